@@ -1,0 +1,167 @@
+//! Which tiles are open, and which steps lead from each.
+
+use std::ops::Add;
+
+use serde::{Deserialize, Serialize};
+
+/// A square of the map. `(0, 0)` is the top left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Tile {
+    /// The column.
+    pub x: i32,
+    /// The row.
+    pub y: i32,
+}
+
+impl Tile {
+    /// The tile in column `x` and row `y`.
+    pub const fn new(x: i32, y: i32) -> Self {
+        Self { x, y }
+    }
+
+    /// The eight tiles around it, the straight ones first.
+    pub fn neighbors(self) -> impl Iterator<Item = Self> {
+        STEPS.into_iter().map(move |(dx, dy)| self.offset(dx, dy))
+    }
+
+    pub(crate) fn offset(self, dx: i32, dy: i32) -> Self {
+        Self::new(self.x.saturating_add(dx), self.y.saturating_add(dy))
+    }
+}
+
+/// The length of a path. It is whole, so that sums are exact, and 64 bits wide, since a path
+/// through the largest maze does not fit in 32.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Cost(pub(super) u64);
+
+impl Cost {
+    /// 3363 / 2378 is √2 to seven digits.
+    pub(super) const STRAIGHT: Self = Self(2378);
+    pub(super) const DIAGONAL: Self = Self(3363);
+    pub(super) const UNREACHED: Self = Self(u64::MAX);
+
+    /// The length in tiles.
+    pub fn tiles(self) -> f64 {
+        self.0 as f64 / Self::STRAIGHT.0 as f64
+    }
+
+    /// The length of the shortest path if nothing is in the way.
+    pub(super) fn across_open_ground(from: Tile, to: Tile) -> Self {
+        let (dx, dy) = (u64::from(from.x.abs_diff(to.x)), u64::from(from.y.abs_diff(to.y)));
+        Self(dx.min(dy) * Self::DIAGONAL.0 + dx.abs_diff(dy) * Self::STRAIGHT.0)
+    }
+}
+
+impl Add for Cost {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0.saturating_add(other.0))
+    }
+}
+
+const STEPS: [(i32, i32); 8] =
+    [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
+
+/// A map of open and blocked tiles.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Grid {
+    width: u16,
+    height: u16,
+    open: Vec<bool>,
+    /// For each tile, one bit for each of `STEPS` that is legal, so a search checks no bounds.
+    steps: Vec<u8>,
+}
+
+impl Grid {
+    /// A map whose tiles are open where `is_open` says so.
+    pub fn new(width: u16, height: u16, is_open: impl FnMut(Tile) -> bool) -> Self {
+        let mut grid = Self { width, height, open: Vec::new(), steps: Vec::new() };
+        grid.open = grid.tiles().map(is_open).collect();
+        grid.steps = grid.tiles().map(|tile| grid.legal_steps(tile)).collect();
+        grid
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> u16 {
+        self.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> u16 {
+        self.height
+    }
+
+    /// Whether the tile is on the map.
+    pub fn contains(&self, tile: Tile) -> bool {
+        self.index(tile).is_some()
+    }
+
+    /// Whether the tile is on the map and can be walked on.
+    pub fn is_open(&self, tile: Tile) -> bool {
+        self.index(tile).is_some_and(|index| self.open[index])
+    }
+
+    /// Opens or blocks a tile. One that is off the map stays blocked.
+    pub fn set_open(&mut self, tile: Tile, open: bool) {
+        let Some(index) = self.index(tile) else { return };
+        self.open[index] = open;
+        for near in tile.neighbors().chain([tile]) {
+            if let Some(index) = self.index(near) {
+                self.steps[index] = self.legal_steps(near);
+            }
+        }
+    }
+
+    /// The tiles that one step from `tile` can reach.
+    pub fn steps_from(&self, tile: Tile) -> impl Iterator<Item = Tile> {
+        let steps = self.index(tile).into_iter().flat_map(|index| self.steps_at(index));
+        steps.map(|(index, _)| self.tile(index))
+    }
+
+    /// Where to stand to work on `tile`: on it if it is open, and else on an open neighbor.
+    pub fn approaches(&self, tile: Tile) -> impl Iterator<Item = Tile> {
+        let is_blocked = !self.is_open(tile);
+        let around = tile.neighbors().filter(move |_| is_blocked);
+        [tile].into_iter().chain(around).filter(|&near| self.is_open(near))
+    }
+
+    fn tiles(&self) -> impl Iterator<Item = Tile> + use<> {
+        let (width, height) = (i32::from(self.width), i32::from(self.height));
+        (0..height).flat_map(move |y| (0..width).map(move |x| Tile::new(x, y)))
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.open.len()
+    }
+
+    pub(super) fn index(&self, tile: Tile) -> Option<usize> {
+        let x = u16::try_from(tile.x).ok().filter(|&x| x < self.width)?;
+        let y = u16::try_from(tile.y).ok().filter(|&y| y < self.height)?;
+        Some(usize::from(y) * usize::from(self.width) + usize::from(x))
+    }
+
+    pub(super) fn tile(&self, index: usize) -> Tile {
+        let width = usize::from(self.width);
+        Tile::new((index % width) as i32, (index / width) as i32)
+    }
+
+    /// The index that each legal step leads to, and its cost.
+    pub(super) fn steps_at(&self, index: usize) -> impl Iterator<Item = (usize, Cost)> + use<> {
+        let (legal, width) = (self.steps[index], self.width as isize);
+        (0..8).filter(move |bit| legal & (1 << bit) != 0).map(move |bit| {
+            let (dx, dy) = STEPS[bit];
+            let cost = if bit < 4 { Cost::STRAIGHT } else { Cost::DIAGONAL };
+            (index.wrapping_add_signed(dy as isize * width + dx as isize), cost)
+        })
+    }
+
+    /// A blocked tile has steps too, so that whoever stands in one can walk out.
+    fn legal_steps(&self, tile: Tile) -> u8 {
+        let is_open = |dx: i32, dy: i32| self.is_open(tile.offset(dx, dy));
+        STEPS.iter().enumerate().fold(0, |bits, (bit, &(dx, dy))| {
+            let sides_are_open = dx == 0 || dy == 0 || (is_open(dx, 0) && is_open(0, dy));
+            bits | u8::from(is_open(dx, dy) && sides_are_open) << bit
+        })
+    }
+}

@@ -1,0 +1,72 @@
+//! The way from one tile to one destination.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::{Cost, Grid, Tile};
+
+/// Finds routes with A*. Keep one: it reuses its memory.
+#[derive(Clone, Debug, Default)]
+pub struct Router {
+    /// For each tile, the cost so far and the tile that it was reached from.
+    reached: Vec<(Cost, usize)>,
+    /// The tiles to reset, so that a short search costs little on a large map.
+    touched: Vec<usize>,
+    /// By estimated total, then the furthest along first.
+    frontier: BinaryHeap<(Reverse<Cost>, Cost, usize)>,
+}
+
+impl Router {
+    /// Finds a shortest route to the nearest of `goals`, and returns its length.
+    ///
+    /// `route` gets the tiles after `from`, last first, so that a walker pops them.
+    pub fn find(
+        &mut self,
+        grid: &Grid,
+        from: Tile,
+        goals: &[Tile],
+        route: &mut Vec<Tile>,
+    ) -> Option<Cost> {
+        route.clear();
+        self.reset(grid);
+        let start = grid.index(from)?;
+        let estimate = |index: usize| {
+            let tile = grid.tile(index);
+            goals.iter().map(|&goal| Cost::across_open_ground(tile, goal)).min()
+        };
+        self.reach(start, start, Cost(0), estimate(start)?);
+
+        while let Some((Reverse(total), cost, mut index)) = self.frontier.pop() {
+            if cost > self.reached[index].0 {
+                continue;
+            }
+            if total == cost {
+                while index != start {
+                    route.push(grid.tile(index));
+                    index = self.reached[index].1;
+                }
+                return Some(cost);
+            }
+            for (next, step) in grid.steps_at(index) {
+                if cost + step < self.reached[next].0 {
+                    self.reach(next, index, cost + step, estimate(next)?);
+                }
+            }
+        }
+        None
+    }
+
+    fn reach(&mut self, index: usize, from: usize, cost: Cost, estimate: Cost) {
+        self.reached[index] = (cost, from);
+        self.touched.push(index);
+        self.frontier.push((Reverse(cost + estimate), cost, index));
+    }
+
+    fn reset(&mut self, grid: &Grid) {
+        for index in self.touched.drain(..) {
+            self.reached[index].0 = Cost::UNREACHED;
+        }
+        self.reached.resize(grid.len(), (Cost::UNREACHED, 0));
+        self.frontier.clear();
+    }
+}

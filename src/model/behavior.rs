@@ -1,0 +1,167 @@
+//! The nodes of a behavior tree.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{ActionCall, Expr, Link, Node, NodeKey, is_default, whole};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BehaviorNode {
+    /// Unique in its tree, and kept through edits.
+    #[serde(deserialize_with = "whole")]
+    pub id: u32,
+    /// A title of the designer's own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: String,
+    pub node: Behavior,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub children: Vec<Arc<BehaviorNode>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub notes: String,
+}
+
+impl BehaviorNode {
+    pub fn title(&self) -> &str {
+        if self.name.is_empty() { self.node.label() } else { &self.name }
+    }
+}
+
+impl Node for BehaviorNode {
+    fn key(&self) -> NodeKey {
+        NodeKey(self.id.to_string())
+    }
+
+    fn children(&self) -> &[Arc<Self>] {
+        &self.children
+    }
+
+    fn children_mut(&mut self) -> &mut Vec<Arc<Self>> {
+        &mut self.children
+    }
+
+    fn notes_mut(&mut self) -> &mut String {
+        &mut self.notes
+    }
+
+    fn actions(&self) -> &[ActionCall] {
+        match &self.node {
+            Behavior::Action(call) => std::slice::from_ref(call),
+            _ => &[],
+        }
+    }
+
+    fn link(&self) -> Option<&Link> {
+        match &self.node {
+            Behavior::Subtree(link) => Some(link),
+            _ => None,
+        }
+    }
+}
+
+/// What a node does. It is generic so that the runtime can hold the same shape compiled:
+/// `E` is a value, `A` an action and `L` a link.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum Behavior<E = Expr, A = ActionCall, L = Link> {
+    #[default]
+    Sequence,
+    Fallback,
+    ReactiveSequence,
+    ReactiveFallback,
+    Parallel {
+        /// How many children must succeed. Left out, all.
+        #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
+        successes: Option<E>,
+        /// How many failures fail it. Left out, one.
+        #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
+        failures: Option<E>,
+    },
+    Invert,
+    ForceSuccess,
+    ForceFailure,
+    Repeat(E),
+    RepeatForever,
+    Retry(E),
+    Timeout(E),
+    Delay(E),
+    Cooldown(E),
+    Uncancellable,
+    Condition(E),
+    Action(A),
+    Subtree(L),
+}
+
+impl<E, A, L> Behavior<E, A, L> {
+    /// How many children it can have.
+    pub fn child_count(&self) -> RangeInclusive<usize> {
+        match self {
+            Self::Sequence | Self::Fallback | Self::Parallel { .. } => 1..=usize::MAX,
+            Self::ReactiveSequence | Self::ReactiveFallback => 1..=usize::MAX,
+            Self::Condition(_) | Self::Action(_) | Self::Subtree(_) => 0..=0,
+            _ => 1..=1,
+        }
+    }
+
+    pub fn label(&self) -> &'static str {
+        self.words().0
+    }
+
+    pub fn help(&self) -> &'static str {
+        self.words().1
+    }
+
+    fn words(&self) -> (&'static str, &'static str) {
+        match self {
+            Self::Sequence => ("Sequence", "Each child in turn, until one fails"),
+            Self::Fallback => ("Fallback", "Each child in turn, until one succeeds"),
+            Self::ReactiveSequence => {
+                ("Reactive sequence", "From the first child each tick, until one fails")
+            }
+            Self::ReactiveFallback => {
+                ("Reactive fallback", "From the first child each tick, until one succeeds")
+            }
+            Self::Parallel { .. } => ("Parallel", "All children at once"),
+            Self::Invert => ("Invert", "Swaps success and failure"),
+            Self::ForceSuccess => ("Force success", "Succeeds however the child ends"),
+            Self::ForceFailure => ("Force failure", "Fails however the child ends"),
+            Self::Repeat(_) => ("Repeat", "Until so many successes, or one failure"),
+            Self::RepeatForever => ("Repeat forever", "Until the child fails"),
+            Self::Retry(_) => ("Retry", "Until a success, or so many attempts"),
+            Self::Timeout(_) => ("Timeout", "Halts the child and fails when the time is up"),
+            Self::Delay(_) => ("Delay", "Waits, then runs the child"),
+            Self::Cooldown(_) => ("Cooldown", "Fails for a time after the child has finished"),
+            Self::Uncancellable => ("Uncancellable", "New orders wait while the child runs"),
+            Self::Condition(_) => ("Condition", "Succeeds if it holds"),
+            Self::Action(_) => ("Action", "Runs an action"),
+            Self::Subtree(_) => ("Subtree", "Runs another tree"),
+        }
+    }
+}
+
+impl Behavior {
+    /// One of each kind but `Action`, as a new node starts.
+    pub fn starters() -> [Self; 17] {
+        [
+            Self::Sequence,
+            Self::Fallback,
+            Self::ReactiveSequence,
+            Self::ReactiveFallback,
+            Self::Parallel { successes: None, failures: None },
+            Self::Invert,
+            Self::ForceSuccess,
+            Self::ForceFailure,
+            Self::Repeat(Expr::number(3.0)),
+            Self::RepeatForever,
+            Self::Retry(Expr::number(3.0)),
+            Self::Timeout(Expr::number(5.0)),
+            Self::Delay(Expr::number(1.0)),
+            Self::Cooldown(Expr::number(5.0)),
+            Self::Uncancellable,
+            Self::Condition(Expr::Always),
+            Self::Subtree(Link::default()),
+        ]
+    }
+}

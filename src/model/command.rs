@@ -1,0 +1,399 @@
+//! Command definitions, as authored and with inheritance flattened.
+
+use serde::{Deserialize, Serialize};
+
+use super::choice::choice;
+use super::{ActionCall, Choice, CommandId, Expr, Table, Tag, TreeId, TreeKind, is_default};
+
+/// Declares [`Command`] and [`FlatCommand`] from one list of the fields that are inherited whole.
+macro_rules! commands {
+    ($($(#[$meta:meta])* $field:ident: $ty:ty = $default:expr,)+) => {
+        /// A command as authored. A field that is `None` is inherited.
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct Command {
+            #[serde(skip_serializing_if = "is_default")]
+            pub parent: Option<CommandId>,
+            /// It is only for inheriting from, and cannot be given.
+            #[serde(skip_serializing_if = "is_default")]
+            pub template: bool,
+            $(
+                $(#[$meta])*
+                #[serde(skip_serializing_if = "is_default")]
+                pub $field: Option<$ty>,
+            )+
+            #[serde(skip_serializing_if = "is_default")]
+            pub hotkey: Option<String>,
+            #[serde(skip_serializing_if = "is_default")]
+            pub icons: Icons,
+            /// Each list that is set replaces the inherited one.
+            #[serde(skip_serializing_if = "is_default")]
+            pub requires: TagLists<Option<Vec<Tag>>>,
+            /// These are added to the lists.
+            #[serde(skip_serializing_if = "is_default")]
+            pub also_requires: TagLists<Vec<Tag>>,
+            #[serde(skip_serializing_if = "is_default")]
+            pub parameters: Table<Expr>,
+            #[serde(skip_serializing_if = "is_default")]
+            pub notes: String,
+        }
+
+        /// A command with all that it inherits filled in.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(rename = "Command", default, deny_unknown_fields)]
+        pub struct FlatCommand {
+            pub template: bool,
+            $(pub $field: $ty,)+
+            pub hotkey: Option<String>,
+            /// A pack has them as images.
+            #[serde(skip)]
+            pub icons: Icons,
+            pub requires: TagLists<Vec<Tag>>,
+            pub parameters: Table<Expr>,
+        }
+
+        impl Default for FlatCommand {
+            fn default() -> Self {
+                Self {
+                    template: false,
+                    $($field: $default,)+
+                    hotkey: None,
+                    icons: Icons::default(),
+                    requires: TagLists::default(),
+                    parameters: Table::default(),
+                }
+            }
+        }
+
+        impl Command {
+            /// This command laid over its flattened parent.
+            pub fn over(&self, parent: &FlatCommand) -> FlatCommand {
+                let mut parameters = parent.parameters.clone();
+                parameters.extend(self.parameters.iter().map(|(k, v)| (k.clone(), v.clone())));
+                FlatCommand {
+                    template: self.template,
+                    $($field: self.$field.as_ref().unwrap_or(&parent.$field).clone(),)+
+                    hotkey: self.hotkey.clone(),
+                    icons: self.icons.over(&parent.icons),
+                    requires: self.tag_lists_over(&parent.requires),
+                    parameters,
+                }
+            }
+
+            /// Whether it leaves the field of this name, one that is inherited whole, to its parent.
+            pub fn inherits(&self, field: &str) -> bool {
+                $((field == stringify!($field) && self.$field.is_none()))||+
+            }
+        }
+    };
+}
+
+commands! {
+    name: String = String::new(),
+    description: String = String::new(),
+    policy: Policy = Policy::Cancellable,
+    target: TargetType = TargetType::NoTarget,
+    /// Requirements beyond the tag lists.
+    needs: Vec<Need> = Vec::new(),
+    /// The order fails if a requirement stops holding while it runs.
+    watch_requirements: bool = false,
+    refuses: Vec<Refusal> = Vec::new(),
+    valid_target: Expr = Expr::Always,
+    succeeds_when: Expr = Expr::Never,
+    fails_when: Expr = Expr::Never,
+    /// The order goes on when its target actor is gone.
+    outlives_target: bool = false,
+    runs: Runs = Runs::Nothing,
+    on_start: Vec<ActionCall> = Vec::new(),
+    on_end: Vec<ActionCall> = Vec::new(),
+    after_failure: AfterFailure = AfterFailure::Continue,
+    when_displaced: WhenDisplaced = WhenDisplaced::Restart,
+    /// Issuing this instant command clears the queue.
+    clears_queue: bool = false,
+    formation: Formation = Formation::Block,
+    /// It is not meant to end by itself.
+    endless: bool = false,
+}
+
+impl Command {
+    fn tag_lists_over(&self, parent: &TagLists<Vec<Tag>>) -> TagLists<Vec<Tag>> {
+        let mut lists = TagLists::<Vec<Tag>>::default();
+        for &list in TagList::ALL {
+            let tags = lists.get_mut(list);
+            tags.clone_from(self.requires.get(list).as_ref().unwrap_or(parent.get(list)));
+            for tag in self.also_requires.get(list) {
+                if tags.iter().all(|held| held.folded() != tag.folded()) {
+                    tags.push(tag.clone());
+                }
+            }
+        }
+        lists
+    }
+}
+
+/// Whether this names a key that a command can have: a letter, a digit, or F1 to F12.
+pub fn is_hotkey(name: &str) -> bool {
+    let is_function_key =
+        || matches!(name.strip_prefix(['F', 'f']).map(str::parse), Some(Ok(1..=12_u8)));
+    matches!(name.as_bytes(), [key] if key.is_ascii_alphanumeric()) || is_function_key()
+}
+
+/// Something for each of a command's four tag lists.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TagLists<T: Default + PartialEq> {
+    #[serde(skip_serializing_if = "is_default")]
+    pub unit_has: T,
+    #[serde(skip_serializing_if = "is_default")]
+    pub unit_lacks: T,
+    #[serde(skip_serializing_if = "is_default")]
+    pub target_has: T,
+    #[serde(skip_serializing_if = "is_default")]
+    pub target_lacks: T,
+}
+
+impl<T: Default + PartialEq> TagLists<T> {
+    pub fn get(&self, list: TagList) -> &T {
+        match list {
+            TagList::UnitHas => &self.unit_has,
+            TagList::UnitLacks => &self.unit_lacks,
+            TagList::TargetHas => &self.target_has,
+            TagList::TargetLacks => &self.target_lacks,
+        }
+    }
+
+    pub fn get_mut(&mut self, list: TagList) -> &mut T {
+        match list {
+            TagList::UnitHas => &mut self.unit_has,
+            TagList::UnitLacks => &mut self.unit_lacks,
+            TagList::TargetHas => &mut self.target_has,
+            TagList::TargetLacks => &mut self.target_lacks,
+        }
+    }
+}
+
+choice! {
+    /// One of a command's four lists of required tags.
+    #[non_exhaustive]
+    pub enum TagList {
+        /// The unit must have all of these.
+        UnitHas = "Unit has",
+        /// The unit must have none of these.
+        UnitLacks = "Unit lacks",
+        /// The target must have all of these.
+        TargetHas = "Target has",
+        /// The target must have none of these.
+        TargetLacks = "Target lacks",
+    }
+}
+
+impl TagList {
+    /// The list's name in files and in the trace.
+    pub(crate) fn field(self) -> &'static str {
+        match self {
+            Self::UnitHas => "unit_has",
+            Self::UnitLacks => "unit_lacks",
+            Self::TargetHas => "target_has",
+            Self::TargetLacks => "target_lacks",
+        }
+    }
+
+    /// What is so of a tag when this list is not met.
+    pub(crate) fn failure(self) -> &'static str {
+        match self {
+            Self::UnitHas => Self::UnitLacks.label(),
+            Self::UnitLacks => Self::UnitHas.label(),
+            Self::TargetHas => Self::TargetLacks.label(),
+            Self::TargetLacks => Self::TargetHas.label(),
+        }
+    }
+
+    pub(crate) fn is_of_target(self) -> bool {
+        matches!(self, Self::TargetHas | Self::TargetLacks)
+    }
+
+    pub(crate) fn blocks(self) -> bool {
+        matches!(self, Self::UnitLacks | Self::TargetLacks)
+    }
+}
+
+/// A condition for giving an order, and what to tell the player when it does not hold.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Need {
+    pub that: Expr,
+    #[serde(default)]
+    pub reason: String,
+}
+
+/// When a unit will not obey, and what it says.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Refusal {
+    pub when: Expr,
+    #[serde(default)]
+    pub says: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Runs {
+    #[default]
+    Nothing,
+    StateTree(TreeId),
+    BehaviorTree(TreeId),
+}
+
+impl Runs {
+    pub fn new(kind: TreeKind, id: TreeId) -> Self {
+        match kind {
+            TreeKind::StateTree => Self::StateTree(id),
+            TreeKind::BehaviorTree => Self::BehaviorTree(id),
+        }
+    }
+
+    pub fn tree(&self) -> Option<(TreeKind, &TreeId)> {
+        match self {
+            Self::Nothing => None,
+            Self::StateTree(id) => Some((TreeKind::StateTree, id)),
+            Self::BehaviorTree(id) => Some((TreeKind::BehaviorTree, id)),
+        }
+    }
+}
+
+/// A button's icons. One that is missing is derived from the normal one.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Icons {
+    #[serde(skip_serializing_if = "is_default")]
+    pub normal: Option<Icon>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub hovered: Option<Icon>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub pressed: Option<Icon>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub disabled: Option<Icon>,
+}
+
+impl Icons {
+    pub fn get(&self, state: IconState) -> Option<&Icon> {
+        match state {
+            IconState::Normal => self.normal.as_ref(),
+            IconState::Hovered => self.hovered.as_ref(),
+            IconState::Pressed => self.pressed.as_ref(),
+            IconState::Disabled => self.disabled.as_ref(),
+        }
+    }
+
+    pub fn get_mut(&mut self, state: IconState) -> &mut Option<Icon> {
+        match state {
+            IconState::Normal => &mut self.normal,
+            IconState::Hovered => &mut self.hovered,
+            IconState::Pressed => &mut self.pressed,
+            IconState::Disabled => &mut self.disabled,
+        }
+    }
+
+    fn over(&self, parent: &Self) -> Self {
+        let mut icons = self.clone();
+        // A new normal icon would not match the parent's other three.
+        if self.normal.is_none() {
+            for &state in IconState::ALL {
+                *icons.get_mut(state) = self.get(state).or(parent.get(state)).cloned();
+            }
+        }
+        icons
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Icon {
+    Builtin(String),
+    /// A PNG, JPEG or SVG file, by its path from the project's folder.
+    File(String),
+}
+
+choice! {
+    /// The four looks of a command's button.
+    #[non_exhaustive]
+    pub enum IconState {
+        /// At rest.
+        Normal = "Normal",
+        /// Under the pointer.
+        Hovered = "Hovered",
+        /// Held down, or waiting for a target.
+        Pressed = "Pressed",
+        /// The order cannot be given.
+        Disabled = "Disabled",
+    }
+}
+
+impl IconState {
+    pub(crate) fn field(self) -> &'static str {
+        match self {
+            Self::Normal => "normal",
+            Self::Hovered => "hovered",
+            Self::Pressed => "pressed",
+            Self::Disabled => "disabled",
+        }
+    }
+}
+
+choice! {
+    /// How an order gets on with other orders.
+    #[non_exhaustive]
+    pub enum Policy {
+        /// It lasts, and gives way to a new order.
+        Cancellable = "Cancellable",
+        /// It lasts, and new orders wait for it.
+        Uncancellable = "Uncancellable",
+        /// It is over at once, and interrupts nothing.
+        Instant = "Instant",
+    }
+}
+
+choice! {
+    /// Which part of an order's target counts.
+    #[non_exhaustive]
+    pub enum TargetType {
+        /// The order needs no target.
+        NoTarget = "None",
+        /// The order aims at an actor.
+        Actor = "Actor",
+        /// The order aims at a place on the map.
+        Location = "Location",
+        /// The order aims along a direction.
+        Direction = "Direction",
+    }
+}
+
+choice! {
+    pub enum AfterFailure {
+        /// Go on with the queue.
+        Continue = "Continue",
+        /// Drop every queued order.
+        ClearQueue = "Clear the queue",
+    }
+}
+
+choice! {
+    pub enum WhenDisplaced {
+        /// Wait at the head of the queue, and start again from the beginning.
+        Restart = "Restart later",
+        /// End as cancelled.
+        Drop = "Drop",
+    }
+}
+
+choice! {
+    /// How a group spreads around a location that it is sent to.
+    pub enum Formation {
+        /// Rows, about as wide as they are deep.
+        Block = "Block",
+        /// Side by side, facing the way they came.
+        Line = "Line",
+        /// An arrowhead with its tip on the location.
+        Wedge = "Wedge",
+        /// No spreading: all aim at the same spot, as for a spell.
+        Point = "Same spot",
+    }
+}

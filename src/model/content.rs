@@ -1,0 +1,36 @@
+//! The part of a project that a game runs.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{
+    Action, ActionId, ActorKind, CommandId, FlatCommand, KindId, Settings, TagDeclaration,
+    TaskType, TaskTypeId, Tree, TreeId,
+};
+
+/// Assets of one kind, by id.
+pub type Assets<Id, T> = BTreeMap<Id, Arc<T>>;
+
+/// What a pack is compiled from: no inheritance, maps or scenarios.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Content {
+    pub settings: Arc<Settings>,
+    pub tags: Arc<Vec<TagDeclaration>>,
+    pub commands: Assets<CommandId, FlatCommand>,
+    pub trees: Assets<TreeId, Tree>,
+    pub kinds: Assets<KindId, ActorKind>,
+    pub task_types: Assets<TaskTypeId, TaskType>,
+    pub actions: Assets<ActionId, Action>,
+}
+
+/// The built-in action with this id, or else the declared one.
+pub fn find_action<'a>(declared: &'a Assets<ActionId, Action>, id: &str) -> Option<&'a Action> {
+    let builtin = super::catalog::Builtin::from_id(id).map(|builtin| builtin.action());
+    builtin.or_else(|| declared.get(id).map(Arc::as_ref))
+}
+
+/// Every action and declared condition, with its id.
+pub fn all_actions(declared: &Assets<ActionId, Action>) -> impl Iterator<Item = (&str, &Action)> {
+    let builtins = super::catalog::Builtin::ALL.iter().map(|b| (b.id(), b.action()));
+    builtins.chain(declared.iter().map(|(id, action)| (&**id, &**action)))
+}

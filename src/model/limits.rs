@@ -1,0 +1,22 @@
+//! How large an input may be. Past a limit it is refused, and the message names the limit.
+
+/// The size of one file.
+pub const FILE_BYTES: u64 = 64 << 20;
+/// The depth of a tree, a condition, a value, or inheritance.
+pub const DEPTH: usize = 64;
+/// The nodes in one tree, counting the trees that it links to.
+pub const TREE_NODES: usize = 20_000;
+/// The width and height of a map, in tiles.
+pub const MAP_SIDE: usize = 4096;
+/// The width and height of an icon, in pixels.
+pub const ICON_SIDE: u32 = 4096;
+/// The orders queued for one unit, and the orders pending for it in the outbox.
+pub const QUEUED_ORDERS: usize = 256;
+/// The steps of work for one unit in one tick: enough to visit the largest tree ten times over.
+pub const FUEL: u32 = 200_000;
+/// The tick rate. Above it, a scenario of ordinary length would seem to hang.
+pub const TICKS_PER_SECOND: u32 = 1000;
+/// The length of a scenario: one day of game time.
+pub const SCENARIO_SECONDS: f64 = 86_400.0;
+/// The actors in one world, so that actors which spawn each other cannot fill the memory.
+pub const ACTORS: usize = 100_000;

@@ -1,0 +1,58 @@
+//! What a designer authors, as plain data, and the problems found in it.
+//!
+//! This layer knows nothing of files or of running.
+
+mod action;
+mod actor_kind;
+mod behavior;
+pub mod catalog;
+mod choice;
+mod command;
+mod content;
+mod expr;
+mod ids;
+mod layout;
+pub mod limits;
+mod location;
+mod map;
+mod number;
+mod problem;
+mod scenario;
+mod settings;
+mod state;
+mod table;
+mod tag;
+mod task_type;
+mod tree;
+mod types;
+mod walk;
+
+pub use action::*;
+pub use actor_kind::*;
+pub use behavior::*;
+pub use choice::Choice;
+pub use command::*;
+pub use content::*;
+pub use expr::*;
+pub use ids::*;
+pub use layout::*;
+pub use location::Location;
+pub use map::*;
+pub use number::Real;
+pub use problem::*;
+pub use scenario::*;
+pub use settings::*;
+pub use state::*;
+pub use table::Table;
+pub use tag::*;
+pub use task_type::*;
+pub use tree::*;
+pub use types::Type;
+pub use walk::*;
+
+pub(crate) use number::whole;
+
+/// Lets serde leave out a field that has its default.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,69 @@
+//! Dotted names for states.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::is_default;
+
+/// The tags that tell how a target stands to a unit. They need no declaration.
+pub const RELATION_TAGS: [&str; 5] =
+    ["Relation", "Relation.Friendly", "Relation.Hostile", "Relation.Neutral", "Relation.Self"];
+
+/// A tag as it was typed, such as `Status.Stunned`. Tags that differ only in case mean the same.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Tag(pub String);
+
+impl Tag {
+    /// The spelling under which equal tags compare equal.
+    pub fn folded(&self) -> String {
+        self.0.to_lowercase()
+    }
+
+    /// The tag's ancestors from the top down, and then the tag.
+    pub fn lineage(&self) -> impl Iterator<Item = &str> {
+        let ancestors = self.0.match_indices('.').map(|(dot, _)| &self.0[..dot]);
+        ancestors.chain([self.0.as_str()])
+    }
+
+    /// Whether having this tag satisfies `other`.
+    pub fn satisfies(&self, other: &Self) -> bool {
+        let wanted = other.folded();
+        self.lineage().any(|name| name.to_lowercase() == wanted)
+    }
+
+    /// Why this cannot be a tag, if it cannot.
+    pub fn fault(&self) -> Option<&'static str> {
+        if self.0.split('.').any(|part| part.is_empty() || part.trim() != part) {
+            Some("each part between dots needs a name, with no spaces around it")
+        } else if self.0.chars().any(|c| c.is_control() || c == ',' || c == '"') {
+            Some("it holds a comma, a quote or a control character")
+        } else if self.0.split('.').count() > super::limits::DEPTH {
+            Some("it has more parts than the limit of 64")
+        } else {
+            None
+        }
+    }
+}
+
+impl From<&str> for Tag {
+    fn from(name: &str) -> Self {
+        Self(name.to_owned())
+    }
+}
+
+impl fmt::Display for Tag {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// An entry in the project's list of tags.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TagDeclaration {
+    pub name: Tag,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub description: String,
+}

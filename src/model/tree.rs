@@ -1,0 +1,245 @@
+//! What state trees and behavior trees have in common.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::choice::choice;
+use super::{ActionCall, BehaviorNode, Expr, NodeKey, State, Step, Table, TreeId, is_default};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Tree {
+    State(TreeOf<State>),
+    Behavior(TreeOf<BehaviorNode>),
+}
+
+/// Runs the same code on a [`Tree`] of either kind.
+macro_rules! either_tree {
+    ($tree:expr, $inner:ident => $body:expr) => {
+        match $tree {
+            $crate::model::Tree::State($inner) => $body,
+            $crate::model::Tree::Behavior($inner) => $body,
+        }
+    };
+}
+pub(crate) use either_tree;
+
+impl Tree {
+    pub fn new(kind: TreeKind, name: &str) -> Self {
+        match kind {
+            TreeKind::StateTree => Self::State(TreeOf::new(State::named(name))),
+            TreeKind::BehaviorTree => Self::Behavior(TreeOf::new(BehaviorNode::default())),
+        }
+    }
+
+    pub fn kind(&self) -> TreeKind {
+        match self {
+            Self::State(_) => TreeKind::StateTree,
+            Self::Behavior(_) => TreeKind::BehaviorTree,
+        }
+    }
+
+    /// A copy without the loose nodes.
+    pub fn wired(&self) -> Self {
+        let mut wired = self.clone();
+        either_tree!(&mut wired, tree => tree.loose.clear());
+        wired
+    }
+
+    pub fn variables(&self) -> &Table<Expr> {
+        either_tree!(self, tree => &tree.variables)
+    }
+}
+
+choice! {
+    /// The two kinds of tree. A unit's receivers are the kinds that it can run.
+    #[non_exhaustive]
+    pub enum TreeKind {
+        /// States that are selected from the root down, and left by transitions.
+        StateTree = "State tree",
+        /// Sequences, fallbacks and decorators over actions and conditions.
+        BehaviorTree = "Behavior tree",
+    }
+}
+
+/// A tree whose nodes are `N`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, bound(deserialize = "N: Deserialize<'de>"))]
+pub struct TreeOf<N> {
+    /// Each starts with this value, unless a parameter or an argument of its name overrides it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub variables: Table<Expr>,
+    /// The variables that survive when the order is displaced.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub keep: Vec<String>,
+    /// Variables that are worked out anew at the start of each tick.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub evaluators: Table<Expr>,
+    /// Actions that run for as long as the tree does. Their results end nothing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub global_actions: Vec<ActionCall>,
+    pub root: Arc<N>,
+    /// Nodes that are not wired in yet. They are saved, but neither checked nor run.
+    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
+    pub loose: Vec<Arc<N>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub notes: String,
+}
+
+/// A node of either kind of tree.
+pub trait Node: Clone + PartialEq {
+    fn key(&self) -> NodeKey;
+    fn children(&self) -> &[Arc<Self>];
+    fn children_mut(&mut self) -> &mut Vec<Arc<Self>>;
+    fn notes_mut(&mut self) -> &mut String;
+    fn actions(&self) -> &[ActionCall];
+    fn link(&self) -> Option<&Link>;
+}
+
+/// Another tree, run with arguments for its variables.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Link {
+    pub tree: TreeId,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub with: Table<Expr>,
+}
+
+/// The way to a node. The first index is 0 for the root, or one more than a loose node's;
+/// the rest pick children.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodePath(Vec<usize>);
+
+impl NodePath {
+    pub fn root() -> Self {
+        Self(vec![0])
+    }
+
+    pub fn loose(index: usize) -> Self {
+        Self(vec![index + 1])
+    }
+
+    pub fn child(&self, index: usize) -> Self {
+        Self([self.0.as_slice(), &[index]].concat())
+    }
+
+    /// The parent, and the node's index among its siblings.
+    pub fn parent(&self) -> Option<(Self, usize)> {
+        let (&index, parent) = self.0.split_last()?;
+        (!parent.is_empty()).then(|| (Self(parent.to_vec()), index))
+    }
+
+    pub fn depth(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_root(&self) -> bool {
+        self.0 == [0]
+    }
+
+    /// Whether the node hangs from the root.
+    pub fn is_wired(&self) -> bool {
+        self.0[0] == 0
+    }
+
+    /// Whether the node is `other` or lies under it.
+    pub fn is_within(&self, other: &Self) -> bool {
+        self.0.starts_with(&other.0)
+    }
+
+    /// The node's place in its file.
+    pub fn steps(&self) -> Vec<Step> {
+        let top = match self.0[0] {
+            0 => vec![Step::Field("root")],
+            index => vec![Step::Field("loose"), Step::Index(index - 1)],
+        };
+        let below = self.0[1..].iter().flat_map(|&i| [Step::Field("children"), Step::Index(i)]);
+        top.into_iter().chain(below).collect()
+    }
+
+    /// The innermost wired node that a place in a tree's file lies in.
+    pub fn from_steps(steps: &[Step]) -> Option<Self> {
+        let mut rest = steps.strip_prefix(&[Step::Field("root")])?;
+        let mut path = Self::root();
+        while let [Step::Field("children"), Step::Index(index), tail @ ..] = rest {
+            path.0.push(*index);
+            rest = tail;
+        }
+        Some(path)
+    }
+}
+
+impl<N: Node> TreeOf<N> {
+    pub fn new(root: N) -> Self {
+        Self {
+            variables: Table::default(),
+            keep: Vec::new(),
+            evaluators: Table::default(),
+            global_actions: Vec::new(),
+            root: Arc::new(root),
+            loose: Vec::new(),
+            notes: String::new(),
+        }
+    }
+
+    /// Every node, loose ones last, each before its children.
+    pub fn nodes(&self) -> Vec<(NodePath, &N)> {
+        let loose = self.loose.iter().enumerate().map(|(i, node)| (NodePath::loose(i), &**node));
+        let mut pending: Vec<_> = loose.rev().chain([(NodePath::root(), &*self.root)]).collect();
+        let mut nodes = Vec::new();
+        while let Some((path, node)) = pending.pop() {
+            let children = node.children().iter().enumerate().rev();
+            pending.extend(children.map(|(index, child)| (path.child(index), &**child)));
+            nodes.push((path, node));
+        }
+        nodes
+    }
+
+    /// The nodes that hang from the root.
+    pub fn wired_nodes(&self) -> Vec<(NodePath, &N)> {
+        let mut nodes = self.nodes();
+        nodes.retain(|(path, _)| path.is_wired());
+        nodes
+    }
+
+    pub fn find(&self, key: &NodeKey) -> Option<NodePath> {
+        self.nodes().into_iter().find(|(_, node)| node.key() == *key).map(|(path, _)| path)
+    }
+
+    pub fn node(&self, path: &NodePath) -> Option<&N> {
+        let top = match path.0[0] {
+            0 => &self.root,
+            index => self.loose.get(index - 1)?,
+        };
+        path.0[1..].iter().try_fold(&**top, |node, &i| node.children().get(i).map(Arc::as_ref))
+    }
+
+    /// Copies only the nodes on the way, and only if they are shared.
+    pub fn node_mut(&mut self, path: &NodePath) -> Option<&mut N> {
+        let top = match path.0[0] {
+            0 => &mut self.root,
+            index => self.loose.get_mut(index - 1)?,
+        };
+        path.0[1..].iter().try_fold(Arc::make_mut(top), |node, &index| {
+            node.children_mut().get_mut(index).map(Arc::make_mut)
+        })
+    }
+
+    pub fn for_each_node_mut(&mut self, mut visit: impl FnMut(&mut N)) {
+        let mut pending: Vec<_> = self.loose.iter_mut().rev().chain([&mut self.root]).collect();
+        while let Some(node) = pending.pop() {
+            let node = Arc::make_mut(node);
+            visit(node);
+            pending.extend(node.children_mut().iter_mut().rev());
+        }
+    }
+
+    /// Takes a node out of the tree, with all that is under it. The root stays.
+    pub fn detach(&mut self, path: &NodePath) -> Option<Arc<N>> {
+        let (siblings, index) = match path.parent() {
+            Some((parent, index)) => (self.node_mut(&parent)?.children_mut(), index),
+            None => (&mut self.loose, path.0[0].checked_sub(1)?),
+        };
+        (index < siblings.len()).then(|| siblings.remove(index))
+    }
+}
