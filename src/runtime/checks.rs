@@ -1,0 +1,186 @@
+//! The two checks of an order. The same code decides, and explains a greyed button.
+
+use super::eval::{Eval, Frame, Scratch};
+use super::program::{Code, CommandRules};
+use super::value::lookup;
+use super::{
+    ActorId, Host, Obedience, OffendingTag, Order, Question, Reason, Runtime, Target, Text, Unmet,
+};
+use crate::model::TargetType;
+
+/// Whether an order could be given now.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Availability {
+    /// It would be admitted and obeyed.
+    Available,
+    /// It would be admitted, and the dice decide whether it is obeyed.
+    #[non_exhaustive]
+    MayRefuse {
+        /// How likely a refusal is, between 0 and 1.
+        chance: f64,
+        /// The words of the first refusal that could come up.
+        says: Text,
+    },
+    /// It would be rejected.
+    Unavailable(Reason),
+}
+
+impl Runtime {
+    /// Whether `unit` would take `order`, and if not, why. It changes nothing and rolls no dice.
+    ///
+    /// With [`Target::None`] for a command that needs a target, it answers for the button: what
+    /// depends on the target is passed over.
+    pub fn availability(&self, host: &dyn Host, unit: ActorId, order: &Order) -> Availability {
+        let Some(command) = self.pack.commands.get(order.command) else {
+            return Availability::Unavailable(Reason::Removed);
+        };
+        let lacks_target =
+            order.target == Target::None && command.rules.target != TargetType::NoTarget;
+        let order = Order { target: order.target.as_type(command.rules.target), ..order.clone() };
+        let (mut scratch, frame) = (Scratch::default(), Frame::default());
+        let mut eval =
+            Eval::new(&self.pack, &self.world.facts, host, &mut scratch, Some(unit), &frame);
+        let mut check = Check::new(&mut eval, unit, &order);
+        check.skips_target = lacks_target;
+        check.predict().unwrap_or_else(Availability::Unavailable)
+    }
+}
+
+/// One order, being checked for one unit.
+pub struct Check<'e, 'a> {
+    eval: &'e mut Eval<'a>,
+    unit: ActorId,
+    order: &'e Order,
+    rules: &'a CommandRules,
+    /// The parameters as they would be if the order started now, once a condition needs them.
+    frame: Option<Frame>,
+    skips_target: bool,
+}
+
+impl<'e, 'a> Check<'e, 'a> {
+    /// The order's command must belong to the evaluator's pack.
+    pub fn new(eval: &'e mut Eval<'a>, unit: ActorId, order: &'e Order) -> Self {
+        let rules = &eval.pack.commands[order.command].rules;
+        Self { eval, unit, order, rules, frame: None, skips_target: false }
+    }
+
+    /// The unit has the receiver, then the requirements hold.
+    pub fn admit(&mut self) -> Result<(), Reason> {
+        let (pack, rules) = (self.eval.pack, self.rules);
+        let actor = self.eval.facts.actor(self.unit).ok_or(Reason::Removed)?;
+        pack.commands.get(self.order.command).ok_or(Reason::Removed)?;
+        let kind = actor.kind.map(|kind| &pack.kinds[kind]).ok_or(Reason::NoReceiver)?;
+        let can_run = rules.tree.is_none_or(|(tree, _)| kind.receivers.contains(&tree));
+        if rules.is_template || kind.default_command.is_none() || !can_run {
+            return Err(Reason::NoReceiver);
+        }
+
+        let mut unmet = Unmet::default();
+        unmet.tags.extend(offending_tags(self.eval, rules, self.order.target));
+        if self.skips_target {
+            unmet.tags.retain(|offending| !offending.list.is_of_target());
+        }
+        for (need, reason) in &rules.needs {
+            if !self.is_passed_over(need) && !self.with_parameters(|eval| eval.holds(need)) {
+                unmet.needs.push(reason.clone());
+            }
+        }
+        if unmet == Unmet::default() { Ok(()) } else { Err(Reason::Requirements(unmet)) }
+    }
+
+    /// Asks the unit, which may roll dice.
+    pub fn obedience(&mut self) -> Obedience {
+        self.eval.host.obeys(&self.question()).unwrap_or_else(|| {
+            let mut refusals = self.rules.refusals.iter();
+            let refusal = refusals.find(|(when, _)| self.with_parameters(|eval| eval.holds(when)));
+            refusal.map_or(Obedience::Obeys, |(_, says)| Obedience::Refuses(says.clone()))
+        })
+    }
+
+    pub fn target_is_valid(&mut self) -> Result<(), Reason> {
+        let fits_type = match self.order.target {
+            Target::None => self.rules.target == TargetType::NoTarget,
+            Target::Actor(actor) => self.eval.facts.actor(actor).is_some(),
+            Target::Location(at) => at.is_finite() && self.eval.host.contains(at),
+            Target::Direction(toward) => toward.normalized().is_some(),
+        };
+        let condition = &self.rules.valid_target;
+        let is_valid = fits_type
+            && self.eval.host.is_valid_target(&self.question()).unwrap_or_else(|| {
+                *condition == Code::ALWAYS || self.with_parameters(|eval| eval.holds(condition))
+            });
+        if is_valid { Ok(()) } else { Err(Reason::InvalidTarget) }
+    }
+
+    fn predict(&mut self) -> Result<Availability, Reason> {
+        self.admit()?;
+        let (mut obeys, mut says) = (1.0, None);
+        match self.eval.host.obeys(&self.question()) {
+            Some(Obedience::Obeys) => {}
+            Some(Obedience::Refuses(words)) => (obeys, says) = (0.0, Some(words)),
+            None => {
+                for (when, words) in &self.rules.refusals {
+                    if self.is_passed_over(when) {
+                        continue;
+                    }
+                    let chance = self.with_parameters(|eval| eval.probability(when));
+                    obeys *= 1.0 - chance;
+                    if chance > 0.0 {
+                        says.get_or_insert_with(|| words.clone());
+                    }
+                }
+            }
+        }
+        if let Some(says) = says.clone().filter(|_| obeys == 0.0) {
+            return Err(Reason::Refused { by: self.unit, says });
+        }
+        if !self.skips_target {
+            self.target_is_valid()?;
+        }
+        let may_refuse = |says| Availability::MayRefuse { chance: 1.0 - obeys, says };
+        Ok(says.map_or(Availability::Available, may_refuse))
+    }
+
+    fn is_passed_over(&self, condition: &Code) -> bool {
+        self.skips_target && condition.reads_target(&self.rules.parameters)
+    }
+
+    fn with_parameters<T>(&mut self, read: impl FnOnce(&mut Eval<'_>) -> T) -> T {
+        let order = self.order;
+        let frame = self.frame.get_or_insert_with(|| {
+            let frame = Frame::new(order.target, order.issuer);
+            self.eval.fill(frame, &self.rules.parameters, |name| lookup(&order.arguments, name))
+        });
+        read(&mut self.eval.within(frame))
+    }
+
+    fn question(&self) -> Question<'_> {
+        Question {
+            pack: self.eval.pack,
+            facts: self.eval.facts,
+            unit: self.unit,
+            order: self.order,
+        }
+    }
+}
+
+/// Each entry of the four tag lists that does not hold for the evaluator's unit and `target`.
+pub fn offending_tags<'a>(
+    eval: &'a Eval<'a>,
+    rules: &'a CommandRules,
+    target: Target,
+) -> impl Iterator<Item = OffendingTag> + 'a {
+    rules.tags.iter().filter_map(move |&(list, tag)| {
+        let (actor, has) = if list.is_of_target() {
+            (target.actor(), target.actor().is_some_and(|actor| eval.has_tag(actor, tag)))
+        } else {
+            (eval.unit, eval.unit.is_some_and(|unit| eval.facts.has_tag(unit, tag)))
+        };
+        (has == list.blocks()).then(|| {
+            let expiry =
+                actor.and_then(|actor| eval.facts.actor(actor)?.tags.expiry(eval.pack, tag));
+            OffendingTag { list, tag, time_left: expiry.map(|end| end - eval.facts.now) }
+        })
+    })
+}

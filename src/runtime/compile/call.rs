@@ -1,0 +1,241 @@
+//! Checking action calls and links against what they call.
+
+use super::expr::one;
+use super::{Compiler, Scope};
+use crate::model::catalog::Builtin;
+use crate::model::{
+    Action, ActionCall, Expr, Form, Link, Place, Problem, Table, Type, all_actions, find_action,
+};
+use crate::runtime::program::{Call, Callee, Code, Variable};
+use crate::runtime::value::Named;
+
+const BROKEN: Call = Call {
+    callee: Callee::Broken,
+    arguments: Vec::new(),
+    passed: Vec::new(),
+    outputs: Vec::new(),
+    stores: Type::Any,
+    when: Code::ALWAYS,
+    is_background: false,
+    is_lasting: false,
+};
+
+impl Compiler<'_> {
+    pub(super) fn calls(
+        &mut self,
+        calls: &[ActionCall],
+        scope: Scope<'_>,
+        place: &Place,
+    ) -> Vec<Call> {
+        calls.iter().enumerate().map(|(i, call)| self.call(call, scope, &place.index(i))).collect()
+    }
+
+    /// Calls in a place that has no time to run a lasting action.
+    pub(super) fn instant_calls(
+        &mut self,
+        calls: &[ActionCall],
+        scope: Scope<'_>,
+        place: &Place,
+    ) -> Vec<Call> {
+        let mut compiled = self.calls(calls, scope, place);
+        for (index, call) in compiled.iter_mut().enumerate().filter(|(_, call)| call.is_lasting) {
+            let message =
+                format!("\"{}\" lasts, and only instant actions fit here", calls[index].action);
+            self.error(&place.index(index).field("action"), message, "move it into a tree");
+            *call = BROKEN;
+        }
+        compiled
+    }
+
+    pub(super) fn call(&mut self, call: &ActionCall, scope: Scope<'_>, place: &Place) -> Call {
+        let (id, declared) = (&*call.action, &self.pack.content.actions);
+        let Some(action) = find_action(declared, id) else {
+            let known = all_actions(declared).map(|(id, _)| id);
+            self.report(Problem::unknown(place.field("action"), "action", id, known));
+            return BROKEN;
+        };
+        if action.form == Form::Condition {
+            let message = format!("\"{id}\" is a condition, not an action");
+            self.error(&place.field("action"), message, "use it where a condition goes");
+            return BROKEN;
+        }
+        let builtin = Builtin::from_id(id);
+        let is_lasting = action.form == Form::Lasting;
+        if is_lasting && call.when != Expr::Always {
+            let fix = "put the condition on a state or in a node of its own";
+            self.error(&place.field("when"), "only an instant action can be skipped", fix);
+        }
+        let callee = builtin.map(Callee::Builtin);
+        let stores = builtin.and_then(|b| self.stored_type(b, call, scope)).unwrap_or(Type::Any);
+        let is_per_actor =
+            matches!(builtin, Some(Builtin::ChangeAttribute | Builtin::SetAttribute));
+        let own_scope = if is_per_actor { scope.with_candidate() } else { scope };
+        Call {
+            callee: callee
+                .or(self.pack.actions.find(id).map(Callee::Declared))
+                .unwrap_or(Callee::Broken),
+            arguments: self.arguments(action, &call.with, stores, own_scope, &place.field("with")),
+            stores,
+            passed: self.command_arguments(builtin, call, scope, &place.field("arguments")),
+            outputs: self.outputs(action, &call.into, scope, &place.field("into")),
+            when: self.condition(&call.when, scope, &place.field("when")),
+            is_background: call.background,
+            is_lasting,
+        }
+    }
+
+    pub(super) fn link(&mut self, link: &Link, scope: Scope<'_>, place: &Place) -> Call {
+        let Some(tree) = self.tree_index(&link.tree, &place.field("tree")) else { return BROKEN };
+        let variables = Some(("variable", self.pack.trees[tree].variables.as_slice()));
+        let passed = self.passed(&link.with, variables, scope, &place.field("with"));
+        Call { callee: Callee::Tree(tree), passed, is_lasting: true, ..BROKEN }
+    }
+
+    /// The type of the variable or blackboard entry that a call writes, if it writes one.
+    fn stored_type(&self, builtin: Builtin, call: &ActionCall, scope: Scope<'_>) -> Option<Type> {
+        let name = |argument: &str| match call.with.get(argument)? {
+            Expr::Text(name) | Expr::Var(name) => Some(name.as_str()),
+            _ => None,
+        };
+        let stored = match builtin {
+            Builtin::SetVariable => {
+                scope.variables.iter().find(|v| Some(&*v.name) == name("variable"))?
+            }
+            Builtin::Remember => &self.pack.entries[self.pack.entries.find(name("entry")?)?],
+            _ => return None,
+        };
+        Some(stored.holds)
+    }
+
+    /// The code for each of an action's arguments, in the order of its declaration. One that
+    /// takes any value must have the type `stores`.
+    pub(super) fn arguments(
+        &mut self,
+        action: &Action,
+        with: &Table<Expr>,
+        stores: Type,
+        scope: Scope<'_>,
+        place: &Place,
+    ) -> Vec<Option<Code>> {
+        for name in with.names().filter(|name| !action.arguments.contains_key(*name)) {
+            let known = action.arguments.names();
+            self.report(Problem::unknown(place.key(name), "argument", name, known));
+        }
+        let arguments = action.arguments.iter().map(|(name, argument)| {
+            if let Some(given) = with.get(name) {
+                let wanted = if argument.takes == Type::Any { stores } else { argument.takes };
+                return Some(self.expr(given, wanted, scope, &place.key(name)));
+            }
+            if argument.is_required() {
+                let message = format!("{} needs the argument \"{name}\"", action.name);
+                self.error(place, message, format!("give it {}", one(argument.takes)));
+                return Some(Code::Broken);
+            }
+            // A default sees none of the caller's variables.
+            let own = Scope { depth: scope.depth, ..Scope::default() };
+            argument
+                .default
+                .as_ref()
+                .map(|default| self.default_value(default, argument.takes, own, place))
+        });
+        arguments.collect()
+    }
+
+    /// Its problems and texts belong to the declaration, and are found there.
+    fn default_value(&self, default: &Expr, takes: Type, scope: Scope<'_>, place: &Place) -> Code {
+        // Defaults that named each other would expand without end.
+        if default.any(&|expr| matches!(expr, Expr::Declared(..))) {
+            return Code::Broken;
+        }
+        Compiler::new(self.pack, &mut super::Findings::default()).expr(default, takes, scope, place)
+    }
+
+    fn command_arguments(
+        &mut self,
+        builtin: Option<Builtin>,
+        call: &ActionCall,
+        scope: Scope<'_>,
+        place: &Place,
+    ) -> Named<Code> {
+        if !call.arguments.is_empty() && !builtin.is_some_and(Builtin::takes_command) {
+            let message = format!("\"{}\" has no command to pass arguments to", call.action);
+            self.error(place, message, "put the action's own arguments under `with`");
+            return Vec::new();
+        }
+        match call.with.get("command") {
+            Some(Expr::Command(id)) => self.order_arguments(id, &call.arguments, scope, place),
+            _ => self.passed(&call.arguments, None, scope, place),
+        }
+    }
+
+    /// Values for the parameters of the command `id`.
+    pub fn order_arguments(
+        &mut self,
+        id: &str,
+        values: &Table<Expr>,
+        scope: Scope<'_>,
+        place: &Place,
+    ) -> Named<Code> {
+        let command = self.pack.command(id).map(|index| &self.pack.commands[index]);
+        let parameters = command.map(|command| ("parameter", command.rules.parameters.as_slice()));
+        self.passed(values, parameters, scope, place)
+    }
+
+    /// Values for what is `known` of a callee's variables: what to call them, and their types.
+    fn passed(
+        &mut self,
+        values: &Table<Expr>,
+        known: Option<(&'static str, &[Variable])>,
+        scope: Scope<'_>,
+        place: &Place,
+    ) -> Named<Code> {
+        let mut passed = Vec::new();
+        for (name, value) in values.iter() {
+            let (place, mut wanted) = (place.key(name), Type::Any);
+            if let Some((what, known)) = known {
+                let Some(variable) = known.iter().find(|known| *known.name == **name) else {
+                    self.report(Problem::unknown(
+                        place,
+                        what,
+                        name,
+                        known.iter().map(|v| &*v.name),
+                    ));
+                    continue;
+                };
+                wanted = variable.holds;
+            }
+            passed.push((name.as_str().into(), self.expr(value, wanted, scope, &place)));
+        }
+        passed
+    }
+
+    fn outputs(
+        &mut self,
+        action: &Action,
+        into: &Table<String>,
+        scope: Scope<'_>,
+        place: &Place,
+    ) -> Named<(usize, Type)> {
+        let mut outputs = Vec::new();
+        for (output, variable) in into.iter() {
+            let place = place.key(output);
+            let Some(gives) = action.outputs.get(output).map(Expr::result_type) else {
+                self.report(Problem::unknown(place, "output", output, action.outputs.names()));
+                continue;
+            };
+            let Some(slot) = self.variable(variable, scope.variables, &place) else { continue };
+            let holds = scope.variables[slot].holds;
+            if holds.accepts(gives) {
+                outputs.push((output.as_str().into(), (slot, holds)));
+            } else {
+                let message = format!(
+                    "\"{output}\" is {}, but \"{variable}\" holds {}",
+                    one(gives),
+                    one(holds)
+                );
+                self.error(&place, message, format!("use a variable that holds {}", one(gives)));
+            }
+        }
+        outputs
+    }
+}

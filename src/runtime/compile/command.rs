@@ -1,0 +1,138 @@
+//! Compiling commands.
+
+use super::expr::one;
+use super::{Compiler, Scope};
+use crate::model::{Choice, FlatCommand, Place, Policy, TagList, TreeKind};
+use crate::runtime::program::{CommandDef, CommandRules, Variable};
+use crate::runtime::{CommandIndex, TagIndex, TreeIndex};
+
+impl Compiler<'_> {
+    pub(super) fn parameters(
+        &mut self,
+        command: &FlatCommand,
+        _: CommandIndex,
+        place: &Place,
+    ) -> Vec<Variable> {
+        self.variables(&command.parameters, Vec::new(), &place.field("parameters"))
+    }
+
+    pub(super) fn command(
+        &mut self,
+        command: &FlatCommand,
+        index: CommandIndex,
+        place: &Place,
+    ) -> CommandDef {
+        let id = self.pack.command_id(index);
+        CommandDef {
+            name: self.part_text("name", if command.name.is_empty() { id } else { &command.name }),
+            description: self.part_text("description", &command.description),
+            hotkey: command.hotkey.clone(),
+            rules: self.rules(command, &self.pack.commands[index].rules.parameters, place),
+        }
+    }
+
+    fn rules(
+        &mut self,
+        command: &FlatCommand,
+        parameters: &[Variable],
+        place: &Place,
+    ) -> CommandRules {
+        let scope = Scope::of(parameters);
+        self.enter_part("needs");
+        let needs = command.needs.iter().enumerate().map(|(index, need)| {
+            let place = place.field("needs").index(index).field("that");
+            (self.condition(&need.that, scope, &place), self.text(&need.reason))
+        });
+        let needs = needs.collect();
+        self.enter_part("refuses");
+        let refusals = command.refuses.iter().enumerate().map(|(index, refusal)| {
+            let place = place.field("refuses").index(index).field("when");
+            (self.condition(&refusal.when, scope, &place), self.text(&refusal.says))
+        });
+        let refusals = refusals.collect();
+        self.enter_part("on_start");
+        let on_start = self.instant_calls(&command.on_start, scope, &place.field("on_start"));
+        self.enter_part("on_end");
+        let on_end = self.instant_calls(&command.on_end, scope, &place.field("on_end"));
+        self.enter_part("conditions");
+        CommandRules {
+            is_template: command.template,
+            policy: command.policy,
+            target: command.target,
+            parameters: parameters.to_vec(),
+            tags: self.required_tags(command, &place.field("requires")),
+            needs,
+            watch_requirements: command.watch_requirements,
+            refusals,
+            valid_target: self.condition(
+                &command.valid_target,
+                scope,
+                &place.field("valid_target"),
+            ),
+            succeeds_when: self.condition(
+                &command.succeeds_when,
+                scope,
+                &place.field("succeeds_when"),
+            ),
+            fails_when: self.condition(&command.fails_when, scope, &place.field("fails_when")),
+            outlives_target: command.outlives_target,
+            tree: self.runs(command, parameters, place),
+            on_start,
+            on_end,
+            after_failure: command.after_failure,
+            when_displaced: command.when_displaced,
+            clears_queue: command.clears_queue,
+            formation: command.formation,
+        }
+    }
+
+    fn required_tags(&mut self, command: &FlatCommand, place: &Place) -> Vec<(TagList, TagIndex)> {
+        let mut required = Vec::new();
+        for &list in TagList::ALL {
+            let tags = self.tags(command.requires.get(list), &place.field(list.field()));
+            if !list.is_of_target() || command.target == crate::model::TargetType::Actor {
+                required.extend(tags.into_iter().map(|tag| (list, tag)));
+            }
+        }
+        required
+    }
+
+    fn runs(
+        &mut self,
+        command: &FlatCommand,
+        parameters: &[Variable],
+        place: &Place,
+    ) -> Option<(TreeKind, Option<TreeIndex>)> {
+        let (kind, id) = command.runs.tree()?;
+        let runs = place.field("runs");
+        if command.policy == Policy::Instant {
+            let fix = "set it to run nothing and use start actions, or choose a lasting policy";
+            self.error(&runs, "an instant command cannot run a tree", fix);
+            return None;
+        }
+        let Some(index) = self.tree_index(id, &runs) else { return Some((kind, None)) };
+        let actual = self.pack.content.trees.get(id)?.kind();
+        if actual != kind {
+            let message = format!("\"{id}\" is a {}", actual.label().to_lowercase());
+            self.error(&runs, message, format!("run it as {actual:?}(\"{id}\")"));
+        }
+        for parameter in parameters {
+            let variables = &self.pack.trees[index].variables;
+            if let Some(variable) = variables.iter().find(|held| held.name == parameter.name)
+                && !variable.holds.accepts(parameter.holds)
+            {
+                let (name, wanted) = (&parameter.name, one(variable.holds));
+                let message = format!(
+                    "\"{name}\" is {} here, but {wanted} in the tree \"{id}\"",
+                    one(parameter.holds)
+                );
+                self.error(
+                    &place.field("parameters").key(name),
+                    message,
+                    format!("give it {wanted}"),
+                );
+            }
+        }
+        Some((actual, Some(index)))
+    }
+}

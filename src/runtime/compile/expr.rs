@@ -1,0 +1,245 @@
+//! Type-checking values and conditions.
+
+use super::Compiler;
+use crate::model::{
+    ActorName, Choice, Expr, Form, Location, Operator, Place, Problem, Real, Table, Type, limits,
+};
+use crate::runtime::program::{Code, Query, Variable};
+use crate::runtime::{ActorId, OrderedMap, Value};
+
+/// What an expression can read.
+#[derive(Clone, Copy, Default)]
+pub struct Scope<'a> {
+    pub variables: &'a [Variable],
+    /// In a scenario, its actors. There is no unit there.
+    pub cast: Option<&'a OrderedMap<ActorName, ActorId>>,
+    pub has_candidate: bool,
+    pub depth: usize,
+}
+
+impl<'a> Scope<'a> {
+    pub fn of(variables: &'a [Variable]) -> Self {
+        Self { variables, ..Self::default() }
+    }
+
+    pub(super) fn with_candidate(self) -> Self {
+        Self { has_candidate: true, ..self }
+    }
+}
+
+impl Compiler<'_> {
+    pub fn condition(&mut self, expr: &Expr, scope: Scope<'_>, place: &Place) -> Code {
+        self.expr(expr, Type::Bool, scope, place)
+    }
+
+    /// Compiles an expression that must give a value of type `wanted`.
+    pub fn expr(&mut self, expr: &Expr, wanted: Type, scope: Scope<'_>, place: &Place) -> Code {
+        if let Some(code) = self.name(expr, wanted, scope, place) {
+            return code.unwrap_or_default();
+        }
+        let (code, found) = self.infer(expr, scope, place);
+        if wanted.accepts(found) {
+            return code;
+        }
+        let message = format!("expected {}, but this is {}", one(wanted), one(found));
+        self.error(place, message, format!("put {} here", one(wanted)));
+        Code::Broken
+    }
+
+    /// Resolves text that names something. `None` if this is no such place.
+    fn name(
+        &mut self,
+        expr: &Expr,
+        wanted: Type,
+        scope: Scope<'_>,
+        place: &Place,
+    ) -> Option<Option<Code>> {
+        Some(match (wanted, expr) {
+            (Type::Attribute, Expr::Text(name)) => {
+                self.attribute(name, place).map(Code::AttributeName)
+            }
+            (Type::Variable, Expr::Text(name) | Expr::Var(name)) => {
+                self.variable(name, scope.variables, place).map(Code::Var)
+            }
+            (Type::Entry, Expr::Text(name)) => {
+                self.find(&self.pack.entries, "blackboard entry", name, place).map(Code::EntryName)
+            }
+            (Type::Variable | Type::Entry, _) => {
+                self.error(
+                    place,
+                    format!("expected {}", one(wanted)),
+                    "give the name as Text(\"…\")",
+                );
+                None
+            }
+            _ => return None,
+        })
+    }
+
+    pub(super) fn variable(
+        &mut self,
+        name: &str,
+        known: &[Variable],
+        place: &Place,
+    ) -> Option<usize> {
+        let found = known.iter().position(|variable| &*variable.name == name);
+        if found.is_none() {
+            let names = known.iter().map(|variable| &*variable.name);
+            self.report(Problem::unknown(place.clone(), "variable", name, names));
+        }
+        found
+    }
+
+    /// Declares variables, each of the type of its value, which may read those before it.
+    pub(super) fn variables(
+        &mut self,
+        values: &Table<Expr>,
+        mut variables: Vec<Variable>,
+        place: &Place,
+    ) -> Vec<Variable> {
+        for (name, value) in values.iter() {
+            self.enter_part(&format!("values.{name}"));
+            let (initial, holds) = self.infer(value, Scope::of(&variables), &place.key(name));
+            variables.push(Variable { name: name.as_str().into(), holds, initial });
+        }
+        variables
+    }
+
+    /// An expression's code and type. One with an error fits anywhere, so it is reported once.
+    pub(super) fn infer(&mut self, expr: &Expr, scope: Scope<'_>, place: &Place) -> (Code, Type) {
+        if scope.depth >= limits::DEPTH {
+            self.too_deep("value or condition", place);
+            return (Code::Broken, Type::Any);
+        }
+        let scope = Scope { depth: scope.depth + 1, ..scope };
+        let Some(code) = self.translate(expr, scope, place) else {
+            return (Code::Broken, Type::Any);
+        };
+        let found = match code {
+            Code::Var(slot) => scope.variables[slot].holds,
+            Code::Blackboard(_, entry) => self.pack.entries[entry].holds,
+            _ => expr.result_type(),
+        };
+        (code, found)
+    }
+
+    fn translate(&mut self, expr: &Expr, scope: Scope<'_>, place: &Place) -> Option<Code> {
+        let point = |x: &Real, y: &Real, z: &Real| Location { x: x.get(), y: y.get(), z: z.get() };
+        let operand = |this: &mut Self, expr: &Expr, wanted: Type, index: usize| {
+            Box::new(this.expr(expr, wanted, scope, &place.index(index)))
+        };
+        Some(match expr {
+            Expr::Always => Code::ALWAYS,
+            Expr::Never => Code::NEVER,
+            Expr::Number(number) => Code::Const(Value::Number(number.get())),
+            Expr::Text(words) => Code::Const(Value::Text(self.text(words))),
+            Expr::Tag(tag) => Code::Const(Value::Tag(self.tag(tag, place)?)),
+            Expr::Location(x, y, z) => Code::Const(Value::Location(point(x, y, z))),
+            Expr::Direction(x, y, z) => Code::Const(Value::Direction(point(x, y, z))),
+            Expr::Nobody => Code::Const(Value::Actor(None)),
+            Expr::Actor(name) => Code::Const(Value::Actor(Some(self.actor(name, scope, place)?))),
+            Expr::Command(id) => Code::Const(Value::Command(self.command_index(id, place)?)),
+            Expr::Kind(id) => Code::Const(Value::Kind(self.kind_index(id, place)?)),
+            Expr::Var(name) => Code::Var(self.variable(name, scope.variables, place)?),
+            Expr::Attribute(actor, name) => Code::Attribute(
+                operand(self, actor, Type::Actor, 0),
+                self.attribute(name, &place.index(1))?,
+            ),
+            Expr::Blackboard(actor, name) => Code::Blackboard(
+                operand(self, actor, Type::Actor, 0),
+                self.find(&self.pack.entries, "blackboard entry", name, &place.index(1))?,
+            ),
+            Expr::HasTag(actor, tag) => {
+                Code::HasTag(operand(self, actor, Type::Actor, 0), self.tag(tag, &place.index(1))?)
+            }
+            Expr::Compare(left, comparison, right) => Code::Compare(
+                operand(self, left, Type::Number, 0),
+                *comparison,
+                operand(self, right, Type::Number, 2),
+            ),
+            Expr::All(items) => Code::All(self.list(items, Type::Bool, scope, place)),
+            Expr::Any(items) => Code::Any(self.list(items, Type::Bool, scope, place)),
+            Expr::Actors(items) => Code::Actors(self.list(items, Type::Actors, scope, place)),
+            Expr::Find { around, radius, has, lacks, when } => Code::Find(Box::new(Query {
+                around: self.expr(around, Type::Location, scope, &place.field("around")),
+                radius: self.expr(radius, Type::Number, scope, &place.field("radius")),
+                has: self.tags(has, &place.field("has")),
+                lacks: self.tags(lacks, &place.field("lacks")),
+                when: self.condition(when, scope.with_candidate(), &place.field("when")),
+            })),
+            Expr::Declared(id, with) => self.declared_condition(id, with, scope, place)?,
+            _ => self.operator(expr, scope, place)?,
+        })
+    }
+
+    fn list(&mut self, items: &[Expr], wanted: Type, scope: Scope<'_>, place: &Place) -> Vec<Code> {
+        let list = place.index(0);
+        let items = items.iter().enumerate();
+        items.map(|(index, item)| self.expr(item, wanted, scope, &list.index(index))).collect()
+    }
+
+    pub fn actor(&mut self, name: &ActorName, scope: Scope<'_>, place: &Place) -> Option<ActorId> {
+        let Some(cast) = scope.cast else {
+            let fix = "use Unit, Target, a variable, or a search for actors";
+            self.error(place, "only a scenario can name an actor", fix);
+            return None;
+        };
+        let found = cast.get(name).copied();
+        if found.is_none() {
+            self.report(Problem::unknown(place.clone(), "actor", name, cast.keys().map(|n| &**n)));
+        }
+        found
+    }
+
+    fn declared_condition(
+        &mut self,
+        id: &str,
+        with: &Table<Expr>,
+        scope: Scope<'_>,
+        place: &Place,
+    ) -> Option<Code> {
+        let index = self.find(&self.pack.actions, "declared condition", id, &place.index(0))?;
+        let declared = self.pack.content.actions.get(id)?;
+        if declared.form != Form::Condition {
+            let message = format!("\"{id}\" is an action, not a condition");
+            self.error(&place.index(0), message, "use it among a node's actions");
+            return None;
+        }
+        Some(Code::Declared(
+            index,
+            self.arguments(declared, with, Type::Any, scope, &place.index(1)),
+        ))
+    }
+
+    fn operator(&mut self, expr: &Expr, scope: Scope<'_>, place: &Place) -> Option<Code> {
+        let Some(operator) = expr.operator() else {
+            self.error(place, "Part belongs only in an exported pack", "write the value out");
+            return None;
+        };
+        let signature = operator.signature();
+        if operator == Operator::Candidate && !scope.has_candidate {
+            let fix = "use it inside Find's condition, Sum or Best";
+            self.error(place, "there is no candidate here", fix);
+            return None;
+        }
+        if signature.operands.is_empty() && operator != Operator::Candidate && scope.cast.is_some()
+        {
+            let message = format!("a scenario has no {}", signature.label);
+            self.error(place, message, "name an actor, as in Actor(\"red\")");
+            return None;
+        }
+        let operands = expr.children().into_iter().zip(signature.operands).enumerate();
+        let operands = operands.map(|(index, (operand, &wanted))| {
+            let is_per_actor = index == 1 && matches!(operator, Operator::Sum | Operator::Best);
+            let scope = if is_per_actor { scope.with_candidate() } else { scope };
+            self.expr(operand, wanted, scope, &place.index(index))
+        });
+        Some(Code::Operator(operator, operands.collect()))
+    }
+}
+
+/// A type's name with its article.
+pub(super) fn one(of: Type) -> String {
+    let label = of.label();
+    format!("{} {label}", if label.starts_with('a') { "an" } else { "a" })
+}

@@ -1,0 +1,91 @@
+//! Finding cycles of links, and trees that links make too large or too deep.
+
+use std::collections::HashMap;
+
+use crate::model::{
+    AssetKind, Content, Node, Place, Problem, TreeId, TreeKind, either_tree, limits,
+};
+
+pub fn check(content: &Content, problems: &mut Vec<Problem>) {
+    let mut search = Search { content, problems, measured: HashMap::new(), trail: Vec::new() };
+    for id in content.trees.keys() {
+        search.measure(id);
+    }
+}
+
+/// A tree with all that it links to.
+#[derive(Clone, Copy, Default)]
+struct Size {
+    nodes: usize,
+    /// The longest chain of trees.
+    links: usize,
+}
+
+struct Search<'a> {
+    content: &'a Content,
+    problems: &'a mut Vec<Problem>,
+    measured: HashMap<&'a TreeId, Size>,
+    trail: Vec<&'a TreeId>,
+}
+
+impl<'a> Search<'a> {
+    fn measure(&mut self, id: &'a TreeId) -> Size {
+        if let Some(&size) = self.measured.get(id) {
+            return size;
+        }
+        let Some(tree) = self.content.trees.get(id) else { return Size::default() };
+        let place = Place::from(AssetKind::Tree.with_id(id));
+        let field = if tree.kind() == TreeKind::StateTree { "link" } else { "node" };
+        let (nodes, links): (usize, Vec<(Place, &TreeId)>) = either_tree!(&**tree, tree => {
+            let nodes = tree.wired_nodes();
+            let links = nodes.iter().filter_map(|&(ref path, node)| {
+                Some((place.then(path.steps()).field(field), &node.link()?.tree))
+            });
+            (nodes.len(), links.collect())
+        });
+
+        let mut size = Size { nodes, links: 1 };
+        self.trail.push(id);
+        for (place, linked) in links {
+            let inner = self.follow(linked, place);
+            size.nodes = size.nodes.saturating_add(inner.nodes);
+            size.links = size.links.max(inner.links + 1);
+        }
+        self.trail.pop();
+
+        if size.nodes > limits::TREE_NODES {
+            let message = format!(
+                "with the trees that it links to, this tree has more than the limit of {} nodes",
+                limits::TREE_NODES
+            );
+            self.problems.push(Problem::error(
+                place.field("root"),
+                message,
+                "remove nodes or links",
+            ));
+        } else if size.links > limits::DEPTH {
+            self.too_deep(place.field("root"));
+        }
+        self.measured.insert(id, size);
+        size
+    }
+
+    fn follow(&mut self, linked: &'a TreeId, place: Place) -> Size {
+        if let Some(start) = self.trail.iter().position(|&id| id == linked) {
+            let cycle: Vec<&str> =
+                self.trail[start..].iter().chain([&linked]).map(|id| &***id).collect();
+            let message = format!("these trees link in a cycle: {}", cycle.join(" → "));
+            self.problems.push(Problem::error(place, message, "remove one of the links"));
+        } else if self.trail.len() >= limits::DEPTH {
+            self.too_deep(place);
+        } else {
+            return self.measure(linked);
+        }
+        Size::default()
+    }
+
+    fn too_deep(&mut self, place: Place) {
+        let message = format!("links nest deeper than the limit of {}", limits::DEPTH);
+        self.problems.push(Problem::error(place, message, "merge some of the linked trees"));
+    }
+}

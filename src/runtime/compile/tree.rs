@@ -1,0 +1,250 @@
+//! Compiling state trees and behavior trees into flat lists of nodes.
+
+use std::collections::HashMap;
+
+use super::{Compiler, Scope};
+use crate::model::{
+    Behavior, BehaviorNode, Destination, Expr, Node, NodeKey, NodePath, Place, Problem, State,
+    Transition, Tree, TreeOf, Trigger, Type, either_tree, limits,
+};
+use crate::runtime::index::{Idx, NodeIndex};
+use crate::runtime::program::{
+    BehaviorDef, Call, Code, Nodes, StateDef, TransitionDef, TreeDef, Variable,
+};
+use crate::runtime::{TreeIndex, Value};
+
+/// A wired node, with the indices of its family.
+struct Flat<'a, N> {
+    node: &'a N,
+    place: Place,
+    parent: Option<NodeIndex>,
+    children: Vec<NodeIndex>,
+}
+
+impl Compiler<'_> {
+    /// A tree's own variables, after the parameters that every command that runs it supplies.
+    pub(super) fn tree_variables(
+        &mut self,
+        tree: &Tree,
+        index: TreeIndex,
+        place: &Place,
+    ) -> Vec<Variable> {
+        let pack = self.pack;
+        let mut suppliers = pack.content.commands.iter().filter_map(|(id, command)| {
+            let runs_it = command.runs.tree()?.1.0 == pack.tree_id(index) && !command.template;
+            Some(&pack.commands[pack.command(id).filter(|_| runs_it)?].rules.parameters)
+        });
+        let mut supplied = suppliers.next().cloned().unwrap_or_default();
+        for parameters in suppliers {
+            supplied.retain(|held| parameters.iter().any(|other| other.name == held.name));
+        }
+        supplied.retain(|held| !tree.variables().contains_key(&*held.name));
+        for variable in &mut supplied {
+            // It would read the command's parameters by position.
+            if !matches!(variable.initial, Code::Const(_)) {
+                variable.initial = Code::Broken;
+            }
+        }
+        self.variables(tree.variables(), supplied, &place.field("variables"))
+    }
+
+    pub(super) fn tree(&mut self, tree: &Tree, index: TreeIndex, place: &Place) -> TreeDef {
+        let variables = &self.pack.trees[index].variables;
+        let scope = Scope::of(variables);
+        let mut def = either_tree!(tree, tree => self.tree_head(tree, scope, place));
+        match tree {
+            Tree::State(tree) => {
+                if let Some((nodes, indices)) = self.flatten(tree, "name", place, &mut def) {
+                    let states = nodes.iter().map(|flat| self.state(flat, &indices, scope));
+                    def.nodes = Nodes::States(states.collect());
+                }
+            }
+            Tree::Behavior(tree) => {
+                if let Some((nodes, _)) = self.flatten(tree, "id", place, &mut def) {
+                    let behaviors = nodes.iter().map(|flat| self.behavior_node(flat, scope));
+                    def.nodes = Nodes::Behaviors(behaviors.collect());
+                }
+            }
+        }
+        def
+    }
+
+    fn tree_head<N>(&mut self, tree: &TreeOf<N>, scope: Scope<'_>, place: &Place) -> TreeDef {
+        self.enter_part("global");
+        let kept = tree.keep.iter().enumerate().filter_map(|(index, name)| {
+            self.variable(name, scope.variables, &place.field("keep").index(index))
+        });
+        let kept = kept.collect();
+        let evaluators = tree.evaluators.iter().filter_map(|(name, value)| {
+            let place = place.field("evaluators").key(name);
+            let slot = self.variable(name, scope.variables, &place)?;
+            Some((slot, self.expr(value, scope.variables[slot].holds, scope, &place)))
+        });
+        TreeDef {
+            evaluators: evaluators.collect(),
+            kept,
+            variables: scope.variables.to_vec(),
+            global_actions: self.calls(&tree.global_actions, scope, &place.field("global_actions")),
+            keys: Vec::new(),
+            nodes: Nodes::Broken,
+        }
+    }
+
+    /// Numbers the wired nodes and notes their keys in `def`. `None` if the tree is past a limit.
+    fn flatten<'t, N: Node>(
+        &mut self,
+        tree: &'t TreeOf<N>,
+        key_field: &'static str,
+        place: &Place,
+        def: &mut TreeDef,
+    ) -> Option<(Vec<Flat<'t, N>>, HashMap<NodeKey, NodeIndex>)> {
+        let nodes = tree.wired_nodes();
+        if nodes.len() > limits::TREE_NODES {
+            // The check of links reports it.
+            return None;
+        }
+        let mut flats: Vec<Flat<'t, N>> = Vec::new();
+        let mut indices = HashMap::new();
+        let mut ancestors: Vec<NodeIndex> = Vec::new();
+        for (path, node) in nodes {
+            let (index, place) = (NodeIndex::new(flats.len()), place.then(NodePath::steps(&path)));
+            if path.depth() > limits::DEPTH {
+                self.too_deep("node", &place);
+                return None;
+            }
+            ancestors.truncate(path.depth() - 1);
+            let parent = ancestors.last().copied();
+            if let Some(parent) = parent {
+                flats[parent.position()].children.push(index);
+            }
+            ancestors.push(index);
+            let key = node.key();
+            def.keys.push((*key).into());
+            if *indices.entry(key.clone()).or_insert(index) != index {
+                let message = format!("another node of this tree has the {key_field} \"{key}\"");
+                self.error(
+                    &place.field(key_field),
+                    message,
+                    format!("give each its own {key_field}"),
+                );
+            }
+            flats.push(Flat { node, place, parent, children: Vec::new() });
+        }
+        Some((flats, indices))
+    }
+
+    fn state(
+        &mut self,
+        flat: &Flat<'_, State>,
+        indices: &HashMap<NodeKey, NodeIndex>,
+        scope: Scope<'_>,
+    ) -> StateDef {
+        let (state, place) = (flat.node, &flat.place);
+        self.enter_part(&format!("nodes.{}", state.name));
+        let mut actions = self.calls(&state.actions, scope, &place.field("actions"));
+        actions.extend(state.link.iter().map(|link| self.link(link, scope, &place.field("link"))));
+        let transitions = state.transitions.iter().enumerate().filter_map(|(index, transition)| {
+            self.transition(transition, indices, scope, &place.field("transitions").index(index))
+        });
+        StateDef {
+            transitions: transitions.collect(),
+            parent: flat.parent,
+            children: flat.children.clone(),
+            enter_when: self.condition(&state.enter_when, scope, &place.field("enter_when")),
+            utility: state.utility.as_ref().map_or(Code::Const(Value::Number(1.0)), |utility| {
+                self.expr(utility, Type::Number, scope, &place.field("utility"))
+            }),
+            select: state.select,
+            is_uncancellable: state.uncancellable,
+            actions,
+            completes: state.completes,
+        }
+    }
+
+    fn transition(
+        &mut self,
+        transition: &Transition,
+        indices: &HashMap<NodeKey, NodeIndex>,
+        scope: Scope<'_>,
+        place: &Place,
+    ) -> Option<TransitionDef> {
+        let when = self.condition(&transition.when, scope, &place.field("when"));
+        let delay = self.not_negative(transition.delay, "the delay", &place.field("delay"));
+        let on = match &transition.on {
+            Trigger::Completed => Some(Trigger::Completed),
+            Trigger::Succeeded => Some(Trigger::Succeeded),
+            Trigger::Failed => Some(Trigger::Failed),
+            Trigger::Tick => Some(Trigger::Tick),
+            Trigger::Event(tag) => self.tag(tag, &place.field("on")).map(Trigger::Event),
+        };
+        let to = match &transition.to {
+            Destination::Next => Destination::Next,
+            Destination::NextSelectable => Destination::NextSelectable,
+            Destination::Succeed => Destination::Succeed,
+            Destination::Fail => Destination::Fail,
+            Destination::State(name) => {
+                let Some(&index) = indices.get(name) else {
+                    let mut known: Vec<_> = indices.iter().collect();
+                    known.sort_by_key(|(_, index)| **index);
+                    let known = known.into_iter().map(|(name, _)| &**name);
+                    self.report(Problem::unknown(place.field("to"), "wired state", name, known));
+                    return None;
+                };
+                Destination::State(index)
+            }
+        };
+        let delay = self.pack.ticks(delay);
+        Some(TransitionDef { on: on?, when, priority: transition.priority, delay, to })
+    }
+
+    fn behavior_node(&mut self, flat: &Flat<'_, BehaviorNode>, scope: Scope<'_>) -> BehaviorDef {
+        let (node, place) = (flat.node, &flat.place);
+        self.enter_part(&format!("nodes.{}", node.id));
+        let mut behavior = self.behavior(&node.node, scope, &place.field("node"));
+        let allowed = node.node.child_count();
+        if !allowed.contains(&node.children.len()) {
+            let (takes, fix) = match *allowed.end() {
+                0 => ("no children", "move its children elsewhere"),
+                1 => ("exactly one child", "wire one child to it; a Sequence can hold several"),
+                _ => ("at least one child", "wire a child to it"),
+            };
+            self.error(&place.field("node"), format!("{} takes {takes}", node.node.label()), fix);
+            behavior = Behavior::Condition(Code::Broken);
+        }
+        BehaviorDef { id: node.id, behavior, children: flat.children.clone() }
+    }
+
+    fn behavior(
+        &mut self,
+        behavior: &Behavior,
+        scope: Scope<'_>,
+        place: &Place,
+    ) -> Behavior<Code, Call, Call> {
+        use Behavior::*;
+        let inner = place.index(0);
+        let mut number = |value: &Expr, place: &Place| self.expr(value, Type::Number, scope, place);
+        match behavior {
+            Sequence => Sequence,
+            Fallback => Fallback,
+            ReactiveSequence => ReactiveSequence,
+            ReactiveFallback => ReactiveFallback,
+            Parallel { successes, failures } => Parallel {
+                successes: successes.as_ref().map(|count| number(count, &place.field("successes"))),
+                failures: failures.as_ref().map(|count| number(count, &place.field("failures"))),
+            },
+            Invert => Invert,
+            ForceSuccess => ForceSuccess,
+            ForceFailure => ForceFailure,
+            Repeat(count) => Repeat(number(count, &inner)),
+            RepeatForever => RepeatForever,
+            Retry(count) => Retry(number(count, &inner)),
+            Timeout(seconds) => Timeout(number(seconds, &inner)),
+            Delay(seconds) => Delay(number(seconds, &inner)),
+            Cooldown(seconds) => Cooldown(number(seconds, &inner)),
+            Uncancellable => Uncancellable,
+            Condition(condition) => Condition(self.condition(condition, scope, &inner)),
+            Action(call) => Action(self.call(call, scope, &inner)),
+            Subtree(link) => Subtree(self.link(link, scope, &inner)),
+        }
+    }
+}

@@ -1,0 +1,372 @@
+//! The world that the runtime acts on.
+
+use serde::{Deserialize, Serialize};
+
+use super::world::{Facts, World};
+use super::{
+    ActorId, AttributeIndex, CommandIndex, KindIndex, Order, Pack, TagIndex, Target, Text, Tick,
+    Ticks, TreeEvent, Value, Way,
+};
+use crate::model::{Action, Location};
+
+/// A game's side of the runtime: positions, attributes, searches and movement.
+///
+/// The runtime owns queues, trees, tags, squads and the dice. For runs to repeat, a host must
+/// give the same answers to the same calls.
+pub trait Host {
+    /// Where an actor is. A bodiless one is nowhere.
+    fn position(&self, actor: ActorId) -> Option<Location>;
+
+    /// An actor's attribute, or `None` to use its kind's or the pack's default.
+    fn attribute(&self, actor: ActorId, attribute: AttributeIndex) -> Option<f64>;
+
+    /// Stores an attribute. The value is finite.
+    fn set_attribute(&mut self, actor: ActorId, attribute: AttributeIndex, value: f64);
+
+    /// Begins an action. Whatever it returns, [`Self::stop_action`] follows exactly once.
+    fn start_action(&mut self, action: HostAction<'_>, cx: &mut ActionContext<'_>) -> Status;
+
+    /// Moves a running action on by one tick.
+    fn poll_action(&mut self, cx: &mut ActionContext<'_>) -> Status;
+
+    /// Ends an action, finished or not.
+    fn stop_action(&mut self, cx: &mut ActionContext<'_>, reason: ExitReason);
+
+    /// Adds to `found` the actors within `radius` of `center`, in any order. A few more do no
+    /// harm. Returning `false`, as the default does, has the runtime look at every actor.
+    fn find_actors(&self, _center: Location, _radius: f64, _found: &mut Vec<ActorId>) -> bool {
+        false
+    }
+
+    /// Whether a location is on the map, and so a valid target.
+    fn contains(&self, _location: Location) -> bool {
+        true
+    }
+
+    /// How `target` stands to `unit`. By default, their teams decide.
+    fn relation(&self, _unit: ActorId, _target: ActorId) -> Option<Relation> {
+        None
+    }
+
+    /// Where a member of a formation around `center` can stand, as near `wanted` as may be.
+    /// `taken` holds the places given to the members before it.
+    fn formation_place(
+        &self,
+        wanted: Location,
+        _center: Location,
+        _taken: &[Location],
+    ) -> Location {
+        wanted
+    }
+
+    /// Makes a body for the `spawn` action, or `None` to fail it. The runtime adds the actor.
+    fn spawn(&mut self, _pack: &Pack, _kind: KindIndex, _at: Location) -> Option<ActorId> {
+        None
+    }
+
+    /// Called once an actor has left the runtime and its actions have stopped.
+    fn removed(&mut self, _actor: ActorId) {}
+
+    /// Whether the game implements the declared action or condition with this id, or
+    /// `use_ability`. For the rest, the runtime plays the stand-in.
+    fn implements(&self, _id: &str) -> bool {
+        false
+    }
+
+    /// Answers a declared condition that the game implements.
+    fn condition(&self, _id: &str, _unit: Option<ActorId>, _arguments: Arguments<'_>) -> bool {
+        false
+    }
+
+    /// Whether an ability is ready, in a game that implements `use_ability`.
+    fn can_use(&self, _unit: ActorId, _ability: TagIndex) -> bool {
+        true
+    }
+
+    /// Overrides a command's refusals. `None` leaves it to them.
+    fn obeys(&self, _question: &Question<'_>) -> Option<Obedience> {
+        None
+    }
+
+    /// Overrides a command's check of its target. `None` leaves it to the command.
+    fn is_valid_target(&self, _question: &Question<'_>) -> Option<bool> {
+        None
+    }
+
+    /// Whether the game does the work of the command with this id, which runs no tree. If so,
+    /// each of its orders starts a [`HostAction::Work`], and ends when that does.
+    fn does_work_of(&self, _command: &str) -> bool {
+        false
+    }
+}
+
+/// What a host is asked to do for [`ActionContext::unit`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum HostAction<'a> {
+    /// Walk. Succeed on arrival, and fail if there is no way.
+    #[non_exhaustive]
+    MoveTo {
+        /// Where to.
+        goal: Goal,
+        /// The straight distance that counts as arrived.
+        within: f64,
+    },
+    /// Keep near an actor. Never succeed; fail if it is gone or out of reach.
+    #[non_exhaustive]
+    Follow {
+        /// Whom to follow.
+        actor: ActorId,
+        /// How near to keep.
+        within: f64,
+    },
+    /// Run away. Succeed when far enough, and fail if cornered.
+    #[non_exhaustive]
+    Flee {
+        /// What from.
+        from: Goal,
+        /// How far is far enough.
+        distance: f64,
+    },
+    /// Walk to one random spot.
+    #[non_exhaustive]
+    Wander {
+        /// The middle of the area.
+        around: Location,
+        /// The size of the area.
+        radius: f64,
+    },
+    /// Turn at once, to a direction of length one.
+    Face(Location),
+    /// Rush in a straight line.
+    #[non_exhaustive]
+    Dash {
+        /// Of length one.
+        direction: Location,
+        /// How far.
+        distance: f64,
+        /// Distance a second.
+        speed: f64,
+    },
+    /// Cast an ability, in a game that implements `use_ability`.
+    #[non_exhaustive]
+    UseAbility {
+        /// Which.
+        ability: TagIndex,
+        /// At what.
+        target: Target,
+    },
+    /// An action that the project declares and the game implements.
+    #[non_exhaustive]
+    Declared {
+        /// Its id.
+        id: &'a str,
+        /// Its arguments.
+        arguments: Arguments<'a>,
+    },
+    /// The work of a command that runs no tree. See [`Host::does_work_of`].
+    #[non_exhaustive]
+    Work {
+        /// The command.
+        command: CommandIndex,
+        /// The order's target.
+        target: Target,
+    },
+}
+
+/// A fixed place, or an actor that may move.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Goal {
+    /// Wherever this actor is.
+    Actor(ActorId),
+    /// This place.
+    Location(Location),
+}
+
+/// The arguments of a declared action or condition, each of its declared type.
+#[derive(Clone, Copy, Debug)]
+pub struct Arguments<'a> {
+    pub(super) declared: &'a Action,
+    pub(super) values: &'a [Option<Value>],
+}
+
+impl<'a> Arguments<'a> {
+    /// The value of an argument, unless it is optional and was left out.
+    pub fn get(&self, name: &str) -> Option<&'a Value> {
+        self.values.get(self.declared.arguments.get_index_of(name)?)?.as_ref()
+    }
+}
+
+/// How far an action has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Status {
+    /// Poll it again next tick.
+    Running,
+    /// It is done.
+    Succeeded,
+    /// It cannot be done.
+    Failed,
+}
+
+impl Status {
+    pub(crate) fn from_success(succeeded: bool) -> Self {
+        if succeeded { Self::Succeeded } else { Self::Failed }
+    }
+}
+
+/// Why an action stops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum ExitReason {
+    /// It succeeded.
+    Succeeded,
+    /// It failed.
+    Failed,
+    /// Its tree moved on: its state exited, or its node was halted.
+    Interrupted,
+    /// Its order succeeded before it had finished.
+    OrderSucceeded,
+    /// Its order failed before it had finished.
+    OrderFailed,
+    /// Its order was cancelled.
+    Cancelled,
+    /// Its order was pushed into the queue.
+    Displaced,
+    /// Its unit is being removed.
+    Removed,
+    /// Its command or tree changed with the pack.
+    Reloaded,
+}
+
+/// Tells one started action from all others. Key the host's own state for it by this.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct ActionHandle(pub(super) u64);
+
+/// How a target stands to a unit. It becomes one of the `Relation` tags.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Relation {
+    /// On the same side.
+    Friendly,
+    /// On another side.
+    Hostile,
+    /// Either has no side.
+    Neutral,
+}
+
+/// A unit's answer to an order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Obedience {
+    /// It will.
+    Obeys,
+    /// It will not, and says this.
+    Refuses(Text),
+}
+
+/// An order that a host is asked about.
+pub struct Question<'a> {
+    pub(super) pack: &'a Pack,
+    pub(super) facts: &'a Facts,
+    pub(super) unit: ActorId,
+    pub(super) order: &'a Order,
+}
+
+impl Question<'_> {
+    /// The pack that is running.
+    pub fn pack(&self) -> &Pack {
+        self.pack
+    }
+
+    /// Who is asked.
+    pub fn unit(&self) -> ActorId {
+        self.unit
+    }
+
+    /// What it is asked to do.
+    pub fn order(&self) -> &Order {
+        self.order
+    }
+
+    /// Whether an actor has a tag, or one under it.
+    pub fn has_tag(&self, actor: ActorId, tag: TagIndex) -> bool {
+        self.facts.has_tag(actor, tag)
+    }
+}
+
+/// What a host's action can see and do. It never gets the runtime itself.
+pub struct ActionContext<'a> {
+    pub(super) pack: &'a Pack,
+    pub(super) world: &'a mut World,
+    pub(super) unit: ActorId,
+    pub(super) handle: ActionHandle,
+    pub(super) outputs: Vec<(String, Value)>,
+}
+
+impl ActionContext<'_> {
+    /// The pack that is running.
+    pub fn pack(&self) -> &Pack {
+        self.pack
+    }
+
+    /// The unit that does the action.
+    pub fn unit(&self) -> ActorId {
+        self.unit
+    }
+
+    /// Which started action this is.
+    pub fn handle(&self) -> ActionHandle {
+        self.handle
+    }
+
+    /// The current tick.
+    pub fn now(&self) -> Tick {
+        self.world.facts.now
+    }
+
+    /// The next number of the runtime's seeded stream, from 0 up to 1.
+    pub fn random(&mut self) -> f64 {
+        self.world.dice.roll()
+    }
+
+    /// What an attribute is for an actor for which the host stores none.
+    pub fn default_attribute(&self, actor: ActorId, attribute: AttributeIndex) -> f64 {
+        self.pack.default_attribute(self.world.facts.kind_of(actor), attribute)
+    }
+
+    /// Whether an actor has a tag, or one under it.
+    pub fn has_tag(&self, actor: ActorId, tag: TagIndex) -> bool {
+        self.world.facts.has_tag(actor, tag)
+    }
+
+    /// Grants a tag, for a time or until it is removed.
+    pub fn add_tag(&mut self, actor: ActorId, tag: TagIndex, span: Option<Ticks>) {
+        self.world.add_tag(self.pack, actor, tag, span);
+    }
+
+    /// Takes back one grant of a tag.
+    pub fn remove_tag(&mut self, actor: ActorId, tag: TagIndex) {
+        self.world.remove_tag(self.pack, actor, tag);
+    }
+
+    /// Has the actor's tag rules run again, after the host changed one of its attributes.
+    pub fn actor_changed(&mut self, actor: ActorId) {
+        self.world.mark_changed(actor);
+    }
+
+    /// Sends an event to an actor's state trees.
+    pub fn send_event(&mut self, to: ActorId, event: TreeEvent) {
+        self.world.send_event(to, event);
+    }
+
+    /// Puts an order in the outbox, which is drained once a tick.
+    pub fn give(&mut self, unit: ActorId, order: Order, way: Way) {
+        self.world.post_order(vec![unit], order, way, super::Whom::All);
+    }
+
+    /// Sets one of a declared action's outputs, for the variable that the call names.
+    pub fn set_output(&mut self, name: &str, value: Value) {
+        self.outputs.push((name.to_owned(), value));
+    }
+}

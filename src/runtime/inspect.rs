@@ -1,0 +1,178 @@
+//! Looking at a runtime. Nothing here changes a run.
+
+use std::sync::Arc;
+
+use super::eval::{Eval, Frame, Scratch};
+use super::program::Code;
+use super::run::Part;
+use super::tags::GrantSource;
+use super::unit::Ticket;
+use super::{
+    ActorId, AttributeIndex, CommandIndex, GroupKind, Host, KindIndex, NodeRef, Order, OrderId,
+    Pack, Runtime, TagIndex, Target, Tick, Ticks, TreeIndex, Value,
+};
+
+/// An order that a unit holds.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct OrderView<'a> {
+    /// Its number.
+    pub id: OrderId,
+    /// What was given.
+    pub order: &'a Order,
+    /// Whether another order has pushed it aside.
+    pub was_displaced: bool,
+}
+
+impl Ticket {
+    fn view(&self) -> OrderView<'_> {
+        OrderView { id: self.id, order: &self.order, was_displaced: self.was_displaced }
+    }
+}
+
+impl Runtime {
+    /// The pack that is running. After [`Self::rebind`], look new names up here.
+    pub fn pack(&self) -> &Arc<Pack> {
+        &self.pack
+    }
+
+    /// The tick that is running, or that will run next.
+    pub fn now(&self) -> Tick {
+        self.world.facts.now
+    }
+
+    /// Every actor, in the order in which they run.
+    pub fn actors(&self) -> impl Iterator<Item = ActorId> + '_ {
+        self.units.keys().copied()
+    }
+
+    /// Whether an actor is in the world.
+    pub fn contains(&self, actor: ActorId) -> bool {
+        self.world.facts.actor(actor).is_some()
+    }
+
+    /// An actor's kind.
+    pub fn kind_of(&self, actor: ActorId) -> Option<KindIndex> {
+        self.world.facts.kind_of(actor)
+    }
+
+    /// What a unit does when idle. An actor that takes no orders has none.
+    pub fn default_command(&self, unit: ActorId) -> Option<CommandIndex> {
+        self.pack.kinds[self.kind_of(unit)?].default_command
+    }
+
+    /// A unit's current order. An idle unit has none.
+    pub fn current_order(&self, unit: ActorId) -> Option<OrderView<'_>> {
+        self.units.get(&unit)?.current.as_ref().map(Ticket::view)
+    }
+
+    /// The orders that wait, next first.
+    pub fn queue(&self, unit: ActorId) -> impl Iterator<Item = OrderView<'_>> {
+        self.units.get(&unit).into_iter().flat_map(|unit| &unit.queue).map(Ticket::view)
+    }
+
+    /// Whether a new order would have to wait for the current one.
+    pub fn is_uncancellable(&self, unit: ActorId) -> bool {
+        self.units.get(&unit).is_some_and(|unit| unit.is_uncancellable(&self.pack))
+    }
+
+    /// Whether an actor has a tag, or one under it.
+    pub fn has_tag(&self, actor: ActorId, tag: TagIndex) -> bool {
+        self.world.facts.has_tag(actor, tag)
+    }
+
+    /// Each grant that an actor holds, with the time left on a timed one.
+    pub fn tags(&self, actor: ActorId) -> impl Iterator<Item = (TagIndex, Option<Ticks>)> + '_ {
+        let grants =
+            self.world.facts.actor(actor).into_iter().flat_map(|actor| actor.tags.grants());
+        grants.map(|grant| match grant.source {
+            GrantSource::Until(end) => (grant.tag, Some(end - self.now())),
+            _ => (grant.tag, None),
+        })
+    }
+
+    /// An actor's attribute: the host's value, or else the default.
+    pub fn attribute(&self, host: &dyn Host, actor: ActorId, attribute: AttributeIndex) -> f64 {
+        let default = || self.pack.default_attribute(self.kind_of(actor), attribute);
+        host.attribute(actor, attribute).unwrap_or_else(default)
+    }
+
+    /// The squad or the team that an actor is in.
+    pub fn group_of(&self, actor: ActorId, kind: GroupKind) -> Option<ActorId> {
+        let actor = self.world.facts.actor(actor)?;
+        if kind == GroupKind::Squad { actor.squad } else { actor.team }
+    }
+
+    /// Whether an actor is itself a squad or a team.
+    pub fn group_kind(&self, actor: ActorId) -> Option<GroupKind> {
+        Some(self.world.facts.actor(actor)?.group.as_ref()?.kind)
+    }
+
+    /// A squad's or a team's members, the leader first.
+    pub fn members(&self, group: ActorId) -> &[ActorId] {
+        let group = self.world.facts.actor(group).and_then(|actor| actor.group.as_ref());
+        group.map_or(&[], |group| &group.members)
+    }
+
+    /// The active states and running nodes of a unit's order or default command, outermost first.
+    pub fn active_nodes(&self, unit: ActorId) -> Vec<NodeRef> {
+        let mut nodes = Vec::new();
+        if let Some(run) = self.units.get(&unit).and_then(|unit| unit.run.as_ref()) {
+            run.for_each_part(&self.pack, &mut |part| {
+                if let Part::Node(node) = part {
+                    nodes.push(node);
+                }
+            });
+        }
+        nodes
+    }
+
+    /// Each tree that an actor runs, its brain too, with its active nodes and its variables.
+    pub(crate) fn running_trees(&self, actor: ActorId) -> Vec<RunningTree<'_>> {
+        let mut trees: Vec<RunningTree<'_>> = Vec::new();
+        let mut visit = |part: Part<'_>| match part {
+            Part::Command(_) => {}
+            Part::Tree(tree, frame) => {
+                let names = self.pack.trees[tree].variables.iter().map(|variable| &*variable.name);
+                let variables = names.zip(frame.variables.iter().cloned()).collect();
+                trees.push(RunningTree { tree, active: Vec::new(), variables });
+            }
+            Part::Node(node) => {
+                if let Some(running) = trees.iter_mut().rfind(|running| running.tree == node.tree) {
+                    running.active.push(node);
+                }
+            }
+        };
+        if let Some(unit) = self.units.get(&actor) {
+            unit.run.iter().for_each(|run| run.for_each_part(&self.pack, &mut visit));
+            unit.brain.iter().for_each(|run| run.for_each_part(&self.pack, &mut visit));
+        }
+        trees
+    }
+
+    /// The entries that have been written to an actor's blackboard.
+    pub(crate) fn blackboard(&self, actor: ActorId) -> impl Iterator<Item = (&str, &Value)> {
+        let written = self.world.facts.actor(actor).into_iter().flat_map(|actor| &actor.blackboard);
+        written.map(|(entry, value)| (self.pack.entries.name(*entry), value))
+    }
+
+    /// Works out a scenario's expression, with no unit and no dice.
+    pub(crate) fn evaluate(&self, host: &dyn Host, code: &Code) -> Option<Value> {
+        self.read(host, |eval| eval.value(code))
+    }
+
+    pub(crate) fn evaluate_target(&self, host: &dyn Host, code: &Code) -> Target {
+        self.read(host, |eval| eval.target(code)).unwrap_or_default()
+    }
+
+    fn read<T>(&self, host: &dyn Host, read: impl FnOnce(&mut Eval<'_>) -> T) -> T {
+        let (mut scratch, frame) = (Scratch::default(), Frame::default());
+        read(&mut Eval::new(&self.pack, &self.world.facts, host, &mut scratch, None, &frame))
+    }
+}
+
+pub(crate) struct RunningTree<'a> {
+    pub tree: TreeIndex,
+    pub active: Vec<NodeRef>,
+    pub variables: Vec<(&'a str, Option<Value>)>,
+}

@@ -1,0 +1,144 @@
+//! Orders: one command given to one unit.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::value::Named;
+use super::{ActorId, CommandIndex, Value};
+use crate::model::{Location, TargetType};
+
+/// A command with its target, its issuer and its arguments, ready to give.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Order {
+    /// What to do.
+    pub command: CommandIndex,
+    /// What to aim at.
+    pub target: Target,
+    /// Who gives it.
+    pub issuer: Option<ActorId>,
+    /// Sorted by name, so that equal arguments compare equal.
+    pub(crate) arguments: Named<Value>,
+    pub(crate) resumes: bool,
+}
+
+impl Order {
+    /// An order with no issuer and no arguments.
+    pub fn new(command: CommandIndex, target: Target) -> Self {
+        Self { command, target, issuer: None, arguments: Vec::new(), resumes: true }
+    }
+
+    /// Names the actor that gives the order.
+    #[must_use]
+    pub fn issued_by(mut self, issuer: ActorId) -> Self {
+        self.issuer = Some(issuer);
+        self
+    }
+
+    /// Overrides one of the command's parameters. A value of the wrong type leaves it with
+    /// none, so that the actions that read it fail.
+    #[must_use]
+    pub fn with_argument(mut self, parameter: &str, value: Value) -> Self {
+        match self.arguments.binary_search_by(|(name, _)| (**name).cmp(parameter)) {
+            Ok(at) => self.arguments[at].1 = value,
+            Err(at) => self.arguments.insert(at, (parameter.into(), value)),
+        }
+        self
+    }
+
+    /// Makes the order end when it is displaced, whatever its command says.
+    #[must_use]
+    pub fn never_resumed(mut self) -> Self {
+        self.resumes = false;
+        self
+    }
+
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        self.command == other.command
+            && self.target == other.target
+            && self.arguments == other.arguments
+    }
+}
+
+/// What an order aims at.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Target {
+    /// Nothing.
+    #[default]
+    None,
+    /// An actor.
+    Actor(ActorId),
+    /// A place.
+    Location(Location),
+    /// A direction, of any length but zero.
+    Direction(Location),
+}
+
+impl Target {
+    /// The actor, if it is one.
+    pub fn actor(self) -> Option<ActorId> {
+        match self {
+            Self::Actor(actor) => Some(actor),
+            _ => None,
+        }
+    }
+
+    /// The part that counts for a command. A location and a direction are the same part.
+    pub(super) fn as_type(self, wanted: TargetType) -> Self {
+        match (wanted, self) {
+            (TargetType::Actor, Self::Actor(_)) => self,
+            (TargetType::Location, Self::Location(at) | Self::Direction(at)) => Self::Location(at),
+            (TargetType::Direction, Self::Location(at) | Self::Direction(at)) => {
+                Self::Direction(at)
+            }
+            _ => Self::None,
+        }
+    }
+}
+
+impl From<Target> for Value {
+    fn from(target: Target) -> Self {
+        match target {
+            Target::None | Target::Actor(_) => Self::Actor(target.actor()),
+            Target::Location(at) => Self::Location(at),
+            Target::Direction(toward) => Self::Direction(toward),
+        }
+    }
+}
+
+/// The three ways to give an order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Way {
+    /// Clear the queue and replace the current order, or wait for it if it is uncancellable.
+    Issue,
+    /// Join the end of the queue.
+    Append,
+    /// Displace the current order, whatever its policy.
+    InsertFront,
+}
+
+/// The number that stays with an order from when it is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct OrderId(pub(crate) u64);
+
+impl fmt::Display for OrderId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// How an order ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It did what it was for.
+    Succeeded,
+    /// It gave way, or its unit was removed.
+    Cancelled,
+    /// It could not go on.
+    Failed,
+}

@@ -1,0 +1,168 @@
+//! Compiled content, ready to run.
+
+use std::sync::Arc;
+
+use super::index::{ActionIndex, EntryIndex, Registry};
+use super::program::{CommandDef, DeclaredDef, KindDef, TagDef, TaskTypeDef, TreeDef, Variable};
+use super::{
+    AttributeIndex, CommandIndex, Host, KindIndex, TagIndex, TaskTypeIndex, Text, Ticks, TreeIndex,
+};
+use crate::model::{Content, IconState, Policy, Settings, TargetType};
+
+/// What a project exports, compiled: commands, trees, actor kinds and task types.
+///
+/// Look names up once, and keep the indices.
+#[derive(Debug)]
+pub struct Pack {
+    pub(crate) content: Arc<Content>,
+    pub(crate) tags: Registry<TagIndex, TagDef>,
+    pub(crate) attributes: Registry<AttributeIndex, f64>,
+    pub(crate) entries: Registry<EntryIndex, Variable>,
+    pub(crate) commands: Registry<CommandIndex, CommandDef>,
+    pub(crate) trees: Registry<TreeIndex, TreeDef>,
+    pub(crate) kinds: Registry<KindIndex, KindDef>,
+    pub(crate) task_types: Registry<TaskTypeIndex, TaskTypeDef>,
+    pub(crate) actions: Registry<ActionIndex, DeclaredDef>,
+    /// Every text that players see.
+    pub(crate) texts: Vec<Text>,
+}
+
+impl Pack {
+    /// The command with this id.
+    pub fn command(&self, id: &str) -> Option<CommandIndex> {
+        self.commands.find(id)
+    }
+
+    /// The actor kind with this id.
+    pub fn kind(&self, id: &str) -> Option<KindIndex> {
+        self.kinds.find(id)
+    }
+
+    /// The task type with this id.
+    pub fn task_type(&self, id: &str) -> Option<TaskTypeIndex> {
+        self.task_types.find(id)
+    }
+
+    /// The attribute with this name.
+    pub fn attribute(&self, name: &str) -> Option<AttributeIndex> {
+        self.attributes.find(name)
+    }
+
+    /// The tag with this name, in any case.
+    pub fn tag(&self, name: &str) -> Option<TagIndex> {
+        self.tags.find(&name.to_lowercase())
+    }
+
+    /// A command's id.
+    pub fn command_id(&self, command: CommandIndex) -> &str {
+        self.commands.name(command)
+    }
+
+    /// A tree's id.
+    pub fn tree_id(&self, tree: TreeIndex) -> &str {
+        self.trees.name(tree)
+    }
+
+    /// An actor kind's id.
+    pub fn kind_id(&self, kind: KindIndex) -> &str {
+        self.kinds.name(kind)
+    }
+
+    /// A task type's id.
+    pub fn task_type_id(&self, task_type: TaskTypeIndex) -> &str {
+        self.task_types.name(task_type)
+    }
+
+    /// A tag as it was declared.
+    pub fn tag_name(&self, tag: TagIndex) -> &str {
+        self.tags.get(tag).map_or(self.tags.name(tag), |tag| &tag.spelling)
+    }
+
+    /// What a button for the command needs.
+    pub fn command_info(&self, command: CommandIndex) -> Option<CommandInfo<'_>> {
+        let def = self.commands.get(command)?;
+        Some(CommandInfo {
+            id: self.command_id(command),
+            name: &def.name,
+            description: &def.description,
+            hotkey: def.hotkey.as_deref(),
+            policy: def.rules.policy,
+            target: def.rules.target,
+        })
+    }
+
+    /// The commands on the command card of a kind of unit, in order.
+    pub fn card(&self, kind: KindIndex) -> &[CommandIndex] {
+        self.kinds.get(kind).map_or(&[], |kind| &kind.card)
+    }
+
+    /// What an attribute is for an actor of this kind until it is set.
+    pub fn default_attribute(&self, kind: Option<KindIndex>, attribute: AttributeIndex) -> f64 {
+        let of_kind = kind.and_then(|kind| self.kinds.get(kind)).and_then(|kind| {
+            kind.attributes.iter().find(|(held, _)| *held == attribute).map(|(_, value)| value)
+        });
+        of_kind.or(self.attributes.get(attribute)).copied().unwrap_or(0.0)
+    }
+
+    /// How many ticks make a second.
+    pub fn ticks_per_second(&self) -> u32 {
+        self.settings().ticks_per_second.clamp(1, crate::model::limits::TICKS_PER_SECOND)
+    }
+
+    /// A time in seconds, rounded to the nearest tick. A negative one is zero.
+    pub fn ticks(&self, seconds: f64) -> Ticks {
+        Ticks((seconds * f64::from(self.ticks_per_second())).round() as u64)
+    }
+
+    /// A span in seconds.
+    pub fn seconds(&self, span: Ticks) -> f64 {
+        span.0 as f64 / f64::from(self.ticks_per_second())
+    }
+
+    /// The ids of the declared actions and conditions that `host` does not implement, and whose
+    /// stand-ins will therefore play.
+    pub fn missing_from<'a>(&'a self, host: &dyn Host) -> Vec<&'a str> {
+        self.actions.names().filter(|id| !host.implements(id)).collect()
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.content.settings
+    }
+
+    /// Whether every index of `earlier` means the same in this pack.
+    pub(super) fn extends(&self, earlier: &Self) -> bool {
+        self.tags.extends(&earlier.tags)
+            && self.attributes.extends(&earlier.attributes)
+            && self.entries.extends(&earlier.entries)
+            && self.commands.extends(&earlier.commands)
+            && self.trees.extends(&earlier.trees)
+            && self.kinds.extends(&earlier.kinds)
+            && self.task_types.extends(&earlier.task_types)
+            && self.actions.extends(&earlier.actions)
+    }
+}
+
+/// A command as a player sees it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct CommandInfo<'a> {
+    /// The stem of its file.
+    pub id: &'a str,
+    /// The button's name.
+    pub name: &'a Text,
+    /// The button's tooltip.
+    pub description: &'a Text,
+    /// The key that picks it, such as `A` or `F1`.
+    pub hotkey: Option<&'a str>,
+    /// How its orders get on with others.
+    pub policy: Policy,
+    /// What the player must pick.
+    pub target: TargetType,
+}
+
+impl CommandInfo<'_> {
+    /// The path of a PNG icon, from the pack's folder.
+    pub fn icon_path(&self, state: IconState) -> String {
+        super::pack_file::icon_path(self.id, state)
+    }
+}

@@ -1,0 +1,279 @@
+//! A pack's files: their shape, and reading them.
+//!
+//! Plain `ron` reads only so deep. So a tree's nodes are written as a list, and the deep parts of
+//! an expression move to a table in `pack.ron`.
+
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Pack, compile};
+use crate::model::{
+    AssetKind, Assets, BehaviorNode, Choice, Content, Expr, FORMAT, IconState, Node, Settings,
+    State, TagDeclaration, Tree, TreeOf, Walk, id_fault, limits,
+};
+
+pub const MANIFEST: &str = "pack.ron";
+pub const TEXTS: &str = "texts.ron";
+
+/// How deep an expression nests within one file. Each level costs `ron` up to six of its 128.
+const INLINE_DEPTH: usize = 8;
+
+/// Why a pack could not be loaded.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// A file could not be read.
+    #[error("cannot read {file}: {source}")]
+    #[non_exhaustive]
+    Io {
+        /// Its path from the pack's folder.
+        file: String,
+        /// The system's reason.
+        source: io::Error,
+    },
+    /// A file is not as an export writes it.
+    #[error("{file}: {message}; export the pack again")]
+    #[non_exhaustive]
+    Invalid {
+        /// Its path from the pack's folder.
+        file: String,
+        /// What is wrong, and where.
+        message: String,
+    },
+    /// The pack comes from a later version.
+    #[error("the pack has format {0}, and this version reads up to {FORMAT}; update adjutant")]
+    NewerFormat(u64),
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename = "Pack", deny_unknown_fields)]
+pub struct Manifest {
+    pub format: u32,
+    pub settings: Arc<Settings>,
+    pub tags: Arc<Vec<TagDeclaration>>,
+    pub index: PackIndex,
+    /// What `Part(n)` stands for.
+    pub parts: Vec<Expr>,
+}
+
+/// The ids of a pack's assets.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PackIndex {
+    pub commands: Vec<String>,
+    pub trees: Vec<String>,
+    pub actors: Vec<String>,
+    pub tasks: Vec<String>,
+    pub actions: Vec<String>,
+}
+
+impl PackIndex {
+    /// Every file of the pack but its manifest. An id that could leave the folder gives none.
+    pub fn files(&self) -> Vec<String> {
+        let safe = |id: &&String| id_fault(id).is_none();
+        let lists = [
+            (AssetKind::Command, &self.commands),
+            (AssetKind::Tree, &self.trees),
+            (AssetKind::ActorKind, &self.actors),
+            (AssetKind::TaskType, &self.tasks),
+            (AssetKind::Action, &self.actions),
+        ];
+        let assets = lists
+            .into_iter()
+            .flat_map(|(kind, ids)| ids.iter().filter(safe).map(move |id| asset_path(kind, id)));
+        let icons = self
+            .commands
+            .iter()
+            .filter(safe)
+            .flat_map(|id| IconState::ALL.iter().map(|&state| icon_path(id, state)));
+        assets.chain(icons).chain([TEXTS.to_owned()]).collect()
+    }
+}
+
+pub fn asset_path(kind: AssetKind, id: &str) -> String {
+    format!("{}/{id}.ron", kind.folder())
+}
+
+pub fn icon_path(command: &str, state: IconState) -> String {
+    format!("icons/{command}.{}.png", state.field())
+}
+
+/// A tree whose nodes have no children in place. Each of `nodes` names its parent instead:
+/// 0 is the root, and 1 the first of `nodes`.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum FlatTree {
+    StateTree { tree: TreeOf<State>, nodes: Vec<(usize, State)> },
+    BehaviorTree { tree: TreeOf<BehaviorNode>, nodes: Vec<(usize, BehaviorNode)> },
+}
+
+impl FlatTree {
+    /// Leaves out notes.
+    pub fn new(tree: Tree) -> Self {
+        match tree {
+            Tree::State(mut tree) => Self::StateTree { nodes: flatten(&mut tree), tree },
+            Tree::Behavior(mut tree) => Self::BehaviorTree { nodes: flatten(&mut tree), tree },
+        }
+    }
+
+    fn nest(self) -> Result<Tree, String> {
+        match self {
+            Self::StateTree { tree, nodes } => nest(tree, nodes).map(Tree::State),
+            Self::BehaviorTree { tree, nodes } => nest(tree, nodes).map(Tree::Behavior),
+        }
+    }
+}
+
+fn flatten<N: Node>(tree: &mut TreeOf<N>) -> Vec<(usize, N)> {
+    fn strip<N: Node>(
+        node: &mut N,
+        index: usize,
+    ) -> impl Iterator<Item = (usize, Arc<N>)> + use<N> {
+        node.notes_mut().clear();
+        std::mem::take(node.children_mut()).into_iter().rev().map(move |child| (index, child))
+    }
+    tree.notes.clear();
+    let mut nodes = Vec::new();
+    let mut pending: Vec<_> = strip(Arc::make_mut(&mut tree.root), 0).collect();
+    while let Some((parent, node)) = pending.pop() {
+        let mut node = Arc::unwrap_or_clone(node);
+        pending.extend(strip(&mut node, nodes.len() + 1));
+        nodes.push((parent, node));
+    }
+    nodes
+}
+
+fn nest<N: Node>(mut tree: TreeOf<N>, mut nodes: Vec<(usize, N)>) -> Result<TreeOf<N>, String> {
+    let mut depths = vec![1];
+    for (parent, _) in &nodes {
+        let depth = depths.get(*parent).ok_or("a node comes before its parent")? + 1;
+        if depth > limits::DEPTH {
+            return Err(format!("the tree is deeper than the limit of {}", limits::DEPTH));
+        }
+        depths.push(depth);
+    }
+    // From the end, each node has all its children by the time it is reached, last first.
+    let root = Arc::make_mut(&mut tree.root);
+    while let Some((parent, mut node)) = nodes.pop() {
+        node.children_mut().reverse();
+        let parent = parent.checked_sub(1).map_or(&mut *root, |index| &mut nodes[index].1);
+        parent.children_mut().push(Arc::new(node));
+    }
+    root.children_mut().reverse();
+    Ok(tree)
+}
+
+/// Moves the deep parts of an asset's expressions to `parts`.
+pub fn hoist_parts(asset: &mut impl Walk, parts: &mut Vec<Expr>) {
+    fn hoist(expr: &mut Expr, depth: usize, parts: &mut Vec<Expr>) {
+        if depth == INLINE_DEPTH && !expr.children().is_empty() {
+            hoist(expr, 0, parts);
+            let part = std::mem::replace(expr, Expr::Part(parts.len()));
+            parts.push(part);
+        } else {
+            expr.children_mut().into_iter().for_each(|child| hoist(child, depth + 1, parts));
+        }
+    }
+    asset.for_each_expr(|expr| hoist(expr, 0, parts));
+}
+
+/// Each part is taken when it is used, so a damaged pack can neither loop nor grow. What cannot
+/// be put back stays a `Part`, which the compiler reports.
+fn restore_parts(expr: &mut Expr, depth: usize, parts: &mut [Option<Expr>]) {
+    if depth > limits::DEPTH {
+        return;
+    }
+    if let Expr::Part(index) = *expr
+        && let Some(part) = parts.get_mut(index).and_then(Option::take)
+    {
+        *expr = part;
+    }
+    expr.children_mut().into_iter().for_each(|child| restore_parts(child, depth + 1, parts));
+}
+
+impl Pack {
+    /// Loads the pack that `adjutant export` wrote to a folder.
+    pub fn load(folder: impl AsRef<Path>) -> Result<Self, LoadError> {
+        Self::load_with(|file| {
+            let mut bytes = Vec::new();
+            let file = std::fs::File::open(folder.as_ref().join(file))?;
+            file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
+            Ok(bytes)
+        })
+    }
+
+    /// Loads a pack from an archive or from memory. `read` gets each file's path from the pack's
+    /// folder, with `/` between its parts.
+    pub fn load_with(read: impl FnMut(&str) -> io::Result<Vec<u8>>) -> Result<Self, LoadError> {
+        #[derive(Deserialize)]
+        #[serde(rename = "Pack")]
+        struct Header {
+            format: u64,
+        }
+
+        let mut reader = Reader { read, parts: Vec::new() };
+        let Header { format } = reader.parse(MANIFEST)?;
+        if format > u64::from(FORMAT) {
+            return Err(LoadError::NewerFormat(format));
+        }
+        let Manifest { settings, tags, index, parts, .. } = reader.parse(MANIFEST)?;
+        reader.parts = parts.into_iter().map(Some).collect();
+        let content = Content {
+            settings,
+            tags,
+            commands: reader.assets(AssetKind::Command, &index.commands, Ok)?,
+            trees: reader.assets(AssetKind::Tree, &index.trees, FlatTree::nest)?,
+            kinds: reader.assets(AssetKind::ActorKind, &index.actors, Ok)?,
+            task_types: reader.assets(AssetKind::TaskType, &index.tasks, Ok)?,
+            actions: reader.assets(AssetKind::Action, &index.actions, Ok)?,
+        };
+        let (pack, problems) = compile::compile(Arc::new(content), None);
+        match problems.into_iter().find(|problem| problem.is_error()) {
+            Some(problem) => Err(invalid(&problem.place.source.path(), problem.message)),
+            None => Ok(pack),
+        }
+    }
+}
+
+struct Reader<R> {
+    read: R,
+    parts: Vec<Option<Expr>>,
+}
+
+impl<R: FnMut(&str) -> io::Result<Vec<u8>>> Reader<R> {
+    fn parse<T: DeserializeOwned>(&mut self, file: &str) -> Result<T, LoadError> {
+        let bytes =
+            (self.read)(file).map_err(|source| LoadError::Io { file: file.to_owned(), source })?;
+        if bytes.len() as u64 > limits::FILE_BYTES {
+            return Err(invalid(file, "it is larger than the limit of 64 MiB"));
+        }
+        ron::de::from_bytes(&bytes).map_err(|error| invalid(file, error))
+    }
+
+    fn assets<Id: Ord + for<'a> From<&'a str>, F: DeserializeOwned, T: Walk>(
+        &mut self,
+        kind: AssetKind,
+        ids: &[String],
+        convert: fn(F) -> Result<T, String>,
+    ) -> Result<Assets<Id, T>, LoadError> {
+        let mut assets = Assets::new();
+        for id in ids {
+            if let Some(fault) = id_fault(id) {
+                return Err(invalid(MANIFEST, format_args!("\"{id}\" cannot be an id: {fault}")));
+            }
+            let file = asset_path(kind, id);
+            let mut asset = convert(self.parse(&file)?).map_err(|error| invalid(&file, error))?;
+            asset.for_each_expr(|expr| restore_parts(expr, 0, &mut self.parts));
+            assets.insert(id.as_str().into(), Arc::new(asset));
+        }
+        Ok(assets)
+    }
+}
+
+fn invalid(file: &str, message: impl ToString) -> LoadError {
+    LoadError::Invalid { file: file.to_owned(), message: message.to_string() }
+}

@@ -1,0 +1,255 @@
+//! Content in its compiled form: names are indices, and types are checked.
+
+use std::sync::Arc;
+
+use super::index::{ActionIndex, EntryIndex, Idx, NodeIndex};
+use super::value::Named;
+use super::{AttributeIndex, CommandIndex, NodeRef, TagIndex, Text, Ticks, TreeIndex, Value};
+use crate::model::catalog::Builtin;
+use crate::model::{
+    Action, AfterFailure, Behavior, Comparison, Completes, Destination, Formation, Operator,
+    Policy, Priority, Select, TagList, TargetType, TreeKind, Trigger, Type, WhenDisplaced,
+};
+
+/// A compiled expression.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Code {
+    /// It had an error. It has no value, and as a condition it does not hold.
+    #[default]
+    Broken,
+    Const(Value),
+    Var(usize),
+    /// Text that names an attribute, looked up ahead of time.
+    AttributeName(AttributeIndex),
+    EntryName(EntryIndex),
+    Attribute(Box<Code>, AttributeIndex),
+    Blackboard(Box<Code>, EntryIndex),
+    HasTag(Box<Code>, TagIndex),
+    Compare(Box<Code>, Comparison, Box<Code>),
+    All(Vec<Code>),
+    Any(Vec<Code>),
+    Actors(Vec<Code>),
+    Find(Box<Query>),
+    Declared(ActionIndex, Vec<Option<Code>>),
+    Operator(Operator, Vec<Code>),
+}
+
+impl Code {
+    pub const ALWAYS: Self = Self::Const(Value::Bool(true));
+    pub const NEVER: Self = Self::Const(Value::Bool(false));
+
+    /// Whether it depends on the order's target, directly or through one of `parameters`.
+    pub fn reads_target(&self, parameters: &[Variable]) -> bool {
+        let mut tainted = Vec::with_capacity(parameters.len());
+        for parameter in parameters {
+            tainted.push(parameter.initial.reads(&tainted));
+        }
+        self.reads(&tainted)
+    }
+
+    fn reads(&self, tainted: &[bool]) -> bool {
+        let reads = |code: &Self| code.reads(tainted);
+        match self {
+            Self::Broken | Self::Const(_) | Self::AttributeName(_) | Self::EntryName(_) => false,
+            Self::Var(slot) => tainted.get(*slot) == Some(&true),
+            Self::Attribute(of, _) | Self::Blackboard(of, _) | Self::HasTag(of, _) => reads(of),
+            Self::Compare(left, _, right) => reads(left) || reads(right),
+            Self::All(items) | Self::Any(items) | Self::Actors(items) => items.iter().any(reads),
+            Self::Find(query) => [&query.around, &query.radius, &query.when].into_iter().any(reads),
+            Self::Declared(_, arguments) => arguments.iter().flatten().any(reads),
+            Self::Operator(operator, operands) => {
+                *operator == Operator::Target || operands.iter().any(reads)
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Query {
+    pub around: Code,
+    pub radius: Code,
+    pub has: Vec<TagIndex>,
+    pub lacks: Vec<TagIndex>,
+    pub when: Code,
+}
+
+/// A variable, a parameter, an argument of a stand-in, or a blackboard entry.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Variable {
+    pub name: Arc<str>,
+    pub holds: Type,
+    pub initial: Code,
+}
+
+/// A compiled use of an action, or a link.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Call {
+    pub callee: Callee,
+    /// In the order of the catalog's entry.
+    pub arguments: Vec<Option<Code>>,
+    /// For the command or tree that it runs.
+    pub passed: Named<Code>,
+    /// The variable, and its type, that takes each output.
+    pub outputs: Named<(usize, Type)>,
+    /// For an action that writes a variable or a blackboard entry: the type of that.
+    pub stores: Type,
+    pub when: Code,
+    pub is_background: bool,
+    pub is_lasting: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Callee {
+    /// It had an error, and fails.
+    Broken,
+    Builtin(Builtin),
+    Declared(ActionIndex),
+    Tree(TreeIndex),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct CommandDef {
+    pub name: Text,
+    pub description: Text,
+    pub hotkey: Option<String>,
+    pub rules: CommandRules,
+}
+
+/// The part of a command that bears on a running order.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CommandRules {
+    pub is_template: bool,
+    pub policy: Policy,
+    pub target: TargetType,
+    pub parameters: Vec<Variable>,
+    pub tags: Vec<(TagList, TagIndex)>,
+    pub needs: Vec<(Code, Text)>,
+    pub watch_requirements: bool,
+    pub refusals: Vec<(Code, Text)>,
+    pub valid_target: Code,
+    pub succeeds_when: Code,
+    pub fails_when: Code,
+    pub outlives_target: bool,
+    pub tree: Option<(TreeKind, Option<TreeIndex>)>,
+    pub on_start: Vec<Call>,
+    pub on_end: Vec<Call>,
+    pub after_failure: AfterFailure,
+    pub when_displaced: WhenDisplaced,
+    pub clears_queue: bool,
+    pub formation: Formation,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TreeDef {
+    pub variables: Vec<Variable>,
+    pub kept: Vec<usize>,
+    pub evaluators: Vec<(usize, Code)>,
+    pub global_actions: Vec<Call>,
+    /// Each node's key, by index.
+    pub keys: Vec<Arc<str>>,
+    pub nodes: Nodes,
+}
+
+impl TreeDef {
+    pub fn node_ref(&self, tree: TreeIndex, node: NodeIndex) -> NodeRef {
+        NodeRef { tree, node, name: Arc::clone(&self.keys[node.position()]) }
+    }
+}
+
+/// A tree's nodes, each before its children.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Nodes {
+    /// The tree cannot run, and fails.
+    #[default]
+    Broken,
+    States(Vec<StateDef>),
+    Behaviors(Vec<BehaviorDef>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct StateDef {
+    pub parent: Option<NodeIndex>,
+    pub children: Vec<NodeIndex>,
+    pub enter_when: Code,
+    pub utility: Code,
+    pub select: Select,
+    pub is_uncancellable: bool,
+    /// A link comes last.
+    pub actions: Vec<Call>,
+    pub completes: Completes,
+    pub transitions: Vec<TransitionDef>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TransitionDef {
+    pub on: Trigger<TagIndex>,
+    pub when: Code,
+    pub priority: Priority,
+    pub delay: Ticks,
+    pub to: Destination<NodeIndex>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct BehaviorDef {
+    pub id: u32,
+    pub behavior: Behavior<Code, Call, Call>,
+    pub children: Vec<NodeIndex>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct KindDef {
+    pub name: Text,
+    pub tags: Vec<TagIndex>,
+    pub attributes: Vec<(AttributeIndex, f64)>,
+    pub default_command: Option<CommandIndex>,
+    pub card: Vec<CommandIndex>,
+    pub receivers: Vec<TreeKind>,
+    pub brain: Option<TreeIndex>,
+    pub tag_rules: Vec<(TagIndex, Code)>,
+    /// A rule reads more than the actor's own attributes and tags, so the rules run each tick.
+    pub has_outward_rules: bool,
+    pub abilities: Vec<AbilityDef>,
+    pub is_worker: bool,
+    pub blocks: bool,
+    pub is_bodiless: bool,
+}
+
+impl KindDef {
+    pub fn ability(&self, tag: TagIndex) -> Option<&AbilityDef> {
+        self.abilities.iter().find(|ability| ability.tag == tag)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct AbilityDef {
+    pub tag: TagIndex,
+    pub cast: Ticks,
+    pub cost: Vec<(AttributeIndex, f64)>,
+    pub cooldown: Option<(TagIndex, Ticks)>,
+    pub effects: Vec<Call>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct TaskTypeDef {
+    pub name: Text,
+    pub weight: f64,
+    pub command: Option<CommandIndex>,
+}
+
+/// A game's own action or condition, with its stand-in.
+#[derive(Clone, Debug, Default)]
+pub struct DeclaredDef {
+    pub declared: Arc<Action>,
+    pub seconds: Option<Code>,
+    pub effects: Vec<Call>,
+    pub result: Code,
+    pub outputs: Named<Code>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct TagDef {
+    /// As first declared; the registry's name is in lower case.
+    pub spelling: String,
+    /// The tag and its ancestors.
+    pub lineage: Vec<TagIndex>,
+}

@@ -1,0 +1,95 @@
+//! Replacing the pack under a running world.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::compile::compile;
+use super::run::Part;
+use super::tags::{Grant, GrantSource};
+use super::{ExitReason, Host, Pack, Runtime, TreeIndex};
+
+impl Runtime {
+    /// Switches to a changed pack. Orders whose command or tree changed exit against the old pack
+    /// and start again, orders of removed commands are dropped, and the rest go on.
+    ///
+    /// Every index that the game holds keeps its meaning. Look up names that are new in
+    /// [`Self::pack`], not in the pack given here.
+    pub fn rebind(&mut self, host: &mut dyn Host, pack: impl Into<Arc<Pack>>) {
+        let (old, mut new): (_, Arc<Pack>) = (Arc::clone(&self.pack), pack.into());
+        if !new.extends(&old) {
+            new = Arc::new(compile(Arc::clone(&new.content), Some(&old)).0);
+        }
+
+        let is_retimed = old.ticks_per_second() != new.ticks_per_second();
+        let mut changed_trees: HashMap<TreeIndex, bool> = HashMap::new();
+        let mut has_changed = |part: Part<'_>| match part {
+            _ if is_retimed => true,
+            Part::Command(c) => {
+                new.commands.get(c).is_none_or(|c_new| c_new.rules != old.commands[c].rules)
+            }
+            Part::Tree(t, _) => {
+                *changed_trees.entry(t).or_insert_with(|| old.trees[t] != new.trees[t])
+            }
+            Part::Node(_) => false,
+        };
+        self.for_each_unit(host, |unit, cx| {
+            let kind = cx.world.facts.kind_of(cx.unit).map(|kind| &new.kinds[kind]);
+            if let Some(run) = &unit.run {
+                let default = kind.and_then(|kind| kind.default_command);
+                let mut is_stale =
+                    default.is_none() || (unit.current.is_none() && default != Some(run.command()));
+                run.for_each_part(&old, &mut |part| is_stale |= has_changed(part));
+                if let Some(ticket) =
+                    is_stale.then(|| unit.suspend(cx, ExitReason::Reloaded)).flatten()
+                {
+                    unit.queue.push_front(ticket);
+                }
+            }
+            if let Some(brain) = &unit.brain {
+                let mut is_stale = kind.and_then(|kind| kind.brain) != Some(brain.tree());
+                brain.for_each_part(&old, &mut |part| is_stale |= has_changed(part));
+                if is_stale {
+                    unit.stop_brain(cx, ExitReason::Reloaded);
+                }
+            }
+        });
+
+        self.pack = Arc::clone(&new);
+        self.regrant_tags(&old);
+        self.settle(host);
+        self.for_each_unit(host, |unit, cx| {
+            unit.remove_queued(cx, |ticket| new.commands.get(ticket.order.command).is_none());
+            for order in unit.queue.iter_mut().map(|ticket| &mut ticket.order) {
+                order.target = order.target.as_type(new.commands[order.command].rules.target);
+            }
+            if !unit.queue.is_empty() {
+                unit.advance(cx);
+            }
+        });
+    }
+
+    /// Brings each actor's tags in line with what its kind now says.
+    fn regrant_tags(&mut self, old: &Pack) {
+        let new = &self.pack;
+        let mut changed = Vec::new();
+        for (&id, actor) in &mut self.world.facts.actors {
+            actor.tags.rebuild(new);
+            let Some((was, is)) = actor.kind.map(|kind| (&old.kinds[kind], &new.kinds[kind]))
+            else {
+                continue;
+            };
+            if was.tags != is.tags {
+                actor.tags.revoke(new, |grant| grant.source == GrantSource::Kind);
+                for &tag in &is.tags {
+                    actor.tags.grant(new, Grant { tag, source: GrantSource::Kind });
+                }
+            }
+            if was.tag_rules != is.tag_rules {
+                actor.tags.revoke(new, |grant| matches!(grant.source, GrantSource::Rule(_)));
+            }
+            // A default attribute may have changed as well.
+            changed.push(id);
+        }
+        changed.into_iter().for_each(|id| self.world.mark_changed(id));
+    }
+}

@@ -1,0 +1,285 @@
+//! The life of one action: start, poll, and exactly one exit.
+
+use serde::{Deserialize, Serialize};
+
+use super::{CommandRun, Cx, Ending, Part, TreeRun};
+use crate::runtime::eval::Frame;
+use crate::runtime::index::ActionIndex;
+use crate::runtime::program::{Call, Callee, Code};
+use crate::runtime::tags::GrantSource;
+use crate::runtime::value::{Named, lookup};
+use crate::runtime::{
+    ActionContext, ActionHandle, ActorId, Arguments, ExitReason, Host, HostAction, Outcome, Pack,
+    Status, TagIndex, Target, Tick, Value,
+};
+
+/// An action that has been started.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Progress {
+    /// It has had its exit.
+    Done(bool),
+    Waiting(Tick),
+    Holding(ActionHandle, Vec<ActorId>),
+    Host(ActionHandle),
+    StandIn {
+        action: ActionIndex,
+        until: Tick,
+        frame: Box<Frame>,
+    },
+    Casting {
+        ability: TagIndex,
+        until: Tick,
+        target: Target,
+    },
+    Tree(Box<TreeRun>),
+    Command(Box<CommandRun>),
+}
+
+impl Progress {
+    pub const FAILED: Self = Self::Done(false);
+    pub const SUCCEEDED: Self = Self::Done(true);
+
+    pub fn start(cx: &mut Cx<'_>, call: &Call, frame: &mut Frame) -> Self {
+        if call.when != Code::ALWAYS && !cx.eval(frame).holds(&call.when) {
+            return Self::SUCCEEDED;
+        }
+        let started = cx.nested(|cx| {
+            let mut progress = match call.callee {
+                Callee::Broken => None,
+                Callee::Builtin(builtin) => super::builtin::start(cx, builtin, call, frame),
+                Callee::Declared(action) => start_declared(cx, action, call, frame),
+                Callee::Tree(tree) => pass_values(cx, call, frame).map(|passed| {
+                    let inner = Frame::new(frame.target, frame.issuer);
+                    Self::Tree(Box::new(TreeRun::start(cx, tree, inner, |name| {
+                        lookup(&passed, name)
+                    })))
+                }),
+            }?;
+            progress.finish_if_due(cx, &call.outputs, frame);
+            if !call.is_lasting {
+                progress.stop(cx, ExitReason::Interrupted, true);
+            }
+            Some(progress)
+        });
+        cx.apply_tag_rules();
+        started.flatten().unwrap_or(Self::FAILED)
+    }
+
+    /// Runs instant actions in turn until one fails, and says whether none did.
+    pub fn run_all(cx: &mut Cx<'_>, calls: &[Call], frame: &mut Frame) -> bool {
+        calls.iter().all(|call| {
+            Self::start(cx, call, frame).status() == Status::Succeeded || call.is_background
+        })
+    }
+
+    pub fn start_on_host(
+        cx: &mut Cx<'_>,
+        action: HostAction<'_>,
+        outputs: &Outputs,
+        frame: &mut Frame,
+    ) -> Self {
+        let handle = next_handle(cx);
+        let mut progress = Self::Host(handle);
+        let status =
+            call_host(cx, handle, outputs, frame, |host, cx| host.start_action(action, cx));
+        progress.conclude(cx, status);
+        progress
+    }
+
+    pub fn status(&self) -> Status {
+        match self {
+            Self::Done(succeeded) => Status::from_success(*succeeded),
+            _ => Status::Running,
+        }
+    }
+
+    pub fn poll(&mut self, cx: &mut Cx<'_>, outputs: &Outputs, frame: &mut Frame) -> Status {
+        match self {
+            Self::Done(_) => return self.status(),
+            Self::Host(handle) => {
+                let status =
+                    call_host(cx, *handle, outputs, frame, |host, cx| host.poll_action(cx));
+                self.conclude(cx, status);
+            }
+            Self::Tree(run) => _ = cx.nested(|cx| run.tick(cx)),
+            Self::Command(run) => _ = cx.nested(|cx| run.tick(cx)),
+            Self::Waiting(_) | Self::Holding(..) | Self::StandIn { .. } | Self::Casting { .. } => {}
+        }
+        self.finish_if_due(cx, outputs, frame);
+        cx.apply_tag_rules();
+        self.status()
+    }
+
+    /// Gives the action its exit, unless it has had it.
+    pub fn halt(&mut self, cx: &mut Cx<'_>, reason: ExitReason) {
+        self.stop(cx, reason, false);
+        cx.apply_tag_rules();
+    }
+
+    fn finish_if_due(&mut self, cx: &mut Cx<'_>, outputs: &Outputs, frame: &mut Frame) {
+        let now = cx.world.facts.now;
+        let status = match self {
+            Self::Waiting(until) if *until <= now => Status::Succeeded,
+            Self::StandIn { action, until, frame: own } if *until <= now => {
+                Status::from_success(finish_stand_in(cx, *action, own, outputs, frame))
+            }
+            Self::Casting { ability, until, target } if *until <= now => {
+                Status::from_success(finish_cast(cx, *ability, Frame::new(*target, frame.issuer)))
+            }
+            Self::Tree(run) => run.status(),
+            Self::Command(run) => match run.outcome() {
+                Some(outcome) => Status::from_success(outcome == Outcome::Succeeded),
+                None => Status::Running,
+            },
+            _ => Status::Running,
+        };
+        self.conclude(cx, status);
+    }
+
+    fn conclude(&mut self, cx: &mut Cx<'_>, status: Status) {
+        match status {
+            Status::Running => {}
+            Status::Succeeded => self.stop(cx, ExitReason::Succeeded, true),
+            Status::Failed => self.stop(cx, ExitReason::Failed, false),
+        }
+    }
+
+    fn stop(&mut self, cx: &mut Cx<'_>, reason: ExitReason, succeeded: bool) {
+        if matches!(self, Self::Done(_)) {
+            return;
+        }
+        match std::mem::replace(self, Self::Done(succeeded)) {
+            Self::Holding(handle, actors) => {
+                for actor in actors {
+                    cx.world.revoke(cx.pack, actor, GrantSource::Action(handle));
+                }
+            }
+            Self::Host(handle) => {
+                call_host(cx, handle, &[], &mut Frame::default(), |host, cx| {
+                    host.stop_action(cx, reason)
+                });
+            }
+            Self::Tree(mut run) => run.stop(cx, reason),
+            Self::Command(run) => {
+                let ending = run.outcome().map_or(Ending::CutShort(reason), Ending::Over);
+                run.stop(cx, ending);
+            }
+            Self::Done(_) | Self::Waiting(_) | Self::StandIn { .. } | Self::Casting { .. } => {}
+        }
+    }
+
+    pub fn for_each_part(&self, pack: &Pack, visit: &mut dyn FnMut(Part<'_>)) {
+        match self {
+            Self::Tree(run) => run.for_each_part(pack, visit),
+            Self::Command(run) => run.for_each_part(pack, visit),
+            _ => {}
+        }
+    }
+}
+
+/// The variable, and its type, that takes each output of a call.
+pub type Outputs = [(std::sync::Arc<str>, (usize, crate::model::Type))];
+
+pub fn write_output(
+    cx: &mut Cx<'_>,
+    outputs: &Outputs,
+    frame: &mut Frame,
+    name: &str,
+    value: Value,
+) {
+    if let Some(&(slot, holds)) = lookup(outputs, name)
+        && let Some(value) = cx.eval(frame).convert(value, holds)
+    {
+        frame.set(slot, value);
+    }
+}
+
+pub fn next_handle(cx: &mut Cx<'_>) -> ActionHandle {
+    cx.world.actions_started += 1;
+    ActionHandle(cx.world.actions_started)
+}
+
+/// The values that a call passes to its command or tree.
+pub fn pass_values(cx: &mut Cx<'_>, call: &Call, frame: &Frame) -> Option<Named<Value>> {
+    let mut eval = cx.eval(frame);
+    call.passed.iter().map(|(name, code)| Some((name.clone(), eval.value(code)?))).collect()
+}
+
+fn call_host<T>(
+    cx: &mut Cx<'_>,
+    handle: ActionHandle,
+    outputs: &Outputs,
+    frame: &mut Frame,
+    call: impl FnOnce(&mut dyn Host, &mut ActionContext<'_>) -> T,
+) -> T {
+    let mut context = ActionContext {
+        pack: cx.pack,
+        world: cx.world,
+        unit: cx.unit,
+        handle,
+        outputs: Vec::new(),
+    };
+    let result = call(cx.host, &mut context);
+    for (name, value) in context.outputs {
+        write_output(cx, outputs, frame, &name, value);
+    }
+    result
+}
+
+fn start_declared(
+    cx: &mut Cx<'_>,
+    action: ActionIndex,
+    call: &Call,
+    frame: &mut Frame,
+) -> Option<Progress> {
+    let (id, def) = (cx.pack.actions.name(action), &cx.pack.actions[action]);
+    let values = cx.eval(frame).arguments(action, &call.arguments)?;
+    if cx.host.implements(id) {
+        let arguments = Arguments { declared: &def.declared, values: &values };
+        let action = HostAction::Declared { id, arguments };
+        return Some(Progress::start_on_host(cx, action, &call.outputs, frame));
+    }
+    let own = Frame { variables: values, ..Frame::new(frame.target, frame.issuer) };
+    let seconds =
+        def.seconds.as_ref().map_or(Some(0.0), |seconds| cx.eval(&own).number(seconds))?;
+    let until = cx.world.facts.now + cx.pack.ticks(seconds);
+    Some(Progress::StandIn { action, until, frame: Box::new(own) })
+}
+
+fn finish_stand_in(
+    cx: &mut Cx<'_>,
+    action: ActionIndex,
+    own: &mut Frame,
+    outputs: &Outputs,
+    caller: &mut Frame,
+) -> bool {
+    let def = &cx.pack.actions[action];
+    let succeeded = Progress::run_all(cx, &def.effects, own) && cx.eval(own).holds(&def.result);
+    for (name, code) in &def.outputs {
+        if let Some(value) = cx.eval(own).value(code) {
+            write_output(cx, outputs, caller, name, value);
+        }
+    }
+    succeeded
+}
+
+/// The cost is paid and the cooldown starts only now, so a cast that is cut short costs nothing.
+fn finish_cast(cx: &mut Cx<'_>, ability: TagIndex, mut frame: Frame) -> bool {
+    let (pack, unit) = (cx.pack, cx.unit);
+    let is_ready = cx.eval(&frame).ready_ability(unit, ability).is_some();
+    let kind = cx.world.facts.kind_of(unit).filter(|_| is_ready);
+    let Some(ability) = kind.and_then(|kind| pack.kinds[kind].ability(ability)) else {
+        return false;
+    };
+    for &(attribute, cost) in &ability.cost {
+        let left = cx.eval(&frame).attribute(unit, attribute).map(|held| held - cost);
+        if let Some(left) = left.filter(|left| left.is_finite()) {
+            cx.host.set_attribute(unit, attribute, left);
+            cx.world.mark_changed(unit);
+        }
+    }
+    if let Some((tag, span)) = ability.cooldown {
+        cx.world.add_tag(pack, unit, tag, Some(span));
+    }
+    Progress::run_all(cx, &ability.effects, &mut frame)
+}

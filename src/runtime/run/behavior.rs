@@ -1,0 +1,302 @@
+//! A behavior tree in progress.
+
+use serde::{Deserialize, Serialize};
+
+use super::Cx;
+use super::action::Progress;
+use super::tree::Shape;
+use crate::model::Behavior;
+use crate::runtime::eval::Frame;
+use crate::runtime::index::{Idx, NodeIndex};
+use crate::runtime::program::{BehaviorDef, Call, Code};
+use crate::runtime::{ExitReason, Status, Tick};
+
+type Behaviors<'a> = Shape<'a, BehaviorDef>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BehaviorRun {
+    nodes: Vec<NodeState>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct NodeState {
+    /// `None` before its first tick and after a halt.
+    status: Option<Status>,
+    /// The child to resume, or the rounds so far.
+    count: usize,
+    until: Tick,
+    action: Option<Progress>,
+}
+
+/// One tick of one tree.
+struct Ticker<'t, 'a> {
+    run: &'t mut BehaviorRun,
+    cx: &'t mut Cx<'a>,
+    shape: &'t Behaviors<'t>,
+    frame: &'t mut Frame,
+}
+
+impl BehaviorRun {
+    pub fn new(nodes: usize) -> Self {
+        Self { nodes: vec![NodeState::default(); nodes] }
+    }
+
+    pub fn tick(&mut self, cx: &mut Cx<'_>, shape: &Behaviors<'_>, frame: &mut Frame) -> Status {
+        Ticker { run: self, cx, shape, frame }.tick(NodeIndex::ROOT)
+    }
+
+    /// Stops a node and all under it, if it is running.
+    pub fn halt(
+        &mut self,
+        cx: &mut Cx<'_>,
+        shape: &Behaviors<'_>,
+        node: NodeIndex,
+        reason: ExitReason,
+    ) {
+        if self.nodes[node.position()].status == Some(Status::Running) {
+            self.close(cx, shape, node, reason);
+            self.nodes[node.position()].status = None;
+        }
+    }
+
+    /// The one way out of a node, whether it finished or was halted.
+    fn close(
+        &mut self,
+        cx: &mut Cx<'_>,
+        shape: &Behaviors<'_>,
+        node: NodeIndex,
+        reason: ExitReason,
+    ) {
+        for &child in shape[node].children.iter().rev() {
+            self.halt(cx, shape, child, reason);
+        }
+        if let Some(mut action) = self.nodes[node.position()].action.take() {
+            action.halt(cx, reason);
+        }
+        if shape[node].behavior == Behavior::Uncancellable {
+            cx.release_guard();
+        }
+    }
+
+    /// The running nodes, each with its action if it has one.
+    pub fn active(&self) -> impl Iterator<Item = (NodeIndex, &[Progress])> {
+        let running =
+            self.nodes.iter().enumerate().filter(|(_, node)| node.status == Some(Status::Running));
+        running.map(|(position, node)| (NodeIndex::new(position), node.action.as_slice()))
+    }
+}
+
+impl Ticker<'_, '_> {
+    /// The one way into a node.
+    fn tick(&mut self, node: NodeIndex) -> Status {
+        let is_starting = self.state(node).status != Some(Status::Running);
+        if is_starting {
+            if self.cx.has_yielded {
+                return Status::Running;
+            }
+            *self.state(node) = NodeState::default();
+            self.cx.guards += u32::from(self.shape[node].behavior == Behavior::Uncancellable);
+        }
+        let (run, shape, frame) = (&mut *self.run, self.shape, &mut *self.frame);
+        let status =
+            self.cx.nested(|cx| Ticker { run, cx, shape, frame }.behave(node, is_starting));
+        let status = status.flatten().unwrap_or(Status::Failed);
+        self.cx.blame(0, || shape.node_ref(node));
+        if status != Status::Running {
+            self.run.close(self.cx, shape, node, ExitReason::Interrupted);
+        }
+        self.state(node).status = Some(status);
+        status
+    }
+
+    fn state(&mut self, node: NodeIndex) -> &mut NodeState {
+        &mut self.run.nodes[node.position()]
+    }
+
+    /// `None` means that a count or a time had no value, which fails the node.
+    fn behave(&mut self, node: NodeIndex, is_starting: bool) -> Option<Status> {
+        use Status::{Failed, Running, Succeeded};
+        let def = &self.shape[node];
+        let child = def.children.first().copied();
+        let finished_as =
+            |status: Status, result: Status| if status == Running { Running } else { result };
+        Some(match &def.behavior {
+            Behavior::Sequence => self.in_turn(node, Succeeded),
+            Behavior::Fallback => self.in_turn(node, Failed),
+            Behavior::ReactiveSequence => self.reactive(node, Succeeded),
+            Behavior::ReactiveFallback => self.reactive(node, Failed),
+            Behavior::Parallel { successes, failures } => {
+                let all = def.children.len();
+                let successes = successes.as_ref().map_or(Some(all), |count| self.count(count))?;
+                let failures = failures.as_ref().map_or(Some(1), |count| self.count(count))?;
+                self.parallel(node, is_starting, successes, failures.max(1))
+            }
+            Behavior::Invert => {
+                let status = self.tick(child?);
+                finished_as(status, Status::from_success(status == Failed))
+            }
+            Behavior::ForceSuccess => finished_as(self.tick(child?), Succeeded),
+            Behavior::ForceFailure => finished_as(self.tick(child?), Failed),
+            Behavior::Repeat(count) => {
+                let rounds = self.count(count)?;
+                self.repeat(node, child?, rounds, Succeeded)
+            }
+            Behavior::RepeatForever => self.repeat(node, child?, usize::MAX, Succeeded),
+            Behavior::Retry(count) => {
+                let rounds = self.count(count)?;
+                self.repeat(node, child?, rounds, Failed)
+            }
+            Behavior::Timeout(seconds) => {
+                let is_due = self.is_due(node, is_starting, seconds)?;
+                Some(self.tick(child?)).filter(|&status| status != Running || !is_due)?
+            }
+            Behavior::Delay(seconds) => {
+                if self.is_due(node, is_starting, seconds)? {
+                    self.tick(child?)
+                } else {
+                    Running
+                }
+            }
+            Behavior::Cooldown(seconds) => self.cooldown(def.id, child?, is_starting, seconds)?,
+            Behavior::Uncancellable => self.tick(child?),
+            Behavior::Condition(condition) => {
+                Status::from_success(self.cx.eval(self.frame).holds(condition))
+            }
+            Behavior::Action(call) | Behavior::Subtree(call) => self.act(node, call),
+        })
+    }
+
+    fn act(&mut self, node: NodeIndex, call: &Call) -> Status {
+        match &mut self.run.nodes[node.position()].action {
+            Some(action) => action.poll(self.cx, &call.outputs, self.frame),
+            none => none.insert(Progress::start(self.cx, call, self.frame)).status(),
+        }
+    }
+
+    /// Resumes the running child, and goes on for as long as children end in `goes_on`.
+    fn in_turn(&mut self, node: NodeIndex, goes_on: Status) -> Status {
+        while let Some(&child) =
+            self.shape[node].children.get(self.run.nodes[node.position()].count)
+        {
+            let status = self.tick(child);
+            if status != goes_on {
+                return status;
+            }
+            self.state(node).count += 1;
+        }
+        goes_on
+    }
+
+    fn reactive(&mut self, node: NodeIndex, goes_on: Status) -> Status {
+        let children = &self.shape[node].children;
+        for (position, &child) in children.iter().enumerate() {
+            let status = self.tick(child);
+            if status != goes_on {
+                for &later in &children[position + 1..] {
+                    self.run.halt(self.cx, self.shape, later, ExitReason::Interrupted);
+                }
+                return status;
+            }
+        }
+        goes_on
+    }
+
+    fn parallel(
+        &mut self,
+        node: NodeIndex,
+        is_starting: bool,
+        successes: usize,
+        failures: usize,
+    ) -> Status {
+        let children = &self.shape[node].children;
+        if is_starting {
+            children.iter().for_each(|&child| self.state(child).status = None);
+        }
+        let count = |result: Status| {
+            children
+                .iter()
+                .filter(|child| self.run.nodes[child.position()].status == Some(result))
+                .count()
+        };
+        let (mut succeeded, mut failed) = (count(Status::Succeeded), count(Status::Failed));
+        for &child in children {
+            if self.state(child).status.is_none_or(|status| status == Status::Running) {
+                let status = self.tick(child);
+                succeeded += usize::from(status == Status::Succeeded);
+                failed += usize::from(status == Status::Failed);
+            }
+            if succeeded >= successes {
+                return Status::Succeeded;
+            }
+            if failed >= failures || children.len() - failed < successes {
+                return Status::Failed;
+            }
+        }
+        Status::Running
+    }
+
+    /// Runs the child again, in the same tick, for as long as it ends in `goes_on`.
+    fn repeat(
+        &mut self,
+        node: NodeIndex,
+        child: NodeIndex,
+        rounds: usize,
+        goes_on: Status,
+    ) -> Status {
+        let mut rounds_this_tick = 0;
+        while self.state(node).count < rounds {
+            let status = self.tick(child);
+            if self.cx.is_stalled() {
+                self.cx.blame(rounds_this_tick, || self.shape.node_ref(node));
+                return Status::Failed;
+            }
+            if status != goes_on {
+                return status;
+            }
+            self.state(node).count += 1;
+            rounds_this_tick += 1;
+        }
+        goes_on
+    }
+
+    fn cooldown(
+        &mut self,
+        id: u32,
+        child: NodeIndex,
+        is_starting: bool,
+        seconds: &Code,
+    ) -> Option<Status> {
+        let (unit, tree, now) = (self.cx.unit, self.shape.tree, self.cx.world.facts.now);
+        let mut cooldowns = self.cx.world.facts.actor(unit)?.cooldowns.iter();
+        if is_starting
+            && cooldowns.any(|&(of, node, ready)| (of, node) == (tree, id) && ready > now)
+        {
+            return Some(Status::Failed);
+        }
+        let status = self.tick(child);
+        if status != Status::Running {
+            let ready = self.after(seconds)?;
+            if ready > now {
+                self.cx.world.facts.actor_mut(unit)?.cooldowns.push((tree, id, ready));
+            }
+        }
+        Some(status)
+    }
+
+    /// Whether `seconds` have passed since the node started.
+    fn is_due(&mut self, node: NodeIndex, is_starting: bool, seconds: &Code) -> Option<bool> {
+        if is_starting {
+            self.state(node).until = self.after(seconds)?;
+        }
+        Some(self.run.nodes[node.position()].until <= self.cx.world.facts.now)
+    }
+
+    fn after(&mut self, seconds: &Code) -> Option<Tick> {
+        let seconds = self.cx.eval(self.frame).number(seconds)?;
+        Some(self.cx.world.facts.now + self.cx.pack.ticks(seconds))
+    }
+
+    fn count(&mut self, count: &Code) -> Option<usize> {
+        self.cx.eval(self.frame).number(count).map(|count| count.round() as usize)
+    }
+}

@@ -1,0 +1,249 @@
+//! What each built-in action does. Arguments are read by their position in the catalog.
+
+use super::action::{Progress, next_handle, pass_values, write_output};
+use super::{CommandRun, Cx};
+use crate::model::catalog::Builtin;
+use crate::model::{Policy, TargetType, Type, limits};
+use crate::runtime::eval::{Eval, Frame};
+use crate::runtime::program::{Call, Code};
+use crate::runtime::tags::{Grant, GrantSource};
+use crate::runtime::{
+    ActorId, EventKind, Goal, HostAction, Obedience, Order, Target, TreeEvent, Value, Way, Whom,
+};
+
+impl Call {
+    fn argument(&self, position: usize) -> Option<&Code> {
+        self.arguments.get(position)?.as_ref()
+    }
+}
+
+/// `None` means that an argument had no value, which fails the action.
+pub fn start(
+    cx: &mut Cx<'_>,
+    builtin: Builtin,
+    call: &Call,
+    frame: &mut Frame,
+) -> Option<Progress> {
+    use Builtin::*;
+    let now = cx.world.facts.now;
+    match builtin {
+        Wait => {
+            let seconds = cx.eval(frame).number(call.argument(0)?)?;
+            Some(Progress::Waiting(now + cx.pack.ticks(seconds)))
+        }
+        MoveTo | Follow | Flee | Wander | Face | Dash => {
+            let action = movement(&mut cx.eval(frame), builtin, call)?;
+            Some(Progress::start_on_host(cx, action, &[], frame))
+        }
+        SetVariable => {
+            let Code::Var(slot) = *call.argument(0)? else { return None };
+            let value = cx.eval(frame).typed(call.argument(1)?, call.stores)?;
+            frame.set(slot, value);
+            Some(Progress::SUCCEEDED)
+        }
+        UseAbility => {
+            let mut eval = cx.eval(frame);
+            let (ability, target) = (eval.tag(call.argument(0)?)?, eval.target(call.argument(1)?)?);
+            if eval.host.implements(builtin.id()) {
+                let action = HostAction::UseAbility { ability, target };
+                return Some(Progress::start_on_host(cx, action, &[], frame));
+            }
+            let cast = eval.ready_ability(eval.unit?, ability)?.cast;
+            Some(Progress::Casting { ability, until: now + cast, target })
+        }
+        Spawn => spawn(cx, call, frame),
+        RunCommand => run_command(cx, call, frame),
+        AddTag | RemoveTag | HoldTag | ChangeAttribute | SetAttribute | Remember | SendEvent
+        | Say | Remove | IssueOrder | AppendOrder | InsertOrder | CancelOrder => {
+            let mut actors = cx.world.scratch.take_list();
+            let found = cx.eval(frame).actors(call.argument(0)?, &mut actors);
+            let progress = found.and_then(|()| act_on(cx, &actors, builtin, call, frame));
+            cx.world.scratch.return_list(actors);
+            progress
+        }
+    }
+}
+
+fn movement(eval: &mut Eval<'_>, builtin: Builtin, call: &Call) -> Option<HostAction<'static>> {
+    let first = call.argument(0)?;
+    let size = |eval: &mut Eval<'_>, at: usize| Some(eval.number(call.argument(at)?)?.max(0.0));
+    Some(match builtin {
+        Builtin::MoveTo => HostAction::MoveTo { goal: eval.goal(first)?, within: size(eval, 1)? },
+        Builtin::Follow => {
+            let Goal::Actor(actor) = eval.goal(first)? else { return None };
+            HostAction::Follow { actor, within: size(eval, 1)? }
+        }
+        Builtin::Flee => HostAction::Flee { from: eval.goal(first)?, distance: size(eval, 1)? },
+        Builtin::Wander => {
+            HostAction::Wander { around: eval.location(first)?, radius: size(eval, 1)? }
+        }
+        Builtin::Face => HostAction::Face(eval.direction(first)?),
+        Builtin::Dash => HostAction::Dash {
+            direction: eval.direction(first)?,
+            distance: size(eval, 1)?,
+            speed: size(eval, 2)?,
+        },
+        _ => return None,
+    })
+}
+
+/// The actions whose first argument is a list of actors. An empty list succeeds.
+fn act_on(
+    cx: &mut Cx<'_>,
+    actors: &[ActorId],
+    builtin: Builtin,
+    call: &Call,
+    frame: &Frame,
+) -> Option<Progress> {
+    use Builtin::*;
+    let (pack, unit) = (cx.pack, cx.unit);
+    let mut eval = cx.eval(frame);
+    match builtin {
+        AddTag => {
+            let tag = eval.tag(call.argument(1)?)?;
+            let span = optional_number(&mut eval, call, 2)?.map(|seconds| pack.ticks(seconds));
+            actors.iter().for_each(|&actor| cx.world.add_tag(pack, actor, tag, span));
+        }
+        RemoveTag => {
+            let tag = eval.tag(call.argument(1)?)?;
+            actors.iter().for_each(|&actor| cx.world.remove_tag(pack, actor, tag));
+        }
+        HoldTag => {
+            let (tag, handle) = (eval.tag(call.argument(1)?)?, next_handle(cx));
+            let grant = Grant { tag, source: GrantSource::Action(handle) };
+            actors.iter().for_each(|&actor| cx.world.grant(pack, actor, grant));
+            return Some(Progress::Holding(handle, actors.to_vec()));
+        }
+        ChangeAttribute | SetAttribute => {
+            actors
+                .iter()
+                .try_for_each(|&actor| write_attribute(cx, actor, builtin, call, frame))?;
+        }
+        Remember => {
+            let Code::EntryName(entry) = *call.argument(1)? else { return None };
+            let value = eval.typed(call.argument(2)?, call.stores)?;
+            for &actor in actors {
+                let blackboard = &mut cx.world.facts.actor_mut(actor)?.blackboard;
+                blackboard.retain(|(held, _)| *held != entry);
+                blackboard.push((entry, value.clone()));
+                cx.world.mark_changed(actor);
+            }
+        }
+        SendEvent => {
+            let event = TreeEvent {
+                tag: eval.tag(call.argument(1)?)?,
+                source: Some(unit),
+                target: eval.actor(call.argument(2)?),
+                magnitude: eval.number(call.argument(3)?)?,
+            };
+            actors.iter().for_each(|&actor| cx.world.send_event(actor, event));
+        }
+        Say => {
+            let Value::Text(words) = eval.value(call.argument(1)?)? else { return None };
+            actors.iter().for_each(|&actor| cx.world.emit(actor, EventKind::Said(words.clone())));
+        }
+        Remove => actors.iter().for_each(|&actor| cx.world.remove_actor(actor)),
+        CancelOrder => cx.world.post_cancel(actors.to_vec()),
+        IssueOrder | AppendOrder | InsertOrder => {
+            let whom = if eval.holds(call.argument(3)?) { Whom::MostSuitable } else { Whom::All };
+            let way = match builtin {
+                IssueOrder => Way::Issue,
+                AppendOrder => Way::Append,
+                _ => Way::InsertFront,
+            };
+            let order = order(cx, call, 1, frame)?.issued_by(unit);
+            cx.world.post_order(actors.to_vec(), order, way, whom);
+        }
+        _ => return None,
+    }
+    Some(Progress::SUCCEEDED)
+}
+
+/// The outer `None` is an argument with no value, and the inner one an argument left out.
+fn optional_number(eval: &mut Eval<'_>, call: &Call, position: usize) -> Option<Option<f64>> {
+    call.argument(position).map_or(Some(None), |code| eval.number(code).map(Some))
+}
+
+fn write_attribute(
+    cx: &mut Cx<'_>,
+    actor: ActorId,
+    builtin: Builtin,
+    call: &Call,
+    frame: &Frame,
+) -> Option<()> {
+    let mut eval = cx.eval(frame);
+    eval.candidate = Some(actor);
+    let attribute = eval.attribute_name(call.argument(1)?)?;
+    let mut value = eval.number(call.argument(2)?)?;
+    if builtin == Builtin::ChangeAttribute {
+        let old = eval.attribute(actor, attribute)?;
+        // A bound stops the change; it does not pull back a value that was already past it.
+        let floor =
+            optional_number(&mut eval, call, 3)?.map_or(f64::NEG_INFINITY, |min| min.min(old));
+        let ceiling =
+            optional_number(&mut eval, call, 4)?.map_or(f64::INFINITY, |max| max.max(old));
+        value = (old + value).clamp(floor, ceiling);
+    }
+    value.is_finite().then(|| {
+        cx.host.set_attribute(actor, attribute, value);
+        cx.world.mark_changed(actor);
+    })
+}
+
+fn spawn(cx: &mut Cx<'_>, call: &Call, frame: &mut Frame) -> Option<Progress> {
+    let mut eval = cx.eval(frame);
+    let Value::Kind(kind) = eval.value(call.argument(0)?)? else { return None };
+    let at = eval.location(call.argument(1)?)?;
+    let group = match call.argument(2) {
+        Some(group) => eval.actor(group),
+        None => eval.facts.actors.get(&eval.unit?)?.team,
+    };
+    if cx.world.facts.actors.len() >= limits::ACTORS {
+        return None;
+    }
+    cx.pack.kinds.get(kind)?;
+    let actor = cx.host.spawn(cx.pack, kind, at)?;
+    cx.world.add_actor(cx.pack, actor, Some(kind)).then_some(())?;
+    if let Some(group) = group {
+        cx.world.facts.join(actor, group);
+    }
+    cx.world.emit(actor, EventKind::Spawned);
+    write_output(cx, &call.outputs, frame, "actor", Value::Actor(Some(actor)));
+    Some(Progress::SUCCEEDED)
+}
+
+/// The order that a call describes, whose command is at `position` and target after it.
+fn order(cx: &mut Cx<'_>, call: &Call, position: usize, frame: &Frame) -> Option<Order> {
+    let mut eval = cx.eval(frame);
+    let command = eval.command(call.argument(position)?)?;
+    let wanted = eval.pack.commands.get(command)?.rules.target;
+    let given = eval.target(call.argument(position + 1)?)?;
+    // A tree may aim a command at an actor's place, or toward it.
+    let stand_in = match wanted {
+        TargetType::Location => eval.convert(given.into(), Type::Location),
+        TargetType::Direction => eval.convert(given.into(), Type::Direction),
+        TargetType::NoTarget | TargetType::Actor => None,
+    };
+    let target = match stand_in {
+        Some(Value::Location(at) | Value::Direction(at)) => Target::Location(at),
+        _ => given,
+    };
+    let order = Order::new(command, target.as_type(wanted));
+    let passed = pass_values(cx, call, frame)?;
+    Some(passed.into_iter().fold(order, |order, (name, value)| order.with_argument(&name, value)))
+}
+
+fn run_command(cx: &mut Cx<'_>, call: &Call, frame: &Frame) -> Option<Progress> {
+    let order = Order { issuer: frame.issuer, ..order(cx, call, 0, frame)? };
+    cx.check(&order, |check| check.admit()).ok()?;
+    if let Obedience::Refuses(words) = cx.check(&order, |check| check.obedience()) {
+        cx.world.emit(cx.unit, EventKind::Said(words));
+        return None;
+    }
+    cx.check(&order, |check| check.target_is_valid()).ok()?;
+    let mut run = CommandRun::start(cx, &order, &[]);
+    if cx.pack.commands[order.command].rules.policy == Policy::Uncancellable {
+        run.guard(cx);
+    }
+    Some(Progress::Command(Box::new(run)))
+}

@@ -1,0 +1,194 @@
+//! A command in progress: its start and end actions, its end conditions, and its work.
+
+use serde::{Deserialize, Serialize};
+
+use super::action::Progress;
+use super::{Cx, Part, TreeRun};
+use crate::model::{Operator, Policy};
+use crate::runtime::checks::offending_tags;
+use crate::runtime::eval::Frame;
+use crate::runtime::value::{Named, lookup};
+use crate::runtime::{CommandIndex, ExitReason, HostAction, Order, Outcome, Pack, Status, Value};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CommandRun {
+    command: CommandIndex,
+    frame: Frame,
+    work: Work,
+    outcome: Option<Outcome>,
+    /// It runs inside another order, which it makes uncancellable.
+    is_guard: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum Work {
+    Nothing,
+    Tree(TreeRun),
+    Host(Progress),
+}
+
+/// Why a command stops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Over(Outcome),
+    CutShort(ExitReason),
+}
+
+impl CommandRun {
+    /// Starts an order that has passed its checks. `kept` holds variables from its last start.
+    pub fn start(cx: &mut Cx<'_>, order: &Order, kept: &[(std::sync::Arc<str>, Value)]) -> Self {
+        let mut run = Self::start_without_work(cx, order);
+        let rules = &cx.pack.commands[order.command].rules;
+        run.outcome = run.outcome.or_else(|| run.judge(cx));
+        if run.outcome.is_some() {
+            return run;
+        }
+        match rules.tree {
+            Some((_, Some(tree))) => {
+                let parameter = |name: &str| {
+                    let slot = rules.parameters.iter().position(|held| &*held.name == name)?;
+                    run.frame.variables[slot].as_ref()
+                };
+                let given = |name: &str| lookup(kept, name).or_else(|| parameter(name));
+                run.work = Work::Tree(TreeRun::start(
+                    cx,
+                    tree,
+                    Frame::new(order.target, order.issuer),
+                    given,
+                ));
+            }
+            Some((_, None)) => run.outcome = Some(Outcome::Failed),
+            None if cx.host.does_work_of(cx.pack.command_id(order.command)) => {
+                let work = HostAction::Work { command: order.command, target: order.target };
+                run.work = Work::Host(Progress::start_on_host(cx, work, &[], &mut run.frame));
+            }
+            None => {}
+        }
+        run.take_result_of_work();
+        if rules.policy == Policy::Instant {
+            run.outcome.get_or_insert(Outcome::Succeeded);
+        }
+        run
+    }
+
+    /// Works out the parameters and runs the start actions.
+    pub fn start_without_work(cx: &mut Cx<'_>, order: &Order) -> Self {
+        let (rules, blank) = (&cx.pack.commands[order.command].rules, Frame::default());
+        let frame = Frame::new(order.target, order.issuer);
+        let mut frame =
+            cx.eval(&blank).fill(frame, &rules.parameters, |name| lookup(&order.arguments, name));
+        let outcome =
+            (!Progress::run_all(cx, &rules.on_start, &mut frame)).then_some(Outcome::Failed);
+        Self { command: order.command, frame, work: Work::Nothing, outcome, is_guard: false }
+    }
+
+    pub(super) fn guard(&mut self, cx: &mut Cx<'_>) {
+        if self.outcome.is_none() {
+            self.is_guard = true;
+            cx.guards += 1;
+        }
+    }
+
+    pub fn command(&self) -> CommandIndex {
+        self.command
+    }
+
+    /// How it ends, once that is settled.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    pub fn settle(&mut self, outcome: Outcome) {
+        self.outcome = Some(outcome);
+    }
+
+    pub fn tick(&mut self, cx: &mut Cx<'_>) {
+        self.outcome = self.outcome.or_else(|| self.judge(cx));
+        if self.outcome.is_some() {
+            return;
+        }
+        match &mut self.work {
+            Work::Nothing => {}
+            Work::Tree(run) => run.tick(cx),
+            Work::Host(progress) => _ = progress.poll(cx, &[], &mut self.frame),
+        }
+        self.take_result_of_work();
+    }
+
+    /// Checks the end conditions, success first.
+    fn judge(&self, cx: &mut Cx<'_>) -> Option<Outcome> {
+        let rules = &cx.pack.commands[self.command].rules;
+        let mut eval = cx.eval(&self.frame);
+        if eval.holds(&rules.succeeds_when) {
+            return Some(Outcome::Succeeded);
+        }
+        // An instant command's own start actions may remove its target or break its requirements.
+        let lasts = rules.policy != Policy::Instant;
+        let target = self.frame.target;
+        let has_lost_target = target.actor().is_some_and(|actor| eval.facts.actor(actor).is_none());
+        let fails = eval.holds(&rules.fails_when)
+            || lasts && has_lost_target && !rules.outlives_target
+            || lasts
+                && rules.watch_requirements
+                && (offending_tags(&eval, rules, target).next().is_some()
+                    || !rules.needs.iter().all(|(need, _)| eval.holds(need)));
+        fails.then_some(Outcome::Failed)
+    }
+
+    fn take_result_of_work(&mut self) {
+        let status = match &self.work {
+            Work::Nothing => return,
+            Work::Tree(run) => run.status(),
+            Work::Host(progress) => progress.status(),
+        };
+        match status {
+            Status::Running => {}
+            Status::Succeeded => self.outcome = Some(Outcome::Succeeded),
+            Status::Failed => self.outcome = Some(Outcome::Failed),
+        }
+    }
+
+    /// The tree's variables that survive a displacement.
+    pub fn kept(&self, pack: &Pack) -> Option<Named<Value>> {
+        match &self.work {
+            Work::Tree(run) => Some(run.kept(pack)),
+            _ => None,
+        }
+    }
+
+    /// Stops the work, then runs every end action, whether or not one before it fails.
+    pub fn stop(mut self, cx: &mut Cx<'_>, ending: Ending) {
+        let (reason, reading) = match ending {
+            Ending::Over(Outcome::Succeeded) => {
+                (ExitReason::OrderSucceeded, Operator::OrderSucceeded)
+            }
+            Ending::Over(Outcome::Failed) => (ExitReason::OrderFailed, Operator::OrderFailed),
+            Ending::Over(Outcome::Cancelled) => (ExitReason::Cancelled, Operator::OrderCancelled),
+            Ending::CutShort(ExitReason::Displaced) => {
+                (ExitReason::Displaced, Operator::OrderDisplaced)
+            }
+            Ending::CutShort(reason) => (reason, Operator::OrderCancelled),
+        };
+        match &mut self.work {
+            Work::Nothing => {}
+            Work::Tree(run) => run.stop(cx, reason),
+            Work::Host(progress) => progress.halt(cx, reason),
+        }
+        if self.is_guard {
+            cx.release_guard();
+        }
+        self.frame.ending = Some(reading);
+        cx.cleaning_up(|cx| {
+            for call in &cx.pack.commands[self.command].rules.on_end {
+                Progress::start(cx, call, &mut self.frame);
+            }
+        });
+    }
+
+    pub fn for_each_part(&self, pack: &Pack, visit: &mut dyn FnMut(Part<'_>)) {
+        visit(Part::Command(self.command));
+        if let Work::Tree(run) = &self.work {
+            run.for_each_part(pack, visit);
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Commands, trees and actions in progress.
+//!
+//! Each is started once, ticked, and stopped exactly once by whatever started it.
+
+mod action;
+mod behavior;
+mod builtin;
+mod command;
+mod select;
+mod states;
+mod tree;
+
+pub use command::{CommandRun, Ending};
+pub use tree::TreeRun;
+
+use super::checks::Check;
+use super::eval::{Eval, Frame};
+use super::world::World;
+use super::{
+    ActorId, CommandIndex, EventKind, Host, NodeRef, Order, OrderChange, OrderId, Pack, TreeIndex,
+};
+
+/// How deep nodes, links and commands may nest while they run. It leaves room for the deepest
+/// tree inside a few commands, and keeps within the smallest usual stack.
+const NESTING: usize = 192;
+
+/// All that one unit's work needs.
+pub struct Cx<'a> {
+    pub pack: &'a Pack,
+    pub world: &'a mut World,
+    pub host: &'a mut dyn Host,
+    pub unit: ActorId,
+    /// The order that states are reported under. A default command or a brain has none.
+    order: Option<(OrderId, CommandIndex)>,
+    /// How many active states and nodes make the order uncancellable.
+    pub guards: u32,
+    /// An issued order waits for the guards to go.
+    is_awaited: bool,
+    /// The guards went while an order waited, so nothing new may start.
+    pub has_yielded: bool,
+    /// Of the loops cut short by the fuel, the one that went round most, and how often.
+    culprit: Option<(u32, NodeRef)>,
+    depth: usize,
+}
+
+impl<'a> Cx<'a> {
+    pub fn new(
+        pack: &'a Pack,
+        world: &'a mut World,
+        host: &'a mut dyn Host,
+        unit: ActorId,
+    ) -> Self {
+        world.scratch.refuel();
+        Self {
+            pack,
+            world,
+            host,
+            unit,
+            order: None,
+            guards: 0,
+            is_awaited: false,
+            has_yielded: false,
+            culprit: None,
+            depth: 0,
+        }
+    }
+
+    /// Turns to another run of the unit's, with a full tank.
+    pub fn take_up(
+        &mut self,
+        order: Option<(OrderId, CommandIndex)>,
+        guards: u32,
+        is_awaited: bool,
+    ) {
+        self.world.scratch.refuel();
+        (self.order, self.guards, self.is_awaited) = (order, guards, is_awaited);
+        self.has_yielded = false;
+    }
+
+    pub fn eval<'b>(&'b mut self, frame: &'b Frame) -> Eval<'b> {
+        self.world.eval(self.pack, self.host, Some(self.unit), frame)
+    }
+
+    pub fn check<T>(&mut self, order: &Order, ask: impl FnOnce(&mut Check<'_, '_>) -> T) -> T {
+        let (unit, frame) = (self.unit, Frame::default());
+        ask(&mut Check::new(&mut self.eval(&frame), unit, order))
+    }
+
+    pub fn is_stalled(&self) -> bool {
+        self.world.scratch.fuel == 0
+    }
+
+    /// If the fuel has run out, reports it and refills it for the clean-up. Says whether it had.
+    pub fn recover_from_stall(&mut self) -> bool {
+        let is_stalled = self.is_stalled();
+        if is_stalled {
+            let culprit = self.culprit.take().map(|(_, node)| node);
+            self.world.emit(self.unit, EventKind::Stalled(culprit));
+            self.world.scratch.refuel();
+        }
+        is_stalled
+    }
+
+    fn blame(&mut self, rounds: u32, node: impl FnOnce() -> NodeRef) {
+        if self.is_stalled() && self.culprit.as_ref().is_none_or(|(most, _)| rounds > *most) {
+            self.culprit = Some((rounds, node()));
+        }
+    }
+
+    /// Runs `inner` one level deeper, unless there is no fuel or no depth left.
+    fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.depth == NESTING {
+            self.world.scratch.fuel = 0;
+        }
+        self.world.scratch.burn()?;
+        self.depth += 1;
+        let result = inner(self);
+        self.depth -= 1;
+        Some(result)
+    }
+
+    /// Runs clean-up, which must happen even in an order that has run out of fuel.
+    fn cleaning_up(&mut self, clean: impl FnOnce(&mut Self)) {
+        /// Plenty for end actions, and small, since each stopped command gets it.
+        const RESERVE: u32 = 2_000;
+
+        let fuel = self.world.scratch.fuel;
+        if fuel >= RESERVE {
+            return clean(self);
+        }
+        self.world.scratch.fuel = RESERVE;
+        clean(self);
+        self.world.scratch.fuel = fuel.saturating_sub(RESERVE - self.world.scratch.fuel);
+    }
+
+    fn report(&mut self, change: impl FnOnce() -> OrderChange) {
+        if let Some((order, command)) = self.order {
+            self.world.emit_order(self.unit, order, command, change());
+        }
+    }
+
+    fn release_guard(&mut self) {
+        self.guards = self.guards.saturating_sub(1);
+        self.has_yielded |= self.guards == 0 && self.is_awaited;
+    }
+
+    fn apply_tag_rules(&mut self) {
+        self.world.apply_tag_rules(self.pack, self.host);
+    }
+}
+
+/// Something that a run is made of at the moment.
+pub enum Part<'a> {
+    Command(CommandIndex),
+    Tree(TreeIndex, &'a Frame),
+    /// An active state, or a running behavior node.
+    Node(NodeRef),
+}

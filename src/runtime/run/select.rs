@@ -1,0 +1,94 @@
+//! Choosing which states to enter. It changes nothing but the dice.
+
+use super::Cx;
+use super::tree::Shape;
+use crate::model::Select;
+use crate::runtime::eval::Frame;
+use crate::runtime::index::NodeIndex;
+use crate::runtime::program::StateDef;
+
+/// Fills `path` with the states from the root, through `target`, to a leaf, and says whether
+/// there is such a way. An ancestor's enter condition counts only if it is not active.
+pub fn select(
+    cx: &mut Cx<'_>,
+    shape: &Shape<'_, StateDef>,
+    frame: &Frame,
+    target: NodeIndex,
+    is_active: impl Fn(NodeIndex) -> bool,
+    path: &mut Vec<NodeIndex>,
+) -> bool {
+    path.clear();
+    path.extend(std::iter::successors(shape[target].parent, |&state| shape[state].parent));
+    path.reverse();
+    path.iter().all(|&state| is_active(state) || cx.eval(frame).holds(&shape[state].enter_when))
+        && descend(cx, shape, frame, target, path)
+}
+
+fn descend(
+    cx: &mut Cx<'_>,
+    shape: &Shape<'_, StateDef>,
+    frame: &Frame,
+    index: NodeIndex,
+    path: &mut Vec<NodeIndex>,
+) -> bool {
+    let state = &shape[index];
+    if !cx.eval(frame).holds(&state.enter_when) {
+        return false;
+    }
+    path.push(index);
+    let found = match state.select {
+        _ if state.children.is_empty() => true,
+        Select::Enter => true,
+        Select::InOrder => {
+            state.children.iter().any(|&child| descend(cx, shape, frame, child, path))
+        }
+        Select::AtRandom | Select::HighestUtility | Select::WeightedByUtility => {
+            descend_by_weight(cx, shape, frame, state, path)
+        }
+    };
+    if !found {
+        path.pop();
+    }
+    found
+}
+
+/// Tries the children in an order that their weights give, each once.
+fn descend_by_weight(
+    cx: &mut Cx<'_>,
+    shape: &Shape<'_, StateDef>,
+    frame: &Frame,
+    state: &StateDef,
+    path: &mut Vec<NodeIndex>,
+) -> bool {
+    // The candidates of all the levels of a search share one stack.
+    let start = cx.world.scratch.candidates.len();
+    for &child in &state.children {
+        let weight = match state.select {
+            Select::AtRandom => Some(1.0),
+            _ => cx.eval(frame).number(&shape[child].utility),
+        };
+        let can_win = |weight: &f64| state.select == Select::HighestUtility || *weight > 0.0;
+        cx.world.scratch.candidates.extend(weight.filter(can_win).map(|weight| (child, weight)));
+    }
+
+    let mut found = false;
+    while !found && cx.world.scratch.candidates.len() > start && !cx.is_stalled() {
+        let weights = cx.world.scratch.candidates[start..].iter().map(|&(_, weight)| weight);
+        let last = weights.len() - 1;
+        let picked = if state.select == Select::HighestUtility {
+            let best =
+                weights.enumerate().reduce(|best, next| if next.1 > best.1 { next } else { best });
+            best.map(|(position, _)| position)
+        } else {
+            let mut left = cx.world.dice.roll() * weights.clone().sum::<f64>();
+            weights.clone().position(|weight| {
+                left -= weight;
+                left < 0.0
+            })
+        };
+        let (child, _) = cx.world.scratch.candidates.remove(start + picked.unwrap_or(last));
+        found = descend(cx, shape, frame, child, path);
+    }
+    cx.world.scratch.candidates.truncate(start);
+    found
+}

@@ -1,0 +1,385 @@
+//! A state tree in progress: the active path, completion and transitions.
+
+use serde::{Deserialize, Serialize};
+
+use super::Cx;
+use super::action::Progress;
+use super::select::select;
+use super::tree::Shape;
+use crate::model::{Completes, Destination, Trigger};
+use crate::runtime::eval::Frame;
+use crate::runtime::index::NodeIndex;
+use crate::runtime::program::{StateDef, TransitionDef};
+use crate::runtime::{ExitReason, OrderChange, Status, Tick, Ticks, TreeEvent};
+
+/// States that complete at once could otherwise hand over to each other for ever.
+const TRANSITIONS_PER_TICK: usize = 5;
+
+type States<'a> = Shape<'a, StateDef>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StateRun {
+    /// The active states, from the root.
+    path: Vec<Active>,
+    /// Their actions, in the same order.
+    actions: Vec<Progress>,
+    delays: Vec<Delay>,
+    /// The serial of the last event that the transitions have had their chance at.
+    heard: u64,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Active {
+    state: NodeIndex,
+    first_action: usize,
+    /// It completed, and a transition to a state below it took that completion.
+    is_spent: bool,
+}
+
+/// A transition that has passed, and waits for its delay.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Delay {
+    level: usize,
+    transition: usize,
+    due: Tick,
+    event: Option<TreeEvent>,
+}
+
+/// Where a transition leads, now that it is known to be possible.
+#[derive(Clone, Copy)]
+enum Move {
+    /// To the selected path, keeping this many of the active states.
+    Switch {
+        kept: usize,
+    },
+    End(Status),
+}
+
+/// What came of trying a transition.
+enum Attempt {
+    PassedOver,
+    Delayed,
+    Fires(Move),
+}
+
+impl StateRun {
+    pub fn new(heard: u64) -> Self {
+        Self { path: Vec::new(), actions: Vec::new(), delays: Vec::new(), heard }
+    }
+
+    pub fn start(&mut self, cx: &mut Cx<'_>, shape: &States<'_>, frame: &mut Frame) -> Status {
+        self.with_selection(cx, shape, |this, cx, selected| {
+            let first = this.move_to_root(cx, shape, frame, selected);
+            this.make(first, cx, shape, frame, selected)
+        })
+    }
+
+    pub fn tick(&mut self, cx: &mut Cx<'_>, shape: &States<'_>, frame: &mut Frame) -> Status {
+        for active in &self.path {
+            let calls = &shape[active.state].actions;
+            for (progress, call) in self.actions[active.first_action..].iter_mut().zip(calls) {
+                progress.poll(cx, &call.outputs, frame);
+            }
+        }
+        self.with_selection(cx, shape, |this, cx, selected| {
+            for round in 0..TRANSITIONS_PER_TICK {
+                let completion = this.completion(shape);
+                // Only states that complete at once lead to a further transition in the same tick.
+                if cx.is_stalled() || (round > 0 && (completion.is_none() || cx.has_yielded)) {
+                    break;
+                }
+                let next = this
+                    .on_tick_or_event(cx, shape, frame, selected)
+                    .or_else(|| this.on_completion(completion?, cx, shape, frame, selected));
+                let Some(next) = next else { break };
+                let status = this.make(next, cx, shape, frame, selected);
+                if status != Status::Running {
+                    return status;
+                }
+            }
+            Status::Running
+        })
+    }
+
+    /// Lends `work` a buffer for the selected path, and takes the blame if the fuel runs out.
+    fn with_selection(
+        &mut self,
+        cx: &mut Cx<'_>,
+        shape: &States<'_>,
+        work: impl FnOnce(&mut Self, &mut Cx<'_>, &mut Vec<NodeIndex>) -> Status,
+    ) -> Status {
+        let mut selected = std::mem::take(&mut cx.world.scratch.selected);
+        let status = work(self, cx, &mut selected);
+        cx.world.scratch.selected = selected;
+        cx.blame(0, || shape.node_ref(self.path.last().map_or(NodeIndex::ROOT, |leaf| leaf.state)));
+        status
+    }
+
+    /// The level of the completed state nearest the root, and whether it succeeded.
+    fn completion(&self, shape: &States<'_>) -> Option<(usize, bool)> {
+        let mut has_action = false;
+        for (level, active) in self.path.iter().enumerate().filter(|(_, active)| !active.is_spent) {
+            let state = &shape[active.state];
+            has_action |= !state.actions.is_empty();
+            let actions = state.actions.iter().zip(&self.actions[active.first_action..]);
+            let counted = actions.filter(|(call, _)| !call.is_background);
+            if counted.clone().any(|(_, progress)| progress.status() == Status::Failed) {
+                return Some((level, false));
+            }
+            let has_lasting = counted.clone().any(|(call, _)| call.is_lasting);
+            let mut done = (counted.filter(|(call, _)| call.is_lasting == has_lasting))
+                .map(|(_, progress)| progress.status() == Status::Succeeded)
+                .peekable();
+            let is_complete = match state.completes {
+                Completes::Any => done.any(|done| done),
+                Completes::All => done.peek().is_some() && done.all(|done| done),
+            };
+            if is_complete {
+                return Some((level, true));
+            }
+        }
+        self.path.len().checked_sub(1).filter(|_| !has_action).map(|leaf| (leaf, true))
+    }
+
+    /// From leaf to root; the first of the highest priority that can be taken wins.
+    fn on_tick_or_event(
+        &mut self,
+        cx: &mut Cx<'_>,
+        shape: &States<'_>,
+        frame: &mut Frame,
+        selected: &mut Vec<NodeIndex>,
+    ) -> Option<Move> {
+        let heard = std::mem::replace(&mut self.heard, cx.world.events_sent);
+        let listed = self.path.iter().flat_map(|active| &shape[active.state].transitions);
+        let ranks = (listed.filter(|transition| !transition.on.is_completion()))
+            .fold(0_u8, |ranks, transition| ranks | 1 << transition.priority.rank());
+        let mut winner = None;
+        for rank in (0..u8::BITS as u8).rev().filter(|rank| ranks & 1 << rank != 0) {
+            for level in (0..self.path.len()).rev() {
+                for (index, transition) in
+                    shape[self.path[level].state].transitions.iter().enumerate()
+                {
+                    if transition.on.is_completion() || transition.priority.rank() != rank {
+                        continue;
+                    }
+                    let passes =
+                        |cx: &mut Cx<'_>, frame: &mut Frame| passes(cx, transition, heard, frame);
+                    if winner.is_none() {
+                        let attempt =
+                            self.attempt((level, index), passes, cx, shape, frame, selected);
+                        if let Attempt::Fires(next) = attempt {
+                            winner = Some((next, frame.event));
+                        }
+                    } else if transition.delay > Ticks(0) && self.delay((level, index)).is_none() {
+                        // Its state may stay active, and its event will not come again.
+                        if passes(cx, frame) {
+                            self.start_delay((level, index), transition, cx, frame);
+                        }
+                    }
+                }
+            }
+        }
+        let (next, event) = winner?;
+        frame.event = event;
+        Some(next)
+    }
+
+    /// From the completed state upward. What nothing handles goes to the root.
+    fn on_completion(
+        &mut self,
+        (completed, succeeded): (usize, bool),
+        cx: &mut Cx<'_>,
+        shape: &States<'_>,
+        frame: &mut Frame,
+        selected: &mut Vec<NodeIndex>,
+    ) -> Option<Move> {
+        let result = if succeeded { Trigger::Succeeded } else { Trigger::Failed };
+        for level in (0..=completed).rev() {
+            for (index, transition) in shape[self.path[level].state].transitions.iter().enumerate()
+            {
+                if transition.on != Trigger::Completed && transition.on != result {
+                    continue;
+                }
+                let passes =
+                    |cx: &mut Cx<'_>, frame: &mut Frame| cx.eval(frame).holds(&transition.when);
+                match self.attempt((level, index), passes, cx, shape, frame, selected) {
+                    Attempt::PassedOver => {}
+                    Attempt::Delayed => return None,
+                    Attempt::Fires(next) => {
+                        self.path[completed].is_spent = true;
+                        return Some(next);
+                    }
+                }
+            }
+        }
+        Some(self.move_to_root(cx, shape, frame, selected))
+    }
+
+    fn attempt(
+        &mut self,
+        at: (usize, usize),
+        passes: impl FnOnce(&mut Cx<'_>, &mut Frame) -> bool,
+        cx: &mut Cx<'_>,
+        shape: &States<'_>,
+        frame: &mut Frame,
+        selected: &mut Vec<NodeIndex>,
+    ) -> Attempt {
+        let owner = self.path[at.0].state;
+        let transition = &shape[owner].transitions[at.1];
+        if let Some(position) = self.delay(at) {
+            if self.delays[position].due > cx.world.facts.now {
+                return Attempt::Delayed;
+            }
+            frame.event = self.delays.remove(position).event;
+        } else if !passes(cx, frame) {
+            return Attempt::PassedOver;
+        } else if transition.delay > Ticks(0) {
+            self.start_delay(at, transition, cx, frame);
+            return Attempt::Delayed;
+        }
+
+        let siblings = shape[owner].parent.map_or(&[][..], |parent| &shape[parent].children);
+        let mut later = siblings.iter().copied().skip_while(|&state| state != owner).skip(1);
+        let mut switch = |target: NodeIndex| self.switch_to(target, cx, shape, frame, selected);
+        let next = match transition.to {
+            Destination::Succeed => Some(Move::End(Status::Succeeded)),
+            Destination::Fail => Some(Move::End(Status::Failed)),
+            Destination::State(target) => switch(target),
+            Destination::Next => later.next().and_then(switch),
+            Destination::NextSelectable => later.find_map(switch),
+        };
+        next.map_or(Attempt::PassedOver, Attempt::Fires)
+    }
+
+    fn delay(&self, at: (usize, usize)) -> Option<usize> {
+        self.delays.iter().position(|delay| (delay.level, delay.transition) == at)
+    }
+
+    fn start_delay(&mut self, at: (usize, usize), def: &TransitionDef, cx: &Cx<'_>, frame: &Frame) {
+        let due = cx.world.facts.now + def.delay;
+        self.delays.push(Delay { level: at.0, transition: at.1, due, event: frame.event });
+    }
+
+    fn move_to_root(
+        &self,
+        cx: &mut Cx<'_>,
+        shape: &States<'_>,
+        frame: &Frame,
+        selected: &mut Vec<NodeIndex>,
+    ) -> Move {
+        self.switch_to(NodeIndex::ROOT, cx, shape, frame, selected)
+            .unwrap_or(Move::End(Status::Failed))
+    }
+
+    fn switch_to(
+        &self,
+        target: NodeIndex,
+        cx: &mut Cx<'_>,
+        shape: &States<'_>,
+        frame: &Frame,
+        selected: &mut Vec<NodeIndex>,
+    ) -> Option<Move> {
+        let is_active = |state: NodeIndex| self.path.iter().any(|active| active.state == state);
+        select(cx, shape, frame, target, is_active, selected).then(|| {
+            let shared = self.path.iter().zip(selected.iter());
+            let kept =
+                shared.take_while(|&(active, &state)| active.state == state && state != target);
+            Move::Switch { kept: kept.count() }
+        })
+    }
+
+    fn make(
+        &mut self,
+        next: Move,
+        cx: &mut Cx<'_>,
+        shape: &States<'_>,
+        frame: &mut Frame,
+        selected: &[NodeIndex],
+    ) -> Status {
+        let kept = match next {
+            Move::End(status) => return status,
+            Move::Switch { kept } => kept,
+        };
+        self.exit_to(cx, shape, kept, ExitReason::Interrupted);
+        // A delayed completion belongs to the path that has just been left.
+        let path = &self.path;
+        self.delays.retain(|delay| {
+            !shape[path[delay.level].state].transitions[delay.transition].on.is_completion()
+        });
+        for &state in &selected[kept..] {
+            if cx.has_yielded || cx.is_stalled() || !self.enter(state, cx, shape, frame) {
+                break;
+            }
+        }
+        Status::Running
+    }
+
+    /// Says whether the state is fit to go on. After a failure nothing more is started.
+    fn enter(
+        &mut self,
+        index: NodeIndex,
+        cx: &mut Cx<'_>,
+        shape: &States<'_>,
+        frame: &mut Frame,
+    ) -> bool {
+        let state = &shape[index];
+        self.path.push(Active { state: index, first_action: self.actions.len(), is_spent: false });
+        cx.guards += u32::from(state.is_uncancellable);
+        cx.report(|| OrderChange::Entered(shape.node_ref(index)));
+        let mut has_failed = false;
+        for call in &state.actions {
+            let progress =
+                if has_failed { Progress::FAILED } else { Progress::start(cx, call, frame) };
+            has_failed |= progress.status() == Status::Failed && !call.is_background;
+            self.actions.push(progress);
+        }
+        !has_failed
+    }
+
+    /// Exits states from the leaf up, until `kept` remain.
+    pub fn exit_to(
+        &mut self,
+        cx: &mut Cx<'_>,
+        shape: &States<'_>,
+        kept: usize,
+        reason: ExitReason,
+    ) {
+        for active in self.path.drain(kept..).rev() {
+            for mut progress in self.actions.drain(active.first_action..).rev() {
+                progress.halt(cx, reason);
+            }
+            cx.report(|| OrderChange::Exited(shape.node_ref(active.state)));
+            if shape[active.state].is_uncancellable {
+                cx.release_guard();
+            }
+        }
+        self.delays.retain(|delay| delay.level < kept);
+    }
+
+    /// The active states, each with its actions.
+    pub fn active(&self) -> impl Iterator<Item = (NodeIndex, &[Progress])> {
+        self.path.iter().enumerate().map(|(level, active)| {
+            let end = self.path.get(level + 1).map_or(self.actions.len(), |next| next.first_action);
+            (active.state, &self.actions[active.first_action..end])
+        })
+    }
+}
+
+/// Whether a tick or event transition passes. An event that it passes on is left in the frame.
+fn passes(cx: &mut Cx<'_>, transition: &TransitionDef, heard: u64, frame: &mut Frame) -> bool {
+    let Trigger::Event(tag) = transition.on else { return cx.eval(frame).holds(&transition.when) };
+    let (earlier, mut next) = (frame.event, 0);
+    while let Some(&delivery) = cx.world.facts.actor(cx.unit).and_then(|unit| unit.inbox.get(next))
+    {
+        next += 1;
+        let lineage = cx.pack.tags.get(delivery.event.tag).map_or(&[][..], |tag| &tag.lineage);
+        if delivery.serial > heard && lineage.contains(&tag) {
+            frame.event = Some(delivery.event);
+            if cx.eval(frame).holds(&transition.when) {
+                return true;
+            }
+        }
+    }
+    frame.event = earlier;
+    false
+}

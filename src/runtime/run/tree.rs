@@ -1,0 +1,164 @@
+//! A tree of either kind in progress: its variables, evaluators and global actions.
+
+use serde::{Deserialize, Serialize};
+
+use super::action::Progress;
+use super::behavior::BehaviorRun;
+use super::states::StateRun;
+use super::{Cx, Part};
+use crate::runtime::eval::Frame;
+use crate::runtime::index::NodeIndex;
+use crate::runtime::program::{Nodes, TreeDef};
+use crate::runtime::value::Named;
+use crate::runtime::{ExitReason, NodeRef, Pack, Status, Tick, TreeIndex, Value};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TreeRun {
+    tree: TreeIndex,
+    frame: Frame,
+    globals: Vec<Progress>,
+    body: Body,
+    status: Status,
+    started: Tick,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum Body {
+    Broken,
+    States(StateRun),
+    Behavior(BehaviorRun),
+}
+
+/// A tree's nodes of one kind, and what names them.
+pub struct Shape<'a, N> {
+    pub tree: TreeIndex,
+    def: &'a TreeDef,
+    pub nodes: &'a [N],
+}
+
+impl<N> Shape<'_, N> {
+    pub fn node_ref(&self, node: NodeIndex) -> NodeRef {
+        self.def.node_ref(self.tree, node)
+    }
+}
+
+impl<N> std::ops::Index<NodeIndex> for Shape<'_, N> {
+    type Output = N;
+
+    fn index(&self, node: NodeIndex) -> &N {
+        &self.nodes[crate::runtime::index::Idx::position(node)]
+    }
+}
+
+impl TreeRun {
+    /// Selects and enters the first states, or gives a behavior tree its first tick.
+    pub fn start<'v>(
+        cx: &mut Cx<'_>,
+        tree: TreeIndex,
+        frame: Frame,
+        given: impl Fn(&str) -> Option<&'v Value>,
+    ) -> Self {
+        let (def, blank) = (&cx.pack.trees[tree], Frame::default());
+        let mut frame = cx.eval(&blank).fill(frame, &def.variables, given);
+        let heard = cx.world.events_sent;
+        evaluate(cx, def, &mut frame);
+        let globals =
+            def.global_actions.iter().map(|call| Progress::start(cx, call, &mut frame)).collect();
+        let (body, status) = match &def.nodes {
+            Nodes::Broken => (Body::Broken, Status::Failed),
+            Nodes::States(nodes) => {
+                let mut run = StateRun::new(heard);
+                let status = run.start(cx, &Shape { tree, def, nodes }, &mut frame);
+                (Body::States(run), status)
+            }
+            Nodes::Behaviors(nodes) => {
+                let mut run = BehaviorRun::new(nodes.len());
+                let status = run.tick(cx, &Shape { tree, def, nodes }, &mut frame);
+                (Body::Behavior(run), status)
+            }
+        };
+        Self { tree, frame, globals, body, status, started: cx.world.facts.now }
+    }
+
+    pub fn tree(&self) -> TreeIndex {
+        self.tree
+    }
+
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    pub fn tick(&mut self, cx: &mut Cx<'_>) {
+        let has_ticked =
+            matches!(self.body, Body::Behavior(_)) && self.started == cx.world.facts.now;
+        if self.status != Status::Running || has_ticked {
+            return;
+        }
+        let (tree, def, frame) = (self.tree, &cx.pack.trees[self.tree], &mut self.frame);
+        evaluate(cx, def, frame);
+        for (progress, call) in self.globals.iter_mut().zip(&def.global_actions) {
+            progress.poll(cx, &call.outputs, frame);
+        }
+        self.status = match (&mut self.body, &def.nodes) {
+            (Body::States(run), Nodes::States(nodes)) => {
+                run.tick(cx, &Shape { tree, def, nodes }, frame)
+            }
+            (Body::Behavior(run), Nodes::Behaviors(nodes)) => {
+                run.tick(cx, &Shape { tree, def, nodes }, frame)
+            }
+            _ => Status::Failed,
+        };
+    }
+
+    pub fn stop(&mut self, cx: &mut Cx<'_>, reason: ExitReason) {
+        // What is still running in a tree that ended by itself has neither succeeded nor failed.
+        let reason = match reason {
+            ExitReason::Succeeded | ExitReason::Failed => ExitReason::Interrupted,
+            other => other,
+        };
+        let (tree, def) = (self.tree, &cx.pack.trees[self.tree]);
+        match (&mut self.body, &def.nodes) {
+            (Body::States(run), Nodes::States(nodes)) => {
+                run.exit_to(cx, &Shape { tree, def, nodes }, 0, reason)
+            }
+            (Body::Behavior(run), Nodes::Behaviors(nodes)) => {
+                run.halt(cx, &Shape { tree, def, nodes }, NodeIndex::ROOT, reason);
+            }
+            _ => {}
+        }
+        self.globals.iter_mut().rev().for_each(|progress| progress.halt(cx, reason));
+    }
+
+    pub(super) fn kept(&self, pack: &Pack) -> Named<Value> {
+        let def = &pack.trees[self.tree];
+        let kept = |&slot: &usize| {
+            Some((def.variables[slot].name.clone(), self.frame.variables[slot].clone()?))
+        };
+        def.kept.iter().filter_map(kept).collect()
+    }
+
+    pub fn for_each_part(&self, pack: &Pack, visit: &mut dyn FnMut(Part<'_>)) {
+        visit(Part::Tree(self.tree, &self.frame));
+        self.globals.iter().for_each(|progress| progress.for_each_part(pack, visit));
+        let mut visit_node = |node: NodeIndex, actions: &[Progress]| {
+            visit(Part::Node(pack.trees[self.tree].node_ref(self.tree, node)));
+            actions.iter().for_each(|progress| progress.for_each_part(pack, visit));
+        };
+        match &self.body {
+            Body::Broken => {}
+            Body::States(run) => run.active().for_each(|(node, actions)| visit_node(node, actions)),
+            Body::Behavior(run) => {
+                run.active().for_each(|(node, actions)| visit_node(node, actions))
+            }
+        }
+    }
+}
+
+/// An evaluator with no result leaves its variable as it was.
+fn evaluate(cx: &mut Cx<'_>, def: &TreeDef, frame: &mut Frame) {
+    for (slot, code) in &def.evaluators {
+        if let Some(value) = cx.eval(frame).typed(code, def.variables[*slot].holds) {
+            frame.set(*slot, value);
+        }
+    }
+}

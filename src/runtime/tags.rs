@@ -1,0 +1,100 @@
+//! The tags that one actor holds.
+
+use serde::{Deserialize, Serialize};
+
+use super::index::Idx;
+use super::{ActionHandle, Pack, TagIndex, Tick};
+
+/// Counted grants, and the set of tags that they satisfy.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Tags {
+    grants: Vec<Grant>,
+    /// One bit for each granted tag and each of its ancestors.
+    satisfied: Vec<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Grant {
+    pub tag: TagIndex,
+    pub source: GrantSource,
+}
+
+/// What holds a grant, and so what ends it. A removal takes the first kind listed here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum GrantSource {
+    Plain,
+    Kind,
+    Until(Tick),
+    Action(ActionHandle),
+    /// The tag rule at this position. No removal takes it.
+    Rule(usize),
+}
+
+impl Tags {
+    pub fn has(&self, tag: TagIndex) -> bool {
+        let (word, bit) = (tag.position() / 64, tag.position() % 64);
+        self.satisfied.get(word).is_some_and(|word| word & (1 << bit) != 0)
+    }
+
+    pub fn grants(&self) -> &[Grant] {
+        &self.grants
+    }
+
+    pub fn grant(&mut self, pack: &Pack, grant: Grant) {
+        self.grants.push(grant);
+        self.satisfy(pack, grant.tag);
+    }
+
+    /// Takes back one grant of exactly `tag`, and says whether there was one.
+    pub fn remove_one(&mut self, pack: &Pack, tag: TagIndex) -> bool {
+        let removable =
+            self.grants.iter().enumerate().filter(|(_, grant)| {
+                grant.tag == tag && !matches!(grant.source, GrantSource::Rule(_))
+            });
+        let Some((index, _)) = removable.min_by_key(|(_, grant)| grant.source) else {
+            return false;
+        };
+        self.grants.remove(index);
+        self.rebuild(pack);
+        true
+    }
+
+    /// Takes back the grants that `ends` picks, and says whether there were any.
+    pub fn revoke(&mut self, pack: &Pack, ends: impl Fn(&Grant) -> bool) -> bool {
+        let before = self.grants.len();
+        self.grants.retain(|grant| !ends(grant));
+        let changed = self.grants.len() != before;
+        if changed {
+            self.rebuild(pack);
+        }
+        changed
+    }
+
+    /// When `tag` stops being satisfied, if every grant that satisfies it is timed.
+    pub fn expiry(&self, pack: &Pack, tag: TagIndex) -> Option<Tick> {
+        let mut grants =
+            self.grants.iter().filter(|grant| pack.tags[grant.tag].lineage.contains(&tag));
+        let latest = grants.try_fold(None, |latest: Option<Tick>, grant| match grant.source {
+            GrantSource::Until(tick) => Some(latest.max(Some(tick))),
+            _ => None,
+        });
+        latest.flatten()
+    }
+
+    pub fn rebuild(&mut self, pack: &Pack) {
+        self.satisfied.clear();
+        for index in 0..self.grants.len() {
+            self.satisfy(pack, self.grants[index].tag);
+        }
+    }
+
+    fn satisfy(&mut self, pack: &Pack, tag: TagIndex) {
+        for ancestor in &pack.tags[tag].lineage {
+            let (word, bit) = (ancestor.position() / 64, ancestor.position() % 64);
+            if self.satisfied.len() <= word {
+                self.satisfied.resize(word + 1, 0);
+            }
+            self.satisfied[word] |= 1 << bit;
+        }
+    }
+}

@@ -1,0 +1,346 @@
+//! One unit's current order and queue, and the rules of the three ways to give an order.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use super::program::CommandRules;
+use super::run::{CommandRun, Cx, Ending, TreeRun};
+use super::value::Named;
+use super::world::Doing;
+use super::{
+    ActorId, CommandIndex, ExitReason, Obedience, Order, OrderChange, OrderId, Outcome, Reason,
+    Status, Target, Value, Way,
+};
+use crate::model::{AfterFailure, Policy, WhenDisplaced, limits};
+use crate::runtime::eval::Frame;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Unit {
+    /// `None` while the unit is idle.
+    pub current: Option<Ticket>,
+    /// The current order's command, or else the default command.
+    pub run: Option<CommandRun>,
+    /// How many active states and nodes make the run uncancellable.
+    guards: u32,
+    pub queue: VecDeque<Ticket>,
+    pub brain: Option<TreeRun>,
+}
+
+/// An order that a unit holds.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ticket {
+    pub id: OrderId,
+    pub order: Order,
+    /// Who was asked to obey, and the answer. No order is asked twice.
+    pub answer: Option<(ActorId, Obedience)>,
+    /// It was issued, and waits only because the current order could not be cancelled.
+    takes_over: bool,
+    pub was_displaced: bool,
+    kept: Named<Value>,
+}
+
+impl Ticket {
+    pub fn new(id: OrderId, order: Order) -> Self {
+        Self { id, order, answer: None, takes_over: false, was_displaced: false, kept: Vec::new() }
+    }
+
+    fn report(&self, cx: &mut Cx<'_>, change: OrderChange) {
+        cx.world.emit_order(cx.unit, self.id, self.order.command, change);
+    }
+
+    fn rules<'a>(&self, cx: &Cx<'a>) -> &'a CommandRules {
+        &cx.pack.commands[self.order.command].rules
+    }
+
+    fn admit(&self, cx: &mut Cx<'_>) -> Result<(), Reason> {
+        cx.world.scratch.refuel();
+        cx.check(&self.order, |check| check.admit())
+    }
+
+    /// The unit obeys, then the target is valid.
+    fn vet(&mut self, cx: &mut Cx<'_>) -> Result<(), Reason> {
+        let unit = cx.unit;
+        cx.check(&self.order, |check| {
+            match self.answer.get_or_insert_with(|| (unit, check.obedience())) {
+                (by, Obedience::Refuses(says)) => {
+                    Err(Reason::Refused { by: *by, says: says.clone() })
+                }
+                (_, Obedience::Obeys) => check.target_is_valid(),
+            }
+        })
+    }
+}
+
+impl Unit {
+    pub fn is_uncancellable(&self, pack: &super::Pack) -> bool {
+        self.current.as_ref().is_some_and(|current| {
+            self.guards > 0
+                || pack.commands[current.order.command].rules.policy == Policy::Uncancellable
+        })
+    }
+
+    pub fn give(&mut self, cx: &mut Cx<'_>, mut ticket: Ticket, way: Way) {
+        ticket.order.target = ticket.order.target.as_type(ticket.rules(cx).target);
+        let is_redundant = match &self.current {
+            Some(current) => way != Way::Append && current.order.is_same_as(&ticket.order),
+            None => default_command(cx) == Some(ticket.order.command),
+        };
+        if is_redundant {
+            return ticket.report(cx, OrderChange::Ignored);
+        }
+        let (id, command) = (ticket.id, ticket.order.command);
+        let taken = ticket.admit(cx).and_then(|()| match way {
+            Way::Issue => self.issue(cx, ticket),
+            Way::Append => self.append(cx, ticket),
+            Way::InsertFront => self.insert_front(cx, ticket),
+        });
+        if let Err(reason) = taken {
+            cx.world.emit_order(cx.unit, id, command, OrderChange::Rejected(reason));
+        }
+        // An order that was over as it started, or was refused after a cancel, leaves a gap.
+        if self.current.is_none() && self.run.is_none() {
+            self.advance(cx);
+        }
+    }
+
+    fn issue(&mut self, cx: &mut Cx<'_>, mut ticket: Ticket) -> Result<(), Reason> {
+        let rules = ticket.rules(cx);
+        if rules.policy == Policy::Instant {
+            ticket.vet(cx)?;
+            if rules.clears_queue {
+                self.clear_queue(cx, &Reason::Cleared);
+            }
+            self.start(cx, ticket);
+        } else if self.is_uncancellable(cx.pack) {
+            self.clear_queue(cx, &Reason::Cleared);
+            self.enqueue(cx, Ticket { takes_over: true, ..ticket })?;
+        } else {
+            // An idle unit has no work to lose, so a refusal need not disturb its default.
+            let vets_first = cx.pack.settings().check_before_cancel || self.current.is_none();
+            if vets_first {
+                ticket.vet(cx)?;
+            }
+            self.clear_queue(cx, &Reason::Cleared);
+            self.end(cx, Ending::Over(Outcome::Cancelled));
+            if !vets_first {
+                ticket.vet(cx)?;
+            }
+            self.start(cx, ticket);
+        }
+        Ok(())
+    }
+
+    fn append(&mut self, cx: &mut Cx<'_>, mut ticket: Ticket) -> Result<(), Reason> {
+        if self.current.is_some() {
+            return self.enqueue(cx, ticket);
+        }
+        ticket.vet(cx)?;
+        self.start(cx, ticket);
+        Ok(())
+    }
+
+    fn insert_front(&mut self, cx: &mut Cx<'_>, mut ticket: Ticket) -> Result<(), Reason> {
+        ticket.vet(cx)?;
+        if ticket.rules(cx).policy != Policy::Instant
+            && let Some(current) = &self.current
+        {
+            if !current.order.resumes || current.rules(cx).when_displaced == WhenDisplaced::Drop {
+                self.end(cx, Ending::CutShort(ExitReason::Displaced));
+            } else if self.queue.len() >= limits::QUEUED_ORDERS {
+                return Err(Reason::QueueFull);
+            } else if let Some(mut displaced) = self.suspend(cx, ExitReason::Displaced) {
+                displaced.was_displaced = true;
+                displaced.report(cx, OrderChange::Displaced);
+                self.queue.push_front(displaced);
+            }
+        }
+        self.start(cx, ticket);
+        Ok(())
+    }
+
+    fn enqueue(&mut self, cx: &mut Cx<'_>, ticket: Ticket) -> Result<(), Reason> {
+        if self.queue.len() >= limits::QUEUED_ORDERS {
+            return Err(Reason::QueueFull);
+        }
+        ticket.report(cx, OrderChange::Queued);
+        self.queue.push_back(ticket);
+        Ok(())
+    }
+
+    pub fn clear_queue(&mut self, cx: &mut Cx<'_>, reason: &Reason) {
+        for ticket in self.queue.drain(..) {
+            ticket.report(cx, OrderChange::Dropped(reason.clone()));
+        }
+    }
+
+    pub fn remove_queued(&mut self, cx: &mut Cx<'_>, is_removed: impl Fn(&Ticket) -> bool) {
+        for ticket in self.queue.iter().filter(|ticket| is_removed(ticket)) {
+            ticket.report(cx, OrderChange::Dropped(Reason::Removed));
+        }
+        self.queue.retain(|ticket| !is_removed(ticket));
+    }
+
+    /// Cancels the current order, unless it is uncancellable, and goes on with the queue.
+    pub fn cancel(&mut self, cx: &mut Cx<'_>) {
+        if self.current.is_some() && !self.is_uncancellable(cx.pack) {
+            self.end(cx, Ending::Over(Outcome::Cancelled));
+            self.advance(cx);
+        }
+    }
+
+    /// Starts an order that has passed both checks. Only an instant one may find another current.
+    fn start(&mut self, cx: &mut Cx<'_>, ticket: Ticket) {
+        let is_instant = ticket.rules(cx).policy == Policy::Instant;
+        if !is_instant {
+            self.end(cx, Ending::Over(Outcome::Cancelled));
+        }
+        ticket.report(cx, OrderChange::Started);
+        if is_instant {
+            let mut aside = Self::default();
+            aside.begin(cx, &ticket.order, Some(&ticket));
+            let outcome =
+                aside.run.as_ref().and_then(CommandRun::outcome).unwrap_or(Outcome::Failed);
+            aside.stop_run(cx, Ending::Over(outcome));
+            return self.conclude(cx, &ticket, outcome);
+        }
+
+        let Order { command, target, issuer, .. } = ticket.order;
+        show_doing(cx, Some(Doing { command, target, issuer }));
+        if default_command(cx) == Some(command) {
+            self.run = Some(CommandRun::start_without_work(cx, &ticket.order));
+            self.current = Some(ticket);
+            self.end(cx, Ending::Over(Outcome::Succeeded));
+        } else {
+            self.begin(cx, &ticket.order, Some(&ticket));
+            self.current = Some(ticket);
+        }
+    }
+
+    fn begin(&mut self, cx: &mut Cx<'_>, order: &Order, ticket: Option<&Ticket>) {
+        cx.take_up(ticket.map(|ticket| (ticket.id, order.command)), 0, false);
+        let mut run = CommandRun::start(cx, order, ticket.map_or(&[], |ticket| &ticket.kept));
+        if cx.recover_from_stall() {
+            run.settle(Outcome::Failed);
+        }
+        self.guards = cx.guards;
+        self.run = Some(run);
+    }
+
+    /// Runs the current order, or the default command, for one tick.
+    pub fn act(&mut self, cx: &mut Cx<'_>) {
+        if self.run.is_none() {
+            self.begin_default(cx);
+        }
+        let is_awaited = self.queue.front().is_some_and(|next| next.takes_over)
+            && self
+                .current
+                .as_ref()
+                .is_some_and(|current| current.rules(cx).policy == Policy::Cancellable);
+        cx.take_up(self.current.as_ref().map(|t| (t.id, t.order.command)), self.guards, is_awaited);
+        let Some(run) = &mut self.run else { return };
+        run.tick(cx);
+        self.guards = cx.guards;
+        let outcome = if cx.recover_from_stall() { Some(Outcome::Failed) } else { run.outcome() };
+        let Some(outcome) = outcome.or(cx.has_yielded.then_some(Outcome::Cancelled)) else {
+            return;
+        };
+        let was_idle = self.current.is_none();
+        self.end(cx, Ending::Over(outcome));
+        if !was_idle {
+            self.advance(cx);
+        }
+    }
+
+    /// Starts the first queued order that passes its checks, or else goes idle.
+    pub fn advance(&mut self, cx: &mut Cx<'_>) {
+        // A unit that is leaving drops its queue as removed.
+        while self.current.is_none() && cx.world.facts.actor(cx.unit).is_some() {
+            let Some(mut next) = self.queue.pop_front() else { return self.begin_default(cx) };
+            match next.admit(cx).and_then(|()| next.vet(cx)) {
+                Ok(()) => self.start(cx, Ticket { takes_over: false, ..next }),
+                Err(reason) => next.report(cx, OrderChange::Dropped(reason)),
+            }
+            if let Some(outcome) = self.run.as_ref().and_then(CommandRun::outcome) {
+                self.end(cx, Ending::Over(outcome));
+            }
+        }
+    }
+
+    /// The default command waits while the unit fails its requirements: the dead do not roam.
+    fn begin_default(&mut self, cx: &mut Cx<'_>) {
+        let Some(command) = default_command(cx).filter(|_| self.run.is_none()) else { return };
+        let order = Order::new(command, Target::None);
+        if cx.check(&order, |check| check.admit()).is_ok() {
+            self.begin(cx, &order, None);
+        }
+    }
+
+    /// Ends the current order, or stops the default command.
+    pub fn end(&mut self, cx: &mut Cx<'_>, ending: Ending) {
+        self.stop_run(cx, ending);
+        if let Some(ticket) = self.current.take() {
+            show_doing(cx, None);
+            let outcome = match ending {
+                Ending::Over(outcome) => outcome,
+                Ending::CutShort(_) => Outcome::Cancelled,
+            };
+            self.conclude(cx, &ticket, outcome);
+        }
+    }
+
+    /// Stops the current order so that it can start again, and hands it over.
+    pub fn suspend(&mut self, cx: &mut Cx<'_>, reason: ExitReason) -> Option<Ticket> {
+        let kept = self.run.as_ref().and_then(|run| run.kept(cx.pack));
+        self.stop_run(cx, Ending::CutShort(reason));
+        show_doing(cx, None);
+        let ticket = self.current.take()?;
+        Some(Ticket { kept: kept.unwrap_or(ticket.kept), ..ticket })
+    }
+
+    fn stop_run(&mut self, cx: &mut Cx<'_>, ending: Ending) {
+        if let Some(run) = self.run.take() {
+            cx.take_up(self.current.as_ref().map(|t| (t.id, t.order.command)), self.guards, false);
+            run.stop(cx, ending);
+            cx.recover_from_stall();
+            self.guards = 0;
+        }
+    }
+
+    fn conclude(&mut self, cx: &mut Cx<'_>, ticket: &Ticket, outcome: Outcome) {
+        ticket.report(cx, OrderChange::Ended(outcome));
+        if outcome == Outcome::Failed && ticket.rules(cx).after_failure == AfterFailure::ClearQueue
+        {
+            self.clear_queue(cx, &Reason::Cleared);
+        }
+    }
+
+    /// Runs the brain for one tick. One that has ended starts again on the next.
+    pub fn think(&mut self, cx: &mut Cx<'_>) {
+        let kind = cx.world.facts.actor(cx.unit).and_then(|actor| actor.kind);
+        let Some(tree) = kind.and_then(|kind| cx.pack.kinds[kind].brain) else { return };
+        let brain =
+            self.brain.get_or_insert_with(|| TreeRun::start(cx, tree, Frame::default(), |_| None));
+        brain.tick(cx);
+        if cx.recover_from_stall() || brain.status() != Status::Running {
+            self.stop_brain(cx, ExitReason::Interrupted);
+        }
+    }
+
+    pub fn stop_brain(&mut self, cx: &mut Cx<'_>, reason: ExitReason) {
+        if let Some(mut brain) = self.brain.take() {
+            cx.take_up(None, 0, false);
+            brain.stop(cx, reason);
+        }
+    }
+}
+
+fn default_command(cx: &Cx<'_>) -> Option<CommandIndex> {
+    cx.pack.kinds[cx.world.facts.actor(cx.unit)?.kind?].default_command
+}
+
+fn show_doing(cx: &mut Cx<'_>, doing: Option<Doing>) {
+    if let Some(actor) = cx.world.facts.actors.get_mut(&cx.unit) {
+        actor.doing = doing;
+    }
+}

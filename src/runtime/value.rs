@@ -1,0 +1,81 @@
+//! What expressions work out to.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{CommandIndex, KindIndex, TagIndex};
+use crate::model::Location;
+
+/// An actor. The host chooses the number, and the runtime only compares it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct ActorId(pub u64);
+
+/// The value of a variable, a parameter or an argument.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Value {
+    /// A finite number.
+    Number(f64),
+    /// Whether a condition holds.
+    Bool(bool),
+    /// Words.
+    Text(Text),
+    /// A tag.
+    Tag(TagIndex),
+    /// A place.
+    Location(Location),
+    /// A way to face, of any length.
+    Direction(Location),
+    /// An actor, or nobody.
+    Actor(Option<ActorId>),
+    /// Any number of actors.
+    Actors(Arc<[ActorId]>),
+    /// A command.
+    Command(CommandIndex),
+    /// An actor kind.
+    Kind(KindIndex),
+}
+
+/// Words that players see, with their key in the pack's table of texts.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Text(Arc<(String, String)>);
+
+impl Text {
+    /// Words and the key under which they are translated.
+    pub fn new(key: &str, words: &str) -> Self {
+        Self(Arc::new((key.to_owned(), words.to_owned())))
+    }
+
+    /// The key to look up in a translation. It is empty for words that are in no table.
+    pub fn key(&self) -> &str {
+        &self.0.0
+    }
+
+    /// The words as the designer wrote them.
+    pub fn as_str(&self) -> &str {
+        &self.0.1
+    }
+}
+
+/// Texts are equal when their words are.
+impl PartialEq for Text {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_str() == other.as_str()
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+/// Values for parameters or variables, by name.
+pub type Named<T> = Vec<(Arc<str>, T)>;
+
+pub(crate) fn lookup<'a, T>(named: &'a [(Arc<str>, T)], name: &str) -> Option<&'a T> {
+    named.iter().find(|(held, _)| &**held == name).map(|(_, value)| value)
+}

@@ -1,0 +1,317 @@
+//! The state that all units share: actors, their tags and groups, the dice and the outbox.
+
+use rand_pcg::rand_core::{Rng, SeedableRng};
+use serde::{Deserialize, Serialize};
+
+use super::eval::{Eval, Frame, Scratch};
+use super::groups::Group;
+use super::index::EntryIndex;
+use super::tags::{Grant, GrantSource, Tags};
+use super::{
+    ActorId, CommandIndex, Event, EventKind, Host, KindIndex, Order, OrderChange, OrderId,
+    OrderedMap, Pack, Reason, TagIndex, Target, Tick, Ticks, TreeIndex, Value, Way, Whom,
+};
+use crate::model::limits;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct World {
+    pub facts: Facts,
+    pub dice: Dice,
+    pub outbox: Vec<Letter>,
+    orders_given: u64,
+    pub actions_started: u64,
+    pub events_sent: u64,
+    /// Actors that an action made, and that have no unit yet.
+    pub born: Vec<ActorId>,
+    /// Actors that are gone, but whose orders have not been ended yet.
+    pub leaving: Vec<ActorId>,
+    /// Actors whose tag rules must run.
+    changed: Vec<ActorId>,
+    #[serde(skip)]
+    pub events: Vec<Event>,
+    #[serde(skip)]
+    pub scratch: Scratch,
+}
+
+/// What expressions can read.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Facts {
+    pub now: Tick,
+    pub actors: OrderedMap<ActorId, Actor>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Actor {
+    pub kind: Option<KindIndex>,
+    pub is_gone: bool,
+    pub tags: Tags,
+    /// The entries that have been written.
+    pub blackboard: Vec<(EntryIndex, Value)>,
+    pub squad: Option<ActorId>,
+    pub team: Option<ActorId>,
+    /// Set if the actor is itself a squad or a team.
+    pub group: Option<Group>,
+    pub doing: Option<Doing>,
+    pub inbox: Vec<Delivery>,
+    /// When each cooldown node, by tree and id, is ready. These outlive the order that set them.
+    pub cooldowns: Vec<(TreeIndex, u32, Tick)>,
+    pub letters_pending: usize,
+}
+
+/// What other trees can see of a unit's current order.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Doing {
+    pub command: CommandIndex,
+    pub target: Target,
+    pub issuer: Option<ActorId>,
+}
+
+/// Something that happened, for state trees to react to.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TreeEvent {
+    /// What happened. A listener for `A` hears `A.B`.
+    pub tag: TagIndex,
+    /// Who caused it.
+    pub source: Option<ActorId>,
+    /// Whom it is about.
+    pub target: Option<ActorId>,
+    /// How much.
+    pub magnitude: f64,
+}
+
+impl TreeEvent {
+    /// An event with no source, no target and a magnitude of zero.
+    pub fn new(tag: TagIndex) -> Self {
+        Self { tag, source: None, target: None, magnitude: 0.0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Delivery {
+    /// Rises with each event sent, so that a tree can tell which it has heard.
+    pub serial: u64,
+    pub sent: Tick,
+    pub event: TreeEvent,
+}
+
+/// What a tree has asked of some units, waiting in the outbox.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Letter {
+    pub to: Vec<ActorId>,
+    /// `None` cancels their current orders.
+    pub order: Option<(Order, Way, Whom)>,
+}
+
+/// The one seeded generator.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Dice(rand_pcg::Pcg32);
+
+impl Dice {
+    /// From 0 up to, but not including, 1.
+    pub fn roll(&mut self) -> f64 {
+        f64::from(self.0.next_u32()) / (f64::from(u32::MAX) + 1.0)
+    }
+}
+
+impl Facts {
+    /// An actor that is in the world.
+    pub fn actor(&self, id: ActorId) -> Option<&Actor> {
+        self.actors.get(&id).filter(|actor| !actor.is_gone)
+    }
+
+    pub fn actor_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
+        self.actors.get_mut(&id).filter(|actor| !actor.is_gone)
+    }
+
+    pub fn kind_of(&self, id: ActorId) -> Option<KindIndex> {
+        self.actors.get(&id)?.kind
+    }
+
+    pub fn has_tag(&self, id: ActorId, tag: TagIndex) -> bool {
+        self.actor(id).is_some_and(|actor| actor.tags.has(tag))
+    }
+}
+
+impl World {
+    pub fn new(seed: u64) -> Self {
+        Self {
+            facts: Facts::default(),
+            dice: Dice(rand_pcg::Pcg32::seed_from_u64(seed)),
+            outbox: Vec::new(),
+            orders_given: 0,
+            actions_started: 0,
+            events_sent: 0,
+            born: Vec::new(),
+            leaving: Vec::new(),
+            changed: Vec::new(),
+            events: Vec::new(),
+            scratch: Scratch::default(),
+        }
+    }
+
+    pub fn emit(&mut self, actor: ActorId, kind: EventKind) {
+        self.events.push(Event { tick: self.facts.now, actor, kind });
+    }
+
+    pub fn emit_order(
+        &mut self,
+        unit: ActorId,
+        order: OrderId,
+        command: CommandIndex,
+        change: OrderChange,
+    ) {
+        self.emit(unit, EventKind::Order { order, command, change });
+    }
+
+    pub fn next_order_id(&mut self) -> OrderId {
+        self.orders_given += 1;
+        OrderId(self.orders_given)
+    }
+
+    /// Says whether the id was free.
+    pub fn add_actor(&mut self, pack: &Pack, id: ActorId, kind: Option<KindIndex>) -> bool {
+        if self.facts.actors.contains_key(&id) {
+            return false;
+        }
+        let kind = kind.filter(|&kind| pack.kinds.get(kind).is_some());
+        let mut actor = Actor { kind, ..Actor::default() };
+        for &tag in kind.iter().flat_map(|&kind| &pack.kinds[kind].tags) {
+            actor.tags.grant(pack, Grant { tag, source: GrantSource::Kind });
+        }
+        self.facts.actors.insert(id, actor);
+        self.born.push(id);
+        self.mark_changed(id);
+        true
+    }
+
+    pub fn remove_actor(&mut self, id: ActorId) {
+        if let Some(actor) = self.facts.actor_mut(id) {
+            actor.is_gone = true;
+            self.leaving.push(id);
+        }
+    }
+
+    pub fn add_tag(&mut self, pack: &Pack, id: ActorId, tag: TagIndex, span: Option<Ticks>) {
+        let source =
+            span.map_or(GrantSource::Plain, |span| GrantSource::Until(self.facts.now + span));
+        self.grant(pack, id, Grant { tag, source });
+    }
+
+    pub fn grant(&mut self, pack: &Pack, id: ActorId, grant: Grant) {
+        if let Some(actor) = self.facts.actor_mut(id).filter(|_| pack.tags.get(grant.tag).is_some())
+        {
+            actor.tags.grant(pack, grant);
+            self.mark_changed(id);
+        }
+    }
+
+    pub fn remove_tag(&mut self, pack: &Pack, id: ActorId, tag: TagIndex) {
+        if self.facts.actor_mut(id).is_some_and(|actor| actor.tags.remove_one(pack, tag)) {
+            self.mark_changed(id);
+        }
+    }
+
+    pub fn revoke(&mut self, pack: &Pack, id: ActorId, source: GrantSource) {
+        let ends = |grant: &Grant| grant.source == source;
+        if self.facts.actor_mut(id).is_some_and(|actor| actor.tags.revoke(pack, ends)) {
+            self.mark_changed(id);
+        }
+    }
+
+    pub fn mark_changed(&mut self, id: ActorId) {
+        if self.changed.last() != Some(&id) {
+            self.changed.push(id);
+        }
+    }
+
+    /// Runs the tag rules of each actor that has changed.
+    pub fn apply_tag_rules(&mut self, pack: &Pack, host: &dyn Host) {
+        if self.changed.is_empty() {
+            return;
+        }
+        // Rules have fuel of their own, so that a stalled order leaves no tag stale.
+        let (frame, fuel) = (Frame::default(), self.scratch.fuel);
+        for index in 0..self.changed.len() {
+            let id = self.changed[index];
+            let Some(kind) = self.facts.kind_of(id) else { continue };
+            self.scratch.refuel();
+            for (rule, (tag, when)) in pack.kinds[kind].tag_rules.iter().enumerate() {
+                let holds = self.eval(pack, host, Some(id), &frame).holds(when);
+                let Some(actor) = self.facts.actor_mut(id) else { break };
+                let grant = Grant { tag: *tag, source: GrantSource::Rule(rule) };
+                if !holds {
+                    actor.tags.revoke(pack, |held| *held == grant);
+                } else if !actor.tags.grants().contains(&grant) {
+                    actor.tags.grant(pack, grant);
+                }
+            }
+        }
+        self.changed.clear();
+        self.scratch.fuel = fuel;
+    }
+
+    pub fn eval<'a>(
+        &'a mut self,
+        pack: &'a Pack,
+        host: &'a dyn Host,
+        unit: Option<ActorId>,
+        frame: &'a Frame,
+    ) -> Eval<'a> {
+        Eval::new(pack, &self.facts, host, &mut self.scratch, unit, frame).with_dice(&mut self.dice)
+    }
+
+    pub fn send_event(&mut self, to: ActorId, event: TreeEvent) {
+        let sent = self.facts.now;
+        if let Some(actor) = self.facts.actor_mut(to) {
+            self.events_sent += 1;
+            actor.inbox.push(Delivery { serial: self.events_sent, sent, event });
+        }
+    }
+
+    pub fn post_order(&mut self, mut to: Vec<ActorId>, order: Order, way: Way, whom: Whom) {
+        to.retain(|&unit| {
+            let has_room = self.reserve_letter(unit);
+            if !has_room {
+                let id = self.next_order_id();
+                self.emit_order(unit, id, order.command, OrderChange::Rejected(Reason::QueueFull));
+            }
+            has_room
+        });
+        if !to.is_empty() {
+            self.outbox.push(Letter { to, order: Some((order, way, whom)) });
+        }
+    }
+
+    pub fn post_cancel(&mut self, mut to: Vec<ActorId>) {
+        to.retain(|&unit| self.reserve_letter(unit));
+        if !to.is_empty() {
+            self.outbox.push(Letter { to, order: None });
+        }
+    }
+
+    fn reserve_letter(&mut self, unit: ActorId) -> bool {
+        let Some(actor) = self.facts.actor_mut(unit) else { return true };
+        let has_room = actor.letters_pending < limits::QUEUED_ORDERS;
+        actor.letters_pending += usize::from(has_room);
+        has_room
+    }
+
+    /// Moves to the next tick: timed tags and cooldowns expire, and old events go.
+    pub fn next_tick(&mut self, pack: &Pack) {
+        let ended = self.facts.now;
+        let now = ended + Ticks(1);
+        self.facts.now = now;
+        for (&id, actor) in &mut self.facts.actors {
+            // An event stays through the tick after it was sent, for trees that had already run.
+            actor.inbox.retain(|delivery| delivery.sent >= ended);
+            actor.cooldowns.retain(|&(_, _, ready)| ready > now);
+            let is_due =
+                |grant: &Grant| matches!(grant.source, GrantSource::Until(end) if end <= now);
+            let expired = actor.tags.revoke(pack, is_due);
+            if expired || actor.kind.is_some_and(|kind| pack.kinds[kind].has_outward_rules) {
+                self.changed.push(id);
+            }
+        }
+    }
+}
