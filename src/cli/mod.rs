@@ -1,0 +1,178 @@
+//! The command line.
+
+mod report;
+mod scenarios;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::builder::PossibleValuesParser;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::project::{self, Checked, Folder, samples};
+
+/// Design the commands that game units obey, watch them run, and export them to a game.
+#[derive(Parser)]
+#[command(name = "adjutant", version, args_conflicts_with_subcommands = true)]
+#[command(
+    after_help = "Exit status: 0 fine; 1 errors in the input, or a failed expectation; 2 a wrong call."
+)]
+struct Arguments {
+    /// A project's folder, to open in the editor
+    project: Option<PathBuf>,
+    #[command(subcommand)]
+    subcommand: Option<Job>,
+}
+
+#[derive(Subcommand)]
+enum Job {
+    /// Make a project with the starter commands, or a copy of a sample
+    New {
+        /// A new or empty folder
+        dir: PathBuf,
+        /// The sample to copy
+        #[arg(long, value_name = "SAMPLE", value_parser = PossibleValuesParser::new(samples::names()))]
+        from: Option<String>,
+    },
+    /// Print a project's problems
+    Check {
+        /// The project's folder
+        project: PathBuf,
+    },
+    /// Write the pack that a game loads
+    Export {
+        /// The project's folder
+        project: PathBuf,
+        /// The folder to write to
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+    },
+    /// Run a scenario without a window, and print a summary
+    Run {
+        /// The project's folder
+        project: PathBuf,
+        /// The scenario's id
+        scenario: String,
+        /// Use this seed in place of the scenario's
+        #[arg(long, value_name = "N")]
+        seed: Option<u64>,
+        /// Write every event as JSON Lines; with -, to standard output alone
+        #[arg(long, value_name = "FILE")]
+        trace: Option<PathBuf>,
+    },
+    /// Check the expectations of every scenario, or of one
+    Test {
+        /// The project's folder
+        project: PathBuf,
+        /// The scenario's id
+        scenario: Option<String>,
+    },
+}
+
+/// Why a call ends with status 1.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    /// What went wrong has been printed already.
+    #[error("")]
+    Reported,
+    #[error(transparent)]
+    Project(#[from] project::Error),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    #[error("{0}")]
+    Other(String),
+}
+
+/// Runs the `adjutant` binary.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let result = match arguments.subcommand {
+        None => open_editor(arguments.project.as_deref()),
+        Some(Job::New { dir, from }) => new(&dir, from.as_deref()),
+        Some(Job::Check { project }) => check(&project),
+        Some(Job::Export { project, out }) => export(&project, &out),
+        Some(Job::Run { project, scenario, seed, trace }) => {
+            scenarios::run(&project, &scenario, seed, trace.as_deref())
+        }
+        Some(Job::Test { project, scenario }) => scenarios::test(&project, scenario.as_deref()),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Reported) => ExitCode::FAILURE,
+        Err(failure) => {
+            _ = writeln!(io::stderr(), "error: {failure}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn open_editor(project: Option<&Path>) -> Result<(), Failure> {
+    if let Some(path) = project.filter(|path| !path.exists()) {
+        let (mut command, typed) = (Arguments::command(), path.to_string_lossy());
+        let fix =
+            crate::model::suggest(&typed, command.get_subcommands().map(|job| job.get_name()));
+        let message = format!("\"{typed}\" is neither a project's folder nor a subcommand; {fix}");
+        command.error(ErrorKind::InvalidSubcommand, message).exit();
+    }
+    let folder = project.map(Folder::open).transpose()?;
+    show_window(folder).map_err(|why| {
+        Failure::Other(format!("{why}\nThe command line needs no window: see `adjutant --help` for check, run, test and export."))
+    })
+}
+
+#[cfg(feature = "editor")]
+use crate::editor::show_window;
+
+#[cfg(not(feature = "editor"))]
+fn show_window(_: Option<Folder>) -> Result<(), String> {
+    Err("this build has no editor, and so needs no display. Build it with the `editor` feature to get one.".to_owned())
+}
+
+fn new(dir: &Path, sample: Option<&str>) -> Result<(), Failure> {
+    let name = std::path::absolute(dir)
+        .ok()
+        .and_then(|dir| Some(dir.file_name()?.to_string_lossy().into_owned()));
+    let project =
+        sample.map_or_else(|| samples::new_project(&name.unwrap_or_default()), samples::load);
+    Folder::create(dir, &project)?;
+    say(format_args!("Made a project in {0}. Open it with: adjutant {0}", dir.display()))
+}
+
+fn check(project: &Path) -> Result<(), Failure> {
+    let (folder, checked) = open_checked(project)?;
+    say(format_args!("{}: {}", folder.root().display(), report::tally(&checked.problems)))
+}
+
+fn export(project: &Path, out: &Path) -> Result<(), Failure> {
+    let (folder, checked) = open_checked(project)?;
+    let files = project::export(folder.project(), &checked, out)?;
+    say(format_args!("Exported {files} files to {}", out.display()))
+}
+
+/// Opens a project and prints its problems. Errors end the call.
+fn open_checked(project: &Path) -> Result<(Folder, Checked), Failure> {
+    let folder = Folder::open(project)?;
+    let checked = project::check(folder.project(), None);
+    report::print(&folder, &checked.problems);
+    if checked.has_errors() {
+        return Err(Failure::Other(format!(
+            "{} has {}",
+            folder.root().display(),
+            report::tally(&checked.problems)
+        )));
+    }
+    Ok((folder, checked))
+}
+
+/// Prints a line. A reader that has stopped listening, as `head` does, is no failure.
+fn say(line: impl std::fmt::Display) -> Result<(), Failure> {
+    Ok(unless_pipe_closed(writeln!(io::stdout(), "{line}"))?)
+}
+
+fn unless_pipe_closed(result: io::Result<()>) -> io::Result<()> {
+    result.or_else(
+        |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) },
+    )
+}

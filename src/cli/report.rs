@@ -1,0 +1,49 @@
+//! Problems, printed as a compiler prints them.
+
+use std::io::{self, IsTerminal, Write};
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+use crate::model::{Problem, counted};
+use crate::project::Folder;
+use crate::project::ron_text::{Tokens, line_at};
+
+/// Prints to standard error.
+pub fn print(folder: &Folder, problems: &[Problem]) {
+    let mut out = io::stderr().lock();
+    let has_color = out.is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    let renderer = if has_color { Renderer::styled() } else { Renderer::plain() };
+    for of_one_file in problems.chunk_by(|a, b| a.place.source == b.place.source) {
+        let source = &of_one_file[0].place.source;
+        let (text, path) = (folder.text(source), folder.root().join(source.path()));
+        let tokens = Tokens::new(text);
+        for problem in of_one_file {
+            let span = tokens.locate(&problem.place.steps);
+            let (number, line) = line_at(text, span.start);
+            let marked = span.start - line.start..span.end.min(line.end) - line.start;
+            let snippet = Snippet::source(&text[line])
+                .line_start(number)
+                .path(path.to_string_lossy())
+                .annotation(AnnotationKind::Primary.span(marked));
+            let level = if problem.is_error() { Level::ERROR } else { Level::WARNING };
+            let group = level
+                .primary_title(&problem.message)
+                .element(snippet)
+                .element(Level::HELP.message(&problem.fix));
+            _ = writeln!(out, "{}\n", renderer.render(&[group]));
+        }
+    }
+}
+
+/// Such as "1 error and 2 warnings".
+pub fn tally(problems: &[Problem]) -> String {
+    let errors = problems.iter().filter(|problem| problem.is_error()).count();
+    match (errors, problems.len() - errors) {
+        (0, 0) => "no problems".to_owned(),
+        (0, warnings) => counted(warnings, "warning"),
+        (errors, 0) => counted(errors, "error"),
+        (errors, warnings) => {
+            format!("{} and {}", counted(errors, "error"), counted(warnings, "warning"))
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! The subcommands that play scenarios.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Failure, open_checked, report, say, unless_pipe_closed};
+use crate::model::{AssetKind, Problem, counted, suggest};
+use crate::project::{Checked, Folder, Stage};
+use crate::runtime::{Event, EventKind, Tick};
+use crate::sandbox::{Record, Sandbox};
+
+pub fn run(
+    project: &Path,
+    scenario: &str,
+    seed: Option<u64>,
+    trace: Option<&Path>,
+) -> Result<(), Failure> {
+    let (folder, checked) = open_checked(project)?;
+    let mut sandbox = set_up(&folder, &checked, scenario, seed)?;
+    let is_trace_alone = trace == Some(Path::new("-"));
+    let out: Box<dyn Write> = match trace {
+        None => Box::new(io::sink()),
+        Some(_) if is_trace_alone => Box::new(io::stdout().lock()),
+        Some(path) => Box::new(File::create(path).map_err(|error| {
+            Failure::Other(format!("cannot write the trace to {}: {error}", path.display()))
+        })?),
+    };
+
+    let mut out = BufWriter::new(out);
+    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+    play(&mut sandbox, |sandbox, record| {
+        let line = sandbox.trace_line(record);
+        let words = ["result", "event"].into_iter().find_map(|key| line[key].as_str());
+        *counts.entry(words.unwrap_or_default().to_owned()).or_default() += 1;
+        unless_pipe_closed(writeln!(out, "{line}"))
+    })?;
+    unless_pipe_closed(writeln!(out, "{}", sandbox.last_trace_line()).and_then(|()| out.flush()))?;
+    drop(out);
+
+    let failures = failures(&sandbox);
+    report::print(&folder, &failures);
+    if !is_trace_alone {
+        let list = |events: &[&str]| {
+            let counts =
+                events.iter().map(|&event| format!("{} {event}", counts.get(event).unwrap_or(&0)));
+            counts.collect::<Vec<_>>().join(", ")
+        };
+        let (length, checks) =
+            (sandbox.describe_span(sandbox.stage.last_tick - Tick(0)), sandbox.verdicts.len());
+        say(format_args!("{scenario}: {length}, seed {}", seed.unwrap_or(sandbox.stage.seed)))?;
+        say(format_args!(
+            "  orders: {}",
+            list(&["succeeded", "failed", "cancelled", "rejected", "dropped", "ignored"])
+        ))?;
+        say(format_args!("  tasks: {}", list(&["claimed", "completed", "released"])))?;
+        say(format_args!("  expectations: {} of {checks} hold", checks - failures.len()))?;
+        say(format_args!("  hash: {:016x}", sandbox.hash()))?;
+    }
+    if failures.is_empty() { Ok(()) } else { Err(Failure::Reported) }
+}
+
+pub fn test(project: &Path, only: Option<&str>) -> Result<(), Failure> {
+    let (folder, checked) = open_checked(project)?;
+    let scenarios = only.map_or_else(|| folder.project().ids(AssetKind::Scenario), |id| vec![id]);
+    let mut failed = 0;
+    for id in &scenarios {
+        let mut sandbox = set_up(&folder, &checked, id, None)?;
+        play(&mut sandbox, |_, _| Ok(()))?;
+        let (failures, checks) =
+            (failures(&sandbox), counted(sandbox.verdicts.len(), "expectation"));
+        match failures.len() {
+            0 => say(format_args!("ok      {id} ({checks})"))?,
+            count => say(format_args!("FAILED  {id} ({count} of {checks})"))?,
+        }
+        report::print(&folder, &failures);
+        failed += usize::from(!failures.is_empty());
+    }
+    say(format_args!("{} passed, {failed} failed", scenarios.len() - failed))?;
+    if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
+}
+
+fn set_up(
+    folder: &Folder,
+    checked: &Checked,
+    id: &str,
+    seed: Option<u64>,
+) -> Result<Sandbox, Failure> {
+    let project = folder.project();
+    if !project.scenarios.contains_key(id) {
+        let fix = suggest(id, project.ids(AssetKind::Scenario));
+        return Err(Failure::Other(format!(
+            "{} has no scenario \"{id}\"; {fix}",
+            folder.root().display()
+        )));
+    }
+    let (stage, _) = Stage::new(project, id, &checked.pack);
+    let seed = seed.unwrap_or(stage.seed);
+    Ok(Sandbox::new(Arc::clone(&checked.pack), Arc::new(stage), seed))
+}
+
+/// Plays to the end. The first loop to run out of fuel is worth a warning even with no trace.
+fn play(
+    sandbox: &mut Sandbox,
+    mut each: impl FnMut(&Sandbox, &Record) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut has_warned = false;
+    while !sandbox.is_over() {
+        sandbox.step();
+        for record in sandbox.take_records() {
+            if let Record::Runtime(Event { tick, actor, kind: EventKind::Stalled(node) }) = &record
+                && !std::mem::replace(&mut has_warned, true)
+            {
+                let (who, what) =
+                    (sandbox.world.name(*actor), sandbox.describe_stall(node.as_ref()));
+                _ = writeln!(io::stderr(), "warning: at tick {tick}, {who}: {what}");
+            }
+            each(sandbox, &record)?;
+        }
+    }
+    Ok(())
+}
+
+fn failures(sandbox: &Sandbox) -> Vec<Problem> {
+    let failed = sandbox.verdicts.iter().filter_map(|verdict| {
+        let time = sandbox.describe_span(verdict.tick - Tick(0));
+        let message = format!("at {time} (tick {}), {}", verdict.tick, verdict.failure.as_ref()?);
+        Some(Problem::error(
+            verdict.place.clone(),
+            message,
+            "`adjutant run` with `--trace -` shows what happened",
+        ))
+    });
+    failed.collect()
+}

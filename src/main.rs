@@ -1,0 +1,5 @@
+//! The `adjutant` binary.
+
+fn main() -> std::process::ExitCode {
+    adjutant::cli::main()
+}

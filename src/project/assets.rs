@@ -1,0 +1,165 @@
+//! A whole project, as one value that is cheap to clone.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::model::{
+    Action, ActionId, ActorKind, AssetKind, AssetRef, Assets, Choice, Command, CommandId, KindId,
+    Layout, Map, MapId, Problem, Scenario, ScenarioId, Settings, Source, TagDeclaration, TaskType,
+    TaskTypeId, Tree, TreeId, free_name, id_fault,
+};
+
+/// Everything in a project's folder. A clone shares every asset until one is changed.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Project {
+    pub settings: Arc<Settings>,
+    pub tags: Arc<Vec<TagDeclaration>>,
+    pub commands: Assets<CommandId, Command>,
+    pub trees: Assets<TreeId, Tree>,
+    pub kinds: Assets<KindId, ActorKind>,
+    pub task_types: Assets<TaskTypeId, TaskType>,
+    pub actions: Assets<ActionId, Action>,
+    pub maps: Assets<MapId, Map>,
+    pub scenarios: Assets<ScenarioId, Scenario>,
+    pub layouts: Assets<TreeId, Layout>,
+    /// The icon files that commands name, by their path from the project's folder.
+    pub icon_files: Assets<String, super::icons::IconFile>,
+    /// The comment that each file starts with.
+    pub comments: BTreeMap<Source, Arc<str>>,
+    /// The files that could not be read, and why.
+    pub broken: BTreeMap<Source, Problem>,
+}
+
+/// Runs the same code on the assets of a kind that is known only at run time.
+macro_rules! with_assets {
+    ($kind:expr, $($assets:ident = $project:expr),+ => $body:expr) => {
+        $crate::project::assets::with_assets!(@match $kind, [$($assets = $project),+], $body,
+            Command commands, Tree trees, ActorKind kinds, TaskType task_types, Action actions,
+            Map maps, Scenario scenarios)
+    };
+    (@match $kind:expr, $bindings:tt, $body:expr, $($variant:ident $field:ident),+) => {
+        match $kind {
+            $($crate::model::AssetKind::$variant => {
+                $crate::project::assets::with_assets!(@bind $bindings, $field);
+                $body
+            })+
+        }
+    };
+    (@bind [$($assets:ident = $project:expr),+], $field:ident) => {
+        $(let $crate::project::Project { $field: $assets, .. } = $project;)+
+    };
+}
+pub(super) use with_assets;
+
+impl Project {
+    pub fn ids(&self, kind: AssetKind) -> Vec<&str> {
+        with_assets!(kind, assets = self => assets.keys().map(|id| &**id).collect())
+    }
+
+    pub fn contains(&self, asset: &AssetRef) -> bool {
+        with_assets!(asset.kind, assets = self => assets.contains_key(asset.id.as_str()))
+    }
+
+    /// Every file that the project can write.
+    pub fn sources(&self) -> Vec<Source> {
+        let assets = AssetKind::ALL.iter().flat_map(|&kind| {
+            self.ids(kind).into_iter().map(move |id| Source::Asset(kind.with_id(id)))
+        });
+        let layouts = self.layouts.keys().cloned().map(Source::Layout);
+        [Source::Settings, Source::Tags].into_iter().chain(assets).chain(layouts).collect()
+    }
+
+    /// Whether a file would differ between the two projects, or is in only one.
+    pub fn differs(&self, other: &Self, source: &Source) -> bool {
+        fn differ<T: PartialEq>(ours: Option<&Arc<T>>, theirs: Option<&Arc<T>>) -> bool {
+            !ours.zip(theirs).is_some_and(|(a, b)| Arc::ptr_eq(a, b)) && ours != theirs
+        }
+        match source {
+            Source::Settings => differ(Some(&self.settings), Some(&other.settings)),
+            Source::Tags => differ(Some(&self.tags), Some(&other.tags)),
+            Source::Layout(tree) => differ(self.layouts.get(tree), other.layouts.get(tree)),
+            Source::Asset(AssetRef { kind, id }) => {
+                with_assets!(kind, ours = self, theirs = other => {
+                    differ(ours.get(id.as_str()), theirs.get(id.as_str()))
+                })
+            }
+        }
+    }
+
+    /// The files that differ from `earlier`'s, removed ones too.
+    pub fn changes_from(&self, earlier: &Self) -> Vec<Source> {
+        let mut sources = [self.sources(), earlier.sources()].concat();
+        sources.sort();
+        sources.dedup();
+        sources.retain(|source| self.differs(earlier, source));
+        sources
+    }
+
+    /// Why a new asset cannot have this id, if it cannot. An asset may keep its `own` id's letters.
+    pub fn new_id_fault(
+        &self,
+        kind: AssetKind,
+        id: &str,
+        own: Option<&str>,
+    ) -> Option<&'static str> {
+        let broken = self.broken.keys().filter_map(|source| match source {
+            Source::Asset(asset) if asset.kind == kind => Some(asset.id.as_str()),
+            _ => None,
+        });
+        let mut others =
+            self.ids(kind).into_iter().chain(broken).filter(|&other| Some(other) != own);
+        let is_taken = others.any(|other| other.to_lowercase() == id.to_lowercase())
+            || (kind == AssetKind::Action && crate::model::catalog::Builtin::from_id(id).is_some());
+        id_fault(id).or(is_taken.then_some("it is taken, and ids ignore case"))
+    }
+
+    /// A free id made from a name that a designer typed.
+    pub fn free_id(&self, kind: AssetKind, name: &str) -> String {
+        let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        let mut id: String =
+            words.collect::<Vec<_>>().join("_").to_lowercase().chars().take(40).collect();
+        if id_fault(&id).is_some() {
+            id = kind.label().replace(' ', "_");
+        }
+        free_name(&id, '_', |id| self.new_id_fault(kind, id, None).is_some())
+    }
+
+    /// Copies an asset, with its layout and its comment, to a free id.
+    pub fn copy(&mut self, asset: &AssetRef, new_id: &str) {
+        with_assets!(asset.kind, assets = self => {
+            if let Some(copy) = assets.get(asset.id.as_str()).cloned() {
+                assets.insert(new_id.into(), copy);
+            }
+        });
+        if let Some(layout) =
+            self.layouts.get(asset.id.as_str()).filter(|_| asset.kind == AssetKind::Tree)
+        {
+            self.layouts.insert(new_id.into(), Arc::clone(layout));
+        }
+        if let Some(comment) = self.comments.get(&Source::Asset(asset.clone())) {
+            self.comments.insert(Source::Asset(asset.kind.with_id(new_id)), Arc::clone(comment));
+        }
+    }
+
+    pub fn remove(&mut self, asset: &AssetRef) {
+        with_assets!(asset.kind, assets = self => _ = assets.remove(asset.id.as_str()));
+        if asset.kind == AssetKind::Tree {
+            self.layouts.remove(asset.id.as_str());
+        }
+        self.comments.remove(&Source::Asset(asset.clone()));
+    }
+
+    /// What lists show: the asset's own name if it has one, and else its id in words.
+    pub fn title(&self, asset: &AssetRef) -> String {
+        let id = asset.id.as_str();
+        let name = match asset.kind {
+            AssetKind::Command => self.commands.get(id).and_then(|command| command.name.as_deref()),
+            AssetKind::ActorKind => self.kinds.get(id).map(|kind| kind.name.as_str()),
+            AssetKind::TaskType => self.task_types.get(id).map(|task| task.name.as_str()),
+            AssetKind::Action => self.actions.get(id).map(|action| action.name.as_str()),
+            AssetKind::Tree | AssetKind::Map | AssetKind::Scenario => None,
+        };
+        name.filter(|name| !name.trim().is_empty())
+            .map_or_else(|| crate::model::in_words(id), str::to_owned)
+    }
+}

@@ -1,0 +1,72 @@
+//! Rules for what players see of a command: its icons and its hotkey.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Project, place_of};
+use crate::model::{
+    AssetKind, Choice, CommandId, Content, Icon, IconState, Place, Problem, is_hotkey,
+};
+use crate::project::icons;
+
+pub fn icons_load(project: &Project, _: &Content, problems: &mut Vec<Problem>) {
+    let unknown_builtin = |name: &str, place: Place| {
+        let is_known = icons::builtin_names().any(|known| known == name);
+        (!is_known).then(|| Problem::unknown(place, "built-in icon", name, icons::builtin_names()))
+    };
+    for (id, command) in &project.commands {
+        for &state in IconState::ALL {
+            let place = place_of(AssetKind::Command, id).field("icons").field(state.field());
+            problems.extend(match command.icons.get(state) {
+                None => None,
+                Some(Icon::Builtin(name)) => unknown_builtin(name, place),
+                Some(Icon::File(path)) => icons::fault(project, path).map(|why| {
+                    let fix =
+                        "choose a PNG, JPEG or SVG file in the project, such as icons/attack.png";
+                    Problem::error(place, format!("the icon \"{path}\" cannot be used: {why}"), fix)
+                }),
+            });
+        }
+    }
+    for (id, kind) in &project.kinds {
+        let place = place_of(AssetKind::ActorKind, id).field("icon");
+        problems.extend(kind.icon.as_ref().and_then(|name| unknown_builtin(name, place)));
+    }
+}
+
+/// Two commands clash only if one kind's card shows both.
+pub fn hotkeys_are_distinct(_: &Project, content: &Content, problems: &mut Vec<Problem>) {
+    let mut warn = |id: &CommandId, message: String, fix: &str| {
+        problems.push(Problem::warning(
+            place_of(AssetKind::Command, id).field("hotkey"),
+            message,
+            fix,
+        ));
+    };
+    for (id, command) in &content.commands {
+        if let Some(key) = command.hotkey.as_ref().filter(|key| !is_hotkey(key)) {
+            warn(
+                id,
+                format!("\"{key}\" is no key that the sandbox knows"),
+                "use a letter, a digit, or F1 to F12",
+            );
+        }
+    }
+    let mut warned = BTreeSet::new();
+    for kind in content.kinds.values().filter(|kind| kind.default_command.is_some()) {
+        let mut owners = BTreeMap::new();
+        let on_card = |id: &CommandId| kind.commands.is_empty() || kind.commands.contains(id);
+        for (id, command) in
+            content.commands.iter().filter(|(id, command)| !command.template && on_card(id))
+        {
+            let Some(key) = command.hotkey.as_ref().map(|key| key.to_uppercase()) else { continue };
+            let owner = *owners.entry(key.clone()).or_insert(id);
+            if owner != id && warned.insert(id) {
+                warn(
+                    id,
+                    format!("\"{owner}\" has the hotkey {key} too"),
+                    "give one of them another key",
+                );
+            }
+        }
+    }
+}

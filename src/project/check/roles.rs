@@ -1,0 +1,64 @@
+//! Deciding is apart from doing: brains give orders, and commands carry them out.
+
+use std::collections::BTreeSet;
+
+use super::{Project, place_of};
+use crate::model::{
+    ActionCall, AssetKind, Content, Node, Place, Problem, Role, TreeId, TreeKind, either_tree,
+    find_action,
+};
+
+pub fn brains_only_decide(_: &Project, content: &Content, problems: &mut Vec<Problem>) {
+    let brains = content.kinds.values().filter_map(|kind| kind.brain.as_ref());
+    problems.extend(calls_with_role(content, brains, Role::Does).into_iter().map(
+        |(place, call)| {
+            let message = format!(
+                "this tree is a brain, which only decides, and \"{}\" does something",
+                call.action
+            );
+            Problem::error(
+                place,
+                message,
+                "put the action in a command, and have the brain order that",
+            )
+        },
+    ));
+}
+
+pub fn commands_do_not_decide(_: &Project, content: &Content, problems: &mut Vec<Problem>) {
+    let trees = content.commands.values().filter_map(|command| Some(command.runs.tree()?.1));
+    problems.extend(calls_with_role(content, trees, Role::Decides).into_iter().map(
+        |(place, call)| {
+            let message = format!("a command runs this tree, and \"{}\" gives orders", call.action);
+            Problem::warning(place, message, "use run_command, or leave the decision to a brain")
+        },
+    ));
+}
+
+/// The calls of actions with `role`, in `trees` and in all that they link to.
+fn calls_with_role<'a>(
+    content: &'a Content,
+    trees: impl Iterator<Item = &'a TreeId>,
+    role: Role,
+) -> Vec<(Place, &'a ActionCall)> {
+    let (mut pending, mut seen, mut calls): (Vec<_>, _, _) =
+        (trees.collect(), BTreeSet::new(), Vec::new());
+    while let Some(id) = pending.pop() {
+        let Some(tree) = content.trees.get(id).filter(|_| seen.insert(id)) else { continue };
+        let (place, kind) = (place_of(AssetKind::Tree, id), tree.kind());
+        either_tree!(&**tree, tree => {
+            let globals = tree.global_actions.iter().enumerate();
+            calls.extend(globals.map(|(index, call)| (place.field("global_actions").index(index), call)));
+            for (path, node) in tree.wired_nodes() {
+                pending.extend(node.link().map(|link| &link.tree));
+                let field = if kind == TreeKind::StateTree { "actions" } else { "node" };
+                let list = place.then(path.steps()).field(field);
+                calls.extend(node.actions().iter().enumerate().map(|(index, call)| (list.index(index), call)));
+            }
+        });
+    }
+    calls.retain(|(_, call)| {
+        find_action(&content.actions, &call.action).is_some_and(|action| action.role == role)
+    });
+    calls
+}

@@ -1,0 +1,125 @@
+//! Changing several files of a folder so that a failure leaves them as they were.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use super::Error;
+
+/// A file's path from the folder, and its new bytes, or `None` to remove it.
+pub type Change = (String, Option<Vec<u8>>);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Durability {
+    /// The bytes reach the disk before the old file is replaced. For work that exists only here.
+    Synced,
+    /// For files that can be made again.
+    Cached,
+}
+
+/// Writes every new file beside its place first, and only then renames them in, in the order
+/// given. Each file is at all times wholly old or wholly new. One that would not change is not
+/// touched.
+pub fn swap_in(root: &Path, changes: Vec<Change>, durability: Durability) -> Result<(), Error> {
+    fs::create_dir_all(root).map_err(Error::io("create", root))?;
+    let mut staged = Vec::new();
+    for (file, new) in changes {
+        let path = root.join(file);
+        let old = read_if_present(&path)?;
+        // On a system that ignores case, this may be a file that is about to be removed.
+        let is_replaced = || {
+            staged.iter().any(|(other, _, new): &Staged| new.is_none() && same_name(other, &path))
+        };
+        if old != new || (new.is_some() && is_replaced()) {
+            let new = new.map(|bytes| stage(root, &path, &bytes, durability)).transpose()?;
+            staged.push((path, old, new));
+        }
+    }
+
+    let mut done = Vec::new();
+    for (path, old, new) in staged {
+        if let Err(error) = put(&path, new) {
+            for (path, old) in done.into_iter().rev() {
+                restore(root, path, old);
+            }
+            return Err(error);
+        }
+        done.push((path, old));
+    }
+    Ok(())
+}
+
+/// A file's path, its old bytes, and its replacement.
+type Staged = (PathBuf, Option<Vec<u8>>, Option<TempPath>);
+
+fn same_name(a: &Path, b: &Path) -> bool {
+    a.to_string_lossy().to_lowercase() == b.to_string_lossy().to_lowercase()
+}
+
+pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    match read_file(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        result => result.map(Some).map_err(Error::io("read", path)),
+    }
+}
+
+/// Refuses what is no plain file, since reading a pipe would hang, and what is too large.
+pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a plain file"));
+    }
+    if metadata.len() > crate::model::limits::FILE_BYTES {
+        return Err(io::Error::other("it is larger than the limit of 64 MiB"));
+    }
+    fs::read(path)
+}
+
+/// Whether `path`, with its links followed, exists within `root`.
+pub fn is_inside(root: &Path, path: &Path) -> io::Result<bool> {
+    Ok(path.canonicalize()?.starts_with(root.canonicalize()?))
+}
+
+fn stage(
+    root: &Path,
+    path: &Path,
+    bytes: &[u8],
+    durability: Durability,
+) -> Result<TempPath, Error> {
+    let folder = path.parent().unwrap_or(root);
+    fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
+    if !is_inside(root, folder).map_err(Error::io("find", folder))? {
+        return Err(Error::Outside(folder.to_owned()));
+    }
+    let write = || {
+        // The name is hidden, so that loading passes over one that a crash left behind.
+        let mut file = tempfile::Builder::new()
+            .prefix(".adjutant-")
+            .make_in(folder, |at| fs::File::create_new(at))?;
+        file.write_all(bytes)?;
+        if let Ok(old) = fs::metadata(path) {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        if durability == Durability::Synced {
+            file.as_file().sync_all()?;
+        }
+        Ok(file.into_temp_path())
+    };
+    write().map_err(Error::io("write", path))
+}
+
+fn put(path: &Path, new: Option<TempPath>) -> Result<(), Error> {
+    match new {
+        Some(new) => new.persist(path).map_err(|failure| Error::io("replace", path)(failure.error)),
+        None => fs::remove_file(path).map_err(Error::io("remove", path)),
+    }
+}
+
+/// The first failure is the one to report, so a second one here is passed over.
+fn restore(root: &Path, path: PathBuf, old: Option<Vec<u8>>) {
+    if let Ok(old) = old.map(|bytes| stage(root, &path, &bytes, Durability::Synced)).transpose() {
+        _ = put(&path, old);
+    }
+}

@@ -1,0 +1,71 @@
+//! Projects: loading, saving, inheriting, checking, renaming and exporting.
+//!
+//! This layer knows nothing of the sandbox or the UI.
+
+mod assets;
+mod check;
+mod export;
+mod file_swap;
+mod folder;
+pub mod icons;
+mod inherit;
+mod read;
+mod rename;
+pub mod ron_text;
+pub mod samples;
+mod stage;
+mod write;
+
+pub use assets::Project;
+pub use check::{Checked, check};
+pub use export::export;
+pub use folder::Folder;
+pub use inherit::{ancestry, flatten};
+pub use stage::{Cue, Expected, Stage, StagedActor, StagedOrder};
+
+use std::io;
+use std::path::PathBuf;
+
+/// Why a project could not be opened, saved or exported.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(
+        "{0} is not a project: it has no project.ron. Choose a project's folder, or make a new project"
+    )]
+    NotAProject(PathBuf),
+    #[error(
+        "{0} has format {1}, and this version of Adjutant reads up to {newest}. Update Adjutant to open it",
+        newest = crate::model::FORMAT
+    )]
+    NewerFormat(PathBuf, String),
+    #[error("{0} already holds files. Choose a new or an empty folder")]
+    NotEmpty(PathBuf),
+    #[error("cannot {action} {path}: {source}")]
+    Io { action: &'static str, path: PathBuf, source: io::Error },
+    #[error(
+        "{0} leads outside its folder through a link. Replace the link with a real file or folder"
+    )]
+    Outside(PathBuf),
+    #[error(
+        "{0} could not be read, so it is never overwritten. Repair or remove it, and reload the project"
+    )]
+    Unreadable(PathBuf),
+    #[error(
+        "{0} was changed by another program since it was opened. Save to another folder, or reload the project"
+    )]
+    ChangedOnDisk(PathBuf),
+    #[error(
+        "{0} was not written by an export, and the pack would replace it. Export to another folder"
+    )]
+    Foreign(PathBuf),
+    #[error("the project has errors. Fix them, then export again")]
+    HasErrors,
+    #[error("cannot write {0}: {1}")]
+    Unwritable(String, String),
+}
+
+impl Error {
+    fn io(action: &'static str, path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::Io { action, path: path.into(), source }
+    }
+}

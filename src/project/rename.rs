@@ -1,0 +1,164 @@
+//! References between assets: finding them, and renaming an asset with all of them.
+
+use std::sync::Arc;
+
+use super::Project;
+use crate::model::{
+    Action, ActorKind, AssetKind, AssetRef, Assets, Behavior, Command, Expectation, Expr, Runs,
+    Scenario, ScriptStep, Source, Stop, TaskType, Tree, Walk,
+};
+
+/// Gets each reference to an asset, and may change its id.
+type Visitor<'a> = &'a mut dyn FnMut(AssetKind, &mut String);
+
+impl Project {
+    /// Gives an asset a free id, and updates every use of it.
+    pub fn rename(&mut self, asset: &AssetRef, new_id: &str) {
+        if asset.id != new_id {
+            self.copy(asset, new_id);
+            self.remove(asset);
+            self.replace_references(asset, new_id);
+        }
+    }
+
+    /// The files that refer to an asset.
+    pub fn uses_of(&self, asset: &AssetRef) -> Vec<Source> {
+        let mut probe = self.clone();
+        probe.replace_references(asset, "/");
+        probe.changes_from(self)
+    }
+
+    fn replace_references(&mut self, asset: &AssetRef, new_id: &str) {
+        let mut replace = |kind: AssetKind, id: &mut String| {
+            if kind == asset.kind && *id == asset.id {
+                new_id.clone_into(id);
+            }
+        };
+        if self.settings.opens_with.is_some() || !self.settings.blackboard.is_empty() {
+            edit(&mut self.settings, |settings| {
+                settings
+                    .opens_with
+                    .iter_mut()
+                    .for_each(|id| replace(AssetKind::Scenario, &mut id.0));
+                in_walk(&mut settings.blackboard, &mut replace);
+            });
+        }
+        edit_each(&mut self.commands, in_command, &mut replace);
+        edit_each(&mut self.trees, in_tree, &mut replace);
+        edit_each(&mut self.kinds, in_kind, &mut replace);
+        edit_each(&mut self.task_types, in_task_type, &mut replace);
+        edit_each(
+            &mut self.actions,
+            |action: &mut Action, visit| in_walk(action, visit),
+            &mut replace,
+        );
+        edit_each(&mut self.scenarios, in_scenario, &mut replace);
+    }
+}
+
+/// An asset that does not change stays shared.
+fn edit<T: Clone + PartialEq>(asset: &mut Arc<T>, change: impl FnOnce(&mut T)) {
+    let mut draft = T::clone(asset);
+    change(&mut draft);
+    if draft != **asset {
+        *asset = Arc::new(draft);
+    }
+}
+
+fn edit_each<Id, T: Clone + PartialEq>(
+    assets: &mut Assets<Id, T>,
+    walk: fn(&mut T, Visitor<'_>),
+    visit: Visitor<'_>,
+) {
+    assets.values_mut().for_each(|asset| edit(asset, |draft| walk(draft, visit)));
+}
+
+fn in_walk(holder: &mut impl Walk, visit: Visitor<'_>) {
+    holder.walk(&mut |stop| match stop {
+        Stop::Call(call) => visit(AssetKind::Action, &mut call.action.0),
+        Stop::Expr(expr) => expr.visit_mut(&mut |expr| match expr {
+            Expr::Command(id) => visit(AssetKind::Command, &mut id.0),
+            Expr::Kind(id) => visit(AssetKind::ActorKind, &mut id.0),
+            Expr::Declared(id, _) => visit(AssetKind::Action, &mut id.0),
+            _ => {}
+        }),
+    });
+}
+
+fn in_command(command: &mut Command, visit: Visitor<'_>) {
+    command.parent.iter_mut().for_each(|id| visit(AssetKind::Command, &mut id.0));
+    if let Some(Runs::StateTree(id) | Runs::BehaviorTree(id)) = &mut command.runs {
+        visit(AssetKind::Tree, &mut id.0);
+    }
+    in_walk(command, visit);
+}
+
+fn in_tree(tree: &mut Tree, visit: Visitor<'_>) {
+    match tree {
+        Tree::State(tree) => tree.for_each_node_mut(|state| {
+            state.link.iter_mut().for_each(|link| visit(AssetKind::Tree, &mut link.tree.0));
+        }),
+        Tree::Behavior(tree) => tree.for_each_node_mut(|node| {
+            if let Behavior::Subtree(link) = &mut node.node {
+                visit(AssetKind::Tree, &mut link.tree.0);
+            }
+        }),
+    }
+    in_walk(tree, visit);
+}
+
+fn in_kind(kind: &mut ActorKind, visit: Visitor<'_>) {
+    let commands = kind.default_command.iter_mut().chain(&mut kind.commands);
+    commands.for_each(|id| visit(AssetKind::Command, &mut id.0));
+    kind.brain.iter_mut().for_each(|id| visit(AssetKind::Tree, &mut id.0));
+    in_walk(kind, visit);
+}
+
+fn in_task_type(task_type: &mut TaskType, visit: Visitor<'_>) {
+    visit(AssetKind::Command, &mut task_type.command.0);
+}
+
+fn in_scenario(scenario: &mut Scenario, visit: Visitor<'_>) {
+    use ScriptStep::{Append, InsertFront, Issue, Post};
+    visit(AssetKind::Map, &mut scenario.map.0);
+    for kind in scenario
+        .teams
+        .iter_mut()
+        .chain(&mut scenario.squads)
+        .filter_map(|group| group.kind.as_mut())
+    {
+        visit(AssetKind::ActorKind, &mut kind.0);
+    }
+    for actor in &mut scenario.actors {
+        visit(AssetKind::ActorKind, &mut actor.kind.0);
+        let mut preferences: Vec<_> = actor.preferences.drain(..).collect();
+        preferences.iter_mut().for_each(|(task, _)| visit(AssetKind::TaskType, task));
+        actor.preferences.extend(preferences);
+    }
+    for (_, step) in &mut scenario.script {
+        match step {
+            Issue { command, target, arguments, .. }
+            | Append { command, target, arguments, .. }
+            | InsertFront { command, target, arguments, .. } => {
+                visit(AssetKind::Command, &mut command.0);
+                in_walk(target, visit);
+                in_walk(arguments, visit);
+            }
+            Post { task, .. } => visit(AssetKind::TaskType, &mut task.0),
+            _ => {}
+        }
+    }
+    for (_, expectation) in &mut scenario.expect {
+        match expectation {
+            Expectation::Orders { current, queue, .. } => {
+                queue
+                    .iter_mut()
+                    .chain([current])
+                    .for_each(|id| visit(AssetKind::Command, &mut id.0));
+            }
+            Expectation::Holds(condition) => in_walk(condition, visit),
+            Expectation::Working { task, .. } => visit(AssetKind::TaskType, &mut task.0),
+            Expectation::Said { .. } => {}
+        }
+    }
+}

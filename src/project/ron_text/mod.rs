@@ -1,0 +1,162 @@
+//! RON as projects spell it: reading it with good errors, writing it compactly, and finding a
+//! problem's place in it.
+
+mod print;
+mod tokens;
+
+use std::ops::Range;
+
+use ron::extensions::Extensions;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use tokens::Tokens;
+
+use crate::model::{limits, suggest};
+
+/// Brackets can nest this deep in a file whose trees and values are within their limit.
+const BRACKET_DEPTH: usize = 6 * limits::DEPTH;
+/// `ron` counts several levels for each bracket.
+const RON_RECURSION: usize = 8 * BRACKET_DEPTH;
+/// Unoptimized, `ron` takes tens of kilobytes for each bracket.
+const STACK_BYTES: usize = 64 << 20;
+/// Up to this depth, any thread's stack will do.
+const SHALLOW: usize = 16;
+
+/// Why a text could not be read.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    /// The byte at which it went wrong.
+    pub offset: usize,
+    pub message: String,
+    pub fix: String,
+}
+
+impl Fault {
+    pub fn new(offset: usize, message: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { offset, message: message.into(), fix: fix.into() }
+    }
+}
+
+/// UTF-8, or UTF-16 with a byte-order mark, with `\n` for every line end. The text of a file
+/// that is neither comes with its fault, so that the place can be shown.
+pub fn decode(bytes: &[u8]) -> (String, Option<Fault>) {
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    let text = text.replace("\r\n", "\n");
+    let damage = text.find('\0').or(text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_damaged));
+    let fault =
+        damage.map(|offset| Fault::new(offset, "this is not UTF-8 text", "save the file as UTF-8"));
+    (text, fault)
+}
+
+pub fn parse<T: DeserializeOwned + Send>(text: &str) -> Result<T, Fault> {
+    let (depth, deepest) = Tokens::new(text).deepest();
+    if depth > BRACKET_DEPTH {
+        let message = format!("this is nested deeper than the limit of {}", limits::DEPTH);
+        return Err(Fault::new(deepest, message, "split it into smaller parts"));
+    }
+    let read = || options().from_str(text).map_err(|error| explain(text, error));
+    if depth <= SHALLOW { read() } else { on_large_stack(read) }
+}
+
+/// `name` goes before the outermost bracket, as in `Command(`.
+pub fn to_text<T: Serialize + Sync>(name: &str, value: &T) -> Result<String, String> {
+    on_large_stack(|| write(&options(), name, value))
+}
+
+/// RON that reads with `ron`'s default options.
+pub fn to_plain_text(value: &impl Serialize) -> Result<String, String> {
+    write(&ron::Options::default(), "", value)
+}
+
+fn write(options: &ron::Options, name: &str, value: &impl Serialize) -> Result<String, String> {
+    let config = ron::ser::PrettyConfig::new().escape_strings(false).new_line("\n").indentor("");
+    let plain = options.to_string_pretty(value, config).map_err(|error| error.to_string())?;
+    let named = format!("{name}{plain}");
+    let tokens = Tokens::new(&named);
+    if tokens.deepest().0 > BRACKET_DEPTH {
+        return Err(format!("it is nested far deeper than the limit of {}", limits::DEPTH));
+    }
+    Ok(print::print(&tokens))
+}
+
+fn options() -> ron::Options {
+    ron::Options::default()
+        .with_default_extension(Extensions::IMPLICIT_SOME)
+        .with_recursion_limit(RON_RECURSION)
+}
+
+fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let finished = thread.expect("the system can start a thread").join();
+        finished.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+fn explain(text: &str, error: ron::error::SpannedError) -> Fault {
+    use ron::Error::*;
+    let offset_of = |at: ron::error::Position| {
+        let line: usize =
+            text.split_inclusive('\n').take(at.line.saturating_sub(1)).map(str::len).sum();
+        line + text[line..]
+            .chars()
+            .take(at.col.saturating_sub(1))
+            .map(char::len_utf8)
+            .sum::<usize>()
+    };
+    let (start, end) = (offset_of(error.span.start), offset_of(error.span.end));
+    // The span of an unknown name ends with it; any other fault is at the next thing to be read.
+    let name_at = |name: &str| text[..end].rfind(name).unwrap_or(start);
+    let skipped_space = text[start..end.max(start)].trim().is_empty();
+    let offset = if skipped_space { end } else { start };
+    match error.code {
+        NoSuchStructField { expected, found, .. } => Fault::new(
+            name_at(&found),
+            format!("unknown field `{found}`"),
+            suggest(&found, expected.iter().copied()),
+        ),
+        NoSuchEnumVariant { expected, found, .. } => Fault::new(
+            name_at(&found),
+            format!("unknown word `{found}`"),
+            suggest(&found, expected.iter().copied()),
+        ),
+        DuplicateStructField { field, .. } => Fault::new(
+            name_at(field),
+            format!("the field `{field}` is given twice"),
+            "remove one of them",
+        ),
+        MissingStructField { field, .. } => Fault::new(
+            end,
+            format!("the field `{field}` is missing"),
+            format!("add `{field}: …` before this bracket"),
+        ),
+        ExpectedDifferentStructName { expected, found } => Fault::new(
+            name_at(&found),
+            format!("expected `{expected}`, but this is `{found}`"),
+            format!("write `{expected}(…)`, or move the file to its own kind's folder"),
+        ),
+        _ if text.trim().is_empty() => {
+            Fault::new(0, "the file is empty", "restore it, or remove it")
+        }
+        Eof => Fault::new(end, "the file ends too early", "close every bracket and quote"),
+        Message(message) => Fault::new(offset, message, "correct or remove this value"),
+        other => {
+            let message = other.to_string();
+            let mut letters = message.chars();
+            let message = letters.next().into_iter().flat_map(char::to_lowercase).chain(letters);
+            Fault::new(
+                offset,
+                message.collect::<String>(),
+                "check the value here, and the commas, quotes and brackets before it",
+            )
+        }
+    }
+}
+
+/// The line that a byte is in: its number from 1, and its range without the line end.
+pub fn line_at(text: &str, offset: usize) -> (usize, Range<usize>) {
+    let (before, after) = text.split_at(offset);
+    let start = before.rfind('\n').map_or(0, |end| end + 1);
+    (before.matches('\n').count() + 1, start..offset + after.find('\n').unwrap_or(after.len()))
+}

@@ -1,0 +1,235 @@
+//! A forgiving tokenizer, for what `ron` does not tell: where values and comments are.
+
+use std::ops::Range;
+
+use crate::model::Step;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Open,
+    Close,
+    Comma,
+    Colon,
+    Text,
+    /// A name or a number.
+    Word,
+}
+
+pub(super) struct Token {
+    pub kind: Kind,
+    pub span: Range<usize>,
+    /// For an opening bracket, the position of its partner, or of the end. Otherwise its own.
+    pub partner: usize,
+}
+
+/// The tokens of a text, which need not be valid.
+pub struct Tokens<'a> {
+    text: &'a str,
+    pub(super) list: Vec<Token>,
+    comments: Vec<Range<usize>>,
+    /// The greatest depth of brackets, and the byte at which it is first reached.
+    deepest: (usize, usize),
+}
+
+/// An entry between brackets, by the positions of its tokens.
+#[derive(Clone, Copy)]
+pub(super) struct Item {
+    pub key: Option<usize>,
+    pub value: usize,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let mut tokens = Self { text, list: Vec::new(), comments: Vec::new(), deepest: (0, 0) };
+        let mut open = Vec::new();
+        let mut at = 0;
+        loop {
+            at = text.len() - text[at..].trim_start().len();
+            let rest = &text[at..];
+            let Some(first) = rest.chars().next() else { break };
+            let (kind, length) = match first {
+                '/' if rest.starts_with("//") || rest.starts_with("/*") => {
+                    (None, comment_length(rest))
+                }
+                '#' if rest.starts_with("#!") => {
+                    at += rest.find(']').map_or(rest.len(), |end| end + 1);
+                    continue;
+                }
+                '(' | '[' | '{' => (Some(Kind::Open), 1),
+                ')' | ']' | '}' => (Some(Kind::Close), 1),
+                ',' => (Some(Kind::Comma), 1),
+                ':' => (Some(Kind::Colon), 1),
+                _ => match string_length(rest) {
+                    Some(length) => (Some(Kind::Text), length),
+                    None => (Some(Kind::Word), word_length(rest).max(first.len_utf8())),
+                },
+            };
+            match kind {
+                Some(kind) => tokens.push(kind, at..at + length, &mut open),
+                None => tokens.comments.push(at..at + length),
+            }
+            at += length;
+        }
+        for unclosed in open {
+            tokens.list[unclosed].partner = tokens.list.len();
+        }
+        tokens
+    }
+
+    fn push(&mut self, kind: Kind, span: Range<usize>, open: &mut Vec<usize>) {
+        let position = self.list.len();
+        if kind == Kind::Open {
+            open.push(position);
+            if open.len() > self.deepest.0 {
+                self.deepest = (open.len(), span.start);
+            }
+        } else if kind == Kind::Close
+            && let Some(opener) = open.pop()
+        {
+            self.list[opener].partner = position;
+        }
+        self.list.push(Token { kind, span, partner: position });
+    }
+
+    pub(super) fn deepest(&self) -> (usize, usize) {
+        self.deepest
+    }
+
+    /// The name before the outermost bracket, such as `Command`.
+    pub fn head(&self) -> Option<Range<usize>> {
+        self.list.first().filter(|token| token.kind == Kind::Word).map(|token| token.span.clone())
+    }
+
+    /// The comments before the first token, each ending its line.
+    pub fn leading_comment(&self) -> String {
+        let leading = self.comments.iter().take_while(|comment| self.is_leading(comment));
+        leading.map(|comment| format!("{}\n", &self.text[comment.clone()])).collect()
+    }
+
+    pub fn has_other_comments(&self) -> bool {
+        self.comments.last().is_some_and(|comment| !self.is_leading(comment))
+    }
+
+    fn is_leading(&self, comment: &Range<usize>) -> bool {
+        self.list.first().is_none_or(|first| comment.start < first.span.start)
+    }
+
+    /// The text of one of the outermost fields, if it is a single word.
+    pub fn top_field(&self, name: &str) -> Option<&'a str> {
+        let item = self.items(0).find(|item| self.has_key(*item, name))?;
+        self.list.get(item.value).map(|_| self.text_of(item.value))
+    }
+
+    /// The bytes of the value at a place, or of the nearest value around it that is written.
+    pub fn locate(&self, steps: &[Step]) -> Range<usize> {
+        let mut found = Item { key: None, value: 0 };
+        for step in steps {
+            while self.list.get(found.value).is_some() && self.text_of(found.value) == "Some" {
+                let Some(inner) = self.items(found.value).next() else { break };
+                found.value = inner.value;
+            }
+            let mut items = self.items(found.value);
+            let item = match step {
+                Step::Offset(offset) => return self.span_at(*offset),
+                Step::Index(index) => items.nth(*index),
+                Step::Field(name) => items.find(|item| self.has_key(*item, name)),
+                Step::Key(key) => items.find(|item| self.has_key(*item, key)),
+            };
+            let Some(item) = item else { break };
+            found = item;
+        }
+        let Some(first) = self.list.get(found.value) else { return 0..0 };
+        let is_keyed = found.key.is_some_and(|key| self.list[key].kind == Kind::Text);
+        let start = found
+            .key
+            .filter(|_| is_keyed)
+            .map_or(first.span.start, |key| self.list[key].span.start);
+        start..self.list[self.last_of(found.value).min(self.list.len() - 1)].span.end
+    }
+
+    fn span_at(&self, offset: usize) -> Range<usize> {
+        let offset = self.text.floor_char_boundary(offset);
+        let token = self.list.iter().find(|token| token.span.contains(&offset));
+        offset..token.map_or(offset, |token| token.span.end)
+    }
+
+    fn has_key(&self, item: Item, name: &str) -> bool {
+        item.key.is_some_and(|key| match self.list[key].kind {
+            Kind::Text => ron::from_str::<String>(self.text_of(key)).is_ok_and(|key| key == name),
+            _ => self.text_of(key) == name,
+        })
+    }
+
+    pub(super) fn text_of(&self, position: usize) -> &'a str {
+        &self.text[self.list[position].span.clone()]
+    }
+
+    /// The opening bracket of the value that starts at `value`.
+    pub(super) fn opener(&self, value: usize) -> Option<usize> {
+        let kind = |position: usize| self.list.get(position).map(|token| token.kind);
+        match (kind(value)?, kind(value + 1)) {
+            (Kind::Open, _) => Some(value),
+            (Kind::Word, Some(Kind::Open)) => Some(value + 1),
+            _ => None,
+        }
+    }
+
+    pub(super) fn last_of(&self, value: usize) -> usize {
+        self.opener(value).map_or(value, |opener| self.list[opener].partner)
+    }
+
+    /// The entries between the brackets of the value that starts at `value`.
+    pub(super) fn items(&self, value: usize) -> impl Iterator<Item = Item> {
+        let (mut next, end) =
+            self.opener(value).map_or((0, 0), |at| (at + 1, self.list[at].partner));
+        let is =
+            |position: usize, kind: Kind| self.list.get(position).is_some_and(|t| t.kind == kind);
+        std::iter::from_fn(move || {
+            (next < end).then(|| {
+                let key = is(next + 1, Kind::Colon).then_some(next);
+                let value = if key.is_some() { next + 2 } else { next };
+                next = self.last_of(value) + 1;
+                next += usize::from(is(next, Kind::Comma));
+                Item { key, value }
+            })
+        })
+    }
+}
+
+fn word_length(text: &str) -> usize {
+    text.find(|c: char| c.is_whitespace() || "()[]{},:\"/".contains(c)).unwrap_or(text.len())
+}
+
+/// Block comments nest.
+fn comment_length(text: &str) -> usize {
+    if text.starts_with("//") {
+        return text.find('\n').unwrap_or(text.len());
+    }
+    let (bytes, mut at, mut depth) = (text.as_bytes(), 2, 1);
+    while depth > 0 && at < bytes.len() {
+        match bytes[at..] {
+            [b'/', b'*', ..] => (at, depth) = (at + 2, depth + 1),
+            [b'*', b'/', ..] => (at, depth) = (at + 2, depth - 1),
+            _ => at += 1,
+        }
+    }
+    at
+}
+
+/// The length of the plain or raw string that `text` starts with.
+fn string_length(text: &str) -> Option<usize> {
+    if let Some(body) = text.strip_prefix('"') {
+        let mut is_escaped = false;
+        let end = body.bytes().position(|byte| {
+            let closes = byte == b'"' && !is_escaped;
+            is_escaped = byte == b'\\' && !is_escaped;
+            closes
+        });
+        return Some(end.map_or(text.len(), |end| end + 2));
+    }
+    let fenced = text.strip_prefix('r')?;
+    let hashes = fenced.len() - fenced.trim_start_matches('#').len();
+    let body = fenced[hashes..].strip_prefix('"')?;
+    let closer = format!("\"{}", &fenced[..hashes]);
+    Some(body.find(&closer).map_or(text.len(), |end| text.len() - body.len() + end + closer.len()))
+}

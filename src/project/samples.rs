@@ -1,0 +1,40 @@
+//! The projects that the binary carries.
+
+use include_dir::{Dir, include_dir};
+
+use super::Project;
+use super::read::source_of;
+
+static PROJECTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/projects");
+
+/// The sample that the editor shows on its first start.
+pub const FIRST: &str = "outpost";
+/// What a new project starts from.
+pub const STARTER: &str = "starter";
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    PROJECTS.dirs().filter_map(|dir| dir.path().to_str())
+}
+
+/// A copy of a sample. It is empty for a name that is not among [`names`].
+pub fn load(name: &str) -> Project {
+    let mut project = Project::default();
+    let Some(root) = PROJECTS.get_dir(name) else { return project };
+    let folders = root.dirs().map(|dir| (dir.path().file_name().unwrap_or_default(), dir));
+    for (folder, dir) in folders.chain([("".as_ref(), root)]) {
+        for file in dir.files() {
+            let name = file.path().file_name().unwrap_or_default().to_string_lossy();
+            if let Some(source) = source_of(&folder.to_string_lossy(), &name) {
+                project.read(&source, &super::ron_text::decode(file.contents()).0);
+            }
+        }
+    }
+    project
+}
+
+/// The starter commands, under a name of the designer's own.
+pub fn new_project(name: &str) -> Project {
+    let mut project = load(STARTER);
+    name.clone_into(&mut std::sync::Arc::make_mut(&mut project.settings).name);
+    project
+}

@@ -1,0 +1,15 @@
+//! The preview world: a [`Host`](crate::runtime::Host) on a tile map, playing a scenario.
+//!
+//! It runs a pack as a game would. It knows nothing of files or the UI.
+
+mod expect;
+mod motion;
+mod play;
+mod terrain;
+mod trace;
+mod words;
+mod world;
+
+pub use expect::Verdict;
+pub use play::{Input, Record, Sandbox};
+pub use terrain::{center_of, tile_of};

@@ -1,0 +1,163 @@
+//! How bodies move: along routes, away from a threat, or in a straight rush.
+
+use serde::Serialize;
+
+use super::terrain::{Terrain, center_of, tile_of};
+use crate::grid::Tile;
+use crate::model::Location;
+use crate::runtime::{Goal, Status};
+
+/// Sums of steps fall a hair short of a whole distance, which must not cost a tick.
+const SLACK: f64 = 1e-9;
+/// Short enough that a dash cannot cross a wall in one stride.
+const DASH_STRIDE: f64 = 0.25;
+
+/// A movement in progress.
+#[derive(Clone, Debug, Serialize)]
+pub enum Motion {
+    Walk(Walk),
+    Follow(Walk),
+    Flee { from: Goal, distance: f64, next: Option<Tile> },
+    Dash { direction: Location, left: f64, speed: f64 },
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Walk {
+    goal: Goal,
+    within: f64,
+    /// The tile that the goal was on when the route was found.
+    aimed_at: Option<Tile>,
+    /// Last first.
+    route: Vec<Tile>,
+}
+
+/// What one tick of a motion works with.
+pub struct Stride<'a> {
+    pub terrain: &'a Terrain,
+    pub at: Location,
+    /// Where the motion's goal is now.
+    pub goal: Option<Location>,
+    /// How far the body can walk in this tick.
+    pub pace: f64,
+    pub seconds: f64,
+}
+
+impl Motion {
+    pub fn goal(&self) -> Option<Goal> {
+        match self {
+            Self::Walk(walk) | Self::Follow(walk) => Some(walk.goal),
+            Self::Flee { from, .. } => Some(*from),
+            Self::Dash { .. } => None,
+        }
+    }
+
+    /// The tiles still to be walked, next first.
+    pub fn route(&self) -> impl Iterator<Item = Tile> {
+        let route = match self {
+            Self::Walk(walk) | Self::Follow(walk) => walk.route.as_slice(),
+            _ => &[],
+        };
+        route.iter().rev().copied()
+    }
+
+    /// Moves `stride.at`. With no time in the stride, it only tells whether there is anything to do.
+    pub fn advance(&mut self, stride: &mut Stride<'_>) -> Status {
+        match self {
+            Self::Walk(walk) => walk.advance(stride),
+            Self::Follow(walk) => match walk.advance(stride) {
+                Status::Succeeded => Status::Running,
+                status => status,
+            },
+            Self::Flee { distance, next, .. } => flee(stride, *distance, next),
+            Self::Dash { direction, left, speed } => dash(stride, *direction, left, *speed),
+        }
+    }
+}
+
+impl Walk {
+    pub fn new(goal: Goal, within: f64) -> Self {
+        Self { goal, within, aimed_at: None, route: Vec::new() }
+    }
+
+    fn advance(&mut self, stride: &mut Stride<'_>) -> Status {
+        let Some(goal) = stride.goal else { return Status::Failed };
+        let (terrain, target) = (stride.terrain, tile_of(goal));
+        while !terrain.has_arrived(stride.at, goal, self.within) {
+            let here = tile_of(stride.at);
+            // Another action may have moved the body, or something may now block the way.
+            let is_valid = self.route.last().is_some_and(|&next| {
+                next == here || terrain.grid().steps_from(here).any(|tile| tile == next)
+            });
+            if self.aimed_at != Some(target) || !is_valid {
+                if !terrain.find_route(here, goal, self.within, &mut self.route) {
+                    return Status::Failed;
+                }
+                self.aimed_at = Some(target);
+            }
+            let waypoint = self
+                .route
+                .last()
+                .filter(|&&next| next != target)
+                .map_or(goal, |&next| center_of(next));
+            if !stride.step_toward(waypoint) {
+                let has_arrived = terrain.has_arrived(stride.at, goal, self.within);
+                return if has_arrived { Status::Succeeded } else { Status::Running };
+            }
+            self.route.pop();
+        }
+        Status::Succeeded
+    }
+}
+
+impl Stride<'_> {
+    /// Spends pace on a straight line, and says whether it reached `waypoint`.
+    fn step_toward(&mut self, waypoint: Location) -> bool {
+        let distance = self.at.distance(waypoint);
+        let reaches = distance <= self.pace + SLACK;
+        self.at = if reaches {
+            waypoint
+        } else {
+            self.at + (waypoint - self.at) * (self.pace / distance)
+        };
+        self.pace = (self.pace - distance).max(0.0);
+        reaches
+    }
+}
+
+/// Each step is to the neighbor furthest from the threat, so a unit slides along a wall.
+fn flee(stride: &mut Stride<'_>, distance: f64, next: &mut Option<Tile>) -> Status {
+    let Some(threat) = stride.goal else { return Status::Succeeded };
+    let gap = |tile: &Tile| center_of(*tile).distance(threat);
+    while stride.at.distance(threat) < distance {
+        let here = tile_of(stride.at);
+        let furthest =
+            || stride.terrain.grid().steps_from(here).max_by(|a, b| gap(a).total_cmp(&gap(b)));
+        let Some(tile) = next.or_else(|| furthest().filter(|tile| gap(tile) > gap(&here))) else {
+            return Status::Failed;
+        };
+        *next = Some(tile);
+        if !stride.step_toward(center_of(tile)) {
+            return Status::Running;
+        }
+        *next = None;
+    }
+    Status::Succeeded
+}
+
+fn dash(stride: &mut Stride<'_>, direction: Location, left: &mut f64, speed: f64) -> Status {
+    let Some(direction) = Location::new(direction.x, direction.y).normalized() else {
+        return Status::Failed;
+    };
+    let mut reach = (speed * stride.seconds).min(*left);
+    while reach > SLACK {
+        let length = reach.min(DASH_STRIDE);
+        let ahead = stride.at + direction * length;
+        let (here, there) = (tile_of(stride.at), tile_of(ahead));
+        if here != there && !stride.terrain.grid().steps_from(here).any(|tile| tile == there) {
+            return Status::Succeeded;
+        }
+        stride.at = ahead;
+        (reach, *left) = (reach - length, *left - length);
+    }
+    if *left <= SLACK { Status::Succeeded } else { Status::Running }
+}

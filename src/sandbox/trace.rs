@@ -1,0 +1,118 @@
+//! Records as lines of JSON.
+
+use serde_json::{Value as Json, json};
+
+use super::{Record, Sandbox};
+use crate::colony::{BoardEvent, ClaimChange};
+use crate::runtime::{Event, EventKind, NodeRef, OrderChange, Outcome, Reason, Stage, Tick, Ticks};
+
+impl Sandbox {
+    pub fn trace_line(&self, record: &Record) -> Json {
+        match record {
+            Record::Runtime(event) => self.event_line(event),
+            Record::Board(event) => self.board_line(event),
+        }
+    }
+
+    /// The line that ends a trace, after the last tick has run.
+    pub fn last_trace_line(&self) -> Json {
+        let Ticks(tick) = self.now() - Tick(1);
+        json!({"tick": tick, "event": "end", "hash": format!("{:016x}", self.hash())})
+    }
+
+    fn event_line(&self, event: &Event) -> Json {
+        let actor = self.world.name(event.actor);
+        let (name, details) = match &event.kind {
+            EventKind::Order { order, command, change } => {
+                let (name, details) = self.order_change(change);
+                let about = json!({"unit": actor, "command": self.pack().command_id(*command), "order": order.0});
+                (name, merged(about, details))
+            }
+            EventKind::Said(words) => ("said", json!({"actor": actor, "says": words.as_str()})),
+            EventKind::Stalled(None) => ("stalled", json!({"actor": actor})),
+            EventKind::Stalled(Some(node)) => {
+                ("stalled", merged(json!({"actor": actor}), self.node("node", node)))
+            }
+            EventKind::Spawned => ("spawned", json!({"actor": actor})),
+            EventKind::Removed => ("removed", json!({"actor": actor})),
+        };
+        merged(json!({"tick": event.tick, "event": name}), details)
+    }
+
+    fn order_change(&self, change: &OrderChange) -> (&'static str, Json) {
+        match change {
+            OrderChange::Ignored => ("ignored", Json::Null),
+            OrderChange::Rejected(reason) => ("rejected", self.reason(reason)),
+            OrderChange::Queued => ("queued", Json::Null),
+            OrderChange::Started => ("started", Json::Null),
+            OrderChange::Displaced => ("displaced", Json::Null),
+            OrderChange::Dropped(reason) => ("dropped", self.reason(reason)),
+            OrderChange::Ended(Outcome::Succeeded) => ("ended", json!({"result": "succeeded"})),
+            OrderChange::Ended(Outcome::Cancelled) => ("ended", json!({"result": "cancelled"})),
+            OrderChange::Ended(Outcome::Failed) => ("ended", json!({"result": "failed"})),
+            OrderChange::Entered(state) => ("entered", self.node("state", state)),
+            OrderChange::Exited(state) => ("exited", self.node("state", state)),
+        }
+    }
+
+    fn node(&self, key: &str, node: &NodeRef) -> Json {
+        json!({key: node.name(), "tree": self.pack().tree_id(node.tree())})
+    }
+
+    fn reason(&self, reason: &Reason) -> Json {
+        let details = match reason {
+            Reason::NoReceiver => json!({"reason": "no_receiver"}),
+            Reason::Requirements(unmet) => {
+                let tags = unmet.tags.iter().map(|offending| {
+                    let tag = json!({"list": offending.list.field(), "tag": self.pack().tag_name(offending.tag)});
+                    merged(tag, offending.time_left.map_or(Json::Null, |left| json!({"ticks_left": left})))
+                });
+                let needs = unmet.needs.iter().map(|reason| reason.as_str());
+                json!({"reason": "requirements", "tags": tags.collect::<Json>(), "needs": needs.collect::<Json>()})
+            }
+            Reason::Refused { by, says } => {
+                json!({"reason": "refused", "by": self.world.name(*by), "says": says.as_str()})
+            }
+            Reason::InvalidTarget => json!({"reason": "invalid_target"}),
+            Reason::Cleared => json!({"reason": "cleared"}),
+            Reason::QueueFull => json!({"reason": "queue_full"}),
+            Reason::Removed => json!({"reason": "removed"}),
+        };
+        let stage = reason
+            .stage()
+            .map(|stage| json!({"stage": if stage == Stage::Admit { "admit" } else { "vet" }}));
+        merged(details, stage.unwrap_or_default())
+    }
+
+    fn board_line(&self, event: &BoardEvent) -> Json {
+        let (name, details) = match event.change {
+            ClaimChange::Claimed(weight) => {
+                let factors = json!({
+                    "type": weight.task_type,
+                    "object": weight.object,
+                    "preference": weight.preference,
+                    "position": weight.position,
+                    "total": weight.total,
+                });
+                ("claimed", json!({"distance": weight.distance, "weight": factors}))
+            }
+            ClaimChange::Released => ("released", Json::Null),
+            ClaimChange::Completed => ("completed", Json::Null),
+        };
+        let line = json!({
+            "tick": event.tick,
+            "event": name,
+            "unit": self.world.name(event.worker),
+            "task": self.pack().task_type_id(event.task.task_type),
+            "object": self.world.name(event.task.object),
+        });
+        merged(line, details)
+    }
+}
+
+fn merged(mut object: Json, more: Json) -> Json {
+    if let (Json::Object(object), Json::Object(more)) = (&mut object, more) {
+        object.extend(more);
+    }
+    object
+}

@@ -1,0 +1,130 @@
+//! What the runtime and the board report, in words for a designer.
+
+use super::Sandbox;
+use crate::colony::{Obstacle, Task};
+use crate::model::{Location, Real, Tree};
+use crate::runtime::{CommandIndex, NodeRef, OffendingTag, Order, Reason, Target, Ticks, Value};
+
+impl Sandbox {
+    pub fn command_name(&self, command: CommandIndex) -> &str {
+        let pack = self.pack();
+        pack.command_info(command).map_or(pack.command_id(command), |info| info.name.as_str())
+    }
+
+    pub fn describe_order(&self, order: &Order) -> String {
+        let name = self.command_name(order.command);
+        match order.target {
+            Target::None => name.to_owned(),
+            target => format!("{name} → {}", self.describe_value(&target.into())),
+        }
+    }
+
+    pub fn describe_task(&self, task: Task) -> String {
+        format!("{} {}", self.pack().task_types[task.task_type].name, self.world.name(task.object))
+    }
+
+    pub fn describe_span(&self, span: Ticks) -> String {
+        format!("{:.1} s", self.pack().seconds(span))
+    }
+
+    pub fn describe_value(&self, value: &Value) -> String {
+        let pack = self.pack();
+        match value {
+            Value::Number(number) => Real::new(*number).to_string(),
+            Value::Bool(holds) => if *holds { "yes" } else { "no" }.to_owned(),
+            Value::Text(text) => format!("“{text}”"),
+            Value::Tag(tag) => pack.tag_name(*tag).to_owned(),
+            Value::Location(at) => at.to_string(),
+            Value::Direction(toward) => compass(*toward).to_owned(),
+            Value::Actor(actor) => {
+                actor.map_or("nobody", |actor| self.world.name(actor)).to_owned()
+            }
+            Value::Actors(actors) => {
+                let names: Vec<&str> = actors.iter().map(|&actor| self.world.name(actor)).collect();
+                format!("[{}]", names.join(", "))
+            }
+            Value::Command(command) => self.command_name(*command).to_owned(),
+            Value::Kind(kind) => pack.kind_id(*kind).to_owned(),
+        }
+    }
+
+    /// A state's name, or a behavior node's title.
+    pub fn node_title(&self, node: &NodeRef) -> String {
+        let title = match self
+            .pack()
+            .content
+            .trees
+            .get(self.pack().tree_id(node.tree()))
+            .map(|tree| &**tree)
+        {
+            Some(Tree::Behavior(tree)) => {
+                tree.find(&node.name().into()).and_then(|path| tree.node(&path))
+            }
+            _ => None,
+        };
+        title.map_or(node.name(), |node| node.title()).to_owned()
+    }
+
+    pub fn describe_stall(&self, node: Option<&NodeRef>) -> String {
+        let place = node.map_or(String::new(), |node| {
+            format!(
+                " in “{}” of the tree {}",
+                self.node_title(node),
+                self.pack().tree_id(node.tree())
+            )
+        });
+        format!("Out of fuel{place}: a loop takes no time, or nests without end")
+    }
+
+    pub fn describe_reason(&self, reason: &Reason) -> String {
+        match reason {
+            Reason::NoReceiver => "It has no receiver for this command".to_owned(),
+            Reason::Requirements(unmet) => {
+                let tags = unmet.tags.iter().map(|offending| self.describe_offending(offending));
+                tags.chain(unmet.needs.iter().map(ToString::to_string))
+                    .collect::<Vec<_>>()
+                    .join("; ")
+            }
+            Reason::Refused { by, says } => format!("{} refuses: “{says}”", self.world.name(*by)),
+            Reason::InvalidTarget => "The target is not valid".to_owned(),
+            Reason::Cleared => "The queue was cleared".to_owned(),
+            Reason::QueueFull => "The queue is full".to_owned(),
+            Reason::Removed => "It was removed".to_owned(),
+        }
+    }
+
+    pub fn describe_offending(&self, offending: &OffendingTag) -> String {
+        let time = offending
+            .time_left
+            .map_or(String::new(), |left| format!(" for {}", self.describe_span(left)));
+        format!("{} {}{time}", offending.list.failure(), self.pack().tag_name(offending.tag))
+    }
+
+    pub fn describe_obstacle(&self, obstacle: &Obstacle) -> String {
+        match obstacle {
+            Obstacle::Never => "Never: its preference is 0".to_owned(),
+            Obstacle::Taken(holder) => format!("Taken by {}", self.world.name(*holder)),
+            Obstacle::Unreachable => "Unreachable: no path from here".to_owned(),
+            Obstacle::BackingOff(left) => {
+                format!("Failed: tries again in {}", self.describe_span(*left))
+            }
+            Obstacle::Rejected(reason) => self.describe_reason(reason),
+        }
+    }
+}
+
+fn compass(toward: Location) -> &'static str {
+    /// The tangent of 22.5°, which is where one of eight winds gives way to the next.
+    const EDGE: f64 = 0.414;
+    const WINDS: [[&str; 3]; 3] = [
+        ["north-west", "north", "north-east"],
+        ["west", "nowhere", "east"],
+        ["south-west", "south", "south-east"],
+    ];
+    let side = |along: f64, across: f64| match along {
+        _ if along.abs() <= across.abs() * EDGE => 1,
+        ..0.0 => 0,
+        _ => 2,
+    };
+    WINDS[side(toward.y, toward.x)][side(toward.x, toward.y)]
+}
