@@ -115,6 +115,7 @@ impl Board {
         host: &mut dyn ColonyHost,
         mut claimed: impl FnMut(BoardEvent, &mut Runtime),
     ) {
+        self.cancel_orphans(runtime, host);
         self.withdraw_orphans(runtime);
         if self.claims.len() == self.postings.len() {
             return;
@@ -181,6 +182,22 @@ impl Board {
         runtime.contains(worker)
             && runtime.current_order(worker).is_none()
             && !self.claims.contains_key(&worker)
+    }
+
+    /// An order that aims at its object ends with it. One that aims at its place must be told.
+    fn cancel_orphans(&self, runtime: &mut Runtime, host: &mut dyn ColonyHost) {
+        for Posting { task, claim, .. } in
+            self.claims.values().filter_map(|id| self.postings.get(id))
+        {
+            if let Some((worker, order)) = *claim
+                && !runtime.contains(task.object)
+                && let Some(current) = runtime.current_order(worker)
+                && current.id == order
+                && current.order.target.actor().is_none()
+            {
+                runtime.cancel(host, worker);
+            }
+        }
     }
 
     /// Takes down the unclaimed tasks whose object or task type is gone.

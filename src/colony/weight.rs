@@ -117,8 +117,12 @@ impl Board {
         let task_type = pack.task_types.get(task.task_type).map_or(0.0, |def| def.weight);
         let (object, preference) =
             (self.object_weight(task.object), self.preference(worker, task.task_type));
-        let position = 1.0 / (1.0 + distance / half_weight_distance.max(f64::MIN_POSITIVE));
-        let total = crate::model::Real::new(task_type * object * preference * position).get();
+        let half = half_weight_distance.max(f64::MIN_POSITIVE);
+        let position = half / (half + distance);
+        // Dividing last rounds once, so weights that tie on paper tie here too.
+        let total =
+            crate::model::Real::new(task_type * object * preference * half / (half + distance))
+                .get();
         Weight { task_type, object, preference, distance, position, total }
     }
 }

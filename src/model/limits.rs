@@ -4,6 +4,9 @@
 pub const FILE_BYTES: u64 = 64 << 20;
 /// The depth of a tree, a condition, a value, or inheritance.
 pub const DEPTH: usize = 64;
+/// The trees in one chain of links.
+pub const LINKS: usize = 16;
+
 /// The nodes in one tree, counting the trees that it links to.
 pub const TREE_NODES: usize = 20_000;
 /// The width and height of a map, in tiles.

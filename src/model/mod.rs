@@ -17,6 +17,8 @@ mod location;
 mod map;
 mod number;
 mod problem;
+#[cfg(test)]
+mod reference;
 mod scenario;
 mod settings;
 mod state;

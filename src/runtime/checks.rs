@@ -126,7 +126,11 @@ impl<'e, 'a> Check<'e, 'a> {
                     }
                     let chance = self.with_parameters(|eval| eval.probability(when));
                     obeys *= 1.0 - chance;
-                    if chance > 0.0 {
+                    // A certain refusal is the one to explain, even after one that is only likely.
+                    if chance == 1.0 {
+                        says = Some(words.clone());
+                        break;
+                    } else if chance > 0.0 {
                         says.get_or_insert_with(|| words.clone());
                     }
                 }
@@ -150,7 +154,9 @@ impl<'e, 'a> Check<'e, 'a> {
         let order = self.order;
         let frame = self.frame.get_or_insert_with(|| {
             let frame = Frame::new(order.target, order.issuer);
-            self.eval.fill(frame, &self.rules.parameters, |name| lookup(&order.arguments, name))
+            self.eval.fill(frame, &self.rules.parameters, |name| {
+                lookup(&order.arguments, name).map(Some)
+            })
         });
         read(&mut self.eval.within(frame))
     }

@@ -9,7 +9,7 @@ use super::unit::{Ticket, Unit};
 use super::world::World;
 use super::{
     ActorId, Event, EventKind, ExitReason, Host, KindIndex, Obedience, Order, OrderChange, OrderId,
-    OrderedMap, Pack, Reason, TagIndex, Ticks, TreeEvent, Way,
+    OrderedMap, Pack, Reason, TagIndex, Target, Ticks, TreeEvent, Way,
 };
 
 /// Runs a [`Pack`] against a [`Host`].
@@ -79,7 +79,7 @@ impl Runtime {
 
     /// Gives an order to one unit, at once. What comes of it is among the events.
     pub fn give(&mut self, host: &mut dyn Host, unit: ActorId, order: Order, way: Way) -> OrderId {
-        self.give_answered(host, unit, order, way, None)
+        self.give_answered(host, unit, order, way, None, None)
     }
 
     /// `answer` is a leader's, which stands for the unit's own.
@@ -90,11 +90,12 @@ impl Runtime {
         order: Order,
         way: Way,
         answer: Option<(ActorId, Obedience)>,
+        group_target: Option<Target>,
     ) -> OrderId {
         let (id, command) = (self.world.next_order_id(), order.command);
         if self.pack.commands.get(command).is_some() && self.world.facts.actor(unit).is_some() {
             let mut ticket = Ticket::new(id, order);
-            ticket.answer = answer;
+            (ticket.answer, ticket.group_target) = (answer, group_target);
             self.with_unit(host, unit, |unit, cx| unit.give(cx, ticket, way));
         } else {
             self.world.emit_order(unit, id, command, OrderChange::Rejected(Reason::Removed));

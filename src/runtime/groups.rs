@@ -53,6 +53,10 @@ impl Facts {
         let (kind, own_team, squad_team) = (*kind, joining.team, joined.team);
         let Some(actor) = self.actor_mut(member) else { return };
         let slot = if kind == GroupKind::Squad { &mut actor.squad } else { &mut actor.team };
+        // Joining again would cost a leader its place.
+        if *slot == Some(group) {
+            return;
+        }
         if let Some(left) = slot.replace(group) {
             self.edit_members(left, |members| members.retain(|&other| other != member));
         }
@@ -134,6 +138,13 @@ impl Runtime {
         let formation = rules.map_or(Formation::Point, |rules| rules.formation);
         order.target = rules.map_or(Target::None, |rules| order.target.as_type(rules.target));
 
+        // Asking and spreading anew would turn a repeated order into a different one.
+        if let Some(repeated) = self.repeats(recipients, &order).filter(|_| way != Way::Append) {
+            let count = if whom == Whom::All { repeated.len() } else { 1 };
+            let repeated = repeated.into_iter().take(count);
+            return repeated.map(|(unit, own)| (unit, self.give(host, unit, own, way))).collect();
+        }
+
         let mut answers: OrderedMap<ActorId, Option<(ActorId, Obedience)>> = OrderedMap::default();
         for &recipient in recipients {
             let answer = self.ask_leader(host, recipient, &order);
@@ -148,7 +159,17 @@ impl Runtime {
         let places = self.spread(host, answers.keys().copied(), &order, formation);
         let given = answers.into_iter().map(|(unit, answer)| {
             let target = places.get(&unit).map_or(order.target, |&at| Target::Location(at));
-            (unit, self.give_answered(host, unit, Order { target, ..order.clone() }, way, answer))
+            (
+                unit,
+                self.give_answered(
+                    host,
+                    unit,
+                    Order { target, ..order.clone() },
+                    way,
+                    answer,
+                    Some(order.target),
+                ),
+            )
         });
         given.collect()
     }
@@ -164,6 +185,20 @@ impl Runtime {
             }
         }
         units
+    }
+
+    /// Each unit's current order, if all of them are carrying out `order` already.
+    fn repeats(&self, recipients: &[ActorId], order: &Order) -> Option<OrderedMap<ActorId, Order>> {
+        let units = self.units_of(recipients);
+        let own_part = |&unit: &ActorId| {
+            let current = self.units.get(&unit)?.current.as_ref()?;
+            // A unit on its own would go to the very spot, and not to its place around it.
+            let target =
+                current.group_target.filter(|_| units.len() > 1).unwrap_or(current.order.target);
+            let whole = Order { target, ..current.order.clone() };
+            whole.is_same_as(order).then(|| (unit, current.order.clone()))
+        };
+        units.iter().map(own_part).collect()
     }
 
     fn ask_leader(

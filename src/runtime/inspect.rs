@@ -22,11 +22,18 @@ pub struct OrderView<'a> {
     pub order: &'a Order,
     /// Whether another order has pushed it aside.
     pub was_displaced: bool,
+    /// The tags that the target actor had been granted when the order was given.
+    pub target_tags: &'a [TagIndex],
 }
 
 impl Ticket {
     fn view(&self) -> OrderView<'_> {
-        OrderView { id: self.id, order: &self.order, was_displaced: self.was_displaced }
+        OrderView {
+            id: self.id,
+            order: &self.order,
+            was_displaced: self.was_displaced,
+            target_tags: &self.target_tags,
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use super::value::Named;
 use super::world::Doing;
 use super::{
     ActorId, CommandIndex, ExitReason, Obedience, Order, OrderChange, OrderId, Outcome, Reason,
-    Status, Target, Value, Way,
+    Status, TagIndex, Target, Value, Way,
 };
 use crate::model::{AfterFailure, Policy, WhenDisplaced, limits};
 use crate::runtime::eval::Frame;
@@ -37,12 +37,25 @@ pub struct Ticket {
     /// It was issued, and waits only because the current order could not be cancelled.
     takes_over: bool,
     pub was_displaced: bool,
+    /// The target actor's tags when the order was given. Checks read the live ones.
+    pub target_tags: Vec<TagIndex>,
+    /// What the unit's group was sent to, of which the order's target is this unit's place.
+    pub group_target: Option<Target>,
     kept: Named<Value>,
 }
 
 impl Ticket {
     pub fn new(id: OrderId, order: Order) -> Self {
-        Self { id, order, answer: None, takes_over: false, was_displaced: false, kept: Vec::new() }
+        Self {
+            id,
+            order,
+            answer: None,
+            takes_over: false,
+            was_displaced: false,
+            target_tags: Vec::new(),
+            group_target: None,
+            kept: Vec::new(),
+        }
     }
 
     fn report(&self, cx: &mut Cx<'_>, change: OrderChange) {
@@ -89,6 +102,9 @@ impl Unit {
         if is_redundant {
             return ticket.report(cx, OrderChange::Ignored);
         }
+        if let Some(target) = ticket.order.target.actor().and_then(|id| cx.world.facts.actor(id)) {
+            ticket.target_tags = target.tags.grants().iter().map(|grant| grant.tag).collect();
+        }
         let (id, command) = (ticket.id, ticket.order.command);
         let taken = ticket.admit(cx).and_then(|()| match way {
             Way::Issue => self.issue(cx, ticket),
@@ -98,8 +114,8 @@ impl Unit {
         if let Err(reason) = taken {
             cx.world.emit_order(cx.unit, id, command, OrderChange::Rejected(reason));
         }
-        // An order that was over as it started, or was refused after a cancel, leaves a gap.
-        if self.current.is_none() && self.run.is_none() {
+        // An inserted order that was over as it started leaves what it displaced waiting.
+        if !self.queue.is_empty() {
             self.advance(cx);
         }
     }
@@ -281,6 +297,10 @@ impl Unit {
         self.stop_run(cx, ending);
         if let Some(ticket) = self.current.take() {
             show_doing(cx, None);
+            // It waited for this order, and has no claim on the next.
+            if let Some(next) = self.queue.front_mut() {
+                next.takes_over = false;
+            }
             let outcome = match ending {
                 Ending::Over(outcome) => outcome,
                 Ending::CutShort(_) => Outcome::Cancelled,

@@ -240,10 +240,12 @@ impl World {
                 let holds = self.eval(pack, host, Some(id), &frame).holds(when);
                 let Some(actor) = self.facts.actor_mut(id) else { break };
                 let grant = Grant { tag: *tag, source: GrantSource::Rule(rule) };
-                if !holds {
-                    actor.tags.revoke(pack, |held| *held == grant);
-                } else if !actor.tags.grants().contains(&grant) {
+                // The bit first, since a runaway loop can pile up grants and runs the rules each time.
+                let is_held = actor.tags.has(*tag) && actor.tags.grants().contains(&grant);
+                if holds && !is_held {
                     actor.tags.grant(pack, grant);
+                } else if is_held && !holds {
+                    actor.tags.revoke(pack, |held| *held == grant);
                 }
             }
         }

@@ -94,7 +94,8 @@ impl Terrain {
     ) -> bool {
         let target = tile_of(goal);
         let mut router = self.router.borrow_mut();
-        if self.connects(from, target) {
+        // A walker that blocks its own tile can still move about on it.
+        if from == target || self.connects(from, target) {
             return router.find(&self.grid, from, &[target], route).is_some();
         }
         let radius = within.min(STANDING_ROOM).ceil() as i32;

@@ -142,8 +142,8 @@ impl Compiler<'_> {
         if Builtin::from_id(id).is_some() {
             self.error(place, format!("\"{id}\" is the id of a built-in action"), "rename it");
         }
-        self.enter_part("stand_in");
         let arguments = self.declared_arguments(action, &place.field("arguments"));
+        self.enter_part("stand_in");
         let (scope, stand_in, at) =
             (Scope::of(&arguments), &action.stand_in, place.field("stand_in"));
         if action.form != Form::Lasting && stand_in.seconds.is_some() {
@@ -170,6 +170,7 @@ impl Compiler<'_> {
         let mut variables = Vec::new();
         for (name, argument) in action.arguments.iter() {
             let place = place.key(name);
+            self.enter_argument(name);
             if argument.takes != Type::Target && !Type::DECLARABLE.contains(&argument.takes) {
                 let message = format!("a declared argument cannot take {:?}", argument.takes);
                 self.error(&place.field("takes"), message, "use Text, or another plain type");

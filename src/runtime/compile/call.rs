@@ -4,7 +4,8 @@ use super::expr::one;
 use super::{Compiler, Scope};
 use crate::model::catalog::Builtin;
 use crate::model::{
-    Action, ActionCall, Expr, Form, Link, Place, Problem, Table, Type, all_actions, find_action,
+    Action, ActionCall, AssetKind, Expr, Form, Link, Place, Problem, Table, Type, all_actions,
+    find_action,
 };
 use crate::runtime::program::{Call, Callee, Code, Variable};
 use crate::runtime::value::Named;
@@ -74,7 +75,13 @@ impl Compiler<'_> {
             callee: callee
                 .or(self.pack.actions.find(id).map(Callee::Declared))
                 .unwrap_or(Callee::Broken),
-            arguments: self.arguments(action, &call.with, stores, own_scope, &place.field("with")),
+            arguments: self.arguments(
+                (id, action),
+                &call.with,
+                stores,
+                own_scope,
+                &place.field("with"),
+            ),
             stores,
             passed: self.command_arguments(builtin, call, scope, &place.field("arguments")),
             outputs: self.outputs(action, &call.into, scope, &place.field("into")),
@@ -111,7 +118,7 @@ impl Compiler<'_> {
     /// takes any value must have the type `stores`.
     pub(super) fn arguments(
         &mut self,
-        action: &Action,
+        (id, action): (&str, &Action),
         with: &Table<Expr>,
         stores: Type,
         scope: Scope<'_>,
@@ -136,18 +143,29 @@ impl Compiler<'_> {
             argument
                 .default
                 .as_ref()
-                .map(|default| self.default_value(default, argument.takes, own, place))
+                .map(|default| self.default_value((id, name), default, argument.takes, own, place))
         });
         arguments.collect()
     }
 
     /// Its problems and texts belong to the declaration, and are found there.
-    fn default_value(&self, default: &Expr, takes: Type, scope: Scope<'_>, place: &Place) -> Code {
+    fn default_value(
+        &self,
+        (id, name): (&str, &str),
+        default: &Expr,
+        takes: Type,
+        scope: Scope<'_>,
+        place: &Place,
+    ) -> Code {
         // Defaults that named each other would expand without end.
         if default.any(&|expr| matches!(expr, Expr::Declared(..))) {
             return Code::Broken;
         }
-        Compiler::new(self.pack, &mut super::Findings::default()).expr(default, takes, scope, place)
+        let mut found = super::Findings::default();
+        let mut declaration = Compiler::new(self.pack, &mut found);
+        declaration.name_texts(format!("{}.{id}", AssetKind::Action.folder()));
+        declaration.enter_argument(name);
+        declaration.expr(default, takes, scope, place)
     }
 
     fn command_arguments(

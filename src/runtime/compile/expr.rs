@@ -207,7 +207,7 @@ impl Compiler<'_> {
         }
         Some(Code::Declared(
             index,
-            self.arguments(declared, with, Type::Any, scope, &place.index(1)),
+            self.arguments((id, declared), with, Type::Any, scope, &place.index(1)),
         ))
     }
 

@@ -63,7 +63,7 @@ impl<'a> Search<'a> {
                 message,
                 "remove nodes or links",
             ));
-        } else if size.links > limits::DEPTH {
+        } else if size.links > limits::LINKS {
             self.too_deep(place.field("root"));
         }
         self.measured.insert(id, size);
@@ -76,7 +76,7 @@ impl<'a> Search<'a> {
                 self.trail[start..].iter().chain([&linked]).map(|id| &***id).collect();
             let message = format!("these trees link in a cycle: {}", cycle.join(" → "));
             self.problems.push(Problem::error(place, message, "remove one of the links"));
-        } else if self.trail.len() >= limits::DEPTH {
+        } else if self.trail.len() >= limits::LINKS {
             self.too_deep(place);
         } else {
             return self.measure(linked);
@@ -85,7 +85,7 @@ impl<'a> Search<'a> {
     }
 
     fn too_deep(&mut self, place: Place) {
-        let message = format!("links nest deeper than the limit of {}", limits::DEPTH);
+        let message = format!("links nest deeper than the limit of {}", limits::LINKS);
         self.problems.push(Problem::error(place, message, "merge some of the linked trees"));
     }
 }

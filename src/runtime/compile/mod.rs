@@ -207,6 +207,11 @@ impl<'a> Compiler<'a> {
         self.part_key = (format!("{}.{part}", self.asset_key), 0);
     }
 
+    /// A default is compiled where it is declared and where it is used, and needs one key in both.
+    fn enter_argument(&mut self, name: &str) {
+        self.enter_part(&format!("arguments.{name}"));
+    }
+
     /// The next text of the part at hand.
     fn text(&mut self, words: &str) -> Text {
         let (part, count) = &mut self.part_key;

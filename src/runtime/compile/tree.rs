@@ -13,6 +13,8 @@ use crate::runtime::program::{
 };
 use crate::runtime::{TreeIndex, Value};
 
+type Indices = HashMap<NodeKey, NodeIndex>;
+
 /// A wired node, with the indices of its family.
 struct Flat<'a, N> {
     node: &'a N,
@@ -97,7 +99,7 @@ impl Compiler<'_> {
         key_field: &'static str,
         place: &Place,
         def: &mut TreeDef,
-    ) -> Option<(Vec<Flat<'t, N>>, HashMap<NodeKey, NodeIndex>)> {
+    ) -> Option<(Vec<Flat<'t, N>>, Indices)> {
         let nodes = tree.wired_nodes();
         if nodes.len() > limits::TREE_NODES {
             // The check of links reports it.
@@ -133,12 +135,7 @@ impl Compiler<'_> {
         Some((flats, indices))
     }
 
-    fn state(
-        &mut self,
-        flat: &Flat<'_, State>,
-        indices: &HashMap<NodeKey, NodeIndex>,
-        scope: Scope<'_>,
-    ) -> StateDef {
+    fn state(&mut self, flat: &Flat<'_, State>, indices: &Indices, scope: Scope<'_>) -> StateDef {
         let (state, place) = (flat.node, &flat.place);
         self.enter_part(&format!("nodes.{}", state.name));
         let mut actions = self.calls(&state.actions, scope, &place.field("actions"));
@@ -164,7 +161,7 @@ impl Compiler<'_> {
     fn transition(
         &mut self,
         transition: &Transition,
-        indices: &HashMap<NodeKey, NodeIndex>,
+        indices: &Indices,
         scope: Scope<'_>,
         place: &Place,
     ) -> Option<TransitionDef> {

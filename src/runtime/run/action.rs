@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CommandRun, Cx, Ending, Part, TreeRun};
+use super::{CALL_DEPTH, CommandRun, Cx, Ending, Part, TreeRun};
 use crate::runtime::eval::Frame;
 use crate::runtime::index::ActionIndex;
 use crate::runtime::program::{Call, Callee, Code};
@@ -43,7 +43,7 @@ impl Progress {
         if call.when != Code::ALWAYS && !cx.eval(frame).holds(&call.when) {
             return Self::SUCCEEDED;
         }
-        let started = cx.nested(|cx| {
+        let started = cx.nested(CALL_DEPTH, |cx| {
             let mut progress = match call.callee {
                 Callee::Broken => None,
                 Callee::Builtin(builtin) => super::builtin::start(cx, builtin, call, frame),
@@ -51,7 +51,7 @@ impl Progress {
                 Callee::Tree(tree) => pass_values(cx, call, frame).map(|passed| {
                     let inner = Frame::new(frame.target, frame.issuer);
                     Self::Tree(Box::new(TreeRun::start(cx, tree, inner, |name| {
-                        lookup(&passed, name)
+                        lookup(&passed, name).map(Some)
                     })))
                 }),
             }?;
@@ -101,8 +101,8 @@ impl Progress {
                     call_host(cx, *handle, outputs, frame, |host, cx| host.poll_action(cx));
                 self.conclude(cx, status);
             }
-            Self::Tree(run) => _ = cx.nested(|cx| run.tick(cx)),
-            Self::Command(run) => _ = cx.nested(|cx| run.tick(cx)),
+            Self::Tree(run) => _ = cx.nested(CALL_DEPTH, |cx| run.tick(cx)),
+            Self::Command(run) => _ = cx.nested(CALL_DEPTH, |cx| run.tick(cx)),
             Self::Waiting(_) | Self::Holding(..) | Self::StandIn { .. } | Self::Casting { .. } => {}
         }
         self.finish_if_due(cx, outputs, frame);

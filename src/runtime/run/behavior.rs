@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Cx;
 use super::action::Progress;
 use super::tree::Shape;
+use super::{Cx, NODE_DEPTH};
 use crate::model::Behavior;
 use crate::runtime::eval::Frame;
 use crate::runtime::index::{Idx, NodeIndex};
@@ -98,8 +98,9 @@ impl Ticker<'_, '_> {
             self.cx.guards += u32::from(self.shape[node].behavior == Behavior::Uncancellable);
         }
         let (run, shape, frame) = (&mut *self.run, self.shape, &mut *self.frame);
-        let status =
-            self.cx.nested(|cx| Ticker { run, cx, shape, frame }.behave(node, is_starting));
+        let status = self
+            .cx
+            .nested(NODE_DEPTH, |cx| Ticker { run, cx, shape, frame }.behave(node, is_starting));
         let status = status.flatten().unwrap_or(Status::Failed);
         self.cx.blame(0, || shape.node_ref(node));
         if status != Status::Running {

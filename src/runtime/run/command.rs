@@ -47,9 +47,9 @@ impl CommandRun {
             Some((_, Some(tree))) => {
                 let parameter = |name: &str| {
                     let slot = rules.parameters.iter().position(|held| &*held.name == name)?;
-                    run.frame.variables[slot].as_ref()
+                    Some(run.frame.variables[slot].as_ref())
                 };
-                let given = |name: &str| lookup(kept, name).or_else(|| parameter(name));
+                let given = |name: &str| lookup(kept, name).map(Some).or_else(|| parameter(name));
                 run.work = Work::Tree(TreeRun::start(
                     cx,
                     tree,
@@ -75,8 +75,9 @@ impl CommandRun {
     pub fn start_without_work(cx: &mut Cx<'_>, order: &Order) -> Self {
         let (rules, blank) = (&cx.pack.commands[order.command].rules, Frame::default());
         let frame = Frame::new(order.target, order.issuer);
-        let mut frame =
-            cx.eval(&blank).fill(frame, &rules.parameters, |name| lookup(&order.arguments, name));
+        let mut frame = cx
+            .eval(&blank)
+            .fill(frame, &rules.parameters, |name| lookup(&order.arguments, name).map(Some));
         let outcome =
             (!Progress::run_all(cx, &rules.on_start, &mut frame)).then_some(Outcome::Failed);
         Self { command: order.command, frame, work: Work::Nothing, outcome, is_guard: false }

@@ -19,10 +19,18 @@ use super::world::World;
 use super::{
     ActorId, CommandIndex, EventKind, Host, NodeRef, Order, OrderChange, OrderId, Pack, TreeIndex,
 };
+use crate::model::limits;
 
 /// How deep nodes, links and commands may nest while they run. It leaves room for the deepest
-/// tree inside a few commands, and keeps within the smallest usual stack.
-const NESTING: usize = 192;
+/// tree at the end of the longest chain of links, and fits a thread's stack even unoptimized.
+const NESTING: usize = limits::DEPTH + limits::LINKS * (NODE_DEPTH + CALL_DEPTH);
+
+/// What a behavior node counts for in [`NESTING`].
+const NODE_DEPTH: usize = 1;
+
+/// What an action counts for. It may hold a whole tree or command, and running that, or hashing
+/// it, takes far more stack than a node does.
+const CALL_DEPTH: usize = 8;
 
 /// All that one unit's work needs.
 pub struct Cx<'a> {
@@ -107,15 +115,15 @@ impl<'a> Cx<'a> {
         }
     }
 
-    /// Runs `inner` one level deeper, unless there is no fuel or no depth left.
-    fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if self.depth == NESTING {
+    /// Runs `inner` deeper by `depth`, unless there is no fuel or no depth left.
+    fn nested<T>(&mut self, depth: usize, inner: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.depth + depth > NESTING {
             self.world.scratch.fuel = 0;
         }
         self.world.scratch.burn()?;
-        self.depth += 1;
+        self.depth += depth;
         let result = inner(self);
-        self.depth -= 1;
+        self.depth -= depth;
         Some(result)
     }
 

@@ -12,6 +12,9 @@ use crate::runtime::program::{Nodes, TreeDef};
 use crate::runtime::value::Named;
 use crate::runtime::{ExitReason, NodeRef, Pack, Status, Tick, TreeIndex, Value};
 
+/// Setting up a node costs much less than visiting it.
+const NODES_SET_UP_PER_STEP: u32 = 8;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TreeRun {
     tree: TreeIndex,
@@ -56,7 +59,7 @@ impl TreeRun {
         cx: &mut Cx<'_>,
         tree: TreeIndex,
         frame: Frame,
-        given: impl Fn(&str) -> Option<&'v Value>,
+        given: impl Fn(&str) -> Option<Option<&'v Value>>,
     ) -> Self {
         let (def, blank) = (&cx.pack.trees[tree], Frame::default());
         let mut frame = cx.eval(&blank).fill(frame, &def.variables, given);
@@ -72,6 +75,9 @@ impl TreeRun {
                 (Body::States(run), status)
             }
             Nodes::Behaviors(nodes) => {
+                // Setting up is work too, or a loop over a large subtree would take minutes to stop.
+                let fuel = &mut cx.world.scratch.fuel;
+                *fuel = fuel.saturating_sub(nodes.len() as u32 / NODES_SET_UP_PER_STEP);
                 let mut run = BehaviorRun::new(nodes.len());
                 let status = run.tick(cx, &Shape { tree, def, nodes }, &mut frame);
                 (Body::Behavior(run), status)

@@ -1,0 +1,69 @@
+//! What can be read of one actor, from the runtime and the host together.
+
+use super::Eval;
+use crate::model::Location;
+use crate::runtime::program::{AbilityDef, Code};
+use crate::runtime::world::Actor;
+use crate::runtime::{ActorId, AttributeIndex, Relation, TagIndex};
+
+impl<'a> Eval<'a> {
+    pub(super) fn state_of(&mut self, actor: &Code) -> Option<&'a Actor> {
+        self.facts.actor(self.actor(actor)?)
+    }
+
+    /// A group stands where its leader does.
+    pub(super) fn body_of(&self, actor: ActorId) -> Option<ActorId> {
+        match &self.facts.actor(actor)?.group {
+            Some(group) => group.leader(),
+            None => Some(actor),
+        }
+    }
+
+    pub fn position(&self, actor: ActorId) -> Option<Location> {
+        self.host.position(self.body_of(actor)?).filter(|at| at.is_finite())
+    }
+
+    pub fn attribute(&self, actor: ActorId, attribute: AttributeIndex) -> Option<f64> {
+        let kind = self.facts.actor(actor)?.kind;
+        let stored = self.host.attribute(actor, attribute);
+        Some(stored.unwrap_or_else(|| self.pack.default_attribute(kind, attribute)))
+            .filter(|value| value.is_finite())
+    }
+
+    /// Counts the relation tags that the actor has as seen from the unit.
+    pub fn has_tag(&self, id: ActorId, tag: TagIndex) -> bool {
+        let Some(actor) = self.facts.actor(id) else { return false };
+        if actor.tags.has(tag) {
+            return true;
+        }
+        let Some(unit) = self.unit.filter(|_| tag <= TagIndex::SELF) else { return false };
+        match tag {
+            TagIndex::RELATION => true,
+            TagIndex::SELF => id == unit,
+            _ => {
+                let by_teams =
+                    || match (self.facts.actors.get(&unit).and_then(|u| u.team), actor.team) {
+                        (Some(ours), Some(theirs)) if ours == theirs => Relation::Friendly,
+                        (Some(_), Some(_)) => Relation::Hostile,
+                        _ => Relation::Neutral,
+                    };
+                tag == match self.host.relation(unit, id).unwrap_or_else(by_teams) {
+                    Relation::Friendly => TagIndex::FRIENDLY,
+                    Relation::Hostile => TagIndex::HOSTILE,
+                    Relation::Neutral => TagIndex::NEUTRAL,
+                }
+            }
+        }
+    }
+
+    /// The ability of the unit's kind, if the unit can pay for it and it is not cooling down.
+    pub fn ready_ability(&self, unit: ActorId, tag: TagIndex) -> Option<&'a AbilityDef> {
+        self.pack.kinds[self.facts.actor(unit)?.kind?].ability(tag).filter(|ability| {
+            let can_pay = |&(attribute, cost): &(AttributeIndex, f64)| {
+                self.attribute(unit, attribute).is_some_and(|held| held >= cost)
+            };
+            ability.cost.iter().all(can_pay)
+                && !ability.cooldown.is_some_and(|(tag, _)| self.facts.has_tag(unit, tag))
+        })
+    }
+}

@@ -1,0 +1,68 @@
+//! What an evaluation reads, and the memory that it works in.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Operator, limits};
+use crate::runtime::index::NodeIndex;
+use crate::runtime::{ActorId, Target, TreeEvent, Value};
+
+/// What one running command or tree reads.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Frame {
+    pub target: Target,
+    pub issuer: Option<ActorId>,
+    pub variables: Vec<Option<Value>>,
+    /// The event that a transition heard last.
+    pub event: Option<TreeEvent>,
+    /// For end actions: the reading, such as `OrderFailed`, that holds.
+    #[serde(skip)]
+    pub ending: Option<Operator>,
+}
+
+impl Frame {
+    pub fn new(target: Target, issuer: Option<ActorId>) -> Self {
+        Self { target, issuer, ..Self::default() }
+    }
+
+    pub fn set(&mut self, slot: usize, value: Value) {
+        if let Some(variable) = self.variables.get_mut(slot) {
+            *variable = Some(value);
+        }
+    }
+}
+
+/// The fuel, and buffers that are reused so that a steady tick need not allocate.
+#[derive(Clone, Debug)]
+pub struct Scratch {
+    pub fuel: u32,
+    lists: Vec<Vec<ActorId>>,
+    pub selected: Vec<NodeIndex>,
+    pub candidates: Vec<(NodeIndex, f64)>,
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        Self { fuel: limits::FUEL, lists: Vec::new(), selected: Vec::new(), candidates: Vec::new() }
+    }
+}
+
+impl Scratch {
+    pub fn refuel(&mut self) {
+        self.fuel = limits::FUEL;
+    }
+
+    /// Uses one step of fuel, if there is any.
+    pub fn burn(&mut self) -> Option<()> {
+        self.fuel = self.fuel.checked_sub(1)?;
+        Some(())
+    }
+
+    pub fn take_list(&mut self) -> Vec<ActorId> {
+        self.lists.pop().unwrap_or_default()
+    }
+
+    pub fn return_list(&mut self, mut list: Vec<ActorId>) {
+        list.clear();
+        self.lists.push(list);
+    }
+}

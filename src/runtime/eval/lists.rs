@@ -1,0 +1,91 @@
+//! Lists of actors: searching for them, and scoring each.
+
+use super::Eval;
+use crate::model::Operator;
+use crate::runtime::program::{Code, Query};
+use crate::runtime::{ActorId, Value};
+
+impl Eval<'_> {
+    /// The number that `code` gives with `candidate` as the candidate.
+    pub fn number_for(&mut self, candidate: ActorId, code: &Code) -> Option<f64> {
+        let outer = self.candidate.replace(candidate);
+        let number = self.number(code);
+        self.candidate = outer;
+        number
+    }
+
+    /// The first of the highest score.
+    pub(super) fn best(&mut self, actors: &[ActorId], score: &Code) -> Option<ActorId> {
+        let scored =
+            actors.iter().filter_map(|&actor| Some((actor, self.number_for(actor, score)?)));
+        scored
+            .reduce(|best, next| if next.1 > best.1 { next } else { best })
+            .map(|(actor, _)| actor)
+    }
+
+    pub(super) fn actors_value(&mut self, code: &Code) -> Option<Value> {
+        self.over_actors(code, |_, actors| Some(Value::Actors(actors.into())))
+    }
+
+    pub(super) fn over_actors<T>(
+        &mut self,
+        code: &Code,
+        then: impl FnOnce(&mut Self, &[ActorId]) -> Option<T>,
+    ) -> Option<T> {
+        let mut actors = self.scratch.take_list();
+        let result = self.actors(code, &mut actors).and_then(|()| then(self, &actors));
+        self.scratch.return_list(actors);
+        result
+    }
+
+    /// Adds to `found` the actors that `code` gives and that are still in the world.
+    pub fn actors(&mut self, code: &Code, found: &mut Vec<ActorId>) -> Option<()> {
+        self.scratch.burn()?;
+        let (facts, before) = (self.facts, found.len());
+        let exists = |actor: &ActorId| facts.actor(*actor).is_some();
+        match code {
+            Code::Actors(items) => {
+                return items.iter().try_for_each(|item| self.actors(item, found));
+            }
+            Code::Find(query) => return self.find(query, found),
+            Code::Operator(Operator::Members, operands) => {
+                let group = self.state_of(operands.first()?).and_then(|actor| actor.group.as_ref());
+                found.extend(group.iter().flat_map(|group| &group.members).copied().filter(exists));
+            }
+            _ => match self.value(code)? {
+                Value::Actor(actor) => found.extend(actor.filter(exists)),
+                Value::Actors(actors) => found.extend(actors.iter().copied().filter(exists)),
+                _ => return None,
+            },
+        }
+        // Or a list that is joined to itself again and again would fill the memory.
+        (before..found.len()).try_for_each(|_| self.scratch.burn())
+    }
+
+    fn find(&mut self, query: &Query, found: &mut Vec<ActorId>) -> Option<()> {
+        let (center, radius) = (self.location(&query.around)?, self.number(&query.radius)?);
+        let mut near = self.scratch.take_list();
+        if !self.host.find_actors(center, radius, &mut near) {
+            near.extend(self.facts.actors.keys());
+        }
+        let (host, facts) = (self.host, self.facts);
+        let distance =
+            |actor: ActorId| host.position(actor).map_or(f64::INFINITY, |at| at.distance(center));
+        near.retain(|&actor| {
+            facts.actor(actor).is_some()
+                && query.has.iter().all(|&tag| self.has_tag(actor, tag))
+                && !query.lacks.iter().any(|&tag| self.has_tag(actor, tag))
+                && distance(actor) <= radius
+        });
+        near.sort_unstable_by(|&a, &b| distance(a).total_cmp(&distance(b)).then(a.cmp(&b)));
+
+        let outer = self.candidate;
+        found.extend(near.iter().filter(|&&actor| {
+            self.candidate = Some(actor);
+            self.holds(&query.when)
+        }));
+        self.candidate = outer;
+        self.scratch.return_list(near);
+        self.scratch.burn()
+    }
+}

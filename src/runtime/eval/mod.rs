@@ -1,0 +1,280 @@
+//! Working out values and conditions. Evaluating changes nothing but the dice.
+
+mod actor;
+mod frame;
+mod lists;
+mod operators;
+
+pub use frame::{Frame, Scratch};
+
+use super::index::ActionIndex;
+use super::program::{Code, Variable};
+use super::world::{Dice, Facts};
+use super::{
+    ActorId, Arguments, AttributeIndex, CommandIndex, Goal, Host, Pack, TagIndex, Target, Value,
+};
+use crate::model::{Location, Operator, Type};
+
+/// How deep stand-ins of conditions may call each other, which keeps the stack small.
+const STAND_IN_DEPTH: usize = 4;
+
+/// Evaluates code for one unit. `None` means that there is no value: a number that is not
+/// finite, an attribute of nobody, or no fuel. A condition on such a value does not hold.
+pub struct Eval<'a> {
+    pub pack: &'a Pack,
+    pub facts: &'a Facts,
+    pub host: &'a dyn Host,
+    scratch: &'a mut Scratch,
+    pub unit: Option<ActorId>,
+    frame: &'a Frame,
+    /// A query has none.
+    dice: Option<&'a mut Dice>,
+    pub candidate: Option<ActorId>,
+    stand_in_depth: usize,
+}
+
+impl<'a> Eval<'a> {
+    pub fn new(
+        pack: &'a Pack,
+        facts: &'a Facts,
+        host: &'a dyn Host,
+        scratch: &'a mut Scratch,
+        unit: Option<ActorId>,
+        frame: &'a Frame,
+    ) -> Self {
+        Self {
+            pack,
+            facts,
+            host,
+            scratch,
+            unit,
+            frame,
+            dice: None,
+            candidate: None,
+            stand_in_depth: 0,
+        }
+    }
+
+    pub fn with_dice(mut self, dice: &'a mut Dice) -> Self {
+        self.dice = Some(dice);
+        self
+    }
+
+    /// The same evaluator, reading another frame.
+    pub fn within<'b>(&'b mut self, frame: &'b Frame) -> Eval<'b> {
+        Eval {
+            scratch: self.scratch,
+            frame,
+            dice: self.dice.as_deref_mut(),
+            candidate: None,
+            ..*self
+        }
+    }
+
+    /// Gives `frame` its variables: from `given` where it knows the name, else from their own code.
+    /// One that cannot be worked out, or that is given without a value, has none.
+    pub fn fill<'v>(
+        &mut self,
+        mut frame: Frame,
+        variables: &[Variable],
+        given: impl Fn(&str) -> Option<Option<&'v Value>>,
+    ) -> Frame {
+        for variable in variables {
+            let value = match given(&variable.name) {
+                Some(value) => value.and_then(|value| self.convert(value.clone(), variable.holds)),
+                None => self.within(&frame).typed(&variable.initial, variable.holds),
+            };
+            frame.variables.push(value);
+        }
+        frame
+    }
+
+    pub fn holds(&mut self, code: &Code) -> bool {
+        self.value(code) == Some(Value::Bool(true))
+    }
+
+    /// How likely a condition is to hold, taking its chances as independent.
+    pub fn probability(&mut self, code: &Code) -> f64 {
+        match code {
+            Code::All(items) => items.iter().map(|item| self.probability(item)).product(),
+            Code::Any(items) => {
+                1.0 - items.iter().map(|item| 1.0 - self.probability(item)).product::<f64>()
+            }
+            Code::Operator(Operator::Not, operands) => 1.0 - self.probability(&operands[0]),
+            Code::Operator(Operator::Chance, operands) => {
+                self.number(&operands[0]).map_or(0.0, |chance| chance.clamp(0.0, 1.0))
+            }
+            _ => f64::from(self.holds(code)),
+        }
+    }
+
+    pub fn number(&mut self, code: &Code) -> Option<f64> {
+        match self.value(code)? {
+            Value::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    /// The actor, unless it is nobody. It may be gone.
+    pub fn actor(&mut self, code: &Code) -> Option<ActorId> {
+        match self.value(code)? {
+            Value::Actor(actor) => actor,
+            _ => None,
+        }
+    }
+
+    pub fn tag(&mut self, code: &Code) -> Option<TagIndex> {
+        match self.value(code)? {
+            Value::Tag(tag) => Some(tag),
+            _ => None,
+        }
+    }
+
+    pub fn command(&mut self, code: &Code) -> Option<CommandIndex> {
+        match self.value(code)? {
+            Value::Command(command) => Some(command),
+            _ => None,
+        }
+    }
+
+    pub fn attribute_name(&mut self, code: &Code) -> Option<AttributeIndex> {
+        match code {
+            Code::AttributeName(attribute) => Some(*attribute),
+            _ => match self.value(code)? {
+                Value::Text(name) => self.pack.attribute(name.as_str()),
+                _ => None,
+            },
+        }
+    }
+
+    pub fn location(&mut self, code: &Code) -> Option<Location> {
+        match self.typed(code, Type::Location)? {
+            Value::Location(at) => Some(at),
+            _ => None,
+        }
+    }
+
+    /// Of length one.
+    pub fn direction(&mut self, code: &Code) -> Option<Location> {
+        match self.typed(code, Type::Direction)? {
+            Value::Direction(toward) => toward.normalized(),
+            _ => None,
+        }
+    }
+
+    pub fn target(&mut self, code: &Code) -> Option<Target> {
+        match self.value(code)? {
+            Value::Actor(actor) => Some(actor.map_or(Target::None, Target::Actor)),
+            Value::Location(at) => Some(Target::Location(at)),
+            Value::Direction(toward) => Some(Target::Direction(toward)),
+            _ => None,
+        }
+    }
+
+    /// An actor with a body stays an actor, so that the host can track it.
+    pub fn goal(&mut self, code: &Code) -> Option<Goal> {
+        match self.value(code)? {
+            Value::Actor(actor) => self.body_of(actor?).map(Goal::Actor),
+            Value::Location(at) => Some(Goal::Location(at)),
+            _ => None,
+        }
+    }
+
+    pub fn typed(&mut self, code: &Code, wanted: Type) -> Option<Value> {
+        let value = self.value(code)?;
+        self.convert(value, wanted)
+    }
+
+    /// The value as the type `wanted`, if it can stand for one.
+    pub fn convert(&self, value: Value, wanted: Type) -> Option<Value> {
+        let toward = |at: Location| Some(Value::Direction(at - self.position(self.unit?)?));
+        match (wanted, &value) {
+            (_, Value::Number(number)) if !number.is_finite() => None,
+            (_, Value::Location(at) | Value::Direction(at)) if !at.is_finite() => None,
+            (Type::Location, Value::Actor(actor)) => self.position((*actor)?).map(Value::Location),
+            (Type::Direction, Value::Actor(actor)) => toward(self.position((*actor)?)?),
+            (Type::Direction, Value::Location(at)) => toward(*at),
+            (Type::Actors, Value::Actor(actor)) => {
+                Some(Value::Actors(actor.iter().copied().collect()))
+            }
+            (Type::Any, _)
+            | (Type::Number, Value::Number(_))
+            | (Type::Bool, Value::Bool(_))
+            | (Type::Text, Value::Text(_))
+            | (Type::Tag, Value::Tag(_))
+            | (Type::Location | Type::Target, Value::Location(_))
+            | (Type::Direction | Type::Target, Value::Direction(_))
+            | (Type::Actor | Type::Target, Value::Actor(_))
+            | (Type::Actors, Value::Actors(_))
+            | (Type::Command, Value::Command(_))
+            | (Type::Kind, Value::Kind(_)) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn value(&mut self, code: &Code) -> Option<Value> {
+        self.scratch.burn()?;
+        let holds = match code {
+            Code::Broken | Code::AttributeName(_) | Code::EntryName(_) => return None,
+            Code::Const(value) => return Some(value.clone()),
+            Code::Var(slot) => return self.frame.variables.get(*slot)?.clone(),
+            Code::Attribute(actor, attribute) => {
+                let actor = self.actor(actor)?;
+                return self.attribute(actor, *attribute).map(Value::Number);
+            }
+            Code::Blackboard(actor, entry) => {
+                let written =
+                    self.state_of(actor)?.blackboard.iter().find(|(held, _)| held == entry);
+                return match written {
+                    Some((_, value)) => Some(value.clone()),
+                    None => self.value(&self.pack.entries[*entry].initial),
+                };
+            }
+            Code::Actors(_) | Code::Find(_) => return self.actors_value(code),
+            Code::Operator(operator, operands) => return self.operate(*operator, operands, code),
+            Code::HasTag(actor, tag) => {
+                self.actor(actor).is_some_and(|actor| self.has_tag(actor, *tag))
+            }
+            Code::Compare(left, comparison, right) => match (self.number(left), self.number(right))
+            {
+                (Some(left), Some(right)) => comparison.holds(left, right),
+                _ => false,
+            },
+            Code::All(items) => items.iter().all(|item| self.holds(item)),
+            Code::Any(items) => items.iter().any(|item| self.holds(item)),
+            Code::Declared(index, arguments) => self.declared_condition(*index, arguments)?,
+        };
+        Some(Value::Bool(holds))
+    }
+
+    /// The values of a declared action's or condition's arguments.
+    pub fn arguments(
+        &mut self,
+        index: ActionIndex,
+        given: &[Option<Code>],
+    ) -> Option<Vec<Option<Value>>> {
+        let declared = self.pack.actions[index].declared.arguments.values();
+        let values = given.iter().zip(declared).map(|(code, argument)| match code {
+            Some(code) => self.typed(code, argument.takes).map(Some),
+            None => Some(None),
+        });
+        values.collect()
+    }
+
+    fn declared_condition(&mut self, index: ActionIndex, given: &[Option<Code>]) -> Option<bool> {
+        let (pack, values) = (self.pack, self.arguments(index, given)?);
+        let (id, def) = (pack.actions.name(index), &pack.actions[index]);
+        if self.host.implements(id) {
+            let arguments = Arguments { declared: &def.declared, values: &values };
+            return Some(self.host.condition(id, self.unit, arguments));
+        }
+        if self.stand_in_depth == STAND_IN_DEPTH {
+            self.scratch.fuel = 0;
+            return None;
+        }
+        let frame = Frame { variables: values, ..Frame::new(self.frame.target, self.frame.issuer) };
+        let mut inner = self.within(&frame);
+        inner.stand_in_depth += 1;
+        Some(inner.holds(&def.result))
+    }
+}

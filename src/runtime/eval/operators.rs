@@ -1,0 +1,113 @@
+//! What each operator works out to.
+
+use super::Eval;
+use crate::model::catalog::Builtin;
+use crate::model::{Location, Operator, Type};
+use crate::runtime::Value;
+use crate::runtime::program::Code;
+
+impl Eval<'_> {
+    pub(super) fn operate(
+        &mut self,
+        operator: Operator,
+        operands: &[Code],
+        whole: &Code,
+    ) -> Option<Value> {
+        use Operator::*;
+        let frame = self.frame;
+        let (a, b) = (operands.first(), operands.get(1));
+        let actor = match operator {
+            Unit => self.unit,
+            Target => return Some(frame.target.into()),
+            Issuer => frame.issuer,
+            Candidate => self.candidate,
+            EventSource => frame.event.and_then(|event| event.source),
+            EventTarget => frame.event.and_then(|event| event.target),
+            SquadOf => self.state_of(a?).and_then(|actor| actor.squad),
+            TeamOf => self.state_of(a?).and_then(|actor| actor.team),
+            LeaderOf => self.state_of(a?).and_then(|actor| actor.group.as_ref()?.leader()),
+            IssuerOf => self.state_of(a?).and_then(|actor| actor.doing?.issuer),
+            TargetOf => self.state_of(a?).and_then(|actor| actor.doing?.target.actor()),
+            First => self.over_actors(a?, |_, actors| Some(actors.first().copied()))?,
+            Best => self.over_actors(a?, |this, actors| Some(this.best(actors, b?)))?,
+            Members => return self.actors_value(whole),
+            Position => return self.location(a?).map(Value::Location),
+            Offset => {
+                let at = self.location(a?)?;
+                let by = Location::new(self.number(b?)?, self.number(operands.get(2)?)?);
+                return self.convert(Value::Location(at + by), Type::Location);
+            }
+            OrderSucceeded | OrderFailed | OrderCancelled | OrderDisplaced | Not | Chance
+            | Exists | IsIdle | IsDoing | IsKind | Same | CanUse => {
+                return Some(Value::Bool(self.test(operator, a, b).unwrap_or(false)));
+            }
+            EventMagnitude | Negate | Add | Subtract | Multiply | Divide | Min | Max | Clamp
+            | Random | Distance | Count | Sum => {
+                let number = self.calculate(operator, operands)?;
+                return number.is_finite().then_some(Value::Number(number));
+            }
+        };
+        Some(Value::Actor(actor))
+    }
+
+    fn test(&mut self, operator: Operator, a: Option<&Code>, b: Option<&Code>) -> Option<bool> {
+        Some(match operator {
+            Operator::Not => !self.holds(a?),
+            Operator::Chance => self.number(a?)? > self.roll(),
+            Operator::Exists => self.state_of(a?).is_some(),
+            Operator::IsIdle => self.state_of(a?)?.doing.is_none(),
+            Operator::IsDoing => {
+                let actor = self.state_of(a?)?;
+                let default = actor.kind.and_then(|kind| self.pack.kinds[kind].default_command);
+                actor.doing.map(|doing| doing.command).or(default)? == self.command(b?)?
+            }
+            Operator::IsKind => Value::Kind(self.state_of(a?)?.kind?) == self.value(b?)?,
+            Operator::Same => self.value(a?)? == self.value(b?)?,
+            Operator::CanUse => {
+                let (ability, unit) = (self.tag(a?)?, self.unit?);
+                if self.host.implements(Builtin::UseAbility.id()) {
+                    self.host.can_use(unit, ability)
+                } else {
+                    self.ready_ability(unit, ability).is_some()
+                }
+            }
+            ending => self.frame.ending == Some(ending),
+        })
+    }
+
+    fn calculate(&mut self, operator: Operator, operands: &[Code]) -> Option<f64> {
+        use Operator::*;
+        let (a, b) = (operands.first(), operands.get(1));
+        match operator {
+            EventMagnitude => return Some(self.frame.event.map_or(0.0, |event| event.magnitude)),
+            Negate => return Some(-self.number(a?)?),
+            Distance => return Some(self.location(a?)?.distance(self.location(b?)?)),
+            Count => return self.over_actors(a?, |_, actors| Some(actors.len() as f64)),
+            Sum => {
+                return self.over_actors(a?, |this, actors| {
+                    actors
+                        .iter()
+                        .try_fold(0.0, |sum, &actor| Some(sum + this.number_for(actor, b?)?))
+                });
+            }
+            _ => {}
+        }
+        let (a, b) = (self.number(a?)?, self.number(b?)?);
+        Some(match operator {
+            Add => a + b,
+            Subtract => a - b,
+            Multiply => a * b,
+            Divide => a / b,
+            Min => a.min(b),
+            Max => a.max(b),
+            Clamp => a.max(b).min(self.number(operands.get(2)?)?),
+            Random => a + (b - a) * self.roll(),
+            _ => return None,
+        })
+    }
+
+    /// A query takes the middle roll.
+    fn roll(&mut self) -> f64 {
+        self.dice.as_mut().map_or(0.5, |dice| dice.roll())
+    }
+}
