@@ -8,6 +8,9 @@ use crate::model::{Problem, counted};
 use crate::project::Folder;
 use crate::project::ron_text::{Tokens, line_at};
 
+/// Nobody reads more, and finding each place takes a pass over the file.
+const SHOWN_PER_FILE: usize = 100;
+
 /// Prints to standard error.
 pub fn print(folder: &Folder, problems: &[Problem]) {
     let mut out = io::stderr().lock();
@@ -17,7 +20,8 @@ pub fn print(folder: &Folder, problems: &[Problem]) {
         let source = &of_one_file[0].place.source;
         let (text, path) = (folder.text(source), folder.root().join(source.path()));
         let tokens = Tokens::new(text);
-        for problem in of_one_file {
+        let (shown, rest) = of_one_file.split_at(of_one_file.len().min(SHOWN_PER_FILE));
+        for problem in shown {
             let span = tokens.locate(&problem.place.steps);
             let (number, line) = line_at(text, span.start);
             let marked = span.start - line.start..span.end.min(line.end) - line.start;
@@ -31,6 +35,9 @@ pub fn print(folder: &Folder, problems: &[Problem]) {
                 .element(snippet)
                 .element(Level::HELP.message(&problem.fix));
             _ = writeln!(out, "{}\n", renderer.render(&[group]));
+        }
+        if !rest.is_empty() {
+            _ = writeln!(out, "note: {} also has {}\n", path.display(), tally(rest));
         }
     }
 }

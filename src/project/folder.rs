@@ -136,8 +136,10 @@ impl Folder {
             text.as_ref().map_or_else(|| if is_recased() { 0 } else { 2 }, |_| 1)
         });
 
-        let new_icons =
-            project.icon_files.iter().filter(|(path, _)| !self.root.join(path).exists());
+        let new_icons = project.icon_files.iter().filter(|&(path, file)| {
+            let is_replaced = self.saved.icon_files.get(path).is_some_and(|saved| saved != file);
+            is_replaced || !self.root.join(path).exists()
+        });
         let mut changes: Vec<Change> =
             new_icons.map(|(path, file)| (path.clone(), Some(file.bytes.clone()))).collect();
         changes.extend(

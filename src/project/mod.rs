@@ -14,6 +14,8 @@ mod rename;
 pub mod ron_text;
 pub mod samples;
 mod stage;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use assets::Project;

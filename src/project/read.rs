@@ -96,7 +96,9 @@ impl Project {
         match source {
             Source::Settings => {
                 let settings: Arc<crate::model::Settings> = shared(text)?;
-                if Tokens::new(text).top_field("format").is_none() || settings.format == 0 {
+                if Tokens::new(text).top_field("format").is_none()
+                    || !(1..=crate::model::FORMAT).contains(&settings.format)
+                {
                     return Err(Fault::new(
                         0,
                         "the project has no valid `format`",

@@ -29,6 +29,11 @@ pub fn load(name: &str) -> Project {
             }
         }
     }
+    for path in project.icon_paths() {
+        if let Some(file) = PROJECTS.get_file(format!("{name}/{path}")) {
+            project.icon_files.insert(path, super::icons::IconFile::new(file.contents().to_vec()));
+        }
+    }
     project
 }
 

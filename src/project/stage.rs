@@ -218,11 +218,15 @@ impl Stager<'_> {
         let kind = self.compiler.kind_index(&actor.kind, &place.field("kind"));
         let is_bodiless = kind.is_some_and(|kind| self.pack.kinds[kind].is_bodiless);
         let at = actor.at.filter(|_| !is_bodiless);
+        // An object may lie in a wall, as ore does, and is worked on from beside it.
+        let is_unit = kind.is_some_and(|kind| self.pack.kinds[kind].default_command.is_some());
         let fault = match (at, map) {
             (None, _) if !is_bodiless && kind.is_some() => Some("has no place".to_owned()),
             (Some(at), Some(map)) => match map.tile_at(at) {
                 None => Some(format!("is off the map, at {at}")),
-                Some(tile) => (tile != GROUND).then(|| format!("is inside a wall, at {at}")),
+                Some(tile) => {
+                    (is_unit && tile != GROUND).then(|| format!("is inside a wall, at {at}"))
+                }
             },
             _ => None,
         };

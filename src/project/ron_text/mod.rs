@@ -42,7 +42,7 @@ impl Fault {
 /// that is neither comes with its fault, so that the place can be shown.
 pub fn decode(bytes: &[u8]) -> (String, Option<Fault>) {
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
-    let text = text.replace("\r\n", "\n");
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let damage = text.find('\0').or(text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_damaged));
     let fault =
         damage.map(|offset| Fault::new(offset, "this is not UTF-8 text", "save the file as UTF-8"));
@@ -141,6 +141,12 @@ fn explain(text: &str, error: ron::error::SpannedError) -> Fault {
         }
         Eof => Fault::new(end, "the file ends too early", "close every bracket and quote"),
         Message(message) => Fault::new(offset, message, "correct or remove this value"),
+        // Word processors and input methods put in look-alikes that are hard to see.
+        _ if let Some(mark) = text[offset..].chars().next().filter(is_foreign_mark) => Fault::new(
+            offset,
+            format!("`{mark}` (U+{:04X}) can stand only inside a string", u32::from(mark)),
+            "type a plain space, quote, colon, comma or bracket in its place",
+        ),
         other => {
             let message = other.to_string();
             let mut letters = message.chars();
@@ -152,6 +158,10 @@ fn explain(text: &str, error: ron::error::SpannedError) -> Fault {
             )
         }
     }
+}
+
+fn is_foreign_mark(mark: &char) -> bool {
+    !mark.is_ascii() && !mark.is_alphanumeric()
 }
 
 /// The line that a byte is in: its number from 1, and its range without the line end.
