@@ -1,0 +1,165 @@
+//! What `check` says of broken projects.
+
+use crate::support::{Answer, Project};
+
+#[track_caller]
+fn error(asset: &str, text: &str) -> Answer {
+    Project::new().with(asset, text).call("check p").exits(1)
+}
+
+#[track_caller]
+fn warning(project: Project) -> Answer {
+    project.call("check p").exits(0).says("1 warning")
+}
+
+fn nested_states(depth: usize) -> String {
+    let opened: String =
+        (0..depth).map(|level| format!(r#"(name: "{level}", children: ["#)).collect();
+    format!("StateTree(root: {opened}{})", "])".repeat(depth))
+}
+
+#[test]
+fn the_fixture_is_clean() {
+    assert_eq!(Project::new().call("check p").exits(0).says("no problems").err, "");
+}
+
+#[test]
+fn an_unknown_name_has_its_place_and_a_suggestion() {
+    for (line, column, meant) in [
+        ("polcy: Instant", 1, "policy"),
+        ("policy: Instnat", 9, "Instant"),
+        (r#"parent: "bas""#, 9, "base"),
+        (r#"name: "冲锋", runs: StateTree("wakl")"#, 19, "walk"),
+        (r#"requires: (unit_has: ["Alive", "Timd"])"#, 32, "Timid"),
+        (r#"parent: "base", also_requires: (unit_has: ["Timd"])"#, 44, "Timid"),
+        (r#"fails_when: Not(Chance(Attribute(Unit, "helth")))"#, 40, "health"),
+        (r#"on_end: [(action: "sey")]"#, 19, "say"),
+        (r#"on_end: [(action: "remove", with: {"actr": Unit})]"#, 36, "actor"),
+        (r#"icons: (normal: Builtin("atack"))"#, 17, "attack"),
+    ] {
+        error("commands/c", &format!("Command(\n{line},\nendless: true)"))
+            .says(&format!("p/commands/c.ron:2:{column}\n"))
+            .says(&format!("did you mean \"{meant}\"?"))
+            .says("has 1 error\n");
+    }
+}
+
+#[test]
+fn a_value_that_cannot_be_meant_is_an_error() {
+    for (fields, words) in [
+        (r#"parameters: {"a": Number(NaN)}"#, "not a finite number"),
+        (r#"parameters: {"a": Number(1e999)}"#, "not a finite number"),
+        (r#"parameters: {"a": Unit, "a": Unit}"#, "given twice"),
+        (r#"name: "a", name: "b""#, "given twice"),
+        ("name: “a”", "U+201C"),
+        ("name：\"a\"", "U+FF1A"),
+        ("name:\u{a0}\"a\"", "U+00A0"),
+        ("fails_when: Number(1)", "expected a condition"),
+        (r#"fails_when: Exists(Actor("a"))"#, "only a scenario"),
+        (r#"policy: Instant, runs: StateTree("walk")"#, "cannot run a tree"),
+        (r#"runs: BehaviorTree("walk")"#, "is a state tree"),
+        ("on_start: [$wait(1)]", "only instant actions"),
+        (r#"on_start: [(action: "say")]"#, "needs the argument"),
+        (r#"parent: "pause", parameters: {"seconds": Always}"#, "a number in the tree"),
+        (r#"icons: (normal: File("../a.png"))"#, "inside the project"),
+        (r#"icons: (normal: File("/a.png"))"#, "inside the project"),
+        (r#"icons: (normal: File("icons/a.png"))"#, "missing"),
+    ] {
+        error("commands/c", &format!("Command({fields})")).says("p/commands/c.ron:1:").says(words);
+    }
+}
+
+#[test]
+fn a_scenario_is_checked_too() {
+    for (old, new, words) in [
+        (r#"unit: "a""#, r#"unit: "z""#, r#"no actor "z""#),
+        (r#""lunge""#, r#""base""#, "is a template"),
+        (r#""heap", kind"#, r#""a", kind"#, "more than one"),
+        ("(0, 0)", "(0, 4)", "inside a wall"),
+        ("(4, 2)", "(40, 2)", "off the map"),
+        ("(2.0, Orders", "(2.1, Orders", "after the scenario's end"),
+    ] {
+        let answer = Project::new().edit("scenarios/demo", old, new).call("check p");
+        answer.exits(1).says("p/scenarios/demo.ron:").says(words);
+    }
+}
+
+#[test]
+fn a_broken_file_is_reported_once_and_the_rest_is_still_checked() {
+    let project = Project::new().with("commands/base", "Command(").with("tags", "");
+    let answer = project.edit("tasks/dig", "toil", "soil").call("check p").exits(1);
+    answer.says("base.ron:1:9").says("the file is empty").says("\"soil\"").says("has 3 errors");
+}
+
+#[test]
+fn an_inherited_fault_is_reported_where_it_can_be_fixed() {
+    let answer = Project::new().edit("commands/base", "Alive", "Alife").call("check p");
+    answer.exits(1).says("base.ron:1:").says("has 1 error\n");
+}
+
+#[test]
+fn cycles_are_named() {
+    error("commands/base", r#"Command(parent: "lunge")"#).says("base → lunge → pause → base");
+    error("trees/t", r#"StateTree(root: (name: "R", link: (tree: "t")))"#).says("t → t");
+}
+
+#[test]
+fn ids_must_work_on_every_system() {
+    error("commands/say me.", "Command(endless: true)").says("cannot be an id");
+    error("actions/wait", "Action()").says("cannot be an id");
+    if cfg!(target_os = "linux") {
+        error("commands/WALK", "Command(endless: true)").says("ids ignore case");
+        error("commands/nul", "Command(endless: true)").says("Windows");
+    }
+}
+
+#[test]
+fn each_limit_is_named() {
+    Project::new().with("trees/t", &nested_states(64)).call("check p").exits(0);
+    for depth in [65, 100_000] {
+        error("trees/t", &nested_states(depth)).says("limit of 64");
+        let deep = format!("{}Never{}", "Not(".repeat(depth - 1), ")".repeat(depth - 1));
+        error("commands/c", &format!("Command(fails_when: {deep})")).says("limit of 64");
+    }
+    let children: String = (0..20_000).map(|name| format!("(name: \"{name}\"),\n")).collect();
+    let wide = format!(r#"StateTree(root: (name: "R", children: [{children}]))"#);
+    assert!(error("trees/t", &wide).says("limit of 20000").err.len() < 50_000);
+    error("maps/m", &format!(r#"Map(rows: ["{}"])"#, ".".repeat(4097))).says("limit of 4096");
+
+    let heirs = (0..64).fold(Project::new(), |project, level| {
+        let parent = if level == 0 { "idle".to_owned() } else { (level - 1).to_string() };
+        project.with(&format!("commands/{level}"), &format!(r#"Command(parent: "{parent}")"#))
+    });
+    heirs.call("check p").exits(1).says("63.ron").says("has 1 error\n");
+
+    let chain = (0..17).fold(Project::new(), |project, level| {
+        let link =
+            if level == 0 { String::new() } else { format!(r#"link: (tree: "{}")"#, level - 1) };
+        project.with(&format!("trees/{level}"), &format!(r#"StateTree(root: (name: "R", {link}))"#))
+    });
+    chain.call("check p").exits(1).says("limit of 16");
+
+    let project = Project::new();
+    std::fs::File::create(project.path("p/maps/m.ron")).unwrap().set_len((64 << 20) + 1).unwrap();
+    project.call("check p").exits(1).says("limit of 64 MiB");
+}
+
+#[test]
+fn a_brain_must_not_do_and_a_command_should_not_decide() {
+    let doer = Project::new().edit("actors/trooper", "receivers", r#"brain: "walk", receivers"#);
+    doer.call("check p").exits(1).says("p/trees/walk.ron:4:").says("only decides");
+    let decider = r#"BehaviorTree(root: (id: 0, node: Action((action: "cancel_order"))))"#;
+    warning(Project::new().with_tree("t", decider)).says("gives orders");
+}
+
+#[test]
+fn what_cannot_work_as_meant_is_a_warning() {
+    let with = |asset: &str, text: &str| warning(Project::new().with(asset, text));
+    with("trees/walk.layout", r#"Layout(nodes: {"Walk": (0, 0), "Walk": (1, 1)})"#)
+        .says("given twice");
+    with("commands/c", "Command()").says("no way to end");
+    with("commands/c", r#"Command(parent: "pause", requires: (unit_lacks: ["alive"]))"#)
+        .says("can never be given");
+    with("trees/t", r#"StateTree(root: (name: "R", children: [(name: "A"), (name: "B")]))"#)
+        .says("nothing leads to the state \"B\"");
+}

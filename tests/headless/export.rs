@@ -1,0 +1,175 @@
+//! What a pack holds, and what exporting does to its folder.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use adjutant::{EventKind, LoadError, Pack, Target, Way};
+
+use crate::game::{A, Match};
+use crate::support::{Project, files_in};
+
+#[track_caller]
+fn export(project: &Project) -> BTreeMap<String, Vec<u8>> {
+    project.call("export p --out pack").exits(0);
+    files_in(&project.path("pack"))
+}
+
+fn text(files: &BTreeMap<String, Vec<u8>>, file: &str) -> String {
+    String::from_utf8(files[file].clone()).unwrap()
+}
+
+#[test]
+fn a_pack_is_flat_and_holds_nothing_of_the_editors() {
+    let files = export(
+        &Project::new()
+            .edit("commands/pause", "name:", r#"notes: "SECRET", hotkey: "P", name:"#)
+            .edit(
+                "trees/walk",
+                "root: (",
+                r#"notes: "SECRET", loose: [(name: "SECRET")], root: (notes: "SECRET","#,
+            )
+            .edit("project", "name:", r#"notes: "SECRET", name:"#)
+            .with("actors/stone", r#"ActorKind(notes: "SECRET")"#)
+            .with("trees/walk.layout", r#"Layout(nodes: {"SECRET": (0, 0)})"#),
+    );
+    for (file, bytes) in &files {
+        assert!(!String::from_utf8_lossy(bytes).contains("SECRET"), "{file}");
+        assert!(!file.starts_with("scenarios") && !file.starts_with("maps"), "{file}");
+    }
+    let lunge = text(&files, "commands/lunge.ron");
+    assert!(lunge.contains("Held.Stunned") && !lunge.contains("parent"), "{lunge}");
+    assert!(lunge.contains("hotkey: None") && lunge.contains("template: false"), "{lunge}");
+    let texts: BTreeMap<String, String> = ron::from_str(&text(&files, "texts.ron")).unwrap();
+    assert_eq!(texts["commands.lunge.refuses"], "No!");
+}
+
+#[test]
+fn a_missing_icon_is_derived_and_a_new_normal_one_drops_the_inherited() {
+    let own = r#"icons: (normal: Builtin("wait"), pressed: File("icons/own.png")), name:"#;
+    let project = Project::new()
+        .edit("commands/pause", "name:", own)
+        .with("commands/c", r#"Command(parent: "pause", icons: (normal: Builtin("wait")))"#);
+    let image = image::RgbaImage::from_pixel(3, 2, image::Rgba([1, 2, 3, 4]));
+    fs::create_dir(project.path("p/icons")).unwrap();
+    image.save(project.path("p/icons/own.png")).unwrap();
+    let files = export(&project);
+    let icon = |name: &str| {
+        image::load_from_memory(&files[&format!("icons/{name}.png")]).unwrap().into_rgba8()
+    };
+    assert_eq!(icon("lunge.pressed"), image);
+    assert_ne!(icon("c.pressed"), image);
+    for look in ["c.hovered", "c.pressed", "c.disabled"] {
+        assert!(icon(look) != icon("c.normal"), "{look}");
+    }
+}
+
+#[test]
+fn plain_ron_reads_the_deepest_tree_and_it_runs() {
+    // The forms that cost `ron` the most for each level.
+    let all = format!("{}Always{}", "All([".repeat(63), "])".repeat(63));
+    let asked = format!("{}Always{}", r#"Declared("ask", {"it": "#.repeat(63), "})".repeat(63));
+    let find =
+        format!("{}Unit{}", "First(Find(radius: Number(9), around: ".repeat(31), "))".repeat(31));
+    let leaf = format!(
+        r#"(name: "Leaf", enter_when: {all}, actions: [(action: "say", with: {{"text": Text("x"), "actor": {find}}})],
+            transitions: [(on: Succeeded, to: Succeed)])"#
+    );
+    let states =
+        (0..63).fold(leaf, |inner, level| format!(r#"(name: "{level}", children: [{inner}])"#));
+    let leaf = format!(
+        r#"(id: 99, node: Action((action: "face", with: {{"toward": Unit}}, when: {asked})))"#
+    );
+    let nodes =
+        (0..63).fold(leaf, |inner, id| format!("(id: {id}, node: Invert, children: [{inner}])"));
+    let project = Project::new()
+        .with("actions/ask", r#"Action(form: Condition, arguments: {"it": (takes: Bool)})"#)
+        .with_tree("t", &format!("StateTree(root: {states})"))
+        .with_tree("u", &format!("BehaviorTree(root: {nodes})"))
+        .edit("commands/t", "runs", &format!("valid_target: {asked}, runs"));
+    for (file, bytes) in export(&project).iter().filter(|(file, _)| file.ends_with(".ron")) {
+        let value = ron::de::from_bytes::<ron::Value>(bytes);
+        assert!(value.is_ok(), "{file}: {value:?}");
+    }
+    let mut play = Match::new(Pack::load(project.path("pack")).unwrap(), 0);
+    play.give(A, Way::Issue, "t", Target::None);
+    assert_eq!(play.runtime.active_nodes(A).len(), 64);
+    play.tick(1);
+    assert_eq!(play.news(), ["t Started", "t Ended(Succeeded)"]);
+}
+
+#[test]
+fn the_same_project_gives_the_same_bytes() {
+    assert!(export(&Project::new()) == export(&Project::new()));
+}
+
+#[test]
+fn stale_files_go_and_foreign_ones_stay() {
+    let project = Project::new();
+    export(&project);
+    fs::write(project.path("pack/commands/mine.ron"), "mine").unwrap();
+    fs::remove_file(project.path("p/commands/haste.ron")).unwrap();
+    let files = export(&project);
+    assert!(files.keys().all(|file| !file.contains("haste")));
+    assert_eq!(text(&files, "commands/mine.ron"), "mine");
+
+    let project = project.with("commands/mine", "Command(endless: true)");
+    project.call("export p --out pack").exits(1).says("not written by an export");
+    assert!(files_in(&project.path("pack")) == files);
+}
+
+#[test]
+fn a_failed_export_leaves_the_previous_one_whole() {
+    let project = Project::new();
+    let before = export(&project);
+    let project = project.edit("commands/pause", "No!", "Nay").with("trees/zig", "StateTree(");
+    project.call("export p --out pack").exits(1);
+    assert!(files_in(&project.path("pack")) == before);
+
+    // A folder is in the way of one file, which comes after others that change.
+    let project = project.with("trees/zig", r#"StateTree(root: (name: "R"))"#);
+    fs::create_dir(project.path("pack/trees/zig.ron")).unwrap();
+    project.call("export p --out pack").exits(1);
+    assert!(files_in(&project.path("pack")) == before);
+}
+
+#[test]
+fn a_project_is_not_overwritten_by_its_own_pack() {
+    let project = Project::new();
+    let before = files_in(&project.path("p"));
+    project.call("export p --out p").exits(1);
+    assert_eq!(files_in(&project.path("p")), before);
+}
+
+#[test]
+fn a_damaged_or_newer_pack_does_not_load() {
+    let files = export(&Project::new());
+    let load = |file: &str, old: &str, new: &str| {
+        Pack::load_with(|asked| {
+            let found = text(&files, asked);
+            Ok(if asked == file { found.replacen(old, new, 1) } else { found }.into_bytes())
+        })
+    };
+    assert!(matches!(load("pack.ron", "format: 1", "format: 2"), Err(LoadError::NewerFormat(2))));
+    assert!(matches!(load("trees/hit.ron", "(1,", "(9,"), Err(LoadError::Invalid { .. })));
+    assert!(matches!(load("commands/hit.ron", "Alive", "Gone"), Err(LoadError::Invalid { .. })));
+}
+
+#[test]
+fn the_runtime_gives_the_key_of_a_text_even_from_an_arguments_default() {
+    let project = Project::new()
+        .with(
+            "actions/greet",
+            r#"Action(arguments: {"words": (takes: Text, default: Text("Hail"))},
+                stand_in: (effects: [(action: "say", with: {"text": Var("words")})]))"#,
+        )
+        .with("commands/c", r#"Command(policy: Instant, on_start: [(action: "greet"), $say(Ho)])"#);
+    let texts: BTreeMap<String, String> =
+        ron::from_str(&text(&export(&project), "texts.ron")).unwrap();
+    let mut play = Match::new(project.pack(), 0);
+    play.give(A, Way::Issue, "c", Target::None);
+    let translated = play.runtime.drain_events().filter_map(|event| match event.kind {
+        EventKind::Said(words) => texts.get(words.key()),
+        _ => None,
+    });
+    assert_eq!(translated.collect::<Vec<_>>(), ["Hail", "Ho"]);
+}

@@ -1,0 +1,29 @@
+//! The projects that ship with Adjutant.
+
+use std::path::Path;
+
+use crate::support::call_in;
+
+fn assert_sound(project: &Path) {
+    assert_eq!(call_in(project, &["check", "."]).exits(0).err, "", "{}", project.display());
+    assert_eq!(call_in(project, &["test", "."]).exits(0).err, "", "{}", project.display());
+    let out = tempfile::TempDir::new().unwrap();
+    call_in(project, &["export", ".", "--out", out.path().to_str().unwrap()]).exits(0);
+    adjutant::Pack::load(out.path()).unwrap();
+}
+
+#[test]
+fn every_sample_has_no_warning_and_passes_its_scenarios() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("projects");
+    let entries = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let samples: Vec<_> = entries.filter(|path| path.is_dir()).collect();
+    assert!(!samples.is_empty());
+    samples.iter().for_each(|sample| assert_sound(sample));
+}
+
+#[test]
+#[ignore = "needs the drill project beside $ADJUTANT_CORPUS"]
+fn the_drill_has_no_warning_and_passes_its_scenarios() {
+    let corpus = std::env::var_os("ADJUTANT_CORPUS").expect("ADJUTANT_CORPUS is set");
+    assert_sound(&Path::new(&corpus).join("../drill"));
+}

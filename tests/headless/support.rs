@@ -1,0 +1,257 @@
+//! A copy of the fixture project to change, and the binary's answers as text.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value as Json;
+use tempfile::TempDir;
+
+/// Two enemies, four tiles apart.
+const DUEL: &str = r#"
+    (name: "a", kind: "trooper", at: (0, 0), team: "Red"),
+    (name: "b", kind: "trooper", at: (4, 0), team: "Blue"),"#;
+
+pub struct Project {
+    dir: TempDir,
+    actors: String,
+    scenario_fields: String,
+    expectations: Vec<String>,
+}
+
+impl Project {
+    pub fn new() -> Self {
+        let (actors, dir) = (DUEL.to_owned(), TempDir::new().unwrap());
+        let project =
+            Self { dir, actors, scenario_fields: String::new(), expectations: Vec::new() };
+        let fixture =
+            files_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/headless/fixture"));
+        fixture.iter().for_each(|(file, bytes)| project.write(file, bytes));
+        project
+    }
+
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.dir.path().join(file)
+    }
+
+    /// Writes a file of the project, which is the folder `p`.
+    pub fn write(&self, file: &str, bytes: impl AsRef<[u8]>) {
+        let path = self.path("p").join(file);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+
+    /// Adds `{asset}.ron`, in which `$say(words)` and `$wait(seconds)` stand for those calls.
+    pub fn with(self, asset: &str, text: &str) -> Self {
+        let text = expand(text, "$say(", r#"(action: "say", with: {"text": Text("?")})"#);
+        let text = expand(&text, "$wait(", r#"(action: "wait", with: {"seconds": Number(?)})"#);
+        self.write(&format!("{asset}.ron"), text);
+        self
+    }
+
+    pub fn edit(self, asset: &str, old: &str, new: &str) -> Self {
+        let text = fs::read_to_string(self.path(&format!("p/{asset}.ron"))).unwrap();
+        assert!(text.contains(old), "{asset} has no {old}");
+        self.with(asset, &text.replacen(old, new, 1))
+    }
+
+    /// Adds a tree, and a command of the same id that runs it.
+    pub fn with_tree(self, id: &str, tree: &str) -> Self {
+        let kind = tree.split('(').next().unwrap().trim();
+        let command = format!(r#"Command(endless: true, runs: {kind}("{id}"))"#);
+        self.with(&format!("trees/{id}"), tree).with(&format!("commands/{id}"), &command)
+    }
+
+    /// Replaces the two troopers. Each is `name kind x,y`, then any further fields.
+    pub fn actors(mut self, actors: &[&str]) -> Self {
+        let placed = actors.iter().map(|actor| {
+            let [name, kind, at, more] = words(actor);
+            format!(r#"(name: "{name}", kind: "{kind}", at: ({at}), {more}),"#)
+        });
+        self.actors = placed.collect();
+        self
+    }
+
+    pub fn scenario_fields(mut self, fields: &str) -> Self {
+        fields.clone_into(&mut self.scenario_fields);
+        self
+    }
+
+    pub fn holds(mut self, seconds: f64, condition: &str) -> Self {
+        self.expectations.push(format!("({seconds}, Holds({condition})),"));
+        self
+    }
+
+    pub fn stands_at(self, seconds: f64, actor: &str, at: &str) -> Self {
+        let distance = format!(r#"Distance(Actor("{actor}"), Location({at}))"#);
+        self.holds(seconds, &format!("Compare({distance}, Below, Number(0.01))"))
+    }
+
+    pub fn has(self, seconds: f64, actor: &str, attribute: &str, value: f64) -> Self {
+        let held = format!(r#"Attribute(Actor("{actor}"), "{attribute}")"#);
+        self.holds(seconds, &format!("Compare({held}, Equal, Number({value}))"))
+    }
+
+    /// Plays four seconds, in which every expectation must hold. See [`step`] for the script.
+    #[track_caller]
+    pub fn play(&self, script: &[&str]) -> Trace {
+        let (fields, actors) = (&self.scenario_fields, &self.actors);
+        let script: String = script.iter().map(|line| step(line)).collect();
+        let scenario = format!(
+            "Scenario(map: \"field\", seconds: 4, {fields}\nactors: [{actors}],\nscript: [{script}],\nexpect: [{}])",
+            self.expectations.join("\n")
+        );
+        self.write("scenarios/s.ron", scenario);
+        let out = self.call("run p s --trace -").exits(0).out;
+        Trace(out.lines().map(|line| serde_json::from_str(line).unwrap()).collect())
+    }
+
+    /// Calls the binary from the folder that holds the project.
+    pub fn call(&self, arguments: &str) -> Answer {
+        call_in(self.dir.path(), &arguments.split_whitespace().collect::<Vec<_>>())
+    }
+
+    #[track_caller]
+    pub fn pack(&self) -> adjutant::Pack {
+        self.call("export p --out pack").exits(0);
+        adjutant::Pack::load(self.path("pack")).unwrap()
+    }
+}
+
+fn expand(text: &str, opener: &str, call: &str) -> String {
+    let mut parts = text.split(opener);
+    let first = parts.next().unwrap().to_owned();
+    parts.fold(first, |text, part| {
+        let (argument, rest) = part.split_once(')').unwrap();
+        text + &call.replace('?', argument) + rest
+    })
+}
+
+/// The first words of a line, and then the rest of it.
+fn words<const N: usize>(line: &str) -> [&str; N] {
+    let mut words = line.splitn(N, ' ');
+    std::array::from_fn(|_| words.next().unwrap_or(""))
+}
+
+/// A step of a script from `seconds Verb actor what`, then any further fields. An order's
+/// further fields may start with `@name` or `x,y` for its target.
+fn step(line: &str) -> String {
+    let [seconds, verb, actor, what, more] = words(line);
+    let fields = match verb {
+        "Issue" | "Append" | "InsertFront" => {
+            let [target, rest] = words(more);
+            let more = match target.strip_prefix('@') {
+                Some(name) => format!(r#"target: Actor("{name}"), {rest}"#),
+                None if target.contains(',') => format!("target: Location({target}), {rest}"),
+                None => more.to_owned(),
+            };
+            format!(r#"unit: "{actor}", command: "{what}", {more}"#)
+        }
+        "Cancel" | "ClearQueue" => format!(r#"unit: "{actor}""#),
+        "Remove" => format!(r#"actor: "{actor}""#),
+        "AddTag" | "RemoveTag" => format!(r#"actor: "{actor}", tag: "{what}", {more}"#),
+        "SetAttribute" => format!(r#"actor: "{actor}", attribute: "{what}", to: {more}"#),
+        "SendEvent" => format!(r#"actor: "{actor}", event: "{what}", {more}"#),
+        "Post" => format!(r#"object: "{actor}", task: "{what}""#),
+        _ => panic!("{verb} is no step"),
+    };
+    format!("({seconds}, {verb}({fields})),\n")
+}
+
+pub fn call_in(folder: &Path, arguments: &[&str]) -> Answer {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_adjutant"));
+    let output = command.current_dir(folder).args(arguments).output().unwrap();
+    let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
+    // Paths in messages read the same on every system.
+    let err = text(output.stderr).replace('\\', "/");
+    Answer { status: output.status.code(), out: text(output.stdout), err }
+}
+
+pub struct Answer {
+    status: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Answer {
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "{}", self.err);
+        self
+    }
+
+    /// Either stream must hold the words.
+    #[track_caller]
+    pub fn says(self, words: &str) -> Self {
+        let all = format!("{}{}", self.out, self.err);
+        assert!(all.contains(words), "{words:?} is not in:\n{all}");
+        self
+    }
+}
+
+/// Every file under a folder, by its path from there.
+pub fn files_in(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    let mut files = BTreeMap::new();
+    for entry in folder.read_dir().unwrap().map(Result::unwrap) {
+        let name = entry.file_name().into_string().unwrap();
+        if entry.path().is_dir() {
+            let inner = files_in(&entry.path()).into_iter();
+            files.extend(inner.map(|(file, bytes)| (format!("{name}/{file}"), bytes)));
+        } else {
+            files.insert(name, fs::read(entry.path()).unwrap());
+        }
+    }
+    files
+}
+
+/// The lines of a trace. Its views give `tick: event, event; tick: event`.
+pub struct Trace(pub Vec<Json>);
+
+impl Trace {
+    pub fn events(&self, event: &str) -> Vec<&Json> {
+        self.0.iter().filter(|line| line["event"] == event).collect()
+    }
+
+    /// The life of a unit's orders, such as `0: walk started; 3: walk succeeded`.
+    pub fn orders(&self, unit: &str) -> String {
+        self.view(|line, text| {
+            let is_shown = text("unit") == unit && line.get("state").is_none();
+            let what = if text("event") == "ended" { text("result") } else { text("event") };
+            let words = format!("{} {what} {}", line["command"].as_str()?, text("reason"));
+            is_shown.then(|| words.trim_end().to_owned())
+        })
+    }
+
+    /// What trees did: `+State`, `-State`, what was said, and how orders ended.
+    pub fn story(&self) -> String {
+        self.view(|_, text| match text("event") {
+            "entered" => Some(format!("+{}", text("state"))),
+            "exited" => Some(format!("-{}", text("state"))),
+            "said" => Some(text("says").to_owned()),
+            "stalled" => Some(format!("stalled in {}/{}", text("tree"), text("node"))),
+            "ended" => Some(text("result").to_owned()),
+            _ => None,
+        })
+    }
+
+    pub fn claims(&self) -> String {
+        self.view(|line, text| {
+            line.get("task").map(|_| ["unit", "event", "object"].map(text).join(" "))
+        })
+    }
+
+    fn view<'a>(
+        &'a self,
+        show: impl Fn(&'a Json, &dyn Fn(&str) -> &'a str) -> Option<String>,
+    ) -> String {
+        let mut ticks: BTreeMap<u64, Vec<String>> = BTreeMap::new();
+        for line in &self.0 {
+            if let Some(words) = show(line, &|key| line[key].as_str().unwrap_or("")) {
+                ticks.entry(line["tick"].as_u64().unwrap()).or_default().push(words);
+            }
+        }
+        let ticks = ticks.iter().map(|(tick, events)| format!("{tick}: {}", events.join(", ")));
+        ticks.collect::<Vec<_>>().join("; ")
+    }
+}
