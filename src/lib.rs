@@ -8,6 +8,9 @@
 #[doc(hidden)]
 pub mod cli;
 pub mod colony;
+#[cfg(feature = "editor")]
+#[doc(hidden)]
+pub mod editor;
 pub mod grid;
 mod model;
 #[cfg(feature = "cli")]

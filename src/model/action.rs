@@ -26,18 +26,6 @@ pub struct ActionCall {
     pub background: bool,
 }
 
-impl ActionCall {
-    /// A call with a starting value for each argument that needs one.
-    pub fn starter(id: &str, action: &Action) -> Self {
-        let needed = action.arguments.iter().filter(|(_, argument)| argument.is_required());
-        Self {
-            action: id.into(),
-            with: needed.map(|(name, argument)| (name, argument.takes.starter())).collect(),
-            ..Self::default()
-        }
-    }
-}
-
 /// An entry in the catalog: a built-in action, or an action or condition of the game's own.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

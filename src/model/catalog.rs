@@ -63,12 +63,6 @@ impl Builtin {
         self.action().arguments.contains_key("command")
     }
 
-    /// Whether only a host can carry it out.
-    pub fn needs_host(self) -> bool {
-        use Builtin::*;
-        matches!(self, MoveTo | Follow | Flee | Wander | Face | Dash)
-    }
-
     /// The runtime reads arguments by position, in the order given here.
     fn declare(self) -> Entry {
         use Role::{Decides, Does, Neither};

@@ -5,6 +5,7 @@
 mod action;
 mod actor_kind;
 mod behavior;
+mod cast;
 pub mod catalog;
 mod choice;
 mod command;

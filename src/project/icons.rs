@@ -28,6 +28,12 @@ pub struct IconFile {
 }
 
 impl IconFile {
+    /// Reads an image from anywhere, to be copied into a project.
+    pub fn read(path: &std::path::Path) -> Result<Arc<Self>, String> {
+        let bytes = super::file_swap::read_file(path).map_err(|error| error.to_string())?;
+        decode(&bytes).map(|_| Self::new(bytes))
+    }
+
     pub fn new(bytes: Vec<u8>) -> Arc<Self> {
         Arc::new(Self { bytes, fault: OnceLock::new() })
     }

@@ -11,6 +11,7 @@ pub mod icons;
 mod inherit;
 mod read;
 mod rename;
+mod rename_parts;
 pub mod ron_text;
 pub mod samples;
 mod stage;
@@ -23,7 +24,7 @@ pub use check::{Checked, check};
 pub use export::export;
 pub use folder::Folder;
 pub use inherit::{ancestry, flatten};
-pub use stage::{Cue, Expected, Stage, StagedActor, StagedOrder};
+pub use stage::{Cue, Expected, Stage, StagedOrder};
 
 use std::io;
 use std::path::PathBuf;

@@ -1,0 +1,259 @@
+//! One frame of the window, and what its actions do.
+
+use std::path::Path;
+use std::time::Duration;
+
+use egui::{CentralPanel, Frame, Margin, Panel, Theme, Ui, ViewportCommand};
+
+use super::document::Document;
+use super::shell::{self, Arrangement, Dialog, Dock, Leaving, Next, PathPurpose, UiAction};
+use super::workspace::{Request, Workspace};
+use super::{fonts, theme};
+use crate::model::{AssetKind, IconState};
+use crate::project::{Folder, samples};
+
+const NOTICE_SECONDS: f64 = 6.0;
+/// After a pause in drawing, the sandbox does not try to catch up by more than this.
+const LONGEST_FRAME_SECONDS: f32 = 0.25;
+
+/// The editor, as an `eframe` app.
+pub struct Editor {
+    workspace: Workspace,
+    dock: Dock,
+    dialog: Option<Dialog>,
+    /// A message in the status bar, and the time at which it goes.
+    notice: Option<(String, f64)>,
+    title: String,
+    may_close: bool,
+}
+
+impl Editor {
+    /// An editor on the project in `folder`, or on a copy of the first sample.
+    pub fn new(ctx: &egui::Context, folder: Option<&Path>) -> Result<Self, String> {
+        Ok(Self::with_folder(
+            ctx,
+            folder.map(Folder::open).transpose().map_err(|error| error.to_string())?,
+        ))
+    }
+
+    pub(super) fn with_folder(ctx: &egui::Context, folder: Option<Folder>) -> Self {
+        fonts::install(ctx);
+        theme::install(ctx);
+        let document = folder.map_or_else(
+            || Document::unsaved_copy(samples::load(samples::FIRST)),
+            Document::in_folder,
+        );
+        Self {
+            workspace: Workspace::new(document),
+            dock: Dock::default(),
+            dialog: None,
+            notice: None,
+            title: String::new(),
+            may_close: false,
+        }
+    }
+
+    fn frame_ui(&mut self, ui: &mut Ui) {
+        let (ctx, workspace) = (&ui.ctx().clone(), &mut self.workspace);
+        workspace.document.follow_gesture(ctx);
+        if self.dialog.is_none() {
+            workspace.requests.extend(UiAction::pressed(ctx).into_iter().map(Request::Action));
+        }
+        if workspace.preview.is_playing {
+            workspace
+                .preview
+                .advance(ctx.input(|input| input.stable_dt).min(LONGEST_FRAME_SECONDS).into());
+            ctx.request_repaint();
+        }
+
+        let bar = Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(12, 0));
+        Panel::top("menus")
+            .frame(bar)
+            .exact_size(38.0)
+            .show(ui, |ui| shell::top_bar_ui(ui, workspace, self.dock.arrangement));
+        let notice = self.notice.as_ref().map(|(notice, _)| notice.as_str());
+        let status =
+            |ui: &mut Ui| ui.horizontal_centered(|ui| shell::status_bar_ui(ui, workspace, notice));
+        Panel::bottom("status").frame(bar).exact_size(26.0).show(ui, status);
+        CentralPanel::no_frame().show(ui, |ui| self.dock.ui(ui, workspace));
+
+        if let Some(next) = self.dialog.as_mut().map(|dialog| dialog.show(ctx, workspace)) {
+            self.go_on(ctx, next);
+        }
+        self.take_dropped_files(ctx);
+        let revision = self.workspace.document.revision();
+        for request in std::mem::take(&mut self.workspace.requests) {
+            self.grant(ctx, request);
+            ctx.request_repaint();
+        }
+        self.workspace.follow_focus();
+        self.workspace.preview.follow(&self.workspace.document);
+        if revision != self.workspace.document.revision() || !self.workspace.requests.is_empty() {
+            ctx.request_repaint();
+        }
+        self.update_window(ctx);
+    }
+
+    fn grant(&mut self, ctx: &egui::Context, request: Request) {
+        match request {
+            Request::Action(action) => match action.obstacle(&self.workspace) {
+                Some(why) => self.workspace.notify(why),
+                None => {
+                    let next = self.perform(ctx, action);
+                    self.go_on(ctx, next);
+                }
+            },
+            Request::Dialog(dialog) => self.dialog = Some(dialog),
+            Request::Show(pane) => self.dock.show(pane),
+            Request::ChangeTree(change) => self.dock.change_tree(&mut self.workspace, change),
+            Request::Notice(notice) => {
+                self.notice = Some((notice, ctx.input(|input| input.time) + NOTICE_SECONDS))
+            }
+        }
+    }
+
+    fn perform(&mut self, ctx: &egui::Context, action: UiAction) -> Next {
+        use UiAction::*;
+        let workspace = &mut self.workspace;
+        let dialog = match (action, workspace.focus.asset().cloned()) {
+            (Save, _) => return shell::save(workspace, None),
+            (Export, _) => return shell::export(workspace),
+            (NewProject, _) => Dialog::Unsaved(Leaving::ToNewProject),
+            (Open, _) => Dialog::Unsaved(Leaving::ToOpen),
+            (Reload, _) => Dialog::Unsaved(Leaving::ToReload),
+            (Quit, _) => Dialog::Unsaved(Leaving::ToQuit),
+            (SaveAs, _) => Dialog::path(PathPurpose::Save(None), String::new()),
+            (NewCommand, _) => Dialog::new_asset(AssetKind::Command),
+            (DeriveCommand, Some(asset)) => Dialog::derive(&asset),
+            (RenameAsset, Some(asset)) => Dialog::Rename(asset.clone(), asset.id),
+            (DeleteAsset, Some(asset)) => {
+                Dialog::Delete(asset.clone(), workspace.document.project().uses_of(&asset))
+            }
+            (Palette, _) => Dialog::Palette(Default::default()),
+            (Controls, _) => Dialog::Controls,
+            (About, _) => Dialog::Message {
+                title: format!("Adjutant {}", env!("CARGO_PKG_VERSION")),
+                text: format!(
+                    "{}\n\nLicensed under {}.",
+                    env!("CARGO_PKG_DESCRIPTION"),
+                    env!("CARGO_PKG_LICENSE")
+                ),
+            },
+            (action, asset) => {
+                match action {
+                    Undo | Redo => self.travel(ctx, action),
+                    DuplicateAsset => {
+                        asset.iter().for_each(|asset| shell::duplicate(workspace, asset))
+                    }
+                    Design => self.dock.arrangement = Arrangement::Design,
+                    Sandbox => self.dock.arrangement = Arrangement::Sandbox,
+                    ResetPanels => self.dock.reset_panels(),
+                    SwitchTheme => ctx.set_theme(if ctx.theme() == Theme::Dark {
+                        Theme::Light
+                    } else {
+                        Theme::Dark
+                    }),
+                    Restart => workspace.preview.restart(),
+                    PlayPause => workspace.preview.is_playing ^= true,
+                    Step => {
+                        workspace.preview.is_playing = false;
+                        workspace.preview.step();
+                    }
+                    _ => {}
+                }
+                return Next::Stay;
+            }
+        };
+        Next::Ask(dialog)
+    }
+
+    /// Undoes or redoes. A field that kept the keyboard would go on showing what was typed.
+    fn travel(&mut self, ctx: &egui::Context, action: UiAction) {
+        ctx.memory_mut(egui::Memory::stop_text_input);
+        let document = &mut self.workspace.document;
+        let notice = if action == UiAction::Undo {
+            let label = format!("Undone: {}", document.undo_label().unwrap_or_default());
+            document.undo();
+            label
+        } else {
+            let label = format!("Redone: {}", document.redo_label().unwrap_or_default());
+            document.redo();
+            label
+        };
+        self.workspace.notify(notice);
+    }
+
+    fn go_on(&mut self, ctx: &egui::Context, next: Next) {
+        match next {
+            Next::Stay => return,
+            Next::Close => self.dialog = None,
+            Next::Ask(dialog) => self.dialog = Some(dialog),
+            Next::Open(document) => {
+                (self.workspace, self.dialog) = (Workspace::new(*document), None);
+                self.dock.forget_project();
+            }
+            Next::Quit => {
+                (self.may_close, self.dialog) = (true, None);
+                ctx.send_viewport_cmd(ViewportCommand::Close);
+            }
+        }
+        ctx.request_repaint();
+    }
+
+    /// An image that is dropped on the window becomes the icon of the command in focus.
+    fn take_dropped_files(&mut self, ctx: &egui::Context) {
+        let Some(file) =
+            ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()))
+        else {
+            return;
+        };
+        let Some(command) =
+            self.workspace.focus.asset().filter(|asset| asset.kind == AssetKind::Command)
+        else {
+            return self.workspace.notify("To use an image as an icon, pick a command first");
+        };
+        let command = command.id.as_str().into();
+        if let Err(why) = shell::use_icon(&mut self.workspace, &command, IconState::Normal, &file) {
+            self.dialog = Some(Dialog::failure("Cannot use that file", why));
+        }
+    }
+
+    fn update_window(&mut self, ctx: &egui::Context) {
+        let document = &self.workspace.document;
+        let mark = if document.unsaved().is_empty() { "" } else { "• " };
+        let title = format!("{mark}{} – Adjutant", document.project().settings.name);
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+        let now = ctx.input(|input| input.time);
+        self.notice.take_if(|(_, until)| *until <= now);
+        if let Some((_, until)) = self.notice {
+            ctx.request_repaint_after(Duration::from_secs_f64(until - now));
+        }
+    }
+}
+
+impl eframe::App for Editor {
+    /// This runs for a hidden window too, which can also be asked to close.
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        let has_edits = !self.workspace.document.unsaved().is_empty();
+        if ctx.input(|input| input.viewport().close_requested()) && has_edits && !self.may_close {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+            self.dialog = Some(Dialog::Unsaved(Leaving::ToQuit));
+        }
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        if fonts::are_ready(ui.ctx()) {
+            self.frame_ui(ui);
+        } else {
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn persist_egui_memory(&self) -> bool {
+        false
+    }
+}

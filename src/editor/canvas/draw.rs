@@ -1,0 +1,175 @@
+//! Painting cards and transitions.
+
+use egui::{
+    Align2, Color32, CornerRadius, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, StrokeKind,
+    Ui, vec2,
+};
+
+use super::destination_word;
+use super::diagram::{Card, End, HEADER_HEIGHT, LINE_HEIGHT};
+use super::node::LineKind;
+use super::wires::Wire;
+use crate::editor::theme::{self, Tone, palette};
+use crate::editor::{fonts, sentence, widgets};
+use crate::model::Destination;
+
+const CORNER: u8 = 6;
+
+#[derive(Clone, Copy)]
+pub struct Look {
+    pub is_active: bool,
+    pub is_selected: bool,
+    pub is_hovered: bool,
+}
+
+pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, look: Look) {
+    let (mut painter, colors) = (ui.painter().clone(), palette(ui));
+    if !card.path.is_wired() {
+        painter.multiply_opacity(0.7);
+    }
+    painter.rect_filled(rect, CORNER, colors.surface);
+    let header = rect.with_max_y(rect.top() + HEADER_HEIGHT);
+    let fill = if look.is_active { colors.good.fill } else { colors.raised };
+    painter.rect_filled(header, CornerRadius { nw: CORNER, ne: CORNER, sw: 0, se: 0 }, fill);
+
+    let badge = match card.path.parent() {
+        Some((_, index)) => (index + 1).to_string(),
+        None => (if card.path.is_root() { "root" } else { "not wired" }).to_owned(),
+    };
+    let badge = widgets::line(&painter, &badge, widgets::small(), f32::INFINITY);
+    let mut right = widgets::paint_line(
+        &painter,
+        header.right_center() - vec2(12.0, 0.0),
+        Align2::RIGHT_CENTER,
+        badge,
+        colors.dim,
+    )
+    .left();
+    if let Some(problem) = card.problems.first() {
+        let (glyph, color) = widgets::severity_mark(ui, problem.is_error());
+        widgets::paint_glyph(&painter, egui::pos2(right - 12.0, header.center().y), glyph, color);
+        right -= 20.0;
+    }
+    let title = widgets::line(
+        &painter,
+        &card.title,
+        fonts::strong(theme::TEXT),
+        right - header.left() - 16.0,
+    );
+    widgets::paint_line(
+        &painter,
+        header.left_center() + vec2(12.0, 0.0),
+        Align2::LEFT_CENTER,
+        title,
+        colors.strong,
+    );
+
+    for (row, line) in card.lines.iter().enumerate() {
+        let start = header.left_bottom() + vec2(18.0, 5.0 + LINE_HEIGHT * (row as f32 + 0.5));
+        let color = match line.kind {
+            LineKind::Plain => colors.dim,
+            LineKind::Condition => colors.condition,
+            LineKind::Action => colors.accent.text,
+        };
+        widgets::paint_glyph(&painter, start, line.glyph, color);
+        let text = widgets::line(
+            &painter,
+            &line.text,
+            egui::FontId::proportional(12.5),
+            rect.width() - 38.0,
+        );
+        widgets::paint_line(
+            &painter,
+            start + vec2(13.0, 0.0),
+            Align2::LEFT_CENTER,
+            text,
+            colors.text,
+        );
+    }
+
+    let outline = match look {
+        Look { is_active: true, .. } => Stroke::new(1.8, colors.good.text),
+        Look { is_hovered: true, .. } => Stroke::new(1.0, colors.wire),
+        _ => Stroke::new(1.0, colors.hover),
+    };
+    painter.rect_stroke(rect, CORNER, outline, StrokeKind::Inside);
+    if look.is_selected {
+        painter.rect_stroke(
+            rect.expand(1.5),
+            CORNER + 1,
+            Stroke::new(2.0, colors.accent.text),
+            StrokeKind::Outside,
+        );
+    }
+}
+
+/// The card in full, since its lines may be cut short.
+pub fn card_tooltip_ui(ui: &mut Ui, card: &Card) {
+    ui.label(widgets::strong(&card.title, ui));
+    card.lines.iter().for_each(|line| _ = ui.label(&line.text));
+    for problem in &card.problems {
+        ui.colored_label(
+            widgets::severity_mark(ui, problem.is_error()).1,
+            sentence::capitalized(&problem.message),
+        );
+    }
+}
+
+/// Gives the response of its label.
+pub fn transition_ui(ui: &Ui, card: &Card, wire: &Wire, is_selected: bool) -> Response {
+    let (painter, colors, exit) = (ui.painter(), palette(ui), &card.exits[wire.exit]);
+    let response = ui.interact(
+        wire.label,
+        ui.id().with(("transition", &card.path, wire.exit)),
+        Sense::click(),
+    );
+    let color = if is_selected { colors.accent.text } else { colors.warning.text };
+    paint_arrow(painter, &wire.points, color);
+
+    let outline = Stroke::new(
+        1.0,
+        if is_selected || response.hovered() { color } else { color.gamma_multiply(0.5) },
+    );
+    let label = widgets::line(
+        painter,
+        &exit.label,
+        widgets::small(),
+        exit.label_width - 2.0 * theme::GAP + 1.0,
+    );
+    widgets::paint_pill(
+        painter,
+        wire.label.center(),
+        label,
+        Tone { text: color, fill: colors.canvas },
+        outline,
+    );
+    if let (Some(rect), End::Terminal { to, .. }) = (wire.terminal, &exit.to) {
+        let tone = match to {
+            Destination::Succeed => colors.good,
+            Destination::Fail => colors.bad,
+            _ => colors.warning,
+        };
+        painter.rect_filled(rect, rect.height() / 2.0, tone.fill);
+        let word = widgets::line(painter, destination_word(to), widgets::small(), rect.width());
+        widgets::paint_line(painter, rect.center(), Align2::CENTER_CENTER, word, tone.text);
+    }
+    widgets::as_button(
+        response,
+        &format!("Transition {} of {}", wire.exit + 1, card.title),
+        is_selected,
+    )
+    .on_hover_text(&exit.label)
+}
+
+pub fn paint_arrow(painter: &Painter, points: &[Pos2], color: Color32) {
+    let &[.., before, tip] = points else { return };
+    let along = (tip - before).normalized();
+    let (base, across) = (tip - along * 9.0, along.rot90() * 4.5);
+    let shaft: Vec<Pos2> = points[..points.len() - 1].iter().copied().chain([base]).collect();
+    painter.extend(Shape::dashed_line(&shaft, Stroke::new(1.5, color), 5.0, 4.0));
+    painter.add(Shape::convex_polygon(
+        vec![tip - along, base + across, base - across],
+        color,
+        Stroke::NONE,
+    ));
+}

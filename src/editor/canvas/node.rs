@@ -1,0 +1,275 @@
+//! What the canvas needs to know of states and of behavior nodes.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::editor::form::{Form, action_items};
+use crate::editor::sentence::{self, capitalized};
+use crate::editor::widgets::{self, Item, glyphs};
+use crate::model::{
+    ActionCall, AssetKind, Behavior, BehaviorNode, Choice, Destination, Expr, Link, Node, NodeKey,
+    State, Transition, TreeOf, Trigger, find_action, free_name,
+};
+use crate::project::Project;
+
+/// One line of a node's summary.
+pub struct Line {
+    pub glyph: &'static str,
+    pub kind: LineKind,
+    pub text: String,
+}
+
+#[derive(Clone, Copy)]
+pub enum LineKind {
+    Plain,
+    Condition,
+    Action,
+}
+
+pub trait CanvasNode: Node {
+    const HAS_TRANSITIONS: bool;
+
+    fn title(&self) -> String;
+
+    /// Its content in words.
+    fn lines(&self, project: &Project) -> Vec<Line>;
+
+    fn transitions(&self) -> &[Transition] {
+        &[]
+    }
+
+    fn most_children(&self) -> usize {
+        usize::MAX
+    }
+
+    /// The new nodes that a search offers.
+    fn menu(form: &Form<'_>) -> Vec<Item<Self>>;
+
+    /// A copy of a subtree whose keys are all free in `tree`.
+    fn with_free_keys(self, tree: &TreeOf<Self>) -> Self;
+
+    /// Drops what refers to nodes that are gone.
+    fn forget(&mut self, _gone: &[NodeKey]) {}
+}
+
+impl CanvasNode for State {
+    const HAS_TRANSITIONS: bool = true;
+
+    fn title(&self) -> String {
+        self.name.to_string()
+    }
+
+    fn lines(&self, project: &Project) -> Vec<Line> {
+        let mut lines = Vec::new();
+        if self.enter_when != Expr::Always {
+            lines.push(condition_line(&self.enter_when, project));
+        }
+        lines.extend(self.utility.iter().map(|utility| {
+            plain(glyphs::CHART_BAR, format!("Utility {}", sentence::of_expr(utility, project)))
+        }));
+        if self.uncancellable {
+            lines.push(plain(glyphs::LOCK_SIMPLE, "Uncancellable"));
+        }
+        if !self.children.is_empty() {
+            lines.push(plain(glyphs::LIST_NUMBERS, self.select.label()));
+        }
+        lines.extend(self.actions.iter().map(|call| action_line(call, project)));
+        lines.extend(self.link.iter().map(|link| link_line(link, project)));
+        if lines.is_empty() {
+            lines.push(plain(glyphs::CIRCLE_DASHED, "No actions yet"));
+        }
+        lines
+    }
+
+    fn transitions(&self) -> &[Transition] {
+        &self.transitions
+    }
+
+    fn menu(form: &Form<'_>) -> Vec<Item<Self>> {
+        let with_action = |call: ActionCall| {
+            let title = find_action(&form.project.actions, &call.action)
+                .map(|action| sentence::action_title(&call.action, action));
+            Self { actions: vec![call], ..Self::named(&title.unwrap_or_default()) }
+        };
+        let empty = Item::new("Empty state", Self::named("State")).glyph(glyphs::RECTANGLE);
+        [empty]
+            .into_iter()
+            .chain(action_items(form, true).into_iter().map(|item| item.map(with_action)))
+            .collect()
+    }
+
+    fn with_free_keys(self, tree: &TreeOf<Self>) -> Self {
+        let mut taken: std::collections::HashSet<NodeKey> =
+            tree.nodes().into_iter().map(|(_, state)| state.key()).collect();
+        let (mut copy, mut renamed) = (TreeOf::new(self), HashMap::new());
+        copy.for_each_node_mut(|state| {
+            let name = NodeKey(free_name(&state.name, ' ', |name| taken.contains(name)));
+            taken.insert(name.clone());
+            renamed.insert(std::mem::replace(&mut state.name, name.clone()), name);
+        });
+        // Transitions within the copy stay within it.
+        copy.for_each_node_mut(|state| {
+            for transition in &mut state.transitions {
+                if let Destination::State(name) = &mut transition.to
+                    && let Some(new) = renamed.get(name)
+                {
+                    name.clone_from(new);
+                }
+            }
+        });
+        Arc::unwrap_or_clone(copy.root)
+    }
+
+    fn forget(&mut self, gone: &[NodeKey]) {
+        self.transitions.retain(
+            |transition| !matches!(&transition.to, Destination::State(name) if gone.contains(name)),
+        );
+    }
+}
+
+impl CanvasNode for BehaviorNode {
+    const HAS_TRANSITIONS: bool = false;
+
+    fn title(&self) -> String {
+        BehaviorNode::title(self).to_owned()
+    }
+
+    fn lines(&self, project: &Project) -> Vec<Line> {
+        let words = |expr: &Expr| sentence::of_expr(expr, project);
+        let count =
+            |count: &Option<Expr>, usual: &str| count.as_ref().map_or(usual.to_owned(), words);
+        let (glyph, text) = match &self.node {
+            Behavior::Condition(condition) => return vec![condition_line(condition, project)],
+            Behavior::Action(call) => return vec![action_line(call, project)],
+            Behavior::Subtree(link) => return vec![link_line(link, project)],
+            Behavior::Repeat(times) => (glyphs::REPEAT, format!("Repeat {} times", words(times))),
+            Behavior::Retry(times) => (glyphs::REPEAT, format!("Try {} times", words(times))),
+            Behavior::Timeout(time) | Behavior::Delay(time) | Behavior::Cooldown(time) => {
+                (glyphs::TIMER, format!("{} of {} s", self.node.label(), words(time)))
+            }
+            Behavior::Parallel { successes, failures } => (
+                glyphs::ROWS,
+                format!(
+                    "Until {} succeed or {} fail",
+                    count(successes, "all"),
+                    count(failures, "1")
+                ),
+            ),
+            other => (
+                behavior_glyph(other),
+                (if self.name.is_empty() { other.help() } else { other.label() }).to_owned(),
+            ),
+        };
+        vec![plain(glyph, text)]
+    }
+
+    fn most_children(&self) -> usize {
+        *self.node.child_count().end()
+    }
+
+    fn menu(form: &Form<'_>) -> Vec<Item<Self>> {
+        let kinds = Behavior::starters().into_iter().map(|behavior| {
+            let group = match behavior.child_count().into_inner() {
+                (_, 0) => "leaf",
+                (_, 1) => "decorator",
+                _ => "composite",
+            };
+            Item::new(behavior.label(), behavior.clone())
+                .help(behavior.help())
+                .glyph(behavior_glyph(&behavior))
+                .group(group)
+        });
+        let actions = action_items(form, true)
+            .into_iter()
+            .map(|item| item.map(Behavior::Action).group("action"));
+        kinds.chain(actions).map(|item| item.map(|node| Self { node, ..Self::default() })).collect()
+    }
+
+    fn with_free_keys(self, tree: &TreeOf<Self>) -> Self {
+        let taken: std::collections::HashSet<u32> =
+            tree.nodes().into_iter().map(|(_, node)| node.id).collect();
+        // Counting up from the highest id gives a new node none that a deleted one had before it.
+        let mut id = taken.iter().copied().max().unwrap_or(0);
+        let mut copy = TreeOf::new(self);
+        copy.for_each_node_mut(|node| {
+            id = id.wrapping_add(1);
+            while taken.contains(&id) {
+                id = id.wrapping_add(1);
+            }
+            node.id = id;
+        });
+        Arc::unwrap_or_clone(copy.root)
+    }
+}
+
+fn behavior_glyph(behavior: &Behavior) -> &'static str {
+    use Behavior::*;
+    match behavior {
+        Sequence | ReactiveSequence => glyphs::ARROW_RIGHT,
+        Fallback | ReactiveFallback => glyphs::ARROWS_SPLIT,
+        Parallel { .. } => glyphs::ROWS,
+        Invert => glyphs::SWAP,
+        ForceSuccess => glyphs::CHECK,
+        ForceFailure => glyphs::X,
+        Repeat(_) | RepeatForever | Retry(_) => glyphs::REPEAT,
+        Timeout(_) | Delay(_) | Cooldown(_) => glyphs::TIMER,
+        Uncancellable => glyphs::LOCK_SIMPLE,
+        Condition(_) => glyphs::QUESTION,
+        Action(call) => widgets::action_glyph(&call.action),
+        Subtree(_) => glyphs::LINK,
+    }
+}
+
+fn plain(glyph: &'static str, text: impl Into<String>) -> Line {
+    Line { glyph, kind: LineKind::Plain, text: text.into() }
+}
+
+fn condition_line(condition: &Expr, project: &Project) -> Line {
+    Line {
+        glyph: glyphs::QUESTION,
+        kind: LineKind::Condition,
+        text: capitalized(&sentence::of_expr(condition, project)),
+    }
+}
+
+fn action_line(call: &ActionCall, project: &Project) -> Line {
+    let text =
+        sentence::of_call(call, project) + if call.background { " (background)" } else { "" };
+    Line { glyph: widgets::action_glyph(&call.action), kind: LineKind::Action, text }
+}
+
+fn link_line(link: &Link, project: &Project) -> Line {
+    let text = format!("Run the tree {}", project.title(&AssetKind::Tree.with_id(&link.tree)));
+    Line { glyph: glyphs::LINK, kind: LineKind::Action, text }
+}
+
+pub fn destination_word(to: &Destination) -> &str {
+    match to {
+        Destination::State(name) => name,
+        Destination::Next => "Next",
+        Destination::NextSelectable => "Next selectable",
+        Destination::Succeed => "Succeed",
+        Destination::Fail => "Fail",
+    }
+}
+
+/// Where a transition can lead besides a state.
+pub fn fixed_destinations() -> [Item<Destination>; 4] {
+    [
+        (Destination::Succeed, glyphs::CHECK_CIRCLE, "End the tree with success."),
+        (Destination::Fail, glyphs::X_CIRCLE, "End the tree with failure."),
+        (Destination::Next, glyphs::ARROW_RIGHT, "The next sibling."),
+        (
+            Destination::NextSelectable,
+            glyphs::ARROW_LINE_RIGHT,
+            "The first later sibling that can be selected.",
+        ),
+    ]
+    .map(|(to, glyph, help)| Item::new(destination_word(&to), to.clone()).glyph(glyph).help(help))
+}
+
+/// With the trigger that is most often meant.
+pub fn new_transition(to: Destination) -> Transition {
+    let on = if to == Destination::Fail { Trigger::Failed } else { Trigger::Succeeded };
+    Transition { on, to, ..Transition::default() }
+}

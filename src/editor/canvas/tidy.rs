@@ -1,0 +1,122 @@
+//! A top-down layout with each parent centered over its children.
+
+use egui::{Pos2, Rect, Vec2, pos2, vec2};
+
+use super::diagram::{Card, End};
+use super::wires;
+use crate::model::Layout;
+
+const SIBLING_GAP: f32 = 28.0;
+const ROW_GAP: f32 = 52.0;
+/// What a label needs on either side of it, for its wire to show.
+const LABEL_MARGIN: f32 = 20.0;
+/// A longer label goes elsewhere, rather than push two siblings far apart.
+const WIDEST_GAP: f32 = 150.0;
+
+/// Places every card: where `layout` has it, or else tidily from its parent.
+pub fn arrange(cards: &mut [Card], layout: Option<&Layout>) {
+    let offsets = offsets_from_parents(cards);
+    let pinned = |card: &Card| {
+        /// Beyond this, `f32` could not draw a card.
+        const FURTHEST: f64 = 1e6;
+        let (x, y) = layout?.nodes.get(&card.key)?;
+        Some(pos2(
+            x.get().clamp(-FURTHEST, FURTHEST) as f32,
+            y.get().clamp(-FURTHEST, FURTHEST) as f32,
+        ))
+    };
+    let mut taken: Vec<Rect> = cards
+        .iter()
+        .filter_map(|card| Some(Rect::from_min_size(pinned(card)?, card.rect.size())))
+        .collect();
+    let (is_by_hand, mut right) = (cards.first().and_then(pinned).is_some(), 0.0_f32);
+    for index in 0..cards.len() {
+        let (card, (offset, reach_left)) = (&cards[index], offsets[index]);
+        let tidy = card.parent.map_or_else(
+            || pos2(right + if index == 0 { 0.0 } else { reach_left }, 0.0),
+            |parent| cards[parent].rect.min + offset,
+        );
+        let mut rect = Rect::from_min_size(pinned(card).unwrap_or(tidy), card.rect.size());
+        if is_by_hand && pinned(card).is_none() {
+            // A new last child must stand right of its siblings, as order is read from left to right.
+            let siblings = card.parent.map_or(&[][..], |parent| &cards[parent].children);
+            if let Some(&before) = siblings.iter().take_while(|&&sibling| sibling != index).last() {
+                rect = Rect::from_min_size(
+                    cards[before].rect.right_top() + Vec2::X * WIDEST_GAP * 0.8,
+                    rect.size(),
+                );
+            }
+            while let Some(obstacle) = taken.iter().find(|other| other.intersects(rect)) {
+                rect = rect.translate(Vec2::X * (obstacle.right() + SIBLING_GAP - rect.left()));
+            }
+            taken.push(rect);
+        }
+        cards[index].rect = rect;
+        right = right.max(wires::footprint(&cards[index]).right() + 3.0 * SIBLING_GAP);
+    }
+}
+
+/// For each card, its corner from its parent's, and how far its subtree reaches left of it.
+fn offsets_from_parents(cards: &[Card]) -> Vec<(Vec2, f32)> {
+    // For each subtree and each of its rows, the span that it covers, from its top card's corner.
+    let mut outlines: Vec<Vec<(f32, f32)>> = vec![Vec::new(); cards.len()];
+    let mut offsets = vec![(Vec2::ZERO, 0.0); cards.len()];
+    let row_heights = row_heights(cards);
+    for (index, card) in cards.iter().enumerate().rev() {
+        let mut merged: Vec<(f32, f32)> = Vec::new();
+        for (turn, &child) in card.children.iter().enumerate() {
+            let outline = std::mem::take(&mut outlines[child]);
+            let first_gap =
+                turn.checked_sub(1).map_or(0.0, |before| gap(cards, card.children[before], child));
+            let gaps = std::iter::once(first_gap).chain(std::iter::repeat(SIBLING_GAP));
+            let x = merged
+                .iter()
+                .zip(&outline)
+                .zip(gaps)
+                .map(|((held, own), gap)| held.1 + gap - own.0)
+                .fold(0.0, f32::max);
+            for (row, &(left, right)) in outline.iter().enumerate() {
+                match merged.get_mut(row) {
+                    Some(held) => held.1 = x + right,
+                    None => merged.push((x + left, x + right)),
+                }
+            }
+            offsets[child].0 = vec2(x, row_heights[card.path.depth() - 1]);
+        }
+        let middle = card.children.last().map_or(0.0, |&last| (offsets[last].0.x / 2.0).round());
+        card.children.iter().for_each(|&child| offsets[child].0.x -= middle);
+        let own = wires::footprint(card).translate(Pos2::ZERO - card.rect.min);
+        let below = merged.into_iter().map(|(left, right)| (left - middle, right - middle));
+        outlines[index] = std::iter::once((own.left(), own.right())).chain(below).collect();
+        offsets[index].1 = -outlines[index].iter().map(|(left, _)| *left).fold(0.0, f32::min);
+    }
+    offsets
+}
+
+/// From the top of each row to the top of the next.
+fn row_heights(cards: &[Card]) -> Vec<f32> {
+    let mut heights = vec![0.0_f32; cards.iter().map(|card| card.path.depth()).max().unwrap_or(0)];
+    for card in cards {
+        let height = &mut heights[card.path.depth() - 1];
+        *height = height
+            .max(card.rect.height() + ROW_GAP)
+            .max(wires::footprint(card).height() + ROW_GAP * 0.7);
+    }
+    heights
+}
+
+/// Neighbors stand far enough apart for the labels of the transitions between them.
+fn gap(cards: &[Card], left: usize, right: usize) -> f32 {
+    let between = |from: usize, to: usize| {
+        cards[from]
+            .exits
+            .iter()
+            .filter(move |exit| matches!(exit.to, End::Card(card) if card == to))
+    };
+    let labels = between(left, right)
+        .chain(between(right, left))
+        .map(|exit| exit.label_width + 2.0 * LABEL_MARGIN);
+    labels
+        .map(|width| if width <= WIDEST_GAP { width } else { 2.0 * SIBLING_GAP })
+        .fold(SIBLING_GAP, f32::max)
+}

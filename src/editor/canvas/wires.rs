@@ -1,0 +1,201 @@
+//! Routing transitions around the cards.
+
+use egui::{Pos2, Rect, Vec2, pos2, vec2};
+
+use super::diagram::{Card, End, Exit};
+use crate::editor::widgets::PILL_HEIGHT;
+
+/// From one lane, or one port, to the next.
+const PITCH: f32 = 26.0;
+/// The length of a wire beside a label.
+const STUB: f32 = 22.0;
+/// How much longer a wire may be to avoid crossing a card, or covering a label.
+const CROSSING: f32 = 2000.0;
+
+/// A transition as it is drawn.
+pub struct Wire {
+    pub card: usize,
+    /// Its position among the card's transitions.
+    pub exit: usize,
+    /// It runs along these, with an arrow at the last.
+    pub points: Vec<Pos2>,
+    pub label: Rect,
+    /// The pill that it ends in, unless it ends at a card.
+    pub terminal: Option<Rect>,
+}
+
+impl Wire {
+    pub fn bounds(&self) -> Rect {
+        Rect::from_points(&self.points)
+            .union(self.label)
+            .union(self.terminal.unwrap_or(Rect::NOTHING))
+    }
+}
+
+/// A card with the transitions that end in pills beside it.
+pub fn footprint(card: &Card) -> Rect {
+    terminal_wires(card, 0).fold(card.rect, |footprint, wire| footprint.union(wire.bounds()))
+}
+
+pub fn route(cards: &[Card]) -> Vec<Wire> {
+    let mut wires: Vec<Wire> =
+        cards.iter().enumerate().flat_map(|(index, card)| terminal_wires(card, index)).collect();
+    for (index, card) in cards.iter().enumerate() {
+        for (position, exit) in card.exits.iter().enumerate() {
+            if let End::Card(target) = exit.to {
+                let (points, label) =
+                    best_route(card.rect, cards[target].rect, exit, cards, &wires);
+                wires.push(Wire { card: index, exit: position, points, label, terminal: None });
+            }
+        }
+    }
+    wires
+}
+
+/// They hang under a leaf, and stand to the right of a parent, whose children need the room below.
+fn terminal_wires(card: &Card, index: usize) -> impl Iterator<Item = Wire> {
+    let terminals = card.exits.iter().enumerate().filter_map(|(position, exit)| match exit.to {
+        End::Terminal { width, .. } => Some((position, exit.label_width, width)),
+        End::Card(_) => None,
+    });
+    terminals.enumerate().map(move |(turn, (exit, label_width, width))| {
+        let (rect, down) = (card.rect, PITCH * turn as f32);
+        let (mut points, start) = if card.children.is_empty() {
+            let elbow = pos2(rect.left() + 14.0, rect.bottom() + 20.0 + down);
+            (vec![pos2(elbow.x, rect.bottom()), elbow], elbow - Vec2::X * 12.0)
+        } else {
+            let start = pos2(rect.right(), rect.top() + 40.0 + down);
+            let side = pos2(start.x, start.y.min(rect.bottom() - 8.0));
+            (vec![side, side + Vec2::X * 10.0, start + Vec2::X * 10.0], start)
+        };
+        let label = Rect::from_min_size(
+            start + vec2(STUB, -PILL_HEIGHT / 2.0),
+            vec2(label_width, PILL_HEIGHT),
+        );
+        let terminal =
+            Rect::from_min_size(label.right_top() + Vec2::X * STUB, vec2(width, PILL_HEIGHT));
+        points.push(terminal.left_center());
+        Wire { card: index, exit, points, label, terminal: Some(terminal) }
+    })
+}
+
+/// Of a few right-angled shapes, the shortest that crosses least.
+fn best_route(
+    from: Rect,
+    to: Rect,
+    exit: &Exit,
+    cards: &[Card],
+    placed: &[Wire],
+) -> (Vec<Pos2>, Rect) {
+    let near = from.union(to).expand(6.0 * PITCH + exit.label_width);
+    let pills = placed.iter().flat_map(|wire| [Some(wire.label), wire.terminal]).flatten();
+    let obstacles: Vec<Rect> = cards
+        .iter()
+        .map(|card| card.rect)
+        .chain(pills)
+        .filter(|rect| rect.intersects(near))
+        .collect();
+    let lines: Vec<Rect> = placed
+        .iter()
+        .flat_map(|wire| segments(&wire.points))
+        .filter(|rect| rect.intersects(near))
+        .collect();
+    let hits = |rect: Rect| {
+        obstacles.iter().filter(|obstacle| obstacle.shrink(1.0).intersects(rect)).count() as f32
+    };
+
+    let scored = shapes(from, to, exit.label_width).into_iter().map(|points| {
+        let spots = segments(&points).flat_map(|segment| {
+            [0.5, 0.3, 0.7].map(|along| (segment, segment.lerp_inside(Vec2::splat(along))))
+        });
+        let labels = spots.enumerate().map(|(turn, (segment, center))| {
+            let label = Rect::from_center_size(center, vec2(exit.label_width, PILL_HEIGHT));
+            let covered = lines.iter().filter(|line| line.intersects(label)).count() as f32;
+            (
+                hits(label.expand2(vec2(8.0, 1.0))) * CROSSING / 2.0 + covered * 80.0
+                    - segment.width().min(200.0) * 0.1
+                    + (turn % 3) as f32,
+                label,
+            )
+        });
+        let (label_cost, label) =
+            labels.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, Rect::NOTHING));
+        let cost = segments(&points).map(|segment| {
+            let shared = lines
+                .iter()
+                .map(|line| line.expand(3.0).intersect(segment))
+                .filter(|shared| shared.size().min_elem() >= 0.0);
+            let shared: f32 =
+                shared.map(|shared| 30.0 + 10.0 * (shared.size().max_elem() - 6.0).max(0.0)).sum();
+            segment.width() + segment.height() + 40.0 + hits(segment) * CROSSING + shared
+        });
+        (cost.sum::<f32>() + label_cost, points, label)
+    });
+    scored
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map_or((vec![from.center(), to.center()], from), |(_, points, label)| (points, label))
+}
+
+fn segments(points: &[Pos2]) -> impl Iterator<Item = Rect> {
+    points.windows(2).map(|pair| Rect::from_two_pos(pair[0], pair[1]))
+}
+
+/// Ports avoid the middle of a card's top and bottom, where its parent wires are.
+fn shapes(from: Rect, to: Rect, label_width: f32) -> Vec<Vec<Pos2>> {
+    let is_rightward = to.center().x >= from.center().x;
+    let toward = if is_rightward { 1.0 } else { -1.0 };
+    let (out_x, in_x) =
+        if is_rightward { (from.right(), to.left()) } else { (from.left(), to.right()) };
+    let mut shapes = Vec::new();
+    for lane in [0.0, 1.0, 2.0] {
+        let side_y = |rect: Rect| {
+            rect.top() + [42.0_f32, 16.0, 66.0][lane as usize].min(rect.height() - 6.0)
+        };
+        let (out_y, in_y) = (side_y(from), side_y(to));
+        let (out_port, in_port) = (
+            from.center().x + toward * (44.0 + 18.0 * lane),
+            to.center().x - toward * (44.0 + 18.0 * lane),
+        );
+        let clear = 20.0 + PITCH * lane;
+        let via_x = |start: f32, x: f32, end: f32, end_y: f32| {
+            vec![pos2(start, out_y), pos2(x, out_y), pos2(x, end_y), pos2(end, end_y)]
+        };
+        let via_y = |start: f32, y: f32, end: f32| {
+            vec![pos2(out_port, start), pos2(out_port, y), pos2(in_port, y), pos2(in_port, end)]
+        };
+        if from == to {
+            shapes.push(via_y(from.bottom(), from.bottom() + clear, from.bottom()));
+            let x = from.left() - label_width / 2.0 - clear;
+            shapes.push(vec![
+                pos2(from.left(), from.bottom() - 6.0),
+                pos2(x, from.bottom() - 6.0),
+                pos2(x, from.top() + 6.0),
+                pos2(from.left(), from.top() + 6.0),
+            ]);
+            continue;
+        }
+        if (in_x - out_x) * toward > 0.0 {
+            shapes.push(if out_y == in_y {
+                vec![pos2(out_x, out_y), pos2(in_x, in_y)]
+            } else {
+                via_x(out_x, (out_x + in_x) / 2.0, in_x, in_y)
+            });
+        }
+        shapes.push(via_y(from.bottom(), from.bottom().max(to.bottom()) + clear, to.bottom()));
+        shapes.push(via_y(from.top(), from.top().min(to.top()) - clear + 6.0, to.top()));
+        let wide = clear + label_width / 2.0;
+        shapes.push(via_x(from.left(), from.left().min(to.left()) - wide, to.left(), in_y));
+        shapes.push(via_x(from.right(), from.right().max(to.right()) + wide, to.right(), in_y));
+        let (near_end, far_end) = if to.top() > from.top() {
+            (from.bottom(), to.top())
+        } else {
+            (from.top(), to.bottom())
+        };
+        if !from.y_range().intersects(to.y_range()) {
+            shapes.push(via_y(near_end, (near_end + far_end) / 2.0 + 12.0 * (1.0 - lane), far_end));
+            shapes.push(vec![pos2(out_x, out_y), pos2(in_port, out_y), pos2(in_port, far_end)]);
+            shapes.push(vec![pos2(out_port, near_end), pos2(out_port, in_y), pos2(in_x, in_y)]);
+        }
+    }
+    shapes
+}

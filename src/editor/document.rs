@@ -1,0 +1,157 @@
+//! The project that is being edited, and the one door through which it changes.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::model::{Problem, Source};
+use crate::project::{self, Checked, Error, Folder, Project};
+
+/// Steps share all that they do not change, so this many cost little.
+const UNDO_STEPS: usize = 1000;
+
+pub struct Document {
+    project: Project,
+    checked: Checked,
+    /// A sample has none until it is saved.
+    folder: Option<Folder>,
+    /// The project as it was last opened or saved.
+    baseline: Project,
+    unsaved: Vec<Source>,
+    undo: Vec<(String, Project)>,
+    redo: Vec<(String, Project)>,
+    /// The widget that is being dragged or typed in.
+    gesture: Option<egui::Id>,
+    /// Whether that gesture has its undo step already.
+    has_step: bool,
+    revision: Revision,
+}
+
+/// Differs whenever the project does, and between documents, so that views know when to rebuild.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Revision(u64);
+
+impl Revision {
+    fn next() -> Self {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        Self(COUNT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+impl Document {
+    pub fn in_folder(folder: Folder) -> Self {
+        Self { folder: Some(folder.clone()), ..Self::unsaved_copy(folder.project().clone()) }
+    }
+
+    pub fn unsaved_copy(project: Project) -> Self {
+        Self {
+            checked: project::check(&project, None),
+            folder: None,
+            baseline: project.clone(),
+            project,
+            unsaved: Vec::new(),
+            undo: Vec::new(),
+            redo: Vec::new(),
+            gesture: None,
+            has_step: false,
+            revision: Revision::next(),
+        }
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    pub fn checked(&self) -> &Checked {
+        &self.checked
+    }
+
+    pub fn problems_in<'a>(&'a self, source: &'a Source) -> impl Iterator<Item = &'a Problem> {
+        self.checked.problems.iter().filter(move |problem| problem.place.source == *source)
+    }
+
+    pub fn folder(&self) -> Option<&Folder> {
+        self.folder.as_ref()
+    }
+
+    pub fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    /// The files that saving would write or remove.
+    pub fn unsaved(&self) -> &[Source] {
+        &self.unsaved
+    }
+
+    /// Changes the project, with undo, unsaved marks and a new check. A change that changes
+    /// nothing leaves no step, and the changes of one gesture share one.
+    pub fn edit<T>(&mut self, label: &str, change: impl FnOnce(&mut Project) -> T) -> T {
+        let mut edited = self.project.clone();
+        let result = change(&mut edited);
+        edited.share_unchanged(&self.project);
+        if !edited.changes_from(&self.project).is_empty()
+            || edited.icon_files != self.project.icon_files
+        {
+            let before = self.replace(edited);
+            if !self.has_step {
+                self.undo.push((label.to_owned(), before));
+                self.undo.drain(..self.undo.len().saturating_sub(UNDO_STEPS));
+            }
+            self.has_step = self.gesture.is_some();
+            self.redo.clear();
+        }
+        result
+    }
+
+    /// Call at the start of each frame.
+    pub fn follow_gesture(&mut self, ctx: &egui::Context) {
+        let typed_in = ctx.memory(|memory| memory.focused()).filter(|_| ctx.text_edit_focused());
+        let is_click = ctx.input(|input| input.pointer.any_pressed() || input.pointer.any_click());
+        let gesture = ctx.dragged_id().or(typed_in).filter(|_| !is_click);
+        self.has_step &= gesture == self.gesture;
+        self.gesture = gesture;
+    }
+
+    pub fn undo_label(&self) -> Option<&str> {
+        self.undo.last().map(|(label, _)| label.as_str())
+    }
+
+    pub fn redo_label(&self) -> Option<&str> {
+        self.redo.last().map(|(label, _)| label.as_str())
+    }
+
+    pub fn undo(&mut self) {
+        if let Some((label, project)) = self.undo.pop() {
+            let undone = self.replace(project);
+            self.redo.push((label, undone));
+            self.has_step = false;
+        }
+    }
+
+    pub fn redo(&mut self) {
+        if let Some((label, project)) = self.redo.pop() {
+            let before = self.replace(project);
+            self.undo.push((label, before));
+            self.has_step = false;
+        }
+    }
+
+    /// Saves to its folder, or to a new one that it then stays in.
+    pub fn save(&mut self, new_folder: Option<&Path>) -> Result<(), Error> {
+        match (new_folder, &mut self.folder) {
+            (Some(path), _) => self.folder = Some(Folder::create(path, &self.project)?),
+            (None, Some(folder)) => folder.save(&self.project)?,
+            (None, None) => return Ok(()),
+        }
+        self.baseline = self.project.clone();
+        self.unsaved.clear();
+        self.has_step = false;
+        Ok(())
+    }
+
+    fn replace(&mut self, project: Project) -> Project {
+        self.checked = project::check(&project, Some(&self.checked.pack));
+        self.unsaved = project.changes_from(&self.baseline);
+        self.revision = Revision::next();
+        std::mem::replace(&mut self.project, project)
+    }
+}

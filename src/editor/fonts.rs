@@ -1,0 +1,88 @@
+//! The window's fonts.
+
+use std::sync::Arc;
+
+use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily, VariationCoords};
+use egui::{FontData, FontDefinitions, FontFamily, FontId, FontTweak};
+
+const STRONG: &str = "strong";
+/// Inter has glyphs of its own where the icons are, so they need a family apart.
+const ICONS: &str = "icons";
+
+/// One of each group is loaded, since no single system font need cover all three scripts.
+const FALLBACKS: [&[&str]; 3] = [
+    &[
+        "Noto Sans CJK SC",
+        "Source Han Sans SC",
+        "Microsoft YaHei",
+        "PingFang SC",
+        "Hiragino Sans GB",
+        "WenQuanYi Micro Hei",
+        "WenQuanYi Zen Hei",
+        "Droid Sans Fallback",
+    ],
+    &["Yu Gothic", "Hiragino Sans", "IPAGothic"],
+    &["Malgun Gothic", "Apple SD Gothic Neo", "NanumGothic"],
+];
+
+pub fn strong(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name(STRONG.into()))
+}
+
+pub fn icons(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name(ICONS.into()))
+}
+
+/// They take effect on the next frame.
+pub fn install(ctx: &egui::Context) {
+    let inter = |weight: f32| {
+        let coords = VariationCoords::new([(b"wght", weight)]);
+        FontData::from_static(ttf_inter::REGULAR)
+            .tweak(FontTweak { coords, ..FontTweak::default() })
+    };
+    let mut fonts = FontDefinitions::default();
+    let built_in = fonts.families.get(&FontFamily::Proportional).cloned().unwrap_or_default();
+    for (name, family, data) in [
+        ("regular", FontFamily::Proportional, inter(420.0)),
+        (STRONG, strong(0.0).family, inter(620.0)),
+        (
+            ICONS,
+            icons(0.0).family,
+            FontData::from_static(egui_phosphor::Variant::Regular.font_bytes()),
+        ),
+    ] {
+        fonts.font_data.insert(name.to_owned(), Arc::new(data));
+        fonts.families.insert(family, [vec![name.to_owned()], built_in.clone()].concat());
+    }
+    ctx.set_fonts(fonts);
+}
+
+pub fn are_ready(ctx: &egui::Context) -> bool {
+    ctx.fonts(|fonts| fonts.families().contains(&icons(0.0).family))
+}
+
+/// Looks for Chinese, Japanese and Korean fonts, without holding up the window.
+pub fn add_system_fallbacks(ctx: &egui::Context) {
+    let ctx = ctx.clone();
+    std::thread::spawn(move || {
+        let mut system = fontdb::Database::new();
+        system.load_system_fonts();
+        for group in FALLBACKS {
+            let families: Vec<_> = group.iter().map(|name| fontdb::Family::Name(name)).collect();
+            let face =
+                system.query(&fontdb::Query { families: &families, ..fontdb::Query::default() });
+            let read = |bytes: &[u8], index: u32| FontData {
+                index,
+                ..FontData::from_owned(bytes.to_vec())
+            };
+            if let Some(data) = face.and_then(|face| system.with_face_data(face, read)) {
+                let families =
+                    [FontFamily::Proportional, FontFamily::Monospace, strong(0.0).family];
+                let last = families
+                    .map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });
+                ctx.add_font(FontInsert::new(group[0], data, last.into()));
+            }
+        }
+        ctx.request_repaint();
+    });
+}

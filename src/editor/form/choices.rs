@@ -1,0 +1,202 @@
+//! What a value or a condition can be changed into.
+
+use super::Form;
+use crate::editor::sentence::action_title;
+use crate::editor::widgets::Item;
+use crate::model::{ActionCall, Choice, Comparison, Expr, Form as ActionForm, Operator, Tag, Type};
+
+impl Form<'_> {
+    /// Everything that fits `wanted`. What has an operand that `current` fits takes it in.
+    pub(super) fn replacements(&self, current: Option<&Expr>, wanted: Type) -> Vec<Item<Expr>> {
+        let mut items = Vec::new();
+        if let Some(current) = current {
+            self.reshapings(current, wanted, &mut items);
+        }
+        let mut offer = |label: &str, group: &'static str, gives: Type, mut expr: Expr| {
+            if wanted.accepts(gives) {
+                self.take_in(&mut expr, current);
+                items.push(Item::new(label, expr).group(group));
+            }
+        };
+        let unit = || Box::new(self.starter(Type::Actor));
+        let number = |value: f64| Box::new(Expr::number(value));
+        offer("Has a tag", "", Type::Bool, Expr::HasTag(unit(), Tag::default()));
+        offer(
+            "Lacks a tag",
+            "",
+            Type::Bool,
+            Expr::Not(Box::new(Expr::HasTag(unit(), Tag::default()))),
+        );
+        offer(
+            "Compare numbers",
+            "",
+            Type::Bool,
+            Expr::Compare(number(1.0), Comparison::Below, number(1.0)),
+        );
+        if self.cast.is_none() {
+            let distance = Box::new(Expr::Distance(Box::new(Expr::Unit), Box::new(Expr::Target)));
+            offer(
+                "Target is in range",
+                "",
+                Type::Bool,
+                Expr::Compare(distance, Comparison::AtMost, number(1.5)),
+            );
+        }
+        for of in [
+            Type::Number,
+            Type::Text,
+            Type::Tag,
+            Type::Command,
+            Type::Kind,
+            Type::Location,
+            Type::Direction,
+        ] {
+            offer(&format!("A fixed {}", of.label()), "", of, self.constant(of));
+        }
+        for (name, holds) in &self.variables {
+            offer(name, "variable", *holds, Expr::Var(name.clone()));
+        }
+        for name in self.cast.iter().flatten() {
+            offer(name, "actor", Type::Actor, Expr::Actor(name.as_str().into()));
+        }
+        let (readings, operators): (Vec<Operator>, _) =
+            Operator::ALL.iter().partition(|operator| operator.signature().operands.is_empty());
+        for reading in readings.into_iter().filter(|&reading| self.can_read(reading)) {
+            offer(reading.signature().label, "", reading.signature().result, reading.starter());
+        }
+        for name in self.project.settings.attributes.names() {
+            offer(name, "attribute", Type::Number, Expr::Attribute(unit(), name.to_owned()));
+        }
+        for (_, name, entry) in self.pack.entries.iter() {
+            offer(name, "blackboard", entry.holds, Expr::Blackboard(unit(), name.to_owned()));
+        }
+        let (around, radius, when) = (unit(), number(5.0), Box::default());
+        let find = Expr::Find { around, radius, has: Vec::new(), lacks: Vec::new(), when };
+        offer("Find actors nearby", "", Type::Actors, find.clone());
+        offer("The nearest actor that…", "", Type::Actor, Expr::First(Box::new(find)));
+        offer("A list of actors", "", Type::Actors, Expr::Actors(Vec::new()));
+        for operator in operators {
+            let (signature, mut expr) = (operator.signature(), operator.starter());
+            for (operand, &of) in expr.children_mut().into_iter().zip(signature.operands) {
+                *operand = self.starter(of);
+            }
+            offer(signature.label, "", signature.result, expr);
+        }
+        for (id, action) in
+            self.project.actions.iter().filter(|(_, action)| action.form == ActionForm::Condition)
+        {
+            let with = self.starter_call(id, action).with;
+            offer(
+                &action_title(id, action),
+                "the game's",
+                Type::Bool,
+                Expr::Declared(id.clone(), with),
+            );
+        }
+        offer("Nobody", "", Type::Actor, Expr::Nobody);
+        offer("Always", "", Type::Bool, Expr::Always);
+        offer("Never", "", Type::Bool, Expr::Never);
+        items
+    }
+
+    /// Ways to build on an expression, or to take it apart.
+    fn reshapings(&self, current: &Expr, wanted: Type, items: &mut Vec<Item<Expr>>) {
+        let mut offer = |label: &str, expr: Expr| items.push(Item::new(label, expr).group("edit"));
+        let next = || Expr::HasTag(Box::new(self.starter(Type::Actor)), Tag::default());
+        match current {
+            Expr::Always | Expr::Never => {}
+            _ if self.type_of(current) != Type::Bool => {}
+            _ => {
+                match current {
+                    Expr::All(parts) => offer("Any of these", Expr::Any(parts.clone())),
+                    Expr::Any(parts) => offer("All of these", Expr::All(parts.clone())),
+                    _ => {}
+                }
+                let opposite = match current {
+                    Expr::Not(inner) => (**inner).clone(),
+                    _ => Expr::Not(Box::new(current.clone())),
+                };
+                offer("The opposite", opposite);
+                offer("This and…", Expr::All(vec![current.clone(), next()]));
+                offer("This or…", Expr::Any(vec![current.clone(), next()]));
+            }
+        }
+        if let Some(first) =
+            current.children().first().filter(|first| self.type_of(first) == wanted)
+        {
+            offer("Only its first part", (*first).clone());
+        }
+    }
+
+    /// Puts `current` in the first operand if it has that very type, so that building on loses nothing.
+    fn take_in(&self, expr: &mut Expr, current: Option<&Expr>) {
+        let Some(current) =
+            current.filter(|current| !matches!(current, Expr::Always | Expr::Never))
+        else {
+            return;
+        };
+        if current.operator().is_some() && current.operator() == expr.operator() {
+            return expr.clone_from(current);
+        }
+        let first =
+            expr.operator().and_then(|operator| operator.signature().operands.first().copied());
+        let is_lacks = matches!(expr, Expr::Not(inner) if matches!(**inner, Expr::HasTag(..)));
+        if first == Some(self.type_of(current)) && !is_lacks {
+            expr.children_mut().swap_remove(0).clone_from(current);
+        }
+    }
+
+    fn can_read(&self, reading: Operator) -> bool {
+        match reading {
+            Operator::Candidate => self.has_candidate,
+            _ if self.cast.is_some() => false,
+            _ => reading.signature().result != Type::Bool || self.knows_ending,
+        }
+    }
+
+    pub(super) fn type_of(&self, expr: &Expr) -> Type {
+        let declared = match expr {
+            Expr::Var(name) => {
+                self.variables.iter().find(|(held, _)| held == name).map(|&(_, holds)| holds)
+            }
+            Expr::Blackboard(_, name) => {
+                self.pack.entries.find(name).map(|entry| self.pack.entries[entry].holds)
+            }
+            _ => None,
+        };
+        declared.unwrap_or_else(|| expr.result_type())
+    }
+
+    /// A constant that is valid in this project, where there is one.
+    pub fn constant(&self, of: Type) -> Expr {
+        let first_name =
+            |names: Vec<String>| Expr::Text(names.into_iter().next().unwrap_or_default());
+        let givable = self.project.commands.iter().find(|(_, command)| !command.template);
+        match of {
+            Type::Command => Expr::Command(givable.map(|(id, _)| id.clone()).unwrap_or_default()),
+            Type::Kind => Expr::Kind(self.project.kinds.keys().next().cloned().unwrap_or_default()),
+            Type::Attribute => first_name(self.attribute_names()),
+            Type::Variable => first_name(self.variable_names()),
+            Type::Entry => first_name(self.project.settings.blackboard.keys().cloned().collect()),
+            _ => of.blank(),
+        }
+    }
+
+    /// What a new field of a type starts as.
+    pub fn starter(&self, of: Type) -> Expr {
+        match (of.starter(), &self.cast) {
+            (Expr::Unit | Expr::Target, Some(cast)) => {
+                cast.first().map_or(Expr::Nobody, |name| Expr::Actor(name.as_str().into()))
+            }
+            (Expr::Unit, _) if self.has_candidate => Expr::Candidate,
+            (reading @ (Expr::Unit | Expr::Target), _) => reading,
+            _ => self.constant(of),
+        }
+    }
+
+    pub fn starter_call(&self, id: &str, action: &crate::model::Action) -> ActionCall {
+        let needed = action.arguments.iter().filter(|(_, argument)| argument.is_required());
+        let with = needed.map(|(name, argument)| (name, self.starter(argument.takes))).collect();
+        ActionCall { action: id.into(), with, ..ActionCall::default() }
+    }
+}

@@ -1,0 +1,259 @@
+//! Values and conditions as sentences whose words are menus.
+
+use egui::{RichText, Ui};
+
+use super::{Form, name_choice_ui};
+use crate::editor::sentence::{self, Piece};
+use crate::editor::theme::palette;
+use crate::editor::widgets::{self, glyphs};
+use crate::model::{AssetKind, Choice, Comparison, Expr, Operator, Type, find_action, limits};
+
+/// One expression on its way to the screen. Each of its words can ask for a replacement.
+struct Sentence<'f, 'a> {
+    form: &'f mut Form<'a>,
+    wanted: Type,
+    depth: usize,
+    /// The words that were drawn, any of which may have its menu open.
+    handles: Vec<egui::Response>,
+}
+
+impl Form<'_> {
+    pub fn expr_ui(&mut self, ui: &mut Ui, expr: &mut Expr, wanted: Type) {
+        self.nested_ui(ui, expr, wanted, 0);
+    }
+
+    /// A condition that reads as absent while it is `blank`.
+    pub fn condition_ui(&mut self, ui: &mut Ui, condition: &mut Expr, blank: &Expr) {
+        if condition == blank {
+            let add = widgets::add_button(ui, "Add a condition");
+            let add = widgets::named(add, &format!("Add a condition to {}", widgets::row_name(ui)));
+            if let Some(picked) = widgets::pick(&add, || self.replacements(None, Type::Bool)) {
+                *condition = picked;
+            }
+        } else {
+            self.expr_ui(ui, condition, Type::Bool);
+            if widgets::icon_button(ui, glyphs::X, &format!("Clear {}", widgets::row_name(ui)))
+                .clicked()
+            {
+                condition.clone_from(blank);
+            }
+        }
+    }
+
+    /// A value that may be left out, which `none` then says.
+    pub fn optional_expr_ui(
+        &mut self,
+        ui: &mut Ui,
+        value: &mut Option<Expr>,
+        wanted: Type,
+        none: &str,
+    ) {
+        if let Some(expr) = value {
+            self.expr_ui(ui, expr, wanted);
+            if widgets::icon_button(ui, glyphs::X, &format!("Clear {}", widgets::row_name(ui)))
+                .clicked()
+            {
+                *value = None;
+            }
+        } else if widgets::named(
+            widgets::add_button(ui, none),
+            &format!("Set {}", widgets::row_name(ui)),
+        )
+        .clicked()
+        {
+            *value = Some(self.starter(wanted));
+        }
+    }
+
+    fn nested_ui(&mut self, ui: &mut Ui, expr: &mut Expr, wanted: Type, depth: usize) {
+        match (wanted, &mut *expr) {
+            (Type::Variable, Expr::Text(name) | Expr::Var(name)) => {
+                return name_choice_ui(ui, name, &self.variable_names());
+            }
+            (Type::Entry, Expr::Text(name)) => {
+                return name_choice_ui(ui, name, &self.entry_names());
+            }
+            _ => {}
+        }
+        let mut sentence = Sentence { form: self, wanted, depth, handles: Vec::new() };
+        sentence.show(ui, expr);
+        for handle in sentence.handles {
+            if let Some(picked) = widgets::pick(&handle, || self.replacements(Some(expr), wanted)) {
+                *expr = picked;
+            }
+        }
+    }
+
+    fn entry_names(&self) -> Vec<String> {
+        self.project.settings.blackboard.keys().cloned().collect()
+    }
+
+    /// Runs `inner` where `Candidate` can be read.
+    pub(super) fn with_candidate(&mut self, has_candidate: bool, inner: impl FnOnce(&mut Self)) {
+        let outer = self.has_candidate;
+        self.has_candidate |= has_candidate;
+        inner(self);
+        self.has_candidate = outer;
+    }
+}
+
+impl Sentence<'_, '_> {
+    fn show(&mut self, ui: &mut Ui, expr: &mut Expr) {
+        let project = self.form.project;
+        match expr {
+            _ if self.depth > limits::DEPTH => self.value(ui, "…"),
+            Expr::Number(number) => self.field(ui, |ui, _| _ = widgets::number_ui(ui, number, "")),
+            Expr::Text(name) if self.wanted == Type::Attribute => {
+                self.field(ui, |ui, form| name_choice_ui(ui, name, &form.attribute_names()));
+            }
+            Expr::Text(text) => self.field(ui, |ui, _| {
+                let width = (ui.max_rect().width() - 20.0).clamp(60.0, 170.0);
+                widgets::sized_text_ui(ui, text, "Words", width);
+            }),
+            Expr::Tag(tag) => self.field(ui, |ui, form| form.tag_ui(ui, tag)),
+            Expr::Command(id) => {
+                self.field(ui, |ui, form| form.asset_ui(ui, AssetKind::Command, &mut id.0))
+            }
+            Expr::Kind(id) => {
+                self.field(ui, |ui, form| form.asset_ui(ui, AssetKind::ActorKind, &mut id.0))
+            }
+            Expr::Location(x, y, _) | Expr::Direction(x, y, _) => self.field(ui, |ui, _| {
+                widgets::number_ui(ui, x, "");
+                widgets::number_ui(ui, y, "");
+            }),
+            Expr::Attribute(actor, name) => {
+                self.operand(ui, actor, Type::Actor);
+                self.field(ui, |ui, form| name_choice_ui(ui, name, &form.attribute_names()));
+            }
+            Expr::Blackboard(actor, name) => {
+                self.operand(ui, actor, Type::Actor);
+                self.field(ui, |ui, form| name_choice_ui(ui, name, &form.entry_names()));
+            }
+            Expr::HasTag(actor, tag) => self.tag_test(ui, actor, "has", tag),
+            Expr::Not(inner) if matches!(**inner, Expr::HasTag(..)) => {
+                if let Expr::HasTag(actor, tag) = &mut **inner {
+                    self.tag_test(ui, actor, "lacks", tag);
+                }
+            }
+            Expr::Compare(left, comparison, right) => {
+                self.operand(ui, left, Type::Number);
+                self.words(ui, "is");
+                let sign = widgets::word_button(ui, comparison.label(), true);
+                widgets::choice_menu(&sign, comparison, Comparison::ALL);
+                self.operand(ui, right, Type::Number);
+            }
+            Expr::All(items) => self.list(ui, items, Type::Bool, "all of"),
+            Expr::Any(items) => self.list(ui, items, Type::Bool, "any of"),
+            Expr::Actors(items) => self.list(ui, items, Type::Actors, "a list of"),
+            Expr::Find { around, radius, has, lacks, when } => {
+                self.words(ui, "actors within");
+                self.operand(ui, radius, Type::Number);
+                self.words(ui, "of");
+                self.operand(ui, around, Type::Location);
+                for (word, tags, tone) in
+                    [("with", has, palette(ui).good), ("without", lacks, palette(ui).bad)]
+                {
+                    self.new_line(ui, word);
+                    self.form.tags_ui(ui, tags, tone);
+                }
+                self.new_line(ui, "where");
+                self.form.with_candidate(true, |form| {
+                    form.nested_ui(ui, when, Type::Bool, self.depth + 1)
+                });
+            }
+            Expr::Declared(id, with) => {
+                let action = find_action(&project.actions, id);
+                self.words(
+                    ui,
+                    &action.map_or(id.to_string(), |action| sentence::action_title(id, action)),
+                );
+                for (name, argument) in action.iter().flat_map(|action| action.arguments.iter()) {
+                    ui.label(RichText::new(name).weak());
+                    self.form.argument_ui(ui, with, name, argument, argument.takes);
+                }
+            }
+            _ => match expr.operator().filter(|_| !expr.children().is_empty()) {
+                Some(operator) => self.operator(ui, operator, expr),
+                None => self.value(ui, &sentence::of_expr(expr, project)),
+            },
+        }
+    }
+
+    fn operator(&mut self, ui: &mut Ui, operator: Operator, expr: &mut Expr) {
+        let (signature, is_bracketed) =
+            (operator.signature(), self.depth > 0 && sentence::is_arithmetic(expr));
+        let mut operands = expr.children_mut();
+        if is_bracketed {
+            ui.weak("(");
+        }
+        for piece in sentence::pieces(signature.sentence) {
+            match piece {
+                Piece::Words(words) => self.words(ui, words.trim()),
+                Piece::Slot(slot) => {
+                    let at = slot.parse().unwrap_or(0);
+                    let is_per_actor =
+                        at == 1 && matches!(operator, Operator::Sum | Operator::Best);
+                    self.form.with_candidate(is_per_actor, |form| {
+                        form.nested_ui(ui, operands[at], signature.operands[at], self.depth + 1);
+                    });
+                }
+            }
+        }
+        if is_bracketed {
+            ui.weak(")");
+        }
+    }
+
+    fn tag_test(&mut self, ui: &mut Ui, actor: &mut Expr, verb: &str, tag: &mut crate::model::Tag) {
+        self.operand(ui, actor, Type::Actor);
+        self.words(ui, verb);
+        self.form.tag_ui(ui, tag);
+    }
+
+    /// Each item on a line of its own.
+    fn list(&mut self, ui: &mut Ui, items: &mut Vec<Expr>, of: Type, title: &str) {
+        self.words(ui, title);
+        let add = widgets::icon_button(ui, glyphs::PLUS, &format!("Add to {title}"));
+        items.extend(widgets::pick(&add, || self.form.replacements(None, of)));
+        let mut removed = None;
+        for (index, item) in items.iter_mut().enumerate() {
+            self.new_line(ui, "");
+            if widgets::icon_button(ui, glyphs::MINUS_CIRCLE, &format!("Remove part {}", index + 1))
+                .clicked()
+            {
+                removed = Some(index);
+            }
+            self.operand(ui, item, of);
+        }
+        if let Some(index) = removed {
+            items.remove(index);
+        }
+    }
+
+    fn new_line(&self, ui: &mut Ui, word: &str) {
+        ui.end_row();
+        ui.add_space(10.0 * self.depth.min(6) as f32);
+        if !word.is_empty() {
+            ui.weak(word);
+        }
+    }
+
+    fn operand(&mut self, ui: &mut Ui, operand: &mut Expr, wanted: Type) {
+        self.form.nested_ui(ui, operand, wanted, self.depth + 1);
+    }
+
+    fn words(&mut self, ui: &mut Ui, words: &str) {
+        self.handles.push(widgets::word_button(ui, words, false));
+    }
+
+    fn value(&mut self, ui: &mut Ui, words: &str) {
+        self.handles.push(widgets::word_button(ui, words, true));
+    }
+
+    /// A field that takes clicks itself, and so needs a button for the menu.
+    fn field(&mut self, ui: &mut Ui, field: impl FnOnce(&mut Ui, &mut Form<'_>)) {
+        field(ui, self.form);
+        self.handles
+            .push(widgets::caret_button(ui, &format!("Change what {} is", widgets::row_name(ui))));
+    }
+}

@@ -1,0 +1,223 @@
+//! Editing the parts that many assets share: references, tags, values, conditions and actions.
+//!
+//! These widgets change a draft. The inspector hands the draft to the document.
+
+mod calls;
+mod choices;
+mod expr;
+mod tables;
+
+pub use calls::action_items;
+pub use tables::{Renamed, pick_type};
+
+use egui::{Sense, Ui};
+
+use super::theme::{Tone, palette};
+use super::widgets::{self, Item, glyphs};
+use crate::model::{AssetKind, AssetRef, Tag, TagDeclaration, Type};
+use crate::project::Project;
+use crate::runtime::Pack;
+use crate::runtime::program::Variable;
+
+/// What the widgets of one inspector can refer to, and what they ask for beyond the draft.
+pub struct Form<'a> {
+    pub project: &'a Project,
+    pub pack: &'a Pack,
+    pub variables: Vec<(String, Type)>,
+    /// In a scenario, its actors.
+    pub cast: Option<Vec<String>>,
+    /// Whether the end actions of a command are being edited.
+    pub knows_ending: bool,
+    has_candidate: bool,
+    /// Tags that were made in place, to be declared with the same edit.
+    pub new_tags: Vec<TagDeclaration>,
+    /// An asset whose link was clicked.
+    pub followed: Option<AssetRef>,
+}
+
+impl<'a> Form<'a> {
+    pub fn new(project: &'a Project, pack: &'a Pack) -> Self {
+        let (variables, cast, new_tags, followed) = Default::default();
+        Self {
+            project,
+            pack,
+            variables,
+            cast,
+            knows_ending: false,
+            has_candidate: false,
+            new_tags,
+            followed,
+        }
+    }
+
+    pub fn parameters_of(&self, command: &str) -> Vec<(String, Type)> {
+        self.pack
+            .command(command)
+            .map_or(Vec::new(), |index| typed_names(&self.pack.commands[index].rules.parameters))
+    }
+
+    pub fn variables_of(&self, tree: &str) -> Vec<(String, Type)> {
+        self.pack
+            .trees
+            .find(tree)
+            .map_or(Vec::new(), |index| typed_names(&self.pack.trees[index].variables))
+    }
+
+    /// The assets of a kind that can be referred to. A template cannot be given, so it is left out.
+    pub fn asset_items(&self, kind: AssetKind) -> Vec<Item<String>> {
+        let is_template =
+            |id: &str| kind == AssetKind::Command && self.project.commands[id].template;
+        let ids = self.project.ids(kind).into_iter().filter(|id| !is_template(id));
+        ids.map(|id| self.asset_item(kind, id)).collect()
+    }
+
+    pub fn asset_item(&self, kind: AssetKind, id: &str) -> Item<String> {
+        Item::new(self.project.title(&kind.with_id(id)), id.to_owned())
+            .glyph(widgets::asset_glyph(kind))
+    }
+
+    /// A reference to an asset, which must be there.
+    pub fn asset_ui(&mut self, ui: &mut Ui, kind: AssetKind, id: &mut String) {
+        let button = self.asset_button(ui, kind, Some(id), "");
+        if let Some(picked) = widgets::pick(&button, || self.asset_items(kind)) {
+            *id = picked;
+        }
+        self.follow_ui(ui, kind, id);
+    }
+
+    /// A reference that may be left empty, which `none` then says.
+    pub fn optional_asset_ui<Id>(
+        &mut self,
+        ui: &mut Ui,
+        kind: AssetKind,
+        id: &mut Option<Id>,
+        none: &str,
+    ) where
+        Id: std::ops::Deref<Target = str> + for<'s> From<&'s str>,
+    {
+        let button = self.asset_button(ui, kind, id.as_deref(), none);
+        let items = || {
+            let assets = self.asset_items(kind).into_iter().map(|item| item.map(Some));
+            [Item::new(none, None).glyph(glyphs::PROHIBIT)].into_iter().chain(assets).collect()
+        };
+        if let Some(picked) = widgets::pick(&button, items) {
+            *id = picked.as_deref().map(Id::from);
+        }
+        id.iter().for_each(|id| self.follow_ui(ui, kind, id));
+    }
+
+    pub fn asset_button(
+        &self,
+        ui: &mut Ui,
+        kind: AssetKind,
+        id: Option<&str>,
+        none: &str,
+    ) -> egui::Response {
+        let title = match id {
+            None => none.to_owned(),
+            Some("") => "Choose…".to_owned(),
+            Some(id) if self.project.contains(&kind.with_id(id)) => {
+                self.project.title(&kind.with_id(id))
+            }
+            Some(id) => format!("{id} (missing)"),
+        };
+        widgets::dropdown(ui, &title)
+    }
+
+    /// A button that goes to the asset, if it exists.
+    pub fn follow_ui(&mut self, ui: &mut Ui, kind: AssetKind, id: &str) {
+        let asset = kind.with_id(id);
+        let name = format!("Go to {}", self.project.title(&asset));
+        if self.project.contains(&asset)
+            && widgets::icon_button(ui, glyphs::ARROW_SQUARE_OUT, &name).clicked()
+        {
+            self.followed = Some(asset);
+        }
+    }
+
+    /// A chip that opens a menu of tags.
+    pub fn tag_ui(&mut self, ui: &mut Ui, tag: &mut Tag) {
+        let text = if tag.0.is_empty() { "Choose a tag…" } else { &tag.0 };
+        let chip = self.tag_chip(ui, tag, text, palette(ui).plain());
+        if let Some(Some(picked)) = self.pick_tag(&chip, false) {
+            *tag = picked;
+        }
+    }
+
+    pub fn tags_ui(&mut self, ui: &mut Ui, tags: &mut Vec<Tag>, tone: Tone) {
+        tags.retain_mut(|tag| {
+            let chip = self.tag_chip(ui, tag, &tag.0, tone);
+            match self.pick_tag(&chip, true) {
+                Some(Some(picked)) => *tag = picked,
+                Some(None) => return false,
+                None => {}
+            }
+            true
+        });
+        let add = widgets::icon_button(
+            ui,
+            glyphs::PLUS,
+            &format!("Add a tag to {}", widgets::row_name(ui)),
+        );
+        let added = self.pick_tag(&add, false).flatten();
+        if let Some(added) =
+            added.filter(|added| tags.iter().all(|tag| tag.folded() != added.folded()))
+        {
+            tags.push(added);
+        }
+    }
+
+    fn tag_chip(&self, ui: &mut Ui, tag: &Tag, text: &str, tone: Tone) -> egui::Response {
+        let tone = if self.pack.tag(&tag.0).is_some() { tone } else { palette(ui).warning };
+        widgets::chip(ui, text, tone, Sense::click())
+    }
+
+    /// A tag that is typed and unknown can be made in place. The inner `None` asks for removal.
+    fn pick_tag(&mut self, button: &egui::Response, can_remove: bool) -> Option<Option<Tag>> {
+        let picked = widgets::pick_with(button, true, |typed| {
+            let mut names: Vec<&str> =
+                self.pack.tags.iter().map(|(_, _, tag)| tag.spelling.as_str()).collect();
+            names.sort_by_key(|name| name.to_lowercase());
+            let known = names.into_iter().map(|name| {
+                let declared = self.project.tags.iter().find(|tag| tag.name.0 == name);
+                Item::new(name, Some(Tag::from(name)))
+                    .help(declared.map_or("", |tag| &tag.description))
+            });
+            let is_new = Tag::from(typed).fault().is_none() && self.pack.tag(typed).is_none();
+            let create = is_new.then(|| {
+                Item::new(format!("New tag “{typed}”"), Some(typed.into())).glyph(glyphs::PLUS)
+            });
+            let remove = (can_remove && typed.is_empty())
+                .then(|| Item::new("Remove from the list", None).glyph(glyphs::X));
+            remove.into_iter().chain(known).chain(create).collect()
+        })?;
+        if let Some(name) = picked.clone().filter(|tag| self.pack.tag(&tag.0).is_none()) {
+            self.new_tags.push(TagDeclaration { name, description: String::new() });
+        }
+        Some(picked)
+    }
+
+    pub fn attribute_names(&self) -> Vec<String> {
+        self.project.settings.attributes.keys().cloned().collect()
+    }
+
+    pub fn variable_names(&self) -> Vec<String> {
+        self.variables.iter().map(|(name, _)| name.clone()).collect()
+    }
+}
+
+fn typed_names(variables: &[Variable]) -> Vec<(String, Type)> {
+    variables.iter().map(|variable| (variable.name.to_string(), variable.holds)).collect()
+}
+
+/// One of a list of names.
+pub fn name_choice_ui(ui: &mut Ui, name: &mut String, names: &[String]) {
+    let button = widgets::word_button(ui, if name.is_empty() { "Choose…" } else { name }, true);
+    if let Some(picked) = widgets::pick(&button, || name_items(names)) {
+        *name = picked;
+    }
+}
+
+pub fn name_items(names: &[String]) -> Vec<Item<String>> {
+    names.iter().map(|name| Item::new(name, name.clone())).collect()
+}

@@ -1,0 +1,116 @@
+//! Tables of named values: variables, parameters, attributes and the like.
+
+use egui::Ui;
+
+use super::{Form, name_items};
+use crate::editor::theme;
+use crate::editor::widgets::{self, Item, glyphs};
+use crate::model::{Choice, Expr, Real, Table, Type, free_name};
+
+/// An entry's old name and its new one. The table has the new one already.
+pub struct Renamed(pub String, pub String);
+
+impl Form<'_> {
+    /// Entries whose names the designer chooses. `value` draws what follows the name.
+    pub fn entries_ui<V>(
+        &mut self,
+        ui: &mut Ui,
+        noun: &str,
+        table: &mut Table<V>,
+        mut value: impl FnMut(&mut Self, &mut Ui, &str, &mut V),
+    ) -> Option<Renamed> {
+        let names: Vec<String> = table.keys().cloned().collect();
+        let (mut renamed, mut removed) = (None, None);
+        for (index, (name, entry)) in table.iter_mut().enumerate() {
+            let row = |ui: &mut Ui| {
+                ui.spacing_mut().item_spacing.x = 4.0;
+                let fault = |new: &str| {
+                    names.iter().any(|name| name == new).then_some("That name is taken")
+                };
+                let width = widgets::LABEL_WIDTH - 4.0;
+                let field = |ui: &mut Ui| widgets::name_ui(ui, name, width, fault);
+                let new = ui.allocate_ui(egui::vec2(width, theme::ROW), |ui| {
+                    widgets::flow(ui, &format!("Name of {noun} {}", index + 1), field)
+                });
+                renamed = renamed.take().or(new.inner.map(|new| Renamed(name.clone(), new)));
+                let content =
+                    |ui: &mut Ui| widgets::flow(ui, name, |ui| value(self, ui, name, entry));
+                widgets::with_end(ui, theme::ROW, content, |ui| {
+                    if widgets::icon_button(ui, glyphs::X, &format!("Remove {name}")).clicked() {
+                        removed = Some(index);
+                    }
+                });
+            };
+            ui.push_id((noun, index), |ui| ui.horizontal_top(row));
+        }
+        if let Some(Renamed(old, new)) = &renamed {
+            table.rename(old, new);
+        }
+        if let Some(index) = removed {
+            table.shift_remove_index(index);
+        }
+        renamed
+    }
+
+    /// Entries that each take their type from their value.
+    pub fn values_ui(
+        &mut self,
+        ui: &mut Ui,
+        noun: &str,
+        table: &mut Table<Expr>,
+    ) -> Option<Renamed> {
+        let renamed =
+            self.entries_ui(ui, noun, table, |form, ui, _, value| form.typed_value_ui(ui, value));
+        if let Some(of) = pick_type(ui, noun) {
+            let is_taken = |name: &str| {
+                table.contains_key(name) || self.variables.iter().any(|(held, _)| held == name)
+            };
+            let name = free_name(&of.label().replace(' ', "_"), '_', is_taken);
+            table.insert(name, self.constant(of));
+        }
+        renamed
+    }
+
+    /// A value that keeps the type that it has.
+    pub fn typed_value_ui(&mut self, ui: &mut Ui, value: &mut Expr) {
+        let wanted = self.type_of(value);
+        self.expr_ui(ui, value, wanted);
+    }
+
+    /// A number for some of the `known` names, each of which starts at `initial`.
+    pub fn numbers_ui(
+        &self,
+        ui: &mut Ui,
+        add: &str,
+        table: &mut Table<Real>,
+        known: &[String],
+        initial: impl Fn(&str) -> Real,
+    ) {
+        table.retain(|name, number| {
+            widgets::row(ui, name, "", |ui| {
+                widgets::number_ui(ui, number, "");
+                !widgets::icon_button(ui, glyphs::X, &format!("Remove {name}")).clicked()
+            })
+        });
+        let unset: Vec<String> =
+            known.iter().filter(|name| !table.contains_key(*name)).cloned().collect();
+        if !unset.is_empty()
+            && let Some(name) = widgets::pick(&widgets::add_button(ui, add), || name_items(&unset))
+        {
+            table.insert(name.clone(), initial(&name));
+        }
+    }
+
+    pub fn attributes_ui(&self, ui: &mut Ui, table: &mut Table<Real>) {
+        let default =
+            |name: &str| self.project.settings.attributes.get(name).copied().unwrap_or_default();
+        self.numbers_ui(ui, "Set an attribute", table, &self.attribute_names(), default);
+    }
+}
+
+/// A button that adds a `noun`, and asks for its type.
+pub fn pick_type(ui: &mut Ui, noun: &str) -> Option<Type> {
+    let add = widgets::add_button(ui, &format!("Add {noun}"));
+    let item = |of: Type| Item::new(crate::model::in_words(of.label()), of).help(of.help());
+    widgets::pick(&add, || Type::DECLARABLE.map(item).into())
+}

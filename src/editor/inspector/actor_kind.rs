@@ -1,0 +1,149 @@
+//! The page of an actor kind.
+
+use egui::{Sense, Ui};
+
+use super::{Page, icons, notes_ui};
+use crate::editor::form::Form;
+use crate::editor::theme::palette;
+use crate::editor::widgets::{self, Item, glyphs};
+use crate::model::{
+    Ability, ActorKind, AssetKind, Choice, CommandId, Cooldown, Real, TagRule, TreeKind, Type,
+};
+
+pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, kind: &mut ActorKind) {
+    page.start(ui, |_| ());
+    let form = page.form;
+    widgets::section(ui, "Actor", |ui| {
+        widgets::row(ui, "Name", "", |ui| widgets::text_ui(ui, &mut kind.name, ""));
+        widgets::row(ui, "Icon", "It marks the actor on the map.", |ui| {
+            icons::builtin_icon_ui(ui, form.project, &mut kind.icon)
+        });
+        widgets::row(ui, "Tags", "It has these from the start.", |ui| {
+            form.tags_ui(ui, &mut kind.tags, palette(ui).plain())
+        });
+        widgets::row(ui, "Body", "", |ui| {
+            widgets::switch_ui(ui, &mut kind.blocks, "Blocks its tile");
+            widgets::switch_ui(ui, &mut kind.bodiless, "Bodiless")
+                .on_hover_text("It has no place, like a squad or a director.");
+        });
+    });
+    widgets::section(ui, "Orders", |ui| {
+        widgets::row(
+            ui,
+            "When idle",
+            "Its default command. Without one it takes no orders.",
+            |ui| {
+                form.optional_asset_ui(
+                    ui,
+                    AssetKind::Command,
+                    &mut kind.default_command,
+                    "Takes no orders",
+                );
+            },
+        );
+        widgets::row(ui, "Receivers", "The kinds of tree that its orders can run.", |ui| {
+            receivers_ui(ui, &mut kind.receivers)
+        });
+        widgets::row(ui, "Card", "The buttons of its command card, in order.", |ui| {
+            card_ui(ui, form, &mut kind.commands)
+        });
+        widgets::row(ui, "Brain", "A tree that runs beside the queue, and only decides.", |ui| {
+            form.optional_asset_ui(ui, AssetKind::Tree, &mut kind.brain, "None");
+        });
+        widgets::row(ui, "Worker", "", |ui| {
+            widgets::switch_ui(ui, &mut kind.worker, "Takes tasks from the board")
+        });
+    });
+    widgets::section(ui, "Attributes", |ui| form.attributes_ui(ui, &mut kind.attributes));
+    widgets::section(ui, "Tag rules", |ui| {
+        widgets::boxes_ui(ui, "tag rule", &mut kind.tag_rules, None, |ui, rule| {
+            widgets::box_title(ui, "Tag", (glyphs::TAG, palette(ui).accent.text), |ui| {
+                form.tag_ui(ui, &mut rule.tag)
+            });
+            widgets::row(ui, "Held while", "", |ui| form.expr_ui(ui, &mut rule.when, Type::Bool));
+        });
+        kind.tag_rules
+            .extend(widgets::add_button(ui, "Add tag rule").clicked().then(TagRule::default));
+    });
+    widgets::section(ui, "Abilities", |ui| {
+        widgets::boxes_ui(ui, "ability", &mut kind.abilities, None, |ui, ability| {
+            ability_ui(ui, form, ability)
+        });
+        kind.abilities
+            .extend(widgets::add_button(ui, "Add ability").clicked().then(Ability::default));
+    });
+    notes_ui(ui, &mut kind.notes);
+}
+
+fn receivers_ui(ui: &mut Ui, receivers: &mut Vec<TreeKind>) {
+    for &kind in TreeKind::ALL {
+        let mut has = receivers.contains(&kind);
+        if widgets::switch_ui(ui, &mut has, kind.label()).changed() {
+            receivers.retain(|&other| other != kind);
+            receivers.extend(has.then_some(kind));
+            receivers.sort();
+        }
+    }
+}
+
+fn card_ui(ui: &mut Ui, form: &Form<'_>, commands: &mut Vec<CommandId>) {
+    if commands.is_empty() {
+        ui.weak("Every command");
+    }
+    let mut change = None;
+    for (index, id) in commands.iter().enumerate() {
+        let chip = widgets::chip(
+            ui,
+            &form.project.title(&AssetKind::Command.with_id(id)),
+            palette(ui).plain(),
+            Sense::click(),
+        );
+        let items = || {
+            let earlier =
+                Item::new("Move earlier", Some(index.saturating_sub(1))).glyph(glyphs::ARROW_LEFT);
+            vec![earlier, Item::new("Remove from the card", None).glyph(glyphs::X)]
+        };
+        change = change.or(widgets::pick(&chip, items).map(|to| (index, to)));
+    }
+    match change {
+        Some((index, Some(to))) => commands.swap(index, to),
+        Some((index, None)) => _ = commands.remove(index),
+        None => {}
+    }
+    let add = widgets::icon_button(ui, glyphs::PLUS, "Add a command to the card");
+    let added = widgets::pick(&add, || form.asset_items(AssetKind::Command)).map(CommandId);
+    if let Some(added) = added.filter(|added| !commands.contains(added)) {
+        commands.push(added);
+    }
+}
+
+fn ability_ui(ui: &mut Ui, form: &mut Form<'_>, ability: &mut Ability) {
+    widgets::box_title(ui, "Ability", (glyphs::SPARKLE, palette(ui).accent.text), |ui| {
+        form.tag_ui(ui, &mut ability.tag)
+    });
+    widgets::row(ui, "Cast time", "", |ui| {
+        widgets::bounded_number_ui(ui, &mut ability.cast_seconds, 0.0, " s")
+    });
+    widgets::row(
+        ui,
+        "Cooldown",
+        "The caster has this tag for a time, and cannot cast while it does.",
+        |ui| {
+            let Some(cooldown) = &mut ability.cooldown else {
+                let is_added = widgets::add_button(ui, "Add cooldown").clicked();
+                ability.cooldown =
+                    is_added.then(|| Cooldown { seconds: Real::new(5.0), ..Cooldown::default() });
+                return;
+            };
+            form.tag_ui(ui, &mut cooldown.tag);
+            widgets::bounded_number_ui(ui, &mut cooldown.seconds, 0.0, " s");
+            if widgets::icon_button(ui, glyphs::X, "Remove cooldown").clicked() {
+                ability.cooldown = None;
+            }
+        },
+    );
+    form.numbers_ui(ui, "Add cost", &mut ability.cost, &form.attribute_names(), |_| {
+        Real::new(10.0)
+    });
+    form.calls_ui(ui, "effect", &mut ability.effects, false);
+}

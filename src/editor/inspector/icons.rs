@@ -1,0 +1,125 @@
+//! A command's four icons, and the menu that sets one.
+
+use egui::{Popup, PopupCloseBehavior, Rect, Response, Sense, Ui, Vec2, vec2};
+
+use super::Page;
+use super::inherited::{Heritage, Origin};
+use crate::editor::shell::{Dialog, PathPurpose};
+use crate::editor::theme::palette;
+use crate::editor::widgets::{self, glyphs};
+use crate::editor::workspace::Request;
+use crate::model::{Choice, Command, Icon, IconState, Icons};
+use crate::project::{Project, icons};
+
+const SIDE: f32 = 38.0;
+
+pub fn icons_ui(
+    ui: &mut Ui,
+    page: &mut Page<'_, '_>,
+    heritage: &Heritage<'_>,
+    command: &mut Command,
+) {
+    let project = page.form.project;
+    let sets = |command: &Command| command.icons != Icons::default();
+    let origin = Origin { is_own: sets(command), from: heritage.source(sets) };
+    let shown = command.over(&heritage.flat).icons;
+    let help = "Click one to change it. Those that are not set are derived from the normal one.";
+    let is_reverted = origin.row(ui, "Icons", help, |ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        let width = (ui.available_size_before_wrap().x / 4.0).floor().clamp(SIDE, 56.0);
+        for &state in IconState::ALL {
+            let button = state_button(ui, project, &shown, state, width);
+            let own = command.icons.get_mut(state);
+            menu(&button, |ui| {
+                if let Some(name) = builtin_grid_ui(ui, project) {
+                    *own = Some(Icon::Builtin(name.to_owned()));
+                } else if widgets::flat_button(
+                    ui,
+                    glyphs::FILE_IMAGE,
+                    "From a PNG, JPEG or SVG file…",
+                )
+                .clicked()
+                {
+                    let purpose = PathPurpose::Icon(page.asset.id.as_str().into(), state);
+                    page.wishes
+                        .requests
+                        .push(Request::Dialog(Dialog::path(purpose, String::new())));
+                } else if own.is_some()
+                    && widgets::flat_button(ui, glyphs::X, "Clear this icon").clicked()
+                {
+                    *own = None;
+                } else {
+                    return;
+                }
+                ui.close();
+            });
+        }
+    });
+    if is_reverted {
+        command.icons = Icons::default();
+    }
+}
+
+/// A button for one built-in icon, or none.
+pub fn builtin_icon_ui(ui: &mut Ui, project: &Project, icon: &mut Option<String>) {
+    let button =
+        widgets::dropdown(ui, &icon.as_deref().map_or("None".to_owned(), crate::model::in_words));
+    menu(&button, |ui| {
+        let picked = builtin_grid_ui(ui, project);
+        if picked.is_some() || widgets::flat_button(ui, glyphs::X, "No icon").clicked() {
+            *icon = picked.map(str::to_owned);
+            ui.close();
+        }
+    });
+}
+
+fn menu(button: &Response, content: impl FnOnce(&mut Ui)) {
+    Popup::from_toggle_button_response(button)
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+        .show(content);
+}
+
+fn state_button(
+    ui: &mut Ui,
+    project: &Project,
+    icons: &Icons,
+    state: IconState,
+    width: f32,
+) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(width, SIDE + 16.0), Sense::click());
+    let tile = Rect::from_center_size(rect.center_top() + vec2(0.0, SIDE / 2.0), Vec2::splat(SIDE));
+    widgets::paint_command_button(ui, project, icons, state, tile);
+    let color = if response.hovered() { palette(ui).strong } else { palette(ui).dim };
+    let label =
+        widgets::line(ui.painter(), state.label(), egui::FontId::proportional(10.5), width + 4.0);
+    widgets::paint_line(
+        ui.painter(),
+        rect.center_bottom(),
+        egui::Align2::CENTER_BOTTOM,
+        label,
+        color,
+    );
+    widgets::paint_focus(ui, &response, 4.0);
+    widgets::as_button(response, &format!("{} icon", state.label()), false)
+        .on_hover_text(state.help())
+}
+
+fn builtin_grid_ui(ui: &mut Ui, project: &Project) -> Option<&'static str> {
+    const COLUMNS: f32 = 6.0;
+    ui.set_width(COLUMNS * (SIDE + 4.0));
+    widgets::flow(ui, "Built-in icons", |ui| {
+        let mut picked = None;
+        for name in icons::builtin_names() {
+            let (rect, response) = ui.allocate_exact_size(Vec2::splat(SIDE), Sense::click());
+            let state = widgets::icon_state(&response, true, false);
+            widgets::paint_command_button(ui, project, &widgets::builtin_icons(name), state, rect);
+            if widgets::as_button(response, &format!("Icon {name}"), false)
+                .on_hover_text(name)
+                .clicked()
+            {
+                picked = Some(name);
+            }
+        }
+        picked
+    })
+}

@@ -1,0 +1,307 @@
+//! The inspector: the fields of whatever is in focus.
+//!
+//! Each page edits a draft of its asset. A draft that differs at the end of the frame goes through
+//! the document's one door, so no page has any undo code.
+
+mod action;
+mod actor_kind;
+mod behavior;
+mod command;
+mod icons;
+mod inherited;
+mod map;
+mod scenario;
+mod script;
+mod settings;
+mod state;
+mod task_type;
+mod tree;
+
+use std::sync::Arc;
+
+use egui::{RichText, Sense, Ui, vec2};
+
+use super::form::Form;
+use super::theme::{self, palette};
+use super::widgets::{self, ListRow, Mark, glyphs};
+use super::workspace::{Request, Workspace};
+use crate::model::{AssetKind, AssetRef, Choice, NodePath, Problem, Source};
+use crate::project::Project;
+
+/// What a page asks for besides the change to its draft.
+#[derive(Default)]
+struct Wishes {
+    requests: Vec<Request>,
+    /// A change to other assets, in the same undo step.
+    also: Option<Box<dyn FnOnce(&mut Project)>>,
+    play: Option<super::preview::Scene>,
+    select: Option<Vec<NodePath>>,
+}
+
+pub fn inspector_ui(ui: &mut Ui, workspace: &mut Workspace) {
+    let Some(source) = workspace.focus.source.clone() else {
+        return widgets::hint_ui(ui, "Pick an asset on the left to edit it.");
+    };
+    let node = workspace.focus.tree.clone().zip(workspace.focus.nodes.first().cloned());
+    let margin = egui::Margin { left: 12, right: 12, top: 8, bottom: 16 };
+    // Fields keep no state from one asset to the next.
+    egui::ScrollArea::vertical().id_salt((&source, &node)).auto_shrink(false).show(ui, |ui| {
+        egui::Frame::new().inner_margin(margin).show(ui, |ui| {
+            ui.push_id((&source, &node), |ui| match &node {
+                Some((tree, path)) => tree::node_page(ui, workspace, tree, path),
+                None => source_page(ui, workspace, &source),
+            });
+        });
+    });
+}
+
+fn source_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
+    /// A page for an asset in one of the project's maps.
+    macro_rules! page {
+        ($assets:ident, $asset:expr, $page:path) => {
+            edit(
+                workspace,
+                source,
+                |project| project.$assets.get_mut($asset.id.as_str()),
+                |draft, form, wishes, workspace| {
+                    $page(ui, Page { asset: $asset, form, wishes, workspace }, draft);
+                },
+            )
+        };
+    }
+
+    let project = workspace.document.project();
+    if project.broken.contains_key(source) {
+        return broken_page(ui, workspace, source);
+    }
+    match source {
+        Source::Layout(_) => {}
+        Source::Settings => edit(
+            workspace,
+            source,
+            |project| Some(&mut project.settings),
+            |draft, form, wishes, workspace| {
+                header_ui(
+                    ui,
+                    Mark::Glyph(glyphs::GEAR_SIX),
+                    "Project settings",
+                    "project.ron",
+                    |_| (),
+                );
+                problems_ui(ui, workspace.document.problems_in(source));
+                settings::settings_ui(ui, form, wishes, draft);
+            },
+        ),
+        Source::Tags => edit(
+            workspace,
+            source,
+            |project| Some(&mut project.tags),
+            |draft, form, wishes, workspace| {
+                header_ui(ui, Mark::Glyph(glyphs::TAG), "Tags", "Dotted names for states", |_| ());
+                problems_ui(ui, workspace.document.problems_in(source));
+                settings::tags_ui(ui, form, wishes, draft);
+            },
+        ),
+        Source::Asset(asset) if !project.contains(asset) => {
+            widgets::hint_ui(ui, "This asset is gone. Pick another on the left.")
+        }
+        Source::Asset(asset) => {
+            match asset.kind {
+                AssetKind::Command => page!(commands, asset, command::command_ui),
+                AssetKind::Tree => page!(trees, asset, tree::tree_ui),
+                AssetKind::ActorKind => page!(kinds, asset, actor_kind::actor_kind_ui),
+                AssetKind::TaskType => page!(task_types, asset, task_type::task_type_ui),
+                AssetKind::Action => page!(actions, asset, action::action_ui),
+                AssetKind::Map => page!(maps, asset, map::map_ui),
+                AssetKind::Scenario => page!(scenarios, asset, scenario::scenario_ui),
+            }
+            uses_ui(ui, workspace, asset);
+        }
+    }
+}
+
+/// Shows a page for a draft of what `locate` finds, and applies what comes of it.
+fn edit<T: Clone + PartialEq>(
+    workspace: &mut Workspace,
+    source: &Source,
+    locate: impl Fn(&mut Project) -> Option<&mut Arc<T>>,
+    page: impl FnOnce(&mut T, &mut Form<'_>, &mut Wishes, &Workspace),
+) {
+    let document = &workspace.document;
+    let Some(original) = locate(&mut document.project().clone()).cloned() else { return };
+    let (mut draft, mut wishes) = (T::clone(&original), Wishes::default());
+    let mut form = Form::new(document.project(), &document.checked().pack);
+    page(&mut draft, &mut form, &mut wishes, workspace);
+
+    let Form { new_tags, followed, .. } = form;
+    if draft != *original || wishes.also.is_some() {
+        let label = format!("Edit {}", title_of(workspace.document.project(), source));
+        workspace.document.edit(&label, |project| {
+            if let Some(slot) = locate(project) {
+                *slot = Arc::new(draft);
+            }
+            if !new_tags.is_empty() {
+                Arc::make_mut(&mut project.tags).extend(new_tags);
+            }
+            wishes.also.into_iter().for_each(|change| change(project));
+        });
+    }
+    workspace.requests.append(&mut wishes.requests);
+    if let Some(asset) = followed {
+        workspace.open(Source::Asset(asset));
+    }
+    if let Some(nodes) = wishes.select {
+        workspace.focus.select_nodes(nodes);
+    }
+    if let Some(scene) = wishes.play {
+        workspace.preview.play(scene);
+        workspace.requests.push(Request::Show(super::shell::Pane::Map));
+    }
+}
+
+/// All that the page of one asset works with.
+struct Page<'p, 'a> {
+    asset: &'p AssetRef,
+    form: &'p mut Form<'a>,
+    wishes: &'p mut Wishes,
+    workspace: &'p Workspace,
+}
+
+impl Page<'_, '_> {
+    /// The usual header, and the asset's problems.
+    fn start(&self, ui: &mut Ui, end: impl FnOnce(&mut Ui)) {
+        let subtitle =
+            format!("{} · {}", crate::model::in_words(self.asset.kind.label()), self.asset.id);
+        header_ui(
+            ui,
+            Mark::Glyph(widgets::asset_glyph(self.asset.kind)),
+            &self.form.project.title(self.asset),
+            &subtitle,
+            end,
+        );
+        self.problems_ui(ui);
+    }
+
+    fn problems_ui(&self, ui: &mut Ui) {
+        problems_ui(ui, self.workspace.document.problems_in(&Source::Asset(self.asset.clone())));
+    }
+}
+
+pub fn title_of(project: &Project, source: &Source) -> String {
+    match source {
+        Source::Settings => "Project settings".to_owned(),
+        Source::Tags => "Tags".to_owned(),
+        Source::Asset(asset) => project.title(asset),
+        Source::Layout(tree) => format!("Layout of {tree}"),
+    }
+}
+
+fn header_ui(ui: &mut Ui, mark: Mark<'_>, title: &str, subtitle: &str, end: impl FnOnce(&mut Ui)) {
+    const SIDE: f32 = 40.0;
+    const END_WIDTH: f32 = 64.0;
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), SIDE), Sense::hover());
+    let (painter, colors) = (ui.painter(), palette(ui));
+    let tile = rect.with_max_x(rect.left() + SIDE);
+    painter.rect_filled(tile, theme::CORNER + 1.0, colors.raised);
+    mark.paint(ui, tile.shrink(8.0), colors.strong);
+    let (left, room) = (tile.right() + 10.0, rect.width() - SIDE - 10.0 - END_WIDTH);
+    let lines = [
+        (title, super::fonts::strong(16.0), colors.strong, 11.0),
+        (subtitle, widgets::body(), colors.dim, 30.0),
+    ];
+    for (text, font, color, y) in lines {
+        let shown = widgets::line(painter, text, font, room);
+        widgets::paint_line(
+            painter,
+            egui::pos2(left, rect.top() + y),
+            egui::Align2::LEFT_CENTER,
+            shown,
+            color,
+        );
+    }
+    end(&mut ui.new_child(
+        egui::UiBuilder::new()
+            .max_rect(rect)
+            .layout(egui::Layout::right_to_left(egui::Align::Center)),
+    ));
+}
+
+/// In a scope of its own, so that a problem that comes or goes takes no field's focus.
+fn problems_ui<'a>(ui: &mut Ui, problems: impl Iterator<Item = &'a Problem>) {
+    const SHOWN: usize = 4;
+    ui.scope(|ui| {
+        for problem in problems.take(SHOWN) {
+            let tone = if problem.is_error() { palette(ui).bad } else { palette(ui).warning };
+            egui::Frame::new().fill(tone.fill).corner_radius(theme::CORNER).inner_margin(6.0).show(
+                ui,
+                |ui| {
+                    ui.set_width(ui.available_width());
+                    ui.label(
+                        RichText::new(super::sentence::capitalized(&problem.message))
+                            .color(tone.text),
+                    );
+                    ui.label(RichText::new(super::sentence::capitalized(&problem.fix)).small());
+                },
+            );
+        }
+    });
+}
+
+fn notes_ui(ui: &mut Ui, notes: &mut String) {
+    widgets::section(ui, "Notes", |ui| {
+        widgets::flow(ui, "Notes", |ui| {
+            widgets::paragraph_ui(ui, notes, "For designers. Notes are not exported.")
+        });
+    });
+}
+
+fn uses_ui(ui: &mut Ui, workspace: &mut Workspace, asset: &AssetRef) {
+    let (id, stamp) = (egui::Id::new("uses"), (asset.clone(), workspace.document.revision()));
+    let cached =
+        ui.data(|data| data.get_temp::<(_, Vec<Source>)>(id)).filter(|(held, _)| stamp == *held);
+    let uses = cached.map_or_else(|| workspace.document.project().uses_of(asset), |(_, uses)| uses);
+    ui.data_mut(|data| data.insert_temp(id, (stamp, uses.clone())));
+    widgets::section(ui, "Used by", |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        if uses.is_empty() {
+            ui.weak("Nothing refers to it.");
+        }
+        for source in uses {
+            let (glyph, kind) = match &source {
+                Source::Asset(user) => (widgets::asset_glyph(user.kind), user.kind.label()),
+                _ => (glyphs::GEAR_SIX, ""),
+            };
+            let title = title_of(workspace.document.project(), &source);
+            let row = ListRow {
+                ending: widgets::Ending::Text(kind),
+                ..ListRow::new(Mark::Glyph(glyph), &title)
+            };
+            if row.show(ui, &format!("Used by {kind} {title}")).clicked() {
+                workspace.open(source);
+            }
+        }
+    });
+}
+
+/// A file that could not be read: where, why, and the line itself.
+fn broken_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
+    header_ui(
+        ui,
+        Mark::Glyph(glyphs::FILE_X),
+        &source.path(),
+        "This file could not be read",
+        |_| (),
+    );
+    let document = &workspace.document;
+    problems_ui(ui, document.problems_in(source));
+    if let Some((problem, folder)) = document.project().broken.get(source).zip(document.folder()) {
+        let (line, column, text) = super::panels::position_in(folder, &problem.place);
+        ui.label(format!("Line {line}, column {column}:"));
+        ui.label(RichText::new(text.trim().chars().take(300).collect::<String>()).monospace());
+    }
+    ui.add_space(theme::GAP);
+    ui.weak("It is left untouched. Repair it in a text editor, then reload.");
+    if widgets::button(ui, glyphs::ARROW_CLOCKWISE, "Reload the project").clicked() {
+        workspace.requests.push(Request::Action(super::shell::UiAction::Reload));
+    }
+}

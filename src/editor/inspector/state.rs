@@ -1,0 +1,164 @@
+//! The page of a state.
+
+use egui::Ui;
+
+use super::tree::placement_ui;
+use super::{Page, notes_ui};
+use crate::editor::canvas;
+use crate::editor::form::Form;
+use crate::editor::sentence::trigger_word;
+use crate::editor::theme::palette;
+use crate::editor::widgets::{self, Item, glyphs};
+use crate::model::{
+    Destination, Expr, Link, NodeKey, NodePath, Select, State, Tag, Transition, TreeOf, Trigger,
+    Type,
+};
+
+pub fn state_ui(ui: &mut Ui, mut page: Page<'_, '_>, tree: &mut TreeOf<State>, path: &NodePath) {
+    let Some(mut state) = tree.node(path).cloned() else { return };
+    let names: Vec<NodeKey> =
+        tree.nodes().into_iter().map(|(_, state)| state.name.clone()).collect();
+    let parent_select =
+        path.parent().and_then(|(parent, _)| tree.node(&parent)).map(|parent| parent.select);
+    let mut renamed = None;
+
+    widgets::section(ui, "State", |ui| {
+        widgets::row(ui, "Name", "Unique in its tree. Transitions follow a rename.", |ui| {
+            let fault = |new: &str| {
+                names.iter().any(|name| **name == *new).then_some("Another state has that name")
+            };
+            renamed = widgets::name_ui(ui, &state.name, ui.available_size_before_wrap().x, fault);
+        });
+        placement_ui(ui, &mut page, tree, path);
+        widgets::row(ui, "Enter when", "It can be selected only while this holds.", |ui| {
+            page.form.condition_ui(ui, &mut state.enter_when, &Expr::Always);
+        });
+        if matches!(parent_select, Some(Select::HighestUtility | Select::WeightedByUtility))
+            || state.utility.is_some()
+        {
+            widgets::row(
+                ui,
+                "Utility",
+                "Its score for its parent's choice. Left out, it is 1.",
+                |ui| {
+                    page.form.optional_expr_ui(ui, &mut state.utility, Type::Number, "Set");
+                },
+            );
+        }
+        if !state.children.is_empty() {
+            widgets::row(ui, "Selects", "How it picks among its children.", |ui| {
+                widgets::choice_ui(ui, &mut state.select)
+            });
+        }
+        widgets::row(
+            ui,
+            "While active",
+            "New orders wait, and an issued one takes over when it exits.",
+            |ui| {
+                widgets::switch_ui(ui, &mut state.uncancellable, "Uncancellable");
+            },
+        );
+    });
+    widgets::section(ui, "Actions", |ui| actions_ui(ui, page.form, &mut state));
+    widgets::section(ui, "Transitions", |ui| {
+        let lit = page.workspace.focus.transition;
+        widgets::boxes_ui(ui, "transition", &mut state.transitions, lit, |ui, transition| {
+            transition_ui(ui, page.form, transition, &names);
+        });
+        let to =
+            widgets::pick(&widgets::add_button(ui, "Add transition"), || destination_items(&names));
+        state.transitions.extend(to.map(canvas::new_transition));
+    });
+    notes_ui(ui, &mut state.notes);
+
+    let old = state.name.clone();
+    if tree.node(path) != Some(&state)
+        && let Some(slot) = tree.node_mut(path)
+    {
+        *slot = state;
+    }
+    if let Some(new) = renamed.map(NodeKey) {
+        let (id, path) = (page.asset.id.clone(), path.clone());
+        page.wishes.also =
+            Some(Box::new(move |project| project.rename_state(&id, &path, &old, &new)));
+    }
+}
+
+fn actions_ui(ui: &mut Ui, form: &mut Form<'_>, state: &mut State) {
+    form.calls_ui(ui, "action", &mut state.actions, true);
+    let mut links: Vec<Link> = state.link.take().into_iter().collect();
+    widgets::boxes_ui(ui, "link", &mut links, None, |ui, link| {
+        widgets::box_title(ui, "Link", (glyphs::LINK, palette(ui).accent.text), |ui| {
+            ui.label("Run another tree")
+        });
+        form.link_ui(ui, link);
+    });
+    state.link = links.pop();
+    if state.link.is_none() {
+        let button = widgets::flat_button(ui, glyphs::LINK, "Link a tree");
+        let tree = widgets::pick(&button, || form.asset_items(crate::model::AssetKind::Tree));
+        state.link = tree.map(|tree| Link { tree: tree.as_str().into(), ..Link::default() });
+    }
+    if state.actions.len() + state.link.iter().len() > 1 {
+        widgets::row(ui, "Completes on", "One failure fails the state either way.", |ui| {
+            widgets::choice_ui(ui, &mut state.completes)
+        });
+    }
+}
+
+fn transition_ui(ui: &mut Ui, form: &mut Form<'_>, transition: &mut Transition, names: &[NodeKey]) {
+    widgets::box_title(
+        ui,
+        "Transition",
+        (glyphs::ARROW_BEND_DOWN_RIGHT, palette(ui).warning.text),
+        |ui| {
+            let items = || {
+                let triggers = [
+                    (Trigger::Succeeded, "When this state, or one under it, succeeds."),
+                    (Trigger::Failed, "When this state, or one under it, fails."),
+                    (Trigger::Completed, "When this state, or one under it, succeeds or fails."),
+                    (Trigger::Tick, "Tried on every tick while the state is active."),
+                    (
+                        Trigger::Event(Tag::default()),
+                        "When the unit is sent an event with this tag, or one under it.",
+                    ),
+                ];
+                triggers
+                    .map(|(trigger, help)| Item::new(trigger_word(&trigger), trigger).help(help))
+                    .into()
+            };
+            let picked = widgets::pick(&widgets::dropdown(ui, trigger_word(&transition.on)), items);
+            if let Some(picked) =
+                picked.filter(|picked| trigger_word(picked) != trigger_word(&transition.on))
+            {
+                transition.on = picked;
+            }
+            ui.weak("→");
+            let button = widgets::dropdown(ui, canvas::destination_word(&transition.to));
+            if let Some(picked) = widgets::pick(&button, || destination_items(names)) {
+                transition.to = picked;
+            }
+        },
+    );
+    if let Trigger::Event(tag) = &mut transition.on {
+        widgets::row(ui, "Event", "", |ui| form.tag_ui(ui, tag));
+    }
+    widgets::row(ui, "If", "It is taken only while this holds.", |ui| {
+        form.condition_ui(ui, &mut transition.when, &Expr::Always)
+    });
+    widgets::row(ui, "After", "The delay starts when the transition first passes.", |ui| {
+        widgets::bounded_number_ui(ui, &mut transition.delay, 0.0, " s");
+    });
+    if !transition.on.is_completion() {
+        widgets::row(ui, "Priority", "Of several that pass, the highest wins.", |ui| {
+            widgets::choice_ui(ui, &mut transition.priority)
+        });
+    }
+}
+
+fn destination_items(names: &[NodeKey]) -> Vec<Item<Destination>> {
+    let states = names.iter().map(|name| {
+        Item::new(&**name, Destination::State(name.clone())).glyph(glyphs::RECTANGLE).group("state")
+    });
+    canvas::fixed_destinations().into_iter().chain(states).collect()
+}

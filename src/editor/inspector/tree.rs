@@ -1,0 +1,160 @@
+//! The page of a tree, and the frame of the page of one of its nodes.
+
+use egui::Ui;
+
+use super::{Page, behavior, edit, header_ui, notes_ui, problems_ui, state};
+use crate::editor::canvas::{self, CanvasNode};
+use crate::editor::form::{Form, Renamed, name_items};
+use crate::editor::widgets::{self, Mark, glyphs};
+use crate::editor::workspace::Workspace;
+use crate::model::{AssetKind, Expr, NodePath, Source, Tree, TreeId, TreeOf, either_tree};
+
+pub fn tree_ui(ui: &mut Ui, page: Page<'_, '_>, tree: &mut Tree) {
+    page.start(ui, |_| ());
+    page.form.variables = page.form.variables_of(&page.asset.id);
+    if let Some(Renamed(old, new)) = either_tree!(tree, tree => head_ui(ui, page.form, tree)) {
+        let id = page.asset.id.clone();
+        page.wishes.also = Some(Box::new(move |project| project.rename_variable(&id, &old, &new)));
+    }
+}
+
+fn head_ui<N>(ui: &mut Ui, form: &mut Form<'_>, tree: &mut TreeOf<N>) -> Option<Renamed> {
+    let mut renamed = None;
+    widgets::section(ui, "Variables", |ui| {
+        ui.weak("A command's parameter of the same name overrides the value here.");
+        renamed = form.values_ui(ui, "variable", &mut tree.variables);
+    });
+    widgets::section(ui, "Kept when displaced", |ui| {
+        widgets::flow(ui, "Kept", |ui| {
+            let tone = crate::editor::theme::palette(ui).plain();
+            tree.keep.retain(|name| {
+                !widgets::chip(ui, name, tone, egui::Sense::click())
+                    .on_hover_text("Click to stop keeping it")
+                    .clicked()
+            });
+            let mut others = form.variable_names();
+            others.retain(|name| !tree.keep.contains(name));
+            tree.keep.extend(widgets::pick(&widgets::add_button(ui, "Keep a variable"), || {
+                name_items(&others)
+            }));
+        });
+    });
+    widgets::section(ui, "Evaluators", |ui| {
+        ui.weak("These variables are worked out anew at the start of each tick.");
+        let variables = form.variables.clone();
+        let before = tree.evaluators.len();
+        form.overrides_ui(ui, &mut tree.evaluators, &variables, "Add evaluator");
+        if let Some((name, value)) = tree.evaluators.iter_mut().nth(before) {
+            *value = Expr::Var(name.clone());
+        }
+    });
+    widgets::section(ui, "Global actions", |ui| {
+        form.calls_ui(ui, "global action", &mut tree.global_actions, true)
+    });
+    notes_ui(ui, &mut tree.notes);
+    renamed
+}
+
+pub fn node_page(ui: &mut Ui, workspace: &mut Workspace, id: &TreeId, path: &NodePath) {
+    let asset = AssetKind::Tree.with_id(id);
+    let source = Source::Asset(asset.clone());
+    edit(
+        workspace,
+        &source,
+        |project| project.trees.get_mut(id),
+        |tree, form, wishes, workspace| {
+            form.variables = form.variables_of(id);
+            let Some(title) = either_tree!(&*tree, tree => tree.node(path).map(CanvasNode::title))
+            else {
+                return;
+            };
+            let subtitle = match workspace.focus.nodes.len() {
+                1 if path.is_wired() => format!("in the tree {}", form.project.title(&asset)),
+                1 => "not wired in, so it does not run".to_owned(),
+                count => format!("the first of {count} selected"),
+            };
+            header_ui(ui, Mark::Glyph(glyphs::RECTANGLE), &title, &subtitle, |ui| {
+                let back = workspace
+                    .focus
+                    .source
+                    .as_ref()
+                    .map(|source| super::title_of(form.project, source));
+                if widgets::icon_button(
+                    ui,
+                    glyphs::ARROW_U_UP_LEFT,
+                    &format!("Back to {}", back.unwrap_or_default()),
+                )
+                .clicked()
+                {
+                    wishes.select = Some(Vec::new());
+                }
+            });
+            let problems = workspace.document.problems_in(&source);
+            problems_ui(
+                ui,
+                problems.filter(|problem| {
+                    NodePath::from_steps(&problem.place.steps).as_ref() == Some(path)
+                }),
+            );
+
+            let page = Page { asset: &asset, form, wishes, workspace };
+            match tree {
+                Tree::State(tree) => state::state_ui(ui, page, tree, path),
+                Tree::Behavior(tree) => behavior::behavior_ui(ui, page, tree, path),
+            }
+        },
+    );
+}
+
+/// The node's parent, and its position among its siblings.
+pub fn placement_ui<N: CanvasNode>(
+    ui: &mut Ui,
+    page: &mut Page<'_, '_>,
+    tree: &TreeOf<N>,
+    path: &NodePath,
+) {
+    let mut wanted = None;
+    if !path.is_root() {
+        widgets::row(ui, "Parent", "Or drag a wire from the parent's lower socket.", |ui| {
+            let parent = path.parent().and_then(|(parent, _)| tree.node(&parent));
+            let button = widgets::dropdown(ui, &parent.map_or("None".to_owned(), N::title));
+            let items = || {
+                let others = tree
+                    .nodes()
+                    .into_iter()
+                    .filter(|(other, _)| canvas::refusal(tree, path, other).is_none());
+                let others =
+                    others.map(|(other, node)| widgets::Item::new(node.title(), Some(other)));
+                others.chain([widgets::Item::new("None", None).glyph(glyphs::PROHIBIT)]).collect()
+            };
+            wanted = widgets::pick(&button, items)
+                .map(|parent| canvas::Change::Reparent { node: path.clone(), parent });
+        });
+    }
+    if let Some((parent, index)) = path.parent() {
+        let count = tree.node(&parent).map_or(0, |parent| parent.children().len());
+        widgets::row(
+            ui,
+            "Order",
+            "Siblings count from left to right. Dragging one past another swaps them too.",
+            |ui| {
+                ui.label(format!("{} of {count}", index + 1));
+                let earlier = index.checked_sub(1).map(|other| parent.child(other));
+                let later = (index + 1 < count).then(|| parent.child(index + 1));
+                for (glyph, name, other) in [
+                    (glyphs::ARROW_LEFT, "Move earlier", earlier),
+                    (glyphs::ARROW_RIGHT, "Move later", later),
+                ] {
+                    let button = ui
+                        .add_enabled_ui(other.is_some(), |ui| widgets::icon_button(ui, glyph, name))
+                        .inner;
+                    if let Some(other) = other.filter(|_| button.clicked()) {
+                        wanted = Some(canvas::Change::Swap(path.clone(), other));
+                    }
+                    button.on_disabled_hover_text("It has no sibling on that side");
+                }
+            },
+        );
+    }
+    page.wishes.requests.extend(wanted.map(crate::editor::workspace::Request::ChangeTree));
+}

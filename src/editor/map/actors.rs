@@ -1,0 +1,213 @@
+//! Actors on the map: kind, team, health and current command at a glance.
+
+use egui::{Align2, Color32, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
+
+use super::camera::Lens;
+use crate::editor::preview::Preview;
+use crate::editor::theme::{self, palette};
+use crate::editor::widgets;
+use crate::model::{IconState, Icons, Real};
+use crate::runtime::{ActorId, GroupKind, Host};
+use crate::sandbox::Sandbox;
+
+/// The attribute that is shown as a bar.
+const HEALTH: &str = "health";
+
+/// An actor that is in view.
+pub struct Figure {
+    pub actor: ActorId,
+    pub center: Pos2,
+    pub radius: f32,
+    is_selected: bool,
+    /// From 0 to 1, for a unit in a project that has health.
+    health: Option<f32>,
+}
+
+/// Whether an actor could be the target of the order that is being aimed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fitness {
+    NotAsked,
+    Valid,
+    Invalid,
+}
+
+/// Objects and the fallen first, and the selected last, as they are drawn.
+pub fn figures(preview: &Preview, lens: Lens, area: Rect) -> Vec<Figure> {
+    let (sandbox, runtime) = (&preview.sandbox, &preview.sandbox.runtime);
+    let (selected, radius) =
+        (runtime.units_of(&preview.selection), (lens.tile * 0.48).clamp(9.5, 20.0));
+    let health = sandbox.pack().attribute(HEALTH);
+    let figures = runtime.actors().filter_map(|actor| {
+        let center = Some(lens.to_screen(sandbox.world.position(actor)?))
+            .filter(|&at| area.expand(radius).contains(at))?;
+        let health = health.filter(|_| runtime.default_command(actor).is_some()).map(|health| {
+            let full = sandbox
+                .pack()
+                .default_attribute(runtime.kind_of(actor), health)
+                .max(f64::MIN_POSITIVE);
+            (runtime.attribute(&sandbox.world, actor, health) / full).clamp(0.0, 1.0) as f32
+        });
+        Some(Figure { actor, center, radius, is_selected: selected.contains(&actor), health })
+    });
+    let mut figures: Vec<Figure> = figures.collect();
+    figures.sort_by_key(|figure| {
+        (
+            figure.is_selected,
+            runtime.default_command(figure.actor).is_some() && figure.health != Some(0.0),
+        )
+    });
+    figures
+}
+
+pub fn figure_at(figures: &[Figure], at: Pos2) -> Option<ActorId> {
+    let near =
+        figures.iter().rev().filter(|figure| figure.center.distance(at) <= figure.radius + 2.0);
+    near.min_by(|a, b| a.center.distance(at).total_cmp(&b.center.distance(at)))
+        .map(|figure| figure.actor)
+}
+
+/// Teams take colors in the order in which the scenario names them, unless the name is a color.
+pub fn team_color(ui: &Ui, sandbox: &Sandbox, actor: ActorId) -> Color32 {
+    const NAMED: [&str; 5] = ["blue", "red", "green", "yellow", "purple"];
+    let colors = palette(ui);
+    let Some(team) = sandbox.runtime.group_of(actor, GroupKind::Team) else { return colors.dim };
+    let by_name =
+        NAMED.iter().position(|color| sandbox.world.name(team).eq_ignore_ascii_case(color));
+    let mut teams = sandbox
+        .stage
+        .actors
+        .iter()
+        .filter(|staged| matches!(staged.group, Some((GroupKind::Team, _))));
+    colors.teams[by_name.or_else(|| teams.position(|staged| staged.id == team)).unwrap_or(0)
+        % colors.teams.len()]
+}
+
+/// A unit shows its current order's command, or else its kind's icon, or else its default command.
+fn icons(preview: &Preview, actor: ActorId) -> Icons {
+    let (runtime, pack) = (&preview.sandbox.runtime, preview.sandbox.pack());
+    let of_command = |command| {
+        pack.content.commands.get(pack.command_id(command)).map(|command| command.icons.clone())
+    };
+    let of_kind = || {
+        Some(widgets::builtin_icons(
+            pack.content.kinds.get(pack.kind_id(runtime.kind_of(actor)?))?.icon.as_ref()?,
+        ))
+    };
+    let ordered = runtime.current_order(actor).and_then(|held| of_command(held.order.command));
+    let idle = || of_command(runtime.default_command(actor)?);
+    ordered.or_else(of_kind).or_else(idle).unwrap_or_else(|| widgets::builtin_icons("crate"))
+}
+
+pub fn figure_ui(ui: &Ui, preview: &Preview, figure: &Figure, fitness: Fitness) {
+    let (sandbox, colors, &Figure { actor, center, radius, .. }) =
+        (&preview.sandbox, palette(ui), figure);
+    let mut painter = ui.painter().clone();
+    let rect = Rect::from_center_size(center, Vec2::splat(2.0 * radius));
+    if fitness == Fitness::Invalid || figure.health == Some(0.0) {
+        painter.multiply_opacity(0.4);
+    }
+
+    let tint = if sandbox.runtime.default_command(actor).is_some() {
+        let color = team_color(ui, sandbox, actor);
+        if let Some(facing) =
+            sandbox.world.facing(actor).map(|facing| vec2(facing.x as f32, facing.y as f32))
+        {
+            let (base, across) = (center + facing * (radius - 2.0), facing.rot90() * radius * 0.4);
+            painter.add(egui::Shape::convex_polygon(
+                vec![center + facing * (radius + 3.5), base + across, base - across],
+                color,
+                Stroke::NONE,
+            ));
+        }
+        // Workers are square, so that they differ from soldiers by more than an icon.
+        let is_worker =
+            sandbox.runtime.kind_of(actor).is_some_and(|kind| sandbox.pack().kinds[kind].is_worker);
+        painter.rect(
+            rect,
+            if is_worker { radius * 0.5 } else { radius },
+            color,
+            Stroke::new(1.0, colors.ground),
+            StrokeKind::Outside,
+        );
+        colors.on_team
+    } else {
+        let has_task = sandbox.board.tasks().any(|(task, _)| task.object == actor);
+        let tone = if has_task {
+            colors.warning
+        } else {
+            theme::Tone { text: colors.dim, fill: colors.surface }
+        };
+        painter.rect(
+            rect.shrink(0.5),
+            theme::CORNER,
+            tone.fill,
+            Stroke::new(1.0, tone.text.gamma_multiply(0.6)),
+            StrokeKind::Inside,
+        );
+        tone.text
+    };
+    widgets::paint_icon(
+        &painter,
+        preview.project(),
+        &icons(preview, actor),
+        IconState::Normal,
+        rect.shrink(radius * 0.28),
+        tint,
+    );
+
+    if let Some(health) = figure.health.filter(|&health| health > 0.0) {
+        let bar =
+            Rect::from_center_size(rect.center_top() - vec2(0.0, 7.0), vec2(1.8 * radius, 3.0));
+        painter.rect_filled(bar, 1.0, colors.canvas);
+        painter.rect_filled(
+            bar.with_max_x(bar.left() + bar.width() * health),
+            1.0,
+            if health < 0.3 { colors.bad.text } else { colors.good.text },
+        );
+    }
+    if figure.is_selected || fitness == Fitness::Valid {
+        let color = if fitness == Fitness::Valid { colors.good.text } else { colors.strong };
+        ui.painter().circle_stroke(center, radius + 3.5, Stroke::new(1.6, color));
+    }
+    let name = sandbox.world.name(actor);
+    if figure.is_selected && preview.selection == [actor] {
+        ui.painter().text(
+            rect.center_bottom() + vec2(0.0, 6.0),
+            Align2::CENTER_TOP,
+            name,
+            widgets::small(),
+            colors.strong,
+        );
+    }
+    widgets::as_button(
+        ui.interact(rect, ui.id().with(actor), Sense::hover()),
+        &format!("Actor {name}"),
+        figure.is_selected,
+    );
+}
+
+pub fn tooltip_ui(ui: &mut Ui, preview: &Preview, actor: ActorId) {
+    let (sandbox, runtime, pack) =
+        (&preview.sandbox, &preview.sandbox.runtime, preview.sandbox.pack());
+    ui.label(widgets::strong(sandbox.world.name(actor), ui));
+    let kind = runtime.kind_of(actor).map(|kind| pack.kinds[kind].name.as_str());
+    let groups = [GroupKind::Squad, GroupKind::Team]
+        .map(|kind| runtime.group_of(actor, kind).map(|group| sandbox.world.name(group)));
+    ui.weak(kind.into_iter().chain(groups.into_iter().flatten()).collect::<Vec<_>>().join(" · "));
+    if let Some(held) = runtime.current_order(actor) {
+        ui.label(sandbox.describe_order(held.order));
+    }
+    if let Some(health) =
+        pack.attribute(HEALTH).filter(|_| runtime.default_command(actor).is_some())
+    {
+        ui.label(format!("Health {}", Real::new(runtime.attribute(&sandbox.world, actor, health))));
+    }
+    for (task, _) in sandbox.board.tasks().filter(|(task, _)| task.object == actor) {
+        ui.label(format!(
+            "{}, object weight {}",
+            sandbox.describe_task(task),
+            Real::new(sandbox.board.object_weight(actor))
+        ));
+    }
+    crate::editor::panels::tag_chips_ui(ui, sandbox, actor);
+}

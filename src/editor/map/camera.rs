@@ -1,0 +1,70 @@
+//! Panning and zooming the map.
+
+use egui::{PointerButton, Pos2, Rect, Response, Ui, Vec2, vec2};
+
+use crate::grid::Grid;
+use crate::model::Location;
+
+/// In points for one tile.
+const LARGEST_TILE: f32 = 96.0;
+const LARGEST_FITTED_TILE: f32 = 44.0;
+
+#[derive(Default)]
+pub struct Camera {
+    /// The tile at the middle, and the size of a tile. Until the designer steers, the map is fitted.
+    steered: Option<(Vec2, f32)>,
+    map_size: Vec2,
+}
+
+/// Converts between the map and the screen for one frame.
+#[derive(Clone, Copy)]
+pub struct Lens {
+    /// Where the center of the top left tile is on the screen.
+    origin: Pos2,
+    /// The side of a tile, in points.
+    pub tile: f32,
+}
+
+impl Lens {
+    pub fn to_screen(self, at: Location) -> Pos2 {
+        self.origin + vec2(at.x as f32, at.y as f32) * self.tile
+    }
+
+    pub fn to_world(self, at: Pos2) -> Location {
+        let tiles = (at - self.origin) / self.tile;
+        Location::new(tiles.x.into(), tiles.y.into())
+    }
+}
+
+impl Camera {
+    pub fn frame_all(&mut self) {
+        self.steered = None;
+    }
+
+    /// Follows the pointer, and fits the map into `room` until then.
+    pub fn lens(&mut self, ui: &Ui, response: &Response, room: Rect, grid: &Grid) -> Lens {
+        let size = vec2(grid.width().into(), grid.height().into()).max(Vec2::splat(1.0));
+        if std::mem::replace(&mut self.map_size, size) != size {
+            self.frame_all();
+        }
+        let fitted = (room.size() / size).min_elem().clamp(0.01, LARGEST_FITTED_TILE);
+        let (mut middle, mut tile) =
+            self.steered.unwrap_or(((size - Vec2::splat(1.0)) / 2.0, fitted));
+
+        let zoom =
+            ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 200.0).exp());
+        if let Some(pointer) = response.hover_pos().filter(|_| zoom != 1.0) {
+            let zoomed = (tile * zoom).clamp(fitted / 2.0, LARGEST_TILE);
+            middle += (pointer - room.center()) * (1.0 / tile - 1.0 / zoomed);
+            tile = zoomed;
+            self.steered = Some((middle, tile));
+        }
+        if response.dragged_by(PointerButton::Middle)
+            || response.dragged_by(PointerButton::Secondary)
+        {
+            middle = (middle - response.drag_delta() / tile).clamp(Vec2::ZERO, size);
+            self.steered = Some((middle, tile));
+        }
+        Lens { origin: room.center() - middle * tile, tile }
+    }
+}

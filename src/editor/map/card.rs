@@ -1,0 +1,182 @@
+//! The command card, built from the commands' own icons and descriptions.
+
+use egui::{Align2, Rect, Response, RichText, Sense, Ui, Vec2, vec2};
+
+use super::orders::{self, Orders};
+use crate::editor::preview::Preview;
+use crate::editor::theme::{self, palette};
+use crate::editor::widgets;
+use crate::model::Choice;
+use crate::runtime::{Availability, CommandIndex, Reason, Target, Way};
+use crate::sandbox::Sandbox;
+
+/// The room that the map leaves free for one row of buttons.
+pub const HEIGHT: f32 = 52.0;
+const BUTTON: f32 = 40.0;
+const SMALLEST_BUTTON: f32 = 28.0;
+const GAP: f32 = 4.0;
+/// What the choice among the three ways takes.
+const WAYS_WIDTH: f32 = 176.0;
+
+pub fn card_ui(ui: &mut Ui, area: Rect, preview: &mut Preview, orders: &mut Orders) {
+    let commands = orders::card_of(preview);
+    if commands.is_empty() {
+        let hint = widgets::line(
+            ui.painter(),
+            "Click a unit, or drag a box, to give orders.",
+            widgets::body(),
+            area.width() - 24.0,
+        );
+        widgets::paint_line(
+            ui.painter(),
+            area.left_bottom() + vec2(12.0, -HEIGHT / 2.0),
+            Align2::LEFT_CENTER,
+            hint,
+            palette(ui).dim,
+        );
+        return;
+    }
+    let room = (area.width() - WAYS_WIDTH - 4.0 * GAP).max(SMALLEST_BUTTON + GAP);
+    let pitch = (room / commands.len() as f32).floor().clamp(SMALLEST_BUTTON + GAP, BUTTON + GAP);
+    let columns = ((room / pitch) as usize).clamp(1, commands.len());
+    let size =
+        vec2(columns as f32, commands.len().div_ceil(columns) as f32) * pitch + Vec2::splat(GAP);
+    let tray = Align2::LEFT_BOTTOM.anchor_size(area.left_bottom() + vec2(GAP, -2.0), size);
+    ui.painter().rect_filled(tray, theme::GAP, palette(ui).panel);
+
+    let modifiers = ui.input(|input| input.modifiers);
+    for (index, command) in commands.into_iter().enumerate() {
+        let corner = tray.min
+            + vec2((index % columns) as f32, (index / columns) as f32) * pitch
+            + Vec2::splat(GAP);
+        let rect = Rect::from_min_size(corner, Vec2::splat(pitch - GAP));
+        let button = Button {
+            command,
+            target: Target::None,
+            is_armed: orders.is_armed(command),
+            name: "Order",
+        };
+        if button.show(ui, rect, preview).clicked() {
+            orders.press(preview, command, modifiers);
+        }
+    }
+
+    let ways = [
+        (Way::Issue, "Issue", "Replace the current order and the queue."),
+        (Way::Append, "Append", "Join the end of the queue. Or hold Shift."),
+        (
+            Way::InsertFront,
+            "Insert",
+            "Displace the current order, whatever its policy. Or hold Alt.",
+        ),
+    ];
+    let rect = Rect::from_min_max(
+        area.right_bottom() - vec2(WAYS_WIDTH, HEIGHT),
+        area.right_bottom() - vec2(theme::GAP, 0.0),
+    );
+    let ui = &mut ui.new_child(
+        egui::UiBuilder::new()
+            .max_rect(rect)
+            .layout(egui::Layout::right_to_left(egui::Align::Center)),
+    );
+    let mut way = orders.way_with(modifiers);
+    if widgets::segmented(ui, &mut way, &ways) {
+        orders.way = way;
+    }
+}
+
+/// A command's button, on the card or on the wheel.
+pub struct Button {
+    pub command: CommandIndex,
+    /// `Target::None` asks about the command alone.
+    pub target: Target,
+    pub is_armed: bool,
+    /// What its name starts with.
+    pub name: &'static str,
+}
+
+impl Button {
+    pub fn show(&self, ui: &Ui, rect: Rect, preview: &Preview) -> Response {
+        let (sandbox, pack) = (&preview.sandbox, preview.sandbox.pack());
+        let response = ui.interact(rect, ui.id().with((self.name, self.command)), Sense::click());
+        let Some((info, flat)) = pack
+            .command_info(self.command)
+            .zip(pack.content.commands.get(pack.command_id(self.command)))
+        else {
+            return response;
+        };
+        let availability = orders::availability(preview, self.command, self.target);
+        let is_available = orders::can_be_given(&availability);
+        let state = widgets::icon_state(&response, is_available, self.is_armed);
+        widgets::paint_command_button(ui, preview.project(), &flat.icons, state, rect);
+        if let Some(key) = info.hotkey {
+            let color = if self.is_armed { palette(ui).on_selection } else { palette(ui).dim };
+            ui.painter().text(
+                rect.max - vec2(2.5, 1.0),
+                Align2::RIGHT_BOTTOM,
+                key,
+                egui::FontId::proportional(9.5),
+                color,
+            );
+        }
+        widgets::paint_focus(ui, &response, theme::CORNER);
+        let name = format!("{} {}", self.name, info.name);
+        response.widget_info(|| {
+            egui::WidgetInfo::selected(egui::WidgetType::Button, is_available, self.is_armed, &name)
+        });
+        response.on_hover_ui(|ui| {
+            ui.label(widgets::strong(info.name.as_str(), ui));
+            if !info.description.as_str().is_empty() {
+                ui.label(info.description.as_str());
+            }
+            ui.label(
+                RichText::new(format!(
+                    "{} · target: {}",
+                    info.policy.label(),
+                    info.target.label().to_lowercase()
+                ))
+                .small()
+                .weak(),
+            );
+            availability_ui(ui, sandbox, &availability);
+        })
+    }
+}
+
+/// Why a button is grey, or may be refused.
+fn availability_ui(ui: &mut Ui, sandbox: &Sandbox, availability: &Availability) {
+    let colors = palette(ui);
+    match availability {
+        Availability::Available => {}
+        Availability::MayRefuse { chance, says } => {
+            ui.colored_label(
+                colors.warning.text,
+                format!("{:.0} % chance of refusing: “{says}”", chance * 100.0),
+            );
+        }
+        Availability::Unavailable(Reason::Requirements(unmet)) => {
+            for offending in &unmet.tags {
+                ui.horizontal(|ui| {
+                    ui.spacing_mut().item_spacing.x = GAP;
+                    ui.label(offending.list.failure());
+                    widgets::chip(
+                        ui,
+                        sandbox.pack().tag_name(offending.tag),
+                        colors.bad,
+                        Sense::hover(),
+                    );
+                    offending.time_left.into_iter().for_each(|left| {
+                        _ = ui.label(format!("for {}", sandbox.describe_span(left)))
+                    });
+                });
+            }
+            unmet
+                .needs
+                .iter()
+                .for_each(|reason| _ = ui.colored_label(colors.bad.text, reason.as_str()));
+        }
+        Availability::Unavailable(reason) => {
+            _ = ui.colored_label(colors.bad.text, sandbox.describe_reason(reason))
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! The live map, which plays like an RTS.
+
+mod actors;
+mod camera;
+mod card;
+mod ground;
+mod orders;
+mod overlays;
+mod wheel;
+
+use egui::{Key, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui};
+
+use super::preview::Preview;
+use super::theme::{self, palette};
+use super::widgets;
+use super::workspace::Workspace;
+use crate::runtime::{ActorId, GroupKind};
+use actors::Figure;
+pub use actors::team_color;
+use camera::{Camera, Lens};
+use orders::Orders;
+use wheel::Wheel;
+
+#[derive(Default)]
+pub struct MapView {
+    camera: Camera,
+    orders: Orders,
+    wheel: Option<Wheel>,
+    /// Where a box selection began.
+    box_start: Option<Pos2>,
+}
+
+impl MapView {
+    pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let preview = &mut workspace.preview;
+        let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
+        let response = widgets::as_button(response, "Ground", false);
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area));
+        ui.set_clip_rect(area.intersect(ui.clip_rect()));
+
+        let room = area.with_max_y((area.bottom() - card::HEIGHT).max(area.center().y));
+        let lens = self.camera.lens(ui, &response, room, preview.sandbox.world.terrain.grid());
+        let figures = actors::figures(preview, lens, area);
+        let pointer = response
+            .hover_pos()
+            .or(response.interact_pointer_pos())
+            .filter(|_| self.wheel.is_none());
+        let pointed = pointer.and_then(|at| actors::figure_at(&figures, at));
+        self.orders.forget_if_unavailable(preview);
+
+        ground::paint(ui, lens, &preview.sandbox);
+        overlays::paint_routes(ui, lens, preview);
+        for figure in &figures {
+            actors::figure_ui(ui, preview, figure, self.orders.fitness(preview, figure.actor));
+        }
+        overlays::paint_bubbles(ui, &figures, preview);
+        match pointer {
+            Some(at) if self.orders.is_aiming() => {
+                self.orders.aim_ui(ui, preview, lens, at, pointed)
+            }
+            Some(_) if self.box_start.is_none() => {
+                pointed.into_iter().for_each(|actor| {
+                    _ = response
+                        .clone()
+                        .on_hover_ui_at_pointer(|ui| actors::tooltip_ui(ui, preview, actor))
+                });
+            }
+            _ => {}
+        }
+
+        self.pointer(ui, &response, preview, lens, &figures);
+        if ui.rect_contains_pointer(area) && !ui.ctx().text_edit_focused() {
+            self.keys(ui, preview);
+        }
+        overlays::header_ui(ui, area, preview);
+        card::card_ui(ui, area, preview, &mut self.orders);
+        self.wheel.take_if(|wheel| !wheel.show(ui, area, preview, &mut self.orders));
+    }
+
+    fn pointer(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        preview: &mut Preview,
+        lens: Lens,
+        figures: &[Figure],
+    ) {
+        let Some(at) = response.interact_pointer_pos() else { return self.box_start = None };
+        let (pointed, modifiers) =
+            (actors::figure_at(figures, at), ui.input(|input| input.modifiers));
+        if response.secondary_clicked() {
+            let can_open = !self.orders.is_aiming()
+                && self.wheel.is_none()
+                && !preview.selected_units().is_empty();
+            self.wheel = can_open.then(|| Wheel::new(at, lens.to_world(at), pointed));
+            self.orders.disarm();
+        } else if response.clicked() && self.wheel.take().is_some() {
+            // That click only closed the wheel.
+        } else if response.clicked() && self.orders.is_aiming() {
+            self.orders.fire(preview, lens.to_world(at), pointed, modifiers);
+        } else if response.clicked() {
+            let squad =
+                pointed.and_then(|actor| preview.sandbox.runtime.group_of(actor, GroupKind::Squad));
+            select(
+                preview,
+                squad.filter(|_| response.double_clicked()).or(pointed).into_iter().collect(),
+                modifiers.shift,
+            );
+        } else if response.drag_started_by(PointerButton::Primary) && !self.orders.is_aiming() {
+            self.box_start = ui.input(|input| input.pointer.press_origin());
+        }
+
+        let Some(frame) = self.box_start.map(|start| Rect::from_two_pos(start, at)) else { return };
+        let color = palette(ui).accent.text;
+        ui.painter().rect(
+            frame,
+            0.0,
+            color.gamma_multiply(0.1),
+            Stroke::new(1.0, color),
+            StrokeKind::Inside,
+        );
+        if response.drag_stopped() {
+            self.box_start = None;
+            select(preview, boxed_units(preview, figures, frame), modifiers.shift);
+        }
+    }
+
+    fn keys(&mut self, ui: &Ui, preview: &mut Preview) {
+        let presses: Vec<(Key, egui::Modifiers)> = ui.input(|input| {
+            let presses = input.events.iter().filter_map(|event| match *event {
+                egui::Event::Key { key, pressed: true, repeat: false, modifiers, .. } => {
+                    Some((key, modifiers))
+                }
+                _ => None,
+            });
+            presses.filter(|(_, modifiers)| !modifiers.command).collect()
+        });
+        for (key, modifiers) in presses {
+            let has_key = |&command: &_| {
+                let hotkey =
+                    preview.sandbox.pack().command_info(command).and_then(|info| info.hotkey);
+                hotkey.is_some_and(|hotkey| hotkey.eq_ignore_ascii_case(key.name()))
+            };
+            match (orders::card_of(preview).into_iter().find(has_key), key) {
+                (Some(command), _) => self.orders.press(preview, command, modifiers),
+                (None, Key::F) => self.camera.frame_all(),
+                (None, Key::Escape) if self.wheel.take().is_some() || self.orders.is_aiming() => {
+                    self.orders.disarm()
+                }
+                (None, Key::Escape) => preview.selection.clear(),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// With `toggles`, each actor joins or leaves the selection.
+pub fn select(preview: &mut Preview, actors: Vec<ActorId>, toggles: bool) {
+    if !toggles {
+        preview.selection.clear();
+    }
+    for actor in actors {
+        match preview.selection.iter().position(|&selected| selected == actor) {
+            Some(position) => _ = preview.selection.remove(position),
+            None => preview.selection.push(actor),
+        }
+    }
+}
+
+/// The units in a box. Of several teams it takes the one listed first, which is the player's.
+fn boxed_units(preview: &Preview, figures: &[Figure], frame: Rect) -> Vec<ActorId> {
+    let runtime = &preview.sandbox.runtime;
+    let inside = figures
+        .iter()
+        .filter(|figure| frame.expand(theme::CORNER).contains(figure.center))
+        .map(|figure| figure.actor);
+    let mut units: Vec<ActorId> =
+        inside.filter(|&actor| runtime.default_command(actor).is_some()).collect();
+    let team = |&unit: &ActorId| runtime.group_of(unit, GroupKind::Team);
+    if let Some(first) = units.iter().filter_map(team).min() {
+        units.retain(|unit| team(unit).is_none_or(|own| own == first));
+    }
+    units
+}

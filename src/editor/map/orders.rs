@@ -1,0 +1,237 @@
+//! Giving orders to the selection: arming a command, aiming it, and the three ways.
+
+use egui::{Align2, Modifiers, Pos2, Stroke, Ui, vec2};
+
+use super::actors::Fitness;
+use super::camera::Lens;
+use crate::editor::preview::Preview;
+use crate::editor::theme::{Tone, palette};
+use crate::editor::widgets;
+use crate::model::{Location, TargetType};
+use crate::runtime::{ActorId, Availability, CommandIndex, Host, Order, Reason, Target, Way, Whom};
+use crate::sandbox::{Input, center_of, tile_of};
+
+pub struct Orders {
+    /// The command that waits for a target.
+    armed: Option<CommandIndex>,
+    /// How an order is given while no modifier is held.
+    pub way: Way,
+}
+
+impl Default for Orders {
+    fn default() -> Self {
+        Self { armed: None, way: Way::Issue }
+    }
+}
+
+/// The commands of the selected units' cards, each once.
+pub fn card_of(preview: &Preview) -> Vec<CommandIndex> {
+    let kinds = preview
+        .selected_units()
+        .into_iter()
+        .filter_map(|unit| preview.sandbox.runtime.kind_of(unit));
+    let commands: indexmap::IndexSet<_> =
+        kinds.flat_map(|kind| preview.sandbox.pack().card(kind)).copied().collect();
+    commands.into_iter().collect()
+}
+
+/// The best answer that any selected unit gives.
+pub fn availability(preview: &Preview, command: CommandIndex, target: Target) -> Availability {
+    let (sandbox, order) = (&preview.sandbox, Order::new(command, target));
+    let answers = preview
+        .selected_units()
+        .into_iter()
+        .map(|unit| sandbox.runtime.availability(&sandbox.world, unit, &order));
+    let rank = |answer: &Availability| match answer {
+        Availability::MayRefuse { .. } => 0,
+        Availability::Available => 1,
+        Availability::Unavailable(_) => 2,
+    };
+    answers.min_by_key(rank).unwrap_or(Availability::Unavailable(Reason::NoReceiver))
+}
+
+/// A unit that is sure to refuse can still be asked, so that the designer hears it.
+pub fn can_be_given(availability: &Availability) -> bool {
+    !matches!(availability, Availability::Unavailable(reason) if !matches!(reason, Reason::Refused { .. }))
+}
+
+/// What a command aims at for a place on the map and the actor there.
+pub fn target_for(
+    preview: &Preview,
+    command: CommandIndex,
+    at: Location,
+    pointed: Option<ActorId>,
+) -> Target {
+    match preview.sandbox.pack().command_info(command).map(|info| info.target) {
+        Some(TargetType::Actor) => pointed.map_or(Target::None, Target::Actor),
+        Some(TargetType::Location) => Target::Location(center_of(tile_of(at))),
+        Some(TargetType::Direction) => {
+            Target::Direction(middle_of_selection(preview).map_or(at, |middle| at - middle))
+        }
+        Some(TargetType::NoTarget) | None => Target::None,
+    }
+}
+
+fn middle_of_selection(preview: &Preview) -> Option<Location> {
+    let places: Vec<_> = preview
+        .selected_units()
+        .into_iter()
+        .filter_map(|unit| preview.sandbox.world.position(unit))
+        .collect();
+    let count = places.len() as f64;
+    places.into_iter().reduce(|sum, at| sum + at).map(|sum| sum * (1.0 / count))
+}
+
+fn target_type(preview: &Preview, command: CommandIndex) -> TargetType {
+    preview.sandbox.pack().command_info(command).map_or(TargetType::NoTarget, |info| info.target)
+}
+
+impl Orders {
+    pub fn is_aiming(&self) -> bool {
+        self.armed.is_some()
+    }
+
+    pub fn is_armed(&self, command: CommandIndex) -> bool {
+        self.armed == Some(command)
+    }
+
+    pub fn disarm(&mut self) {
+        self.armed = None;
+    }
+
+    pub fn forget_if_unavailable(&mut self, preview: &Preview) {
+        self.armed.take_if(|command| !card_of(preview).contains(command));
+    }
+
+    pub fn way_with(&self, modifiers: Modifiers) -> Way {
+        match modifiers {
+            Modifiers { shift: true, .. } => Way::Append,
+            Modifiers { alt: true, .. } => Way::InsertFront,
+            _ => self.way,
+        }
+    }
+
+    /// A command's button or hotkey: it is given at once, or waits for its target.
+    pub fn press(&mut self, preview: &mut Preview, command: CommandIndex, modifiers: Modifiers) {
+        let was_armed = self.armed.take() == Some(command);
+        if !can_be_given(&availability(preview, command, Target::None)) {
+            return;
+        }
+        match target_type(preview, command) {
+            TargetType::NoTarget => self.give(preview, command, Target::None, modifiers),
+            _ => self.armed = (!was_armed).then_some(command),
+        }
+    }
+
+    /// Gives the armed command. With Shift it stays armed, for a row of waypoints.
+    pub fn fire(
+        &mut self,
+        preview: &mut Preview,
+        at: Location,
+        pointed: Option<ActorId>,
+        modifiers: Modifiers,
+    ) {
+        let Some(command) = self.armed else { return };
+        let target = target_for(preview, command, at, pointed);
+        if target != Target::None {
+            self.give(preview, command, target, modifiers);
+            self.armed.take_if(|_| !modifiers.shift);
+        }
+    }
+
+    pub fn give(
+        &self,
+        preview: &mut Preview,
+        command: CommandIndex,
+        target: Target,
+        modifiers: Modifiers,
+    ) {
+        let runtime = &preview.sandbox.runtime;
+        let takes_orders = |actor: &ActorId| {
+            runtime.default_command(*actor).is_some() || runtime.group_kind(*actor).is_some()
+        };
+        let to = preview.selection.iter().copied().filter(takes_orders).collect();
+        let whom = if modifiers.command { Whom::MostSuitable } else { Whom::All };
+        preview.input(Input::Give {
+            to,
+            order: Order::new(command, target),
+            way: self.way_with(modifiers),
+            whom,
+        });
+    }
+
+    pub fn fitness(&self, preview: &Preview, actor: ActorId) -> Fitness {
+        match self.armed.filter(|&command| target_type(preview, command) == TargetType::Actor) {
+            None => Fitness::NotAsked,
+            Some(command)
+                if can_be_given(&availability(preview, command, Target::Actor(actor))) =>
+            {
+                Fitness::Valid
+            }
+            Some(_) => Fitness::Invalid,
+        }
+    }
+
+    /// Shows what a click at the pointer would order, or why it would be rejected.
+    pub fn aim_ui(
+        &self,
+        ui: &Ui,
+        preview: &Preview,
+        lens: Lens,
+        pointer: Pos2,
+        pointed: Option<ActorId>,
+    ) {
+        let Some(command) = self.armed else { return };
+        let (sandbox, painter, colors) = (&preview.sandbox, ui.painter(), palette(ui));
+        let target = target_for(preview, command, lens.to_world(pointer), pointed);
+        let (words, color) = match availability(preview, command, target) {
+            _ if target == Target::None => {
+                (format!("{}: pick an actor", sandbox.command_name(command)), colors.text)
+            }
+            Availability::Unavailable(reason) => {
+                (sandbox.describe_reason(&reason), colors.bad.text)
+            }
+            _ => {
+                let way = match self.way_with(ui.input(|input| input.modifiers)) {
+                    Way::Issue => "",
+                    Way::Append => "Append ",
+                    Way::InsertFront => "Insert ",
+                };
+                (
+                    format!("{way}{}", sandbox.describe_order(&Order::new(command, target))),
+                    colors.good.text,
+                )
+            }
+        };
+        let stroke = Stroke::new(1.6, color);
+        match (target, middle_of_selection(preview)) {
+            (Target::Location(at), _) => {
+                let tile = egui::Rect::from_center_size(
+                    lens.to_screen(at),
+                    egui::Vec2::splat(lens.tile.max(6.0)),
+                );
+                painter.rect_stroke(tile, 3.0, stroke, egui::StrokeKind::Inside);
+            }
+            (Target::Direction(_), Some(middle)) => {
+                let (from, along) =
+                    (lens.to_screen(middle), (pointer - lens.to_screen(middle)).normalized());
+                painter.line_segment([from, pointer], stroke);
+                let wing = |side: f32| pointer - along * 10.0 + along.rot90() * 6.0 * side;
+                painter.line(vec![wing(1.0), pointer, wing(-1.0)], stroke);
+            }
+            _ => {}
+        }
+        ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
+        let line = widgets::line(painter, &words, widgets::small(), ui.clip_rect().width() - 32.0);
+        let rect =
+            Align2::LEFT_TOP.anchor_size(pointer + vec2(14.0, 14.0), widgets::pill_size(&line));
+        let center = rect.center().min(ui.clip_rect().max - rect.size() / 2.0);
+        widgets::paint_pill(
+            painter,
+            center,
+            line,
+            Tone { text: color, fill: colors.canvas },
+            Stroke::new(1.0, colors.hover),
+        );
+    }
+}

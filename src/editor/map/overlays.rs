@@ -1,0 +1,124 @@
+//! What lies over the map: routes and waypoints, speech, groups and notices.
+
+use egui::{Align2, Rect, Sense, Shape, Stroke, Ui, vec2};
+
+use super::actors::{self, Figure};
+use super::camera::Lens;
+use crate::editor::preview::Preview;
+use crate::editor::theme::{self, Tone, palette};
+use crate::editor::widgets;
+use crate::runtime::{GroupKind, Host, Target};
+use crate::sandbox::center_of;
+
+/// For each selected unit, the way that it walks and a numbered waypoint for each queued order.
+pub fn paint_routes(ui: &Ui, lens: Lens, preview: &Preview) {
+    let (sandbox, painter, colors) = (&preview.sandbox, ui.painter(), palette(ui));
+    let place = |target: Target| match target {
+        Target::Actor(actor) => sandbox.world.position(actor),
+        Target::Location(at) => Some(at),
+        _ => None,
+    };
+    for unit in preview.selected_units() {
+        let mut way: Vec<_> = sandbox
+            .world
+            .position(unit)
+            .into_iter()
+            .chain(sandbox.world.route(unit).map(center_of))
+            .collect();
+        let current = sandbox.runtime.current_order(unit).map(|held| held.order.target);
+        // A route may end short of its target, and an order may walk elsewhere first.
+        way.extend(
+            current
+                .and_then(place)
+                .filter(|_| way.len() < 2 || sandbox.runtime.queue(unit).next().is_some()),
+        );
+        let queued = sandbox
+            .runtime
+            .queue(unit)
+            .enumerate()
+            .filter_map(|(turn, held)| Some((turn + 1, place(held.order.target)?)));
+        let waypoints: Vec<_> = queued.map(|(turn, at)| (turn, lens.to_screen(at))).collect();
+        let points: Vec<_> = way
+            .into_iter()
+            .map(|at| lens.to_screen(at))
+            .chain(waypoints.iter().map(|&(_, at)| at))
+            .collect();
+        // A queued order can aim far off the map, and dashes to there would never end.
+        let near = ui.clip_rect().expand(2000.0);
+        let points: Vec<_> = points.into_iter().map(|at| near.clamp(at)).collect();
+        painter.extend(Shape::dashed_line(&points, Stroke::new(1.4, colors.accent.text), 4.0, 4.0));
+        for (turn, at) in waypoints {
+            painter.circle(at, 9.0, colors.accent.fill, Stroke::new(1.2, colors.accent.text));
+            painter.text(at, Align2::CENTER_CENTER, turn, widgets::small(), colors.strong);
+        }
+    }
+}
+
+pub fn paint_bubbles(ui: &Ui, figures: &[Figure], preview: &Preview) {
+    let colors = palette(ui);
+    for (figure, bubble) in
+        figures.iter().filter_map(|figure| Some((figure, preview.bubbles.get(&figure.actor)?)))
+    {
+        let words = widgets::line(ui.painter(), &bubble.words, widgets::small(), 220.0);
+        let inside =
+            ui.clip_rect().shrink2(widgets::pill_size(&words) / 2.0 + egui::Vec2::splat(2.0));
+        let center =
+            (figure.center - vec2(0.0, figure.radius + 23.0)).min(inside.max).max(inside.min);
+        let text = if bubble.is_refusal { colors.warning.text } else { colors.strong };
+        let rect = widgets::paint_pill(
+            ui.painter(),
+            center,
+            words,
+            Tone { text, fill: colors.canvas },
+            Stroke::new(1.0, text.gamma_multiply(0.5)),
+        );
+        let response = ui.interact(rect, ui.id().with(("bubble", figure.actor)), Sense::hover());
+        response.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &bubble.words)
+        });
+    }
+}
+
+/// Along the top: a chip for each squad and team, and a notice while an earlier version runs.
+pub fn header_ui(ui: &mut Ui, area: Rect, preview: &mut Preview) {
+    let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area.shrink(theme::GAP - 2.0)));
+    widgets::flow(ui, "Groups", |ui| {
+        let (sandbox, colors) = (&preview.sandbox, palette(ui));
+        let mut clicked = None;
+        for group in sandbox.runtime.actors() {
+            let (Some(kind), members) =
+                (sandbox.runtime.group_kind(group), sandbox.runtime.members(group).len())
+            else {
+                continue;
+            };
+            let (name, is_selected) =
+                (sandbox.world.name(group), preview.selection.contains(&group));
+            let tone = Tone { text: actors::team_color(ui, sandbox, group), fill: colors.on_team };
+            let tone = if is_selected { Tone { text: tone.fill, fill: tone.text } } else { tone };
+            let noun = if kind == GroupKind::Squad { "squad" } else { "team" };
+            let chip = widgets::named(
+                widgets::chip(ui, &format!("{name} · {members}"), tone, Sense::click()),
+                &format!("Select {noun} {name}"),
+            );
+            if chip
+                .on_hover_text(format!(
+                    "Select this {noun}. It obeys or refuses as one, by its leader."
+                ))
+                .clicked()
+            {
+                clicked = Some(group);
+            }
+        }
+        if let Some(group) = clicked {
+            super::select(preview, vec![group], ui.input(|input| input.modifiers.shift));
+        }
+        if preview.is_behind {
+            widgets::chip(
+                ui,
+                "The project has errors, so its last good version is running",
+                colors.warning,
+                Sense::hover(),
+            );
+        }
+    });
+}

@@ -1,0 +1,54 @@
+//! The window. This is the only layer that knows egui.
+//!
+//! Panels are views of a [`workspace::Workspace`], and every change to the project goes through
+//! [`document::Document::edit`].
+
+mod app;
+mod canvas;
+mod document;
+mod fonts;
+mod form;
+mod inspector;
+mod map;
+mod panels;
+mod preview;
+mod sentence;
+mod shell;
+mod theme;
+mod trial;
+mod widgets;
+mod workspace;
+
+pub use app::Editor;
+
+use crate::project::{Folder, icons};
+
+/// Runs the editor until its window closes. With no folder, it shows a sample.
+pub(crate) fn show_window(folder: Option<Folder>) -> Result<(), String> {
+    if !has_display() {
+        return Err("the editor needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set."
+            .to_owned());
+    }
+    let mut viewport = egui::ViewportBuilder::default()
+        .with_app_id("adjutant")
+        .with_inner_size([1600.0, 940.0])
+        .with_min_inner_size([960.0, 600.0]);
+    if let Ok(icon) = icons::decode(icons::APP_ICON) {
+        let (width, height) = icon.dimensions();
+        viewport = viewport.with_icon(egui::IconData { rgba: icon.into_raw(), width, height });
+    }
+    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let create: eframe::AppCreator<'_> = Box::new(|creation| {
+        let editor = Editor::with_folder(&creation.egui_ctx, folder);
+        fonts::add_system_fallbacks(&creation.egui_ctx);
+        Ok(Box::new(editor))
+    });
+    eframe::run_native("Adjutant", options, create)
+        .map_err(|error| format!("the editor cannot open a window on this display: {error}"))
+}
+
+fn has_display() -> bool {
+    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_os = "macos"))
+        || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+}

@@ -1,0 +1,264 @@
+//! The sandbox as the editor plays it: the clock, live reload, the selection and recent speech.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::document::{Document, Revision};
+use super::trial;
+use crate::model::{AssetKind, CommandId, Problem, ScenarioId, Source};
+use crate::project::{Project, Stage};
+use crate::runtime::{ActorId, Event, EventKind, OrderChange, Pack, Reason, Tick};
+use crate::sandbox::{Input, Record, Sandbox};
+
+/// The most that one frame spends on ticks. A slow world runs slow, and the window stays alive.
+const FRAME_BUDGET: Duration = Duration::from_millis(12);
+const BUBBLE_SECONDS: f64 = 2.5;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Scene {
+    Scenario(ScenarioId),
+    /// A ready-made scene, in which this command is given if there is one.
+    Trial(Option<CommandId>),
+}
+
+pub struct Preview {
+    pub sandbox: Sandbox,
+    pub scene: Scene,
+    pub is_playing: bool,
+    pub speed: f64,
+    /// Units, squads and other actors.
+    pub selection: Vec<ActorId>,
+    /// What each actor said last.
+    pub bubbles: BTreeMap<ActorId, Bubble>,
+    /// The last thing that went wrong for each unit.
+    pub setbacks: BTreeMap<ActorId, Setback>,
+    /// The project has new errors, so an earlier version runs.
+    pub is_behind: bool,
+    /// Rises with every change to the world.
+    pub version: u64,
+    running: Running,
+    seen: Revision,
+    /// Game time that is owed, in seconds.
+    owed: f64,
+}
+
+/// The version of the project that runs.
+struct Running {
+    project: Project,
+    pack: Arc<Pack>,
+    /// The files that had errors then. A project that opens broken still shows its edits.
+    faulty: HashSet<Source>,
+}
+
+pub struct Bubble {
+    pub words: String,
+    pub is_refusal: bool,
+    until: Tick,
+}
+
+pub struct Setback {
+    pub tick: Tick,
+    pub what: String,
+    pub why: String,
+}
+
+impl Running {
+    fn of(document: &Document) -> Self {
+        let (project, pack) = (document.project().clone(), Arc::clone(&document.checked().pack));
+        Self { project, pack, faulty: faulty_files(&document.checked().problems) }
+    }
+
+    fn start(&self, scene: &Scene) -> Sandbox {
+        let (stage, _) = match scene {
+            Scene::Scenario(id) => Stage::new(&self.project, id, &self.pack),
+            Scene::Trial(command) => Stage::new(
+                &trial::set_up(&self.project, &self.pack, command.as_ref()),
+                trial::ID,
+                &self.pack,
+            ),
+        };
+        let seed = stage.seed;
+        Sandbox::new(Arc::clone(&self.pack), Arc::new(stage), seed)
+    }
+}
+
+/// Errors in a scenario or a map leave the pack sound.
+fn faulty_files(problems: &[Problem]) -> HashSet<Source> {
+    let sources = problems
+        .iter()
+        .filter(|problem| problem.is_error())
+        .map(|problem| problem.place.source.clone());
+    sources
+        .filter(|source| !matches!(source, Source::Asset(asset) if asset.kind >= AssetKind::Map))
+        .collect()
+}
+
+fn first_scene(project: &Project) -> Scene {
+    let chosen =
+        project.settings.opens_with.as_ref().filter(|&id| project.scenarios.contains_key(id));
+    chosen.or(project.scenarios.keys().next()).cloned().map_or(Scene::Trial(None), Scene::Scenario)
+}
+
+impl Preview {
+    pub fn new(document: &Document) -> Self {
+        let (running, scene) = (Running::of(document), first_scene(document.project()));
+        let mut preview = Self {
+            sandbox: running.start(&scene),
+            scene,
+            is_playing: true,
+            speed: 1.0,
+            selection: Vec::new(),
+            bubbles: BTreeMap::new(),
+            setbacks: BTreeMap::new(),
+            is_behind: false,
+            version: 0,
+            running,
+            seen: document.revision(),
+            owed: 0.0,
+        };
+        preview.step();
+        preview
+    }
+
+    /// The version of the project that the sandbox runs.
+    pub fn project(&self) -> &Project {
+        &self.running.project
+    }
+
+    /// Selects the first unit that has an order, or else the first unit, and gives that order's command.
+    pub fn select_first_busy_unit(&mut self) -> Option<String> {
+        let runtime = &self.sandbox.runtime;
+        let busy = runtime
+            .actors()
+            .find_map(|unit| Some((unit, runtime.current_order(unit)?.order.command)));
+        let any = || runtime.actors().find(|&actor| runtime.default_command(actor).is_some());
+        self.selection = busy.map(|(unit, _)| unit).or_else(any).into_iter().collect();
+        busy.map(|(_, command)| runtime.pack().command_id(command).to_owned())
+    }
+
+    /// The selected actors that take orders, with each squad's members in its place.
+    pub fn selected_units(&self) -> Vec<ActorId> {
+        let runtime = &self.sandbox.runtime;
+        let mut units = runtime.units_of(&self.selection);
+        units.retain(|&unit| runtime.default_command(unit).is_some());
+        units
+    }
+
+    pub fn play(&mut self, scene: Scene) {
+        self.scene = scene;
+        self.restart();
+        self.is_playing = true;
+        self.step();
+        self.select_first_busy_unit();
+    }
+
+    pub fn restart(&mut self) {
+        self.sandbox = self.running.start(&self.scene);
+        self.bubbles.clear();
+        self.setbacks.clear();
+        self.take_news();
+    }
+
+    pub fn step(&mut self) {
+        self.sandbox.step();
+        self.take_news();
+    }
+
+    pub fn input(&mut self, input: Input) {
+        self.sandbox.input(input);
+        self.take_news();
+    }
+
+    /// Runs the ticks that fall due in `seconds` of real time.
+    pub fn advance(&mut self, seconds: f64) {
+        let (started, tick) =
+            (Instant::now(), 1.0 / f64::from(self.sandbox.pack().ticks_per_second()));
+        self.owed += seconds * self.speed;
+        while self.owed >= tick && started.elapsed() < FRAME_BUDGET {
+            self.owed -= tick;
+            self.step();
+        }
+        self.owed %= tick;
+    }
+
+    /// Applies the document's edits to the running world. Only an edit of its scenario, its map
+    /// or the tick rate starts it over.
+    pub fn follow(&mut self, document: &Document) {
+        if std::mem::replace(&mut self.seen, document.revision()) == document.revision() {
+            return;
+        }
+        let mut next = Running::of(document);
+        self.is_behind = !next.faulty.is_subset(&self.running.faulty);
+        if self.is_behind {
+            return;
+        }
+        std::mem::swap(&mut self.running, &mut next);
+        let (old, new) = (&next.project, &self.running.project);
+        let is_restaged = match &self.scene {
+            Scene::Trial(_) => new.kinds.keys().ne(old.kinds.keys()),
+            Scene::Scenario(id) => new.scenarios.get(id).is_none_or(|scenario| {
+                old.scenarios.get(id) != Some(scenario)
+                    || old.maps.get(&scenario.map) != new.maps.get(&scenario.map)
+            }),
+        };
+        if is_restaged || old.settings.ticks_per_second != new.settings.ticks_per_second {
+            if matches!(&self.scene, Scene::Scenario(id) if !new.scenarios.contains_key(id)) {
+                self.scene = first_scene(new);
+            }
+            self.restart();
+        } else {
+            self.sandbox.rebind(Arc::clone(&self.running.pack));
+            self.take_news();
+        }
+    }
+
+    fn take_news(&mut self) {
+        self.version += 1;
+        let now = self.sandbox.now();
+        let until = now + self.sandbox.pack().ticks(BUBBLE_SECONDS);
+        for record in self.sandbox.take_records() {
+            let setback = self.setback(&record);
+            if let Some((speaker, words)) = record.speech() {
+                self.bubbles.insert(
+                    speaker,
+                    Bubble { words: words.to_string(), is_refusal: setback.is_some(), until },
+                );
+            }
+            self.setbacks.extend(setback);
+        }
+        let runtime = &self.sandbox.runtime;
+        self.bubbles.retain(|_, bubble| bubble.until > now);
+        self.setbacks.retain(|&unit, _| runtime.contains(unit));
+        self.selection.retain(|&actor| runtime.contains(actor));
+    }
+
+    fn setback(&self, record: &Record) -> Option<(ActorId, Setback)> {
+        let (sandbox, Record::Runtime(Event { tick, actor, kind })) = (&self.sandbox, record)
+        else {
+            return None;
+        };
+        let (what, why) = match kind {
+            EventKind::Stalled(node) => {
+                ("Out of fuel".to_owned(), sandbox.describe_stall(node.as_ref()))
+            }
+            EventKind::Order {
+                command,
+                change: OrderChange::Rejected(reason) | OrderChange::Dropped(reason),
+                ..
+            } => {
+                let verb = match reason {
+                    Reason::Cleared | Reason::Removed => return None,
+                    Reason::Refused { .. } => "Refused",
+                    _ => "Rejected",
+                };
+                (
+                    format!("{verb} {}", sandbox.command_name(*command)),
+                    sandbox.describe_reason(reason),
+                )
+            }
+            _ => return None,
+        };
+        Some((*actor, Setback { tick: *tick, what, why }))
+    }
+}

@@ -1,0 +1,166 @@
+//! Values, conditions, actions and transitions in words.
+
+use crate::model::{
+    Action, ActionCall, AssetKind, Choice, Expr, Operator, Priority, Real, Table, Tag, Transition,
+    Trigger, find_action,
+};
+use crate::project::Project;
+
+/// A piece of a sentence template.
+pub enum Piece<'a> {
+    Words(&'a str),
+    /// What stands between braces.
+    Slot(&'a str),
+}
+
+pub fn pieces(template: &str) -> impl Iterator<Item = Piece<'_>> {
+    let parts = template.split(['{', '}']).enumerate().filter(|(_, part)| !part.is_empty());
+    parts.map(|(index, part)| if index % 2 == 0 { Piece::Words(part) } else { Piece::Slot(part) })
+}
+
+fn fill(template: &str, slot: impl Fn(&str) -> String) -> String {
+    let filled = pieces(template).map(|piece| match piece {
+        Piece::Words(words) => words.to_owned(),
+        Piece::Slot(name) => slot(name),
+    });
+    filled.collect()
+}
+
+pub fn is_arithmetic(expr: &Expr) -> bool {
+    use Operator::{Add, Divide, Multiply, Subtract};
+    matches!(expr.operator(), Some(Add | Subtract | Multiply | Divide))
+}
+
+pub fn of_expr(expr: &Expr, project: &Project) -> String {
+    let inner = |expr: &Expr| match expr {
+        Expr::All(_) | Expr::Any(_) => format!("({})", of_expr(expr, project)),
+        _ if is_arithmetic(expr) => format!("({})", of_expr(expr, project)),
+        _ => of_expr(expr, project),
+    };
+    let list = |items: &[Expr], between: &str, empty: &str| match items {
+        [] => empty.to_owned(),
+        _ => items.iter().map(inner).collect::<Vec<_>>().join(between),
+    };
+    let tags = |word: &str, tags: &[Tag]| {
+        tags.iter().map(|tag| format!(" {word} {tag}")).collect::<String>()
+    };
+    match expr {
+        Expr::Always => "always".to_owned(),
+        Expr::Never => "never".to_owned(),
+        Expr::Number(number) => number.to_string(),
+        Expr::Text(text) => format!("“{text}”"),
+        Expr::Tag(tag) => tag.to_string(),
+        Expr::Location(x, y, _) => format!("{x}, {y}"),
+        Expr::Direction(x, y, _) => format!("along {x}, {y}"),
+        Expr::Nobody => "nobody".to_owned(),
+        Expr::Actor(name) => name.to_string(),
+        Expr::Command(id) => project.title(&AssetKind::Command.with_id(id)),
+        Expr::Kind(id) => project.title(&AssetKind::ActorKind.with_id(id)),
+        Expr::Var(name) => name.clone(),
+        Expr::Attribute(actor, name) | Expr::Blackboard(actor, name) => {
+            format!("{}’s {name}", inner(actor))
+        }
+        Expr::HasTag(actor, tag) => format!("{} has {tag}", inner(actor)),
+        Expr::Not(negated) if let Expr::HasTag(actor, tag) = &**negated => {
+            format!("{} lacks {tag}", inner(actor))
+        }
+        Expr::Distance(from, to) if (&**from, &**to) == (&Expr::Unit, &Expr::Target) => {
+            "distance".to_owned()
+        }
+        Expr::Compare(left, how, right) => {
+            format!("{} {} {}", of_expr(left, project), how.label(), of_expr(right, project))
+        }
+        Expr::All(items) => list(items, " and ", "always"),
+        Expr::Any(items) => list(items, " or ", "never"),
+        Expr::Actors(items) => list(items, ", ", "no actors"),
+        Expr::Find { around, radius, has, lacks, when } => {
+            let condition = if **when == Expr::Always {
+                String::new()
+            } else {
+                format!(" where {}", inner(when))
+            };
+            format!(
+                "actors within {} of {}{}{}{condition}",
+                inner(radius),
+                inner(around),
+                tags("with", has),
+                tags("without", lacks)
+            )
+        }
+        Expr::Declared(id, with) => summary(id, with, project),
+        _ => expr.operator().map_or("?".to_owned(), |operator| {
+            let operands = expr.children();
+            fill(operator.signature().sentence, |slot| {
+                slot.parse().map_or(String::new(), |at: usize| inner(operands[at]))
+            })
+        }),
+    }
+}
+
+pub fn of_call(call: &ActionCall, project: &Project) -> String {
+    let words = summary(&call.action, &call.with, project);
+    if call.when == Expr::Always {
+        words
+    } else {
+        format!("{words} if {}", of_expr(&call.when, project))
+    }
+}
+
+fn summary(id: &str, with: &Table<Expr>, project: &Project) -> String {
+    let Some(action) = find_action(&project.actions, id) else { return format!("{id}?") };
+    if action.summary.is_empty() {
+        return action_title(id, action);
+    }
+    fill(&action.summary, |name| {
+        let argument = action.arguments.get(name);
+        match with.get(name).or(argument.and_then(|argument| argument.default.as_ref())) {
+            Some(Expr::Text(name))
+                if argument.is_some_and(|argument| argument.takes != crate::model::Type::Text) =>
+            {
+                name.clone()
+            }
+            Some(value) => of_expr(value, project),
+            None => "?".to_owned(),
+        }
+    })
+}
+
+pub fn action_title(id: &str, action: &Action) -> String {
+    if action.name.is_empty() { crate::model::in_words(id) } else { action.name.clone() }
+}
+
+pub fn trigger_word<T>(trigger: &Trigger<T>) -> &'static str {
+    match trigger {
+        Trigger::Completed => "completed",
+        Trigger::Succeeded => "succeeded",
+        Trigger::Failed => "failed",
+        Trigger::Tick => "each tick",
+        Trigger::Event(_) => "on event",
+    }
+}
+
+/// When a transition is taken, for its wire's label.
+pub fn of_transition(transition: &Transition, project: &Project) -> String {
+    let trigger = match &transition.on {
+        Trigger::Event(tag) => format!("on {tag}"),
+        other => trigger_word(other).to_owned(),
+    };
+    let mut words = match (&transition.on, &transition.when) {
+        (_, Expr::Always) => trigger,
+        (Trigger::Tick, when) => of_expr(when, project),
+        (_, when) => format!("{trigger}, {}", of_expr(when, project)),
+    };
+    if transition.delay != Real::ZERO {
+        words += &format!(", after {} s", transition.delay);
+    }
+    if transition.priority != Priority::Normal {
+        words += &format!(" ({})", transition.priority.label().to_lowercase());
+    }
+    words
+}
+
+/// The words with their first letter in upper case.
+pub fn capitalized(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

@@ -1,0 +1,136 @@
+//! One table of UI actions, which gives the menus, the tooltips, the shortcuts and the palette.
+
+use egui::{Button, Key, KeyboardShortcut, Modifiers, Ui};
+
+use crate::editor::widgets;
+use crate::editor::workspace::{Request, Workspace};
+use crate::model::AssetKind;
+
+macro_rules! ui_actions {
+    ($($action:ident $label:literal $(($modifiers:expr, $key:ident))?,)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum UiAction { $($action,)+ }
+
+        impl UiAction {
+            pub const ALL: &[Self] = &[$(Self::$action),+];
+
+            pub fn label(self) -> &'static str {
+                match self { $(Self::$action => $label,)+ }
+            }
+
+            pub fn shortcut(self) -> Option<KeyboardShortcut> {
+                match self { $(Self::$action => None$(.or(Some(KeyboardShortcut::new($modifiers, Key::$key))))?,)+ }
+            }
+        }
+    };
+}
+
+const COMMAND: Modifiers = Modifiers::COMMAND;
+const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+// Of two shortcuts on one key, the one with Shift comes first, since egui lets an extra Shift match.
+ui_actions! {
+    NewProject "New project…" (COMMAND_SHIFT, N),
+    Open "Open…" (COMMAND, O),
+    Reload "Reload from disk",
+    SaveAs "Save to another folder…" (COMMAND_SHIFT, S),
+    Save "Save" (COMMAND, S),
+    Export "Export…" (COMMAND, E),
+    Quit "Quit" (COMMAND, Q),
+    Redo "Redo" (COMMAND_SHIFT, Z),
+    Undo "Undo" (COMMAND, Z),
+    NewCommand "New command…" (COMMAND, N),
+    RenameAsset "Rename id…",
+    DuplicateAsset "Duplicate",
+    DeriveCommand "Derive a command…",
+    DeleteAsset "Delete…",
+    Design "Design" (COMMAND, Num1),
+    Sandbox "Sandbox" (COMMAND, Num2),
+    ResetPanels "Reset the panels",
+    SwitchTheme "Dark or light",
+    Palette "Go to anything…" (COMMAND, K),
+    Restart "Restart" (COMMAND, R),
+    PlayPause "Play or pause" (COMMAND, P),
+    Step "Step one tick" (COMMAND, Period),
+    Controls "Controls" (COMMAND, Slash),
+    About "About Adjutant",
+}
+
+impl UiAction {
+    /// Why it cannot be done now, if it cannot.
+    pub fn obstacle(self, workspace: &Workspace) -> Option<&'static str> {
+        let document = &workspace.document;
+        let asset = workspace.focus.asset().filter(|asset| document.project().contains(asset));
+        let (is_blocked, why) = match self {
+            Self::Undo => (document.undo_label().is_none(), "There is nothing to undo"),
+            Self::Redo => (document.redo_label().is_none(), "There is nothing to redo"),
+            Self::Reload => {
+                (document.folder().is_none(), "This sample has not been saved to a folder")
+            }
+            Self::RenameAsset | Self::DuplicateAsset | Self::DeleteAsset => {
+                (asset.is_none(), "Pick an asset first")
+            }
+            Self::DeriveCommand => {
+                (asset.is_none_or(|asset| asset.kind != AssetKind::Command), "Pick a command first")
+            }
+            _ => return None,
+        };
+        is_blocked.then_some(why)
+    }
+
+    pub fn shortcut_text(self, ctx: &egui::Context) -> String {
+        self.shortcut().map_or(String::new(), |shortcut| ctx.format_shortcut(&shortcut))
+    }
+
+    pub fn menu_button(self, ui: &mut Ui, workspace: &mut Workspace) {
+        let step = match self {
+            Self::Undo => workspace.document.undo_label(),
+            Self::Redo => workspace.document.redo_label(),
+            _ => None,
+        };
+        let label =
+            step.map_or(self.label().to_owned(), |step| format!("{}: {step}", self.label()));
+        let obstacle = self.obstacle(workspace);
+        let button = ui.add_enabled(
+            obstacle.is_none(),
+            Button::new(&label).shortcut_text(self.shortcut_text(ui.ctx())),
+        );
+        if widgets::named(button, &label)
+            .on_disabled_hover_text(obstacle.unwrap_or_default())
+            .clicked()
+        {
+            workspace.requests.push(Request::Action(self));
+        }
+    }
+
+    /// The actions whose shortcuts were pressed. The project's undo goes before a text field's own.
+    pub fn pressed(ctx: &egui::Context) -> Vec<Self> {
+        let is_pressed =
+            |shortcut: KeyboardShortcut| ctx.input_mut(|input| input.consume_shortcut(&shortcut));
+        let mut pressed: Vec<Self> = Self::ALL
+            .iter()
+            .copied()
+            .filter(|action| action.shortcut().is_some_and(is_pressed))
+            .collect();
+        pressed.extend(is_pressed(KeyboardShortcut::new(COMMAND, Key::Y)).then_some(Self::Redo));
+        pressed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_shortcut_hides_a_later_one() {
+        let shortcuts: Vec<_> =
+            UiAction::ALL.iter().filter_map(|action| action.shortcut()).collect();
+        for (index, later) in shortcuts.iter().enumerate() {
+            for earlier in
+                shortcuts[..index].iter().filter(|earlier| earlier.logical_key == later.logical_key)
+            {
+                assert!(!later.modifiers.matches_logically(earlier.modifiers), "{later:?}");
+            }
+        }
+    }
+}

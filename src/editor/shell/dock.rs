@@ -1,0 +1,221 @@
+//! The dockable panels, in two ready arrangements.
+
+use egui::{Color32, Stroke, Ui, Visuals, WidgetText};
+use egui_tiles::{
+    Linear, LinearDir, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
+};
+
+use crate::editor::canvas::{Canvas, Change};
+use crate::editor::inspector;
+use crate::editor::map::MapView;
+use crate::editor::panels::{self, AssetList, TaskWeights};
+use crate::editor::theme::palette_of;
+use crate::editor::workspace::Workspace;
+use crate::model::{AssetKind, Source, in_words};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pane {
+    Assets,
+    Tree,
+    Inspector,
+    Map,
+    Queues,
+    TaskWeights,
+    Variables,
+    Problems,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Arrangement {
+    #[default]
+    Design,
+    Sandbox,
+}
+
+pub struct Dock {
+    pub arrangement: Arrangement,
+    /// One for each arrangement.
+    trees: [Tree<Pane>; 2],
+    views: Views,
+}
+
+/// What each panel remembers of its own.
+#[derive(Default)]
+struct Views {
+    assets: AssetList,
+    canvas: Canvas,
+    map: MapView,
+    weights: TaskWeights,
+}
+
+impl Default for Dock {
+    fn default() -> Self {
+        let trees = [Arrangement::Design, Arrangement::Sandbox].map(Arrangement::panes);
+        Self { arrangement: Arrangement::Design, trees, views: Views::default() }
+    }
+}
+
+impl Dock {
+    pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        ui.painter().rect_filled(ui.max_rect(), 0.0, palette_of(ui.visuals()).line);
+        self.trees[self.arrangement as usize]
+            .ui(&mut Panes { workspace, views: &mut self.views }, ui);
+    }
+
+    /// Brings a panel's tab to the front.
+    pub fn show(&mut self, pane: Pane) {
+        self.trees[self.arrangement as usize]
+            .make_active(|_, tile| matches!(tile, Tile::Pane(held) if *held == pane));
+    }
+
+    pub fn reset_panels(&mut self) {
+        self.trees[self.arrangement as usize] = self.arrangement.panes();
+    }
+
+    /// Drops what the panels remember of a project that has been closed.
+    pub fn forget_project(&mut self) {
+        self.views = Views::default();
+    }
+
+    pub fn change_tree(&self, workspace: &mut Workspace, change: Change) {
+        self.views.canvas.apply(workspace, change);
+    }
+}
+
+impl Arrangement {
+    fn panes(self) -> Tree<Pane> {
+        use LinearDir::{Horizontal, Vertical};
+        use Pane::*;
+        let tiles = &mut Tiles::default();
+        let root = match self {
+            Self::Design => {
+                let lower = [
+                    (tabs(tiles, &[Map]), 59.0),
+                    (tabs(tiles, &[Queues, TaskWeights, Variables, Problems]), 41.0),
+                ];
+                let middle =
+                    [(tabs(tiles, &[Tree]), 53.0), (split(tiles, Horizontal, &lower), 47.0)];
+                let columns = [
+                    (tabs(tiles, &[Assets]), 14.0),
+                    (split(tiles, Vertical, &middle), 62.0),
+                    (tabs(tiles, &[Inspector]), 24.0),
+                ];
+                split(tiles, Horizontal, &columns)
+            }
+            Self::Sandbox => {
+                let right = [
+                    (tabs(tiles, &[TaskWeights, Inspector, Assets]), 46.0),
+                    (tabs(tiles, &[Queues, Variables, Problems]), 54.0),
+                ];
+                let columns =
+                    [(tabs(tiles, &[Map, Tree]), 66.0), (split(tiles, Vertical, &right), 34.0)];
+                split(tiles, Horizontal, &columns)
+            }
+        };
+        egui_tiles::Tree::new(format!("{self:?}"), root, std::mem::take(tiles))
+    }
+}
+
+fn tabs(tiles: &mut Tiles<Pane>, panes: &[Pane]) -> TileId {
+    let panes = panes.iter().map(|&pane| tiles.insert_pane(pane)).collect();
+    tiles.insert_tab_tile(panes)
+}
+
+fn split(tiles: &mut Tiles<Pane>, direction: LinearDir, parts: &[(TileId, f32)]) -> TileId {
+    let mut linear = Linear::new(direction, parts.iter().map(|&(part, _)| part).collect());
+    // A panel that is docked later gets a share of 1, which should be about an equal one.
+    parts.iter().for_each(|&(part, percent)| linear.shares.set_share(part, percent / 50.0));
+    tiles.insert_container(linear)
+}
+
+struct Panes<'a> {
+    workspace: &'a mut Workspace,
+    views: &'a mut Views,
+}
+
+impl egui_tiles::Behavior<Pane> for Panes<'_> {
+    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
+        let (workspace, views) = (&mut *self.workspace, &mut *self.views);
+        ui.set_clip_rect(ui.max_rect().intersect(ui.clip_rect()));
+        ui.painter().rect_filled(ui.max_rect(), 0.0, ui.visuals().panel_fill);
+        match pane {
+            Pane::Assets => views.assets.ui(ui, workspace),
+            Pane::Tree => views.canvas.ui(ui, workspace),
+            Pane::Inspector => inspector::inspector_ui(ui, workspace),
+            Pane::Map => views.map.ui(ui, workspace),
+            Pane::Queues => panels::queues_ui(ui, &mut workspace.preview),
+            Pane::TaskWeights => views.weights.ui(ui, &mut workspace.preview),
+            Pane::Variables => panels::variables_ui(ui, &workspace.preview),
+            Pane::Problems => panels::problems_ui(ui, workspace),
+        }
+        UiResponse::None
+    }
+
+    fn tab_title_for_pane(&mut self, pane: &Pane) -> WidgetText {
+        let document = &self.workspace.document;
+        match (pane, &self.workspace.focus.tree) {
+            (Pane::Tree, Some(tree)) => {
+                let sources =
+                    [Source::Asset(AssetKind::Tree.with_id(tree)), Source::Layout(tree.clone())];
+                let is_unsaved = sources.iter().any(|source| document.unsaved().contains(source));
+                format!("{} tree{}", in_words(tree), if is_unsaved { " •" } else { "" })
+            }
+            (Pane::Problems, _) if !document.checked().problems.is_empty() => {
+                format!("Problems {}", document.checked().problems.len())
+            }
+            (Pane::TaskWeights, _) => "Task weights".to_owned(),
+            _ => format!("{pane:?}"),
+        }
+        .into()
+    }
+
+    fn simplification_options(&self) -> SimplificationOptions {
+        SimplificationOptions { all_panes_must_have_tabs: true, ..SimplificationOptions::default() }
+    }
+
+    fn tab_hover_cursor_icon(&self) -> egui::CursorIcon {
+        egui::CursorIcon::Default
+    }
+
+    fn tab_bar_height(&self, _: &egui::Style) -> f32 {
+        28.0
+    }
+
+    fn tab_title_spacing(&self, _: &Visuals) -> f32 {
+        10.0
+    }
+
+    fn min_size(&self) -> f32 {
+        140.0
+    }
+
+    fn tab_bar_color(&self, visuals: &Visuals) -> Color32 {
+        palette_of(visuals).surface
+    }
+
+    fn tab_outline_stroke(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, _: &TabState) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn tab_bar_hline_stroke(&self, _: &Visuals) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn tab_text_color(
+        &self,
+        visuals: &Visuals,
+        _: &Tiles<Pane>,
+        _: TileId,
+        state: &TabState,
+    ) -> Color32 {
+        if state.active { palette_of(visuals).strong } else { palette_of(visuals).dim }
+    }
+
+    fn resize_stroke(&self, style: &egui::Style, state: egui_tiles::ResizeState) -> Stroke {
+        let colors = palette_of(&style.visuals);
+        Stroke::new(
+            1.0,
+            if state == egui_tiles::ResizeState::Idle { colors.line } else { colors.accent.text },
+        )
+    }
+}

@@ -1,0 +1,134 @@
+//! Asking for a path. It can always be typed, since not every system has a file dialog.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::time::{Duration, Instant};
+
+use egui::Ui;
+
+use super::dialogs::{answer_ui, title_ui};
+use super::{Leaving, Next, files};
+use crate::editor::theme::palette;
+use crate::editor::widgets::{self, glyphs};
+use crate::editor::workspace::Workspace;
+use crate::model::{CommandId, IconState};
+
+/// `rfd` answers as for Cancel where there is no dialog, but sooner than a person could.
+const QUICKER_THAN_A_PERSON: Duration = Duration::from_millis(700);
+
+pub enum PathPurpose {
+    Open,
+    NewProject,
+    Save(Option<Leaving>),
+    Export,
+    Icon(CommandId, IconState),
+}
+
+pub struct PathDialog {
+    purpose: PathPurpose,
+    path: String,
+    complaint: Option<String>,
+    /// The system's dialog, while it is open, and since when.
+    browsing: Option<(Receiver<Option<PathBuf>>, Instant)>,
+    wants_focus: bool,
+}
+
+impl PathDialog {
+    pub fn new(purpose: PathPurpose, path: String) -> Self {
+        Self { purpose, path, complaint: None, browsing: None, wants_focus: true }
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Next {
+        let (title, help, verb) = match self.purpose {
+            PathPurpose::Open => {
+                ("Open a project", "The folder that holds its project.ron.", "Open")
+            }
+            PathPurpose::NewProject => (
+                "New project",
+                "A new or empty folder. It starts with the general-purpose commands.",
+                "Create",
+            ),
+            PathPurpose::Save(_) => ("Save the project", "A new or empty folder.", "Save"),
+            PathPurpose::Export => (
+                "Export the pack",
+                "The folder that your game loads. Other files in it stay.",
+                "Export pack",
+            ),
+            PathPurpose::Icon(..) => (
+                "Use an image as an icon",
+                "A PNG, JPEG or SVG file. It is copied into the project.",
+                "Use",
+            ),
+        };
+        title_ui(ui, title);
+        ui.weak(help);
+        self.take_answer(ui.ctx());
+        let mut is_browse_clicked = false;
+        let field = |ui: &mut Ui| {
+            widgets::flow(ui, "Path", |ui| {
+                widgets::text_ui(ui, &mut self.path, "Type a path, or browse")
+            })
+        };
+        let field = widgets::with_end(ui, 104.0, field, |ui| {
+            is_browse_clicked = widgets::button(ui, glyphs::FOLDER_OPEN, "Browse…").clicked()
+        });
+        if std::mem::take(&mut self.wants_focus) {
+            field.request_focus();
+        }
+        if is_browse_clicked && self.browsing.is_none() {
+            self.browse(title);
+        }
+        if let Some(complaint) = &self.complaint {
+            ui.colored_label(palette(ui).bad.text, complaint);
+        }
+        answer_ui(ui, verb, !self.path.trim().is_empty(), || {
+            files::use_path(workspace, &self.purpose, &expand(&self.path)).unwrap_or_else(|why| {
+                (self.complaint, self.wants_focus) =
+                    (Some(crate::editor::sentence::capitalized(&why)), true);
+                Next::Stay
+            })
+        })
+    }
+
+    /// On a thread of its own, so that the window keeps drawing.
+    fn browse(&mut self, title: &str) {
+        let (sender, receiver) = mpsc::channel();
+        let (typed, is_icon) = (expand(&self.path), matches!(self.purpose, PathPurpose::Icon(..)));
+        let start = typed.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
+        let dialog = rfd::FileDialog::new().set_title(title).set_directory(start);
+        std::thread::spawn(move || {
+            let picked = if is_icon {
+                dialog.add_filter("Images", &["png", "jpg", "jpeg", "svg"]).pick_file()
+            } else {
+                dialog.pick_folder()
+            };
+            _ = sender.send(picked);
+        });
+        self.browsing = Some((receiver, Instant::now()));
+    }
+
+    fn take_answer(&mut self, ctx: &egui::Context) {
+        let Some((receiver, since)) = &self.browsing else { return };
+        match receiver.try_recv() {
+            Err(TryRecvError::Empty) => {
+                return ctx.request_repaint_after(Duration::from_millis(50));
+            }
+            Ok(Some(path)) => (self.path, self.complaint) = (path.display().to_string(), None),
+            _ if since.elapsed() < QUICKER_THAN_A_PERSON => {
+                self.complaint =
+                    Some("This system has no file dialog. Type the path instead.".to_owned());
+            }
+            _ => {}
+        }
+        (self.browsing, self.wants_focus) = (None, true);
+    }
+}
+
+/// A path as people type or paste it: perhaps in quotes, or from `~`.
+fn expand(typed: &str) -> PathBuf {
+    let path = Path::new(typed.trim().trim_matches('"'));
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.to_owned(),
+    }
+}

@@ -1,0 +1,99 @@
+//! A small ready-made scene, for trying a command with no scenario to set up.
+
+use std::sync::Arc;
+
+use crate::model::{
+    CommandId, Expr, FlatCommand, KindId, Location, Map, PlacedActor, Real, Scenario, ScriptStep,
+    Table, Tag, TargetType,
+};
+use crate::project::Project;
+use crate::runtime::Pack;
+
+/// The id of the scene and its map. No asset can have it.
+pub const ID: &str = "?";
+
+/// A copy of the project with the scene in it: a unit that can take `command`, a friend and a foe.
+pub fn set_up(project: &Project, pack: &Pack, command: Option<&CommandId>) -> Project {
+    let blank = FlatCommand::default();
+    let flat =
+        command.and_then(|id| pack.content.commands.get(id)).map_or(&blank, |command| command);
+    let mut scenario = Scenario { map: ID.into(), seconds: Real::new(60.0), ..Scenario::default() };
+    if let Some(kind) = best_kind(project, command, flat) {
+        let is_relation = |tag: &Tag, relation: &str| tag.satisfies(&relation.into());
+        // A tag that a rule holds must be left to the rule, or the actor could never lose it.
+        let ruled =
+            |tag: &Tag| project.kinds[kind].tag_rules.iter().any(|rule| rule.tag.satisfies(tag));
+        let granted = |tags: &[Tag]| {
+            tags.iter()
+                .filter(|tag| !is_relation(tag, "Relation") && !ruled(tag))
+                .cloned()
+                .collect()
+        };
+        let actor = |name: &str, team: &str, (x, y): (f64, f64), tags: &[Tag]| PlacedActor {
+            name: name.into(),
+            kind: kind.clone(),
+            at: Some(Location::new(x, y)),
+            team: Some(team.into()),
+            tags: granted(tags),
+            ..PlacedActor::default()
+        };
+        let (unit_has, target_has) = (&flat.requires.unit_has, &flat.requires.target_has);
+        scenario.actors = vec![
+            actor("Unit", "Blue", (3.0, 4.0), unit_has),
+            actor("Friend", "Blue", (7.0, 8.0), target_has),
+            actor("Foe", "Red", (16.0, 4.0), target_has),
+        ];
+        let wants = |relation: &str| target_has.iter().any(|tag| is_relation(tag, relation));
+        let target = match flat.target {
+            TargetType::NoTarget => None,
+            TargetType::Actor if wants("Relation.Self") => Some(Expr::Actor("Unit".into())),
+            TargetType::Actor if wants("Relation.Friendly") => Some(Expr::Actor("Friend".into())),
+            TargetType::Actor => Some(Expr::Actor("Foe".into())),
+            TargetType::Location => {
+                Some(Expr::Location(Real::new(15.0), Real::new(5.0), Real::ZERO))
+            }
+            TargetType::Direction => Some(Expr::Direction(Real::ONE, Real::ZERO, Real::ZERO)),
+        };
+        scenario.script.extend(command.cloned().map(|command| {
+            let (unit, arguments) = ("Unit".into(), Table::default());
+            (
+                Real::ZERO,
+                ScriptStep::Issue {
+                    unit,
+                    command,
+                    target,
+                    issuer: None,
+                    arguments,
+                    only_best: false,
+                },
+            )
+        }));
+    }
+    let mut project = project.clone();
+    project.maps.insert(ID.into(), Arc::new(Map::walled(22, 12)));
+    project.scenarios.insert(ID.into(), Arc::new(scenario));
+    project
+}
+
+/// A kind of unit that can run the command's tree, and at best lists the command and has no brain.
+fn best_kind<'a>(
+    project: &'a Project,
+    id: Option<&CommandId>,
+    command: &FlatCommand,
+) -> Option<&'a KindId> {
+    let units = project
+        .kinds
+        .iter()
+        .rev()
+        .filter(|(_, kind)| kind.default_command.is_some() && !kind.bodiless);
+    let best = units.max_by_key(|(_, kind)| {
+        let can_run = command.runs.tree().is_none_or(|(tree, _)| kind.receivers.contains(&tree));
+        (
+            can_run,
+            id.is_some_and(|id| kind.commands.contains(id)),
+            kind.brain.is_none(),
+            kind.commands.len(),
+        )
+    });
+    best.map(|(id, _)| id)
+}

@@ -1,0 +1,201 @@
+//! Buttons, chips and segmented choices.
+
+use egui::{Align2, Button, Response, RichText, Sense, Stroke, Ui, WidgetInfo, WidgetType, vec2};
+
+use super::{
+    body, glyph, glyphs, line, named, paint_focus, paint_glyph, paint_line, paint_pill, pill_size,
+    row_name, small,
+};
+use crate::editor::theme::{self, Tone, palette};
+use crate::model::Choice;
+
+/// Makes a painted widget a button for screen readers and tests.
+pub fn as_button(response: Response, name: &str, is_selected: bool) -> Response {
+    response.widget_info(|| {
+        WidgetInfo::selected(WidgetType::Button, response.enabled(), is_selected, name)
+    });
+    response
+}
+
+/// A glyph with no fill until it is hovered. Its name is its tooltip.
+pub fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
+    tinted_icon_button(ui, icon, name, palette(ui).dim).on_hover_text(name)
+}
+
+pub fn tinted_icon_button(ui: &mut Ui, icon: &str, name: &str, color: egui::Color32) -> Response {
+    let (rect, response) =
+        ui.allocate_exact_size(egui::Vec2::splat(theme::ROW - 2.0), Sense::click());
+    let colors = palette(ui);
+    if response.hovered() {
+        ui.painter().rect_filled(rect, theme::CORNER, colors.hover);
+    }
+    paint_glyph(
+        ui.painter(),
+        rect.center(),
+        icon,
+        if response.hovered() { colors.strong } else { color },
+    );
+    paint_focus(ui, &response, theme::CORNER);
+    as_button(response, name, false)
+}
+
+pub fn button(ui: &mut Ui, icon: &str, text: &str) -> Response {
+    named(ui.add(Button::new((glyph(icon), text))), text)
+}
+
+/// A quiet button, with no fill until it is hovered.
+pub fn flat_button(ui: &mut Ui, icon: &str, text: &str) -> Response {
+    let content = (glyph(icon).weak(), RichText::new(text).weak());
+    named(ui.add(Button::new(content).frame_when_inactive(false)), text)
+}
+
+pub fn add_button(ui: &mut Ui, text: &str) -> Response {
+    flat_button(ui, glyphs::PLUS, text)
+}
+
+/// The one button of a dialog that goes ahead.
+pub fn primary_button(ui: &mut Ui, is_enabled: bool, text: &str) -> Response {
+    let colors = palette(ui);
+    let button = Button::new(RichText::new(text).color(colors.on_selection)).fill(colors.selection);
+    ui.add_enabled(is_enabled, button.min_size(vec2(72.0, theme::ROW)))
+}
+
+/// The button of a menu that shows its current choice. It is named after its row.
+pub fn dropdown(ui: &mut Ui, text: &str) -> Response {
+    let shown = line(ui.painter(), text, body(), ui.max_rect().width() - 36.0);
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(shown.size().x + 30.0, theme::ROW - 2.0), Sense::click());
+    let colors = palette(ui);
+    ui.painter().rect_filled(
+        rect,
+        theme::CORNER,
+        if response.hovered() { colors.hover } else { colors.surface },
+    );
+    paint_line(
+        ui.painter(),
+        rect.left_center() + vec2(7.0, 0.0),
+        Align2::LEFT_CENTER,
+        shown,
+        colors.text,
+    );
+    paint_caret(ui, rect.right_center() - vec2(11.0, 0.0));
+    paint_focus(ui, &response, theme::CORNER);
+    as_button(response, &format!("{}: {text}", row_name(ui)), false)
+}
+
+/// A narrow button that opens a menu for the field before it.
+pub fn caret_button(ui: &mut Ui, name: &str) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(12.0, theme::ROW - 2.0), Sense::click());
+    if response.hovered() {
+        ui.painter().rect_filled(rect, theme::CORNER, palette(ui).hover);
+    }
+    paint_caret(ui, rect.center());
+    paint_focus(ui, &response, theme::CORNER);
+    as_button(response, name, false).on_hover_text(name)
+}
+
+fn paint_caret(ui: &Ui, center: egui::Pos2) {
+    let points = vec![center + vec2(-3.0, -1.5), center + vec2(0.0, 1.5), center + vec2(3.0, -1.5)];
+    ui.painter().line(points, Stroke::new(1.2, palette(ui).dim));
+}
+
+/// A word of a sentence that can be clicked. A `filled` one stands for a value.
+pub fn word_button(ui: &mut Ui, text: &str, is_filled: bool) -> Response {
+    let (colors, padding) = (palette(ui), if is_filled { 6.0 } else { 1.0 });
+    let shown = line(ui.painter(), text, body(), ui.max_rect().width() - 2.0 * padding);
+    let (rect, response) = ui.allocate_exact_size(
+        vec2(shown.size().x + 2.0 * padding, theme::ROW - 2.0),
+        Sense::click(),
+    );
+    if response.hovered() || is_filled {
+        ui.painter().rect_filled(
+            rect,
+            theme::CORNER,
+            if response.hovered() { colors.hover } else { colors.surface },
+        );
+    }
+    paint_line(ui.painter(), rect.center(), Align2::CENTER_CENTER, shown, colors.text);
+    paint_focus(ui, &response, theme::CORNER);
+    as_button(response, &format!("{}: {text}", row_name(ui)), false)
+}
+
+pub fn chip(ui: &mut Ui, text: &str, tone: Tone, sense: Sense) -> Response {
+    let shown = line(ui.painter(), text, small(), ui.max_rect().width() - 2.0 * theme::GAP);
+    let (rect, response) = ui.allocate_exact_size(pill_size(&shown), sense);
+    let is_lit = sense.senses_click() && (response.hovered() || response.has_focus());
+    paint_pill(
+        ui.painter(),
+        rect.center(),
+        shown,
+        tone,
+        if is_lit { Stroke::new(1.0, tone.text) } else { Stroke::NONE },
+    );
+    let role = if sense.senses_click() { WidgetType::Button } else { WidgetType::Label };
+    response.widget_info(|| WidgetInfo::labeled(role, true, text));
+    response
+}
+
+/// All the options side by side, each with its label and help. Says whether the value changed.
+pub fn segmented<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    value: &mut T,
+    options: &[(T, &str, &str)],
+) -> bool {
+    const PADDING: f32 = 6.0;
+    let colors = palette(ui);
+    let lines: Vec<_> = options
+        .iter()
+        .map(|(_, label, _)| line(ui.painter(), label, body(), f32::INFINITY))
+        .collect();
+    let width = lines.iter().map(|line| line.size().x + 2.0 * PADDING).sum();
+    let (rect, whole) = ui.allocate_exact_size(vec2(width, theme::ROW - 2.0), Sense::hover());
+    ui.painter().rect_filled(rect, theme::CORNER, colors.surface);
+
+    let (before, mut left) = (*value, rect.left());
+    for (&(option, label, help), line) in options.iter().zip(lines) {
+        let part = egui::Rect::from_x_y_ranges(
+            left..=left + line.size().x + 2.0 * PADDING,
+            rect.y_range(),
+        );
+        left = part.right();
+        let response = ui.interact(part, whole.id.with(label), Sense::click());
+        let response = as_button(response, label, before == option).on_hover_text(help);
+        if response.clicked() {
+            *value = option;
+        }
+        let (fill, text) = match (*value == option, response.hovered()) {
+            (true, _) => (colors.selection, colors.on_selection),
+            (false, true) => (colors.hover, colors.strong),
+            (false, false) => (colors.surface, colors.dim),
+        };
+        ui.painter().rect_filled(part, theme::CORNER, fill);
+        paint_line(ui.painter(), part.center(), Align2::CENTER_CENTER, line, text);
+        paint_focus(ui, &response, theme::CORNER);
+    }
+    *value != before
+}
+
+/// Side by side if the options fit, and else in a menu.
+pub fn choice_ui<T: Choice>(ui: &mut Ui, value: &mut T) {
+    let options: Vec<_> =
+        T::ALL.iter().map(|&option| (option, option.label(), option.help())).collect();
+    let width = |label: &str| line(ui.painter(), label, body(), f32::INFINITY).size().x + 12.0;
+    if options.iter().map(|(_, label, _)| width(label)).sum::<f32>()
+        <= ui.available_size_before_wrap().x
+    {
+        segmented(ui, value, &options);
+    } else {
+        let button = dropdown(ui, value.label()).on_hover_text(value.help());
+        choice_menu(&button, value, T::ALL);
+    }
+}
+
+pub fn choice_menu<T: Choice>(button: &Response, value: &mut T, options: &[T]) {
+    let items = || {
+        options
+            .iter()
+            .map(|&option| super::Item::new(option.label(), option).help(option.help()))
+            .collect()
+    };
+    *value = super::pick(button, items).unwrap_or(*value);
+}

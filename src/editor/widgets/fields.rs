@@ -1,0 +1,90 @@
+//! Fields for text, numbers and switches. Each is named after its row.
+
+use egui::{DragValue, Margin, Response, TextEdit, Ui};
+
+use super::{named, row_name};
+use crate::editor::theme::palette;
+use crate::model::Real;
+
+const MARGIN: Margin = Margin::symmetric(7, 3);
+
+/// A field as wide as the room that is left.
+pub fn text_ui(ui: &mut Ui, text: &mut String, hint: &str) -> Response {
+    let width = ui.available_size_before_wrap().x;
+    sized_text_ui(ui, text, hint, width)
+}
+
+pub fn sized_text_ui(ui: &mut Ui, text: &mut String, hint: &str, width: f32) -> Response {
+    let field =
+        TextEdit::singleline(text).hint_text(hint.to_owned()).margin(MARGIN).desired_width(width);
+    named(ui.add(field), &row_name(ui))
+}
+
+/// A field that wraps, and grows with its text.
+pub fn paragraph_ui(ui: &mut Ui, text: &mut String, hint: &str) -> Response {
+    let field = TextEdit::multiline(text).hint_text(hint.to_owned()).margin(MARGIN).desired_rows(1);
+    named(ui.add(field.desired_width(ui.available_size_before_wrap().x)), &row_name(ui))
+}
+
+/// A field for a name that other things refer to. It gives the new name on each keystroke that
+/// leaves a valid one, so nothing is lost if the field goes away; any other shows `fault`.
+pub fn name_ui(
+    ui: &mut Ui,
+    name: &str,
+    width: f32,
+    fault: impl Fn(&str) -> Option<&'static str>,
+) -> Option<String> {
+    let id = ui.next_auto_id().with("name");
+    let draft = ui
+        .data(|data| data.get_temp::<String>(id))
+        .filter(|_| ui.memory(|memory| memory.has_focus(id)));
+    let mut draft = draft.unwrap_or_else(|| name.to_owned());
+    let fault = |draft: &str| match draft.trim() {
+        trimmed if trimmed == name => None,
+        "" => Some("It needs a name"),
+        trimmed => fault(trimmed),
+    };
+    let color = fault(&draft).map(|_| palette(ui).bad.text);
+    let field = TextEdit::singleline(&mut draft)
+        .id(id)
+        .margin(MARGIN)
+        .text_color_opt(color)
+        .desired_width(width);
+    let response = named(ui.add(field), &row_name(ui));
+    let problem = fault(&draft);
+    if let Some(problem) = problem.filter(|_| response.has_focus()) {
+        response.show_tooltip_text(problem);
+    }
+    let renamed = (response.changed() && problem.is_none() && draft.trim() != name)
+        .then(|| draft.trim().to_owned());
+    ui.data_mut(|data| data.insert_temp(id, draft));
+    renamed
+}
+
+pub fn number_ui(ui: &mut Ui, number: &mut Real, suffix: &str) -> Response {
+    bounded_number_ui(ui, number, f64::MIN, suffix)
+}
+
+/// A value that is below `least` already is left as it is: showing a field edits nothing.
+pub fn bounded_number_ui(ui: &mut Ui, number: &mut Real, least: f64, suffix: &str) -> Response {
+    let mut value = number.get();
+    let speed = (value.abs() * 0.01).clamp(0.05, 1e6);
+    let field = DragValue::new(&mut value)
+        .speed(speed)
+        .range(least..=f64::MAX)
+        .clamp_existing_to_range(false)
+        .custom_formatter(|value, _| Real::new(value).to_string())
+        .custom_parser(|text| {
+            text.trim().replace('−', "-").parse().ok().filter(|value: &f64| value.is_finite())
+        })
+        .suffix(suffix);
+    let response = named(ui.add(field), &row_name(ui));
+    if response.changed() {
+        *number = Real::new(value);
+    }
+    response
+}
+
+pub fn switch_ui(ui: &mut Ui, value: &mut bool, text: &str) -> Response {
+    ui.checkbox(value, text)
+}

@@ -1,0 +1,166 @@
+//! Command icons as textures, and the buttons that show them.
+
+use std::sync::Arc;
+
+use egui::{Color32, ColorImage, Id, Painter, Rect, Response, TextureHandle, Ui, pos2};
+use image::imageops::{self, FilterType};
+
+use super::{glyphs, paint_glyph};
+use crate::editor::theme::{self, palette};
+use crate::model::{AssetKind, Icon, IconState, Icons};
+use crate::project::{Project, icons};
+
+/// A built-in icon takes the color `tint`; a project's own keeps its colors.
+pub fn paint_icon(
+    painter: &Painter,
+    project: &Project,
+    icons: &Icons,
+    state: IconState,
+    rect: Rect,
+    tint: Color32,
+) {
+    let ctx = painter.ctx();
+    let file = match icons.get(state).or(icons.normal.as_ref()) {
+        Some(Icon::File(path)) => Some(project.icon_files.get(path).map(Arc::as_ptr)),
+        _ => None,
+    };
+    // Textures have no mipmaps, so each size is scaled ahead of time.
+    let pixels = ((rect.width() * ctx.pixels_per_point()).round() as u32)
+        .next_multiple_of(2)
+        .clamp(4, icons::SIDE);
+    let id = Id::new((icons.get(state), &icons.normal, state, file));
+    let texture = ctx
+        .data(|data| data.get_temp::<Option<TextureHandle>>(id.with(pixels)))
+        .unwrap_or_else(|| {
+            let texture = thumbnail(ctx, id, project, icons, state).map(|image| {
+                let scale = |side: u32| (side * pixels / image.width().max(image.height())).max(1);
+                let scaled = imageops::resize(
+                    &*image,
+                    scale(image.width()),
+                    scale(image.height()),
+                    FilterType::CatmullRom,
+                );
+                let size = [scaled.width() as usize, scaled.height() as usize];
+                ctx.load_texture(
+                    "icon",
+                    ColorImage::from_rgba_premultiplied(size, &scaled),
+                    egui::TextureOptions::LINEAR,
+                )
+            });
+            ctx.data_mut(|data| data.insert_temp(id.with(pixels), texture.clone()));
+            texture
+        });
+    let Some(texture) = texture else {
+        return paint_glyph(painter, rect.center(), glyphs::IMAGE_BROKEN, tint);
+    };
+    let size = texture.size_vec2() * (rect.width() / texture.size_vec2().max_elem());
+    let rect = egui::emath::GuiRounding::round_to_pixels(
+        Rect::from_center_size(rect.center(), size),
+        ctx.pixels_per_point(),
+    );
+    let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+    painter.image(texture.id(), rect, whole, if file.is_some() { Color32::WHITE } else { tint });
+}
+
+/// With its alpha multiplied in, so that scaling leaves no dark fringe.
+fn thumbnail(
+    ctx: &egui::Context,
+    id: Id,
+    project: &Project,
+    icons: &Icons,
+    state: IconState,
+) -> Option<Arc<image::RgbaImage>> {
+    ctx.data(|data| data.get_temp(id)).unwrap_or_else(|| {
+        let image = icons::render(project, icons, state).ok().map(|mut image| {
+            for image::Rgba([r, g, b, a]) in image.pixels_mut() {
+                [*r, *g, *b, _] = Color32::from_rgba_unmultiplied(*r, *g, *b, *a).to_array();
+            }
+            Arc::new(icons::thumbnail(image))
+        });
+        ctx.data_mut(|data| data.insert_temp(id, image.clone()));
+        image
+    })
+}
+
+pub fn builtin_icons(name: &str) -> Icons {
+    Icons { normal: Some(Icon::Builtin(name.to_owned())), ..Icons::default() }
+}
+
+/// The look that a command's button has under the pointer.
+pub fn icon_state(response: &Response, is_available: bool, is_armed: bool) -> IconState {
+    if !is_available {
+        IconState::Disabled
+    } else if is_armed || response.is_pointer_button_down_on() {
+        IconState::Pressed
+    } else if response.hovered() || response.has_focus() {
+        IconState::Hovered
+    } else {
+        IconState::Normal
+    }
+}
+
+/// A command's button, as a game might show it.
+pub fn paint_command_button(
+    ui: &Ui,
+    project: &Project,
+    icons: &Icons,
+    state: IconState,
+    rect: Rect,
+) {
+    let colors = palette(ui);
+    let (fill, tint) = match state {
+        IconState::Normal => (colors.raised, colors.strong),
+        IconState::Hovered => (colors.hover, colors.strong),
+        IconState::Pressed => (colors.selection, colors.on_selection),
+        IconState::Disabled => (colors.surface, colors.strong),
+    };
+    ui.painter().rect_filled(rect, theme::CORNER + 1.0, fill);
+    paint_icon(
+        ui.painter(),
+        project,
+        icons,
+        state,
+        rect.shrink((rect.width() * 0.2).round()),
+        tint,
+    );
+}
+
+pub fn asset_glyph(kind: AssetKind) -> &'static str {
+    match kind {
+        AssetKind::Command => glyphs::CURSOR_CLICK,
+        AssetKind::Tree => glyphs::TREE_STRUCTURE,
+        AssetKind::ActorKind => glyphs::USER,
+        AssetKind::TaskType => glyphs::SHOVEL,
+        AssetKind::Action => glyphs::PUZZLE_PIECE,
+        AssetKind::Map => glyphs::MAP_TRIFOLD,
+        AssetKind::Scenario => glyphs::FILM_SLATE,
+    }
+}
+
+pub fn action_glyph(id: &str) -> &'static str {
+    use crate::model::catalog::Builtin::{self, *};
+    Builtin::from_id(id).map_or(glyphs::PUZZLE_PIECE, |builtin| match builtin {
+        Wait => glyphs::TIMER,
+        MoveTo | Follow | Flee | Wander | Dash => glyphs::FOOTPRINTS,
+        Face => glyphs::EYE,
+        AddTag | RemoveTag | HoldTag => glyphs::TAG,
+        ChangeAttribute | SetAttribute => glyphs::HEARTBEAT,
+        SetVariable | Remember => glyphs::NOTE_PENCIL,
+        SendEvent => glyphs::BROADCAST,
+        Say => glyphs::CHAT_CIRCLE,
+        UseAbility => glyphs::SPARKLE,
+        Spawn => glyphs::USER_PLUS,
+        Remove => glyphs::USER_MINUS,
+        RunCommand => glyphs::PLAY_CIRCLE,
+        IssueOrder | AppendOrder | InsertOrder | CancelOrder => glyphs::MEGAPHONE,
+    })
+}
+
+/// The glyph and the color of a problem.
+pub fn severity_mark(ui: &Ui, is_error: bool) -> (&'static str, Color32) {
+    if is_error {
+        (glyphs::X_CIRCLE, palette(ui).bad.text)
+    } else {
+        (glyphs::WARNING, palette(ui).warning.text)
+    }
+}

@@ -1,0 +1,157 @@
+//! Full-width rows of lists.
+
+use egui::{Align2, Color32, Rect, Response, Sense, Stroke, Ui, vec2};
+
+use super::{
+    as_button, body, line, paint_focus, paint_glyph, paint_line, paint_pill, pill_size, small,
+};
+use crate::editor::fonts;
+use crate::editor::theme::{self, Tone, palette};
+use crate::model::{IconState, Icons};
+use crate::project::Project;
+
+/// The picture at the start of a row.
+#[derive(Clone, Copy)]
+pub enum Mark<'a> {
+    None,
+    Glyph(&'a str),
+    Tinted(&'a str, Color32),
+    Command(&'a Project, &'a Icons),
+}
+
+/// What stands at the end of a row.
+#[derive(Clone, Copy)]
+pub enum Ending<'a> {
+    None,
+    Text(&'a str),
+    Glyph(&'a str, Color32),
+    Pill(&'a str, Tone),
+}
+
+pub struct ListRow<'a> {
+    pub mark: Mark<'a>,
+    pub text: &'a str,
+    pub ending: Ending<'a>,
+    pub indent: usize,
+    pub is_selected: bool,
+    pub is_dim: bool,
+    pub is_strong: bool,
+    /// Room that is kept at the right, for a button.
+    pub end_margin: f32,
+    pub sense: Sense,
+}
+
+impl<'a> ListRow<'a> {
+    pub fn new(mark: Mark<'a>, text: &'a str) -> Self {
+        Self {
+            mark,
+            text,
+            ending: Ending::None,
+            indent: 0,
+            is_selected: false,
+            is_dim: false,
+            is_strong: false,
+            end_margin: 0.0,
+            sense: Sense::click(),
+        }
+    }
+
+    /// `name` is for screen readers and tests.
+    pub fn show(self, ui: &mut Ui, name: &str) -> Response {
+        let (rect, response) =
+            ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW), self.sense);
+        let response = as_button(response, name, self.is_selected);
+        if !ui.is_rect_visible(rect) {
+            return response;
+        }
+        let (painter, colors) = (ui.painter(), palette(ui));
+        if self.is_selected || response.contains_pointer() {
+            painter.rect_filled(
+                rect,
+                0.0,
+                if self.is_selected { colors.selection } else { colors.surface },
+            );
+        }
+        let (text_color, quiet) = match self {
+            Self { is_selected: true, .. } => (colors.on_selection, colors.on_selection),
+            Self { is_dim: true, .. } => (colors.dim, colors.dim),
+            Self { is_strong: true, .. } => (colors.strong, colors.dim),
+            _ => (colors.text, colors.dim),
+        };
+
+        let mut left = rect.left() + 12.0 + 16.0 * self.indent as f32;
+        let mark = Rect::from_min_size(egui::pos2(left, rect.center().y - 8.0), vec2(16.0, 16.0));
+        self.mark.paint(ui, mark, quiet);
+        left += if matches!(self.mark, Mark::None) { 0.0 } else { 22.0 };
+
+        let font = if self.is_strong { fonts::strong(theme::TEXT) } else { body() };
+        let end = rect.right_center() - vec2(12.0 + self.end_margin, 0.0);
+        let wanted = line(painter, self.text, font.clone(), f32::INFINITY).size().x;
+        let room = (end.x - left - wanted - theme::GAP).max((end.x - left) * 0.35);
+        let right = match self.ending {
+            Ending::None => end.x,
+            Ending::Text(text) => paint_line(
+                painter,
+                end,
+                Align2::RIGHT_CENTER,
+                line(painter, text, body(), room),
+                quiet,
+            )
+            .left(),
+            Ending::Glyph(glyph, color) => {
+                paint_glyph(
+                    painter,
+                    end - vec2(7.0, 0.0),
+                    glyph,
+                    if self.is_selected { quiet } else { color },
+                );
+                end.x - theme::ICON
+            }
+            Ending::Pill(text, tone) => {
+                let shown = line(painter, text, small(), room.max(90.0));
+                paint_pill(
+                    painter,
+                    end - vec2(pill_size(&shown).x / 2.0, 0.0),
+                    shown,
+                    tone,
+                    Stroke::NONE,
+                )
+                .left()
+            }
+        };
+        let shown = line(painter, self.text, font, right - left - 4.0);
+        let is_cut = shown.elided;
+        paint_line(
+            painter,
+            egui::pos2(left, rect.center().y),
+            Align2::LEFT_CENTER,
+            shown,
+            text_color,
+        );
+        paint_focus(ui, &response, 0.0);
+        if is_cut { response.on_hover_text(self.text) } else { response }
+    }
+}
+
+impl Mark<'_> {
+    pub fn paint(self, ui: &Ui, rect: Rect, color: Color32) {
+        match self {
+            Self::None => {}
+            Self::Glyph(glyph) => paint_glyph(ui.painter(), rect.center(), glyph, color),
+            Self::Tinted(glyph, color) => paint_glyph(ui.painter(), rect.center(), glyph, color),
+            Self::Command(project, icons) => {
+                super::paint_icon(ui.painter(), project, icons, IconState::Normal, rect, color)
+            }
+        }
+    }
+}
+
+/// A scrolling area for rows that touch.
+pub fn list_ui(ui: &mut Ui, rows: impl FnOnce(&mut Ui)) {
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.add_space(4.0);
+        rows(ui);
+        ui.add_space(theme::GAP);
+    });
+}

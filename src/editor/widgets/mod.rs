@@ -1,0 +1,26 @@
+//! The small parts that panels are made of. Each names itself for screen readers and tests.
+
+mod buttons;
+mod fields;
+mod icon;
+mod list;
+mod paint;
+mod picker;
+mod rows;
+
+pub use buttons::*;
+pub use fields::*;
+pub use icon::*;
+pub use list::*;
+pub use paint::*;
+pub use picker::*;
+pub use rows::*;
+
+/// The window's own icons, as characters of the icon font.
+pub use egui_phosphor::regular as glyphs;
+
+/// Gives a widget the name by which screen readers and tests find it.
+pub fn named(response: egui::Response, name: &str) -> egui::Response {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
+    response
+}

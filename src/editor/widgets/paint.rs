@@ -1,0 +1,88 @@
+//! Painting text, glyphs and pills where no layout is wanted.
+
+use std::sync::Arc;
+
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{
+    Align2, Color32, FontId, Galley, Painter, Pos2, Rect, RichText, Stroke, StrokeKind, Ui, vec2,
+};
+
+use crate::editor::fonts;
+use crate::editor::theme::{self, Tone, palette};
+
+pub fn body() -> FontId {
+    FontId::proportional(theme::TEXT)
+}
+
+pub fn small() -> FontId {
+    FontId::proportional(theme::SMALL)
+}
+
+pub fn glyph(glyph: &str) -> RichText {
+    RichText::new(glyph).font(fonts::icons(theme::ICON))
+}
+
+pub fn strong(text: &str, ui: &Ui) -> RichText {
+    RichText::new(text).font(fonts::strong(theme::TEXT)).color(palette(ui).strong)
+}
+
+/// One line of text, cut short with an ellipsis if it is wider than `width`.
+pub fn line(painter: &Painter, text: &str, font: FontId, width: f32) -> Arc<Galley> {
+    let mut job = LayoutJob::simple_singleline(text.to_owned(), font, Color32::PLACEHOLDER);
+    job.wrap = TextWrapping::truncate_at_width(width.max(0.0));
+    painter.layout_job(job)
+}
+
+pub fn paint_line(
+    painter: &Painter,
+    at: Pos2,
+    anchor: Align2,
+    line: Arc<Galley>,
+    color: Color32,
+) -> Rect {
+    let rect = anchor.anchor_size(at, line.size());
+    painter.galley(rect.min, line, color);
+    rect
+}
+
+pub fn paint_glyph(painter: &Painter, center: Pos2, glyph: &str, color: Color32) {
+    painter.text(center, Align2::CENTER_CENTER, glyph, fonts::icons(theme::ICON), color);
+}
+
+pub const PILL_HEIGHT: f32 = 20.0;
+
+pub fn pill_size(line: &Galley) -> egui::Vec2 {
+    vec2(line.size().x + 2.0 * theme::GAP, PILL_HEIGHT)
+}
+
+pub fn paint_pill(
+    painter: &Painter,
+    center: Pos2,
+    line: Arc<Galley>,
+    tone: Tone,
+    outline: Stroke,
+) -> Rect {
+    let rect = Rect::from_center_size(center, pill_size(&line));
+    painter.rect(rect, PILL_HEIGHT / 2.0, tone.fill, outline, StrokeKind::Inside);
+    paint_line(painter, center, Align2::CENTER_CENTER, line, tone.text);
+    rect
+}
+
+/// Outlines a widget that has the keyboard's focus.
+pub fn paint_focus(ui: &Ui, response: &egui::Response, corner: f32) {
+    if response.has_focus() {
+        ui.painter().rect_stroke(
+            response.rect,
+            corner,
+            Stroke::new(1.0, palette(ui).accent.text),
+            StrokeKind::Inside,
+        );
+    }
+}
+
+/// What an empty panel says.
+pub fn hint_ui(ui: &mut Ui, text: &str) {
+    egui::Frame::new().inner_margin(2.0 * theme::GAP).show(ui, |ui| {
+        ui.vertical_centered(|ui| ui.add(egui::Label::new(RichText::new(text).weak()).wrap()));
+    });
+}

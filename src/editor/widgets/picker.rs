@@ -1,0 +1,158 @@
+//! Menus that can be searched by typing.
+
+use egui::{Key, Modifiers, Popup, PopupCloseBehavior, Response, RichText, Ui};
+
+use super::{Ending, ListRow, Mark, flow, text_ui};
+use crate::editor::theme;
+
+/// A menu with more entries than this has a search field.
+const SHORT: usize = 8;
+const WIDTH: f32 = 260.0;
+const HEIGHT: f32 = 13.5 * theme::ROW;
+
+pub struct Item<T> {
+    label: String,
+    help: String,
+    group: &'static str,
+    glyph: Option<&'static str>,
+    value: T,
+}
+
+impl<T> Item<T> {
+    pub fn new(label: impl Into<String>, value: T) -> Self {
+        Self { label: label.into(), help: String::new(), group: "", glyph: None, value }
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: help.into(), ..self }
+    }
+
+    /// A word at the end of its row, which a search also matches.
+    pub fn group(self, group: &'static str) -> Self {
+        Self { group, ..self }
+    }
+
+    pub fn glyph(self, glyph: &'static str) -> Self {
+        Self { glyph: Some(glyph), ..self }
+    }
+
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Item<U> {
+        Item {
+            label: self.label,
+            help: self.help,
+            group: self.group,
+            glyph: self.glyph,
+            value: convert(self.value),
+        }
+    }
+}
+
+/// What is typed in an open menu, and the entry that Enter would pick.
+#[derive(Clone, Default)]
+pub struct Search {
+    query: String,
+    cursor: usize,
+}
+
+/// A menu under `button`. `items` is called only while it is open.
+pub fn pick<T>(button: &Response, items: impl FnOnce() -> Vec<Item<T>>) -> Option<T> {
+    pick_with(button, false, |_| items())
+}
+
+/// The same, for entries that depend on what is typed.
+pub fn pick_with<T>(
+    button: &Response,
+    always_searches: bool,
+    items: impl FnOnce(&str) -> Vec<Item<T>>,
+) -> Option<T> {
+    let id = button.id.with("search");
+    let popup = Popup::from_toggle_button_response(button)
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    let shown = popup.gap(2.0).show(|ui| {
+        let kept = ui.data(|data| data.get_temp::<Search>(id)).filter(|_| !button.clicked());
+        let mut search = kept.unwrap_or_default();
+        let items = items(search.query.trim());
+        let picked = search.show(ui, WIDTH, always_searches || items.len() > SHORT, items);
+        ui.data_mut(|data| data.insert_temp(id, search));
+        if picked.is_some() {
+            ui.close();
+        }
+        picked
+    });
+    shown?.inner
+}
+
+impl Search {
+    pub fn show<T>(
+        &mut self,
+        ui: &mut Ui,
+        width: f32,
+        has_field: bool,
+        mut items: Vec<Item<T>>,
+    ) -> Option<T> {
+        ui.set_width(width);
+        let height = (items.len().max(1) as f32 * theme::ROW).min(HEIGHT);
+        let pressed = |key: Key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+        let (down, up, enter) =
+            (pressed(Key::ArrowDown), pressed(Key::ArrowUp), pressed(Key::Enter));
+        if has_field {
+            let field = flow(ui, "Search", |ui| text_ui(ui, &mut self.query, "Type to search"));
+            if !field.has_focus() {
+                field.request_focus();
+            }
+            if field.changed() {
+                self.cursor = 0;
+            }
+        }
+        let query = self.query.trim().to_lowercase();
+        items.retain(|item| {
+            format!("{} {}", item.label, item.group).to_lowercase().contains(&query)
+        });
+        items.sort_by_key(|item| {
+            (item.label.to_lowercase() != query, !item.label.to_lowercase().starts_with(&query))
+        });
+        self.cursor = (self.cursor + usize::from(down))
+            .saturating_sub(usize::from(up))
+            .min(items.len().saturating_sub(1));
+
+        let mut picked = (enter && !items.is_empty()).then_some(self.cursor);
+        // A steady height keeps the menu from jumping as the search narrows.
+        egui::ScrollArea::vertical()
+            .min_scrolled_height(height)
+            .max_height(height)
+            .auto_shrink(false)
+            .show(ui, |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                if items.is_empty() {
+                    ui.label(
+                        RichText::new(if query.is_empty() {
+                            "There are none yet"
+                        } else {
+                            "Nothing matches"
+                        })
+                        .weak(),
+                    );
+                }
+                for (index, item) in items.iter().enumerate() {
+                    let is_selected = index == self.cursor && (has_field || self.cursor > 0);
+                    let mark = item.glyph.map_or(Mark::None, Mark::Glyph);
+                    let row = ListRow {
+                        is_selected,
+                        ending: Ending::Text(item.group),
+                        ..ListRow::new(mark, &item.label)
+                    };
+                    let mut response = row.show(ui, &format!("Pick {}", item.label));
+                    if is_selected && (down || up) {
+                        response.scroll_to_me(None);
+                    }
+                    if !item.help.is_empty() {
+                        response = response.on_hover_text(&item.help);
+                    }
+                    if response.clicked() {
+                        picked = Some(index);
+                    }
+                }
+            });
+        picked.map(|index| items.swap_remove(index).value)
+    }
+}

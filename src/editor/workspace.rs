@@ -1,0 +1,130 @@
+//! What all panels share: the document, the preview, and what the designer is looking at.
+
+use std::path::PathBuf;
+
+use super::document::Document;
+use super::preview::Preview;
+use super::shell::{Dialog, Pane, UiAction};
+use crate::model::{AssetKind, AssetRef, NodePath, Place, Source, TreeId};
+
+pub struct Workspace {
+    pub document: Document,
+    pub preview: Preview,
+    pub focus: Focus,
+    /// Where the pack went last.
+    pub exported_to: Option<PathBuf>,
+    /// What panels have asked of the shell during this frame.
+    pub requests: Vec<Request>,
+}
+
+#[derive(Default)]
+pub struct Focus {
+    /// What the inspector shows while no node is selected.
+    pub source: Option<Source>,
+    /// The tree on the canvas.
+    pub tree: Option<TreeId>,
+    pub nodes: Vec<NodePath>,
+    /// The transition that was picked on the canvas, by its position in the selected state.
+    pub transition: Option<usize>,
+    /// The canvas should bring the selected nodes into view.
+    pub wants_nodes_in_view: bool,
+}
+
+pub enum Request {
+    Action(UiAction),
+    Dialog(Dialog),
+    Show(Pane),
+    /// A change to the tree on the canvas.
+    ChangeTree(super::canvas::Change),
+    /// A passing message in the status bar.
+    Notice(String),
+}
+
+impl Focus {
+    pub fn asset(&self) -> Option<&AssetRef> {
+        match &self.source {
+            Some(Source::Asset(asset)) => Some(asset),
+            _ => None,
+        }
+    }
+
+    pub fn select_nodes(&mut self, nodes: impl IntoIterator<Item = NodePath>) {
+        self.nodes = nodes.into_iter().collect();
+        self.transition = None;
+    }
+}
+
+impl Workspace {
+    /// Starts on the first unit that has an order with a tree, and on that order's command.
+    pub fn new(document: Document) -> Self {
+        let mut preview = Preview::new(&document);
+        let busy = preview.select_first_busy_unit();
+        let first = || document.project().commands.keys().next().map(ToString::to_string);
+        let command = busy.or_else(first);
+        let mut workspace = Self {
+            document,
+            preview,
+            focus: Focus::default(),
+            exported_to: None,
+            requests: Vec::new(),
+        };
+        workspace.open(
+            command.map_or(Source::Settings, |id| Source::Asset(AssetKind::Command.with_id(&id))),
+        );
+        workspace
+    }
+
+    /// Shows a file in the inspector, and its tree, if it has one, on the canvas.
+    pub fn open(&mut self, source: Source) {
+        self.focus.source = Some(source);
+        self.focus.select_nodes([]);
+        self.follow_focus();
+    }
+
+    /// Goes to the file, and to the node, that a problem is in.
+    pub fn reveal(&mut self, place: &Place) {
+        self.open(place.source.clone());
+        if self.focus.asset().is_some_and(|asset| asset.kind == AssetKind::Tree) {
+            self.focus.select_nodes(NodePath::from_steps(&place.steps));
+            self.focus.wants_nodes_in_view = true;
+            self.requests.push(Request::Show(Pane::Tree));
+        }
+        self.requests.push(Request::Show(Pane::Inspector));
+    }
+
+    /// Keeps the canvas on the tree of the asset in focus, through edits and undoing.
+    pub fn follow_focus(&mut self) {
+        let (project, content) = (self.document.project(), &self.document.checked().pack.content);
+        let tree = match self.focus.asset() {
+            Some(AssetRef { kind: AssetKind::Tree, id }) => Some(id.as_str().into()),
+            Some(AssetRef { kind: AssetKind::Command, id }) => content
+                .commands
+                .get(id.as_str())
+                .and_then(|command| Some(command.runs.tree()?.1.clone())),
+            Some(AssetRef { kind: AssetKind::ActorKind, id }) => project
+                .kinds
+                .get(id.as_str())
+                .and_then(|kind| kind.brain.clone())
+                .or(self.focus.tree.clone()),
+            _ => self.focus.tree.clone(),
+        };
+        let tree = tree.filter(|tree| project.trees.contains_key(tree));
+        if tree != self.focus.tree {
+            self.focus.tree = tree;
+            self.focus.select_nodes([]);
+        }
+        if let Some(tree) = self.focus.tree.as_ref().and_then(|id| project.trees.get(id)) {
+            self.focus.nodes.retain(
+                |path| crate::model::either_tree!(&**tree, tree => tree.node(path).is_some()),
+            );
+        }
+    }
+
+    pub fn ask(&mut self, dialog: Dialog) {
+        self.requests.push(Request::Dialog(dialog));
+    }
+
+    pub fn notify(&mut self, message: impl Into<String>) {
+        self.requests.push(Request::Notice(message.into()));
+    }
+}

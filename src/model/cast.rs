@@ -1,0 +1,102 @@
+//! The names in a scenario.
+
+use super::{ActorName, Expectation, Expr, PlacedActor, PlacedGroup, Scenario, ScriptStep};
+
+impl Scenario {
+    /// Every actor, team and squad.
+    pub fn names(&self) -> Vec<String> {
+        let actors = self.actors.iter().map(|actor| actor.name.to_string()).collect();
+        let teams = self.group_names(|actor| &actor.team, &self.teams);
+        [actors, teams, self.group_names(|actor| &actor.squad, &self.squads)].concat()
+    }
+
+    /// The groups that are `listed`, then those that only their members name.
+    pub fn group_names(
+        &self,
+        of: fn(&PlacedActor) -> &Option<ActorName>,
+        listed: &[PlacedGroup],
+    ) -> Vec<String> {
+        let names = listed.iter().map(|group| &group.name).chain(self.actors.iter().flat_map(of));
+        let distinct: indexmap::IndexSet<&ActorName> = names.collect();
+        distinct.into_iter().map(ToString::to_string).collect()
+    }
+
+    /// Renames an actor or a group, and every mention of it.
+    pub fn rename_actor(&mut self, old: &ActorName, new: &ActorName) {
+        let rename = |name: &mut ActorName| {
+            if name == old {
+                name.clone_from(new);
+            }
+        };
+        for actor in &mut self.actors {
+            [&mut actor.name]
+                .into_iter()
+                .chain(&mut actor.team)
+                .chain(&mut actor.squad)
+                .for_each(rename);
+        }
+        for group in self.teams.iter_mut().chain(&mut self.squads) {
+            [&mut group.name].into_iter().chain(&mut group.leader).for_each(rename);
+        }
+        for (_, step) in &mut self.script {
+            use ScriptStep::{Append, InsertFront, Issue};
+            rename(step.subject_mut());
+            if let Issue { issuer, .. } | Append { issuer, .. } | InsertFront { issuer, .. } = step
+            {
+                issuer.iter_mut().for_each(rename);
+            }
+        }
+        for (_, expectation) in &mut self.expect {
+            match expectation {
+                Expectation::Orders { unit: actor, .. } | Expectation::Said { actor, .. } => {
+                    rename(actor)
+                }
+                Expectation::Working { unit, object, .. } => {
+                    [unit, object].into_iter().for_each(rename)
+                }
+                Expectation::Holds(_) => {}
+            }
+        }
+        super::Walk::for_each_expr(self, |expr| {
+            expr.visit_mut(&mut |expr| {
+                if let Expr::Actor(name) = expr {
+                    rename(name);
+                }
+            });
+        });
+    }
+}
+
+impl super::Walk for Scenario {
+    fn walk(&mut self, visit: &mut dyn FnMut(super::Stop<'_>)) {
+        use ScriptStep::{Append, InsertFront, Issue};
+        for (_, step) in &mut self.script {
+            if let Issue { target, arguments, .. }
+            | Append { target, arguments, .. }
+            | InsertFront { target, arguments, .. } = step
+            {
+                target.walk(visit);
+                arguments.walk(visit);
+            }
+        }
+        for (_, expectation) in &mut self.expect {
+            if let Expectation::Holds(condition) = expectation {
+                condition.walk(visit);
+            }
+        }
+    }
+}
+
+impl ScriptStep {
+    /// The actor that the step is about.
+    pub fn subject_mut(&mut self) -> &mut ActorName {
+        use ScriptStep::*;
+        match self {
+            Issue { unit, .. } | Append { unit, .. } | InsertFront { unit, .. } => unit,
+            Cancel { unit } | ClearQueue { unit } => unit,
+            AddTag { actor, .. } | RemoveTag { actor, .. } | Remove { actor } => actor,
+            SetAttribute { actor, .. } | SendEvent { actor, .. } => actor,
+            Post { object, .. } => object,
+        }
+    }
+}

@@ -1,0 +1,323 @@
+//! Renaming what lies within assets, with every use: states, variables, tags and attributes.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::{Project, ancestry, flatten};
+use crate::model::{
+    Behavior, Choice, CommandId, Destination, Expr, Link, NodeKey, NodePath, ScriptStep, Stop, Tag,
+    TagList, Tree, TreeId, Trigger, Type, Walk, either_tree, find_action,
+};
+
+impl Project {
+    /// Renames the state at `path`, in its transitions and its layout too.
+    pub fn rename_state(&mut self, tree: &str, path: &NodePath, old: &NodeKey, new: &NodeKey) {
+        let Some(Tree::State(states)) = self.trees.get_mut(tree).map(Arc::make_mut) else { return };
+        states.node_mut(path).into_iter().for_each(|state| state.name = new.clone());
+        // Of two states with one name, the other keeps what refers to it.
+        if states.find(old).is_some() {
+            return;
+        }
+        states.for_each_node_mut(|state| {
+            let leads_here =
+                |to: &&mut Destination| matches!(to, Destination::State(name) if name == old);
+            for to in
+                state.transitions.iter_mut().map(|transition| &mut transition.to).filter(leads_here)
+            {
+                *to = Destination::State(new.clone());
+            }
+        });
+        if let Some(nodes) =
+            self.layouts.get_mut(tree).map(|layout| &mut Arc::make_mut(layout).nodes)
+        {
+            let position = nodes.remove(old);
+            nodes.extend(position.map(|position| (new.clone(), position)));
+        }
+    }
+
+    pub fn rename_parameter(&mut self, command: &str, old: &str, new: &str) {
+        self.rename_value(BTreeSet::from([command.into()]), BTreeSet::new(), old, new);
+    }
+
+    pub fn rename_variable(&mut self, tree: &str, old: &str, new: &str) {
+        self.rename_value(BTreeSet::new(), BTreeSet::from([tree.into()]), old, new);
+    }
+
+    /// A parameter and the variable that it overrides are tied by their name alone. So the rename
+    /// spreads along inheritance, and between commands and the trees that they run.
+    fn rename_value(
+        &mut self,
+        mut commands: BTreeSet<CommandId>,
+        mut trees: BTreeSet<TreeId>,
+        old: &str,
+        new: &str,
+    ) {
+        let families = self.commands.keys().map(|id| {
+            let line = ancestry(self, id);
+            let eldest = line.iter().rposition(|(id, command)| {
+                command.parameters.contains_key(old) || commands.contains(*id)
+            })?;
+            let family: Vec<CommandId> =
+                line[..=eldest].iter().map(|&(id, _)| id.clone()).collect();
+            Some((family, flatten(&line).runs.tree().map(|(_, tree)| tree.clone())))
+        });
+        let mut families: Vec<_> = families.flatten().collect();
+        while let Some(tied) = families.iter().position(|(family, tree)| {
+            family.iter().any(|id| commands.contains(id))
+                || tree.as_ref().is_some_and(|tree| trees.contains(tree))
+        }) {
+            let (family, tree) = families.swap_remove(tied);
+            commands.extend(family);
+            trees.extend(tree);
+        }
+
+        for command in self
+            .commands
+            .iter_mut()
+            .filter(|(id, _)| commands.contains(*id))
+            .map(|(_, c)| Arc::make_mut(c))
+        {
+            command.parameters.rename(old, new);
+            rename_reads(command, old, new);
+        }
+        for (id, tree) in &mut self.trees {
+            let tree = Arc::make_mut(tree);
+            for_each_link(tree, |link| {
+                if trees.contains(&link.tree) {
+                    link.with.rename(old, new);
+                }
+            });
+            if trees.contains(id) {
+                rename_reads(tree, old, new);
+                either_tree!(tree, tree => {
+                    tree.variables.rename(old, new);
+                    tree.evaluators.rename(old, new);
+                    tree.keep.iter_mut().for_each(|name| replace(name, old, new));
+                });
+            }
+        }
+        self.walk(&mut |stop| {
+            if let Stop::Call(call) = stop
+                && matches!(call.with.get("command"), Some(Expr::Command(id)) if commands.contains(id))
+            {
+                call.arguments.rename(old, new);
+            }
+        });
+        for step in self.script_steps() {
+            use ScriptStep::{Append, InsertFront, Issue};
+            if let Issue { command, arguments, .. }
+            | Append { command, arguments, .. }
+            | InsertFront { command, arguments, .. } = step
+                && commands.contains(command)
+            {
+                arguments.rename(old, new);
+            }
+        }
+    }
+
+    /// Renames an argument of a declared action or condition.
+    pub fn rename_argument(&mut self, action: &str, old: &str, new: &str) {
+        if let Some(declared) = self.actions.get_mut(action).map(Arc::make_mut) {
+            declared.summary =
+                declared.summary.replace(&format!("{{{old}}}"), &format!("{{{new}}}"));
+            rename_reads(declared, old, new);
+        }
+        self.walk(&mut |stop| match stop {
+            Stop::Call(call) if *call.action == *action => call.with.rename(old, new),
+            Stop::Call(_) => {}
+            Stop::Expr(expr) => expr.visit_mut(&mut |expr| match expr {
+                Expr::Declared(id, with) if **id == *action => with.rename(old, new),
+                _ => {}
+            }),
+        });
+    }
+
+    pub fn rename_attribute(&mut self, old: &str, new: &str) {
+        self.rename_named(Type::Attribute, old, new);
+        for kind in self.kinds.values_mut().map(Arc::make_mut) {
+            kind.attributes.rename(old, new);
+            kind.abilities.iter_mut().for_each(|ability| ability.cost.rename(old, new));
+        }
+        for scenario in self.scenarios.values_mut().map(Arc::make_mut) {
+            scenario.actors.iter_mut().for_each(|actor| actor.attributes.rename(old, new));
+            scenario
+                .teams
+                .iter_mut()
+                .chain(&mut scenario.squads)
+                .for_each(|group| group.attributes.rename(old, new));
+        }
+        for step in self.script_steps() {
+            if let ScriptStep::SetAttribute { attribute, .. } = step {
+                replace(attribute, old, new);
+            }
+        }
+    }
+
+    pub fn rename_entry(&mut self, old: &str, new: &str) {
+        self.rename_named(Type::Entry, old, new);
+    }
+
+    /// Renames an attribute or a blackboard entry in expressions, and in arguments that name one.
+    fn rename_named(&mut self, of: Type, old: &str, new: &str) {
+        let actions = self.actions.clone();
+        self.walk(&mut |stop| match stop {
+            Stop::Call(call) => {
+                let declared = find_action(&actions, &call.action);
+                for (argument, value) in call.with.iter_mut() {
+                    let takes = declared
+                        .and_then(|action| action.arguments.get(argument))
+                        .map(|argument| argument.takes);
+                    if let (true, Expr::Text(name)) = (takes == Some(of), value) {
+                        replace(name, old, new);
+                    }
+                }
+            }
+            Stop::Expr(expr) => expr.visit_mut(&mut |expr| {
+                if let (Type::Attribute, Expr::Attribute(_, name))
+                | (Type::Entry, Expr::Blackboard(_, name)) = (of, expr)
+                {
+                    replace(name, old, new);
+                }
+            }),
+        });
+    }
+
+    /// Renames every use of exactly this tag.
+    pub fn rename_tag(&mut self, old: &Tag, new: &Tag) {
+        let old = old.folded();
+        let rename = |tag: &mut Tag| {
+            if tag.folded() == old {
+                tag.clone_from(new);
+            }
+        };
+        self.for_each_expr(|expr| {
+            expr.visit_mut(&mut |expr| match expr {
+                Expr::Tag(tag) | Expr::HasTag(_, tag) => rename(tag),
+                Expr::Find { has, lacks, .. } => has.iter_mut().chain(lacks).for_each(rename),
+                _ => {}
+            });
+        });
+        for command in self.commands.values_mut().map(Arc::make_mut) {
+            for &list in TagList::ALL {
+                command
+                    .requires
+                    .get_mut(list)
+                    .iter_mut()
+                    .flatten()
+                    .chain(command.also_requires.get_mut(list))
+                    .for_each(rename);
+            }
+        }
+        for tree in self.trees.values_mut().map(Arc::make_mut) {
+            let Tree::State(tree) = tree else { continue };
+            tree.for_each_node_mut(|state| {
+                for transition in &mut state.transitions {
+                    if let Trigger::Event(tag) = &mut transition.on {
+                        rename(tag);
+                    }
+                }
+            });
+        }
+        for kind in self.kinds.values_mut().map(Arc::make_mut) {
+            kind.tags
+                .iter_mut()
+                .chain(kind.tag_rules.iter_mut().map(|rule| &mut rule.tag))
+                .for_each(rename);
+            for ability in &mut kind.abilities {
+                ability
+                    .cooldown
+                    .iter_mut()
+                    .map(|cooldown| &mut cooldown.tag)
+                    .chain([&mut ability.tag])
+                    .for_each(rename);
+            }
+        }
+        for scenario in self.scenarios.values_mut().map(Arc::make_mut) {
+            let groups = scenario
+                .teams
+                .iter_mut()
+                .chain(&mut scenario.squads)
+                .flat_map(|group| &mut group.tags);
+            scenario
+                .actors
+                .iter_mut()
+                .flat_map(|actor| &mut actor.tags)
+                .chain(groups)
+                .for_each(rename);
+        }
+        for step in self.script_steps() {
+            use ScriptStep::{AddTag, RemoveTag, SendEvent};
+            if let AddTag { tag, .. } | RemoveTag { tag, .. } | SendEvent { event: tag, .. } = step
+            {
+                rename(tag);
+            }
+        }
+    }
+
+    fn script_steps(&mut self) -> impl Iterator<Item = &mut ScriptStep> {
+        self.scenarios
+            .values_mut()
+            .flat_map(|scenario| &mut Arc::make_mut(scenario).script)
+            .map(|(_, step)| step)
+    }
+
+    /// Shares again with `earlier` each asset that has come out equal, as most do after a rename.
+    pub fn share_unchanged(&mut self, earlier: &Self) {
+        for &kind in crate::model::AssetKind::ALL {
+            super::assets::with_assets!(kind, ours = &mut *self, theirs = earlier => {
+                for (id, asset) in ours.iter_mut() {
+                    if let Some(same) = theirs.get(id).filter(|other| !Arc::ptr_eq(other, asset) && *other == asset) {
+                        *asset = Arc::clone(same);
+                    }
+                }
+            });
+        }
+    }
+}
+
+impl Walk for Project {
+    fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {
+        Arc::make_mut(&mut self.settings).blackboard.walk(visit);
+        self.commands.values_mut().for_each(|asset| Arc::make_mut(asset).walk(visit));
+        self.trees.values_mut().for_each(|asset| Arc::make_mut(asset).walk(visit));
+        self.kinds.values_mut().for_each(|asset| Arc::make_mut(asset).walk(visit));
+        self.actions.values_mut().for_each(|asset| Arc::make_mut(asset).walk(visit));
+        self.scenarios.values_mut().for_each(|asset| Arc::make_mut(asset).walk(visit));
+    }
+}
+
+fn replace(name: &mut String, old: &str, new: &str) {
+    if name == old {
+        new.clone_into(name);
+    }
+}
+
+/// Renames a variable wherever one asset reads or writes it.
+fn rename_reads(asset: &mut impl Walk, old: &str, new: &str) {
+    asset.walk(&mut |stop| match stop {
+        Stop::Call(call) => {
+            call.into.values_mut().for_each(|name| replace(name, old, new));
+            if let Some(Expr::Text(name)) = call.with.get_mut("variable") {
+                replace(name, old, new);
+            }
+        }
+        Stop::Expr(expr) => expr.visit_mut(&mut |expr| {
+            if let Expr::Var(name) = expr {
+                replace(name, old, new);
+            }
+        }),
+    });
+}
+
+fn for_each_link(tree: &mut Tree, mut visit: impl FnMut(&mut Link)) {
+    match tree {
+        Tree::State(tree) => {
+            tree.for_each_node_mut(|state| state.link.iter_mut().for_each(&mut visit))
+        }
+        Tree::Behavior(tree) => tree.for_each_node_mut(|node| {
+            if let Behavior::Subtree(link) = &mut node.node {
+                visit(link);
+            }
+        }),
+    }
+}
