@@ -105,7 +105,7 @@ impl Editor {
             },
             Request::Dialog(dialog) => self.dialog = Some(dialog),
             Request::Show(pane) => self.dock.show(pane),
-            Request::ChangeTree(change) => self.dock.change_tree(&mut self.workspace, change),
+            Request::ChangeTree(change) => self.dock.change_tree(ctx, &mut self.workspace, *change),
             Request::Notice(notice) => {
                 self.notice = Some((notice, ctx.input(|input| input.time) + NOTICE_SECONDS))
             }
@@ -118,10 +118,10 @@ impl Editor {
         let dialog = match (action, workspace.focus.asset().cloned()) {
             (Save, _) => return shell::save(workspace, None),
             (Export, _) => return shell::export(workspace),
-            (NewProject, _) => Dialog::Unsaved(Leaving::ToNewProject),
-            (Open, _) => Dialog::Unsaved(Leaving::ToOpen),
-            (Reload, _) => Dialog::Unsaved(Leaving::ToReload),
-            (Quit, _) => Dialog::Unsaved(Leaving::ToQuit),
+            (NewProject, _) => Dialog::Unsaved(Leaving::NewProject),
+            (Open, _) => Dialog::Unsaved(Leaving::Open),
+            (Reload, _) => Dialog::Unsaved(Leaving::Reload),
+            (Quit, _) => Dialog::Unsaved(Leaving::Quit),
             (SaveAs, _) => Dialog::path(PathPurpose::Save(None), String::new()),
             (NewCommand, _) => Dialog::new_asset(AssetKind::Command),
             (DeriveCommand, Some(asset)) => Dialog::derive(&asset),
@@ -141,7 +141,11 @@ impl Editor {
             },
             (action, asset) => {
                 match action {
-                    Undo | Redo => self.travel(ctx, action),
+                    Undo | Redo => {
+                        // A field that kept the keyboard would go on showing what was typed.
+                        ctx.memory_mut(egui::Memory::stop_text_input);
+                        workspace.travel(action == Undo);
+                    }
                     DuplicateAsset => {
                         asset.iter().for_each(|asset| shell::duplicate(workspace, asset))
                     }
@@ -165,22 +169,6 @@ impl Editor {
             }
         };
         Next::Ask(dialog)
-    }
-
-    /// Undoes or redoes. A field that kept the keyboard would go on showing what was typed.
-    fn travel(&mut self, ctx: &egui::Context, action: UiAction) {
-        ctx.memory_mut(egui::Memory::stop_text_input);
-        let document = &mut self.workspace.document;
-        let notice = if action == UiAction::Undo {
-            let label = format!("Undone: {}", document.undo_label().unwrap_or_default());
-            document.undo();
-            label
-        } else {
-            let label = format!("Redone: {}", document.redo_label().unwrap_or_default());
-            document.redo();
-            label
-        };
-        self.workspace.notify(notice);
     }
 
     fn go_on(&mut self, ctx: &egui::Context, next: Next) {
@@ -241,7 +229,7 @@ impl eframe::App for Editor {
         if ctx.input(|input| input.viewport().close_requested()) && has_edits && !self.may_close {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
-            self.dialog = Some(Dialog::Unsaved(Leaving::ToQuit));
+            self.dialog = Some(Dialog::Unsaved(Leaving::Quit));
         }
     }
 

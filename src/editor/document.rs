@@ -106,7 +106,7 @@ impl Document {
     pub fn follow_gesture(&mut self, ctx: &egui::Context) {
         let typed_in = ctx.memory(|memory| memory.focused()).filter(|_| ctx.text_edit_focused());
         let is_click = ctx.input(|input| input.pointer.any_pressed() || input.pointer.any_click());
-        let gesture = ctx.dragged_id().or(typed_in).filter(|_| !is_click);
+        let gesture = ctx.dragged_id().or(ctx.drag_stopped_id()).or(typed_in.filter(|_| !is_click));
         self.has_step &= gesture == self.gesture;
         self.gesture = gesture;
     }
@@ -119,20 +119,21 @@ impl Document {
         self.redo.last().map(|(label, _)| label.as_str())
     }
 
-    pub fn undo(&mut self) {
-        if let Some((label, project)) = self.undo.pop() {
-            let undone = self.replace(project);
-            self.redo.push((label, undone));
-            self.has_step = false;
-        }
+    /// Gives the step's label.
+    pub fn undo(&mut self) -> Option<String> {
+        let (label, project) = self.undo.pop()?;
+        let undone = self.replace(project);
+        self.redo.push((label.clone(), undone));
+        self.has_step = false;
+        Some(label)
     }
 
-    pub fn redo(&mut self) {
-        if let Some((label, project)) = self.redo.pop() {
-            let before = self.replace(project);
-            self.undo.push((label, before));
-            self.has_step = false;
-        }
+    pub fn redo(&mut self) -> Option<String> {
+        let (label, project) = self.redo.pop()?;
+        let before = self.replace(project);
+        self.undo.push((label.clone(), before));
+        self.has_step = false;
+        Some(label)
     }
 
     /// Saves to its folder, or to a new one that it then stays in.

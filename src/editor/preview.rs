@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::document::{Document, Revision};
 use super::trial;
-use crate::model::{AssetKind, CommandId, Problem, ScenarioId, Source};
+use crate::model::{AssetKind, AssetRef, CommandId, Problem, ScenarioId, Source};
 use crate::project::{Project, Stage};
 use crate::runtime::{ActorId, Event, EventKind, OrderChange, Pack, Reason, Tick};
 use crate::sandbox::{Input, Record, Sandbox};
@@ -149,15 +149,25 @@ impl Preview {
         self.scene = scene;
         self.restart();
         self.is_playing = true;
-        self.step();
         self.select_first_busy_unit();
     }
 
+    /// Keeps playing a scenario, or trying a command, that has got a new id.
+    pub fn follow_rename(&mut self, asset: &AssetRef, new_id: &str) {
+        if let (Scene::Scenario(ScenarioId(id)), AssetKind::Scenario)
+        | (Scene::Trial(Some(CommandId(id))), AssetKind::Command) = (&mut self.scene, asset.kind)
+            && *id == asset.id
+        {
+            new_id.clone_into(id);
+        }
+    }
+
+    /// The first tick runs at once, or its script would wipe out orders given while paused.
     pub fn restart(&mut self) {
         self.sandbox = self.running.start(&self.scene);
         self.bubbles.clear();
         self.setbacks.clear();
-        self.take_news();
+        self.step();
     }
 
     pub fn step(&mut self) {

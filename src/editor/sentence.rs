@@ -64,6 +64,9 @@ pub fn of_expr(expr: &Expr, project: &Project) -> String {
         Expr::Not(negated) if let Expr::HasTag(actor, tag) = &**negated => {
             format!("{} lacks {tag}", inner(actor))
         }
+        Expr::Not(negated) if let Expr::Exists(actor) = &**negated => {
+            format!("there is no {}", inner(actor))
+        }
         Expr::Distance(from, to) if (&**from, &**to) == (&Expr::Unit, &Expr::Target) => {
             "distance".to_owned()
         }

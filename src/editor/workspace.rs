@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::document::Document;
 use super::preview::Preview;
 use super::shell::{Dialog, Pane, UiAction};
-use crate::model::{AssetKind, AssetRef, NodePath, Place, Source, TreeId};
+use crate::model::{AssetKind, AssetRef, Node, NodePath, Place, Source, TreeId, either_tree};
 
 pub struct Workspace {
     pub document: Document,
@@ -35,7 +35,7 @@ pub enum Request {
     Dialog(Dialog),
     Show(Pane),
     /// A change to the tree on the canvas.
-    ChangeTree(super::canvas::Change),
+    ChangeTree(Box<super::canvas::Change>),
     /// A passing message in the status bar.
     Notice(String),
 }
@@ -114,10 +114,30 @@ impl Workspace {
             self.focus.select_nodes([]);
         }
         if let Some(tree) = self.focus.tree.as_ref().and_then(|id| project.trees.get(id)) {
-            self.focus.nodes.retain(
-                |path| crate::model::either_tree!(&**tree, tree => tree.node(path).is_some()),
-            );
+            self.focus
+                .nodes
+                .retain(|path| either_tree!(&**tree, tree => tree.node(path).is_some()));
         }
+    }
+
+    /// Undoes a step if `is_back`, or else redoes one. The same nodes stay selected, wherever they go.
+    pub fn travel(&mut self, is_back: bool) {
+        let tree = |workspace: &Self| {
+            workspace.document.project().trees.get(workspace.focus.tree.as_ref()?).cloned()
+        };
+        let before = tree(self);
+        let (verb, step) = if is_back {
+            ("Undone", self.document.undo())
+        } else {
+            ("Redone", self.document.redo())
+        };
+        self.notify(format!("{verb}: {}", step.unwrap_or_default()));
+        let (Some(before), Some(after)) = (before, tree(self)) else { return };
+        let moved = self.focus.nodes.iter().filter_map(|path| {
+            let key = either_tree!(&*before, tree => tree.node(path)?.key());
+            either_tree!(&*after, tree => tree.find(&key))
+        });
+        self.focus.select_nodes(moved.collect::<Vec<_>>());
     }
 
     pub fn ask(&mut self, dialog: Dialog) {

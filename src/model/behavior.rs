@@ -24,8 +24,12 @@ pub struct BehaviorNode {
 }
 
 impl BehaviorNode {
-    pub fn title(&self) -> &str {
-        if self.name.is_empty() { self.node.label() } else { &self.name }
+    pub fn title(&self) -> String {
+        match &self.node {
+            _ if !self.name.is_empty() => self.name.clone(),
+            Behavior::Action(call) => super::in_words(&call.action),
+            other => other.label().to_owned(),
+        }
     }
 }
 
@@ -125,8 +129,8 @@ impl<E, A, L> Behavior<E, A, L> {
             }
             Self::Parallel { .. } => ("Parallel", "All children at once"),
             Self::Invert => ("Invert", "Swaps success and failure"),
-            Self::ForceSuccess => ("Force success", "Succeeds however the child ends"),
-            Self::ForceFailure => ("Force failure", "Fails however the child ends"),
+            Self::ForceSuccess => ("Force success", "Succeeds either way"),
+            Self::ForceFailure => ("Force failure", "Fails either way"),
             Self::Repeat(_) => ("Repeat", "Until so many successes, or one failure"),
             Self::RepeatForever => ("Repeat forever", "Until the child fails"),
             Self::Retry(_) => ("Retry", "Until a success, or so many attempts"),

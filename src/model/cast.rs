@@ -66,37 +66,3 @@ impl Scenario {
         });
     }
 }
-
-impl super::Walk for Scenario {
-    fn walk(&mut self, visit: &mut dyn FnMut(super::Stop<'_>)) {
-        use ScriptStep::{Append, InsertFront, Issue};
-        for (_, step) in &mut self.script {
-            if let Issue { target, arguments, .. }
-            | Append { target, arguments, .. }
-            | InsertFront { target, arguments, .. } = step
-            {
-                target.walk(visit);
-                arguments.walk(visit);
-            }
-        }
-        for (_, expectation) in &mut self.expect {
-            if let Expectation::Holds(condition) = expectation {
-                condition.walk(visit);
-            }
-        }
-    }
-}
-
-impl ScriptStep {
-    /// The actor that the step is about.
-    pub fn subject_mut(&mut self) -> &mut ActorName {
-        use ScriptStep::*;
-        match self {
-            Issue { unit, .. } | Append { unit, .. } | InsertFront { unit, .. } => unit,
-            Cancel { unit } | ClearQueue { unit } => unit,
-            AddTag { actor, .. } | RemoveTag { actor, .. } | Remove { actor } => actor,
-            SetAttribute { actor, .. } | SendEvent { actor, .. } => actor,
-            Post { object, .. } => object,
-        }
-    }
-}

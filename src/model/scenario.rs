@@ -124,6 +124,18 @@ script_steps! {
 }
 
 impl ScriptStep {
+    /// The same actor as [`Self::subject`] gives, to change it.
+    pub fn subject_mut(&mut self) -> &mut ActorName {
+        use ScriptStep::*;
+        match self {
+            Issue { unit, .. } | Append { unit, .. } | InsertFront { unit, .. } => unit,
+            Cancel { unit } | ClearQueue { unit } => unit,
+            AddTag { actor, .. } | RemoveTag { actor, .. } | Remove { actor } => actor,
+            SetAttribute { actor, .. } | SendEvent { actor, .. } => actor,
+            Post { object, .. } => object,
+        }
+    }
+
     /// The actor that the step is about, and the field that names it.
     pub fn subject(&self) -> (&'static str, &ActorName) {
         use ScriptStep::*;

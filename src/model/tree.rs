@@ -225,6 +225,14 @@ impl<N: Node> TreeOf<N> {
         })
     }
 
+    /// Changes the nodes that `needs_it` picks, and leaves the rest shared. `edit` must move no node.
+    pub fn edit_nodes(&mut self, needs_it: impl Fn(&N) -> bool, mut edit: impl FnMut(&mut N)) {
+        let picked = self.nodes().into_iter().filter(|(_, node)| needs_it(node));
+        for path in picked.map(|(path, _)| path).collect::<Vec<_>>() {
+            self.node_mut(&path).into_iter().for_each(&mut edit);
+        }
+    }
+
     pub fn for_each_node_mut(&mut self, mut visit: impl FnMut(&mut N)) {
         let mut pending: Vec<_> = self.loose.iter_mut().rev().chain([&mut self.root]).collect();
         while let Some(node) = pending.pop() {

@@ -1,8 +1,8 @@
 //! Reaching every action call and every expression in an asset.
 
 use super::{
-    Action, ActionCall, ActorKind, Behavior, BehaviorNode, Command, Expr, FlatCommand, Need, Node,
-    Refusal, State, Table, TaskType, Tree, TreeOf, either_tree,
+    Action, ActionCall, ActorKind, Behavior, BehaviorNode, Command, Expectation, Expr, FlatCommand,
+    Need, Node, Refusal, Scenario, ScriptStep, State, Table, TaskType, Tree, TreeOf, either_tree,
 };
 
 /// What a [`Walk`] stops at.
@@ -124,5 +124,25 @@ impl<T: Walk> Walk for Vec<T> {
 impl<T: Walk> Walk for Table<T> {
     fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {
         self.values_mut().for_each(|item| item.walk(visit));
+    }
+}
+
+impl Walk for Scenario {
+    fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {
+        use ScriptStep::{Append, InsertFront, Issue};
+        for (_, step) in &mut self.script {
+            if let Issue { target, arguments, .. }
+            | Append { target, arguments, .. }
+            | InsertFront { target, arguments, .. } = step
+            {
+                target.walk(visit);
+                arguments.walk(visit);
+            }
+        }
+        for (_, expectation) in &mut self.expect {
+            if let Expectation::Holds(condition) = expectation {
+                condition.walk(visit);
+            }
+        }
     }
 }

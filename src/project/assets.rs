@@ -95,6 +95,19 @@ impl Project {
         sources
     }
 
+    /// Shares again with `earlier` each asset that has come out equal, as most do after a rename.
+    pub fn share_unchanged(&mut self, earlier: &Self) {
+        for &kind in AssetKind::ALL {
+            with_assets!(kind, ours = &mut *self, theirs = earlier => {
+                for (id, asset) in ours.iter_mut() {
+                    if let Some(same) = theirs.get(id).filter(|other| !Arc::ptr_eq(other, asset) && *other == asset) {
+                        *asset = Arc::clone(same);
+                    }
+                }
+            });
+        }
+    }
+
     /// Why a new asset cannot have this id, if it cannot. An asset may keep its `own` id's letters.
     pub fn new_id_fault(
         &self,
@@ -115,12 +128,7 @@ impl Project {
 
     /// A free id made from a name that a designer typed.
     pub fn free_id(&self, kind: AssetKind, name: &str) -> String {
-        let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        let mut id: String =
-            words.collect::<Vec<_>>().join("_").to_lowercase().chars().take(40).collect();
-        if id_fault(&id).is_some() {
-            id = kind.label().replace(' ', "_");
-        }
+        let id = slug(name, kind.label());
         free_name(&id, '_', |id| self.new_id_fault(kind, id, None).is_some())
     }
 
@@ -153,13 +161,24 @@ impl Project {
     pub fn title(&self, asset: &AssetRef) -> String {
         let id = asset.id.as_str();
         let name = match asset.kind {
-            AssetKind::Command => self.commands.get(id).and_then(|command| command.name.as_deref()),
+            // A tree goes by the name of the command with its id.
+            AssetKind::Command | AssetKind::Tree => {
+                self.commands.get(id).and_then(|command| command.name.as_deref())
+            }
             AssetKind::ActorKind => self.kinds.get(id).map(|kind| kind.name.as_str()),
             AssetKind::TaskType => self.task_types.get(id).map(|task| task.name.as_str()),
             AssetKind::Action => self.actions.get(id).map(|action| action.name.as_str()),
-            AssetKind::Tree | AssetKind::Map | AssetKind::Scenario => None,
+            AssetKind::Map | AssetKind::Scenario => None,
         };
         name.filter(|name| !name.trim().is_empty())
             .map_or_else(|| crate::model::in_words(id), str::to_owned)
     }
+}
+
+/// A file's stem made from a name that a designer typed, or from `fallback` if that gives none.
+pub fn slug(name: &str, fallback: &str) -> String {
+    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let stem: String =
+        words.collect::<Vec<_>>().join("_").to_lowercase().chars().take(40).collect();
+    if id_fault(&stem).is_some() { fallback.replace(' ', "_") } else { stem }
 }

@@ -3,6 +3,7 @@
 //! This layer knows nothing of the sandbox or the UI.
 
 mod assets;
+mod authoring;
 mod check;
 mod export;
 mod file_swap;
@@ -20,6 +21,7 @@ mod tests;
 mod write;
 
 pub use assets::Project;
+pub use authoring::Wanted;
 pub use check::{Checked, check};
 pub use export::export;
 pub use folder::Folder;

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Project, ancestry, flatten};
+use crate::model::catalog::Builtin;
 use crate::model::{
-    Behavior, Choice, CommandId, Destination, Expr, Link, NodeKey, NodePath, ScriptStep, Stop, Tag,
-    TagList, Tree, TreeId, Trigger, Type, Walk, either_tree, find_action,
+    AssetKind, AssetRef, Behavior, Choice, CommandId, Destination, Expr, Link, NodeKey, NodePath,
+    ScriptStep, Stop, Tag, TagList, Tree, TreeId, Trigger, Type, Walk, either_tree, find_action,
 };
 
 impl Project {
@@ -18,15 +19,17 @@ impl Project {
         if states.find(old).is_some() {
             return;
         }
-        states.for_each_node_mut(|state| {
-            let leads_here =
-                |to: &&mut Destination| matches!(to, Destination::State(name) if name == old);
-            for to in
-                state.transitions.iter_mut().map(|transition| &mut transition.to).filter(leads_here)
-            {
-                *to = Destination::State(new.clone());
-            }
-        });
+        let (from, to) = (Destination::State(old.clone()), Destination::State(new.clone()));
+        states.edit_nodes(
+            |state| state.transitions.iter().any(|transition| transition.to == from),
+            |state| {
+                state
+                    .transitions
+                    .iter_mut()
+                    .filter(|t| t.to == from)
+                    .for_each(|t| t.to = to.clone())
+            },
+        );
         if let Some(nodes) =
             self.layouts.get_mut(tree).map(|layout| &mut Arc::make_mut(layout).nodes)
         {
@@ -35,23 +38,23 @@ impl Project {
         }
     }
 
-    pub fn rename_parameter(&mut self, command: &str, old: &str, new: &str) {
-        self.rename_value(BTreeSet::from([command.into()]), BTreeSet::new(), old, new);
+    /// Whether a parameter or a variable of `owner` would meet another if it were renamed to `new`.
+    pub fn value_name_clashes(&self, owner: &AssetRef, old: &str, new: &str) -> bool {
+        let (commands, trees) = self.tied_by_name(owner, old);
+        let flat = commands.iter().map(|id| flatten(&ancestry(self, id)));
+        let mut trees = trees.iter().filter_map(|id| self.trees.get(id));
+        trees.any(|tree| tree.variables().contains_key(new))
+            || flat.into_iter().any(|command| command.parameters.contains_key(new))
     }
 
-    pub fn rename_variable(&mut self, tree: &str, old: &str, new: &str) {
-        self.rename_value(BTreeSet::new(), BTreeSet::from([tree.into()]), old, new);
-    }
-
-    /// A parameter and the variable that it overrides are tied by their name alone. So the rename
+    /// A parameter and the variable that it overrides are tied by their name alone. The tie
     /// spreads along inheritance, and between commands and the trees that they run.
-    fn rename_value(
-        &mut self,
-        mut commands: BTreeSet<CommandId>,
-        mut trees: BTreeSet<TreeId>,
-        old: &str,
-        new: &str,
-    ) {
+    fn tied_by_name(&self, owner: &AssetRef, old: &str) -> (BTreeSet<CommandId>, BTreeSet<TreeId>) {
+        let seed = |kind: AssetKind| (owner.kind == kind).then_some(owner.id.as_str());
+        let mut commands: BTreeSet<CommandId> =
+            seed(AssetKind::Command).map(Into::into).into_iter().collect();
+        let mut trees: BTreeSet<TreeId> =
+            seed(AssetKind::Tree).map(Into::into).into_iter().collect();
         let families = self.commands.keys().map(|id| {
             let line = ancestry(self, id);
             let eldest = line.iter().rposition(|(id, command)| {
@@ -70,6 +73,12 @@ impl Project {
             commands.extend(family);
             trees.extend(tree);
         }
+        (commands, trees)
+    }
+
+    /// Renames a command's parameter or a tree's variable, in all that is tied to it.
+    pub fn rename_value(&mut self, owner: &AssetRef, old: &str, new: &str) {
+        let (commands, trees) = self.tied_by_name(owner, old);
 
         for command in self
             .commands
@@ -132,6 +141,13 @@ impl Project {
         });
     }
 
+    pub fn rename_output(&mut self, action: &str, old: &str, new: &str) {
+        self.walk(&mut |stop| match stop {
+            Stop::Call(call) if *call.action == *action => call.into.rename(old, new),
+            _ => {}
+        });
+    }
+
     pub fn rename_attribute(&mut self, old: &str, new: &str) {
         self.rename_named(Type::Attribute, old, new);
         for kind in self.kinds.values_mut().map(Arc::make_mut) {
@@ -182,14 +198,15 @@ impl Project {
         });
     }
 
-    /// Renames every use of exactly this tag.
+    /// Renames a tag and those under it, where they are declared and where they are used.
     pub fn rename_tag(&mut self, old: &Tag, new: &Tag) {
-        let old = old.folded();
         let rename = |tag: &mut Tag| {
-            if tag.folded() == old {
-                tag.clone_from(new);
+            if tag.satisfies(old) {
+                let below = tag.0.split('.').skip(old.lineage().count());
+                *tag = Tag([new.0.as_str()].into_iter().chain(below).collect::<Vec<_>>().join("."));
             }
         };
+        Arc::make_mut(&mut self.tags).iter_mut().for_each(|declared| rename(&mut declared.name));
         self.for_each_expr(|expr| {
             expr.visit_mut(&mut |expr| match expr {
                 Expr::Tag(tag) | Expr::HasTag(_, tag) => rename(tag),
@@ -260,19 +277,6 @@ impl Project {
             .flat_map(|scenario| &mut Arc::make_mut(scenario).script)
             .map(|(_, step)| step)
     }
-
-    /// Shares again with `earlier` each asset that has come out equal, as most do after a rename.
-    pub fn share_unchanged(&mut self, earlier: &Self) {
-        for &kind in crate::model::AssetKind::ALL {
-            super::assets::with_assets!(kind, ours = &mut *self, theirs = earlier => {
-                for (id, asset) in ours.iter_mut() {
-                    if let Some(same) = theirs.get(id).filter(|other| !Arc::ptr_eq(other, asset) && *other == asset) {
-                        *asset = Arc::clone(same);
-                    }
-                }
-            });
-        }
-    }
 }
 
 impl Walk for Project {
@@ -297,7 +301,9 @@ fn rename_reads(asset: &mut impl Walk, old: &str, new: &str) {
     asset.walk(&mut |stop| match stop {
         Stop::Call(call) => {
             call.into.values_mut().for_each(|name| replace(name, old, new));
-            if let Some(Expr::Text(name)) = call.with.get_mut("variable") {
+            if let Some(Expr::Text(name)) = call.with.get_mut("variable")
+                && *call.action == *Builtin::SetVariable.id()
+            {
                 replace(name, old, new);
             }
         }

@@ -62,7 +62,7 @@ impl Sandbox {
             }
             _ => None,
         };
-        title.map_or(node.name(), |node| node.title()).to_owned()
+        title.map_or_else(|| node.name().to_owned(), |node| node.title())
     }
 
     pub fn describe_stall(&self, node: Option<&NodeRef>) -> String {

@@ -27,7 +27,8 @@ pub enum Change {
     },
     /// Two siblings change places.
     Swap(NodePath, NodePath),
-    /// Every node's corner after a drag. Siblings are then ordered from left to right.
+    /// Every node's corner after a drag. The dragged nodes and their siblings are then
+    /// ordered from left to right.
     Place(Vec<(NodeKey, Pos2)>),
     Tidy,
     Transition {
@@ -97,6 +98,8 @@ pub fn apply(
             let (parent, index) = from
                 .parent()
                 .map_or((from.clone(), usize::MAX), |(parent, index)| (parent, index + 1));
+            // Among nodes that were placed by hand, a new one finds room only at the end.
+            let index = if layout.nodes.contains_key(&tree.root.name) { usize::MAX } else { index };
             let state = state.with_free_keys(tree);
             add_transition(tree, &from, Destination::State(state.name.clone()))
                 .and_then(|_| insert(tree, &parent, index, state))
@@ -128,20 +131,20 @@ pub fn apply(
     });
 }
 
-/// Why `node` cannot hang from `parent`, if it cannot.
-pub fn refusal<N: CanvasNode>(
+/// Tells, for any parent, why `node` cannot hang from it, if it cannot.
+pub fn refusals<N: CanvasNode>(
     tree: &TreeOf<N>,
     node: &NodePath,
-    parent: &NodePath,
-) -> Option<&'static str> {
-    if parent.is_within(node) {
-        return Some("A node cannot hang from itself, or from a node under it");
-    }
-    if node.parent().is_some_and(|(old, _)| old == *parent) {
-        return None;
-    }
+) -> impl Fn(&NodePath) -> Option<&'static str> {
     let below = tree.nodes().into_iter().filter(|(path, _)| path.is_within(node));
-    no_room(tree, parent, below.map(|(path, _)| path.depth() - node.depth() + 1).max().unwrap_or(1))
+    let height = below.map(|(path, _)| path.depth() - node.depth() + 1).max().unwrap_or(1);
+    move |parent| match node.parent() {
+        _ if parent.is_within(node) => {
+            Some("A node cannot hang from itself, or from a node under it")
+        }
+        Some((old, _)) if old == *parent => None,
+        _ => no_room(tree, parent, height),
+    }
 }
 
 fn no_room<N: CanvasNode>(
@@ -201,9 +204,13 @@ impl<N: CanvasNode> Editing<'_, N> {
                 let left = |node: &Arc<N>| {
                     self.layout.nodes.get(&node.key()).map_or(0.0, |(x, _)| x.get())
                 };
-                self.tree.for_each_node_mut(|node| {
-                    node.children_mut().sort_by(|a, b| left(a).total_cmp(&left(b)))
-                });
+                for key in &selected {
+                    let parent = self.tree.find(key).and_then(|moved| moved.parent());
+                    if let Some(parent) = parent.and_then(|(parent, _)| self.tree.node_mut(&parent))
+                    {
+                        parent.children_mut().sort_by(|a, b| left(a).total_cmp(&left(b)));
+                    }
+                }
                 Ok(selected)
             }
             Change::Tidy => {
@@ -247,6 +254,11 @@ impl<N: CanvasNode> Editing<'_, N> {
             self.tree.loose.push(Arc::new(node));
             return Ok(vec![key]);
         };
+        // A node that is full hands the new one to its parent.
+        let mut line = std::iter::successors(Some(parent.clone()), |path| Some(path.parent()?.0));
+        let parent = &line
+            .find(|path| no_room(self.tree, path, 1).is_none())
+            .unwrap_or_else(|| parent.clone());
         let index = self.turn_at(parent, corner.map(|corner| corner.x));
         insert(self.tree, parent, index, node)
     }
@@ -277,7 +289,7 @@ impl<N: CanvasNode> Editing<'_, N> {
         }
         gone.retain(|key| self.tree.find(key).is_none());
         self.layout.nodes.retain(|key, _| !gone.contains(key));
-        self.tree.for_each_node_mut(|node| node.forget(&gone));
+        self.tree.edit_nodes(|node| !node.transitions().is_empty(), |node| node.forget(&gone));
         Ok(Vec::new())
     }
 
@@ -306,7 +318,7 @@ impl<N: CanvasNode> Editing<'_, N> {
                 .for_each(|corner| self.pin(key.clone(), corner + egui::vec2(0.0, 24.0)));
             return Ok(vec![key]);
         };
-        refusal(self.tree, node, parent).map_or(Ok(()), Err)?;
+        refusals(self.tree, node)(parent).map_or(Ok(()), Err)?;
         let parent_key = self.tree.node(parent).ok_or(GONE)?.key();
         let is_by_hand = self.is_by_hand();
         let moved = if node.is_root() {

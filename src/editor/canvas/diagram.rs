@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use egui::{Rect, Ui, vec2};
+use egui::{Painter, Rect, vec2};
 
 use super::node::Line;
 use super::wires::Wire;
@@ -13,7 +13,7 @@ use crate::model::{
     AssetKind, Destination, NodeKey, NodePath, Problem, Source, Tree, TreeId, TreeOf, either_tree,
 };
 
-pub const CARD_WIDTH: f32 = 204.0;
+pub const CARD_WIDTH: f32 = 216.0;
 pub const HEADER_HEIGHT: f32 = 28.0;
 pub const LINE_HEIGHT: f32 = 20.0;
 const MOST_LINES: usize = 6;
@@ -56,8 +56,8 @@ pub enum End {
 }
 
 impl Diagram {
-    pub fn new(ui: &Ui, document: &Document, id: &TreeId, tree: &Tree) -> Self {
-        let mut diagram = either_tree!(tree, tree => Self::of(ui, document, id, tree));
+    pub fn new(painter: &Painter, document: &Document, id: &TreeId, tree: &Tree) -> Self {
+        let mut diagram = either_tree!(tree, tree => Self::of(painter, document, id, tree));
         tidy::arrange(
             &mut diagram.cards,
             document.project().layouts.get(id).map(|layout| &**layout),
@@ -66,14 +66,19 @@ impl Diagram {
         diagram
     }
 
-    fn of<N: CanvasNode>(ui: &Ui, document: &Document, id: &TreeId, tree: &TreeOf<N>) -> Self {
+    fn of<N: CanvasNode>(
+        painter: &Painter,
+        document: &Document,
+        id: &TreeId,
+        tree: &TreeOf<N>,
+    ) -> Self {
         let (project, nodes) = (document.project(), tree.nodes());
         let by_path: HashMap<&NodePath, usize> =
             nodes.iter().enumerate().map(|(index, (path, _))| (path, index)).collect();
         let by_key: HashMap<NodeKey, usize> =
             nodes.iter().enumerate().rev().map(|(index, (_, node))| (node.key(), index)).collect();
         let width = |text: &str| {
-            widgets::pill_size(&widgets::line(ui.painter(), text, widgets::small(), WIDEST_LABEL)).x
+            widgets::pill_size(&widgets::line(painter, text, widgets::small(), WIDEST_LABEL)).x
         };
 
         let cards = nodes.iter().map(|(path, node)| {

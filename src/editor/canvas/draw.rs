@@ -22,7 +22,8 @@ pub struct Look {
     pub is_hovered: bool,
 }
 
-pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, look: Look) {
+/// Says whether any of its text was cut short.
+pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, look: Look) -> bool {
     let (mut painter, colors) = (ui.painter().clone(), palette(ui));
     if !card.path.is_wired() {
         painter.multiply_opacity(0.7);
@@ -56,6 +57,7 @@ pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, look: Look) {
         fonts::strong(theme::TEXT),
         right - header.left() - 16.0,
     );
+    let mut is_cut = title.elided;
     widgets::paint_line(
         &painter,
         header.left_center() + vec2(12.0, 0.0),
@@ -78,6 +80,7 @@ pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, look: Look) {
             egui::FontId::proportional(12.5),
             rect.width() - 38.0,
         );
+        is_cut |= text.elided;
         widgets::paint_line(
             &painter,
             start + vec2(13.0, 0.0),
@@ -101,6 +104,7 @@ pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, look: Look) {
             StrokeKind::Outside,
         );
     }
+    is_cut
 }
 
 /// The card in full, since its lines may be cut short.

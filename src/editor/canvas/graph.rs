@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use egui::{Id, Pos2, Rect, Sense, Stroke, Ui, Vec2, vec2};
 use egui_graph::edge::{Edge, EdgeShape};
-use egui_graph::{EdgesCtx, NodeId, NodesCtx, SocketKind};
+use egui_graph::{EdgesCtx, NodeId, NodesCtx};
 
 use super::diagram::{Card, Diagram, HEADER_HEIGHT};
 use super::draw::{self, Look};
@@ -15,12 +15,14 @@ use crate::editor::workspace::Focus;
 use crate::model::{Destination, NodeKey, NodePath};
 
 const ZOOM: egui::Rangef = egui::Rangef { min: 0.1, max: 2.0 };
+/// A tree opens no smaller than this, so that it can be read.
+const LEGIBLE_ZOOM: f32 = 0.7;
 const MARGIN: f32 = 24.0;
 const STEP: EdgeShape = EdgeShape::Step { radius: 4.0 };
 
 /// What the designer did on the canvas.
 pub enum Gesture {
-    Change(Change),
+    Change(Box<Change>),
     /// Asks which node to add. `at` is on the canvas.
     Add {
         parent: Option<NodePath>,
@@ -33,12 +35,20 @@ pub enum Gesture {
     },
 }
 
+impl From<Change> for Gesture {
+    fn from(change: Change) -> Self {
+        Self::Change(Box::new(change))
+    }
+}
+
 /// The camera on one tree, and the wire that is being dragged in it.
 #[derive(Default)]
 pub struct View {
     graph: egui_graph::View,
     /// Until the designer pans or zooms, the camera keeps the whole tree in view.
     is_steered: bool,
+    /// The whole tree was asked for, however small that makes it.
+    shows_all: bool,
     dragged: Option<(NodePath, Handle)>,
 }
 
@@ -49,9 +59,29 @@ enum Handle {
     Transition,
 }
 
+impl Handle {
+    fn on(self, card: Rect) -> Pos2 {
+        match self {
+            Self::Parent => card.center_top(),
+            Self::Child => card.center_bottom(),
+            Self::Transition => card.right_top() + vec2(0.0, HEADER_HEIGHT / 2.0),
+        }
+    }
+}
+
 impl View {
     pub fn frame_all(&mut self) {
-        self.is_steered = false;
+        (self.is_steered, self.shows_all) = (false, true);
+    }
+
+    /// Pans no further than it must to show `card`.
+    fn reveal(&mut self, area: Rect, card: Rect) {
+        let (visible, wanted) = (self.visible(area), card.expand(MARGIN - 1.0));
+        let shift =
+            (wanted.max - visible.max).max(Vec2::ZERO) + (wanted.min - visible.min).min(Vec2::ZERO);
+        self.graph.scene_rect = self.graph.scene_rect.translate(shift);
+        // From here on, selecting another node must not move the view.
+        self.is_steered |= shift != Vec2::ZERO;
     }
 
     /// The part of the canvas that `area` shows.
@@ -106,18 +136,19 @@ pub fn show(
         dragged: &mut view.dragged,
         pointer,
         picked: None,
+        clicked: None,
         gestures,
     };
     let shown = ui.scope(|ui| {
         // The library draws its dots, and measures how near a socket is near enough, by these.
         ui.visuals_mut().widgets.noninteractive.bg_stroke.color = palette(ui).wire;
-        ui.spacing_mut().interact_size = Vec2::splat(14.0);
+        ui.spacing_mut().interact_size = Vec2::splat(12.0);
         graph.show(&mut view.graph, ui, |ui, show| {
             show.nodes(ui, |nodes, ui| painter.nodes_ui(nodes, ui))
                 .edges(ui, |edges, ui| painter.wires_ui(edges, ui));
         })
     });
-    let (shown, picked) = (shown.inner, painter.picked);
+    let (shown, Drawing { picked, clicked, .. }) = (shown.inner, painter);
     view.is_steered |= shown.response.changed();
     if shown.response.dragged_by(egui::PointerButton::Secondary) {
         view.center_on(view.graph.scene_rect.center() - shown.response.drag_delta());
@@ -126,6 +157,10 @@ pub fn show(
     if let Some((card, transition)) = picked {
         focus.select_nodes([diagram.cards[card].path.clone()]);
         focus.transition = Some(transition);
+    } else if (clicked.is_some() || shown.response.clicked())
+        && !ui.input(|input| input.modifiers.ctrl)
+    {
+        focus.select_nodes(clicked);
     } else if let Some(selected) = shown.selection_changed.filter(|_| {
         !ui.input(|input| {
             input.key_pressed(egui::Key::Delete) || input.key_pressed(egui::Key::Backspace)
@@ -142,7 +177,7 @@ pub fn show(
     follow_drag(view, diagram);
     if shown.nodes_moved {
         view.is_steered = true;
-        gestures.push(Gesture::Change(Change::Place(
+        gestures.push(Gesture::from(Change::Place(
             diagram.cards.iter().map(|card| (card.key.clone(), card.rect.min)).collect(),
         )));
     }
@@ -168,14 +203,18 @@ pub fn show(
 
 fn aim_camera(view: &mut View, area: Rect, diagram: &Diagram, focus: &mut Focus, is_pressed: bool) {
     let selected = diagram.cards.iter().find(|card| focus.nodes.contains(&card.path));
-    if !view.is_steered && !(is_pressed && view.graph.scene_rect.is_positive()) {
+    let is_held = is_pressed && view.graph.scene_rect.is_positive();
+    if !view.is_steered && !is_held {
         let bounds = diagram.bounds().expand(MARGIN);
-        let zoom = ZOOM.clamp((area.size() / bounds.size()).min_elem()).min(1.0);
-        view.graph.scene_rect = Rect::from_center_size(bounds.center().round(), area.size() / zoom);
-    } else if let Some(card) = selected
-        .filter(|card| focus.wants_nodes_in_view && !view.visible(area).contains_rect(card.rect))
-    {
-        view.center_on(card.rect.center());
+        let least = if view.shows_all { ZOOM.min } else { LEGIBLE_ZOOM };
+        let size = area.size() / (area.size() / bounds.size()).min_elem().min(1.0).max(least);
+        view.graph.scene_rect = Rect::from_center_size(bounds.center().round(), size);
+        // Where the tree does not fit, the selected node or else the root is in view.
+        if let Some(card) = selected.or(diagram.cards.first()) {
+            view.reveal(area, card.rect);
+        }
+    } else if let Some(card) = selected.filter(|_| focus.wants_nodes_in_view) {
+        view.reveal(area, card.rect);
     }
     focus.wants_nodes_in_view = false;
 }
@@ -226,7 +265,7 @@ fn drop_wire(
             return Some(Gesture::TransitionToNowhere { from, on_screen });
         }
     };
-    Some(Gesture::Change(change))
+    Some(Gesture::from(change))
 }
 
 /// One frame of the canvas.
@@ -239,6 +278,8 @@ struct Drawing<'a> {
     pointer: Option<(Pos2, Pos2)>,
     /// The card, and its transition, whose label was clicked.
     picked: Option<(usize, usize)>,
+    /// The library misses a click whose press and release fall in one frame.
+    clicked: Option<NodePath>,
     gestures: &'a mut Vec<Gesture>,
 }
 
@@ -254,12 +295,7 @@ impl Drawing<'_> {
                 .inputs(usize::from(!card.path.is_root()))
                 .outputs(usize::from(card.takes_children))
                 .max_width(card.rect.width())
-                .socket_radius(5.0)
-                .socket_color(if self.is_active(card) {
-                    palette(ui).good.text
-                } else {
-                    palette(ui).wire
-                })
+                .socket_color(egui::Color32::TRANSPARENT)
                 .animation_time(0.0);
             let shown = node.show_or_cull(nodes, ui, |node| {
                 let interaction = node.interaction();
@@ -276,57 +312,74 @@ impl Drawing<'_> {
                         rect,
                         card,
                         interaction.selected || interaction.in_selection_rect,
-                    );
+                    )
                 })
             });
-            let sockets =
-                [(shown.sockets().input(0), "Parent"), (shown.sockets().output(0), "Child")];
-            for (socket, end) in sockets {
-                socket.into_iter().for_each(|socket| {
-                    _ = widgets::as_button(
-                        socket.clone(),
-                        &format!("{end} socket of {}", card.title),
-                        false,
-                    )
-                });
-            }
             let response = widgets::as_button(
                 (*shown).clone(),
                 &format!("Node {}", card.title),
                 shown.selected(),
             );
-            let response = response.on_hover_ui(|ui| draw::card_tooltip_ui(ui, card));
+            if response.clicked() {
+                self.clicked = Some(card.path.clone());
+            }
+            if shown.inner().is_some_and(|is_cut| is_cut) || !card.problems.is_empty() {
+                response.clone().on_hover_ui(|ui| draw::card_tooltip_ui(ui, card));
+            }
             response.context_menu(|ui| self.card_menu_ui(ui, card));
         }
     }
 
-    fn card_ui(&mut self, ui: &mut Ui, rect: Rect, card: &Card, is_selected: bool) {
+    /// Says whether any of its text was cut short.
+    fn card_ui(&mut self, ui: &mut Ui, rect: Rect, card: &Card, is_selected: bool) -> bool {
         let is_hovered = self.pointer.is_some_and(|(_, at)| rect.expand(8.0).contains(at));
-        draw::paint_card(
+        let is_cut = draw::paint_card(
             ui,
             rect,
             card,
             Look { is_active: self.is_active(card), is_selected, is_hovered },
         );
-        if !self.diagram.has_transitions {
-            return;
+        let handles = [
+            (Handle::Parent, !card.path.is_root()),
+            (Handle::Child, card.takes_children),
+            (Handle::Transition, self.diagram.has_transitions),
+        ];
+        for (handle, _) in handles.into_iter().filter(|&(_, is_there)| is_there) {
+            self.handle_ui(ui, handle.on(rect), card, handle, is_hovered || is_selected);
         }
-        let center = transition_handle(rect);
-        let handle = ui.interact(
-            Rect::from_center_size(center, Vec2::splat(16.0)),
-            ui.id().with(("handle", &card.path)),
-            Sense::drag(),
-        );
-        let (color, radius) = (palette(ui).warning.text, if handle.hovered() { 6.0 } else { 4.0 });
-        let fill = if is_hovered || is_selected { color } else { palette(ui).canvas };
-        ui.painter().circle(center, radius, fill, Stroke::new(1.2, color.gamma_multiply(0.8)));
-        if handle.drag_started_by(egui::PointerButton::Primary) {
-            *self.dragged = Some((card.path.clone(), Handle::Transition));
-        }
-        widgets::as_button(handle, &format!("Transition handle of {}", card.title), false)
-            .on_hover_text(
+        is_cut
+    }
+
+    /// The library's own sockets take a press only outside their node, which is hard to hit.
+    fn handle_ui(&mut self, ui: &Ui, center: Pos2, card: &Card, handle: Handle, is_lit: bool) {
+        let rect = Rect::from_center_size(center, Vec2::splat(18.0));
+        let response =
+            ui.interact(rect, ui.id().with((handle as u8, &card.path)), Sense::click_and_drag());
+        let colors = palette(ui);
+        let wire = if self.is_active(card) { colors.good.text } else { colors.dim };
+        let (color, name, help) = match handle {
+            Handle::Parent => {
+                (wire, "Parent socket", "Drag to a new parent, or to empty space to unwire")
+            }
+            Handle::Child => {
+                (wire, "Child socket", "Drag to a node to adopt it, or click for a new child")
+            }
+            Handle::Transition => (
+                colors.warning.text,
+                "Transition handle",
                 "Drag to a state for a transition, or click for Succeed, Fail or a new state",
-            );
+            ),
+        };
+        let (radius, fill) = (
+            if response.hovered() { 6.0 } else { 3.5 },
+            if is_lit { color } else { colors.canvas },
+        );
+        ui.painter().circle(center, radius, fill, Stroke::new(1.2, color.gamma_multiply(0.8)));
+        if response.drag_started_by(egui::PointerButton::Primary) || response.clicked() {
+            *self.dragged = Some((card.path.clone(), handle));
+        }
+        widgets::as_button(response, &format!("{name} of {}", card.title), false)
+            .on_hover_text(help);
     }
 
     fn card_menu_ui(&mut self, ui: &mut Ui, card: &Card) {
@@ -347,15 +400,14 @@ impl Drawing<'_> {
                 self.diagram.has_transitions,
                 Gesture::TransitionToNowhere { from: path.clone(), on_screen },
             ),
-            ("Duplicate", !path.is_root(), Gesture::Change(Change::Duplicate(nodes.clone()))),
+            ("Duplicate", !path.is_root(), Gesture::from(Change::Duplicate(nodes.clone()))),
             (
                 "Unwire",
                 card.parent.is_some(),
-                Gesture::Change(Change::Reparent { node: path.clone(), parent: None }),
+                Gesture::from(Change::Reparent { node: path.clone(), parent: None }),
             ),
-            ("Delete", !path.is_root(), Gesture::Change(Change::Delete(nodes))),
+            ("Delete", !path.is_root(), Gesture::from(Change::Delete(nodes))),
         ];
-        ui.spacing_mut().interact_size.y = crate::editor::theme::ROW;
         for (label, fits, gesture) in entries {
             if fits && ui.button(label).clicked() {
                 self.gestures.push(gesture);
@@ -393,28 +445,18 @@ impl Drawing<'_> {
             }
         }
 
-        if let Some(edge) = edges.in_progress(ui) {
-            edge.show_styled(ui, Some(Stroke::new(2.0, colors.accent.text)), STEP);
-            let handle = if edge.start.socket.kind == SocketKind::Input {
-                Handle::Parent
-            } else {
-                Handle::Child
-            };
-            let from = cards.iter().find(|card| node_id(&card.path) == edge.start.socket.node);
-            *self.dragged = from.map(|card| (card.path.clone(), handle));
-        } else if let Some(((path, Handle::Transition), (_, at))) =
-            self.dragged.as_ref().zip(self.pointer)
-            && let Some(card) = cards.iter().find(|card| card.path == *path)
+        if let Some(((path, handle), (_, at))) = self.dragged.as_ref().zip(self.pointer)
+            && let Some(from) =
+                cards.iter().find(|card| card.path == *path).map(|card| handle.on(card.rect))
         {
-            draw::paint_arrow(
-                ui.painter(),
-                &[transition_handle(card.rect), at],
-                colors.warning.text,
-            );
+            match handle {
+                Handle::Transition => {
+                    draw::paint_arrow(ui.painter(), &[from, at], colors.warning.text)
+                }
+                Handle::Parent | Handle::Child => {
+                    _ = ui.painter().line_segment([from, at], Stroke::new(2.0, colors.accent.text))
+                }
+            }
         }
     }
-}
-
-fn transition_handle(card: Rect) -> Pos2 {
-    card.right_top() + vec2(0.0, HEADER_HEIGHT / 2.0)
 }

@@ -9,14 +9,14 @@ mod node;
 mod tidy;
 mod wires;
 
-pub use change::{Change, refusal};
+pub use change::{Change, refusals};
 pub use node::{CanvasNode, destination_word, fixed_destinations, new_transition};
 
 use std::collections::{HashMap, HashSet};
 
 use egui::{Id, Key, Modifiers, Popup, PopupCloseBehavior, Pos2, RichText, Ui, Vec2};
 
-use super::document::Revision;
+use super::document::{Document, Revision};
 use super::form::Form;
 use super::preview::Preview;
 use super::shell::Dialog;
@@ -60,13 +60,8 @@ impl Canvas {
             return empty_ui(ui, workspace);
         };
         let (id, tree) = (id.clone(), std::sync::Arc::clone(tree));
-        let cached = self
-            .diagram
-            .take()
-            .filter(|(of, revision, _)| *of == id && *revision == document.revision());
-        let (_, revision, mut diagram) = cached.unwrap_or_else(|| {
-            (id.clone(), document.revision(), Diagram::new(ui, document, &id, &tree))
-        });
+        let (revision, mut diagram) =
+            (document.revision(), self.take_diagram(ui.painter(), document, &id, &tree));
 
         let (watched, active) = watch(&workspace.preview, &id);
         let view = self.views.entry(id.clone()).or_default();
@@ -117,11 +112,36 @@ impl Canvas {
     }
 
     /// Makes a change to the tree that is shown, in one undo step, or says why not.
-    pub fn apply(&self, workspace: &mut Workspace, change: Change) {
-        let cards = self.diagram.iter().flat_map(|(_, _, diagram)| &diagram.cards);
+    pub fn apply(&mut self, ctx: &egui::Context, workspace: &mut Workspace, change: Change) {
+        let trees = &workspace.document.project().trees;
+        let Some((id, tree)) = workspace.focus.tree.as_ref().and_then(|id| trees.get_key_value(id))
+        else {
+            return;
+        };
+        let diagram = self.take_diagram(&ctx.debug_painter(), &workspace.document, id, tree);
         let corners: HashMap<&NodeKey, Pos2> =
-            cards.map(|card| (&card.key, card.rect.min)).collect();
+            diagram.cards.iter().map(|card| (&card.key, card.rect.min)).collect();
         change::apply(workspace, change, &|key| corners.get(key).copied());
+    }
+
+    /// The diagram of the tree as it is now. `painter` measures its text.
+    fn take_diagram(
+        &mut self,
+        painter: &egui::Painter,
+        document: &Document,
+        id: &TreeId,
+        tree: &Tree,
+    ) -> Diagram {
+        match self.diagram.take() {
+            Some((of, revision, diagram)) if of == *id && revision == document.revision() => {
+                diagram
+            }
+            _ => {
+                // An open menu points at a node of the tree as it was.
+                self.menu = None;
+                Diagram::new(painter, document, id, tree)
+            }
+        }
     }
 
     fn menu_ui(&mut self, ui: &Ui, workspace: &mut Workspace, tree: &Tree) {
@@ -171,7 +191,7 @@ impl Canvas {
         if !is_open || picked.is_some() {
             self.menu = None;
         }
-        workspace.requests.extend(picked.map(Request::ChangeTree));
+        workspace.requests.extend(picked.map(Box::new).map(Request::ChangeTree));
     }
 }
 
@@ -233,7 +253,7 @@ fn toolbar_ui(
             view.frame_all();
         }
         if widgets::icon_button(ui, glyphs::TREE_STRUCTURE, "Tidy the layout").clicked() {
-            gestures.push(Gesture::Change(Change::Tidy));
+            gestures.push(Gesture::from(Change::Tidy));
             view.frame_all();
         }
         let can_edit = selected.iter().any(|node| !node.is_root());
@@ -244,7 +264,7 @@ fn toolbar_ui(
             let button =
                 ui.add_enabled_ui(can_edit, |ui| widgets::icon_button(ui, glyph, name)).inner;
             if button.on_disabled_hover_text("Select a node other than the root").clicked() {
-                gestures.push(Gesture::Change(change(selected.clone())));
+                gestures.push(Gesture::from(change(selected.clone())));
             }
         }
         let button = widgets::flat_button(ui, glyphs::SLIDERS_HORIZONTAL, "Variables");
@@ -279,10 +299,10 @@ fn keys(
     if !selected.is_empty()
         && (pressed(Modifiers::NONE, Key::Delete) || pressed(Modifiers::NONE, Key::Backspace))
     {
-        gestures.push(Gesture::Change(Change::Delete(selected.to_vec())));
+        gestures.push(Gesture::from(Change::Delete(selected.to_vec())));
     }
     if !selected.is_empty() && pressed(Modifiers::COMMAND, Key::D) {
-        gestures.push(Gesture::Change(Change::Duplicate(selected.to_vec())));
+        gestures.push(Gesture::from(Change::Duplicate(selected.to_vec())));
     }
     if pressed(Modifiers::NONE, Key::F) {
         view.frame_all();

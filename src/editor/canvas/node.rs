@@ -131,7 +131,7 @@ impl CanvasNode for BehaviorNode {
     const HAS_TRANSITIONS: bool = false;
 
     fn title(&self) -> String {
-        BehaviorNode::title(self).to_owned()
+        BehaviorNode::title(self)
     }
 
     fn lines(&self, project: &Project) -> Vec<Line> {

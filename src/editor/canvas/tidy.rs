@@ -83,7 +83,10 @@ fn offsets_from_parents(cards: &[Card]) -> Vec<(Vec2, f32)> {
             }
             offsets[child].0 = vec2(x, row_heights[card.path.depth() - 1]);
         }
-        let middle = card.children.last().map_or(0.0, |&last| (offsets[last].0.x / 2.0).round());
+        // Over the middle child, if there is one, so that their wire is straight.
+        let x_of = |turn: usize| card.children.get(turn).map_or(0.0, |&child| offsets[child].0.x);
+        let count = card.children.len();
+        let middle = ((x_of(count.saturating_sub(1) / 2) + x_of(count / 2)) / 2.0).round();
         card.children.iter().for_each(|&child| offsets[child].0.x -= middle);
         let own = wires::footprint(card).translate(Pos2::ZERO - card.rect.min);
         let below = merged.into_iter().map(|(left, right)| (left - middle, right - middle));

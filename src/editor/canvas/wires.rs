@@ -149,7 +149,7 @@ fn shapes(from: Rect, to: Rect, label_width: f32) -> Vec<Vec<Pos2>> {
     let mut shapes = Vec::new();
     for lane in [0.0, 1.0, 2.0] {
         let side_y = |rect: Rect| {
-            rect.top() + [42.0_f32, 16.0, 66.0][lane as usize].min(rect.height() - 6.0)
+            rect.top() + [48.0_f32, 28.0, 72.0][lane as usize].min(rect.height() - 6.0)
         };
         let (out_y, in_y) = (side_y(from), side_y(to));
         let (out_port, in_port) = (

@@ -1,6 +1,6 @@
 //! Action calls and links, with a row for each argument that the catalog declares.
 
-use egui::{RichText, Ui};
+use egui::Ui;
 
 use super::{Form, name_items};
 use crate::editor::sentence::action_title;
@@ -82,6 +82,7 @@ impl Form<'_> {
             };
             self.overrides_ui(ui, &mut call.arguments, &parameters, "Pass a parameter");
         }
+        strays_ui(ui, &mut call.into, |name| action.outputs.contains_key(name));
         for output in action.outputs.names() {
             self.output_ui(ui, &mut call.into, output);
         }
@@ -198,13 +199,17 @@ impl Form<'_> {
     }
 }
 
-/// Arguments that the action does not take, which can only be removed.
-fn strays_ui(ui: &mut Ui, with: &mut Table<Expr>, is_known: impl Fn(&str) -> bool) {
-    with.retain(|name, _| {
-        is_known(name)
-            || widgets::row(ui, name, "", |ui| {
-                ui.label(RichText::new("No such argument").color(palette(ui).bad.text));
-                !widgets::icon_button(ui, glyphs::X, &format!("Remove {name}")).clicked()
-            })
+/// Arguments or outputs that the action does not have, which can only be removed.
+pub fn strays_ui<V>(ui: &mut Ui, entries: &mut Table<V>, is_known: impl Fn(&str) -> bool) {
+    entries.retain(|name, _| {
+        is_known(name) || {
+            let chip = widgets::chip(
+                ui,
+                &format!("Remove the unknown “{name}”"),
+                palette(ui).bad,
+                egui::Sense::click(),
+            );
+            !chip.clicked()
+        }
     });
 }

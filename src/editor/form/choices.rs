@@ -27,16 +27,23 @@ impl Form<'_> {
             Type::Bool,
             Expr::Not(Box::new(Expr::HasTag(unit(), Tag::default()))),
         );
+        let attribute = self
+            .project
+            .settings
+            .attributes
+            .first()
+            .map(|(name, full)| (Box::new(Expr::Attribute(unit(), name.clone())), full.get()));
+        let (left, right) = attribute.unwrap_or((number(0.0), 2.0));
         offer(
             "Compare numbers",
             "",
             Type::Bool,
-            Expr::Compare(number(1.0), Comparison::Below, number(1.0)),
+            Expr::Compare(left, Comparison::Below, number(right / 2.0)),
         );
         if self.cast.is_none() {
             let distance = Box::new(Expr::Distance(Box::new(Expr::Unit), Box::new(Expr::Target)));
             offer(
-                "Target is in range",
+                "Target is in range (distance)",
                 "",
                 Type::Bool,
                 Expr::Compare(distance, Comparison::AtMost, number(1.5)),
@@ -171,9 +178,8 @@ impl Form<'_> {
     pub fn constant(&self, of: Type) -> Expr {
         let first_name =
             |names: Vec<String>| Expr::Text(names.into_iter().next().unwrap_or_default());
-        let givable = self.project.commands.iter().find(|(_, command)| !command.template);
         match of {
-            Type::Command => Expr::Command(givable.map(|(id, _)| id.clone()).unwrap_or_default()),
+            Type::Command => Expr::Command(self.project.first_command()),
             Type::Kind => Expr::Kind(self.project.kinds.keys().next().cloned().unwrap_or_default()),
             Type::Attribute => first_name(self.attribute_names()),
             Type::Variable => first_name(self.variable_names()),

@@ -78,7 +78,18 @@ impl Form<'_> {
         let mut sentence = Sentence { form: self, wanted, depth, handles: Vec::new() };
         sentence.show(ui, expr);
         for handle in sentence.handles {
-            if let Some(picked) = widgets::pick(&handle, || self.replacements(Some(expr), wanted)) {
+            let items = || {
+                let mut items = self.replacements(Some(expr), wanted);
+                let others = Type::DECLARABLE
+                    .into_iter()
+                    .filter(|&of| self.sets_type && depth == 0 && of != wanted);
+                items.extend(others.map(|of| {
+                    widgets::Item::new(crate::model::in_words(of.label()), self.constant(of))
+                        .group("new type")
+                }));
+                items
+            };
+            if let Some(picked) = widgets::pick(&handle, items) {
                 *expr = picked;
             }
         }
@@ -117,9 +128,10 @@ impl Sentence<'_, '_> {
             Expr::Kind(id) => {
                 self.field(ui, |ui, form| form.asset_ui(ui, AssetKind::ActorKind, &mut id.0))
             }
-            Expr::Location(x, y, _) | Expr::Direction(x, y, _) => self.field(ui, |ui, _| {
-                widgets::number_ui(ui, x, "");
-                widgets::number_ui(ui, y, "");
+            Expr::Location(x, y, z) | Expr::Direction(x, y, z) => self.field(ui, |ui, _| {
+                for (coordinate, name) in [(x, "x"), (y, "y"), (z, "Height")] {
+                    widgets::number_ui(ui, coordinate, "").on_hover_text(name);
+                }
             }),
             Expr::Attribute(actor, name) => {
                 self.operand(ui, actor, Type::Actor);
@@ -171,6 +183,9 @@ impl Sentence<'_, '_> {
                     ui.label(RichText::new(name).weak());
                     self.form.argument_ui(ui, with, name, argument, argument.takes);
                 }
+                super::calls::strays_ui(ui, with, |name| {
+                    action.is_none_or(|action| action.arguments.contains_key(name))
+                });
             }
             _ => match expr.operator().filter(|_| !expr.children().is_empty()) {
                 Some(operator) => self.operator(ui, operator, expr),

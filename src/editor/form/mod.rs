@@ -14,8 +14,8 @@ use egui::{Sense, Ui};
 
 use super::theme::{Tone, palette};
 use super::widgets::{self, Item, glyphs};
-use crate::model::{AssetKind, AssetRef, Tag, TagDeclaration, Type};
-use crate::project::Project;
+use crate::model::{AssetKind, AssetRef, CommandId, Tag, TagDeclaration, Type};
+use crate::project::{Project, ancestry};
 use crate::runtime::Pack;
 use crate::runtime::program::Variable;
 
@@ -28,7 +28,11 @@ pub struct Form<'a> {
     pub cast: Option<Vec<String>>,
     /// Whether the end actions of a command are being edited.
     pub knows_ending: bool,
+    /// The command or tree whose parameters or variables are being named.
+    pub owner: Option<AssetRef>,
     has_candidate: bool,
+    /// The value at hand gives its variable its type, and so may have any.
+    sets_type: bool,
     /// Tags that were made in place, to be declared with the same edit.
     pub new_tags: Vec<TagDeclaration>,
     /// An asset whose link was clicked.
@@ -44,7 +48,9 @@ impl<'a> Form<'a> {
             variables,
             cast,
             knows_ending: false,
+            owner: None,
             has_candidate: false,
+            sets_type: false,
             new_tags,
             followed,
         }
@@ -104,6 +110,23 @@ impl<'a> Form<'a> {
             *id = picked.as_deref().map(Id::from);
         }
         id.iter().for_each(|id| self.follow_ui(ui, kind, id));
+    }
+
+    /// The parent of the command `child`, which cannot be one of its heirs.
+    pub fn parent_ui(&self, ui: &mut Ui, parent: &mut Option<CommandId>, child: &str) {
+        let button = self.asset_button(ui, AssetKind::Command, parent.as_deref(), "None");
+        let items = || {
+            let is_heir = |id: &str| {
+                ancestry(self.project, id).iter().any(|(ancestor, _)| ancestor.0 == child)
+            };
+            let others = self.project.commands.keys().filter(|id| !is_heir(id));
+            let others =
+                others.map(|id| self.asset_item(AssetKind::Command, id).map(|_| Some(id.clone())));
+            [Item::new("None", None).glyph(glyphs::PROHIBIT)].into_iter().chain(others).collect()
+        };
+        if let Some(picked) = widgets::pick(&button, items) {
+            *parent = picked;
+        }
     }
 
     pub fn asset_button(

@@ -25,7 +25,10 @@ impl Form<'_> {
             let row = |ui: &mut Ui| {
                 ui.spacing_mut().item_spacing.x = 4.0;
                 let fault = |new: &str| {
-                    names.iter().any(|name| name == new).then_some("That name is taken")
+                    let clashes = |owner| self.project.value_name_clashes(owner, name, new);
+                    let is_taken = names.iter().any(|name| name == new)
+                        || self.owner.as_ref().is_some_and(clashes);
+                    is_taken.then_some("That name is taken")
                 };
                 let width = widgets::LABEL_WIDTH - 4.0;
                 let field = |ui: &mut Ui| widgets::name_ui(ui, name, width, fault);
@@ -36,7 +39,8 @@ impl Form<'_> {
                 let content =
                     |ui: &mut Ui| widgets::flow(ui, name, |ui| value(self, ui, name, entry));
                 widgets::with_end(ui, theme::ROW, content, |ui| {
-                    if widgets::icon_button(ui, glyphs::X, &format!("Remove {name}")).clicked() {
+                    if widgets::icon_button(ui, glyphs::TRASH, &format!("Remove {name}")).clicked()
+                    {
                         removed = Some(index);
                     }
                 });
@@ -59,8 +63,10 @@ impl Form<'_> {
         noun: &str,
         table: &mut Table<Expr>,
     ) -> Option<Renamed> {
+        self.sets_type = true;
         let renamed =
             self.entries_ui(ui, noun, table, |form, ui, _, value| form.typed_value_ui(ui, value));
+        self.sets_type = false;
         if let Some(of) = pick_type(ui, noun) {
             let is_taken = |name: &str| {
                 table.contains_key(name) || self.variables.iter().any(|(held, _)| held == name)

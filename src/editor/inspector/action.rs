@@ -57,7 +57,11 @@ pub fn action_ui(ui: &mut Ui, page: Page<'_, '_>, action: &mut Action) {
     if !is_condition {
         widgets::section(ui, "Outputs", |ui| {
             ui.weak("What a call can write to variables, each with the stand-in's value.");
-            form.values_ui(ui, "output", &mut action.outputs);
+            if let Some(Renamed(old, new)) = form.values_ui(ui, "output", &mut action.outputs) {
+                let id = page.asset.id.clone();
+                page.wishes.also =
+                    Some(Box::new(move |project| project.rename_output(&id, &old, &new)));
+            }
         });
     }
     notes_ui(ui, &mut action.notes);
@@ -81,7 +85,7 @@ fn arguments_ui(
             widgets::switch_ui(ui, &mut argument.optional, "Optional");
         }
         ui.end_row();
-        widgets::text_ui(ui, &mut argument.help, "Help");
+        widgets::paragraph_ui(ui, &mut argument.help, "Help");
     });
     if let Some(takes) = pick_type(ui, "argument") {
         let name =

@@ -14,7 +14,6 @@ use crate::model::{
     AssetKind, Choice, Command, Expr, Need, Policy, Refusal, Runs, TagList, TargetType, Tree,
     TreeKind, is_hotkey,
 };
-use crate::project::ancestry;
 
 /// One command's page, with what it inherits.
 struct Sheet<'s, 'p, 'a> {
@@ -49,7 +48,12 @@ macro_rules! field {
 /// The rows of a list that is inherited whole, under a line that says whose it is.
 macro_rules! list {
     ($ui:ident, $sheet:ident.$field:ident, $label:literal, $help:literal, $content:expr) => {{
-        if origin!($sheet.$field).row($ui, $label, $help, |_| ()) {
+        let origin = origin!($sheet.$field);
+        // In a scope, so that the line can come and go without taking a field's focus.
+        let line = |ui: &mut Ui| {
+            (origin.is_own || origin.from.is_some()) && origin.row(ui, $label, $help, |_| ())
+        };
+        if $ui.scope(line).inner {
             $sheet.command.$field = None;
         }
         $ui.push_id($label, |ui| {
@@ -64,6 +68,7 @@ macro_rules! list {
 pub fn command_ui(ui: &mut Ui, page: Page<'_, '_>, command: &mut Command) {
     let heritage = &Heritage::of(page.form.project, &page.asset.id);
     page.form.variables = page.form.parameters_of(&page.asset.id);
+    page.form.owner = Some(page.asset.clone());
     let mut sheet = Sheet { page, heritage, command };
     sheet.header_ui(ui);
     widgets::section(ui, "Button", |ui| sheet.button_ui(ui));
@@ -313,9 +318,9 @@ impl Sheet<'_, '_, '_> {
             parameters.extend(added.drain(..));
         }
         if let Some(Renamed(old, new)) = renamed {
-            let id = self.page.asset.id.clone();
+            let owner = self.page.asset.clone();
             self.page.wishes.also =
-                Some(Box::new(move |project| project.rename_parameter(&id, &old, &new)));
+                Some(Box::new(move |project| project.rename_value(&owner, &old, &new)));
         }
     }
 
@@ -379,27 +384,7 @@ impl Sheet<'_, '_, '_> {
     fn inheritance_ui(&mut self, ui: &mut Ui) {
         let (form, id) = (&mut *self.page.form, self.page.asset.id.as_str());
         widgets::row(ui, "Parent", "It inherits every field that it does not set.", |ui| {
-            let button =
-                form.asset_button(ui, AssetKind::Command, self.command.parent.as_deref(), "None");
-            let items = || {
-                let is_heir = |other: &str| {
-                    ancestry(form.project, other).iter().any(|(ancestor, _)| ancestor.0 == id)
-                };
-                let others = form
-                    .project
-                    .ids(AssetKind::Command)
-                    .into_iter()
-                    .filter(|other| !is_heir(other));
-                let others =
-                    others.map(|other| form.asset_item(AssetKind::Command, other).map(Some));
-                [Item::new("None", None).glyph(glyphs::PROHIBIT)]
-                    .into_iter()
-                    .chain(others)
-                    .collect()
-            };
-            if let Some(picked) = widgets::pick(&button, items) {
-                self.command.parent = picked.as_deref().map(Into::into);
-            }
+            form.parent_ui(ui, &mut self.command.parent, id);
             self.command
                 .parent
                 .iter()

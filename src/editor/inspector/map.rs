@@ -13,16 +13,27 @@ const SMALLEST_TILE: f32 = 2.0;
 pub fn map_ui(ui: &mut Ui, page: Page<'_, '_>, map: &mut Map) {
     page.start(ui, |_| ());
     widgets::section(ui, "Tiles", |ui| {
-        let mut size = [map.width(), map.rows.len()];
+        // A size that is half typed, or only dragged through, must cut no tiles off.
+        let (id, actual) = (ui.id().with("size"), [map.width(), map.rows.len()]);
+        let (mut size, mut is_dragged) =
+            (ui.data(|data| data.get_temp(id)).unwrap_or(actual), false);
         widgets::row(ui, "Size", "It grows and shrinks at the right and the bottom.", |ui| {
             for (side, name) in size.iter_mut().zip(["Width", "Height"]) {
-                // A half-typed size would cut tiles off for good.
                 let field =
                     DragValue::new(side).range(1..=limits::MAP_SIDE).update_while_editing(false);
-                widgets::named(ui.add(field.clamp_existing_to_range(false).speed(0.1)), name);
+                is_dragged |=
+                    widgets::named(ui.add(field.clamp_existing_to_range(false).speed(0.1)), name)
+                        .dragged();
             }
         });
-        if size != [map.width(), map.rows.len()] {
+        ui.data_mut(|data| {
+            if is_dragged {
+                data.insert_temp(id, size);
+            } else {
+                data.remove::<[usize; 2]>(id)
+            }
+        });
+        if size != actual && !is_dragged {
             map.rows.resize(size[1].max(1), String::new());
             for row in &mut map.rows {
                 *row = row.chars().chain(std::iter::repeat(GROUND)).take(size[0].max(1)).collect();

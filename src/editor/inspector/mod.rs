@@ -28,12 +28,14 @@ use super::workspace::{Request, Workspace};
 use crate::model::{AssetKind, AssetRef, Choice, NodePath, Problem, Source};
 use crate::project::Project;
 
+type ProjectChange = Box<dyn FnOnce(&mut Project)>;
+
 /// What a page asks for besides the change to its draft.
 #[derive(Default)]
 struct Wishes {
     requests: Vec<Request>,
     /// A change to other assets, in the same undo step.
-    also: Option<Box<dyn FnOnce(&mut Project)>>,
+    also: Option<ProjectChange>,
     play: Option<super::preview::Scene>,
     select: Option<Vec<NodePath>>,
 }

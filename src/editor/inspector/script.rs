@@ -17,7 +17,7 @@ pub fn script_ui(ui: &mut Ui, form: &mut Form<'_>, script: &mut Vec<(Real, Scrip
         ($way:ident) => {
             ScriptStep::$way {
                 unit: unit(),
-                command: first_command(form),
+                command: form.project.first_command(),
                 target: None,
                 issuer: None,
                 arguments: Table::default(),
@@ -50,7 +50,11 @@ pub fn expectations_ui(
     let actor = || ActorName(form.cast.iter().flatten().next().cloned().unwrap_or_default());
     let task = form.project.task_types.keys().next().cloned().unwrap_or_default();
     let starters = vec![
-        Expectation::Orders { unit: actor(), current: first_command(form), queue: Vec::new() },
+        Expectation::Orders {
+            unit: actor(),
+            current: form.project.first_command(),
+            queue: Vec::new(),
+        },
         Expectation::Holds(Expr::Always),
         Expectation::Working { unit: actor(), task, object: actor() },
         Expectation::Said { actor: actor(), words: String::new() },
@@ -64,13 +68,6 @@ pub fn expectations_ui(
     timed_list_ui(ui, "expectation", expectations, starters, label, |ui, expected| {
         expectation_ui(ui, form, expected)
     });
-}
-
-fn first_command(form: &Form<'_>) -> CommandId {
-    match form.constant(Type::Command) {
-        Expr::Command(id) => id,
-        _ => CommandId::default(),
-    }
 }
 
 /// Entries that each have a time. A new one is one of `starters`, at the time of the last.

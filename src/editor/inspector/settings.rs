@@ -92,7 +92,7 @@ pub fn tags_ui(ui: &mut Ui, form: &Form<'_>, wishes: &mut Wishes, tags: &mut Vec
             widgets::flow(ui, &format!("Tag {}", index + 1), |ui| {
                 let width = ui.available_size_before_wrap().x / 2.0;
                 if let Some(new) = widgets::name_ui(ui, &tag.name.0, width, fault) {
-                    let (old, new) = (std::mem::replace(&mut tag.name, Tag(new.clone())), Tag(new));
+                    let (old, new) = (tag.name.clone(), Tag(new));
                     wishes.also = Some(Box::new(move |project| project.rename_tag(&old, &new)));
                 }
                 widgets::named(

@@ -11,10 +11,11 @@ use crate::model::{AssetKind, Expr, NodePath, Source, Tree, TreeId, TreeOf, eith
 
 pub fn tree_ui(ui: &mut Ui, page: Page<'_, '_>, tree: &mut Tree) {
     page.start(ui, |_| ());
+    page.form.owner = Some(page.asset.clone());
     page.form.variables = page.form.variables_of(&page.asset.id);
     if let Some(Renamed(old, new)) = either_tree!(tree, tree => head_ui(ui, page.form, tree)) {
-        let id = page.asset.id.clone();
-        page.wishes.also = Some(Box::new(move |project| project.rename_variable(&id, &old, &new)));
+        let owner = page.asset.clone();
+        page.wishes.also = Some(Box::new(move |project| project.rename_value(&owner, &old, &new)));
     }
 }
 
@@ -81,7 +82,7 @@ pub fn node_page(ui: &mut Ui, workspace: &mut Workspace, id: &TreeId, path: &Nod
                     .map(|source| super::title_of(form.project, source));
                 if widgets::icon_button(
                     ui,
-                    glyphs::ARROW_U_UP_LEFT,
+                    glyphs::X,
                     &format!("Back to {}", back.unwrap_or_default()),
                 )
                 .clicked()
@@ -119,10 +120,8 @@ pub fn placement_ui<N: CanvasNode>(
             let parent = path.parent().and_then(|(parent, _)| tree.node(&parent));
             let button = widgets::dropdown(ui, &parent.map_or("None".to_owned(), N::title));
             let items = || {
-                let others = tree
-                    .nodes()
-                    .into_iter()
-                    .filter(|(other, _)| canvas::refusal(tree, path, other).is_none());
+                let refusal = canvas::refusals(tree, path);
+                let others = tree.nodes().into_iter().filter(|(other, _)| refusal(other).is_none());
                 let others =
                     others.map(|(other, node)| widgets::Item::new(node.title(), Some(other)));
                 others.chain([widgets::Item::new("None", None).glyph(glyphs::PROHIBIT)]).collect()
@@ -156,5 +155,7 @@ pub fn placement_ui<N: CanvasNode>(
             },
         );
     }
-    page.wishes.requests.extend(wanted.map(crate::editor::workspace::Request::ChangeTree));
+    page.wishes
+        .requests
+        .extend(wanted.map(Box::new).map(crate::editor::workspace::Request::ChangeTree));
 }

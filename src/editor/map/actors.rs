@@ -35,7 +35,7 @@ pub enum Fitness {
 pub fn figures(preview: &Preview, lens: Lens, area: Rect) -> Vec<Figure> {
     let (sandbox, runtime) = (&preview.sandbox, &preview.sandbox.runtime);
     let (selected, radius) =
-        (runtime.units_of(&preview.selection), (lens.tile * 0.48).clamp(9.5, 20.0));
+        (runtime.units_of(&preview.selection), (lens.tile * 0.48).clamp(8.5, 20.0));
     let health = sandbox.pack().attribute(HEALTH);
     let figures = runtime.actors().filter_map(|actor| {
         let center = Some(lens.to_screen(sandbox.world.position(actor)?))
@@ -155,7 +155,9 @@ pub fn figure_ui(ui: &Ui, preview: &Preview, figure: &Figure, fitness: Fitness) 
         tint,
     );
 
-    if let Some(health) = figure.health.filter(|&health| health > 0.0) {
+    if let Some(health) =
+        figure.health.filter(|&health| health > 0.0 && (health < 1.0 || figure.is_selected))
+    {
         let bar =
             Rect::from_center_size(rect.center_top() - vec2(0.0, 7.0), vec2(1.8 * radius, 3.0));
         painter.rect_filled(bar, 1.0, colors.canvas);
@@ -171,13 +173,15 @@ pub fn figure_ui(ui: &Ui, preview: &Preview, figure: &Figure, fitness: Fitness) 
     }
     let name = sandbox.world.name(actor);
     if figure.is_selected && preview.selection == [actor] {
-        ui.painter().text(
-            rect.center_bottom() + vec2(0.0, 6.0),
-            Align2::CENTER_TOP,
-            name,
-            widgets::small(),
-            colors.strong,
+        let label = widgets::line(ui.painter(), name, widgets::small(), 160.0);
+        let rect =
+            Align2::CENTER_TOP.anchor_size(rect.center_bottom() + vec2(0.0, 6.0), label.size());
+        ui.painter().rect_filled(
+            rect.expand2(vec2(3.0, 0.0)),
+            theme::CORNER,
+            colors.canvas.gamma_multiply(0.8),
         );
+        ui.painter().galley(rect.min, label, colors.strong);
     }
     widgets::as_button(
         ui.interact(rect, ui.id().with(actor), Sense::hover()),

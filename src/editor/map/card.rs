@@ -54,6 +54,7 @@ pub fn card_ui(ui: &mut Ui, area: Rect, preview: &mut Preview, orders: &mut Orde
             command,
             target: Target::None,
             is_armed: orders.is_armed(command),
+            lacks_actor: false,
             name: "Order",
         };
         if button.show(ui, rect, preview).clicked() {
@@ -91,6 +92,8 @@ pub struct Button {
     /// `Target::None` asks about the command alone.
     pub target: Target,
     pub is_armed: bool,
+    /// On the wheel: the command needs an actor, and there is none at the spot.
+    pub lacks_actor: bool,
     /// What its name starts with.
     pub name: &'static str,
 }
@@ -105,11 +108,16 @@ impl Button {
         else {
             return response;
         };
-        let availability = orders::availability(preview, self.command, self.target);
+        let availability = match orders::availability(preview, self.command, self.target) {
+            answer if self.lacks_actor && orders::can_be_given(&answer) => {
+                Availability::Unavailable(Reason::InvalidTarget)
+            }
+            answer => answer,
+        };
         let is_available = orders::can_be_given(&availability);
         let state = widgets::icon_state(&response, is_available, self.is_armed);
         widgets::paint_command_button(ui, preview.project(), &flat.icons, state, rect);
-        if let Some(key) = info.hotkey {
+        if let Some(key) = info.hotkey.filter(|_| rect.width() > SMALLEST_BUTTON + 2.0) {
             let color = if self.is_armed { palette(ui).on_selection } else { palette(ui).dim };
             ui.painter().text(
                 rect.max - vec2(2.5, 1.0),

@@ -38,7 +38,12 @@ impl MapView {
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area));
         ui.set_clip_rect(area.intersect(ui.clip_rect()));
 
-        let room = area.with_max_y((area.bottom() - card::HEIGHT).max(area.center().y));
+        let has_groups = preview.sandbox.stage.actors.iter().any(|actor| actor.group.is_some());
+        let top = area.top() + if has_groups { overlays::HEADER_HEIGHT } else { 0.0 };
+        let room = Rect::from_x_y_ranges(
+            area.x_range(),
+            top..=(area.bottom() - card::HEIGHT).max(top + 1.0),
+        );
         let lens = self.camera.lens(ui, &response, room, preview.sandbox.world.terrain.grid());
         let figures = actors::figures(preview, lens, area);
         let pointer = response
@@ -46,7 +51,7 @@ impl MapView {
             .or(response.interact_pointer_pos())
             .filter(|_| self.wheel.is_none());
         let pointed = pointer.and_then(|at| actors::figure_at(&figures, at));
-        self.orders.forget_if_unavailable(preview);
+        self.orders.update(preview, ui.input(|input| input.modifiers));
 
         ground::paint(ui, lens, &preview.sandbox);
         overlays::paint_routes(ui, lens, preview);

@@ -14,13 +14,15 @@ use crate::sandbox::{Input, center_of, tile_of};
 pub struct Orders {
     /// The command that waits for a target.
     armed: Option<CommandIndex>,
+    /// It has been given, and stays armed only while Shift is held.
+    is_repeating: bool,
     /// How an order is given while no modifier is held.
     pub way: Way,
 }
 
 impl Default for Orders {
     fn default() -> Self {
-        Self { armed: None, way: Way::Issue }
+        Self { armed: None, is_repeating: false, way: Way::Issue }
     }
 }
 
@@ -82,7 +84,7 @@ fn middle_of_selection(preview: &Preview) -> Option<Location> {
     places.into_iter().reduce(|sum, at| sum + at).map(|sum| sum * (1.0 / count))
 }
 
-fn target_type(preview: &Preview, command: CommandIndex) -> TargetType {
+pub fn target_type(preview: &Preview, command: CommandIndex) -> TargetType {
     preview.sandbox.pack().command_info(command).map_or(TargetType::NoTarget, |info| info.target)
 }
 
@@ -99,8 +101,11 @@ impl Orders {
         self.armed = None;
     }
 
-    pub fn forget_if_unavailable(&mut self, preview: &Preview) {
-        self.armed.take_if(|command| !card_of(preview).contains(command));
+    /// Lets go of a command that is off the card, or whose row of waypoints has ended.
+    pub fn update(&mut self, preview: &Preview, modifiers: Modifiers) {
+        let has_ended = self.is_repeating && !modifiers.shift;
+        self.is_repeating &= !has_ended;
+        self.armed.take_if(|command| has_ended || !card_of(preview).contains(command));
     }
 
     pub fn way_with(&self, modifiers: Modifiers) -> Way {
@@ -135,7 +140,7 @@ impl Orders {
         let target = target_for(preview, command, at, pointed);
         if target != Target::None {
             self.give(preview, command, target, modifiers);
-            self.armed.take_if(|_| !modifiers.shift);
+            self.is_repeating = true;
         }
     }
 

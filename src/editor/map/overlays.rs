@@ -10,6 +10,9 @@ use crate::editor::widgets;
 use crate::runtime::{GroupKind, Host, Target};
 use crate::sandbox::center_of;
 
+/// The room that the map leaves free for one row of chips.
+pub const HEADER_HEIGHT: f32 = 26.0;
+
 /// For each selected unit, the way that it walks and a numbered waypoint for each queued order.
 pub fn paint_routes(ui: &Ui, lens: Lens, preview: &Preview) {
     let (sandbox, painter, colors) = (&preview.sandbox, ui.painter(), palette(ui));
@@ -81,7 +84,8 @@ pub fn paint_bubbles(ui: &Ui, figures: &[Figure], preview: &Preview) {
 
 /// Along the top: a chip for each squad and team, and a notice while an earlier version runs.
 pub fn header_ui(ui: &mut Ui, area: Rect, preview: &mut Preview) {
-    let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area.shrink(theme::GAP - 2.0)));
+    let ui =
+        &mut ui.new_child(egui::UiBuilder::new().max_rect(area.shrink2(vec2(theme::GAP, 2.0))));
     widgets::flow(ui, "Groups", |ui| {
         let (sandbox, colors) = (&preview.sandbox, palette(ui));
         let mut clicked = None;

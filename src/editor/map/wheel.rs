@@ -2,15 +2,15 @@
 
 use std::f32::consts::TAU;
 
-use egui::{Align2, Pos2, Rect, Stroke, Ui, Vec2};
+use egui::{Pos2, Rect, Stroke, Ui, Vec2};
 
 use super::card::Button;
 use super::orders::{self, Orders};
 use crate::editor::preview::Preview;
 use crate::editor::theme::palette;
 use crate::editor::widgets;
-use crate::model::Location;
-use crate::runtime::{ActorId, Target};
+use crate::model::{Location, TargetType};
+use crate::runtime::ActorId;
 
 const BUTTON: f32 = 36.0;
 const SMALLEST_RADIUS: f32 = 62.0;
@@ -29,16 +29,14 @@ impl Wheel {
     /// Says whether it stays open.
     pub fn show(&self, ui: &Ui, area: Rect, preview: &mut Preview, orders: &mut Orders) -> bool {
         let (commands, colors) = (orders::card_of(preview), palette(ui));
-        let radius = (commands.len() as f32 * (BUTTON + 12.0) / TAU).max(SMALLEST_RADIUS);
+        let radius = (commands.len() as f32 * (BUTTON + 8.0) / TAU).max(SMALLEST_RADIUS);
         let outer = radius + BUTTON * 0.8;
         let inside = area.shrink(outer);
         let center = self.center.min(inside.max).max(inside.min);
-        ui.painter().circle(
-            center,
-            outer,
-            colors.panel.gamma_multiply(0.94),
-            Stroke::new(1.0, colors.hover),
-        );
+        // A ring, so that the spot that it is aimed at still shows. A stroke lies outside its circle.
+        let ring = Stroke::new(2.0 * (outer - radius), colors.panel.gamma_multiply(0.94));
+        ui.painter().circle_stroke(center, 2.0 * radius - outer, ring);
+        ui.painter().circle_stroke(self.center, 5.0, Stroke::new(1.6, colors.strong));
 
         let mut words = self.pointed.map_or_else(
             || crate::sandbox::center_of(crate::sandbox::tile_of(self.at)).to_string(),
@@ -50,24 +48,24 @@ impl Wheel {
             let target = orders::target_for(preview, command, self.at, self.pointed);
             let rect =
                 Rect::from_center_size((center + along * radius).round(), Vec2::splat(BUTTON));
-            let response =
-                Button { command, target, is_armed: false, name: "Wheel" }.show(ui, rect, preview);
+            let lacks_actor = self.pointed.is_none()
+                && orders::target_type(preview, command) == TargetType::Actor;
+            let response = Button { command, target, is_armed: false, lacks_actor, name: "Wheel" }
+                .show(ui, rect, preview);
             if response.hovered() {
                 words = preview.sandbox.command_name(command).to_owned();
             }
             if response.clicked()
+                && !lacks_actor
                 && orders::can_be_given(&orders::availability(preview, command, target))
             {
-                match target {
-                    Target::None => orders.press(preview, command, modifiers),
-                    target => orders.give(preview, command, target, modifiers),
-                }
+                orders.give(preview, command, target, modifiers);
                 return false;
             }
         }
-        let line =
-            widgets::line(ui.painter(), &words, widgets::body(), 2.0 * radius - BUTTON - 8.0);
-        widgets::paint_line(ui.painter(), center, Align2::CENTER_CENTER, line, colors.strong);
+        let line = widgets::line(ui.painter(), &words, widgets::small(), 2.0 * radius);
+        let tone = crate::editor::theme::Tone { text: colors.strong, fill: colors.panel };
+        widgets::paint_pill(ui.painter(), center + Vec2::Y * 20.0, line, tone, Stroke::NONE);
         !commands.is_empty()
     }
 }

@@ -52,7 +52,7 @@ ui_actions! {
     Restart "Restart" (COMMAND, R),
     PlayPause "Play or pause" (COMMAND, P),
     Step "Step one tick" (COMMAND, Period),
-    Controls "Controls" (COMMAND, Slash),
+    Controls "Controls",
     About "About Adjutant",
 }
 

@@ -116,7 +116,7 @@ fn samples_ui(ui: &mut Ui, workspace: &mut Workspace) {
     for name in
         samples::names().filter(|name| ui.button(in_words(name)).clicked()).collect::<Vec<_>>()
     {
-        workspace.ask(Dialog::Unsaved(Leaving::ToSample(name)));
+        workspace.ask(Dialog::Unsaved(Leaving::Sample(name)));
     }
 }
 

@@ -34,11 +34,11 @@ pub enum Dialog {
 /// What ends the work on the open project.
 #[derive(Clone, Copy)]
 pub enum Leaving {
-    ToQuit,
-    ToOpen,
-    ToNewProject,
-    ToReload,
-    ToSample(&'static str),
+    Quit,
+    Open,
+    NewProject,
+    Reload,
+    Sample(&'static str),
 }
 
 /// What follows from a frame of a dialog, or from a step of saving or opening.

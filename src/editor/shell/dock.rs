@@ -11,7 +11,7 @@ use crate::editor::map::MapView;
 use crate::editor::panels::{self, AssetList, TaskWeights};
 use crate::editor::theme::palette_of;
 use crate::editor::workspace::Workspace;
-use crate::model::{AssetKind, Source, in_words};
+use crate::model::{AssetKind, Source};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pane {
@@ -77,8 +77,8 @@ impl Dock {
         self.views = Views::default();
     }
 
-    pub fn change_tree(&self, workspace: &mut Workspace, change: Change) {
-        self.views.canvas.apply(workspace, change);
+    pub fn change_tree(&mut self, ctx: &egui::Context, workspace: &mut Workspace, change: Change) {
+        self.views.canvas.apply(ctx, workspace, change);
     }
 }
 
@@ -158,7 +158,11 @@ impl egui_tiles::Behavior<Pane> for Panes<'_> {
                 let sources =
                     [Source::Asset(AssetKind::Tree.with_id(tree)), Source::Layout(tree.clone())];
                 let is_unsaved = sources.iter().any(|source| document.unsaved().contains(source));
-                format!("{} tree{}", in_words(tree), if is_unsaved { " •" } else { "" })
+                format!(
+                    "{} tree{}",
+                    document.project().title(&AssetKind::Tree.with_id(tree)),
+                    if is_unsaved { " •" } else { "" }
+                )
             }
             (Pane::Problems, _) if !document.checked().problems.is_empty() => {
                 format!("Problems {}", document.checked().problems.len())

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Dialog, Leaving, Next, Pane, PathPurpose};
 use crate::editor::document::Document;
 use crate::editor::workspace::{Request, Workspace};
-use crate::model::{AssetKind, CommandId, Icon, IconState};
+use crate::model::{CommandId, Icon, IconState};
 use crate::project::{self, Folder, samples};
 
 /// Saves, and `then` leaves. It asks first for a folder, or about comments, where it must.
@@ -38,16 +38,14 @@ fn saved(workspace: &mut Workspace, then: Option<Leaving>) -> Next {
 pub fn leave(workspace: &Workspace, leaving: Leaving) -> Next {
     let folder = workspace.document.folder().map(Folder::root);
     match leaving {
-        Leaving::ToQuit => Next::Quit,
-        Leaving::ToOpen => Next::Ask(Dialog::path(PathPurpose::Open, String::new())),
-        Leaving::ToNewProject => Next::Ask(Dialog::path(
+        Leaving::Quit => Next::Quit,
+        Leaving::Open => Next::Ask(Dialog::path(PathPurpose::Open, String::new())),
+        Leaving::NewProject => Next::Ask(Dialog::path(
             PathPurpose::NewProject,
             home().join("my_game").display().to_string(),
         )),
-        Leaving::ToSample(name) => {
-            Next::Open(Box::new(Document::unsaved_copy(samples::load(name))))
-        }
-        Leaving::ToReload => folder.map_or(Next::Close, |root| {
+        Leaving::Sample(name) => Next::Open(Box::new(Document::unsaved_copy(samples::load(name)))),
+        Leaving::Reload => folder.map_or(Next::Close, |root| {
             open(Folder::open(root))
                 .unwrap_or_else(|why| Next::Ask(Dialog::failure("Cannot reload", why)))
         }),
@@ -107,22 +105,16 @@ pub fn use_icon(
 ) -> Result<(), String> {
     let icon = project::icons::IconFile::read(file)
         .map_err(|why| format!("{} cannot be an icon: {why}", file.display()))?;
-    let (project, root) =
-        (workspace.document.project(), workspace.document.folder().map(Folder::root));
-    let stem =
-        project.free_id(AssetKind::Map, &file.file_stem().unwrap_or_default().to_string_lossy());
-    let extension =
-        image::guess_format(&icon.bytes).map_or("svg", |format| format.extensions_str()[0]);
-    let path_of = |stem: &str| format!("icons/{stem}.{extension}");
-    let is_taken = |stem: &str| match project.icon_files.get(&path_of(stem)) {
-        Some(held) => *held != icon,
-        None => root.is_some_and(|root| root.join(path_of(stem)).exists()),
-    };
-    let path = path_of(&crate::model::free_name(&stem, '_', is_taken));
+    let root = workspace.document.folder().map(|folder| folder.root().to_owned());
+    let is_on_disk = |path: &str| root.as_ref().is_some_and(|root| root.join(path).exists());
     workspace.document.edit("Set an icon", |project| {
+        let path = project.add_icon(
+            &file.file_stem().unwrap_or_default().to_string_lossy(),
+            icon,
+            is_on_disk,
+        );
         if let Some(command) = project.commands.get_mut(command) {
-            *Arc::make_mut(command).icons.get_mut(state) = Some(Icon::File(path.clone()));
-            project.icon_files.insert(path, icon);
+            *Arc::make_mut(command).icons.get_mut(state) = Some(Icon::File(path));
         }
     });
     Ok(())

@@ -14,6 +14,13 @@ pub fn as_button(response: Response, name: &str, is_selected: bool) -> Response 
     response.widget_info(|| {
         WidgetInfo::selected(WidgetType::Button, response.enabled(), is_selected, name)
     });
+    // egui reports a widget on a panned or zoomed canvas in the canvas's own coordinates.
+    if let Some(to_screen) = response.ctx.layer_transform_to_global(response.layer_id) {
+        let egui::Rect { min, max } = to_screen * response.rect;
+        let bounds =
+            egui::accesskit::Rect::new(min.x.into(), min.y.into(), max.x.into(), max.y.into());
+        response.ctx.accesskit_node_builder(response.id, |node| node.set_bounds(bounds));
+    }
     response
 }
 

@@ -71,6 +71,10 @@ pub fn pick_with<T>(
     let shown = popup.gap(2.0).show(|ui| {
         let kept = ui.data(|data| data.get_temp::<Search>(id)).filter(|_| !button.clicked());
         let mut search = kept.unwrap_or_default();
+        if button.clicked() {
+            // The Enter that opened the menu must not pick from it too.
+            ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
+        }
         let items = items(search.query.trim());
         let picked = search.show(ui, WIDTH, always_searches || items.len() > SHORT, items);
         ui.data_mut(|data| data.insert_temp(id, search));

@@ -7,7 +7,7 @@ use super::{as_button, body, glyphs, icon_button, line, paint_focus, paint_glyph
 use crate::editor::fonts;
 use crate::editor::theme::{self, palette};
 
-pub const LABEL_WIDTH: f32 = 100.0;
+pub const LABEL_WIDTH: f32 = 104.0;
 const NAME_TAG: &str = "row";
 
 /// The label of the innermost row around a widget.

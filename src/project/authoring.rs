@@ -1,0 +1,164 @@
+//! Making, duplicating and deleting assets, so that what comes of it is ready to use.
+
+use std::sync::Arc;
+
+use super::Project;
+use super::assets::slug;
+use super::icons::IconFile;
+use crate::model::{
+    Action, ActorKind, AssetKind, AssetRef, Choice, Command, CommandId, Map, Real, Runs, Scenario,
+    TargetType, TaskType, Tree, TreeKind, free_name,
+};
+
+/// What a designer chooses for a new asset.
+#[derive(Default)]
+pub struct Wanted {
+    pub name: String,
+    /// For a tree, its kind. For a command, the kind of the tree to make with it.
+    pub tree: Option<TreeKind>,
+    pub parent: Option<CommandId>,
+    /// A derived command leaves it to its parent.
+    pub target: Option<TargetType>,
+}
+
+impl Project {
+    /// `asset` must have a free id.
+    pub fn create(&mut self, asset: &AssetRef, wanted: &Wanted) {
+        let (id, name) = (asset.id.as_str(), wanted.name.trim().to_owned());
+        let field = || Arc::new(Map::walled(24, 14));
+        match asset.kind {
+            AssetKind::Command => {
+                let runs = wanted.tree.map(|kind| {
+                    let tree = AssetKind::Tree.with_id(&self.free_id(AssetKind::Tree, id));
+                    self.create(&tree, wanted);
+                    Runs::new(kind, tree.id.as_str().into())
+                });
+                let (parent, target) = (wanted.parent.clone(), wanted.target);
+                // A template's description is of the template.
+                let description = wanted.target.map(|_| String::new());
+                let command = Command {
+                    parent,
+                    name: Some(name),
+                    description,
+                    target,
+                    runs,
+                    ..Command::default()
+                };
+                self.commands.insert(id.into(), Arc::new(command));
+                self.put_on_cards(id, wanted.parent.as_ref());
+            }
+            AssetKind::Tree => {
+                let tree = Tree::new(wanted.tree.unwrap_or_default(), &name);
+                self.trees.insert(id.into(), Arc::new(tree));
+            }
+            AssetKind::ActorKind => {
+                let is_plain =
+                    |id: &CommandId| self.commands.get(id).is_some_and(|c| c.runs.is_none());
+                let default_command = self
+                    .kinds
+                    .values()
+                    .find_map(|kind| kind.default_command.clone().filter(is_plain));
+                let kind = ActorKind {
+                    name,
+                    default_command,
+                    receivers: TreeKind::ALL.into(),
+                    ..ActorKind::default()
+                };
+                self.kinds.insert(id.into(), Arc::new(kind));
+            }
+            AssetKind::TaskType => {
+                let like_others =
+                    self.task_types.values().next().map(|other| other.command.clone());
+                let command = like_others.unwrap_or_else(|| self.first_command());
+                self.task_types
+                    .insert(id.into(), Arc::new(TaskType { name, command, ..TaskType::default() }));
+            }
+            AssetKind::Action => {
+                self.actions.insert(id.into(), Arc::new(Action { name, ..Action::default() }));
+            }
+            AssetKind::Map => _ = self.maps.insert(id.into(), field()),
+            AssetKind::Scenario => {
+                let map = self.maps.keys().next().cloned().unwrap_or_else(|| id.into());
+                self.maps.entry(map.clone()).or_insert_with(field);
+                let scenario = Scenario { map, seconds: Real::new(30.0), ..Scenario::default() };
+                self.scenarios.insert(id.into(), Arc::new(scenario));
+            }
+        }
+    }
+
+    /// The first command that can be given, or an empty id.
+    pub fn first_command(&self) -> CommandId {
+        let givable = self.commands.iter().find(|(_, command)| !command.template);
+        givable.map(|(id, _)| id.clone()).unwrap_or_default()
+    }
+
+    /// Makes a copy that can be told from the original.
+    pub fn duplicate(&mut self, asset: &AssetRef) -> AssetRef {
+        fn own<T: Clone>(asset: Option<&mut Arc<T>>) -> Option<&mut T> {
+            asset.map(Arc::make_mut)
+        }
+        let copy = asset.kind.with_id(&self.free_id(asset.kind, &asset.id));
+        let (id, title) = (copy.id.as_str(), format!("{} copy", self.title(asset)));
+        self.copy(asset, id);
+        let name = match asset.kind {
+            AssetKind::Command => own(self.commands.get_mut(id)).map(|command| {
+                command.hotkey = None;
+                command.name.get_or_insert_default()
+            }),
+            AssetKind::ActorKind => own(self.kinds.get_mut(id)).map(|kind| &mut kind.name),
+            AssetKind::TaskType => own(self.task_types.get_mut(id)).map(|task| &mut task.name),
+            AssetKind::Action => own(self.actions.get_mut(id)).map(|action| &mut action.name),
+            AssetKind::Tree | AssetKind::Map | AssetKind::Scenario => None,
+        };
+        if let Some(name) = name {
+            *name = title;
+        }
+        if asset.kind == AssetKind::Command && self.commands.get(id).is_some_and(|c| !c.template) {
+            self.put_on_cards(id, Some(&asset.id.as_str().into()));
+        }
+        copy
+    }
+
+    /// Removes an asset, and a command from the cards too.
+    pub fn delete(&mut self, asset: &AssetRef) {
+        self.remove(asset);
+        let id = CommandId::from(asset.id.as_str());
+        let cards = self.kinds.values_mut().filter(|kind| kind.commands.contains(&id));
+        for kind in cards.filter(|_| asset.kind == AssetKind::Command).map(Arc::make_mut) {
+            kind.commands.retain(|other| *other != id);
+            // An empty card would show every command.
+            if kind.commands.is_empty() {
+                kind.commands.extend(kind.default_command.clone());
+            }
+        }
+    }
+
+    /// Puts a command on the cards that show the one that it is `like`, or else on every card.
+    fn put_on_cards(&mut self, id: &str, like: Option<&CommandId>) {
+        let like =
+            like.filter(|&like| self.kinds.values().any(|kind| kind.commands.contains(like)));
+        let cards = self.kinds.values_mut().filter(|kind| {
+            like.map_or(!kind.commands.is_empty(), |like| kind.commands.contains(like))
+        });
+        cards.for_each(|kind| Arc::make_mut(kind).commands.push(id.into()));
+    }
+
+    /// Takes an image in, and gives its path. `is_on_disk` tells of files that no command names.
+    pub fn add_icon(
+        &mut self,
+        name: &str,
+        icon: Arc<IconFile>,
+        is_on_disk: impl Fn(&str) -> bool,
+    ) -> String {
+        let extension =
+            image::guess_format(&icon.bytes).map_or("svg", |format| format.extensions_str()[0]);
+        let path_of = |stem: &str| format!("icons/{stem}.{extension}");
+        let is_taken = |stem: &str| match self.icon_files.get(&path_of(stem)) {
+            Some(held) => *held != icon,
+            None => is_on_disk(&path_of(stem)),
+        };
+        let path = path_of(&free_name(&slug(name, "icon"), '_', is_taken));
+        self.icon_files.insert(path.clone(), icon);
+        path
+    }
+}

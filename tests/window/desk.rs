@@ -1,0 +1,195 @@
+//! An editor on a copy of a sample, with a designer's hands on it.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use adjutant::editor::Editor;
+use eframe::App;
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::{NodeT, Queryable};
+
+pub struct Desk {
+    pub harness: Harness<'static, Option<Editor>>,
+    pub dir: tempfile::TempDir,
+}
+
+impl Desk {
+    /// Paused, just after the first tick.
+    pub fn new(sample: &str) -> Self {
+        Self::prepared(sample, |_| ())
+    }
+
+    /// `prepare` changes the project's files before they are opened.
+    pub fn prepared(sample: &str, prepare: impl FnOnce(PathBuf)) -> Self {
+        let dir = tempfile::tempdir().unwrap();
+        let project = dir.path().join("project");
+        let made = Command::new(env!("CARGO_BIN_EXE_adjutant"))
+            .arg("new")
+            .arg(&project)
+            .args(["--from", sample])
+            .output();
+        assert!(made.unwrap().status.success());
+        prepare(project.clone());
+        let frame = move |ui: &mut egui::Ui, editor: &mut Option<Editor>| {
+            let editor =
+                editor.get_or_insert_with(|| Editor::new(ui.ctx(), Some(&project)).unwrap());
+            let mut frame = eframe::Frame::_new_kittest();
+            editor.logic(ui.ctx(), &mut frame);
+            editor.ui(ui, &mut frame);
+        };
+        // Tall, so that the inspector seldom scrolls; and with frames too short for a tick.
+        let builder = Harness::builder().with_size([1700.0, 1900.0]).with_step_dt(0.001);
+        let mut desk = Self { harness: builder.build_ui_state(frame, None), dir };
+        desk.settle();
+        desk.click("Pause");
+        desk
+    }
+
+    pub fn settle(&mut self) {
+        self.harness.run_steps(3);
+    }
+
+    pub fn labels(&self) -> Vec<String> {
+        let nodes = self.harness.root().children_recursive().map(|node| node.accesskit_node());
+        nodes.filter_map(|node| node.label().or(node.value())).collect()
+    }
+
+    pub fn has(&self, label: &str) -> bool {
+        self.harness.query_all_by_label(label).next().is_some()
+    }
+
+    #[track_caller]
+    pub fn sees(&self, words: &str) {
+        assert!(
+            self.labels().iter().any(|label| label.contains(words)),
+            "no {words:?} in {:?}",
+            self.labels()
+        );
+    }
+
+    /// The middle of the last widget of that name, which is in the topmost menu or dialog.
+    #[track_caller]
+    pub fn at(&self, label: &str) -> Pos2 {
+        let Some(node) = self.harness.query_all_by_label(label).last() else {
+            panic!("no {label:?} in {:?}", self.labels())
+        };
+        node.rect().center()
+    }
+
+    #[track_caller]
+    pub fn click(&mut self, label: &str) {
+        self.click_at(self.at(label), PointerButton::Primary, Modifiers::NONE);
+    }
+
+    pub fn click_at(&mut self, pos: Pos2, button: PointerButton, modifiers: Modifiers) {
+        self.point_at(pos);
+        for pressed in [true, false] {
+            self.harness.event_modifiers(
+                Event::PointerButton { pos, button, pressed, modifiers },
+                modifiers,
+            );
+        }
+        self.settle();
+        // Two clicks are never a double-click.
+        self.wait(1.0);
+    }
+
+    pub fn point_at(&mut self, pos: Pos2) {
+        self.harness.hover_at(pos);
+        self.harness.run_steps(2);
+    }
+
+    /// Lets real time pass.
+    pub fn wait(&mut self, seconds: f64) {
+        self.harness.input_mut().time = Some(self.harness.ctx.input(|input| input.time) + seconds);
+        self.harness.run_steps(2);
+    }
+
+    pub fn drag(&mut self, from: Pos2, to: Pos2) {
+        let button = |pos, pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        self.point_at(from);
+        self.harness.event(button(from, true));
+        self.point_at(from.lerp(to, 0.5));
+        self.point_at(to);
+        self.harness.event(button(to, false));
+        self.settle();
+    }
+
+    #[track_caller]
+    pub fn drag_between(&mut self, from: &str, to: &str) {
+        self.drag(self.at(from), self.at(to));
+    }
+
+    #[track_caller]
+    pub fn drag_by(&mut self, label: &str, by: [f32; 2]) {
+        self.drag(self.at(label), self.at(label) + Vec2::from(by));
+    }
+
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    pub fn shortcut(&mut self, key: Key) {
+        self.press(Modifiers::COMMAND, key);
+    }
+
+    /// One letter at a time, into whatever has the keyboard.
+    pub fn type_text(&mut self, text: &str) {
+        text.chars().for_each(|letter| self.harness.event(Event::Text(letter.into())));
+        self.settle();
+    }
+
+    /// Replaces the text of a field.
+    #[track_caller]
+    pub fn fill(&mut self, label: &str, text: &str) {
+        self.click(label);
+        self.shortcut(Key::A);
+        self.type_text(text);
+    }
+
+    /// Searches the open menu, and takes the first match.
+    pub fn search(&mut self, words: &str) {
+        self.type_text(words);
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    /// Answers a dialog that asks for a path.
+    pub fn answer_path(&mut self, path: PathBuf) {
+        self.click("Path");
+        self.shortcut(Key::A);
+        self.harness.event(Event::Paste(path.display().to_string()));
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    pub fn step(&mut self, ticks: usize) {
+        (0..ticks).for_each(|_| self.harness.key_press_modifiers(Modifiers::COMMAND, Key::Period));
+        self.settle();
+    }
+
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.dir.path().join("project").join(file)
+    }
+
+    /// Saves, and gives a file's text with each run of space made one blank.
+    pub fn saved(&mut self, file: &str) -> String {
+        self.shortcut(Key::S);
+        let text = std::fs::read_to_string(self.path(file)).unwrap();
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+}
+
+#[track_caller]
+pub fn assert_in_order(text: &str, parts: &[&str]) {
+    let mut rest = text;
+    for part in parts {
+        rest =
+            rest.split_once(part).unwrap_or_else(|| panic!("no {part:?} in its turn in {text}")).1;
+    }
+}

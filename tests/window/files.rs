@@ -1,0 +1,94 @@
+use std::process::Command;
+
+use egui::{Key, ViewportCommand, ViewportEvent, ViewportId};
+
+use crate::desk::Desk;
+
+/// Asks the window to close, and says whether the editor held it open.
+fn is_close_refused(desk: &mut Desk) -> bool {
+    desk.harness
+        .input_mut()
+        .viewports
+        .entry(ViewportId::ROOT)
+        .or_default()
+        .events
+        .push(ViewportEvent::Close);
+    desk.harness.step();
+    let is_refused = desk.harness.output().viewport_output[&ViewportId::ROOT]
+        .commands
+        .contains(&ViewportCommand::CancelClose);
+    desk.settle();
+    is_refused
+}
+
+#[test]
+fn closing_with_unsaved_edits_asks_first() {
+    let mut desk = Desk::new("outpost");
+    assert!(!is_close_refused(&mut desk));
+    desk.fill("Name", "Smite");
+    assert!(is_close_refused(&mut desk));
+    desk.click("Cancel");
+    assert!(is_close_refused(&mut desk));
+    desk.click("Save");
+    assert!(std::fs::read_to_string(desk.path("commands/attack.ron")).unwrap().contains("Smite"));
+    assert!(!is_close_refused(&mut desk));
+}
+
+#[test]
+fn a_broken_file_shows_its_place_and_is_left_untouched() {
+    const BROKEN: &str = "Command(\n    nmae: \"Guard\",\n)";
+    let mut desk = Desk::prepared("outpost", |project| {
+        std::fs::write(project.join("commands/guard.ron"), BROKEN).unwrap()
+    });
+    desk.click("1 error");
+    desk.sees("commands/guard.ron:2:5 · Did you mean \"name\"?");
+
+    desk.fill("Name", "Smite");
+    desk.sees("Order Smite");
+    assert!(desk.saved("commands/attack.ron").contains("Smite"));
+    assert_eq!(std::fs::read_to_string(desk.path("commands/guard.ron")).unwrap(), BROKEN);
+    desk.click("Export");
+    desk.sees("A project with errors does not export");
+}
+
+#[test]
+fn a_failed_save_says_why_and_keeps_the_edits() {
+    let mut desk = Desk::new("outpost");
+    desk.fill("Name", "Smite");
+    std::fs::write(desk.path("commands/attack.ron"), "Command(name: \"Theirs\")").unwrap();
+    desk.shortcut(Key::S);
+    desk.sees("was changed by another program");
+    desk.sees("1 unsaved change");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_display_the_editor_points_to_the_command_line() {
+    let mut editor = Command::new(env!("CARGO_BIN_EXE_adjutant"));
+    let output = editor
+        .env_remove("DISPLAY")
+        .env_remove("WAYLAND_DISPLAY")
+        .env_remove("WAYLAND_SOCKET")
+        .output()
+        .unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(1));
+    assert!(said.contains("needs a display") && said.contains("adjutant --help"), "{said}");
+}
+
+#[test]
+#[ignore = "needs an X display, a renderer and xdotool"]
+fn the_real_window_opens_on_the_first_sample() {
+    let home = tempfile::tempdir().unwrap();
+    let mut editor = Command::new(env!("CARGO_BIN_EXE_adjutant"))
+        .env("XDG_DATA_HOME", home.path())
+        .spawn()
+        .unwrap();
+    // The title names the project only once a whole frame has been drawn.
+    let search = ["120", "xdotool", "search", "--sync", "--name", "Outpost"];
+    let found = Command::new("timeout").args(search).output().unwrap();
+    let has_ended = editor.try_wait().unwrap().is_some();
+    editor.kill().unwrap();
+    editor.wait().unwrap();
+    assert!(found.status.success() && !has_ended);
+}

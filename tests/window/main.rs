@@ -1,0 +1,9 @@
+//! Tests of the editor. They find widgets by their accessible names, and need no display.
+#![expect(clippy::unwrap_used, reason = "a helper that cannot go on should fail its test")]
+
+mod canvas;
+mod desk;
+mod files;
+mod inspector;
+mod main_job;
+mod sandbox;

@@ -1,0 +1,101 @@
+use egui::{Key, Modifiers, PointerButton, vec2};
+
+use crate::desk::Desk;
+
+#[test]
+fn orders_are_given_in_the_three_ways() {
+    let mut desk = Desk::new("outpost");
+    desk.click("Actor Recruit");
+    for (command, target, modifiers) in [
+        ("Order Move", "Actor Ada", Modifiers::NONE),
+        ("Order Guard", "Actor Spear 1", Modifiers::SHIFT),
+        ("Order Attack", "Actor Raider 1", Modifiers::ALT),
+    ] {
+        desk.click(command);
+        desk.click_at(desk.at(target), PointerButton::Primary, modifiers);
+    }
+    desk.sees("Recruit is doing Attack → Raider 1");
+    desk.sees("Recruit queue 1: Move");
+    desk.sees("Recruit queue 2: Guard → Spear 1");
+}
+
+#[test]
+fn a_queue_is_reordered_and_trimmed() {
+    let mut desk = Desk::new("outpost");
+    desk.drag_between("Spear 1 queue 1: Move → 22, 2", "Spear 1 queue 3: Move → 18, 7");
+    desk.sees("Spear 1 queue 3: Move → 22, 2");
+    desk.click("Remove Move → 24, 6 from the queue");
+    desk.sees("Spear 1 queue 1: Move → 18, 7");
+}
+
+#[test]
+fn a_box_selects_and_the_wheel_sends_the_group_into_a_formation() {
+    let mut desk = Desk::new("outpost");
+    let corners = ["Actor Spear 1", "Actor Spear 2", "Actor Spear 3"].map(|actor| desk.at(actor));
+    let frame = egui::Rect::from_points(&corners).expand(14.0);
+    desk.drag(frame.min, frame.max);
+    desk.click_at(frame.center() + vec2(60.0, 0.0), PointerButton::Secondary, Modifiers::NONE);
+    desk.click("Wheel Move");
+    let labels = desk.labels();
+    let moves = labels
+        .iter()
+        .filter(|label| label.starts_with("Spear"))
+        .filter_map(|label| Some(label.split_once(" is doing Move → ")?.1));
+    assert_eq!(moves.collect::<std::collections::HashSet<_>>().len(), 3);
+}
+
+#[test]
+fn a_refusal_is_spoken_on_the_map() {
+    let mut desk = Desk::new("outpost");
+    assert!(!desk.has("After you!"));
+    desk.step(60);
+    assert!(desk.has("After you!"));
+    desk.sees("Recruit: Refused Charge");
+}
+
+#[test]
+fn an_edit_greys_a_button_at_once_and_the_button_says_why() {
+    let mut desk = Desk::new("outpost");
+    desk.click("Command Move");
+    desk.click("Add a tag to Unit has");
+    desk.search("Status.Hidden");
+    desk.point_at(desk.at("Order Move"));
+    desk.wait(1.0);
+    desk.wait(1.0);
+    assert!(desk.has("Unit lacks"));
+    desk.click("Order Move");
+    desk.click("Actor Ada");
+    desk.sees("Spear 1 is doing Attack");
+}
+
+#[test]
+fn an_invalid_edit_leaves_the_last_good_version_running() {
+    let mut desk = Desk::new("outpost");
+    desk.click("Instant");
+    desk.sees("its last good version is running");
+    desk.sees("Spear 1 is doing Attack");
+    desk.shortcut(Key::Z);
+    assert!(!desk.has("The project has errors, so its last good version is running"));
+}
+
+#[test]
+fn task_weights_show_each_factor_and_follow_an_edit() {
+    let mut desk = Desk::new("outpost");
+    desk.click("Task weights");
+    desk.sees("Unreachable: no path from here");
+    desk.click("Task type Sweep");
+    desk.fill("Weight", "70");
+    let labels = desk.labels();
+    let heaviest =
+        labels.iter().find(|label| label.contains(" × ") && label.contains(" = ")).unwrap();
+    assert!(heaviest.starts_with("Sweep") && heaviest.contains(": 70 × "), "{heaviest}");
+}
+
+#[test]
+fn try_gives_a_command_in_a_ready_made_scene() {
+    let mut desk = Desk::new("skirmish");
+    desk.click("Command Fireball");
+    desk.click("Try");
+    desk.click("Pause");
+    desk.sees("Unit is doing Fireball");
+}
