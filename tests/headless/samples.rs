@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::support::call_in;
+use crate::support::{call_in, files_in};
 
 fn assert_sound(project: &Path) {
     assert_eq!(call_in(project, &["check", "."]).exits(0).err, "", "{}", project.display());
@@ -26,4 +26,19 @@ fn every_sample_has_no_warning_and_passes_its_scenarios() {
 fn the_drill_has_no_warning_and_passes_its_scenarios() {
     let corpus = std::env::var_os("ADJUTANT_CORPUS").expect("ADJUTANT_CORPUS is set");
     assert_sound(&Path::new(&corpus).join("../drill"));
+}
+
+#[test]
+fn the_pack_in_assets_is_what_the_starter_exports() {
+    let (root, out) = (Path::new(env!("CARGO_MANIFEST_DIR")), tempfile::TempDir::new().unwrap());
+    call_in(root, &["export", "projects/starter", "--out", out.path().to_str().unwrap()]).exits(0);
+    // An icon's last bits may differ between processors.
+    let contents = |pack: &Path| {
+        let files = files_in(pack).into_iter();
+        files
+            .map(|(name, bytes)| (name.ends_with(".ron").then_some(bytes), name))
+            .collect::<Vec<_>>()
+    };
+    let fix = "run `adjutant export projects/starter --out assets/starter`";
+    assert!(contents(&root.join("assets/starter")) == contents(out.path()), "{fix}");
 }
