@@ -79,7 +79,7 @@ const DARK: Palette = Palette {
     ground_line: rgb(0x1f2621),
     wall: rgb(0x3b3f48),
     teams: [rgb(0x4c95ff), rgb(0xff6b80), rgb(0x4cd99a), rgb(0xf2c94c), rgb(0xb794f6)],
-    on_team: rgb(0x0b0c0e),
+    on_team: rgb(0x1a1b20),
 };
 
 const LIGHT: Palette = Palette {
@@ -104,7 +104,7 @@ const LIGHT: Palette = Palette {
     ground_line: rgb(0xdde5db),
     wall: rgb(0x9aa0ac),
     teams: [rgb(0x62a1fb), rgb(0xfb7d8e), rgb(0x45c78e), rgb(0xe6bd3f), rgb(0xb08cf0)],
-    on_team: rgb(0x0b0c0e),
+    on_team: rgb(0x1a1b20),
 };
 
 pub fn palette(ui: &egui::Ui) -> &'static Palette {

@@ -6,4 +6,5 @@ mod desk;
 mod files;
 mod inspector;
 mod main_job;
+mod monkey;
 mod sandbox;

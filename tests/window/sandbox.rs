@@ -72,10 +72,10 @@ fn an_edit_greys_a_button_at_once_and_the_button_says_why() {
 fn an_invalid_edit_leaves_the_last_good_version_running() {
     let mut desk = Desk::new("outpost");
     desk.click("Instant");
-    desk.sees("its last good version is running");
+    desk.sees("the last good version is running");
     desk.sees("Spear 1 is doing Attack");
     desk.shortcut(Key::Z);
-    assert!(!desk.has("The project has errors, so its last good version is running"));
+    assert!(!desk.has("Errors: the last good version is running"));
 }
 
 #[test]

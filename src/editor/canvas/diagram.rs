@@ -14,6 +14,8 @@ use crate::model::{
 };
 
 pub const CARD_WIDTH: f32 = 216.0;
+/// A behavior node says less than a state, and its tree is wider.
+const NARROW_CARD_WIDTH: f32 = 172.0;
 pub const HEADER_HEIGHT: f32 = 28.0;
 pub const LINE_HEIGHT: f32 = 20.0;
 const MOST_LINES: usize = 6;
@@ -124,7 +126,10 @@ impl Diagram {
                 problems: Vec::new(),
                 rect: Rect::from_min_size(
                     egui::Pos2::ZERO,
-                    vec2(CARD_WIDTH, HEADER_HEIGHT + 10.0 + LINE_HEIGHT * lines.len() as f32),
+                    vec2(
+                        if N::HAS_TRANSITIONS { CARD_WIDTH } else { NARROW_CARD_WIDTH },
+                        HEADER_HEIGHT + 10.0 + LINE_HEIGHT * lines.len() as f32,
+                    ),
                 ),
                 lines,
             }

@@ -6,7 +6,7 @@ use super::diagram::{Card, End};
 use super::wires;
 use crate::model::Layout;
 
-const SIBLING_GAP: f32 = 28.0;
+const SIBLING_GAP: f32 = 24.0;
 const ROW_GAP: f32 = 52.0;
 /// What a label needs on either side of it, for its wire to show.
 const LABEL_MARGIN: f32 = 20.0;

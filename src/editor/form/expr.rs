@@ -1,6 +1,6 @@
 //! Values and conditions as sentences whose words are menus.
 
-use egui::{RichText, Ui};
+use egui::Ui;
 
 use super::{Form, name_choice_ui};
 use crate::editor::sentence::{self, Piece};
@@ -180,7 +180,7 @@ impl Sentence<'_, '_> {
                     &action.map_or(id.to_string(), |action| sentence::action_title(id, action)),
                 );
                 for (name, argument) in action.iter().flat_map(|action| action.arguments.iter()) {
-                    ui.label(RichText::new(name).weak());
+                    widgets::joining_word_ui(ui, name);
                     self.form.argument_ui(ui, with, name, argument, argument.takes);
                 }
                 super::calls::strays_ui(ui, with, |name| {
@@ -199,7 +199,7 @@ impl Sentence<'_, '_> {
             (operator.signature(), self.depth > 0 && sentence::is_arithmetic(expr));
         let mut operands = expr.children_mut();
         if is_bracketed {
-            ui.weak("(");
+            widgets::joining_word_ui(ui, "(");
         }
         for piece in sentence::pieces(signature.sentence) {
             match piece {
@@ -215,7 +215,7 @@ impl Sentence<'_, '_> {
             }
         }
         if is_bracketed {
-            ui.weak(")");
+            widgets::joining_word_ui(ui, ")");
         }
     }
 
@@ -249,7 +249,7 @@ impl Sentence<'_, '_> {
         ui.end_row();
         ui.add_space(10.0 * self.depth.min(6) as f32);
         if !word.is_empty() {
-            ui.weak(word);
+            widgets::joining_word_ui(ui, word);
         }
     }
 

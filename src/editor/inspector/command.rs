@@ -404,7 +404,7 @@ fn reasoned_ui(
     words: (&str, &mut String),
 ) {
     widgets::box_title(ui, condition.0, (glyphs::QUESTION, palette(ui).condition), |ui| {
-        ui.weak(condition.0);
+        widgets::joining_word_ui(ui, condition.0);
         form.expr_ui(ui, condition.1, crate::model::Type::Bool);
     });
     widgets::row(ui, words.0, "Players read this.", |ui| widgets::text_ui(ui, words.1, ""));

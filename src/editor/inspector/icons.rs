@@ -12,6 +12,7 @@ use crate::model::{Choice, Command, Icon, IconState, Icons};
 use crate::project::{Project, icons};
 
 const SIDE: f32 = 38.0;
+const LABEL_WIDTH: f32 = 48.0;
 
 pub fn icons_ui(
     ui: &mut Ui,
@@ -26,7 +27,7 @@ pub fn icons_ui(
     let help = "Click one to change it. Those that are not set are derived from the normal one.";
     let is_reverted = origin.row(ui, "Icons", help, |ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        let width = (ui.available_size_before_wrap().x / 4.0).floor().clamp(SIDE, 56.0);
+        let width = (ui.available_size_before_wrap().x / 4.0).floor().clamp(20.0, 56.0);
         for &state in IconState::ALL {
             let button = state_button(ui, project, &shown, state, width);
             let own = command.icons.get_mut(state);
@@ -86,22 +87,29 @@ fn state_button(
     state: IconState,
     width: f32,
 ) -> Response {
-    let (rect, response) = ui.allocate_exact_size(vec2(width, SIDE + 16.0), Sense::click());
-    let tile = Rect::from_center_size(rect.center_top() + vec2(0.0, SIDE / 2.0), Vec2::splat(SIDE));
+    // Where the labels do not fit, the tooltips name the states.
+    let (side, has_label) = (SIDE.min(width - 4.0), width >= LABEL_WIDTH);
+    let height = side + if has_label { 16.0 } else { 0.0 };
+    let (rect, response) = ui.allocate_exact_size(vec2(width, height), Sense::click());
+    let tile = Rect::from_center_size(rect.center_top() + vec2(0.0, side / 2.0), Vec2::splat(side));
     widgets::paint_command_button(ui, project, icons, state, tile);
-    let color = if response.hovered() { palette(ui).strong } else { palette(ui).dim };
-    let label =
-        widgets::line(ui.painter(), state.label(), egui::FontId::proportional(10.5), width + 4.0);
-    widgets::paint_line(
-        ui.painter(),
-        rect.center_bottom(),
-        egui::Align2::CENTER_BOTTOM,
-        label,
-        color,
-    );
+    if has_label {
+        let color = if response.hovered() { palette(ui).strong } else { palette(ui).dim };
+        let font = egui::FontId::proportional(10.5);
+        ui.painter().text(
+            rect.center_bottom(),
+            egui::Align2::CENTER_BOTTOM,
+            state.label(),
+            font,
+            color,
+        );
+    }
     widgets::paint_focus(ui, &response, 4.0);
-    widgets::as_button(response, &format!("{} icon", state.label()), false)
-        .on_hover_text(state.help())
+    widgets::as_button(response, &format!("{} icon", state.label()), false).on_hover_text(format!(
+        "{}: {}",
+        state.label(),
+        state.help().to_lowercase()
+    ))
 }
 
 fn builtin_grid_ui(ui: &mut Ui, project: &Project) -> Option<&'static str> {

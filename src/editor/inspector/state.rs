@@ -133,7 +133,7 @@ fn transition_ui(ui: &mut Ui, form: &mut Form<'_>, transition: &mut Transition, 
             {
                 transition.on = picked;
             }
-            ui.weak("→");
+            widgets::joining_word_ui(ui, "→");
             let button = widgets::dropdown(ui, canvas::destination_word(&transition.to));
             if let Some(picked) = widgets::pick(&button, || destination_items(names)) {
                 transition.to = picked;

@@ -50,6 +50,7 @@ pub fn figures(preview: &Preview, lens: Lens, area: Rect) -> Vec<Figure> {
         Some(Figure { actor, center, radius, is_selected: selected.contains(&actor), health })
     });
     let mut figures: Vec<Figure> = figures.collect();
+    spread_apart(&mut figures, |actor| runtime.default_command(actor).is_some());
     figures.sort_by_key(|figure| {
         (
             figure.is_selected,
@@ -57,6 +58,29 @@ pub fn figures(preview: &Preview, lens: Lens, area: Rect) -> Vec<Figure> {
         )
     });
     figures
+}
+
+/// Units do not block each other, so several may share a spot. They are drawn side by side, so
+/// that each can be seen and clicked.
+fn spread_apart(figures: &mut [Figure], is_unit: impl Fn(ActorId) -> bool) {
+    /// The work grows with the square of the count, and a larger crowd is a blur anyway.
+    const MOST: usize = 200;
+    const ROUNDS: usize = 4;
+
+    let mut units: Vec<&mut Figure> =
+        figures.iter_mut().filter(|figure| is_unit(figure.actor)).collect();
+    let count = if units.len() > MOST { 0 } else { units.len() };
+    let pairs = (0..count).flat_map(|second| (0..second).map(move |first| (first, second)));
+    for (first, second) in std::iter::repeat_n(pairs, ROUNDS).flatten() {
+        let apart = units[second].center - units[first].center;
+        let overlap = 1.8 * units[first].radius - apart.length();
+        if overlap > 0.0 {
+            let along =
+                if apart.length() < 0.5 { Vec2::angled(second as f32) } else { apart.normalized() };
+            units[first].center -= along * overlap / 2.0;
+            units[second].center += along * overlap / 2.0;
+        }
+    }
 }
 
 pub fn figure_at(figures: &[Figure], at: Pos2) -> Option<ActorId> {

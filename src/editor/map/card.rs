@@ -15,8 +15,6 @@ pub const HEIGHT: f32 = 52.0;
 const BUTTON: f32 = 40.0;
 const SMALLEST_BUTTON: f32 = 28.0;
 const GAP: f32 = 4.0;
-/// What the choice among the three ways takes.
-const WAYS_WIDTH: f32 = 176.0;
 
 pub fn card_ui(ui: &mut Ui, area: Rect, preview: &mut Preview, orders: &mut Orders) {
     let commands = orders::card_of(preview);
@@ -36,7 +34,7 @@ pub fn card_ui(ui: &mut Ui, area: Rect, preview: &mut Preview, orders: &mut Orde
         );
         return;
     }
-    let room = (area.width() - WAYS_WIDTH - 4.0 * GAP).max(SMALLEST_BUTTON + GAP);
+    let room = (area.width() - 3.0 * GAP).max(SMALLEST_BUTTON + GAP);
     let pitch = (room / commands.len() as f32).floor().clamp(SMALLEST_BUTTON + GAP, BUTTON + GAP);
     let columns = ((room / pitch) as usize).clamp(1, commands.len());
     let size =
@@ -61,7 +59,10 @@ pub fn card_ui(ui: &mut Ui, area: Rect, preview: &mut Preview, orders: &mut Orde
             orders.press(preview, command, modifiers);
         }
     }
+}
 
+/// How an order is given while no modifier is held.
+pub fn ways_ui(ui: &mut Ui, orders: &mut Orders) {
     let ways = [
         (Way::Issue, "Issue", "Replace the current order and the queue."),
         (Way::Append, "Append", "Join the end of the queue. Or hold Shift."),
@@ -71,15 +72,7 @@ pub fn card_ui(ui: &mut Ui, area: Rect, preview: &mut Preview, orders: &mut Orde
             "Displace the current order, whatever its policy. Or hold Alt.",
         ),
     ];
-    let rect = Rect::from_min_max(
-        area.right_bottom() - vec2(WAYS_WIDTH, HEIGHT),
-        area.right_bottom() - vec2(theme::GAP, 0.0),
-    );
-    let ui = &mut ui.new_child(
-        egui::UiBuilder::new()
-            .max_rect(rect)
-            .layout(egui::Layout::right_to_left(egui::Align::Center)),
-    );
+    let modifiers = ui.input(|input| input.modifiers);
     let mut way = orders.way_with(modifiers);
     if widgets::segmented(ui, &mut way, &ways) {
         orders.way = way;

@@ -21,6 +21,11 @@ use camera::{Camera, Lens};
 use orders::Orders;
 use wheel::Wheel;
 
+/// The room that the map leaves free for one row of chips.
+const HEADER_HEIGHT: f32 = 26.0;
+/// What the choice among the three ways takes of that row.
+const WAYS_WIDTH: f32 = 168.0;
+
 #[derive(Default)]
 pub struct MapView {
     camera: Camera,
@@ -38,8 +43,7 @@ impl MapView {
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area));
         ui.set_clip_rect(area.intersect(ui.clip_rect()));
 
-        let has_groups = preview.sandbox.stage.actors.iter().any(|actor| actor.group.is_some());
-        let top = area.top() + if has_groups { overlays::HEADER_HEIGHT } else { 0.0 };
+        let top = area.top() + HEADER_HEIGHT;
         let room = Rect::from_x_y_ranges(
             area.x_range(),
             top..=(area.bottom() - card::HEIGHT).max(top + 1.0),
@@ -77,7 +81,14 @@ impl MapView {
         if ui.rect_contains_pointer(area) && !ui.ctx().text_edit_focused() {
             self.keys(ui, preview);
         }
-        overlays::header_ui(ui, area, preview);
+        let header = &mut ui
+            .new_child(egui::UiBuilder::new().max_rect(area.shrink2(egui::vec2(theme::GAP, 2.0))));
+        widgets::with_end(
+            header,
+            WAYS_WIDTH,
+            |ui| overlays::groups_ui(ui, preview),
+            |ui| card::ways_ui(ui, &mut self.orders),
+        );
         card::card_ui(ui, area, preview, &mut self.orders);
         self.wheel.take_if(|wheel| !wheel.show(ui, area, preview, &mut self.orders));
     }

@@ -1,17 +1,14 @@
 //! What lies over the map: routes and waypoints, speech, groups and notices.
 
-use egui::{Align2, Rect, Sense, Shape, Stroke, Ui, vec2};
+use egui::{Align2, Sense, Shape, Stroke, Ui, vec2};
 
 use super::actors::{self, Figure};
 use super::camera::Lens;
 use crate::editor::preview::Preview;
-use crate::editor::theme::{self, Tone, palette};
+use crate::editor::theme::{Tone, palette};
 use crate::editor::widgets;
 use crate::runtime::{GroupKind, Host, Target};
 use crate::sandbox::center_of;
-
-/// The room that the map leaves free for one row of chips.
-pub const HEADER_HEIGHT: f32 = 26.0;
 
 /// For each selected unit, the way that it walks and a numbered waypoint for each queued order.
 pub fn paint_routes(ui: &Ui, lens: Lens, preview: &Preview) {
@@ -83,9 +80,7 @@ pub fn paint_bubbles(ui: &Ui, figures: &[Figure], preview: &Preview) {
 }
 
 /// Along the top: a chip for each squad and team, and a notice while an earlier version runs.
-pub fn header_ui(ui: &mut Ui, area: Rect, preview: &mut Preview) {
-    let ui =
-        &mut ui.new_child(egui::UiBuilder::new().max_rect(area.shrink2(vec2(theme::GAP, 2.0))));
+pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) {
     widgets::flow(ui, "Groups", |ui| {
         let (sandbox, colors) = (&preview.sandbox, palette(ui));
         let mut clicked = None;
@@ -119,7 +114,7 @@ pub fn header_ui(ui: &mut Ui, area: Rect, preview: &mut Preview) {
         if preview.is_behind {
             widgets::chip(
                 ui,
-                "The project has errors, so its last good version is running",
+                "Errors: the last good version is running",
                 colors.warning,
                 Sense::hover(),
             );

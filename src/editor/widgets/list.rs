@@ -135,10 +135,19 @@ impl<'a> ListRow<'a> {
 
 impl Mark<'_> {
     pub fn paint(self, ui: &Ui, rect: Rect, color: Color32) {
+        let glyph = |glyph: &str, color: Color32| {
+            ui.painter().text(
+                rect.center(),
+                Align2::CENTER_CENTER,
+                glyph,
+                fonts::icons(rect.width() - 1.0),
+                color,
+            );
+        };
         match self {
             Self::None => {}
-            Self::Glyph(glyph) => paint_glyph(ui.painter(), rect.center(), glyph, color),
-            Self::Tinted(glyph, color) => paint_glyph(ui.painter(), rect.center(), glyph, color),
+            Self::Glyph(shape) => glyph(shape, color),
+            Self::Tinted(shape, color) => glyph(shape, color),
             Self::Command(project, icons) => {
                 super::paint_icon(ui.painter(), project, icons, IconState::Normal, rect, color)
             }

@@ -86,3 +86,11 @@ pub fn hint_ui(ui: &mut Ui, text: &str) {
         ui.vertical_centered(|ui| ui.add(egui::Label::new(RichText::new(text).weak()).wrap()));
     });
 }
+
+/// A quiet word between fields, as tall as they are so that its line keeps one baseline.
+pub fn joining_word_ui(ui: &mut Ui, word: &str) {
+    let shown = line(ui.painter(), word, body(), f32::INFINITY);
+    let (rect, _) =
+        ui.allocate_exact_size(vec2(shown.size().x, theme::ROW - 2.0), egui::Sense::hover());
+    paint_line(ui.painter(), rect.center(), Align2::CENTER_CENTER, shown, palette(ui).dim);
+}
