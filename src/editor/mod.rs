@@ -43,8 +43,12 @@ pub(crate) fn show_window(folder: Option<Folder>) -> Result<(), String> {
         fonts::add_system_fallbacks(&creation.egui_ctx);
         Ok(Box::new(editor))
     });
-    eframe::run_native("Adjutant", options, create)
-        .map_err(|error| format!("the editor cannot open a window on this display: {error}"))
+    eframe::run_native("Adjutant", options, create).map_err(|error| match error {
+        eframe::Error::WinitEventLoop(_) => {
+            "the editor needs a display, and cannot connect to the one that is set.".to_owned()
+        }
+        other => format!("the editor cannot draw on this display: {other}"),
+    })
 }
 
 fn has_display() -> bool {

@@ -101,7 +101,7 @@ pub fn of_expr(expr: &Expr, project: &Project) -> String {
 }
 
 pub fn of_call(call: &ActionCall, project: &Project) -> String {
-    let words = summary(&call.action, &call.with, project);
+    let words = summary(&call.action, &call.with, project).replace("+ −", "− ");
     if call.when == Expr::Always {
         words
     } else {
@@ -160,10 +160,4 @@ pub fn of_transition(transition: &Transition, project: &Project) -> String {
         words += &format!(" ({})", transition.priority.label().to_lowercase());
     }
     words
-}
-
-/// The words with their first letter in upper case.
-pub fn capitalized(words: &str) -> String {
-    let mut letters = words.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

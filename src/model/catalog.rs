@@ -108,7 +108,7 @@ impl Builtin {
                 .help("Grants a tag for as long as its state or node is active. Never finishes.")
                 .on_actors()
                 .needs("tag", Type::Tag, "The tag."),
-            Self::ChangeAttribute => instant("Change attribute", "Change {actor} {attribute} by {by}", Does)
+            Self::ChangeAttribute => instant("Change attribute", "{actor} {attribute} + {by}", Does)
                 .help("Adds to an attribute.")
                 .on_actors()
                 .needs("attribute", Type::Attribute, "The attribute.")

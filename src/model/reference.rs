@@ -62,7 +62,9 @@ fn write_action(builtin: Builtin, page: &mut String) {
 }
 
 fn write_operators(page: &mut String) {
-    page.push_str("\n## Operators\n\n[Formats](formats.md#values) has the other values.\n\n");
+    page.push_str(
+        "\n## Operators\n\n[Trees](trees.md#values-and-conditions) has the other values.\n\n",
+    );
     page.push_str("| Written | Gives | Meaning |\n|---|---|---|\n");
     for operator in Operator::ALL {
         let signature = operator.signature();

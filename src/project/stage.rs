@@ -1,5 +1,6 @@
 //! A scenario with its names resolved against a pack, ready to play.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -78,6 +79,7 @@ pub enum Expected {
 impl Stage {
     pub fn new(project: &Project, id: &str, pack: &Pack) -> (Self, Vec<Problem>) {
         let Some(scenario) = project.scenarios.get(id) else { return Default::default() };
+        let scenario = &*with_teams_told_apart(scenario);
         let place = Place::from(AssetKind::Scenario.with_id(id));
         let mut found = Findings::default();
         let mut compiler = Compiler::new(pack, &mut found);
@@ -115,6 +117,19 @@ impl Stage {
         stage.last_tick = stager.last_tick;
         (stage, found.problems)
     }
+}
+
+/// A team that only its members name may share its name with an actor, which then keeps it.
+fn with_teams_told_apart(scenario: &Scenario) -> Cow<'_, Scenario> {
+    let mut names: BTreeSet<&ActorName> = scenario.actors.iter().map(|actor| &actor.name).collect();
+    scenario.teams.iter().for_each(|team| _ = names.remove(&team.name));
+    let mut told_apart = Cow::Borrowed(scenario);
+    for (index, actor) in scenario.actors.iter().enumerate() {
+        if let Some(team) = actor.team.as_ref().filter(|team| names.contains(team)) {
+            told_apart.to_mut().actors[index].team = Some(ActorName(format!("{team} team")));
+        }
+    }
+    told_apart
 }
 
 type Cast = OrderedMap<ActorName, ActorId>;

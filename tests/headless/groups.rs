@@ -97,3 +97,13 @@ fn repeating_a_groups_order_changes_nothing() {
 fn a_member_sent_alone_to_its_groups_target_leaves_the_formation() {
     squad("", "").stands_at(4.0, "c", "6, 1").play(&["0 Issue s walk 6,1", "0.1 Issue c walk 6,1"]);
 }
+
+#[test]
+fn a_team_may_share_its_name_with_a_member() {
+    let project =
+        Project::new().actors(&[r#"a trooper 0,0 team: "a""#, r#"b trooper 1,0 team: "a""#]);
+    let together = r#"Same(TeamOf(Actor("b")), Actor("a team"))"#;
+    let trace = project.holds(0.0, together).play(&["0 Issue a pause"]);
+    assert_eq!(trace.orders("a"), "0: pause started; 10: pause succeeded");
+    assert_eq!(trace.orders("b"), "");
+}

@@ -19,7 +19,7 @@ const NARROW_CARD_WIDTH: f32 = 172.0;
 pub const HEADER_HEIGHT: f32 = 28.0;
 pub const LINE_HEIGHT: f32 = 20.0;
 const MOST_LINES: usize = 6;
-const WIDEST_LABEL: f32 = 190.0;
+const WIDEST_LABEL: f32 = 220.0;
 
 pub struct Diagram {
     /// Each before its children.

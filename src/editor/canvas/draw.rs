@@ -10,7 +10,7 @@ use super::diagram::{Card, End, HEADER_HEIGHT, LINE_HEIGHT};
 use super::node::LineKind;
 use super::wires::Wire;
 use crate::editor::theme::{self, Tone, palette};
-use crate::editor::{fonts, sentence, widgets};
+use crate::editor::{fonts, widgets};
 use crate::model::Destination;
 
 const CORNER: u8 = 6;
@@ -114,7 +114,7 @@ pub fn card_tooltip_ui(ui: &mut Ui, card: &Card) {
     for problem in &card.problems {
         ui.colored_label(
             widgets::severity_mark(ui, problem.is_error()).1,
-            sentence::capitalized(&problem.message),
+            crate::model::capitalized(&problem.message),
         );
     }
 }

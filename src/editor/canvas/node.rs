@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::editor::form::{Form, action_items};
-use crate::editor::sentence::{self, capitalized};
+use crate::editor::sentence;
 use crate::editor::widgets::{self, Item, glyphs};
+use crate::model::capitalized;
 use crate::model::{
     ActionCall, AssetKind, Behavior, BehaviorNode, Choice, Destination, Expr, Link, Node, NodeKey,
     State, Transition, TreeOf, Trigger, find_action, free_name,

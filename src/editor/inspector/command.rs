@@ -104,7 +104,6 @@ impl Sheet<'_, '_, '_> {
                 self.page.wishes.play = Some(Scene::Trial(Some(asset.id.as_str().into())));
             }
         });
-        self.page.problems_ui(ui);
     }
 
     fn button_ui(&mut self, ui: &mut Ui) {

@@ -45,9 +45,14 @@ pub fn inspector_ui(ui: &mut Ui, workspace: &mut Workspace) {
         return widgets::hint_ui(ui, "Pick an asset on the left to edit it.");
     };
     let node = workspace.focus.tree.clone().zip(workspace.focus.nodes.first().cloned());
+    let (area, footer_id) = (ui.max_rect(), ui.id().with("footer height"));
+    let footer_height =
+        ui.data(|data| data.get_temp(footer_id)).unwrap_or(0.0_f32).min(area.height() / 2.0);
+    let (main, footer) = area.split_top_bottom_at_y(area.bottom() - footer_height);
     let margin = egui::Margin { left: 12, right: 12, top: 8, bottom: 16 };
     // Fields keep no state from one asset to the next.
-    egui::ScrollArea::vertical().id_salt((&source, &node)).auto_shrink(false).show(ui, |ui| {
+    let scroll = egui::ScrollArea::vertical().id_salt((&source, &node)).auto_shrink(false);
+    scroll.show(&mut ui.new_child(egui::UiBuilder::new().max_rect(main)), |ui| {
         egui::Frame::new().inner_margin(margin).show(ui, |ui| {
             ui.push_id((&source, &node), |ui| match &node {
                 Some((tree, path)) => tree::node_page(ui, workspace, tree, path),
@@ -55,6 +60,22 @@ pub fn inspector_ui(ui: &mut Ui, workspace: &mut Workspace) {
             });
         });
     });
+
+    // Problems stand under the fields, so that one that comes or goes moves none of them.
+    let tree = node.as_ref().map(|(tree, _)| Source::Asset(AssetKind::Tree.with_id(tree)));
+    let problems =
+        workspace.document.problems_in(tree.as_ref().unwrap_or(&source)).filter(|problem| {
+            node.as_ref().is_none_or(|(_, path)| {
+                NodePath::from_steps(&problem.place.steps).as_ref() == Some(path)
+            })
+        });
+    let footer_ui = &mut ui.new_child(egui::UiBuilder::new().id_salt("footer").max_rect(footer));
+    problems_ui(footer_ui, problems);
+    let height = footer_ui.min_rect().height();
+    if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(footer_id, 0.0), height)) != height
+    {
+        ui.ctx().request_repaint();
+    }
 }
 
 fn source_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
@@ -82,7 +103,7 @@ fn source_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
             workspace,
             source,
             |project| Some(&mut project.settings),
-            |draft, form, wishes, workspace| {
+            |draft, form, wishes, _| {
                 header_ui(
                     ui,
                     Mark::Glyph(glyphs::GEAR_SIX),
@@ -90,7 +111,6 @@ fn source_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
                     "project.ron",
                     |_| (),
                 );
-                problems_ui(ui, workspace.document.problems_in(source));
                 settings::settings_ui(ui, form, wishes, draft);
             },
         ),
@@ -98,9 +118,8 @@ fn source_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
             workspace,
             source,
             |project| Some(&mut project.tags),
-            |draft, form, wishes, workspace| {
+            |draft, form, wishes, _| {
                 header_ui(ui, Mark::Glyph(glyphs::TAG), "Tags", "Dotted names for states", |_| ());
-                problems_ui(ui, workspace.document.problems_in(source));
                 settings::tags_ui(ui, form, wishes, draft);
             },
         ),
@@ -170,7 +189,7 @@ struct Page<'p, 'a> {
 }
 
 impl Page<'_, '_> {
-    /// The usual header, and the asset's problems.
+    /// The usual header.
     fn start(&self, ui: &mut Ui, end: impl FnOnce(&mut Ui)) {
         let subtitle =
             format!("{} · {}", crate::model::in_words(self.asset.kind.label()), self.asset.id);
@@ -181,11 +200,6 @@ impl Page<'_, '_> {
             &subtitle,
             end,
         );
-        self.problems_ui(ui);
-    }
-
-    fn problems_ui(&self, ui: &mut Ui) {
-        problems_ui(ui, self.workspace.document.problems_in(&Source::Asset(self.asset.clone())));
     }
 }
 
@@ -228,25 +242,22 @@ fn header_ui(ui: &mut Ui, mark: Mark<'_>, title: &str, subtitle: &str, end: impl
     ));
 }
 
-/// In a scope of its own, so that a problem that comes or goes takes no field's focus.
 fn problems_ui<'a>(ui: &mut Ui, problems: impl Iterator<Item = &'a Problem>) {
-    const SHOWN: usize = 4;
-    ui.scope(|ui| {
-        for problem in problems.take(SHOWN) {
-            let tone = if problem.is_error() { palette(ui).bad } else { palette(ui).warning };
-            egui::Frame::new().fill(tone.fill).corner_radius(theme::CORNER).inner_margin(6.0).show(
-                ui,
-                |ui| {
-                    ui.set_width(ui.available_width());
-                    ui.label(
-                        RichText::new(super::sentence::capitalized(&problem.message))
-                            .color(tone.text),
-                    );
-                    ui.label(RichText::new(super::sentence::capitalized(&problem.fix)).small());
-                },
-            );
-        }
-    });
+    const SHOWN: usize = 3;
+    ui.spacing_mut().item_spacing.y = 1.0;
+    for problem in problems.take(SHOWN) {
+        let tone = if problem.is_error() { palette(ui).bad } else { palette(ui).warning };
+        egui::Frame::new().fill(tone.fill).inner_margin(egui::Margin::symmetric(12, 6)).show(
+            ui,
+            |ui| {
+                ui.set_width(ui.available_width());
+                ui.label(
+                    RichText::new(crate::model::capitalized(&problem.message)).color(tone.text),
+                );
+                ui.label(RichText::new(crate::model::capitalized(&problem.fix)).small());
+            },
+        );
+    }
 }
 
 fn notes_ui(ui: &mut Ui, notes: &mut String) {
@@ -295,7 +306,6 @@ fn broken_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
         |_| (),
     );
     let document = &workspace.document;
-    problems_ui(ui, document.problems_in(source));
     if let Some((problem, folder)) = document.project().broken.get(source).zip(document.folder()) {
         let (line, column, text) = super::panels::position_in(folder, &problem.place);
         ui.label(format!("Line {line}, column {column}:"));

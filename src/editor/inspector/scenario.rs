@@ -70,7 +70,7 @@ pub fn scenario_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario) {
             });
         }
     };
-    widgets::section_with(ui, "Actors", false, actors, |_| ());
+    widgets::folded_section(ui, "Actors", actors);
 
     for (title, noun, groups, all) in [
         ("Squads", "squad", &mut scenario.squads, &squads),
@@ -102,22 +102,12 @@ pub fn scenario_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario) {
                 added.map(|name| PlacedGroup { name: ActorName(name), ..PlacedGroup::default() }),
             );
         };
-        widgets::section_with(ui, title, false, content, |_| ());
+        widgets::folded_section(ui, title, content);
     }
-    widgets::section_with(
-        ui,
-        "Script",
-        false,
-        |ui| script::script_ui(ui, form, &mut scenario.script),
-        |_| (),
-    );
-    widgets::section_with(
-        ui,
-        "Expectations",
-        false,
-        |ui| script::expectations_ui(ui, form, &mut scenario.expect),
-        |_| (),
-    );
+    widgets::folded_section(ui, "Script", |ui| script::script_ui(ui, form, &mut scenario.script));
+    widgets::folded_section(ui, "Expectations", |ui| {
+        script::expectations_ui(ui, form, &mut scenario.expect)
+    });
     notes_ui(ui, &mut scenario.notes);
     if let Some((old, new)) = renamed {
         scenario.rename_actor(&old, &new);
@@ -159,8 +149,10 @@ fn actor_ui(
             }
         });
     }
-    widgets::row(ui, "Team", "", |ui| script::optional_name_ui(ui, &mut actor.team, teams));
-    widgets::row(ui, "Squad", "", |ui| script::optional_name_ui(ui, &mut actor.squad, squads));
+    widgets::row(ui, "Team", "", |ui| script::optional_name_ui(ui, &mut actor.team, teams, "None"));
+    widgets::row(ui, "Squad", "", |ui| {
+        script::optional_name_ui(ui, &mut actor.squad, squads, "None")
+    });
     widgets::row(ui, "Tags", "", |ui| form.tags_ui(ui, &mut actor.tags, palette(ui).plain()));
     if kind.is_some_and(|kind| kind.default_command.is_none()) || actor.weight.is_some() {
         widgets::row(ui, "Object weight", "How much tasks on it count.", |ui| {
@@ -193,7 +185,7 @@ fn group_ui(ui: &mut Ui, form: &mut Form<'_>, group: &mut PlacedGroup, actors: &
         "Leader",
         "The group obeys or refuses as its leader does. By default, the first member.",
         |ui| {
-            script::optional_name_ui(ui, &mut group.leader, &members);
+            script::optional_name_ui(ui, &mut group.leader, &members, "The first member");
         },
     );
     widgets::row(ui, "Kind", "It gives the group tag rules and a brain.", |ui| {

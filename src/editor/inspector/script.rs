@@ -126,7 +126,7 @@ fn step_ui(ui: &mut Ui, form: &mut Form<'_>, step: &mut ScriptStep) {
             widgets::row(ui, "Target", "", |ui| {
                 form.optional_expr_ui(ui, target, Type::Target, "Set")
             });
-            widgets::row(ui, "Issuer", "", |ui| optional_name_ui(ui, issuer, &cast));
+            widgets::row(ui, "Issuer", "", |ui| optional_name_ui(ui, issuer, &cast, "Nobody"));
             widgets::row(ui, "Of a group", "", |ui| {
                 widgets::switch_ui(ui, only_best, "Only the most suitable")
             });
@@ -202,10 +202,10 @@ fn actor_row(ui: &mut Ui, label: &str, actor: &mut ActorName, cast: &[String]) {
     widgets::row(ui, label, "", |ui| name_choice_ui(ui, &mut actor.0, cast));
 }
 
-pub fn optional_name_ui(ui: &mut Ui, name: &mut Option<ActorName>, names: &[String]) {
-    let button = widgets::dropdown(ui, name.as_deref().unwrap_or("None"));
+pub fn optional_name_ui(ui: &mut Ui, name: &mut Option<ActorName>, names: &[String], none: &str) {
+    let button = widgets::dropdown(ui, name.as_deref().unwrap_or(none));
     let items = || {
-        [Item::new("None", None)]
+        [Item::new(none, None)]
             .into_iter()
             .chain(name_items(names).into_iter().map(|item| item.map(Some)))
             .collect()

@@ -96,7 +96,7 @@ pub fn tags_ui(ui: &mut Ui, form: &Form<'_>, wishes: &mut Wishes, tags: &mut Vec
                     wishes.also = Some(Box::new(move |project| project.rename_tag(&old, &new)));
                 }
                 widgets::named(
-                    widgets::text_ui(ui, &mut tag.description, "Description"),
+                    widgets::paragraph_ui(ui, &mut tag.description, "Description"),
                     &format!("Description of tag {}", index + 1),
                 );
             });

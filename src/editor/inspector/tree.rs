@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::{Page, behavior, edit, header_ui, notes_ui, problems_ui, state};
+use super::{Page, behavior, edit, header_ui, notes_ui, state};
 use crate::editor::canvas::{self, CanvasNode};
 use crate::editor::form::{Form, Renamed, name_items};
 use crate::editor::widgets::{self, Mark, glyphs};
@@ -90,13 +90,6 @@ pub fn node_page(ui: &mut Ui, workspace: &mut Workspace, id: &TreeId, path: &Nod
                     wishes.select = Some(Vec::new());
                 }
             });
-            let problems = workspace.document.problems_in(&source);
-            problems_ui(
-                ui,
-                problems.filter(|problem| {
-                    NodePath::from_steps(&problem.place.steps).as_ref() == Some(path)
-                }),
-            );
 
             let page = Page { asset: &asset, form, wishes, workspace };
             match tree {

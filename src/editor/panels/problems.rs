@@ -2,10 +2,10 @@
 
 use egui::{RichText, Sense, Ui};
 
-use crate::editor::sentence::capitalized;
 use crate::editor::theme::palette;
 use crate::editor::widgets;
 use crate::editor::workspace::Workspace;
+use crate::model::capitalized;
 use crate::model::{Place, Problem};
 use crate::project::Folder;
 use crate::project::ron_text::{Tokens, line_at};

@@ -244,6 +244,6 @@ fn verdicts_ui(ui: &mut Ui, workspace: &Workspace) {
     );
     label.on_hover_ui(|ui| {
         ui.weak("The scenario checks each at its time. Your own orders and edits can change the outcome.");
-        failures.iter().take(8).for_each(|failure| _ = ui.label(crate::editor::sentence::capitalized(failure)));
+        failures.iter().take(8).for_each(|failure| _ = ui.label(crate::model::capitalized(failure)));
     });
 }

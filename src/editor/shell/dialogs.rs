@@ -64,10 +64,7 @@ impl Dialog {
     }
 
     pub fn failure(title: &str, why: impl ToString) -> Self {
-        Self::Message {
-            title: title.to_owned(),
-            text: crate::editor::sentence::capitalized(&why.to_string()),
-        }
+        Self::Message { title: title.to_owned(), text: crate::model::capitalized(&why.to_string()) }
     }
 
     pub fn show(&mut self, ctx: &egui::Context, workspace: &mut Workspace) -> Next {

@@ -83,8 +83,7 @@ impl PathDialog {
         }
         answer_ui(ui, verb, !self.path.trim().is_empty(), || {
             files::use_path(workspace, &self.purpose, &expand(&self.path)).unwrap_or_else(|why| {
-                (self.complaint, self.wants_focus) =
-                    (Some(crate::editor::sentence::capitalized(&why)), true);
+                (self.complaint, self.wants_focus) = (Some(crate::model::capitalized(&why)), true);
                 Next::Stay
             })
         })

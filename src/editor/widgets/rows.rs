@@ -73,24 +73,22 @@ pub fn with_end<R>(
 }
 
 pub fn section(ui: &mut Ui, title: &str, content: impl FnOnce(&mut Ui)) {
-    section_with(ui, title, true, content, |_| ());
+    foldable(ui, title, true, content);
 }
 
-/// A section with controls at the right of its heading.
-pub fn section_with(
-    ui: &mut Ui,
-    title: &str,
-    starts_open: bool,
-    content: impl FnOnce(&mut Ui),
-    end: impl FnOnce(&mut Ui),
-) {
+/// A section that starts folded, for a list that may be long.
+pub fn folded_section(ui: &mut Ui, title: &str, content: impl FnOnce(&mut Ui)) {
+    foldable(ui, title, false, content);
+}
+
+fn foldable(ui: &mut Ui, title: &str, starts_open: bool, content: impl FnOnce(&mut Ui)) {
     ui.add_space(theme::GAP);
     let mut state = CollapsingState::load_with_default_open(
         ui.ctx(),
         ui.id().with(("section", title)),
         starts_open,
     );
-    if with_end(ui, theme::ROW, |ui| heading_ui(ui, title, state.is_open()), end).clicked() {
+    if heading_ui(ui, title, state.is_open()).clicked() {
         state.set_open(!state.is_open());
     }
     state.store(ui.ctx());
