@@ -126,7 +126,7 @@ impl Preview {
         &self.running.project
     }
 
-    /// Selects the first unit that has an order, or else the first unit, and gives that order's command.
+    /// Selects the first unit that has an order, or else the first unit. Gives that order's command.
     pub fn select_first_busy_unit(&mut self) -> Option<String> {
         let runtime = &self.sandbox.runtime;
         let busy = runtime

@@ -2,7 +2,7 @@
 
 use crate::model::{
     Action, ActionCall, AssetKind, Choice, Expr, Operator, Priority, Real, Table, Tag, Transition,
-    Trigger, find_action,
+    Trigger, Type, find_action, in_words,
 };
 use crate::project::Project;
 
@@ -118,7 +118,7 @@ fn summary(id: &str, with: &Table<Expr>, project: &Project) -> String {
         let argument = action.arguments.get(name);
         match with.get(name).or(argument.and_then(|argument| argument.default.as_ref())) {
             Some(Expr::Text(name))
-                if argument.is_some_and(|argument| argument.takes != crate::model::Type::Text) =>
+                if argument.is_some_and(|argument| argument.takes != Type::Text) =>
             {
                 name.clone()
             }
@@ -129,7 +129,7 @@ fn summary(id: &str, with: &Table<Expr>, project: &Project) -> String {
 }
 
 pub fn action_title(id: &str, action: &Action) -> String {
-    if action.name.is_empty() { crate::model::in_words(id) } else { action.name.clone() }
+    if action.name.is_empty() { in_words(id) } else { action.name.clone() }
 }
 
 pub fn trigger_word<T>(trigger: &Trigger<T>) -> &'static str {

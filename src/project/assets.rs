@@ -100,7 +100,8 @@ impl Project {
         for &kind in AssetKind::ALL {
             with_assets!(kind, ours = &mut *self, theirs = earlier => {
                 for (id, asset) in ours.iter_mut() {
-                    if let Some(same) = theirs.get(id).filter(|other| !Arc::ptr_eq(other, asset) && *other == asset) {
+                    let copied = theirs.get(id).filter(|other| !Arc::ptr_eq(other, asset));
+                    if let Some(same) = copied.filter(|other| *other == asset) {
                         *asset = Arc::clone(same);
                     }
                 }

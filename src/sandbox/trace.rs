@@ -25,7 +25,8 @@ impl Sandbox {
         let (name, details) = match &event.kind {
             EventKind::Order { order, command, change } => {
                 let (name, details) = self.order_change(change);
-                let about = json!({"unit": actor, "command": self.pack().command_id(*command), "order": order.0});
+                let command = self.pack().command_id(*command);
+                let about = json!({"unit": actor, "command": command, "order": order.0});
                 (name, merged(about, details))
             }
             EventKind::Said(words) => ("said", json!({"actor": actor, "says": words.as_str()})),
@@ -64,11 +65,16 @@ impl Sandbox {
             Reason::NoReceiver => json!({"reason": "no_receiver"}),
             Reason::Requirements(unmet) => {
                 let tags = unmet.tags.iter().map(|offending| {
-                    let tag = json!({"list": offending.list.field(), "tag": self.pack().tag_name(offending.tag)});
-                    merged(tag, offending.time_left.map_or(Json::Null, |left| json!({"ticks_left": left})))
+                    let name = self.pack().tag_name(offending.tag);
+                    let time = offending.time_left.map(|left| json!({"ticks_left": left}));
+                    merged(
+                        json!({"list": offending.list.field(), "tag": name}),
+                        time.unwrap_or_default(),
+                    )
                 });
                 let needs = unmet.needs.iter().map(|reason| reason.as_str());
-                json!({"reason": "requirements", "tags": tags.collect::<Json>(), "needs": needs.collect::<Json>()})
+                let (tags, needs): (Json, Json) = (tags.collect(), needs.collect());
+                json!({"reason": "requirements", "tags": tags, "needs": needs})
             }
             Reason::Refused { by, says } => {
                 json!({"reason": "refused", "by": self.world.name(*by), "says": says.as_str()})

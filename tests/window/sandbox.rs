@@ -99,3 +99,25 @@ fn try_gives_a_command_in_a_ready_made_scene() {
     desk.click("Pause");
     desk.sees("Unit is doing Fireball");
 }
+
+#[test]
+fn a_squad_is_aimed_along_a_direction_and_refuses_as_one() {
+    let mut desk = Desk::prepared("skirmish", |project| {
+        let charge = r#"Command(parent: "unit_order", name: "Charge", target: Direction, endless: true,
+            refuses: [(when: HasTag(Unit, "Trait.Timid"), says: "Never!")])"#;
+        std::fs::write(project.join("commands/charge.ron"), charge).unwrap();
+    });
+    for squad in ["Select squad Veterans", "Select squad Levy"] {
+        desk.click(squad);
+        desk.click("Order Charge");
+        desk.click_at(
+            desk.at("Actor Veteran 2") + vec2(200.0, 0.0),
+            PointerButton::Primary,
+            Modifiers::NONE,
+        );
+    }
+    for member in 1..=3 {
+        desk.sees(&format!("Veteran {member} is doing Charge → east"));
+        desk.sees(&format!("Levy {member}: Refused Charge. Levy 1 refuses"));
+    }
+}

@@ -105,7 +105,9 @@ pub fn apply(
                 .and_then(|_| insert(tree, &parent, index, state))
         }
         (tree, change) => {
-            either_tree!(tree, tree => Editing { tree, layout: &mut layout, corners }.reshape(change, selected))
+            either_tree!(tree, tree => {
+                Editing { tree, layout: &mut layout, corners }.reshape(change, selected)
+            })
         }
     };
     let selected = match outcome {
@@ -113,7 +115,8 @@ pub fn apply(
         Err(why) => return workspace.notify(why),
     };
 
-    workspace.focus.select_nodes(either_tree!(&tree, tree => selected.iter().filter_map(|key| tree.find(key)).collect::<Vec<_>>()));
+    let find = |key: &NodeKey| either_tree!(&tree, tree => tree.find(key));
+    workspace.focus.select_nodes(selected.iter().filter_map(find));
     if let (Tree::State(tree), [state], true) =
         (&tree, &workspace.focus.nodes[..], shows_transition)
     {

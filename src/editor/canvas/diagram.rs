@@ -99,7 +99,11 @@ impl Diagram {
                     width: width(destination_word(&transition.to)).max(56.0),
                 };
                 Exit {
-                    label_width: width(&label),
+                    label_width: width(&label).min(if target.is_some() {
+                        tidy::WIDEST_LABEL
+                    } else {
+                        f32::INFINITY
+                    }),
                     label,
                     to: target.map_or_else(terminal, |&card| End::Card(card)),
                 }

@@ -11,7 +11,7 @@ use super::node::LineKind;
 use super::wires::Wire;
 use crate::editor::theme::{self, Tone, palette};
 use crate::editor::{fonts, widgets};
-use crate::model::Destination;
+use crate::model::{Destination, capitalized};
 
 const CORNER: u8 = 6;
 
@@ -114,7 +114,7 @@ pub fn card_tooltip_ui(ui: &mut Ui, card: &Card) {
     for problem in &card.problems {
         ui.colored_label(
             widgets::severity_mark(ui, problem.is_error()).1,
-            crate::model::capitalized(&problem.message),
+            capitalized(&problem.message),
         );
     }
 }
@@ -169,7 +169,10 @@ pub fn paint_arrow(painter: &Painter, points: &[Pos2], color: Color32) {
     let &[.., before, tip] = points else { return };
     let along = (tip - before).normalized();
     let (base, across) = (tip - along * 9.0, along.rot90() * 4.5);
-    let shaft: Vec<Pos2> = points[..points.len() - 1].iter().copied().chain([base]).collect();
+    // A wire across a huge tree would have a great many dashes, nearly all out of view.
+    let near = painter.clip_rect().expand(2000.0);
+    let corners = points[..points.len() - 1].iter().copied().chain([base]);
+    let shaft: Vec<Pos2> = corners.map(|corner| near.clamp(corner)).collect();
     painter.extend(Shape::dashed_line(&shaft, Stroke::new(1.5, color), 5.0, 4.0));
     painter.add(Shape::convex_polygon(
         vec![tip - along, base + across, base - across],

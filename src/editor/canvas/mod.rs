@@ -53,6 +53,7 @@ enum Purpose {
 
 impl Canvas {
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        ui.painter().rect_filled(ui.max_rect(), 0.0, palette(ui).canvas);
         let document = &workspace.document;
         let Some((id, tree)) =
             workspace.focus.tree.as_ref().and_then(|id| document.project().trees.get_key_value(id))
@@ -66,14 +67,9 @@ impl Canvas {
         let (watched, active) = watch(&workspace.preview, &id);
         let view = self.views.entry(id.clone()).or_default();
         let mut gestures = Vec::new();
-        egui::Frame::new()
-            .fill(palette(ui).canvas)
-            .inner_margin(egui::Margin::symmetric(8, 4))
-            .show(ui, |ui| {
-                ui.horizontal(|ui| {
-                    toolbar_ui(ui, workspace, view, watched.as_deref(), &mut gestures)
-                });
-            });
+        egui::Frame::new().inner_margin(egui::Margin::symmetric(8, 4)).show(ui, |ui| {
+            ui.horizontal(|ui| toolbar_ui(ui, workspace, view, watched.as_deref(), &mut gestures));
+        });
         let area = ui.available_rect_before_wrap();
         let is_pointed_at =
             ui.input(|input| input.pointer.hover_pos()).is_some_and(|at| area.contains(at))
@@ -196,7 +192,6 @@ impl Canvas {
 }
 
 fn empty_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    ui.painter().rect_filled(ui.max_rect(), 0.0, palette(ui).canvas);
     ui.add_space((ui.available_height() / 2.0 - 60.0).max(0.0));
     let is_command = workspace.focus.asset().is_some_and(|asset| asset.kind == AssetKind::Command);
     let hint = if is_command {
@@ -218,13 +213,15 @@ fn watch(preview: &Preview, tree: &TreeId) -> (Option<String>, HashSet<NodeKey>)
     let mut candidates =
         preview.selection.iter().copied().chain(preview.selected_units()).chain(runtime.actors());
     let watched = candidates.find_map(|actor| {
-        let running = runtime
-            .running_trees(actor)
-            .into_iter()
-            .find(|running| sandbox.pack().tree_id(running.tree) == &**tree)?;
+        let is_it = |index| sandbox.pack().tree_id(index) == &**tree;
+        let running = runtime.running_trees(actor).into_iter().find(|running| is_it(running.tree));
+        // A brain that ends within each tick is never found running.
+        let brain = runtime.kind_of(actor).and_then(|kind| sandbox.pack().kinds[kind].brain);
+        let active =
+            running.map(|running| running.active).or(brain.is_some_and(is_it).then(Vec::new))?;
         Some((
             Some(sandbox.world.name(actor).to_owned()),
-            running.active.iter().map(|node| node.name().into()).collect(),
+            active.iter().map(|node| node.name().into()).collect(),
         ))
     });
     watched.unwrap_or_default()

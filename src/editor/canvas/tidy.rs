@@ -10,8 +10,10 @@ const SIBLING_GAP: f32 = 24.0;
 const ROW_GAP: f32 = 52.0;
 /// What a label needs on either side of it, for its wire to show.
 const LABEL_MARGIN: f32 = 20.0;
-/// A longer label goes elsewhere, rather than push two siblings far apart.
-const WIDEST_GAP: f32 = 150.0;
+/// Between two states, a longer label is cut short rather than push them far apart.
+pub const WIDEST_LABEL: f32 = 160.0;
+/// Between a new node and its sibling that was placed by hand: room for a short label.
+const NEW_NODE_GAP: f32 = 116.0;
 
 /// Places every card: where `layout` has it, or else tidily from its parent.
 pub fn arrange(cards: &mut [Card], layout: Option<&Layout>) {
@@ -42,7 +44,7 @@ pub fn arrange(cards: &mut [Card], layout: Option<&Layout>) {
             let siblings = card.parent.map_or(&[][..], |parent| &cards[parent].children);
             if let Some(&before) = siblings.iter().take_while(|&&sibling| sibling != index).last() {
                 rect = Rect::from_min_size(
-                    cards[before].rect.right_top() + Vec2::X * WIDEST_GAP * 0.8,
+                    cards[before].rect.right_top() + Vec2::X * NEW_NODE_GAP,
                     rect.size(),
                 );
             }
@@ -119,7 +121,5 @@ fn gap(cards: &[Card], left: usize, right: usize) -> f32 {
     let labels = between(left, right)
         .chain(between(right, left))
         .map(|exit| exit.label_width + 2.0 * LABEL_MARGIN);
-    labels
-        .map(|width| if width <= WIDEST_GAP { width } else { 2.0 * SIBLING_GAP })
-        .fold(SIBLING_GAP, f32::max)
+    labels.fold(SIBLING_GAP, f32::max)
 }

@@ -12,6 +12,10 @@ const STUB: f32 = 22.0;
 /// How much longer a wire may be to avoid crossing a card, or covering a label.
 const CROSSING: f32 = 2000.0;
 
+/// Avoiding everything takes quadratic time. Past this many cards and transitions, a wire avoids
+/// only its own two cards.
+const MOST_AVOIDED: usize = 1000;
+
 /// A transition as it is drawn.
 pub struct Wire {
     pub card: usize,
@@ -40,16 +44,45 @@ pub fn footprint(card: &Card) -> Rect {
 pub fn route(cards: &[Card]) -> Vec<Wire> {
     let mut wires: Vec<Wire> =
         cards.iter().enumerate().flat_map(|(index, card)| terminal_wires(card, index)).collect();
+    let is_thorough = cards.iter().map(|card| 1 + card.exits.len()).sum::<usize>() <= MOST_AVOIDED;
+    let mut taken = Taken::default();
+    if is_thorough {
+        taken.boxes.extend(cards.iter().map(|card| card.rect));
+        wires.iter().for_each(|wire| taken.add(wire));
+        for (parent, child) in cards.iter().filter_map(|card| Some((&cards[card.parent?], card))) {
+            let (from, to) = (parent.rect.center_bottom(), child.rect.center_top());
+            let y = (from.y + to.y) / 2.0;
+            taken.lines.extend(segments(&[from, pos2(from.x, y), pos2(to.x, y), to]));
+        }
+    }
     for (index, card) in cards.iter().enumerate() {
         for (position, exit) in card.exits.iter().enumerate() {
-            if let End::Card(target) = exit.to {
-                let (points, label) =
-                    best_route(card.rect, cards[target].rect, exit, cards, &wires);
-                wires.push(Wire { card: index, exit: position, points, label, terminal: None });
+            let End::Card(target) = exit.to else { continue };
+            if !is_thorough {
+                taken = Taken { boxes: vec![card.rect, cards[target].rect], lines: Vec::new() };
             }
+            let (points, label) = best_route(card.rect, cards[target].rect, exit, &taken);
+            let wire = Wire { card: index, exit: position, points, label, terminal: None };
+            taken.add(&wire);
+            wires.push(wire);
         }
     }
     wires
+}
+
+/// What a new wire should keep clear of.
+#[derive(Default)]
+struct Taken {
+    /// Cards and pills.
+    boxes: Vec<Rect>,
+    lines: Vec<Rect>,
+}
+
+impl Taken {
+    fn add(&mut self, wire: &Wire) {
+        self.boxes.extend([wire.label].into_iter().chain(wire.terminal));
+        self.lines.extend(segments(&wire.points));
+    }
 }
 
 /// They hang under a leaf, and stand to the right of a parent, whose children need the room below.
@@ -80,26 +113,12 @@ fn terminal_wires(card: &Card, index: usize) -> impl Iterator<Item = Wire> {
 }
 
 /// Of a few right-angled shapes, the shortest that crosses least.
-fn best_route(
-    from: Rect,
-    to: Rect,
-    exit: &Exit,
-    cards: &[Card],
-    placed: &[Wire],
-) -> (Vec<Pos2>, Rect) {
-    let near = from.union(to).expand(6.0 * PITCH + exit.label_width);
-    let pills = placed.iter().flat_map(|wire| [Some(wire.label), wire.terminal]).flatten();
-    let obstacles: Vec<Rect> = cards
-        .iter()
-        .map(|card| card.rect)
-        .chain(pills)
-        .filter(|rect| rect.intersects(near))
-        .collect();
-    let lines: Vec<Rect> = placed
-        .iter()
-        .flat_map(|wire| segments(&wire.points))
-        .filter(|rect| rect.intersects(near))
-        .collect();
+fn best_route(from: Rect, to: Rect, exit: &Exit, taken: &Taken) -> (Vec<Pos2>, Rect) {
+    let area = from.union(to).expand(6.0 * PITCH + exit.label_width);
+    let near = |rects: &[Rect]| -> Vec<Rect> {
+        rects.iter().copied().filter(|rect| rect.intersects(area)).collect()
+    };
+    let (obstacles, lines) = (near(&taken.boxes), near(&taken.lines));
     let hits = |rect: Rect| {
         obstacles.iter().filter(|obstacle| obstacle.shrink(1.0).intersects(rect)).count() as f32
     };
@@ -112,7 +131,7 @@ fn best_route(
             let label = Rect::from_center_size(center, vec2(exit.label_width, PILL_HEIGHT));
             let covered = lines.iter().filter(|line| line.intersects(label)).count() as f32;
             (
-                hits(label.expand2(vec2(8.0, 1.0))) * CROSSING / 2.0 + covered * 80.0
+                hits(label.expand2(vec2(8.0, 1.0))) * CROSSING / 2.0 + covered * 200.0
                     - segment.width().min(200.0) * 0.1
                     + (turn % 3) as f32,
                 label,
@@ -149,7 +168,7 @@ fn shapes(from: Rect, to: Rect, label_width: f32) -> Vec<Vec<Pos2>> {
     let mut shapes = Vec::new();
     for lane in [0.0, 1.0, 2.0] {
         let side_y = |rect: Rect| {
-            rect.top() + [48.0_f32, 28.0, 72.0][lane as usize].min(rect.height() - 6.0)
+            rect.top() + [50.0_f32, 27.0, 73.0][lane as usize].min(rect.height() - 6.0)
         };
         let (out_y, in_y) = (side_y(from), side_y(to));
         let (out_port, in_port) = (
@@ -182,6 +201,15 @@ fn shapes(from: Rect, to: Rect, label_width: f32) -> Vec<Vec<Pos2>> {
             });
         }
         shapes.push(via_y(from.bottom(), from.bottom().max(to.bottom()) + clear, to.bottom()));
+        // From the right corners, which the pills under a leaf leave free.
+        let (y, corner) =
+            (from.bottom().max(to.bottom()) + clear, |rect: Rect| rect.right() - 14.0 - 8.0 * lane);
+        shapes.push(vec![
+            pos2(corner(from), from.bottom()),
+            pos2(corner(from), y),
+            pos2(corner(to), y),
+            pos2(corner(to), to.bottom()),
+        ]);
         shapes.push(via_y(from.top(), from.top().min(to.top()) - clear + 6.0, to.top()));
         let wide = clear + label_width / 2.0;
         shapes.push(via_x(from.left(), from.left().min(to.left()) - wide, to.left(), in_y));

@@ -3,7 +3,9 @@
 use super::Form;
 use crate::editor::sentence::action_title;
 use crate::editor::widgets::Item;
-use crate::model::{ActionCall, Choice, Comparison, Expr, Form as ActionForm, Operator, Tag, Type};
+use crate::model::{
+    Action, ActionCall, Choice, Comparison, Expr, Form as ActionForm, Operator, Tag, Type,
+};
 
 impl Form<'_> {
     /// Everything that fits `wanted`. What has an operand that `current` fits takes it in.
@@ -200,7 +202,7 @@ impl Form<'_> {
         }
     }
 
-    pub fn starter_call(&self, id: &str, action: &crate::model::Action) -> ActionCall {
+    pub fn starter_call(&self, id: &str, action: &Action) -> ActionCall {
         let needed = action.arguments.iter().filter(|(_, argument)| argument.is_required());
         let with = needed.map(|(name, argument)| (name, self.starter(argument.takes))).collect();
         ActionCall { action: id.into(), with, ..ActionCall::default() }

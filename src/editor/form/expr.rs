@@ -6,7 +6,9 @@ use super::{Form, name_choice_ui};
 use crate::editor::sentence::{self, Piece};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, glyphs};
-use crate::model::{AssetKind, Choice, Comparison, Expr, Operator, Type, find_action, limits};
+use crate::model::{
+    AssetKind, Choice, Comparison, Expr, Operator, Tag, Type, find_action, in_words, limits,
+};
 
 /// One expression on its way to the screen. Each of its words can ask for a replacement.
 struct Sentence<'f, 'a> {
@@ -84,8 +86,7 @@ impl Form<'_> {
                     .into_iter()
                     .filter(|&of| self.sets_type && depth == 0 && of != wanted);
                 items.extend(others.map(|of| {
-                    widgets::Item::new(crate::model::in_words(of.label()), self.constant(of))
-                        .group("new type")
+                    widgets::Item::new(in_words(of.label()), self.constant(of)).group("new type")
                 }));
                 items
             };
@@ -219,7 +220,7 @@ impl Sentence<'_, '_> {
         }
     }
 
-    fn tag_test(&mut self, ui: &mut Ui, actor: &mut Expr, verb: &str, tag: &mut crate::model::Tag) {
+    fn tag_test(&mut self, ui: &mut Ui, actor: &mut Expr, verb: &str, tag: &mut Tag) {
         self.operand(ui, actor, Type::Actor);
         self.words(ui, verb);
         self.form.tag_ui(ui, tag);

@@ -5,7 +5,7 @@ use egui::Ui;
 use super::{Form, name_items};
 use crate::editor::theme;
 use crate::editor::widgets::{self, Item, glyphs};
-use crate::model::{Choice, Expr, Real, Table, Type, free_name};
+use crate::model::{Choice, Expr, Real, Table, Type, free_name, in_words};
 
 /// An entry's old name and its new one. The table has the new one already.
 pub struct Renamed(pub String, pub String);
@@ -117,6 +117,6 @@ impl Form<'_> {
 /// A button that adds a `noun`, and asks for its type.
 pub fn pick_type(ui: &mut Ui, noun: &str) -> Option<Type> {
     let add = widgets::add_button(ui, &format!("Add {noun}"));
-    let item = |of: Type| Item::new(crate::model::in_words(of.label()), of).help(of.help());
+    let item = |of: Type| Item::new(in_words(of.label()), of).help(of.help());
     widgets::pick(&add, || Type::DECLARABLE.map(item).into())
 }

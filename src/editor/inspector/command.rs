@@ -11,8 +11,8 @@ use crate::editor::preview::Scene;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, Mark, glyphs};
 use crate::model::{
-    AssetKind, Choice, Command, Expr, Need, Policy, Refusal, Runs, TagList, TargetType, Tree,
-    TreeKind, is_hotkey,
+    AssetKind, Choice, Command, Expr, Need, Policy, Refusal, Runs, Table, TagList, TargetType,
+    Tree, TreeKind, Type, is_hotkey,
 };
 
 /// One command's page, with what it inherits.
@@ -305,7 +305,7 @@ impl Sheet<'_, '_, '_> {
                 None => parameters.shift_remove(name),
             };
         }
-        let before: crate::model::Table<Expr> = parameters
+        let before: Table<Expr> = parameters
             .iter()
             .filter(|(name, _)| !inherited.contains_key(*name))
             .map(|(name, value)| (name, value.clone()))
@@ -404,7 +404,7 @@ fn reasoned_ui(
 ) {
     widgets::box_title(ui, condition.0, (glyphs::QUESTION, palette(ui).condition), |ui| {
         widgets::joining_word_ui(ui, condition.0);
-        form.expr_ui(ui, condition.1, crate::model::Type::Bool);
+        form.expr_ui(ui, condition.1, Type::Bool);
     });
     widgets::row(ui, words.0, "Players read this.", |ui| widgets::text_ui(ui, words.1, ""));
 }

@@ -8,7 +8,7 @@ use crate::editor::shell::{Dialog, PathPurpose};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::Request;
-use crate::model::{Choice, Command, Icon, IconState, Icons};
+use crate::model::{Choice, Command, Icon, IconState, Icons, in_words};
 use crate::project::{Project, icons};
 
 const SIDE: f32 = 38.0;
@@ -63,8 +63,7 @@ pub fn icons_ui(
 
 /// A button for one built-in icon, or none.
 pub fn builtin_icon_ui(ui: &mut Ui, project: &Project, icon: &mut Option<String>) {
-    let button =
-        widgets::dropdown(ui, &icon.as_deref().map_or("None".to_owned(), crate::model::in_words));
+    let button = widgets::dropdown(ui, &icon.as_deref().map_or("None".to_owned(), in_words));
     menu(&button, |ui| {
         let picked = builtin_grid_ui(ui, project);
         if picked.is_some() || widgets::flat_button(ui, glyphs::X, "No icon").clicked() {

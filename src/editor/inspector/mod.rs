@@ -25,7 +25,7 @@ use super::form::Form;
 use super::theme::{self, palette};
 use super::widgets::{self, ListRow, Mark, glyphs};
 use super::workspace::{Request, Workspace};
-use crate::model::{AssetKind, AssetRef, Choice, NodePath, Problem, Source};
+use crate::model::{AssetKind, AssetRef, Choice, NodePath, Problem, Source, capitalized, in_words};
 use crate::project::Project;
 
 type ProjectChange = Box<dyn FnOnce(&mut Project)>;
@@ -191,8 +191,7 @@ struct Page<'p, 'a> {
 impl Page<'_, '_> {
     /// The usual header.
     fn start(&self, ui: &mut Ui, end: impl FnOnce(&mut Ui)) {
-        let subtitle =
-            format!("{} · {}", crate::model::in_words(self.asset.kind.label()), self.asset.id);
+        let subtitle = format!("{} · {}", in_words(self.asset.kind.label()), self.asset.id);
         header_ui(
             ui,
             Mark::Glyph(widgets::asset_glyph(self.asset.kind)),
@@ -251,10 +250,8 @@ fn problems_ui<'a>(ui: &mut Ui, problems: impl Iterator<Item = &'a Problem>) {
             ui,
             |ui| {
                 ui.set_width(ui.available_width());
-                ui.label(
-                    RichText::new(crate::model::capitalized(&problem.message)).color(tone.text),
-                );
-                ui.label(RichText::new(crate::model::capitalized(&problem.fix)).small());
+                ui.label(RichText::new(capitalized(&problem.message)).color(tone.text));
+                ui.label(RichText::new(capitalized(&problem.fix)).small());
             },
         );
     }

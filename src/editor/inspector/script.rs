@@ -7,6 +7,7 @@ use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, glyphs};
 use crate::model::{
     ActorName, AssetKind, CommandId, Expectation, Expr, Real, ScriptStep, Table, Tag, Type,
+    in_words,
 };
 
 pub fn script_ui(ui: &mut Ui, form: &mut Form<'_>, script: &mut Vec<(Real, ScriptStep)>) {
@@ -113,8 +114,7 @@ fn step_label(step: &ScriptStep) -> &'static str {
 
 fn step_ui(ui: &mut Ui, form: &mut Form<'_>, step: &mut ScriptStep) {
     use ScriptStep::*;
-    let (cast, label) =
-        (form.cast.clone().unwrap_or_default(), crate::model::in_words(step.subject().0));
+    let (cast, label) = (form.cast.clone().unwrap_or_default(), in_words(step.subject().0));
     actor_row(ui, &label, step.subject_mut(), &cast);
     match step {
         Issue { command, target, issuer, arguments, only_best, .. }

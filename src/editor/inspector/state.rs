@@ -10,8 +10,8 @@ use crate::editor::sentence::trigger_word;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, glyphs};
 use crate::model::{
-    Destination, Expr, Link, NodeKey, NodePath, Select, State, Tag, Transition, TreeOf, Trigger,
-    Type,
+    AssetKind, Destination, Expr, Link, NodeKey, NodePath, Select, State, Tag, Transition, TreeOf,
+    Trigger, Type,
 };
 
 pub fn state_ui(ui: &mut Ui, mut page: Page<'_, '_>, tree: &mut TreeOf<State>, path: &NodePath) {
@@ -96,7 +96,7 @@ fn actions_ui(ui: &mut Ui, form: &mut Form<'_>, state: &mut State) {
     state.link = links.pop();
     if state.link.is_none() {
         let button = widgets::flat_button(ui, glyphs::LINK, "Link a tree");
-        let tree = widgets::pick(&button, || form.asset_items(crate::model::AssetKind::Tree));
+        let tree = widgets::pick(&button, || form.asset_items(AssetKind::Tree));
         state.link = tree.map(|tree| Link { tree: tree.as_str().into(), ..Link::default() });
     }
     if state.actions.len() + state.link.iter().len() > 1 {

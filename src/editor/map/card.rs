@@ -1,6 +1,6 @@
 //! The command card, built from the commands' own icons and descriptions.
 
-use egui::{Align2, Rect, Response, RichText, Sense, Ui, Vec2, vec2};
+use egui::{Align2, Rect, RectAlign, Response, RichText, Sense, Ui, Vec2, vec2};
 
 use super::orders::{self, Orders};
 use crate::editor::preview::Preview;
@@ -54,6 +54,7 @@ pub fn card_ui(ui: &mut Ui, area: Rect, preview: &mut Preview, orders: &mut Orde
             is_armed: orders.is_armed(command),
             lacks_actor: false,
             name: "Order",
+            tooltip: (RectAlign::TOP_START, rect.with_min_y(tray.top())),
         };
         if button.show(ui, rect, preview).clicked() {
             orders.press(preview, command, modifiers);
@@ -89,6 +90,8 @@ pub struct Button {
     pub lacks_actor: bool,
     /// What its name starts with.
     pub name: &'static str,
+    /// Its tooltip stands on this side of this area, where it covers no other button.
+    pub tooltip: (RectAlign, Rect),
 }
 
 impl Button {
@@ -125,7 +128,9 @@ impl Button {
         response.widget_info(|| {
             egui::WidgetInfo::selected(egui::WidgetType::Button, is_available, self.is_armed, &name)
         });
-        response.on_hover_ui(|ui| {
+        let mut tooltip = egui::Tooltip::for_enabled(&response);
+        tooltip.popup = tooltip.popup.anchor(self.tooltip.1).align(self.tooltip.0);
+        tooltip.show(|ui| {
             ui.label(widgets::strong(info.name.as_str(), ui));
             if !info.description.as_str().is_empty() {
                 ui.label(info.description.as_str());
@@ -140,7 +145,8 @@ impl Button {
                 .weak(),
             );
             availability_ui(ui, sandbox, &availability);
-        })
+        });
+        response
     }
 }
 

@@ -54,7 +54,10 @@ pub fn availability(preview: &Preview, command: CommandIndex, target: Target) ->
 
 /// A unit that is sure to refuse can still be asked, so that the designer hears it.
 pub fn can_be_given(availability: &Availability) -> bool {
-    !matches!(availability, Availability::Unavailable(reason) if !matches!(reason, Reason::Refused { .. }))
+    match availability {
+        Availability::Unavailable(reason) => matches!(reason, Reason::Refused { .. }),
+        _ => true,
+    }
 }
 
 /// What a command aims at for a place on the map and the actor there.

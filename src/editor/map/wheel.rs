@@ -29,7 +29,7 @@ impl Wheel {
     /// Says whether it stays open.
     pub fn show(&self, ui: &Ui, area: Rect, preview: &mut Preview, orders: &mut Orders) -> bool {
         let (commands, colors) = (orders::card_of(preview), palette(ui));
-        let radius = (commands.len() as f32 * (BUTTON + 8.0) / TAU).max(SMALLEST_RADIUS);
+        let radius = (commands.len() as f32 * (BUTTON + 13.0) / TAU).max(SMALLEST_RADIUS);
         let outer = radius + BUTTON * 0.8;
         let inside = area.shrink(outer);
         let center = self.center.min(inside.max).max(inside.min);
@@ -50,8 +50,18 @@ impl Wheel {
                 Rect::from_center_size((center + along * radius).round(), Vec2::splat(BUTTON));
             let lacks_actor = self.pointed.is_none()
                 && orders::target_type(preview, command) == TargetType::Actor;
-            let response = Button { command, target, is_armed: false, lacks_actor, name: "Wheel" }
-                .show(ui, rect, preview);
+            let response = Button {
+                command,
+                target,
+                is_armed: false,
+                lacks_actor,
+                name: "Wheel",
+                tooltip: (
+                    egui::RectAlign::RIGHT,
+                    Rect::from_center_size(center, Vec2::splat(2.0 * outer)),
+                ),
+            }
+            .show(ui, rect, preview);
             if response.hovered() {
                 words = preview.sandbox.command_name(command).to_owned();
             }

@@ -125,7 +125,10 @@ fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: usize
         _ => Mark::Glyph(glyphs::GEAR_SIX),
     };
     let tag_count = project.tags.len().to_string();
-    let is_playing = matches!(&workspace.preview.scene, Scene::Scenario(id) if of_kind(AssetKind::Scenario) == Some(id));
+    let is_playing = match &workspace.preview.scene {
+        Scene::Scenario(id) => of_kind(AssetKind::Scenario) == Some(id),
+        Scene::Trial(_) => false,
+    };
     let ending = match document
         .problems_in(source)
         .next()

@@ -5,8 +5,8 @@ use egui::{RichText, Sense, Ui};
 use crate::editor::theme::palette;
 use crate::editor::widgets;
 use crate::editor::workspace::Workspace;
-use crate::model::capitalized;
 use crate::model::{Place, Problem};
+use crate::model::{Step, capitalized};
 use crate::project::Folder;
 use crate::project::ron_text::{Tokens, line_at};
 
@@ -67,7 +67,7 @@ fn problem_ui(ui: &mut Ui, problem: &Problem, file: &str) -> egui::Response {
 pub fn position_in<'a>(folder: &'a Folder, place: &Place) -> (usize, usize, &'a str) {
     let text = folder.text(&place.source);
     let offset = match place.steps[..] {
-        [crate::model::Step::Offset(offset)] => text.floor_char_boundary(offset),
+        [Step::Offset(offset)] => text.floor_char_boundary(offset),
         _ => Tokens::new(text).locate(&place.steps).start,
     };
     let (number, line) = line_at(text, offset);

@@ -19,7 +19,10 @@ macro_rules! ui_actions {
             }
 
             pub fn shortcut(self) -> Option<KeyboardShortcut> {
-                match self { $(Self::$action => None$(.or(Some(KeyboardShortcut::new($modifiers, Key::$key))))?,)+ }
+                match self {
+                    $($(Self::$action => Some(KeyboardShortcut::new($modifiers, Key::$key)),)?)+
+                    _ => None,
+                }
             }
         }
     };

@@ -8,7 +8,7 @@ use crate::editor::preview::Scene;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, Item, glyphs};
 use crate::editor::workspace::{Request, Workspace};
-use crate::model::{AssetKind, counted, in_words};
+use crate::model::{AssetKind, capitalized, counted, in_words};
 use crate::project::samples;
 use crate::runtime::Tick;
 
@@ -244,6 +244,6 @@ fn verdicts_ui(ui: &mut Ui, workspace: &Workspace) {
     );
     label.on_hover_ui(|ui| {
         ui.weak("The scenario checks each at its time. Your own orders and edits can change the outcome.");
-        failures.iter().take(8).for_each(|failure| _ = ui.label(crate::model::capitalized(failure)));
+        failures.iter().take(8).for_each(|failure| _ = ui.label(capitalized(failure)));
     });
 }

@@ -5,12 +5,13 @@ use egui::{Align, Key, Layout, Modal, RichText, Ui};
 use super::asset_dialogs::{self, NewAsset};
 use super::path_dialog::PathDialog;
 use super::{PathPurpose, UiAction, files};
+use crate::editor::canvas::CanvasNode;
 use crate::editor::document::Document;
 use crate::editor::inspector::title_of;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, Item, Search, glyphs};
 use crate::editor::workspace::{Request, Workspace};
-use crate::model::{AssetKind, AssetRef, Place, Source, counted, either_tree};
+use crate::model::{AssetKind, AssetRef, Choice, Place, Source, capitalized, counted, either_tree};
 
 const WIDTH: f32 = 440.0;
 
@@ -64,7 +65,7 @@ impl Dialog {
     }
 
     pub fn failure(title: &str, why: impl ToString) -> Self {
-        Self::Message { title: title.to_owned(), text: crate::model::capitalized(&why.to_string()) }
+        Self::Message { title: title.to_owned(), text: capitalized(&why.to_string()) }
     }
 
     pub fn show(&mut self, ctx: &egui::Context, workspace: &mut Workspace) -> Next {
@@ -198,9 +199,7 @@ fn palette_ui(ui: &mut Ui, workspace: &mut Workspace, search: &mut Search) -> Ne
     let mut items = Vec::new();
     for source in project.sources() {
         let (glyph, group) = match &source {
-            Source::Asset(asset) => {
-                (widgets::asset_glyph(asset.kind), crate::model::Choice::label(asset.kind))
-            }
+            Source::Asset(asset) => (widgets::asset_glyph(asset.kind), Choice::label(asset.kind)),
             Source::Layout(_) => continue,
             Source::Settings | Source::Tags => (glyphs::GEAR_SIX, "project"),
         };
@@ -212,10 +211,16 @@ fn palette_ui(ui: &mut Ui, workspace: &mut Workspace, search: &mut Search) -> Ne
     }
     for (id, tree) in &project.trees {
         let asset = AssetKind::Tree.with_id(id);
-        either_tree!(&**tree, tree => items.extend(tree.wired_nodes().into_iter().map(|(path, node)| {
-            let label = format!("{} › {}", project.title(&asset), crate::editor::canvas::CanvasNode::title(node));
-            Item::new(label, Goal::Place(Place::from(asset.clone()).then(path.steps()))).glyph(glyphs::RECTANGLE).group("node")
-        })));
+        let nodes: Vec<_> = either_tree!(&**tree, tree => {
+            let nodes = tree.wired_nodes().into_iter();
+            nodes.map(|(path, node)| (path, CanvasNode::title(node))).collect()
+        });
+        items.extend(nodes.into_iter().map(|(path, title)| {
+            let place = Place::from(asset.clone()).then(path.steps());
+            Item::new(format!("{} › {title}", project.title(&asset)), Goal::Place(place))
+                .glyph(glyphs::RECTANGLE)
+                .group("node")
+        }));
     }
     items.extend(project.tags.iter().map(|tag| {
         Item::new(&tag.name.0, Goal::Place(Source::Tags.into())).glyph(glyphs::TAG).group("tag")

@@ -11,7 +11,7 @@ use super::{Leaving, Next, files};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::Workspace;
-use crate::model::{CommandId, IconState};
+use crate::model::{CommandId, IconState, capitalized};
 
 /// `rfd` answers as for Cancel where there is no dialog, but sooner than a person could.
 const QUICKER_THAN_A_PERSON: Duration = Duration::from_millis(700);
@@ -83,7 +83,7 @@ impl PathDialog {
         }
         answer_ui(ui, verb, !self.path.trim().is_empty(), || {
             files::use_path(workspace, &self.purpose, &expand(&self.path)).unwrap_or_else(|why| {
-                (self.complaint, self.wants_focus) = (Some(crate::model::capitalized(&why)), true);
+                (self.complaint, self.wants_focus) = (Some(capitalized(&why)), true);
                 Next::Stay
             })
         })

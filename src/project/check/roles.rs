@@ -48,12 +48,14 @@ fn calls_with_role<'a>(
         let (place, kind) = (place_of(AssetKind::Tree, id), tree.kind());
         either_tree!(&**tree, tree => {
             let globals = tree.global_actions.iter().enumerate();
-            calls.extend(globals.map(|(index, call)| (place.field("global_actions").index(index), call)));
+            let list = place.field("global_actions");
+            calls.extend(globals.map(|(index, call)| (list.index(index), call)));
             for (path, node) in tree.wired_nodes() {
                 pending.extend(node.link().map(|link| &link.tree));
                 let field = if kind == TreeKind::StateTree { "actions" } else { "node" };
                 let list = place.then(path.steps()).field(field);
-                calls.extend(node.actions().iter().enumerate().map(|(index, call)| (list.index(index), call)));
+                let actions = node.actions().iter().enumerate();
+                calls.extend(actions.map(|(index, call)| (list.index(index), call)));
             }
         });
     }
