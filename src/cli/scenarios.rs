@@ -7,10 +7,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Failure, open_checked, report, say, unless_pipe_closed};
+use crate::colony::{ClaimChange, Record};
 use crate::model::{AssetKind, Problem, counted, suggest};
 use crate::project::{Checked, Folder, Stage};
-use crate::runtime::{Event, EventKind, Tick};
-use crate::sandbox::{Record, Sandbox};
+use crate::runtime::{Event, EventKind, OrderChange, Outcome, Tick};
+use crate::sandbox::Sandbox;
 
 pub fn run(
     project: &Path,
@@ -30,12 +31,11 @@ pub fn run(
     };
 
     let mut out = BufWriter::new(out);
-    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     play(&mut sandbox, |sandbox, record| {
-        let line = sandbox.trace_line(record);
-        let words = ["result", "event"].into_iter().find_map(|key| line[key].as_str());
-        *counts.entry(words.unwrap_or_default().to_owned()).or_default() += 1;
-        unless_pipe_closed(writeln!(out, "{line}"))
+        *counts.entry(tally_of(record)).or_default() += 1;
+        trace
+            .map_or(Ok(()), |_| unless_pipe_closed(writeln!(out, "{}", sandbox.trace_line(record))))
     })?;
     unless_pipe_closed(writeln!(out, "{}", sandbox.last_trace_line()).and_then(|()| out.flush()))?;
     drop(out);
@@ -56,10 +56,33 @@ pub fn run(
             list(&["succeeded", "failed", "cancelled", "rejected", "dropped", "ignored"])
         ))?;
         say(format_args!("  tasks: {}", list(&["claimed", "completed", "released"])))?;
+        let effort = sandbox.board.effort();
+        say(format_args!("  floods: {}, over {} tiles", effort.floods, effort.tiles))?;
         say(format_args!("  expectations: {} of {checks} hold", checks - failures.len()))?;
         say(format_args!("  hash: {:016x}", sandbox.hash()))?;
     }
     if failures.is_empty() { Ok(()) } else { Err(Failure::Reported) }
+}
+
+/// What the summary counts a record as.
+fn tally_of(record: &Record) -> &'static str {
+    match record {
+        Record::Runtime(Event { kind: EventKind::Order { change, .. }, .. }) => match change {
+            OrderChange::Ended(Outcome::Succeeded) => "succeeded",
+            OrderChange::Ended(Outcome::Failed) => "failed",
+            OrderChange::Ended(Outcome::Cancelled) => "cancelled",
+            OrderChange::Rejected(_) => "rejected",
+            OrderChange::Dropped(_) => "dropped",
+            OrderChange::Ignored => "ignored",
+            _ => "",
+        },
+        Record::Runtime(_) => "",
+        Record::Board(event) => match event.change {
+            ClaimChange::Claimed { .. } => "claimed",
+            ClaimChange::Released(_) => "released",
+            ClaimChange::Completed => "completed",
+        },
+    }
 }
 
 pub fn test(project: &Path, only: Option<&str>) -> Result<(), Failure> {

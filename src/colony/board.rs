@@ -1,95 +1,198 @@
-//! Posting, claiming and releasing tasks.
+//! The board's state, and what a player can do to it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::task::{Posting, Setback};
-use super::weight::order_for;
-use super::{ColonyHost, Task, TaskId, Weight};
-use crate::runtime::{
-    ActorId, Event, EventKind, OrderChange, Outcome, Runtime, TaskTypeIndex, Tick, Way,
-};
-
-/// The longest that a worker waits before trying a task again. The wait doubles from a second.
-const LONGEST_BACK_OFF_SECONDS: f64 = 16.0;
+use super::survey::{Findings, Survey};
+use super::task::{Claim, Posting};
+use super::{ColonyHost, Effort, Record, Release, Task, TaskId, Urgency};
+use crate::runtime::program::Origin;
+use crate::runtime::{ActorId, OrderId, OrderedMap, Pack, Runtime, TagIndex, TaskTypeIndex, Tick};
 
 /// The colony's tasks, and who holds them.
 ///
-/// Each tick, call [`Self::assign`] between [`Runtime::decide`] and [`Runtime::act`], and show
-/// every event of the runtime to [`Self::observe`].
+/// What a change leads to, such as a cancelled order, comes with the next [`Self::catch_up`].
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Board {
-    pub(super) postings: BTreeMap<TaskId, Posting>,
-    posted: BTreeMap<(ActorId, TaskTypeIndex), TaskId>,
-    claims: BTreeMap<ActorId, TaskId>,
-    object_weights: BTreeMap<ActorId, f64>,
-    preferences: BTreeMap<(ActorId, TaskTypeIndex), f64>,
+    /// In no useful order, but dense.
+    pub(super) postings: OrderedMap<TaskId, Posting>,
+    pub(super) posted: BTreeMap<(ActorId, TaskTypeIndex), TaskId>,
+    pub(super) claims: BTreeMap<OrderId, Claim>,
+    /// Each stack or holder on which a claim has a reservation.
+    pub(super) reservations: BTreeSet<(ActorId, OrderId)>,
+    pub(super) seats: OrderedMap<ActorId, Seat>,
+    pub(super) marks: BTreeMap<ActorId, Marks>,
+    pub(super) preferences: BTreeMap<(ActorId, TaskTypeIndex), f64>,
+    pub(super) files: Files,
+    /// Objects whose tasks must be looked at again.
+    pub(super) changed: BTreeSet<ActorId>,
+    /// Claims whose orders must be cancelled.
+    pub(super) doomed: Vec<OrderId>,
+    /// Claims whose trees wait for a material to be found.
+    pub(super) seekers: Vec<OrderId>,
+    /// Rises whenever there may be a new task to be had.
+    pub(super) news: u64,
+    /// Alerts that nobody can take are not looked at again before this.
+    pub(super) alerts_due: Tick,
+    pub(super) effort: Effort,
     tasks_posted: u64,
+    #[serde(skip)]
+    pub(super) records: Vec<Record>,
+    /// The pack that `files` was last laid out for.
+    #[serde(skip)]
+    pub(super) pack: Option<Arc<Pack>>,
 }
 
-/// A change to a worker's claim.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct BoardEvent {
-    /// When.
-    pub tick: Tick,
-    /// Whose claim.
-    pub worker: ActorId,
-    /// On which task.
-    pub task: Task,
-    /// What happened.
-    pub change: ClaimChange,
+/// What the board keeps for one worker.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Seat {
+    /// The claim of its current order.
+    pub claim: Option<OrderId>,
+    /// What its last flood measured.
+    pub distances: BTreeMap<ActorId, f64>,
+    pub measured_at: Tick,
+    /// Its last look for a task of at least each urgency, if that found none.
+    pub misses: BTreeMap<Urgency, Miss>,
 }
 
-/// What a [`BoardEvent`] reports.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum ClaimChange {
-    /// The worker took the task, at this weight.
-    Claimed(Weight),
-    /// The claim ended with the task not done.
-    Released,
-    /// The task is done, and off the board.
-    Completed,
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Miss {
+    pub at: Tick,
+    pub news: u64,
+    pub refresh_at: Tick,
+    /// What the look cost, in tiles.
+    pub cost: u64,
+}
+
+/// What the player has set on an object.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Marks {
+    weight: Option<f64>,
+    pub is_alert: bool,
+    pub is_forbidden: bool,
+}
+
+/// Actors and tasks by what they are, so that no tick searches for them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Files {
+    /// The stacks with each tag that some task needs.
+    pub materials: BTreeMap<TagIndex, BTreeSet<ActorId>>,
+    pub stores: BTreeSet<ActorId>,
+    /// Objects that have a task while some condition holds.
+    pub watched: BTreeSet<ActorId>,
+    /// Blueprints that will block their tile.
+    pub walls: BTreeSet<ActorId>,
+    pub alerts: BTreeSet<TaskId>,
 }
 
 impl Board {
     /// The weight of an object on which none is set.
     pub const DEFAULT_OBJECT_WEIGHT: f64 = 5.0;
 
-    /// Posts a task, unless the same one is already on the board.
-    pub fn post(&mut self, task_type: TaskTypeIndex, object: ActorId) -> TaskId {
-        *self.posted.entry((object, task_type)).or_insert_with(|| {
-            self.tasks_posted += 1;
-            let task = Task { id: TaskId(self.tasks_posted), task_type, object };
-            self.postings.insert(task.id, Posting { task, claim: None, setbacks: Vec::new() });
-            task.id
+    /// Posts a task, unless the same one is on the board. It gives `None` if the object does not
+    /// suit the task type, or if tasks of that type post themselves and this one has not.
+    pub fn post(
+        &mut self,
+        runtime: &Runtime,
+        host: &dyn ColonyHost,
+        task_type: TaskTypeIndex,
+        object: ActorId,
+    ) -> Option<TaskId> {
+        if self.suits(runtime, host, task_type, object) {
+            self.open(runtime.now(), task_type, object).is_by_hand = true;
+            self.changed.insert(object);
+        }
+        self.find(task_type, object).map(|task| task.id)
+    }
+
+    /// Whether [`Self::post`] can put a task of this type on an object.
+    pub fn suits(
+        &self,
+        runtime: &Runtime,
+        host: &dyn ColonyHost,
+        task_type: TaskTypeIndex,
+        object: ActorId,
+    ) -> bool {
+        let origin = runtime.pack().task_types.get(task_type).map(|def| &def.origin);
+        matches!(origin, Some(Origin::Hand | Origin::Haul))
+            && Survey::new(self, runtime, host).is_wanted(task_type, object, true)
+    }
+
+    /// Takes a task off the board, and cancels the orders of those that hold it. A task that posts
+    /// itself comes back; forbid its object instead.
+    pub fn withdraw(&mut self, task: TaskId) {
+        self.close(task, Release::Withdrawn);
+    }
+
+    /// Every task, oldest first.
+    pub fn tasks(&self) -> Vec<Task> {
+        let mut tasks: Vec<Task> = self.postings.values().map(|posting| posting.task).collect();
+        tasks.sort_unstable_by_key(|task| task.id);
+        tasks
+    }
+
+    /// The tasks on one object.
+    pub fn tasks_on(&self, object: ActorId) -> impl Iterator<Item = Task> + '_ {
+        let from_object = self.posted.range((object, TaskTypeIndex::FIRST)..);
+        from_object.map_while(move |(&(on, task_type), &id)| {
+            (on == object).then_some(Task { id, task_type, object })
         })
     }
 
-    /// Every task, oldest first, with the worker that holds it.
-    pub fn tasks(&self) -> impl Iterator<Item = (Task, Option<ActorId>)> + '_ {
-        self.postings
-            .values()
-            .map(|posting| (posting.task, posting.claim.map(|(worker, _)| worker)))
+    /// The task of a type on an object.
+    pub fn find(&self, task_type: TaskTypeIndex, object: ActorId) -> Option<Task> {
+        self.posted.get(&(object, task_type)).map(|&id| Task { id, task_type, object })
     }
 
-    /// The task that a worker holds.
+    /// The workers that hold a task.
+    pub fn holders(&self, task: TaskId) -> impl Iterator<Item = ActorId> + '_ {
+        let orders = self.postings.get(&task).into_iter().flat_map(|posting| &posting.claims);
+        orders.filter_map(|order| Some(self.claims.get(order)?.worker))
+    }
+
+    /// The task that a worker's current order carries out.
     pub fn claim_of(&self, worker: ActorId) -> Option<Task> {
-        Some(self.postings.get(self.claims.get(&worker)?)?.task)
+        Some(self.current_claim(worker)?.task)
+    }
+
+    /// The task that an order carries out, or will when its turn comes.
+    pub fn task_of(&self, order: OrderId) -> Option<Task> {
+        Some(self.claims.get(&order)?.task)
     }
 
     /// The weight that the player set on an object.
     pub fn object_weight(&self, object: ActorId) -> f64 {
-        self.object_weights.get(&object).copied().unwrap_or(Self::DEFAULT_OBJECT_WEIGHT)
+        self.marks_of(object).weight.unwrap_or(Self::DEFAULT_OBJECT_WEIGHT)
     }
 
     /// Sets an object's weight. One that is not a positive, finite number is ignored.
     pub fn set_object_weight(&mut self, object: ActorId, weight: f64) {
         if weight.is_finite() && weight > 0.0 {
-            self.object_weights.insert(object, weight);
+            self.mark(object, |marks| marks.weight = Some(weight));
         }
+    }
+
+    /// Whether an alert is raised on an object, or one of its tasks is an alert by its type.
+    pub fn is_alert(&self, object: ActorId) -> bool {
+        self.marks_of(object).is_alert
+            || self.tasks_on(object).any(|task| self.files.alerts.contains(&task.id))
+    }
+
+    /// Raises or ends an alert on an object's tasks. It ends by itself when the work is done.
+    pub fn set_alert(&mut self, object: ActorId, is_alert: bool) {
+        self.mark(object, |marks| marks.is_alert = is_alert);
+    }
+
+    /// Whether an object is forbidden.
+    pub fn is_forbidden(&self, object: ActorId) -> bool {
+        self.marks_of(object).is_forbidden
+    }
+
+    /// Forbids or allows an object. Nobody takes its tasks, uses it, or takes from it.
+    pub fn set_forbidden(&mut self, object: ActorId, is_forbidden: bool) {
+        self.mark(object, |marks| marks.is_forbidden = is_forbidden);
     }
 
     /// How much a worker likes a task type: 1 unless set, and 0 for never.
@@ -99,130 +202,106 @@ impl Board {
 
     /// Sets a worker's preference. One that is negative or not finite is ignored.
     pub fn set_preference(&mut self, worker: ActorId, task_type: TaskTypeIndex, preference: f64) {
-        if preference.is_finite() && preference >= 0.0 {
-            self.preferences.insert((worker, task_type), preference);
-        }
-    }
-
-    /// Has each idle worker claim the top of its queue, and gives it the order. When several want
-    /// one task, the one for whom it weighs most gets it.
-    ///
-    /// The runtime's events must have been observed up to now. `claimed` is called with each
-    /// claim, straight after its order is given.
-    pub fn assign(
-        &mut self,
-        runtime: &mut Runtime,
-        host: &mut dyn ColonyHost,
-        mut claimed: impl FnMut(BoardEvent, &mut Runtime),
-    ) {
-        self.cancel_orphans(runtime, host);
-        self.withdraw_orphans(runtime);
-        if self.claims.len() == self.postings.len() {
+        if !preference.is_finite() || preference < 0.0 {
             return;
         }
-        let is_worker = |actor: ActorId| {
-            runtime.kind_of(actor).is_some_and(|kind| runtime.pack().kinds[kind].is_worker)
+        self.preferences.insert((worker, task_type), preference);
+        self.news += 1;
+        let is_barred = |claim: &Claim| {
+            preference == 0.0 && claim.task.task_type == task_type && !claim.is_direct
         };
-        let mut bids: Vec<(ActorId, Task, Weight)> = Vec::new();
-        for worker in
-            runtime.actors().filter(|&actor| is_worker(actor) && self.is_free(runtime, actor))
+        if self.current_claim(worker).is_some_and(is_barred)
+            && let Some(order) = self.seats[&worker].claim
         {
-            let rankings = self.rank(runtime, host, worker).into_iter();
-            bids.extend(
-                rankings.filter_map(|ranking| Some((worker, ranking.task, ranking.weight.ok()?))),
-            );
-        }
-        // The sort is stable, so of equal bids the worker listed first wins.
-        bids.sort_by(|a, b| b.2.total.total_cmp(&a.2.total).then(a.1.id.cmp(&b.1.id)));
-
-        for (worker, task, weight) in bids {
-            if self.is_free(runtime, worker)
-                && let Some(posting) = self.postings.get_mut(&task.id).filter(|p| p.claim.is_none())
-                && let Some(order) = order_for(runtime, host, task)
-            {
-                posting.claim = Some((worker, runtime.give(host, worker, order, Way::Issue)));
-                self.claims.insert(worker, task.id);
-                let change = ClaimChange::Claimed(weight);
-                claimed(BoardEvent { tick: runtime.now(), worker, task, change }, runtime);
-            }
+            self.doom(order, Release::Never);
         }
     }
 
-    /// Learns from one of the runtime's events, and tells if it ends a claim.
-    pub fn observe(&mut self, runtime: &Runtime, event: &Event) -> Option<BoardEvent> {
-        let worker = event.actor;
-        let (order, change) = match &event.kind {
-            EventKind::Order { order, change, .. } if change.is_last() => (*order, change),
-            EventKind::Removed => {
-                self.object_weights.remove(&worker);
-                self.preferences.retain(|&(held_by, _), _| held_by != worker);
-                return None;
-            }
-            _ => return None,
-        };
-        let posting = self.postings.get_mut(self.claims.get(&worker)?)?;
-        posting.claim.take_if(|claim| *claim == (worker, order))?;
-        self.claims.remove(&worker);
-        let task = posting.task;
-        let change = match change {
-            OrderChange::Ended(Outcome::Succeeded) => {
-                self.remove(task);
-                ClaimChange::Completed
-            }
-            OrderChange::Ended(Outcome::Cancelled) => ClaimChange::Released,
-            _ => {
-                back_off(posting, worker, event.tick, runtime);
-                ClaimChange::Released
-            }
-        };
-        Some(BoardEvent { tick: event.tick, worker, task, change })
+    /// The searching that choosing has cost so far. Looking at a queue does not count.
+    pub fn effort(&self) -> Effort {
+        self.effort
     }
 
-    fn is_free(&self, runtime: &Runtime, worker: ActorId) -> bool {
-        runtime.contains(worker)
-            && runtime.current_order(worker).is_none()
-            && !self.claims.contains_key(&worker)
+    /// Takes what has happened since the last call, oldest first. With a board, the runtime's
+    /// events come through here.
+    pub fn drain_records(&mut self) -> impl Iterator<Item = Record> + '_ {
+        self.records.drain(..)
     }
 
-    /// An order that aims at its object ends with it. One that aims at its place must be told.
-    fn cancel_orphans(&self, runtime: &mut Runtime, host: &mut dyn ColonyHost) {
-        for Posting { task, claim, .. } in
-            self.claims.values().filter_map(|id| self.postings.get(id))
-        {
-            if let Some((worker, order)) = *claim
-                && !runtime.contains(task.object)
-                && let Some(current) = runtime.current_order(worker)
-                && current.id == order
-                && current.order.target.actor().is_none()
-            {
-                runtime.cancel(host, worker);
+    pub(super) fn current_claim(&self, worker: ActorId) -> Option<&Claim> {
+        self.claims.get(&self.seats.get(&worker)?.claim?)
+    }
+
+    /// The claims that have a reservation on a stack or a holder.
+    pub(super) fn orders_reserving(&self, on: ActorId) -> impl Iterator<Item = OrderId> + '_ {
+        self.reservations.range((on, OrderId(0))..=(on, OrderId(u64::MAX))).map(|&(_, order)| order)
+    }
+
+    pub(super) fn keep(&mut self, findings: Findings) {
+        self.effort.floods += findings.effort.floods;
+        self.effort.tiles = self.effort.tiles.saturating_add(findings.effort.tiles);
+        for (task, offers) in findings.offers {
+            if let Some(posting) = self.postings.get_mut(&task) {
+                posting.offers = Some(Box::new(offers));
             }
         }
     }
 
-    /// Takes down the unclaimed tasks whose object or task type is gone.
-    fn withdraw_orphans(&mut self, runtime: &Runtime) {
-        self.postings.retain(|_, Posting { task, claim, .. }| {
-            let stays = claim.is_some()
-                || (runtime.contains(task.object)
-                    && runtime.pack().task_types.get(task.task_type).is_some());
-            if !stays {
-                self.posted.remove(&(task.object, task.task_type));
-            }
-            stays
+    pub(super) fn marks_of(&self, object: ActorId) -> Marks {
+        self.marks.get(&object).copied().unwrap_or_default()
+    }
+
+    pub(super) fn mark(&mut self, object: ActorId, change: impl FnOnce(&mut Marks)) {
+        let mut marks = self.marks_of(object);
+        change(&mut marks);
+        if marks == Marks::default() {
+            self.marks.remove(&object);
+        } else {
+            self.marks.insert(object, marks);
+        }
+        self.changed.insert(object);
+        self.news += 1;
+    }
+
+    /// The posting of a type on an object, which is made if there is none.
+    pub(super) fn open(
+        &mut self,
+        now: Tick,
+        task_type: TaskTypeIndex,
+        object: ActorId,
+    ) -> &mut Posting {
+        let id = *self.posted.entry((object, task_type)).or_insert_with(|| {
+            self.tasks_posted += 1;
+            self.news += 1;
+            TaskId(self.tasks_posted)
         });
+        self.postings.entry(id).or_insert_with(|| Posting {
+            task: Task { id, task_type, object },
+            at: None,
+            object_weight: Self::DEFAULT_OBJECT_WEIGHT,
+            is_alert: false,
+            is_by_hand: false,
+            has_lapsed: false,
+            since: now,
+            claims: Vec::new(),
+            history: None,
+            offers: None,
+        })
     }
 
-    fn remove(&mut self, task: Task) {
-        self.postings.remove(&task.id);
+    /// Takes a task down, and dooms the claims that are left on it.
+    pub(super) fn close(&mut self, id: TaskId, why: Release) {
+        let Some(Posting { task, claims, .. }) = self.postings.swap_remove(&id) else { return };
         self.posted.remove(&(task.object, task.task_type));
+        self.files.alerts.remove(&id);
+        self.changed.insert(task.object);
+        claims.into_iter().for_each(|order| self.doom(order, why));
     }
-}
 
-fn back_off(posting: &mut Posting, worker: ActorId, now: Tick, runtime: &Runtime) {
-    let earlier = posting.setbacks.iter().position(|setback| setback.worker == worker);
-    let count = earlier.map_or(0, |position| posting.setbacks.remove(position).count);
-    let seconds = f64::from(2_u32.saturating_pow(count)).min(LONGEST_BACK_OFF_SECONDS);
-    let retry_at = now + runtime.pack().ticks(seconds);
-    posting.setbacks.push(Setback { worker, count: count.saturating_add(1), retry_at });
+    pub(super) fn doom(&mut self, order: OrderId, why: Release) {
+        if let Some(claim) = self.claims.get_mut(&order).filter(|claim| claim.ending.is_none()) {
+            claim.ending = Some(why);
+            self.doomed.push(order);
+        }
+    }
 }

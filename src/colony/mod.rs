@@ -1,27 +1,38 @@
 //! The task board: one more decider, which hands workers ordinary orders.
 //!
-//! It gets distances from a [`ColonyHost`] and learns outcomes from order events. It knows
-//! nothing of the sandbox or the UI.
+//! It gets distances and items from a [`ColonyHost`], and learns outcomes from order events. It
+//! knows nothing of the sandbox or the UI. A game's tick with a board is:
+//!
+//! ```
+//! # use adjutant::{Runtime, colony::*};
+//! fn tick(runtime: &mut Runtime, board: &mut Board, world: &mut impl ColonyHost) -> Vec<Record> {
+//!     runtime.decide(world);
+//!     board.assign(runtime, world);
+//!     runtime.act(world);
+//!     board.catch_up(runtime, world);
+//!     runtime.next_tick(world);
+//!     board.drain_records().collect()
+//! }
+//! ```
 
+mod alerts;
 mod board;
+mod choose;
+mod claims;
+mod host;
+mod queue;
+mod record;
+mod round;
+mod screen;
+mod stock;
+mod survey;
 mod task;
+mod upkeep;
 mod weight;
 
-pub use board::{Board, BoardEvent, ClaimChange};
+pub use board::Board;
+pub use host::{ColonyHost, Effort, Enclosure, Search};
+pub use queue::{Distances, Ranking};
+pub use record::{BoardEvent, ClaimChange, Record, Release};
 pub use task::{Task, TaskId};
-pub use weight::{Obstacle, Ranking, Weight};
-
-use crate::runtime::{ActorId, Host};
-
-/// A [`Host`] that can tell how far a worker has to walk.
-pub trait ColonyHost: Host {
-    /// Adds to `distances` the length of the path from `worker` to each of `objects`, or `None`
-    /// where there is no path. One search from the worker should answer them all.
-    fn measure(&self, worker: ActorId, objects: &[ActorId], distances: &mut Vec<Option<f64>>);
-
-    /// Whether a path exists, where that can be told without a search. If no task can be
-    /// reached, nothing is measured.
-    fn can_reach(&self, _worker: ActorId, _object: ActorId) -> bool {
-        true
-    }
-}
+pub use weight::{Obstacle, Urgency, Weight};

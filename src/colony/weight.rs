@@ -1,11 +1,14 @@
 //! What a task weighs for a worker, or why the worker cannot take it.
 
-use super::task::Posting;
-use super::{Board, ColonyHost, Task};
-use crate::runtime::{ActorId, Availability, Order, Reason, Runtime, Target, Ticks};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::Real;
+use crate::runtime::{ActorId, AttributeIndex, Reason, TagIndex, Ticks};
 
 /// The factors of a task's weight for one worker.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Weight {
     /// The task type's weight.
@@ -14,12 +17,66 @@ pub struct Weight {
     pub object: f64,
     /// The worker's preference for the task type.
     pub preference: f64,
-    /// The length of the path to the object.
+    /// The task type's own factors, by name.
+    pub factors: Vec<(Arc<str>, f64)>,
+    /// What waiting has made of it, if the task type ages.
+    pub aging: Option<f64>,
+    /// The length of the path.
     pub distance: f64,
     /// `1 / (1 + distance / half_weight_distance)`.
     pub position: f64,
-    /// The product of the four weights.
+    /// The product of all the factors.
     pub total: f64,
+}
+
+impl Weight {
+    /// The product of all but the position.
+    pub(super) fn base(&self) -> f64 {
+        let extras = self.factors.iter().map(|(_, factor)| *factor).chain(self.aging);
+        extras.fold(self.task_type * self.object * self.preference, |base, extra| base * extra)
+    }
+
+    pub(super) fn at(self, distance: f64, falloff: Falloff) -> Self {
+        let (position, total) =
+            (falloff.apply(1.0, distance), falloff.apply(self.base(), distance));
+        Self { distance, position, total, ..self }
+    }
+}
+
+/// How weight falls with distance. It holds the half-weight distance.
+#[derive(Clone, Copy)]
+pub(super) struct Falloff(pub f64);
+
+impl Falloff {
+    /// More than rounding can move a weight or a distance by.
+    const SLACK: f64 = 1.0 + 1e-9;
+
+    /// Dividing last rounds once, so weights that tie on paper tie here too.
+    pub fn apply(self, base: f64, distance: f64) -> f64 {
+        Real::new(base * self.0 / (self.0 + distance)).get()
+    }
+
+    /// What a task that is no nearer than `distance` cannot outweigh.
+    pub fn bound(self, base: f64, distance: f64) -> f64 {
+        self.apply(base, distance) * Self::SLACK
+    }
+
+    /// The distance past which a task weighs less than `total`.
+    pub fn limit(self, base: f64, total: f64) -> f64 {
+        if total > 0.0 { self.0 * (base / total * Self::SLACK - 1.0) } else { f64::INFINITY }
+    }
+}
+
+/// A more urgent task outranks every weight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Urgency {
+    /// Only its weight counts.
+    Usual,
+    /// It interrupts the best-placed workers.
+    Alert,
+    /// It serves a need that cannot wait.
+    Vital,
 }
 
 /// Why a worker cannot take a task.
@@ -28,112 +85,50 @@ pub struct Weight {
 pub enum Obstacle {
     /// Its preference for the task type is zero.
     Never,
-    /// This worker holds it.
-    Taken(ActorId),
+    /// The factor of this name is zero or less, or has no value.
+    Factor(Arc<str>),
+    /// The object, or what holds it, is forbidden.
+    Forbidden,
+    /// Others hold every slot, or all of the item.
+    #[non_exhaustive]
+    Taken {
+        /// One of them.
+        by: ActorId,
+        /// What it weighs for that worker now.
+        weight: Option<f64>,
+    },
     /// No path leads to the object.
     Unreachable,
-    /// Its last try went wrong, and it waits this much longer.
+    /// The worker does not have the need yet.
+    #[non_exhaustive]
+    NotNeeded {
+        /// What the need goes by.
+        attribute: AttributeIndex,
+        /// What that is now.
+        level: f64,
+        /// What it must come to.
+        threshold: f64,
+    },
+    /// No usable item with this tag can be reached.
+    NoMaterial(TagIndex),
+    /// Its materials have not all been brought.
+    #[non_exhaustive]
+    Unsupplied {
+        /// What is lacking.
+        tag: TagIndex,
+        /// How many.
+        count: u32,
+    },
+    /// No store that takes the item, and that can be reached, has room.
+    NoRoom,
+    /// The worker can carry nothing.
+    CannotCarry,
+    /// The wall would shut in this worker or unfinished site.
+    WouldEnclose(ActorId),
+    /// A try went wrong, and it waits this much longer.
     BackingOff(Ticks),
     /// The order that carries it out would be rejected.
     Rejected(Reason),
-}
-
-/// One entry of a worker's task queue.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Ranking {
-    /// The task.
-    pub task: Task,
-    /// Its weight, or why the worker cannot take it.
-    pub weight: Result<Weight, Obstacle>,
-}
-
-impl Board {
-    /// A worker's task queue: every task, heaviest first, then those that it cannot take. Ties go
-    /// to the older task. It costs at most one search, and changes nothing.
-    pub fn rank(&self, runtime: &Runtime, host: &dyn ColonyHost, worker: ActorId) -> Vec<Ranking> {
-        let screened: Vec<_> = (self.postings.values())
-            .map(|posting| (posting.task, self.obstacle(runtime, host, worker, posting)))
-            .collect();
-        let open = screened.iter().filter(|(_, obstacle)| obstacle.is_none());
-        let objects: Vec<ActorId> = open.map(|(task, _)| task.object).collect();
-        let mut distances = Vec::with_capacity(objects.len());
-        if !objects.is_empty() {
-            host.measure(worker, &objects, &mut distances);
-        }
-
-        let mut distances = distances.into_iter();
-        let rankings = screened.into_iter().map(|(task, obstacle)| {
-            let weight = obstacle.map_or_else(
-                || {
-                    let distance = distances.next().flatten().ok_or(Obstacle::Unreachable)?;
-                    Ok(self.weigh(runtime, worker, task, distance))
-                },
-                Err,
-            );
-            Ranking { task, weight }
-        });
-        let mut rankings: Vec<Ranking> = rankings.collect();
-        let total =
-            |ranking: &Ranking| ranking.weight.as_ref().map_or(f64::NEG_INFINITY, |w| w.total);
-        rankings.sort_by(|a, b| total(b).total_cmp(&total(a)));
-        rankings
-    }
-
-    fn obstacle(
-        &self,
-        runtime: &Runtime,
-        host: &dyn ColonyHost,
-        worker: ActorId,
-        posting: &Posting,
-    ) -> Option<Obstacle> {
-        let task = posting.task;
-        match posting.claim {
-            Some((holder, _)) if holder == worker => return None,
-            Some((holder, _)) => return Some(Obstacle::Taken(holder)),
-            None => {}
-        }
-        if self.preference(worker, task.task_type) == 0.0 {
-            return Some(Obstacle::Never);
-        }
-        let mut setbacks = posting.setbacks.iter();
-        if let Some(setback) = setbacks.find(|s| s.worker == worker && s.retry_at > runtime.now()) {
-            return Some(Obstacle::BackingOff(setback.retry_at - runtime.now()));
-        }
-        if !host.can_reach(worker, task.object) {
-            return Some(Obstacle::Unreachable);
-        }
-        match order_for(runtime, host, task).map(|order| runtime.availability(host, worker, &order))
-        {
-            None => Some(Obstacle::Rejected(Reason::Removed)),
-            Some(Availability::Unavailable(reason)) => Some(Obstacle::Rejected(reason)),
-            Some(_) => None,
-        }
-    }
-
-    fn weigh(&self, runtime: &Runtime, worker: ActorId, task: Task, distance: f64) -> Weight {
-        let pack = runtime.pack();
-        let half_weight_distance = pack.settings().colony.half_weight_distance.get();
-        let task_type = pack.task_types.get(task.task_type).map_or(0.0, |def| def.weight);
-        let (object, preference) =
-            (self.object_weight(task.object), self.preference(worker, task.task_type));
-        let half = half_weight_distance.max(f64::MIN_POSITIVE);
-        let position = half / (half + distance);
-        // Dividing last rounds once, so weights that tie on paper tie here too.
-        let total =
-            crate::model::Real::new(task_type * object * preference * half / (half + distance))
-                .get();
-        Weight { task_type, object, preference, distance, position, total }
-    }
-}
-
-/// The order that carries a task out. A command that aims at a location gets the object's.
-pub(super) fn order_for(runtime: &Runtime, host: &dyn ColonyHost, task: Task) -> Option<Order> {
-    let pack = runtime.pack();
-    let command = pack.task_types.get(task.task_type)?.command?;
-    let target = match pack.command_info(command)?.target {
-        crate::model::TargetType::Location => Target::Location(host.position(task.object)?),
-        _ => Target::Actor(task.object),
-    };
-    Some(Order::new(command, target).never_resumed())
+    /// The worker's last flood did not come to it.
+    NotMeasured,
 }

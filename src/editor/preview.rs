@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 
 use super::document::{Document, Revision};
 use super::trial;
+use crate::colony::Record;
 use crate::model::{AssetKind, AssetRef, CommandId, Problem, ScenarioId, Source};
 use crate::project::{Project, Stage};
 use crate::runtime::{ActorId, Event, EventKind, OrderChange, Pack, Reason, Tick};
-use crate::sandbox::{Input, Record, Sandbox};
+use crate::sandbox::{Input, Sandbox};
 
 /// The most that one frame spends on ticks. A slow world runs slow, and the window stays alive.
 const FRAME_BUDGET: Duration = Duration::from_millis(12);

@@ -55,6 +55,7 @@ pub fn of_expr(expr: &Expr, project: &Project) -> String {
         Expr::Nobody => "nobody".to_owned(),
         Expr::Actor(name) => name.to_string(),
         Expr::Command(id) => project.title(&AssetKind::Command.with_id(id)),
+        Expr::TaskType(id) => project.title(&AssetKind::TaskType.with_id(id)),
         Expr::Kind(id) => project.title(&AssetKind::ActorKind.with_id(id)),
         Expr::Var(name) => name.clone(),
         Expr::Attribute(actor, name) | Expr::Blackboard(actor, name) => {

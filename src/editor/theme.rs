@@ -2,6 +2,8 @@
 
 use egui::{Color32, CornerRadius, FontId, Margin, Shadow, Stroke, TextStyle, Theme, vec2};
 
+use crate::model::TerrainType;
+
 pub const ROW: f32 = 24.0;
 pub const GAP: f32 = 8.0;
 pub const CORNER: f32 = 4.0;
@@ -38,12 +40,23 @@ pub struct Palette {
     pub ground: Color32,
     pub ground_line: Color32,
     pub wall: Color32,
+    /// What tints terrain that has no color of its own.
+    earth: Color32,
+    /// The distance field, where it is nearest.
+    pub field: Color32,
     pub teams: [Color32; 5],
     /// The icon on a team's color.
     pub on_team: Color32,
 }
 
 impl Palette {
+    /// The color of a tile of some terrain.
+    pub fn tile(&self, terrain: &TerrainType) -> Color32 {
+        let (tint, share) =
+            terrain.color.map_or((self.earth, 0.25), |(r, g, b)| (Color32::from_rgb(r, g, b), 0.4));
+        if terrain.wall { self.wall } else { self.ground }.lerp_to_gamma(tint, share)
+    }
+
     pub fn plain(&self) -> Tone {
         Tone { text: self.text, fill: self.raised }
     }
@@ -78,6 +91,8 @@ const DARK: Palette = Palette {
     ground: rgb(0x181e1a),
     ground_line: rgb(0x1f2621),
     wall: rgb(0x3b3f48),
+    earth: rgb(0x7a6a58),
+    field: rgb(0x27467a),
     teams: [rgb(0x4c95ff), rgb(0xff6b80), rgb(0x4cd99a), rgb(0xf2c94c), rgb(0xb794f6)],
     on_team: rgb(0x1a1b20),
 };
@@ -103,6 +118,8 @@ const LIGHT: Palette = Palette {
     ground: rgb(0xe9efe7),
     ground_line: rgb(0xdde5db),
     wall: rgb(0x9aa0ac),
+    earth: rgb(0x9c8468),
+    field: rgb(0x9dbff5),
     teams: [rgb(0x62a1fb), rgb(0xfb7d8e), rgb(0x45c78e), rgb(0xe6bd3f), rgb(0xb08cf0)],
     on_team: rgb(0x1a1b20),
 };

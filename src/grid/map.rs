@@ -24,6 +24,11 @@ impl Tile {
         STEPS.into_iter().map(move |(dx, dy)| self.offset(dx, dy))
     }
 
+    /// The four tiles that share a side with it.
+    pub fn sides(self) -> impl Iterator<Item = Self> {
+        self.neighbors().take(4)
+    }
+
     pub(crate) fn offset(self, dx: i32, dy: i32) -> Self {
         Self::new(self.x.saturating_add(dx), self.y.saturating_add(dy))
     }
@@ -69,14 +74,20 @@ pub struct Grid {
     width: u16,
     height: u16,
     open: Vec<bool>,
+    /// How many tiles of plain ground each counts for. It is empty while all are plain.
+    costs: Vec<u8>,
     /// For each tile, one bit for each of `STEPS` that is legal, so a search checks no bounds.
     steps: Vec<u8>,
 }
 
 impl Grid {
+    /// The most that a tile can cost.
+    pub const DEAREST: u8 = 9;
+
     /// A map whose tiles are open where `is_open` says so.
     pub fn new(width: u16, height: u16, is_open: impl FnMut(Tile) -> bool) -> Self {
-        let mut grid = Self { width, height, open: Vec::new(), steps: Vec::new() };
+        let mut grid =
+            Self { width, height, open: Vec::new(), costs: Vec::new(), steps: Vec::new() };
         grid.open = grid.tiles().map(is_open).collect();
         grid.steps = grid.tiles().map(|tile| grid.legal_steps(tile)).collect();
         grid
@@ -113,20 +124,47 @@ impl Grid {
         }
     }
 
+    /// How many tiles of plain ground a tile counts for. A step costs the mean of its two ends.
+    pub fn cost(&self, tile: Tile) -> u8 {
+        self.index(tile).and_then(|index| self.costs.get(index)).copied().unwrap_or(1)
+    }
+
+    /// Sets a tile's cost, kept from 1 to [`Self::DEAREST`].
+    pub fn set_cost(&mut self, tile: Tile, cost: u8) {
+        let cost = cost.clamp(1, Self::DEAREST);
+        if let Some(index) = self.index(tile).filter(|_| cost != self.cost(tile)) {
+            self.costs.resize(self.open.len(), 1);
+            self.costs[index] = cost;
+        }
+    }
+
+    /// The cost of one step, if it is legal.
+    pub fn step_cost(&self, from: Tile, to: Tile) -> Option<Cost> {
+        let to = self.index(to)?;
+        self.steps_at(self.index(from)?).find(|&(next, _)| next == to).map(|(_, cost)| cost)
+    }
+
     /// The tiles that one step from `tile` can reach.
     pub fn steps_from(&self, tile: Tile) -> impl Iterator<Item = Tile> {
         let steps = self.index(tile).into_iter().flat_map(|index| self.steps_at(index));
         steps.map(|(index, _)| self.tile(index))
     }
 
-    /// Where to stand to work on `tile`: on it if it is open, and else on an open neighbor.
+    /// Where to stand to work on `tile`: on it if it is open, and else on an open neighbor. A
+    /// corner between two blocked tiles gives no reach.
     pub fn approaches(&self, tile: Tile) -> impl Iterator<Item = Tile> {
-        let is_blocked = !self.is_open(tile);
-        let around = tile.neighbors().filter(move |_| is_blocked);
-        [tile].into_iter().chain(around).filter(|&near| self.is_open(near))
+        let is_open = self.is_open(tile);
+        let has_reach = move |near: &Tile| {
+            self.is_open(*near)
+                && (self.is_open(Tile::new(near.x, tile.y))
+                    || self.is_open(Tile::new(tile.x, near.y)))
+        };
+        let around = tile.neighbors().take(if is_open { 0 } else { STEPS.len() });
+        is_open.then_some(tile).into_iter().chain(around.filter(has_reach))
     }
 
-    fn tiles(&self) -> impl Iterator<Item = Tile> + use<> {
+    /// Every tile, row by row.
+    pub fn tiles(&self) -> impl Iterator<Item = Tile> + use<> {
         let (width, height) = (i32::from(self.width), i32::from(self.height));
         (0..height).flat_map(move |y| (0..width).map(move |x| Tile::new(x, y)))
     }
@@ -147,12 +185,16 @@ impl Grid {
     }
 
     /// The index that each legal step leads to, and its cost.
-    pub(super) fn steps_at(&self, index: usize) -> impl Iterator<Item = (usize, Cost)> + use<> {
+    pub(super) fn steps_at(&self, index: usize) -> impl Iterator<Item = (usize, Cost)> {
         let (legal, width) = (self.steps[index], self.width as isize);
         (0..8).filter(move |bit| legal & (1 << bit) != 0).map(move |bit| {
             let (dx, dy) = STEPS[bit];
-            let cost = if bit < 4 { Cost::STRAIGHT } else { Cost::DIAGONAL };
-            (index.wrapping_add_signed(dy as isize * width + dx as isize), cost)
+            let next = index.wrapping_add_signed(dy as isize * width + dx as isize);
+            let plain = if bit < 4 { Cost::STRAIGHT } else { Cost::DIAGONAL };
+            if self.costs.is_empty() {
+                return (next, plain);
+            }
+            (next, Cost(plain.0 * u64::from(self.costs[index] + self.costs[next]) / 2))
         })
     }
 

@@ -2,14 +2,18 @@
 //!
 //! A step goes in one of eight directions, and a diagonal step needs both of its sides open.
 
+mod area;
 mod field;
 mod map;
+mod pockets;
 mod regions;
 mod route;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use area::Area;
 pub use field::DistanceField;
 pub use map::{Cost, Grid, Tile};
-pub use regions::Regions;
+pub use pockets::pockets;
+pub use regions::{Region, Regions};
 pub use route::Router;

@@ -1,44 +1,110 @@
 //! Labels that tell whether two tiles are connected, without a search.
+//!
+//! A diagonal step needs both of its sides open, so straight steps alone decide what is connected.
 
-use super::{Grid, Tile};
+use super::{Grid, Tile, pockets};
 
-const NO_REGION: u32 = 0;
+/// A set of open tiles between which paths lead. Its number means nothing after a map changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Region(u32);
 
-/// The connected regions of a map, as it was when they were labelled.
+impl Region {
+    const NONE: Self = Self(u32::MAX);
+
+    /// A small number that no other region of the map has.
+    pub fn number(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The connected regions of a map. Tell it of each change with [`Self::update`].
 #[derive(Clone, Debug, Default)]
 pub struct Regions {
-    labels: Vec<u32>,
+    labels: Vec<Region>,
+    /// How many tiles each region has.
+    sizes: Vec<usize>,
+    unused: Vec<Region>,
 }
 
 impl Regions {
     /// Labels every open tile.
     pub fn new(grid: &Grid) -> Self {
-        let mut labels = vec![NO_REGION; grid.len()];
-        let mut last_label = NO_REGION;
-        let mut pending = Vec::new();
-        for start in 0..grid.len() {
-            if labels[start] != NO_REGION || !grid.is_open(grid.tile(start)) {
-                continue;
-            }
-            last_label += 1;
-            labels[start] = last_label;
-            pending.push(start);
-            while let Some(index) = pending.pop() {
-                for (next, _) in grid.steps_at(index) {
-                    if labels[next] == NO_REGION {
-                        labels[next] = last_label;
-                        pending.push(next);
-                    }
-                }
+        let mut regions = Self { labels: vec![Region::NONE; grid.len()], ..Self::default() };
+        for index in 0..grid.len() {
+            if regions.labels[index] == Region::NONE && grid.is_open(grid.tile(index)) {
+                let region = regions.new_region();
+                regions.relabel_from(grid, index, region);
             }
         }
-        Self { labels }
+        regions
+    }
+
+    /// The region of an open tile.
+    pub fn of(&self, grid: &Grid, tile: Tile) -> Option<Region> {
+        self.labels.get(grid.index(tile)?).copied().filter(|&region| region != Region::NONE)
     }
 
     /// Whether a path leads from `from`, which may be blocked, to the open tile `to`.
     pub fn connects(&self, grid: &Grid, from: Tile, to: Tile) -> bool {
-        let label = |tile: Tile| grid.index(tile).and_then(|index| self.labels.get(index).copied());
-        let Some(goal) = label(to).filter(|&goal| goal != NO_REGION) else { return false };
-        [from].into_iter().chain(grid.steps_from(from)).any(|tile| label(tile) == Some(goal))
+        let Some(goal) = self.of(grid, to) else { return false };
+        match self.of(grid, from) {
+            Some(start) => start == goal,
+            None => from.sides().any(|side| self.of(grid, side) == Some(goal)),
+        }
+    }
+
+    /// Catches up after one tile of `grid` was opened or blocked. Of regions that join or part,
+    /// only the smaller are labelled anew.
+    pub fn update(&mut self, grid: &Grid, tile: Tile) {
+        let Some(index) = grid.index(tile) else { return };
+        match (self.of(grid, tile), grid.is_open(tile)) {
+            (None, true) => {
+                let around = tile.sides().filter_map(|side| self.of(grid, side));
+                let largest = around.max_by_key(|region| self.sizes[region.number()]);
+                let region = largest.unwrap_or_else(|| self.new_region());
+                self.relabel_from(grid, index, region);
+            }
+            (Some(_), false) => {
+                self.label(index, Region::NONE);
+                for pocket in pockets(grid, tile) {
+                    let region = self.new_region();
+                    let indices = pocket.into_iter().filter_map(|tile| grid.index(tile));
+                    indices.for_each(|index| self.label(index, region));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn new_region(&mut self) -> Region {
+        self.unused.pop().unwrap_or_else(|| {
+            self.sizes.push(0);
+            Region(self.sizes.len() as u32 - 1)
+        })
+    }
+
+    fn label(&mut self, index: usize, region: Region) {
+        let old = std::mem::replace(&mut self.labels[index], region);
+        if let Some(size) = self.sizes.get_mut(region.number()) {
+            *size += 1;
+        }
+        if let Some(size) = self.sizes.get_mut(old.number()) {
+            *size -= 1;
+            self.unused.extend((*size == 0).then_some(old));
+        }
+    }
+
+    /// Gives `region` to all that can be reached from `start` without crossing it.
+    fn relabel_from(&mut self, grid: &Grid, start: usize, region: Region) {
+        self.label(start, region);
+        let mut pending = vec![start];
+        while let Some(index) = pending.pop() {
+            for (next, _) in grid.steps_at(index) {
+                if self.labels[next] != region {
+                    self.label(next, region);
+                    pending.push(next);
+                }
+            }
+        }
     }
 }

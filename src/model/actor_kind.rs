@@ -2,7 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ActionCall, CommandId, Expr, Real, Table, Tag, TreeId, TreeKind, is_default};
+use super::task_type::{is_one, one};
+use super::{
+    ActionCall, CommandId, Expr, KindId, Material, Real, Table, Tag, TreeId, TreeKind, is_default,
+    optional_whole, whole,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -15,6 +19,8 @@ pub struct ActorKind {
     pub tags: Vec<Tag>,
     #[serde(skip_serializing_if = "is_default")]
     pub attributes: Table<Real>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub drifts: Vec<Drift>,
     /// What it does when idle. Without one it takes no orders.
     #[serde(skip_serializing_if = "is_default")]
     pub default_command: Option<CommandId>,
@@ -38,8 +44,47 @@ pub struct ActorKind {
     /// It has no place on the map, like a squad or a director.
     #[serde(skip_serializing_if = "is_default")]
     pub bodiless: bool,
+    /// It is an item, and one stack holds up to this many.
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "optional_whole")]
+    pub stack: Option<u32>,
+    /// How many items it can carry or store. Left out, any number.
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "optional_whole")]
+    pub capacity: Option<u32>,
+    /// It is storage for items that have any of these tags.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stores: Vec<Tag>,
+    /// It is an unfinished site, which the Build tool places.
+    #[serde(skip_serializing_if = "is_default")]
+    pub blueprint: bool,
+    /// What must be brought to it for a task whose type is supplied.
+    #[serde(skip_serializing_if = "is_default")]
+    pub materials: Vec<Material>,
+    /// What the `transform` action leaves in its place.
+    #[serde(skip_serializing_if = "is_default")]
+    pub becomes: Vec<Product>,
     #[serde(skip_serializing_if = "is_default")]
     pub notes: String,
+}
+
+/// An attribute that changes by itself.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Drift {
+    pub attribute: String,
+    pub per_second: Real,
+    /// It stops here.
+    pub until: Real,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub when: Expr,
+}
+
+/// So many actors of a kind, or so many items.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Product {
+    pub kind: KindId,
+    #[serde(default = "one", skip_serializing_if = "is_one", deserialize_with = "whole")]
+    pub count: u32,
 }
 
 /// Holds a tag while a condition does.

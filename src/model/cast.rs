@@ -33,6 +33,7 @@ impl Scenario {
                 .into_iter()
                 .chain(&mut actor.team)
                 .chain(&mut actor.squad)
+                .chain(&mut actor.inside)
                 .for_each(rename);
         }
         for group in self.teams.iter_mut().chain(&mut self.squads) {
@@ -40,7 +41,10 @@ impl Scenario {
         }
         for (_, step) in &mut self.script {
             use ScriptStep::{Append, InsertFront, Issue};
-            rename(step.subject_mut());
+            step.subject_mut().into_iter().for_each(|(_, subject)| rename(subject));
+            if let ScriptStep::DoNow { object, .. } = step {
+                rename(object);
+            }
             if let Issue { issuer, .. } | Append { issuer, .. } | InsertFront { issuer, .. } = step
             {
                 issuer.iter_mut().for_each(rename);
@@ -51,10 +55,13 @@ impl Scenario {
                 Expectation::Orders { unit: actor, .. } | Expectation::Said { actor, .. } => {
                     rename(actor)
                 }
-                Expectation::Working { unit, object, .. } => {
+                Expectation::Working { unit, object, .. }
+                | Expectation::Cannot { unit, object, .. } => {
                     [unit, object].into_iter().for_each(rename)
                 }
-                Expectation::Holds(_) => {}
+                Expectation::Holds(_)
+                | Expectation::Posted { .. }
+                | Expectation::Completed { .. } => {}
             }
         }
         super::Walk::for_each_expr(self, |expr| {

@@ -40,6 +40,13 @@ builtins! {
     UseAbility = "use_ability",
     Spawn = "spawn",
     Remove = "remove",
+    Work = "work",
+    FindMaterial = "find_material",
+    PickUp = "pick_up",
+    PutDown = "drop",
+    UseUp = "use_up",
+    Transform = "transform",
+    PostTask = "post_task",
     RunCommand = "run_command",
     IssueOrder = "issue_order",
     AppendOrder = "append_order",
@@ -148,10 +155,40 @@ impl Builtin {
                 .needs("kind", Type::Kind, "What to spawn.")
                 .default("at", Type::Location, Expr::Unit, "Where, or as near as there is room.")
                 .optional("group", Type::Actor, "A squad or team to join. Left out, the unit's team.")
+                .optional("count", Type::Number, "How many, in stacks if they are items. Left out, one.")
                 .output("actor", Type::Actor),
             Self::Remove => instant("Remove", "Remove {actor}", Does)
                 .help("Takes an actor out of the world, and ends its orders.")
                 .default("actor", Type::Actors, Expr::Target, "One actor or a list."),
+            Self::Work => lasting("Work", "Work on {on} for {seconds} s", Does)
+                .help("Adds to the work done on an object. Workers add up, and what is done is kept if they leave.")
+                .default("on", Type::Actor, Expr::Target, "The object.")
+                .default("seconds", Type::Number, number(1.0), "How long it takes one worker at a rate of 1.")
+                .default("rate", Type::Number, number(1.0), "How fast this unit works."),
+            Self::FindMaterial => lasting("Find material", "Find the material", Does)
+                .help("Has the board reserve the nearest Material for a supply task, unless the claim came with one. Fails if there is none."),
+            Self::PickUp => instant("Pick up", "Pick up {item}", Does)
+                .help("Takes items from a stack, and sets down any others. Fails if it is out of reach.")
+                .default("item", Type::Actor, Expr::Material, "The stack.")
+                .optional("count", Type::Number, "How many. Left out, what the claim reserved, or else all that the unit can carry.")
+                .default("within", Type::Number, number(2.0), "How far the unit can reach."),
+            Self::PutDown => instant("Drop", "Drop the load", Does)
+                .help("Sets down all that the unit carries. Fails if the holder is out of reach, or has no room.")
+                .optional("into", Type::Actor, "A store or a site, such as Destination. Left out, the ground.")
+                .default("within", Type::Number, number(2.0), "How far the unit can reach."),
+            Self::UseUp => instant("Use up", "Use up the items of {from}", Does)
+                .help("Consumes items. Fails, and consumes none, if there are too few.")
+                .default("from", Type::Actor, Expr::Target, "A stack, or an actor that holds some.")
+                .optional("tag", Type::Tag, "Only items with this tag.")
+                .optional("count", Type::Number, "How many. Left out, all."),
+            Self::Transform => lasting("Transform", "Transform {object}", Does)
+                .help("Replaces an object, and all that it holds, with what its kind becomes. It digs a wall out. Before a new one rises, the unit steps clear and waits for others to.")
+                .default("object", Type::Actor, Expr::Target, "A blueprint, a rock or the like."),
+            Self::PostTask => instant("Post task", "Post {task} on {object}", Neither)
+                .help("Puts a task on the board, unless it is there.")
+                .default("object", Type::Actors, Expr::Target, "One actor or a list.")
+                .needs("task", Type::TaskType, "The task type.")
+                .default("alert", Type::Bool, Expr::Never, "Raise an alert on the object too."),
             Self::RunCommand => lasting("Run command", "Run {command} on {target}", Does)
                 .help("Does another command inside this order, with its checks and end conditions.")
                 .needs("command", Type::Command, "The command.")

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::choice::choice;
-use super::{ActionId, ActorName, CommandId, KindId, Real, Table, Tag, Type, is_default};
+use super::{
+    ActionId, ActorName, CommandId, KindId, Real, Table, Tag, TaskTypeId, Type, is_default,
+};
 
 /// What the checker, the menus and the sentences need to know of an [`Operator`].
 pub struct Signature {
@@ -108,6 +110,7 @@ expressions! {
         Actor(ActorName),
         Command(CommandId),
         Kind(KindId),
+        TaskType(TaskTypeId),
         /// A variable, a parameter or an argument.
         Var(String),
         Attribute(Box<Expr>, String),
@@ -138,6 +141,8 @@ expressions! {
         Target -> Target, "Target";
         Issuer -> Actor, "Issuer";
         Candidate -> Actor, "Candidate";
+        Material -> Actor, "Material";
+        Destination -> Actor, "Destination";
         EventSource -> Actor, "Event source";
         EventTarget -> Actor, "Event target";
         EventMagnitude -> Number, "Event magnitude";
@@ -167,6 +172,9 @@ expressions! {
         Distance(a: Location, b: Location) -> Number, "Distance", "distance from {0} to {1}";
         Count(a: Actors) -> Number, "Count actors", "number of {0}";
         Sum(a: Actors, b: Number) -> Number, "Sum over actors", "sum over {0} of {1}";
+        Stock(a: Tag) -> Number, "Items in the world", "stock of {0}";
+        Held(a: Actor, b: Tag) -> Number, "Items that an actor holds", "{1} held by {0}";
+        Amount(a: Actor) -> Number, "Items in a stack", "amount of {0}";
         Best(a: Actors, b: Number) -> Actor, "Best of actors", "best of {0} by {1}";
         First(a: Actors) -> Actor, "First of actors (the nearest found)", "first of {0}";
         Position(a: Actor) -> Location, "Position of an actor", "position of {0}";
@@ -240,6 +248,7 @@ impl Expr {
             Self::Actors(_) | Self::Find { .. } => Type::Actors,
             Self::Command(_) => Type::Command,
             Self::Kind(_) => Type::Kind,
+            Self::TaskType(_) => Type::TaskType,
             _ => self.operator().map_or(Type::Any, |operator| operator.signature().result),
         }
     }

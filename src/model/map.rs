@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Location, is_default};
+use super::task_type::{is_one, one};
+use super::{KindId, Location, Table, is_default, whole};
 
 pub const WALL: char = '#';
 pub const GROUND: char = '.';
@@ -12,8 +13,34 @@ pub const GROUND: char = '.';
 pub struct Map {
     /// One character for each tile, from the top left.
     pub rows: Vec<String>,
+    /// What each character other than `.` and `#` stands for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub terrain: Table<TerrainType>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub notes: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TerrainType {
+    pub name: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub wall: bool,
+    /// How many tiles of plain ground one of these counts for.
+    #[serde(skip_serializing_if = "is_one", deserialize_with = "whole")]
+    pub cost: u32,
+    /// The kind of object that such a tile is to a task, such as rock to be mined.
+    #[serde(skip_serializing_if = "is_default")]
+    pub kind: Option<KindId>,
+    /// Red, green and blue, which tint its tiles.
+    #[serde(skip_serializing_if = "is_default")]
+    pub color: Option<(u8, u8, u8)>,
+}
+
+impl Default for TerrainType {
+    fn default() -> Self {
+        Self { name: String::new(), wall: false, cost: one(), kind: None, color: None }
+    }
 }
 
 impl Map {
@@ -21,13 +48,24 @@ impl Map {
     pub fn walled(width: usize, height: usize) -> Self {
         let is_edge = |x: usize, y: usize| x == 0 || y == 0 || x + 1 == width || y + 1 == height;
         let row = |y| (0..width).map(|x| if is_edge(x, y) { WALL } else { GROUND }).collect();
-        Self { rows: (0..height).map(row).collect(), notes: String::new() }
+        Self { rows: (0..height).map(row).collect(), ..Self::default() }
     }
 
     /// The tile under a point. Whole coordinates are the centers of tiles.
     pub fn tile_at(&self, at: Location) -> Option<char> {
         let index = |coordinate: f64| usize::try_from((coordinate + 0.5).floor() as i64).ok();
         self.rows.get(index(at.y)?)?.as_bytes().get(index(at.x)?).copied().map(char::from)
+    }
+
+    /// What a character stands for, unless it is plain ground or a plain wall.
+    pub fn terrain_of(&self, symbol: char) -> Option<&TerrainType> {
+        let is_plain = [GROUND, WALL].contains(&symbol);
+        if is_plain { None } else { self.terrain.get(&*symbol.encode_utf8(&mut [0; 4])) }
+    }
+
+    /// A character that stands for nothing is a wall.
+    pub fn is_wall(&self, symbol: char) -> bool {
+        self.terrain_of(symbol).map_or(symbol != GROUND, |terrain| terrain.wall)
     }
 
     /// The length of the first row, which the others must match.

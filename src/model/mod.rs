@@ -53,7 +53,7 @@ pub use tree::*;
 pub use types::Type;
 pub use walk::*;
 
-pub(crate) use number::whole;
+pub(crate) use number::{optional_whole, whole};
 
 /// Lets serde leave out a field that has its default.
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {

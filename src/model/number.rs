@@ -51,6 +51,15 @@ pub fn whole<'de, D: Deserializer<'de>, T: TryFrom<u64>>(deserializer: D) -> Res
     T::try_from(value).map_err(|_| de::Error::custom(format_args!("{value} is too large")))
 }
 
+/// The same as [`whole`], for a field that may be left out.
+pub fn optional_whole<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(transparent)]
+    struct Whole(#[serde(deserialize_with = "whole")] u32);
+
+    Ok(Option::deserialize(deserializer)?.map(|Whole(count)| count))
+}
+
 struct WholeVisitor;
 
 impl Visitor<'_> for WholeVisitor {

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::choice::choice;
 use super::{
     ActorName, CommandId, Expr, KindId, Location, MapId, Real, Table, Tag, TaskTypeId, is_default,
-    whole,
+    optional_whole, whole,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -40,7 +41,7 @@ pub struct Scenario {
 pub struct PlacedActor {
     pub name: ActorName,
     pub kind: KindId,
-    /// Only a bodiless actor has none.
+    /// Only a bodiless actor, or a stack inside another, has none.
     #[serde(default, skip_serializing_if = "is_default")]
     pub at: Option<Location>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -57,6 +58,12 @@ pub struct PlacedActor {
     /// The object weight.
     #[serde(default, skip_serializing_if = "is_default")]
     pub weight: Option<Real>,
+    /// How many items the stack has. Left out, one.
+    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "optional_whole")]
+    pub count: Option<u32>,
+    /// The store, site or worker that holds the stack, which then needs no place.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub inside: Option<ActorName>,
 }
 
 /// A squad or a team. Its members are the actors that name it.
@@ -121,30 +128,85 @@ script_steps! {
     },
     Remove { actor: ActorName },
     Post { task: TaskTypeId, object: ActorName },
+    /// Posts a task on each object and tile of an area that suits it, as its tool does.
+    Designate {
+        task: TaskTypeId,
+        at: Location,
+        /// The opposite corner.
+        #[serde(default, skip_serializing_if = "is_default")]
+        to: Option<Location>,
+    },
+    /// Puts a blueprint, or any other object, on each free tile of an area.
+    Place {
+        kind: KindId,
+        at: Location,
+        #[serde(default, skip_serializing_if = "is_default")]
+        to: Option<Location>,
+    },
+    /// Takes an object's tasks off the board. A blueprint goes with them.
+    Withdraw { object: ActorName },
+    Weigh { object: ActorName, weight: Real },
+    Alert { object: ActorName, on: bool },
+    Forbid { object: ActorName, on: bool },
+    Prefer { unit: ActorName, task: TaskTypeId, preference: Real },
+    /// A direct order to do a task.
+    DoNow { unit: ActorName, task: TaskTypeId, object: ActorName },
+    SetWall { at: Location, wall: bool },
+}
+
+/// The actor that a step is about, and the field that names it, by either kind of reference.
+macro_rules! subject_of {
+    ($step:expr) => {{
+        use ScriptStep::*;
+        match $step {
+            Issue { unit, .. } | Append { unit, .. } | InsertFront { unit, .. } => {
+                Some(("unit", unit))
+            }
+            Cancel { unit } | ClearQueue { unit } => Some(("unit", unit)),
+            Prefer { unit, .. } | DoNow { unit, .. } => Some(("unit", unit)),
+            AddTag { actor, .. } | RemoveTag { actor, .. } | Remove { actor } => {
+                Some(("actor", actor))
+            }
+            SetAttribute { actor, .. } | SendEvent { actor, .. } => Some(("actor", actor)),
+            Post { object, .. } | Withdraw { object } | Weigh { object, .. } => {
+                Some(("object", object))
+            }
+            Alert { object, .. } | Forbid { object, .. } => Some(("object", object)),
+            Designate { .. } | Place { .. } | SetWall { .. } => None,
+        }
+    }};
 }
 
 impl ScriptStep {
-    /// The same actor as [`Self::subject`] gives, to change it.
-    pub fn subject_mut(&mut self) -> &mut ActorName {
-        use ScriptStep::*;
+    /// The actor that the step is about, and the field that names it.
+    pub fn subject(&self) -> Option<(&'static str, &ActorName)> {
+        subject_of!(self)
+    }
+
+    pub fn subject_mut(&mut self) -> Option<(&'static str, &mut ActorName)> {
+        subject_of!(self)
+    }
+
+    /// The command, the target and the arguments of a step that gives an order.
+    pub fn order_mut(&mut self) -> Option<(&mut CommandId, &mut Option<Expr>, &mut Table<Expr>)> {
         match self {
-            Issue { unit, .. } | Append { unit, .. } | InsertFront { unit, .. } => unit,
-            Cancel { unit } | ClearQueue { unit } => unit,
-            AddTag { actor, .. } | RemoveTag { actor, .. } | Remove { actor } => actor,
-            SetAttribute { actor, .. } | SendEvent { actor, .. } => actor,
-            Post { object, .. } => object,
+            Self::Issue { command, target, arguments, .. }
+            | Self::Append { command, target, arguments, .. }
+            | Self::InsertFront { command, target, arguments, .. } => {
+                Some((command, target, arguments))
+            }
+            _ => None,
         }
     }
 
-    /// The actor that the step is about, and the field that names it.
-    pub fn subject(&self) -> (&'static str, &ActorName) {
-        use ScriptStep::*;
+    /// The task type that the step names.
+    pub fn task_mut(&mut self) -> Option<&mut TaskTypeId> {
         match self {
-            Issue { unit, .. } | Append { unit, .. } | InsertFront { unit, .. } => ("unit", unit),
-            Cancel { unit } | ClearQueue { unit } => ("unit", unit),
-            AddTag { actor, .. } | RemoveTag { actor, .. } | Remove { actor } => ("actor", actor),
-            SetAttribute { actor, .. } | SendEvent { actor, .. } => ("actor", actor),
-            Post { object, .. } => ("object", object),
+            Self::Post { task, .. }
+            | Self::Designate { task, .. }
+            | Self::Prefer { task, .. }
+            | Self::DoNow { task, .. } => Some(task),
+            _ => None,
         }
     }
 }
@@ -171,4 +233,55 @@ pub enum Expectation {
         actor: ActorName,
         words: String,
     },
+    /// The task stands in the worker's queue, and this is why it cannot be taken.
+    Cannot {
+        unit: ActorName,
+        task: TaskTypeId,
+        object: ActorName,
+        because: Hindrance,
+    },
+    /// So many tasks of a type are on the board.
+    Posted {
+        task: TaskTypeId,
+        #[serde(deserialize_with = "whole")]
+        count: u32,
+    },
+    /// So many tasks of a type have been completed so far.
+    Completed {
+        task: TaskTypeId,
+        #[serde(default, skip_serializing_if = "is_default", deserialize_with = "whole")]
+        at_least: u32,
+        #[serde(default, skip_serializing_if = "is_default", deserialize_with = "optional_whole")]
+        at_most: Option<u32>,
+    },
+}
+
+choice! {
+    /// Why a worker cannot take a task, without the details.
+    pub enum Hindrance {
+        /// No path leads to the object.
+        Unreachable = "unreachable",
+        /// The worker's preference, or one of the task type's factors, is zero.
+        Never = "never",
+        /// Others hold every slot, or all of the item.
+        Taken = "taken",
+        /// The object is forbidden.
+        Forbidden = "forbidden",
+        /// No usable material can be reached.
+        NoMaterial = "no material",
+        /// Its materials have not all been brought.
+        Unsupplied = "unsupplied",
+        /// No store that can be reached has room, or the worker can carry nothing.
+        NoRoom = "no room",
+        /// The wall would shut in a worker or an unfinished site.
+        WouldEnclose = "would enclose",
+        /// The worker does not have the need.
+        NotNeeded = "not needed",
+        /// A try went wrong, and it waits.
+        BackingOff = "backing off",
+        /// The order's requirements do not hold, or its target is not valid.
+        Requirements = "requirements",
+        /// The worker would refuse the order.
+        Refused = "refused",
+    }
 }

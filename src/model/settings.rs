@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Expr, Real, ScenarioId, Table, is_default, whole};
+use super::choice::choice;
+use super::{CommandId, Expr, Real, ScenarioId, Table, is_default, whole};
 
 /// The version of the project and pack formats that this build reads and writes.
 pub const FORMAT: u32 = 1;
@@ -52,10 +53,80 @@ impl Default for Settings {
 pub struct ColonySettings {
     /// The path distance, in tiles, at which a task's weight is halved.
     pub half_weight_distance: Real,
+    /// How often each queue is refreshed.
+    #[serde(skip_serializing_if = "is_usual_refresh")]
+    pub refresh_seconds: Real,
+    /// How many times more a task must weigh for a free worker than for its holder to change
+    /// hands. With `None` it never does.
+    #[serde(skip_serializing_if = "is_usual_margin")]
+    pub takeover_margin: Option<Real>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub supply: SupplyScheme,
+    /// How many of its nearest sources a site offers, when it is supplied per source.
+    #[serde(skip_serializing_if = "is_usual_offer", deserialize_with = "whole")]
+    pub sources_offered: u32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub haul: Hauling,
+    /// The command that sends an idle worker to a location, out of a new wall's way.
+    #[serde(skip_serializing_if = "is_default")]
+    pub step_aside: Option<CommandId>,
+    /// Once floods have visited this many tiles in a tick, other workers choose in a later one.
+    #[serde(skip_serializing_if = "is_usual_budget", deserialize_with = "whole")]
+    pub flood_budget: u32,
+}
+
+impl ColonySettings {
+    pub const USUAL: Self = Self {
+        half_weight_distance: Real::new(20.0),
+        refresh_seconds: Real::ONE,
+        takeover_margin: Some(Real::new(2.0)),
+        supply: SupplyScheme::AtPickup,
+        sources_offered: 3,
+        haul: Hauling::WhenMarked,
+        step_aside: None,
+        // About four floods of a whole 512 × 512 map.
+        flood_budget: 1_000_000,
+    };
 }
 
 impl Default for ColonySettings {
     fn default() -> Self {
-        Self { half_weight_distance: Real::new(20.0) }
+        Self::USUAL
+    }
+}
+
+fn is_usual_refresh(seconds: &Real) -> bool {
+    *seconds == ColonySettings::USUAL.refresh_seconds
+}
+
+fn is_usual_margin(margin: &Option<Real>) -> bool {
+    *margin == ColonySettings::USUAL.takeover_margin
+}
+
+fn is_usual_offer(count: &u32) -> bool {
+    *count == ColonySettings::USUAL.sources_offered
+}
+
+fn is_usual_budget(tiles: &u32) -> bool {
+    *tiles == ColonySettings::USUAL.flood_budget
+}
+
+choice! {
+    /// How a site is supplied with materials.
+    pub enum SupplyScheme {
+        /// One task, weighed by the way to the site. The worker then finds the material.
+        AtPickup = "At pickup",
+        /// A sub-task for each near source, weighed by the way to it and on to the site.
+        PerSource = "Per source",
+    }
+}
+
+choice! {
+    /// Which loose items are hauled to storage.
+    pub enum Hauling {
+        /// Only those that are marked for sweeping.
+        WhenMarked = "When marked",
+        /// All of them.
+        Always = "Always",
     }
 }

@@ -25,6 +25,8 @@ choice! {
         Command = "command",
         /// One of the project's actor kinds.
         Kind = "actor kind",
+        /// One of the project's task types.
+        TaskType = "task type",
         /// Whatever an order can aim at: an actor, a location or a direction.
         Target = "target",
         /// The name of an attribute, as text.
@@ -40,7 +42,7 @@ choice! {
 
 impl Type {
     /// The types that a designer can give to a variable, a parameter or an argument.
-    pub const DECLARABLE: [Self; 10] = [
+    pub const DECLARABLE: [Self; 11] = [
         Self::Number,
         Self::Bool,
         Self::Text,
@@ -51,6 +53,7 @@ impl Type {
         Self::Direction,
         Self::Command,
         Self::Kind,
+        Self::TaskType,
     ];
 
     /// Whether a value of type `found` can stand where this type is wanted.
@@ -82,6 +85,7 @@ impl Type {
             Self::Actor | Self::Actors => Expr::Unit,
             Self::Command => Expr::Command(super::CommandId::default()),
             Self::Kind => Expr::Kind(super::KindId::default()),
+            Self::TaskType => Expr::TaskType(super::TaskTypeId::default()),
         }
     }
 

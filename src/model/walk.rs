@@ -2,7 +2,7 @@
 
 use super::{
     Action, ActionCall, ActorKind, Behavior, BehaviorNode, Command, Expectation, Expr, FlatCommand,
-    Need, Node, Refusal, Scenario, ScriptStep, State, Table, TaskType, Tree, TreeOf, either_tree,
+    Need, Node, Posted, Refusal, Scenario, State, Table, TaskType, Tree, TreeOf, either_tree,
 };
 
 /// What a [`Walk`] stops at.
@@ -49,7 +49,8 @@ walk_fields! {
     State { enter_when, utility, actions, link, transitions }
     super::Transition { when }
     super::Link { with }
-    ActorKind { tag_rules, abilities }
+    ActorKind { drifts, tag_rules, abilities }
+    super::Drift { when }
     super::TagRule { when }
     super::Ability { effects }
     Action { arguments, outputs, stand_in }
@@ -73,7 +74,12 @@ impl Walk for ActionCall {
 }
 
 impl Walk for TaskType {
-    fn walk(&mut self, _: &mut dyn FnMut(Stop<'_>)) {}
+    fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {
+        if let Posted::While(condition) = &mut self.posted {
+            condition.walk(visit);
+        }
+        self.factors.walk(visit);
+    }
 }
 
 impl Walk for BehaviorNode {
@@ -129,12 +135,8 @@ impl<T: Walk> Walk for Table<T> {
 
 impl Walk for Scenario {
     fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {
-        use ScriptStep::{Append, InsertFront, Issue};
         for (_, step) in &mut self.script {
-            if let Issue { target, arguments, .. }
-            | Append { target, arguments, .. }
-            | InsertFront { target, arguments, .. } = step
-            {
+            if let Some((_, target, arguments)) = step.order_mut() {
                 target.walk(visit);
                 arguments.walk(visit);
             }

@@ -26,7 +26,7 @@ pub use check::{Checked, check};
 pub use export::export;
 pub use folder::Folder;
 pub use inherit::{ancestry, flatten};
-pub use stage::{Cue, Expected, Stage, StagedOrder};
+pub use stage::{Cue, Decree, Expected, Stage, StagedOrder};
 
 use std::io;
 use std::path::PathBuf;

@@ -34,13 +34,20 @@ impl Project {
                 new_id.clone_into(id);
             }
         };
-        if self.settings.opens_with.is_some() || !self.settings.blackboard.is_empty() {
-            edit(&mut self.settings, |settings| {
-                settings
-                    .opens_with
-                    .iter_mut()
-                    .for_each(|id| replace(AssetKind::Scenario, &mut id.0));
-                in_walk(&mut settings.blackboard, &mut replace);
+        edit(&mut self.settings, |settings| {
+            settings.opens_with.iter_mut().for_each(|id| replace(AssetKind::Scenario, &mut id.0));
+            settings
+                .colony
+                .step_aside
+                .iter_mut()
+                .for_each(|id| replace(AssetKind::Command, &mut id.0));
+            in_walk(&mut settings.blackboard, &mut replace);
+        });
+        // A map may be large, and few name anything.
+        for map in self.maps.values_mut().filter(|map| !map.terrain.is_empty()) {
+            edit(map, |map| {
+                let kinds = map.terrain.values_mut().flat_map(|terrain| &mut terrain.kind);
+                kinds.for_each(|id| replace(AssetKind::ActorKind, &mut id.0));
             });
         }
         edit_each(&mut self.commands, in_command, &mut replace);
@@ -79,6 +86,7 @@ fn in_walk(holder: &mut impl Walk, visit: Visitor<'_>) {
         Stop::Expr(expr) => expr.visit_mut(&mut |expr| match expr {
             Expr::Command(id) => visit(AssetKind::Command, &mut id.0),
             Expr::Kind(id) => visit(AssetKind::ActorKind, &mut id.0),
+            Expr::TaskType(id) => visit(AssetKind::TaskType, &mut id.0),
             Expr::Declared(id, _) => visit(AssetKind::Action, &mut id.0),
             _ => {}
         }),
@@ -111,15 +119,17 @@ fn in_kind(kind: &mut ActorKind, visit: Visitor<'_>) {
     let commands = kind.default_command.iter_mut().chain(&mut kind.commands);
     commands.for_each(|id| visit(AssetKind::Command, &mut id.0));
     kind.brain.iter_mut().for_each(|id| visit(AssetKind::Tree, &mut id.0));
+    kind.becomes.iter_mut().for_each(|product| visit(AssetKind::ActorKind, &mut product.kind.0));
     in_walk(kind, visit);
 }
 
 fn in_task_type(task_type: &mut TaskType, visit: Visitor<'_>) {
     visit(AssetKind::Command, &mut task_type.command.0);
+    task_type.supplied_by.iter_mut().for_each(|id| visit(AssetKind::TaskType, &mut id.0));
+    in_walk(task_type, visit);
 }
 
 fn in_scenario(scenario: &mut Scenario, visit: Visitor<'_>) {
-    use ScriptStep::{Append, InsertFront, Issue, Post};
     visit(AssetKind::Map, &mut scenario.map.0);
     for kind in scenario
         .teams
@@ -136,16 +146,10 @@ fn in_scenario(scenario: &mut Scenario, visit: Visitor<'_>) {
         actor.preferences.extend(preferences);
     }
     for (_, step) in &mut scenario.script {
-        match step {
-            Issue { command, target, arguments, .. }
-            | Append { command, target, arguments, .. }
-            | InsertFront { command, target, arguments, .. } => {
-                visit(AssetKind::Command, &mut command.0);
-                in_walk(target, visit);
-                in_walk(arguments, visit);
-            }
-            Post { task, .. } => visit(AssetKind::TaskType, &mut task.0),
-            _ => {}
+        step.order_mut().into_iter().for_each(|(id, ..)| visit(AssetKind::Command, &mut id.0));
+        step.task_mut().into_iter().for_each(|id| visit(AssetKind::TaskType, &mut id.0));
+        if let ScriptStep::Place { kind, .. } = step {
+            visit(AssetKind::ActorKind, &mut kind.0);
         }
     }
     for (_, expectation) in &mut scenario.expect {
@@ -156,9 +160,12 @@ fn in_scenario(scenario: &mut Scenario, visit: Visitor<'_>) {
                     .chain([current])
                     .for_each(|id| visit(AssetKind::Command, &mut id.0));
             }
-            Expectation::Holds(condition) => in_walk(condition, visit),
-            Expectation::Working { task, .. } => visit(AssetKind::TaskType, &mut task.0),
-            Expectation::Said { .. } => {}
+            Expectation::Working { task, .. }
+            | Expectation::Cannot { task, .. }
+            | Expectation::Posted { task, .. }
+            | Expectation::Completed { task, .. } => visit(AssetKind::TaskType, &mut task.0),
+            Expectation::Holds(_) | Expectation::Said { .. } => {}
         }
     }
+    in_walk(scenario, visit);
 }

@@ -7,7 +7,8 @@ use super::{Project, ancestry, flatten};
 use crate::model::catalog::Builtin;
 use crate::model::{
     AssetKind, AssetRef, Behavior, Choice, CommandId, Destination, Expr, Link, NodeKey, NodePath,
-    ScriptStep, Stop, Tag, TagList, Tree, TreeId, Trigger, Type, Walk, either_tree, find_action,
+    Posted, ScriptStep, Stop, Tag, TagList, Tree, TreeId, Trigger, Type, Walk, either_tree,
+    find_action,
 };
 
 impl Project {
@@ -113,10 +114,7 @@ impl Project {
             }
         });
         for step in self.script_steps() {
-            use ScriptStep::{Append, InsertFront, Issue};
-            if let Issue { command, arguments, .. }
-            | Append { command, arguments, .. }
-            | InsertFront { command, arguments, .. } = step
+            if let Some((command, _, arguments)) = step.order_mut()
                 && commands.contains(command)
             {
                 arguments.rename(old, new);
@@ -152,6 +150,7 @@ impl Project {
         self.rename_named(Type::Attribute, old, new);
         for kind in self.kinds.values_mut().map(Arc::make_mut) {
             kind.attributes.rename(old, new);
+            kind.drifts.iter_mut().for_each(|drift| replace(&mut drift.attribute, old, new));
             kind.abilities.iter_mut().for_each(|ability| ability.cost.rename(old, new));
         }
         for scenario in self.scenarios.values_mut().map(Arc::make_mut) {
@@ -161,6 +160,11 @@ impl Project {
                 .iter_mut()
                 .chain(&mut scenario.squads)
                 .for_each(|group| group.attributes.rename(old, new));
+        }
+        for task_type in self.task_types.values_mut().map(Arc::make_mut) {
+            if let Posted::ForNeed { attribute, .. } = &mut task_type.posted {
+                replace(attribute, old, new);
+            }
         }
         for step in self.script_steps() {
             if let ScriptStep::SetAttribute { attribute, .. } = step {
@@ -238,6 +242,8 @@ impl Project {
         for kind in self.kinds.values_mut().map(Arc::make_mut) {
             kind.tags
                 .iter_mut()
+                .chain(&mut kind.stores)
+                .chain(kind.materials.iter_mut().map(|material| &mut material.tag))
                 .chain(kind.tag_rules.iter_mut().map(|rule| &mut rule.tag))
                 .for_each(rename);
             for ability in &mut kind.abilities {
@@ -248,6 +254,10 @@ impl Project {
                     .chain([&mut ability.tag])
                     .for_each(rename);
             }
+        }
+        for task_type in self.task_types.values_mut().map(Arc::make_mut) {
+            let materials = task_type.materials.iter_mut().map(|material| &mut material.tag);
+            materials.chain(&mut task_type.objects).for_each(rename);
         }
         for scenario in self.scenarios.values_mut().map(Arc::make_mut) {
             let groups = scenario
@@ -285,6 +295,7 @@ impl Walk for Project {
         self.commands.values_mut().for_each(|asset| Arc::make_mut(asset).walk(visit));
         self.trees.values_mut().for_each(|asset| Arc::make_mut(asset).walk(visit));
         self.kinds.values_mut().for_each(|asset| Arc::make_mut(asset).walk(visit));
+        self.task_types.values_mut().for_each(|asset| Arc::make_mut(asset).walk(visit));
         self.actions.values_mut().for_each(|asset| Arc::make_mut(asset).walk(visit));
         self.scenarios.values_mut().for_each(|asset| Arc::make_mut(asset).walk(visit));
     }

@@ -8,8 +8,8 @@ use super::run::{Cx, Ending};
 use super::unit::{Ticket, Unit};
 use super::world::World;
 use super::{
-    ActorId, Event, EventKind, ExitReason, Host, KindIndex, Obedience, Order, OrderChange, OrderId,
-    OrderedMap, Pack, Reason, TagIndex, Target, Ticks, TreeEvent, Way,
+    ActorId, Errand, Event, EventKind, ExitReason, Host, KindIndex, Obedience, Order, OrderChange,
+    OrderId, OrderedMap, Pack, Reason, TagIndex, Target, Ticks, TreeEvent, Way,
 };
 
 /// Runs a [`Pack`] against a [`Host`].
@@ -19,7 +19,7 @@ use super::{
 pub struct Runtime {
     pub(super) pack: Arc<Pack>,
     pub(super) world: World,
-    /// One for each actor, in the order in which they were added and in which they run.
+    /// One for each actor that takes orders or has a brain, in the order in which they run.
     pub(super) units: OrderedMap<ActorId, Unit>,
 }
 
@@ -162,9 +162,9 @@ impl Runtime {
         self.for_each_unit(host, Unit::act);
     }
 
-    /// The last part of a tick: time moves on, and the timed tags that are due then expire.
+    /// The last part of a tick: time moves on, timed tags expire, and attributes drift.
     pub fn next_tick(&mut self, host: &mut dyn Host) {
-        self.world.next_tick(&self.pack);
+        self.world.next_tick(&self.pack, host);
         self.settle(host);
     }
 
@@ -189,7 +189,9 @@ impl Runtime {
         id: ActorId,
         work: impl FnOnce(&mut Unit, &mut Cx<'_>),
     ) {
-        if let Some(unit) = self.units.get_mut(&id) {
+        if self.contains(id) {
+            let mut inert = Unit::default();
+            let unit = self.units.get_mut(&id).unwrap_or(&mut inert);
             work(unit, &mut Cx::new(&self.pack, &mut self.world, host, id));
             self.settle(host);
         }
@@ -201,38 +203,44 @@ impl Runtime {
         host: &mut dyn Host,
         mut work: impl FnMut(&mut Unit, &mut Cx<'_>),
     ) {
-        let mut has_buried = false;
+        let mut buried = Vec::new();
         for position in 0..self.units.len() {
             let Some((&id, unit)) = self.units.get_index_mut(position) else { break };
             if self.world.facts.actor(id).is_some() {
                 work(unit, &mut Cx::new(&self.pack, &mut self.world, host, id));
-                has_buried |= self.settle_in_place(host);
+                self.settle_in_place(host, &mut buried);
             }
         }
-        if has_buried {
-            self.forget_the_gone();
-        }
+        self.forget(buried);
     }
 
     /// Catches up with what actions have done: tag rules, births and removals.
     pub(super) fn settle(&mut self, host: &mut dyn Host) {
-        if self.settle_in_place(host) {
-            self.forget_the_gone();
-        }
+        let mut buried = Vec::new();
+        self.settle_in_place(host, &mut buried);
+        self.forget(buried);
     }
 
-    /// Moves no unit from its position. Says whether any actor left.
-    fn settle_in_place(&mut self, host: &mut dyn Host) -> bool {
-        let mut has_buried = false;
+    /// Moves no unit from its position.
+    fn settle_in_place(&mut self, host: &mut dyn Host, buried: &mut Vec<ActorId>) {
         loop {
             self.world.apply_tag_rules(&self.pack, host);
-            self.units.extend(self.world.born.drain(..).map(|id| (id, Unit::default())));
-            if self.world.leaving.is_empty() {
-                return has_buried;
+            for id in self.world.born.drain(..) {
+                if self
+                    .world
+                    .facts
+                    .kind_of(id)
+                    .is_some_and(|kind| self.pack.kinds[kind].is_active())
+                {
+                    self.units.insert(id, Unit::default());
+                }
             }
-            has_buried = true;
+            if self.world.leaving.is_empty() {
+                return;
+            }
             for id in std::mem::take(&mut self.world.leaving) {
                 self.bury(host, id);
+                buried.push(id);
             }
         }
     }
@@ -240,12 +248,13 @@ impl Runtime {
     fn bury(&mut self, host: &mut dyn Host, id: ActorId) {
         // End actions may need the unit's squad or position to take back what it granted.
         self.world.facts.set_gone(id, false);
+        let cx = &mut Cx::new(&self.pack, &mut self.world, host, id);
         if let Some(unit) = self.units.get_mut(&id) {
-            let cx = &mut Cx::new(&self.pack, &mut self.world, host, id);
             unit.end(cx, Ending::CutShort(ExitReason::Removed));
             unit.clear_queue(cx, &Reason::Removed);
             unit.stop_brain(cx, ExitReason::Removed);
         }
+        cx.spill();
         self.world.leaving.retain(|&other| other != id);
         self.world.facts.set_gone(id, true);
         self.world.facts.leave_groups(id);
@@ -253,9 +262,20 @@ impl Runtime {
         host.removed(id);
     }
 
-    fn forget_the_gone(&mut self) {
-        let actors = &mut self.world.facts.actors;
-        actors.retain(|_, actor| !actor.is_gone);
-        self.units.retain(|id, _| actors.contains_key(id));
+    fn forget(&mut self, buried: Vec<ActorId>) {
+        if buried.iter().any(|id| self.units.contains_key(id)) {
+            self.units.retain(|&id, _| self.world.facts.actor(id).is_some());
+        }
+        buried.into_iter().for_each(|id| self.world.forget(id));
+    }
+
+    /// Gives an order's tree the material that the task board found, or tells it that there is none.
+    pub(crate) fn set_errand(&mut self, unit: ActorId, errand: Option<Errand>) {
+        self.world.facts.set_errand(unit, errand);
+    }
+
+    /// Takes the actors that have come, or whose tags, attributes or items have changed.
+    pub(crate) fn drain_stirred(&mut self) -> impl Iterator<Item = ActorId> + '_ {
+        self.world.drain_stirred()
     }
 }

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::index::NodeIndex;
-use super::{ActorId, CommandIndex, OrderId, Outcome, TagIndex, Text, Tick, Ticks, TreeIndex};
+use super::{
+    ActorId, CommandIndex, OrderId, Outcome, TagIndex, TaskTypeIndex, Text, Tick, Ticks, TreeIndex,
+};
 use crate::model::TagList;
 
 /// Something that happened to an actor.
@@ -40,6 +42,46 @@ pub enum EventKind {
     Spawned,
     /// The actor left the world.
     Removed,
+    /// The unit took items in hand.
+    #[non_exhaustive]
+    PickedUp {
+        /// What it now carries.
+        stack: ActorId,
+        /// The stack that they were in, which is the same one if it took them all.
+        from: ActorId,
+        /// How many.
+        count: u32,
+    },
+    /// The actor let go of a stack.
+    #[non_exhaustive]
+    PutDown {
+        /// Which. It leaves the world if it tops up others.
+        stack: ActorId,
+        /// What holds the items now. `None` is the ground.
+        into: Option<ActorId>,
+        /// How many.
+        count: u32,
+    },
+    /// The unit consumed items.
+    #[non_exhaustive]
+    UsedUp {
+        /// From which stack.
+        stack: ActorId,
+        /// How many.
+        count: u32,
+    },
+    /// The unit began to work on this object.
+    WorkBegun(ActorId),
+    /// The unit waits for the task board to find its material.
+    MaterialWanted,
+    /// An action asks the task board for a task on the actor.
+    #[non_exhaustive]
+    TaskWanted {
+        /// Of which type.
+        task_type: TaskTypeIndex,
+        /// Whether to raise an alert on it too.
+        is_alert: bool,
+    },
 }
 
 /// A step in an order's life. Every order gets exactly one for which [`Self::is_last`] holds.

@@ -64,6 +64,20 @@ pub trait Host {
         None
     }
 
+    /// How many items an actor is, and what holds them, if it is a stack of items.
+    fn stack(&self, _actor: ActorId) -> Option<Stack> {
+        None
+    }
+
+    /// Stores a stack's count, which is above zero, and its holder. A stack is wherever its holder
+    /// is, and one that loses its holder lands there.
+    fn set_stack(&mut self, _actor: ActorId, _stack: Stack) {}
+
+    /// The stacks that an actor carries or stores.
+    fn contents(&self, _holder: ActorId) -> &[ActorId] {
+        &[]
+    }
+
     /// Called once an actor has left the runtime and its actions have stopped.
     fn removed(&mut self, _actor: ActorId) {}
 
@@ -148,6 +162,15 @@ pub enum HostAction<'a> {
         /// Distance a second.
         speed: f64,
     },
+    /// Make way for what an object becomes. On success the runtime replaces the object at once, so
+    /// free its place then, and dig out any wall that it stands in.
+    #[non_exhaustive]
+    Clear {
+        /// What is to be replaced.
+        object: ActorId,
+        /// A wall will rise there, so first wait until it would cover or shut in nobody.
+        will_block: bool,
+    },
     /// Cast an ability, in a game that implements `use_ability`.
     #[non_exhaustive]
     UseAbility {
@@ -172,6 +195,23 @@ pub enum HostAction<'a> {
         /// The order's target.
         target: Target,
     },
+}
+
+/// Items of one kind that lie or travel together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Stack {
+    /// How many.
+    pub count: u32,
+    /// The unit, store or site that holds them. `None` is the ground.
+    pub holder: Option<ActorId>,
+}
+
+impl Stack {
+    /// So many items, on the ground or in a holder.
+    pub fn new(count: u32, holder: Option<ActorId>) -> Self {
+        Self { count, holder }
+    }
 }
 
 /// A fixed place, or an actor that may move.

@@ -63,6 +63,15 @@ impl TagIndex {
     pub(super) const SELF: Self = Self(4);
 }
 
+impl TaskTypeIndex {
+    pub(crate) const FIRST: Self = Self(0);
+
+    /// For tables by task type.
+    pub(crate) fn slot(self) -> usize {
+        self.position()
+    }
+}
+
 impl NodeIndex {
     pub(super) const ROOT: Self = Self(0);
 }
@@ -110,6 +119,11 @@ impl<I: Idx, T: Default> Registry<I, T> {
     /// Empty for an index from an unrelated pack.
     pub fn name(&self, index: I) -> &str {
         self.entries.get_index(index.position()).map_or("", |(name, _)| name)
+    }
+
+    /// How many indices there are, live or not.
+    pub fn len(&self) -> usize {
+        self.entries.len()
     }
 
     /// The live entries.

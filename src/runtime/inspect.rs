@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::eval::{Eval, Frame, Scratch};
-use super::program::Code;
+use super::program::{Code, KindDef};
 use super::run::Part;
 use super::tags::GrantSource;
 use super::unit::Ticket;
@@ -50,7 +50,27 @@ impl Runtime {
 
     /// Every actor, in the order in which they run.
     pub fn actors(&self) -> impl Iterator<Item = ActorId> + '_ {
-        self.units.keys().copied()
+        let actors = self.world.facts.actors.iter();
+        actors.filter(|(_, actor)| !actor.is_gone).map(|(&id, _)| id)
+    }
+
+    /// The actors that take orders, in the same order.
+    pub fn units(&self) -> impl Iterator<Item = ActorId> + '_ {
+        self.units.keys().copied().filter(|&unit| self.default_command(unit).is_some())
+    }
+
+    /// Whether an actor takes tasks from the board.
+    pub fn is_worker(&self, actor: ActorId) -> bool {
+        self.kind_def(actor).is_some_and(|kind| kind.is_worker && kind.default_command.is_some())
+    }
+
+    pub(crate) fn kind_def(&self, actor: ActorId) -> Option<&KindDef> {
+        Some(&self.pack.kinds[self.kind_of(actor)?])
+    }
+
+    /// How far the `work` action has come on an object, from 0 to 1, if it has begun.
+    pub fn work_done(&self, object: ActorId) -> Option<f64> {
+        self.world.facts.actor(object)?.toil.last().map(|toil| toil.done)
     }
 
     /// Whether an actor is in the world.
@@ -166,6 +186,19 @@ impl Runtime {
     /// Works out a scenario's expression, with no unit and no dice.
     pub(crate) fn evaluate(&self, host: &dyn Host, code: &Code) -> Option<Value> {
         self.read(host, |eval| eval.value(code))
+    }
+
+    /// Works out a task type's expression about an object, with no dice.
+    pub(crate) fn evaluate_on(
+        &self,
+        host: &dyn Host,
+        code: &Code,
+        worker: Option<ActorId>,
+        object: Option<ActorId>,
+    ) -> Option<Value> {
+        let frame = Frame::new(object.map_or(Target::None, Target::Actor), None);
+        Eval::new(&self.pack, &self.world.facts, host, &mut Scratch::default(), worker, &frame)
+            .value(code)
     }
 
     pub(crate) fn evaluate_target(&self, host: &dyn Host, code: &Code) -> Target {

@@ -30,10 +30,11 @@ pub use event::{Event, EventKind, NodeRef, OffendingTag, OrderChange, Reason, St
 pub use groups::{GroupKind, Whom};
 pub use host::{
     ActionContext, ActionHandle, Arguments, ExitReason, Goal, Host, HostAction, Obedience,
-    Question, Relation, Status,
+    Question, Relation, Stack, Status,
 };
 pub use index::{AttributeIndex, CommandIndex, KindIndex, TagIndex, TaskTypeIndex, TreeIndex};
 pub use inspect::OrderView;
+pub(crate) use order::Errand;
 pub use order::{Order, OrderId, Outcome, Target, Way};
 pub use pack::{CommandInfo, Pack};
 pub use pack_file::LoadError;
@@ -41,7 +42,6 @@ pub use time::{Tick, Ticks};
 pub use value::{ActorId, Text, Value};
 pub use world::TreeEvent;
 
-#[cfg(feature = "cli")]
 pub(crate) use value::Named;
 
 /// A map that iterates in the order of insertion, which keeps runs deterministic.

@@ -21,12 +21,13 @@ pub struct Order {
     /// Sorted by name, so that equal arguments compare equal.
     pub(crate) arguments: Named<Value>,
     pub(crate) resumes: bool,
+    pub(crate) errand: Option<Errand>,
 }
 
 impl Order {
     /// An order with no issuer and no arguments.
     pub fn new(command: CommandIndex, target: Target) -> Self {
-        Self { command, target, issuer: None, arguments: Vec::new(), resumes: true }
+        Self { command, target, issuer: None, arguments: Vec::new(), resumes: true, errand: None }
     }
 
     /// Names the actor that gives the order.
@@ -58,6 +59,22 @@ impl Order {
         self.command == other.command
             && self.target == other.target
             && self.arguments == other.arguments
+            && self.errand == other.errand
+    }
+}
+
+/// The items that the task board has reserved for an order, which its tree reads.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Errand {
+    /// The stack to take from, and later the one in hand. It is `None` until one is found.
+    pub material: Option<ActorId>,
+    pub count: u32,
+    pub destination: Option<ActorId>,
+}
+
+impl Errand {
+    pub fn with_material(self, material: ActorId, count: u32) -> Self {
+        Self { material: Some(material), count, ..self }
     }
 }
 

@@ -125,6 +125,11 @@ impl Pack {
         self.actions.names().filter(|id| !host.implements(id)).collect()
     }
 
+    /// Whether what a kind becomes blocks its tile.
+    pub(crate) fn will_block(&self, kind: KindIndex) -> bool {
+        self.kinds[kind].becomes.iter().any(|&(product, _)| self.kinds[product].blocks)
+    }
+
     pub(crate) fn settings(&self) -> &Settings {
         &self.content.settings
     }

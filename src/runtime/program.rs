@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use super::index::{ActionIndex, EntryIndex, Idx, NodeIndex};
 use super::value::Named;
-use super::{AttributeIndex, CommandIndex, NodeRef, TagIndex, Text, Ticks, TreeIndex, Value};
+use super::{
+    AttributeIndex, CommandIndex, KindIndex, NodeRef, TagIndex, TaskTypeIndex, Text, Ticks,
+    TreeIndex, Value,
+};
 use crate::model::catalog::Builtin;
 use crate::model::{
     Action, AfterFailure, Behavior, Comparison, Completes, Destination, Formation, Operator,
@@ -212,9 +215,25 @@ pub struct KindDef {
     pub is_worker: bool,
     pub blocks: bool,
     pub is_bodiless: bool,
+    pub drifts: Vec<DriftDef>,
+    pub stack: Option<u32>,
+    pub capacity: Option<u32>,
+    pub stores: Vec<TagIndex>,
+    pub is_blueprint: bool,
+    pub materials: Vec<(TagIndex, u32)>,
+    pub becomes: Vec<(KindIndex, u32)>,
 }
 
 impl KindDef {
+    /// Whether it has anything to do in a tick. Most of a colony's actors do not.
+    pub fn is_active(&self) -> bool {
+        self.default_command.is_some() || self.brain.is_some()
+    }
+
+    pub fn capacity(&self) -> u32 {
+        self.capacity.unwrap_or(u32::MAX)
+    }
+
     pub fn ability(&self, tag: TagIndex) -> Option<&AbilityDef> {
         self.abilities.iter().find(|ability| ability.tag == tag)
     }
@@ -234,6 +253,58 @@ pub struct TaskTypeDef {
     pub name: Text,
     pub weight: f64,
     pub command: Option<CommandIndex>,
+    pub objects: Option<TagIndex>,
+    pub origin: Origin,
+    pub slots: u32,
+    pub is_alert: bool,
+    pub materials: Vec<(TagIndex, u32)>,
+    pub supplied_by: Option<TaskTypeIndex>,
+    pub factors: Named<Code>,
+    pub factors_read_object: bool,
+    pub aging: f64,
+}
+
+impl TaskTypeDef {
+    pub fn need(&self) -> Option<&NeedDef> {
+        if let Origin::Need(need) = &self.origin { Some(need) } else { None }
+    }
+}
+
+/// How tasks of a type come to be on the board.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Origin {
+    #[default]
+    Hand,
+    While(Code),
+    Need(NeedDef),
+    Supply,
+    Haul,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct NeedDef {
+    pub attribute: AttributeIndex,
+    pub is: Comparison,
+    pub threshold: f64,
+    pub vital_at: Option<f64>,
+}
+
+impl NeedDef {
+    pub fn is_felt(&self, level: f64) -> bool {
+        self.is.holds(level, self.threshold) || self.is_vital(level)
+    }
+
+    pub fn is_vital(&self, level: f64) -> bool {
+        self.vital_at.is_some_and(|at| self.is.holds(level, at))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct DriftDef {
+    pub attribute: AttributeIndex,
+    pub per_tick: f64,
+    pub until: f64,
+    pub when: Code,
 }
 
 /// A game's own action or condition, with its stand-in.

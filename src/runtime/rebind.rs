@@ -56,6 +56,7 @@ impl Runtime {
 
         self.pack = Arc::clone(&new);
         self.regrant_tags(&old);
+        self.wake_units();
         self.settle(host);
         self.for_each_unit(host, |unit, cx| {
             unit.remove_queued(cx, |ticket| new.commands.get(ticket.order.command).is_none());
@@ -66,6 +67,16 @@ impl Runtime {
                 unit.advance(cx);
             }
         });
+    }
+
+    /// Gives a unit, in its turn, to each actor whose kind now takes orders or has a brain.
+    fn wake_units(&mut self) {
+        let mut old = std::mem::take(&mut self.units);
+        let units = self.world.facts.actors.iter().filter_map(|(&id, actor)| {
+            let is_active = actor.kind.is_some_and(|kind| self.pack.kinds[kind].is_active());
+            Some((id, old.swap_remove(&id).or_else(|| is_active.then(Default::default))?))
+        });
+        self.units = units.collect();
     }
 
     /// Brings each actor's tags in line with what its kind now says.

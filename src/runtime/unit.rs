@@ -221,8 +221,8 @@ impl Unit {
             return self.conclude(cx, &ticket, outcome);
         }
 
-        let Order { command, target, issuer, .. } = ticket.order;
-        show_doing(cx, Some(Doing { command, target, issuer }));
+        let Order { command, target, issuer, errand, .. } = ticket.order;
+        show_doing(cx, Some(Doing { command, target, issuer, errand }));
         if default_command(cx) == Some(command) {
             self.run = Some(CommandRun::start_without_work(cx, &ticket.order));
             self.current = Some(ticket);

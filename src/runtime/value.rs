@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CommandIndex, KindIndex, TagIndex};
+use super::{CommandIndex, KindIndex, TagIndex, TaskTypeIndex};
 use crate::model::Location;
 
 /// An actor. The host chooses the number, and the runtime only compares it.
@@ -37,6 +37,8 @@ pub enum Value {
     Command(CommandIndex),
     /// An actor kind.
     Kind(KindIndex),
+    /// A task type.
+    TaskType(TaskTypeIndex),
 }
 
 /// Words that players see, with their key in the pack's table of texts.

@@ -8,8 +8,8 @@ use super::groups::Group;
 use super::index::EntryIndex;
 use super::tags::{Grant, GrantSource, Tags};
 use super::{
-    ActorId, CommandIndex, Event, EventKind, Host, KindIndex, Order, OrderChange, OrderId,
-    OrderedMap, Pack, Reason, TagIndex, Target, Tick, Ticks, TreeIndex, Value, Way, Whom,
+    ActorId, CommandIndex, Errand, Event, EventKind, Host, KindIndex, Order, OrderChange, OrderId,
+    OrderedMap, Pack, Reason, Stack, TagIndex, Target, Tick, Ticks, TreeIndex, Value, Way, Whom,
 };
 use crate::model::limits;
 
@@ -27,6 +27,8 @@ pub struct World {
     pub leaving: Vec<ActorId>,
     /// Actors whose tag rules must run.
     changed: Vec<ActorId>,
+    /// Actors that have come or changed since the task board last asked.
+    stirred: Vec<ActorId>,
     #[serde(skip)]
     pub events: Vec<Event>,
     #[serde(skip)]
@@ -38,6 +40,9 @@ pub struct World {
 pub struct Facts {
     pub now: Tick,
     pub actors: OrderedMap<ActorId, Actor>,
+    /// How many of them are blank entries of actors long gone. Dropping each at once would move all
+    /// that follow it.
+    blanks: usize,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -56,6 +61,24 @@ pub struct Actor {
     /// When each cooldown node, by tree and id, is ready. These outlive the order that set them.
     pub cooldowns: Vec<(TreeIndex, u32, Tick)>,
     pub letters_pending: usize,
+    pub toil: Vec<Toil>,
+    is_stirred: bool,
+    is_blank: bool,
+}
+
+impl Actor {
+    fn stir(&mut self, id: ActorId, stirred: &mut Vec<ActorId>) {
+        if !std::mem::replace(&mut self.is_stirred, true) {
+            stirred.push(id);
+        }
+    }
+}
+
+/// The share of the work on an object that orders of one command have done.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Toil {
+    pub command: Option<CommandIndex>,
+    pub done: f64,
 }
 
 /// What other trees can see of a unit's current order.
@@ -64,6 +87,7 @@ pub struct Doing {
     pub command: CommandIndex,
     pub target: Target,
     pub issuer: Option<ActorId>,
+    pub errand: Option<Errand>,
 }
 
 /// Something that happened, for state trees to react to.
@@ -131,6 +155,32 @@ impl Facts {
     pub fn has_tag(&self, id: ActorId, tag: TagIndex) -> bool {
         self.actor(id).is_some_and(|actor| actor.tags.has(tag))
     }
+
+    pub fn population(&self) -> usize {
+        self.actors.len() - self.blanks
+    }
+
+    pub fn errand(&self, unit: ActorId) -> Option<Errand> {
+        self.actors.get(&unit)?.doing?.errand
+    }
+
+    pub fn set_errand(&mut self, unit: ActorId, errand: Option<Errand>) {
+        if let Some(doing) = self.actors.get_mut(&unit).and_then(|actor| actor.doing.as_mut()) {
+            doing.errand = errand;
+        }
+    }
+
+    pub fn stack(&self, host: &dyn Host, id: ActorId) -> Option<Stack> {
+        self.actor(id).and_then(|_| host.stack(id))
+    }
+
+    pub fn contents<'a>(
+        &'a self,
+        host: &'a dyn Host,
+        holder: ActorId,
+    ) -> impl Iterator<Item = (ActorId, Stack)> + 'a {
+        host.contents(holder).iter().filter_map(move |&id| Some((id, self.stack(host, id)?)))
+    }
 }
 
 impl World {
@@ -145,6 +195,7 @@ impl World {
             born: Vec::new(),
             leaving: Vec::new(),
             changed: Vec::new(),
+            stirred: Vec::new(),
             events: Vec::new(),
             scratch: Scratch::default(),
         }
@@ -171,6 +222,9 @@ impl World {
 
     /// Says whether the id was free.
     pub fn add_actor(&mut self, pack: &Pack, id: ActorId, kind: Option<KindIndex>) -> bool {
+        if self.facts.actors.get(&id).is_some_and(|actor| actor.is_blank) {
+            self.drop_blanks();
+        }
         if self.facts.actors.contains_key(&id) {
             return false;
         }
@@ -190,6 +244,30 @@ impl World {
             actor.is_gone = true;
             self.leaving.push(id);
         }
+    }
+
+    /// Forgets an actor whose orders have been ended.
+    pub fn forget(&mut self, id: ActorId) {
+        if let Some(actor) = self.facts.actors.get_mut(&id) {
+            *actor = Actor { is_gone: true, is_blank: true, ..Actor::default() };
+            self.facts.blanks += 1;
+        }
+        if self.facts.blanks > self.facts.population() / 4 {
+            self.drop_blanks();
+        }
+    }
+
+    fn drop_blanks(&mut self) {
+        self.facts.actors.retain(|_, actor| !actor.is_blank);
+        self.stirred.retain(|id| self.facts.actors.contains_key(id));
+        self.facts.blanks = 0;
+    }
+
+    /// Takes the actors that have come or changed since the last call.
+    pub fn drain_stirred(&mut self) -> impl Iterator<Item = ActorId> + '_ {
+        self.stirred
+            .drain(..)
+            .filter(|&id| self.facts.actor_mut(id).map(|actor| actor.is_stirred = false).is_some())
     }
 
     pub fn add_tag(&mut self, pack: &Pack, id: ActorId, tag: TagIndex, span: Option<Ticks>) {
@@ -220,6 +298,9 @@ impl World {
     }
 
     pub fn mark_changed(&mut self, id: ActorId) {
+        if let Some(actor) = self.facts.actor_mut(id) {
+            actor.stir(id, &mut self.stirred);
+        }
         if self.changed.last() != Some(&id) {
             self.changed.push(id);
         }
@@ -242,6 +323,9 @@ impl World {
                 let grant = Grant { tag: *tag, source: GrantSource::Rule(rule) };
                 // The bit first, since a runaway loop can pile up grants and runs the rules each time.
                 let is_held = actor.tags.has(*tag) && actor.tags.grants().contains(&grant);
+                if holds != is_held {
+                    actor.stir(id, &mut self.stirred);
+                }
                 if holds && !is_held {
                     actor.tags.grant(pack, grant);
                 } else if is_held && !holds {
@@ -299,8 +383,9 @@ impl World {
         has_room
     }
 
-    /// Moves to the next tick: timed tags and cooldowns expire, and old events go.
-    pub fn next_tick(&mut self, pack: &Pack) {
+    /// Moves to the next tick: timed tags and cooldowns expire, old events go, and attributes drift.
+    pub fn next_tick(&mut self, pack: &Pack, host: &mut dyn Host) {
+        let mut drifting = self.scratch.take_list();
         let ended = self.facts.now;
         let now = ended + Ticks(1);
         self.facts.now = now;
@@ -311,7 +396,35 @@ impl World {
             let is_due =
                 |grant: &Grant| matches!(grant.source, GrantSource::Until(end) if end <= now);
             let expired = actor.tags.revoke(pack, is_due);
-            if expired || actor.kind.is_some_and(|kind| pack.kinds[kind].has_outward_rules) {
+            if expired {
+                actor.stir(id, &mut self.stirred);
+            }
+            let kind = actor.kind.map(|kind| &pack.kinds[kind]);
+            if expired || kind.is_some_and(|kind| kind.has_outward_rules) {
+                self.changed.push(id);
+            }
+            if kind.is_some_and(|kind| !kind.drifts.is_empty()) {
+                drifting.push(id);
+            }
+        }
+        drifting.iter().for_each(|&id| self.drift(pack, host, id));
+        self.scratch.return_list(drifting);
+    }
+
+    fn drift(&mut self, pack: &Pack, host: &mut dyn Host, id: ActorId) {
+        let frame = Frame::default();
+        self.scratch.refuel();
+        for drift in self.facts.kind_of(id).iter().flat_map(|&kind| &pack.kinds[kind].drifts) {
+            let mut eval = self.eval(pack, host, Some(id), &frame);
+            let Some(old) = eval.attribute(id, drift.attribute) else { continue };
+            // The end stops the drift; it does not pull back a value that is past it.
+            let new = match drift.per_tick {
+                ..0.0 => (old + drift.per_tick).max(drift.until.min(old)),
+                _ => (old + drift.per_tick).min(drift.until.max(old)),
+            };
+            if new != old && eval.holds(&drift.when) {
+                host.set_attribute(id, drift.attribute, new);
+                // Its rules run, but the board need not look at it each tick.
                 self.changed.push(id);
             }
         }

@@ -1,10 +1,11 @@
 //! Checking a scenario's expectations.
 
 use super::Sandbox;
-use crate::model::{Place, Real};
+use crate::colony::{Distances, Obstacle};
+use crate::model::{Choice, Hindrance, Place, Real};
 use crate::project::Expected;
 use crate::runtime::program::Code;
-use crate::runtime::{ActorId, CommandIndex, Tick, Value};
+use crate::runtime::{ActorId, CommandIndex, Reason, Tick, Value};
 
 /// What came of one expectation.
 #[derive(Clone, Debug)]
@@ -65,6 +66,41 @@ impl Sandbox {
                     )
                 })
             }
+            Expected::Cannot { unit, task_type, object, because } => {
+                let queue = self.board.queue(&self.runtime, &self.world, *unit, Distances::Exact);
+                let task = self.board.find(*task_type, *object);
+                let found =
+                    match queue.iter().find(|row| Some(row.task) == task).map(|row| &row.weight) {
+                        Some(Err(obstacle)) if hindrance(obstacle) == Some(*because) => {
+                            return None;
+                        }
+                        Some(Err(obstacle)) => {
+                            format!("the reason is: {}", self.describe_obstacle(obstacle))
+                        }
+                        Some(Ok(_)) => "it can take it".to_owned(),
+                        None => "that task is not in its queue".to_owned(),
+                    };
+                let (task, why) = (pack.task_type_id(*task_type), because.label());
+                Some((
+                    format!("{task} on {} to be \"{why}\" for {}", name(object), name(unit)),
+                    found,
+                ))
+            }
+            Expected::Posted { task_type, count } => {
+                let found =
+                    self.board.tasks().iter().filter(|task| task.task_type == *task_type).count();
+                let wanted = format!("{count} of {} on the board", pack.task_type_id(*task_type));
+                (found != *count as usize).then(|| (wanted, format!("it has {found}")))
+            }
+            Expected::Completed { task_type, at_least, at_most } => {
+                let found = self.completed.get(task_type).copied().unwrap_or(0);
+                let range = at_most
+                    .map_or(format!("at least {at_least}"), |most| format!("{at_least} to {most}"));
+                let wanted =
+                    format!("{range} of {} to be completed", pack.task_type_id(*task_type));
+                (!(*at_least..=at_most.unwrap_or(u32::MAX)).contains(&found))
+                    .then(|| (wanted, format!("the count is {found}")))
+            }
             Expected::Said { actor, words } => (!self.heard.contains(&(*actor, words.clone())))
                 .then(|| {
                     (format!("{} to have said {words:?}", name(actor)), "it has not".to_owned())
@@ -80,4 +116,22 @@ impl Sandbox {
         };
         format!("it compares {} with {}", number(left), number(right))
     }
+}
+
+fn hindrance(obstacle: &Obstacle) -> Option<Hindrance> {
+    Some(match obstacle {
+        Obstacle::Never | Obstacle::Factor(_) => Hindrance::Never,
+        Obstacle::Forbidden => Hindrance::Forbidden,
+        Obstacle::Taken { .. } => Hindrance::Taken,
+        Obstacle::Unreachable => Hindrance::Unreachable,
+        Obstacle::NotNeeded { .. } => Hindrance::NotNeeded,
+        Obstacle::NoMaterial(_) => Hindrance::NoMaterial,
+        Obstacle::Unsupplied { .. } => Hindrance::Unsupplied,
+        Obstacle::NoRoom | Obstacle::CannotCarry => Hindrance::NoRoom,
+        Obstacle::WouldEnclose(_) => Hindrance::WouldEnclose,
+        Obstacle::BackingOff(_) => Hindrance::BackingOff,
+        Obstacle::Rejected(Reason::Refused { .. }) => Hindrance::Refused,
+        Obstacle::Rejected(_) => Hindrance::Requirements,
+        Obstacle::NotMeasured => return None,
+    })
 }

@@ -2,6 +2,10 @@
 //!
 //! It runs a pack as a game would. It knows nothing of files or the UI.
 
+mod bodies;
+mod clearing;
+mod decrees;
+mod distances;
 mod expect;
 mod motion;
 mod play;
@@ -11,5 +15,5 @@ mod words;
 mod world;
 
 pub use expect::Verdict;
-pub use play::{Input, Record, Sandbox};
+pub use play::{Input, Sandbox};
 pub use terrain::{center_of, tile_of};

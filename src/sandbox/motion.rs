@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::terrain::{Terrain, center_of, tile_of};
-use crate::grid::Tile;
+use crate::grid::{Cost, Tile};
 use crate::model::Location;
 use crate::runtime::{Goal, Status};
 
@@ -29,6 +29,10 @@ pub struct Walk {
     aimed_at: Option<Tile>,
     /// Last first.
     route: Vec<Tile>,
+    /// The length of the route past its next tile.
+    onward: f64,
+    /// The terrain's count of closures when the route was last known to be whole.
+    checked_at: u64,
 }
 
 /// What one tick of a motion works with.
@@ -60,6 +64,13 @@ impl Motion {
         route.iter().rev().copied()
     }
 
+    /// How far a body at `at` still has to walk, if it is on its way to somewhere.
+    pub fn route_left(&self, terrain: &Terrain, at: Location) -> Option<f64> {
+        let (Self::Walk(walk) | Self::Follow(walk)) = self else { return None };
+        let next = walk.route.last()?;
+        Some(at.distance(center_of(*next)) * f64::from(terrain.grid().cost(*next)) + walk.onward)
+    }
+
     /// Moves `stride.at`. With no time in the stride, it only tells whether there is anything to do.
     pub fn advance(&mut self, stride: &mut Stride<'_>) -> Status {
         match self {
@@ -76,7 +87,7 @@ impl Motion {
 
 impl Walk {
     pub fn new(goal: Goal, within: f64) -> Self {
-        Self { goal, within, aimed_at: None, route: Vec::new() }
+        Self { goal, within, aimed_at: None, route: Vec::new(), onward: 0.0, checked_at: 0 }
     }
 
     fn advance(&mut self, stride: &mut Stride<'_>) -> Status {
@@ -85,15 +96,18 @@ impl Walk {
         while !terrain.has_arrived(stride.at, goal, self.within) {
             let here = tile_of(stride.at);
             // Another action may have moved the body, or something may now block the way.
-            let is_valid = self.route.last().is_some_and(|&next| {
-                next == here || terrain.grid().steps_from(here).any(|tile| tile == next)
+            let is_on_route = self.route.last().is_some_and(|&next| {
+                next == here || terrain.grid().step_cost(here, next).is_some()
             });
-            if self.aimed_at != Some(target) || !is_valid {
+            let is_whole =
+                || self.checked_at == terrain.closures() || self.length(terrain).is_some();
+            if self.aimed_at != Some(target) || !is_on_route || !is_whole() {
                 if !terrain.find_route(here, goal, self.within, &mut self.route) {
                     return Status::Failed;
                 }
-                self.aimed_at = Some(target);
+                (self.aimed_at, self.onward) = (Some(target), self.length(terrain).unwrap_or(0.0));
             }
+            self.checked_at = terrain.closures();
             let waypoint = self
                 .route
                 .last()
@@ -103,16 +117,27 @@ impl Walk {
                 let has_arrived = terrain.has_arrived(stride.at, goal, self.within);
                 return if has_arrived { Status::Succeeded } else { Status::Running };
             }
-            self.route.pop();
+            let step = self.route.pop().zip(self.route.last());
+            let cost = step.and_then(|(from, &to)| terrain.grid().step_cost(from, to));
+            self.onward = (self.onward - cost.map_or(0.0, Cost::tiles)).max(0.0);
         }
+        self.route.clear();
         Status::Succeeded
+    }
+
+    /// The length of the route past its next tile, unless something blocks it.
+    fn length(&self, terrain: &Terrain) -> Option<f64> {
+        let mut steps =
+            self.route.windows(2).map(|step| terrain.grid().step_cost(step[1], step[0]));
+        steps.try_fold(Cost::default(), |length, step| Some(length + step?)).map(Cost::tiles)
     }
 }
 
 impl Stride<'_> {
     /// Spends pace on a straight line, and says whether it reached `waypoint`.
     fn step_toward(&mut self, waypoint: Location) -> bool {
-        let distance = self.at.distance(waypoint);
+        let distance =
+            self.at.distance(waypoint) * f64::from(self.terrain.grid().cost(tile_of(self.at)));
         let reaches = distance <= self.pace + SLACK;
         self.at = if reaches {
             waypoint

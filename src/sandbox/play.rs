@@ -1,16 +1,16 @@
 //! Playing a scenario, one tick at a time.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::Verdict;
 use super::world::World;
-use crate::colony::{Board, BoardEvent};
+use crate::colony::{Board, BoardEvent, ClaimChange, Record};
 use crate::project::{Cue, Stage, StagedOrder};
 use crate::runtime::hash::hash_of;
 use crate::runtime::{
-    ActorId, Event, EventKind, Host, Order, OrderChange, OrderId, Pack, Reason, Runtime, Text,
-    Tick, TreeEvent, Way, Whom,
+    ActorId, EventKind, Host, Order, OrderChange, OrderId, Pack, Reason, Runtime, Stack,
+    TaskTypeIndex, Text, Tick, TreeEvent, Way, Whom,
 };
 
 /// A world in play. It rests between ticks, just after timed tags have expired.
@@ -25,19 +25,14 @@ pub struct Sandbox {
     cues_played: usize,
     /// Who has said what, for expectations.
     pub(super) heard: BTreeSet<(ActorId, String)>,
+    /// How many tasks of each type have been done.
+    pub completed: BTreeMap<TaskTypeIndex, u32>,
     records: Vec<Record>,
-}
-
-/// Something that happened.
-#[derive(Clone, Debug)]
-pub enum Record {
-    Runtime(Event),
-    Board(BoardEvent),
 }
 
 impl Record {
     /// Who spoke and the words, for speech and for a refusal.
-    pub fn speech(&self) -> Option<(ActorId, &Text)> {
+    pub(crate) fn speech(&self) -> Option<(ActorId, &Text)> {
         let Self::Runtime(event) = self else { return None };
         match &event.kind {
             EventKind::Said(words) => Some((event.actor, words)),
@@ -65,15 +60,16 @@ pub enum Input {
 impl Sandbox {
     /// `stage` must have been made against `pack`.
     pub fn new(pack: Arc<Pack>, stage: Arc<Stage>, seed: u64) -> Self {
-        let (mut world, mut board) = (World::new(Arc::clone(&stage.map)), Board::default());
-        world.bind(&pack);
+        let first_made =
+            ActorId(stage.actors.iter().map(|actor| actor.id.0 + 1).max().unwrap_or(0));
+        let mut world = World::new(Arc::clone(&pack), Arc::clone(&stage.map), first_made);
+        let mut board = Board::default();
         let mut runtime = Runtime::new(Arc::clone(&pack), seed);
         for actor in &stage.actors {
             if runtime.contains(actor.id) {
                 continue;
             }
-            let blocks = actor.kind.is_some_and(|kind| pack.kinds[kind].blocks);
-            world.add(actor.id, actor.name.clone(), actor.at, blocks);
+            world.add(actor.id, actor.name.clone(), actor.kind, actor.at);
             actor
                 .attributes
                 .iter()
@@ -90,6 +86,12 @@ impl Sandbox {
         // Groups are listed after their members, so each has them all by its turn.
         for actor in &stage.actors {
             actor.joins.iter().for_each(|&group| runtime.join(actor.id, group));
+            if let Some(Stack { count, holder }) = actor.stack {
+                world.set_stack(
+                    actor.id,
+                    Stack::new(count, holder.filter(|&it| runtime.contains(it))),
+                );
+            }
             if let Some((_, Some(leader))) = actor.group {
                 runtime.set_leader(actor.id, leader);
             }
@@ -101,8 +103,20 @@ impl Sandbox {
         {
             runtime.actor_changed(&mut world, actor.id);
         }
-        let (verdicts, heard, records) = Default::default();
-        Self { runtime, world, board, stage, verdicts, cues_played: 0, heard, records }
+        let (verdicts, heard, completed, records) = Default::default();
+        let mut sandbox = Self {
+            runtime,
+            world,
+            board,
+            stage,
+            verdicts,
+            cues_played: 0,
+            heard,
+            completed,
+            records,
+        };
+        sandbox.collect();
+        sandbox
     }
 
     pub fn pack(&self) -> &Pack {
@@ -120,6 +134,7 @@ impl Sandbox {
     }
 
     pub fn step(&mut self) {
+        self.world.forget_old_names();
         let stage = Arc::clone(&self.stage);
         while let Some((_, cue)) =
             stage.script.get(self.cues_played).filter(|(due, _)| *due <= self.now())
@@ -128,13 +143,7 @@ impl Sandbox {
             self.play(cue);
         }
         self.runtime.decide(&mut self.world);
-        self.collect();
-        let mut happened = Vec::new();
-        self.board.assign(&mut self.runtime, &mut self.world, |claim, runtime| {
-            happened.push(Record::Board(claim));
-            happened.extend(runtime.drain_events().map(Record::Runtime));
-        });
-        happened.into_iter().for_each(|record| self.note(record));
+        self.board.assign(&mut self.runtime, &mut self.world);
         self.runtime.act(&mut self.world);
         self.collect();
         self.check_expectations();
@@ -159,7 +168,7 @@ impl Sandbox {
     /// Applies an edited pack to the running world.
     pub fn rebind(&mut self, pack: Arc<Pack>) {
         self.runtime.rebind(&mut self.world, pack);
-        self.world.bind(self.runtime.pack());
+        self.world.bind(Arc::clone(self.runtime.pack()));
         self.collect();
     }
 
@@ -197,7 +206,7 @@ impl Sandbox {
                 runtime.send_event(actor, TreeEvent { magnitude, ..TreeEvent::new(tag) })
             }
             Cue::Remove(actor) => runtime.remove_actor(world, actor),
-            Cue::Post(task_type, object) => _ = self.board.post(task_type, object),
+            Cue::Decree(decree) => _ = self.decree(decree),
         }
         self.collect();
     }
@@ -214,18 +223,15 @@ impl Sandbox {
         order
     }
 
-    fn collect(&mut self) {
-        let events: Vec<Event> = self.runtime.drain_events().collect();
-        events.into_iter().for_each(|event| self.note(Record::Runtime(event)));
-    }
-
-    fn note(&mut self, record: Record) {
-        self.heard.extend(record.speech().map(|(speaker, words)| (speaker, words.to_string())));
-        let ended_claim = match &record {
-            Record::Runtime(event) => self.board.observe(&self.runtime, event),
-            Record::Board(_) => None,
-        };
-        self.records.push(record);
-        self.records.extend(ended_claim.map(Record::Board));
+    pub(super) fn collect(&mut self) {
+        self.board.catch_up(&mut self.runtime, &mut self.world);
+        for record in self.board.drain_records() {
+            self.heard.extend(record.speech().map(|(speaker, words)| (speaker, words.to_string())));
+            if let Record::Board(BoardEvent { task, change: ClaimChange::Completed, .. }) = &record
+            {
+                *self.completed.entry(task.task_type).or_default() += 1;
+            }
+            self.records.push(record);
+        }
     }
 }

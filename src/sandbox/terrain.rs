@@ -4,8 +4,10 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use crate::grid::{DistanceField, Grid, Regions, Router, Tile};
-use crate::model::{GROUND, Location, Map, limits};
+use serde::Serialize;
+
+use crate::grid::{DistanceField, Grid, Regions, Router, Tile, pockets};
+use crate::model::{Location, Map, TerrainType, WALL, limits};
 
 /// How far from a target that cannot be walked to a unit looks for a spot within reach of it.
 const STANDING_ROOM: f64 = 24.0;
@@ -19,63 +21,134 @@ pub fn center_of(tile: Tile) -> Location {
     Location::new(tile.x.into(), tile.y.into())
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Terrain {
+    #[serde(skip)]
     map: Arc<Map>,
-    grid: Arc<Grid>,
+    /// The tiles that have been dug or walled since.
+    changed: BTreeMap<Tile, char>,
     /// How many actors block each tile.
     blockers: BTreeMap<Tile, usize>,
+    /// How often a tile has been blocked, so that a walker knows when to check its route.
+    closures: u64,
+    #[serde(skip)]
+    grid: Arc<Grid>,
+    #[serde(skip)]
     regions: OnceCell<Arc<Regions>>,
+    #[serde(skip)]
+    scratch: Scratch,
+}
+
+/// Memory for searches, which all workers share. A copy of the world does not need it.
+#[derive(Debug, Default)]
+struct Scratch {
     router: RefCell<Router>,
-    field: RefCell<DistanceField>,
+    fields: RefCell<Vec<DistanceField>>,
+    /// What a wall on each tile would cut off, until the map changes.
+    pockets: RefCell<BTreeMap<Tile, Arc<BTreeSet<Tile>>>>,
+}
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 impl Terrain {
     pub fn new(map: Arc<Map>) -> Self {
         let side = |tiles: usize| tiles.min(limits::MAP_SIDE) as u16;
-        let grid = Grid::new(side(map.width()), side(map.rows.len()), |tile| is_ground(&map, tile));
-        Self {
-            map,
-            grid: Arc::new(grid),
-            blockers: BTreeMap::new(),
-            regions: OnceCell::new(),
-            router: RefCell::default(),
-            field: RefCell::default(),
+        let symbol = |tile: Tile| map.tile_at(center_of(tile)).unwrap_or(WALL);
+        let mut grid =
+            Grid::new(side(map.width()), side(map.rows.len()), |tile| !map.is_wall(symbol(tile)));
+        if map.terrain.values().any(|terrain| terrain.cost > 1) {
+            grid.tiles()
+                .for_each(|tile| grid.set_cost(tile, cost_of(map.terrain_of(symbol(tile)))));
         }
+        let (changed, blockers, regions, scratch) = Default::default();
+        Self { map, changed, blockers, closures: 0, grid: Arc::new(grid), regions, scratch }
     }
 
     pub fn grid(&self) -> &Grid {
         &self.grid
     }
 
+    pub fn regions(&self) -> &Regions {
+        self.regions.get_or_init(|| Arc::new(Regions::new(&self.grid)))
+    }
+
+    pub fn closures(&self) -> u64 {
+        self.closures
+    }
+
     pub fn is_wall(&self, tile: Tile) -> bool {
-        !is_ground(&self.map, tile)
+        self.map.is_wall(self.symbol(tile))
+    }
+
+    /// What a tile is, unless it is plain ground or a plain wall.
+    pub fn type_at(&self, tile: Tile) -> Option<&TerrainType> {
+        self.map.terrain_of(self.symbol(tile))
+    }
+
+    pub fn set_symbol(&mut self, tile: Tile, symbol: char) {
+        if self.grid.contains(tile) {
+            self.changed.insert(tile, symbol);
+            Arc::make_mut(&mut self.grid).set_cost(tile, cost_of(self.map.terrain_of(symbol)));
+            self.update(tile);
+        }
     }
 
     pub fn set_blocked(&mut self, tile: Tile, is_blocked: bool) {
-        let count = self.blockers.entry(tile).or_default();
-        *count = if is_blocked { *count + 1 } else { count.saturating_sub(1) };
-        let is_open = *count == 0 && is_ground(&self.map, tile);
+        match self.blockers.remove(&tile).unwrap_or(0) {
+            count if is_blocked => _ = self.blockers.insert(tile, count + 1),
+            count @ 2.. => _ = self.blockers.insert(tile, count - 1),
+            _ => {}
+        }
+        self.update(tile);
+    }
+
+    fn symbol(&self, tile: Tile) -> char {
+        let authored = || self.map.tile_at(center_of(tile)).unwrap_or(WALL);
+        self.changed.get(&tile).copied().unwrap_or_else(authored)
+    }
+
+    fn update(&mut self, tile: Tile) {
+        let is_open = !self.is_wall(tile) && !self.blockers.contains_key(&tile);
+        if is_open == self.grid.is_open(tile) {
+            return;
+        }
         Arc::make_mut(&mut self.grid).set_open(tile, is_open);
-        self.regions.take();
+        if let Some(regions) = self.regions.get_mut() {
+            Arc::make_mut(regions).update(&self.grid, tile);
+        }
+        self.closures += u64::from(!is_open);
+        self.scratch.pockets.get_mut().clear();
     }
 
     pub fn connects(&self, from: Tile, to: Tile) -> bool {
-        self.regions
-            .get_or_init(|| Arc::new(Regions::new(&self.grid)))
-            .connects(&self.grid, from, to)
+        self.regions().connects(&self.grid, from, to)
     }
 
-    /// The path distance from one tile to each of several, by one flood.
-    pub fn distances(
-        &self,
-        from: Tile,
-        to: impl Iterator<Item = Option<Tile>>,
-        out: &mut Vec<Option<f64>>,
-    ) {
-        let mut field = self.field.borrow_mut();
-        field.flood(&self.grid, from);
-        out.extend(to.map(|tile| Some(field.distance_to(&self.grid, tile?)?.tiles())));
+    /// The tiles that a new wall on `tile` would cut off.
+    pub fn pocket(&self, tile: Tile) -> Arc<BTreeSet<Tile>> {
+        let search = || {
+            let parts = self.grid.is_open(tile).then(|| pockets(&self.grid, tile));
+            Arc::new(parts.into_iter().flatten().flatten().collect())
+        };
+        Arc::clone(self.scratch.pockets.borrow_mut().entry(tile).or_insert_with(search))
+    }
+
+    /// The open sides of a tile that a wall on it would not cut off.
+    pub fn outside_of(&self, tile: Tile) -> impl Iterator<Item = Tile> {
+        let pocket = self.pocket(tile);
+        tile.sides().filter(move |side| self.grid.is_open(*side) && !pocket.contains(side))
+    }
+
+    pub fn lend_field(&self) -> DistanceField {
+        self.scratch.fields.borrow_mut().pop().unwrap_or_default()
+    }
+
+    pub fn return_field(&self, field: DistanceField) {
+        self.scratch.fields.borrow_mut().push(field);
     }
 
     /// Whether a walker at `at` has come within `within` of `goal`, with no wall between.
@@ -93,7 +166,7 @@ impl Terrain {
         route: &mut Vec<Tile>,
     ) -> bool {
         let target = tile_of(goal);
-        let mut router = self.router.borrow_mut();
+        let mut router = self.scratch.router.borrow_mut();
         // A walker that blocks its own tile can still move about on it.
         if from == target || self.connects(from, target) {
             return router.find(&self.grid, from, &[target], route).is_some();
@@ -164,6 +237,6 @@ impl Terrain {
     }
 }
 
-fn is_ground(map: &Map, tile: Tile) -> bool {
-    map.tile_at(center_of(tile)) == Some(GROUND)
+fn cost_of(terrain: Option<&TerrainType>) -> u8 {
+    terrain.map_or(1, |terrain| terrain.cost.min(Grid::DEAREST.into()) as u8)
 }

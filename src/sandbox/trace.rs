@@ -2,8 +2,8 @@
 
 use serde_json::{Value as Json, json};
 
-use super::{Record, Sandbox};
-use crate::colony::{BoardEvent, ClaimChange};
+use super::Sandbox;
+use crate::colony::{BoardEvent, ClaimChange, Record, Release, Urgency};
 use crate::runtime::{Event, EventKind, NodeRef, OrderChange, Outcome, Reason, Stage, Tick, Ticks};
 
 impl Sandbox {
@@ -36,6 +36,25 @@ impl Sandbox {
             }
             EventKind::Spawned => ("spawned", json!({"actor": actor})),
             EventKind::Removed => ("removed", json!({"actor": actor})),
+            &EventKind::PickedUp { stack, from, count } => {
+                let (item, from) = (self.world.name(stack), self.world.name(from));
+                ("picked_up", json!({"actor": actor, "item": item, "from": from, "count": count}))
+            }
+            &EventKind::PutDown { stack, into, count } => {
+                let (item, into) = (self.world.name(stack), into.map(|into| self.world.name(into)));
+                ("put_down", json!({"actor": actor, "item": item, "into": into, "count": count}))
+            }
+            &EventKind::UsedUp { stack, count } => {
+                ("used_up", json!({"actor": actor, "item": self.world.name(stack), "count": count}))
+            }
+            &EventKind::WorkBegun(on) => {
+                ("work_begun", json!({"actor": actor, "on": self.world.name(on)}))
+            }
+            EventKind::MaterialWanted => ("material_wanted", json!({"actor": actor})),
+            &EventKind::TaskWanted { task_type, .. } => (
+                "task_wanted",
+                json!({"actor": actor, "type": self.pack().task_type_id(task_type)}),
+            ),
         };
         merged(json!({"tick": event.tick, "event": name}), details)
     }
@@ -91,18 +110,31 @@ impl Sandbox {
     }
 
     fn board_line(&self, event: &BoardEvent) -> Json {
-        let (name, details) = match event.change {
-            ClaimChange::Claimed(weight) => {
-                let factors = json!({
+        let (name, details) = match &event.change {
+            ClaimChange::Claimed { weight, urgency, source } => {
+                let mut factors = json!({
                     "type": weight.task_type,
                     "object": weight.object,
                     "preference": weight.preference,
                     "position": weight.position,
                     "total": weight.total,
                 });
-                ("claimed", json!({"distance": weight.distance, "weight": factors}))
+                if let Some(aging) = weight.aging {
+                    factors["aging"] = aging.into();
+                }
+                for (name, factor) in &weight.factors {
+                    factors["factors"][&**name] = (*factor).into();
+                }
+                let mut details = json!({"distance": weight.distance, "weight": factors});
+                if *urgency != Urgency::Usual {
+                    details["urgency"] = urgency_name(*urgency).into();
+                }
+                if let Some(source) = source {
+                    details["source"] = self.world.name(*source).into();
+                }
+                ("claimed", details)
             }
-            ClaimChange::Released => ("released", Json::Null),
+            ClaimChange::Released(why) => ("released", self.release(*why)),
             ClaimChange::Completed => ("completed", Json::Null),
         };
         let line = json!({
@@ -113,6 +145,28 @@ impl Sandbox {
             "object": self.world.name(event.task.object),
         });
         merged(line, details)
+    }
+
+    fn release(&self, why: Release) -> Json {
+        match why {
+            Release::Failed => json!({"why": "failed"}),
+            Release::Rejected => json!({"why": "rejected"}),
+            Release::Cancelled => json!({"why": "cancelled"}),
+            Release::Withdrawn => json!({"why": "withdrawn"}),
+            Release::FinishedByAnother => json!({"why": "finished_by_another"}),
+            Release::TakenOver(by) => json!({"why": "taken_over", "by": self.world.name(by)}),
+            Release::Interrupted(by) => json!({"why": "interrupted", "by": urgency_name(by)}),
+            Release::Forbidden => json!({"why": "forbidden"}),
+            Release::Never => json!({"why": "never"}),
+        }
+    }
+}
+
+fn urgency_name(urgency: Urgency) -> &'static str {
+    match urgency {
+        Urgency::Usual => "usual",
+        Urgency::Alert => "alert",
+        Urgency::Vital => "vital",
     }
 }
 

@@ -3,7 +3,9 @@
 use super::Sandbox;
 use crate::colony::{Obstacle, Task};
 use crate::model::{Location, Real, Tree};
-use crate::runtime::{CommandIndex, NodeRef, OffendingTag, Order, Reason, Target, Ticks, Value};
+use crate::runtime::{
+    ActorId, CommandIndex, NodeRef, OffendingTag, Order, Reason, Target, Ticks, Value,
+};
 
 impl Sandbox {
     pub fn command_name(&self, command: CommandIndex) -> &str {
@@ -20,7 +22,13 @@ impl Sandbox {
     }
 
     pub fn describe_task(&self, task: Task) -> String {
-        format!("{} {}", self.pack().task_types[task.task_type].name, self.world.name(task.object))
+        format!("{} {}", self.pack().task_types[task.task_type].name, self.label(task.object))
+    }
+
+    /// An actor's own name, or else its kind's.
+    pub fn label(&self, actor: ActorId) -> &str {
+        let kind = self.runtime.kind_def(actor).filter(|_| !self.world.has_own_name(actor));
+        kind.map_or(self.world.name(actor), |kind| kind.name.as_str())
     }
 
     pub fn describe_span(&self, span: Ticks) -> String {
@@ -45,6 +53,7 @@ impl Sandbox {
             }
             Value::Command(command) => self.command_name(*command).to_owned(),
             Value::Kind(kind) => pack.kind_id(*kind).to_owned(),
+            Value::TaskType(task_type) => pack.task_type_id(*task_type).to_owned(),
         }
     }
 
@@ -101,10 +110,32 @@ impl Sandbox {
     }
 
     pub fn describe_obstacle(&self, obstacle: &Obstacle) -> String {
+        let (pack, round) = (self.pack(), |number: f64| Real::new((number * 10.0).round() / 10.0));
         match obstacle {
             Obstacle::Never => "Never: its preference is 0".to_owned(),
-            Obstacle::Taken(holder) => format!("Taken by {}", self.world.name(*holder)),
+            Obstacle::Factor(name) => format!("Not now: its factor “{name}” is 0"),
+            Obstacle::Forbidden => "Forbidden".to_owned(),
+            Obstacle::Taken { by, weight: None } => format!("Taken by {}", self.label(*by)),
+            Obstacle::Taken { by, weight: Some(weight) } => {
+                format!("Taken by {}, for whom it weighs {weight:.1}", self.label(*by))
+            }
             Obstacle::Unreachable => "Unreachable: no path from here".to_owned(),
+            Obstacle::NotNeeded { attribute, level, threshold } => {
+                let (name, level) = (pack.attributes.name(*attribute), level.round() + 0.0);
+                format!("Not yet: {name} is {level}, needs {}", round(*threshold))
+            }
+            Obstacle::NoMaterial(tag) => {
+                format!("No material: no {} within reach", pack.tag_name(*tag))
+            }
+            Obstacle::Unsupplied { tag, count } => {
+                format!("Waits for {count} × {}", pack.tag_name(*tag))
+            }
+            Obstacle::NoRoom => "No room: no store within reach takes it".to_owned(),
+            Obstacle::CannotCarry => "The worker can carry nothing".to_owned(),
+            Obstacle::WouldEnclose(actor) => {
+                format!("Waits: it would wall in {}", self.world.name(*actor))
+            }
+            Obstacle::NotMeasured => "Not yet measured".to_owned(),
             Obstacle::BackingOff(left) => {
                 format!("Failed: tries again in {}", self.describe_span(*left))
             }

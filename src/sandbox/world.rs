@@ -1,18 +1,20 @@
 //! The sandbox as a host: bodies, attributes and movement.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::bodies::{Bodies, Body, Role};
+use super::clearing::Clearing;
 use super::motion::{Motion, Stride, Walk};
 use super::terrain::{Terrain, center_of, tile_of};
-use crate::colony::ColonyHost;
-use crate::grid::Tile;
+use crate::grid::{Area, Tile};
 use crate::model::{ActorName, Location, Map};
+use crate::runtime::program::KindDef;
 use crate::runtime::{
     ActionContext, ActionHandle, ActorId, AttributeIndex, ExitReason, Goal, Host, HostAction,
-    KindIndex, OrderedMap, Pack, Status,
+    KindIndex, OrderedMap, Pack, Stack, Status,
 };
 
 /// The attribute that gives a body's pace, in tiles a second.
@@ -24,69 +26,178 @@ const WANDER_TRIES: usize = 8;
 /// How many tiles are searched for room, for each actor that needs some.
 const ROOM_PER_ACTOR: usize = 16;
 
+/// How many of the actors that were made in play, and are gone, keep their names for records.
+const NAMES_KEPT: usize = 1024;
+
 #[derive(Clone, Debug, Serialize)]
 pub struct World {
-    #[serde(skip)]
     pub terrain: Terrain,
-    bodies: OrderedMap<ActorId, Body>,
-    /// Kept after an actor is gone, since records may still name it.
+    pub(super) bodies: Bodies,
     names: OrderedMap<ActorId, ActorName>,
-    motions: BTreeMap<ActionHandle, (ActorId, Motion)>,
-    next_id: u64,
+    /// Actors that were made in play and are gone, oldest first.
+    departed: VecDeque<ActorId>,
+    motions: BTreeMap<ActionHandle, Motion>,
+    clearings: BTreeMap<ActionHandle, Clearing>,
+    /// Ids below this one are the scenario's own.
+    first_made: ActorId,
+    next_id: ActorId,
+    #[serde(skip)]
+    pack: Arc<Pack>,
     #[serde(skip)]
     speed: Option<AttributeIndex>,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
-struct Body {
-    /// A bodiless actor has attributes and no place.
-    at: Option<Location>,
-    facing: Option<Location>,
-    blocks: bool,
-    attributes: Vec<(AttributeIndex, f64)>,
-}
-
 impl World {
-    pub fn new(map: Arc<Map>) -> Self {
+    pub fn new(pack: Arc<Pack>, map: Arc<Map>, first_made: ActorId) -> Self {
+        let (bodies, names, departed, motions, clearings) = Default::default();
+        let (terrain, speed) = (Terrain::new(map), pack.attribute(SPEED));
         Self {
-            terrain: Terrain::new(map),
-            bodies: OrderedMap::default(),
-            names: OrderedMap::default(),
-            motions: BTreeMap::new(),
-            next_id: 0,
-            speed: None,
+            terrain,
+            bodies,
+            names,
+            departed,
+            motions,
+            clearings,
+            first_made,
+            next_id: first_made,
+            pack,
+            speed,
         }
     }
 
-    pub fn bind(&mut self, pack: &Pack) {
-        self.speed = pack.attribute(SPEED);
+    /// Follows an edit of what blocks, and of what is an item.
+    pub fn bind(&mut self, pack: Arc<Pack>) {
+        (self.speed, self.pack) = (pack.attribute(SPEED), pack);
+        self.bodies.ids().collect::<Vec<_>>().into_iter().for_each(|id| self.embody(id));
     }
 
-    pub fn add(&mut self, id: ActorId, name: ActorName, at: Option<Location>, blocks: bool) {
-        if let Some(at) = at.filter(|_| blocks) {
-            self.terrain.set_blocked(tile_of(at), true);
-        }
-        self.bodies.insert(id, Body { at, blocks, ..Body::default() });
+    pub fn add(
+        &mut self,
+        id: ActorId,
+        name: ActorName,
+        kind: Option<KindIndex>,
+        at: Option<Location>,
+    ) {
+        self.bodies.insert(id, Body::new(kind), at);
         self.names.insert(id, name);
-        self.next_id = self.next_id.max(id.0 + 1);
+        self.embody(id);
+    }
+
+    pub fn free_id(&mut self) -> ActorId {
+        let next = ActorId(self.next_id.0 + 1);
+        std::mem::replace(&mut self.next_id, next)
+    }
+
+    /// Call it between ticks, when no record is still to be read.
+    pub fn forget_old_names(&mut self) {
+        for id in self.departed.drain(..self.departed.len().saturating_sub(NAMES_KEPT)) {
+            self.names.swap_remove(&id);
+        }
     }
 
     pub fn name(&self, actor: ActorId) -> &str {
         self.names.get(&actor).map_or("?", |name| name)
     }
 
+    /// Whether the scenario named an actor. Any other goes by its kind and a number.
+    pub fn has_own_name(&self, actor: ActorId) -> bool {
+        actor < self.first_made
+    }
+
     pub fn facing(&self, actor: ActorId) -> Option<Location> {
-        self.bodies.get(&actor)?.facing
+        self.bodies.get(actor)?.facing
+    }
+
+    pub fn stands_for_tile(&self, actor: ActorId) -> bool {
+        self.bodies.get(actor).is_some_and(|body| body.role == Role::Tile)
+    }
+
+    /// The actors that stand in an area. What they hold is not listed.
+    pub fn actors_in(&self, area: Area) -> impl Iterator<Item = ActorId> {
+        area.on(self.terrain.grid()).into_iter().flat_map(|area| self.bodies.within(area))
     }
 
     /// The tiles that an actor is about to walk.
     pub fn route(&self, actor: ActorId) -> impl Iterator<Item = Tile> {
-        let own = self.motions.values().find(|(walker, _)| *walker == actor);
-        own.into_iter().flat_map(|(_, motion)| motion.route())
+        self.motion_of(actor).into_iter().flat_map(Motion::route)
     }
 
-    fn tile(&self, actor: ActorId) -> Option<Tile> {
+    pub fn tile(&self, actor: ActorId) -> Option<Tile> {
         self.position(actor).map(tile_of)
+    }
+
+    pub(super) fn motion_of(&self, actor: ActorId) -> Option<&Motion> {
+        self.motions.get(&self.bodies.get(actor)?.motion?)
+    }
+
+    pub(super) fn def(&self, actor: ActorId) -> Option<&KindDef> {
+        self.pack.kinds.get(self.bodies.get(actor)?.kind?)
+    }
+
+    pub(super) fn is_unit(&self, actor: ActorId) -> bool {
+        self.def(actor).is_some_and(|def| def.default_command.is_some())
+    }
+
+    /// An item lies anywhere. An object shares a tile with no other, and a unit or a wall with nobody.
+    pub(super) fn has_room(&self, def: &KindDef, tile: Tile) -> bool {
+        let is_solid = def.blocks || def.default_command.is_some();
+        def.stack.is_some()
+            || self.bodies.on(tile).all(|(id, body)| {
+                body.stack.is_some()
+                    || body.role == Role::Cleared
+                    || (!is_solid && self.is_unit(id))
+            })
+    }
+
+    pub(super) fn set_blocks(&mut self, actor: ActorId, blocks: bool) {
+        if let Some(tile) = self.tile(actor)
+            && let Some(body) = self.bodies.get_mut(actor)
+            && std::mem::replace(&mut body.blocks, blocks) != blocks
+        {
+            self.terrain.set_blocked(tile, blocks);
+        }
+    }
+
+    pub(super) fn move_to(&mut self, actor: ActorId, to: Location) {
+        let has_left = self.tile(actor) != Some(tile_of(to));
+        let blocks = has_left && self.bodies.get(actor).is_some_and(|body| body.blocks);
+        if blocks {
+            self.set_blocks(actor, false);
+        }
+        self.bodies.place(actor, Some(to));
+        if blocks {
+            self.set_blocks(actor, true);
+        }
+    }
+
+    pub(super) fn begin(&mut self, cx: &ActionContext<'_>, motion: Motion) {
+        if let Some(body) = self.bodies.get_mut(cx.unit()) {
+            body.motion = Some(cx.handle());
+            self.motions.insert(cx.handle(), motion);
+        }
+    }
+
+    /// Makes a body what its kind says.
+    fn embody(&mut self, actor: ActorId) {
+        let Some((blocks, is_item)) = self.def(actor).map(|def| (def.blocks, def.stack.is_some()))
+        else {
+            return;
+        };
+        let stack = is_item.then(|| self.stack(actor).unwrap_or(Stack::new(1, None)));
+        self.bodies.set_stack(actor, stack);
+        self.set_blocks(actor, blocks);
+    }
+
+    /// One tick of an action, or with no time, a look at whether there is anything to do.
+    fn run(&mut self, cx: &ActionContext<'_>, seconds: f64) -> Option<Status> {
+        let Some(&clearing) = self.clearings.get(&cx.handle()) else {
+            return self.advance(cx, seconds);
+        };
+        if self.advance(cx, seconds) == Some(Status::Running) {
+            return Some(Status::Running);
+        }
+        self.motions.remove(&cx.handle());
+        self.clear(clearing, cx)
     }
 
     fn advance(&mut self, cx: &ActionContext<'_>, seconds: f64) -> Option<Status> {
@@ -95,22 +206,17 @@ impl World {
             self.attribute(unit, speed).unwrap_or_else(|| cx.default_attribute(unit, speed))
         };
         let pace = self.speed.map_or(USUAL_SPEED, speed).max(0.0) * seconds;
-        let (_, motion) = self.motions.get_mut(&cx.handle())?;
+        let motion = self.motions.get_mut(&cx.handle())?;
         let goal = motion.goal().and_then(|goal| match goal {
-            Goal::Actor(actor) => self.bodies.get(&actor)?.at,
+            Goal::Actor(actor) => self.bodies.position(actor),
             Goal::Location(at) => Some(at),
         });
-        let body = self.bodies.get_mut(&unit)?;
-        let from = body.at?;
+        let from = self.bodies.position(unit)?;
         let mut stride = Stride { terrain: &self.terrain, at: from, goal, pace, seconds };
-        let status = motion.advance(&mut stride);
-        let to = stride.at;
-        body.at = Some(to);
+        let (status, to) = (motion.advance(&mut stride), stride.at);
+        self.move_to(unit, to);
+        let body = self.bodies.get_mut(unit)?;
         body.facing = (to - from).normalized().or(body.facing);
-        if body.blocks && tile_of(from) != tile_of(to) {
-            self.terrain.set_blocked(tile_of(from), false);
-            self.terrain.set_blocked(tile_of(to), true);
-        }
         Some(status)
     }
 
@@ -129,16 +235,16 @@ impl World {
 
 impl Host for World {
     fn position(&self, actor: ActorId) -> Option<Location> {
-        self.bodies.get(&actor)?.at
+        self.bodies.position(actor)
     }
 
     fn attribute(&self, actor: ActorId, attribute: AttributeIndex) -> Option<f64> {
-        let attributes = &self.bodies.get(&actor)?.attributes;
+        let attributes = &self.bodies.get(actor)?.attributes;
         attributes.iter().find(|(held, _)| *held == attribute).map(|&(_, value)| value)
     }
 
     fn set_attribute(&mut self, actor: ActorId, attribute: AttributeIndex, value: f64) {
-        let Some(body) = self.bodies.get_mut(&actor) else { return };
+        let Some(body) = self.bodies.get_mut(actor) else { return };
         match body.attributes.iter_mut().find(|(held, _)| *held == attribute) {
             Some((_, held)) => *held = value,
             None => body.attributes.push((attribute, value)),
@@ -159,25 +265,41 @@ impl Host for World {
             }
             HostAction::Wander { around, radius } => self.wander(around, radius, cx),
             HostAction::Face(direction) => {
-                let body = self.bodies.get_mut(&cx.unit());
+                let body = self.bodies.get_mut(cx.unit());
                 return Status::from_success(
                     body.map(|body| body.facing = Some(direction)).is_some(),
                 );
+            }
+            HostAction::Clear { object, will_block } => {
+                self.clearings.insert(cx.handle(), Clearing::new(object, will_block, cx));
+                None
             }
             HostAction::UseAbility { .. }
             | HostAction::Declared { .. }
             | HostAction::Work { .. } => None,
         };
-        self.motions.extend(motion.map(|motion| (cx.handle(), (cx.unit(), motion))));
-        self.advance(cx, 0.0).unwrap_or(Status::Failed)
+        motion.into_iter().for_each(|motion| self.begin(cx, motion));
+        self.run(cx, 0.0).unwrap_or(Status::Failed)
     }
 
     fn poll_action(&mut self, cx: &mut ActionContext<'_>) -> Status {
-        self.advance(cx, 1.0 / f64::from(cx.pack().ticks_per_second())).unwrap_or(Status::Failed)
+        self.run(cx, 1.0 / f64::from(cx.pack().ticks_per_second())).unwrap_or(Status::Failed)
     }
 
     fn stop_action(&mut self, cx: &mut ActionContext<'_>, _: ExitReason) {
         self.motions.remove(&cx.handle());
+        self.clearings.remove(&cx.handle());
+    }
+
+    fn find_actors(&self, center: Location, radius: f64, found: &mut Vec<ActorId>) -> bool {
+        let corner = Location::new(radius, radius);
+        let area = Area::between(tile_of(center - corner), tile_of(center + corner));
+        let is_quicker = self.bodies.is_worth_indexing(area);
+        for actor in is_quicker.then(|| self.bodies.within(area)).into_iter().flatten() {
+            found.push(actor);
+            found.extend(self.bodies.contents(actor));
+        }
+        is_quicker
     }
 
     fn contains(&self, location: Location) -> bool {
@@ -194,37 +316,38 @@ impl Host for World {
     fn spawn(&mut self, pack: &Pack, kind: KindIndex, at: Location) -> Option<ActorId> {
         let def = &pack.kinds[kind];
         let room = || {
-            let is_free =
-                |tile: Tile| self.bodies.values().all(|body| body.at.map(tile_of) != Some(tile));
+            let is_free = |tile: Tile| self.has_room(def, tile);
             self.terrain.free_tile(tile_of(at), at, ROOM_PER_ACTOR * 8, is_free).map(center_of)
         };
-        let at = if def.is_bodiless { None } else { Some(room()?) };
-        let id = ActorId(self.next_id);
-        self.add(id, ActorName(format!("{} #{}", def.name, id.0)), at, def.blocks);
+        // Items can lie where nobody can stand, and must not be lost for want of room.
+        let at = match def {
+            KindDef { is_bodiless: true, .. } => None,
+            KindDef { stack: Some(_), .. } if self.terrain.grid().is_open(tile_of(at)) => {
+                Some(center_of(tile_of(at)))
+            }
+            KindDef { stack: Some(_), .. } => Some(room().or(self.contains(at).then_some(at))?),
+            _ => Some(room()?),
+        };
+        let id = self.free_id();
+        self.add(id, ActorName(format!("{} #{}", def.name, id.0)), Some(kind), at);
         Some(id)
     }
 
+    fn stack(&self, actor: ActorId) -> Option<Stack> {
+        self.bodies.get(actor)?.stack
+    }
+
+    fn set_stack(&mut self, actor: ActorId, stack: Stack) {
+        self.bodies.set_stack(actor, Some(stack));
+    }
+
+    fn contents(&self, holder: ActorId) -> &[ActorId] {
+        self.bodies.contents(holder)
+    }
+
     fn removed(&mut self, actor: ActorId) {
-        if let Some(Body { at: Some(at), blocks: true, .. }) = self.bodies.shift_remove(&actor) {
-            self.terrain.set_blocked(tile_of(at), false);
-        }
-    }
-}
-
-impl ColonyHost for World {
-    fn measure(&self, worker: ActorId, objects: &[ActorId], distances: &mut Vec<Option<f64>>) {
-        if let Some(from) = self.tile(worker) {
-            self.terrain.distances(
-                from,
-                objects.iter().map(|&object| self.tile(object)),
-                distances,
-            );
-        }
-    }
-
-    fn can_reach(&self, worker: ActorId, object: ActorId) -> bool {
-        self.tile(worker).zip(self.tile(object)).is_some_and(|(from, to)| {
-            self.terrain.grid().approaches(to).any(|near| self.terrain.connects(from, near))
-        })
+        self.set_blocks(actor, false);
+        self.bodies.remove(actor);
+        self.departed.extend((!self.has_own_name(actor)).then_some(actor));
     }
 }

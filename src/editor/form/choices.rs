@@ -57,6 +57,7 @@ impl Form<'_> {
             Type::Tag,
             Type::Command,
             Type::Kind,
+            Type::TaskType,
             Type::Location,
             Type::Direction,
         ] {
@@ -183,6 +184,9 @@ impl Form<'_> {
         match of {
             Type::Command => Expr::Command(self.project.first_command()),
             Type::Kind => Expr::Kind(self.project.kinds.keys().next().cloned().unwrap_or_default()),
+            Type::TaskType => {
+                Expr::TaskType(self.project.task_types.keys().next().cloned().unwrap_or_default())
+            }
             Type::Attribute => first_name(self.attribute_names()),
             Type::Variable => first_name(self.variable_names()),
             Type::Entry => first_name(self.project.settings.blackboard.keys().cloned().collect()),

@@ -126,6 +126,9 @@ impl Sentence<'_, '_> {
             Expr::Command(id) => {
                 self.field(ui, |ui, form| form.asset_ui(ui, AssetKind::Command, &mut id.0))
             }
+            Expr::TaskType(id) => {
+                self.field(ui, |ui, form| form.asset_ui(ui, AssetKind::TaskType, &mut id.0))
+            }
             Expr::Kind(id) => {
                 self.field(ui, |ui, form| form.asset_ui(ui, AssetKind::ActorKind, &mut id.0))
             }

@@ -14,7 +14,7 @@ use egui::{Sense, Ui};
 
 use super::theme::{Tone, palette};
 use super::widgets::{self, Item, glyphs};
-use crate::model::{AssetKind, AssetRef, CommandId, Tag, TagDeclaration, Type};
+use crate::model::{AssetKind, AssetRef, CommandId, Material, Tag, TagDeclaration, Type};
 use crate::project::{Project, ancestry};
 use crate::runtime::Pack;
 use crate::runtime::program::Variable;
@@ -165,6 +165,31 @@ impl<'a> Form<'a> {
         if let Some(Some(picked)) = self.pick_tag(&chip, false) {
             *tag = picked;
         }
+    }
+
+    /// A tag that may be left out, which `none` then says.
+    pub fn optional_tag_ui(&mut self, ui: &mut Ui, tag: &mut Option<Tag>, none: &str) {
+        let button = match tag {
+            Some(tag) => self.tag_chip(ui, tag, &tag.0, palette(ui).plain()),
+            None => widgets::word_button(ui, none, true),
+        };
+        if let Some(picked) = self.pick_tag(&button, tag.is_some()) {
+            *tag = picked;
+        }
+    }
+
+    pub fn materials_ui(&mut self, ui: &mut Ui, materials: &mut Vec<Material>) {
+        widgets::row(ui, "Materials", "What must be brought before the work can begin.", |ui| {
+            ui.vertical(|ui| {
+                widgets::lines_ui(ui, "material", materials, |ui, material| {
+                    widgets::count_ui(ui, &mut material.count, 1, " ×");
+                    self.tag_ui(ui, &mut material.tag);
+                });
+                let added =
+                    self.pick_tag(&widgets::add_button(ui, "Add material"), false).flatten();
+                materials.extend(added.map(|tag| Material { tag, count: 1 }));
+            });
+        });
     }
 
     pub fn tags_ui(&mut self, ui: &mut Ui, tags: &mut Vec<Tag>, tone: Tone) {

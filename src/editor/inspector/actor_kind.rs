@@ -2,7 +2,7 @@
 
 use egui::{Sense, Ui};
 
-use super::{Page, icons, notes_ui};
+use super::{Page, colony, icons, notes_ui};
 use crate::editor::form::Form;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, glyphs};
@@ -54,7 +54,12 @@ pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, kind: &mut ActorKind) {
             widgets::switch_ui(ui, &mut kind.worker, "Takes tasks from the board")
         });
     });
-    widgets::section(ui, "Attributes", |ui| form.attributes_ui(ui, &mut kind.attributes));
+    widgets::section(ui, "Attributes", |ui| {
+        form.attributes_ui(ui, &mut kind.attributes);
+        colony::drifts_ui(ui, form, &mut kind.drifts);
+    });
+    widgets::section(ui, "Items", |ui| colony::items_ui(ui, form, kind));
+    widgets::section(ui, "Building", |ui| colony::building_ui(ui, form, kind));
     widgets::section(ui, "Tag rules", |ui| {
         widgets::boxes_ui(ui, "tag rule", &mut kind.tag_rules, None, |ui, rule| {
             widgets::box_title(ui, "Tag", (glyphs::TAG, palette(ui).accent.text), |ui| {

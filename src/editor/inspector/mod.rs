@@ -6,7 +6,9 @@
 mod action;
 mod actor_kind;
 mod behavior;
+mod colony;
 mod command;
+mod expectations;
 mod icons;
 mod inherited;
 mod map;

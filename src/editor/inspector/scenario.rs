@@ -106,7 +106,7 @@ pub fn scenario_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario) {
     }
     widgets::folded_section(ui, "Script", |ui| script::script_ui(ui, form, &mut scenario.script));
     widgets::folded_section(ui, "Expectations", |ui| {
-        script::expectations_ui(ui, form, &mut scenario.expect)
+        super::expectations::expectations_ui(ui, form, &mut scenario.expect)
     });
     notes_ui(ui, &mut scenario.notes);
     if let Some((old, new)) = renamed {
@@ -137,14 +137,29 @@ fn actor_ui(
 ) {
     widgets::row(ui, "Kind", "", |ui| form.asset_ui(ui, AssetKind::ActorKind, &mut actor.kind.0));
     let kind = form.project.kinds.get(&actor.kind);
-    if !kind.is_some_and(|kind| kind.bodiless) {
+    if kind.is_some_and(|kind| kind.stack.is_some())
+        || actor.count.is_some()
+        || actor.inside.is_some()
+    {
+        widgets::row(ui, "Count", "How many items the stack has.", |ui| {
+            let mut count = actor.count.unwrap_or(1);
+            if widgets::count_ui(ui, &mut count, 1, "").changed() {
+                actor.count = Some(count).filter(|&count| count != 1);
+            }
+        });
+        widgets::row(ui, "Inside", "The store, site or worker that holds it.", |ui| {
+            script::optional_name_ui(
+                ui,
+                &mut actor.inside,
+                form.cast.as_deref().unwrap_or_default(),
+                "On the ground",
+            );
+        });
+    }
+    if !kind.is_some_and(|kind| kind.bodiless) && actor.inside.is_none() {
         widgets::row(ui, "At", "In tiles, from the top left.", |ui| {
             let mut at = actor.at.unwrap_or_default();
-            let (mut x, mut y) = (Real::new(at.x), Real::new(at.y));
-            if widgets::number_ui(ui, &mut x, "").changed()
-                | widgets::number_ui(ui, &mut y, "").changed()
-            {
-                (at.x, at.y) = (x.get(), y.get());
+            if script::location_ui(ui, &mut at) {
                 actor.at = Some(at);
             }
         });

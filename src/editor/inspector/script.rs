@@ -1,19 +1,19 @@
-//! A scenario's script and its expectations.
+//! A scenario's script.
 
-use egui::{Sense, Ui};
+use egui::Ui;
 
 use crate::editor::form::{Form, name_choice_ui, name_items};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, glyphs};
 use crate::model::{
-    ActorName, AssetKind, CommandId, Expectation, Expr, Real, ScriptStep, Table, Tag, Type,
-    in_words,
+    ActorName, AssetKind, Location, Real, ScriptStep, Table, Tag, TaskTypeId, Type, in_words,
 };
 
 pub fn script_ui(ui: &mut Ui, form: &mut Form<'_>, script: &mut Vec<(Real, ScriptStep)>) {
     let actor = || ActorName(form.cast.iter().flatten().next().cloned().unwrap_or_default());
-    let (unit, tag, task) =
-        (actor, Tag::default, form.project.task_types.keys().next().cloned().unwrap_or_default());
+    let (unit, tag, task) = (actor, Tag::default, || {
+        form.project.task_types.keys().next().cloned().unwrap_or_default()
+    });
     macro_rules! order {
         ($way:ident) => {
             ScriptStep::$way {
@@ -27,6 +27,9 @@ pub fn script_ui(ui: &mut Ui, form: &mut Form<'_>, script: &mut Vec<(Real, Scrip
         };
     }
     let attribute = form.attribute_names().into_iter().next().unwrap_or_default();
+    let (at, kind) =
+        (Location::new(1.0, 1.0), form.project.kinds.iter().max_by_key(|(_, it)| it.blueprint));
+    let kind = kind.map(|(id, _)| id.clone()).unwrap_or_default();
     let starters = vec![
         order!(Issue),
         order!(Append),
@@ -38,41 +41,22 @@ pub fn script_ui(ui: &mut Ui, form: &mut Form<'_>, script: &mut Vec<(Real, Scrip
         ScriptStep::SetAttribute { actor: actor(), attribute, to: Real::ZERO },
         ScriptStep::SendEvent { actor: actor(), event: tag(), magnitude: Real::ZERO },
         ScriptStep::Remove { actor: actor() },
-        ScriptStep::Post { task, object: actor() },
+        ScriptStep::Post { task: task(), object: actor() },
+        ScriptStep::Designate { task: task(), at, to: None },
+        ScriptStep::Place { kind, at, to: None },
+        ScriptStep::Withdraw { object: actor() },
+        ScriptStep::Weigh { object: actor(), weight: Real::new(9.0) },
+        ScriptStep::Alert { object: actor(), on: true },
+        ScriptStep::Forbid { object: actor(), on: true },
+        ScriptStep::Prefer { unit: unit(), task: task(), preference: Real::ONE },
+        ScriptStep::DoNow { unit: unit(), task: task(), object: actor() },
+        ScriptStep::SetWall { at, wall: true },
     ];
     timed_list_ui(ui, "step", script, starters, step_label, |ui, step| step_ui(ui, form, step));
 }
 
-pub fn expectations_ui(
-    ui: &mut Ui,
-    form: &mut Form<'_>,
-    expectations: &mut Vec<(Real, Expectation)>,
-) {
-    let actor = || ActorName(form.cast.iter().flatten().next().cloned().unwrap_or_default());
-    let task = form.project.task_types.keys().next().cloned().unwrap_or_default();
-    let starters = vec![
-        Expectation::Orders {
-            unit: actor(),
-            current: form.project.first_command(),
-            queue: Vec::new(),
-        },
-        Expectation::Holds(Expr::Always),
-        Expectation::Working { unit: actor(), task, object: actor() },
-        Expectation::Said { actor: actor(), words: String::new() },
-    ];
-    let label = |expectation: &Expectation| match expectation {
-        Expectation::Orders { .. } => "A unit's orders are",
-        Expectation::Holds(_) => "A condition holds",
-        Expectation::Working { .. } => "A worker holds a task",
-        Expectation::Said { .. } => "An actor has said",
-    };
-    timed_list_ui(ui, "expectation", expectations, starters, label, |ui, expected| {
-        expectation_ui(ui, form, expected)
-    });
-}
-
 /// Entries that each have a time. A new one is one of `starters`, at the time of the last.
-fn timed_list_ui<T>(
+pub fn timed_list_ui<T>(
     ui: &mut Ui,
     noun: &str,
     entries: &mut Vec<(Real, T)>,
@@ -109,13 +93,25 @@ fn step_label(step: &ScriptStep) -> &'static str {
         ScriptStep::SendEvent { .. } => "Send an event",
         ScriptStep::Remove { .. } => "Remove an actor",
         ScriptStep::Post { .. } => "Post a task",
+        ScriptStep::Designate { .. } => "Designate an area",
+        ScriptStep::Place { .. } => "Place blueprints or objects",
+        ScriptStep::Withdraw { .. } => "Withdraw an object's tasks",
+        ScriptStep::Weigh { .. } => "Set an object's weight",
+        ScriptStep::Alert { .. } => "Raise or end an alert",
+        ScriptStep::Forbid { .. } => "Forbid or allow",
+        ScriptStep::Prefer { .. } => "Set a preference",
+        ScriptStep::DoNow { .. } => "Order a task done now",
+        ScriptStep::SetWall { .. } => "Raise or remove a wall",
     }
 }
 
 fn step_ui(ui: &mut Ui, form: &mut Form<'_>, step: &mut ScriptStep) {
     use ScriptStep::*;
-    let (cast, label) = (form.cast.clone().unwrap_or_default(), in_words(step.subject().0));
-    actor_row(ui, &label, step.subject_mut(), &cast);
+    let cast = form.cast.clone().unwrap_or_default();
+    if let Some((field, subject)) = step.subject_mut() {
+        actor_row(ui, &in_words(field), subject, &cast);
+    }
+    step.task_mut().into_iter().for_each(|task| task_row(ui, form, task));
     match step {
         Issue { command, target, issuer, arguments, only_best, .. }
         | Append { command, target, issuer, arguments, only_best, .. }
@@ -150,55 +146,55 @@ fn step_ui(ui: &mut Ui, form: &mut Form<'_>, step: &mut ScriptStep) {
             widgets::row(ui, "Event", "", |ui| form.tag_ui(ui, event));
             widgets::row(ui, "Magnitude", "", |ui| widgets::number_ui(ui, magnitude, ""));
         }
-        Post { task, .. } => widgets::row(ui, "Task type", "", |ui| {
-            form.asset_ui(ui, AssetKind::TaskType, &mut task.0)
+        Designate { at, to, .. } => area_ui(ui, at, to),
+        Place { kind, at, to } => {
+            widgets::row(ui, "Kind", "", |ui| form.asset_ui(ui, AssetKind::ActorKind, &mut kind.0));
+            area_ui(ui, at, to);
+        }
+        Weigh { weight, .. } => {
+            _ = widgets::row(ui, "Weight", "", |ui| widgets::bounded_number_ui(ui, weight, 0.1, ""))
+        }
+        Alert { on, .. } => {
+            _ = widgets::row(ui, "Alert", "", |ui| widgets::switch_ui(ui, on, "Raised"))
+        }
+        Forbid { on, .. } => {
+            _ = widgets::row(ui, "Use", "", |ui| widgets::switch_ui(ui, on, "Forbidden"))
+        }
+        Prefer { preference, .. } => {
+            _ = widgets::row(ui, "Preference", "Zero means never.", |ui| {
+                widgets::bounded_number_ui(ui, preference, 0.0, "")
+            })
+        }
+        DoNow { object, .. } => actor_row(ui, "Object", object, &cast),
+        SetWall { at, wall } => widgets::row(ui, "At", "In tiles, from the top left.", |ui| {
+            location_ui(ui, at);
+            widgets::switch_ui(ui, wall, "Wall");
         }),
-        Cancel { .. } | ClearQueue { .. } | Remove { .. } => {}
+        Cancel { .. } | ClearQueue { .. } | Remove { .. } | Post { .. } | Withdraw { .. } => {}
     }
 }
 
-fn expectation_ui(ui: &mut Ui, form: &mut Form<'_>, expectation: &mut Expectation) {
-    let cast = form.cast.clone().unwrap_or_default();
-    match expectation {
-        Expectation::Orders { unit, current, queue } => {
-            actor_row(ui, "Unit", unit, &cast);
-            widgets::row(ui, "Current", "For an idle unit, its default command.", |ui| {
-                form.asset_ui(ui, AssetKind::Command, &mut current.0)
-            });
-            widgets::row(ui, "Queue", "", |ui| {
-                queue.retain(|id| {
-                    let chip = widgets::chip(
-                        ui,
-                        &form.project.title(&AssetKind::Command.with_id(id)),
-                        palette(ui).plain(),
-                        Sense::click(),
-                    );
-                    !chip.on_hover_text("Click to remove it").clicked()
-                });
-                let add = widgets::icon_button(ui, glyphs::PLUS, "Add a command to the queue");
-                queue.extend(
-                    widgets::pick(&add, || form.asset_items(AssetKind::Command)).map(CommandId),
-                );
-            });
-        }
-        Expectation::Holds(condition) => {
-            widgets::flow(ui, "Condition", |ui| form.expr_ui(ui, condition, Type::Bool))
-        }
-        Expectation::Working { unit, task, object } => {
-            actor_row(ui, "Worker", unit, &cast);
-            widgets::row(ui, "Task type", "", |ui| {
-                form.asset_ui(ui, AssetKind::TaskType, &mut task.0)
-            });
-            actor_row(ui, "Object", object, &cast);
-        }
-        Expectation::Said { actor, words } => {
-            actor_row(ui, "Actor", actor, &cast);
-            widgets::row(ui, "Words", "", |ui| widgets::text_ui(ui, words, ""));
-        }
-    }
+pub fn task_row(ui: &mut Ui, form: &mut Form<'_>, task: &mut TaskTypeId) {
+    widgets::row(ui, "Task type", "", |ui| form.asset_ui(ui, AssetKind::TaskType, &mut task.0));
 }
 
-fn actor_row(ui: &mut Ui, label: &str, actor: &mut ActorName, cast: &[String]) {
+/// Says whether it changed.
+pub fn location_ui(ui: &mut Ui, at: &mut Location) -> bool {
+    let (mut x, mut y) = (Real::new(at.x), Real::new(at.y));
+    let is_changed =
+        widgets::number_ui(ui, &mut x, "").changed() | widgets::number_ui(ui, &mut y, "").changed();
+    (at.x, at.y) = (x.get(), y.get());
+    is_changed
+}
+
+fn area_ui(ui: &mut Ui, at: &mut Location, to: &mut Option<Location>) {
+    widgets::row(ui, "At", "In tiles, from the top left.", |ui| location_ui(ui, at));
+    widgets::row(ui, "To", "The opposite corner.", |ui| {
+        widgets::optional_ui(ui, to, "One tile", *at, |ui, to| _ = location_ui(ui, to));
+    });
+}
+
+pub fn actor_row(ui: &mut Ui, label: &str, actor: &mut ActorName, cast: &[String]) {
     widgets::row(ui, label, "", |ui| name_choice_ui(ui, &mut actor.0, cast));
 }
 

@@ -39,20 +39,8 @@ pub fn settings_ui(ui: &mut Ui, form: &mut Form<'_>, wishes: &mut Wishes, settin
                 );
             },
         );
-        widgets::row(
-            ui,
-            "Half weight at",
-            "The path distance at which a task's weight is halved.",
-            |ui| {
-                widgets::bounded_number_ui(
-                    ui,
-                    &mut settings.colony.half_weight_distance,
-                    0.1,
-                    " tiles",
-                );
-            },
-        );
     });
+    widgets::section(ui, "Colony", |ui| super::colony::settings_ui(ui, form, &mut settings.colony));
     widgets::section(ui, "Attributes", |ui| {
         ui.weak("Every number that an actor may have, with its default. The sandbox walks by speed, and shows health.");
         let renamed =

@@ -1,31 +1,165 @@
 //! The page of a task type.
 
+use std::mem::discriminant;
+
 use egui::Ui;
 
 use super::{Page, notes_ui};
-use crate::editor::widgets;
-use crate::model::{AssetKind, TaskType};
+use crate::editor::form::{Form, name_choice_ui};
+use crate::editor::widgets::{self, Item, glyphs};
+use crate::model::{AssetKind, Comparison, Expr, Posted, Real, TaskType, Type, free_name};
 
-pub fn task_type_ui(ui: &mut Ui, page: Page<'_, '_>, task_type: &mut TaskType) {
+pub fn task_type_ui(ui: &mut Ui, page: Page<'_, '_>, task: &mut TaskType) {
     page.start(ui, |_| ());
+    let form = page.form;
     widgets::section(ui, "Task type", |ui| {
-        widgets::row(ui, "Name", "", |ui| widgets::text_ui(ui, &mut task_type.name, ""));
-        widgets::row(
-            ui,
-            "Weight",
-            "The first factor of type × object × preference × position.",
-            |ui| {
-                widgets::bounded_number_ui(ui, &mut task_type.weight, 0.0, "");
-            },
-        );
+        widgets::row(ui, "Name", "", |ui| widgets::text_ui(ui, &mut task.name, ""));
         widgets::row(
             ui,
             "Command",
             "It carries a task out, with the object as its target.",
             |ui| {
-                page.form.asset_ui(ui, AssetKind::Command, &mut task_type.command.0);
+                form.asset_ui(ui, AssetKind::Command, &mut task.command.0);
             },
         );
+        widgets::row(ui, "Objects", "The tag that an object must have.", |ui| {
+            form.optional_tag_ui(ui, &mut task.objects, "Any object");
+        });
+        widgets::row(ui, "Slots", "How many workers can hold one task at once.", |ui| {
+            widgets::count_ui(ui, &mut task.slots, 1, "");
+        });
+        posted_ui(ui, form, &mut task.posted);
     });
-    notes_ui(ui, &mut task_type.notes);
+    widgets::section(ui, "Weighing", |ui| {
+        widgets::row(ui, "Weight", "The first of type × object × preference × position.", |ui| {
+            widgets::bounded_number_ui(ui, &mut task.weight, 0.0, "");
+        });
+        let help =
+            "A factor that starts at 1, and gains this much for each second that a task waits.";
+        widgets::row(ui, "Aging", help, |ui| {
+            widgets::bounded_number_ui(ui, &mut task.aging, 0.0, " a second");
+        });
+        if !matches!(task.posted, Posted::ForNeed { .. }) || task.alert {
+            widgets::row(ui, "Alert", "It outranks every weight, and interrupts workers.", |ui| {
+                widgets::switch_ui(ui, &mut task.alert, "Each task is an alert");
+            });
+        }
+        form.entries_ui(ui, "factor", &mut task.factors, |form, ui, _, value| {
+            form.expr_ui(ui, value, Type::Number);
+        });
+        let help = "Such as skill or night. Unit is the worker, and Target the object. Zero rules a task out.";
+        if widgets::add_button(ui, "Add factor").on_hover_text(help).clicked() {
+            let name = free_name("factor", '_', |name| task.factors.contains_key(name));
+            task.factors.insert(name, Expr::number(1.0));
+        }
+    });
+    let carries = matches!(task.posted, Posted::ToSupply | Posted::ToHaul);
+    if !carries || task.supplied_by.is_some() || !task.materials.is_empty() {
+        widgets::section(ui, "Materials", |ui| {
+            let help = "The task type that brings these, and those that the object's kind lists.";
+            widgets::row(ui, "Supplied by", help, |ui| {
+                form.optional_asset_ui(
+                    ui,
+                    AssetKind::TaskType,
+                    &mut task.supplied_by,
+                    "Needs none",
+                );
+            });
+            let had_none = task.materials.is_empty();
+            form.materials_ui(ui, &mut task.materials);
+            if had_none && !task.materials.is_empty() && task.supplied_by.is_none() {
+                let mut types = form.project.task_types.iter();
+                let supplier = types.find(|(_, other)| other.posted == Posted::ToSupply);
+                task.supplied_by = supplier.map(|(id, _)| id.clone());
+            }
+        });
+    }
+    notes_ui(ui, &mut task.notes);
+}
+
+/// A label, and what it means.
+fn words(posted: &Posted) -> (&'static str, &'static str) {
+    match posted {
+        Posted::ByHand => ("By hand", "By its tool on the map, a script, or the Post task action."),
+        Posted::While(_) => ("Automatically", "On each object, while a condition holds."),
+        Posted::ForNeed { .. } => ("For a need", "A personal task. Each object serves the need."),
+        Posted::ToSupply => ("To supply sites", "On each object that lacks materials."),
+        Posted::ToHaul => ("To haul items", "On loose items, to take them to storage."),
+    }
+}
+
+fn posted_ui(ui: &mut Ui, form: &mut Form<'_>, posted: &mut Posted) {
+    widgets::row(ui, "Posted", "How its tasks come to be on the board.", |ui| {
+        let button = widgets::dropdown(ui, words(posted).0).on_hover_text(words(posted).1);
+        let item = |way: Posted| Item::new(words(&way).0, way.clone()).help(words(&way).1);
+        let ways = || {
+            [
+                Posted::ByHand,
+                Posted::While(Expr::Always),
+                first_need(form),
+                Posted::ToSupply,
+                Posted::ToHaul,
+            ]
+        };
+        let picked = widgets::pick(&button, || ways().map(item).into());
+        if let Some(way) = picked.filter(|way| discriminant(way) != discriminant(posted)) {
+            *posted = way;
+        }
+    });
+    match posted {
+        Posted::While(holds) => widgets::row(ui, "While", "Target is the object.", |ui| {
+            form.expr_ui(ui, holds, Type::Bool);
+        }),
+        Posted::ForNeed { attribute, is, threshold, vital_at } => {
+            let help = "When a worker has the need. Its actor kind makes the attribute drift.";
+            widgets::row(ui, "Felt when", help, |ui| {
+                name_choice_ui(ui, attribute, &form.attribute_names());
+                let sign = widgets::word_button(ui, crate::model::Choice::label(*is), true);
+                use Comparison::{Above, AtLeast, AtMost, Below};
+                widgets::choice_menu(&sign, is, &[AtLeast, Above, AtMost, Below]);
+                widgets::number_ui(ui, threshold, "");
+            });
+            widgets::row(
+                ui,
+                "Vital at",
+                "From here on it interrupts work, and outranks alerts.",
+                |ui| {
+                    widgets::optional_ui(ui, vital_at, "Never vital", *threshold, |ui, level| {
+                        widgets::number_ui(ui, level, "");
+                    });
+                },
+            );
+            drifters_ui(ui, form, attribute);
+        }
+        Posted::ByHand | Posted::ToSupply | Posted::ToHaul => {}
+    }
+}
+
+/// A need for the first attribute that drifts, which is felt well before the drift ends.
+fn first_need(form: &Form<'_>) -> Posted {
+    let drift =
+        form.project.kinds.values().filter(|kind| kind.worker).flat_map(|it| &it.drifts).next();
+    let attribute = drift.map(|drift| drift.attribute.clone());
+    let attribute = attribute.or(form.attribute_names().into_iter().next()).unwrap_or_default();
+    let falls = drift.is_some_and(|drift| drift.per_second < Real::ZERO);
+    let (is, threshold) =
+        if falls { (Comparison::AtMost, 30.0) } else { (Comparison::AtLeast, 70.0) };
+    Posted::ForNeed { attribute, is, threshold: Real::new(threshold), vital_at: None }
+}
+
+/// Leads to the other half of a need: the workers' kinds, and how the attribute drifts in each.
+fn drifters_ui(ui: &mut Ui, form: &mut Form<'_>, attribute: &str) {
+    let project = form.project;
+    widgets::row(ui, "Drifts in", "Click a kind to change how fast.", |ui| {
+        for (id, kind) in project.kinds.iter().filter(|(_, kind)| kind.worker) {
+            let drift = kind.drifts.iter().find(|drift| drift.attribute == attribute);
+            let rate =
+                drift.map_or("no drift".to_owned(), |it| format!("{} a second", it.per_second));
+            let asset = AssetKind::ActorKind.with_id(id);
+            let text = format!("{}: {rate}", project.title(&asset));
+            if widgets::flat_button(ui, glyphs::ARROW_SQUARE_OUT, &text).clicked() {
+                form.followed = Some(asset);
+            }
+        }
+    });
 }

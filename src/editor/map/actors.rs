@@ -155,7 +155,7 @@ pub fn figure_ui(ui: &Ui, preview: &Preview, figure: &Figure, fitness: Fitness) 
         );
         colors.on_team
     } else {
-        let has_task = sandbox.board.tasks().any(|(task, _)| task.object == actor);
+        let has_task = sandbox.board.tasks_on(actor).next().is_some();
         let tone = if has_task {
             colors.warning
         } else {
@@ -230,7 +230,7 @@ pub fn tooltip_ui(ui: &mut Ui, preview: &Preview, actor: ActorId) {
     {
         ui.label(format!("Health {}", Real::new(runtime.attribute(&sandbox.world, actor, health))));
     }
-    for (task, _) in sandbox.board.tasks().filter(|(task, _)| task.object == actor) {
+    for task in sandbox.board.tasks_on(actor) {
         ui.label(format!(
             "{}, object weight {}",
             sandbox.describe_task(task),

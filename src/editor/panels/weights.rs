@@ -53,9 +53,17 @@ impl TaskWeights {
         };
         let stamp = (worker, preview.version);
         self.ranked.take_if(|(held, _)| *held != stamp);
-        let (_, rankings) = self
-            .ranked
-            .get_or_insert_with(|| (stamp, sandbox.board.rank(runtime, &sandbox.world, worker)));
+        let (_, rankings) = self.ranked.get_or_insert_with(|| {
+            (
+                stamp,
+                sandbox.board.queue(
+                    runtime,
+                    &sandbox.world,
+                    worker,
+                    crate::colony::Distances::Exact,
+                ),
+            )
+        });
 
         let heading = |ui: &mut Ui| {
             let button = widgets::dropdown(ui, sandbox.world.name(worker));

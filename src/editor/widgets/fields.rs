@@ -2,7 +2,7 @@
 
 use egui::{DragValue, Margin, Response, TextEdit, Ui};
 
-use super::{named, row_name};
+use super::{glyphs, icon_button, named, row_name, word_button};
 use crate::editor::theme::palette;
 use crate::model::Real;
 
@@ -83,6 +83,33 @@ pub fn bounded_number_ui(ui: &mut Ui, number: &mut Real, least: f64, suffix: &st
         *number = Real::new(value);
     }
     response
+}
+
+pub fn count_ui(ui: &mut Ui, count: &mut u32, least: u32, suffix: &str) -> Response {
+    let speed = (f64::from(*count) * 0.01).max(0.1);
+    let field = DragValue::new(count).range(least..=u32::MAX).clamp_existing_to_range(false);
+    named(ui.add(field.speed(speed).suffix(suffix)), &row_name(ui))
+}
+
+/// A value that may be left out, which `none` then says. Clicking that sets it to `starter`.
+pub fn optional_ui<T>(
+    ui: &mut Ui,
+    value: &mut Option<T>,
+    none: &str,
+    starter: T,
+    field: impl FnOnce(&mut Ui, &mut T),
+) {
+    let Some(held) = value else {
+        *value = word_button(ui, none, true)
+            .on_hover_text("Click to set it")
+            .clicked()
+            .then_some(starter);
+        return;
+    };
+    field(ui, held);
+    if icon_button(ui, glyphs::X, none).clicked() {
+        *value = None;
+    }
 }
 
 pub fn switch_ui(ui: &mut Ui, value: &mut bool, text: &str) -> Response {

@@ -151,6 +151,11 @@ pub fn action_glyph(id: &str) -> &'static str {
         UseAbility => glyphs::SPARKLE,
         Spawn => glyphs::USER_PLUS,
         Remove => glyphs::USER_MINUS,
+        Work => glyphs::HAMMER,
+        FindMaterial => glyphs::MAGNIFYING_GLASS,
+        PickUp | PutDown | UseUp => glyphs::PACKAGE,
+        Transform => glyphs::SWAP,
+        PostTask => glyphs::SHOVEL,
         RunCommand => glyphs::PLAY_CIRCLE,
         IssueOrder | AppendOrder | InsertOrder | CancelOrder => glyphs::MEGAPHONE,
     })

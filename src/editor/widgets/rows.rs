@@ -163,6 +163,23 @@ pub fn boxes_ui<T>(
     }
 }
 
+/// A list of short entries, each on a line that ends in a button to remove it.
+pub fn lines_ui<T>(
+    ui: &mut Ui,
+    noun: &str,
+    items: &mut Vec<T>,
+    mut entry: impl FnMut(&mut Ui, &mut T),
+) {
+    let mut number = 0;
+    items.retain_mut(|item| {
+        number += 1;
+        flow(ui, &format!("{} {number}", crate::model::capitalized(noun)), |ui| {
+            entry(ui, item);
+            !icon_button(ui, glyphs::X, &format!("Remove {noun} {number}")).clicked()
+        })
+    });
+}
+
 /// The first line of an entry of [`boxes_ui`], which leaves room for its buttons.
 pub fn box_title<R>(
     ui: &mut Ui,

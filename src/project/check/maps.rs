@@ -1,6 +1,7 @@
 //! Rules for what only the sandbox uses.
 
 use super::{Project, place_of};
+use crate::grid::Grid;
 use crate::model::{AssetKind, Content, GROUND, Map, Place, Problem, Source, WALL, limits};
 
 pub fn maps_are_rectangles(project: &Project, _: &Content, problems: &mut Vec<Problem>) {
@@ -24,14 +25,14 @@ fn first_fault(map: &Map, place: Place) -> Option<Problem> {
         return Some(Problem::error(place, message, "make it smaller"));
     }
     map.rows.iter().enumerate().find_map(|(index, row)| {
-        if let Some((column, tile)) =
-            row.chars().enumerate().find(|(_, tile)| ![GROUND, WALL].contains(tile))
-        {
+        if let Some((column, tile)) = row.chars().enumerate().find(|(_, tile)| {
+            ![GROUND, WALL].contains(tile) && (!tile.is_ascii() || map.terrain_of(*tile).is_none())
+        }) {
             let message = format!("{tile:?} at {column}, {index} is no tile");
             return Some(Problem::error(
                 place.index(index),
                 message,
-                "use . for ground and # for walls",
+                "use . for ground and # for walls, or add it to the map's `terrain`",
             ));
         }
         (row.len() != width).then(|| {
@@ -39,6 +40,40 @@ fn first_fault(map: &Map, place: Place) -> Option<Problem> {
             Problem::error(place.index(index), message, "make all rows equally long")
         })
     })
+}
+
+pub fn terrain_is_sound(project: &Project, _: &Content, problems: &mut Vec<Problem>) {
+    for (id, map) in &project.maps {
+        for (symbol, terrain) in map.terrain.iter() {
+            let place = place_of(AssetKind::Map, id).field("terrain").key(symbol);
+            if !matches!(*symbol.as_bytes(), [byte] if byte.is_ascii_graphic() && ![GROUND, WALL].contains(&byte.into()))
+            {
+                let message = format!("{symbol:?} cannot stand for a tile");
+                problems.push(Problem::error(
+                    place.clone(),
+                    message,
+                    "use one letter, digit or sign of ASCII other than . and #",
+                ));
+            }
+            if !(1..=Grid::DEAREST.into()).contains(&terrain.cost) {
+                let (message, fix) = (
+                    format!("the cost is {}", terrain.cost),
+                    format!("use 1 up to the limit of {}", Grid::DEAREST),
+                );
+                problems.push(Problem::error(place.field("cost"), message, fix));
+            }
+            if let Some(kind) =
+                terrain.kind.as_ref().filter(|&kind| !project.kinds.contains_key(kind))
+            {
+                problems.push(Problem::unknown(
+                    place.field("kind"),
+                    "actor kind",
+                    kind,
+                    project.ids(AssetKind::ActorKind),
+                ));
+            }
+        }
+    }
 }
 
 pub fn first_scenario_exists(project: &Project, _: &Content, problems: &mut Vec<Problem>) {

@@ -23,6 +23,7 @@ const RULES: &[fn(&Project, &Content, &mut Vec<Problem>)] = &[
     looks::icons_load,
     looks::hotkeys_are_distinct,
     maps::maps_are_rectangles,
+    maps::terrain_is_sound,
     maps::first_scenario_exists,
     roles::brains_only_decide,
     roles::commands_do_not_decide,

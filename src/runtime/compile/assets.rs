@@ -4,12 +4,10 @@ use std::sync::Arc;
 
 use super::{Compiler, Scope};
 use crate::model::catalog::Builtin;
-use crate::model::{
-    Ability, Action, ActorKind, Expr, Form, Operator, Place, Source, TaskType, Type, limits,
-};
+use crate::model::{Ability, Action, ActorKind, Expr, Form, Operator, Place, Source, Type, limits};
 use crate::runtime::index::ActionIndex;
-use crate::runtime::program::{AbilityDef, Code, DeclaredDef, KindDef, TaskTypeDef, Variable};
-use crate::runtime::{CommandIndex, KindIndex, TaskTypeIndex, Value};
+use crate::runtime::program::{AbilityDef, Code, DeclaredDef, KindDef, Variable};
+use crate::runtime::{CommandIndex, KindIndex, Value};
 
 impl Compiler<'_> {
     /// Checks the settings and the tags, and gives the blackboard's entries.
@@ -20,14 +18,7 @@ impl Compiler<'_> {
             let fix = format!("use 1 up to the limit of {}", limits::TICKS_PER_SECOND);
             self.error(&place.field("ticks_per_second"), message, fix);
         }
-        if settings.colony.half_weight_distance.get() <= 0.0 {
-            let place = place.field("colony").field("half_weight_distance");
-            self.error(
-                &place,
-                "the half-weight distance must be above zero",
-                "use 20, the default",
-            );
-        }
+        self.check_colony_settings();
         self.check_tag_declarations();
 
         self.name_texts("blackboard".to_owned());
@@ -82,7 +73,25 @@ impl Compiler<'_> {
             is_worker: kind.worker,
             blocks: kind.blocks,
             is_bodiless: kind.bodiless,
+            drifts: self.drifts(&kind.drifts, &place.field("drifts")),
+            stack: self.stack_size(kind, &place.field("stack")),
+            capacity: kind.capacity,
+            stores: self.tags(&kind.stores, &place.field("stores")),
+            is_blueprint: kind.blueprint,
+            materials: self.materials(&kind.materials, &place.field("materials")),
+            becomes: self.products(&kind.becomes, &place.field("becomes")),
         }
+    }
+
+    fn stack_size(&mut self, kind: &ActorKind, place: &Place) -> Option<u32> {
+        let size = self.at_least_one(kind.stack?, "the size of a stack", place);
+        if kind.blocks || kind.bodiless || kind.default_command.is_some() || !kind.stores.is_empty()
+        {
+            let message = "an item cannot block its tile, be bodiless, take orders or be storage";
+            self.error(place, message, "remove `stack`, or the other field");
+            return None;
+        }
+        Some(size)
     }
 
     fn card(&mut self, kind: &ActorKind, place: &Place) -> Vec<CommandIndex> {
@@ -116,20 +125,6 @@ impl Compiler<'_> {
             ),
             tag: self.tag(&ability.tag, &place.field("tag"))?,
         })
-    }
-
-    pub(super) fn task_type(
-        &mut self,
-        task: &TaskType,
-        index: TaskTypeIndex,
-        place: &Place,
-    ) -> TaskTypeDef {
-        let name = if task.name.is_empty() { self.pack.task_type_id(index) } else { &task.name };
-        TaskTypeDef {
-            name: self.part_text("name", name),
-            weight: self.not_negative(task.weight, "the weight", &place.field("weight")),
-            command: self.command_index(&task.command, &place.field("command")),
-        }
     }
 
     pub(super) fn declared(

@@ -139,6 +139,7 @@ impl Compiler<'_> {
             Expr::Nobody => Code::Const(Value::Actor(None)),
             Expr::Actor(name) => Code::Const(Value::Actor(Some(self.actor(name, scope, place)?))),
             Expr::Command(id) => Code::Const(Value::Command(self.command_index(id, place)?)),
+            Expr::TaskType(id) => Code::Const(Value::TaskType(self.task_type_index(id, place)?)),
             Expr::Kind(id) => Code::Const(Value::Kind(self.kind_index(id, place)?)),
             Expr::Var(name) => Code::Var(self.variable(name, scope.variables, place)?),
             Expr::Attribute(actor, name) => Code::Attribute(

@@ -56,6 +56,14 @@ impl<'a> Eval<'a> {
         }
     }
 
+    /// How many items with a tag are among `actors`.
+    pub(super) fn count_items(&self, actors: impl Iterator<Item = ActorId>, tag: TagIndex) -> f64 {
+        let stacks = actors.filter(|&actor| self.facts.has_tag(actor, tag));
+        stacks
+            .filter_map(|actor| self.host.stack(actor))
+            .fold(0.0, |sum, it| sum + f64::from(it.count))
+    }
+
     /// The ability of the unit's kind, if the unit can pay for it and it is not cooling down.
     pub fn ready_ability(&self, unit: ActorId, tag: TagIndex) -> Option<&'a AbilityDef> {
         self.pack.kinds[self.facts.actor(unit)?.kind?].ability(tag).filter(|ability| {

@@ -207,6 +207,7 @@ impl<'a> Eval<'a> {
             | (Type::Actor | Type::Target, Value::Actor(_))
             | (Type::Actors, Value::Actors(_))
             | (Type::Command, Value::Command(_))
+            | (Type::TaskType, Value::TaskType(_))
             | (Type::Kind, Value::Kind(_)) => Some(value),
             _ => None,
         }

@@ -21,6 +21,8 @@ impl Eval<'_> {
             Target => return Some(frame.target.into()),
             Issuer => frame.issuer,
             Candidate => self.candidate,
+            Material => self.unit.and_then(|unit| self.facts.errand(unit)?.material),
+            Destination => self.unit.and_then(|unit| self.facts.errand(unit)?.destination),
             EventSource => frame.event.and_then(|event| event.source),
             EventTarget => frame.event.and_then(|event| event.target),
             SquadOf => self.state_of(a?).and_then(|actor| actor.squad),
@@ -42,7 +44,7 @@ impl Eval<'_> {
                 return Some(Value::Bool(self.test(operator, a, b).unwrap_or(false)));
             }
             EventMagnitude | Negate | Add | Subtract | Multiply | Divide | Min | Max | Clamp
-            | Random | Distance | Count | Sum => {
+            | Random | Distance | Count | Sum | Stock | Held | Amount => {
                 let number = self.calculate(operator, operands)?;
                 return number.is_finite().then_some(Value::Number(number));
             }
@@ -82,6 +84,15 @@ impl Eval<'_> {
             EventMagnitude => return Some(self.frame.event.map_or(0.0, |event| event.magnitude)),
             Negate => return Some(-self.number(a?)?),
             Distance => return Some(self.location(a?)?.distance(self.location(b?)?)),
+            Stock => {
+                let tag = self.tag(a?)?;
+                return Some(self.count_items(self.facts.actors.keys().copied(), tag));
+            }
+            Held => {
+                let (holder, tag) = (self.actor(a?)?, self.tag(b?)?);
+                return Some(self.count_items(self.host.contents(holder).iter().copied(), tag));
+            }
+            Amount => return Some(self.facts.stack(self.host, self.actor(a?)?)?.count.into()),
             Count => return self.over_actors(a?, |_, actors| Some(actors.len() as f64)),
             Sum => {
                 return self.over_actors(a?, |this, actors| {

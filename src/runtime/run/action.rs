@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CALL_DEPTH, CommandRun, Cx, Ending, Part, TreeRun};
+use super::{CALL_DEPTH, CommandRun, Cx, Ending, Part, TreeRun, labor};
 use crate::runtime::eval::Frame;
 use crate::runtime::index::ActionIndex;
 use crate::runtime::program::{Call, Callee, Code};
@@ -21,6 +21,17 @@ pub enum Progress {
     Waiting(Tick),
     Holding(ActionHandle, Vec<ActorId>),
     Host(ActionHandle),
+    Working {
+        on: ActorId,
+        /// Of the whole, in each tick.
+        share: f64,
+    },
+    /// It waits for the task board to find a material.
+    Seeking,
+    Transforming {
+        object: ActorId,
+        clearing: Box<Progress>,
+    },
     StandIn {
         action: ActionIndex,
         until: Tick,
@@ -103,7 +114,16 @@ impl Progress {
             }
             Self::Tree(run) => _ = cx.nested(CALL_DEPTH, |cx| run.tick(cx)),
             Self::Command(run) => _ = cx.nested(CALL_DEPTH, |cx| run.tick(cx)),
-            Self::Waiting(_) | Self::Holding(..) | Self::StandIn { .. } | Self::Casting { .. } => {}
+            Self::Working { on, share } => {
+                let status = labor::work(cx, *on, *share);
+                self.conclude(cx, status);
+            }
+            Self::Transforming { clearing, .. } => _ = clearing.poll(cx, &[], frame),
+            Self::Waiting(_)
+            | Self::Holding(..)
+            | Self::StandIn { .. }
+            | Self::Casting { .. }
+            | Self::Seeking => {}
         }
         self.finish_if_due(cx, outputs, frame);
         cx.apply_tag_rules();
@@ -126,6 +146,11 @@ impl Progress {
             Self::Casting { ability, until, target } if *until <= now => {
                 Status::from_success(finish_cast(cx, *ability, Frame::new(*target, frame.issuer)))
             }
+            Self::Seeking => labor::seek(cx),
+            Self::Transforming { object, clearing } => match clearing.status() {
+                Status::Succeeded => Status::from_success(labor::transform(cx, *object).is_some()),
+                status => status,
+            },
             Self::Tree(run) => run.status(),
             Self::Command(run) => match run.outcome() {
                 Some(outcome) => Status::from_success(outcome == Outcome::Succeeded),
@@ -164,7 +189,9 @@ impl Progress {
                 let ending = run.outcome().map_or(Ending::CutShort(reason), Ending::Over);
                 run.stop(cx, ending);
             }
+            Self::Transforming { mut clearing, .. } => clearing.stop(cx, reason, false),
             Self::Done(_) | Self::Waiting(_) | Self::StandIn { .. } | Self::Casting { .. } => {}
+            Self::Working { .. } | Self::Seeking => {}
         }
     }
 

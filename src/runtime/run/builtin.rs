@@ -3,7 +3,7 @@
 use super::action::{Progress, next_handle, pass_values, write_output};
 use super::{CommandRun, Cx};
 use crate::model::catalog::Builtin;
-use crate::model::{Policy, TargetType, Type, limits};
+use crate::model::{Policy, TargetType, Type};
 use crate::runtime::eval::{Eval, Frame};
 use crate::runtime::program::{Call, Code};
 use crate::runtime::tags::{Grant, GrantSource};
@@ -12,7 +12,7 @@ use crate::runtime::{
 };
 
 impl Call {
-    fn argument(&self, position: usize) -> Option<&Code> {
+    pub(super) fn argument(&self, position: usize) -> Option<&Code> {
         self.arguments.get(position)?.as_ref()
     }
 }
@@ -52,9 +52,12 @@ pub fn start(
             Some(Progress::Casting { ability, until: now + cast, target })
         }
         Spawn => spawn(cx, call, frame),
+        Work | FindMaterial | PickUp | PutDown | UseUp | Transform => {
+            super::labor::start(cx, builtin, call, frame)
+        }
         RunCommand => run_command(cx, call, frame),
         AddTag | RemoveTag | HoldTag | ChangeAttribute | SetAttribute | Remember | SendEvent
-        | Say | Remove | IssueOrder | AppendOrder | InsertOrder | CancelOrder => {
+        | Say | Remove | IssueOrder | AppendOrder | InsertOrder | CancelOrder | PostTask => {
             let mut actors = cx.world.scratch.take_list();
             let found = cx.eval(frame).actors(call.argument(0)?, &mut actors);
             let progress = found.and_then(|()| act_on(cx, &actors, builtin, call, frame));
@@ -143,6 +146,12 @@ fn act_on(
             actors.iter().for_each(|&actor| cx.world.emit(actor, EventKind::Said(words.clone())));
         }
         Remove => actors.iter().for_each(|&actor| cx.world.remove_actor(actor)),
+        PostTask => {
+            let Value::TaskType(task_type) = eval.value(call.argument(1)?)? else { return None };
+            let wanted =
+                EventKind::TaskWanted { task_type, is_alert: eval.holds(call.argument(2)?) };
+            actors.iter().for_each(|&actor| cx.world.emit(actor, wanted.clone()));
+        }
         CancelOrder => cx.world.post_cancel(actors.to_vec()),
         IssueOrder | AppendOrder | InsertOrder => {
             let whom = if eval.holds(call.argument(3)?) { Whom::MostSuitable } else { Whom::All };
@@ -160,8 +169,21 @@ fn act_on(
 }
 
 /// The outer `None` is an argument with no value, and the inner one an argument left out.
-fn optional_number(eval: &mut Eval<'_>, call: &Call, position: usize) -> Option<Option<f64>> {
+pub(super) fn optional_number(
+    eval: &mut Eval<'_>,
+    call: &Call,
+    position: usize,
+) -> Option<Option<f64>> {
     call.argument(position).map_or(Some(None), |code| eval.number(code).map(Some))
+}
+
+/// A number of items, rounded down.
+pub(super) fn optional_count(
+    eval: &mut Eval<'_>,
+    call: &Call,
+    position: usize,
+) -> Option<Option<u32>> {
+    Some(optional_number(eval, call, position)?.map(|count| count as u32))
 }
 
 fn write_attribute(
@@ -198,17 +220,9 @@ fn spawn(cx: &mut Cx<'_>, call: &Call, frame: &mut Frame) -> Option<Progress> {
         Some(group) => eval.actor(group),
         None => eval.facts.actors.get(&eval.unit?)?.team,
     };
-    if cx.world.facts.actors.len() >= limits::ACTORS {
-        return None;
-    }
-    cx.pack.kinds.get(kind)?;
-    let actor = cx.host.spawn(cx.pack, kind, at)?;
-    cx.world.add_actor(cx.pack, actor, Some(kind)).then_some(())?;
-    if let Some(group) = group {
-        cx.world.facts.join(actor, group);
-    }
-    cx.world.emit(actor, EventKind::Spawned);
-    write_output(cx, &call.outputs, frame, "actor", Value::Actor(Some(actor)));
+    let count = optional_count(&mut eval, call, 3)?.unwrap_or(1);
+    let actor = cx.spawn(kind, at, count, group)?;
+    write_output(cx, &call.outputs, frame, "actor", Value::Actor(actor));
     Some(Progress::SUCCEEDED)
 }
 

@@ -6,6 +6,8 @@ mod action;
 mod behavior;
 mod builtin;
 mod command;
+mod items;
+mod labor;
 mod select;
 mod states;
 mod tree;

@@ -1,19 +1,23 @@
 //! A scenario with its names resolved against a pack, ready to play.
 
+mod script;
+
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+
+pub use script::{Cue, Decree, Expected, StagedOrder};
 
 use super::Project;
 use crate::model::{
-    ActorName, AssetKind, Expectation, Expr, GROUND, Location, Map, Place, PlacedActor,
-    PlacedGroup, Problem, Real, Scenario, ScriptStep, Type, limits,
+    ActorName, AssetKind, Location, Map, Place, PlacedActor, PlacedGroup, Problem, Real, Scenario,
+    limits,
 };
 use crate::runtime::compile::{Compiler, Findings, Scope};
-use crate::runtime::program::Code;
+use crate::runtime::program::KindDef;
 use crate::runtime::{
-    ActorId, AttributeIndex, CommandIndex, GroupKind, KindIndex, Named, OrderedMap, Pack, TagIndex,
-    TaskTypeIndex, Tick, Ticks, Way, Whom,
+    ActorId, AttributeIndex, GroupKind, KindIndex, OrderedMap, Pack, Stack, TagIndex,
+    TaskTypeIndex, Tick,
 };
 
 /// What had a problem is left out, so that the rest can play.
@@ -39,41 +43,11 @@ pub struct StagedActor {
     pub attributes: Vec<(AttributeIndex, f64)>,
     pub preferences: Vec<(TaskTypeIndex, f64)>,
     pub weight: Option<f64>,
+    pub stack: Option<Stack>,
     /// Its team, then its squad.
     pub joins: Vec<ActorId>,
     /// What kind of group it is, if it is one, and its leader.
     pub group: Option<(GroupKind, Option<ActorId>)>,
-}
-
-#[derive(Debug)]
-pub enum Cue {
-    Give(ActorId, StagedOrder),
-    Cancel(ActorId),
-    ClearQueue(ActorId),
-    AddTag(ActorId, TagIndex, Option<Ticks>),
-    RemoveTag(ActorId, TagIndex),
-    SetAttribute(ActorId, AttributeIndex, f64),
-    SendEvent(ActorId, TagIndex, f64),
-    Remove(ActorId),
-    Post(TaskTypeIndex, ActorId),
-}
-
-#[derive(Debug)]
-pub struct StagedOrder {
-    pub way: Way,
-    pub whom: Whom,
-    pub command: CommandIndex,
-    pub target: Code,
-    pub issuer: Option<ActorId>,
-    pub arguments: Named<Code>,
-}
-
-#[derive(Debug)]
-pub enum Expected {
-    Orders { unit: ActorId, current: CommandIndex, queue: Vec<CommandIndex> },
-    Holds(Code),
-    Working { unit: ActorId, task_type: TaskTypeIndex, object: ActorId },
-    Said { actor: ActorId, words: String },
 }
 
 impl Stage {
@@ -90,13 +64,20 @@ impl Stage {
         }
         let (cast, groups) = cast(scenario, &place, &mut compiler);
         let scope = Scope { cast: Some(&cast), ..Scope::default() };
-        let mut stager = Stager { compiler, pack, scope, last_tick: Tick(0) };
+        let mut stager = Stager {
+            compiler,
+            pack,
+            map: map.map(|map| &**map),
+            held: BTreeMap::new(),
+            scope,
+            last_tick: Tick(0),
+        };
         stager.last_tick = stager.length(scenario.seconds, &place.field("seconds"));
 
         let mut stage =
             Self { map: map.cloned().unwrap_or_default(), seed: scenario.seed, ..Self::default() };
         for (index, actor) in scenario.actors.iter().enumerate() {
-            stage.actors.extend(stager.actor(actor, map, &place.field("actors").index(index)));
+            stage.actors.extend(stager.actor(actor, scenario, &place.field("actors").index(index)));
         }
         for (kind, group, place) in &groups {
             stage.actors.extend(stager.group(*kind, group, scenario, place));
@@ -184,6 +165,9 @@ fn group_name(actor: &PlacedActor, kind: GroupKind) -> Option<&ActorName> {
 struct Stager<'a> {
     compiler: Compiler<'a>,
     pack: &'a Pack,
+    map: Option<&'a Map>,
+    /// How many items have been placed inside each actor.
+    held: BTreeMap<ActorId, u32>,
     scope: Scope<'a>,
     last_tick: Tick,
 }
@@ -227,58 +211,126 @@ impl Stager<'_> {
     fn actor(
         &mut self,
         actor: &PlacedActor,
-        map: Option<&Arc<Map>>,
+        scenario: &Scenario,
         place: &Place,
     ) -> Option<StagedActor> {
         let kind = self.compiler.kind_index(&actor.kind, &place.field("kind"));
-        let is_bodiless = kind.is_some_and(|kind| self.pack.kinds[kind].is_bodiless);
-        let at = actor.at.filter(|_| !is_bodiless);
-        // An object may lie in a wall, as ore does, and is worked on from beside it.
-        let is_unit = kind.is_some_and(|kind| self.pack.kinds[kind].default_command.is_some());
-        let fault = match (at, map) {
-            (None, _) if !is_bodiless && kind.is_some() => Some("has no place".to_owned()),
-            (Some(at), Some(map)) => match map.tile_at(at) {
-                None => Some(format!("is off the map, at {at}")),
-                Some(tile) => {
-                    (is_unit && tile != GROUND).then(|| format!("is inside a wall, at {at}"))
-                }
-            },
-            _ => None,
-        };
-        if let Some(fault) = &fault {
-            let message = format!("\"{}\" {fault}", actor.name);
-            self.compiler.error(
-                &place.field("at"),
-                message,
-                "put it on an open tile, with `at: (x, y)`",
-            );
-        }
+        let def = kind.map(|kind| &self.pack.kinds[kind]);
+        let stack = def.and_then(|def| self.stack(actor, def, scenario, place));
+        let needs_place =
+            def.is_some_and(|def| !def.is_bodiless) && stack.is_none_or(|it| it.holder.is_none());
+        let is_placed =
+            !needs_place || def.is_some_and(|def| self.has_place(actor, def, &place.field("at")));
         let preferences = actor.preferences.iter().filter_map(|(task, &preference)| {
             let place = place.field("preferences").key(task);
             let preference = self.compiler.not_negative(preference, "the preference", &place);
             Some((self.compiler.task_type_index(task, &place)?, preference))
         });
         let preferences = preferences.collect();
-        if actor.weight.is_some_and(|weight| weight.get() <= 0.0) {
-            self.compiler.error(
-                &place.field("weight"),
-                "an object's weight must be above zero",
-                "use 1 to 9",
-            );
-        }
+        let weight = actor.weight.and_then(|it| self.object_weight(it, &place.field("weight")));
         let groups = [&actor.team, &actor.squad].into_iter().flatten();
         Some(StagedActor {
             tags: self.compiler.tags(&actor.tags, &place.field("tags")),
             attributes: self.compiler.attributes(&actor.attributes, &place.field("attributes")),
             joins: groups.filter_map(|group| self.id(group, place)).collect(),
-            id: self.id(&actor.name, place).filter(|_| fault.is_none())?,
+            id: self.id(&actor.name, place).filter(|_| is_placed)?,
             name: actor.name.clone(),
             kind: Some(kind?),
-            at,
+            at: actor.at.filter(|_| needs_place),
             preferences,
-            weight: actor.weight.map(Real::get),
+            weight,
+            stack,
             group: None,
         })
+    }
+
+    fn has_place(&mut self, actor: &PlacedActor, def: &KindDef, place: &Place) -> bool {
+        let (name, fix) = (&actor.name, "put it on an open tile, with `at: (x, y)`");
+        let fault = match (actor.at, self.map) {
+            (None, _) => "has no place".to_owned(),
+            (Some(at), Some(map)) => match map.tile_at(at) {
+                None => format!("is off the map, at {at}"),
+                Some(symbol) if !map.is_wall(symbol) => return true,
+                Some(_) if def.default_command.is_some() => format!("is inside a wall, at {at}"),
+                // An object there can still be worked on from beside it, and ore belongs there.
+                Some(symbol) => {
+                    let own = map.terrain_of(symbol).and_then(|terrain| terrain.kind.as_ref());
+                    if !def.blocks && own != Some(&actor.kind) {
+                        let message = format!("\"{name}\" is inside a wall, at {at}");
+                        self.compiler.report(Problem::warning(
+                            place.clone(),
+                            message,
+                            "put it on an open tile, or have its kind block its tile",
+                        ));
+                    }
+                    return true;
+                }
+            },
+            (Some(_), None) => return true,
+        };
+        self.compiler.error(place, format!("\"{name}\" {fault}"), fix);
+        false
+    }
+
+    fn stack(
+        &mut self,
+        actor: &PlacedActor,
+        def: &KindDef,
+        scenario: &Scenario,
+        place: &Place,
+    ) -> Option<Stack> {
+        let Some(most) = def.stack else {
+            if actor.count.is_some() || actor.inside.is_some() {
+                let field = if actor.count.is_some() { "count" } else { "inside" };
+                let message = format!("\"{}\" is no item", actor.name);
+                self.compiler.error(
+                    &place.field(field),
+                    message,
+                    "remove this, or give its kind a `stack`",
+                );
+            }
+            return None;
+        };
+        let count = self.compiler.at_least_one(
+            actor.count.unwrap_or(1),
+            "the count",
+            &place.field("count"),
+        );
+        if count > most {
+            let message = format!("a stack of this kind holds {most}, not {count}");
+            self.compiler.error(&place.field("count"), message, "place several stacks");
+        }
+        let holder = actor.inside.as_ref().and_then(|name| {
+            let holder = self.id(name, &place.field("inside"))?;
+            let placed =
+                scenario.actors.get(holder.0 as usize).filter(|placed| placed.name == *name);
+            let kind = placed
+                .and_then(|placed| self.pack.kind(&placed.kind))
+                .map(|kind| &self.pack.kinds[kind]);
+            let capacity = kind
+                .filter(|kind| kind.stack.is_none() && !kind.is_bodiless)
+                .map_or(0, KindDef::capacity);
+            let held = self.held.entry(holder).or_default();
+            *held = held.saturating_add(count);
+            if *held > capacity {
+                let message = format!("\"{name}\" has no room for it");
+                self.compiler.error(
+                    &place.field("inside"),
+                    message,
+                    "put it in a store with room, or on the ground",
+                );
+                return None;
+            }
+            Some(holder)
+        });
+        Some(Stack::new(count, holder))
+    }
+
+    fn object_weight(&mut self, weight: Real, place: &Place) -> Option<f64> {
+        if weight <= Real::ZERO {
+            self.compiler.error(place, "an object's weight must be above zero", "use 1 to 9");
+        }
+        (weight > Real::ZERO).then_some(weight.get())
     }
 
     fn group(
@@ -315,97 +367,9 @@ impl Stager<'_> {
             attributes: self.compiler.attributes(&group.attributes, &place.field("attributes")),
             preferences: Vec::new(),
             weight: None,
+            stack: None,
             joins: Vec::new(),
             group: Some((kind, leader)),
-        })
-    }
-
-    fn cue(&mut self, step: &ScriptStep, place: &Place) -> Option<Cue> {
-        use ScriptStep::*;
-        let (field, name) = step.subject();
-        let subject = self.id(name, &place.field(field));
-        Some(match step {
-            Issue { command, target, issuer, arguments, only_best, .. }
-            | Append { command, target, issuer, arguments, only_best, .. }
-            | InsertFront { command, target, issuer, arguments, only_best, .. } => {
-                let target = target.as_ref().unwrap_or(&Expr::Nobody);
-                let order = StagedOrder {
-                    way: match step {
-                        Issue { .. } => Way::Issue,
-                        Append { .. } => Way::Append,
-                        _ => Way::InsertFront,
-                    },
-                    whom: if *only_best { Whom::MostSuitable } else { Whom::All },
-                    target: self.compiler.expr(
-                        target,
-                        Type::Target,
-                        self.scope,
-                        &place.field("target"),
-                    ),
-                    issuer: issuer
-                        .as_ref()
-                        .and_then(|issuer| self.id(issuer, &place.field("issuer"))),
-                    arguments: self.compiler.order_arguments(
-                        command,
-                        arguments,
-                        self.scope,
-                        &place.field("arguments"),
-                    ),
-                    command: self.compiler.command_index(command, &place.field("command"))?,
-                };
-                Cue::Give(subject?, order)
-            }
-            Cancel { .. } => Cue::Cancel(subject?),
-            ClearQueue { .. } => Cue::ClearQueue(subject?),
-            AddTag { tag, seconds, .. } => {
-                let span = seconds
-                    .map(|s| self.compiler.not_negative(s, "the time", &place.field("seconds")));
-                let tag = self.compiler.tag(tag, &place.field("tag"))?;
-                Cue::AddTag(subject?, tag, span.map(|seconds| self.pack.ticks(seconds)))
-            }
-            RemoveTag { tag, .. } => {
-                Cue::RemoveTag(subject?, self.compiler.tag(tag, &place.field("tag"))?)
-            }
-            SetAttribute { attribute, to, .. } => Cue::SetAttribute(
-                subject?,
-                self.compiler.attribute(attribute, &place.field("attribute"))?,
-                to.get(),
-            ),
-            SendEvent { event, magnitude, .. } => Cue::SendEvent(
-                subject?,
-                self.compiler.tag(event, &place.field("event"))?,
-                magnitude.get(),
-            ),
-            Remove { .. } => Cue::Remove(subject?),
-            Post { task, .. } => {
-                Cue::Post(self.compiler.task_type_index(task, &place.field("task"))?, subject?)
-            }
-        })
-    }
-
-    fn expected(&mut self, expectation: &Expectation, place: &Place) -> Option<Expected> {
-        Some(match expectation {
-            Expectation::Orders { unit, current, queue } => {
-                let unit = self.id(unit, &place.field("unit"));
-                let queue = queue.iter().enumerate().map(|(index, command)| {
-                    self.compiler.command_index(command, &place.field("queue").index(index))
-                });
-                let queue = queue.collect::<Option<_>>();
-                let current = self.compiler.command_index(current, &place.field("current"))?;
-                Expected::Orders { unit: unit?, current, queue: queue? }
-            }
-            Expectation::Holds(condition) => {
-                Expected::Holds(self.compiler.condition(condition, self.scope, &place.index(0)))
-            }
-            Expectation::Working { unit, task, object } => Expected::Working {
-                unit: self.id(unit, &place.field("unit"))?,
-                task_type: self.compiler.task_type_index(task, &place.field("task"))?,
-                object: self.id(object, &place.field("object"))?,
-            },
-            Expectation::Said { actor, words } => Expected::Said {
-                actor: self.id(actor, &place.field("actor"))?,
-                words: words.clone(),
-            },
         })
     }
 }

@@ -1,0 +1,287 @@
+//! The life of a claim: made with an order, followed through that order's events, ended once.
+
+use super::choose::Bid;
+use super::screen::{Manner, Screen};
+use super::survey::Survey;
+use super::task::{Claim, Load, LoadStage, Phase, Posting};
+use super::{Board, BoardEvent, ClaimChange, ColonyHost, Obstacle, Record, Release, TaskId};
+use crate::runtime::program::Origin;
+use crate::runtime::{
+    ActorId, Event, EventKind, OrderChange, OrderId, Outcome, Reason, Runtime, Tick, Way,
+};
+
+/// The longest wait after a try that went wrong. It doubles from a second.
+const LONGEST_BACK_OFF_SECONDS: f64 = 16.0;
+
+impl Board {
+    /// A direct order to do a task, given in any of the three ways. It overrides "never", a need
+    /// not yet felt and the wait after a failure, and takes the task from its holder if it must.
+    pub fn order_task(
+        &mut self,
+        runtime: &mut Runtime,
+        host: &mut dyn ColonyHost,
+        worker: ActorId,
+        task: TaskId,
+        way: Way,
+    ) -> Result<OrderId, Obstacle> {
+        self.catch_up(runtime, host);
+        let posting = self.postings.get(&task).ok_or(Obstacle::Rejected(Reason::Removed))?;
+        if !self.seats.contains_key(&worker) {
+            return Err(Obstacle::Rejected(Reason::NoReceiver));
+        }
+        for &order in &posting.claims {
+            if let Some(own) = self.claims.get_mut(&order).filter(|claim| claim.worker == worker) {
+                own.is_direct = true;
+                return Ok(order);
+            }
+        }
+        let bid = Survey::new(self, runtime, host).ordered_bid(worker, posting)?;
+        if way == Way::Issue
+            && !runtime.is_uncancellable(worker)
+            && let Some(current) = self.seats[&worker].claim
+        {
+            // Or an order that differs only in its task type would be ignored as the same.
+            runtime.clear_queue(host, worker);
+            self.doom(current, Release::Cancelled);
+        }
+        let order = self.take(runtime, host, bid, Some(way));
+        order.ok_or(Obstacle::Rejected(Reason::Removed))
+    }
+
+    /// Makes a claim, and gives its order. `direct` is how the player gives it.
+    pub(super) fn take(
+        &mut self,
+        runtime: &mut Runtime,
+        host: &mut dyn ColonyHost,
+        bid: Bid,
+        direct: Option<Way>,
+    ) -> Option<OrderId> {
+        let Bid { worker, task, opening, weight, urgency } = bid;
+        if let Some((order, _)) = opening.ousts {
+            let loser = self.claims.get(&order)?.worker;
+            self.postings.get_mut(&task.id)?.history.get_or_insert_default().lost_by.push(loser);
+            self.doom(order, Release::TakenOver(worker));
+        }
+        if let Some(current) = self.seats.get(&worker)?.claim.filter(|_| direct.is_none()) {
+            self.doom(current, Release::Interrupted(urgency));
+        }
+        self.catch_up(runtime, host);
+
+        let survey = Survey::new(self, runtime, host);
+        let (mut order, mut load) = (survey.order_for(task)?, opening.load);
+        if let Some(Load { errand, .. }) = &mut load
+            && errand.destination.is_none()
+            && survey.def(task).origin == Origin::Haul
+        {
+            let store = survey.store_for(worker, task.object)?;
+            (errand.destination, errand.count) =
+                (Some(store), errand.count.min(survey.room_in(store)));
+        }
+        self.keep(survey.into_findings());
+        order.errand = load.map(|load| load.errand);
+
+        let posting = self.postings.get_mut(&task.id)?;
+        let id = runtime.give(host, worker, order, direct.unwrap_or(Way::Issue));
+        posting.claims.push(id);
+        posting.offers = None;
+        let claim = Claim {
+            worker,
+            task,
+            way: opening.way,
+            load: None,
+            urgency,
+            made_at: runtime.now(),
+            distance: weight.distance,
+            is_direct: direct.is_some(),
+            phase: Phase::Queued,
+            ending: None,
+        };
+        self.claims.insert(id, claim);
+        self.set_load(id, load);
+
+        // The claim is told after what its order ended, and before the order starts.
+        let change = ClaimChange::Claimed { weight, urgency, source: opening.way.source(task) };
+        let mut claimed = Some(BoardEvent { tick: runtime.now(), worker, task, change });
+        for event in runtime.drain_events().collect::<Vec<_>>() {
+            if matches!(event.kind, EventKind::Order { order, .. } if order == id) {
+                self.records.extend(claimed.take().map(Record::Board));
+            }
+            self.observe(runtime, host, event);
+        }
+        self.catch_up(runtime, host);
+        Some(id)
+    }
+
+    /// Changes what a claim reserves.
+    pub(super) fn set_load(&mut self, order: OrderId, load: Option<Load>) {
+        let Some(claim) = self.claims.get_mut(&order) else { return };
+        for actor in std::mem::replace(&mut claim.load, load).into_iter().flat_map(Load::reserves) {
+            self.reservations.remove(&(actor, order));
+        }
+        self.reservations.extend(load.into_iter().flat_map(Load::reserves).map(|on| (on, order)));
+    }
+
+    /// Cancels a doomed claim's order. An uncancellable one goes on, but holds nothing.
+    pub(super) fn cancel(
+        &mut self,
+        runtime: &mut Runtime,
+        host: &mut dyn ColonyHost,
+        order: OrderId,
+    ) {
+        let Some(&Claim { worker, ending: Some(why), .. }) = self.claims.get(&order) else {
+            return;
+        };
+        if runtime.current_order(worker).is_some_and(|current| current.id == order) {
+            runtime.cancel(host, worker);
+        } else {
+            runtime.remove_queued(host, worker, order);
+        }
+        self.listen(runtime, host);
+        self.end(runtime, host, order, runtime.now(), Err(why));
+    }
+
+    pub(super) fn listen(&mut self, runtime: &mut Runtime, host: &dyn ColonyHost) {
+        for event in runtime.drain_events().collect::<Vec<_>>() {
+            self.observe(runtime, host, event);
+        }
+    }
+
+    fn observe(&mut self, runtime: &Runtime, host: &dyn ColonyHost, event: Event) {
+        let (actor, mut ended) = (event.actor, None);
+        match event.kind {
+            EventKind::Order { order, ref change, .. } => {
+                let end = match change {
+                    OrderChange::Started => {
+                        self.start(order);
+                        None
+                    }
+                    OrderChange::Ended(Outcome::Succeeded) => Some(Ok(())),
+                    OrderChange::Ended(Outcome::Failed) => Some(Err(Release::Failed)),
+                    OrderChange::Rejected(_) => Some(Err(Release::Rejected)),
+                    change => change.is_last().then_some(Err(Release::Cancelled)),
+                };
+                ended = end.map(|end| (order, end));
+            }
+            EventKind::TaskWanted { task_type, is_alert } => {
+                if self.post(runtime, host, task_type, actor).is_some() && is_alert {
+                    self.set_alert(actor, true);
+                }
+            }
+            EventKind::Removed => _ = self.changed.insert(actor),
+            ref labor => self.follow(actor, labor),
+        }
+        let tick = event.tick;
+        self.records.push(Record::Runtime(event));
+        if let Some((order, end)) = ended {
+            self.end(runtime, host, order, tick, end);
+        }
+    }
+
+    fn start(&mut self, order: OrderId) {
+        let Some(claim) = self.claims.get_mut(&order) else { return };
+        claim.phase = Phase::Started;
+        if let Some(seat) = self.seats.get_mut(&claim.worker) {
+            seat.claim = Some(order);
+            seat.misses.clear();
+        }
+        // An edit has started its tree again, which cannot pick up the same load twice.
+        if claim.load.is_some_and(|load| load.stage != LoadStage::Reserved) {
+            self.doom(order, Release::Cancelled);
+        }
+    }
+
+    /// Keeps a claim in step with what its worker does.
+    fn follow(&mut self, worker: ActorId, labor: &EventKind) {
+        let Some(order) = self.seats.get(&worker).and_then(|seat| seat.claim) else { return };
+        let Some(claim) = self.claims.get_mut(&order) else { return };
+        let load = match (labor, claim.load) {
+            (EventKind::MaterialWanted, _) => return self.seekers.push(order),
+            (&EventKind::PickedUp { stack, from, count }, Some(load))
+                if load.errand.material == Some(from) =>
+            {
+                let errand = load.errand.with_material(stack, count);
+                Some(Load { errand, stage: LoadStage::Carried, ..load })
+            }
+            (&EventKind::PutDown { into: Some(holder), .. }, Some(load))
+                if load.errand.destination == Some(holder) =>
+            {
+                Some(Load { stage: LoadStage::Delivered, ..load })
+            }
+            (EventKind::WorkBegun(_) | EventKind::PickedUp { .. }, load) => load,
+            _ => return,
+        };
+        claim.phase = Phase::Begun;
+        self.set_load(order, load);
+    }
+
+    fn end(
+        &mut self,
+        runtime: &Runtime,
+        host: &dyn ColonyHost,
+        order: OrderId,
+        tick: Tick,
+        end: Result<(), Release>,
+    ) {
+        let load = self.claims.get(&order).and_then(|claim| claim.load);
+        self.set_load(order, None);
+        let Some(Claim { worker, task, ending, .. }) = self.claims.remove(&order) else { return };
+        if let Some(seat) = self.seats.get_mut(&worker) {
+            seat.claim.take_if(|held| *held == order);
+        }
+        self.changed.insert(task.object);
+        self.news += 1;
+        let (end, origin) =
+            (ending.map_or(end, Err), &runtime.pack().task_types[task.task_type].origin);
+        let change = end.map_or_else(ClaimChange::Released, |()| ClaimChange::Completed);
+        self.records.push(Record::Board(BoardEvent { tick, worker, task, change }));
+
+        let Some(posting) = self.postings.get_mut(&task.id) else { return };
+        posting.claims.retain(|&held| held != order);
+        match (end, origin) {
+            (Ok(()), Origin::Hand | Origin::While(_)) => {
+                self.close(task.id, Release::FinishedByAnother);
+                self.set_alert(task.object, false);
+            }
+            // It stands for as long as there is more to bring, to haul or to be had.
+            (Ok(()), _) => (posting.since, posting.history) = (tick, None),
+            (Err(why @ (Release::Failed | Release::Rejected)), _) => {
+                back_off(posting, worker, why, tick, runtime);
+            }
+            (Err(_), _) => {}
+        }
+        // A part of a stack that was dropped on the way is to be hauled as the whole was.
+        if let Some(Load { stage: LoadStage::Carried, errand, .. }) = load
+            && let Some(part) = errand.material.filter(|&part| part != task.object)
+            && *origin == Origin::Haul
+            && self.post(runtime, host, task.task_type, part).is_some()
+        {
+            let whole = self.marks_of(task.object);
+            self.mark(part, |marks| *marks = whole);
+        }
+    }
+}
+
+/// After a failure the others wait half as long as the worker, so that one of them tries first.
+fn back_off(posting: &mut Posting, worker: ActorId, why: Release, now: Tick, runtime: &Runtime) {
+    let history = posting.history.get_or_insert_default();
+    let seconds = f64::from(2_u32.saturating_pow(history.failures)).min(LONGEST_BACK_OFF_SECONDS);
+    history.failures = history.failures.saturating_add(1);
+    history.setbacks.retain(|_, retry_at| *retry_at > now);
+    history.setbacks.insert(worker, now + runtime.pack().ticks(seconds));
+    if why == Release::Failed {
+        history.retry_at = now + runtime.pack().ticks(seconds / 2.0);
+    }
+}
+
+impl Survey<'_> {
+    fn ordered_bid(&self, worker: ActorId, posting: &Posting) -> Result<Bid, Obstacle> {
+        let (weight, openings) = Screen::new(self, worker, Manner::Ordered).openings(posting)?;
+        let (task, urgency) = (posting.task, self.urgency(worker, posting));
+        let (mut flood, mut best) = (self.flood(worker), None);
+        for opening in openings {
+            let bid = Bid { worker, task, opening, weight: weight.clone(), urgency };
+            self.improve(&mut best, bid, |limit| flood.distance_to(opening.way.goal, limit));
+        }
+        best.ok_or(Obstacle::Unreachable)
+    }
+}

@@ -1,0 +1,70 @@
+//! What the board asks of a world.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::Location;
+use crate::runtime::{ActorId, Host};
+
+/// A [`Host`] that can tell how far a worker has to walk. A path is as long in both directions.
+pub trait ColonyHost: Host {
+    /// Begins a search from an actor. The board asks it for one distance after another, and keeps
+    /// only a few open at a time.
+    fn search(&self, from: ActorId) -> Box<dyn Search + '_>;
+
+    /// Whether a path exists, where that can be told without a search. Nothing is measured for a
+    /// task that cannot be reached.
+    fn can_reach(&self, _worker: ActorId, _object: ActorId) -> bool {
+        true
+    }
+
+    /// The shortest that a path can be between two actors that are `straight` apart on the ground.
+    /// The nearer the truth, the sooner a search stops.
+    fn shortest_path(&self, _straight: f64) -> f64 {
+        0.0
+    }
+
+    /// What is left of a worker's route, if it is walking. Without it no task is taken over.
+    fn route_left(&self, _worker: ActorId) -> Option<f64> {
+        None
+    }
+
+    /// Whom a wall in a site's place would cover or shut in.
+    fn enclosure(&self, _site: ActorId) -> Enclosure {
+        Enclosure::default()
+    }
+
+    /// A free spot near a site, which a wall there would not shut in.
+    fn way_out(&self, _site: ActorId) -> Option<Location> {
+        None
+    }
+}
+
+/// Distances from one actor, such as a flood that spreads as far as it is asked to.
+pub trait Search {
+    /// The length of the path to an actor. It is `None` if there is no path, and may be if the
+    /// path is longer than `limit`.
+    fn distance_to(&mut self, actor: ActorId, limit: f64) -> Option<f64>;
+
+    /// How many tiles, or like units of work, it has cost so far.
+    fn tiles_visited(&self) -> u64;
+}
+
+/// The actors that are in a new wall's way.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Enclosure {
+    /// Those that stand where it would.
+    pub covered: Vec<ActorId>,
+    /// Those that it would cut off from the rest of the map.
+    pub shut_in: Vec<ActorId>,
+}
+
+/// The searching that a board has had its host do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Effort {
+    /// How many searches were begun.
+    pub floods: u64,
+    /// How many tiles they visited.
+    pub tiles: u64,
+}

@@ -1,0 +1,281 @@
+//! Whether a worker can take a task, and how. Choosing and explaining both come through here.
+
+use super::survey::Survey;
+use super::task::{Approach, Claim, Load, LoadStage, Phase, Posting};
+use super::{Obstacle, Task, Weight};
+use crate::model::SupplyScheme;
+use crate::runtime::program::Origin;
+use crate::runtime::{ActorId, Availability, OrderId, Reason, TagIndex};
+
+/// About what screening a task takes, in tiles of a flood.
+const SCREENING_COST: u64 = 24;
+
+/// One way to take a task.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Opening {
+    pub way: Approach,
+    pub load: Option<Load>,
+    /// The claim that it replaces, and the weight that it must reach to do so.
+    pub ousts: Option<(OrderId, f64)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Manner {
+    /// Only a free slot will do.
+    Polite,
+    /// It may take a task over.
+    Bold,
+    /// It only asks what a task would weigh, whoever holds it.
+    Curious,
+    /// The player has ordered it, which overrides its likes, its needs and the wait after a failure.
+    Ordered,
+}
+
+/// One worker's look at the board.
+pub(super) struct Screen<'s, 'a> {
+    pub survey: &'s Survey<'a>,
+    pub worker: ActorId,
+    manner: Manner,
+    /// Whether the worker can reach any material with each tag that has been asked about.
+    materials: Vec<(TagIndex, bool)>,
+    open_stores: Option<Vec<ActorId>>,
+}
+
+impl<'s, 'a> Screen<'s, 'a> {
+    pub fn new(survey: &'s Survey<'a>, worker: ActorId, manner: Manner) -> Self {
+        Self { survey, worker, manner, materials: Vec::new(), open_stores: None }
+    }
+
+    /// The task's weight before distance, and at least one way to take it. Only a site that is
+    /// supplied per source costs a search, and only once all else is in order.
+    pub fn openings(&mut self, posting: &Posting) -> Result<(Weight, Vec<Opening>), Obstacle> {
+        let (survey, worker, task) = (self.survey, self.worker, posting.task);
+        survey.spend(SCREENING_COST);
+        if survey.board.is_forbidden(task.object) {
+            return Err(Obstacle::Forbidden);
+        }
+        let weight = survey.weigh(worker, posting);
+        self.is_willing(posting, &weight)?;
+        if !survey.host.can_reach(worker, task.object) {
+            return Err(Obstacle::Unreachable);
+        }
+        let vacancy = self.vacancy(posting);
+        let takeovers = self.takeovers(posting, vacancy.is_ok());
+        let wanted = match vacancy {
+            Err(obstacle) if takeovers.is_empty() => return Err(self.by_holder(posting, obstacle)),
+            vacancy => vacancy.ok(),
+        };
+        self.is_ready(posting)?;
+        let openings = match wanted {
+            None => takeovers,
+            Some(Vacancy::Plain(load)) => vec![Opening::at(task.object, 0.0, load)],
+            Some(Vacancy::Supply(wanted)) => self.supplies(posting, &wanted)?,
+        };
+        Ok((weight, openings))
+    }
+
+    fn is_willing(&self, posting: &Posting, weight: &Weight) -> Result<(), Obstacle> {
+        if self.manner == Manner::Ordered {
+            return Ok(());
+        }
+        if weight.preference == 0.0 {
+            return Err(Obstacle::Never);
+        }
+        self.survey.need(self.worker, self.survey.def(posting.task)).transpose()?;
+        let zero = weight.factors.iter().find(|(_, factor)| *factor == 0.0);
+        zero.map_or(Ok(()), |(name, _)| Err(Obstacle::Factor(name.clone())))
+    }
+
+    /// What a further worker would do.
+    fn vacancy(&mut self, posting: &Posting) -> Result<Vacancy, Obstacle> {
+        let (survey, Task { task_type, object, .. }) = (self.survey, posting.task);
+        let (def, capacity) = (survey.def(posting.task), survey.capacity(self.worker));
+        let is_full = posting.has_lapsed || posting.claims.len() >= def.slots as usize;
+        if let Some((_, claim)) = self.claims_on(posting).next().filter(|_| is_full) {
+            return Err(Obstacle::Taken { by: claim.worker, weight: None });
+        }
+        if capacity == 0 && matches!(def.origin, Origin::Supply | Origin::Haul) {
+            return Err(Obstacle::CannotCarry);
+        }
+        let load = match def.origin {
+            Origin::Supply => return self.wanted_by(posting).map(Vacancy::Supply),
+            Origin::Haul => {
+                let count = survey.free_count(object)?.min(capacity);
+                let stores =
+                    self.open_stores.get_or_insert_with(|| survey.open_stores(self.worker));
+                stores
+                    .iter()
+                    .find(|&&store| survey.accepts(store, object))
+                    .ok_or(Obstacle::NoRoom)?;
+                Some(Load::new(None, Some(object), count, None))
+            }
+            Origin::Need(_) if survey.host.stack(object).is_some() => {
+                survey.free_count(object)?;
+                Some(Load::new(None, Some(object), 1, None))
+            }
+            Origin::Hand | Origin::While(_) | Origin::Need(_) => None,
+        };
+        match survey.lacks(task_type, object).first() {
+            Some(&(tag, count)) => Err(Obstacle::Unsupplied { tag, count }),
+            None => Ok(Vacancy::Plain(load)),
+        }
+    }
+
+    /// How many of each tag this worker could bring that nobody is bringing.
+    fn wanted_by(&mut self, posting: &Posting) -> Result<Vec<(TagIndex, u32)>, Obstacle> {
+        let (survey, Task { task_type, object: site, .. }) = (self.survey, posting.task);
+        let mut wanted = survey.shortages(task_type, site);
+        for (tag, count) in &mut wanted {
+            let open = count.saturating_sub(survey.incoming(site, Some(*tag)));
+            *count = open.min(survey.capacity(self.worker));
+        }
+        wanted.retain(|&(_, count)| count > 0);
+        let Some(&(first, _)) = wanted.first() else {
+            let by = survey.reservations(site).next().map_or(site, |(claim, _)| claim.worker);
+            return Err(Obstacle::Taken { by, weight: None });
+        };
+        wanted.retain(|&(tag, _)| self.can_find(tag));
+        if wanted.is_empty() { Err(Obstacle::NoMaterial(first)) } else { Ok(wanted) }
+    }
+
+    fn can_find(&mut self, tag: TagIndex) -> bool {
+        let known = self.materials.iter().find(|(asked, _)| *asked == tag);
+        known.map(|&(_, is_there)| is_there).unwrap_or_else(|| {
+            let is_there = self.survey.sources(tag, self.worker).next().is_some();
+            self.materials.push((tag, is_there));
+            is_there
+        })
+    }
+
+    fn supplies(
+        &self,
+        posting: &Posting,
+        wanted: &[(TagIndex, u32)],
+    ) -> Result<Vec<Opening>, Obstacle> {
+        let (survey, site, (first, count)) = (self.survey, posting.task.object, wanted[0]);
+        if survey.settings.supply == SupplyScheme::AtPickup {
+            let load = Load::new(Some(first), None, count, Some(site));
+            return Ok(vec![Opening::at(site, 0.0, Some(load))]);
+        }
+        let tags: Vec<TagIndex> = wanted.iter().map(|&(tag, _)| tag).collect();
+        let openings = survey.offers_of(posting, &tags).into_iter().filter_map(|offer| {
+            let &(_, count) = wanted.iter().find(|(tag, _)| *tag == offer.tag)?;
+            let count = count.min(survey.free_count(offer.source).ok()?);
+            let load = Load::new(Some(offer.tag), Some(offer.source), count, Some(site));
+            Some(Opening::at(offer.source, offer.onward, Some(load)))
+        });
+        Some(openings.collect::<Vec<_>>())
+            .filter(|all| !all.is_empty())
+            .ok_or(Obstacle::NoMaterial(first))
+    }
+
+    /// The claims that this worker could replace, with all that they reserve.
+    fn takeovers(&self, posting: &Posting, has_vacancy: bool) -> Vec<Opening> {
+        if has_vacancy || posting.has_lapsed || self.manner == Manner::Polite {
+            return Vec::new();
+        }
+        let (survey, capacity) = (self.survey, self.survey.capacity(self.worker));
+        let openings = self.claims_on(posting).filter_map(|(order, claim)| {
+            let mut load = claim.load;
+            if self.manner == Manner::Curious {
+                return Some(Opening { way: claim.way, load, ousts: None });
+            }
+            if let Some(load) = &mut load {
+                (load.stage == LoadStage::Reserved && capacity > 0).then_some(())?;
+                load.errand.count = load.errand.count.min(capacity);
+            }
+            let can_yield = claim.worker != self.worker
+                && !survey.runtime.is_uncancellable(claim.worker)
+                && survey.host.can_reach(self.worker, claim.way.goal);
+            let to_reach = self.price_of(claim, posting).filter(|_| can_yield)?;
+            Some(Opening { way: claim.way, load, ousts: Some((order, to_reach)) })
+        });
+        openings.collect()
+    }
+
+    /// What the task must weigh for this worker to take it from its holder.
+    fn price_of(&self, claim: &Claim, posting: &Posting) -> Option<f64> {
+        if self.manner == Manner::Ordered {
+            return Some(0.0);
+        }
+        let survey = self.survey;
+        let is_open = claim.phase == Phase::Walking
+            && !claim.is_direct
+            && claim.made_at < survey.runtime.now()
+            && survey.def(posting.task).need().is_none()
+            && posting.history.as_ref().is_none_or(|past| !past.lost_by.contains(&self.worker));
+        let margin = survey.settings.takeover_margin.filter(|_| is_open)?.get();
+        survey.host.route_left(claim.worker)?;
+        Some((margin * survey.held_weight(claim, posting).total).max(f64::MIN_POSITIVE))
+    }
+
+    /// What is left to check of a task that is to be had.
+    fn is_ready(&self, posting: &Posting) -> Result<(), Obstacle> {
+        let (survey, task, now) = (self.survey, posting.task, self.survey.runtime.now());
+        if let Some(trapped) = survey.trapped_by(task, self.worker) {
+            return Err(Obstacle::WouldEnclose(trapped));
+        }
+        if let Some(history) = posting.history.as_ref().filter(|_| self.manner != Manner::Ordered) {
+            let retry_at = history.setbacks.get(&self.worker).copied().unwrap_or_default();
+            if retry_at.max(history.retry_at) > now {
+                return Err(Obstacle::BackingOff(retry_at.max(history.retry_at) - now));
+            }
+        }
+        let order = survey.order_for(task).ok_or(Obstacle::Rejected(Reason::Removed))?;
+        match survey.runtime.availability(survey.host, self.worker, &order) {
+            Availability::Unavailable(reason) => Err(Obstacle::Rejected(reason)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Adds to a task's being taken what it weighs for its holder.
+    pub fn by_holder(&self, posting: &Posting, obstacle: Obstacle) -> Obstacle {
+        let Obstacle::Taken { by, .. } = obstacle else { return obstacle };
+        let claim = self.claims_on(posting).find(|(_, claim)| claim.worker == by);
+        let weight = claim.map(|(_, claim)| self.survey.held_weight(claim, posting).total);
+        Obstacle::Taken { by, weight }
+    }
+
+    fn claims_on<'p>(&'p self, posting: &'p Posting) -> impl Iterator<Item = (OrderId, &'p Claim)> {
+        let claims = &self.survey.board.claims;
+        posting.claims.iter().filter_map(|order| Some((*order, claims.get(order)?)))
+    }
+}
+
+enum Vacancy {
+    Plain(Option<Load>),
+    /// So many of each tag, of which there is at least one.
+    Supply(Vec<(TagIndex, u32)>),
+}
+
+impl Opening {
+    fn at(goal: ActorId, onward: f64, load: Option<Load>) -> Self {
+        Self { way: Approach { goal, onward }, load, ousts: None }
+    }
+
+    /// The least that it must weigh.
+    pub fn price(self) -> f64 {
+        self.ousts.map_or(0.0, |(_, to_reach)| to_reach)
+    }
+}
+
+impl Survey<'_> {
+    /// Whether a task is the one that raises a wall.
+    pub fn raises_wall(&self, task: Task) -> bool {
+        self.board.files.walls.contains(&task.object)
+            && matches!(self.def(task).origin, Origin::Hand | Origin::While(_))
+    }
+
+    /// An unfinished site, or else another worker, that a task's wall would shut in.
+    fn trapped_by(&self, task: Task, builder: ActorId) -> Option<ActorId> {
+        let shut_in = self.raises_wall(task).then(|| self.host.enclosure(task.object).shut_in)?;
+        let is_other_worker =
+            |&&actor: &&ActorId| actor != builder && self.runtime.is_worker(actor);
+        let site = shut_in.iter().find(|&&actor| self.is_blueprint(actor));
+        site.or_else(|| shut_in.iter().find(is_other_worker)).copied()
+    }
+
+    pub fn is_blueprint(&self, actor: ActorId) -> bool {
+        self.runtime.kind_def(actor).is_some_and(|kind| kind.is_blueprint)
+    }
+}

@@ -1,0 +1,215 @@
+//! A look at the board and the world that changes neither.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+
+use super::task::{Claim, LoadStage, Offers, Posting};
+use super::weight::Falloff;
+use super::{Board, ColonyHost, Effort, Obstacle, Search, Task, TaskId, Urgency, Weight};
+use crate::model::{ColonySettings, Hauling, Location, TargetType};
+use crate::runtime::program::{Origin, TaskTypeDef};
+use crate::runtime::{ActorId, Order, Pack, Runtime, Target, TaskTypeIndex, Ticks, Value};
+
+/// Choosing keeps what a survey has measured, and a panel throws it away.
+pub(super) struct Survey<'a> {
+    pub board: &'a Board,
+    pub runtime: &'a Runtime,
+    pub host: &'a dyn ColonyHost,
+    pub pack: &'a Pack,
+    pub settings: &'a ColonySettings,
+    pub falloff: Falloff,
+    effort: Cell<Effort>,
+    /// Work other than searching, as the tiles that would take as long.
+    labor: Cell<u64>,
+    pub offers: RefCell<BTreeMap<TaskId, Offers>>,
+}
+
+/// What a survey has measured, and at what cost.
+pub(super) struct Findings {
+    pub effort: Effort,
+    labor: u64,
+    pub offers: BTreeMap<TaskId, Offers>,
+}
+
+impl Findings {
+    /// In tiles.
+    pub fn cost(&self) -> u64 {
+        self.effort.tiles.saturating_add(self.labor)
+    }
+}
+
+/// A search that begins when it is first asked, and is counted.
+pub(super) struct Flood<'s, 'a> {
+    survey: &'s Survey<'a>,
+    from: ActorId,
+    search: Option<Box<dyn Search + 'a>>,
+}
+
+impl Flood<'_, '_> {
+    pub fn distance_to(&mut self, actor: ActorId, limit: f64) -> Option<f64> {
+        let search = self.search.get_or_insert_with(|| self.survey.host.search(self.from));
+        search.distance_to(actor, limit).filter(|distance| (0.0..f64::INFINITY).contains(distance))
+    }
+}
+
+impl Drop for Flood<'_, '_> {
+    fn drop(&mut self) {
+        if let Some(search) = &self.search {
+            let Effort { floods, tiles } = self.survey.effort.get();
+            let tiles = tiles.saturating_add(search.tiles_visited());
+            self.survey.effort.set(Effort { floods: floods + 1, tiles });
+        }
+    }
+}
+
+/// The time between two refreshes of a queue.
+pub(super) fn refresh_period(pack: &Pack) -> Ticks {
+    pack.ticks(pack.settings().colony.refresh_seconds.get()).max(Ticks(1))
+}
+
+/// How long until an actor's next refresh. Ids stagger them.
+pub(super) fn until_refresh(runtime: &Runtime, actor: ActorId) -> Ticks {
+    let Ticks(period) = refresh_period(runtime.pack());
+    Ticks(actor.0.wrapping_sub(runtime.now().0) % period)
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(board: &'a Board, runtime: &'a Runtime, host: &'a dyn ColonyHost) -> Self {
+        let (pack, settings) = (&**runtime.pack(), &runtime.pack().settings().colony);
+        let falloff = Falloff(settings.half_weight_distance.get().max(f64::MIN_POSITIVE));
+        let (effort, labor, offers) = Default::default();
+        Self { board, runtime, host, pack, settings, falloff, effort, labor, offers }
+    }
+
+    pub fn into_findings(self) -> Findings {
+        Findings {
+            effort: self.effort.get(),
+            labor: self.labor.get(),
+            offers: self.offers.into_inner(),
+        }
+    }
+
+    pub fn flood(&self, from: ActorId) -> Flood<'_, 'a> {
+        Flood { survey: self, from, search: None }
+    }
+
+    pub fn spend(&self, tiles: u64) {
+        self.labor.set(self.labor.get() + tiles);
+    }
+
+    pub fn def(&self, task: Task) -> &'a TaskTypeDef {
+        &self.pack.task_types[task.task_type]
+    }
+
+    /// What no path between two places is shorter than.
+    pub fn shortest(&self, from: Option<Location>, to: Option<Location>) -> f64 {
+        let on_ground = |at: Location| Location::new(at.x, at.y);
+        let straight = from.zip(to).map(|(from, to)| on_ground(from).distance(on_ground(to)));
+        straight.map_or(0.0, |straight| self.host.shortest_path(straight).max(0.0))
+    }
+
+    /// Whether a task should be on the board.
+    pub fn is_wanted(&self, task_type: TaskTypeIndex, object: ActorId, is_by_hand: bool) -> bool {
+        let Some(def) = self.pack.task_types.get(task_type) else { return false };
+        let has_tag = |tag| self.runtime.has_tag(object, tag);
+        if !def.objects.map_or_else(|| self.runtime.contains(object), has_tag) {
+            return false;
+        }
+        match &def.origin {
+            Origin::Hand => is_by_hand,
+            Origin::Need(_) => true,
+            Origin::While(holds) => {
+                let holds = self.runtime.evaluate_on(self.host, holds, None, Some(object));
+                holds == Some(Value::Bool(true))
+            }
+            Origin::Supply => !self.shortages(task_type, object).is_empty(),
+            Origin::Haul => self.host.stack(object).is_some_and(|stack| match stack.holder {
+                None => is_by_hand || self.settings.haul == Hauling::Always,
+                Some(holder) => is_by_hand && self.is_unit(holder),
+            }),
+        }
+    }
+
+    pub fn is_unit(&self, actor: ActorId) -> bool {
+        self.runtime.default_command(actor).is_some()
+    }
+
+    /// Whether a worker is idle, or its task may give way to one that is this urgent.
+    pub fn is_at_leisure(&self, worker: ActorId, for_urgency: Urgency) -> bool {
+        if self.runtime.current_order(worker).is_none() {
+            return self.runtime.contains(worker);
+        }
+        self.board.current_claim(worker).is_some_and(|claim| {
+            claim.urgency < for_urgency
+                && !claim.is_direct
+                && !self.runtime.is_uncancellable(worker)
+                && self.runtime.queue(worker).next().is_none()
+        })
+    }
+
+    /// How urgent a task type's need is for a worker, or why it has none. Other types are `None`.
+    pub fn need(&self, worker: ActorId, def: &TaskTypeDef) -> Option<Result<Urgency, Obstacle>> {
+        let need = def.need()?;
+        let (attribute, threshold) = (need.attribute, need.threshold);
+        Some(match self.runtime.attribute(self.host, worker, attribute) {
+            level if need.is_vital(level) => Ok(Urgency::Vital),
+            level if need.is_felt(level) => Ok(Urgency::Usual),
+            level => Err(Obstacle::NotNeeded { attribute, level, threshold }),
+        })
+    }
+
+    pub fn urgency(&self, worker: ActorId, posting: &Posting) -> Urgency {
+        let usual = if posting.is_alert { Urgency::Alert } else { Urgency::Usual };
+        self.need(worker, self.def(posting.task)).and_then(Result::ok).unwrap_or(usual)
+    }
+
+    /// What a task weighs for a worker that stands at its object.
+    pub fn weigh(&self, worker: ActorId, posting: &Posting) -> Weight {
+        let (task, def) = (posting.task, self.def(posting.task));
+        let factors = def.factors.iter().map(|(name, code)| {
+            match self.runtime.evaluate_on(self.host, code, Some(worker), Some(task.object)) {
+                Some(Value::Number(factor)) => (name.clone(), factor.max(0.0)),
+                _ => (name.clone(), 0.0),
+            }
+        });
+        let weight = Weight {
+            task_type: def.weight,
+            object: posting.object_weight,
+            preference: self.board.preference(worker, task.task_type),
+            factors: factors.collect(),
+            aging: (def.aging > 0.0).then(|| self.aging(def.aging, posting)),
+            distance: 0.0,
+            position: 1.0,
+            total: 0.0,
+        };
+        weight.at(0.0, self.falloff)
+    }
+
+    pub fn aging(&self, rate: f64, posting: &Posting) -> f64 {
+        (1.0 + rate * self.pack.seconds(self.runtime.now() - posting.since)).min(f64::MAX)
+    }
+
+    /// What a task weighs for its holder, against what is left of its route.
+    pub fn held_weight(&self, claim: &Claim, posting: &Posting) -> Weight {
+        let left = self.host.route_left(claim.worker).unwrap_or(0.0);
+        let distance = match claim.load {
+            Some(load) if load.stage != LoadStage::Reserved => left,
+            // Its route leads to the material, and its weight goes by the site.
+            Some(load) if load.tag.is_some() && claim.way.goal == claim.task.object => {
+                claim.distance
+            }
+            _ => left + claim.way.onward,
+        };
+        self.weigh(claim.worker, posting).at(distance, self.falloff)
+    }
+
+    /// The order that carries a task out. A command that aims at a location gets the object's.
+    pub fn order_for(&self, task: Task) -> Option<Order> {
+        let command = self.def(task).command?;
+        let target = match self.pack.command_info(command)?.target {
+            TargetType::Location => Target::Location(self.host.position(task.object)?),
+            _ => Target::Actor(task.object),
+        };
+        Some(Order::new(command, target).never_resumed())
+    }
+}

@@ -1,0 +1,180 @@
+//! Keeping the board true to the world: tasks that post themselves, and tasks that lapse.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::survey::{Survey, refresh_period, until_refresh};
+use super::task::Phase;
+use super::{Board, ColonyHost, Release, Task};
+use crate::runtime::program::{Code, Origin};
+use crate::runtime::{ActorId, Runtime, TaskTypeIndex, Tick, Ticks};
+
+/// A worker that stands this near its goal has arrived.
+const ARM_LENGTH: f64 = 2.0;
+
+impl Board {
+    /// Learns from the runtime's events, posts and takes down the tasks that follow from them, and
+    /// cancels the orders of claims that no longer hold. It gives out no tasks.
+    ///
+    /// Call it after [`Runtime::act`], and after a change that should show before the next tick.
+    pub fn catch_up(&mut self, runtime: &mut Runtime, host: &mut dyn ColonyHost) {
+        self.follow_pack(runtime);
+        loop {
+            self.listen(runtime, host);
+            self.changed.extend(runtime.drain_stirred());
+            while let Some(object) = self.changed.pop_first() {
+                self.review(runtime, host, object);
+            }
+            if self.doomed.is_empty() {
+                return;
+            }
+            for order in std::mem::take(&mut self.doomed) {
+                self.cancel(runtime, host, order);
+            }
+        }
+    }
+
+    /// Looks at this tick's share of what can change without an event.
+    pub(super) fn refresh(&mut self, runtime: &Runtime, host: &dyn ColonyHost) {
+        let is_due = |&&object: &&ActorId| until_refresh(runtime, object) == Ticks(0);
+        self.changed.extend(self.files.watched.iter().filter(is_due));
+
+        let Ticks(period) = refresh_period(runtime.pack());
+        let (first, stride) =
+            (runtime.now().0 % period, usize::try_from(period).unwrap_or(usize::MAX));
+        for posting in self.postings.values_mut().skip(first as usize).step_by(stride) {
+            posting.at = posting.at.and_then(|_| host.position(posting.task.object));
+        }
+
+        for claim in self.claims.values_mut() {
+            let is_near = || {
+                let places = host.position(claim.worker).zip(host.position(claim.way.goal));
+                places.is_some_and(|(here, there)| here.distance(there) <= ARM_LENGTH)
+            };
+            claim.phase = match claim.phase {
+                Phase::Queued | Phase::Begun => continue,
+                _ if host.route_left(claim.worker).is_some() => Phase::Walking,
+                Phase::Started if !is_near() => continue,
+                Phase::Started | Phase::Walking => Phase::Begun,
+            };
+        }
+    }
+
+    /// Files stacks under the tags that a new pack's tasks need.
+    fn follow_pack(&mut self, runtime: &Runtime) {
+        let pack = runtime.pack();
+        if self.pack.as_ref().is_some_and(|known| Arc::ptr_eq(known, pack)) {
+            return;
+        }
+        let of_types = pack.task_types.iter().flat_map(|(_, _, def)| &def.materials);
+        let of_kinds = pack.kinds.iter().flat_map(|(_, _, def)| &def.materials);
+        let needed: BTreeSet<_> = of_types.chain(of_kinds).map(|&(tag, _)| tag).collect();
+        self.files.materials.retain(|tag, _| needed.contains(tag));
+        needed.into_iter().for_each(|tag| _ = self.files.materials.entry(tag).or_default());
+        self.pack = Some(Arc::clone(pack));
+    }
+
+    /// Brings all that the board has on one actor in line with the world.
+    fn review(&mut self, runtime: &Runtime, host: &dyn ColonyHost, object: ActorId) {
+        self.file(runtime, host, object);
+        let task_types = &runtime.pack().task_types;
+        let is_supply = |task_type: TaskTypeIndex| task_types[task_type].origin == Origin::Supply;
+        // Supplies follow from the other tasks.
+        for supplies in [false, true] {
+            for (task_type, ..) in task_types.iter().filter(|&(it, ..)| is_supply(it) == supplies) {
+                if Survey::new(self, runtime, host).is_wanted(task_type, object, false) {
+                    self.open(runtime.now(), task_type, object);
+                }
+            }
+            let tasks = self.tasks_on(object).filter(|task| is_supply(task.task_type) == supplies);
+            for task in tasks.collect::<Vec<_>>() {
+                self.review_task(runtime, host, task);
+            }
+        }
+        if self.is_forbidden(object) {
+            let stacks = [object].into_iter().chain(host.contents(object).iter().copied());
+            let orders = stacks.flat_map(|actor| self.orders_reserving(actor));
+            orders.collect::<Vec<_>>().into_iter().for_each(|it| self.doom(it, Release::Forbidden));
+        }
+    }
+
+    fn review_task(&mut self, runtime: &Runtime, host: &dyn ColonyHost, task: Task) {
+        let Task { id, task_type, object } = task;
+        let Some(def) = runtime.pack().task_types.get(task_type) else {
+            return self.close(id, Release::Withdrawn);
+        };
+        let (survey, posting) = (Survey::new(self, runtime, host), &self.postings[&id]);
+        let is_wanted = survey.is_wanted(task_type, object, posting.is_by_hand);
+        if !is_wanted && posting.claims.is_empty() {
+            if def.origin == Origin::Haul {
+                self.set_alert(object, false);
+            }
+            return self.close(id, Release::Withdrawn);
+        }
+        let (marks, object_weight) = (self.marks_of(object), self.object_weight(object));
+        let is_possible = is_wanted && survey.lacks(task_type, object).is_empty();
+        let doomed = posting.claims.iter().filter_map(|&order| {
+            let claim = self.claims.get(&order)?;
+            let current = runtime.current_order(claim.worker).filter(|current| current.id == order);
+            // Work that has begun goes on, since it may be what has changed the object. An order
+            // that aims at an actor ends with it by its own rules.
+            let is_over = if runtime.contains(object) {
+                !is_possible && claim.phase != Phase::Begun
+            } else {
+                current.is_none_or(|current| current.order.target.actor().is_none())
+            };
+            let why = if marks.is_forbidden { Release::Forbidden } else { Release::Withdrawn };
+            (is_over || marks.is_forbidden).then_some((order, why))
+        });
+        let (doomed, is_mobile) = (doomed.collect::<Vec<_>>(), survey.is_unit(object));
+        doomed.into_iter().for_each(|(order, why)| self.doom(order, why));
+
+        let is_alert = (marks.is_alert || def.is_alert) && def.need().is_none();
+        if !is_alert {
+            self.files.alerts.remove(&id);
+        } else if self.files.alerts.insert(id) {
+            self.alerts_due = Tick(0);
+        }
+        let posting = &mut self.postings[&id];
+        posting.at = host.position(object).filter(|_| !is_mobile);
+        posting.has_lapsed = !is_wanted;
+        (posting.object_weight, posting.is_alert) = (object_weight, is_alert);
+    }
+
+    fn file(&mut self, runtime: &Runtime, host: &dyn ColonyHost, actor: ActorId) {
+        let (pack, exists) = (runtime.pack(), runtime.contains(actor));
+        let file = |set: &mut BTreeSet<ActorId>, belongs: bool| {
+            if belongs {
+                set.insert(actor)
+            } else {
+                set.remove(&actor)
+            };
+        };
+        let is_stack = exists && host.stack(actor).is_some();
+        for (&tag, stacks) in &mut self.files.materials {
+            file(stacks, is_stack && runtime.has_tag(actor, tag));
+        }
+        let kind = runtime.kind_of(actor).filter(|_| exists);
+        file(&mut self.files.stores, kind.is_some_and(|kind| !pack.kinds[kind].stores.is_empty()));
+        let is_wall = kind.is_some_and(|it| pack.kinds[it].is_blueprint && pack.will_block(it));
+        file(&mut self.files.walls, is_wall);
+        let is_watched = pack.task_types.iter().any(|(_, _, def)| {
+            matches!(&def.origin, Origin::While(holds) if *holds != Code::ALWAYS)
+                && def.objects.is_some_and(|tag| runtime.has_tag(actor, tag))
+        });
+        file(&mut self.files.watched, is_watched);
+
+        if exists && runtime.is_worker(actor) {
+            self.seats.entry(actor).or_default();
+        } else if let Some(order) = self.seats.shift_remove(&actor).and_then(|seat| seat.claim) {
+            self.doom(order, Release::Cancelled);
+        }
+        if !exists {
+            self.marks.remove(&actor);
+            let likes =
+                self.preferences.range((actor, TaskTypeIndex::FIRST)..).map(|(&key, _)| key);
+            let own: Vec<_> = likes.take_while(|&(worker, _)| worker == actor).collect();
+            own.iter().for_each(|key| _ = self.preferences.remove(key));
+        }
+    }
+}

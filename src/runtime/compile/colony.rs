@@ -1,0 +1,155 @@
+//! Compiling what the task board runs on: its settings, task types and materials.
+
+use super::{Compiler, Scope};
+use crate::model::{
+    Drift, Material, Place, Posted, Product, Real, Source, TargetType, TaskType, Type,
+};
+use crate::runtime::program::{DriftDef, NeedDef, Origin, TaskTypeDef};
+use crate::runtime::{KindIndex, TagIndex, TaskTypeIndex};
+
+impl Compiler<'_> {
+    pub(super) fn check_colony_settings(&mut self) {
+        let colony = &self.pack.settings().colony;
+        let place = Place::from(Source::Settings).field("colony");
+        for (field, what, value, usual) in [
+            ("half_weight_distance", "half-weight distance", colony.half_weight_distance.get(), 20),
+            ("refresh_seconds", "time between refreshes", colony.refresh_seconds.get(), 1),
+            ("sources_offered", "number of sources offered", colony.sources_offered.into(), 3),
+            ("flood_budget", "flood budget", colony.flood_budget.into(), 1_000_000),
+        ] {
+            if value <= 0.0 {
+                let message = format!("the {what} must be above zero");
+                self.error(&place.field(field), message, format!("use {usual}, the default"));
+            }
+        }
+        if colony.takeover_margin.is_some_and(|margin| margin <= Real::ONE) {
+            let message = "with a takeover margin of 1 or less, workers would swap tasks for ever";
+            let fix = "use 2, the default, or None for no takeovers";
+            self.error(&place.field("takeover_margin"), message, fix);
+        }
+        if let Some(id) = &colony.step_aside {
+            let place = place.field("step_aside");
+            self.command_index(id, &place);
+            let command = self.pack.content.commands.get(id);
+            if command.is_some_and(|command| command.target != TargetType::Location) {
+                let message = format!("\"{id}\" does not aim at a location");
+                self.error(&place, message, "use a command that walks to one");
+            }
+        }
+    }
+
+    pub(super) fn task_type(
+        &mut self,
+        task: &TaskType,
+        index: TaskTypeIndex,
+        place: &Place,
+    ) -> TaskTypeDef {
+        let name = if task.name.is_empty() { self.pack.task_type_id(index) } else { &task.name };
+        let name = self.part_text("name", name);
+        self.enter_part("rules");
+        let factors = task.factors.iter().map(|(name, value)| {
+            let place = place.field("factors").key(name);
+            (name.as_str().into(), self.expr(value, Type::Number, Scope::default(), &place))
+        });
+        let factors: Vec<_> = factors.collect();
+        TaskTypeDef {
+            name,
+            weight: self.not_negative(task.weight, "the weight", &place.field("weight")),
+            command: self.command_index(&task.command, &place.field("command")),
+            objects: task.objects.as_ref().and_then(|tag| self.tag(tag, &place.field("objects"))),
+            origin: self.origin(task, &place.field("posted")).unwrap_or_default(),
+            slots: self.at_least_one(task.slots, "the number of slots", &place.field("slots")),
+            is_alert: task.alert,
+            materials: self.materials(&task.materials, &place.field("materials")),
+            supplied_by: self.supplier(task, place),
+            factors_read_object: factors.iter().any(|(_, code)| code.reads_target(&[])),
+            factors,
+            aging: self.not_negative(task.aging, "the aging", &place.field("aging")),
+        }
+    }
+
+    fn origin(&mut self, task: &TaskType, place: &Place) -> Option<Origin> {
+        let origin = match &task.posted {
+            Posted::ByHand => return Some(Origin::Hand),
+            Posted::ToSupply => return Some(Origin::Supply),
+            Posted::ToHaul => return Some(Origin::Haul),
+            Posted::While(holds) => {
+                Origin::While(self.condition(holds, Scope::default(), &place.index(0)))
+            }
+            Posted::ForNeed { attribute, is, threshold, vital_at } => Origin::Need(NeedDef {
+                attribute: self.attribute(attribute, &place.field("attribute"))?,
+                is: *is,
+                threshold: threshold.get(),
+                vital_at: vital_at.map(Real::get),
+            }),
+        };
+        let Some(tag) = &task.objects else {
+            let message = "these tasks post themselves, and nothing says on which objects";
+            self.error(place, message, "give the objects' tag as `objects`");
+            return None;
+        };
+        self.pack.tag(&tag.0).map(|_| origin)
+    }
+
+    fn supplier(&mut self, task: &TaskType, place: &Place) -> Option<TaskTypeIndex> {
+        let Some(id) = &task.supplied_by else {
+            if !task.materials.is_empty() {
+                let fix = "name a task type that is posted ToSupply as `supplied_by`";
+                self.error(&place.field("materials"), "nothing brings these materials", fix);
+            }
+            return None;
+        };
+        let place = place.field("supplied_by");
+        let index = self.task_type_index(id, &place)?;
+        if matches!(task.posted, Posted::ToSupply | Posted::ToHaul) {
+            self.error(&place, "a task that carries items cannot wait for any", "remove it");
+            return None;
+        }
+        if self.pack.content.task_types.get(id)?.posted != Posted::ToSupply {
+            let message = format!("\"{id}\" does not bring materials");
+            self.error(&place, message, "use a task type that is posted ToSupply");
+            return None;
+        }
+        Some(index)
+    }
+
+    pub(super) fn materials(&mut self, listed: &[Material], place: &Place) -> Vec<(TagIndex, u32)> {
+        let materials = listed.iter().enumerate().filter_map(|(index, material)| {
+            let place = place.index(index);
+            let count = self.at_least_one(material.count, "the count", &place.field("count"));
+            Some((self.tag(&material.tag, &place.field("tag"))?, count))
+        });
+        materials.collect()
+    }
+
+    pub(super) fn products(&mut self, listed: &[Product], place: &Place) -> Vec<(KindIndex, u32)> {
+        let products = listed.iter().enumerate().filter_map(|(index, product)| {
+            let place = place.index(index);
+            let count = self.at_least_one(product.count, "the count", &place.field("count"));
+            Some((self.kind_index(&product.kind, &place.field("kind"))?, count))
+        });
+        products.collect()
+    }
+
+    pub(super) fn drifts(&mut self, listed: &[Drift], place: &Place) -> Vec<DriftDef> {
+        self.enter_part("drifts");
+        let drifts = listed.iter().enumerate().filter_map(|(index, drift)| {
+            let place = place.index(index);
+            Some(DriftDef {
+                when: self.condition(&drift.when, Scope::default(), &place.field("when")),
+                per_tick: drift.per_second.get() / f64::from(self.pack.ticks_per_second()),
+                until: drift.until.get(),
+                attribute: self.attribute(&drift.attribute, &place.field("attribute"))?,
+            })
+        });
+        drifts.collect()
+    }
+
+    /// Reports a zero, and gives one for it.
+    pub fn at_least_one(&mut self, count: u32, what: &str, place: &Place) -> u32 {
+        if count == 0 {
+            self.error(place, format!("{what} is zero"), "use 1 or more");
+        }
+        count.max(1)
+    }
+}

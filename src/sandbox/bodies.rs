@@ -1,0 +1,149 @@
+//! The sandbox's actors: where each is, and what it holds.
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::terrain::tile_of;
+use crate::grid::{Area, Tile};
+use crate::model::Location;
+use crate::runtime::{ActionHandle, ActorId, AttributeIndex, KindIndex, OrderedMap, Stack};
+
+/// The side of a cell of the index, in tiles.
+const CELL: i32 = 8;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Bodies {
+    all: OrderedMap<ActorId, Body>,
+    /// The actors that have a place of their own, by where it is.
+    #[serde(skip)]
+    cells: FxHashMap<Tile, Vec<ActorId>>,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Body {
+    pub kind: Option<KindIndex>,
+    /// A bodiless actor has none, and nor has a stack that is held.
+    at: Option<Location>,
+    pub facing: Option<Location>,
+    pub blocks: bool,
+    pub role: Role,
+    pub attributes: Vec<(AttributeIndex, f64)>,
+    pub stack: Option<Stack>,
+    contents: Vec<ActorId>,
+    /// The movement that it began last, while that lasts.
+    pub motion: Option<ActionHandle>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub enum Role {
+    #[default]
+    Itself,
+    /// It stands for a tile, so that a task can have that for its object.
+    Tile,
+    /// It is about to be replaced, and takes up no room.
+    Cleared,
+}
+
+impl Body {
+    pub fn new(kind: Option<KindIndex>) -> Self {
+        Self { kind, ..Self::default() }
+    }
+}
+
+impl Bodies {
+    pub fn get(&self, id: ActorId) -> Option<&Body> {
+        self.all.get(&id)
+    }
+
+    pub fn get_mut(&mut self, id: ActorId) -> Option<&mut Body> {
+        self.all.get_mut(&id)
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = ActorId> + '_ {
+        self.all.keys().copied()
+    }
+
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn insert(&mut self, id: ActorId, body: Body, at: Option<Location>) {
+        self.all.insert(id, body);
+        self.place(id, at);
+    }
+
+    pub fn remove(&mut self, id: ActorId) {
+        self.set_stack(id, None);
+        self.place(id, None);
+        self.all.swap_remove(&id);
+    }
+
+    pub fn position(&self, id: ActorId) -> Option<Location> {
+        let body = self.get(id)?;
+        body.at.or_else(|| self.get(body.stack?.holder?)?.at)
+    }
+
+    pub fn contents(&self, holder: ActorId) -> &[ActorId] {
+        self.get(holder).map_or(&[], |body| &body.contents)
+    }
+
+    pub fn place(&mut self, id: ActorId, at: Option<Location>) {
+        let Some(body) = self.all.get_mut(&id) else { return };
+        let cell = |at: Option<Location>| at.map(|at| cell_of(tile_of(at)));
+        let (from, to) = (cell(std::mem::replace(&mut body.at, at)), cell(at));
+        if from == to {
+            return;
+        }
+        if let Some(left) = from.and_then(|cell| self.cells.get_mut(&cell)) {
+            left.retain(|&other| other != id);
+        }
+        if let Some(cell) = to {
+            // Sorted, so that the order does not depend on who came first.
+            let joined = self.cells.entry(cell).or_default();
+            joined.insert(joined.partition_point(|&other| other < id), id);
+        }
+    }
+
+    /// A stack that loses its holder lands where that is.
+    pub fn set_stack(&mut self, id: ActorId, stack: Option<Stack>) {
+        let at = self.position(id);
+        let Some(body) = self.all.get_mut(&id) else { return };
+        let from = std::mem::replace(&mut body.stack, stack).and_then(|old| old.holder);
+        let to = stack.and_then(|stack| stack.holder);
+        if from == to {
+            return;
+        }
+        if let Some(holder) = from.and_then(|holder| self.all.get_mut(&holder)) {
+            holder.contents.retain(|&other| other != id);
+        }
+        if let Some(holder) = to.and_then(|holder| self.all.get_mut(&holder)) {
+            holder.contents.push(id);
+        }
+        self.place(id, at.filter(|_| to.is_none()));
+    }
+
+    /// Whether looking through the cells of an area is quicker than looking at every actor.
+    pub fn is_worth_indexing(&self, area: Area) -> bool {
+        cells_of(area).len() < self.len()
+    }
+
+    /// The actors that stand in an area. What they hold is not listed.
+    pub fn within(&self, area: Area) -> impl Iterator<Item = ActorId> + '_ {
+        let near = cells_of(area).tiles().filter_map(|cell| self.cells.get(&cell)).flatten();
+        near.copied()
+            .filter(move |&id| self.position(id).is_some_and(|at| area.contains(tile_of(at))))
+    }
+
+    pub fn on(&self, tile: Tile) -> impl Iterator<Item = (ActorId, &Body)> {
+        self.within(Area::between(tile, tile)).filter_map(|id| Some((id, self.get(id)?)))
+    }
+}
+
+fn cell_of(tile: Tile) -> Tile {
+    Tile::new(tile.x.div_euclid(CELL), tile.y.div_euclid(CELL))
+}
+
+fn cells_of(area: Area) -> Area {
+    let [first, last] = area.corners().map(cell_of);
+    Area::between(first, last)
+}

@@ -1,0 +1,78 @@
+//! Making way for what an object becomes: digging it out, or getting clear of a new wall.
+
+use serde::Serialize;
+
+use super::bodies::Role;
+use super::motion::{Motion, Walk};
+use super::terrain::center_of;
+use super::world::World;
+use crate::colony::ColonyHost;
+use crate::grid::Tile;
+use crate::model::{GROUND, Location};
+use crate::runtime::{ActionContext, ActorId, Goal, Pack, Status, Tick};
+
+/// How long a builder waits for others to get out of the way, before it turns to other work.
+const PATIENCE_SECONDS: f64 = 5.0;
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Clearing {
+    object: ActorId,
+    will_block: bool,
+    until: Tick,
+}
+
+impl Clearing {
+    pub fn new(object: ActorId, will_block: bool, cx: &ActionContext<'_>) -> Self {
+        Self { object, will_block, until: cx.now() + cx.pack().ticks(PATIENCE_SECONDS) }
+    }
+}
+
+impl World {
+    /// One tick of a clearing, while its unit stands still. `None` fails it.
+    pub(super) fn clear(&mut self, clearing: Clearing, cx: &ActionContext<'_>) -> Option<Status> {
+        let (object, unit) = (clearing.object, cx.unit());
+        let (site, here) = (self.tile(object)?, self.tile(unit)?);
+        if clearing.will_block {
+            let enclosure = self.enclosure(object);
+            let is_inside = enclosure.covered.contains(&unit) || enclosure.shut_in.contains(&unit);
+            let must_stay_out = |&actor: &ActorId| {
+                self.def(actor).is_some_and(|it| it.is_worker || it.is_blueprint)
+            };
+            let is_held_up = enclosure.covered.iter().any(|&actor| self.is_unit(actor))
+                || enclosure.shut_in.iter().any(must_stay_out);
+            if is_inside || is_held_up {
+                (cx.now() < clearing.until).then_some(())?;
+                // Two builders that stood on each other's sites would both wait in vain.
+                let spot = if is_inside {
+                    Some(self.step_out(site, cx.pack())?)
+                } else {
+                    self.way_out(object).filter(|_| self.is_wall_site(here, cx.pack()))
+                };
+                if let Some(spot) = spot {
+                    self.begin(cx, Motion::Walk(Walk::new(Goal::Location(spot), 0.0)));
+                }
+                return Some(Status::Running);
+            }
+            // What lay there would be walled in.
+            enclosure.covered.into_iter().for_each(|item| self.move_to(item, center_of(here)));
+        }
+        self.set_blocks(object, false);
+        let role = std::mem::replace(&mut self.bodies.get_mut(object)?.role, Role::Cleared);
+        if role == Role::Tile || self.terrain.is_wall(site) {
+            self.terrain.set_symbol(site, GROUND);
+        }
+        Some(Status::Succeeded)
+    }
+
+    /// A tile beside a site and outside it, and if possible not another wall's site.
+    fn step_out(&self, site: Tile, pack: &Pack) -> Option<Location> {
+        self.terrain
+            .outside_of(site)
+            .min_by_key(|&side| self.is_wall_site(side, pack))
+            .map(center_of)
+    }
+
+    fn is_wall_site(&self, tile: Tile, pack: &Pack) -> bool {
+        self.bodies.on(tile).any(|(_, body)| body.kind.is_some_and(|kind| pack.will_block(kind)))
+    }
+}

@@ -1,0 +1,135 @@
+//! What a colony's player does: designating, building, weighing, forbidding and the like.
+
+use super::Sandbox;
+use super::bodies::Role;
+use super::terrain::{center_of, tile_of};
+use crate::colony::Obstacle;
+use crate::grid::{Area, Tile};
+use crate::model::{ActorName, GROUND, WALL, limits};
+use crate::project::Decree;
+use crate::runtime::program::Origin;
+use crate::runtime::{ActorId, KindIndex, Reason, TaskTypeIndex};
+
+impl Sandbox {
+    /// Takes effect at once. Only a direct order can be turned down.
+    pub fn decree(&mut self, decree: Decree) -> Result<(), Obstacle> {
+        let (board, runtime, world) = (&mut self.board, &mut self.runtime, &mut self.world);
+        let mut answer = Ok(());
+        match decree {
+            Decree::Post(task_type, object) => _ = board.post(runtime, world, task_type, object),
+            Decree::Designate(task_type, from, to) => {
+                self.designate(task_type, Area::between(tile_of(from), tile_of(to)));
+            }
+            Decree::Place(kind, from, to) => {
+                let area = Area::between(tile_of(from), tile_of(to)).on(world.terrain.grid());
+                for tile in area.into_iter().flat_map(Area::tiles) {
+                    if self.can_place(kind, tile) && self.make(kind, tile, Role::Itself).is_none() {
+                        break;
+                    }
+                }
+            }
+            Decree::Withdraw(object) => self.withdraw(object),
+            Decree::Weigh(object, weight) => board.set_object_weight(object, weight),
+            Decree::Alert(object, is_on) => board.set_alert(object, is_on),
+            Decree::Forbid(object, is_on) => board.set_forbidden(object, is_on),
+            Decree::Prefer(worker, task_type, liking) => {
+                board.set_preference(worker, task_type, liking);
+            }
+            Decree::Order(worker, task_type, object, way) => {
+                answer = match board.post(runtime, world, task_type, object) {
+                    Some(task) => board.order_task(runtime, world, worker, task, way).map(drop),
+                    None => Err(Obstacle::Rejected(Reason::InvalidTarget)),
+                };
+            }
+            Decree::SetWall(at, is_wall) => {
+                world.terrain.set_symbol(tile_of(at), if is_wall { WALL } else { GROUND });
+            }
+        }
+        self.collect();
+        answer
+    }
+
+    /// Whether the tool of a task type would post anything new on a tile.
+    pub fn can_designate(&self, task_type: TaskTypeIndex, tile: Tile) -> bool {
+        self.tile_kind(task_type, tile).is_some()
+            || self.world.bodies.on(tile).any(|(object, _)| {
+                self.takes_designation(task_type, object)
+                    && self.board.find(task_type, object).is_none()
+            })
+    }
+
+    /// Whether a tile is open and has no other object on it. Units and items are no obstacle.
+    pub fn can_place(&self, kind: KindIndex, tile: Tile) -> bool {
+        let Some(def) = self.pack().kinds.get(kind).filter(|def| !def.is_bodiless) else {
+            return false;
+        };
+        self.world.terrain.grid().is_open(tile) && self.world.has_room(def, tile)
+    }
+
+    /// Whether cancelling would change anything about an object.
+    pub fn can_withdraw(&self, object: ActorId) -> bool {
+        let is_by_hand = |task_type: TaskTypeIndex| match self.pack().task_types[task_type].origin {
+            Origin::Haul => self.pack().settings().colony.haul == crate::model::Hauling::WhenMarked,
+            ref origin => *origin == Origin::Hand,
+        };
+        self.is_only_a_plan(object)
+            || self.board.tasks_on(object).any(|task| is_by_hand(task.task_type))
+    }
+
+    fn designate(&mut self, task_type: TaskTypeIndex, area: Area) {
+        for tile in area.on(self.world.terrain.grid()).into_iter().flat_map(Area::tiles) {
+            if let Some(kind) = self.tile_kind(task_type, tile) {
+                self.make(kind, tile, Role::Tile);
+            }
+            let objects = self.world.bodies.on(tile).map(|(object, _)| object);
+            for object in objects.collect::<Vec<_>>() {
+                if self.takes_designation(task_type, object) {
+                    self.board.post(&self.runtime, &self.world, task_type, object);
+                }
+            }
+        }
+    }
+
+    /// A tool that names no tag passes over units, which are only walking by.
+    fn takes_designation(&self, task_type: TaskTypeIndex, object: ActorId) -> bool {
+        self.board.suits(&self.runtime, &self.world, task_type, object)
+            && (self.pack().task_types[task_type].objects.is_some() || !self.world.is_unit(object))
+    }
+
+    /// The kind of object that a tile would be to a task, unless it is one already.
+    fn tile_kind(&self, task_type: TaskTypeIndex, tile: Tile) -> Option<KindIndex> {
+        let pack = self.pack();
+        let wanted =
+            pack.task_types.get(task_type).filter(|def| def.origin == Origin::Hand)?.objects?;
+        let kind = pack.kind(self.world.terrain.type_at(tile)?.kind.as_ref()?)?;
+        let suits =
+            pack.kinds[kind].tags.iter().any(|&tag| pack.tags[tag].lineage.contains(&wanted));
+        (suits && self.world.bodies.on(tile).all(|(_, body)| body.role != Role::Tile))
+            .then_some(kind)
+    }
+
+    fn make(&mut self, kind: KindIndex, tile: Tile, role: Role) -> Option<ActorId> {
+        (self.world.bodies.len() < limits::ACTORS).then_some(())?;
+        let (id, at) = (self.world.free_id(), center_of(tile));
+        let name = ActorName(format!("{} {},{}", self.pack().kinds[kind].name, tile.x, tile.y));
+        self.world.add(id, name, Some(kind), Some(at));
+        self.world.bodies.get_mut(id)?.role = role;
+        self.runtime.add_actor(&mut self.world, id, Some(kind));
+        Some(id)
+    }
+
+    fn withdraw(&mut self, object: ActorId) {
+        let tasks: Vec<_> = self.board.tasks_on(object).collect();
+        tasks.into_iter().for_each(|task| self.board.withdraw(task.id));
+        self.board.set_alert(object, false);
+        if self.is_only_a_plan(object) {
+            self.runtime.remove_actor(&mut self.world, object);
+        }
+    }
+
+    /// A blueprint, or what stands for a designated tile.
+    fn is_only_a_plan(&self, object: ActorId) -> bool {
+        self.world.stands_for_tile(object)
+            || self.runtime.kind_def(object).is_some_and(|kind| kind.is_blueprint)
+    }
+}

@@ -1,0 +1,87 @@
+//! The sandbox as the task board's host.
+
+use std::collections::BTreeSet;
+use std::f64::consts::SQRT_2;
+
+use super::terrain::center_of;
+use super::world::World;
+use crate::colony::{ColonyHost, Enclosure, Search};
+use crate::grid::{DistanceField, Tile};
+use crate::model::Location;
+use crate::runtime::ActorId;
+
+/// How many tiles around a site are searched for a free one.
+const WAY_OUT_TILES: usize = 256;
+
+impl ColonyHost for World {
+    fn search(&self, from: ActorId) -> Box<dyn Search + '_> {
+        let (grid, mut field) = (self.terrain.grid(), self.terrain.lend_field());
+        match self.tile(from) {
+            // Whoever stands in a wall can walk out of it.
+            Some(tile) if self.is_unit(from) => field.start(grid, [tile]),
+            tile => field.start(grid, tile.into_iter().flat_map(|tile| grid.approaches(tile))),
+        }
+        Box::new(Flood { world: self, field })
+    }
+
+    fn can_reach(&self, worker: ActorId, object: ActorId) -> bool {
+        self.tile(worker).zip(self.tile(object)).is_some_and(|(from, to)| {
+            self.terrain.grid().approaches(to).any(|near| self.terrain.connects(from, near))
+        })
+    }
+
+    /// Either end may be off its tile's center, and one may be worked on from beside it.
+    fn shortest_path(&self, straight: f64) -> f64 {
+        straight - 2.0 * SQRT_2
+    }
+
+    fn route_left(&self, worker: ActorId) -> Option<f64> {
+        self.motion_of(worker)?.route_left(&self.terrain, self.bodies.position(worker)?)
+    }
+
+    fn enclosure(&self, site: ActorId) -> Enclosure {
+        let Some(tile) = self.tile(site) else { return Enclosure::default() };
+        let covered = self.bodies.on(tile).map(|(id, _)| id).filter(|&id| id != site).collect();
+        let pocket = self.terrain.pocket(tile);
+        let shut_in = if pocket.len() < self.bodies.len() {
+            pocket.iter().flat_map(|&tile| self.bodies.on(tile)).map(|(id, _)| id).collect()
+        } else {
+            let is_inside = |&id: &ActorId| self.tile(id).is_some_and(|at| pocket.contains(&at));
+            self.bodies.ids().filter(is_inside).collect::<BTreeSet<_>>().into_iter().collect()
+        };
+        Enclosure { covered, shut_in }
+    }
+
+    fn way_out(&self, site: ActorId) -> Option<Location> {
+        let tile = self.tile(site)?;
+        let (door, pocket) = (self.terrain.outside_of(tile).next()?, self.terrain.pocket(tile));
+        let is_free = |spot: Tile| {
+            !pocket.contains(&spot) && self.bodies.on(spot).all(|(_, body)| body.stack.is_some())
+        };
+        let spot = self.terrain.free_tile(door, center_of(door), WAY_OUT_TILES, is_free);
+        Some(center_of(spot.unwrap_or(door)))
+    }
+}
+
+/// A field on loan from the terrain.
+struct Flood<'a> {
+    world: &'a World,
+    field: DistanceField,
+}
+
+impl Search for Flood<'_> {
+    fn distance_to(&mut self, actor: ActorId, limit: f64) -> Option<f64> {
+        let (grid, tile) = (self.world.terrain.grid(), self.world.tile(actor)?);
+        self.field.reach(grid, tile, limit).map(|cost| cost.tiles())
+    }
+
+    fn tiles_visited(&self) -> u64 {
+        self.field.tiles_visited() as u64
+    }
+}
+
+impl Drop for Flood<'_> {
+    fn drop(&mut self) {
+        self.world.terrain.return_field(std::mem::take(&mut self.field));
+    }
+}
