@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::survey::{Findings, Survey};
 use super::task::{Claim, Posting};
-use super::{ColonyHost, Effort, Record, Release, Task, TaskId, Urgency};
+use super::{Cause, ColonyHost, Effort, Record, Release, Task, TaskId, Urgency};
 use crate::runtime::program::Origin;
 use crate::runtime::{ActorId, OrderId, OrderedMap, Pack, Runtime, TagIndex, TaskTypeIndex, Tick};
 
@@ -133,6 +133,11 @@ impl Board {
         tasks
     }
 
+    /// How many tasks there are.
+    pub fn task_count(&self) -> usize {
+        self.postings.len()
+    }
+
     /// The tasks on one object.
     pub fn tasks_on(&self, object: ActorId) -> impl Iterator<Item = Task> + '_ {
         let from_object = self.posted.range((object, TaskTypeIndex::FIRST)..);
@@ -155,6 +160,12 @@ impl Board {
     /// The task that a worker's current order carries out.
     pub fn claim_of(&self, worker: ActorId) -> Option<Task> {
         Some(self.current_claim(worker)?.task)
+    }
+
+    /// Why a worker holds its task.
+    pub fn cause_of(&self, worker: ActorId) -> Option<Cause> {
+        let claim = self.current_claim(worker)?;
+        Some(if claim.is_direct { Cause::Ordered } else { Cause::Chosen(claim.urgency) })
     }
 
     /// The task that an order carries out, or will when its turn comes.

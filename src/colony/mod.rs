@@ -34,5 +34,5 @@ pub use board::Board;
 pub use host::{ColonyHost, Effort, Enclosure, Search};
 pub use queue::{Distances, Ranking};
 pub use record::{BoardEvent, ClaimChange, Record, Release};
-pub use task::{Task, TaskId};
+pub use task::{Cause, Task, TaskId};
 pub use weight::{Obstacle, Urgency, Weight};

@@ -25,6 +25,16 @@ pub struct Task {
     pub object: ActorId,
 }
 
+/// Why a worker holds a task.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// It was the top of its queue, and this urgent.
+    Chosen(Urgency),
+    /// The player ordered it.
+    Ordered,
+}
+
 /// A task on the board. Each choice scans all of them, so it holds copies of what a scan reads,
 /// and boxes what few tasks have.
 #[derive(Clone, Debug, Serialize, Deserialize)]

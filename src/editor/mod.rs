@@ -8,6 +8,7 @@ mod canvas;
 mod document;
 mod fonts;
 mod form;
+mod insight;
 mod inspector;
 mod map;
 mod panels;

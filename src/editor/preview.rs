@@ -5,11 +5,15 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::document::{Document, Revision};
-use super::trial;
-use crate::colony::Record;
-use crate::model::{AssetKind, AssetRef, CommandId, Problem, ScenarioId, Source};
-use crate::project::{Project, Stage};
-use crate::runtime::{ActorId, Event, EventKind, OrderChange, Pack, Reason, Tick};
+use super::insight::Insight;
+use super::{trial, widgets};
+use crate::colony::{BoardEvent, ClaimChange, Obstacle, Record, Release};
+use crate::model::{AssetKind, AssetRef, CommandId, Icons, Problem, ScenarioId, Source};
+use crate::project::{Decree, Project, Stage};
+use crate::runtime::{
+    ActorId, CommandIndex, Event, EventKind, KindIndex, OrderChange, Pack, Reason, TaskTypeIndex,
+    Tick,
+};
 use crate::sandbox::{Input, Sandbox};
 
 /// The most that one frame spends on ticks. A slow world runs slow, and the window stays alive.
@@ -38,6 +42,9 @@ pub struct Preview {
     pub is_behind: bool,
     /// Rises with every change to the world.
     pub version: u64,
+    /// Rises with every change but the passing of time.
+    pub changes_by_hand: u64,
+    pub insight: Insight,
     running: Running,
     seen: Revision,
     /// Game time that is owed, in seconds.
@@ -114,6 +121,8 @@ impl Preview {
             setbacks: BTreeMap::new(),
             is_behind: false,
             version: 0,
+            changes_by_hand: 0,
+            insight: Insight::default(),
             running,
             seen: document.revision(),
             owed: 0.0,
@@ -125,6 +134,28 @@ impl Preview {
     /// The version of the project that the sandbox runs.
     pub fn project(&self) -> &Project {
         &self.running.project
+    }
+
+    /// The running task types by name, with personal ones last.
+    pub fn task_types(&self) -> Vec<TaskTypeIndex> {
+        let mut task_types: Vec<_> = self.sandbox.pack().task_types.iter().collect();
+        task_types.sort_by_key(|(_, _, def)| (def.need().is_some(), def.name.as_str()));
+        task_types.into_iter().map(|(task_type, ..)| task_type).collect()
+    }
+
+    pub fn command_icons(&self, command: CommandIndex) -> Option<&Icons> {
+        let pack = self.sandbox.pack();
+        pack.content.commands.get(pack.command_id(command)).map(|command| &command.icons)
+    }
+
+    /// A task type looks like the command that carries it out.
+    pub fn task_icons(&self, task_type: TaskTypeIndex) -> Option<&Icons> {
+        self.command_icons(self.sandbox.pack().task_types.get(task_type)?.command?)
+    }
+
+    pub fn kind_icons(&self, kind: KindIndex) -> Option<Icons> {
+        let pack = self.sandbox.pack();
+        Some(widgets::builtin_icons(pack.content.kinds.get(pack.kind_id(kind))?.icon.as_ref()?))
     }
 
     /// Selects the first unit that has an order, or else the first unit. Gives that order's command.
@@ -168,6 +199,7 @@ impl Preview {
         self.sandbox = self.running.start(&self.scene);
         self.bubbles.clear();
         self.setbacks.clear();
+        self.changes_by_hand += 1;
         self.step();
     }
 
@@ -178,7 +210,15 @@ impl Preview {
 
     pub fn input(&mut self, input: Input) {
         self.sandbox.input(input);
+        self.changes_by_hand += 1;
         self.take_news();
+    }
+
+    pub fn decree(&mut self, decree: Decree) -> Result<(), Obstacle> {
+        let answer = self.sandbox.decree(decree);
+        self.changes_by_hand += 1;
+        self.take_news();
+        answer
     }
 
     /// Runs the ticks that fall due in `seconds` of real time.
@@ -220,6 +260,7 @@ impl Preview {
             self.restart();
         } else {
             self.sandbox.rebind(Arc::clone(&self.running.pack));
+            self.changes_by_hand += 1;
             self.take_news();
         }
     }
@@ -245,9 +286,27 @@ impl Preview {
     }
 
     fn setback(&self, record: &Record) -> Option<(ActorId, Setback)> {
-        let (sandbox, Record::Runtime(Event { tick, actor, kind })) = (&self.sandbox, record)
-        else {
-            return None;
+        let sandbox = &self.sandbox;
+        let Event { tick, actor, kind } = match record {
+            Record::Runtime(event) => event,
+            &Record::Board(BoardEvent {
+                tick,
+                worker,
+                task,
+                change: ClaimChange::Released(why),
+            }) => {
+                // The player knows of what the player did, and a rejection has its own line.
+                let is_news = matches!(
+                    why,
+                    Release::Failed | Release::TakenOver(_) | Release::Interrupted(_)
+                );
+                let (what, why) = (
+                    format!("Left {}", sandbox.describe_task(task)),
+                    sandbox.describe_release(why),
+                );
+                return is_news.then_some((worker, Setback { tick, what, why }));
+            }
+            Record::Board(_) => return None,
         };
         let (what, why) = match kind {
             EventKind::Stalled(node) => {

@@ -7,6 +7,8 @@ use super::preview::Preview;
 use super::shell::{Dialog, Pane, UiAction};
 use crate::model::{AssetKind, AssetRef, Node, NodePath, Place, Source, TreeId, either_tree};
 
+use crate::project::Decree;
+
 pub struct Workspace {
     pub document: Document,
     pub preview: Preview,
@@ -138,6 +140,16 @@ impl Workspace {
             either_tree!(&*after, tree => tree.find(&key))
         });
         self.focus.select_nodes(moved.collect::<Vec<_>>());
+    }
+
+    /// Acts as a colony's player, and says so if an order is turned down.
+    pub fn decree(&mut self, decree: Decree) {
+        if let Err(obstacle) = self.preview.decree(decree) {
+            self.notify(format!(
+                "It cannot be done. {}",
+                self.preview.sandbox.describe_obstacle(&obstacle)
+            ));
+        }
     }
 
     pub fn ask(&mut self, dialog: Dialog) {

@@ -1,10 +1,10 @@
 //! What the runtime and the board report, in words for a designer.
 
 use super::Sandbox;
-use crate::colony::{Obstacle, Task};
+use crate::colony::{Obstacle, Release, Task, Urgency};
 use crate::model::{Location, Real, Tree};
 use crate::runtime::{
-    ActorId, CommandIndex, NodeRef, OffendingTag, Order, Reason, Target, Ticks, Value,
+    ActorId, CommandIndex, NodeRef, OffendingTag, Order, OrderView, Reason, Target, Ticks, Value,
 };
 
 impl Sandbox {
@@ -19,6 +19,13 @@ impl Sandbox {
             Target::None => name.to_owned(),
             target => format!("{name} → {}", self.describe_value(&target.into())),
         }
+    }
+
+    /// An order that carries out a task goes by the task.
+    pub fn describe_held(&self, held: OrderView<'_>) -> String {
+        self.board
+            .task_of(held.id)
+            .map_or_else(|| self.describe_order(held.order), |task| self.describe_task(task))
     }
 
     pub fn describe_task(&self, task: Task) -> String {
@@ -107,6 +114,22 @@ impl Sandbox {
             .time_left
             .map_or(String::new(), |left| format!(" for {}", self.describe_span(left)));
         format!("{} {}{time}", offending.list.failure(), self.pack().tag_name(offending.tag))
+    }
+
+    pub fn describe_release(&self, why: Release) -> String {
+        match why {
+            Release::TakenOver(by) => return format!("Taken over by {}", self.world.name(by)),
+            Release::Failed => "Its order failed",
+            Release::Rejected => "Its order was rejected",
+            Release::Cancelled => "Its order was cancelled",
+            Release::Withdrawn => "It was taken off the board",
+            Release::FinishedByAnother => "Another worker finished it",
+            Release::Interrupted(Urgency::Vital) => "A vital need came up",
+            Release::Interrupted(_) => "An alert came up",
+            Release::Forbidden => "It was forbidden",
+            Release::Never => "The preference became 0",
+        }
+        .to_owned()
     }
 
     pub fn describe_obstacle(&self, obstacle: &Obstacle) -> String {

@@ -3,6 +3,7 @@
 use egui::{Align2, Color32, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use super::camera::Lens;
+use super::objects;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets;
@@ -37,24 +38,32 @@ pub fn figures(preview: &Preview, lens: Lens, area: Rect) -> Vec<Figure> {
     let (selected, radius) =
         (runtime.units_of(&preview.selection), (lens.tile * 0.48).clamp(8.5, 20.0));
     let health = sandbox.pack().attribute(HEALTH);
-    let figures = runtime.actors().filter_map(|actor| {
-        let center = Some(lens.to_screen(sandbox.world.position(actor)?))
-            .filter(|&at| area.expand(radius).contains(at))?;
-        let health = health.filter(|_| runtime.default_command(actor).is_some()).map(|health| {
-            let full = sandbox
-                .pack()
-                .default_attribute(runtime.kind_of(actor), health)
-                .max(f64::MIN_POSITIVE);
-            (runtime.attribute(&sandbox.world, actor, health) / full).clamp(0.0, 1.0) as f32
+    let in_view = lens.area_in(area.expand(radius), sandbox.world.terrain.grid());
+    let figures =
+        in_view.into_iter().flat_map(|area| sandbox.world.actors_in(area)).filter_map(|actor| {
+            // An object stays within its tile, however small.
+            let radius =
+                if runtime.default_command(actor).is_some() { radius } else { lens.tile * 0.48 };
+            let center = Some(lens.to_screen(sandbox.world.position(actor)?))
+                .filter(|&at| area.expand(radius).contains(at))?;
+            let health =
+                health.filter(|_| runtime.default_command(actor).is_some()).map(|health| {
+                    let full = sandbox
+                        .pack()
+                        .default_attribute(runtime.kind_of(actor), health)
+                        .max(f64::MIN_POSITIVE);
+                    (runtime.attribute(&sandbox.world, actor, health) / full).clamp(0.0, 1.0) as f32
+                });
+            Some(Figure { actor, center, radius, is_selected: selected.contains(&actor), health })
         });
-        Some(Figure { actor, center, radius, is_selected: selected.contains(&actor), health })
-    });
     let mut figures: Vec<Figure> = figures.collect();
+    figures.sort_unstable_by_key(|figure| figure.actor);
     spread_apart(&mut figures, |actor| runtime.default_command(actor).is_some());
     figures.sort_by_key(|figure| {
         (
             figure.is_selected,
             runtime.default_command(figure.actor).is_some() && figure.health != Some(0.0),
+            sandbox.world.stack(figure.actor).is_some(),
         )
     });
     figures
@@ -94,7 +103,7 @@ pub fn figure_at(figures: &[Figure], at: Pos2) -> Option<ActorId> {
 pub fn team_color(ui: &Ui, sandbox: &Sandbox, actor: ActorId) -> Color32 {
     const NAMED: [&str; 5] = ["blue", "red", "green", "yellow", "purple"];
     let colors = palette(ui);
-    let Some(team) = sandbox.runtime.group_of(actor, GroupKind::Team) else { return colors.dim };
+    let Some(team) = sandbox.runtime.group_of(actor, GroupKind::Team) else { return colors.text };
     let by_name =
         NAMED.iter().position(|color| sandbox.world.name(team).eq_ignore_ascii_case(color));
     let mut teams = sandbox
@@ -108,15 +117,9 @@ pub fn team_color(ui: &Ui, sandbox: &Sandbox, actor: ActorId) -> Color32 {
 
 /// A unit shows its current order's command, or else its kind's icon, or else its default command.
 fn icons(preview: &Preview, actor: ActorId) -> Icons {
-    let (runtime, pack) = (&preview.sandbox.runtime, preview.sandbox.pack());
-    let of_command = |command| {
-        pack.content.commands.get(pack.command_id(command)).map(|command| command.icons.clone())
-    };
-    let of_kind = || {
-        Some(widgets::builtin_icons(
-            pack.content.kinds.get(pack.kind_id(runtime.kind_of(actor)?))?.icon.as_ref()?,
-        ))
-    };
+    let runtime = &preview.sandbox.runtime;
+    let of_command = |command| preview.command_icons(command).cloned();
+    let of_kind = || preview.kind_icons(runtime.kind_of(actor)?);
     let ordered = runtime.current_order(actor).and_then(|held| of_command(held.order.command));
     let idle = || of_command(runtime.default_command(actor)?);
     ordered.or_else(of_kind).or_else(idle).unwrap_or_else(|| widgets::builtin_icons("crate"))
@@ -131,7 +134,7 @@ pub fn figure_ui(ui: &Ui, preview: &Preview, figure: &Figure, fitness: Fitness) 
         painter.multiply_opacity(0.4);
     }
 
-    let tint = if sandbox.runtime.default_command(actor).is_some() {
+    if sandbox.runtime.default_command(actor).is_some() {
         let color = team_color(ui, sandbox, actor);
         if let Some(facing) =
             sandbox.world.facing(actor).map(|facing| vec2(facing.x as f32, facing.y as f32))
@@ -144,8 +147,7 @@ pub fn figure_ui(ui: &Ui, preview: &Preview, figure: &Figure, fitness: Fitness) 
             ));
         }
         // Workers are square, so that they differ from soldiers by more than an icon.
-        let is_worker =
-            sandbox.runtime.kind_of(actor).is_some_and(|kind| sandbox.pack().kinds[kind].is_worker);
+        let is_worker = sandbox.runtime.is_worker(actor);
         painter.rect(
             rect,
             if is_worker { radius * 0.5 } else { radius },
@@ -153,31 +155,19 @@ pub fn figure_ui(ui: &Ui, preview: &Preview, figure: &Figure, fitness: Fitness) 
             Stroke::new(1.0, colors.ground),
             StrokeKind::Outside,
         );
-        colors.on_team
-    } else {
-        let has_task = sandbox.board.tasks_on(actor).next().is_some();
-        let tone = if has_task {
-            colors.warning
-        } else {
-            theme::Tone { text: colors.dim, fill: colors.surface }
-        };
-        painter.rect(
-            rect.shrink(0.5),
-            theme::CORNER,
-            tone.fill,
-            Stroke::new(1.0, tone.text.gamma_multiply(0.6)),
-            StrokeKind::Inside,
+        let (icons, inside) = (icons(preview, actor), rect.shrink(radius * 0.28));
+        widgets::paint_icon(
+            &painter,
+            preview.project(),
+            &icons,
+            IconState::Normal,
+            inside,
+            colors.on_team,
         );
-        tone.text
-    };
-    widgets::paint_icon(
-        &painter,
-        preview.project(),
-        &icons(preview, actor),
-        IconState::Normal,
-        rect.shrink(radius * 0.28),
-        tint,
-    );
+    } else {
+        objects::paint(ui, &painter, preview, actor, rect);
+    }
+    objects::paint_marks(ui, preview, actor, rect);
 
     if let Some(health) =
         figure.health.filter(|&health| health > 0.0 && (health < 1.0 || figure.is_selected))
@@ -223,19 +213,13 @@ pub fn tooltip_ui(ui: &mut Ui, preview: &Preview, actor: ActorId) {
         .map(|kind| runtime.group_of(actor, kind).map(|group| sandbox.world.name(group)));
     ui.weak(kind.into_iter().chain(groups.into_iter().flatten()).collect::<Vec<_>>().join(" · "));
     if let Some(held) = runtime.current_order(actor) {
-        ui.label(sandbox.describe_order(held.order));
+        ui.label(sandbox.describe_held(held));
     }
     if let Some(health) =
         pack.attribute(HEALTH).filter(|_| runtime.default_command(actor).is_some())
     {
         ui.label(format!("Health {}", Real::new(runtime.attribute(&sandbox.world, actor, health))));
     }
-    for task in sandbox.board.tasks_on(actor) {
-        ui.label(format!(
-            "{}, object weight {}",
-            sandbox.describe_task(task),
-            Real::new(sandbox.board.object_weight(actor))
-        ));
-    }
+    objects::details_ui(ui, sandbox, actor);
     crate::editor::panels::tag_chips_ui(ui, sandbox, actor);
 }

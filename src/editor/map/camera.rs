@@ -2,8 +2,9 @@
 
 use egui::{PointerButton, Pos2, Rect, Response, Ui, Vec2, vec2};
 
-use crate::grid::Grid;
+use crate::grid::{Area, Grid, Tile};
 use crate::model::Location;
+use crate::sandbox::{center_of, tile_of};
 
 /// In points for one tile.
 const LARGEST_TILE: f32 = 96.0;
@@ -33,6 +34,46 @@ impl Lens {
     pub fn to_world(self, at: Pos2) -> Location {
         let tiles = (at - self.origin) / self.tile;
         Location::new(tiles.x.into(), tiles.y.into())
+    }
+
+    pub fn tile_at(self, at: Pos2) -> Tile {
+        tile_of(self.to_world(at))
+    }
+
+    /// Its corners are whole points, so that neighbors meet without a seam.
+    pub fn rect_of(self, tile: Tile) -> Rect {
+        let (center, half) = (center_of(tile), Location::new(0.5, 0.5));
+        Rect::from_min_max(
+            self.to_screen(center - half).round(),
+            self.to_screen(center + half).round(),
+        )
+    }
+
+    pub fn rect_of_map(self, grid: &Grid) -> Rect {
+        let past_the_end = self.rect_of(Tile::new(grid.width().into(), grid.height().into()));
+        Rect::from_min_max(self.rect_of(Tile::new(0, 0)).min, past_the_end.min)
+    }
+
+    /// The tiles that are in view.
+    pub fn area_in(self, view: Rect, grid: &Grid) -> Option<Area> {
+        Area::between(self.tile_at(view.min), self.tile_at(view.max)).on(grid)
+    }
+
+    /// Each tile in view, with the room that it takes. Tiny ones are sampled, so that a huge map
+    /// costs no more than a screenful.
+    pub fn tiles_in(self, view: Rect, grid: &Grid) -> impl Iterator<Item = (Tile, Rect)> + use<> {
+        const SMALLEST_DRAWN: f32 = 3.0;
+        let step = (SMALLEST_DRAWN / self.tile).ceil() as i32;
+        let corners = self.area_in(view, grid).map(Area::corners);
+        corners.into_iter().flat_map(move |[first, last]| {
+            let row = move |y: i32| {
+                (first.x..=last.x).step_by(step as usize).map(move |x| Tile::new(x, y))
+            };
+            (first.y..=last.y).step_by(step as usize).flat_map(row).map(move |tile| {
+                let end = Tile::new(last.x.min(tile.x + step - 1), last.y.min(tile.y + step - 1));
+                (tile, self.rect_of(tile).union(self.rect_of(end)))
+            })
+        })
     }
 }
 

@@ -1,48 +1,72 @@
-//! Painting the ground and the walls.
+//! Painting the ground, its terrain and the walls.
 
-use egui::{Mesh, Rect, Stroke, Ui};
+use egui::{Mesh, Rect, Stroke, Ui, Vec2, vec2};
 
 use super::camera::Lens;
+use crate::editor::preview::Preview;
 use crate::editor::theme::palette;
+use crate::editor::widgets;
 use crate::grid::Tile;
-use crate::model::Location;
-use crate::sandbox::{Sandbox, tile_of};
+use crate::model::IconState;
 
-/// Below this size of a tile, lines between tiles are only noise.
+/// Below this size of a tile, lines and marks are only noise.
 const SMALLEST_LINED: f32 = 9.0;
-/// Smaller tiles are sampled, so that a huge map costs no more than a screenful.
-const SMALLEST_DRAWN: f32 = 2.0;
 
-pub fn paint(ui: &Ui, lens: Lens, sandbox: &Sandbox) {
-    let (painter, colors, terrain) = (ui.painter(), palette(ui), &sandbox.world.terrain);
-    let (first, last) =
-        (tile_of(lens.to_world(ui.clip_rect().min)), tile_of(lens.to_world(ui.clip_rect().max)));
-    let columns = first.x.max(0)..last.x.saturating_add(1).min(terrain.grid().width().into());
-    let rows = first.y.max(0)..last.y.saturating_add(1).min(terrain.grid().height().into());
-    let corner = |x: i32, y: i32| {
-        lens.to_screen(Location::new(f64::from(x) - 0.5, f64::from(y) - 0.5)).round()
-    };
-    let shown =
-        Rect::from_min_max(corner(columns.start, rows.start), corner(columns.end, rows.end));
+pub fn paint_floor(ui: &Ui, lens: Lens, preview: &Preview) {
+    let (painter, colors, terrain) = (ui.painter(), palette(ui), &preview.sandbox.world.terrain);
     painter.rect_filled(ui.clip_rect(), 0.0, colors.canvas);
-    painter.rect_filled(shown, 0.0, colors.ground);
-    if lens.tile >= SMALLEST_LINED {
-        let stroke = Stroke::new(1.0, colors.ground_line);
-        columns.clone().for_each(|x| _ = painter.vline(corner(x, 0).x, shown.y_range(), stroke));
-        rows.clone().for_each(|y| _ = painter.hline(shown.x_range(), corner(0, y).y, stroke));
+    painter.rect_filled(
+        lens.rect_of_map(terrain.grid()).intersect(ui.clip_rect()),
+        0.0,
+        colors.ground,
+    );
+}
+
+/// This goes over any overlay of the floor.
+pub fn paint_terrain(ui: &Ui, lens: Lens, preview: &Preview) {
+    let (painter, colors, terrain) = (ui.painter(), palette(ui), &preview.sandbox.world.terrain);
+    let is_detailed = lens.tile >= SMALLEST_LINED;
+    if let Some(area) = lens.area_in(ui.clip_rect(), terrain.grid()).filter(|_| is_detailed) {
+        let ([first, last], stroke) = (area.corners(), Stroke::new(1.0, colors.ground_line));
+        let shown = lens.rect_of(first).union(lens.rect_of(last));
+        for x in first.x..=last.x {
+            painter.vline(lens.rect_of(Tile::new(x, 0)).left(), shown.y_range(), stroke);
+        }
+        for y in first.y..=last.y {
+            painter.hline(shown.x_range(), lens.rect_of(Tile::new(0, y)).top(), stroke);
+        }
     }
 
     // A mesh has no soft edges, and so no seams between tiles.
-    let (mut walls, step) = (Mesh::default(), (SMALLEST_DRAWN / lens.tile).ceil() as i32);
-    for y in rows.step_by(step as usize) {
-        for x in
-            columns.clone().step_by(step as usize).filter(|&x| terrain.is_wall(Tile::new(x, y)))
-        {
-            walls.add_colored_rect(
-                Rect::from_min_max(corner(x, y), corner(x + step, y + step)),
-                colors.wall,
-            );
+    let (mut mesh, mut veins) = (Mesh::default(), Vec::new());
+    for (tile, rect) in lens.tiles_in(ui.clip_rect(), terrain.grid()) {
+        let Some(kind) = terrain.type_at(tile) else {
+            if terrain.is_wall(tile) {
+                mesh.add_colored_rect(rect, colors.wall);
+            }
+            continue;
+        };
+        let color = colors.tile(kind);
+        mesh.add_colored_rect(rect, if kind.wall { color } else { color.gamma_multiply(0.7) });
+        if is_detailed && kind.color.is_some() && kind.kind.is_some() {
+            veins.push((rect, kind));
+        } else if is_detailed {
+            // Specks tell rock from bedrock, and mud from ground, without color.
+            let (ink, side) = (color.lerp_to_gamma(colors.text, 0.16), (lens.tile * 0.07).max(1.0));
+            let size = if kind.wall { Vec2::splat(side) } else { vec2(3.5 * side, 0.7 * side) };
+            for at in [vec2(0.27, 0.3), vec2(0.72, 0.48), vec2(0.4, 0.76)] {
+                mesh.add_colored_rect(Rect::from_center_size(rect.lerp_inside(at), size), ink);
+            }
         }
     }
-    painter.add(walls);
+    painter.add(mesh);
+    for (rect, kind) in veins {
+        let icons =
+            kind.kind.as_ref().and_then(|id| preview.kind_icons(preview.sandbox.pack().kind(id)?));
+        let (rect, ink) =
+            (rect.shrink(lens.tile * 0.24), colors.tile(kind).lerp_to_gamma(colors.strong, 0.4));
+        icons.iter().for_each(|it| {
+            widgets::paint_icon(painter, preview.project(), it, IconState::Normal, rect, ink)
+        });
+    }
 }

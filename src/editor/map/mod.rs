@@ -1,11 +1,15 @@
-//! The live map, which plays like an RTS.
+//! The live map, which plays like an RTS and like a colony game.
 
 mod actors;
 mod camera;
 mod card;
 mod ground;
+mod layers;
+mod objects;
 mod orders;
 mod overlays;
+mod toolbar;
+mod tools;
 mod wheel;
 
 use egui::{Key, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui};
@@ -14,11 +18,15 @@ use super::preview::Preview;
 use super::theme::{self, palette};
 use super::widgets;
 use super::workspace::Workspace;
+use crate::colony::Task;
+use crate::grid::Tile;
 use crate::runtime::{ActorId, GroupKind};
 use actors::Figure;
 pub use actors::team_color;
 use camera::{Camera, Lens};
+use layers::Layers;
 use orders::Orders;
+use tools::{Tool, Tools};
 use wheel::Wheel;
 
 /// The room that the map leaves free for one row of chips.
@@ -30,6 +38,8 @@ const WAYS_WIDTH: f32 = 168.0;
 pub struct MapView {
     camera: Camera,
     orders: Orders,
+    tools: Tools,
+    layers: Layers,
     wheel: Option<Wheel>,
     /// Where a box selection began.
     box_start: Option<Pos2>,
@@ -38,7 +48,21 @@ pub struct MapView {
 impl MapView {
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let preview = &mut workspace.preview;
-        let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
+        let whole = ui.available_rect_before_wrap();
+        let (mut area, is_pointed_at) = (whole, ui.rect_contains_pointer(whole));
+        self.tools.update(preview);
+        if preview.workers().next().is_some() && !preview.task_types().is_empty() {
+            let bar;
+            (bar, area) = area.split_top_bottom_at_y(area.top() + toolbar::HEIGHT);
+            toolbar::toolbar_ui(ui, bar, preview, &mut self.tools, &mut self.layers);
+        } else {
+            self.tools.take_up(Tool::Select);
+        }
+        if self.tools.is_active() {
+            self.wheel = None;
+            self.orders.disarm();
+        }
+        let response = ui.allocate_rect(area, Sense::click_and_drag());
         let response = widgets::as_button(response, "Ground", false);
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area));
         ui.set_clip_rect(area.intersect(ui.clip_rect()));
@@ -57,28 +81,34 @@ impl MapView {
         let pointed = pointer.and_then(|at| actors::figure_at(&figures, at));
         self.orders.update(preview, ui.input(|input| input.modifiers));
 
-        ground::paint(ui, lens, &preview.sandbox);
+        ground::paint_floor(ui, lens, preview);
+        self.layers.paint_ground(ui, lens, preview);
+        ground::paint_terrain(ui, lens, preview);
+        self.layers.paint_lines(ui, lens, preview);
         overlays::paint_routes(ui, lens, preview);
         for figure in &figures {
             actors::figure_ui(ui, preview, figure, self.orders.fitness(preview, figure.actor));
         }
+        self.layers.labels_ui(ui, lens, preview);
         overlays::paint_bubbles(ui, &figures, preview);
         match pointer {
+            Some(at) if self.tools.is_active() => self.tools.aim_ui(ui, &preview.sandbox, lens, at),
             Some(at) if self.orders.is_aiming() => {
                 self.orders.aim_ui(ui, preview, lens, at, pointed)
             }
-            Some(_) if self.box_start.is_none() => {
-                pointed.into_iter().for_each(|actor| {
-                    _ = response
-                        .clone()
-                        .on_hover_ui_at_pointer(|ui| actors::tooltip_ui(ui, preview, actor))
-                });
+            Some(at) if self.box_start.is_none() => {
+                self.tooltip(&response, preview, pointed, lens.tile_at(at))
             }
             _ => {}
         }
 
-        self.pointer(ui, &response, preview, lens, &figures);
-        if ui.rect_contains_pointer(area) && !ui.ctx().text_edit_focused() {
+        let notice = if self.tools.is_active() {
+            self.use_tool(ui, &response, preview, lens)
+        } else {
+            self.pointer(ui, &response, preview, lens, &figures);
+            None
+        };
+        if is_pointed_at && !ui.ctx().text_edit_focused() {
             self.keys(ui, preview);
         }
         let header = &mut ui
@@ -89,8 +119,47 @@ impl MapView {
             |ui| overlays::groups_ui(ui, preview),
             |ui| card::ways_ui(ui, &mut self.orders),
         );
-        card::card_ui(ui, area, preview, &mut self.orders);
-        self.wheel.take_if(|wheel| !wheel.show(ui, area, preview, &mut self.orders));
+        if self.tools.is_active() {
+            toolbar::tray_ui(ui, area, preview, &mut self.tools);
+        } else {
+            card::card_ui(ui, area, preview, &mut self.orders);
+        }
+        self.wheel.take_if(|wheel| !wheel.show(ui, area, workspace, &mut self.orders));
+        notice.into_iter().for_each(|notice| workspace.notify(notice));
+    }
+
+    fn tooltip(
+        &self,
+        response: &Response,
+        preview: &mut Preview,
+        pointed: Option<ActorId>,
+        tile: Tile,
+    ) {
+        if let Some(actor) = pointed {
+            response.clone().on_hover_ui_at_pointer(|ui| actors::tooltip_ui(ui, preview, actor));
+        } else if let Some(words) = self.layers.describe(preview, tile) {
+            response.clone().on_hover_text_at_pointer(words);
+        }
+    }
+
+    /// Gives what to tell the designer, if a stroke did nothing.
+    fn use_tool(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        preview: &mut Preview,
+        lens: Lens,
+    ) -> Option<String> {
+        let tile = lens.tile_at(response.interact_pointer_pos()?);
+        if response.secondary_clicked() {
+            self.tools.take_up(Tool::Select);
+        } else if response.drag_started_by(PointerButton::Primary) {
+            self.tools.anchor =
+                ui.input(|input| input.pointer.press_origin()).map(|at| lens.tile_at(at));
+        }
+        let is_stroke =
+            response.clicked() || (response.drag_stopped() && self.tools.anchor.is_some());
+        is_stroke.then(|| self.tools.stroke(preview, tile))?
     }
 
     fn pointer(
@@ -114,7 +183,16 @@ impl MapView {
             // That click only closed the wheel.
         } else if response.clicked() && self.orders.is_aiming() {
             self.orders.fire(preview, lens.to_world(at), pointed, modifiers);
+        } else if let Some(task) =
+            pointed.and_then(|it| task_on(preview, it)).filter(|_| response.clicked())
+        {
+            // The worker stays selected, so that the table goes on showing its queue.
+            preview.insight.task = Some(task);
+            if preview.selected_worker().is_none() {
+                select(preview, vec![task.object], modifiers.shift);
+            }
         } else if response.clicked() {
+            preview.insight.task = None;
             let squad =
                 pointed.and_then(|actor| preview.sandbox.runtime.group_of(actor, GroupKind::Squad));
             select(
@@ -157,6 +235,17 @@ impl MapView {
                     preview.sandbox.pack().command_info(command).and_then(|info| info.hotkey);
                 hotkey.is_some_and(|hotkey| hotkey.eq_ignore_ascii_case(key.name()))
             };
+            if self.tools.is_active() {
+                match (key, key.name().parse()) {
+                    (Key::Escape, _) => self.tools.take_up(Tool::Select),
+                    (Key::F, _) => self.camera.frame_all(),
+                    (_, Ok(weight @ 1..=9)) if self.tools.tool == Tool::Weigh => {
+                        self.tools.weight = weight
+                    }
+                    _ => {}
+                }
+                continue;
+            }
             match (orders::card_of(preview).into_iter().find(has_key), key) {
                 (Some(command), _) => self.orders.press(preview, command, modifiers),
                 (None, Key::F) => self.camera.frame_all(),
@@ -168,6 +257,14 @@ impl MapView {
             }
         }
     }
+}
+
+/// The task on an object. Each click on one that has several picks the next.
+fn task_on(preview: &Preview, object: ActorId) -> Option<Task> {
+    let board = &preview.sandbox.board;
+    let mut after_picked =
+        board.tasks_on(object).skip_while(|&task| Some(task) != preview.picked_task()).skip(1);
+    after_picked.next().or_else(|| board.tasks_on(object).next())
 }
 
 /// With `toggles`, each actor joins or leaves the selection.

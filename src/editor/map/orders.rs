@@ -1,12 +1,12 @@
 //! Giving orders to the selection: arming a command, aiming it, and the three ways.
 
-use egui::{Align2, Modifiers, Pos2, Stroke, Ui, vec2};
+use egui::{Modifiers, Pos2, Stroke, Ui};
 
 use super::actors::Fitness;
 use super::camera::Lens;
 use crate::editor::preview::Preview;
-use crate::editor::theme::{Tone, palette};
-use crate::editor::widgets;
+use crate::editor::theme::palette;
+
 use crate::model::{Location, TargetType};
 use crate::runtime::{ActorId, Availability, CommandIndex, Host, Order, Reason, Target, Way, Whom};
 use crate::sandbox::{Input, center_of, tile_of};
@@ -230,16 +230,6 @@ impl Orders {
             _ => {}
         }
         ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
-        let line = widgets::line(painter, &words, widgets::small(), ui.clip_rect().width() - 32.0);
-        let rect =
-            Align2::LEFT_TOP.anchor_size(pointer + vec2(14.0, 14.0), widgets::pill_size(&line));
-        let center = rect.center().min(ui.clip_rect().max - rect.size() / 2.0);
-        widgets::paint_pill(
-            painter,
-            center,
-            line,
-            Tone { text: color, fill: colors.canvas },
-            Stroke::new(1.0, colors.hover),
-        );
+        super::tools::paint_cursor_note(ui, pointer, &words, color);
     }
 }

@@ -9,8 +9,10 @@ use super::orders::{self, Orders};
 use crate::editor::preview::Preview;
 use crate::editor::theme::palette;
 use crate::editor::widgets;
+use crate::editor::workspace::Workspace;
 use crate::model::{Location, TargetType};
-use crate::runtime::ActorId;
+use crate::project::Decree;
+use crate::runtime::{ActorId, Way};
 
 const BUTTON: f32 = 36.0;
 const SMALLEST_RADIUS: f32 = 62.0;
@@ -27,7 +29,14 @@ impl Wheel {
     }
 
     /// Says whether it stays open.
-    pub fn show(&self, ui: &Ui, area: Rect, preview: &mut Preview, orders: &mut Orders) -> bool {
+    pub fn show(
+        &self,
+        ui: &Ui,
+        area: Rect,
+        workspace: &mut Workspace,
+        orders: &mut Orders,
+    ) -> bool {
+        let preview = &mut workspace.preview;
         let (commands, colors) = (orders::card_of(preview), palette(ui));
         let radius = (commands.len() as f32 * (BUTTON + 13.0) / TAU).max(SMALLEST_RADIUS);
         let outer = radius + BUTTON * 0.8;
@@ -76,6 +85,47 @@ impl Wheel {
         let line = widgets::line(ui.painter(), &words, widgets::small(), 2.0 * radius);
         let tone = crate::editor::theme::Tone { text: colors.strong, fill: colors.panel };
         widgets::paint_pill(ui.painter(), center + Vec2::Y * 20.0, line, tone, Stroke::NONE);
-        !commands.is_empty()
+        let way = orders.way_with(modifiers);
+        let ring = Rect::from_center_size(center, Vec2::splat(2.0 * outer));
+        let ordered = self.tasks_ui(ui, preview, ring, area, way);
+        ordered.into_iter().for_each(|decree| workspace.decree(decree));
+        !commands.is_empty() && ordered.is_none()
+    }
+
+    /// Beside the ring, a direct order for each task on the actor that it is aimed at.
+    fn tasks_ui(
+        &self,
+        ui: &Ui,
+        preview: &Preview,
+        ring: Rect,
+        area: Rect,
+        way: Way,
+    ) -> Option<Decree> {
+        const PITCH: f32 = widgets::PILL_HEIGHT + 4.0;
+        let (sandbox, worker, colors) = (&preview.sandbox, preview.selected_worker()?, palette(ui));
+        let tasks: Vec<_> = sandbox.board.tasks_on(self.pointed?).collect();
+        let has_room_below = ring.bottom() + PITCH * tasks.len() as f32 <= area.bottom();
+        let (edge, step) = if has_room_below {
+            (ring.center_bottom(), PITCH)
+        } else {
+            (ring.center_top(), -PITCH)
+        };
+        let mut ordered = None;
+        for (index, task) in tasks.into_iter().enumerate() {
+            let words = format!("{} now", sandbox.describe_task(task));
+            let line = widgets::line(ui.painter(), &words, widgets::small(), ring.width());
+            let rect = Rect::from_center_size(
+                edge + Vec2::Y * step * (index as f32 + 0.6),
+                widgets::pill_size(&line),
+            );
+            let response = ui.interact(rect, ui.id().with(task.id), egui::Sense::click());
+            let outline =
+                Stroke::new(if response.hovered() { 2.0 } else { 1.0 }, colors.warning.text);
+            widgets::paint_pill(ui.painter(), rect.center(), line, colors.warning, outline);
+            if widgets::as_button(response, &words, false).clicked() {
+                ordered = Some(Decree::Order(worker, task.task_type, task.object, way));
+            }
+        }
+        ordered
     }
 }

@@ -1,10 +1,11 @@
 //! Each unit's current order, and what waits.
 
-use egui::{Rect, Response, Sense, Stroke, Ui, Vec2};
+use egui::{Rect, Response, Sense, Stroke, Ui, UiBuilder, Vec2};
 
+use crate::colony::{Cause, Urgency};
 use crate::editor::map;
 use crate::editor::preview::Preview;
-use crate::editor::theme::{self, palette};
+use crate::editor::theme::{self, Tone, palette};
 use crate::editor::widgets::{self, Ending, ListRow, Mark, glyphs};
 use crate::runtime::{ActorId, CommandIndex, OrderId, Tick};
 use crate::sandbox::Input;
@@ -12,31 +13,40 @@ use crate::sandbox::Input;
 /// How long a rejection stays listed, in seconds of game time.
 const SETBACK_SECONDS: f64 = 20.0;
 
+const WIDE: f32 = 440.0;
+const NAME_WIDTH: f32 = 120.0;
+
 /// A queued order that is being dragged.
 struct Dragged(ActorId, OrderId);
 
 pub fn queues_ui(ui: &mut Ui, preview: &mut Preview) {
     let runtime = &preview.sandbox.runtime;
     let selected = preview.selected_units();
-    let mut units: Vec<ActorId> =
-        runtime.actors().filter(|&actor| runtime.default_command(actor).is_some()).collect();
+    let mut units: Vec<ActorId> = runtime.units().collect();
     if units.is_empty() {
         return widgets::hint_ui(
             ui,
             "This scenario has no units. Add an actor whose kind has a default command.",
         );
     }
-    units.sort_by_key(|unit| !selected.contains(unit));
+    // With room for a line each, the units keep their places.
+    let is_wide = ui.available_width() >= WIDE;
+    units.sort_by_key(|unit| !is_wide && !selected.contains(unit));
 
     let (mut input, mut clicked) = (None, None);
     widgets::list_ui(ui, |ui| {
         for unit in units {
-            let mut block =
-                Block { preview, unit, is_selected: selected.contains(&unit), input: &mut input };
+            let mut block = Block {
+                preview,
+                unit,
+                is_wide,
+                is_selected: selected.contains(&unit),
+                input: &mut input,
+            };
             if ui.push_id(unit, |ui| block.show(ui)).inner.clicked() {
                 clicked = Some(unit);
             }
-            ui.add_space(6.0);
+            ui.add_space(if is_wide { 0.0 } else { 6.0 });
         }
     });
     input.into_iter().for_each(|input| preview.input(input));
@@ -49,6 +59,8 @@ pub fn queues_ui(ui: &mut Ui, preview: &mut Preview) {
 struct Block<'a> {
     preview: &'a Preview,
     unit: ActorId,
+    /// Its name stands beside its orders, not over them.
+    is_wide: bool,
     is_selected: bool,
     input: &'a mut Option<Input>,
 }
@@ -63,12 +75,26 @@ impl Block<'_> {
             .runtime
             .group_of(unit, crate::runtime::GroupKind::Squad)
             .map_or("", |squad| sandbox.world.name(squad));
-        let header =
-            ListRow { is_strong: true, ending: Ending::Text(squad), ..ListRow::new(mark, name) }
-                .show(ui, &format!("Unit {name}"));
+        let ending = if self.is_wide { Ending::None } else { Ending::Text(squad) };
+        let header = ListRow { is_strong: true, ending, ..ListRow::new(mark, name) };
+        let label = format!("Unit {name}");
+        if !self.is_wide {
+            return header.show(ui, &label).union(self.orders_ui(ui, name));
+        }
+        let room = ui.available_rect_before_wrap();
+        let (left, right) = room.split_left_right_at_x(room.left() + NAME_WIDTH);
+        let header = ListRow { is_selected: self.is_selected, ..header };
+        let header = header.show(&mut ui.new_child(UiBuilder::new().max_rect(left)), &label);
+        header.union(
+            ui.scope_builder(UiBuilder::new().max_rect(right), |ui| self.orders_ui(ui, name)).inner,
+        )
+    }
+
+    /// Gives the response of the current order's row.
+    fn orders_ui(&mut self, ui: &mut Ui, name: &str) -> Response {
+        let (sandbox, unit) = (&self.preview.sandbox, self.unit);
         let current = self.current_ui(ui, name);
         self.queue_ui(ui, name);
-
         let recent = sandbox.pack().ticks(SETBACK_SECONDS);
         if let Some(setback) =
             self.preview.setbacks.get(&unit).filter(|setback| setback.tick + recent > sandbox.now())
@@ -76,7 +102,7 @@ impl Block<'_> {
             let text =
                 format!("{} at {}", setback.what, sandbox.describe_span(setback.tick - Tick(0)));
             let row = ListRow {
-                indent: 1,
+                indent: usize::from(!self.is_wide),
                 is_dim: true,
                 sense: Sense::hover(),
                 ending: Ending::Text(&setback.why),
@@ -85,13 +111,27 @@ impl Block<'_> {
             row.show(ui, &format!("{name}: {}. {}", setback.what, setback.why))
                 .on_hover_text(&setback.why);
         }
-        header.union(current)
+        current
     }
 
     fn mark(&self, command: Option<CommandIndex>) -> Mark<'_> {
-        let pack = self.preview.sandbox.pack();
-        let flat = command.and_then(|command| pack.content.commands.get(pack.command_id(command)));
-        flat.map_or(Mark::None, |flat| Mark::Command(self.preview.project(), &flat.icons))
+        let icons = command.and_then(|command| self.preview.command_icons(command));
+        icons.map_or(Mark::None, |icons| Mark::Command(self.preview.project(), icons))
+    }
+
+    /// What sets a claim apart from the usual ones.
+    fn claim_note(&self, ui: &Ui) -> Option<(&'static str, Tone)> {
+        let (sandbox, colors) = (&self.preview.sandbox, palette(ui));
+        let (task, cause) =
+            (sandbox.board.claim_of(self.unit)?, sandbox.board.cause_of(self.unit)?);
+        match cause {
+            Cause::Ordered => Some(("direct order", colors.accent)),
+            Cause::Chosen(Urgency::Vital) => Some(("vital", colors.bad)),
+            Cause::Chosen(Urgency::Alert) => Some(("alert", colors.bad)),
+            Cause::Chosen(Urgency::Usual) => sandbox.pack().task_types[task.task_type]
+                .need()
+                .map(|_| ("personal", colors.warning)),
+        }
     }
 
     fn current_ui(&mut self, ui: &mut Ui, name: &str) -> Response {
@@ -99,7 +139,7 @@ impl Block<'_> {
         let (current, default) =
             (sandbox.runtime.current_order(unit), sandbox.runtime.default_command(unit));
         let text = match current {
-            Some(held) => sandbox.describe_order(held.order),
+            Some(held) => sandbox.describe_held(held),
             None => default.map_or("", |command| sandbox.command_name(command)).to_owned(),
         };
         let nodes = sandbox.runtime.active_nodes(unit);
@@ -110,14 +150,16 @@ impl Block<'_> {
             .collect();
         let state = if current.is_some() { titles.join(" › ") } else { "idle".to_owned() };
         let is_locked = sandbox.runtime.is_uncancellable(unit);
+        let note = match self.claim_note(ui) {
+            _ if is_locked => Some(("uncancellable".to_owned(), palette(ui).warning)),
+            note => note.map(|(note, tone)| (format!("{state} · {note}"), tone)),
+        };
         let row = ListRow {
-            indent: 1,
+            indent: usize::from(!self.is_wide),
             is_selected: self.is_selected,
-            ending: if is_locked {
-                Ending::Pill("uncancellable", palette(ui).warning)
-            } else {
-                Ending::Text(&state)
-            },
+            ending: note
+                .as_ref()
+                .map_or(Ending::Text(&state), |(words, tone)| Ending::Pill(words, *tone)),
             ..ListRow::new(self.mark(current.map(|held| held.order.command).or(default)), &text)
         };
         let response = row.show(ui, &format!("{name} is doing {text}"));
@@ -145,10 +187,10 @@ impl Block<'_> {
     fn queue_ui(&mut self, ui: &mut Ui, name: &str) {
         let (sandbox, unit) = (&self.preview.sandbox, self.unit);
         for (position, held) in sandbox.runtime.queue(unit).enumerate() {
-            let words = sandbox.describe_order(held.order);
+            let words = sandbox.describe_held(held);
             let text = format!("{}  {words}", position + 1);
             let row = ListRow {
-                indent: 1,
+                indent: usize::from(!self.is_wide),
                 ending: Ending::Text(if held.was_displaced { "displaced" } else { "" }),
                 end_margin: theme::ROW - 4.0,
                 sense: Sense::drag(),
@@ -180,7 +222,7 @@ impl Block<'_> {
                 response.rect.right_center() - Vec2::X * 18.0,
                 Vec2::splat(theme::ROW - 2.0),
             );
-            let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt(held.id).max_rect(corner));
+            let ui = &mut ui.new_child(UiBuilder::new().id_salt(held.id).max_rect(corner));
             if widgets::icon_button(ui, glyphs::X, &format!("Remove {words} from the queue"))
                 .clicked()
             {

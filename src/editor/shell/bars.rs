@@ -211,6 +211,13 @@ pub fn status_bar_ui(ui: &mut Ui, workspace: &mut Workspace, notice: Option<&str
     verdicts_ui(ui, workspace);
 
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        let (sandbox, workers) = (&workspace.preview.sandbox, workspace.preview.workers().count());
+        if workers > 0 {
+            let (workers, tasks) =
+                (counted(workers, "worker"), counted(sandbox.board.task_count(), "task"));
+            ui.weak(format!("{workers} · {tasks} · seed {}", sandbox.stage.seed));
+            ui.add_space(theme::GAP);
+        }
         let hint = RichText::new(
             "Click issues · Shift appends · Alt inserts in front · Right-click opens the wheel",
         )

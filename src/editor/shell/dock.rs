@@ -21,6 +21,7 @@ pub enum Pane {
     Map,
     Queues,
     TaskWeights,
+    Preferences,
     Variables,
     Problems,
 }
@@ -104,11 +105,12 @@ impl Arrangement {
             }
             Self::Sandbox => {
                 let right = [
-                    (tabs(tiles, &[TaskWeights, Inspector, Assets]), 46.0),
-                    (tabs(tiles, &[Queues, Variables, Problems]), 54.0),
+                    (tabs(tiles, &[TaskWeights, Inspector, Assets]), 48.0),
+                    (tabs(tiles, &[Queues, Variables]), 26.0),
+                    (tabs(tiles, &[Preferences, Problems]), 26.0),
                 ];
                 let columns =
-                    [(tabs(tiles, &[Map, Tree]), 66.0), (split(tiles, Vertical, &right), 34.0)];
+                    [(tabs(tiles, &[Map, Tree]), 64.0), (split(tiles, Vertical, &right), 36.0)];
                 split(tiles, Horizontal, &columns)
             }
         };
@@ -144,7 +146,8 @@ impl egui_tiles::Behavior<Pane> for Panes<'_> {
             Pane::Inspector => inspector::inspector_ui(ui, workspace),
             Pane::Map => views.map.ui(ui, workspace),
             Pane::Queues => panels::queues_ui(ui, &mut workspace.preview),
-            Pane::TaskWeights => views.weights.ui(ui, &mut workspace.preview),
+            Pane::TaskWeights => views.weights.ui(ui, workspace),
+            Pane::Preferences => panels::preferences_ui(ui, workspace),
             Pane::Variables => panels::variables_ui(ui, &workspace.preview),
             Pane::Problems => panels::problems_ui(ui, workspace),
         }

@@ -74,15 +74,18 @@ pub fn bounded_number_ui(ui: &mut Ui, number: &mut Real, least: f64, suffix: &st
         .range(least..=f64::MAX)
         .clamp_existing_to_range(false)
         .custom_formatter(|value, _| Real::new(value).to_string())
-        .custom_parser(|text| {
-            text.trim().replace('−', "-").parse().ok().filter(|value: &f64| value.is_finite())
-        })
+        .custom_parser(parse_number)
         .suffix(suffix);
     let response = named(ui.add(field), &row_name(ui));
     if response.changed() {
         *number = Real::new(value);
     }
     response
+}
+
+/// Only a finite number will do.
+pub fn parse_number(text: &str) -> Option<f64> {
+    text.trim().replace('−', "-").parse().ok().filter(|value: &f64| value.is_finite())
 }
 
 pub fn count_ui(ui: &mut Ui, count: &mut u32, least: u32, suffix: &str) -> Response {

@@ -1,0 +1,217 @@
+//! Objects on the map: designations, blueprints, items and stores, and the marks on them.
+
+use egui::{
+    Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, vec2,
+};
+
+use crate::colony::Board;
+use crate::editor::fonts;
+use crate::editor::preview::Preview;
+use crate::editor::theme::{self, Tone, palette};
+use crate::editor::widgets::{self, glyphs};
+use crate::model::{IconState, Icons, Real};
+use crate::runtime::{ActorId, Host};
+use crate::sandbox::Sandbox;
+
+/// Below this width, an object is only a colored square.
+const SMALLEST_DETAILED: f32 = 11.0;
+
+pub fn paint(ui: &Ui, painter: &Painter, preview: &Preview, object: ActorId, rect: Rect) {
+    let (sandbox, colors, pack) = (&preview.sandbox, palette(ui), preview.sandbox.pack());
+    let (def, stack) = (sandbox.runtime.kind_def(object), sandbox.world.stack(object));
+    let tasks = || sandbox.board.tasks_on(object);
+    let work = tasks().find(|task| pack.task_types[task.task_type].need().is_none());
+    let is_blueprint = def.is_some_and(|def| def.is_blueprint);
+    let tone = match work {
+        _ if is_blueprint => colors.accent,
+        Some(_) => colors.warning,
+        None if tasks().next().is_some() => colors.good,
+        None => Tone { text: colors.dim, fill: colors.surface },
+    };
+    let outline = Stroke::new(1.0, tone.text.gamma_multiply(0.6));
+    if rect.width() < SMALLEST_DETAILED {
+        painter.rect_filled(rect.shrink(rect.width() * 0.1), 0.0, outline.color);
+        return;
+    }
+    if is_blueprint {
+        painter.rect_filled(rect.shrink(1.0), 0.0, tone.fill);
+        let edge = rect.shrink(1.5);
+        let corners = [
+            edge.left_top(),
+            edge.right_top(),
+            edge.right_bottom(),
+            edge.left_bottom(),
+            edge.left_top(),
+        ];
+        painter.extend(Shape::dashed_line(&corners, outline, 3.0, 2.0));
+    } else if def.is_some_and(|def| def.blocks) && work.is_none() {
+        painter.rect_filled(rect.expand(rect.width() * 0.02 + 0.5), 0.0, colors.wall);
+    } else if stack.is_none() || work.is_some() {
+        painter.rect(rect.shrink(0.5), theme::CORNER, tone.fill, outline, StrokeKind::Inside);
+    }
+
+    // A designated tile shows what is to be done, since the ground shows what it is.
+    let designation = work.filter(|_| sandbox.world.stands_for_tile(object));
+    let icons = designation.and_then(|task| preview.task_icons(task.task_type).cloned());
+    paint_icon(
+        painter,
+        preview,
+        icons.unwrap_or_else(|| icons_of(preview, object)),
+        rect.shrink(rect.width() * 0.16),
+        tone.text,
+    );
+
+    let count = stack.map_or(load_of(sandbox, object), |stack| stack.count);
+    if count > u32::from(stack.is_some()) {
+        paint_number(
+            painter,
+            rect.right_bottom(),
+            Align2::RIGHT_BOTTOM,
+            &count.to_string(),
+            colors.strong,
+            colors.canvas,
+        );
+    }
+}
+
+/// What an actor carries, how far the work on it has come, and what the player has set on it.
+pub fn paint_marks(ui: &Ui, preview: &Preview, actor: ActorId, rect: Rect) {
+    let (sandbox, painter, colors) = (&preview.sandbox, ui.painter(), palette(ui));
+    if rect.width() < SMALLEST_DETAILED {
+        return;
+    }
+    let badge = (rect.width() * 0.3).clamp(5.5, 8.0);
+    if let Some(&load) = sandbox
+        .world
+        .contents(actor)
+        .first()
+        .filter(|_| sandbox.runtime.default_command(actor).is_some())
+    {
+        let center = rect.right_bottom() - Vec2::splat(1.0);
+        painter.circle(center, badge + 1.0, colors.canvas, Stroke::new(1.0, colors.dim));
+        paint_icon(
+            painter,
+            preview,
+            icons_of(preview, load),
+            Rect::from_center_size(center, Vec2::splat(badge * 1.5)),
+            colors.strong,
+        );
+    }
+    if let Some(done) = sandbox.runtime.work_done(actor) {
+        let bar = Rect::from_min_size(rect.left_bottom() - vec2(0.0, 2.0), vec2(rect.width(), 3.0));
+        painter.rect_filled(bar, 1.0, colors.canvas);
+        painter.rect_filled(
+            bar.with_max_x(bar.left() + bar.width() * done as f32),
+            1.0,
+            colors.good.text,
+        );
+    }
+    let weight = sandbox.board.object_weight(actor);
+    if weight != Board::DEFAULT_OBJECT_WEIGHT {
+        let digits = Real::new((weight * 10.0).round() / 10.0).to_string();
+        paint_number(
+            painter,
+            rect.left_top(),
+            Align2::LEFT_TOP,
+            &digits,
+            colors.canvas,
+            colors.warning.text,
+        );
+    }
+    let mark = [
+        (sandbox.board.is_forbidden(actor), glyphs::PROHIBIT),
+        (sandbox.board.is_alert(actor), glyphs::SIREN),
+    ];
+    if let Some((_, glyph)) = mark.into_iter().find(|&(is_set, _)| is_set) {
+        let center = rect.right_top() + vec2(-2.0, 2.0);
+        painter.circle_filled(center, badge, colors.bad.text);
+        painter.text(
+            center,
+            Align2::CENTER_CENTER,
+            glyph,
+            fonts::icons((badge * 1.6).round()),
+            colors.canvas,
+        );
+    }
+}
+
+/// The lines of a tooltip that are about the colony.
+pub fn details_ui(ui: &mut Ui, sandbox: &Sandbox, actor: ActorId) {
+    let (runtime, board, pack) = (&sandbox.runtime, &sandbox.board, sandbox.pack());
+    let def = runtime.kind_def(actor);
+    let mut drifting: Vec<_> =
+        def.iter().flat_map(|def| &def.drifts).map(|it| it.attribute).collect();
+    drifting.dedup();
+    for attribute in drifting {
+        let level = runtime.attribute(&sandbox.world, actor, attribute).round() + 0.0;
+        ui.label(format!("{} {level}", crate::model::in_words(pack.attributes.name(attribute))));
+    }
+    if let Some(stack) = sandbox.world.stack(actor) {
+        ui.label(format!("A stack of {}", stack.count));
+    }
+    let mut contents = indexmap::IndexMap::<&str, u32>::new();
+    for &item in sandbox.world.contents(actor) {
+        let name = runtime.kind_def(item).map_or("", |def| def.name.as_str());
+        let total = contents.entry(name).or_default();
+        *total = total.saturating_add(sandbox.world.stack(item).map_or(0, |stack| stack.count));
+    }
+    if !contents.is_empty() {
+        let list: Vec<String> =
+            contents.iter().map(|(name, count)| format!("{count} × {name}")).collect();
+        let room = def
+            .and_then(|def| def.capacity)
+            .map(|most| format!(" ({} of {most})", load_of(sandbox, actor)));
+        ui.label(format!("Holds {}{}", list.join(", "), room.unwrap_or_default()));
+    }
+    for task in board.tasks_on(actor) {
+        let holders: Vec<&str> =
+            board.holders(task.id).map(|worker| sandbox.world.name(worker)).collect();
+        let state = if holders.is_empty() {
+            "unclaimed".to_owned()
+        } else {
+            format!("held by {}", holders.join(", "))
+        };
+        ui.label(format!("{}: {state}", pack.task_types[task.task_type].name));
+    }
+    if board.tasks_on(actor).next().is_some()
+        || board.object_weight(actor) != Board::DEFAULT_OBJECT_WEIGHT
+    {
+        ui.label(format!("Object weight {}", Real::new(board.object_weight(actor))));
+    }
+    for (is_set, words) in
+        [(board.is_alert(actor), "Alert"), (board.is_forbidden(actor), "Forbidden")]
+    {
+        if is_set {
+            ui.colored_label(palette(ui).bad.text, words);
+        }
+    }
+}
+
+fn load_of(sandbox: &Sandbox, holder: ActorId) -> u32 {
+    let stacks =
+        sandbox.world.contents(holder).iter().filter_map(|&item| sandbox.world.stack(item));
+    stacks.fold(0, |total, stack| total.saturating_add(stack.count))
+}
+
+fn icons_of(preview: &Preview, object: ActorId) -> Icons {
+    let own = preview.sandbox.runtime.kind_of(object).and_then(|kind| preview.kind_icons(kind));
+    own.unwrap_or_else(|| widgets::builtin_icons("crate"))
+}
+
+fn paint_icon(painter: &Painter, preview: &Preview, icons: Icons, rect: Rect, tint: Color32) {
+    widgets::paint_icon(painter, preview.project(), &icons, IconState::Normal, rect, tint);
+}
+
+fn paint_number(
+    painter: &Painter,
+    corner: Pos2,
+    anchor: Align2,
+    digits: &str,
+    text: Color32,
+    fill: Color32,
+) {
+    let line = widgets::line(painter, digits, FontId::proportional(9.5), 40.0);
+    let rect = anchor.anchor_size(corner, line.size() + vec2(4.0, 0.0));
+    painter.rect_filled(rect, 3.0, fill);
+    widgets::paint_line(painter, rect.center(), Align2::CENTER_CENTER, line, text);
+}

@@ -1,0 +1,227 @@
+//! The bar of colony tools and overlays over the map, and the tray of the tool in hand.
+
+use egui::{Align, Align2, Layout, Rect, Response, Sense, Ui, UiBuilder, Vec2, vec2};
+
+use super::layers::{Layer, Layers};
+use super::tools::{self, Tool, Tools};
+use crate::editor::preview::Preview;
+use crate::editor::theme::{self, Tone, palette};
+use crate::editor::widgets::{self, Mark, glyphs};
+use crate::runtime::KindIndex;
+
+pub const HEIGHT: f32 = 36.0;
+
+struct Entry<'a> {
+    tool: Tool,
+    mark: Mark<'a>,
+    label: String,
+    help: String,
+    obstacle: Option<&'static str>,
+}
+
+pub fn toolbar_ui(
+    ui: &mut Ui,
+    rect: Rect,
+    preview: &Preview,
+    tools: &mut Tools,
+    layers: &mut Layers,
+) {
+    let (entries, rect) = (entries(preview), rect.shrink2(vec2(theme::GAP, 0.0)));
+    let text_width = |text: &str, font| widgets::line(ui.painter(), text, font, 120.0).size().x;
+    let labelled: f32 =
+        entries.iter().map(|it| text_width(&it.label, widgets::body()) + 38.0).sum();
+    let chips: f32 =
+        Layer::ALL.iter().map(|it| text_width(it.label(), widgets::small()) + 20.0).sum();
+    // As the room shrinks, the overlays fold into a menu, and then the tools lose their labels.
+    let (has_chips, has_labels) =
+        (labelled + chips + 48.0 < rect.width(), labelled + 72.0 < rect.width());
+
+    let right = &mut ui.new_child(
+        UiBuilder::new()
+            .id_salt("layers")
+            .max_rect(rect)
+            .layout(Layout::right_to_left(Align::Center)),
+    );
+    right.spacing_mut().item_spacing.x = 4.0;
+    if has_chips {
+        Layer::ALL.iter().rev().for_each(|&layer| layer_chip(right, layers, layer));
+        right.weak("Show ");
+    } else {
+        let button = widgets::flat_button(right, glyphs::STACK, "Show");
+        let menu = egui::Popup::menu(&button)
+            .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+        menu.show(|ui| {
+            for layer in Layer::ALL {
+                let switch = widgets::switch_ui(ui, layers.switch(layer), layer.label());
+                widgets::named(switch, &format!("Show {}", layer.label()))
+                    .on_hover_text(layer.help());
+            }
+        });
+    }
+
+    let room = rect.with_max_x(right.min_rect().left());
+    let left = &mut ui.new_child(UiBuilder::new().id_salt("tools").max_rect(room));
+    egui::ScrollArea::horizontal().show(left, |ui| {
+        ui.set_min_height(HEIGHT);
+        ui.horizontal_centered(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for entry in entries {
+                let is_chosen = tools.tool == entry.tool;
+                let label = if has_labels { entry.label.as_str() } else { "" };
+                let button = ui.add_enabled_ui(entry.obstacle.is_none(), |ui| {
+                    tool_button(ui, entry.mark, label, is_chosen)
+                });
+                let button =
+                    widgets::as_button(button.inner, &format!("Tool {}", entry.label), is_chosen)
+                        .on_hover_text(format!("{}: {}", entry.label, entry.help))
+                        .on_disabled_hover_text(entry.obstacle.unwrap_or_default());
+                if button.clicked() {
+                    tools.take_up(if is_chosen { Tool::Select } else { entry.tool });
+                }
+            }
+        });
+    });
+}
+
+fn entries(preview: &Preview) -> Vec<Entry<'_>> {
+    let entry = |tool: Tool, glyph: &'static str, label: &str| Entry {
+        tool,
+        mark: Mark::Glyph(glyph),
+        label: label.to_owned(),
+        help: help(tool).to_owned(),
+        obstacle: None,
+    };
+    let designations = tools::designations(preview).into_iter().map(|task_type| {
+        let name = preview.sandbox.pack().task_types[task_type].name.as_str();
+        let plain = entry(Tool::Designate(task_type), glyphs::SHOVEL, name);
+        let mark =
+            preview.task_icons(task_type).map(|icons| Mark::Command(preview.project(), icons));
+        Entry { mark: mark.unwrap_or(plain.mark), ..plain }
+    });
+    let lacks_blueprints = tools::blueprints(preview).is_empty();
+    let mut entries = vec![entry(Tool::Select, glyphs::CURSOR, "Select")];
+    entries.extend(designations);
+    entries.extend([
+        Entry {
+            obstacle: lacks_blueprints
+                .then_some("Nothing can be built yet. Make an actor kind a blueprint."),
+            ..entry(Tool::Build, glyphs::WALL, "Build")
+        },
+        entry(Tool::Weigh, glyphs::PAINT_BRUSH, "Weight 1–9"),
+        entry(Tool::Alert, glyphs::SIREN, "Alert"),
+        entry(Tool::Forbid, glyphs::PROHIBIT, "Forbid"),
+        entry(Tool::Cancel, glyphs::ERASER, "Cancel"),
+    ]);
+    entries
+}
+
+fn help(tool: Tool) -> &'static str {
+    match tool {
+        Tool::Select => "Click or box units, and give them orders.",
+        Tool::Designate(_) => "Click or drag to post this task on all that suits it.",
+        Tool::Build => "Click or drag to place blueprints.",
+        Tool::Weigh => "Click or drag to set object weights. Keys 1 to 9 change the brush.",
+        Tool::Alert => "Click or drag to raise an alert, and again to end it.",
+        Tool::Forbid => "Click or drag to forbid objects, and again to allow them.",
+        Tool::Cancel => "Click or drag to take back designations and blueprints.",
+    }
+}
+
+fn tool_button(ui: &mut Ui, mark: Mark<'_>, label: &str, is_chosen: bool) -> Response {
+    let (colors, shown) = (palette(ui), widgets::line(ui.painter(), label, widgets::body(), 120.0));
+    let icon_width = if matches!(mark, Mark::None) { 0.0 } else { 16.0 };
+    let gap = if label.is_empty() || icon_width == 0.0 { 0.0 } else { 6.0 };
+    let size = vec2((icon_width + gap + shown.size().x + 14.0).max(theme::ROW), theme::ROW);
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+    if is_chosen || response.hovered() {
+        ui.painter().rect_filled(
+            rect,
+            theme::CORNER,
+            if is_chosen { colors.selection } else { colors.hover },
+        );
+    }
+    let (text, quiet) = if is_chosen {
+        (colors.on_selection, colors.on_selection)
+    } else {
+        (colors.text, colors.dim)
+    };
+    mark.paint(
+        ui,
+        Rect::from_center_size(rect.left_center() + Vec2::X * 15.0, Vec2::splat(16.0)),
+        quiet,
+    );
+    let middle = rect.center() + Vec2::X * (icon_width + gap) / 2.0;
+    widgets::paint_line(ui.painter(), middle, Align2::CENTER_CENTER, shown, text);
+    widgets::paint_focus(ui, &response, theme::CORNER);
+    response
+}
+
+fn layer_chip(ui: &mut Ui, layers: &mut Layers, layer: Layer) {
+    let (is_on, colors) = (layers.switch(layer), palette(ui));
+    let tone = if *is_on {
+        Tone { text: colors.on_selection, fill: colors.selection }
+    } else {
+        Tone { text: colors.dim, fill: colors.surface }
+    };
+    let chip = widgets::chip(ui, layer.label(), tone, Sense::click());
+    *is_on ^= widgets::as_button(chip, &format!("Show {}", layer.label()), *is_on)
+        .on_hover_text(layer.help())
+        .clicked();
+}
+
+/// In the command card's place: the choices of the tool in hand, and how to use it.
+pub fn tray_ui(ui: &mut Ui, area: Rect, preview: &Preview, tools: &mut Tools) {
+    let tray = area.with_min_y(area.bottom() - HEIGHT - theme::GAP);
+    ui.painter().rect_filled(tray, 0.0, palette(ui).panel);
+    ui.interact(tray, ui.id().with("tray"), Sense::click_and_drag());
+    let ui = &mut ui.new_child(
+        UiBuilder::new().id_salt("choices").max_rect(tray.shrink2(vec2(theme::GAP, 0.0))),
+    );
+    egui::ScrollArea::horizontal().show(ui, |ui| {
+        ui.set_min_height(tray.height());
+        ui.horizontal_centered(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            match tools.tool {
+                Tool::Build => tools::blueprints(preview)
+                    .into_iter()
+                    .for_each(|kind| blueprint_ui(ui, preview, tools, kind)),
+                Tool::Weigh => (1..=9).for_each(|weight: u8| {
+                    let button =
+                        tool_button(ui, Mark::None, &weight.to_string(), tools.weight == weight);
+                    if widgets::as_button(
+                        button,
+                        &format!("Brush {weight}"),
+                        tools.weight == weight,
+                    )
+                    .clicked()
+                    {
+                        tools.weight = weight;
+                    }
+                }),
+                _ => {}
+            }
+            ui.add_space(theme::GAP);
+            ui.weak(format!("{} Esc puts the tool away.", help(tools.tool)));
+        });
+    });
+}
+
+fn blueprint_ui(ui: &mut Ui, preview: &Preview, tools: &mut Tools, kind: KindIndex) {
+    let (pack, is_chosen) = (preview.sandbox.pack(), tools.blueprint == Some(kind));
+    let (def, icons) = (&pack.kinds[kind], preview.kind_icons(kind));
+    let mark = icons
+        .as_ref()
+        .map_or(Mark::Glyph(glyphs::WALL), |icons| Mark::Command(preview.project(), icons));
+    let button = tool_button(ui, mark, def.name.as_str(), is_chosen);
+    let costs =
+        def.materials.iter().map(|&(tag, count)| format!("{count} × {}", pack.tag_name(tag)));
+    let costs = costs
+        .reduce(|all, next| format!("{all}, {next}"))
+        .unwrap_or("no materials of its own".to_owned());
+    if widgets::as_button(button, &format!("Blueprint {}", def.name), is_chosen)
+        .on_hover_text(format!("It needs {costs}."))
+        .clicked()
+    {
+        tools.blueprint = Some(kind);
+    }
+}

@@ -1,0 +1,217 @@
+//! The colony's tools: what each would do to an area of the map, and doing it.
+
+use egui::{Align2, Pos2, Rect, Stroke, StrokeKind, Ui, vec2};
+
+use super::camera::Lens;
+use crate::editor::preview::Preview;
+use crate::editor::theme::{Tone, palette};
+use crate::editor::widgets;
+use crate::grid::{Area, Tile};
+use crate::model::{Hauling, counted};
+use crate::project::Decree;
+use crate::runtime::program::Origin;
+use crate::runtime::{ActorId, KindIndex, TaskTypeIndex};
+use crate::sandbox::{Sandbox, center_of};
+
+/// A larger area is not searched while it is only being dragged out.
+const MOST_PREVIEWED: usize = 10_000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Tool {
+    #[default]
+    Select,
+    /// One for each task type that the player posts.
+    Designate(TaskTypeIndex),
+    Build,
+    Weigh,
+    Alert,
+    Forbid,
+    Cancel,
+}
+
+pub struct Tools {
+    pub tool: Tool,
+    pub blueprint: Option<KindIndex>,
+    /// What the weight brush paints, from 1 to 9.
+    pub weight: u8,
+    /// Where the area that is being dragged out begins.
+    pub anchor: Option<Tile>,
+}
+
+impl Default for Tools {
+    fn default() -> Self {
+        Self { tool: Tool::Select, blueprint: None, weight: 9, anchor: None }
+    }
+}
+
+/// What a stroke of a tool would do.
+struct Plan {
+    decrees: Vec<Decree>,
+    tiles: Vec<Tile>,
+    /// Such as "Forbid", and what it counts.
+    verb: String,
+    noun: &'static str,
+}
+
+/// The task types that have a tool.
+pub fn designations(preview: &Preview) -> Vec<TaskTypeIndex> {
+    let pack = preview.sandbox.pack();
+    let mut task_types = preview.task_types();
+    task_types.retain(|&task_type| match pack.task_types[task_type].origin {
+        Origin::Haul => pack.settings().colony.haul == Hauling::WhenMarked,
+        ref origin => *origin == Origin::Hand,
+    });
+    task_types
+}
+
+pub fn blueprints(preview: &Preview) -> Vec<KindIndex> {
+    let kinds = preview.sandbox.pack().kinds.iter();
+    kinds.filter(|(_, _, def)| def.is_blueprint).map(|(kind, ..)| kind).collect()
+}
+
+impl Tools {
+    pub fn is_active(&self) -> bool {
+        self.tool != Tool::Select
+    }
+
+    pub fn take_up(&mut self, tool: Tool) {
+        (self.tool, self.anchor) = (tool, None);
+    }
+
+    /// Lets go of what an edit has taken away.
+    pub fn update(&mut self, preview: &Preview) {
+        let blueprints = blueprints(preview);
+        let kept = self.blueprint.filter(|kind| blueprints.contains(kind));
+        let wall =
+            || blueprints.iter().copied().find(|&kind| preview.sandbox.pack().will_block(kind));
+        self.blueprint = kept.or_else(wall).or(blueprints.first().copied());
+        let is_gone = match self.tool {
+            Tool::Designate(task_type) => !designations(preview).contains(&task_type),
+            Tool::Build => self.blueprint.is_none(),
+            _ => preview.task_types().is_empty(),
+        };
+        if is_gone {
+            self.take_up(Tool::Select);
+        }
+    }
+
+    /// Applies the tool from its anchor to a tile. It gives what to tell the designer, if the
+    /// stroke did nothing.
+    pub fn stroke(&mut self, preview: &mut Preview, to: Tile) -> Option<String> {
+        let area = Area::between(self.anchor.take().unwrap_or(to), to);
+        let plan = self.plan(&preview.sandbox, area);
+        if plan.tiles.is_empty() {
+            return Some(self.why_not(&preview.sandbox));
+        }
+        plan.decrees.into_iter().for_each(|decree| _ = preview.decree(decree));
+        None
+    }
+
+    /// Shows what a stroke that ends at the pointer would do.
+    pub fn aim_ui(&self, ui: &Ui, sandbox: &Sandbox, lens: Lens, pointer: Pos2) {
+        let (to, painter, colors) = (lens.tile_at(pointer), ui.painter(), palette(ui));
+        let area = Area::between(self.anchor.unwrap_or(to), to);
+        let plan = (area.len() <= MOST_PREVIEWED).then(|| self.plan(sandbox, area));
+        let (words, color) = match &plan {
+            None => (counted(area.len(), "tile"), colors.accent.text),
+            Some(plan) if plan.tiles.is_empty() => (self.why_not(sandbox), colors.dim),
+            Some(plan) => (
+                format!("{} {}", plan.verb, counted(plan.tiles.len(), plan.noun)),
+                colors.accent.text,
+            ),
+        };
+        for &tile in plan.iter().flat_map(|plan| &plan.tiles) {
+            painter.rect_filled(lens.rect_of(tile).shrink(1.0), 2.0, color.gamma_multiply(0.35));
+        }
+        let [first, last] = area.corners().map(|corner| lens.rect_of(corner));
+        painter.rect_stroke(first.union(last), 2.0, Stroke::new(1.5, color), StrokeKind::Inside);
+        ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
+        paint_cursor_note(ui, pointer, &words, color);
+    }
+
+    fn plan(&self, sandbox: &Sandbox, area: Area) -> Plan {
+        let (pack, board, [from, to]) =
+            (sandbox.pack(), &sandbox.board, area.corners().map(center_of));
+        let on_tiles = |verb: String, decree: Decree, suits: &dyn Fn(Tile) -> bool| {
+            let tiles = area.on(sandbox.world.terrain.grid()).into_iter().flat_map(Area::tiles);
+            Plan {
+                decrees: vec![decree],
+                tiles: tiles.filter(|&tile| suits(tile)).collect(),
+                verb,
+                noun: "tile",
+            }
+        };
+        let has_work = |object: ActorId| {
+            board.tasks_on(object).any(|it| pack.task_types[it.task_type].need().is_none())
+        };
+        let suits = |&object: &ActorId| match self.tool {
+            Tool::Alert => has_work(object),
+            Tool::Cancel => sandbox.can_withdraw(object),
+            _ => has_work(object) || sandbox.runtime.default_command(object).is_none(),
+        };
+        let objects: Vec<ActorId> = sandbox.world.actors_in(area).filter(suits).collect();
+        let on_objects = |verb: &str, decree: &dyn Fn(ActorId) -> Decree| Plan {
+            decrees: objects.iter().copied().map(decree).collect(),
+            tiles: objects.iter().filter_map(|&object| sandbox.world.tile(object)).collect(),
+            verb: verb.to_owned(),
+            noun: "object",
+        };
+        match (self.tool, self.blueprint) {
+            (Tool::Designate(task_type), _) => {
+                let verb = pack.task_types[task_type].name.to_string();
+                on_tiles(verb, Decree::Designate(task_type, from, to), &|tile| {
+                    sandbox.can_designate(task_type, tile)
+                })
+            }
+            (Tool::Build, Some(kind)) => {
+                let verb = format!("{} on", pack.kinds[kind].name);
+                on_tiles(verb, Decree::Place(kind, from, to), &|tile| sandbox.can_place(kind, tile))
+            }
+            (Tool::Weigh, _) => {
+                let verb = format!("Weight {} on", self.weight);
+                on_objects(&verb, &|object| Decree::Weigh(object, self.weight.into()))
+            }
+            (Tool::Alert, _) => {
+                let is_on = !objects.iter().all(|&object| board.is_alert(object));
+                on_objects(if is_on { "Raise an alert on" } else { "End the alert on" }, &|it| {
+                    Decree::Alert(it, is_on)
+                })
+            }
+            (Tool::Forbid, _) => {
+                let is_on = !objects.iter().all(|&object| board.is_forbidden(object));
+                on_objects(if is_on { "Forbid" } else { "Allow" }, &|it| Decree::Forbid(it, is_on))
+            }
+            _ => on_objects("Cancel the work on", &Decree::Withdraw),
+        }
+    }
+
+    fn why_not(&self, sandbox: &Sandbox) -> String {
+        let pack = sandbox.pack();
+        match self.tool {
+            Tool::Designate(task_type) => {
+                let def = &pack.task_types[task_type];
+                let what = match (&def.origin, def.objects) {
+                    (_, Some(tag)) => pack.tag_name(tag),
+                    (Origin::Haul, None) => "loose item",
+                    (_, None) => "object",
+                };
+                format!("{}: no unmarked {what} here", def.name)
+            }
+            Tool::Build => "No free ground here".to_owned(),
+            Tool::Alert => "No task here".to_owned(),
+            Tool::Cancel => "No designation or blueprint here".to_owned(),
+            Tool::Select | Tool::Weigh | Tool::Forbid => "No object here".to_owned(),
+        }
+    }
+}
+
+/// A few words that follow the pointer, and stay in view.
+pub fn paint_cursor_note(ui: &Ui, pointer: Pos2, words: &str, color: egui::Color32) {
+    let (painter, colors) = (ui.painter(), palette(ui));
+    let line = widgets::line(painter, words, widgets::small(), ui.clip_rect().width() - 32.0);
+    let rect: Rect =
+        Align2::LEFT_TOP.anchor_size(pointer + vec2(14.0, 14.0), widgets::pill_size(&line));
+    let center = rect.center().min(ui.clip_rect().max - rect.size() / 2.0);
+    let tone = Tone { text: color, fill: colors.canvas };
+    widgets::paint_pill(painter, center, line, tone, Stroke::new(1.0, colors.hover));
+}

@@ -1,0 +1,190 @@
+//! The grid of workers and task types.
+
+use std::sync::Arc;
+
+use egui::{Align2, DragValue, Id, Rect, Sense, Ui, UiBuilder, Vec2, vec2};
+
+use crate::editor::map;
+use crate::editor::preview::{Preview, Scene};
+use crate::editor::theme::{self, palette};
+use crate::editor::widgets::{self, ListRow, Mark, glyphs};
+use crate::editor::workspace::Workspace;
+use crate::model::{Real, Scenario};
+use crate::project::Decree;
+use crate::runtime::{ActorId, TaskTypeIndex};
+
+const NAME_WIDTH: f32 = 76.0;
+const COLUMN_WIDTH: [f32; 2] = [46.0, 84.0];
+const FOOTER_HEIGHT: f32 = 28.0;
+
+pub fn preferences_ui(ui: &mut Ui, workspace: &mut Workspace) {
+    let preview = &workspace.preview;
+    let (workers, task_types) = (preview.workers().collect::<Vec<_>>(), preview.task_types());
+    if workers.is_empty() || task_types.is_empty() {
+        let hint =
+            "With workers and task types, this grid sets how much each worker likes each type.";
+        return widgets::hint_ui(ui, hint);
+    }
+    let (main, footer) =
+        ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - FOOTER_HEIGHT);
+    let column = (main.width() - NAME_WIDTH - theme::GAP) / task_types.len() as f32;
+    let column = column.clamp(COLUMN_WIDTH[0], COLUMN_WIDTH[1]);
+    let size = vec2(
+        NAME_WIDTH + column * task_types.len() as f32,
+        theme::ROW * (workers.len() + 1) as f32,
+    );
+
+    let (mut decree, mut clicked) = (None, None);
+    let grid = &mut ui.new_child(UiBuilder::new().id_salt("grid").max_rect(main));
+    egui::ScrollArea::both().auto_shrink(false).show_viewport(grid, |ui, viewport| {
+        let (_, whole) = ui.allocate_space(size);
+        let cell = |place: usize, top: f32| {
+            let corner = whole.min + vec2(NAME_WIDTH + column * place as f32, top);
+            Rect::from_min_size(corner, vec2(column, theme::ROW))
+        };
+        for (place, &task_type) in task_types.iter().enumerate() {
+            heading_ui(ui, cell(place, viewport.top()), preview, task_type);
+        }
+        ui.shrink_clip_rect(Rect::everything_below(whole.top() + viewport.top() + theme::ROW));
+        for (line, &worker) in workers.iter().enumerate() {
+            let top = theme::ROW * (line + 1) as f32;
+            let rect = Rect::from_min_size(
+                whole.min + Vec2::Y * top,
+                vec2(NAME_WIDTH + theme::GAP, theme::ROW),
+            );
+            if !ui.clip_rect().y_range().intersects(rect.y_range()) {
+                continue;
+            }
+            let name = preview.sandbox.world.name(worker);
+            let row = ListRow {
+                is_strong: preview.selection.contains(&worker),
+                ..ListRow::new(Mark::None, name)
+            };
+            let left = &mut ui.new_child(UiBuilder::new().id_salt(worker).max_rect(rect));
+            clicked = clicked
+                .or(row.show(left, &format!("Preferences of {name}")).clicked().then_some(worker));
+            for (place, &task_type) in task_types.iter().enumerate() {
+                let liking = cell_ui(ui, cell(place, top), preview, worker, task_type);
+                decree = decree.or(liking.map(|liking| Decree::Prefer(worker, task_type, liking)));
+            }
+        }
+    });
+    decree.into_iter().for_each(|decree| workspace.decree(decree));
+    clicked.into_iter().for_each(|worker| map::select(&mut workspace.preview, vec![worker], false));
+    footer_ui(
+        &mut ui.new_child(UiBuilder::new().max_rect(footer.shrink2(vec2(12.0, 3.0)))),
+        workspace,
+    );
+}
+
+fn heading_ui(ui: &Ui, rect: Rect, preview: &Preview, task_type: TaskTypeIndex) {
+    let name = preview.sandbox.pack().task_types[task_type].name.as_str();
+    let shown = widgets::line(ui.painter(), name, widgets::small(), rect.width() - 1.0);
+    widgets::paint_line(ui.painter(), rect.center(), Align2::CENTER_CENTER, shown, palette(ui).dim);
+    ui.interact(rect, ui.id().with(task_type), Sense::hover()).on_hover_text(name);
+}
+
+/// Gives the new preference, if it was changed.
+fn cell_ui(
+    ui: &mut Ui,
+    rect: Rect,
+    preview: &Preview,
+    worker: ActorId,
+    task_type: TaskTypeIndex,
+) -> Option<f64> {
+    let (sandbox, colors) = (&preview.sandbox, palette(ui));
+    let before = sandbox.board.preference(worker, task_type);
+    let tone = match before {
+        0.0 => colors.bad,
+        ..1.0 => colors.warning,
+        1.0 => colors.plain(),
+        _ => colors.good,
+    };
+    let pill = Rect::from_center_size(
+        rect.center(),
+        vec2(COLUMN_WIDTH[0] - 6.0, widgets::PILL_HEIGHT - 1.0),
+    );
+    let builder = UiBuilder::new().id(Id::new(("preference", worker, task_type))).max_rect(pill);
+    let ui = &mut ui.new_child(
+        builder.layout(egui::Layout::centered_and_justified(egui::Direction::LeftToRight)),
+    );
+    let style = ui.style_mut();
+    (style.spacing.button_padding, style.spacing.interact_size) = (Vec2::ZERO, pill.size());
+    style.drag_value_text_style = egui::TextStyle::Small;
+    let looks = &mut style.visuals.widgets;
+    (looks.inactive.weak_bg_fill, looks.inactive.fg_stroke.color) = (tone.fill, tone.text);
+    for look in [&mut looks.inactive, &mut looks.hovered, &mut looks.active] {
+        look.corner_radius = (pill.height() / 2.0).into();
+    }
+
+    let mut liking = before;
+    let words = |value: f64, _| {
+        if value == 0.0 { "never".to_owned() } else { Real::new(value).to_string() }
+    };
+    let read =
+        |text: &str| if text.trim() == "never" { Some(0.0) } else { widgets::parse_number(text) };
+    let field = DragValue::new(&mut liking).range(0.0..=f64::MAX).speed(0.02).max_decimals(1);
+    let field = field.update_while_editing(false).custom_formatter(words).custom_parser(read);
+    let name = format!(
+        "{}'s preference for {}",
+        sandbox.world.name(worker),
+        sandbox.pack().task_types[task_type].name
+    );
+    let response = widgets::named(ui.add(field), &name).on_hover_text(&name);
+    match response.secondary_clicked() {
+        true => Some(if before == 0.0 { 1.0 } else { 0.0 }),
+        false => response.changed().then_some(liking),
+    }
+}
+
+fn footer_ui(ui: &mut Ui, workspace: &mut Workspace) {
+    const BUTTON_WIDTH: f32 = 136.0;
+    let kept = with_preferences(workspace);
+    let hint = |ui: &mut Ui| {
+        let text = egui::RichText::new("Drag or type. Right-click for never.").weak().small();
+        ui.horizontal(|ui| ui.add(egui::Label::new(text).truncate()));
+    };
+    widgets::with_end(ui, BUTTON_WIDTH, hint, |ui| {
+        let button = ui.add_enabled_ui(kept.is_some(), |ui| {
+            widgets::flat_button(ui, glyphs::FLOPPY_DISK, "Keep in scenario")
+        });
+        let button = button.inner.on_hover_text(
+            "Make these the preferences that the scenario starts with, and start it over.",
+        );
+        if button.on_disabled_hover_text("No preference differs from the scenario's").clicked()
+            && let (Some(scenario), Scene::Scenario(id)) = (kept, &workspace.preview.scene)
+        {
+            workspace.document.edit("Keep preferences", |project| {
+                project.scenarios.insert(id.clone(), Arc::new(scenario))
+            });
+        }
+    });
+}
+
+/// The scenario that plays, with the preferences as they are now, if any of them differs.
+fn with_preferences(workspace: &Workspace) -> Option<Scenario> {
+    let (preview, Scene::Scenario(id)) = (&workspace.preview, &workspace.preview.scene) else {
+        return None;
+    };
+    let (sandbox, scenario) = (&preview.sandbox, workspace.document.project().scenarios.get(id)?);
+    let mut edited: Option<Scenario> = None;
+    for worker in preview.workers() {
+        let is_it =
+            |placed: &crate::model::PlacedActor| *placed.name == *sandbox.world.name(worker);
+        let Some(place) = scenario.actors.iter().position(is_it) else { continue };
+        for (task_type, id, _) in sandbox.pack().task_types.iter() {
+            let liking = Real::new(sandbox.board.preference(worker, task_type));
+            if scenario.actors[place].preferences.get(id).copied().unwrap_or(Real::ONE) != liking {
+                let own = &mut edited.get_or_insert_with(|| Scenario::clone(scenario)).actors
+                    [place]
+                    .preferences;
+                if liking == Real::ONE {
+                    own.shift_remove(id)
+                } else {
+                    own.insert(id.to_owned(), liking)
+                };
+            }
+        }
+    }
+    edited
+}

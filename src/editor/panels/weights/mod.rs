@@ -1,0 +1,203 @@
+//! Task weights: a worker's queue with every factor, or how one task stands with each worker.
+
+mod table;
+
+use egui::{Frame, Margin, RichText, Ui};
+
+use crate::colony::{Distances, Task};
+use crate::editor::map;
+use crate::editor::preview::Preview;
+use crate::editor::shell::Pane;
+use crate::editor::theme::{self, palette};
+use crate::editor::widgets::{self, Item, glyphs};
+use crate::editor::workspace::{Request, Workspace};
+use crate::model::{AssetKind, Real, Source};
+use crate::project::Decree;
+use crate::runtime::{ActorId, TaskTypeIndex, Way};
+use table::{Table, Wish};
+
+const FOOTER_HEIGHT: f32 = 32.0;
+
+#[derive(Default)]
+pub struct TaskWeights {
+    view: View,
+    /// The row whose number is being dragged or typed.
+    held: Option<egui::Id>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum View {
+    #[default]
+    ByWorker,
+    ByTask,
+}
+
+impl TaskWeights {
+    pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let preview = &mut workspace.preview;
+        let Some(worker) = preview.shown_worker() else {
+            let hint =
+                "This scenario has no workers. Add an actor whose kind takes tasks from the board.";
+            return widgets::hint_ui(ui, hint);
+        };
+        if self.view == View::ByTask && preview.picked_task().is_none() {
+            preview.insight.task = preview.queue_of(worker).first().map(|row| row.task);
+        }
+        Frame::new().inner_margin(Margin { left: 12, right: 12, top: 8, bottom: 0 }).show(
+            ui,
+            |ui| {
+                self.heading_ui(ui, preview, worker);
+            },
+        );
+
+        let picked = preview.picked_task();
+        let rows = match (self.view, picked) {
+            (View::ByTask, Some(task)) => preview.contenders_for(task),
+            _ => preview.queue_of(worker),
+        };
+        if rows.is_empty() {
+            return widgets::hint_ui(
+                ui,
+                "No tasks are on the board. Post some with the tools over the map.",
+            );
+        }
+        let room = ui.available_rect_before_wrap();
+        let footer = if picked.is_some() { FOOTER_HEIGHT } else { 0.0 };
+        let (main, footer) = room.split_top_bottom_at_y(room.bottom() - footer);
+        let table = Table { preview, rows: &rows, view: self.view, worker, held: &mut self.held };
+        let wish =
+            table.show(&mut ui.new_child(egui::UiBuilder::new().id_salt("table").max_rect(main)));
+        if let Some(task) = picked {
+            ui.painter().hline(
+                footer.x_range(),
+                footer.top(),
+                egui::Stroke::new(1.0, palette(ui).line),
+            );
+            let builder = egui::UiBuilder::new()
+                .id_salt("footer")
+                .max_rect(footer.shrink2(egui::vec2(theme::GAP, 0.0)));
+            let layout = egui::Layout::left_to_right(egui::Align::Center);
+            self.footer_ui(&mut ui.new_child(builder.layout(layout)), workspace, worker, task);
+        }
+        match wish {
+            Some(Wish::Pick(worker, task)) => {
+                map::select(&mut workspace.preview, vec![worker], false);
+                workspace.preview.insight.task = Some(task);
+            }
+            Some(Wish::Decree(decree)) => workspace.decree(decree),
+            Some(Wish::TypeWeight(task_type, weight)) => {
+                set_type_weight(workspace, task_type, weight)
+            }
+            None => {}
+        }
+    }
+
+    fn heading_ui(&mut self, ui: &mut Ui, preview: &mut Preview, worker: ActorId) {
+        const VIEWS_WIDTH: f32 = 140.0;
+        let view = self.view;
+        let subject = |ui: &mut Ui| match view {
+            View::ByWorker => widgets::flow(ui, "Worker", |ui| worker_ui(ui, preview, worker)),
+            View::ByTask => widgets::flow(ui, "Task", |ui| task_ui(ui, preview)),
+        };
+        let views = [
+            (View::ByWorker, "By worker", "One worker's queue of tasks."),
+            (View::ByTask, "By task", "How one task stands with each worker."),
+        ];
+        widgets::with_end(ui, VIEWS_WIDTH, subject, |ui| {
+            _ = widgets::segmented(ui, &mut self.view, &views)
+        });
+    }
+
+    /// What can be done with the picked task.
+    fn footer_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, worker: ActorId, task: Task) {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let sandbox = &workspace.preview.sandbox;
+        let (name, what) = (sandbox.world.name(worker), sandbox.describe_task(task));
+        let asset = AssetKind::TaskType.with_id(sandbox.pack().task_type_id(task.task_type));
+        let orders = [
+            (
+                Way::Issue,
+                glyphs::PLAY,
+                "Do now",
+                format!("Order {name} to drop everything for: {what}"),
+            ),
+            (
+                Way::Append,
+                glyphs::LIST_PLUS,
+                "Do next",
+                format!("Add it to {name}'s order queue: {what}"),
+            ),
+        ];
+        for (way, glyph, label, help) in orders {
+            if widgets::flat_button(ui, glyph, label).on_hover_text(help).clicked() {
+                workspace.decree(Decree::Order(worker, task.task_type, task.object, way));
+            }
+        }
+        if widgets::flat_button(ui, glyphs::PENCIL_SIMPLE, "Edit type")
+            .on_hover_text("Open its task type")
+            .clicked()
+        {
+            workspace.open(Source::Asset(asset));
+            workspace.requests.push(Request::Show(Pane::Inspector));
+        }
+        if self.view == View::ByWorker
+            && widgets::flat_button(ui, glyphs::USERS_THREE, "Who else?")
+                .on_hover_text("How it stands with each worker")
+                .clicked()
+        {
+            self.view = View::ByTask;
+        }
+    }
+}
+
+fn worker_ui(ui: &mut Ui, preview: &mut Preview, worker: ActorId) {
+    let world = &preview.sandbox.world;
+    let button = widgets::dropdown(ui, world.name(worker));
+    let item = |worker: ActorId| Item::new(world.name(worker), worker).glyph(glyphs::USER);
+    if let Some(worker) = widgets::pick(&button, || preview.workers().map(item).collect()) {
+        map::select(preview, vec![worker], false);
+    }
+    let choices = [
+        (Distances::Exact, "Exact paths", "Measured from where the worker is now."),
+        (
+            Distances::Remembered,
+            "As last measured",
+            "What the worker knows. It floods only when it is about to choose, and only as far as it must.",
+        ),
+    ];
+    let &(_, label, help) = &choices[usize::from(preview.insight.distances != Distances::Exact)];
+    let button =
+        widgets::flow(ui, "Distances", |ui| widgets::dropdown(ui, label)).on_hover_text(help);
+    let items = || choices.map(|(choice, label, help)| Item::new(label, choice).help(help)).into();
+    preview.insight.distances = widgets::pick(&button, items).unwrap_or(preview.insight.distances);
+}
+
+fn task_ui(ui: &mut Ui, preview: &mut Preview) {
+    let sandbox = &preview.sandbox;
+    let title = |task: Task| {
+        format!(
+            "{} {}",
+            sandbox.pack().task_types[task.task_type].name,
+            sandbox.world.name(task.object)
+        )
+    };
+    let button = widgets::dropdown(ui, &preview.picked_task().map_or("No task".to_owned(), title));
+    let items =
+        || sandbox.board.tasks().into_iter().map(|task| Item::new(title(task), task)).collect();
+    if let Some(task) = widgets::pick(&button, items) {
+        preview.insight.task = Some(task);
+    }
+    ui.add(egui::Label::new(RichText::new("or click one on the map").weak()).truncate());
+}
+
+/// A type weight belongs to the project, so this is an edit like any other.
+fn set_type_weight(workspace: &mut Workspace, task_type: TaskTypeIndex, weight: Real) {
+    let id = workspace.preview.sandbox.pack().task_type_id(task_type).to_owned();
+    let label =
+        format!("Weigh {}", workspace.document.project().title(&AssetKind::TaskType.with_id(&id)));
+    workspace.document.edit(&label, |project| {
+        if let Some(task_type) = project.task_types.get_mut(id.as_str()) {
+            std::sync::Arc::make_mut(task_type).weight = weight;
+        }
+    });
+}

@@ -1,0 +1,391 @@
+//! The table of weights. Its first three factors can be dragged, and it re-sorts as they are.
+
+use std::sync::Arc;
+
+use egui::{
+    Align, Align2, Color32, DragValue, FontId, Id, Layout, Rect, Sense, Stroke, StrokeKind, Ui,
+    UiBuilder, Vec2, pos2, vec2,
+};
+
+use super::View;
+use crate::colony::{Ranking, Task, Urgency, Weight};
+use crate::editor::fonts;
+use crate::editor::preview::Preview;
+use crate::editor::theme::{self, palette};
+use crate::editor::widgets::{self, Mark, glyphs};
+use crate::model::{Real, in_words};
+use crate::project::Decree;
+use crate::runtime::{ActorId, TaskTypeIndex};
+
+const MARGIN: f32 = 12.0;
+const BAR_WIDTH: f32 = 64.0;
+/// The name's column is at least the first of these wide, and the second before the bar gets any.
+const NAME_WIDTH: [f32; 2] = [104.0, 150.0];
+
+pub struct Table<'a> {
+    pub preview: &'a Preview,
+    pub rows: &'a [Ranking],
+    pub view: View,
+    pub worker: ActorId,
+    pub held: &'a mut Option<Id>,
+}
+
+/// What the designer did in the table.
+pub enum Wish {
+    Pick(ActorId, Task),
+    Decree(Decree),
+    TypeWeight(TaskTypeIndex, Real),
+}
+
+#[derive(Clone, PartialEq)]
+enum Column {
+    Type,
+    Object,
+    Preference,
+    Factor(Arc<str>),
+    Aging,
+    Path,
+    Position,
+    Total,
+}
+
+impl Column {
+    fn heading(&self) -> (String, &'static str) {
+        let (heading, help) = match self {
+            Self::Type => ("Type", "The task type's weight. Drag one to edit the project."),
+            Self::Object => ("Object", "The weight that the player set. Drag one to change it."),
+            Self::Preference => ("Pref.", "The worker's preference. Drag one to change it."),
+            Self::Factor(name) => return (in_words(name), "One of the task type's own factors."),
+            Self::Aging => ("Aging", "It rises as the task waits."),
+            Self::Path => ("Path", "The length of the real path, in tiles."),
+            Self::Position => ("Position", "1 / (1 + path / half-weight distance)"),
+            Self::Total => {
+                ("Weight", "type × object × preference × position, and any further factors")
+            }
+        };
+        (heading.to_owned(), help)
+    }
+
+    fn value(&self, weight: &Weight) -> Option<f64> {
+        Some(match self {
+            Self::Type => weight.task_type,
+            Self::Object => weight.object,
+            Self::Preference => weight.preference,
+            Self::Factor(name) => weight.factors.iter().find(|(own, _)| own == name)?.1,
+            Self::Aging => weight.aging?,
+            Self::Path => weight.distance,
+            Self::Position => weight.position,
+            Self::Total => weight.total,
+        })
+    }
+
+    fn text(&self, value: f64) -> String {
+        match self {
+            Self::Path | Self::Total if value < 1e4 => format!("{value:.1}"),
+            Self::Position | Self::Aging if value < 1e2 => format!("{value:.2}"),
+            _ => Real::new((value * 100.0).round() / 100.0).to_string(),
+        }
+    }
+}
+
+/// Where the cells of every row lie, from its left.
+struct Grid {
+    width: f32,
+    name_width: f32,
+    columns: Vec<(Column, egui::Rangef)>,
+    has_bar: bool,
+}
+
+impl Table<'_> {
+    pub fn show(self, ui: &mut Ui) -> Option<Wish> {
+        let (grid, mut wish, held) = (self.grid(ui), None, self.held.take());
+        let heaviest = self.rows.iter().filter_map(|row| Some(row.weight.as_ref().ok()?.total));
+        let heaviest = heaviest.fold(f64::MIN_POSITIVE, f64::max);
+        let mut now_held = None;
+        egui::ScrollArea::both().auto_shrink(false).show_viewport(ui, |ui, viewport| {
+            let (_, whole) =
+                ui.allocate_space(vec2(grid.width, (self.rows.len() + 1) as f32 * theme::ROW));
+            let line = |top: f32| {
+                Rect::from_min_size(whole.min + Vec2::Y * top, vec2(grid.width, theme::ROW))
+            };
+            let header = line(viewport.top());
+            let below = &mut ui.new_child(UiBuilder::new().id_salt("rows"));
+            below.shrink_clip_rect(Rect::everything_below(header.bottom()));
+            for (index, row) in self.rows.iter().enumerate() {
+                let rect = line((index + 1) as f32 * theme::ROW);
+                let id = || Id::new(("weight", row.worker, row.task.id, row.source));
+                // A row that is being dragged must live on when it is sorted out of view.
+                if below.is_rect_visible(rect) || held.is_some_and(|held| held == id()) {
+                    let ui = &mut below.new_child(UiBuilder::new().id(id()).max_rect(rect));
+                    let is_held = self.row_ui(ui, &grid, index, heaviest, &mut wish);
+                    now_held = now_held.or(is_held.then(id));
+                }
+            }
+            self.header_ui(ui, &grid, header);
+        });
+        *self.held = now_held;
+        wish
+    }
+
+    /// Every type's factors have a column, so that none comes and goes as the colony plays.
+    fn grid(&self, ui: &Ui) -> Grid {
+        let types = self.preview.sandbox.pack().task_types.iter();
+        let shown =
+            self.rows.first().map(|row| row.task.task_type).filter(|_| self.view == View::ByTask);
+        let types: Vec<_> =
+            types.filter(|&(it, ..)| shown.is_none_or(|shown| shown == it)).collect();
+        let mut columns = vec![Column::Type, Column::Object, Column::Preference];
+        for (name, _) in types.iter().flat_map(|(_, _, def)| &def.factors) {
+            let column = Column::Factor(name.clone());
+            columns.extend((!columns.contains(&column)).then_some(column));
+        }
+        columns.extend(types.iter().any(|(_, _, def)| def.aging > 0.0).then_some(Column::Aging));
+        columns.extend([Column::Path, Column::Position, Column::Total]);
+
+        let width_of = |column: &Column| {
+            let heading = widgets::line(ui.painter(), &column.heading().0, widgets::small(), 72.0);
+            (heading.size().x + theme::GAP).max(if *column == Column::Total { 48.0 } else { 36.0 })
+        };
+        let numbers: f32 = columns.iter().map(width_of).sum();
+        let spare = ui.available_width() - numbers - MARGIN;
+        let has_bar = spare > NAME_WIDTH[1] + BAR_WIDTH;
+        let name_width = if has_bar { spare - BAR_WIDTH } else { spare.max(NAME_WIDTH[0]) };
+        let mut right = name_width;
+        let columns = columns.into_iter().map(|column| {
+            let left = right;
+            right += width_of(&column);
+            (column, (left..=right).into())
+        });
+        let columns = columns.collect();
+        Grid { width: ui.available_width().max(right + MARGIN), name_width, columns, has_bar }
+    }
+
+    fn header_ui(&self, ui: &Ui, grid: &Grid, rect: Rect) {
+        let (painter, dim) = (ui.painter(), palette(ui).dim);
+        let first = if self.view == View::ByWorker { "Task" } else { "Rank and worker" };
+        let first = widgets::line(painter, first, widgets::small(), grid.name_width - MARGIN);
+        widgets::paint_line(
+            painter,
+            rect.left_center() + Vec2::X * MARGIN,
+            Align2::LEFT_CENTER,
+            first,
+            dim,
+        );
+        for (column, span) in &grid.columns {
+            let ((heading, help), cell) = (column.heading(), cell_of(rect, *span));
+            paint_cell(ui, cell, &heading, widgets::small(), dim);
+            let response =
+                ui.interact(cell, ui.id().with(("heading", span.min.to_bits())), Sense::hover());
+            widgets::as_button(response, &format!("Column {heading}"), false).on_hover_text(help);
+        }
+    }
+
+    /// Says whether one of its numbers is being changed.
+    fn row_ui(
+        &self,
+        ui: &mut Ui,
+        grid: &Grid,
+        index: usize,
+        heaviest: f64,
+        wish: &mut Option<Wish>,
+    ) -> bool {
+        let (sandbox, row, rect, colors) =
+            (&self.preview.sandbox, &self.rows[index], ui.max_rect(), palette(ui));
+        let response = ui.interact(rect, ui.id().with("row"), Sense::click());
+        let is_claimed = sandbox.board.claim_of(row.worker) == Some(row.task);
+        let is_picked = row.worker == self.worker && self.preview.picked_task() == Some(row.task);
+        if is_claimed || response.contains_pointer() {
+            ui.painter().rect_filled(
+                rect,
+                0.0,
+                if is_claimed { colors.selection } else { colors.surface },
+            );
+        }
+        if is_picked {
+            ui.painter().rect_stroke(
+                rect,
+                0.0,
+                Stroke::new(1.0, colors.accent.text),
+                StrokeKind::Inside,
+            );
+        }
+        let (color, quiet) = match &row.weight {
+            _ if is_claimed => (colors.on_selection, colors.on_selection),
+            Ok(_) => (colors.text, colors.dim),
+            Err(_) => (colors.dim, colors.dim),
+        };
+        let name = self.name_ui(ui, grid, index, (color, quiet));
+
+        let mut is_held = false;
+        let summary = match &row.weight {
+            Ok(weight) => {
+                for (column, span) in &grid.columns {
+                    let (cell, Some(value)) = (cell_of(rect, *span), column.value(weight)) else {
+                        continue;
+                    };
+                    let text = column.text(value);
+                    match column {
+                        Column::Type | Column::Object | Column::Preference => {
+                            is_held |= field_ui(ui, cell, (column, row, &name), value, color, wish);
+                        }
+                        Column::Total => {
+                            paint_cell(ui, cell, &text, fonts::strong(theme::TEXT), color)
+                        }
+                        Column::Path => paint_cell(ui, cell, &text, widgets::body(), quiet),
+                        _ => paint_cell(ui, cell, &text, widgets::body(), color),
+                    }
+                }
+                if grid.has_bar {
+                    let length = ((BAR_WIDTH - MARGIN) * (weight.total / heaviest) as f32).max(2.0);
+                    let bar = Rect::from_min_size(
+                        rect.right_center() - vec2(BAR_WIDTH, 3.0),
+                        vec2(length, 6.0),
+                    );
+                    ui.painter().rect_filled(bar, 3.0, colors.warning.text);
+                }
+                product(grid, weight, row.urgency)
+            }
+            Err(obstacle) => {
+                let why = sandbox.describe_obstacle(obstacle);
+                let left = grid.name_width + theme::GAP;
+                let shown = widgets::line(
+                    ui.painter(),
+                    &why,
+                    widgets::body(),
+                    rect.width() - left - MARGIN,
+                );
+                widgets::paint_line(
+                    ui.painter(),
+                    rect.left_center() + Vec2::X * left,
+                    Align2::LEFT_CENTER,
+                    shown,
+                    color,
+                );
+                why
+            }
+        };
+        widgets::paint_focus(ui, &response, 0.0);
+        let summary = format!("{name}: {summary}");
+        if widgets::as_button(response, &summary, is_claimed).on_hover_text(summary).clicked() {
+            *wish = Some(Wish::Pick(row.worker, row.task));
+        }
+        is_held
+    }
+
+    /// Paints what a row is about, and gives that in words.
+    fn name_ui(
+        &self,
+        ui: &Ui,
+        grid: &Grid,
+        index: usize,
+        (color, quiet): (Color32, Color32),
+    ) -> String {
+        let (sandbox, row, rect) = (&self.preview.sandbox, &self.rows[index], ui.max_rect());
+        let icon = Rect::from_center_size(
+            pos2(rect.left() + MARGIN + 8.0, rect.center().y),
+            Vec2::splat(16.0),
+        );
+        let from = row
+            .source
+            .map_or(String::new(), |source| format!(" from {}", sandbox.world.name(source)));
+        let name = if self.view == View::ByWorker {
+            let icons = self.preview.task_icons(row.task.task_type);
+            icons
+                .map_or(Mark::None, |icons| Mark::Command(self.preview.project(), icons))
+                .paint(ui, icon, quiet);
+            sandbox.describe_task(row.task) + &from
+        } else {
+            let rank = if row.weight.is_ok() { (index + 1).to_string() } else { "–".to_owned() };
+            ui.painter().text(
+                icon.center(),
+                Align2::CENTER_CENTER,
+                rank,
+                fonts::strong(theme::TEXT),
+                quiet,
+            );
+            format!("{}{from}", sandbox.world.name(row.worker))
+        };
+        let badge = match row.urgency {
+            Urgency::Usual => None,
+            Urgency::Alert => Some(glyphs::SIREN),
+            Urgency::Vital => Some(glyphs::HEARTBEAT),
+        };
+        let left = icon.right() + 6.0;
+        let room = rect.left() + grid.name_width - left - badge.map_or(0.0, |_| theme::ICON + 4.0);
+        let shown = widgets::line(ui.painter(), &name, widgets::body(), room);
+        let end = widgets::paint_line(
+            ui.painter(),
+            pos2(left, rect.center().y),
+            Align2::LEFT_CENTER,
+            shown,
+            color,
+        );
+        if let Some(badge) = badge {
+            widgets::paint_glyph(
+                ui.painter(),
+                end.right_center() + Vec2::X * 11.0,
+                badge,
+                palette(ui).bad.text,
+            );
+        }
+        name
+    }
+}
+
+fn cell_of(row: Rect, span: egui::Rangef) -> Rect {
+    Rect::from_x_y_ranges(row.left() + span.min..=row.left() + span.max, row.y_range())
+}
+
+fn paint_cell(ui: &Ui, cell: Rect, text: &str, font: FontId, color: Color32) {
+    let shown = widgets::line(ui.painter(), text, font, cell.width() - 2.0);
+    widgets::paint_line(ui.painter(), cell.right_center(), Align2::RIGHT_CENTER, shown, color);
+}
+
+/// A number that looks like the others until it is hovered. Says whether it is being changed.
+fn field_ui(
+    ui: &mut Ui,
+    cell: Rect,
+    (column, row, name): (&Column, &Ranking, &str),
+    mut value: f64,
+    color: Color32,
+    wish: &mut Option<Wish>,
+) -> bool {
+    const PADDING: f32 = 3.0;
+    let (heading, cell) =
+        (column.heading().0, cell.translate(Vec2::X * PADDING).shrink2(vec2(0.0, 2.0)));
+    let builder = UiBuilder::new().id(ui.id().with(&heading)).max_rect(cell);
+    let ui = &mut ui.new_child(builder.layout(Layout::right_to_left(Align::Center)));
+    (ui.spacing_mut().button_padding, ui.spacing_mut().interact_size) =
+        (vec2(PADDING, 1.0), vec2(14.0, cell.height()));
+    let resting = &mut ui.visuals_mut().widgets.inactive;
+    (resting.weak_bg_fill, resting.fg_stroke.color) = (Color32::TRANSPARENT, color);
+
+    // At zero a preference would mean never, and the row would lose its numbers under the pointer.
+    let field = DragValue::new(&mut value).range(0.1..=f64::MAX).clamp_existing_to_range(false);
+    let field = field.speed(0.05).max_decimals(1).custom_formatter(|value, _| column.text(value));
+    let response = widgets::named(
+        ui.add(field.custom_parser(widgets::parse_number)),
+        &format!("{heading} of {name}"),
+    );
+    if response.changed() {
+        let Task { task_type, object, .. } = row.task;
+        *wish = Some(match column {
+            Column::Type => Wish::TypeWeight(task_type, Real::new(value)),
+            Column::Object => Wish::Decree(Decree::Weigh(object, value)),
+            _ => Wish::Decree(Decree::Prefer(row.worker, task_type, value)),
+        });
+    }
+    response.is_pointer_button_down_on() || response.has_focus()
+}
+
+fn product(grid: &Grid, weight: &Weight, urgency: Urgency) -> String {
+    let columns = grid.columns.iter().map(|(column, _)| column);
+    let factors = columns.filter(|column| !matches!(column, Column::Path | Column::Total));
+    let factors: Vec<String> = factors.filter_map(|it| Some(it.text(it.value(weight)?))).collect();
+    let note = match urgency {
+        Urgency::Usual => "",
+        Urgency::Alert => ", an alert",
+        Urgency::Vital => ", vital",
+    };
+    format!("{} = {}{note}", factors.join(" × "), Column::Total.text(weight.total))
+}
