@@ -81,6 +81,7 @@ fn tally_of(record: &Record) -> &'static str {
             ClaimChange::Claimed { .. } => "claimed",
             ClaimChange::Released(_) => "released",
             ClaimChange::Completed => "completed",
+            ClaimChange::Denied(_) => "",
         },
     }
 }

@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::lots::Lots;
 use super::survey::{Findings, Survey};
 use super::task::{Claim, Posting};
 use super::{Cause, ColonyHost, Effort, Record, Release, Task, TaskId, Urgency};
+use crate::model::{Hauling, SupplyScheme};
 use crate::runtime::program::Origin;
 use crate::runtime::{ActorId, OrderId, OrderedMap, Pack, Runtime, TagIndex, TaskTypeIndex, Tick};
 
@@ -16,9 +18,10 @@ use crate::runtime::{ActorId, OrderId, OrderedMap, Pack, Runtime, TagIndex, Task
 /// What a change leads to, such as a cancelled order, comes with the next [`Self::catch_up`].
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Board {
-    /// In no useful order, but dense.
+    /// In no useful order.
     pub(super) postings: OrderedMap<TaskId, Posting>,
     pub(super) posted: BTreeMap<(ActorId, TaskTypeIndex), TaskId>,
+    pub(super) lots: Lots,
     pub(super) claims: BTreeMap<OrderId, Claim>,
     /// Each stack or holder on which a claim has a reservation.
     pub(super) reservations: BTreeSet<(ActorId, OrderId)>,
@@ -37,6 +40,8 @@ pub struct Board {
     /// Alerts that nobody can take are not looked at again before this.
     pub(super) alerts_due: Tick,
     pub(super) effort: Effort,
+    supply_scheme: Option<SupplyScheme>,
+    hauling: Option<Hauling>,
     tasks_posted: u64,
     #[serde(skip)]
     pub(super) records: Vec<Record>,
@@ -228,6 +233,27 @@ impl Board {
         }
     }
 
+    /// How sites are supplied: as the pack says, unless it was set here.
+    pub fn supply_scheme(&self, pack: &Pack) -> SupplyScheme {
+        self.supply_scheme.unwrap_or(pack.settings().colony.supply)
+    }
+
+    /// Overrides the pack's supply scheme, or with `None` goes back to it.
+    pub fn set_supply_scheme(&mut self, scheme: Option<SupplyScheme>) {
+        self.supply_scheme = scheme;
+    }
+
+    /// Which loose items are hauled: as the pack says, unless it was set here.
+    pub fn hauling(&self, pack: &Pack) -> Hauling {
+        self.hauling.unwrap_or(pack.settings().colony.haul)
+    }
+
+    /// Overrides which loose items the pack has hauled, or with `None` goes back to it.
+    pub fn set_hauling(&mut self, runtime: &Runtime, hauling: Option<Hauling>) {
+        self.hauling = hauling;
+        self.changed.extend(runtime.actors());
+    }
+
     /// The searching that choosing has cost so far. Looking at a queue does not count.
     pub fn effort(&self) -> Effort {
         self.effort
@@ -302,7 +328,9 @@ impl Board {
 
     /// Takes a task down, and dooms the claims that are left on it.
     pub(super) fn close(&mut self, id: TaskId, why: Release) {
-        let Some(Posting { task, claims, .. }) = self.postings.swap_remove(&id) else { return };
+        let Some(posting) = self.postings.swap_remove(&id) else { return };
+        self.lots.remove(&posting);
+        let Posting { task, claims, .. } = posting;
         self.posted.remove(&(task.object, task.task_type));
         self.files.alerts.remove(&id);
         self.changed.insert(task.object);

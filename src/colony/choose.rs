@@ -1,18 +1,15 @@
 //! Finding the top of a worker's queue without measuring all of it.
 //!
-//! Tasks are tried in the order of the most that they could weigh, going by the straight line. One
-//! flood spreads as far as each try needs, and stops when no task that is left could win.
+//! One flood spreads as far as each prospect needs, and stops when none that is left could win.
 
-use std::cmp::{Ordering, Reverse};
-use std::collections::{BTreeMap, BinaryHeap};
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
 
+use super::prospects::{Prospects, Standing};
 use super::screen::{Opening, Screen};
 use super::survey::Survey;
-use super::task::Posting;
-use super::{Task, TaskId, Urgency, Weight};
-use crate::model::SupplyScheme;
-use crate::runtime::program::Origin;
-use crate::runtime::{ActorId, Availability, Order, Target};
+use super::{Task, Urgency, Weight};
+use crate::runtime::ActorId;
 
 /// A worker's wish to take a task.
 #[derive(Clone, Debug)]
@@ -24,39 +21,10 @@ pub(super) struct Bid {
     pub urgency: Urgency,
 }
 
-/// What puts one task before another: urgency, then weight, then age.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Standing {
-    pub urgency: Urgency,
-    /// The bits of a number that is not negative sort as the number does.
-    total: u64,
-    age: Reverse<TaskId>,
-}
-
-impl Standing {
-    pub const HIGHEST: Self =
-        Self { urgency: Urgency::Vital, total: u64::MAX, age: Reverse(TaskId(0)) };
-
-    pub fn new(urgency: Urgency, total: f64, task: TaskId) -> Self {
-        Self { urgency, total: total.abs().to_bits(), age: Reverse(task) }
-    }
-}
-
 impl Bid {
     pub fn standing(&self) -> Standing {
         Standing::new(self.urgency, self.weight.total, self.task.id)
     }
-}
-
-/// What all tasks of one type share for one worker.
-#[derive(Clone, Copy)]
-struct Outlook {
-    /// The type weight, the preference, and the factors unless they read the object.
-    base: Option<f64>,
-    need: Option<Urgency>,
-    aging: f64,
-    /// Its path goes by way of a source, and may cut a corner there too.
-    has_two_legs: bool,
 }
 
 impl Screen<'_, '_> {
@@ -68,15 +36,9 @@ impl Screen<'_, '_> {
         distances: &mut BTreeMap<ActorId, f64>,
     ) -> Option<Bid> {
         let (survey, worker) = (self.survey, self.worker);
-        let mut prospects = Vec::new();
-        self.prospects(least, |bound, position| prospects.push((bound, position)));
-        let mut prospects = BinaryHeap::from(prospects);
-
+        let mut prospects = Prospects::new(survey, worker, least);
         let (mut flood, mut best) = (survey.flood(worker), None::<Bid>);
-        while let Some((bound, position)) = prospects.pop()
-            && best.as_ref().is_none_or(|best| bound >= best.standing())
-        {
-            let posting = &survey.board.postings[position];
+        while let Some((bound, posting)) = prospects.next(best.as_ref().map(Bid::standing)) {
             let Ok((weight, openings)) = self.openings(posting) else { continue };
             for opening in openings {
                 let (weight, task, urgency) = (weight.clone(), posting.task, bound.urgency);
@@ -94,62 +56,6 @@ impl Screen<'_, '_> {
             }
         }
         best
-    }
-
-    /// What no task in the worker's queue outranks. It costs no search.
-    pub fn hope(&self, least: Urgency) -> Option<Standing> {
-        let mut hope = None;
-        self.prospects(least, |bound, _| hope = hope.max(Some(bound)));
-        hope
-    }
-
-    /// Visits each task that is not ruled out by its type, with the best that it could stand.
-    fn prospects(&self, least: Urgency, mut visit: impl FnMut(Standing, usize)) {
-        let (survey, here) = (self.survey, self.survey.host.position(self.worker));
-        let mut outlooks = vec![None; survey.pack.task_types.len()];
-        survey.spend(survey.board.postings.len() as u64);
-        for (position, posting) in survey.board.postings.values().enumerate() {
-            let Some(outlook) = outlooks.get_mut(posting.task.task_type.slot()) else { continue };
-            let Some(outlook) = *outlook.get_or_insert_with(|| self.outlook(posting)) else {
-                continue;
-            };
-            let usual = if posting.is_alert { Urgency::Alert } else { Urgency::Usual };
-            let urgency = outlook.need.unwrap_or(usual);
-            if urgency < least {
-                continue;
-            }
-            let base = match outlook.base {
-                Some(base) if outlook.aging == 0.0 => base * posting.object_weight,
-                Some(base) => base * posting.object_weight * survey.aging(outlook.aging, posting),
-                None => survey.weigh(self.worker, posting).base(),
-            };
-            let mut shortest = survey.shortest(here, posting.at);
-            if outlook.has_two_legs {
-                shortest = survey.host.shortest_path(shortest).max(0.0);
-            }
-            let bound = survey.falloff.bound(base, shortest);
-            visit(Standing::new(urgency, bound, posting.task.id), position);
-        }
-    }
-
-    /// `None` if the worker can take no task of this one's type.
-    fn outlook(&self, posting: &Posting) -> Option<Outlook> {
-        let (survey, def) = (self.survey, self.survey.def(posting.task));
-        let need = survey.need(self.worker, def).transpose().ok()?;
-        let weight = Weight { object: 1.0, aging: None, ..survey.weigh(self.worker, posting) };
-        let button = Order::new(def.command?, Target::None);
-        let is_able = weight.preference > 0.0
-            && !matches!(
-                survey.runtime.availability(survey.host, self.worker, &button),
-                Availability::Unavailable(_)
-            );
-        is_able.then(|| Outlook {
-            base: (!def.factors_read_object).then(|| weight.base()),
-            need,
-            aging: def.aging,
-            has_two_legs: matches!(def.origin, Origin::Supply)
-                && survey.settings.supply == SupplyScheme::PerSource,
-        })
     }
 }
 

@@ -35,7 +35,17 @@ impl Board {
                 return Ok(order);
             }
         }
-        let bid = Survey::new(self, runtime, host).ordered_bid(worker, posting)?;
+        let (task, bid) =
+            (posting.task, Survey::new(self, runtime, host).ordered_bid(worker, posting));
+        let bid = bid.inspect_err(|obstacle| {
+            let change = ClaimChange::Denied(obstacle.clone());
+            self.records.push(Record::Board(BoardEvent {
+                tick: runtime.now(),
+                worker,
+                task,
+                change,
+            }));
+        })?;
         if way == Way::Issue
             && !runtime.is_uncancellable(worker)
             && let Some(current) = self.seats[&worker].claim

@@ -20,6 +20,8 @@ mod board;
 mod choose;
 mod claims;
 mod host;
+mod lots;
+mod prospects;
 mod queue;
 mod record;
 mod round;
@@ -30,6 +32,7 @@ mod task;
 mod upkeep;
 mod weight;
 
+pub use crate::model::{Hauling, SupplyScheme};
 pub use board::Board;
 pub use host::{ColonyHost, Effort, Enclosure, Search};
 pub use queue::{Distances, Ranking};

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::choose::Standing;
+use super::prospects::Standing;
 use super::screen::{Manner, Screen};
 use super::survey::Survey;
 use super::task::{Claim, Posting};

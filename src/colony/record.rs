@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Task, Urgency, Weight};
+use super::{Obstacle, Task, Urgency, Weight};
 use crate::runtime::{ActorId, Event, Tick};
 
 /// Something that happened.
@@ -47,6 +47,8 @@ pub enum ClaimChange {
     Released(Release),
     /// The task is done.
     Completed,
+    /// The worker was ordered to do the task, and cannot.
+    Denied(Obstacle),
 }
 
 /// Why a claim ended with its task not done.

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::board::Miss;
-use super::choose::{Bid, Standing};
+use super::choose::Bid;
+use super::prospects::{Prospects, Standing};
 use super::screen::{Manner, Screen};
 use super::survey::{Survey, refresh_period, until_refresh};
 use super::task::{Load, LoadStage};
@@ -14,6 +15,9 @@ use crate::runtime::{ActorId, Order, Runtime, Target, Ticks, Way};
 /// What one tick may spend, in tiles, on looks that found nothing last time and have no reason to
 /// now. In a small colony that covers everyone, and in a large one the refresh catches the rest.
 pub(super) const SPARE_BUDGET: u64 = 20_000;
+
+/// About what a look costs that finds a task, in tiles.
+const USUAL_LOOK: u64 = 1_000;
 
 impl Board {
     /// Has workers claim tasks, and gives them their orders. Call it once a tick, between
@@ -84,8 +88,7 @@ impl Round<'_> {
                 if load.errand.material.is_some() {
                     return Some(load);
                 }
-                let &(item, _) =
-                    survey.nearest(worker, survey.sources(load.tag?, worker), 1).first()?;
+                let &(item, _) = survey.nearest_sources(load.tag?, worker, worker, 1).first()?;
                 let count = load.errand.count.min(survey.free_count(item).ok()?);
                 Some(Load { errand: load.errand.with_material(item, count), ..load })
             });
@@ -95,15 +98,24 @@ impl Round<'_> {
     }
 
     fn meet_vital_needs(&mut self) {
-        let pressed = self.survey(|survey| {
+        let mut pressed: Vec<ActorId> = self.survey(|survey| {
             let defs = survey.pack.task_types.iter().map(|(_, _, def)| def);
             let vital: Vec<_> =
                 defs.filter(|def| def.need().is_some_and(|need| need.vital_at.is_some())).collect();
             let is_pressed = |&worker: &ActorId| {
                 vital.iter().any(|def| survey.need(worker, def) == Some(Ok(Urgency::Vital)))
-                    && survey.is_at_leisure(worker, Urgency::Vital)
             };
             survey.board.seats.keys().copied().filter(is_pressed).collect()
+        });
+        pressed.retain(|&worker| {
+            // A worker that is already seeing to the need carries on, and now nothing calls it away.
+            if let Some(order) = self.board.seats[&worker].claim
+                && self.survey(|survey| survey.serves_vital_need(worker))
+                && let Some(claim) = self.board.claims.get_mut(&order)
+            {
+                claim.urgency = Urgency::Vital;
+            }
+            self.survey(|survey| survey.is_at_leisure(worker, Urgency::Vital))
         });
         self.contest(pressed, Urgency::Vital);
     }
@@ -123,8 +135,9 @@ impl Round<'_> {
         let mut standings = BinaryHeap::new();
         for (turn, contender) in contenders.iter().enumerate() {
             let (worker, before) = (contender.worker, self.spent);
-            let hope =
-                |survey: &Survey<'_>| Screen::new(survey, worker, Manner::Polite).hope(least);
+            let hope = |survey: &Survey<'_>| {
+                Prospects::new(survey, worker, least).next(None).map(|(bound, _)| bound)
+            };
             match if is_alone { Some(Standing::HIGHEST) } else { self.survey(hope) } {
                 Some(hope) => standings.push((hope, Reverse(turn))),
                 None => self.note_miss(contender, self.spent - before),
@@ -162,7 +175,7 @@ impl Round<'_> {
         let admitted = workers.into_iter().filter_map(|worker| {
             let miss = miss_of(&worker);
             let is_due = miss.is_none_or(|miss| miss.news != board.news || miss.refresh_at <= now);
-            let cost = miss.map_or(2 * board.postings.len() as u64, |miss| miss.cost);
+            let cost = miss.map_or(USUAL_LOOK, |miss| miss.cost);
             if is_due {
                 (left > 0).then(|| left = left.saturating_sub(cost))?;
             } else {
@@ -238,6 +251,11 @@ impl Survey<'_> {
         let mut same = openings.into_iter().filter(|opening| opening.way == bid.opening.way);
         let opening = same.find(|opening| opening.price() <= bid.weight.total)?;
         Some(Bid { opening, ..bid })
+    }
+
+    fn serves_vital_need(&self, worker: ActorId) -> bool {
+        self.board.claim_of(worker).and_then(|task| self.need(worker, self.def(task)))
+            == Some(Ok(Urgency::Vital))
     }
 
     /// The idle workers that hold up a wall.

@@ -1,5 +1,7 @@
 //! Whether a worker can take a task, and how. Choosing and explaining both come through here.
 
+use std::collections::btree_set;
+
 use super::survey::Survey;
 use super::task::{Approach, Claim, Load, LoadStage, Phase, Posting};
 use super::{Obstacle, Task, Weight};
@@ -38,12 +40,19 @@ pub(super) struct Screen<'s, 'a> {
     manner: Manner,
     /// Whether the worker can reach any material with each tag that has been asked about.
     materials: Vec<(TagIndex, bool)>,
-    open_stores: Option<Vec<ActorId>>,
+    /// The open stores found so far, and the stores not yet looked at.
+    stores: (Vec<ActorId>, btree_set::Iter<'a, ActorId>),
 }
 
 impl<'s, 'a> Screen<'s, 'a> {
     pub fn new(survey: &'s Survey<'a>, worker: ActorId, manner: Manner) -> Self {
-        Self { survey, worker, manner, materials: Vec::new(), open_stores: None }
+        Self {
+            survey,
+            worker,
+            manner,
+            materials: Vec::new(),
+            stores: (Vec::new(), survey.board.files.stores.iter()),
+        }
     }
 
     /// The task's weight before distance, and at least one way to take it. Only a site that is
@@ -101,12 +110,7 @@ impl<'s, 'a> Screen<'s, 'a> {
             Origin::Supply => return self.wanted_by(posting).map(Vacancy::Supply),
             Origin::Haul => {
                 let count = survey.free_count(object)?.min(capacity);
-                let stores =
-                    self.open_stores.get_or_insert_with(|| survey.open_stores(self.worker));
-                stores
-                    .iter()
-                    .find(|&&store| survey.accepts(store, object))
-                    .ok_or(Obstacle::NoRoom)?;
+                self.can_store(object).then_some(()).ok_or(Obstacle::NoRoom)?;
                 Some(Load::new(None, Some(object), count, None))
             }
             Origin::Need(_) if survey.host.stack(object).is_some() => {
@@ -138,10 +142,19 @@ impl<'s, 'a> Screen<'s, 'a> {
         if wanted.is_empty() { Err(Obstacle::NoMaterial(first)) } else { Ok(wanted) }
     }
 
+    fn can_store(&mut self, item: ActorId) -> bool {
+        let (survey, (open, unseen)) = (self.survey, &mut self.stores);
+        open.iter().any(|&store| survey.accepts(store, item))
+            || unseen.filter(|&&store| survey.is_open(store, self.worker)).any(|&store| {
+                open.push(store);
+                survey.accepts(store, item)
+            })
+    }
+
     fn can_find(&mut self, tag: TagIndex) -> bool {
         let known = self.materials.iter().find(|(asked, _)| *asked == tag);
         known.map(|&(_, is_there)| is_there).unwrap_or_else(|| {
-            let is_there = self.survey.sources(tag, self.worker).next().is_some();
+            let is_there = self.survey.has_source(tag, self.worker);
             self.materials.push((tag, is_there));
             is_there
         })
@@ -153,7 +166,7 @@ impl<'s, 'a> Screen<'s, 'a> {
         wanted: &[(TagIndex, u32)],
     ) -> Result<Vec<Opening>, Obstacle> {
         let (survey, site, (first, count)) = (self.survey, posting.task.object, wanted[0]);
-        if survey.settings.supply == SupplyScheme::AtPickup {
+        if survey.supply() == SupplyScheme::AtPickup {
             let load = Load::new(Some(first), None, count, Some(site));
             return Ok(vec![Opening::at(site, 0.0, Some(load))]);
         }

@@ -1,9 +1,15 @@
 //! Items as the board sees them: what is free, what a site lacks, and where there is room.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use super::Obstacle;
 use super::survey::Survey;
 use super::task::{Claim, Load, Offer, Offers, Posting};
 use crate::runtime::{ActorId, TagIndex, TaskTypeIndex};
+
+/// About what checking a stack or a store takes, in tiles of a flood.
+const CHECKING_COST: u64 = 8;
 
 impl<'a> Survey<'a> {
     pub fn reservations(&self, on: ActorId) -> impl Iterator<Item = (&'a Claim, Load)> + use<'a> {
@@ -21,7 +27,8 @@ impl<'a> Survey<'a> {
         if [item].into_iter().chain(stack.holder).any(|actor| self.board.is_forbidden(actor)) {
             return Err(Obstacle::Forbidden);
         }
-        let keeper = stack.holder.filter(|&holder| self.is_unit(holder) || self.is_site(holder));
+        let keeper =
+            stack.holder.filter(|&holder| self.is_unit(holder) || self.keeps(holder, item));
         let (mut free, mut by) = (if keeper.is_some() { 0 } else { stack.count }, keeper);
         for (claim, load) in self.reservations(item) {
             (free, by) = (free.saturating_sub(load.errand.count), Some(claim.worker));
@@ -32,9 +39,22 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// What a site holds is its own, or sites would rob each other for ever.
-    fn is_site(&self, holder: ActorId) -> bool {
-        self.board.tasks_on(holder).any(|task| self.def(task).supplied_by.is_some())
+    /// What a site holds for its tasks is its own, or sites would rob each other for ever.
+    fn keeps(&self, holder: ActorId, item: ActorId) -> bool {
+        let mut materials =
+            self.board.tasks_on(holder).flat_map(|task| self.materials(task.task_type, holder));
+        materials.any(|(tag, _)| self.runtime.has_tag(item, tag))
+    }
+
+    /// What a task needs, as its type and its object's kind list it.
+    fn materials(
+        &self,
+        task_type: TaskTypeIndex,
+        object: ActorId,
+    ) -> impl Iterator<Item = (TagIndex, u32)> {
+        let def = Some(&self.pack.task_types[task_type]).filter(|def| def.supplied_by.is_some());
+        let of_kind = def.and_then(|_| self.runtime.kind_def(object)).map(|kind| &kind.materials);
+        def.map(|def| &def.materials).into_iter().chain(of_kind).flatten().copied()
     }
 
     pub fn capacity(&self, holder: ActorId) -> u32 {
@@ -54,13 +74,8 @@ impl<'a> Survey<'a> {
 
     /// What a task's object does not hold yet of what the task needs.
     pub fn lacks(&self, task_type: TaskTypeIndex, object: ActorId) -> Vec<(TagIndex, u32)> {
-        let def = &self.pack.task_types[task_type];
         let mut lacks: Vec<(TagIndex, u32)> = Vec::new();
-        if def.supplied_by.is_none() {
-            return lacks;
-        }
-        let of_kind = self.runtime.kind_def(object).into_iter().flat_map(|kind| &kind.materials);
-        for &(tag, count) in def.materials.iter().chain(of_kind) {
+        for (tag, count) in self.materials(task_type, object) {
             match lacks.iter_mut().find(|(listed, _)| *listed == tag) {
                 Some((_, total)) => *total = total.saturating_add(count),
                 None => lacks.push((tag, count)),
@@ -82,15 +97,29 @@ impl<'a> Survey<'a> {
         supplied.flat_map(|task| self.lacks(task.task_type, site)).collect()
     }
 
-    /// The stacks with a tag that have items to spare, and that can be reached from an actor.
-    pub fn sources(&self, tag: TagIndex, from: ActorId) -> impl Iterator<Item = ActorId> {
-        /// About what checking a stack takes, in tiles of a flood.
-        const COST: u64 = 8;
-        let stacks = self.board.files.materials.get(&tag).into_iter().flatten().copied();
-        stacks.filter(move |&item| {
-            self.spend(COST);
-            self.free_count(item).is_ok() && self.host.can_reach(from, item)
-        })
+    /// Whether a worker can reach any stack with a tag that has items to spare.
+    pub fn has_source(&self, tag: TagIndex, worker: ActorId) -> bool {
+        self.stacks_of(tag).any(|item| self.is_source(item, worker))
+    }
+
+    /// The `count` such stacks that are nearest to an actor.
+    pub fn nearest_sources(
+        &self,
+        tag: TagIndex,
+        worker: ActorId,
+        from: ActorId,
+        count: usize,
+    ) -> Vec<(ActorId, f64)> {
+        self.nearest(from, self.stacks_of(tag), |item| self.is_source(item, worker), count)
+    }
+
+    fn stacks_of(&self, tag: TagIndex) -> impl Iterator<Item = ActorId> {
+        self.board.files.materials.get(&tag).into_iter().flatten().copied()
+    }
+
+    fn is_source(&self, item: ActorId, worker: ActorId) -> bool {
+        self.spend(CHECKING_COST);
+        self.free_count(item).is_ok() && self.host.can_reach(worker, item)
     }
 
     pub fn room_in(&self, store: ActorId) -> u32 {
@@ -98,14 +127,12 @@ impl<'a> Survey<'a> {
         self.capacity(store).saturating_sub(booked)
     }
 
-    /// The stores that have room, and that a worker can reach.
-    pub fn open_stores(&self, worker: ActorId) -> Vec<ActorId> {
-        let stores = self.board.files.stores.iter().copied().filter(|&store| {
-            !self.board.is_forbidden(store)
-                && self.room_in(store) > 0
-                && self.host.can_reach(worker, store)
-        });
-        stores.collect()
+    /// Whether a store has room, and a worker can reach it.
+    pub fn is_open(&self, store: ActorId, worker: ActorId) -> bool {
+        self.spend(CHECKING_COST);
+        !self.board.is_forbidden(store)
+            && self.room_in(store) > 0
+            && self.host.can_reach(worker, store)
     }
 
     pub fn accepts(&self, store: ActorId, item: ActorId) -> bool {
@@ -115,36 +142,44 @@ impl<'a> Survey<'a> {
 
     /// Where an item is hauled to: of the stores of the highest object weight, the nearest.
     pub fn store_for(&self, worker: ActorId, item: ActorId) -> Option<ActorId> {
-        let mut stores = self.open_stores(worker);
-        stores.retain(|&store| self.accepts(store, item));
-        let weights = stores.iter().map(|&store| self.board.object_weight(store));
-        let highest = weights.reduce(f64::max)?;
-        stores.retain(|&store| self.board.object_weight(store) == highest);
-        match stores[..] {
-            [only] => Some(only),
-            _ => self.nearest(item, stores.into_iter(), 1).first().map(|&(store, _)| store),
-        }
+        let suits = |store: ActorId| self.accepts(store, item) && self.is_open(store, worker);
+        let stores =
+            self.board.files.stores.iter().map(|&store| (self.board.object_weight(store), store));
+        let mut stores: Vec<(f64, ActorId)> = stores.collect();
+        stores.sort_by(|a, b| b.0.total_cmp(&a.0));
+        stores.chunk_by(|a, b| a.0 == b.0).find_map(|equals| match *equals {
+            [(_, only)] => suits(only).then_some(only),
+            _ => Some(
+                self.nearest(item, equals.iter().map(|&(_, store)| store), suits, 1).first()?.0,
+            ),
+        })
     }
 
-    /// The `count` of `actors` with the shortest paths from an actor, by one flood.
-    pub fn nearest(
+    /// The `count` of `actors` that suit and have the shortest paths from an actor, by one flood.
+    fn nearest(
         &self,
         from: ActorId,
         actors: impl Iterator<Item = ActorId>,
+        suits: impl Fn(ActorId) -> bool,
         count: usize,
     ) -> Vec<(ActorId, f64)> {
         let here = self.host.position(from);
-        let mut hopefuls: Vec<(f64, ActorId)> =
-            actors.map(|actor| (self.shortest(here, self.host.position(actor)), actor)).collect();
-        hopefuls.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        // The bits of a number that is not negative sort as the number does.
+        let hope = |actor: ActorId| {
+            Reverse((self.shortest(here, self.host.position(actor)).abs().to_bits(), actor))
+        };
+        let mut hopefuls: BinaryHeap<_> = actors.map(hope).collect();
+        self.spend(hopefuls.len() as u64);
 
         let (mut flood, mut nearest) = (self.flood(from), Vec::<(ActorId, f64)>::new());
-        for (shortest, actor) in hopefuls {
+        while let Some(Reverse((shortest, actor))) = hopefuls.pop() {
             let limit = nearest.get(count - 1).map_or(f64::INFINITY, |&(_, distance)| distance);
-            if shortest > limit {
+            if f64::from_bits(shortest) > limit {
                 break;
             }
-            if let Some(distance) = flood.distance_to(actor, limit) {
+            if suits(actor)
+                && let Some(distance) = flood.distance_to(actor, limit)
+            {
                 let place = nearest.partition_point(|&(other, d)| (d, other) < (distance, actor));
                 nearest.insert(place, (actor, distance));
                 nearest.truncate(count);
@@ -169,7 +204,7 @@ impl<'a> Survey<'a> {
         }
         let count = self.settings.sources_offered.max(1) as usize;
         let sources = wanted.iter().flat_map(|&tag| {
-            let nearest = self.nearest(site, self.sources(tag, site), count);
+            let nearest = self.nearest_sources(tag, site, site, count);
             nearest.into_iter().map(move |(source, onward)| Offer { tag, source, onward })
         });
         let sources: Vec<Offer> = sources.collect();

@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use super::task::{Claim, LoadStage, Offers, Posting};
 use super::weight::Falloff;
 use super::{Board, ColonyHost, Effort, Obstacle, Search, Task, TaskId, Urgency, Weight};
-use crate::model::{ColonySettings, Hauling, Location, TargetType};
+use crate::model::{ColonySettings, Hauling, Location, SupplyScheme, TargetType};
 use crate::runtime::program::{Origin, TaskTypeDef};
-use crate::runtime::{ActorId, Order, Pack, Runtime, Target, TaskTypeIndex, Ticks, Value};
+use crate::runtime::{ActorId, Order, Pack, Runtime, Target, TaskTypeIndex, Tick, Ticks, Value};
 
 /// Choosing keeps what a survey has measured, and a panel throws it away.
 pub(super) struct Survey<'a> {
@@ -93,6 +93,10 @@ impl<'a> Survey<'a> {
         Flood { survey: self, from, search: None }
     }
 
+    pub fn supply(&self) -> SupplyScheme {
+        self.board.supply_scheme(self.pack)
+    }
+
     pub fn spend(&self, tiles: u64) {
         self.labor.set(self.labor.get() + tiles);
     }
@@ -124,7 +128,7 @@ impl<'a> Survey<'a> {
             }
             Origin::Supply => !self.shortages(task_type, object).is_empty(),
             Origin::Haul => self.host.stack(object).is_some_and(|stack| match stack.holder {
-                None => is_by_hand || self.settings.haul == Hauling::Always,
+                None => is_by_hand || self.board.hauling(self.pack) == Hauling::Always,
                 Some(holder) => is_by_hand && self.is_unit(holder),
             }),
         }
@@ -177,7 +181,7 @@ impl<'a> Survey<'a> {
             object: posting.object_weight,
             preference: self.board.preference(worker, task.task_type),
             factors: factors.collect(),
-            aging: (def.aging > 0.0).then(|| self.aging(def.aging, posting)),
+            aging: (def.aging > 0.0).then(|| self.aging(def.aging, posting.since)),
             distance: 0.0,
             position: 1.0,
             total: 0.0,
@@ -185,8 +189,8 @@ impl<'a> Survey<'a> {
         weight.at(0.0, self.falloff)
     }
 
-    pub fn aging(&self, rate: f64, posting: &Posting) -> f64 {
-        (1.0 + rate * self.pack.seconds(self.runtime.now() - posting.since)).min(f64::MAX)
+    pub fn aging(&self, rate: f64, since: Tick) -> f64 {
+        (1.0 + rate * self.pack.seconds(self.runtime.now() - since)).min(f64::MAX)
     }
 
     /// What a task weighs for its holder, against what is left of its route.

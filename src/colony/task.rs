@@ -35,8 +35,7 @@ pub enum Cause {
     Ordered,
 }
 
-/// A task on the board. Each choice scans all of them, so it holds copies of what a scan reads,
-/// and boxes what few tasks have.
+/// A task on the board. It holds copies of what bounds its weight, and boxes what few tasks have.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Posting {
     pub task: Task,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::survey::{Survey, refresh_period, until_refresh};
-use super::task::Phase;
+use super::task::{Phase, Posting};
 use super::{Board, ColonyHost, Release, Task};
 use crate::runtime::program::{Code, Origin};
 use crate::runtime::{ActorId, Runtime, TaskTypeIndex, Tick, Ticks};
@@ -26,7 +26,7 @@ impl Board {
                 self.review(runtime, host, object);
             }
             if self.doomed.is_empty() {
-                return;
+                return self.lots.sum_up(&self.postings);
             }
             for order in std::mem::take(&mut self.doomed) {
                 self.cancel(runtime, host, order);
@@ -42,9 +42,11 @@ impl Board {
         let Ticks(period) = refresh_period(runtime.pack());
         let (first, stride) =
             (runtime.now().0 % period, usize::try_from(period).unwrap_or(usize::MAX));
-        for posting in self.postings.values_mut().skip(first as usize).step_by(stride) {
-            posting.at = posting.at.and_then(|_| host.position(posting.task.object));
-        }
+        let share = self.postings.values().skip(first as usize).step_by(stride);
+        let has_moved = |posting: &&Posting| {
+            posting.at.is_some() && posting.at != host.position(posting.task.object)
+        };
+        self.changed.extend(share.filter(has_moved).map(|posting| posting.task.object));
 
         for claim in self.claims.values_mut() {
             let is_near = || {
@@ -136,9 +138,11 @@ impl Board {
             self.alerts_due = Tick(0);
         }
         let posting = &mut self.postings[&id];
+        self.lots.remove(posting);
         posting.at = host.position(object).filter(|_| !is_mobile);
         posting.has_lapsed = !is_wanted;
         (posting.object_weight, posting.is_alert) = (object_weight, is_alert);
+        self.lots.insert(posting);
     }
 
     fn file(&mut self, runtime: &Runtime, host: &dyn ColonyHost, actor: ActorId) {

@@ -182,7 +182,7 @@ impl Builtin {
                 .optional("tag", Type::Tag, "Only items with this tag.")
                 .optional("count", Type::Number, "How many. Left out, all."),
             Self::Transform => lasting("Transform", "Transform {object}", Does)
-                .help("Replaces an object, and all that it holds, with what its kind becomes. It digs a wall out. Before a new one rises, the unit steps clear and waits for others to.")
+                .help("Replaces an object, and all that it holds, with what its kind becomes. It fails without the materials that the kind lists. It digs a wall out. Before a new one rises, the unit steps clear and waits for others to.")
                 .default("object", Type::Actor, Expr::Target, "A blueprint, a rock or the like."),
             Self::PostTask => instant("Post task", "Post {task} on {object}", Neither)
                 .help("Puts a task on the board, unless it is there.")

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::choice::choice;
 use super::{
-    ActorName, CommandId, Expr, KindId, Location, MapId, Real, Table, Tag, TaskTypeId, is_default,
-    optional_whole, whole,
+    ActorName, CommandId, Expr, Hauling, KindId, Location, MapId, Real, SupplyScheme, Table, Tag,
+    TaskTypeId, is_default, optional_whole, whole,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -18,6 +18,12 @@ pub struct Scenario {
     pub seed: u64,
     /// How long a headless run lasts.
     pub seconds: Real,
+    /// In place of the project's setting.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub supply: Option<SupplyScheme>,
+    /// In place of the project's setting.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub haul: Option<Hauling>,
     /// Only teams that need a kind, tags or attributes: naming one on an actor makes it too.
     #[serde(default, skip_serializing_if = "is_default")]
     pub teams: Vec<PlacedGroup>,

@@ -65,11 +65,6 @@ impl TagIndex {
 
 impl TaskTypeIndex {
     pub(crate) const FIRST: Self = Self(0);
-
-    /// For tables by task type.
-    pub(crate) fn slot(self) -> usize {
-        self.position()
-    }
 }
 
 impl NodeIndex {

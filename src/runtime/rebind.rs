@@ -101,6 +101,9 @@ impl Runtime {
             // A default attribute may have changed as well.
             changed.push(id);
         }
-        changed.into_iter().for_each(|id| self.world.mark_changed(id));
+        for id in changed {
+            self.world.mark_changed(id);
+            self.world.wake(id);
+        }
     }
 }

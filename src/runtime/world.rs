@@ -29,6 +29,8 @@ pub struct World {
     changed: Vec<ActorId>,
     /// Actors that have come or changed since the task board last asked.
     stirred: Vec<ActorId>,
+    /// Actors that the passing of time can change. Most of a colony's objects are not among them.
+    restless: Vec<ActorId>,
     #[serde(skip)]
     pub events: Vec<Event>,
     #[serde(skip)]
@@ -63,6 +65,7 @@ pub struct Actor {
     pub letters_pending: usize,
     pub toil: Vec<Toil>,
     is_stirred: bool,
+    is_restless: bool,
     is_blank: bool,
 }
 
@@ -196,6 +199,7 @@ impl World {
             leaving: Vec::new(),
             changed: Vec::new(),
             stirred: Vec::new(),
+            restless: Vec::new(),
             events: Vec::new(),
             scratch: Scratch::default(),
         }
@@ -235,6 +239,7 @@ impl World {
         }
         self.facts.actors.insert(id, actor);
         self.born.push(id);
+        self.wake(id);
         self.mark_changed(id);
         true
     }
@@ -260,6 +265,7 @@ impl World {
     fn drop_blanks(&mut self) {
         self.facts.actors.retain(|_, actor| !actor.is_blank);
         self.stirred.retain(|id| self.facts.actors.contains_key(id));
+        self.restless.retain(|id| self.facts.actors.contains_key(id));
         self.facts.blanks = 0;
     }
 
@@ -281,6 +287,7 @@ impl World {
         {
             actor.tags.grant(pack, grant);
             self.mark_changed(id);
+            self.wake(id);
         }
     }
 
@@ -294,6 +301,14 @@ impl World {
         let ends = |grant: &Grant| grant.source == source;
         if self.facts.actor_mut(id).is_some_and(|actor| actor.tags.revoke(pack, ends)) {
             self.mark_changed(id);
+        }
+    }
+
+    /// Has the next tick look at an actor, and each one after for as long as there is cause.
+    pub fn wake(&mut self, id: ActorId) {
+        if self.facts.actor_mut(id).is_some_and(|it| !std::mem::replace(&mut it.is_restless, true))
+        {
+            self.restless.push(id);
         }
     }
 
@@ -352,6 +367,7 @@ impl World {
         if let Some(actor) = self.facts.actor_mut(to) {
             self.events_sent += 1;
             actor.inbox.push(Delivery { serial: self.events_sent, sent, event });
+            self.wake(to);
         }
     }
 
@@ -389,7 +405,8 @@ impl World {
         let ended = self.facts.now;
         let now = ended + Ticks(1);
         self.facts.now = now;
-        for (&id, actor) in &mut self.facts.actors {
+        self.restless.retain(|&id| {
+            let Some(actor) = self.facts.actor_mut(id) else { return false };
             // An event stays through the tick after it was sent, for trees that had already run.
             actor.inbox.retain(|delivery| delivery.sent >= ended);
             actor.cooldowns.retain(|&(_, _, ready)| ready > now);
@@ -406,7 +423,14 @@ impl World {
             if kind.is_some_and(|kind| !kind.drifts.is_empty()) {
                 drifting.push(id);
             }
-        }
+            let is_timed = |grant: &Grant| matches!(grant.source, GrantSource::Until(_));
+            actor.is_restless = kind
+                .is_some_and(|kind| kind.has_outward_rules || !kind.drifts.is_empty())
+                || !actor.inbox.is_empty()
+                || !actor.cooldowns.is_empty()
+                || actor.tags.grants().iter().any(is_timed);
+            actor.is_restless
+        });
         drifting.iter().for_each(|&id| self.drift(pack, host, id));
         self.scratch.return_list(drifting);
     }

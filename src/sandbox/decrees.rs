@@ -5,7 +5,7 @@ use super::bodies::Role;
 use super::terrain::{center_of, tile_of};
 use crate::colony::Obstacle;
 use crate::grid::{Area, Tile};
-use crate::model::{ActorName, GROUND, WALL, limits};
+use crate::model::{ActorName, GROUND, Hauling, WALL, limits};
 use crate::project::Decree;
 use crate::runtime::program::Origin;
 use crate::runtime::{ActorId, KindIndex, Reason, TaskTypeIndex};
@@ -66,14 +66,18 @@ impl Sandbox {
         self.world.terrain.grid().is_open(tile) && self.world.has_room(def, tile)
     }
 
+    /// Whether the player posts tasks of this type.
+    pub fn has_tool(&self, task_type: TaskTypeIndex) -> bool {
+        match self.pack().task_types[task_type].origin {
+            Origin::Haul => self.board.hauling(self.pack()) == Hauling::WhenMarked,
+            ref origin => *origin == Origin::Hand,
+        }
+    }
+
     /// Whether cancelling would change anything about an object.
     pub fn can_withdraw(&self, object: ActorId) -> bool {
-        let is_by_hand = |task_type: TaskTypeIndex| match self.pack().task_types[task_type].origin {
-            Origin::Haul => self.pack().settings().colony.haul == crate::model::Hauling::WhenMarked,
-            ref origin => *origin == Origin::Hand,
-        };
         self.is_only_a_plan(object)
-            || self.board.tasks_on(object).any(|task| is_by_hand(task.task_type))
+            || self.board.tasks_on(object).any(|task| self.has_tool(task.task_type))
     }
 
     fn designate(&mut self, task_type: TaskTypeIndex, area: Area) {
@@ -96,7 +100,7 @@ impl Sandbox {
             && (self.pack().task_types[task_type].objects.is_some() || !self.world.is_unit(object))
     }
 
-    /// The kind of object that a tile would be to a task, unless it is one already.
+    /// The kind of object that a tile would be to a task, unless an object stands for it already.
     fn tile_kind(&self, task_type: TaskTypeIndex, tile: Tile) -> Option<KindIndex> {
         let pack = self.pack();
         let wanted =
@@ -104,8 +108,11 @@ impl Sandbox {
         let kind = pack.kind(self.world.terrain.type_at(tile)?.kind.as_ref()?)?;
         let suits =
             pack.kinds[kind].tags.iter().any(|&tag| pack.tags[tag].lineage.contains(&wanted));
-        (suits && self.world.bodies.on(tile).all(|(_, body)| body.role != Role::Tile))
-            .then_some(kind)
+        (suits
+            && self.world.bodies.on(tile).all(|(id, body)| {
+                body.stack.is_some() || body.role == Role::Cleared || self.world.is_unit(id)
+            }))
+        .then_some(kind)
     }
 
     fn make(&mut self, kind: KindIndex, tile: Tile, role: Role) -> Option<ActorId> {

@@ -65,6 +65,8 @@ impl Sandbox {
         let mut world = World::new(Arc::clone(&pack), Arc::clone(&stage.map), first_made);
         let mut board = Board::default();
         let mut runtime = Runtime::new(Arc::clone(&pack), seed);
+        board.set_supply_scheme(stage.supply);
+        board.set_hauling(&runtime, stage.haul);
         for actor in &stage.actors {
             if runtime.contains(actor.id) {
                 continue;

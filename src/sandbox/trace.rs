@@ -135,6 +135,9 @@ impl Sandbox {
                 ("claimed", details)
             }
             ClaimChange::Released(why) => ("released", self.release(*why)),
+            ClaimChange::Denied(obstacle) => {
+                ("denied", json!({"why": self.describe_obstacle(obstacle)}))
+            }
             ClaimChange::Completed => ("completed", Json::Null),
         };
         let line = json!({

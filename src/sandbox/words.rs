@@ -29,7 +29,12 @@ impl Sandbox {
     }
 
     pub fn describe_task(&self, task: Task) -> String {
-        format!("{} {}", self.pack().task_types[task.task_type].name, self.label(task.object))
+        let (name, label) = (&self.pack().task_types[task.task_type].name, self.label(task.object));
+        if self.world.has_own_name(task.object) {
+            format!("{name} {label}")
+        } else {
+            format!("{name} {}", label.to_lowercase())
+        }
     }
 
     /// An actor's own name, or else its kind's.

@@ -30,6 +30,30 @@ pub fn scenario_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario) {
         widgets::row(ui, "Length", "How long a test runs. The sandbox plays on.", |ui| {
             widgets::bounded_number_ui(ui, &mut scenario.seconds, 0.0, " s");
         });
+        if !form.project.task_types.is_empty() {
+            let (colony, help) = (
+                &form.project.settings.colony,
+                "It overrides the project's setting in this scenario.",
+            );
+            widgets::row(ui, "Supply", help, |ui| {
+                widgets::optional_ui(
+                    ui,
+                    &mut scenario.supply,
+                    "As the project",
+                    colony.supply,
+                    widgets::choice_ui,
+                )
+            });
+            widgets::row(ui, "Haul items", help, |ui| {
+                widgets::optional_ui(
+                    ui,
+                    &mut scenario.haul,
+                    "As the project",
+                    colony.haul,
+                    widgets::choice_ui,
+                )
+            });
+        }
         widgets::row(ui, "Seed", "The same seed gives the same run.", |ui| {
             widgets::named(ui.add(DragValue::new(&mut scenario.seed)), "Seed")
         });

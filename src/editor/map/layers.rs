@@ -10,7 +10,7 @@ use crate::editor::preview::Preview;
 use crate::editor::theme::{self, Tone, palette};
 use crate::editor::widgets;
 use crate::grid::Tile;
-use crate::runtime::Host;
+use crate::runtime::{ActorId, Host};
 use crate::sandbox::center_of;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -145,11 +145,10 @@ fn paint_distance(ui: &Ui, lens: Lens, preview: &mut Preview) {
     let (grid, mut mesh) = (preview.sandbox.world.terrain.grid(), Mesh::default());
     for (tile, rect) in lens.tiles_in(ui.clip_rect(), grid).filter(|&(tile, _)| grid.is_open(tile))
     {
-        let color =
-            field.distance_to(grid, tile).map_or(colors.canvas.gamma_multiply(0.8), |distance| {
-                let position = (half / (half + distance.tiles())) as f32;
-                colors.field.gamma_multiply((0.8 * position * position).clamp(0.0, 1.0))
-            });
+        let color = field.distance_to(grid, tile).map_or(colors.canvas, |distance| {
+            let position = (half / (half + distance.tiles())) as f32;
+            colors.panel.lerp_to_gamma(colors.field, (position * position.sqrt()).clamp(0.0, 1.0))
+        });
         mesh.add_colored_rect(rect, color);
     }
     ui.painter().add(mesh);
@@ -180,7 +179,7 @@ fn paint_regions(ui: &Ui, lens: Lens, preview: &Preview) {
     }
 }
 
-/// The heaviest are labelled first, and a label that would hide another is left out.
+/// The heaviest are labelled first, and a label that would hide another, or a task, is left out.
 fn weights_ui(ui: &Ui, lens: Lens, preview: &mut Preview) {
     /// Labels keep this far apart, and those that only say "unreachable" much further.
     const GAPS: [f32; 2] = [2.0, 90.0];
@@ -202,16 +201,20 @@ fn weights_ui(ui: &Ui, lens: Lens, preview: &mut Preview) {
             Err(_) => continue,
         };
         let line = widgets::line(ui.painter(), &words, widgets::small(), 80.0);
-        let rect = Rect::from_center_size(
-            at - Vec2::Y * (lens.tile / 2.0 + 11.0),
-            line.size() + vec2(10.0, 3.0),
-        );
-        let kind = usize::from(row.weight.is_err());
-        let crowds =
-            |others: &[Rect], gap: f32| others.iter().any(|it| it.expand(gap).intersects(rect));
-        if crowds(&taken[0], GAPS[0]) || crowds(&taken[1], GAPS[kind]) {
-            continue;
-        }
+        let (size, kind) = (line.size() + vec2(10.0, 3.0), usize::from(row.weight.is_err()));
+        let is_clear = |&rect: &Rect| {
+            let crowds =
+                |others: &[Rect], gap: f32| others.iter().any(|it| it.expand(gap).intersects(rect));
+            let under = lens.area_in(rect.shrink(3.0), preview.sandbox.world.terrain.grid());
+            let hides = under.is_some_and(|area| {
+                preview.sandbox.world.actors_in(area).any(|it| is_marked(preview, it))
+            });
+            !hides && !crowds(&taken[0], GAPS[0]) && !crowds(&taken[1], GAPS[kind])
+        };
+        let reach = (size + Vec2::splat(lens.tile)) / 2.0 + Vec2::splat(2.0);
+        let places = [-Vec2::Y, Vec2::X, -Vec2::X, Vec2::Y]
+            .map(|side| Rect::from_center_size(at + side * reach, size));
+        let Some(rect) = places.into_iter().find(is_clear) else { continue };
         let tone = Tone { text: color, fill: colors.canvas };
         ui.painter().rect(
             rect,
@@ -238,6 +241,10 @@ fn weights_ui(ui: &Ui, lens: Lens, preview: &mut Preview) {
             return;
         }
     }
+}
+
+fn is_marked(preview: &Preview, actor: ActorId) -> bool {
+    preview.sandbox.board.tasks_on(actor).next().is_some()
 }
 
 /// Names what was painted, for screen readers and tests.

@@ -65,7 +65,7 @@ pub fn paint(ui: &Ui, painter: &Painter, preview: &Preview, object: ActorId, rec
     if count > u32::from(stack.is_some()) {
         paint_number(
             painter,
-            rect.right_bottom(),
+            rect.right_bottom() + Vec2::splat(3.0),
             Align2::RIGHT_BOTTOM,
             &count.to_string(),
             colors.strong,
@@ -111,7 +111,7 @@ pub fn paint_marks(ui: &Ui, preview: &Preview, actor: ActorId, rect: Rect) {
         let digits = Real::new((weight * 10.0).round() / 10.0).to_string();
         paint_number(
             painter,
-            rect.left_top(),
+            rect.left_top() - Vec2::splat(4.0),
             Align2::LEFT_TOP,
             &digits,
             colors.canvas,

@@ -7,7 +7,7 @@ use crate::editor::preview::Preview;
 use crate::editor::theme::{Tone, palette};
 use crate::editor::widgets;
 use crate::grid::{Area, Tile};
-use crate::model::{Hauling, counted};
+use crate::model::counted;
 use crate::project::Decree;
 use crate::runtime::program::Origin;
 use crate::runtime::{ActorId, KindIndex, TaskTypeIndex};
@@ -55,13 +55,7 @@ struct Plan {
 
 /// The task types that have a tool.
 pub fn designations(preview: &Preview) -> Vec<TaskTypeIndex> {
-    let pack = preview.sandbox.pack();
-    let mut task_types = preview.task_types();
-    task_types.retain(|&task_type| match pack.task_types[task_type].origin {
-        Origin::Haul => pack.settings().colony.haul == Hauling::WhenMarked,
-        ref origin => *origin == Origin::Hand,
-    });
-    task_types
+    preview.task_types().into_iter().filter(|&it| preview.sandbox.has_tool(it)).collect()
 }
 
 pub fn blueprints(preview: &Preview) -> Vec<KindIndex> {

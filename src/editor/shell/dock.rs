@@ -105,9 +105,9 @@ impl Arrangement {
             }
             Self::Sandbox => {
                 let right = [
-                    (tabs(tiles, &[TaskWeights, Inspector, Assets]), 48.0),
-                    (tabs(tiles, &[Queues, Variables]), 26.0),
-                    (tabs(tiles, &[Preferences, Problems]), 26.0),
+                    (tabs(tiles, &[TaskWeights, Inspector, Assets]), 54.0),
+                    (tabs(tiles, &[Queues, Variables]), 22.0),
+                    (tabs(tiles, &[Preferences, Problems]), 24.0),
                 ];
                 let columns =
                     [(tabs(tiles, &[Map, Tree]), 64.0), (split(tiles, Vertical, &right), 36.0)];

@@ -10,8 +10,8 @@ pub use script::{Cue, Decree, Expected, StagedOrder};
 
 use super::Project;
 use crate::model::{
-    ActorName, AssetKind, Location, Map, Place, PlacedActor, PlacedGroup, Problem, Real, Scenario,
-    limits,
+    ActorName, AssetKind, Hauling, Location, Map, Place, PlacedActor, PlacedGroup, Problem, Real,
+    Scenario, SupplyScheme, limits,
 };
 use crate::runtime::compile::{Compiler, Findings, Scope};
 use crate::runtime::program::KindDef;
@@ -25,6 +25,8 @@ use crate::runtime::{
 pub struct Stage {
     pub map: Arc<Map>,
     pub seed: u64,
+    pub supply: Option<SupplyScheme>,
+    pub haul: Option<Hauling>,
     pub last_tick: Tick,
     /// Placed actors as listed, then teams, then squads.
     pub actors: Vec<StagedActor>,
@@ -74,8 +76,13 @@ impl Stage {
         };
         stager.last_tick = stager.length(scenario.seconds, &place.field("seconds"));
 
-        let mut stage =
-            Self { map: map.cloned().unwrap_or_default(), seed: scenario.seed, ..Self::default() };
+        let mut stage = Self {
+            map: map.cloned().unwrap_or_default(),
+            seed: scenario.seed,
+            supply: scenario.supply,
+            haul: scenario.haul,
+            ..Self::default()
+        };
         for (index, actor) in scenario.actors.iter().enumerate() {
             stage.actors.extend(stager.actor(actor, scenario, &place.field("actors").index(index)));
         }

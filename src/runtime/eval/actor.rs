@@ -57,7 +57,7 @@ impl<'a> Eval<'a> {
     }
 
     /// How many items with a tag are among `actors`.
-    pub(super) fn count_items(&self, actors: impl Iterator<Item = ActorId>, tag: TagIndex) -> f64 {
+    pub fn count_items(&self, actors: impl Iterator<Item = ActorId>, tag: TagIndex) -> f64 {
         let stacks = actors.filter(|&actor| self.facts.has_tag(actor, tag));
         stacks
             .filter_map(|actor| self.host.stack(actor))

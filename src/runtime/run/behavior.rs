@@ -279,6 +279,7 @@ impl Ticker<'_, '_> {
             let ready = self.after(seconds)?;
             if ready > now {
                 self.cx.world.facts.actor_mut(unit)?.cooldowns.push((tree, id, ready));
+                self.cx.world.wake(unit);
             }
         }
         Some(status)

@@ -54,10 +54,14 @@ pub fn start(
         }
         Builtin::Transform => {
             let object = subject?;
-            let will_block = pack.will_block(cx.world.facts.kind_of(object)?);
+            let kind = eval.facts.kind_of(object)?;
+            let is_supplied = pack.kinds[kind].materials.iter().all(|&(tag, count)| {
+                eval.count_items(eval.host.contents(object).iter().copied(), tag) >= count.into()
+            });
+            let will_block = is_supplied.then(|| pack.will_block(kind))?;
             let action = HostAction::Clear { object, will_block };
             let clearing = Box::new(Progress::start_on_host(cx, action, &[], frame));
-            cx.world.emit(unit, EventKind::WorkBegun(object));
+
             return Some(Progress::Transforming { object, clearing });
         }
         _ => return None,

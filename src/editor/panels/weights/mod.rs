@@ -16,7 +16,7 @@ use crate::project::Decree;
 use crate::runtime::{ActorId, TaskTypeIndex, Way};
 use table::{Table, Wish};
 
-const FOOTER_HEIGHT: f32 = 32.0;
+const FOOTER_HEIGHT: f32 = 28.0;
 
 #[derive(Default)]
 pub struct TaskWeights {
@@ -62,22 +62,27 @@ impl TaskWeights {
             );
         }
         let room = ui.available_rect_before_wrap();
-        let footer = if picked.is_some() { FOOTER_HEIGHT } else { 0.0 };
-        let (main, footer) = room.split_top_bottom_at_y(room.bottom() - footer);
+
+        let (main, footer) = room.split_top_bottom_at_y(room.bottom() - FOOTER_HEIGHT);
         let table = Table { preview, rows: &rows, view: self.view, worker, held: &mut self.held };
         let wish =
             table.show(&mut ui.new_child(egui::UiBuilder::new().id_salt("table").max_rect(main)));
-        if let Some(task) = picked {
-            ui.painter().hline(
-                footer.x_range(),
-                footer.top(),
-                egui::Stroke::new(1.0, palette(ui).line),
-            );
-            let builder = egui::UiBuilder::new()
-                .id_salt("footer")
-                .max_rect(footer.shrink2(egui::vec2(theme::GAP, 0.0)));
-            let layout = egui::Layout::left_to_right(egui::Align::Center);
-            self.footer_ui(&mut ui.new_child(builder.layout(layout)), workspace, worker, task);
+        ui.painter().hline(
+            footer.x_range(),
+            footer.top(),
+            egui::Stroke::new(1.0, palette(ui).line),
+        );
+        let builder = egui::UiBuilder::new()
+            .id_salt("footer")
+            .max_rect(footer.shrink2(egui::vec2(theme::GAP, 0.0)));
+        let footer =
+            &mut ui.new_child(builder.layout(egui::Layout::left_to_right(egui::Align::Center)));
+        match picked {
+            Some(task) => self.footer_ui(footer, workspace, worker, task),
+            None => {
+                let formula = " Weight = type × object × preference × position. Drag a number, or click a row.";
+                footer.add(egui::Label::new(RichText::new(formula).weak().small()).truncate());
+            }
         }
         match wish {
             Some(Wish::Pick(worker, task)) => {
