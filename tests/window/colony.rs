@@ -1,0 +1,189 @@
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
+
+use crate::desk::Desk;
+
+/// The colony sample in the Sandbox arrangement, with Ada selected.
+fn colony() -> Desk {
+    let mut desk = Desk::new("colony");
+    desk.shortcut(Key::Num2);
+    desk
+}
+
+/// Where a tile is, going by two objects whose tiles are known.
+fn tile(desk: &Desk, x: f32, y: f32) -> Pos2 {
+    let (vent, shelf) = (desk.at("Actor West vent"), desk.at("Actor Shelf"));
+    vent + vec2(x - 1.0, y - 7.0) * (shelf.x - vent.x) / 13.0
+}
+
+/// The table's rows, from the top.
+fn rows(desk: &Desk) -> Vec<String> {
+    desk.labels()
+        .into_iter()
+        .filter(|label| label.contains(" × ") && label.contains(": ") && label.contains(" = "))
+        .collect()
+}
+
+#[track_caller]
+fn row(desk: &Desk, start: &str) -> String {
+    let found = desk.labels().into_iter().find(|label| label.starts_with(&format!("{start}: ")));
+    found.unwrap_or_else(|| panic!("no row {start:?} in {:?}", desk.labels()))
+}
+
+fn use_tool(desk: &mut Desk, tool: &str, on: &str) {
+    desk.click(&format!("Tool {tool}"));
+    desk.click(&format!("Actor {on}"));
+    desk.press(Modifiers::NONE, Key::Escape);
+}
+
+#[test]
+fn the_table_gives_each_factor_or_the_reason() {
+    let desk = colony();
+    assert!(rows(&desk)[0].starts_with("Mine Iron lode: 2 × 9 × 2 × 1.5 × 0.5"));
+    desk.sees("Mine Gold: Unreachable");
+    desk.sees("Not yet: hunger is 20, needs 70");
+    desk.sees("Build Bo's bed: Waits for 2 × Item.Stone");
+    desk.sees(", for whom it weighs ");
+}
+
+#[test]
+fn dragging_a_weight_sorts_the_table_before_the_button_is_let_go() {
+    let mut desk = colony();
+    let from = desk.at("Object of Mine Boulder");
+    desk.point_at(from);
+    let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+    desk.harness.event(Event::PointerButton { pos: from, button, pressed: true, modifiers });
+    let mut places = Vec::new();
+    for step in 1..=4 {
+        desk.point_at(from + vec2(60.0 * step as f32, 0.0));
+        places.push(rows(&desk).iter().position(|row| row.starts_with("Mine Boulder")).unwrap());
+    }
+    assert!(places.is_sorted_by(|a, b| a >= b) && places[0] > 0 && places[3] == 0, "{places:?}");
+}
+
+#[test]
+fn dragging_a_type_weight_is_one_edit_of_the_project() {
+    let mut desk = colony();
+    desk.drag_by("Type of Mine Boulder", [60.0, 0.0]);
+    assert!(desk.saved("tasks/mine.ron").contains("weight: 5.0"));
+    desk.shortcut(Key::Z);
+    assert!(row(&desk, "Mine Boulder").starts_with("Mine Boulder: 2 × "));
+}
+
+#[test]
+fn a_task_ranks_its_workers() {
+    let mut desk = colony();
+    desk.click("Actor Boulder");
+    desk.click("Who else?");
+    let names: Vec<String> =
+        rows(&desk).iter().map(|row| row[..row.find(':').unwrap()].into()).collect();
+    assert_eq!(names, ["Ada", "Bo", "Dara", "Chen"]);
+    desk.click("Actor Gold");
+    desk.sees("Dara: Unreachable");
+}
+
+#[test]
+fn a_busy_worker_has_not_measured_a_task_that_was_posted_since() {
+    let mut desk = colony();
+    desk.click("Distances: Exact paths");
+    desk.click("Pick As last measured");
+    use_tool(&mut desk, "Sweep", "Mushrooms");
+    desk.sees("Sweep Mushrooms: Not yet measured");
+    desk.click("Distances: As last measured");
+    desk.click("Pick Exact paths");
+    assert!(row(&desk, "Sweep Mushrooms").contains(" = "));
+}
+
+#[test]
+fn an_area_is_marked_for_mining_and_cancelled() {
+    let mut desk = colony();
+    let (from, to) = (tile(&desk, 28.0, 1.0), tile(&desk, 29.0, 2.0));
+    let marked = |desk: &Desk| ["28,1", "29,1"].map(|at| desk.has(&format!("Actor Rock {at}")));
+    desk.click("Tool Mine");
+    desk.drag(from, to);
+    assert_eq!(marked(&desk), [true; 2]);
+    desk.click("Tool Cancel");
+    desk.drag(from, to);
+    assert_eq!(marked(&desk), [false; 2]);
+    desk.drag(from, to);
+    desk.sees("No designation or blueprint here");
+}
+
+#[test]
+fn a_blueprint_is_placed_and_asks_for_its_materials() {
+    let mut desk = colony();
+    desk.click("Tool Build");
+    desk.click("Blueprint Shelf");
+    desk.click_at(tile(&desk, 10.0, 3.0), PointerButton::Primary, Modifiers::NONE);
+    assert!(desk.has("Actor Shelf 10,3"));
+    desk.sees("Build shelf: Waits for");
+}
+
+#[test]
+fn the_brush_weighs_and_forbidding_releases_the_claim() {
+    let mut desk = colony();
+    desk.click("Tool Weight 1–9");
+    desk.press(Modifiers::NONE, Key::Num7);
+    desk.click("Actor Boulder");
+    desk.sees("Mine Boulder: 2 × 7 × ");
+    use_tool(&mut desk, "Forbid", "Iron lode");
+    desk.sees("Mine Iron lode: Forbidden");
+    desk.sees("Ada is doing Stop");
+    use_tool(&mut desk, "Forbid", "Iron lode");
+    desk.step(1);
+    desk.sees("Ada is doing Mine Iron lode");
+}
+
+#[test]
+fn an_alert_calls_a_busy_worker_away() {
+    let mut desk = colony();
+    use_tool(&mut desk, "Alert", "Boulder");
+    assert!(rows(&desk)[0].starts_with("Mine Boulder") && rows(&desk)[0].ends_with("an alert"));
+    desk.step(1);
+    desk.sees("Ada is doing Mine Boulder");
+    desk.sees("Ada: Left Mine Iron lode. An alert came up");
+}
+
+#[test]
+fn a_task_is_ordered_from_the_table_and_from_the_wheel() {
+    let mut desk = colony();
+    desk.click("Actor Boulder");
+    desk.click("Do next");
+    desk.sees("Ada queue 1: Mine Boulder");
+    desk.click_at(desk.at("Actor Rubble"), PointerButton::Secondary, Modifiers::NONE);
+    desk.click("Sweep Rubble now");
+    desk.sees("Ada is doing Sweep Rubble");
+    desk.click("Actor Gold");
+    desk.click("Do now");
+    desk.sees("It cannot be done. Unreachable");
+}
+
+#[test]
+fn a_preference_is_set_to_never_and_kept_in_the_scenario() {
+    let mut desk = colony();
+    desk.click_at(desk.at("Ada's preference for Mine"), PointerButton::Secondary, Modifiers::NONE);
+    desk.sees("Mine Boulder: Never");
+    desk.click("Keep in scenario");
+    assert!(desk.saved("scenarios/first_days.ron").contains(r#"{"mine": 0.0, "sweep": 0.5}"#));
+}
+
+#[test]
+fn overlays_come_and_go() {
+    let mut desk = colony();
+    desk.sees("Mine Gold weighs unreachable");
+    assert!(!desk.has("Region 2"));
+    desk.click("Show Regions");
+    desk.click("Show Weights");
+    assert!(desk.has("Region 2") && !desk.has("Mine Gold weighs unreachable"));
+}
+
+#[test]
+fn a_need_is_edited_like_any_asset() {
+    let mut desk = colony();
+    desk.click("Actor West vent");
+    desk.click("Edit type");
+    desk.fill("Felt when", "95");
+    desk.press(Modifiers::NONE, Key::Enter);
+    assert!(desk.saved("tasks/breathe.ron").contains("threshold: 95.0"));
+    desk.click("Task weights");
+    assert!(row(&desk, "Breathe West vent").contains(" = "));
+}
