@@ -212,7 +212,7 @@ fn weights_ui(ui: &Ui, lens: Lens, preview: &mut Preview) {
             !hides && !crowds(&taken[0], GAPS[0]) && !crowds(&taken[1], GAPS[kind])
         };
         let reach = (size + Vec2::splat(lens.tile)) / 2.0 + Vec2::splat(2.0);
-        let places = [-Vec2::Y, Vec2::X, -Vec2::X, Vec2::Y]
+        let places = [-Vec2::Y, Vec2::X, -Vec2::X]
             .map(|side| Rect::from_center_size(at + side * reach, size));
         let Some(rect) = places.into_iter().find(is_clear) else { continue };
         let tone = Tone { text: color, fill: colors.canvas };

@@ -13,8 +13,8 @@ use crate::model::{Real, Scenario};
 use crate::project::Decree;
 use crate::runtime::{ActorId, TaskTypeIndex};
 
-const NAME_WIDTH: f32 = 76.0;
-const COLUMN_WIDTH: [f32; 2] = [46.0, 84.0];
+const NAME_WIDTH: f32 = 64.0;
+const COLUMN_WIDTH: [f32; 2] = [43.0, 84.0];
 const FOOTER_HEIGHT: f32 = 28.0;
 
 pub fn preferences_ui(ui: &mut Ui, workspace: &mut Workspace) {
@@ -102,7 +102,7 @@ fn cell_ui(
     };
     let pill = Rect::from_center_size(
         rect.center(),
-        vec2(COLUMN_WIDTH[0] - 6.0, widgets::PILL_HEIGHT - 1.0),
+        vec2(COLUMN_WIDTH[0] - 4.0, widgets::PILL_HEIGHT - 1.0),
     );
     let builder = UiBuilder::new().id(Id::new(("preference", worker, task_type))).max_rect(pill);
     let ui = &mut ui.new_child(
