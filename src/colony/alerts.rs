@@ -76,7 +76,7 @@ impl Survey<'_> {
         let (mut floods, mut best) = (BTreeMap::new(), None);
         for (_, bid) in bids {
             let (worker, goal) = (bid.worker, bid.opening.way.goal);
-            let flood = floods.entry(goal).or_insert_with(|| self.flood(goal));
+            let flood = floods.entry(goal).or_insert_with(|| self.flood_toward(goal));
             self.improve(&mut best, bid, |limit| flood.distance_to(worker, limit));
         }
         best

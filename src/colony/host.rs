@@ -5,11 +5,17 @@ use serde::{Deserialize, Serialize};
 use crate::model::Location;
 use crate::runtime::{ActorId, Host};
 
-/// A [`Host`] that can tell how far a worker has to walk. A path is as long in both directions.
+/// A [`Host`] that can tell how far a worker has to walk. A path is as long in both directions,
+/// unless it implements [`Self::search_toward`].
 pub trait ColonyHost: Host {
     /// Begins a search from an actor. The board asks it for one distance after another, and keeps
     /// only a few open at a time.
     fn search(&self, from: ActorId) -> Box<dyn Search + '_>;
+
+    /// Begins a search that tells how far each of several workers has to walk to an object.
+    fn search_toward(&self, object: ActorId) -> Box<dyn Search + '_> {
+        self.search(object)
+    }
 
     /// Whether a path exists, where that can be told without a search. Nothing is measured for a
     /// task that cannot be reached.

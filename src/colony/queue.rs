@@ -80,7 +80,7 @@ impl Board {
         let (mut floods, mut contenders) = (BTreeMap::new(), Vec::new());
         for &worker in self.seats.keys() {
             let mut measure = |goal: ActorId| {
-                let flood = floods.entry(goal).or_insert_with(|| survey.flood(goal));
+                let flood = floods.entry(goal).or_insert_with(|| survey.flood_toward(goal));
                 flood.distance_to(worker, f64::INFINITY).ok_or(Obstacle::Unreachable)
             };
             let mut ways = Vec::new();
@@ -122,7 +122,6 @@ impl Screen<'_, '_> {
         };
         let mut seen = Vec::new();
         // Of several holders that it could replace by the same way, the weakest counts.
-
         openings.sort_by(|a, b| a.price().total_cmp(&b.price()));
         for opening in openings {
             if seen.contains(&opening.way) {

@@ -42,12 +42,16 @@ impl Findings {
 pub(super) struct Flood<'s, 'a> {
     survey: &'s Survey<'a>,
     from: ActorId,
+    /// Workers walk to where it begins.
+    is_inward: bool,
     search: Option<Box<dyn Search + 'a>>,
 }
 
 impl Flood<'_, '_> {
     pub fn distance_to(&mut self, actor: ActorId, limit: f64) -> Option<f64> {
-        let search = self.search.get_or_insert_with(|| self.survey.host.search(self.from));
+        let (host, from) = (self.survey.host, self.from);
+        let begin = || if self.is_inward { host.search_toward(from) } else { host.search(from) };
+        let search = self.search.get_or_insert_with(begin);
         search.distance_to(actor, limit).filter(|distance| (0.0..f64::INFINITY).contains(distance))
     }
 }
@@ -90,7 +94,11 @@ impl<'a> Survey<'a> {
     }
 
     pub fn flood(&self, from: ActorId) -> Flood<'_, 'a> {
-        Flood { survey: self, from, search: None }
+        Flood { survey: self, from, is_inward: false, search: None }
+    }
+
+    pub fn flood_toward(&self, goal: ActorId) -> Flood<'_, 'a> {
+        Flood { survey: self, from: goal, is_inward: true, search: None }
     }
 
     pub fn supply(&self) -> SupplyScheme {

@@ -21,7 +21,13 @@ impl ColonyHost for World {
             Some(tile) if self.is_unit(from) => field.start(grid, [tile]),
             tile => field.start(grid, tile.into_iter().flat_map(|tile| grid.approaches(tile))),
         }
-        Box::new(Flood { world: self, field })
+        Box::new(Flood { world: self, field, goal: None })
+    }
+
+    fn search_toward(&self, object: ActorId) -> Box<dyn Search + '_> {
+        let (grid, mut field) = (self.terrain.grid(), self.terrain.lend_field());
+        field.start(grid, self.tile(object).into_iter().flat_map(|tile| grid.approaches(tile)));
+        Box::new(Flood { world: self, field, goal: self.tile(object) })
     }
 
     fn can_reach(&self, worker: ActorId, object: ActorId) -> bool {
@@ -67,12 +73,22 @@ impl ColonyHost for World {
 struct Flood<'a> {
     world: &'a World,
     field: DistanceField,
+    /// Where it began, if it measures from workers and not to objects.
+    goal: Option<Tile>,
 }
 
 impl Search for Flood<'_> {
     fn distance_to(&mut self, actor: ActorId, limit: f64) -> Option<f64> {
         let (grid, tile) = (self.world.terrain.grid(), self.world.tile(actor)?);
-        self.field.reach(grid, tile, limit).map(|cost| cost.tiles())
+        let Some(goal) = self.goal.filter(|_| !grid.is_open(tile)) else {
+            return self.field.reach(grid, tile, limit).map(|cost| cost.tiles());
+        };
+        // A worker in a wall must step out, and cannot cut the corners that it could reach across.
+        let ways = grid.steps_from(tile).filter_map(|next| {
+            grid.approaches(goal).find(|&near| self.world.terrain.connects(near, next))?;
+            Some(self.field.reach(grid, next, limit)? + grid.step_cost(tile, next)?)
+        });
+        ways.min().map(|cost| cost.tiles())
     }
 
     fn tiles_visited(&self) -> u64 {
