@@ -51,9 +51,11 @@ impl Falloff {
     /// More than rounding can move a weight or a distance by.
     const SLACK: f64 = 1.0 + 1e-9;
 
-    /// Dividing last rounds once, so weights that tie on paper tie here too.
+    /// Dividing last rounds once, so weights that tie on paper tie here too. Where the product
+    /// is out of range it divides first, or all such weights would tie.
     pub fn apply(self, base: f64, distance: f64) -> f64 {
-        Real::new(base * self.0 / (self.0 + distance)).get()
+        let (product, span) = (base * self.0, self.0 + distance);
+        Real::new(if product.is_normal() { product / span } else { base * (self.0 / span) }).get()
     }
 
     /// What a task that is no nearer than `distance` cannot outweigh.
@@ -119,7 +121,7 @@ pub enum Obstacle {
         /// How many.
         count: u32,
     },
-    /// No store that takes the item, and that can be reached, has room.
+    /// No store that takes the item, and that can be reached, has room, or the site has none.
     NoRoom,
     /// The worker can carry nothing.
     CannotCarry,
