@@ -138,6 +138,11 @@ impl<'s, 'a> Screen<'s, 'a> {
             let by = survey.reservations(site).next().map_or(site, |(claim, _)| claim.worker);
             return Err(Obstacle::Taken { by, weight: None });
         };
+        let room = survey.room_in(site);
+        if room == 0 {
+            return Err(Obstacle::NoRoom);
+        }
+        wanted.iter_mut().for_each(|(_, count)| *count = room.min(*count));
         wanted.retain(|&(tag, _)| self.can_find(tag));
         if wanted.is_empty() { Err(Obstacle::NoMaterial(first)) } else { Ok(wanted) }
     }
@@ -171,12 +176,13 @@ impl<'s, 'a> Screen<'s, 'a> {
             return Ok(vec![Opening::at(site, 0.0, Some(load))]);
         }
         let tags: Vec<TagIndex> = wanted.iter().map(|&(tag, _)| tag).collect();
-        let openings = survey.offers_of(posting, &tags).into_iter().filter_map(|offer| {
-            let &(_, count) = wanted.iter().find(|(tag, _)| *tag == offer.tag)?;
-            let count = count.min(survey.free_count(offer.source).ok()?);
-            let load = Load::new(Some(offer.tag), Some(offer.source), count, Some(site));
-            Some(Opening::at(offer.source, offer.onward, Some(load)))
-        });
+        let openings =
+            survey.offers_of(posting, &tags, self.worker).into_iter().filter_map(|offer| {
+                let &(_, count) = wanted.iter().find(|(tag, _)| *tag == offer.tag)?;
+                let count = count.min(survey.free_count(offer.source).ok()?);
+                let load = Load::new(Some(offer.tag), Some(offer.source), count, Some(site));
+                Some(Opening::at(offer.source, offer.onward, Some(load)))
+            });
         Some(openings.collect::<Vec<_>>())
             .filter(|all| !all.is_empty())
             .ok_or(Obstacle::NoMaterial(first))

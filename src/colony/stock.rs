@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use super::Obstacle;
 use super::survey::Survey;
 use super::task::{Claim, Load, Offer, Offers, Posting};
-use crate::runtime::{ActorId, TagIndex, TaskTypeIndex};
+use crate::runtime::{ActorId, OrderId, TagIndex, TaskTypeIndex};
 
 /// About what checking a stack or a store takes, in tiles of a flood.
 const CHECKING_COST: u64 = 8;
@@ -127,6 +127,27 @@ impl<'a> Survey<'a> {
         self.capacity(store).saturating_sub(booked)
     }
 
+    /// The claims whose loads a holder has no room for any more. The oldest keep theirs.
+    pub fn overbooked(&self, holder: ActorId) -> Vec<OrderId> {
+        let mut orders: Vec<OrderId> = self.board.orders_reserving(holder).collect();
+        if orders.is_empty() {
+            return orders;
+        }
+        let exists = self.runtime.contains(holder);
+        let capacity = if exists { self.capacity(holder) } else { 0 };
+        let mut room = capacity.saturating_sub(self.held(holder, None));
+        orders.retain(|order| {
+            let Some(claim) = self.board.claims.get(order) else { return false };
+            // An order ends with its own object by its own rules.
+            let is_judged = claim.ending.is_none() && (exists || claim.task.object != holder);
+            let load = claim.load.filter(|it| is_judged && it.errand.destination == Some(holder));
+            load.is_some_and(|it| {
+                room.checked_sub(it.errand.count).map(|left| room = left).is_none()
+            })
+        });
+        orders
+    }
+
     /// Whether a store has room, and a worker can reach it.
     pub fn is_open(&self, store: ActorId, worker: ActorId) -> bool {
         self.spend(CHECKING_COST);
@@ -188,13 +209,14 @@ impl<'a> Survey<'a> {
         nearest
     }
 
-    /// A site's nearest sources of what it wants. They are measured anew only when they are
-    /// stale, or one has been used up.
-    pub fn offers_of(&self, posting: &Posting, wanted: &[TagIndex]) -> Vec<Offer> {
+    /// A site's nearest sources of what it wants, among those that a worker can reach: a site that
+    /// blocks may stand between two regions. They are measured anew only when they are stale, or
+    /// one is of no use.
+    pub fn offers_of(&self, posting: &Posting, wanted: &[TagIndex], worker: ActorId) -> Vec<Offer> {
         let (site, now) = (posting.task.object, self.runtime.now());
         let mut measured = self.offers.borrow_mut();
         let is_usable = |offer: &Offer| {
-            self.free_count(offer.source).is_ok() && self.host.can_reach(site, offer.source)
+            self.free_count(offer.source).is_ok() && self.host.can_reach(worker, offer.source)
         };
         let known = measured.get(&posting.task.id).or(posting.offers.as_deref()).filter(|known| {
             known.stale_at > now && known.wanted == wanted && known.sources.iter().all(is_usable)
@@ -204,7 +226,7 @@ impl<'a> Survey<'a> {
         }
         let count = self.settings.sources_offered.max(1) as usize;
         let sources = wanted.iter().flat_map(|&tag| {
-            let nearest = self.nearest_sources(tag, site, site, count);
+            let nearest = self.nearest_sources(tag, worker, site, count);
             nearest.into_iter().map(move |(source, onward)| Offer { tag, source, onward })
         });
         let sources: Vec<Offer> = sources.collect();

@@ -39,7 +39,7 @@ pub enum Cause {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Posting {
     pub task: Task,
-    /// Where the object is, unless it can walk.
+    /// Where the object is, unless it can walk or is carried.
     pub at: Option<Location>,
     pub object_weight: f64,
     pub is_alert: bool,

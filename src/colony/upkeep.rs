@@ -98,6 +98,9 @@ impl Board {
             let orders = stacks.flat_map(|actor| self.orders_reserving(actor));
             orders.collect::<Vec<_>>().into_iter().for_each(|it| self.doom(it, Release::Forbidden));
         }
+        for order in Survey::new(self, runtime, host).overbooked(object) {
+            self.doom(order, Release::Withdrawn);
+        }
     }
 
     fn review_task(&mut self, runtime: &Runtime, host: &dyn ColonyHost, task: Task) {
@@ -115,7 +118,7 @@ impl Board {
         }
         let (marks, object_weight) = (self.marks_of(object), self.object_weight(object));
         let is_possible = is_wanted && survey.lacks(task_type, object).is_empty();
-        let doomed = posting.claims.iter().filter_map(|&order| {
+        let doomed = posting.claims.iter().enumerate().filter_map(|(slot, &order)| {
             let claim = self.claims.get(&order)?;
             let current = runtime.current_order(claim.worker).filter(|current| current.id == order);
             // Work that has begun goes on, since it may be what has changed the object. An order
@@ -126,9 +129,11 @@ impl Board {
                 current.is_none_or(|current| current.order.target.actor().is_none())
             };
             let why = if marks.is_forbidden { Release::Forbidden } else { Release::Withdrawn };
-            (is_over || marks.is_forbidden).then_some((order, why))
+            let has_no_slot = slot >= def.slots as usize;
+            (is_over || has_no_slot || marks.is_forbidden).then_some((order, why))
         });
-        let (doomed, is_mobile) = (doomed.collect::<Vec<_>>(), survey.is_unit(object));
+        let bearer = host.stack(object).and_then(|stack| stack.holder).unwrap_or(object);
+        let (doomed, is_mobile) = (doomed.collect::<Vec<_>>(), survey.is_unit(bearer));
         doomed.into_iter().for_each(|(order, why)| self.doom(order, why));
 
         let is_alert = (marks.is_alert || def.is_alert) && def.need().is_none();
@@ -170,8 +175,12 @@ impl Board {
 
         if exists && runtime.is_worker(actor) {
             self.seats.entry(actor).or_default();
-        } else if let Some(order) = self.seats.shift_remove(&actor).and_then(|seat| seat.claim) {
-            self.doom(order, Release::Cancelled);
+        } else if self.seats.shift_remove(&actor).is_some() {
+            // Direct orders that wait in its queue hold claims too.
+            let own = self.claims.iter().filter(|(_, claim)| claim.worker == actor);
+            for order in own.map(|(&order, _)| order).collect::<Vec<_>>() {
+                self.doom(order, Release::Cancelled);
+            }
         }
         if !exists {
             self.marks.remove(&actor);
