@@ -226,8 +226,10 @@ impl Stager<'_> {
         let stack = def.and_then(|def| self.stack(actor, def, scenario, place));
         let needs_place =
             def.is_some_and(|def| !def.is_bodiless) && stack.is_none_or(|it| it.holder.is_none());
-        let is_placed =
-            !needs_place || def.is_some_and(|def| self.has_place(actor, def, &place.field("at")));
+        // What is wrong with its holder has been said, and it was never meant to have a place.
+        let is_left_out = actor.inside.is_some() && actor.at.is_none();
+        let is_placed = !needs_place
+            || !is_left_out && def.is_some_and(|it| self.has_place(actor, it, &place.field("at")));
         let preferences = actor.preferences.iter().filter_map(|(task, &preference)| {
             let place = place.field("preferences").key(task);
             let preference = self.compiler.not_negative(preference, "the preference", &place);
