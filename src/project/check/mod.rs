@@ -1,5 +1,6 @@
 //! Checking a project: a pack of what works, and a list of what does not.
 
+mod colony;
 mod commands;
 mod looks;
 mod maps;
@@ -16,6 +17,12 @@ use crate::runtime::compile::compile;
 
 /// Rules beyond names and types, which the compiler checks. Each is a small pass of its own.
 const RULES: &[fn(&Project, &Content, &mut Vec<Problem>)] = &[
+    colony::commands_aim_at_objects,
+    colony::materials_are_brought,
+    colony::materials_are_used_up,
+    colony::materials_fit,
+    colony::needs_are_felt_before_vital,
+    colony::workers_can_step_aside,
     commands::can_end,
     commands::tags_do_not_conflict,
     commands::target_suits_its_uses,

@@ -1,0 +1,150 @@
+//! Rules for colony work that compiles, but cannot go as meant.
+
+use std::collections::BTreeSet;
+
+use super::{Project, place_of};
+use crate::model::catalog::Builtin;
+use crate::model::{
+    ActionCall, ActorKind, AssetKind, Content, Expr, Node, Posted, Problem, TargetType, TaskType,
+    TreeId, either_tree,
+};
+
+pub fn commands_aim_at_objects(_: &Project, content: &Content, problems: &mut Vec<Problem>) {
+    for (id, task) in &content.task_types {
+        let aim = match content.commands.get(&task.command).map(|command| command.target) {
+            Some(TargetType::NoTarget) => "nothing",
+            Some(TargetType::Direction) => "a direction",
+            _ => continue,
+        };
+        problems.push(Problem::warning(
+            place_of(AssetKind::TaskType, id).field("command"),
+            format!("\"{}\" aims at {aim}, so it is not told the task's object", task.command),
+            "use a command that aims at an actor or a location",
+        ));
+    }
+}
+
+pub fn materials_are_brought(_: &Project, content: &Content, problems: &mut Vec<Problem>) {
+    // An actor can gain a tag in play, so any supplied task type may come to apply to it.
+    if content.task_types.values().any(|task| task.supplied_by.is_some()) {
+        return;
+    }
+    for (id, _) in content.kinds.iter().filter(|(_, kind)| !kind.materials.is_empty()) {
+        problems.push(Problem::warning(
+            place_of(AssetKind::ActorKind, id).field("materials"),
+            "no task type waits for materials, so these are never brought",
+            "give the task type that works on it a `supplied_by`",
+        ));
+    }
+}
+
+pub fn materials_are_used_up(_: &Project, content: &Content, problems: &mut Vec<Problem>) {
+    for (id, task) in &content.task_types {
+        let has_materials = !task.materials.is_empty()
+            || content.kinds.values().any(|it| !it.materials.is_empty() && supplies(task, it));
+        if has_materials && !may_consume(content, &task.command) {
+            problems.push(Problem::warning(
+                place_of(AssetKind::TaskType, id).field("command"),
+                format!("\"{}\" never uses the materials up, so they last for ever", task.command),
+                "add use_up or transform to its tree",
+            ));
+        }
+    }
+}
+
+pub fn materials_fit(_: &Project, content: &Content, problems: &mut Vec<Problem>) {
+    for (id, kind) in &content.kinds {
+        let tasks = content.task_types.values().filter(|task| supplies(task, kind));
+        let totals = tasks.map(|task| {
+            task.materials.iter().chain(&kind.materials).map(|it| u64::from(it.count)).sum::<u64>()
+        });
+        if let Some((needed, capacity)) = totals.max().zip(kind.capacity)
+            && needed > capacity.into()
+        {
+            problems.push(Problem::warning(
+                place_of(AssetKind::ActorKind, id).field("capacity"),
+                format!("it needs {needed} items brought to it, and has room for {capacity}"),
+                "raise the capacity, or leave it out",
+            ));
+        }
+    }
+}
+
+pub fn needs_are_felt_before_vital(_: &Project, content: &Content, problems: &mut Vec<Problem>) {
+    for (id, task) in &content.task_types {
+        if let Posted::ForNeed { is, threshold, vital_at: Some(vital), .. } = task.posted
+            && is.holds(threshold.get(), vital.get())
+            && !is.holds(vital.get(), threshold.get())
+        {
+            problems.push(Problem::warning(
+                place_of(AssetKind::TaskType, id).field("posted").field("vital_at"),
+                format!("the need is vital at {vital}, before it is felt at {threshold}"),
+                "swap the two",
+            ));
+        }
+    }
+}
+
+pub fn workers_can_step_aside(_: &Project, content: &Content, problems: &mut Vec<Problem>) {
+    if content.settings.colony.step_aside.is_some() {
+        return;
+    }
+    for (id, kind) in content.kinds.iter().filter(|(_, kind)| kind.blueprint) {
+        let mut products = kind.becomes.iter().filter_map(|it| content.kinds.get(&it.kind));
+        if products.any(|product| product.blocks) {
+            problems.push(Problem::warning(
+                place_of(AssetKind::ActorKind, id).field("becomes"),
+                "this will block its tile, and an idle worker in its way would hold it up for good",
+                "name a command that walks to a location as `step_aside` in the colony settings",
+            ));
+        }
+    }
+}
+
+/// Whether a task type waits for materials on objects of a kind, going by the kind's own tags.
+fn supplies(task: &TaskType, kind: &ActorKind) -> bool {
+    task.supplied_by.is_some()
+        && task.objects.as_ref().is_none_or(|tag| kind.tags.iter().any(|own| own.satisfies(tag)))
+}
+
+/// Whether a command, or one that it runs, can take items away. What cannot be seen into may.
+fn may_consume(content: &Content, command: &str) -> bool {
+    let (mut pending, mut seen) = (vec![command], BTreeSet::new());
+    while let Some(id) = pending.pop() {
+        if !seen.insert(id) {
+            continue;
+        }
+        let Some(command) = content.commands.get(id) else { return true };
+        let Some(calls) = calls_under(content, command.runs.tree().map(|(_, tree)| tree)) else {
+            return true;
+        };
+        for call in calls.into_iter().chain(&command.on_start).chain(&command.on_end) {
+            use Builtin::{Remove, RunCommand, Transform, UseAbility, UseUp};
+            match (Builtin::from_id(&call.action), call.with.get("command")) {
+                (Some(RunCommand), Some(Expr::Command(inner))) => pending.push(inner),
+                (None | Some(UseUp | Transform | Remove | RunCommand | UseAbility), _) => {
+                    return true;
+                }
+                _ => {}
+            }
+        }
+    }
+    false
+}
+
+/// The calls in a tree and in all that it links to, unless one of those is missing.
+fn calls_under<'a>(content: &'a Content, tree: Option<&'a TreeId>) -> Option<Vec<&'a ActionCall>> {
+    let (mut pending, mut seen, mut calls) = (Vec::from_iter(tree), BTreeSet::new(), Vec::new());
+    while let Some(id) = pending.pop() {
+        if seen.insert(id) {
+            either_tree!(&**content.trees.get(id)?, tree => {
+                calls.extend(&tree.global_actions);
+                for (_, node) in tree.wired_nodes() {
+                    pending.extend(node.link().map(|link| &link.tree));
+                    calls.extend(node.actions());
+                }
+            });
+        }
+    }
+    Some(calls)
+}
