@@ -18,16 +18,30 @@ pub struct Project {
     actors: String,
     scenario_fields: String,
     expectations: Vec<String>,
+    seconds: f64,
 }
 
 impl Project {
     pub fn new() -> Self {
-        let (actors, dir) = (DUEL.to_owned(), TempDir::new().unwrap());
-        let project =
-            Self { dir, actors, scenario_fields: String::new(), expectations: Vec::new() };
-        let fixture =
-            files_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/headless/fixture"));
-        fixture.iter().for_each(|(file, bytes)| project.write(file, bytes));
+        Self::copy_of("fixture", DUEL, 4.0)
+    }
+
+    /// The colony fixture, with nobody in it yet. Its field is 40 × 5 tiles of open ground.
+    pub fn colony() -> Self {
+        Self::copy_of("colony_fixture", "", 20.0)
+    }
+
+    /// A colony under each of the two supply schemes.
+    pub fn colonies() -> [Self; 2] {
+        ["supply: AtPickup", "supply: PerSource"].map(|scheme| Self::colony().setting(scheme))
+    }
+
+    fn copy_of(fixture: &str, actors: &str, seconds: f64) -> Self {
+        let (actors, dir) = (actors.to_owned(), TempDir::new().unwrap());
+        let (scenario_fields, expectations) = Default::default();
+        let project = Self { dir, actors, scenario_fields, expectations, seconds };
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/headless").join(fixture);
+        files_in(&folder).iter().for_each(|(file, bytes)| project.write(file, bytes));
         project
     }
 
@@ -56,6 +70,26 @@ impl Project {
         self.with(asset, &text.replacen(old, new, 1))
     }
 
+    /// Adds fields to an asset that does not have them.
+    pub fn adding(self, asset: &str, fields: &str) -> Self {
+        self.edit(asset, "(", &format!("({fields}, "))
+    }
+
+    /// Adds to a colony's settings.
+    pub fn setting(self, fields: &str) -> Self {
+        self.edit("project", "colony: (", &format!("colony: ({fields}, "))
+    }
+
+    /// Replaces the field. `r` is rock to mine, and `~` is mud that costs 5.
+    pub fn map(self, rows: &[&str]) -> Self {
+        let terrain = r#"{"r": (wall: true, kind: "rock"), "~": (cost: 5)}"#;
+        self.with("maps/field", &format!("Map(rows: {rows:?}, terrain: {terrain})"))
+    }
+
+    pub fn lasting(self, seconds: f64) -> Self {
+        Self { seconds, ..self }
+    }
+
     /// Adds a tree, and a command of the same id that runs it.
     pub fn with_tree(self, id: &str, tree: &str) -> Self {
         let kind = tree.split('(').next().unwrap().trim();
@@ -63,11 +97,16 @@ impl Project {
         self.with(&format!("trees/{id}"), tree).with(&format!("commands/{id}"), &command)
     }
 
-    /// Replaces the two troopers. Each is `name kind x,y`, then any further fields.
+    /// Replaces the two troopers. Each is `name kind x,y` or `name kind @holder`, then any further
+    /// fields.
     pub fn actors(mut self, actors: &[&str]) -> Self {
         let placed = actors.iter().map(|actor| {
             let [name, kind, at, more] = words(actor);
-            format!(r#"(name: "{name}", kind: "{kind}", at: ({at}), {more}),"#)
+            let place = match at.strip_prefix('@') {
+                Some(holder) => format!(r#"inside: "{holder}""#),
+                None => format!("at: ({at})"),
+            };
+            format!(r#"(name: "{name}", kind: "{kind}", {place}, {more}),"#)
         });
         self.actors = placed.collect();
         self
@@ -75,6 +114,12 @@ impl Project {
 
     pub fn scenario_fields(mut self, fields: &str) -> Self {
         fields.clone_into(&mut self.scenario_fields);
+        self
+    }
+
+    /// See [`expectation`] for the lines.
+    pub fn expects(mut self, lines: &[&str]) -> Self {
+        self.expectations.extend(lines.iter().map(|line| expectation(line)));
         self
     }
 
@@ -93,18 +138,31 @@ impl Project {
         self.holds(seconds, &format!("Compare({held}, Equal, Number({value}))"))
     }
 
-    /// Plays four seconds, in which every expectation must hold. See [`step`] for the script.
+    /// Plays the scenario, in which every expectation must hold. See [`step`] for the script.
     #[track_caller]
     pub fn play(&self, script: &[&str]) -> Trace {
-        let (fields, actors) = (&self.scenario_fields, &self.actors);
+        let out = self.staged(script).call("run p s --trace -").exits(0).out;
+        Trace(out.lines().map(|line| serde_json::from_str(line).unwrap()).collect())
+    }
+
+    /// Plays the scenario, and gives how many floods ran and how many tiles they visited.
+    #[track_caller]
+    pub fn floods(&self, script: &[&str]) -> (u64, u64) {
+        let out = self.staged(script).call("run p s").exits(0).out;
+        let [floods, _, tiles, _] = words(out.split_once("floods: ").unwrap().1);
+        (floods.trim_end_matches(',').parse().unwrap(), tiles.parse().unwrap())
+    }
+
+    /// Writes the scenario `s`.
+    pub fn staged(&self, script: &[&str]) -> &Self {
+        let Self { scenario_fields: fields, actors, seconds, .. } = self;
         let script: String = script.iter().map(|line| step(line)).collect();
         let scenario = format!(
-            "Scenario(map: \"field\", seconds: 4, {fields}\nactors: [{actors}],\nscript: [{script}],\nexpect: [{}])",
+            "Scenario(map: \"field\", seconds: {seconds}, {fields}\nactors: [{actors}],\nscript: [{script}],\nexpect: [{}])",
             self.expectations.join("\n")
         );
         self.write("scenarios/s.ron", scenario);
-        let out = self.call("run p s --trace -").exits(0).out;
-        Trace(out.lines().map(|line| serde_json::from_str(line).unwrap()).collect())
+        self
     }
 
     /// Calls the binary from the folder that holds the project.
@@ -135,7 +193,8 @@ fn words<const N: usize>(line: &str) -> [&str; N] {
 }
 
 /// A step of a script from `seconds Verb actor what`, then any further fields. An order's
-/// further fields may start with `@name` or `x,y` for its target.
+/// further fields may start with `@name` or `x,y` for its target. The tools that take an area are
+/// `Designate task x,y x,y` and `Place kind x,y x,y`.
 fn step(line: &str) -> String {
     let [seconds, verb, actor, what, more] = words(line);
     let fields = match verb {
@@ -154,9 +213,38 @@ fn step(line: &str) -> String {
         "SetAttribute" => format!(r#"actor: "{actor}", attribute: "{what}", to: {more}"#),
         "SendEvent" => format!(r#"actor: "{actor}", event: "{what}", {more}"#),
         "Post" => format!(r#"object: "{actor}", task: "{what}""#),
+        "Designate" | "Place" => {
+            let field = if verb == "Place" { "kind" } else { "task" };
+            let to = if more.is_empty() { what } else { more };
+            format!(r#"{field}: "{actor}", at: ({what}), to: ({to})"#)
+        }
+        "Withdraw" => format!(r#"object: "{actor}""#),
+        "Weigh" => format!(r#"object: "{actor}", weight: {what}"#),
+        "Alert" | "Forbid" => format!(r#"object: "{actor}", on: {what}"#),
+        "Prefer" => format!(r#"unit: "{actor}", task: "{what}", preference: {more}"#),
+        "DoNow" => format!(r#"unit: "{actor}", task: "{what}", object: "{more}""#),
+        "SetWall" => format!("at: ({actor}), wall: {what}"),
         _ => panic!("{verb} is no step"),
     };
     format!("({seconds}, {verb}({fields})),\n")
+}
+
+/// An expectation from its time in seconds, and then one of `Working unit task object`,
+/// `Cannot unit task object Why`, `Posted task count`, `Completed task count`, `Stock Item count`
+/// and `Held holder count`.
+fn expectation(line: &str) -> String {
+    let [seconds, verb, a, b, c, d] = words(line);
+    let equals = |value: String| format!("Holds(Compare({value}, Equal, Number({b})))");
+    let expected = match verb {
+        "Working" => format!(r#"Working(unit: "{a}", task: "{b}", object: "{c}")"#),
+        "Cannot" => format!(r#"Cannot(unit: "{a}", task: "{b}", object: "{c}", because: {d})"#),
+        "Posted" => format!(r#"Posted(task: "{a}", count: {b})"#),
+        "Completed" => format!(r#"Completed(task: "{a}", at_least: {b}, at_most: {b})"#),
+        "Stock" => equals(format!(r#"Stock(Tag("Item.{a}"))"#)),
+        "Held" => equals(format!(r#"Held(Actor("{a}"), Tag("Item"))"#)),
+        _ => panic!("{verb} is no expectation"),
+    };
+    format!("({seconds}, {expected}),")
 }
 
 pub fn call_in(folder: &Path, arguments: &[&str]) -> Answer {
@@ -239,6 +327,28 @@ impl Trace {
         self.view(|line, text| {
             line.get("task").map(|_| ["unit", "event", "object"].map(text).join(" "))
         })
+    }
+
+    /// Each claim and its end, without ticks: `w chore x, w done` or `w chore x, w forbidden`.
+    pub fn work(&self) -> String {
+        let lines = self.0.iter().filter(|line| line.get("task").is_some()).map(|line| {
+            let text = |key: &str| line[key].as_str().unwrap();
+            match text("event") {
+                "claimed" => ["unit", "task", "object"].map(text).join(" "),
+                "completed" => format!("{} done", text("unit")),
+                _ => ["unit", "why"].map(text).join(" "),
+            }
+        });
+        lines.collect::<Vec<_>>().join(", ")
+    }
+
+    /// One key of every line of an event, such as `5 3` for the counts that were picked up.
+    pub fn column(&self, event: &str, key: &str) -> String {
+        let values = self.events(event).into_iter().map(|line| match &line[key] {
+            Json::String(text) => text.clone(),
+            value => value.to_string(),
+        });
+        values.collect::<Vec<_>>().join(" ")
     }
 
     fn view<'a>(

@@ -1,0 +1,100 @@
+//! Parallel tasks, and alerts.
+
+use crate::support::Project;
+
+/// Three workers in a row, each beside a long chore, and `x` at the far end.
+fn crew(colony: Project) -> Project {
+    colony.adding("actors/post", r#"attributes: {"effort": 4}"#).actors(&[
+        "u worker 0,0",
+        "v worker 10,0",
+        "w worker 20,0",
+        "a post 0,1",
+        "b post 10,1",
+        "c post 20,1",
+        "x hut 30,0",
+    ])
+}
+
+fn answered(colony: &Project, more: &[&str]) -> String {
+    let alarm = ["0 Designate chore 0,1 20,1", "1 Post x chore", "1 Alert x true"];
+    let trace = colony.play(&[&alarm, more].concat());
+    let claims = trace.events("claimed").into_iter().filter(|line| line["urgency"] == "alert");
+    let claims =
+        claims.map(|line| format!("{} at {}", line["unit"].as_str().unwrap(), line["tick"]));
+    claims.collect::<Vec<_>>().join(", ")
+}
+
+#[test]
+fn a_parallel_task_takes_as_many_as_it_has_slots_and_their_work_adds_up() {
+    let finished_at = |slots: &str| {
+        let trace = Project::colony()
+            .adding("tasks/chore", slots)
+            .actors(&[
+                "u worker 0,0",
+                "v worker 2,0",
+                "w worker 1,1",
+                r#"x post 1,0 attributes: {"effort": 6}"#,
+            ])
+            .expects(&["20 Completed chore 1", "20 Posted chore 0"])
+            .play(&["0 Post x chore"]);
+        let tick = trace.events("completed")[0]["tick"].as_u64().unwrap();
+        (trace.events("claimed").len(), (tick + 5) / 10)
+    };
+    assert_eq!(["slots: 1", "slots: 2", "slots: 9"].map(finished_at), [(1, 6), (2, 3), (3, 2)]);
+}
+
+#[test]
+fn one_still_on_its_way_is_released_when_another_finishes() {
+    let trace = Project::colony()
+        .adding("tasks/chore", "slots: 2")
+        .actors(&["w worker 0,0", "v worker 39,0", "x post 1,0"])
+        .play(&["0 Post x chore"]);
+    assert_eq!(trace.work(), "w chore x, v chore x, w done, v finished_by_another");
+}
+
+#[test]
+fn an_alert_at_once_interrupts_the_best_placed_as_many_as_it_takes() {
+    assert_eq!(answered(&crew(Project::colony()), &[]), "w at 10");
+    let rescue = Project::colony()
+        .with("tasks/rescue", r#"TaskType(command: "toil", slots: 2, alert: true)"#);
+    let trace = crew(rescue).play(&["0 Designate chore 0,1 20,1", "1 Post x rescue"]);
+    assert!(trace.claims().contains("10: w released c, w claimed x, v released b, v claimed x;"));
+    assert!(!trace.work().contains("u rescue"));
+}
+
+#[test]
+fn an_alert_overrides_neither_never_nor_a_direct_order() {
+    let colony = crew(Project::colony());
+    assert_eq!(answered(&colony, &["0.5 Prefer w chore 0"]), "v at 10");
+    assert_eq!(answered(&colony, &["0.5 Issue w stand"]), "v at 10");
+    assert_eq!(answered(&colony, &["0.5 DoNow w chore c", "0.5 Append v walk 0,0"]), "u at 10");
+}
+
+#[test]
+fn an_alert_measures_a_worker_in_a_wall_as_the_worker_would() {
+    let colony = Project::colony().actors(&["w worker 0,0", "x post 5,0"]);
+    for alert in ["0 Alert x false", "0 Alert x true"] {
+        let trace = colony.play(&["0 SetWall 0,0 true", "0 Post x chore", alert]);
+        assert_eq!(trace.column("claimed", "distance"), "5.0");
+    }
+}
+
+#[test]
+fn an_alert_is_answered_anew_when_its_worker_is_lost() {
+    assert_eq!(answered(&crew(Project::colony()), &["1.5 Remove w"]), "w at 10, v at 15");
+}
+
+#[test]
+fn an_alert_ends_with_its_work() {
+    assert_eq!(answered(&crew(Project::colony()), &["15 Post x chore"]), "w at 10");
+}
+
+#[test]
+fn an_alert_on_a_site_covers_its_supply_and_its_building() {
+    for colony in Project::colonies() {
+        let trace = colony
+            .actors(&["w worker 0,0", "x post 0,1 weight: 9", "s stone 5,0", "site wall_plan 9,0"])
+            .play(&["0 Post x chore", "0.5 Alert site true"]);
+        assert_eq!(trace.column("completed", "task"), "supply build chore");
+    }
+}
