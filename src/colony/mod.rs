@@ -16,6 +16,8 @@
 //! ```
 
 mod alerts;
+#[cfg(all(test, feature = "cli"))]
+mod audit;
 mod board;
 mod choose;
 mod claims;

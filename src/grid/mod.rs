@@ -9,7 +9,7 @@ mod pockets;
 mod regions;
 mod route;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 pub(crate) use area::Area;
 pub use field::DistanceField;

@@ -1,3 +1,5 @@
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use std::path::PathBuf;
 
 use rand_pcg::Pcg32;
@@ -52,6 +54,117 @@ fn floods_routes_and_regions_agree_as_walls_come_and_go() {
         }
     }
     assert!(unreachable > 10, "the walls never cut the map");
+}
+
+/// Calls `look` after each of many changes to random maps, with a source of random tiles.
+fn explore(mut look: impl FnMut(&Grid, &Regions, &mut dyn FnMut() -> Tile)) {
+    let seeds = std::env::var("ADJUTANT_SEEDS").map_or(8, |seeds| seeds.parse().unwrap());
+    for seed in 0..seeds {
+        let mut random = Pcg32::seed_from_u64(seed);
+        let mut below = |bound: u16| random.next_u32() % u32::from(bound);
+        let (width, height) = (1 + below(14) as u16, 1 + below(10) as u16);
+        let mut grid = Grid::new(width, height, |_| below(4) > 0);
+        grid.tiles().for_each(|tile| grid.set_cost(tile, [1, 1, 2, 9][below(4) as usize]));
+        let mut regions = Regions::new(&grid);
+        for _ in 0..60 {
+            let is_open = below(3) > 0;
+            let mut tile = || Tile::new(below(width) as i32, below(height) as i32);
+            let changed = tile();
+            grid.set_open(changed, is_open);
+            regions.update(&grid, changed);
+            look(&grid, &regions, &mut tile);
+        }
+    }
+}
+
+/// The textbook search, which shares nothing with the grid but what is open and what it costs.
+fn dijkstra(grid: &Grid, from: Tile) -> BTreeMap<Tile, Cost> {
+    let (mut costs, mut frontier) = (BTreeMap::new(), BinaryHeap::from([(Reverse(0), from)]));
+    while let Some((Reverse(cost), at)) = frontier.pop() {
+        if costs.contains_key(&at) {
+            continue;
+        }
+        costs.insert(at, Cost(cost));
+        for to in at.neighbors().filter(|&to| grid.is_open(to)) {
+            let is_straight = at.x == to.x || at.y == to.y;
+            let corners = [Tile::new(at.x, to.y), Tile::new(to.x, at.y)];
+            if is_straight || corners.iter().all(|&corner| grid.is_open(corner)) {
+                let plain = if is_straight { 2378 } else { 3363 };
+                let step = plain * u64::from(grid.cost(at) + grid.cost(to)) / 2;
+                frontier.push((Reverse(cost + step), to));
+            }
+        }
+    }
+    costs
+}
+
+#[test]
+fn a_flood_on_demand_a_full_one_and_a_route_equal_a_plain_search() {
+    let (mut lazy, mut full, mut router) =
+        (DistanceField::default(), DistanceField::default(), Router::default());
+    let (mut stopped_early, mut past_limit, mut unreachable) = (0, 0, 0);
+    explore(|grid, _, tile| {
+        let from = tile();
+        let costs = dijkstra(grid, from);
+        full.flood(grid, from);
+        lazy.start(grid, [from]);
+        for limit in [3.0, f64::INFINITY, 0.0, 12.5] {
+            let to = tile();
+            let exact = grid.approaches(to).filter_map(|near| costs.get(&near).copied()).min();
+            let goals: Vec<Tile> = grid.approaches(to).collect();
+            assert_eq!(full.distance_to(grid, to), exact);
+            assert_eq!(router.find(grid, from, &goals, &mut Vec::new()), exact);
+            let found = lazy.reach(grid, to, limit);
+            assert_eq!(found, exact.filter(|cost| cost.tiles() <= limit));
+            stopped_early += usize::from(found.is_some() && lazy.tiles_visited() < costs.len());
+            past_limit += usize::from(found != exact);
+            unreachable += usize::from(exact.is_none());
+        }
+    });
+    assert!(stopped_early > 20 && past_limit > 20 && unreachable > 20);
+}
+
+/// The tiles of each region.
+fn parts(grid: &Grid, regions: &Regions) -> BTreeSet<BTreeSet<Tile>> {
+    let mut parts: BTreeMap<Region, BTreeSet<Tile>> = BTreeMap::new();
+    for (region, tile) in grid.tiles().filter_map(|tile| Some((regions.of(grid, tile)?, tile))) {
+        parts.entry(region).or_default().insert(tile);
+    }
+    parts.into_values().collect()
+}
+
+pub(crate) fn assert_labels_are_fresh(grid: &Grid, regions: &Regions) {
+    assert_eq!(parts(grid, regions), parts(grid, &Regions::new(grid)));
+}
+
+#[test]
+fn updated_regions_equal_a_fresh_labelling() {
+    let mut counts = Vec::new();
+    explore(|grid, regions, _| {
+        assert_labels_are_fresh(grid, regions);
+        counts.push(parts(grid, regions).len());
+    });
+    assert!(counts.windows(2).filter(|pair| pair[0] < pair[1]).count() > 10, "too few splits");
+    assert!(counts.windows(2).filter(|pair| pair[0] > pair[1]).count() > 10, "too few joins");
+}
+
+#[test]
+fn pockets_are_all_that_a_wall_parts_but_the_largest() {
+    let mut pocket_counts = BTreeSet::new();
+    explore(|grid, _, tile| {
+        let (wall, mut walled) = (tile(), grid.clone());
+        walled.set_open(wall, false);
+        let mut around = parts(&walled, &Regions::new(&walled));
+        around.retain(|part| wall.sides().any(|side| part.contains(&side)));
+        let largest = around.iter().map(BTreeSet::len).max();
+        let found = pockets(grid, wall);
+        pocket_counts.insert(found.len());
+        for pocket in found {
+            assert!(around.remove(&pocket.into_iter().collect()), "a pocket is no whole part");
+        }
+        assert_eq!(Vec::from_iter(around.iter().map(BTreeSet::len)), Vec::from_iter(largest));
+    });
+    assert!(pocket_counts.is_superset(&[0, 1, 2].into()), "{pocket_counts:?}");
 }
 
 #[test]

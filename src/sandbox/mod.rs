@@ -10,6 +10,8 @@ mod expect;
 mod motion;
 mod play;
 mod terrain;
+#[cfg(test)]
+mod tests;
 mod trace;
 mod words;
 mod world;

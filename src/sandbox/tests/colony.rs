@@ -1,0 +1,199 @@
+//! A random colony, and random things that happen to it.
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::{Rng, SeedableRng};
+
+use crate::model::{
+    ActorName, Hauling, KindId, Location, MapId, PlacedActor, Real, Scenario, ScenarioId,
+    SupplyScheme,
+};
+use crate::project::{Decree, Folder, Project, Stage, check};
+use crate::runtime::{ActorId, Host, Order, Target, TaskTypeIndex, Way, Whom};
+use crate::sandbox::{Input, Sandbox};
+
+const WIDTH: usize = 16;
+const HEIGHT: usize = 9;
+const TASKS: [&str; 8] = ["chore", "mine", "build", "supply", "haul", "eat", "breathe", "cook"];
+const WAYS: [Way; 3] = [Way::Issue, Way::Append, Way::InsertFront];
+const CAST: [(&str, usize); 10] = [
+    ("worker", 4),
+    ("stone", 5),
+    ("wood", 2),
+    ("meal", 1),
+    ("shelf", 2),
+    ("vent", 1),
+    ("stove", 1),
+    ("post", 3),
+    ("hut_plan", 1),
+    ("wall_plan", 2),
+];
+
+static FIXTURE: LazyLock<Project> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/headless/colony_fixture");
+    Folder::open(&folder).unwrap().project().clone()
+});
+
+pub struct Colony {
+    pub sandbox: Sandbox,
+    project: Project,
+    dice: Dice,
+}
+
+struct Dice(Pcg32);
+
+impl Dice {
+    fn below(&mut self, bound: usize) -> usize {
+        self.0.next_u32() as usize % bound
+    }
+
+    fn pick<T: Copy>(&mut self, options: &[T]) -> T {
+        options[self.below(options.len())]
+    }
+
+    fn pick_any<T>(&mut self, options: impl IntoIterator<Item = T>) -> Option<T> {
+        let mut options: Vec<T> = options.into_iter().collect();
+        (!options.is_empty()).then(|| options.swap_remove(self.below(options.len())))
+    }
+
+    fn spot(&mut self) -> Location {
+        Location::new(self.below(WIDTH) as f64, self.below(HEIGHT) as f64)
+    }
+}
+
+impl Colony {
+    pub fn new(seed: u64) -> Self {
+        let (mut dice, mut project) = (Dice(Pcg32::seed_from_u64(seed)), FIXTURE.clone());
+        let settings = &mut Arc::make_mut(&mut project.settings).colony;
+        settings.supply = dice.pick(&[SupplyScheme::AtPickup, SupplyScheme::PerSource]);
+        settings.haul = dice.pick(&[Hauling::WhenMarked, Hauling::Always]);
+        settings.half_weight_distance = Real::new(dice.pick(&[2.0, 20.0]));
+        let chore = Arc::make_mut(project.task_types.get_mut("chore").unwrap());
+        (chore.slots, chore.aging) = (dice.pick(&[1, 2]), Real::new(dice.pick(&[0.0, 0.5])));
+        let worker = Arc::make_mut(project.kinds.get_mut("worker").unwrap());
+        worker.attributes.insert("speed".to_owned(), Real::new(dice.pick(&[3.0, 7.0, 10.0])));
+
+        let tiles = dice.pick(&["........~~#r", ".....~#r"]).as_bytes();
+        let mut row = |_| (0..WIDTH).map(|_| char::from(dice.pick(tiles))).collect();
+        let map = Arc::make_mut(project.maps.get_mut("field").unwrap());
+        map.rows = (0..HEIGHT).map(&mut row).collect();
+        let kinds = CAST.into_iter().flat_map(|(kind, count)| std::iter::repeat_n(kind, count));
+        let actors = kinds.enumerate().map(|(index, kind)| PlacedActor {
+            name: ActorName(format!("{kind}{index}")),
+            kind: KindId(kind.to_owned()),
+            at: std::iter::repeat_with(|| dice.spot()).find(|&at| map.tile_at(at) == Some('.')),
+            count: project.kinds[kind].stack.map(|_| 1 + dice.below(9) as u32),
+            ..PlacedActor::default()
+        });
+        let (map, actors) = (MapId("field".to_owned()), actors.collect());
+        let scenario = Scenario { map, actors, ..Scenario::default() };
+        project.scenarios.insert(ScenarioId("s".to_owned()), Arc::new(scenario));
+
+        let checked = check(&project, None);
+        assert!(!checked.has_errors(), "{:?}", checked.problems);
+        let stage = Arc::new(Stage::new(&project, "s", &checked.pack).0);
+        Self { sandbox: Sandbox::new(checked.pack, stage, seed), project, dice }
+    }
+
+    pub fn workers(&self) -> Vec<ActorId> {
+        let runtime = &self.sandbox.runtime;
+        runtime.units().filter(|&unit| runtime.is_worker(unit)).collect()
+    }
+
+    /// Does one thing that a player, a game or a designer might, or nothing.
+    pub fn meddle(&mut self) -> Option<()> {
+        let worker = self.dice.pick_any(self.workers());
+        let (sandbox, dice) = (&mut self.sandbox, &mut self.dice);
+        let (object, spot) = (dice.pick_any(sandbox.runtime.actors())?, dice.spot());
+        let is_on = dice.below(2) == 0;
+        let decree = match dice.below(64) {
+            0..3 => Decree::Post(self.task_type(&["chore"])?, object),
+            3..5 => Decree::Designate(self.task_type(&["mine", "haul"])?, spot, self.dice.spot()),
+            5..7 => {
+                let kind = dice.pick(&["wall_plan", "wall_plan", "hut_plan", "shelf", "wood"]);
+                Decree::Place(sandbox.pack().kind(kind)?, spot, spot)
+            }
+            7 => Decree::Withdraw(dice.pick_any(sandbox.board.tasks())?.object),
+            8 => Decree::Weigh(object, 1.0 + dice.below(9) as f64),
+            9 => Decree::Alert(object, is_on),
+            10 => Decree::Forbid(object, is_on),
+            11 => Decree::Prefer(worker?, self.task_type(&TASKS)?, self.dice.below(3) as f64),
+            12..14 => {
+                let task = dice.pick_any(sandbox.board.tasks())?;
+                Decree::Order(worker?, task.task_type, task.object, dice.pick(&WAYS))
+            }
+            14..18 => Decree::SetWall(spot, is_on),
+            18 => {
+                let order = Order::new(sandbox.pack().command("walk")?, Target::Location(spot));
+                let (to, way) = (vec![worker?], dice.pick(&WAYS));
+                sandbox.input(Input::Give { to, order, way, whom: Whom::All });
+                return Some(());
+            }
+            19 => {
+                sandbox.input(if is_on { Input::Cancel } else { Input::ClearQueue }(worker?));
+                return Some(());
+            }
+            20 => {
+                let (name, level) = dice.pick(&[("hunger", 80.0), ("oxygen", 5.0)]);
+                sandbox.world.set_attribute(worker?, sandbox.pack().attribute(name)?, level);
+                sandbox.runtime.actor_changed(&mut sandbox.world, worker?);
+                sandbox.collect();
+                return Some(());
+            }
+            21 => {
+                sandbox.runtime.remove_actor(&mut sandbox.world, object);
+                sandbox.collect();
+                return Some(());
+            }
+            22 => return self.edit(),
+            23 => Decree::SetWall(sandbox.world.position(dice.pick(&[worker?, object]))?, true),
+            _ => return None,
+        };
+        self.sandbox.decree(decree).ok()
+    }
+
+    fn task_type(&mut self, ids: &[&str]) -> Option<TaskTypeIndex> {
+        self.sandbox.pack().task_type(self.dice.pick(ids))
+    }
+
+    /// Changes the project under the running world, errors and all, as the editor does.
+    fn edit(&mut self) -> Option<()> {
+        let (project, dice) = (&mut self.project, &mut self.dice);
+        let settings = &mut Arc::make_mut(&mut project.settings).colony;
+        let busy = dice.pick_any(self.sandbox.runtime.units());
+        let task = match busy.and_then(|worker| self.sandbox.board.claim_of(worker)) {
+            Some(task) => self.sandbox.pack().task_type_id(task.task_type),
+            None => dice.pick(&TASKS),
+        };
+        match dice.below(8) {
+            0 if settings.supply == SupplyScheme::AtPickup => {
+                settings.supply = SupplyScheme::PerSource;
+            }
+            0 => settings.supply = SupplyScheme::AtPickup,
+            1 => settings.haul = dice.pick(&[Hauling::WhenMarked, Hauling::Always]),
+            2 => _ = project.task_types.remove(task),
+            3 => Arc::make_mut(project.task_types.get_mut(task)?).slots = dice.pick(&[1, 3]),
+            4 => {
+                let kind = project.kinds.get_mut(dice.pick(&["shelf", "worker", "hut_plan"]))?;
+                Arc::make_mut(kind).capacity = Some(dice.pick(&[2, 6, 12]));
+            }
+            5 => {
+                let id = dice.pick(&["carry", "make", "eat"]);
+                Arc::make_mut(project.commands.get_mut(id)?).watch_requirements =
+                    Some(dice.pick(&[true, false]));
+            }
+            6 => {
+                // For a moment only, or the rest of the run would have no workers.
+                let mut idle = project.clone();
+                Arc::make_mut(idle.kinds.get_mut("worker")?).worker = false;
+                self.sandbox.rebind(check(&idle, Some(self.sandbox.pack())).pack);
+                self.sandbox.board.audit(&self.sandbox.runtime, &self.sandbox.world);
+            }
+            _ => project.task_types = FIXTURE.task_types.clone(),
+        }
+        self.sandbox.rebind(check(project, Some(self.sandbox.pack())).pack);
+        Some(())
+    }
+}
