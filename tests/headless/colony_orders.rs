@@ -36,7 +36,8 @@ fn a_do_now_that_cannot_be_done_changes_nothing() {
         .map(&["......#."])
         .actors(&["w worker 0,0", "x post 5,0", "sealed post 7,0"])
         .play(&["0 Post x chore", "0.2 DoNow w chore sealed"]);
-    assert_eq!(trace.work(), "w chore x, w done");
+    assert_eq!(trace.column("ended", "result"), "succeeded");
+    assert_eq!(trace.column("denied", "object"), "sealed");
 }
 
 #[test]

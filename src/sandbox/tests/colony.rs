@@ -14,6 +14,8 @@ use crate::project::{Decree, Folder, Project, Stage, check};
 use crate::runtime::{ActorId, Host, Order, Target, TaskTypeIndex, Way, Whom};
 use crate::sandbox::{Input, Sandbox};
 
+/// The colony lies east of so much wall, and so across two of the board's neighborhoods.
+const MARGIN: usize = 24;
 const WIDTH: usize = 16;
 const HEIGHT: usize = 9;
 const TASKS: [&str; 8] = ["chore", "mine", "build", "supply", "haul", "eat", "breathe", "cook"];
@@ -59,7 +61,7 @@ impl Dice {
     }
 
     fn spot(&mut self) -> Location {
-        Location::new(self.below(WIDTH) as f64, self.below(HEIGHT) as f64)
+        Location::new((MARGIN + self.below(WIDTH)) as f64, self.below(HEIGHT) as f64)
     }
 }
 
@@ -76,7 +78,10 @@ impl Colony {
         worker.attributes.insert("speed".to_owned(), Real::new(dice.pick(&[3.0, 7.0, 10.0])));
 
         let tiles = dice.pick(&["........~~#r", ".....~#r"]).as_bytes();
-        let mut row = |_| (0..WIDTH).map(|_| char::from(dice.pick(tiles))).collect();
+        let mut row = |_| {
+            "#".repeat(MARGIN)
+                + &String::from_iter((0..WIDTH).map(|_| char::from(dice.pick(tiles))))
+        };
         let map = Arc::make_mut(project.maps.get_mut("field").unwrap());
         map.rows = (0..HEIGHT).map(&mut row).collect();
         let kinds = CAST.into_iter().flat_map(|(kind, count)| std::iter::repeat_n(kind, count));
@@ -152,6 +157,12 @@ impl Colony {
             _ => return None,
         };
         self.sandbox.decree(decree).ok()
+    }
+
+    /// Brings back the task types that edits have deleted. Without them some work can only fail.
+    pub fn mend(&mut self) {
+        self.project.task_types = FIXTURE.task_types.clone();
+        self.sandbox.rebind(check(&self.project, Some(self.sandbox.pack())).pack);
     }
 
     fn task_type(&mut self, ids: &[&str]) -> Option<TaskTypeIndex> {

@@ -1,4 +1,6 @@
-//! What must hold of any colony, whatever happens to it. `ADJUTANT_SEEDS` asks for a longer search.
+//! What must hold of any colony, whatever happens to it.
+//!
+//! `ADJUTANT_SEEDS` asks for a longer search, and `ADJUTANT_FIRST_SEED` for one from elsewhere.
 
 mod colony;
 
@@ -30,8 +32,9 @@ fn explore(cases: &[&str], mut tick: impl FnMut(&mut Colony, &mut Seen)) {
     }
 
     let seeds = std::env::var("ADJUTANT_SEEDS").map_or(SEEDS, |seeds| seeds.parse().unwrap());
+    let first = std::env::var("ADJUTANT_FIRST_SEED").map_or(0, |seed| seed.parse().unwrap());
     let mut seen = Seen::new();
-    for seed in 0..seeds {
+    for seed in first..first + seeds {
         let (_blame, mut colony) = (Blame(seed), Colony::new(seed));
         (0..TICKS).for_each(|_| tick(&mut colony, &mut seen));
     }
@@ -283,6 +286,7 @@ fn a_colony_that_is_left_alone_does_all_that_it_can_and_comes_to_rest() {
         if colony.sandbox.now().0 < TICKS as u64 {
             return;
         }
+        colony.mend();
         let (workers, sandbox, mut quiet) = (colony.workers(), &mut colony.sandbox, 0);
         let mut last = Vec::new();
         while quiet < QUIET_TICKS {
