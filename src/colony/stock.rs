@@ -156,9 +156,10 @@ impl<'a> Survey<'a> {
             && self.host.can_reach(worker, store)
     }
 
+    /// A worker that stands in a wall may reach both, with no way from the one to the other.
     pub fn accepts(&self, store: ActorId, item: ActorId) -> bool {
         let mut tags = self.runtime.kind_def(store).into_iter().flat_map(|kind| &kind.stores);
-        tags.any(|&tag| self.runtime.has_tag(item, tag))
+        tags.any(|&tag| self.runtime.has_tag(item, tag)) && self.host.can_reach(item, store)
     }
 
     /// Where an item is hauled to: of the stores of the highest object weight, the nearest.

@@ -91,3 +91,12 @@ fn a_hauler_turns_back_when_its_room_is_taken_by_hand() {
         .play(&["0 Post s haul", "1 Issue v stow @store"]);
     assert_eq!(trace.column("released", "tick"), "10");
 }
+
+#[test]
+fn a_worker_in_a_wall_is_not_held_up_by_an_item_and_stores_on_its_two_sides() {
+    let trace = Project::colony()
+        .map(&["........."])
+        .actors(&["w worker 3,0", "s stone 2,0", "a shelf 5,0", "b shelf 6,0", "x post 8,0"])
+        .play(&["0 SetWall 3,0 true", "0 Post s haul", "0 Post x chore"]);
+    assert_eq!(trace.work(), "w chore x, w done");
+}

@@ -250,13 +250,14 @@ fn controls_ui(ui: &mut Ui) -> Next {
         ("Delete, Ctrl+D", "Delete or duplicate the selected nodes"),
         ("Right-drag", "Pan; Ctrl and the wheel zoom, and F frames all"),
     ];
-    const MAP: [(&str, &str); 7] = [ ("Click, drag", "Select a unit or a box; a double-click selects its squad"),
+    const MAP: [(&str, &str); 7] = [
+        ("Click, drag", "Select a unit or a box; a double-click selects its squad"),
         ("Card, hotkey", "Pick a command, then its target; Escape lets go"),
         ("Right-click", "Open the command wheel, aimed at that spot"),
         ("Shift, Alt", "Append, or insert in front"),
         ("Ctrl", "Give the order to the most suitable unit alone"),
         ("Colony tools", "Click a tile or drag an area; Escape puts the tool away"),
-("Right-drag", "Pan; the wheel zooms, and F frames all"),
+        ("Right-drag", "Pan; the wheel zooms, and F frames all"),
     ];
     for (title, controls) in [("In the node editor", &CANVAS[..]), ("On the map", &MAP)] {
         title_ui(ui, title);

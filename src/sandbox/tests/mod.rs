@@ -64,6 +64,11 @@ fn events(records: &[Record]) -> impl Iterator<Item = &Event> {
     })
 }
 
+/// Finding a material is a choice too, which may wait for the next tick and has no event.
+fn asks(records: &[Record]) -> bool {
+    events(records).any(|event| event.kind == EventKind::MaterialWanted)
+}
+
 #[test]
 fn claims_keep_within_slots_and_capacity_and_end_with_their_orders() {
     let cases = [
@@ -160,10 +165,13 @@ fn items_are_conserved() {
 
 #[test]
 fn a_flood_that_stops_early_chooses_what_a_full_one_would() {
+    let mut has_asked = false;
     explore(&["a choice", "a source", "Alert", "Vital"], |colony, seen| {
         colony.meddle();
         let before = colony.sandbox.clone();
+        let is_seeking = has_asked || asks(&colony.sandbox.take_records());
         let records = step(&mut colony.sandbox);
+        has_asked = asks(&records);
         // Each change to a claim changes the queues, so only the first can be foreseen.
         let Some(&BoardEvent {
             worker,
@@ -182,7 +190,7 @@ fn a_flood_that_stops_early_chooses_what_a_full_one_would() {
                 && board.find(it.task_type, it.object) == Some(it)
                 && (it == task || colony.sandbox.board.find(it.task_type, it.object) == Some(it))
         };
-        if !is_steady(task) {
+        if is_seeking || !is_steady(task) {
             return;
         }
         queue.retain(|row| row.weight.is_ok() && is_steady(row.task));
@@ -198,8 +206,6 @@ fn a_flood_that_stops_early_chooses_what_a_full_one_would() {
 
 #[test]
 fn a_busy_worker_floods_nothing() {
-    // Finding a material is a choice too, and is answered in the next tick.
-    let asks = |records: &[Record]| events(records).any(|it| it.kind == EventKind::MaterialWanted);
     let mut has_asked = false;
     explore(&["all busy, with tasks to spare"], |colony, seen| {
         colony.meddle();
