@@ -6,16 +6,19 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use super::choose::Bid;
 use super::round::{Round, SPARE_BUDGET};
-use super::screen::{Manner, Screen};
+use super::screen::Manner;
 use super::survey::{Survey, refresh_period};
 use super::{TaskId, Urgency};
 
 impl Round<'_> {
     /// Fills the slots of alerts, the heaviest pairing of an alert and a worker first.
     pub fn answer_alerts(&mut self) {
-        if self.board.files.alerts.is_empty() || self.board.alerts_due > self.runtime.now() {
+        if self.board.files.alerts.is_empty()
+            || (self.board.alerts_due > self.runtime.now() && self.board.fresh_alerts.is_empty())
+        {
             return;
         }
+        let fresh = std::mem::take(&mut self.board.fresh_alerts);
         let (before, tiles_before) = (self.spent, self.board.effort.tiles);
         let mut pending: Vec<TaskId> = self.board.files.alerts.iter().rev().copied().collect();
         let (mut standings, mut bids, mut is_answered) =
@@ -25,7 +28,9 @@ impl Round<'_> {
             while (self.has_budget() || self.board.effort.tiles == tiles_before)
                 && let Some(alert) = pending.pop()
             {
-                if let Some(bid) = self.survey(|survey| survey.best_placed(alert)) {
+                if let Some(bid) =
+                    self.survey(|survey| survey.answer_to(alert, fresh.contains(&alert)))
+                {
                     standings.push((bid.standing(), Reverse(alert)));
                     bids.insert(alert, bid);
                 }
@@ -49,36 +54,15 @@ impl Round<'_> {
 }
 
 impl Survey<'_> {
-    /// The bid of the worker for whom an alert weighs most, among those that it may call away.
-    fn best_placed(&self, alert: TaskId) -> Option<Bid> {
+    /// The best of the workers that an alert may call away. One that has just been raised may also
+    /// take its task from a holder that is far worse placed.
+    fn answer_to(&self, alert: TaskId, is_fresh: bool) -> Option<Bid> {
         let posting = self.board.postings.get(&alert)?;
-        if posting.claims.len() >= self.def(posting.task).slots as usize {
-            return None;
-        }
-        let (task, urgency, mut bids) = (posting.task, Urgency::Alert, Vec::new());
-        for &worker in
-            self.board.seats.keys().filter(|&&worker| self.is_at_leisure(worker, urgency))
-        {
-            let Ok((weight, openings)) =
-                Screen::new(self, worker, Manner::Polite).openings(posting)
-            else {
-                continue;
-            };
-            bids.extend(openings.into_iter().map(|opening| {
-                let places = [worker, opening.way.goal].map(|actor| self.host.position(actor));
-                let shortest = self.shortest(places[0], places[1]) + opening.way.onward;
-                let bid = Bid { worker, task, opening, weight: weight.clone(), urgency };
-                (self.falloff.bound(weight.base(), shortest), bid)
-            }));
-        }
-        bids.sort_by(|a, b| b.0.total_cmp(&a.0));
-
-        let (mut floods, mut best) = (BTreeMap::new(), None);
-        for (_, bid) in bids {
-            let (worker, goal) = (bid.worker, bid.opening.way.goal);
-            let flood = floods.entry(goal).or_insert_with(|| self.flood_toward(goal));
-            self.improve(&mut best, bid, |limit| flood.distance_to(worker, limit));
-        }
-        best
+        let has_slot = posting.claims.len() < self.def(posting.task).slots as usize;
+        let workers =
+            self.board.seats.keys().copied().filter(|&it| self.is_at_leisure(it, Urgency::Alert));
+        (has_slot || is_fresh).then(|| {
+            self.best_placed(posting, workers, if is_fresh { Manner::Bold } else { Manner::Polite })
+        })?
     }
 }

@@ -1,6 +1,6 @@
 //! The board's state, and what a player can do to it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -8,15 +8,17 @@ use serde::{Deserialize, Serialize};
 use super::lots::Lots;
 use super::survey::{Findings, Survey};
 use super::task::{Claim, Posting};
+use super::weight::Falloff;
 use super::{Cause, ColonyHost, Effort, Record, Release, Task, TaskId, Urgency};
 use crate::model::{Hauling, SupplyScheme};
+use crate::runtime::hash::hash_of;
 use crate::runtime::program::Origin;
 use crate::runtime::{ActorId, OrderId, OrderedMap, Pack, Runtime, TagIndex, TaskTypeIndex, Tick};
 
 /// The colony's tasks, and who holds them.
 ///
 /// What a change leads to, such as a cancelled order, comes with the next [`Self::catch_up`].
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Board {
     /// In no useful order.
     pub(super) postings: OrderedMap<TaskId, Posting>,
@@ -34,19 +36,22 @@ pub struct Board {
     /// Claims whose orders must be cancelled.
     pub(super) doomed: Vec<OrderId>,
     /// Claims whose trees wait for a material to be found.
-    pub(super) seekers: Vec<OrderId>,
+    pub(super) seekers: VecDeque<OrderId>,
     /// Rises whenever there may be a new task to be had.
     pub(super) news: u64,
     /// Alerts that nobody can take are not looked at again before this.
     pub(super) alerts_due: Tick,
+    /// Alerts that have been raised since the last tick.
+    pub(super) fresh_alerts: BTreeSet<TaskId>,
+    /// What the host's count of openings was then.
+    pub(super) openings: u64,
     pub(super) effort: Effort,
     supply_scheme: Option<SupplyScheme>,
     hauling: Option<Hauling>,
     tasks_posted: u64,
-    #[serde(skip)]
+
     pub(super) records: Vec<Record>,
     /// The pack that `files` was last laid out for.
-    #[serde(skip)]
     pub(super) pack: Option<Arc<Pack>>,
 }
 
@@ -55,7 +60,7 @@ pub struct Board {
 pub(super) struct Seat {
     /// The claim of its current order.
     pub claim: Option<OrderId>,
-    /// What its last flood measured.
+    /// What its last flood measured, which is only as much as that choice needed.
     pub distances: BTreeMap<ActorId, f64>,
     pub measured_at: Tick,
     /// Its last look for a task of at least each urgency, if that found none.
@@ -80,7 +85,7 @@ pub(super) struct Marks {
 }
 
 /// Actors and tasks by what they are, so that no tick searches for them.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Files {
     /// The stacks with each tag that some task needs.
     pub materials: BTreeMap<TagIndex, BTreeSet<ActorId>>,
@@ -190,6 +195,11 @@ impl Board {
         }
     }
 
+    /// The position weight at a path distance.
+    pub fn position_weight(pack: &Pack, distance: f64) -> f64 {
+        Falloff::of(pack).apply(1.0, distance)
+    }
+
     /// Whether an alert is raised on an object, or one of its tasks is an alert by its type.
     pub fn is_alert(&self, object: ActorId) -> bool {
         self.marks_of(object).is_alert
@@ -257,6 +267,47 @@ impl Board {
     /// The searching that choosing has cost so far. Looking at a queue does not count.
     pub fn effort(&self) -> Effort {
         self.effort
+    }
+
+    /// A hash of the board's whole state, for peers in lockstep to compare.
+    pub fn state_hash(&self) -> u64 {
+        // Taking it apart leaves no new field forgotten. What follows from the rest is left out.
+        let Self {
+            postings,
+            claims,
+            seats,
+            marks,
+            preferences,
+            changed,
+            doomed,
+            seekers,
+            news,
+            alerts_due,
+            fresh_alerts,
+            openings,
+            supply_scheme,
+            hauling,
+            tasks_posted,
+            posted: _,
+            lots: _,
+            reservations: _,
+            files: _,
+            effort: _,
+            records: _,
+            pack: _,
+        } = self;
+        let pending = (changed, doomed, seekers, news, alerts_due, fresh_alerts, openings);
+        hash_of(&(
+            postings,
+            claims,
+            seats,
+            marks,
+            preferences,
+            pending,
+            supply_scheme,
+            hauling,
+            tasks_posted,
+        ))
     }
 
     /// Takes what has happened since the last call, oldest first. With a board, the runtime's

@@ -1,6 +1,6 @@
 //! The life of a claim: made with an order, followed through that order's events, ended once.
 
-use super::choose::Bid;
+use super::choose::{Bid, Shortlist};
 use super::screen::{Manner, Screen};
 use super::survey::Survey;
 use super::task::{Claim, Load, LoadStage, Phase, Posting};
@@ -25,16 +25,20 @@ impl Board {
         way: Way,
     ) -> Result<OrderId, Obstacle> {
         self.catch_up(runtime, host);
-        let posting = self.postings.get(&task).ok_or(Obstacle::Rejected(Reason::Removed))?;
         if !self.seats.contains_key(&worker) {
             return Err(Obstacle::Rejected(Reason::NoReceiver));
         }
-        for &order in &posting.claims {
-            if let Some(own) = self.claims.get_mut(&order).filter(|claim| claim.worker == worker) {
-                own.is_direct = true;
-                return Ok(order);
+        let orders = self.postings.get(&task).into_iter().flat_map(|posting| &posting.claims);
+        if let Some(&own) = orders.clone().find(|order| self.claims[order].worker == worker) {
+            if way == Way::Append || self.seats[&worker].claim == Some(own) {
+                self.claims.entry(own).and_modify(|claim| claim.is_direct = true);
+                return Ok(own);
             }
+            // It waits in the queue, and is wanted sooner.
+            self.doom(own, Release::Cancelled);
+            self.catch_up(runtime, host);
         }
+        let posting = self.postings.get(&task).ok_or(Obstacle::Gone)?;
         let (task, bid) =
             (posting.task, Survey::new(self, runtime, host).ordered_bid(worker, posting));
         let bid = bid.inspect_err(|obstacle| {
@@ -55,7 +59,21 @@ impl Board {
             self.doom(current, Release::Cancelled);
         }
         let order = self.take(runtime, host, bid, Some(way));
-        order.ok_or(Obstacle::Rejected(Reason::Removed))
+        order.ok_or(Obstacle::Gone)
+    }
+
+    /// Why [`Self::order_task`] would be turned down, if it would. It changes nothing.
+    pub fn obstacle_to_order(
+        &self,
+        runtime: &Runtime,
+        host: &dyn ColonyHost,
+        worker: ActorId,
+        task: TaskId,
+    ) -> Option<Obstacle> {
+        let Some(posting) = self.postings.get(&task) else { return Some(Obstacle::Gone) };
+        let survey = Survey::new(self, runtime, host);
+        let obstacle = Screen::new(&survey, worker, Manner::Ordered).openings(posting).err();
+        obstacle.filter(|_| self.holders(task).all(|holder| holder != worker))
     }
 
     /// Makes a claim, and gives its order. `direct` is how the player gives it.
@@ -67,9 +85,10 @@ impl Board {
         direct: Option<Way>,
     ) -> Option<OrderId> {
         let Bid { worker, task, opening, weight, urgency } = bid;
+        let mut ousted = Vec::new();
         if let Some((order, _)) = opening.ousts {
-            let loser = self.claims.get(&order)?.worker;
-            self.postings.get_mut(&task.id)?.history.get_or_insert_default().lost_by.push(loser);
+            let loser = self.claims.get(&order)?;
+            ousted.extend(loser.ousted.iter().chain([&loser.worker]));
             self.doom(order, Release::TakenOver(worker));
         }
         if let Some(current) = self.seats.get(&worker)?.claim.filter(|_| direct.is_none()) {
@@ -97,12 +116,13 @@ impl Board {
         let claim = Claim {
             worker,
             task,
-            way: opening.way,
+            approach: opening.approach,
             load: None,
             urgency,
             made_at: runtime.now(),
             distance: weight.distance,
             is_direct: direct.is_some(),
+            ousted,
             phase: Phase::Queued,
             ending: None,
         };
@@ -110,7 +130,8 @@ impl Board {
         self.set_load(id, load);
 
         // The claim is told after what its order ended, and before the order starts.
-        let change = ClaimChange::Claimed { weight, urgency, source: opening.way.source(task) };
+        let change =
+            ClaimChange::Claimed { weight, urgency, source: opening.approach.source(task) };
         let mut claimed = Some(BoardEvent { tick: runtime.now(), worker, task, change });
         for event in runtime.drain_events().collect::<Vec<_>>() {
             if matches!(event.kind, EventKind::Order { order, .. } if order == id) {
@@ -160,6 +181,7 @@ impl Board {
         let (actor, mut ended) = (event.actor, None);
         match event.kind {
             EventKind::Order { order, ref change, .. } => {
+                self.note_order(actor, change);
                 let end = match change {
                     OrderChange::Started => {
                         self.start(order);
@@ -187,12 +209,22 @@ impl Board {
         }
     }
 
+    /// Learns from any order of a worker's, whoever gave it.
+    fn note_order(&mut self, worker: ActorId, change: &OrderChange) {
+        let Some(seat) = self.seats.get_mut(&worker) else { return };
+        match (change, seat.claim.and_then(|order| self.claims.get_mut(&order))) {
+            // It was told to do what it is doing, so that is now a direct order.
+            (OrderChange::Ignored, Some(claim)) => claim.is_direct = true,
+            (OrderChange::Ended(_), _) => seat.misses.clear(),
+            _ => {}
+        }
+    }
+
     fn start(&mut self, order: OrderId) {
         let Some(claim) = self.claims.get_mut(&order) else { return };
         claim.phase = Phase::Started;
         if let Some(seat) = self.seats.get_mut(&claim.worker) {
             seat.claim = Some(order);
-            seat.misses.clear();
         }
         // An edit has started its tree again, which cannot pick up the same load twice.
         if claim.load.is_some_and(|load| load.stage != LoadStage::Reserved) {
@@ -205,7 +237,7 @@ impl Board {
         let Some(order) = self.seats.get(&worker).and_then(|seat| seat.claim) else { return };
         let Some(claim) = self.claims.get_mut(&order) else { return };
         let load = match (labor, claim.load) {
-            (EventKind::MaterialWanted, _) => return self.seekers.push(order),
+            (EventKind::MaterialWanted, _) => return self.seekers.push_back(order),
             (&EventKind::PickedUp { stack, from, count }, Some(load))
                 if load.errand.material == Some(from) =>
             {
@@ -250,7 +282,7 @@ impl Board {
         match (end, origin) {
             (Ok(()), Origin::Hand | Origin::While(_)) => {
                 self.close(task.id, Release::FinishedByAnother);
-                self.set_alert(task.object, false);
+                self.end_alert_if_done(runtime, task.object);
             }
             // It stands for as long as there is more to bring, to haul or to be had.
             (Ok(()), _) => (posting.since, posting.history) = (tick, None),
@@ -287,11 +319,11 @@ impl Survey<'_> {
     fn ordered_bid(&self, worker: ActorId, posting: &Posting) -> Result<Bid, Obstacle> {
         let (weight, openings) = Screen::new(self, worker, Manner::Ordered).openings(posting)?;
         let (task, urgency) = (posting.task, self.urgency(worker, posting));
-        let (mut flood, mut best) = (self.flood(worker), None);
+        let (mut flood, mut best) = (self.flood(worker), Shortlist::new(1));
         for opening in openings {
             let bid = Bid { worker, task, opening, weight: weight.clone(), urgency };
-            self.improve(&mut best, bid, |limit| flood.distance_to(opening.way.goal, limit));
+            self.consider(&mut best, bid, |limit| flood.distance_to(opening.approach.goal, limit));
         }
-        best.ok_or(Obstacle::Unreachable)
+        best.bids.pop().ok_or(Obstacle::Unreachable)
     }
 }

@@ -23,6 +23,12 @@ pub trait ColonyHost: Host {
         true
     }
 
+    /// A count that rises whenever a way opens. Idle workers then look again at once, and not only
+    /// at their next refresh.
+    fn openings(&self) -> u64 {
+        0
+    }
+
     /// The shortest that a path can be between two actors that are `straight` apart on the ground.
     /// The nearer the truth, the sooner a search stops.
     fn shortest_path(&self, _straight: f64) -> f64 {
@@ -63,6 +69,13 @@ pub struct Enclosure {
     pub covered: Vec<ActorId>,
     /// Those that it would cut off from the rest of the map.
     pub shut_in: Vec<ActorId>,
+}
+
+impl Enclosure {
+    /// From the actors that a wall would cover, and those that it would shut in.
+    pub fn new(covered: Vec<ActorId>, shut_in: Vec<ActorId>) -> Self {
+        Self { covered, shut_in }
+    }
 }
 
 /// The searching that a board has had its host do.

@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
-
 use super::TaskId;
 use super::task::Posting;
 use crate::model::Location;
@@ -15,15 +13,15 @@ const SIDE: f64 = 32.0;
 /// Objects that can walk have none.
 type Neighborhood = Option<(i32, i32)>;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Lots {
     by_type: BTreeMap<TaskTypeIndex, OrderedMap<Neighborhood, Lot>>,
-    /// Those whose summaries are out of date.
+    /// Those whose summaries are looser than they need be.
     stale: BTreeSet<(TaskTypeIndex, Neighborhood)>,
 }
 
 /// Some tasks of one type, and the best that can be said of any of them.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct Lot {
     pub tasks: BTreeSet<TaskId>,
     /// The corners of a box around their objects.
@@ -33,7 +31,30 @@ pub(super) struct Lot {
     pub has_alert: bool,
 }
 
+impl Default for Lot {
+    fn default() -> Self {
+        Self {
+            tasks: BTreeSet::new(),
+            corners: None,
+            object_weight: 0.0,
+            since: Tick(u64::MAX),
+            has_alert: false,
+        }
+    }
+}
+
 impl Lot {
+    fn include(&mut self, posting: &Posting) {
+        self.corners = posting.at.map(|at| {
+            let [low, high] = self.corners.unwrap_or([at; 2]);
+            let low = Location::new(low.x.min(at.x), low.y.min(at.y));
+            [low, Location::new(high.x.max(at.x), high.y.max(at.y))]
+        });
+        self.object_weight = self.object_weight.max(posting.object_weight);
+        self.since = self.since.min(posting.since);
+        self.has_alert |= posting.is_alert;
+    }
+
     /// A place that none of its objects is nearer to `from` than.
     pub fn nearest_to(&self, from: Location) -> Option<Location> {
         let [low, high] = self.corners?;
@@ -49,39 +70,35 @@ impl Lots {
     pub fn insert(&mut self, posting: &Posting) {
         let (task_type, neighborhood) = key_of(posting);
         let lot = self.by_type.entry(task_type).or_default().entry(neighborhood).or_default();
+        lot.include(posting);
         lot.tasks.insert(posting.task.id);
-        self.stale.insert((task_type, neighborhood));
     }
 
     /// `posting` must be where it was when it was inserted.
     pub fn remove(&mut self, posting: &Posting) {
         let (task_type, neighborhood) = key_of(posting);
-        if let Some(lot) = self.by_type.get_mut(&task_type).and_then(|it| it.get_mut(&neighborhood))
-        {
-            lot.tasks.remove(&posting.task.id);
+        let Some(lots) = self.by_type.get_mut(&task_type) else { return };
+        let Some(lot) = lots.get_mut(&neighborhood) else { return };
+        if lot.tasks.remove(&posting.task.id) {
             self.stale.insert((task_type, neighborhood));
+        }
+        if lot.tasks.is_empty() {
+            lots.swap_remove(&neighborhood);
         }
     }
 
-    /// Brings the summaries up to date.
+    /// Tightens the summaries that have lost a task.
     pub fn sum_up(&mut self, postings: &OrderedMap<TaskId, Posting>) {
         for (task_type, neighborhood) in std::mem::take(&mut self.stale) {
-            let Some(lots) = self.by_type.get_mut(&task_type) else { continue };
-            let Some(lot) = lots.get_mut(&neighborhood) else { continue };
-            (lot.corners, lot.object_weight, lot.since, lot.has_alert) =
-                (None, 0.0, Tick(u64::MAX), false);
-            for posting in lot.tasks.iter().filter_map(|task| postings.get(task)) {
-                lot.corners = posting.at.map(|at| {
-                    let [low, high] = lot.corners.unwrap_or([at; 2]);
-                    let low = Location::new(low.x.min(at.x), low.y.min(at.y));
-                    [low, Location::new(high.x.max(at.x), high.y.max(at.y))]
-                });
-                lot.object_weight = lot.object_weight.max(posting.object_weight);
-                lot.since = lot.since.min(posting.since);
-                lot.has_alert |= posting.is_alert;
-            }
-            if lot.tasks.is_empty() {
-                lots.swap_remove(&neighborhood);
+            if let Some(lot) =
+                self.by_type.get_mut(&task_type).and_then(|it| it.get_mut(&neighborhood))
+            {
+                let tasks = std::mem::take(lot).tasks;
+                tasks
+                    .iter()
+                    .filter_map(|task| postings.get(task))
+                    .for_each(|posting| lot.include(posting));
+                lot.tasks = tasks;
             }
         }
     }

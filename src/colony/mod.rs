@@ -15,12 +15,17 @@
 //! }
 //! ```
 
+// Inside, a `Posting` is a task on the board, and a `Seat` what is kept for one worker. A `Round`
+// is one tick of choosing, and a `Survey` a look that changes nothing. In a survey, `Prospects`
+// lists a worker's tasks by `Lot`, a `Screen` finds the `Opening`s by which it could take one,
+// and a measured opening is a `Bid`.
 mod alerts;
 #[cfg(all(test, feature = "cli"))]
 mod audit;
 mod board;
 mod choose;
 mod claims;
+mod contest;
 mod host;
 mod lots;
 mod prospects;
@@ -32,6 +37,7 @@ mod stock;
 mod survey;
 mod task;
 mod upkeep;
+mod walls;
 mod weight;
 
 pub use crate::model::{Hauling, SupplyScheme};

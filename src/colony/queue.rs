@@ -77,11 +77,20 @@ impl Board {
     ) -> Vec<Ranking> {
         let Some(posting) = self.postings.get(&task) else { return Vec::new() };
         let survey = Survey::new(self, runtime, host);
-        let (mut floods, mut contenders) = (BTreeMap::new(), Vec::new());
+        let (mut measured, mut contenders) = (BTreeMap::new(), Vec::new());
         for &worker in self.seats.keys() {
             let mut measure = |goal: ActorId| {
-                let flood = floods.entry(goal).or_insert_with(|| survey.flood_toward(goal));
-                flood.distance_to(worker, f64::INFINITY).ok_or(Obstacle::Unreachable)
+                // All at once, so that only one field is in use at a time.
+                let distances: &BTreeMap<ActorId, f64> =
+                    measured.entry(goal).or_insert_with(|| {
+                        let mut flood = survey.flood_toward(goal);
+                        let workers =
+                            self.seats.keys().filter(|&&worker| host.can_reach(worker, goal));
+                        workers
+                            .filter_map(|&it| Some((it, flood.distance_to(it, f64::INFINITY)?)))
+                            .collect()
+                    });
+                distances.get(&worker).copied().ok_or(Obstacle::Unreachable)
             };
             let mut ways = Vec::new();
             Screen::new(&survey, worker, Manner::Curious).rank(posting, &mut measure, &mut ways);
@@ -113,7 +122,7 @@ impl Screen<'_, '_> {
         let row = |source, weight| Ranking { worker, task, source, urgency, weight };
         let mut claims = posting.claims.iter().filter_map(|order| survey.board.claims.get(order));
         if let Some(own) = claims.find(|claim| claim.worker == worker) {
-            let held = row(own.way.source(task), Ok(survey.held_weight(own, posting)));
+            let held = row(own.approach.source(task), Ok(survey.held_weight(own, posting)));
             return rows.push(Ranking { urgency: own.urgency.max(urgency), ..held });
         }
         let (weight, mut openings) = match self.openings(posting) {
@@ -124,12 +133,12 @@ impl Screen<'_, '_> {
         // Of several holders that it could replace by the same way, the weakest counts.
         openings.sort_by(|a, b| a.price().total_cmp(&b.price()));
         for opening in openings {
-            if seen.contains(&opening.way) {
+            if seen.contains(&opening.approach) {
                 continue;
             }
-            seen.push(opening.way);
-            let weight = measure(opening.way.goal).and_then(|distance| {
-                let weight = weight.clone().at(distance + opening.way.onward, survey.falloff);
+            seen.push(opening.approach);
+            let weight = measure(opening.approach.goal).and_then(|distance| {
+                let weight = weight.clone().at(distance + opening.approach.onward, survey.falloff);
                 match opening.ousts.and_then(|(order, _)| survey.board.claims.get(&order)) {
                     Some(Claim { worker: by, .. }) if weight.total < opening.price() => {
                         Err(self.by_holder(posting, Obstacle::Taken { by: *by, weight: None }))
@@ -137,7 +146,7 @@ impl Screen<'_, '_> {
                     _ => Ok(weight),
                 }
             });
-            rows.push(row(opening.way.source(task), weight));
+            rows.push(row(opening.approach.source(task), weight));
         }
     }
 }

@@ -15,7 +15,7 @@ const SCREENING_COST: u64 = 24;
 /// One way to take a task.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Opening {
-    pub way: Approach,
+    pub approach: Approach,
     pub load: Option<Load>,
     /// The claim that it replaces, and the weight that it must reach to do so.
     pub ousts: Option<(OrderId, f64)>,
@@ -100,7 +100,9 @@ impl<'s, 'a> Screen<'s, 'a> {
         let (survey, Task { task_type, object, .. }) = (self.survey, posting.task);
         let (def, capacity) = (survey.def(posting.task), survey.capacity(self.worker));
         let is_full = posting.has_lapsed || posting.claims.len() >= def.slots as usize;
-        if let Some((_, claim)) = self.claims_on(posting).next().filter(|_| is_full) {
+        if let Some((_, claim)) =
+            self.claims_on(posting).find(|(_, it)| is_full || it.worker == self.worker)
+        {
             return Err(Obstacle::Taken { by: claim.worker, weight: None });
         }
         if capacity == 0 && matches!(def.origin, Origin::Supply | Origin::Haul) {
@@ -197,7 +199,7 @@ impl<'s, 'a> Screen<'s, 'a> {
         let openings = self.claims_on(posting).filter_map(|(order, claim)| {
             let mut load = claim.load;
             if self.manner == Manner::Curious {
-                return Some(Opening { way: claim.way, load, ousts: None });
+                return Some(Opening { approach: claim.approach, load, ousts: None });
             }
             if let Some(load) = &mut load {
                 (load.stage == LoadStage::Reserved && capacity > 0).then_some(())?;
@@ -205,9 +207,9 @@ impl<'s, 'a> Screen<'s, 'a> {
             }
             let can_yield = claim.worker != self.worker
                 && !survey.runtime.is_uncancellable(claim.worker)
-                && survey.host.can_reach(self.worker, claim.way.goal);
+                && survey.host.can_reach(self.worker, claim.approach.goal);
             let to_reach = self.price_of(claim, posting).filter(|_| can_yield)?;
-            Some(Opening { way: claim.way, load, ousts: Some((order, to_reach)) })
+            Some(Opening { approach: claim.approach, load, ousts: Some((order, to_reach)) })
         });
         openings.collect()
     }
@@ -222,7 +224,7 @@ impl<'s, 'a> Screen<'s, 'a> {
             && !claim.is_direct
             && claim.made_at < survey.runtime.now()
             && survey.def(posting.task).need().is_none()
-            && posting.history.as_ref().is_none_or(|past| !past.lost_by.contains(&self.worker));
+            && !claim.ousted.contains(&self.worker);
         let margin = survey.settings.takeover_margin.filter(|_| is_open)?.get();
         survey.host.route_left(claim.worker)?;
         Some((margin * survey.held_weight(claim, posting).total).max(f64::MIN_POSITIVE))
@@ -269,32 +271,11 @@ enum Vacancy {
 
 impl Opening {
     fn at(goal: ActorId, onward: f64, load: Option<Load>) -> Self {
-        Self { way: Approach { goal, onward }, load, ousts: None }
+        Self { approach: Approach { goal, onward }, load, ousts: None }
     }
 
     /// The least that it must weigh.
     pub fn price(self) -> f64 {
         self.ousts.map_or(0.0, |(_, to_reach)| to_reach)
-    }
-}
-
-impl Survey<'_> {
-    /// Whether a task is the one that raises a wall.
-    pub fn raises_wall(&self, task: Task) -> bool {
-        self.board.files.walls.contains(&task.object)
-            && matches!(self.def(task).origin, Origin::Hand | Origin::While(_))
-    }
-
-    /// An unfinished site, or else another worker, that a task's wall would shut in.
-    fn trapped_by(&self, task: Task, builder: ActorId) -> Option<ActorId> {
-        let shut_in = self.raises_wall(task).then(|| self.host.enclosure(task.object).shut_in)?;
-        let is_other_worker =
-            |&&actor: &&ActorId| actor != builder && self.runtime.is_worker(actor);
-        let site = shut_in.iter().find(|&&actor| self.is_blueprint(actor));
-        site.or_else(|| shut_in.iter().find(is_other_worker)).copied()
-    }
-
-    pub fn is_blueprint(&self, actor: ActorId) -> bool {
-        self.runtime.kind_def(actor).is_some_and(|kind| kind.is_blueprint)
     }
 }

@@ -28,7 +28,7 @@ impl<'a> Survey<'a> {
             return Err(Obstacle::Forbidden);
         }
         let keeper =
-            stack.holder.filter(|&holder| self.is_unit(holder) || self.keeps(holder, item));
+            stack.holder.filter(|&holder| self.runtime.is_unit(holder) || self.keeps(holder, item));
         let (mut free, mut by) = (if keeper.is_some() { 0 } else { stack.count }, keeper);
         for (claim, load) in self.reservations(item) {
             (free, by) = (free.saturating_sub(load.errand.count), Some(claim.worker));

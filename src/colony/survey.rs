@@ -80,7 +80,7 @@ pub(super) fn until_refresh(runtime: &Runtime, actor: ActorId) -> Ticks {
 impl<'a> Survey<'a> {
     pub fn new(board: &'a Board, runtime: &'a Runtime, host: &'a dyn ColonyHost) -> Self {
         let (pack, settings) = (&**runtime.pack(), &runtime.pack().settings().colony);
-        let falloff = Falloff(settings.half_weight_distance.get().max(f64::MIN_POSITIVE));
+        let falloff = Falloff::of(pack);
         let (effort, labor, offers) = Default::default();
         Self { board, runtime, host, pack, settings, falloff, effort, labor, offers }
     }
@@ -137,13 +137,9 @@ impl<'a> Survey<'a> {
             Origin::Supply => !self.shortages(task_type, object).is_empty(),
             Origin::Haul => self.host.stack(object).is_some_and(|stack| match stack.holder {
                 None => is_by_hand || self.board.hauling(self.pack) == Hauling::Always,
-                Some(holder) => is_by_hand && self.is_unit(holder),
+                Some(holder) => is_by_hand && self.runtime.is_unit(holder),
             }),
         }
-    }
-
-    pub fn is_unit(&self, actor: ActorId) -> bool {
-        self.runtime.default_command(actor).is_some()
     }
 
     /// Whether a worker is idle, or its task may give way to one that is this urgent.
@@ -207,10 +203,10 @@ impl<'a> Survey<'a> {
         let distance = match claim.load {
             Some(load) if load.stage != LoadStage::Reserved => left,
             // Its route leads to the material, and its weight goes by the site.
-            Some(load) if load.tag.is_some() && claim.way.goal == claim.task.object => {
+            Some(load) if load.tag.is_some() && claim.approach.goal == claim.task.object => {
                 claim.distance
             }
-            _ => left + claim.way.onward,
+            _ => left + claim.approach.onward,
         };
         self.weigh(claim.worker, posting).at(distance, self.falloff)
     }

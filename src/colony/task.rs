@@ -61,8 +61,6 @@ pub(super) struct History {
     pub retry_at: Tick,
     /// When each worker whose try went wrong may.
     pub setbacks: BTreeMap<ActorId, Tick>,
-    /// The workers that it was taken from. They do not take it back, wherever its tree leads.
-    pub lost_by: Vec<ActorId>,
 }
 
 /// The sub-tasks of a site that is supplied per source.
@@ -87,13 +85,15 @@ pub(super) struct Offer {
 pub(super) struct Claim {
     pub worker: ActorId,
     pub task: Task,
-    pub way: Approach,
+    pub approach: Approach,
     pub load: Option<Load>,
     pub urgency: Urgency,
     pub made_at: Tick,
     /// The distance that it was weighed at.
     pub distance: f64,
     pub is_direct: bool,
+    /// The workers that it has been taken from in turn. None takes it back, wherever its tree leads.
+    pub ousted: Vec<ActorId>,
     pub phase: Phase,
     /// Why the board is ending it.
     pub ending: Option<Release>,

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::survey::{Survey, refresh_period, until_refresh};
 use super::task::{Phase, Posting};
-use super::{Board, ColonyHost, Release, Task};
+use super::{Board, ColonyHost, Release, Task, Urgency};
 use crate::runtime::program::{Code, Origin};
-use crate::runtime::{ActorId, Runtime, TaskTypeIndex, Tick, Ticks};
+use crate::runtime::{ActorId, Runtime, TaskTypeIndex, Ticks};
 
 /// A worker that stands this near its goal has arrived.
 const ARM_LENGTH: f64 = 2.0;
@@ -26,7 +26,7 @@ impl Board {
                 self.review(runtime, host, object);
             }
             if self.doomed.is_empty() {
-                return self.lots.sum_up(&self.postings);
+                return;
             }
             for order in std::mem::take(&mut self.doomed) {
                 self.cancel(runtime, host, order);
@@ -48,9 +48,21 @@ impl Board {
         };
         self.changed.extend(share.filter(has_moved).map(|posting| posting.task.object));
 
-        for claim in self.claims.values_mut() {
+        let openings = host.openings();
+        self.news += u64::from(std::mem::replace(&mut self.openings, openings) != openings);
+
+        let mut orphans = Vec::new();
+        for (&order, claim) in &mut self.claims {
+            // Its order's end goes unseen if the game takes the runtime's events for itself.
+            if until_refresh(runtime, claim.worker) == Ticks(0) {
+                let mut held = runtime
+                    .current_order(claim.worker)
+                    .into_iter()
+                    .chain(runtime.queue(claim.worker));
+                orphans.extend(held.all(|it| it.id != order).then_some(order));
+            }
             let is_near = || {
-                let places = host.position(claim.worker).zip(host.position(claim.way.goal));
+                let places = host.position(claim.worker).zip(host.position(claim.approach.goal));
                 places.is_some_and(|(here, there)| here.distance(there) <= ARM_LENGTH)
             };
             claim.phase = match claim.phase {
@@ -60,6 +72,7 @@ impl Board {
                 Phase::Started | Phase::Walking => Phase::Begun,
             };
         }
+        orphans.into_iter().for_each(|order| self.doom(order, Release::Cancelled));
     }
 
     /// Files stacks under the tags that a new pack's tasks need.
@@ -73,7 +86,10 @@ impl Board {
         let needed: BTreeSet<_> = of_types.chain(of_kinds).map(|&(tag, _)| tag).collect();
         self.files.materials.retain(|tag, _| needed.contains(tag));
         needed.into_iter().for_each(|tag| _ = self.files.materials.entry(tag).or_default());
-        self.pack = Some(Arc::clone(pack));
+        // An earlier board may have had the runtime's news.
+        if self.pack.replace(Arc::clone(pack)).is_none() {
+            self.changed.extend(runtime.actors());
+        }
     }
 
     /// Brings all that the board has on one actor in line with the world.
@@ -111,10 +127,11 @@ impl Board {
         let (survey, posting) = (Survey::new(self, runtime, host), &self.postings[&id]);
         let is_wanted = survey.is_wanted(task_type, object, posting.is_by_hand);
         if !is_wanted && posting.claims.is_empty() {
+            self.close(id, Release::Withdrawn);
             if def.origin == Origin::Haul {
-                self.set_alert(object, false);
+                self.end_alert_if_done(runtime, object);
             }
-            return self.close(id, Release::Withdrawn);
+            return;
         }
         let (marks, object_weight) = (self.marks_of(object), self.object_weight(object));
         let is_possible = is_wanted && survey.lacks(task_type, object).is_empty();
@@ -133,21 +150,32 @@ impl Board {
             (is_over || has_no_slot || marks.is_forbidden).then_some((order, why))
         });
         let bearer = host.stack(object).and_then(|stack| stack.holder).unwrap_or(object);
-        let (doomed, is_mobile) = (doomed.collect::<Vec<_>>(), survey.is_unit(bearer));
+        let (doomed, is_mobile) = (doomed.collect::<Vec<_>>(), runtime.is_unit(bearer));
         doomed.into_iter().for_each(|(order, why)| self.doom(order, why));
 
         let is_alert = (marks.is_alert || def.is_alert) && def.need().is_none();
         if !is_alert {
             self.files.alerts.remove(&id);
         } else if self.files.alerts.insert(id) {
-            self.alerts_due = Tick(0);
+            self.fresh_alerts.insert(id);
         }
         let posting = &mut self.postings[&id];
+        for order in posting.claims.iter().filter(|_| def.need().is_none()) {
+            let urgency = if is_alert { Urgency::Alert } else { Urgency::Usual };
+            self.claims.entry(*order).and_modify(|claim| claim.urgency = urgency);
+        }
         self.lots.remove(posting);
         posting.at = host.position(object).filter(|_| !is_mobile);
         posting.has_lapsed = !is_wanted;
         (posting.object_weight, posting.is_alert) = (object_weight, is_alert);
         self.lots.insert(posting);
+    }
+
+    pub(super) fn end_alert_if_done(&mut self, runtime: &Runtime, object: ActorId) {
+        let is_work = |task: Task| runtime.pack().task_types[task.task_type].need().is_none();
+        if self.marks_of(object).is_alert && !self.tasks_on(object).any(is_work) {
+            self.set_alert(object, false);
+        }
     }
 
     fn file(&mut self, runtime: &Runtime, host: &dyn ColonyHost, actor: ActorId) {
@@ -174,7 +202,8 @@ impl Board {
         file(&mut self.files.watched, is_watched);
 
         if exists && runtime.is_worker(actor) {
-            self.seats.entry(actor).or_default();
+            // Something about it has changed, which may have made it able to work.
+            self.seats.entry(actor).or_default().misses.clear();
         } else if self.seats.shift_remove(&actor).is_some() {
             // Direct orders that wait in its queue hold claims too.
             let own = self.claims.iter().filter(|(_, claim)| claim.worker == actor);

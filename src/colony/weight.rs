@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::model::Real;
-use crate::runtime::{ActorId, AttributeIndex, Reason, TagIndex, Ticks};
+use crate::runtime::{ActorId, AttributeIndex, Pack, Reason, TagIndex, Ticks};
 
 /// The factors of a task's weight for one worker.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,11 +45,15 @@ impl Weight {
 
 /// How weight falls with distance. It holds the half-weight distance.
 #[derive(Clone, Copy)]
-pub(super) struct Falloff(pub f64);
+pub(super) struct Falloff(f64);
 
 impl Falloff {
     /// More than rounding can move a weight or a distance by.
     const SLACK: f64 = 1.0 + 1e-9;
+
+    pub fn of(pack: &Pack) -> Self {
+        Self(pack.settings().colony.half_weight_distance.get().max(f64::MIN_POSITIVE))
+    }
 
     /// Dividing last rounds once, so weights that tie on paper tie here too. Where the product
     /// is out of range it divides first, or all such weights would tie.
@@ -133,4 +137,6 @@ pub enum Obstacle {
     Rejected(Reason),
     /// The worker's last flood did not come to it.
     NotMeasured,
+    /// The task is no longer on the board.
+    Gone,
 }

@@ -175,7 +175,11 @@ impl Editor {
         match next {
             Next::Stay => return,
             Next::Close => self.dialog = None,
-            Next::Ask(dialog) => self.dialog = Some(dialog),
+            Next::Ask(dialog) => {
+                // An open menu would keep the keyboard.
+                egui::Popup::close_all(ctx);
+                self.dialog = Some(dialog);
+            }
             Next::Open(document) => {
                 (self.workspace, self.dialog) = (Workspace::new(*document), None);
                 self.dock.forget_project();

@@ -8,7 +8,7 @@ use super::document::{Document, Revision};
 use super::insight::Insight;
 use super::{trial, widgets};
 use crate::colony::{BoardEvent, ClaimChange, Obstacle, Record, Release};
-use crate::model::{AssetKind, AssetRef, CommandId, Icons, Problem, ScenarioId, Source};
+use crate::model::{AssetKind, AssetRef, CommandId, Icons, Problem, Scenario, ScenarioId, Source};
 use crate::project::{Decree, Project, Stage};
 use crate::runtime::{
     ActorId, CommandIndex, Event, EventKind, KindIndex, OrderChange, Pack, Reason, TaskTypeIndex,
@@ -102,6 +102,17 @@ fn faulty_files(problems: &[Problem]) -> HashSet<Source> {
         .collect()
 }
 
+/// Whether they differ in nothing that the running world cannot take on.
+fn starts_alike(old: &Arc<Scenario>, new: &Arc<Scenario>) -> bool {
+    let bare = |scenario: &Scenario| {
+        let mut bare =
+            Scenario { description: String::new(), notes: String::new(), ..scenario.clone() };
+        bare.actors.iter_mut().for_each(|actor| actor.preferences.clear());
+        bare
+    };
+    Arc::ptr_eq(old, new) || bare(old) == bare(new)
+}
+
 fn first_scene(project: &Project) -> Scene {
     let chosen =
         project.settings.opens_with.as_ref().filter(|&id| project.scenarios.contains_key(id));
@@ -164,7 +175,7 @@ impl Preview {
         let busy = runtime
             .actors()
             .find_map(|unit| Some((unit, runtime.current_order(unit)?.order.command)));
-        let any = || runtime.actors().find(|&actor| runtime.default_command(actor).is_some());
+        let any = || runtime.actors().find(|&actor| runtime.is_unit(actor));
         self.selection = busy.map(|(unit, _)| unit).or_else(any).into_iter().collect();
         busy.map(|(_, command)| runtime.pack().command_id(command).to_owned())
     }
@@ -173,7 +184,7 @@ impl Preview {
     pub fn selected_units(&self) -> Vec<ActorId> {
         let runtime = &self.sandbox.runtime;
         let mut units = runtime.units_of(&self.selection);
-        units.retain(|&unit| runtime.default_command(unit).is_some());
+        units.retain(|&unit| runtime.is_unit(unit));
         units
     }
 
@@ -249,7 +260,7 @@ impl Preview {
         let is_restaged = match &self.scene {
             Scene::Trial(_) => new.kinds.keys().ne(old.kinds.keys()),
             Scene::Scenario(id) => new.scenarios.get(id).is_none_or(|scenario| {
-                old.scenarios.get(id) != Some(scenario)
+                old.scenarios.get(id).is_none_or(|earlier| !starts_alike(earlier, scenario))
                     || old.maps.get(&scenario.map) != new.maps.get(&scenario.map)
             }),
         };
@@ -260,8 +271,31 @@ impl Preview {
             self.restart();
         } else {
             self.sandbox.rebind(Arc::clone(&self.running.pack));
+            self.follow_preferences(&next.project);
             self.changes_by_hand += 1;
             self.take_news();
+        }
+    }
+
+    /// Applies an edit of the preferences that the scenario's workers start with.
+    fn follow_preferences(&mut self, old: &Project) {
+        let Scene::Scenario(id) = &self.scene else { return };
+        let Some((old, new)) = old.scenarios.get(id).zip(self.running.project.scenarios.get(id))
+        else {
+            return;
+        };
+        let pack = &self.running.pack;
+        for (place, (was, is)) in
+            old.actors.iter().zip(&new.actors).enumerate().filter(|_| !Arc::ptr_eq(old, new))
+        {
+            for (task_type, id, _) in pack
+                .task_types
+                .iter()
+                .filter(|(_, id, _)| was.preferences.get(*id) != is.preferences.get(*id))
+            {
+                let liking = is.preferences.get(id).map_or(1.0, |liking| liking.get());
+                _ = self.sandbox.decree(Decree::Prefer(ActorId(place as u64), task_type, liking));
+            }
         }
     }
 

@@ -45,6 +45,7 @@ pub struct Palette {
     /// The distance field, where it is nearest.
     pub field: Color32,
     pub teams: [Color32; 5],
+    pub no_team: Color32,
     /// The icon on a team's color.
     pub on_team: Color32,
 }
@@ -94,6 +95,7 @@ const DARK: Palette = Palette {
     earth: rgb(0x7a6a58),
     field: rgb(0x27467a),
     teams: [rgb(0x4c95ff), rgb(0xff6b80), rgb(0x4cd99a), rgb(0xf2c94c), rgb(0xb794f6)],
+    no_team: rgb(0xd0d3da),
     on_team: rgb(0x1a1b20),
 };
 
@@ -121,6 +123,7 @@ const LIGHT: Palette = Palette {
     earth: rgb(0x9c8468),
     field: rgb(0x9dbff5),
     teams: [rgb(0x62a1fb), rgb(0xfb7d8e), rgb(0x45c78e), rgb(0xe6bd3f), rgb(0xb08cf0)],
+    no_team: rgb(0xfafbfc),
     on_team: rgb(0x1a1b20),
 };
 

@@ -14,6 +14,6 @@ pub(crate) mod tests;
 pub(crate) use area::Area;
 pub use field::DistanceField;
 pub use map::{Cost, Grid, Tile};
-pub use pockets::pockets;
+pub(crate) use pockets::pockets;
 pub use regions::{Region, Regions};
 pub use route::Router;

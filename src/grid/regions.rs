@@ -4,7 +4,7 @@
 
 use super::{Grid, Tile, pockets};
 
-/// A set of open tiles between which paths lead. Its number means nothing after a map changes.
+/// A set of open tiles between which paths lead. It means nothing after the map changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Region(u32);
 
@@ -12,7 +12,7 @@ impl Region {
     const NONE: Self = Self(u32::MAX);
 
     /// A small number that no other region of the map has.
-    pub fn number(self) -> usize {
+    pub(crate) fn number(self) -> usize {
         self.0 as usize
     }
 }

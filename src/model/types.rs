@@ -4,6 +4,7 @@ use super::choice::choice;
 use super::{Expr, Real};
 
 choice! {
+    #[expect(clippy::enum_variant_names, reason = "a task type is called that everywhere")]
     pub enum Type {
         /// A finite number.
         Number = "number",

@@ -171,8 +171,15 @@ impl Project {
             AssetKind::Action => self.actions.get(id).map(|action| action.name.as_str()),
             AssetKind::Map | AssetKind::Scenario => None,
         };
-        name.filter(|name| !name.trim().is_empty())
-            .map_or_else(|| crate::model::in_words(id), str::to_owned)
+        let name = name.filter(|name| !name.trim().is_empty());
+        let is_blueprint =
+            asset.kind == AssetKind::ActorKind && self.kinds.get(id).is_some_and(|it| it.blueprint);
+        match name {
+            // A blueprint is named for what it will be.
+            Some(name) if is_blueprint => format!("{name} (blueprint)"),
+            Some(name) => name.to_owned(),
+            None => crate::model::in_words(id),
+        }
     }
 }
 

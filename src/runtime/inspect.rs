@@ -48,15 +48,20 @@ impl Runtime {
         self.world.facts.now
     }
 
-    /// Every actor, in the order in which they run.
+    /// Every actor, in a steady order.
     pub fn actors(&self) -> impl Iterator<Item = ActorId> + '_ {
         let actors = self.world.facts.actors.iter();
         actors.filter(|(_, actor)| !actor.is_gone).map(|(&id, _)| id)
     }
 
-    /// The actors that take orders, in the same order.
+    /// The actors that take orders, in the order in which they run.
     pub fn units(&self) -> impl Iterator<Item = ActorId> + '_ {
         self.units.keys().copied().filter(|&unit| self.default_command(unit).is_some())
+    }
+
+    /// Whether an actor takes orders.
+    pub fn is_unit(&self, actor: ActorId) -> bool {
+        self.default_command(actor).is_some()
     }
 
     /// Whether an actor takes tasks from the board.

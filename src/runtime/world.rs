@@ -226,11 +226,13 @@ impl World {
 
     /// Says whether the id was free.
     pub fn add_actor(&mut self, pack: &Pack, id: ActorId, kind: Option<KindIndex>) -> bool {
-        if self.facts.actors.get(&id).is_some_and(|actor| actor.is_blank) {
-            self.drop_blanks();
-        }
-        if self.facts.actors.contains_key(&id) {
-            return false;
+        match self.facts.actors.get(&id) {
+            Some(actor) if !actor.is_blank => return false,
+            Some(_) => {
+                self.facts.blanks -= 1;
+                self.restless.retain(|&other| other != id);
+            }
+            None => {}
         }
         let kind = kind.filter(|&kind| pack.kinds.get(kind).is_some());
         let mut actor = Actor { kind, ..Actor::default() };

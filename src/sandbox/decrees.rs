@@ -8,7 +8,7 @@ use crate::grid::{Area, Tile};
 use crate::model::{ActorName, GROUND, Hauling, WALL, limits};
 use crate::project::Decree;
 use crate::runtime::program::Origin;
-use crate::runtime::{ActorId, KindIndex, Reason, TaskTypeIndex};
+use crate::runtime::{ActorId, KindIndex, TaskTypeIndex};
 
 impl Sandbox {
     /// Takes effect at once. Only a direct order can be turned down.
@@ -38,7 +38,7 @@ impl Sandbox {
             Decree::Order(worker, task_type, object, way) => {
                 answer = match board.post(runtime, world, task_type, object) {
                     Some(task) => board.order_task(runtime, world, worker, task, way).map(drop),
-                    None => Err(Obstacle::Rejected(Reason::InvalidTarget)),
+                    None => Err(Obstacle::Gone),
                 };
             }
             Decree::SetWall(at, is_wall) => {

@@ -36,6 +36,10 @@ impl ColonyHost for World {
         })
     }
 
+    fn openings(&self) -> u64 {
+        self.terrain.openings()
+    }
+
     /// Either end may be off its tile's center, and one may be worked on from beside it.
     fn shortest_path(&self, straight: f64) -> f64 {
         straight - 2.0 * SQRT_2
@@ -55,7 +59,7 @@ impl ColonyHost for World {
             let is_inside = |&id: &ActorId| self.tile(id).is_some_and(|at| pocket.contains(&at));
             self.bodies.ids().filter(is_inside).collect::<BTreeSet<_>>().into_iter().collect()
         };
-        Enclosure { covered, shut_in }
+        Enclosure::new(covered, shut_in)
     }
 
     fn way_out(&self, site: ActorId) -> Option<Location> {

@@ -132,6 +132,6 @@ fn hindrance(obstacle: &Obstacle) -> Option<Hindrance> {
         Obstacle::BackingOff(_) => Hindrance::BackingOff,
         Obstacle::Rejected(Reason::Refused { .. }) => Hindrance::Refused,
         Obstacle::Rejected(_) => Hindrance::Requirements,
-        Obstacle::NotMeasured => return None,
+        Obstacle::NotMeasured | Obstacle::Gone => return None,
     })
 }

@@ -181,7 +181,7 @@ impl Sandbox {
 
     /// A hash of the whole state.
     pub fn hash(&self) -> u64 {
-        hash_of(&(self.runtime.state_hash(), &self.world, &self.board))
+        hash_of(&(self.runtime.state_hash(), &self.world, self.board.state_hash()))
     }
 
     fn play(&mut self, cue: &Cue) {

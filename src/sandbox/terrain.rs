@@ -12,6 +12,9 @@ use crate::model::{Location, Map, TerrainType, WALL, limits};
 /// How far from a target that cannot be walked to a unit looks for a spot within reach of it.
 const STANDING_ROOM: f64 = 24.0;
 
+/// Each wall along one corridor has a pocket of its own, and they may all be large.
+const POCKETS_KEPT: usize = 256;
+
 /// Whole coordinates are the centers of tiles.
 pub fn tile_of(at: Location) -> Tile {
     Tile::new((at.x + 0.5).floor() as i32, (at.y + 0.5).floor() as i32)
@@ -31,6 +34,7 @@ pub struct Terrain {
     blockers: BTreeMap<Tile, usize>,
     /// How often a tile has been blocked, so that a walker knows when to check its route.
     closures: u64,
+    openings: u64,
     #[serde(skip)]
     grid: Arc<Grid>,
     #[serde(skip)]
@@ -65,7 +69,16 @@ impl Terrain {
                 .for_each(|tile| grid.set_cost(tile, cost_of(map.terrain_of(symbol(tile)))));
         }
         let (changed, blockers, regions, scratch) = Default::default();
-        Self { map, changed, blockers, closures: 0, grid: Arc::new(grid), regions, scratch }
+        Self {
+            map,
+            changed,
+            blockers,
+            closures: 0,
+            openings: 0,
+            grid: Arc::new(grid),
+            regions,
+            scratch,
+        }
     }
 
     pub fn grid(&self) -> &Grid {
@@ -78,6 +91,10 @@ impl Terrain {
 
     pub fn closures(&self) -> u64 {
         self.closures
+    }
+
+    pub fn openings(&self) -> u64 {
+        self.openings
     }
 
     pub fn is_wall(&self, tile: Tile) -> bool {
@@ -121,6 +138,7 @@ impl Terrain {
             Arc::make_mut(regions).update(&self.grid, tile);
         }
         self.closures += u64::from(!is_open);
+        self.openings += u64::from(is_open);
         self.scratch.pockets.get_mut().clear();
     }
 
@@ -134,7 +152,12 @@ impl Terrain {
             let parts = self.grid.is_open(tile).then(|| pockets(&self.grid, tile));
             Arc::new(parts.into_iter().flatten().flatten().collect())
         };
-        Arc::clone(self.scratch.pockets.borrow_mut().entry(tile).or_insert_with(search))
+        let mut known = self.scratch.pockets.borrow_mut();
+
+        if known.len() >= POCKETS_KEPT {
+            known.clear();
+        }
+        Arc::clone(known.entry(tile).or_insert_with(search))
     }
 
     /// The open sides of a tile that a wall on it would not cut off.

@@ -150,7 +150,8 @@ impl Sandbox {
             Obstacle::Unreachable => "Unreachable: no path from here".to_owned(),
             Obstacle::NotNeeded { attribute, level, threshold } => {
                 let (name, level) = (pack.attributes.name(*attribute), level.round() + 0.0);
-                format!("Not yet: {name} is {level}, needs {}", round(*threshold))
+                let or_less = if level > *threshold { " or less" } else { "" };
+                format!("Not yet: {name} is {level}, needs {}{or_less}", round(*threshold))
             }
             Obstacle::NoMaterial(tag) => {
                 format!("No material: no {} within reach", pack.tag_name(*tag))
@@ -164,6 +165,7 @@ impl Sandbox {
                 format!("Waits: it would wall in {}", self.world.name(*actor))
             }
             Obstacle::NotMeasured => "Not yet measured".to_owned(),
+            Obstacle::Gone => "There is no such task".to_owned(),
             Obstacle::BackingOff(left) => {
                 format!("Failed: tries again in {}", self.describe_span(*left))
             }

@@ -98,3 +98,20 @@ fn an_alert_on_a_site_covers_its_supply_and_its_building() {
         assert_eq!(trace.column("completed", "task"), "supply build chore");
     }
 }
+
+#[test]
+fn a_claim_is_as_urgent_as_its_task_is_now() {
+    let colony = Project::colony().adding("tasks/chore", "slots: 2").actors(&[
+        "w worker 0,0",
+        r#"x post 1,0 attributes: {"effort": 3}"#,
+        "y post 30,0",
+    ]);
+    let work = |script: &[&str]| {
+        colony.play(&[&["0 Post x chore", "0.5 Post y chore"], script].concat()).work()
+    };
+    assert!(work(&["1 Alert x true", "1.5 Alert y true"]).starts_with("w chore x, w done"));
+    assert!(
+        work(&["0 Alert x true", "1 Alert x false", "1.5 Alert y true"])
+            .starts_with("w chore x, w interrupted")
+    );
+}

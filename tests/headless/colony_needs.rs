@@ -75,3 +75,10 @@ fn a_vital_need_outranks_an_alert_but_not_a_direct_order() {
         "w chore x, w done, w breathe air, w done"
     );
 }
+
+#[test]
+fn a_need_that_turns_vital_does_not_interrupt_itself() {
+    let colony = Project::colony().actors(&["w worker 0,0", "air vent 20,0"]);
+    let work = colony.play(&["0 SetAttribute w oxygen 20", "0.5 SetAttribute w oxygen 5"]).work();
+    assert_eq!(work, "w breathe air, w done");
+}

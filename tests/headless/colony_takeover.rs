@@ -72,3 +72,25 @@ fn a_direct_order_is_not_taken_over() {
     let colony = Project::colony().actors(&["w worker 0,0", "v worker 38,0", "x post 39,0"]);
     assert_eq!(colony.play(&["0 DoNow w chore x"]).work(), KEPT);
 }
+
+#[test]
+fn being_told_to_do_ones_own_task_makes_it_a_direct_order() {
+    let colony = Project::colony().actors(&["w worker 0,0", "v worker 38,0", "x post 39,0"]);
+    let script = ["0 Issue v stand", "0 Post x chore", "0.1 Issue w toil @x", "0.3 Cancel v"];
+    assert_eq!(colony.play(&script).work(), KEPT);
+}
+
+#[test]
+fn an_alert_calls_a_near_worker_from_its_chore_to_relieve_a_far_holder() {
+    let colony = Project::colony().actors(&[
+        "w worker 0,0",
+        "v worker 37,0",
+        "x post 39,0",
+        r#"y post 37,1 attributes: {"effort": 3}"#,
+    ]);
+    let work = colony.play(&["0 Post y chore", "0.1 Post x chore", "0.3 Alert x true"]).work();
+    assert!(
+        work.starts_with("v chore y, w chore x, w taken_over, v interrupted, v chore x"),
+        "{work}"
+    );
+}

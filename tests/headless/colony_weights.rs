@@ -100,3 +100,25 @@ fn the_budget_spreads_floods_over_ticks() {
     assert_eq!(ticks("flood_budget: 1000000"), "0 0 0 0");
     assert_eq!(ticks("flood_budget: 1"), "0 1 2 3");
 }
+
+#[test]
+fn a_spent_budget_does_not_give_a_task_to_the_worse_placed() {
+    let colony = Project::colony()
+        .setting("flood_budget: 1")
+        .map(&["..........", "#########.", ".........."])
+        .actors(&["near_but_walled_off worker 0,0", "w worker 8,2", "x post 0,2"]);
+    assert_eq!(colony.play(&["0 Post x chore"]).work(), "w chore x, w done");
+}
+
+#[test]
+fn a_crowd_that_wants_the_same_tasks_floods_a_few_times_each() {
+    let pairs = (0..40).flat_map(|i| {
+        [format!("w{i} worker {},{}", i / 5, i % 5), format!("x{i} post {},{}", 39 - i / 5, i % 5)]
+    });
+    let cast: Vec<String> = pairs.collect();
+    let colony = Project::colony().actors(&Vec::from_iter(cast.iter().map(String::as_str)));
+    let script = ["0 Designate chore 32,0 39,4"];
+    assert_eq!(colony.play(&script).column("claimed", "tick"), ["0"; 40].join(" "));
+    let (floods, _) = colony.lasting(0.0).floods(&script);
+    assert!(floods <= 3 * 40, "{floods}");
+}

@@ -115,7 +115,36 @@ fn a_blueprint_is_placed_and_asks_for_its_materials() {
     desk.click("Blueprint Shelf");
     desk.click_at(tile(&desk, 10.0, 3.0), PointerButton::Primary, Modifiers::NONE);
     assert!(desk.has("Actor Shelf 10,3"));
-    desk.sees("Build shelf: Waits for");
+    desk.sees("Build shelf 10,3: Waits for");
+}
+
+#[test]
+fn escape_abandons_a_stroke_and_shift_draws_an_outline() {
+    let mut desk = colony();
+    let (from, to, button) =
+        (tile(&desk, 14.0, 1.0), tile(&desk, 16.0, 3.0), PointerButton::Primary);
+    let walls = |desk: &Desk| ["14,1", "15,2"].map(|at| desk.has(&format!("Actor Wall {at}")));
+    for (escapes, wanted) in [(true, [false; 2]), (false, [true, false])] {
+        desk.click("Tool Build");
+        desk.point_at(from);
+        desk.harness.event(Event::PointerButton {
+            pos: from,
+            button,
+            pressed: true,
+            modifiers: Modifiers::NONE,
+        });
+        desk.point_at(to);
+        if escapes {
+            desk.press(Modifiers::NONE, Key::Escape);
+        }
+        let modifiers = Modifiers::SHIFT;
+        desk.harness.event_modifiers(
+            Event::PointerButton { pos: to, button, pressed: false, modifiers },
+            modifiers,
+        );
+        desk.settle();
+        assert_eq!(walls(&desk), wanted);
+    }
 }
 
 #[test]
@@ -152,9 +181,8 @@ fn a_task_is_ordered_from_the_table_and_from_the_wheel() {
     desk.click_at(desk.at("Actor Rubble"), PointerButton::Secondary, Modifiers::NONE);
     desk.click("Sweep Rubble now");
     desk.sees("Ada is doing Sweep Rubble");
-    desk.click("Actor Gold");
-    desk.click("Do now");
-    desk.sees("It cannot be done. Unreachable");
+    desk.click_at(desk.at("Actor Gold"), PointerButton::Secondary, Modifiers::NONE);
+    desk.sees("Mine Gold now: Unreachable");
 }
 
 #[test]
@@ -162,7 +190,9 @@ fn a_preference_is_set_to_never_and_kept_in_the_scenario() {
     let mut desk = colony();
     desk.click_at(desk.at("Ada's preference for Mine"), PointerButton::Secondary, Modifiers::NONE);
     desk.sees("Mine Boulder: Never");
+    desk.step(30);
     desk.click("Keep in scenario");
+    assert!(desk.has("1.0 s"), "the scenario started over");
     assert!(desk.saved("scenarios/first_days.ron").contains(r#"{"mine": 0.0, "sweep": 0.5}"#));
 }
 

@@ -153,8 +153,8 @@ fn drifters_ui(ui: &mut Ui, form: &mut Form<'_>, attribute: &str) {
     widgets::row(ui, "Drifts in", "Click a kind to change how fast.", |ui| {
         for (id, kind) in project.kinds.iter().filter(|(_, kind)| kind.worker) {
             let drift = kind.drifts.iter().find(|drift| drift.attribute == attribute);
-            let rate =
-                drift.map_or("no drift".to_owned(), |it| format!("{} a second", it.per_second));
+            let rate = drift
+                .map_or("none, add one".to_owned(), |it| format!("{} a second", it.per_second));
             let asset = AssetKind::ActorKind.with_id(id);
             let text = format!("{}: {rate}", project.title(&asset));
             if widgets::flat_button(ui, glyphs::ARROW_SQUARE_OUT, &text).clicked() {

@@ -19,9 +19,16 @@ pub struct Figure {
     pub actor: ActorId,
     pub center: Pos2,
     pub radius: f32,
+    pub is_unit: bool,
     is_selected: bool,
     /// From 0 to 1, for a unit in a project that has health.
     health: Option<f32>,
+}
+
+impl Figure {
+    pub fn rect(&self) -> Rect {
+        Rect::from_center_size(self.center, Vec2::splat(2.0 * self.radius))
+    }
 }
 
 /// Whether an actor could be the target of the order that is being aimed.
@@ -42,42 +49,43 @@ pub fn figures(preview: &Preview, lens: Lens, area: Rect) -> Vec<Figure> {
     let figures =
         in_view.into_iter().flat_map(|area| sandbox.world.actors_in(area)).filter_map(|actor| {
             // An object stays within its tile, however small.
-            let radius =
-                if runtime.default_command(actor).is_some() { radius } else { lens.tile * 0.48 };
+            let radius = if runtime.is_unit(actor) { radius } else { lens.tile * 0.48 };
             let center = Some(lens.to_screen(sandbox.world.position(actor)?))
                 .filter(|&at| area.expand(radius).contains(at))?;
-            let health =
-                health.filter(|_| runtime.default_command(actor).is_some()).map(|health| {
-                    let full = sandbox
-                        .pack()
-                        .default_attribute(runtime.kind_of(actor), health)
-                        .max(f64::MIN_POSITIVE);
-                    (runtime.attribute(&sandbox.world, actor, health) / full).clamp(0.0, 1.0) as f32
-                });
-            Some(Figure { actor, center, radius, is_selected: selected.contains(&actor), health })
+            let health = health.filter(|_| runtime.is_unit(actor)).map(|health| {
+                let full = sandbox
+                    .pack()
+                    .default_attribute(runtime.kind_of(actor), health)
+                    .max(f64::MIN_POSITIVE);
+                (runtime.attribute(&sandbox.world, actor, health) / full).clamp(0.0, 1.0) as f32
+            });
+            Some(Figure {
+                actor,
+                center,
+                radius,
+                is_unit: runtime.is_unit(actor),
+                is_selected: selected.contains(&actor),
+                health,
+            })
         });
     let mut figures: Vec<Figure> = figures.collect();
     figures.sort_unstable_by_key(|figure| figure.actor);
-    spread_apart(&mut figures, |actor| runtime.default_command(actor).is_some());
+    spread_apart(&mut figures);
     figures.sort_by_key(|figure| {
-        (
-            figure.is_selected,
-            runtime.default_command(figure.actor).is_some() && figure.health != Some(0.0),
-            sandbox.world.stack(figure.actor).is_some(),
-        )
+        let is_item = sandbox.world.stack(figure.actor).is_some();
+        (figure.is_unit, figure.is_selected, figure.health != Some(0.0), is_item)
     });
     figures
 }
 
 /// Units do not block each other, so several may share a spot. They are drawn side by side, so
 /// that each can be seen and clicked.
-fn spread_apart(figures: &mut [Figure], is_unit: impl Fn(ActorId) -> bool) {
+fn spread_apart(figures: &mut [Figure]) {
     /// The work grows with the square of the count, and a larger crowd is a blur anyway.
     const MOST: usize = 200;
     const ROUNDS: usize = 4;
 
-    let mut units: Vec<&mut Figure> =
-        figures.iter_mut().filter(|figure| is_unit(figure.actor)).collect();
+    let mut units: Vec<&mut Figure> = figures.iter_mut().filter(|figure| figure.is_unit).collect();
     let count = if units.len() > MOST { 0 } else { units.len() };
     let pairs = (0..count).flat_map(|second| (0..second).map(move |first| (first, second)));
     for (first, second) in std::iter::repeat_n(pairs, ROUNDS).flatten() {
@@ -103,7 +111,9 @@ pub fn figure_at(figures: &[Figure], at: Pos2) -> Option<ActorId> {
 pub fn team_color(ui: &Ui, sandbox: &Sandbox, actor: ActorId) -> Color32 {
     const NAMED: [&str; 5] = ["blue", "red", "green", "yellow", "purple"];
     let colors = palette(ui);
-    let Some(team) = sandbox.runtime.group_of(actor, GroupKind::Team) else { return colors.text };
+    let Some(team) = sandbox.runtime.group_of(actor, GroupKind::Team) else {
+        return colors.no_team;
+    };
     let by_name =
         NAMED.iter().position(|color| sandbox.world.name(team).eq_ignore_ascii_case(color));
     let mut teams = sandbox
@@ -129,12 +139,12 @@ pub fn figure_ui(ui: &Ui, preview: &Preview, figure: &Figure, fitness: Fitness) 
     let (sandbox, colors, &Figure { actor, center, radius, .. }) =
         (&preview.sandbox, palette(ui), figure);
     let mut painter = ui.painter().clone();
-    let rect = Rect::from_center_size(center, Vec2::splat(2.0 * radius));
+    let rect = figure.rect();
     if fitness == Fitness::Invalid || figure.health == Some(0.0) {
         painter.multiply_opacity(0.4);
     }
 
-    if sandbox.runtime.default_command(actor).is_some() {
+    if figure.is_unit {
         let color = team_color(ui, sandbox, actor);
         if let Some(facing) =
             sandbox.world.facing(actor).map(|facing| vec2(facing.x as f32, facing.y as f32))
@@ -152,7 +162,7 @@ pub fn figure_ui(ui: &Ui, preview: &Preview, figure: &Figure, fitness: Fitness) 
             rect,
             if is_worker { radius * 0.5 } else { radius },
             color,
-            Stroke::new(1.0, colors.ground),
+            Stroke::new(1.0, colors.on_team),
             StrokeKind::Outside,
         );
         let (icons, inside) = (icons(preview, actor), rect.shrink(radius * 0.28));
@@ -164,10 +174,11 @@ pub fn figure_ui(ui: &Ui, preview: &Preview, figure: &Figure, fitness: Fitness) 
             inside,
             colors.on_team,
         );
+        objects::paint_marks(ui, preview, actor, rect);
+        paint_needs(ui, sandbox, figure);
     } else {
         objects::paint(ui, &painter, preview, actor, rect);
     }
-    objects::paint_marks(ui, preview, actor, rect);
 
     if let Some(health) =
         figure.health.filter(|&health| health > 0.0 && (health < 1.0 || figure.is_selected))
@@ -186,7 +197,11 @@ pub fn figure_ui(ui: &Ui, preview: &Preview, figure: &Figure, fitness: Fitness) 
         ui.painter().circle_stroke(center, radius + 3.5, Stroke::new(1.6, color));
     }
     let name = sandbox.world.name(actor);
-    if figure.is_selected && preview.selection == [actor] {
+    // A colony's few workers are known by name.
+    let is_known = radius >= 11.0
+        && sandbox.runtime.is_worker(actor)
+        && sandbox.runtime.units().nth(12).is_none();
+    if is_known || (figure.is_selected && preview.selection == [actor]) {
         let label = widgets::line(ui.painter(), name, widgets::small(), 160.0);
         let rect =
             Align2::CENTER_TOP.anchor_size(rect.center_bottom() + vec2(0.0, 6.0), label.size());
@@ -195,13 +210,40 @@ pub fn figure_ui(ui: &Ui, preview: &Preview, figure: &Figure, fitness: Fitness) 
             theme::CORNER,
             colors.canvas.gamma_multiply(0.8),
         );
-        ui.painter().galley(rect.min, label, colors.strong);
+        ui.painter().galley(
+            rect.min,
+            label,
+            if figure.is_selected { colors.strong } else { colors.text },
+        );
     }
     widgets::as_button(
         ui.interact(rect, ui.id().with(actor), Sense::hover()),
         &format!("Actor {name}"),
         figure.is_selected,
     );
+}
+
+/// Beside a worker, a gauge for each need, which fills as the need nears and stays full while it is felt.
+fn paint_needs(ui: &Ui, sandbox: &Sandbox, figure: &Figure) {
+    let (runtime, pack, colors) = (&sandbox.runtime, sandbox.pack(), palette(ui));
+    let needs = pack.task_types.iter().filter_map(|(_, _, def)| def.need());
+    for (place, need) in needs.filter(|_| runtime.is_worker(figure.actor)).enumerate() {
+        let level = runtime.attribute(&sandbox.world, figure.actor, need.attribute);
+        let sated = pack.default_attribute(runtime.kind_of(figure.actor), need.attribute);
+        let (share, color) = match (level - sated) / (need.threshold - sated) {
+            _ if need.is_vital(level) => (1.0, colors.bad.text),
+            _ if need.is_felt(level) => (1.0, colors.warning.text),
+            share => (Real::new(share).get().clamp(0.0, 1.0) as f32, colors.dim),
+        };
+        let middle = figure.rect().left_center() - Vec2::X * (7.0 + 4.0 * place as f32);
+        let gauge = Rect::from_center_size(middle, vec2(3.0, 1.6 * figure.radius));
+        ui.painter().rect_filled(gauge, 1.0, colors.canvas);
+        ui.painter().rect_filled(
+            gauge.with_min_y(gauge.bottom() - gauge.height() * share),
+            1.0,
+            color,
+        );
+    }
 }
 
 pub fn tooltip_ui(ui: &mut Ui, preview: &Preview, actor: ActorId) {
@@ -215,9 +257,7 @@ pub fn tooltip_ui(ui: &mut Ui, preview: &Preview, actor: ActorId) {
     if let Some(held) = runtime.current_order(actor) {
         ui.label(sandbox.describe_held(held));
     }
-    if let Some(health) =
-        pack.attribute(HEALTH).filter(|_| runtime.default_command(actor).is_some())
-    {
+    if let Some(health) = pack.attribute(HEALTH).filter(|_| runtime.is_unit(actor)) {
         ui.label(format!("Health {}", Real::new(runtime.attribute(&sandbox.world, actor, health))));
     }
     objects::details_ui(ui, sandbox, actor);

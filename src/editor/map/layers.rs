@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use egui::{Color32, Mesh, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use super::camera::Lens;
-use crate::colony::{Obstacle, Urgency};
+use crate::colony::{Board, Obstacle, Urgency};
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, Tone, palette};
 use crate::editor::widgets;
@@ -141,12 +141,12 @@ fn paint_distance(ui: &Ui, lens: Lens, preview: &mut Preview) {
         return;
     };
     let (field, colors) = (preview.field_from(from), palette(ui));
-    let half = preview.sandbox.pack().settings().colony.half_weight_distance.get();
+
     let (grid, mut mesh) = (preview.sandbox.world.terrain.grid(), Mesh::default());
     for (tile, rect) in lens.tiles_in(ui.clip_rect(), grid).filter(|&(tile, _)| grid.is_open(tile))
     {
         let color = field.distance_to(grid, tile).map_or(colors.canvas, |distance| {
-            let position = (half / (half + distance.tiles())) as f32;
+            let position = Board::position_weight(preview.sandbox.pack(), distance.tiles()) as f32;
             colors.panel.lerp_to_gamma(colors.field, (position * position.sqrt()).clamp(0.0, 1.0))
         });
         mesh.add_colored_rect(rect, color);
@@ -179,13 +179,18 @@ fn paint_regions(ui: &Ui, lens: Lens, preview: &Preview) {
     }
 }
 
-/// The heaviest are labelled first, and a label that would hide another, or a task, is left out.
+/// The heaviest are labelled first, and a label that would hide another, a task or a unit is left out.
 fn weights_ui(ui: &Ui, lens: Lens, preview: &mut Preview) {
     /// Labels keep this far apart, and those that only say "unreachable" much further.
     const GAPS: [f32; 2] = [2.0, 90.0];
     const MOST: usize = 60;
 
-    let Some(worker) = preview.selected_worker() else { return };
+    /// On smaller tiles the labels would bury the map.
+    const SMALLEST_TILE: f32 = 16.0;
+
+    let Some(worker) = preview.selected_worker().filter(|_| lens.tile >= SMALLEST_TILE) else {
+        return;
+    };
     let (queue, colors) = (preview.queue_of(worker), palette(ui));
     let mut taken: [Vec<Rect>; 2] = Default::default();
     for row in queue.iter() {
@@ -244,7 +249,7 @@ fn weights_ui(ui: &Ui, lens: Lens, preview: &mut Preview) {
 }
 
 fn is_marked(preview: &Preview, actor: ActorId) -> bool {
-    preview.sandbox.board.tasks_on(actor).next().is_some()
+    preview.sandbox.board.tasks_on(actor).next().is_some() || preview.sandbox.runtime.is_unit(actor)
 }
 
 /// Names what was painted, for screen readers and tests.

@@ -50,7 +50,7 @@ impl MapView {
         let preview = &mut workspace.preview;
         let whole = ui.available_rect_before_wrap();
         let (mut area, is_pointed_at) = (whole, ui.rect_contains_pointer(whole));
-        self.tools.update(preview);
+        self.tools.update(preview, ui.input(|input| input.modifiers));
         if preview.workers().next().is_some() && !preview.task_types().is_empty() {
             let bar;
             (bar, area) = area.split_top_bottom_at_y(area.top() + toolbar::HEIGHT);
@@ -84,11 +84,17 @@ impl MapView {
         ground::paint_floor(ui, lens, preview);
         self.layers.paint_ground(ui, lens, preview);
         ground::paint_terrain(ui, lens, preview);
+        let (objects, units) = figures.split_at(figures.partition_point(|figure| !figure.is_unit));
+        let figure_ui = |figure: &Figure| {
+            actors::figure_ui(ui, preview, figure, self.orders.fitness(preview, figure.actor))
+        };
+        objects.iter().for_each(figure_ui);
+        objects
+            .iter()
+            .for_each(|object| objects::paint_marks(ui, preview, object.actor, object.rect()));
         self.layers.paint_lines(ui, lens, preview);
         overlays::paint_routes(ui, lens, preview);
-        for figure in &figures {
-            actors::figure_ui(ui, preview, figure, self.orders.fitness(preview, figure.actor));
-        }
+        units.iter().for_each(figure_ui);
         self.layers.labels_ui(ui, lens, preview);
         overlays::paint_bubbles(ui, &figures, preview);
         match pointer {
@@ -157,6 +163,8 @@ impl MapView {
             self.tools.anchor =
                 ui.input(|input| input.pointer.press_origin()).map(|at| lens.tile_at(at));
         }
+        // Escape ends a drag too, and must not apply it.
+        self.tools.anchor.take_if(|_| ui.input(|input| input.key_pressed(Key::Escape)));
         let is_stroke =
             response.clicked() || (response.drag_stopped() && self.tools.anchor.is_some());
         is_stroke.then(|| self.tools.stroke(preview, tile))?
@@ -287,8 +295,7 @@ fn boxed_units(preview: &Preview, figures: &[Figure], frame: Rect) -> Vec<ActorI
         .iter()
         .filter(|figure| frame.expand(theme::CORNER).contains(figure.center))
         .map(|figure| figure.actor);
-    let mut units: Vec<ActorId> =
-        inside.filter(|&actor| runtime.default_command(actor).is_some()).collect();
+    let mut units: Vec<ActorId> = inside.filter(|&actor| runtime.is_unit(actor)).collect();
     let team = |&unit: &ActorId| runtime.group_of(unit, GroupKind::Team);
     if let Some(first) = units.iter().filter_map(team).min() {
         units.retain(|unit| team(unit).is_none_or(|own| own == first));

@@ -81,11 +81,8 @@ pub fn paint_marks(ui: &Ui, preview: &Preview, actor: ActorId, rect: Rect) {
         return;
     }
     let badge = (rect.width() * 0.3).clamp(5.5, 8.0);
-    if let Some(&load) = sandbox
-        .world
-        .contents(actor)
-        .first()
-        .filter(|_| sandbox.runtime.default_command(actor).is_some())
+    if let Some(&load) =
+        sandbox.world.contents(actor).first().filter(|_| sandbox.runtime.is_unit(actor))
     {
         let center = rect.right_bottom() - Vec2::splat(1.0);
         painter.circle(center, badge + 1.0, colors.canvas, Stroke::new(1.0, colors.dim));

@@ -155,9 +155,8 @@ impl Orders {
         modifiers: Modifiers,
     ) {
         let runtime = &preview.sandbox.runtime;
-        let takes_orders = |actor: &ActorId| {
-            runtime.default_command(*actor).is_some() || runtime.group_kind(*actor).is_some()
-        };
+        let takes_orders =
+            |actor: &ActorId| runtime.is_unit(*actor) || runtime.group_kind(*actor).is_some();
         let to = preview.selection.iter().copied().filter(takes_orders).collect();
         let whom = if modifiers.command { Whom::MostSuitable } else { Whom::All };
         preview.input(Input::Give {

@@ -119,7 +119,7 @@ fn help(tool: Tool) -> &'static str {
     match tool {
         Tool::Select => "Click or box units, and give them orders.",
         Tool::Designate(_) => "Click or drag to post this task on all that suits it.",
-        Tool::Build => "Click or drag to place blueprints.",
+        Tool::Build => "Click or drag to place blueprints. Hold Shift for the outline of a room.",
         Tool::Weigh => "Click or drag to set object weights. Keys 1 to 9 change the brush.",
         Tool::Alert => "Click or drag to raise an alert, and again to end it.",
         Tool::Forbid => "Click or drag to forbid objects, and again to allow them.",

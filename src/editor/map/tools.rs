@@ -36,11 +36,13 @@ pub struct Tools {
     pub weight: u8,
     /// Where the area that is being dragged out begins.
     pub anchor: Option<Tile>,
+    /// Blueprints go only along the edge of the area.
+    is_hollow: bool,
 }
 
 impl Default for Tools {
     fn default() -> Self {
-        Self { tool: Tool::Select, blueprint: None, weight: 9, anchor: None }
+        Self { tool: Tool::Select, blueprint: None, weight: 9, anchor: None, is_hollow: false }
     }
 }
 
@@ -73,7 +75,8 @@ impl Tools {
     }
 
     /// Lets go of what an edit has taken away.
-    pub fn update(&mut self, preview: &Preview) {
+    pub fn update(&mut self, preview: &Preview, modifiers: egui::Modifiers) {
+        self.is_hollow = modifiers.shift;
         let blueprints = blueprints(preview);
         let kept = self.blueprint.filter(|kind| blueprints.contains(kind));
         let wall =
@@ -141,7 +144,7 @@ impl Tools {
         let suits = |&object: &ActorId| match self.tool {
             Tool::Alert => has_work(object),
             Tool::Cancel => sandbox.can_withdraw(object),
-            _ => has_work(object) || sandbox.runtime.default_command(object).is_none(),
+            _ => has_work(object) || !sandbox.runtime.is_unit(object),
         };
         let objects: Vec<ActorId> = sandbox.world.actors_in(area).filter(suits).collect();
         let on_objects = |verb: &str, decree: &dyn Fn(ActorId) -> Decree| Plan {
@@ -159,7 +162,21 @@ impl Tools {
             }
             (Tool::Build, Some(kind)) => {
                 let verb = format!("{} on", pack.kinds[kind].name);
-                on_tiles(verb, Decree::Place(kind, from, to), &|tile| sandbox.can_place(kind, tile))
+                let mut plan = on_tiles(verb, Decree::Place(kind, from, to), &|tile| {
+                    sandbox.can_place(kind, tile)
+                });
+                if self.is_hollow {
+                    let [first, last] = area.corners();
+                    plan.tiles.retain(|it| {
+                        [first.x, last.x].contains(&it.x) || [first.y, last.y].contains(&it.y)
+                    });
+                    plan.decrees = plan
+                        .tiles
+                        .iter()
+                        .map(|&it| Decree::Place(kind, center_of(it), center_of(it)))
+                        .collect();
+                }
+                plan
             }
             (Tool::Weigh, _) => {
                 let verb = format!("Weight {} on", self.weight);

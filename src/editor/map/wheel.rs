@@ -7,7 +7,7 @@ use egui::{Pos2, Rect, Stroke, Ui, Vec2};
 use super::card::Button;
 use super::orders::{self, Orders};
 use crate::editor::preview::Preview;
-use crate::editor::theme::palette;
+use crate::editor::theme::{Tone, palette};
 use crate::editor::widgets;
 use crate::editor::workspace::Workspace;
 use crate::model::{Location, TargetType};
@@ -83,7 +83,7 @@ impl Wheel {
             }
         }
         let line = widgets::line(ui.painter(), &words, widgets::small(), 2.0 * radius);
-        let tone = crate::editor::theme::Tone { text: colors.strong, fill: colors.panel };
+        let tone = Tone { text: colors.strong, fill: colors.panel };
         widgets::paint_pill(ui.painter(), center + Vec2::Y * 20.0, line, tone, Stroke::NONE);
         let way = orders.way_with(modifiers);
         let ring = Rect::from_center_size(center, Vec2::splat(2.0 * outer));
@@ -121,6 +121,17 @@ impl Wheel {
             let response = ui.interact(rect, ui.id().with(task.id), egui::Sense::click());
             let outline =
                 Stroke::new(if response.hovered() { 2.0 } else { 1.0 }, colors.warning.text);
+            if let Some(obstacle) =
+                sandbox.board.obstacle_to_order(&sandbox.runtime, &sandbox.world, worker, task.id)
+            {
+                let (tone, why) = (
+                    Tone { text: colors.dim, fill: colors.surface },
+                    sandbox.describe_obstacle(&obstacle),
+                );
+                widgets::paint_pill(ui.painter(), rect.center(), line, tone, Stroke::NONE);
+                widgets::as_button(response, &format!("{words}: {why}"), false).on_hover_text(why);
+                continue;
+            }
             widgets::paint_pill(ui.painter(), rect.center(), line, colors.warning, outline);
             if widgets::as_button(response, &words, false).clicked() {
                 ordered = Some(Decree::Order(worker, task.task_type, task.object, way));

@@ -112,10 +112,17 @@ fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: usize
     let tree = of_kind(AssetKind::Tree).and_then(|id| project.trees.get(id));
     let is_brain = of_kind(AssetKind::Tree)
         .is_some_and(|id| project.kinds.values().any(|kind| kind.brain.as_deref() == Some(id)));
+    let task_type = of_kind(AssetKind::TaskType).and_then(|id| project.task_types.get(id));
+    let task_icons =
+        task_type.and_then(|it| content.commands.get(&it.command)).map(|it| it.icons.clone());
+    let kind_icon =
+        of_kind(AssetKind::ActorKind).and_then(|id| project.kinds.get(id)?.icon.as_deref());
+    let own_icons = task_icons.or(kind_icon.map(widgets::builtin_icons));
     let mark = match (source, command) {
         _ if project.broken.contains_key(source) => Mark::Glyph(glyphs::FILE_X),
         (_, Some(command)) if command.template => Mark::Glyph(glyphs::CIRCLE_DASHED),
         (_, Some(command)) => Mark::Command(project, &command.icons),
+        _ if let Some(icons) = &own_icons => Mark::Command(project, icons),
         _ if is_brain => Mark::Glyph(glyphs::BRAIN),
         _ if matches!(tree.map(|tree| &**tree), Some(Tree::Behavior(_))) => {
             Mark::Glyph(glyphs::GIT_FORK)
@@ -168,7 +175,8 @@ fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: usize
 
     if response.clicked() || response.secondary_clicked() {
         workspace.open(source.clone());
-        workspace.requests.push(Request::Show(Pane::Inspector));
+        // It may share this list's place, and would hide the menu.
+        workspace.requests.extend(response.clicked().then_some(Request::Show(Pane::Inspector)));
     }
     if let Some(id) = scenario.filter(|_| response.double_clicked()) {
         workspace.preview.play(Scene::Scenario(id));

@@ -36,6 +36,7 @@ pub fn preferences_ui(ui: &mut Ui, workspace: &mut Workspace) {
 
     let (mut decree, mut clicked) = (None, None);
     let grid = &mut ui.new_child(UiBuilder::new().id_salt("grid").max_rect(main));
+    grid.spacing_mut().scroll = widgets::always_shown_bars();
     egui::ScrollArea::both().auto_shrink(false).show_viewport(grid, |ui, viewport| {
         let (_, whole) = ui.allocate_space(size);
         let cell = |place: usize, top: f32| {
@@ -148,9 +149,8 @@ fn footer_ui(ui: &mut Ui, workspace: &mut Workspace) {
         let button = ui.add_enabled_ui(kept.is_some(), |ui| {
             widgets::flat_button(ui, glyphs::FLOPPY_DISK, "Keep in scenario")
         });
-        let button = button.inner.on_hover_text(
-            "Make these the preferences that the scenario starts with, and start it over.",
-        );
+        let button =
+            button.inner.on_hover_text("Make these the preferences that the scenario starts with.");
         if button.on_disabled_hover_text("No preference differs from the scenario's").clicked()
             && let (Some(scenario), Scene::Scenario(id)) = (kept, &workspace.preview.scene)
         {
@@ -168,10 +168,16 @@ fn with_preferences(workspace: &Workspace) -> Option<Scenario> {
     };
     let (sandbox, scenario) = (&preview.sandbox, workspace.document.project().scenarios.get(id)?);
     let mut edited: Option<Scenario> = None;
+    // A scenario's actors are numbered as it lists them.
     for worker in preview.workers() {
-        let is_it =
-            |placed: &crate::model::PlacedActor| *placed.name == *sandbox.world.name(worker);
-        let Some(place) = scenario.actors.iter().position(is_it) else { continue };
+        let place = worker.0 as usize;
+        if scenario
+            .actors
+            .get(place)
+            .is_none_or(|placed| *placed.name != *sandbox.world.name(worker))
+        {
+            continue;
+        }
         for (task_type, id, _) in sandbox.pack().task_types.iter() {
             let liking = Real::new(sandbox.board.preference(worker, task_type));
             if scenario.actors[place].preferences.get(id).copied().unwrap_or(Real::ONE) != liking {

@@ -7,11 +7,11 @@ use crate::editor::map;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, Tone, palette};
 use crate::editor::widgets::{self, Ending, ListRow, Mark, glyphs};
-use crate::runtime::{ActorId, CommandIndex, OrderId, Tick};
+use crate::runtime::{ActorId, CommandIndex, GroupKind, OrderId, Tick};
 use crate::sandbox::Input;
 
 /// How long a rejection stays listed, in seconds of game time.
-const SETBACK_SECONDS: f64 = 20.0;
+const SETBACK_SECONDS: f64 = 10.0;
 
 const WIDE: f32 = 440.0;
 const NAME_WIDTH: f32 = 120.0;
@@ -70,10 +70,13 @@ impl Block<'_> {
     fn show(&mut self, ui: &mut Ui) -> Response {
         let (sandbox, unit) = (&self.preview.sandbox, self.unit);
         let name = sandbox.world.name(unit);
-        let mark = Mark::Tinted(glyphs::USER, map::team_color(ui, sandbox, unit));
+        let mark = match sandbox.runtime.group_of(unit, GroupKind::Team) {
+            Some(_) => Mark::Tinted(glyphs::USER, map::team_color(ui, sandbox, unit)),
+            None => Mark::Glyph(glyphs::USER),
+        };
         let squad = sandbox
             .runtime
-            .group_of(unit, crate::runtime::GroupKind::Squad)
+            .group_of(unit, GroupKind::Squad)
             .map_or("", |squad| sandbox.world.name(squad));
         let ending = if self.is_wide { Ending::None } else { Ending::Text(squad) };
         let header = ListRow { is_strong: true, ending, ..ListRow::new(mark, name) };

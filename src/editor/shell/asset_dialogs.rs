@@ -129,7 +129,10 @@ pub fn delete_ui(
     if uses.is_empty() {
         ui.label("Nothing refers to it. You can undo this.");
     } else {
-        ui.label("These refer to it. It comes off every command card; any other use will be listed as a problem.");
+        ui.label(match asset.kind {
+AssetKind::Command => "These refer to it. It comes off every command card; any other use will be listed as a problem.",
+_ => "These refer to it, and each use will be listed as a problem.",
+});
         sources_ui(ui, workspace, uses);
     }
     answer_ui(ui, "Delete", true, || {

@@ -155,6 +155,15 @@ impl Mark<'_> {
     }
 }
 
+/// For a table, in which nothing else tells that there is more beyond its edge.
+pub fn always_shown_bars() -> egui::style::ScrollStyle {
+    egui::style::ScrollStyle {
+        dormant_handle_opacity: 0.5,
+        floating_width: 4.0,
+        ..egui::style::ScrollStyle::floating()
+    }
+}
+
 /// A scrolling area for rows that touch.
 pub fn list_ui(ui: &mut Ui, rows: impl FnOnce(&mut Ui)) {
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::{Project, place_of};
 use crate::model::catalog::Builtin;
 use crate::model::{
-    ActionCall, ActorKind, AssetKind, Content, Expr, Node, Posted, Problem, TargetType, TaskType,
-    TreeId, either_tree,
+    ActionCall, ActorKind, AssetKind, Content, Expr, Node, Posted, Problem, Tag, TargetType,
+    TaskType, TreeId, either_tree,
 };
 
 pub fn commands_aim_at_objects(_: &Project, content: &Content, problems: &mut Vec<Problem>) {
@@ -21,6 +21,39 @@ pub fn commands_aim_at_objects(_: &Project, content: &Content, problems: &mut Ve
             format!("\"{}\" aims at {aim}, so it is not told the task's object", task.command),
             "use a command that aims at an actor or a location",
         ));
+    }
+}
+
+pub fn objects_suit_commands(_: &Project, content: &Content, problems: &mut Vec<Problem>) {
+    for (id, task) in &content.task_types {
+        let Some((objects, command)) =
+            task.objects.as_ref().zip(content.commands.get(&task.command))
+        else {
+            continue;
+        };
+        let can_have = |kind: &ActorKind, tag: &Tag| {
+            kind.tags
+                .iter()
+                .chain(kind.tag_rules.iter().map(|rule| &rule.tag))
+                .any(|own| own.satisfies(tag))
+        };
+        let kinds = || content.kinds.values().filter(|kind| can_have(kind, objects));
+        // A tag that no kind has is granted in play, to who knows what.
+        let is_out_of_reach = |tag: &&Tag| {
+            content.kinds.values().any(|kind| can_have(kind, tag))
+                && kinds().next().is_some()
+                && !kinds().any(|kind| can_have(kind, tag))
+        };
+        if let Some(tag) = command.requires.target_has.iter().find(is_out_of_reach) {
+            problems.push(Problem::warning(
+                place_of(AssetKind::TaskType, id).field("command"),
+                format!(
+                    "\"{}\" wants a target with {tag}, and no kind with {objects} has that",
+                    task.command
+                ),
+                "choose another command, or change what that one requires",
+            ));
+        }
     }
 }
 

@@ -18,6 +18,7 @@ use crate::runtime::compile::compile;
 /// Rules beyond names and types, which the compiler checks. Each is a small pass of its own.
 const RULES: &[fn(&Project, &Content, &mut Vec<Problem>)] = &[
     colony::commands_aim_at_objects,
+    colony::objects_suit_commands,
     colony::materials_are_brought,
     colony::materials_are_used_up,
     colony::materials_fit,

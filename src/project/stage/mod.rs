@@ -254,7 +254,7 @@ impl Stager<'_> {
     }
 
     fn has_place(&mut self, actor: &PlacedActor, def: &KindDef, place: &Place) -> bool {
-        let (name, fix) = (&actor.name, "put it on an open tile, with `at: (x, y)`");
+        let (name, fix) = (&actor.name, "put it on an open tile of the map");
         let fault = match (actor.at, self.map) {
             (None, _) => "has no place".to_owned(),
             (Some(at), Some(map)) => match map.tile_at(at) {
@@ -322,7 +322,7 @@ impl Stager<'_> {
             let held = self.held.entry(holder).or_default();
             *held = held.saturating_add(count);
             if *held > capacity {
-                let message = format!("\"{name}\" has no room for it");
+                let message = format!("\"{name}\" has no room for \"{}\"", actor.name);
                 self.compiler.error(
                     &place.field("inside"),
                     message,

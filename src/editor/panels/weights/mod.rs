@@ -40,9 +40,6 @@ impl TaskWeights {
                 "This scenario has no workers. Add an actor whose kind takes tasks from the board.";
             return widgets::hint_ui(ui, hint);
         };
-        if self.view == View::ByTask && preview.picked_task().is_none() {
-            preview.insight.task = preview.queue_of(worker).first().map(|row| row.task);
-        }
         Frame::new().inner_margin(Margin { left: 12, right: 12, top: 8, bottom: 0 }).show(
             ui,
             |ui| {
@@ -50,6 +47,9 @@ impl TaskWeights {
             },
         );
 
+        if self.view == View::ByTask && preview.picked_task().is_none() {
+            preview.insight.task = preview.queue_of(worker).first().map(|row| row.task);
+        }
         let picked = preview.picked_task();
         let rows = match (self.view, picked) {
             (View::ByTask, Some(task)) => preview.contenders_for(task),
@@ -80,7 +80,8 @@ impl TaskWeights {
         match picked {
             Some(task) => self.footer_ui(footer, workspace, worker, task),
             None => {
-                let formula = " Weight = type × object × preference × position. Drag a number, or click a row.";
+                let formula =
+                    " Weight = type × object × preference × any others × position. Drag a number.";
                 footer.add(egui::Label::new(RichText::new(formula).weak().small()).truncate());
             }
         }
@@ -119,6 +120,9 @@ impl TaskWeights {
         let sandbox = &workspace.preview.sandbox;
         let (name, what) = (sandbox.world.name(worker), sandbox.describe_task(task));
         let asset = AssetKind::TaskType.with_id(sandbox.pack().task_type_id(task.task_type));
+        let obstacle =
+            sandbox.board.obstacle_to_order(&sandbox.runtime, &sandbox.world, worker, task.id);
+        let why_not = obstacle.map(|obstacle| sandbox.describe_obstacle(&obstacle));
         let orders = [
             (
                 Way::Issue,
@@ -134,7 +138,14 @@ impl TaskWeights {
             ),
         ];
         for (way, glyph, label, help) in orders {
-            if widgets::flat_button(ui, glyph, label).on_hover_text(help).clicked() {
+            let button = ui
+                .add_enabled_ui(why_not.is_none(), |ui| widgets::flat_button(ui, glyph, label))
+                .inner;
+            if button
+                .on_hover_text(help)
+                .on_disabled_hover_text(why_not.as_deref().unwrap_or_default())
+                .clicked()
+            {
                 workspace.decree(Decree::Order(worker, task.task_type, task.object, way));
             }
         }

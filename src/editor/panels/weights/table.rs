@@ -102,6 +102,7 @@ impl Table<'_> {
         let heaviest = self.rows.iter().filter_map(|row| Some(row.weight.as_ref().ok()?.total));
         let heaviest = heaviest.fold(f64::MIN_POSITIVE, f64::max);
         let mut now_held = None;
+        ui.spacing_mut().scroll = widgets::always_shown_bars();
         egui::ScrollArea::both().auto_shrink(false).show_viewport(ui, |ui, viewport| {
             let (_, whole) =
                 ui.allocate_space(vec2(grid.width, (self.rows.len() + 1) as f32 * theme::ROW));
@@ -293,7 +294,13 @@ impl Table<'_> {
             icons
                 .map_or(Mark::None, |icons| Mark::Command(self.preview.project(), icons))
                 .paint(ui, icon, quiet);
-            sandbox.describe_task(row.task) + &from
+            // Objects that go by their kind are told apart by where they are.
+            let tile = sandbox
+                .world
+                .tile(row.task.object)
+                .filter(|_| !sandbox.world.has_own_name(row.task.object));
+            let at = tile.map_or(String::new(), |tile| format!(" {},{}", tile.x, tile.y));
+            sandbox.describe_task(row.task) + &at + &from
         } else {
             let rank = if row.weight.is_ok() { (index + 1).to_string() } else { "–".to_owned() };
             ui.painter().text(

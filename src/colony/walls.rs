@@ -1,0 +1,69 @@
+//! Walls that wait, so that they shut in no worker and no unfinished site.
+
+use super::Task;
+use super::round::Round;
+use super::survey::{Survey, until_refresh};
+use crate::runtime::program::Origin;
+use crate::runtime::{ActorId, Order, Target, Ticks, Way};
+
+impl Round<'_> {
+    /// Sends idle workers out of the way of walls that wait for nothing else.
+    pub fn clear_the_way(&mut self) {
+        let pack = self.runtime.pack();
+        let Some(command) =
+            pack.settings().colony.step_aside.as_ref().and_then(|id| pack.command(id))
+        else {
+            return;
+        };
+        let walls = self.board.files.walls.iter().copied();
+        let due = walls.filter(|&wall| until_refresh(self.runtime, wall) == Ticks(0));
+        for wall in due.collect::<Vec<_>>() {
+            for worker in self.survey(|survey| survey.in_the_way_of(wall)) {
+                let Some(spot) = self.host.way_out(wall) else { break };
+                let order = Order::new(command, Target::Location(spot)).never_resumed();
+                self.runtime.give(self.host, worker, order, Way::Issue);
+            }
+        }
+        self.board.catch_up(self.runtime, self.host);
+    }
+}
+
+impl Survey<'_> {
+    /// An unfinished site, or else another worker, that a task's wall would shut in.
+    pub fn trapped_by(&self, task: Task, builder: ActorId) -> Option<ActorId> {
+        let shut_in = self.raises_wall(task).then(|| self.host.enclosure(task.object).shut_in)?;
+        let is_other_worker =
+            |&&actor: &&ActorId| actor != builder && self.runtime.is_worker(actor);
+        let site = shut_in.iter().find(|&&actor| self.is_blueprint(actor));
+        site.or_else(|| shut_in.iter().find(is_other_worker)).copied()
+    }
+
+    /// The idle workers that hold up a wall.
+    fn in_the_way_of(&self, wall: ActorId) -> Vec<ActorId> {
+        let is_idle = |&actor: &ActorId| {
+            self.runtime.is_worker(actor) && self.runtime.current_order(actor).is_none()
+        };
+        let mut tasks = self.board.tasks_on(wall).filter(|&task| self.raises_wall(task));
+        let ready = tasks.find(|task| self.lacks(task.task_type, wall).is_empty());
+        let Some(task) = ready.filter(|_| !self.board.is_forbidden(wall)) else {
+            return Vec::new();
+        };
+        let enclosure = self.host.enclosure(wall);
+        if enclosure.shut_in.iter().any(|&actor| self.is_blueprint(actor)) {
+            return Vec::new();
+        }
+        // Standing on a site harms nobody until its builder is coming.
+        let is_held = self.board.holders(task.id).next().is_some();
+        let covered = enclosure.covered.into_iter().filter(|_| is_held);
+        enclosure.shut_in.into_iter().chain(covered).filter(is_idle).collect()
+    }
+
+    fn raises_wall(&self, task: Task) -> bool {
+        self.board.files.walls.contains(&task.object)
+            && matches!(self.def(task).origin, Origin::Hand | Origin::While(_))
+    }
+
+    fn is_blueprint(&self, actor: ActorId) -> bool {
+        self.runtime.kind_def(actor).is_some_and(|kind| kind.is_blueprint)
+    }
+}
