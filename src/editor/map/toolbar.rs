@@ -29,12 +29,12 @@ pub fn toolbar_ui(
     let (entries, rect) = (entries(preview), rect.shrink2(vec2(theme::GAP, 0.0)));
     let text_width = |text: &str, font| widgets::line(ui.painter(), text, font, 120.0).size().x;
     let labelled: f32 =
-        entries.iter().map(|it| text_width(&it.label, widgets::body()) + 38.0).sum();
+        entries.iter().map(|it| text_width(&it.label, widgets::body()) + 37.0).sum();
     let chips: f32 =
         Layer::ALL.iter().map(|it| text_width(it.label(), widgets::small()) + 20.0).sum();
     // As the room shrinks, the overlays fold into a menu, and then the tools lose their labels.
     let (has_chips, has_labels) =
-        (labelled + chips + 48.0 < rect.width(), labelled + 72.0 < rect.width());
+        (labelled + chips < rect.width() + theme::GAP, labelled + 72.0 < rect.width());
 
     let right = &mut ui.new_child(
         UiBuilder::new()
@@ -45,7 +45,9 @@ pub fn toolbar_ui(
     right.spacing_mut().item_spacing.x = 4.0;
     if has_chips {
         Layer::ALL.iter().rev().for_each(|&layer| layer_chip(right, layers, layer));
-        right.weak("Show ");
+        if labelled + chips + 48.0 < rect.width() {
+            right.weak("Show ");
+        }
     } else {
         let button = widgets::flat_button(right, glyphs::STACK, "Show");
         let menu = egui::Popup::menu(&button)
