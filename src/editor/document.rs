@@ -1,10 +1,13 @@
 //! The project that is being edited, and the one door through which it changes.
 
+#[cfg(test)]
+mod tests;
+
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::model::{Problem, Source};
-use crate::project::{self, Checked, Error, Folder, Project};
+use crate::project::{self, Checked, Error, Folder, Project, Uses};
 
 /// Steps share all that they do not change, so this many cost little.
 const UNDO_STEPS: usize = 1000;
@@ -12,6 +15,7 @@ const UNDO_STEPS: usize = 1000;
 pub struct Document {
     project: Project,
     checked: Checked,
+    uses: Uses,
     /// A sample has none until it is saved.
     folder: Option<Folder>,
     /// The project as it was last opened or saved.
@@ -43,8 +47,11 @@ impl Document {
     }
 
     pub fn unsaved_copy(project: Project) -> Self {
+        let mut uses = Uses::default();
+        uses.follow(&project);
         Self {
             checked: project::check(&project, None),
+            uses,
             folder: None,
             baseline: project.clone(),
             project,
@@ -63,6 +70,10 @@ impl Document {
 
     pub fn checked(&self) -> &Checked {
         &self.checked
+    }
+
+    pub fn uses(&self) -> &Uses {
+        &self.uses
     }
 
     pub fn problems_in<'a>(&'a self, source: &'a Source) -> impl Iterator<Item = &'a Problem> {
@@ -150,7 +161,8 @@ impl Document {
     }
 
     fn replace(&mut self, project: Project) -> Project {
-        self.checked = project::check(&project, Some(&self.checked.pack));
+        self.checked.follow(&project);
+        self.uses.follow(&project);
         self.unsaved = project.changes_from(&self.baseline);
         self.revision = Revision::next();
         std::mem::replace(&mut self.project, project)

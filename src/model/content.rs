@@ -1,15 +1,11 @@
 //! The part of a project that a game runs.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{
-    Action, ActionId, ActorKind, CommandId, FlatCommand, KindId, Settings, TagDeclaration,
+    Action, ActionId, ActorKind, Assets, CommandId, FlatCommand, KindId, Settings, TagDeclaration,
     TaskType, TaskTypeId, Tree, TreeId,
 };
-
-/// Assets of one kind, by id.
-pub type Assets<Id, T> = BTreeMap<Id, Arc<T>>;
 
 /// What a pack is compiled from: no inheritance, maps or scenarios.
 #[derive(Clone, Debug, Default, PartialEq)]

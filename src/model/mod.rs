@@ -4,6 +4,7 @@
 
 mod action;
 mod actor_kind;
+mod assets;
 mod behavior;
 mod cast;
 pub mod catalog;
@@ -32,6 +33,7 @@ mod walk;
 
 pub use action::*;
 pub use actor_kind::*;
+pub use assets::Assets;
 pub use behavior::*;
 pub use choice::Choice;
 pub use command::*;

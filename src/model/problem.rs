@@ -61,7 +61,9 @@ pub fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Stri
     const LISTED: usize = 8;
 
     let folded: String = name.to_lowercase().chars().take(LONGEST_COMPARED).collect();
-    let known: Vec<&str> = known.into_iter().collect();
+    let mut known: Vec<&str> = known.into_iter().collect();
+    // The advice must not depend on the order in which names came.
+    known.sort_unstable();
     let likeness = |other: &str| strsim::jaro_winkler(&folded, &other.to_lowercase());
     let nearest = known.iter().map(|other| (likeness(other), other));
     match nearest.max_by(|a, b| a.0.total_cmp(&b.0)) {

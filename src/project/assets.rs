@@ -88,24 +88,40 @@ impl Project {
 
     /// The files that differ from `earlier`'s, removed ones too.
     pub fn changes_from(&self, earlier: &Self) -> Vec<Source> {
-        let mut sources = [self.sources(), earlier.sources()].concat();
-        sources.sort();
-        sources.dedup();
-        sources.retain(|source| self.differs(earlier, source));
+        let singles = [Source::Settings, Source::Tags].into_iter();
+        let mut sources: Vec<Source> =
+            singles.filter(|source| self.differs(earlier, source)).collect();
+        for &kind in AssetKind::ALL {
+            with_assets!(kind, ours = self, theirs = earlier => {
+                sources.extend(ours.changes_from(theirs).into_iter().map(|id| Source::Asset(kind.with_id(id))));
+            });
+        }
+        sources.extend(
+            self.layouts.changes_from(&earlier.layouts).into_iter().cloned().map(Source::Layout),
+        );
         sources
     }
 
     /// Shares again with `earlier` each asset that has come out equal, as most do after a rename.
     pub fn share_unchanged(&mut self, earlier: &Self) {
+        fn share<Id: Ord + Clone, T: PartialEq>(ours: &mut Assets<Id, T>, theirs: &Assets<Id, T>) {
+            let unshared = ours.unshared_with(theirs);
+            let equal =
+                theirs.only(unshared.iter().copied().filter(|&id| ours.get(id) == theirs.get(id)));
+            if equal.len() == unshared.len() {
+                *ours = theirs.clone();
+            } else {
+                ours.extend(equal.iter().map(|(id, asset)| (id.clone(), Arc::clone(asset))));
+            }
+        }
         for &kind in AssetKind::ALL {
-            with_assets!(kind, ours = &mut *self, theirs = earlier => {
-                for (id, asset) in ours.iter_mut() {
-                    let copied = theirs.get(id).filter(|other| !Arc::ptr_eq(other, asset));
-                    if let Some(same) = copied.filter(|other| *other == asset) {
-                        *asset = Arc::clone(same);
-                    }
-                }
-            });
+            with_assets!(kind, ours = &mut *self, theirs = earlier => share(ours, theirs));
+        }
+        if self.settings == earlier.settings {
+            self.settings = Arc::clone(&earlier.settings);
+        }
+        if !Arc::ptr_eq(&self.tags, &earlier.tags) && self.tags == earlier.tags {
+            self.tags = Arc::clone(&earlier.tags);
         }
     }
 
@@ -141,9 +157,9 @@ impl Project {
             }
         });
         if let Some(layout) =
-            self.layouts.get(asset.id.as_str()).filter(|_| asset.kind == AssetKind::Tree)
+            self.layouts.get(asset.id.as_str()).filter(|_| asset.kind == AssetKind::Tree).cloned()
         {
-            self.layouts.insert(new_id.into(), Arc::clone(layout));
+            self.layouts.insert(new_id.into(), layout);
         }
         if let Some(comment) = self.comments.get(&Source::Asset(asset.clone())) {
             self.comments.insert(Source::Asset(asset.kind.with_id(new_id)), Arc::clone(comment));

@@ -93,7 +93,7 @@ fn pack_files(project: &Project, pack: &Pack) -> Result<BTreeMap<String, Vec<u8>
     }
 
     let texts: BTreeMap<&str, &str> =
-        pack.texts.iter().map(|text| (text.key(), text.as_str())).collect();
+        pack.ledger.texts().map(|text| (text.key(), text.as_str())).collect();
     writer.write(TEXTS.to_owned(), &texts)?;
     let settings =
         Settings { opens_with: None, notes: String::new(), ..Settings::clone(&content.settings) };

@@ -1,5 +1,6 @@
 //! Filling in what commands inherit.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Project;
@@ -25,15 +26,40 @@ pub fn flatten(line: &[(&CommandId, &Command)]) -> FlatCommand {
     line.iter().rev().fold(FlatCommand::default(), |parent, (_, command)| command.over(&parent))
 }
 
-/// The part of a project that a game runs.
-pub fn content(project: &Project, problems: &mut Vec<Problem>) -> Content {
-    let commands = project.commands.keys().map(|id| {
-        let line = ancestry(project, id);
-        problems.extend(problem_with_parent(project, &line));
-        (id.clone(), Arc::new(flatten(&line)))
-    });
+/// The commands that differ from `earlier`'s, or are gone, and all their heirs.
+pub fn touched(project: &Project, earlier: &Project) -> BTreeSet<CommandId> {
+    let mut touched: BTreeSet<CommandId> =
+        project.commands.unshared_with(&earlier.commands).into_iter().cloned().collect();
+    let mut generation = touched.clone();
+    while !generation.is_empty() {
+        let children = project
+            .commands
+            .iter()
+            .filter(|(_, it)| it.parent.as_ref().is_some_and(|parent| generation.contains(parent)));
+        generation = children
+            .filter(|&(id, _)| touched.insert(id.clone()))
+            .map(|(id, _)| id.clone())
+            .collect();
+    }
+    touched
+}
+
+/// The part of a project that a game runs. Only the `touched` commands differ from `earlier`'s.
+pub fn content(project: &Project, earlier: &Content, touched: &BTreeSet<CommandId>) -> Content {
+    let mut commands = earlier.commands.clone();
+    for id in touched {
+        match ancestry(project, id)[..] {
+            [] => _ = commands.remove(id),
+            ref line => {
+                let flat = flatten(line);
+                if commands.get(id).is_none_or(|old| **old != flat) {
+                    commands.insert(id.clone(), Arc::new(flat));
+                }
+            }
+        }
+    }
     Content {
-        commands: commands.collect(),
+        commands,
         settings: Arc::clone(&project.settings),
         tags: Arc::clone(&project.tags),
         trees: project.trees.clone(),
@@ -43,7 +69,8 @@ pub fn content(project: &Project, problems: &mut Vec<Problem>) -> Content {
     }
 }
 
-fn problem_with_parent(project: &Project, line: &[(&CommandId, &Command)]) -> Option<Problem> {
+pub fn problem_with_parent(project: &Project, id: &str) -> Option<Problem> {
+    let line = ancestry(project, id);
     let (&(id, command), &(_, eldest)) = (line.first()?, line.last()?);
     let (parent, place) =
         (command.parent.as_ref()?, Place::from(AssetKind::Command.with_id(id)).field("parent"));

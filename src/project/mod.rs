@@ -18,6 +18,7 @@ pub mod samples;
 mod stage;
 #[cfg(test)]
 mod tests;
+mod uses;
 mod write;
 
 pub use assets::Project;
@@ -27,6 +28,8 @@ pub use export::export;
 pub use folder::Folder;
 pub use inherit::{ancestry, flatten};
 pub use stage::{Cue, Decree, Expected, Stage, StagedOrder};
+
+pub use uses::Uses;
 
 use std::io;
 use std::path::PathBuf;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Project;
+use super::assets::with_assets;
 use crate::model::{
     Action, ActorKind, AssetKind, AssetRef, Assets, Behavior, Command, Expectation, Expr, Runs,
     Scenario, ScriptStep, Source, Stop, TaskType, Tree, Walk,
@@ -28,12 +29,29 @@ impl Project {
         probe.changes_from(self)
     }
 
+    /// The assets that one file refers to.
+    pub(super) fn references_in(&self, source: &Source) -> Vec<AssetRef> {
+        let (mut alone, mut references) = (Self::default(), Vec::new());
+        match source {
+            Source::Settings => alone.settings = Arc::clone(&self.settings),
+            Source::Asset(asset) => with_assets!(asset.kind, ours = &mut alone, theirs = self => {
+                *ours = theirs.only([&asset.id.as_str().into()]);
+            }),
+            Source::Tags | Source::Layout(_) => {}
+        }
+        alone.edit_references(|kind, id| references.push(kind.with_id(id)));
+        references
+    }
+
     fn replace_references(&mut self, asset: &AssetRef, new_id: &str) {
-        let mut replace = |kind: AssetKind, id: &mut String| {
+        self.edit_references(|kind, id| {
             if kind == asset.kind && *id == asset.id {
                 new_id.clone_into(id);
             }
-        };
+        });
+    }
+
+    fn edit_references(&mut self, mut replace: impl FnMut(AssetKind, &mut String)) {
         edit(&mut self.settings, |settings| {
             settings.opens_with.iter_mut().for_each(|id| replace(AssetKind::Scenario, &mut id.0));
             settings
@@ -72,7 +90,7 @@ fn edit<T: Clone + PartialEq>(asset: &mut Arc<T>, change: impl FnOnce(&mut T)) {
     }
 }
 
-fn edit_each<Id, T: Clone + PartialEq>(
+fn edit_each<Id: Clone, T: Clone + PartialEq>(
     assets: &mut Assets<Id, T>,
     walk: fn(&mut T, Visitor<'_>),
     visit: Visitor<'_>,

@@ -5,8 +5,9 @@
 
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 pub trait Idx: Copy {
@@ -73,25 +74,43 @@ impl NodeIndex {
 
 /// Definitions by index and by name. A name that an earlier pack had and this one lacks keeps
 /// its index and a default definition, and is not *live*.
+/// A clone shares the names and each definition.
 #[derive(Clone, Debug)]
 pub struct Registry<I, T> {
-    entries: IndexMap<String, (bool, T)>,
+    names: Arc<IndexSet<String>>,
+    /// Whether each is live, and its definition.
+    entries: Vec<(bool, Arc<T>)>,
     index: PhantomData<I>,
+}
+
+impl<I, T> Default for Registry<I, T> {
+    fn default() -> Self {
+        Self { names: Arc::default(), entries: Vec::new(), index: PhantomData }
+    }
 }
 
 impl<I: Idx, T: Default> Registry<I, T> {
     /// The names of `earlier`, none of them live.
-    pub fn after(earlier: Option<&Self>) -> Self {
-        let names = earlier.into_iter().flat_map(|earlier| earlier.entries.keys());
-        let entries = names.map(|name| (name.clone(), (false, T::default()))).collect();
-        Self { entries, index: PhantomData }
+    pub fn after(earlier: &Self) -> Self {
+        let entries = vec![(false, Arc::default()); earlier.len()];
+        Self { names: Arc::clone(&earlier.names), entries, index: PhantomData }
     }
 
     pub fn declare(&mut self, name: &str) -> I {
-        let entry = self.entries.entry(name.to_owned());
-        let index = I::new(entry.index());
-        entry.or_default().0 = true;
-        index
+        let position = self.names.get_index_of(name).unwrap_or_else(|| {
+            self.entries.push((true, Arc::default()));
+            Arc::make_mut(&mut self.names).insert_full(name.to_owned()).0
+        });
+        self.entries[position].0 = true;
+        I::new(position)
+    }
+
+    pub fn define(&mut self, index: I, definition: T) {
+        self.entries[index.position()].1 = Arc::new(definition);
+    }
+
+    pub fn retire(&mut self, index: I) {
+        self.entries[index.position()] = (false, Arc::default());
     }
 
     pub fn with<'a>(mut self, names: impl IntoIterator<Item = &'a str>) -> Self {
@@ -102,18 +121,17 @@ impl<I: Idx, T: Default> Registry<I, T> {
     }
 
     pub fn find(&self, name: &str) -> Option<I> {
-        let (position, _, (live, _)) = self.entries.get_full(name)?;
-        live.then(|| I::new(position))
+        self.names.get_index_of(name).filter(|&position| self.entries[position].0).map(I::new)
     }
 
     pub fn get(&self, index: I) -> Option<&T> {
-        let (_, (live, definition)) = self.entries.get_index(index.position())?;
-        live.then_some(definition)
+        let (is_live, definition) = self.entries.get(index.position())?;
+        is_live.then_some(definition)
     }
 
     /// Empty for an index from an unrelated pack.
     pub fn name(&self, index: I) -> &str {
-        self.entries.get_index(index.position()).map_or("", |(name, _)| name)
+        self.names.get_index(index.position()).map_or("", |name| name)
     }
 
     /// How many indices there are, live or not.
@@ -123,8 +141,9 @@ impl<I: Idx, T: Default> Registry<I, T> {
 
     /// The live entries.
     pub fn iter(&self) -> impl Iterator<Item = (I, &str, &T)> {
-        let entries = self.entries.iter().enumerate().filter(|(_, (_, (live, _)))| *live);
-        entries.map(|(at, (name, (_, definition)))| (I::new(at), name.as_str(), definition))
+        let entries =
+            self.names.iter().zip(&self.entries).enumerate().filter(|(_, (_, (live, _)))| *live);
+        entries.map(|(at, (name, (_, definition)))| (I::new(at), name.as_str(), &**definition))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -133,7 +152,8 @@ impl<I: Idx, T: Default> Registry<I, T> {
 
     /// Whether every index of `earlier` means the same here.
     pub fn extends(&self, earlier: &Self) -> bool {
-        self.entries.keys().take(earlier.entries.len()).eq(earlier.entries.keys())
+        Arc::ptr_eq(&self.names, &earlier.names)
+            || self.names.iter().take(earlier.len()).eq(earlier.names.iter())
     }
 }
 
@@ -145,8 +165,8 @@ impl<I: Idx, T> Index<I> for Registry<I, T> {
     }
 }
 
-impl<I: Idx, T> IndexMut<I> for Registry<I, T> {
+impl<I: Idx, T: Clone> IndexMut<I> for Registry<I, T> {
     fn index_mut(&mut self, index: I) -> &mut T {
-        &mut self.entries[index.position()].1
+        Arc::make_mut(&mut self.entries[index.position()].1)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::compile::Ledger;
 use super::index::{ActionIndex, EntryIndex, Registry};
 use super::program::{CommandDef, DeclaredDef, KindDef, TagDef, TaskTypeDef, TreeDef, Variable};
 use super::{
@@ -12,7 +13,7 @@ use crate::model::{Content, IconState, Policy, Settings, TargetType};
 /// What a project exports, compiled: commands, trees, actor kinds and task types.
 ///
 /// Look names up once, and keep the indices.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Pack {
     pub(crate) content: Arc<Content>,
     pub(crate) tags: Registry<TagIndex, TagDef>,
@@ -23,8 +24,7 @@ pub struct Pack {
     pub(crate) kinds: Registry<KindIndex, KindDef>,
     pub(crate) task_types: Registry<TaskTypeIndex, TaskTypeDef>,
     pub(crate) actions: Registry<ActionIndex, DeclaredDef>,
-    /// Every text that players see.
-    pub(crate) texts: Vec<Text>,
+    pub(crate) ledger: Ledger,
 }
 
 impl Pack {
@@ -128,6 +128,34 @@ impl Pack {
     /// Whether what a kind becomes blocks its tile.
     pub(crate) fn will_block(&self, kind: KindIndex) -> bool {
         self.kinds[kind].becomes.iter().any(|&(product, _)| self.kinds[product].blocks)
+    }
+
+    /// A pack of nothing, to compile the first one over.
+    pub(super) fn blank() -> Self {
+        let (
+            content,
+            tags,
+            attributes,
+            entries,
+            commands,
+            trees,
+            kinds,
+            task_types,
+            actions,
+            ledger,
+        ) = Default::default();
+        Self {
+            content,
+            tags,
+            attributes,
+            entries,
+            commands,
+            trees,
+            kinds,
+            task_types,
+            actions,
+            ledger,
+        }
     }
 
     pub(crate) fn settings(&self) -> &Settings {

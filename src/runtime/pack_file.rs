@@ -254,13 +254,13 @@ impl<R: FnMut(&str) -> io::Result<Vec<u8>>> Reader<R> {
         ron::de::from_bytes(&bytes).map_err(|error| invalid(file, error))
     }
 
-    fn assets<Id: Ord + for<'a> From<&'a str>, F: DeserializeOwned, T: Walk>(
+    fn assets<Id: Ord + Clone + for<'a> From<&'a str>, F: DeserializeOwned, T: Walk>(
         &mut self,
         kind: AssetKind,
         ids: &[String],
         convert: fn(F) -> Result<T, String>,
     ) -> Result<Assets<Id, T>, LoadError> {
-        let mut assets = Assets::new();
+        let mut assets = Assets::default();
         for id in ids {
             if let Some(fault) = id_fault(id) {
                 return Err(invalid(MANIFEST, format_args!("\"{id}\" cannot be an id: {fault}")));

@@ -163,3 +163,13 @@ fn what_cannot_work_as_meant_is_a_warning() {
     with("trees/t", r#"StateTree(root: (name: "R", children: [(name: "A"), (name: "B")]))"#)
         .says("nothing leads to the state \"B\"");
 }
+
+#[test]
+fn a_required_tag_that_nothing_grants_is_a_warning() {
+    let project = Project::new()
+        .edit("tags", "[", r#"[(name: "Rare.Gift"),"#)
+        .with("commands/special", r#"Command(endless: true, requires: (unit_has: ["Rare"]))"#);
+    project.call("check p").exits(0).says("Rare is required, and nothing in the project grants it");
+    let granted = r#"Command(policy: Instant, on_start: [(action: "add_tag", with: {"tag": Tag("Rare.Gift")})])"#;
+    assert!(!project.with("commands/bless", granted).call("check p").err.contains("Rare"));
+}

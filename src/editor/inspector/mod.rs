@@ -268,11 +268,11 @@ fn notes_ui(ui: &mut Ui, notes: &mut String) {
 }
 
 fn uses_ui(ui: &mut Ui, workspace: &mut Workspace, asset: &AssetRef) {
-    let (id, stamp) = (egui::Id::new("uses"), (asset.clone(), workspace.document.revision()));
-    let cached =
-        ui.data(|data| data.get_temp::<(_, Vec<Source>)>(id)).filter(|(held, _)| stamp == *held);
-    let uses = cached.map_or_else(|| workspace.document.project().uses_of(asset), |(_, uses)| uses);
-    ui.data_mut(|data| data.insert_temp(id, (stamp, uses.clone())));
+    /// A template may have thousands, and a row each would slow every frame.
+    const SHOWN: usize = 30;
+
+    let count = workspace.document.uses().of(asset).len();
+    let uses: Vec<Source> = workspace.document.uses().of(asset).take(SHOWN).cloned().collect();
     widgets::section(ui, "Used by", |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         if uses.is_empty() {
@@ -291,6 +291,9 @@ fn uses_ui(ui: &mut Ui, workspace: &mut Workspace, asset: &AssetRef) {
             if row.show(ui, &format!("Used by {kind} {title}")).clicked() {
                 workspace.open(source);
             }
+        }
+        if count > SHOWN {
+            ui.weak(format!("And {} more.", count - SHOWN));
         }
     });
 }

@@ -17,6 +17,15 @@ use crate::project::{Project, ancestry};
 pub struct AssetList {
     filter: String,
     folded: Vec<AssetKind>,
+    /// The lines, and the project that they were listed for.
+    listed: Option<(Project, Vec<Line>)>,
+}
+
+enum Line {
+    /// With how many assets it has.
+    Group(AssetKind, usize),
+    /// With its indent.
+    File(Source, usize),
 }
 
 impl AssetList {
@@ -26,7 +35,9 @@ impl AssetList {
             .show(ui, |ui| {
                 let filter = |ui: &mut Ui| {
                     widgets::flow(ui, "Filter assets", |ui| {
-                        widgets::text_ui(ui, &mut self.filter, "Filter")
+                        if widgets::text_ui(ui, &mut self.filter, "Filter").changed() {
+                            self.listed = None;
+                        }
                     })
                 };
                 widgets::with_end(ui, theme::ROW + 4.0, filter, |ui| {
@@ -42,46 +53,84 @@ impl AssetList {
                     kind.into_iter().for_each(|kind| workspace.ask(Dialog::new_asset(kind)));
                 });
             });
-        widgets::list_ui(ui, |ui| {
-            AssetKind::ALL.iter().for_each(|&kind| self.group_ui(ui, workspace, kind));
-            ui.add_space(theme::GAP);
-            for source in [Source::Tags, Source::Settings] {
-                if self.matches(workspace.document.project(), &source) {
-                    row_ui(ui, workspace, &source, 0);
+        let project = workspace.document.project();
+        let kept = self.listed.take().filter(|(old, _)| self.lists_alike(old, project));
+        let (project, lines) =
+            (project.clone(), kept.map_or_else(|| self.lines(project), |(_, lines)| lines));
+        let folded = self.folded.clone();
+        ui.add_space(4.0);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        egui::ScrollArea::vertical().auto_shrink(false).show_rows(
+            ui,
+            theme::ROW,
+            lines.len(),
+            |ui, visible| {
+                for line in &lines[visible] {
+                    match line {
+                        &Line::Group(kind, count) => self.group_ui(ui, kind, count),
+                        Line::File(source, indent) => {
+                            _ = ui.push_id(source, |ui| row_ui(ui, workspace, source, *indent))
+                        }
+                    }
                 }
-            }
-        });
+            },
+        );
+        self.listed = (self.folded == folded).then_some((project, lines));
+    }
+
+    /// Whether the edits between two projects have moved no line.
+    fn lists_alike(&self, old: &Project, new: &Project) -> bool {
+        let parent =
+            |project: &Project, id: &str| project.commands.get(id).map(|it| it.parent.clone());
+        old.broken == new.broken
+            && new.changes_from(old).iter().all(|source| match source {
+                Source::Asset(asset) => {
+                    self.filter.trim().is_empty()
+                        && old.contains(asset) == new.contains(asset)
+                        && parent(old, &asset.id) == parent(new, &asset.id)
+                }
+                _ => true,
+            })
+    }
+
+    fn lines(&self, project: &Project) -> Vec<Line> {
+        let (mut lines, is_filtered) = (Vec::new(), !self.filter.trim().is_empty());
+        for &kind in AssetKind::ALL {
+            let mut rows = rows(project, kind);
+            rows.retain(|(source, _)| self.matches(project, source));
+            lines.extend(
+                (!is_filtered || !rows.is_empty()).then_some(Line::Group(kind, rows.len())),
+            );
+            let shown = rows.into_iter().filter(|_| self.is_open(kind));
+            lines.extend(shown.map(|(source, depth)| Line::File(source, 1 + depth.min(4))));
+        }
+        let singles =
+            [Source::Tags, Source::Settings].into_iter().filter(|it| self.matches(project, it));
+        lines.extend(singles.map(|source| Line::File(source, 0)));
+        lines
+    }
+
+    fn is_open(&self, kind: AssetKind) -> bool {
+        !self.filter.trim().is_empty() || !self.folded.contains(&kind)
     }
 
     fn matches(&self, project: &Project, source: &Source) -> bool {
         let id = if let Source::Asset(asset) = source { asset.id.as_str() } else { "" };
-        format!("{} {id}", title_of(project, source))
-            .to_lowercase()
-            .contains(&self.filter.trim().to_lowercase())
+        self.filter.trim().is_empty()
+            || format!("{} {id}", title_of(project, source))
+                .to_lowercase()
+                .contains(&self.filter.trim().to_lowercase())
     }
 
-    fn group_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, kind: AssetKind) {
-        let project = workspace.document.project();
-        let mut rows = rows(project, kind);
-        rows.retain(|(source, _)| self.matches(project, source));
-        let is_filtered = !self.filter.trim().is_empty();
-        if rows.is_empty() && is_filtered {
-            return;
-        }
-        let is_open = is_filtered || !self.folded.contains(&kind);
-        let (title, count) = (format!("{}s", in_words(kind.label())), rows.len().to_string());
+    fn group_ui(&mut self, ui: &mut Ui, kind: AssetKind, count: usize) {
+        let (is_open, title, number) =
+            (self.is_open(kind), format!("{}s", in_words(kind.label())), count.to_string());
         let caret = Mark::Glyph(if is_open { glyphs::CARET_DOWN } else { glyphs::CARET_RIGHT });
-        let ending = if is_open && !rows.is_empty() { Ending::None } else { Ending::Text(&count) };
-        ui.add_space(4.0);
-        if (ListRow { is_strong: true, ending, ..ListRow::new(caret, &title) })
-            .show(ui, &title)
-            .clicked()
-        {
+        let ending = if is_open && count > 0 { Ending::None } else { Ending::Text(&number) };
+        let row = ListRow { is_strong: true, ending, ..ListRow::new(caret, &title) };
+        if ui.push_id(kind, |ui| row.show(ui, &title)).inner.clicked() {
             self.folded.retain(|&other| other != kind);
             self.folded.extend(is_open.then_some(kind));
-        }
-        for (source, depth) in rows.iter().filter(|_| is_open) {
-            row_ui(ui, workspace, source, 1 + depth.min(&4));
         }
     }
 }

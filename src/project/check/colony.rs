@@ -2,14 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::{Project, place_of};
+use super::{Subject, place_of};
 use crate::model::catalog::Builtin;
 use crate::model::{
     ActionCall, ActorKind, AssetKind, Content, Expr, Node, Posted, Problem, Tag, TargetType,
     TaskType, TreeId, either_tree,
 };
 
-pub fn commands_aim_at_objects(_: &Project, content: &Content, problems: &mut Vec<Problem>) {
+pub fn commands_aim_at_objects(
+    &Subject { content, .. }: &Subject<'_>,
+    problems: &mut Vec<Problem>,
+) {
     for (id, task) in &content.task_types {
         let aim = match content.commands.get(&task.command).map(|command| command.target) {
             Some(TargetType::NoTarget) => "nothing",
@@ -24,7 +27,7 @@ pub fn commands_aim_at_objects(_: &Project, content: &Content, problems: &mut Ve
     }
 }
 
-pub fn objects_suit_commands(_: &Project, content: &Content, problems: &mut Vec<Problem>) {
+pub fn objects_suit_commands(&Subject { content, .. }: &Subject<'_>, problems: &mut Vec<Problem>) {
     for (id, task) in &content.task_types {
         let Some((objects, command)) =
             task.objects.as_ref().zip(content.commands.get(&task.command))
@@ -57,7 +60,7 @@ pub fn objects_suit_commands(_: &Project, content: &Content, problems: &mut Vec<
     }
 }
 
-pub fn materials_are_brought(_: &Project, content: &Content, problems: &mut Vec<Problem>) {
+pub fn materials_are_brought(&Subject { content, .. }: &Subject<'_>, problems: &mut Vec<Problem>) {
     // An actor can gain a tag in play, so any supplied task type may come to apply to it.
     if content.task_types.values().any(|task| task.supplied_by.is_some()) {
         return;
@@ -71,7 +74,7 @@ pub fn materials_are_brought(_: &Project, content: &Content, problems: &mut Vec<
     }
 }
 
-pub fn materials_are_used_up(_: &Project, content: &Content, problems: &mut Vec<Problem>) {
+pub fn materials_are_used_up(&Subject { content, .. }: &Subject<'_>, problems: &mut Vec<Problem>) {
     for (id, task) in &content.task_types {
         let has_materials = !task.materials.is_empty()
             || content.kinds.values().any(|it| !it.materials.is_empty() && supplies(task, it));
@@ -85,7 +88,7 @@ pub fn materials_are_used_up(_: &Project, content: &Content, problems: &mut Vec<
     }
 }
 
-pub fn materials_fit(_: &Project, content: &Content, problems: &mut Vec<Problem>) {
+pub fn materials_fit(&Subject { content, .. }: &Subject<'_>, problems: &mut Vec<Problem>) {
     for (id, kind) in &content.kinds {
         let tasks = content.task_types.values().filter(|task| supplies(task, kind));
         let totals = tasks.map(|task| {
@@ -103,7 +106,10 @@ pub fn materials_fit(_: &Project, content: &Content, problems: &mut Vec<Problem>
     }
 }
 
-pub fn needs_are_felt_before_vital(_: &Project, content: &Content, problems: &mut Vec<Problem>) {
+pub fn needs_are_felt_before_vital(
+    &Subject { content, .. }: &Subject<'_>,
+    problems: &mut Vec<Problem>,
+) {
     for (id, task) in &content.task_types {
         if let Posted::ForNeed { is, threshold, vital_at: Some(vital), .. } = task.posted
             && is.holds(threshold.get(), vital.get())
@@ -118,7 +124,7 @@ pub fn needs_are_felt_before_vital(_: &Project, content: &Content, problems: &mu
     }
 }
 
-pub fn workers_can_step_aside(_: &Project, content: &Content, problems: &mut Vec<Problem>) {
+pub fn workers_can_step_aside(&Subject { content, .. }: &Subject<'_>, problems: &mut Vec<Problem>) {
     if content.settings.colony.step_aside.is_some() {
         return;
     }

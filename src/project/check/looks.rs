@@ -2,39 +2,38 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Project, place_of};
-use crate::model::{
-    AssetKind, Choice, CommandId, Content, Icon, IconState, Place, Problem, is_hotkey,
-};
+use super::{Subject, place_of};
+use crate::model::{AssetKind, Choice, CommandId, Icon, IconState, Place, Problem, is_hotkey};
 use crate::project::icons;
 
-pub fn icons_load(project: &Project, _: &Content, problems: &mut Vec<Problem>) {
-    let unknown_builtin = |name: &str, place: Place| {
-        let is_known = icons::builtin_names().any(|known| known == name);
-        (!is_known).then(|| Problem::unknown(place, "built-in icon", name, icons::builtin_names()))
-    };
-    for (id, command) in &project.commands {
-        for &state in IconState::ALL {
-            let place = place_of(AssetKind::Command, id).field("icons").field(state.field());
-            problems.extend(match command.icons.get(state) {
-                None => None,
-                Some(Icon::Builtin(name)) => unknown_builtin(name, place),
-                Some(Icon::File(path)) => icons::fault(project, path).map(|why| {
-                    let fix =
-                        "choose a PNG, JPEG or SVG file in the project, such as icons/attack.png";
-                    Problem::error(place, format!("the icon \"{path}\" cannot be used: {why}"), fix)
-                }),
-            });
-        }
+pub fn icons_load(&Subject { project, .. }: &Subject<'_>, id: &str, problems: &mut Vec<Problem>) {
+    for &state in IconState::ALL {
+        let place = place_of(AssetKind::Command, id).field("icons").field(state.field());
+        problems.extend(match project.commands[id].icons.get(state) {
+            None => None,
+            Some(Icon::Builtin(name)) => unknown_builtin(name, place),
+            Some(Icon::File(path)) => icons::fault(project, path).map(|why| {
+                let fix = "choose a PNG, JPEG or SVG file in the project, such as icons/attack.png";
+                Problem::error(place, format!("the icon \"{path}\" cannot be used: {why}"), fix)
+            }),
+        });
     }
+}
+
+pub fn kind_icons_exist(&Subject { project, .. }: &Subject<'_>, problems: &mut Vec<Problem>) {
     for (id, kind) in &project.kinds {
         let place = place_of(AssetKind::ActorKind, id).field("icon");
         problems.extend(kind.icon.as_ref().and_then(|name| unknown_builtin(name, place)));
     }
 }
 
+fn unknown_builtin(name: &str, place: Place) -> Option<Problem> {
+    let is_known = icons::builtin_names().any(|known| known == name);
+    (!is_known).then(|| Problem::unknown(place, "built-in icon", name, icons::builtin_names()))
+}
+
 /// Two commands clash only if one kind's card shows both.
-pub fn hotkeys_are_distinct(_: &Project, content: &Content, problems: &mut Vec<Problem>) {
+pub fn hotkeys_are_distinct(&Subject { content, .. }: &Subject<'_>, problems: &mut Vec<Problem>) {
     let mut warn = |id: &CommandId, message: String, fix: &str| {
         problems.push(Problem::warning(
             place_of(AssetKind::Command, id).field("hotkey"),
@@ -42,7 +41,9 @@ pub fn hotkeys_are_distinct(_: &Project, content: &Content, problems: &mut Vec<P
             fix,
         ));
     };
-    for (id, command) in &content.commands {
+    let keyed: Vec<_> =
+        content.commands.iter().filter(|(_, command)| command.hotkey.is_some()).collect();
+    for &(id, command) in &keyed {
         if let Some(key) = command.hotkey.as_ref().filter(|key| !is_hotkey(key)) {
             warn(
                 id,
@@ -55,8 +56,7 @@ pub fn hotkeys_are_distinct(_: &Project, content: &Content, problems: &mut Vec<P
     for kind in content.kinds.values().filter(|kind| kind.default_command.is_some()) {
         let mut owners = BTreeMap::new();
         let on_card = |id: &CommandId| kind.commands.is_empty() || kind.commands.contains(id);
-        for (id, command) in
-            content.commands.iter().filter(|(id, command)| !command.template && on_card(id))
+        for &(id, command) in keyed.iter().filter(|(id, command)| !command.template && on_card(id))
         {
             let Some(key) = command.hotkey.as_ref().map(|key| key.to_uppercase()) else { continue };
             let owner = *owners.entry(key.clone()).or_insert(id);

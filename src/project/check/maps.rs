@@ -1,13 +1,15 @@
 //! Rules for what only the sandbox uses.
 
-use super::{Project, place_of};
+use super::{Subject, place_of};
 use crate::grid::Grid;
-use crate::model::{AssetKind, Content, GROUND, Map, Place, Problem, Source, WALL, limits};
+use crate::model::{AssetKind, GROUND, Map, Place, Problem, Source, WALL, limits};
 
-pub fn maps_are_rectangles(project: &Project, _: &Content, problems: &mut Vec<Problem>) {
-    let places =
-        project.maps.iter().map(|(id, map)| (map, place_of(AssetKind::Map, id).field("rows")));
-    problems.extend(places.filter_map(|(map, place)| first_fault(map, place)));
+pub fn is_a_rectangle(
+    Subject { project, .. }: &Subject<'_>,
+    id: &str,
+    problems: &mut Vec<Problem>,
+) {
+    problems.extend(first_fault(&project.maps[id], place_of(AssetKind::Map, id).field("rows")));
 }
 
 fn first_fault(map: &Map, place: Place) -> Option<Problem> {
@@ -42,7 +44,7 @@ fn first_fault(map: &Map, place: Place) -> Option<Problem> {
     })
 }
 
-pub fn terrain_is_sound(project: &Project, _: &Content, problems: &mut Vec<Problem>) {
+pub fn terrain_is_sound(&Subject { project, .. }: &Subject<'_>, problems: &mut Vec<Problem>) {
     for (id, map) in &project.maps {
         for (symbol, terrain) in map.terrain.iter() {
             let place = place_of(AssetKind::Map, id).field("terrain").key(symbol);
@@ -76,7 +78,7 @@ pub fn terrain_is_sound(project: &Project, _: &Content, problems: &mut Vec<Probl
     }
 }
 
-pub fn first_scenario_exists(project: &Project, _: &Content, problems: &mut Vec<Problem>) {
+pub fn first_scenario_exists(&Subject { project, .. }: &Subject<'_>, problems: &mut Vec<Problem>) {
     if let Some(id) =
         project.settings.opens_with.as_ref().filter(|&id| !project.scenarios.contains_key(id))
     {

@@ -2,21 +2,52 @@
 
 mod colony;
 mod commands;
+mod facts;
 mod looks;
 mod maps;
 mod roles;
+mod tags;
 mod trees;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::{Project, Stage, inherit};
-use crate::model::{AssetKind, Choice, Content, Place, Problem, Source, Step, TagList};
+use crate::model::{
+    AssetKind, AssetRef, Choice, CommandId, Content, Place, Problem, Source, Step, TagList,
+};
 use crate::runtime::Pack;
 use crate::runtime::compile::compile;
+use facts::{Facts, TreeFacts};
 
-/// Rules beyond names and types, which the compiler checks. Each is a small pass of its own.
-const RULES: &[fn(&Project, &Content, &mut Vec<Problem>)] = &[
+/// What a rule can look at.
+struct Subject<'a> {
+    project: &'a Project,
+    content: &'a Content,
+    pack: &'a Pack,
+    facts: &'a Facts,
+}
+
+type OwnRule = fn(&Subject<'_>, &str, &mut Vec<Problem>);
+
+/// Rules for one asset, beyond the names and types that the compiler checks. They run only when
+/// [`Checked::stale`] lists it.
+const OWN_RULES: &[(AssetKind, OwnRule)] = &[
+    (AssetKind::Command, commands::has_its_parent),
+    (AssetKind::Command, commands::can_end),
+    (AssetKind::Command, commands::tags_do_not_conflict),
+    (AssetKind::Command, commands::target_suits_its_uses),
+    (AssetKind::Command, looks::icons_load),
+    (AssetKind::Tree, trees::transitions_can_be_taken),
+    (AssetKind::Tree, trees::states_can_be_reached),
+    (AssetKind::Map, maps::is_a_rectangle),
+    (AssetKind::Scenario, |it, id, problems| {
+        problems.extend(Stage::new(it.project, id, it.pack).1)
+    }),
+];
+
+/// Rules across assets. They run after every edit, so none may do much for each command or tree.
+const RULES: &[fn(&Subject<'_>, &mut Vec<Problem>)] = &[
     colony::commands_aim_at_objects,
     colony::objects_suit_commands,
     colony::materials_are_brought,
@@ -24,51 +55,126 @@ const RULES: &[fn(&Project, &Content, &mut Vec<Problem>)] = &[
     colony::materials_fit,
     colony::needs_are_felt_before_vital,
     colony::workers_can_step_aside,
-    commands::can_end,
-    commands::tags_do_not_conflict,
-    commands::target_suits_its_uses,
     commands::defaults_can_run,
-    looks::icons_load,
+    looks::kind_icons_exist,
     looks::hotkeys_are_distinct,
-    maps::maps_are_rectangles,
     maps::terrain_is_sound,
     maps::first_scenario_exists,
     roles::brains_only_decide,
     roles::commands_do_not_decide,
-    trees::transitions_can_be_taken,
-    trees::states_can_be_reached,
+    tags::required_tags_are_granted,
 ];
 
 pub struct Checked {
     pub pack: Arc<Pack>,
     /// Errors first, then by file.
     pub problems: Vec<Problem>,
+    /// What was checked.
+    project: Project,
+    facts: Facts,
+    /// What [`OWN_RULES`] found, for the assets in which they found anything.
+    own_problems: BTreeMap<AssetRef, Vec<Problem>>,
+}
+
+/// Every index of an `earlier` pack keeps its meaning in the new one.
+pub fn check(project: &Project, earlier: Option<&Pack>) -> Checked {
+    let (problems, nothing, facts, own_problems) = Default::default();
+    let pack = Arc::new(compile(Arc::default(), earlier).0);
+    let mut checked = Checked { pack, problems, project: nothing, facts, own_problems };
+    checked.follow(project);
+    checked
 }
 
 impl Checked {
     pub fn has_errors(&self) -> bool {
         self.problems.iter().any(Problem::is_error)
     }
-}
 
-/// Every index of an `earlier` pack keeps its meaning in the new one.
-pub fn check(project: &Project, earlier: Option<&Pack>) -> Checked {
-    let mut problems: Vec<Problem> = project.broken.values().cloned().collect();
-    let content = Arc::new(inherit::content(project, &mut problems));
-    let (pack, found) = compile(Arc::clone(&content), earlier);
-    problems.extend(found);
-    for id in project.scenarios.keys() {
-        problems.extend(Stage::new(project, id, &pack).1);
+    /// Gives what [`check`] would for an edited project, at about the cost of what has changed.
+    /// Every index keeps its meaning.
+    pub fn follow(&mut self, project: &Project) {
+        let touched = inherit::touched(project, &self.project);
+        let content = Arc::new(inherit::content(project, &self.pack.content, &touched));
+        let (pack, mut problems) = compile(Arc::clone(&content), Some(&self.pack));
+        let stale = self.stale(project, &pack, touched);
+
+        let subject = Subject { project, content: &content, pack: &pack, facts: &self.facts };
+        for asset in stale {
+            let mut found = Vec::new();
+            let rules = OWN_RULES
+                .iter()
+                .filter(|(kind, _)| *kind == asset.kind && project.contains(&asset));
+            rules.for_each(|(_, rule)| rule(&subject, &asset.id, &mut found));
+            self.own_problems.remove(&asset);
+            self.own_problems.extend((!found.is_empty()).then_some((asset, found)));
+        }
+        problems
+            .extend(project.broken.values().chain(self.own_problems.values().flatten()).cloned());
+        RULES.iter().for_each(|rule| rule(&subject, &mut problems));
+
+        problems.retain(|problem| !follows_from_broken_file(project, problem));
+        drop_inherited(project, &mut problems);
+        problems
+            .iter_mut()
+            .for_each(|problem| point_at_added_tag(project, &content, &mut problem.place));
+        problems.sort_by(|a, b| (a.severity, &a.place.source).cmp(&(b.severity, &b.place.source)));
+        (self.pack, self.problems, self.project) = (Arc::new(pack), problems, project.clone());
     }
-    RULES.iter().for_each(|rule| rule(project, &content, &mut problems));
 
-    problems.retain(|problem| !follows_from_broken_file(project, problem));
-    drop_inherited(project, &mut problems);
-    problems
-        .iter_mut()
-        .for_each(|problem| point_at_added_tag(project, &content, &mut problem.place));
-    problems.sort_by(|a, b| (a.severity, &a.place.source).cmp(&(b.severity, &b.place.source)));
-    Checked { pack: Arc::new(pack), problems }
+    /// Brings the facts up to date, and lists the assets whose own rules must run again.
+    fn stale(
+        &mut self,
+        project: &Project,
+        pack: &Pack,
+        commands: BTreeSet<CommandId>,
+    ) -> BTreeSet<AssetRef> {
+        let (old, content) = (&self.project, &*pack.content);
+        let mut stale: BTreeSet<AssetRef> =
+            commands.iter().map(|id| AssetKind::Command.with_id(id)).collect();
+        let mut add = |kind: AssetKind, id: &str| _ = stale.insert(kind.with_id(id));
+
+        let mut trees = project.trees.unshared_with(&old.trees);
+        if project.actions != old.actions {
+            trees.extend(project.trees.keys());
+        }
+        let mut felt = BTreeSet::new();
+        for id in trees {
+            add(AssetKind::Tree, id);
+            let new = project.trees.get(id).map(|tree| TreeFacts::of(tree, content));
+            let seen = |facts: &TreeFacts| (facts.can_end, facts.reads_target);
+            felt.extend(
+                (new.as_ref().map(seen) != self.facts.remove(id).as_ref().map(seen)).then_some(id),
+            );
+            self.facts.extend(new.map(|facts| (id.clone(), facts)));
+        }
+        let has_new_icons = !project.icon_files.unshared_with(&old.icon_files).is_empty();
+        for (id, command) in content.commands.iter().filter(|_| has_new_icons || !felt.is_empty()) {
+            if has_new_icons || command.runs.tree().is_some_and(|(_, tree)| felt.contains(tree)) {
+                add(AssetKind::Command, id);
+            }
+        }
+
+        let maps = project.maps.unshared_with(&old.maps);
+        maps.iter().for_each(|id| add(AssetKind::Map, id));
+        project
+            .scenarios
+            .unshared_with(&old.scenarios)
+            .iter()
+            .for_each(|id| add(AssetKind::Scenario, id));
+        let has_new_rules = pack.ledger.has_new_outline
+            || project.kinds != old.kinds
+            || project.task_types != old.task_types;
+        for (id, scenario) in &project.scenarios {
+            if has_new_rules || maps.contains(&&scenario.map) {
+                add(AssetKind::Scenario, id);
+            }
+        }
+        // A problem's advice may name what has come or gone.
+        if pack.ledger.has_new_outline || !maps.is_empty() {
+            stale.extend(self.own_problems.keys().cloned());
+        }
+        stale
+    }
 }
 
 /// What a broken file declares is unknown, and saying so everywhere would bury the cause.

@@ -2,15 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use super::{Project, place_of};
+use super::facts::{Facts, TreeFacts};
+use super::{Subject, place_of};
 use crate::model::{
     ActionCall, AssetKind, Content, Node, Place, Problem, Role, TreeId, TreeKind, either_tree,
     find_action,
 };
 
-pub fn brains_only_decide(_: &Project, content: &Content, problems: &mut Vec<Problem>) {
+pub fn brains_only_decide(
+    &Subject { content, facts, .. }: &Subject<'_>,
+    problems: &mut Vec<Problem>,
+) {
     let brains = content.kinds.values().filter_map(|kind| kind.brain.as_ref());
-    problems.extend(calls_with_role(content, brains, Role::Does).into_iter().map(
+    problems.extend(calls_with_role(content, facts, brains, Role::Does).into_iter().map(
         |(place, call)| {
             let message = format!(
                 "this tree is a brain, which only decides, and \"{}\" does something",
@@ -25,9 +29,17 @@ pub fn brains_only_decide(_: &Project, content: &Content, problems: &mut Vec<Pro
     ));
 }
 
-pub fn commands_do_not_decide(_: &Project, content: &Content, problems: &mut Vec<Problem>) {
+pub fn commands_do_not_decide(
+    &Subject { content, facts, .. }: &Subject<'_>,
+    problems: &mut Vec<Problem>,
+) {
+    let may_decide =
+        |tree: &TreeFacts| tree.roles.contains(&Role::Decides) || !tree.links.is_empty();
+    let suspects: BTreeSet<&TreeId> =
+        facts.iter().filter(|(_, it)| may_decide(it)).map(|(id, _)| id).collect();
     let trees = content.commands.values().filter_map(|command| Some(command.runs.tree()?.1));
-    problems.extend(calls_with_role(content, trees, Role::Decides).into_iter().map(
+    let trees = trees.filter(|tree| suspects.contains(tree));
+    problems.extend(calls_with_role(content, facts, trees, Role::Decides).into_iter().map(
         |(place, call)| {
             let message = format!("a command runs this tree, and \"{}\" gives orders", call.action);
             Problem::warning(place, message, "use run_command, or leave the decision to a brain")
@@ -38,20 +50,25 @@ pub fn commands_do_not_decide(_: &Project, content: &Content, problems: &mut Vec
 /// The calls of actions with `role`, in `trees` and in all that they link to.
 fn calls_with_role<'a>(
     content: &'a Content,
+    facts: &'a Facts,
     trees: impl Iterator<Item = &'a TreeId>,
     role: Role,
 ) -> Vec<(Place, &'a ActionCall)> {
     let (mut pending, mut seen, mut calls): (Vec<_>, _, _) =
         (trees.collect(), BTreeSet::new(), Vec::new());
     while let Some(id) = pending.pop() {
-        let Some(tree) = content.trees.get(id).filter(|_| seen.insert(id)) else { continue };
+        let Some(known) = facts.get(id).filter(|_| seen.insert(id)) else { continue };
+        pending.extend(&known.links);
+        let Some(tree) = content.trees.get(id).filter(|_| known.roles.contains(&role)) else {
+            continue;
+        };
         let (place, kind) = (place_of(AssetKind::Tree, id), tree.kind());
         either_tree!(&**tree, tree => {
             let globals = tree.global_actions.iter().enumerate();
             let list = place.field("global_actions");
             calls.extend(globals.map(|(index, call)| (list.index(index), call)));
             for (path, node) in tree.wired_nodes() {
-                pending.extend(node.link().map(|link| &link.tree));
+
                 let field = if kind == TreeKind::StateTree { "actions" } else { "node" };
                 let list = place.then(path.steps()).field(field);
                 let actions = node.actions().iter().enumerate();

@@ -2,48 +2,40 @@
 
 use std::collections::HashSet;
 
-use super::{Project, place_of};
+use super::{Subject, place_of};
 use crate::model::{
     AssetKind, Content, Destination, Expr, NodePath, Place, Problem, Real, Select, State,
     Transition, Tree, TreeOf, Trigger,
 };
 
-fn state_trees(content: &Content) -> impl Iterator<Item = (Place, &TreeOf<State>)> {
-    content.trees.iter().filter_map(|(id, tree)| match &**tree {
-        Tree::State(tree) => Some((place_of(AssetKind::Tree, id), tree)),
-        Tree::Behavior(_) => None,
-    })
+fn state_tree<'a>(content: &'a Content, id: &str) -> Option<(Place, &'a TreeOf<State>)> {
+    let Tree::State(tree) = &**content.trees.get(id)? else { return None };
+    Some((place_of(AssetKind::Tree, id), tree))
 }
 
-pub fn transitions_can_be_taken(_: &Project, content: &Content, problems: &mut Vec<Problem>) {
-    for (place, tree) in state_trees(content) {
-        for (path, state) in tree.wired_nodes() {
-            let has_next = path
-                .parent()
-                .is_some_and(|(parent, index)| tree.node(&parent.child(index + 1)).is_some());
-            for (index, transition) in state.transitions.iter().enumerate() {
-                let at = || place.then(path.steps()).field("transitions").index(index);
-                if !has_next
-                    && matches!(transition.to, Destination::Next | Destination::NextSelectable)
-                {
-                    let message = format!("\"{}\" has no next sibling to go to", state.name);
-                    problems.push(Problem::warning(
-                        at().field("to"),
-                        message,
-                        "choose another target",
-                    ));
-                } else if state.transitions[..index]
-                    .iter()
-                    .any(|earlier| hides(earlier, transition))
-                {
-                    let message =
-                        "an earlier transition always ends the tree before this one is tried";
-                    problems.push(Problem::warning(
-                        at(),
-                        message,
-                        "move it up, or give the earlier one a condition",
-                    ));
-                }
+pub fn transitions_can_be_taken(
+    &Subject { content, .. }: &Subject<'_>,
+    id: &str,
+    problems: &mut Vec<Problem>,
+) {
+    let Some((place, tree)) = state_tree(content, id) else { return };
+    for (path, state) in tree.wired_nodes() {
+        let has_next = path
+            .parent()
+            .is_some_and(|(parent, index)| tree.node(&parent.child(index + 1)).is_some());
+        for (index, transition) in state.transitions.iter().enumerate() {
+            let at = || place.then(path.steps()).field("transitions").index(index);
+            if !has_next && matches!(transition.to, Destination::Next | Destination::NextSelectable)
+            {
+                let message = format!("\"{}\" has no next sibling to go to", state.name);
+                problems.push(Problem::warning(at().field("to"), message, "choose another target"));
+            } else if state.transitions[..index].iter().any(|earlier| hides(earlier, transition)) {
+                let message = "an earlier transition always ends the tree before this one is tried";
+                problems.push(Problem::warning(
+                    at(),
+                    message,
+                    "move it up, or give the earlier one a condition",
+                ));
             }
         }
     }
@@ -64,42 +56,44 @@ fn hides(earlier: &Transition, later: &Transition) -> bool {
 }
 
 /// Warns of a state that its parent never selects, and that no transition leads to or under.
-pub fn states_can_be_reached(_: &Project, content: &Content, problems: &mut Vec<Problem>) {
-    for (place, tree) in state_trees(content) {
-        let nodes = tree.wired_nodes();
-        let transitions = nodes.iter().flat_map(|(_, state)| &state.transitions);
-        let named: HashSet<_> = (transitions.map(|transition| &transition.to))
-            .filter_map(|to| if let Destination::State(name) = to { Some(name) } else { None })
-            .collect();
-        let targets = nodes.iter().filter(|(_, state)| named.contains(&state.name));
-        let on_the_way: HashSet<NodePath> = targets
-            .flat_map(|(path, _)| {
-                std::iter::successors(Some(path.clone()), |path| Some(path.parent()?.0))
-            })
-            .collect();
+pub fn states_can_be_reached(
+    &Subject { content, .. }: &Subject<'_>,
+    id: &str,
+    problems: &mut Vec<Problem>,
+) {
+    let Some((place, tree)) = state_tree(content, id) else { return };
+    let nodes = tree.wired_nodes();
+    let transitions = nodes.iter().flat_map(|(_, state)| &state.transitions);
+    let named: HashSet<_> = (transitions.map(|transition| &transition.to))
+        .filter_map(|to| if let Destination::State(name) = to { Some(name) } else { None })
+        .collect();
+    let targets = nodes.iter().filter(|(_, state)| named.contains(&state.name));
+    let on_the_way: HashSet<NodePath> = targets
+        .flat_map(|(path, _)| {
+            std::iter::successors(Some(path.clone()), |path| Some(path.parent()?.0))
+        })
+        .collect();
 
-        for (path, parent) in &nodes {
-            let (mut is_selectable, mut follows, mut may_be_skipped_to) =
-                (parent.select != Select::Enter, false, false);
-            for (index, child) in parent.children.iter().enumerate() {
-                if !(is_selectable
-                    || follows
-                    || may_be_skipped_to
-                    || on_the_way.contains(&path.child(index)))
-                {
-                    problems.push(Problem::warning(
-                        place.then(path.child(index).steps()).field("name"),
-                        format!("nothing leads to the state \"{}\"", child.name),
-                        "add a transition to it, or give the states before it an enter condition",
-                    ));
-                }
-                let leads_to = |to: Destination| {
-                    child.transitions.iter().any(|transition| transition.to == to)
-                };
-                follows = leads_to(Destination::Next);
-                may_be_skipped_to |= leads_to(Destination::NextSelectable);
-                is_selectable &= parent.select != Select::InOrder || !always_starts(child);
+    for (path, parent) in &nodes {
+        let (mut is_selectable, mut follows, mut may_be_skipped_to) =
+            (parent.select != Select::Enter, false, false);
+        for (index, child) in parent.children.iter().enumerate() {
+            if !(is_selectable
+                || follows
+                || may_be_skipped_to
+                || on_the_way.contains(&path.child(index)))
+            {
+                problems.push(Problem::warning(
+                    place.then(path.child(index).steps()).field("name"),
+                    format!("nothing leads to the state \"{}\"", child.name),
+                    "add a transition to it, or give the states before it an enter condition",
+                ));
             }
+            let leads_to =
+                |to: Destination| child.transitions.iter().any(|transition| transition.to == to);
+            follows = leads_to(Destination::Next);
+            may_be_skipped_to |= leads_to(Destination::NextSelectable);
+            is_selectable &= parent.select != Select::InOrder || !always_starts(child);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Checking action calls and links against what they call.
 
 use super::expr::one;
-use super::{Compiler, Scope};
+use super::{Compiler, Scope, Use};
 use crate::model::catalog::Builtin;
 use crate::model::{
     Action, ActionCall, AssetKind, Expr, Form, Link, Place, Problem, Table, Type, all_actions,
@@ -50,6 +50,7 @@ impl Compiler<'_> {
 
     pub(super) fn call(&mut self, call: &ActionCall, scope: Scope<'_>, place: &Place) -> Call {
         let (id, declared) = (&*call.action, &self.pack.content.actions);
+        self.note(self.pack.actions.find(id), Use::Action);
         let Some(action) = find_action(declared, id) else {
             let known = all_actions(declared).map(|(id, _)| id);
             self.report(Problem::unknown(place.field("action"), "action", id, known));
@@ -150,7 +151,7 @@ impl Compiler<'_> {
 
     /// Its problems and texts belong to the declaration, and are found there.
     fn default_value(
-        &self,
+        &mut self,
         (id, name): (&str, &str),
         default: &Expr,
         takes: Type,
@@ -165,7 +166,11 @@ impl Compiler<'_> {
         let mut declaration = Compiler::new(self.pack, &mut found);
         declaration.name_texts(format!("{}.{id}", AssetKind::Action.folder()));
         declaration.enter_argument(name);
-        declaration.expr(default, takes, scope, place)
+        let code = declaration.expr(default, takes, scope, place);
+        self.found.uses.append(&mut found.uses);
+
+        self.found.is_wanting |= !found.problems.is_empty();
+        code
     }
 
     fn command_arguments(
@@ -194,7 +199,8 @@ impl Compiler<'_> {
         scope: Scope<'_>,
         place: &Place,
     ) -> Named<Code> {
-        let command = self.pack.command(id).map(|index| &self.pack.commands[index]);
+        let command =
+            self.note(self.pack.command(id), Use::Command).map(|index| &self.pack.commands[index]);
         let parameters = command.map(|command| ("parameter", command.rules.parameters.as_slice()));
         self.passed(values, parameters, scope, place)
     }

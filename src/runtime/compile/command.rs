@@ -7,12 +7,7 @@ use crate::runtime::program::{CommandDef, CommandRules, Variable};
 use crate::runtime::{CommandIndex, TagIndex, TreeIndex};
 
 impl Compiler<'_> {
-    pub(super) fn parameters(
-        &mut self,
-        command: &FlatCommand,
-        _: CommandIndex,
-        place: &Place,
-    ) -> Vec<Variable> {
+    pub(super) fn parameters(&mut self, command: &FlatCommand, place: &Place) -> Vec<Variable> {
         self.variables(&command.parameters, Vec::new(), &place.field("parameters"))
     }
 

@@ -1,6 +1,6 @@
 //! Type-checking values and conditions.
 
-use super::Compiler;
+use super::{Compiler, Use};
 use crate::model::{
     ActorName, Choice, Expr, Form, Location, Operator, Place, Problem, Real, Table, Type, limits,
 };
@@ -199,7 +199,8 @@ impl Compiler<'_> {
         scope: Scope<'_>,
         place: &Place,
     ) -> Option<Code> {
-        let index = self.find(&self.pack.actions, "declared condition", id, &place.index(0))?;
+        let index = self.find(&self.pack.actions, "declared condition", id, &place.index(0));
+        let index = self.note(index, Use::Action)?;
         let declared = self.pack.content.actions.get(id)?;
         if declared.form != Form::Condition {
             let message = format!("\"{id}\" is an action, not a condition");

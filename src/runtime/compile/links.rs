@@ -6,11 +6,13 @@ use crate::model::{
     AssetKind, Content, Node, Place, Problem, TreeId, TreeKind, either_tree, limits,
 };
 
-pub fn check(content: &Content, problems: &mut Vec<Problem>) {
-    let mut search = Search { content, problems, measured: HashMap::new(), trail: Vec::new() };
+pub fn check(content: &Content) -> Vec<Problem> {
+    let mut search =
+        Search { content, problems: Vec::new(), measured: HashMap::new(), trail: Vec::new() };
     for id in content.trees.keys() {
         search.measure(id);
     }
+    search.problems
 }
 
 /// A tree with all that it links to.
@@ -23,7 +25,7 @@ struct Size {
 
 struct Search<'a> {
     content: &'a Content,
-    problems: &'a mut Vec<Problem>,
+    problems: Vec<Problem>,
     measured: HashMap<&'a TreeId, Size>,
     trail: Vec<&'a TreeId>,
 }

@@ -8,98 +8,36 @@ mod colony;
 mod command;
 mod expr;
 mod links;
+mod passes;
 mod tree;
 
-use std::sync::Arc;
-
 pub use expr::Scope;
+pub use passes::{Ledger, compile};
 
-use super::index::{Idx, Registry};
-use super::program::TagDef;
+use super::index::{ActionIndex, Idx, Registry};
 use super::{
     AttributeIndex, CommandIndex, KindIndex, Pack, TagIndex, TaskTypeIndex, Text, TreeIndex,
 };
-use crate::model::{AssetKind, Content, Place, Problem, RELATION_TAGS, Real, Source, Tag, limits};
-
-/// Compiles `content`. Every index of an `earlier` pack keeps its meaning.
-pub fn compile(content: Arc<Content>, earlier: Option<&Pack>) -> (Pack, Vec<Problem>) {
-    let mut pack = declare_names(Arc::clone(&content), earlier);
-    let mut found = Findings::default();
-
-    /// Compiles each asset of one kind against the pack so far, and stores the results in it.
-    macro_rules! pass {
-        ($assets:ident, $kind:ident, $compile:ident $(=> $($field:ident).+)?) => {
-            for (id, asset) in &content.$assets {
-                let index = pack.$assets.declare(id);
-                let place = Place::from(AssetKind::$kind.with_id(id));
-                let mut compiler = Compiler::new(&pack, &mut found);
-                compiler.name_texts(format!("{}.{id}", AssetKind::$kind.folder()));
-                let compiled = compiler.$compile(asset, index, &place);
-                pack.$assets[index]$($(.$field)+)? = compiled;
-            }
-        };
-    }
-
-    for (name, entry) in Compiler::new(&pack, &mut found).settings() {
-        let index = pack.entries.declare(&name);
-        pack.entries[index] = entry;
-    }
-    // Parameters and variables come first, since any call may pass values to them.
-    pass!(commands, Command, parameters => rules.parameters);
-    pass!(trees, Tree, tree_variables => variables);
-    pass!(commands, Command, command);
-    pass!(trees, Tree, tree);
-    pass!(kinds, ActorKind, actor_kind);
-    pass!(task_types, TaskType, task_type);
-    pass!(actions, Action, declared);
-    links::check(&content, &mut found.problems);
-
-    pack.texts = found.texts;
-    (pack, found.problems)
-}
-
-fn declare_names(content: Arc<Content>, earlier: Option<&Pack>) -> Pack {
-    macro_rules! registry {
-        ($field:ident, $names:expr) => {
-            Registry::after(earlier.map(|pack| &pack.$field)).with($names.map(|name| &**name))
-        };
-    }
-    let mut pack = Pack {
-        tags: Registry::after(earlier.map(|pack| &pack.tags)),
-        attributes: registry!(attributes, content.settings.attributes.keys()),
-        entries: registry!(entries, content.settings.blackboard.keys()),
-        commands: registry!(commands, content.commands.keys()),
-        trees: registry!(trees, content.trees.keys()),
-        kinds: registry!(kinds, content.kinds.keys()),
-        task_types: registry!(task_types, content.task_types.keys()),
-        actions: registry!(actions, content.actions.keys()),
-        texts: Vec::new(),
-        content: Arc::clone(&content),
-    };
-    for (name, default) in content.settings.attributes.iter() {
-        let index = pack.attributes.declare(name);
-        pack.attributes[index] = default.get();
-    }
-    let relations = RELATION_TAGS.map(Tag::from);
-    let declared = content.tags.iter().map(|tag| &tag.name).filter(|tag| tag.fault().is_none());
-    for tag in relations.iter().chain(declared) {
-        let mut lineage = Vec::new();
-        for name in tag.lineage() {
-            let index = pack.tags.declare(&name.to_lowercase());
-            lineage.push(index);
-            if pack.tags[index].lineage.is_empty() {
-                pack.tags[index] = TagDef { spelling: name.to_owned(), lineage: lineage.clone() };
-            }
-        }
-    }
-    pack
-}
+use crate::model::{Place, Problem, Real, Source, Tag, limits};
 
 /// What compiling gives besides code.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Findings {
     pub problems: Vec<Problem>,
     texts: Vec<Text>,
+    uses: Vec<Use>,
+    /// It rests on a default that has a problem.
+    is_wanting: bool,
+}
+
+/// An asset that another one names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Use {
+    Command(CommandIndex),
+    Tree(TreeIndex),
+    Kind(KindIndex),
+    TaskType(TaskTypeIndex),
+    Action(ActionIndex),
 }
 
 /// Resolves names and checks types against a pack, and notes each problem.
@@ -115,6 +53,20 @@ pub struct Compiler<'a> {
 impl<'a> Compiler<'a> {
     pub fn new(pack: &'a Pack, found: &'a mut Findings) -> Self {
         Self { pack, found, asset_key: String::new(), part_key: (String::new(), 0) }
+    }
+
+    /// One that files texts under the asset at `place`.
+    fn for_asset(pack: &'a Pack, found: &'a mut Findings, place: &Place) -> Self {
+        let path = place.source.path();
+        Self {
+            asset_key: path.strip_suffix(".ron").unwrap_or(&path).replacen('/', ".", 1),
+            ..Self::new(pack, found)
+        }
+    }
+
+    fn note<I: Copy>(&mut self, index: Option<I>, as_use: fn(I) -> Use) -> Option<I> {
+        self.found.uses.extend(index.map(as_use).filter(|it| self.found.uses.last() != Some(it)));
+        index
     }
 
     pub fn report(&mut self, problem: Problem) {
@@ -157,7 +109,8 @@ impl<'a> Compiler<'a> {
 
     /// A command that can be given, which a template cannot.
     pub fn command_index(&mut self, id: &str, place: &Place) -> Option<CommandIndex> {
-        let index = self.find(&self.pack.commands, "command", id, place)?;
+        let index = self.find(&self.pack.commands, "command", id, place);
+        let index = self.note(index, Use::Command)?;
         if self.pack.content.commands.get(id).is_some_and(|command| command.template) {
             let message = format!("\"{id}\" is a template, and cannot be given");
             self.error(place, message, "use a command that inherits from it");
@@ -166,15 +119,18 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn kind_index(&mut self, id: &str, place: &Place) -> Option<KindIndex> {
-        self.find(&self.pack.kinds, "actor kind", id, place)
+        let index = self.find(&self.pack.kinds, "actor kind", id, place);
+        self.note(index, Use::Kind)
     }
 
     pub fn task_type_index(&mut self, id: &str, place: &Place) -> Option<TaskTypeIndex> {
-        self.find(&self.pack.task_types, "task type", id, place)
+        let index = self.find(&self.pack.task_types, "task type", id, place);
+        self.note(index, Use::TaskType)
     }
 
     fn tree_index(&mut self, id: &str, place: &Place) -> Option<TreeIndex> {
-        self.find(&self.pack.trees, "tree", id, place)
+        let index = self.find(&self.pack.trees, "tree", id, place);
+        self.note(index, Use::Tree)
     }
 
     fn find<I: Idx, T: Default>(

@@ -11,7 +11,7 @@ use crate::runtime::index::{Idx, NodeIndex};
 use crate::runtime::program::{
     BehaviorDef, Call, Code, Nodes, StateDef, TransitionDef, TreeDef, Variable,
 };
-use crate::runtime::{TreeIndex, Value};
+use crate::runtime::{CommandIndex, TreeIndex, Value};
 
 type Indices = HashMap<NodeKey, NodeIndex>;
 
@@ -28,14 +28,11 @@ impl Compiler<'_> {
     pub(super) fn tree_variables(
         &mut self,
         tree: &Tree,
-        index: TreeIndex,
+        runners: &[CommandIndex],
         place: &Place,
     ) -> Vec<Variable> {
         let pack = self.pack;
-        let mut suppliers = pack.content.commands.iter().filter_map(|(id, command)| {
-            let runs_it = command.runs.tree()?.1.0 == pack.tree_id(index) && !command.template;
-            Some(&pack.commands[pack.command(id).filter(|_| runs_it)?].rules.parameters)
-        });
+        let mut suppliers = runners.iter().map(|&command| &pack.commands[command].rules.parameters);
         let mut supplied = suppliers.next().cloned().unwrap_or_default();
         for parameters in suppliers {
             supplied.retain(|held| parameters.iter().any(|other| other.name == held.name));

@@ -1,0 +1,247 @@
+//! Seeded random edits of every kind, through the document's one door.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::{Rng, SeedableRng};
+use serde::de::DeserializeOwned;
+
+use super::Document;
+use crate::model::{
+    AssetKind, AssetRef, Choice, Expr, Icon, Node, Real, Runs, Source, TagDeclaration, Tree,
+    either_tree,
+};
+use crate::project::icons::{self, IconFile};
+use crate::project::{Folder, Project, Wanted, check, samples};
+
+struct Dice(Pcg32);
+
+impl Dice {
+    fn below(&mut self, end: usize) -> usize {
+        self.0.next_u32() as usize % end.max(1)
+    }
+
+    fn pick<T: Clone>(&mut self, among: &[T]) -> Option<T> {
+        among.get(self.below(among.len())).cloned()
+    }
+
+    fn choice<T: Choice>(&mut self) -> T {
+        T::ALL[self.below(T::ALL.len())]
+    }
+
+    /// Few, so that a name which is missing comes back, and some are awkward to write.
+    fn name(&mut self) -> String {
+        self.pick(&["a", "b", "巡逻", "say \"x\"\\"]).unwrap().to_owned()
+    }
+
+    fn asset(&mut self, project: &Project, kind: AssetKind) -> Option<AssetRef> {
+        self.pick(&project.ids(kind)).map(|id| kind.with_id(id))
+    }
+
+    fn value(&mut self, project: &Project) -> Option<Expr> {
+        Some(match self.below(6) {
+            0 => Expr::number(self.below(9) as f64 / 3.0),
+            1 => Expr::Text(self.name()),
+            2 => Expr::Command(self.asset(project, AssetKind::Command)?.id.as_str().into()),
+            3 => Expr::Kind(self.asset(project, AssetKind::ActorKind)?.id.as_str().into()),
+            4 => Expr::Tag(self.pick(&project.tags)?.name),
+            _ => Expr::Var(self.name()),
+        })
+    }
+}
+
+fn parsed<T: DeserializeOwned>(text: &str) -> T {
+    let options =
+        ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
+    options.from_str(text).unwrap()
+}
+
+fn edit(project: &mut Project, dice: &mut Dice) -> Option<()> {
+    let (kind, name) = (dice.choice(), dice.name());
+    match dice.below(20) {
+        0 => {
+            let asset = AssetKind::with_id(kind, &project.free_id(kind, &name));
+            project
+                .create(&asset, &Wanted { name, tree: Some(dice.choice()), ..Wanted::default() });
+        }
+        1 => _ = project.duplicate(&dice.asset(project, kind)?),
+        2 | 3 => project.delete(&dice.asset(project, kind)?),
+        4 => project.rename(&dice.asset(project, kind)?, &project.free_id(kind, &name)),
+        5..=9 => edit_command(project, dice)?,
+        10..=14 => edit_tree(project, dice)?,
+        15 | 16 => edit_names(project, dice)?,
+        _ => edit_other(project, dice)?,
+    }
+    Some(())
+}
+
+fn edit_command(project: &mut Project, dice: &mut Dice) -> Option<()> {
+    let (own, other) =
+        (dice.asset(project, AssetKind::Command)?, dice.asset(project, AssetKind::Command)?);
+    let (tree, value, name) =
+        (dice.asset(project, AssetKind::Tree)?, dice.value(project)?, dice.name());
+    let (tag, which) = (dice.pick(&project.tags)?.name, dice.below(10));
+    let icon = (which == 0)
+        .then(|| project.add_icon(&name, IconFile::new(icons::APP_ICON.to_vec()), |_| false));
+    let command = Arc::make_mut(project.commands.get_mut(own.id.as_str())?);
+    match which {
+        0 => command.icons.normal = Some(Icon::File(icon?)),
+        1 => command.parent = Some(other.id.as_str().into()),
+        2 => command.template ^= true,
+        3 => command.target = Some(dice.choice()),
+        4 => command.runs = Some(Runs::new(dice.choice(), tree.id.as_str().into())),
+        5 => command.hotkey = Some("A".to_owned()),
+        6 => command.also_requires.get_mut(dice.choice()).push(tag),
+        7 => command.description = Some(name),
+        _ => _ = command.parameters.insert(name, value),
+    }
+    Some(())
+}
+
+fn edit_tree(project: &mut Project, dice: &mut Dice) -> Option<()> {
+    let [own, other] = [(); 2].map(|()| dice.asset(project, AssetKind::Tree).map(|it| it.id));
+    let (own, other, command) = (own?, other?, dice.asset(project, AssetKind::Command)?.id);
+    let (value, name, number) = (dice.value(project)?, dice.name(), 100 + dice.below(1000));
+    let link = format!("(tree: {other:?}, with: {{{name:?}: Number(1)}})");
+    let action = dice.pick(&["issue_order", "run_command"])?;
+    let call = format!(
+        r#"(action: {action:?}, with: {{"command": Command({command:?})}}, arguments: {{{name:?}: Target}})"#
+    );
+    match (dice.below(6), Arc::make_mut(project.trees.get_mut(own.as_str())?)) {
+        (0, tree) => either_tree!(tree, tree => _ = tree.variables.insert(name, value)),
+        (1, tree) => either_tree!(tree, tree => _ = Arc::make_mut(&mut tree.root).children.pop()),
+        (2, tree) => {
+            let key = either_tree!(&*tree, tree => tree.root.key());
+            let layout = format!("Layout(nodes: {{{:?}: ({number}, 2)}})", key.0);
+            project.layouts.insert(own.as_str().into(), Arc::new(parsed(&layout)));
+        }
+        (3, Tree::State(tree)) => Arc::make_mut(&mut tree.root)
+            .children
+            .push(Arc::new(parsed(&format!(r#"(name: "{number}", link: {link})"#)))),
+        (4, Tree::State(tree)) => tree.for_each_node_mut(|state| state.transitions.clear()),
+        (_, Tree::State(tree)) => Arc::make_mut(&mut tree.root).actions.push(parsed(&call)),
+        (3, Tree::Behavior(tree)) => Arc::make_mut(&mut tree.root)
+            .children
+            .push(Arc::new(parsed(&format!("(id: {number}, node: Subtree({link}))")))),
+        (_, Tree::Behavior(tree)) => Arc::make_mut(&mut tree.root)
+            .children
+            .push(Arc::new(parsed(&format!("(id: {number}, node: Action({call}))")))),
+    }
+    Some(())
+}
+
+fn edit_names(project: &mut Project, dice: &mut Dice) -> Option<()> {
+    let (tag, name) = (dice.pick(&project.tags)?, dice.name());
+    let attribute = dice.pick(&Vec::from_iter(project.settings.attributes.keys().cloned()))?;
+    match dice.below(7) {
+        0 => project.rename_tag(&tag.name, &format!("New{}", dice.below(99)).as_str().into()),
+        1 => Arc::make_mut(&mut project.tags).retain(|other| *other != tag),
+        2 => Arc::make_mut(&mut project.tags)
+            .push(TagDeclaration { name: "巡逻.A".into(), description: name }),
+        3 => {
+            project.rename_attribute(&attribute, &name);
+            Arc::make_mut(&mut project.settings).attributes.rename(&attribute, &name);
+        }
+        4 => _ = Arc::make_mut(&mut project.settings).attributes.insert(name, Real::ONE),
+        5 => Arc::make_mut(&mut project.settings).ticks_per_second = 10 + dice.below(3) as u32,
+        _ => project.rename_value(&dice.asset(project, AssetKind::Command)?, "damage", &name),
+    }
+    Some(())
+}
+
+fn edit_other(project: &mut Project, dice: &mut Dice) -> Option<()> {
+    let kind = dice.pick(&AssetKind::ALL[2..])?;
+    let (asset, tree) = (dice.asset(project, kind)?, dice.asset(project, AssetKind::Tree)?);
+    let (id, value, name) = (asset.id.as_str(), dice.value(project)?, dice.name());
+    match kind {
+        AssetKind::ActorKind => {
+            let kind = Arc::make_mut(project.kinds.get_mut(id)?);
+            (kind.brain, kind.bodiless) = (Some(tree.id.as_str().into()), !kind.bodiless);
+            kind.tags.pop();
+        }
+        AssetKind::TaskType => {
+            _ = Arc::make_mut(project.task_types.get_mut(id)?).factors.insert(name, value)
+        }
+        AssetKind::Action => {
+            let action = Arc::make_mut(project.actions.get_mut(id)?);
+            (action.role, action.form) = (dice.choice(), dice.choice());
+        }
+        AssetKind::Map => _ = Arc::make_mut(project.maps.get_mut(id)?).rows.last_mut()?.pop(),
+        _ => _ = Arc::make_mut(project.scenarios.get_mut(id)?).actors.pop(),
+    }
+    Some(())
+}
+
+/// What a save would write.
+fn bytes_of(project: &Project) -> BTreeMap<Source, Option<String>> {
+    project.sources().into_iter().map(|it| (it.clone(), project.text_of(&it).unwrap())).collect()
+}
+
+#[track_caller]
+fn assert_checked_as_afresh(document: &Document) {
+    let (project, kept) = (document.project(), document.checked());
+    let fresh = check(project, Some(&kept.pack));
+    assert_eq!(kept.problems, fresh.problems);
+    let (kept, fresh) = (&kept.pack, &fresh.pack);
+    assert_eq!(kept.content, fresh.content);
+    assert!(kept.trees.iter().eq(fresh.trees.iter()), "a tree is stale");
+    let rules =
+        |(index, _, def): (_, _, &crate::runtime::program::CommandDef)| (index, def.rules.clone());
+    assert!(
+        kept.commands.iter().map(rules).eq(fresh.commands.iter().map(rules)),
+        "a command is stale"
+    );
+    let texts = |pack: &crate::Pack| {
+        BTreeSet::from_iter(pack.ledger.texts().map(|it| format!("{} {it}", it.key())))
+    };
+    assert_eq!(texts(kept), texts(fresh));
+}
+
+#[test]
+fn any_edit_is_checked_as_afresh_undone_to_the_byte_and_saved_whole() {
+    let seeds = std::env::var("ADJUTANT_SEEDS").map_or(2, |seeds| seeds.parse().unwrap());
+    let mut messages = BTreeSet::new();
+    for seed in 0..seeds {
+        let (mut dice, dir) = (Dice(Pcg32::seed_from_u64(seed)), tempfile::tempdir().unwrap());
+        let mut document =
+            Document::unsaved_copy(samples::load(["skirmish", "outpost"][seed as usize % 2]));
+        document.save(Some(dir.path())).unwrap();
+        let mut history = vec![bytes_of(document.project())];
+        while history.len() <= 40 {
+            let before = document.revision();
+            document.edit("Edit", |project| edit(project, &mut dice));
+            if document.revision() != before {
+                assert_checked_as_afresh(&document);
+                history.push(bytes_of(document.project()));
+            }
+        }
+        messages.extend(document.checked().problems.iter().map(|problem| problem.message.clone()));
+        let command = dice.asset(document.project(), AssetKind::Command).unwrap();
+        assert_eq!(
+            Vec::from_iter(document.uses().of(&command).cloned()),
+            document.project().uses_of(&command)
+        );
+
+        for earlier in history.iter().rev().skip(1) {
+            document.undo().unwrap();
+            assert_eq!(bytes_of(document.project()), *earlier, "seed {seed}");
+            assert_checked_as_afresh(&document);
+        }
+        assert!(document.undo().is_none() && document.unsaved().is_empty());
+        for later in &history[1..] {
+            document.redo().unwrap();
+            assert_eq!(bytes_of(document.project()), *later, "seed {seed}");
+        }
+        document.save(None).unwrap();
+        let reopened = Folder::open(dir.path()).unwrap();
+        assert_eq!(reopened.project().changes_from(document.project()), [], "seed {seed}");
+        let mut icons = reopened.project().icon_files.iter();
+        assert!(icons.all(|(path, icon)| document.project().icon_files[path] == *icon));
+        assert_eq!(
+            check(reopened.project(), None).problems.len(),
+            document.checked().problems.len()
+        );
+    }
+    assert!(messages.len() > 15, "the edits broke too little to test the check");
+}

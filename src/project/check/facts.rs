@@ -1,0 +1,50 @@
+//! What rules for other assets need to know of a tree, so that it is walked once for each edit.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::model::{
+    Content, Destination, Expr, Node, Role, Stop, Tag, Tree, TreeId, Walk, either_tree, find_action,
+};
+
+pub type Facts = BTreeMap<TreeId, TreeFacts>;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct TreeFacts {
+    pub can_end: bool,
+    pub reads_target: bool,
+    pub links: BTreeSet<TreeId>,
+    /// Those of the actions that it calls.
+    pub roles: BTreeSet<Role>,
+    /// Those that it has as values, and so may grant.
+    pub tags: BTreeSet<Tag>,
+}
+
+impl TreeFacts {
+    pub fn of(tree: &Tree, content: &Content) -> Self {
+        let mut facts = Self::default();
+        either_tree!(tree, tree => {
+            let nodes = tree.wired_nodes();
+            facts.links.extend(nodes.iter().filter_map(|(_, node)| Some(node.link()?.tree.clone())));
+        });
+        facts.can_end = match tree {
+            Tree::State(tree) => tree.wired_nodes().into_iter().any(|(_, state)| {
+                state
+                    .transitions
+                    .iter()
+                    .any(|it| matches!(it.to, Destination::Succeed | Destination::Fail))
+            }),
+            Tree::Behavior(_) => true,
+        };
+        tree.wired().walk(&mut |stop| match stop {
+            Stop::Call(call) => {
+                facts.roles.extend(find_action(&content.actions, &call.action).map(|it| it.role));
+            }
+            Stop::Expr(expr) => expr.visit_mut(&mut |expr| match expr {
+                Expr::Target => facts.reads_target = true,
+                Expr::Tag(tag) => _ = facts.tags.insert(tag.clone()),
+                _ => {}
+            }),
+        });
+        facts
+    }
+}

@@ -1,0 +1,32 @@
+//! Which files refer to each asset, kept up to date edit by edit.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Project;
+use crate::model::{AssetRef, Source};
+
+#[derive(Default)]
+pub struct Uses {
+    /// The project that this is of.
+    project: Project,
+    users: BTreeMap<AssetRef, BTreeSet<Source>>,
+}
+
+impl Uses {
+    /// It costs what has changed since the last call.
+    pub fn follow(&mut self, project: &Project) {
+        for source in project.changes_from(&self.project) {
+            for used in self.project.references_in(&source) {
+                self.users.entry(used).or_default().remove(&source);
+            }
+            for used in project.references_in(&source) {
+                self.users.entry(used).or_default().insert(source.clone());
+            }
+        }
+        self.project = project.clone();
+    }
+
+    pub fn of(&self, asset: &AssetRef) -> impl ExactSizeIterator<Item = &Source> {
+        self.users.get(asset).map(BTreeSet::iter).unwrap_or_default()
+    }
+}

@@ -1,0 +1,285 @@
+//! The order in which content is compiled, and what of an earlier pack can be kept.
+//!
+//! Commands and trees may number thousands, so one is compiled again only if it has changed, or
+//! something that it names has changed in a way that it can see. The rest is compiled each time.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use super::{Compiler, Findings, Use, links};
+use crate::model::{AssetKind, Content, FlatCommand, Place, Problem, RELATION_TAGS, Tag, limits};
+use crate::runtime::index::{Idx, Registry};
+use crate::runtime::program::{Nodes, TagDef, TreeDef, Variable};
+use crate::runtime::{CommandIndex, Pack, TagIndex, Text, TreeIndex};
+
+/// What compiling found, kept with a pack for the next one.
+#[derive(Clone, Debug, Default)]
+pub struct Ledger {
+    /// By index: of a command's parameters or a tree's variables, then of the rest of it.
+    commands: Vec<Entry>,
+    trees: Vec<Entry>,
+    links: Arc<[Problem]>,
+    others: Arc<Findings>,
+    /// Whether a name, a parameter or a variable differs from the earlier pack's.
+    pub has_new_outline: bool,
+}
+
+type Entry = [Option<Arc<Findings>>; 2];
+
+impl Ledger {
+    /// Every text that players see.
+    pub fn texts(&self) -> impl Iterator<Item = &Text> {
+        self.findings().flat_map(|found| &found.texts)
+    }
+
+    fn findings(&self) -> impl Iterator<Item = &Findings> {
+        let entries = self.commands.iter().chain(&self.trees).flatten().flatten();
+        [&self.others].into_iter().chain(entries).map(Arc::as_ref)
+    }
+}
+
+/// The commands and trees that must be compiled again.
+#[derive(Default)]
+struct Stale {
+    commands: BTreeSet<CommandIndex>,
+    trees: BTreeSet<TreeIndex>,
+}
+
+impl Stale {
+    fn add_where(&mut self, ledger: &Ledger, is_stale: impl Fn(&Findings) -> bool) {
+        fn picked<I: Idx>(entries: &[Entry], is_stale: &dyn Fn(&Findings) -> bool) -> Vec<I> {
+            let picks = |entry: &Entry| entry.iter().flatten().any(|found| is_stale(found));
+            entries
+                .iter()
+                .enumerate()
+                .filter(|(_, it)| picks(it))
+                .map(|(at, _)| I::new(at))
+                .collect()
+        }
+        self.commands.extend(picked::<CommandIndex>(&ledger.commands, &is_stale));
+        self.trees.extend(picked::<TreeIndex>(&ledger.trees, &is_stale));
+    }
+
+    fn add_users(&mut self, ledger: &Ledger, changed: &BTreeSet<Use>) {
+        if !changed.is_empty() {
+            self.add_where(ledger, |found| found.uses.iter().any(|it| changed.contains(it)));
+        }
+    }
+}
+
+/// Compiles `content`. Every index of an `earlier` pack keeps its meaning.
+pub fn compile(content: Arc<Content>, earlier: Option<&Pack>) -> (Pack, Vec<Problem>) {
+    let blank = Pack::blank();
+    let old = earlier.unwrap_or(&blank);
+    let mut pack = Pack { content: Arc::clone(&content), ..old.clone() };
+    let mut stale = declare_names(&mut pack, old);
+
+    let mut others = Findings::default();
+    for (name, entry) in Compiler::new(&pack, &mut others).settings() {
+        let index = pack.entries.declare(&name);
+        pack.entries.define(index, entry);
+    }
+    // Parameters and variables come first, since any call may pass values to them.
+    let changed = compile_heads(&mut pack, old, &mut stale);
+    stale.add_users(&old.ledger, &changed);
+    pack.ledger.has_new_outline |= !changed.is_empty();
+
+    /// Compiles one asset against the pack so far.
+    macro_rules! compile {
+        ($assets:ident, $kind:ident, $compile:ident, $index:expr, $found:expr) => {{
+            let id = pack.$assets.name($index);
+            let def = content.$assets.get(id).map(|asset| {
+                let place = Place::from(AssetKind::$kind.with_id(id));
+                Compiler::for_asset(&pack, $found, &place).$compile(asset, $index, &place)
+            });
+            pack.$assets.define($index, def.unwrap_or_default());
+        }};
+    }
+    for &index in &stale.commands {
+        let mut found = Findings::default();
+        compile!(commands, Command, command, index, &mut found);
+        pack.ledger.commands[index.position()][1] = Some(Arc::new(found));
+    }
+    for &index in &stale.trees {
+        let mut found = Findings::default();
+        compile!(trees, Tree, tree, index, &mut found);
+        pack.ledger.trees[index.position()][1] = Some(Arc::new(found));
+    }
+    macro_rules! compile_all {
+        ($($assets:ident, $kind:ident, $compile:ident;)+) => {$(
+            for id in content.$assets.keys() {
+                let index = pack.$assets.declare(id);
+                compile!($assets, $kind, $compile, index, &mut others);
+            }
+        )+};
+    }
+    compile_all! {
+        kinds, ActorKind, actor_kind;
+        task_types, TaskType, task_type;
+        actions, Action, declared;
+    }
+    pack.ledger.others = Arc::new(others);
+
+    if touches_links(&pack, old, &stale.trees) {
+        pack.ledger.links = links::check(&content).into();
+    }
+    let found = pack.ledger.findings().flat_map(|found| &found.problems);
+    let problems = found.chain(pack.ledger.links.iter()).cloned().collect();
+    (pack, problems)
+}
+
+/// Brings the tables of names up to date, and gives what that and the changed assets make stale.
+fn declare_names(pack: &mut Pack, old: &Pack) -> Stale {
+    let (content, was) = (Arc::clone(&pack.content), &*old.content);
+    let (mut stale, mut changed, mut has_new_names) = (Stale::default(), BTreeSet::new(), false);
+    /// Gives the index, the earlier asset and the new one of each that is not shared.
+    macro_rules! declare {
+        ($assets:ident, $use:ident) => {{
+            let ids = content.$assets.unshared_with(&was.$assets).into_iter();
+            let assets = ids.map(|id| {
+                let (index, was, is) =
+                    (pack.$assets.declare(id), was.$assets.get(id), content.$assets.get(id));
+                has_new_names |= was.is_none() || is.is_none();
+                if is.is_none() {
+                    pack.$assets.retire(index);
+                    changed.insert(Use::$use(index));
+                }
+                (index, was, is)
+            });
+            assets.collect::<Vec<_>>()
+        }};
+    }
+    for (index, was, is) in declare!(commands, Command) {
+        stale.commands.insert(index);
+        changed.extend(
+            was.zip(is).filter(|(a, b)| a.template != b.template).map(|_| Use::Command(index)),
+        );
+    }
+    for (index, was, is) in declare!(trees, Tree) {
+        stale.trees.insert(index);
+        changed.extend(was.zip(is).filter(|(a, b)| a.kind() != b.kind()).map(|_| Use::Tree(index)));
+    }
+    let actions = declare!(actions, Action);
+    changed.extend(actions.into_iter().map(|(index, ..)| Use::Action(index)));
+    _ = (declare!(kinds, Kind), declare!(task_types, TaskType));
+    pack.ledger.commands.resize(pack.commands.len(), Entry::default());
+    pack.ledger.trees.resize(pack.trees.len(), Entry::default());
+
+    let (settings, before) = (&content.settings, &was.settings);
+    pack.attributes = Registry::after(&old.attributes).with(settings.attributes.names());
+    for (name, default) in settings.attributes.iter() {
+        let index = pack.attributes.declare(name);
+        pack.attributes.define(index, default.get());
+    }
+    pack.entries = Registry::after(&old.entries).with(settings.blackboard.names());
+    let mut has_lost_names = settings.ticks_per_second != before.ticks_per_second
+        || settings.blackboard != before.blackboard
+        || before.attributes.names().any(|name| !settings.attributes.contains_key(name));
+    has_new_names |= settings.attributes.len() != before.attributes.len();
+    if !Arc::ptr_eq(&content.tags, &was.tags) {
+        pack.tags = declare_tags(&content, &old.tags);
+        has_lost_names |= old.tags.iter().any(|(tag, ..)| pack.tags.get(tag).is_none());
+        has_new_names = true;
+    }
+
+    // What has a problem may name what has come, or suggest it.
+    if has_lost_names || has_new_names {
+        stale.add_where(&old.ledger, |found| {
+            has_lost_names || found.is_wanting || !found.problems.is_empty()
+        });
+    }
+    stale.add_users(&old.ledger, &changed);
+    pack.ledger.has_new_outline = has_lost_names || has_new_names || !changed.is_empty();
+    stale
+}
+
+fn declare_tags(content: &Content, old: &Registry<TagIndex, TagDef>) -> Registry<TagIndex, TagDef> {
+    let (mut tags, relations) = (Registry::after(old), RELATION_TAGS.map(Tag::from));
+    let declared = content.tags.iter().map(|tag| &tag.name).filter(|tag| tag.fault().is_none());
+    for tag in relations.iter().chain(declared) {
+        let mut lineage = Vec::new();
+        for name in tag.lineage() {
+            let index = tags.declare(&name.to_lowercase());
+            lineage.push(index);
+            if tags[index].lineage.is_empty() {
+                tags.define(index, TagDef { spelling: name.to_owned(), lineage: lineage.clone() });
+            }
+        }
+    }
+    tags
+}
+
+/// Compiles the stale parameters and variables, and gives those that have come out different.
+fn compile_heads(pack: &mut Pack, old: &Pack, stale: &mut Stale) -> BTreeSet<Use> {
+    let (content, mut changed) = (Arc::clone(&pack.content), BTreeSet::new());
+    for &index in &stale.commands {
+        let (id, mut found) = (pack.commands.name(index), Findings::default());
+        let (was, is) = (old.content.commands.get(id), content.commands.get(id));
+        let place = Place::from(AssetKind::Command.with_id(id));
+        let parameters =
+            is.map(|it| Compiler::for_asset(pack, &mut found, &place).parameters(it, &place));
+        let parameters = parameters.unwrap_or_default();
+        // Its callers see only the names and the types, and its tree the values too.
+        let before = old.commands.get(index).map_or(&[][..], |def| &def.rules.parameters);
+        changed.extend((!have_one_shape(before, &parameters)).then_some(Use::Command(index)));
+        let [was, is] = [was, is].map(|it| it.and_then(|it| supplied_tree(it)));
+        if was != is || before != parameters {
+            stale
+                .trees
+                .extend([was, is].into_iter().flatten().filter_map(|id| pack.trees.find(id)));
+        }
+        pack.commands[index].rules.parameters = parameters;
+        pack.ledger.commands[index.position()][0] = Some(Arc::new(found));
+    }
+
+    let mut runners: HashMap<&str, Vec<CommandIndex>> = HashMap::new();
+    let wanted: BTreeMap<String, TreeIndex> =
+        stale.trees.iter().map(|&it| (pack.trees.name(it).to_owned(), it)).collect();
+    for (id, command) in content.commands.iter().filter(|_| !wanted.is_empty()) {
+        if let Some(tree) = supplied_tree(command).filter(|&tree| wanted.contains_key(tree)) {
+            runners.entry(tree).or_default().extend(pack.commands.find(id));
+        }
+    }
+    for (id, &index) in &wanted {
+        let (place, mut found) = (Place::from(AssetKind::Tree.with_id(id)), Findings::default());
+        let runners = runners.get(id.as_str()).map_or(&[][..], Vec::as_slice);
+        let tree = content.trees.get(id.as_str());
+        let variables = tree.map(|it| {
+            Compiler::for_asset(pack, &mut found, &place).tree_variables(it, runners, &place)
+        });
+        let variables = variables.unwrap_or_default();
+        let before = old.trees.get(index).map_or(&[][..], |def| &def.variables);
+        changed.extend((!have_one_shape(before, &variables)).then_some(Use::Tree(index)));
+        pack.trees.define(index, TreeDef { variables, ..TreeDef::default() });
+        pack.ledger.trees[index.position()][0] = Some(Arc::new(found));
+    }
+    changed
+}
+
+/// The tree that a command supplies its parameters to.
+fn supplied_tree(command: &FlatCommand) -> Option<&str> {
+    command.runs.tree().filter(|_| !command.template).map(|(_, id)| &**id)
+}
+
+fn have_one_shape(a: &[Variable], b: &[Variable]) -> bool {
+    a.iter().map(|it| (&it.name, it.holds)).eq(b.iter().map(|it| (&it.name, it.holds)))
+}
+
+/// Whether the stale trees can bear on a cycle of links, or on a size.
+fn touches_links(pack: &Pack, old: &Pack, stale: &BTreeSet<TreeIndex>) -> bool {
+    let has_link = |pack: &Pack| {
+        pack.ledger.trees.iter().enumerate().any(|(at, entry)| {
+            let mut uses = entry.iter().flatten().flat_map(|found| &found.uses);
+            uses.any(|it| matches!(it, Use::Tree(to) if stale.contains(to) || stale.contains(&TreeIndex::new(at))))
+        })
+    };
+    // The links of a tree that did not compile are not known.
+    let is_suspect = |(_, _, def): (_, _, &TreeDef)| {
+        def.keys.len() > limits::TREE_NODES || matches!(def.nodes, Nodes::Broken)
+    };
+    !stale.is_empty()
+        && (!old.ledger.links.is_empty()
+            || pack.trees.iter().any(is_suspect)
+            || has_link(pack)
+            || has_link(old))
+}
