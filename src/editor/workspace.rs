@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::document::Document;
 use super::preview::Preview;
 use super::shell::{Dialog, Pane, UiAction};
-use crate::model::{AssetKind, AssetRef, Node, NodePath, Place, Source, TreeId, either_tree};
+use crate::model::{AssetKind, AssetRef, NodePath, Place, Source, TreeId, either_tree};
 
 use crate::project::Decree;
 
@@ -135,11 +135,8 @@ impl Workspace {
         };
         self.notify(format!("{verb}: {}", step.unwrap_or_default()));
         let (Some(before), Some(after)) = (before, tree(self)) else { return };
-        let moved = self.focus.nodes.iter().filter_map(|path| {
-            let key = either_tree!(&*before, tree => tree.node(path)?.key());
-            either_tree!(&*after, tree => tree.find(&key))
-        });
-        self.focus.select_nodes(moved.collect::<Vec<_>>());
+        let keys = either_tree!(&*before, tree => tree.keys_at(&self.focus.nodes));
+        self.focus.select_nodes(either_tree!(&*after, tree => tree.find_all(&keys)));
     }
 
     /// Acts as a colony's player, and says so if an order is turned down.

@@ -16,12 +16,18 @@ pub struct BehaviorNode {
     /// A title of the designer's own.
     #[serde(default, skip_serializing_if = "is_default")]
     pub name: String,
+    /// It is saved, but neither checked nor run, and nor is anything under it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub disabled: bool,
     pub node: Behavior,
     #[serde(default, skip_serializing_if = "is_default")]
     pub children: Vec<Arc<BehaviorNode>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub notes: String,
 }
+
+/// Numbers are finite, so this holds. It lets `Arc` find shared branches equal without a walk.
+impl Eq for BehaviorNode {}
 
 impl BehaviorNode {
     pub fn title(&self) -> String {
@@ -46,6 +52,10 @@ impl Node for BehaviorNode {
         &mut self.children
     }
 
+    fn notes(&self) -> &str {
+        &self.notes
+    }
+
     fn notes_mut(&mut self) -> &mut String {
         &mut self.notes
     }
@@ -55,6 +65,20 @@ impl Node for BehaviorNode {
             Behavior::Action(call) => std::slice::from_ref(call),
             _ => &[],
         }
+    }
+
+    fn is_disabled(&self) -> bool {
+        self.disabled
+    }
+
+    fn set_disabled(&mut self, is_disabled: bool) {
+        self.disabled = is_disabled;
+    }
+
+    /// A composite or a decorator has no meaning without children, so it goes with the last.
+    fn is_skipped(&self) -> bool {
+        self.disabled
+            || (!self.children.is_empty() && self.children.iter().all(|child| child.is_skipped()))
     }
 
     fn link(&self) -> Option<&Link> {

@@ -1,10 +1,10 @@
 //! Where a tree's nodes sit on the canvas. It has no bearing on what the tree does.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{NodeKey, Real, Table};
+use super::{NodeKey, Real, Table, is_default};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -12,6 +12,32 @@ pub struct Layout {
     /// The top left corner of each node that was placed by hand.
     #[serde(deserialize_with = "each_once")]
     pub nodes: BTreeMap<NodeKey, (Real, Real)>,
+    /// The nodes whose branches are hidden.
+    #[serde(skip_serializing_if = "is_default")]
+    pub collapsed: BTreeSet<NodeKey>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub comments: Vec<Comment>,
+}
+
+/// Words on the canvas.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Comment {
+    /// Its top left corner.
+    pub at: (Real, Real),
+    pub text: String,
+}
+
+impl Layout {
+    /// Gives what is kept under one key to another.
+    pub fn rename_node(&mut self, old: &NodeKey, new: &NodeKey) {
+        if let Some(corner) = self.nodes.remove(old) {
+            self.nodes.insert(new.clone(), corner);
+        }
+        if self.collapsed.remove(old) {
+            self.collapsed.insert(new.clone());
+        }
+    }
 }
 
 /// A plain map would keep the last of two equal keys without a word.

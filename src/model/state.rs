@@ -1,5 +1,6 @@
 //! The nodes of a state tree.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -11,6 +12,9 @@ use super::{ActionCall, Expr, Link, Node, NodeKey, Real, Tag, is_default};
 #[serde(deny_unknown_fields)]
 pub struct State {
     pub name: NodeKey,
+    /// It is saved, but neither checked nor run, and nor is anything under it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub disabled: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub enter_when: Expr,
     /// Its score, for a parent that selects by utility. Left out, it is 1.
@@ -36,6 +40,9 @@ pub struct State {
     pub notes: String,
 }
 
+/// Numbers are finite, so this holds. It lets `Arc` find shared branches equal without a walk.
+impl Eq for State {}
+
 impl State {
     pub fn named(name: &str) -> Self {
         Self { name: name.into(), ..Self::default() }
@@ -55,12 +62,32 @@ impl Node for State {
         &mut self.children
     }
 
+    fn notes(&self) -> &str {
+        &self.notes
+    }
+
     fn notes_mut(&mut self) -> &mut String {
         &mut self.notes
     }
 
     fn actions(&self) -> &[ActionCall] {
         &self.actions
+    }
+
+    fn is_disabled(&self) -> bool {
+        self.disabled
+    }
+
+    fn set_disabled(&mut self, is_disabled: bool) {
+        self.disabled = is_disabled;
+    }
+
+    fn refers_to(&self, keys: &HashSet<NodeKey>) -> bool {
+        self.transitions.iter().any(|transition| transition.leads_into(keys))
+    }
+
+    fn forget(&mut self, keys: &HashSet<NodeKey>) {
+        self.transitions.retain(|transition| !transition.leads_into(keys));
     }
 
     fn link(&self) -> Option<&Link> {
@@ -106,6 +133,12 @@ pub struct Transition {
     #[serde(default, skip_serializing_if = "is_default")]
     pub delay: Real,
     pub to: Destination,
+}
+
+impl Transition {
+    pub fn leads_into(&self, states: &HashSet<NodeKey>) -> bool {
+        matches!(&self.to, Destination::State(name) if states.contains(name))
+    }
 }
 
 /// When a transition is tried. `T` names an event's tag.

@@ -1,5 +1,6 @@
 //! What state trees and behavior trees have in common.
 
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -39,10 +40,10 @@ impl Tree {
         }
     }
 
-    /// A copy without the loose nodes.
+    /// A copy with only what runs: no loose or skipped nodes, and no transitions to skipped ones.
     pub fn wired(&self) -> Self {
         let mut wired = self.clone();
-        either_tree!(&mut wired, tree => tree.loose.clear());
+        either_tree!(&mut wired, tree => tree.keep_what_runs());
         wired
     }
 
@@ -91,9 +92,50 @@ pub trait Node: Clone + PartialEq {
     fn key(&self) -> NodeKey;
     fn children(&self) -> &[Arc<Self>];
     fn children_mut(&mut self) -> &mut Vec<Arc<Self>>;
+    fn notes(&self) -> &str;
     fn notes_mut(&mut self) -> &mut String;
     fn actions(&self) -> &[ActionCall];
     fn link(&self) -> Option<&Link>;
+    fn is_disabled(&self) -> bool;
+    fn set_disabled(&mut self, is_disabled: bool);
+
+    /// Whether it is left out of running and checking, with all that is under it.
+    fn is_skipped(&self) -> bool {
+        self.is_disabled()
+    }
+
+    /// Whether it names any of these nodes.
+    fn refers_to(&self, _keys: &HashSet<NodeKey>) -> bool {
+        false
+    }
+
+    /// Drops what names any of these nodes.
+    fn forget(&mut self, _keys: &HashSet<NodeKey>) {}
+
+    /// This node and all under it, each before its children.
+    fn branch(&self) -> impl Iterator<Item = &Self> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let node = pending.pop()?;
+            pending.extend(node.children().iter().rev().map(Arc::as_ref));
+            Some(node)
+        })
+    }
+
+    /// The number of levels in its branch.
+    fn height(&self) -> usize {
+        1 + self.children().iter().map(|child| child.height()).max().unwrap_or(0)
+    }
+}
+
+/// Visits the nodes of some branches, each before its children. None stays shared.
+pub fn for_each_in_branches<N: Node>(tops: &mut [Arc<N>], mut visit: impl FnMut(&mut N)) {
+    let mut pending: Vec<_> = tops.iter_mut().rev().collect();
+    while let Some(node) = pending.pop() {
+        let node = Arc::make_mut(node);
+        visit(node);
+        pending.extend(node.children_mut().iter_mut().rev());
+    }
 }
 
 /// Another tree, run with arguments for its variables.
@@ -127,6 +169,11 @@ impl NodePath {
     pub fn parent(&self) -> Option<(Self, usize)> {
         let (&index, parent) = self.0.split_last()?;
         (!parent.is_empty()).then(|| (Self(parent.to_vec()), index))
+    }
+
+    /// From its parent up.
+    pub fn ancestors(&self) -> impl Iterator<Item = Self> {
+        (1..self.0.len()).rev().map(|depth| Self(self.0[..depth].to_vec()))
     }
 
     pub fn depth(&self) -> usize {
@@ -184,26 +231,67 @@ impl<N: Node> TreeOf<N> {
 
     /// Every node, loose ones last, each before its children.
     pub fn nodes(&self) -> Vec<(NodePath, &N)> {
+        self.nodes_where(|_, _| true)
+    }
+
+    /// The same, but only the children for which `descends(parent, child)` holds, and theirs.
+    pub fn nodes_where(&self, descends: impl Fn(&N, &N) -> bool) -> Vec<(NodePath, &N)> {
         let loose = self.loose.iter().enumerate().map(|(i, node)| (NodePath::loose(i), &**node));
         let mut pending: Vec<_> = loose.rev().chain([(NodePath::root(), &*self.root)]).collect();
         let mut nodes = Vec::new();
         while let Some((path, node)) = pending.pop() {
             let children = node.children().iter().enumerate().rev();
+            let children = children.filter(|(_, child)| descends(node, child));
             pending.extend(children.map(|(index, child)| (path.child(index), &**child)));
             nodes.push((path, node));
         }
         nodes
     }
 
-    /// The nodes that hang from the root.
+    /// The nodes that run: the root, and those that hang from it and are not skipped.
     pub fn wired_nodes(&self) -> Vec<(NodePath, &N)> {
-        let mut nodes = self.nodes();
+        let mut nodes = self.nodes_where(|_, child| !child.is_skipped());
         nodes.retain(|(path, _)| path.is_wired());
         nodes
     }
 
+    /// The keys that only skipped nodes under the root have.
+    pub fn skipped_keys(&self) -> HashSet<NodeKey> {
+        if !self.root.branch().any(N::is_disabled) {
+            return HashSet::new();
+        }
+        let mut keys: HashSet<NodeKey> = self.root.branch().map(N::key).collect();
+        self.wired_nodes().iter().for_each(|(_, node)| _ = keys.remove(&node.key()));
+        keys
+    }
+
+    fn keep_what_runs(&mut self) {
+        self.loose.clear();
+        if self.root.branch().any(N::is_disabled) {
+            let skipped = self.skipped_keys();
+            self.for_each_node_mut(|node| {
+                node.children_mut().retain(|child| !child.is_skipped());
+                node.forget(&skipped);
+            });
+        }
+    }
+
     pub fn find(&self, key: &NodeKey) -> Option<NodePath> {
         self.nodes().into_iter().find(|(_, node)| node.key() == *key).map(|(path, _)| path)
+    }
+
+    /// The paths of those keys that are in the tree, found in one pass.
+    pub fn find_all(&self, keys: &[NodeKey]) -> Vec<NodePath> {
+        if keys.is_empty() {
+            return Vec::new();
+        }
+        let paths: HashMap<NodeKey, NodePath> =
+            self.nodes().into_iter().rev().map(|(path, node)| (node.key(), path)).collect();
+        keys.iter().filter_map(|key| paths.get(key).cloned()).collect()
+    }
+
+    pub fn keys_at(&self, paths: &[NodePath]) -> Vec<NodeKey> {
+        paths.iter().filter_map(|path| self.node(path)).map(N::key).collect()
     }
 
     pub fn node(&self, path: &NodePath) -> Option<&N> {
@@ -234,12 +322,8 @@ impl<N: Node> TreeOf<N> {
     }
 
     pub fn for_each_node_mut(&mut self, mut visit: impl FnMut(&mut N)) {
-        let mut pending: Vec<_> = self.loose.iter_mut().rev().chain([&mut self.root]).collect();
-        while let Some(node) = pending.pop() {
-            let node = Arc::make_mut(node);
-            visit(node);
-            pending.extend(node.children_mut().iter_mut().rev());
-        }
+        for_each_in_branches(std::slice::from_mut(&mut self.root), &mut visit);
+        for_each_in_branches(&mut self.loose, visit);
     }
 
     /// Takes a node out of the tree, with all that is under it. The root stays.

@@ -1,15 +1,20 @@
-//! Changes to a tree's shape and layout.
+//! Changes to a tree's shape and layout. Each is one undo step, or is refused with the reason.
 
+use std::mem::discriminant;
 use std::sync::Arc;
 
-use egui::Pos2;
+use egui::{Pos2, Vec2};
 
-use super::diagram::CARD_WIDTH;
-use super::{CanvasNode, new_transition};
+use super::clipboard::Clip;
+use super::diagram::Diagram;
+use super::editing::{Editing, Outcome};
+use super::rules::{self, GONE};
+use super::{extract, new_transition, tidy};
+use crate::editor::form::Form;
 use crate::editor::workspace::Workspace;
 use crate::model::{
-    BehaviorNode, Destination, Layout, NodeKey, NodePath, Real, State, Tree, TreeOf, either_tree,
-    limits,
+    AssetKind, Behavior, BehaviorNode, Comment, Destination, Layout, NodeKey, NodePath, Select,
+    State, Tree, TreeId, TreeOf, either_tree,
 };
 
 pub enum Change {
@@ -17,6 +22,11 @@ pub enum Change {
     Add {
         parent: Option<NodePath>,
         node: NewNode,
+        at: Option<Pos2>,
+    },
+    Paste {
+        parent: Option<NodePath>,
+        clip: Clip,
         at: Option<Pos2>,
     },
     Delete(Vec<NodePath>),
@@ -27,19 +37,31 @@ pub enum Change {
     },
     /// Two siblings change places.
     Swap(NodePath, NodePath),
-    /// Every node's corner after a drag. The dragged nodes and their siblings are then
-    /// ordered from left to right.
-    Place(Vec<(NodeKey, Pos2)>),
+    /// The nodes and their siblings are then ordered from left to right.
+    Move(Vec<NodePath>, Vec2),
     Tidy,
+    Retype(NodePath, NodeType),
+    Disable(Vec<NodePath>, bool),
+    Collapse(Vec<NodePath>, bool),
+    Extract(NodePath),
     Transition {
         from: NodePath,
         to: Destination,
     },
-    /// A transition to a new state, which becomes the next sibling, or a child of the root.
+    /// A transition to a new state, which becomes a sibling, or a child of the root.
     TransitionToNew {
         from: NodePath,
         state: State,
+        at: Option<Pos2>,
     },
+    /// An `index` past the last comment adds one at `at`.
+    WriteComment {
+        index: usize,
+        at: Pos2,
+        text: String,
+    },
+    MoveComment(usize, Vec2),
+    DeleteComment(usize),
 }
 
 pub enum NewNode {
@@ -47,67 +69,74 @@ pub enum NewNode {
     Behavior(BehaviorNode),
 }
 
-/// The keys of the nodes to select afterwards, or why the change cannot be made.
-type Outcome = Result<Vec<NodeKey>, &'static str>;
-
-const GONE: &str = "That node is gone";
+/// A state's type is how it picks among its children.
+pub enum NodeType {
+    State(Select),
+    Behavior(Behavior),
+}
 
 impl Change {
     fn label(&self) -> &'static str {
         match self {
             Self::Add { .. } | Self::TransitionToNew { .. } => "Add node",
+            Self::Paste { .. } => "Paste nodes",
             Self::Delete(_) => "Delete nodes",
             Self::Duplicate(_) => "Duplicate nodes",
             Self::Reparent { .. } => "Rewire node",
             Self::Swap(..) => "Reorder nodes",
-            Self::Place(_) => "Move nodes",
+            Self::Move(..) => "Move nodes",
             Self::Tidy => "Tidy the layout",
+            Self::Retype(..) => "Change type",
+            Self::Disable(_, true) => "Disable nodes",
+            Self::Disable(_, false) => "Enable nodes",
+            Self::Collapse(_, true) => "Collapse nodes",
+            Self::Collapse(_, false) => "Expand nodes",
+            Self::Extract(_) => "Extract to a linked tree",
             Self::Transition { .. } => "Add transition",
+            Self::WriteComment { .. } => "Write comment",
+            Self::MoveComment(..) => "Move comment",
+            Self::DeleteComment(_) => "Delete comment",
+        }
+    }
+
+    /// Whether it puts something at a place of the designer's choosing, so the view must hold still.
+    pub fn is_placed(&self) -> bool {
+        match self {
+            Self::Add { at, .. } | Self::Paste { at, .. } | Self::TransitionToNew { at, .. } => {
+                at.is_some()
+            }
+            Self::Move(..) | Self::WriteComment { .. } | Self::MoveComment(..) => true,
+            _ => false,
         }
     }
 }
 
-/// `corners` tells where the tree's nodes are now.
-pub fn apply(
-    workspace: &mut Workspace,
-    change: Change,
-    corners: &dyn Fn(&NodeKey) -> Option<Pos2>,
-) {
-    let project = workspace.document.project();
-    let Some((id, tree)) =
-        workspace.focus.tree.as_ref().and_then(|id| project.trees.get_key_value(id))
-    else {
-        return;
-    };
-    let (id, mut tree, label) = (id.clone(), Tree::clone(tree), change.label());
-    let mut layout =
-        project.layouts.get(&id).map_or_else(Layout::default, |layout| Layout::clone(layout));
-    let selected = either_tree!(&tree, tree => keys(tree, &workspace.focus.nodes));
+/// `diagram` tells where the tree's nodes are now.
+pub fn apply(workspace: &mut Workspace, id: &TreeId, change: Change, diagram: &Diagram) {
+    let (project, pack) = (workspace.document.project(), &workspace.document.checked().pack);
+    let Some(mut tree) = project.trees.get(id).map(|tree| Tree::clone(tree)) else { return };
+    let mut layout = project.layouts.get(id).map_or_else(Layout::default, |it| Layout::clone(it));
+    let selected = either_tree!(&tree, tree => tree.keys_at(&workspace.focus.nodes));
+    let variables = Form::new(project, pack).variables_of(id);
+    let (label, is_placed) = (change.label(), change.is_placed());
     let shows_transition = matches!(change, Change::Transition { .. });
-    let is_drag = matches!(change, Change::Place(_));
+    let mut extracted = None;
 
-    let outcome = match (&mut tree, change) {
-        (Tree::State(tree), Change::Add { parent, node: NewNode::State(node), at }) => {
-            Editing { tree, layout: &mut layout, corners }.add(parent.as_ref(), node, at)
-        }
-        (Tree::Behavior(tree), Change::Add { parent, node: NewNode::Behavior(node), at }) => {
-            Editing { tree, layout: &mut layout, corners }.add(parent.as_ref(), node, at)
-        }
-        (Tree::State(tree), Change::Transition { from, to }) => add_transition(tree, &from, to),
-        (Tree::State(tree), Change::TransitionToNew { from, state }) => {
-            let (parent, index) = from
-                .parent()
-                .map_or((from.clone(), usize::MAX), |(parent, index)| (parent, index + 1));
-            // Among nodes that were placed by hand, a new one finds room only at the end.
-            let index = if layout.nodes.contains_key(&tree.root.name) { usize::MAX } else { index };
-            let state = state.with_free_keys(tree);
-            add_transition(tree, &from, Destination::State(state.name.clone()))
-                .and_then(|_| insert(tree, &parent, index, state))
-        }
-        (tree, change) => {
-            either_tree!(tree, tree => {
-                Editing { tree, layout: &mut layout, corners }.reshape(change, selected)
+    let outcome: Result<Vec<NodeKey>, String> = match change {
+        Change::Extract(node) => {
+            let title = diagram.at_path(&node).map_or("", |card| &diagram.cards[card].title);
+            let new_id = TreeId(project.free_id(AssetKind::Tree, title));
+            extract::extract(&mut tree, &node, &new_id, &variables).map(|new_tree| {
+                either_tree!(&tree, tree => super::editing::prune(&mut layout, tree));
+                extracted = Some((new_id, new_tree));
+                selected
             })
+        }
+        mut change => {
+            if let Change::Paste { clip, .. } = &mut change {
+                clip.declare_variables(&mut tree, &variables);
+            }
+            reshape(&mut tree, &mut layout, diagram, change, selected).map_err(str::to_owned)
         }
     };
     let selected = match outcome {
@@ -115,250 +144,150 @@ pub fn apply(
         Err(why) => return workspace.notify(why),
     };
 
-    let find = |key: &NodeKey| either_tree!(&tree, tree => tree.find(key));
-    workspace.focus.select_nodes(selected.iter().filter_map(find));
+    workspace.focus.select_nodes(either_tree!(&tree, tree => tree.find_all(&selected)));
     if let (Tree::State(tree), [state], true) =
         (&tree, &workspace.focus.nodes[..], shows_transition)
     {
         workspace.focus.transition =
             tree.node(state).and_then(|state| state.transitions.len().checked_sub(1));
     }
-    workspace.focus.wants_nodes_in_view = !is_drag;
+    workspace.focus.wants_nodes_in_view = !is_placed && workspace.focus.nodes.len() == 1;
+    if let Some((new_id, _)) = &extracted {
+        workspace.notify(format!("The branch is now the tree “{new_id}”"));
+    }
     workspace.document.edit(label, |project| {
         project.trees.insert(id.clone(), Arc::new(tree));
-        if layout.nodes.is_empty() {
-            project.layouts.remove(&id)
+        if let Some((new_id, new_tree)) = extracted {
+            project.trees.insert(new_id, Arc::new(new_tree));
+        }
+        if layout == Layout::default() {
+            project.layouts.remove(id)
         } else {
-            project.layouts.insert(id, Arc::new(layout))
+            project.layouts.insert(id.clone(), Arc::new(layout))
         };
     });
 }
 
-/// Tells, for any parent, why `node` cannot hang from it, if it cannot.
-pub fn refusals<N: CanvasNode>(
-    tree: &TreeOf<N>,
-    node: &NodePath,
-) -> impl Fn(&NodePath) -> Option<&'static str> {
-    let below = tree.nodes().into_iter().filter(|(path, _)| path.is_within(node));
-    let height = below.map(|(path, _)| path.depth() - node.depth() + 1).max().unwrap_or(1);
-    move |parent| match node.parent() {
-        _ if parent.is_within(node) => {
-            Some("A node cannot hang from itself, or from a node under it")
-        }
-        Some((old, _)) if old == *parent => None,
-        _ => no_room(tree, parent, height),
-    }
-}
-
-fn no_room<N: CanvasNode>(
-    tree: &TreeOf<N>,
-    parent: &NodePath,
-    height: usize,
-) -> Option<&'static str> {
-    let Some(node) = tree.node(parent) else { return Some(GONE) };
-    match node.most_children() {
-        0 => Some("A leaf takes no children"),
-        most if node.children().len() >= most => {
-            Some("A decorator takes one child. Put a Sequence under it for more")
-        }
-        _ => (parent.depth() + height > limits::DEPTH)
-            .then_some("The tree would be deeper than the limit of 64"),
-    }
-}
-
-fn keys<N: CanvasNode>(tree: &TreeOf<N>, paths: &[NodePath]) -> Vec<NodeKey> {
-    paths.iter().filter_map(|path| tree.node(path)).map(N::key).collect()
-}
-
-fn insert<N: CanvasNode>(
-    tree: &mut TreeOf<N>,
-    parent: &NodePath,
-    index: usize,
-    node: N,
+fn reshape(
+    tree: &mut Tree,
+    layout: &mut Layout,
+    diagram: &Diagram,
+    change: Change,
+    selected: Vec<NodeKey>,
 ) -> Outcome {
-    no_room(tree, parent, 1).map_or(Ok(()), Err)?;
-    let (key, siblings) = (node.key(), tree.node_mut(parent).ok_or(GONE)?.children_mut());
-    siblings.insert(index.min(siblings.len()), Arc::new(node));
-    Ok(vec![key])
+    macro_rules! edit {
+        ($($call:tt)+) => { either_tree!(tree, tree => Editing::new(tree, layout, diagram).$($call)+) };
+    }
+    const OTHER_KIND: &str = "That does not fit this kind of tree";
+
+    match change {
+        Change::Add { parent, node, at } => match (tree, node) {
+            (Tree::State(tree), NewNode::State(node)) => {
+                Editing::new(tree, layout, diagram).add(parent, node, at)
+            }
+            (Tree::Behavior(tree), NewNode::Behavior(node)) => {
+                Editing::new(tree, layout, diagram).add(parent, node, at)
+            }
+            _ => Err(OTHER_KIND),
+        },
+        Change::Paste { parent, clip, at } => match (tree, clip) {
+            (Tree::State(tree), Clip::StateNodes { nodes, layout: places, .. }) => {
+                Editing::new(tree, layout, diagram).paste(parent, nodes, &places, at)
+            }
+            (Tree::Behavior(tree), Clip::BehaviorNodes { nodes, layout: places, .. }) => {
+                Editing::new(tree, layout, diagram).paste(parent, nodes, &places, at)
+            }
+            (Tree::State(_), _) => Err("Behavior nodes cannot be pasted into a state tree"),
+            (Tree::Behavior(_), _) => Err("States cannot be pasted into a behavior tree"),
+        },
+        Change::Delete(nodes) => edit!(delete(&nodes)),
+        Change::Duplicate(nodes) => edit!(duplicate(&nodes)),
+        Change::Reparent { node, parent } => edit!(reparent(&node, parent.as_ref())),
+        Change::Swap(first, second) => edit!(swap(&first, &second)).map(|()| selected),
+        Change::Move(nodes, by) => {
+            edit!(shift(&nodes, by));
+            Ok(selected)
+        }
+        Change::Tidy => {
+            layout.nodes.clear();
+            Ok(selected)
+        }
+        Change::Retype(node, new) => match (tree, new) {
+            (Tree::State(tree), NodeType::State(select)) => {
+                tree.node_mut(&node).ok_or(GONE)?.select = select;
+                Ok(selected)
+            }
+            (Tree::Behavior(tree), NodeType::Behavior(new)) => {
+                retype(tree.node_mut(&node).ok_or(GONE)?, new).map(|()| selected)
+            }
+            _ => Err(OTHER_KIND),
+        },
+        Change::Disable(nodes, is_disabled) => {
+            edit!(disable(&nodes, is_disabled));
+            Ok(selected)
+        }
+        Change::Collapse(nodes, is_collapsed) => Ok(edit!(collapse(&nodes, is_collapsed))),
+        Change::Transition { from, to } => {
+            let Tree::State(tree) = tree else { return Err(OTHER_KIND) };
+            add_transition(tree, &from, to)
+        }
+        Change::TransitionToNew { from, state, at } => {
+            let Tree::State(tree) = tree else { return Err(OTHER_KIND) };
+            let source = tree.keys_at(std::slice::from_ref(&from));
+            let added = Editing::new(tree, layout, diagram).add_after(&from, state, at)?;
+            let (from, to) = tree.find_all(&source).pop().zip(added.first()).ok_or(GONE)?;
+            add_transition(tree, &from, Destination::State(to.clone())).map(|_| added)
+        }
+        Change::WriteComment { index, at, text } => {
+            // A comment speaks of the nodes around it, so they stay where they are.
+            edit!(freeze());
+            match layout.comments.get_mut(index) {
+                Some(comment) => comment.text = text,
+                None => layout.comments.push(Comment { at: tidy::place(at), text }),
+            }
+            Ok(selected)
+        }
+        Change::MoveComment(index, by) => {
+            if let Some(comment) = layout.comments.get_mut(index) {
+                comment.at = tidy::place(tidy::point(comment.at) + by);
+            }
+            Ok(selected)
+        }
+        Change::DeleteComment(index) => {
+            if index < layout.comments.len() {
+                layout.comments.remove(index);
+            }
+            Ok(selected)
+        }
+        Change::Extract(_) => Err(OTHER_KIND),
+    }
+}
+
+/// Keeps the children, and a count or a time where the new type has the same.
+fn retype(node: &mut BehaviorNode, mut new: Behavior) -> Result<(), &'static str> {
+    use Behavior::*;
+    rules::too_many_children(*new.child_count().end(), node.children.len()).map_or(Ok(()), Err)?;
+    match (&node.node, &mut new) {
+        (Repeat(old) | Retry(old), Repeat(value) | Retry(value))
+        | (
+            Timeout(old) | Delay(old) | Cooldown(old),
+            Timeout(value) | Delay(value) | Cooldown(value),
+        ) => {
+            value.clone_from(old);
+        }
+        (Action(old), Action(call)) if old.action != call.action => {}
+        (old, new) if discriminant(old) == discriminant(new) => return Ok(()),
+        _ => {}
+    }
+    node.node = new;
+    Ok(())
 }
 
 fn add_transition(tree: &mut TreeOf<State>, from: &NodePath, to: Destination) -> Outcome {
+    if let Destination::State(name) = &to {
+        rules::no_transition(from, &tree.find(name).ok_or(GONE)?).map_or(Ok(()), Err)?;
+    }
     let state = tree.node_mut(from).ok_or(GONE)?;
     state.transitions.push(new_transition(to));
     Ok(vec![state.name.clone()])
-}
-
-struct Editing<'a, N> {
-    tree: &'a mut TreeOf<N>,
-    layout: &'a mut Layout,
-    corners: &'a dyn Fn(&NodeKey) -> Option<Pos2>,
-}
-
-impl<N: CanvasNode> Editing<'_, N> {
-    fn reshape(&mut self, change: Change, selected: Vec<NodeKey>) -> Outcome {
-        match change {
-            Change::Delete(nodes) => self.delete(nodes),
-            Change::Duplicate(nodes) => self.duplicate(nodes),
-            Change::Reparent { node, parent } => self.reparent(&node, parent.as_ref()),
-            Change::Swap(first, second) => self.swap(&first, &second).map(|()| selected),
-            Change::Place(corners) => {
-                self.layout.nodes.clear();
-                corners.into_iter().for_each(|(key, corner)| self.pin(key, corner));
-                let left = |node: &Arc<N>| {
-                    self.layout.nodes.get(&node.key()).map_or(0.0, |(x, _)| x.get())
-                };
-                for key in &selected {
-                    let parent = self.tree.find(key).and_then(|moved| moved.parent());
-                    if let Some(parent) = parent.and_then(|(parent, _)| self.tree.node_mut(&parent))
-                    {
-                        parent.children_mut().sort_by(|a, b| left(a).total_cmp(&left(b)));
-                    }
-                }
-                Ok(selected)
-            }
-            Change::Tidy => {
-                self.layout.nodes.clear();
-                Ok(selected)
-            }
-            Change::Add { .. } | Change::Transition { .. } | Change::TransitionToNew { .. } => {
-                Err("That does not fit this kind of tree")
-            }
-        }
-    }
-
-    fn pin(&mut self, key: NodeKey, corner: Pos2) {
-        self.layout
-            .nodes
-            .insert(key, (Real::new(corner.x.round().into()), Real::new(corner.y.round().into())));
-    }
-
-    /// In a tree that has never been arranged by hand, wired nodes find their own places.
-    fn is_by_hand(&self) -> bool {
-        self.layout.nodes.contains_key(&self.tree.root.key())
-    }
-
-    /// How many of a parent's children stand left of `x`.
-    fn turn_at(&self, parent: &NodePath, x: Option<f32>) -> usize {
-        let siblings = self.tree.node(parent).map_or(&[][..], N::children).iter();
-        let is_left = |sibling: &&Arc<N>| {
-            x.zip((self.corners)(&sibling.key())).is_none_or(|(x, corner)| corner.x < x)
-        };
-        siblings.take_while(is_left).count()
-    }
-
-    fn add(&mut self, parent: Option<&NodePath>, node: N, at: Option<Pos2>) -> Outcome {
-        let node = node.with_free_keys(self.tree);
-        let corner = at.map(|at| at - egui::vec2(CARD_WIDTH / 2.0, 0.0));
-        if let Some(corner) = corner.filter(|_| parent.is_none() || self.is_by_hand()) {
-            self.pin(node.key(), corner);
-        }
-        let Some(parent) = parent else {
-            let key = node.key();
-            self.tree.loose.push(Arc::new(node));
-            return Ok(vec![key]);
-        };
-        // A node that is full hands the new one to its parent.
-        let mut line = std::iter::successors(Some(parent.clone()), |path| Some(path.parent()?.0));
-        let parent = &line
-            .find(|path| no_room(self.tree, path, 1).is_none())
-            .unwrap_or_else(|| parent.clone());
-        let index = self.turn_at(parent, corner.map(|corner| corner.x));
-        insert(self.tree, parent, index, node)
-    }
-
-    /// The topmost of the nodes, last first, so that removing one moves none of the others.
-    fn tops(mut nodes: Vec<NodePath>) -> Result<Vec<NodePath>, &'static str> {
-        nodes.retain(|node| !node.is_root());
-        nodes.sort();
-        nodes.dedup_by(|later, top| later.is_within(top));
-        nodes.reverse();
-        if nodes.is_empty() { Err("A tree has exactly one root") } else { Ok(nodes) }
-    }
-
-    fn keys_under(&self, top: &NodePath) -> Vec<NodeKey> {
-        self.tree
-            .nodes()
-            .into_iter()
-            .filter(|(path, _)| path.is_within(top))
-            .map(|(_, node)| node.key())
-            .collect()
-    }
-
-    fn delete(&mut self, nodes: Vec<NodePath>) -> Outcome {
-        let mut gone = Vec::new();
-        for top in Self::tops(nodes)? {
-            gone.extend(self.keys_under(&top));
-            self.tree.detach(&top);
-        }
-        gone.retain(|key| self.tree.find(key).is_none());
-        self.layout.nodes.retain(|key, _| !gone.contains(key));
-        self.tree.edit_nodes(|node| !node.transitions().is_empty(), |node| node.forget(&gone));
-        Ok(Vec::new())
-    }
-
-    /// A copy becomes the last sibling, or a loose node where there is no room for it.
-    fn duplicate(&mut self, nodes: Vec<NodePath>) -> Outcome {
-        let mut copies = Vec::new();
-        for top in Self::tops(nodes)?.into_iter().rev() {
-            let copy = self.tree.node(&top).ok_or(GONE)?.clone();
-            let parent = top
-                .parent()
-                .map(|(parent, _)| parent)
-                .filter(|parent| no_room(self.tree, parent, 1).is_none());
-            copies.extend(self.add(parent.as_ref(), copy, None)?);
-        }
-        Ok(copies)
-    }
-
-    fn reparent(&mut self, node: &NodePath, parent: Option<&NodePath>) -> Outcome {
-        let key = self.tree.node(node).ok_or(GONE)?.key();
-        let corner = (self.corners)(&key);
-        let Some(parent) = parent else {
-            let detached = self.tree.detach(node).ok_or("A tree has exactly one root")?;
-            self.tree.loose.push(detached);
-            corner
-                .into_iter()
-                .for_each(|corner| self.pin(key.clone(), corner + egui::vec2(0.0, 24.0)));
-            return Ok(vec![key]);
-        };
-        refusals(self.tree, node)(parent).map_or(Ok(()), Err)?;
-        let parent_key = self.tree.node(parent).ok_or(GONE)?.key();
-        let is_by_hand = self.is_by_hand();
-        let moved = if node.is_root() {
-            // The loose node that the root now hangs under becomes the root.
-            let top = std::iter::successors(Some(parent.clone()), |path| Some(path.parent()?.0))
-                .last()
-                .ok_or(GONE)?;
-            let new_root = self.tree.detach(&top).ok_or(GONE)?;
-            std::mem::replace(&mut self.tree.root, new_root)
-        } else {
-            self.tree.detach(node).ok_or(GONE)?
-        };
-        let parent = self.tree.find(&parent_key).ok_or(GONE)?;
-        let index = self.turn_at(&parent, corner.map(|corner| corner.x));
-        insert(self.tree, &parent, index, Arc::unwrap_or_clone(moved))?;
-        if !is_by_hand {
-            let wired = self.keys_under(&NodePath::root());
-            self.layout.nodes.retain(|key, _| !wired.contains(key));
-        }
-        Ok(vec![key])
-    }
-
-    fn swap(&mut self, first: &NodePath, second: &NodePath) -> Result<(), &'static str> {
-        let ((parent, a), (_, b)) = first.parent().zip(second.parent()).ok_or(GONE)?;
-        let left = |path: &NodePath| Some((self.corners)(&self.tree.node(path)?.key())?.x);
-        let apart = f64::from(left(second).zip(left(first)).map_or(0.0, |(to, from)| to - from));
-        for (top, shift) in [(first, apart), (second, -apart)] {
-            for key in self.keys_under(top) {
-                self.layout.nodes.entry(key).and_modify(|(x, _)| *x = Real::new(x.get() + shift));
-            }
-        }
-        let siblings = self
-            .tree
-            .node_mut(&parent)
-            .map(N::children_mut)
-            .filter(|siblings| a.max(b) < siblings.len());
-        siblings.ok_or(GONE)?.swap(a, b);
-        Ok(())
-    }
 }

@@ -1,31 +1,37 @@
-//! A tree as cards and wires, worked out once for each version of it.
+//! A tree as cards and wires, worked out once for each version of it, so that a frame costs only
+//! what is in view.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use egui::{Painter, Rect, vec2};
+use egui::{Painter, Pos2, Rect, Vec2, pos2};
 
+use super::cards;
+use super::comments::Note;
+use super::index::Index;
+use super::minimap::Sketch;
 use super::node::Line;
 use super::wires::Wire;
-use super::{CanvasNode, destination_word, tidy, wires};
+use super::{tidy, wires};
 use crate::editor::document::Document;
-use crate::editor::{sentence, widgets};
 use crate::model::{
-    AssetKind, Destination, NodeKey, NodePath, Problem, Source, Tree, TreeId, TreeOf, either_tree,
+    AssetKind, Destination, NodeKey, NodePath, Problem, Source, Tree, TreeId, either_tree,
 };
 
-pub const CARD_WIDTH: f32 = 216.0;
-/// A behavior node says less than a state, and its tree is wider.
-const NARROW_CARD_WIDTH: f32 = 172.0;
 pub const HEADER_HEIGHT: f32 = 28.0;
 pub const LINE_HEIGHT: f32 = 20.0;
-const MOST_LINES: usize = 6;
-const WIDEST_LABEL: f32 = 220.0;
 
 pub struct Diagram {
-    /// Each before its children.
+    /// Each before its children. A node under a collapsed one has none.
     pub cards: Vec<Card>,
     pub wires: Vec<Wire>,
+    pub notes: Vec<Note>,
     pub has_transitions: bool,
+    pub sketch: Sketch,
+    by_path: HashMap<NodePath, usize>,
+    by_key: HashMap<NodeKey, usize>,
+    index: Index<Part>,
+    /// What a drag has moved away from where the index has it.
+    stirred: Vec<Part>,
 }
 
 pub struct Card {
@@ -37,8 +43,15 @@ pub struct Card {
     pub parent: Option<usize>,
     pub children: Vec<usize>,
     pub takes_children: bool,
+    pub is_disabled: bool,
+    /// It does not run, for its own sake or another node's.
+    pub is_skipped: bool,
+    pub is_collapsed: bool,
+    /// Its own, and those of the nodes that it hides.
     pub problems: Vec<Problem>,
     pub rect: Rect,
+    /// The level line from which its children hang.
+    pub bus: Rect,
 }
 
 /// A transition.
@@ -46,6 +59,7 @@ pub struct Exit {
     pub label: String,
     pub label_width: f32,
     pub to: End,
+    pub is_skipped: bool,
 }
 
 pub enum End {
@@ -57,102 +71,161 @@ pub enum End {
     },
 }
 
-impl Diagram {
-    pub fn new(painter: &Painter, document: &Document, id: &TreeId, tree: &Tree) -> Self {
-        let mut diagram = either_tree!(tree, tree => Self::of(painter, document, id, tree));
-        tidy::arrange(
-            &mut diagram.cards,
-            document.project().layouts.get(id).map(|layout| &**layout),
-        );
-        diagram.wires = wires::route(&diagram.cards);
-        diagram
-    }
+/// Something that is drawn, in the order of drawing.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
+    Note(usize),
+    /// The wire from a card down to its bus, and the bus.
+    Bus(usize),
+    /// The wire from its parent's bus to a card.
+    Drop(usize),
+    Wire(usize),
+    Card(usize),
+}
 
-    fn of<N: CanvasNode>(
+impl Part {
+    pub fn card(self) -> Option<usize> {
+        if let Self::Card(card) = self { Some(card) } else { None }
+    }
+}
+
+impl Card {
+    pub fn has_children(&self) -> bool {
+        self.is_collapsed || !self.children.is_empty()
+    }
+}
+
+impl Diagram {
+    /// `painter` measures text. The `opened` nodes show their children although they are collapsed.
+    pub fn new(
         painter: &Painter,
         document: &Document,
-        id: &TreeId,
-        tree: &TreeOf<N>,
+        (id, tree): (&TreeId, &Tree),
+        opened: &HashSet<NodeKey>,
     ) -> Self {
-        let (project, nodes) = (document.project(), tree.nodes());
-        let by_path: HashMap<&NodePath, usize> =
-            nodes.iter().enumerate().map(|(index, (path, _))| (path, index)).collect();
-        let by_key: HashMap<NodeKey, usize> =
-            nodes.iter().enumerate().rev().map(|(index, (_, node))| (node.key(), index)).collect();
-        let width = |text: &str| {
-            widgets::pill_size(&widgets::line(painter, text, widgets::small(), WIDEST_LABEL)).x
+        let project = document.project();
+        let layout = project.layouts.get(id).map(|layout| &**layout);
+        let is_collapsed = |key: &NodeKey| {
+            layout.is_some_and(|layout| layout.collapsed.contains(key)) && !opened.contains(key)
         };
-
-        let cards = nodes.iter().map(|(path, node)| {
-            let next =
-                path.parent().and_then(|(parent, index)| by_path.get(&parent.child(index + 1)));
-            let exits = node.transitions().iter().map(|transition| {
-                let mut label = sentence::of_transition(transition, project);
-                let target = match &transition.to {
-                    Destination::State(name) => by_key.get(name),
-                    Destination::Next => next,
-                    Destination::NextSelectable => next.inspect(|_| label += ", or later"),
-                    Destination::Succeed | Destination::Fail => None,
-                };
-                let terminal = || End::Terminal {
-                    to: transition.to.clone(),
-                    width: width(destination_word(&transition.to)).max(56.0),
-                };
-                Exit {
-                    label_width: width(&label).min(if target.is_some() {
-                        tidy::WIDEST_LABEL
-                    } else {
-                        f32::INFINITY
-                    }),
-                    label,
-                    to: target.map_or_else(terminal, |&card| End::Card(card)),
-                }
-            });
-            let mut lines = node.lines(project);
-            if lines.len() > MOST_LINES {
-                let hidden = lines.drain(MOST_LINES - 1..).count();
-                lines.push(Line {
-                    glyph: widgets::glyphs::DOTS_THREE,
-                    kind: super::node::LineKind::Plain,
-                    text: format!("and {hidden} more"),
-                });
-            }
-            Card {
-                path: path.clone(),
-                key: node.key(),
-                title: node.title(),
-                exits: exits.collect(),
-                parent: path.parent().and_then(|(parent, _)| by_path.get(&parent).copied()),
-                children: (0..node.children().len())
-                    .filter_map(|index| by_path.get(&path.child(index)).copied())
-                    .collect(),
-                takes_children: node.most_children() > 0,
-                problems: Vec::new(),
-                rect: Rect::from_min_size(
-                    egui::Pos2::ZERO,
-                    vec2(
-                        if N::HAS_TRANSITIONS { CARD_WIDTH } else { NARROW_CARD_WIDTH },
-                        HEADER_HEIGHT + 10.0 + LINE_HEIGHT * lines.len() as f32,
-                    ),
-                ),
-                lines,
-            }
-        });
-        let mut cards: Vec<Card> = cards.collect();
+        let mut cards =
+            either_tree!(tree, tree => cards::of(painter, project, tree, &is_collapsed));
+        tidy::arrange(&mut cards, layout);
+        (0..cards.len()).for_each(|card| cards[card].bus = wires::bus(&cards, card));
+        let comments = layout.iter().flat_map(|layout| &layout.comments);
+        let numbered = || cards.iter().enumerate().rev();
+        let mut diagram = Self {
+            wires: wires::route(&cards),
+            notes: comments.map(|comment| Note::new(painter, comment)).collect(),
+            has_transitions: matches!(tree, Tree::State(_)),
+            sketch: Sketch::default(),
+            by_path: numbered().map(|(index, card)| (card.path.clone(), index)).collect(),
+            by_key: numbered().map(|(index, card)| (card.key.clone(), index)).collect(),
+            index: Index::new(&mut []),
+            stirred: Vec::new(),
+            cards,
+        };
         for problem in document.problems_in(&Source::Asset(AssetKind::Tree.with_id(id))) {
-            if let Some(&card) =
-                NodePath::from_steps(&problem.place.steps).and_then(|path| by_path.get(&path))
-            {
-                cards[card].problems.push(problem.clone());
+            let Some(path) = NodePath::from_steps(&problem.place.steps) else { continue };
+            let mut line = [path.clone()].into_iter().chain(path.ancestors());
+            if let Some(card) = line.find_map(|path| diagram.at_path(&path)) {
+                diagram.cards[card].problems.push(problem.clone());
             }
         }
-        Self { cards, wires: Vec::new(), has_transitions: N::HAS_TRANSITIONS }
+        let mut pieces: Vec<(Rect, Part)> = (diagram.parts())
+            .flat_map(|part| diagram.pieces(part).into_iter().map(move |rect| (rect, part)))
+            .collect();
+        diagram.index = Index::new(&mut pieces);
+        diagram.sketch = Sketch::new(diagram.bounds(), &diagram.cards);
+        diagram
     }
 
     /// All that is drawn.
     pub fn bounds(&self) -> Rect {
-        let parts =
-            self.cards.iter().map(|card| card.rect).chain(self.wires.iter().map(Wire::bounds));
-        parts.fold(Rect::NOTHING, Rect::union)
+        self.index.bounds()
+    }
+
+    pub fn at_path(&self, path: &NodePath) -> Option<usize> {
+        self.by_path.get(path).copied()
+    }
+
+    pub fn with_key(&self, key: &NodeKey) -> Option<usize> {
+        self.by_key.get(key).copied()
+    }
+
+    /// What touches `area`, in the order of drawing.
+    pub fn parts_in(&self, area: Rect) -> Vec<Part> {
+        let touches = |part: &Part| self.pieces(*part).iter().any(|rect| rect.intersects(area));
+        let mut parts: Vec<Part> = self.stirred.iter().copied().filter(touches).collect();
+        self.index.search(area, &mut parts);
+        parts.sort_unstable();
+        parts.dedup();
+        parts
+    }
+
+    pub fn cards_in(&self, area: Rect) -> impl Iterator<Item = usize> + use<> {
+        self.parts_in(area).into_iter().filter_map(Part::card)
+    }
+
+    /// From its parent's bus to a card.
+    pub fn drop_of(&self, card: usize) -> Option<[Pos2; 2]> {
+        let (bus, end) =
+            (self.cards[self.cards[card].parent?].bus, self.cards[card].rect.center_top());
+        Some([pos2(end.x, bus.top()), end])
+    }
+
+    /// Shows a drag under way. Each call during one drag must move the same cards.
+    pub fn shift(&mut self, moved: &HashSet<usize>, by: Vec2) {
+        if self.stirred.is_empty() {
+            self.stirred = self.parts().filter(|&part| self.follows(part, moved)).collect();
+        }
+        moved.iter().for_each(|&card| self.cards[card].rect = self.cards[card].rect.translate(by));
+        for &part in &self.stirred {
+            match part {
+                Part::Bus(card) => self.cards[card].bus = wires::bus(&self.cards, card),
+                Part::Wire(wire) => wires::follow(&self.cards, &mut self.wires[wire]),
+                Part::Note(_) | Part::Drop(_) | Part::Card(_) => {}
+            }
+        }
+    }
+
+    fn follows(&self, part: Part, moved: &HashSet<usize>) -> bool {
+        let is_moved = |card: usize| moved.contains(&card);
+        match part {
+            Part::Note(_) => false,
+            Part::Card(card) => is_moved(card),
+            Part::Bus(card) => {
+                is_moved(card) || self.cards[card].children.iter().any(|&it| is_moved(it))
+            }
+            Part::Drop(card) => is_moved(card) || self.cards[card].parent.is_some_and(is_moved),
+            Part::Wire(wire) => {
+                let Wire { card, exit, .. } = self.wires[wire];
+                is_moved(card)
+                    || matches!(self.cards[card].exits[exit].to, End::Card(to) if is_moved(to))
+            }
+        }
+    }
+
+    fn parts(&self) -> impl Iterator<Item = Part> {
+        let of_cards = self.cards.iter().enumerate().flat_map(|(index, card)| {
+            let bus = (!card.children.is_empty()).then_some(Part::Bus(index));
+            [Some(Part::Card(index)), bus, card.parent.map(|_| Part::Drop(index))]
+        });
+        let notes = (0..self.notes.len()).map(Part::Note);
+        of_cards.flatten().chain((0..self.wires.len()).map(Part::Wire)).chain(notes)
+    }
+
+    fn pieces(&self, part: Part) -> Vec<Rect> {
+        match part {
+            Part::Note(note) => vec![self.notes[note].rect],
+            Part::Bus(card) => {
+                vec![self.cards[card].bus.with_min_y(self.cards[card].rect.bottom())]
+            }
+            Part::Drop(card) => {
+                self.drop_of(card).iter().map(|ends| Rect::from_points(ends)).collect()
+            }
+            Part::Wire(wire) => self.wires[wire].pieces().collect(),
+            Part::Card(card) => vec![self.cards[card].rect],
+        }
     }
 }

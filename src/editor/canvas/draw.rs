@@ -25,7 +25,19 @@ pub struct Look {
 /// Says whether any of its text was cut short.
 pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, look: Look) -> bool {
     let (mut painter, colors) = (ui.painter().clone(), palette(ui));
-    if !card.path.is_wired() {
+    if card.is_collapsed {
+        // The edges of the cards that lie under it.
+        for step in [8.0, 4.0] {
+            let under = rect.shrink2(vec2(step * 1.5, 0.0)).translate(vec2(0.0, step));
+            let edge = Stroke::new(1.0, colors.wire);
+            painter.rect(under, CORNER, colors.surface, edge, StrokeKind::Inside);
+        }
+    }
+    // A dimmed card still hides the wires behind it.
+    painter.rect_filled(rect, CORNER, colors.canvas);
+    if card.is_skipped {
+        painter.multiply_opacity(0.5);
+    } else if !card.path.is_wired() {
         painter.multiply_opacity(0.7);
     }
     painter.rect_filled(rect, CORNER, colors.surface);
@@ -34,6 +46,8 @@ pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, look: Look) -> bool {
     painter.rect_filled(header, CornerRadius { nw: CORNER, ne: CORNER, sw: 0, se: 0 }, fill);
 
     let badge = match card.path.parent() {
+        _ if card.is_disabled => "disabled".to_owned(),
+        _ if card.is_skipped => "skipped".to_owned(),
         Some((_, index)) => (index + 1).to_string(),
         None => (if card.path.is_root() { "root" } else { "not wired" }).to_owned(),
     };
@@ -127,7 +141,11 @@ pub fn transition_ui(ui: &Ui, card: &Card, wire: &Wire, is_selected: bool) -> Re
         ui.id().with(("transition", &card.path, wire.exit)),
         Sense::click(),
     );
-    let color = if is_selected { colors.accent.text } else { colors.warning.text };
+    let color = match (is_selected, exit.is_skipped) {
+        (true, _) => colors.accent.text,
+        (false, true) => colors.dim,
+        (false, false) => colors.warning.text,
+    };
     paint_arrow(painter, &wire.points, color);
 
     let outline = Stroke::new(
@@ -149,6 +167,7 @@ pub fn transition_ui(ui: &Ui, card: &Card, wire: &Wire, is_selected: bool) -> Re
     );
     if let (Some(rect), End::Terminal { to, .. }) = (wire.terminal, &exit.to) {
         let tone = match to {
+            _ if exit.is_skipped => Tone { text: colors.dim, fill: colors.surface },
             Destination::Succeed => colors.good,
             Destination::Fail => colors.bad,
             _ => colors.warning,
@@ -170,7 +189,7 @@ pub fn paint_arrow(painter: &Painter, points: &[Pos2], color: Color32) {
     let along = (tip - before).normalized();
     let (base, across) = (tip - along * 9.0, along.rot90() * 4.5);
     // A wire across a huge tree would have a great many dashes, nearly all out of view.
-    let near = painter.clip_rect().expand(2000.0);
+    let near = painter.clip_rect().expand(600.0);
     let corners = points[..points.len() - 1].iter().copied().chain([base]);
     let shaft: Vec<Pos2> = corners.map(|corner| near.clamp(corner)).collect();
     painter.extend(Shape::dashed_line(&shaft, Stroke::new(1.5, color), 5.0, 4.0));

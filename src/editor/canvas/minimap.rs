@@ -1,56 +1,84 @@
-//! The whole tree in small, for when the canvas does not show all of it.
-
-use std::collections::HashSet;
+//! The whole tree in small.
 
 use egui::emath::RectTransform;
-use egui::{Area, Order, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
+use egui::{Area, Order, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
-use super::diagram::Diagram;
-use super::graph::View;
+use super::camera::Camera;
+use super::diagram::{Card, Diagram};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets;
-use crate::model::NodeKey;
 
 const SIZE: Vec2 = vec2(132.0, 80.0);
+/// A very wide tree is squeezed sideways only, so that its rows can still be told apart.
+const LEAST_ROW_SCALE: f32 = 0.08;
 
-pub fn show(ui: &Ui, area: Rect, view: &mut View, diagram: &Diagram, active: &HashSet<NodeKey>) {
-    let (bounds, visible) = (diagram.bounds(), view.visible(area));
-    if visible.contains_rect(bounds) || area.size().min_elem() < 2.0 * SIZE.y {
-        return;
+/// The cards as marks on the minimap. Those that run together are one, so there are few.
+#[derive(Default)]
+pub struct Sketch {
+    marks: Vec<Rect>,
+}
+
+impl Sketch {
+    pub fn new(bounds: Rect, cards: &[Card]) -> Self {
+        let to_small = to_small(bounds);
+        let mut marks: Vec<Rect> = cards.iter().map(|card| mark(&to_small, card.rect)).collect();
+        marks.sort_by(|a, b| a.top().total_cmp(&b.top()).then(a.left().total_cmp(&b.left())));
+        marks.dedup_by(|next, run| {
+            let joins = next.top() == run.top() && next.left() <= run.right();
+            if joins {
+                *run = run.union(*next);
+            }
+            joins
+        });
+        Self { marks }
     }
+}
+
+fn to_small(bounds: Rect) -> RectTransform {
+    let fit = (SIZE - Vec2::splat(2.0 * theme::GAP)) / bounds.size();
+    let scale = vec2(fit.min_elem(), fit.y.min(fit.x.max(LEAST_ROW_SCALE)));
+    RectTransform::from_to(
+        bounds,
+        Rect::from_center_size((SIZE / 2.0).to_pos2(), bounds.size() * scale),
+    )
+}
+
+fn mark(to_small: &RectTransform, rect: Rect) -> Rect {
+    let small = to_small.transform_rect(rect);
+    Rect::from_min_size(
+        Pos2::new(small.left(), small.top().round()),
+        small.size().max(Vec2::splat(2.0)),
+    )
+}
+
+/// Until it is asked for or put away, it shows when some of the tree does not.
+pub fn is_wanted(area: Rect, camera: &Camera, diagram: &Diagram) -> bool {
+    !camera.visible(area).contains_rect(diagram.bounds()) && area.size().min_elem() >= 2.0 * SIZE.y
+}
+
+pub fn show(ui: &Ui, area: Rect, camera: &mut Camera, diagram: &Diagram, active: &[usize]) {
     // Nodes are layers of their own, so only another layer can lie over them.
     let corner = area.right_bottom() - SIZE - Vec2::splat(theme::GAP);
-    Area::new(ui.id().with("minimap")).order(Order::Middle).fixed_pos(corner).show(
-        ui.ctx(),
-        |ui| {
-            let (rect, response) = ui.allocate_exact_size(SIZE, Sense::click_and_drag());
-            let (painter, colors) = (ui.painter_at(rect), palette(ui));
-            painter.rect(
-                rect,
-                theme::CORNER,
-                colors.panel,
-                Stroke::new(1.0, colors.line),
-                StrokeKind::Inside,
-            );
-            let scale = ((SIZE - Vec2::splat(2.0 * theme::GAP)) / bounds.size()).min_elem();
-            let to_small = RectTransform::from_to(
-                bounds,
-                Rect::from_center_size(rect.center(), bounds.size() * scale),
-            );
-            for card in &diagram.cards {
-                let color = if active.contains(&card.key) { colors.good.text } else { colors.wire };
-                painter.rect_filled(to_small.transform_rect(card.rect), 1.0, color);
-            }
-            painter.rect_stroke(
-                to_small.transform_rect(visible),
-                1.0,
-                Stroke::new(1.0, colors.accent.text),
-                StrokeKind::Inside,
-            );
-            if let Some(pointer) = response.interact_pointer_pos() {
-                view.center_on(bounds.clamp(to_small.inverse() * pointer));
-            }
-            widgets::as_button(response, "Minimap", false);
-        },
-    );
+    let layer = Area::new(ui.id().with("minimap")).order(Order::Middle).fixed_pos(corner);
+    layer.show(ui.ctx(), |ui| {
+        let (rect, response) = ui.allocate_exact_size(SIZE, Sense::click_and_drag());
+        let (painter, colors) = (ui.painter_at(rect), palette(ui));
+        let (to_small, origin) = (to_small(diagram.bounds()), rect.min.to_vec2());
+        let edge = Stroke::new(1.0, colors.line);
+        painter.rect(rect, theme::CORNER, colors.panel, edge, StrokeKind::Inside);
+        for mark in &diagram.sketch.marks {
+            painter.rect_filled(mark.translate(origin), 0.0, colors.wire);
+        }
+        for &card in active {
+            let mark = mark(&to_small, diagram.cards[card].rect);
+            painter.rect_filled(mark.translate(origin), 0.0, colors.good.text);
+        }
+        let seen =
+            mark(&to_small, camera.visible(area)).translate(origin).intersect(rect.shrink(1.0));
+        painter.rect_stroke(seen, 1.0, Stroke::new(1.0, colors.accent.text), StrokeKind::Inside);
+        if let Some(pointer) = response.interact_pointer_pos() {
+            camera.center_on(diagram.bounds().clamp(to_small.inverse() * (pointer - origin)));
+        }
+        widgets::as_button(response, "Minimap", false);
+    });
 }

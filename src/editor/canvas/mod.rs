@@ -1,32 +1,56 @@
 //! The node editor, for both kinds of tree.
+//!
+//! A [`Diagram`] is made once for each version of a tree. A frame draws the part of it that is in
+//! view and gathers [`Gesture`]s; those that edit become a [`Change`].
 
+mod actions;
+mod camera;
+mod cards;
 mod change;
+mod clipboard;
+mod comments;
 mod diagram;
 mod draw;
+mod editing;
+mod extract;
+mod find;
 mod graph;
+mod index;
+mod keys;
+mod menu;
 mod minimap;
 mod node;
+mod perform;
+mod rules;
+mod scene;
+mod sockets;
 mod tidy;
+mod toolbar;
+mod usage;
 mod wires;
 
-pub use change::{Change, refusals};
+pub use change::{Change, NodeType};
 pub use node::{CanvasNode, destination_word, fixed_destinations, new_transition};
+pub use rules::refusals;
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
-use egui::{Id, Key, Modifiers, Popup, PopupCloseBehavior, Pos2, RichText, Ui, Vec2};
+use egui::{Id, Painter, Pos2, Rect, Ui};
 
-use super::document::{Document, Revision};
-use super::form::Form;
+use super::document::Revision;
 use super::preview::Preview;
 use super::shell::Dialog;
-use super::theme::{self, palette};
-use super::widgets::{self, Item, Search, glyphs};
-use super::workspace::{Request, Workspace};
-use crate::model::{AssetKind, BehaviorNode, NodeKey, NodePath, Source, State, Tree, TreeId};
-use change::NewNode;
+use super::theme::palette;
+use super::widgets::{self, glyphs};
+use super::workspace::{Focus, Workspace};
+use crate::model::{AssetKind, NodeKey, NodePath, Tree, TreeId, either_tree};
+use actions::{Action, Selection};
+use camera::Camera;
 use diagram::Diagram;
-use graph::{Gesture, View};
+use graph::{Drag, Shown};
+use menu::{Menu, Purpose};
+use perform::Performer;
 
 #[derive(Default)]
 pub struct Canvas {
@@ -35,160 +59,213 @@ pub struct Canvas {
     menu: Option<Menu>,
 }
 
-/// A search for what to put at a place on the canvas.
-struct Menu {
-    on_screen: Pos2,
-    /// Where the new node goes, if a place was pointed at.
-    at: Option<Pos2>,
-    purpose: Purpose,
-    search: Search,
-    /// The click that opened it must not close it.
-    is_new: bool,
+/// How one tree is being looked at. None of it is saved.
+#[derive(Default)]
+struct View {
+    camera: Camera,
+    drag: Drag,
+    /// The selected comment. Then no node is selected.
+    comment: Option<usize>,
+    /// Collapsed nodes that were opened to show a node under them, which is no edit.
+    opened: HashSet<NodeKey>,
+    /// The diagram no longer shows the tree as it is, although the tree has not changed.
+    is_stale: bool,
+    shows_minimap: Option<bool>,
+    /// The selected node should come to the middle, near enough to read.
+    wants_jump: bool,
+    paste: Option<AwaitedPaste>,
 }
 
-enum Purpose {
-    Node { parent: Option<NodePath> },
-    Transition { from: NodePath },
+/// A paste from a menu, for which the system has yet to hand over the clipboard.
+struct AwaitedPaste {
+    parent: Option<NodePath>,
+    at: Option<Pos2>,
+    until: f64,
+}
+
+/// What the designer did on the canvas.
+enum Gesture {
+    Change(Box<Change>),
+    Act(Action, Spot),
+    /// Opens a menu.
+    Ask(Purpose, Spot),
+    Paste {
+        text: String,
+        parent: Option<NodePath>,
+        at: Option<Pos2>,
+    },
+    Select(NodePath),
+    Jump(NodePath),
+    ShowVariables,
+}
+
+/// Where a menu opens, and the place on the canvas that was pointed at, if one was.
+#[derive(Clone, Copy)]
+struct Spot {
+    on_screen: Pos2,
+    at: Option<Pos2>,
+}
+
+impl From<Change> for Gesture {
+    fn from(change: Change) -> Self {
+        Self::Change(Box::new(change))
+    }
 }
 
 impl Canvas {
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         ui.painter().rect_filled(ui.max_rect(), 0.0, palette(ui).canvas);
-        let document = &workspace.document;
-        let Some((id, tree)) =
-            workspace.focus.tree.as_ref().and_then(|id| document.project().trees.get_key_value(id))
-        else {
-            return empty_ui(ui, workspace);
-        };
-        let (id, tree) = (id.clone(), std::sync::Arc::clone(tree));
-        let (revision, mut diagram) =
-            (document.revision(), self.take_diagram(ui.painter(), document, &id, &tree));
-
+        let Some((id, tree)) = shown_tree(workspace) else { return empty_ui(ui, workspace) };
+        let revision = workspace.document.revision();
+        let mut diagram = self.take_diagram(ui.painter(), workspace, &id, &tree);
+        let (view, focus) = (self.views.entry(id.clone()).or_default(), &mut workspace.focus);
         let (watched, active) = watch(&workspace.preview, &id);
-        let view = self.views.entry(id.clone()).or_default();
+        let mut active: Vec<usize> =
+            active.iter().filter_map(|key| diagram.with_key(key)).collect();
+        active.sort_unstable();
+
         let mut gestures = Vec::new();
+        let selection = view.selection(&diagram, &focus.nodes);
         egui::Frame::new().inner_margin(egui::Margin::symmetric(8, 4)).show(ui, |ui| {
-            ui.horizontal(|ui| toolbar_ui(ui, workspace, view, watched.as_deref(), &mut gestures));
+            ui.horizontal(|ui| {
+                toolbar::toolbar_ui(ui, &selection, watched.as_deref(), &mut gestures)
+            });
         });
         let area = ui.available_rect_before_wrap();
-        let is_pointed_at =
-            ui.input(|input| input.pointer.hover_pos()).is_some_and(|at| area.contains(at))
-                && !ui.ctx().any_popup_open()
-                && ui.memory(|memory| memory.top_modal_layer().is_none());
-        graph::show(
-            ui,
-            Id::new(("canvas", &id)),
-            view,
-            &mut diagram,
-            &active,
-            &mut workspace.focus,
-            &mut gestures,
-        );
-        minimap::show(ui, area, view, &diagram, &active);
-        if is_pointed_at && self.menu.is_none() && !ui.ctx().text_edit_focused() {
-            keys(ui, area, view, &workspace.focus.nodes, &mut gestures);
+        let mut has_keyboard = false;
+        if area.size().min_elem() >= 1.0 {
+            view.aim(ui, area, &diagram, focus);
+            let shown = Shown { id: Id::new(("canvas", &id)), area, tree: &tree, active: &active };
+            has_keyboard = graph::show(ui, &shown, view, &mut diagram, focus, &mut gestures);
+            if view
+                .shows_minimap
+                .unwrap_or_else(|| minimap::is_wanted(area, &view.camera, &diagram))
+            {
+                minimap::show(ui, area, &mut view.camera, &diagram, &active);
+            }
         }
-        self.diagram = Some((id, revision, diagram));
 
-        for gesture in gestures {
-            let (purpose, on_screen, at) = match gesture {
-                Gesture::Change(change) => {
-                    workspace.requests.push(Request::ChangeTree(change));
-                    continue;
-                }
-                Gesture::Add { parent, on_screen, at } => (Purpose::Node { parent }, on_screen, at),
-                Gesture::TransitionToNowhere { from, on_screen } => {
-                    (Purpose::Transition { from }, on_screen, None)
-                }
-            };
-            self.menu =
-                Some(Menu { on_screen, at, purpose, search: Search::default(), is_new: true });
+        let selection = view.selection(&diagram, &focus.nodes);
+        let is_paste_overdue = view.await_paste(ui, &mut gestures);
+        if let Some(menu) = &mut self.menu {
+            if !menu.ui(ui, (&workspace.document, &id), &selection, &mut gestures) {
+                self.menu = None;
+            }
+        } else if let Some(spot) = view.spot_for_keys(ui, area, has_keyboard) {
+            keys::pressed(ui, &selection, spot, &mut gestures);
         }
-        self.menu_ui(ui, workspace, &tree);
+        if is_paste_overdue {
+            workspace.notify("Nothing was pasted: the clipboard holds no text");
+        }
+        let (ctx, menu) = (ui.ctx(), &mut self.menu);
+        let mut performer =
+            Performer { ctx, workspace, id: &id, tree: &tree, diagram: &diagram, area, view, menu };
+        gestures.into_iter().for_each(|gesture| performer.perform(gesture));
+        self.diagram = Some((id, revision, diagram));
     }
 
     /// Makes a change to the tree that is shown, in one undo step, or says why not.
     pub fn apply(&mut self, ctx: &egui::Context, workspace: &mut Workspace, change: Change) {
-        let trees = &workspace.document.project().trees;
-        let Some((id, tree)) = workspace.focus.tree.as_ref().and_then(|id| trees.get_key_value(id))
-        else {
-            return;
-        };
-        let diagram = self.take_diagram(&ctx.debug_painter(), &workspace.document, id, tree);
-        let corners: HashMap<&NodeKey, Pos2> =
-            diagram.cards.iter().map(|card| (&card.key, card.rect.min)).collect();
-        change::apply(workspace, change, &|key| corners.get(key).copied());
+        let Some((id, tree)) = shown_tree(workspace) else { return };
+        let revision = workspace.document.revision();
+        let diagram = self.take_diagram(&ctx.debug_painter(), workspace, &id, &tree);
+        let view = self.views.entry(id.clone()).or_default();
+        view.camera.is_steered |= change.is_placed();
+        if let Change::Collapse(nodes, _) = &change {
+            for key in either_tree!(&*tree, tree => tree.keys_at(nodes)) {
+                view.is_stale |= view.opened.remove(&key);
+            }
+        }
+        change::apply(workspace, &id, change, &diagram);
+        self.diagram = Some((id, revision, diagram));
     }
 
     /// The diagram of the tree as it is now. `painter` measures its text.
     fn take_diagram(
         &mut self,
-        painter: &egui::Painter,
-        document: &Document,
+        painter: &Painter,
+        workspace: &Workspace,
         id: &TreeId,
         tree: &Tree,
     ) -> Diagram {
-        match self.diagram.take() {
-            Some((of, revision, diagram)) if of == *id && revision == document.revision() => {
-                diagram
-            }
-            _ => {
-                // An open menu points at a node of the tree as it was.
-                self.menu = None;
-                Diagram::new(painter, document, id, tree)
+        let (view, document) = (self.views.entry(id.clone()).or_default(), &workspace.document);
+        let mut has_opened = false;
+        if let Some((node, layout)) =
+            workspace.focus.nodes.first().zip(document.project().layouts.get(id))
+        {
+            let ancestors: Vec<NodePath> = node.ancestors().collect();
+            for key in either_tree!(tree, tree => tree.keys_at(&ancestors)) {
+                has_opened |= layout.collapsed.contains(&key) && view.opened.insert(key);
             }
         }
+        let is_stale = has_opened || (view.is_stale && !matches!(view.drag, Drag::Cards { .. }));
+        let held = self.diagram.take().filter(|(of, ..)| of == id);
+        let is_same_tree = held.is_some();
+        match held {
+            Some((_, revision, diagram)) if revision == document.revision() && !is_stale => diagram,
+            _ => {
+                // A drag or an open menu points into the tree as it was. A comment is typed in place.
+                (view.drag, view.is_stale) = (Drag::Nothing, false);
+                self.menu
+                    .take_if(|it| !(is_same_tree && matches!(it.purpose, Purpose::Comment { .. })));
+                Diagram::new(painter, document, (id, tree), &view.opened)
+            }
+        }
+    }
+}
+
+impl View {
+    fn selection<'a>(&self, diagram: &'a Diagram, nodes: &[NodePath]) -> Selection<'a> {
+        let cards = nodes.iter().filter_map(|node| diagram.cards.get(diagram.at_path(node)?));
+        let comment = self.comment.filter(|&index| nodes.is_empty() && index < diagram.notes.len());
+        Selection { diagram, cards: cards.collect(), comment }
     }
 
-    fn menu_ui(&mut self, ui: &Ui, workspace: &mut Workspace, tree: &Tree) {
-        let Some(menu) = &mut self.menu else { return };
-        let mut form = Form::new(workspace.document.project(), &workspace.document.checked().pack);
-        form.variables =
-            workspace.focus.tree.as_ref().map_or(Vec::new(), |id| form.variables_of(id));
-        let items = match &menu.purpose {
-            Purpose::Node { parent } => {
-                let nodes: Vec<_> = match tree {
-                    Tree::State(_) => State::menu(&form)
-                        .into_iter()
-                        .map(|item| item.map(NewNode::State))
-                        .collect(),
-                    Tree::Behavior(_) => BehaviorNode::menu(&form)
-                        .into_iter()
-                        .map(|item| item.map(NewNode::Behavior))
-                        .collect(),
-                };
-                let add = |node| Change::Add { parent: parent.clone(), node, at: menu.at };
-                nodes.into_iter().map(|item| item.map(add)).collect()
-            }
-            Purpose::Transition { from } => {
-                let to_new = State::menu(&form).into_iter().map(|item| {
-                    item.group("new state")
-                        .map(|state| Change::TransitionToNew { from: from.clone(), state })
-                });
-                let fixed = fixed_destinations()
-                    .into_iter()
-                    .map(|item| item.map(|to| Change::Transition { from: from.clone(), to }));
-                fixed.chain(to_new).collect::<Vec<Item<Change>>>()
-            }
-        };
-        let closing = if std::mem::take(&mut menu.is_new) {
-            PopupCloseBehavior::IgnoreClicks
-        } else {
-            PopupCloseBehavior::CloseOnClickOutside
-        };
-        let mut is_open = true;
-        let popup =
-            Popup::new(Id::new("canvas menu"), ui.ctx().clone(), menu.on_screen, ui.layer_id());
-        let shown = popup
-            .open_bool(&mut is_open)
-            .close_behavior(closing)
-            .show(|ui| menu.search.show(ui, 260.0, true, items));
-        let picked = shown.and_then(|shown| shown.inner);
-        if !is_open || picked.is_some() {
-            self.menu = None;
+    fn aim(&mut self, ui: &Ui, area: Rect, diagram: &Diagram, focus: &mut Focus) {
+        self.comment.take_if(|_| !focus.nodes.is_empty());
+        let is_pressed = ui.input(|input| input.pointer.any_down() || input.pointer.any_released());
+        // Nothing may move under a pointer that is pressed.
+        if is_pressed && self.camera.scene.is_positive() {
+            return;
         }
-        workspace.requests.extend(picked.map(Box::new).map(Request::ChangeTree));
+        let card =
+            focus.nodes.first().and_then(|it| diagram.at_path(it)).map(|it| diagram.cards[it].rect);
+        if let Some(card) = card.filter(|_| std::mem::take(&mut self.wants_jump)) {
+            self.camera.jump_to(area, card.center());
+        }
+        self.camera.aim(area, diagram, card, std::mem::take(&mut focus.wants_nodes_in_view));
     }
+
+    /// Keys count while the pointer is over the canvas, or something on it has the keyboard.
+    fn spot_for_keys(&self, ui: &Ui, area: Rect, has_keyboard: bool) -> Option<Spot> {
+        let pointer = ui.input(|input| input.pointer.hover_pos()).filter(|&at| area.contains(at));
+        let is_free = !ui.ctx().any_popup_open()
+            && !ui.ctx().text_edit_focused()
+            && ui.memory(|memory| memory.top_modal_layer().is_none())
+            && matches!(self.drag, Drag::Nothing);
+        (is_free && (has_keyboard || pointer.is_some())).then(|| Spot {
+            on_screen: pointer.unwrap_or(area.center()),
+            at: pointer.map(|on_screen| self.camera.to_screen(area).inverse() * on_screen),
+        })
+    }
+
+    /// Says whether the wait has ended with no text.
+    fn await_paste(&mut self, ui: &Ui, gestures: &mut Vec<Gesture>) -> bool {
+        let Some(awaited) = self.paste.take() else { return false };
+        if let Some(text) = keys::take_paste(ui) {
+            gestures.push(Gesture::Paste { text, parent: awaited.parent, at: awaited.at });
+            return false;
+        }
+        ui.ctx().request_repaint();
+        self.paste = Some(awaited).filter(|it| ui.input(|input| input.time) < it.until);
+        self.paste.is_none()
+    }
+}
+
+fn shown_tree(workspace: &Workspace) -> Option<(TreeId, Arc<Tree>)> {
+    let id = workspace.focus.tree.clone()?;
+    let tree = Arc::clone(workspace.document.project().trees.get(&id)?);
+    Some((id, tree))
 }
 
 fn empty_ui(ui: &mut Ui, workspace: &mut Workspace) {
@@ -208,7 +285,7 @@ fn empty_ui(ui: &mut Ui, workspace: &mut Workspace) {
 }
 
 /// Who is watched, and its active nodes in this tree: a selected actor that runs it, or else any.
-fn watch(preview: &Preview, tree: &TreeId) -> (Option<String>, HashSet<NodeKey>) {
+fn watch(preview: &Preview, tree: &TreeId) -> (Option<String>, Vec<NodeKey>) {
     let (sandbox, runtime) = (&preview.sandbox, &preview.sandbox.runtime);
     let mut candidates =
         preview.selection.iter().copied().chain(preview.selected_units()).chain(runtime.actors());
@@ -225,92 +302,4 @@ fn watch(preview: &Preview, tree: &TreeId) -> (Option<String>, HashSet<NodeKey>)
         ))
     });
     watched.unwrap_or_default()
-}
-
-fn toolbar_ui(
-    ui: &mut Ui,
-    workspace: &mut Workspace,
-    view: &mut View,
-    watched: Option<&str>,
-    gestures: &mut Vec<Gesture>,
-) {
-    ui.add_space(4.0);
-    match watched {
-        Some(name) => {
-            ui.spacing_mut().item_spacing.x = 4.0;
-            ui.weak("Watching");
-            ui.label(RichText::new(name).color(palette(ui).strong));
-        }
-        None => _ = ui.weak("No unit is running this tree"),
-    }
-    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        let selected = workspace.focus.nodes.clone();
-        if widgets::icon_button(ui, glyphs::CORNERS_OUT, "Frame all").clicked() {
-            view.frame_all();
-        }
-        if widgets::icon_button(ui, glyphs::TREE_STRUCTURE, "Tidy the layout").clicked() {
-            gestures.push(Gesture::from(Change::Tidy));
-            view.frame_all();
-        }
-        let can_edit = selected.iter().any(|node| !node.is_root());
-        for (glyph, name, change) in [
-            (glyphs::TRASH, "Delete nodes", Change::Delete as fn(_) -> _),
-            (glyphs::COPY, "Duplicate nodes", Change::Duplicate),
-        ] {
-            let button =
-                ui.add_enabled_ui(can_edit, |ui| widgets::icon_button(ui, glyph, name)).inner;
-            if button.on_disabled_hover_text("Select a node other than the root").clicked() {
-                gestures.push(Gesture::from(change(selected.clone())));
-            }
-        }
-        let button = widgets::flat_button(ui, glyphs::SLIDERS_HORIZONTAL, "Variables");
-        let button = widgets::named(button, "Tree variables")
-            .on_hover_text("The tree's variables, evaluators and global actions");
-        if let Some(id) = workspace.focus.tree.clone().filter(|_| button.clicked()) {
-            workspace.reveal(&Source::Asset(AssetKind::Tree.with_id(&id)).into());
-        }
-        let add = widgets::add_button(ui, "Add node")
-            .on_hover_text("Add a child to the selected node, or to the root");
-        if add.clicked() {
-            let parent = Some(selected.first().cloned().unwrap_or_else(NodePath::root));
-            gestures.push(Gesture::Add {
-                parent,
-                on_screen: add.rect.left_bottom() + Vec2::Y * theme::CORNER,
-                at: None,
-            });
-        }
-    });
-}
-
-/// Keys count only while the pointer is over the canvas.
-fn keys(
-    ui: &Ui,
-    area: egui::Rect,
-    view: &mut View,
-    selected: &[NodePath],
-    gestures: &mut Vec<Gesture>,
-) {
-    let pressed =
-        |modifiers: Modifiers, key: Key| ui.input_mut(|input| input.consume_key(modifiers, key));
-    if !selected.is_empty()
-        && (pressed(Modifiers::NONE, Key::Delete) || pressed(Modifiers::NONE, Key::Backspace))
-    {
-        gestures.push(Gesture::from(Change::Delete(selected.to_vec())));
-    }
-    if !selected.is_empty() && pressed(Modifiers::COMMAND, Key::D) {
-        gestures.push(Gesture::from(Change::Duplicate(selected.to_vec())));
-    }
-    if pressed(Modifiers::NONE, Key::F) {
-        view.frame_all();
-    }
-    if let Some(on_screen) =
-        ui.input(|input| input.pointer.hover_pos()).filter(|_| pressed(Modifiers::NONE, Key::Space))
-    {
-        gestures.push(Gesture::Add {
-            parent: selected.first().cloned(),
-            on_screen,
-            at: Some(view.to_scene(area, on_screen)),
-        });
-    }
 }

@@ -1,6 +1,6 @@
 //! What the canvas needs to know of states and of behavior nodes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::editor::form::{Form, action_items};
@@ -9,7 +9,7 @@ use crate::editor::widgets::{self, Item, glyphs};
 use crate::model::capitalized;
 use crate::model::{
     ActionCall, AssetKind, Behavior, BehaviorNode, Choice, Destination, Expr, Link, Node, NodeKey,
-    State, Transition, TreeOf, Trigger, find_action, free_name,
+    State, Transition, TreeOf, Trigger, Walk, find_action, for_each_in_branches,
 };
 use crate::project::Project;
 
@@ -27,7 +27,7 @@ pub enum LineKind {
     Action,
 }
 
-pub trait CanvasNode: Node {
+pub trait CanvasNode: Node + Walk {
     const HAS_TRANSITIONS: bool;
 
     fn title(&self) -> String;
@@ -46,11 +46,8 @@ pub trait CanvasNode: Node {
     /// The new nodes that a search offers.
     fn menu(form: &Form<'_>) -> Vec<Item<Self>>;
 
-    /// A copy of a subtree whose keys are all free in `tree`.
-    fn with_free_keys(self, tree: &TreeOf<Self>) -> Self;
-
-    /// Drops what refers to nodes that are gone.
-    fn forget(&mut self, _gone: &[NodeKey]) {}
+    /// Gives the nodes of some branches keys that are free in `tree`, and tells each one's new key.
+    fn free_keys(tops: &mut [Arc<Self>], tree: &TreeOf<Self>) -> HashMap<NodeKey, NodeKey>;
 }
 
 impl CanvasNode for State {
@@ -99,17 +96,24 @@ impl CanvasNode for State {
             .collect()
     }
 
-    fn with_free_keys(self, tree: &TreeOf<Self>) -> Self {
-        let mut taken: std::collections::HashSet<NodeKey> =
+    fn free_keys(tops: &mut [Arc<Self>], tree: &TreeOf<Self>) -> HashMap<NodeKey, NodeKey> {
+        let mut taken: HashSet<NodeKey> =
             tree.nodes().into_iter().map(|(_, state)| state.key()).collect();
-        let (mut copy, mut renamed) = (TreeOf::new(self), HashMap::new());
-        copy.for_each_node_mut(|state| {
-            let name = NodeKey(free_name(&state.name, ' ', |name| taken.contains(name)));
-            taken.insert(name.clone());
+        // Counting on from each stem's last number keeps a paste of thousands linear.
+        let (mut numbers, mut renamed) = (HashMap::<String, usize>::new(), HashMap::new());
+        for_each_in_branches(tops, |state| {
+            let numbered =
+                state.name.rsplit_once(' ').filter(|(_, end)| end.parse::<u32>().is_ok());
+            let stem = numbered.map_or(&*state.name, |(stem, _)| stem);
+            let (mut name, number) = (state.key(), numbers.entry(stem.to_owned()).or_insert(1));
+            while !taken.insert(name.clone()) {
+                *number += 1;
+                name = NodeKey(format!("{stem} {number}"));
+            }
             renamed.insert(std::mem::replace(&mut state.name, name.clone()), name);
         });
         // Transitions within the copy stay within it.
-        copy.for_each_node_mut(|state| {
+        for_each_in_branches(tops, |state| {
             for transition in &mut state.transitions {
                 if let Destination::State(name) = &mut transition.to
                     && let Some(new) = renamed.get(name)
@@ -118,13 +122,7 @@ impl CanvasNode for State {
                 }
             }
         });
-        Arc::unwrap_or_clone(copy.root)
-    }
-
-    fn forget(&mut self, gone: &[NodeKey]) {
-        self.transitions.retain(
-            |transition| !matches!(&transition.to, Destination::State(name) if gone.contains(name)),
-        );
+        renamed
     }
 }
 
@@ -186,20 +184,20 @@ impl CanvasNode for BehaviorNode {
         kinds.chain(actions).map(|item| item.map(|node| Self { node, ..Self::default() })).collect()
     }
 
-    fn with_free_keys(self, tree: &TreeOf<Self>) -> Self {
-        let taken: std::collections::HashSet<u32> =
-            tree.nodes().into_iter().map(|(_, node)| node.id).collect();
+    fn free_keys(tops: &mut [Arc<Self>], tree: &TreeOf<Self>) -> HashMap<NodeKey, NodeKey> {
+        let taken: HashSet<u32> = tree.nodes().into_iter().map(|(_, node)| node.id).collect();
         // Counting up from the highest id gives a new node none that a deleted one had before it.
-        let mut id = taken.iter().copied().max().unwrap_or(0);
-        let mut copy = TreeOf::new(self);
-        copy.for_each_node_mut(|node| {
+        let (mut id, mut renamed) = (taken.iter().copied().max().unwrap_or(0), HashMap::new());
+        for_each_in_branches(tops, |node| {
             id = id.wrapping_add(1);
             while taken.contains(&id) {
                 id = id.wrapping_add(1);
             }
+            let old = node.key();
             node.id = id;
+            renamed.insert(old, node.key());
         });
-        Arc::unwrap_or_clone(copy.root)
+        renamed
     }
 }
 
@@ -221,7 +219,7 @@ fn behavior_glyph(behavior: &Behavior) -> &'static str {
     }
 }
 
-fn plain(glyph: &'static str, text: impl Into<String>) -> Line {
+pub fn plain(glyph: &'static str, text: impl Into<String>) -> Line {
     Line { glyph, kind: LineKind::Plain, text: text.into() }
 }
 

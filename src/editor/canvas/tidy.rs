@@ -4,7 +4,7 @@ use egui::{Pos2, Rect, Vec2, pos2, vec2};
 
 use super::diagram::{Card, End};
 use super::wires;
-use crate::model::Layout;
+use crate::model::{Layout, Real};
 
 const SIBLING_GAP: f32 = 24.0;
 const ROW_GAP: f32 = 52.0;
@@ -15,23 +15,32 @@ pub const WIDEST_LABEL: f32 = 160.0;
 /// Between a new node and its sibling that was placed by hand: room for a short label.
 const NEW_NODE_GAP: f32 = 116.0;
 
+/// Finding room takes quadratic time, so after this much of it new nodes may overlap others.
+const MOST_COMPARISONS: usize = 20_000_000;
+
+/// A place in a layout, on the canvas.
+pub fn point((x, y): (Real, Real)) -> Pos2 {
+    /// Beyond this, `f32` could not draw a card.
+    const FURTHEST: f64 = 8e6;
+    let near = |value: Real| value.get().clamp(-FURTHEST, FURTHEST) as f32;
+    pos2(near(x), near(y))
+}
+
+/// A point of the canvas, as a layout keeps it.
+pub fn place(point: Pos2) -> (Real, Real) {
+    (Real::new(point.x.round().into()), Real::new(point.y.round().into()))
+}
+
 /// Places every card: where `layout` has it, or else tidily from its parent.
 pub fn arrange(cards: &mut [Card], layout: Option<&Layout>) {
     let offsets = offsets_from_parents(cards);
-    let pinned = |card: &Card| {
-        /// Beyond this, `f32` could not draw a card.
-        const FURTHEST: f64 = 1e6;
-        let (x, y) = layout?.nodes.get(&card.key)?;
-        Some(pos2(
-            x.get().clamp(-FURTHEST, FURTHEST) as f32,
-            y.get().clamp(-FURTHEST, FURTHEST) as f32,
-        ))
-    };
+    let pinned = |card: &Card| layout?.nodes.get(&card.key).copied().map(point);
     let mut taken: Vec<Rect> = cards
         .iter()
         .filter_map(|card| Some(Rect::from_min_size(pinned(card)?, card.rect.size())))
         .collect();
     let (is_by_hand, mut right) = (cards.first().and_then(pinned).is_some(), 0.0_f32);
+    let (mut last_child, mut comparisons) = (vec![None::<usize>; cards.len()], MOST_COMPARISONS);
     for index in 0..cards.len() {
         let (card, (offset, reach_left)) = (&cards[index], offsets[index]);
         let tidy = card.parent.map_or_else(
@@ -41,17 +50,22 @@ pub fn arrange(cards: &mut [Card], layout: Option<&Layout>) {
         let mut rect = Rect::from_min_size(pinned(card).unwrap_or(tidy), card.rect.size());
         if is_by_hand && pinned(card).is_none() {
             // A new last child must stand right of its siblings, as order is read from left to right.
-            let siblings = card.parent.map_or(&[][..], |parent| &cards[parent].children);
-            if let Some(&before) = siblings.iter().take_while(|&&sibling| sibling != index).last() {
-                rect = Rect::from_min_size(
-                    cards[before].rect.right_top() + Vec2::X * NEW_NODE_GAP,
-                    rect.size(),
-                );
+            if let Some(before) = card.parent.and_then(|parent| last_child[parent]) {
+                let before: Rect = cards[before].rect;
+                rect =
+                    Rect::from_min_size(before.right_top() + Vec2::X * NEW_NODE_GAP, rect.size());
             }
-            while let Some(obstacle) = taken.iter().find(|other| other.intersects(rect)) {
+            while let Some(left) = comparisons.checked_sub(taken.len()) {
+                comparisons = left;
+                let Some(obstacle) = taken.iter().find(|other| other.intersects(rect)) else {
+                    break;
+                };
                 rect = rect.translate(Vec2::X * (obstacle.right() + SIBLING_GAP - rect.left()));
             }
             taken.push(rect);
+        }
+        if let Some(parent) = card.parent {
+            last_child[parent] = Some(index);
         }
         cards[index].rect = rect;
         right = right.max(wires::footprint(&cards[index]).right() + 3.0 * SIBLING_GAP);

@@ -29,6 +29,11 @@ pub struct Wire {
 }
 
 impl Wire {
+    /// What it covers, which for a long wire is much less than its bounds.
+    pub fn pieces(&self) -> impl Iterator<Item = Rect> {
+        segments(&self.points).chain([self.label]).chain(self.terminal)
+    }
+
     pub fn bounds(&self) -> Rect {
         Rect::from_points(&self.points)
             .union(self.label)
@@ -51,7 +56,7 @@ pub fn route(cards: &[Card]) -> Vec<Wire> {
         wires.iter().for_each(|wire| taken.add(wire));
         for (parent, child) in cards.iter().filter_map(|card| Some((&cards[card.parent?], card))) {
             let (from, to) = (parent.rect.center_bottom(), child.rect.center_top());
-            let y = (from.y + to.y) / 2.0;
+            let y = parent.bus.top();
             taken.lines.extend(segments(&[from, pos2(from.x, y), pos2(to.x, y), to]));
         }
     }
@@ -68,6 +73,30 @@ pub fn route(cards: &[Card]) -> Vec<Wire> {
         }
     }
     wires
+}
+
+/// A quick route for a wire whose cards are being dragged. It avoids only those two.
+pub fn follow(cards: &[Card], wire: &mut Wire) {
+    let (card, position) = (&cards[wire.card], wire.exit);
+    if let End::Card(target) = card.exits[position].to {
+        let taken = Taken { boxes: vec![card.rect, cards[target].rect], lines: Vec::new() };
+        (wire.points, wire.label) =
+            best_route(card.rect, cards[target].rect, &card.exits[position], &taken);
+    } else if let Some(moved) = terminal_wires(card, wire.card).find(|it| it.exit == position) {
+        *wire = moved;
+    }
+}
+
+/// The level line from which a card's children hang.
+pub fn bus(cards: &[Card], parent: usize) -> Rect {
+    let start = cards[parent].rect.center_bottom();
+    let ends = cards[parent].children.iter().map(|&child| cards[child].rect.center_top());
+    let ends = ends.fold(Rect::NOTHING, |ends, end| ends.union(Rect::from_pos(end)));
+    if cards[parent].children.is_empty() {
+        return Rect::from_pos(start);
+    }
+    let y = start.y + ((ends.top() - start.y) / 2.0).max(12.0);
+    Rect::from_x_y_ranges(ends.left().min(start.x)..=ends.right().max(start.x), y..=y)
 }
 
 /// What a new wire should keep clear of.

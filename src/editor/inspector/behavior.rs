@@ -4,9 +4,10 @@ use egui::Ui;
 
 use super::tree::placement_ui;
 use super::{Page, notes_ui};
-use crate::editor::canvas::CanvasNode;
+use crate::editor::canvas::{CanvasNode, Change, NodeType};
 use crate::editor::form::Form;
 use crate::editor::widgets;
+use crate::editor::workspace::Request;
 use crate::model::{Behavior, BehaviorNode, NodePath, TreeOf, Type};
 
 pub fn behavior_ui(
@@ -20,7 +21,8 @@ pub fn behavior_ui(
         widgets::row(ui, "Type", "Changing it keeps the children.", |ui| {
             let button = widgets::dropdown(ui, node.node.label()).on_hover_text(node.node.help());
             if let Some(picked) = widgets::pick(&button, || BehaviorNode::menu(page.form)) {
-                node.node = picked.node;
+                let change = Change::Retype(path.clone(), NodeType::Behavior(picked.node));
+                page.wishes.requests.push(Request::ChangeTree(Box::new(change)));
             }
         });
         widgets::row(ui, "Name", "A title of your own.", |ui| {

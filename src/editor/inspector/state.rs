@@ -1,5 +1,7 @@
 //! The page of a state.
 
+use std::sync::Arc;
+
 use egui::Ui;
 
 use super::tree::placement_ui;
@@ -10,14 +12,12 @@ use crate::editor::sentence::trigger_word;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, glyphs};
 use crate::model::{
-    AssetKind, Destination, Expr, Link, NodeKey, NodePath, Select, State, Tag, Transition, TreeOf,
-    Trigger, Type,
+    AssetKind, Destination, Expr, Link, Node, NodeKey, NodePath, Select, State, Tag, Transition,
+    TreeOf, Trigger, Type,
 };
 
 pub fn state_ui(ui: &mut Ui, mut page: Page<'_, '_>, tree: &mut TreeOf<State>, path: &NodePath) {
     let Some(mut state) = tree.node(path).cloned() else { return };
-    let names: Vec<NodeKey> =
-        tree.nodes().into_iter().map(|(_, state)| state.name.clone()).collect();
     let parent_select =
         path.parent().and_then(|(parent, _)| tree.node(&parent)).map(|parent| parent.select);
     let mut renamed = None;
@@ -25,7 +25,9 @@ pub fn state_ui(ui: &mut Ui, mut page: Page<'_, '_>, tree: &mut TreeOf<State>, p
     widgets::section(ui, "State", |ui| {
         widgets::row(ui, "Name", "Unique in its tree. Transitions follow a rename.", |ui| {
             let fault = |new: &str| {
-                names.iter().any(|name| **name == *new).then_some("Another state has that name")
+                let tops = tree.loose.iter().chain([&tree.root]);
+                let is_taken = tops.flat_map(|top| top.branch()).any(|other| *other.name == *new);
+                is_taken.then_some("Another state has that name")
             };
             renamed = widgets::name_ui(ui, &state.name, ui.available_size_before_wrap().x, fault);
         });
@@ -63,10 +65,10 @@ pub fn state_ui(ui: &mut Ui, mut page: Page<'_, '_>, tree: &mut TreeOf<State>, p
     widgets::section(ui, "Transitions", |ui| {
         let lit = page.workspace.focus.transition;
         widgets::boxes_ui(ui, "transition", &mut state.transitions, lit, |ui, transition| {
-            transition_ui(ui, page.form, transition, &names);
+            transition_ui(ui, page.form, transition, tree);
         });
         let to =
-            widgets::pick(&widgets::add_button(ui, "Add transition"), || destination_items(&names));
+            widgets::pick(&widgets::add_button(ui, "Add transition"), || destination_items(tree));
         state.transitions.extend(to.map(canvas::new_transition));
     });
     notes_ui(ui, &mut state.notes);
@@ -79,8 +81,12 @@ pub fn state_ui(ui: &mut Ui, mut page: Page<'_, '_>, tree: &mut TreeOf<State>, p
     }
     if let Some(new) = renamed.map(NodeKey) {
         let (id, path) = (page.asset.id.clone(), path.clone());
-        page.wishes.also =
-            Some(Box::new(move |project| project.rename_state(&id, &path, &old, &new)));
+        page.wishes.also = Some(Box::new(move |project| {
+            project.rename_state(&id, &path, &old, &new);
+            if let Some(layout) = project.layouts.get_mut(id.as_str()) {
+                Arc::make_mut(layout).rename_node(&old, &new);
+            }
+        }));
     }
 }
 
@@ -106,7 +112,12 @@ fn actions_ui(ui: &mut Ui, form: &mut Form<'_>, state: &mut State) {
     }
 }
 
-fn transition_ui(ui: &mut Ui, form: &mut Form<'_>, transition: &mut Transition, names: &[NodeKey]) {
+fn transition_ui(
+    ui: &mut Ui,
+    form: &mut Form<'_>,
+    transition: &mut Transition,
+    tree: &TreeOf<State>,
+) {
     widgets::box_title(
         ui,
         "Transition",
@@ -135,7 +146,7 @@ fn transition_ui(ui: &mut Ui, form: &mut Form<'_>, transition: &mut Transition, 
             }
             widgets::joining_word_ui(ui, "→");
             let button = widgets::dropdown(ui, canvas::destination_word(&transition.to));
-            if let Some(picked) = widgets::pick(&button, || destination_items(names)) {
+            if let Some(picked) = widgets::pick(&button, || destination_items(tree)) {
                 transition.to = picked;
             }
         },
@@ -156,8 +167,8 @@ fn transition_ui(ui: &mut Ui, form: &mut Form<'_>, transition: &mut Transition, 
     }
 }
 
-fn destination_items(names: &[NodeKey]) -> Vec<Item<Destination>> {
-    let states = names.iter().map(|name| {
+fn destination_items(tree: &TreeOf<State>) -> Vec<Item<Destination>> {
+    let states = tree.nodes().into_iter().map(|(_, State { name, .. })| {
         Item::new(&**name, Destination::State(name.clone())).glyph(glyphs::RECTANGLE).group("state")
     });
     canvas::fixed_destinations().into_iter().chain(states).collect()

@@ -100,7 +100,7 @@ pub fn node_page(ui: &mut Ui, workspace: &mut Workspace, id: &TreeId, path: &Nod
     );
 }
 
-/// The node's parent, and its position among its siblings.
+/// The node's parent, its position among its siblings, and whether it is disabled.
 pub fn placement_ui<N: CanvasNode>(
     ui: &mut Ui,
     page: &mut Page<'_, '_>,
@@ -147,6 +147,16 @@ pub fn placement_ui<N: CanvasNode>(
                 }
             },
         );
+    }
+    let was_disabled = tree.node(path).is_some_and(N::is_disabled);
+    if was_disabled || !path.is_root() {
+        let help = "A disabled node is saved, but neither checked nor run, with all under it.";
+        widgets::row(ui, "Skip", help, |ui| {
+            let mut is_disabled = was_disabled;
+            if widgets::switch_ui(ui, &mut is_disabled, "Disabled").changed() {
+                wanted = Some(canvas::Change::Disable(vec![path.clone()], is_disabled));
+            }
+        });
     }
     page.wishes
         .requests

@@ -1,6 +1,6 @@
 //! Compiling state trees and behavior trees into flat lists of nodes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Compiler, Scope};
 use crate::model::{
@@ -54,7 +54,9 @@ impl Compiler<'_> {
         match tree {
             Tree::State(tree) => {
                 if let Some((nodes, indices)) = self.flatten(tree, "name", place, &mut def) {
-                    let states = nodes.iter().map(|flat| self.state(flat, &indices, scope));
+                    let skipped = tree.skipped_keys();
+                    let states =
+                        nodes.iter().map(|flat| self.state(flat, &indices, &skipped, scope));
                     def.nodes = Nodes::States(states.collect());
                 }
             }
@@ -102,6 +104,10 @@ impl Compiler<'_> {
             // The check of links reports it.
             return None;
         }
+        if tree.root.is_disabled() {
+            let place = place.field("root").field("disabled");
+            self.error(&place, "the root cannot be disabled", "enable it");
+        }
         let mut flats: Vec<Flat<'t, N>> = Vec::new();
         let mut indices = HashMap::new();
         let mut ancestors: Vec<NodeIndex> = Vec::new();
@@ -132,12 +138,19 @@ impl Compiler<'_> {
         Some((flats, indices))
     }
 
-    fn state(&mut self, flat: &Flat<'_, State>, indices: &Indices, scope: Scope<'_>) -> StateDef {
+    fn state(
+        &mut self,
+        flat: &Flat<'_, State>,
+        indices: &Indices,
+        skipped: &HashSet<NodeKey>,
+        scope: Scope<'_>,
+    ) -> StateDef {
         let (state, place) = (flat.node, &flat.place);
         self.enter_part(&format!("nodes.{}", state.name));
         let mut actions = self.calls(&state.actions, scope, &place.field("actions"));
         actions.extend(state.link.iter().map(|link| self.link(link, scope, &place.field("link"))));
-        let transitions = state.transitions.iter().enumerate().filter_map(|(index, transition)| {
+        let live = state.transitions.iter().enumerate().filter(|(_, it)| !it.leads_into(skipped));
+        let transitions = live.filter_map(|(index, transition)| {
             self.transition(transition, indices, scope, &place.field("transitions").index(index))
         });
         StateDef {
@@ -196,9 +209,12 @@ impl Compiler<'_> {
         self.enter_part(&format!("nodes.{}", node.id));
         let mut behavior = self.behavior(&node.node, scope, &place.field("node"));
         let allowed = node.node.child_count();
-        if !allowed.contains(&node.children.len()) {
+        if !allowed.contains(&flat.children.len()) {
             let (takes, fix) = match *allowed.end() {
                 0 => ("no children", "move its children elsewhere"),
+                _ if flat.children.is_empty() && !node.children.is_empty() => {
+                    ("a child that is not disabled", "enable one of its children")
+                }
                 1 => ("exactly one child", "wire one child to it; a Sequence can hold several"),
                 _ => ("at least one child", "wire a child to it"),
             };

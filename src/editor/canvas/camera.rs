@@ -1,0 +1,88 @@
+//! Which part of the canvas is in view.
+
+use egui::emath::RectTransform;
+use egui::{Pos2, Rangef, Rect, Vec2};
+
+use super::diagram::Diagram;
+
+/// The least is enough to frame a tree with thousands of leaves.
+pub const ZOOM: Rangef = Rangef { min: 0.0002, max: 2.0 };
+/// A tree opens no smaller than this, so that it can be read.
+const LEGIBLE_ZOOM: f32 = 0.7;
+const MARGIN: f32 = 24.0;
+
+pub struct Camera {
+    pub scene: Rect,
+    /// Until the designer pans, zooms or places something, the camera keeps the tree in view.
+    pub is_steered: bool,
+    /// The whole tree was asked for, however small that makes it.
+    shows_all: bool,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { scene: Rect::ZERO, is_steered: false, shows_all: false }
+    }
+}
+
+impl Camera {
+    pub fn frame_all(&mut self) {
+        (self.is_steered, self.shows_all) = (false, true);
+    }
+
+    /// Follows the tree, or brings the `selected` card into view if that `is_wanted`.
+    pub fn aim(&mut self, area: Rect, diagram: &Diagram, selected: Option<Rect>, is_wanted: bool) {
+        if !self.is_steered {
+            let bounds = diagram.bounds().expand(MARGIN);
+            let least = if self.shows_all { ZOOM.min } else { LEGIBLE_ZOOM };
+            let size = area.size() / (area.size() / bounds.size()).min_elem().min(1.0).max(least);
+            // Where the tree does not fit, the view is as near to the root as the tree's edges allow.
+            let slack =
+                Rect::from_center_size(bounds.center(), (bounds.size() - size).max(Vec2::ZERO));
+            let root = diagram.cards.first().map_or(bounds, |root| root.rect);
+            self.scene = Rect::from_center_size(slack.clamp(root.center()).round(), size);
+        }
+        if let Some(card) = selected.filter(|_| is_wanted || !(self.is_steered || self.shows_all)) {
+            self.reveal(area, card);
+        }
+    }
+
+    /// Pans no further than it must to show `card`.
+    fn reveal(&mut self, area: Rect, card: Rect) {
+        let (visible, wanted) = (self.visible(area), card.expand(MARGIN - 1.0));
+        if !visible.intersects(card) {
+            return self.jump_to(area, card.center());
+        }
+        let shift =
+            (wanted.max - visible.max).max(Vec2::ZERO) + (wanted.min - visible.min).min(Vec2::ZERO);
+        self.scene = self.scene.translate(shift);
+        // From here on, selecting another node must not move the view.
+        self.is_steered |= shift != Vec2::ZERO;
+    }
+
+    /// Centers on a point, near enough to read.
+    pub fn jump_to(&mut self, area: Rect, center: Pos2) {
+        self.scene =
+            Rect::from_center_size(center, area.size() / self.zoom(area).max(LEGIBLE_ZOOM));
+        self.is_steered = true;
+    }
+
+    pub fn center_on(&mut self, center: Pos2) {
+        self.scene.set_center(center);
+        self.is_steered = true;
+    }
+
+    pub fn zoom(&self, area: Rect) -> f32 {
+        let zoom = (area.size() / self.scene.size()).min_elem();
+        if zoom.is_finite() { ZOOM.clamp(zoom) } else { 1.0 }
+    }
+
+    /// The part of the canvas that `area` shows.
+    pub fn visible(&self, area: Rect) -> Rect {
+        Rect::from_center_size(self.scene.center(), area.size() / self.zoom(area))
+    }
+
+    pub fn to_screen(&self, area: Rect) -> RectTransform {
+        RectTransform::from_to(self.visible(area), area)
+    }
+}

@@ -1,0 +1,104 @@
+//! Putting a tree's nodes into words, as cards that have a size but no place yet.
+
+use std::collections::HashMap;
+
+use egui::{Painter, Pos2, Rect, vec2};
+
+use super::diagram::{Card, End, Exit, HEADER_HEIGHT, LINE_HEIGHT};
+use super::node::plain;
+use super::{CanvasNode, destination_word, tidy};
+use crate::editor::sentence;
+use crate::editor::widgets::{self, glyphs};
+use crate::model::{Destination, NodeKey, NodePath, TreeOf, counted};
+use crate::project::Project;
+
+const MOST_LINES: usize = 6;
+const WIDEST_LABEL: f32 = 220.0;
+
+/// A behavior node says less than a state, and its tree is wider.
+pub fn width<N: CanvasNode>() -> f32 {
+    if N::HAS_TRANSITIONS { 216.0 } else { 172.0 }
+}
+
+pub fn of<N: CanvasNode>(
+    painter: &Painter,
+    project: &Project,
+    tree: &TreeOf<N>,
+    is_collapsed: &dyn Fn(&NodeKey) -> bool,
+) -> Vec<Card> {
+    let nodes = tree.nodes_where(|parent, _| !is_collapsed(&parent.key()));
+    let by_path: HashMap<&NodePath, usize> =
+        nodes.iter().enumerate().map(|(index, (path, _))| (path, index)).collect();
+    let mut cards: Vec<Card> = Vec::with_capacity(nodes.len());
+    // A hidden node is known by the card that hides it.
+    let mut by_key: HashMap<NodeKey, usize> = HashMap::new();
+    for (index, (path, node)) in nodes.iter().enumerate() {
+        let parent = path.parent().and_then(|(parent, _)| by_path.get(&parent).copied());
+        let is_collapsed = !node.children().is_empty() && is_collapsed(&node.key());
+        let mut lines = node.lines(project);
+        if lines.len() > MOST_LINES {
+            let hidden = lines.drain(MOST_LINES - 1..).count();
+            lines.push(plain(glyphs::DOTS_THREE, format!("and {hidden} more")));
+        }
+        by_key.entry(node.key()).or_insert(index);
+        if is_collapsed {
+            let hidden: Vec<NodeKey> = node.branch().skip(1).map(N::key).collect();
+            lines.push(plain(glyphs::STACK_SIMPLE, counted(hidden.len(), "hidden node")));
+            hidden.into_iter().for_each(|key| _ = by_key.entry(key).or_insert(index));
+        }
+        parent.into_iter().for_each(|parent| cards[parent].children.push(index));
+        let size = vec2(width::<N>(), HEADER_HEIGHT + 10.0 + LINE_HEIGHT * lines.len() as f32);
+        cards.push(Card {
+            path: path.clone(),
+            key: node.key(),
+            title: node.title(),
+            lines,
+            exits: Vec::new(),
+            parent,
+            children: Vec::new(),
+            takes_children: node.most_children() > 0,
+            is_disabled: node.is_disabled(),
+            is_skipped: parent.is_some_and(|parent| cards[parent].is_skipped)
+                || (!path.is_root() && node.is_skipped()),
+            is_collapsed,
+            problems: Vec::new(),
+            rect: Rect::from_min_size(Pos2::ZERO, size),
+            bus: Rect::ZERO,
+        });
+    }
+
+    let pill_width = |text: &str| {
+        widgets::pill_size(&widgets::line(painter, text, widgets::small(), WIDEST_LABEL)).x
+    };
+    // Going backwards, this holds each parent's nearest later child that is not disabled.
+    let mut later: Vec<Option<usize>> = vec![None; cards.len()];
+    for (index, (_, node)) in nodes.iter().enumerate().rev() {
+        let next = cards[index].parent.and_then(|parent| later[parent]);
+        if let Some(parent) = cards[index].parent.filter(|_| !node.is_disabled()) {
+            later[parent] = Some(index);
+        }
+        let exits = node.transitions().iter().map(|transition| {
+            let mut label = sentence::of_transition(transition, project);
+            let target = match &transition.to {
+                Destination::State(name) => by_key.get(name).copied(),
+                Destination::Next => next,
+                Destination::NextSelectable => next.inspect(|_| label += ", or later"),
+                Destination::Succeed | Destination::Fail => None,
+            };
+            let terminal = || End::Terminal {
+                to: transition.to.clone(),
+                width: pill_width(destination_word(&transition.to)).max(56.0),
+            };
+            Exit {
+                label_width: pill_width(&label)
+                    .min(target.map_or(f32::INFINITY, |_| tidy::WIDEST_LABEL)),
+                label,
+                to: target.map_or_else(terminal, End::Card),
+                is_skipped: cards[index].is_skipped
+                    || target.is_some_and(|to| cards[to].is_skipped),
+            }
+        });
+        cards[index].exits = exits.collect();
+    }
+    cards
+}

@@ -1,0 +1,140 @@
+//! Nodes as RON text, which any tree in any window can take.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::diagram::Diagram;
+use super::usage::Usage;
+use super::{CanvasNode, rules, tidy};
+use crate::model::{
+    BehaviorNode, Expr, Layout, NodePath, State, Table, Tree, TreeOf, Type, either_tree,
+    for_each_in_branches, is_default, limits,
+};
+use crate::project::ron_text;
+
+/// Room for the largest tree, and still quick to read.
+const MOST_BYTES: usize = 16 << 20;
+/// A message quotes no more of what went wrong than fits the status bar.
+const LONGEST_REASON: usize = 120;
+
+/// Branches, with the variables that they use and their places on the canvas.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum Clip {
+    StateNodes {
+        nodes: Vec<Arc<State>>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        variables: Table<Expr>,
+        #[serde(default)]
+        layout: Layout,
+    },
+    BehaviorNodes {
+        nodes: Vec<Arc<BehaviorNode>>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        variables: Table<Expr>,
+        #[serde(default)]
+        layout: Layout,
+    },
+}
+
+impl Clip {
+    /// The selected nodes, each with all that is under it.
+    pub fn text(tree: &Tree, selected: &[NodePath], diagram: &Diagram) -> Result<String, String> {
+        let clip = match tree {
+            Tree::State(tree) => {
+                let (nodes, variables, layout) = gather(tree, selected, diagram);
+                Self::StateNodes { nodes, variables, layout }
+            }
+            Tree::Behavior(tree) => {
+                let (nodes, variables, layout) = gather(tree, selected, diagram);
+                Self::BehaviorNodes { nodes, variables, layout }
+            }
+        };
+        ron_text::to_text("", &clip).map_err(|why| format!("That cannot be copied: {why}"))
+    }
+
+    /// Reads what was copied from a canvas, or one node as a tree's file spells it.
+    pub fn read(text: &str) -> Result<Self, String> {
+        if text.len() > MOST_BYTES {
+            return Err(
+                "Nothing was pasted: the text is larger than the limit of 16 MiB".to_owned()
+            );
+        }
+        let text = text.trim_start_matches('\u{feff}').trim().trim_end_matches(',');
+        let (variables, layout) = Default::default();
+        let clip = if text.starts_with("StateNodes") || text.starts_with("BehaviorNodes") {
+            ron_text::parse(text)
+        } else if !text.starts_with('(') {
+            return Err("Nothing was pasted: the clipboard holds no nodes".to_owned());
+        } else if let Ok(node) = ron_text::parse(text) {
+            Ok(Self::BehaviorNodes { nodes: vec![node], variables, layout })
+        } else {
+            ron_text::parse(text).map(|node| Self::StateNodes {
+                nodes: vec![node],
+                variables,
+                layout,
+            })
+        };
+        let mut clip = clip.map_err(|fault| {
+            let why: String = fault.message.chars().take(LONGEST_REASON).collect();
+            format!("Nothing was pasted: the text does not read as nodes ({why})")
+        })?;
+        let depth = match &mut clip {
+            Self::StateNodes { nodes, variables, .. } => deepest_value(nodes, variables),
+            Self::BehaviorNodes { nodes, variables, .. } => deepest_value(nodes, variables),
+        };
+        if depth > limits::DEPTH {
+            return Err(
+                "Nothing was pasted: a value is nested deeper than the limit of 64".to_owned()
+            );
+        }
+        Ok(clip)
+    }
+
+    /// Gives `tree` the variables that the nodes need and that it does not know.
+    pub fn declare_variables(&mut self, tree: &mut Tree, known: &[(String, Type)]) {
+        let (Self::StateNodes { variables, .. } | Self::BehaviorNodes { variables, .. }) = self;
+        for (name, value) in variables.drain(..) {
+            if known.iter().all(|(other, _)| *other != name) {
+                either_tree!(&mut *tree, tree => _ = tree.variables.entry(name).or_insert(value));
+            }
+        }
+    }
+}
+
+fn gather<N: CanvasNode>(
+    tree: &TreeOf<N>,
+    selected: &[NodePath],
+    diagram: &Diagram,
+) -> (Vec<Arc<N>>, Table<Expr>, Layout) {
+    let tops = rules::tops(selected);
+    let nodes: Vec<Arc<N>> =
+        tops.iter().filter_map(|top| tree.node(top).cloned().map(Arc::new)).collect();
+    let mut layout = Layout::default();
+    let keys = nodes.iter().flat_map(|top| top.branch()).map(N::key);
+    for card in keys.filter_map(|key| diagram.with_key(&key)).map(|card| &diagram.cards[card]) {
+        layout.nodes.insert(card.key.clone(), tidy::place(card.rect.min));
+        layout.collapsed.extend(card.is_collapsed.then(|| card.key.clone()));
+    }
+    let mut usage = Usage::of_branches(&nodes);
+    // A variable's value may read those before it.
+    for (name, value) in tree.variables.iter().rev() {
+        if usage.has(name) {
+            usage.note(&mut value.clone());
+        }
+    }
+    let used = tree.variables.iter().filter(|(name, _)| usage.has(name));
+    (nodes, used.map(|(name, value)| (name.clone(), value.clone())).collect(), layout)
+}
+
+fn deepest_value<N: CanvasNode>(nodes: &mut [Arc<N>], variables: &Table<Expr>) -> usize {
+    fn depth(expr: &Expr) -> usize {
+        1 + expr.children().into_iter().map(depth).max().unwrap_or(0)
+    }
+    let mut deepest = variables.values().map(depth).max().unwrap_or(0);
+    for_each_in_branches(nodes, |node| {
+        node.for_each_expr(|expr| deepest = deepest.max(depth(expr)))
+    });
+    deepest
+}

@@ -1,0 +1,68 @@
+//! Comments on the canvas: drawing one, and typing in one.
+
+use std::sync::Arc;
+
+use egui::text::LayoutJob;
+use egui::{Color32, Galley, Painter, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui, Vec2};
+
+use super::{Change, tidy};
+use crate::editor::theme::{self, palette};
+use crate::editor::widgets;
+use crate::model::Comment;
+
+const WIDTH: f32 = 220.0;
+const PADDING: f32 = 10.0;
+/// A longer comment is cut short on the canvas, and shows in full while it is edited.
+const MOST_ROWS: usize = 24;
+const MOST_LETTERS: usize = 2000;
+
+/// A comment as it is drawn.
+pub struct Note {
+    pub text: String,
+    pub rect: Rect,
+}
+
+impl Note {
+    pub fn new(painter: &Painter, comment: &Comment) -> Self {
+        let text: String = comment.text.chars().take(MOST_LETTERS).collect();
+        let size =
+            (lay_out(painter, &text).size() + Vec2::splat(2.0 * PADDING)).max(Vec2::X * 64.0);
+        Self { text, rect: Rect::from_min_size(tidy::point(comment.at), size) }
+    }
+
+    /// `dragged` is how far a drag has taken it.
+    pub fn ui(&self, ui: &Ui, index: usize, dragged: Vec2, is_selected: bool) -> Response {
+        let (rect, painter, colors) = (self.rect.translate(dragged), ui.painter(), palette(ui));
+        let response = ui.interact(rect, ui.id().with(("comment", index)), Sense::click_and_drag());
+        let outline = match (is_selected, response.hovered() || response.has_focus()) {
+            (true, _) => Stroke::new(2.0, colors.accent.text),
+            (false, true) => Stroke::new(1.0, colors.warning.text),
+            (false, false) => Stroke::NONE,
+        };
+        painter.rect(rect, theme::CORNER, colors.warning.fill, outline, StrokeKind::Outside);
+        painter.galley(rect.min + Vec2::splat(PADDING), lay_out(painter, &self.text), colors.text);
+        let name = format!("Comment {}", self.text.lines().next().unwrap_or_default());
+        widgets::as_button(response, &name, is_selected)
+    }
+}
+
+fn lay_out(painter: &Painter, text: &str) -> Arc<Galley> {
+    let mut job = LayoutJob::simple(text.to_owned(), widgets::body(), Color32::PLACEHOLDER, WIDTH);
+    job.wrap.max_rows = MOST_ROWS;
+    painter.layout_job(job)
+}
+
+/// The field for the comment at `index`, which comes to be with its first letter.
+pub fn editor_ui(ui: &mut Ui, comments: &[Comment], index: usize, at: Pos2) -> Option<Change> {
+    ui.set_width(WIDTH + 2.0 * PADDING);
+    let mut text = comments.get(index).map_or(String::new(), |comment| comment.text.clone());
+    let field = |ui: &mut Ui| {
+        widgets::flow(ui, "Comment", |ui| widgets::paragraph_ui(ui, &mut text, "Type a comment"))
+    };
+    let field = egui::ScrollArea::vertical().max_height(320.0).show(ui, field).inner;
+    if !field.has_focus() {
+        field.request_focus();
+    }
+    ui.small("Esc or a click elsewhere finishes");
+    field.changed().then_some(Change::WriteComment { index, at, text })
+}

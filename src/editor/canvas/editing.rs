@@ -1,0 +1,275 @@
+//! Reshaping a tree of either kind, and keeping its layout in step.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use egui::{Pos2, Vec2, vec2};
+
+use super::diagram::Diagram;
+use super::rules::{self, GONE, ONE_ROOT, no_room};
+use super::{CanvasNode, cards, tidy};
+use crate::model::{Layout, NodeKey, NodePath, TreeOf, limits};
+
+/// The keys of the nodes to select afterwards, or why the change cannot be made.
+pub type Outcome = Result<Vec<NodeKey>, &'static str>;
+
+/// How far a node steps aside, to be seen as apart from where it was.
+const STEP_ASIDE: f32 = 24.0;
+
+pub struct Editing<'a, N> {
+    tree: &'a mut TreeOf<N>,
+    layout: &'a mut Layout,
+    /// The tree as it was drawn before the change.
+    diagram: &'a Diagram,
+}
+
+/// Drops what a layout keeps for nodes that are gone.
+pub fn prune<N: CanvasNode>(layout: &mut Layout, tree: &TreeOf<N>) {
+    let nodes = tree.nodes();
+    let keys: HashSet<NodeKey> = nodes.iter().map(|(_, node)| node.key()).collect();
+    let parents = nodes.iter().filter(|(_, node)| !node.children().is_empty());
+    let parents: HashSet<NodeKey> = parents.map(|(_, node)| node.key()).collect();
+    layout.nodes.retain(|key, _| keys.contains(key));
+    layout.collapsed.retain(|key| parents.contains(key));
+}
+
+impl<'a, N: CanvasNode> Editing<'a, N> {
+    pub fn new(tree: &'a mut TreeOf<N>, layout: &'a mut Layout, diagram: &'a Diagram) -> Self {
+        Self { tree, layout, diagram }
+    }
+
+    /// Pins every node where it is, so that none moves unasked from now on.
+    pub fn freeze(&mut self) {
+        for card in &self.diagram.cards {
+            self.layout.nodes.entry(card.key.clone()).or_insert(tidy::place(card.rect.min));
+        }
+    }
+
+    /// Until a tree is arranged by hand, its nodes find their own places after each change.
+    fn hold_still(&mut self, is_placing: bool) {
+        if is_placing || self.layout.nodes.contains_key(&self.tree.root.key()) {
+            self.freeze();
+        }
+    }
+
+    fn corner(&self, key: &NodeKey) -> Option<Pos2> {
+        let drawn = || Some(self.diagram.cards[self.diagram.with_key(key)?].rect.min);
+        self.layout.nodes.get(key).copied().map(tidy::point).or_else(drawn)
+    }
+
+    fn nudge(&mut self, keys: impl IntoIterator<Item = NodeKey>, by: Vec2) {
+        for key in keys {
+            self.layout.nodes.entry(key).and_modify(|at| *at = tidy::place(tidy::point(*at) + by));
+        }
+    }
+
+    fn keys_under(&self, top: &NodePath) -> Vec<NodeKey> {
+        self.tree.node(top).into_iter().flat_map(N::branch).map(N::key).collect()
+    }
+
+    /// Hangs branches from `parent`, together, in the turn that the place of the first gives them.
+    fn attach(&mut self, parent: Option<&NodePath>, tops: Vec<Arc<N>>) -> Outcome {
+        let keys: Vec<NodeKey> = tops.iter().map(|top| top.key()).collect();
+        let height = tops.iter().map(|top| top.height()).max().unwrap_or(0);
+        let Some(parent) = parent else {
+            self.tree.loose.extend(tops);
+            return if height > limits::DEPTH { Err(rules::TOO_DEEP) } else { Ok(keys) };
+        };
+        no_room(self.tree, parent, tops.len(), height).map_or(Ok(()), Err)?;
+        let own = keys.first().and_then(|key| self.corner(key));
+        let is_left = |sibling: &&Arc<N>| {
+            own.zip(self.corner(&sibling.key())).is_none_or(|(own, other)| other.x < own.x)
+        };
+        let turn =
+            self.tree.node(parent).ok_or(GONE)?.children().iter().take_while(is_left).count();
+        self.tree.node_mut(parent).ok_or(GONE)?.children_mut().splice(turn..turn, tops);
+        Ok(keys)
+    }
+
+    pub fn add(&mut self, parent: Option<NodePath>, node: N, at: Option<Pos2>) -> Outcome {
+        // A node that is full hands the new one to its parent.
+        let parent = parent.map(|parent| {
+            let has_room = |path: &NodePath| no_room(self.tree, path, 1, 1).is_none();
+            let found = [parent.clone()].into_iter().chain(parent.ancestors()).find(has_room);
+            found.unwrap_or(parent)
+        });
+        self.paste(parent, vec![Arc::new(node)], &Layout::default(), at)
+    }
+
+    /// Adds a sibling of `before`, or a child if that has no parent.
+    pub fn add_after(&mut self, before: &NodePath, node: N, at: Option<Pos2>) -> Outcome {
+        let Some((parent, turn)) = before.parent() else {
+            return self.add(Some(before.clone()), node, at);
+        };
+        let added = self.add(Some(parent.clone()), node, at)?;
+        // Among nodes that were placed by hand, its place gives its turn.
+        if !self.layout.nodes.contains_key(&self.tree.root.key()) {
+            let siblings = self.tree.node_mut(&parent).ok_or(GONE)?.children_mut();
+            siblings.get_mut(turn + 1..).filter(|it| !it.is_empty()).ok_or(GONE)?.rotate_right(1);
+        }
+        Ok(added)
+    }
+
+    /// The top middle of the first branch goes to `at`, and the rest keep their `places` around it.
+    pub fn paste(
+        &mut self,
+        parent: Option<NodePath>,
+        mut tops: Vec<Arc<N>>,
+        places: &Layout,
+        at: Option<Pos2>,
+    ) -> Outcome {
+        let count = tops.iter().map(|top| top.branch().count()).sum();
+        rules::too_many_nodes(self.tree, count).map_or(Ok(()), Err)?;
+        self.hold_still(at.is_some());
+        let first = tops.first().ok_or("There are no nodes to paste")?.key();
+        let anchor = places.nodes.get(&first).copied().map_or(Pos2::ZERO, tidy::point);
+        let renamed = N::free_keys(&mut tops, self.tree);
+        for (old, new) in &renamed {
+            self.layout.nodes.remove(new);
+            self.layout.collapsed.remove(new);
+            self.layout.collapsed.extend(places.collapsed.contains(old).then(|| new.clone()));
+        }
+        if let Some(at) = at {
+            let mut corner = at - vec2(cards::width::<N>() / 2.0, 0.0);
+            // Pasting twice at one spot must not hide the first copy.
+            for _ in 0..limits::DEPTH {
+                if self.layout.nodes.values().any(|&taken| taken == tidy::place(corner)) {
+                    corner += Vec2::splat(STEP_ASIDE);
+                }
+            }
+            for (old, new) in &renamed {
+                if let Some(&place) = places.nodes.get(old) {
+                    let moved = tidy::point(place) + (corner - anchor);
+                    self.layout.nodes.insert(new.clone(), tidy::place(moved));
+                }
+            }
+            self.layout.nodes.insert(tops[0].key(), tidy::place(corner));
+        }
+        self.attach(parent.as_ref(), tops)
+    }
+
+    fn tops_below_root(nodes: &[NodePath]) -> Result<Vec<NodePath>, &'static str> {
+        let others: Vec<NodePath> = nodes.iter().filter(|node| !node.is_root()).cloned().collect();
+        if others.is_empty() { Err(ONE_ROOT) } else { Ok(rules::tops(&others)) }
+    }
+
+    pub fn delete(&mut self, nodes: &[NodePath]) -> Outcome {
+        self.hold_still(false);
+        let mut gone: HashSet<NodeKey> = HashSet::new();
+        // Last first, so that removing one moves none of the others.
+        for top in Self::tops_below_root(nodes)?.iter().rev() {
+            gone.extend(self.keys_under(top));
+            self.tree.detach(top);
+        }
+        self.tree.nodes().iter().for_each(|(_, node)| _ = gone.remove(&node.key()));
+        self.tree.edit_nodes(|node| node.refers_to(&gone), |node| node.forget(&gone));
+        prune(self.layout, self.tree);
+        Ok(Vec::new())
+    }
+
+    /// A copy becomes the last sibling, or a loose node where there is no room for it.
+    pub fn duplicate(&mut self, nodes: &[NodePath]) -> Outcome {
+        let tops = Self::tops_below_root(nodes)?;
+        let copies = tops.iter().map(|top| self.tree.node(top).cloned().map(Arc::new));
+        let mut copies: Vec<Arc<N>> = copies.collect::<Option<_>>().ok_or(GONE)?;
+        let count = copies.iter().map(|copy| copy.branch().count()).sum();
+        rules::too_many_nodes(self.tree, count).map_or(Ok(()), Err)?;
+        self.hold_still(false);
+        prune(self.layout, self.tree);
+        for (old, new) in N::free_keys(&mut copies, self.tree) {
+            if self.layout.collapsed.contains(&old) {
+                self.layout.collapsed.insert(new);
+            }
+        }
+        let keys = copies.iter().map(|copy| copy.key()).collect();
+        for (top, copy) in tops.iter().zip(copies) {
+            let parent = top.parent().filter(|(it, _)| no_room(self.tree, it, 1, 1).is_none());
+            match parent.and_then(|(parent, _)| self.tree.node_mut(&parent)) {
+                Some(parent) => parent.children_mut().push(copy),
+                None => self.tree.loose.push(copy),
+            }
+        }
+        Ok(keys)
+    }
+
+    pub fn reparent(&mut self, node: &NodePath, parent: Option<&NodePath>) -> Outcome {
+        let Some(parent) = parent else {
+            self.freeze();
+            self.nudge(self.keys_under(node), Vec2::Y * STEP_ASIDE);
+            let detached = self.tree.detach(node).ok_or(ONE_ROOT)?;
+            return self.attach(None, vec![detached]);
+        };
+        rules::refusals(self.tree, node)(parent).map_or(Ok(()), Err)?;
+        self.hold_still(false);
+        let parent_key = self.tree.node(parent).ok_or(GONE)?.key();
+        let moved = if node.is_root() {
+            // The loose node that the root now hangs under becomes the root.
+            let top = parent.ancestors().last().unwrap_or_else(|| parent.clone());
+            let new_root = self.tree.detach(&top).ok_or(GONE)?;
+            if new_root.is_disabled() {
+                return Err("A disabled node cannot be the root");
+            }
+            std::mem::replace(&mut self.tree.root, new_root)
+        } else {
+            self.tree.detach(node).ok_or(GONE)?
+        };
+        let parent = self.tree.find(&parent_key).ok_or(GONE)?;
+        self.attach(Some(&parent), vec![moved])
+    }
+
+    pub fn swap(&mut self, first: &NodePath, second: &NodePath) -> Result<(), &'static str> {
+        self.hold_still(false);
+        let ((parent, a), (_, b)) = first.parent().zip(second.parent()).ok_or(GONE)?;
+        let left = |path: &NodePath| Some(self.corner(&self.tree.node(path)?.key())?.x);
+        let apart = left(second).zip(left(first)).map_or(0.0, |(to, from)| to - from);
+        self.nudge(self.keys_under(first), Vec2::X * apart);
+        self.nudge(self.keys_under(second), Vec2::X * -apart);
+        let siblings = self.tree.node_mut(&parent).map(N::children_mut);
+        siblings.filter(|siblings| a.max(b) < siblings.len()).ok_or(GONE)?.swap(a, b);
+        Ok(())
+    }
+
+    /// A collapsed node takes along those that it hides.
+    pub fn shift(&mut self, nodes: &[NodePath], by: Vec2) {
+        self.freeze();
+        let mut moved: HashSet<NodeKey> = self.tree.keys_at(nodes).into_iter().collect();
+        for card in nodes.iter().filter_map(|node| self.diagram.at_path(node)) {
+            if self.diagram.cards[card].is_collapsed {
+                moved.extend(self.keys_under(&self.diagram.cards[card].path));
+            }
+        }
+        self.nudge(moved, by);
+        let mut parents: Vec<NodePath> =
+            nodes.iter().filter_map(|it| Some(it.parent()?.0)).collect();
+        parents.sort();
+        parents.dedup();
+        let places = &self.layout.nodes;
+        let left = |node: &Arc<N>| places.get(&node.key()).map_or(0.0, |(x, _)| x.get());
+        // Lower ones first, since ordering a node's children changes the paths under it.
+        for parent in parents.iter().rev() {
+            if let Some(parent) = self.tree.node_mut(parent) {
+                parent.children_mut().sort_by(|a, b| left(a).total_cmp(&left(b)));
+            }
+        }
+    }
+
+    pub fn disable(&mut self, nodes: &[NodePath], is_disabled: bool) {
+        for path in nodes.iter().filter(|path| !(is_disabled && path.is_root())) {
+            self.tree.node_mut(path).into_iter().for_each(|node| node.set_disabled(is_disabled));
+        }
+    }
+
+    /// Gives those of the nodes that are still shown.
+    pub fn collapse(&mut self, nodes: &[NodePath], is_collapsed: bool) -> Vec<NodeKey> {
+        self.hold_still(false);
+        for key in self.tree.keys_at(nodes) {
+            if is_collapsed {
+                self.layout.collapsed.insert(key);
+            } else {
+                self.layout.collapsed.remove(&key);
+            }
+        }
+        prune(self.layout, self.tree);
+        self.tree.keys_at(&rules::tops(nodes))
+    }
+}

@@ -1,0 +1,198 @@
+//! Moving a branch into a tree of its own, and linking to that.
+//!
+//! A linked tree gets copies of its arguments as it starts, and has its own transitions and its own
+//! end. A branch that relies on more than that is refused.
+
+use std::collections::HashSet;
+use std::mem::take;
+use std::sync::Arc;
+
+use super::CanvasNode;
+use super::rules::GONE;
+use super::usage::Usage;
+use crate::model::{
+    Behavior, BehaviorNode, Destination, Expr, Link, Node, NodeKey, NodePath, Select, State,
+    Transition, Tree, TreeId, TreeOf, Trigger, Type,
+};
+
+/// Gives the new tree. `variables` are all that the old one can read.
+pub fn extract(
+    tree: &mut Tree,
+    path: &NodePath,
+    id: &TreeId,
+    variables: &[(String, Type)],
+) -> Result<Tree, String> {
+    let extracted = match tree {
+        Tree::State(tree) => of_state(tree, path, id, variables).map(Tree::State),
+        Tree::Behavior(tree) => of_behavior(tree, path, id, variables).map(Tree::Behavior),
+    };
+    extracted.map_err(|why| format!("It cannot be extracted: {why}"))
+}
+
+fn of_behavior(
+    tree: &mut TreeOf<BehaviorNode>,
+    path: &NodePath,
+    id: &TreeId,
+    variables: &[(String, Type)],
+) -> Result<TreeOf<BehaviorNode>, String> {
+    use Behavior::*;
+    let mut root = tree.node(path).ok_or(GONE)?.clone();
+    let disabled = take(&mut root.disabled);
+    if root.is_skipped() {
+        return Err("all its children are disabled".to_owned());
+    }
+    // Under these, other nodes run while the branch does.
+    let ancestors = path.ancestors().filter_map(|ancestor| tree.node(&ancestor));
+    let outermost = ancestors
+        .filter(|it| matches!(it.node, Parallel { .. } | ReactiveSequence | ReactiveFallback))
+        .last();
+    let meanwhile = Usage::of_branches(outermost.map_or(&[][..], Node::children));
+    let stand_in =
+        BehaviorNode { id: root.id, name: root.name.clone(), disabled, ..BehaviorNode::default() };
+    let (new_tree, link) = link_to(tree, root, id, variables, meanwhile)?;
+    *tree.node_mut(path).ok_or(GONE)? = BehaviorNode { node: Subtree(link), ..stand_in };
+    Ok(new_tree)
+}
+
+/// The state stays, with what decides when it starts and where it leads. Its work moves.
+fn of_state(
+    tree: &mut TreeOf<State>,
+    path: &NodePath,
+    id: &TreeId,
+    variables: &[(String, Type)],
+) -> Result<TreeOf<State>, String> {
+    let mut state = tree.node(path).ok_or(GONE)?.clone();
+    check_transitions(tree, path, &state)?;
+    if !has_a_way_down(&state) {
+        return Err(format!(
+            "“{}” is passed over when none of its children can start, and a link would fail instead",
+            state.name
+        ));
+    }
+    let ancestors: Vec<&State> = path.ancestors().filter_map(|it| tree.node(&it)).collect();
+    if let Some(idle) = idle_state(&state).filter(|_| ancestors.iter().any(|it| has_work(it))) {
+        return Err(format!(
+            "“{}” has no action and waits on the states above it, but in a tree of its own it would succeed at once",
+            idle.name
+        ));
+    }
+    // The outputs of the states above can arrive while this one is active.
+    let mut meanwhile = Usage::default();
+    let calls = ancestors.iter().flat_map(|ancestor| &ancestor.actions);
+    meanwhile.writes.extend(calls.flat_map(|call| call.into.values().cloned()));
+
+    // A completion that nothing inside handles becomes the link's, and so the state's.
+    let ends = [(Trigger::Succeeded, Destination::Succeed), (Trigger::Failed, Destination::Fail)];
+    let root = State {
+        select: take(&mut state.select),
+        actions: take(&mut state.actions),
+        link: take(&mut state.link),
+        completes: take(&mut state.completes),
+        children: take(&mut state.children),
+        transitions: ends.map(|(on, to)| Transition { on, to, ..Transition::default() }).into(),
+        ..State::named(&state.name)
+    };
+    let (new_tree, link) = link_to(tree, root, id, variables, meanwhile)?;
+    *tree.node_mut(path).ok_or(GONE)? = State { link: Some(link), ..state };
+    Ok(new_tree)
+}
+
+fn check_transitions(tree: &TreeOf<State>, path: &NodePath, top: &State) -> Result<(), String> {
+    let inside: HashSet<NodeKey> = top.branch().skip(1).map(Node::key).collect();
+    for (other, state) in tree.nodes() {
+        let (name, is_inside) = (&state.name, other != *path && other.is_within(path));
+        for transition in &state.transitions {
+            match &transition.to {
+                Destination::Succeed | Destination::Fail if is_inside => {
+                    return Err(format!(
+                        "a transition of “{name}” ends the whole tree, and would end only the linked one"
+                    ));
+                }
+                Destination::State(to) if is_inside != inside.contains(to) => {
+                    return Err(format!(
+                        "the transition from “{name}” to “{to}” would cross between two trees"
+                    ));
+                }
+                _ => {}
+            }
+        }
+    }
+    Ok(())
+}
+
+fn running_children(state: &State) -> impl Iterator<Item = &State> {
+    state.children.iter().map(Arc::as_ref).filter(|child| !child.disabled)
+}
+
+/// Whether selection is sure to get from the state to a leaf.
+fn has_a_way_down(state: &State) -> bool {
+    let can_win = |child: &State| match (&child.utility, state.select) {
+        (None, _) | (_, Select::InOrder | Select::AtRandom) => true,
+        (Some(utility), _) => matches!(utility, Expr::Number(score) if score.get() > 0.0),
+    };
+    state.select == Select::Enter
+        || running_children(state).next().is_none()
+        || running_children(state)
+            .any(|it| it.enter_when == Expr::Always && can_win(it) && has_a_way_down(it))
+}
+
+fn has_work(state: &State) -> bool {
+    !state.actions.is_empty() || state.link.is_some()
+}
+
+/// A state at which selection can stop without having met any action.
+fn idle_state(state: &State) -> Option<&State> {
+    if has_work(state) {
+        None
+    } else if state.select == Select::Enter || running_children(state).next().is_none() {
+        Some(state)
+    } else {
+        running_children(state).find_map(idle_state)
+    }
+}
+
+/// A tree around `root`, and the link that passes it the variables that it reads.
+/// `meanwhile` is what other nodes do while it runs.
+fn link_to<N: CanvasNode>(
+    old: &TreeOf<N>,
+    root: N,
+    id: &TreeId,
+    variables: &[(String, Type)],
+    mut meanwhile: Usage,
+) -> Result<(TreeOf<N>, Link), String> {
+    let (mut tree, mut link) = (TreeOf::new(root), Link { tree: id.clone(), ..Link::default() });
+    let usage = Usage::of_branches(std::slice::from_ref(&tree.root));
+    if let Some(name) = usage.writes.first() {
+        return Err(format!(
+            "it sets the variable “{name}”, and a linked tree would set only its own copy"
+        ));
+    }
+    if usage.reads_event {
+        return Err("it reads the last event, and a linked tree hears its own".to_owned());
+    }
+    meanwhile.note(&mut old.global_actions.clone());
+    for name in usage.reads {
+        if meanwhile.writes.contains(&name) || old.evaluators.contains_key(&name) {
+            return Err(format!(
+                "the variable “{name}” can change while it runs, and a linked tree would keep the first value"
+            ));
+        }
+        let holds = variables.iter().find(|(known, _)| *known == name).map(|&(_, holds)| holds);
+        // The value only gives the variable its type, since the link overrides it.
+        let value = match (holds, old.variables.get(&name)) {
+            (None | Some(Type::Any), _) => {
+                return Err(format!("the variable “{name}” is unknown or has an error"));
+            }
+            (Some(Type::Target), _) => Expr::Target,
+            (Some(holds), Some(value))
+                if value.children().is_empty() && value.result_type() == holds =>
+            {
+                value.clone()
+            }
+            (Some(holds), _) => holds.blank(),
+        };
+        link.with.insert(name.clone(), Expr::Var(name.clone()));
+        tree.variables.insert(name, value);
+    }
+    Ok((tree, link))
+}

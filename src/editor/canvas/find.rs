@@ -1,0 +1,101 @@
+//! Searching a tree's nodes, hidden ones too, by their titles, contents and notes.
+
+use egui::{Key, Modifiers, Ui};
+
+use super::CanvasNode;
+use crate::editor::sentence;
+use crate::editor::theme;
+use crate::editor::widgets::{self, Ending, ListRow, Mark, glyphs};
+use crate::model::{NodePath, TreeOf, counted};
+use crate::project::Project;
+
+const WIDTH: f32 = 300.0;
+const ROWS: usize = 10;
+
+pub struct Finder {
+    entries: Vec<Entry>,
+    query: String,
+    /// The entries that match, best first.
+    found: Vec<usize>,
+    cursor: usize,
+}
+
+struct Entry {
+    path: NodePath,
+    title: String,
+    /// What tells it from others of the same title.
+    parent: String,
+    /// All its words, in lower case.
+    words: String,
+}
+
+impl Finder {
+    pub fn new<N: CanvasNode>(tree: &TreeOf<N>, project: &Project) -> Self {
+        let entry = |(path, node): (NodePath, &N)| {
+            let lines = node.lines(project).into_iter().map(|line| line.text);
+            let exits = node.transitions().iter().map(|it| sentence::of_transition(it, project));
+            let own = [node.title(), node.notes().to_owned()];
+            let words: Vec<String> = own.into_iter().chain(lines).chain(exits).collect();
+            let parent = path.parent().and_then(|(parent, _)| tree.node(&parent)).map(N::title);
+            let parent = parent.unwrap_or_default().chars().take(16).collect();
+            Entry { path, title: node.title(), parent, words: words.join(" ").to_lowercase() }
+        };
+        let entries: Vec<Entry> = tree.nodes().into_iter().map(entry).collect();
+        Self { found: (0..entries.len()).collect(), entries, query: String::new(), cursor: 0 }
+    }
+
+    fn search(&mut self) {
+        let (query, entries) = (self.query.trim().to_lowercase(), &self.entries);
+        let matches =
+            |&it: &usize| query.split_whitespace().all(|word| entries[it].words.contains(word));
+        self.found = (0..entries.len()).filter(matches).collect();
+        self.found.sort_by_cached_key(|&entry| {
+            let title = entries[entry].title.to_lowercase();
+            (title != query, !title.starts_with(&query), !title.contains(&query))
+        });
+        self.cursor = 0;
+    }
+
+    /// Gives the node that was picked.
+    pub fn ui(&mut self, ui: &mut Ui) -> Option<NodePath> {
+        ui.set_width(WIDTH);
+        let pressed = |key: Key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+        let (down, up, enter) =
+            (pressed(Key::ArrowDown), pressed(Key::ArrowUp), pressed(Key::Enter));
+        let hint = "Find by name, action, condition or note";
+        let field = widgets::flow(ui, "Find", |ui| widgets::text_ui(ui, &mut self.query, hint));
+        if !field.has_focus() {
+            field.request_focus();
+        }
+        if field.changed() {
+            self.search();
+        }
+        let last = self.found.len().saturating_sub(1);
+        self.cursor = (self.cursor + usize::from(down)).saturating_sub(usize::from(up)).min(last);
+        ui.weak(match self.found.len() {
+            0 => "Nothing matches".to_owned(),
+            count if count > ROWS => {
+                format!("{} of {count} nodes; the arrow keys show more", self.cursor + 1)
+            }
+            count => counted(count, "node"),
+        });
+
+        ui.spacing_mut().item_spacing.y = 0.0;
+        // A steady height keeps the menu from jumping as the search narrows.
+        ui.set_min_height(theme::ROW * ROWS.min(self.entries.len()) as f32);
+        let mut picked = self.found.get(self.cursor).filter(|_| enter);
+        let first = (self.cursor + 1).saturating_sub(ROWS);
+        for (turn, index) in self.found.iter().enumerate().skip(first).take(ROWS) {
+            let entry = &self.entries[*index];
+            let row = ListRow {
+                is_selected: turn == self.cursor,
+                ending: Ending::Text(&entry.parent),
+                ..ListRow::new(Mark::Glyph(glyphs::RECTANGLE), &entry.title)
+            };
+            if row.show(ui, &format!("Pick {}", entry.title)).clicked() {
+                picked = Some(index);
+            }
+        }
+        picked.map(|&index| self.entries[index].path.clone())
+    }
+}

@@ -1,0 +1,82 @@
+//! The keyboard on the canvas.
+
+use egui::{Event, Key, Modifiers, Ui, Vec2};
+
+use super::actions::{Action, Selection};
+use super::diagram::Card;
+use super::{Change, Gesture, Spot};
+
+/// One square of the dotted grid.
+const NUDGE: f32 = 24.0;
+
+/// The text that was pasted during this frame.
+pub fn take_paste(ui: &Ui) -> Option<String> {
+    ui.input_mut(|input| {
+        let index = input.events.iter().position(|event| matches!(event, Event::Paste(_)))?;
+        if let Event::Paste(text) = input.events.remove(index) { Some(text) } else { None }
+    })
+}
+
+/// `spot` is where the pointer is.
+pub fn pressed(ui: &Ui, selection: &Selection<'_>, spot: Spot, gestures: &mut Vec<Gesture>) {
+    let pressed =
+        |modifiers: Modifiers, key: Key| ui.input_mut(|it| it.consume_key(modifiers, key));
+    // The system turns the clipboard's keys into events of their own.
+    let has = |event: Event| ui.input(|input| input.events.contains(&event));
+    for &action in Action::ALL {
+        let shortcut = action.shortcut();
+        let is_meant = match action {
+            Action::Cut => has(Event::Cut),
+            Action::Copy => has(Event::Copy),
+            Action::Delete => pressed(Modifiers::NONE, Key::Backspace),
+            Action::EditComment if selection.comment.is_none() => continue,
+            _ => false,
+        };
+        if pressed(shortcut.modifiers, shortcut.logical_key) || is_meant {
+            gestures.push(Gesture::Act(action, spot));
+        }
+    }
+    if let Some(text) = take_paste(ui) {
+        let parent = selection.cards.first().filter(|_| ui.input(|input| input.modifiers.shift));
+        gestures.push(Gesture::Paste {
+            text,
+            parent: parent.map(|it| it.path.clone()),
+            at: spot.at,
+        });
+    }
+
+    let arrows = [
+        (Key::ArrowLeft, Vec2::LEFT),
+        (Key::ArrowRight, Vec2::RIGHT),
+        (Key::ArrowUp, Vec2::UP),
+        (Key::ArrowDown, Vec2::DOWN),
+    ];
+    for (key, way) in arrows {
+        if pressed(Modifiers::SHIFT, key) {
+            let nodes: Vec<_> = selection.cards.iter().map(|card| card.path.clone()).collect();
+            match selection.comment {
+                Some(index) => gestures.push(Change::MoveComment(index, way * NUDGE).into()),
+                None if nodes.is_empty() => {}
+                None => gestures.push(Change::Move(nodes, way * NUDGE).into()),
+            }
+        // While a widget has the keyboard, egui's arrows move that instead.
+        } else if ui.memory(|it| it.focused().is_none()) && pressed(Modifiers::NONE, key) {
+            gestures
+                .extend(neighbor(selection, key).map(|card| Gesture::Select(card.path.clone())));
+        }
+    }
+}
+
+/// The parent, the first child, or the next node on the same level. With no selection, the root.
+fn neighbor<'a>(selection: &Selection<'a>, key: Key) -> Option<&'a Card> {
+    let cards = &selection.diagram.cards;
+    let Some(card) = selection.cards.first() else { return cards.first() };
+    let (before, after) = cards.split_at(selection.diagram.at_path(&card.path)?);
+    let is_level = |other: &&Card| other.path.depth() == card.path.depth();
+    match key {
+        Key::ArrowUp => cards.get(card.parent?),
+        Key::ArrowDown => cards.get(*card.children.first()?),
+        Key::ArrowLeft => before.iter().rfind(is_level),
+        _ => after.iter().skip(1).find(is_level),
+    }
+}

@@ -1,0 +1,167 @@
+//! One frame of what is in view on the canvas.
+
+use std::collections::HashSet;
+
+use egui::{Painter, PointerButton, Pos2, Rect, Response, Stroke, Ui, Vec2, pos2};
+
+use super::diagram::{Diagram, Part};
+use super::draw::{self, Look};
+use super::graph::{Drag, Shown};
+use super::sockets::{DraggedWire, Socket};
+use crate::editor::theme::palette;
+
+pub struct Scene<'a> {
+    pub diagram: &'a Diagram,
+    pub shown: &'a Shown<'a>,
+    pub selected: &'a HashSet<usize>,
+    /// The selected transition of the selected state.
+    pub transition: Option<usize>,
+    pub comment: Option<usize>,
+    pub drag: &'a mut Drag,
+    /// On the canvas.
+    pub pointer: Option<Pos2>,
+    pub touch: Option<Touch>,
+    pub has_keyboard: bool,
+}
+
+/// What was done to a card, a transition's label or a comment.
+#[derive(Clone, Copy)]
+pub enum Touch {
+    Press(usize),
+    Click(usize),
+    Menu(usize),
+    Keyboard(usize),
+    Transition(usize, usize),
+    Comment { index: usize, wants_menu: bool, wants_editor: bool },
+}
+
+impl Scene<'_> {
+    fn look(&self, card: usize) -> Look {
+        let rect = self.diagram.cards[card].rect;
+        let is_boxed = |at: Pos2| matches!(*self.drag, Drag::Box(from) if Rect::from_two_pos(from, at).intersects(rect));
+        Look {
+            is_active: self.shown.active.binary_search(&card).is_ok(),
+            is_selected: self.selected.contains(&card) || self.pointer.is_some_and(is_boxed),
+            is_hovered: self.pointer.is_some_and(|at| rect.expand(8.0).contains(at)),
+        }
+    }
+
+    /// Says whether any of its text was cut short.
+    pub fn card_ui(&mut self, ui: &Ui, rect: Rect, index: usize) -> bool {
+        let (card, look) = (&self.diagram.cards[index], self.look(index));
+        let is_cut = draw::paint_card(ui, rect, card, look);
+        let sockets = [
+            (Socket::Parent, !card.path.is_root()),
+            (Socket::Child, card.takes_children),
+            (Socket::Transition, self.diagram.has_transitions),
+        ];
+        for (socket, is_there) in sockets {
+            if is_there && socket.ui(ui, rect, card, look) {
+                *self.drag = Drag::Wire(DraggedWire::new(index, socket));
+            }
+        }
+        is_cut
+    }
+
+    pub fn note_card(&mut self, response: &Response, card: usize) {
+        self.has_keyboard |= response.has_focus();
+        let is_pressed = response.ctx.input(|input| input.pointer.primary_pressed());
+        if response.clicked() {
+            self.touch = Some(Touch::Click(card));
+        } else if response.secondary_clicked() {
+            self.touch = Some(Touch::Menu(card));
+        } else if is_pressed && response.is_pointer_button_down_on() {
+            self.touch = Some(Touch::Press(card));
+        } else if response.gained_focus() {
+            self.touch = Some(Touch::Keyboard(card));
+        }
+    }
+
+    /// All but the cards.
+    pub fn wires_ui(&mut self, ui: &Ui, parts: &[Part]) {
+        let (diagram, colors) = (self.diagram, palette(ui));
+        for &part in parts {
+            if let Part::Note(index) = part {
+                self.comment_ui(ui, index);
+            }
+            self.paint_parent_wire(ui.painter(), part, Stroke::new(1.4, colors.wire));
+        }
+        for &card in self.shown.active {
+            if let Some((parent, [turn, end])) =
+                diagram.cards[card].parent.zip(diagram.drop_of(card))
+            {
+                let start = diagram.cards[parent].rect.center_bottom();
+                let points = vec![start, pos2(start.x, turn.y), turn, end];
+                ui.painter().line(points, Stroke::new(2.2, colors.good.text));
+            }
+        }
+        for &part in parts {
+            let Part::Wire(wire) = part else { continue };
+            let wire = &diagram.wires[wire];
+            let is_selected =
+                self.transition == Some(wire.exit) && self.selected.contains(&wire.card);
+            if draw::transition_ui(ui, &diagram.cards[wire.card], wire, is_selected).clicked() {
+                self.touch = Some(Touch::Transition(wire.card, wire.exit));
+            }
+        }
+        if let (Drag::Wire(wire), Some(at)) = (&mut *self.drag, self.pointer) {
+            wire.ui(ui, self.shown.tree, diagram, at);
+        }
+    }
+
+    /// The tree's shape alone, for when it is too far away to read.
+    pub fn overview_ui(&self, ui: &Ui, parts: &[Part], zoom: f32) {
+        let (painter, colors) = (ui.painter(), palette(ui));
+        for &part in parts {
+            self.paint_parent_wire(painter, part, Stroke::new(1.0 / zoom, colors.hover));
+            let (rect, color) = match part {
+                Part::Note(note) => (self.diagram.notes[note].rect, colors.warning.fill),
+                Part::Card(card) => {
+                    let color = match self.look(card) {
+                        Look { is_selected: true, .. } => colors.accent.text,
+                        Look { is_active: true, .. } => colors.good.text,
+                        _ if !self.diagram.cards[card].problems.is_empty() => colors.bad.text,
+                        _ => colors.wire,
+                    };
+                    (self.diagram.cards[card].rect, color)
+                }
+                Part::Bus(_) | Part::Drop(_) | Part::Wire(_) => continue,
+            };
+            let size = rect.size().max(Vec2::splat(2.0 / zoom));
+            painter.rect_filled(Rect::from_center_size(rect.center(), size), 0.0, color);
+        }
+    }
+
+    fn paint_parent_wire(&self, painter: &Painter, part: Part, stroke: Stroke) {
+        match part {
+            Part::Bus(card) => {
+                let card = &self.diagram.cards[card];
+                painter.vline(card.rect.center().x, card.rect.bottom()..=card.bus.top(), stroke);
+                painter.hline(card.bus.x_range(), card.bus.top(), stroke);
+            }
+            Part::Drop(card) => self
+                .diagram
+                .drop_of(card)
+                .into_iter()
+                .for_each(|ends| _ = painter.line_segment(ends, stroke)),
+            Part::Note(_) | Part::Wire(_) | Part::Card(_) => {}
+        }
+    }
+
+    fn comment_ui(&mut self, ui: &Ui, index: usize) {
+        let by = match *self.drag {
+            Drag::Comment { index: held, by } if held == index => by,
+            _ => Vec2::ZERO,
+        };
+        let response = self.diagram.notes[index].ui(ui, index, by, self.comment == Some(index));
+        self.has_keyboard |= response.has_focus();
+        let is_dragged = response.dragged_by(PointerButton::Primary);
+        if let Some(by) = response.total_drag_delta().filter(|_| is_dragged) {
+            *self.drag = Drag::Comment { index, by };
+        }
+        let (wants_menu, wants_editor) = (response.secondary_clicked(), response.double_clicked());
+        if is_dragged || wants_menu || response.clicked() || response.gained_focus() {
+            self.touch = Some(Touch::Comment { index, wants_menu, wants_editor });
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! The dots on a card from which wires are dragged, and what dropping a wire means.
+
+use egui::{Align2, PointerButton, Pos2, Rect, Sense, Stroke, Ui, Vec2, vec2};
+
+use super::diagram::{Card, Diagram, HEADER_HEIGHT};
+use super::menu::Purpose;
+use super::{Change, Gesture, Spot, draw, rules};
+use crate::editor::theme::palette;
+use crate::editor::widgets;
+use crate::model::{Destination, Tree, either_tree};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Socket {
+    Parent,
+    Child,
+    Transition,
+}
+
+impl Socket {
+    fn on(self, card: Rect) -> Pos2 {
+        match self {
+            Self::Parent => card.center_top(),
+            Self::Child => card.center_bottom(),
+            Self::Transition => card.right_top() + vec2(0.0, HEADER_HEIGHT / 2.0),
+        }
+    }
+
+    /// Says whether it was taken hold of. The library's own sockets take a press only outside
+    /// their node, which is hard to hit.
+    pub fn ui(self, ui: &Ui, rect: Rect, card: &Card, look: draw::Look) -> bool {
+        let (center, colors) = (self.on(rect), palette(ui));
+        let id = ui.id().with((self as u8, &card.path));
+        let response = ui.interact(
+            Rect::from_center_size(center, Vec2::splat(18.0)),
+            id,
+            Sense::click_and_drag(),
+        );
+        let wire = if look.is_active { colors.good.text } else { colors.dim };
+        let (color, name, help) = match self {
+            Self::Parent => {
+                (wire, "Parent socket", "Drag to a new parent, or to empty space to unwire")
+            }
+            Self::Child => {
+                (wire, "Child socket", "Drag to a node to adopt it, or click for a new child")
+            }
+            Self::Transition => (
+                colors.warning.text,
+                "Transition handle",
+                "Drag to a state for a transition, or click for Succeed, Fail or a new state",
+            ),
+        };
+        let radius = if response.hovered() || response.has_focus() { 6.0 } else { 3.5 };
+        let fill = if look.is_hovered || look.is_selected { color } else { colors.canvas };
+        ui.painter().circle(center, radius, fill, Stroke::new(1.2, color.gamma_multiply(0.8)));
+        let is_taken = response.drag_started_by(PointerButton::Primary) || response.clicked();
+        widgets::as_button(response, &format!("{name} of {}", card.title), false)
+            .on_hover_text(help);
+        is_taken
+    }
+}
+
+pub struct DraggedWire {
+    pub from: usize,
+    socket: Socket,
+    /// The card that it was last over, and why it cannot end there.
+    verdict: Option<(usize, Option<&'static str>)>,
+}
+
+impl DraggedWire {
+    pub fn new(from: usize, socket: Socket) -> Self {
+        Self { from, socket, verdict: None }
+    }
+
+    /// A wire can be dropped anywhere on a card.
+    fn target(diagram: &Diagram, at: Pos2) -> Option<usize> {
+        diagram.cards_in(Rect::from_pos(at).expand(8.0)).last()
+    }
+
+    /// Draws it up to the pointer. Over a card that it cannot end at, it says why.
+    pub fn ui(&mut self, ui: &Ui, tree: &Tree, diagram: &Diagram, at: Pos2) {
+        let (from, colors) = (&diagram.cards[self.from], palette(ui));
+        let target = Self::target(diagram, at).filter(|&card| card != self.from);
+        if self.verdict.map(|(card, _)| card) != target {
+            self.verdict = target.map(|card| {
+                let (from, to) = (&from.path, &diagram.cards[card].path);
+                let refusal = match self.socket {
+                    Socket::Parent => either_tree!(tree, tree => rules::refusals(tree, from)(to)),
+                    Socket::Child => either_tree!(tree, tree => rules::refusals(tree, to)(from)),
+                    Socket::Transition => rules::no_transition(from, to),
+                };
+                (card, refusal)
+            });
+        }
+        let (ends, refusal) = ([self.socket.on(from.rect), at], self.verdict.and_then(|it| it.1));
+        match (self.socket, refusal) {
+            (_, Some(_)) => _ = ui.painter().line_segment(ends, Stroke::new(2.0, colors.bad.text)),
+            (Socket::Transition, None) => {
+                draw::paint_arrow(ui.painter(), &ends, colors.warning.text)
+            }
+            _ => _ = ui.painter().line_segment(ends, Stroke::new(2.0, colors.accent.text)),
+        }
+        if let Some((why, pointer)) = refusal.zip(ui.input(|input| input.pointer.latest_pos())) {
+            let tip = egui::Area::new(ui.id().with("refusal")).order(egui::Order::Tooltip);
+            let tip = tip.pivot(Align2::LEFT_TOP).fixed_pos(pointer + Vec2::splat(16.0));
+            tip.interactable(false).show(ui.ctx(), |ui| {
+                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+                egui::Frame::popup(ui.style())
+                    .show(ui, |ui| ui.colored_label(colors.bad.text, why));
+            });
+        }
+    }
+
+    /// `spot` has no place on the canvas if the socket was only clicked.
+    pub fn dropped(self, diagram: &Diagram, spot: Spot) -> Option<Gesture> {
+        let from = diagram.cards[self.from].path.clone();
+        let target = spot.at.and_then(|at| Self::target(diagram, at)).map(|it| &diagram.cards[it]);
+        Some(match (self.socket, target) {
+            (Socket::Parent | Socket::Child, Some(card)) if card.path == from => return None,
+            (Socket::Child, Some(card)) => {
+                Change::Reparent { node: card.path.clone(), parent: Some(from) }.into()
+            }
+            (Socket::Child, None) => Gesture::Ask(Purpose::Node { parent: Some(from) }, spot),
+            (Socket::Parent, _) => {
+                let parent = target.map(|card| card.path.clone());
+                Change::Reparent { node: spot.at.map(|_| from)?, parent }.into()
+            }
+            (Socket::Transition, Some(card)) => {
+                Change::Transition { from, to: Destination::State(card.key.clone()) }.into()
+            }
+            (Socket::Transition, None) => Gesture::Ask(Purpose::Transition { from }, spot),
+        })
+    }
+}

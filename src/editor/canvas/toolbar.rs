@@ -1,0 +1,112 @@
+//! The bar over the canvas, and the menu of what can be done with the selection.
+
+use egui::{Align, Button, Label, Layout, Popup, RichText, Ui, Vec2};
+
+use super::actions::Action::{self, *};
+use super::actions::Selection;
+use super::{Gesture, Spot};
+use crate::editor::theme::{self, palette};
+use crate::editor::widgets::{self, glyphs};
+
+/// From the right. Where the bar is narrow, the last groups are found only in the menu.
+const BAR: [&[Action]; 3] = [
+    &[Minimap, FrameAll, Tidy, Find, Comment],
+    &[Delete, Duplicate, Paste, Copy, Cut],
+    &[Extract, Collapse, Disable, Retype],
+];
+/// What the two buttons with words need.
+const WORDS_WIDTH: f32 = 200.0;
+
+const FOR_NODES: [&[Action]; 4] = [
+    &[Add, AddTransition],
+    &[Cut, Copy, PasteUnder, Duplicate],
+    &[Retype, Disable, Collapse, Extract, SelectBranch],
+    &[Unwire, Delete],
+];
+const FOR_COMMENT: [&[Action]; 1] = [&[EditComment, Delete]];
+pub const FOR_CANVAS: &[Action] = &[Paste, Comment, Find, SelectAll, FrameAll, Tidy, Minimap];
+
+pub fn toolbar_ui(
+    ui: &mut Ui,
+    selection: &Selection<'_>,
+    watched: Option<&str>,
+    gestures: &mut Vec<Gesture>,
+) {
+    let under = |button: &egui::Response| Spot {
+        on_screen: button.rect.left_bottom() + Vec2::Y * theme::CORNER,
+        at: None,
+    };
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let more = widgets::icon_button(ui, glyphs::DOTS_THREE_VERTICAL, "All node actions");
+        let picked = Popup::menu(&more).show(|ui| {
+            let of_selection = selection_menu_ui(ui, selection);
+            ui.separator();
+            of_selection.or(menu_ui(ui, &[FOR_CANVAS], selection))
+        });
+        gestures.extend(picked.and_then(|it| it.inner).map(|it| Gesture::Act(it, under(&more))));
+        for group in BAR {
+            if ui.available_width() < WORDS_WIDTH + theme::ROW * group.len() as f32 + theme::GAP {
+                break;
+            }
+            for &action in group {
+                let (obstacle, label) = (action.obstacle(selection), action.label(selection));
+                let color = palette(ui).dim;
+                let button =
+                    |ui: &mut Ui| widgets::tinted_icon_button(ui, action.glyph(), label, color);
+                let button = (ui.add_enabled_ui(obstacle.is_none(), button).inner)
+                    .on_hover_ui(|ui| _ = ui.label(action.tooltip(ui.ctx(), selection)))
+                    .on_disabled_hover_ui(|ui| {
+                        ui.label(action.tooltip(ui.ctx(), selection));
+                        ui.weak(obstacle.unwrap_or_default());
+                    });
+                gestures.extend(button.clicked().then(|| Gesture::Act(action, under(&button))));
+            }
+            ui.add(egui::Separator::default().spacing(theme::GAP).shrink(4.0));
+        }
+        let variables = widgets::flat_button(ui, glyphs::SLIDERS_HORIZONTAL, "Variables");
+        let variables = widgets::named(variables, "Tree variables")
+            .on_hover_text("The tree's variables, evaluators and global actions");
+        gestures.extend(variables.clicked().then_some(Gesture::ShowVariables));
+        let add = widgets::add_button(ui, Add.label(selection))
+            .on_hover_text("Add a child to the selected node, or to the root (Space)");
+        gestures.extend(add.clicked().then(|| Gesture::Act(Add, under(&add))));
+        if ui.available_width() > 2.0 * theme::ROW {
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| watched_ui(ui, watched));
+        }
+    });
+}
+
+fn watched_ui(ui: &mut Ui, watched: Option<&str>) {
+    ui.spacing_mut().item_spacing.x = 4.0;
+    ui.add_space(4.0);
+    let words = if watched.is_some() { "Watching" } else { "No unit is running this tree" };
+    ui.add(Label::new(RichText::new(words).weak()).truncate());
+    if let Some(name) = watched.filter(|_| ui.available_width() > theme::ROW) {
+        ui.add(Label::new(RichText::new(name).color(palette(ui).strong)).truncate());
+    }
+}
+
+pub fn selection_menu_ui(ui: &mut Ui, selection: &Selection<'_>) -> Option<Action> {
+    menu_ui(ui, if selection.comment.is_some() { &FOR_COMMENT } else { &FOR_NODES }, selection)
+}
+
+fn menu_ui(ui: &mut Ui, groups: &[&[Action]], selection: &Selection<'_>) -> Option<Action> {
+    let mut picked = None;
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for (turn, group) in groups.iter().enumerate() {
+        if turn > 0 {
+            ui.separator();
+        }
+        for &action in *group {
+            let (obstacle, label) = (action.obstacle(selection), action.label(selection));
+            let button = Button::new((widgets::glyph(action.glyph()).weak(), label))
+                .shortcut_text(ui.ctx().format_shortcut(&action.shortcut()));
+            let button = widgets::named(ui.add_enabled(obstacle.is_none(), button), label);
+            if button.on_disabled_hover_text(obstacle.unwrap_or_default()).clicked() {
+                picked = Some(action);
+            }
+        }
+    }
+    picked
+}
