@@ -6,8 +6,8 @@ use super::Project;
 use super::assets::slug;
 use super::icons::IconFile;
 use crate::model::{
-    Action, ActorKind, AssetKind, AssetRef, Choice, Command, CommandId, Map, Real, Runs, Scenario,
-    TargetType, TaskType, Tree, TreeKind, free_name,
+    Action, ActorKind, AssetKind, AssetRef, Choice, Command, CommandId, Map, PlacedActor, Posted,
+    Real, Runs, Scenario, TargetType, TaskType, Tree, TreeKind, free_name,
 };
 
 /// What a designer chooses for a new asset.
@@ -67,9 +67,11 @@ impl Project {
                 self.kinds.insert(id.into(), Arc::new(kind));
             }
             AssetKind::TaskType => {
-                let like_others =
-                    self.task_types.values().next().map(|other| other.command.clone());
-                let command = like_others.unwrap_or_else(|| self.first_command());
+                // Of the others, one that is posted by hand is the most like a new one.
+                let likest =
+                    self.task_types.values().min_by_key(|other| other.posted != Posted::ByHand);
+                let command =
+                    likest.map_or_else(|| self.first_command(), |other| other.command.clone());
                 self.task_types
                     .insert(id.into(), Arc::new(TaskType { name, command, ..TaskType::default() }));
             }
@@ -113,15 +115,43 @@ impl Project {
         if let Some(name) = name {
             *name = title;
         }
-        if asset.kind == AssetKind::Command && self.commands.get(id).is_some_and(|c| !c.template) {
-            self.put_on_cards(id, Some(&asset.id.as_str().into()));
+        if asset.kind == AssetKind::Command {
+            self.copy_own_tree(&asset.id, id);
+            let original = CommandId::from(asset.id.as_str());
+            let cards = self.kinds.values_mut().filter(|kind| kind.commands.contains(&original));
+            cards.for_each(|kind| Arc::make_mut(kind).commands.push(id.into()));
         }
         copy
     }
 
-    /// Removes an asset, and a command from the cards too.
+    /// A tree that goes by its command's id is that command's own, and editing the copy of the
+    /// command must not change it.
+    fn copy_own_tree(&mut self, original: &str, copy: &str) {
+        let runs = self.commands.get(copy).and_then(|command| command.runs.as_ref()?.tree());
+        let Some((kind, _)) =
+            runs.filter(|(_, tree)| ***tree == *original && self.trees.contains_key(*tree))
+        else {
+            return;
+        };
+        let tree = self.free_id(AssetKind::Tree, copy);
+        self.copy(&AssetKind::Tree.with_id(original), &tree);
+        if let Some(command) = self.commands.get_mut(copy) {
+            Arc::make_mut(command).runs = Some(Runs::new(kind, tree.as_str().into()));
+        }
+    }
+
+    /// Removes an asset, a command from the cards too, and a task type from the preferences.
     pub fn delete(&mut self, asset: &AssetRef) {
         self.remove(asset);
+        if asset.kind == AssetKind::TaskType {
+            let has_it = |actor: &PlacedActor| actor.preferences.contains_key(&asset.id);
+            for scenario in self.scenarios.values_mut().filter(|it| it.actors.iter().any(has_it)) {
+                Arc::make_mut(scenario)
+                    .actors
+                    .iter_mut()
+                    .for_each(|it| _ = it.preferences.shift_remove(&asset.id));
+            }
+        }
         let id = CommandId::from(asset.id.as_str());
         let cards = self.kinds.values_mut().filter(|kind| kind.commands.contains(&id));
         for kind in cards.filter(|_| asset.kind == AssetKind::Command).map(Arc::make_mut) {

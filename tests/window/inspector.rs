@@ -91,6 +91,7 @@ fn an_asset_is_duplicated_renamed_and_deleted() {
     };
     menu(&mut desk, "Command Move", "Duplicate");
     desk.sees("Order Move copy");
+    assert!(desk.saved("commands/move_2.ron").contains(r#"StateTree("move_2")"#));
     menu(&mut desk, "Command Move", "Rename id…");
     desk.fill("Id", "MOVE_2");
     desk.sees("it is taken");

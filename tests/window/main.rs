@@ -1,6 +1,7 @@
 //! Tests of the editor. They find widgets by their accessible names, and need no display.
 #![expect(clippy::unwrap_used, reason = "a helper that cannot go on should fail its test")]
 
+mod access;
 mod canvas;
 mod colony;
 mod desk;
@@ -9,3 +10,4 @@ mod inspector;
 mod main_job;
 mod monkey;
 mod sandbox;
+mod tutorial;

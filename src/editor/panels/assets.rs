@@ -1,6 +1,7 @@
 //! The searchable list of assets, with commands shown by inheritance.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use egui::{Sense, Ui};
 
@@ -19,6 +20,8 @@ pub struct AssetList {
     folded: Vec<AssetKind>,
     /// The lines, and the project that they were listed for.
     listed: Option<(Project, Vec<Line>)>,
+    /// What was in focus, and the lines that were in view, on the last frame.
+    seen: (Option<Source>, Range<usize>),
 }
 
 enum Line {
@@ -60,22 +63,35 @@ impl AssetList {
         let folded = self.folded.clone();
         ui.add_space(4.0);
         ui.spacing_mut().item_spacing.y = 0.0;
-        egui::ScrollArea::vertical().auto_shrink(false).show_rows(
-            ui,
-            theme::ROW,
-            lines.len(),
-            |ui, visible| {
-                for line in &lines[visible] {
-                    match line {
-                        &Line::Group(kind, count) => self.group_ui(ui, kind, count),
-                        Line::File(source, indent) => {
-                            _ = ui.push_id(source, |ui| row_ui(ui, workspace, source, *indent))
-                        }
+        let mut scroll = egui::ScrollArea::vertical().auto_shrink(false);
+        if let Some(line) = self.line_to_reveal(workspace.focus.source.as_ref(), &lines) {
+            scroll = scroll.vertical_scroll_offset(
+                (line as f32 * theme::ROW - ui.available_height() / 2.0).max(0.0),
+            );
+        }
+        scroll.show_rows(ui, theme::ROW, lines.len(), |ui, visible| {
+            self.seen.1 = visible.clone();
+            for line in &lines[visible] {
+                match line {
+                    &Line::Group(kind, count) => self.group_ui(ui, kind, count),
+                    Line::File(source, indent) => {
+                        _ = ui.push_id(source, |ui| row_ui(ui, workspace, source, *indent))
                     }
                 }
-            },
-        );
+            }
+        });
         self.listed = (self.folded == folded).then_some((project, lines));
+    }
+
+    /// The line of an asset that has come into focus from elsewhere, if it is out of view.
+    fn line_to_reveal(&mut self, focus: Option<&Source>, lines: &[Line]) -> Option<usize> {
+        let (earlier, visible) = &mut self.seen;
+        let focus = focus.filter(|&focus| earlier.as_ref() != Some(focus))?;
+        let is_first = earlier.replace(focus.clone()).is_none();
+        let line = lines
+            .iter()
+            .position(|line| matches!(line, Line::File(source, _) if source == focus))?;
+        (!is_first && !visible.contains(&line)).then_some(line)
     }
 
     /// Whether the edits between two projects have moved no line.
