@@ -121,3 +121,27 @@ fn a_squad_is_aimed_along_a_direction_and_refuses_as_one() {
         desk.sees(&format!("Levy {member}: Refused Charge. Levy 1 refuses"));
     }
 }
+
+#[test]
+fn a_long_card_and_its_wheel_have_pages() {
+    let mut desk = Desk::prepared("starter", |project| {
+        let ids: Vec<_> = (0..100).map(|index| format!("wave_{index}")).collect();
+        for id in &ids {
+            let text = format!("Command(name: {id:?}, endless: true)");
+            std::fs::write(project.join(format!("commands/{id}.ron")), text).unwrap();
+        }
+        let kind = project.join("actors/soldier.ron");
+        let card = format!("commands: {}, ", format!("{ids:?}").trim_end_matches(']'));
+        let text = std::fs::read_to_string(&kind).unwrap().replace("commands: [", &card);
+        std::fs::write(kind, text).unwrap();
+    });
+    desk.click("Actor Sentry");
+    assert!(desk.has("Order wave_0") && !desk.has("Order Guard"));
+    desk.click("Next page of the card");
+    assert!(!desk.has("Order wave_0"));
+
+    desk.click_at(desk.at("Actor Escort"), PointerButton::Secondary, Modifiers::NONE);
+    desk.click("Next page of the wheel");
+    desk.click("Wheel wave_15");
+    desk.sees("Sentry is doing wave_15");
+}

@@ -3,6 +3,7 @@
 use egui::{Align2, Rect, RectAlign, Response, RichText, Sense, Ui, Vec2, vec2};
 
 use super::orders::{self, Orders};
+use super::page::Page;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets;
@@ -15,6 +16,7 @@ pub const HEIGHT: f32 = 52.0;
 const BUTTON: f32 = 40.0;
 const SMALLEST_BUTTON: f32 = 28.0;
 const GAP: f32 = 4.0;
+const MOST_ROWS: usize = 2;
 
 pub fn card_ui(ui: &mut Ui, area: Rect, preview: &mut Preview, orders: &mut Orders) {
     let commands = orders::card_of(preview);
@@ -37,17 +39,20 @@ pub fn card_ui(ui: &mut Ui, area: Rect, preview: &mut Preview, orders: &mut Orde
     let room = (area.width() - 3.0 * GAP).max(SMALLEST_BUTTON + GAP);
     let pitch = (room / commands.len() as f32).floor().clamp(SMALLEST_BUTTON + GAP, BUTTON + GAP);
     let columns = ((room / pitch) as usize).clamp(1, commands.len());
+    let page = Page::of(ui, "card", &commands, columns * MOST_ROWS);
     let size =
-        vec2(columns as f32, commands.len().div_ceil(columns) as f32) * pitch + Vec2::splat(GAP);
+        vec2(columns as f32, page.places.div_ceil(columns) as f32) * pitch + Vec2::splat(GAP);
     let tray = Align2::LEFT_BOTTOM.anchor_size(area.left_bottom() + vec2(GAP, -2.0), size);
     ui.painter().rect_filled(tray, theme::GAP, palette(ui).panel);
 
+    let place = |index: usize| {
+        let cell = vec2((index % columns) as f32, (index / columns) as f32);
+        Rect::from_min_size(tray.min + cell * pitch + Vec2::splat(GAP), Vec2::splat(pitch - GAP))
+    };
+    page.turner_ui(ui, place(page.places - 1));
     let modifiers = ui.input(|input| input.modifiers);
-    for (index, command) in commands.into_iter().enumerate() {
-        let corner = tray.min
-            + vec2((index % columns) as f32, (index / columns) as f32) * pitch
-            + Vec2::splat(GAP);
-        let rect = Rect::from_min_size(corner, Vec2::splat(pitch - GAP));
+    for (index, &command) in page.commands.iter().enumerate() {
+        let rect = place(index);
         let button = Button {
             command,
             target: Target::None,

@@ -8,6 +8,7 @@ mod layers;
 mod objects;
 mod orders;
 mod overlays;
+mod page;
 mod toolbar;
 mod tools;
 mod wheel;

@@ -6,6 +6,7 @@ use egui::{Pos2, Rect, Stroke, Ui, Vec2};
 
 use super::card::Button;
 use super::orders::{self, Orders};
+use super::page::Page;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{Tone, palette};
 use crate::editor::widgets;
@@ -16,6 +17,7 @@ use crate::runtime::{ActorId, Way};
 
 const BUTTON: f32 = 36.0;
 const SMALLEST_RADIUS: f32 = 62.0;
+const MOST_PLACES: usize = 16;
 
 pub struct Wheel {
     center: Pos2,
@@ -38,7 +40,8 @@ impl Wheel {
     ) -> bool {
         let preview = &mut workspace.preview;
         let (commands, colors) = (orders::card_of(preview), palette(ui));
-        let radius = (commands.len() as f32 * (BUTTON + 13.0) / TAU).max(SMALLEST_RADIUS);
+        let page = Page::of(ui, "wheel", &commands, MOST_PLACES);
+        let radius = (page.places as f32 * (BUTTON + 13.0) / TAU).max(SMALLEST_RADIUS);
         let outer = radius + BUTTON * 0.8;
         let inside = area.shrink(outer);
         let center = self.center.min(inside.max).max(inside.min);
@@ -52,11 +55,14 @@ impl Wheel {
             |actor| preview.sandbox.world.name(actor).to_owned(),
         );
         let modifiers = ui.input(|input| input.modifiers);
-        for (index, &command) in commands.iter().enumerate() {
-            let along = Vec2::angled(TAU * (index as f32 / commands.len() as f32 - 0.25));
+        let place = |index: usize| {
+            let along = Vec2::angled(TAU * (index as f32 / page.places as f32 - 0.25));
+            Rect::from_center_size((center + along * radius).round(), Vec2::splat(BUTTON))
+        };
+        page.turner_ui(ui, place(page.places.saturating_sub(1)));
+        for (index, &command) in page.commands.iter().enumerate() {
             let target = orders::target_for(preview, command, self.at, self.pointed);
-            let rect =
-                Rect::from_center_size((center + along * radius).round(), Vec2::splat(BUTTON));
+            let rect = place(index);
             let lacks_actor = self.pointed.is_none()
                 && orders::target_type(preview, command) == TargetType::Actor;
             let response = Button {

@@ -1,0 +1,60 @@
+//! Commands a page at a time, where the card or the wheel has no room for all of them.
+
+use egui::{Align2, Id, Rect, Sense, Ui};
+
+use crate::editor::theme::{self, palette};
+use crate::editor::widgets;
+use crate::runtime::CommandIndex;
+
+pub struct Page<'a> {
+    pub commands: &'a [CommandIndex],
+    /// With several pages, the last place holds the button that turns them.
+    pub places: usize,
+    /// What holds the pages: "card" or "wheel".
+    holder: &'static str,
+    index: usize,
+    count: usize,
+}
+
+impl<'a> Page<'a> {
+    /// The page that `holder` is turned to.
+    pub fn of(ui: &Ui, holder: &'static str, all: &'a [CommandIndex], room: usize) -> Self {
+        if all.len() <= room {
+            return Self { commands: all, places: all.len(), holder, index: 0, count: 1 };
+        }
+        let length = room.max(2) - 1;
+        let count = all.len().div_ceil(length);
+        let index = ui.data(|data| data.get_temp(id(holder))).unwrap_or(0usize) % count;
+        let commands = all.chunks(length).nth(index).unwrap_or_default();
+        Self { commands, places: length + 1, holder, index, count }
+    }
+
+    /// Shows the button that turns the pages, if there are several.
+    pub fn turner_ui(&self, ui: &Ui, rect: Rect) {
+        if self.count == 1 {
+            return;
+        }
+        let (response, colors) = (ui.interact(rect, id(self.holder), Sense::click()), palette(ui));
+        if response.hovered() {
+            ui.painter().rect_filled(rect, theme::CORNER, colors.hover);
+        }
+        let words = format!("{}/{}", self.index + 1, self.count);
+        let line = widgets::line(ui.painter(), &words, widgets::small(), rect.width());
+        widgets::paint_line(
+            ui.painter(),
+            rect.center(),
+            Align2::CENTER_CENTER,
+            line,
+            colors.strong,
+        );
+        widgets::paint_focus(ui, &response, theme::CORNER);
+        let name = format!("Next page of the {}", self.holder);
+        if widgets::as_button(response, &name, false).on_hover_text(name).clicked() {
+            ui.data_mut(|data| data.insert_temp(id(self.holder), self.index + 1));
+        }
+    }
+}
+
+fn id(holder: &str) -> Id {
+    Id::new(("page", holder))
+}
