@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use super::document::Document;
+use super::map::Pick;
 use super::preview::Preview;
 use super::shell::{Dialog, Pane, UiAction};
-use crate::model::{AssetKind, AssetRef, NodePath, Place, Source, TreeId, either_tree};
+use super::widgets::Phase;
+use crate::model::{AssetKind, AssetRef, NodePath, Place, Source, Step, TreeId, either_tree};
 
 use crate::project::Decree;
 
@@ -21,6 +23,13 @@ pub struct Workspace {
 
 #[derive(Default)]
 pub struct Focus {
+    /// The map shows a scenario as it starts, to be edited.
+    pub is_editing_scene: bool,
+    /// The selected actors of the scenario in focus, by their positions in it.
+    pub actors: Vec<usize>,
+    pub pick: Option<Pick>,
+    /// The field that the inspector should bring into view and light.
+    pub lit: Option<(Place, Phase)>,
     /// What the inspector shows while no node is selected.
     pub source: Option<Source>,
     /// The tree on the canvas.
@@ -79,13 +88,18 @@ impl Workspace {
     /// Shows a file in the inspector, and its tree, if it has one, on the canvas.
     pub fn open(&mut self, source: Source) {
         self.focus.source = Some(source);
+        (self.focus.actors, self.focus.pick, self.focus.lit) = Default::default();
         self.focus.select_nodes([]);
         self.follow_focus();
     }
 
-    /// Goes to the file, and to the node, that a problem is in.
+    /// Goes to the file, and to the node and the field, that a problem is in.
     pub fn reveal(&mut self, place: &Place) {
         self.open(place.source.clone());
+        self.focus.lit = Some((place.clone(), Phase::Unfold));
+        if let [Step::Field("actors"), Step::Index(actor), ..] = place.steps[..] {
+            self.focus.actors = vec![actor];
+        }
         if self.focus.asset().is_some_and(|asset| asset.kind == AssetKind::Tree) {
             self.focus.select_nodes(NodePath::from_steps(&place.steps));
             self.focus.wants_nodes_in_view = true;

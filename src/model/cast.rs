@@ -21,6 +21,25 @@ impl Scenario {
         distinct.into_iter().map(ToString::to_string).collect()
     }
 
+    /// Removes the actors at these positions, with the items inside them. A group that loses its
+    /// leader is led by its first member.
+    pub fn remove_actors(&mut self, positions: &[usize]) {
+        let mut is_gone = vec![false; self.actors.len()];
+        let mut names = std::collections::BTreeSet::<ActorName>::new();
+        for (&at, actor) in positions.iter().filter_map(|at| Some((at, self.actors.get(*at)?))) {
+            is_gone[at] = true;
+            names.insert(actor.name.clone());
+        }
+        let mut is_gone = is_gone.into_iter();
+        self.actors.retain(|actor| {
+            is_gone.next() == Some(false)
+                && actor.inside.as_ref().is_none_or(|it| !names.contains(it))
+        });
+        for group in self.teams.iter_mut().chain(&mut self.squads) {
+            group.leader.take_if(|leader| names.contains(leader));
+        }
+    }
+
     /// Renames an actor or a group, and every mention of it.
     pub fn rename_actor(&mut self, old: &ActorName, new: &ActorName) {
         let rename = |name: &mut ActorName| {

@@ -51,6 +51,16 @@ impl Map {
         Self { rows: (0..height).map(row).collect(), ..Self::default() }
     }
 
+    /// Adds rough ground under a free letter, and gives that letter.
+    pub fn add_terrain(&mut self) -> Option<char> {
+        let symbol = ('a'..='z').chain('A'..='Z').find(|&it| self.terrain_of(it).is_none())?;
+        let is_taken = |name: &str| self.terrain.values().any(|terrain| terrain.name == name);
+        let name = super::free_name("Rough ground", ' ', is_taken);
+        self.terrain
+            .insert(symbol.to_string(), TerrainType { name, cost: 2, ..TerrainType::default() });
+        Some(symbol)
+    }
+
     /// The tile under a point. Whole coordinates are the centers of tiles.
     pub fn tile_at(&self, at: Location) -> Option<char> {
         let index = |coordinate: f64| usize::try_from((coordinate + 0.5).floor() as i64).ok();

@@ -10,6 +10,7 @@ mod file_swap;
 mod folder;
 pub mod icons;
 mod inherit;
+mod name_uses;
 mod read;
 mod rename;
 mod rename_parts;
@@ -27,6 +28,7 @@ pub use check::{Checked, check};
 pub use export::export;
 pub use folder::Folder;
 pub use inherit::{ancestry, flatten};
+pub use name_uses::Declared;
 pub use stage::{Cue, Decree, Expected, Stage, StagedOrder};
 
 pub use uses::Uses;

@@ -204,12 +204,16 @@ impl Project {
 
     /// Renames a tag and those under it, where they are declared and where they are used.
     pub fn rename_tag(&mut self, old: &Tag, new: &Tag) {
-        let rename = |tag: &mut Tag| {
+        self.for_each_tag(&|tag| {
             if tag.satisfies(old) {
                 let below = tag.0.split('.').skip(old.lineage().count());
                 *tag = Tag([new.0.as_str()].into_iter().chain(below).collect::<Vec<_>>().join("."));
             }
-        };
+        });
+    }
+
+    /// Lets `rename` change each tag that is declared or used.
+    pub(super) fn for_each_tag(&mut self, rename: &dyn Fn(&mut Tag)) {
         Arc::make_mut(&mut self.tags).iter_mut().for_each(|declared| rename(&mut declared.name));
         self.for_each_expr(|expr| {
             expr.visit_mut(&mut |expr| match expr {

@@ -142,13 +142,3 @@ fn enter_opens_a_menu_without_picking_from_it() {
     assert!(desk.has("Pick Nothing"));
     desk.sees("Outpost · saved");
 }
-
-#[test]
-fn a_stroke_of_walls_is_one_undo_step() {
-    let mut desk = Desk::new("starter");
-    desk.click("Map Field");
-    desk.drag_by("Map tiles", [-60.0, 30.0]);
-    desk.sees("1 unsaved change");
-    desk.shortcut(Key::Z);
-    desk.sees(" · saved");
-}

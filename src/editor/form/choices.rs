@@ -66,7 +66,7 @@ impl Form<'_> {
         for (name, holds) in &self.variables {
             offer(name, "variable", *holds, Expr::Var(name.clone()));
         }
-        for name in self.cast.iter().flatten() {
+        for name in self.cast().iter() {
             offer(name, "actor", Type::Actor, Expr::Actor(name.as_str().into()));
         }
         let (readings, operators): (Vec<Operator>, _) =

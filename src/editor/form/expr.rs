@@ -7,7 +7,8 @@ use crate::editor::sentence::{self, Piece};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, glyphs};
 use crate::model::{
-    AssetKind, Choice, Comparison, Expr, Operator, Tag, Type, find_action, in_words, limits,
+    AssetKind, Choice, Comparison, Expr, Location, Operator, Real, Tag, Type, find_action,
+    in_words, limits,
 };
 
 /// One expression on its way to the screen. Each of its words can ask for a replacement.
@@ -21,7 +22,25 @@ struct Sentence<'f, 'a> {
 
 impl Form<'_> {
     pub fn expr_ui(&mut self, ui: &mut Ui, expr: &mut Expr, wanted: Type) {
-        self.nested_ui(ui, expr, wanted, 0);
+        if needs_more_room(ui, expr) {
+            widgets::under_label_ui(ui, |ui| self.nested_ui(ui, expr, wanted, 0));
+        } else {
+            self.nested_ui(ui, expr, wanted, 0);
+        }
+    }
+
+    /// An expression with a button to clear it. Says whether that was clicked.
+    fn clearable_ui(&mut self, ui: &mut Ui, expr: &mut Expr, wanted: Type) -> bool {
+        let name = format!("Clear {}", widgets::row_name(ui));
+        let clear = |ui: &mut Ui| widgets::icon_button(ui, glyphs::X, &name).clicked();
+        if needs_more_room(ui, expr) {
+            let is_cleared = widgets::end_ui(ui, ui.available_rect_before_wrap(), clear);
+            self.expr_ui(ui, expr, wanted);
+            is_cleared
+        } else {
+            self.expr_ui(ui, expr, wanted);
+            clear(ui)
+        }
     }
 
     /// A condition that reads as absent while it is `blank`.
@@ -32,13 +51,8 @@ impl Form<'_> {
             if let Some(picked) = widgets::pick(&add, || self.replacements(None, Type::Bool)) {
                 *condition = picked;
             }
-        } else {
-            self.expr_ui(ui, condition, Type::Bool);
-            if widgets::icon_button(ui, glyphs::X, &format!("Clear {}", widgets::row_name(ui)))
-                .clicked()
-            {
-                condition.clone_from(blank);
-            }
+        } else if self.clearable_ui(ui, condition, Type::Bool) {
+            condition.clone_from(blank);
         }
     }
 
@@ -51,10 +65,7 @@ impl Form<'_> {
         none: &str,
     ) {
         if let Some(expr) = value {
-            self.expr_ui(ui, expr, wanted);
-            if widgets::icon_button(ui, glyphs::X, &format!("Clear {}", widgets::row_name(ui)))
-                .clicked()
-            {
+            if self.clearable_ui(ui, expr, wanted) {
                 *value = None;
             }
         } else if widgets::named(
@@ -109,6 +120,24 @@ impl Form<'_> {
     }
 }
 
+/// Whether a sentence would wrap beside its row's label. It goes by the parts and not by their
+/// text, so that typing in a field never moves it.
+fn needs_more_room(ui: &Ui, expr: &Expr) -> bool {
+    /// About what a part takes, with the words that join it.
+    const PART_WIDTH: f32 = 68.0;
+    let (mut pending, mut width) = (vec![expr], 0.0);
+    let room = ui.available_size_before_wrap().x;
+    while let Some(part) = pending.pop().filter(|_| width <= room) {
+        width += match part {
+            Expr::HasTag(..) => 2.0 * PART_WIDTH,
+            Expr::Not(_) => 0.0,
+            _ => PART_WIDTH,
+        };
+        pending.extend(part.children());
+    }
+    width > room && !expr.children().is_empty() && widgets::is_at_row_start(ui)
+}
+
 impl Sentence<'_, '_> {
     fn show(&mut self, ui: &mut Ui, expr: &mut Expr) {
         let project = self.form.project;
@@ -116,7 +145,7 @@ impl Sentence<'_, '_> {
             _ if self.depth > limits::DEPTH => self.value(ui, "…"),
             Expr::Number(number) => self.field(ui, |ui, _| _ = widgets::number_ui(ui, number, "")),
             Expr::Text(name) if self.wanted == Type::Attribute => {
-                self.field(ui, |ui, form| name_choice_ui(ui, name, &form.attribute_names()));
+                self.field(ui, |ui, form| form.attribute_ui(ui, name));
             }
             Expr::Text(text) => self.field(ui, |ui, _| {
                 let width = (ui.max_rect().width() - 20.0).clamp(60.0, 170.0);
@@ -132,6 +161,12 @@ impl Sentence<'_, '_> {
             Expr::Kind(id) => {
                 self.field(ui, |ui, form| form.asset_ui(ui, AssetKind::ActorKind, &mut id.0))
             }
+            Expr::Location(x, y, z) if self.form.cast.is_some() => self.field(ui, |ui, form| {
+                let mut at = Location::new(x.get(), y.get());
+                form.location_ui(ui, &mut at);
+                (*x, *y) = (Real::new(at.x), Real::new(at.y));
+                widgets::number_ui(ui, z, "").on_hover_text("Height");
+            }),
             Expr::Location(x, y, z) | Expr::Direction(x, y, z) => self.field(ui, |ui, _| {
                 for (coordinate, name) in [(x, "x"), (y, "y"), (z, "Height")] {
                     widgets::number_ui(ui, coordinate, "").on_hover_text(name);
@@ -139,7 +174,7 @@ impl Sentence<'_, '_> {
             }),
             Expr::Attribute(actor, name) => {
                 self.operand(ui, actor, Type::Actor);
-                self.field(ui, |ui, form| name_choice_ui(ui, name, &form.attribute_names()));
+                self.field(ui, |ui, form| form.attribute_ui(ui, name));
             }
             Expr::Blackboard(actor, name) => {
                 self.operand(ui, actor, Type::Actor);
@@ -153,6 +188,10 @@ impl Sentence<'_, '_> {
             }
             Expr::Compare(left, comparison, right) => {
                 self.operand(ui, left, Type::Number);
+                // "is below 50" reads best on one line.
+                if ui.available_size_before_wrap().x < 100.0 {
+                    ui.end_row();
+                }
                 self.words(ui, "is");
                 let sign = widgets::word_button(ui, comparison.label(), true);
                 widgets::choice_menu(&sign, comparison, Comparison::ALL);
@@ -236,13 +275,15 @@ impl Sentence<'_, '_> {
         items.extend(widgets::pick(&add, || self.form.replacements(None, of)));
         let mut removed = None;
         for (index, item) in items.iter_mut().enumerate() {
-            self.new_line(ui, "");
-            if widgets::icon_button(ui, glyphs::MINUS_CIRCLE, &format!("Remove part {}", index + 1))
-                .clicked()
-            {
-                removed = Some(index);
-            }
-            self.operand(ui, item, of);
+            ui.end_row();
+            // An item that wraps stays clear of the buttons, and so reads as one.
+            ui.horizontal_top(|ui| {
+                let name = format!("Remove part {}", index + 1);
+                if widgets::icon_button(ui, glyphs::MINUS_CIRCLE, &name).clicked() {
+                    removed = Some(index);
+                }
+                ui.vertical(|ui| ui.horizontal_wrapped(|ui| self.operand(ui, item, of)));
+            });
         }
         if let Some(index) = removed {
             items.remove(index);
@@ -252,9 +293,7 @@ impl Sentence<'_, '_> {
     fn new_line(&self, ui: &mut Ui, word: &str) {
         ui.end_row();
         ui.add_space(10.0 * self.depth.min(6) as f32);
-        if !word.is_empty() {
-            widgets::joining_word_ui(ui, word);
-        }
+        widgets::joining_word_ui(ui, word);
     }
 
     fn operand(&mut self, ui: &mut Ui, operand: &mut Expr, wanted: Type) {
@@ -272,7 +311,12 @@ impl Sentence<'_, '_> {
     /// A field that takes clicks itself, and so needs a button for the menu.
     fn field(&mut self, ui: &mut Ui, field: impl FnOnce(&mut Ui, &mut Form<'_>)) {
         field(ui, self.form);
-        self.handles
-            .push(widgets::caret_button(ui, &format!("Change what {} is", widgets::row_name(ui))));
+        // The button hangs into the margin rather than stand alone on the next line.
+        let room = ui.available_rect_before_wrap();
+        let spot = egui::Rect::from_min_size(ui.cursor().min, egui::vec2(12.0, room.height()));
+        let name = format!("Change what {} is", widgets::row_name(ui));
+        let builder = egui::UiBuilder::new().max_rect(spot).layout(egui::Layout::default());
+        self.handles.push(widgets::caret_button(&mut ui.new_child(builder), &name));
+        ui.add_space(room.width().clamp(0.0, spot.width() + ui.spacing().item_spacing.x));
     }
 }

@@ -5,19 +5,31 @@
 mod calls;
 mod choices;
 mod expr;
+mod making;
+mod places;
 mod tables;
+mod trail;
+mod uses;
 
 pub use calls::action_items;
+pub use making::group_name_ui;
 pub use tables::{Renamed, pick_type};
+pub use trail::trail_to;
+pub use uses::USES_WIDTH;
+
+use std::rc::Rc;
 
 use egui::{Sense, Ui};
 
+use super::map::Pick;
 use super::theme::{Tone, palette};
 use super::widgets::{self, Item, glyphs};
-use crate::model::{AssetKind, AssetRef, CommandId, Material, Tag, TagDeclaration, Type};
-use crate::project::{Project, ancestry};
+use crate::model::{AssetKind, AssetRef, CommandId, Material, Place, Tag, TagDeclaration, Type};
+use crate::project::{Declared, Project, ancestry};
 use crate::runtime::Pack;
 use crate::runtime::program::Variable;
+
+pub type ProjectChange = Box<dyn FnOnce(&mut Project)>;
 
 /// What the widgets of one inspector can refer to, and what they ask for beyond the draft.
 pub struct Form<'a> {
@@ -25,16 +37,27 @@ pub struct Form<'a> {
     pub pack: &'a Pack,
     pub variables: Vec<(String, Type)>,
     /// In a scenario, its actors.
-    pub cast: Option<Vec<String>>,
+    pub cast: Option<Rc<[String]>>,
     /// Whether the end actions of a command are being edited.
     pub knows_ending: bool,
     /// The command or tree whose parameters or variables are being named.
     pub owner: Option<AssetRef>,
+    /// What the table at hand declares for the whole project, so that its uses can be found.
+    pub declares: Option<Declared>,
+    /// A command that is made here carries out tasks.
+    pub aims_at_objects: bool,
     has_candidate: bool,
     /// The value at hand gives its variable its type, and so may have any.
     sets_type: bool,
     /// Tags that were made in place, to be declared with the same edit.
     pub new_tags: Vec<TagDeclaration>,
+    pub new_attributes: Vec<String>,
+    /// Changes to other assets, which come before the draft's in the same edit.
+    pub beforehand: Vec<ProjectChange>,
+    /// The field that waits for a place on the map.
+    pub pick: Option<Pick>,
+    /// A field elsewhere whose link was clicked.
+    pub revealed: Option<Place>,
     /// An asset whose link was clicked.
     pub followed: Option<AssetRef>,
 }
@@ -49,11 +72,22 @@ impl<'a> Form<'a> {
             cast,
             knows_ending: false,
             owner: None,
+            declares: None,
+            aims_at_objects: false,
             has_candidate: false,
             sets_type: false,
             new_tags,
+            new_attributes: Vec::new(),
+            beforehand: Vec::new(),
+            pick: None,
+            revealed: None,
             followed,
         }
+    }
+
+    /// The names in the scenario, or none outside one.
+    pub fn cast(&self) -> Rc<[String]> {
+        self.cast.clone().unwrap_or_default()
     }
 
     pub fn parameters_of(&self, command: &str) -> Vec<(String, Type)> {
@@ -85,7 +119,7 @@ impl<'a> Form<'a> {
     /// A reference to an asset, which must be there.
     pub fn asset_ui(&mut self, ui: &mut Ui, kind: AssetKind, id: &mut String) {
         let button = self.asset_button(ui, kind, Some(id), "");
-        if let Some(picked) = widgets::pick(&button, || self.asset_items(kind)) {
+        if let Some(picked) = self.pick_asset(&button, kind, None).flatten() {
             *id = picked;
         }
         self.follow_ui(ui, kind, id);
@@ -102,11 +136,7 @@ impl<'a> Form<'a> {
         Id: std::ops::Deref<Target = str> + for<'s> From<&'s str>,
     {
         let button = self.asset_button(ui, kind, id.as_deref(), none);
-        let items = || {
-            let assets = self.asset_items(kind).into_iter().map(|item| item.map(Some));
-            [Item::new(none, None).glyph(glyphs::PROHIBIT)].into_iter().chain(assets).collect()
-        };
-        if let Some(picked) = widgets::pick(&button, items) {
+        if let Some(picked) = self.pick_asset(&button, kind, Some(none)) {
             *id = picked.as_deref().map(Id::from);
         }
         id.iter().for_each(|id| self.follow_ui(ui, kind, id));

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::{Form, name_items};
+use super::{Form, USES_WIDTH, name_items};
 use crate::editor::theme;
 use crate::editor::widgets::{self, Item, glyphs};
 use crate::model::{Choice, Expr, Real, Table, Type, free_name, in_words};
@@ -36,14 +36,17 @@ impl Form<'_> {
                     widgets::flow(ui, &format!("Name of {noun} {}", index + 1), field)
                 });
                 renamed = renamed.take().or(new.inner.map(|new| Renamed(name.clone(), new)));
+                let (room, declares) = (ui.available_rect_before_wrap(), self.declares);
                 let content =
                     |ui: &mut Ui| widgets::flow(ui, name, |ui| value(self, ui, name, entry));
-                widgets::with_end(ui, theme::ROW, content, |ui| {
-                    if widgets::icon_button(ui, glyphs::TRASH, &format!("Remove {name}")).clicked()
-                    {
-                        removed = Some(index);
+                widgets::with_end(ui, declares.map_or(theme::ROW, |_| USES_WIDTH), content, |_| ());
+                let is_removed = widgets::end_ui(ui, room, |ui| match declares {
+                    Some(declared) => self.uses_and_remove_ui(ui, declared, name),
+                    None => {
+                        widgets::icon_button(ui, glyphs::TRASH, &format!("Remove {name}")).clicked()
                     }
                 });
+                removed = removed.or(is_removed.then_some(index));
             };
             ui.push_id((noun, index), |ui| ui.horizontal_top(row));
         }
@@ -83,35 +86,44 @@ impl Form<'_> {
         self.expr_ui(ui, value, wanted);
     }
 
-    /// A number for some of the `known` names, each of which starts at `initial`.
-    pub fn numbers_ui(
-        &self,
+    /// A number for some attributes, each of which starts at `initial` or else at its default.
+    pub fn attribute_numbers_ui(
+        &mut self,
         ui: &mut Ui,
         add: &str,
         table: &mut Table<Real>,
-        known: &[String],
-        initial: impl Fn(&str) -> Real,
+        initial: Option<Real>,
     ) {
-        table.retain(|name, number| {
-            widgets::row(ui, name, "", |ui| {
-                widgets::number_ui(ui, number, "");
-                !widgets::icon_button(ui, glyphs::X, &format!("Remove {name}")).clicked()
-            })
-        });
-        let unset: Vec<String> =
-            known.iter().filter(|name| !table.contains_key(*name)).cloned().collect();
-        if !unset.is_empty()
-            && let Some(name) = widgets::pick(&widgets::add_button(ui, add), || name_items(&unset))
-        {
-            table.insert(name.clone(), initial(&name));
+        numbers_ui(ui, table);
+        let add = widgets::add_button(ui, add);
+        if let Some(name) = self.pick_attribute(&add, |name| !table.contains_key(name)) {
+            let default = self.project.settings.attributes.get(&name).copied();
+            table.insert(name, initial.or(default).unwrap_or_default());
         }
     }
 
-    pub fn attributes_ui(&self, ui: &mut Ui, table: &mut Table<Real>) {
-        let default =
-            |name: &str| self.project.settings.attributes.get(name).copied().unwrap_or_default();
-        self.numbers_ui(ui, "Set an attribute", table, &self.attribute_names(), default);
+    pub fn attributes_ui(&mut self, ui: &mut Ui, table: &mut Table<Real>) {
+        self.attribute_numbers_ui(ui, "Set an attribute", table, None);
     }
+
+    pub fn preferences_ui(&self, ui: &mut Ui, table: &mut Table<Real>) {
+        numbers_ui(ui, table);
+        let task_types = self.project.task_types.keys().map(ToString::to_string);
+        let unset: Vec<String> = task_types.filter(|name| !table.contains_key(name)).collect();
+        if !unset.is_empty() {
+            let add = widgets::add_button(ui, "Set a preference");
+            table.extend(widgets::pick(&add, || name_items(&unset)).map(|name| (name, Real::ONE)));
+        }
+    }
+}
+
+fn numbers_ui(ui: &mut Ui, table: &mut Table<Real>) {
+    table.retain(|name, number| {
+        widgets::row(ui, name, "", |ui| {
+            widgets::number_ui(ui, number, "");
+            !widgets::icon_button(ui, glyphs::X, &format!("Remove {name}")).clicked()
+        })
+    });
 }
 
 /// A button that adds a `noun`, and asks for its type.

@@ -91,7 +91,7 @@ fn receivers_ui(ui: &mut Ui, receivers: &mut Vec<TreeKind>) {
     }
 }
 
-fn card_ui(ui: &mut Ui, form: &Form<'_>, commands: &mut Vec<CommandId>) {
+fn card_ui(ui: &mut Ui, form: &mut Form<'_>, commands: &mut Vec<CommandId>) {
     if commands.is_empty() {
         ui.weak("Every command");
     }
@@ -116,7 +116,7 @@ fn card_ui(ui: &mut Ui, form: &Form<'_>, commands: &mut Vec<CommandId>) {
         None => {}
     }
     let add = widgets::icon_button(ui, glyphs::PLUS, "Add a command to the card");
-    let added = widgets::pick(&add, || form.asset_items(AssetKind::Command)).map(CommandId);
+    let added = form.pick_asset(&add, AssetKind::Command, None).flatten().map(CommandId);
     if let Some(added) = added.filter(|added| !commands.contains(added)) {
         commands.push(added);
     }
@@ -147,8 +147,6 @@ fn ability_ui(ui: &mut Ui, form: &mut Form<'_>, ability: &mut Ability) {
             }
         },
     );
-    form.numbers_ui(ui, "Add cost", &mut ability.cost, &form.attribute_names(), |_| {
-        Real::new(10.0)
-    });
+    form.attribute_numbers_ui(ui, "Add cost", &mut ability.cost, Some(Real::new(10.0)));
     form.calls_ui(ui, "effect", &mut ability.effects, false);
 }

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use crate::editor::form::{Form, name_choice_ui};
+use crate::editor::form::Form;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, glyphs};
 use crate::model::{
@@ -62,7 +62,7 @@ pub fn drifts_ui(ui: &mut Ui, form: &mut Form<'_>, drifts: &mut Vec<Drift>) {
             "Drifting attribute",
             (glyphs::TREND_UP, palette(ui).accent.text),
             |ui| {
-                name_choice_ui(ui, &mut drift.attribute, &form.attribute_names());
+                form.attribute_ui(ui, &mut drift.attribute);
             },
         );
         widgets::row(ui, "Changes by", "Below zero, it falls.", |ui| {
@@ -75,19 +75,22 @@ pub fn drifts_ui(ui: &mut Ui, form: &mut Form<'_>, drifts: &mut Vec<Drift>) {
     });
     let add =
         widgets::add_button(ui, "Add drift").on_hover_text("An attribute that changes by itself.");
-    let names = || crate::editor::form::name_items(&form.attribute_names());
-    drifts.extend(widgets::pick(&add, names).map(|attribute| {
+    let attribute = form.pick_attribute(&add, |_| true);
+    drifts.extend(attribute.map(|attribute| {
         // One that starts full runs out, and one that starts empty fills up.
-        let is_full =
-            form.project.settings.attributes.get(&attribute).is_some_and(|&it| it > Real::ZERO);
-        let (per_second, until) = if is_full { (-1.0, 0.0) } else { (1.0, 100.0) };
-        Drift {
-            attribute,
-            per_second: Real::new(per_second),
-            until: Real::new(until),
-            when: Expr::Always,
-        }
+        let start = form.project.settings.attributes.get(&attribute);
+        new_drift(attribute, start.is_some_and(|&start| start > Real::ZERO))
     }));
+}
+
+pub fn new_drift(attribute: String, falls: bool) -> Drift {
+    let (per_second, until) = if falls { (-1.0, 0.0) } else { (1.0, 100.0) };
+    Drift {
+        attribute,
+        per_second: Real::new(per_second),
+        until: Real::new(until),
+        when: Expr::Always,
+    }
 }
 
 pub fn items_ui(ui: &mut Ui, form: &mut Form<'_>, kind: &mut ActorKind) {
@@ -118,7 +121,7 @@ pub fn building_ui(ui: &mut Ui, form: &mut Form<'_>, kind: &mut ActorKind) {
                 form.asset_ui(ui, AssetKind::ActorKind, &mut product.kind.0);
             });
             let add = widgets::add_button(ui, "Add product");
-            let picked = widgets::pick(&add, || form.asset_items(AssetKind::ActorKind));
+            let picked = form.pick_asset(&add, AssetKind::ActorKind, None).flatten();
             kind.becomes.extend(picked.map(|id| Product { kind: KindId(id), count: 1 }));
         });
     });

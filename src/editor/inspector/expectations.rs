@@ -13,7 +13,7 @@ pub fn expectations_ui(
     form: &mut Form<'_>,
     expectations: &mut Vec<(Real, Expectation)>,
 ) {
-    let actor = || ActorName(form.cast.iter().flatten().next().cloned().unwrap_or_default());
+    let actor = || ActorName(form.cast().first().cloned().unwrap_or_default());
     let task = || form.project.task_types.keys().next().cloned().unwrap_or_default();
     let starters = vec![
         Expectation::Orders {
@@ -48,7 +48,7 @@ pub fn expectations_ui(
 }
 
 fn expectation_ui(ui: &mut Ui, form: &mut Form<'_>, expectation: &mut Expectation) {
-    let cast = form.cast.clone().unwrap_or_default();
+    let cast = form.cast();
     match expectation {
         Expectation::Orders { unit, current, queue } => {
             actor_row(ui, "Unit", unit, &cast);
@@ -67,7 +67,7 @@ fn expectation_ui(ui: &mut Ui, form: &mut Form<'_>, expectation: &mut Expectatio
                 });
                 let add = widgets::icon_button(ui, glyphs::PLUS, "Add a command to the queue");
                 queue.extend(
-                    widgets::pick(&add, || form.asset_items(AssetKind::Command)).map(CommandId),
+                    form.pick_asset(&add, AssetKind::Command, None).flatten().map(CommandId),
                 );
             });
         }

@@ -1,16 +1,16 @@
-//! The page of a map: its size, its terrain, and its tiles to paint.
+//! The page of a map: its size and its terrain. Its tiles are painted in the Map panel.
 
-use egui::{DragValue, Rect, Sense, Ui, Vec2, vec2};
+use egui::{DragValue, Ui};
 
 use super::{Page, notes_ui};
 use crate::editor::form::Form;
 use crate::editor::theme::palette;
-use crate::editor::widgets::{self, Item, glyphs};
+use crate::editor::widgets::{self, glyphs};
 use crate::grid::Grid;
-use crate::model::{AssetKind, GROUND, Map, TerrainType, WALL, limits};
+use crate::model::{AssetKind, GROUND, Map, TerrainType, limits};
 
-/// A tile smaller than this cannot be aimed at.
-const SMALLEST_TILE: f32 = 2.0;
+/// One for each letter, small or capital.
+const MOST_TERRAIN: usize = 52;
 
 pub fn map_ui(ui: &mut Ui, page: Page<'_, '_>, map: &mut Map) {
     page.start(ui, |_| ());
@@ -41,7 +41,10 @@ pub fn map_ui(ui: &mut Ui, page: Page<'_, '_>, map: &mut Map) {
                 *row = row.chars().chain(std::iter::repeat(GROUND)).take(size[0].max(1)).collect();
             }
         }
-        painting_ui(ui, map);
+        let paint = widgets::row(ui, "", "", |ui| {
+            widgets::button(ui, glyphs::PAINT_BRUSH, "Paint on the map")
+        });
+        page.wishes.edits_scene = paint.clicked();
     });
     widgets::section(ui, "Terrain", |ui| terrain_ui(ui, page.form, map));
     notes_ui(ui, &mut map.notes);
@@ -89,75 +92,9 @@ fn terrain_ui(ui: &mut Ui, form: &mut Form<'_>, map: &mut Map) {
     {
         map.rows.iter_mut().for_each(|row| *row = row.replace(gone, &GROUND.to_string()));
     }
-    let free = ('a'..='z').chain('A'..='Z').find(|&symbol| map.terrain_of(symbol).is_none());
-    if let Some(symbol) = free.filter(|_| widgets::add_button(ui, "Add terrain").clicked()) {
-        let terrain =
-            TerrainType { name: "Rough ground".to_owned(), cost: 2, ..TerrainType::default() };
-        map.terrain.insert(symbol.to_string(), terrain);
+    let has_room = map.terrain.len() < MOST_TERRAIN;
+    let add = ui.add_enabled_ui(has_room, |ui| widgets::add_button(ui, "Add terrain")).inner;
+    if add.on_disabled_hover_text("A map has no letters for more").clicked() {
+        map.add_terrain();
     }
-}
-
-/// Gives what the left button paints.
-fn brush_ui(ui: &mut Ui, map: &Map) -> char {
-    let id = ui.id().with("brush");
-    let kept = ui.data(|data| data.get_temp(id)).filter(|&symbol| map.terrain_of(symbol).is_some());
-    let name = |symbol: char| map.terrain_of(symbol).map_or("Wall", |terrain| &terrain.name);
-    let symbols =
-        || [WALL].into_iter().chain(map.terrain.names().filter_map(|key| key.chars().next()));
-    let picked =
-        widgets::row(ui, "Brush", "The left button paints this, and the right one ground.", |ui| {
-            let button = widgets::dropdown(ui, name(kept.unwrap_or(WALL)));
-            widgets::pick(&button, || {
-                symbols().map(|symbol| Item::new(name(symbol), symbol)).collect()
-            })
-        });
-    let brush = picked.or(kept).unwrap_or(WALL);
-    ui.data_mut(|data| data.insert_temp(id, brush));
-    brush
-}
-
-fn painting_ui(ui: &mut Ui, map: &mut Map) {
-    let tiles = vec2(map.width() as f32, map.rows.len() as f32);
-    let side = (ui.available_width() / tiles.x).min(24.0);
-    if side < SMALLEST_TILE || tiles.y * side > 1000.0 {
-        ui.weak("This map is too large to paint here.");
-        return;
-    }
-    let chosen = brush_ui(ui, map);
-    ui.weak("Drag with the left button to paint, and with the right for ground.");
-    let (rect, response) = ui.allocate_exact_size(tiles * side, Sense::drag());
-    if let Some(pointer) = response.interact_pointer_pos() {
-        let brush = if ui.input(|input| input.pointer.secondary_down()) { GROUND } else { chosen };
-        let is_down = ui.input(|input| input.pointer.any_down());
-        // A quick stroke leaves no gaps.
-        let from = pointer - response.drag_delta();
-        let steps = (response.drag_delta().length() / side * 2.0).ceil().max(1.0);
-        for at in (0..=steps as usize)
-            .map(|step| from.lerp(pointer, step as f32 / steps))
-            .filter(|&at| is_down && rect.contains(at))
-        {
-            let Vec2 { x, y } = (at - rect.min) / side;
-            if let Some(row) = map.rows.get_mut(y as usize) {
-                *row = row
-                    .chars()
-                    .enumerate()
-                    .map(|(column, tile)| if column == x as usize { brush } else { tile })
-                    .collect();
-            }
-        }
-    }
-    let (painter, colors) = (ui.painter_at(rect), palette(ui));
-    painter.rect_filled(rect, 0.0, colors.ground);
-    for (y, row) in map.rows.iter().enumerate() {
-        for (x, symbol) in row.chars().enumerate().filter(|&(_, tile)| tile != GROUND) {
-            let tile =
-                Rect::from_min_size(rect.min + vec2(x as f32, y as f32) * side, Vec2::splat(side));
-            painter.rect_filled(
-                tile,
-                0.0,
-                map.terrain_of(symbol).map_or(colors.wall, |it| colors.tile(it)),
-            );
-        }
-    }
-    widgets::as_button(response, "Map tiles", false);
 }

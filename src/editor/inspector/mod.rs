@@ -12,10 +12,13 @@ mod expectations;
 mod icons;
 mod inherited;
 mod map;
+mod placed;
 mod scenario;
 mod script;
 mod settings;
+mod spots;
 mod state;
+mod tags;
 mod task_type;
 mod tree;
 
@@ -23,14 +26,14 @@ use std::sync::Arc;
 
 use egui::{RichText, Sense, Ui, vec2};
 
-use super::form::Form;
+use super::form::{Form, ProjectChange};
 use super::theme::{self, palette};
 use super::widgets::{self, ListRow, Mark, glyphs};
 use super::workspace::{Request, Workspace};
-use crate::model::{AssetKind, AssetRef, Choice, NodePath, Problem, Source, capitalized, in_words};
+use crate::model::{
+    AssetKind, AssetRef, Choice, NodePath, Place, Problem, Real, Source, capitalized, in_words,
+};
 use crate::project::Project;
-
-type ProjectChange = Box<dyn FnOnce(&mut Project)>;
 
 /// What a page asks for besides the change to its draft.
 #[derive(Default)]
@@ -40,6 +43,9 @@ struct Wishes {
     also: Option<ProjectChange>,
     play: Option<super::preview::Scene>,
     select: Option<Vec<NodePath>>,
+    /// The actors of the scenario to select.
+    actors: Option<Vec<usize>>,
+    edits_scene: bool,
 }
 
 pub fn inspector_ui(ui: &mut Ui, workspace: &mut Workspace) {
@@ -47,36 +53,48 @@ pub fn inspector_ui(ui: &mut Ui, workspace: &mut Workspace) {
         return widgets::hint_ui(ui, "Pick an asset on the left to edit it.");
     };
     let node = workspace.focus.tree.clone().zip(workspace.focus.nodes.first().cloned());
+    let page = page_place(workspace, &source);
+    let spots = spots::spots_on(ui, workspace, &page);
     let (area, footer_id) = (ui.max_rect(), ui.id().with("footer height"));
     let footer_height =
         ui.data(|data| data.get_temp(footer_id)).unwrap_or(0.0_f32).min(area.height() / 2.0);
     let (main, footer) = area.split_top_bottom_at_y(area.bottom() - footer_height);
     let margin = egui::Margin { left: 12, right: 12, top: 8, bottom: 16 };
     // Fields keep no state from one asset to the next.
-    let scroll = egui::ScrollArea::vertical().id_salt((&source, &node)).auto_shrink(false);
+    let scroll = egui::ScrollArea::vertical().id_salt((&source, &page)).auto_shrink(false);
     scroll.show(&mut ui.new_child(egui::UiBuilder::new().max_rect(main)), |ui| {
         egui::Frame::new().inner_margin(margin).show(ui, |ui| {
-            ui.push_id((&source, &node), |ui| match &node {
-                Some((tree, path)) => tree::node_page(ui, workspace, tree, path),
-                None => source_page(ui, workspace, &source),
+            ui.push_id((&source, &page), |ui| {
+                widgets::with_spots(ui, spots, |ui| match &node {
+                    Some((tree, path)) => tree::node_page(ui, workspace, tree, path),
+                    None => source_page(ui, workspace, &source),
+                });
             });
         });
     });
 
     // Problems stand under the fields, so that one that comes or goes moves none of them.
-    let tree = node.as_ref().map(|(tree, _)| Source::Asset(AssetKind::Tree.with_id(tree)));
-    let problems =
-        workspace.document.problems_in(tree.as_ref().unwrap_or(&source)).filter(|problem| {
-            node.as_ref().is_none_or(|(_, path)| {
-                NodePath::from_steps(&problem.place.steps).as_ref() == Some(path)
-            })
-        });
+    let problems = spots::problems_on(workspace, &page);
     let footer_ui = &mut ui.new_child(egui::UiBuilder::new().id_salt("footer").max_rect(footer));
     problems_ui(footer_ui, problems);
     let height = footer_ui.min_rect().height();
     if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(footer_id, 0.0), height)) != height
     {
         ui.ctx().request_repaint();
+    }
+}
+
+/// What the page shows: a node, a placed actor, or else a whole file.
+fn page_place(workspace: &mut Workspace, source: &Source) -> Place {
+    let (focus, project) = (&mut workspace.focus, workspace.document.project());
+    // An undo can take selected actors away.
+    let scenario = focus.asset().filter(|asset| asset.kind == AssetKind::Scenario);
+    let scenario = scenario.and_then(|asset| project.scenarios.get(asset.id.as_str()));
+    focus.actors.retain(|&actor| scenario.is_some_and(|it| actor < it.actors.len()));
+    match (focus.tree.as_ref().zip(focus.nodes.first()), &focus.actors[..]) {
+        (Some((tree, path)), _) => Place::from(AssetKind::Tree.with_id(tree)).then(path.steps()),
+        (None, &[actor]) => Place::from(source.clone()).field("actors").index(actor),
+        (None, _) => source.clone().into(),
     }
 }
 
@@ -122,7 +140,7 @@ fn source_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
             |project| Some(&mut project.tags),
             |draft, form, wishes, _| {
                 header_ui(ui, Mark::Glyph(glyphs::TAG), "Tags", "Dotted names for states", |_| ());
-                settings::tags_ui(ui, form, wishes, draft);
+                tags::tags_ui(ui, form, wishes, draft);
             },
         ),
         Source::Asset(asset) if !project.contains(asset) => {
@@ -138,7 +156,9 @@ fn source_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
                 AssetKind::Map => page!(maps, asset, map::map_ui),
                 AssetKind::Scenario => page!(scenarios, asset, scenario::scenario_ui),
             }
-            uses_ui(ui, workspace, asset);
+            if workspace.focus.actors.is_empty() {
+                uses_ui(ui, workspace, asset);
+            }
         }
     }
 }
@@ -154,22 +174,35 @@ fn edit<T: Clone + PartialEq>(
     let Some(original) = locate(&mut document.project().clone()).cloned() else { return };
     let (mut draft, mut wishes) = (T::clone(&original), Wishes::default());
     let mut form = Form::new(document.project(), &document.checked().pack);
+    form.pick.clone_from(&workspace.focus.pick);
     page(&mut draft, &mut form, &mut wishes, workspace);
 
-    let Form { new_tags, followed, .. } = form;
-    if draft != *original || wishes.also.is_some() {
+    let Form { new_tags, new_attributes, beforehand, pick, revealed, followed, .. } = form;
+    if draft != *original || wishes.also.is_some() || !beforehand.is_empty() {
         let label = format!("Edit {}", title_of(workspace.document.project(), source));
         workspace.document.edit(&label, |project| {
+            beforehand.into_iter().for_each(|change| change(project));
             if let Some(slot) = locate(project) {
                 *slot = Arc::new(draft);
             }
             if !new_tags.is_empty() {
                 Arc::make_mut(&mut project.tags).extend(new_tags);
             }
+            for name in new_attributes {
+                Arc::make_mut(&mut project.settings).attributes.insert(name, Real::ZERO);
+            }
             wishes.also.into_iter().for_each(|change| change(project));
         });
     }
     workspace.requests.append(&mut wishes.requests);
+    if wishes.edits_scene || (pick.is_some() && pick != workspace.focus.pick) {
+        workspace.edit_scene();
+    }
+    workspace.focus.pick = pick;
+    if let Some(actors) = wishes.actors {
+        workspace.focus.actors = actors;
+    }
+    revealed.iter().for_each(|place| workspace.reveal(place));
     if let Some(asset) = followed {
         workspace.open(Source::Asset(asset));
     }

@@ -2,16 +2,19 @@
 
 use egui::{DragValue, Ui};
 
-use super::{Page, notes_ui, script};
+use super::{Page, notes_ui, placed, script};
 use crate::editor::form::{Form, name_items};
 use crate::editor::preview::Scene;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, glyphs};
-use crate::model::{
-    ActorName, AssetKind, GROUND, Location, PlacedActor, PlacedGroup, Real, Scenario, free_name,
-};
+use crate::model::{ActorName, AssetKind, PlacedActor, PlacedGroup, Scenario, free_name};
 
-pub fn scenario_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario) {
+pub fn scenario_ui(ui: &mut Ui, mut page: Page<'_, '_>, scenario: &mut Scenario) {
+    page.form.cast = Some(scenario.names().into());
+    let selected = &page.workspace.focus.actors;
+    if !selected.is_empty() {
+        return placed::page_ui(ui, page, scenario, selected);
+    }
     let mut is_played = false;
     page.start(ui, |ui| {
         is_played = widgets::button(ui, glyphs::PLAY, "Run")
@@ -19,8 +22,7 @@ pub fn scenario_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario) {
             .clicked()
     });
     page.wishes.play = is_played.then(|| Scene::Scenario(page.asset.id.as_str().into()));
-    let (form, names) = (page.form, scenario.names());
-    form.cast = Some(names.clone());
+    let (names, form) = (page.form.cast(), &mut *page.form);
 
     widgets::section(ui, "Scenario", |ui| {
         widgets::row(ui, "Description", "", |ui| {
@@ -59,7 +61,10 @@ pub fn scenario_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario) {
         });
     });
 
-    let mut renamed = None;
+    placed::buttons_ui(ui, &mut page, scenario);
+    widgets::folded_section(ui, "Actors", |ui| placed::list_ui(ui, &mut page, scenario));
+
+    let (form, mut renamed) = (page.form, None);
     let mut name_ui = |ui: &mut Ui, name: &ActorName| {
         let fault =
             |new: &str| names.iter().any(|name| name == new).then_some("That name is taken");
@@ -73,28 +78,6 @@ pub fn scenario_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario) {
         scenario.group_names(|actor| &actor.team, &scenario.teams),
         scenario.group_names(|actor| &actor.squad, &scenario.squads),
     );
-
-    let spot = free_spot(form, scenario);
-    let actors = |ui: &mut Ui| {
-        widgets::boxes_ui(ui, "actor", &mut scenario.actors, None, |ui, actor| {
-            widgets::box_title(ui, "Actor name", (glyphs::USER, palette(ui).accent.text), |ui| {
-                name_ui(ui, &actor.name)
-            });
-            actor_ui(ui, form, actor, &teams, &squads);
-        });
-        if let Some(kind) = widgets::pick(&widgets::add_button(ui, "Add actor"), || {
-            form.asset_items(AssetKind::ActorKind)
-        }) {
-            let name = new_name(&form.project.title(&AssetKind::ActorKind.with_id(&kind)));
-            scenario.actors.push(PlacedActor {
-                name,
-                kind: kind.as_str().into(),
-                at: Some(spot),
-                ..PlacedActor::default()
-            });
-        }
-    };
-    widgets::folded_section(ui, "Actors", actors);
 
     for (title, noun, groups, all) in [
         ("Squads", "squad", &mut scenario.squads, &squads),
@@ -135,78 +118,6 @@ pub fn scenario_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario) {
     notes_ui(ui, &mut scenario.notes);
     if let Some((old, new)) = renamed {
         scenario.rename_actor(&old, &new);
-    }
-}
-
-/// The first open tile that nobody stands on.
-fn free_spot(form: &Form<'_>, scenario: &Scenario) -> Location {
-    let rows = form
-        .project
-        .maps
-        .get(&scenario.map)
-        .into_iter()
-        .flat_map(|map| map.rows.iter().enumerate());
-    let mut open = rows.flat_map(|(y, row)| {
-        row.match_indices(GROUND).map(move |(x, _)| Location::new(x as f64, y as f64))
-    });
-    open.find(|&at| scenario.actors.iter().all(|actor| actor.at != Some(at))).unwrap_or_default()
-}
-
-fn actor_ui(
-    ui: &mut Ui,
-    form: &mut Form<'_>,
-    actor: &mut PlacedActor,
-    teams: &[String],
-    squads: &[String],
-) {
-    widgets::row(ui, "Kind", "", |ui| form.asset_ui(ui, AssetKind::ActorKind, &mut actor.kind.0));
-    let kind = form.project.kinds.get(&actor.kind);
-    if kind.is_some_and(|kind| kind.stack.is_some())
-        || actor.count.is_some()
-        || actor.inside.is_some()
-    {
-        widgets::row(ui, "Count", "How many items the stack has.", |ui| {
-            let mut count = actor.count.unwrap_or(1);
-            if widgets::count_ui(ui, &mut count, 1, "").changed() {
-                actor.count = Some(count).filter(|&count| count != 1);
-            }
-        });
-        widgets::row(ui, "Inside", "The store, site or worker that holds it.", |ui| {
-            script::optional_name_ui(
-                ui,
-                &mut actor.inside,
-                form.cast.as_deref().unwrap_or_default(),
-                "On the ground",
-            );
-        });
-    }
-    if !kind.is_some_and(|kind| kind.bodiless) && actor.inside.is_none() {
-        widgets::row(ui, "At", "In tiles, from the top left.", |ui| {
-            let mut at = actor.at.unwrap_or_default();
-            if script::location_ui(ui, &mut at) {
-                actor.at = Some(at);
-            }
-        });
-    }
-    widgets::row(ui, "Team", "", |ui| script::optional_name_ui(ui, &mut actor.team, teams, "None"));
-    widgets::row(ui, "Squad", "", |ui| {
-        script::optional_name_ui(ui, &mut actor.squad, squads, "None")
-    });
-    widgets::row(ui, "Tags", "", |ui| form.tags_ui(ui, &mut actor.tags, palette(ui).plain()));
-    if kind.is_some_and(|kind| kind.default_command.is_none()) || actor.weight.is_some() {
-        widgets::row(ui, "Object weight", "How much tasks on it count.", |ui| {
-            let mut weight =
-                actor.weight.unwrap_or(Real::new(crate::colony::Board::DEFAULT_OBJECT_WEIGHT));
-            if widgets::bounded_number_ui(ui, &mut weight, 0.1, "").changed() {
-                actor.weight = Some(weight);
-            }
-        });
-    }
-    form.attributes_ui(ui, &mut actor.attributes);
-    if kind.is_some_and(|kind| kind.worker) || !actor.preferences.is_empty() {
-        let task_types: Vec<String> =
-            form.project.task_types.keys().map(ToString::to_string).collect();
-        form.numbers_ui(ui, "Set a preference", &mut actor.preferences, &task_types, |_| Real::ONE);
     }
 }
 

@@ -3,14 +3,16 @@
 use egui::Ui;
 
 use crate::editor::form::{Form, name_choice_ui, name_items};
+use crate::editor::map::Picked;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, glyphs};
 use crate::model::{
-    ActorName, AssetKind, Location, Real, ScriptStep, Table, Tag, TaskTypeId, Type, in_words,
+    ActorName, AssetKind, Expr, Location, Real, ScriptStep, Table, Tag, TargetType, TaskTypeId,
+    Type, in_words,
 };
 
 pub fn script_ui(ui: &mut Ui, form: &mut Form<'_>, script: &mut Vec<(Real, ScriptStep)>) {
-    let actor = || ActorName(form.cast.iter().flatten().next().cloned().unwrap_or_default());
+    let actor = || ActorName(form.cast().first().cloned().unwrap_or_default());
     let (unit, tag, task) = (actor, Tag::default, || {
         form.project.task_types.keys().next().cloned().unwrap_or_default()
     });
@@ -107,7 +109,7 @@ fn step_label(step: &ScriptStep) -> &'static str {
 
 fn step_ui(ui: &mut Ui, form: &mut Form<'_>, step: &mut ScriptStep) {
     use ScriptStep::*;
-    let cast = form.cast.clone().unwrap_or_default();
+    let cast = form.cast();
     if let Some((field, subject)) = step.subject_mut() {
         actor_row(ui, &in_words(field), subject, &cast);
     }
@@ -119,9 +121,7 @@ fn step_ui(ui: &mut Ui, form: &mut Form<'_>, step: &mut ScriptStep) {
             widgets::row(ui, "Command", "", |ui| {
                 form.asset_ui(ui, AssetKind::Command, &mut command.0)
             });
-            widgets::row(ui, "Target", "", |ui| {
-                form.optional_expr_ui(ui, target, Type::Target, "Set")
-            });
+            widgets::row(ui, "Target", "", |ui| target_ui(ui, form, command, target));
             widgets::row(ui, "Issuer", "", |ui| optional_name_ui(ui, issuer, &cast, "Nobody"));
             widgets::row(ui, "Of a group", "", |ui| {
                 widgets::switch_ui(ui, only_best, "Only the most suitable")
@@ -139,17 +139,17 @@ fn step_ui(ui: &mut Ui, form: &mut Form<'_>, step: &mut ScriptStep) {
         }
         RemoveTag { tag, .. } => widgets::row(ui, "Tag", "", |ui| form.tag_ui(ui, tag)),
         SetAttribute { attribute, to, .. } => widgets::row(ui, "Attribute", "", |ui| {
-            name_choice_ui(ui, attribute, &form.attribute_names());
+            form.attribute_ui(ui, attribute);
             widgets::number_ui(ui, to, "");
         }),
         SendEvent { event, magnitude, .. } => {
             widgets::row(ui, "Event", "", |ui| form.tag_ui(ui, event));
             widgets::row(ui, "Magnitude", "", |ui| widgets::number_ui(ui, magnitude, ""));
         }
-        Designate { at, to, .. } => area_ui(ui, at, to),
+        Designate { at, to, .. } => form.area_ui(ui, at, to),
         Place { kind, at, to } => {
             widgets::row(ui, "Kind", "", |ui| form.asset_ui(ui, AssetKind::ActorKind, &mut kind.0));
-            area_ui(ui, at, to);
+            form.area_ui(ui, at, to);
         }
         Weigh { weight, .. } => {
             _ = widgets::row(ui, "Weight", "", |ui| widgets::bounded_number_ui(ui, weight, 0.1, ""))
@@ -167,7 +167,7 @@ fn step_ui(ui: &mut Ui, form: &mut Form<'_>, step: &mut ScriptStep) {
         }
         DoNow { object, .. } => actor_row(ui, "Object", object, &cast),
         SetWall { at, wall } => widgets::row(ui, "At", "In tiles, from the top left.", |ui| {
-            location_ui(ui, at);
+            form.location_ui(ui, at);
             widgets::switch_ui(ui, wall, "Wall");
         }),
         Cancel { .. } | ClearQueue { .. } | Remove { .. } | Post { .. } | Withdraw { .. } => {}
@@ -178,20 +178,19 @@ pub fn task_row(ui: &mut Ui, form: &mut Form<'_>, task: &mut TaskTypeId) {
     widgets::row(ui, "Task type", "", |ui| form.asset_ui(ui, AssetKind::TaskType, &mut task.0));
 }
 
-/// Says whether it changed.
-pub fn location_ui(ui: &mut Ui, at: &mut Location) -> bool {
-    let (mut x, mut y) = (Real::new(at.x), Real::new(at.y));
-    let is_changed =
-        widgets::number_ui(ui, &mut x, "").changed() | widgets::number_ui(ui, &mut y, "").changed();
-    (at.x, at.y) = (x.get(), y.get());
-    is_changed
-}
-
-fn area_ui(ui: &mut Ui, at: &mut Location, to: &mut Option<Location>) {
-    widgets::row(ui, "At", "In tiles, from the top left.", |ui| location_ui(ui, at));
-    widgets::row(ui, "To", "The opposite corner.", |ui| {
-        widgets::optional_ui(ui, to, "One tile", *at, |ui, to| _ = location_ui(ui, to));
-    });
+/// A click on an actor aims at it, unless the command wants a place.
+fn target_ui(ui: &mut Ui, form: &mut Form<'_>, command: &str, target: &mut Option<Expr>) {
+    form.optional_expr_ui(ui, target, Type::Target, "Set");
+    let aim = form.pack.content.commands.get(command).map(|command| command.target);
+    // A location has a button of its own.
+    if matches!(target, Some(Expr::Location(..))) || aim == Some(TargetType::NoTarget) {
+        return;
+    }
+    if let Some(Picked { at, actor, .. }) = form.pick_place_ui(ui, false) {
+        let place = Expr::Location(Real::new(at.x), Real::new(at.y), Real::ZERO);
+        *target =
+            Some(actor.filter(|_| aim != Some(TargetType::Location)).map_or(place, Expr::Actor));
+    }
 }
 
 pub fn actor_row(ui: &mut Ui, label: &str, actor: &mut ActorName, cast: &[String]) {

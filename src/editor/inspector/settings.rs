@@ -1,12 +1,12 @@
-//! The pages of the project's settings and of its tags.
+//! The page of the project's settings.
 
 use egui::{DragValue, Ui};
 
 use super::{Wishes, notes_ui};
 use crate::editor::form::{Form, Renamed};
-use crate::editor::theme;
-use crate::editor::widgets::{self, glyphs};
-use crate::model::{AssetKind, Real, Settings, Tag, TagDeclaration, free_name, limits};
+use crate::editor::widgets;
+use crate::model::{AssetKind, Real, Settings, free_name, limits};
+use crate::project::Declared;
 
 pub fn settings_ui(ui: &mut Ui, form: &mut Form<'_>, wishes: &mut Wishes, settings: &mut Settings) {
     widgets::section(ui, "Project", |ui| {
@@ -43,6 +43,7 @@ pub fn settings_ui(ui: &mut Ui, form: &mut Form<'_>, wishes: &mut Wishes, settin
     widgets::section(ui, "Colony", |ui| super::colony::settings_ui(ui, form, &mut settings.colony));
     widgets::section(ui, "Attributes", |ui| {
         ui.weak("Every number that an actor may have, with its default. The sandbox walks by speed, and shows health.");
+        form.declares = Some(Declared::Attribute);
         let renamed =
             form.entries_ui(ui, "attribute", &mut settings.attributes, |_, ui, _, value| {
                 _ = widgets::number_ui(ui, value, "")
@@ -59,46 +60,10 @@ pub fn settings_ui(ui: &mut Ui, form: &mut Form<'_>, wishes: &mut Wishes, settin
         ui.weak(
             "What each actor can remember from one order to the next, and share with its brain.",
         );
+        form.declares = Some(Declared::Entry);
         if let Some(Renamed(old, new)) = form.values_ui(ui, "entry", &mut settings.blackboard) {
             wishes.also = Some(Box::new(move |project| project.rename_entry(&old, &new)));
         }
     });
     notes_ui(ui, &mut settings.notes);
-}
-
-pub fn tags_ui(ui: &mut Ui, form: &Form<'_>, wishes: &mut Wishes, tags: &mut Vec<TagDeclaration>) {
-    ui.add_space(theme::GAP);
-    let mut removed = None;
-    for (index, tag) in tags.iter_mut().enumerate() {
-        let own = tag.name.folded();
-        let fault = |new: &str| {
-            let is_taken = new.to_lowercase() != own && form.pack.tag(new).is_some();
-            Tag::from(new).fault().or(is_taken.then_some("That tag exists already"))
-        };
-        let name = format!("Remove {}", tag.name);
-        let fields = |ui: &mut Ui| {
-            widgets::flow(ui, &format!("Tag {}", index + 1), |ui| {
-                let width = ui.available_size_before_wrap().x / 2.0;
-                if let Some(new) = widgets::name_ui(ui, &tag.name.0, width, fault) {
-                    let (old, new) = (tag.name.clone(), Tag(new));
-                    wishes.also = Some(Box::new(move |project| project.rename_tag(&old, &new)));
-                }
-                widgets::named(
-                    widgets::paragraph_ui(ui, &mut tag.description, "Description"),
-                    &format!("Description of tag {}", index + 1),
-                );
-            });
-        };
-        widgets::with_end(ui, theme::ROW, fields, |ui| {
-            removed =
-                removed.or(widgets::icon_button(ui, glyphs::X, &name).clicked().then_some(index))
-        });
-    }
-    if let Some(index) = removed {
-        tags.remove(index);
-    }
-    if widgets::add_button(ui, "Add tag").clicked() {
-        let name = Tag(free_name("Status.New", '_', |name| form.pack.tag(name).is_some()));
-        tags.push(TagDeclaration { name, description: String::new() });
-    }
 }

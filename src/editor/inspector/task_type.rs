@@ -1,17 +1,19 @@
 //! The page of a task type.
 
 use std::mem::discriminant;
+use std::sync::Arc;
 
 use egui::Ui;
 
-use super::{Page, notes_ui};
-use crate::editor::form::{Form, name_choice_ui};
+use super::{Page, colony, notes_ui};
+use crate::editor::form::Form;
 use crate::editor::widgets::{self, Item, glyphs};
-use crate::model::{AssetKind, Comparison, Expr, Posted, Real, TaskType, Type, free_name};
+use crate::model::{AssetKind, Comparison, Expr, Place, Posted, Real, TaskType, Type, free_name};
 
 pub fn task_type_ui(ui: &mut Ui, page: Page<'_, '_>, task: &mut TaskType) {
     page.start(ui, |_| ());
     let form = page.form;
+    form.aims_at_objects = true;
     widgets::section(ui, "Task type", |ui| {
         widgets::row(ui, "Name", "", |ui| widgets::text_ui(ui, &mut task.name, ""));
         widgets::row(
@@ -113,7 +115,7 @@ fn posted_ui(ui: &mut Ui, form: &mut Form<'_>, posted: &mut Posted) {
         Posted::ForNeed { attribute, is, threshold, vital_at } => {
             let help = "When a worker has the need. Its actor kind makes the attribute drift.";
             widgets::row(ui, "Felt when", help, |ui| {
-                name_choice_ui(ui, attribute, &form.attribute_names());
+                form.attribute_ui(ui, attribute);
                 let sign = widgets::word_button(ui, crate::model::Choice::label(*is), true);
                 use Comparison::{Above, AtLeast, AtMost, Below};
                 widgets::choice_menu(&sign, is, &[AtLeast, Above, AtMost, Below]);
@@ -129,7 +131,7 @@ fn posted_ui(ui: &mut Ui, form: &mut Form<'_>, posted: &mut Posted) {
                     });
                 },
             );
-            drifters_ui(ui, form, attribute);
+            drifters_ui(ui, form, attribute, matches!(is, Comparison::AtMost | Comparison::Below));
         }
         Posted::ByHand | Posted::ToSupply | Posted::ToHaul => {}
     }
@@ -148,17 +150,36 @@ fn first_need(form: &Form<'_>) -> Posted {
 }
 
 /// Leads to the other half of a need: the workers' kinds, and how the attribute drifts in each.
-fn drifters_ui(ui: &mut Ui, form: &mut Form<'_>, attribute: &str) {
+fn drifters_ui(ui: &mut Ui, form: &mut Form<'_>, attribute: &str, falls: bool) {
     let project = form.project;
     widgets::row(ui, "Drifts in", "Click a kind to change how fast.", |ui| {
-        for (id, kind) in project.kinds.iter().filter(|(_, kind)| kind.worker) {
-            let drift = kind.drifts.iter().find(|drift| drift.attribute == attribute);
-            let rate = drift
-                .map_or("none, add one".to_owned(), |it| format!("{} a second", it.per_second));
+        let mut workers = project.kinds.iter().filter(|(_, kind)| kind.worker).peekable();
+        if workers.peek().is_none() {
+            ui.weak("No actor kind is a worker yet.");
+        }
+        for (id, kind) in workers.filter(|_| !attribute.is_empty()) {
+            let held = kind.drifts.iter().position(|drift| drift.attribute == attribute);
+            let (glyph, rate) = match held {
+                Some(at) => {
+                    (glyphs::ARROW_SQUARE_OUT, format!("{} a second", kind.drifts[at].per_second))
+                }
+                None => (glyphs::PLUS, "add a drift".to_owned()),
+            };
             let asset = AssetKind::ActorKind.with_id(id);
-            let text = format!("{}: {rate}", project.title(&asset));
-            if widgets::flat_button(ui, glyphs::ARROW_SQUARE_OUT, &text).clicked() {
-                form.followed = Some(asset);
+            if !widgets::flat_button(ui, glyph, &format!("{}: {rate}", project.title(&asset)))
+                .clicked()
+            {
+                continue;
+            }
+            let drifts = Place::from(asset).field("drifts");
+            form.revealed = Some(drifts.index(held.unwrap_or(kind.drifts.len())));
+            if held.is_none() {
+                let (id, drift) = (id.clone(), colony::new_drift(attribute.to_owned(), falls));
+                form.beforehand.push(Box::new(move |project| {
+                    if let Some(kind) = project.kinds.get_mut(&id) {
+                        Arc::make_mut(kind).drifts.push(drift);
+                    }
+                }));
             }
         }
     });

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
-use super::camera::Lens;
+use super::camera::{Extent, Lens};
 use super::objects;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
@@ -45,7 +45,7 @@ pub fn figures(preview: &Preview, lens: Lens, area: Rect) -> Vec<Figure> {
     let (selected, radius) =
         (runtime.units_of(&preview.selection), (lens.tile * 0.48).clamp(8.5, 20.0));
     let health = sandbox.pack().attribute(HEALTH);
-    let in_view = lens.area_in(area.expand(radius), sandbox.world.terrain.grid());
+    let in_view = lens.area_in(area.expand(radius), Extent::of(sandbox.world.terrain.grid()));
     let figures =
         in_view.into_iter().flat_map(|area| sandbox.world.actors_in(area)).filter_map(|actor| {
             // An object stays within its tile, however small.
@@ -107,22 +107,21 @@ pub fn figure_at(figures: &[Figure], at: Pos2) -> Option<ActorId> {
         .map(|figure| figure.actor)
 }
 
-/// Teams take colors in the order in which the scenario names them, unless the name is a color.
 pub fn team_color(ui: &Ui, sandbox: &Sandbox, actor: ActorId) -> Color32 {
-    const NAMED: [&str; 5] = ["blue", "red", "green", "yellow", "purple"];
-    let colors = palette(ui);
     let Some(team) = sandbox.runtime.group_of(actor, GroupKind::Team) else {
-        return colors.no_team;
+        return palette(ui).no_team;
     };
-    let by_name =
-        NAMED.iter().position(|color| sandbox.world.name(team).eq_ignore_ascii_case(color));
-    let mut teams = sandbox
-        .stage
-        .actors
-        .iter()
-        .filter(|staged| matches!(staged.group, Some((GroupKind::Team, _))));
-    colors.teams[by_name.or_else(|| teams.position(|staged| staged.id == team)).unwrap_or(0)
-        % colors.teams.len()]
+    let staged = sandbox.stage.actors.iter();
+    let mut teams = staged.filter(|staged| matches!(staged.group, Some((GroupKind::Team, _))));
+    let turn = || teams.position(|staged| staged.id == team).unwrap_or(0);
+    color_of_team(ui, sandbox.world.name(team), turn)
+}
+
+/// Teams take colors in the `turn` in which the scenario names them, unless the name is a color.
+pub fn color_of_team(ui: &Ui, name: &str, turn: impl FnOnce() -> usize) -> Color32 {
+    const NAMED: [&str; 5] = ["blue", "red", "green", "yellow", "purple"];
+    let by_name = NAMED.iter().position(|color| name.eq_ignore_ascii_case(color));
+    palette(ui).teams[by_name.unwrap_or_else(turn) % NAMED.len()]
 }
 
 /// A unit shows its current order's command, or else its kind's icon, or else its default command.

@@ -3,7 +3,7 @@
 use egui::{PointerButton, Pos2, Rect, Response, Ui, Vec2, vec2};
 
 use crate::grid::{Area, Grid, Tile};
-use crate::model::Location;
+use crate::model::{Location, Map, limits};
 use crate::sandbox::{center_of, tile_of};
 
 /// In points for one tile.
@@ -15,6 +15,37 @@ pub struct Camera {
     /// The tile at the middle, and the size of a tile. Until the designer steers, the map is fitted.
     steered: Option<(Vec2, f32)>,
     map_size: Vec2,
+}
+
+/// The size of a map, in tiles.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    width: i32,
+    height: i32,
+}
+
+impl Extent {
+    pub fn of(grid: &Grid) -> Self {
+        Self { width: grid.width().into(), height: grid.height().into() }
+    }
+
+    pub fn of_map(map: &Map) -> Self {
+        let side = |tiles: usize| tiles.min(limits::MAP_SIDE) as i32;
+        Self { width: side(map.width()), height: side(map.rows.len()) }
+    }
+
+    /// The part of an area that is on the map.
+    pub fn clip(self, area: Area) -> Option<Area> {
+        let [first, last] = area.corners();
+        let first = Tile::new(first.x.max(0), first.y.max(0));
+        let last = Tile::new(last.x.min(self.width - 1), last.y.min(self.height - 1));
+        (first.x <= last.x && first.y <= last.y).then(|| Area::between(first, last))
+    }
+
+    /// A tile that is far off the map comes to just beyond its edge.
+    pub fn nearest_or_just_off(self, tile: Tile) -> Tile {
+        Tile::new(tile.x.clamp(-1, self.width), tile.y.clamp(-1, self.height))
+    }
 }
 
 /// Converts between the map and the screen for one frame.
@@ -49,22 +80,31 @@ impl Lens {
         )
     }
 
-    pub fn rect_of_map(self, grid: &Grid) -> Rect {
-        let past_the_end = self.rect_of(Tile::new(grid.width().into(), grid.height().into()));
+    pub fn rect_of_area(self, area: Area) -> Rect {
+        let [first, last] = area.corners();
+        self.rect_of(first).union(self.rect_of(last))
+    }
+
+    pub fn rect_of_map(self, extent: Extent) -> Rect {
+        let past_the_end = self.rect_of(Tile::new(extent.width, extent.height));
         Rect::from_min_max(self.rect_of(Tile::new(0, 0)).min, past_the_end.min)
     }
 
     /// The tiles that are in view.
-    pub fn area_in(self, view: Rect, grid: &Grid) -> Option<Area> {
-        Area::between(self.tile_at(view.min), self.tile_at(view.max)).on(grid)
+    pub fn area_in(self, view: Rect, extent: Extent) -> Option<Area> {
+        extent.clip(Area::between(self.tile_at(view.min), self.tile_at(view.max)))
     }
 
     /// Each tile in view, with the room that it takes. Tiny ones are sampled, so that a huge map
     /// costs no more than a screenful.
-    pub fn tiles_in(self, view: Rect, grid: &Grid) -> impl Iterator<Item = (Tile, Rect)> + use<> {
+    pub fn tiles_in(
+        self,
+        view: Rect,
+        extent: Extent,
+    ) -> impl Iterator<Item = (Tile, Rect)> + use<> {
         const SMALLEST_DRAWN: f32 = 3.0;
         let step = (SMALLEST_DRAWN / self.tile).ceil() as i32;
-        let corners = self.area_in(view, grid).map(Area::corners);
+        let corners = self.area_in(view, extent).map(Area::corners);
         corners.into_iter().flat_map(move |[first, last]| {
             let row = move |y: i32| {
                 (first.x..=last.x).step_by(step as usize).map(move |x| Tile::new(x, y))
@@ -83,8 +123,8 @@ impl Camera {
     }
 
     /// Follows the pointer, and fits the map into `room` until then.
-    pub fn lens(&mut self, ui: &Ui, response: &Response, room: Rect, grid: &Grid) -> Lens {
-        let size = vec2(grid.width().into(), grid.height().into()).max(Vec2::splat(1.0));
+    pub fn lens(&mut self, ui: &Ui, response: &Response, room: Rect, extent: Extent) -> Lens {
+        let size = vec2(extent.width as f32, extent.height as f32).max(Vec2::splat(1.0));
         if std::mem::replace(&mut self.map_size, size) != size {
             self.frame_all();
         }

@@ -2,31 +2,33 @@
 
 use egui::{Mesh, Rect, Stroke, Ui, Vec2, vec2};
 
-use super::camera::Lens;
-use crate::editor::preview::Preview;
+use super::camera::{Extent, Lens};
 use crate::editor::theme::palette;
 use crate::editor::widgets;
 use crate::grid::Tile;
-use crate::model::IconState;
+use crate::model::{IconState, TerrainType};
+use crate::project::Project;
 
 /// Below this size of a tile, lines and marks are only noise.
 const SMALLEST_LINED: f32 = 9.0;
 
-pub fn paint_floor(ui: &Ui, lens: Lens, preview: &Preview) {
-    let (painter, colors, terrain) = (ui.painter(), palette(ui), &preview.sandbox.world.terrain);
+pub fn paint_floor(ui: &Ui, lens: Lens, extent: Extent) {
+    let (painter, colors) = (ui.painter(), palette(ui));
     painter.rect_filled(ui.clip_rect(), 0.0, colors.canvas);
-    painter.rect_filled(
-        lens.rect_of_map(terrain.grid()).intersect(ui.clip_rect()),
-        0.0,
-        colors.ground,
-    );
+    painter.rect_filled(lens.rect_of_map(extent).intersect(ui.clip_rect()), 0.0, colors.ground);
 }
 
-/// This goes over any overlay of the floor.
-pub fn paint_terrain(ui: &Ui, lens: Lens, preview: &Preview) {
-    let (painter, colors, terrain) = (ui.painter(), palette(ui), &preview.sandbox.world.terrain);
+/// This goes over any overlay of the floor. `look` tells whether a tile is a wall, and its terrain.
+pub fn paint_terrain<'a>(
+    ui: &Ui,
+    lens: Lens,
+    extent: Extent,
+    project: &Project,
+    look: impl Fn(Tile) -> (bool, Option<&'a TerrainType>),
+) {
+    let (painter, colors) = (ui.painter(), palette(ui));
     let is_detailed = lens.tile >= SMALLEST_LINED;
-    if let Some(area) = lens.area_in(ui.clip_rect(), terrain.grid()).filter(|_| is_detailed) {
+    if let Some(area) = lens.area_in(ui.clip_rect(), extent).filter(|_| is_detailed) {
         let ([first, last], stroke) = (area.corners(), Stroke::new(1.0, colors.ground_line));
         let shown = lens.rect_of(first).union(lens.rect_of(last));
         for x in first.x..=last.x {
@@ -39,9 +41,10 @@ pub fn paint_terrain(ui: &Ui, lens: Lens, preview: &Preview) {
 
     // A mesh has no soft edges, and so no seams between tiles.
     let (mut mesh, mut veins) = (Mesh::default(), Vec::new());
-    for (tile, rect) in lens.tiles_in(ui.clip_rect(), terrain.grid()) {
-        let Some(kind) = terrain.type_at(tile) else {
-            if terrain.is_wall(tile) {
+    for (tile, rect) in lens.tiles_in(ui.clip_rect(), extent) {
+        let (is_wall, kind) = look(tile);
+        let Some(kind) = kind else {
+            if is_wall {
                 mesh.add_colored_rect(rect, colors.wall);
             }
             continue;
@@ -61,12 +64,15 @@ pub fn paint_terrain(ui: &Ui, lens: Lens, preview: &Preview) {
     }
     painter.add(mesh);
     for (rect, kind) in veins {
-        let icons =
-            kind.kind.as_ref().and_then(|id| preview.kind_icons(preview.sandbox.pack().kind(id)?));
+        let icons = kind
+            .kind
+            .as_ref()
+            .and_then(|id| project.kinds.get(id)?.icon.as_deref())
+            .map(widgets::builtin_icons);
         let (rect, ink) =
             (rect.shrink(lens.tile * 0.24), colors.tile(kind).lerp_to_gamma(colors.strong, 0.4));
-        icons.iter().for_each(|it| {
-            widgets::paint_icon(painter, preview.project(), it, IconState::Normal, rect, ink)
-        });
+        icons
+            .iter()
+            .for_each(|it| widgets::paint_icon(painter, project, it, IconState::Normal, rect, ink));
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use egui::{Color32, Mesh, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
 
-use super::camera::Lens;
+use super::camera::{Extent, Lens};
 use crate::colony::{Board, Obstacle, Urgency};
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, Tone, palette};
@@ -143,7 +143,8 @@ fn paint_distance(ui: &Ui, lens: Lens, preview: &mut Preview) {
     let (field, colors) = (preview.field_from(from), palette(ui));
 
     let (grid, mut mesh) = (preview.sandbox.world.terrain.grid(), Mesh::default());
-    for (tile, rect) in lens.tiles_in(ui.clip_rect(), grid).filter(|&(tile, _)| grid.is_open(tile))
+    for (tile, rect) in
+        lens.tiles_in(ui.clip_rect(), Extent::of(grid)).filter(|&(tile, _)| grid.is_open(tile))
     {
         let color = field.distance_to(grid, tile).map_or(colors.canvas, |distance| {
             let position = Board::position_weight(preview.sandbox.pack(), distance.tiles()) as f32;
@@ -157,7 +158,7 @@ fn paint_distance(ui: &Ui, lens: Lens, preview: &mut Preview) {
 fn paint_regions(ui: &Ui, lens: Lens, preview: &Preview) {
     let (terrain, colors) = (&preview.sandbox.world.terrain, palette(ui));
     let (mut mesh, mut corners) = (Mesh::default(), BTreeMap::new());
-    for (tile, rect) in lens.tiles_in(ui.clip_rect(), terrain.grid()) {
+    for (tile, rect) in lens.tiles_in(ui.clip_rect(), Extent::of(terrain.grid())) {
         if let Some(region) = terrain.regions().of(terrain.grid(), tile) {
             mesh.add_colored_rect(
                 rect,
@@ -210,7 +211,8 @@ fn weights_ui(ui: &Ui, lens: Lens, preview: &mut Preview) {
         let is_clear = |&rect: &Rect| {
             let crowds =
                 |others: &[Rect], gap: f32| others.iter().any(|it| it.expand(gap).intersects(rect));
-            let under = lens.area_in(rect.shrink(3.0), preview.sandbox.world.terrain.grid());
+            let under =
+                lens.area_in(rect.shrink(3.0), Extent::of(preview.sandbox.world.terrain.grid()));
             let hides = under.is_some_and(|area| {
                 preview.sandbox.world.actors_in(area).any(|it| is_marked(preview, it))
             });

@@ -1,4 +1,4 @@
-//! The live map, which plays like an RTS and like a colony game.
+//! The live map, which plays like an RTS and like a colony game, and in which scenes are set.
 
 mod actors;
 mod camera;
@@ -9,6 +9,7 @@ mod objects;
 mod orders;
 mod overlays;
 mod page;
+mod scene;
 mod toolbar;
 mod tools;
 mod wheel;
@@ -24,9 +25,11 @@ use crate::grid::Tile;
 use crate::runtime::{ActorId, GroupKind};
 use actors::Figure;
 pub use actors::team_color;
-use camera::{Camera, Lens};
+use camera::{Camera, Extent, Lens};
 use layers::Layers;
 use orders::Orders;
+use scene::SceneEditor;
+pub use scene::{Pick, Picked};
 use tools::{Tool, Tools};
 use wheel::Wheel;
 
@@ -38,6 +41,7 @@ const WAYS_WIDTH: f32 = 168.0;
 #[derive(Default)]
 pub struct MapView {
     camera: Camera,
+    scene: SceneEditor,
     orders: Orders,
     tools: Tools,
     layers: Layers,
@@ -48,14 +52,33 @@ pub struct MapView {
 
 impl MapView {
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        self.scene.follow(workspace);
+        if workspace.focus.is_editing_scene {
+            self.scene.ui(ui, workspace, &mut self.camera);
+        } else {
+            self.play_ui(ui, workspace);
+        }
+    }
+
+    fn play_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let preview = &mut workspace.preview;
         let whole = ui.available_rect_before_wrap();
         let (mut area, is_pointed_at) = (whole, ui.rect_contains_pointer(whole));
         self.tools.update(preview, ui.input(|input| input.modifiers));
+        let switch =
+            Rect::from_min_size(whole.min, egui::vec2(scene::SWITCH_WIDTH, toolbar::HEIGHT));
+        let mut header = whole.with_min_x(switch.right()).translate(egui::Vec2::Y * 5.0);
         if preview.workers().next().is_some() && !preview.task_types().is_empty() {
             let bar;
             (bar, area) = area.split_top_bottom_at_y(area.top() + toolbar::HEIGHT);
-            toolbar::toolbar_ui(ui, bar, preview, &mut self.tools, &mut self.layers);
+            header = area;
+            toolbar::toolbar_ui(
+                ui,
+                bar.with_min_x(switch.right()),
+                preview,
+                &mut self.tools,
+                &mut self.layers,
+            );
         } else {
             self.tools.take_up(Tool::Select);
         }
@@ -65,15 +88,16 @@ impl MapView {
         }
         let response = ui.allocate_rect(area, Sense::click_and_drag());
         let response = widgets::as_button(response, "Ground", false);
-        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area));
+        let (panel, extent) = (ui, Extent::of(preview.sandbox.world.terrain.grid()));
+        let ui = &mut panel.new_child(egui::UiBuilder::new().max_rect(area));
         ui.set_clip_rect(area.intersect(ui.clip_rect()));
 
-        let top = area.top() + HEADER_HEIGHT;
+        let top = header.top() + HEADER_HEIGHT;
         let room = Rect::from_x_y_ranges(
             area.x_range(),
             top..=(area.bottom() - card::HEIGHT).max(top + 1.0),
         );
-        let lens = self.camera.lens(ui, &response, room, preview.sandbox.world.terrain.grid());
+        let lens = self.camera.lens(ui, &response, room, extent);
         let figures = actors::figures(preview, lens, area);
         let pointer = response
             .hover_pos()
@@ -82,9 +106,12 @@ impl MapView {
         let pointed = pointer.and_then(|at| actors::figure_at(&figures, at));
         self.orders.update(preview, ui.input(|input| input.modifiers));
 
-        ground::paint_floor(ui, lens, preview);
+        ground::paint_floor(ui, lens, extent);
         self.layers.paint_ground(ui, lens, preview);
-        ground::paint_terrain(ui, lens, preview);
+        let terrain = &preview.sandbox.world.terrain;
+        ground::paint_terrain(ui, lens, extent, preview.project(), |tile| {
+            (terrain.is_wall(tile), terrain.type_at(tile))
+        });
         let (objects, units) = figures.split_at(figures.partition_point(|figure| !figure.is_unit));
         let figure_ui = |figure: &Figure| {
             actors::figure_ui(ui, preview, figure, self.orders.fitness(preview, figure.actor))
@@ -118,8 +145,9 @@ impl MapView {
         if is_pointed_at && !ui.ctx().text_edit_focused() {
             self.keys(ui, preview);
         }
-        let header = &mut ui
-            .new_child(egui::UiBuilder::new().max_rect(area.shrink2(egui::vec2(theme::GAP, 2.0))));
+        let header = &mut ui.new_child(
+            egui::UiBuilder::new().max_rect(header.shrink2(egui::vec2(theme::GAP, 2.0))),
+        );
         widgets::with_end(
             header,
             WAYS_WIDTH,
@@ -132,6 +160,7 @@ impl MapView {
             card::card_ui(ui, area, preview, &mut self.orders);
         }
         self.wheel.take_if(|wheel| !wheel.show(ui, area, workspace, &mut self.orders));
+        scene::switch_ui(panel, switch, workspace);
         notice.into_iter().for_each(|notice| workspace.notify(notice));
     }
 

@@ -129,7 +129,7 @@ fn help(tool: Tool) -> &'static str {
     }
 }
 
-fn tool_button(ui: &mut Ui, mark: Mark<'_>, label: &str, is_chosen: bool) -> Response {
+pub fn tool_button(ui: &mut Ui, mark: Mark<'_>, label: &str, is_chosen: bool) -> Response {
     let (colors, shown) = (palette(ui), widgets::line(ui.painter(), label, widgets::body(), 120.0));
     let icon_width = if matches!(mark, Mark::None) { 0.0 } else { 16.0 };
     let gap = if label.is_empty() || icon_width == 0.0 { 0.0 } else { 6.0 };

@@ -1,66 +1,168 @@
-//! The project's problems. They are the ones that `adjutant check` prints.
+//! The project's problems. They are the ones that `adjutant check` prints, with the same excerpts.
 
-use egui::{RichText, Sense, Ui};
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::ops::Range;
 
-use crate::editor::theme::palette;
-use crate::editor::widgets;
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Align2, FontId, Rect, Response, RichText, Sense, TextFormat, Ui, vec2};
+
+use crate::editor::document::{Document, Revision};
+use crate::editor::theme::{self, palette};
+use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::Workspace;
-use crate::model::{Place, Problem};
-use crate::model::{Step, capitalized};
+use crate::model::{Place, Problem, Source, Step, capitalized};
 use crate::project::Folder;
 use crate::project::ron_text::{Tokens, line_at};
 
-/// More would only slow the window; the first are fixed first.
-const SHOWN: usize = 200;
+/// So many are listed at first, and so many more on each request.
+const PAGE: usize = 100;
+const LINE_HEIGHT: f32 = 17.0;
+
+/// The part of a line of a file that a problem is in.
+#[derive(Clone)]
+struct Excerpt {
+    line: usize,
+    column: usize,
+    /// What comes before the fault, the fault, and what follows.
+    parts: [String; 3],
+}
+
+/// The excerpts of the rows that have been in view since the project last changed or was saved.
+#[derive(Clone, Default)]
+struct Excerpts {
+    of: Option<(Revision, usize)>,
+    found: HashMap<Place, Excerpt>,
+}
 
 pub fn problems_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    let document = &workspace.document;
+    let (document, id) = (&workspace.document, ui.id().with("problems"));
     let problems = &document.checked().problems;
     if problems.is_empty() {
         return widgets::hint_ui(ui, "No problems. Any that an edit causes will be listed here.");
     }
-    let mut clicked = None;
+    let (mut clicked, listed) = (None, ui.data(|data| data.get_temp(id)).unwrap_or(PAGE));
     widgets::list_ui(ui, |ui| {
-        for (index, problem) in problems.iter().take(SHOWN).enumerate() {
-            let source = &problem.place.source;
-            let folder =
-                document.folder().filter(|_| document.project().broken.contains_key(source));
-            let position = folder.map(|folder| position_in(folder, &problem.place));
-            let file = position.map_or(source.path(), |(line, column, _)| {
-                format!("{}:{line}:{column}", source.path())
+        let mut in_view: Vec<(&Problem, Rect)> = Vec::new();
+        for (index, problem) in problems.iter().take(listed).enumerate() {
+            widgets::culled_ui(ui, index, index, |ui| {
+                let (row, room) = problem_ui(ui, problem);
+                in_view.extend(ui.is_rect_visible(room).then_some((problem, room)));
+                if row.clicked() {
+                    clicked = Some(problem.place.clone());
+                }
             });
-            if ui.push_id(index, |ui| problem_ui(ui, problem, &file)).inner.clicked() {
-                clicked = Some(problem.place.clone());
+        }
+        let mut excerpts: Excerpts =
+            ui.data_mut(|data| std::mem::take(data.get_temp_mut_or_default(id)));
+        excerpts.find(document, in_view.iter().map(|(problem, _)| &problem.place));
+        for (turn, (problem, room)) in in_view.into_iter().enumerate() {
+            if let Some(excerpt) = excerpts.found.get(&problem.place) {
+                excerpt_ui(ui, id.with(turn), room, problem, excerpt);
             }
         }
-        if problems.len() > SHOWN {
-            widgets::hint_ui(ui, &format!("And {} more.", problems.len() - SHOWN));
+        ui.data_mut(|data| data.insert_temp(id, excerpts));
+        if problems.len() > listed {
+            let more = format!("Show more of the other {}", problems.len() - listed);
+            if widgets::flat_button(ui, glyphs::CARET_DOWN, &more).clicked() {
+                ui.data_mut(|data| data.insert_temp(id, listed + PAGE));
+            }
         }
     });
     clicked.iter().for_each(|place| workspace.reveal(place));
 }
 
-fn problem_ui(ui: &mut Ui, problem: &Problem, file: &str) -> egui::Response {
+/// Also gives the room that it has kept for the place and the excerpt.
+fn problem_ui(ui: &mut Ui, problem: &Problem) -> (Response, Rect) {
     let row = ui.scope_builder(egui::UiBuilder::new().sense(Sense::click()), |ui| {
-        let fill =
-            if ui.response().hovered() { palette(ui).surface } else { egui::Color32::TRANSPARENT };
-        egui::Frame::new().fill(fill).inner_margin(egui::Margin::symmetric(12, 5)).show(ui, |ui| {
-            ui.set_width(ui.available_width());
-            ui.horizontal_top(|ui| {
-                let (glyph, color) = widgets::severity_mark(ui, problem.is_error());
-                ui.label(widgets::glyph(glyph).color(color));
-                ui.vertical(|ui| {
-                    ui.label(capitalized(&problem.message));
-                    ui.label(
-                        RichText::new(format!("{file} · {}", capitalized(&problem.fix)))
-                            .small()
-                            .weak(),
-                    );
-                });
-            });
-        });
+        let is_lit = ui.response().hovered() || ui.response().has_focus();
+        let fill = if is_lit { palette(ui).surface } else { egui::Color32::TRANSPARENT };
+        let frame = egui::Frame::new().fill(fill).inner_margin(egui::Margin::symmetric(12, 6));
+        let words = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            ui.label(capitalized(&problem.message));
+            ui.label(RichText::new(capitalized(&problem.fix)).small().weak());
+            ui.allocate_space(vec2(ui.available_width(), 2.0 * LINE_HEIGHT)).1
+        };
+        let marked = |ui: &mut Ui| {
+            let (glyph, color) = widgets::severity_mark(ui, problem.is_error());
+            ui.label(widgets::glyph(glyph).color(color));
+            ui.vertical(words).inner
+        };
+        frame.show(ui, |ui| ui.horizontal_top(marked).inner).inner
     });
-    widgets::as_button(row.response, &format!("Problem: {}", problem.message), false)
+    (widgets::as_button(row.response, &format!("Problem: {}", problem.message), false), row.inner)
+}
+
+fn excerpt_ui(ui: &Ui, id: egui::Id, room: Rect, problem: &Problem, excerpt: &Excerpt) {
+    let (painter, colors) = (ui.painter(), palette(ui));
+    let (head, code) = room.split_top_bottom_at_fraction(0.5);
+    let place = format!("{}:{}:{}", problem.place.source.path(), excerpt.line, excerpt.column);
+    let line = widgets::line(painter, &place, widgets::small(), head.width());
+    widgets::paint_line(painter, head.left_center(), Align2::LEFT_CENTER, line, colors.accent.text);
+
+    let font = FontId::monospace(theme::SMALL - 0.5);
+    let [before, fault, after] = &excerpt.parts;
+    // The fault must show however narrow the panel is, so what leads up to it gives way.
+    let letters = (code.width() / (0.62 * font.size)) as usize;
+    let lead = letters.saturating_sub(fault.chars().count() + 4).max(letters / 4);
+    let cut = before.chars().count().saturating_sub(lead);
+    let lead: String =
+        (cut > 0).then_some('…').into_iter().chain(before.chars().skip(cut)).collect();
+    let tone = if problem.is_error() { colors.bad } else { colors.warning };
+    let wrap = TextWrapping::truncate_at_width((code.width() - theme::GAP).max(0.0));
+    let mut job = LayoutJob { wrap, ..LayoutJob::default() };
+    let plain = TextFormat::simple(font, colors.dim);
+    let underline = egui::Stroke::new(1.0, tone.text);
+    job.append(&lead, 0.0, plain.clone());
+    job.append(fault, 0.0, TextFormat { color: tone.text, underline, ..plain.clone() });
+    job.append(after, 0.0, plain);
+    painter.rect_filled(code, theme::CORNER, colors.canvas);
+    let start = code.left_center() + vec2(theme::GAP / 2.0, 0.0);
+    widgets::paint_line(painter, start, Align2::LEFT_CENTER, painter.layout_job(job), colors.dim);
+    ui.interact(room, id, Sense::hover()).widget_info(|| {
+        let words = format!("{place}: {before}{fault}{after}");
+        egui::WidgetInfo::labeled(egui::WidgetType::Label, true, words)
+    });
+}
+
+impl Excerpts {
+    /// Each file is printed and scanned once for all of its places that are new.
+    fn find<'a>(&mut self, document: &Document, places: impl Iterator<Item = &'a Place>) {
+        let now = Some((document.revision(), document.unsaved().len()));
+        if std::mem::replace(&mut self.of, now) != now {
+            self.found.clear();
+        }
+        let new: Vec<&Place> = places.filter(|&place| !self.found.contains_key(place)).collect();
+        for of_one_file in new.chunk_by(|a, b| a.source == b.source) {
+            let text = text_of(document, &of_one_file[0].source);
+            let tokens = Tokens::new(&text);
+            for &place in of_one_file {
+                self.found.insert(place.clone(), Excerpt::at(&text, tokens.locate(&place.steps)));
+            }
+        }
+    }
+}
+
+/// A file as it is on disk, or as saving would write it if it has edits.
+fn text_of<'a>(document: &'a Document, source: &Source) -> Cow<'a, str> {
+    match document.folder().filter(|_| !document.unsaved().contains(source)) {
+        Some(folder) => folder.text(source).into(),
+        None => document.project().text_of(source).ok().flatten().unwrap_or_default().into(),
+    }
+}
+
+impl Excerpt {
+    fn at(text: &str, span: Range<usize>) -> Self {
+        /// In letters, for each part. A line can be megabytes long.
+        const KEPT: usize = 160;
+        let (line, whole) = line_at(text, span.start);
+        let (before, end) = (&text[whole.start..span.start], span.end.min(whole.end));
+        let start = before.char_indices().rev().nth(KEPT).map_or(0, |(start, _)| start);
+        let parts = [before[start..].trim_start(), &text[span.start..end], &text[end..whole.end]];
+        let parts = parts.map(|part| part.chars().take(KEPT + 1).collect());
+        Self { line, column: before.chars().count() + 1, parts }
+    }
 }
 
 /// The line and the column of a place in the file as it was read, from 1, and that line's text.

@@ -7,6 +7,7 @@ mod list;
 mod paint;
 mod picker;
 mod rows;
+mod spotlight;
 
 pub use buttons::*;
 pub use fields::*;
@@ -15,6 +16,7 @@ pub use list::*;
 pub use paint::*;
 pub use picker::*;
 pub use rows::*;
+pub use spotlight::*;
 
 /// The window's own icons, as characters of the icon font.
 pub use egui_phosphor::regular as glyphs;

@@ -1,0 +1,156 @@
+//! Menus that can make what they lack: an asset, an attribute, a team or a squad.
+
+use egui::{Key, Popup, PopupCloseBehavior, Response, SetOpenCommand, Ui};
+
+use super::{Form, name_items};
+use crate::editor::widgets::{self, Item, glyphs};
+use crate::model::{ActorName, AssetKind, Choice, TargetType, TreeKind};
+use crate::project::Wanted;
+
+enum Answer {
+    Held(Option<String>),
+    /// With no name, one is asked for.
+    New(TreeKind, String),
+}
+
+impl Form<'_> {
+    /// A menu of the assets of a kind, and of `none` if that is given. One that is made from it
+    /// joins the project with the same edit.
+    pub fn pick_asset(
+        &mut self,
+        button: &Response,
+        kind: AssetKind,
+        none: Option<&str>,
+    ) -> Option<Option<String>> {
+        let noun = |tree: TreeKind| {
+            if kind == AssetKind::Tree { tree.label() } else { kind.label() }.to_lowercase()
+        };
+        let answer = widgets::pick_with(button, true, |typed| {
+            let none = none.map(|none| Item::new(none, Answer::Held(None)).glyph(glyphs::PROHIBIT));
+            let held = self.asset_items(kind).into_iter();
+            let trees =
+                if kind == AssetKind::Tree { TreeKind::ALL } else { &[TreeKind::StateTree] };
+            let new = trees.iter().map(|&tree| {
+                let end =
+                    if typed.is_empty() { "…".to_owned() } else { format!(" “{typed}”") };
+                Item::new(format!("New {}{end}", noun(tree)), Answer::New(tree, typed.to_owned()))
+                    .glyph(glyphs::PLUS)
+            });
+            let held = held.map(|item| item.map(|id| Answer::Held(Some(id))));
+            none.into_iter().chain(held).chain(new).collect()
+        });
+        let (id, mut is_asked) = (button.id.with("new asset"), false);
+        match answer {
+            Some(Answer::Held(held)) => return Some(held),
+            Some(Answer::New(tree, name)) if name.is_empty() => {
+                button.ctx.data_mut(|data| data.insert_temp(id, (tree, name)));
+                is_asked = true;
+            }
+            Some(Answer::New(tree, name)) => return Some(Some(self.make(kind, tree, name))),
+            None => {}
+        }
+        // The click or the Enter that asked must not answer too, so this opens on the next frame.
+        if is_asked {
+            button.ctx.data_mut(|data| data.insert_temp(id, true));
+            button.ctx.request_repaint();
+            return None;
+        }
+        let opens = button.ctx.data_mut(|data| data.remove_temp::<bool>(id)).is_some();
+        let popup = Popup::from_response(button)
+            .id(id)
+            .open_memory(opens.then_some(SetOpenCommand::Bool(true)))
+            .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+        let shown = popup.gap(2.0).show(|ui| {
+            let (tree, mut name): (TreeKind, String) = ui.data(|data| data.get_temp(id))?;
+            let is_done = naming_ui(ui, &noun(tree), &mut name);
+            ui.data_mut(|data| data.insert_temp(id, (tree, name.clone())));
+            is_done.then(|| (tree, name.trim().to_owned()))
+        });
+        let (tree, name) = shown?.inner?;
+        Some(Some(self.make(kind, tree, name)))
+    }
+
+    /// Gives the id that it will have.
+    fn make(&mut self, kind: AssetKind, tree: TreeKind, name: String) -> String {
+        let id = self.project.free_id(kind, &name);
+        // Most commands want the requirements that a project keeps in its topmost template.
+        let template =
+            self.project.commands.iter().find(|(_, it)| it.template && it.parent.is_none());
+        // A command that a task type asks for is given the object.
+        let target = if self.aims_at_objects { TargetType::Actor } else { TargetType::NoTarget };
+        let (asset, parent) = (kind.with_id(&id), template.map(|(id, _)| id.clone()));
+        let wanted = Wanted { name, tree: Some(tree), parent, target: Some(target) };
+        self.beforehand.push(Box::new(move |project| project.create(&asset, &wanted)));
+        id
+    }
+
+    pub fn attribute_ui(&mut self, ui: &mut Ui, name: &mut String) {
+        let button = widgets::word_button(ui, if name.is_empty() { "Choose…" } else { name }, true);
+        if let Some(picked) = self.pick_attribute(&button, |_| true) {
+            *name = picked;
+        }
+    }
+
+    /// A name that is typed and unknown can be declared in place.
+    pub fn pick_attribute(
+        &mut self,
+        button: &Response,
+        is_offered: impl Fn(&str) -> bool,
+    ) -> Option<String> {
+        let known = &self.project.settings.attributes;
+        let picked = widgets::pick_with(button, true, |typed| {
+            let offered = known.names().filter(|name| is_offered(name));
+            let new = (!typed.is_empty() && !known.contains_key(typed)).then(|| {
+                Item::new(format!("New attribute “{typed}”"), typed.to_owned()).glyph(glyphs::PLUS)
+            });
+            offered.map(|name| Item::new(name, name.to_owned())).chain(new).collect()
+        })?;
+        if !known.contains_key(&picked) {
+            self.new_attributes.push(picked.clone());
+        }
+        Some(picked)
+    }
+}
+
+/// Says whether the name was given.
+fn naming_ui(ui: &mut Ui, noun: &str, name: &mut String) -> bool {
+    ui.set_width(240.0);
+    let label = format!("Name of the new {noun}");
+    ui.label(widgets::strong(&label, ui));
+    let is_entered = ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
+    let field = widgets::flow(ui, &label, |ui| widgets::text_ui(ui, name, ""));
+    if ui.memory(|memory| memory.focused().is_none()) || name.is_empty() {
+        field.request_focus();
+    }
+    let has_name = !name.trim().is_empty();
+    let create = widgets::primary_button(ui, has_name, "Create");
+    let is_done =
+        create.on_disabled_hover_text("Type a name").clicked() || (is_entered && has_name);
+    if is_done {
+        ui.close();
+    }
+    is_done
+}
+
+/// A team or a squad, which is made by naming it. `taken` has every name in the scenario. Says
+/// whether one was picked.
+pub fn group_name_ui(
+    ui: &mut Ui,
+    noun: &str,
+    name: &mut Option<ActorName>,
+    groups: &[String],
+    taken: &[String],
+) -> bool {
+    let none = format!("No {noun}");
+    let button = widgets::dropdown(ui, name.as_deref().unwrap_or(&none));
+    let picked = widgets::pick_with(&button, true, |typed| {
+        let usual: &[&str] = if noun == "team" { &["Blue", "Red"] } else { &["Alpha", "Bravo"] };
+        let new = if typed.is_empty() { usual } else { &[typed] };
+        let new = new.iter().filter(|&new| taken.iter().all(|name| name != new)).map(|&new| {
+            Item::new(format!("New {noun} “{new}”"), new.to_owned()).glyph(glyphs::PLUS)
+        });
+        let named = name_items(groups).into_iter().chain(new).map(|item| item.map(Some));
+        [Item::new(&none, None).glyph(glyphs::PROHIBIT)].into_iter().chain(named).collect()
+    });
+    picked.map(|picked| *name = picked.map(ActorName)).is_some()
+}

@@ -1,0 +1,55 @@
+//! Places on the map: typed, or picked with the pointer.
+
+use egui::Ui;
+
+use super::Form;
+use crate::editor::map::{Pick, Picked};
+use crate::editor::theme::palette;
+use crate::editor::widgets::{self, glyphs};
+use crate::model::{Location, Real};
+
+impl Form<'_> {
+    /// A button that asks the map for a place. It gives the answer on the frame after that comes.
+    pub fn pick_place_ui(&mut self, ui: &mut Ui, takes_area: bool) -> Option<Picked> {
+        let field = ui.next_auto_id();
+        let is_waiting = self.pick.as_ref().is_some_and(|pick| pick.field == field);
+        let color = if is_waiting { palette(ui).accent.text } else { palette(ui).dim };
+        let name = format!("Pick {} on the map", widgets::row_name(ui));
+        let button = widgets::tinted_icon_button(ui, glyphs::CROSSHAIR, &name, color);
+        if button.on_hover_text("Pick it on the map").clicked() {
+            self.pick = (!is_waiting).then_some(Pick { field, takes_area, answer: None });
+        }
+        self.pick.take_if(|pick| pick.field == field && pick.answer.is_some())?.answer
+    }
+
+    /// A point on the ground. Its height stays as it is.
+    pub fn location_ui(&mut self, ui: &mut Ui, at: &mut Location) {
+        coordinates_ui(ui, at);
+        if let Some(picked) = self.pick_place_ui(ui, false) {
+            *at = Location { z: at.z, ..picked.at };
+        }
+    }
+
+    /// The rows of one tile, or of an area between two corners.
+    pub fn area_ui(&mut self, ui: &mut Ui, at: &mut Location, to: &mut Option<Location>) {
+        widgets::row(ui, "At", "In tiles, from the top left.", |ui| {
+            coordinates_ui(ui, at);
+            if let Some(picked) = self.pick_place_ui(ui, true) {
+                (*at, *to) = (picked.at, picked.to);
+            }
+        });
+        widgets::row(ui, "To", "The opposite corner.", |ui| {
+            widgets::optional_ui(ui, to, "One tile", *at, coordinates_ui);
+        });
+    }
+}
+
+fn coordinates_ui(ui: &mut Ui, at: &mut Location) {
+    for (coordinate, axis) in [(&mut at.x, "x"), (&mut at.y, "y")] {
+        let mut number = Real::new(*coordinate);
+        let field = widgets::number_ui(ui, &mut number, "");
+        if widgets::named(field, &format!("{} {axis}", widgets::row_name(ui))).changed() {
+            *coordinate = number.get();
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Finding the uses of a tag, an attribute or a blackboard entry, and removing one.
+
+use std::sync::Arc;
+
+use egui::{Popup, PopupCloseBehavior, SetOpenCommand, Ui};
+
+use super::{Form, trail_to};
+use crate::editor::inspector::title_of;
+use crate::editor::theme;
+use crate::editor::widgets::{self, Ending, ListRow, Mark, glyphs};
+use crate::model::{Node, NodePath, Place, Source, counted, either_tree};
+use crate::project::{Declared, Project};
+
+/// The room that [`Form::uses_and_remove_ui`] takes.
+pub const USES_WIDTH: f32 = 2.0 * theme::ROW - 2.0;
+
+#[derive(Clone)]
+struct Found {
+    uses: Arc<[Place]>,
+    is_removing: bool,
+}
+
+impl Form<'_> {
+    /// Two buttons, from the right. Says whether to remove it, which asks first if it is in use.
+    pub fn uses_and_remove_ui(&mut self, ui: &mut Ui, declared: Declared, name: &str) -> bool {
+        let remove = widgets::icon_button(ui, glyphs::TRASH, &format!("Remove {name}"));
+        let find =
+            widgets::icon_button(ui, glyphs::MAGNIFYING_GLASS, &format!("Find uses of {name}"));
+        let (id, opens) = (find.id.with("uses"), remove.clicked() || find.clicked());
+        if opens {
+            let uses: Arc<[Place]> = self.project.uses_of_name(declared, name).into();
+            if remove.clicked() && uses.is_empty() {
+                return true;
+            }
+            ui.data_mut(|data| data.insert_temp(id, Found { uses, is_removing: remove.clicked() }));
+        }
+        let popup = Popup::from_response(&remove)
+            .id(id)
+            .align(egui::RectAlign::BOTTOM_END)
+            .open_memory(opens.then_some(SetOpenCommand::Bool(true)))
+            .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+        let shown = popup.gap(2.0).show(|ui| {
+            let found: Option<Found> = ui.data(|data| data.get_temp(id));
+            found.is_some_and(|found| self.found_ui(ui, name, &found))
+        });
+        shown.is_some_and(|shown| shown.inner)
+    }
+
+    fn found_ui(&mut self, ui: &mut Ui, name: &str, found: &Found) -> bool {
+        ui.set_width(340.0);
+        let title = match found.uses.len() {
+            0 => format!("Nothing uses {name}"),
+            count => format!("{name} has {}", counted(count, "use")),
+        };
+        ui.label(widgets::strong(&title, ui));
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            ui.spacing_mut().scroll = widgets::always_shown_bars();
+            let height = found.uses.len().min(10) as f32 * theme::ROW;
+            let list = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+            list.show_rows(ui, theme::ROW, found.uses.len(), |ui, shown| {
+                for place in found.uses.iter().take(shown.end).skip(shown.start) {
+                    if use_ui(ui, self.project, place).clicked() {
+                        self.revealed = Some(place.clone());
+                        ui.close();
+                    }
+                }
+            });
+        });
+        let is_removed = found.is_removing && {
+            ui.weak("If it is removed, each use will be listed as a problem.");
+            widgets::button(ui, glyphs::TRASH, "Remove it anyway").clicked()
+        };
+        if is_removed {
+            ui.close();
+        }
+        is_removed
+    }
+}
+
+fn use_ui(ui: &mut Ui, project: &Project, place: &Place) -> egui::Response {
+    let (glyph, tree) = match &place.source {
+        Source::Asset(it) => (widgets::asset_glyph(it.kind), project.trees.get(it.id.as_str())),
+        _ => (glyphs::GEAR_SIX, None),
+    };
+    let path = NodePath::from_steps(&place.steps);
+    let node = tree.zip(path.as_ref()).and_then(
+        |(tree, path)| either_tree!(&**tree, tree => tree.node(path).map(|node| node.key().0)),
+    );
+    let within = &place.steps[path.map_or(0, |path| path.steps().len())..];
+    let rows =
+        trail_to(project, &place.source, within).into_iter().flat_map(|it| it.into_iter().next());
+    let way = node.into_iter().chain(rows).take(2).collect::<Vec<String>>().join(" › ");
+    let title = title_of(project, &place.source);
+    let row = ListRow { ending: Ending::Text(&way), ..ListRow::new(Mark::Glyph(glyph), &title) };
+    row.show(ui, &format!("Use in {}: {way}", place.source.path()))
+}

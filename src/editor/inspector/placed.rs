@@ -1,0 +1,176 @@
+//! A scenario's actors: their list, and the page of those that are selected.
+
+use std::collections::HashSet;
+
+use egui::{Sense, Ui, vec2};
+
+use super::{Page, header_ui, script};
+use crate::editor::form::{Form, group_name_ui};
+use crate::editor::theme::{self, palette};
+use crate::editor::widgets::{self, Ending, ListRow, Mark, glyphs};
+use crate::grid::Tile;
+use crate::model::{
+    ActorName, AssetKind, GROUND, Location, PlacedActor, Real, Scenario, counted, free_name,
+};
+use crate::sandbox::{center_of, tile_of};
+
+/// One row for each actor. Only those in view cost anything.
+pub fn list_ui(ui: &mut Ui, page: &mut Page<'_, '_>, scenario: &Scenario) {
+    let project = page.form.project;
+    let size = vec2(ui.available_width(), scenario.actors.len() as f32 * theme::ROW);
+    let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
+    let first = ((ui.clip_rect().top() - rect.top()) / theme::ROW).max(0.0) as usize;
+    let count = (ui.clip_rect().height() / theme::ROW) as usize + 2;
+    for (index, actor) in scenario.actors.iter().enumerate().skip(first).take(count) {
+        let room = rect.with_min_y(rect.top() + index as f32 * theme::ROW);
+        let builder = egui::UiBuilder::new().id_salt(index).max_rect(room);
+        let kind = project.title(&AssetKind::ActorKind.with_id(&actor.kind));
+        let about = actor.team.as_ref().map_or(kind.clone(), |team| format!("{kind} · {team}"));
+        let icon = project.kinds.get(&actor.kind).and_then(|kind| kind.icon.as_deref());
+        let icons = icon.map(widgets::builtin_icons);
+        let mark =
+            icons.as_ref().map_or(Mark::Glyph(glyphs::USER), |it| Mark::Command(project, it));
+        let row = ListRow { ending: Ending::Text(&about), ..ListRow::new(mark, &actor.name) };
+        let show = |ui: &mut Ui| row.show(ui, &format!("Edit {}", actor.name));
+        if widgets::spot_ui(&mut ui.new_child(builder), &format!("Actor {}", index + 1), show)
+            .clicked()
+        {
+            page.wishes.actors = Some(vec![index]);
+        }
+    }
+}
+
+pub fn buttons_ui(ui: &mut Ui, page: &mut Page<'_, '_>, scenario: &mut Scenario) {
+    widgets::flow(ui, "New actors", |ui| {
+        page.wishes.edits_scene |=
+            widgets::button(ui, glyphs::MAP_PIN, "Place on the map").clicked();
+        let add = widgets::add_button(ui, "Add actor");
+        let Some(id) = page.form.pick_asset(&add, AssetKind::ActorKind, None).flatten() else {
+            return;
+        };
+        let (project, cast) = (page.form.project, page.form.cast());
+        let title = project.title(&AssetKind::ActorKind.with_id(&id));
+        let is_bodiless = project.kinds.get(id.as_str()).is_some_and(|kind| kind.bodiless);
+        page.wishes.actors = Some(vec![scenario.actors.len()]);
+        scenario.actors.push(PlacedActor {
+            name: ActorName(free_name(&title, ' ', |name| cast.iter().any(|it| it == name))),
+            kind: id.as_str().into(),
+            at: (!is_bodiless).then(|| free_spot(page.form, scenario)),
+            ..PlacedActor::default()
+        });
+    });
+}
+
+/// The first open tile that nobody stands on.
+fn free_spot(form: &Form<'_>, scenario: &Scenario) -> Location {
+    let taken: HashSet<Tile> = scenario.actors.iter().filter_map(|it| it.at).map(tile_of).collect();
+    let rows = form.project.maps.get(&scenario.map).into_iter().flat_map(|map| &map.rows);
+    let mut open = rows.enumerate().flat_map(|(y, row)| {
+        row.match_indices(GROUND).map(move |(x, _)| Tile::new(x as i32, y as i32))
+    });
+    open.find(|tile| !taken.contains(tile)).map(center_of).unwrap_or_default()
+}
+
+/// `selected` has at least one position, and all are those of actors.
+pub fn page_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario, selected: &[usize]) {
+    let (form, first, name) = (page.form, selected[0], scenario.actors[selected[0]].name.clone());
+    let (scene, cast) = (form.project.title(page.asset), form.cast());
+    let (glyph, title) = match selected.len() {
+        1 => (glyphs::USER, name.to_string()),
+        count => (glyphs::USERS_THREE, counted(count, "actor")),
+    };
+    header_ui(ui, Mark::Glyph(glyph), &title, &format!("in the scenario {scene}"), |ui| {
+        if widgets::icon_button(ui, glyphs::X, &format!("Back to {scene}")).clicked() {
+            page.wishes.actors = Some(Vec::new());
+        }
+    });
+    if selected.len() == 1 {
+        let mut renamed = None;
+        widgets::section(ui, "Actor", |ui| {
+            widgets::row(ui, "Name", "The script and the expectations follow a rename.", |ui| {
+                let fault =
+                    |new: &str| cast.iter().any(|it| it == new).then_some("That name is taken");
+                renamed = widgets::name_ui(ui, &name, ui.available_size_before_wrap().x, fault);
+            });
+            actor_ui(ui, form, &mut scenario.actors[first]);
+        });
+        renamed.into_iter().for_each(|new| scenario.rename_actor(&name, &ActorName(new)));
+    }
+    widgets::section(ui, "Groups", |ui| groups_ui(ui, scenario, selected, &cast));
+    if selected.len() == 1 {
+        widgets::section(ui, "Attributes", |ui| numbers_ui(ui, form, &mut scenario.actors[first]));
+    }
+    ui.add_space(theme::GAP);
+    if widgets::flat_button(ui, glyphs::TRASH, "Remove from the scenario").clicked() {
+        scenario.remove_actors(selected);
+        page.wishes.actors = Some(Vec::new());
+    }
+}
+
+/// A pick goes for all that are selected.
+fn groups_ui(ui: &mut Ui, scenario: &mut Scenario, selected: &[usize], cast: &[String]) {
+    type Field = fn(&mut PlacedActor) -> &mut Option<ActorName>;
+    let fields: [(&str, Field, Vec<String>); 2] = [
+        ("Team", |it| &mut it.team, scenario.group_names(|it| &it.team, &scenario.teams)),
+        ("Squad", |it| &mut it.squad, scenario.group_names(|it| &it.squad, &scenario.squads)),
+    ];
+    for (label, field, groups) in fields {
+        let mut name = field(&mut scenario.actors[selected[0]]).clone();
+        if selected.iter().any(|&index| *field(&mut scenario.actors[index]) != name) {
+            name = Some("Several".into());
+        }
+        widgets::row(ui, label, "Type a new name into the menu to make one.", |ui| {
+            if group_name_ui(ui, &label.to_lowercase(), &mut name, &groups, cast) {
+                selected.iter().for_each(|&it| field(&mut scenario.actors[it]).clone_from(&name));
+            }
+        });
+    }
+}
+
+fn actor_ui(ui: &mut Ui, form: &mut Form<'_>, actor: &mut PlacedActor) {
+    widgets::row(ui, "Kind", "", |ui| form.asset_ui(ui, AssetKind::ActorKind, &mut actor.kind.0));
+    let kind = form.project.kinds.get(&actor.kind);
+    if kind.is_some_and(|it| it.stack.is_some()) || actor.count.is_some() || actor.inside.is_some()
+    {
+        widgets::row(ui, "Count", "How many items the stack has.", |ui| {
+            let mut count = actor.count.unwrap_or(1);
+            if widgets::count_ui(ui, &mut count, 1, "").changed() {
+                actor.count = Some(count).filter(|&count| count != 1);
+            }
+        });
+        widgets::row(ui, "Inside", "The store, site or worker that holds it.", |ui| {
+            script::optional_name_ui(ui, &mut actor.inside, &form.cast(), "On the ground");
+        });
+    }
+    if !kind.is_some_and(|kind| kind.bodiless) && actor.inside.is_none() {
+        let before = actor.at.unwrap_or_default();
+        let (mut at, mut height) = (before, Real::new(before.z));
+        widgets::row(ui, "At", "In tiles, from the top left.", |ui| form.location_ui(ui, &mut at));
+        widgets::row(ui, "Height", "Above the ground. Distances count it.", |ui| {
+            if widgets::number_ui(ui, &mut height, "").changed() {
+                at.z = height.get();
+            }
+        });
+        if at != before {
+            actor.at = Some(at);
+        }
+    }
+    widgets::row(ui, "Tags", "", |ui| form.tags_ui(ui, &mut actor.tags, palette(ui).plain()));
+    if kind.is_some_and(|kind| kind.default_command.is_none()) || actor.weight.is_some() {
+        widgets::row(ui, "Object weight", "How much tasks on it count.", |ui| {
+            let mut weight =
+                actor.weight.unwrap_or(Real::new(crate::colony::Board::DEFAULT_OBJECT_WEIGHT));
+            if widgets::bounded_number_ui(ui, &mut weight, 0.1, "").changed() {
+                actor.weight = Some(weight);
+            }
+        });
+    }
+}
+
+fn numbers_ui(ui: &mut Ui, form: &mut Form<'_>, actor: &mut PlacedActor) {
+    form.attributes_ui(ui, &mut actor.attributes);
+    let is_worker = form.project.kinds.get(&actor.kind).is_some_and(|kind| kind.worker);
+    if is_worker || !actor.preferences.is_empty() {
+        form.preferences_ui(ui, &mut actor.preferences);
+    }
+}

@@ -1,0 +1,84 @@
+//! The page of the project's tags.
+
+use egui::Ui;
+
+use super::Wishes;
+use crate::editor::form::{Form, USES_WIDTH};
+use crate::editor::theme;
+use crate::editor::widgets::{self, Phase};
+use crate::model::{Tag, TagDeclaration, free_name};
+use crate::project::Declared;
+
+#[derive(Clone, Default)]
+struct Filter {
+    words: String,
+    /// The tag that was last typed in, which stays in view even if it matches no more.
+    edited: Option<usize>,
+}
+
+pub fn tags_ui(
+    ui: &mut Ui,
+    form: &mut Form<'_>,
+    wishes: &mut Wishes,
+    tags: &mut Vec<TagDeclaration>,
+) {
+    ui.add_space(theme::GAP);
+    let (id, is_sought) =
+        (ui.id().with("filter"), widgets::pending_light(ui) == Some(Phase::Unfold));
+    let mut filter: Filter =
+        ui.data(|data| data.get_temp(id)).filter(|_| !is_sought).unwrap_or_default();
+    widgets::flow(ui, "Filter the tags", |ui| {
+        let field = widgets::text_ui(ui, &mut filter.words, "Filter by name or description");
+        filter.edited.take_if(|_| field.changed());
+    });
+    ui.add_space(theme::GAP / 2.0);
+    let (words, mut removed, mut shown) = (filter.words.trim().to_lowercase(), None, 0);
+    for (index, tag) in tags.iter_mut().enumerate() {
+        let matches = |text: &String| words.is_empty() || text.to_lowercase().contains(&words);
+        if filter.edited != Some(index) && ![&tag.name.0, &tag.description].into_iter().any(matches)
+        {
+            continue;
+        }
+        shown += 1;
+        widgets::culled_ui(ui, index, shown, |ui| {
+            let name = tag.name.clone();
+            let fault = |new: &str| {
+                let is_taken = new.to_lowercase() != name.folded() && form.pack.tag(new).is_some();
+                Tag::from(new).fault().or(is_taken.then_some("That tag exists already"))
+            };
+            let room = ui.available_rect_before_wrap();
+            let fields = |ui: &mut Ui| {
+                widgets::flow(ui, &format!("Tag {}", index + 1), |ui| {
+                    let width = ui.available_size_before_wrap().x / 2.0;
+                    let renamed = widgets::name_ui(ui, &name.0, width, fault);
+                    let text = widgets::paragraph_ui(ui, &mut tag.description, "Description");
+                    let text = widgets::named(text, &format!("Description of tag {}", index + 1));
+                    (text.changed(), renamed)
+                })
+            };
+            let (is_described, renamed) = widgets::with_end(ui, USES_WIDTH, fields, |_| ());
+            if is_described || renamed.is_some() {
+                filter.edited = Some(index);
+            }
+            if widgets::end_ui(ui, room, |ui| form.uses_and_remove_ui(ui, Declared::Tag, &name.0)) {
+                removed = Some(index);
+            }
+            if let Some(new) = renamed {
+                wishes.also = Some(Box::new(move |project| project.rename_tag(&name, &Tag(new))));
+            }
+        });
+    }
+    if shown == 0 && !tags.is_empty() {
+        ui.weak("No tag matches.");
+    }
+    if let Some(index) = removed {
+        tags.remove(index);
+        filter.edited = None;
+    }
+    if widgets::add_button(ui, "Add tag").clicked() {
+        let name = Tag(free_name("Status.New", '_', |name| form.pack.tag(name).is_some()));
+        filter.edited = Some(tags.len());
+        tags.push(TagDeclaration { name, description: String::new() });
+    }
+    ui.data_mut(|data| data.insert_temp(id, filter));
+}

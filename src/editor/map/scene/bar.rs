@@ -1,0 +1,176 @@
+//! The switch between Play and Edit, and the bars over and under the scene.
+
+use egui::{Align, Align2, Layout, Rect, Sense, Ui, UiBuilder, vec2};
+
+use super::changes::terrain_name;
+use super::gestures::is_picking;
+use super::subject::Subject;
+use super::{SceneEditor, Shape, Tool};
+use crate::editor::form::group_name_ui;
+use crate::editor::map::toolbar::tool_button;
+use crate::editor::theme::{self, palette};
+use crate::editor::widgets::{self, Mark, glyphs};
+use crate::editor::workspace::Workspace;
+use crate::grid::Tile;
+use crate::model::{AssetKind, KindId};
+use crate::project::Project;
+
+pub const SWITCH_WIDTH: f32 = 92.0;
+
+fn strip(ui: &mut Ui, name: &str, rect: Rect, layout: fn(Align) -> Layout) -> Ui {
+    let mut strip =
+        ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect).layout(layout(Align::Center)));
+    strip.spacing_mut().item_spacing.x = 2.0;
+    strip
+}
+
+pub fn switch_ui(ui: &mut Ui, rect: Rect, workspace: &mut Workspace) {
+    let rect = rect.with_min_x(rect.left() + theme::GAP);
+    let ui = &mut strip(ui, "mode", rect, Layout::left_to_right);
+    ui.spacing_mut().item_spacing.x = 0.0;
+    let (backdrop, is_editing) =
+        (ui.painter().add(egui::Shape::Noop), workspace.focus.is_editing_scene);
+    let [play, edit] = [
+        ("Play", !is_editing, "Run the scenario, and give orders."),
+        ("Edit", is_editing, "Paint the map, and place the actors that the scenario starts with."),
+    ]
+    .map(|(label, is_chosen, help)| {
+        let button = tool_button(ui, Mark::None, label, is_chosen);
+        widgets::as_button(button, &format!("{label} the scene"), is_chosen).on_hover_text(help)
+    });
+    let fill = egui::Shape::rect_filled(play.rect | edit.rect, theme::CORNER, palette(ui).surface);
+    ui.painter().set(backdrop, fill);
+    if play.clicked() {
+        workspace.preview.is_playing = true;
+        ui.ctx().request_repaint();
+    } else if edit.clicked() {
+        workspace.edit_scene();
+    }
+}
+
+/// Which of the editor's two teams an actor of this kind joins.
+pub fn team_slot(project: &Project, kind: &KindId) -> usize {
+    project.kinds.get(kind).is_some_and(|kind| kind.default_command.is_some()).into()
+}
+
+impl SceneEditor {
+    pub(super) fn bar_ui(
+        &mut self,
+        ui: &mut Ui,
+        rect: Rect,
+        workspace: &mut Workspace,
+        subject: &Subject,
+    ) {
+        /// Narrower than this, the buttons lose their labels.
+        const LABELLED: f32 = 520.0;
+        let rect = rect.shrink2(vec2(theme::GAP, 0.0));
+        let left = &mut strip(ui, "scene tools", rect, Layout::left_to_right);
+        let button = |ui: &mut Ui, glyph: &str, label: &str, name: &str, is_chosen: bool| {
+            let shown = if rect.width() < LABELLED { "" } else { label };
+            widgets::as_button(
+                tool_button(ui, Mark::Glyph(glyph), shown, is_chosen),
+                name,
+                is_chosen,
+            )
+        };
+        let is_selecting = self.tool == Tool::Select;
+        if button(left, glyphs::CURSOR, "Select", "Tool Select", is_selecting)
+            .on_hover_text("Select: click or box actors, and drag them.")
+            .clicked()
+        {
+            self.tool = Tool::Select;
+        }
+        for (shape, glyph, label, help) in [
+            (Shape::Brush, glyphs::PAINT_BRUSH, "Brush", "each tile that the pointer crosses"),
+            (Shape::Rectangle, glyphs::SQUARE_HALF, "Rectangle", "a filled rectangle"),
+            (Shape::Outline, glyphs::SQUARE, "Outline", "the edge of a rectangle, as for a room"),
+        ] {
+            let is_chosen = !is_selecting && self.shape == shape;
+            if button(left, glyph, label, &format!("Tool {label}"), is_chosen)
+                .on_hover_text(format!("{label}: a drag covers {help}."))
+                .clicked()
+            {
+                self.shape = shape;
+                if is_selecting {
+                    self.tool = Tool::Paint(crate::model::WALL);
+                }
+            }
+        }
+
+        let rest = rect.with_min_x(left.min_rect().right() + theme::GAP);
+        let right = &mut strip(ui, "scene actions", rest, Layout::right_to_left);
+        match (&self.tool, &subject.scenario) {
+            (Tool::Place(kind), Some((_, scenario))) => {
+                let team = &mut self.teams[team_slot(workspace.document.project(), kind)];
+                let room = rest.with_min_y(rest.center().y - theme::ROW / 2.0 + 1.0);
+                let ui = &mut ui.new_child(UiBuilder::new().id_salt("team").max_rect(room));
+                let teams = scenario.group_names(|actor| &actor.team, &scenario.teams);
+                widgets::flow(ui, "Team of new actors", |ui| {
+                    group_name_ui(ui, "team", team, &teams, &scenario.names());
+                });
+            }
+            (Tool::Select, Some(_)) => {
+                let has_selection = !subject.selection(workspace).is_empty();
+                let mut action = |glyph: &str, name: &str| {
+                    let add = |ui: &mut Ui| widgets::icon_button(ui, glyph, name);
+                    let button = right.add_enabled_ui(has_selection, add).inner;
+                    button.on_disabled_hover_text("Select an actor first").clicked()
+                };
+                if action(glyphs::TRASH, "Delete the selected actors") {
+                    subject.delete_selected(workspace);
+                }
+                if action(glyphs::COPY, "Duplicate the selected actors") {
+                    subject.duplicate_selected(workspace);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// What a click would do, and the tile that is pointed at or else what is being edited.
+    pub(super) fn foot_ui(
+        &self,
+        ui: &Ui,
+        rect: Rect,
+        workspace: &Workspace,
+        subject: &Subject,
+        pointed: Option<Tile>,
+    ) {
+        let (project, colors) = (workspace.document.project(), palette(ui));
+        let (is_picking, pick) = (is_picking(workspace), workspace.focus.pick.as_ref());
+        let hint = match &self.tool {
+            _ if is_picking && pick.is_some_and(|pick| pick.takes_area) => {
+                "Click a tile or drag an area. Esc cancels."
+            }
+            _ if is_picking => "Click the place. Esc cancels.",
+            Tool::Select if subject.selection(workspace).is_empty() => {
+                "Pick from the list to paint or to place."
+            }
+            Tool::Select => "Drag to move. Ctrl+D duplicates.",
+            Tool::Paint(_) => "Click or drag to paint. Esc stops.",
+            Tool::Place(_) => "Click or drag to place. Esc stops.",
+        };
+        let place = match pointed.and_then(|tile| Some((tile, subject.symbol_at(tile)?))) {
+            Some((tile, it)) => {
+                format!("{} {}, {}", terrain_name(&subject.map, it), tile.x, tile.y)
+            }
+            None => project.title(&match &subject.scenario {
+                Some((id, _)) => AssetKind::Scenario.with_id(id),
+                None => AssetKind::Map.with_id(&subject.map_id),
+            }),
+        };
+        let (painter, inside) = (ui.painter(), rect.shrink2(vec2(theme::GAP, 0.0)));
+        if is_picking {
+            painter.rect_filled(rect, 0.0, colors.accent.fill);
+        }
+        let color = if is_picking { colors.accent.text } else { colors.dim };
+        let line = widgets::line(painter, &place, widgets::small(), inside.width() * 0.4);
+        let end =
+            widgets::paint_line(painter, inside.right_center(), Align2::RIGHT_CENTER, line, color);
+        let line = widgets::line(painter, hint, widgets::small(), end.left() - rect.left() - 16.0);
+        widgets::paint_line(painter, inside.left_center(), Align2::LEFT_CENTER, line, color);
+        ui.interact(rect, ui.id().with("scene hint"), Sense::hover()).widget_info(|| {
+            egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("{hint} {place}"))
+        });
+    }
+}

@@ -1,0 +1,278 @@
+//! The edits that gestures on the map make. Each is one undo step.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::subject::Subject;
+use crate::editor::workspace::Workspace;
+use crate::grid::{Area, Tile};
+use crate::model::{
+    ActorKind, ActorName, AssetKind, GROUND, KindId, Location, Map, PlacedActor, Scenario, WALL,
+    counted,
+};
+use crate::project::Project;
+use crate::sandbox::{center_of, tile_of};
+
+/// A slip of the hand on a large map must not place a million actors.
+const MOST_TILES_PLACED: usize = 2500;
+
+/// Only what is solid itself, or is what the terrain is made of, belongs in a wall.
+fn can_stand_on(map: &Map, symbol: char, id: &KindId, kind: &ActorKind) -> bool {
+    let is_its_own = map.terrain_of(symbol).is_some_and(|it| it.kind.as_ref() == Some(id));
+    !map.is_wall(symbol) || (kind.default_command.is_none() && (kind.blocks || is_its_own))
+}
+
+/// Where an actor is drawn, unless it is bodiless or held by another.
+pub fn place_of(project: &Project, actor: &PlacedActor) -> Option<Location> {
+    let is_bodiless = project.kinds.get(&actor.kind).is_some_and(|kind| kind.bodiless);
+    actor.at.filter(|_| !is_bodiless && actor.inside.is_none())
+}
+
+/// Who stands on each tile.
+pub struct Floor<'a> {
+    project: &'a Project,
+    subject: &'a Subject,
+    kinds: HashMap<Tile, Vec<&'a KindId>>,
+}
+
+impl<'a> Floor<'a> {
+    /// Without the actors that are `lifted`.
+    pub fn new(project: &'a Project, subject: &'a Subject, lifted: &[usize]) -> Self {
+        let lifted: HashSet<usize> = lifted.iter().copied().collect();
+        let mut kinds: HashMap<Tile, Vec<&KindId>> = HashMap::new();
+        for (index, actor) in subject.actors().iter().enumerate() {
+            if let Some(at) = place_of(project, actor).filter(|_| !lifted.contains(&index)) {
+                kinds.entry(tile_of(at)).or_default().push(&actor.kind);
+            }
+        }
+        Self { project, subject, kinds }
+    }
+
+    /// Why an actor of this kind cannot be put on a tile, if it cannot.
+    pub fn obstacle(&self, id: &KindId, tile: Tile) -> Option<&'static str> {
+        let Some(symbol) = self.subject.symbol_at(tile) else { return Some("That is off the map") };
+        let kind = self.project.kinds.get(id)?;
+        let buries = |a: &ActorKind, b: &ActorKind| a.blocks && b.default_command.is_some();
+        let clashes = |&other: &&KindId| {
+            let theirs = self.project.kinds.get(other);
+            other == id || theirs.is_some_and(|it| buries(it, kind) || buries(kind, it))
+        };
+        if can_stand_on(&self.subject.map, symbol, id, kind) {
+            self.kinds.get(&tile)?.iter().any(clashes).then_some("That tile is taken")
+        } else {
+            Some("A wall is in the way")
+        }
+    }
+
+    /// The same, for actors that all go the same way.
+    pub fn obstacle_to_shift(&self, actors: &[usize], by: Location) -> Option<&'static str> {
+        actors.iter().filter_map(|&index| self.subject.actors().get(index)).find_map(|actor| {
+            self.obstacle(&actor.kind, tile_of(place_of(self.project, actor)? + by))
+        })
+    }
+}
+
+/// Gives out names that nothing in a scenario has.
+struct Names {
+    taken: HashSet<String>,
+    /// The last number tried after each stem, so that many names cost no more each than one.
+    numbers: HashMap<String, usize>,
+}
+
+impl Names {
+    fn of(scenario: &Scenario) -> Self {
+        Self { taken: scenario.names().into_iter().collect(), numbers: HashMap::new() }
+    }
+
+    fn like(&mut self, wanted: &str) -> ActorName {
+        let numbered = wanted.rsplit_once(' ').filter(|(_, end)| end.parse::<u32>().is_ok());
+        let stem = numbered.map_or(wanted, |(stem, _)| stem);
+        let (mut name, number) = (wanted.to_owned(), self.numbers.entry(stem.into()).or_insert(1));
+        while !self.taken.insert(name.clone()) {
+            *number += 1;
+            name = format!("{stem} {number}");
+        }
+        ActorName(name)
+    }
+}
+
+impl Subject {
+    /// `areas` lie on the map. A wall leaves out the tiles of actors, in every scenario on the map.
+    pub fn paint(&self, workspace: &mut Workspace, areas: &[Area], symbol: char) {
+        let (project, mut map) = (workspace.document.project(), Map::clone(&self.map));
+        areas.iter().for_each(|&area| fill(&mut map, area, symbol));
+        let mut spared = Vec::new();
+        for (id, scenario) in project.scenarios.iter().filter(|(_, it)| it.map == self.map_id) {
+            for actor in &scenario.actors {
+                let Some((at, kind)) = place_of(project, actor).zip(project.kinds.get(&actor.kind))
+                else {
+                    continue;
+                };
+                let stands = |symbol: char| can_stand_on(&self.map, symbol, &actor.kind, kind);
+                let (tile, old) = (tile_of(at), self.map.tile_at(at));
+                if let Some(old) = old.filter(|&old| stands(old) && !stands(symbol))
+                    && areas.iter().any(|area| area.contains(tile))
+                {
+                    fill(&mut map, Area::between(tile, tile), old);
+                    spared.push((id, &actor.name));
+                }
+            }
+        }
+        let is_shown = |id| self.scenario.as_ref().is_some_and(|(shown, _)| shown == id);
+        let notice = spared.iter().min_by_key(|(id, _)| !is_shown(id)).map(|(id, name)| {
+            let others = match spared.len() - 1 {
+                0 => String::new(),
+                more => format!(", nor on {}", counted(more, "other actor")),
+            };
+            let scenario = project.title(&AssetKind::Scenario.with_id(id));
+            format!("No wall was put on {name} in {scenario}{others}")
+        });
+        let label = format!("Paint {}", terrain_name(&self.map, symbol).to_lowercase());
+        workspace
+            .document
+            .edit(&label, |project| project.maps.insert(self.map_id.clone(), Arc::new(map)));
+        notice.into_iter().for_each(|notice| workspace.notify(notice));
+    }
+
+    /// Puts an actor on each tile that has room for it, and selects them.
+    pub fn place(
+        &self,
+        workspace: &mut Workspace,
+        areas: &[Area],
+        id: &KindId,
+        team: Option<&ActorName>,
+    ) {
+        let project = workspace.document.project();
+        let Some(((_, scenario), kind)) = self.scenario.as_ref().zip(project.kinds.get(id)) else {
+            return;
+        };
+        if areas.iter().map(|area| area.len()).sum::<usize>() > MOST_TILES_PLACED {
+            return workspace
+                .notify(format!("One stroke places actors on at most {MOST_TILES_PLACED} tiles"));
+        }
+        let (mut floor, mut places) = (Floor::new(project, self, &[]), Vec::new());
+        let mut obstacle = "That is off the map";
+        for tile in areas.iter().flat_map(|area| area.tiles()).filter(|_| !kind.bodiless) {
+            match floor.obstacle(id, tile) {
+                Some(why) => obstacle = why,
+                None => {
+                    floor.kinds.entry(tile).or_default().push(id);
+                    places.push(Some(center_of(tile)));
+                }
+            }
+        }
+        places.extend(kind.bodiless.then_some(None));
+        let title = project.title(&AssetKind::ActorKind.with_id(id));
+        let mut names = Names::of(scenario);
+        names.taken.extend(team.map(ToString::to_string));
+        let actors = places.into_iter().map(|at| PlacedActor {
+            name: names.like(&title),
+            kind: id.clone(),
+            at,
+            team: team.cloned(),
+            ..PlacedActor::default()
+        });
+        match actors.collect::<Vec<_>>() {
+            actors if actors.is_empty() => workspace.notify(obstacle),
+            actors => self.add(workspace, &format!("Place {title}"), actors),
+        }
+    }
+
+    pub fn shift_selected(&self, workspace: &mut Workspace, by: Location) {
+        let selected = self.selection(workspace).to_vec();
+        let floor = Floor::new(workspace.document.project(), self, &selected);
+        if let Some(why) = floor.obstacle_to_shift(&selected, by) {
+            return workspace.notify(why);
+        }
+        self.edit(workspace, &format!("Move {}", self.words_for(&selected)), |scenario| {
+            for &index in &selected {
+                let at = scenario.actors.get_mut(index).and_then(|actor| actor.at.as_mut());
+                at.into_iter().for_each(|at| *at = *at + by);
+            }
+        });
+    }
+
+    /// The copies keep their formation, at the nearest spot with room for it.
+    pub fn duplicate_selected(&self, workspace: &mut Workspace) {
+        const REACH: i32 = 24;
+        let (selected, project) = (self.selection(workspace), workspace.document.project());
+        let Some((_, scenario)) = self.scenario.as_ref().filter(|_| !selected.is_empty()) else {
+            return;
+        };
+        let around = Area::between(Tile::new(-REACH, -REACH), Tile::new(REACH, REACH));
+        let mut ways: Vec<Tile> = around.tiles().filter(|&way| way != Tile::new(0, 0)).collect();
+        ways.sort_by_key(|way| (way.x * way.x + way.y * way.y, -way.x, -way.y));
+        let floor = Floor::new(project, self, &[]);
+        let mut ways = ways.into_iter().map(center_of);
+        let Some(by) = ways.find(|&by| floor.obstacle_to_shift(selected, by).is_none()) else {
+            return workspace.notify("There is no room nearby for a copy");
+        };
+        let mut names = Names::of(scenario);
+        let originals = selected.iter().filter_map(|&index| scenario.actors.get(index));
+        let copies = originals.map(|actor| PlacedActor {
+            name: names.like(&actor.name),
+            at: actor.at.map(|at| at + by),
+            ..actor.clone()
+        });
+        let (label, copies) = (format!("Duplicate {}", self.words_for(selected)), copies.collect());
+        self.add(workspace, &label, copies);
+    }
+
+    pub fn delete_selected(&self, workspace: &mut Workspace) {
+        let selected = self.selection(workspace).to_vec();
+        if selected.is_empty() {
+            return;
+        }
+        let (words, before) =
+            (self.words_for(&selected), workspace.document.checked().problems.len());
+        self.edit(workspace, &format!("Delete {words}"), |it| it.remove_actors(&selected));
+        workspace.focus.actors.clear();
+        if workspace.document.checked().problems.len() > before {
+            workspace.notify(format!("The scenario still mentions {words}. Problems lists where"));
+        }
+    }
+
+    fn add(&self, workspace: &mut Workspace, label: &str, actors: Vec<PlacedActor>) {
+        let added = (self.actors().len()..).take(actors.len()).collect();
+        self.edit(workspace, label, |scenario| scenario.actors.extend(actors));
+        self.select(workspace, added);
+    }
+
+    fn edit(&self, workspace: &mut Workspace, label: &str, change: impl FnOnce(&mut Scenario)) {
+        let Some((id, _)) = &self.scenario else { return };
+        workspace
+            .document
+            .edit(label, |project| project.scenarios.get_mut(id).map(Arc::make_mut).map(change));
+    }
+
+    fn words_for(&self, actors: &[usize]) -> String {
+        match actors {
+            &[only] if let Some(actor) = self.actors().get(only) => actor.name.to_string(),
+            _ => counted(actors.len(), "actor"),
+        }
+    }
+}
+
+pub fn terrain_name(map: &Map, symbol: char) -> &str {
+    match map.terrain_of(symbol) {
+        Some(terrain) if terrain.name.trim().is_empty() => "Unnamed terrain",
+        Some(terrain) => &terrain.name,
+        None if symbol == GROUND => "Ground",
+        None => "Wall",
+    }
+}
+
+/// A row that is too short, or holds what is no tile, is mended on the way.
+fn fill(map: &mut Map, area: Area, symbol: char) {
+    let [first, last] = area.corners();
+    let (columns, as_tile) =
+        (first.x as usize..last.x as usize + 1, |it: char| if it.is_ascii() { it } else { WALL });
+    let tiles = as_tile(symbol).to_string().repeat(columns.len());
+    for row in map.rows.iter_mut().take(last.y as usize + 1).skip(first.y as usize) {
+        if !row.is_ascii() {
+            *row = row.chars().map(as_tile).collect();
+        }
+        row.extend(std::iter::repeat_n(GROUND, columns.end.saturating_sub(row.len())));
+        row.replace_range(columns.clone(), &tiles);
+    }
+}

@@ -1,0 +1,249 @@
+//! What the pointer and the keys do in Edit. A drag only shows its effect until it is let go.
+
+use egui::{CursorIcon, Key, Modifiers, PointerButton, Pos2, Rect, Response, Ui};
+
+use super::changes::{Floor, place_of};
+use super::subject::{Picked, Subject};
+use super::{SceneEditor, Shape, Tool, marks};
+use crate::editor::map::camera::{Camera, Lens};
+use crate::editor::shell::Pane;
+use crate::editor::theme::palette;
+use crate::editor::workspace::{Request, Workspace};
+use crate::grid::{Area, Tile};
+use crate::sandbox::center_of;
+
+pub struct Drag {
+    /// The tiles that the pointer has crossed, with no gaps. There is at least one.
+    trail: Vec<Tile>,
+    /// It began on an actor.
+    carries: bool,
+}
+
+impl Drag {
+    fn at(tile: Tile) -> Self {
+        Self { trail: vec![tile], carries: false }
+    }
+
+    fn ends(&self) -> (Tile, Tile) {
+        (self.trail[0], self.trail[self.trail.len() - 1])
+    }
+
+    /// It goes by sides and never by corners, so that a quick stroke of wall has no leaks.
+    fn reach(&mut self, goal: Tile) {
+        let (from, mut at) = (self.ends().1, self.ends().1);
+        let (across, down) = (i64::from(goal.x - from.x).abs(), i64::from(goal.y - from.y).abs());
+        while at != goal {
+            let (x, y) = (i64::from(at.x - from.x).abs(), i64::from(at.y - from.y).abs());
+            if (2 * x + 1) * down < (2 * y + 1) * across {
+                at.x += (goal.x - at.x).signum();
+            } else {
+                at.y += (goal.y - at.y).signum();
+            }
+            self.trail.push(at);
+        }
+    }
+
+    fn areas(&self, shape: Shape, subject: &Subject) -> Vec<Area> {
+        let (from, to) = self.ends();
+        let whole = subject.extent.clip(Area::between(from, to));
+        match (shape, whole.map(Area::corners)) {
+            (Shape::Brush, _) => {
+                let tiles = self.trail.iter().map(|&tile| Area::between(tile, tile));
+                tiles.filter_map(|area| subject.extent.clip(area)).collect()
+            }
+            (Shape::Outline, Some([a, c])) => {
+                let (b, d) = (Tile::new(c.x, a.y), Tile::new(a.x, c.y));
+                [(a, b), (b, c), (d, c), (a, d)].map(|(from, to)| Area::between(from, to)).into()
+            }
+            _ => whole.into_iter().collect(),
+        }
+    }
+}
+
+/// The pointer on one frame.
+struct Hand<'a> {
+    ui: &'a Ui,
+    lens: Lens,
+    subject: &'a Subject,
+    /// With no button down, this covers only the tile that is pointed at.
+    drag: &'a Drag,
+    is_dragging: bool,
+    /// A click, or the end of a drag.
+    is_done: bool,
+    pointed: Option<usize>,
+}
+
+impl SceneEditor {
+    pub(super) fn pointer(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        lens: Lens,
+        workspace: &mut Workspace,
+        subject: &Subject,
+    ) {
+        let tile_at = |at: Pos2| subject.extent.nearest_or_just_off(lens.tile_at(at));
+        let is_picking = is_picking(workspace);
+        let project = workspace.document.project();
+        let Some(at) = response.interact_pointer_pos().or(response.hover_pos()) else {
+            return self.drag = None;
+        };
+        let pointed = marks::actor_at(lens, project, subject, at);
+        if response.secondary_clicked() {
+            (self.tool, workspace.focus.pick) = (Tool::Select, None);
+        } else if response.drag_started_by(PointerButton::Primary) {
+            let start = ui.input(|input| input.pointer.press_origin()).unwrap_or(at);
+            let held = marks::actor_at(lens, project, subject, start)
+                .filter(|_| self.tool == Tool::Select && !is_picking);
+            if let Some(held) = held.filter(|held| !subject.selection(workspace).contains(held)) {
+                subject.select(workspace, vec![held]);
+            }
+            self.drag = Some(Drag { carries: held.is_some(), ..Drag::at(tile_at(start)) });
+        }
+        // Escape ends a drag too, and must not apply it.
+        if ui.input(|input| input.key_pressed(Key::Escape)) {
+            return self.drag = None;
+        }
+        let is_dragging = self.drag.is_some();
+        let mut drag = self.drag.take().unwrap_or_else(|| Drag::at(tile_at(at)));
+        drag.reach(tile_at(at));
+        let is_done = response.clicked() || (is_dragging && response.drag_stopped());
+        let hand = Hand { ui, lens, subject, drag: &drag, is_dragging, is_done, pointed };
+        match &self.tool {
+            _ if is_picking => hand.pick(workspace),
+            Tool::Select if drag.carries => hand.carry(workspace),
+            Tool::Select => hand.select(workspace),
+            tool => self.stroke(&hand, tool, workspace),
+        }
+        self.drag = Some(drag).filter(|_| is_dragging && response.dragged());
+        if is_done {
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn stroke(&self, hand: &Hand<'_>, tool: &Tool, workspace: &mut Workspace) {
+        let (subject, colors) = (hand.subject, palette(hand.ui));
+        let areas = hand.drag.areas(self.shape, subject);
+        let fill = match tool {
+            &Tool::Paint(symbol) => marks::color_of(hand.ui, &subject.map, symbol),
+            _ => colors.accent.fill,
+        };
+        marks::paint_areas(
+            hand.ui,
+            hand.lens,
+            &areas,
+            fill.gamma_multiply(0.85),
+            colors.accent.text,
+        );
+        match tool {
+            &Tool::Paint(symbol) if hand.is_done => subject.paint(workspace, &areas, symbol),
+            Tool::Place(kind) if hand.is_done => {
+                let team = &self.teams[super::bar::team_slot(workspace.document.project(), kind)];
+                subject.place(workspace, &areas, kind, team.as_ref());
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn keys(
+        &mut self,
+        ui: &Ui,
+        workspace: &mut Workspace,
+        subject: &Subject,
+        camera: &mut Camera,
+    ) {
+        if ui.ctx().any_popup_open() {
+            return;
+        }
+        let pressed = |modifiers: Modifiers, key: Key| {
+            ui.input_mut(|input| input.consume_key(modifiers, key))
+        };
+        if pressed(Modifiers::NONE, Key::Delete) || pressed(Modifiers::NONE, Key::Backspace) {
+            subject.delete_selected(workspace);
+        } else if pressed(Modifiers::COMMAND, Key::D) {
+            subject.duplicate_selected(workspace);
+        } else if pressed(Modifiers::NONE, Key::F) {
+            camera.frame_all();
+        } else if pressed(Modifiers::NONE, Key::Escape) {
+            let was_picking = workspace.focus.pick.take().is_some();
+            if !was_picking && std::mem::take(&mut self.tool) == Tool::Select {
+                workspace.focus.actors.clear();
+            }
+        } else {
+            return;
+        }
+        ui.ctx().request_repaint();
+    }
+}
+
+pub fn is_picking(workspace: &Workspace) -> bool {
+    workspace.focus.pick.as_ref().is_some_and(|pick| pick.answer.is_none())
+}
+
+impl Hand<'_> {
+    fn pick(&self, workspace: &mut Workspace) {
+        let Some(pick) = &mut workspace.focus.pick else { return };
+        let (from, to) = self.drag.ends();
+        let area = Area::between(if pick.takes_area { from } else { to }, to);
+        let Some(area) = self.subject.extent.clip(area) else { return };
+        self.ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
+        self.outline(area);
+        if self.is_done {
+            let [first, last] = area.corners();
+            let actor = self.pointed.map(|index| self.subject.actors()[index].name.clone());
+            let to = (first != last).then(|| center_of(last));
+            pick.answer = Some(Picked { at: center_of(first), to, actor });
+            workspace.requests.push(Request::Show(Pane::Inspector));
+        }
+    }
+
+    fn carry(&self, workspace: &mut Workspace) {
+        let (from, to) = self.drag.ends();
+        let (by, project) = (center_of(to) - center_of(from), workspace.document.project());
+        let selected = self.subject.selection(workspace);
+        let obstacle = Floor::new(project, self.subject, selected).obstacle_to_shift(selected, by);
+        let cursor = if obstacle.is_some() { CursorIcon::NoDrop } else { CursorIcon::Grabbing };
+        self.ui.ctx().set_cursor_icon(cursor);
+        marks::paint_carried(self.ui, self.lens, project, self.subject, selected, by, obstacle);
+        if self.is_done && from != to {
+            self.subject.shift_selected(workspace, by);
+        }
+    }
+
+    fn select(&self, workspace: &mut Workspace) {
+        let (from, to) = self.drag.ends();
+        let area = Area::between(from, to);
+        if self.is_dragging {
+            self.outline(area);
+        } else if self.pointed.is_some() {
+            self.ui.ctx().set_cursor_icon(CursorIcon::Grab);
+        }
+        if !self.is_done {
+            return;
+        }
+        let (project, frame) = (workspace.document.project(), self.lens.rect_of_area(area));
+        let mut chosen: Vec<usize> = if self.is_dragging {
+            self.boxed(project, frame)
+        } else {
+            Vec::from_iter(self.pointed)
+        };
+        if self.ui.input(|input| input.modifiers.shift) {
+            let before = self.subject.selection(workspace);
+            let kept = before.iter().copied().filter(|index| !chosen.contains(index));
+            let added = chosen.iter().copied().filter(|index| !before.contains(index));
+            chosen = kept.chain(added).collect();
+        }
+        self.subject.select(workspace, chosen);
+    }
+
+    fn boxed(&self, project: &crate::project::Project, frame: Rect) -> Vec<usize> {
+        let actors = self.subject.actors().iter().enumerate();
+        let places = actors.filter_map(|(index, actor)| Some((index, place_of(project, actor)?)));
+        places.filter(|&(_, at)| frame.contains(self.lens.to_screen(at))).map(|it| it.0).collect()
+    }
+
+    fn outline(&self, area: Area) {
+        let color = palette(self.ui).accent.text;
+        marks::paint_areas(self.ui, self.lens, &[area], color.gamma_multiply(0.12), color);
+    }
+}

@@ -1,0 +1,207 @@
+//! What Edit draws over the ground: placed actors, the script's places, and a stroke under way.
+
+use std::collections::{HashMap, HashSet};
+
+use egui::{
+    Align2, Color32, Painter, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, vec2,
+};
+
+use super::changes::place_of;
+use super::subject::Subject;
+use crate::editor::map::actors::color_of_team;
+use crate::editor::map::camera::Lens;
+use crate::editor::theme::{self, Tone, palette};
+use crate::editor::widgets;
+use crate::grid::Area;
+use crate::model::{
+    ActorKind, Expr, GROUND, IconState, Icons, Location, Map, PlacedActor, ScriptStep,
+};
+use crate::project::Project;
+use crate::sandbox::tile_of;
+
+/// Below this width, an icon is only noise.
+const SMALLEST_DETAILED: f32 = 9.0;
+
+pub fn color_of(ui: &Ui, map: &Map, symbol: char) -> Color32 {
+    let colors = palette(ui);
+    let plain = if symbol == GROUND { colors.ground } else { colors.wall };
+    map.terrain_of(symbol).map_or(plain, |terrain| colors.tile(terrain))
+}
+
+pub fn icons_of(kind: Option<&ActorKind>) -> Icons {
+    let usual =
+        if kind.is_some_and(|it| it.default_command.is_some()) { "person" } else { "crate" };
+    widgets::builtin_icons(kind.and_then(|kind| kind.icon.as_deref()).unwrap_or(usual))
+}
+
+fn is_unit(project: &Project, actor: &PlacedActor) -> bool {
+    project.kinds.get(&actor.kind).is_some_and(|kind| kind.default_command.is_some())
+}
+
+/// A unit can be seen however far the map is zoomed out. An object stays within its tile.
+fn rect_at(lens: Lens, at: Location, is_unit: bool) -> Rect {
+    let side = if is_unit { (lens.tile * 0.96).clamp(12.0, 40.0) } else { lens.tile * 0.92 };
+    Rect::from_center_size(lens.to_screen(at), Vec2::splat(side))
+}
+
+/// The nearest actor under a point, and of two on one spot the one that is drawn on top.
+pub fn actor_at(lens: Lens, project: &Project, subject: &Subject, at: Pos2) -> Option<usize> {
+    let under = subject.actors().iter().enumerate().filter_map(|(index, actor)| {
+        let is_unit = is_unit(project, actor);
+        let rect = rect_at(lens, place_of(project, actor)?, is_unit);
+        rect.expand(1.0)
+            .contains(at)
+            .then(|| (-(rect.center().distance(at) as i32), is_unit, index))
+    });
+    under.max().map(|(.., index)| index)
+}
+
+/// The color of each team of a scenario.
+fn team_colors(ui: &Ui, subject: &Subject) -> HashMap<String, Color32> {
+    let scenarios = subject.scenario.iter();
+    let teams = scenarios.flat_map(|(_, it)| it.group_names(|actor| &actor.team, &it.teams));
+    teams
+        .enumerate()
+        .map(|(turn, team)| (team.clone(), color_of_team(ui, &team, || turn)))
+        .collect()
+}
+
+pub fn actors_ui(ui: &Ui, lens: Lens, project: &Project, subject: &Subject, selected: &[usize]) {
+    let (colors, teams) = (palette(ui), team_colors(ui, subject));
+    let chosen: HashSet<usize> = selected.iter().copied().collect();
+    let in_view = subject.actors().iter().enumerate().filter_map(|(index, actor)| {
+        let is_unit = is_unit(project, actor);
+        let rect = rect_at(lens, place_of(project, actor)?, is_unit);
+        ui.clip_rect().intersects(rect).then_some((is_unit, index, actor, rect))
+    });
+    let mut in_view: Vec<_> = in_view.collect();
+    in_view.sort_by_key(|&(is_unit, index, ..)| (chosen.contains(&index), is_unit));
+    let pointed = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(ui.clip_rect()));
+    let pointed = pointed.and_then(|at| actor_at(lens, project, subject, at));
+    let mut named = Vec::new();
+    for (_, index, actor, rect) in in_view {
+        let is_selected = chosen.contains(&index);
+        paint_actor(ui, ui.painter(), project, actor, rect, &teams);
+        if is_selected {
+            let ring = Stroke::new(1.6, colors.strong);
+            ui.painter().rect_stroke(rect.expand(2.0), theme::CORNER, ring, StrokeKind::Outside);
+        }
+        if selected == [index] || pointed == Some(index) {
+            named.push((&actor.name, rect));
+        }
+        let response = ui.interact(rect, ui.id().with(("placed", index)), Sense::hover());
+        widgets::as_button(response, &format!("Placed {}", actor.name), is_selected);
+    }
+    for (name, rect) in named {
+        paint_caption(ui, rect, name, Tone { text: colors.strong, fill: colors.canvas });
+    }
+}
+
+fn paint_caption(ui: &Ui, over: Rect, words: &str, tone: Tone) {
+    let line = widgets::line(ui.painter(), words, widgets::small(), 180.0);
+    let rect = Align2::CENTER_TOP.anchor_size(over.center_bottom() + vec2(0.0, 6.0), line.size());
+    ui.painter().rect_filled(rect.expand2(vec2(4.0, 1.0)), theme::CORNER, tone.fill);
+    ui.painter().galley(rect.min, line, tone.text);
+}
+
+fn paint_actor(
+    ui: &Ui,
+    painter: &Painter,
+    project: &Project,
+    actor: &PlacedActor,
+    rect: Rect,
+    teams: &HashMap<String, Color32>,
+) {
+    let (colors, kind) = (palette(ui), project.kinds.get(&actor.kind));
+    let team = actor.team.as_ref().and_then(|team| teams.get(&team.0)).copied();
+    let (tone, corner) = match kind {
+        Some(kind) if kind.default_command.is_some() => {
+            let tone = Tone { text: colors.on_team, fill: team.unwrap_or(colors.no_team) };
+            (tone, rect.width() * if kind.worker { 0.25 } else { 0.5 })
+        }
+        Some(kind) if kind.blueprint => (colors.accent, 0.0),
+        Some(kind) if kind.blocks => {
+            (Tone { text: team.unwrap_or(colors.text), fill: colors.wall }, 0.0)
+        }
+        Some(_) => (Tone { text: team.unwrap_or(colors.dim), fill: colors.surface }, theme::CORNER),
+        None => (colors.bad, theme::CORNER),
+    };
+    let edge = Stroke::new(1.0, tone.text.gamma_multiply(0.6));
+    painter.rect(rect, corner, tone.fill, edge, StrokeKind::Inside);
+    if rect.width() >= SMALLEST_DETAILED {
+        let inside = rect.shrink(rect.width() * 0.15);
+        widgets::paint_icon(
+            painter,
+            project,
+            &icons_of(kind),
+            IconState::Normal,
+            inside,
+            tone.text,
+        );
+    }
+}
+
+/// Where the actors that are being dragged would land, and why they cannot.
+pub fn paint_carried(
+    ui: &Ui,
+    lens: Lens,
+    project: &Project,
+    subject: &Subject,
+    carried: &[usize],
+    by: Location,
+    obstacle: Option<&str>,
+) {
+    let (teams, mut painter, mut last) = (team_colors(ui, subject), ui.painter().clone(), None);
+    painter.multiply_opacity(if obstacle.is_some() { 0.35 } else { 0.8 });
+    for actor in carried.iter().filter_map(|&index| subject.actors().get(index)) {
+        let Some(at) = place_of(project, actor) else { continue };
+        let rect = *last.insert(rect_at(lens, at + by, is_unit(project, actor)));
+        paint_actor(ui, &painter, project, actor, rect, &teams);
+    }
+    if let Some((rect, why)) = last.zip(obstacle) {
+        paint_caption(ui, rect, why, palette(ui).bad);
+    }
+}
+
+/// The last area is outlined, and all of them if they are few.
+pub fn paint_areas(ui: &Ui, lens: Lens, areas: &[Area], fill: Color32, edge: Color32) {
+    let rects = || areas.iter().map(|&area| lens.rect_of_area(area));
+    let mut mesh = egui::Mesh::default();
+    rects().for_each(|rect| mesh.add_colored_rect(rect, fill));
+    ui.painter().add(mesh);
+    for rect in rects().skip(if areas.len() > 4 { areas.len() - 1 } else { 0 }) {
+        ui.painter().rect_stroke(rect, 0.0, Stroke::new(1.0, edge), StrokeKind::Inside);
+    }
+}
+
+/// Each place that the script names, with the time of the first step that does.
+pub fn paint_script(ui: &Ui, lens: Lens, subject: &Subject) {
+    use ScriptStep::{Append, Designate, InsertFront, Issue, Place, SetWall};
+    let (color, mut marked) = (palette(ui).warning.text, HashSet::new());
+    for (seconds, step) in subject.scenario.iter().flat_map(|(_, it)| &it.script) {
+        let (at, to) = match step {
+            Designate { at, to, .. } | Place { at, to, .. } => (*at, *to),
+            SetWall { at, .. } => (*at, None),
+            Issue { target, .. } | Append { target, .. } | InsertFront { target, .. } => {
+                let Some(Expr::Location(x, y, _)) = target else { continue };
+                (Location::new(x.get(), y.get()), None)
+            }
+            _ => continue,
+        };
+        let area = subject.extent.clip(Area::between(tile_of(at), tile_of(to.unwrap_or(at))));
+        let Some(area) = area.filter(|area| marked.insert(area.corners())) else { continue };
+        // Dashes cost by their length, so those far out of view are left out.
+        let rect = lens.rect_of_area(area).shrink(1.0).intersect(ui.clip_rect().expand(40.0));
+        if !rect.is_positive() {
+            continue;
+        }
+        let (a, c) = (rect.left_top(), rect.right_bottom());
+        let corners = [a, rect.right_top(), c, rect.left_bottom(), a];
+        let stroke = Stroke::new(1.0, color.gamma_multiply(0.7));
+        ui.painter().extend(Shape::dashed_line(&corners, stroke, 3.0, 3.0));
+        if lens.tile >= 2.0 * SMALLEST_DETAILED {
+            let (time, font) = (format!("{seconds}s"), egui::FontId::proportional(9.5));
+            ui.painter().text(a + vec2(2.0, 1.0), Align2::LEFT_TOP, time, font, color);
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! The list beside the scene: the terrain that can be painted, and the kinds that can be placed.
+
+use std::sync::Arc;
+
+use egui::{Rect, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, vec2};
+
+use super::changes::terrain_name;
+use super::subject::Subject;
+use super::{SceneEditor, Tool, marks};
+use crate::editor::shell::{Dialog, Pane};
+use crate::editor::theme::{self, palette};
+use crate::editor::widgets::{self, ListRow, Mark, glyphs};
+use crate::editor::workspace::{Request, Workspace};
+use crate::model::{AssetKind, GROUND, KindId, Place, Real, Scenario, Source, WALL};
+
+pub const WIDTH: f32 = 148.0;
+
+#[derive(Clone)]
+enum Entry<'a> {
+    Heading(&'static str),
+    Terrain(char),
+    Kind(&'a KindId),
+    New(AssetKind),
+}
+
+impl SceneEditor {
+    pub(super) fn palette_ui(
+        &mut self,
+        ui: &mut Ui,
+        rect: Rect,
+        workspace: &mut Workspace,
+        subject: &Subject,
+    ) {
+        let project = workspace.document.project();
+        let own = subject.map.terrain.names().filter_map(|key| match *key.as_bytes() {
+            [symbol] => subject.map.terrain_of(symbol.into()).map(|_| char::from(symbol)),
+            _ => None,
+        });
+        let mut entries = vec![Entry::Heading("Terrain")];
+        entries.extend([GROUND, WALL].into_iter().chain(own).map(Entry::Terrain));
+        entries.extend([Entry::New(AssetKind::Map), Entry::Heading("Actors")]);
+        if subject.scenario.is_some() {
+            let mut kinds: Vec<_> = project.kinds.iter().collect();
+            kinds.sort_by_key(|(_, kind)| (kind.bodiless, kind.default_command.is_none()));
+            entries.extend(kinds.into_iter().map(|(id, _)| Entry::Kind(id)));
+            entries.push(Entry::New(AssetKind::ActorKind));
+        } else {
+            entries.push(Entry::New(AssetKind::Scenario));
+        }
+
+        let ui = &mut ui.new_child(UiBuilder::new().id_salt("palette").max_rect(rect));
+        ui.set_clip_rect(rect.intersect(ui.clip_rect()));
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.spacing_mut().scroll = widgets::always_shown_bars();
+        let (mut new, mut is_chosen) = (None, false);
+        let list = egui::ScrollArea::vertical().auto_shrink(false);
+        list.show_rows(ui, theme::ROW, entries.len(), |ui, shown| {
+            for entry in entries.iter().take(shown.end).skip(shown.start) {
+                if !self.entry_ui(ui, workspace, subject, entry).clicked() {
+                    continue;
+                }
+                is_chosen = true;
+                match *entry {
+                    Entry::Terrain(symbol) => self.tool = Tool::Paint(symbol),
+                    Entry::Kind(kind) => self.tool = Tool::Place(kind.clone()),
+                    Entry::New(kind) => new = Some(kind),
+                    Entry::Heading(_) => {}
+                }
+            }
+        });
+        workspace.focus.pick.take_if(|_| is_chosen);
+        match new {
+            Some(AssetKind::Map) => self.add_terrain(workspace, subject),
+            Some(AssetKind::Scenario) => add_scenario(workspace, subject),
+            Some(kind) => workspace.ask(Dialog::new_asset(kind)),
+            None => {}
+        }
+    }
+
+    fn entry_ui(
+        &self,
+        ui: &mut Ui,
+        workspace: &Workspace,
+        subject: &Subject,
+        entry: &Entry<'_>,
+    ) -> egui::Response {
+        let project = workspace.document.project();
+        match *entry {
+            Entry::Heading(title) => {
+                let row = ListRow::new(Mark::None, title);
+                ListRow { is_strong: true, sense: Sense::hover(), ..row }
+                    .show(ui, &format!("{title} to put down"))
+            }
+            Entry::Terrain(symbol) => {
+                let name = terrain_name(&subject.map, symbol);
+                let is_selected = self.tool == Tool::Paint(symbol);
+                let row = ListRow { is_selected, ..ListRow::new(Mark::Glyph(""), name) };
+                let response = row.show(ui, &format!("Paint {name}"));
+                let middle = response.rect.left_center() + vec2(20.0, 0.0);
+                let swatch = Rect::from_center_size(middle, Vec2::splat(14.0));
+                let (fill, edge) = (marks::color_of(ui, &subject.map, symbol), palette(ui).wire);
+                ui.painter().rect(swatch, 2.0, fill, Stroke::new(1.0, edge), StrokeKind::Inside);
+                response
+            }
+            Entry::Kind(id) => {
+                let title = project.title(&AssetKind::ActorKind.with_id(id));
+                let icons = marks::icons_of(project.kinds.get(id).map(|kind| &**kind));
+                let is_selected = matches!(&self.tool, Tool::Place(held) if held == id);
+                ListRow { is_selected, ..ListRow::new(Mark::Command(project, &icons), &title) }
+                    .show(ui, &format!("Place {title}"))
+            }
+            Entry::New(kind) => {
+                let (text, help) = match kind {
+                    AssetKind::Map => {
+                        ("New terrain", "Such as mud to slow units, or rock to mine.")
+                    }
+                    AssetKind::Scenario => {
+                        ("New scenario", "Actors belong to a scenario on this map.")
+                    }
+                    _ => ("New kind…", "A new kind of unit or object."),
+                };
+                let row = ListRow { is_dim: true, ..ListRow::new(Mark::Glyph(glyphs::PLUS), text) };
+                row.show(ui, &format!("{text} for the scene")).on_hover_text(help)
+            }
+        }
+    }
+
+    /// Takes it in hand, and shows its fields.
+    fn add_terrain(&mut self, workspace: &mut Workspace, subject: &Subject) {
+        let added = workspace.document.edit("Add terrain", |project| {
+            Arc::make_mut(project.maps.get_mut(&subject.map_id)?).add_terrain()
+        });
+        let Some(symbol) = added else {
+            return workspace.notify("This map has no letter left for more terrain");
+        };
+        self.tool = Tool::Paint(symbol);
+        let map = Place::from(AssetKind::Map.with_id(&subject.map_id));
+        workspace.reveal(&map.field("terrain").key(&symbol.to_string()));
+    }
+}
+
+fn add_scenario(workspace: &mut Workspace, subject: &Subject) {
+    let id = workspace.document.project().free_id(AssetKind::Scenario, &subject.map_id);
+    let map = subject.map_id.clone();
+    let scenario = Arc::new(Scenario { map, seconds: Real::new(30.0), ..Scenario::default() });
+    workspace
+        .document
+        .edit("New scenario", |project| project.scenarios.insert(id.as_str().into(), scenario));
+    workspace.open(Source::Asset(AssetKind::Scenario.with_id(&id)));
+    workspace.requests.push(Request::Show(Pane::Inspector));
+}

@@ -1,0 +1,150 @@
+//! Which map and scenario are being edited, and the places that the inspector asks for.
+
+use std::sync::Arc;
+
+use super::{SceneEditor, Tool};
+use crate::editor::map::camera::Extent;
+use crate::editor::preview::Scene;
+use crate::editor::shell::Pane;
+use crate::editor::workspace::{Request, Workspace};
+use crate::grid::Tile;
+use crate::model::{
+    ActorName, AssetKind, GROUND, Location, Map, MapId, PlacedActor, Scenario, ScenarioId, Source,
+    WALL,
+};
+use crate::project::Project;
+use crate::sandbox::center_of;
+
+/// A field of the inspector that waits for a place on the map.
+#[derive(Clone, PartialEq)]
+pub struct Pick {
+    pub field: egui::Id,
+    /// The field takes an area, which a drag gives.
+    pub takes_area: bool,
+    pub answer: Option<Picked>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Picked {
+    pub at: Location,
+    /// The opposite corner of an area.
+    pub to: Option<Location>,
+    /// Who was clicked.
+    pub actor: Option<ActorName>,
+}
+
+/// What is being edited, as it was at the start of the frame.
+pub struct Subject {
+    pub map_id: MapId,
+    pub map: Arc<Map>,
+    pub extent: Extent,
+    pub scenario: Option<(ScenarioId, Arc<Scenario>)>,
+}
+
+impl Workspace {
+    /// Brings the map to the front in Edit, and pauses the sandbox.
+    pub fn edit_scene(&mut self) {
+        self.focus.is_editing_scene = true;
+        self.preview.is_playing = false;
+        self.requests.push(Request::Show(Pane::Map));
+    }
+}
+
+impl SceneEditor {
+    /// Opening a map starts Edit, and playing ends it. In Edit the sandbox is kept on the scenario
+    /// in focus, so that Play plays what was just seen.
+    pub fn follow(&mut self, workspace: &mut Workspace) {
+        let is_refocused = self.seen.0 != workspace.focus.source;
+        let asset = workspace.focus.asset().cloned();
+        if is_refocused && asset.as_ref().is_some_and(|asset| asset.kind == AssetKind::Map) {
+            workspace.edit_scene();
+        }
+        workspace.focus.is_editing_scene &= !workspace.preview.is_playing;
+        let is_editing = workspace.focus.is_editing_scene;
+        let was_editing = self.seen.1;
+        self.seen = (workspace.focus.source.clone(), is_editing);
+        if !is_editing {
+            (self.drag, self.lone_map, workspace.focus.pick) = (None, None, None);
+            return;
+        }
+        if was_editing && !is_refocused && workspace.focus.pick.is_none() {
+            return;
+        }
+        let scenarios = &workspace.document.project().scenarios;
+        let playing = match &workspace.preview.scene {
+            Scene::Scenario(id) => scenarios.get_key_value(id),
+            Scene::Trial(_) => None,
+        };
+        let wanted = match &asset {
+            Some(asset) if asset.kind == AssetKind::Map => {
+                let mut all = playing.into_iter().chain(scenarios.iter());
+                let user = all.find(|(_, scenario)| scenario.map.0 == asset.id);
+                self.lone_map = user.is_none().then(|| asset.id.as_str().into());
+                user
+            }
+            Some(asset) if asset.kind == AssetKind::Scenario => {
+                self.lone_map = None;
+                scenarios.get_key_value(asset.id.as_str())
+            }
+            _ => playing.or(scenarios.iter().next()),
+        };
+        let scene = wanted.map(|(id, _)| Scene::Scenario(id.clone()));
+        if let Some(scene) = scene.filter(|scene| *scene != workspace.preview.scene) {
+            workspace.preview.play(scene);
+            workspace.preview.is_playing = false;
+        }
+    }
+}
+
+impl Subject {
+    /// Or else the kind of asset that is missing.
+    pub fn of(workspace: &Workspace, lone_map: Option<&MapId>) -> Result<Self, AssetKind> {
+        let project = workspace.document.project();
+        let lone_map = lone_map.filter(|&id| project.maps.contains_key(id));
+        let scenario = match &workspace.preview.scene {
+            Scene::Scenario(id) if lone_map.is_none() => {
+                project.scenarios.get(id).map(|scenario| (id.clone(), Arc::clone(scenario)))
+            }
+            _ => None,
+        };
+        let map_id = lone_map.or(scenario.as_ref().map(|(_, scenario)| &scenario.map));
+        let map_id = map_id.ok_or(AssetKind::Scenario)?.clone();
+        let map = Arc::clone(project.maps.get(&map_id).ok_or(AssetKind::Map)?);
+        Ok(Self { extent: Extent::of_map(&map), map_id, map, scenario })
+    }
+
+    pub fn actors(&self) -> &[PlacedActor] {
+        self.scenario.as_ref().map_or(&[], |(_, scenario)| &scenario.actors)
+    }
+
+    pub fn symbol_at(&self, tile: Tile) -> Option<char> {
+        self.map.tile_at(center_of(tile))
+    }
+
+    fn source(&self) -> Option<Source> {
+        self.scenario.as_ref().map(|(id, _)| Source::Asset(AssetKind::Scenario.with_id(id)))
+    }
+
+    /// The positions of the selected actors.
+    pub fn selection<'w>(&self, workspace: &'w Workspace) -> &'w [usize] {
+        if workspace.focus.source == self.source() { &workspace.focus.actors } else { &[] }
+    }
+
+    /// Selects actors, and shows them in the inspector.
+    pub fn select(&self, workspace: &mut Workspace, actors: Vec<usize>) {
+        let Some(source) = self.source() else { return };
+        workspace.open(source);
+        workspace.focus.actors = actors;
+        // The map comes last, in case the two share their tabs.
+        workspace.requests.extend([Pane::Inspector, Pane::Map].map(Request::Show));
+    }
+
+    /// An edit or an undo can take away what a tool puts down.
+    pub(super) fn allows(&self, tool: &Tool, project: &Project) -> bool {
+        match tool {
+            Tool::Select | Tool::Paint(GROUND | WALL) => true,
+            Tool::Paint(symbol) => self.map.terrain_of(*symbol).is_some(),
+            Tool::Place(kind) => self.scenario.is_some() && project.kinds.contains_key(kind),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Finding where a tag, an attribute or a blackboard entry is used.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::{Project, check};
+use crate::model::{Place, Source, Tag};
+
+/// What a project declares by name, other than assets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Declared {
+    Tag,
+    Attribute,
+    Entry,
+}
+
+impl Project {
+    /// It checks the whole project, so it is for when a designer asks.
+    ///
+    /// Every use is renamed in a copy, and the checker then says where the unknown name is. A use
+    /// that is never checked, as in a loose node, is known only by its file.
+    pub fn uses_of_name(&self, declared: Declared, name: &str) -> Vec<Place> {
+        const UNKNOWN: &str = "\u{fffd}sought\u{fffd}";
+        let mut probe = self.clone();
+        match declared {
+            Declared::Attribute => probe.rename_attribute(name, UNKNOWN),
+            Declared::Entry => probe.rename_entry(name, UNKNOWN),
+            Declared::Tag => {
+                let folded = Tag::from(name).folded();
+                probe.for_each_tag(&|tag| {
+                    if tag.folded() == folded {
+                        *tag = UNKNOWN.into();
+                    }
+                });
+                probe.tags = Arc::clone(&self.tags);
+            }
+        }
+        let files: Vec<Source> = probe.changes_from(self);
+        if files.is_empty() {
+            return Vec::new();
+        }
+        let problems = check(&probe, None).problems;
+        let unknown =
+            problems.iter().filter(|it| it.missing.as_ref().is_some_and(|(_, it)| it == UNKNOWN));
+        let mut seen: HashSet<&Place> = HashSet::new();
+        let places = unknown.map(|problem| &problem.place).filter(|&place| seen.insert(place));
+        let mut places: Vec<Place> = places.cloned().collect();
+        let placed: HashSet<&Source> = seen.iter().map(|place| &place.source).collect();
+        places.extend(files.into_iter().filter(|file| !placed.contains(file)).map(Place::from));
+        places.sort_by(|a, b| a.source.cmp(&b.source));
+        places
+    }
+}
