@@ -118,7 +118,7 @@ impl Subject {
                 }
             }
         }
-        let is_shown = |id| self.scenario.as_ref().is_some_and(|(shown, _)| shown == id);
+        let is_shown = |id: &str| self.scenario.as_ref().is_some_and(|(shown, _)| shown.0 == id);
         let notice = spared.iter().min_by_key(|(id, _)| !is_shown(id)).map(|(id, name)| {
             let others = match spared.len() - 1 {
                 0 => String::new(),

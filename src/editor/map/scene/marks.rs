@@ -112,7 +112,7 @@ fn paint_actor(
     rect: Rect,
     teams: &HashMap<String, Color32>,
 ) {
-    let (colors, kind) = (palette(ui), project.kinds.get(&actor.kind));
+    let (colors, kind) = (palette(ui), project.kinds.get(&actor.kind).map(|kind| &**kind));
     let team = actor.team.as_ref().and_then(|team| teams.get(&team.0)).copied();
     let (tone, corner) = match kind {
         Some(kind) if kind.default_command.is_some() => {

@@ -1,0 +1,234 @@
+//! Painting maps and placing actors in the Map panel.
+
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
+
+use crate::desk::Desk;
+
+const MAP: &str = "maps/field.ron";
+const SCENARIO: &str = "scenarios/first_orders.ron";
+
+/// The starter's scenario in Edit.
+struct Scene {
+    desk: Desk,
+    origin: Pos2,
+    side: f32,
+}
+
+impl Scene {
+    fn new() -> Self {
+        Self::on(Desk::new("starter"))
+    }
+
+    fn on(mut desk: Desk) -> Self {
+        desk.click("Edit the scene");
+        let (captain, bandit) = (desk.at("Placed Captain"), desk.at("Placed Bandit"));
+        let side = (bandit.x - captain.x) / 12.0;
+        Self { desk, origin: captain - vec2(4.0, 5.0) * side, side }
+    }
+
+    fn at(&self, [x, y]: [i32; 2]) -> Pos2 {
+        self.origin + vec2(x as f32, y as f32) * self.side
+    }
+
+    fn click(&mut self, tile: [i32; 2]) {
+        self.desk.click_at(self.at(tile), PointerButton::Primary, Modifiers::NONE);
+    }
+
+    fn drag(&mut self, from: [i32; 2], to: [i32; 2]) {
+        self.desk.drag(self.at(from), self.at(to));
+    }
+
+    fn rows(&mut self) -> Vec<String> {
+        self.desk.saved(MAP).split('"').skip(1).step_by(2).map(str::to_owned).collect()
+    }
+
+    #[track_caller]
+    fn has_saved(&mut self, words: &str) {
+        let text = self.desk.saved(SCENARIO);
+        assert!(text.contains(words), "no {words:?} in {text}");
+    }
+}
+
+#[test]
+fn a_stroke_of_wall_has_no_gaps_and_is_one_undo_step() {
+    let mut scene = Scene::new();
+    let before = scene.rows();
+    scene.desk.click("Paint Wall");
+    scene.drag([12, 6], [19, 9]);
+    let walls = |rows: &[String]| rows.concat().matches('#').count();
+    assert_eq!(walls(&scene.rows()) - walls(&before), 11);
+    scene.desk.shortcut(Key::Z);
+    assert_eq!(scene.rows(), before);
+}
+
+#[test]
+fn a_rectangle_fills_and_an_outline_makes_a_room() {
+    let mut scene = Scene::new();
+    scene.desk.click("Tool Outline");
+    scene.drag([14, 6], [17, 9]);
+    assert_eq!(scene.rows()[6..8], ["#.............####...#", "#.............#..#...#"]);
+    scene.desk.click("Paint Ground");
+    scene.desk.click("Tool Rectangle");
+    scene.drag([15, 5], [22, 7]);
+    assert_eq!(
+        scene.rows()[6..9],
+        ["#.............#.......", "#.............#.......", "#.....###.....#..#...#"]
+    );
+}
+
+#[test]
+fn escape_drops_a_stroke() {
+    let mut scene = Scene::new();
+    scene.desk.click("Paint Wall");
+    let (from, to, button) = (scene.at([12, 6]), scene.at([18, 6]), PointerButton::Primary);
+    let press =
+        |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE };
+    scene.desk.point_at(from);
+    scene.desk.harness.event(press(from, true));
+    scene.desk.point_at(to);
+    scene.desk.press(Modifiers::NONE, Key::Escape);
+    scene.desk.harness.event(press(to, false));
+    scene.desk.settle();
+    scene.desk.sees("Starter · saved");
+}
+
+#[test]
+fn a_wall_spares_the_units_of_every_scenario_and_says_so() {
+    let mut scene = Scene::on(Desk::prepared("starter", |project| {
+        let other = r#"Scenario(map: "field", seconds: 1.0, actors: [(name: "Spy", kind: "soldier", at: (6, 5))])"#;
+        std::fs::write(project.join("scenarios/other.ron"), other).unwrap();
+    }));
+    scene.desk.click("Paint Wall");
+    scene.drag([3, 5], [7, 5]);
+    scene.desk.sees("No wall was put on Captain in First orders, nor on 1 other actor");
+    assert!(scene.rows()[5].starts_with("#..#.#.#.."));
+    scene.desk.sees("No problems");
+}
+
+#[test]
+fn new_terrain_is_in_hand_at_once_and_can_be_named() {
+    let mut scene = Scene::new();
+    scene.desk.click("New terrain for the scene");
+    scene.desk.fill("Terrain name", "Mud");
+    assert!(scene.desk.has("Paint Mud"));
+    scene.click([1, 1]);
+    assert!(scene.rows()[1].starts_with("#a."));
+}
+
+#[test]
+fn actors_are_placed_with_a_team_and_only_where_there_is_room() {
+    let mut scene = Scene::new();
+    scene.desk.click("Place Soldier");
+    scene.desk.click("Team of new actors: No team");
+    scene.desk.search("Green");
+    scene.drag([9, 2], [11, 2]);
+    scene.has_saved(r#"(name: "Soldier", kind: "soldier", at: (9, 2), team: "Green"), (name: "Soldier 2", kind: "soldier", at: (11, 2), team: "Green"), ]"#);
+    scene.click([10, 3]);
+    scene.desk.sees("A wall is in the way");
+    scene.click([9, 2]);
+    scene.desk.sees("That tile is taken");
+    scene.desk.shortcut(Key::Z);
+    assert!(!scene.desk.has("Placed Soldier"));
+}
+
+#[test]
+fn an_actor_is_dragged_but_not_into_a_wall() {
+    let mut scene = Scene::new();
+    scene.drag([16, 4], [10, 3]);
+    scene.desk.sees("A wall is in the way");
+    scene.drag([16, 4], [13, 8]);
+    scene.has_saved(r#""Bandit", kind: "soldier", at: (13, 8)"#);
+    scene.desk.shortcut(Key::Z);
+    scene.has_saved(r#""Bandit", kind: "soldier", at: (16, 4)"#);
+}
+
+#[test]
+fn a_boxed_group_is_duplicated_made_a_squad_and_deleted() {
+    let mut scene = Scene::new();
+    scene.drag([1, 4], [5, 7]);
+    scene.desk.shortcut(Key::D);
+    scene.desk.click("Squad: No squad");
+    scene.desk.click("Pick New squad “Alpha”");
+    scene.has_saved(r#""Captain 2", kind: "soldier", at: (5, 5), team: "Blue", squad: "Alpha""#);
+    scene.has_saved(r#""Escort 2", kind: "soldier", at: (3, 6), team: "Blue", squad: "Alpha""#);
+    scene.desk.click_at(scene.at([3, 6]), PointerButton::Primary, Modifiers::SHIFT);
+    scene.desk.press(Modifiers::NONE, Key::Delete);
+    assert!(!scene.desk.has("Placed Captain 2") && scene.desk.has("Placed Escort 2"));
+    scene.click([16, 4]);
+    scene.desk.click("Delete the selected actors");
+    scene.desk.sees("The scenario still mentions Bandit");
+}
+
+#[test]
+fn the_selected_actor_is_edited_in_the_inspector() {
+    let mut scene = Scene::new();
+    scene.click([16, 4]);
+    scene.desk.fill("Height", "2");
+    scene.desk.fill("Name", "Thief");
+    scene.has_saved(r#""Thief", kind: "soldier", at: (16, 4, 2)"#);
+    scene.has_saved(r#"unit: "Thief""#);
+    scene.desk.click("Back to First orders");
+    assert!(scene.desk.has("Script section"));
+}
+
+#[test]
+fn play_runs_what_was_placed() {
+    let mut scene = Scene::new();
+    scene.desk.click("Place Soldier");
+    scene.click([12, 9]);
+    scene.desk.click("Play the scene");
+    assert!(scene.desk.has("Actor Soldier") && scene.desk.has("Pause"));
+}
+
+#[test]
+fn a_map_that_no_scenario_uses_is_painted_and_given_one() {
+    let mut desk = Desk::prepared("starter", |project| {
+        std::fs::write(project.join("maps/isle.ron"), r#"Map(rows: ["...", "é", "..."])"#).unwrap();
+    });
+    desk.click("Map Isle");
+    desk.click("Paint Wall");
+    desk.click("Scene");
+    assert!(desk.saved("maps/isle.ron").contains(r###""##""###));
+    desk.click("New scenario for the scene");
+    desk.click("Place Soldier");
+    desk.drag_by("Scene", [0.0, -44.0]);
+    assert!(desk.saved("scenarios/isle.ron").contains(r#"kind: "soldier", at: (1, 0)"#));
+}
+
+#[test]
+fn the_places_of_script_steps_are_picked_on_the_map() {
+    let mut scene = Scene::on(Desk::prepared("starter", |project| {
+        let text = std::fs::read_to_string(project.join(SCENARIO)).unwrap();
+        let head = text.split_once("script:").unwrap().0;
+        let script = r#"script: [(0.0, Issue(unit: "Captain", command: "move")), (1.0, Place(kind: "soldier", at: (1, 1)))])"#;
+        std::fs::write(project.join(SCENARIO), format!("{head}{script}")).unwrap();
+    }));
+    scene.desk.click("Play the scene");
+    scene.desk.click("Scenario First orders");
+    scene.desk.click("Script section");
+    scene.desk.click("Pick Target on the map");
+    scene.click([16, 4]);
+    scene.has_saved("target: Location(16, 4)");
+    scene.desk.click("Pick Target on the map");
+    scene.click([3, 9]);
+    scene.has_saved("target: Location(3, 9)");
+    scene.desk.click("Pick At on the map");
+    scene.drag([14, 9], [12, 7]);
+    scene.has_saved("at: (12, 7), to: (14, 9)");
+}
+
+#[test]
+fn a_long_list_of_actors_draws_only_the_rows_in_view() {
+    let mut desk = Desk::prepared("starter", |project| {
+        let actor = |n: usize| format!(r#"(name: "Man {n}", kind: "soldier", at: (1, 1)),"#);
+        let actors: String = (0..500).map(actor).collect();
+        let text = format!(r#"Scenario(map: "field", seconds: 1.0, actors: [{actors}])"#);
+        std::fs::write(project.join("scenarios/crowd.ron"), text).unwrap();
+    });
+    desk.click("Scenario Crowd");
+    desk.click("Actors section");
+    assert!(desk.labels().iter().filter(|label| label.starts_with("Edit Man ")).count() < 100);
+    desk.click("Edit Man 7");
+    desk.click("Remove from the scenario");
+    assert!(desk.has("Edit Man 8") && !desk.has("Edit Man 7"));
+}
