@@ -41,7 +41,8 @@ fn a_broken_file_shows_its_place_and_is_left_untouched() {
         std::fs::write(project.join("commands/guard.ron"), BROKEN).unwrap()
     });
     desk.click("1 error");
-    desk.sees("commands/guard.ron:2:5 · Did you mean \"name\"?");
+    desk.sees("commands/guard.ron:2:5: nmae: \"Guard\",");
+    desk.sees("Did you mean \"name\"?");
 
     desk.fill("Name", "Smite");
     desk.sees("Order Smite");

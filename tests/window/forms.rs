@@ -97,6 +97,16 @@ fn assets_are_made_from_the_menus_that_refer_to_them() {
 }
 
 #[test]
+fn a_kind_made_for_terrain_takes_no_orders() {
+    let mut desk = Desk::new("starter");
+    desk.click("Map Field");
+    desk.click("Add terrain");
+    desk.click("Works as: Nothing");
+    desk.search("Rock");
+    assert_eq!(desk.saved("actors/rock.ron"), r#"ActorKind( name: "Rock", )"#);
+}
+
+#[test]
 fn a_need_leads_to_its_drift_and_adds_one_that_is_missing() {
     let mut desk = Desk::new("colony");
     desk.click("Task type Eat");
@@ -119,7 +129,7 @@ fn a_long_condition_goes_under_its_label_in_a_narrow_inspector() {
         desk.harness.set_size([width, 1900.0].into());
         desk.settle();
         let left = |label: &str| desk.harness.get_by_label(label).rect().left();
-        left("Held while: unit") - left("When idle: Stop")
+        left("Held while: Unit") - left("When idle: Stop")
     };
     assert!(left_of(2400.0) >= 0.0);
     assert!(left_of(1280.0) < -60.0);

@@ -57,8 +57,10 @@ fn an_unsaved_edit_has_the_excerpt_that_saving_will_give_it() {
     desk.fill("At x", "0");
     show_problems(&mut desk);
     desk.sees("At has a problem: \"Escort\" is inside a wall");
+    desk.click("Go to the field: \"Escort\" is inside a wall, at 0, 6");
+    assert!(desk.has("Shown: At"));
     let shown = starting_with(&desk, "scenarios/first_orders.ron:");
-    assert!(shown.contains("at: (0, 6)"));
+    assert!(shown.contains("at: (0.0, 6.0)"));
     desk.shortcut(Key::S);
     assert_printed(&desk, &shown);
 }
@@ -88,7 +90,7 @@ fn a_click_leads_to_the_row_in_each_kind_of_page() {
         ("actors/soldier.ron", r#""health""#, r#""ghost""#, "Held while"),
         ("project.ron", r#""first_orders""#, r#""ghost""#, "Opens with"),
         ("commands/attack.ron", r#""Status.Invulnerable""#, r#""ghost""#, "Target lacks"),
-        ("trees/attack.ron", r#""reach""#, r#""ghost""#, ""),
+        ("trees/attack.ron", r#"Var("reach")"#, r#"Var("ghost")"#, "Enter when"),
     ] {
         let mut desk = spoiled(file, good, bad);
         let mut labels = desk.labels().into_iter();

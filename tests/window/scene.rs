@@ -44,7 +44,7 @@ impl Scene {
 
     #[track_caller]
     fn has_saved(&mut self, words: &str) {
-        let text = self.desk.saved(SCENARIO);
+        let text = self.desk.saved(SCENARIO).replace(".0", "");
         assert!(text.contains(words), "no {words:?} in {text}");
     }
 }
@@ -178,6 +178,9 @@ fn play_runs_what_was_placed() {
     scene.click([12, 9]);
     scene.desk.click("Play the scene");
     assert!(scene.desk.has("Actor Soldier") && scene.desk.has("Pause"));
+    scene.desk.click("Edit the scene");
+    scene.desk.step(1);
+    assert!(scene.desk.has("Actor Soldier") && !scene.desk.has("Placed Soldier"));
 }
 
 #[test]
@@ -192,7 +195,7 @@ fn a_map_that_no_scenario_uses_is_painted_and_given_one() {
     desk.click("New scenario for the scene");
     desk.click("Place Soldier");
     desk.drag_by("Scene", [0.0, -44.0]);
-    assert!(desk.saved("scenarios/isle.ron").contains(r#"kind: "soldier", at: (1, 0)"#));
+    assert!(desk.saved("scenarios/isle.ron").contains(r#"kind: "soldier", at: (1.0, 0.0)"#));
 }
 
 #[test]

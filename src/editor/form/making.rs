@@ -1,10 +1,12 @@
 //! Menus that can make what they lack: an asset, an attribute, a team or a squad.
 
+use std::sync::Arc;
+
 use egui::{Key, Popup, PopupCloseBehavior, Response, SetOpenCommand, Ui};
 
 use super::{Form, name_items};
 use crate::editor::widgets::{self, Item, glyphs};
-use crate::model::{ActorName, AssetKind, Choice, TargetType, TreeKind};
+use crate::model::{ActorKind, ActorName, AssetKind, Choice, TargetType, TreeKind};
 use crate::project::Wanted;
 
 enum Answer {
@@ -76,11 +78,16 @@ impl Form<'_> {
         // Most commands want the requirements that a project keeps in its topmost template.
         let template =
             self.project.commands.iter().find(|(_, it)| it.template && it.parent.is_none());
-        // A command that a task type asks for is given the object.
-        let target = if self.aims_at_objects { TargetType::Actor } else { TargetType::NoTarget };
+        let target = if self.is_for_objects { TargetType::Actor } else { TargetType::NoTarget };
         let (asset, parent) = (kind.with_id(&id), template.map(|(id, _)| id.clone()));
         let wanted = Wanted { name, tree: Some(tree), parent, target: Some(target) };
-        self.beforehand.push(Box::new(move |project| project.create(&asset, &wanted)));
+        let is_object = self.is_for_objects && kind == AssetKind::ActorKind;
+        self.beforehand.push(Box::new(move |project| {
+            project.create(&asset, &wanted);
+            if is_object && let Some(made) = project.kinds.get_mut(asset.id.as_str()) {
+                *made = Arc::new(ActorKind { name: wanted.name, ..ActorKind::default() });
+            }
+        }));
         id
     }
 

@@ -44,8 +44,8 @@ pub struct Form<'a> {
     pub owner: Option<AssetRef>,
     /// What the table at hand declares for the whole project, so that its uses can be found.
     pub declares: Option<Declared>,
-    /// A command that is made here carries out tasks.
-    pub aims_at_objects: bool,
+    /// A kind that is made here takes no orders, and a command that is made here aims at an actor.
+    pub is_for_objects: bool,
     has_candidate: bool,
     /// The value at hand gives its variable its type, and so may have any.
     sets_type: bool,
@@ -73,7 +73,7 @@ impl<'a> Form<'a> {
             knows_ending: false,
             owner: None,
             declares: None,
-            aims_at_objects: false,
+            is_for_objects: false,
             has_candidate: false,
             sets_type: false,
             new_tags,

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use egui::{Popup, PopupCloseBehavior, SetOpenCommand, Ui};
 
 use super::{Form, trail_to};
+use crate::editor::canvas::CanvasNode;
 use crate::editor::inspector::title_of;
 use crate::editor::theme;
 use crate::editor::widgets::{self, Ending, ListRow, Mark, glyphs};
-use crate::model::{Node, NodePath, Place, Source, counted, either_tree};
+use crate::model::{NodePath, Place, Source, counted, either_tree};
 use crate::project::{Declared, Project};
 
 /// The room that [`Form::uses_and_remove_ui`] takes.
@@ -29,10 +30,11 @@ impl Form<'_> {
         let (id, opens) = (find.id.with("uses"), remove.clicked() || find.clicked());
         if opens {
             let uses: Arc<[Place]> = self.project.uses_of_name(declared, name).into();
-            if remove.clicked() && uses.is_empty() {
+            let is_removing = remove.clicked();
+            if is_removing && uses.is_empty() {
                 return true;
             }
-            ui.data_mut(|data| data.insert_temp(id, Found { uses, is_removing: remove.clicked() }));
+            ui.data_mut(|data| data.insert_temp(id, Found { uses, is_removing }));
         }
         let popup = Popup::from_response(&remove)
             .id(id)
@@ -47,7 +49,7 @@ impl Form<'_> {
     }
 
     fn found_ui(&mut self, ui: &mut Ui, name: &str, found: &Found) -> bool {
-        ui.set_width(340.0);
+        ui.set_width(380.0);
         let title = match found.uses.len() {
             0 => format!("Nothing uses {name}"),
             count => format!("{name} has {}", counted(count, "use")),
@@ -85,7 +87,7 @@ fn use_ui(ui: &mut Ui, project: &Project, place: &Place) -> egui::Response {
     };
     let path = NodePath::from_steps(&place.steps);
     let node = tree.zip(path.as_ref()).and_then(
-        |(tree, path)| either_tree!(&**tree, tree => tree.node(path).map(|node| node.key().0)),
+        |(tree, path)| either_tree!(&**tree, tree => tree.node(path).map(CanvasNode::title)),
     );
     let within = &place.steps[path.map_or(0, |path| path.steps().len())..];
     let rows =

@@ -114,6 +114,7 @@ pub fn building_ui(ui: &mut Ui, form: &mut Form<'_>, kind: &mut ActorKind) {
         widgets::switch_ui(ui, &mut kind.blueprint, "The Build tool places it");
     });
     form.materials_ui(ui, &mut kind.materials);
+    form.is_for_objects = true;
     widgets::row(ui, "Becomes", "What the Transform action leaves in its place.", |ui| {
         ui.vertical(|ui| {
             widgets::lines_ui(ui, "product", &mut kind.becomes, |ui, product| {
@@ -125,4 +126,5 @@ pub fn building_ui(ui: &mut Ui, form: &mut Form<'_>, kind: &mut ActorKind) {
             kind.becomes.extend(picked.map(|id| Product { kind: KindId(id), count: 1 }));
         });
     });
+    form.is_for_objects = false;
 }

@@ -402,10 +402,10 @@ fn reasoned_ui(
     condition: (&str, &mut Expr),
     words: (&str, &mut String),
 ) {
-    widgets::box_title(ui, condition.0, (glyphs::QUESTION, palette(ui).condition), |ui| {
+    widgets::box_title(ui, "Title", (glyphs::QUESTION, palette(ui).condition), |ui| {
         widgets::joining_word_ui(ui, condition.0);
-        form.expr_ui(ui, condition.1, Type::Bool);
     });
+    widgets::flow(ui, condition.0, |ui| form.expr_ui(ui, condition.1, Type::Bool));
     widgets::row(ui, words.0, "Players read this.", |ui| widgets::text_ui(ui, words.1, ""));
 }
 

@@ -14,6 +14,7 @@ const MOST_TERRAIN: usize = 52;
 
 pub fn map_ui(ui: &mut Ui, page: Page<'_, '_>, map: &mut Map) {
     page.start(ui, |_| ());
+    page.form.is_for_objects = true;
     widgets::section(ui, "Tiles", |ui| {
         // A size that is half typed, or only dragged through, must cut no tiles off.
         let (id, actual) = (ui.id().with("size"), [map.width(), map.rows.len()]);

@@ -76,7 +76,8 @@ pub fn inspector_ui(ui: &mut Ui, workspace: &mut Workspace) {
     // Problems stand under the fields, so that one that comes or goes moves none of them.
     let problems = spots::problems_on(workspace, &page);
     let footer_ui = &mut ui.new_child(egui::UiBuilder::new().id_salt("footer").max_rect(footer));
-    problems_ui(footer_ui, problems);
+    let clicked = problems_ui(footer_ui, problems, if area.height() < 600.0 { 1 } else { 3 });
+    clicked.iter().for_each(|place| workspace.reveal(place));
     let height = footer_ui.min_rect().height();
     if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(footer_id, 0.0), height)) != height
     {
@@ -276,20 +277,31 @@ fn header_ui(ui: &mut Ui, mark: Mark<'_>, title: &str, subtitle: &str, end: impl
     ));
 }
 
-fn problems_ui<'a>(ui: &mut Ui, problems: impl Iterator<Item = &'a Problem>) {
-    const SHOWN: usize = 3;
+/// The first few that differ. Gives the place of one that was clicked.
+fn problems_ui<'a>(
+    ui: &mut Ui,
+    problems: impl Iterator<Item = &'a Problem>,
+    most: usize,
+) -> Option<Place> {
     ui.spacing_mut().item_spacing.y = 1.0;
-    for problem in problems.take(SHOWN) {
+    let (mut said, mut clicked) = (std::collections::HashSet::<&str>::new(), None);
+    for problem in problems.filter(|problem| said.insert(&problem.message)).take(most) {
         let tone = if problem.is_error() { palette(ui).bad } else { palette(ui).warning };
-        egui::Frame::new().fill(tone.fill).inner_margin(egui::Margin::symmetric(12, 6)).show(
-            ui,
-            |ui| {
-                ui.set_width(ui.available_width());
-                ui.label(RichText::new(capitalized(&problem.message)).color(tone.text));
-                ui.label(RichText::new(capitalized(&problem.fix)).small());
-            },
-        );
+        let frame = egui::Frame::new().fill(tone.fill).inner_margin(egui::Margin::symmetric(12, 6));
+        let shown = frame.show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            ui.label(RichText::new(capitalized(&problem.message)).color(tone.text));
+            ui.label(RichText::new(capitalized(&problem.fix)).small());
+        });
+        let button =
+            ui.interact(shown.response.rect, ui.id().with(&problem.message), Sense::click());
+        let button =
+            widgets::as_button(button, &format!("Go to the field: {}", problem.message), false);
+        if button.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
+            clicked = Some(problem.place.clone());
+        }
     }
+    clicked
 }
 
 fn notes_ui(ui: &mut Ui, notes: &mut String) {

@@ -9,6 +9,9 @@ use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, glyphs};
 use crate::model::{ActorName, AssetKind, PlacedActor, PlacedGroup, Scenario, free_name};
 
+/// A longer list starts folded, or it would push the script out of sight.
+const FEW_ACTORS: usize = 10;
+
 pub fn scenario_ui(ui: &mut Ui, mut page: Page<'_, '_>, scenario: &mut Scenario) {
     page.form.cast = Some(scenario.names().into());
     let selected = &page.workspace.focus.actors;
@@ -61,8 +64,12 @@ pub fn scenario_ui(ui: &mut Ui, mut page: Page<'_, '_>, scenario: &mut Scenario)
         });
     });
 
-    placed::buttons_ui(ui, &mut page, scenario);
-    widgets::folded_section(ui, "Actors", |ui| placed::list_ui(ui, &mut page, scenario));
+    let section =
+        if scenario.actors.len() > FEW_ACTORS { widgets::folded_section } else { widgets::section };
+    section(ui, "Actors", |ui: &mut Ui| {
+        placed::buttons_ui(ui, &mut page, scenario);
+        placed::list_ui(ui, &mut page, scenario);
+    });
 
     let (form, mut renamed) = (page.form, None);
     let mut name_ui = |ui: &mut Ui, name: &ActorName| {

@@ -47,16 +47,23 @@ pub fn tags_ui(
                 Tag::from(new).fault().or(is_taken.then_some("That tag exists already"))
             };
             let room = ui.available_rect_before_wrap();
+            let is_narrow = room.width() < 440.0;
             let fields = |ui: &mut Ui| {
                 widgets::flow(ui, &format!("Tag {}", index + 1), |ui| {
-                    let width = ui.available_size_before_wrap().x / 2.0;
+                    let width =
+                        ui.available_size_before_wrap().x / if is_narrow { 1.0 } else { 2.0 };
                     let renamed = widgets::name_ui(ui, &name.0, width, fault);
+                    if is_narrow {
+                        ui.end_row();
+                        ui.add_space(theme::GAP);
+                    }
                     let text = widgets::paragraph_ui(ui, &mut tag.description, "Description");
                     let text = widgets::named(text, &format!("Description of tag {}", index + 1));
                     (text.changed(), renamed)
                 })
             };
             let (is_described, renamed) = widgets::with_end(ui, USES_WIDTH, fields, |_| ());
+            ui.add_space(if is_narrow { theme::GAP / 2.0 } else { 0.0 });
             if is_described || renamed.is_some() {
                 filter.edited = Some(index);
             }

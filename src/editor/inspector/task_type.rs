@@ -13,7 +13,7 @@ use crate::model::{AssetKind, Comparison, Expr, Place, Posted, Real, TaskType, T
 pub fn task_type_ui(ui: &mut Ui, page: Page<'_, '_>, task: &mut TaskType) {
     page.start(ui, |_| ());
     let form = page.form;
-    form.aims_at_objects = true;
+    form.is_for_objects = true;
     widgets::section(ui, "Task type", |ui| {
         widgets::row(ui, "Name", "", |ui| widgets::text_ui(ui, &mut task.name, ""));
         widgets::row(

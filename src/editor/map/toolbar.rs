@@ -19,6 +19,17 @@ struct Entry<'a> {
     obstacle: Option<&'static str>,
 }
 
+impl Entry<'_> {
+    /// Empty for a tool whose icon says enough.
+    fn terse_label(&self) -> &str {
+        if matches!(self.tool, Tool::Select | Tool::Forbid | Tool::Cancel) {
+            ""
+        } else {
+            &self.label
+        }
+    }
+}
+
 pub fn toolbar_ui(
     ui: &mut Ui,
     rect: Rect,
@@ -28,13 +39,18 @@ pub fn toolbar_ui(
 ) {
     let (entries, rect) = (entries(preview), rect.shrink2(vec2(theme::GAP, 0.0)));
     let text_width = |text: &str, font| widgets::line(ui.painter(), text, font, 120.0).size().x;
-    let labelled: f32 =
-        entries.iter().map(|it| text_width(&it.label, widgets::body()) + 37.0).sum();
+    let width = |label: &str| {
+        if label.is_empty() { 32.0 } else { text_width(label, widgets::body()) + 37.0 }
+    };
+    let labelled: f32 = entries.iter().map(|it| width(&it.label)).sum();
+    let terse: f32 = entries.iter().map(|it| width(it.terse_label())).sum();
     let chips: f32 =
         Layer::ALL.iter().map(|it| text_width(it.label(), widgets::small()) + 20.0).sum();
-    // As the room shrinks, the overlays fold into a menu, and then the tools lose their labels.
+    // As the room shrinks, the plainest tools lose their labels, then the overlays fold into a
+    // menu, and then all labels go.
     let (has_chips, has_labels) =
-        (labelled + chips < rect.width() + theme::GAP, labelled + 72.0 < rect.width());
+        (terse + chips < rect.width() + theme::GAP, terse + 72.0 < rect.width());
+    let is_terse = labelled + if has_chips { chips - theme::GAP } else { 72.0 } >= rect.width();
 
     let right = &mut ui.new_child(
         UiBuilder::new()
@@ -69,7 +85,8 @@ pub fn toolbar_ui(
             ui.spacing_mut().item_spacing.x = 2.0;
             for entry in entries {
                 let is_chosen = tools.tool == entry.tool;
-                let label = if has_labels { entry.label.as_str() } else { "" };
+                let label = if is_terse { entry.terse_label() } else { &entry.label };
+                let label = if has_labels { label } else { "" };
                 let button = ui.add_enabled_ui(entry.obstacle.is_none(), |ui| {
                     tool_button(ui, entry.mark, label, is_chosen)
                 });

@@ -33,6 +33,8 @@ pub struct SceneEditor {
     lone_map: Option<MapId>,
     /// What was in focus on the last frame, and whether the map was in Edit.
     seen: (Option<Source>, bool),
+    /// The preview's version then, and its count of changes by hand.
+    seen_world: (u64, u64),
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -65,7 +67,8 @@ impl SceneEditor {
         if !subject.allows(&self.tool, workspace.document.project()) {
             self.tool = Tool::Select;
         }
-        let (side, area) = rest.split_left_right_at_x(rest.left() + palette::WIDTH);
+        let width = (rest.width() * 0.2).clamp(136.0, 184.0);
+        let (side, area) = rest.split_left_right_at_x(rest.left() + width);
         self.bar_ui(ui, bar, workspace, &subject);
         self.palette_ui(ui, side, workspace, &subject);
 

@@ -13,8 +13,6 @@ use crate::editor::widgets::{self, ListRow, Mark, glyphs};
 use crate::editor::workspace::{Request, Workspace};
 use crate::model::{AssetKind, GROUND, KindId, Place, Real, Scenario, Source, WALL};
 
-pub const WIDTH: f32 = 148.0;
-
 #[derive(Clone)]
 enum Entry<'a> {
     Heading(&'static str),

@@ -51,7 +51,7 @@ impl Workspace {
 }
 
 impl SceneEditor {
-    /// Opening a map starts Edit, and playing ends it. In Edit the sandbox is kept on the scenario
+    /// Opening a map starts Edit, and playing or stepping ends it. In Edit the sandbox is kept on the scenario
     /// in focus, so that Play plays what was just seen.
     pub fn follow(&mut self, workspace: &mut Workspace) {
         let is_refocused = self.seen.0 != workspace.focus.source;
@@ -59,7 +59,10 @@ impl SceneEditor {
         if is_refocused && asset.as_ref().is_some_and(|asset| asset.kind == AssetKind::Map) {
             workspace.edit_scene();
         }
-        workspace.focus.is_editing_scene &= !workspace.preview.is_playing;
+        let world = (workspace.preview.version, workspace.preview.changes_by_hand);
+        let (version, changes_by_hand) = std::mem::replace(&mut self.seen_world, world);
+        let has_stepped = self.seen.1 && version != world.0 && changes_by_hand == world.1;
+        workspace.focus.is_editing_scene &= !workspace.preview.is_playing && !has_stepped;
         let is_editing = workspace.focus.is_editing_scene;
         let was_editing = self.seen.1;
         self.seen = (workspace.focus.source.clone(), is_editing);
