@@ -221,6 +221,28 @@ fn the_places_of_script_steps_are_picked_on_the_map() {
 }
 
 #[test]
+fn a_huge_stroke_of_actors_is_refused_and_a_store_goes_with_its_items() {
+    let mut desk = Desk::prepared("colony", |project| {
+        let rows = format!("\"{}\",", ".".repeat(200)).repeat(200);
+        std::fs::write(project.join("maps/plain.ron"), format!("Map(rows: [{rows}])")).unwrap();
+        let actors = r#"(name: "Box", kind: "shelf", at: (9, 9)), (name: "Load", kind: "stone", inside: "Box")"#;
+        let text = format!(r#"Scenario(map: "plain", seconds: 1.0, actors: [{actors}])"#);
+        std::fs::write(project.join("scenarios/a.ron"), text).unwrap();
+    });
+    desk.click("Map Plain");
+    desk.click("Placed Box");
+    desk.click("Duplicate the selected actors");
+    desk.click("Placed Box");
+    desk.press(Modifiers::NONE, Key::Delete);
+    desk.click("Place Worker");
+    desk.click("Tool Rectangle");
+    desk.drag_by("Scene", [200.0, 200.0]);
+    desk.sees("at most 2500 tiles");
+    let text = desk.saved("scenarios/a.ron");
+    assert!(text.contains("Box 2") && text.matches("name:").count() == 1, "{text}");
+}
+
+#[test]
 fn a_long_list_of_actors_draws_only_the_rows_in_view() {
     let mut desk = Desk::prepared("starter", |project| {
         let actor = |n: usize| format!(r#"(name: "Man {n}", kind: "soldier", at: (1, 1)),"#);
