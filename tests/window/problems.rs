@@ -83,6 +83,19 @@ fn a_click_unfolds_the_section_and_scrolls_to_the_field() {
 }
 
 #[test]
+fn a_click_reaches_a_step_of_a_long_script_that_is_not_being_drawn() {
+    let steps = r#"(0.0, Cancel(unit: "Escort")),"#.repeat(90);
+    let script = format!(r#"script: [{steps} (0.0, Cancel(unit: "Ghost")),"#);
+    let mut desk = spoiled(SCENARIO, "script: [", &script);
+    desk.click("Scenario First orders");
+    desk.click("Script section");
+    assert!(desk.has("Remove step 2") && !desk.has("Remove step 91"));
+    desk.click(&starting_with(&desk, "Problem: "));
+    let (lit, field) = (desk.at("Shown: Unit"), desk.at("Unit: Ghost"));
+    assert!((lit.y - field.y).abs() < 16.0 && lit.y < 1800.0, "{lit:?} {field:?}");
+}
+
+#[test]
 fn a_click_leads_to_the_row_in_each_kind_of_page() {
     for (file, good, bad, row) in [
         (SCENARIO, r#""Sentry", kind: "soldier""#, r#""Sentry", kind: "ghost""#, "Kind"),

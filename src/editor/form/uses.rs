@@ -70,7 +70,7 @@ impl Form<'_> {
             });
         });
         let is_removed = found.is_removing && {
-            ui.weak("If it is removed, each use will be listed as a problem.");
+            ui.weak("If it is removed, Problems lists each use that breaks.");
             widgets::button(ui, glyphs::TRASH, "Remove it anyway").clicked()
         };
         if is_removed {
