@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::file_swap::{self, Change, Durability};
-use super::{Checked, Error, Project, icons};
+use super::{Checked, Error, Progress, Project, icons};
 use crate::model::{AssetKind, Assets, Choice, Expr, FORMAT, IconState, Icons, Settings, Walk};
 use crate::runtime::Pack;
 use crate::runtime::pack_file::{self, FlatTree, MANIFEST, Manifest, PackIndex, TEXTS};
@@ -18,10 +18,19 @@ use crate::runtime::pack_file::{self, FlatTree, MANIFEST, Manifest, PackIndex, T
 /// Files of an earlier export that are no longer needed go. Other files stay, and a failure
 /// leaves the earlier export whole.
 pub fn export(project: &Project, checked: &Checked, out: &Path) -> Result<usize, Error> {
+    export_with(project, checked, out, &Progress::default())
+}
+
+pub fn export_with(
+    project: &Project,
+    checked: &Checked,
+    out: &Path,
+    progress: &Progress,
+) -> Result<usize, Error> {
     if checked.has_errors() {
         return Err(Error::HasErrors);
     }
-    let mut files = pack_files(project, &checked.pack)?;
+    let mut files = pack_files(project, &checked.pack, progress)?;
     let count = files.len();
 
     let earlier = earlier_files(out)?;
@@ -38,7 +47,7 @@ pub fn export(project: &Project, checked: &Checked, out: &Path) -> Result<usize,
     // The manifest goes last, so that a game that watches it finds the rest in place.
     let manifest = files.remove_entry(MANIFEST);
     changes.extend(files.into_iter().chain(manifest).map(|(file, bytes)| (file, Some(bytes))));
-    file_swap::swap_in(out, changes, Durability::Cached)?;
+    file_swap::swap_in(out, changes, Durability::Cached, progress)?;
     Ok(count)
 }
 
@@ -57,9 +66,14 @@ fn earlier_files(out: &Path) -> Result<Vec<String>, Error> {
 }
 
 /// Every file of the pack, by its path. The same project gives the same bytes.
-fn pack_files(project: &Project, pack: &Pack) -> Result<BTreeMap<String, Vec<u8>>, Error> {
+fn pack_files(
+    project: &Project,
+    pack: &Pack,
+    progress: &Progress,
+) -> Result<BTreeMap<String, Vec<u8>>, Error> {
     let content = &pack.content;
     let mut writer = Writer::default();
+    progress.begin("Preparing files", 0);
     let trees = content.trees.iter().map(|(id, tree)| (id, Arc::new(tree.wired()))).collect();
     let index = PackIndex {
         commands: writer.assets(AssetKind::Command, &content.commands, |command| command)?,
@@ -79,7 +93,9 @@ fn pack_files(project: &Project, pack: &Pack) -> Result<BTreeMap<String, Vec<u8>
     };
 
     let mut drawn: HashMap<(&Icons, IconState), Vec<u8>> = HashMap::new();
+    progress.begin("Drawing icons", content.commands.len());
     for (id, command) in &content.commands {
+        progress.step()?;
         for &state in IconState::ALL {
             let file = pack_file::icon_path(id, state);
             let png = match drawn.get(&(&command.icons, state)) {

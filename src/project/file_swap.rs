@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use super::Error;
+use super::{Error, Progress};
 
 /// A file's path from the folder, and its new bytes, or `None` to remove it.
 pub type Change = (String, Option<Vec<u8>>);
@@ -21,11 +21,18 @@ pub enum Durability {
 
 /// Writes every new file beside its place first, and only then renames them in, in the order
 /// given. Each file is at all times wholly old or wholly new. One that would not change is not
-/// touched.
-pub fn swap_in(root: &Path, changes: Vec<Change>, durability: Durability) -> Result<(), Error> {
+/// touched. It can be cancelled until the first rename.
+pub fn swap_in(
+    root: &Path,
+    changes: Vec<Change>,
+    durability: Durability,
+    progress: &Progress,
+) -> Result<(), Error> {
     fs::create_dir_all(root).map_err(Error::io("create", root))?;
     let mut staged = Vec::new();
+    progress.begin("Writing files", changes.len());
     for (file, new) in changes {
+        progress.step()?;
         let path = root.join(file);
         let old = read_if_present(&path)?;
         // On a system that ignores case, this may be a file that is about to be removed.
@@ -89,7 +96,7 @@ fn stage(
     durability: Durability,
 ) -> Result<TempPath, Error> {
     let folder = path.parent().unwrap_or(root);
-    fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
+    fault_point().and_then(|()| fs::create_dir_all(folder)).map_err(Error::io("create", folder))?;
     if !is_inside(root, folder).map_err(Error::io("find", folder))? {
         return Err(Error::Outside(folder.to_owned()));
     }
@@ -98,11 +105,13 @@ fn stage(
         let mut file = tempfile::Builder::new()
             .prefix(".adjutant-")
             .make_in(folder, |at| fs::File::create_new(at))?;
+        fault_point()?;
         file.write_all(bytes)?;
         if let Ok(old) = fs::metadata(path) {
             file.as_file().set_permissions(old.permissions())?;
         }
         if durability == Durability::Synced {
+            fault_point()?;
             file.as_file().sync_all()?;
         }
         Ok(file.into_temp_path())
@@ -111,6 +120,7 @@ fn stage(
 }
 
 fn put(path: &Path, new: Option<TempPath>) -> Result<(), Error> {
+    fault_point().map_err(Error::io("replace", path))?;
     match new {
         Some(new) => new.persist(path).map_err(|failure| Error::io("replace", path)(failure.error)),
         None => fs::remove_file(path).map_err(Error::io("remove", path)),
@@ -122,4 +132,11 @@ fn restore(root: &Path, path: PathBuf, old: Option<Vec<u8>>) {
     if let Ok(old) = old.map(|bytes| stage(root, &path, &bytes, Durability::Synced)).transpose() {
         _ = put(&path, old);
     }
+}
+
+/// A step of writing, at which a test can look at the disk or make it fail.
+fn fault_point() -> io::Result<()> {
+    #[cfg(test)]
+    super::save_tests::at_step()?;
+    Ok(())
 }

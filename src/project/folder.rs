@@ -1,12 +1,15 @@
 //! A project's folder: opening it, and saving what has changed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::file_swap::{self, Change, Durability};
 use super::read::source_of;
 use super::ron_text::{self, Fault, Tokens};
-use super::{Error, Project, icons};
+use super::{Error, Progress, Project, ProjectFile, icons};
 use crate::model::{AssetKind, Choice, FORMAT, Source};
 
 /// A folder, and the project that it held when it was last opened or saved.
@@ -15,25 +18,50 @@ pub struct Folder {
     root: PathBuf,
     saved: Project,
     /// Each file as it was then.
-    texts: BTreeMap<Source, String>,
+    texts: BTreeMap<Source, Arc<str>>,
+    version: u64,
+}
+
+fn next_version() -> u64 {
+    static COUNT: AtomicU64 = AtomicU64::new(0);
+    COUNT.fetch_add(1, Ordering::Relaxed)
 }
 
 impl Folder {
     /// Opens a project's folder, or the folder of a `project.ron`. It writes nothing. A file that
     /// cannot be read is noted as broken, and the rest opens.
     pub fn open(path: &Path) -> Result<Self, Error> {
+        Self::open_with(path, &Progress::default())
+    }
+
+    pub fn open_with(path: &Path, progress: &Progress) -> Result<Self, Error> {
         let is_settings = path.is_file() && path.ends_with(Source::Settings.path());
         let root = match path.parent().filter(|_| is_settings) {
             Some(parent) if parent.as_os_str().is_empty() => Path::new("."),
             Some(parent) => parent,
             None => path,
         };
-        if !root.join(Source::Settings.path()).is_file() {
-            return Err(Error::NotAProject(root.to_owned()));
+        Self::empty(root).read_again(progress)
+    }
+
+    /// The folder as it is now. Only the files whose text has changed are parsed.
+    pub fn rescan(&self) -> Result<Self, Error> {
+        self.read_again(&Progress::default())
+    }
+
+    fn empty(root: &Path) -> Self {
+        let (saved, texts) = (Project::default(), BTreeMap::new());
+        Self { root: root.to_owned(), saved, texts, version: next_version() }
+    }
+
+    fn read_again(&self, progress: &Progress) -> Result<Self, Error> {
+        if !self.root.join(Source::Settings.path()).is_file() {
+            return Err(Error::NotAProject(self.root.clone()));
         }
-        let mut folder =
-            Self { root: root.to_owned(), saved: Project::default(), texts: BTreeMap::new() };
-        for source in folder.list()? {
+        let (mut folder, sources) = (Self::empty(&self.root), self.list()?);
+        progress.begin("Reading files", sources.len());
+        for source in sources {
+            progress.step()?;
             let (text, fault) = match folder.read(&source.path()) {
                 Ok(bytes) => ron_text::decode(&bytes),
                 Err(error) => {
@@ -42,18 +70,29 @@ impl Folder {
                 }
             };
             if source == Source::Settings {
-                refuse_newer_format(root, &text)?;
+                refuse_newer_format(&self.root, &text)?;
             }
+            let is_known =
+                self.known_text(&source) == Some(&text) && !self.saved.broken.contains_key(&source);
             match fault {
+                _ if is_known => {
+                    folder.saved.take_file(&self.saved, &ProjectFile::Text(source.clone()));
+                }
                 Some(fault) => folder.saved.mark_broken(&source, fault),
                 None => folder.saved.read(&source, &text),
             }
-            folder.texts.insert(source, text);
+            folder.texts.insert(source, text.into());
         }
+        let mut paths: BTreeSet<String> = self.saved.icon_files.keys().cloned().collect();
+        paths.extend(folder.saved.icon_paths());
+        progress.begin("Reading icons", paths.len());
         // The checker reports an icon that is not here.
-        for path in folder.saved.icon_paths().into_iter().filter(|path| icons::is_safe_path(path)) {
+        for path in paths.into_iter().filter(|path| icons::is_safe_path(path)) {
+            progress.step()?;
             if let Ok(bytes) = folder.read(&path) {
-                folder.saved.icon_files.insert(path, icons::IconFile::new(bytes));
+                let known = self.saved.icon_files.get(&path).filter(|known| known.bytes == bytes);
+                let file = known.cloned().unwrap_or_else(|| icons::IconFile::new(bytes));
+                folder.saved.icon_files.insert(path, file);
             }
         }
         Ok(folder)
@@ -61,15 +100,73 @@ impl Folder {
 
     /// Writes a whole project to a new or empty folder.
     pub fn create(root: &Path, project: &Project) -> Result<Self, Error> {
-        let is_hidden =
-            |entry: &std::fs::DirEntry| entry.file_name().to_string_lossy().starts_with('.');
-        if root.read_dir().is_ok_and(|entries| entries.flatten().any(|entry| !is_hidden(&entry))) {
+        Self::create_with(root, project, &Progress::default())
+    }
+
+    pub fn create_with(root: &Path, project: &Project, progress: &Progress) -> Result<Self, Error> {
+        // An attempt that failed may have left empty folders.
+        let is_nothing = |entry: std::fs::DirEntry| {
+            entry.file_name().to_string_lossy().starts_with('.')
+                || entry.path().read_dir().is_ok_and(|mut inner| inner.next().is_none())
+        };
+        if root.read_dir().is_ok_and(|entries| !entries.flatten().all(is_nothing)) {
             return Err(Error::NotEmpty(root.to_owned()));
         }
-        let mut folder =
-            Self { root: root.to_owned(), saved: Project::default(), texts: BTreeMap::new() };
-        folder.write(project, project.sources())?;
+        let mut folder = Self::empty(root);
+        folder.write(project, project.sources(), progress)?;
         Ok(folder)
+    }
+
+    /// Differs between folders, and after each save or accepted change. A rescan of another
+    /// version is stale.
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    /// The files that a rescan found changed, added or removed.
+    pub fn changes_in(&self, found: &Self) -> Vec<ProjectFile> {
+        let sources: BTreeSet<&Source> =
+            self.texts.keys().chain(found.texts.keys()).chain(self.saved.broken.keys()).collect();
+        let changed = sources.into_iter().filter(|&source| {
+            self.texts.get(source) != found.texts.get(source)
+                || self.saved.broken.contains_key(source) != found.saved.broken.contains_key(source)
+        });
+        let icons = found.saved.changed_icons(&self.saved);
+        changed.cloned().map(ProjectFile::Text).chain(icons).collect()
+    }
+
+    /// Takes note of a file as a rescan found it.
+    pub fn accept(&mut self, found: &Self, file: &ProjectFile) {
+        self.saved.take_file(&found.saved, file);
+        if let ProjectFile::Text(source) = file {
+            self.note_text(source, found.texts.get(source).cloned());
+        }
+        self.version = next_version();
+    }
+
+    /// The same, and lets the next save replace the file even if it is broken.
+    pub fn overrule(&mut self, found: &Self, file: &ProjectFile) {
+        self.accept(found, file);
+        if let ProjectFile::Text(source) = file {
+            self.saved.broken.remove(source);
+        }
+    }
+
+    /// Goes back to a time when a file held `text`, or was not there.
+    pub(super) fn assume(&mut self, source: &Source, text: Option<&str>) {
+        self.saved.replace_text(source, text);
+        self.note_text(source, text.map(Arc::from));
+    }
+
+    fn note_text(&mut self, source: &Source, text: Option<Arc<str>>) {
+        match text {
+            Some(text) => self.texts.insert(source.clone(), text),
+            None => self.texts.remove(source),
+        };
+    }
+
+    pub(super) fn known_text(&self, source: &Source) -> Option<&str> {
+        self.texts.get(source).map(|text| &**text)
     }
 
     pub fn root(&self) -> &Path {
@@ -82,7 +179,7 @@ impl Folder {
 
     /// A file as it was last read or written.
     pub fn text(&self, source: &Source) -> &str {
-        self.texts.get(source).map_or("", String::as_str)
+        self.known_text(source).unwrap_or_default()
     }
 
     /// Writes the files that have changed, and no others. After a failure, all are as they were.
@@ -93,11 +190,15 @@ impl Folder {
             if self.saved.broken.contains_key(source) {
                 return Err(Error::Unreadable(path));
             }
+            // Renaming over it would succeed, and defeat a version control system's lock.
+            if path.metadata().is_ok_and(|file| file.permissions().readonly()) {
+                return Err(Error::io("replace", path)(io::ErrorKind::PermissionDenied.into()));
+            }
             let on_disk =
                 file_swap::read_if_present(&path)?.map(|bytes| ron_text::decode(&bytes).0);
             let is_known = |text: &String| {
                 self.texts.iter().any(|(held, known)| {
-                    known == text && held.path().to_lowercase() == source.path().to_lowercase()
+                    **known == **text && held.path().to_lowercase() == source.path().to_lowercase()
                 })
             };
             if on_disk.is_some_and(|text| !is_known(&text)) {
@@ -105,12 +206,12 @@ impl Folder {
             }
         }
         if self.root.join(Source::Settings.path()).exists() {
-            return self.write(project, changed);
+            return self.write(project, changed, &Progress::default());
         }
         // The folder has vanished, so what has not changed is not there either.
         let mut everything = project.sources();
         everything.retain(|source| !self.saved.broken.contains_key(source));
-        self.write(project, everything)
+        self.write(project, everything, &Progress::default())
     }
 
     /// The files that saving would strip of comments other than their leading one.
@@ -123,8 +224,19 @@ impl Folder {
         changed
     }
 
-    fn write(&mut self, project: &Project, sources: Vec<Source>) -> Result<(), Error> {
-        let texts = sources.into_iter().map(|source| Ok((project.text_of(&source)?, source)));
+    fn write(
+        &mut self,
+        project: &Project,
+        sources: Vec<Source>,
+        progress: &Progress,
+    ) -> Result<(), Error> {
+        // Even a save that fails has files in between for a moment.
+        self.version = next_version();
+        progress.begin("Preparing files", sources.len());
+        let texts = sources.into_iter().map(|source| {
+            progress.step()?;
+            Ok((project.text_of(&source)?, source))
+        });
         let mut texts: Vec<(Option<String>, Source)> = texts.collect::<Result<_, Error>>()?;
         // A rename that changes only case removes the old name before it writes the new one.
         // All other removals come last, so that a crash leaves an asset twice rather than never.
@@ -147,22 +259,19 @@ impl Folder {
                 .iter()
                 .map(|(text, source)| (source.path(), text.clone().map(String::into_bytes))),
         );
-        file_swap::swap_in(&self.root, changes, Durability::Synced)?;
+        file_swap::swap_in(&self.root, changes, Durability::Synced, progress)?;
 
         for (text, source) in texts {
-            match text {
-                Some(text) => self.texts.insert(source, text),
-                None => self.texts.remove(&source),
-            };
+            self.note_text(&source, text.map(Arc::from));
         }
         self.saved = project.clone();
         Ok(())
     }
 
-    fn read(&self, file: &str) -> std::io::Result<Vec<u8>> {
+    fn read(&self, file: &str) -> io::Result<Vec<u8>> {
         let path = self.root.join(file);
         if !file_swap::is_inside(&self.root, &path)? {
-            return Err(std::io::Error::other("it is a link that leads outside the project"));
+            return Err(io::Error::other("it is a link that leads outside the project"));
         }
         file_swap::read_file(&path)
     }

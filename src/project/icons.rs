@@ -1,9 +1,10 @@
 //! Command icons: the built-in set, a project's own files, and the looks derived from them.
 
 use std::io::Cursor;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use image::{ImageReader, Rgba, RgbaImage, imageops};
+use image::{ImageError, ImageFormat, ImageReader, Rgba, RgbaImage, imageops};
 use include_dir::{Dir, include_dir};
 use resvg::{tiny_skia, usvg};
 
@@ -24,6 +25,8 @@ pub const SIDE: u32 = 128;
 #[derive(Debug)]
 pub struct IconFile {
     pub bytes: Vec<u8>,
+    /// No two have the same, so it can key a cache. An address could be used again.
+    pub serial: u64,
     fault: OnceLock<Option<String>>,
 }
 
@@ -35,7 +38,9 @@ impl IconFile {
     }
 
     pub fn new(bytes: Vec<u8>) -> Arc<Self> {
-        Arc::new(Self { bytes, fault: OnceLock::new() })
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        let serial = COUNT.fetch_add(1, Ordering::Relaxed);
+        Arc::new(Self { bytes, serial, fault: OnceLock::new() })
     }
 }
 
@@ -107,15 +112,20 @@ pub fn fault(project: &Project, path: &str) -> Option<String> {
 /// Reads a PNG, a JPEG or an SVG, whatever its file is called.
 pub fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
     let Ok(format) = image::guess_format(bytes) else { return draw_svg(bytes) };
+    if !matches!(format, ImageFormat::Png | ImageFormat::Jpeg) {
+        let name = format!("{format:?}").to_uppercase();
+        return Err(format!("it is a {name} image, and an icon is a PNG, JPEG or SVG"));
+    }
+    let damaged = |error: ImageError| format!("the image is damaged or cut short ({error})");
     let reader = || ImageReader::with_format(Cursor::new(bytes), format);
-    let (width, height) = reader().into_dimensions().map_err(|error| error.to_string())?;
+    let (width, height) = reader().into_dimensions().map_err(damaged)?;
     if width.max(height) > limits::ICON_SIDE {
         return Err(format!(
             "it is {width} × {height} pixels, past the limit of {0} × {0}",
             limits::ICON_SIDE
         ));
     }
-    reader().decode().map(|image| image.into_rgba8()).map_err(|error| error.to_string())
+    reader().decode().map(|image| image.into_rgba8()).map_err(damaged)
 }
 
 /// The image, no larger than [`SIDE`].

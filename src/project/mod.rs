@@ -11,11 +11,16 @@ mod folder;
 pub mod icons;
 mod inherit;
 mod name_uses;
+mod merge;
+mod progress;
 mod read;
 mod rename;
 mod rename_parts;
 pub mod ron_text;
 pub mod samples;
+#[cfg(test)]
+mod save_tests;
+mod snapshot;
 mod stage;
 #[cfg(test)]
 mod tests;
@@ -25,10 +30,13 @@ mod write;
 pub use assets::Project;
 pub use authoring::Wanted;
 pub use check::{Checked, check};
-pub use export::export;
+pub use export::{export, export_with};
 pub use folder::Folder;
 pub use inherit::{ancestry, flatten};
 pub use name_uses::Declared;
+pub use merge::ProjectFile;
+pub use progress::Progress;
+pub use snapshot::{Origin, Snapshot};
 pub use stage::{Cue, Decree, Expected, Stage, StagedOrder};
 
 pub use uses::Uses;
@@ -50,7 +58,7 @@ pub enum Error {
     NewerFormat(PathBuf, String),
     #[error("{0} already holds files. Choose a new or an empty folder")]
     NotEmpty(PathBuf),
-    #[error("cannot {action} {path}: {source}")]
+    #[error("cannot {action} {path}: {}", in_plain_words(.source))]
     Io { action: &'static str, path: PathBuf, source: io::Error },
     #[error(
         "{0} leads outside its folder through a link. Replace the link with a real file or folder"
@@ -72,10 +80,23 @@ pub enum Error {
     HasErrors,
     #[error("cannot write {0}: {1}")]
     Unwritable(String, String),
+    #[error("it was cancelled")]
+    Cancelled,
 }
 
 impl Error {
     fn io(action: &'static str, path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::Io { action, path: path.into(), source }
+    }
+}
+
+fn in_plain_words(error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "the disk is full".to_owned(),
+        io::ErrorKind::ReadOnlyFilesystem => "the disk is read-only".to_owned(),
+        io::ErrorKind::PermissionDenied => {
+            "permission denied; it or its folder is read-only, or another user's".to_owned()
+        }
+        _ => error.to_string(),
     }
 }

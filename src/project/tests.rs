@@ -49,7 +49,7 @@ const FILES: &[(&str, &str)] = &[
     ),
 ];
 
-fn open(more: &[(&str, &str)]) -> (TempDir, Folder, Project) {
+pub(super) fn open(more: &[(&str, &str)]) -> (TempDir, Folder, Project) {
     let dir = TempDir::new().unwrap();
     for (file, text) in FILES.iter().chain(more) {
         let path = dir.path().join(file);
@@ -61,7 +61,7 @@ fn open(more: &[(&str, &str)]) -> (TempDir, Folder, Project) {
     (dir, folder, project)
 }
 
-fn on_disk(root: &Path) -> BTreeMap<String, String> {
+pub(super) fn on_disk(root: &Path) -> BTreeMap<String, String> {
     let mut files = BTreeMap::new();
     for entry in root.read_dir().unwrap().map(Result::unwrap) {
         let name = entry.file_name().into_string().unwrap();
@@ -75,11 +75,11 @@ fn on_disk(root: &Path) -> BTreeMap<String, String> {
     files
 }
 
-fn command<'a>(project: &'a mut Project, id: &str) -> &'a mut Command {
+pub(super) fn command<'a>(project: &'a mut Project, id: &str) -> &'a mut Command {
     Arc::make_mut(project.commands.get_mut(id).unwrap())
 }
 
-fn reopened(dir: &TempDir) -> Project {
+pub(super) fn reopened(dir: &TempDir) -> Project {
     Folder::open(dir.path()).unwrap().project().clone()
 }
 

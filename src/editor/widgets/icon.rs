@@ -21,7 +21,7 @@ pub fn paint_icon(
 ) {
     let ctx = painter.ctx();
     let file = match icons.get(state).or(icons.normal.as_ref()) {
-        Some(Icon::File(path)) => Some(project.icon_files.get(path).map(Arc::as_ptr)),
+        Some(Icon::File(path)) => Some(project.icon_files.get(path).map(|file| file.serial)),
         _ => None,
     };
     // Textures have no mipmaps, so each size is scaled ahead of time.

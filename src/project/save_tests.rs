@@ -1,0 +1,142 @@
+//! Saves that fail at each step, and snapshots of unsaved edits.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::{fs, io};
+
+use tempfile::TempDir;
+
+use super::tests::{command, on_disk, open, reopened};
+use super::{Error, Folder, Origin, Progress, Project, ProjectFile, Snapshot, icons};
+use crate::model::{AssetKind, Icon, Source};
+
+type Hook = Box<dyn FnMut() -> io::Result<()>>;
+
+thread_local! {
+    static HOOK: RefCell<Option<Hook>> = const { RefCell::new(None) };
+}
+
+/// Runs before each step of writing.
+pub(super) fn at_step() -> io::Result<()> {
+    HOOK.with_borrow_mut(|hook| hook.as_mut().map_or(Ok(()), |hook| hook()))
+}
+
+/// It changes, adds and removes files, and adds an icon.
+fn edit(project: &mut Project) {
+    project.rename(&AssetKind::Map.with_id("old"), "new");
+    command(project, "old").icons.normal = Some(Icon::File("icons/a.svg".to_owned()));
+    project.icon_files.insert("icons/a.svg".to_owned(), icons::IconFile::new("a\nb".into()));
+}
+
+#[test]
+fn a_failure_at_any_step_of_a_save_leaves_every_file_whole() {
+    let (dir, mut folder, mut project) = open(&[]);
+    let old = on_disk(dir.path());
+    edit(&mut project);
+    folder.save(&project).unwrap();
+    let new = on_disk(dir.path());
+
+    // A fault that lasts defeats the rollback too.
+    for is_lasting in [false, true] {
+        for failing in 0.. {
+            let (dir, mut folder, _) = open(&[]);
+            let (root, versions, mut step) = (dir.path().to_owned(), [old.clone(), new.clone()], 0);
+            HOOK.set(Some(Box::new(move || {
+                // This is what a crash here would leave.
+                assert_whole(&root, &versions);
+                step += 1;
+                let fails = step == failing + 1 || (is_lasting && step > failing);
+                if fails { Err(io::ErrorKind::StorageFull.into()) } else { Ok(()) }
+            })));
+            let result = folder.save(&project);
+            HOOK.set(None);
+            let Err(error) = result else {
+                assert!(failing > 12, "only {failing} steps");
+                break;
+            };
+            assert!(error.to_string().ends_with("the disk is full"), "{error}");
+            assert_whole(dir.path(), &[old.clone(), new.clone()]);
+            if !is_lasting {
+                assert_eq!(on_disk(dir.path()), old, "at step {failing}");
+                folder.save(&project).unwrap();
+                assert_eq!(on_disk(dir.path()), new, "after step {failing}");
+            }
+        }
+    }
+}
+
+fn assert_whole(root: &Path, versions: &[BTreeMap<String, String>; 2]) {
+    let now = on_disk(root);
+    for file in versions.iter().flat_map(BTreeMap::keys) {
+        assert!(versions.iter().any(|version| version.get(file) == now.get(file)), "{file}");
+    }
+    assert!(now.contains_key("maps/old.ron") || now.contains_key("maps/new.ron"));
+}
+
+#[test]
+fn a_folder_can_be_made_after_a_failed_or_cancelled_attempt() {
+    let ((_, _, project), dir, progress) =
+        (open(&[]), TempDir::new().unwrap(), Progress::default());
+    progress.cancel();
+    assert!(matches!(Folder::create_with(dir.path(), &project, &progress), Err(Error::Cancelled)));
+    let mut steps = 0..12;
+    HOOK.set(Some(Box::new(move || {
+        steps.next().map(drop).ok_or(io::ErrorKind::ReadOnlyFilesystem.into())
+    })));
+    let error = Folder::create(dir.path(), &project).unwrap_err();
+    HOOK.set(None);
+    assert!(error.to_string().ends_with("the disk is read-only"), "{error}");
+    assert!(on_disk(dir.path()).is_empty());
+    Folder::create(dir.path(), &project).unwrap();
+    assert_eq!(reopened(&dir), project);
+}
+
+fn snapshot_bytes(project: &Project, origin: &Origin) -> Vec<u8> {
+    let (mut snapshot, mut bytes) = (Snapshot::default(), Vec::new());
+    snapshot.update(project, origin).unwrap();
+    snapshot.write(&mut bytes).unwrap();
+    bytes
+}
+
+fn read_snapshot(bytes: &[u8]) -> Option<Snapshot> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(file.path(), bytes).unwrap();
+    Snapshot::read(file.path())
+}
+
+#[test]
+fn a_snapshot_restores_edits_with_or_without_their_folder() {
+    let (dir, folder, mut project) = open(&[]);
+    let base = project.clone();
+    edit(&mut project);
+    let restore =
+        |bytes: &[u8]| read_snapshot(bytes).unwrap().restore(&Progress::default()).unwrap();
+
+    let (restored, origin) = restore(&snapshot_bytes(&project, &Origin::Unsaved(base.clone())));
+    assert_eq!(restored, project);
+    assert!(matches!(origin, Origin::Unsaved(unedited) if unedited == base));
+
+    let bytes = snapshot_bytes(&project, &Origin::Folder(folder));
+    fs::write(dir.path().join("commands/old.ron"), "Command()").unwrap();
+    let (restored, Origin::Folder(folder)) = restore(&bytes) else { panic!("no folder") };
+    assert_eq!(restored, project);
+    let changed = ProjectFile::Text(Source::Asset(AssetKind::Command.with_id("old")));
+    assert_eq!(folder.changes_in(&folder.rescan().unwrap()), [changed]);
+
+    drop(dir);
+    assert_eq!(restore(&bytes).0, project);
+}
+
+#[test]
+fn a_snapshot_that_is_cut_short_or_newer_is_not_read() {
+    let (_dir, folder, mut project) = open(&[]);
+    edit(&mut project);
+    let bytes = snapshot_bytes(&project, &Origin::Folder(folder));
+    assert!(read_snapshot(&bytes).is_some());
+    for length in [0, bytes.len() / 2, bytes.len() - 1] {
+        assert!(read_snapshot(&bytes[..length]).is_none(), "{length}");
+    }
+    let newer = String::from_utf8(bytes).unwrap().replacen("\"format\":1", "\"format\":2", 1);
+    assert!(read_snapshot(newer.as_bytes()).is_none());
+}

@@ -1,0 +1,168 @@
+//! A project with unsaved edits, as one file from which they can be recovered.
+//!
+//! The file is a line of JSON, and then the bytes of the icons that the line lists. It holds the
+//! whole project, since the project's folder may be gone by the time that it is needed.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use super::read::source_of;
+use super::{Error, Folder, Progress, Project, ProjectFile, icons};
+use crate::model::Source;
+
+const FORMAT: u32 = 1;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Snapshot {
+    format: u32,
+    pub name: String,
+    /// A copy of a sample has none.
+    pub root: Option<PathBuf>,
+    seconds_since_1970: u64,
+    texts: BTreeMap<String, String>,
+    /// Each edited file, with the text that the edits started from, if it had one.
+    edited: BTreeMap<String, Option<String>>,
+    icons: Vec<IconEntry>,
+    /// The version that `texts` holds, and the icons' bytes.
+    #[serde(skip)]
+    project: Project,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct IconEntry {
+    path: String,
+    length: usize,
+    is_edited: bool,
+}
+
+/// What the edits in a snapshot were made to.
+pub enum Origin {
+    Folder(Folder),
+    /// A sample, or an empty project in place of a folder that is gone.
+    Unsaved(Project),
+}
+
+impl Snapshot {
+    /// Takes in a newer version. Only the files that have changed since the last are printed.
+    pub fn update(&mut self, project: &Project, origin: &Origin) -> Result<(), Error> {
+        let stale = if self.texts.is_empty() {
+            project.sources()
+        } else {
+            project.changes_from(&self.project)
+        };
+        let mut texts = self.texts.clone();
+        for source in stale {
+            match project.text_of(&source)? {
+                Some(text) => texts.insert(source.path(), text),
+                None => texts.remove(&source.path()),
+            };
+        }
+        (self.texts, self.project) = (texts, project.clone());
+
+        let (base, folder) = match origin {
+            Origin::Folder(folder) => (folder.project(), Some(folder)),
+            Origin::Unsaved(base) => (base, None),
+        };
+        self.edited.clear();
+        for source in project.changes_from(base) {
+            let text = match folder {
+                Some(folder) => folder.known_text(&source).map(str::to_owned),
+                None => base.text_of(&source)?,
+            };
+            self.edited.insert(source.path(), text);
+        }
+        let entries = project.icon_files.iter().map(|(path, file)| IconEntry {
+            path: path.clone(),
+            length: file.bytes.len(),
+            is_edited: base.icon_files.get(path) != Some(file),
+        });
+        self.icons = entries.collect();
+        self.format = FORMAT;
+        self.name.clone_from(&project.settings.name);
+        // JSON holds only Unicode. Edits in a folder with any other name come back as a copy.
+        let root = folder.and_then(|folder| std::path::absolute(folder.root()).ok());
+        self.root = root.filter(|root| root.to_str().is_some());
+        self.seconds_since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        Ok(())
+    }
+
+    pub fn write(&self, mut out: impl io::Write) -> io::Result<()> {
+        let mut line = serde_json::to_vec(self)?;
+        line.push(b'\n');
+        out.write_all(&line)?;
+        self.project.icon_files.values().try_for_each(|file| out.write_all(&file.bytes))
+    }
+
+    /// Gives nothing for a file that is damaged, or of another format.
+    pub fn read(path: &Path) -> Option<Self> {
+        let bytes = path.is_file().then(|| std::fs::read(path).ok())??;
+        let (line, mut rest) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n')? + 1);
+        let mut snapshot: Self = serde_json::from_slice(line).ok()?;
+        for entry in &snapshot.icons {
+            let file = icons::IconFile::new(rest.split_off(..entry.length)?.to_vec());
+            if icons::is_safe_path(&entry.path) {
+                snapshot.project.icon_files.insert(entry.path.clone(), file);
+            }
+        }
+        (snapshot.format == FORMAT).then_some(snapshot)
+    }
+
+    pub fn age(&self) -> Duration {
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        now.saturating_sub(Duration::from_secs(self.seconds_since_1970))
+    }
+
+    pub fn edited_paths(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.edited.keys().map(String::as_str)
+    }
+
+    /// The project with its edits, and what they were made to. Files without edits come from the
+    /// folder as it is now. An edited one that has changed there shows at the next rescan.
+    pub fn restore(&self, progress: &Progress) -> Result<(Project, Origin), Error> {
+        let mut whole = self.project.clone();
+        progress.begin("Reading the edits", self.texts.len());
+        for (source, text) in by_source(&self.texts) {
+            progress.step()?;
+            whole.read(&source, text);
+        }
+        let icons = self.icons.iter().filter(|entry| entry.is_edited);
+        let icons = icons.map(|entry| ProjectFile::Icon(entry.path.clone()));
+        let mut folder = match self.root.as_ref().map(|root| Folder::open_with(root, progress)) {
+            Some(Ok(folder)) => folder,
+            Some(Err(Error::Cancelled)) => return Err(Error::Cancelled),
+            Some(Err(_)) => return Ok((whole, Origin::Unsaved(Project::default()))),
+            None => {
+                let mut base = whole.clone();
+                icons.for_each(|icon| base.take_file(&Project::default(), &icon));
+                by_source(&self.edited).for_each(|(source, text)| {
+                    base.replace_text(&source, text.as_deref());
+                });
+                return Ok((whole, Origin::Unsaved(base)));
+            }
+        };
+        let mut project = folder.project().clone();
+        icons.for_each(|icon| project.take_file(&whole, &icon));
+        for (source, text) in by_source(&self.edited) {
+            folder.assume(&source, text.as_deref());
+            project.take_file(&whole, &ProjectFile::Text(source));
+        }
+        // An edit may use an icon that no saved command names, which opening does not load.
+        for path in project.icon_paths() {
+            if !project.icon_files.contains_key(&path) && whole.icon_files.contains_key(&path) {
+                project.take_file(&whole, &ProjectFile::Icon(path));
+            }
+        }
+        Ok((project, Origin::Folder(folder)))
+    }
+}
+
+fn by_source<T>(files: &BTreeMap<String, T>) -> impl Iterator<Item = (Source, &T)> {
+    files.iter().filter_map(|(path, value)| {
+        let (folder, name) = path.split_once('/').unwrap_or(("", path));
+        Some((source_of(folder, name)?, value))
+    })
+}
