@@ -6,9 +6,12 @@ use std::time::Duration;
 use egui::{CentralPanel, Frame, Margin, Panel, Theme, Ui, ViewportCommand};
 
 use super::document::Document;
+use super::recovery::{self, Recovery};
+use super::remembered::{Remembered, SCALES, View};
 use super::shell::{self, Arrangement, Dialog, Dock, Leaving, Next, PathPurpose, UiAction};
+use super::watcher::Watcher;
 use super::workspace::{Request, Workspace};
-use super::{fonts, theme};
+use super::{fonts, ime, theme};
 use crate::model::{AssetKind, IconState};
 use crate::project::{Folder, samples};
 
@@ -25,31 +28,63 @@ pub struct Editor {
     notice: Option<(String, f64)>,
     title: String,
     may_close: bool,
+    remembered: Remembered,
+    recovery: Option<Recovery>,
+    watcher: Option<Watcher>,
 }
 
 impl Editor {
-    /// An editor on the project in `folder`, or on a copy of the first sample.
+    /// An editor on the project in `folder`, or on a copy of the first sample. It remembers
+    /// nothing, and keeps no recovery file.
     pub fn new(ctx: &egui::Context, folder: Option<&Path>) -> Result<Self, String> {
-        Ok(Self::with_folder(
-            ctx,
-            folder.map(Folder::open).transpose().map_err(|error| error.to_string())?,
-        ))
+        Self::with_state(ctx, folder, None)
     }
 
-    pub(super) fn with_folder(ctx: &egui::Context, folder: Option<Folder>) -> Self {
+    /// The same, with its recovery files and all that it remembers in the folder `state`.
+    pub fn with_state(
+        ctx: &egui::Context,
+        folder: Option<&Path>,
+        state: Option<&Path>,
+    ) -> Result<Self, String> {
+        let folder = folder.map(Folder::open).transpose().map_err(|error| error.to_string())?;
+        Ok(Self::with_folder(ctx, folder, state))
+    }
+
+    pub(super) fn with_folder(
+        ctx: &egui::Context,
+        folder: Option<Folder>,
+        state: Option<&Path>,
+    ) -> Self {
         fonts::install(ctx);
         theme::install(ctx);
+        ime::install(ctx);
+        ctx.options_mut(|options| options.zoom_with_keyboard = false);
+        // A blinking cursor would keep a window drawing that nobody touches.
+        ctx.all_styles_mut(|style| style.visuals.text_cursor.blink = false);
+
+        let (remembered, mut dock) = (Remembered::load(state), Dock::default());
+        remembered.view().apply(ctx, &mut dock);
+        let orphans = state.map(recovery::orphans).unwrap_or_default();
+        let dialog = if orphans.is_empty() {
+            let has_no_aim = folder.is_none() && !remembered.is_first_start();
+            has_no_aim.then(|| Dialog::Start(remembered.recent()))
+        } else {
+            Some(Dialog::Recover(orphans))
+        };
         let document = folder.map_or_else(
             || Document::unsaved_copy(samples::load(samples::FIRST)),
             Document::in_folder,
         );
         Self {
             workspace: Workspace::new(document),
-            dock: Dock::default(),
-            dialog: None,
+            dock,
+            dialog,
             notice: None,
             title: String::new(),
             may_close: false,
+            remembered,
+            recovery: state.map(|state| Recovery::start(ctx, state)),
+            watcher: None,
         }
     }
 
@@ -72,8 +107,12 @@ impl Editor {
             .exact_size(38.0)
             .show(ui, |ui| shell::top_bar_ui(ui, workspace, self.dock.arrangement));
         let notice = self.notice.as_ref().map(|(notice, _)| notice.as_str());
-        let status =
-            |ui: &mut Ui| ui.horizontal_centered(|ui| shell::status_bar_ui(ui, workspace, notice));
+        let fault = self.recovery.as_ref().and_then(Recovery::fault);
+        let status = |ui: &mut Ui| {
+            ui.horizontal_centered(|ui| {
+                shell::status_bar_ui(ui, workspace, notice, fault.as_deref())
+            })
+        };
         Panel::bottom("status").frame(bar).exact_size(26.0).show(ui, status);
         CentralPanel::no_frame().show(ui, |ui| self.dock.ui(ui, workspace));
 
@@ -86,12 +125,44 @@ impl Editor {
             self.grant(ctx, request);
             ctx.request_repaint();
         }
+        self.follow_disk(ctx);
         self.workspace.follow_focus();
         self.workspace.preview.follow(&self.workspace.document);
         if revision != self.workspace.document.revision() || !self.workspace.requests.is_empty() {
             ctx.request_repaint();
         }
+        if let Some(recovery) = &mut self.recovery {
+            recovery.follow(&self.workspace.document);
+        }
+        // Not on each frame of a drag.
+        if !ctx.input(|input| input.pointer.any_down()) {
+            self.remembered.keep_view(View::of(ctx, &self.dock));
+        }
         self.update_window(ctx);
+    }
+
+    /// Watches the project's folder, and takes in what other programs do to it.
+    fn follow_disk(&mut self, ctx: &egui::Context) {
+        let document = &self.workspace.document;
+        let root = document.folder().map(Folder::root);
+        if root != self.watcher.as_ref().map(Watcher::root) {
+            self.watcher = document.folder().map(|folder| Watcher::start(ctx, folder));
+            root.into_iter().for_each(|root| self.remembered.add_recent(root));
+        }
+        // A job works on the project as it was when the job began.
+        if matches!(self.dialog, Some(Dialog::Job(_))) {
+            return;
+        }
+        let Some(watcher) = &mut self.watcher else { return };
+        if let Some(scan) = watcher.follow(ctx, document, self.workspace.outside.has_conflicts()) {
+            shell::take_scan(&mut self.workspace, scan);
+            ctx.request_repaint();
+        }
+        if self.dialog.is_none()
+            && let Some(question) = self.workspace.outside.take_question()
+        {
+            self.go_on(ctx, Next::Ask(question));
+        }
     }
 
     fn grant(&mut self, ctx: &egui::Context, request: Request) {
@@ -118,6 +189,8 @@ impl Editor {
         let dialog = match (action, workspace.focus.asset().cloned()) {
             (Save, _) => return shell::save(workspace, None),
             (Export, _) => return shell::export(workspace),
+            (StartPage, _) => Dialog::Start(self.remembered.recent()),
+            (History, _) => Dialog::History,
             (NewProject, _) => Dialog::Unsaved(Leaving::NewProject),
             (Open, _) => Dialog::Unsaved(Leaving::Open),
             (Reload, _) => Dialog::Unsaved(Leaving::Reload),
@@ -144,7 +217,8 @@ impl Editor {
                     Undo | Redo => {
                         // A field that kept the keyboard would go on showing what was typed.
                         ctx.memory_mut(egui::Memory::stop_text_input);
-                        workspace.travel(action == Undo);
+                        let done = workspace.document.steps_done();
+                        workspace.travel(if action == Undo { done - 1 } else { done + 1 });
                     }
                     DuplicateAsset => {
                         asset.iter().for_each(|asset| shell::duplicate(workspace, asset))
@@ -157,6 +231,18 @@ impl Editor {
                     } else {
                         Theme::Dark
                     }),
+                    ResetView => View::default().apply(ctx, &mut self.dock),
+                    Larger | Smaller | NormalSize => {
+                        let tenths = (ctx.zoom_factor() * 10.0).round();
+                        let tenths = match action {
+                            Larger => tenths + 1.0,
+                            Smaller => tenths - 1.0,
+                            _ => 10.0,
+                        };
+                        let scale = (tenths / 10.0).clamp(*SCALES.start(), *SCALES.end());
+                        ctx.set_zoom_factor(scale);
+                        workspace.notify(format!("Interface at {:.0}%", scale * 100.0));
+                    }
                     Restart => workspace.preview.restart(),
                     PlayPause => workspace.preview.is_playing ^= true,
                     Step => {
@@ -184,7 +270,18 @@ impl Editor {
                 (self.workspace, self.dialog) = (Workspace::new(*document), None);
                 self.dock.forget_project();
             }
+            Next::Restore(document, slot) => {
+                if let Some(recovery) = &mut self.recovery {
+                    recovery.adopt(slot);
+                }
+                self.go_on(ctx, Next::Open(document));
+            }
+            Next::ForgetRecent => {
+                self.remembered.forget_recent();
+                self.dialog = Some(Dialog::Start(Vec::new()));
+            }
             Next::Quit => {
+                self.recovery.take().into_iter().for_each(Recovery::discard);
                 (self.may_close, self.dialog) = (true, None);
                 ctx.send_viewport_cmd(ViewportCommand::Close);
             }

@@ -1,13 +1,16 @@
 //! The project that is being edited, and the one door through which it changes.
 
+mod disk;
+mod history;
 #[cfg(test)]
 mod tests;
 
-use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::model::{Problem, Source};
-use crate::project::{self, Checked, Error, Folder, Project, Uses};
+use crate::project::{self, Checked, Folder, Project, Uses};
+
+pub use disk::Unsettled;
 
 /// Steps share all that they do not change, so this many cost little.
 const UNDO_STEPS: usize = 1000;
@@ -35,7 +38,7 @@ pub struct Document {
 pub struct Revision(u64);
 
 impl Revision {
-    fn next() -> Self {
+    pub fn next() -> Self {
         static COUNT: AtomicU64 = AtomicU64::new(0);
         Self(COUNT.fetch_add(1, Ordering::Relaxed))
     }
@@ -128,36 +131,6 @@ impl Document {
 
     pub fn redo_label(&self) -> Option<&str> {
         self.redo.last().map(|(label, _)| label.as_str())
-    }
-
-    /// Gives the step's label.
-    pub fn undo(&mut self) -> Option<String> {
-        let (label, project) = self.undo.pop()?;
-        let undone = self.replace(project);
-        self.redo.push((label.clone(), undone));
-        self.has_step = false;
-        Some(label)
-    }
-
-    pub fn redo(&mut self) -> Option<String> {
-        let (label, project) = self.redo.pop()?;
-        let before = self.replace(project);
-        self.undo.push((label.clone(), before));
-        self.has_step = false;
-        Some(label)
-    }
-
-    /// Saves to its folder, or to a new one that it then stays in.
-    pub fn save(&mut self, new_folder: Option<&Path>) -> Result<(), Error> {
-        match (new_folder, &mut self.folder) {
-            (Some(path), _) => self.folder = Some(Folder::create(path, &self.project)?),
-            (None, Some(folder)) => folder.save(&self.project)?,
-            (None, None) => return Ok(()),
-        }
-        self.baseline = self.project.clone();
-        self.unsaved.clear();
-        self.has_step = false;
-        Ok(())
     }
 
     fn replace(&mut self, project: Project) -> Project {

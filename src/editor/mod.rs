@@ -8,19 +8,26 @@ mod canvas;
 mod document;
 mod fonts;
 mod form;
+mod ime;
 mod insight;
 mod inspector;
 mod map;
 mod panels;
 mod preview;
+mod recovery;
+mod remembered;
 mod sentence;
 mod shell;
 mod theme;
+mod thread;
 mod trial;
+mod watcher;
 mod widgets;
 mod workspace;
 
 pub use app::Editor;
+
+use std::path::PathBuf;
 
 use crate::project::{Folder, icons};
 
@@ -40,7 +47,7 @@ pub(crate) fn show_window(folder: Option<Folder>) -> Result<(), String> {
     }
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let create: eframe::AppCreator<'_> = Box::new(|creation| {
-        let editor = Editor::with_folder(&creation.egui_ctx, folder);
+        let editor = Editor::with_folder(&creation.egui_ctx, folder, state_folder().as_deref());
         fonts::add_system_fallbacks(&creation.egui_ctx);
         Ok(Box::new(editor))
     });
@@ -49,6 +56,15 @@ pub(crate) fn show_window(folder: Option<Folder>) -> Result<(), String> {
             "the editor needs a display, and cannot connect to the one that is set.".to_owned()
         }
         other => format!("the editor cannot draw on this display: {other}"),
+    })
+}
+
+/// Where this user's recovery files and remembered settings are.
+fn state_folder() -> Option<PathBuf> {
+    let chosen = std::env::var_os("ADJUTANT_STATE_DIR").filter(|path| !path.is_empty());
+    chosen.map(PathBuf::from).or_else(|| {
+        let folders = directories::ProjectDirs::from("", "", "Adjutant")?;
+        Some(folders.state_dir().unwrap_or(folders.data_local_dir()).to_owned())
     })
 }
 

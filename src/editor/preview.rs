@@ -32,6 +32,8 @@ pub struct Preview {
     pub scene: Scene,
     pub is_playing: bool,
     pub speed: f64,
+    /// Takes the place of the scenario's seed from the next start on.
+    pub seed: Option<u64>,
     /// Units, squads and other actors.
     pub selection: Vec<ActorId>,
     /// What each actor said last.
@@ -77,7 +79,7 @@ impl Running {
         Self { project, pack, faulty: faulty_files(&document.checked().problems) }
     }
 
-    fn start(&self, scene: &Scene) -> Sandbox {
+    fn start(&self, scene: &Scene, seed: Option<u64>) -> Sandbox {
         let (stage, _) = match scene {
             Scene::Scenario(id) => Stage::new(&self.project, id, &self.pack),
             Scene::Trial(command) => Stage::new(
@@ -86,7 +88,7 @@ impl Running {
                 &self.pack,
             ),
         };
-        let seed = stage.seed;
+        let seed = seed.unwrap_or(stage.seed);
         Sandbox::new(Arc::clone(&self.pack), Arc::new(stage), seed)
     }
 }
@@ -123,10 +125,11 @@ impl Preview {
     pub fn new(document: &Document) -> Self {
         let (running, scene) = (Running::of(document), first_scene(document.project()));
         let mut preview = Self {
-            sandbox: running.start(&scene),
+            sandbox: running.start(&scene, None),
             scene,
             is_playing: true,
             speed: 1.0,
+            seed: None,
             selection: Vec::new(),
             bubbles: BTreeMap::new(),
             setbacks: BTreeMap::new(),
@@ -207,7 +210,7 @@ impl Preview {
 
     /// The first tick runs at once, or its script would wipe out orders given while paused.
     pub fn restart(&mut self) {
-        self.sandbox = self.running.start(&self.scene);
+        self.sandbox = self.running.start(&self.scene, self.seed);
         self.bubbles.clear();
         self.setbacks.clear();
         self.changes_by_hand += 1;

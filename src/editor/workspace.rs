@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::document::Document;
 use super::map::Pick;
 use super::preview::Preview;
-use super::shell::{Dialog, Pane, UiAction};
+use super::shell::{Dialog, Outside, Pane, UiAction};
 use super::widgets::Phase;
 use crate::model::{AssetKind, AssetRef, NodePath, Place, Source, Step, TreeId, either_tree};
 
@@ -15,6 +15,8 @@ pub struct Workspace {
     pub document: Document,
     pub preview: Preview,
     pub focus: Focus,
+    /// What other programs have done to the project's folder.
+    pub outside: Outside,
     /// Where the pack went last.
     pub exported_to: Option<PathBuf>,
     /// What panels have asked of the shell during this frame.
@@ -76,6 +78,7 @@ impl Workspace {
             document,
             preview,
             focus: Focus::default(),
+            outside: Outside::default(),
             exported_to: None,
             requests: Vec::new(),
         };
@@ -136,18 +139,18 @@ impl Workspace {
         }
     }
 
-    /// Undoes a step if `is_back`, or else redoes one. The same nodes stay selected, wherever they go.
-    pub fn travel(&mut self, is_back: bool) {
+    /// Undoes or redoes until `done` steps are done. The same nodes stay selected, wherever they go.
+    pub fn travel(&mut self, done: usize) {
         let tree = |workspace: &Self| {
             workspace.document.project().trees.get(workspace.focus.tree.as_ref()?).cloned()
         };
         let before = tree(self);
-        let (verb, step) = if is_back {
-            ("Undone", self.document.undo())
-        } else {
-            ("Redone", self.document.redo())
-        };
-        self.notify(format!("{verb}: {}", step.unwrap_or_default()));
+        let verb = if done < self.document.steps_done() { "Undone" } else { "Redone" };
+        match self.document.go_to(done).as_slice() {
+            [] => return,
+            [step] => self.notify(format!("{verb}: {step}")),
+            steps => self.notify(format!("{verb}: {} steps", steps.len())),
+        }
         let (Some(before), Some(after)) = (before, tree(self)) else { return };
         let keys = either_tree!(&*before, tree => tree.keys_at(&self.focus.nodes));
         self.focus.select_nodes(either_tree!(&*after, tree => tree.find_all(&keys)));

@@ -1,7 +1,8 @@
 //! An editor on a copy of a sample, with a designer's hands on it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use adjutant::editor::Editor;
 use eframe::App;
@@ -24,16 +25,28 @@ impl Desk {
     pub fn prepared(sample: &str, prepare: impl FnOnce(PathBuf)) -> Self {
         let dir = tempfile::tempdir().unwrap();
         let project = dir.path().join("project");
-        let made = Command::new(env!("CARGO_BIN_EXE_adjutant"))
-            .arg("new")
-            .arg(&project)
-            .args(["--from", sample])
-            .output();
-        assert!(made.unwrap().status.success());
+        make_project(&project, sample);
         prepare(project.clone());
+        let mut desk = Self::launch(dir, Some(project), None);
+        desk.click("Pause");
+        desk
+    }
+
+    /// An editor as it starts, which keeps its state in `state`. Dropping it is like a crash.
+    pub fn start(project: Option<&Path>, state: &Path) -> Self {
+        let dir = tempfile::tempdir().unwrap();
+        Self::launch(dir, project.map(Path::to_owned), Some(state.to_owned()))
+    }
+
+    fn launch(dir: tempfile::TempDir, project: Option<PathBuf>, state: Option<PathBuf>) -> Self {
         let frame = move |ui: &mut egui::Ui, editor: &mut Option<Editor>| {
-            let editor =
-                editor.get_or_insert_with(|| Editor::new(ui.ctx(), Some(&project)).unwrap());
+            let editor = editor.get_or_insert_with(|| {
+                match &state {
+                    None => Editor::new(ui.ctx(), project.as_deref()),
+                    Some(state) => Editor::with_state(ui.ctx(), project.as_deref(), Some(state)),
+                }
+                .unwrap()
+            });
             let mut frame = eframe::Frame::_new_kittest();
             editor.logic(ui.ctx(), &mut frame);
             editor.ui(ui, &mut frame);
@@ -42,12 +55,34 @@ impl Desk {
         let builder = Harness::builder().with_size([1700.0, 1900.0]).with_step_dt(0.001);
         let mut desk = Self { harness: builder.build_ui_state(frame, None), dir };
         desk.settle();
-        desk.click("Pause");
         desk
     }
 
+    /// Draws a few frames, and waits for any long work.
     pub fn settle(&mut self) {
         self.harness.run_steps(3);
+        if self.has("Progress") {
+            self.until("the work to end", |desk| !desk.has("Progress"));
+        }
+    }
+
+    /// Draws frames until another thread has made something so.
+    #[track_caller]
+    pub fn until(&mut self, what: &str, is_so: impl Fn(&Self) -> bool) {
+        eventually(what, || {
+            self.harness.step();
+            is_so(self)
+        });
+        self.harness.run_steps(3);
+    }
+
+    #[track_caller]
+    pub fn comes_to_see(&mut self, words: &str) {
+        self.until(words, |desk| desk.shows(words));
+    }
+
+    pub fn shows(&self, words: &str) -> bool {
+        self.labels().iter().any(|label| label.contains(words))
     }
 
     pub fn labels(&self) -> Vec<String> {
@@ -61,11 +96,7 @@ impl Desk {
 
     #[track_caller]
     pub fn sees(&self, words: &str) {
-        assert!(
-            self.labels().iter().any(|label| label.contains(words)),
-            "no {words:?} in {:?}",
-            self.labels()
-        );
+        assert!(self.shows(words), "no {words:?} in {:?}", self.labels());
     }
 
     /// The middle of the last widget of that name, which is in the topmost menu or dialog.
@@ -182,6 +213,22 @@ impl Desk {
         self.shortcut(Key::S);
         let text = std::fs::read_to_string(self.path(file)).unwrap();
         text.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+}
+
+pub fn make_project(root: &Path, sample: &str) {
+    let mut adjutant = Command::new(env!("CARGO_BIN_EXE_adjutant"));
+    let made = adjutant.arg("new").arg(root).args(["--from", sample]).output();
+    assert!(made.unwrap().status.success());
+}
+
+/// Waits for another thread or process. The limit only keeps a failure from hanging.
+#[track_caller]
+pub fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !is_so() {
+        assert!(started.elapsed() < Duration::from_secs(60), "waited in vain for {what}");
+        std::thread::sleep(Duration::from_millis(20));
     }
 }
 

@@ -5,7 +5,7 @@ use egui::{Key, ViewportCommand, ViewportEvent, ViewportId};
 use crate::desk::Desk;
 
 /// Asks the window to close, and says whether the editor held it open.
-fn is_close_refused(desk: &mut Desk) -> bool {
+pub fn is_close_refused(desk: &mut Desk) -> bool {
     desk.harness
         .input_mut()
         .viewports
@@ -83,6 +83,7 @@ fn the_real_window_opens_on_the_first_sample() {
     let home = tempfile::tempdir().unwrap();
     let mut editor = Command::new(env!("CARGO_BIN_EXE_adjutant"))
         .env("XDG_DATA_HOME", home.path())
+        .env("ADJUTANT_STATE_DIR", home.path())
         .spawn()
         .unwrap();
     // The title names the project only once a whole frame has been drawn.

@@ -206,7 +206,7 @@ fn any_edit_is_checked_as_afresh_undone_to_the_byte_and_saved_whole() {
         let (mut dice, dir) = (Dice(Pcg32::seed_from_u64(seed)), tempfile::tempdir().unwrap());
         let mut document =
             Document::unsaved_copy(samples::load(["skirmish", "outpost"][seed as usize % 2]));
-        document.save(Some(dir.path())).unwrap();
+        document.move_to(Folder::create(dir.path(), document.project()).unwrap());
         let mut history = vec![bytes_of(document.project())];
         while history.len() <= 40 {
             let before = document.revision();
@@ -224,16 +224,16 @@ fn any_edit_is_checked_as_afresh_undone_to_the_byte_and_saved_whole() {
         );
 
         for earlier in history.iter().rev().skip(1) {
-            document.undo().unwrap();
+            document.go_to(document.steps_done() - 1);
             assert_eq!(bytes_of(document.project()), *earlier, "seed {seed}");
             assert_checked_as_afresh(&document);
         }
-        assert!(document.undo().is_none() && document.unsaved().is_empty());
+        assert!(document.undo_label().is_none() && document.unsaved().is_empty());
         for later in &history[1..] {
-            document.redo().unwrap();
+            document.go_to(document.steps_done() + 1);
             assert_eq!(bytes_of(document.project()), *later, "seed {seed}");
         }
-        document.save(None).unwrap();
+        document.save().unwrap();
         let reopened = Folder::open(dir.path()).unwrap();
         assert_eq!(reopened.project().changes_from(document.project()), [], "seed {seed}");
         let mut icons = reopened.project().icon_files.iter();

@@ -33,6 +33,7 @@ const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 // Of two shortcuts on one key, the one with Shift comes first, since egui lets an extra Shift match.
 ui_actions! {
+    StartPage "Start page",
     NewProject "New project…" (COMMAND_SHIFT, N),
     Open "Open…" (COMMAND, O),
     Reload "Reload from disk",
@@ -42,6 +43,7 @@ ui_actions! {
     Quit "Quit" (COMMAND, Q),
     Redo "Redo" (COMMAND_SHIFT, Z),
     Undo "Undo" (COMMAND, Z),
+    History "Undo history…" (COMMAND_SHIFT, H),
     NewCommand "New command…" (COMMAND, N),
     RenameAsset "Rename id…",
     DuplicateAsset "Duplicate",
@@ -51,6 +53,10 @@ ui_actions! {
     Sandbox "Sandbox" (COMMAND, Num2),
     ResetPanels "Reset the panels",
     SwitchTheme "Dark or light",
+    Larger "Larger interface" (COMMAND, Equals),
+    Smaller "Smaller interface" (COMMAND, Minus),
+    NormalSize "Normal size" (COMMAND, Num0),
+    ResetView "Reset panels, theme and size",
     Palette "Go to anything…" (COMMAND, K),
     Restart "Restart" (COMMAND, R),
     PlayPause "Play or pause" (COMMAND, P),
@@ -116,6 +122,8 @@ impl UiAction {
             .filter(|action| action.shortcut().is_some_and(is_pressed))
             .collect();
         pressed.extend(is_pressed(KeyboardShortcut::new(COMMAND, Key::Y)).then_some(Self::Redo));
+        pressed
+            .extend(is_pressed(KeyboardShortcut::new(COMMAND, Key::Plus)).then_some(Self::Larger));
         pressed
     }
 }

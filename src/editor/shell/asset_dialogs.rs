@@ -73,7 +73,7 @@ impl NewAsset {
         } else {
             "Type a name.".to_owned()
         });
-        answer_ui(ui, "Create", has_name, || {
+        answer_ui(ui, "Create", (!has_name).then_some("Type a name first"), || {
             let label = format!("New {}", self.kind.label());
             workspace.document.edit(&label, |project| project.create(&asset, &self.wanted));
             show(workspace, asset)
@@ -109,7 +109,7 @@ pub fn rename_ui(
     if let Some(fault) = fault {
         ui.colored_label(palette(ui).bad.text, format!("That cannot be its id: {fault}."));
     }
-    answer_ui(ui, "Rename", fault.is_none(), || {
+    answer_ui(ui, "Rename", fault, || {
         workspace
             .document
             .edit(&format!("Rename {}", asset.id), |project| project.rename(asset, id.trim()));
@@ -135,7 +135,7 @@ _ => "These refer to it, and each use will be listed as a problem.",
 });
         sources_ui(ui, workspace, uses);
     }
-    answer_ui(ui, "Delete", true, || {
+    answer_ui(ui, "Delete", None, || {
         workspace.document.edit(&format!("Delete {title}"), |project| project.delete(asset));
         Next::Close
     })

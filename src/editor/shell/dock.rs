@@ -4,7 +4,9 @@ use egui::{Color32, Stroke, Ui, Visuals, WidgetText};
 use egui_tiles::{
     Linear, LinearDir, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
 };
+use serde::{Deserialize, Serialize};
 
+use super::DockLayout;
 use crate::editor::canvas::{Canvas, Change};
 use crate::editor::inspector;
 use crate::editor::map::MapView;
@@ -13,7 +15,7 @@ use crate::editor::theme::palette_of;
 use crate::editor::workspace::Workspace;
 use crate::model::{AssetKind, Source};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Pane {
     Assets,
     Tree,
@@ -26,7 +28,7 @@ pub enum Pane {
     Problems,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Arrangement {
     #[default]
     Design,
@@ -51,7 +53,7 @@ struct Views {
 
 impl Default for Dock {
     fn default() -> Self {
-        let trees = [Arrangement::Design, Arrangement::Sandbox].map(Arrangement::panes);
+        let trees = Arrangement::ALL.map(Arrangement::panes);
         Self { arrangement: Arrangement::Design, trees, views: Views::default() }
     }
 }
@@ -73,6 +75,18 @@ impl Dock {
         self.trees[self.arrangement as usize] = self.arrangement.panes();
     }
 
+    pub fn layouts(&self) -> [Option<DockLayout>; 2] {
+        self.trees.each_ref().map(DockLayout::of)
+    }
+
+    /// A layout that is missing, or that would lose a panel, gives the ready one.
+    pub fn set_layouts(&mut self, layouts: &[Option<DockLayout>; 2]) {
+        self.trees = Arrangement::ALL.map(|arrangement| {
+            let (ready, layout) = (arrangement.panes(), layouts[arrangement as usize].as_ref());
+            layout.and_then(|layout| layout.in_place_of(&ready)).unwrap_or(ready)
+        });
+    }
+
     /// Drops what the panels remember of a project that has been closed.
     pub fn forget_project(&mut self) {
         self.views = Views::default();
@@ -84,6 +98,8 @@ impl Dock {
 }
 
 impl Arrangement {
+    const ALL: [Self; 2] = [Self::Design, Self::Sandbox];
+
     fn panes(self) -> Tree<Pane> {
         use LinearDir::{Horizontal, Vertical};
         use Pane::*;

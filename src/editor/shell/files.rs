@@ -3,40 +3,76 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use egui::Ui;
+
+use super::dialogs::{buttons_ui, default_button, title_ui};
+use super::job::{Done, Job};
+use super::outside::{self, Then};
+use super::path_dialog::PathDialog;
 use super::{Dialog, Leaving, Next, Pane, PathPurpose};
 use crate::editor::document::Document;
 use crate::editor::workspace::{Request, Workspace};
-use crate::model::{CommandId, Icon, IconState};
-use crate::project::{self, Folder, samples};
+use crate::model::{CommandId, Icon, IconState, capitalized};
+use crate::project::{self, Error, Folder, Progress, samples};
 
-/// Saves, and `then` leaves. It asks first for a folder, or about comments, where it must.
+/// Saves, and `then` leaves. It asks first for a folder, about changes on disk, or about comments,
+/// where it must.
 pub fn save(workspace: &mut Workspace, then: Option<Leaving>) -> Next {
+    // The watcher may be behind, and some file systems tell it nothing.
+    let Some(scan) = workspace.document.folder().map(Folder::rescan) else {
+        return save_elsewhere(workspace, then);
+    };
+    outside::take_scan(workspace, scan);
+    if let Some(question) = workspace.outside.question_before(Then::Save(then.clone())) {
+        return Next::Ask(question);
+    }
     let document = &workspace.document;
     match document.folder().map(|folder| folder.comments_at_risk(document.project())) {
-        None => Next::Ask(Dialog::path(PathPurpose::Save(then), suggest(workspace, ""))),
-        Some(sources) if sources.is_empty() => write(workspace, then),
-        Some(sources) => Next::Ask(Dialog::Comments(sources, then)),
+        Some(sources) if !sources.is_empty() => Next::Ask(Dialog::Comments(sources, then)),
+        _ => write(workspace, then),
     }
+}
+
+pub fn save_elsewhere(workspace: &Workspace, then: Option<Leaving>) -> Next {
+    let suffix = if workspace.document.folder().is_some() { "_copy" } else { "" };
+    Next::Ask(Dialog::path(PathPurpose::Save(then), suggest(workspace, suffix)))
 }
 
 pub fn write(workspace: &mut Workspace, then: Option<Leaving>) -> Next {
-    match workspace.document.save(None) {
+    match workspace.document.save() {
         Ok(()) => saved(workspace, then),
-        Err(error) => Next::Ask(Dialog::failure(
-            "Nothing was saved",
-            format!("{error}.\n\nYour edits are still here."),
-        )),
+        Err(error) => Next::Ask(Dialog::SaveFailed(capitalized(&format!("{error}.")), then)),
     }
 }
 
-fn saved(workspace: &mut Workspace, then: Option<Leaving>) -> Next {
+pub fn failure_ui(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    why: &str,
+    then: &Option<Leaving>,
+) -> Next {
+    title_ui(ui, "Nothing was saved");
+    ui.add(egui::Label::new(why).selectable(true));
+    ui.label("Your edits are still here.");
+    buttons_ui(ui, |ui| {
+        let elsewhere = default_button(ui, "Save to another folder…", None);
+        match (elsewhere, ui.button("Try again").clicked(), ui.button("Cancel").clicked()) {
+            (_, _, true) => Next::Close,
+            (_, true, _) => save(workspace, then.clone()),
+            (true, ..) => save_elsewhere(workspace, then.clone()),
+            _ => Next::Stay,
+        }
+    })
+}
+
+pub fn saved(workspace: &mut Workspace, then: Option<Leaving>) -> Next {
+    workspace.outside.note_saved();
     let folder = workspace.document.folder().map(|folder| folder.root().display().to_string());
     workspace.notify(format!("Saved to {}", folder.unwrap_or_default()));
     then.map_or(Next::Close, |leaving| leave(workspace, leaving))
 }
 
 pub fn leave(workspace: &Workspace, leaving: Leaving) -> Next {
-    let folder = workspace.document.folder().map(Folder::root);
     match leaving {
         Leaving::Quit => Next::Quit,
         Leaving::Open => Next::Ask(Dialog::path(PathPurpose::Open, String::new())),
@@ -45,9 +81,9 @@ pub fn leave(workspace: &Workspace, leaving: Leaving) -> Next {
             home().join("my_game").display().to_string(),
         )),
         Leaving::Sample(name) => Next::Open(Box::new(Document::unsaved_copy(samples::load(name)))),
-        Leaving::Reload => folder.map_or(Next::Close, |root| {
-            open(Folder::open(root))
-                .unwrap_or_else(|why| Next::Ask(Dialog::failure("Cannot reload", why)))
+        Leaving::Recent(root) => open(root, |why| Dialog::failure("Cannot open the project", why)),
+        Leaving::Reload => workspace.document.folder().map_or(Next::Close, |folder| {
+            open(folder.root().to_owned(), |why| Dialog::failure("Cannot reload", why))
         }),
     }
 }
@@ -67,33 +103,29 @@ pub fn export(workspace: &mut Workspace) -> Next {
     ))
 }
 
-/// Does what a path was asked for, or says why it cannot be done there.
-pub fn use_path(
-    workspace: &mut Workspace,
-    purpose: &PathPurpose,
-    path: &Path,
-) -> Result<Next, String> {
+/// Does what a path was asked for, or asks again and says why it cannot be done there.
+pub fn use_path(workspace: &mut Workspace, purpose: PathPurpose, path: PathBuf) -> Next {
+    let (asked, answer) = (purpose.clone(), path.clone());
+    let ask_again = move |why: &str| Dialog::Path(PathDialog::again(asked.clone(), &answer, why));
+    let project = workspace.document.project().clone();
     match purpose {
-        PathPurpose::Open => open(Folder::open(path)),
-        PathPurpose::NewProject => {
+        PathPurpose::Open => open(path, ask_again),
+        PathPurpose::NewProject => Job::writing("Making the project", ask_again, move |progress| {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            open(Folder::create(path, &samples::new_project(&name)))
-        }
-        PathPurpose::Save(then) => {
-            workspace.document.save(Some(path)).map_err(|error| error.to_string())?;
-            Ok(saved(workspace, *then))
-        }
-        PathPurpose::Export => {
-            let document = &workspace.document;
-            let files = project::export(document.project(), document.checked(), path)
-                .map_err(|error| error.to_string())?;
-            workspace.notify(format!("Exported {files} files to {}", path.display()));
-            workspace.exported_to = Some(path.to_owned());
-            Ok(Next::Close)
-        }
-        PathPurpose::Icon(command, state) => {
-            use_icon(workspace, command, *state, path).map(|()| Next::Close)
-        }
+            opened(Folder::create_with(&path, &samples::new_project(&name), progress), progress)
+        }),
+        PathPurpose::Save(then) => Job::writing("Saving the project", ask_again, move |progress| {
+            Ok(Done::Saved(Box::new(Folder::create_with(&path, &project, progress)?), then))
+        }),
+        PathPurpose::Export => Job::writing("Exporting the pack", ask_again, move |progress| {
+            progress.begin("Checking", 0);
+            let checked = project::check(&project, None);
+            Ok(Done::Exported(project::export_with(&project, &checked, &path, progress)?, path))
+        }),
+        PathPurpose::Icon(command, state) => match use_icon(workspace, &command, state, &path) {
+            Ok(()) => Next::Close,
+            Err(why) => Next::Ask(ask_again(&why)),
+        },
     }
 }
 
@@ -120,10 +152,15 @@ pub fn use_icon(
     Ok(())
 }
 
-fn open(folder: Result<Folder, project::Error>) -> Result<Next, String> {
-    folder
-        .map(|folder| Next::Open(Box::new(Document::in_folder(folder))))
-        .map_err(|error| error.to_string())
+fn open(root: PathBuf, on_failure: impl Fn(&str) -> Dialog + Send + 'static) -> Next {
+    Job::reading("Opening the project", on_failure, move |progress| {
+        opened(Folder::open_with(&root, progress), progress)
+    })
+}
+
+fn opened(folder: Result<Folder, Error>, progress: &Progress) -> Result<Done, Error> {
+    progress.begin("Checking", 0);
+    Ok(Done::Opened(Box::new(Document::in_folder(folder?))))
 }
 
 /// A folder named after the project, beside it or else among the user's documents.

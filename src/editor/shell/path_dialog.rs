@@ -16,6 +16,7 @@ use crate::model::{CommandId, IconState, capitalized};
 /// `rfd` answers as for Cancel where there is no dialog, but sooner than a person could.
 const QUICKER_THAN_A_PERSON: Duration = Duration::from_millis(700);
 
+#[derive(Clone)]
 pub enum PathPurpose {
     Open,
     NewProject,
@@ -36,6 +37,11 @@ pub struct PathDialog {
 impl PathDialog {
     pub fn new(purpose: PathPurpose, path: String) -> Self {
         Self { purpose, path, complaint: None, browsing: None, wants_focus: true }
+    }
+
+    /// Asks again, after `path` would not do.
+    pub fn again(purpose: PathPurpose, path: &Path, why: &str) -> Self {
+        Self { complaint: Some(capitalized(why)), ..Self::new(purpose, path.display().to_string()) }
     }
 
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Next {
@@ -81,11 +87,9 @@ impl PathDialog {
         if let Some(complaint) = &self.complaint {
             ui.colored_label(palette(ui).bad.text, complaint);
         }
-        answer_ui(ui, verb, !self.path.trim().is_empty(), || {
-            files::use_path(workspace, &self.purpose, &expand(&self.path)).unwrap_or_else(|why| {
-                (self.complaint, self.wants_focus) = (Some(capitalized(&why)), true);
-                Next::Stay
-            })
+        let obstacle = self.path.trim().is_empty().then_some("Type a path first");
+        answer_ui(ui, verb, obstacle, || {
+            files::use_path(workspace, self.purpose.clone(), expand(&self.path))
         })
     }
 

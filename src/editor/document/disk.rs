@@ -1,0 +1,100 @@
+//! The document and its folder: saving, and taking in what has changed there.
+
+use super::Document;
+use crate::project::{Error, Folder, Origin, Project, ProjectFile};
+
+/// The changes on disk that cannot simply be taken in.
+#[derive(Default)]
+pub struct Unsettled {
+    /// Files that have edits here too.
+    pub conflicts: Vec<ProjectFile>,
+    /// Files that no longer read, and why. Their last good versions stay.
+    pub damaged: Vec<(ProjectFile, String)>,
+}
+
+impl Document {
+    /// Recovered edits, as one step that can be undone.
+    pub fn restored(project: Project, origin: Origin) -> Self {
+        let mut document = match origin {
+            Origin::Folder(folder) => Self::in_folder(folder),
+            Origin::Unsaved(base) => Self::unsaved_copy(base),
+        };
+        document.edit("Restore unsaved edits", |edited| *edited = project);
+        document
+    }
+
+    /// What the unsaved edits were made to.
+    pub fn origin(&self) -> Origin {
+        self.folder.clone().map_or_else(|| Origin::Unsaved(self.baseline.clone()), Origin::Folder)
+    }
+
+    /// Saves to its folder, if it has one.
+    pub fn save(&mut self) -> Result<(), Error> {
+        if let Some(folder) = &mut self.folder {
+            folder.save(&self.project)?;
+            self.set_lost(false);
+            self.has_step = false;
+        }
+        Ok(())
+    }
+
+    /// Stays from now on in a folder that the project has been written to.
+    pub fn move_to(&mut self, folder: Folder) {
+        self.folder = Some(folder);
+        self.set_lost(false);
+        self.has_step = false;
+    }
+
+    /// While the folder is lost, the whole project is unsaved.
+    pub fn set_lost(&mut self, is_lost: bool) {
+        let Some(folder) = &self.folder else { return };
+        self.baseline = if is_lost { Project::default() } else { folder.project().clone() };
+        self.unsaved = self.project.changes_from(&self.baseline);
+    }
+
+    /// Takes in the changes that a rescan `found` in files that have no edits here. Gives those
+    /// files, and what is left.
+    pub fn reload(&mut self, found: &Folder) -> (Vec<ProjectFile>, Unsettled) {
+        let (mut reloaded, mut unsettled) = (Vec::new(), Unsettled::default());
+        let Some(folder) = &mut self.folder else { return (reloaded, unsettled) };
+        let (base, ours, theirs) = (folder.project().clone(), &self.project, found.project());
+        for file in folder.changes_in(found) {
+            let is_edited = ours.file_differs(&base, &file);
+            let has_good_version = is_edited
+                || base.damage(&file).is_none() && base.file_differs(&Project::default(), &file);
+            if let Some(why) = theirs.damage(&file).filter(|_| has_good_version) {
+                unsettled.conflicts.extend(is_edited.then(|| file.clone()));
+                unsettled.damaged.push((file, why));
+            } else if !is_edited {
+                folder.accept(found, &file);
+                reloaded.push(file);
+            } else if ours.file_differs(theirs, &file) {
+                unsettled.conflicts.push(file);
+            } else {
+                folder.accept(found, &file);
+            }
+        }
+        if !reloaded.is_empty() {
+            self.rewrite_history(theirs, &reloaded);
+        }
+        self.set_lost(false);
+        (reloaded, unsettled)
+    }
+
+    /// Keeps the edits in `files`, and lets the next save replace what was `found` there.
+    pub fn keep_ours(&mut self, found: &Folder, files: &[ProjectFile]) {
+        if let Some(folder) = &mut self.folder {
+            files.iter().for_each(|file| folder.overrule(found, file));
+        }
+        self.set_lost(false);
+    }
+
+    /// Drops the edits in `files` for what was `found` there, as a step that can be undone.
+    pub fn take_theirs(&mut self, found: &Folder, files: &[ProjectFile]) {
+        self.keep_ours(found, files);
+        self.has_step = false;
+        self.edit("Use the version on disk", |project| {
+            files.iter().for_each(|file| project.take_file(found.project(), file));
+        });
+    }
+}

@@ -1,0 +1,59 @@
+//! The undo history as a whole.
+
+use super::Document;
+use crate::project::{Project, ProjectFile};
+
+impl Document {
+    /// Every step's label, oldest first. Those past [`Self::steps_done`] have been undone.
+    pub fn history(&self) -> Vec<&str> {
+        self.undo.iter().chain(self.redo.iter().rev()).map(|(label, _)| label.as_str()).collect()
+    }
+
+    pub fn steps_done(&self) -> usize {
+        self.undo.len()
+    }
+
+    /// Undoes or redoes until `done` steps are done, with one check. Gives the steps passed.
+    pub fn go_to(&mut self, done: usize) -> Vec<String> {
+        let count = self.undo.len().abs_diff(done);
+        let (from, to) = if done < self.undo.len() {
+            (&mut self.undo, &mut self.redo)
+        } else {
+            (&mut self.redo, &mut self.undo)
+        };
+        let (mut project, mut passed) = (self.project.clone(), Vec::new());
+        for (label, next) in std::iter::from_fn(|| from.pop()).take(count) {
+            passed.push(label.clone());
+            to.push((label, std::mem::replace(&mut project, next)));
+        }
+        self.replace(project);
+        self.has_step = false;
+        passed
+    }
+
+    /// Makes `files` what they are in `other` at every step, so that no undo brings back what
+    /// they were. A step that changed nothing else goes.
+    pub(super) fn rewrite_history(&mut self, other: &Project, files: &[ProjectFile]) {
+        let rewritten = |project: &Project| {
+            let mut project = project.clone();
+            files.iter().for_each(|file| project.take_file(other, file));
+            project
+        };
+        let present = rewritten(&self.project);
+        for steps in [&mut self.undo, &mut self.redo] {
+            // Both lists end with the step that is nearest to the present.
+            let (mut old_nearer, mut new_nearer) = (self.project.clone(), present.clone());
+            for (label, old) in std::mem::take(steps).into_iter().rev() {
+                let new = rewritten(&old);
+                let is_affected = files.iter().any(|file| old.file_differs(&old_nearer, file));
+                if !is_affected || !new.changed_files(&new_nearer).is_empty() {
+                    steps.push((label, new.clone()));
+                }
+                (old_nearer, new_nearer) = (old, new);
+            }
+            steps.reverse();
+        }
+        self.replace(present);
+        self.has_step = false;
+    }
+}

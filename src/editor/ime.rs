@@ -1,0 +1,52 @@
+//! Keeps the keys that an input method has used from reaching the window too.
+//!
+//! Some systems report a key both to the input method and as a key press. egui acts on both, so
+//! the Backspace that ends a composition would also delete committed text, and the Enter or
+//! Escape that ends one would also answer the dialog around it.
+
+use egui::{Event, FullOutput, ImeEvent, RawInput};
+
+pub fn install(ctx: &egui::Context) {
+    ctx.add_plugin(Composition::default());
+}
+
+#[derive(Default)]
+struct Composition {
+    is_active: bool,
+}
+
+impl egui::Plugin for Composition {
+    fn debug_name(&self) -> &'static str {
+        "input method"
+    }
+
+    fn input_hook(&mut self, _: &egui::Context, input: &mut RawInput) {
+        // The key that empties a composition may come just after the news that it is empty.
+        let mut owns_keys = self.is_active;
+        input.events.retain(|event| {
+            match event {
+                Event::Ime(ImeEvent::Preedit { text, .. }) => {
+                    self.is_active = !text.is_empty();
+                    owns_keys |= self.is_active;
+                }
+                Event::Ime(ImeEvent::Commit(text)) => {
+                    self.is_active = false;
+                    owns_keys &= text.is_empty();
+                }
+                Event::PointerButton { pressed: true, .. } | Event::WindowFocused(false) => {
+                    (self.is_active, owns_keys) = (false, false);
+                }
+                Event::Key { pressed: true, modifiers, .. } => {
+                    return !owns_keys || modifiers.command;
+                }
+                _ => {}
+            }
+            true
+        });
+    }
+
+    fn output_hook(&mut self, _: &egui::Context, output: &mut FullOutput) {
+        // A field that goes away takes its composition along, and no event says so.
+        self.is_active &= output.platform_output.ime.is_some();
+    }
+}

@@ -1,0 +1,131 @@
+//! What the editor remembers from one start to the next.
+
+use std::io::{self, Write};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use egui::Theme;
+use serde::{Deserialize, Serialize};
+
+use super::shell::{Arrangement, Dock, DockLayout};
+
+pub const SCALES: RangeInclusive<f32> = 0.6..=2.0;
+const FILE: &str = "state.json";
+const FORMAT: u32 = 1;
+const RECENT: usize = 8;
+
+/// None of it is work, so a file that cannot be read or written is passed over in silence.
+pub struct Remembered {
+    file: Option<PathBuf>,
+    state: State,
+    is_first_start: bool,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct State {
+    format: u32,
+    /// Newest first.
+    recent: Vec<PathBuf>,
+    view: View,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct View {
+    is_dark: bool,
+    scale: f32,
+    arrangement: Arrangement,
+    layouts: [Option<DockLayout>; 2],
+}
+
+impl Remembered {
+    /// With no folder, it remembers only until the editor ends.
+    pub fn load(folder: Option<&Path>) -> Self {
+        let file = folder.map(|folder| folder.join(FILE));
+        let state = file.as_deref().and_then(read);
+        Self { file, is_first_start: state.is_none(), state: state.unwrap_or_default() }
+    }
+
+    pub fn is_first_start(&self) -> bool {
+        self.is_first_start
+    }
+
+    pub fn view(&self) -> &View {
+        &self.state.view
+    }
+
+    pub fn recent(&self) -> Vec<PathBuf> {
+        self.state.recent.iter().take(RECENT).cloned().collect()
+    }
+
+    pub fn keep_view(&mut self, view: View) {
+        if view != self.state.view {
+            self.update(|state| state.view = view);
+        }
+    }
+
+    pub fn add_recent(&mut self, root: &Path) {
+        // JSON holds only Unicode.
+        let Some(root) = root.canonicalize().ok().filter(|root| root.to_str().is_some()) else {
+            return;
+        };
+        self.update(|state| {
+            state.recent.retain(|known| *known != root);
+            state.recent.insert(0, root);
+            state.recent.truncate(RECENT);
+        });
+    }
+
+    pub fn forget_recent(&mut self) {
+        self.update(|state| state.recent.clear());
+    }
+
+    fn update(&mut self, change: impl FnOnce(&mut State)) {
+        // Another editor may have opened projects meanwhile.
+        if let Some(stored) = self.file.as_deref().and_then(read) {
+            self.state.recent = stored.recent;
+        }
+        change(&mut self.state);
+        self.state.format = FORMAT;
+        if let Some(file) = &self.file {
+            _ = write(file, &self.state);
+        }
+    }
+}
+
+fn read(file: &Path) -> Option<State> {
+    let bytes = file.is_file().then(|| std::fs::read(file).ok())??;
+    serde_json::from_slice(&bytes).ok().filter(|state: &State| state.format == FORMAT)
+}
+
+fn write(file: &Path, state: &State) -> io::Result<()> {
+    let folder = file.parent().unwrap_or(file);
+    std::fs::create_dir_all(folder)?;
+    let mut new = tempfile::NamedTempFile::new_in(folder)?;
+    new.write_all(&serde_json::to_vec(state)?)?;
+    new.persist(file)?;
+    Ok(())
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self { is_dark: true, scale: 1.0, arrangement: Arrangement::Design, layouts: [None, None] }
+    }
+}
+
+impl View {
+    pub fn of(ctx: &egui::Context, dock: &Dock) -> Self {
+        Self {
+            is_dark: ctx.theme() == Theme::Dark,
+            scale: ctx.zoom_factor(),
+            arrangement: dock.arrangement,
+            layouts: dock.layouts(),
+        }
+    }
+
+    pub fn apply(&self, ctx: &egui::Context, dock: &mut Dock) {
+        ctx.set_theme(if self.is_dark { Theme::Dark } else { Theme::Light });
+        ctx.set_zoom_factor(if SCALES.contains(&self.scale) { self.scale } else { 1.0 });
+        dock.arrangement = self.arrangement;
+        dock.set_layouts(&self.layouts);
+    }
+}

@@ -1,0 +1,38 @@
+//! The list of controls.
+
+use egui::Ui;
+
+use super::Next;
+use super::dialogs::{acknowledge_ui, title_ui};
+use crate::editor::widgets;
+
+pub fn controls_ui(ui: &mut Ui) -> Next {
+    const CANVAS: [(&str, &str); 7] = [
+        ("Lower socket", "Drag to a node to adopt it, or to empty space for a new child"),
+        ("Upper socket", "Drag to a new parent, or to empty space to unwire"),
+        ("Orange dot", "Drag to a state for a transition, or click for Succeed or Fail"),
+        ("Drag a node", "Move it; siblings run from left to right"),
+        ("Space", "Search for a new node; a right-click does too"),
+        ("Delete, Ctrl+D", "Delete or duplicate the selected nodes"),
+        ("Right-drag", "Pan; Ctrl and the wheel zoom, and F frames all"),
+    ];
+    const MAP: [(&str, &str); 7] = [
+        ("Click, drag", "Select a unit or a box; a double-click selects its squad"),
+        ("Card, hotkey", "Pick a command, then its target; Escape lets go"),
+        ("Right-click", "Open the command wheel, aimed at that spot"),
+        ("Shift, Alt", "Append, or insert in front"),
+        ("Ctrl", "Give the order to the most suitable unit alone"),
+        ("Colony tools", "Click a tile or drag an area; Escape puts the tool away"),
+        ("Right-drag", "Pan; the wheel zooms, and F frames all"),
+    ];
+    for (title, controls) in [("In the node editor", &CANVAS[..]), ("On the map", &MAP)] {
+        title_ui(ui, title);
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            controls.iter().for_each(|(input, effect)| {
+                _ = widgets::row(ui, input, "", |ui| ui.label(*effect))
+            });
+        });
+    }
+    acknowledge_ui(ui)
+}

@@ -1,0 +1,50 @@
+//! The undo history, as a list in which a click goes to a step.
+
+use egui::Ui;
+
+use super::Next;
+use super::dialogs::{buttons_ui, default_button, title_ui};
+use crate::editor::theme;
+use crate::editor::widgets::{Ending, ListRow, Mark, glyphs};
+use crate::editor::workspace::Workspace;
+
+const SHOWN_ROWS: usize = 12;
+
+pub fn history_ui(ui: &mut Ui, workspace: &mut Workspace) -> Next {
+    title_ui(ui, "Undo history");
+    let (steps, done) = (workspace.document.history(), workspace.document.steps_done());
+    ui.weak(if steps.is_empty() {
+        "Each edit that you make will be listed here."
+    } else {
+        "Newest first. Click a step to go back or forward to it."
+    });
+    let (rows, mut chosen) = (steps.len() + 1, None);
+    let height = rows.min(SHOWN_ROWS) as f32 * theme::ROW;
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let area = egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height);
+        area.show_rows(ui, theme::ROW, rows, |ui, shown| {
+            for step in shown.map(|row| steps.len() - row) {
+                let label = step.checked_sub(1).map_or("The start", |index| steps[index]);
+                let (glyph, ending) = match step.cmp(&done) {
+                    std::cmp::Ordering::Less => (glyphs::CHECK, Ending::None),
+                    std::cmp::Ordering::Equal => (glyphs::ARROW_RIGHT, Ending::Text("now")),
+                    std::cmp::Ordering::Greater => {
+                        (glyphs::ARROW_U_UP_LEFT, Ending::Text("undone"))
+                    }
+                };
+                let row = ListRow {
+                    ending,
+                    is_selected: step == done,
+                    is_dim: step > done,
+                    ..ListRow::new(Mark::Glyph(glyph), label)
+                };
+                if row.show(ui, &format!("Step {step}: {label}")).clicked() {
+                    chosen = Some(step);
+                }
+            }
+        });
+    });
+    chosen.into_iter().for_each(|step| workspace.travel(step));
+    if buttons_ui(ui, |ui| default_button(ui, "Close", None)) { Next::Close } else { Next::Stay }
+}

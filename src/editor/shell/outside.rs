@@ -1,0 +1,187 @@
+//! What other programs have done to the project's folder, and the questions that it raises.
+
+use egui::{Button, Ui};
+
+use super::dialogs::{buttons_ui, default_button, title_ui};
+use super::{Dialog, Leaving, Next, files};
+use crate::editor::document::Unsettled;
+use crate::editor::watcher::Scan;
+use crate::editor::workspace::Workspace;
+use crate::model::{capitalized, counted};
+use crate::project::{Error, Folder, ProjectFile};
+
+const LISTED: usize = 8;
+
+#[derive(Default)]
+pub struct Outside {
+    /// The folder as it was last seen, while there are conflicts with it.
+    found: Option<Folder>,
+    unsettled: Unsettled,
+    loss: Option<Loss>,
+    /// There is something that the designer has not been asked about.
+    has_news: bool,
+}
+
+/// Why the folder no longer opens.
+struct Loss {
+    why: String,
+    /// It is not there at all, so writing it again replaces nothing.
+    is_gone: bool,
+}
+
+/// What follows once a conflict is settled.
+#[derive(Clone)]
+pub enum Then {
+    Nothing,
+    Save(Option<Leaving>),
+}
+
+/// Reloads what it can, and notes the rest.
+pub fn take_scan(workspace: &mut Workspace, scan: Scan) {
+    let (document, outside) = (&mut workspace.document, &mut workspace.outside);
+    let found = match scan {
+        Ok(found) => found,
+        Err(error) => {
+            let is_gone = matches!(error, Error::NotAProject(_));
+            let why = match error {
+                Error::NotAProject(root) => {
+                    format!("{} or its project.ron was moved or removed.", root.display())
+                }
+                other => capitalized(&format!("{other}.")),
+            };
+            let has_news = outside.has_news || outside.loss.is_none();
+            *outside =
+                Outside { loss: Some(Loss { why, is_gone }), has_news, ..Outside::default() };
+            return document.set_lost(true);
+        }
+    };
+    let (reloaded, unsettled) = document.reload(&found);
+    // A file that does not read may be half written, so it raises no question until a save.
+    let is_new = |file: &ProjectFile| {
+        is_pressing(&unsettled, file) && !is_pressing(&outside.unsettled, file)
+    };
+    let has_conflicts = !unsettled.conflicts.is_empty();
+    let has_news = (outside.has_news && has_conflicts) || unsettled.conflicts.iter().any(is_new);
+    *outside = Outside { found: has_conflicts.then_some(found), unsettled, loss: None, has_news };
+    match reloaded.as_slice() {
+        [] => {}
+        [file] => workspace.notify(format!("Reloaded {} from disk", file.path())),
+        files => workspace.notify(format!("Reloaded {} files from disk", files.len())),
+    }
+}
+
+fn is_pressing(unsettled: &Unsettled, file: &ProjectFile) -> bool {
+    unsettled.conflicts.contains(file) && !unsettled.damaged.iter().any(|(other, _)| other == file)
+}
+
+impl Outside {
+    pub fn has_conflicts(&self) -> bool {
+        !self.unsettled.conflicts.is_empty()
+    }
+
+    /// Gives each question once. The status bar leads back to it.
+    pub fn take_question(&mut self) -> Option<Dialog> {
+        if self.has_news { self.question_before(Then::Nothing) } else { None }
+    }
+
+    pub fn question_before(&mut self, then: Then) -> Option<Dialog> {
+        self.has_news = false;
+        match (&self.loss, then) {
+            (Some(_), Then::Save(leaving)) => Some(Dialog::Lost(leaving)),
+            (Some(_), Then::Nothing) => Some(Dialog::Lost(None)),
+            (None, then) => self.has_conflicts().then_some(Dialog::Conflict(then)),
+        }
+    }
+
+    pub fn note_saved(&mut self) {
+        self.loss = None;
+    }
+
+    /// Words for the status bar, each with the dialog that says more.
+    pub fn warnings(&self) -> Vec<(String, Dialog)> {
+        let Unsettled { conflicts, damaged } = &self.unsettled;
+        let mut warnings = Vec::new();
+        if self.loss.is_some() {
+            warnings.push(("The folder is lost".to_owned(), Dialog::Lost(None)));
+        }
+        if !conflicts.is_empty() {
+            let words = format!("{} changed on disk", counted(conflicts.len(), "file"));
+            warnings.push((words, Dialog::Conflict(Then::Nothing)));
+        }
+        if !damaged.is_empty() {
+            let lines = damaged.iter().take(LISTED);
+            let lines: String =
+                lines.map(|(file, why)| format!("\n{}: {why}", file.path())).collect();
+            let text = format!(
+                "The last good version of each stays here, and it reloads once it is repaired.\n{lines}"
+            );
+            let words = format!("{} broken on disk", counted(damaged.len(), "file"));
+            warnings.push((words, Dialog::failure("Broken on disk", text)));
+        }
+        warnings
+    }
+}
+
+pub fn conflict_ui(ui: &mut Ui, workspace: &mut Workspace, then: &Then) -> Next {
+    let (document, outside) = (&mut workspace.document, &mut workspace.outside);
+    let Some(found) = &outside.found else { return Next::Close };
+    let conflicts = &outside.unsettled.conflicts;
+    title_ui(ui, "Changed here and on disk");
+    ui.label("Each of these has unsaved edits, and was changed by another program:");
+    for file in conflicts.iter().take(LISTED) {
+        let damage = found.project().damage(file).map(|why| format!("  (broken on disk: {why})"));
+        ui.weak(format!("•  {}{}", file.path(), damage.unwrap_or_default()));
+    }
+    if conflicts.len() > LISTED {
+        ui.weak(format!("and {} more", conflicts.len() - LISTED));
+    }
+    let mut readable = conflicts.clone();
+    readable.retain(|file| found.project().damage(file).is_none());
+    // No answer is the default: this can appear while the designer types.
+    let (ours, theirs, later) = buttons_ui(ui, |ui| {
+        let ours = ui.button("Keep my edits").on_hover_text("Saving then replaces what is on disk");
+        let theirs = ui
+            .add_enabled(!readable.is_empty(), Button::new("Use the version on disk"))
+            .on_hover_text("Undo brings your edits back")
+            .on_disabled_hover_text("The version on disk cannot be read");
+        (ours.clicked(), theirs.clicked(), ui.button("Decide later").clicked())
+    });
+    let settled = if ours {
+        document.keep_ours(found, conflicts);
+        conflicts.clone()
+    } else if theirs {
+        document.take_theirs(found, &readable);
+        readable
+    } else {
+        return if later { Next::Close } else { Next::Stay };
+    };
+    outside.unsettled.conflicts.retain(|file| !settled.contains(file));
+    outside.unsettled.damaged.retain(|(file, _)| !settled.contains(file));
+    outside.has_news = false;
+    if outside.has_conflicts() {
+        return Next::Stay;
+    }
+    outside.found = None;
+    match then {
+        Then::Nothing => Next::Close,
+        Then::Save(leaving) => files::save(workspace, leaving.clone()),
+    }
+}
+
+pub fn lost_ui(ui: &mut Ui, workspace: &mut Workspace, then: &Option<Leaving>) -> Next {
+    let Some(Loss { why, is_gone }) = &workspace.outside.loss else { return Next::Close };
+    title_ui(ui, "The project's folder is lost");
+    ui.add(egui::Label::new(why).selectable(true));
+    ui.label("The whole project is still here, with your edits.");
+    let (elsewhere, again, later) = buttons_ui(ui, |ui| {
+        let elsewhere = default_button(ui, "Save to another folder…", None);
+        let again = *is_gone && ui.button("Write it there again").clicked();
+        (elsewhere, again, ui.button("Not now").clicked())
+    });
+    match (elsewhere, again, later) {
+        (_, _, true) => Next::Close,
+        (_, true, _) => files::write(workspace, then.clone()),
+        (true, ..) => files::save_elsewhere(workspace, then.clone()),
+        _ => Next::Stay,
+    }
+}

@@ -1,0 +1,63 @@
+//! Going to anything by typing its name.
+
+use egui::Ui;
+
+use super::dialogs::WIDTH;
+use super::{Next, UiAction};
+use crate::editor::canvas::CanvasNode;
+use crate::editor::inspector::title_of;
+use crate::editor::widgets::{self, Item, Search, glyphs};
+use crate::editor::workspace::{Request, Workspace};
+use crate::model::{AssetKind, Choice, Place, Source, either_tree};
+
+/// Finds any asset, node, tag or UI action.
+pub fn palette_ui(ui: &mut Ui, workspace: &mut Workspace, search: &mut Search) -> Next {
+    enum Goal {
+        Place(Place),
+        Action(UiAction),
+    }
+
+    let project = workspace.document.project();
+    let mut items = Vec::new();
+    for source in project.sources() {
+        let (glyph, group) = match &source {
+            Source::Asset(asset) => (widgets::asset_glyph(asset.kind), Choice::label(asset.kind)),
+            Source::Layout(_) => continue,
+            Source::Settings | Source::Tags => (glyphs::GEAR_SIX, "project"),
+        };
+        items.push(
+            Item::new(title_of(project, &source), Goal::Place(source.into()))
+                .glyph(glyph)
+                .group(group),
+        );
+    }
+    for (id, tree) in &project.trees {
+        let asset = AssetKind::Tree.with_id(id);
+        let nodes: Vec<_> = either_tree!(&**tree, tree => {
+            let nodes = tree.wired_nodes().into_iter();
+            nodes.map(|(path, node)| (path, CanvasNode::title(node))).collect()
+        });
+        items.extend(nodes.into_iter().map(|(path, title)| {
+            let place = Place::from(asset.clone()).then(path.steps());
+            Item::new(format!("{} › {title}", project.title(&asset)), Goal::Place(place))
+                .glyph(glyphs::RECTANGLE)
+                .group("node")
+        }));
+    }
+    items.extend(project.tags.iter().map(|tag| {
+        Item::new(&tag.name.0, Goal::Place(Source::Tags.into())).glyph(glyphs::TAG).group("tag")
+    }));
+    let actions = UiAction::ALL
+        .iter()
+        .filter(|&&action| action != UiAction::Palette && action.obstacle(workspace).is_none());
+    items.extend(actions.map(|&action| {
+        Item::new(action.label(), Goal::Action(action)).glyph(glyphs::LIGHTNING).group("menu")
+    }));
+
+    match search.show(ui, WIDTH, true, items) {
+        None => return Next::Stay,
+        Some(Goal::Place(place)) => workspace.reveal(&place),
+        Some(Goal::Action(action)) => workspace.requests.push(Request::Action(action)),
+    }
+    Next::Close
+}

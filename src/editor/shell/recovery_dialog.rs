@@ -1,0 +1,68 @@
+//! Offering the edits that a crash left.
+
+use std::time::Duration;
+
+use egui::Ui;
+
+use super::dialogs::{buttons_ui, default_button, title_ui};
+use super::job::{Done, Job};
+use super::{Dialog, Next};
+use crate::editor::document::Document;
+use crate::editor::recovery::Orphan;
+use crate::editor::widgets;
+use crate::model::counted;
+
+const LISTED: usize = 6;
+
+/// Offers one at a time. Those that are neither restored nor discarded wait for the next start.
+pub fn offer_ui(ui: &mut Ui, orphans: &mut Vec<Orphan>) -> Next {
+    let Some(Orphan { snapshot, .. }) = orphans.first() else { return Next::Close };
+    title_ui(ui, "Restore unsaved edits?");
+    ui.label(format!("Adjutant ended before these edits from {} were saved.", ago(snapshot.age())));
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.label(widgets::strong(&snapshot.name, ui));
+        let root = snapshot.root.as_ref().map(|root| root.display().to_string());
+        ui.label(root.unwrap_or_else(|| "A copy with no folder".to_owned()));
+        let paths = snapshot.edited_paths();
+        let more = paths.len().saturating_sub(LISTED);
+        paths.take(LISTED).for_each(|path| _ = ui.weak(format!("•  {path}")));
+        if more > 0 {
+            ui.weak(format!("and {more} more"));
+        }
+    });
+    if orphans.len() > 1 {
+        ui.weak(format!("Edits from {} wait too.", counted(orphans.len() - 1, "other window")));
+    }
+    let (restore, later, discard) = buttons_ui(ui, |ui| {
+        let restore = default_button(ui, "Restore", None);
+        let later = ui.button("Later").on_hover_text("They are offered again at the next start");
+        let discard = ui.button("Discard").on_hover_text("This cannot be undone");
+        (restore, later.clicked(), discard.clicked())
+    });
+    match (restore, later, discard) {
+        (_, _, true) => orphans.remove(0).slot.remove(),
+        (_, true, _) => _ = orphans.remove(0),
+        (true, ..) => return restore_from(orphans.remove(0)),
+        _ => {}
+    }
+    if orphans.is_empty() { Next::Close } else { Next::Stay }
+}
+
+fn restore_from(Orphan { snapshot, slot }: Orphan) -> Next {
+    let on_failure = |why: &str| Dialog::failure("Cannot restore the edits", why);
+    Job::reading("Restoring the edits", on_failure, move |progress| {
+        let (project, origin) = snapshot.restore(progress)?;
+        progress.begin("Checking", 0);
+        Ok(Done::Restored(Box::new(Document::restored(project, origin)), slot))
+    })
+}
+
+fn ago(age: Duration) -> String {
+    match usize::try_from(age.as_secs() / 60).unwrap_or(usize::MAX) {
+        0 => "a moment ago".to_owned(),
+        minutes @ ..60 => format!("{} ago", counted(minutes, "minute")),
+        minutes @ ..1440 => format!("{} ago", counted(minutes / 60, "hour")),
+        minutes => format!("{} ago", counted(minutes / 1440, "day")),
+    }
+}

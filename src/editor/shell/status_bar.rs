@@ -1,0 +1,104 @@
+//! The bar at the bottom of the window.
+
+use egui::{Align, Button, Layout, RichText, Sense, Ui};
+
+use super::{Dialog, Pane};
+use crate::editor::theme::{self, palette};
+use crate::editor::widgets::{self, glyphs};
+use crate::editor::workspace::{Request, Workspace};
+use crate::model::{capitalized, counted};
+
+pub fn status_bar_ui(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    notice: Option<&str>,
+    recovery_fault: Option<&str>,
+) {
+    let (document, colors) = (&workspace.document, palette(ui));
+    let saving = match (document.unsaved().len(), document.folder()) {
+        (0, Some(_)) => "saved".to_owned(),
+        (0, None) => "a copy of a sample".to_owned(),
+        (count, _) => counted(count, "unsaved change"),
+    };
+    let folder =
+        document.folder().map_or("It has no folder until you save it".to_owned(), |folder| {
+            folder.root().display().to_string()
+        });
+    ui.weak(format!("{} · {saving}", document.project().settings.name)).on_hover_text(folder);
+
+    let problems = &document.checked().problems;
+    let errors = problems.iter().filter(|problem| problem.is_error()).count();
+    let ((glyph, color), words) = match (errors, problems.len()) {
+        (_, 0) => ((glyphs::CHECK_CIRCLE, colors.good.text), "No problems".to_owned()),
+        (0, warnings) => (widgets::severity_mark(ui, false), counted(warnings, "warning")),
+        (errors, _) => (widgets::severity_mark(ui, true), counted(errors, "error")),
+    };
+    let button = Button::new((widgets::glyph(glyph).color(color), RichText::new(&words).weak()))
+        .frame_when_inactive(false);
+    if widgets::named(ui.add(button), &words).clicked() {
+        workspace.requests.push(Request::Show(Pane::Problems));
+    }
+    warnings_ui(ui, workspace, recovery_fault);
+    verdicts_ui(ui, workspace);
+
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        let (sandbox, workers) = (&workspace.preview.sandbox, workspace.preview.workers().count());
+        if workers > 0 {
+            let (workers, tasks) =
+                (counted(workers, "worker"), counted(sandbox.board.task_count(), "task"));
+            ui.weak(format!("{workers} · {tasks}"));
+            ui.add_space(theme::GAP);
+        }
+        let hint = RichText::new(
+            "Click issues · Shift appends · Alt inserts in front · Right-click opens the wheel",
+        )
+        .weak();
+        ui.add(
+            egui::Label::new(
+                notice.map_or(hint, |notice| RichText::new(notice).color(colors.accent.text)),
+            )
+            .truncate(),
+        );
+    });
+}
+
+/// How the playing scenario's expectations have fared so far.
+fn verdicts_ui(ui: &mut Ui, workspace: &Workspace) {
+    let (sandbox, colors) = (&workspace.preview.sandbox, palette(ui));
+    let failures: Vec<&str> =
+        sandbox.verdicts.iter().filter_map(|verdict| verdict.failure.as_deref()).collect();
+    let (met, all) = (sandbox.verdicts.len() - failures.len(), sandbox.stage.expectations.len());
+    if all == 0 {
+        return;
+    }
+    let text = RichText::new(format!("{met} of {} met", counted(all, "expectation")));
+    let label = ui.add(
+        egui::Label::new(text.color(if failures.is_empty() {
+            colors.dim
+        } else {
+            colors.warning.text
+        }))
+        .sense(Sense::hover()),
+    );
+    label.on_hover_ui(|ui| {
+        ui.weak("The scenario checks each at its time. Your own orders and edits can change the outcome.");
+        failures.iter().take(8).for_each(|failure| _ = ui.label(capitalized(failure)));
+    });
+}
+
+/// What puts work at risk. Each stays until it is settled, and a click says more.
+fn warnings_ui(ui: &mut Ui, workspace: &mut Workspace, recovery_fault: Option<&str>) {
+    let mut warnings = workspace.outside.warnings();
+    warnings.extend(recovery_fault.map(|why| {
+        let text = format!("{why}.\n\nUntil you save, a crash would lose your edits.");
+        ("No recovery file".to_owned(), Dialog::failure("Cannot write the recovery file", text))
+    }));
+    for (words, dialog) in warnings {
+        let (glyph, color) = widgets::severity_mark(ui, false);
+        let content = (widgets::glyph(glyph).color(color), RichText::new(&words).color(color));
+        let button = ui.add(Button::new(content).frame_when_inactive(false));
+        if widgets::named(button, &words).clicked() {
+            workspace.ask(dialog);
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! Noticing that other programs have changed the project's folder.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use super::document::{Document, Revision};
+use crate::project::{Error, Folder};
+
+/// The folder is read once it has been quiet this long, so that files are seldom half written.
+const QUIET: Duration = Duration::from_millis(200);
+/// A folder that is never quiet is still read this often.
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
+/// How often a folder is read that is gone, or that the system cannot watch.
+const POLL: Duration = Duration::from_secs(1);
+
+pub type Scan = Result<Folder, Error>;
+
+/// Reads the folder on a thread of its own, and wakes the window only if something differs.
+pub struct Watcher {
+    root: PathBuf,
+    sender: Sender<Message>,
+    /// Each with the version of the folder that it was compared to.
+    scans: Receiver<(u64, Scan)>,
+    version: u64,
+    revision: Option<Revision>,
+}
+
+enum Message {
+    Known(Box<Folder>),
+    Look,
+    Stop,
+}
+
+impl Watcher {
+    pub fn start(ctx: &egui::Context, folder: &Folder) -> Self {
+        let ((sender, messages), (reports, scans)) = (mpsc::channel(), mpsc::channel());
+        let (known, events, ctx) = (folder.clone(), sender.clone(), ctx.clone());
+        super::thread::spawn(move || {
+            run(known, &messages, &events, |version, scan| {
+                _ = reports.send((version, scan));
+                ctx.request_repaint();
+            });
+        });
+        let (root, version) = (folder.root().to_owned(), folder.version());
+        Self { root, sender, scans, version, revision: None }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Gives the newest scan that is not stale. Call on each frame.
+    pub fn follow(
+        &mut self,
+        ctx: &egui::Context,
+        document: &Document,
+        has_conflicts: bool,
+    ) -> Option<Scan> {
+        let folder = document.folder()?;
+        if std::mem::replace(&mut self.version, folder.version()) != folder.version() {
+            _ = self.sender.send(Message::Known(Box::new(folder.clone())));
+        }
+        // An undo can end a conflict. And a network drive may tell of no change at all.
+        let is_edited = self.revision.replace(document.revision()) != Some(document.revision());
+        let is_back = ctx.input(|input| input.events.contains(&egui::Event::WindowFocused(true)));
+        if is_back || (is_edited && has_conflicts) {
+            _ = self.sender.send(Message::Look);
+        }
+        let fresh = self.scans.try_iter().filter(|(version, _)| *version == self.version);
+        fresh.last().map(|(_, scan)| scan)
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        _ = self.sender.send(Message::Stop);
+    }
+}
+
+fn run(
+    mut known: Folder,
+    messages: &Receiver<Message>,
+    events: &Sender<Message>,
+    report: impl Fn(u64, Scan),
+) {
+    let mut watch: Option<(RecommendedWatcher, FolderIdentity)> = None;
+    let (mut has_differed, mut last_error): (bool, Option<String>) = (false, None);
+    loop {
+        // A watch stays with a folder that is moved away, and misses one that takes its place.
+        let identity = identity_of(known.root());
+        watch = watch.filter(|(_, watched)| *watched == identity);
+        watch = watch.or_else(|| Some((subscribe(known.root(), events.clone())?, identity)));
+
+        let scan = known.rescan();
+        let changes = scan.as_ref().map(|found| {
+            let changes = known.changes_in(found);
+            // Decoding an icon takes time, and its verdict is kept.
+            changes.iter().for_each(|file| _ = found.project().damage(file));
+            changes.len()
+        });
+        let (differs, error) = (!matches!(changes, Ok(0)), changes.err().map(Error::to_string));
+        if (differs || has_differed) && (error.is_none() || error != last_error) {
+            report(known.version(), scan);
+        }
+        watch = watch.filter(|_| error.is_none());
+        (has_differed, last_error) = (differs, error);
+
+        let mut wait = if watch.is_some() { Duration::MAX } else { POLL };
+        let mut first: Option<Instant> = None;
+        while first.is_none_or(|first| first.elapsed() < LONGEST_WAIT) {
+            match messages.recv_timeout(wait) {
+                Ok(Message::Known(folder)) => (known, last_error) = (*folder, None),
+                Ok(Message::Look) => {}
+                Err(RecvTimeoutError::Timeout) => break,
+                Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return,
+            }
+            (wait, first) = (QUIET, first.or(Some(Instant::now())));
+        }
+    }
+}
+
+/// Tells a folder from another that has come to its path.
+type FolderIdentity = Option<std::time::SystemTime>;
+
+fn identity_of(root: &Path) -> FolderIdentity {
+    root.metadata().and_then(|folder| folder.created()).ok()
+}
+
+fn subscribe(root: &Path, events: Sender<Message>) -> Option<RecommendedWatcher> {
+    let root = root.canonicalize().ok()?;
+    let watched = root.clone();
+    // Such as `.git`, and the files that a save stages.
+    let is_hidden = move |path: &PathBuf| {
+        let mut parts = path.strip_prefix(&watched).into_iter().flat_map(Path::iter);
+        parts.any(|part| part.as_encoded_bytes().starts_with(b"."))
+    };
+    let handle = move |event: notify::Result<notify::Event>| {
+        // Reading the folder makes events of its own.
+        let is_noise = event.is_ok_and(|event| {
+            event.kind.is_access() || (!event.need_rescan() && event.paths.iter().all(&is_hidden))
+        });
+        if !is_noise {
+            _ = events.send(Message::Look);
+        }
+    };
+    let mut watcher = notify::recommended_watcher(handle).ok()?;
+    watcher.watch(&root, RecursiveMode::Recursive).ok()?;
+    Some(watcher)
+}
