@@ -4,6 +4,17 @@ use egui::{Key, ViewportCommand, ViewportEvent, ViewportId};
 
 use crate::desk::Desk;
 
+pub const ICON: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><rect width="2" height="2" fill="red"/></svg>"#;
+
+/// Makes a file an icon of the command in focus.
+pub fn use_icon(desk: &mut Desk, name: &str, bytes: &[u8]) {
+    let file = desk.dir.path().join(name);
+    std::fs::write(&file, bytes).unwrap();
+    desk.click("Pressed icon");
+    desk.click("From a PNG, JPEG or SVG file…");
+    desk.answer_path(file);
+}
+
 /// Asks the window to close, and says whether the editor held it open.
 pub fn is_close_refused(desk: &mut Desk) -> bool {
     desk.harness
@@ -53,13 +64,47 @@ fn a_broken_file_shows_its_place_and_is_left_untouched() {
 }
 
 #[test]
-fn a_failed_save_says_why_and_keeps_the_edits() {
+fn a_failed_save_says_why_keeps_the_edits_and_offers_another_folder() {
     let mut desk = Desk::new("outpost");
     desk.fill("Name", "Smite");
-    std::fs::write(desk.path("commands/attack.ron"), "Command(name: \"Theirs\")").unwrap();
+    let file = desk.path("commands/attack.ron");
+    let mut permissions = file.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(&file, permissions).unwrap();
     desk.shortcut(Key::S);
-    desk.sees("was changed by another program");
+    desk.click("Try again");
+    desk.sees("attack.ron: permission denied; it or its folder is read-only");
     desk.sees("1 unsaved change");
+
+    desk.click("Save to another folder…");
+    desk.answer_path(desk.path(""));
+    desk.sees("already holds files");
+    let copy = desk.dir.path().join("copy");
+    desk.answer_path(copy.clone());
+    desk.sees("Outpost · saved");
+    assert!(std::fs::read_to_string(copy.join("commands/attack.ron")).unwrap().contains("Smite"));
+    assert!(!std::fs::read_to_string(file).unwrap().contains("Smite"));
+}
+
+#[test]
+fn a_damaged_or_huge_icon_is_refused_with_the_reason() {
+    let png = |width: u32| {
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        image::RgbaImage::new(width, 8).write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+        bytes.into_inner()
+    };
+    let mut desk = Desk::new("outpost");
+    for (bytes, reason) in [
+        (&png(5000)[..], "5000 × 8 pixels, past the limit of 4096 × 4096"),
+        (&png(8)[..45], "the image is damaged or cut short"),
+        (b"GIF89a", "it is a GIF image"),
+        (b"", "it is no PNG, JPEG or valid SVG"),
+    ] {
+        use_icon(&mut desk, "bad.png", bytes);
+        desk.sees(reason);
+        desk.click("Cancel");
+    }
+    desk.sees("Outpost · saved");
 }
 
 #[test]

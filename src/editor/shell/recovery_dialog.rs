@@ -18,7 +18,7 @@ const LISTED: usize = 6;
 pub fn offer_ui(ui: &mut Ui, orphans: &mut Vec<Orphan>) -> Next {
     let Some(Orphan { snapshot, .. }) = orphans.first() else { return Next::Close };
     title_ui(ui, "Restore unsaved edits?");
-    ui.label(format!("Adjutant ended before these edits from {} were saved.", ago(snapshot.age())));
+    ui.label(format!("Adjutant ended with unsaved edits, the last made {}.", ago(snapshot.age())));
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.label(widgets::strong(&snapshot.name, ui));
