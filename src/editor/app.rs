@@ -327,10 +327,14 @@ impl eframe::App for Editor {
     /// This runs for a hidden window too, which can also be asked to close.
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
         let has_edits = !self.workspace.document.unsaved().is_empty();
-        if ctx.input(|input| input.viewport().close_requested()) && has_edits && !self.may_close {
+        let is_writing = matches!(&self.dialog, Some(Dialog::Job(job)) if job.writes());
+        let is_closing = ctx.input(|input| input.viewport().close_requested()) && !self.may_close;
+        if is_closing && (has_edits || is_writing) {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
-            self.dialog = Some(Dialog::Unsaved(Leaving::Quit));
+            if !is_writing {
+                self.dialog = Some(Dialog::Unsaved(Leaving::Quit));
+            }
         }
     }
 

@@ -26,6 +26,8 @@ pub struct Document {
     unsaved: Vec<Source>,
     undo: Vec<(String, Project)>,
     redo: Vec<(String, Project)>,
+    /// Files whose edits were dropped for the version on disk.
+    given_up: Vec<project::ProjectFile>,
     /// The widget that is being dragged or typed in.
     gesture: Option<egui::Id>,
     /// Whether that gesture has its undo step already.
@@ -61,6 +63,7 @@ impl Document {
             unsaved: Vec::new(),
             undo: Vec::new(),
             redo: Vec::new(),
+            given_up: Vec::new(),
             gesture: None,
             has_step: false,
             revision: Revision::next(),

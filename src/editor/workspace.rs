@@ -1,5 +1,8 @@
 //! What all panels share: the document, the preview, and what the designer is looking at.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use std::path::PathBuf;
 
 use super::document::Document;
@@ -7,7 +10,9 @@ use super::map::Pick;
 use super::preview::Preview;
 use super::shell::{Dialog, Outside, Pane, UiAction};
 use super::widgets::Phase;
-use crate::model::{AssetKind, AssetRef, NodePath, Place, Source, Step, TreeId, either_tree};
+use crate::model::{
+    AssetKind, AssetRef, NodePath, Place, Scenario, Source, Step, TreeId, either_tree,
+};
 
 use crate::project::Decree;
 
@@ -144,16 +149,35 @@ impl Workspace {
         let tree = |workspace: &Self| {
             workspace.document.project().trees.get(workspace.focus.tree.as_ref()?).cloned()
         };
-        let before = tree(self);
+        let (before, cast) = (tree(self), self.scenario_in_focus());
         let verb = if done < self.document.steps_done() { "Undone" } else { "Redone" };
         match self.document.go_to(done).as_slice() {
             [] => return,
             [step] => self.notify(format!("{verb}: {step}")),
             steps => self.notify(format!("{verb}: {} steps", steps.len())),
         }
+        self.keep_actors_selected(cast);
         let (Some(before), Some(after)) = (before, tree(self)) else { return };
         let keys = either_tree!(&*before, tree => tree.keys_at(&self.focus.nodes));
         self.focus.select_nodes(either_tree!(&*after, tree => tree.find_all(&keys)));
+    }
+
+    pub fn scenario_in_focus(&self) -> Option<Arc<Scenario>> {
+        let asset = self.focus.asset().filter(|asset| asset.kind == AssetKind::Scenario)?;
+        self.document.project().scenarios.get(asset.id.as_str()).cloned()
+    }
+
+    /// Finds the actors that were selected in the scenario as it was `before`.
+    pub fn keep_actors_selected(&mut self, before: Option<Arc<Scenario>>) {
+        let (Some(before), Some(after)) = (before, self.scenario_in_focus()) else { return };
+        let places: HashMap<_, _> =
+            after.actors.iter().enumerate().map(|(at, actor)| (&actor.name, at)).collect();
+        // With none added or removed, one that is not found has been renamed.
+        let is_same_cast = before.actors.len() == after.actors.len();
+        let found = self.focus.actors.iter().filter_map(|&at| {
+            places.get(&before.actors.get(at)?.name).copied().or(is_same_cast.then_some(at))
+        });
+        self.focus.actors = found.collect();
     }
 
     /// Acts as a colony's player, and says so if an order is turned down.

@@ -1,5 +1,7 @@
 //! The names in a scenario.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::{ActorName, Expectation, Expr, PlacedActor, PlacedGroup, Scenario, ScriptStep};
 
 impl Scenario {
@@ -24,17 +26,20 @@ impl Scenario {
     /// Removes the actors at these positions, with the items inside them. A group that loses its
     /// leader is led by its first member.
     pub fn remove_actors(&mut self, positions: &[usize]) {
-        let mut is_gone = vec![false; self.actors.len()];
-        let mut names = std::collections::BTreeSet::<ActorName>::new();
-        for (&at, actor) in positions.iter().filter_map(|at| Some((at, self.actors.get(*at)?))) {
+        let mut contents = BTreeMap::<&ActorName, Vec<usize>>::new();
+        for (at, actor) in self.actors.iter().enumerate() {
+            actor.inside.iter().for_each(|holder| contents.entry(holder).or_default().push(at));
+        }
+        let (mut is_gone, mut names) = (vec![false; self.actors.len()], BTreeSet::new());
+        let mut going = positions.to_vec();
+        while let Some(at) = going.pop() {
+            let Some(actor) = self.actors.get(at) else { continue };
             is_gone[at] = true;
             names.insert(actor.name.clone());
+            going.extend(contents.remove(&actor.name).unwrap_or_default());
         }
         let mut is_gone = is_gone.into_iter();
-        self.actors.retain(|actor| {
-            is_gone.next() == Some(false)
-                && actor.inside.as_ref().is_none_or(|it| !names.contains(it))
-        });
+        self.actors.retain(|_| is_gone.next() == Some(false));
         for group in self.teams.iter_mut().chain(&mut self.squads) {
             group.leader.take_if(|leader| names.contains(leader));
         }

@@ -104,6 +104,16 @@ impl Folder {
     }
 
     pub fn create_with(root: &Path, project: &Project, progress: &Progress) -> Result<Self, Error> {
+        Self::empty(root).copy_to(root, project, progress)
+    }
+
+    /// The same, with each file that has no edits as this folder had it, even a broken one.
+    pub fn copy_to(
+        &self,
+        root: &Path,
+        project: &Project,
+        progress: &Progress,
+    ) -> Result<Self, Error> {
         // An attempt that failed may have left empty folders.
         let is_nothing = |entry: std::fs::DirEntry| {
             entry.file_name().to_string_lossy().starts_with('.')
@@ -112,9 +122,17 @@ impl Folder {
         if root.read_dir().is_ok_and(|entries| !entries.flatten().all(is_nothing)) {
             return Err(Error::NotEmpty(root.to_owned()));
         }
-        let mut folder = Self::empty(root);
-        folder.write(project, project.sources(), progress)?;
+        let mut folder = Self { root: root.to_owned(), ..self.clone() };
+        folder.write(project, folder.changed_or_missing(project), progress)?;
         Ok(folder)
+    }
+
+    fn changed_or_missing(&self, project: &Project) -> Vec<Source> {
+        let mut sources: BTreeSet<Source> = project.sources().into_iter().collect();
+        sources.extend(self.saved.broken.keys().cloned());
+        sources.retain(|source| !self.root.join(source.path()).exists());
+        sources.extend(project.changes_from(&self.saved));
+        sources.into_iter().collect()
     }
 
     /// Differs between folders, and after each save or accepted change. A rescan of another
@@ -208,18 +226,18 @@ impl Folder {
         if self.root.join(Source::Settings.path()).exists() {
             return self.write(project, changed, &Progress::default());
         }
-        // The folder has vanished, so what has not changed is not there either.
-        let mut everything = project.sources();
-        everything.retain(|source| !self.saved.broken.contains_key(source));
-        self.write(project, everything, &Progress::default())
+        // The folder has vanished, wholly or in part.
+        self.write(project, self.changed_or_missing(project), &Progress::default())
     }
 
     /// The files that saving would strip of comments other than their leading one.
     pub fn comments_at_risk(&self, project: &Project) -> Vec<Source> {
         let mut changed = project.changes_from(&self.saved);
         let kept = project.sources();
+        // A file that goes while another comes may have been renamed.
+        let adds = changed.iter().any(|source| self.known_text(source).is_none());
         changed.retain(|source| {
-            kept.contains(source) && Tokens::new(self.text(source)).has_other_comments()
+            (adds || kept.contains(source)) && Tokens::new(self.text(source)).has_other_comments()
         });
         changed
     }
@@ -235,7 +253,10 @@ impl Folder {
         progress.begin("Preparing files", sources.len());
         let texts = sources.into_iter().map(|source| {
             progress.step()?;
-            Ok((project.text_of(&source)?, source))
+            match self.known_text(&source).filter(|_| !project.differs(&self.saved, &source)) {
+                Some(text) => Ok((Some(text.to_owned()), source)),
+                None => Ok((project.text_of(&source)?, source)),
+            }
         });
         let mut texts: Vec<(Option<String>, Source)> = texts.collect::<Result<_, Error>>()?;
         // A rename that changes only case removes the old name before it writes the new one.

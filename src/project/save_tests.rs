@@ -140,3 +140,37 @@ fn a_snapshot_that_is_cut_short_or_newer_is_not_read() {
     let newer = String::from_utf8(bytes).unwrap().replacen("\"format\":1", "\"format\":2", 1);
     assert!(read_snapshot(newer.as_bytes()).is_none());
 }
+
+const COMMENTED: (&str, &str) = ("commands/a.ron", "Command(\n// why\nendless: true)");
+
+#[test]
+fn files_without_edits_are_copied_and_written_again_as_they_were() {
+    let broken = ("trees/b.ron", "<<<<<<< ours");
+    let (dir, mut folder, project) = open(&[COMMENTED, broken]);
+    let (old, copy) = (on_disk(dir.path()), TempDir::new().unwrap());
+    folder.copy_to(copy.path(), &project, &Progress::default()).unwrap();
+    for (file, text) in [COMMENTED, broken] {
+        assert_eq!(fs::read_to_string(copy.path().join(file)).unwrap(), text);
+    }
+    fs::remove_dir_all(dir.path()).unwrap();
+    folder.save(&project).unwrap();
+    assert!(old.into_iter().all(|(file, text)| on_disk(dir.path())[&file] == text));
+}
+
+#[test]
+fn writing_a_lost_folder_again_spares_what_is_still_there() {
+    let (dir, mut folder, project) = open(&[COMMENTED]);
+    fs::remove_file(dir.path().join("project.ron")).unwrap();
+    fs::write(dir.path().join(COMMENTED.0), "theirs").unwrap();
+    folder.save(&project).unwrap();
+    assert!(dir.path().join("project.ron").exists());
+    assert_eq!(fs::read_to_string(dir.path().join(COMMENTED.0)).unwrap(), "theirs");
+}
+
+#[test]
+fn a_rename_puts_comments_at_risk() {
+    let (_dir, folder, mut project) = open(&[COMMENTED]);
+    let asset = AssetKind::Command.with_id("a");
+    project.rename(&asset, "b");
+    assert_eq!(folder.comments_at_risk(&project), [Source::Asset(asset)]);
+}

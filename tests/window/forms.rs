@@ -134,3 +134,17 @@ fn a_long_condition_goes_under_its_label_in_a_narrow_inspector() {
     assert!(left_of(2400.0) >= 0.0);
     assert!(left_of(1280.0) < -60.0);
 }
+
+#[test]
+fn an_attribute_that_a_field_already_names_is_declared_from_its_menu() {
+    let mut desk = Desk::prepared("starter", |project| {
+        let text = std::fs::read_to_string(project.join(SOLDIER)).unwrap();
+        let drift = r#"drift: [(attribute: "thirst", per_second: 1.0, until: 9.0)], receivers:"#;
+        std::fs::write(project.join(SOLDIER), text.replace("receivers:", drift)).unwrap();
+    });
+    desk.click("Actor kind Soldier");
+    let field = desk.labels().into_iter().find(|label| label.ends_with(": thirst"));
+    desk.click(&field.unwrap());
+    desk.search("thirst");
+    assert!(desk.saved("project.ron").contains(r#""thirst": 0.0"#));
+}

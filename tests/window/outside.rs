@@ -157,3 +157,26 @@ fn a_vanished_folder_may_come_back_or_be_written_again() {
     desk.comes_to_see("Command Escort");
     desk.sees("Outpost · saved");
 }
+
+#[test]
+fn undo_brings_back_given_up_edits_and_removed_files_after_later_reloads() {
+    let mut desk = in_conflict();
+    desk.click("Use the version on disk");
+    rewrite(&desk, ATTACK, "Theirs", "Later");
+    desk.comes_to_see("Command Later");
+    fs::remove_file(desk.path(GUARD)).unwrap();
+    desk.until("it to go", |desk| !desk.shows("Command Guard"));
+    (0..3).for_each(|_| desk.shortcut(Key::Z));
+    desk.sees("Command Guard");
+    desk.sees("Command Smite");
+}
+
+#[test]
+fn the_last_good_version_of_a_broken_file_can_be_saved() {
+    let mut desk = Desk::new("outpost");
+    fs::write(desk.path(GUARD), "Comm").unwrap();
+    desk.comes_to_see("1 file broken on disk");
+    desk.click("1 file broken on disk");
+    desk.click("Save the last good versions");
+    assert!(fs::read_to_string(desk.path(GUARD)).unwrap().contains("\"Guard\""));
+}

@@ -225,7 +225,7 @@ fn a_huge_stroke_of_actors_is_refused_and_a_store_goes_with_its_items() {
     let mut desk = Desk::prepared("colony", |project| {
         let rows = format!("\"{}\",", ".".repeat(200)).repeat(200);
         std::fs::write(project.join("maps/plain.ron"), format!("Map(rows: [{rows}])")).unwrap();
-        let actors = r#"(name: "Box", kind: "shelf", at: (9, 9)), (name: "Load", kind: "stone", inside: "Box")"#;
+        let actors = r#"(name: "Box", kind: "shelf", at: (9, 9)), (name: "Load", kind: "stone", inside: "Box"), (name: "Grit", kind: "stone", inside: "Load")"#;
         let text = format!(r#"Scenario(map: "plain", seconds: 1.0, actors: [{actors}])"#);
         std::fs::write(project.join("scenarios/a.ron"), text).unwrap();
     });
@@ -256,4 +256,21 @@ fn a_long_list_of_actors_draws_only_the_rows_in_view() {
     desk.click("Edit Man 7");
     desk.click("Remove from the scenario");
     assert!(desk.has("Edit Man 8") && !desk.has("Edit Man 7"));
+}
+
+#[test]
+fn undo_leaves_the_same_actor_selected() {
+    let mut desk = Desk::prepared("starter", |project| {
+        let actor = |n: usize| format!(r#"(name: "Man {n}", kind: "soldier", at: ({n}, 1)),"#);
+        let actors: String = (1..4).map(actor).collect();
+        let text = format!(r#"Scenario(map: "field", seconds: 1.0, actors: [{actors}])"#);
+        std::fs::write(project.join("scenarios/first_orders.ron"), text).unwrap();
+    });
+    desk.click("Map Field");
+    desk.click("Placed Man 1");
+    desk.press(Modifiers::NONE, Key::Delete);
+    desk.click("Placed Man 3");
+    desk.shortcut(Key::Z);
+    desk.press(Modifiers::NONE, Key::Delete);
+    assert!(desk.has("Placed Man 1") && desk.has("Placed Man 2") && !desk.has("Placed Man 3"));
 }

@@ -26,6 +26,8 @@ pub enum Clip {
         nodes: Vec<Arc<State>>,
         #[serde(default, skip_serializing_if = "is_default")]
         variables: Table<Expr>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        evaluators: Table<Expr>,
         #[serde(default)]
         layout: Layout,
     },
@@ -33,6 +35,8 @@ pub enum Clip {
         nodes: Vec<Arc<BehaviorNode>>,
         #[serde(default, skip_serializing_if = "is_default")]
         variables: Table<Expr>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        evaluators: Table<Expr>,
         #[serde(default)]
         layout: Layout,
     },
@@ -43,12 +47,12 @@ impl Clip {
     pub fn text(tree: &Tree, selected: &[NodePath], diagram: &Diagram) -> Result<String, String> {
         let clip = match tree {
             Tree::State(tree) => {
-                let (nodes, variables, layout) = gather(tree, selected, diagram);
-                Self::StateNodes { nodes, variables, layout }
+                let (nodes, [variables, evaluators], layout) = gather(tree, selected, diagram);
+                Self::StateNodes { nodes, variables, evaluators, layout }
             }
             Tree::Behavior(tree) => {
-                let (nodes, variables, layout) = gather(tree, selected, diagram);
-                Self::BehaviorNodes { nodes, variables, layout }
+                let (nodes, [variables, evaluators], layout) = gather(tree, selected, diagram);
+                Self::BehaviorNodes { nodes, variables, evaluators, layout }
             }
         };
         ron_text::to_text("", &clip).map_err(|why| format!("That cannot be copied: {why}"))
@@ -62,17 +66,18 @@ impl Clip {
             );
         }
         let text = text.trim_start_matches('\u{feff}').trim().trim_end_matches(',');
-        let (variables, layout) = Default::default();
+        let (variables, evaluators, layout) = Default::default();
         let clip = if text.starts_with("StateNodes") || text.starts_with("BehaviorNodes") {
             ron_text::parse(text)
         } else if !text.starts_with('(') {
             return Err("Nothing was pasted: the clipboard holds no nodes".to_owned());
         } else if let Ok(node) = ron_text::parse(text) {
-            Ok(Self::BehaviorNodes { nodes: vec![node], variables, layout })
+            Ok(Self::BehaviorNodes { nodes: vec![node], variables, evaluators, layout })
         } else {
             ron_text::parse(text).map(|node| Self::StateNodes {
                 nodes: vec![node],
                 variables,
+                evaluators,
                 layout,
             })
         };
@@ -81,8 +86,12 @@ impl Clip {
             format!("Nothing was pasted: the text does not read as nodes ({why})")
         })?;
         let depth = match &mut clip {
-            Self::StateNodes { nodes, variables, .. } => deepest_value(nodes, variables),
-            Self::BehaviorNodes { nodes, variables, .. } => deepest_value(nodes, variables),
+            Self::StateNodes { nodes, variables, evaluators, .. } => {
+                deepest_value(nodes, [variables, evaluators])
+            }
+            Self::BehaviorNodes { nodes, variables, evaluators, .. } => {
+                deepest_value(nodes, [variables, evaluators])
+            }
         };
         if depth > limits::DEPTH {
             return Err(
@@ -94,12 +103,16 @@ impl Clip {
 
     /// Gives `tree` the variables that the nodes need and that it does not know.
     pub fn declare_variables(&mut self, tree: &mut Tree, known: &[(String, Type)]) {
-        let (Self::StateNodes { variables, .. } | Self::BehaviorNodes { variables, .. }) = self;
-        for (name, value) in variables.drain(..) {
-            if known.iter().all(|(other, _)| *other != name) {
-                either_tree!(&mut *tree, tree => _ = tree.variables.entry(name).or_insert(value));
+        let (Self::StateNodes { variables, evaluators, .. }
+        | Self::BehaviorNodes { variables, evaluators, .. }) = self;
+        let is_new = |(name, _): &(String, Expr)| known.iter().all(|(other, _)| other != name);
+        either_tree!(tree, tree => {
+            for (ours, pasted) in [(&mut tree.variables, variables), (&mut tree.evaluators, evaluators)] {
+                for (name, value) in pasted.drain(..).filter(is_new) {
+                    ours.entry(name).or_insert(value);
+                }
             }
-        }
+        });
     }
 }
 
@@ -107,7 +120,7 @@ fn gather<N: CanvasNode>(
     tree: &TreeOf<N>,
     selected: &[NodePath],
     diagram: &Diagram,
-) -> (Vec<Arc<N>>, Table<Expr>, Layout) {
+) -> (Vec<Arc<N>>, [Table<Expr>; 2], Layout) {
     let tops = rules::tops(selected);
     let nodes: Vec<Arc<N>> =
         tops.iter().filter_map(|top| tree.node(top).cloned().map(Arc::new)).collect();
@@ -118,21 +131,25 @@ fn gather<N: CanvasNode>(
         layout.collapsed.extend(card.is_collapsed.then(|| card.key.clone()));
     }
     let mut usage = Usage::of_branches(&nodes);
-    // A variable's value may read those before it.
-    for (name, value) in tree.variables.iter().rev() {
+    // A value may read those before it, and evaluators come after variables.
+    for (name, value) in tree.variables.iter().chain(tree.evaluators.iter()).rev() {
         if usage.has(name) {
             usage.note(&mut value.clone());
         }
     }
-    let used = tree.variables.iter().filter(|(name, _)| usage.has(name));
-    (nodes, used.map(|(name, value)| (name.clone(), value.clone())).collect(), layout)
+    let used = [&tree.variables, &tree.evaluators].map(|table| {
+        let used = table.iter().filter(|(name, _)| usage.has(name));
+        used.map(|(name, value)| (name.clone(), value.clone())).collect()
+    });
+    (nodes, used, layout)
 }
 
-fn deepest_value<N: CanvasNode>(nodes: &mut [Arc<N>], variables: &Table<Expr>) -> usize {
+fn deepest_value<N: CanvasNode>(nodes: &mut [Arc<N>], tables: [&Table<Expr>; 2]) -> usize {
     fn depth(expr: &Expr) -> usize {
         1 + expr.children().into_iter().map(depth).max().unwrap_or(0)
     }
-    let mut deepest = variables.values().map(depth).max().unwrap_or(0);
+    let mut deepest =
+        tables.into_iter().flat_map(|table| table.values()).map(depth).max().unwrap_or(0);
     for_each_in_branches(nodes, |node| {
         node.for_each_expr(|expr| deepest = deepest.max(depth(expr)))
     });

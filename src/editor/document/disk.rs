@@ -74,8 +74,16 @@ impl Document {
                 folder.accept(found, &file);
             }
         }
-        if !reloaded.is_empty() {
-            self.rewrite_history(theirs, &reloaded);
+        // The history may hold the last copy of a removed file, or of edits that were given up.
+        let (undoable, others): (Vec<_>, Vec<_>) = reloaded.iter().cloned().partition(|file| {
+            let is_in = |project: &Project| project.file_differs(&Project::default(), file);
+            base.damage(file).is_none() && (self.given_up.contains(file) || !is_in(theirs))
+        });
+        if !others.is_empty() {
+            self.rewrite_history(theirs, &others);
+        }
+        if !undoable.is_empty() {
+            self.take_as_step("Reload from disk", theirs, &undoable);
         }
         self.set_lost(false);
         (reloaded, unsettled)
@@ -92,9 +100,13 @@ impl Document {
     /// Drops the edits in `files` for what was `found` there, as a step that can be undone.
     pub fn take_theirs(&mut self, found: &Folder, files: &[ProjectFile]) {
         self.keep_ours(found, files);
+        self.given_up.extend(files.iter().cloned());
+        self.take_as_step("Use the version on disk", found.project(), files);
+    }
+
+    fn take_as_step(&mut self, label: &str, other: &Project, files: &[ProjectFile]) {
         self.has_step = false;
-        self.edit("Use the version on disk", |project| {
-            files.iter().for_each(|file| project.take_file(found.project(), file));
-        });
+        self.edit(label, |project| files.iter().for_each(|file| project.take_file(other, file)));
+        self.has_step = false;
     }
 }

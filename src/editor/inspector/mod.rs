@@ -179,7 +179,8 @@ fn edit<T: Clone + PartialEq>(
     page(&mut draft, &mut form, &mut wishes, workspace);
 
     let Form { new_tags, new_attributes, beforehand, pick, revealed, followed, .. } = form;
-    if draft != *original || wishes.also.is_some() || !beforehand.is_empty() {
+    let declares = !new_tags.is_empty() || !new_attributes.is_empty();
+    if draft != *original || declares || wishes.also.is_some() || !beforehand.is_empty() {
         let label = format!("Edit {}", title_of(workspace.document.project(), source));
         workspace.document.edit(&label, |project| {
             beforehand.into_iter().for_each(|change| change(project));

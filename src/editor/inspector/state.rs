@@ -102,7 +102,7 @@ fn actions_ui(ui: &mut Ui, form: &mut Form<'_>, state: &mut State) {
     state.link = links.pop();
     if state.link.is_none() {
         let button = widgets::flat_button(ui, glyphs::LINK, "Link a tree");
-        let tree = widgets::pick(&button, || form.asset_items(AssetKind::Tree));
+        let tree = form.pick_asset(&button, AssetKind::Tree, None).flatten();
         state.link = tree.map(|tree| Link { tree: tree.as_str().into(), ..Link::default() });
     }
     if state.actions.len() + state.link.iter().len() > 1 {

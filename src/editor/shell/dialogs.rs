@@ -41,6 +41,8 @@ pub enum Dialog {
     Job(Box<Job>),
     /// Asks about files that have changed both here and on disk.
     Conflict(Then),
+    /// Lists the files that no longer read.
+    Damaged,
     /// Says that the project's folder is gone.
     Lost(Option<Leaving>),
     /// Says why, and offers another folder.
@@ -135,6 +137,7 @@ impl Dialog {
             Self::Recover(orphans) => recovery_dialog::offer_ui(ui, orphans),
             Self::Job(job) => job.ui(ui, workspace),
             Self::Conflict(then) => outside::conflict_ui(ui, workspace, then),
+            Self::Damaged => outside::damaged_ui(ui, workspace),
             Self::Lost(then) => outside::lost_ui(ui, workspace, then),
             Self::SaveFailed(why, then) => files::failure_ui(ui, workspace, why, then),
         }

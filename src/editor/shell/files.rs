@@ -114,9 +114,16 @@ pub fn use_path(workspace: &mut Workspace, purpose: PathPurpose, path: PathBuf) 
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             opened(Folder::create_with(&path, &samples::new_project(&name), progress), progress)
         }),
-        PathPurpose::Save(then) => Job::writing("Saving the project", ask_again, move |progress| {
-            Ok(Done::Saved(Box::new(Folder::create_with(&path, &project, progress)?), then))
-        }),
+        PathPurpose::Save(then) => {
+            let old = workspace.document.folder().cloned();
+            Job::writing("Saving the project", ask_again, move |progress| {
+                let new = match old {
+                    Some(old) => old.copy_to(&path, &project, progress),
+                    None => Folder::create_with(&path, &project, progress),
+                };
+                Ok(Done::Saved(Box::new(new?), then))
+            })
+        }
         PathPurpose::Export => Job::writing("Exporting the pack", ask_again, move |progress| {
             progress.begin("Checking", 0);
             let checked = project::check(&project, None);

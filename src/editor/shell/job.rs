@@ -63,6 +63,10 @@ impl Job {
         Next::Ask(Dialog::Job(Box::new(Self { title, progress, outcome, on_failure, writes })))
     }
 
+    pub fn writes(&self) -> bool {
+        self.writes
+    }
+
     pub fn cancel(&self) -> Next {
         self.progress.cancel();
         if self.writes { Next::Stay } else { Next::Close }

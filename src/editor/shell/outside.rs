@@ -14,7 +14,7 @@ const LISTED: usize = 8;
 
 #[derive(Default)]
 pub struct Outside {
-    /// The folder as it was last seen, while there are conflicts with it.
+    /// The folder as it was last seen, while a file in it is unsettled.
     found: Option<Folder>,
     unsettled: Unsettled,
     loss: Option<Loss>,
@@ -38,6 +38,7 @@ pub enum Then {
 
 /// Reloads what it can, and notes the rest.
 pub fn take_scan(workspace: &mut Workspace, scan: Scan) {
+    let cast = workspace.scenario_in_focus();
     let (document, outside) = (&mut workspace.document, &mut workspace.outside);
     let found = match scan {
         Ok(found) => found,
@@ -62,7 +63,9 @@ pub fn take_scan(workspace: &mut Workspace, scan: Scan) {
     };
     let has_conflicts = !unsettled.conflicts.is_empty();
     let has_news = (outside.has_news && has_conflicts) || unsettled.conflicts.iter().any(is_new);
-    *outside = Outside { found: has_conflicts.then_some(found), unsettled, loss: None, has_news };
+    let found = (has_conflicts || !unsettled.damaged.is_empty()).then_some(found);
+    *outside = Outside { found, unsettled, loss: None, has_news };
+    workspace.keep_actors_selected(cast);
     match reloaded.as_slice() {
         [] => {}
         [file] => workspace.notify(format!("Reloaded {} from disk", file.path())),
@@ -109,14 +112,8 @@ impl Outside {
             warnings.push((words, Dialog::Conflict(Then::Nothing)));
         }
         if !damaged.is_empty() {
-            let lines = damaged.iter().take(LISTED);
-            let lines: String =
-                lines.map(|(file, why)| format!("\n{}: {why}", file.path())).collect();
-            let text = format!(
-                "The last good version of each stays here, and it reloads once it is repaired.\n{lines}"
-            );
             let words = format!("{} broken on disk", counted(damaged.len(), "file"));
-            warnings.push((words, Dialog::failure("Broken on disk", text)));
+            warnings.push((words, Dialog::Damaged));
         }
         warnings
     }
@@ -124,7 +121,9 @@ impl Outside {
 
 pub fn conflict_ui(ui: &mut Ui, workspace: &mut Workspace, then: &Then) -> Next {
     let (document, outside) = (&mut workspace.document, &mut workspace.outside);
-    let Some(found) = &outside.found else { return Next::Close };
+    let Some(found) = outside.found.as_ref().filter(|_| outside.has_conflicts()) else {
+        return Next::Close;
+    };
     let conflicts = &outside.unsettled.conflicts;
     title_ui(ui, "Changed here and on disk");
     ui.label("Each of these has unsaved edits, and was changed by another program:");
@@ -161,11 +160,30 @@ pub fn conflict_ui(ui: &mut Ui, workspace: &mut Workspace, then: &Then) -> Next 
     if outside.has_conflicts() {
         return Next::Stay;
     }
-    outside.found = None;
     match then {
         Then::Nothing => Next::Close,
         Then::Save(leaving) => files::save(workspace, leaving.clone()),
     }
+}
+
+pub fn damaged_ui(ui: &mut Ui, workspace: &mut Workspace) -> Next {
+    let Outside { found: Some(found), unsettled, .. } = &workspace.outside else {
+        return Next::Close;
+    };
+    title_ui(ui, "Broken on disk");
+    ui.label("The last good version of each stays here, and it reloads once it is repaired.");
+    for (file, why) in unsettled.damaged.iter().take(LISTED) {
+        ui.weak(format!("•  {}: {why}", file.path()));
+    }
+    let (waits, writes) = buttons_ui(ui, |ui| {
+        (default_button(ui, "OK", None), ui.button("Save the last good versions").clicked())
+    });
+    if writes {
+        let files: Vec<_> = unsettled.damaged.iter().map(|(file, _)| file.clone()).collect();
+        workspace.document.keep_ours(found, &files);
+        return files::save(workspace, None);
+    }
+    if waits { Next::Close } else { Next::Stay }
 }
 
 pub fn lost_ui(ui: &mut Ui, workspace: &mut Workspace, then: &Option<Leaving>) -> Next {

@@ -49,9 +49,11 @@ pub fn status_bar_ui(
             ui.weak(format!("{workers} · {tasks}"));
             ui.add_space(theme::GAP);
         }
-        let hint = RichText::new(
-            "Click issues · Shift appends · Alt inserts in front · Right-click opens the wheel",
-        )
+        let hint = RichText::new(if workspace.focus.is_editing_scene {
+            "Pick from the list, then click or drag · Esc puts it away"
+        } else {
+            "Click issues · Shift appends · Alt inserts in front · Right-click opens the wheel"
+        })
         .weak();
         ui.add(
             egui::Label::new(
