@@ -3,6 +3,10 @@
 
 mod access;
 mod canvas;
+mod canvas_clipboard;
+mod canvas_hands;
+mod canvas_layout;
+mod canvas_nodes;
 mod colony;
 mod desk;
 mod files;

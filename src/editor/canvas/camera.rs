@@ -9,6 +9,8 @@ use super::diagram::Diagram;
 pub const ZOOM: Rangef = Rangef { min: 0.0002, max: 2.0 };
 /// A tree opens no smaller than this, so that it can be read.
 const LEGIBLE_ZOOM: f32 = 0.7;
+/// At less zoom, cards are plain boxes.
+pub const LEAST_DETAILED_ZOOM: f32 = 0.15;
 const MARGIN: f32 = 24.0;
 
 pub struct Camera {
@@ -80,6 +82,17 @@ impl Camera {
     /// The part of the canvas that `area` shows.
     pub fn visible(&self, area: Rect) -> Rect {
         Rect::from_center_size(self.scene.center(), area.size() / self.zoom(area))
+    }
+
+    /// From afar a very wide tree would be one line, so its rows are drawn further apart than they
+    /// are, and kept in the middle. Gives the map from where things are to where they are drawn.
+    pub fn spread_rows(&mut self, area: Rect, bounds: Rect) -> RectTransform {
+        let row_zoom = (0.9 * area.height() / bounds.height()).min(LEAST_DETAILED_ZOOM);
+        let stretch = (row_zoom / self.zoom(area)).max(1.0);
+        if stretch > 1.0 {
+            self.scene.set_center(Pos2::new(self.scene.center().x, bounds.center().y));
+        }
+        RectTransform::from_to(bounds, bounds.scale_from_center2(Vec2::new(1.0, stretch)))
     }
 
     pub fn to_screen(&self, area: Rect) -> RectTransform {

@@ -3,45 +3,23 @@
 
 use std::collections::HashSet;
 
-use egui::{Id, PointerButton, Pos2, Rect, Response, Ui, Vec2};
+use egui::{Id, PointerButton, Pos2, Rect, Ui};
 use egui_graph::{NodeId, NodesCtx};
 
-use super::actions::Action;
-use super::camera::ZOOM;
+use super::camera::{LEAST_DETAILED_ZOOM, ZOOM};
 use super::diagram::{Diagram, Part};
-use super::menu::Purpose;
-use super::scene::{Scene, Touch};
-use super::sockets::DraggedWire;
-use super::{Change, Gesture, Spot, View, draw};
+use super::hand::{Drag, Hand};
+use super::scene::Scene;
+use super::{Gesture, View, draw};
 use crate::editor::theme::palette;
 use crate::editor::widgets;
 use crate::editor::workspace::Focus;
-use crate::model::{NodePath, Tree};
+use crate::model::Tree;
 
-/// With more cards in view, or at less zoom, they are drawn as plain boxes.
+/// With more cards in view, they are drawn as plain boxes.
 const MOST_CARDS: usize = 250;
-const LEAST_DETAILED_ZOOM: f32 = 0.15;
 /// How far outside its box a card draws: sockets, its outline and an arrow's head.
 const OVERHANG: f32 = 12.0;
-
-/// What the pointer is dragging.
-#[derive(Default)]
-pub enum Drag {
-    #[default]
-    Nothing,
-    /// The selection, by one of its cards, and how far it has come.
-    Cards {
-        held: usize,
-        by: Vec2,
-    },
-    Comment {
-        index: usize,
-        by: Vec2,
-    },
-    Wire(DraggedWire),
-    /// A box, from this corner.
-    Box(Pos2),
-}
 
 /// What stays the same during a frame.
 pub struct Shown<'a> {
@@ -60,6 +38,7 @@ pub fn show(
     focus: &mut Focus,
     gestures: &mut Vec<Gesture>,
 ) -> bool {
+    let spread = view.camera.spread_rows(shown.area, diagram.bounds());
     let (area, camera) = (shown.area, &view.camera);
     let selected: HashSet<usize> =
         focus.nodes.iter().filter_map(|it| diagram.at_path(it)).collect();
@@ -81,8 +60,10 @@ pub fn show(
         cards.clear();
     }
 
-    let to_scene = camera.to_screen(area).inverse();
-    let pointer = ui.input(|input| input.pointer.latest_pos()).map(|it| (it, to_scene * it));
+    let (to_drawn, to_true) = (camera.to_screen(area).inverse(), spread.inverse());
+    let to_scene = |on_screen: Pos2| to_true * (to_drawn * on_screen);
+    let origin = ui.input(|input| input.pointer.press_origin()).map(to_scene);
+    let pointer = ui.input(|input| input.pointer.latest_pos()).map(|it| (it, to_scene(it)));
     let node_id = |card: usize| NodeId::new(&diagram.cards[card].path);
     let mut library = egui_graph::View {
         scene_rect: camera.scene,
@@ -113,7 +94,7 @@ pub fn show(
             let show = show.nodes(ui, |nodes, ui| nodes_ui(nodes, ui, &cards, &mut scene));
             show.edges(ui, |_, ui| {
                 if is_overview {
-                    scene.overview_ui(ui, &parts, zoom)
+                    scene.overview_ui(ui, &parts, zoom, spread)
                 } else {
                     scene.wires_ui(ui, &parts)
                 }
@@ -139,10 +120,10 @@ pub fn show(
         view.is_stale = true;
     }
 
-    let (on_screen, at) = pointer.unwrap_or((area.center(), to_scene * area.center()));
+    let (on_screen, at) = pointer.unwrap_or((area.center(), to_scene(area.center())));
     let mut hand = Hand { ui, view, diagram, focus, gestures, on_screen, at };
     touch.into_iter().for_each(|touch| hand.touch(touch));
-    hand.touch_background(&background, area, is_overview);
+    hand.touch_background(&background, area, origin, is_overview);
     if !ui.input(|input| input.pointer.primary_down()) {
         hand.release(area);
     }
@@ -168,115 +149,6 @@ fn nodes_ui(nodes: &mut NodesCtx<'_>, ui: &mut Ui, cards: &[usize], scene: &mut 
         scene.note_card(&response, index);
         if shown.inner().is_some_and(|is_cut| is_cut) || !card.problems.is_empty() {
             response.on_hover_ui(|ui| draw::card_tooltip_ui(ui, card));
-        }
-    }
-}
-
-/// Turns what the pointer did into a selection and gestures.
-struct Hand<'a> {
-    ui: &'a Ui,
-    view: &'a mut View,
-    diagram: &'a Diagram,
-    focus: &'a mut Focus,
-    gestures: &'a mut Vec<Gesture>,
-    on_screen: Pos2,
-    at: Pos2,
-}
-
-impl Hand<'_> {
-    fn spot(&self) -> Spot {
-        Spot { on_screen: self.on_screen, at: Some(self.at) }
-    }
-
-    fn is_adding(&self) -> bool {
-        self.ui.input(|input| input.modifiers.shift || input.modifiers.command)
-    }
-
-    fn select(&mut self, nodes: impl IntoIterator<Item = NodePath>) {
-        self.focus.select_nodes(nodes);
-        self.view.comment = None;
-    }
-
-    fn touch(&mut self, touch: Touch) {
-        let path = |card: usize| self.diagram.cards[card].path.clone();
-        match touch {
-            Touch::Press(card) | Touch::Menu(card) => {
-                let is_press = matches!(touch, Touch::Press(_));
-                if !(self.focus.nodes.contains(&path(card)) || (is_press && self.is_adding())) {
-                    self.select([path(card)]);
-                }
-                if is_press {
-                    self.view.drag = Drag::Cards { held: card, by: Vec2::ZERO };
-                } else {
-                    self.gestures.push(Gesture::Ask(Purpose::Selection, self.spot()));
-                }
-            }
-            Touch::Click(card) if self.is_adding() => {
-                let (mut nodes, path) = (self.focus.nodes.clone(), path(card));
-                match nodes.iter().position(|node| *node == path) {
-                    Some(turn) => _ = nodes.remove(turn),
-                    None => nodes.push(path),
-                }
-                self.select(nodes);
-            }
-            Touch::Click(card) | Touch::Keyboard(card) => self.select([path(card)]),
-            Touch::Transition(card, exit) => {
-                self.select([path(card)]);
-                self.focus.transition = Some(exit);
-            }
-            Touch::Comment { index, wants_menu, wants_editor } => {
-                self.select([]);
-                self.view.comment = Some(index);
-                if wants_menu {
-                    self.gestures.push(Gesture::Ask(Purpose::Selection, self.spot()));
-                } else if wants_editor {
-                    self.gestures.push(Gesture::Act(Action::EditComment, self.spot()));
-                }
-            }
-        }
-    }
-
-    fn touch_background(&mut self, background: &Response, area: Rect, is_overview: bool) {
-        if background.secondary_clicked() {
-            self.gestures.push(Gesture::Ask(Purpose::Canvas, self.spot()));
-        } else if background.clicked() && is_overview {
-            self.view.camera.jump_to(area, self.at);
-        } else if background.double_clicked() {
-            self.gestures.push(Gesture::Ask(Purpose::Node { parent: None }, self.spot()));
-        } else if background.clicked() && !self.is_adding() {
-            self.select([]);
-        } else if background.drag_started_by(PointerButton::Primary)
-            && let Some(origin) = self.ui.input(|input| input.pointer.press_origin())
-        {
-            self.view.drag = Drag::Box(self.view.camera.to_screen(area).inverse() * origin);
-        }
-    }
-
-    fn release(&mut self, area: Rect) {
-        match std::mem::take(&mut self.view.drag) {
-            Drag::Cards { by, .. } if by != Vec2::ZERO => {
-                self.gestures.push(Change::Move(self.focus.nodes.clone(), by).into());
-            }
-            Drag::Comment { index, by } => {
-                self.gestures.push(Change::MoveComment(index, by).into())
-            }
-            Drag::Wire(wire) if area.contains(self.on_screen) => {
-                let was_click = self.ui.input(|input| input.pointer.any_click());
-                let spot = Spot { on_screen: self.on_screen, at: (!was_click).then_some(self.at) };
-                self.gestures.extend(wire.dropped(self.diagram, spot));
-            }
-            Drag::Box(origin) => {
-                let boxed = self.diagram.cards_in(Rect::from_two_pos(origin, self.at));
-                let mut nodes: Vec<NodePath> =
-                    boxed.map(|it| self.diagram.cards[it].path.clone()).collect();
-                if self.is_adding() {
-                    nodes.append(&mut self.focus.nodes);
-                }
-                nodes.sort();
-                nodes.dedup();
-                self.select(nodes);
-            }
-            Drag::Nothing | Drag::Cards { .. } | Drag::Wire(_) => {}
         }
     }
 }

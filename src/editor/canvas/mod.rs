@@ -15,6 +15,7 @@ mod editing;
 mod extract;
 mod find;
 mod graph;
+mod hand;
 mod index;
 mod keys;
 mod menu;
@@ -48,7 +49,8 @@ use crate::model::{AssetKind, NodeKey, NodePath, Tree, TreeId, either_tree};
 use actions::{Action, Selection};
 use camera::Camera;
 use diagram::Diagram;
-use graph::{Drag, Shown};
+use graph::Shown;
+use hand::Drag;
 use menu::{Menu, Purpose};
 use perform::Performer;
 

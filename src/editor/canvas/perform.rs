@@ -1,10 +1,10 @@
 //! What the canvas's gestures and actions do.
 
-use egui::{Context, Pos2, Rect, ViewportCommand};
+use egui::{Context, Pos2, Rect, ViewportCommand, pos2, vec2};
 
 use super::actions::{Action, Selection};
 use super::clipboard::Clip;
-use super::diagram::Diagram;
+use super::diagram::{Diagram, Part};
 use super::find::Finder;
 use super::menu::{Menu, Purpose};
 use super::{AwaitedPaste, Change, Gesture, Spot, View, minimap, rules};
@@ -33,7 +33,7 @@ impl Performer<'_> {
             Gesture::Ask(purpose, spot) => *self.menu = Some(Menu::new(purpose, spot)),
             Gesture::Paste { text, parent, at } => match Clip::read(&text) {
                 Ok(clip) => {
-                    let at = at.or_else(|| parent.is_none().then(|| self.middle()));
+                    let at = at.or_else(|| parent.is_none().then(|| self.free_spot()));
                     self.perform(Change::Paste { parent, clip, at }.into());
                 }
                 Err(why) => self.workspace.notify(why),
@@ -58,8 +58,22 @@ impl Performer<'_> {
         self.view.comment = None;
     }
 
-    fn middle(&self) -> Pos2 {
-        self.view.camera.visible(self.area).center()
+    /// Where something goes that was given no place: the empty spot nearest the middle of the view.
+    fn free_spot(&self) -> Pos2 {
+        const STEPS: u8 = 12;
+        /// Around the spot, for a card that hangs from it or a comment that starts at it.
+        const ROOM: Rect = Rect { min: pos2(-120.0, -10.0), max: pos2(240.0, 90.0) };
+        let visible = self.view.camera.visible(self.area);
+        let share = |step: u8| f32::from(step) / f32::from(STEPS);
+        let grid = (1..STEPS).flat_map(|x| (1..STEPS).map(move |y| vec2(share(x), share(y))));
+        let is_free = |spot: &Pos2| {
+            let room = ROOM.translate(spot.to_vec2());
+            let is_solid = |part: &Part| !matches!(part, Part::Bus(_) | Part::Drop(_));
+            visible.contains_rect(room) && !self.diagram.parts_in(room).iter().any(is_solid)
+        };
+        let free = grid.map(|share| visible.lerp_inside(share)).filter(is_free);
+        let middle = visible.center();
+        free.min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle))).unwrap_or(middle)
     }
 
     fn act(&mut self, action: Action, spot: Spot) {
@@ -109,7 +123,7 @@ impl Performer<'_> {
             (Action::Extract, _) => Change::Extract(node).into(),
             (Action::EditComment, Some(index)) => self.write(index, diagram.notes[index].rect.min),
             (Action::Comment | Action::EditComment, _) => {
-                self.write(diagram.notes.len(), spot.at.unwrap_or_else(|| self.middle()))
+                self.write(diagram.notes.len(), spot.at.unwrap_or_else(|| self.free_spot()))
             }
             (Action::SelectBranch, _) => {
                 let tops = rules::tops(&nodes);

@@ -2,11 +2,13 @@
 
 use std::collections::HashSet;
 
-use egui::{Painter, PointerButton, Pos2, Rect, Response, Stroke, Ui, Vec2, pos2};
+use egui::emath::RectTransform;
+use egui::{PointerButton, Pos2, Rect, Response, Stroke, Ui, Vec2, pos2};
 
 use super::diagram::{Diagram, Part};
 use super::draw::{self, Look};
-use super::graph::{Drag, Shown};
+use super::graph::Shown;
+use super::hand::Drag;
 use super::sockets::{DraggedWire, Socket};
 use crate::editor::theme::palette;
 
@@ -84,7 +86,9 @@ impl Scene<'_> {
             if let Part::Note(index) = part {
                 self.comment_ui(ui, index);
             }
-            self.paint_parent_wire(ui.painter(), part, Stroke::new(1.4, colors.wire));
+            for ends in self.parent_wire(part).into_iter().flatten() {
+                ui.painter().line_segment(ends, Stroke::new(1.4, colors.wire));
+            }
         }
         for &card in self.shown.active {
             if let Some((parent, [turn, end])) =
@@ -110,10 +114,15 @@ impl Scene<'_> {
     }
 
     /// The tree's shape alone, for when it is too far away to read.
-    pub fn overview_ui(&self, ui: &Ui, parts: &[Part], zoom: f32) {
+    pub fn overview_ui(&self, ui: &Ui, parts: &[Part], zoom: f32, spread: RectTransform) {
         let (painter, colors) = (ui.painter(), palette(ui));
         for &part in parts {
-            self.paint_parent_wire(painter, part, Stroke::new(1.0 / zoom, colors.hover));
+            for ends in self.parent_wire(part).into_iter().flatten() {
+                painter.line_segment(
+                    ends.map(|end| spread * end),
+                    Stroke::new(1.0 / zoom, colors.hover),
+                );
+            }
             let (rect, color) = match part {
                 Part::Note(note) => (self.diagram.notes[note].rect, colors.warning.fill),
                 Part::Card(card) => {
@@ -127,24 +136,22 @@ impl Scene<'_> {
                 }
                 Part::Bus(_) | Part::Drop(_) | Part::Wire(_) => continue,
             };
+            let rect = spread.transform_rect(rect);
             let size = rect.size().max(Vec2::splat(2.0 / zoom));
             painter.rect_filled(Rect::from_center_size(rect.center(), size), 0.0, color);
         }
     }
 
-    fn paint_parent_wire(&self, painter: &Painter, part: Part, stroke: Stroke) {
+    /// The straight stretches of a part that is a parent wire.
+    fn parent_wire(&self, part: Part) -> [Option<[Pos2; 2]>; 2] {
         match part {
             Part::Bus(card) => {
-                let card = &self.diagram.cards[card];
-                painter.vline(card.rect.center().x, card.rect.bottom()..=card.bus.top(), stroke);
-                painter.hline(card.bus.x_range(), card.bus.top(), stroke);
+                let (start, bus) =
+                    (self.diagram.cards[card].rect.center_bottom(), self.diagram.cards[card].bus);
+                [Some([start, pos2(start.x, bus.top())]), Some([bus.min, bus.max])]
             }
-            Part::Drop(card) => self
-                .diagram
-                .drop_of(card)
-                .into_iter()
-                .for_each(|ends| _ = painter.line_segment(ends, stroke)),
-            Part::Note(_) | Part::Wire(_) | Part::Card(_) => {}
+            Part::Drop(card) => [self.diagram.drop_of(card), None],
+            Part::Note(_) | Part::Wire(_) | Part::Card(_) => [None, None],
         }
     }
 
