@@ -72,7 +72,7 @@ pub enum NewNode {
 /// A state's type is how it picks among its children.
 pub enum NodeType {
     State(Select),
-    Behavior(Behavior),
+    Behavior(Box<Behavior>),
 }
 
 impl Change {
@@ -218,7 +218,7 @@ fn reshape(
                 Ok(selected)
             }
             (Tree::Behavior(tree), NodeType::Behavior(new)) => {
-                retype(tree.node_mut(&node).ok_or(GONE)?, new).map(|()| selected)
+                retype(tree.node_mut(&node).ok_or(GONE)?, *new).map(|()| selected)
             }
             _ => Err(OTHER_KIND),
         },

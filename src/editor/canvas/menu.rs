@@ -146,7 +146,7 @@ impl Menu {
                 changes(ways, |way| Change::Retype(of.clone(), NodeType::State(way)))
             }
             Purpose::Type { of } => changes(BehaviorNode::menu(form), |new| {
-                Change::Retype(of.clone(), NodeType::Behavior(new.node))
+                Change::Retype(of.clone(), NodeType::Behavior(Box::new(new.node)))
             }),
             Purpose::Selection | Purpose::Find(_) | Purpose::Comment { .. } => Vec::new(),
         }

@@ -21,7 +21,8 @@ pub fn behavior_ui(
         widgets::row(ui, "Type", "Changing it keeps the children.", |ui| {
             let button = widgets::dropdown(ui, node.node.label()).on_hover_text(node.node.help());
             if let Some(picked) = widgets::pick(&button, || BehaviorNode::menu(page.form)) {
-                let change = Change::Retype(path.clone(), NodeType::Behavior(picked.node));
+                let change =
+                    Change::Retype(path.clone(), NodeType::Behavior(Box::new(picked.node)));
                 page.wishes.requests.push(Request::ChangeTree(Box::new(change)));
             }
         });
