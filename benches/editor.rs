@@ -32,6 +32,9 @@ fn main() -> Outcome<()> {
     }
 
     let mut trees = [paused(|it| large_tree(it, 100))?, paused(|it| large_tree(it, 2000))?];
+    for window in &mut trees {
+        window.find("Node State 0")?;
+    }
     compare("a frame with 2,000 nodes vs 100", &mut trees, |window| window.frame(Vec::new()));
 
     let mut projects =

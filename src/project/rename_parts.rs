@@ -31,11 +31,8 @@ impl Project {
                     .for_each(|t| t.to = to.clone())
             },
         );
-        if let Some(nodes) =
-            self.layouts.get_mut(tree).map(|layout| &mut Arc::make_mut(layout).nodes)
-        {
-            let position = nodes.remove(old);
-            nodes.extend(position.map(|position| (new.clone(), position)));
+        if let Some(layout) = self.layouts.get_mut(tree) {
+            Arc::make_mut(layout).rename_node(old, new);
         }
     }
 

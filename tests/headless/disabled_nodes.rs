@@ -28,3 +28,14 @@ fn a_decorator_is_skipped_with_its_disabled_child() {
     ]))";
     assert_eq!(story(tree), "0: y, succeeded");
 }
+
+#[test]
+fn a_disabled_state_hides_no_sibling() {
+    let tree = r#"StateTree(root: (name: "R", children: [
+        (name: "A", disabled: true),
+        (name: "B", transitions: [(on: Completed, to: Succeed)]),
+        (name: "C"),
+    ]))"#;
+    let project = Project::new().with_tree("t", tree);
+    project.call("check p").says("nothing leads to the state \"C\"").says("1 warning");
+}

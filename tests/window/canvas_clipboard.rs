@@ -129,3 +129,18 @@ fn duplicates_follow_their_originals_and_lead_to_each_other() {
     assert_in_order(&desk.saved(TREE), &parts);
     assert_eq!(desk.node_count(), 7);
 }
+
+#[test]
+fn a_copy_takes_along_the_evaluators_that_it_reads() {
+    let text = r#"StateNodes(
+        nodes: [(name: "Rest", actions: [(action: "wait", with: {"seconds": Var("pause")})])],
+        variables: {"base": Number(2.0), "unread": Number(1.0)},
+        evaluators: {"pause": Var("base")},
+    )"#;
+    let mut desk = desk_with(PAIR);
+    desk.paste_at(desk.empty_spot(), text);
+    assert_in_order(&desk.saved(TREE), &[r#""base""#, "evaluators", r#""pause": Var("base")"#]);
+    let copied = desk.clip(Event::Copy);
+    assert_in_order(&copied, &[r#""base""#, "evaluators", r#""pause": Var("base")"#]);
+    assert!(!copied.contains("unread"));
+}

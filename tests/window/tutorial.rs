@@ -71,6 +71,10 @@ fn the_window_looks_as_the_tutorial_shows() {
     follow_the_tutorial(|desk, name| {
         let tall = desk.harness.ctx.content_rect().size();
         desk.harness.set_size([1440.0, 860.0].into());
+        desk.settle();
+        if name != "new-command" {
+            desk.click("Frame all");
+        }
         desk.harness.remove_cursor();
         desk.wait(10.0);
         desk.wait(1.0);

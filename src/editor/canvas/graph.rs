@@ -146,6 +146,7 @@ fn nodes_ui(nodes: &mut NodesCtx<'_>, ui: &mut Ui, cards: &[usize], scene: &mut 
         });
         let name = format!("Node {}", card.title);
         let response = widgets::as_button((*shown).clone(), &name, scene.selected.contains(&index));
+        widgets::paint_focus(ui, &response, crate::editor::theme::CORNER);
         scene.note_card(&response, index);
         if shown.inner().is_some_and(|is_cut| is_cut) || !card.problems.is_empty() {
             response.on_hover_ui(|ui| draw::card_tooltip_ui(ui, card));

@@ -76,7 +76,7 @@ impl Hand<'_> {
                 }
                 self.select(nodes);
             }
-            Touch::Click(card) | Touch::Keyboard(card) => self.select([path(card)]),
+            Touch::Click(card) => self.select([path(card)]),
             Touch::Transition(card, exit) => {
                 self.select([path(card)]);
                 self.focus.transition = Some(exit);

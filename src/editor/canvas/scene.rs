@@ -32,7 +32,6 @@ pub enum Touch {
     Press(usize),
     Click(usize),
     Menu(usize),
-    Keyboard(usize),
     Transition(usize, usize),
     Comment { index: usize, wants_menu: bool, wants_editor: bool },
 }
@@ -65,6 +64,7 @@ impl Scene<'_> {
         is_cut
     }
 
+    /// Enter selects a card, not Tab: the way to the inspector leads past the other cards.
     pub fn note_card(&mut self, response: &Response, card: usize) {
         self.has_keyboard |= response.has_focus();
         let is_pressed = response.ctx.input(|input| input.pointer.primary_pressed());
@@ -74,8 +74,6 @@ impl Scene<'_> {
             self.touch = Some(Touch::Menu(card));
         } else if is_pressed && response.is_pointer_button_down_on() {
             self.touch = Some(Touch::Press(card));
-        } else if response.gained_focus() {
-            self.touch = Some(Touch::Keyboard(card));
         }
     }
 
@@ -167,7 +165,7 @@ impl Scene<'_> {
             *self.drag = Drag::Comment { index, by };
         }
         let (wants_menu, wants_editor) = (response.secondary_clicked(), response.double_clicked());
-        if is_dragged || wants_menu || response.clicked() || response.gained_focus() {
+        if is_dragged || wants_menu || response.clicked() {
             self.touch = Some(Touch::Comment { index, wants_menu, wants_editor });
         }
     }

@@ -22,7 +22,8 @@ pub fn transitions_can_be_taken(
     for (path, state) in tree.wired_nodes() {
         let has_next = path
             .parent()
-            .is_some_and(|(parent, index)| tree.node(&parent.child(index + 1)).is_some());
+            .and_then(|(parent, index)| tree.node(&parent)?.children.get(index + 1..))
+            .is_some_and(|later| later.iter().any(|state| !state.disabled));
         for (index, transition) in state.transitions.iter().enumerate() {
             let at = || place.then(path.steps()).field("transitions").index(index);
             if !has_next && matches!(transition.to, Destination::Next | Destination::NextSelectable)
@@ -77,7 +78,7 @@ pub fn states_can_be_reached(
     for (path, parent) in &nodes {
         let (mut is_selectable, mut follows, mut may_be_skipped_to) =
             (parent.select != Select::Enter, false, false);
-        for (index, child) in parent.children.iter().enumerate() {
+        for (index, child) in parent.children.iter().enumerate().filter(|(_, it)| !it.disabled) {
             if !(is_selectable
                 || follows
                 || may_be_skipped_to
@@ -100,8 +101,8 @@ pub fn states_can_be_reached(
 
 fn always_starts(state: &State) -> bool {
     state.enter_when == Expr::Always
-        && (state.children.is_empty()
+        && (state.children.iter().all(|child| child.disabled)
             || state.select == Select::Enter
             || (state.select == Select::InOrder
-                && state.children.iter().any(|child| always_starts(child))))
+                && state.children.iter().any(|child| !child.disabled && always_starts(child))))
 }
