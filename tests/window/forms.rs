@@ -139,7 +139,7 @@ fn a_long_condition_goes_under_its_label_in_a_narrow_inspector() {
 fn an_attribute_that_a_field_already_names_is_declared_from_its_menu() {
     let mut desk = Desk::prepared("starter", |project| {
         let text = std::fs::read_to_string(project.join(SOLDIER)).unwrap();
-        let drift = r#"drift: [(attribute: "thirst", per_second: 1.0, until: 9.0)], receivers:"#;
+        let drift = r#"drifts: [(attribute: "thirst", per_second: 1.0, until: 9.0)], receivers:"#;
         std::fs::write(project.join(SOLDIER), text.replace("receivers:", drift)).unwrap();
     });
     desk.click("Actor kind Soldier");
