@@ -150,6 +150,14 @@ impl Preview {
         &self.running.project
     }
 
+    /// How the project's errors bear on what runs, if they do.
+    pub fn caveat(&self) -> Option<&'static str> {
+        if self.is_behind {
+            return Some("Errors: the last good version is running");
+        }
+        (!self.running.faulty.is_empty()).then_some("Errors: some assets cannot run")
+    }
+
     /// The running task types by name, with personal ones last.
     pub fn task_types(&self) -> Vec<TaskTypeIndex> {
         let mut task_types: Vec<_> = self.sandbox.pack().task_types.iter().collect();
@@ -261,14 +269,25 @@ impl Preview {
         std::mem::swap(&mut self.running, &mut next);
         let (old, new) = (&next.project, &self.running.project);
         let is_restaged = match &self.scene {
-            Scene::Trial(_) => new.kinds.keys().ne(old.kinds.keys()),
+            // A command with errors could not be given, so its repair starts the trial over.
+            Scene::Trial(command) => {
+                new.kinds.keys().ne(old.kinds.keys())
+                    || next.faulty != self.running.faulty
+                    || command.as_ref().is_some_and(|id| !new.commands.contains_key(id))
+            }
             Scene::Scenario(id) => new.scenarios.get(id).is_none_or(|scenario| {
                 old.scenarios.get(id).is_none_or(|earlier| !starts_alike(earlier, scenario))
                     || old.maps.get(&scenario.map) != new.maps.get(&scenario.map)
             }),
         };
         if is_restaged || old.settings.ticks_per_second != new.settings.ticks_per_second {
-            if matches!(&self.scene, Scene::Scenario(id) if !new.scenarios.contains_key(id)) {
+            let is_gone = match &self.scene {
+                Scene::Scenario(id) => !new.scenarios.contains_key(id),
+                Scene::Trial(command) => {
+                    command.as_ref().is_some_and(|id| !new.commands.contains_key(id))
+                }
+            };
+            if is_gone {
                 self.scene = first_scene(new);
             }
             self.restart();

@@ -145,3 +145,19 @@ fn a_long_card_and_its_wheel_have_pages() {
     desk.click("Wheel wave_15");
     desk.sees("Sentry is doing wave_15");
 }
+
+#[test]
+fn a_trial_says_that_errors_hold_it_up_and_ends_with_its_command() {
+    let mut desk = Desk::prepared("starter", |project| {
+        let text = r#"Command(name: "Wave", policy: Instant, runs: StateTree("patrol"))"#;
+        std::fs::write(project.join("commands/wave.ron"), text).unwrap();
+    });
+    desk.click("Command Wave");
+    desk.click("Try");
+    desk.sees("Errors: some assets cannot run");
+    desk.sees("Playing: Trying Wave");
+    desk.shortcut(Key::K);
+    desk.search("Delete…");
+    desk.click("Delete");
+    desk.sees("Playing: First orders");
+}

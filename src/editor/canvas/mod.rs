@@ -272,11 +272,13 @@ fn shown_tree(workspace: &Workspace) -> Option<(TreeId, Arc<Tree>)> {
 
 fn empty_ui(ui: &mut Ui, workspace: &mut Workspace) {
     ui.add_space((ui.available_height() / 2.0 - 60.0).max(0.0));
-    let is_command = workspace.focus.asset().is_some_and(|asset| asset.kind == AssetKind::Command);
+    let is_command = workspace.focus.asset().is_some_and(|asset| {
+        asset.kind == AssetKind::Command && workspace.document.project().contains(asset)
+    });
     let hint = if is_command {
         "This command runs no tree. Choose one under Runs in the inspector, or make one there."
     } else {
-        "Pick a command or a tree on the left."
+        "Pick a command or a tree in Assets."
     };
     widgets::hint_ui(ui, hint);
     if !is_command

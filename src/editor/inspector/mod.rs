@@ -50,7 +50,7 @@ struct Wishes {
 
 pub fn inspector_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let Some(source) = workspace.focus.source.clone() else {
-        return widgets::hint_ui(ui, "Pick an asset on the left to edit it.");
+        return widgets::hint_ui(ui, "Pick something in Assets to edit it.");
     };
     let node = workspace.focus.tree.clone().zip(workspace.focus.nodes.first().cloned());
     let page = page_place(workspace, &source);
@@ -145,7 +145,7 @@ fn source_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
             },
         ),
         Source::Asset(asset) if !project.contains(asset) => {
-            widgets::hint_ui(ui, "This asset is gone. Pick another on the left.")
+            widgets::hint_ui(ui, "This asset is gone. Pick another in Assets.")
         }
         Source::Asset(asset) => {
             match asset.kind {

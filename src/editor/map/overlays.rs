@@ -111,13 +111,8 @@ pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) {
         if let Some(group) = clicked {
             super::select(preview, vec![group], ui.input(|input| input.modifiers.shift));
         }
-        if preview.is_behind {
-            widgets::chip(
-                ui,
-                "Errors: the last good version is running",
-                colors.warning,
-                Sense::hover(),
-            );
+        if let Some(caveat) = preview.caveat() {
+            widgets::chip(ui, caveat, colors.warning, Sense::hover());
         }
     });
 }

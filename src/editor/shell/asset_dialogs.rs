@@ -76,6 +76,9 @@ impl NewAsset {
         answer_ui(ui, "Create", (!has_name).then_some("Type a name first"), || {
             let label = format!("New {}", self.kind.label());
             workspace.document.edit(&label, |project| project.create(&asset, &self.wanted));
+            if self.kind == AssetKind::Scenario {
+                workspace.edit_scene();
+            }
             show(workspace, asset)
         })
     }

@@ -125,16 +125,13 @@ impl SceneEditor {
         let (subject, colors) = (hand.subject, palette(hand.ui));
         let areas = hand.drag.areas(self.shape, subject);
         let fill = match tool {
-            &Tool::Paint(symbol) => marks::color_of(hand.ui, &subject.map, symbol),
-            _ => colors.accent.fill,
+            &Tool::Paint(symbol) => {
+                marks::color_of(hand.ui, &subject.map, symbol).gamma_multiply(0.85)
+            }
+            // The actor that was just placed shows through.
+            _ => colors.accent.text.gamma_multiply(0.2),
         };
-        marks::paint_areas(
-            hand.ui,
-            hand.lens,
-            &areas,
-            fill.gamma_multiply(0.85),
-            colors.accent.text,
-        );
+        marks::paint_areas(hand.ui, hand.lens, &areas, fill, colors.accent.text);
         match tool {
             &Tool::Paint(symbol) if hand.is_done => subject.paint(workspace, &areas, symbol),
             Tool::Place(kind) if hand.is_done => {
