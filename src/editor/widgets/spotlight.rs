@@ -159,6 +159,8 @@ fn marks_ui(ui: &Ui, rect: Rect, name: &str, spots: &[Spot]) {
         let ((glyph, color), words) = (severity_mark(ui, has_error), problems.join("\n"));
         let middle = pos2(rect.left() - 6.5, rect.top() + theme::ROW / 2.0 - 1.0);
         ui.painter().rect_filled(frame, theme::CORNER, color.gamma_multiply(0.09));
+        // It stands over the mark of an override.
+        ui.painter().circle_filled(middle, 7.0, palette(ui).panel);
         ui.painter().text(middle, Align2::CENTER_CENTER, glyph, fonts::icons(11.0), color);
         let sign = Rect::from_center_size(middle, vec2(12.0, theme::ROW));
         label(sign, id, format!("{name} has a problem: {words}")).on_hover_text(words);
