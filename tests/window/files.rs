@@ -139,3 +139,30 @@ fn the_real_window_opens_on_the_first_sample() {
     editor.wait().unwrap();
     assert!(found.status.success() && !has_ended);
 }
+
+#[test]
+fn an_image_that_is_dropped_on_the_window_becomes_the_icon() {
+    #[derive(Debug)]
+    struct Dropped(std::path::PathBuf);
+
+    impl egui::DroppedFile for Dropped {
+        fn path(&self) -> &std::path::Path {
+            &self.0
+        }
+
+        fn bytes(&self) -> Result<Vec<u8>, String> {
+            std::fs::read(&self.0).map_err(|error| error.to_string())
+        }
+    }
+
+    let mut desk = Desk::new("outpost");
+    for (name, text) in [("bolt.svg", ICON), ("notes.txt", "words")] {
+        let file = desk.dir.path().join(name);
+        std::fs::write(&file, text).unwrap();
+        desk.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(file)));
+        desk.settle();
+    }
+    desk.sees("notes.txt cannot be an icon");
+    desk.click("OK");
+    assert!(desk.saved("commands/attack.ron").contains(r#"File("icons/bolt.svg")"#));
+}
