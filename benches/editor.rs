@@ -32,10 +32,9 @@ fn main() -> Outcome<()> {
     }
 
     let mut trees = [paused(|it| large_tree(it, 100))?, paused(|it| large_tree(it, 2000))?];
-    for window in &mut trees {
-        window.find("Node State 0")?;
-    }
-    compare("a frame with 2,000 nodes vs 100", &mut trees, |window| window.frame(Vec::new()));
+    let [few, many] = trees.each_mut().map(Window::nodes_in_view);
+    let what = format!("a frame with 2,000 nodes ({many} in view) vs 100 ({few} in view)");
+    compare(&what, &mut trees, |window| window.frame(Vec::new()));
 
     let mut projects =
         [paused(|it| many_commands(it, 100))?, paused(|it| many_commands(it, 1000))?];
@@ -79,7 +78,7 @@ fn paused(add: impl FnOnce(&Path) -> Outcome<()>) -> Outcome<Window> {
     Ok(window)
 }
 
-/// Ten children to a state, so that the two trees look alike around their roots.
+/// Ten children to a state, in rows of five, so that the two trees look alike around their roots.
 fn large_tree(project: &Path, nodes: usize) -> Outcome<()> {
     fn state(number: usize, nodes: usize) -> String {
         let children: String =
@@ -89,6 +88,9 @@ fn large_tree(project: &Path, nodes: usize) -> Outcome<()> {
                 transitions: [(on: Failed, to: Fail)], children: [{children}]),"#
         )
     }
+    let place = |it: usize| format!(r#""State {it}": ({}, {}),"#, (it + 2) % 5 * 260, it / 5 * 125);
+    let places: String = (0..nodes).map(place).collect();
+    fs::write(project.join("trees/a.layout.ron"), format!("(nodes: {{{places}}})"))?;
     fs::write(project.join("trees/a.ron"), format!("StateTree(root: {})", state(0, nodes)))?;
     Ok(fs::write(project.join("commands/a.ron"), r#"Command(runs: StateTree("a"))"#)?)
 }
@@ -163,14 +165,22 @@ impl Window {
         self.frame(events) + self.frame(Vec::new())
     }
 
-    /// The middle of a widget whose name ends so.
-    fn find(&mut self, name: &str) -> Outcome<Pos2> {
+    fn widgets(&mut self) -> impl Iterator<Item = &egui::accesskit::Node> {
         self.ctx.enable_accesskit();
         self.change(Vec::new());
         self.ctx.disable_accesskit();
-        let mut widgets = self.widgets.iter().flat_map(|tree| &tree.nodes).map(|(_, node)| node);
-        let found =
-            widgets.find(|it| it.label().or(it.value()).is_some_and(|label| label.ends_with(name)));
+        self.widgets.iter().flat_map(|tree| &tree.nodes).map(|(_, node)| node)
+    }
+
+    fn nodes_in_view(&mut self) -> usize {
+        self.widgets().filter(|it| it.label().is_some_and(|name| name.starts_with("Node "))).count()
+    }
+
+    /// The middle of a widget whose name ends so.
+    fn find(&mut self, name: &str) -> Outcome<Pos2> {
+        let found = self
+            .widgets()
+            .find(|it| it.label().or(it.value()).is_some_and(|label| label.ends_with(name)));
         let bounds =
             found.and_then(|it| it.bounds()).ok_or(format!("the window shows no {name:?}"))?;
         Ok(Pos2::new((bounds.x0 + bounds.x1) as f32 / 2.0, (bounds.y0 + bounds.y1) as f32 / 2.0))
