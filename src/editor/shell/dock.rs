@@ -107,8 +107,8 @@ impl Arrangement {
         let root = match self {
             Self::Design => {
                 let lower = [
-                    (tabs(tiles, &[Map]), 56.0),
-                    (tabs(tiles, &[Queues, TaskWeights, Variables, Problems]), 44.0),
+                    (tabs(tiles, &[Map]), 59.0),
+                    (tabs(tiles, &[Queues, TaskWeights, Variables, Problems]), 41.0),
                 ];
                 let middle =
                     [(tabs(tiles, &[Tree]), 53.0), (split(tiles, Horizontal, &lower), 47.0)];
@@ -205,7 +205,7 @@ impl egui_tiles::Behavior<Pane> for Panes<'_> {
     }
 
     fn tab_title_spacing(&self, _: &Visuals) -> f32 {
-        10.0
+        7.0
     }
 
     fn min_size(&self) -> f32 {
