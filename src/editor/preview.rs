@@ -268,25 +268,24 @@ impl Preview {
         }
         std::mem::swap(&mut self.running, &mut next);
         let (old, new) = (&next.project, &self.running.project);
+        let is_gone = match &self.scene {
+            Scene::Scenario(id) => !new.scenarios.contains_key(id),
+            Scene::Trial(command) => {
+                command.as_ref().is_some_and(|id| !new.commands.contains_key(id))
+            }
+        };
         let is_restaged = match &self.scene {
             // A command with errors could not be given, so its repair starts the trial over.
-            Scene::Trial(command) => {
-                new.kinds.keys().ne(old.kinds.keys())
-                    || next.faulty != self.running.faulty
-                    || command.as_ref().is_some_and(|id| !new.commands.contains_key(id))
+            Scene::Trial(_) => {
+                new.kinds.keys().ne(old.kinds.keys()) || next.faulty != self.running.faulty
             }
-            Scene::Scenario(id) => new.scenarios.get(id).is_none_or(|scenario| {
+            Scene::Scenario(id) => new.scenarios.get(id).is_some_and(|scenario| {
                 old.scenarios.get(id).is_none_or(|earlier| !starts_alike(earlier, scenario))
                     || old.maps.get(&scenario.map) != new.maps.get(&scenario.map)
             }),
         };
-        if is_restaged || old.settings.ticks_per_second != new.settings.ticks_per_second {
-            let is_gone = match &self.scene {
-                Scene::Scenario(id) => !new.scenarios.contains_key(id),
-                Scene::Trial(command) => {
-                    command.as_ref().is_some_and(|id| !new.commands.contains_key(id))
-                }
-            };
+        if is_gone || is_restaged || old.settings.ticks_per_second != new.settings.ticks_per_second
+        {
             if is_gone {
                 self.scene = first_scene(new);
             }

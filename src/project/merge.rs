@@ -32,6 +32,11 @@ impl Project {
         }
     }
 
+    /// Whether it has anything in that file.
+    pub fn holds(&self, file: &ProjectFile) -> bool {
+        self.file_differs(&Self::default(), file)
+    }
+
     /// The files that differ from `earlier`'s, icons too.
     pub fn changed_files(&self, earlier: &Self) -> Vec<ProjectFile> {
         let texts = self.changes_from(earlier).into_iter().map(ProjectFile::Text);

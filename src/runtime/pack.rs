@@ -132,29 +132,17 @@ impl Pack {
 
     /// A pack of nothing, to compile the first one over.
     pub(super) fn blank() -> Self {
-        let (
-            content,
-            tags,
-            attributes,
-            entries,
-            commands,
-            trees,
-            kinds,
-            task_types,
-            actions,
-            ledger,
-        ) = Default::default();
         Self {
-            content,
-            tags,
-            attributes,
-            entries,
-            commands,
-            trees,
-            kinds,
-            task_types,
-            actions,
-            ledger,
+            content: Default::default(),
+            tags: Default::default(),
+            attributes: Default::default(),
+            entries: Default::default(),
+            commands: Default::default(),
+            trees: Default::default(),
+            kinds: Default::default(),
+            task_types: Default::default(),
+            actions: Default::default(),
+            ledger: Default::default(),
         }
     }
 

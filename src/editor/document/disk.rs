@@ -60,8 +60,7 @@ impl Document {
         let (base, ours, theirs) = (folder.project().clone(), &self.project, found.project());
         for file in folder.changes_in(found) {
             let is_edited = ours.file_differs(&base, &file);
-            let has_good_version = is_edited
-                || base.damage(&file).is_none() && base.file_differs(&Project::default(), &file);
+            let has_good_version = is_edited || base.damage(&file).is_none() && base.holds(&file);
             if let Some(why) = theirs.damage(&file).filter(|_| has_good_version) {
                 unsettled.conflicts.extend(is_edited.then(|| file.clone()));
                 unsettled.damaged.push((file, why));
@@ -76,8 +75,7 @@ impl Document {
         }
         // The history may hold the last copy of a removed file, or of edits that were given up.
         let (undoable, others): (Vec<_>, Vec<_>) = reloaded.iter().cloned().partition(|file| {
-            let is_in = |project: &Project| project.file_differs(&Project::default(), file);
-            base.damage(file).is_none() && (self.given_up.contains(file) || !is_in(theirs))
+            base.damage(file).is_none() && (self.given_up.contains(file) || !theirs.holds(file))
         });
         if !others.is_empty() {
             self.rewrite_history(theirs, &others);
