@@ -116,8 +116,8 @@ fn open_editor(project: Option<&Path>) -> Result<(), Failure> {
         let message = format!("\"{typed}\" is neither a project's folder nor a subcommand; {fix}");
         command.error(ErrorKind::InvalidSubcommand, message).exit();
     }
-    let folder = project.map(Folder::open).transpose()?;
-    show_window(folder).map_err(|why| {
+    project.map(Folder::probe).transpose()?;
+    show_window(project).map_err(|why| {
         Failure::Other(format!("{why}\nThe command line needs no window: see `adjutant --help` for check, run, test and export."))
     })
 }
@@ -126,7 +126,7 @@ fn open_editor(project: Option<&Path>) -> Result<(), Failure> {
 use crate::editor::show_window;
 
 #[cfg(not(feature = "editor"))]
-fn show_window(_: Option<Folder>) -> Result<(), String> {
+fn show_window(_: Option<&Path>) -> Result<(), String> {
     Err("this build has no editor, and so needs no display. Build it with the `editor` feature to get one.".to_owned())
 }
 

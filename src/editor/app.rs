@@ -1,5 +1,7 @@
 //! One frame of the window, and what its actions do.
 
+mod waiting;
+
 use std::path::Path;
 use std::time::Duration;
 
@@ -13,7 +15,7 @@ use super::watcher::Watcher;
 use super::workspace::{Request, Workspace};
 use super::{fonts, ime, theme};
 use crate::model::{AssetKind, IconState};
-use crate::project::{Folder, samples};
+use crate::project::{Folder, Project, samples};
 
 const NOTICE_SECONDS: f64 = 6.0;
 /// After a pause in drawing, the sandbox does not try to catch up by more than this.
@@ -24,6 +26,10 @@ pub struct Editor {
     workspace: Workspace,
     dock: Dock,
     dialog: Option<Dialog>,
+    /// What was asked for while a job ran, and needs the dialog's place.
+    waiting: Vec<Request>,
+    /// The project that was named at the start is still being read, and there is none to show.
+    is_starting: bool,
     /// A message in the status bar, and the time at which it goes.
     notice: Option<(String, f64)>,
     title: String,
@@ -34,27 +40,33 @@ pub struct Editor {
 }
 
 impl Editor {
-    /// An editor on the project in `folder`, or on a copy of the first sample. It remembers
-    /// nothing, and keeps no recovery file.
+    /// An editor on the project in `folder`, which it reads at once, or on a copy of the first
+    /// sample. It remembers nothing, and keeps no recovery file.
     pub fn new(ctx: &egui::Context, folder: Option<&Path>) -> Result<Self, String> {
-        Self::with_state(ctx, folder, None)
-    }
-
-    /// The same, with its recovery files and all that it remembers in the folder `state`.
-    pub fn with_state(
-        ctx: &egui::Context,
-        folder: Option<&Path>,
-        state: Option<&Path>,
-    ) -> Result<Self, String> {
         let folder = folder.map(Folder::open).transpose().map_err(|error| error.to_string())?;
-        Ok(Self::with_folder(ctx, folder, state))
+        Ok(Self::on(ctx, folder.map_or_else(first_sample, Document::in_folder), None))
     }
 
-    pub(super) fn with_folder(
-        ctx: &egui::Context,
-        folder: Option<Folder>,
-        state: Option<&Path>,
-    ) -> Self {
+    /// An editor as the window starts it. It reads the project in `folder` on another thread, and
+    /// has its recovery files and all that it remembers in the folder `state`.
+    pub fn start(ctx: &egui::Context, folder: Option<&Path>, state: Option<&Path>) -> Self {
+        let document =
+            folder.map_or_else(first_sample, |_| Document::unsaved_copy(Project::default()));
+        let mut editor = Self::on(ctx, document, state);
+        if let Some(root) = folder {
+            editor.go_on(ctx, shell::open_project(root.to_owned()));
+            editor.is_starting = true;
+        }
+        let orphans = state.map(recovery::orphans).unwrap_or_default();
+        if !orphans.is_empty() {
+            editor.ask(Dialog::Recover(orphans));
+        } else if folder.is_none() && !editor.remembered.is_first_start() {
+            editor.ask(Dialog::Start(editor.remembered.recent()));
+        }
+        editor
+    }
+
+    fn on(ctx: &egui::Context, document: Document, state: Option<&Path>) -> Self {
         fonts::install(ctx);
         theme::install(ctx);
         ime::install(ctx);
@@ -64,21 +76,12 @@ impl Editor {
 
         let (remembered, mut dock) = (Remembered::load(state), Dock::default());
         remembered.view().apply(ctx, &mut dock);
-        let orphans = state.map(recovery::orphans).unwrap_or_default();
-        let dialog = if orphans.is_empty() {
-            let has_no_aim = folder.is_none() && !remembered.is_first_start();
-            has_no_aim.then(|| Dialog::Start(remembered.recent()))
-        } else {
-            Some(Dialog::Recover(orphans))
-        };
-        let document = folder.map_or_else(
-            || Document::unsaved_copy(samples::load(samples::FIRST)),
-            Document::in_folder,
-        );
         Self {
             workspace: Workspace::new(document),
             dock,
-            dialog,
+            dialog: None,
+            waiting: Vec::new(),
+            is_starting: false,
             notice: None,
             title: String::new(),
             may_close: false,
@@ -91,7 +94,8 @@ impl Editor {
     fn frame_ui(&mut self, ui: &mut Ui) {
         let (ctx, workspace) = (&ui.ctx().clone(), &mut self.workspace);
         workspace.document.follow_gesture(ctx);
-        if self.dialog.is_none() {
+        let job = self.dialog.as_ref().and_then(Dialog::background_job);
+        if self.dialog.is_none() || job.is_some() {
             workspace.requests.extend(UiAction::pressed(ctx).into_iter().map(Request::Action));
         }
         if workspace.preview.is_playing {
@@ -110,15 +114,13 @@ impl Editor {
         let fault = self.recovery.as_ref().and_then(Recovery::fault);
         let status = |ui: &mut Ui| {
             ui.horizontal_centered(|ui| {
-                shell::status_bar_ui(ui, workspace, notice, fault.as_deref())
+                shell::status_bar_ui(ui, workspace, notice, fault.as_deref(), job)
             })
         };
         Panel::bottom("status").frame(bar).exact_size(26.0).show(ui, status);
         CentralPanel::no_frame().show(ui, |ui| self.dock.ui(ui, workspace));
 
-        if let Some(next) = self.dialog.as_mut().map(|dialog| dialog.show(ctx, workspace)) {
-            self.go_on(ctx, next);
-        }
+        self.dialog_ui(ctx);
         self.take_dropped_files(ctx);
         let revision = self.workspace.document.revision();
         for request in std::mem::take(&mut self.workspace.requests) {
@@ -150,7 +152,7 @@ impl Editor {
             root.into_iter().for_each(|root| self.remembered.add_recent(root));
         }
         // A job works on the project as it was when the job began.
-        if matches!(self.dialog, Some(Dialog::Job(_))) {
+        if self.has_job() {
             return;
         }
         let Some(watcher) = &mut self.watcher else { return };
@@ -167,14 +169,16 @@ impl Editor {
 
     fn grant(&mut self, ctx: &egui::Context, request: Request) {
         match request {
+            // The save under way lacks the edits that were made since it began.
+            Request::Action(UiAction::Save) if self.has_job() => self.waiting.push(request),
             Request::Action(action) => match action.obstacle(&self.workspace) {
                 Some(why) => self.workspace.notify(why),
-                None => {
-                    let next = self.perform(ctx, action);
-                    self.go_on(ctx, next);
-                }
+                None => match self.perform(ctx, action) {
+                    Next::Ask(dialog) if self.has_job() => self.ask(dialog),
+                    next => self.go_on(ctx, next),
+                },
             },
-            Request::Dialog(dialog) => self.dialog = Some(dialog),
+            Request::Dialog(dialog) => self.ask(dialog),
             Request::Show(pane) => self.dock.show(pane),
             Request::ChangeTree(change) => self.dock.change_tree(ctx, &mut self.workspace, *change),
             Request::Notice(notice) => {
@@ -303,7 +307,7 @@ impl Editor {
         };
         let command = command.id.as_str().into();
         if let Err(why) = shell::use_icon(&mut self.workspace, &command, IconState::Normal, &file) {
-            self.dialog = Some(Dialog::failure("Cannot use that file", why));
+            self.ask(Dialog::failure("Cannot use that file", why));
         }
     }
 
@@ -323,26 +327,32 @@ impl Editor {
     }
 }
 
+fn first_sample() -> Document {
+    Document::unsaved_copy(samples::load(samples::FIRST))
+}
+
 impl eframe::App for Editor {
     /// This runs for a hidden window too, which can also be asked to close.
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
-        let has_edits = !self.workspace.document.unsaved().is_empty();
+        let has_edits = self.workspace.document.has_work_at_risk();
         let is_writing = matches!(&self.dialog, Some(Dialog::Job(job)) if job.writes());
         let is_closing = ctx.input(|input| input.viewport().close_requested()) && !self.may_close;
         if is_closing && (has_edits || is_writing) {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
-            if !is_writing {
-                self.dialog = Some(Dialog::Unsaved(Leaving::Quit));
-            }
+            // Work that only reads is not worth waiting for.
+            self.dialog.take_if(|_| !is_writing);
+            self.ask(Dialog::Unsaved(Leaving::Quit));
         }
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        if fonts::are_ready(ui.ctx()) {
-            self.frame_ui(ui);
-        } else {
+        if !fonts::are_ready(ui.ctx()) {
             ui.ctx().request_repaint();
+        } else if self.is_starting {
+            self.starting_ui(ui);
+        } else {
+            self.frame_ui(ui);
         }
     }
 

@@ -27,12 +27,12 @@ mod workspace;
 
 pub use app::Editor;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::project::{Folder, icons};
+use crate::project::icons;
 
 /// Runs the editor until its window closes. With no folder, it shows a sample.
-pub(crate) fn show_window(folder: Option<Folder>) -> Result<(), String> {
+pub(crate) fn show_window(folder: Option<&Path>) -> Result<(), String> {
     if !has_display() {
         return Err("the editor needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set."
             .to_owned());
@@ -47,7 +47,7 @@ pub(crate) fn show_window(folder: Option<Folder>) -> Result<(), String> {
     }
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let create: eframe::AppCreator<'_> = Box::new(|creation| {
-        let editor = Editor::with_folder(&creation.egui_ctx, folder, state_folder().as_deref());
+        let editor = Editor::start(&creation.egui_ctx, folder, state_folder().as_deref());
         fonts::add_system_fallbacks(&creation.egui_ctx);
         Ok(Box::new(editor))
     });

@@ -81,7 +81,7 @@ impl Recovery {
     /// Call at the end of each frame.
     pub fn follow(&mut self, document: &Document) {
         let version = (document.revision(), document.folder().map(Folder::version));
-        let version = (!document.unsaved().is_empty()).then_some(version);
+        let version = document.has_work_at_risk().then_some(version);
         if std::mem::replace(&mut self.sent, version) != version {
             self.send(version.map_or(Message::Clear, |_| {
                 Message::Keep(Box::new((document.project().clone(), document.origin())))

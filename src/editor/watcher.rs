@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use super::document::{Document, Revision};
-use crate::project::{Error, Folder};
+use crate::project::{Error, Folder, Progress};
 
 /// The folder is read once it has been quiet this long, so that files are seldom half written.
 const QUIET: Duration = Duration::from_millis(200);
@@ -94,7 +94,7 @@ fn run(
         watch = watch.filter(|(_, watched)| *watched == identity);
         watch = watch.or_else(|| Some((subscribe(known.root(), events.clone())?, identity)));
 
-        let scan = known.rescan();
+        let scan = known.rescan(&Progress::default());
         let changes = scan.as_ref().map(|found| {
             let changes = known.changes_in(found);
             // Decoding an icon takes time, and its verdict is kept.

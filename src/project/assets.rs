@@ -197,6 +197,20 @@ impl Project {
             None => crate::model::in_words(id),
         }
     }
+
+    /// What a file holds, for a list in which kinds mix: "Command Attack".
+    pub fn caption(&self, source: &Source) -> String {
+        match source {
+            Source::Settings => "Project settings".to_owned(),
+            Source::Tags => "Tags".to_owned(),
+            Source::Asset(asset) => {
+                format!("{} {}", crate::model::capitalized(asset.kind.label()), self.title(asset))
+            }
+            Source::Layout(tree) => {
+                format!("Layout of {}", self.title(&AssetKind::Tree.with_id(tree)))
+            }
+        }
+    }
 }
 
 /// A file's stem made from a name that a designer typed, or from `fallback` if that gives none.

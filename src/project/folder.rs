@@ -19,6 +19,8 @@ pub struct Folder {
     saved: Project,
     /// Each file as it was then.
     texts: BTreeMap<Source, Arc<str>>,
+    /// The files that have since gone broken on disk, so that `saved` has their last good versions.
+    spoiled: BTreeSet<ProjectFile>,
     version: u64,
 }
 
@@ -35,29 +37,40 @@ impl Folder {
     }
 
     pub fn open_with(path: &Path, progress: &Progress) -> Result<Self, Error> {
+        Self::at(path).rescan(progress)
+    }
+
+    /// Refuses what [`Self::open`] would, and reads only `project.ron` to tell.
+    pub fn probe(path: &Path) -> Result<(), Error> {
+        let folder = Self::at(path);
+        folder.require_settings()?;
+        let settings = folder.read(&Source::Settings.path()).unwrap_or_default();
+        refuse_newer_format(&folder.root, &ron_text::decode(&settings).0)
+    }
+
+    fn at(path: &Path) -> Self {
         let is_settings = path.is_file() && path.ends_with(Source::Settings.path());
         let root = match path.parent().filter(|_| is_settings) {
             Some(parent) if parent.as_os_str().is_empty() => Path::new("."),
             Some(parent) => parent,
             None => path,
         };
-        Self::empty(root).read_again(progress)
-    }
-
-    /// The folder as it is now. Only the files whose text has changed are parsed.
-    pub fn rescan(&self) -> Result<Self, Error> {
-        self.read_again(&Progress::default())
+        Self::empty(root)
     }
 
     fn empty(root: &Path) -> Self {
-        let (saved, texts) = (Project::default(), BTreeMap::new());
-        Self { root: root.to_owned(), saved, texts, version: next_version() }
+        let (saved, texts, spoiled) = Default::default();
+        Self { root: root.to_owned(), saved, texts, spoiled, version: next_version() }
     }
 
-    fn read_again(&self, progress: &Progress) -> Result<Self, Error> {
-        if !self.root.join(Source::Settings.path()).is_file() {
-            return Err(Error::NotAProject(self.root.clone()));
-        }
+    fn require_settings(&self) -> Result<(), Error> {
+        let is_there = self.root.join(Source::Settings.path()).is_file();
+        if is_there { Ok(()) } else { Err(Error::NotAProject(self.root.clone())) }
+    }
+
+    /// The folder as it is now. Only the files whose text has changed are parsed.
+    pub fn rescan(&self, progress: &Progress) -> Result<Self, Error> {
+        self.require_settings()?;
         let (mut folder, sources) = (Self::empty(&self.root), self.list()?);
         progress.begin("Reading files", sources.len());
         for source in sources {
@@ -141,6 +154,23 @@ impl Folder {
         self.version
     }
 
+    /// Makes every rescan so far stale. One that runs during a save finds its files in between.
+    pub fn renew_version(&mut self) {
+        self.version = next_version();
+    }
+
+    /// The files that are broken on disk, and whose last good versions only this value has.
+    pub fn spoiled(&self) -> &BTreeSet<ProjectFile> {
+        &self.spoiled
+    }
+
+    pub fn note_spoiled(&mut self, files: BTreeSet<ProjectFile>) {
+        if self.spoiled != files {
+            self.spoiled = files;
+            self.renew_version();
+        }
+    }
+
     /// The files that a rescan found changed, added or removed.
     pub fn changes_in(&self, found: &Self) -> Vec<ProjectFile> {
         let sources: BTreeSet<&Source> =
@@ -159,7 +189,8 @@ impl Folder {
         if let ProjectFile::Text(source) = file {
             self.note_text(source, found.texts.get(source).cloned());
         }
-        self.version = next_version();
+        self.spoiled.remove(file);
+        self.renew_version();
     }
 
     /// The same, and lets the next save replace the file even if it is broken.
@@ -174,6 +205,11 @@ impl Folder {
     pub(super) fn assume(&mut self, source: &Source, text: Option<&str>) {
         self.saved.replace_text(source, text);
         self.note_text(source, text.map(Arc::from));
+    }
+
+    /// The same for an icon, as it is in `earlier`.
+    pub(super) fn assume_icon(&mut self, icon: &ProjectFile, earlier: &Project) {
+        self.saved.take_file(earlier, icon);
     }
 
     fn note_text(&mut self, source: &Source, text: Option<Arc<str>>) {
@@ -201,7 +237,7 @@ impl Folder {
     }
 
     /// Writes the files that have changed, and no others. After a failure, all are as they were.
-    pub fn save(&mut self, project: &Project) -> Result<(), Error> {
+    pub fn save_with(&mut self, project: &Project, progress: &Progress) -> Result<(), Error> {
         let changed = project.changes_from(&self.saved);
         for source in &changed {
             let path = self.root.join(source.path());
@@ -224,10 +260,15 @@ impl Folder {
             }
         }
         if self.root.join(Source::Settings.path()).exists() {
-            return self.write(project, changed, &Progress::default());
+            return self.write(project, changed, progress);
         }
         // The folder has vanished, wholly or in part.
-        self.write(project, self.changed_or_missing(project), &Progress::default())
+        self.write(project, self.changed_or_missing(project), progress)
+    }
+
+    #[cfg(test)]
+    pub fn save(&mut self, project: &Project) -> Result<(), Error> {
+        self.save_with(project, &Progress::default())
     }
 
     /// The files that saving would strip of comments other than their leading one.
@@ -248,8 +289,7 @@ impl Folder {
         sources: Vec<Source>,
         progress: &Progress,
     ) -> Result<(), Error> {
-        // Even a save that fails has files in between for a moment.
-        self.version = next_version();
+        self.renew_version();
         progress.begin("Preparing files", sources.len());
         let texts = sources.into_iter().map(|source| {
             progress.step()?;
@@ -280,8 +320,11 @@ impl Folder {
                 .iter()
                 .map(|(text, source)| (source.path(), text.clone().map(String::into_bytes))),
         );
+        let mut spoiled = self.spoiled.clone();
+        spoiled.retain(|file| changes.iter().all(|(path, _)| *path != file.path()));
         file_swap::swap_in(&self.root, changes, Durability::Synced, progress)?;
 
+        self.spoiled = spoiled;
         for (text, source) in texts {
             self.note_text(&source, text.map(Arc::from));
         }

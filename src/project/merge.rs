@@ -32,6 +32,32 @@ impl Project {
         }
     }
 
+    /// The same as [`Self::caption`], for any file.
+    pub fn file_caption(&self, file: &ProjectFile) -> String {
+        match file {
+            ProjectFile::Text(source) => self.caption(source),
+            ProjectFile::Icon(path) => format!("Icon {}", path.rsplit('/').next().unwrap_or(path)),
+        }
+    }
+
+    /// The captions of all that only this value holds: its changes from `earlier`, and the files
+    /// that are `spoiled` on disk.
+    pub fn captions_at_risk<'a>(
+        &self,
+        earlier: &Self,
+        spoiled: impl Iterator<Item = &'a ProjectFile>,
+    ) -> Vec<String> {
+        let changed = self.changes_from(earlier).into_iter().map(|source| match &source {
+            Source::Asset(asset) if !self.contains(asset) => {
+                format!("{} (removed)", earlier.caption(&source))
+            }
+            _ => self.caption(&source),
+        });
+        let spoiled = spoiled.filter(|file| !self.file_differs(earlier, file));
+        let spoiled = spoiled.map(|file| format!("{} (broken on disk)", self.file_caption(file)));
+        changed.chain(spoiled).collect()
+    }
+
     /// Whether it has anything in that file.
     pub fn holds(&self, file: &ProjectFile) -> bool {
         self.file_differs(&Self::default(), file)

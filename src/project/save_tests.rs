@@ -122,7 +122,7 @@ fn a_snapshot_restores_edits_with_or_without_their_folder() {
     let (restored, Origin::Folder(folder)) = restore(&bytes) else { panic!("no folder") };
     assert_eq!(restored, project);
     let changed = ProjectFile::Text(Source::Asset(AssetKind::Command.with_id("old")));
-    assert_eq!(folder.changes_in(&folder.rescan().unwrap()), [changed]);
+    assert_eq!(folder.changes_in(&folder.rescan(&super::Progress::default()).unwrap()), [changed]);
 
     drop(dir);
     assert_eq!(restore(&bytes).0, project);

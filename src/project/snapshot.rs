@@ -3,7 +3,7 @@
 //! The file is a line of JSON, and then the bytes of the icons that the line lists. It holds the
 //! whole project, since the project's folder may be gone by the time that it is needed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -26,6 +26,12 @@ pub struct Snapshot {
     texts: BTreeMap<String, String>,
     /// Each edited file, with the text that the edits started from, if it had one.
     edited: BTreeMap<String, Option<String>>,
+    /// Each file that was broken on disk, with its last good text unless it is an icon.
+    #[serde(default)]
+    spoiled: BTreeMap<String, Option<String>>,
+    /// What would be lost without it, in a designer's words.
+    #[serde(default)]
+    pub captions: Vec<String>,
     icons: Vec<IconEntry>,
     /// The version that `texts` holds, and the icons' bytes.
     #[serde(skip)]
@@ -67,13 +73,22 @@ impl Snapshot {
             Origin::Folder(folder) => (folder.project(), Some(folder)),
             Origin::Unsaved(base) => (base, None),
         };
-        self.edited.clear();
+        let spoiled = || folder.into_iter().flat_map(Folder::spoiled);
+        self.captions = project.captions_at_risk(base, spoiled());
+        (self.edited, self.spoiled) = Default::default();
         for source in project.changes_from(base) {
             let text = match folder {
                 Some(folder) => folder.known_text(&source).map(str::to_owned),
                 None => base.text_of(&source)?,
             };
             self.edited.insert(source.path(), text);
+        }
+        for file in spoiled() {
+            let text = match file {
+                ProjectFile::Text(source) => folder.and_then(|folder| folder.known_text(source)),
+                ProjectFile::Icon(_) => None,
+            };
+            self.spoiled.insert(file.path(), text.map(str::to_owned));
         }
         let entries = project.icon_files.iter().map(|(path, file)| IconEntry {
             path: path.clone(),
@@ -116,12 +131,9 @@ impl Snapshot {
         now.saturating_sub(Duration::from_secs(self.seconds_since_1970))
     }
 
-    pub fn edited_paths(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.edited.keys().map(String::as_str)
-    }
-
     /// The project with its edits, and what they were made to. Files without edits come from the
-    /// folder as it is now. An edited one that has changed there shows at the next rescan.
+    /// folder as it is now, unless they are still broken there. An edited one that has changed
+    /// there shows at the next rescan.
     pub fn restore(&self, progress: &Progress) -> Result<(Project, Origin), Error> {
         let mut whole = self.project.clone();
         progress.begin("Reading the edits", self.texts.len());
@@ -144,6 +156,7 @@ impl Snapshot {
                 return Ok((whole, Origin::Unsaved(base)));
             }
         };
+        self.restore_spoiled(&mut folder);
         let mut project = folder.project().clone();
         icons.for_each(|icon| project.take_file(&whole, &icon));
         for (source, text) in by_source(&self.edited) {
@@ -157,6 +170,25 @@ impl Snapshot {
             }
         }
         Ok((project, Origin::Folder(folder)))
+    }
+
+    /// Gives `folder` the last good versions of the files that nobody has repaired since.
+    fn restore_spoiled(&self, folder: &mut Folder) {
+        let mut spoiled = BTreeSet::new();
+        for (source, text) in by_source(&self.spoiled) {
+            if folder.project().broken.contains_key(&source) {
+                folder.assume(&source, text.as_deref());
+                spoiled.insert(ProjectFile::Text(source));
+            }
+        }
+        let icons = self.icons.iter().filter(|entry| self.spoiled.contains_key(&entry.path));
+        for icon in icons.map(|entry| ProjectFile::Icon(entry.path.clone())) {
+            if folder.project().damage(&icon).is_some() {
+                folder.assume_icon(&icon, &self.project);
+                spoiled.insert(icon);
+            }
+        }
+        folder.note_spoiled(spoiled);
     }
 }
 

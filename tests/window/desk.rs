@@ -40,12 +40,9 @@ impl Desk {
 
     fn launch(dir: tempfile::TempDir, project: Option<PathBuf>, state: Option<PathBuf>) -> Self {
         let frame = move |ui: &mut egui::Ui, editor: &mut Option<Editor>| {
-            let editor = editor.get_or_insert_with(|| {
-                match &state {
-                    None => Editor::new(ui.ctx(), project.as_deref()),
-                    Some(state) => Editor::with_state(ui.ctx(), project.as_deref(), Some(state)),
-                }
-                .unwrap()
+            let editor = editor.get_or_insert_with(|| match &state {
+                None => Editor::new(ui.ctx(), project.as_deref()).unwrap(),
+                Some(state) => Editor::start(ui.ctx(), project.as_deref(), Some(state)),
             });
             let mut frame = eframe::Frame::_new_kittest();
             editor.logic(ui.ctx(), &mut frame);
@@ -60,9 +57,13 @@ impl Desk {
 
     /// Draws a few frames, and waits for any long work.
     pub fn settle(&mut self) {
-        self.harness.run_steps(3);
-        if self.has("Progress") {
+        self.harness.step();
+        // Work that ends in the next two frames needs its three to settle as well.
+        let was_working = self.has("Progress");
+        self.harness.run_steps(2);
+        if was_working || self.has("Progress") {
             self.until("the work to end", |desk| !desk.has("Progress"));
+            self.settle();
         }
     }
 

@@ -12,6 +12,7 @@ mod desk;
 mod files;
 mod forms;
 mod inspector;
+mod jobs;
 mod main_job;
 mod monkey;
 mod outside;

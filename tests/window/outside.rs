@@ -180,3 +180,23 @@ fn the_last_good_version_of_a_broken_file_can_be_saved() {
     desk.click("Save the last good versions");
     assert!(fs::read_to_string(desk.path(GUARD)).unwrap().contains("\"Guard\""));
 }
+
+#[test]
+fn closing_asks_about_the_last_good_version_of_a_broken_file() {
+    let mut desk = Desk::new("outpost");
+    fs::write(desk.path(GUARD), "Comm").unwrap();
+    desk.comes_to_see("1 file broken on disk");
+    desk.fill("Name", "Smite");
+    assert!(is_close_refused(&mut desk));
+    desk.sees("Command Guard (broken on disk)");
+
+    // Saving the edits is no answer about the other file.
+    desk.click("Save");
+    assert_eq!(fs::read_to_string(desk.path(GUARD)).unwrap(), "Comm");
+    desk.sees("Leave them broken");
+    desk.click("Cancel");
+    assert!(is_close_refused(&mut desk));
+    desk.click("Save the last good versions");
+    assert!(fs::read_to_string(desk.path(GUARD)).unwrap().contains("\"Guard\""));
+    assert!(!is_close_refused(&mut desk));
+}

@@ -46,7 +46,7 @@ fn edits_are_offered_after_a_crash_and_until_they_are_saved() {
     let (_home, project, state) = home();
     drop(edited(Some(&project), &state));
     let mut desk = Desk::start(None, &state);
-    desk.sees("commands/attack.ron");
+    desk.sees("•  Command Smite");
     desk.click("Later");
     drop(desk);
     Desk::start(None, &state).click("Restore");
@@ -114,6 +114,33 @@ fn restoring_asks_about_a_file_that_has_changed_since() {
     desk.click("Restore");
     desk.comes_to_see("Changed here and on disk");
     desk.sees("Command Smite");
+}
+
+#[test]
+fn the_last_good_versions_of_broken_files_outlive_a_crash() {
+    let (_home, project, state) = home();
+    let [guard, stop, icon] =
+        ["commands/guard.ron", "commands/stop.ron", "icons/bolt.svg"].map(|it| project.join(it));
+    let mut desk = Desk::start(Some(&project), &state);
+    desk.click("Pause");
+    use_icon(&mut desk, "bolt.svg", ICON.as_bytes());
+    desk.shortcut(Key::S);
+    [&guard, &stop, &icon].iter().for_each(|file| fs::write(file, "Comm").unwrap());
+    desk.comes_to_see("3 files broken on disk");
+    drop(desk);
+
+    fs::write(&stop, r#"Command(name: "Repaired")"#).unwrap();
+    let mut desk = Desk::start(Some(&project), &state);
+    desk.sees("Command Guard (broken on disk)");
+    desk.click("Restore");
+    desk.sees("Command Repaired");
+    desk.comes_to_see("2 files broken on disk");
+    assert_eq!(recovery_files(&state).len(), 1);
+    desk.click("2 files broken on disk");
+    desk.click("Save the last good versions");
+    assert!(fs::read_to_string(guard).unwrap().contains("\"Guard\""));
+    assert_eq!(fs::read_to_string(icon).unwrap(), ICON);
+    eventually("no recovery file", || recovery_files(&state).is_empty());
 }
 
 #[test]

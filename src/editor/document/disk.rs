@@ -1,7 +1,7 @@
 //! The document and its folder: saving, and taking in what has changed there.
 
 use super::Document;
-use crate::project::{Error, Folder, Origin, Project, ProjectFile};
+use crate::project::{Folder, Origin, Project, ProjectFile};
 
 /// The changes on disk that cannot simply be taken in.
 #[derive(Default)]
@@ -28,28 +28,52 @@ impl Document {
         self.folder.clone().map_or_else(|| Origin::Unsaved(self.baseline.clone()), Origin::Folder)
     }
 
-    /// Saves to its folder, if it has one.
-    pub fn save(&mut self) -> Result<(), Error> {
-        if let Some(folder) = &mut self.folder {
-            folder.save(&self.project)?;
-            self.set_lost(false);
-            self.has_step = false;
-        }
-        Ok(())
+    /// Each unsaved change, and each other file that is at risk, in a designer's words.
+    pub fn captions_at_risk(&self) -> Vec<String> {
+        self.project.captions_at_risk(&self.baseline, self.spoiled())
+    }
+
+    /// The files that are broken on disk, and whose last good versions only the editor has.
+    pub fn spoiled(&self) -> impl Iterator<Item = &ProjectFile> {
+        self.folder.iter().flat_map(Folder::spoiled)
+    }
+
+    /// Whether closing it would lose anything.
+    pub fn has_work_at_risk(&self) -> bool {
+        !self.unsaved.is_empty() || self.spoiled().next().is_some()
+    }
+
+    /// What another thread needs to save it as it is now, if it has a folder. Edits can go on:
+    /// they start a new undo step, and stay unsaved after [`Self::finish_save`].
+    pub fn begin_save(&mut self) -> Option<(Folder, Project)> {
+        let folder = self.folder.as_mut()?;
+        // Even a save that fails has files in between for a moment.
+        folder.renew_version();
+        self.has_step = false;
+        Some((folder.clone(), self.project.clone()))
     }
 
     /// Stays from now on in a folder that the project has been written to.
-    pub fn move_to(&mut self, folder: Folder) {
+    pub fn finish_save(&mut self, folder: Folder) {
         self.folder = Some(folder);
-        self.set_lost(false);
-        self.has_step = false;
+        self.compare_with_folder();
     }
 
-    /// While the folder is lost, the whole project is unsaved.
-    pub fn set_lost(&mut self, is_lost: bool) {
-        let Some(folder) = &self.folder else { return };
-        self.baseline = if is_lost { Project::default() } else { folder.project().clone() };
-        self.unsaved = self.project.changes_from(&self.baseline);
+    /// The whole project is unsaved, until the folder is found or written again.
+    pub fn lose_folder(&mut self) {
+        self.set_baseline(Project::default());
+    }
+
+    /// Counts as unsaved whatever differs from the folder, as that is known now.
+    fn compare_with_folder(&mut self) {
+        if let Some(folder) = &self.folder {
+            self.set_baseline(folder.project().clone());
+        }
+    }
+
+    fn set_baseline(&mut self, baseline: Project) {
+        self.unsaved = self.project.changes_from(&baseline);
+        self.baseline = baseline;
     }
 
     /// Takes in the changes that a rescan `found` in files that have no edits here. Gives those
@@ -73,6 +97,7 @@ impl Document {
                 folder.accept(found, &file);
             }
         }
+        folder.note_spoiled(unsettled.damaged.iter().map(|(file, _)| file.clone()).collect());
         // The history may hold the last copy of a removed file, or of edits that were given up.
         let (undoable, others): (Vec<_>, Vec<_>) = reloaded.iter().cloned().partition(|file| {
             base.damage(file).is_none() && (self.given_up.contains(file) || !theirs.holds(file))
@@ -83,7 +108,7 @@ impl Document {
         if !undoable.is_empty() {
             self.take_as_step("Reload from disk", theirs, &undoable);
         }
-        self.set_lost(false);
+        self.compare_with_folder();
         (reloaded, unsettled)
     }
 
@@ -92,7 +117,7 @@ impl Document {
         if let Some(folder) = &mut self.folder {
             files.iter().for_each(|file| folder.overrule(found, file));
         }
-        self.set_lost(false);
+        self.compare_with_folder();
     }
 
     /// Drops the edits in `files` for what was `found` there, as a step that can be undone.

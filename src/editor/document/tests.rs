@@ -206,7 +206,7 @@ fn any_edit_is_checked_as_afresh_undone_to_the_byte_and_saved_whole() {
         let (mut dice, dir) = (Dice(Pcg32::seed_from_u64(seed)), tempfile::tempdir().unwrap());
         let mut document =
             Document::unsaved_copy(samples::load(["skirmish", "outpost"][seed as usize % 2]));
-        document.move_to(Folder::create(dir.path(), document.project()).unwrap());
+        document.finish_save(Folder::create(dir.path(), document.project()).unwrap());
         let mut history = vec![bytes_of(document.project())];
         while history.len() <= 40 {
             let before = document.revision();
@@ -233,7 +233,8 @@ fn any_edit_is_checked_as_afresh_undone_to_the_byte_and_saved_whole() {
             document.go_to(document.steps_done() + 1);
             assert_eq!(bytes_of(document.project()), *later, "seed {seed}");
         }
-        document.save().unwrap();
+        let (mut folder, project) = document.begin_save().unwrap();
+        folder.save(&project).unwrap();
         let reopened = Folder::open(dir.path()).unwrap();
         assert_eq!(reopened.project().changes_from(document.project()), [], "seed {seed}");
         let mut icons = reopened.project().icon_files.iter();

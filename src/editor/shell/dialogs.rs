@@ -10,7 +10,6 @@ use super::outside::{self, Then};
 use super::path_dialog::PathDialog;
 use super::{PathPurpose, files, help, history, recovery_dialog, start_page};
 use crate::editor::document::Document;
-use crate::editor::inspector::title_of;
 use crate::editor::recovery::{Orphan, Slot};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, Search};
@@ -41,8 +40,8 @@ pub enum Dialog {
     Job(Box<Job>),
     /// Asks about files that have changed both here and on disk.
     Conflict(Then),
-    /// Lists the files that no longer read.
-    Damaged,
+    /// Lists the files that no longer read, and asks about them before leaving.
+    Damaged(Option<Leaving>),
     /// Says that the project's folder is gone.
     Lost(Option<Leaving>),
     /// Says why, and offers another folder.
@@ -89,11 +88,22 @@ impl Dialog {
         Self::Message { title: title.to_owned(), text: capitalized(&why.to_string()) }
     }
 
+    /// The work that this stands for, if that leaves the window free.
+    pub fn background_job(&self) -> Option<&Job> {
+        match self {
+            Self::Job(job) if job.is_in_background() => Some(job),
+            _ => None,
+        }
+    }
+
     pub fn show(&mut self, ctx: &egui::Context, workspace: &mut Workspace) -> Next {
         if let Self::Unsaved(leaving) = self
             && workspace.document.unsaved().is_empty()
         {
-            return files::leave(workspace, leaving.clone());
+            return files::leave_or_ask(workspace, leaving.clone());
+        }
+        if let Some(job) = self.background_job() {
+            return job.poll(ctx, workspace);
         }
         let id = egui::Id::new(("dialog", std::mem::discriminant(self)));
         let frame = egui::Frame::window(&ctx.global_style());
@@ -137,7 +147,7 @@ impl Dialog {
             Self::Recover(orphans) => recovery_dialog::offer_ui(ui, orphans),
             Self::Job(job) => job.ui(ui, workspace),
             Self::Conflict(then) => outside::conflict_ui(ui, workspace, then),
-            Self::Damaged => outside::damaged_ui(ui, workspace),
+            Self::Damaged(leaving) => outside::damaged_ui(ui, workspace, leaving),
             Self::Lost(then) => outside::lost_ui(ui, workspace, then),
             Self::SaveFailed(why, then) => files::failure_ui(ui, workspace, why, then),
         }
@@ -189,18 +199,18 @@ pub fn answer_ui(
 
 /// A short list of files.
 pub fn sources_ui(ui: &mut Ui, workspace: &Workspace, sources: &[Source]) {
+    let project = workspace.document.project();
+    bullets_ui(ui, sources.iter().map(|it| format!("{}  ({})", project.caption(it), it.path())));
+}
+
+/// The first few lines, and how many more there are.
+pub fn bullets_ui(ui: &mut Ui, mut lines: impl Iterator<Item = String>) {
     const LISTED: usize = 8;
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        for source in sources.iter().take(LISTED) {
-            ui.weak(format!(
-                "•  {}  ({})",
-                title_of(workspace.document.project(), source),
-                source.path()
-            ));
-        }
-        if sources.len() > LISTED {
-            ui.weak(format!("and {} more", sources.len() - LISTED));
+        lines.by_ref().take(LISTED).for_each(|line| _ = ui.weak(format!("•  {line}")));
+        if let more @ 1.. = lines.count() {
+            ui.weak(format!("and {more} more"));
         }
     });
 }
@@ -211,7 +221,7 @@ fn unsaved_ui(ui: &mut Ui, workspace: &mut Workspace, leaving: Leaving) -> Next 
         "{} would be lost:",
         counted(workspace.document.unsaved().len(), "unsaved change")
     ));
-    sources_ui(ui, workspace, workspace.document.unsaved());
+    bullets_ui(ui, workspace.document.captions_at_risk().into_iter());
     buttons_ui(ui, |ui| {
         match (
             default_button(ui, "Save", None),

@@ -7,21 +7,29 @@ use egui::Ui;
 
 use super::dialogs::{buttons_ui, default_button, title_ui};
 use super::job::{Done, Job};
-use super::outside::{self, Then};
+use super::outside::{self, Outside, Then};
 use super::path_dialog::PathDialog;
 use super::{Dialog, Leaving, Next, Pane, PathPurpose};
 use crate::editor::document::Document;
+use crate::editor::watcher::Scan;
 use crate::editor::workspace::{Request, Workspace};
-use crate::model::{CommandId, Icon, IconState, capitalized};
+use crate::model::{CommandId, Icon, IconState};
 use crate::project::{self, Error, Folder, Progress, samples};
 
 /// Saves, and `then` leaves. It asks first for a folder, about changes on disk, or about comments,
 /// where it must.
 pub fn save(workspace: &mut Workspace, then: Option<Leaving>) -> Next {
-    // The watcher may be behind, and some file systems tell it nothing.
-    let Some(scan) = workspace.document.folder().map(Folder::rescan) else {
+    let Some(folder) = workspace.document.folder().cloned() else {
         return save_elsewhere(workspace, then);
     };
+    // The watcher may be behind, and some file systems tell it nothing.
+    Job::saving(then, move |progress, then| {
+        Ok(Done::Scanned(Box::new(folder.rescan(progress)), then))
+    })
+}
+
+/// Goes on with a save, now that its folder has been read.
+pub fn save_after(workspace: &mut Workspace, scan: Scan, then: Option<Leaving>) -> Next {
     outside::take_scan(workspace, scan);
     if let Some(question) = workspace.outside.question_before(Then::Save(then.clone())) {
         return Next::Ask(question);
@@ -39,10 +47,13 @@ pub fn save_elsewhere(workspace: &Workspace, then: Option<Leaving>) -> Next {
 }
 
 pub fn write(workspace: &mut Workspace, then: Option<Leaving>) -> Next {
-    match workspace.document.save() {
-        Ok(()) => saved(workspace, then),
-        Err(error) => Next::Ask(Dialog::SaveFailed(capitalized(&format!("{error}.")), then)),
-    }
+    let Some((mut folder, project)) = workspace.document.begin_save() else {
+        return save_elsewhere(workspace, then);
+    };
+    Job::saving(then, move |progress, then| {
+        folder.save_with(&project, progress)?;
+        Ok(Done::Saved(Box::new(folder), then))
+    })
 }
 
 pub fn failure_ui(
@@ -65,11 +76,24 @@ pub fn failure_ui(
     })
 }
 
-pub fn saved(workspace: &mut Workspace, then: Option<Leaving>) -> Next {
+pub fn saved(workspace: &mut Workspace, folder: Folder, then: Option<Leaving>) -> Next {
+    if workspace.document.folder().map(Folder::root) != Some(folder.root()) {
+        workspace.outside = Outside::default();
+    }
     workspace.outside.note_saved();
-    let folder = workspace.document.folder().map(|folder| folder.root().display().to_string());
-    workspace.notify(format!("Saved to {}", folder.unwrap_or_default()));
-    then.map_or(Next::Close, |leaving| leave(workspace, leaving))
+    workspace.notify(format!("Saved to {}", folder.root().display()));
+    workspace.document.finish_save(folder);
+    // Whatever this save has not covered is asked about.
+    then.map_or(Next::Close, |leaving| leave_or_ask(workspace, leaving))
+}
+
+/// Leaves at once if that loses nothing.
+pub fn leave_or_ask(workspace: &Workspace, leaving: Leaving) -> Next {
+    match workspace.document.unsaved() {
+        [] if workspace.document.has_work_at_risk() => Next::Ask(Dialog::Damaged(Some(leaving))),
+        [] => leave(workspace, leaving),
+        _ => Next::Ask(Dialog::Unsaved(leaving)),
+    }
 }
 
 pub fn leave(workspace: &Workspace, leaving: Leaving) -> Next {
@@ -81,7 +105,7 @@ pub fn leave(workspace: &Workspace, leaving: Leaving) -> Next {
             home().join("my_game").display().to_string(),
         )),
         Leaving::Sample(name) => Next::Open(Box::new(Document::unsaved_copy(samples::load(name)))),
-        Leaving::Recent(root) => open(root, |why| Dialog::failure("Cannot open the project", why)),
+        Leaving::Recent(root) => open_project(root),
         Leaving::Reload => workspace.document.folder().map_or(Next::Close, |folder| {
             open(folder.root().to_owned(), |why| Dialog::failure("Cannot reload", why))
         }),
@@ -157,6 +181,10 @@ pub fn use_icon(
         }
     });
     Ok(())
+}
+
+pub fn open_project(root: PathBuf) -> Next {
+    open(root, |why| Dialog::failure("Cannot open the project", why))
 }
 
 fn open(root: PathBuf, on_failure: impl Fn(&str) -> Dialog + Send + 'static) -> Next {

@@ -1,4 +1,6 @@
 //! Long work on another thread, behind a dialog that shows its progress and can cancel it.
+//!
+//! A save needs no dialog: it shows in the status bar, and the designer works on.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -11,8 +13,11 @@ use super::dialogs::{buttons_ui, title_ui};
 use super::{Dialog, Leaving, Next, files};
 use crate::editor::document::Document;
 use crate::editor::recovery::Slot;
+use crate::editor::watcher::Scan;
+use crate::editor::widgets::glyphs;
 use crate::editor::workspace::Workspace;
 use crate::editor::{theme, thread, widgets};
+use crate::model::capitalized;
 use crate::project::{Error, Folder, Progress};
 
 const REDRAW: Duration = Duration::from_millis(50);
@@ -24,11 +29,14 @@ pub struct Job {
     on_failure: Box<dyn Fn(&str) -> Dialog + Send>,
     /// Then it may be too late to cancel, and only the outcome tells.
     writes: bool,
+    is_in_background: bool,
 }
 
 pub enum Done {
     Opened(Box<Document>),
     Restored(Box<Document>, Slot),
+    /// The folder as a save is about to find it.
+    Scanned(Box<Scan>, Option<Leaving>),
     Saved(Box<Folder>, Option<Leaving>),
     /// So many files, to this folder.
     Exported(usize, PathBuf),
@@ -40,7 +48,7 @@ impl Job {
         on_failure: impl Fn(&str) -> Dialog + Send + 'static,
         work: impl FnOnce(&Progress) -> Result<Done, Error> + Send + 'static,
     ) -> Next {
-        Self::start(title, false, Box::new(on_failure), work)
+        Self::start(title, Box::new(on_failure), work).into()
     }
 
     pub fn writing(
@@ -48,19 +56,45 @@ impl Job {
         on_failure: impl Fn(&str) -> Dialog + Send + 'static,
         work: impl FnOnce(&Progress) -> Result<Done, Error> + Send + 'static,
     ) -> Next {
-        Self::start(title, true, Box::new(on_failure), work)
+        let mut job = Self::start(title, Box::new(on_failure), work);
+        job.writes = true;
+        job.into()
+    }
+
+    /// A step of saving to the project's own folder. Edits go on, unless it is `then` left.
+    pub(super) fn saving(
+        then: Option<Leaving>,
+        work: impl FnOnce(&Progress, Option<Leaving>) -> Result<Done, Error> + Send + 'static,
+    ) -> Next {
+        let (is_in_background, after_failure) = (then.is_none(), then.clone());
+        let on_failure = move |why: &str| {
+            Dialog::SaveFailed(capitalized(&format!("{why}.")), after_failure.clone())
+        };
+        let work = move |progress: &Progress| work(progress, then);
+        let mut job = Self::start("Saving the project", Box::new(on_failure), work);
+        (job.writes, job.is_in_background) = (true, is_in_background);
+        job.into()
     }
 
     fn start(
         title: &'static str,
-        writes: bool,
         on_failure: Box<dyn Fn(&str) -> Dialog + Send>,
         work: impl FnOnce(&Progress) -> Result<Done, Error> + Send + 'static,
-    ) -> Next {
+    ) -> Self {
         let ((sender, outcome), progress) = (mpsc::channel(), Arc::<Progress>::default());
         let shared = Arc::clone(&progress);
+        progress.begin("Starting", 0);
         thread::spawn(move || _ = sender.send(work(&shared)));
-        Next::Ask(Dialog::Job(Box::new(Self { title, progress, outcome, on_failure, writes })))
+        Self { title, progress, outcome, on_failure, writes: false, is_in_background: false }
+    }
+
+    pub fn is_in_background(&self) -> bool {
+        self.is_in_background
+    }
+
+    /// Gives it a dialog, which tells why something else has to wait.
+    pub fn bring_forward(&mut self) {
+        self.is_in_background = false;
     }
 
     pub fn writes(&self) -> bool {
@@ -80,26 +114,58 @@ impl Job {
             0 => format!("{}…", status.phase),
             total => format!("{}: {} of {total}", status.phase, status.done),
         });
-        let bar = ProgressBar::new(status.done as f32 / status.total.max(1) as f32);
-        widgets::named(ui.add(bar.desired_height(theme::GAP)), "Progress");
+        self.bar_ui(ui, ui.available_width());
         let cancel =
             buttons_ui(ui, |ui| ui.add_enabled(!status.is_cancelled, Button::new("Cancel")));
         if cancel.on_disabled_hover_text("It is stopping").clicked() {
             return self.cancel();
         }
-        ui.ctx().request_repaint_after(REDRAW);
+        self.poll(ui.ctx(), workspace)
+    }
+
+    /// In the status bar, from the right.
+    pub(super) fn status_ui(&self, ui: &mut Ui) {
+        if widgets::icon_button(ui, glyphs::X, "Cancel the save").clicked() {
+            self.progress.cancel();
+        }
+        self.bar_ui(ui, 96.0);
+        ui.weak("Saving…");
+    }
+
+    fn bar_ui(&self, ui: &mut Ui, width: f32) {
+        let status = self.progress.status();
+        let bar = ProgressBar::new(status.done as f32 / status.total.max(1) as f32);
+        ui.visuals_mut().extreme_bg_color = theme::palette(ui).hover;
+        widgets::named(ui.add(bar.desired_width(width).desired_height(theme::GAP)), "Progress");
+    }
+
+    /// What comes of it, once it has ended.
+    pub(super) fn poll(&self, ctx: &egui::Context, workspace: &mut Workspace) -> Next {
+        ctx.request_repaint_after(REDRAW);
         match self.outcome.try_recv() {
             Err(TryRecvError::Empty) => Next::Stay,
             Err(TryRecvError::Disconnected) => {
                 Next::Ask((self.on_failure)("it ended on a fault in Adjutant"))
             }
-            Ok(Err(Error::Cancelled)) => {
-                workspace.notify("Cancelled. No file was changed.");
-                Next::Close
+            Ok(Err(Error::Cancelled)) => cancelled(workspace),
+            // The writing that would follow has yet to begin.
+            Ok(Ok(Done::Scanned(..))) if self.progress.status().is_cancelled => {
+                cancelled(workspace)
             }
             Ok(Err(error)) => Next::Ask((self.on_failure)(&error.to_string())),
             Ok(Ok(done)) => done.finish(workspace),
         }
+    }
+}
+
+fn cancelled(workspace: &mut Workspace) -> Next {
+    workspace.notify("Cancelled. No file was changed.");
+    Next::Close
+}
+
+impl From<Job> for Next {
+    fn from(job: Job) -> Self {
+        Self::Ask(Dialog::Job(Box::new(job)))
     }
 }
 
@@ -114,11 +180,8 @@ impl Done {
         match self {
             Self::Opened(document) => Next::Open(document),
             Self::Restored(document, slot) => Next::Restore(document, slot),
-            Self::Saved(folder, then) => {
-                workspace.document.move_to(*folder);
-                workspace.outside = super::Outside::default();
-                files::saved(workspace, then)
-            }
+            Self::Scanned(scan, then) => files::save_after(workspace, *scan, then),
+            Self::Saved(folder, then) => files::saved(workspace, *folder, then),
             Self::Exported(count, out) => {
                 workspace.notify(format!("Exported {count} files to {}", out.display()));
                 workspace.exported_to = Some(out);

@@ -2,15 +2,13 @@
 
 use egui::{Button, Ui};
 
-use super::dialogs::{buttons_ui, default_button, title_ui};
+use super::dialogs::{bullets_ui, buttons_ui, default_button, title_ui};
 use super::{Dialog, Leaving, Next, files};
 use crate::editor::document::Unsettled;
 use crate::editor::watcher::Scan;
 use crate::editor::workspace::Workspace;
 use crate::model::{capitalized, counted};
 use crate::project::{Error, Folder, ProjectFile};
-
-const LISTED: usize = 8;
 
 #[derive(Default)]
 pub struct Outside {
@@ -53,7 +51,7 @@ pub fn take_scan(workspace: &mut Workspace, scan: Scan) {
             let has_news = outside.has_news || outside.loss.is_none();
             *outside =
                 Outside { loss: Some(Loss { why, is_gone }), has_news, ..Outside::default() };
-            return document.set_lost(true);
+            return document.lose_folder();
         }
     };
     let (reloaded, unsettled) = document.reload(&found);
@@ -113,7 +111,7 @@ impl Outside {
         }
         if !damaged.is_empty() {
             let words = format!("{} broken on disk", counted(damaged.len(), "file"));
-            warnings.push((words, Dialog::Damaged));
+            warnings.push((words, Dialog::Damaged(None)));
         }
         warnings
     }
@@ -127,13 +125,12 @@ pub fn conflict_ui(ui: &mut Ui, workspace: &mut Workspace, then: &Then) -> Next 
     let conflicts = &outside.unsettled.conflicts;
     title_ui(ui, "Changed here and on disk");
     ui.label("Each of these has unsaved edits, and was changed by another program:");
-    for file in conflicts.iter().take(LISTED) {
-        let damage = found.project().damage(file).map(|why| format!("  (broken on disk: {why})"));
-        ui.weak(format!("•  {}{}", file.path(), damage.unwrap_or_default()));
-    }
-    if conflicts.len() > LISTED {
-        ui.weak(format!("and {} more", conflicts.len() - LISTED));
-    }
+    let lines = conflicts.iter().map(|file| {
+        let damage = found.project().damage(file).map(|why| format!(", broken on disk: {why}"));
+        let caption = document.project().file_caption(file);
+        format!("{caption} ({}){}", file.path(), damage.unwrap_or_default())
+    });
+    bullets_ui(ui, lines);
     let mut readable = conflicts.clone();
     readable.retain(|file| found.project().damage(file).is_none());
     // No answer is the default: this can appear while the designer types.
@@ -166,24 +163,39 @@ pub fn conflict_ui(ui: &mut Ui, workspace: &mut Workspace, then: &Then) -> Next 
     }
 }
 
-pub fn damaged_ui(ui: &mut Ui, workspace: &mut Workspace) -> Next {
-    let Outside { found: Some(found), unsettled, .. } = &workspace.outside else {
-        return Next::Close;
-    };
-    title_ui(ui, "Broken on disk");
-    ui.label("The last good version of each stays here, and it reloads once it is repaired.");
-    for (file, why) in unsettled.damaged.iter().take(LISTED) {
-        ui.weak(format!("•  {}: {why}", file.path()));
+/// With `leaving`, this is the last chance to keep the good versions.
+pub fn damaged_ui(ui: &mut Ui, workspace: &mut Workspace, leaving: &Option<Leaving>) -> Next {
+    if workspace.document.spoiled().next().is_none() {
+        return leaving.clone().map_or(Next::Close, |it| files::leave_or_ask(workspace, it));
     }
-    let (waits, writes) = buttons_ui(ui, |ui| {
-        (default_button(ui, "OK", None), ui.button("Save the last good versions").clicked())
+    let Outside { found, unsettled, .. } = &workspace.outside;
+    title_ui(ui, "Broken on disk");
+    ui.label(match leaving {
+        Some(_) => "Only the editor has the last good version of each, and it would be lost:",
+        None => "The last good version of each stays here, and it reloads once it is repaired.",
     });
-    if writes {
+    let lines = unsettled.damaged.iter().map(|(file, why)| format!("{}: {why}", file.path()));
+    bullets_ui(ui, lines);
+    // No answer is the default before leaving: either one gives up a version.
+    let (writes, stays, leaves) = buttons_ui(ui, |ui| {
+        let is_noted = leaving.is_none() && default_button(ui, "OK", None);
+        let writes = ui
+            .add_enabled(found.is_some(), Button::new("Save the last good versions"))
+            .on_hover_text("They replace the broken files")
+            .on_disabled_hover_text("The folder is still being read");
+        let mut answer = |text: &str| leaving.is_some() && ui.button(text).clicked();
+        (writes.clicked(), is_noted | answer("Cancel"), answer("Leave them broken"))
+    });
+    if let Some(found) = found.as_ref().filter(|_| writes) {
         let files: Vec<_> = unsettled.damaged.iter().map(|(file, _)| file.clone()).collect();
         workspace.document.keep_ours(found, &files);
-        return files::save(workspace, None);
+        return files::save(workspace, leaving.clone());
     }
-    if waits { Next::Close } else { Next::Stay }
+    match leaving {
+        Some(leaving) if leaves => files::leave(workspace, leaving.clone()),
+        _ if stays => Next::Close,
+        _ => Next::Stay,
+    }
 }
 
 pub fn lost_ui(ui: &mut Ui, workspace: &mut Workspace, then: &Option<Leaving>) -> Next {

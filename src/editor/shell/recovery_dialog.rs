@@ -4,15 +4,13 @@ use std::time::Duration;
 
 use egui::Ui;
 
-use super::dialogs::{buttons_ui, default_button, title_ui};
+use super::dialogs::{bullets_ui, buttons_ui, default_button, title_ui};
 use super::job::{Done, Job};
 use super::{Dialog, Next};
 use crate::editor::document::Document;
 use crate::editor::recovery::Orphan;
 use crate::editor::widgets;
 use crate::model::counted;
-
-const LISTED: usize = 6;
 
 /// Offers one at a time. Those that are neither restored nor discarded wait for the next start.
 pub fn offer_ui(ui: &mut Ui, orphans: &mut Vec<Orphan>) -> Next {
@@ -24,12 +22,7 @@ pub fn offer_ui(ui: &mut Ui, orphans: &mut Vec<Orphan>) -> Next {
         ui.label(widgets::strong(&snapshot.name, ui));
         let root = snapshot.root.as_ref().map(|root| root.display().to_string());
         ui.label(root.unwrap_or_else(|| "A copy with no folder".to_owned()));
-        let paths = snapshot.edited_paths();
-        let more = paths.len().saturating_sub(LISTED);
-        paths.take(LISTED).for_each(|path| _ = ui.weak(format!("•  {path}")));
-        if more > 0 {
-            ui.weak(format!("and {more} more"));
-        }
+        bullets_ui(ui, snapshot.captions.iter().cloned());
     });
     if orphans.len() > 1 {
         ui.weak(format!("Edits from {} wait too.", counted(orphans.len() - 1, "other window")));

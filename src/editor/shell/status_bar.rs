@@ -2,6 +2,7 @@
 
 use egui::{Align, Button, Layout, RichText, Sense, Ui};
 
+use super::job::Job;
 use super::{Dialog, Pane};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, glyphs};
@@ -13,6 +14,7 @@ pub fn status_bar_ui(
     workspace: &mut Workspace,
     notice: Option<&str>,
     recovery_fault: Option<&str>,
+    job: Option<&Job>,
 ) {
     let (document, colors) = (&workspace.document, palette(ui));
     let saving = match (document.unsaved().len(), document.folder()) {
@@ -48,6 +50,9 @@ pub fn status_bar_ui(
                 (counted(workers, "worker"), counted(sandbox.board.task_count(), "task"));
             ui.weak(format!("{workers} · {tasks}"));
             ui.add_space(theme::GAP);
+        }
+        if let Some(job) = job {
+            return job.status_ui(ui);
         }
         let hint = RichText::new(if workspace.focus.is_editing_scene {
             "Pick from the list, then click or drag · Esc puts it away"

@@ -1,0 +1,59 @@
+//! One dialog at a time. Nothing takes a job's place before it has ended.
+
+use egui::Ui;
+
+use super::{Editor, first_sample};
+use crate::editor::shell::{Dialog, Next};
+use crate::editor::workspace::{Request, Workspace};
+
+impl Editor {
+    pub(super) fn has_job(&self) -> bool {
+        matches!(self.dialog, Some(Dialog::Job(_)))
+    }
+
+    /// Shows a dialog now, or else once the job has ended. Only the latest waits.
+    pub(super) fn ask(&mut self, dialog: Dialog) {
+        if self.has_job() {
+            self.waiting.retain(|request| !matches!(request, Request::Dialog(_)));
+            self.waiting.push(Request::Dialog(dialog));
+        } else {
+            self.dialog = Some(dialog);
+        }
+    }
+
+    pub(super) fn dialog_ui(&mut self, ctx: &egui::Context) {
+        if let Some(Dialog::Job(job)) = &mut self.dialog
+            && self.waiting.iter().any(|request| matches!(request, Request::Dialog(_)))
+        {
+            job.bring_forward();
+        }
+        if let Some(next) = self.dialog.as_mut().map(|it| it.show(ctx, &mut self.workspace)) {
+            self.go_on(ctx, next);
+        }
+        match self.dialog {
+            None => self.workspace.requests.append(&mut self.waiting),
+            Some(Dialog::Job(_)) => {}
+            // The job has failed, or has a question, and what waited took it to go well. The offer
+            // of recovered edits did not.
+            Some(_) => self.waiting.retain(|it| matches!(it, Request::Dialog(Dialog::Recover(_)))),
+        }
+    }
+
+    /// The progress of the first project, in an empty window. A sample stands in for one that does
+    /// not open.
+    pub(super) fn starting_ui(&mut self, ui: &Ui) {
+        ui.painter().rect_filled(ui.max_rect(), 0.0, ui.visuals().panel_fill);
+        let ctx = ui.ctx();
+        let next = self.dialog.as_mut().map(|job| job.show(ctx, &mut self.workspace));
+        let next = match next.unwrap_or(Next::Close) {
+            Next::Stay => return,
+            Next::Close => Next::Ask(Dialog::Start(self.remembered.recent())),
+            next => next,
+        };
+        if !matches!(next, Next::Open(_)) {
+            self.workspace = Workspace::new(first_sample());
+        }
+        self.is_starting = false;
+        self.go_on(ctx, next);
+    }
+}
