@@ -1,0 +1,102 @@
+//! The draft that a page edits, and the way from it to the document.
+
+use std::sync::Arc;
+
+use egui::Ui;
+
+use super::{header_ui, title_of};
+use crate::editor::form::{Form, ProjectChange};
+use crate::editor::preview::Scene;
+use crate::editor::shell::Pane;
+use crate::editor::widgets::{self, Mark};
+use crate::editor::workspace::{Request, Workspace};
+use crate::model::{AssetRef, Choice, NodePath, Real, Source, in_words};
+use crate::project::Project;
+
+/// What a page asks for besides the change to its draft.
+#[derive(Default)]
+pub struct Wishes {
+    pub requests: Vec<Request>,
+    /// A change to other assets, in the same undo step.
+    pub also: Option<ProjectChange>,
+    pub play: Option<Scene>,
+    pub select: Option<Vec<NodePath>>,
+    /// The actors of the scenario to select.
+    pub actors: Option<Vec<usize>>,
+    pub edits_scene: bool,
+}
+
+/// Shows a page for a draft of what `locate` finds, and applies what comes of it.
+pub fn edit<T: Clone + PartialEq>(
+    workspace: &mut Workspace,
+    source: &Source,
+    locate: impl Fn(&mut Project) -> Option<&mut Arc<T>>,
+    page: impl FnOnce(&mut T, &mut Form<'_>, &mut Wishes, &Workspace),
+) {
+    let document = &workspace.document;
+    let Some(original) = locate(&mut document.project().clone()).cloned() else { return };
+    let (mut draft, mut wishes) = (T::clone(&original), Wishes::default());
+    let mut form = Form::new(document.project(), &document.checked().pack);
+    form.pick.clone_from(&workspace.focus.pick);
+    page(&mut draft, &mut form, &mut wishes, workspace);
+
+    let Form { new_tags, new_attributes, beforehand, pick, revealed, followed, .. } = form;
+    let declares = !new_tags.is_empty() || !new_attributes.is_empty();
+    if draft != *original || declares || wishes.also.is_some() || !beforehand.is_empty() {
+        let label = format!("Edit {}", title_of(workspace.document.project(), source));
+        workspace.document.edit(&label, |project| {
+            beforehand.into_iter().for_each(|change| change(project));
+            if let Some(slot) = locate(project) {
+                *slot = Arc::new(draft);
+            }
+            if !new_tags.is_empty() {
+                Arc::make_mut(&mut project.tags).extend(new_tags);
+            }
+            for name in new_attributes {
+                Arc::make_mut(&mut project.settings).attributes.insert(name, Real::ZERO);
+            }
+            wishes.also.into_iter().for_each(|change| change(project));
+        });
+    }
+    workspace.requests.append(&mut wishes.requests);
+    if wishes.edits_scene || (pick.is_some() && pick != workspace.focus.pick) {
+        workspace.edit_scene();
+    }
+    workspace.focus.pick = pick;
+    if let Some(actors) = wishes.actors {
+        workspace.focus.actors = actors;
+    }
+    revealed.iter().for_each(|place| workspace.reveal(place));
+    if let Some(asset) = followed {
+        workspace.open(Source::Asset(asset));
+    }
+    if let Some(nodes) = wishes.select {
+        workspace.focus.select_nodes(nodes);
+    }
+    if let Some(scene) = wishes.play {
+        workspace.preview.play(scene);
+        workspace.requests.push(Request::Show(Pane::Map));
+    }
+}
+
+/// All that the page of one asset works with.
+pub struct Page<'p, 'a> {
+    pub asset: &'p AssetRef,
+    pub form: &'p mut Form<'a>,
+    pub wishes: &'p mut Wishes,
+    pub workspace: &'p Workspace,
+}
+
+impl Page<'_, '_> {
+    /// The usual header.
+    pub fn start(&self, ui: &mut Ui, end: impl FnOnce(&mut Ui)) {
+        let subtitle = format!("{} · {}", in_words(self.asset.kind.label()), self.asset.id);
+        header_ui(
+            ui,
+            Mark::Glyph(widgets::asset_glyph(self.asset.kind)),
+            &self.form.project.title(self.asset),
+            &subtitle,
+            end,
+        );
+    }
+}

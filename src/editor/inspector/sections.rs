@@ -1,0 +1,135 @@
+//! What every kind of page has around its own fields.
+
+use egui::{RichText, Sense, Ui, vec2};
+
+use super::title_of;
+use crate::editor::shell::UiAction;
+use crate::editor::theme::{self, palette};
+use crate::editor::widgets::{self, ListRow, Mark, glyphs};
+use crate::editor::workspace::{Request, Workspace};
+use crate::editor::{fonts, panels};
+use crate::model::{AssetRef, Choice, Place, Problem, Source, capitalized};
+
+pub fn header_ui(
+    ui: &mut Ui,
+    mark: Mark<'_>,
+    title: &str,
+    subtitle: &str,
+    end: impl FnOnce(&mut Ui),
+) {
+    const SIDE: f32 = 40.0;
+    const END_WIDTH: f32 = 64.0;
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), SIDE), Sense::hover());
+    let (painter, colors) = (ui.painter(), palette(ui));
+    let tile = rect.with_max_x(rect.left() + SIDE);
+    painter.rect_filled(tile, theme::CORNER + 1.0, colors.raised);
+    mark.paint(ui, tile.shrink(8.0), colors.strong);
+    let (left, room) = (tile.right() + 10.0, rect.width() - SIDE - 10.0 - END_WIDTH);
+    let lines = [
+        (title, fonts::strong(16.0), colors.strong, 11.0),
+        (subtitle, widgets::body(), colors.dim, 30.0),
+    ];
+    for (text, font, color, y) in lines {
+        let shown = widgets::line(painter, text, font, room);
+        widgets::paint_line(
+            painter,
+            egui::pos2(left, rect.top() + y),
+            egui::Align2::LEFT_CENTER,
+            shown,
+            color,
+        );
+    }
+    end(&mut ui.new_child(
+        egui::UiBuilder::new()
+            .max_rect(rect)
+            .layout(egui::Layout::right_to_left(egui::Align::Center)),
+    ));
+}
+
+/// The first few that differ. Gives the place of one that was clicked.
+pub fn problems_ui<'a>(
+    ui: &mut Ui,
+    problems: impl Iterator<Item = &'a Problem>,
+    most: usize,
+) -> Option<Place> {
+    ui.spacing_mut().item_spacing.y = 1.0;
+    let (mut said, mut clicked) = (std::collections::HashSet::<&str>::new(), None);
+    for problem in problems.filter(|problem| said.insert(&problem.message)).take(most) {
+        let tone = if problem.is_error() { palette(ui).bad } else { palette(ui).warning };
+        let frame = egui::Frame::new().fill(tone.fill).inner_margin(egui::Margin::symmetric(12, 6));
+        let shown = frame.show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            ui.label(RichText::new(capitalized(&problem.message)).color(tone.text));
+            ui.label(RichText::new(capitalized(&problem.fix)).small());
+        });
+        let button =
+            ui.interact(shown.response.rect, ui.id().with(&problem.message), Sense::click());
+        let button =
+            widgets::as_button(button, &format!("Go to the field: {}", problem.message), false);
+        if button.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
+            clicked = Some(problem.place.clone());
+        }
+    }
+    clicked
+}
+
+pub fn notes_ui(ui: &mut Ui, notes: &mut String) {
+    widgets::section(ui, "Notes", |ui| {
+        widgets::flow(ui, "Notes", |ui| {
+            widgets::paragraph_ui(ui, notes, "For designers. Notes are not exported.")
+        });
+    });
+}
+
+pub fn uses_ui(ui: &mut Ui, workspace: &mut Workspace, asset: &AssetRef) {
+    /// A template may have thousands, and a row each would slow every frame.
+    const SHOWN: usize = 30;
+
+    let count = workspace.document.uses().of(asset).len();
+    let uses: Vec<Source> = workspace.document.uses().of(asset).take(SHOWN).cloned().collect();
+    widgets::section(ui, "Used by", |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        if uses.is_empty() {
+            ui.weak("Nothing refers to it.");
+        }
+        for source in uses {
+            let (glyph, kind) = match &source {
+                Source::Asset(user) => (widgets::asset_glyph(user.kind), user.kind.label()),
+                _ => (glyphs::GEAR_SIX, ""),
+            };
+            let title = title_of(workspace.document.project(), &source);
+            let row = ListRow {
+                ending: widgets::Ending::Text(kind),
+                ..ListRow::new(Mark::Glyph(glyph), &title)
+            };
+            if row.show(ui, &format!("Used by {kind} {title}")).clicked() {
+                workspace.open(source);
+            }
+        }
+        if count > SHOWN {
+            ui.weak(format!("And {} more.", count - SHOWN));
+        }
+    });
+}
+
+/// A file that could not be read: where, why, and the line itself.
+pub fn broken_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
+    header_ui(
+        ui,
+        Mark::Glyph(glyphs::FILE_X),
+        &source.path(),
+        "This file could not be read",
+        |_| (),
+    );
+    let document = &workspace.document;
+    if let Some((problem, folder)) = document.project().broken.get(source).zip(document.folder()) {
+        let (line, column, text) = panels::position_in(folder, &problem.place);
+        ui.label(format!("Line {line}, column {column}:"));
+        ui.label(RichText::new(text.trim().chars().take(300).collect::<String>()).monospace());
+    }
+    ui.add_space(theme::GAP);
+    ui.weak("It is left untouched. Repair it in a text editor, then reload.");
+    if widgets::button(ui, glyphs::ARROW_CLOCKWISE, "Reload the project").clicked() {
+        workspace.requests.push(Request::Action(UiAction::Reload));
+    }
+}
