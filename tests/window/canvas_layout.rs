@@ -148,3 +148,22 @@ fn a_narrow_toolbar_keeps_every_action_in_its_menu() {
     desk.click("Collapse nodes");
     assert!(desk.saved(LAYOUT).contains("collapsed"));
 }
+
+#[test]
+fn the_minimap_covers_no_node_after_frame_all() {
+    let leaf = |name: &str| format!(r#"(name: "{name}", enter_when: Never)"#);
+    let [a, b, c, d] = ["A", "B", "C", "D"].map(leaf);
+    let mut desk = desk_with(&format!(
+        r#"(name: "R", children: [(name: "M", children: [(name: "N", children: [{a}, {b}, {c}, {d}])])])"#
+    ));
+    desk.point_at(desk.empty_spot());
+    desk.tap(Key::M);
+    desk.tap(Key::F);
+    for size in [vec2(1280.0, 720.0), vec2(1500.0, 800.0), vec2(1100.0, 900.0)] {
+        desk.harness.set_size(size);
+        desk.settle();
+        for node in ["R", "A", "D"].map(|name| desk.rect_of(&format!("Node {name}"))) {
+            assert!(!node.intersects(desk.rect_of("Minimap")), "{node:?} at {size:?}");
+        }
+    }
+}

@@ -120,6 +120,17 @@ fn a_behavior_branch_is_extracted_unless_its_variable_changes_under_it() {
 }
 
 #[test]
+fn a_branch_with_no_name_is_named_after_its_tree_when_it_is_extracted() {
+    let mut desk = desk_with_behavior(&format!(
+        "root: (id: 1, node: ForceSuccess, children: [
+            (id: 2, node: Sequence, children: [(id: 3, node: Action({WAIT}))])])"
+    ));
+    desk.pick_for("Node Sequence", "Extract to a linked tree");
+    desk.sees("The branch is now the tree “Drill sequence”");
+    assert!(desk.has("Tree Drill sequence"));
+}
+
+#[test]
 fn an_illegal_wire_says_why_before_it_is_dropped() {
     let mut desk = Desk::new("outpost");
     desk.pick_for("Node Lost sight", "Unwire");

@@ -4,6 +4,7 @@ use egui::emath::RectTransform;
 use egui::{Pos2, Rangef, Rect, Vec2};
 
 use super::diagram::Diagram;
+use super::minimap;
 
 /// The least is enough to frame a tree with thousands of leaves.
 pub const ZOOM: Rangef = Rangef { min: 0.0002, max: 2.0 };
@@ -46,6 +47,29 @@ impl Camera {
         }
         if let Some(card) = selected.filter(|_| is_wanted || !(self.is_steered || self.shows_all)) {
             self.reveal(area, card);
+        }
+    }
+
+    /// While it shows the whole tree, makes room for a minimap that would cover some of it.
+    pub fn avoid_minimap(&mut self, area: Rect, diagram: &Diagram) {
+        let (minimap, bounds) = (minimap::place_in(area), diagram.bounds().expand(MARGIN));
+        if self.is_steered || !self.visible(area).contains_rect(diagram.bounds()) {
+            return;
+        }
+        // From afar the rows spread over the whole height, so only the room beside it will do.
+        let is_far = |zoom: f32| zoom < LEAST_DETAILED_ZOOM;
+        let covered = self.to_screen(area).inverse().transform_rect(minimap);
+        if !is_far(self.zoom(area)) && diagram.parts_in(covered).is_empty() {
+            return;
+        }
+        let zoom_in = |room: Rect| (room.size() / bounds.size()).min_elem().min(1.0);
+        let (beside, above) = (area.with_max_x(minimap.left()), area.with_max_y(minimap.top()));
+        let is_above = zoom_in(above) > zoom_in(beside) && !is_far(zoom_in(above));
+        let room = if is_above { above } else { beside };
+        if room.is_positive() {
+            let zoom = ZOOM.clamp(zoom_in(room));
+            let center = bounds.center() + (area.center() - room.center()) / zoom;
+            self.scene = Rect::from_center_size(center.round(), area.size() / zoom);
         }
     }
 

@@ -125,7 +125,7 @@ pub fn apply(workspace: &mut Workspace, id: &TreeId, change: Change, diagram: &D
     let outcome: Result<Vec<NodeKey>, String> = match change {
         Change::Extract(node) => {
             let title = diagram.at_path(&node).map_or("", |card| &diagram.cards[card].title);
-            let new_id = TreeId(project.free_id(AssetKind::Tree, title));
+            let new_id = extract::new_id(project, (id, &tree), &node, title);
             extract::extract(&mut tree, &node, &new_id, &variables).map(|new_tree| {
                 either_tree!(&tree, tree => super::editing::prune(&mut layout, tree));
                 extracted = Some((new_id, new_tree));
@@ -153,7 +153,8 @@ pub fn apply(workspace: &mut Workspace, id: &TreeId, change: Change, diagram: &D
     }
     workspace.focus.wants_nodes_in_view = !is_placed && workspace.focus.nodes.len() == 1;
     if let Some((new_id, _)) = &extracted {
-        workspace.notify(format!("The branch is now the tree “{new_id}”"));
+        let title = workspace.document.project().title(&AssetKind::Tree.with_id(new_id));
+        workspace.notify(format!("The branch is now the tree “{title}”, and a link has its place"));
     }
     workspace.document.edit(label, |project| {
         project.trees.insert(id.clone(), Arc::new(tree));

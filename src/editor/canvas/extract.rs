@@ -11,9 +11,27 @@ use super::CanvasNode;
 use super::rules::GONE;
 use super::usage::Usage;
 use crate::model::{
-    Behavior, BehaviorNode, Destination, Expr, Link, Node, NodeKey, NodePath, Select, State,
-    Transition, Tree, TreeId, TreeOf, Trigger, Type,
+    AssetKind, Behavior, BehaviorNode, Destination, Expr, Link, Node, NodeKey, NodePath, Select,
+    State, Transition, Tree, TreeId, TreeOf, Trigger, Type,
 };
+use crate::project::Project;
+
+/// The id of a tree for the branch at `path`, whose card has `title`.
+pub fn new_id(
+    project: &Project,
+    (id, tree): (&TreeId, &Tree),
+    path: &NodePath,
+    title: &str,
+) -> TreeId {
+    let is_named = match tree {
+        Tree::State(_) => true,
+        Tree::Behavior(tree) => tree.node(path).is_some_and(|node| !node.name.is_empty()),
+    };
+    // "Sequence" says nothing in a list of trees, and a command's id would pass it off as that one's.
+    let own = Some(project.free_id(AssetKind::Tree, title));
+    let own = own.filter(|own| is_named && !project.commands.contains_key(own.as_str()));
+    TreeId(own.unwrap_or_else(|| project.free_id(AssetKind::Tree, &format!("{id} {title}"))))
+}
 
 /// Gives the new tree. `variables` are all that the old one can read.
 pub fn extract(

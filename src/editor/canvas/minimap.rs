@@ -56,9 +56,14 @@ pub fn is_wanted(area: Rect, camera: &Camera, diagram: &Diagram) -> bool {
     !camera.visible(area).contains_rect(diagram.bounds()) && area.size().min_elem() >= 2.0 * SIZE.y
 }
 
+/// Where it is on the screen.
+pub fn place_in(area: Rect) -> Rect {
+    Rect::from_min_size(area.right_bottom() - SIZE - Vec2::splat(theme::GAP), SIZE)
+}
+
 pub fn show(ui: &Ui, area: Rect, camera: &mut Camera, diagram: &Diagram, active: &[usize]) {
     // Nodes are layers of their own, so only another layer can lie over them.
-    let corner = area.right_bottom() - SIZE - Vec2::splat(theme::GAP);
+    let corner = place_in(area).min;
     let layer = Area::new(ui.id().with("minimap")).order(Order::Middle).fixed_pos(corner);
     layer.show(ui.ctx(), |ui| {
         let (rect, response) = ui.allocate_exact_size(SIZE, Sense::click_and_drag());

@@ -236,6 +236,9 @@ impl View {
             self.camera.jump_to(area, card.center());
         }
         self.camera.aim(area, diagram, card, std::mem::take(&mut focus.wants_nodes_in_view));
+        if self.shows_minimap == Some(true) {
+            self.camera.avoid_minimap(area, diagram);
+        }
     }
 
     /// Keys count while the pointer is over the canvas, or something on it has the keyboard.

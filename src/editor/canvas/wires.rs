@@ -1,5 +1,9 @@
 //! Routing transitions around the cards.
 
+mod detour;
+#[cfg(test)]
+mod tests;
+
 use egui::{Pos2, Rect, Vec2, pos2, vec2};
 
 use super::diagram::{Card, End, Exit};
@@ -9,8 +13,12 @@ use crate::editor::widgets::PILL_HEIGHT;
 const PITCH: f32 = 26.0;
 /// The length of a wire beside a label.
 const STUB: f32 = 22.0;
-/// How much longer a wire may be to avoid crossing a card, or covering a label.
+/// How much longer a wire may be to avoid crossing a pill.
 const CROSSING: f32 = 2000.0;
+/// The same for a card, which would hide the wire.
+const CARD_CROSSING: f32 = 4.0 * CROSSING;
+/// The same for a corner.
+const CORNER: f32 = 40.0;
 
 /// Avoiding everything takes quadratic time. Past this many cards and transitions, a wire avoids
 /// only its own two cards.
@@ -43,16 +51,20 @@ impl Wire {
 
 /// A card with the transitions that end in pills beside it.
 pub fn footprint(card: &Card) -> Rect {
-    terminal_wires(card, 0).fold(card.rect, |footprint, wire| footprint.union(wire.bounds()))
+    terminal_wires(card, 0, Side::usual_for(card))
+        .fold(card.rect, |footprint, wire| footprint.union(wire.bounds()))
 }
 
 pub fn route(cards: &[Card]) -> Vec<Wire> {
-    let mut wires: Vec<Wire> =
-        cards.iter().enumerate().flat_map(|(index, card)| terminal_wires(card, index)).collect();
     let is_thorough = cards.iter().map(|card| 1 + card.exits.len()).sum::<usize>() <= MOST_AVOIDED;
-    let mut taken = Taken::default();
+    let (mut wires, mut taken, mut search) = (Vec::new(), Taken::default(), detour::Search::new());
     if is_thorough {
-        taken.boxes.extend(cards.iter().map(|card| card.rect));
+        taken.cards.extend(cards.iter().map(|card| card.rect));
+    }
+    for (index, card) in cards.iter().enumerate() {
+        wires.extend(terminal_wires(card, index, Side::clear_for(card, &taken.cards)));
+    }
+    if is_thorough {
         wires.iter().for_each(|wire| taken.add(wire));
         for (parent, child) in cards.iter().filter_map(|card| Some((&cards[card.parent?], card))) {
             let (from, to) = (parent.rect.center_bottom(), child.rect.center_top());
@@ -63,10 +75,17 @@ pub fn route(cards: &[Card]) -> Vec<Wire> {
     for (index, card) in cards.iter().enumerate() {
         for (position, exit) in card.exits.iter().enumerate() {
             let End::Card(target) = exit.to else { continue };
+            let (from, to) = (card.rect, cards[target].rect);
             if !is_thorough {
-                taken = Taken { boxes: vec![card.rect, cards[target].rect], lines: Vec::new() };
+                taken = Taken::only(from, to);
             }
-            let (points, label) = best_route(card.rect, cards[target].rect, exit, &taken);
+            let mut course = best_course(from, to, exit, &taken);
+            if is_thorough && course.pieces().any(|it| hits(&taken.cards, it) > 0.0) {
+                let detour = search.around(from, to, &taken);
+                let detour = detour.map(|points| Course::along(points, exit, &taken));
+                course = detour.filter(|detour| detour.cost < course.cost).unwrap_or(course);
+            }
+            let Course { points, label, .. } = course;
             let wire = Wire { card: index, exit: position, points, label, terminal: None };
             taken.add(&wire);
             wires.push(wire);
@@ -79,10 +98,12 @@ pub fn route(cards: &[Card]) -> Vec<Wire> {
 pub fn follow(cards: &[Card], wire: &mut Wire) {
     let (card, position) = (&cards[wire.card], wire.exit);
     if let End::Card(target) = card.exits[position].to {
-        let taken = Taken { boxes: vec![card.rect, cards[target].rect], lines: Vec::new() };
-        (wire.points, wire.label) =
-            best_route(card.rect, cards[target].rect, &card.exits[position], &taken);
-    } else if let Some(moved) = terminal_wires(card, wire.card).find(|it| it.exit == position) {
+        let (from, to) = (card.rect, cards[target].rect);
+        let course = best_course(from, to, &card.exits[position], &Taken::only(from, to));
+        (wire.points, wire.label) = (course.points, course.label);
+    } else if let Some(moved) =
+        terminal_wires(card, wire.card, Side::usual_for(card)).find(|it| it.exit == position)
+    {
         *wire = moved;
     }
 }
@@ -102,27 +123,84 @@ pub fn bus(cards: &[Card], parent: usize) -> Rect {
 /// What a new wire should keep clear of.
 #[derive(Default)]
 struct Taken {
-    /// Cards and pills.
-    boxes: Vec<Rect>,
+    cards: Vec<Rect>,
+    pills: Vec<Rect>,
     lines: Vec<Rect>,
 }
 
 impl Taken {
+    fn only(from: Rect, to: Rect) -> Self {
+        Self { cards: vec![from, to], ..Self::default() }
+    }
+
     fn add(&mut self, wire: &Wire) {
-        self.boxes.extend([wire.label].into_iter().chain(wire.terminal));
+        self.pills.extend([wire.label].into_iter().chain(wire.terminal));
         self.lines.extend(segments(&wire.points));
+    }
+
+    fn within(&self, area: Rect) -> Self {
+        let near =
+            |rects: &[Rect]| rects.iter().copied().filter(|it| it.intersects(area)).collect();
+        Self { cards: near(&self.cards), pills: near(&self.pills), lines: near(&self.lines) }
+    }
+
+    fn crossing_cost(&self, rect: Rect) -> f32 {
+        hits(&self.cards, rect) * CARD_CROSSING + hits(&self.pills, rect) * CROSSING
+    }
+
+    /// Its length, and more for what it crosses or runs along.
+    fn cost_of(&self, segment: Rect) -> f32 {
+        let shared = self.lines.iter().map(|line| line.expand(3.0).intersect(segment));
+        let shared = shared.filter(|shared| shared.size().min_elem() >= 0.0);
+        let shared: f32 =
+            shared.map(|shared| 30.0 + 10.0 * (shared.size().max_elem() - 6.0).max(0.0)).sum();
+        segment.width() + segment.height() + self.crossing_cost(segment) + shared
     }
 }
 
-/// They hang under a leaf, and stand to the right of a parent, whose children need the room below.
-fn terminal_wires(card: &Card, index: usize) -> impl Iterator<Item = Wire> {
+/// How many of the `boxes` it enters. Touching an edge is no hit.
+fn hits(boxes: &[Rect], rect: Rect) -> f32 {
+    boxes.iter().filter(|it| it.shrink(1.0).intersects(rect)).count() as f32
+}
+
+/// Where a card's pills are.
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Below,
+    Right,
+    Left,
+    Above,
+}
+
+impl Side {
+    /// They hang under a leaf, and stand to the right of a parent, whose children need the room below.
+    fn usual_for(card: &Card) -> Self {
+        if card.children.is_empty() { Self::Below } else { Self::Right }
+    }
+
+    /// The usual one, unless a card that was placed by hand is in the way there.
+    fn clear_for(card: &Card, cards: &[Rect]) -> Self {
+        let covered = |side: Self| -> f32 {
+            let wires: Vec<Wire> = terminal_wires(card, 0, side).collect();
+            wires.iter().flat_map(Wire::pieces).map(|piece| hits(cards, piece)).sum()
+        };
+        let usual = Self::usual_for(card);
+        if covered(usual) == 0.0 {
+            return usual;
+        }
+        let sides = [usual, Self::Right, Self::Left, Self::Below, Self::Above];
+        sides.into_iter().min_by(|&a, &b| covered(a).total_cmp(&covered(b))).unwrap_or(usual)
+    }
+}
+
+fn terminal_wires(card: &Card, index: usize, side: Side) -> impl Iterator<Item = Wire> {
     let terminals = card.exits.iter().enumerate().filter_map(|(position, exit)| match exit.to {
         End::Terminal { width, .. } => Some((position, exit.label_width, width)),
         End::Card(_) => None,
     });
     terminals.enumerate().map(move |(turn, (exit, label_width, width))| {
         let (rect, down) = (card.rect, PITCH * turn as f32);
-        let (mut points, start) = if card.children.is_empty() {
+        let (mut points, start) = if matches!(side, Side::Below | Side::Above) {
             let elbow = pos2(rect.left() + 14.0, rect.bottom() + 20.0 + down);
             (vec![pos2(elbow.x, rect.bottom()), elbow], elbow - Vec2::X * 12.0)
         } else {
@@ -137,51 +215,54 @@ fn terminal_wires(card: &Card, index: usize) -> impl Iterator<Item = Wire> {
         let terminal =
             Rect::from_min_size(label.right_top() + Vec2::X * STUB, vec2(width, PILL_HEIGHT));
         points.push(terminal.left_center());
+        let mirrored = |point: Pos2| match side {
+            Side::Below | Side::Right => point,
+            Side::Left => pos2(2.0 * rect.center().x - point.x, point.y),
+            Side::Above => pos2(point.x, 2.0 * rect.center().y - point.y),
+        };
+        let [label, terminal] =
+            [label, terminal].map(|it| Rect::from_two_pos(mirrored(it.min), mirrored(it.max)));
+        let points = points.into_iter().map(mirrored).collect();
         Wire { card: index, exit, points, label, terminal: Some(terminal) }
     })
 }
 
-/// Of a few right-angled shapes, the shortest that crosses least.
-fn best_route(from: Rect, to: Rect, exit: &Exit, taken: &Taken) -> (Vec<Pos2>, Rect) {
-    let area = from.union(to).expand(6.0 * PITCH + exit.label_width);
-    let near = |rects: &[Rect]| -> Vec<Rect> {
-        rects.iter().copied().filter(|rect| rect.intersects(area)).collect()
-    };
-    let (obstacles, lines) = (near(&taken.boxes), near(&taken.lines));
-    let hits = |rect: Rect| {
-        obstacles.iter().filter(|obstacle| obstacle.shrink(1.0).intersects(rect)).count() as f32
-    };
+/// One way for a wire to run, with the best place for its label.
+struct Course {
+    points: Vec<Pos2>,
+    label: Rect,
+    cost: f32,
+}
 
-    let scored = shapes(from, to, exit.label_width).into_iter().map(|points| {
+impl Course {
+    fn along(points: Vec<Pos2>, exit: &Exit, taken: &Taken) -> Self {
         let spots = segments(&points).flat_map(|segment| {
             [0.5, 0.3, 0.7].map(|along| (segment, segment.lerp_inside(Vec2::splat(along))))
         });
         let labels = spots.enumerate().map(|(turn, (segment, center))| {
             let label = Rect::from_center_size(center, vec2(exit.label_width, PILL_HEIGHT));
-            let covered = lines.iter().filter(|line| line.intersects(label)).count() as f32;
-            (
-                hits(label.expand2(vec2(8.0, 1.0))) * CROSSING / 2.0 + covered * 200.0
-                    - segment.width().min(200.0) * 0.1
-                    + (turn % 3) as f32,
-                label,
-            )
+            let covered = taken.lines.iter().filter(|line| line.intersects(label)).count() as f32;
+            let cost = taken.crossing_cost(label.expand2(vec2(8.0, 1.0))) / 2.0 + covered * 200.0;
+            (cost - segment.width().min(200.0) * 0.1 + (turn % 3) as f32, label)
         });
         let (label_cost, label) =
             labels.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, Rect::NOTHING));
-        let cost = segments(&points).map(|segment| {
-            let shared = lines
-                .iter()
-                .map(|line| line.expand(3.0).intersect(segment))
-                .filter(|shared| shared.size().min_elem() >= 0.0);
-            let shared: f32 =
-                shared.map(|shared| 30.0 + 10.0 * (shared.size().max_elem() - 6.0).max(0.0)).sum();
-            segment.width() + segment.height() + 40.0 + hits(segment) * CROSSING + shared
-        });
-        (cost.sum::<f32>() + label_cost, points, label)
-    });
-    scored
-        .min_by(|a, b| a.0.total_cmp(&b.0))
-        .map_or((vec![from.center(), to.center()], from), |(_, points, label)| (points, label))
+        let cost: f32 = segments(&points).map(|segment| CORNER + taken.cost_of(segment)).sum();
+        Self { points, label, cost: cost + label_cost }
+    }
+
+    fn pieces(&self) -> impl Iterator<Item = Rect> {
+        segments(&self.points).chain([self.label])
+    }
+}
+
+/// Of a few right-angled shapes, the shortest that crosses least.
+fn best_course(from: Rect, to: Rect, exit: &Exit, taken: &Taken) -> Course {
+    let near = taken.within(from.union(to).expand(6.0 * PITCH + exit.label_width));
+    let shapes = shapes(from, to, exit.label_width).into_iter();
+    let courses = shapes.map(|points| Course::along(points, exit, &near));
+    let straight = || Course::along(vec![from.center(), to.center()], exit, &near);
+    courses.min_by(|a, b| a.cost.total_cmp(&b.cost)).unwrap_or_else(straight)
 }
 
 fn segments(points: &[Pos2]) -> impl Iterator<Item = Rect> {

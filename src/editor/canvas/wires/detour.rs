@@ -1,0 +1,172 @@
+//! A way between the cards, for a wire that no simple shape keeps clear of them.
+//!
+//! This is A* over the crossings of the level and upright lanes that pass beside each card.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
+
+use egui::{Pos2, Rect, Vec2, pos2};
+
+use super::{CORNER, Taken, hits};
+
+/// How far the lanes are from a card. The first fits the gap between tidy siblings.
+const LANES: [f32; 2] = [12.0, 24.0];
+/// No wire comes nearer to a card that it passes.
+const CLEARANCE: f32 = 5.0;
+/// How far a wire may stray beyond its two cards.
+const REACH: f32 = 480.0;
+/// A tree is routed again after each edit, so its searches together may test only so many
+/// rectangles. The wires that are left keep their simple shapes.
+const MOST_TESTS: usize = 6_000_000;
+
+const HEADINGS: [Vec2; 4] = [Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT, Vec2::UP];
+
+/// The searches for one tree.
+pub struct Search {
+    tests_left: usize,
+}
+
+/// A crossing of two lanes, and the heading in which it was reached.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Stop {
+    lanes: [usize; 2],
+    heading: usize,
+}
+
+/// Where a wire can meet a card, and the heading that leads away from it.
+#[derive(Clone, Copy)]
+struct Port {
+    on_card: Pos2,
+    heading: usize,
+}
+
+/// The upright lanes and the level ones, each in order.
+struct Lanes([Vec<f32>; 2]);
+
+impl Search {
+    pub fn new() -> Self {
+        Self { tests_left: MOST_TESTS }
+    }
+
+    /// The corners of the cheapest wire that crosses no card, if one is found.
+    pub fn around(&mut self, from: Rect, to: Rect, taken: &Taken) -> Option<Vec<Pos2>> {
+        if from == to || self.tests_left == 0 {
+            return None;
+        }
+        let area = from.union(to).expand(REACH);
+        let near = taken.within(area);
+        let walls: Vec<Rect> = near.cards.iter().map(|card| card.expand(CLEARANCE)).collect();
+        let is_open = |port: &Port| hits(&near.cards, port.stub()) == 0.0;
+        let [starts, ends] = [from, to].map(|it| Vec::from_iter(ports(it).filter(is_open)));
+        let lanes = Lanes::new(area, &near.cards, starts.iter().chain(&ends));
+        let tests_per_stop = 3 * (2 * near.cards.len() + near.pills.len() + near.lines.len());
+
+        // Costs are whole points, which have an order.
+        let mut open = BinaryHeap::new();
+        let entry = |cost: u32, stop: Stop, before: Option<Stop>| {
+            let at = lanes.point(stop.lanes);
+            let rest = (to.clamp(at) - at).abs();
+            Reverse((cost + (rest.x + rest.y) as u32, Reverse(cost), stop, before))
+        };
+        for port in &starts {
+            let stop = Stop { lanes: lanes.at(port.outside()), heading: port.heading };
+            open.push(entry(near.cost_of(port.stub()) as u32, stop, None));
+        }
+        let mut reached: HashMap<Stop, Option<Stop>> = HashMap::new();
+        let mut best: Option<(u32, Stop, Port)> = None;
+        while let Some(Reverse((least, Reverse(cost), stop, before))) = open.pop() {
+            if self.tests_left == 0 || best.is_some_and(|(best, ..)| best <= least) {
+                break;
+            }
+            if reached.contains_key(&stop) {
+                continue;
+            }
+            reached.insert(stop, before);
+            self.tests_left = self.tests_left.saturating_sub(tests_per_stop);
+            let at = lanes.point(stop.lanes);
+            let cost_after = |segment: Rect, heading: usize| {
+                let corner = if heading == stop.heading { 0.0 } else { CORNER };
+                cost + (near.cost_of(segment) + corner).ceil() as u32
+            };
+            for &port in ends.iter().filter(|it| it.outside() == at && it.heading != stop.heading) {
+                let cost = cost_after(port.stub(), opposite(port.heading));
+                best = best.filter(|(best, ..)| *best <= cost).or(Some((cost, stop, port)));
+            }
+            for heading in (0..HEADINGS.len()).filter(|&it| it != opposite(stop.heading)) {
+                let Some(next) = lanes.step(stop.lanes, heading) else { continue };
+                let segment = Rect::from_two_pos(at, lanes.point(next));
+                if hits(&walls, segment) == 0.0 {
+                    let next = Stop { lanes: next, heading };
+                    open.push(entry(cost_after(segment, heading), next, Some(stop)));
+                }
+            }
+        }
+
+        let (_, mut stop, end) = best?;
+        let (mut points, mut leaves_in) = (vec![end.on_card], opposite(end.heading));
+        loop {
+            let at = lanes.point(stop.lanes);
+            points.extend((stop.heading != leaves_in).then_some(at));
+            let Some(before) = reached[&stop] else {
+                points.push(at - HEADINGS[stop.heading] * LANES[0]);
+                points.reverse();
+                return Some(points);
+            };
+            (leaves_in, stop) = (stop.heading, before);
+        }
+    }
+}
+
+fn opposite(heading: usize) -> usize {
+    (heading + 2) % HEADINGS.len()
+}
+
+/// They avoid the middle of a card's top and bottom, where its parent wires are.
+fn ports(card: Rect) -> impl Iterator<Item = Port> {
+    let ys = [27.0_f32, 50.0].map(|down| card.top() + down.min(card.height() - 6.0));
+    let xs = [-62.0, -44.0, 44.0, 62.0].map(|across| card.center().x + across);
+    let sides = ys.map(|y| [(pos2(card.right(), y), 0), (pos2(card.left(), y), 2)]);
+    let ends = xs.map(|x| [(pos2(x, card.bottom()), 1), (pos2(x, card.top()), 3)]);
+    sides.into_iter().chain(ends).flatten().map(|(on_card, heading)| Port { on_card, heading })
+}
+
+impl Port {
+    /// On the nearest lane.
+    fn outside(self) -> Pos2 {
+        self.on_card + HEADINGS[self.heading] * LANES[0]
+    }
+
+    fn stub(self) -> Rect {
+        Rect::from_two_pos(self.on_card, self.outside())
+    }
+}
+
+impl Lanes {
+    fn new<'a>(area: Rect, cards: &[Rect], ports: impl Iterator<Item = &'a Port>) -> Self {
+        let rings = cards.iter().flat_map(|card| LANES.map(|lane| card.expand(lane)));
+        let corners = rings.flat_map(|ring| [ring.min, ring.max]).map(|it| area.clamp(it));
+        let points: Vec<Pos2> = corners.chain(ports.map(|port| port.outside())).collect();
+        Self([0, 1].map(|axis| {
+            let mut lanes: Vec<f32> = points.iter().map(|point| point[axis]).collect();
+            lanes.sort_by(f32::total_cmp);
+            lanes.dedup();
+            lanes
+        }))
+    }
+
+    /// The lanes through one of the points that they were made from.
+    fn at(&self, point: Pos2) -> [usize; 2] {
+        [0, 1].map(|axis| self.0[axis].partition_point(|&lane| lane < point[axis]))
+    }
+
+    fn point(&self, [x, y]: [usize; 2]) -> Pos2 {
+        pos2(self.0[0][x], self.0[1][y])
+    }
+
+    /// The next crossing, if there is one that way.
+    fn step(&self, mut lanes: [usize; 2], heading: usize) -> Option<[usize; 2]> {
+        let axis = heading % 2;
+        lanes[axis] = lanes[axis].checked_add_signed(HEADINGS[heading][axis] as isize)?;
+        (lanes[axis] < self.0[axis].len()).then_some(lanes)
+    }
+}

@@ -1,0 +1,66 @@
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::{Rng, SeedableRng};
+
+use super::*;
+use crate::model::{Destination, NodePath};
+
+fn card(corner: Pos2, ends: impl IntoIterator<Item = End>) -> Card {
+    let exit = |to: End| Exit { label: String::new(), label_width: 70.0, to, is_skipped: false };
+    Card {
+        path: NodePath::root(),
+        key: "".into(),
+        title: String::new(),
+        lines: Vec::new(),
+        exits: ends.into_iter().map(exit).collect(),
+        parent: None,
+        children: Vec::new(),
+        takes_children: true,
+        is_disabled: false,
+        is_skipped: false,
+        is_collapsed: false,
+        problems: Vec::new(),
+        rect: Rect::from_min_size(corner, vec2(220.0, 80.0)),
+        bus: Rect::NOTHING,
+    }
+}
+
+#[test]
+fn wires_run_clear_of_scattered_cards() {
+    const COUNT: u32 = 20;
+    for seed in 0..20 {
+        let mut dice = Pcg32::seed_from_u64(seed);
+        // Each in a cell of its own, so that there is a way between any two.
+        let cards = (0..COUNT).map(|cell| {
+            let (x, y) =
+                (cell % 5 * 340 + dice.next_u32() % 90, cell / 5 * 190 + dice.next_u32() % 80);
+            let target = (cell + 1 + dice.next_u32() % (COUNT - 1)) % COUNT;
+            card(pos2(x as f32, y as f32), (cell % 2 == 0).then_some(End::Card(target as usize)))
+        });
+        let cards: Vec<Card> = cards.collect();
+        let rects: Vec<Rect> = cards.iter().map(|card| card.rect).collect();
+        let wires = route(&cards);
+        assert_eq!(wires.len(), 10);
+        for wire in wires {
+            let End::Card(target) = cards[wire.card].exits[0].to else { unreachable!() };
+            let (first, last) = (wire.points[0], wire.points[wire.points.len() - 1]);
+            assert!(rects[wire.card].contains(first) && rects[target].contains(last));
+            for segment in segments(&wire.points) {
+                assert_eq!(segment.size().min_elem(), 0.0, "seed {seed}: it slants");
+                assert_eq!(hits(&rects, segment), 0.0, "seed {seed}: {:?}", wire.points);
+            }
+        }
+    }
+}
+
+#[test]
+fn pills_go_to_a_side_where_no_card_is() {
+    let neighbors = [pos2(0.0, 96.0), pos2(240.0, 0.0), pos2(-240.0, 0.0)];
+    for count in 1..=neighbors.len() {
+        let mut cards =
+            vec![card(Pos2::ZERO, [End::Terminal { to: Destination::Fail, width: 50.0 }])];
+        cards.extend(neighbors[..count].iter().map(|&corner| card(corner, [])));
+        let rects: Vec<Rect> = cards.iter().map(|card| card.rect).collect();
+        let covered: f32 = route(&cards)[0].pieces().map(|piece| hits(&rects, piece)).sum();
+        assert_eq!(covered, 0.0, "with {count} neighbors");
+    }
+}
