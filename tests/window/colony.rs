@@ -217,3 +217,20 @@ fn a_need_is_edited_like_any_asset() {
     desk.click("Task weights");
     assert!(row(&desk, "Breathe West vent").contains(" = "));
 }
+
+#[test]
+fn a_small_window_shows_every_tool_and_whole_task_names() {
+    let mut desk = Desk::new("colony");
+    desk.harness.set_size(vec2(1280.0, 720.0));
+    for arrangement in [Key::Num1, Key::Num2] {
+        desk.shortcut(arrangement);
+        desk.click("Task weights");
+        assert!(rows(&desk).len() >= 4 && desk.has("Object of Mine Iron lode"));
+        let cut = desk.cut_texts();
+        let is_task =
+            |text: &String| ["Mine", "Supply", "Breathe"].iter().any(|it| text.starts_with(it));
+        assert!(!cut.iter().any(is_task), "{cut:?}");
+        assert!(desk.rect_of("Column Weight").right() <= desk.rect_of("By task").right() + 1.0);
+        assert!(desk.rect_of("Tool Cancel").right() <= desk.rect_of("Show").left());
+    }
+}

@@ -91,6 +91,15 @@ impl Desk {
         nodes.filter_map(|node| node.label().or(node.value())).collect()
     }
 
+    /// The lines of text in the last frame that end in an ellipsis for lack of room.
+    pub fn cut_texts(&self) -> Vec<String> {
+        let texts = self.harness.output().shapes.iter().filter_map(|it| match &it.shape {
+            egui::Shape::Text(text) if text.galley.elided => Some(text.galley.text().to_owned()),
+            _ => None,
+        });
+        texts.collect()
+    }
+
     pub fn has(&self, label: &str) -> bool {
         self.harness.query_all_by_label(label).next().is_some()
     }

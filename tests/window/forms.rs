@@ -1,7 +1,7 @@
 //! Finding uses, and making in place what a menu lacks.
 
 use egui::{Key, Modifiers};
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 
 use crate::desk::Desk;
 
@@ -147,4 +147,18 @@ fn an_attribute_that_a_field_already_names_is_declared_from_its_menu() {
     desk.click(&field.unwrap());
     desk.search("thirst");
     assert!(desk.saved("project.ron").contains(r#""thirst": 0.0"#));
+}
+
+#[test]
+fn a_menu_marks_its_current_entry_and_enter_keeps_it() {
+    let mut desk = Desk::new("outpost");
+    desk.click("Runs: Attack");
+    let is_current = |label: &str| {
+        desk.harness.get_by_label(label).accesskit_node().description().as_deref()
+            == Some("Current")
+    };
+    assert!(is_current("Pick Attack") && !is_current("Pick Nothing"));
+    desk.press(Modifiers::NONE, Key::Enter);
+    assert!(!desk.has("Pick Attack"));
+    desk.sees("Outpost · saved");
 }

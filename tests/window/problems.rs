@@ -46,6 +46,7 @@ fn a_problem_has_the_place_and_the_excerpt_that_check_prints() {
     let desk = spoiled(SCENARIO, r#"command: "patrol""#, r#"command:   "petrol""#);
     let shown = starting_with(&desk, "scenarios/first_orders.ron:");
     assert!(shown.contains(r#"command:   "petrol""#));
+    assert!(desk.has("In Scenario First orders"));
     assert_printed(&desk, &shown);
 }
 

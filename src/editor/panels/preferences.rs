@@ -29,10 +29,13 @@ pub fn preferences_ui(ui: &mut Ui, workspace: &mut Workspace) {
         ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - FOOTER_HEIGHT);
     let column = (main.width() - NAME_WIDTH - theme::GAP) / task_types.len() as f32;
     let column = column.clamp(COLUMN_WIDTH[0], COLUMN_WIDTH[1]);
-    let size = vec2(
-        NAME_WIDTH + column * task_types.len() as f32,
-        theme::ROW * (workers.len() + 1) as f32,
-    );
+    let mut edges = vec![NAME_WIDTH];
+    for (place, &task_type) in task_types.iter().enumerate() {
+        let name = preview.sandbox.pack().task_types[task_type].name.as_str();
+        let heading = widgets::line(ui.painter(), name, widgets::small(), COLUMN_WIDTH[1]);
+        edges.push(edges[place] + column.max(heading.size().x + 4.0));
+    }
+    let size = vec2(edges[task_types.len()], theme::ROW * (workers.len() + 1) as f32);
 
     let (mut decree, mut clicked) = (None, None);
     let grid = &mut ui.new_child(UiBuilder::new().id_salt("grid").max_rect(main));
@@ -40,8 +43,8 @@ pub fn preferences_ui(ui: &mut Ui, workspace: &mut Workspace) {
     egui::ScrollArea::both().auto_shrink(false).show_viewport(grid, |ui, viewport| {
         let (_, whole) = ui.allocate_space(size);
         let cell = |place: usize, top: f32| {
-            let corner = whole.min + vec2(NAME_WIDTH + column * place as f32, top);
-            Rect::from_min_size(corner, vec2(column, theme::ROW))
+            let corner = whole.min + vec2(edges[place], top);
+            Rect::from_min_size(corner, vec2(edges[place + 1] - edges[place], theme::ROW))
         };
         for (place, &task_type) in task_types.iter().enumerate() {
             heading_ui(ui, cell(place, viewport.top()), preview, task_type);

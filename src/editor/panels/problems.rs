@@ -58,7 +58,8 @@ pub fn problems_ui(ui: &mut Ui, workspace: &mut Workspace) {
         excerpts.find(document, in_view.iter().map(|(problem, _)| &problem.place));
         for (turn, (problem, room)) in in_view.into_iter().enumerate() {
             if let Some(excerpt) = excerpts.found.get(&problem.place) {
-                excerpt_ui(ui, id.with(turn), room, problem, excerpt);
+                let caption = document.project().caption(&problem.place.source);
+                excerpt_ui(ui, id.with(turn), room, (problem, &caption), excerpt);
             }
         }
         ui.data_mut(|data| data.insert_temp(id, excerpts));
@@ -94,12 +95,29 @@ fn problem_ui(ui: &mut Ui, problem: &Problem) -> (Response, Rect) {
     (widgets::as_button(row.response, &format!("Problem: {}", problem.message), false), row.inner)
 }
 
-fn excerpt_ui(ui: &Ui, id: egui::Id, room: Rect, problem: &Problem, excerpt: &Excerpt) {
+fn excerpt_ui(
+    ui: &Ui,
+    id: egui::Id,
+    room: Rect,
+    (problem, caption): (&Problem, &str),
+    excerpt: &Excerpt,
+) {
     let (painter, colors) = (ui.painter(), palette(ui));
     let (head, code) = room.split_top_bottom_at_fraction(0.5);
     let place = format!("{}:{}:{}", problem.place.source.path(), excerpt.line, excerpt.column);
-    let line = widgets::line(painter, &place, widgets::small(), head.width());
-    widgets::paint_line(painter, head.left_center(), Align2::LEFT_CENTER, line, colors.accent.text);
+    let line = widgets::line(painter, caption, widgets::small(), head.width());
+    let named = widgets::paint_line(
+        painter,
+        head.left_center(),
+        Align2::LEFT_CENTER,
+        line,
+        colors.accent.text,
+    );
+    // The place in the file is for whoever reads it there, and gives way in a narrow panel.
+    let line = widgets::line(painter, &place, widgets::small(), f32::INFINITY);
+    if named.right() + theme::GAP + line.size().x <= head.right() {
+        widgets::paint_line(painter, head.right_center(), Align2::RIGHT_CENTER, line, colors.dim);
+    }
 
     let font = FontId::monospace(theme::SMALL - 0.5);
     let [before, fault, after] = &excerpt.parts;
@@ -120,10 +138,12 @@ fn excerpt_ui(ui: &Ui, id: egui::Id, room: Rect, problem: &Problem, excerpt: &Ex
     painter.rect_filled(code, theme::CORNER, colors.canvas);
     let start = code.left_center() + vec2(theme::GAP / 2.0, 0.0);
     widgets::paint_line(painter, start, Align2::LEFT_CENTER, painter.layout_job(job), colors.dim);
-    ui.interact(room, id, Sense::hover()).widget_info(|| {
-        let words = format!("{place}: {before}{fault}{after}");
-        egui::WidgetInfo::labeled(egui::WidgetType::Label, true, words)
-    });
+    let excerpt = format!("{place}: {before}{fault}{after}");
+    for (rect, words) in [(head, format!("In {caption}")), (code, excerpt)] {
+        let label = ui.interact(rect, id.with(&words), Sense::hover());
+        label.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &words));
+        label.on_hover_text(&place);
+    }
 }
 
 impl Excerpts {

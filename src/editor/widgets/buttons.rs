@@ -2,6 +2,7 @@
 
 use egui::{Align2, Button, Response, RichText, Sense, Stroke, Ui, WidgetInfo, WidgetType, vec2};
 
+use super::picker::showing_choice;
 use super::{
     body, glyph, glyphs, line, named, paint_focus, paint_glyph, paint_line, paint_pill, pill_size,
     row_name, small,
@@ -87,7 +88,7 @@ pub fn dropdown(ui: &mut Ui, text: &str) -> Response {
     );
     paint_caret(ui, rect.right_center() - vec2(11.0, 0.0));
     paint_focus(ui, &response, theme::CORNER);
-    as_button(response, &format!("{}: {text}", row_name(ui)), false)
+    as_button(showing_choice(response, text), &format!("{}: {text}", row_name(ui)), false)
 }
 
 /// A narrow button that opens a menu for the field before it.
@@ -123,7 +124,7 @@ pub fn word_button(ui: &mut Ui, text: &str, is_filled: bool) -> Response {
     }
     paint_line(ui.painter(), rect.center(), Align2::CENTER_CENTER, shown, colors.text);
     paint_focus(ui, &response, theme::CORNER);
-    as_button(response, &format!("{}: {text}", row_name(ui)), false)
+    as_button(showing_choice(response, text), &format!("{}: {text}", row_name(ui)), false)
 }
 
 pub fn chip(ui: &mut Ui, text: &str, tone: Tone, sense: Sense) -> Response {
@@ -139,7 +140,7 @@ pub fn chip(ui: &mut Ui, text: &str, tone: Tone, sense: Sense) -> Response {
     );
     let role = if sense.senses_click() { WidgetType::Button } else { WidgetType::Label };
     response.widget_info(|| WidgetInfo::labeled(role, true, text));
-    response
+    showing_choice(response, text)
 }
 
 /// All the options side by side, each with its label and help. Says whether the value changed.

@@ -2,8 +2,8 @@
 
 use egui::{Key, Modifiers, Popup, PopupCloseBehavior, Response, RichText, Ui};
 
-use super::{Ending, ListRow, Mark, flow, text_ui};
-use crate::editor::theme;
+use super::{Ending, ListRow, Mark, flow, glyphs, paint_glyph, text_ui};
+use crate::editor::theme::{self, palette};
 
 /// A menu with more entries than this has a search field.
 const SHORT: usize = 8;
@@ -52,6 +52,16 @@ impl<T> Item<T> {
 pub struct Search {
     query: String,
     cursor: usize,
+    /// The words on the menu's button. The entry that has them is marked.
+    current: Option<String>,
+}
+
+/// Notes that a button shows the current choice, for a menu that it opens.
+pub(super) fn showing_choice(button: Response, words: &str) -> Response {
+    if button.clicked() {
+        button.ctx.data_mut(|data| data.insert_temp(button.id.with("choice"), words.to_owned()));
+    }
+    button
 }
 
 /// A menu under `button`. `items` is called only while it is open.
@@ -76,6 +86,11 @@ pub fn pick_with<T>(
             ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
         }
         let items = items(search.query.trim());
+        if button.clicked() {
+            search.current = ui.data_mut(|data| data.remove_temp(button.id.with("choice")));
+            let is_in_view = |index: &usize| (index + 1) as f32 * theme::ROW <= HEIGHT;
+            search.cursor = search.current_in(&items).filter(is_in_view).unwrap_or(0);
+        }
         let picked = search.show(ui, WIDTH, always_searches || items.len() > SHORT, items);
         ui.data_mut(|data| data.insert_temp(id, search));
         if picked.is_some() {
@@ -87,6 +102,13 @@ pub fn pick_with<T>(
 }
 
 impl Search {
+    /// Of two entries with the same words, it cannot tell which.
+    fn current_in<T>(&self, items: &[Item<T>]) -> Option<usize> {
+        let current = self.current.as_ref()?;
+        let mut found = (0..items.len()).filter(|&index| items[index].label == *current);
+        found.next().filter(|_| found.next().is_none())
+    }
+
     pub fn show<T>(
         &mut self,
         ui: &mut Ui,
@@ -119,6 +141,7 @@ impl Search {
             .saturating_sub(usize::from(up))
             .min(items.len().saturating_sub(1));
 
+        let current = self.current_in(&items);
         let mut picked = (enter && !items.is_empty()).then_some(self.cursor);
         // A steady height keeps the menu from jumping as the search narrows.
         egui::ScrollArea::vertical()
@@ -138,14 +161,19 @@ impl Search {
                     );
                 }
                 for (index, item) in items.iter().enumerate() {
-                    let is_selected = index == self.cursor && (has_field || self.cursor > 0);
+                    let is_selected =
+                        index == self.cursor && (has_field || self.cursor > 0 || current.is_some());
                     let mark = item.glyph.map_or(Mark::None, Mark::Glyph);
                     let row = ListRow {
                         is_selected,
                         ending: Ending::Text(item.group),
+                        end_margin: current.map_or(0.0, |_| theme::ICON + 4.0),
                         ..ListRow::new(mark, &item.label)
                     };
                     let mut response = row.show(ui, &format!("Pick {}", item.label));
+                    if current == Some(index) {
+                        mark_current(ui, &response, is_selected);
+                    }
                     if is_selected && (down || up) {
                         response.scroll_to_me(None);
                     }
@@ -159,4 +187,11 @@ impl Search {
             });
         picked.map(|index| items.swap_remove(index).value)
     }
+}
+
+fn mark_current(ui: &Ui, row: &Response, is_selected: bool) {
+    let color = if is_selected { palette(ui).on_selection } else { palette(ui).accent.text };
+    let center = row.rect.right_center() - egui::Vec2::X * (theme::ICON + 2.0);
+    paint_glyph(ui.painter(), center, glyphs::CHECK, color);
+    ui.ctx().accesskit_node_builder(row.id, |node| node.set_description("Current"));
 }

@@ -1,5 +1,6 @@
 //! Task weights: a worker's queue with every factor, or how one task stands with each worker.
 
+mod grid;
 mod table;
 
 use egui::{Frame, Margin, RichText, Ui};

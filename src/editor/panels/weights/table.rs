@@ -1,26 +1,20 @@
 //! The table of weights. Its first three factors can be dragged, and it re-sorts as they are.
 
-use std::sync::Arc;
-
 use egui::{
     Align, Align2, Color32, DragValue, FontId, Id, Layout, Rect, Sense, Stroke, StrokeKind, Ui,
     UiBuilder, Vec2, pos2, vec2,
 };
 
 use super::View;
+use super::grid::{BAR_WIDTH, Column, Grid, MARGIN, cell_of};
 use crate::colony::{Ranking, Task, Urgency, Weight};
 use crate::editor::fonts;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, Mark, glyphs};
-use crate::model::{Real, in_words};
+use crate::model::Real;
 use crate::project::Decree;
 use crate::runtime::{ActorId, TaskTypeIndex};
-
-const MARGIN: f32 = 12.0;
-const BAR_WIDTH: f32 = 64.0;
-/// The name's column is at least the first of these wide, and the second before the bar gets any.
-const NAME_WIDTH: [f32; 2] = [104.0, 150.0];
 
 pub struct Table<'a> {
     pub preview: &'a Preview,
@@ -37,83 +31,26 @@ pub enum Wish {
     TypeWeight(TaskTypeIndex, Real),
 }
 
-#[derive(Clone, PartialEq)]
-enum Column {
-    Type,
-    Object,
-    Preference,
-    Factor(Arc<str>),
-    Aging,
-    Path,
-    Position,
-    Total,
-}
-
-impl Column {
-    fn heading(&self) -> (String, &'static str) {
-        let (heading, help) = match self {
-            Self::Type => ("Type", "The task type's weight. Drag one to edit the project."),
-            Self::Object => ("Object", "The weight that the player set. Drag one to change it."),
-            Self::Preference => ("Pref.", "The worker's preference. Drag one to change it."),
-            Self::Factor(name) => return (in_words(name), "One of the task type's own factors."),
-            Self::Aging => ("Aging", "It rises as the task waits."),
-            Self::Path => ("Path", "The length of the real path, in tiles."),
-            Self::Position => ("Position", "1 / (1 + path / half-weight distance)"),
-            Self::Total => {
-                ("Weight", "type × object × preference × position, and any further factors")
-            }
-        };
-        (heading.to_owned(), help)
-    }
-
-    fn value(&self, weight: &Weight) -> Option<f64> {
-        Some(match self {
-            Self::Type => weight.task_type,
-            Self::Object => weight.object,
-            Self::Preference => weight.preference,
-            Self::Factor(name) => weight.factors.iter().find(|(own, _)| own == name)?.1,
-            Self::Aging => weight.aging?,
-            Self::Path => weight.distance,
-            Self::Position => weight.position,
-            Self::Total => weight.total,
-        })
-    }
-
-    fn text(&self, value: f64) -> String {
-        match self {
-            Self::Path | Self::Total if value < 1e4 => format!("{value:.1}"),
-            Self::Position | Self::Aging if value < 1e2 => format!("{value:.2}"),
-            _ => Real::new((value * 100.0).round() / 100.0).to_string(),
-        }
-    }
-}
-
-/// Where the cells of every row lie, from its left.
-struct Grid {
-    width: f32,
-    name_width: f32,
-    columns: Vec<(Column, egui::Rangef)>,
-    has_bar: bool,
-}
-
 impl Table<'_> {
     pub fn show(self, ui: &mut Ui) -> Option<Wish> {
-        let (grid, mut wish, held) = (self.grid(ui), None, self.held.take());
+        let only = self.rows.first().filter(|_| self.view == View::ByTask);
+        let grid = Grid::new(ui, self.preview.sandbox.pack(), only.map(|row| row.task.task_type));
+        let (mut wish, held) = (None, self.held.take());
         let heaviest = self.rows.iter().filter_map(|row| Some(row.weight.as_ref().ok()?.total));
         let heaviest = heaviest.fold(f64::MIN_POSITIVE, f64::max);
         let mut now_held = None;
         ui.spacing_mut().scroll = widgets::always_shown_bars();
         egui::ScrollArea::both().auto_shrink(false).show_viewport(ui, |ui, viewport| {
-            let (_, whole) =
-                ui.allocate_space(vec2(grid.width, (self.rows.len() + 1) as f32 * theme::ROW));
-            let line = |top: f32| {
-                Rect::from_min_size(whole.min + Vec2::Y * top, vec2(grid.width, theme::ROW))
+            let top_of = |index: usize| theme::ROW + index as f32 * grid.row_height();
+            let (_, whole) = ui.allocate_space(vec2(grid.width, top_of(self.rows.len())));
+            let line = |top: f32, height: f32| {
+                Rect::from_min_size(whole.min + Vec2::Y * top, vec2(grid.width, height))
             };
-            let header = line(viewport.top());
+            let header = line(viewport.top(), theme::ROW);
             let below = &mut ui.new_child(UiBuilder::new().id_salt("rows"));
             below.shrink_clip_rect(Rect::everything_below(header.bottom()));
             for (index, row) in self.rows.iter().enumerate() {
-                let rect = line((index + 1) as f32 * theme::ROW);
+                let rect = line(top_of(index), grid.row_height());
                 let id = || Id::new(("weight", row.worker, row.task.id, row.source));
                 // A row that is being dragged must live on when it is sorted out of view.
                 if below.is_rect_visible(rect) || held.is_some_and(|held| held == id()) {
@@ -128,50 +65,14 @@ impl Table<'_> {
         wish
     }
 
-    /// Every type's factors have a column, so that none comes and goes as the colony plays.
-    fn grid(&self, ui: &Ui) -> Grid {
-        let types = self.preview.sandbox.pack().task_types.iter();
-        let shown =
-            self.rows.first().map(|row| row.task.task_type).filter(|_| self.view == View::ByTask);
-        let types: Vec<_> =
-            types.filter(|&(it, ..)| shown.is_none_or(|shown| shown == it)).collect();
-        let mut columns = vec![Column::Type, Column::Object, Column::Preference];
-        for (name, _) in types.iter().flat_map(|(_, _, def)| &def.factors) {
-            let column = Column::Factor(name.clone());
-            columns.extend((!columns.contains(&column)).then_some(column));
-        }
-        columns.extend(types.iter().any(|(_, _, def)| def.aging > 0.0).then_some(Column::Aging));
-        columns.extend([Column::Path, Column::Position, Column::Total]);
-
-        let width_of = |column: &Column| {
-            let heading = widgets::line(ui.painter(), &column.heading().0, widgets::small(), 72.0);
-            (heading.size().x + theme::GAP).max(if *column == Column::Total { 48.0 } else { 36.0 })
-        };
-        let numbers: f32 = columns.iter().map(width_of).sum();
-        let spare = ui.available_width() - numbers - MARGIN;
-        let has_bar = spare > NAME_WIDTH[1] + BAR_WIDTH;
-        let name_width = if has_bar { spare - BAR_WIDTH } else { spare.max(NAME_WIDTH[0]) };
-        let mut right = name_width;
-        let columns = columns.into_iter().map(|column| {
-            let left = right;
-            right += width_of(&column);
-            (column, (left..=right).into())
-        });
-        let columns = columns.collect();
-        Grid { width: ui.available_width().max(right + MARGIN), name_width, columns, has_bar }
-    }
-
     fn header_ui(&self, ui: &Ui, grid: &Grid, rect: Rect) {
         let (painter, dim) = (ui.painter(), palette(ui).dim);
         let first = if self.view == View::ByWorker { "Task" } else { "Rank and worker" };
-        let first = widgets::line(painter, first, widgets::small(), grid.name_width - MARGIN);
-        widgets::paint_line(
-            painter,
-            rect.left_center() + Vec2::X * MARGIN,
-            Align2::LEFT_CENTER,
-            first,
-            dim,
-        );
+        let first = widgets::line(painter, first, widgets::small(), f32::INFINITY);
+        if MARGIN + first.size().x <= grid.numbers_left {
+            let start = rect.left_center() + Vec2::X * MARGIN;
+            widgets::paint_line(painter, start, Align2::LEFT_CENTER, first, dim);
+        }
         for (column, span) in &grid.columns {
             let ((heading, help), cell) = (column.heading(), cell_of(rect, *span));
             paint_cell(ui, cell, &heading, widgets::small(), dim);
@@ -220,10 +121,8 @@ impl Table<'_> {
         let mut is_held = false;
         let summary = match &row.weight {
             Ok(weight) => {
-                for (column, span) in &grid.columns {
-                    let (cell, Some(value)) = (cell_of(rect, *span), column.value(weight)) else {
-                        continue;
-                    };
+                for (column, cell) in grid.number_cells(rect) {
+                    let Some(value) = column.value(weight) else { continue };
                     let text = column.text(value);
                     match column {
                         Column::Type | Column::Object | Column::Preference => {
@@ -248,16 +147,11 @@ impl Table<'_> {
             }
             Err(obstacle) => {
                 let why = sandbox.describe_obstacle(obstacle);
-                let left = grid.name_width + theme::GAP;
-                let shown = widgets::line(
-                    ui.painter(),
-                    &why,
-                    widgets::body(),
-                    rect.width() - left - MARGIN,
-                );
+                let cell = grid.reason_cell(rect);
+                let shown = widgets::line(ui.painter(), &why, widgets::body(), cell.width());
                 widgets::paint_line(
                     ui.painter(),
-                    rect.left_center() + Vec2::X * left,
+                    cell.left_center(),
                     Align2::LEFT_CENTER,
                     shown,
                     color,
@@ -281,7 +175,8 @@ impl Table<'_> {
         index: usize,
         (color, quiet): (Color32, Color32),
     ) -> String {
-        let (sandbox, row, rect) = (&self.preview.sandbox, &self.rows[index], ui.max_rect());
+        let (sandbox, row, rect) =
+            (&self.preview.sandbox, &self.rows[index], grid.name_cell(ui.max_rect()));
         let icon = Rect::from_center_size(
             pos2(rect.left() + MARGIN + 8.0, rect.center().y),
             Vec2::splat(16.0),
@@ -318,7 +213,7 @@ impl Table<'_> {
             Urgency::Vital => Some(glyphs::HEARTBEAT),
         };
         let left = icon.right() + 6.0;
-        let room = rect.left() + grid.name_width - left - badge.map_or(0.0, |_| theme::ICON + 4.0);
+        let room = rect.right() - left - badge.map_or(0.0, |_| theme::ICON + 4.0);
         let shown = widgets::line(ui.painter(), &name, widgets::body(), room);
         let end = widgets::paint_line(
             ui.painter(),
@@ -337,10 +232,6 @@ impl Table<'_> {
         }
         name
     }
-}
-
-fn cell_of(row: Rect, span: egui::Rangef) -> Rect {
-    Rect::from_x_y_ranges(row.left() + span.min..=row.left() + span.max, row.y_range())
 }
 
 fn paint_cell(ui: &Ui, cell: Rect, text: &str, font: FontId, color: Color32) {
