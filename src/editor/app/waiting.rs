@@ -31,7 +31,8 @@ impl Editor {
             self.go_on(ctx, next);
         }
         match self.dialog {
-            None => self.workspace.requests.append(&mut self.waiting),
+            // It was asked for earlier than this frame's requests.
+            None => _ = self.workspace.requests.splice(..0, self.waiting.drain(..)),
             Some(Dialog::Job(_)) => {}
             // The job has failed, or has a question, and what waited took it to go well. The offer
             // of recovered edits did not.
