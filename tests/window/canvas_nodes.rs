@@ -121,10 +121,10 @@ fn a_behavior_branch_is_extracted_unless_its_variable_changes_under_it() {
 
 #[test]
 fn a_branch_with_no_name_is_named_after_its_tree_when_it_is_extracted() {
-    let mut desk = desk_with_behavior(&format!(
+    let mut desk = desk_with_behavior(
         "root: (id: 1, node: ForceSuccess, children: [
-            (id: 2, node: Sequence, children: [(id: 3, node: Action({WAIT}))])])"
-    ));
+            (id: 2, node: Sequence, children: [(id: 3, node: Condition(Never))])])",
+    );
     desk.pick_for("Node Sequence", "Extract to a linked tree");
     desk.sees("The branch is now the tree “Drill sequence”");
     assert!(desk.has("Tree Drill sequence"));

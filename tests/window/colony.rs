@@ -231,6 +231,7 @@ fn a_small_window_shows_every_tool_and_whole_task_names() {
             |text: &String| ["Mine", "Supply", "Breathe"].iter().any(|it| text.starts_with(it));
         assert!(!cut.iter().any(is_task), "{cut:?}");
         assert!(desk.rect_of("Column Weight").right() <= desk.rect_of("By task").right() + 1.0);
-        assert!(desk.rect_of("Tool Cancel").right() <= desk.rect_of("Show").left());
+        let (last, menu) = (desk.rect_of("Tool Cancel"), desk.rect_of("Show"));
+        assert!(last.right() <= menu.left(), "{last:?} {menu:?}");
     }
 }

@@ -156,7 +156,7 @@ impl CanvasNode for BehaviorNode {
             ),
             other => (
                 behavior_glyph(other),
-                (if self.name.is_empty() { other.help() } else { other.label() }).to_owned(),
+                (if self.name.is_empty() { gist(other) } else { other.label() }).to_owned(),
             ),
         };
         vec![plain(glyph, text)]
@@ -271,4 +271,16 @@ pub fn fixed_destinations() -> [Item<Destination>; 4] {
 pub fn new_transition(to: Destination) -> Transition {
     let on = if to == Destination::Fail { Trigger::Failed } else { Trigger::Succeeded };
     Transition { on, to, ..Transition::default() }
+}
+
+/// What a type of node does, in no more words than fit on its card.
+fn gist(behavior: &Behavior) -> &'static str {
+    match behavior {
+        Behavior::Sequence => "Until one fails",
+        Behavior::Fallback => "Until one succeeds",
+        Behavior::ReactiveSequence | Behavior::ReactiveFallback => "Anew on each tick",
+        Behavior::Invert => "Swaps the result",
+        Behavior::Uncancellable => "New orders wait",
+        other => other.help(),
+    }
 }

@@ -37,6 +37,12 @@ impl Form<'_> {
             let is_cleared = widgets::end_ui(ui, ui.available_rect_before_wrap(), clear);
             self.expr_ui(ui, expr, wanted);
             is_cleared
+        } else if matches!((&*expr, wanted), (Expr::Text(_), Type::Text)) {
+            // A text field takes what room there is, and would push the button to a line of its own.
+            let mut is_cleared = false;
+            let field = |ui: &mut Ui| ui.horizontal(|ui| self.nested_ui(ui, expr, wanted, 0));
+            widgets::with_end(ui, crate::editor::theme::ROW, field, |ui| is_cleared = clear(ui));
+            is_cleared
         } else {
             self.expr_ui(ui, expr, wanted);
             clear(ui)

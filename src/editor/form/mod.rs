@@ -13,7 +13,7 @@ mod uses;
 
 pub use calls::action_items;
 pub use making::group_name_ui;
-pub use tables::{Renamed, pick_type};
+pub use tables::{Renamed, pick_type, type_items};
 pub use trail::trail_to;
 pub use uses::USES_WIDTH;
 

@@ -129,6 +129,10 @@ fn numbers_ui(ui: &mut Ui, table: &mut Table<Real>) {
 /// A button that adds a `noun`, and asks for its type.
 pub fn pick_type(ui: &mut Ui, noun: &str) -> Option<Type> {
     let add = widgets::add_button(ui, &format!("Add {noun}"));
-    let item = |of: Type| Item::new(in_words(of.label()), of).help(of.help());
-    widgets::pick(&add, || Type::DECLARABLE.map(item).into())
+    widgets::pick(&add, type_items)
+}
+
+/// The types that a designer can declare.
+pub fn type_items() -> Vec<Item<Type>> {
+    Type::DECLARABLE.map(|of| Item::new(in_words(of.label()), of).help(of.help())).into()
 }

@@ -20,6 +20,11 @@ pub fn trail_to(project: &Project, source: &Source, mut steps: &[Step]) -> Trail
                 let index = terrain_index(project, source, symbol).unwrap_or(0);
                 add(&[&format!("Terrain {}", index + 1), "Terrain"]);
             }
+            ("arguments", [Key(name), ..])
+                if let Some(index) = argument_index(project, source, name) =>
+            {
+                add(&[&format!("Argument {}", index + 1), "Arguments"]);
+            }
             ("into", [Key(key), ..]) => add(&[&format!("{} into", in_words(key))]),
             (_, [Key(key), ..]) => add(&[key, field]),
             ("link", _) => add(&["Link 1"]),
@@ -50,6 +55,14 @@ fn terrain_index(project: &Project, source: &Source, symbol: &str) -> Option<usi
     let Source::Asset(asset) = source else { return None };
     let map = project.maps.get(asset.id.as_str()).filter(|_| asset.kind == AssetKind::Map)?;
     map.terrain.get_index_of(symbol)
+}
+
+/// Where an action declares an argument.
+fn argument_index(project: &Project, source: &Source, name: &str) -> Option<usize> {
+    let Source::Asset(asset) = source else { return None };
+    let action =
+        project.actions.get(asset.id.as_str()).filter(|_| asset.kind == AssetKind::Action)?;
+    action.arguments.get_index_of(name)
 }
 
 /// What an entry of a list is called, and the section that holds the list.

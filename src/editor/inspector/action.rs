@@ -3,9 +3,12 @@
 use egui::Ui;
 
 use super::{Page, notes_ui};
-use crate::editor::form::{Form, Renamed, pick_type};
-use crate::editor::widgets;
-use crate::model::{Action, Argument, Choice, Form as ActionForm, Table, Type, free_name};
+use crate::editor::form::{Form, Renamed, pick_type, type_items};
+use crate::editor::theme::palette;
+use crate::editor::widgets::{self, glyphs};
+use crate::model::{
+    Action, Argument, Choice, Form as ActionForm, Table, Type, free_name, in_words,
+};
 
 pub fn action_ui(ui: &mut Ui, page: Page<'_, '_>, action: &mut Action) {
     page.start(ui, |_| ());
@@ -20,10 +23,12 @@ pub fn action_ui(ui: &mut Ui, page: Page<'_, '_>, action: &mut Action) {
             "Summary",
             "How a node sums up a call. Put an argument's name in braces.",
             |ui| {
-                widgets::text_ui(ui, &mut action.summary, "Play {montage}");
+                widgets::text_ui(ui, &mut action.summary, "Such as: Play {clip}");
             },
         );
-        widgets::row(ui, "Form", "", |ui| widgets::choice_ui(ui, &mut action.form));
+        widgets::row(ui, "Form", "Whether it takes time, or only answers yes or no.", |ui| {
+            widgets::choice_ui(ui, &mut action.form)
+        });
         if !is_condition {
             widgets::row(ui, "Role", "Brains only decide, and commands do.", |ui| {
                 widgets::choice_ui(ui, &mut action.role)
@@ -72,21 +77,21 @@ fn arguments_ui(
     form: &mut Form<'_>,
     arguments: &mut Table<Argument>,
 ) -> Option<Renamed> {
-    let renamed = form.entries_ui(ui, "argument", arguments, |form, ui, _, argument| {
-        let before = argument.takes;
-        widgets::choice_menu(
-            &widgets::dropdown(ui, before.label()),
-            &mut argument.takes,
-            &Type::DECLARABLE,
-        );
-        argument.default.take_if(|_| argument.takes != before);
-        form.optional_expr_ui(ui, &mut argument.default, argument.takes, "Default");
-        if argument.default.is_none() {
-            widgets::switch_ui(ui, &mut argument.optional, "Optional");
+    let names: Vec<String> = arguments.keys().cloned().collect();
+    let (mut entries, mut renamed): (Vec<(String, Argument)>, _) =
+        (arguments.drain(..).collect(), None);
+    widgets::boxes_ui(ui, "argument", &mut entries, None, |ui, (name, argument)| {
+        let fault = |new: &str| names.iter().any(|it| it == new).then_some("That name is taken");
+        let mark = (glyphs::SIGN_IN, palette(ui).dim);
+        let new = widgets::box_title(ui, "Argument name", mark, |ui| {
+            widgets::name_ui(ui, name, ui.available_size_before_wrap().x, fault)
+        });
+        if let Some(new) = new {
+            renamed = Some(Renamed(std::mem::replace(name, new.clone()), new));
         }
-        ui.end_row();
-        widgets::paragraph_ui(ui, &mut argument.help, "Help");
+        argument_ui(ui, form, argument);
     });
+    arguments.extend(entries);
     if let Some(takes) = pick_type(ui, "argument") {
         let name =
             free_name(&takes.label().replace(' ', "_"), '_', |name| arguments.contains_key(name));
@@ -96,4 +101,23 @@ fn arguments_ui(
         );
     }
     renamed
+}
+
+fn argument_ui(ui: &mut Ui, form: &mut Form<'_>, argument: &mut Argument) {
+    widgets::row(ui, "Takes", "", |ui| {
+        let before = argument.takes;
+        let button = widgets::dropdown(ui, &in_words(before.label()));
+        argument.takes = widgets::pick(&button, type_items).unwrap_or(before);
+        argument.default.take_if(|_| argument.takes != before);
+    });
+    widgets::row(ui, "Default", "What a call that leaves it out passes.", |ui| {
+        form.optional_expr_ui(ui, &mut argument.default, argument.takes, "Set");
+        if argument.default.is_none() {
+            widgets::switch_ui(ui, &mut argument.optional, "Optional")
+                .on_hover_text("A call may leave it out, although it has no default.");
+        }
+    });
+    widgets::row(ui, "Tooltip", "", |ui| {
+        widgets::paragraph_ui(ui, &mut argument.help, "What it is for")
+    });
 }

@@ -27,7 +27,8 @@ pub fn behavior_ui(
             }
         });
         widgets::row(ui, "Name", "A title of your own.", |ui| {
-            widgets::text_ui(ui, &mut node.name, node.node.label())
+            let usual = node.title();
+            widgets::text_ui(ui, &mut node.name, &usual)
         });
         placement_ui(ui, &mut page, tree, path);
     });

@@ -21,12 +21,14 @@ pub fn map_ui(ui: &mut Ui, page: Page<'_, '_>, map: &mut Map) {
         let (mut size, mut is_dragged) =
             (ui.data(|data| data.get_temp(id)).unwrap_or(actual), false);
         widgets::row(ui, "Size", "It grows and shrinks at the right and the bottom.", |ui| {
-            for (side, name) in size.iter_mut().zip(["Width", "Height"]) {
+            for (side, (name, after)) in size.iter_mut().zip([("Width", "×"), ("Height", "tiles")])
+            {
                 let field =
                     DragValue::new(side).range(1..=limits::MAP_SIDE).update_while_editing(false);
                 is_dragged |=
                     widgets::named(ui.add(field.clamp_existing_to_range(false).speed(0.1)), name)
                         .dragged();
+                ui.weak(after);
             }
         });
         ui.data_mut(|data| {

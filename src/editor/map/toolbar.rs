@@ -47,9 +47,10 @@ pub fn toolbar_ui(
     let chips: f32 =
         Layer::ALL.iter().map(|it| text_width(it.label(), widgets::small()) + 20.0).sum();
     // As the room shrinks, the plainest tools lose their labels, then the overlays fold into a
-    // menu, and then all labels go.
+    // menu, and then all labels go, the menu's last.
     let (has_chips, has_labels) =
         (terse + chips < rect.width() + theme::GAP, terse + 72.0 < rect.width());
+    let has_named_menu = width("") * entries.len() as f32 + 80.0 < rect.width();
     let is_terse = labelled + if has_chips { chips - theme::GAP } else { 72.0 } >= rect.width();
 
     let right = &mut ui.new_child(
@@ -65,7 +66,11 @@ pub fn toolbar_ui(
             right.weak("Show ");
         }
     } else {
-        let button = widgets::flat_button(right, glyphs::STACK, "Show");
+        let button = if has_named_menu {
+            widgets::flat_button(right, glyphs::STACK, "Show")
+        } else {
+            widgets::icon_button(right, glyphs::STACK, "Show")
+        };
         let menu = egui::Popup::menu(&button)
             .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
         menu.show(|ui| {

@@ -63,6 +63,11 @@ impl NewAsset {
         }
         let asset = self.kind.with_id(&project.free_id(self.kind, &self.wanted.name));
         let has_name = !self.wanted.name.trim().is_empty();
+        // An Enter that comes too soon must not take the keyboard away.
+        if !has_name && field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
+        {
+            field.request_focus();
+        }
         ui.weak(if has_name {
             let cards = if self.kind == AssetKind::Command {
                 ", and added to the actor kinds' command cards"
@@ -133,9 +138,12 @@ pub fn delete_ui(
         ui.label("Nothing refers to it. You can undo this.");
     } else {
         ui.label(match asset.kind {
-AssetKind::Command => "These refer to it. It comes off every command card; any other use will be listed as a problem.",
-_ => "These refer to it, and each use will be listed as a problem.",
-});
+            AssetKind::Command => {
+                "These refer to it. It comes off every command card; any other use will be listed \
+                 as a problem."
+            }
+            _ => "These refer to it, and each use will be listed as a problem.",
+        });
         sources_ui(ui, workspace, uses);
     }
     answer_ui(ui, "Delete", None, || {

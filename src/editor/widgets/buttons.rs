@@ -130,6 +130,7 @@ pub fn word_button(ui: &mut Ui, text: &str, is_filled: bool) -> Response {
 pub fn chip(ui: &mut Ui, text: &str, tone: Tone, sense: Sense) -> Response {
     let shown = line(ui.painter(), text, small(), ui.max_rect().width() - 2.0 * theme::GAP);
     let (rect, response) = ui.allocate_exact_size(pill_size(&shown), sense);
+    let response = if shown.elided { response.on_hover_text(text) } else { response };
     let is_lit = sense.senses_click() && (response.hovered() || response.has_focus());
     paint_pill(
         ui.painter(),
