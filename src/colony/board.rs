@@ -46,9 +46,11 @@ pub struct Board {
     /// What the host's count of openings was then.
     pub(super) openings: u64,
     pub(super) effort: Effort,
-    supply_scheme: Option<SupplyScheme>,
-    hauling: Option<Hauling>,
-    tasks_posted: u64,
+    pub(super) supply_scheme: Option<SupplyScheme>,
+    pub(super) hauling: Option<Hauling>,
+    pub(super) tasks_posted: u64,
+    /// It has looked at the actors that were there before it.
+    pub(super) has_begun: bool,
 
     pub(super) records: Vec<Record>,
     /// The pack that `files` was last laid out for.
@@ -85,7 +87,7 @@ pub(super) struct Marks {
 }
 
 /// Actors and tasks by what they are, so that no tick searches for them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Files {
     /// The stacks with each tag that some task needs.
     pub materials: BTreeMap<TagIndex, BTreeSet<ActorId>>,
@@ -293,6 +295,7 @@ impl Board {
             reservations: _,
             files: _,
             effort: _,
+            has_begun: _,
             records: _,
             pack: _,
         } = self;

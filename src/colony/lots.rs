@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde::{Deserialize, Serialize};
+
 use super::TaskId;
 use super::task::Posting;
 use crate::model::Location;
@@ -13,7 +15,7 @@ const SIDE: f64 = 32.0;
 /// Objects that can walk have none.
 type Neighborhood = Option<(i32, i32)>;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Lots {
     by_type: BTreeMap<TaskTypeIndex, OrderedMap<Neighborhood, Lot>>,
     /// Those whose summaries are looser than they need be.
@@ -21,7 +23,7 @@ pub(super) struct Lots {
 }
 
 /// Some tasks of one type, and the best that can be said of any of them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Lot {
     pub tasks: BTreeSet<TaskId>,
     /// The corners of a box around their objects.

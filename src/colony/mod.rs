@@ -32,6 +32,7 @@ mod prospects;
 mod queue;
 mod record;
 mod round;
+mod save;
 mod screen;
 mod stock;
 mod survey;

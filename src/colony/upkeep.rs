@@ -86,8 +86,9 @@ impl Board {
         let needed: BTreeSet<_> = of_types.chain(of_kinds).map(|&(tag, _)| tag).collect();
         self.files.materials.retain(|tag, _| needed.contains(tag));
         needed.into_iter().for_each(|tag| _ = self.files.materials.entry(tag).or_default());
+        self.pack = Some(Arc::clone(pack));
         // An earlier board may have had the runtime's news.
-        if self.pack.replace(Arc::clone(pack)).is_none() {
+        if !std::mem::replace(&mut self.has_begun, true) {
             self.changed.extend(runtime.actors());
         }
     }
@@ -165,7 +166,7 @@ impl Board {
             self.claims.entry(*order).and_modify(|claim| claim.urgency = urgency);
         }
         self.lots.remove(posting);
-        posting.at = host.position(object).filter(|_| !is_mobile);
+        posting.at = host.position(object).filter(|at| !is_mobile && at.is_finite());
         posting.has_lapsed = !is_wanted;
         (posting.object_weight, posting.is_alert) = (object_weight, is_alert);
         self.lots.insert(posting);

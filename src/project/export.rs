@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::Cursor;
 use std::path::Path;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::file_swap::{self, Change, Durability};
 use super::{Checked, Error, Progress, Project, icons};
-use crate::model::{AssetKind, Assets, Choice, Expr, FORMAT, IconState, Icons, Settings, Walk};
+use crate::model::{Choice, IconState, Icons};
 use crate::runtime::Pack;
-use crate::runtime::pack_file::{self, FlatTree, MANIFEST, Manifest, PackIndex, TEXTS};
+use crate::runtime::pack_file::{self, MANIFEST, PackIndex, TEXTS};
+use crate::runtime::pack_writer::{self, Printer};
 
 /// Writes the pack to `out`, and gives the number of its files.
 ///
@@ -72,25 +72,13 @@ fn pack_files(
     progress: &Progress,
 ) -> Result<BTreeMap<String, Vec<u8>>, Error> {
     let content = &pack.content;
-    let mut writer = Writer::default();
     progress.begin("Preparing files", 0);
-    let trees = content.trees.iter().map(|(id, tree)| (id, Arc::new(tree.wired()))).collect();
-    let index = PackIndex {
-        commands: writer.assets(AssetKind::Command, &content.commands, |command| command)?,
-        trees: writer.assets(AssetKind::Tree, &trees, FlatTree::new)?,
-        actors: writer.assets(AssetKind::ActorKind, &content.kinds, |mut kind| {
-            kind.notes.clear();
-            kind
-        })?,
-        tasks: writer.assets(AssetKind::TaskType, &content.task_types, |mut task_type| {
-            task_type.notes.clear();
-            task_type
-        })?,
-        actions: writer.assets(AssetKind::Action, &content.actions, |mut action| {
-            action.notes.clear();
-            action
-        })?,
-    };
+    let mut files = pack_writer::content_files(content, &Plain)?;
+    let texts: BTreeMap<&str, &str> =
+        pack.ledger.texts().map(|text| (text.key(), text.as_str())).collect();
+    files.insert(TEXTS.to_owned(), Plain.print(TEXTS, &texts)?);
+    let mut files: BTreeMap<String, Vec<u8>> =
+        files.into_iter().map(|(file, text)| (file, text.into_bytes())).collect();
 
     let mut drawn: HashMap<(&Icons, IconState), Vec<u8>> = HashMap::new();
     progress.begin("Drawing icons", content.commands.len());
@@ -104,21 +92,10 @@ fn pack_files(
                     .map_err(|why| Error::Unwritable(file.clone(), why))?,
             };
             drawn.insert((&command.icons, state), png.clone());
-            writer.files.insert(file, png);
+            files.insert(file, png);
         }
     }
-
-    let texts: BTreeMap<&str, &str> =
-        pack.ledger.texts().map(|text| (text.key(), text.as_str())).collect();
-    writer.write(TEXTS.to_owned(), &texts)?;
-    let settings =
-        Settings { opens_with: None, notes: String::new(), ..Settings::clone(&content.settings) };
-    let (tags, parts) = (Arc::clone(&content.tags), std::mem::take(&mut writer.parts));
-    writer.write(
-        MANIFEST.to_owned(),
-        &Manifest { format: FORMAT, settings: Arc::new(settings), tags, index, parts },
-    )?;
-    Ok(writer.files)
+    Ok(files)
 }
 
 fn png(project: &Project, icons: &Icons, state: IconState) -> Result<Vec<u8>, String> {
@@ -128,32 +105,12 @@ fn png(project: &Project, icons: &Icons, state: IconState) -> Result<Vec<u8>, St
     Ok(bytes.into_inner())
 }
 
-#[derive(Default)]
-struct Writer {
-    files: BTreeMap<String, Vec<u8>>,
-    parts: Vec<Expr>,
-}
+struct Plain;
 
-impl Writer {
-    /// Writes each asset in the shape that `finish` gives it, and returns the ids.
-    fn assets<Id: ToString, T: Clone + Walk, F: Serialize>(
-        &mut self,
-        kind: AssetKind,
-        assets: &Assets<Id, T>,
-        finish: fn(T) -> F,
-    ) -> Result<Vec<String>, Error> {
-        let write = |(id, asset): (&Id, &Arc<T>)| {
-            let (id, mut asset) = (id.to_string(), T::clone(asset));
-            pack_file::hoist_parts(&mut asset, &mut self.parts);
-            self.write(pack_file::asset_path(kind, &id), &finish(asset)).map(|()| id)
-        };
-        assets.iter().map(write).collect()
-    }
+impl Printer for Plain {
+    type Error = Error;
 
-    fn write(&mut self, file: String, value: &impl Serialize) -> Result<(), Error> {
-        let text = super::ron_text::to_plain_text(value)
-            .map_err(|why| Error::Unwritable(file.clone(), why))?;
-        self.files.insert(file, text.into_bytes());
-        Ok(())
+    fn print(&self, file: &str, value: &impl Serialize) -> Result<String, Error> {
+        super::ron_text::to_plain_text(value).map_err(|why| Error::Unwritable(file.to_owned(), why))
     }
 }

@@ -274,6 +274,10 @@ impl Runtime {
         self.world.facts.set_errand(unit, errand);
     }
 
+    pub(crate) fn has_given(&self, order: OrderId) -> bool {
+        self.world.has_given(order)
+    }
+
     /// Takes the actors that have come, or whose tags, attributes or items have changed.
     pub(crate) fn drain_stirred(&mut self) -> impl Iterator<Item = ActorId> + '_ {
         self.world.drain_stirred()

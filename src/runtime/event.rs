@@ -9,7 +9,7 @@ use super::{
 use crate::model::TagList;
 
 /// Something that happened to an actor.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Event {
     /// When.
@@ -21,7 +21,7 @@ pub struct Event {
 }
 
 /// What an [`Event`] reports.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum EventKind {
     /// A step in the life of one of the unit's orders.
@@ -85,7 +85,7 @@ pub enum EventKind {
 }
 
 /// A step in an order's life. Every order gets exactly one for which [`Self::is_last`] holds.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum OrderChange {
     /// It was the same as the current order.
@@ -116,7 +116,7 @@ impl OrderChange {
 }
 
 /// A state or a behavior node.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NodeRef {
     pub(super) tree: TreeIndex,
     pub(super) node: NodeIndex,
@@ -137,7 +137,7 @@ impl NodeRef {
 }
 
 /// Why an order was rejected or dropped.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Reason {
     /// The actor takes no orders, cannot run the command's kind of tree, or the command is a
@@ -185,7 +185,7 @@ pub enum Stage {
 }
 
 /// Every requirement that does not hold.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Unmet {
     /// The tags that are missing or in the way.
@@ -195,7 +195,7 @@ pub struct Unmet {
 }
 
 /// A tag that is missing, or in the way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct OffendingTag {
     /// The list that names it.

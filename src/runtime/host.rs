@@ -402,6 +402,7 @@ impl ActionContext<'_> {
 
     /// Puts an order in the outbox, which is drained once a tick.
     pub fn give(&mut self, unit: ActorId, order: Order, way: Way) {
+        let order = Order { target: order.target.if_finite(), ..order };
         self.world.post_order(vec![unit], order, way, super::Whom::All);
     }
 

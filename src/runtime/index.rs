@@ -96,6 +96,23 @@ impl<I: Idx, T: Default> Registry<I, T> {
         Self { names: Arc::clone(&earlier.names), entries, index: PhantomData }
     }
 
+    /// These names in this order, none of them live.
+    pub fn of_names(names: &[String]) -> Self {
+        let names: IndexSet<String> = names.iter().cloned().collect();
+        let entries = vec![(false, Arc::default()); names.len()];
+        Self { names: Arc::new(names), entries, index: PhantomData }
+    }
+
+    /// The name of every index, live or not.
+    pub fn all_names(&self) -> Vec<String> {
+        self.names.iter().cloned().collect()
+    }
+
+    /// Whether an index is one of these, live or not.
+    pub fn has(&self, index: I) -> bool {
+        index.position() < self.len()
+    }
+
     pub fn declare(&mut self, name: &str) -> I {
         let position = self.names.get_index_of(name).unwrap_or_else(|| {
             self.entries.push((true, Arc::default()));

@@ -41,6 +41,13 @@ impl Order {
     /// none, so that the actions that read it fail.
     #[must_use]
     pub fn with_argument(mut self, parameter: &str, value: Value) -> Self {
+        // A place that is not finite could not be saved, and this is no value either.
+        let value = match value {
+            Value::Location(at) | Value::Direction(at) if !at.is_finite() => {
+                Value::Number(f64::NAN)
+            }
+            value => value,
+        };
         match self.arguments.binary_search_by(|(name, _)| (**name).cmp(parameter)) {
             Ok(at) => self.arguments[at].1 = value,
             Err(at) => self.arguments.insert(at, (parameter.into(), value)),
@@ -102,9 +109,17 @@ impl Target {
         }
     }
 
+    /// A place that is not finite is no target, and could not be saved.
+    pub(super) fn if_finite(self) -> Self {
+        match self {
+            Self::Location(at) | Self::Direction(at) if !at.is_finite() => Self::None,
+            _ => self,
+        }
+    }
+
     /// The part that counts for a command. A location and a direction are the same part.
     pub(super) fn as_type(self, wanted: TargetType) -> Self {
-        match (wanted, self) {
+        match (wanted, self.if_finite()) {
             (TargetType::Actor, Self::Actor(_)) => self,
             (TargetType::Location, Self::Location(at) | Self::Direction(at)) => Self::Location(at),
             (TargetType::Direction, Self::Location(at) | Self::Direction(at)) => {

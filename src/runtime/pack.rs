@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::compile::Ledger;
 use super::index::{ActionIndex, EntryIndex, Registry};
 use super::program::{CommandDef, DeclaredDef, KindDef, TagDef, TaskTypeDef, TreeDef, Variable};
@@ -131,7 +133,7 @@ impl Pack {
     }
 
     /// A pack of nothing, to compile the first one over.
-    pub(super) fn blank() -> Self {
+    pub(crate) fn blank() -> Self {
         Self {
             content: Default::default(),
             tags: Default::default(),
@@ -143,6 +145,34 @@ impl Pack {
             task_types: Default::default(),
             actions: Default::default(),
             ledger: Default::default(),
+        }
+    }
+
+    /// A pack of names alone, to compile content over so that it gets the same indices again.
+    pub(super) fn with_names(names: &Names) -> Self {
+        Self {
+            tags: Registry::of_names(&names.tags),
+            attributes: Registry::of_names(&names.attributes),
+            entries: Registry::of_names(&names.entries),
+            commands: Registry::of_names(&names.commands),
+            trees: Registry::of_names(&names.trees),
+            kinds: Registry::of_names(&names.kinds),
+            task_types: Registry::of_names(&names.task_types),
+            actions: Registry::of_names(&names.actions),
+            ..Self::blank()
+        }
+    }
+
+    pub(super) fn names(&self) -> Names {
+        Names {
+            tags: self.tags.all_names(),
+            attributes: self.attributes.all_names(),
+            entries: self.entries.all_names(),
+            commands: self.commands.all_names(),
+            trees: self.trees.all_names(),
+            kinds: self.kinds.all_names(),
+            task_types: self.task_types.all_names(),
+            actions: self.actions.all_names(),
         }
     }
 
@@ -161,6 +191,20 @@ impl Pack {
             && self.task_types.extends(&earlier.task_types)
             && self.actions.extends(&earlier.actions)
     }
+}
+
+/// What each index of a pack stands for, those of earlier packs included.
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Names {
+    tags: Vec<String>,
+    attributes: Vec<String>,
+    entries: Vec<String>,
+    commands: Vec<String>,
+    trees: Vec<String>,
+    kinds: Vec<String>,
+    task_types: Vec<String>,
+    actions: Vec<String>,
 }
 
 /// A command as a player sees it.

@@ -3,6 +3,7 @@
 //! Plain `ron` reads only so deep. So a tree's nodes are written as a list, and the deep parts of
 //! an expression move to a table in `pack.ron`.
 
+use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::seal::{Sealed, checksum};
 use super::{Pack, compile};
 use crate::model::{
     AssetKind, Assets, BehaviorNode, Choice, Content, Expr, FORMAT, IconState, Node, Settings,
@@ -18,6 +20,8 @@ use crate::model::{
 
 pub const MANIFEST: &str = "pack.ron";
 pub const TEXTS: &str = "texts.ron";
+
+const CHANGED: &str = "it has changed since it was exported";
 
 /// How deep an expression nests within one file. Each level costs `ron` up to six of its 128.
 const INLINE_DEPTH: usize = 8;
@@ -45,7 +49,9 @@ pub enum LoadError {
         message: String,
     },
     /// The pack comes from a later version.
-    #[error("the pack has format {0}, and this version reads up to {FORMAT}; update adjutant")]
+    #[error(
+        "{MANIFEST}: the pack has format {0}, and this version reads up to {FORMAT}; update adjutant"
+    )]
     NewerFormat(u64),
 }
 
@@ -58,6 +64,10 @@ pub struct Manifest {
     pub index: PackIndex,
     /// What `Part(n)` stands for.
     pub parts: Vec<Expr>,
+    /// Of each asset's file. So the manifest changes whenever the pack does, and a game that loads
+    /// in the middle of an export gets an error, not a mix of two packs.
+    #[serde(default)]
+    pub checksums: BTreeMap<String, String>,
 }
 
 /// The ids of a pack's assets.
@@ -209,29 +219,7 @@ impl Pack {
     /// Loads a pack from an archive or from memory. `read` gets each file's path from the pack's
     /// folder, with `/` between its parts.
     pub fn load_with(read: impl FnMut(&str) -> io::Result<Vec<u8>>) -> Result<Self, LoadError> {
-        #[derive(Deserialize)]
-        #[serde(rename = "Pack")]
-        struct Header {
-            format: u64,
-        }
-
-        let mut reader = Reader { read, parts: Vec::new() };
-        let Header { format } = reader.parse(MANIFEST)?;
-        if format > u64::from(FORMAT) {
-            return Err(LoadError::NewerFormat(format));
-        }
-        let Manifest { settings, tags, index, parts, .. } = reader.parse(MANIFEST)?;
-        reader.parts = parts.into_iter().map(Some).collect();
-        let content = Content {
-            settings,
-            tags,
-            commands: reader.assets(AssetKind::Command, &index.commands, Ok)?,
-            trees: reader.assets(AssetKind::Tree, &index.trees, FlatTree::nest)?,
-            kinds: reader.assets(AssetKind::ActorKind, &index.actors, Ok)?,
-            task_types: reader.assets(AssetKind::TaskType, &index.tasks, Ok)?,
-            actions: reader.assets(AssetKind::Action, &index.actions, Ok)?,
-        };
-        let (pack, problems) = compile::compile(Arc::new(content), None);
+        let (pack, problems) = compile::compile(Arc::new(read_content(read)?), None);
         match problems.into_iter().find(|problem| problem.is_error()) {
             Some(problem) => Err(invalid(&problem.place.source.path(), problem.message)),
             None => Ok(pack),
@@ -239,19 +227,70 @@ impl Pack {
     }
 }
 
+pub fn read_content(
+    mut read: impl FnMut(&str) -> io::Result<Vec<u8>>,
+) -> Result<Content, LoadError> {
+    let Manifest { settings, tags, index, parts, checksums, .. } = Manifest::read(&mut read)?;
+    let mut reader = Reader { read, parts: parts.into_iter().map(Some).collect(), checksums };
+    Ok(Content {
+        settings,
+        tags,
+        commands: reader.assets(AssetKind::Command, &index.commands, Ok)?,
+        trees: reader.assets(AssetKind::Tree, &index.trees, FlatTree::nest)?,
+        kinds: reader.assets(AssetKind::ActorKind, &index.actors, Ok)?,
+        task_types: reader.assets(AssetKind::TaskType, &index.tasks, Ok)?,
+        actions: reader.assets(AssetKind::Action, &index.actions, Ok)?,
+    })
+}
+
+impl Manifest {
+    pub fn read(read: impl FnOnce(&str) -> io::Result<Vec<u8>>) -> Result<Self, LoadError> {
+        #[derive(Deserialize)]
+        #[serde(rename = "Pack")]
+        struct Header {
+            format: u64,
+        }
+
+        let text = read_text(MANIFEST, read)?;
+        let Header { format } = parse(MANIFEST, &text)?;
+        if format > u64::from(FORMAT) {
+            return Err(LoadError::NewerFormat(format));
+        }
+        let manifest = parse(MANIFEST, &text)?;
+        let is_intact = Sealed::read(&text).is_some_and(|sealed| sealed.is_intact);
+        is_intact.then_some(manifest).ok_or_else(|| invalid(MANIFEST, CHANGED))
+    }
+}
+
+fn read_text(
+    file: &str,
+    read: impl FnOnce(&str) -> io::Result<Vec<u8>>,
+) -> Result<String, LoadError> {
+    let bytes = read(file).map_err(|source| LoadError::Io { file: file.to_owned(), source })?;
+    if bytes.len() as u64 > limits::FILE_BYTES {
+        return Err(invalid(file, "it is larger than the limit of 64 MiB"));
+    }
+    let text = str::from_utf8(&bytes).map_err(|_| invalid(file, "it is not UTF-8 text"))?;
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
+}
+
+fn parse<T: DeserializeOwned>(file: &str, text: &str) -> Result<T, LoadError> {
+    ron::from_str(text).map_err(|error| invalid(file, error))
+}
+
 struct Reader<R> {
     read: R,
     parts: Vec<Option<Expr>>,
+    checksums: BTreeMap<String, String>,
 }
 
 impl<R: FnMut(&str) -> io::Result<Vec<u8>>> Reader<R> {
+    /// A fault in the syntax comes first, since it has a line.
     fn parse<T: DeserializeOwned>(&mut self, file: &str) -> Result<T, LoadError> {
-        let bytes =
-            (self.read)(file).map_err(|source| LoadError::Io { file: file.to_owned(), source })?;
-        if bytes.len() as u64 > limits::FILE_BYTES {
-            return Err(invalid(file, "it is larger than the limit of 64 MiB"));
-        }
-        ron::de::from_bytes(&bytes).map_err(|error| invalid(file, error))
+        let text = read_text(file, &mut self.read)?;
+        let value = parse(file, &text)?;
+        let is_intact = self.checksums.get(file) == Some(&checksum(text.as_bytes()));
+        is_intact.then_some(value).ok_or_else(|| invalid(file, CHANGED))
     }
 
     fn assets<Id: Ord + Clone + for<'a> From<&'a str>, F: DeserializeOwned, T: Walk>(

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::program::CommandRules;
 use super::run::{CommandRun, Cx, Ending, TreeRun};
+use super::save::{Fault, ensure};
 use super::value::Named;
 use super::world::Doing;
 use super::{
@@ -91,6 +92,14 @@ impl Unit {
             self.guards > 0
                 || pack.commands[current.order.command].rules.policy == Policy::Uncancellable
         })
+    }
+
+    pub fn validate(&self, pack: &super::Pack) -> Result<(), Fault> {
+        let mut tickets = self.current.iter().chain(&self.queue);
+        ensure(tickets.all(|it| pack.commands.has(it.order.command)), "a command is unknown")?;
+        ensure(self.guards <= u32::MAX / 2, "a counter is too large")?;
+        self.run.iter().try_for_each(|run| run.validate(pack))?;
+        self.brain.iter().try_for_each(|run| run.validate(pack))
     }
 
     pub fn give(&mut self, cx: &mut Cx<'_>, mut ticket: Ticket, way: Way) {

@@ -6,10 +6,12 @@ use serde::{Deserialize, Serialize};
 use super::eval::{Eval, Frame, Scratch};
 use super::groups::Group;
 use super::index::EntryIndex;
+use super::save::{Fault, ensure, ensure_room_to_count};
 use super::tags::{Grant, GrantSource, Tags};
 use super::{
-    ActorId, CommandIndex, Errand, Event, EventKind, Host, KindIndex, Order, OrderChange, OrderId,
-    OrderedMap, Pack, Reason, Stack, TagIndex, Target, Tick, Ticks, TreeIndex, Value, Way, Whom,
+    ActorId, CommandIndex, Errand, Event, EventKind, GroupKind, Host, KindIndex, Order,
+    OrderChange, OrderId, OrderedMap, Pack, Reason, Stack, TagIndex, Target, Tick, Ticks,
+    TreeIndex, Value, Way, Whom,
 };
 use crate::model::limits;
 
@@ -222,6 +224,28 @@ impl World {
     pub fn next_order_id(&mut self) -> OrderId {
         self.orders_given += 1;
         OrderId(self.orders_given)
+    }
+
+    pub fn has_given(&self, order: OrderId) -> bool {
+        order.0 <= self.orders_given
+    }
+
+    pub fn validate(&self, pack: &Pack) -> Result<(), Fault> {
+        ensure_room_to_count(&[self.orders_given, self.actions_started, self.events_sent])?;
+        ensure(self.born.is_empty() && self.leaving.is_empty(), "it is from within a tick")?;
+        let actors = &self.facts.actors;
+        let blanks = actors.values().filter(|actor| actor.is_blank).count();
+        ensure(blanks == self.facts.blanks, "the actors are miscounted")?;
+        let is_a = |group: Option<ActorId>, kind: GroupKind| {
+            group.and_then(|id| actors.get(&id)?.group.as_ref()).is_none_or(|it| it.kind == kind)
+        };
+        actors.values().try_for_each(|actor| {
+            ensure(actor.is_gone == actor.is_blank, "an actor is half removed")?;
+            ensure(actor.kind.is_none_or(|kind| pack.kinds.has(kind)), "a kind is unknown")?;
+            ensure(actor.tags.grants().iter().all(|it| pack.tags.has(it.tag)), "a tag is unknown")?;
+            let fits = is_a(actor.squad, GroupKind::Squad) && is_a(actor.team, GroupKind::Team);
+            ensure(fits, "a squad and a team are mixed up")
+        })
     }
 
     /// Says whether the id was free.

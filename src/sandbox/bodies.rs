@@ -1,7 +1,7 @@
 //! The sandbox's actors: where each is, and what it holds.
 
 use rustc_hash::FxHashMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::terrain::tile_of;
 use crate::grid::{Area, Tile};
@@ -11,7 +11,7 @@ use crate::runtime::{ActionHandle, ActorId, AttributeIndex, KindIndex, OrderedMa
 /// The side of a cell of the index, in tiles.
 const CELL: i32 = 8;
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Bodies {
     all: OrderedMap<ActorId, Body>,
     /// The actors that have a place of their own, by where it is.
@@ -19,7 +19,7 @@ pub struct Bodies {
     cells: FxHashMap<Tile, Vec<ActorId>>,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Body {
     pub kind: Option<KindIndex>,
     /// A bodiless actor has none, and nor has a stack that is held.
@@ -34,7 +34,7 @@ pub struct Body {
     pub motion: Option<ActionHandle>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
     #[default]
     Itself,
@@ -70,6 +70,14 @@ impl Bodies {
     pub fn insert(&mut self, id: ActorId, body: Body, at: Option<Location>) {
         self.all.insert(id, body);
         self.place(id, at);
+    }
+
+    /// Builds the index, which is not saved.
+    pub fn revive(&mut self) {
+        for id in self.ids().collect::<Vec<_>>() {
+            let at = self.get_mut(id).and_then(|body| body.at.take());
+            self.place(id, at);
+        }
     }
 
     pub fn remove(&mut self, id: ActorId) {

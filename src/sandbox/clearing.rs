@@ -1,6 +1,6 @@
 //! Making way for what an object becomes: digging it out, or getting clear of a new wall.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::bodies::Role;
 use super::motion::{Motion, Walk};
@@ -14,7 +14,7 @@ use crate::runtime::{ActionContext, ActorId, Goal, Pack, Status, Tick};
 /// How long a builder waits for others to get out of the way, before it turns to other work.
 const PATIENCE_SECONDS: f64 = 5.0;
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Clearing {
     object: ActorId,
     will_block: bool,

@@ -9,6 +9,8 @@ mod distances;
 mod expect;
 mod motion;
 mod play;
+#[cfg_attr(not(test), expect(dead_code, reason = "it proves saving on every sample"))]
+mod save;
 mod terrain;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,6 @@
 //! How bodies move: along routes, away from a threat, or in a straight rush.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::terrain::{Terrain, center_of, tile_of};
 use crate::grid::{Cost, Tile};
@@ -13,7 +13,7 @@ const SLACK: f64 = 1e-9;
 const DASH_STRIDE: f64 = 0.25;
 
 /// A movement in progress.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Motion {
     Walk(Walk),
     Follow(Walk),
@@ -21,7 +21,7 @@ pub enum Motion {
     Dash { direction: Location, left: f64, speed: f64 },
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Walk {
     goal: Goal,
     within: f64,

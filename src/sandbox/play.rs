@@ -22,7 +22,7 @@ pub struct Sandbox {
     pub stage: Arc<Stage>,
     /// One for each expectation that has fallen due.
     pub verdicts: Vec<Verdict>,
-    cues_played: usize,
+    pub(super) cues_played: usize,
     /// Who has said what, for expectations.
     pub(super) heard: BTreeSet<(ActorId, String)>,
     /// How many tasks of each type have been done.

@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::grid::{DistanceField, Grid, Regions, Router, Tile, pockets};
 use crate::model::{Location, Map, TerrainType, WALL, limits};
@@ -24,7 +24,7 @@ pub fn center_of(tile: Tile) -> Location {
     Location::new(tile.x.into(), tile.y.into())
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Terrain {
     #[serde(skip)]
     map: Arc<Map>,
@@ -79,6 +79,15 @@ impl Terrain {
             regions,
             scratch,
         }
+    }
+
+    /// Lays the saved changes over the map, which is not saved.
+    pub fn revive(&mut self, map: Arc<Map>) {
+        let saved = std::mem::replace(self, Self::new(map));
+        saved.changed.into_iter().for_each(|(tile, symbol)| self.set_symbol(tile, symbol));
+        saved.blockers.keys().for_each(|&tile| self.set_blocked(tile, true));
+        (self.blockers, self.closures, self.openings) =
+            (saved.blockers, saved.closures, saved.openings);
     }
 
     pub fn grid(&self) -> &Grid {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::bodies::{Bodies, Body, Role};
 use super::clearing::Clearing;
@@ -29,7 +29,7 @@ const ROOM_PER_ACTOR: usize = 16;
 /// How many of the actors that were made in play, and are gone, keep their names for records.
 const NAMES_KEPT: usize = 1024;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct World {
     pub terrain: Terrain,
     pub(super) bodies: Bodies,
@@ -41,10 +41,14 @@ pub struct World {
     /// Ids below this one are the scenario's own.
     first_made: ActorId,
     next_id: ActorId,
-    #[serde(skip)]
+    #[serde(skip, default = "no_pack")]
     pack: Arc<Pack>,
     #[serde(skip)]
     speed: Option<AttributeIndex>,
+}
+
+fn no_pack() -> Arc<Pack> {
+    Arc::new(Pack::blank())
 }
 
 impl World {
@@ -63,6 +67,12 @@ impl World {
             pack,
             speed,
         }
+    }
+
+    /// Works out what is not saved. [`Self::bind`] must follow.
+    pub(super) fn revive(&mut self, map: Arc<Map>) {
+        self.terrain.revive(map);
+        self.bodies.revive();
     }
 
     /// Follows an edit of what blocks, and of what is an item.

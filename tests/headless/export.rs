@@ -141,17 +141,39 @@ fn a_project_is_not_overwritten_by_its_own_pack() {
 }
 
 #[test]
-fn a_damaged_or_newer_pack_does_not_load() {
+fn a_pack_that_is_cut_short_edited_or_newer_is_an_error_that_names_the_file() {
     let files = export(&Project::new());
-    let load = |file: &str, old: &str, new: &str| {
+    let load = |file: &str, change: &dyn Fn(String) -> String| {
         Pack::load_with(|asked| {
             let found = text(&files, asked);
-            Ok(if asked == file { found.replacen(old, new, 1) } else { found }.into_bytes())
+            Ok(if asked == file { change(found) } else { found }.into_bytes())
         })
     };
-    assert!(matches!(load("pack.ron", "format: 1", "format: 2"), Err(LoadError::NewerFormat(2))));
-    assert!(matches!(load("trees/hit.ron", "(1,", "(9,"), Err(LoadError::Invalid { .. })));
-    assert!(matches!(load("commands/hit.ron", "Alive", "Gone"), Err(LoadError::Invalid { .. })));
+    let error = |file: &str, old: &str, new: &str| {
+        load(file, &|text| text.replacen(old, new, 1)).unwrap_err().to_string()
+    };
+    assert!(
+        error("pack.ron", "format: 1", "format: 2").starts_with("pack.ron: the pack has format 2")
+    );
+    assert!(error("commands/hit.ron", "name:", "nmae:").contains("nmae"));
+    for (file, old, new) in
+        [("commands/hit.ron", "Alive", "Busy"), ("pack.ron", "second: 1", "second: 2")]
+    {
+        let message =
+            format!("{file}: it has changed since it was exported; export the pack again");
+        assert_eq!(error(file, old, new), message);
+    }
+    for file in files.keys().filter(|file| file.ends_with(".ron") && *file != "texts.ron") {
+        let cut = load(file, &|text| text[..text.len() / 2].to_owned());
+        assert!(
+            matches!(&cut, Err(LoadError::Invalid { file: named, .. }) if named == file),
+            "{cut:?}"
+        );
+        // What a checkout or an editor on Windows does is no edit.
+        load(file, &|text| format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap();
+    }
+    let missing = Pack::load_with(|_| Err(std::io::ErrorKind::NotFound.into())).unwrap_err();
+    assert!(missing.to_string().starts_with("cannot read pack.ron"), "{missing}");
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! An exported pack in a game of its own.
 
 use adjutant::{
-    Availability, EventKind, ExitReason, GroupKind, Host, Location, Reason, Target, Ticks, Way,
+    Availability, EventKind, ExitReason, GroupKind, Host, Location, Pack, Reason, Target, Ticks,
+    Way,
 };
 
 use crate::game::{A, B, Match};
@@ -191,6 +192,8 @@ fn the_deepest_recursion_fits_the_stack_of_an_ordinary_thread() {
             for _ in 0..30 {
                 play.tick(1);
                 assert_eq!(play.runtime.clone().state_hash(), play.runtime.state_hash());
+                let restored = play.reloaded(Pack::clone(play.runtime.pack()));
+                assert_eq!(restored.runtime.state_hash(), play.runtime.state_hash());
             }
             let stalls = play.runtime.drain_events();
             assert_eq!(

@@ -26,6 +26,7 @@ mod movement;
 mod orders;
 mod properties;
 mod samples;
+mod saving;
 mod state_trees;
 mod support;
 mod tags;

@@ -6,6 +6,7 @@ use super::{CALL_DEPTH, CommandRun, Cx, Ending, Part, TreeRun, labor};
 use crate::runtime::eval::Frame;
 use crate::runtime::index::ActionIndex;
 use crate::runtime::program::{Call, Callee, Code};
+use crate::runtime::save::{Fault, ensure};
 use crate::runtime::tags::GrantSource;
 use crate::runtime::value::{Named, lookup};
 use crate::runtime::{
@@ -192,6 +193,21 @@ impl Progress {
             Self::Transforming { mut clearing, .. } => clearing.stop(cx, reason, false),
             Self::Done(_) | Self::Waiting(_) | Self::StandIn { .. } | Self::Casting { .. } => {}
             Self::Working { .. } | Self::Seeking => {}
+        }
+    }
+
+    pub fn validate(&self, pack: &Pack) -> Result<(), Fault> {
+        match self {
+            Self::Tree(run) => run.validate(pack),
+            Self::Command(run) => run.validate(pack),
+            Self::Transforming { clearing, .. } => ensure(
+                matches!(**clearing, Self::Host(_) | Self::Done(_)),
+                "a place is cleared by other than the host",
+            ),
+            Self::StandIn { action, .. } => {
+                ensure(pack.actions.has(*action), "an action is unknown")
+            }
+            _ => Ok(()),
         }
     }
 

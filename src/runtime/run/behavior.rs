@@ -9,7 +9,8 @@ use crate::model::Behavior;
 use crate::runtime::eval::Frame;
 use crate::runtime::index::{Idx, NodeIndex};
 use crate::runtime::program::{BehaviorDef, Call, Code};
-use crate::runtime::{ExitReason, Status, Tick};
+use crate::runtime::save::{Fault, ensure};
+use crate::runtime::{ExitReason, Pack, Status, Tick};
 
 type Behaviors<'a> = Shape<'a, BehaviorDef>;
 
@@ -76,6 +77,11 @@ impl BehaviorRun {
         if shape[node].behavior == Behavior::Uncancellable {
             cx.release_guard();
         }
+    }
+
+    pub fn validate(&self, pack: &Pack, nodes: &[BehaviorDef]) -> Result<(), Fault> {
+        ensure(self.nodes.len() == nodes.len(), "nodes do not fit their tree")?;
+        self.nodes.iter().flat_map(|node| &node.action).try_for_each(|it| it.validate(pack))
     }
 
     /// The running nodes, each with its action if it has one.

@@ -7,6 +7,7 @@ use super::{Cx, Part, TreeRun};
 use crate::model::{Operator, Policy};
 use crate::runtime::checks::offending_tags;
 use crate::runtime::eval::Frame;
+use crate::runtime::save::{Fault, ensure};
 use crate::runtime::value::{Named, lookup};
 use crate::runtime::{CommandIndex, ExitReason, HostAction, Order, Outcome, Pack, Status, Value};
 
@@ -184,6 +185,15 @@ impl CommandRun {
                 Progress::start(cx, call, &mut self.frame);
             }
         });
+    }
+
+    pub fn validate(&self, pack: &Pack) -> Result<(), Fault> {
+        ensure(pack.commands.has(self.command), "a command is unknown")?;
+        match &self.work {
+            Work::Nothing => Ok(()),
+            Work::Tree(run) => run.validate(pack),
+            Work::Host(progress) => progress.validate(pack),
+        }
     }
 
     pub fn for_each_part(&self, pack: &Pack, visit: &mut dyn FnMut(Part<'_>)) {

@@ -8,9 +8,10 @@ use super::select::select;
 use super::tree::Shape;
 use crate::model::{Completes, Destination, Trigger};
 use crate::runtime::eval::Frame;
-use crate::runtime::index::NodeIndex;
+use crate::runtime::index::{Idx, NodeIndex};
 use crate::runtime::program::{StateDef, TransitionDef};
-use crate::runtime::{ExitReason, OrderChange, Status, Tick, Ticks, TreeEvent};
+use crate::runtime::save::{Fault, ensure};
+use crate::runtime::{ExitReason, OrderChange, Pack, Status, Tick, Ticks, TreeEvent};
 
 /// States that complete at once could otherwise hand over to each other for ever.
 const TRANSITIONS_PER_TICK: usize = 5;
@@ -354,6 +355,24 @@ impl StateRun {
             }
         }
         self.delays.retain(|delay| delay.level < kept);
+    }
+
+    pub fn validate(&self, pack: &Pack, states: &[StateDef]) -> Result<(), Fault> {
+        let (mut parent, mut actions) = (None, 0);
+        for active in &self.path {
+            let state = states.get(active.state.position()).filter(|state| state.parent == parent);
+            ensure(state.is_some(), "active states are no path of their tree")?;
+            ensure(active.first_action == actions, "actions do not fit their states")?;
+            actions += state.map_or(0, |state| state.actions.len());
+            parent = Some(active.state);
+        }
+        ensure(self.actions.len() == actions, "actions do not fit their states")?;
+        let is_known = |delay: &Delay| {
+            let state = self.path.get(delay.level).map(|active| &states[active.state.position()]);
+            state.is_some_and(|state| delay.transition < state.transitions.len())
+        };
+        ensure(self.delays.iter().all(is_known), "a delayed transition is unknown")?;
+        self.actions.iter().try_for_each(|progress| progress.validate(pack))
     }
 
     /// The active states, each with its actions.

@@ -9,6 +9,7 @@ use super::{Cx, Part};
 use crate::runtime::eval::Frame;
 use crate::runtime::index::NodeIndex;
 use crate::runtime::program::{Nodes, TreeDef};
+use crate::runtime::save::{Fault, ensure};
 use crate::runtime::value::Named;
 use crate::runtime::{ExitReason, NodeRef, Pack, Status, Tick, TreeIndex, Value};
 
@@ -141,6 +142,21 @@ impl TreeRun {
             Some((def.variables[slot].name.clone(), self.frame.variables[slot].clone()?))
         };
         def.kept.iter().filter_map(kept).collect()
+    }
+
+    pub fn validate(&self, pack: &Pack) -> Result<(), Fault> {
+        ensure(pack.trees.has(self.tree), "a tree is unknown")?;
+        let def = &pack.trees[self.tree];
+        ensure(
+            self.frame.variables.len() == def.variables.len(),
+            "variables do not fit their tree",
+        )?;
+        self.globals.iter().try_for_each(|progress| progress.validate(pack))?;
+        match (&self.body, &def.nodes) {
+            (Body::States(run), Nodes::States(nodes)) => run.validate(pack, nodes),
+            (Body::Behavior(run), Nodes::Behaviors(nodes)) => run.validate(pack, nodes),
+            (body, _) => ensure(matches!(body, Body::Broken), "a tree is of the wrong kind"),
+        }
     }
 
     pub fn for_each_part(&self, pack: &Pack, visit: &mut dyn FnMut(Part<'_>)) {

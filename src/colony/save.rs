@@ -1,0 +1,107 @@
+//! Saving a board, and restoring it beside its runtime.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use serde::{Deserialize, Serialize};
+
+use super::board::{Files, Marks, Seat};
+use super::lots::Lots;
+use super::task::{Claim, Posting};
+use super::{Board, Effort, Hauling, SupplyScheme, Task, TaskId};
+use crate::runtime::save::{Fault, ensure, ensure_room_to_count, read_state, write_state};
+use crate::runtime::{ActorId, OrderId, OrderedMap, RestoreError, Runtime, TaskTypeIndex, Tick};
+
+/// Declares [`SavedBoard`] and the ways to and from it. [`Board`] itself has no serde, which would
+/// be a way past validation. The compiler sees to it that no field is forgotten.
+macro_rules! saved_board {
+    ($($field:ident: $ty:ty,)+) => {
+        #[derive(Serialize, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct SavedBoard<'a> {
+            tick: Tick,
+            $($field: Cow<'a, $ty>,)+
+        }
+
+        impl<'a> SavedBoard<'a> {
+            fn of(board: &'a Board, tick: Tick) -> Self {
+                Self { tick, $($field: Cow::Borrowed(&board.$field),)+ }
+            }
+
+            fn into_board(self) -> Board {
+                Board { $($field: self.$field.into_owned(),)+ records: Vec::new(), pack: None }
+            }
+        }
+    };
+}
+
+// What follows from the rest is saved too, since its order bears on what a tick's budget covers.
+saved_board! {
+    postings: OrderedMap<TaskId, Posting>,
+    posted: BTreeMap<(ActorId, TaskTypeIndex), TaskId>,
+    lots: Lots,
+    claims: BTreeMap<OrderId, Claim>,
+    reservations: BTreeSet<(ActorId, OrderId)>,
+    seats: OrderedMap<ActorId, Seat>,
+    marks: BTreeMap<ActorId, Marks>,
+    preferences: BTreeMap<(ActorId, TaskTypeIndex), f64>,
+    files: Files,
+    changed: BTreeSet<ActorId>,
+    doomed: Vec<OrderId>,
+    seekers: VecDeque<OrderId>,
+    news: u64,
+    alerts_due: Tick,
+    fresh_alerts: BTreeSet<TaskId>,
+    openings: u64,
+    effort: Effort,
+    supply_scheme: Option<SupplyScheme>,
+    hauling: Option<Hauling>,
+    tasks_posted: u64,
+    has_begun: bool,
+}
+
+impl Board {
+    /// The whole state as text, but for records that have not been taken. Save `runtime` at the
+    /// same moment.
+    pub fn save(&self, runtime: &Runtime) -> String {
+        write_state("board", &SavedBoard::of(self, runtime.now()))
+    }
+
+    /// Goes on from what [`Self::save`] gave, beside a runtime that has just been restored. What a
+    /// patched pack changes comes with the next [`Self::catch_up`].
+    pub fn restore(runtime: &Runtime, saved: &str) -> Result<Self, RestoreError> {
+        let saved: SavedBoard<'_> = read_state("board", saved)?;
+        let (tick, board) = (saved.tick, saved.into_board());
+        if tick != runtime.now() {
+            let message = format!("the board is of tick {tick}, the runtime of {}", runtime.now());
+            return Err(RestoreError::Invalid(message));
+        }
+        board.validate(runtime).map_err(Fault::into_error)?;
+        Ok(board)
+    }
+
+    fn validate(&self, runtime: &Runtime) -> Result<(), Fault> {
+        let is_known = |task: Task| {
+            runtime.pack().task_types.has(task.task_type)
+                && (1..=self.tasks_posted).contains(&task.id.0)
+        };
+        let is_weight = |weight: f64| weight.is_finite() && weight >= 0.0;
+        ensure_room_to_count(&[self.news, self.tasks_posted, self.effort.floods])?;
+        ensure(self.posted.len() == self.postings.len(), "a task is listed but not posted")?;
+        for (&id, posting) in &self.postings {
+            let task = posting.task;
+            ensure(is_known(task) && id == task.id, "a task is unknown")?;
+            ensure(self.find(task.task_type, task.object) == Some(task), "a task is not listed")?;
+            let is_held = |order| self.claims.get(order).is_some_and(|claim| claim.task == task);
+            ensure(posting.claims.iter().all(is_held), "a task lists a claim that is not on it")?;
+        }
+        for (&order, claim) in &self.claims {
+            ensure(is_known(claim.task), "a claim is on an unknown task")?;
+            ensure(runtime.has_given(order), "a claim has an order that was never given")?;
+        }
+        let mut weights = (self.postings.values().map(|posting| posting.object_weight))
+            .chain(self.marks.keys().map(|&object| self.object_weight(object)))
+            .chain(self.preferences.values().copied());
+        ensure(weights.all(is_weight), "a weight is negative or not finite")
+    }
+}

@@ -1,0 +1,83 @@
+//! Content as the files of a pack, for an export and for saved state.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::pack_file::{FlatTree, MANIFEST, Manifest, PackIndex, asset_path, hoist_parts};
+use super::seal::{checksum, seal};
+use crate::model::{AssetKind, Assets, Content, Expr, FORMAT, Settings, Walk};
+
+/// Turns a value into RON that reads with `ron`'s default options.
+pub trait Printer {
+    type Error;
+
+    fn print(&self, file: &str, value: &impl Serialize) -> Result<String, Self::Error>;
+}
+
+/// The manifest and each asset's file, by path. The same content gives the same text.
+pub fn content_files<P: Printer>(
+    content: &Content,
+    printer: &P,
+) -> Result<BTreeMap<String, String>, P::Error> {
+    let mut writer = Writer { printer, files: BTreeMap::new(), parts: Vec::new() };
+    let trees = content.trees.iter().map(|(id, tree)| (id, Arc::new(tree.wired()))).collect();
+    let index = PackIndex {
+        commands: writer.assets(AssetKind::Command, &content.commands, |command| command)?,
+        trees: writer.assets(AssetKind::Tree, &trees, FlatTree::new)?,
+        actors: writer.assets(AssetKind::ActorKind, &content.kinds, |mut kind| {
+            kind.notes.clear();
+            kind
+        })?,
+        tasks: writer.assets(AssetKind::TaskType, &content.task_types, |mut task_type| {
+            task_type.notes.clear();
+            task_type
+        })?,
+        actions: writer.assets(AssetKind::Action, &content.actions, |mut action| {
+            action.notes.clear();
+            action
+        })?,
+    };
+
+    let Writer { mut files, parts, .. } = writer;
+    let settings =
+        Settings { opens_with: None, notes: String::new(), ..Settings::clone(&content.settings) };
+    let checksums = files.iter().map(|(file, text)| (file.clone(), checksum(text.as_bytes())));
+    let manifest = Manifest {
+        format: FORMAT,
+        settings: Arc::new(settings),
+        tags: Arc::clone(&content.tags),
+        index,
+        parts,
+        checksums: checksums.collect(),
+    };
+    files.insert(MANIFEST.to_owned(), seal("Adjutant pack", &printer.print(MANIFEST, &manifest)?));
+    Ok(files)
+}
+
+struct Writer<'a, P> {
+    printer: &'a P,
+    files: BTreeMap<String, String>,
+    parts: Vec<Expr>,
+}
+
+impl<P: Printer> Writer<'_, P> {
+    /// Writes each asset in the shape that `finish` gives it, and returns the ids.
+    fn assets<Id: ToString, T: Clone + Walk, F: Serialize>(
+        &mut self,
+        kind: AssetKind,
+        assets: &Assets<Id, T>,
+        finish: fn(T) -> F,
+    ) -> Result<Vec<String>, P::Error> {
+        let write = |(id, asset): (&Id, &Arc<T>)| {
+            let (id, mut asset) = (id.to_string(), T::clone(asset));
+            hoist_parts(&mut asset, &mut self.parts);
+            let file = asset_path(kind, &id);
+            let text = self.printer.print(&file, &finish(asset))?;
+            self.files.insert(file, text);
+            Ok(id)
+        };
+        assets.iter().map(write).collect()
+    }
+}

@@ -1,0 +1,205 @@
+//! Saving a runtime, and restoring it against the same pack or a patched one.
+//!
+//! Saved state holds the pack that it ran, so that an order which a patch has changed can exit by
+//! the rules that it began under, as it does in a live reload.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::io;
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::compile::compile;
+use super::pack::Names;
+use super::pack_writer::{self, Printer};
+use super::seal::{Sealed, seal};
+use super::unit::Unit;
+use super::world::World;
+use super::{ActorId, Event, Host, OrderedMap, Pack, Runtime, pack_file};
+
+/// Rises when an earlier version could not read what this one saves.
+const STATE_FORMAT: u32 = 1;
+
+/// How deep `ron` must read for the deepest nesting of commands and trees that can run.
+const DEEPEST_STATE: usize = 1024;
+/// Unoptimized, `ron` takes tens of kilobytes for each level.
+const DEEPEST_STACK_BYTES: usize = 64 << 20;
+
+/// Why saved state could not be restored.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RestoreError {
+    /// The text does not begin as a saved runtime, or a saved board, does.
+    #[error("this is not a saved {0}; restore the text that its `save` gave")]
+    Foreign(&'static str),
+    /// The state comes from a later version.
+    #[error(
+        "the saved state has format {0}, and this version reads up to {STATE_FORMAT}; update adjutant"
+    )]
+    NewerFormat(u64),
+    /// The text does not match its checksum.
+    #[error("the saved {0} was cut short or edited; restore another save")]
+    Damaged(&'static str),
+    /// The text is whole, but no run could have given it.
+    #[error("the saved state is not valid: {0}; restore another save")]
+    Invalid(String),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedRuntime<'a> {
+    world: Cow<'a, World>,
+    units: Cow<'a, OrderedMap<ActorId, Unit>>,
+    events: Cow<'a, [Event]>,
+    names: Names,
+    /// The text of each of the pack's files.
+    pack: BTreeMap<String, String>,
+}
+
+impl Runtime {
+    /// The whole state as text, with the events that have not been taken. Save the host's own
+    /// state at the same moment, running actions included.
+    pub fn save(&self) -> String {
+        let saved = SavedRuntime {
+            world: Cow::Borrowed(&self.world),
+            units: Cow::Borrowed(&self.units),
+            events: Cow::Borrowed(&self.world.events),
+            names: self.pack.names(),
+            pack: files_of(&self.pack),
+        };
+        write_state("runtime", &saved)
+    }
+
+    /// Goes on from what [`Self::save`] gave. Restore `host` first; an error leaves it untouched.
+    ///
+    /// With the pack that it was saved with, the run goes on exactly as it would have. With a
+    /// patched one it goes on as after [`Self::rebind`]. Either way the indices that the game saved
+    /// keep their meaning, and names must be looked up in [`Self::pack`], not in the pack given here.
+    pub fn restore(
+        host: &mut dyn Host,
+        saved: &str,
+        pack: impl Into<Arc<Pack>>,
+    ) -> Result<Self, RestoreError> {
+        let (saved, pack): (SavedRuntime<'_>, Arc<Pack>) =
+            (read_state("runtime", saved)?, pack.into());
+        let is_patched = saved.pack != files_of(&pack);
+        let content = if is_patched {
+            let read = |file: &str| {
+                saved.pack.get(file).map(|text| text.clone().into_bytes()).ok_or_else(not_found)
+            };
+            let content = pack_file::read_content(read);
+            Arc::new(content.map_err(|error| RestoreError::Invalid(format!("its pack: {error}")))?)
+        } else {
+            Arc::clone(&pack.content)
+        };
+        let earlier = if !is_patched && saved.names == pack.names() {
+            Arc::clone(&pack)
+        } else {
+            Arc::new(compile(content, Some(&Pack::with_names(&saved.names))).0)
+        };
+
+        let (mut world, units) = (saved.world.into_owned(), saved.units.into_owned());
+        world.events = saved.events.into_owned();
+        let mut runtime = Self { pack: earlier, world, units };
+        runtime.validate().map_err(Fault::into_error)?;
+        if is_patched {
+            runtime.rebind(host, pack);
+        }
+        Ok(runtime)
+    }
+
+    fn validate(&self) -> Result<(), Fault> {
+        self.world.validate(&self.pack)?;
+        self.units.iter().try_for_each(|(id, unit)| {
+            ensure(self.world.facts.actor(*id).is_some(), "a unit is no actor")?;
+            unit.validate(&self.pack)
+        })
+    }
+}
+
+fn not_found() -> io::Error {
+    io::ErrorKind::NotFound.into()
+}
+
+fn files_of(pack: &Pack) -> BTreeMap<String, String> {
+    struct Compact;
+
+    impl Printer for Compact {
+        type Error = Infallible;
+
+        fn print(&self, _: &str, value: &impl Serialize) -> Result<String, Infallible> {
+            Ok(to_text(value))
+        }
+    }
+
+    let Ok(files) = pack_writer::content_files(&pack.content, &Compact);
+    files
+}
+
+fn to_text(value: &impl Serialize) -> String {
+    let text = ron::Options::default().without_recursion_limit().to_string(value);
+    debug_assert!(text.is_ok(), "state is plain data: {text:?}");
+    text.unwrap_or_default()
+}
+
+/// `what` is the word for it in the first line and in errors.
+pub fn write_state(what: &str, state: &impl Serialize) -> String {
+    seal(&format!("Adjutant {what}, format {STATE_FORMAT}"), &to_text(state))
+}
+
+/// What it gives has the right shape, and is still to be validated.
+pub fn read_state<T: DeserializeOwned + Send>(
+    what: &'static str,
+    text: &str,
+) -> Result<T, RestoreError> {
+    let (text, opening) =
+        (text.trim_start_matches('\u{feff}'), format!("Adjutant {what}, format "));
+    let sealed = Sealed::read(text).ok_or(RestoreError::Foreign(what))?;
+    let format = sealed.title.strip_prefix(&opening).and_then(|format| format.parse().ok());
+    match format.ok_or(RestoreError::Foreign(what))? {
+        0 => return Err(RestoreError::Foreign(what)),
+        format if format > u64::from(STATE_FORMAT) => {
+            return Err(RestoreError::NewerFormat(format));
+        }
+        _ if !sealed.is_intact => return Err(RestoreError::Damaged(what)),
+        _ => {}
+    }
+    let state = match ron::from_str(text) {
+        // Rare, so that a platform with no threads restores the rest.
+        Err(error) if error.code == ron::Error::ExceededRecursionLimit => {
+            read_deep(text).unwrap_or(Err(error))
+        }
+        state => state,
+    };
+    state.map_err(|error| RestoreError::Invalid(error.to_string()))
+}
+
+fn read_deep<T: DeserializeOwned + Send>(text: &str) -> Option<ron::error::SpannedResult<T>> {
+    let read = || ron::Options::default().with_recursion_limit(DEEPEST_STATE).from_str(text);
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(DEEPEST_STACK_BYTES);
+        thread.spawn_scoped(scope, read).ok()?.join().ok()
+    })
+}
+
+/// What is wrong with restored state, which running code takes for granted.
+#[derive(Debug)]
+pub struct Fault(&'static str);
+
+impl Fault {
+    pub fn into_error(self) -> RestoreError {
+        RestoreError::Invalid(self.0.to_owned())
+    }
+}
+
+pub fn ensure(holds: bool, fault: &'static str) -> Result<(), Fault> {
+    if holds { Ok(()) } else { Err(Fault(fault)) }
+}
+
+/// Counters only go up by one, so one in the lower half of its range never overflows.
+pub fn ensure_room_to_count(counters: &[u64]) -> Result<(), Fault> {
+    ensure(counters.iter().all(|&count| count <= u64::MAX / 2), "a counter is too large")
+}

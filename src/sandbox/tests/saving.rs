@@ -1,0 +1,130 @@
+//! A run through saved state is the same run, and state that no run gave is refused or harmless.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::{Rng, SeedableRng};
+
+use super::{explore, step};
+use crate::colony::{Board, Distances};
+use crate::project::{Stage, check, samples};
+use crate::runtime::seal::{Sealed, seal};
+use crate::runtime::{Runtime, Tick};
+use crate::sandbox::Sandbox;
+
+/// The longest that a scenario is followed. Only the colony's hour is longer.
+const LONGEST: Tick = Tick(240 * 30);
+const SAVES: u64 = 5;
+
+fn scenarios(sample: &str) -> impl Iterator<Item = (String, Sandbox)> {
+    let project = samples::load(sample);
+    let pack = check(&project, None).pack;
+    let ids: Vec<String> = project.scenarios.keys().map(ToString::to_string).collect();
+    ids.into_iter().map(move |id| {
+        let stage = Arc::new(Stage::new(&project, &id, &pack).0);
+        (id, Sandbox::new(Arc::clone(&pack), Arc::clone(&stage), stage.seed))
+    })
+}
+
+#[test]
+fn every_sample_scenario_runs_the_same_through_saved_state() {
+    for (id, start) in samples::names().flat_map(scenarios) {
+        let (mut straight, mut resumed) = (start.clone(), start.clone());
+        let Tick(last) = start.stage.last_tick.min(LONGEST);
+        for tick in 0..=last {
+            if tick % (last / SAVES + 1) == last / SAVES / 2 {
+                let saved = resumed.save();
+                resumed = start.clone();
+                resumed.restore(&saved, Arc::clone(start.runtime.pack())).unwrap();
+            }
+            assert_eq!(step(&mut resumed), step(&mut straight), "{id} at {tick}");
+        }
+        assert_eq!(resumed.hash(), straight.hash(), "{id}");
+        assert_eq!(format!("{:?}", resumed.verdicts), format!("{:?}", straight.verdicts));
+    }
+}
+
+#[test]
+fn restoring_against_a_patch_is_the_same_as_reloading_it() {
+    explore(&["a patch"], |colony, seen| {
+        let before = colony.sandbox.clone();
+        colony.meddle();
+        let patch = Arc::clone(colony.sandbox.runtime.pack());
+        if patch.content != before.pack().content {
+            let (mut live, mut restored) = (before.clone(), before.clone());
+            live.rebind(Arc::clone(&patch));
+            restored.restore(&before.save(), patch).unwrap();
+            for _ in 0..10 {
+                assert_eq!(step(&mut restored), step(&mut live));
+            }
+            assert_eq!(restored.hash(), live.hash());
+            seen.insert("a patch".to_owned());
+        }
+        colony.sandbox.step();
+    });
+}
+
+/// Where the numbers are in saved state, up to its table of names.
+fn numbers_in(text: &str) -> Vec<Range<usize>> {
+    let (start, end) = (text.find('\n').unwrap(), text.find("names:").unwrap_or(text.len()));
+    let mut numbers: Vec<Range<usize>> = Vec::new();
+    for (at, _) in
+        text[..end].match_indices(|letter: char| letter.is_ascii_digit() || letter == '.')
+    {
+        match numbers.last_mut() {
+            Some(last) if last.end == at => last.end += 1,
+            _ => numbers.extend((at > start).then_some(at..at + 1)),
+        }
+    }
+    numbers
+}
+
+/// Changes each of a few numbers, and makes the checksum fit.
+fn forge(text: &str, dice: &mut Pcg32) -> String {
+    const WHOLE: [&str; 6] = ["0", "1", "2", "99", "4294967295", "18446744073709551615"];
+    const REAL: [&str; 6] = ["0.0", "-1.0", "1e300", "inf", "NaN", "0.5"];
+
+    let (numbers, mut forged) = (numbers_in(text), text.to_owned());
+    let mut below = |bound: usize| dice.next_u32() as usize % bound;
+    let mut picked: Vec<usize> = (0..4).map(|_| below(numbers.len())).collect();
+    picked.sort_unstable();
+    picked.dedup();
+    for range in picked.into_iter().rev().map(|at| numbers[at].clone()) {
+        let values = if text[range.clone()].contains('.') { REAL } else { WHOLE };
+        forged.replace_range(range, values[below(values.len())]);
+    }
+    seal(Sealed::read(text).unwrap().title, forged.split_once('\n').unwrap().1)
+}
+
+#[test]
+fn forged_state_is_refused_or_runs_without_a_panic() {
+    let rounds = std::env::var("ADJUTANT_SEEDS").map_or(40, |seeds| seeds.parse().unwrap());
+    let (mut dice, mut refused, mut run) = (Pcg32::seed_from_u64(0), 0, 0);
+    for (sample, id, ticks) in
+        [("starter", "first_orders", 150), ("colony", "supply_per_source", 60)]
+    {
+        let (_, mut start) = scenarios(sample).find(|(other, _)| other == id).unwrap();
+        (0..ticks).for_each(|_| start.step());
+        let texts = [start.runtime.save(), start.board.save(&start.runtime)];
+        for round in 0..rounds {
+            let (mut sandbox, mut texts) = (start.clone(), texts.clone());
+            texts[round % 2] = forge(&texts[round % 2], &mut dice);
+            let pack = Arc::clone(start.runtime.pack());
+            let restored = Runtime::restore(&mut sandbox.world, &texts[0], pack)
+                .and_then(|runtime| Ok((Board::restore(&runtime, &texts[1])?, runtime)));
+            let Ok(restored) = restored else {
+                refused += 1;
+                continue;
+            };
+            (sandbox.board, sandbox.runtime) = restored;
+            for unit in sandbox.runtime.units() {
+                sandbox.runtime.active_nodes(unit);
+                sandbox.board.queue(&sandbox.runtime, &sandbox.world, unit, Distances::Exact);
+            }
+            (0..60).for_each(|_| sandbox.step());
+            run += 1;
+        }
+    }
+    assert!(refused > 0 && run > 0, "{refused} were refused, and {run} ran");
+}
