@@ -1,64 +1,159 @@
 //! The runtime for the commands that game units obey, as designed in the Adjutant editor.
 //!
-//! A game depends on this crate with `default-features = false`, and then:
+//! A game depends on this crate with `default-features = false`. This guide goes through its tasks
+//! in order; `examples/game_loop.rs` is a whole small game. A Bevy game turns on the feature
+//! `bevy_0_19` instead, and starts at the `bevy` module.
 //!
-//! 1. loads a [`Pack`] that the editor exported;
-//! 2. implements [`Host`] for its world: positions, attributes and movement;
-//! 3. adds its actors to a [`Runtime`], gives orders, and calls [`Runtime::tick`] at a fixed rate;
-//! 4. reads what happened from [`Runtime::drain_events`].
+//! # 1. Load a pack
+//!
+//! A [`Pack`] is what the editor exports. One that is cut short, edited or newer gives a
+//! [`LoadError`] that names the file. Look names up once, and keep the indices.
 //!
 //! ```
-//! use adjutant::*;
+//! use adjutant::Pack;
 //!
-//! /// A world of one soldier, who teleports.
-//! struct World(Location);
+//! let pack = Pack::load("assets/skirmish")?;
+//! let attack = pack.command("attack").ok_or("no such command")?;
 //!
-//! impl Host for World {
-//!     fn position(&self, _: ActorId) -> Option<Location> {
-//!         Some(self.0)
-//!     }
-//!
-//!     fn attribute(&self, _: ActorId, _: AttributeIndex) -> Option<f64> {
-//!         None
-//!     }
-//!
-//!     fn set_attribute(&mut self, _: ActorId, _: AttributeIndex, _: f64) {}
-//!
-//!     fn start_action(&mut self, action: HostAction<'_>, _: &mut ActionContext<'_>) -> Status {
-//!         let HostAction::MoveTo { goal: Goal::Location(at), .. } = action else {
-//!             return Status::Failed;
-//!         };
-//!         self.0 = at;
-//!         Status::Succeeded
-//!     }
-//!
-//!     fn poll_action(&mut self, _: &mut ActionContext<'_>) -> Status {
-//!         Status::Failed
-//!     }
-//!
-//!     fn stop_action(&mut self, _: &mut ActionContext<'_>, _: ExitReason) {}
-//! }
-//!
-//! let pack = Pack::load("assets/starter")?;
-//! let (kind, walk) = (pack.kind("soldier"), pack.command("move").ok_or("no such command")?);
-//! let (mut world, soldier) = (World(Location::new(0.0, 0.0)), ActorId(1));
-//! let mut runtime = Runtime::new(pack, 7);
-//! runtime.add_actor(&mut world, soldier, kind);
-//!
-//! let order = Order::new(walk, Target::Location(Location::new(3.0, 4.0)));
-//! runtime.give(&mut world, soldier, order, Way::Issue);
-//! runtime.tick(&mut world);
-//!
-//! assert_eq!(world.0, Location::new(3.0, 4.0));
-//! assert!(runtime.drain_events().any(|event| matches!(
-//!     event.kind,
-//!     EventKind::Order { change: OrderChange::Ended(Outcome::Succeeded), .. }
-//! )));
+//! // From an archive, or from bytes in memory: each file is asked for by its path.
+//! let pack = Pack::load_with(|file| std::fs::read(format!("assets/skirmish/{file}")))?;
+//! assert_eq!(pack.command_id(attack), "attack");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`Runtime::availability`] tells why a button is grey. [`colony`] has the task board, and
-//! [`grid`] the distance fields that a tile-based game can answer it with.
+//! # 2. Be the host
+//!
+//! The [`Runtime`] owns queues, trees, tags and dice. The game owns positions, attributes and
+//! movement, and lends them through [`Host`], of which six methods are required. An action is
+//! started, polled once a tick while it is running, and stopped exactly once.
+//!
+//! ```
+#![doc = include_str!("guide/world.rs")]
+//! # let pack = Pack::load("assets/skirmish").unwrap();
+//!
+//! // The game's own actions that it has not written yet. Their stand-ins will play.
+//! assert_eq!(pack.missing_from(&World::default()), ["play_montage"]);
+//! ```
+//!
+//! # 3. Give orders, tick, and read events
+//!
+//! Call [`Runtime::tick`] [`Pack::ticks_per_second`] times a second. What comes of an order, a
+//! rejection too, is among the events.
+//!
+//! ```
+//! # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/guide/world.rs"));
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let pack = Pack::load("assets/skirmish")?;
+//! let (kind, walk) = (pack.kind("soldier"), pack.command("move").ok_or("no such command")?);
+//! let (mut world, mut runtime, soldier) = (World::default(), Runtime::new(pack, 7), ActorId(1));
+//! world.positions.insert(soldier, Location::new(0.0, 0.0));
+//! runtime.add_actor(&mut world, soldier, kind);
+//!
+//! let there = Location::new(3.0, 4.0);
+//! let id = runtime.give(&mut world, soldier, Order::new(walk, Target::Location(there)), Way::Issue);
+//! while runtime.current_order(soldier).is_some() {
+//!     runtime.tick(&mut world);
+//! }
+//!
+//! assert_eq!(world.positions[&soldier], there);
+//! assert!(runtime.drain_events().any(|event| matches!(
+//!     event.kind,
+//!     EventKind::Order { order, change: OrderChange::Ended(Outcome::Succeeded), .. } if order == id
+//! )));
+//! # Ok(()) }
+//! ```
+//!
+//! # 4. Draw the buttons
+//!
+//! [`Pack::card`] lists a kind's commands, and [`Runtime::availability`] tells why one is grey. It
+//! runs the checks that an order would, changes nothing and rolls no dice.
+//!
+//! ```
+//! # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/guide/world.rs"));
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let (mut world, mage) = (World::default(), ActorId(1));
+//! # let mut runtime = Runtime::new(Pack::load("assets/skirmish")?, 7);
+//! let pack = runtime.pack().clone();
+//! runtime.add_actor(&mut world, mage, pack.kind("mage"));
+//! world.set_attribute(mage, pack.attribute("mana").ok_or("no such attribute")?, 10.0);
+//!
+//! let fireball = pack.command("fireball").ok_or("no such command")?;
+//! let button = pack.command_info(fireball).ok_or("no such command")?;
+//! assert_eq!(button.icon_path(IconState::Disabled), "icons/fireball.disabled.png");
+//! match runtime.availability(&world, mage, &Order::new(fireball, Target::None)) {
+//!     Availability::Unavailable(Reason::Requirements(unmet)) => {
+//!         assert_eq!(unmet.needs[0].as_str(), "Needs 40 mana");
+//!     }
+//!     other => panic!("{} should be grey, not {other:?}", button.name),
+//! }
+//! # Ok(()) }
+//! ```
+//!
+//! # 5. The task board
+//!
+//! A [`colony::Board`] hands workers ordinary orders. It weighs tasks by the game's own distances,
+//! which come from a [`colony::ColonyHost`]: a navmesh, the fields of [`grid`], or as here a formula.
+//!
+//! ```
+//! # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/guide/world.rs"));
+//! use adjutant::colony::{Board, ColonyHost, Search};
+//!
+//! /// Distances along a city's streets.
+//! struct Streets<'a>(&'a World, Option<Location>);
+//!
+//! impl Search for Streets<'_> {
+//!     fn distance_to(&mut self, actor: ActorId, _limit: f64) -> Option<f64> {
+//!         let way = self.0.position(actor)? - self.1?;
+//!         Some(way.x.abs() + way.y.abs())
+//!     }
+//! }
+//!
+//! impl ColonyHost for World {
+//!     fn search(&self, from: ActorId) -> Box<dyn Search + '_> {
+//!         Box::new(Streets(self, self.position(from)))
+//!     }
+//! }
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let pack = std::sync::Arc::new(Pack::load("assets/colony")?);
+//! let (mut world, mut runtime) = (World::default(), Runtime::new(pack.clone(), 7));
+//! let [worker, corner, ahead] = [1, 2, 3].map(ActorId);
+//! for (id, kind, x, y) in [(worker, "worker", 0, 0), (corner, "rock", 3, 3), (ahead, "rock", 5, 0)] {
+//!     world.positions.insert(id, Location::new(x.into(), y.into()));
+//!     runtime.add_actor(&mut world, id, pack.kind(kind));
+//! }
+//!
+//! let (mut board, mine) = (Board::default(), pack.task_type("mine").ok_or("no such task type")?);
+//! board.post(&runtime, &world, mine, corner);
+//! board.post(&runtime, &world, mine, ahead);
+//! board.tick(&mut runtime, &mut world);
+//! assert_eq!(board.claim_of(worker).map(|task| task.object), Some(ahead));
+//! # Ok(()) }
+//! ```
+//!
+//! # 6. Save, restore and patch
+//!
+//! [`Runtime::save`] and [`colony::Board::save`] give text to put in the game's own saved file.
+//! [`Runtime::restore`] takes today's pack: orders that a patch has changed start again, as they do
+//! when [`Runtime::rebind`] reloads a pack in play. Damaged or newer state is a [`RestoreError`].
+//!
+//! ```
+//! # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/guide/world.rs"));
+//! # use adjutant::colony::Board;
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let (world, board) = (World::default(), Board::default());
+//! # let runtime = Runtime::new(Pack::load("assets/colony")?, 7);
+//! let file = ron::to_string(&(&world, runtime.save(), board.save(&runtime)))?;
+//!
+//! let (mut world, saved_runtime, saved_board): (World, String, String) = ron::from_str(&file)?;
+//! let restored = Runtime::restore(&mut world, &saved_runtime, Pack::load("assets/colony")?)?;
+//! let board = Board::restore(&restored, &saved_board)?;
+//! assert_eq!(restored.state_hash(), runtime.state_hash());
+//!
+//! // Indices that the game saved still hold. New lookups go to the runtime's own pack.
+//! let mine = restored.pack().task_type("mine");
+//! # Ok(()) }
+//! ```
 
 #![cfg_attr(
     not(feature = "editor"),

@@ -57,8 +57,10 @@ pub trait Search {
     /// path is longer than `limit`.
     fn distance_to(&mut self, actor: ActorId, limit: f64) -> Option<f64>;
 
-    /// How many tiles, or like units of work, it has cost so far.
-    fn tiles_visited(&self) -> u64;
+    /// How many tiles, or like units of work, it has cost so far. A tick's budget goes by it.
+    fn tiles_visited(&self) -> u64 {
+        0
+    }
 }
 
 /// The actors that are in a new wall's way.

@@ -1,19 +1,9 @@
 //! The task board: one more decider, which hands workers ordinary orders.
 //!
 //! It gets distances and items from a [`ColonyHost`], and learns outcomes from order events. It
-//! knows nothing of the sandbox or the UI. A game's tick with a board is:
-//!
-//! ```
-//! # use adjutant::{Runtime, colony::*};
-//! fn tick(runtime: &mut Runtime, board: &mut Board, world: &mut impl ColonyHost) -> Vec<Record> {
-//!     runtime.decide(world);
-//!     board.assign(runtime, world);
-//!     runtime.act(world);
-//!     board.catch_up(runtime, world);
-//!     runtime.next_tick(world);
-//!     board.drain_records().collect()
-//! }
-//! ```
+//! knows nothing of the sandbox or the UI. A game calls [`Board::tick`] in place of the runtime's,
+//! and reads [`Board::drain_records`] in place of its events. The [guide](crate#5-the-task-board)
+//! has an example.
 
 // Inside, a `Posting` is a task on the board, and a `Seat` what is kept for one worker. A `Round`
 // is one tick of choosing, and a `Survey` a look that changes nothing. In a survey, `Prospects`

@@ -11,6 +11,15 @@ use crate::runtime::{ActorId, Runtime};
 pub(super) const SPARE_BUDGET: u64 = 20_000;
 
 impl Board {
+    /// Runs one whole tick of the runtime and the board, in place of [`Runtime::tick`].
+    pub fn tick(&mut self, runtime: &mut Runtime, host: &mut dyn ColonyHost) {
+        runtime.decide(host);
+        self.assign(runtime, host);
+        runtime.act(host);
+        self.catch_up(runtime, host);
+        runtime.next_tick(host);
+    }
+
     /// Has workers claim tasks, and gives them their orders. Call it once a tick, between
     /// [`Runtime::decide`] and [`Runtime::act`].
     pub fn assign(&mut self, runtime: &mut Runtime, host: &mut dyn ColonyHost) {

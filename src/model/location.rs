@@ -36,6 +36,13 @@ impl Location {
         (unit.is_finite() && unit != Self::default()).then_some(unit)
     }
 
+    /// The point `step` further on the straight line to `goal`, or `goal` if that is nearer.
+    #[must_use]
+    pub fn toward(self, goal: Self, step: f64) -> Self {
+        let distance = self.distance(goal);
+        if distance <= step { goal } else { self + (goal - self) * (step / distance) }
+    }
+
     pub(crate) fn is_finite(self) -> bool {
         self.x.is_finite() && self.y.is_finite() && self.z.is_finite()
     }

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::world::{Facts, World};
+use super::world::Facts;
 use super::{
-    ActorId, AttributeIndex, CommandIndex, KindIndex, Order, Pack, TagIndex, Target, Text, Tick,
-    Ticks, TreeEvent, Value, Way,
+    ActionContext, ActorId, AttributeIndex, CommandIndex, KindIndex, Order, Pack, TagIndex, Target,
+    Text, Value,
 };
 use crate::model::{Action, Location};
 
@@ -223,6 +223,16 @@ pub enum Goal {
     Location(Location),
 }
 
+impl Goal {
+    /// Where it is now, unless it is an actor that is nowhere.
+    pub fn location(self, host: &dyn Host) -> Option<Location> {
+        match self {
+            Self::Actor(actor) => host.position(actor),
+            Self::Location(at) => Some(at),
+        }
+    }
+}
+
 /// The arguments of a declared action or condition, each of its declared type.
 #[derive(Clone, Copy, Debug)]
 pub struct Arguments<'a> {
@@ -234,6 +244,22 @@ impl<'a> Arguments<'a> {
     /// The value of an argument, unless it is optional and was left out.
     pub fn get(&self, name: &str) -> Option<&'a Value> {
         self.values.get(self.declared.arguments.get_index_of(name)?)?.as_ref()
+    }
+
+    /// The value of an argument that takes a number.
+    pub fn number(&self, name: &str) -> Option<f64> {
+        self.get(name)?.as_number()
+    }
+
+    /// The value of an argument that takes text.
+    pub fn text(&self, name: &str) -> Option<&'a Text> {
+        self.get(name)?.as_text()
+    }
+
+    /// Each argument that has a value, with its name, as declared.
+    pub fn iter(&self) -> impl Iterator<Item = (&'a str, &'a Value)> + use<'a> {
+        let named = self.declared.arguments.names().zip(self.values);
+        named.filter_map(|(name, value)| Some((name, value.as_ref()?)))
     }
 }
 
@@ -332,82 +358,5 @@ impl Question<'_> {
     /// Whether an actor has a tag, or one under it.
     pub fn has_tag(&self, actor: ActorId, tag: TagIndex) -> bool {
         self.facts.has_tag(actor, tag)
-    }
-}
-
-/// What a host's action can see and do. It never gets the runtime itself.
-pub struct ActionContext<'a> {
-    pub(super) pack: &'a Pack,
-    pub(super) world: &'a mut World,
-    pub(super) unit: ActorId,
-    pub(super) handle: ActionHandle,
-    pub(super) outputs: Vec<(String, Value)>,
-}
-
-impl ActionContext<'_> {
-    /// The pack that is running.
-    pub fn pack(&self) -> &Pack {
-        self.pack
-    }
-
-    /// The unit that does the action.
-    pub fn unit(&self) -> ActorId {
-        self.unit
-    }
-
-    /// Which started action this is.
-    pub fn handle(&self) -> ActionHandle {
-        self.handle
-    }
-
-    /// The current tick.
-    pub fn now(&self) -> Tick {
-        self.world.facts.now
-    }
-
-    /// The next number of the runtime's seeded stream, from 0 up to 1.
-    pub fn random(&mut self) -> f64 {
-        self.world.dice.roll()
-    }
-
-    /// What an attribute is for an actor for which the host stores none.
-    pub fn default_attribute(&self, actor: ActorId, attribute: AttributeIndex) -> f64 {
-        self.pack.default_attribute(self.world.facts.kind_of(actor), attribute)
-    }
-
-    /// Whether an actor has a tag, or one under it.
-    pub fn has_tag(&self, actor: ActorId, tag: TagIndex) -> bool {
-        self.world.facts.has_tag(actor, tag)
-    }
-
-    /// Grants a tag, for a time or until it is removed.
-    pub fn add_tag(&mut self, actor: ActorId, tag: TagIndex, span: Option<Ticks>) {
-        self.world.add_tag(self.pack, actor, tag, span);
-    }
-
-    /// Takes back one grant of a tag.
-    pub fn remove_tag(&mut self, actor: ActorId, tag: TagIndex) {
-        self.world.remove_tag(self.pack, actor, tag);
-    }
-
-    /// Has the actor's tag rules run again, after the host changed one of its attributes.
-    pub fn actor_changed(&mut self, actor: ActorId) {
-        self.world.mark_changed(actor);
-    }
-
-    /// Sends an event to an actor's state trees.
-    pub fn send_event(&mut self, to: ActorId, event: TreeEvent) {
-        self.world.send_event(to, event);
-    }
-
-    /// Puts an order in the outbox, which is drained once a tick.
-    pub fn give(&mut self, unit: ActorId, order: Order, way: Way) {
-        let order = Order { target: order.target.if_finite(), ..order };
-        self.world.post_order(vec![unit], order, way, super::Whom::All);
-    }
-
-    /// Sets one of a declared action's outputs, for the variable that the call names.
-    pub fn set_output(&mut self, name: &str, value: Value) {
-        self.outputs.push((name.to_owned(), value));
     }
 }

@@ -4,6 +4,7 @@
 
 mod checks;
 pub(crate) mod compile;
+mod context;
 mod engine;
 mod eval;
 mod event;
@@ -28,12 +29,13 @@ mod value;
 mod world;
 
 pub use checks::Availability;
+pub use context::ActionContext;
 pub use engine::Runtime;
 pub use event::{Event, EventKind, NodeRef, OffendingTag, OrderChange, Reason, Stage, Unmet};
 pub use groups::{GroupKind, Whom};
 pub use host::{
-    ActionContext, ActionHandle, Arguments, ExitReason, Goal, Host, HostAction, Obedience,
-    Question, Relation, Stack, Status,
+    ActionHandle, Arguments, ExitReason, Goal, Host, HostAction, Obedience, Question, Relation,
+    Stack, Status,
 };
 pub use index::{AttributeIndex, CommandIndex, KindIndex, TagIndex, TaskTypeIndex, TreeIndex};
 pub use inspect::OrderView;

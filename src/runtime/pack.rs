@@ -55,6 +55,16 @@ impl Pack {
         self.tags.find(&name.to_lowercase())
     }
 
+    /// Every command, templates too.
+    pub fn commands(&self) -> impl Iterator<Item = CommandIndex> + '_ {
+        self.commands.iter().map(|(command, ..)| command)
+    }
+
+    /// An attribute's name.
+    pub fn attribute_name(&self, attribute: AttributeIndex) -> &str {
+        self.attributes.name(attribute)
+    }
+
     /// A command's id.
     pub fn command_id(&self, command: CommandIndex) -> &str {
         self.commands.name(command)

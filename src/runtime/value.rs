@@ -41,6 +41,18 @@ pub enum Value {
     TaskType(TaskTypeIndex),
 }
 
+impl Value {
+    /// The number, if it is one.
+    pub fn as_number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    /// The words, if it is text.
+    pub fn as_text(&self) -> Option<&Text> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+}
+
 /// Words that players see, with their key in the pack's table of texts.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Text(Arc<(String, String)>);

@@ -22,6 +22,7 @@ mod export;
 mod game;
 mod groups;
 mod host;
+mod hosts_agree;
 mod movement;
 mod orders;
 mod properties;

@@ -29,9 +29,8 @@ fn the_drill_has_no_warning_and_passes_its_scenarios() {
 }
 
 #[test]
-fn the_pack_in_assets_is_what_the_starter_exports() {
-    let (root, out) = (Path::new(env!("CARGO_MANIFEST_DIR")), tempfile::TempDir::new().unwrap());
-    call_in(root, &["export", "projects/starter", "--out", out.path().to_str().unwrap()]).exits(0);
+fn each_pack_in_assets_is_what_its_sample_exports() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     // An icon's last bits may differ between processors.
     let contents = |pack: &Path| {
         let files = files_in(pack).into_iter();
@@ -39,6 +38,10 @@ fn the_pack_in_assets_is_what_the_starter_exports() {
             .map(|(name, bytes)| (name.ends_with(".ron").then_some(bytes), name))
             .collect::<Vec<_>>()
     };
-    let fix = "run `adjutant export projects/starter --out assets/starter`";
-    assert!(contents(&root.join("assets/starter")) == contents(out.path()), "{fix}");
+    for sample in ["colony", "skirmish", "starter"] {
+        let (project, out) = (format!("projects/{sample}"), tempfile::TempDir::new().unwrap());
+        call_in(root, &["export", &project, "--out", out.path().to_str().unwrap()]).exits(0);
+        let fix = format!("run `adjutant export {project} --out assets/{sample}`");
+        assert!(contents(&root.join("assets").join(sample)) == contents(out.path()), "{fix}");
+    }
 }
