@@ -138,9 +138,9 @@ impl Project {
         });
         let mut others =
             self.ids(kind).into_iter().chain(broken).filter(|&other| Some(other) != own);
-        let is_taken = others.any(|other| other.to_lowercase() == id.to_lowercase())
-            || (kind == AssetKind::Action && crate::model::catalog::Builtin::from_id(id).is_some());
-        id_fault(id).or(is_taken.then_some("it is taken, and ids ignore case"))
+        let folded = id.to_lowercase();
+        let is_taken = others.any(|other| other.to_lowercase() == folded);
+        own_id_fault(kind, id).or(is_taken.then_some(TAKEN))
     }
 
     /// A free id made from a name that a designer typed.
@@ -211,6 +211,15 @@ impl Project {
             }
         }
     }
+}
+
+const TAKEN: &str = "it is taken, and ids ignore case";
+
+/// Why no asset of a kind can have this id, whatever else the project holds.
+pub(super) fn own_id_fault(kind: AssetKind, id: &str) -> Option<&'static str> {
+    let is_built_in =
+        kind == AssetKind::Action && crate::model::catalog::Builtin::from_id(id).is_some();
+    id_fault(id).or(is_built_in.then_some(TAKEN))
 }
 
 /// A file's stem made from a name that a designer typed, or from `fallback` if that gives none.

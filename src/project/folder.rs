@@ -73,8 +73,10 @@ impl Folder {
         self.require_settings()?;
         let (mut folder, sources) = (Self::empty(&self.root), self.list()?);
         progress.begin("Reading files", sources.len());
+        let mut folded_paths = BTreeSet::new();
         for source in sources {
             progress.step()?;
+            let is_unique = folded_paths.insert(source.path().to_lowercase());
             let (text, fault) = match folder.read(&source.path()) {
                 Ok(bytes) => ron_text::decode(&bytes),
                 Err(error) => {
@@ -92,6 +94,7 @@ impl Folder {
                     folder.saved.take_file(&self.saved, &ProjectFile::Text(source.clone()));
                 }
                 Some(fault) => folder.saved.mark_broken(&source, fault),
+                None if is_unique => folder.saved.read_unique(&source, &text),
                 None => folder.saved.read(&source, &text),
             }
             folder.texts.insert(source, text.into());

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 
 use super::Project;
-use super::assets::with_assets;
+use super::assets::{own_id_fault, with_assets};
 use super::ron_text::{self, Fault, Tokens};
 use crate::model::{
-    Action, ActorKind, AssetKind, Choice, Command, Icon, IconState, Map, Place, Problem, Scenario,
-    Source, Step, TaskType, Tree, suggest,
+    Action, ActorKind, AssetKind, AssetRef, Choice, Command, Icon, IconState, Map, Place, Problem,
+    Scenario, Source, Step, TaskType, Tree, suggest,
 };
 
 /// An asset that has a file of its own.
@@ -75,9 +75,28 @@ pub fn source_of(folder: &str, name: &str) -> Option<Source> {
     }
 }
 
+fn bad_id(asset: &AssetRef, why: &str) -> Fault {
+    Fault::new(0, format!("\"{}\" cannot be an id: {why}", asset.id), "rename the file")
+}
+
 impl Project {
     /// Takes in one file, or notes it as broken.
     pub(super) fn read(&mut self, source: &Source, text: &str) {
+        let fault = match source {
+            Source::Asset(asset) => {
+                self.new_id_fault(asset.kind, &asset.id, None).map(|it| (asset, it))
+            }
+            _ => None,
+        };
+        match fault {
+            Some((asset, why)) => self.mark_broken(source, bad_id(asset, why)),
+            None => self.read_unique(source, text),
+        }
+    }
+
+    /// The same, for a file whose name is known to differ from the others' by more than case.
+    /// Looking at them all for each would make opening take quadratic time.
+    pub(super) fn read_unique(&mut self, source: &Source, text: &str) {
         match self.parse(source, text) {
             Ok(()) => {
                 let comment = Tokens::new(text).leading_comment();
@@ -110,9 +129,8 @@ impl Project {
             Source::Tags => self.tags = shared(text)?,
             Source::Layout(tree) => _ = self.layouts.insert(tree.clone(), shared(text)?),
             Source::Asset(asset) => {
-                if let Some(fault) = self.new_id_fault(asset.kind, &asset.id, None) {
-                    let message = format!("\"{}\" cannot be an id: {fault}", asset.id);
-                    return Err(Fault::new(0, message, "rename the file"));
+                if let Some(why) = own_id_fault(asset.kind, &asset.id) {
+                    return Err(bad_id(asset, why));
                 }
                 with_assets!(asset.kind, assets = self => {
                     assets.insert(asset.id.as_str().into(), Arc::new(AssetFile::parse(text)?));

@@ -139,7 +139,7 @@ impl Snapshot {
         progress.begin("Reading the edits", self.texts.len());
         for (source, text) in by_source(&self.texts) {
             progress.step()?;
-            whole.read(&source, text);
+            whole.read_unique(&source, text);
         }
         let icons = self.icons.iter().filter(|entry| entry.is_edited);
         let icons = icons.map(|entry| ProjectFile::Icon(entry.path.clone()));

@@ -232,3 +232,18 @@ fn every_sample_survives_saving_and_opening() {
         assert!(reopened(&dir) == sample, "{name} changed");
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn of_two_files_that_differ_only_in_case_the_second_is_broken() {
+    let dir = tempfile::tempdir().unwrap();
+    Folder::create(dir.path(), &Project::default()).unwrap();
+    std::fs::create_dir_all(dir.path().join("commands")).unwrap();
+    for name in ["Étape", "étape", "other"] {
+        std::fs::write(dir.path().join(format!("commands/{name}.ron")), "Command()").unwrap();
+    }
+    let folder = Folder::open(dir.path()).unwrap();
+    let broken: Vec<_> = folder.project().broken.values().map(|it| it.message.as_str()).collect();
+    assert_eq!(broken, ["\"étape\" cannot be an id: it is taken, and ids ignore case"]);
+    assert_eq!(folder.project().commands.len(), 2);
+}

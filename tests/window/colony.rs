@@ -227,8 +227,9 @@ fn a_small_window_shows_every_tool_and_whole_task_names() {
         desk.click("Task weights");
         assert!(rows(&desk).len() >= 4 && desk.has("Object of Mine Iron lode"));
         let cut = desk.cut_texts();
-        let is_task =
-            |text: &String| ["Mine", "Supply", "Breathe"].iter().any(|it| text.starts_with(it));
+        let is_task = |text: &String| {
+            ["Mine", "Supply", "Breathe", "Exact"].iter().any(|it| text.starts_with(it))
+        };
         assert!(!cut.iter().any(is_task), "{cut:?}");
         assert!(desk.rect_of("Column Weight").right() <= desk.rect_of("By task").right() + 1.0);
         let (last, menu) = (desk.rect_of("Tool Cancel"), desk.rect_of("Show"));

@@ -81,7 +81,8 @@ pub fn saved(workspace: &mut Workspace, folder: Folder, then: Option<Leaving>) -
         workspace.outside = Outside::default();
     }
     workspace.outside.note_saved();
-    workspace.notify(format!("Saved to {}", folder.root().display()));
+    let root = std::path::absolute(folder.root()).unwrap_or_else(|_| folder.root().to_owned());
+    workspace.notify(format!("Saved to {}", root.display()));
     workspace.document.finish_save(folder);
     // Whatever this save has not covered is asked about.
     then.map_or(Next::Close, |leaving| leave_or_ask(workspace, leaving))

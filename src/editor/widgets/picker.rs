@@ -2,7 +2,7 @@
 
 use egui::{Key, Modifiers, Popup, PopupCloseBehavior, Response, RichText, Ui};
 
-use super::{Ending, ListRow, Mark, flow, glyphs, paint_glyph, text_ui};
+use super::{Ending, ListRow, Mark, body, flow, glyphs, line, paint_glyph, text_ui};
 use crate::editor::theme::{self, palette};
 
 /// A menu with more entries than this has a search field.
@@ -91,7 +91,9 @@ pub fn pick_with<T>(
             let is_in_view = |index: &usize| (index + 1) as f32 * theme::ROW <= HEIGHT;
             search.cursor = search.current_in(&items).filter(is_in_view).unwrap_or(0);
         }
-        let picked = search.show(ui, WIDTH, always_searches || items.len() > SHORT, items);
+        let has_field = always_searches || items.len() > SHORT;
+        let width = if has_field { WIDTH } else { snug_width(ui, &items).max(button.rect.width()) };
+        let picked = search.show(ui, width, has_field, items);
         ui.data_mut(|data| data.insert_temp(id, search));
         if picked.is_some() {
             ui.close();
@@ -99,6 +101,15 @@ pub fn pick_with<T>(
         picked
     });
     shown?.inner
+}
+
+/// A short menu is no wider than its entries, so that it stays under its button.
+fn snug_width<T>(ui: &Ui, items: &[Item<T>]) -> f32 {
+    /// For the margins, a glyph and the mark of the current entry.
+    const AROUND: f32 = 80.0;
+    let width = |text: &str| line(ui.painter(), text, body(), WIDTH).size().x;
+    let widths = items.iter().map(|item| width(&item.label) + width(item.group) + AROUND);
+    widths.fold(WIDTH / 2.0, f32::max).min(WIDTH)
 }
 
 impl Search {

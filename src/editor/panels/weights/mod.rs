@@ -182,7 +182,10 @@ fn worker_ui(ui: &mut Ui, preview: &mut Preview, worker: ActorId) {
             "What the worker knows. It floods only when it is about to choose, and only as far as it must.",
         ),
     ];
-    let &(_, label, help) = &choices[usize::from(preview.insight.distances != Distances::Exact)];
+    let chosen = usize::from(preview.insight.distances != Distances::Exact);
+    let (_, label, help) = choices[chosen];
+    let is_narrow = ui.available_size_before_wrap().x < 140.0;
+    let label = if is_narrow { ["Exact", "Last"][chosen] } else { label };
     let button =
         widgets::flow(ui, "Distances", |ui| widgets::dropdown(ui, label)).on_hover_text(help);
     let items = || choices.map(|(choice, label, help)| Item::new(label, choice).help(help)).into();

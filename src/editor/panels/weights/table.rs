@@ -249,8 +249,13 @@ fn field_ui(
     wish: &mut Option<Wish>,
 ) -> bool {
     const PADDING: f32 = 3.0;
-    let (heading, cell) =
-        (column.heading().0, cell.translate(Vec2::X * PADDING).shrink2(vec2(0.0, 2.0)));
+    let (heading, cell) = (
+        column.heading().0,
+        Rect::from_center_size(
+            cell.center() + Vec2::X * PADDING,
+            vec2(cell.width(), theme::ROW - 4.0),
+        ),
+    );
     let builder = UiBuilder::new().id(ui.id().with(&heading)).max_rect(cell);
     let ui = &mut ui.new_child(builder.layout(Layout::right_to_left(Align::Center)));
     (ui.spacing_mut().button_padding, ui.spacing_mut().interact_size) =
