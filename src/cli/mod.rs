@@ -1,5 +1,6 @@
 //! The command line.
 
+mod compare;
 mod report;
 mod scenarios;
 
@@ -69,6 +70,8 @@ enum Job {
         /// The scenario's id
         scenario: Option<String>,
     },
+    /// Play a scenario under several values of a setting, over many seeds
+    Compare(compare::Arguments),
 }
 
 /// Why a call ends with status 1.
@@ -97,6 +100,7 @@ pub fn main() -> ExitCode {
             scenarios::run(&project, &scenario, seed, trace.as_deref())
         }
         Some(Job::Test { project, scenario }) => scenarios::test(&project, scenario.as_deref()),
+        Some(Job::Compare(arguments)) => compare::compare(arguments),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
@@ -118,7 +122,7 @@ fn open_editor(project: Option<&Path>) -> Result<(), Failure> {
     }
     project.map(Folder::probe).transpose()?;
     show_window(project).map_err(|why| {
-        Failure::Other(format!("{why}\nThe command line needs no window: see `adjutant --help` for check, run, test and export."))
+        Failure::Other(format!("{why}\nThe command line needs no window: see `adjutant --help` for check, run, test, compare and export."))
     })
 }
 

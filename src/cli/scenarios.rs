@@ -112,17 +112,20 @@ fn set_up(
     id: &str,
     seed: Option<u64>,
 ) -> Result<Sandbox, Failure> {
-    let project = folder.project();
-    if !project.scenarios.contains_key(id) {
-        let fix = suggest(id, project.ids(AssetKind::Scenario));
-        return Err(Failure::Other(format!(
-            "{} has no scenario \"{id}\"; {fix}",
-            folder.root().display()
-        )));
-    }
-    let (stage, _) = Stage::new(project, id, &checked.pack);
+    require(folder, id)?;
+    let (stage, _) = Stage::new(folder.project(), id, &checked.pack);
     let seed = seed.unwrap_or(stage.seed);
     Ok(Sandbox::new(Arc::clone(&checked.pack), Arc::new(stage), seed))
+}
+
+/// Fails unless the project has this scenario.
+pub fn require(folder: &Folder, id: &str) -> Result<(), Failure> {
+    let project = folder.project();
+    if project.scenarios.contains_key(id) {
+        return Ok(());
+    }
+    let fix = suggest(id, project.ids(AssetKind::Scenario));
+    Err(Failure::Other(format!("{} has no scenario \"{id}\"; {fix}", folder.root().display())))
 }
 
 /// Plays to the end. The first loop to run out of fuel is worth a warning even with no trace.

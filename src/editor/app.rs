@@ -229,6 +229,7 @@ impl Editor {
                     }
                     Design => self.dock.arrangement = Arrangement::Design,
                     Sandbox => self.dock.arrangement = Arrangement::Sandbox,
+                    Compare => self.dock.show(shell::Pane::Compare),
                     ResetPanels => self.dock.reset_panels(),
                     SwitchTheme => ctx.set_theme(if ctx.theme() == Theme::Dark {
                         Theme::Light

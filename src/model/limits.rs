@@ -23,3 +23,7 @@ pub const TICKS_PER_SECOND: u32 = 1000;
 pub const SCENARIO_SECONDS: f64 = 86_400.0;
 /// The actors in one world, so that actors which spawn each other cannot fill the memory.
 pub const ACTORS: usize = 100_000;
+/// The seeds of one comparison. More would narrow no interval by anything that matters.
+pub const SEEDS: u32 = 10_000;
+/// The values of a setting in one comparison.
+pub const VARIANTS: usize = 16;

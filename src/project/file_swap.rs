@@ -58,6 +58,16 @@ pub fn swap_in(
     Ok(())
 }
 
+/// Writes one file that is no part of a project, wholly or not at all.
+pub fn write_file(path: &Path, bytes: Vec<u8>) -> Result<(), Error> {
+    let path = std::path::absolute(path).map_err(Error::io("find", path))?;
+    let Some(folder) = path.parent().filter(|_| path.is_file() || !path.exists()) else {
+        return Err(Error::io("write", path)(io::Error::other("it is not a plain file")));
+    };
+    fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
+    put(&path, Some(stage(folder, &path, &bytes, Durability::Cached)?))
+}
+
 /// A file's path, its old bytes, and its replacement.
 type Staged = (PathBuf, Option<Vec<u8>>, Option<TempPath>);
 

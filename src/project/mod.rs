@@ -31,6 +31,7 @@ pub use assets::Project;
 pub use authoring::Wanted;
 pub use check::{Checked, check};
 pub use export::{export, export_with};
+pub use file_swap::write_file;
 pub use folder::Folder;
 pub use inherit::{ancestry, flatten};
 pub use merge::ProjectFile;

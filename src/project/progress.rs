@@ -31,7 +31,7 @@ impl Progress {
         (status.phase, status.done, status.total) = (phase, 0, total);
     }
 
-    pub(super) fn step(&self) -> Result<(), Error> {
+    pub fn step(&self) -> Result<(), Error> {
         let mut status = self.lock();
         status.done += 1;
         if status.is_cancelled { Err(Error::Cancelled) } else { Ok(()) }

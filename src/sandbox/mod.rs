@@ -4,6 +4,7 @@
 
 mod bodies;
 mod clearing;
+pub mod compare;
 mod decrees;
 mod distances;
 mod expect;

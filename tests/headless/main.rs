@@ -17,6 +17,7 @@ mod colony_supply;
 mod colony_takeover;
 mod colony_weights;
 mod command_line;
+mod compare;
 mod disabled_nodes;
 mod export;
 mod game;

@@ -37,11 +37,15 @@ fn every_control_of_every_page_has_a_name() {
         "Task type Eat",
         "Task type Repair",
         "Map Cavern",
-        "Scenario Aging ends the wait",
     ];
     for page in pages {
         desk.click(page);
         assert_eq!(nameless(&desk), [""; 0], "{page}");
+    }
+    for goal in ["Aging ends the wait", "Compare settings"] {
+        desk.shortcut(Key::K);
+        desk.search(goal);
+        assert_eq!(nameless(&desk), [""; 0], "{goal}");
     }
     desk.shortcut(Key::Num2);
     assert_eq!(nameless(&desk), [""; 0]);

@@ -8,6 +8,7 @@ mod canvas_hands;
 mod canvas_layout;
 mod canvas_nodes;
 mod colony;
+mod compare;
 mod declared;
 mod desk;
 mod files;

@@ -1,6 +1,7 @@
 //! The panels that are lists.
 
 mod assets;
+mod compare;
 mod preferences;
 mod problems;
 mod queues;
@@ -8,6 +9,7 @@ mod variables;
 mod weights;
 
 pub use assets::AssetList;
+pub use compare::Compare;
 pub use preferences::preferences_ui;
 pub use problems::{position_in, problems_ui};
 pub use queues::queues_ui;

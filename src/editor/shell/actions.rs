@@ -51,6 +51,7 @@ ui_actions! {
     DeleteAsset "Delete…",
     Design "Design" (COMMAND, Num1),
     Sandbox "Sandbox" (COMMAND, Num2),
+    Compare "Compare settings",
     ResetPanels "Reset the panels",
     SwitchTheme "Dark or light",
     Larger "Larger interface" (COMMAND, Equals),

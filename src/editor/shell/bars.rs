@@ -87,7 +87,7 @@ fn menus_ui(ui: &mut Ui, workspace: &mut Workspace) {
         (
             "View",
             &[
-                &[Design, Sandbox, Palette],
+                &[Design, Sandbox, Compare, Palette],
                 &[SwitchTheme, Larger, Smaller, NormalSize],
                 &[ResetPanels, ResetView],
             ],

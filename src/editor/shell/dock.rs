@@ -26,6 +26,7 @@ pub enum Pane {
     Preferences,
     Variables,
     Problems,
+    Compare,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,6 +48,7 @@ pub struct Dock {
 struct Views {
     assets: AssetList,
     canvas: Canvas,
+    compare: panels::Compare,
     map: MapView,
     weights: TaskWeights,
 }
@@ -79,7 +81,7 @@ impl Dock {
         self.trees.each_ref().map(DockLayout::of)
     }
 
-    /// A layout that is missing, or that would lose a panel, gives the ready one.
+    /// A layout that is missing, or that has no place for a panel, gives the ready one.
     pub fn set_layouts(&mut self, layouts: &[Option<DockLayout>; 2]) {
         self.trees = Arrangement::ALL.map(|arrangement| {
             let (ready, layout) = (arrangement.panes(), layouts[arrangement as usize].as_ref());
@@ -107,7 +109,7 @@ impl Arrangement {
         let root = match self {
             Self::Design => {
                 let lower = [
-                    (tabs(tiles, &[Map]), 59.0),
+                    (tabs(tiles, &[Map, Compare]), 59.0),
                     (tabs(tiles, &[Queues, TaskWeights, Variables, Problems]), 41.0),
                 ];
                 let middle =
@@ -125,8 +127,10 @@ impl Arrangement {
                     (tabs(tiles, &[Queues, Variables]), 22.0),
                     (tabs(tiles, &[Preferences, Problems]), 24.0),
                 ];
-                let columns =
-                    [(tabs(tiles, &[Map, Tree]), 64.0), (split(tiles, Vertical, &right), 36.0)];
+                let columns = [
+                    (tabs(tiles, &[Map, Tree, Compare]), 64.0),
+                    (split(tiles, Vertical, &right), 36.0),
+                ];
                 split(tiles, Horizontal, &columns)
             }
         };
@@ -166,6 +170,7 @@ impl egui_tiles::Behavior<Pane> for Panes<'_> {
             Pane::Preferences => panels::preferences_ui(ui, workspace),
             Pane::Variables => panels::variables_ui(ui, &workspace.preview),
             Pane::Problems => panels::problems_ui(ui, workspace),
+            Pane::Compare => views.compare.ui(ui, workspace),
         }
         UiResponse::None
     }

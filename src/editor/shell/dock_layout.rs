@@ -48,10 +48,16 @@ impl DockLayout {
         })
     }
 
-    /// A tree in this layout, if it has the very panels that `ready` has.
+    /// A tree in this layout, with the very panels that `ready` has. One that it lacks, as a layout
+    /// from an earlier version may, joins the tabs of a panel that it is with in `ready`.
     pub fn in_place_of(&self, ready: &Tree<Pane>) -> Option<Tree<Pane>> {
         let mut tiles: Tiles<Pane> = Tiles::default();
         let root = self.build(&mut tiles)?;
+        for pane in panes_in(&ready.tiles) {
+            if tiles.find_pane(&pane).is_none() {
+                add_tab(&mut tiles, pane, &ready.tiles)?;
+            }
+        }
         (panes_in(&tiles) == panes_in(&ready.tiles)).then(|| Tree::new(ready.id(), root, tiles))
     }
 
@@ -79,9 +85,48 @@ impl DockLayout {
     }
 }
 
+fn add_tab(tiles: &mut Tiles<Pane>, pane: Pane, ready: &Tiles<Pane>) -> Option<()> {
+    let group = ready.get_container(ready.parent_of(ready.find_pane(&pane)?)?)?;
+    let neighbor = group.children().find_map(|id| tiles.find_pane(ready.get_pane(id)?))?;
+    let (parent, added) = (tiles.parent_of(neighbor)?, tiles.insert_pane(pane));
+    let Tile::Container(Container::Tabs(tabs)) = tiles.get_mut(parent)? else { return None };
+    tabs.add_child(added);
+    Some(())
+}
+
 fn panes_in(tiles: &Tiles<Pane>) -> Vec<Pane> {
     let mut panes: Vec<Pane> =
         tiles.tile_ids().filter_map(|id| tiles.get_pane(&id).copied()).collect();
     panes.sort();
     panes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tabs(panes: &[Pane]) -> DockLayout {
+        DockLayout::Tabs { active: 0, tabs: panes.iter().copied().map(DockLayout::Pane).collect() }
+    }
+
+    fn split(share: f32, left: &[Pane], right: &[Pane]) -> DockLayout {
+        DockLayout::Split {
+            is_vertical: false,
+            parts: vec![(share, tabs(left)), (1.0, tabs(right))],
+        }
+    }
+
+    #[test]
+    fn a_layout_gains_the_panels_that_it_lacks_and_is_otherwise_kept() {
+        use Pane::{Assets, Compare, Map};
+        let mut tiles = Tiles::default();
+        let root = split(1.0, &[Map, Compare], &[Assets]).build(&mut tiles).unwrap();
+        let ready = Tree::new("ready", root, tiles);
+        let restored = |layout: DockLayout| DockLayout::of(&layout.in_place_of(&ready)?);
+
+        let earlier = split(3.0, &[Assets], &[Map]);
+        assert_eq!(restored(earlier), Some(split(3.0, &[Assets], &[Map, Compare])));
+        assert_eq!(restored(split(3.0, &[Compare], &[Map])), None);
+        assert_eq!(restored(split(3.0, &[Assets, Map], &[Map])), None);
+    }
 }

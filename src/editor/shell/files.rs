@@ -128,6 +128,10 @@ pub fn export(workspace: &mut Workspace) -> Next {
     ))
 }
 
+pub fn save_csv(workspace: &mut Workspace, bytes: Vec<u8>) {
+    workspace.ask(Dialog::path(PathPurpose::Csv(bytes), suggest(workspace, "_compare.csv")));
+}
+
 /// Does what a path was asked for, or asks again and says why it cannot be done there.
 pub fn use_path(workspace: &mut Workspace, purpose: PathPurpose, path: PathBuf) -> Next {
     let (asked, answer) = (purpose.clone(), path.clone());
@@ -154,11 +158,25 @@ pub fn use_path(workspace: &mut Workspace, purpose: PathPurpose, path: PathBuf) 
             let checked = project::check(&project, None);
             Ok(Done::Exported(project::export_with(&project, &checked, &path, progress)?, path))
         }),
+        PathPurpose::Csv(bytes) => match write_csv(workspace, &path, bytes) {
+            Ok(()) => Next::Close,
+            Err(why) => Next::Ask(ask_again(&why)),
+        },
         PathPurpose::Icon(command, state) => match use_icon(workspace, &command, state, &path) {
             Ok(()) => Next::Close,
             Err(why) => Next::Ask(ask_again(&why)),
         },
     }
+}
+
+/// A slip in the path can replace nothing but another CSV file.
+fn write_csv(workspace: &mut Workspace, path: &Path, bytes: Vec<u8>) -> Result<(), String> {
+    if path.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("csv")) {
+        return Err("the file's name must end in .csv".to_owned());
+    }
+    project::write_file(path, bytes).map_err(|error| error.to_string())?;
+    workspace.notify(format!("Saved the runs to {}", path.display()));
+    Ok(())
 }
 
 pub fn use_icon(

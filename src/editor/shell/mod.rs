@@ -24,7 +24,7 @@ pub use bars::top_bar_ui;
 pub use dialogs::{Dialog, Leaving, Next};
 pub use dock::{Arrangement, Dock, Pane};
 pub use dock_layout::DockLayout;
-pub use files::{export, open_project, save, use_icon};
+pub use files::{export, open_project, save, save_csv, use_icon};
 pub use outside::{Outside, take_scan};
 pub use path_dialog::PathPurpose;
 pub use status_bar::status_bar_ui;

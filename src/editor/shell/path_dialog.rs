@@ -22,6 +22,8 @@ pub enum PathPurpose {
     NewProject,
     Save(Option<Leaving>),
     Export,
+    /// With what to write.
+    Csv(Vec<u8>),
     Icon(CommandId, IconState),
 }
 
@@ -60,6 +62,9 @@ impl PathDialog {
                 "The folder that your game loads. Other files in it stay.",
                 "Export pack",
             ),
+            PathPurpose::Csv(_) => {
+                ("Save the runs as CSV", "A .csv file. One of that name is replaced.", "Save CSV")
+            }
             PathPurpose::Icon(..) => (
                 "Use an image as an icon",
                 "A PNG, JPEG or SVG file. It is copied into the project.",
@@ -99,8 +104,12 @@ impl PathDialog {
         let (typed, is_icon) = (expand(&self.path), matches!(self.purpose, PathPurpose::Icon(..)));
         let start = typed.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
         let dialog = rfd::FileDialog::new().set_title(title).set_directory(start);
+        let csv_name = typed.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let is_csv = matches!(self.purpose, PathPurpose::Csv(_));
         std::thread::spawn(move || {
-            let picked = if is_icon {
+            let picked = if is_csv {
+                dialog.add_filter("CSV", &["csv"]).set_file_name(csv_name).save_file()
+            } else if is_icon {
                 dialog.add_filter("Images", &["png", "jpg", "jpeg", "svg"]).pick_file()
             } else {
                 dialog.pick_folder()

@@ -1,0 +1,150 @@
+//! The subcommand that plays variants of a setting over many seeds.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::{Failure, open_checked, say, scenarios, unless_pipe_closed};
+use crate::project::{self, Progress, Project};
+use crate::sandbox::compare::{Error, Plan, Results, Row, SeedCount, Setting, Variation};
+
+const REDRAW: Duration = Duration::from_millis(100);
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The project's folder
+    project: PathBuf,
+    /// The scenario's id
+    scenario: String,
+    /// How many seeds each variant plays, counting up from the scenario's
+    #[arg(long, value_name = "N", required_unless_present = "list")]
+    seeds: Option<SeedCount>,
+    /// What to vary, such as tasks.mine.weight=2,4,8. Left out, the supply scheme if the project uses one
+    #[arg(long, value_name = "SETTING[=VALUES]")]
+    vary: Option<String>,
+    /// Write a line for each run; with -, to standard output alone
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Print each setting that can be varied, with its value, and play nothing
+    #[arg(long, conflicts_with_all = ["vary", "csv"])]
+    list: bool,
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let is_unknown = matches!(error, Error::UnknownSetting { .. });
+        Self::Other(format!("{error}{}", if is_unknown { "\n--list prints them all." } else { "" }))
+    }
+}
+
+pub fn compare(arguments: Arguments) -> Result<(), Failure> {
+    let Arguments { project, scenario, seeds, vary, csv, list } = arguments;
+    let (folder, _) = open_checked(&project)?;
+    scenarios::require(&folder, &scenario)?;
+    let project = folder.project();
+    let Some(seeds) = seeds.filter(|_| !list) else {
+        return Setting::all(project, &scenario)
+            .iter()
+            .try_for_each(|it| say(format_args!("{it}={}", it.get(project, &scenario)?)));
+    };
+    let variation = variation(project, &scenario, vary.as_deref())?;
+    let is_csv_alone = csv.as_deref() == Some(Path::new("-"));
+    let file = csv.filter(|_| !is_csv_alone);
+    file.as_deref().map(try_place).transpose()?;
+
+    let results = run(&Plan { scenario: scenario.as_str().into(), variation, seeds }, project)?;
+    if is_csv_alone {
+        return Ok(unless_pipe_closed(io::stdout().write_all(&results.to_csv()))?);
+    }
+    say(report(&results))?;
+    file.map_or(Ok(()), |file| Ok(project::write_file(&file, results.to_csv())?))
+}
+
+fn variation(
+    project: &Project,
+    scenario: &str,
+    vary: Option<&str>,
+) -> Result<Option<Variation>, Error> {
+    let around = |setting: Setting| Variation::around(project, scenario, setting);
+    let Some(vary) = vary else { return Setting::usual(project).map(around).transpose() };
+    let named = |name: &str| Setting::named(project, scenario, name.trim());
+    // A name may hold an equals sign, and a value may not.
+    let variation = match (named(vary), vary.rsplit_once('=')) {
+        (Err(_), Some((name, values))) => Variation::parse(project, scenario, named(name)?, values),
+        (setting, _) => around(setting?),
+    };
+    variation.map(Some)
+}
+
+/// A file that cannot be written should be found out before the runs, which may take minutes.
+fn try_place(file: &Path) -> Result<(), Failure> {
+    let probe = || match std::path::absolute(file)?.parent() {
+        Some(folder) if file.is_file() || !file.exists() => tempfile::tempfile_in(folder),
+        _ => Err(io::Error::other("it is not a plain file")),
+    };
+    let explain = |why: io::Error| format!("cannot write the CSV to {}: {why}", file.display());
+    probe().map(drop).map_err(|why| Failure::Other(explain(why)))
+}
+
+/// The bar draws itself only on a terminal.
+fn run(plan: &Plan, project: &Project) -> Result<Results, Error> {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left");
+    let bar = ProgressBar::no_length().with_style(style.expect("the template is well formed"));
+    let (progress, (running, watch)) = (&Progress::default(), mpsc::channel::<()>());
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            while watch.recv_timeout(REDRAW) == Err(RecvTimeoutError::Timeout) {
+                let status = progress.status();
+                bar.set_message(status.phase);
+                bar.set_length(status.total.max(1) as u64);
+                bar.set_position(status.done as u64);
+            }
+            bar.finish_and_clear();
+        });
+        // It is dropped however the work ends, which stops the bar.
+        let _running = running;
+        plan.run(project, progress)
+    })
+}
+
+fn report(results: &Results) -> String {
+    let table = results.table();
+    let is_varied = table.iter().any(|(_, rows)| rows.len() > 1);
+    let columns = 1 + if is_varied { Row::HEADINGS.len() } else { Row::OWN_COLUMNS };
+    let line = |first: String, cells: [String; 7], is_clear: bool| {
+        ([first].into_iter().chain(cells).take(columns).collect::<Vec<_>>(), is_clear)
+    };
+    let mut lines = vec![line(String::new(), Row::HEADINGS.map(Into::into), false)];
+    for (measure, rows) in &table {
+        if results.setting().is_some() {
+            lines.push(line(measure.label().to_owned(), Default::default(), false));
+        }
+        for row in rows {
+            let name = row.value.map_or(measure.label().to_owned(), |value| format!("  {value}"));
+            lines.push(line(name, row.cells(), row.is_clear()));
+        }
+    }
+
+    let varied = results.setting().map_or("as it is".to_owned(), |it| format!("varying {it}"));
+    let mut text = format!("{}, {varied}, {}\n", results.plan.scenario, results.seeds_in_words());
+    let width = |column: usize| lines.iter().map(|(cells, _)| cells[column].len()).max();
+    let widths: Vec<usize> = (0..columns).filter_map(width).collect();
+    for (cells, is_clear) in &lines {
+        let mut line = format!("{:1$}", cells[0], widths[0]);
+        line.extend(
+            cells.iter().zip(&widths).skip(1).map(|(cell, width)| format!("  {cell:>width$}")),
+        );
+        text += &format!("\n{}{}", line.trim_end(), if *is_clear { " *" } else { "" });
+    }
+    let mut notes = results.caveats();
+    if lines.iter().any(|(_, is_clear)| *is_clear) {
+        notes.insert(
+            0,
+            "* It differs from the first value by more than the seeds explain.".to_owned(),
+        );
+    }
+    if notes.is_empty() { text } else { format!("{text}\n\n{}", notes.join("\n")) }
+}

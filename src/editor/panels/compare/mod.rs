@@ -1,0 +1,152 @@
+//! One scenario under several values of a setting, over many seeds.
+
+mod findings;
+mod plots;
+mod question;
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::time::Duration;
+
+use egui::{Frame, Margin, ProgressBar, ScrollArea, Ui};
+
+use crate::editor::theme::{self, palette};
+use crate::editor::widgets::{self, glyphs};
+use crate::editor::workspace::Workspace;
+use crate::editor::{shell, thread};
+use crate::model::capitalized;
+use crate::project::{Progress, Project};
+use crate::sandbox::compare::Plan;
+use findings::Findings;
+use question::Question;
+
+const REDRAW: Duration = Duration::from_millis(100);
+
+#[derive(Default)]
+pub struct Compare {
+    question: Question,
+    running: Option<Running>,
+    /// They stay until a later comparison has been played to its end.
+    findings: Option<Findings>,
+    /// Why the last comparison gave nothing.
+    failure: Option<String>,
+}
+
+/// A comparison on other threads. Dropping it cancels it.
+struct Running {
+    progress: Arc<Progress>,
+    outcome: Receiver<Result<Findings, String>>,
+}
+
+impl Compare {
+    pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        self.take_outcome(ui.ctx());
+        if !self.question.follow(workspace) {
+            let hint =
+                "Compare plays a scenario under several settings. Make one with the + in Assets.";
+            return widgets::hint_ui(ui, hint);
+        }
+        let margin = Frame::new().inner_margin(Margin::symmetric(12, 8));
+        margin.show(ui, |ui| self.controls_ui(ui, workspace));
+        let Some(findings) = &mut self.findings else {
+            let hint = "Pick what to vary, and press Run. Each value plays the scenario with the same seeds, and plots show what differs.";
+            return widgets::hint_ui(ui, hint);
+        };
+        ui.painter().hline(ui.max_rect().x_range(), ui.cursor().top(), (1.0, palette(ui).line));
+        ui.spacing_mut().scroll = widgets::always_shown_bars();
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            margin.show(ui, |ui| findings.ui(ui, &workspace.document));
+        });
+    }
+
+    fn controls_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let colors = palette(ui);
+        let plan = ui.horizontal_wrapped(|ui| {
+            self.question.ui(ui, &workspace.document);
+            self.question.plan(&workspace.document)
+        });
+        let plan = plan.inner;
+        ui.add_space(theme::GAP / 2.0);
+        ui.horizontal(|ui| {
+            if let Some(running) = &self.running {
+                if running.ui(ui) {
+                    self.running = None;
+                    workspace.notify("The comparison was cancelled");
+                }
+                return;
+            }
+            let run = widgets::primary_button(ui, plan.is_ok(), "Run");
+            let run = widgets::named(run, "Run the comparison");
+            if run.on_disabled_hover_text(plan.as_ref().err().map_or("", |why| why)).clicked()
+                && let Ok(plan) = plan.clone()
+            {
+                self.running = Some(Running::start(plan, workspace.document.project().clone()));
+                self.failure = None;
+                ui.ctx().request_repaint();
+            }
+            let save = ui.add_enabled_ui(self.findings.is_some(), |ui| {
+                widgets::flat_button(ui, glyphs::FLOPPY_DISK, "Save CSV…")
+            });
+            let save = save.inner.on_hover_text("A line for each run, for a spreadsheet.");
+            if save.on_disabled_hover_text("Run a comparison first").clicked()
+                && let Some(findings) = &self.findings
+            {
+                shell::save_csv(workspace, findings.results.to_csv());
+            }
+            if self.findings.as_mut().is_some_and(|it| it.is_stale(&workspace.document)) {
+                widgets::chip(
+                    ui,
+                    "Stale: edited since this run",
+                    colors.warning,
+                    egui::Sense::hover(),
+                )
+                .on_hover_text("The results are of the project as it was. Run again.");
+            }
+        });
+        if let Some(why) = plan.as_ref().err().or(self.failure.as_ref()) {
+            ui.colored_label(colors.bad.text, why);
+        }
+    }
+
+    fn take_outcome(&mut self, ctx: &egui::Context) {
+        let Some(running) = &self.running else { return };
+        match running.outcome.try_recv() {
+            Err(TryRecvError::Empty) => return ctx.request_repaint_after(REDRAW),
+            Err(TryRecvError::Disconnected) => {
+                self.failure = Some("The comparison ended on a fault in Adjutant".to_owned());
+            }
+            Ok(Err(why)) => self.failure = Some(capitalized(&why)),
+            Ok(Ok(findings)) => self.findings = Some(findings),
+        }
+        self.running = None;
+    }
+}
+
+impl Running {
+    fn start(plan: Plan, project: Project) -> Self {
+        let ((sender, outcome), progress) = (mpsc::channel(), Arc::<Progress>::default());
+        let shared = Arc::clone(&progress);
+        thread::spawn(move || {
+            let results = plan.run(&project, &shared).map_err(|error| error.to_string());
+            _ = sender.send(results.map(|results| Findings::new(results, project)));
+        });
+        Self { progress, outcome }
+    }
+
+    /// Says whether Cancel was pressed.
+    fn ui(&self, ui: &mut Ui) -> bool {
+        let cancel = ui.add(egui::Button::new("Cancel").min_size(egui::vec2(72.0, theme::ROW)));
+        let status = self.progress.status();
+        let share = status.done as f32 / status.total.max(1) as f32;
+        ui.add_sized([36.0, theme::ROW], egui::Label::new(format!("{:.0}%", share * 100.0)));
+        let bar = ui.add(ProgressBar::new(share).desired_height(theme::GAP));
+        widgets::named(bar, "Progress of the comparison");
+        widgets::named(cancel, "Cancel the comparison").clicked()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.progress.cancel();
+    }
+}

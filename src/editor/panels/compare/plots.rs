@@ -1,0 +1,167 @@
+//! A box plot for each measure, with a dot for each run.
+
+use egui::{Align, Layout, RichText, Stroke, Ui, vec2};
+use egui_plot::{BoxElem, BoxPlot, BoxSpread, GridInput, GridMark, Plot, Points};
+
+use crate::editor::theme::{self, palette};
+use crate::editor::widgets;
+use crate::model::Real;
+use crate::sandbox::compare::{Measure, Results, Row, Spread};
+
+const LEAST_WIDTH: f32 = 290.0;
+const LANE_HEIGHT: f32 = 32.0;
+const AXIS_HEIGHT: f32 = 22.0;
+/// More would only blot out the box.
+const DOTS: usize = 200;
+/// How near to a dot the pointer must be, in points.
+const REACH: f32 = 12.0;
+
+/// A plot fades the labels of marks whose step is short, which these have no need of.
+const ALWAYS_LABELLED: f64 = 1e30;
+
+pub struct Chart {
+    pub measure: Measure,
+    pub rows: Vec<Row>,
+    /// For each variant, some runs: the seed, and where its dot is.
+    dots: Vec<Vec<(u64, [f64; 2])>>,
+}
+
+impl Chart {
+    pub fn new(results: &Results, measure: Measure, rows: Vec<Row>) -> Self {
+        let dots_of = |variant: usize| {
+            let runs = results.runs(variant, measure).take(DOTS).enumerate();
+            // Steps of the golden ratio fill a lane evenly, however many there are.
+            let aside = |nth: usize| ((nth as f64 * 0.618 + 0.5).fract() - 0.5) * 0.5;
+            runs.map(|(nth, (seed, number))| (seed, [number, lane(variant) + aside(nth)])).collect()
+        };
+        Self { measure, dots: (0..rows.len()).map(dots_of).collect(), rows }
+    }
+
+    /// The least and the most of all runs, if any has the measure.
+    fn range(&self) -> Option<(f64, f64)> {
+        let ranges = self.rows.iter().filter_map(|row| row.spread).map(|it| (it.least, it.most));
+        ranges.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+    }
+
+    fn height(&self) -> f32 {
+        LANE_HEIGHT * self.rows.len().max(2) as f32 + AXIS_HEIGHT
+    }
+
+    fn ui(&self, ui: &mut Ui) {
+        let (colors, label) = (palette(ui), self.measure.label());
+        ui.label(RichText::new(label).color(colors.strong)).on_hover_text(self.measure.help());
+        let (least, most) = match self.range() {
+            Some((least, most)) if least < most => (least, most),
+            same => {
+                let words = same.map_or("No run has one".to_owned(), |(only, _)| {
+                    format!("{} in every run", Real::new(only))
+                });
+                let (rect, _) = ui.allocate_exact_size(
+                    vec2(ui.available_width(), self.height()),
+                    egui::Sense::hover(),
+                );
+                ui.painter().rect_filled(rect, theme::CORNER, colors.surface);
+                ui.place(rect, egui::Label::new(RichText::new(words).weak()));
+                return;
+            }
+        };
+        let names: Vec<String> = self
+            .rows
+            .iter()
+            .map(|row| row.value.map(|it| it.label()).unwrap_or_default())
+            .collect();
+        let lanes = |_: GridInput| {
+            (0..names.len())
+                .map(|variant| GridMark { value: lane(variant), step_size: ALWAYS_LABELLED })
+                .collect()
+        };
+        let plot = Plot::new(self.measure)
+            .height(self.height())
+            .allow_drag(false)
+            .allow_zoom(false)
+            .allow_scroll(false)
+            .allow_boxed_zoom(false)
+            .allow_axis_zoom_drag(false)
+            .show_x(false)
+            .show_y(false)
+            .show_grid([true, false])
+            .grid_color(colors.hover)
+            .sense(egui::Sense::hover())
+            .x_grid_spacer(|input| round_marks(input.bounds))
+            .x_axis_formatter(|mark, _| Real::new(mark.value).to_string())
+            .y_grid_spacer(lanes)
+            .y_axis_formatter(|mark, _| {
+                names.get(-mark.value as usize).cloned().unwrap_or_default()
+            });
+        let shown = plot.show(ui, |plot| {
+            let margin = (most - least) * 0.06;
+            plot.set_plot_bounds_x(least - margin..=most + margin);
+            plot.set_plot_bounds_y(lane(names.len()) + 0.5..=0.5);
+            for (variant, row) in self.rows.iter().enumerate() {
+                let Some(Spread { least, quartiles: [lower, median, upper], most, .. }) =
+                    row.spread
+                else {
+                    continue;
+                };
+                let color = if variant == 0 { colors.dim } else { colors.accent.text };
+                let shape =
+                    BoxElem::new(lane(variant), BoxSpread::new(least, lower, median, upper, most));
+                let shape =
+                    shape.box_width(0.66).whisker_width(0.33).fill(color.gamma_multiply(0.18));
+                let boxes = vec![shape.stroke(Stroke::new(1.2, color))];
+                plot.box_plot(BoxPlot::new("", boxes).horizontal().allow_hover(false));
+                let dots: Vec<[f64; 2]> = self.dots[variant].iter().map(|&(_, at)| at).collect();
+                let dots = Points::new("", dots).radius(1.6).color(color.gamma_multiply(0.6));
+                plot.points(dots.allow_hover(false));
+            }
+        });
+        let response = widgets::named(shown.response, &format!("Plot of {label}"));
+        let Some(pointer) = response.hover_pos() else { return };
+        let runs = self
+            .rows
+            .iter()
+            .zip(&self.dots)
+            .flat_map(|(row, dots)| dots.iter().map(move |dot| (row, dot)));
+        let gap = |at: [f64; 2]| shown.transform.position_from_point(&at.into()).distance(pointer);
+        let near =
+            runs.map(|(row, &(seed, at))| (gap(at), seed, row, at[0])).filter(|it| it.0 < REACH);
+        if let Some((_, seed, row, number)) = near.min_by(|a, b| a.0.total_cmp(&b.0)) {
+            response.on_hover_text_at_pointer(format!("Seed {seed}: {}", row.plain(number)));
+        }
+    }
+}
+
+/// As many to a line as fit.
+pub fn charts_ui(ui: &mut Ui, charts: &[Chart]) {
+    let (room, gap) = (ui.available_width(), 2.0 * theme::GAP);
+    let columns = (((room + gap) / (LEAST_WIDTH + gap)) as usize).max(1);
+    let width = ((room + gap) / columns as f32 - gap).floor();
+    for line in charts.chunks(columns) {
+        ui.horizontal_top(|ui| {
+            ui.spacing_mut().item_spacing.x = gap;
+            for chart in line {
+                ui.allocate_ui_with_layout(vec2(width, 0.0), Layout::top_down(Align::Min), |ui| {
+                    ui.set_width(width);
+                    chart.ui(ui);
+                });
+            }
+        });
+        ui.add_space(theme::GAP);
+    }
+}
+
+/// Two to five round numbers. The plot's own marks go by powers of ten, which often leaves one.
+fn round_marks((from, to): (f64, f64)) -> Vec<GridMark> {
+    let shortest = (to - from) / 5.0;
+    let power = 10.0_f64.powf(shortest.log10().floor());
+    let mut steps = [1.0, 2.0, 5.0].into_iter().map(|times| times * power);
+    let step = steps.find(|&step| step >= shortest).unwrap_or(10.0 * power);
+    let values = (0..=5).map(|nth| ((from / step).ceil() + f64::from(nth)) * step);
+    let values = values.take_while(|&value| value <= to);
+    values.map(|value| GridMark { value, step_size: ALWAYS_LABELLED }).collect()
+}
+
+/// The first variant is at the top.
+fn lane(variant: usize) -> f64 {
+    -(variant as f64)
+}

@@ -1,0 +1,206 @@
+//! Measuring a run. The meter only looks, so the run is the one that `adjutant run` plays.
+
+use rustc_hash::FxHashMap;
+
+use crate::colony::{ClaimChange, Record, Task};
+use crate::model::Location;
+use crate::runtime::program::Origin;
+use crate::runtime::{ActorId, EventKind, Host, OrderChange, Outcome, Reason, Tick};
+use crate::sandbox::Sandbox;
+
+/// A shorter pause is the gap between one task and the next that it leads to.
+const LULL_SECONDS: f64 = 2.0;
+
+macro_rules! measures {
+    ($($measure:ident $column:literal $label:literal $help:literal,)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Measure { $($measure,)+ }
+
+        impl Measure {
+            pub const ALL: &[Self] = &[$(Self::$measure),+];
+
+            /// Its heading in a CSV file.
+            pub fn column(self) -> &'static str {
+                match self { $(Self::$measure => $column,)+ }
+            }
+
+            pub fn label(self) -> &'static str {
+                match self { $(Self::$measure => $label,)+ }
+            }
+
+            pub fn help(self) -> &'static str {
+                match self { $(Self::$measure => $help,)+ }
+            }
+        }
+    };
+}
+
+measures! {
+    TasksDone "tasks_done" "Tasks done" "Claims that were completed, of every task type.",
+    TimeToFinish "seconds_to_finish" "Time to finish (s)"
+        "When the work first ran out: the script is over, no unit has an order, and no task is posted. Needs do not count.",
+    DistanceWalked "tiles_walked" "Distance walked (tiles)" "By all units together.",
+    IdleShare "idle_percent" "Idle share (%)"
+        "The share of the units' time that they had no order, until the work ran out.",
+    Refusals "refusals" "Refusals" "Orders that a unit or its leader would not obey.",
+    OrdersSucceeded "orders_succeeded" "Orders succeeded" "Those of the task board too.",
+    OrdersFailed "orders_failed" "Orders failed" "Those of the task board too.",
+    ClaimsReleased "claims_released" "Claims released" "Claims that ended with their task not done.",
+    UnitsLeft "units_left" "Units left" "The units that are in the world at the end.",
+    ExpectationsFailed "expectations_failed" "Expectations failed" "Of the scenario's own.",
+    Floods "floods" "Floods" "The searches that the task board made.",
+    TilesFlooded "tiles_flooded" "Tiles flooded"
+        "The tiles that those searches visited, which is what choosing tasks costs a game.",
+}
+
+impl Measure {
+    /// Whether it is shown even when it is the same in every run.
+    pub(super) fn is_main(self) -> bool {
+        use Measure::*;
+        matches!(self, TasksDone | TimeToFinish | DistanceWalked | IdleShare | Refusals)
+    }
+}
+
+/// What one run came to.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reading {
+    /// In the order of [`Measure::ALL`].
+    values: Vec<Option<f64>>,
+    /// Of the last state, as `adjutant run` prints it.
+    pub hash: u64,
+}
+
+impl Reading {
+    /// A run that never finished has no time, and one without units no idle share.
+    pub fn get(&self, measure: Measure) -> Option<f64> {
+        self.values[measure as usize]
+    }
+}
+
+#[derive(Default)]
+pub struct Meter {
+    /// Of the measures that count records.
+    counts: FxHashMap<Measure, f64>,
+    positions: FxHashMap<ActorId, Location>,
+    tiles_walked: f64,
+    time: UnitTime,
+    work: Work,
+}
+
+/// Ticks, summed over units.
+#[derive(Clone, Copy, Default)]
+struct UnitTime {
+    idle: u64,
+    all: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+enum Work {
+    #[default]
+    NotBegun,
+    Going,
+    /// There has been none since this tick, by which this time had been spent.
+    Lull(Tick, UnitTime),
+    Finished(Tick, UnitTime),
+}
+
+impl Meter {
+    pub fn new(sandbox: &Sandbox) -> Self {
+        let placed = |unit: ActorId| Some((unit, sandbox.world.position(unit)?));
+        Self { positions: sandbox.runtime.units().filter_map(placed).collect(), ..Self::default() }
+    }
+
+    /// Call it after each tick, with that tick's records.
+    pub fn watch(&mut self, sandbox: &Sandbox, records: &[Record]) {
+        for record in records {
+            if let Some(measure) = counted_as(record) {
+                *self.counts.entry(measure).or_default() += 1.0;
+            } else if let Record::Runtime(event) = record
+                && event.kind == EventKind::Removed
+            {
+                self.positions.remove(&event.actor);
+            }
+        }
+        for unit in sandbox.runtime.units() {
+            self.time.all += 1;
+            self.time.idle += u64::from(sandbox.runtime.current_order(unit).is_none());
+            if let Some(at) = sandbox.world.position(unit) {
+                let from = self.positions.insert(unit, at);
+                self.tiles_walked += from.map_or(0.0, |from| from.distance(at));
+            }
+        }
+        let now = sandbox.now();
+        self.work = match self.work {
+            Work::Finished(..) => return,
+            _ if has_work(sandbox) => Work::Going,
+            Work::Going => Work::Lull(now, self.time),
+            Work::Lull(since, time)
+                if now - since >= sandbox.pack().ticks(LULL_SECONDS) && !has_cues_left(sandbox) =>
+            {
+                Work::Finished(since, time)
+            }
+            same => same,
+        };
+    }
+
+    pub fn read(&self, sandbox: &Sandbox) -> Reading {
+        let (end, time) = match self.work {
+            Work::Lull(since, time) | Work::Finished(since, time) => (Some(since), time),
+            Work::NotBegun | Work::Going => (None, self.time),
+        };
+        let effort = sandbox.board.effort();
+        let failed = sandbox.verdicts.iter().filter(|verdict| verdict.failure.is_some()).count();
+        let value = |measure: &Measure| match measure {
+            Measure::TimeToFinish => end.map(|end| sandbox.pack().seconds(end - Tick(0))),
+            Measure::DistanceWalked => Some(self.tiles_walked),
+            Measure::IdleShare => {
+                (time.all > 0).then(|| 100.0 * time.idle as f64 / time.all as f64)
+            }
+            Measure::UnitsLeft => Some(sandbox.runtime.units().count() as f64),
+            Measure::ExpectationsFailed => Some(failed as f64),
+            Measure::Floods => Some(effort.floods as f64),
+            Measure::TilesFlooded => Some(effort.tiles as f64),
+            Measure::TasksDone
+            | Measure::Refusals
+            | Measure::OrdersSucceeded
+            | Measure::OrdersFailed
+            | Measure::ClaimsReleased => Some(self.counts.get(measure).copied().unwrap_or(0.0)),
+        };
+        Reading { values: Measure::ALL.iter().map(value).collect(), hash: sandbox.hash() }
+    }
+}
+
+fn counted_as(record: &Record) -> Option<Measure> {
+    match record {
+        Record::Board(event) => match event.change {
+            ClaimChange::Completed => Some(Measure::TasksDone),
+            ClaimChange::Released(_) => Some(Measure::ClaimsReleased),
+            _ => None,
+        },
+        Record::Runtime(event) => match &event.kind {
+            EventKind::Order { change, .. } => match change {
+                OrderChange::Rejected(Reason::Refused { .. })
+                | OrderChange::Dropped(Reason::Refused { .. }) => Some(Measure::Refusals),
+                OrderChange::Ended(Outcome::Succeeded) => Some(Measure::OrdersSucceeded),
+                OrderChange::Ended(Outcome::Failed) => Some(Measure::OrdersFailed),
+                _ => None,
+            },
+            _ => None,
+        },
+    }
+}
+
+/// Needs are no work: their tasks stand on the board for good.
+fn has_work(sandbox: &Sandbox) -> bool {
+    let Sandbox { runtime, board, .. } = sandbox;
+    let is_work =
+        |task: Task| !matches!(sandbox.pack().task_types[task.task_type].origin, Origin::Need(..));
+    let is_working = |unit: ActorId| {
+        runtime.current_order(unit).is_some() && board.claim_of(unit).is_none_or(is_work)
+    };
+    runtime.units().any(is_working) || board.tasks().into_iter().any(is_work)
+}
+
+fn has_cues_left(sandbox: &Sandbox) -> bool {
+    sandbox.stage.script.last().is_some_and(|&(due, _)| due >= sandbox.now())
+}

@@ -1,0 +1,231 @@
+//! Playing one scenario under several values of a setting, over many seeds.
+
+mod measure;
+mod results;
+mod setting;
+mod spread;
+mod value;
+
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+pub use measure::Measure;
+pub use results::{Results, Row};
+pub use setting::Setting;
+pub use spread::Spread;
+pub use value::Value;
+
+use super::Sandbox;
+use crate::model::{Problem, ScenarioId, limits};
+use crate::project::{self, Progress, Project, Stage};
+use crate::runtime::Pack;
+use measure::{Meter, Reading};
+
+/// A run reports its progress, and can be cancelled, once in so many ticks.
+const TICKS_A_STEP: u64 = 16;
+/// A run recurses as deep as its trees are, which a thread's usual stack cannot hold.
+const STACK_BYTES: usize = 32 << 20;
+
+/// What to compare.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plan {
+    pub scenario: ScenarioId,
+    /// Without one, the project plays as it is.
+    pub variation: Option<Variation>,
+    pub seeds: SeedCount,
+}
+
+/// A setting, and its value in each variant. The others are held against the first.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variation {
+    setting: Setting,
+    values: Vec<Value>,
+}
+
+/// How many seeds each variant plays, counting up from the scenario's own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SeedCount(NonZeroU32);
+
+/// Why a comparison cannot be made.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("there is no setting \"{name}\" to vary; {fix}")]
+    UnknownSetting { name: String, fix: String },
+    #[error("\"{typed}\" is no value for {setting}; use {expected}")]
+    WrongValue { setting: String, typed: String, expected: &'static str },
+    #[error("{0} is given twice; give each value once")]
+    Repeated(Value),
+    #[error("give from 1 value up to the limit of {}, with commas between", limits::VARIANTS)]
+    VariantCount,
+    #[error("use from 1 seed up to the limit of {}", limits::SEEDS)]
+    SeedCount,
+    #[error("with {variant}, {}; {}", .problem.message, .problem.fix)]
+    Unsound { variant: String, problem: Box<Problem> },
+    #[error("cannot start the threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+    #[error("it was cancelled")]
+    Cancelled,
+}
+
+/// The project with one value in place, ready to play.
+struct Variant {
+    pack: Arc<Pack>,
+    stage: Arc<Stage>,
+}
+
+impl Plan {
+    /// Plays every variant with every seed, on all cores. The results do not depend on how many.
+    pub fn run(&self, project: &Project, progress: &Progress) -> Result<Results, Error> {
+        let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?;
+        pool.install(|| {
+            progress.begin("Checking", 0);
+            let variants = self.values().into_iter().map(|value| self.variant(project, value));
+            let variants: Vec<Variant> = variants.collect::<Result<_, _>>()?;
+            let first = variants[0].stage.seed;
+            let seeds: Vec<u64> =
+                (0..self.seeds.get()).map(|nth| first.wrapping_add(nth.into())).collect();
+
+            let steps: u64 = variants.iter().map(Variant::steps).sum();
+            progress.begin("Playing", (steps as usize).saturating_mul(seeds.len()));
+            let play = |variant: &Variant| -> Result<Vec<Reading>, Error> {
+                seeds.par_iter().with_max_len(1).map(|&seed| variant.play(seed, progress)).collect()
+            };
+            let readings = variants.par_iter().map(play).collect::<Result<_, _>>()?;
+            Ok(Results::new(self.clone(), seeds, readings))
+        })
+    }
+
+    /// One for each variant, of which there is at least one.
+    fn values(&self) -> Vec<Option<Value>> {
+        match &self.variation {
+            Some(variation) => variation.values.iter().copied().map(Some).collect(),
+            None => vec![None],
+        }
+    }
+
+    fn variant(&self, project: &Project, value: Option<Value>) -> Result<Variant, Error> {
+        let (mut project, mut name) = (project.clone(), "the project as it is".to_owned());
+        if let Some((Variation { setting, .. }, value)) = self.variation.as_ref().zip(value) {
+            setting.set(&mut project, &self.scenario, value)?;
+            name = format!("{setting} at {value}");
+        }
+        let checked = project::check(&project, None);
+        if let Some(problem) = checked.problems.into_iter().find(Problem::is_error) {
+            return Err(Error::Unsound { variant: name, problem: Box::new(problem) });
+        }
+        let (stage, _) = Stage::new(&project, &self.scenario, &checked.pack);
+        Ok(Variant { pack: checked.pack, stage: Arc::new(stage) })
+    }
+}
+
+impl Variant {
+    fn steps(&self) -> u64 {
+        self.stage.last_tick.0 / TICKS_A_STEP + 1
+    }
+
+    fn play(&self, seed: u64, progress: &Progress) -> Result<Reading, Error> {
+        let mut sandbox = Sandbox::new(Arc::clone(&self.pack), Arc::clone(&self.stage), seed);
+        let mut meter = Meter::new(&sandbox);
+        while !sandbox.is_over() {
+            if sandbox.now().0.is_multiple_of(TICKS_A_STEP) {
+                progress.step().map_err(|_| Error::Cancelled)?;
+            }
+            sandbox.step();
+            let records = sandbox.take_records();
+            meter.watch(&sandbox, &records);
+        }
+        Ok(meter.read(&sandbox))
+    }
+}
+
+impl Variation {
+    /// With the values that were `typed`, with commas between.
+    pub fn parse(
+        project: &Project,
+        scenario: &str,
+        setting: Setting,
+        typed: &str,
+    ) -> Result<Self, Error> {
+        let mut values = Vec::new();
+        for word in typed.split([',', '，']).map(str::trim).filter(|word| !word.is_empty()) {
+            let value = setting.parse(project, scenario, word)?;
+            if values.contains(&value) {
+                return Err(Error::Repeated(value));
+            } else if values.len() == limits::VARIANTS {
+                return Err(Error::VariantCount);
+            }
+            values.push(value);
+        }
+        if values.is_empty() { Err(Error::VariantCount) } else { Ok(Self { setting, values }) }
+    }
+
+    /// With the value that the setting has now, and then some that are worth holding against it.
+    pub fn around(project: &Project, scenario: &str, setting: Setting) -> Result<Self, Error> {
+        Ok(Self { values: setting.values_to_try(project, scenario)?, setting })
+    }
+
+    pub fn values(&self) -> &[Value] {
+        &self.values
+    }
+}
+
+impl SeedCount {
+    pub fn new(count: u32) -> Result<Self, Error> {
+        NonZeroU32::new(count).filter(|_| count <= limits::SEEDS).map(Self).ok_or(Error::SeedCount)
+    }
+
+    pub fn get(self) -> u32 {
+        self.0.get()
+    }
+}
+
+impl std::str::FromStr for SeedCount {
+    type Err = Error;
+
+    fn from_str(typed: &str) -> Result<Self, Error> {
+        Self::new(typed.parse().map_err(|_| Error::SeedCount)?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::project::samples;
+
+    #[test]
+    fn cancelling_stops_a_run_that_has_begun() {
+        let (project, progress) = (samples::load("colony"), Progress::default());
+        let seeds = SeedCount::new(1).unwrap();
+        let plan = Plan { scenario: "one_hour".into(), variation: None, seeds };
+        let outcome = std::thread::scope(|scope| {
+            let running = scope.spawn(|| plan.run(&project, &progress));
+            while progress.status().done == 0 && !running.is_finished() {
+                std::thread::yield_now();
+            }
+            progress.cancel();
+            running.join().unwrap()
+        });
+        assert!(matches!(outcome, Err(Error::Cancelled)));
+        assert!(progress.status().done < progress.status().total);
+    }
+
+    #[test]
+    fn every_setting_of_every_sample_has_one_name_and_takes_a_new_value() {
+        for project in samples::names().map(samples::load) {
+            let Some(scenario) = project.settings.opens_with.clone() else { continue };
+            let all = Setting::all(&project, &scenario);
+            for setting in &all {
+                let name = setting.to_string();
+                assert_eq!(all.iter().filter(|other| other.to_string() == name).count(), 1);
+                let values = setting.values_to_try(&project, &scenario).unwrap();
+                let other = setting.parse(&project, &scenario, &values[1].to_string()).unwrap();
+                let mut edited = project.clone();
+                setting.set(&mut edited, &scenario, other).unwrap();
+                assert_ne!(other, values[0], "{name}");
+                assert_eq!(setting.get(&edited, &scenario).unwrap(), values[1], "{name}");
+            }
+        }
+    }
+}

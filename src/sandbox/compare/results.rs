@@ -1,0 +1,185 @@
+//! What a comparison found, as a table and as CSV.
+
+use super::measure::Reading;
+use super::{Measure, Plan, Setting, Spread, Value};
+use crate::model::counted;
+
+#[derive(Debug)]
+pub struct Results {
+    pub plan: Plan,
+    pub seeds: Vec<u64>,
+    /// For each variant, one for each seed.
+    readings: Vec<Vec<Reading>>,
+}
+
+/// One measure of one variant, over all seeds.
+#[derive(Clone, Debug)]
+pub struct Row {
+    /// `None` is the project as it is.
+    pub value: Option<Value>,
+    /// Of the runs that have the measure, if any has.
+    pub spread: Option<Spread>,
+    /// Of this variant less the first, seed by seed. The first has none.
+    change: Option<Spread>,
+    /// The first variant's mean, over the seeds in `change`.
+    base: f64,
+    /// The same down a table's columns.
+    decimals: usize,
+}
+
+impl Results {
+    pub(super) fn new(plan: Plan, seeds: Vec<u64>, readings: Vec<Vec<Reading>>) -> Self {
+        Self { plan, seeds, readings }
+    }
+
+    pub fn setting(&self) -> Option<&Setting> {
+        self.plan.variation.as_ref().map(|variation| &variation.setting)
+    }
+
+    /// Such as "20 seeds from 1".
+    pub fn seeds_in_words(&self) -> String {
+        format!("{} from {}", counted(self.seeds.len(), "seed"), self.seeds[0])
+    }
+
+    /// The main measures, and each other one that is not the same in every run.
+    pub fn table(&self) -> Vec<(Measure, Vec<Row>)> {
+        let varies = |measure: Measure| {
+            let first = self.readings[0][0].get(measure);
+            self.readings.iter().flatten().any(|reading| reading.get(measure) != first)
+        };
+        let shown = Measure::ALL.iter().copied().filter(|&it| it.is_main() || varies(it));
+        shown.map(|measure| (measure, self.rows(measure))).collect()
+    }
+
+    /// A measure of one variant in each run that has it, with the run's seed.
+    pub fn runs(&self, variant: usize, measure: Measure) -> impl Iterator<Item = (u64, f64)> {
+        let runs = self.seeds.iter().zip(&self.readings[variant]);
+        runs.filter_map(move |(&seed, reading)| Some((seed, reading.get(measure)?)))
+    }
+
+    /// What a reader must know, so as not to take the table for more than it is.
+    pub fn caveats(&self) -> Vec<String> {
+        let alike =
+            |a: &Reading, b: &Reading| Measure::ALL.iter().all(|&it| a.get(it) == b.get(it));
+        let (first, others) = (&self.readings[0], &self.readings[1..]);
+        let mut caveats = Vec::new();
+        if self.seeds.len() > 1
+            && self.readings.iter().all(|runs| runs.iter().all(|run| alike(run, &runs[0])))
+        {
+            caveats.push("The seed changed no measure, so this is one case, played many times. For a spread, the scenario needs something random.".to_owned());
+        }
+        if !others.is_empty()
+            && others.iter().all(|runs| runs.iter().zip(first).all(|(a, b)| alike(a, b)))
+        {
+            caveats.push("The setting changed no measure in this scenario.".to_owned());
+        }
+        let runs = || self.readings.iter().flatten();
+        match runs().filter(|run| run.get(Measure::TimeToFinish).is_none()).count() {
+            0 => {}
+            count if count == runs().count() => {
+                caveats.push("No run has a time to finish: there was no work, or it never ran out.".to_owned());
+            }
+            count => caveats.push(format!(
+                "{count} of {} runs did not finish, and are left out of the time to finish. Make the scenario longer.",
+                runs().count()
+            )),
+        }
+        caveats
+    }
+
+    /// A line for each run.
+    pub fn to_csv(&self) -> Vec<u8> {
+        let columns = Measure::ALL.iter().map(|measure| measure.column());
+        let heading = ["scenario", "setting", "value", "seed"].into_iter().chain(columns);
+        let mut lines: Vec<Vec<String>> = vec![heading.chain(["hash"]).map(Into::into).collect()];
+        let setting = self.setting().map(Setting::to_string).unwrap_or_default();
+        for (value, readings) in self.plan.values().into_iter().zip(&self.readings) {
+            for (seed, reading) in self.seeds.iter().zip(readings) {
+                let mut line = vec![as_text(&self.plan.scenario), as_text(&setting)];
+                line.extend([value.map(|it| it.to_string()).unwrap_or_default(), seed.to_string()]);
+                line.extend(Measure::ALL.iter().map(|&measure| {
+                    let rounded = reading.get(measure).map(|it| (it * 1e4).round() / 1e4);
+                    rounded.map(|number| number.to_string()).unwrap_or_default()
+                }));
+                // Without the prefix, a spreadsheet would read some hashes as numbers.
+                line.push(format!("0x{:016x}", reading.hash));
+                lines.push(line);
+            }
+        }
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        let written = lines.iter().try_for_each(|line| writer.write_record(line));
+        written.ok().and_then(|()| writer.into_inner().ok()).expect("memory takes equal lines")
+    }
+
+    fn rows(&self, measure: Measure) -> Vec<Row> {
+        let all = self.readings.iter().flatten().filter_map(|reading| reading.get(measure));
+        let decimals = match all.fold(0.0, f64::max) {
+            ..10.0 => 2,
+            ..1000.0 => 1,
+            _ => 0,
+        };
+        let row = |(variant, value): (usize, Option<Value>)| {
+            let pairs =
+                self.readings[0].iter().zip(&self.readings[variant]).filter(|_| variant > 0);
+            let pairs = pairs.filter_map(|(first, own)| first.get(measure).zip(own.get(measure)));
+            Row {
+                value,
+                spread: Spread::of(self.runs(variant, measure).map(|(_, number)| number)),
+                base: Spread::of(pairs.clone().map(|(first, _)| first)).map_or(0.0, |it| it.mean),
+                change: Spread::of(pairs.map(|(first, own)| own - first)),
+                decimals,
+            }
+        };
+        self.plan.values().into_iter().enumerate().map(row).collect()
+    }
+}
+
+impl Row {
+    /// Those of [`Self::cells`].
+    pub const HEADINGS: [&str; 7] =
+        ["Mean", "SD", "Least", "Median", "Most", "Change", "95% interval"];
+    /// How many of them say something with a single variant.
+    pub const OWN_COLUMNS: usize = 5;
+
+    pub fn cells(&self) -> [String; 7] {
+        let Some(spread) = self.spread else {
+            return std::array::from_fn(|column| if column == 0 { "none" } else { "" }.to_owned());
+        };
+        let (mut change, mut interval) = Default::default();
+        if let Some(spread) = self.change {
+            change = match spread.mean {
+                _ if spread.least == 0.0 && spread.most == 0.0 => "same".to_owned(),
+                by if self.base == 0.0 => self.signed(by),
+                by => format!("{} ({:+.1}%)", self.signed(by), 100.0 * by / self.base),
+            };
+            if let Some(margin) = spread.margin().filter(|&margin| margin > 0.0) {
+                let [low, high] = [-margin, margin].map(|off| self.signed(spread.mean + off));
+                interval = format!("{low} to {high}");
+            }
+        }
+        let [mean, least, median, most] =
+            [spread.mean, spread.least, spread.quartiles[1], spread.most].map(|it| self.plain(it));
+        let deviation = spread.deviation.map(|it| self.plain(it)).unwrap_or_default();
+        [mean, deviation, least, median, most, change, interval]
+    }
+
+    /// Whether it differs from the first variant by more than the seeds can explain.
+    pub fn is_clear(&self) -> bool {
+        self.change.is_some_and(|it| it.margin().is_some_and(|margin| it.mean.abs() > margin))
+    }
+
+    /// A number of this measure, as the table has it.
+    pub fn plain(&self, number: f64) -> String {
+        format!("{number:.*}", self.decimals)
+    }
+
+    fn signed(&self, number: f64) -> String {
+        format!("{number:+.*}", self.decimals)
+    }
+}
+
+/// A designer's words, in a form that no spreadsheet takes for a formula.
+fn as_text(words: &str) -> String {
+    let is_formula = words.trim_start().starts_with(['=', '+', '-', '@']);
+    format!("{}{words}", if is_formula { "'" } else { "" })
+}

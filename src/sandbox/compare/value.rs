@@ -1,0 +1,150 @@
+//! The values of settings, and the fields that hold them.
+
+use std::fmt;
+
+use crate::model::{Choice, Hauling, Real, SupplyScheme};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value {
+    Number(Real),
+    /// Of a number that may be left out.
+    Unset,
+    Switch(bool),
+    Supply(SupplyScheme),
+    Haul(Hauling),
+}
+
+/// Where a setting is in a project.
+pub enum Field<'a> {
+    Number(&'a mut Real),
+    OptionalNumber(&'a mut Option<Real>),
+    Whole(&'a mut u32),
+    OptionalWhole(&'a mut Option<u32>),
+    Switch(&'a mut bool),
+    Supply(&'a mut SupplyScheme),
+    Haul(&'a mut Hauling),
+}
+
+impl Value {
+    /// Reads a value as files spell it, or as the editor does.
+    pub(super) fn parse(typed: &str) -> Option<Self> {
+        if let Ok(number) = typed.replace('−', "-").parse::<f64>() {
+            return number.is_finite().then(|| Self::number(number));
+        }
+        let word = typed.replace([' ', '_', '-'], "");
+        Self::words().find(|value| value.to_string().eq_ignore_ascii_case(&word))
+    }
+
+    /// Whether it is one of a few, all of which a comparison can try.
+    pub fn is_choice(self) -> bool {
+        !matches!(self, Self::Number(_) | Self::Unset)
+    }
+
+    /// As the editor shows it.
+    pub fn label(self) -> String {
+        match self {
+            Self::Number(_) | Self::Unset => self.to_string(),
+            Self::Switch(is_on) => if is_on { "On" } else { "Off" }.to_owned(),
+            Self::Supply(scheme) => scheme.label().to_owned(),
+            Self::Haul(hauling) => hauling.label().to_owned(),
+        }
+    }
+
+    fn number(number: f64) -> Self {
+        // Adding zero turns a negative zero into a plain one.
+        Self::Number(Real::new(number + 0.0))
+    }
+
+    /// Every value that is no number.
+    fn words() -> impl Iterator<Item = Self> {
+        let schemes = SupplyScheme::ALL.iter().copied().map(Self::Supply);
+        let haulings = Hauling::ALL.iter().copied().map(Self::Haul);
+        [Self::Unset, Self::Switch(false), Self::Switch(true)]
+            .into_iter()
+            .chain(schemes)
+            .chain(haulings)
+    }
+
+    fn whole(self) -> Option<u32> {
+        let Self::Number(number) = self else { return None };
+        Some(number.get() as u32).filter(|&whole| f64::from(whole) == number.get())
+    }
+}
+
+/// As files spell it, with every digit.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Number(number) => match number.get().abs() {
+                0.0 | 1e-6..1e12 => write!(f, "{}", number.get()),
+                _ => write!(f, "{:e}", number.get()),
+            },
+            Self::Unset => f.write_str("None"),
+            Self::Switch(is_on) => write!(f, "{is_on}"),
+            Self::Supply(scheme) => write!(f, "{scheme:?}"),
+            Self::Haul(hauling) => write!(f, "{hauling:?}"),
+        }
+    }
+}
+
+impl Field<'_> {
+    pub fn get(&self) -> Value {
+        match self {
+            Self::Number(number) => Value::Number(**number),
+            Self::OptionalNumber(number) => number.map_or(Value::Unset, Value::Number),
+            Self::Whole(count) => Value::number((**count).into()),
+            Self::OptionalWhole(count) => count.map_or(Value::Unset, |it| Value::number(it.into())),
+            Self::Switch(is_on) => Value::Switch(**is_on),
+            Self::Supply(scheme) => Value::Supply(**scheme),
+            Self::Haul(hauling) => Value::Haul(**hauling),
+        }
+    }
+
+    /// Gives `None`, and changes nothing, for a value of another type.
+    pub fn set(&mut self, value: Value) -> Option<()> {
+        match (self, value) {
+            (Self::Number(held), Value::Number(number)) => **held = number,
+            (Self::OptionalNumber(held), Value::Number(number)) => **held = Some(number),
+            (Self::OptionalNumber(held), Value::Unset) => **held = None,
+            (Self::Whole(held), _) => **held = value.whole()?,
+            (Self::OptionalWhole(held), Value::Unset) => **held = None,
+            (Self::OptionalWhole(held), _) => **held = Some(value.whole()?),
+            (Self::Switch(held), Value::Switch(is_on)) => **held = is_on,
+            (Self::Supply(held), Value::Supply(scheme)) => **held = scheme,
+            (Self::Haul(held), Value::Haul(hauling)) => **held = hauling,
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// What it can hold, in words.
+    pub fn expects(&self) -> &'static str {
+        match self {
+            Self::Number(_) => "a number",
+            Self::OptionalNumber(_) => "a number or None",
+            Self::Whole(_) => "a whole number",
+            Self::OptionalWhole(_) => "a whole number or None",
+            Self::Switch(_) => "true or false",
+            Self::Supply(_) => "AtPickup or PerSource",
+            Self::Haul(_) => "WhenMarked or Always",
+        }
+    }
+
+    /// Its own value, and then half and double that, or every other choice.
+    pub fn values_to_try(mut self) -> Vec<Value> {
+        let own = self.get();
+        let numbers = match (own, &self) {
+            // Half of the usual takeover margin is too little.
+            (Value::Number(number), Self::OptionalNumber(_)) => vec![number.get() * 2.0],
+            (Value::Number(Real::ZERO), _) => vec![1.0, 2.0],
+            (Value::Number(number), Self::Number(_)) => {
+                [0.5, 2.0].map(|by| number.get() * by).into()
+            }
+            (Value::Number(count), _) => vec![(count.get() / 2.0).ceil(), count.get() * 2.0],
+            _ => vec![2.0, 4.0],
+        };
+        let others = numbers.into_iter().map(Value::number).chain(Value::words());
+        let others = others.filter(|&other| other != own && self.set(other).is_some());
+        [own].into_iter().chain(others).collect()
+    }
+}
