@@ -160,6 +160,8 @@
     expect(dead_code, unused_imports, reason = "the lower layers also serve the editor")
 )]
 
+#[cfg(feature = "bevy_0_19")]
+pub mod bevy;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

@@ -84,7 +84,13 @@ pub struct PackIndex {
 impl PackIndex {
     /// Every file of the pack but its manifest. An id that could leave the folder gives none.
     pub fn files(&self) -> Vec<String> {
-        let safe = |id: &&String| id_fault(id).is_none();
+        let icons = safe(&self.commands)
+            .flat_map(|id| IconState::ALL.iter().map(|&state| icon_path(id, state)));
+        self.asset_files().chain(icons).chain([TEXTS.to_owned()]).collect()
+    }
+
+    /// Those that loading reads.
+    pub fn asset_files(&self) -> impl Iterator<Item = String> + '_ {
         let lists = [
             (AssetKind::Command, &self.commands),
             (AssetKind::Tree, &self.trees),
@@ -92,16 +98,12 @@ impl PackIndex {
             (AssetKind::TaskType, &self.tasks),
             (AssetKind::Action, &self.actions),
         ];
-        let assets = lists
-            .into_iter()
-            .flat_map(|(kind, ids)| ids.iter().filter(safe).map(move |id| asset_path(kind, id)));
-        let icons = self
-            .commands
-            .iter()
-            .filter(safe)
-            .flat_map(|id| IconState::ALL.iter().map(|&state| icon_path(id, state)));
-        assets.chain(icons).chain([TEXTS.to_owned()]).collect()
+        lists.into_iter().flat_map(|(kind, ids)| safe(ids).map(move |id| asset_path(kind, id)))
     }
+}
+
+fn safe(ids: &[String]) -> impl Iterator<Item = &String> {
+    ids.iter().filter(|id| id_fault(id).is_none())
 }
 
 pub fn asset_path(kind: AssetKind, id: &str) -> String {
@@ -208,12 +210,18 @@ fn restore_parts(expr: &mut Expr, depth: usize, parts: &mut [Option<Expr>]) {
 impl Pack {
     /// Loads the pack that `adjutant export` wrote to a folder.
     pub fn load(folder: impl AsRef<Path>) -> Result<Self, LoadError> {
-        Self::load_with(|file| {
-            let mut bytes = Vec::new();
-            let file = std::fs::File::open(folder.as_ref().join(file))?;
+        let folder = folder.as_ref();
+        let read = |file: &str| -> io::Result<Vec<u8>> {
+            let (file, mut bytes) = (std::fs::File::open(folder.join(file))?, Vec::new());
             file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
             Ok(bytes)
-        })
+        };
+        // The usual cause is a working directory other than the one expected.
+        let with_folder = |error: io::Error| {
+            let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
+            io::Error::new(error.kind(), format!("{error}, in {}", folder.display()))
+        };
+        Self::load_with(|file| read(file).map_err(with_folder))
     }
 
     /// Loads a pack from an archive or from memory. `read` gets each file's path from the pack's

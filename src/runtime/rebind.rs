@@ -15,10 +15,7 @@ impl Runtime {
     /// Every index that the game holds keeps its meaning. Look up names that are new in
     /// [`Self::pack`], not in the pack given here.
     pub fn rebind(&mut self, host: &mut dyn Host, pack: impl Into<Arc<Pack>>) {
-        let (old, mut new): (_, Arc<Pack>) = (Arc::clone(&self.pack), pack.into());
-        if !new.extends(&old) {
-            new = Arc::new(compile(Arc::clone(&new.content), Some(&old)).0);
-        }
+        let (old, new) = (Arc::clone(&self.pack), self.successor(pack.into()));
 
         let is_retimed = old.ticks_per_second() != new.ticks_per_second();
         let mut changed_trees: HashMap<TreeIndex, bool> = HashMap::new();
@@ -67,6 +64,14 @@ impl Runtime {
                 unit.advance(cx);
             }
         });
+    }
+
+    /// `pack`, numbered so that every index of the running one keeps its meaning.
+    pub(crate) fn successor(&self, pack: Arc<Pack>) -> Arc<Pack> {
+        if pack.extends(&self.pack) {
+            return pack;
+        }
+        Arc::new(compile(Arc::clone(&pack.content), Some(&self.pack)).0)
     }
 
     /// Gives a unit, in its turn, to each actor whose kind now takes orders or has a brain.

@@ -83,9 +83,18 @@ impl Runtime {
         saved: &str,
         pack: impl Into<Arc<Pack>>,
     ) -> Result<Self, RestoreError> {
-        let (saved, pack): (SavedRuntime<'_>, Arc<Pack>) =
-            (read_state("runtime", saved)?, pack.into());
-        let is_patched = saved.pack != files_of(&pack);
+        let pack = pack.into();
+        let (mut runtime, is_patched) = Self::revive(saved, &pack)?;
+        if is_patched {
+            runtime.rebind(host, pack);
+        }
+        Ok(runtime)
+    }
+
+    /// The runtime as it was saved, on the pack that it ran, and whether `pack` is another.
+    pub(crate) fn revive(saved: &str, pack: &Arc<Pack>) -> Result<(Self, bool), RestoreError> {
+        let saved: SavedRuntime<'_> = read_state("runtime", saved)?;
+        let is_patched = saved.pack != files_of(pack);
         let content = if is_patched {
             let read = |file: &str| {
                 saved.pack.get(file).map(|text| text.clone().into_bytes()).ok_or_else(not_found)
@@ -96,19 +105,16 @@ impl Runtime {
             Arc::clone(&pack.content)
         };
         let earlier = if !is_patched && saved.names == pack.names() {
-            Arc::clone(&pack)
+            Arc::clone(pack)
         } else {
             Arc::new(compile(content, Some(&Pack::with_names(&saved.names))).0)
         };
 
         let (mut world, units) = (saved.world.into_owned(), saved.units.into_owned());
         world.events = saved.events.into_owned();
-        let mut runtime = Self { pack: earlier, world, units };
+        let runtime = Self { pack: earlier, world, units };
         runtime.validate().map_err(Fault::into_error)?;
-        if is_patched {
-            runtime.rebind(host, pack);
-        }
-        Ok(runtime)
+        Ok((runtime, is_patched))
     }
 
     fn validate(&self) -> Result<(), Fault> {

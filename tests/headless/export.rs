@@ -172,8 +172,11 @@ fn a_pack_that_is_cut_short_edited_or_newer_is_an_error_that_names_the_file() {
         // What a checkout or an editor on Windows does is no edit.
         load(file, &|text| format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap();
     }
-    let missing = Pack::load_with(|_| Err(std::io::ErrorKind::NotFound.into())).unwrap_err();
-    assert!(missing.to_string().starts_with("cannot read pack.ron"), "{missing}");
+    let missing = Pack::load("nowhere").unwrap_err().to_string();
+    assert!(
+        missing.starts_with("cannot read pack.ron") && missing.ends_with("nowhere"),
+        "{missing}"
+    );
 }
 
 #[test]

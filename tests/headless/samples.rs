@@ -29,7 +29,7 @@ fn the_drill_has_no_warning_and_passes_its_scenarios() {
 }
 
 #[test]
-fn each_pack_in_assets_is_what_its_sample_exports() {
+fn each_committed_pack_is_what_its_project_exports() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     // An icon's last bits may differ between processors.
     let contents = |pack: &Path| {
@@ -38,10 +38,13 @@ fn each_pack_in_assets_is_what_its_sample_exports() {
             .map(|(name, bytes)| (name.ends_with(".ron").then_some(bytes), name))
             .collect::<Vec<_>>()
     };
-    for sample in ["colony", "skirmish", "starter"] {
-        let (project, out) = (format!("projects/{sample}"), tempfile::TempDir::new().unwrap());
+    let samples = ["colony", "skirmish", "starter"];
+    let packs = samples.map(|sample| [format!("projects/{sample}"), format!("assets/{sample}")]);
+    let of_bevy_tests = ["tests/bevy/project", "tests/bevy/pack"].map(str::to_owned);
+    for [project, pack] in packs.into_iter().chain([of_bevy_tests]) {
+        let out = tempfile::TempDir::new().unwrap();
         call_in(root, &["export", &project, "--out", out.path().to_str().unwrap()]).exits(0);
-        let fix = format!("run `adjutant export {project} --out assets/{sample}`");
-        assert!(contents(&root.join("assets").join(sample)) == contents(out.path()), "{fix}");
+        let fix = format!("run `adjutant export {project} --out {pack}`");
+        assert!(contents(&root.join(pack)) == contents(out.path()), "{fix}");
     }
 }

@@ -1,0 +1,84 @@
+//! A pack as an asset, and its loader.
+
+use std::any::TypeId;
+use std::collections::HashMap;
+use std::io;
+use std::sync::Arc;
+
+use bevy_asset::io::Reader;
+use bevy_asset::{Asset, AssetLoader, AssetPath, Handle, LoadContext, UntypedHandle};
+use bevy_reflect::TypePath;
+
+use crate::model::Choice;
+use crate::runtime::pack_file::{MANIFEST, Manifest, icon_path};
+use crate::{IconState, LoadError, Pack};
+
+/// A pack and its icons, loaded from the path of its `pack.ron`.
+#[derive(Asset, TypePath, Clone, Debug)]
+pub struct PackAsset {
+    pub(super) pack: Arc<Pack>,
+    /// By their paths in the pack.
+    icons: Arc<HashMap<String, UntypedHandle>>,
+}
+
+impl PackAsset {
+    /// The pack as it was loaded. Look indices up in the runtime's own, which after a reload
+    /// numbers them as the first did.
+    pub fn pack(&self) -> &Arc<Pack> {
+        &self.pack
+    }
+
+    /// A command's icon, if the plugin loads icons as this type.
+    pub fn icon<A: Asset>(&self, command: &str, state: IconState) -> Option<Handle<A>> {
+        self.icons.get(&icon_path(command, state))?.clone().try_typed().ok()
+    }
+}
+
+/// It claims no extension, since `ron` is everybody's. Bevy picks it by the asset's type.
+#[derive(TypePath)]
+pub(super) struct PackLoader {
+    pub icons: Option<TypeId>,
+}
+
+impl AssetLoader for PackLoader {
+    type Asset = PackAsset;
+    type Settings = ();
+    type Error = LoadError;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        (): &(),
+        context: &mut LoadContext<'_>,
+    ) -> Result<PackAsset, LoadError> {
+        let mut manifest = Vec::new();
+        let read = reader.read_to_end(&mut manifest).await;
+        let index = Manifest::read(|_| read.map(|_| manifest.clone()))?.index;
+
+        let mut files = HashMap::from([(MANIFEST.to_owned(), Ok(manifest))]);
+        for file in index.asset_files().collect::<Vec<_>>() {
+            let bytes = context.read_asset_bytes(beside(context.path(), &file)).await;
+            files.insert(file, bytes.map_err(io::Error::other));
+        }
+        let pack = Pack::load_with(|file| {
+            files.remove(file).unwrap_or_else(|| Err(io::ErrorKind::NotFound.into()))
+        })?;
+
+        let mut icons = HashMap::new();
+        if let Some(asset_type) = self.icons {
+            for command in &index.commands {
+                for file in IconState::ALL.iter().map(|&state| icon_path(command, state)) {
+                    let path = beside(context.path(), &file);
+                    icons.insert(file, context.load_builder().load_erased(asset_type, path));
+                }
+            }
+        }
+        Ok(PackAsset { pack: Arc::new(pack), icons: Arc::new(icons) })
+    }
+}
+
+/// It is not parsed, since a `#` in an id would be read as a label.
+fn beside(manifest: &AssetPath<'_>, file: &str) -> AssetPath<'static> {
+    AssetPath::from_path_buf(manifest.path().with_file_name(file))
+        .with_source(manifest.source().clone_owned())
+}

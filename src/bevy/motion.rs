@@ -1,0 +1,80 @@
+//! Movement in straight lines, for a game that brings none of its own.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{ActionContext, Goal, Host, HostAction, Location, Status};
+
+/// The attribute that gives a unit's pace, as in the sandbox.
+const SPEED: &str = "speed";
+/// The pace in a pack that has no such attribute.
+const USUAL_SPEED: f64 = 4.0;
+/// Sums of steps fall a hair short of a whole distance, which must not cost a tick.
+const SLACK: f64 = 1e-9;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) enum Motion {
+    Walk { goal: Goal, within: f64 },
+    Follow { goal: Goal, within: f64 },
+    Flee { from: Goal, distance: f64 },
+    Dash { direction: Location, left: f64, speed: f64 },
+}
+
+impl Motion {
+    pub fn new(action: HostAction<'_>, cx: &mut ActionContext<'_>) -> Option<Self> {
+        Some(match action {
+            HostAction::MoveTo { goal, within } => Self::Walk { goal, within },
+            HostAction::Follow { actor, within } => {
+                Self::Follow { goal: Goal::Actor(actor), within }
+            }
+            HostAction::Flee { from, distance } => Self::Flee { from, distance },
+            HostAction::Dash { direction, distance, speed } => {
+                Self::Dash { direction, left: distance, speed }
+            }
+            HostAction::Wander { around, radius } => {
+                let mut offset = || (cx.random() * 2.0 - 1.0) * radius;
+                let spot = around.toward(around + Location::new(offset(), offset()), radius);
+                Self::Walk { goal: Goal::Location(spot), within: 0.0 }
+            }
+            _ => return None,
+        })
+    }
+
+    /// Where the unit is after `seconds`, and how it stands then. `None` fails it.
+    pub fn advance(
+        &mut self,
+        host: &dyn Host,
+        cx: &ActionContext<'_>,
+        seconds: f64,
+    ) -> Option<(Location, Status)> {
+        let (unit, at) = (cx.unit(), host.position(cx.unit())?);
+        let speed = cx.pack().attribute(SPEED).map_or(USUAL_SPEED, |speed| {
+            host.attribute(unit, speed).unwrap_or_else(|| cx.default_attribute(unit, speed))
+        });
+        let pace = speed.max(0.0) * seconds;
+        let approach = |goal: Location, within: f64| {
+            if at.distance(goal) <= within { at } else { at.toward(goal, pace) }
+        };
+        let (to, is_done) = match self {
+            Self::Walk { goal, within } => {
+                let goal = goal.location(host)?;
+                let to = approach(goal, *within);
+                (to, to.distance(goal) <= *within)
+            }
+            Self::Follow { goal, within } => (approach(goal.location(host)?, *within), false),
+            Self::Flee { from, distance } => match from.location(host) {
+                Some(threat) if at.distance(threat) < *distance => {
+                    let away = Location::new(at.x - threat.x, at.y - threat.y).normalized();
+                    let to = at + away.unwrap_or(Location::new(1.0, 0.0)) * pace;
+                    (to, to.distance(threat) >= *distance)
+                }
+                _ => (at, true),
+            },
+            Self::Dash { direction, left, speed } => {
+                let reach = (*speed * seconds).min(*left);
+                *left -= reach;
+                (at + Location::new(direction.x, direction.y).normalized()? * reach, *left <= SLACK)
+            }
+        };
+        Some((to, if is_done { Status::Succeeded } else { Status::Running }))
+    }
+}

@@ -1,0 +1,125 @@
+//! The plugin and its settings.
+
+use std::any::TypeId;
+
+use bevy_app::{App, FixedUpdate, Plugin, PreUpdate};
+use bevy_asset::{Asset, AssetApp, AssetPath, AssetServer, AssetTrackingSystems, Handle};
+use bevy_ecs::prelude::*;
+use bevy_math::Vec3;
+
+use super::asset::PackLoader;
+use super::systems::Implementations;
+use super::tick::Inbox;
+use super::{
+    ClaimChanged, GiveOrder, Happened, OrderChanged, PackAsset, PackLoaded, PostTask, Roster,
+};
+use super::{actor, card, tick};
+use crate::Location;
+
+/// Loads a pack and runs it. Add it after Bevy's asset plugin.
+#[derive(Clone, Debug)]
+pub struct AdjutantPlugin {
+    manifest: AssetPath<'static>,
+    seed: u64,
+    ground: Ground,
+    icons: Option<TypeId>,
+}
+
+impl AdjutantPlugin {
+    /// `manifest` is the asset path of a pack's `pack.ron`.
+    pub fn new(manifest: impl Into<AssetPath<'static>>) -> Self {
+        Self { manifest: manifest.into(), seed: 0, ground: Ground::default(), icons: None }
+    }
+
+    /// Seeds the dice. The default is 0.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Says which plane units walk on.
+    #[must_use]
+    pub fn with_ground(self, ground: Ground) -> Self {
+        Self { ground, ..self }
+    }
+
+    /// Loads each command's icons with the pack, as assets of this type: Bevy's `Image`, as a rule.
+    #[must_use]
+    pub fn with_icons<A: Asset>(self) -> Self {
+        Self { icons: Some(TypeId::of::<A>()), ..self }
+    }
+}
+
+impl Plugin for AdjutantPlugin {
+    fn build(&self, app: &mut App) {
+        app.init_asset::<PackAsset>()
+            .register_asset_loader(PackLoader { icons: self.icons })
+            .insert_resource(self.ground)
+            .init_resource::<Roster>()
+            .init_resource::<Inbox>()
+            .init_resource::<Implementations>()
+            .add_message::<GiveOrder>()
+            .add_message::<PostTask>()
+            .add_message::<OrderChanged>()
+            .add_message::<ClaimChanged>()
+            .add_message::<Happened>()
+            .add_message::<PackLoaded>()
+            .add_observer(actor::arrive)
+            .add_observer(actor::depart)
+            .add_systems(PreUpdate, tick::follow_pack.after(AssetTrackingSystems))
+            .add_systems(
+                FixedUpdate,
+                (tick::collect_messages, tick::run_ticks, card::fill_cards)
+                    .chain()
+                    .in_set(AdjutantSystems),
+            );
+    }
+
+    /// By now the loader of icons is there too.
+    fn finish(&self, app: &mut App) {
+        let pack = app.world().resource::<AssetServer>().load(self.manifest.clone());
+        app.insert_resource(Source { pack, seed: self.seed });
+    }
+}
+
+/// What a run starts from.
+#[derive(Resource)]
+pub(super) struct Source {
+    pub pack: Handle<PackAsset>,
+    pub seed: u64,
+}
+
+/// The systems in `FixedUpdate` that take in orders, run the ticks that are due, and report.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct AdjutantSystems;
+
+/// The plane that units walk on. One unit of length is one of the editor's tiles.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ground {
+    /// As in a 2D game. `z` only sorts sprites, so distances pass over it and walking keeps it.
+    #[default]
+    Xy,
+    /// As in a 3D game, with `y` for height.
+    Xz,
+}
+
+impl Ground {
+    /// A translation, or a direction, as the runtime has it.
+    pub fn location(self, translation: Vec3) -> Location {
+        let [x, y, z] = translation.to_array().map(f64::from);
+        match self {
+            Self::Xy => Location::new(x, y),
+            Self::Xz => Location { x, y: z, z: y },
+        }
+    }
+
+    /// A location, or a direction, as Bevy has it.
+    pub fn translation(self, location: Location) -> Vec3 {
+        let [x, y, height] = [location.x, location.y, location.z].map(|part| part as f32);
+        match self {
+            Self::Xy => Vec3::new(x, y, 0.0),
+            Self::Xz => Vec3::new(x, height, y),
+        }
+    }
+}

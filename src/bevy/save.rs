@@ -1,0 +1,119 @@
+//! Saving and restoring a run, with the entities of its actors.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use bevy_math::{Quat, Vec3};
+use bevy_transform::components::Transform;
+use serde::{Deserialize, Serialize};
+
+use super::host::Holdings;
+use super::tick::{self, Inbox};
+use super::{Actor, Adjutant, Attributes, Roster};
+use crate::colony::Board;
+use crate::runtime::save::{Fault, ensure, ensure_room_to_count, read_state, write_state};
+use crate::{ActorId, RestoreError, Runtime};
+
+const WHAT: &str = "Bevy game";
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedGame {
+    runtime: String,
+    board: String,
+    holdings: Holdings,
+    actors: Vec<SavedActor>,
+    actors_made: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedActor {
+    id: ActorId,
+    kind: Option<String>,
+    attributes: Vec<(Box<str>, f64)>,
+    /// The translation, the rotation and the scale.
+    transform: Option<([f32; 3], [f32; 4], [f32; 3])>,
+}
+
+impl Adjutant {
+    /// The run as text: the runtime, the board, running actions, and each actor's kind, `Transform`
+    /// and [`Attributes`]. Save the game's other components by their [`Roster::actor`] ids.
+    ///
+    /// It gives `None` until the pack has loaded, and within a tick.
+    pub fn save(world: &mut World) -> Option<String> {
+        Self::lend(world, |runtime, board, host| {
+            board.catch_up(runtime, host);
+            let actors = runtime.actors().map(|id| SavedActor {
+                id,
+                kind: runtime.kind_of(id).map(|kind| runtime.pack().kind_id(kind).to_owned()),
+                attributes: host.get::<Attributes>(id).map(|it| it.own.clone()).unwrap_or_default(),
+                transform: host.get::<Transform>(id).map(|it| {
+                    (it.translation.to_array(), it.rotation.to_array(), it.scale.to_array())
+                }),
+            });
+            let saved = SavedGame {
+                runtime: runtime.save(),
+                board: board.save(runtime),
+                holdings: host.holdings.clone().into_owned(),
+                actors: actors.collect(),
+                actors_made: host.roster().count,
+            };
+            write_state(WHAT, &saved)
+        })
+    }
+
+    /// Despawns every actor, spawns those that were saved, and goes on with the pack that is loaded
+    /// now, as [`Runtime::restore`] does. [`Roster::entity`] gives each one's new entity.
+    ///
+    /// An error changes nothing. It gives `None` until the pack has loaded, and within a tick.
+    pub fn restore(world: &mut World, saved: &str) -> Option<Result<(), RestoreError>> {
+        let pack = Arc::clone(&world.get_resource::<Self>()?.asset.pack);
+        let read = || {
+            let saved: SavedGame = read_state(WHAT, saved)?;
+            saved.validate().map_err(Fault::into_error)?;
+            let (runtime, is_patched) = Runtime::revive(&saved.runtime, &pack)?;
+            Ok((Board::restore(&runtime, &saved.board)?, runtime, is_patched, saved))
+        };
+        Some(read().map(|(board, runtime, is_patched, saved)| {
+            let mut this = world.resource_mut::<Self>();
+            (this.runtime, this.board) = (runtime, board);
+            let earlier = std::mem::replace(&mut this.holdings, saved.holdings);
+            earlier.stop_actions(world);
+            replace_actors(world, saved.actors, saved.actors_made);
+            world.insert_resource(Inbox::default());
+            if is_patched {
+                tick::rebind(world, pack);
+            }
+        }))
+    }
+}
+
+impl SavedGame {
+    fn validate(&self) -> Result<(), Fault> {
+        ensure_room_to_count(&[self.actors_made])?;
+        ensure(self.actors.iter().all(|it| it.id.0 < self.actors_made), "an actor is unknown")
+    }
+}
+
+fn replace_actors(world: &mut World, actors: Vec<SavedActor>, actors_made: u64) {
+    // They are no actors by the time that they go, so nobody departs.
+    let roster = std::mem::take(&mut *world.resource_mut::<Roster>());
+    world.resource_mut::<Roster>().count = actors_made;
+    roster.into_bodies().into_iter().for_each(|entity| _ = world.try_despawn(entity));
+
+    let runtime = &world.resource::<Adjutant>().runtime;
+    let bundles = actors.into_iter().map(|SavedActor { id, kind, attributes, transform }| {
+        let actor = Actor { kind, group: runtime.group_kind(id), joins: Vec::new(), count: 1 };
+        let defaults = Some((Arc::clone(runtime.pack()), runtime.kind_of(id)));
+        let transform = transform.map(|(translation, rotation, scale)| Transform {
+            translation: Vec3::from_array(translation),
+            rotation: Quat::from_array(rotation),
+            scale: Vec3::from_array(scale),
+        });
+        (id, (actor, Attributes { own: attributes, defaults, is_seen: true }), transform)
+    });
+    for (id, bundle, transform) in bundles.collect::<Vec<_>>() {
+        Roster::spawn(world, id, bundle, transform);
+    }
+}

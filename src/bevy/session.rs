@@ -1,0 +1,118 @@
+//! The running pack, as a resource.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy_asset::{Asset, Handle};
+use bevy_ecs::prelude::*;
+
+use super::host::{Access, Holdings, WorldHost};
+use super::{GiveOrder, PackAsset, Roster};
+use crate::colony::{Board, ColonyHost};
+use crate::{ActorId, Availability, Host, IconState, Reason, Runtime, Stack};
+
+/// The runtime and the task board. A [`Roster`] turns entities into the ids that they go by.
+///
+/// The resource is there once the pack has loaded, but not within a tick: when an action's system
+/// runs, or an observer of [`ActionStopped`](super::ActionStopped) or of an actor that a tree spawns.
+#[derive(Resource, Debug)]
+pub struct Adjutant {
+    pub(super) runtime: Runtime,
+    pub(super) board: Board,
+    pub(super) holdings: Holdings,
+    pub(super) asset: PackAsset,
+    /// Time that has passed, and that no tick has covered yet.
+    pub(super) owed: Duration,
+}
+
+impl Adjutant {
+    pub(super) fn new(asset: PackAsset, seed: u64) -> Self {
+        let runtime = Runtime::new(Arc::clone(&asset.pack), seed);
+        let (board, holdings, owed) = Default::default();
+        Self { runtime, board, holdings, asset, owed }
+    }
+
+    /// Queues, tags, groups and the running pack.
+    pub fn runtime(&self) -> &Runtime {
+        &self.runtime
+    }
+
+    /// The tasks, and who holds them.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// How many items an actor is, and what holds them, if it is a stack of items.
+    pub fn stack(&self, actor: ActorId) -> Option<Stack> {
+        self.holdings.stack(actor)
+    }
+
+    /// A command's icon, if the plugin loads icons as this type.
+    pub fn icon<A: Asset>(&self, command: &str, state: IconState) -> Option<Handle<A>> {
+        self.asset.icon(command, state)
+    }
+
+    /// Whether the first recipient of an order would take it, and if not, why.
+    pub fn availability(&self, world: &World, give: &GiveOrder) -> Availability {
+        let unit = give.recipients.first().and_then(|&unit| world.resource::<Roster>().actor(unit));
+        match unit.zip(give.order(self.runtime.pack(), world).ok()) {
+            Some((unit, order)) => self.runtime.availability(&self.host(world), unit, &order),
+            None => Availability::Unavailable(Reason::Removed),
+        }
+    }
+
+    /// Lends the runtime, the board and their host, for all that has no message of its own: tags,
+    /// cancelling, preferences. It gives `None` until the pack has loaded, and within a tick.
+    ///
+    /// ```
+    /// # use {adjutant::bevy::*, bevy_ecs::prelude::*};
+    /// fn stun(unit: Entity, commands: &mut Commands) {
+    ///     commands.queue(move |world: &mut World| {
+    ///         let Some(actor) = world.resource::<Roster>().actor(unit) else { return };
+    ///         Adjutant::scope(world, |runtime, _, host| {
+    ///             let (pack, seconds) = (runtime.pack().clone(), 1.5);
+    ///             if let Some(tag) = pack.tag("Status.Stunned") {
+    ///                 runtime.add_tag(host, actor, tag, Some(pack.ticks(seconds)));
+    ///             }
+    ///         });
+    ///     });
+    /// }
+    /// ```
+    pub fn scope<T>(
+        world: &mut World,
+        work: impl FnOnce(&mut Runtime, &mut Board, &mut dyn ColonyHost) -> T,
+    ) -> Option<T> {
+        Self::lend(world, |runtime, board, host| work(runtime, board, host))
+    }
+
+    /// First catches the runtime up with the world, and afterwards reports what has happened.
+    pub(super) fn lend<T>(
+        world: &mut World,
+        work: impl FnOnce(&mut Runtime, &mut Board, &mut WorldHost<'_>) -> T,
+    ) -> Option<T> {
+        let (result, news) = world.try_resource_scope(|world, this: Mut<'_, Self>| {
+            let Self { runtime, board, holdings, .. } = this.into_inner();
+            let mut host = WorldHost {
+                access: Access::Act(world),
+                pack: Arc::clone(runtime.pack()),
+                holdings: Cow::Owned(std::mem::take(holdings)),
+            };
+            super::tick::take_in_actors(runtime, &mut host);
+            let result = work(runtime, board, &mut host);
+            super::tick::take_in_actors(runtime, &mut host);
+            board.catch_up(runtime, &mut host);
+            *holdings = host.holdings.into_owned();
+            let removed = std::mem::take(&mut holdings.removed);
+            let records = board.drain_records().collect();
+            (result, super::tick::News { pack: Arc::clone(runtime.pack()), records, removed })
+        })?;
+        news.publish(world);
+        Some(result)
+    }
+
+    pub(super) fn host<'w>(&'w self, world: &'w World) -> impl Host + 'w {
+        let (pack, holdings) = (Arc::clone(self.runtime.pack()), Cow::Borrowed(&self.holdings));
+        WorldHost { access: Access::Look(world), pack, holdings }
+    }
+}

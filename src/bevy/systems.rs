@@ -1,0 +1,105 @@
+//! A game's own actions, conditions and distances, as systems.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::{BoxedReadOnlySystem, ReadOnlySystem, SystemId, SystemInput};
+
+use super::{Action, Inputs};
+use crate::Status;
+
+/// Adds a game's own systems to the plugin. They run within a tick, when the [`Adjutant`]
+/// resource is not in the world; one that asks for it, or cannot run, fails and is logged.
+///
+/// [`Adjutant`]: super::Adjutant
+pub trait AdjutantApp {
+    /// Implements a declared action, or replaces `use_ability` or one of the movements: `move_to`,
+    /// `follow`, `flee`, `wander`, `face` and `dash`. The plugin's own go in straight lines.
+    ///
+    /// The system runs as the action starts, and then once a tick while it gives
+    /// [`Status::Running`]. However the action ends, one
+    /// [`ActionStopped`](super::ActionStopped) follows.
+    fn add_action<M>(
+        &mut self,
+        id: impl Into<String>,
+        system: impl IntoSystem<InMut<'static, Action>, Status, M> + 'static,
+    ) -> &mut Self;
+
+    /// Implements a declared condition. In a game that replaces `use_ability`, the id `can_use` says
+    /// whether the `ability` is ready.
+    fn add_condition<M>(
+        &mut self,
+        id: impl Into<String>,
+        system: impl IntoSystem<InRef<'static, Inputs>, bool, M, System: ReadOnlySystem>,
+    ) -> &mut Self;
+
+    /// Tells the task board how long the path from one entity to another is, or `None` if there
+    /// is none. Without it the board goes by the straight line, which no path may be shorter than.
+    fn set_distances<M>(
+        &mut self,
+        system: impl IntoSystem<In<(Entity, Entity)>, Option<f32>, M, System: ReadOnlySystem>,
+    ) -> &mut Self;
+}
+
+impl AdjutantApp for App {
+    fn add_action<M>(
+        &mut self,
+        id: impl Into<String>,
+        system: impl IntoSystem<InMut<'static, Action>, Status, M> + 'static,
+    ) -> &mut Self {
+        let system = self.world_mut().register_system(system);
+        implementations(self).actions.insert(id.into(), system);
+        self
+    }
+
+    fn add_condition<M>(
+        &mut self,
+        id: impl Into<String>,
+        system: impl IntoSystem<InRef<'static, Inputs>, bool, M, System: ReadOnlySystem>,
+    ) -> &mut Self {
+        let question = Question::new(IntoSystem::into_system(system), self.world_mut());
+        implementations(self).conditions.insert(id.into(), question);
+        self
+    }
+
+    fn set_distances<M>(
+        &mut self,
+        system: impl IntoSystem<In<(Entity, Entity)>, Option<f32>, M, System: ReadOnlySystem>,
+    ) -> &mut Self {
+        let question = Question::new(IntoSystem::into_system(system), self.world_mut());
+        implementations(self).distances = Some(question);
+        self
+    }
+}
+
+fn implementations(app: &mut App) -> Mut<'_, Implementations> {
+    app.world_mut().get_resource_or_init()
+}
+
+type ActionSystem = SystemId<InMut<'static, Action>, Status>;
+type Distances = Question<In<(Entity, Entity)>, Option<f32>>;
+
+#[derive(Resource, Default)]
+pub(super) struct Implementations {
+    pub actions: HashMap<String, ActionSystem>,
+    pub conditions: HashMap<String, Question<InRef<'static, Inputs>, bool>>,
+    pub distances: Option<Distances>,
+}
+
+/// A system that can be asked with no more than a look at the world.
+pub(super) struct Question<I: SystemInput + 'static, O: 'static>(Mutex<BoxedReadOnlySystem<I, O>>);
+
+impl<I: SystemInput + 'static, O: 'static> Question<I, O> {
+    fn new(mut system: impl ReadOnlySystem<In = I, Out = O>, world: &mut World) -> Self {
+        system.initialize(world);
+        Self(Mutex::new(Box::new(system)))
+    }
+
+    pub fn ask(&self, what: &str, input: I::Inner<'_>, world: &World) -> Option<O> {
+        let mut system = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let answer = system.run_readonly(input, world);
+        answer.inspect_err(|error| log::error!("the system for {what} cannot run: {error}")).ok()
+    }
+}

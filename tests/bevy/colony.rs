@@ -1,0 +1,67 @@
+//! The task board and items.
+
+use adjutant::bevy::{Actor, AdjutantApp, AdjutantPlugin, ClaimChanged, PostTask, Roster};
+use adjutant::colony::ClaimChange;
+use bevy_ecs::prelude::*;
+use bevy_transform::components::Transform;
+
+use crate::support::Game;
+
+#[derive(Resource, Default)]
+struct Done(Vec<(String, Option<Entity>)>);
+
+fn colony() -> Game {
+    let mut game = Game::new(AdjutantPlugin::new("assets/colony/pack.ron"));
+    game.0.init_resource::<Done>().add_observer(
+        |event: On<ClaimChanged>, mut done: ResMut<Done>| {
+            if event.change == ClaimChange::Completed {
+                done.0.push((event.task_type.clone(), event.object));
+            }
+        },
+    );
+    game
+}
+
+#[test]
+fn the_board_goes_by_the_games_distances() {
+    /// The way west leads around a lake.
+    fn around(In((from, to)): In<(Entity, Entity)>, bodies: Query<&Transform>) -> Option<f32> {
+        let [from, to] = bodies.get_many([from, to]).ok()?.map(|it| it.translation);
+        Some(from.distance(to) + if from.x.min(to.x) < 0.0 { 30.0 } else { 0.0 })
+    }
+
+    for has_lake in [false, true] {
+        let mut game = colony();
+        if has_lake {
+            game.0.set_distances(around);
+        }
+        let mut game = game.started();
+        let worker = game.spawn(Actor::new("worker"), 0.0, 0.0);
+        let rocks = [-3.0, 6.0].map(|x| game.spawn(Actor::new("rock"), x, 0.0));
+        rocks.into_iter().for_each(|rock| game.send(PostTask::new("mine", rock)));
+        game.tick(1);
+        let roster: &Roster = game.0.world().resource();
+        let claim = game.adjutant().board().claim_of(roster.actor(worker).unwrap()).unwrap();
+        assert_eq!(roster.entity(claim.object), Some(rocks[usize::from(has_lake)]));
+    }
+}
+
+#[test]
+fn a_worker_carries_part_of_a_stack_to_a_site_and_builds_it() {
+    let mut game = colony().started();
+    game.spawn(Actor::new("worker"), 0.0, 0.0);
+    let stone = game.spawn(Actor::new("stone").with_count(9), 3.0, 0.0);
+    let plan = game.spawn(Actor::new("wall_plan"), 3.0, 5.0);
+    game.tick(600);
+
+    let done = ["supply", "build"].map(|task| (task.to_owned(), Some(plan)));
+    assert_eq!(game.world().resource::<Done>().0, done);
+    let mut actors = game.world().query::<(&Actor, &Transform)>();
+    let actors = actors.iter(game.0.world()).filter(|(actor, _)| actor.kind() != Some("worker"));
+    let mut left: Vec<_> =
+        actors.map(|(it, at)| format!("{} {}", it.kind().unwrap(), at.translation)).collect();
+    left.sort();
+    assert_eq!(left, ["stone [3, 0, 0]", "wall [3, 5, 0]"]);
+    let stone = game.world().resource::<Roster>().actor(stone).unwrap();
+    assert_eq!(game.adjutant().stack(stone).unwrap().count, 9 - 2);
+}

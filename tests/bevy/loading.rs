@@ -1,0 +1,125 @@
+//! Loading a pack with its icons, and reloading it when its files change.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use adjutant::IconState;
+use adjutant::bevy::{
+    Actor, Adjutant, AdjutantPlugin, Attributes, GiveOrder, PackAsset, PackLoaded,
+};
+use bevy_asset::io::Reader;
+use bevy_asset::{Asset, AssetApp, AssetLoadFailedEvent, AssetLoader, Assets, LoadContext};
+use bevy_ecs::prelude::*;
+use bevy_math::Vec3;
+use bevy_reflect::TypePath;
+
+use crate::support::Game;
+
+fn sample(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("assets").join(name)
+}
+
+/// As an export does: each file is renamed into place, and the manifest comes last.
+fn export(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    let mut entries: Vec<PathBuf> = from.read_dir().unwrap().map(|it| it.unwrap().path()).collect();
+    entries.sort_by_key(|entry| entry.ends_with("pack.ron"));
+    for entry in entries {
+        let (staged, place) = (to.join(".staged"), to.join(entry.file_name().unwrap()));
+        if entry.is_dir() {
+            export(&entry, &place);
+        } else {
+            fs::copy(&entry, &staged).and_then(|_| fs::rename(&staged, place)).unwrap();
+        }
+    }
+}
+
+#[track_caller]
+fn wait_for<M: Message>(game: &mut Game) -> M {
+    let mut found = None;
+    game.wait_until(|world| {
+        found = world.resource_mut::<Messages<M>>().drain().last();
+        found.is_some()
+    });
+    found.unwrap()
+}
+
+#[test]
+fn a_reload_changes_the_running_game_and_a_failed_one_keeps_the_old_pack() {
+    let assets = tempfile::TempDir::new().unwrap();
+    let folder = assets.path().join("my #1 pack");
+    export(&sample("starter"), &folder);
+    let manifest = bevy_asset::AssetPath::from_path_buf("my #1 pack/pack.ron".into());
+    let mut game = Game::in_folder(assets.path(), true, AdjutantPlugin::new(manifest)).started();
+    assert!(wait_for::<PackLoaded>(&mut game).missing.is_empty());
+    let soldier = game.spawn(Actor::new("soldier"), 0.0, 0.0);
+    game.world().get_mut::<Attributes>(soldier).unwrap().set("speed", 30.0);
+    game.send(GiveOrder::new(soldier, "move").to(Vec3::X * 100.0));
+    game.tick(1);
+
+    fs::write(folder.join("trees/move.ron"), "StateTree(").unwrap();
+    let failure = wait_for::<AssetLoadFailedEvent<PackAsset>>(&mut game).error.to_string();
+    assert!(failure.contains("trees/move.ron: 1:"), "{failure}");
+    game.tick(1);
+    assert_eq!((game.news(), game.place_of(soldier).x), (vec!["move Started".to_owned()], 2.0));
+
+    // It numbers its attributes otherwise, and has more commands.
+    export(&sample("skirmish"), &folder);
+    assert_eq!(wait_for::<PackLoaded>(&mut game).missing, ["play_montage"]);
+    game.tick(1);
+    assert_eq!(game.place_of(soldier).x, 3.0);
+    assert_eq!(game.world().get::<Attributes>(soldier).unwrap().get("morale"), Some(100.0));
+    game.news();
+    game.send(GiveOrder::new(soldier, "charge").toward(Vec3::Y));
+    game.tick(1);
+    assert_eq!(game.news(), ["move Ended(Cancelled)", "charge Started"]);
+}
+
+#[test]
+fn a_pack_that_lacks_a_file_says_which_and_starts_nothing() {
+    let assets = tempfile::TempDir::new().unwrap();
+    export(&sample("starter"), assets.path());
+    fs::remove_file(assets.path().join("commands/guard.ron")).unwrap();
+    let mut game = Game::in_folder(assets.path(), false, AdjutantPlugin::new("pack.ron"));
+    game.0.finish();
+    let failure = wait_for::<AssetLoadFailedEvent<PackAsset>>(&mut game).error.to_string();
+    assert!(failure.contains("cannot read commands/guard.ron"), "{failure}");
+    game.tick(3);
+    assert!(!game.world().contains_resource::<Adjutant>());
+}
+
+/// It stands in for Bevy's `Image`, which takes far longer to build.
+#[derive(Asset, TypePath)]
+struct Picture(Vec<u8>);
+
+#[derive(TypePath)]
+struct PictureLoader;
+
+impl AssetLoader for PictureLoader {
+    type Asset = Picture;
+    type Settings = ();
+    type Error = std::io::Error;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        (): &(),
+        _: &mut LoadContext<'_>,
+    ) -> std::io::Result<Picture> {
+        let mut bytes = Vec::new();
+        reader.read_to_end(&mut bytes).await.map(|_| Picture(bytes))
+    }
+}
+
+#[test]
+fn icons_load_with_the_pack() {
+    let mut game =
+        Game::new(AdjutantPlugin::new("assets/starter/pack.ron").with_icons::<Picture>());
+    game.0.init_asset::<Picture>().register_asset_loader(PictureLoader);
+    let mut game = game.started();
+    let icon = game.adjutant().icon::<Picture>("attack", IconState::Pressed).unwrap();
+    game.wait_until(|world| world.resource::<Assets<Picture>>().contains(&icon));
+    let file = fs::read(sample("starter/icons/attack.pressed.png")).unwrap();
+    assert_eq!(game.world().resource::<Assets<Picture>>().get(&icon).unwrap().0, file);
+    assert!(game.adjutant().icon::<Picture>("nothing", IconState::Normal).is_none());
+}

@@ -1,0 +1,11 @@
+//! The Bevy plugin, in apps with no window.
+#![expect(clippy::unwrap_used, reason = "a helper that cannot go on should fail its test")]
+
+mod actions;
+mod colony;
+#[path = "../hosts/duel.rs"]
+mod duel;
+mod loading;
+mod orders;
+mod saving;
+mod support;

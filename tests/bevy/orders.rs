@@ -1,0 +1,166 @@
+//! Entities as units.
+
+use std::time::Duration;
+
+use adjutant::bevy::{
+    Action, Actor, Adjutant, AdjutantApp, AdjutantPlugin, Attributes, CommandCard, GiveOrder,
+    Ground, Inputs, Roster,
+};
+use adjutant::{Availability, GroupKind, Reason, Status, Tick};
+use bevy_ecs::prelude::*;
+use bevy_math::Vec3;
+use bevy_time::{Fixed, Time, TimeUpdateStrategy};
+use bevy_transform::components::Transform;
+
+use crate::duel::{self, Aim, CAST, EVENTS, HEALTH, LAST_TICK, SCRIPT, SEED, SPEED, TEAMS};
+use crate::support::Game;
+
+fn skirmish() -> AdjutantPlugin {
+    AdjutantPlugin::new("assets/skirmish/pack.ron")
+}
+
+#[test]
+fn bevy_gives_the_events_of_the_duel_on_either_ground() {
+    fn play_montage(InMut(action): InMut<Action>) -> Status {
+        let is_over = action.elapsed() >= action.number("length").unwrap();
+        if is_over { Status::Succeeded } else { Status::Running }
+    }
+
+    for ground in [Ground::Xy, Ground::Xz] {
+        let mut game = Game::new(skirmish().with_seed(SEED).with_ground(ground));
+        game.0.add_action("play_montage", play_montage);
+        let mut game = game.started();
+        let place = |x: f64, y: f64| ground.translation(adjutant::Location::new(x, y));
+        let teams = TEAMS.map(|_| game.world().spawn(Actor::group(GroupKind::Team)).id());
+        let cast = CAST.map(|(_, kind, (x, y), team)| {
+            let attributes = Attributes::default().with("speed", SPEED).with("health", HEALTH);
+            let at = Transform::from_translation(place(x, y));
+            game.world().spawn((Actor::new(kind).joining(teams[team]), attributes, at)).id()
+        });
+        for now in 0..=LAST_TICK {
+            for (_, unit, way, command, aim) in SCRIPT.into_iter().filter(|step| step.0 == now) {
+                let give = GiveOrder::new(cast[unit], command).with_way(way);
+                game.send(match aim {
+                    Aim::At(actor) => give.at(cast[actor]),
+                    Aim::To(x, y) => give.to(place(x, y)),
+                });
+            }
+            game.tick(1);
+        }
+        let pack = game.adjutant().runtime().pack().clone();
+        let events = game.take_events().into_iter().map(|event| {
+            let unit = cast.iter().position(|&entity| entity == event.entity).unwrap();
+            let command = pack.command(&event.command).unwrap();
+            duel::line(&pack, event.tick, unit, (event.order, command), &event.change)
+        });
+        assert_eq!(events.collect::<String>(), EVENTS, "{ground:?}");
+    }
+}
+
+#[test]
+fn ticks_keep_to_the_packs_rate_whatever_the_games() {
+    for hertz in [10.0, 64.0] {
+        let mut game = Game::new(skirmish()).started();
+        game.0.insert_resource(Time::<Fixed>::from_hz(hertz));
+        game.0.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(20)));
+        (0..100).for_each(|_| game.0.update());
+        assert_eq!(game.adjutant().runtime().now(), Tick(60), "{hertz}");
+    }
+}
+
+#[test]
+fn an_order_waits_for_the_pack_and_walking_keeps_a_sprites_layer() {
+    let mut game = Game::new(skirmish());
+    let soldier =
+        game.world().spawn((Actor::new("soldier"), Transform::from_xyz(0.0, 0.0, 9.0))).id();
+    game.send(GiveOrder::new(soldier, "move").to(Vec3::new(0.3, 0.4, 0.0)));
+    // Until the app is finished, the pack is not even asked for.
+    game.tick(10);
+    let mut game = game.started();
+    game.tick(10);
+    assert_eq!(game.news(), ["move Started", "move Ended(Succeeded)"]);
+    assert_eq!(game.place_of(soldier), Vec3::new(0.3, 0.4, 9.0));
+}
+
+#[test]
+fn unknown_names_and_entities_that_are_gone_are_harmless() {
+    let mut game = Game::new(skirmish()).started();
+    let [soldier, nobody, fleeting] =
+        ["soldier", "soldeir", "soldier"].map(|kind| game.spawn(Actor::new(kind), 0.0, 0.0));
+    game.world().despawn(fleeting);
+    game.send(GiveOrder::new(soldier, "mvoe"));
+    game.send(GiveOrder::new(fleeting, "move").to(Vec3::X));
+    game.send(GiveOrder::new(nobody, "move").to(Vec3::X));
+    game.send(GiveOrder::new(soldier, "fireball").to(Vec3::NAN).with_way(adjutant::Way::Append));
+    game.tick(1);
+    let news = game.news();
+    assert_eq!((news.len(), news[0].as_str()), (2, "move Rejected(NoReceiver)"), "{news:?}");
+    assert_eq!(game.adjutant().runtime().actors().count(), 2);
+}
+
+#[test]
+fn a_despawned_unit_loses_its_orders_and_a_removed_one_its_entity() {
+    let mut game = Game::new(skirmish()).started();
+    let [despawned, retired, fallen] =
+        [(); 3].map(|()| game.spawn(Actor::new("soldier"), 0.0, 0.0));
+    game.send(GiveOrder::for_all([despawned, retired], "move").to(Vec3::splat(50.0)));
+    game.tick(1);
+    game.news();
+    game.world().despawn(despawned);
+    game.world().entity_mut(retired).remove::<Actor>();
+    game.world().get_mut::<Attributes>(fallen).unwrap().set("health", 0.0);
+    game.tick(1);
+    assert_eq!(game.news(), ["move Ended(Cancelled)", "move Ended(Cancelled)", "fall Started"]);
+    game.tick(160);
+    assert!(game.world().get_entity(fallen).is_err() && game.world().get_entity(retired).is_ok());
+    assert_eq!(game.adjutant().runtime().actors().count(), 0);
+}
+
+#[test]
+fn a_game_with_its_own_abilities_says_when_they_are_ready() {
+    #[derive(Component)]
+    struct Silenced;
+
+    let can_use = |InRef(inputs): InRef<Inputs>, silenced: Query<&Silenced>| {
+        inputs.get("ability").is_some() && !silenced.contains(inputs.unit().unwrap())
+    };
+    let cast = |InMut(action): InMut<Action>, mut commands: Commands| {
+        assert_eq!(action.vector("target"), Some(Vec3::X));
+        commands.entity(action.unit()).insert(Silenced);
+        Status::Succeeded
+    };
+    let mut game = Game::new(AdjutantPlugin::new("tests/bevy/pack/pack.ron"));
+    game.0.add_action("use_ability", cast).add_condition("can_use", can_use);
+    let mut game = game.started();
+    let cat = game.spawn(Actor::new("cat"), 0.0, 0.0);
+    for _ in 0..2 {
+        game.send(GiveOrder::new(cat, "yowl").to(Vec3::X));
+        game.tick(1);
+    }
+    let news = game.news();
+    assert_eq!(news[..2], ["yowl Started", "yowl Ended(Succeeded)"]);
+    assert!(news[2].contains("Hoarse"), "{news:?}");
+}
+
+#[test]
+fn a_card_says_why_a_button_is_grey() {
+    let mut game = Game::new(skirmish()).started();
+    let mage = game.spawn(Actor::new("mage"), 0.0, 0.0);
+    game.world().entity_mut(mage).insert(CommandCard::default());
+    let fireball = |game: &mut Game| {
+        game.tick(1);
+        let buttons = game.world().get::<CommandCard>(mage).unwrap().buttons();
+        buttons.iter().find(|button| button.command == "fireball").unwrap().availability.clone()
+    };
+    assert_eq!(fireball(&mut game), Availability::Available);
+    assert_eq!(game.world().get::<Attributes>(mage).unwrap().get("mana"), Some(100.0));
+
+    let actor = game.world().resource::<Roster>().actor(mage).unwrap();
+    Adjutant::scope(game.world(), |runtime, _, host| {
+        runtime.add_tag(host, actor, runtime.pack().tag("Status.Stunned").unwrap(), None);
+    });
+    let Availability::Unavailable(Reason::Requirements(unmet)) = fireball(&mut game) else {
+        panic!("the tag should be in the way")
+    };
+    assert_eq!(game.adjutant().runtime().pack().tag_name(unmet.tags[0].tag), "Status.Stunned");
+}
