@@ -1,6 +1,8 @@
 //! The command line.
 
 mod compare;
+mod desktop;
+mod import;
 mod report;
 mod scenarios;
 
@@ -50,6 +52,16 @@ enum Job {
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
     },
+    /// Bring in gameplay tags or a map
+    Import(import::Arguments),
+    /// Write the tags to an Unreal .ini file, keeping what else it holds
+    ExportTags {
+        /// The project's folder
+        project: PathBuf,
+        /// Such as Config/DefaultGameplayTags.ini, or a file in Config/Tags
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+    },
     /// Run a scenario without a window, and print a summary
     Run {
         /// The project's folder
@@ -72,6 +84,8 @@ enum Job {
     },
     /// Play a scenario under several values of a setting, over many seeds
     Compare(compare::Arguments),
+    /// Put the editor in the menu of a Linux or BSD desktop
+    AddToMenu,
 }
 
 /// Why a call ends with status 1.
@@ -96,6 +110,9 @@ pub fn main() -> ExitCode {
         Some(Job::New { dir, from }) => new(&dir, from.as_deref()),
         Some(Job::Check { project }) => check(&project),
         Some(Job::Export { project, out }) => export(&project, &out),
+        Some(Job::AddToMenu) => desktop::add_to_menu(),
+        Some(Job::Import(arguments)) => import::import(arguments),
+        Some(Job::ExportTags { project, out }) => import::export_tags(&project, &out),
         Some(Job::Run { project, scenario, seed, trace }) => {
             scenarios::run(&project, &scenario, seed, trace.as_deref())
         }
@@ -121,6 +138,9 @@ fn open_editor(project: Option<&Path>) -> Result<(), Failure> {
         command.error(ErrorKind::InvalidSubcommand, message).exit();
     }
     project.map(Folder::probe).transpose()?;
+    if desktop::hand_over_to_window() {
+        return Ok(());
+    }
     show_window(project).map_err(|why| {
         Failure::Other(format!("{why}\nThe command line needs no window: see `adjutant --help` for check, run, test, compare and export."))
     })

@@ -15,7 +15,7 @@ use super::watcher::Watcher;
 use super::workspace::{Request, Workspace};
 use super::{fonts, ime, theme};
 use crate::model::{AssetKind, IconState};
-use crate::project::{Folder, Project, samples};
+use crate::project::{Folder, Project, import, samples};
 
 const NOTICE_SECONDS: f64 = 6.0;
 /// After a pause in drawing, the sandbox does not try to catch up by more than this.
@@ -151,6 +151,8 @@ impl Editor {
             self.watcher = document.folder().map(|folder| Watcher::start(ctx, folder));
             root.into_iter().for_each(|root| self.remembered.add_recent(root));
         }
+        root.into_iter()
+            .for_each(|root| self.workspace.exporting.follow(root, &mut self.remembered));
         // A job works on the project as it was when the job began.
         if self.has_job() {
             return;
@@ -193,6 +195,9 @@ impl Editor {
         let dialog = match (action, workspace.focus.asset().cloned()) {
             (Save, _) => return shell::save(workspace, None),
             (Export, _) => return shell::export(workspace),
+            (ExportOnSave, _) => return shell::toggle_export_on_save(workspace),
+            (Import, _) => Dialog::path(PathPurpose::Import, String::new()),
+            (ExportTags, _) => Dialog::path(PathPurpose::ExportTags, String::new()),
             (StartPage, _) => Dialog::Start(self.remembered.recent()),
             (History, _) => Dialog::History,
             (NewProject, _) => Dialog::Unsaved(Leaving::NewProject),
@@ -294,13 +299,20 @@ impl Editor {
         ctx.request_repaint();
     }
 
-    /// An image that is dropped on the window becomes the icon of the command in focus.
+    /// Tags or a map that are dropped on the window are imported. An image becomes the icon of the
+    /// command in focus.
     fn take_dropped_files(&mut self, ctx: &egui::Context) {
         let Some(file) =
             ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()))
         else {
             return;
         };
+        if ctx.input(|input| input.raw.dropped_files.len()) > 1 {
+            return self.ask(Dialog::failure("Nothing was taken in", "Drop one file at a time."));
+        }
+        if import::is_meant_for_import(&file) {
+            return self.ask(Dialog::Import(Box::new(shell::ImportDialog::Dropped(file))));
+        }
         let Some(command) =
             self.workspace.focus.asset().filter(|asset| asset.kind == AssetKind::Command)
         else {

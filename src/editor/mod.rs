@@ -51,12 +51,19 @@ pub(crate) fn show_window(folder: Option<&Path>) -> Result<(), String> {
         fonts::add_system_fallbacks(&creation.egui_ctx);
         Ok(Box::new(editor))
     });
-    eframe::run_native("Adjutant", options, create).map_err(|error| match error {
+    let outcome = eframe::run_native("Adjutant", options, create).map_err(|error| match error {
         eframe::Error::WinitEventLoop(_) => {
             "the editor needs a display, and cannot connect to the one that is set.".to_owned()
         }
         other => format!("the editor cannot draw on this display: {other}"),
-    })
+    });
+    // There, the editor has no console to say it in.
+    if cfg!(windows)
+        && let Err(why) = &outcome
+    {
+        rfd::MessageDialog::new().set_title("Adjutant").set_description(why).show();
+    }
+    outcome
 }
 
 /// Where this user's recovery files and remembered settings are.

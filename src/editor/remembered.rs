@@ -1,5 +1,6 @@
 //! What the editor remembers from one start to the next.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -27,6 +28,16 @@ struct State {
     /// Newest first.
     recent: Vec<PathBuf>,
     view: View,
+    /// By the project's folder. Paths are of one machine, so they are not in the project.
+    #[serde(default)]
+    exports: BTreeMap<PathBuf, ExportTarget>,
+}
+
+/// Where a project's pack went last.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ExportTarget {
+    pub folder: PathBuf,
+    pub is_on_save: bool,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -64,15 +75,22 @@ impl Remembered {
     }
 
     pub fn add_recent(&mut self, root: &Path) {
-        // JSON holds only Unicode.
-        let Some(root) = root.canonicalize().ok().filter(|root| root.to_str().is_some()) else {
-            return;
-        };
+        let Some(root) = storable(root) else { return };
         self.update(|state| {
             state.recent.retain(|known| *known != root);
             state.recent.insert(0, root);
             state.recent.truncate(RECENT);
         });
+    }
+
+    pub fn export_target(&self, root: &Path) -> Option<ExportTarget> {
+        self.state.exports.get(&storable(root)?).cloned()
+    }
+
+    pub fn keep_export_target(&mut self, root: &Path, target: &ExportTarget) {
+        if let Some(root) = storable(root).filter(|_| target.folder.to_str().is_some()) {
+            self.update(|state| _ = state.exports.insert(root, target.clone()));
+        }
     }
 
     pub fn forget_recent(&mut self) {
@@ -82,7 +100,7 @@ impl Remembered {
     fn update(&mut self, change: impl FnOnce(&mut State)) {
         // Another editor may have opened projects meanwhile.
         if let Some(stored) = self.file.as_deref().and_then(read) {
-            self.state.recent = stored.recent;
+            (self.state.recent, self.state.exports) = (stored.recent, stored.exports);
         }
         change(&mut self.state);
         self.state.format = FORMAT;
@@ -90,6 +108,11 @@ impl Remembered {
             _ = write(file, &self.state);
         }
     }
+}
+
+/// The one path of a project's folder, if it is Unicode, which is all that JSON holds.
+fn storable(root: &Path) -> Option<PathBuf> {
+    root.canonicalize().ok().filter(|root| root.to_str().is_some())
 }
 
 fn read(file: &Path) -> Option<State> {

@@ -3,12 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use std::path::PathBuf;
-
 use super::document::Document;
 use super::map::Pick;
 use super::preview::Preview;
-use super::shell::{Dialog, Outside, Pane, UiAction};
+use super::shell::{Dialog, Exporting, Outside, Pane, UiAction};
 use super::widgets::Phase;
 use crate::model::{
     AssetKind, AssetRef, NodePath, Place, Scenario, Source, Step, TreeId, either_tree,
@@ -22,8 +20,7 @@ pub struct Workspace {
     pub focus: Focus,
     /// What other programs have done to the project's folder.
     pub outside: Outside,
-    /// Where the pack went last.
-    pub exported_to: Option<PathBuf>,
+    pub exporting: Exporting,
     /// What panels have asked of the shell during this frame.
     pub requests: Vec<Request>,
 }
@@ -84,7 +81,7 @@ impl Workspace {
             preview,
             focus: Focus::default(),
             outside: Outside::default(),
-            exported_to: None,
+            exporting: Exporting::default(),
             requests: Vec::new(),
         };
         workspace.open(

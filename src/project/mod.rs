@@ -9,6 +9,7 @@ mod export;
 mod file_swap;
 mod folder;
 pub mod icons;
+pub mod import;
 mod inherit;
 mod merge;
 mod name_uses;

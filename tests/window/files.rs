@@ -140,21 +140,21 @@ fn the_real_window_opens_on_the_first_sample() {
     assert!(found.status.success() && !has_ended);
 }
 
-#[test]
-fn an_image_that_is_dropped_on_the_window_becomes_the_icon() {
-    #[derive(Debug)]
-    struct Dropped(std::path::PathBuf);
+#[derive(Debug)]
+pub struct Dropped(pub std::path::PathBuf);
 
-    impl egui::DroppedFile for Dropped {
-        fn path(&self) -> &std::path::Path {
-            &self.0
-        }
-
-        fn bytes(&self) -> Result<Vec<u8>, String> {
-            std::fs::read(&self.0).map_err(|error| error.to_string())
-        }
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &std::path::Path {
+        &self.0
     }
 
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+#[test]
+fn an_image_that_is_dropped_on_the_window_becomes_the_icon() {
     let mut desk = Desk::new("outpost");
     for (name, text) in [("bolt.svg", ICON), ("notes.txt", "words")] {
         let file = desk.dir.path().join(name);

@@ -13,6 +13,7 @@ mod declared;
 mod desk;
 mod files;
 mod forms;
+mod import;
 mod inspector;
 mod jobs;
 mod main_job;

@@ -39,7 +39,10 @@ ui_actions! {
     Reload "Reload from disk",
     SaveAs "Save to another folder…" (COMMAND_SHIFT, S),
     Save "Save" (COMMAND, S),
+    Import "Import…" (COMMAND, I),
     Export "Export…" (COMMAND, E),
+    ExportOnSave "Export on save",
+    ExportTags "Export tags for Unreal…",
     Quit "Quit" (COMMAND, Q),
     Redo "Redo" (COMMAND_SHIFT, Z),
     Undo "Undo" (COMMAND, Z),
@@ -101,10 +104,12 @@ impl UiAction {
         let label =
             step.map_or(self.label().to_owned(), |step| format!("{}: {step}", self.label()));
         let obstacle = self.obstacle(workspace);
-        let button = ui.add_enabled(
-            obstacle.is_none(),
-            Button::new(&label).shortcut_text(self.shortcut_text(ui.ctx())),
-        );
+        let mut button = Button::new(&label).shortcut_text(self.shortcut_text(ui.ctx()));
+        if self == Self::ExportOnSave {
+            let is_on = workspace.exporting.is_on_save();
+            button = button.right_text(if is_on { "On" } else { "Off" });
+        }
+        let button = ui.add_enabled(obstacle.is_none(), button);
         if widgets::named(button, &label)
             .on_disabled_hover_text(obstacle.unwrap_or_default())
             .clicked()

@@ -76,7 +76,15 @@ fn logo_ui(ui: &mut Ui) {
 fn menus_ui(ui: &mut Ui, workspace: &mut Workspace) {
     use UiAction::*;
     let menus: [(&str, &[&[UiAction]]); 5] = [
-        ("File", &[&[StartPage, NewProject, Open, Reload], &[Save, SaveAs, Export], &[Quit]]),
+        (
+            "File",
+            &[
+                &[StartPage, NewProject, Open, Reload],
+                &[Save, SaveAs],
+                &[Import, Export, ExportOnSave, ExportTags],
+                &[Quit],
+            ],
+        ),
         (
             "Edit",
             &[

@@ -28,6 +28,7 @@ pub enum Dialog {
     /// Warns that saving drops comments from these files.
     Comments(Vec<Source>, Option<Leaving>),
     Path(PathDialog),
+    Import(Box<super::ImportDialog>),
     NewAsset(NewAsset),
     Rename(AssetRef, String),
     Delete(AssetRef, Vec<Source>),
@@ -137,6 +138,7 @@ impl Dialog {
                 answer_ui(ui, "Save anyway", None, || files::write(workspace, then.clone()))
             }
             Self::Path(dialog) => dialog.ui(ui, workspace),
+            Self::Import(dialog) => dialog.ui(ui, workspace),
             Self::NewAsset(dialog) => dialog.ui(ui, workspace),
             Self::Rename(asset, id) => asset_dialogs::rename_ui(ui, workspace, asset, id),
             Self::Delete(asset, uses) => asset_dialogs::delete_ui(ui, workspace, asset, uses),

@@ -84,6 +84,9 @@ pub fn saved(workspace: &mut Workspace, folder: Folder, then: Option<Leaving>) -
     let root = std::path::absolute(folder.root()).unwrap_or_else(|_| folder.root().to_owned());
     workspace.notify(format!("Saved to {}", root.display()));
     workspace.document.finish_save(folder);
+    if let Some(export) = super::export_on_save::after_save(workspace, &then) {
+        return export;
+    }
     // Whatever this save has not covered is asked about.
     then.map_or(Next::Close, |leaving| leave_or_ask(workspace, leaving))
 }
@@ -121,7 +124,8 @@ pub fn export(workspace: &mut Workspace) -> Next {
             "A project with errors does not export. The Problems panel lists them.",
         ));
     }
-    let last = workspace.exported_to.as_ref().map(|out| out.display().to_string());
+    workspace.exporting.offer(false);
+    let last = workspace.exporting.folder().map(|out| out.display().to_string());
     Next::Ask(Dialog::path(
         PathPurpose::Export,
         last.unwrap_or_else(|| suggest(workspace, "_pack")),
@@ -162,6 +166,8 @@ pub fn use_path(workspace: &mut Workspace, purpose: PathPurpose, path: PathBuf) 
             Ok(()) => Next::Close,
             Err(why) => Next::Ask(ask_again(&why)),
         },
+        PathPurpose::Import => super::import::import(workspace, path),
+        PathPurpose::ExportTags => super::import::export_tags(workspace, path),
         PathPurpose::Icon(command, state) => match use_icon(workspace, &command, state, &path) {
             Ok(()) => Next::Close,
             Err(why) => Next::Ask(ask_again(&why)),

@@ -31,7 +31,9 @@ pub fn controls_ui(ui: &mut Ui) -> Next {
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             controls.iter().for_each(|(input, effect)| {
-                _ = widgets::row(ui, input, "", |ui| ui.label(*effect))
+                let [input, effect] =
+                    [input, effect].map(|it| widgets::with_own_keys(ui.ctx(), it));
+                _ = widgets::row(ui, &input, "", |ui| ui.label(effect))
             });
         });
     }

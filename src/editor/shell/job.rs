@@ -10,7 +10,7 @@ use std::time::Duration;
 use egui::{Button, ProgressBar, Ui};
 
 use super::dialogs::{buttons_ui, title_ui};
-use super::{Dialog, Leaving, Next, files};
+use super::{Dialog, Leaving, Next, export_on_save, files, import};
 use crate::editor::document::Document;
 use crate::editor::recovery::Slot;
 use crate::editor::watcher::Scan;
@@ -18,6 +18,7 @@ use crate::editor::widgets::glyphs;
 use crate::editor::workspace::Workspace;
 use crate::editor::{theme, thread, widgets};
 use crate::model::capitalized;
+use crate::project::import::{Imported, Refusal};
 use crate::project::{Error, Folder, Progress};
 
 const REDRAW: Duration = Duration::from_millis(50);
@@ -40,6 +41,10 @@ pub enum Done {
     Saved(Box<Folder>, Option<Leaving>),
     /// So many files, to this folder.
     Exported(usize, PathBuf),
+    ExportedOnSave(Result<usize, Error>, Option<Leaving>),
+    Imported(Box<(import::Attempt, Result<Imported, Refusal>)>),
+    /// What was done to this file.
+    TagsExported(Result<String, Refusal>, PathBuf),
 }
 
 impl Job {
@@ -184,9 +189,12 @@ impl Done {
             Self::Saved(folder, then) => files::saved(workspace, *folder, then),
             Self::Exported(count, out) => {
                 workspace.notify(format!("Exported {count} files to {}", out.display()));
-                workspace.exported_to = Some(out);
+                workspace.exporting.note_exported(out);
                 Next::Close
             }
+            Self::ExportedOnSave(outcome, then) => export_on_save::finish(workspace, outcome, then),
+            Self::Imported(done) => done.0.finish(workspace, done.1),
+            Self::TagsExported(outcome, file) => import::tags_exported(workspace, outcome, &file),
         }
     }
 }

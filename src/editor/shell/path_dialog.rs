@@ -12,6 +12,7 @@ use crate::editor::theme::palette;
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::Workspace;
 use crate::model::{CommandId, IconState, capitalized};
+use crate::project::import::EXTENSIONS;
 
 /// `rfd` answers as for Cancel where there is no dialog, but sooner than a person could.
 const QUICKER_THAN_A_PERSON: Duration = Duration::from_millis(700);
@@ -24,6 +25,8 @@ pub enum PathPurpose {
     Export,
     /// With what to write.
     Csv(Vec<u8>),
+    Import,
+    ExportTags,
     Icon(CommandId, IconState),
 }
 
@@ -65,6 +68,16 @@ impl PathDialog {
             PathPurpose::Csv(_) => {
                 ("Save the runs as CSV", "A .csv file. One of that name is replaced.", "Save CSV")
             }
+            PathPurpose::Import => (
+                "Import tags or a map",
+                "Unreal gameplay tags (.ini or .csv), a Tiled map (.tmx) or a Moving AI map (.map). You can also drop one on the window.",
+                "Import",
+            ),
+            PathPurpose::ExportTags => (
+                "Export tags for Unreal",
+                "Config/DefaultGameplayTags.ini, or an .ini file in Config/Tags. One that exists keeps its own tags, settings and redirects.",
+                "Export tags",
+            ),
             PathPurpose::Icon(..) => (
                 "Use an image as an icon",
                 "A PNG, JPEG or SVG file. It is copied into the project.",
@@ -89,6 +102,9 @@ impl PathDialog {
         if is_browse_clicked && self.browsing.is_none() {
             self.browse(title);
         }
+        if matches!(self.purpose, PathPurpose::Export) {
+            workspace.exporting.switch_ui(ui);
+        }
         if let Some(complaint) = &self.complaint {
             ui.colored_label(palette(ui).bad.text, complaint);
         }
@@ -101,18 +117,23 @@ impl PathDialog {
     /// On a thread of its own, so that the window keeps drawing.
     fn browse(&mut self, title: &str) {
         let (sender, receiver) = mpsc::channel();
-        let (typed, is_icon) = (expand(&self.path), matches!(self.purpose, PathPurpose::Icon(..)));
+        let (typed, purpose) = (expand(&self.path), self.purpose.clone());
         let start = typed.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
         let dialog = rfd::FileDialog::new().set_title(title).set_directory(start);
         let csv_name = typed.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let is_csv = matches!(self.purpose, PathPurpose::Csv(_));
         std::thread::spawn(move || {
-            let picked = if is_csv {
-                dialog.add_filter("CSV", &["csv"]).set_file_name(csv_name).save_file()
-            } else if is_icon {
-                dialog.add_filter("Images", &["png", "jpg", "jpeg", "svg"]).pick_file()
-            } else {
-                dialog.pick_folder()
+            let picked = match purpose {
+                PathPurpose::Icon(..) => {
+                    dialog.add_filter("Images", &["png", "jpg", "jpeg", "svg"]).pick_file()
+                }
+                PathPurpose::Import => dialog.add_filter("Tags and maps", &EXTENSIONS).pick_file(),
+                PathPurpose::ExportTags => {
+                    dialog.set_file_name("DefaultGameplayTags.ini").save_file()
+                }
+                PathPurpose::Csv(_) => {
+                    dialog.add_filter("CSV", &["csv"]).set_file_name(csv_name).save_file()
+                }
+                _ => dialog.pick_folder(),
             };
             _ = sender.send(picked);
         });

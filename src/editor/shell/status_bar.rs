@@ -96,6 +96,7 @@ fn verdicts_ui(ui: &mut Ui, workspace: &Workspace) {
 /// What puts work at risk. Each stays until it is settled, and a click says more.
 fn warnings_ui(ui: &mut Ui, workspace: &mut Workspace, recovery_fault: Option<&str>) {
     let mut warnings = workspace.outside.warnings();
+    warnings.extend(workspace.exporting.warning());
     warnings.extend(recovery_fault.map(|why| {
         let text = format!("{why}.\n\nUntil you save, a crash would lose your edits.");
         ("No recovery file".to_owned(), Dialog::failure("Cannot write the recovery file", text))

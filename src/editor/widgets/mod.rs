@@ -26,3 +26,8 @@ pub fn named(response: egui::Response, name: &str) -> egui::Response {
     response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
     response
 }
+
+/// Words that name keys, as this system's keyboard has them.
+pub fn with_own_keys(ctx: &egui::Context, words: &str) -> String {
+    if ctx.os().is_mac() { words.replace("Ctrl", "Cmd") } else { words.to_owned() }
+}

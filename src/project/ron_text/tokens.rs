@@ -106,6 +106,11 @@ impl<'a> Tokens<'a> {
         leading.map(|comment| format!("{}\n", &self.text[comment.clone()])).collect()
     }
 
+    /// Every comment, each ending its line.
+    pub fn all_comments(&self) -> String {
+        self.comments.iter().map(|comment| format!("{}\n", &self.text[comment.clone()])).collect()
+    }
+
     pub fn has_other_comments(&self) -> bool {
         self.comments.last().is_some_and(|comment| !self.is_leading(comment))
     }

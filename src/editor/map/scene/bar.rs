@@ -147,7 +147,7 @@ impl SceneEditor {
             Tool::Select if subject.selection(workspace).is_empty() => {
                 "Pick from the list to paint or to place."
             }
-            Tool::Select => "Drag to move. Ctrl+D duplicates.",
+            Tool::Select => &widgets::with_own_keys(ui.ctx(), "Drag to move. Ctrl+D duplicates."),
             Tool::Paint(_) => "Click or drag to paint. Esc stops.",
             Tool::Place(_) => "Click or drag to place. Esc stops.",
         };

@@ -1,0 +1,69 @@
+//! `adjutant import` and `adjutant export-tags`.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::{Failure, report, say};
+use crate::model::Problem;
+use crate::project::import::{self, Imported, Options, Refusal, Walls};
+use crate::project::ron_text::Tokens;
+use crate::project::{self, Folder, Progress};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Unreal gameplay tags (.ini or .csv), a Tiled map (.tmx) or a Moving AI map (.map)
+    file: PathBuf,
+    /// The project's folder
+    #[arg(long, value_name = "PROJECT")]
+    into: PathBuf,
+    /// The tile layer of a Tiled map whose tiles are walls, as NAME or GROUP/NAME
+    #[arg(long, value_name = "LAYER")]
+    walls: Option<String>,
+    /// The map's id, in place of the file's stem
+    #[arg(long)]
+    id: Option<String>,
+    /// Replace the tiles of a map, and the actors of a scenario, that have the id already
+    #[arg(long)]
+    replace: bool,
+}
+
+pub fn import(Arguments { file, into, walls, id, replace }: Arguments) -> Result<(), Failure> {
+    let mut folder = Folder::open(&into)?;
+    let walls = walls.map_or(Walls::Likely, Walls::Named);
+    let options = Options { walls, id, may_replace: replace };
+    let Imported { mut project, mut report, .. } =
+        import::import(folder.project(), &file, &options).map_err(|why| failure(&file, why))?;
+    // Nobody is there to ask whether they may go.
+    for source in folder.comments_at_risk(&project) {
+        report.remark(format!("The comments in {} have moved to its top.", source.path()));
+        let comments = Tokens::new(folder.text(&source)).all_comments();
+        project.comments.insert(source, comments.into());
+    }
+    let before = project::check(folder.project(), None).problems;
+    folder.save_with(&project, &Progress::default())?;
+
+    say(format_args!("Imported {} into {}", file.display(), folder.root().display()))?;
+    for (heading, lines) in report.parts() {
+        say(format_args!("{heading}:\n  {}", lines.join("\n  ")))?;
+    }
+    let known: HashSet<_> = before.iter().map(|it| (&it.place, &it.message)).collect();
+    let mut new: Vec<Problem> = project::check(&project, None).problems;
+    new.retain(|it| !known.contains(&(&it.place, &it.message)));
+    report::print(&folder, &new);
+    Ok(())
+}
+
+fn failure(file: &Path, refusal: Refusal) -> Failure {
+    let fix = match refusal {
+        Refusal::Flawed(..) => return Failure::Other(refusal.to_string()),
+        Refusal::WhichWalls { .. } => "Choose one with --walls LAYER",
+        Refusal::BadId { .. } => "Give another with --id ID",
+        Refusal::Taken { .. } => "Keep both with --id ID, or allow it with --replace",
+    };
+    Failure::Other(format!("{}: {refusal}. {fix}", file.display()))
+}
+
+pub fn export_tags(project: &Path, out: &Path) -> Result<(), Failure> {
+    let folder = Folder::open(project)?;
+    say(import::export_tags(folder.project(), out).map_err(|why| failure(out, why))?)
+}

@@ -1,0 +1,122 @@
+//! Exporting after each save, so that a game which reloads its pack follows the editor.
+
+use std::path::{Path, PathBuf};
+
+use egui::Ui;
+
+use super::job::{Done, Job};
+use super::{Dialog, Leaving, Next, files};
+use crate::editor::remembered::{ExportTarget, Remembered};
+use crate::editor::widgets;
+use crate::editor::workspace::Workspace;
+use crate::model::capitalized;
+use crate::project::{self, Error};
+
+/// Where a project's pack goes, and when.
+#[derive(Default)]
+pub struct Exporting {
+    target: Option<ExportTarget>,
+    /// The switch in the Export dialog, which counts once an export has succeeded.
+    wants_on_save: bool,
+    /// Why the pack is behind the last save, if it is.
+    failure: Option<String>,
+    /// The project's folder and its target, as they were last remembered.
+    kept: Option<(PathBuf, Option<ExportTarget>)>,
+}
+
+impl Exporting {
+    pub fn folder(&self) -> Option<&Path> {
+        self.target.as_ref().map(|target| target.folder.as_path())
+    }
+
+    pub fn is_on_save(&self) -> bool {
+        self.target.as_ref().is_some_and(|target| target.is_on_save)
+    }
+
+    /// Recalls the target of a project that has just been opened, and remembers each change.
+    pub fn follow(&mut self, root: &Path, remembered: &mut Remembered) {
+        match &self.kept {
+            Some((kept_root, kept)) if kept_root == root && *kept == self.target => return,
+            None if self.target.is_none() => self.target = remembered.export_target(root),
+            _ => self.target.iter().for_each(|target| remembered.keep_export_target(root, target)),
+        }
+        self.kept = Some((root.to_owned(), self.target.clone()));
+    }
+
+    /// The Export dialog is about to open.
+    pub(super) fn offer(&mut self, wants_on_save: bool) {
+        self.wants_on_save = wants_on_save || self.is_on_save();
+    }
+
+    pub(super) fn switch_ui(&mut self, ui: &mut Ui) {
+        widgets::switch_ui(ui, &mut self.wants_on_save, "Export here on every save")
+            .on_hover_text("A game that reloads its pack then follows each save");
+    }
+
+    /// An export that was asked for in the dialog has succeeded.
+    pub(super) fn note_exported(&mut self, folder: PathBuf) {
+        let folder = std::path::absolute(&folder).unwrap_or(folder);
+        self.target = Some(ExportTarget { folder, is_on_save: self.wants_on_save });
+        self.failure = None;
+    }
+
+    /// For the status bar.
+    pub(super) fn warning(&self) -> Option<(String, Dialog)> {
+        let why = self.failure.as_ref()?;
+        let folder = self.folder()?.display();
+        let text =
+            format!("{why}.\n\nThe pack in {folder} is as it was. The next save tries again.");
+        Some(("Pack not exported".to_owned(), Dialog::failure("Saved, but not exported", text)))
+    }
+}
+
+/// Turns the switch. It takes an export to choose the folder.
+pub fn toggle_export_on_save(workspace: &mut Workspace) -> Next {
+    let Some(target) = &mut workspace.exporting.target else {
+        let next = files::export(workspace);
+        workspace.exporting.offer(true);
+        return next;
+    };
+    target.is_on_save ^= true;
+    let notice = if target.is_on_save {
+        format!("Each save now exports to {}", target.folder.display())
+    } else {
+        "Saving no longer exports".to_owned()
+    };
+    workspace.exporting.failure = None;
+    workspace.notify(notice);
+    Next::Stay
+}
+
+/// The last step of a save, if the switch is on. It exports what was saved, not later edits.
+pub fn after_save(workspace: &Workspace, then: &Option<Leaving>) -> Option<Next> {
+    let out = workspace.exporting.target.clone().filter(|target| target.is_on_save)?.folder;
+    let project = workspace.document.folder()?.project().clone();
+    Some(Job::saving(then.clone(), move |progress, then| {
+        progress.begin("Checking", 0);
+        let checked = project::check(&project, None);
+        Ok(Done::ExportedOnSave(project::export_with(&project, &checked, &out, progress), then))
+    }))
+}
+
+/// A half-made project is saved often, so a failure interrupts only a designer who is leaving.
+pub fn finish(
+    workspace: &mut Workspace,
+    outcome: Result<usize, Error>,
+    then: Option<Leaving>,
+) -> Next {
+    let failure = outcome.err().map(|error| match error {
+        Error::HasErrors => "The project has errors, which the Problems panel lists".to_owned(),
+        error => capitalized(&error.to_string()),
+    });
+    workspace.notify(match (&failure, workspace.exporting.folder()) {
+        (Some(why), _) => format!("Saved, but not exported. {why}."),
+        (None, out) => format!("Saved, and exported to {}", out.unwrap_or(Path::new("")).display()),
+    });
+    workspace.exporting.failure = failure;
+    match (then, workspace.exporting.warning()) {
+        (None, _) => Next::Close,
+        (Some(_), Some((_, dialog))) => Next::Ask(dialog),
+        (Some(leaving), None) => files::leave_or_ask(workspace, leaving),
+    }
+}

@@ -1,0 +1,241 @@
+//! Importing a file: the questions that it raises, and its summary.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Label, RichText, ScrollArea, Ui};
+
+use super::dialogs::{acknowledge_ui, answer_ui, buttons_ui, default_button, title_ui};
+use super::job::{Done, Job};
+use super::path_dialog::PathDialog;
+use super::{Dialog, Next, Pane, PathPurpose};
+use crate::editor::theme::{self, palette};
+use crate::editor::workspace::{Request, Workspace};
+use crate::editor::{fonts, widgets};
+use crate::model::{AssetKind, AssetRef, Source, capitalized, free_name};
+use crate::project::Project;
+use crate::project::import::{self, Imported, Options, Refusal, Report, Walls};
+
+/// A list scrolls from here on, so that the dialog fits the smallest window.
+const LIST_HEIGHT: f32 = 340.0;
+
+/// A file, and the answers that have been given about it so far.
+#[derive(Clone)]
+pub struct Attempt {
+    file: PathBuf,
+    options: Options,
+}
+
+pub enum ImportDialog {
+    /// A file that was dropped on the window. It waits its turn as any dialog does.
+    Dropped(PathBuf),
+    Walls {
+        attempt: Attempt,
+        layers: Vec<String>,
+        chosen: Option<String>,
+    },
+    /// Asks for another id, and offers to replace these assets.
+    Id {
+        attempt: Attempt,
+        why: String,
+        taken: Vec<AssetRef>,
+        id: String,
+    },
+    Summary {
+        name: String,
+        report: Report,
+        has_changed: bool,
+    },
+}
+
+pub fn import(workspace: &Workspace, file: PathBuf) -> Next {
+    Attempt { file, options: Options::default() }.start(workspace)
+}
+
+pub fn export_tags(workspace: &Workspace, file: PathBuf) -> Next {
+    let (project, asked) = (workspace.document.project().clone(), file.clone());
+    let ask_again = move |why: &str| ask_again(PathPurpose::ExportTags, &asked, why);
+    Job::writing("Exporting the tags", ask_again, move |_| {
+        Ok(Done::TagsExported(import::export_tags(&project, &file), file))
+    })
+}
+
+pub fn tags_exported(
+    workspace: &mut Workspace,
+    outcome: Result<String, Refusal>,
+    file: &Path,
+) -> Next {
+    match outcome {
+        Ok(summary) => {
+            workspace.notify(summary);
+            Next::Close
+        }
+        Err(why) => Next::Ask(ask_again(PathPurpose::ExportTags, file, &why.to_string())),
+    }
+}
+
+fn ask_again(purpose: PathPurpose, file: &Path, why: &str) -> Dialog {
+    // The path is in the field above, and a capital would misspell it.
+    let own = file.display().to_string();
+    let rest = why.strip_prefix(&own).map(|rest| rest.trim_start_matches([':', ',', ' ']));
+    let why = rest.map_or_else(|| format!("In {why}."), |rest| format!("{rest}."));
+    Dialog::Path(PathDialog::again(purpose, file, &why))
+}
+
+impl Attempt {
+    fn start(self, workspace: &Workspace) -> Next {
+        let project = workspace.document.project().clone();
+        let on_failure = |why: &str| Dialog::failure("Nothing was imported", why);
+        Job::reading("Importing", on_failure, move |progress| {
+            progress.begin("Reading the file", 0);
+            let outcome = import::import(&project, &self.file, &self.options);
+            Ok(Done::Imported(Box::new((self, outcome))))
+        })
+    }
+
+    /// The job's dialog has kept the project as it was when the job began.
+    pub fn finish(self, workspace: &mut Workspace, outcome: Result<Imported, Refusal>) -> Next {
+        let (name, project) = (self.name(), workspace.document.project());
+        let why = outcome.as_ref().err().map(Refusal::to_string).unwrap_or_default();
+        let dialog = match outcome {
+            Ok(Imported { project, report, shown }) => {
+                let has_changed = !project.changes_from(workspace.document.project()).is_empty();
+                workspace.document.edit(&format!("Import {name}"), |old| *old = project);
+                if shown == Source::Tags {
+                    workspace.requests.push(Request::Show(Pane::Inspector));
+                } else {
+                    workspace.edit_scene();
+                }
+                workspace.open(shown);
+                ImportDialog::Summary { name, report, has_changed }
+            }
+            Err(Refusal::Flawed(..)) => {
+                return Next::Ask(ask_again(PathPurpose::Import, &self.file, &why));
+            }
+            Err(Refusal::WhichWalls { layers, likely, .. }) => {
+                ImportDialog::Walls { attempt: self, layers, chosen: likely }
+            }
+            Err(Refusal::BadId { id, .. }) => {
+                let id = free_id(project, &project.free_id(AssetKind::Map, &id));
+                ImportDialog::Id { attempt: self, why, taken: Vec::new(), id }
+            }
+            Err(Refusal::Taken { id, assets }) => {
+                ImportDialog::Id { attempt: self, why, taken: assets, id: free_id(project, &id) }
+            }
+        };
+        Next::Ask(Dialog::Import(Box::new(dialog)))
+    }
+
+    fn name(&self) -> String {
+        self.file.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    fn again(&self, workspace: &Workspace, answer: impl FnOnce(&mut Options)) -> Next {
+        let mut attempt = self.clone();
+        answer(&mut attempt.options);
+        attempt.start(workspace)
+    }
+}
+
+/// A map and its scenario share their id, so it must be free for both.
+fn id_fault(project: &Project, id: &str) -> Option<&'static str> {
+    let mut kinds = [AssetKind::Map, AssetKind::Scenario].into_iter();
+    kinds.find_map(|kind| project.new_id_fault(kind, id, None))
+}
+
+fn free_id(project: &Project, wanted: &str) -> String {
+    // With a number added, the longest ids would never be free.
+    let stem = &wanted[..wanted.floor_char_boundary(100)];
+    free_name(stem.trim_end_matches(['.', ' ']), '_', |id| id_fault(project, id).is_some())
+}
+
+impl ImportDialog {
+    pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Next {
+        match self {
+            Self::Dropped(file) => import(workspace, file.clone()),
+            Self::Walls { attempt, layers, chosen } => {
+                title_ui(ui, "Which layer holds the walls?");
+                ui.weak(format!(
+                    "Each of its tiles becomes a wall. The other tile layers of {} are left out.",
+                    attempt.name()
+                ));
+                list_ui(ui, |ui| {
+                    for layer in layers.iter() {
+                        let name = if layer.is_empty() { "(no name)" } else { layer };
+                        ui.radio_value(chosen, Some(layer.clone()), name);
+                    }
+                });
+                answer_ui(ui, "Import", chosen.is_none().then_some("Pick a layer first"), || {
+                    let layer = chosen.clone().unwrap_or_default();
+                    attempt.again(workspace, |options| options.walls = Walls::Named(layer))
+                })
+            }
+            Self::Id { attempt, why, taken, id } => id_ui(ui, workspace, attempt, why, taken, id),
+            Self::Summary { name, report, has_changed } => {
+                title_ui(ui, &format!("Imported {name}"));
+                list_ui(ui, |ui| report_ui(ui, report));
+                ui.weak(if *has_changed {
+                    "One undo takes it all back."
+                } else {
+                    "The project is as it was."
+                });
+                acknowledge_ui(ui)
+            }
+        }
+    }
+}
+
+fn id_ui(
+    ui: &mut Ui,
+    workspace: &Workspace,
+    attempt: &Attempt,
+    why: &str,
+    taken: &[AssetRef],
+    id: &mut String,
+) -> Next {
+    title_ui(ui, if taken.is_empty() { "Choose an id" } else { "Keep both, or replace?" });
+    ui.label(capitalized(&format!("{why}.")));
+    if !taken.is_empty() {
+        ui.weak("Replacing changes a map's tiles and a scenario's actors, and keeps the rest.");
+    }
+    widgets::row(ui, "New id", "", |ui| widgets::text_ui(ui, id, "An id"));
+    let fault =
+        id_fault(workspace.document.project(), id).map(|why| format!("Not this id: {why}."));
+    if let Some(fault) = &fault {
+        ui.colored_label(palette(ui).bad.text, fault);
+    }
+    buttons_ui(ui, |ui| {
+        let verb = if taken.is_empty() { "Import" } else { "Keep both" };
+        let is_kept = default_button(ui, verb, fault.as_deref());
+        let is_replaced = !taken.is_empty() && ui.button("Replace").clicked();
+        match (is_kept, is_replaced, ui.button("Cancel").clicked()) {
+            (_, _, true) => Next::Close,
+            (_, true, _) => attempt.again(workspace, |options| options.may_replace = true),
+            (true, ..) => attempt.again(workspace, |options| options.id = Some(id.clone())),
+            _ => Next::Stay,
+        }
+    })
+}
+
+fn list_ui(ui: &mut Ui, rows: impl FnOnce(&mut Ui)) {
+    ui.scope(|ui| {
+        ui.spacing_mut().scroll = widgets::always_shown_bars();
+        let area = ScrollArea::vertical().auto_shrink([false, true]);
+        area.min_scrolled_height(LIST_HEIGHT).max_height(LIST_HEIGHT).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = theme::GAP / 2.0;
+            rows(ui);
+        })
+    });
+}
+
+fn report_ui(ui: &mut Ui, report: &Report) {
+    for (index, (heading, lines)) in report.parts().enumerate() {
+        ui.add_space(if index == 0 { 0.0 } else { theme::GAP });
+        ui.label(RichText::new(heading).font(fonts::strong(theme::TEXT)).color(palette(ui).strong));
+        for line in lines {
+            ui.horizontal_top(|ui| {
+                ui.weak("•");
+                ui.add(Label::new(line).wrap().selectable(true));
+            });
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Telling what kind of file it is.
+
+use std::path::Path;
+
+use super::{Flaw, tag_table};
+
+/// For a file dialog's filter. A spreadsheet saves "Unicode text" as `.txt`.
+pub const EXTENSIONS: [&str; 6] = ["ini", "csv", "tsv", "txt", "tmx", "map"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    TagIni,
+    TagTable,
+    Tiled,
+    MovingAi,
+}
+
+/// Whether the file's name is of a format that is imported, or of a near miss that gets advice.
+pub fn is_meant_for_import(file: &Path) -> bool {
+    !matches!(Format::by_name(file), Ok(None))
+}
+
+impl Format {
+    pub fn by_name(file: &Path) -> Result<Option<Self>, Flaw> {
+        let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let (what, fix) = match extension.as_str() {
+            "ini" => return Ok(Some(Self::TagIni)),
+            "csv" | "tsv" => return Ok(Some(Self::TagTable)),
+            "tmx" => return Ok(Some(Self::Tiled)),
+            "map" => return Ok(Some(Self::MovingAi)),
+            "tmj" => ("a Tiled map in JSON", "In Tiled, save it as a .tmx file"),
+            "tsx" | "tsj" => ("a Tiled tileset", "Import the .tmx map that uses it"),
+            "tx" => ("a Tiled template", "Import the .tmx map that uses it"),
+            "xlsx" | "xls" | "ods" => ("a workbook", "Save the sheet of tags as CSV in UTF-8"),
+            "uasset" => ("a binary Unreal asset", "In Unreal, export the tag table as CSV"),
+            "scen" => ("a list of Moving AI paths", "Import the .map file beside it"),
+            _ => return Ok(None),
+        };
+        Err(Flaw::new(format!("this is {what}, which cannot be imported"), fix))
+    }
+
+    pub fn by_content(text: &str) -> Result<Self, Flaw> {
+        let text = text.trim_start();
+        if text.starts_with('<') {
+            Ok(Self::Tiled)
+        } else if text.starts_with("type ") {
+            Ok(Self::MovingAi)
+        } else if text.contains("[/Script/GameplayTags.") {
+            Ok(Self::TagIni)
+        } else if tag_table::has_headings(text) {
+            Ok(Self::TagTable)
+        } else {
+            Err(Flaw::new(
+                "this is no kind of file that can be imported",
+                "Use Unreal gameplay tags (.ini or .csv), a Tiled map (.tmx) or a Moving AI map (.map)",
+            ))
+        }
+    }
+}

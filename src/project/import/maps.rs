@@ -1,0 +1,87 @@
+//! Adding an imported map, and the scenario of its actors, without losing what is there.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Flaw, Options, Refusal, Report, unreadable};
+use crate::model::{
+    AssetKind, AssetRef, PlacedActor, Real, Scenario, Source, WALL, counted, id_fault, limits,
+};
+use crate::project::Project;
+
+/// A map's width and height, if they are within the limit.
+pub fn size(width: u128, height: u128) -> Result<(usize, usize), Flaw> {
+    let side = limits::MAP_SIDE;
+    if width.max(height) > side as u128 {
+        let message = format!("the map is {width} × {height}, past the limit of {side} × {side}");
+        Err(Flaw::new(message, "Make it smaller"))
+    } else if width.min(height) == 0 {
+        let message = format!("the map is {width} × {height}, and so has no tiles");
+        Err(Flaw::new(message, "Give it a width and a height"))
+    } else {
+        Ok((width as usize, height as usize))
+    }
+}
+
+/// Gives the scenario's file, or the map's if there are no actors.
+pub fn add(
+    project: &mut Project,
+    file: &Path,
+    rows: Vec<String>,
+    actors: Vec<PlacedActor>,
+    options: &Options,
+    report: &mut Report,
+) -> Result<Source, Refusal> {
+    let stem = || file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let id = options.id.clone().unwrap_or_else(stem);
+    if let Some(why) = id_fault(&id) {
+        return Err(Refusal::BadId { id, why });
+    }
+    let map = asset_for(project, AssetKind::Map, &id)?;
+    let scenario = (!actors.is_empty()).then(|| asset_for(project, AssetKind::Scenario, &id));
+    let scenario = scenario.transpose()?;
+
+    let mut changed = Vec::new();
+    let mut describe = |asset: &AssetRef, is_same: Option<bool>, content: String| {
+        changed.extend((is_same == Some(false)).then(|| asset.clone()));
+        let how = match is_same {
+            None => "",
+            Some(true) => " It was in the project already.",
+            Some(false) => " They take the place of those that it had.",
+        };
+        let kind = crate::model::Choice::label(asset.kind);
+        report.take_in(format!("The {kind} \"{}\": {content}.{how}", asset.id));
+    };
+
+    let walls = rows.iter().map(|row| row.matches(WALL).count()).sum();
+    let width = rows.first().map_or(0, String::len);
+    let content = format!("{width} × {} tiles, with {}", rows.len(), counted(walls, "wall"));
+    describe(&map, project.maps.get(map.id.as_str()).map(|old| old.rows == rows), content);
+    Arc::make_mut(project.maps.entry(map.id.as_str().into()).or_default()).rows = rows;
+
+    if let Some(asset) = &scenario {
+        let old = project.scenarios.get(asset.id.as_str());
+        let is_same = old.map(|old| old.actors == actors && *old.map == *map.id);
+        describe(asset, is_same, counted(actors.len(), "actor"));
+        let fresh = || Scenario { seconds: Real::new(30.0), ..Scenario::default() };
+        let rest = old.map_or_else(fresh, |old| Scenario::clone(old));
+        let new = Scenario { map: map.id.as_str().into(), actors, ..rest };
+        project.scenarios.insert(asset.id.as_str().into(), Arc::new(new));
+    }
+    if !changed.is_empty() && !options.may_replace {
+        return Err(Refusal::Taken { id, assets: changed });
+    }
+    Ok(Source::Asset(scenario.unwrap_or(map)))
+}
+
+/// The asset that `id` means. Ids ignore case, so it may be spelt otherwise.
+fn asset_for(project: &Project, kind: AssetKind, id: &str) -> Result<AssetRef, Refusal> {
+    let is_meant = |other: &str| other.to_lowercase() == id.to_lowercase();
+    let is_its_file = |source: &&Source| matches!(source, Source::Asset(it) if it.kind == kind && is_meant(&it.id));
+    match project.broken.keys().find(is_its_file) {
+        Some(source) => Err(unreadable(source)),
+        None => {
+            Ok(kind.with_id(project.ids(kind).into_iter().find(|it| is_meant(it)).unwrap_or(id)))
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Bringing in what other tools have made: Unreal's gameplay tags, Tiled maps and Moving AI maps.
+//!
+//! An import gives a new project and leaves the old one as it is, so a failure changes nothing.
+
+mod format;
+mod maps;
+mod moving_ai;
+mod report;
+mod tag_export;
+mod tag_ini;
+mod tag_table;
+mod tags;
+mod tmx;
+
+use std::path::{Path, PathBuf};
+
+pub use format::{EXTENSIONS, is_meant_for_import};
+pub use report::Report;
+pub use tag_export::export_tags;
+
+use super::{Project, file_swap, ron_text};
+use crate::model::{AssetRef, Source, limits};
+use format::Format;
+
+/// What a designer chooses for a map.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub walls: Walls,
+    /// In place of the file's stem.
+    pub id: Option<String>,
+    /// A map, and a scenario's actors, may take the place of different ones with the same id.
+    pub may_replace: bool,
+}
+
+/// Which tile layer of a Tiled map holds the walls.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Walls {
+    /// The only one.
+    #[default]
+    Only,
+    /// The only one, or else the only one with a name such as "Walls".
+    Likely,
+    Named(String),
+}
+
+pub struct Imported {
+    pub project: Project,
+    pub report: Report,
+    /// The file that best shows what came in.
+    pub shown: Source,
+}
+
+/// Why nothing was imported.
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    #[error("{}{}: {}. {}", .0.display(), .1.place(), .1.message, .1.fix)]
+    Flawed(PathBuf, Flaw),
+    #[error("{why}. Its tile layers are {}", report::quoted(.layers))]
+    WhichWalls { why: String, layers: Vec<String>, likely: Option<String> },
+    #[error("\"{id}\" cannot be the map's id: {why}")]
+    BadId { id: String, why: &'static str },
+    #[error("the project has {} already, which the import would change", report::listed(.assets))]
+    Taken { id: String, assets: Vec<AssetRef> },
+}
+
+/// What is wrong in a file, and what to do about it.
+#[derive(Debug)]
+pub struct Flaw {
+    line: Option<usize>,
+    message: String,
+    fix: String,
+}
+
+impl Flaw {
+    fn new(message: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { line: None, message: message.into(), fix: fix.into() }
+    }
+
+    fn at(self, line: usize) -> Self {
+        Self { line: Some(line), ..self }
+    }
+
+    fn within(self, file: &Path) -> Refusal {
+        Refusal::Flawed(file.to_owned(), self)
+    }
+
+    fn place(&self) -> String {
+        self.line.map_or_else(String::new, |line| format!(", line {line}"))
+    }
+}
+
+/// Gives `project` with the tags or the map of `file` in it.
+pub fn import(project: &Project, file: &Path, options: &Options) -> Result<Imported, Refusal> {
+    let flawed = |flaw: Flaw| flaw.within(file);
+    let by_name = Format::by_name(file).map_err(flawed)?;
+    let text = read_text(file).map_err(flawed)?;
+    let format = by_name.map_or_else(|| Format::by_content(&text), Ok).map_err(flawed)?;
+
+    let (mut new, mut report) = (project.clone(), Report::default());
+    if let (Walls::Named(layer), false) = (&options.walls, format == Format::Tiled) {
+        report.remark(format!("Only a Tiled map has layers, so \"{layer}\" was not looked for."));
+    }
+    let shown = match format {
+        Format::TagIni | Format::TagTable => {
+            let read = if format == Format::TagIni { tag_ini::read } else { tag_table::read };
+            let list = read(&text, &mut report).map_err(flawed)?;
+            if project.broken.contains_key(&Source::Tags) {
+                return Err(unreadable(&Source::Tags));
+            }
+            tags::merge(&mut new, list, &mut report);
+            Source::Tags
+        }
+        Format::MovingAi => {
+            let rows = moving_ai::read(&text, &mut report).map_err(flawed)?;
+            maps::add(&mut new, file, rows, Vec::new(), options, &mut report)?
+        }
+        Format::Tiled => {
+            let (rows, actors) = tmx::read(file, &text, &options.walls, project, &mut report)?;
+            maps::add(&mut new, file, rows, actors, options, &mut report)?
+        }
+    };
+    new.share_unchanged(project);
+
+    // A file past the limit would save, and never open again.
+    let is_too_large = |source: &Source| {
+        new.text_of(source).ok().flatten().is_some_and(|it| it.len() as u64 > limits::FILE_BYTES)
+    };
+    if let Some(source) = new.changes_from(project).into_iter().find(is_too_large) {
+        let message = format!("it would take {} past the limit of 64 MiB", source.path());
+        return Err(flawed(Flaw::new(message, "Import a part of it")));
+    }
+    Ok(Imported { project: new, report, shown })
+}
+
+fn read_text(file: &Path) -> Result<String, Flaw> {
+    let bytes = file_swap::read_file(file).map_err(|error| {
+        Flaw::new(format!("the file cannot be read: {error}"), "Check the file and its path")
+    })?;
+    match ron_text::decode(&bytes) {
+        (text, None) if text.trim().is_empty() => {
+            Err(Flaw::new("the file is empty", "Save it again from the tool that made it"))
+        }
+        (text, None) => Ok(text),
+        (text, Some(fault)) => {
+            let message = "this is neither UTF-8 text nor UTF-16 with a byte-order mark";
+            let line = ron_text::line_at(&text, fault.offset).0;
+            Err(Flaw::new(message, "Save the file with the encoding UTF-8").at(line))
+        }
+    }
+}
+
+/// For a file of the project that an import would have to overwrite unseen.
+fn unreadable(source: &Source) -> Refusal {
+    let message = "this file of the project could not be read, so it is never overwritten";
+    Flaw::new(message, "Repair or remove it first").within(Path::new(&source.path()))
+}

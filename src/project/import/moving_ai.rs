@@ -1,0 +1,79 @@
+//! The `.map` files of the Moving AI pathfinding benchmarks.
+
+use std::collections::BTreeSet;
+
+use super::report::{excerpt, quoted};
+use super::{Flaw, Report, maps};
+use crate::model::{GROUND, WALL, counted};
+
+const OPEN: &str = ".GS";
+/// Out of bounds, trees and water.
+const BLOCKED: &str = "@OTW";
+const HEADER: &str =
+    "A Moving AI map starts with the lines `type octile`, `height H`, `width W` and `map`";
+
+pub fn read(text: &str, report: &mut Report) -> Result<Vec<String>, Flaw> {
+    let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+    let (width, height) = header(&mut lines, report)?;
+    let (mut rows, mut strange) = (Vec::new(), BTreeSet::new());
+    for (number, line) in lines {
+        if rows.len() == height {
+            let message = format!("there are more rows than the height of {height}");
+            return Err(Flaw::new(message, "Correct the height, or remove the rows").at(number));
+        }
+        let line = line.trim();
+        let length = line.chars().count();
+        if length != width {
+            let message =
+                format!("this row has {}, and the width is {width}", counted(length, "tile"));
+            return Err(Flaw::new(message, "Make every row as long as the width").at(number));
+        }
+        strange.extend(line.chars().filter(|&it| !OPEN.contains(it) && !BLOCKED.contains(it)));
+        rows.push(line.chars().map(|it| if OPEN.contains(it) { GROUND } else { WALL }).collect());
+    }
+    if rows.len() < height {
+        let message = format!("it has {}, and its height is {height}", counted(rows.len(), "row"));
+        return Err(Flaw::new(message, "The file may have been cut short; get a whole copy"));
+    }
+    if !strange.is_empty() {
+        let strange: Vec<String> = strange.into_iter().map(String::from).collect();
+        report.remark(format!(
+            "Tiles that the format does not name are walls: {}.",
+            quoted(&strange)
+        ));
+    }
+    Ok(rows)
+}
+
+/// Reads up to the line `map`, and gives the width and the height.
+fn header<'a>(
+    lines: &mut impl Iterator<Item = (usize, &'a str)>,
+    report: &mut Report,
+) -> Result<(usize, usize), Flaw> {
+    let (mut width, mut height) = (None, None);
+    for (number, line) in lines {
+        let flaw = |message: String| Flaw::new(message, HEADER).at(number);
+        let (key, value) = line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), ""));
+        let (key, value) = (key.to_lowercase(), value.trim());
+        let side = match (key.as_str(), width, height) {
+            ("type", ..) => {
+                if !value.eq_ignore_ascii_case("octile") {
+                    report.remark(format!("The type {} was read as octile.", excerpt(value)));
+                }
+                continue;
+            }
+            ("map", Some(width), Some(height)) if value.is_empty() => {
+                return maps::size(width, height);
+            }
+            ("map", None, _) => return Err(flaw("the width is missing".to_owned())),
+            ("map", _, None) => return Err(flaw("the height is missing".to_owned())),
+            ("width", None, _) => &mut width,
+            ("height", _, None) => &mut height,
+            ("width" | "height", ..) => return Err(flaw(format!("the {key} is given twice"))),
+            _ => return Err(flaw(format!("{} is no line of the header", excerpt(line)))),
+        };
+        let bad = |_| flaw(format!("the {key} {} is no number of tiles", excerpt(value)));
+        *side = Some(value.parse::<u128>().map_err(bad)?);
+    }
+    Err(Flaw::new("the file ends before the line `map`", HEADER))
+}

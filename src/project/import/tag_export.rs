@@ -1,0 +1,111 @@
+//! Writing the project's tags to an Unreal config file.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use super::tag_ini::{self, Fields, quote};
+use super::{Flaw, Refusal, Report, read_text};
+use crate::model::{Source, TagDeclaration, counted};
+use crate::project::file_swap::{self, Durability};
+use crate::project::{Progress, Project};
+
+const MAIN_FILE: &str = "DefaultGameplayTags.ini";
+const MAIN_SECTION: &str = "/Script/GameplayTags.GameplayTagsSettings";
+/// The section of a file in `Config/Tags`.
+const LIST_SECTION: &str = "/Script/GameplayTags.GameplayTagsList";
+
+/// Adds the project's tags to `file`, and says what was done. A file that is there keeps its own
+/// tags, settings and redirects, and takes the project's descriptions.
+pub fn export_tags(project: &Project, file: &Path) -> Result<String, Refusal> {
+    let flawed = |flaw: Flaw| flaw.within(file);
+    let name = file.file_name().and_then(|name| name.to_str());
+    let name = name.filter(|name| name.to_lowercase().ends_with(".ini")).ok_or_else(|| {
+        flawed(Flaw::new("this is no .ini file", format!("Give a name such as {MAIN_FILE}")))
+    })?;
+    let faulty = project.tags.iter().find_map(|tag| Some((&tag.name, tag.name.fault()?)));
+    let fault = faulty.map(|(tag, fault)| format!("\"{tag}\" cannot be a tag: {fault}"));
+    let broken = project.broken.get(&Source::Tags).map(|problem| problem.message.clone());
+    if let Some(message) = fault.or(broken) {
+        return Err(Flaw::new(message, "Repair it first").within(Path::new(&Source::Tags.path())));
+    }
+
+    let unwritable =
+        |why: String| flawed(Flaw::new(why, "Choose another place, or unlock the file"));
+    let bytes = file_swap::read_if_present(file).map_err(|why| unwritable(why.to_string()))?;
+    let bytes = bytes.unwrap_or_default();
+    // Renaming over it would succeed, and defeat a version control system's lock.
+    if file.metadata().is_ok_and(|file| file.permissions().readonly()) {
+        return Err(unwritable("the file is read-only".to_owned()));
+    }
+    let is_new = bytes.trim_ascii().is_empty();
+    let old = if is_new { String::new() } else { read_text(file).map_err(flawed)? };
+    let (lines, summary) = merge(&project.tags, &old, name).map_err(flawed)?;
+
+    let end = if bytes.contains(&b'\r') { "\r\n" } else { "\n" };
+    let text: String = lines.iter().flat_map(|line| [line.as_str(), end]).collect();
+    if !lines.iter().eq(old.lines()) {
+        // Without the mark, older versions of Unreal read the system's code page.
+        let mark = if text.is_ascii() { "" } else { "\u{feff}" };
+        let folder =
+            file.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let change = (name.to_owned(), Some(format!("{mark}{text}").into_bytes()));
+        file_swap::swap_in(folder, vec![change], Durability::Synced, &Progress::default())
+            .map_err(|why| unwritable(why.to_string()))?;
+    }
+    Ok(format!("Exported {} to {}{summary}", counted(project.tags.len(), "tag"), file.display()))
+}
+
+/// The lines of the file with `tags` in it, and what that did to a file that had lines.
+fn merge(tags: &[TagDeclaration], old: &str, name: &str) -> Result<(Vec<String>, String), Flaw> {
+    let mut lines: Vec<String> = old.lines().map(str::to_owned).collect();
+    let is_section = |line: &String, wanted: &str| {
+        tag_ini::section_name(line).is_some_and(|name| name.eq_ignore_ascii_case(wanted))
+    };
+    let held =
+        if old.is_empty() { Vec::new() } else { tag_ini::read(old, &mut Report::default())?.tags };
+    let held: HashMap<String, (usize, TagDeclaration)> =
+        held.into_iter().rev().map(|it| (it.1.name.folded(), it)).collect();
+    let start =
+        lines.iter().rposition(|it| is_section(it, MAIN_SECTION) || is_section(it, LIST_SECTION));
+    let start = start.unwrap_or_else(|| {
+        let section =
+            if name.eq_ignore_ascii_case(MAIN_FILE) { MAIN_SECTION } else { LIST_SECTION };
+        lines.push(format!("[{section}]"));
+        lines.extend((section == MAIN_SECTION).then(|| "ImportTagsFromConfig=True".to_owned()));
+        old.lines().count()
+    });
+    let sign = if is_section(&lines[start], MAIN_SECTION) { "+" } else { "" };
+
+    let (mut added, mut described, mut seen) = (Vec::new(), 0, HashSet::new());
+    for tag in tags.iter().filter(|tag| seen.insert(tag.name.folded())) {
+        let entry = |name: &str, more: &str| {
+            format!("({more}Tag={},DevComment={})", quote(name), quote(&tag.description))
+        };
+        match held.get(&tag.name.folded()) {
+            None => added.push(format!("{sign}GameplayTagList={}", entry(&tag.name.0, ""))),
+            Some((_, it)) if tag.description.is_empty() || tag.description == it.description => {}
+            Some((number, it)) => {
+                let line = &mut lines[number - 1];
+                let (key, value) = line.split_once('=').unwrap_or_default();
+                // A restricted tag has this field too.
+                let more = Fields::parse(value.trim()).ok().and_then(|fields| {
+                    let value = fields.get("bAllowNonRestrictedChildren")?;
+                    Some(format!("bAllowNonRestrictedChildren={value},"))
+                });
+                *line = format!("{key}={}", entry(&it.name.0, &more.unwrap_or_default()));
+                described += 1;
+            }
+        }
+    }
+    let others = held.keys().filter(|&name| !seen.contains(name)).count();
+    let summary = format!(
+        ": {} new, {described} with a new comment. Its {} stayed.",
+        added.len(),
+        counted(others, "other tag")
+    );
+    let body = lines[start + 1..].iter().take_while(|line| tag_ini::section_name(line).is_none());
+    let filled = body.enumerate().filter(|(_, line)| !line.trim().is_empty()).last();
+    let place = start + 1 + filled.map_or(0, |(last, _)| last + 1);
+    lines.splice(place..place, added);
+    Ok((lines, if old.is_empty() { String::new() } else { summary }))
+}

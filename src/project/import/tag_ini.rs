@@ -1,0 +1,220 @@
+//! Gameplay tags as Unreal's config files hold them.
+
+use std::collections::HashMap;
+
+use super::report::excerpt;
+use super::tags::{Redirect, TagList};
+use super::{Flaw, Report};
+use crate::model::{Tag, TagDeclaration};
+
+const TAG_FORM: &str = r#"Write it as +GameplayTagList=(Tag="A.B",DevComment="")"#;
+const REDIRECT_FORM: &str =
+    r#"Write it as +GameplayTagRedirects=(OldTagName="A.B",NewTagName="A.C")"#;
+
+/// What the sign before a key does to the list of that name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Operation {
+    Add,
+    Remove,
+    Clear,
+}
+
+/// Keys and values between brackets, with the keys in lower case.
+pub struct Fields(Vec<(String, String)>);
+
+pub fn read(text: &str, report: &mut Report) -> Result<TagList, Flaw> {
+    let (mut tags, mut redirects) = (List::default(), List::default());
+    let (mut section, mut is_about_tags, mut strays) = (None, false, Vec::new());
+    for (number, line) in (1..).zip(text.lines().map(str::trim)) {
+        if line.is_empty() || [";", "#", "//"].iter().any(|mark| line.starts_with(mark)) {
+            continue;
+        }
+        if let Some(name) = section_name(line) {
+            section = Some(name.to_lowercase());
+            is_about_tags |= name.to_lowercase().contains("gameplaytags");
+            continue;
+        }
+        let is_ours = section.as_ref().is_none_or(|name| name.contains("tags"));
+        let (key, value) = line.split_once('=').map_or((line, ""), |(k, v)| (k.trim(), v.trim()));
+        let operation = match key.chars().next() {
+            Some('-') => Operation::Remove,
+            Some('!') => Operation::Clear,
+            _ => Operation::Add,
+        };
+        let key = key.trim_start_matches(['+', '-', '!', '.', ' ']).to_lowercase();
+        match key.as_str() {
+            "gameplaytaglist" | "restrictedgameplaytaglist" if is_ours => {
+                tags.change(number, operation, value, declaration)
+                    .map_err(|why| Flaw::new(why, TAG_FORM).at(number))?;
+            }
+            // Older projects keep these in the engine's own section.
+            "gameplaytagredirects" => {
+                redirects
+                    .change(number, operation, value, redirect)
+                    .map_err(|why| Flaw::new(why, REDIRECT_FORM).at(number))?;
+            }
+            "gameplaytagtablelist" if operation == Operation::Add => report.leave_out(format!(
+                "Line {number}: GameplayTagTableList names the binary asset {}, whose tags this file does not hold. Export that table as CSV, and import it.",
+                excerpt(value.trim_matches('"'))
+            )),
+            "restrictedconfigfiles" if operation == Operation::Add => report.leave_out(format!(
+                "Line {number}: RestrictedConfigFiles names another file of tags, to import on its own: {}.",
+                excerpt(value)
+            )),
+            _ => {
+                let folded = value.to_lowercase().replace(' ', "");
+                let has_tags = ["(tag=", "(oldtagname="].iter().any(|it| folded.starts_with(it));
+                if has_tags || key == "gameplaytaglist" || is_ours && !line.contains('=') {
+                    strays.push((number, line, is_ours));
+                }
+                continue;
+            }
+        }
+        is_about_tags = true;
+    }
+    if !is_about_tags {
+        let message = "it has no GameplayTagList line, nor a section of gameplay tags";
+        let fix = "Import Config/DefaultGameplayTags.ini, or a file in Config/Tags";
+        return Err(Flaw::new(message, fix));
+    }
+    for (number, line, is_ours) in strays {
+        let why = if is_ours { "is no GameplayTagList entry" } else { "is in another section" };
+        report.leave_out(format!("Line {number}: {} {why}.", excerpt(line)));
+    }
+    Ok(TagList { tags: tags.finish(report), redirects: redirects.finish(report) })
+}
+
+pub fn section_name(line: &str) -> Option<&str> {
+    Some(line.trim().strip_prefix('[')?.split_once(']')?.0.trim())
+}
+
+/// An entry of a list, with the name by which a line that starts with `-` removes it.
+type Named<T> = (String, T);
+
+fn declaration(fields: &Fields) -> Result<Named<TagDeclaration>, String> {
+    let (name, description) = (fields.tag("Tag")?, fields.get("DevComment").unwrap_or_default());
+    Ok((name.folded(), TagDeclaration { name, description: description.to_owned() }))
+}
+
+fn redirect(fields: &Fields) -> Result<Named<Redirect>, String> {
+    let (old, new) = (fields.tag("OldTagName")?, fields.tag("NewTagName")?);
+    Ok((format!("{}\n{}", old.folded(), new.folded()), Redirect { old, new }))
+}
+
+/// A list that the lines of a file add to, remove from and clear, in their order.
+struct List<T> {
+    added: Vec<(usize, Named<T>)>,
+    /// The last line that removes each name.
+    removed: HashMap<String, usize>,
+    cleared_at: usize,
+}
+
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        Self { added: Vec::new(), removed: HashMap::new(), cleared_at: 0 }
+    }
+}
+
+impl<T> List<T> {
+    fn change(
+        &mut self,
+        line: usize,
+        operation: Operation,
+        value: &str,
+        entry: fn(&Fields) -> Result<Named<T>, String>,
+    ) -> Result<(), String> {
+        let entry = || entry(&Fields::parse(value)?);
+        match operation {
+            Operation::Add => self.added.push((line, entry()?)),
+            Operation::Remove => _ = self.removed.insert(entry()?.0, line),
+            Operation::Clear => self.cleared_at = line,
+        }
+        Ok(())
+    }
+
+    fn finish(self, report: &mut Report) -> Vec<(usize, T)> {
+        let kept = self.added.into_iter().filter_map(|(line, (name, entry))| {
+            let end = self.cleared_at.max(self.removed.get(&name).copied().unwrap_or(0));
+            if end > line {
+                report.leave_out(format!("Line {line}: line {end} removes this entry again."));
+            }
+            (end < line).then_some((line, entry))
+        });
+        kept.collect()
+    }
+}
+
+impl Fields {
+    /// Reads `(Name="value",Other=bare)`. A comment may follow.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        const UNCLOSED: &str = "the entry has no closing bracket";
+        let mut rest = text.strip_prefix('(').ok_or("the entry does not start with a bracket")?;
+        let mut fields = Self(Vec::new());
+        let end = loop {
+            if let Some(end) = rest.trim_start().strip_prefix(')') {
+                break end.trim();
+            }
+            let (key, after) = rest.split_once('=').ok_or(UNCLOSED)?;
+            let (key, after) = (key.trim(), after.trim_start());
+            if key.is_empty() || !key.chars().all(|c| c.is_alphanumeric() || c == '_') {
+                return Err(format!("{} is no name of a field", excerpt(key)));
+            }
+            let (value, after) = match after.strip_prefix('"') {
+                Some(inside) => unquote(inside).ok_or("a quote is not closed")?,
+                None => {
+                    let (bare, after) = after.split_at(after.find([',', ')']).ok_or(UNCLOSED)?);
+                    (bare.trim().to_owned(), after)
+                }
+            };
+            // Unreal's entries have three fields at most, so this search stays short.
+            if fields.get(key).is_some() || fields.0.len() > 16 {
+                return Err(format!("the field {key} is one too many"));
+            }
+            fields.0.push((key.to_lowercase(), value));
+            rest = match after.trim_start() {
+                "" => return Err(UNCLOSED.to_owned()),
+                after if after.starts_with(')') => after,
+                after => after.strip_prefix(',').ok_or_else(|| {
+                    format!("{} follows a closing quote; a quote within is \\\"", excerpt(after))
+                })?,
+            };
+        };
+        if end.is_empty() || [";", "#", "//"].iter().any(|mark| end.starts_with(mark)) {
+            Ok(fields)
+        } else {
+            Err(format!("{} follows the closing bracket", excerpt(end)))
+        }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.0.iter().find(|(it, _)| it.eq_ignore_ascii_case(key)).map(|(_, value)| value.as_str())
+    }
+
+    fn tag(&self, key: &str) -> Result<Tag, String> {
+        self.get(key).map(|name| name.trim().into()).ok_or(format!("the entry has no {key}"))
+    }
+}
+
+/// The text up to the closing quote, and what follows it.
+fn unquote(inside: &str) -> Option<(String, &str)> {
+    let (mut text, mut letters) = (String::new(), inside.chars());
+    loop {
+        match letters.next()? {
+            '"' => return Some((text, letters.as_str())),
+            '\\' => match letters.next()? {
+                'n' => text.push('\n'),
+                'r' => text.push('\r'),
+                't' => text.push('\t'),
+                letter @ ('\\' | '"' | '\'') => text.push(letter),
+                other => text.extend(['\\', other]),
+            },
+            letter => text.push(letter),
+        }
+    }
+}
+
+/// The opposite of [`unquote`], with both quotes.
+pub fn quote(text: &str) -> String {
+    let escaped = text.replace('\\', r"\\").replace('"', "\\\"").replace('\'', r"\'");
+    format!("\"{}\"", escaped.replace('\n', r"\n").replace('\r', r"\r").replace('\t', r"\t"))
+}

@@ -1,0 +1,203 @@
+//! Merging a file's tags and redirects with the project's own tags.
+
+use std::cell::RefCell;
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
+
+use super::Report;
+use super::report::{excerpt, quoted};
+use crate::model::{RELATION_TAGS, Tag, TagDeclaration, counted, limits};
+use crate::project::Project;
+
+/// What a file of tags holds, each with its line.
+#[derive(Default)]
+pub struct TagList {
+    pub tags: Vec<(usize, TagDeclaration)>,
+    pub redirects: Vec<(usize, Redirect)>,
+}
+
+pub struct Redirect {
+    pub old: Tag,
+    pub new: Tag,
+}
+
+pub fn merge(project: &mut Project, list: TagList, report: &mut Report) {
+    let mut incoming = list.tags;
+    incoming.retain(|(line, tag)| is_sound(*line, &tag.name, report));
+    let renames = Renames::new(list.redirects, &incoming, report);
+    let renamed = renames.apply(project, report);
+
+    let tags = Arc::make_mut(&mut project.tags);
+    let own = tags.len();
+    let mut places: HashMap<String, usize> =
+        tags.iter().enumerate().rev().map(|(place, tag)| (tag.name.folded(), place)).collect();
+    let mut known = HashSet::new();
+    for (line, mut tag) in incoming {
+        if let Some(new) = renames.exact.get(&tag.name.folded()) {
+            let name = std::mem::replace(&mut tag.name, new.clone());
+            report.remark(format!("Line {line}: {name} is redirected, so it came in as {new}."));
+        }
+        let place = *places.entry(tag.name.folded()).or_insert(tags.len());
+        let Some(held) = tags.get_mut(place) else {
+            tags.push(tag);
+            continue;
+        };
+        known.extend((place < own).then_some(place));
+        if let Some(lost) = describe(held, tag.description) {
+            report.leave_out(format!("Line {line}: {lost}"));
+        }
+    }
+    let new = counted(tags.len() - own, "new tag");
+    report.take_in(match known.len() {
+        0 => format!("{new}."),
+        known => format!("{new}, and {known} that the project had already."),
+    });
+    for (old, new) in renamed {
+        report.take_in(format!("{old} is now {new}, wherever it is used."));
+    }
+}
+
+fn is_sound(line: usize, tag: &Tag, report: &mut Report) -> bool {
+    let fault = tag.fault().inspect(|fault| {
+        report.leave_out(format!("Line {line}: {} cannot be a tag: {fault}.", excerpt(&tag.0)));
+    });
+    fault.is_none()
+}
+
+/// Gives a tag a description if it has none. If it has another, says what was not taken.
+fn describe(tag: &mut TagDeclaration, description: String) -> Option<String> {
+    if tag.description.is_empty() {
+        tag.description = description;
+        return None;
+    }
+    (!description.is_empty() && description != tag.description).then(|| {
+        format!(
+            "the comment {}, since {} has a description already.",
+            excerpt(&description),
+            tag.name
+        )
+    })
+}
+
+/// The folded names of some tags and of all their ancestors.
+fn lineages<'a>(tags: impl IntoIterator<Item = &'a Tag>) -> HashSet<String> {
+    tags.into_iter().flat_map(Tag::lineage).map(str::to_lowercase).collect()
+}
+
+/// A file's redirects, each followed to the end of its chain.
+struct Renames {
+    /// By the folded old name.
+    exact: HashMap<String, Tag>,
+    /// What the file declares, which stays where it is when an ancestor is renamed.
+    staying: HashSet<String>,
+}
+
+impl Renames {
+    fn new(
+        redirects: Vec<(usize, Redirect)>,
+        declared: &[(usize, TagDeclaration)],
+        report: &mut Report,
+    ) -> Self {
+        let (mut steps, mut starts) = (HashMap::<String, Tag>::new(), Vec::new());
+        for (line, Redirect { old, new }) in redirects {
+            if !is_sound(line, &old, report) || !is_sound(line, &new, report) {
+                continue;
+            }
+            let why = match steps.entry(old.folded()) {
+                _ if RELATION_TAGS.iter().any(|it| it.eq_ignore_ascii_case(&old.0)) => {
+                    "is built in"
+                }
+                Entry::Occupied(first) if first.get().folded() == new.folded() => continue,
+                Entry::Occupied(_) => "has another redirect already",
+                Entry::Vacant(free) => {
+                    free.insert(new);
+                    starts.push((line, old));
+                    continue;
+                }
+            };
+            report.leave_out(format!("Line {line}: the redirect to {new}, since {old} {why}."));
+        }
+        let next = |tag: &&Tag| steps.get(&tag.folded()).filter(|next| next != tag);
+        let mut exact = HashMap::new();
+        for (line, old) in &starts {
+            let chain: Vec<&Tag> =
+                std::iter::successors(Some(old), next).take(limits::DEPTH + 2).collect();
+            match chain.last().filter(|_| chain.len() <= limits::DEPTH + 1) {
+                Some(&end) => _ = exact.insert(old.folded(), end.clone()),
+                None => report.leave_out(format!(
+                    "Line {line}: the redirect of {old}, which goes in a circle or past the limit of {} steps.",
+                    limits::DEPTH
+                )),
+            }
+        }
+        let staying = lineages(declared.iter().map(|it| &it.1.name).filter(|_| !exact.is_empty()));
+        Self { exact, staying }
+    }
+
+    /// The redirect that moves a tag, by its old name, and where the tag goes. What lies under a
+    /// renamed tag goes along, so that it still satisfies it.
+    fn follow(&self, tag: &Tag) -> Option<(String, Tag)> {
+        let lineage: Vec<&str> = tag.lineage().collect();
+        for name in lineage.into_iter().rev() {
+            let folded = name.to_lowercase();
+            if let Some(new) = self.exact.get(&folded) {
+                let moved = Tag(format!("{new}{}", &tag.0[name.len()..]));
+                let moved = self.exact.get(&moved.folded()).cloned().unwrap_or(moved);
+                return (moved != *tag).then_some((folded, moved));
+            } else if self.staying.contains(&folded) {
+                break;
+            }
+        }
+        None
+    }
+
+    /// Renames the project's tags, and gives each old name with its new one.
+    fn apply(&self, project: &mut Project, report: &mut Report) -> BTreeMap<Tag, Tag> {
+        if self.exact.is_empty() {
+            return BTreeMap::new();
+        }
+        let names = |project: &Project| lineages(project.tags.iter().map(|tag| &tag.name));
+        let (before, seen) = (names(project), RefCell::new(BTreeMap::new()));
+        project.for_each_tag(&|tag| {
+            let moved = self.follow(tag);
+            let now = moved.as_ref().map_or(&*tag, |(_, new)| new).clone();
+            seen.borrow_mut().insert(std::mem::replace(tag, now), moved);
+        });
+        let (seen, after) = (seen.into_inner(), names(project));
+
+        // Two tags that now have one name become one.
+        let (mut tags, mut places) = (Vec::<TagDeclaration>::new(), HashMap::new());
+        for tag in project.tags.iter().cloned() {
+            let place = *places.entry(tag.name.folded()).or_insert(tags.len());
+            match tags.get_mut(place) {
+                Some(held) => {
+                    let lost = describe(held, tag.description);
+                    lost.into_iter()
+                        .for_each(|lost| report.leave_out(format!("From a renamed tag: {lost}")));
+                }
+                None => tags.push(tag),
+            }
+        }
+        // A tag in use may have been declared only by a child that has moved away.
+        for (old, moved) in seen.iter().filter(|(old, _)| before.contains(&old.folded())) {
+            let name = moved.as_ref().map_or(old, |(_, new)| new);
+            if !after.contains(&name.folded()) && places.insert(name.folded(), 0).is_none() {
+                tags.push(TagDeclaration { name: name.clone(), description: String::new() });
+            }
+        }
+        project.tags = Arc::new(tags);
+
+        let used: HashSet<&String> = seen.values().flatten().map(|(old, _)| old).collect();
+        if self.exact.len() > used.len() {
+            let idle = counted(self.exact.len() - used.len(), "redirect");
+            report.remark(format!("{idle} found nothing to rename in the project."));
+        }
+        if !used.is_empty() && !project.broken.is_empty() {
+            let files: Vec<String> = project.broken.keys().map(|source| source.path()).collect();
+            report
+                .remark(format!("Nothing was renamed in what cannot be read: {}.", quoted(&files)));
+        }
+        seen.into_iter().filter_map(|(old, moved)| Some((old, moved?.1))).collect()
+    }
+}
