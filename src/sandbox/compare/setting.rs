@@ -106,7 +106,7 @@ impl Setting {
             Self::Haul => "Haul items".to_owned(),
             Self::HalfWeightDistance => "Half-weight distance".to_owned(),
             Self::TakeoverMargin => "Takeover margin".to_owned(),
-            Self::RefreshSeconds => "Seconds between refreshes".to_owned(),
+            Self::RefreshSeconds => "Refresh seconds".to_owned(),
             Self::FloodBudget => "Flood budget".to_owned(),
             Self::CheckBeforeCancel => "Check before cancelling".to_owned(),
             Self::TicksPerSecond => "Tick rate".to_owned(),

@@ -10,6 +10,9 @@ use crate::model::{AssetKind, AssetRef, Source};
 use crate::project::Project;
 use crate::sandbox::compare::{Results, Row};
 
+/// How wide the panel must be for each of [`Row::HEADINGS`]. What the plots show too goes first.
+const ROOM_FOR_COLUMN: [f32; 7] = [0.0, 660.0, 820.0, 820.0, 820.0, 0.0, 600.0];
+
 pub struct Findings {
     pub results: Results,
     /// As it was played.
@@ -61,15 +64,20 @@ impl Findings {
         ui.add_space(theme::GAP);
         plots::charts_ui(ui, &self.charts);
         ui.add_space(theme::GAP);
-        ScrollArea::horizontal().show(ui, |ui| self.table_ui(ui));
+        let room = ui.available_width();
+        ScrollArea::horizontal().show(ui, |ui| self.table_ui(ui, room));
         let key = "A box spans the middle half of the runs, with a line at the median. Change is against the first value, seed by seed; * marks one that is more than the seeds explain.";
         ui.add_space(theme::GAP);
         ui.label(RichText::new(key).weak().small());
     }
 
-    fn table_ui(&self, ui: &mut Ui) {
+    fn table_ui(&self, ui: &mut Ui, room: f32) {
         let is_varied = self.charts.iter().any(|chart| chart.rows.len() > 1);
-        let columns = if is_varied { Row::HEADINGS.len() } else { Row::OWN_COLUMNS };
+        let is_shown = |&column: &usize| match is_varied {
+            true => room >= ROOM_FOR_COLUMN[column],
+            false => column < Row::OWN_COLUMNS,
+        };
+        let columns: Vec<usize> = (0..Row::HEADINGS.len()).filter(is_shown).collect();
         let cell_ui = |ui: &mut Ui, text: RichText| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.add(Label::new(text).extend())
@@ -82,14 +90,15 @@ impl Findings {
         grid.show(ui, |ui| {
             ui.weak("Measure");
             ui.weak(if self.results.setting().is_some() { "Value" } else { "" });
-            Row::HEADINGS[..columns].iter().for_each(|&it| cell_ui(ui, RichText::new(it).weak()));
+            columns.iter().for_each(|&it| cell_ui(ui, RichText::new(Row::HEADINGS[it]).weak()));
             ui.end_row();
             for Chart { measure, rows, .. } in &self.charts {
                 for (place, row) in rows.iter().enumerate() {
                     ui.label(if place == 0 { measure.label() } else { "" })
                         .on_hover_text(measure.help());
                     ui.label(row.value.map(|value| value.label()).unwrap_or_default());
-                    for (column, cell) in row.cells().iter().enumerate().take(columns) {
+                    let cells = row.cells();
+                    for (column, cell) in columns.iter().map(|&column| (column, &cells[column])) {
                         let is_marked = row.is_clear() && column == Row::OWN_COLUMNS;
                         let text = if is_marked {
                             widgets::strong(&format!("* {cell}"), ui)
