@@ -1,5 +1,6 @@
 //! The command line.
 
+pub mod bench;
 mod compare;
 mod desktop;
 mod import;

@@ -13,9 +13,11 @@ use super::remembered::{Remembered, SCALES, View};
 use super::shell::{self, Arrangement, Dialog, Dock, Leaving, Next, PathPurpose, UiAction};
 use super::watcher::Watcher;
 use super::workspace::{Request, Workspace};
-use super::{fonts, ime, theme};
+use super::{debugger, fonts, ime, theme};
 use crate::model::{AssetKind, IconState};
 use crate::project::{Folder, Project, import, samples};
+
+use crate::runtime::Tick;
 
 const NOTICE_SECONDS: f64 = 6.0;
 /// After a pause in drawing, the sandbox does not try to catch up by more than this.
@@ -34,6 +36,8 @@ pub struct Editor {
     notice: Option<(String, f64)>,
     title: String,
     may_close: bool,
+    /// Whether scenarios are tested after each edit, or only when asked.
+    tests_unasked: bool,
     remembered: Remembered,
     recovery: Option<Recovery>,
     watcher: Option<Watcher>,
@@ -41,7 +45,7 @@ pub struct Editor {
 
 impl Editor {
     /// An editor on the project in `folder`, which it reads at once, or on a copy of the first
-    /// sample. It remembers nothing, and keeps no recovery file.
+    /// sample. It remembers nothing, keeps no recovery file, and tests scenarios only when asked.
     pub fn new(ctx: &egui::Context, folder: Option<&Path>) -> Result<Self, String> {
         let folder = folder.map(Folder::open).transpose().map_err(|error| error.to_string())?;
         Ok(Self::on(ctx, folder.map_or_else(first_sample, Document::in_folder), None))
@@ -53,6 +57,7 @@ impl Editor {
         let document =
             folder.map_or_else(first_sample, |_| Document::unsaved_copy(Project::default()));
         let mut editor = Self::on(ctx, document, state);
+        editor.tests_unasked = true;
         if let Some(root) = folder {
             editor.go_on(ctx, shell::open_project(root.to_owned()));
             editor.is_starting = true;
@@ -85,6 +90,7 @@ impl Editor {
             notice: None,
             title: String::new(),
             may_close: false,
+            tests_unasked: false,
             remembered,
             recovery: state.map(|state| Recovery::start(ctx, state)),
             watcher: None,
@@ -119,6 +125,7 @@ impl Editor {
         };
         Panel::bottom("status").frame(bar).exact_size(26.0).show(ui, status);
         CentralPanel::no_frame().show(ui, |ui| self.dock.ui(ui, workspace));
+        debugger::finding_ui(ctx, workspace);
 
         self.dialog_ui(ctx);
         self.take_dropped_files(ctx);
@@ -130,6 +137,7 @@ impl Editor {
         self.follow_disk(ctx);
         self.workspace.follow_focus();
         self.workspace.preview.follow(&self.workspace.document);
+        self.follow_debugger(ctx);
         if revision != self.workspace.document.revision() || !self.workspace.requests.is_empty() {
             ctx.request_repaint();
         }
@@ -141,6 +149,13 @@ impl Editor {
             self.remembered.keep_view(View::of(ctx, &self.dock));
         }
         self.update_window(ctx);
+    }
+
+    fn follow_debugger(&mut self, ctx: &egui::Context) {
+        let workspace = &mut self.workspace;
+        let summary = workspace.tester.follow(ctx, &workspace.document, self.tests_unasked);
+        let hit = workspace.preview.breakpoints.last_hit.take();
+        workspace.requests.extend(hit.or(summary).map(Request::Notice));
     }
 
     /// Watches the project's folder, and takes in what other programs do to it.
@@ -212,6 +227,8 @@ impl Editor {
                 Dialog::Delete(asset.clone(), workspace.document.project().uses_of(&asset))
             }
             (Palette, _) => Dialog::Palette(Default::default()),
+            (Replay, _) => return debugger::start_replay(workspace),
+            (KeepTest, _) => Dialog::KeepTest(debugger::KeepTest::new(&mut workspace.preview)),
             (Controls, _) => Dialog::Controls,
             (About, _) => Dialog::Message {
                 title: format!("Adjutant {}", env!("CARGO_PKG_VERSION")),
@@ -254,6 +271,9 @@ impl Editor {
                         workspace.notify(format!("Interface at {:.0}%", scale * 100.0));
                     }
                     Restart => workspace.preview.restart(),
+                    StepBack => workspace.preview.seek(Tick(workspace.preview.sandbox.now().0 - 1)),
+                    Present => workspace.preview.seek(workspace.preview.history.end()),
+                    TestAll => workspace.tester.test_all(),
                     PlayPause => workspace.preview.is_playing ^= true,
                     Step => {
                         workspace.preview.is_playing = false;

@@ -21,17 +21,23 @@ pub struct Insight {
 
 impl Default for Insight {
     fn default() -> Self {
-        let (queue, contenders, field) = (Measured(None), Measured(None), Measured(None));
+        let (queue, contenders, field) = Default::default();
         Self { worker: None, task: None, distances: Distances::Exact, queue, contenders, field }
     }
 }
 
 /// A value that is measured anew when the world has changed. While the world merely plays on, a
 /// costly one waits, so that a large colony is not slowed by being watched.
-struct Measured<K, T>(Option<(K, Stamp, Instant, T)>);
+pub struct Measured<K, T>(Option<(K, Stamp, Instant, T)>);
+
+impl<K, T> Default for Measured<K, T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
-struct Stamp {
+pub struct Stamp {
     version: u64,
     changes_by_hand: u64,
     is_playing: bool,
@@ -43,7 +49,7 @@ impl<K: PartialEq, T: Clone> Measured<K, T> {
     /// A value that is measured as quickly as this never waits.
     const CHEAP: Duration = Duration::from_millis(2);
 
-    fn get(&mut self, key: K, stamp: Stamp, measure: impl FnOnce() -> T) -> T {
+    pub fn get(&mut self, key: K, stamp: Stamp, measure: impl FnOnce() -> T) -> T {
         let started = Instant::now();
         if let Some((held, at, due, value)) = &self.0
             && *held == key
@@ -104,7 +110,7 @@ impl Preview {
         })
     }
 
-    fn stamp(&self) -> Stamp {
+    pub fn stamp(&self) -> Stamp {
         let Self { version, changes_by_hand, is_playing, .. } = *self;
         Stamp { version, changes_by_hand, is_playing }
     }

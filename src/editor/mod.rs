@@ -5,6 +5,7 @@
 
 mod app;
 mod canvas;
+mod debugger;
 mod document;
 mod fonts;
 mod form;

@@ -1,24 +1,29 @@
-//! The sandbox as the editor plays it: the clock, live reload, the selection and recent speech.
+//! The sandbox as the editor plays it: the clock, its history, live reload and the selection.
 
-use std::collections::{BTreeMap, HashSet};
+mod news;
+mod sight;
+mod travel;
+
+pub use news::News;
+pub use sight::{NodeResult, Sight, TreeSight};
+
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::debugger::Breakpoints;
 use super::document::{Document, Revision};
 use super::insight::Insight;
 use super::{trial, widgets};
-use crate::colony::{BoardEvent, ClaimChange, Obstacle, Record, Release};
+use crate::colony::Obstacle;
 use crate::model::{AssetKind, AssetRef, CommandId, Icons, Problem, Scenario, ScenarioId, Source};
-use crate::project::{Decree, Project, Stage};
-use crate::runtime::{
-    ActorId, CommandIndex, Event, EventKind, KindIndex, OrderChange, Pack, Reason, TaskTypeIndex,
-    Tick,
-};
-use crate::sandbox::{Input, Sandbox};
+use crate::project::{Decree, Project};
+use crate::runtime::{ActorId, CommandIndex, KindIndex, Pack, TaskTypeIndex, Tick};
+use crate::sandbox::history::{DEFAULT_BUDGET_BYTES, History};
+use crate::sandbox::{Input, Sandbox, Setup, Take};
 
 /// The most that one frame spends on ticks. A slow world runs slow, and the window stays alive.
 const FRAME_BUDGET: Duration = Duration::from_millis(12);
-const BUBBLE_SECONDS: f64 = 2.5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Scene {
@@ -28,7 +33,9 @@ pub enum Scene {
 }
 
 pub struct Preview {
+    /// It changes only through `history`.
     pub sandbox: Sandbox,
+    pub history: History,
     pub scene: Scene,
     pub is_playing: bool,
     pub speed: f64,
@@ -36,10 +43,12 @@ pub struct Preview {
     pub seed: Option<u64>,
     /// Units, squads and other actors.
     pub selection: Vec<ActorId>,
-    /// What each actor said last.
-    pub bubbles: BTreeMap<ActorId, Bubble>,
-    /// The last thing that went wrong for each unit.
-    pub setbacks: BTreeMap<ActorId, Setback>,
+    pub news: News,
+    pub breakpoints: Breakpoints,
+    /// Where the last replay first differed from the run before it.
+    pub divergence: Option<Tick>,
+    /// Rises whenever `history` is replaced.
+    pub run: u64,
     /// The project has new errors, so an earlier version runs.
     pub is_behind: bool,
     /// Rises with every change to the world.
@@ -49,6 +58,13 @@ pub struct Preview {
     pub insight: Insight,
     running: Running,
     seen: Revision,
+    /// What this run started from.
+    origin: Setup,
+    /// The run that an edit started over, while nothing has been played since.
+    interrupted: Option<Take>,
+    sights: Vec<Sight>,
+    /// It runs as fast as it can to this moment, and pauses there.
+    goal: Option<Tick>,
     /// Game time that is owed, in seconds.
     owed: f64,
 }
@@ -61,35 +77,20 @@ struct Running {
     faulty: HashSet<Source>,
 }
 
-pub struct Bubble {
-    pub words: String,
-    pub is_refusal: bool,
-    until: Tick,
-}
-
-pub struct Setback {
-    pub tick: Tick,
-    pub what: String,
-    pub why: String,
-}
-
 impl Running {
     fn of(document: &Document) -> Self {
         let (project, pack) = (document.project().clone(), Arc::clone(&document.checked().pack));
         Self { project, pack, faulty: faulty_files(&document.checked().problems) }
     }
 
-    fn start(&self, scene: &Scene, seed: Option<u64>) -> Sandbox {
-        let (stage, _) = match scene {
-            Scene::Scenario(id) => Stage::new(&self.project, id, &self.pack),
-            Scene::Trial(command) => Stage::new(
-                &trial::set_up(&self.project, &self.pack, command.as_ref()),
-                trial::ID,
-                &self.pack,
-            ),
+    fn setup(&self, scene: &Scene, seed: Option<u64>) -> Setup {
+        let (project, scenario) = match scene {
+            Scene::Scenario(id) => (self.project.clone(), id.clone()),
+            Scene::Trial(command) => {
+                (trial::set_up(&self.project, &self.pack, command.as_ref()), trial::ID.into())
+            }
         };
-        let seed = seed.unwrap_or(stage.seed);
-        Sandbox::new(Arc::clone(&self.pack), Arc::new(stage), seed)
+        Setup { project, pack: Arc::clone(&self.pack), scenario, seed }
     }
 }
 
@@ -115,6 +116,15 @@ fn starts_alike(old: &Arc<Scenario>, new: &Arc<Scenario>) -> bool {
     Arc::ptr_eq(old, new) || bare(old) == bare(new)
 }
 
+/// Whether an edit has changed what the runtime runs.
+fn changes_content(old: &Project, new: &Project) -> bool {
+    new.changes_from(old).iter().any(|source| match source {
+        Source::Asset(asset) => !matches!(asset.kind, AssetKind::Map | AssetKind::Scenario),
+        Source::Settings | Source::Tags => true,
+        Source::Layout(_) => false,
+    })
+}
+
 fn first_scene(project: &Project) -> Scene {
     let chosen =
         project.settings.opens_with.as_ref().filter(|&id| project.scenarios.contains_key(id));
@@ -124,21 +134,30 @@ fn first_scene(project: &Project) -> Scene {
 impl Preview {
     pub fn new(document: &Document) -> Self {
         let (running, scene) = (Running::of(document), first_scene(document.project()));
+        let origin = running.setup(&scene, None);
+        let mut sandbox = origin.start();
         let mut preview = Self {
-            sandbox: running.start(&scene, None),
+            history: History::new(&mut sandbox, DEFAULT_BUDGET_BYTES),
+            sandbox,
             scene,
             is_playing: true,
             speed: 1.0,
             seed: None,
             selection: Vec::new(),
-            bubbles: BTreeMap::new(),
-            setbacks: BTreeMap::new(),
+            news: News::default(),
+            breakpoints: Breakpoints::default(),
+            divergence: None,
+            run: 0,
             is_behind: false,
             version: 0,
             changes_by_hand: 0,
             insight: Insight::default(),
             running,
             seen: document.revision(),
+            origin,
+            interrupted: None,
+            sights: Vec::new(),
+            goal: None,
             owed: 0.0,
         };
         preview.step();
@@ -218,29 +237,44 @@ impl Preview {
 
     /// The first tick runs at once, or its script would wipe out orders given while paused.
     pub fn restart(&mut self) {
-        self.sandbox = self.running.start(&self.scene, self.seed);
-        self.bubbles.clear();
-        self.setbacks.clear();
-        self.changes_by_hand += 1;
+        self.origin = self.setup();
+        self.sandbox = self.origin.start();
+        self.history = History::new(&mut self.sandbox, DEFAULT_BUDGET_BYTES);
+        (self.interrupted, self.divergence, self.run) = (None, None, self.run + 1);
+        self.arrive();
         self.step();
     }
 
+    /// What a run of the scene would start from now.
+    pub fn setup(&self) -> Setup {
+        self.running.setup(&self.scene, self.seed)
+    }
+
     pub fn step(&mut self) {
-        self.sandbox.step();
+        self.history.step(&mut self.sandbox);
         self.take_news();
     }
 
     pub fn input(&mut self, input: Input) {
-        self.sandbox.input(input);
-        self.changes_by_hand += 1;
-        self.take_news();
+        self.history.input(&mut self.sandbox, input);
+        self.played();
     }
 
     pub fn decree(&mut self, decree: Decree) -> Result<(), Obstacle> {
-        let answer = self.sandbox.decree(decree);
+        let answer = self.history.decree(&mut self.sandbox, decree);
+        self.played();
+        answer
+    }
+
+    fn played(&mut self) {
+        (self.interrupted, self.goal) = (None, None);
+        self.changed_by_hand();
+    }
+
+    fn changed_by_hand(&mut self) {
+        self.divergence.take_if(|moment| *moment > self.history.end());
         self.changes_by_hand += 1;
         self.take_news();
-        answer
     }
 
     /// Runs the ticks that fall due in `seconds` of real time.
@@ -248,9 +282,13 @@ impl Preview {
         let (started, tick) =
             (Instant::now(), 1.0 / f64::from(self.sandbox.pack().ticks_per_second()));
         self.owed += seconds * self.speed;
-        while self.owed >= tick && started.elapsed() < FRAME_BUDGET {
-            self.owed -= tick;
+        while (self.owed >= tick || self.goal.is_some())
+            && self.is_playing
+            && started.elapsed() < FRAME_BUDGET
+        {
+            self.owed = (self.owed - tick).max(0.0);
             self.step();
+            self.is_playing &= self.goal.take_if(|goal| *goal <= self.sandbox.now()).is_none();
         }
         self.owed %= tick;
     }
@@ -268,6 +306,7 @@ impl Preview {
         }
         std::mem::swap(&mut self.running, &mut next);
         let (old, new) = (&next.project, &self.running.project);
+        self.breakpoints.follow(old, new);
         let is_gone = match &self.scene {
             Scene::Scenario(id) => !new.scenarios.contains_key(id),
             Scene::Trial(command) => {
@@ -284,26 +323,31 @@ impl Preview {
                     || old.maps.get(&scenario.map) != new.maps.get(&scenario.map)
             }),
         };
-        if is_gone || is_restaged || old.settings.ticks_per_second != new.settings.ticks_per_second
-        {
+        let is_retimed = old.settings.ticks_per_second != new.settings.ticks_per_second;
+        if is_gone || is_restaged || is_retimed {
+            let take = self.take();
             if is_gone {
-                self.scene = first_scene(new);
+                self.scene = first_scene(&self.running.project);
             }
             self.restart();
-        } else {
-            self.sandbox.rebind(Arc::clone(&self.running.pack));
-            self.follow_preferences(&next.project);
-            self.changes_by_hand += 1;
-            self.take_news();
+            self.interrupted = (!is_gone && !is_retimed).then_some(take);
+            return;
+        }
+        let decrees = self.preference_changes(old);
+        if !decrees.is_empty() || changes_content(old, new) {
+            let edited = self.setup();
+            self.history.edit(&mut self.sandbox, &edited, decrees);
+            self.changed_by_hand();
         }
     }
 
-    /// Applies an edit of the preferences that the scenario's workers start with.
-    fn follow_preferences(&mut self, old: &Project) {
-        let Scene::Scenario(id) = &self.scene else { return };
+    /// What an edit has changed of the preferences that the scenario's workers start with.
+    fn preference_changes(&self, old: &Project) -> Vec<Decree> {
+        let mut decrees = Vec::new();
+        let Scene::Scenario(id) = &self.scene else { return decrees };
         let Some((old, new)) = old.scenarios.get(id).zip(self.running.project.scenarios.get(id))
         else {
-            return;
+            return decrees;
         };
         let pack = &self.running.pack;
         for (place, (was, is)) in
@@ -315,75 +359,20 @@ impl Preview {
                 .filter(|(_, id, _)| was.preferences.get(*id) != is.preferences.get(*id))
             {
                 let liking = is.preferences.get(id).map_or(1.0, |liking| liking.get());
-                _ = self.sandbox.decree(Decree::Prefer(ActorId(place as u64), task_type, liking));
+                decrees.push(Decree::Prefer(ActorId(place as u64), task_type, liking));
             }
         }
+        decrees
     }
 
     fn take_news(&mut self) {
         self.version += 1;
-        let now = self.sandbox.now();
-        let until = now + self.sandbox.pack().ticks(BUBBLE_SECONDS);
-        for record in self.sandbox.take_records() {
-            let setback = self.setback(&record);
-            if let Some((speaker, words)) = record.speech() {
-                self.bubbles.insert(
-                    speaker,
-                    Bubble { words: words.to_string(), is_refusal: setback.is_some(), until },
-                );
-            }
-            self.setbacks.extend(setback);
+        let hit = self.breakpoints.hit(&mut self.sandbox, self.history.log(), self.news.told());
+        self.news.catch_up(&self.sandbox, &self.history);
+        self.look();
+        if let Some(actor) = hit {
+            (self.is_playing, self.goal, self.selection) = (false, None, vec![actor]);
         }
-        let runtime = &self.sandbox.runtime;
-        self.bubbles.retain(|_, bubble| bubble.until > now);
-        self.setbacks.retain(|&unit, _| runtime.contains(unit));
-        self.selection.retain(|&actor| runtime.contains(actor));
-    }
-
-    fn setback(&self, record: &Record) -> Option<(ActorId, Setback)> {
-        let sandbox = &self.sandbox;
-        let Event { tick, actor, kind } = match record {
-            Record::Runtime(event) => event,
-            &Record::Board(BoardEvent {
-                tick,
-                worker,
-                task,
-                change: ClaimChange::Released(why),
-            }) => {
-                // The player knows of what the player did, and a rejection has its own line.
-                let is_news = matches!(
-                    why,
-                    Release::Failed | Release::TakenOver(_) | Release::Interrupted(_)
-                );
-                let (what, why) = (
-                    format!("Left {}", sandbox.describe_task(task)),
-                    sandbox.describe_release(why),
-                );
-                return is_news.then_some((worker, Setback { tick, what, why }));
-            }
-            Record::Board(_) => return None,
-        };
-        let (what, why) = match kind {
-            EventKind::Stalled(node) => {
-                ("Out of fuel".to_owned(), sandbox.describe_stall(node.as_ref()))
-            }
-            EventKind::Order {
-                command,
-                change: OrderChange::Rejected(reason) | OrderChange::Dropped(reason),
-                ..
-            } => {
-                let verb = match reason {
-                    Reason::Cleared | Reason::Removed => return None,
-                    Reason::Refused { .. } => "Refused",
-                    _ => "Rejected",
-                };
-                (
-                    format!("{verb} {}", sandbox.command_name(*command)),
-                    sandbox.describe_reason(reason),
-                )
-            }
-            _ => return None,
-        };
-        Some((*actor, Setback { tick: *tick, what, why }))
+        self.selection.retain(|&actor| self.sandbox.runtime.contains(actor));
     }
 }

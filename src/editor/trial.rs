@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::model::{
-    CommandId, Expr, FlatCommand, KindId, Location, Map, PlacedActor, Real, Scenario, ScriptStep,
-    Table, Tag, TargetType,
+    CommandId, Expr, FlatCommand, Giving, KindId, Location, Map, PlacedActor, Real, Scenario,
+    ScriptStep, Tag, TargetType,
 };
 use crate::project::Project;
 use crate::runtime::Pack;
@@ -55,17 +55,9 @@ pub fn set_up(project: &Project, pack: &Pack, command: Option<&CommandId>) -> Pr
             TargetType::Direction => Some(Expr::Direction(Real::ONE, Real::ZERO, Real::ZERO)),
         };
         scenario.script.extend(command.cloned().map(|command| {
-            let (unit, arguments) = ("Unit".into(), Table::default());
             (
                 Real::ZERO,
-                ScriptStep::Issue {
-                    unit,
-                    command,
-                    target,
-                    issuer: None,
-                    arguments,
-                    only_best: false,
-                },
+                ScriptStep::order(Giving::Issue, "Unit".into(), Vec::new(), command, target, false),
             )
         }));
     }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::debugger::{Finding, Tester, why};
 use super::document::Document;
 use super::map::Pick;
 use super::preview::Preview;
@@ -13,11 +14,15 @@ use crate::model::{
 };
 
 use crate::project::Decree;
+use crate::sandbox::history::Serial;
 
 pub struct Workspace {
     pub document: Document,
     pub preview: Preview,
     pub focus: Focus,
+    /// The answer that is open.
+    pub finding: Option<Finding>,
+    pub tester: Tester,
     /// What other programs have done to the project's folder.
     pub outside: Outside,
     pub exporting: Exporting,
@@ -80,6 +85,8 @@ impl Workspace {
             document,
             preview,
             focus: Focus::default(),
+            finding: None,
+            tester: Tester::default(),
             outside: Outside::default(),
             exporting: Exporting::default(),
             requests: Vec::new(),
@@ -184,6 +191,14 @@ impl Workspace {
                 "It cannot be done. {}",
                 self.preview.sandbox.describe_obstacle(&obstacle)
             ));
+        }
+    }
+
+    /// Opens the answer to "why?" for an entry of the log.
+    pub fn explain(&mut self, serial: Serial) {
+        match why::of_entry(&self.preview, serial) {
+            Some(finding) => self.finding = Some(finding),
+            None => self.notify("There is no more to say about that"),
         }
     }
 

@@ -9,7 +9,8 @@ impl Scenario {
     pub fn names(&self) -> Vec<String> {
         let actors = self.actors.iter().map(|actor| actor.name.to_string()).collect();
         let teams = self.group_names(|actor| &actor.team, &self.teams);
-        [actors, teams, self.group_names(|actor| &actor.squad, &self.squads)].concat()
+        let later = self.later.iter().map(ToString::to_string).collect();
+        [actors, teams, self.group_names(|actor| &actor.squad, &self.squads), later].concat()
     }
 
     /// The groups that are `listed`, then those that only their members name.
@@ -69,9 +70,11 @@ impl Scenario {
             if let ScriptStep::DoNow { object, .. } = step {
                 rename(object);
             }
-            if let Issue { issuer, .. } | Append { issuer, .. } | InsertFront { issuer, .. } = step
+            if let Issue { issuer, also, .. }
+            | Append { issuer, also, .. }
+            | InsertFront { issuer, also, .. } = step
             {
-                issuer.iter_mut().for_each(rename);
+                issuer.iter_mut().chain(also).for_each(rename);
             }
         }
         for (_, expectation) in &mut self.expect {

@@ -32,6 +32,9 @@ pub struct Scenario {
     pub squads: Vec<PlacedGroup>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub actors: Vec<PlacedActor>,
+    /// Names of actors that come into being in play, for the script to use.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub later: Vec<ActorName>,
     /// Steps, each with its time in seconds.
     #[serde(default, skip_serializing_if = "is_default")]
     pub script: Vec<(Real, ScriptStep)>,
@@ -98,6 +101,9 @@ macro_rules! script_steps {
             $($way {
                 /// A unit, a squad or a team.
                 unit: ActorName,
+                /// More that get the same order, in one formation.
+                #[serde(default, skip_serializing_if = "is_default")]
+                also: Vec<ActorName>,
                 command: CommandId,
                 #[serde(default, skip_serializing_if = "is_default")]
                 target: Option<Expr>,
@@ -118,6 +124,19 @@ script_steps! {
     orders { Issue, Append, InsertFront }
     Cancel { unit: ActorName },
     ClearQueue { unit: ActorName },
+    /// Places in a queue count from one.
+    RemoveQueued {
+        unit: ActorName,
+        #[serde(deserialize_with = "whole")]
+        place: u32,
+    },
+    MoveQueued {
+        unit: ActorName,
+        #[serde(deserialize_with = "whole")]
+        place: u32,
+        #[serde(deserialize_with = "whole")]
+        to: u32,
+    },
     AddTag {
         actor: ActorName,
         tag: Tag,
@@ -156,8 +175,26 @@ script_steps! {
     Forbid { object: ActorName, on: bool },
     Prefer { unit: ActorName, task: TaskTypeId, preference: Real },
     /// A direct order to do a task.
-    DoNow { unit: ActorName, task: TaskTypeId, object: ActorName },
+    DoNow {
+        unit: ActorName,
+        task: TaskTypeId,
+        object: ActorName,
+        #[serde(default, skip_serializing_if = "is_default")]
+        way: Giving,
+    },
     SetWall { at: Location, wall: bool },
+}
+
+choice! {
+    /// How a direct order is given.
+    pub enum Giving {
+        /// It replaces the current order and the queue.
+        Issue = "Issue",
+        /// It joins the end of the queue.
+        Append = "Append",
+        /// It displaces the current order.
+        InsertFront = "Insert",
+    }
 }
 
 /// The actor that a step is about, and the field that names it, by either kind of reference.
@@ -169,6 +206,7 @@ macro_rules! subject_of {
                 Some(("unit", unit))
             }
             Cancel { unit } | ClearQueue { unit } => Some(("unit", unit)),
+            RemoveQueued { unit, .. } | MoveQueued { unit, .. } => Some(("unit", unit)),
             Prefer { unit, .. } | DoNow { unit, .. } => Some(("unit", unit)),
             AddTag { actor, .. } | RemoveTag { actor, .. } | Remove { actor } => {
                 Some(("actor", actor))
@@ -191,6 +229,29 @@ impl ScriptStep {
 
     pub fn subject_mut(&mut self) -> Option<(&'static str, &mut ActorName)> {
         subject_of!(self)
+    }
+
+    /// A step that gives an order, with no issuer and no arguments.
+    pub fn order(
+        way: Giving,
+        unit: ActorName,
+        also: Vec<ActorName>,
+        command: CommandId,
+        target: Option<Expr>,
+        only_best: bool,
+    ) -> Self {
+        let (issuer, arguments) = Default::default();
+        match way {
+            Giving::Issue => {
+                Self::Issue { unit, also, command, target, issuer, arguments, only_best }
+            }
+            Giving::Append => {
+                Self::Append { unit, also, command, target, issuer, arguments, only_best }
+            }
+            Giving::InsertFront => {
+                Self::InsertFront { unit, also, command, target, issuer, arguments, only_best }
+            }
+        }
     }
 
     /// The command, the target and the arguments of a step that gives an order.

@@ -81,7 +81,7 @@ fn bad_id(asset: &AssetRef, why: &str) -> Fault {
 
 impl Project {
     /// Takes in one file, or notes it as broken.
-    pub(super) fn read(&mut self, source: &Source, text: &str) {
+    pub fn read(&mut self, source: &Source, text: &str) {
         let fault = match source {
             Source::Asset(asset) => {
                 self.new_id_fault(asset.kind, &asset.id, None).map(|it| (asset, it))

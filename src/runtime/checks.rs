@@ -1,10 +1,14 @@
 //! The two checks of an order. The same code decides, and explains a greyed button.
 
+use super::decision::{Clause, Decision, Failure, Ruling, Site};
 use super::eval::{Eval, Frame, Scratch};
+use super::probe::Probe;
 use super::program::{Code, CommandRules};
+use super::tags::{Grant, GrantSource};
 use super::value::lookup;
 use super::{
-    ActorId, Host, Obedience, OffendingTag, Order, Question, Reason, Runtime, Target, Text, Unmet,
+    ActorId, Host, Obedience, OffendingTag, Order, Question, Reason, Runtime, TagIndex, Target,
+    Text, Unmet,
 };
 use crate::model::TargetType;
 
@@ -32,15 +36,56 @@ impl Runtime {
     /// With [`Target::None`] for a command that needs a target, it answers for the button: what
     /// depends on the target is passed over.
     pub fn availability(&self, host: &dyn Host, unit: ActorId, order: &Order) -> Availability {
+        self.predict(host, unit, order, &mut Scratch::default())
+    }
+
+    /// The same, with the decisions that it rests on.
+    pub(crate) fn explain_availability(
+        &self,
+        host: &dyn Host,
+        unit: ActorId,
+        order: &Order,
+    ) -> (Availability, Vec<Decision>) {
+        let mut scratch = Scratch::default();
+        scratch.probe = Probe::watching(&[unit]);
+        scratch.probe.turn_to(unit);
+        (self.predict(host, unit, order, &mut scratch), scratch.probe.take_decisions())
+    }
+
+    /// Asks `question` as if `unit` had a tag that it lacks, or lacked one that it has. No rule runs,
+    /// and the runtime is left as it was.
+    pub(crate) fn supposing<T>(
+        &mut self,
+        unit: ActorId,
+        tag: TagIndex,
+        question: impl FnOnce(&Self) -> T,
+    ) -> T {
+        let pack = &self.pack;
+        let Some(actor) = self.world.facts.actor_mut(unit) else { return question(self) };
+        let real = actor.tags.clone();
+        if !actor.tags.revoke(pack, |grant| pack.tags[grant.tag].lineage.contains(&tag)) {
+            actor.tags.grant(pack, Grant { tag, source: GrantSource::Plain });
+        }
+        let answer = question(self);
+        self.world.facts.actors[&unit].tags = real;
+        answer
+    }
+
+    fn predict(
+        &self,
+        host: &dyn Host,
+        unit: ActorId,
+        order: &Order,
+        scratch: &mut Scratch,
+    ) -> Availability {
         let Some(command) = self.pack.commands.get(order.command) else {
             return Availability::Unavailable(Reason::Removed);
         };
         let lacks_target =
             order.target == Target::None && command.rules.target != TargetType::NoTarget;
         let order = Order { target: order.target.as_type(command.rules.target), ..order.clone() };
-        let (mut scratch, frame) = (Scratch::default(), Frame::default());
-        let mut eval =
-            Eval::new(&self.pack, &self.world.facts, host, &mut scratch, Some(unit), &frame);
+        let frame = Frame::default();
+        let mut eval = Eval::new(&self.pack, &self.world.facts, host, scratch, Some(unit), &frame);
         let mut check = Check::new(&mut eval, unit, &order);
         check.skips_target = lacks_target;
         check.predict().unwrap_or_else(Availability::Unavailable)
@@ -81,8 +126,8 @@ impl<'e, 'a> Check<'e, 'a> {
         if self.skips_target {
             unmet.tags.retain(|offending| !offending.list.is_of_target());
         }
-        for (need, reason) in &rules.needs {
-            if !self.is_passed_over(need) && !self.with_parameters(|eval| eval.holds(need)) {
+        for (index, (need, reason)) in rules.needs.iter().enumerate() {
+            if !self.is_passed_over(need) && !self.decides(need, Clause::Need(index)) {
                 unmet.needs.push(reason.clone());
             }
         }
@@ -92,9 +137,10 @@ impl<'e, 'a> Check<'e, 'a> {
     /// Asks the unit, which may roll dice.
     pub fn obedience(&mut self) -> Obedience {
         self.eval.host.obeys(&self.question()).unwrap_or_else(|| {
-            let mut refusals = self.rules.refusals.iter();
-            let refusal = refusals.find(|(when, _)| self.with_parameters(|eval| eval.holds(when)));
-            refusal.map_or(Obedience::Obeys, |(_, says)| Obedience::Refuses(says.clone()))
+            let mut refusals = self.rules.refusals.iter().enumerate();
+            let refusal =
+                refusals.find(|(index, (when, _))| self.decides(when, Clause::Refusal(*index)));
+            refusal.map_or(Obedience::Obeys, |(_, (_, says))| Obedience::Refuses(says.clone()))
         })
     }
 
@@ -105,10 +151,14 @@ impl<'e, 'a> Check<'e, 'a> {
             Target::Location(at) => at.is_finite() && self.eval.host.contains(at),
             Target::Direction(toward) => toward.normalized().is_some(),
         };
+        if !fits_type {
+            let site = Site::Command(self.order.command, Clause::Target);
+            self.eval.note(None, || (site, Ruling::Fault(Failure::UnfitTarget)));
+        }
         let condition = &self.rules.valid_target;
         let is_valid = fits_type
             && self.eval.host.is_valid_target(&self.question()).unwrap_or_else(|| {
-                *condition == Code::ALWAYS || self.with_parameters(|eval| eval.holds(condition))
+                *condition == Code::ALWAYS || self.decides(condition, Clause::ValidTarget)
             });
         if is_valid { Ok(()) } else { Err(Reason::InvalidTarget) }
     }
@@ -120,11 +170,13 @@ impl<'e, 'a> Check<'e, 'a> {
             Some(Obedience::Obeys) => {}
             Some(Obedience::Refuses(words)) => (obeys, says) = (0.0, Some(words)),
             None => {
-                for (when, words) in &self.rules.refusals {
+                for (index, (when, words)) in self.rules.refusals.iter().enumerate() {
                     if self.is_passed_over(when) {
                         continue;
                     }
                     let chance = self.with_parameters(|eval| eval.probability(when));
+                    let site = Site::Command(self.order.command, Clause::Refusal(index));
+                    self.eval.note(Some(when), || (site, Ruling::Holds(chance > 0.0)));
                     obeys *= 1.0 - chance;
                     // A certain refusal is the one to explain, even after one that is only likely.
                     if chance == 1.0 {
@@ -148,6 +200,11 @@ impl<'e, 'a> Check<'e, 'a> {
 
     fn is_passed_over(&self, condition: &Code) -> bool {
         self.skips_target && condition.reads_target(&self.rules.parameters)
+    }
+
+    fn decides(&mut self, condition: &Code, clause: Clause) -> bool {
+        let command = self.order.command;
+        self.with_parameters(|eval| eval.decides(condition, || Site::Command(command, clause)))
     }
 
     fn with_parameters<T>(&mut self, read: impl FnOnce(&mut Eval<'_>) -> T) -> T {

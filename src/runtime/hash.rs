@@ -27,8 +27,7 @@ impl fmt::Write for Fnv {
 /// Of the value as RON text, which is the same on every platform.
 pub fn hash_of(state: &impl Serialize) -> u64 {
     let mut hasher = Fnv::EMPTY;
-    let written = ron::Options::default().without_recursion_limit().to_writer(&mut hasher, state);
-    debug_assert!(written.is_ok(), "state is plain data: {written:?}");
+    write_text(&mut hasher, state);
     hasher.0
 }
 
@@ -36,4 +35,25 @@ pub fn hash_of_bytes(bytes: impl Iterator<Item = u8>) -> u64 {
     let mut hasher = Fnv::EMPTY;
     hasher.add(bytes);
     hasher.0
+}
+
+/// How long the value is as RON text.
+pub fn size_of_text(state: &impl Serialize) -> usize {
+    struct Counter(usize);
+
+    impl fmt::Write for Counter {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            self.0 += text.len();
+            Ok(())
+        }
+    }
+
+    let mut counter = Counter(0);
+    write_text(&mut counter, state);
+    counter.0
+}
+
+fn write_text(out: &mut impl fmt::Write, state: &impl Serialize) {
+    let written = ron::Options::default().without_recursion_limit().to_writer(out, state);
+    debug_assert!(written.is_ok(), "state is plain data: {written:?}");
 }

@@ -5,6 +5,7 @@
 mod checks;
 pub(crate) mod compile;
 mod context;
+pub(crate) mod decision;
 mod engine;
 mod eval;
 mod event;
@@ -17,6 +18,7 @@ mod order;
 mod pack;
 pub(crate) mod pack_file;
 pub(crate) mod pack_writer;
+mod probe;
 pub(crate) mod program;
 mod rebind;
 mod run;

@@ -185,6 +185,8 @@ pub struct StateDef {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct TransitionDef {
+    /// Among its state's transitions as authored, of which some may not run.
+    pub position: usize,
     pub on: Trigger<TagIndex>,
     pub when: Code,
     pub priority: Priority,

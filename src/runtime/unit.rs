@@ -69,12 +69,14 @@ impl Ticket {
 
     fn admit(&self, cx: &mut Cx<'_>) -> Result<(), Reason> {
         cx.world.scratch.refuel();
+        cx.world.scratch.probe.take_up(Some(self.id));
         cx.check(&self.order, |check| check.admit())
     }
 
     /// The unit obeys, then the target is valid.
     fn vet(&mut self, cx: &mut Cx<'_>) -> Result<(), Reason> {
         let unit = cx.unit;
+        cx.world.scratch.probe.take_up(Some(self.id));
         cx.check(&self.order, |check| {
             match self.answer.get_or_insert_with(|| (unit, check.obedience())) {
                 (by, Obedience::Refuses(says)) => {
@@ -296,6 +298,7 @@ impl Unit {
     fn begin_default(&mut self, cx: &mut Cx<'_>) {
         let Some(command) = default_command(cx).filter(|_| self.run.is_none()) else { return };
         let order = Order::new(command, Target::None);
+        cx.world.scratch.probe.take_up(None);
         if cx.check(&order, |check| check.admit()).is_ok() {
             self.begin(cx, &order, None);
         }

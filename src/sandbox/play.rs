@@ -6,11 +6,12 @@ use std::sync::Arc;
 use super::Verdict;
 use super::world::World;
 use crate::colony::{Board, BoardEvent, ClaimChange, Record};
-use crate::project::{Cue, Stage, StagedOrder};
+use crate::project::Stage;
+use crate::runtime::decision::Decision;
 use crate::runtime::hash::hash_of;
 use crate::runtime::{
     ActorId, EventKind, Host, Order, OrderChange, OrderId, Pack, Reason, Runtime, Stack,
-    TaskTypeIndex, Text, Tick, TreeEvent, Way, Whom,
+    TaskTypeIndex, Text, Tick, Way, Whom,
 };
 
 /// A world in play. It rests between ticks, just after timed tags have expired.
@@ -47,14 +48,27 @@ impl Record {
     }
 }
 
+/// A decision, with the version of the project that it went by.
+#[derive(Clone, Debug)]
+pub struct Ruled {
+    pub pack: Arc<Pack>,
+    pub decision: Decision,
+}
+
 /// Something that the player does.
 #[derive(Clone, Debug)]
 pub enum Input {
-    Give { to: Vec<ActorId>, order: Order, way: Way, whom: Whom },
+    Give {
+        to: Vec<ActorId>,
+        order: Order,
+        way: Way,
+        whom: Whom,
+    },
     Cancel(ActorId),
     ClearQueue(ActorId),
-    RemoveQueued(ActorId, OrderId),
-    MoveQueued(ActorId, OrderId, usize),
+    /// By its position in the queue.
+    RemoveQueued(ActorId, usize),
+    MoveQueued(ActorId, usize, usize),
 }
 
 impl Sandbox {
@@ -136,19 +150,25 @@ impl Sandbox {
     }
 
     pub fn step(&mut self) {
+        self.step_and_look(|_| ());
+    }
+
+    /// `look` sees the tick as its expectations do: after the orders, and before time moves on.
+    pub fn step_and_look(&mut self, look: impl FnOnce(&Self)) {
         self.world.forget_old_names();
         let stage = Arc::clone(&self.stage);
         while let Some((_, cue)) =
             stage.script.get(self.cues_played).filter(|(due, _)| *due <= self.now())
         {
             self.cues_played += 1;
-            self.play(cue);
+            self.play(&stage, cue);
         }
         self.runtime.decide(&mut self.world);
         self.board.assign(&mut self.runtime, &mut self.world);
         self.runtime.act(&mut self.world);
         self.collect();
         self.check_expectations();
+        look(self);
         self.runtime.next_tick(&mut self.world);
     }
 
@@ -161,8 +181,16 @@ impl Sandbox {
             }
             Input::Cancel(unit) => runtime.cancel(world, unit),
             Input::ClearQueue(unit) => runtime.clear_queue(world, unit),
-            Input::RemoveQueued(unit, order) => runtime.remove_queued(world, unit, order),
-            Input::MoveQueued(unit, order, position) => runtime.move_queued(unit, order, position),
+            Input::RemoveQueued(unit, position) => {
+                if let Some(order) = queued(runtime, unit, position) {
+                    runtime.remove_queued(world, unit, order);
+                }
+            }
+            Input::MoveQueued(unit, from, to) => {
+                if let Some(order) = queued(runtime, unit, from) {
+                    runtime.move_queued(unit, order, to);
+                }
+            }
         }
         self.collect();
     }
@@ -179,50 +207,15 @@ impl Sandbox {
         std::mem::take(&mut self.records)
     }
 
+    /// Takes what the runtime's probe has noted since the last call.
+    pub fn take_decisions(&mut self) -> impl Iterator<Item = Ruled> {
+        let decisions = self.runtime.take_decisions().into_iter();
+        decisions.map(|decision| Ruled { pack: Arc::clone(self.runtime.pack()), decision })
+    }
+
     /// A hash of the whole state.
     pub fn hash(&self) -> u64 {
         hash_of(&(self.runtime.state_hash(), &self.world, self.board.state_hash()))
-    }
-
-    fn play(&mut self, cue: &Cue) {
-        let (runtime, world) = (&mut self.runtime, &mut self.world);
-        match *cue {
-            Cue::Give(to, ref staged) => {
-                let order = self.order(staged);
-                self.input(Input::Give { to: vec![to], order, way: staged.way, whom: staged.whom });
-            }
-            Cue::Cancel(to) => {
-                runtime.units_of(&[to]).into_iter().for_each(|unit| runtime.cancel(world, unit))
-            }
-            Cue::ClearQueue(to) => runtime
-                .units_of(&[to])
-                .into_iter()
-                .for_each(|unit| runtime.clear_queue(world, unit)),
-            Cue::AddTag(actor, tag, span) => runtime.add_tag(world, actor, tag, span),
-            Cue::RemoveTag(actor, tag) => runtime.remove_tag(world, actor, tag),
-            Cue::SetAttribute(actor, attribute, value) => {
-                world.set_attribute(actor, attribute, value);
-                runtime.actor_changed(world, actor);
-            }
-            Cue::SendEvent(actor, tag, magnitude) => {
-                runtime.send_event(actor, TreeEvent { magnitude, ..TreeEvent::new(tag) })
-            }
-            Cue::Remove(actor) => runtime.remove_actor(world, actor),
-            Cue::Decree(decree) => _ = self.decree(decree),
-        }
-        self.collect();
-    }
-
-    fn order(&self, staged: &StagedOrder) -> Order {
-        let mut order =
-            Order::new(staged.command, self.runtime.evaluate_target(&self.world, &staged.target));
-        order.issuer = staged.issuer;
-        for (name, code) in &staged.arguments {
-            if let Some(value) = self.runtime.evaluate(&self.world, code) {
-                order = order.with_argument(name, value);
-            }
-        }
-        order
     }
 
     pub(super) fn collect(&mut self) {
@@ -236,4 +229,8 @@ impl Sandbox {
             self.records.push(record);
         }
     }
+}
+
+fn queued(runtime: &Runtime, unit: ActorId, position: usize) -> Option<OrderId> {
+    runtime.queue(unit).nth(position).map(|held| held.id)
 }

@@ -192,7 +192,7 @@ fn a_preference_is_set_to_never_and_kept_in_the_scenario() {
     desk.sees("Mine Boulder: Never");
     desk.step(30);
     desk.click("Keep in scenario");
-    assert!(desk.has("1.0 s"), "the scenario started over");
+    assert!(desk.has("1.0 s, tick 31"), "the scenario started over");
     assert!(desk.saved("scenarios/first_days.ron").contains(r#"{"mine": 0.0, "sweep": 0.5}"#));
 }
 

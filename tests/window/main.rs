@@ -9,6 +9,7 @@ mod canvas_layout;
 mod canvas_nodes;
 mod colony;
 mod compare;
+mod debugger;
 mod declared;
 mod desk;
 mod files;

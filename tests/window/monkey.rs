@@ -40,7 +40,11 @@ fn monkey(sample: &str, size: [f32; 2], seed: u64) {
     desk.harness.set_size(size.into());
     desk.settle();
     let mut has_edited = false;
-    for _ in 0..steps {
+    // Where the clicks land depends on the layout, so it goes on until one has made an edit.
+    for step in 0..4 * steps {
+        if step >= steps && has_edited {
+            break;
+        }
         if desk.has("Browse…") || desk.has("From a PNG, JPEG or SVG file…") {
             desk.press(Modifiers::NONE, Key::Escape);
         }
@@ -65,7 +69,7 @@ fn monkey(sample: &str, size: [f32; 2], seed: u64) {
     assert!(has_edited);
 
     (0..2).for_each(|_| desk.press(Modifiers::NONE, Key::Escape));
-    for _ in 0..2 * steps {
+    for _ in 0..8 * steps {
         if desk.has("There is nothing to undo") {
             break;
         }

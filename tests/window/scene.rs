@@ -229,6 +229,7 @@ fn a_huge_stroke_of_actors_is_refused_and_a_store_goes_with_its_items() {
         let text = format!(r#"Scenario(map: "plain", seconds: 1.0, actors: [{actors}])"#);
         std::fs::write(project.join("scenarios/a.ron"), text).unwrap();
     });
+    desk.fill("Filter assets", "plain");
     desk.click("Map Plain");
     desk.click("Placed Box");
     desk.click("Duplicate the selected actors");

@@ -41,6 +41,8 @@ canvas_actions! {
     Disable "Disable nodes" PROHIBIT (NONE, D),
     Collapse "Collapse nodes" ARROWS_IN_LINE_VERTICAL (NONE, H),
     Extract "Extract to a linked tree" LINK (NONE, E),
+    Why "Why? Its last result" QUESTION (NONE, W),
+    Breakpoint "Set or clear a breakpoint" RECORD (NONE, F9),
     Comment "Add a comment" NOTE (NONE, C),
     EditComment "Edit the comment" PENCIL_SIMPLE (NONE, Enter),
     SelectBranch "Select the branch" SELECTION_PLUS (NONE, B),
@@ -109,11 +111,11 @@ impl Action {
             (Cut | Duplicate | Delete | Disable, _) => {
                 (only_root, "Select a node other than the root")
             }
-            (Copy, _) => (cards.is_empty(), "Select a node first"),
+            (Copy | Breakpoint, _) => (cards.is_empty(), "Select a node first"),
             (Collapse | SelectBranch, _) => {
                 (!cards.iter().any(|card| card.has_children()), "Select a node that has children")
             }
-            (AddTransition, [_]) => return None,
+            (AddTransition | Why, [_]) => return None,
             (PasteUnder, [card]) => (!card.takes_children, "A leaf takes no children"),
             (Unwire, [card]) => (card.parent.is_none(), "It has no parent"),
             (Retype, [card]) => (
@@ -121,7 +123,7 @@ impl Action {
                 "A state's type is how it picks among its children, and this one has none",
             ),
             (Extract, [_]) => (only_root, "Select a node other than the root"),
-            (AddTransition | PasteUnder | Unwire | Retype | Extract, _) => {
+            (AddTransition | PasteUnder | Unwire | Retype | Extract | Why, _) => {
                 (true, "Select one node")
             }
         };

@@ -7,6 +7,7 @@ use egui::{
 
 use super::destination_word;
 use super::diagram::{Card, End, HEADER_HEIGHT, LINE_HEIGHT};
+use super::live::Live;
 use super::node::LineKind;
 use super::wires::Wire;
 use crate::editor::theme::{self, Tone, palette};
@@ -134,7 +135,13 @@ pub fn card_tooltip_ui(ui: &mut Ui, card: &Card) {
 }
 
 /// Gives the response of its label.
-pub fn transition_ui(ui: &Ui, card: &Card, wire: &Wire, is_selected: bool) -> Response {
+pub fn transition_ui(
+    ui: &Ui,
+    card: &Card,
+    wire: &Wire,
+    is_selected: bool,
+    live: &Live<'_>,
+) -> Response {
     let (painter, colors, exit) = (ui.painter(), palette(ui), &card.exits[wire.exit]);
     let response = ui.interact(
         wire.label,
@@ -143,9 +150,13 @@ pub fn transition_ui(ui: &Ui, card: &Card, wire: &Wire, is_selected: bool) -> Re
     );
     let color = match (is_selected, exit.is_skipped) {
         (true, _) => colors.accent.text,
+        _ if live.was_just_taken(card, wire.exit) => colors.good.text,
         (false, true) => colors.dim,
         (false, false) => colors.warning.text,
     };
+    if live.was_just_taken(card, wire.exit) {
+        painter.line(wire.points.clone(), Stroke::new(2.2, color));
+    }
     paint_arrow(painter, &wire.points, color);
 
     let outline = Stroke::new(
@@ -181,7 +192,10 @@ pub fn transition_ui(ui: &Ui, card: &Card, wire: &Wire, is_selected: bool) -> Re
         &format!("Transition {} of {}", wire.exit + 1, card.title),
         is_selected,
     )
-    .on_hover_text(&exit.label)
+    .on_hover_ui(|ui| {
+        ui.label(&exit.label);
+        live.tooltip_ui(ui, card, Some(wire.exit));
+    })
 }
 
 pub fn paint_arrow(painter: &Painter, points: &[Pos2], color: Color32) {

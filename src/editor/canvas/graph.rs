@@ -9,6 +9,7 @@ use egui_graph::{NodeId, NodesCtx};
 use super::camera::{LEAST_DETAILED_ZOOM, ZOOM};
 use super::diagram::{Diagram, Part};
 use super::hand::{Drag, Hand};
+use super::live::Live;
 use super::scene::Scene;
 use super::{Gesture, View, draw};
 use crate::editor::theme::palette;
@@ -27,6 +28,7 @@ pub struct Shown<'a> {
     pub area: Rect,
     pub tree: &'a Tree,
     pub active: &'a [usize],
+    pub live: &'a Live<'a>,
 }
 
 /// Says whether a card has the keyboard.
@@ -148,8 +150,15 @@ fn nodes_ui(nodes: &mut NodesCtx<'_>, ui: &mut Ui, cards: &[usize], scene: &mut 
         let response = widgets::as_button((*shown).clone(), &name, scene.selected.contains(&index));
         widgets::paint_focus(ui, &response, crate::editor::theme::CORNER);
         scene.note_card(&response, index);
-        if shown.inner().is_some_and(|is_cut| is_cut) || !card.problems.is_empty() {
-            response.on_hover_ui(|ui| draw::card_tooltip_ui(ui, card));
+        let live = scene.shown.live;
+        if shown.inner().is_some_and(|is_cut| is_cut)
+            || !card.problems.is_empty()
+            || live.knows(card)
+        {
+            response.on_hover_ui(|ui| {
+                draw::card_tooltip_ui(ui, card);
+                live.tooltip_ui(ui, card, None);
+            });
         }
     }
 }

@@ -18,6 +18,7 @@ mod graph;
 mod hand;
 mod index;
 mod keys;
+mod live;
 mod menu;
 mod minimap;
 mod node;
@@ -40,7 +41,7 @@ use std::sync::Arc;
 use egui::{Id, Painter, Pos2, Rect, Ui};
 
 use super::document::Revision;
-use super::preview::Preview;
+
 use super::shell::Dialog;
 use super::theme::palette;
 use super::widgets::{self, glyphs};
@@ -51,6 +52,7 @@ use camera::Camera;
 use diagram::Diagram;
 use graph::Shown;
 use hand::Drag;
+use live::Live;
 use menu::{Menu, Purpose};
 use perform::Performer;
 
@@ -121,23 +123,28 @@ impl Canvas {
         let revision = workspace.document.revision();
         let mut diagram = self.take_diagram(ui.painter(), workspace, &id, &tree);
         let (view, focus) = (self.views.entry(id.clone()).or_default(), &mut workspace.focus);
-        let (watched, active) = watch(&workspace.preview, &id);
+        let watched = live::watch(&mut workspace.preview, &id);
+        let live = Live::new(&workspace.preview, &id, watched);
         let mut active: Vec<usize> =
-            active.iter().filter_map(|key| diagram.with_key(key)).collect();
+            live.active().iter().filter_map(|key| diagram.with_key(key)).collect();
         active.sort_unstable();
 
         let mut gestures = Vec::new();
         let selection = view.selection(&diagram, &focus.nodes);
         egui::Frame::new().inner_margin(egui::Margin::symmetric(8, 4)).show(ui, |ui| {
-            ui.horizontal(|ui| {
-                toolbar::toolbar_ui(ui, &selection, watched.as_deref(), &mut gestures)
-            });
+            ui.horizontal(|ui| toolbar::toolbar_ui(ui, &selection, live.name(), &mut gestures));
         });
         let area = ui.available_rect_before_wrap();
         let mut has_keyboard = false;
         if area.size().min_elem() >= 1.0 {
             view.aim(ui, area, &diagram, focus);
-            let shown = Shown { id: Id::new(("canvas", &id)), area, tree: &tree, active: &active };
+            let shown = Shown {
+                id: Id::new(("canvas", &id)),
+                area,
+                tree: &tree,
+                active: &active,
+                live: &live,
+            };
             has_keyboard = graph::show(ui, &shown, view, &mut diagram, focus, &mut gestures);
             if view
                 .shows_minimap
@@ -160,8 +167,17 @@ impl Canvas {
             workspace.notify("Nothing was pasted: the clipboard holds no text");
         }
         let (ctx, menu) = (ui.ctx(), &mut self.menu);
-        let mut performer =
-            Performer { ctx, workspace, id: &id, tree: &tree, diagram: &diagram, area, view, menu };
+        let mut performer = Performer {
+            ctx,
+            workspace,
+            id: &id,
+            tree: &tree,
+            diagram: &diagram,
+            area,
+            view,
+            menu,
+            watched,
+        };
         gestures.into_iter().for_each(|gesture| performer.perform(gesture));
         self.diagram = Some((id, revision, diagram));
     }
@@ -289,24 +305,4 @@ fn empty_ui(ui: &mut Ui, workspace: &mut Workspace) {
     {
         workspace.ask(Dialog::new_asset(AssetKind::Tree));
     }
-}
-
-/// Who is watched, and its active nodes in this tree: a selected actor that runs it, or else any.
-fn watch(preview: &Preview, tree: &TreeId) -> (Option<String>, Vec<NodeKey>) {
-    let (sandbox, runtime) = (&preview.sandbox, &preview.sandbox.runtime);
-    let mut candidates =
-        preview.selection.iter().copied().chain(preview.selected_units()).chain(runtime.actors());
-    let watched = candidates.find_map(|actor| {
-        let is_it = |index| sandbox.pack().tree_id(index) == &**tree;
-        let running = runtime.running_trees(actor).into_iter().find(|running| is_it(running.tree));
-        // A brain that ends within each tick is never found running.
-        let brain = runtime.kind_of(actor).and_then(|kind| sandbox.pack().kinds[kind].brain);
-        let active =
-            running.map(|running| running.active).or(brain.is_some_and(is_it).then(Vec::new))?;
-        Some((
-            Some(sandbox.world.name(actor).to_owned()),
-            active.iter().map(|node| node.name().into()).collect(),
-        ))
-    });
-    watched.unwrap_or_default()
 }

@@ -6,10 +6,13 @@ use super::actions::{Action, Selection};
 use super::clipboard::Clip;
 use super::diagram::{Diagram, Part};
 use super::find::Finder;
+use super::live::Live;
 use super::menu::{Menu, Purpose};
 use super::{AwaitedPaste, Change, Gesture, Spot, View, minimap, rules};
+use crate::editor::debugger::Breakpoint;
 use crate::editor::workspace::{Request, Workspace};
 use crate::model::{AssetKind, NodePath, Source, Tree, TreeId, either_tree};
+use crate::runtime::ActorId;
 
 /// The system answers a request for the clipboard by the next frame, unless that is empty.
 const PASTE_WAIT_SECONDS: f64 = 0.5;
@@ -23,6 +26,7 @@ pub struct Performer<'a> {
     pub area: Rect,
     pub view: &'a mut View,
     pub menu: &'a mut Option<Menu>,
+    pub watched: Option<ActorId>,
 }
 
 impl Performer<'_> {
@@ -109,6 +113,24 @@ impl Performer<'_> {
                 let until = self.ctx.input(|input| input.time) + PASTE_WAIT_SECONDS;
                 self.view.paste = Some(AwaitedPaste { parent, at: spot.at, until });
                 return self.ctx.send_viewport_cmd(ViewportCommand::RequestPaste);
+            }
+            (Action::Why, _) => {
+                let live = Live::new(&self.workspace.preview, self.id, self.watched);
+                return match selection.cards.first().and_then(|card| live.finding(card)) {
+                    Some(finding) => self.workspace.finding = Some(finding),
+                    None => self
+                        .workspace
+                        .notify("No unit has run this tree lately. Give its command first."),
+                };
+            }
+            (Action::Breakpoint, _) => {
+                for card in &selection.cards {
+                    self.workspace
+                        .preview
+                        .breakpoints
+                        .toggle(Breakpoint::Node(self.id.clone(), card.key.clone()));
+                }
+                return self.workspace.preview.arm();
             }
             (Action::Duplicate, _) => Change::Duplicate(nodes).into(),
             (Action::Delete, Some(comment)) => {

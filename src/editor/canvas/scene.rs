@@ -51,6 +51,7 @@ impl Scene<'_> {
     pub fn card_ui(&mut self, ui: &Ui, rect: Rect, index: usize) -> bool {
         let (card, look) = (&self.diagram.cards[index], self.look(index));
         let is_cut = draw::paint_card(ui, rect, card, look);
+        self.shown.live.marks_ui(ui, rect, card);
         let sockets = [
             (Socket::Parent, !card.path.is_root()),
             (Socket::Child, card.takes_children),
@@ -102,7 +103,15 @@ impl Scene<'_> {
             let wire = &diagram.wires[wire];
             let is_selected =
                 self.transition == Some(wire.exit) && self.selected.contains(&wire.card);
-            if draw::transition_ui(ui, &diagram.cards[wire.card], wire, is_selected).clicked() {
+            if draw::transition_ui(
+                ui,
+                &diagram.cards[wire.card],
+                wire,
+                is_selected,
+                self.shown.live,
+            )
+            .clicked()
+            {
                 self.touch = Some(Touch::Transition(wire.card, wire.exit));
             }
         }

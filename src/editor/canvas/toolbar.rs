@@ -17,8 +17,9 @@ const BAR: [&[Action]; 3] = [
 /// What the two buttons with words need.
 const WORDS_WIDTH: f32 = 200.0;
 
-const FOR_NODES: [&[Action]; 4] = [
+const FOR_NODES: [&[Action]; 5] = [
     &[Add, AddTransition],
+    &[Why, Breakpoint],
     &[Cut, Copy, PasteUnder, Duplicate],
     &[Retype, Disable, Collapse, Extract, SelectBranch],
     &[Unwire, Delete],

@@ -7,7 +7,7 @@ use crate::editor::map::Picked;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, glyphs};
 use crate::model::{
-    ActorName, AssetKind, Expr, Location, Real, ScriptStep, Table, Tag, TargetType, TaskTypeId,
+    ActorName, AssetKind, Expr, Giving, Location, Real, ScriptStep, Tag, TargetType, TaskTypeId,
     Type, in_words,
 };
 
@@ -16,28 +16,20 @@ pub fn script_ui(ui: &mut Ui, form: &mut Form<'_>, script: &mut Vec<(Real, Scrip
     let (unit, tag, task) = (actor, Tag::default, || {
         form.project.task_types.keys().next().cloned().unwrap_or_default()
     });
-    macro_rules! order {
-        ($way:ident) => {
-            ScriptStep::$way {
-                unit: unit(),
-                command: form.project.first_command(),
-                target: None,
-                issuer: None,
-                arguments: Table::default(),
-                only_best: false,
-            }
-        };
-    }
+    let order =
+        |way| ScriptStep::order(way, unit(), Vec::new(), form.project.first_command(), None, false);
     let attribute = form.attribute_names().into_iter().next().unwrap_or_default();
     let (at, kind) =
         (Location::new(1.0, 1.0), form.project.kinds.iter().max_by_key(|(_, it)| it.blueprint));
     let kind = kind.map(|(id, _)| id.clone()).unwrap_or_default();
     let starters = vec![
-        order!(Issue),
-        order!(Append),
-        order!(InsertFront),
+        order(Giving::Issue),
+        order(Giving::Append),
+        order(Giving::InsertFront),
         ScriptStep::Cancel { unit: unit() },
         ScriptStep::ClearQueue { unit: unit() },
+        ScriptStep::RemoveQueued { unit: unit(), place: 1 },
+        ScriptStep::MoveQueued { unit: unit(), place: 2, to: 1 },
         ScriptStep::AddTag { actor: actor(), tag: tag(), seconds: None },
         ScriptStep::RemoveTag { actor: actor(), tag: tag() },
         ScriptStep::SetAttribute { actor: actor(), attribute, to: Real::ZERO },
@@ -51,7 +43,7 @@ pub fn script_ui(ui: &mut Ui, form: &mut Form<'_>, script: &mut Vec<(Real, Scrip
         ScriptStep::Alert { object: actor(), on: true },
         ScriptStep::Forbid { object: actor(), on: true },
         ScriptStep::Prefer { unit: unit(), task: task(), preference: Real::ONE },
-        ScriptStep::DoNow { unit: unit(), task: task(), object: actor() },
+        ScriptStep::DoNow { unit: unit(), task: task(), object: actor(), way: Giving::Issue },
         ScriptStep::SetWall { at, wall: true },
     ];
     timed_list_ui(ui, "step", script, starters, step_label, |ui, step| step_ui(ui, form, step));
@@ -89,6 +81,8 @@ fn step_label(step: &ScriptStep) -> &'static str {
         ScriptStep::InsertFront { .. } => "Insert an order in front",
         ScriptStep::Cancel { .. } => "Cancel the order",
         ScriptStep::ClearQueue { .. } => "Clear the queue",
+        ScriptStep::RemoveQueued { .. } => "Remove a queued order",
+        ScriptStep::MoveQueued { .. } => "Move a queued order",
         ScriptStep::AddTag { .. } => "Add a tag",
         ScriptStep::RemoveTag { .. } => "Remove a tag",
         ScriptStep::SetAttribute { .. } => "Set an attribute",
@@ -115,9 +109,12 @@ fn step_ui(ui: &mut Ui, form: &mut Form<'_>, step: &mut ScriptStep) {
     }
     step.task_mut().into_iter().for_each(|task| task_row(ui, form, task));
     match step {
-        Issue { command, target, issuer, arguments, only_best, .. }
-        | Append { command, target, issuer, arguments, only_best, .. }
-        | InsertFront { command, target, issuer, arguments, only_best, .. } => {
+        Issue { also, command, target, issuer, arguments, only_best, .. }
+        | Append { also, command, target, issuer, arguments, only_best, .. }
+        | InsertFront { also, command, target, issuer, arguments, only_best, .. } => {
+            widgets::row(ui, "Along with", "They move in one formation.", |ui| {
+                others_ui(ui, also, &cast)
+            });
             widgets::row(ui, "Command", "", |ui| {
                 form.asset_ui(ui, AssetKind::Command, &mut command.0)
             });
@@ -165,13 +162,35 @@ fn step_ui(ui: &mut Ui, form: &mut Form<'_>, step: &mut ScriptStep) {
                 widgets::bounded_number_ui(ui, preference, 0.0, "")
             })
         }
-        DoNow { object, .. } => actor_row(ui, "Object", object, &cast),
+        DoNow { object, way, .. } => {
+            actor_row(ui, "Object", object, &cast);
+            widgets::row(ui, "Given by", "", |ui| widgets::choice_ui(ui, way));
+        }
+        RemoveQueued { place, .. } => place_row(ui, "Place", place),
+        MoveQueued { place, to, .. } => {
+            place_row(ui, "Place", place);
+            place_row(ui, "To place", to);
+        }
         SetWall { at, wall } => widgets::row(ui, "At", "In tiles, from the top left.", |ui| {
             form.location_ui(ui, at);
             widgets::switch_ui(ui, wall, "Wall");
         }),
         Cancel { .. } | ClearQueue { .. } | Remove { .. } | Post { .. } | Withdraw { .. } => {}
     }
+}
+
+fn place_row(ui: &mut Ui, label: &str, place: &mut u32) {
+    widgets::row(ui, label, "In the queue, from 1.", |ui| widgets::count_ui(ui, place, 1, ""));
+}
+
+fn others_ui(ui: &mut Ui, others: &mut Vec<ActorName>, cast: &[String]) {
+    let tone = palette(ui).plain();
+    others.retain(|name| {
+        let chip = widgets::chip(ui, &format!("{name} ×"), tone, egui::Sense::click());
+        !chip.on_hover_text("Leave out").clicked()
+    });
+    let add = widgets::icon_button(ui, glyphs::PLUS, "Add another unit");
+    others.extend(widgets::pick(&add, || name_items(cast)).map(ActorName));
 }
 
 pub fn task_row(ui: &mut Ui, form: &mut Form<'_>, task: &mut TaskTypeId) {

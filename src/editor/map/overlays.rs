@@ -57,7 +57,7 @@ pub fn paint_routes(ui: &Ui, lens: Lens, preview: &Preview) {
 pub fn paint_bubbles(ui: &Ui, figures: &[Figure], preview: &Preview) {
     let colors = palette(ui);
     for (figure, bubble) in
-        figures.iter().filter_map(|figure| Some((figure, preview.bubbles.get(&figure.actor)?)))
+        figures.iter().filter_map(|figure| Some((figure, preview.news.bubbles.get(&figure.actor)?)))
     {
         let words = widgets::line(ui.painter(), &bubble.words, widgets::small(), 220.0);
         let inside =

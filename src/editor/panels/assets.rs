@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use egui::{Sense, Ui};
+use egui::{Rect, Sense, Ui, Vec2};
 
+use crate::editor::debugger::TestMark;
 use crate::editor::inspector::title_of;
 use crate::editor::preview::Scene;
 use crate::editor::shell::{Dialog, Pane, UiAction};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, Ending, Item, ListRow, Mark, glyphs};
 use crate::editor::workspace::{Request, Workspace};
-use crate::model::{AssetKind, Choice, Policy, Source, Tree, in_words};
+use crate::model::{AssetKind, Choice, Policy, Source, Tree, counted, in_words};
 use crate::project::{Project, ancestry};
 
 #[derive(Default)]
@@ -201,6 +202,7 @@ fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: usize
         Scene::Scenario(id) => of_kind(AssetKind::Scenario) == Some(id),
         Scene::Trial(_) => false,
     };
+    let test = of_kind(AssetKind::Scenario).and_then(|id| Some((id, workspace.tester.mark(id)?)));
     let ending = match document
         .problems_in(source)
         .next()
@@ -224,6 +226,7 @@ fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: usize
     let text = if is_unsaved { format!("{title} •") } else { title.clone() };
     let row = ListRow {
         ending,
+        end_margin: test.map_or(0.0, |_| theme::ICON + 2.0),
         indent,
         is_selected: workspace.focus.source.as_ref() == Some(source),
         is_dim: command.is_some_and(|command| command.template),
@@ -235,9 +238,12 @@ fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: usize
         ui,
         &asset.map_or(title.clone(), |asset| format!("{} {title}", in_words(asset.kind.label()))),
     );
+    let asked =
+        test.filter(|(_, mark)| test_mark_ui(ui, response.rect, &title, mark)).map(|(id, _)| id);
     let is_editable = asset.is_some_and(|asset| project.contains(asset));
     let (scenario, is_command) = (of_kind(AssetKind::Scenario).map(Into::into), command.is_some());
 
+    asked.into_iter().for_each(|id| workspace.explain_failures(Some(id)));
     if response.clicked() || response.secondary_clicked() {
         workspace.open(source.clone());
         // It may share this list's place, and would hide the menu.
@@ -258,4 +264,34 @@ fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: usize
             }
         });
     }
+}
+
+/// Whether a scenario passes, at the end of its row. Says whether a failure was clicked.
+fn test_mark_ui(ui: &Ui, row: Rect, title: &str, mark: &TestMark) -> bool {
+    let (colors, all) = (palette(ui), counted(mark.expectations, "expectation"));
+    let (glyph, color, words) = match mark.failures.len() {
+        _ if mark.is_stale => (
+            glyphs::CIRCLE_DASHED,
+            colors.dim,
+            format!("{title} has not been tested since the last edit"),
+        ),
+        0 => (glyphs::CHECK_CIRCLE, colors.good.text, format!("{title} passes: {all} met")),
+        count => {
+            (glyphs::X_CIRCLE, colors.bad.text, format!("{title} fails: {count} of {all} not met"))
+        }
+    };
+    let fails = !mark.is_stale && !mark.failures.is_empty();
+    let rect =
+        Rect::from_center_size(row.right_center() - Vec2::X * 19.0, Vec2::splat(theme::ICON + 3.0));
+    let response = ui.interact(
+        rect,
+        ui.id().with("test"),
+        if fails { Sense::click() } else { Sense::hover() },
+    );
+    ui.painter().circle_filled(rect.center(), theme::ICON / 2.0, colors.panel);
+    widgets::paint_glyph(ui.painter(), rect.center(), glyph, color);
+    widgets::paint_focus(ui, &response, theme::CORNER);
+    let help =
+        if fails { format!("{words}. Click to see what was expected.") } else { words.clone() };
+    widgets::as_button(response, &words, false).on_hover_text(help).clicked()
 }

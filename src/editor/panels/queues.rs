@@ -6,12 +6,11 @@ use crate::colony::{Cause, Urgency};
 use crate::editor::map;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, Tone, palette};
-use crate::editor::widgets::{self, Ending, ListRow, Mark, glyphs};
+use crate::editor::widgets::{self, Ending, ListRow, Mark, WHY_WIDTH, glyphs};
+use crate::editor::workspace::Workspace;
 use crate::runtime::{ActorId, CommandIndex, GroupKind, OrderId, Tick};
 use crate::sandbox::Input;
-
-/// How long a rejection stays listed, in seconds of game time.
-const SETBACK_SECONDS: f64 = 10.0;
+use crate::sandbox::history::Serial;
 
 const WIDE: f32 = 440.0;
 const NAME_WIDTH: f32 = 120.0;
@@ -19,7 +18,13 @@ const NAME_WIDTH: f32 = 120.0;
 /// A queued order that is being dragged.
 struct Dragged(ActorId, OrderId);
 
-pub fn queues_ui(ui: &mut Ui, preview: &mut Preview) {
+enum Wish {
+    Input(Input),
+    Explain(Serial),
+}
+
+pub fn queues_ui(ui: &mut Ui, workspace: &mut Workspace) {
+    let preview = &mut workspace.preview;
     let runtime = &preview.sandbox.runtime;
     let selected = preview.selected_units();
     let mut units: Vec<ActorId> = runtime.units().collect();
@@ -33,7 +38,7 @@ pub fn queues_ui(ui: &mut Ui, preview: &mut Preview) {
     let is_wide = ui.available_width() >= WIDE;
     units.sort_by_key(|unit| !is_wide && !selected.contains(unit));
 
-    let (mut input, mut clicked) = (None, None);
+    let (mut wish, mut clicked) = (None, None);
     widgets::list_ui(ui, |ui| {
         for unit in units {
             let mut block = Block {
@@ -41,7 +46,7 @@ pub fn queues_ui(ui: &mut Ui, preview: &mut Preview) {
                 unit,
                 is_wide,
                 is_selected: selected.contains(&unit),
-                input: &mut input,
+                wish: &mut wish,
             };
             if ui.push_id(unit, |ui| block.show(ui)).inner.clicked() {
                 clicked = Some(unit);
@@ -49,10 +54,14 @@ pub fn queues_ui(ui: &mut Ui, preview: &mut Preview) {
             ui.add_space(if is_wide { 0.0 } else { 6.0 });
         }
     });
-    input.into_iter().for_each(|input| preview.input(input));
     clicked
         .into_iter()
         .for_each(|unit| map::select(preview, vec![unit], ui.input(|input| input.modifiers.shift)));
+    match wish {
+        Some(Wish::Input(input)) => preview.input(input),
+        Some(Wish::Explain(serial)) => workspace.explain(serial),
+        None => {}
+    }
 }
 
 /// The rows of one unit.
@@ -62,7 +71,7 @@ struct Block<'a> {
     /// Its name stands beside its orders, not over them.
     is_wide: bool,
     is_selected: bool,
-    input: &'a mut Option<Input>,
+    wish: &'a mut Option<Wish>,
 }
 
 impl Block<'_> {
@@ -98,10 +107,7 @@ impl Block<'_> {
         let (sandbox, unit) = (&self.preview.sandbox, self.unit);
         let current = self.current_ui(ui, name);
         self.queue_ui(ui, name);
-        let recent = sandbox.pack().ticks(SETBACK_SECONDS);
-        if let Some(setback) =
-            self.preview.setbacks.get(&unit).filter(|setback| setback.tick + recent > sandbox.now())
-        {
+        if let Some(setback) = self.preview.news.setbacks.get(&unit) {
             let text =
                 format!("{} at {}", setback.what, sandbox.describe_span(setback.tick - Tick(0)));
             let row = ListRow {
@@ -109,10 +115,18 @@ impl Block<'_> {
                 is_dim: true,
                 sense: Sense::hover(),
                 ending: Ending::Text(&setback.why),
+                end_margin: WHY_WIDTH - theme::GAP,
                 ..ListRow::new(Mark::Glyph(glyphs::PROHIBIT), &text)
             };
-            row.show(ui, &format!("{name}: {}. {}", setback.what, setback.why))
-                .on_hover_text(&setback.why);
+            let words = format!("{name}: {}. {}", setback.what, setback.why);
+            let rect = row.show(ui, &words).on_hover_text(&words).rect;
+            let corner =
+                UiBuilder::new().max_rect(rect.with_min_x(rect.right() - WHY_WIDTH).shrink(2.0));
+            if widgets::why_button(&mut ui.new_child(corner), &format!("{name}: {}", setback.what))
+                .clicked()
+            {
+                *self.wish = Some(Wish::Explain(setback.serial));
+            }
         }
         current
     }
@@ -173,7 +187,7 @@ impl Block<'_> {
                 .on_disabled_hover_text(why_not)
                 .clicked()
             {
-                *self.input = Some(Input::Cancel(unit));
+                *self.wish = Some(Wish::Input(Input::Cancel(unit)));
             }
             let has_queue = sandbox.runtime.queue(unit).next().is_some();
             if ui
@@ -181,7 +195,7 @@ impl Block<'_> {
                 .on_disabled_hover_text("Nothing is queued")
                 .clicked()
             {
-                *self.input = Some(Input::ClearQueue(unit));
+                *self.wish = Some(Wish::Input(Input::ClearQueue(unit)));
             }
         });
         response
@@ -217,8 +231,8 @@ impl Block<'_> {
                     y,
                     Stroke::new(2.0, palette(ui).accent.text),
                 );
-                if let Some(dragged) = response.dnd_release_payload::<Dragged>() {
-                    *self.input = Some(Input::MoveQueued(unit, dragged.1, position));
+                if response.dnd_release_payload::<Dragged>().is_some() {
+                    *self.wish = Some(Wish::Input(Input::MoveQueued(unit, from, position)));
                 }
             }
             let corner = Rect::from_center_size(
@@ -229,7 +243,7 @@ impl Block<'_> {
             if widgets::icon_button(ui, glyphs::X, &format!("Remove {words} from the queue"))
                 .clicked()
             {
-                *self.input = Some(Input::RemoveQueued(unit, held.id));
+                *self.wish = Some(Wish::Input(Input::RemoveQueued(unit, position)));
             }
         }
     }

@@ -5,6 +5,7 @@ use egui::{Button, Key, KeyboardShortcut, Modifiers, Ui};
 use crate::editor::widgets;
 use crate::editor::workspace::{Request, Workspace};
 use crate::model::AssetKind;
+use crate::runtime::Tick;
 
 macro_rules! ui_actions {
     ($($action:ident $label:literal $(($modifiers:expr, $key:ident))?,)+) => {
@@ -62,9 +63,14 @@ ui_actions! {
     NormalSize "Normal size" (COMMAND, Num0),
     ResetView "Reset panels, theme and size",
     Palette "Go to anything…" (COMMAND, K),
+    Replay "Replay with the edits" (COMMAND_SHIFT, R),
     Restart "Restart" (COMMAND, R),
     PlayPause "Play or pause" (COMMAND, P),
     Step "Step one tick" (COMMAND, Period),
+    StepBack "Step back one tick" (COMMAND, Comma),
+    Present "Go to the latest tick",
+    KeepTest "Keep as test…",
+    TestAll "Test every scenario" (COMMAND, T),
     Controls "Controls",
     About "About Adjutant",
 }
@@ -72,7 +78,7 @@ ui_actions! {
 impl UiAction {
     /// Why it cannot be done now, if it cannot.
     pub fn obstacle(self, workspace: &Workspace) -> Option<&'static str> {
-        let document = &workspace.document;
+        let (document, preview) = (&workspace.document, &workspace.preview);
         let asset = workspace.focus.asset().filter(|asset| document.project().contains(asset));
         let (is_blocked, why) = match self {
             Self::Undo => (document.undo_label().is_none(), "There is nothing to undo"),
@@ -86,6 +92,16 @@ impl UiAction {
             Self::DeriveCommand => {
                 (asset.is_none_or(|asset| asset.kind != AssetKind::Command), "Pick a command first")
             }
+            Self::StepBack => (preview.sandbox.now() == Tick(0), "This is the start of the run"),
+            Self::Present => (!preview.is_in_the_past(), "This is the latest tick"),
+            Self::Replay => (
+                !preview.is_edited(),
+                "Edit the project first: it is as it was when this run began",
+            ),
+            Self::TestAll => (
+                document.project().scenarios.values().all(|it| it.expect.is_empty()),
+                "No scenario has expectations",
+            ),
             _ => return None,
         };
         is_blocked.then_some(why)

@@ -100,7 +100,7 @@ fn menus_ui(ui: &mut Ui, workspace: &mut Workspace) {
                 &[ResetPanels, ResetView],
             ],
         ),
-        ("Run", &[&[PlayPause, Step, Restart]]),
+        ("Run", &[&[PlayPause, Step, StepBack, Present, Restart], &[Replay, KeepTest, TestAll]]),
         ("Help", &[&[Controls, About]]),
     ];
     ui.spacing_mut().item_spacing.x = 2.0;

@@ -9,6 +9,7 @@ use super::job::Job;
 use super::outside::{self, Then};
 use super::path_dialog::PathDialog;
 use super::{PathPurpose, files, help, history, recovery_dialog, start_page};
+use crate::editor::debugger::KeepTest;
 use crate::editor::document::Document;
 use crate::editor::recovery::{Orphan, Slot};
 use crate::editor::theme::{self, palette};
@@ -30,6 +31,7 @@ pub enum Dialog {
     Path(PathDialog),
     Import(Box<super::ImportDialog>),
     NewAsset(NewAsset),
+    KeepTest(KeepTest),
     Rename(AssetRef, String),
     Delete(AssetRef, Vec<Source>),
     Palette(Search),
@@ -140,6 +142,7 @@ impl Dialog {
             Self::Path(dialog) => dialog.ui(ui, workspace),
             Self::Import(dialog) => dialog.ui(ui, workspace),
             Self::NewAsset(dialog) => dialog.ui(ui, workspace),
+            Self::KeepTest(dialog) => dialog.ui(ui, workspace),
             Self::Rename(asset, id) => asset_dialogs::rename_ui(ui, workspace, asset, id),
             Self::Delete(asset, uses) => asset_dialogs::delete_ui(ui, workspace, asset, uses),
             Self::Palette(search) => super::palette::palette_ui(ui, workspace, search),

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::DockLayout;
 use crate::editor::canvas::{Canvas, Change};
+use crate::editor::debugger::{EventLog, Matrix, Timeline};
 use crate::editor::inspector;
 use crate::editor::map::MapView;
 use crate::editor::panels::{self, AssetList, TaskWeights};
@@ -26,6 +27,9 @@ pub enum Pane {
     Preferences,
     Variables,
     Problems,
+    Timeline,
+    Events,
+    Matrix,
     Compare,
 }
 
@@ -51,6 +55,9 @@ struct Views {
     compare: panels::Compare,
     map: MapView,
     weights: TaskWeights,
+    timeline: Timeline,
+    events: EventLog,
+    matrix: Matrix,
 }
 
 impl Default for Dock {
@@ -109,7 +116,7 @@ impl Arrangement {
         let root = match self {
             Self::Design => {
                 let lower = [
-                    (tabs(tiles, &[Map, Compare]), 59.0),
+                    (tabs(tiles, &[Map, Timeline, Events, Matrix, Compare]), 59.0),
                     (tabs(tiles, &[Queues, TaskWeights, Variables, Problems]), 41.0),
                 ];
                 let middle =
@@ -127,10 +134,12 @@ impl Arrangement {
                     (tabs(tiles, &[Queues, Variables]), 22.0),
                     (tabs(tiles, &[Preferences, Problems]), 24.0),
                 ];
-                let columns = [
-                    (tabs(tiles, &[Map, Tree, Compare]), 64.0),
-                    (split(tiles, Vertical, &right), 36.0),
+                let left = [
+                    (tabs(tiles, &[Map, Tree, Compare]), 77.0),
+                    (tabs(tiles, &[Timeline, Events, Matrix]), 23.0),
                 ];
+                let columns =
+                    [(split(tiles, Vertical, &left), 64.0), (split(tiles, Vertical, &right), 36.0)];
                 split(tiles, Horizontal, &columns)
             }
         };
@@ -165,7 +174,10 @@ impl egui_tiles::Behavior<Pane> for Panes<'_> {
             Pane::Tree => views.canvas.ui(ui, workspace),
             Pane::Inspector => inspector::inspector_ui(ui, workspace),
             Pane::Map => views.map.ui(ui, workspace),
-            Pane::Queues => panels::queues_ui(ui, &mut workspace.preview),
+            Pane::Queues => panels::queues_ui(ui, workspace),
+            Pane::Timeline => views.timeline.ui(ui, workspace),
+            Pane::Events => views.events.ui(ui, workspace),
+            Pane::Matrix => views.matrix.ui(ui, workspace),
             Pane::TaskWeights => views.weights.ui(ui, workspace),
             Pane::Preferences => panels::preferences_ui(ui, workspace),
             Pane::Variables => panels::variables_ui(ui, &workspace.preview),

@@ -7,13 +7,14 @@ use super::dialogs::{acknowledge_ui, title_ui};
 use crate::editor::widgets;
 
 pub fn controls_ui(ui: &mut Ui) -> Next {
-    const CANVAS: [(&str, &str); 8] = [
+    const CANVAS: [(&str, &str); 9] = [
         ("Lower socket", "Drag to a node to adopt it, or to empty space for a new child"),
         ("Upper socket", "Drag to a new parent, or to empty space to unwire"),
         ("Orange dot", "Drag to a state for a transition, or click for Succeed or Fail"),
         ("Drag a node", "Move it; siblings run from left to right"),
         ("Space", "Search for a new node; a double-click does too"),
         ("Right-click a node", "Copy, change type, disable, collapse, extract, with their keys"),
+        ("W, F9", "Ask why about the selected node, or set a breakpoint on it"),
         ("Arrows, Ctrl+F", "Walk the tree, or find a node"),
         ("Right-drag", "Pan; Ctrl and the wheel zoom, and F frames all"),
     ];

@@ -16,10 +16,12 @@ use crate::editor::recovery::Slot;
 use crate::editor::watcher::Scan;
 use crate::editor::widgets::glyphs;
 use crate::editor::workspace::Workspace;
-use crate::editor::{theme, thread, widgets};
+use crate::editor::{debugger, theme, thread, widgets};
+use crate::model::Map;
 use crate::model::capitalized;
 use crate::project::import::{Imported, Refusal};
 use crate::project::{Error, Folder, Progress};
+use crate::sandbox::{Kept, Replay, Setup};
 
 const REDRAW: Duration = Duration::from_millis(50);
 
@@ -45,6 +47,9 @@ pub enum Done {
     Imported(Box<(import::Attempt, Result<Imported, Refusal>)>),
     /// What was done to this file.
     TagsExported(Result<String, Refusal>, PathBuf),
+    Replayed(Box<(Replay, Setup)>),
+    /// A test for this id, with its map if that is no asset yet.
+    Kept(String, Box<Kept>, Option<Arc<Map>>),
 }
 
 impl Job {
@@ -187,6 +192,14 @@ impl Done {
             Self::Restored(document, slot) => Next::Restore(document, slot),
             Self::Scanned(scan, then) => files::save_after(workspace, *scan, then),
             Self::Saved(folder, then) => files::saved(workspace, *folder, then),
+            Self::Replayed(replayed) => {
+                debugger::adopt_replay(workspace, replayed.0, replayed.1);
+                Next::Close
+            }
+            Self::Kept(id, kept, map) => {
+                debugger::add_test(workspace, &id, *kept, map);
+                Next::Close
+            }
             Self::Exported(count, out) => {
                 workspace.notify(format!("Exported {count} files to {}", out.display()));
                 workspace.exporting.note_exported(out);

@@ -42,6 +42,7 @@ pub fn status_bar_ui(
     }
     warnings_ui(ui, workspace, recovery_fault);
     verdicts_ui(ui, workspace);
+    tests_ui(ui, workspace);
 
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let (sandbox, workers) = (&workspace.preview.sandbox, workspace.preview.workers().count());
@@ -56,6 +57,8 @@ pub fn status_bar_ui(
         }
         let hint = RichText::new(if workspace.focus.is_editing_scene {
             "Pick from the list, then click or drag · Esc puts it away"
+        } else if workspace.preview.is_in_the_past() {
+            "Looking at the past · Play goes on from here · An order replaces what came after"
         } else {
             "Click issues · Shift appends · Alt inserts in front · Right-click opens the wheel"
         })
@@ -91,6 +94,24 @@ fn verdicts_ui(ui: &mut Ui, workspace: &Workspace) {
         ui.weak("The scenario checks each at its time. Your own orders and edits can change the outcome.");
         failures.iter().take(8).for_each(|failure| _ = ui.label(capitalized(failure)));
     });
+}
+
+/// The scenarios that fail, as the project is now.
+fn tests_ui(ui: &mut Ui, workspace: &mut Workspace) {
+    if workspace.tester.is_running() {
+        ui.weak("Testing…");
+    }
+    let (failing, color) = (workspace.tester.failing().count(), palette(ui).bad.text);
+    if failing > 0 {
+        let words = counted(failing, "failing scenario");
+        let button = Button::new((
+            widgets::glyph(glyphs::X_CIRCLE).color(color),
+            RichText::new(&words).color(color),
+        ));
+        if widgets::named(ui.add(button.frame_when_inactive(false)), &words).clicked() {
+            workspace.explain_failures(None);
+        }
+    }
 }
 
 /// What puts work at risk. Each stays until it is settled, and a click says more.

@@ -2,7 +2,7 @@
 
 use egui::{Button, Popup, PopupCloseBehavior, RichText, Ui, vec2};
 
-use super::UiAction;
+use super::{Pane, UiAction};
 use crate::editor::preview::{Preview, Scene};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, Item, glyphs};
@@ -16,7 +16,7 @@ const SHOWN_DIGITS: usize = 4;
 
 pub fn transport_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let (project, preview) = (workspace.document.project(), &mut workspace.preview);
-    ui.spacing_mut().item_spacing.x = 6.0;
+    ui.spacing_mut().item_spacing.x = 4.0;
     let title = match &preview.scene {
         Scene::Scenario(id) => in_words(id),
         Scene::Trial(Some(id)) => {
@@ -25,7 +25,7 @@ pub fn transport_ui(ui: &mut Ui, workspace: &mut Workspace) {
         Scene::Trial(None) => "Practice ground".to_owned(),
     };
     let button = ui
-        .allocate_ui(vec2(190.0, theme::ROW - 2.0), |ui| {
+        .allocate_ui(vec2(176.0, theme::ROW - 2.0), |ui| {
             widgets::named(widgets::dropdown(ui, &title), &format!("Playing: {title}"))
         })
         .inner;
@@ -59,6 +59,7 @@ pub fn transport_ui(ui: &mut Ui, workspace: &mut Workspace) {
         if preview.is_playing { (glyphs::PAUSE, "Pause") } else { (glyphs::PLAY, "Play") };
     for (action, glyph, name, color) in [
         (UiAction::Restart, glyphs::ARROW_COUNTER_CLOCKWISE, "Restart", colors.dim),
+        (UiAction::StepBack, glyphs::SKIP_BACK, "Step back one tick", colors.dim),
         (UiAction::PlayPause, toggle, name, colors.good.text),
         (UiAction::Step, glyphs::SKIP_FORWARD, "Step one tick", colors.dim),
     ] {
@@ -74,8 +75,27 @@ pub fn transport_ui(ui: &mut Ui, workspace: &mut Workspace) {
         .unwrap_or(preview.speed);
     seed_ui(ui, preview);
     let now = preview.sandbox.now();
-    ui.label(RichText::new(preview.sandbox.describe_span(now - Tick(0))).color(colors.strong))
-        .on_hover_text(format!("Tick {now}"));
+    let (color, help) = if preview.is_in_the_past() {
+        (
+            colors.warning.text,
+            format!(
+                "Tick {now} of {}. An order or an edit here replaces what came after.",
+                preview.history.end()
+            ),
+        )
+    } else {
+        (colors.strong, format!("Tick {now}, the latest"))
+    };
+    let span = preview.sandbox.describe_span(now - Tick(0));
+    let time = ui.add(Button::new(RichText::new(&span).color(color)).frame_when_inactive(false));
+    let time = widgets::named(time, &format!("{span}, tick {now}")).on_hover_ui(|ui| {
+        ui.label(help);
+        ui.weak(format!("State hash {:016x}", preview.sandbox.hash()));
+        ui.weak("Click for the timeline.");
+    });
+    if time.clicked() {
+        workspace.requests.push(Request::Show(Pane::Timeline));
+    }
 }
 
 /// Plays with another seed, which is no edit of the scenario.

@@ -208,3 +208,12 @@ pub fn choice_menu<T: Choice>(button: &Response, value: &mut T, options: &[T]) {
     };
     *value = super::pick(button, items).unwrap_or(*value);
 }
+
+/// The room that a row keeps for [`why_button`].
+pub const WHY_WIDTH: f32 = 56.0;
+
+/// Asks for the cause of `what`.
+pub fn why_button(ui: &mut Ui, what: &str) -> Response {
+    let button = chip(ui, "Why?", palette(ui).accent, Sense::click());
+    as_button(button, &format!("Why? {what}"), false)
+}

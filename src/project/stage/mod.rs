@@ -33,6 +33,8 @@ pub struct Stage {
     /// By tick, then as written.
     pub script: Vec<(Tick, Cue)>,
     pub expectations: Vec<(Tick, Expected, Place)>,
+    /// The actors that come into being in play. The script has a stand-in id for each.
+    pub later: Vec<ActorName>,
 }
 
 #[derive(Debug)]
@@ -53,6 +55,11 @@ pub struct StagedActor {
 }
 
 impl Stage {
+    /// The name of the actor that an id in the script stands in for, if it does.
+    pub fn later_name(&self, actor: ActorId) -> Option<&ActorName> {
+        self.later.get(usize::try_from(u64::MAX - actor.0).ok()?)
+    }
+
     pub fn new(project: &Project, id: &str, pack: &Pack) -> (Self, Vec<Problem>) {
         let Some(scenario) = project.scenarios.get(id) else { return Default::default() };
         let scenario = &*with_teams_told_apart(scenario);
@@ -71,6 +78,7 @@ impl Stage {
             pack,
             map: map.map(|map| &**map),
             held: BTreeMap::new(),
+            later: &scenario.later,
             scope,
             last_tick: Tick(0),
         };
@@ -81,6 +89,7 @@ impl Stage {
             seed: scenario.seed,
             supply: scenario.supply,
             haul: scenario.haul,
+            later: scenario.later.clone(),
             ..Self::default()
         };
         for (index, actor) in scenario.actors.iter().enumerate() {
@@ -175,6 +184,7 @@ struct Stager<'a> {
     map: Option<&'a Map>,
     /// How many items have been placed inside each actor.
     held: BTreeMap<ActorId, u32>,
+    later: &'a [ActorName],
     scope: Scope<'a>,
     last_tick: Tick,
 }

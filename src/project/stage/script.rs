@@ -1,18 +1,23 @@
 //! A scenario's script and expectations, with their names resolved.
 
 use super::Stager;
-use crate::model::{ActorName, Expectation, Expr, Hindrance, Location, Place, ScriptStep, Type};
+use crate::model::{
+    ActorName, Expectation, Expr, Giving, Hindrance, Location, Place, ScriptStep, Type,
+};
 use crate::runtime::program::{Code, Origin};
 use crate::runtime::{
-    ActorId, AttributeIndex, CommandIndex, KindIndex, Named, TagIndex, TaskTypeIndex, Ticks, Way,
-    Whom,
+    ActorId, AttributeIndex, CommandIndex, KindIndex, Named, TagIndex, TaskTypeIndex, Ticks, Value,
+    Way, Whom,
 };
 
 #[derive(Debug)]
 pub enum Cue {
-    Give(ActorId, StagedOrder),
+    Give(Vec<ActorId>, StagedOrder),
     Cancel(ActorId),
     ClearQueue(ActorId),
+    /// Positions count from zero.
+    RemoveQueued(ActorId, usize),
+    MoveQueued(ActorId, usize, usize),
     AddTag(ActorId, TagIndex, Option<Ticks>),
     RemoveTag(ActorId, TagIndex),
     SetAttribute(ActorId, AttributeIndex, f64),
@@ -38,6 +43,25 @@ pub enum Decree {
     SetWall(Location, bool),
 }
 
+impl Decree {
+    /// The same, about the actors that `real` gives.
+    pub fn recast(mut self, real: impl Fn(ActorId) -> ActorId) -> Self {
+        match &mut self {
+            Self::Post(_, actor)
+            | Self::Withdraw(actor)
+            | Self::Weigh(actor, _)
+            | Self::Alert(actor, _)
+            | Self::Forbid(actor, _)
+            | Self::Prefer(actor, ..) => *actor = real(*actor),
+            Self::Order(worker, _, object, _) => {
+                (*worker, *object) = (real(*worker), real(*object))
+            }
+            Self::Designate(..) | Self::Place(..) | Self::SetWall(..) => {}
+        }
+        self
+    }
+}
+
 #[derive(Debug)]
 pub struct StagedOrder {
     pub way: Way,
@@ -60,16 +84,38 @@ pub enum Expected {
 }
 
 impl Stager<'_> {
+    /// An actor of the cast, or the stand-in for one that is made in play.
+    fn role(&mut self, name: &ActorName, place: &Place) -> Option<ActorId> {
+        self.stand_in(name).or_else(|| self.id(name, place))
+    }
+
+    fn stand_in(&self, name: &ActorName) -> Option<ActorId> {
+        self.later.iter().position(|later| later == name).map(|at| ActorId(u64::MAX - at as u64))
+    }
+
+    fn target(&mut self, target: &Expr, place: &Place) -> Code {
+        match target {
+            Expr::Actor(name) if let Some(actor) = self.stand_in(name) => {
+                Code::Const(Value::Actor(Some(actor)))
+            }
+            _ => self.compiler.expr(target, Type::Target, self.scope, place),
+        }
+    }
+
+    fn position_in_queue(&mut self, counted: u32, place: &Place) -> usize {
+        (self.compiler.at_least_one(counted, "the place", place) as usize).saturating_sub(1)
+    }
+
     pub(super) fn cue(&mut self, step: &ScriptStep, place: &Place) -> Option<Cue> {
         use ScriptStep::{
             AddTag, Append, Cancel, ClearQueue, InsertFront, Issue, Remove, RemoveTag, SendEvent,
             SetAttribute,
         };
-        let subject = step.subject().and_then(|(field, name)| self.id(name, &place.field(field)));
+        let subject = step.subject().and_then(|(field, name)| self.role(name, &place.field(field)));
         Some(match step {
-            Issue { command, target, issuer, arguments, only_best, .. }
-            | Append { command, target, issuer, arguments, only_best, .. }
-            | InsertFront { command, target, issuer, arguments, only_best, .. } => {
+            Issue { also, command, target, issuer, arguments, only_best, .. }
+            | Append { also, command, target, issuer, arguments, only_best, .. }
+            | InsertFront { also, command, target, issuer, arguments, only_best, .. } => {
                 let target = target.as_ref().unwrap_or(&Expr::Nobody);
                 let order = StagedOrder {
                     way: match step {
@@ -78,12 +124,7 @@ impl Stager<'_> {
                         _ => Way::InsertFront,
                     },
                     whom: if *only_best { Whom::MostSuitable } else { Whom::All },
-                    target: self.compiler.expr(
-                        target,
-                        Type::Target,
-                        self.scope,
-                        &place.field("target"),
-                    ),
+                    target: self.target(target, &place.field("target")),
                     issuer: issuer
                         .as_ref()
                         .and_then(|issuer| self.id(issuer, &place.field("issuer"))),
@@ -95,10 +136,22 @@ impl Stager<'_> {
                     ),
                     command: self.compiler.command_index(command, &place.field("command"))?,
                 };
-                Cue::Give(subject?, order)
+                let others = also
+                    .iter()
+                    .enumerate()
+                    .map(|(index, name)| self.role(name, &place.field("also").index(index)));
+                Cue::Give([subject].into_iter().chain(others).collect::<Option<_>>()?, order)
             }
             Cancel { .. } => Cue::Cancel(subject?),
             ClearQueue { .. } => Cue::ClearQueue(subject?),
+            &ScriptStep::RemoveQueued { place: from, .. } => {
+                Cue::RemoveQueued(subject?, self.position_in_queue(from, &place.field("place")))
+            }
+            &ScriptStep::MoveQueued { place: from, to, .. } => Cue::MoveQueued(
+                subject?,
+                self.position_in_queue(from, &place.field("place")),
+                self.position_in_queue(to, &place.field("to")),
+            ),
             AddTag { tag, seconds, .. } => {
                 let span = seconds
                     .map(|s| self.compiler.not_negative(s, "the time", &place.field("seconds")));
@@ -159,9 +212,15 @@ impl Stager<'_> {
                 );
                 Decree::Prefer(subject?, self.task_type(task, place)?, liking)
             }
-            ScriptStep::DoNow { task, object, .. } => {
-                let (task_type, object) = self.task(task, object, place)?;
-                Decree::Order(subject?, task_type, object, Way::Issue)
+            ScriptStep::DoNow { task, object, way, .. } => {
+                let (task_type, object) =
+                    self.task_type(task, place).zip(self.role(object, &place.field("object")))?;
+                let way = match way {
+                    Giving::Issue => Way::Issue,
+                    Giving::Append => Way::Append,
+                    Giving::InsertFront => Way::InsertFront,
+                };
+                Decree::Order(subject?, task_type, object, way)
             }
             ScriptStep::SetWall { at, wall } => {
                 Decree::SetWall(self.corners(*at, None, place)?.0, *wall)

@@ -151,7 +151,12 @@ impl Compiler<'_> {
         actions.extend(state.link.iter().map(|link| self.link(link, scope, &place.field("link"))));
         let live = state.transitions.iter().enumerate().filter(|(_, it)| !it.leads_into(skipped));
         let transitions = live.filter_map(|(index, transition)| {
-            self.transition(transition, indices, scope, &place.field("transitions").index(index))
+            self.transition(
+                (index, transition),
+                indices,
+                scope,
+                &place.field("transitions").index(index),
+            )
         });
         StateDef {
             transitions: transitions.collect(),
@@ -170,7 +175,7 @@ impl Compiler<'_> {
 
     fn transition(
         &mut self,
-        transition: &Transition,
+        (position, transition): (usize, &Transition),
         indices: &Indices,
         scope: Scope<'_>,
         place: &Place,
@@ -201,7 +206,7 @@ impl Compiler<'_> {
             }
         };
         let delay = self.pack.ticks(delay);
-        Some(TransitionDef { on: on?, when, priority: transition.priority, delay, to })
+        Some(TransitionDef { position, on: on?, when, priority: transition.priority, delay, to })
     }
 
     fn behavior_node(&mut self, flat: &Flat<'_, BehaviorNode>, scope: Scope<'_>) -> BehaviorDef {

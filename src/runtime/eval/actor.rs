@@ -2,6 +2,7 @@
 
 use super::Eval;
 use crate::model::Location;
+use crate::runtime::decision::Failure;
 use crate::runtime::program::{AbilityDef, Code};
 use crate::runtime::world::Actor;
 use crate::runtime::{ActorId, AttributeIndex, Relation, TagIndex};
@@ -65,13 +66,18 @@ impl<'a> Eval<'a> {
     }
 
     /// The ability of the unit's kind, if the unit can pay for it and it is not cooling down.
-    pub fn ready_ability(&self, unit: ActorId, tag: TagIndex) -> Option<&'a AbilityDef> {
-        self.pack.kinds[self.facts.actor(unit)?.kind?].ability(tag).filter(|ability| {
-            let can_pay = |&(attribute, cost): &(AttributeIndex, f64)| {
-                self.attribute(unit, attribute).is_some_and(|held| held >= cost)
-            };
-            ability.cost.iter().all(can_pay)
-                && !ability.cooldown.is_some_and(|(tag, _)| self.facts.has_tag(unit, tag))
-        })
+    pub fn ready_ability(&self, unit: ActorId, tag: TagIndex) -> Result<&'a AbilityDef, Failure> {
+        let kind = self.facts.actor(unit).and_then(|actor| actor.kind);
+        let ability = kind.and_then(|kind| self.pack.kinds[kind].ability(tag));
+        let ability = ability.ok_or(Failure::NoSuchAbility)?;
+        for &(attribute, cost) in &ability.cost {
+            if self.attribute(unit, attribute).is_none_or(|held| held < cost) {
+                return Err(Failure::CannotPay(attribute, cost));
+            }
+        }
+        match ability.cooldown {
+            Some((tag, _)) if self.facts.has_tag(unit, tag) => Err(Failure::CoolingDown(Some(tag))),
+            _ => Ok(ability),
+        }
     }
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{Operator, limits};
 use crate::runtime::index::NodeIndex;
+use crate::runtime::probe::Probe;
 use crate::runtime::{ActorId, Target, TreeEvent, Value};
 
 /// What one running command or tree reads.
@@ -38,11 +39,13 @@ pub struct Scratch {
     lists: Vec<Vec<ActorId>>,
     pub selected: Vec<NodeIndex>,
     pub candidates: Vec<(NodeIndex, f64)>,
+    pub probe: Probe,
 }
 
 impl Default for Scratch {
     fn default() -> Self {
-        Self { fuel: limits::FUEL, lists: Vec::new(), selected: Vec::new(), candidates: Vec::new() }
+        let (lists, selected, candidates, probe) = Default::default();
+        Self { fuel: limits::FUEL, lists, selected, candidates, probe }
     }
 }
 

@@ -40,6 +40,12 @@ impl Eval<'_> {
 
     /// Adds to `found` the actors that `code` gives and that are still in the world.
     pub fn actors(&mut self, code: &Code, found: &mut Vec<ActorId>) -> Option<()> {
+        let (before, result) = (found.len(), self.gather(code, found));
+        self.scratch.probe.read(code, || result.map(|()| Value::Actors(found[before..].into())));
+        result
+    }
+
+    fn gather(&mut self, code: &Code, found: &mut Vec<ActorId>) -> Option<()> {
         self.scratch.burn()?;
         let (facts, before) = (self.facts, found.len());
         let exists = |actor: &ActorId| facts.actor(*actor).is_some();

@@ -7,6 +7,7 @@ mod operators;
 
 pub use frame::{Frame, Scratch};
 
+use super::decision::{Ruling, Site};
 use super::index::ActionIndex;
 use super::program::{Code, Variable};
 use super::world::{Dice, Facts};
@@ -93,9 +94,28 @@ impl<'a> Eval<'a> {
         self.value(code) == Some(Value::Bool(true))
     }
 
+    /// Whether the condition of `site` holds, which a probe is told.
+    pub fn decides(&mut self, code: &Code, site: impl FnOnce() -> Site) -> bool {
+        let holds = self.holds(code);
+        if self.scratch.probe.is_on() {
+            self.note(Some(code), || (site(), Ruling::Holds(holds)));
+        }
+        holds
+    }
+
+    /// Tells a probe of a decision, with what `code` has just come to.
+    pub fn note(&mut self, code: Option<&Code>, decision: impl FnOnce() -> (Site, Ruling)) {
+        let probe = &mut self.scratch.probe;
+        if probe.is_on() {
+            let ((site, ruling), readings) =
+                (decision(), probe.readings(code.map(Some).into_iter()));
+            probe.note(self.facts.now, site, ruling, readings);
+        }
+    }
+
     /// How likely a condition is to hold, taking its chances as independent.
     pub fn probability(&mut self, code: &Code) -> f64 {
-        match code {
+        let chance = match code {
             Code::All(items) => items.iter().map(|item| self.probability(item)).product(),
             Code::Any(items) => {
                 1.0 - items.iter().map(|item| 1.0 - self.probability(item)).product::<f64>()
@@ -105,7 +125,11 @@ impl<'a> Eval<'a> {
                 self.number(&operands[0]).map_or(0.0, |chance| chance.clamp(0.0, 1.0))
             }
             _ => f64::from(self.holds(code)),
-        }
+        };
+        let is_open = chance > 0.0 && chance < 1.0;
+        let found = if is_open { Value::Number(chance) } else { Value::Bool(chance == 1.0) };
+        self.scratch.probe.read(code, || Some(found));
+        chance
     }
 
     pub fn number(&mut self, code: &Code) -> Option<f64> {
@@ -214,6 +238,12 @@ impl<'a> Eval<'a> {
     }
 
     pub fn value(&mut self, code: &Code) -> Option<Value> {
+        let value = self.work_out(code);
+        self.scratch.probe.read(code, || value.clone());
+        value
+    }
+
+    fn work_out(&mut self, code: &Code) -> Option<Value> {
         self.scratch.burn()?;
         let holds = match code {
             Code::Broken | Code::AttributeName(_) | Code::EntryName(_) => return None,

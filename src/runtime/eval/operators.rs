@@ -70,7 +70,7 @@ impl Eval<'_> {
                 if self.host.implements(Builtin::UseAbility.id()) {
                     self.host.can_use(unit, ability)
                 } else {
-                    self.ready_ability(unit, ability).is_some()
+                    self.ready_ability(unit, ability).is_ok()
                 }
             }
             ending => self.frame.ending == Some(ending),

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{CALL_DEPTH, CommandRun, Cx, Ending, Part, TreeRun, labor};
+use crate::runtime::decision::{Failure, Ruling, Site};
 use crate::runtime::eval::Frame;
 use crate::runtime::index::ActionIndex;
 use crate::runtime::program::{Call, Callee, Code};
@@ -57,7 +58,7 @@ impl Progress {
         }
         let started = cx.nested(CALL_DEPTH, |cx| {
             let mut progress = match call.callee {
-                Callee::Broken => None,
+                Callee::Broken => cx.or_fault(Err(Failure::Broken)),
                 Callee::Builtin(builtin) => super::builtin::start(cx, builtin, call, frame),
                 Callee::Declared(action) => start_declared(cx, action, call, frame),
                 Callee::Tree(tree) => pass_values(cx, call, frame).map(|passed| {
@@ -75,6 +76,51 @@ impl Progress {
         });
         cx.apply_tag_rules();
         started.flatten().unwrap_or(Self::FAILED)
+    }
+
+    /// Starts the action of `site`. A probe is told if it fails, and why.
+    pub fn start_at(
+        cx: &mut Cx<'_>,
+        call: &Call,
+        frame: &mut Frame,
+        site: impl FnOnce() -> Site,
+    ) -> Self {
+        cx.world.scratch.probe.take_fault();
+        let progress = Self::start(cx, call, frame);
+        progress.account(cx, &call.arguments, site);
+        progress
+    }
+
+    /// Polls the action of `site`. A probe is told if it fails, and why.
+    pub fn poll_at(
+        &mut self,
+        cx: &mut Cx<'_>,
+        outputs: &Outputs,
+        frame: &mut Frame,
+        site: impl FnOnce() -> Site,
+    ) -> Status {
+        if self.status() == Status::Running {
+            cx.world.scratch.probe.take_fault();
+            self.poll(cx, outputs, frame);
+            self.account(cx, &[], site);
+        }
+        self.status()
+    }
+
+    pub fn account(
+        &self,
+        cx: &mut Cx<'_>,
+        arguments: &[Option<Code>],
+        site: impl FnOnce() -> Site,
+    ) {
+        let (is_stalled, probe) = (cx.is_stalled(), &mut cx.world.scratch.probe);
+        if probe.is_on() {
+            let readings = probe.readings(arguments.iter().map(Option::as_ref));
+            let fault = probe.take_fault().unwrap_or(Failure::NoValue);
+            if self.status() == Status::Failed && !is_stalled {
+                probe.note(cx.world.facts.now, site(), Ruling::Fault(fault), readings);
+            }
+        }
     }
 
     /// Runs instant actions in turn until one fails, and says whether none did.
@@ -166,7 +212,21 @@ impl Progress {
         match status {
             Status::Running => {}
             Status::Succeeded => self.stop(cx, ExitReason::Succeeded, true),
-            Status::Failed => self.stop(cx, ExitReason::Failed, false),
+            Status::Failed => {
+                let fault = match self {
+                    Self::Host(_) | Self::Transforming { .. } => Failure::Host,
+                    Self::Working { .. } => Failure::Gone,
+                    Self::Seeking => Failure::NoMaterial,
+                    Self::StandIn { .. } => Failure::StandIn,
+                    Self::Tree(_) | Self::Command(_) => Failure::Inner,
+                    _ => Failure::NoValue,
+                };
+                // End actions run as it stops, and their faults are not its own.
+                let fault = cx.world.scratch.probe.take_fault().unwrap_or(fault);
+                self.stop(cx, ExitReason::Failed, false);
+                cx.world.scratch.probe.take_fault();
+                cx.world.scratch.probe.fault(|| fault);
+            }
         }
     }
 
@@ -309,8 +369,8 @@ fn finish_stand_in(
 /// The cost is paid and the cooldown starts only now, so a cast that is cut short costs nothing.
 fn finish_cast(cx: &mut Cx<'_>, ability: TagIndex, mut frame: Frame) -> bool {
     let (pack, unit) = (cx.pack, cx.unit);
-    let is_ready = cx.eval(&frame).ready_ability(unit, ability).is_some();
-    let kind = cx.world.facts.kind_of(unit).filter(|_| is_ready);
+    let readiness = cx.eval(&frame).ready_ability(unit, ability).map(drop);
+    let kind = cx.or_fault(readiness).and_then(|()| cx.world.facts.kind_of(unit));
     let Some(ability) = kind.and_then(|kind| pack.kinds[kind].ability(ability)) else {
         return false;
     };

@@ -6,6 +6,7 @@ use super::action::Progress;
 use super::tree::Shape;
 use super::{Cx, NODE_DEPTH};
 use crate::model::Behavior;
+use crate::runtime::decision::{Facet, Failure, Ruling};
 use crate::runtime::eval::Frame;
 use crate::runtime::index::{Idx, NodeIndex};
 use crate::runtime::program::{BehaviorDef, Call, Code};
@@ -57,6 +58,7 @@ impl BehaviorRun {
         if self.nodes[node.position()].status == Some(Status::Running) {
             self.close(cx, shape, node, reason);
             self.nodes[node.position()].status = None;
+            cx.note_node(shape, node, Ruling::Halted);
         }
     }
 
@@ -101,19 +103,30 @@ impl Ticker<'_, '_> {
                 return Status::Running;
             }
             *self.state(node) = NodeState::default();
+            self.cx.note_node(self.shape, node, Ruling::Entered);
             self.cx.guards += u32::from(self.shape[node].behavior == Behavior::Uncancellable);
         }
         let (run, shape, frame) = (&mut *self.run, self.shape, &mut *self.frame);
         let status = self
             .cx
             .nested(NODE_DEPTH, |cx| Ticker { run, cx, shape, frame }.behave(node, is_starting));
-        let status = status.flatten().unwrap_or(Status::Failed);
+        let status = status.flatten().unwrap_or_else(|| self.fail(node, Failure::NoValue));
+        let shape = self.shape;
         self.cx.blame(0, || shape.node_ref(node));
         if status != Status::Running {
             self.run.close(self.cx, shape, node, ExitReason::Interrupted);
+            self.cx.note_node(shape, node, Ruling::Finished(status == Status::Succeeded));
         }
         self.state(node).status = Some(status);
         status
+    }
+
+    /// A node fails for a reason of its own.
+    fn fail(&mut self, node: NodeIndex, fault: Failure) -> Status {
+        if !self.cx.is_stalled() {
+            self.cx.note_node(self.shape, node, Ruling::Fault(fault));
+        }
+        Status::Failed
     }
 
     fn state(&mut self, node: NodeIndex) -> &mut NodeState {
@@ -125,8 +138,6 @@ impl Ticker<'_, '_> {
         use Status::{Failed, Running, Succeeded};
         let def = &self.shape[node];
         let child = def.children.first().copied();
-        let finished_as =
-            |status: Status, result: Status| if status == Running { Running } else { result };
         Some(match &def.behavior {
             Behavior::Sequence => self.in_turn(node, Succeeded),
             Behavior::Fallback => self.in_turn(node, Failed),
@@ -138,12 +149,14 @@ impl Ticker<'_, '_> {
                 let failures = failures.as_ref().map_or(Some(1), |count| self.count(count))?;
                 self.parallel(node, is_starting, successes, failures.max(1))
             }
-            Behavior::Invert => {
-                let status = self.tick(child?);
-                finished_as(status, Status::from_success(status == Failed))
+            Behavior::Invert | Behavior::ForceSuccess | Behavior::ForceFailure => {
+                match (self.tick(child?), &def.behavior) {
+                    (Running, _) => Running,
+                    (_, Behavior::ForceSuccess) | (Failed, Behavior::Invert) => Succeeded,
+                    (Failed, _) => Failed,
+                    (Succeeded, _) => self.fail(node, Failure::Overruled),
+                }
             }
-            Behavior::ForceSuccess => finished_as(self.tick(child?), Succeeded),
-            Behavior::ForceFailure => finished_as(self.tick(child?), Failed),
             Behavior::Repeat(count) => {
                 let rounds = self.count(count)?;
                 self.repeat(node, child?, rounds, Succeeded)
@@ -155,7 +168,10 @@ impl Ticker<'_, '_> {
             }
             Behavior::Timeout(seconds) => {
                 let is_due = self.is_due(node, is_starting, seconds)?;
-                Some(self.tick(child?)).filter(|&status| status != Running || !is_due)?
+                match self.tick(child?) {
+                    Running if is_due => self.fail(node, Failure::TimedOut),
+                    status => status,
+                }
             }
             Behavior::Delay(seconds) => {
                 if self.is_due(node, is_starting, seconds)? {
@@ -164,19 +180,21 @@ impl Ticker<'_, '_> {
                     Running
                 }
             }
-            Behavior::Cooldown(seconds) => self.cooldown(def.id, child?, is_starting, seconds)?,
+            Behavior::Cooldown(seconds) => self.cooldown(node, child?, is_starting, seconds)?,
             Behavior::Uncancellable => self.tick(child?),
             Behavior::Condition(condition) => {
-                Status::from_success(self.cx.eval(self.frame).holds(condition))
+                let site = || self.shape.site(node, Facet::Condition);
+                Status::from_success(self.cx.eval(self.frame).decides(condition, site))
             }
             Behavior::Action(call) | Behavior::Subtree(call) => self.act(node, call),
         })
     }
 
     fn act(&mut self, node: NodeIndex, call: &Call) -> Status {
+        let site = || self.shape.site(node, Facet::Action(0));
         match &mut self.run.nodes[node.position()].action {
-            Some(action) => action.poll(self.cx, &call.outputs, self.frame),
-            none => none.insert(Progress::start(self.cx, call, self.frame)).status(),
+            Some(action) => action.poll_at(self.cx, &call.outputs, self.frame, site),
+            none => none.insert(Progress::start_at(self.cx, call, self.frame, site)).status(),
         }
     }
 
@@ -268,17 +286,18 @@ impl Ticker<'_, '_> {
 
     fn cooldown(
         &mut self,
-        id: u32,
+        node: NodeIndex,
         child: NodeIndex,
         is_starting: bool,
         seconds: &Code,
     ) -> Option<Status> {
         let (unit, tree, now) = (self.cx.unit, self.shape.tree, self.cx.world.facts.now);
+        let id = self.shape[node].id;
         let mut cooldowns = self.cx.world.facts.actor(unit)?.cooldowns.iter();
         if is_starting
             && cooldowns.any(|&(of, node, ready)| (of, node) == (tree, id) && ready > now)
         {
-            return Some(Status::Failed);
+            return Some(self.fail(node, Failure::CoolingDown(None)));
         }
         let status = self.tick(child);
         if status != Status::Running {

@@ -4,11 +4,13 @@ use super::action::{Progress, next_handle, pass_values, write_output};
 use super::{CommandRun, Cx};
 use crate::model::catalog::Builtin;
 use crate::model::{Policy, TargetType, Type};
+use crate::runtime::decision::Failure;
 use crate::runtime::eval::{Eval, Frame};
 use crate::runtime::program::{Call, Code};
 use crate::runtime::tags::{Grant, GrantSource};
 use crate::runtime::{
-    ActorId, EventKind, Goal, HostAction, Obedience, Order, Target, TreeEvent, Value, Way, Whom,
+    ActorId, EventKind, Goal, HostAction, Obedience, Order, Reason, Target, TreeEvent, Value, Way,
+    Whom,
 };
 
 impl Call {
@@ -48,8 +50,8 @@ pub fn start(
                 let action = HostAction::UseAbility { ability, target };
                 return Some(Progress::start_on_host(cx, action, &[], frame));
             }
-            let cast = eval.ready_ability(eval.unit?, ability)?.cast;
-            Some(Progress::Casting { ability, until: now + cast, target })
+            let cast = eval.ready_ability(eval.unit?, ability).map(|ability| ability.cast);
+            Some(Progress::Casting { ability, until: now + cx.or_fault(cast)?, target })
         }
         Spawn => spawn(cx, call, frame),
         Work | FindMaterial | PickUp | PutDown | UseUp | Transform => {
@@ -249,12 +251,14 @@ fn order(cx: &mut Cx<'_>, call: &Call, position: usize, frame: &Frame) -> Option
 
 fn run_command(cx: &mut Cx<'_>, call: &Call, frame: &Frame) -> Option<Progress> {
     let order = Order { issuer: frame.issuer, ..order(cx, call, 0, frame)? };
-    cx.check(&order, |check| check.admit()).ok()?;
-    if let Obedience::Refuses(words) = cx.check(&order, |check| check.obedience()) {
-        cx.world.emit(cx.unit, EventKind::Said(words));
-        return None;
-    }
-    cx.check(&order, |check| check.target_is_valid()).ok()?;
+    let checked = cx.check(&order, |check| check.admit()).and_then(|()| {
+        if let Obedience::Refuses(says) = cx.check(&order, |check| check.obedience()) {
+            cx.world.emit(cx.unit, EventKind::Said(says.clone()));
+            return Err(Reason::Refused { by: cx.unit, says });
+        }
+        cx.check(&order, |check| check.target_is_valid())
+    });
+    cx.or_fault(checked.map_err(Failure::Rejected))?;
     let mut run = CommandRun::start(cx, &order, &[]);
     if cx.pack.commands[order.command].rules.policy == Policy::Uncancellable {
         run.guard(cx);

@@ -6,6 +6,7 @@ use super::action::Progress;
 use super::{Cx, Part, TreeRun};
 use crate::model::{Operator, Policy};
 use crate::runtime::checks::offending_tags;
+use crate::runtime::decision::{Clause, Failure, Ruling, Site};
 use crate::runtime::eval::Frame;
 use crate::runtime::save::{Fault, ensure};
 use crate::runtime::value::{Named, lookup};
@@ -44,6 +45,7 @@ impl CommandRun {
         if run.outcome.is_some() {
             return run;
         }
+        let site = || Site::Command(order.command, Clause::Runs);
         match rules.tree {
             Some((_, Some(tree))) => {
                 let parameter = |name: &str| {
@@ -58,10 +60,15 @@ impl CommandRun {
                     given,
                 ));
             }
-            Some((_, None)) => run.outcome = Some(Outcome::Failed),
+            Some((_, None)) => {
+                cx.note(None, || (site(), Ruling::Fault(Failure::Broken)));
+                run.outcome = Some(Outcome::Failed);
+            }
             None if cx.host.does_work_of(cx.pack.command_id(order.command)) => {
                 let work = HostAction::Work { command: order.command, target: order.target };
-                run.work = Work::Host(Progress::start_on_host(cx, work, &[], &mut run.frame));
+                let progress = Progress::start_on_host(cx, work, &[], &mut run.frame);
+                progress.account(cx, &[], site);
+                run.work = Work::Host(progress);
             }
             None => {}
         }
@@ -79,8 +86,12 @@ impl CommandRun {
         let mut frame = cx
             .eval(&blank)
             .fill(frame, &rules.parameters, |name| lookup(&order.arguments, name).map(Some));
-        let outcome =
-            (!Progress::run_all(cx, &rules.on_start, &mut frame)).then_some(Outcome::Failed);
+        let has_failed = rules.on_start.iter().enumerate().any(|(index, call)| {
+            let site = || Site::Command(order.command, Clause::StartAction(index));
+            Progress::start_at(cx, call, &mut frame, site).status() != Status::Succeeded
+                && !call.is_background
+        });
+        let outcome = has_failed.then_some(Outcome::Failed);
         Self { command: order.command, frame, work: Work::Nothing, outcome, is_guard: false }
     }
 
@@ -112,7 +123,10 @@ impl CommandRun {
         match &mut self.work {
             Work::Nothing => {}
             Work::Tree(run) => run.tick(cx),
-            Work::Host(progress) => _ = progress.poll(cx, &[], &mut self.frame),
+            Work::Host(progress) => {
+                let site = || Site::Command(self.command, Clause::Runs);
+                progress.poll_at(cx, &[], &mut self.frame, site);
+            }
         }
         self.take_result_of_work();
     }
@@ -120,21 +134,35 @@ impl CommandRun {
     /// Checks the end conditions, success first.
     fn judge(&self, cx: &mut Cx<'_>) -> Option<Outcome> {
         let rules = &cx.pack.commands[self.command].rules;
-        let mut eval = cx.eval(&self.frame);
-        if eval.holds(&rules.succeeds_when) {
+        let (mut eval, site) = (cx.eval(&self.frame), |clause| Site::Command(self.command, clause));
+        if eval.decides(&rules.succeeds_when, || site(Clause::SucceedsWhen)) {
             return Some(Outcome::Succeeded);
         }
+        if eval.decides(&rules.fails_when, || site(Clause::FailsWhen)) {
+            return Some(Outcome::Failed);
+        }
         // An instant command's own start actions may remove its target or break its requirements.
-        let lasts = rules.policy != Policy::Instant;
+        if rules.policy == Policy::Instant {
+            return None;
+        }
         let target = self.frame.target;
         let has_lost_target = target.actor().is_some_and(|actor| eval.facts.actor(actor).is_none());
-        let fails = eval.holds(&rules.fails_when)
-            || lasts && has_lost_target && !rules.outlives_target
-            || lasts
-                && rules.watch_requirements
-                && (offending_tags(&eval, rules, target).next().is_some()
-                    || !rules.needs.iter().all(|(need, _)| eval.holds(need)));
-        fails.then_some(Outcome::Failed)
+        if has_lost_target && !rules.outlives_target {
+            eval.note(None, || (site(Clause::OutlivesTarget), Ruling::Fault(Failure::Gone)));
+            return Some(Outcome::Failed);
+        }
+        if !rules.watch_requirements {
+            return None;
+        }
+        let unmet: Vec<_> = offending_tags(&eval, rules, target).collect();
+        if !unmet.is_empty() {
+            eval.note(None, || (site(Clause::Requires), Ruling::Fault(Failure::Unmet(unmet))));
+            return Some(Outcome::Failed);
+        }
+        let mut needs = rules.needs.iter().enumerate();
+        let holds =
+            needs.all(|(index, (need, _))| eval.decides(need, || site(Clause::Need(index))));
+        (!holds).then_some(Outcome::Failed)
     }
 
     fn take_result_of_work(&mut self) {

@@ -3,6 +3,7 @@
 
 use super::Cx;
 use crate::model::{Location, limits};
+use crate::runtime::decision::Failure;
 use crate::runtime::index::Idx;
 use crate::runtime::tags::{Grant, GrantSource};
 use crate::runtime::{ActorId, AttributeIndex, EventKind, KindIndex, Stack, TagIndex};
@@ -18,7 +19,8 @@ impl Cx<'_> {
     ) -> Option<Option<ActorId>> {
         let (stack, mut last) = (self.pack.kinds.get(kind)?.stack, None);
         while count > 0 {
-            let (actor, size) = (self.make(kind, at)?, stack.unwrap_or(1).min(count));
+            let made = self.make(kind, at).ok_or(Failure::NoRoom);
+            let (actor, size) = (self.or_fault(made)?, stack.unwrap_or(1).min(count));
             if stack.is_some() {
                 self.host.set_stack(actor, Stack::new(size, None));
             } else if let Some(group) = group {
@@ -31,12 +33,12 @@ impl Cx<'_> {
     }
 
     pub(super) fn pick_up(&mut self, from: ActorId, count: Option<u32>, reach: f64) -> Option<()> {
-        let (unit, whole) = (self.unit, self.stack(from)?);
-        self.is_within(from, reach).then_some(())?;
+        let (unit, whole) = (self.unit, self.or_fault(self.stack(from).ok_or(Failure::TooFew))?);
+        self.require(self.is_within(from, reach), Failure::OutOfReach)?;
         let errand = self.world.facts.errand(unit).filter(|errand| errand.material == Some(from));
         let wanted = count.or(errand.map(|errand| errand.count)).unwrap_or(u32::MAX);
         let count = wanted.min(whole.count).min(self.capacity(unit));
-        (count > 0 && from != unit).then_some(())?;
+        self.require(count > 0 && from != unit, Failure::NoRoom)?;
 
         let stack = if count < whole.count { self.split(from, whole, count)? } else { from };
         for (other, _) in self.contents(unit).into_iter().filter(|&(other, _)| other != stack) {
@@ -55,8 +57,8 @@ impl Cx<'_> {
         if let Some(holder) = into {
             let total = total_of(&load).saturating_add(total_of(&self.contents(holder)));
             let can_hold = holder != self.unit && self.stack(holder).is_none();
-            (can_hold && self.is_within(holder, reach) && total <= self.capacity(holder))
-                .then_some(())?;
+            self.require(self.is_within(holder, reach), Failure::OutOfReach)?;
+            self.require(can_hold && total <= self.capacity(holder), Failure::NoRoom)?;
         }
         load.into_iter().for_each(|(stack, _)| self.put(stack, into));
         Some(())
@@ -73,7 +75,7 @@ impl Cx<'_> {
         stacks.extend(self.stack(from).map(|stack| (from, stack)));
         stacks.retain(|&(stack, _)| tag.is_none_or(|tag| self.world.facts.has_tag(stack, tag)));
         let mut left = count.unwrap_or(total_of(&stacks));
-        (left <= total_of(&stacks)).then_some(())?;
+        self.require(left <= total_of(&stacks), Failure::TooFew)?;
         for (stack, held) in stacks {
             let count = held.count.min(left);
             if count > 0 {

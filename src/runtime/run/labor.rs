@@ -4,6 +4,7 @@ use super::Cx;
 use super::action::Progress;
 use super::builtin::{optional_count, optional_number};
 use crate::model::catalog::Builtin;
+use crate::runtime::decision::Failure;
 use crate::runtime::eval::Frame;
 use crate::runtime::program::Call;
 use crate::runtime::world::Toil;
@@ -17,12 +18,13 @@ pub fn start(
     frame: &mut Frame,
 ) -> Option<Progress> {
     let (pack, unit) = (cx.pack, cx.unit);
-    let mut eval = cx.eval(frame);
     // The first argument of each is the actor that it is about, and only `drop` may leave it out.
     let subject = match call.argument(0) {
-        Some(code) => Some(eval.actor(code).filter(|&actor| eval.facts.actor(actor).is_some())?),
+        Some(code) => Some(cx.eval(frame).actor(code)?),
         None => None,
     };
+    cx.require(subject.is_none_or(|actor| cx.world.facts.actor(actor).is_some()), Failure::Gone)?;
+    let mut eval = cx.eval(frame);
     match builtin {
         Builtin::Work => {
             let ticks = pack.ticks(eval.number(call.argument(1)?)?).0;
@@ -33,7 +35,8 @@ pub fn start(
             }
         }
         Builtin::FindMaterial => {
-            if cx.world.facts.errand(unit)?.material.is_none() {
+            let errand = cx.world.facts.errand(unit).ok_or(Failure::NoMaterial);
+            if cx.or_fault(errand)?.material.is_none() {
                 cx.world.emit(unit, EventKind::MaterialWanted);
             }
             return Some(Progress::Seeking);
@@ -58,7 +61,8 @@ pub fn start(
             let is_supplied = pack.kinds[kind].materials.iter().all(|&(tag, count)| {
                 eval.count_items(eval.host.contents(object).iter().copied(), tag) >= count.into()
             });
-            let will_block = is_supplied.then(|| pack.will_block(kind))?;
+            cx.require(is_supplied, Failure::TooFew)?;
+            let will_block = pack.will_block(kind);
             let action = HostAction::Clear { object, will_block };
             let clearing = Box::new(Progress::start_on_host(cx, action, &[], frame));
 

@@ -10,13 +10,19 @@ mod items;
 mod labor;
 mod select;
 mod states;
+mod transition;
 mod tree;
 
 pub use command::{CommandRun, Ending};
 pub use tree::TreeRun;
 
+use tree::Shape;
+
 use super::checks::Check;
+use super::decision::{Facet, Failure, Ruling, Site};
 use super::eval::{Eval, Frame};
+use super::index::NodeIndex;
+use super::program::Code;
 use super::world::World;
 use super::{
     ActorId, CommandIndex, EventKind, Host, NodeRef, Order, OrderChange, OrderId, Pack, TreeIndex,
@@ -61,6 +67,7 @@ impl<'a> Cx<'a> {
         unit: ActorId,
     ) -> Self {
         world.scratch.refuel();
+        world.scratch.probe.turn_to(unit);
         Self {
             pack,
             world,
@@ -83,6 +90,7 @@ impl<'a> Cx<'a> {
         is_awaited: bool,
     ) {
         self.world.scratch.refuel();
+        self.world.scratch.probe.take_up(order.map(|(id, _)| id));
         (self.order, self.guards, self.is_awaited) = (order, guards, is_awaited);
         self.has_yielded = false;
     }
@@ -147,6 +155,29 @@ impl<'a> Cx<'a> {
         if let Some((order, command)) = self.order {
             self.world.emit_order(self.unit, order, command, change());
         }
+    }
+
+    /// Tells a probe of a decision, with what `code` has just come to.
+    fn note(&mut self, code: Option<&Code>, decision: impl FnOnce() -> (Site, Ruling)) {
+        if self.world.scratch.probe.is_on() {
+            self.eval(&Frame::default()).note(code, decision);
+        }
+    }
+
+    fn note_node<N>(&mut self, shape: &Shape<'_, N>, node: NodeIndex, ruling: Ruling) {
+        if ruling == Ruling::Entered {
+            self.world.scratch.probe.enter(self.unit, (shape.tree, node), || shape.node_ref(node));
+        }
+        self.note(None, || (shape.site(node, Facet::Itself), ruling));
+    }
+
+    /// Passes on a result, and tells a probe the cause if it is a failure.
+    fn or_fault<T>(&mut self, result: Result<T, Failure>) -> Option<T> {
+        result.map_err(|fault| self.world.scratch.probe.fault(|| fault)).ok()
+    }
+
+    fn require(&mut self, holds: bool, otherwise: Failure) -> Option<()> {
+        self.or_fault(if holds { Ok(()) } else { Err(otherwise) })
     }
 
     fn release_guard(&mut self) {

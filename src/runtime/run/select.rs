@@ -3,6 +3,7 @@
 use super::Cx;
 use super::tree::Shape;
 use crate::model::Select;
+use crate::runtime::decision::{Facet, Ruling};
 use crate::runtime::eval::Frame;
 use crate::runtime::index::NodeIndex;
 use crate::runtime::program::StateDef;
@@ -20,8 +21,17 @@ pub fn select(
     path.clear();
     path.extend(std::iter::successors(shape[target].parent, |&state| shape[state].parent));
     path.reverse();
-    path.iter().all(|&state| is_active(state) || cx.eval(frame).holds(&shape[state].enter_when))
+    path.iter().all(|&state| is_active(state) || can_enter(cx, shape, frame, state))
         && descend(cx, shape, frame, target, path)
+}
+
+fn can_enter(
+    cx: &mut Cx<'_>,
+    shape: &Shape<'_, StateDef>,
+    frame: &Frame,
+    state: NodeIndex,
+) -> bool {
+    cx.eval(frame).decides(&shape[state].enter_when, || shape.site(state, Facet::Condition))
 }
 
 fn descend(
@@ -32,7 +42,7 @@ fn descend(
     path: &mut Vec<NodeIndex>,
 ) -> bool {
     let state = &shape[index];
-    if !cx.eval(frame).holds(&state.enter_when) {
+    if !can_enter(cx, shape, frame, index) {
         return false;
     }
     path.push(index);
@@ -65,7 +75,13 @@ fn descend_by_weight(
     for &child in &state.children {
         let weight = match state.select {
             Select::AtRandom => Some(1.0),
-            _ => cx.eval(frame).number(&shape[child].utility),
+            _ => {
+                let weight = cx.eval(frame).number(&shape[child].utility);
+                cx.note(Some(&shape[child].utility), || {
+                    (shape.site(child, Facet::Utility), Ruling::Scored)
+                });
+                weight
+            }
         };
         let can_win = |weight: &f64| state.select == Select::HighestUtility || *weight > 0.0;
         cx.world.scratch.candidates.extend(weight.filter(can_win).map(|weight| (child, weight)));

@@ -5,8 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::Cx;
 use super::action::Progress;
 use super::select::select;
+use super::transition::{holds, note, passes};
 use super::tree::Shape;
 use crate::model::{Completes, Destination, Trigger};
+use crate::runtime::decision::{Facet, Failure, Passage, Ruling};
 use crate::runtime::eval::Frame;
 use crate::runtime::index::{Idx, NodeIndex};
 use crate::runtime::program::{StateDef, TransitionDef};
@@ -78,8 +80,11 @@ impl StateRun {
     pub fn tick(&mut self, cx: &mut Cx<'_>, shape: &States<'_>, frame: &mut Frame) -> Status {
         for active in &self.path {
             let calls = &shape[active.state].actions;
-            for (progress, call) in self.actions[active.first_action..].iter_mut().zip(calls) {
-                progress.poll(cx, &call.outputs, frame);
+            let actions = self.actions[active.first_action..].iter_mut().zip(calls);
+            for (index, (progress, call)) in actions.enumerate() {
+                progress.poll_at(cx, &call.outputs, frame, || {
+                    shape.site(active.state, Facet::Action(index))
+                });
             }
         }
         self.with_selection(cx, shape, |this, cx, selected| {
@@ -88,6 +93,9 @@ impl StateRun {
                 // Only states that complete at once lead to a further transition in the same tick.
                 if cx.is_stalled() || (round > 0 && (completion.is_none() || cx.has_yielded)) {
                     break;
+                }
+                if let Some((level, succeeded)) = completion {
+                    cx.note_node(shape, this.path[level].state, Ruling::Finished(succeeded));
                 }
                 let next = this
                     .on_tick_or_event(cx, shape, frame, selected)
@@ -171,12 +179,16 @@ impl StateRun {
                         if let Attempt::Fires(next) = attempt {
                             winner = Some((next, frame.event));
                         }
-                    } else if transition.delay > Ticks(0) && self.delay((level, index)).is_none() {
-                        // Its state may stay active, and its event will not come again.
-                        if passes(cx, frame) {
-                            self.start_delay((level, index), transition, cx, frame);
-                        }
+                        continue;
                     }
+                    // Its state may stay active, and its event will not come again.
+                    if transition.delay > Ticks(0)
+                        && self.delay((level, index)).is_none()
+                        && passes(cx, frame).is_ok()
+                    {
+                        self.start_delay((level, index), transition, cx, frame);
+                    }
+                    note(cx, shape, self.path[level].state, transition, Passage::Outranked);
                 }
             }
         }
@@ -199,10 +211,12 @@ impl StateRun {
             for (index, transition) in shape[self.path[level].state].transitions.iter().enumerate()
             {
                 if transition.on != Trigger::Completed && transition.on != result {
+                    if transition.on.is_completion() {
+                        note(cx, shape, self.path[level].state, transition, Passage::OtherResult);
+                    }
                     continue;
                 }
-                let passes =
-                    |cx: &mut Cx<'_>, frame: &mut Frame| cx.eval(frame).holds(&transition.when);
+                let passes = |cx: &mut Cx<'_>, frame: &mut Frame| holds(cx, transition, frame);
                 match self.attempt((level, index), passes, cx, shape, frame, selected) {
                     Attempt::PassedOver => {}
                     Attempt::Delayed => return None,
@@ -219,7 +233,7 @@ impl StateRun {
     fn attempt(
         &mut self,
         at: (usize, usize),
-        passes: impl FnOnce(&mut Cx<'_>, &mut Frame) -> bool,
+        passes: impl FnOnce(&mut Cx<'_>, &mut Frame) -> Result<(), Passage>,
         cx: &mut Cx<'_>,
         shape: &States<'_>,
         frame: &mut Frame,
@@ -227,16 +241,21 @@ impl StateRun {
     ) -> Attempt {
         let owner = self.path[at.0].state;
         let transition = &shape[owner].transitions[at.1];
+        if self.delay(at).is_none() {
+            if let Err(passage) = passes(cx, frame) {
+                note(cx, shape, owner, transition, passage);
+                return Attempt::PassedOver;
+            } else if transition.delay > Ticks(0) {
+                self.start_delay(at, transition, cx, frame);
+            }
+        }
         if let Some(position) = self.delay(at) {
-            if self.delays[position].due > cx.world.facts.now {
+            let due = self.delays[position].due;
+            if due > cx.world.facts.now {
+                note(cx, shape, owner, transition, Passage::Delayed(due));
                 return Attempt::Delayed;
             }
             frame.event = self.delays.remove(position).event;
-        } else if !passes(cx, frame) {
-            return Attempt::PassedOver;
-        } else if transition.delay > Ticks(0) {
-            self.start_delay(at, transition, cx, frame);
-            return Attempt::Delayed;
         }
 
         let siblings = shape[owner].parent.map_or(&[][..], |parent| &shape[parent].children);
@@ -249,6 +268,7 @@ impl StateRun {
             Destination::Next => later.next().and_then(switch),
             Destination::NextSelectable => later.find_map(switch),
         };
+        note(cx, shape, owner, transition, next.map_or(Passage::Unselectable, |_| Passage::Taken));
         next.map_or(Attempt::PassedOver, Attempt::Fires)
     }
 
@@ -268,8 +288,10 @@ impl StateRun {
         frame: &Frame,
         selected: &mut Vec<NodeIndex>,
     ) -> Move {
-        self.switch_to(NodeIndex::ROOT, cx, shape, frame, selected)
-            .unwrap_or(Move::End(Status::Failed))
+        self.switch_to(NodeIndex::ROOT, cx, shape, frame, selected).unwrap_or_else(|| {
+            cx.note_node(shape, NodeIndex::ROOT, Ruling::Fault(Failure::NoState));
+            Move::End(Status::Failed)
+        })
     }
 
     fn switch_to(
@@ -327,10 +349,15 @@ impl StateRun {
         self.path.push(Active { state: index, first_action: self.actions.len(), is_spent: false });
         cx.guards += u32::from(state.is_uncancellable);
         cx.report(|| OrderChange::Entered(shape.node_ref(index)));
+        cx.note_node(shape, index, Ruling::Entered);
         let mut has_failed = false;
-        for call in &state.actions {
-            let progress =
-                if has_failed { Progress::FAILED } else { Progress::start(cx, call, frame) };
+        for (position, call) in state.actions.iter().enumerate() {
+            let site = || shape.site(index, Facet::Action(position));
+            let progress = if has_failed {
+                Progress::FAILED
+            } else {
+                Progress::start_at(cx, call, frame, site)
+            };
             has_failed |= progress.status() == Status::Failed && !call.is_background;
             self.actions.push(progress);
         }
@@ -350,6 +377,7 @@ impl StateRun {
                 progress.halt(cx, reason);
             }
             cx.report(|| OrderChange::Exited(shape.node_ref(active.state)));
+            cx.note_node(shape, active.state, Ruling::Halted);
             if shape[active.state].is_uncancellable {
                 cx.release_guard();
             }
@@ -382,23 +410,4 @@ impl StateRun {
             (active.state, &self.actions[active.first_action..end])
         })
     }
-}
-
-/// Whether a tick or event transition passes. An event that it passes on is left in the frame.
-fn passes(cx: &mut Cx<'_>, transition: &TransitionDef, heard: u64, frame: &mut Frame) -> bool {
-    let Trigger::Event(tag) = transition.on else { return cx.eval(frame).holds(&transition.when) };
-    let (earlier, mut next) = (frame.event, 0);
-    while let Some(&delivery) = cx.world.facts.actor(cx.unit).and_then(|unit| unit.inbox.get(next))
-    {
-        next += 1;
-        let lineage = cx.pack.tags.get(delivery.event.tag).map_or(&[][..], |tag| &tag.lineage);
-        if delivery.serial > heard && lineage.contains(&tag) {
-            frame.event = Some(delivery.event);
-            if cx.eval(frame).holds(&transition.when) {
-                return true;
-            }
-        }
-    }
-    frame.event = earlier;
-    false
 }

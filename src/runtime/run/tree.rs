@@ -6,6 +6,7 @@ use super::action::Progress;
 use super::behavior::BehaviorRun;
 use super::states::StateRun;
 use super::{Cx, Part};
+use crate::runtime::decision::{Facet, Site};
 use crate::runtime::eval::Frame;
 use crate::runtime::index::NodeIndex;
 use crate::runtime::program::{Nodes, TreeDef};
@@ -43,6 +44,10 @@ pub struct Shape<'a, N> {
 impl<N> Shape<'_, N> {
     pub fn node_ref(&self, node: NodeIndex) -> NodeRef {
         self.def.node_ref(self.tree, node)
+    }
+
+    pub fn site(&self, node: NodeIndex, facet: Facet) -> Site {
+        Site::Node(self.node_ref(node), facet)
     }
 }
 

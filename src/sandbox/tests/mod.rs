@@ -3,6 +3,7 @@
 //! `ADJUTANT_SEEDS` asks for a longer search, and `ADJUTANT_FIRST_SEED` for one from elsewhere.
 
 mod colony;
+mod history;
 mod saving;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -1,0 +1,156 @@
+//! What the sandbox shows on the canvas: whom it watches, and how that actor's nodes have fared.
+
+use egui::{Rect, Stroke, Ui, vec2};
+
+use super::diagram::Card;
+use crate::editor::debugger::{Breakpoint, Finding, causes_ui, why};
+use crate::editor::preview::{NodeResult, Preview, TreeSight};
+use crate::editor::theme::palette;
+use crate::editor::widgets;
+use crate::model::{NodeKey, TreeId};
+use crate::runtime::{ActorId, TreeIndex};
+
+pub struct Live<'a> {
+    preview: &'a Preview,
+    tree: &'a TreeId,
+    actor: Option<ActorId>,
+    sight: Option<&'a TreeSight>,
+}
+
+/// Picks the actor to watch: a selected one that runs the tree or has lately, or else any that does.
+pub fn watch(preview: &mut Preview, id: &TreeId) -> Option<ActorId> {
+    let tree = preview.sandbox.pack().trees.find(id)?;
+    let selected = [preview.selection.clone(), preview.selected_units()].concat();
+    let watched: Vec<ActorId> = preview.watched().collect();
+    let runs = |actor: &ActorId| active_nodes(preview, *actor, tree).is_some();
+    let running = selected.iter().copied().find(runs);
+    // The one that was watched stays, so that the view does not hop from actor to actor.
+    let other = || {
+        let has_run = |actor: &ActorId| preview.sight(*actor, tree).is_some();
+        watched
+            .iter()
+            .copied()
+            .chain(preview.sandbox.runtime.actors())
+            .find(runs)
+            .or(watched.iter().copied().find(has_run))
+    };
+    let wanted: Vec<ActorId> = match running {
+        Some(actor) => vec![actor],
+        None => preview.selected_units().first().copied().into_iter().chain(other()).collect(),
+    };
+    preview.watch(&wanted);
+    wanted.into_iter().find(|&actor| {
+        preview.sight(actor, tree).is_some() || active_nodes(preview, actor, tree).is_some()
+    })
+}
+
+/// `None` if the actor does not run the tree.
+fn active_nodes(preview: &Preview, actor: ActorId, tree: TreeIndex) -> Option<Vec<NodeKey>> {
+    let runtime = &preview.sandbox.runtime;
+    let running = runtime.running_trees(actor).into_iter().find(|running| running.tree == tree);
+    // A brain that ends within each tick is never found running.
+    let is_brain = runtime.kind_def(actor).is_some_and(|kind| kind.brain == Some(tree));
+    let active = running.map(|running| running.active).or(is_brain.then(Vec::new))?;
+    Some(active.iter().map(|node| node.name().into()).collect())
+}
+
+impl<'a> Live<'a> {
+    pub fn new(preview: &'a Preview, tree: &'a TreeId, actor: Option<ActorId>) -> Self {
+        let sight = actor
+            .zip(preview.sandbox.pack().trees.find(tree))
+            .and_then(|(actor, tree)| preview.sight(actor, tree));
+        Self { preview, tree, actor, sight }
+    }
+
+    pub fn name(&self) -> Option<&'a str> {
+        self.actor.map(|actor| self.preview.sandbox.world.name(actor))
+    }
+
+    pub fn active(&self) -> Vec<NodeKey> {
+        let tree = self.preview.sandbox.pack().trees.find(self.tree);
+        self.actor
+            .zip(tree)
+            .and_then(|(actor, tree)| active_nodes(self.preview, actor, tree))
+            .unwrap_or_default()
+    }
+
+    pub fn was_just_taken(&self, card: &Card, exit: usize) -> bool {
+        self.sight
+            .and_then(|sight| sight.taken.as_ref())
+            .is_some_and(|(key, at)| (key, *at) == (&card.key, exit))
+    }
+
+    pub fn knows(&self, card: &Card) -> bool {
+        self.sight.is_some_and(|sight| sight.nodes.contains_key(&card.key))
+    }
+
+    /// The last result, on the card's lower edge, and a breakpoint, on its corner.
+    pub fn marks_ui(&self, ui: &Ui, rect: Rect, card: &Card) {
+        let colors = palette(ui);
+        let label = |rect: Rect, words: String| {
+            let response = ui.interact(rect, ui.id().with(&words), egui::Sense::hover());
+            response
+                .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &words));
+        };
+        let result = self.sight.and_then(|sight| sight.nodes.get(&card.key)?.result);
+        if let Some((_, result)) = result.filter(|(_, result)| *result != NodeResult::Running) {
+            let tone = match result {
+                NodeResult::Succeeded => colors.good,
+                NodeResult::Failed => colors.bad,
+                _ => colors.plain(),
+            };
+            let line = widgets::line(
+                ui.painter(),
+                result.label(),
+                egui::FontId::proportional(10.5),
+                f32::INFINITY,
+            );
+            let size = line.size() + vec2(10.0, 1.0);
+            let pill =
+                Rect::from_center_size(rect.right_bottom() - vec2(size.x / 2.0 + 4.0, -1.0), size);
+            ui.painter().rect_filled(pill, size.y / 2.0, tone.fill);
+            widgets::paint_line(
+                ui.painter(),
+                pill.center(),
+                egui::Align2::CENTER_CENTER,
+                line,
+                tone.text,
+            );
+            label(pill, format!("{} {}", card.title, result.label()));
+        }
+        if self.preview.breakpoints.contains(&Breakpoint::Node(self.tree.clone(), card.key.clone()))
+        {
+            ui.painter().circle(
+                rect.left_top() + vec2(1.0, 1.0),
+                6.0,
+                colors.bad.text,
+                Stroke::new(2.0, colors.canvas),
+            );
+            label(
+                Rect::from_center_size(rect.left_top(), vec2(12.0, 12.0)),
+                format!("Breakpoint on {}", card.title),
+            );
+        }
+    }
+
+    /// The values that a node, or one of its transitions, was last decided by.
+    pub fn tooltip_ui(&self, ui: &mut Ui, card: &Card, transition: Option<usize>) {
+        if self.actor.is_some() {
+            ui.set_min_width(280.0);
+            causes_ui(
+                ui,
+                &why::of_node(self.preview, self.sight, (self.tree, &card.key), transition),
+                None,
+            );
+        }
+    }
+
+    pub fn finding(&self, card: &Card) -> Option<Finding> {
+        let causes = why::of_node(self.preview, self.sight, (self.tree, &card.key), None);
+        Some(Finding {
+            title: card.title.clone(),
+            context: format!("As {} last ran it", self.name()?),
+            causes,
+        })
+    }
+}

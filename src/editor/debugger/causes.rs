@@ -1,0 +1,286 @@
+//! The runtime's decisions and reasons, in words and with their fields.
+
+use super::finding::{Bearing, Cause, Part};
+use super::readings::is_constant;
+use super::sites::{self, Content};
+use super::time_of;
+use super::why::Teller;
+use crate::editor::canvas::destination_word;
+use crate::editor::sentence;
+use crate::model::catalog::Builtin;
+use crate::model::{ActionCall, AssetKind, Expr, Place, Real, Transition, find_action};
+use crate::runtime::decision::{Clause, Decision, Failure, Found, Passage, Reading, Ruling, Site};
+use crate::runtime::{ActorId, CommandIndex, OffendingTag, Reason};
+use crate::sandbox::Ruled;
+
+impl Teller<'_> {
+    /// A condition that is a constant, as most are, says nothing unless it is to blame.
+    pub(super) fn cause(&self, Ruled { pack, decision }: &Ruled) -> Option<Cause> {
+        let field = sites::field_of(&decision.site, pack, self.project)?;
+        let (owner, first) = (&field.owner, decision.readings.first());
+        let (bearing, words) = match (&decision.ruling, field.content) {
+            (&Ruling::Holds(holds), content) => {
+                let (is_wanted, words) = condition_words(&decision.site, owner, holds);
+                if is_wanted && matches!(content, Content::Expr(Expr::Always | Expr::Never)) {
+                    return None;
+                }
+                (if is_wanted { Bearing::For } else { Bearing::Against }, words)
+            }
+            (Ruling::Scored, Content::Expr(expr)) => (
+                Bearing::Neutral,
+                format!("The utility of {owner} is {}.", self.found(expr, &first?.found)),
+            ),
+            (&Ruling::Passage(passage), Content::Transition(transition)) => {
+                self.passage_words(owner, transition, passage)
+            }
+            (Ruling::Fault(fault), Content::Call(call)) => {
+                let action = sentence::of_call(call, self.project);
+                (
+                    Bearing::Against,
+                    format!(
+                        "In {owner}, “{action}” failed. {}",
+                        self.fault_words(fault, Some(call))
+                    ),
+                )
+            }
+            (Ruling::Fault(fault), _) => {
+                (Bearing::Against, format!("{owner}: {}", self.fault_words(fault, None)))
+            }
+            _ => return None,
+        };
+        let parts = match (field.content, first) {
+            (
+                Content::Expr(expr) | Content::Transition(Transition { when: expr, .. }),
+                Some(reading),
+            ) if reading.found != Found::Unread => self.parts(expr, reading),
+            (Content::Call(call), _) => self.argument_parts(call, &decision.readings),
+            _ => Vec::new(),
+        };
+        Some(Cause { parts, ..Cause::new(bearing, words).at(field.place) })
+    }
+
+    fn argument_parts(&self, call: &ActionCall, readings: &[Reading]) -> Vec<Part> {
+        let declared = find_action(&self.project.actions, &call.action)
+            .into_iter()
+            .flat_map(|it| it.arguments.iter());
+        let mut parts = Vec::new();
+        for ((name, argument), reading) in
+            declared.zip(readings).filter(|(_, it)| it.found != Found::Unread)
+        {
+            if let Some(expr) = call
+                .with
+                .get(name)
+                .or(argument.default.as_ref())
+                .filter(|it| !is_constant(it) && **it != Expr::Unit)
+            {
+                self.add_parts(expr, reading, 0, &mut parts);
+            }
+        }
+        parts
+    }
+
+    pub(super) fn transition_words(&self, owner: &str, transition: &Transition) -> String {
+        format!(
+            "{owner} → {} ({})",
+            destination_word(&transition.to),
+            sentence::of_transition(transition, self.project)
+        )
+    }
+
+    fn passage_words(
+        &self,
+        owner: &str,
+        transition: &Transition,
+        passage: Passage,
+    ) -> (Bearing, String) {
+        let name = self.transition_words(owner, transition);
+        let why_not = match passage {
+            Passage::Taken => return (Bearing::For, format!("{name} was taken.")),
+            Passage::Delayed(due) => {
+                return (
+                    Bearing::Neutral,
+                    format!("{name} has passed, and waits until {}.", time_of(self.sandbox, due)),
+                );
+            }
+            Passage::Barred => "its condition does not hold",
+            Passage::NoEvent => "no such event came",
+            Passage::OtherResult => "the state completed the other way",
+            Passage::Unselectable => "no state at its destination can be entered",
+            Passage::Outranked => {
+                "one of a higher priority, of a deeper state or earlier in the list went first"
+            }
+        };
+        (Bearing::Against, format!("{name} was not taken: {why_not}."))
+    }
+
+    fn fault_words(&self, fault: &Failure, call: Option<&ActionCall>) -> String {
+        use Builtin::{Dash, Flee, Follow, MoveTo, Transform, Wander};
+        let (sandbox, pack) = (self.sandbox, self.sandbox.pack());
+        match fault {
+            Failure::Rejected(reason) => {
+                return format!(
+                    "Its command was turned down. {}.",
+                    sandbox.describe_reason(reason)
+                );
+            }
+            &Failure::CannotPay(attribute, cost) => {
+                return format!(
+                    "It costs {} {}, and the unit has less.",
+                    Real::new(cost),
+                    pack.attributes.name(attribute)
+                );
+            }
+            &Failure::CoolingDown(Some(tag)) => {
+                return format!("It is cooling down: the unit has {}.", pack.tag_name(tag));
+            }
+            Failure::Unmet(tags) => {
+                let tags: Vec<_> = tags.iter().map(|it| sandbox.describe_offending(it)).collect();
+                return format!(
+                    "It watches its requirements, and one stopped holding. {}.",
+                    tags.join("; ")
+                );
+            }
+            Failure::Host => match call.and_then(|call| Builtin::from_id(&call.action)) {
+                Some(MoveTo | Follow | Flee | Wander | Dash) => {
+                    "The sandbox found no way there, or its goal is gone."
+                }
+                Some(Transform) => "The sandbox could not clear its place.",
+                _ => "The world could not carry it out.",
+            },
+            Failure::Broken => "It has an error; see Problems.",
+            Failure::NoValue => "A value that it needs is missing.",
+            Failure::StandIn => "The result of its stand-in does not hold.",
+            Failure::Inner => "What it runs failed.",
+            Failure::NoSuchAbility => "The unit's kind has no such ability.",
+            Failure::CoolingDown(None) => "It is cooling down.",
+            Failure::Gone => "The actor that it is about is gone.",
+            Failure::OutOfReach => "It is out of reach.",
+            Failure::NoRoom => "There is no room.",
+            Failure::TooFew => "There are too few items.",
+            Failure::NoMaterial => "The task board has no material for it.",
+            Failure::TimedOut => "Its time ran out.",
+            Failure::Overruled => "Its child succeeded, which it makes a failure.",
+            Failure::NoState => "No state under it can be entered.",
+            Failure::UnfitTarget => "The target is missing, gone, off the map or of another type.",
+        }
+        .to_owned()
+    }
+
+    /// Why `unit` did not take an order, from the `checks` that it went through.
+    pub(super) fn rejection(
+        &self,
+        unit: ActorId,
+        command: CommandIndex,
+        reason: &Reason,
+        checks: &[Ruled],
+    ) -> Vec<Cause> {
+        let id = self.sandbox.pack().command_id(command);
+        let against = |wanted: fn(Clause) -> bool| -> Vec<Cause> {
+            let is_wanted = |it: &Decision| matches!(it.site, Site::Command(of, clause) if of == command && wanted(clause));
+            let causes =
+                checks.iter().filter(|it| is_wanted(&it.decision)).filter_map(|it| self.cause(it));
+            causes.filter(|cause| cause.bearing == Bearing::Against).collect()
+        };
+        let plain = |field| {
+            Cause::new(Bearing::Against, format!("{}.", self.sandbox.describe_reason(reason)))
+                .at(field)
+        };
+        let causes = match reason {
+            Reason::Requirements(unmet) => {
+                let tags = unmet.tags.iter().flat_map(|tag| self.offending(unit, id, tag));
+                let needs = against(|clause| matches!(clause, Clause::Need(_))).into_iter().rev();
+                let needs = needs.zip(unmet.needs.iter().rev()).map(|(cause, words)| Cause {
+                    words: format!("{} “{words}”", cause.words),
+                    ..cause
+                });
+                let mut needs: Vec<_> = needs.collect();
+                needs.reverse();
+                tags.chain(needs).collect()
+            }
+            Reason::Refused { by, says } => {
+                let cause = against(|clause| matches!(clause, Clause::Refusal(_))).pop();
+                let who = if *by == unit {
+                    String::new()
+                } else {
+                    ", who answers for the group,".to_owned()
+                };
+                let words = format!("{}{who} refuses: “{says}”", self.sandbox.world.name(*by));
+                vec![Cause {
+                    words,
+                    ..cause.unwrap_or_else(|| {
+                        plain(Some(sites::command_field(self.project, id, "refuses")))
+                    })
+                }]
+            }
+            Reason::InvalidTarget => {
+                against(|clause| matches!(clause, Clause::Target | Clause::ValidTarget))
+                    .pop()
+                    .into_iter()
+                    .collect()
+            }
+            Reason::NoReceiver => {
+                let words = "The actor's kind has no default command, or no receiver for this kind of tree, or the command is a template.";
+                vec![
+                    Cause::new(Bearing::Against, words)
+                        .at(self.kind_place(unit).map(|kind| kind.field("receivers"))),
+                ]
+            }
+            _ => Vec::new(),
+        };
+        if causes.is_empty() { vec![plain(None)] } else { causes }
+    }
+
+    /// The tag, and the rule of the unit's kind that has a say in it.
+    fn offending(&self, unit: ActorId, command: &str, offending: &OffendingTag) -> Vec<Cause> {
+        let (sandbox, name) = (self.sandbox, self.sandbox.pack().tag_name(offending.tag));
+        let verb = if offending.list.blocks() { "blocks" } else { "is required for" };
+        let words =
+            format!("{}, which {verb} this command.", sandbox.describe_offending(offending));
+        let mut causes = vec![Cause::new(Bearing::Against, words).at(sites::tag_field(
+            self.project,
+            command,
+            offending.list,
+            name,
+        ))];
+        let kind = sandbox
+            .runtime
+            .kind_of(unit)
+            .and_then(|kind| self.project.kinds.get(sandbox.pack().kind_id(kind)));
+        let rules = kind
+            .filter(|_| !offending.list.is_of_target())
+            .into_iter()
+            .flat_map(|kind| kind.tag_rules.iter().enumerate());
+        causes.extend(rules.filter(|(_, rule)| rule.tag.satisfies(&name.into())).map(
+            |(at, rule)| {
+                let words = format!(
+                    "Its kind grants {} while {}.",
+                    rule.tag,
+                    sentence::of_expr(&rule.when, self.project)
+                );
+                Cause::new(Bearing::Neutral, words)
+                    .at(self.kind_place(unit).map(|kind| kind.field("tag_rules").index(at)))
+            },
+        ));
+        causes
+    }
+
+    fn kind_place(&self, actor: ActorId) -> Option<Place> {
+        let kind = self.sandbox.runtime.kind_of(actor)?;
+        Some(AssetKind::ActorKind.with_id(self.sandbox.pack().kind_id(kind)).into())
+    }
+}
+
+/// Whether the answer lets things go on, and the words for it.
+fn condition_words(site: &Site, owner: &str, holds: bool) -> (bool, String) {
+    let verb = if holds { "holds" } else { "does not hold" };
+    match site {
+        Site::Command(_, Clause::Need(_)) => (holds, format!("A requirement of {owner} {verb}.")),
+        Site::Command(_, Clause::Refusal(_)) => (!holds, format!("A refusal of {owner} {verb}.")),
+        Site::Command(_, Clause::FailsWhen) => (!holds, format!("“Fails when” of {owner} {verb}.")),
+        Site::Command(_, Clause::SucceedsWhen) => {
+            (true, format!("“Succeeds when” of {owner} {verb}."))
+        }
+        Site::Command(..) => (holds, format!("“Valid target” of {owner} {verb}.")),
+        Site::Node(..) => (holds, format!("The condition of {owner} {verb}.")),
+    }
+}

@@ -1,0 +1,235 @@
+//! The event log, with its filters.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::time::{Duration, Instant};
+
+use egui::{Align, Align2, Layout, Margin, Popup, PopupCloseBehavior, Rect, Ui, UiBuilder, vec2};
+
+use super::why;
+use crate::colony::{BoardEvent, Record};
+use crate::editor::preview::Preview;
+use crate::editor::theme::{self, palette};
+use crate::editor::widgets::{self, ListRow, Mark, WHY_WIDTH, glyphs};
+use crate::editor::workspace::Workspace;
+use crate::runtime::{ActorId, Event, Tick};
+use crate::sandbox::Topic;
+use crate::sandbox::history::{Entry, Serial};
+
+/// A long log is searched over several frames.
+const SEARCH_BUDGET: Duration = Duration::from_millis(6);
+const TIME_WIDTH: f32 = 62.0;
+
+#[derive(Default)]
+pub struct EventLog {
+    filter: Filter,
+    is_selection_only: bool,
+    /// The filter, the run and the cut of the log that `matches` is for.
+    searched: Option<(Filter, u64, u64)>,
+    matches: VecDeque<Serial>,
+    read: Serial,
+    /// The moment that was last brought into view.
+    followed: Option<(Tick, usize)>,
+}
+
+#[derive(Clone, Default, PartialEq)]
+struct Filter {
+    words: String,
+    hidden: BTreeSet<Topic>,
+    actors: Option<Vec<ActorId>>,
+}
+
+impl EventLog {
+    pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        egui::Frame::new()
+            .inner_margin(Margin::symmetric(8, 4))
+            .show(ui, |ui| ui.horizontal(|ui| self.filter_ui(ui)));
+        let preview = &workspace.preview;
+        self.filter.actors = self
+            .is_selection_only
+            .then(|| [preview.selection.clone(), preview.selected_units()].concat());
+        if !self.search(preview) {
+            ui.ctx().request_repaint();
+        }
+        if self.matches.is_empty() {
+            let is_filtered = self.filter != Filter::default();
+            return widgets::hint_ui(
+                ui,
+                if is_filtered {
+                    "No event passes the filters."
+                } else {
+                    "Nothing has happened yet. Give an order, or press Play."
+                },
+            );
+        }
+        let (log, now) = (preview.history.log(), preview.sandbox.now());
+        let past = self.matches.partition_point(|&serial| serial < log.end_at(now));
+        let mut scroll = egui::ScrollArea::vertical().auto_shrink(false);
+        // Rows stand still under the pointer, so that one can be read and clicked while the run goes on.
+        let is_pointed_at = ui.rect_contains_pointer(ui.available_rect_before_wrap());
+        if self.followed.replace((now, past)) != Some((now, past)) && !is_pointed_at {
+            let rows_after = if preview.is_in_the_past() { 1.5 } else { 0.0 };
+            scroll = scroll.vertical_scroll_offset(
+                ((past as f32 + rows_after) * theme::ROW - ui.available_height()).max(0.0),
+            );
+        }
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let (mut shown, mut asked) = (None, None);
+        scroll.show_rows(ui, theme::ROW, self.matches.len(), |ui, rows| {
+            for (serial, entry) in
+                self.matches.range(rows).filter_map(|&serial| Some((serial, log.get(serial)?)))
+            {
+                let (is_shown, is_asked) =
+                    ui.push_id(serial, |ui| row_ui(ui, preview, entry)).inner;
+                shown = is_shown.then(|| (entry.moment, entry.record.subject())).or(shown);
+                asked = is_asked.then_some(serial).or(asked);
+            }
+        });
+        if let Some((moment, actor)) = shown {
+            workspace.preview.seek(moment);
+            let is_there = workspace.preview.sandbox.runtime.contains(actor);
+            workspace.preview.selection = is_there.then_some(actor).into_iter().collect();
+            ui.ctx().request_repaint();
+        }
+        asked.into_iter().for_each(|serial| workspace.explain(serial));
+    }
+
+    fn filter_ui(&mut self, ui: &mut Ui) {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let (colors, hidden) = (palette(ui), &mut self.filter.hidden);
+            let tone = if self.is_selection_only { colors.accent } else { colors.plain() };
+            let chip = widgets::chip(ui, "Selection only", tone, egui::Sense::click());
+            self.is_selection_only ^=
+                widgets::as_button(chip, "Selection only", self.is_selection_only).clicked();
+            let shown = Topic::ALL.len() - hidden.len();
+            let text = if hidden.is_empty() {
+                "All kinds".to_owned()
+            } else {
+                format!("{shown} of {} kinds", Topic::ALL.len())
+            };
+            let button = widgets::named(widgets::dropdown(ui, &text), "Kinds of event");
+            Popup::from_toggle_button_response(&button)
+                .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+                .show(|ui| {
+                    ui.horizontal(|ui| {
+                        if ui.button("All").clicked() {
+                            hidden.clear();
+                        }
+                        if ui.button("What went wrong").clicked() {
+                            *hidden = Topic::ALL
+                                .into_iter()
+                                .filter(|topic| !topic.is_setback())
+                                .collect();
+                        }
+                    });
+                    for topic in Topic::ALL {
+                        if ui.checkbox(&mut !hidden.contains(&topic), topic.label()).changed()
+                            && !hidden.remove(&topic)
+                        {
+                            hidden.insert(topic);
+                        }
+                    }
+                });
+            widgets::named(
+                widgets::text_ui(ui, &mut self.filter.words, "Filter by name or words"),
+                "Filter events",
+            );
+        });
+    }
+
+    /// Says whether it has come to the end of the log.
+    fn search(&mut self, preview: &Preview) -> bool {
+        let (history, log) = (&preview.history, preview.history.log());
+        let key = Some((self.filter.clone(), preview.run, log.cuts()));
+        if self.searched != key {
+            (self.searched, self.matches, self.read, self.followed) =
+                (key, VecDeque::new(), Serial::default(), None);
+        }
+        while self.matches.pop_front_if(|serial| *serial < log.start()).is_some() {}
+        let (started, wanted) = (Instant::now(), self.filter.words.to_lowercase());
+        for (count, (serial, entry)) in log.range(self.read..log.end()).enumerate() {
+            if count % 1024 == 1023 && started.elapsed() > SEARCH_BUDGET {
+                self.read = serial;
+                return false;
+            }
+            let has_words = || {
+                let witness = history.witness(&preview.sandbox, entry);
+                let line = format!(
+                    "{} {}",
+                    witness.world.name(entry.record.subject()),
+                    witness.describe_record(&entry.record)
+                )
+                .to_lowercase();
+                wanted.split_whitespace().all(|word| line.contains(word))
+            };
+            let passes = !self.filter.hidden.contains(&Topic::of(&entry.record))
+                && self
+                    .filter
+                    .actors
+                    .as_ref()
+                    .is_none_or(|it| it.contains(&entry.record.subject()))
+                && (wanted.is_empty() || has_words());
+            self.matches.extend(passes.then_some(serial));
+        }
+        self.read = log.end();
+        true
+    }
+}
+
+/// Says whether the row was clicked, and whether its "Why?" was.
+fn row_ui(ui: &mut Ui, preview: &Preview, entry: &Entry) -> (bool, bool) {
+    let (witness, colors, topic) =
+        (preview.history.witness(&preview.sandbox, entry), palette(ui), Topic::of(&entry.record));
+    let text = format!(
+        "{}  ·  {}",
+        witness.world.name(entry.record.subject()),
+        witness.describe_record(&entry.record)
+    );
+    let (Record::Runtime(Event { tick, .. }) | Record::Board(BoardEvent { tick, .. })) =
+        entry.record;
+    let mark = match topic {
+        Topic::Order => Mark::Glyph(glyphs::FLAG),
+        Topic::Rejection | Topic::Refusal => Mark::Tinted(glyphs::PROHIBIT, colors.bad.text),
+        Topic::Failure => Mark::Tinted(glyphs::X_CIRCLE, colors.bad.text),
+        Topic::State => Mark::Glyph(glyphs::TREE_STRUCTURE),
+        Topic::Claim => Mark::Tinted(glyphs::HAND, colors.warning.text),
+        Topic::Speech => Mark::Glyph(glyphs::CHAT),
+        Topic::Item => Mark::Glyph(glyphs::CUBE),
+        Topic::Actor => Mark::Glyph(glyphs::USER),
+    };
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
+    let time = widgets::line(
+        ui.painter(),
+        &witness.describe_span(tick - Tick(0)),
+        widgets::small(),
+        TIME_WIDTH,
+    );
+    let is_now = entry.moment == preview.sandbox.now() && !preview.is_playing;
+    widgets::paint_line(
+        ui.painter(),
+        rect.left_center() + vec2(TIME_WIDTH - 4.0, 0.0),
+        Align2::RIGHT_CENTER,
+        time,
+        if is_now { colors.accent.text } else { colors.dim },
+    );
+    let row = ListRow {
+        is_dim: entry.moment > preview.sandbox.now(),
+        end_margin: WHY_WIDTH - 8.0,
+        ..ListRow::new(mark, &text)
+    };
+    let part = |ui: &mut Ui, rect: Rect| {
+        ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)))
+    };
+    let is_shown = row
+        .show(
+            &mut part(ui, rect.with_min_x(rect.left() + TIME_WIDTH)),
+            &format!("Tick {tick}: {text}"),
+        )
+        .clicked();
+    let is_asked = why::can_explain(&entry.record)
+        && widgets::why_button(
+            &mut part(ui, rect.with_min_x(rect.right() - WHY_WIDTH - 4.0)),
+            &text,
+        )
+        .clicked();
+    (is_shown, is_asked)
+}

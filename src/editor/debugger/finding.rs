@@ -1,0 +1,161 @@
+//! The small window that holds an answer: causes, their values, and links to their fields.
+
+use egui::{Align, Align2, Label, Layout, RichText, ScrollArea, Ui, vec2};
+
+use crate::editor::inspector::title_of;
+use crate::editor::shell::Pane;
+use crate::editor::theme::{self, palette};
+use crate::editor::widgets::{self, glyphs};
+use crate::editor::workspace::{Request, Workspace};
+use crate::model::{Place, ScenarioId};
+use crate::project::Project;
+use crate::runtime::Tick;
+
+const WIDTH: f32 = 380.0;
+
+pub struct Finding {
+    pub title: String,
+    pub context: String,
+    pub causes: Vec<Cause>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cause {
+    pub bearing: Bearing,
+    pub words: String,
+    pub parts: Vec<Part>,
+    pub links: Vec<Link>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bearing {
+    For,
+    Against,
+    Neutral,
+}
+
+/// A name and its value, under a cause.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    pub depth: usize,
+    pub name: String,
+    pub value: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Link {
+    Field(Place),
+    /// Plays a scenario up to a moment.
+    Moment(ScenarioId, Tick),
+}
+
+impl Cause {
+    pub fn new(bearing: Bearing, words: impl Into<String>) -> Self {
+        Self { bearing, words: words.into(), parts: Vec::new(), links: Vec::new() }
+    }
+
+    pub fn at(mut self, place: impl Into<Option<Place>>) -> Self {
+        self.links.extend(place.into().map(Link::Field));
+        self
+    }
+
+    pub fn with(mut self, name: impl Into<String>, value: impl ToString) -> Self {
+        self.parts.push(Part { depth: 0, name: name.into(), value: value.to_string() });
+        self
+    }
+}
+
+pub fn finding_ui(ctx: &egui::Context, workspace: &mut Workspace) {
+    let Some(finding) = &workspace.finding else { return };
+    let (mut is_closed, mut link, screen) = (false, None, ctx.content_rect());
+    let window = egui::Window::new("Why").title_bar(false).resizable(false).pivot(Align2::LEFT_TOP);
+    let frame = egui::Frame::window(&ctx.global_style()).inner_margin(12);
+    // Over the assets and the tree, since its links lead to the inspector on the right.
+    window.frame(frame).default_pos(screen.left_top() + vec2(16.0, 104.0)).show(ctx, |ui| {
+        ui.set_width(WIDTH);
+        let title =
+            |ui: &mut Ui| _ = ui.add(Label::new(widgets::strong(&finding.title, ui)).wrap());
+        ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+            is_closed = widgets::icon_button(ui, glyphs::X, "Close the answer").clicked();
+            ui.with_layout(Layout::top_down(Align::Min), |ui| {
+                title(ui);
+                ui.add(Label::new(RichText::new(&finding.context).weak()).wrap());
+            });
+        });
+        let scroll = ScrollArea::vertical()
+            .max_height(screen.height() * 0.6)
+            .min_scrolled_height(screen.height() * 0.6);
+        scroll.auto_shrink([false, true]).show(ui, |ui| {
+            link = causes_ui(ui, &finding.causes, Some(workspace.document.project()))
+        });
+    });
+    workspace.finding.take_if(|_| is_closed);
+    match link {
+        Some(Link::Field(place)) => workspace.reveal(&place),
+        Some(Link::Moment(scenario, moment)) => {
+            workspace.focus.is_editing_scene = false;
+            workspace.preview.play_until(scenario, moment);
+            workspace.requests.push(Request::Show(Pane::Map));
+        }
+        None => {}
+    }
+}
+
+/// With a project, each cause has its links. Gives the one that was clicked.
+pub fn causes_ui(ui: &mut Ui, causes: &[Cause], project: Option<&Project>) -> Option<Link> {
+    let (colors, mut clicked) = (palette(ui), None);
+    for (index, cause) in causes.iter().enumerate() {
+        ui.add_space(2.0);
+        let (glyph, color) = match cause.bearing {
+            Bearing::For => (glyphs::CHECK_CIRCLE, colors.good.text),
+            Bearing::Against => (glyphs::X_CIRCLE, colors.bad.text),
+            Bearing::Neutral => (glyphs::INFO, colors.dim),
+        };
+        ui.push_id(index, |ui| {
+            ui.horizontal_top(|ui| {
+                let (_, mark) = ui.allocate_space(vec2(theme::ICON, 16.0));
+                widgets::paint_glyph(ui.painter(), mark.center(), glyph, color);
+                ui.vertical(|ui| {
+                    ui.spacing_mut().item_spacing.y = 2.0;
+                    ui.add(Label::new(&cause.words).wrap());
+                    cause.parts.iter().for_each(|part| part_ui(ui, part));
+                    if let Some(project) = project.filter(|_| !cause.links.is_empty()) {
+                        ui.horizontal_wrapped(|ui| {
+                            let link =
+                                cause.links.iter().filter(|link| link_ui(ui, link, project)).last();
+                            clicked = link.cloned().or(clicked.take());
+                        });
+                    }
+                });
+            })
+        });
+    }
+    clicked
+}
+
+fn part_ui(ui: &mut Ui, part: &Part) {
+    let (colors, indent) = (palette(ui), 10.0 * part.depth.min(6) as f32);
+    let width = ui.available_width() - indent - 2.0 * theme::GAP;
+    let layout = |text: &str, color, width| {
+        ui.painter().layout(text.to_owned(), widgets::small(), color, width)
+    };
+    let least = layout(&part.name, colors.dim, width * 0.4).size().x;
+    let value = layout(&part.value, colors.strong, width - least - theme::GAP);
+    let name = layout(&part.name, colors.dim, width - value.size().x - theme::GAP + 1.0);
+    let size = vec2(ui.available_width(), name.size().y.max(value.size().y) + 4.0);
+    let (rect, response) = ui.allocate_exact_size(size, egui::Sense::hover());
+    ui.painter().rect_filled(rect.with_min_x(rect.left() + indent), theme::CORNER, colors.surface);
+    let inner = rect.shrink2(vec2(theme::GAP - 2.0, 2.0));
+    ui.painter().galley(inner.right_top() - vec2(value.size().x, 0.0), value, colors.strong);
+    ui.painter().galley(inner.left_top() + vec2(indent, 0.0), name, colors.dim);
+    let label = format!("{} = {}", part.name, part.value);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &label));
+}
+
+fn link_ui(ui: &mut Ui, link: &Link, project: &Project) -> bool {
+    let words = match link {
+        Link::Field(place) => format!("Show in {}", title_of(project, &place.source)),
+        Link::Moment(..) => "Open the sandbox at that tick".to_owned(),
+    };
+    ui.link(RichText::new(words).small()).clicked()
+}

@@ -1,0 +1,90 @@
+//! Keeping what was played as a scenario with expectations.
+
+use std::sync::Arc;
+
+use egui::Ui;
+
+use super::finding::{Bearing, Cause, Finding};
+use crate::editor::preview::{Preview, Scene};
+use crate::editor::shell::{Dialog, Done, Job, Next, answer_ui, title_ui};
+use crate::editor::workspace::Workspace;
+use crate::editor::{trial, widgets};
+use crate::model::{AssetKind, Map, Place, Source, counted, in_words};
+use crate::runtime::Tick;
+use crate::sandbox::{Kept, Take};
+
+pub struct KeepTest {
+    name: String,
+    is_new: bool,
+}
+
+impl KeepTest {
+    pub fn new(preview: &mut Preview) -> Self {
+        preview.is_playing = false;
+        let subject = match &preview.scene {
+            Scene::Scenario(id) => in_words(id),
+            Scene::Trial(id) => id.as_deref().map_or("Practice".to_owned(), in_words),
+        };
+        Self { name: format!("{subject} test"), is_new: true }
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, workspace: &Workspace) -> Next {
+        let (preview, now) = (&workspace.preview, workspace.preview.sandbox.now());
+        let inputs = || preview.history.inputs().filter(|played| played.tick <= now);
+        title_ui(ui, "Keep as test");
+        ui.weak(format!(
+            "The first {} and your {} become a scenario. It expects what happens in them: orders, places, words and tasks done.",
+            preview.sandbox.describe_span(now - Tick(0)),
+            counted(inputs().count(), "input"),
+        ));
+        if preview.is_edited() {
+            ui.colored_label(ui.visuals().warn_fg_color, "The project was edited during this run. The test follows it as it is now, from the start.");
+        }
+        let field = widgets::row(ui, "Name", "", |ui| {
+            widgets::named(widgets::text_ui(ui, &mut self.name, ""), "Name of the test")
+        });
+        if std::mem::take(&mut self.is_new) {
+            field.request_focus();
+        }
+        let id = workspace.document.project().free_id(AssetKind::Scenario, &self.name);
+        ui.weak(format!("Saved as {}.", Source::Asset(AssetKind::Scenario.with_id(&id)).path()));
+        answer_ui(ui, "Keep", self.name.trim().is_empty().then_some("Type a name first"), || {
+            let take =
+                Take { setup: preview.setup(), inputs: inputs().cloned().collect(), end: now };
+            Job::reading(
+                "Making the test",
+                |why| Dialog::failure("Cannot make the test", why),
+                move |progress| {
+                    let map = take.setup.project.maps.get(trial::ID).cloned();
+                    Ok(Done::Kept(id, Box::new(take.as_test(progress)?), map))
+                },
+            )
+        })
+    }
+}
+
+/// A trial's `map` is no asset yet, and becomes one.
+pub fn add_test(workspace: &mut Workspace, id: &str, kept: Kept, map: Option<Arc<Map>>) {
+    let Kept { mut scenario, left_out } = kept;
+    let count = counted(scenario.expect.len(), "expectation");
+    workspace.document.edit("Keep as test", |project| {
+        if let Some(map) = map {
+            let same =
+                project.maps.iter().find(|(_, held)| **held == map).map(|(id, _)| id.clone());
+            scenario.map = same.unwrap_or_else(|| {
+                project.free_id(AssetKind::Map, "practice ground").as_str().into()
+            });
+            project.maps.insert(scenario.map.clone(), map);
+        }
+        project.scenarios.insert(id.into(), Arc::new(scenario));
+    });
+    workspace.reveal(&Place::from(AssetKind::Scenario.with_id(id)).field("expect").index(0));
+    workspace.notify(format!("Kept {} with {count}", in_words(id)));
+    if !left_out.is_empty() {
+        workspace.finding = Some(Finding {
+            title: "Some inputs are not in the test".to_owned(),
+            context: "The project can no longer take them.".to_owned(),
+            causes: left_out.into_iter().map(|words| Cause::new(Bearing::Against, words)).collect(),
+        });
+    }
+}

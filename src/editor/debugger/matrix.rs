@@ -1,0 +1,296 @@
+//! Commands against the states of a unit: what can be given, and why not.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use egui::{Align2, Margin, Rect, Sense, Stroke, Ui, UiBuilder, pos2, vec2};
+
+use super::finding::{Cause, Finding, causes_ui};
+use super::why::{self, Teller};
+use crate::editor::insight::Measured;
+use crate::editor::preview::Preview;
+use crate::editor::theme::{self, palette};
+use crate::editor::widgets::{self, Item, ListRow, Mark};
+use crate::editor::workspace::Workspace;
+use crate::model::Expr;
+use crate::runtime::{ActorId, Availability, CommandIndex, Order, Runtime, TagIndex, Target};
+use crate::sandbox::Sandbox;
+
+const NAME_WIDTH: f32 = 132.0;
+const CELL_WIDTH: f32 = 92.0;
+const HEADER_HEIGHT: f32 = 34.0;
+
+#[derive(Default)]
+pub struct Matrix {
+    /// The unit that was shown last.
+    unit: Option<ActorId>,
+    table: Measured<ActorId, Arc<Table>>,
+}
+
+struct Table {
+    /// The unit's card, then the rest.
+    commands: Vec<CommandIndex>,
+    /// The unit as it is, then with each tag that bears on a command added or taken away.
+    states: Vec<Option<TagIndex>>,
+    /// By state, then by command.
+    answers: Vec<Vec<Availability>>,
+}
+
+impl Table {
+    fn new(sandbox: &Sandbox, unit: ActorId) -> Self {
+        let pack = sandbox.pack();
+        let card = sandbox.runtime.kind_of(unit).map_or(&[][..], |kind| pack.card(kind));
+        let given = pack
+            .commands
+            .iter()
+            .filter(|(command, _, def)| !def.rules.is_template && !card.contains(command));
+        let commands: Vec<_> =
+            card.iter().copied().chain(given.map(|(command, ..)| command)).collect();
+        let mut tags = BTreeSet::new();
+        for &command in &commands {
+            let listed =
+                pack.commands[command].rules.tags.iter().filter(|(list, _)| !list.is_of_target());
+            tags.extend(listed.map(|&(_, tag)| (pack.tag_name(tag), tag)));
+            let Some(flat) = pack.content.commands.get(pack.command_id(command)) else { continue };
+            let mut pending: Vec<&Expr> = flat
+                .needs
+                .iter()
+                .map(|it| &it.that)
+                .chain(flat.refuses.iter().map(|it| &it.when))
+                .collect();
+            while let Some(expr) = pending.pop() {
+                if let Expr::HasTag(of, tag) = expr
+                    && **of == Expr::Unit
+                {
+                    tags.extend(pack.tag(&tag.0).map(|tag| (pack.tag_name(tag), tag)));
+                }
+                pending.extend(expr.children());
+            }
+        }
+        let states: Vec<_> =
+            [None].into_iter().chain(tags.into_iter().map(|(_, tag)| Some(tag))).collect();
+        let mut runtime = sandbox.runtime.clone();
+        let answers = states.iter().map(|&state| {
+            in_state(&mut runtime, unit, state, |runtime| {
+                let answer = |&command: &CommandIndex| {
+                    runtime.availability(&sandbox.world, unit, &Order::new(command, Target::None))
+                };
+                commands.iter().map(answer).collect()
+            })
+        });
+        Self { answers: answers.collect(), commands, states }
+    }
+}
+
+fn in_state<T>(
+    runtime: &mut Runtime,
+    unit: ActorId,
+    state: Option<TagIndex>,
+    question: impl FnOnce(&Runtime) -> T,
+) -> T {
+    match state {
+        Some(tag) => runtime.supposing(unit, tag, question),
+        None => question(runtime),
+    }
+}
+
+impl Matrix {
+    pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let preview = &mut workspace.preview;
+        let runtime = &preview.sandbox.runtime;
+        let kept = self.unit.filter(|&unit| runtime.contains(unit) && runtime.is_unit(unit));
+        self.unit =
+            preview.selected_units().first().copied().or(kept).or_else(|| runtime.units().next());
+        let Some(unit) = self.unit else {
+            return widgets::hint_ui(
+                ui,
+                "The matrix shows which commands a unit can be given. This scenario has no units.",
+            );
+        };
+        egui::Frame::new()
+            .inner_margin(Margin::symmetric(12, 4))
+            .show(ui, |ui| ui.horizontal(|ui| unit_ui(ui, preview, unit)));
+        let table =
+            self.table.get(unit, preview.stamp(), || Arc::new(Table::new(&preview.sandbox, unit)));
+        let grid = Grid { preview, unit, table: &table };
+        ui.style_mut().spacing.scroll = widgets::always_shown_bars();
+        let shown = egui::ScrollArea::both()
+            .auto_shrink(false)
+            .show_viewport(ui, |ui, viewport| grid.ui(ui, viewport));
+        workspace.finding = shown.inner.or(workspace.finding.take());
+    }
+}
+
+fn unit_ui(ui: &mut Ui, preview: &mut Preview, unit: ActorId) {
+    let sandbox = &preview.sandbox;
+    let button =
+        widgets::named(widgets::dropdown(ui, sandbox.world.name(unit)), "Unit of the matrix");
+    let units =
+        || sandbox.runtime.units().map(|unit| Item::new(sandbox.world.name(unit), unit)).collect();
+    let picked = widgets::pick(&button, units);
+    ui.add(
+        egui::Label::new(
+            egui::RichText::new("as it is, and with one tag changed. Click a cell to ask why.")
+                .weak(),
+        )
+        .truncate(),
+    );
+    picked.into_iter().for_each(|unit| preview.selection = vec![unit]);
+}
+
+struct Grid<'a> {
+    preview: &'a Preview,
+    unit: ActorId,
+    table: &'a Table,
+}
+
+impl Grid<'_> {
+    /// The names of the rows and the columns stay in view.
+    fn ui(&self, ui: &mut Ui, viewport: Rect) -> Option<Finding> {
+        let (table, colors, mut asked) = (self.table, palette(ui), None);
+        let size = vec2(
+            NAME_WIDTH + CELL_WIDTH * table.states.len() as f32,
+            HEADER_HEIGHT + theme::ROW * table.commands.len() as f32,
+        );
+        let origin = ui.allocate_space(size + vec2(0.0, theme::GAP)).1.min;
+        let view = viewport.translate(origin.to_vec2());
+        let range = |from: f32, to: f32, size: f32, count: usize| {
+            (from / size) as usize..((to / size).ceil() as usize).min(count)
+        };
+        let columns =
+            range(viewport.left(), viewport.right() - NAME_WIDTH, CELL_WIDTH, table.states.len());
+        let rows = range(
+            viewport.top(),
+            viewport.bottom() - HEADER_HEIGHT,
+            theme::ROW,
+            table.commands.len(),
+        );
+        let corner = |column: usize, row: usize| {
+            origin
+                + vec2(
+                    NAME_WIDTH + CELL_WIDTH * column as f32,
+                    HEADER_HEIGHT + theme::ROW * row as f32,
+                )
+        };
+        let clipped = |ui: &mut Ui, rect: Rect, clip: Rect| {
+            let mut child = ui.new_child(UiBuilder::new().max_rect(rect));
+            child.shrink_clip_rect(clip);
+            child
+        };
+        let (below, beside) = (
+            view.with_min_y(view.top() + HEADER_HEIGHT),
+            view.with_min_x(view.left() + NAME_WIDTH),
+        );
+        let cells = clipped(ui, view, below.intersect(beside));
+        for row in rows {
+            let (command, top) = (table.commands[row], corner(0, row).y);
+            let mark = self
+                .preview
+                .command_icons(command)
+                .map_or(Mark::None, |icons| Mark::Command(self.preview.project(), icons));
+            let name = self.preview.sandbox.command_name(command);
+            let header = ListRow { sense: Sense::hover(), ..ListRow::new(mark, name) };
+            header.show(
+                &mut clipped(
+                    ui,
+                    Rect::from_min_size(pos2(view.left(), top), vec2(NAME_WIDTH, theme::ROW)),
+                    below,
+                ),
+                &format!("Row {name}"),
+            );
+            for column in columns.clone() {
+                asked = self
+                    .cell_ui(
+                        &cells,
+                        Rect::from_min_size(corner(column, row), vec2(CELL_WIDTH, theme::ROW)),
+                        column,
+                        row,
+                    )
+                    .or(asked);
+            }
+        }
+        let painter = ui.painter_at(beside);
+        for column in columns {
+            let (lead, tag) = self.state_words(table.states[column]);
+            let (family, leaf) = tag.rsplit_once('.').unwrap_or(("", tag));
+            for (text, down, color) in
+                [(&*format!("{lead} {family}"), 9.0, colors.dim), (leaf, 23.0, colors.text)]
+            {
+                let line = widgets::line(&painter, text, widgets::small(), CELL_WIDTH - 4.0);
+                widgets::paint_line(
+                    &painter,
+                    pos2(corner(column, 0).x + CELL_WIDTH / 2.0, view.top() + down),
+                    Align2::CENTER_CENTER,
+                    line,
+                    color,
+                );
+            }
+        }
+        ui.painter().hline(view.x_range(), below.top(), Stroke::new(1.0, colors.line));
+        asked
+    }
+
+    fn state_words(&self, state: Option<TagIndex>) -> (&'static str, &str) {
+        let sandbox = &self.preview.sandbox;
+        match state {
+            None => ("as it is", "now"),
+            Some(tag) if sandbox.runtime.has_tag(self.unit, tag) => {
+                ("without", sandbox.pack().tag_name(tag))
+            }
+            Some(tag) => ("with", sandbox.pack().tag_name(tag)),
+        }
+    }
+
+    fn cell_ui(&self, ui: &Ui, rect: Rect, column: usize, row: usize) -> Option<Finding> {
+        let (sandbox, colors) = (&self.preview.sandbox, palette(ui));
+        let (command, state) = (self.table.commands[row], self.table.states[column]);
+        let (word, tone) = match &self.table.answers[column][row] {
+            Availability::Available => ("yes".to_owned(), colors.good),
+            Availability::MayRefuse { chance, .. } => {
+                (format!("{:.0}%", 100.0 - chance * 100.0), colors.warning)
+            }
+            Availability::Unavailable(crate::runtime::Reason::Refused { .. }) => {
+                ("refuses".to_owned(), colors.warning)
+            }
+            Availability::Unavailable(_) => ("no".to_owned(), colors.bad),
+        };
+        let response = ui.interact(rect, ui.id().with((column, row)), Sense::click());
+        let outline = if response.hovered() || response.has_focus() {
+            Stroke::new(1.0, tone.text)
+        } else {
+            Stroke::NONE
+        };
+        widgets::paint_pill(
+            ui.painter(),
+            rect.center(),
+            widgets::line(ui.painter(), &word, widgets::small(), CELL_WIDTH),
+            tone,
+            outline,
+        );
+        let (lead, tag) = self.state_words(state);
+        let title = format!("{} {lead} {tag}: {word}", sandbox.command_name(command));
+        let response = widgets::as_button(response, &title, false).on_hover_ui(|ui| {
+            ui.label(widgets::strong(&title, ui));
+            causes_ui(ui, &self.causes(command, state), None);
+        });
+        let context = || {
+            format!(
+                "{}, at {}",
+                sandbox.world.name(self.unit),
+                super::time_of(sandbox, sandbox.now())
+            )
+        };
+        response.clicked().then(|| Finding {
+            title,
+            context: context(),
+            causes: self.causes(command, state),
+        })
+    }
+
+    fn causes(&self, command: CommandIndex, state: Option<TagIndex>) -> Vec<Cause> {
+        let teller = Teller { sandbox: &self.preview.sandbox, project: self.preview.project() };
+        in_state(&mut teller.sandbox.runtime.clone(), self.unit, state, |runtime| {
+            why::of_button(&teller, runtime, self.unit, command)
+        })
+    }
+}

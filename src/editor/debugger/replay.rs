@@ -1,0 +1,71 @@
+//! Replaying the run against the edited project, and what came of it.
+
+use super::finding::{Bearing, Cause, Finding};
+use super::time_of;
+use crate::editor::shell::{Dialog, Done, Job, Next};
+use crate::editor::workspace::Workspace;
+use crate::model::counted;
+use crate::runtime::Tick;
+use crate::sandbox::{Divergence, Replay, Setup};
+
+const MOST_LISTED: usize = 20;
+
+pub fn start_replay(workspace: &mut Workspace) -> Next {
+    let preview = &mut workspace.preview;
+    preview.is_playing = false;
+    let (take, edited, budget) = (preview.take(), preview.setup(), preview.history.budget_bytes());
+    Job::reading(
+        "Replaying",
+        |why| Dialog::failure("Cannot replay", why),
+        move |progress| {
+            Ok(Done::Replayed(Box::new((take.replay(&edited, budget, progress)?, edited))))
+        },
+    )
+}
+
+pub fn adopt_replay(workspace: &mut Workspace, replay: Replay, setup: Setup) {
+    let (sandbox, history) = (&replay.sandbox, &replay.history);
+    let skipped = history.skipped().take(MOST_LISTED).map(|(played, why)| {
+        Cause::new(
+            Bearing::Against,
+            format!(
+                "“{}”, at {}, was passed over: {why}.",
+                played.words,
+                time_of(sandbox, played.tick)
+            ),
+        )
+    });
+    let length = format!(
+        "{} over {}",
+        counted(history.inputs().count(), "input"),
+        sandbox.describe_span(history.end() - Tick(0))
+    );
+    workspace.finding = Some(match &replay.divergence {
+        None => Finding {
+            title: "The edit changes nothing in this run".to_owned(),
+            context: format!(
+                "Replayed {length}. Events, positions, attributes and tags are the same on every tick."
+            ),
+            causes: skipped.collect(),
+        },
+        Some(Divergence { moment, differences }) => {
+            let listed = differences.iter().take(MOST_LISTED).map(|it| {
+                Cause::new(Bearing::Neutral, format!("{}: {}", it.actor, it.what))
+                    .with("Before", &it.before)
+                    .with("After", &it.after)
+            });
+            let rest = differences.len().saturating_sub(MOST_LISTED);
+            let rest =
+                (rest > 0).then(|| Cause::new(Bearing::Neutral, format!("And {rest} more.")));
+            Finding {
+                title: format!("The runs first differ at {}", time_of(sandbox, *moment)),
+                context: format!(
+                    "Replayed {length}. The sandbox is at that moment of the new run."
+                ),
+                causes: skipped.chain(listed).chain(rest).collect(),
+            }
+        }
+    });
+    workspace.focus.is_editing_scene = false;
+    workspace.preview.adopt(replay, setup);
+}

@@ -1,0 +1,121 @@
+//! The authored field behind each site of a decision.
+
+use crate::editor::canvas::CanvasNode;
+use crate::model::{
+    ActionCall, AssetKind, Behavior, Expr, Node, NodeKey, Place, TagList, Transition, Tree,
+};
+use crate::project::{Project, ancestry};
+use crate::runtime::Pack;
+use crate::runtime::decision::{Clause, Facet, Site};
+
+pub struct Field<'a> {
+    /// The title of its node or its command.
+    pub owner: String,
+    pub place: Place,
+    pub content: Content<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Content<'a> {
+    Other,
+    Expr(&'a Expr),
+    Call(&'a ActionCall),
+    Transition(&'a Transition),
+}
+
+pub fn field_of<'a>(site: &Site, pack: &'a Pack, project: &Project) -> Option<Field<'a>> {
+    match *site {
+        Site::Command(command, clause) => {
+            of_command(pack.command_id(command), clause, pack, project)
+        }
+        Site::Node(ref node, facet) => {
+            of_node(pack.tree_id(node.tree()), &node.name().into(), facet, pack)
+        }
+    }
+}
+
+/// A field of a command, in the nearest ancestor that sets it.
+pub fn command_field(project: &Project, id: &str, field: &'static str) -> Place {
+    let owner = ancestry(project, id).into_iter().find(|(_, command)| !command.inherits(field));
+    Place::from(AssetKind::Command.with_id(owner.map_or(id, |(id, _)| id))).field(field)
+}
+
+/// The list that names a required or blocking tag, in the nearest ancestor that does.
+pub fn tag_field(project: &Project, id: &str, list: TagList, tag: &str) -> Place {
+    let names_it =
+        |tags: &[crate::model::Tag]| tags.iter().any(|it| it.folded() == tag.to_lowercase());
+    let found = ancestry(project, id).into_iter().find_map(|(id, command)| {
+        let is_added = names_it(command.also_requires.get(list));
+        let is_set = command.requires.get(list).as_deref().is_some_and(names_it);
+        (is_added || is_set).then_some((&**id, if is_added { "also_requires" } else { "requires" }))
+    });
+    let (id, field) = found.unwrap_or((id, "requires"));
+    Place::from(AssetKind::Command.with_id(id)).field(field).field(list.field())
+}
+
+fn of_command<'a>(
+    id: &str,
+    clause: Clause,
+    pack: &'a Pack,
+    project: &Project,
+) -> Option<Field<'a>> {
+    let (command, field) =
+        (pack.content.commands.get(id)?, |name| command_field(project, id, name));
+    let (place, content) = match clause {
+        Clause::Need(at) => {
+            (field("needs").index(at).field("that"), Content::Expr(&command.needs.get(at)?.that))
+        }
+        Clause::Refusal(at) => (
+            field("refuses").index(at).field("when"),
+            Content::Expr(&command.refuses.get(at)?.when),
+        ),
+        Clause::ValidTarget => (field("valid_target"), Content::Expr(&command.valid_target)),
+        Clause::SucceedsWhen => (field("succeeds_when"), Content::Expr(&command.succeeds_when)),
+        Clause::FailsWhen => (field("fails_when"), Content::Expr(&command.fails_when)),
+        Clause::StartAction(at) => {
+            (field("on_start").index(at), Content::Call(command.on_start.get(at)?))
+        }
+        Clause::Requires => (field("watch_requirements"), Content::Other),
+        Clause::Target => (field("target"), Content::Other),
+        Clause::OutlivesTarget => (field("outlives_target"), Content::Other),
+        Clause::Runs => (field("runs"), Content::Other),
+    };
+    Some(Field { owner: project.title(&AssetKind::Command.with_id(id)), place, content })
+}
+
+pub fn of_node<'a>(id: &str, key: &NodeKey, facet: Facet, pack: &'a Pack) -> Option<Field<'a>> {
+    let file = Place::from(AssetKind::Tree.with_id(id));
+    match &**pack.content.trees.get(id)? {
+        Tree::State(tree) => {
+            let path = tree.find(key)?;
+            let (state, place) = (tree.node(&path)?, file.then(path.steps()));
+            let (place, content) = match facet {
+                Facet::Itself => (place, Content::Other),
+                Facet::Condition => (place.field("enter_when"), Content::Expr(&state.enter_when)),
+                Facet::Utility => (place.field("utility"), Content::Expr(state.utility.as_ref()?)),
+                Facet::Action(at) => match state.actions.get(at) {
+                    Some(call) => (place.field("actions").index(at), Content::Call(call)),
+                    None => (place.field("link"), Content::Other),
+                },
+                Facet::Transition(at) => (
+                    place.field("transitions").index(at),
+                    Content::Transition(state.transitions.get(at)?),
+                ),
+            };
+            Some(Field { owner: state.title(), place, content })
+        }
+        Tree::Behavior(tree) => {
+            let path = tree.find(key)?;
+            let node = tree.node(&path)?;
+            let content = match (&node.node, facet) {
+                (Behavior::Condition(condition), Facet::Condition) => Content::Expr(condition),
+                _ => node.actions().first().map_or(Content::Other, Content::Call),
+            };
+            Some(Field {
+                owner: node.title(),
+                place: file.then(path.steps()).field("node"),
+                content,
+            })
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Each kind of failure has its own answer, which leads to the field that caused it.
+
+use super::finding::{Bearing, Finding, Link};
+use super::why;
+use crate::editor::document::Document;
+use crate::editor::preview::{Preview, Scene};
+use crate::model::{AssetKind, Place, Step};
+use crate::project::samples;
+use crate::sandbox::Topic;
+
+fn answers(preview: &Preview, is_asked: impl Fn(Topic) -> bool) -> impl Iterator<Item = Finding> {
+    let log = preview.history.log();
+    let asked =
+        log.range(log.start()..log.end()).filter(move |(_, it)| is_asked(Topic::of(&it.record)));
+    asked.filter_map(|(serial, _)| why::of_entry(preview, serial))
+}
+
+fn path_of(place: &Place) -> String {
+    let steps = place.steps.iter().map(|step| match step {
+        Step::Field(name) => format!(" {name}"),
+        Step::Index(at) | Step::Offset(at) => format!(" {at}"),
+        Step::Key(key) => format!(" {key}"),
+    });
+    place.source.path() + &steps.collect::<String>()
+}
+
+fn in_words(finding: &Finding) -> String {
+    let causes = finding.causes.iter().map(|cause| {
+        let parts = cause.parts.iter().map(|part| format!(" [{} = {}]", part.name, part.value));
+        let fields = cause.links.iter().filter_map(|link| match link {
+            Link::Field(place) => Some(format!(" @{}", path_of(place))),
+            Link::Moment(..) => None,
+        });
+        cause.words.clone() + &parts.chain(fields).collect::<String>()
+    });
+    causes.collect::<Vec<_>>().join("\n")
+}
+
+/// The answer for the first setback of a command with these fields, given to a lone soldier.
+fn why_not(fields: &str, tree: &str) -> String {
+    let mut project = samples::load("starter");
+    let runs =
+        tree.split_once('(').map_or(String::new(), |(kind, _)| format!(r#"runs: {kind}("it"),"#));
+    let scenario = r#"Scenario(map: "field", seconds: 3, actors: [(name: "Ada", kind: "soldier", at: (4, 5))],
+        script: [(0, Issue(unit: "Ada", command: "it")), (1, AddTag(actor: "Ada", tag: "Status.Stunned"))])"#;
+    for (kind, text) in [
+        (
+            AssetKind::Command,
+            &*format!(r#"Command(parent: "unit_order", name: "It", {runs} {fields})"#),
+        ),
+        (AssetKind::Tree, tree),
+        (AssetKind::Scenario, scenario),
+    ] {
+        if !text.is_empty() {
+            project.read(&crate::model::Source::Asset(kind.with_id("it")), text);
+        }
+    }
+    let document = Document::unsaved_copy(project);
+    let errors: Vec<_> = document.checked().problems.iter().filter(|it| it.is_error()).collect();
+    assert!(errors.is_empty(), "{errors:?}");
+    let mut preview = Preview::new(&document);
+    preview.play(Scene::Scenario("it".into()));
+    (0..40).for_each(|_| preview.step());
+    in_words(&answers(&preview, Topic::is_setback).next().unwrap())
+}
+
+#[test]
+fn each_kind_of_setback_names_its_cause_its_values_and_its_field() {
+    let weak = r#"Compare(Attribute(Unit, "health"), Below, Number(5))"#;
+    let wait =
+        |seconds: f64| format!(r#"(action: "wait", with: {{"seconds": Number({seconds})}})"#);
+    let state = |fields: &str| format!(r#"StateTree(root: (name: "Top", {fields}))"#);
+    let acting =
+        |call: &str| state(&format!("actions: [{call}], transitions: [(on: Failed, to: Fail)]"));
+    let node = |node: &str, child: &str| {
+        format!("BehaviorTree(root: (id: 1, node: {node}, children: [(id: 2, node: {child})]))")
+    };
+    let cases = [
+        (r#"also_requires: (unit_has: ["Status.Hidden"])"#.to_owned(), String::new(), "Unit lacks Status.Hidden, which is required for this command. @commands/it.ron also_requires unit_has"),
+        (format!(r#"needs: [(that: Always), (that: All([{weak}, Chance(Number(1))]), reason: "Too well")]"#), String::new(), "[Unit’s health < 5 = no] [Unit’s health = 100] [a chance of 1 comes up = not needed] @commands/it.ron needs 1 that"),
+        (format!(r#"refuses: [(when: {weak}), (when: Not({weak}), says: "No")]"#), String::new(), "@commands/it.ron refuses 1 when"),
+        (format!("valid_target: {weak}"), String::new(), "@commands/it.ron valid_target"),
+        ("target: Actor".to_owned(), String::new(), "@commands/it.ron target"),
+        (format!("fails_when: Not({weak})"), String::new(), "“Fails when” of It holds."),
+        (String::new(), String::new(), "Unit has Status.Stunned. @commands/unit_order.ron watch_requirements"),
+        (r#"on_start: [(action: "set_attribute", with: {"attribute": Text("health"), "to": Divide(Number(1), Number(0))})]"#.to_owned(), String::new(), "[1 ÷ 0 = no value] @commands/it.ron on_start 0"),
+        (String::new(), state(&format!("enter_when: {weak}")), "[Unit’s health = 100] @trees/it.ron root enter_when"),
+        (String::new(), acting(r#"(action: "move_to", with: {"to": Location(900, 900)})"#), "found no way there, or its goal is gone. @trees/it.ron root actions 0"),
+        (String::new(), acting(r#"(action: "use_ability", with: {"ability": Tag("Ability")})"#), "no such ability"),
+        (String::new(), state(&format!("actions: [{}], transitions: [(on: Succeeded, when: {weak}, to: Succeed), (on: Completed, to: Fail)]", wait(0.1))), "Top → Succeed (succeeded, Unit’s health < 5) was not taken: its condition does not hold."),
+        (String::new(), node("Sequence", &format!("Condition({weak})")), "@trees/it.ron root children 0 node"),
+        (String::new(), node("Timeout(Number(0.2))", &format!("Action({})", wait(9.0))), "Its time ran out. @trees/it.ron root node"),
+        (String::new(), node("Invert", "Condition(Always)"), "Its child succeeded"),
+        (String::new(), node("RepeatForever", "Condition(Always)"), "takes time in the loop. @trees/it.ron root node"),
+    ];
+    for (fields, tree, wanted) in cases {
+        let answer = why_not(&fields, &tree);
+        assert!(answer.contains(wanted), "{fields}{tree}\nwanted: {wanted}\ngot: {answer}");
+    }
+}
+
+#[test]
+fn every_setback_and_claim_of_the_samples_has_a_cause_and_a_field() {
+    for (sample, scenario) in [
+        ("skirmish", "tags_gate_orders"),
+        ("skirmish", "courage_and_morale"),
+        ("skirmish", "spells_and_cooldowns"),
+        ("skirmish", "receivers_gate_orders"),
+        ("colony", "takeover"),
+    ] {
+        let mut preview = Preview::new(&Document::unsaved_copy(samples::load(sample)));
+        preview.play(Scene::Scenario(scenario.into()));
+        while !preview.sandbox.is_over() {
+            preview.step();
+        }
+        let (hash, mut count) = (preview.sandbox.hash(), 0);
+        for finding in answers(&preview, |topic| topic.is_setback() || topic == Topic::Claim) {
+            let is_telling = finding.causes.iter().any(|it| it.bearing != Bearing::Neutral);
+            assert!(
+                is_telling && in_words(&finding).contains(" @"),
+                "{}: {}",
+                finding.title,
+                in_words(&finding)
+            );
+            count += 1;
+        }
+        assert!(count > 0, "{scenario}");
+        assert_eq!(preview.sandbox.hash(), hash);
+    }
+}

@@ -1,0 +1,209 @@
+//! The run over time, with a lane for each unit. Dragging along it moves every panel in time.
+
+mod axis;
+mod lane;
+
+use egui::{Align2, Key, Margin, Modifiers, Rect, Response, Sense, Stroke, Ui, pos2, vec2};
+
+use super::toolbar::toolbar_ui;
+use crate::editor::preview::Preview;
+use crate::editor::theme::{self, palette};
+use crate::editor::widgets::{self, glyphs};
+use crate::editor::workspace::Workspace;
+use crate::runtime::{ActorId, Tick, Ticks};
+use crate::sandbox::history::{Act, Lanes};
+use axis::{Axis, Window};
+use lane::{LaneView, Wish};
+
+const NAME_WIDTH: f32 = 92.0;
+const RULER_HEIGHT: f32 = 22.0;
+
+#[derive(Default)]
+pub struct Timeline {
+    lanes: Lanes,
+    run: u64,
+    /// Left out, the whole run.
+    window: Option<Window>,
+}
+
+impl Timeline {
+    pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        if std::mem::replace(&mut self.run, workspace.preview.run) != workspace.preview.run {
+            self.lanes = Lanes::default();
+        }
+        self.lanes.catch_up(workspace.preview.history.log());
+        let mut zoom = 1.0;
+        egui::Frame::new().inner_margin(Margin::symmetric(8, 4)).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                toolbar_ui(ui, workspace, |ui| {
+                    for (glyph, name, factor) in [
+                        (glyphs::MAGNIFYING_GLASS_PLUS, "Zoom in on time", 2.0),
+                        (glyphs::MAGNIFYING_GLASS_MINUS, "Zoom out on time", 0.5),
+                    ] {
+                        zoom = if widgets::icon_button(ui, glyph, name).clicked() {
+                            factor
+                        } else {
+                            zoom
+                        };
+                    }
+                })
+            });
+        });
+        let (area, preview) = (ui.available_rect_before_wrap(), &workspace.preview);
+        let track =
+            Rect::from_x_y_ranges(area.left() + NAME_WIDTH..=area.right() - 12.0, area.y_range());
+        if track.width() < theme::ROW || track.height() < RULER_HEIGHT {
+            return;
+        }
+        let axis = self.aim(ui, preview, track, zoom);
+        let mut wish = ruler_ui(ui, preview, &axis, track.with_max_y(track.top() + RULER_HEIGHT));
+        ui.add_space(RULER_HEIGHT);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let units = self.units(preview);
+        if units.is_empty() {
+            widgets::hint_ui(ui, "Each unit gets a lane here. This scenario has none.");
+        }
+        egui::ScrollArea::vertical().auto_shrink(false).show_rows(
+            ui,
+            theme::ROW,
+            units.len(),
+            |ui, rows| {
+                for &unit in &units[rows] {
+                    let view = LaneView { preview, axis: &axis, unit, lane: self.lanes.get(unit) };
+                    wish = ui.push_id(unit, |ui| view.ui(ui)).inner.or(wish.take());
+                }
+            },
+        );
+        paint_heads(ui, preview, &axis, track);
+        match wish {
+            Some(Wish::Seek(moment)) => workspace.preview.seek(moment),
+            Some(Wish::Select(unit)) => workspace.preview.selection = vec![unit],
+            Some(Wish::Explain(serial)) => workspace.explain(serial),
+            None => return,
+        }
+        ui.ctx().request_repaint();
+    }
+
+    /// Those that are there now, and those that have had orders at any time.
+    fn units(&self, preview: &Preview) -> Vec<ActorId> {
+        let mut units: Vec<ActorId> =
+            preview.sandbox.runtime.units().chain(self.lanes.units()).collect();
+        units.sort_unstable();
+        units.dedup();
+        units
+    }
+
+    fn aim(&mut self, ui: &Ui, preview: &Preview, track: Rect, zoom: f64) -> Axis {
+        let (whole, now) = (Window::whole(preview), preview.sandbox.now().0 as f64);
+        let mut window = self.window.unwrap_or(whole).zoomed(zoom, now);
+        if let Some(pointer) =
+            ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(track))
+        {
+            let axis = Axis { track: track.x_range(), window };
+            let (pinch, slide) =
+                ui.input(|input| (input.zoom_delta(), input.smooth_scroll_delta.x));
+            window = window.zoomed(pinch.into(), axis.ticks_at(pointer.x));
+            window.start -= f64::from(slide / track.width()) * window.length;
+        }
+        if preview.is_playing && !(window.start..window.start + window.length).contains(&now) {
+            window.start = now - window.length * 0.1;
+        }
+        self.window = window.inside(whole);
+        Axis { track: track.x_range(), window: self.window.unwrap_or(whole) }
+    }
+}
+
+/// The moment under a pointer that presses or drags.
+fn scrubbed(response: &Response, axis: &Axis) -> Option<Wish> {
+    let is_held = response.clicked() || response.dragged_by(egui::PointerButton::Primary);
+    response.interact_pointer_pos().filter(|_| is_held).map(|at| Wish::Seek(axis.moment_at(at.x)))
+}
+
+fn ruler_ui(ui: &Ui, preview: &Preview, axis: &Axis, rect: Rect) -> Option<Wish> {
+    let (sandbox, history, colors) = (&preview.sandbox, &preview.history, palette(ui));
+    let response = ui.interact(rect, ui.id().with("ruler"), Sense::click_and_drag());
+    response.widget_info(|| egui::WidgetInfo::slider(true, sandbox.now().0 as f64, "Time"));
+    widgets::paint_focus(ui, &response, theme::CORNER);
+    let painter = ui.painter_at(rect.with_max_y(ui.max_rect().bottom()).expand2(vec2(4.0, 0.0)));
+    for (x, label) in axis.marks(sandbox.pack()) {
+        painter.vline(
+            x,
+            rect.top() + 4.0..=ui.max_rect().bottom(),
+            Stroke::new(1.0, colors.surface),
+        );
+        let label = widgets::line(&painter, &label, widgets::small(), f32::INFINITY);
+        if x + 4.0 + label.size().x <= rect.right() + 4.0 {
+            widgets::paint_line(
+                &painter,
+                pos2(x + 4.0, rect.top() + 8.0),
+                Align2::LEFT_CENTER,
+                label,
+                colors.dim,
+            );
+        }
+    }
+    let (mut near, mut last_x) = (Vec::new(), f32::NEG_INFINITY);
+    for deed in history.deeds() {
+        let (x, y) = (axis.x_of(deed.tick), rect.bottom());
+        let color = match deed.act {
+            Act::Skipped(_) => colors.bad.text,
+            _ if deed.played.is_none() => colors.warning.text,
+            _ => colors.accent.text,
+        };
+        if x > last_x + 1.0 {
+            painter.add(egui::Shape::convex_polygon(
+                vec![pos2(x - 4.0, y - 6.0), pos2(x + 4.0, y - 6.0), pos2(x, y)],
+                color,
+                Stroke::NONE,
+            ));
+            last_x = x;
+        }
+        if response.hover_pos().is_some_and(|at| (at.x - x).abs() <= 4.0) && near.len() < 8 {
+            near.push(
+                deed.played.as_ref().map_or("An edit of the project", |played| &played.words),
+            );
+        }
+    }
+    near.dedup();
+    let step = |key: Key| {
+        response.has_focus() && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key))
+    };
+    if response.has_focus() {
+        let filter = egui::EventFilter { horizontal_arrows: true, ..Default::default() };
+        ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
+    }
+    let (now, second) = (sandbox.now(), sandbox.pack().ticks(1.0));
+    let keys = [
+        (Key::ArrowLeft, Tick(now.0.saturating_sub(second.0))),
+        (Key::ArrowRight, now + second),
+        (Key::Home, Tick(0)),
+        (Key::End, now + Ticks(u64::MAX)),
+    ];
+    let wish = scrubbed(&response, axis)
+        .or(keys.into_iter().find(|&(key, _)| step(key)).map(|(_, moment)| Wish::Seek(moment)));
+    response.on_hover_ui_at_pointer(|ui| {
+        near.iter().for_each(|words| _ = ui.label(*words));
+        let (used, budget) = (history.bytes().div_ceil(1 << 20), history.budget_bytes() >> 20);
+        ui.weak(format!("Drag to any past tick. The history takes {used} of {budget} MB."));
+    });
+    wish
+}
+
+fn paint_heads(ui: &Ui, preview: &Preview, axis: &Axis, track: Rect) {
+    let (painter, colors) = (ui.painter_at(track.expand2(vec2(2.0, 0.0))), palette(ui));
+    let (now, end) = (axis.x_of(preview.sandbox.now()), axis.x_of(preview.history.end()));
+    // What has not happened yet, at the moment that is shown, is veiled.
+    let later = Rect::from_x_y_ranges(now..=end + 1.0, track.top() + RULER_HEIGHT..=track.bottom());
+    if preview.is_in_the_past() {
+        painter.rect_filled(later, 0.0, colors.panel.gamma_multiply(0.45));
+    }
+    if let Some(x) = preview.divergence.map(|moment| axis.x_of(moment)) {
+        painter.extend(egui::Shape::dashed_line(
+            &[pos2(x, track.top()), pos2(x, track.bottom())],
+            Stroke::new(2.0, colors.warning.text),
+            5.0,
+            4.0,
+        ));
+    }
+    painter.vline(now, track.y_range(), Stroke::new(1.5, colors.strong));
+}

@@ -1,0 +1,187 @@
+//! One unit's lane.
+
+use egui::{Align2, Rect, Sense, Ui, UiBuilder, Vec2, pos2, vec2};
+
+use super::axis::Axis;
+use super::scrubbed;
+use crate::editor::preview::Preview;
+use crate::editor::theme::{self, Tone, palette};
+use crate::editor::widgets::{self, ListRow, Mark, glyphs};
+use crate::runtime::{ActorId, Outcome, Tick, Ticks};
+use crate::sandbox::Topic;
+use crate::sandbox::history::{Lane, Serial, Span};
+
+/// Marks that are nearer to each other than this show as one.
+const MARK_SIZE: f32 = 12.0;
+
+pub enum Wish {
+    Seek(Tick),
+    Select(ActorId),
+    Explain(Serial),
+}
+
+pub struct LaneView<'a> {
+    pub preview: &'a Preview,
+    pub axis: &'a Axis,
+    pub unit: ActorId,
+    pub lane: Option<&'a Lane>,
+}
+
+impl LaneView<'_> {
+    pub fn ui(&self, ui: &mut Ui) -> Option<Wish> {
+        let (preview, axis, is_there) =
+            (self.preview, self.axis, self.preview.sandbox.runtime.contains(self.unit));
+        let (_, row) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
+        let last = self.lane.and_then(|lane| {
+            lane.spans.back().map(|span| span.cause).or(lane.marks.back().map(|mark| mark.1))
+        });
+        let entry = last.filter(|_| !is_there).and_then(|serial| preview.history.log().get(serial));
+        let name = entry
+            .map_or(&preview.sandbox, |entry| preview.history.witness(&preview.sandbox, entry))
+            .world
+            .name(self.unit);
+        let header = ListRow {
+            is_selected: preview.selection.contains(&self.unit),
+            is_dim: !is_there,
+            ..ListRow::new(Mark::None, name)
+        };
+        let left = UiBuilder::new().max_rect(row.with_max_x(axis.track.min - 4.0));
+        let header = header.show(&mut ui.new_child(left), &format!("Lane of {name}"));
+
+        let rect = Rect::from_x_y_ranges(axis.track, row.y_range());
+        let response = ui.interact(rect, ui.id().with("track"), Sense::CLICK | Sense::DRAG);
+        let mut wish = scrubbed(&response, axis)
+            .or((header.clicked() && is_there).then_some(Wish::Select(self.unit)));
+        let Some(lane) = self.lane else { return wish };
+        self.paint_spans(ui, lane, rect.shrink2(vec2(0.0, 2.0)));
+        let pointed = response.hover_pos().map(|at| axis.moment_at(at.x));
+        if let Some(span) = pointed.and_then(|at| {
+            lane.spans.get(self.first_until(lane, at)).filter(|span| span.from <= at)
+        }) {
+            if response.secondary_clicked() || response.double_clicked() {
+                wish = Some(Wish::Explain(match span.end {
+                    Some((_, outcome, end))
+                        if span.task_type.is_none() || outcome != Some(Outcome::Succeeded) =>
+                    {
+                        end
+                    }
+                    _ => span.cause,
+                }));
+            }
+            response.on_hover_ui_at_pointer(|ui| self.tooltip_ui(ui, span));
+        }
+        self.marks_ui(ui, lane, name, rect).or(wish)
+    }
+
+    fn end_of(&self, span: &Span) -> Tick {
+        span.end.map_or(self.preview.history.end(), |(end, ..)| end)
+    }
+
+    /// The first span that has not ended before a moment.
+    fn first_until(&self, lane: &Lane, moment: Tick) -> usize {
+        lane.spans.partition_point(|span| self.end_of(span) < moment)
+    }
+
+    fn title(&self, span: &Span) -> String {
+        let entry = self.preview.history.log().get(span.cause);
+        let sandbox = entry.map_or(&self.preview.sandbox, |entry| {
+            self.preview.history.witness(&self.preview.sandbox, entry)
+        });
+        let task = span.task_type.and_then(|it| sandbox.pack().task_types.get(it));
+        let name = task.map_or(sandbox.command_name(span.command), |task| task.name.as_str());
+        match span.end {
+            Some((_, Some(Outcome::Failed), _)) => format!("{name} · failed"),
+            Some((_, Some(Outcome::Cancelled), _)) => format!("{name} · cancelled"),
+            Some((_, None, _)) => format!("{name} · displaced"),
+            _ => name.to_owned(),
+        }
+    }
+
+    fn tone(&self, ui: &Ui, span: &Span) -> Tone {
+        let task = span.task_type.and_then(|it| self.preview.sandbox.pack().task_types.get(it));
+        match span.end {
+            None => palette(ui).accent,
+            Some((_, Some(Outcome::Failed), _)) => palette(ui).bad,
+            Some((_, Some(Outcome::Succeeded), _))
+                if task.is_some_and(|task| task.need().is_some()) =>
+            {
+                palette(ui).warning
+            }
+            Some((_, Some(Outcome::Succeeded), _)) => palette(ui).good,
+            Some(_) => palette(ui).plain(),
+        }
+    }
+
+    /// At most one for each point of width, however long the run.
+    fn paint_spans(&self, ui: &Ui, lane: &Lane, rect: Rect) {
+        let (painter, axis) = (ui.painter_at(rect), self.axis);
+        let mut next = self.first_until(lane, axis.moment_at(rect.left()));
+        while let Some(span) =
+            lane.spans.get(next).filter(|span| axis.x_of(span.from) <= rect.right())
+        {
+            let left = axis.x_of(span.from);
+            let right = (axis.x_of(self.end_of(span)) - 1.0).max(left + 2.0);
+            let bar = Rect::from_x_y_ranges(left..=right, rect.y_range());
+            painter.rect_filled(bar, 3.0, self.tone(ui, span).fill);
+            let shown = bar.intersect(rect);
+            if shown.width() > 30.0 {
+                let title = widgets::line(
+                    &painter,
+                    &self.title(span),
+                    widgets::small(),
+                    shown.width() - 10.0,
+                );
+                widgets::paint_line(
+                    &painter,
+                    shown.left_center() + vec2(6.0, 0.0),
+                    Align2::LEFT_CENTER,
+                    title,
+                    palette(ui).text,
+                );
+            }
+            next = self.first_until(lane, axis.moment_at(right + 1.0)).max(next + 1);
+        }
+    }
+
+    fn tooltip_ui(&self, ui: &mut Ui, span: &Span) {
+        let time = |moment: Tick| self.preview.sandbox.describe_span(moment - Tick(0));
+        ui.label(widgets::strong(&self.title(span), ui));
+        ui.label(format!("From {} to {}", time(span.from), time(self.end_of(span))));
+        if span.end.is_some() || span.task_type.is_some() {
+            ui.weak("Right-click to ask why.");
+        }
+    }
+
+    fn marks_ui(&self, ui: &Ui, lane: &Lane, name: &str, rect: Rect) -> Option<Wish> {
+        let (history, axis, mut wish) = (&self.preview.history, self.axis, None);
+        let first_from = |moment: Tick| lane.marks.partition_point(|&(at, _)| at < moment);
+        let mut next = first_from(axis.moment_at(rect.left()));
+        while let Some(&(moment, serial)) =
+            lane.marks.get(next).filter(|(at, _)| axis.x_of(*at) <= rect.right())
+        {
+            let center = pos2(axis.x_of(moment), rect.center().y);
+            next = first_from(axis.moment_at(center.x + MARK_SIZE).max(moment + Ticks(1)));
+            let Some(entry) = history.log().get(serial) else { continue };
+            let (glyph, tone) = if Topic::of(&entry.record).is_setback() {
+                (glyphs::PROHIBIT, palette(ui).bad)
+            } else {
+                (glyphs::LIGHTNING, palette(ui).accent)
+            };
+            ui.painter().circle_filled(center, MARK_SIZE / 2.0 + 1.0, palette(ui).panel);
+            widgets::paint_glyph(ui.painter(), center, glyph, tone.text);
+            let words =
+                history.witness(&self.preview.sandbox, entry).describe_record(&entry.record);
+            let response = ui.interact(
+                Rect::from_center_size(center, Vec2::splat(MARK_SIZE + 2.0)),
+                ui.id().with(serial),
+                Sense::click(),
+            );
+            widgets::paint_focus(ui, &response, theme::CORNER);
+            let response = widgets::as_button(response, &format!("Mark of {name}: {words}"), false);
+            if response.on_hover_text(format!("{words}\nClick to ask why.")).clicked() {
+                wish = Some(Wish::Explain(serial));
+            }
+        }
+        wish
+    }
+}

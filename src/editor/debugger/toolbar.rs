@@ -1,0 +1,137 @@
+//! The bar over the timeline: replaying, keeping a test, and the breakpoints.
+
+use egui::{Align, Button, Layout, Popup, PopupCloseBehavior, RichText, Ui};
+
+use super::Breakpoint;
+use crate::editor::shell::UiAction;
+use crate::editor::theme::{self, palette};
+use crate::editor::widgets::{self, Ending, ListRow, Mark, glyphs};
+use crate::editor::workspace::{Request, Workspace};
+use crate::sandbox::Topic;
+
+pub fn toolbar_ui(ui: &mut Ui, workspace: &mut Workspace, more: impl FnOnce(&mut Ui)) {
+    ui.spacing_mut().item_spacing.x = 2.0;
+    for (action, glyph, text, help) in [
+        (
+            UiAction::Replay,
+            glyphs::CLOCK_COUNTER_CLOCKWISE,
+            "Replay",
+            "Run the same inputs against the edited project, and find the first tick that differs",
+        ),
+        (
+            UiAction::KeepTest,
+            glyphs::FLASK,
+            "Keep as test",
+            "Make a scenario with expectations of the run up to this moment",
+        ),
+    ] {
+        let obstacle = action.obstacle(workspace);
+        let button =
+            ui.add_enabled_ui(obstacle.is_none(), |ui| widgets::button(ui, glyph, text)).inner;
+        let button = button
+            .on_hover_text(help)
+            .on_disabled_hover_text(format!("{help}. {}.", obstacle.unwrap_or_default()));
+        workspace.requests.extend(button.clicked().then_some(Request::Action(action)));
+    }
+    breakpoints_ui(ui, workspace);
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        more(ui);
+        if workspace.preview.is_in_the_past() {
+            let button = widgets::tinted_icon_button(
+                ui,
+                glyphs::FAST_FORWARD,
+                UiAction::Present.label(),
+                palette(ui).warning.text,
+            );
+            workspace.requests.extend(
+                button
+                    .on_hover_text(UiAction::Present.label())
+                    .clicked()
+                    .then_some(Request::Action(UiAction::Present)),
+            );
+        }
+    });
+}
+
+fn breakpoints_ui(ui: &mut Ui, workspace: &mut Workspace) {
+    let (project, preview, colors) =
+        (workspace.document.project(), &mut workspace.preview, palette(ui));
+    let count = preview.breakpoints.iter().count();
+    let (text, color) = if count == 0 {
+        ("Breakpoints".to_owned(), colors.text)
+    } else {
+        (format!("Breakpoints {count}"), colors.bad.text)
+    };
+    let button = widgets::named(
+        ui.add(Button::new((widgets::glyph(glyphs::RECORD).color(color), text))),
+        "Breakpoints",
+    );
+    let mut toggled = None;
+    Popup::from_toggle_button_response(&button)
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+        .gap(2.0)
+        .show(|ui| {
+            ui.set_width(340.0);
+            ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
+            let mut chips = |ui: &mut Ui, title: &str, breakpoints: Vec<Breakpoint>| {
+                ui.label(widgets::strong(title, ui));
+                ui.horizontal_wrapped(|ui| {
+                    for breakpoint in breakpoints {
+                        let (is_on, title) =
+                            (preview.breakpoints.contains(&breakpoint), breakpoint.title(project));
+                        let (tone, text) = if is_on {
+                            (colors.bad, format!("● {title}"))
+                        } else {
+                            (colors.plain(), title.clone())
+                        };
+                        if widgets::as_button(
+                            widgets::chip(ui, &text, tone, egui::Sense::click()),
+                            &format!("Break on {title}"),
+                            is_on,
+                        )
+                        .clicked()
+                        {
+                            toggled = Some(breakpoint);
+                        }
+                    }
+                });
+            };
+            chips(ui, "Pause on these events", Topic::ALL.map(Breakpoint::Topic).into());
+            egui::ScrollArea::vertical().max_height(120.0).show(ui, |ui| {
+                let commands = project.commands.iter().filter(|(_, command)| !command.template);
+                chips(
+                    ui,
+                    "When a command starts or is turned down",
+                    commands.map(|(id, _)| Breakpoint::Command(id.clone())).collect(),
+                );
+            });
+            ui.label(widgets::strong("When a state or a node is entered", ui));
+            ui.label(RichText::new("Select it in the node editor, and press F9.").weak());
+            for breakpoint in preview.breakpoints.iter() {
+                let (title, fault) = (breakpoint.title(project), breakpoint.fault(project));
+                if !matches!(breakpoint, Breakpoint::Node(..)) && fault.is_none() {
+                    continue;
+                }
+                let mark = fault.map_or(Mark::Tinted(glyphs::RECORD, colors.bad.text), |_| {
+                    Mark::Tinted(glyphs::WARNING, colors.warning.text)
+                });
+                let ending = fault.map_or(Ending::Glyph(glyphs::X, colors.dim), Ending::Text);
+                let row = ListRow {
+                    ending,
+                    is_dim: fault.is_some(),
+                    end_margin: -theme::GAP,
+                    ..ListRow::new(mark, &title)
+                };
+                let name = fault.map_or(format!("Remove the breakpoint on {title}"), |fault| {
+                    format!("Remove the breakpoint on {title}. {fault}")
+                });
+                if row.show(ui, &name).on_hover_text("Click to remove it").clicked() {
+                    toggled = Some(breakpoint.clone());
+                }
+            }
+        });
+    if let Some(breakpoint) = toggled {
+        preview.breakpoints.toggle(breakpoint);
+        preview.arm();
+    }
+}

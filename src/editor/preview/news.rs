@@ -1,0 +1,100 @@
+//! What has lately been said and gone wrong, as of the moment that is shown.
+
+use std::collections::BTreeMap;
+
+use crate::colony::{BoardEvent, ClaimChange, Record, Release};
+use crate::runtime::{ActorId, Event, EventKind, OrderChange, Outcome, Tick};
+use crate::sandbox::history::{History, Serial};
+use crate::sandbox::{Sandbox, Topic};
+
+const BUBBLE_SECONDS: f64 = 2.5;
+const SETBACK_SECONDS: f64 = 10.0;
+
+#[derive(Default)]
+pub struct News {
+    /// What each actor said last.
+    pub bubbles: BTreeMap<ActorId, Bubble>,
+    /// The last thing that went wrong for each unit.
+    pub setbacks: BTreeMap<ActorId, Setback>,
+    told: Serial,
+}
+
+pub struct Bubble {
+    pub words: String,
+    pub is_refusal: bool,
+    until: Tick,
+}
+
+pub struct Setback {
+    pub tick: Tick,
+    pub what: String,
+    pub why: String,
+    pub serial: Serial,
+}
+
+impl News {
+    /// As if the run had been watched up to the sandbox's moment.
+    pub fn at(sandbox: &Sandbox, history: &History) -> Self {
+        let since = sandbox.now().0.checked_sub(sandbox.pack().ticks(SETBACK_SECONDS).0);
+        let told = since.map_or_else(Serial::default, |since| history.log().end_at(Tick(since)));
+        let mut news = Self { told, ..Self::default() };
+        news.catch_up(sandbox, history);
+        news
+    }
+
+    /// The first entry of the log that is still new.
+    pub fn told(&self) -> Serial {
+        self.told
+    }
+
+    pub fn catch_up(&mut self, sandbox: &Sandbox, history: &History) {
+        let (now, pack) = (sandbox.now(), sandbox.pack());
+        let end = history.log().end_at(now);
+        for (serial, entry) in history.log().range(std::mem::replace(&mut self.told, end)..end) {
+            let setback = setback(sandbox, &entry.record, serial);
+            if let Some((speaker, words)) = entry.record.speech() {
+                let (words, until) = (words.to_string(), entry.moment + pack.ticks(BUBBLE_SECONDS));
+                self.bubbles
+                    .insert(speaker, Bubble { words, is_refusal: setback.is_some(), until });
+            }
+            self.setbacks.extend(setback.map(|setback| (entry.record.subject(), setback)));
+        }
+        self.bubbles.retain(|_, bubble| bubble.until > now);
+        self.setbacks.retain(|_, setback| setback.tick + pack.ticks(SETBACK_SECONDS) > now);
+    }
+}
+
+fn setback(sandbox: &Sandbox, record: &Record, serial: Serial) -> Option<Setback> {
+    let (Record::Runtime(Event { tick, .. }) | Record::Board(BoardEvent { tick, .. })) = *record;
+    let (what, why) = match record {
+        // The player knows of what the player did, and a rejection has its own line.
+        &Record::Board(BoardEvent {
+            task,
+            change:
+                ClaimChange::Released(
+                    why @ (Release::Failed | Release::TakenOver(_) | Release::Interrupted(_)),
+                ),
+            ..
+        }) => (format!("Left {}", sandbox.describe_task(task)), sandbox.describe_release(why)),
+        Record::Runtime(Event { kind: EventKind::Stalled(node), .. }) => {
+            ("Out of fuel".to_owned(), sandbox.describe_stall(node.as_ref()))
+        }
+        Record::Runtime(Event { kind: EventKind::Order { command, change, .. }, .. }) => {
+            let name = sandbox.command_name(*command);
+            match (change, Topic::of(record)) {
+                (OrderChange::Ended(Outcome::Failed), _) => {
+                    (format!("Failed {name}"), String::new())
+                }
+                (OrderChange::Rejected(reason) | OrderChange::Dropped(reason), topic)
+                    if topic.is_setback() =>
+                {
+                    let verb = if topic == Topic::Refusal { "Refused" } else { "Rejected" };
+                    (format!("{verb} {name}"), sandbox.describe_reason(reason))
+                }
+                _ => return None,
+            }
+        }
+        _ => return None,
+    };
+    Some(Setback { tick, what, why, serial })
+}

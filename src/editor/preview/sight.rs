@@ -1,0 +1,132 @@
+//! What the nodes of a watched actor's trees came to last.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::Preview;
+use crate::model::NodeKey;
+use crate::runtime::decision::{Facet, Passage, Ruling, Site};
+use crate::runtime::{ActorId, Tick, TreeIndex};
+use crate::sandbox::Ruled;
+
+/// How far back the results of an actor that has just been picked reach, at least.
+const LEAD_SECONDS: f64 = 10.0;
+/// Ticks of single units that may be run again for that. A larger world shows results from now on.
+const MOST_WORK: u64 = 100_000;
+
+pub struct Sight {
+    actor: ActorId,
+    trees: BTreeMap<TreeIndex, TreeSight>,
+}
+
+#[derive(Default)]
+pub struct TreeSight {
+    pub nodes: HashMap<NodeKey, NodeSight>,
+    /// The transition that was taken last, by its state and its position.
+    pub taken: Option<(NodeKey, usize)>,
+}
+
+#[derive(Default)]
+pub struct NodeSight {
+    pub result: Option<(Tick, NodeResult)>,
+    /// The last decision about each part of it.
+    pub facets: BTreeMap<Facet, Ruled>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NodeResult {
+    Running,
+    Succeeded,
+    Failed,
+    Left,
+    /// Its condition for entering did not hold.
+    Barred,
+}
+
+impl NodeResult {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Running => "running",
+            Self::Succeeded => "succeeded",
+            Self::Failed => "failed",
+            Self::Left => "interrupted",
+            Self::Barred => "could not start",
+        }
+    }
+}
+
+impl Sight {
+    fn take(&mut self, ruled: Ruled) {
+        let Site::Node(node, facet) = &ruled.decision.site else { return };
+        let (tree, key) = (self.trees.entry(node.tree()).or_default(), NodeKey::from(node.name()));
+        if let (Facet::Transition(position), Ruling::Passage(Passage::Taken)) =
+            (*facet, &ruled.decision.ruling)
+        {
+            tree.taken = Some((key.clone(), position));
+        }
+        let sight = tree.nodes.entry(key).or_default();
+        let is_running = matches!(sight.result, Some((_, NodeResult::Running)));
+        let result = match ruled.decision.ruling {
+            Ruling::Entered => {
+                sight.facets.retain(|facet, _| matches!(facet, Facet::Condition | Facet::Utility));
+                Some(NodeResult::Running)
+            }
+            Ruling::Finished(true) => Some(NodeResult::Succeeded),
+            Ruling::Finished(false) => Some(NodeResult::Failed),
+            Ruling::Halted => is_running.then_some(NodeResult::Left),
+            Ruling::Holds(false) => (!is_running).then_some(NodeResult::Barred),
+            _ => None,
+        };
+        sight.result = result.map(|result| (ruled.decision.tick, result)).or(sight.result);
+        if !matches!(ruled.decision.ruling, Ruling::Entered | Ruling::Finished(_) | Ruling::Halted)
+        {
+            sight.facets.insert(*facet, ruled);
+        }
+    }
+}
+
+impl Preview {
+    /// From now on these actors are watched, and no others.
+    pub fn watch(&mut self, actors: &[ActorId]) {
+        let is_new = |actor: &ActorId| self.sights.iter().all(|sight| sight.actor != *actor);
+        let mut new: Vec<ActorId> = actors.iter().copied().filter(is_new).collect();
+        new.dedup();
+        if new.is_empty() {
+            return;
+        }
+        self.sights.retain(|sight| actors.contains(&sight.actor));
+        self.sights.extend(new.iter().map(|&actor| Sight { actor, trees: BTreeMap::new() }));
+        let (now, lead) = (self.sandbox.now(), self.sandbox.pack().ticks(LEAD_SECONDS));
+        let units = self.sandbox.runtime.units().count() as u64;
+        if self.history.rerun_length(now, lead).0.saturating_mul(units) <= MOST_WORK {
+            self.history.rerun(now, lead, &new, |ruled| hand_to(&mut self.sights, ruled));
+        }
+        self.arm();
+    }
+
+    pub fn watched(&self) -> impl Iterator<Item = ActorId> {
+        self.sights.iter().map(|sight| sight.actor)
+    }
+
+    pub fn sight(&self, actor: ActorId, tree: TreeIndex) -> Option<&TreeSight> {
+        self.sights.iter().find(|sight| sight.actor == actor)?.trees.get(&tree)
+    }
+
+    /// Tells the runtime whom to watch and where to break.
+    pub fn arm(&mut self) {
+        let watched: Vec<ActorId> = self.watched().collect();
+        self.breakpoints.arm(&mut self.sandbox, &watched);
+    }
+
+    pub(super) fn look(&mut self) {
+        self.sandbox.take_decisions().for_each(|ruled| hand_to(&mut self.sights, ruled));
+        if self.breakpoints.is_stale(&self.sandbox) {
+            self.arm();
+        }
+    }
+}
+
+fn hand_to(sights: &mut [Sight], ruled: Ruled) {
+    if let Some(sight) = sights.iter_mut().find(|sight| sight.actor == ruled.decision.actor) {
+        sight.take(ruled);
+    }
+}

@@ -1,0 +1,116 @@
+//! Each unit's orders as stretches of time, made from the log.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use super::{Log, Serial};
+use crate::colony::{ClaimChange, Record};
+use crate::runtime::{
+    ActorId, CommandIndex, EventKind, OrderChange, OrderId, Outcome, TaskTypeIndex, Tick,
+};
+use crate::sandbox::Topic;
+
+#[derive(Default)]
+pub struct Lanes {
+    lanes: BTreeMap<ActorId, Lane>,
+    read: Serial,
+    cuts: u64,
+}
+
+#[derive(Default)]
+pub struct Lane {
+    /// They do not overlap.
+    pub spans: VecDeque<Span>,
+    /// Orders that were turned down, and instant ones.
+    pub marks: VecDeque<(Tick, Serial)>,
+    /// The claim whose order is about to start.
+    claimed: Option<(TaskTypeIndex, Serial)>,
+}
+
+/// The time for which an order ran, in moments.
+#[derive(Clone, Copy, Debug)]
+pub struct Span {
+    pub from: Tick,
+    /// When it ended, how, and the entry that says so. An order that was displaced has no outcome.
+    pub end: Option<(Tick, Option<Outcome>, Serial)>,
+    pub command: CommandIndex,
+    pub task_type: Option<TaskTypeIndex>,
+    /// The entry of its claim, or else of its start.
+    pub cause: Serial,
+    order: OrderId,
+}
+
+impl Lanes {
+    pub fn get(&self, unit: ActorId) -> Option<&Lane> {
+        self.lanes.get(&unit)
+    }
+
+    pub fn units(&self) -> impl Iterator<Item = ActorId> {
+        self.lanes.keys().copied()
+    }
+
+    pub fn catch_up(&mut self, log: &Log) {
+        if self.cuts != log.cuts() {
+            *self = Self { cuts: log.cuts(), ..Self::default() };
+        }
+        for (serial, entry) in log.range(self.read..log.end()) {
+            self.take(serial, entry.moment, &entry.record);
+        }
+        self.read = log.end();
+        if log.start() > Serial::default() {
+            self.lanes.retain(|_, lane| lane.forget_before(log.start()));
+        }
+    }
+
+    fn take(&mut self, serial: Serial, moment: Tick, record: &Record) {
+        let event = match record {
+            Record::Runtime(event) => event,
+            Record::Board(event) => {
+                let lane = self.lanes.entry(event.worker).or_default();
+                let is_claim = matches!(event.change, ClaimChange::Claimed { .. });
+                lane.claimed = is_claim.then_some((event.task.task_type, serial));
+                return;
+            }
+        };
+        let &EventKind::Order { order, command, ref change } = &event.kind else { return };
+        let lane = self.lanes.entry(event.actor).or_default();
+        let open = lane.spans.back_mut().filter(|span| span.end.is_none());
+        match (change, open) {
+            (&OrderChange::Ended(outcome), Some(span)) if span.order == order => {
+                span.end = Some((moment, Some(outcome), serial))
+            }
+            (OrderChange::Displaced, Some(span)) => span.end = Some((moment, None, serial)),
+            (OrderChange::Dropped(_), Some(span)) if span.order == order => {
+                span.end = Some((moment, Some(Outcome::Cancelled), serial))
+            }
+            (OrderChange::Started, None) => {
+                let (task_type, claim) = lane.claimed.take().unzip();
+                let cause = claim.unwrap_or(serial);
+                lane.spans.push_back(Span {
+                    from: moment,
+                    end: None,
+                    command,
+                    task_type,
+                    cause,
+                    order,
+                });
+            }
+            // An instant order ran beside the current one.
+            (OrderChange::Ended(_), _) => lane.marks.push_back((moment, serial)),
+            _ if Topic::of(record).is_setback() => lane.marks.push_back((moment, serial)),
+            _ => {}
+        }
+    }
+}
+
+impl Lane {
+    /// Says whether anything is left.
+    fn forget_before(&mut self, start: Serial) -> bool {
+        while self
+            .spans
+            .pop_front_if(|span| span.end.is_some_and(|(.., end)| end < start))
+            .is_some()
+        {}
+        while self.marks.pop_front_if(|(_, serial)| *serial < start).is_some() {}
+        !self.spans.is_empty() || !self.marks.is_empty()
+    }
+}

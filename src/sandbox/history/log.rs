@@ -1,0 +1,89 @@
+//! What has happened in a run, in order.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use crate::colony::Record;
+use crate::runtime::Tick;
+
+/// An entry's number, which it keeps when older ones are dropped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Serial(usize);
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// The first moment by which it has happened.
+    pub moment: Tick,
+    pub record: Record,
+}
+
+#[derive(Default)]
+pub struct Log {
+    entries: VecDeque<Entry>,
+    dropped: usize,
+    cuts: u64,
+}
+
+impl Log {
+    /// With what a claim or a rejection holds, and the room to grow into.
+    const ENTRY_BYTES: usize = 2 * size_of::<Entry>();
+
+    pub fn get(&self, serial: Serial) -> Option<&Entry> {
+        self.entries.get(serial.0.checked_sub(self.dropped)?)
+    }
+
+    pub fn start(&self) -> Serial {
+        Serial(self.dropped)
+    }
+
+    pub fn end(&self) -> Serial {
+        Serial(self.dropped + self.entries.len())
+    }
+
+    /// The first entry that has not happened by a moment.
+    pub fn end_at(&self, moment: Tick) -> Serial {
+        match self.entries.back() {
+            Some(last) if last.moment > moment => {
+                Serial(self.dropped + self.entries.partition_point(|it| it.moment <= moment))
+            }
+            _ => self.end(),
+        }
+    }
+
+    /// What happened on the way to a moment from the one before.
+    pub fn at(&self, moment: Tick) -> impl Iterator<Item = (Serial, &Entry)> {
+        let start =
+            moment.0.checked_sub(1).map_or(self.start(), |before| self.end_at(Tick(before)));
+        self.range(start..self.end_at(moment))
+    }
+
+    pub fn range(&self, serials: Range<Serial>) -> impl Iterator<Item = (Serial, &Entry)> {
+        let serials = serials.start.max(self.start()).0..serials.end.min(self.end()).0;
+        serials.map(|serial| (Serial(serial), &self.entries[serial - self.dropped]))
+    }
+
+    /// Rises whenever serials are given out anew, so that what was made of the log is out of date.
+    pub fn cuts(&self) -> u64 {
+        self.cuts
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.entries.len() * Self::ENTRY_BYTES
+    }
+
+    pub(super) fn extend(&mut self, moment: Tick, records: impl IntoIterator<Item = Record>) {
+        records.into_iter().for_each(|record| self.entries.push_back(Entry { moment, record }));
+    }
+
+    pub(super) fn cut(&mut self, end: Tick) {
+        let kept = self.end_at(end);
+        self.cuts += u64::from(kept != self.end());
+        self.entries.truncate(kept.0 - self.dropped);
+    }
+
+    /// The oldest entries go.
+    pub(super) fn trim_to(&mut self, bytes: usize) {
+        let excess = self.entries.len().saturating_sub(bytes / Self::ENTRY_BYTES);
+        self.dropped += self.entries.drain(..excess).len();
+    }
+}

@@ -1,0 +1,289 @@
+//! A run that can be rewound: keyframes, what was done by hand, and a log of what happened.
+//!
+//! The *moment* `T` is the world after the ticks before `T` and all that was done by hand at `T`.
+
+mod keyframes;
+mod lanes;
+mod log;
+
+pub use lanes::{Lane, Lanes, Span};
+pub use log::{Entry, Log, Serial};
+
+use std::sync::Arc;
+
+use super::{Input, Played, Ruled, Sandbox, Setup};
+use crate::colony::Obstacle;
+use crate::project::{Decree, Stage};
+
+use crate::runtime::{ActorId, Pack, Tick, Ticks};
+use keyframes::{Keyframe, Keyframes};
+
+pub const DEFAULT_BUDGET_BYTES: usize = 256 << 20;
+
+/// Each method takes the sandbox that it began with, which must change in no other way.
+pub struct History {
+    keyframes: Keyframes,
+    /// By tick. Those after `end` wait to be done again, since an edit.
+    deeds: Vec<Deed>,
+    /// How many of them the sandbox has had.
+    deeds_done: usize,
+    log: Log,
+    /// The latest moment.
+    end: Tick,
+    /// How far the run had come before an edit in the past cut it short.
+    reach: Tick,
+    /// The latest moment, while the sandbox is at an earlier one.
+    present: Option<Keyframe>,
+    budget_bytes: usize,
+}
+
+/// Something done by hand.
+#[derive(Clone, Debug)]
+pub struct Deed {
+    pub tick: Tick,
+    pub act: Act,
+    /// An edit of the project has none.
+    pub played: Option<Played>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Act {
+    Input(Input),
+    Decree(Decree),
+    /// An input that is being repeated, as this cue of a stage made for it.
+    Scripted(Arc<Stage>, usize),
+    /// An input that cannot be repeated, and why.
+    Skipped(String),
+    Edit(Arc<Pack>),
+}
+
+impl Act {
+    fn apply(&self, sandbox: &mut Sandbox) -> Result<(), Obstacle> {
+        match self {
+            Self::Input(input) => sandbox.input(input.clone()),
+            Self::Decree(decree) => return sandbox.decree(*decree),
+            Self::Scripted(stage, at) => {
+                stage.script.get(*at).into_iter().for_each(|(_, cue)| sandbox.play(stage, cue))
+            }
+            Self::Skipped(_) => {}
+            Self::Edit(pack) => sandbox.rebind(Arc::clone(pack)),
+        }
+        Ok(())
+    }
+}
+
+impl History {
+    pub fn new(sandbox: &mut Sandbox, budget_bytes: usize) -> Self {
+        let (mut log, now) = (Log::default(), sandbox.now());
+        log.extend(now, sandbox.take_records());
+        let keyframes = Keyframes::new(sandbox);
+        Self {
+            keyframes,
+            deeds: Vec::new(),
+            deeds_done: 0,
+            log,
+            end: now,
+            reach: now,
+            present: None,
+            budget_bytes,
+        }
+    }
+
+    /// Starts a run in which `inputs` are given again, each at its tick.
+    pub fn repeating(setup: &Setup, inputs: &[Played], budget_bytes: usize) -> (Self, Sandbox) {
+        let mut sandbox = setup.start();
+        let mut history =
+            Self { deeds: setup.deeds_of(inputs), ..Self::new(&mut sandbox, budget_bytes) };
+        catch_up(&history.deeds, &mut history.deeds_done, &mut sandbox);
+        history.log.extend(sandbox.now(), sandbox.take_records());
+        (history, sandbox)
+    }
+
+    pub fn end(&self) -> Tick {
+        self.end
+    }
+
+    pub fn reach(&self) -> Tick {
+        self.reach.max(self.end)
+    }
+
+    pub fn log(&self) -> &Log {
+        &self.log
+    }
+
+    pub fn deeds(&self) -> &[Deed] {
+        &self.deeds
+    }
+
+    pub fn inputs(&self) -> impl Iterator<Item = &Played> {
+        self.deeds.iter().filter_map(|deed| deed.played.as_ref())
+    }
+
+    /// An estimate, on the high side.
+    pub fn bytes(&self) -> usize {
+        self.keyframes.bytes() + self.bytes_beside_keyframes()
+    }
+
+    pub fn budget_bytes(&self) -> usize {
+        self.budget_bytes
+    }
+
+    fn bytes_beside_keyframes(&self) -> usize {
+        self.log.bytes() + self.deeds.len() * 2 * size_of::<Deed>()
+    }
+
+    /// Runs a tick. In the past, what was done by hand is done again.
+    pub fn step(&mut self, sandbox: &mut Sandbox) {
+        sandbox.step();
+        let (now, is_new) = (sandbox.now(), sandbox.now() > self.end);
+        if is_new {
+            (self.end, self.present) = (now, None);
+            self.log.extend(now, sandbox.take_records());
+            if self.keyframes.is_due(now) {
+                self.log.trim_to(self.budget_bytes / 2);
+                let room = self.budget_bytes.saturating_sub(self.bytes_beside_keyframes());
+                self.keyframes.add(sandbox, self.deeds_done, room);
+            }
+        }
+        catch_up(&self.deeds, &mut self.deeds_done, sandbox);
+        self.log.extend(now, sandbox.take_records().into_iter().filter(|_| is_new));
+    }
+
+    /// In the past, it takes the place of all that came after.
+    pub fn input(&mut self, sandbox: &mut Sandbox, input: Input) {
+        if let Some(played) = Played::of_input(sandbox, &input) {
+            _ = self.play(sandbox, Act::Input(input), played);
+        }
+    }
+
+    /// In the past, it takes the place of all that came after.
+    pub fn decree(&mut self, sandbox: &mut Sandbox, decree: Decree) -> Result<(), Obstacle> {
+        self.play(sandbox, Act::Decree(decree), Played::of_decree(sandbox, decree))
+    }
+
+    fn play(&mut self, sandbox: &mut Sandbox, act: Act, played: Played) -> Result<(), Obstacle> {
+        self.cut(sandbox);
+        self.reach = self.end;
+        self.perform(sandbox, act, Some(played))
+    }
+
+    /// Applies an edited project, with the `decrees` that the edit amounts to. In the past, what
+    /// came after goes, but its inputs are given again as the run comes to them.
+    pub fn edit(&mut self, sandbox: &mut Sandbox, edited: &Setup, decrees: Vec<Decree>) {
+        self.reach = self.reach();
+        let to_come = self.cut(sandbox);
+        let edit = Act::Edit(Arc::clone(&edited.pack));
+        for act in [edit].into_iter().chain(decrees.into_iter().map(Act::Decree)) {
+            _ = self.perform(sandbox, act, None);
+        }
+        let setup = Setup { pack: Arc::clone(sandbox.runtime.pack()), ..edited.clone() };
+        self.deeds.extend(setup.deeds_of(&to_come));
+    }
+
+    /// Makes the sandbox's moment the latest, and gives the inputs that came after it. The edits
+    /// that came after it are applied now, since the project still has them.
+    fn cut(&mut self, sandbox: &mut Sandbox) -> Vec<Played> {
+        (self.end, self.present) = (sandbox.now(), None);
+        self.keyframes.cut(self.end);
+        self.log.cut(self.end);
+        let after = self.deeds.split_off(self.deeds_done);
+        let last_edit = after.iter().rposition(|deed| matches!(deed.act, Act::Edit(_)));
+        let (mut inputs, mut decrees) = (Vec::new(), Vec::new());
+        for (at, deed) in after.into_iter().enumerate() {
+            match (deed.played, deed.act) {
+                (Some(played), _) => inputs.push(played),
+                (None, edit) if Some(at) == last_edit => _ = self.perform(sandbox, edit, None),
+                (None, decree @ Act::Decree(_)) => decrees.push(decree),
+                (None, _) => {}
+            }
+        }
+        decrees.into_iter().for_each(|decree| _ = self.perform(sandbox, decree, None));
+        inputs
+    }
+
+    fn perform(
+        &mut self,
+        sandbox: &mut Sandbox,
+        act: Act,
+        played: Option<Played>,
+    ) -> Result<(), Obstacle> {
+        let answer = act.apply(sandbox);
+        self.deeds.push(Deed { tick: self.end, act, played });
+        self.deeds_done += 1;
+        self.log.extend(self.end, sandbox.take_records());
+        answer
+    }
+
+    /// Puts the sandbox at a moment, or at the latest if that is past it.
+    pub fn seek(&mut self, sandbox: &mut Sandbox, moment: Tick) {
+        let (moment, now) = (moment.min(self.end), sandbox.now());
+        if moment == now {
+            return;
+        }
+        if self.present.is_none() {
+            self.present = Some(Keyframe { sandbox: sandbox.clone(), deeds_done: self.deeds_done });
+        }
+        let present = self.present.as_ref().filter(|_| moment == self.end);
+        let keyframe = present.unwrap_or_else(|| self.keyframes.at_or_before(moment));
+        if !(keyframe.sandbox.now()..=moment).contains(&now) {
+            (*sandbox, self.deeds_done) = (keyframe.sandbox.clone(), keyframe.deeds_done);
+        }
+        run_to(moment, &self.deeds, &mut self.deeds_done, sandbox, |_| ());
+    }
+
+    /// A copy of the world at a moment, and the decisions of `watched` on the way there from a
+    /// keyframe that is at least `lead` earlier.
+    pub fn rerun(
+        &self,
+        moment: Tick,
+        lead: Ticks,
+        watched: &[ActorId],
+        mut each: impl FnMut(Ruled),
+    ) -> Sandbox {
+        let keyframe = self.keyframes.at_or_before(Tick(moment.0.saturating_sub(lead.0)));
+        let (mut sandbox, mut deeds_done) = (keyframe.sandbox.clone(), keyframe.deeds_done);
+        sandbox.runtime.probe(watched, []);
+        run_to(moment.min(self.end), &self.deeds, &mut deeds_done, &mut sandbox, |sandbox| {
+            sandbox.take_decisions().for_each(&mut each);
+        });
+        sandbox
+    }
+
+    /// How many ticks [`Self::rerun`] would run.
+    pub fn rerun_length(&self, moment: Tick, lead: Ticks) -> Ticks {
+        moment - self.keyframes.at_or_before(Tick(moment.0.saturating_sub(lead.0))).sandbox.now()
+    }
+
+    /// A world that knows the names in an entry of the log: the first that is kept from after it.
+    pub fn witness<'a>(&'a self, sandbox: &'a Sandbox, entry: &Entry) -> &'a Sandbox {
+        let keyframe = self.keyframes.after(entry.moment).or(self.present.as_ref());
+        keyframe.map_or(sandbox, |keyframe| &keyframe.sandbox)
+    }
+}
+
+fn catch_up(deeds: &[Deed], done: &mut usize, sandbox: &mut Sandbox) {
+    while let Some(deed) = deeds.get(*done).filter(|deed| deed.tick <= sandbox.now()) {
+        _ = deed.act.apply(sandbox);
+        *done += 1;
+    }
+}
+
+fn run_to(
+    moment: Tick,
+    deeds: &[Deed],
+    done: &mut usize,
+    sandbox: &mut Sandbox,
+    mut each: impl FnMut(&mut Sandbox),
+) {
+    loop {
+        // Before an edit, so that a decision is read against the pack that made it.
+        each(sandbox);
+        catch_up(deeds, done, sandbox);
+        sandbox.take_records();
+        each(sandbox);
+        if sandbox.now() >= moment {
+            return;
+        }
+        sandbox.step();
+    }
+}

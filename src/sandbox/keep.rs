@@ -1,0 +1,166 @@
+//! Making a scenario with expectations of what was played.
+
+use std::collections::BTreeSet;
+
+use super::history::Act;
+use super::{Played, Sandbox, Take};
+use crate::model::{
+    ActorName, Comparison, Expectation, Expr, Real, Scenario, ScriptStep, Step, limits,
+};
+use crate::project::{Error, Progress};
+use crate::runtime::{ActorId, Host, Tick};
+
+/// Of each sort at one time, so that the list stays short enough to read and edit.
+const MOST_OF_A_SORT: usize = 8;
+/// How far from where it stood a unit may end up.
+const TOLERANCE: f64 = 0.5;
+
+pub struct Kept {
+    pub scenario: Scenario,
+    /// The inputs that the project can no longer take, in words.
+    pub left_out: Vec<String>,
+}
+
+impl Take {
+    /// The expectations are read off a run of the scenario itself, so it passes.
+    pub fn as_test(&self, progress: &Progress) -> Result<Kept, Error> {
+        let setup = &self.setup;
+        let end = self.end.min(Tick(0) + setup.pack.ticks(limits::SCENARIO_SECONDS));
+        let (mut inputs, mut left_out) = (Vec::<Played>::new(), Vec::new());
+        for deed in setup.deeds_of(&self.inputs).into_iter().filter(|deed| deed.tick <= end) {
+            match (deed.act, deed.played) {
+                (Act::Skipped(why), Some(played)) => {
+                    left_out.push(format!("{}: {why}", played.words))
+                }
+                (_, played) => inputs.extend(played),
+            }
+        }
+        let mut scenario = self.scripted(&inputs, end);
+        let mut sandbox = setup.with(scenario.clone()).start();
+        let (mut observed, mut next) = (Vec::new(), 0);
+        progress.begin("Ticks", end.0 as usize);
+        while sandbox.now() <= end {
+            progress.step()?;
+            let now = sandbox.now();
+            let due = &inputs[next..next + inputs[next..].partition_point(|it| it.tick <= now)];
+            next += due.len();
+            sandbox.step_and_look(|sandbox| {
+                let found =
+                    if now == end { sandbox.outcome(&inputs) } else { sandbox.answers(due) };
+                observed.extend(found.into_iter().map(|it| (setup.seconds(now), it)));
+            });
+            sandbox.take_records();
+        }
+        let held = sandbox.verdicts.iter().filter(|verdict| verdict.failure.is_none());
+        let own = held.filter_map(|verdict| match verdict.place.steps[..] {
+            [_, Step::Index(at)] => scenario.expect.get(at).cloned(),
+            _ => None,
+        });
+        let mut expect: Vec<_> = own.collect();
+        observed.retain(|it| !expect.contains(it));
+        expect.extend(observed);
+        expect.sort_by(|a, b| a.0.get().total_cmp(&b.0.get()));
+        scenario.expect = expect;
+        Ok(Kept { scenario, left_out })
+    }
+
+    fn scripted(&self, inputs: &[Played], end: Tick) -> Scenario {
+        let (setup, mut scenario) = (&self.setup, self.setup.scenario());
+        let tick = |seconds: Real| Tick(0) + setup.pack.ticks(seconds.get());
+        // An input comes before the script's own steps of the same tick, as it did in play.
+        let (mut script, later) = setup.script_of(inputs.iter());
+        script.extend(scenario.script.drain(..).filter(|(at, _)| tick(*at) <= end));
+        script.sort_by_key(|(at, _)| tick(*at));
+        scenario.expect.retain(|(at, _)| tick(*at) <= end);
+        let later: BTreeSet<ActorName> = scenario.later.drain(..).chain(later).collect();
+        Scenario {
+            description: String::new(),
+            notes: String::new(),
+            seed: setup.seed.unwrap_or(scenario.seed),
+            seconds: setup.seconds(end),
+            later: later.into_iter().collect(),
+            script,
+            ..scenario
+        }
+    }
+}
+
+impl Sandbox {
+    /// What the units that have just been given `inputs` made of them.
+    fn answers(&self, inputs: &[Played]) -> Vec<Expectation> {
+        self.addressed(inputs)
+            .into_iter()
+            .take(MOST_OF_A_SORT)
+            .filter_map(|unit| self.orders_of(unit))
+            .collect()
+    }
+
+    /// How things stand at the end, first of all for the units that got `inputs`.
+    fn outcome(&self, inputs: &[Played]) -> Vec<Expectation> {
+        let (runtime, addressed) = (&self.runtime, self.addressed(inputs));
+        let others =
+            runtime.units().filter(|it| self.world.has_own_name(*it) && !addressed.contains(it));
+        let units = addressed.iter().copied().chain(others).take(MOST_OF_A_SORT);
+        let mut found: Vec<_> = units.filter_map(|unit| self.orders_of(unit)).collect();
+        found.extend(addressed.iter().take(MOST_OF_A_SORT).filter_map(|&unit| {
+            let (at, round) =
+                (self.world.position(unit)?, |it: f64| Real::new((it * 10.0).round() / 10.0));
+            let spot = Expr::Location(round(at.x), round(at.y), round(at.z));
+            let distance =
+                Expr::Distance(Box::new(Expr::Actor(self.own_name(unit))), Box::new(spot));
+            let limit = Box::new(Expr::number(TOLERANCE));
+            Some(Expectation::Holds(Expr::Compare(Box::new(distance), Comparison::AtMost, limit)))
+        }));
+        let gone = self.stage.actors.iter().filter(|actor| !runtime.contains(actor.id));
+        found.extend(gone.take(MOST_OF_A_SORT).map(|actor| {
+            Expectation::Holds(Expr::Not(Box::new(Expr::Exists(Box::new(Expr::Actor(
+                actor.name.clone(),
+            ))))))
+        }));
+        let heard = self.heard.iter().filter(|(actor, _)| addressed.contains(actor));
+        found.extend(heard.take(MOST_OF_A_SORT).map(|(actor, words)| Expectation::Said {
+            actor: self.own_name(*actor),
+            words: words.clone(),
+        }));
+        found.extend(self.completed.iter().map(|(&task_type, &count)| Expectation::Completed {
+            task: self.pack().task_type_id(task_type).into(),
+            at_least: count,
+            at_most: Some(count),
+        }));
+        found
+    }
+
+    /// The scenario's own units that `inputs` were aimed at.
+    fn addressed(&self, inputs: &[Played]) -> Vec<ActorId> {
+        use ScriptStep::{Append, InsertFront, Issue};
+        let names = inputs.iter().flat_map(|played| {
+            let also = match &played.step {
+                Issue { also, .. } | Append { also, .. } | InsertFront { also, .. } => &also[..],
+                _ => &[],
+            };
+            played.step.subject().map(|(_, name)| name).into_iter().chain(also)
+        });
+        let names: BTreeSet<&ActorName> = names.collect();
+        if names.is_empty() {
+            return Vec::new();
+        }
+        let actors = self.stage.actors.iter().filter(|actor| names.contains(&actor.name));
+        let mut units = self.runtime.units_of(&actors.map(|actor| actor.id).collect::<Vec<_>>());
+        units.retain(|&unit| self.runtime.is_unit(unit) && self.world.has_own_name(unit));
+        units
+    }
+
+    fn orders_of(&self, unit: ActorId) -> Option<Expectation> {
+        let (runtime, id) = (&self.runtime, |command| self.pack().command_id(command).into());
+        let current = runtime.current_order(unit).map(|held| held.order.command);
+        Some(Expectation::Orders {
+            unit: self.own_name(unit),
+            current: id(current.or(runtime.default_command(unit))?),
+            queue: runtime.queue(unit).map(|held| id(held.order.command)).collect(),
+        })
+    }
+
+    fn own_name(&self, actor: ActorId) -> ActorName {
+        self.world.name(actor).into()
+    }
+}

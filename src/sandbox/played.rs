@@ -1,0 +1,149 @@
+//! What a player did, as steps of a script. They go by names, so they outlast an edit.
+
+use super::{Input, Sandbox};
+use crate::model::{ActorName, Expr, Giving, Location, Real, ScriptStep, TaskTypeId};
+use crate::project::Decree;
+use crate::runtime::{ActorId, Target, TaskTypeIndex, Tick, Way, Whom};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Played {
+    pub tick: Tick,
+    pub step: ScriptStep,
+    /// The actors that it names and that were made in play.
+    pub later: Vec<ActorName>,
+    /// For the timeline, and for saying that it cannot be repeated.
+    pub words: String,
+}
+
+struct Scribe<'a> {
+    sandbox: &'a Sandbox,
+    later: Vec<ActorName>,
+}
+
+impl Played {
+    /// An order to nobody is no step.
+    pub(super) fn of_input(sandbox: &Sandbox, input: &Input) -> Option<Self> {
+        let mut scribe = Scribe { sandbox, later: Vec::new() };
+        let place = |position: usize| position as u32 + 1;
+        let (step, words) = match *input {
+            Input::Give { ref to, ref order, way, whom } => {
+                let mut names =
+                    to.iter().map(|&actor| scribe.name(actor)).collect::<Vec<_>>().into_iter();
+                let (unit, command) =
+                    (names.next()?, sandbox.pack().command_id(order.command).into());
+                let (target, only_best) = (scribe.target(order.target), whom == Whom::MostSuitable);
+                let step = ScriptStep::order(
+                    giving(way),
+                    unit,
+                    names.collect(),
+                    command,
+                    target,
+                    only_best,
+                );
+                (step, sandbox.describe_order(order))
+            }
+            Input::Cancel(unit) => {
+                (ScriptStep::Cancel { unit: scribe.name(unit) }, "Cancel".to_owned())
+            }
+            Input::ClearQueue(unit) => {
+                (ScriptStep::ClearQueue { unit: scribe.name(unit) }, "Clear the queue".to_owned())
+            }
+            Input::RemoveQueued(unit, at) => (
+                ScriptStep::RemoveQueued { unit: scribe.name(unit), place: place(at) },
+                "Remove a queued order".to_owned(),
+            ),
+            Input::MoveQueued(unit, from, to) => (
+                ScriptStep::MoveQueued {
+                    unit: scribe.name(unit),
+                    place: place(from),
+                    to: place(to),
+                },
+                "Move a queued order".to_owned(),
+            ),
+        };
+        Some(scribe.finish(step, &words))
+    }
+
+    pub(super) fn of_decree(sandbox: &Sandbox, decree: Decree) -> Self {
+        use ScriptStep::*;
+        let (mut scribe, pack) = (Scribe { sandbox, later: Vec::new() }, sandbox.pack());
+        let id = |task_type: TaskTypeIndex| TaskTypeId::from(pack.task_type_id(task_type));
+        let title = |task_type: TaskTypeIndex| pack.task_types[task_type].name.as_str();
+        let corner = |at: Location| sandbox.nearest_on_map(at);
+        let other = |at: Location, to: Location| (at != to).then(|| corner(to));
+        let (step, words) = match decree {
+            Decree::Post(task, object) => {
+                (Post { task: id(task), object: scribe.name(object) }, title(task))
+            }
+            Decree::Designate(task, at, to) => {
+                (Designate { task: id(task), at: corner(at), to: other(at, to) }, title(task))
+            }
+            Decree::Place(kind, at, to) => (
+                Place { kind: pack.kind_id(kind).into(), at: corner(at), to: other(at, to) },
+                pack.kinds[kind].name.as_str(),
+            ),
+            Decree::Withdraw(object) => (Withdraw { object: scribe.name(object) }, "Cancel tasks"),
+            Decree::Weigh(object, weight) => {
+                (Weigh { object: scribe.name(object), weight: Real::new(weight) }, "Set a weight")
+            }
+            Decree::Alert(object, on) => (Alert { object: scribe.name(object), on }, "Alert"),
+            Decree::Forbid(object, on) => {
+                (Forbid { object: scribe.name(object), on }, if on { "Forbid" } else { "Allow" })
+            }
+            Decree::Prefer(unit, task, liking) => (
+                Prefer { unit: scribe.name(unit), task: id(task), preference: Real::new(liking) },
+                "Set a preference",
+            ),
+            Decree::Order(unit, task, object, way) => (
+                DoNow {
+                    unit: scribe.name(unit),
+                    task: id(task),
+                    object: scribe.name(object),
+                    way: giving(way),
+                },
+                title(task),
+            ),
+            Decree::SetWall(at, wall) => (SetWall { at, wall }, "Change a wall"),
+        };
+        scribe.finish(step, words)
+    }
+}
+
+impl Sandbox {
+    fn nearest_on_map(&self, at: Location) -> Location {
+        let last = |tiles: usize| tiles.saturating_sub(1) as f64;
+        let (right, bottom) = (last(self.stage.map.width()), last(self.stage.map.rows.len()));
+        Location::new(at.x.clamp(0.0, right), at.y.clamp(0.0, bottom))
+    }
+}
+
+impl Scribe<'_> {
+    fn name(&mut self, actor: ActorId) -> ActorName {
+        let name = ActorName::from(self.sandbox.world.name(actor));
+        self.later.extend((!self.sandbox.world.has_own_name(actor)).then(|| name.clone()));
+        name
+    }
+
+    fn target(&mut self, target: Target) -> Option<Expr> {
+        let real = Real::new;
+        match target {
+            Target::None => None,
+            Target::Actor(actor) => Some(Expr::Actor(self.name(actor))),
+            Target::Location(at) => Some(Expr::Location(real(at.x), real(at.y), real(at.z))),
+            Target::Direction(to) => Some(Expr::Direction(real(to.x), real(to.y), real(to.z))),
+        }
+    }
+
+    fn finish(self, step: ScriptStep, words: &str) -> Played {
+        let words = step.subject().map_or(words.to_owned(), |(_, name)| format!("{name}: {words}"));
+        Played { tick: self.sandbox.now(), step, later: self.later, words }
+    }
+}
+
+fn giving(way: Way) -> Giving {
+    match way {
+        Way::Issue => Giving::Issue,
+        Way::Append => Giving::Append,
+        Way::InsertFront => Giving::InsertFront,
+    }
+}

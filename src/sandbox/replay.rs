@@ -1,0 +1,188 @@
+//! The same inputs against two versions of a project, and the first tick in which they differ.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::history::{Act, History};
+use super::{Played, Sandbox, Setup};
+use crate::model::Real;
+use crate::project::{Error, Progress};
+use crate::runtime::{ActorId, AttributeIndex, Host, Tick};
+
+/// A run as it was played.
+#[derive(Clone)]
+pub struct Take {
+    pub setup: Setup,
+    pub inputs: Vec<Played>,
+    pub end: Tick,
+}
+
+pub struct Replay {
+    /// The run against the edited project, at the divergence if there is one.
+    pub sandbox: Sandbox,
+    pub history: History,
+    pub divergence: Option<Divergence>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Divergence {
+    /// The first moment that differs.
+    pub moment: Tick,
+    pub differences: Vec<Difference>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Difference {
+    pub actor: String,
+    pub what: String,
+    pub before: String,
+    pub after: String,
+}
+
+impl Take {
+    pub fn replay(
+        &self,
+        edited: &Setup,
+        budget_bytes: usize,
+        progress: &Progress,
+    ) -> Result<Replay, Error> {
+        // Only the latest entries of the first run are read.
+        let (mut old_history, mut old) =
+            History::repeating(&self.setup, &self.inputs, budget_bytes / 16);
+        let (mut history, mut sandbox) = History::repeating(edited, &self.inputs, budget_bytes);
+        let attributes: Vec<_> = (edited.pack.attributes.iter())
+            .filter_map(|(new, name, _)| Some((name, self.setup.pack.attribute(name)?, new)))
+            .collect();
+        let mut divergence = None;
+        progress.begin("Ticks", self.end.0 as usize);
+        loop {
+            if divergence.is_none() {
+                let mut differences = in_events([(&old_history, &old), (&history, &sandbox)]);
+                differences.extend(in_actors(&old, &sandbox, &attributes));
+                let moment = sandbox.now();
+                divergence =
+                    (!differences.is_empty()).then_some(Divergence { moment, differences });
+            }
+            if sandbox.now() >= self.end {
+                break;
+            }
+            progress.step()?;
+            history.step(&mut sandbox);
+            if divergence.is_none() {
+                old_history.step(&mut old);
+            }
+        }
+        divergence.iter().for_each(|it| history.seek(&mut sandbox, it.moment));
+        Ok(Replay { sandbox, history, divergence })
+    }
+}
+
+impl History {
+    /// The inputs that the edited project cannot take, and why.
+    pub fn skipped(&self) -> impl Iterator<Item = (&Played, &str)> {
+        self.deeds().iter().filter_map(|deed| match &deed.act {
+            Act::Skipped(why) => Some((deed.played.as_ref()?, why.as_str())),
+            _ => None,
+        })
+    }
+}
+
+/// Events are compared as words, which leave out the numbers that either run happens to use.
+fn in_events(runs: [(&History, &Sandbox); 2]) -> Vec<Difference> {
+    let mut told = BTreeMap::<&str, [Vec<String>; 2]>::new();
+    for (side, (history, sandbox)) in runs.into_iter().enumerate() {
+        for (_, entry) in history.log().at(sandbox.now()) {
+            let actor = sandbox.world.name(entry.record.subject());
+            told.entry(actor).or_default()[side].push(sandbox.describe_record(&entry.record));
+        }
+    }
+    let differing = told.into_iter().filter(|(_, [before, after])| before != after);
+    let differences = differing.map(|(actor, [before, after])| {
+        let shared = before.iter().zip(&after).take_while(|(a, b)| a == b).count();
+        let rest = |lines: &[String]| {
+            if lines.len() == shared { "Nothing".to_owned() } else { lines[shared..].join("\n") }
+        };
+        Difference {
+            actor: actor.to_owned(),
+            what: "events".to_owned(),
+            before: rest(&before),
+            after: rest(&after),
+        }
+    });
+    differences.collect()
+}
+
+/// Each attribute that both versions have, with its index in each.
+type Attributes<'a> = [(&'a str, AttributeIndex, AttributeIndex)];
+
+fn in_actors(old: &Sandbox, new: &Sandbox, attributes: &Attributes<'_>) -> Vec<Difference> {
+    fn named(sandbox: &Sandbox) -> impl Iterator<Item = (&str, ActorId)> {
+        sandbox.runtime.actors().map(|actor| (sandbox.world.name(actor), actor))
+    }
+    let mut differences = Vec::new();
+    // The actors nearly always come in the same order, and then no table is needed.
+    if named(old).map(|(name, _)| name).eq(named(new).map(|(name, _)| name)) {
+        for (was, is) in old.runtime.actors().zip(new.runtime.actors()) {
+            in_actor((old, was), (new, is), attributes, &mut differences);
+        }
+        return differences;
+    }
+    let (before, after): (BTreeMap<_, _>, BTreeMap<_, _>) =
+        (named(old).collect(), named(new).collect());
+    for &name in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
+        let presence = |actor: Option<&ActorId>| {
+            if actor.is_some() { "There" } else { "Not there" }.to_owned()
+        };
+        match (before.get(name), after.get(name)) {
+            (Some(&was), Some(&is)) => {
+                in_actor((old, was), (new, is), attributes, &mut differences)
+            }
+            (was, is) => differences.push(Difference {
+                actor: name.to_owned(),
+                what: "presence".to_owned(),
+                before: presence(was),
+                after: presence(is),
+            }),
+        }
+    }
+    differences
+}
+
+fn in_actor(
+    (old, was): (&Sandbox, ActorId),
+    (new, is): (&Sandbox, ActorId),
+    attributes: &Attributes<'_>,
+    differences: &mut Vec<Difference>,
+) {
+    fn tags(sandbox: &Sandbox, actor: ActorId) -> impl Iterator<Item = &str> {
+        sandbox.runtime.tags(actor).map(|(tag, _)| sandbox.pack().tag_name(tag))
+    }
+    let mut differ = |what: &str, before: String, after: String| {
+        let (actor, what) = (new.world.name(is).to_owned(), what.to_owned());
+        differences.push(Difference { actor, what, before, after });
+    };
+    let places = [old.world.position(was), new.world.position(is)];
+    if places[0] != places[1] {
+        let [before, after] = places.map(|at| {
+            at.map_or("Nowhere".to_owned(), |at| {
+                format!("{}, {}", Real::new(at.x), Real::new(at.y))
+            })
+        });
+        differ("position", before, after);
+    }
+    for &(name, earlier, later) in attributes {
+        let before = old.runtime.attribute(&old.world, was, earlier);
+        let after = new.runtime.attribute(&new.world, is, later);
+        if before != after {
+            differ(name, Real::new(before).to_string(), Real::new(after).to_string());
+        }
+    }
+    if tags(old, was).ne(tags(new, is)) {
+        let (before, after): (BTreeSet<_>, BTreeSet<_>) =
+            (tags(old, was).collect(), tags(new, is).collect());
+        for tag in before.symmetric_difference(&after) {
+            let [before, after] = [&before, &after]
+                .map(|held| if held.contains(tag) { "Has it" } else { "Lacks it" }.to_owned());
+            differ(tag, before, after);
+        }
+    }
+}

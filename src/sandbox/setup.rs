@@ -1,0 +1,91 @@
+//! All that a run starts from.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::history::{Act, Deed};
+use super::{Played, Sandbox, Verdict};
+use crate::model::{ActorName, Real, Scenario, ScenarioId, ScriptStep, Step, limits};
+use crate::project::{Error, Progress, Project, Stage};
+use crate::runtime::{Pack, Tick};
+
+#[derive(Clone)]
+pub struct Setup {
+    pub project: Project,
+    pub pack: Arc<Pack>,
+    pub scenario: ScenarioId,
+    /// In place of the scenario's.
+    pub seed: Option<u64>,
+}
+
+impl Setup {
+    pub fn start(&self) -> Sandbox {
+        let (stage, _) = Stage::new(&self.project, &self.scenario, &self.pack);
+        let seed = self.seed.unwrap_or(stage.seed);
+        Sandbox::new(Arc::clone(&self.pack), Arc::new(stage), seed)
+    }
+
+    /// Plays the scenario to its end.
+    pub fn verdicts(&self, progress: &Progress) -> Result<Vec<Verdict>, Error> {
+        let mut sandbox = self.start();
+        while !sandbox.is_over() {
+            progress.step()?;
+            sandbox.step();
+            sandbox.take_records();
+        }
+        Ok(sandbox.verdicts)
+    }
+
+    pub fn scenario(&self) -> Scenario {
+        self.project.scenarios.get(&self.scenario).map(|it| (**it).clone()).unwrap_or_default()
+    }
+
+    /// The same, with `scenario` in the place of its own.
+    pub(super) fn with(&self, scenario: Scenario) -> Self {
+        let mut setup = self.clone();
+        setup.project.scenarios.insert(self.scenario.clone(), Arc::new(scenario));
+        setup
+    }
+
+    /// A tick's time, with few digits but enough to come back to that tick.
+    pub(super) fn seconds(&self, tick: Tick) -> Real {
+        Real::new((self.pack.seconds(tick - Tick(0)) * 1e4).round() / 1e4)
+    }
+
+    pub(super) fn script_of<'a>(
+        &self,
+        inputs: impl Iterator<Item = &'a Played> + Clone,
+    ) -> (Vec<(Real, ScriptStep)>, Vec<ActorName>) {
+        let later: BTreeSet<&ActorName> = inputs.clone().flat_map(|played| &played.later).collect();
+        let script = inputs.map(|played| (self.seconds(played.tick), played.step.clone()));
+        (script.collect(), later.into_iter().cloned().collect())
+    }
+
+    /// Resolves inputs against this version of the project. One that it cannot take is passed over.
+    pub(super) fn deeds_of(&self, inputs: &[Played]) -> Vec<Deed> {
+        if inputs.is_empty() {
+            return Vec::new();
+        }
+        let stage_without = |faults: &BTreeMap<usize, String>| {
+            let kept = inputs.iter().enumerate().filter(|(at, _)| !faults.contains_key(at));
+            let (script, later) = self.script_of(kept.map(|(_, played)| played));
+            let (seconds, expect) = (Real::new(limits::SCENARIO_SECONDS), Vec::new());
+            let setup = self.with(Scenario { script, later, seconds, expect, ..self.scenario() });
+            Stage::new(&setup.project, &self.scenario, &self.pack)
+        };
+        let problems = stage_without(&BTreeMap::new()).1.into_iter().filter(|it| it.is_error());
+        let mut faults: BTreeMap<usize, String> = (problems.rev())
+            .filter_map(|problem| match problem.place.steps[..] {
+                [Step::Field("script"), Step::Index(at), ..] => Some((at, problem.message)),
+                _ => None,
+            })
+            .collect();
+        let (stage, mut cues) = (Arc::new(stage_without(&faults).0), 0..);
+        let deeds = inputs.iter().enumerate().map(|(at, played)| {
+            let scripted = || Act::Scripted(Arc::clone(&stage), cues.next().unwrap_or_default());
+            let act = faults.remove(&at).map_or_else(scripted, Act::Skipped);
+            Deed { tick: played.tick, act, played: Some(played.clone()) }
+        });
+        deeds.collect()
+    }
+}

@@ -1,0 +1,299 @@
+//! Recording, probing and rewinding change no run, and what was played can be played again.
+
+use std::sync::Arc;
+
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::{Rng, SeedableRng};
+
+use crate::model::{AssetKind, Location, Real};
+use crate::project::{Decree, Progress, Project, check, samples};
+use crate::runtime::{ActorId, Host, Order, Target, Tick, Ticks, Way, Whom};
+use crate::sandbox::history::{DEFAULT_BUDGET_BYTES, History};
+use crate::sandbox::{Input, Sandbox, Setup, Take};
+
+/// Enough for several keyframes.
+const LONGEST: Tick = Tick(1300);
+
+fn setup_of(project: Project, scenario: &str) -> Setup {
+    Setup { pack: check(&project, None).pack, project, scenario: scenario.into(), seed: None }
+}
+
+fn edited(setup: &Setup, edit: impl FnOnce(&mut Project)) -> Setup {
+    let mut project = setup.project.clone();
+    edit(&mut project);
+    setup_of(project, &setup.scenario)
+}
+
+struct Run {
+    setup: Setup,
+    sandbox: Sandbox,
+    history: History,
+}
+
+impl Run {
+    fn new(sample: &str, scenario: &str) -> Self {
+        Self::of(setup_of(samples::load(sample), scenario), DEFAULT_BUDGET_BYTES)
+    }
+
+    fn of(setup: Setup, budget_bytes: usize) -> Self {
+        let mut sandbox = setup.start();
+        Self { history: History::new(&mut sandbox, budget_bytes), setup, sandbox }
+    }
+
+    fn play(&mut self, ticks: u64) {
+        (0..ticks).for_each(|_| self.history.step(&mut self.sandbox));
+    }
+
+    fn hash_at(&mut self, moment: Tick) -> u64 {
+        self.history.seek(&mut self.sandbox, moment);
+        assert_eq!(self.sandbox.now(), moment);
+        self.sandbox.hash()
+    }
+
+    fn actor(&self, name: &str) -> ActorId {
+        self.sandbox.runtime.actors().find(|&it| self.sandbox.world.name(it) == name).unwrap()
+    }
+
+    fn send(&mut self, unit: &str, command: &str, (x, y): (f64, f64)) {
+        let order = Order::new(
+            self.sandbox.pack().command(command).unwrap(),
+            Target::Location(Location::new(x, y)),
+        );
+        let input =
+            Input::Give { to: vec![self.actor(unit)], order, way: Way::Issue, whom: Whom::All };
+        self.history.input(&mut self.sandbox, input);
+    }
+
+    fn take(&self) -> Take {
+        Take {
+            setup: self.setup.clone(),
+            inputs: self.history.inputs().cloned().collect(),
+            end: self.history.reach(),
+        }
+    }
+
+    /// Any input, on any actors, those made in play too.
+    fn meddle(&mut self, dice: &mut Pcg32) {
+        let (pack, runtime) = (Arc::clone(self.sandbox.runtime.pack()), &self.sandbox.runtime);
+        let (actors, units): (Vec<_>, Vec<_>) =
+            (runtime.actors().collect(), runtime.units().collect());
+        let mut below = |bound: usize| dice.next_u32() as usize % bound;
+        let (unit, other) = (units[below(units.len().min(2))], units[below(units.len())]);
+        let actor = actors[actors.len() - 1 - below(actors.len().min(12))];
+        let at = Location::new(1.0 + below(20) as f64, 1.0 + below(10) as f64);
+        let way = [Way::Issue, Way::Append, Way::Append, Way::InsertFront][below(4)];
+        let commands: Vec<_> = pack
+            .commands
+            .iter()
+            .filter(|(.., def)| !def.rules.is_template)
+            .map(|(command, ..)| command)
+            .collect();
+        let tools: Vec<_> = pack
+            .task_types
+            .iter()
+            .map(|(it, ..)| it)
+            .filter(|&it| self.sandbox.has_tool(it))
+            .collect();
+        let input = match below(if tools.is_empty() { 8 } else { 14 }) {
+            0 => Input::Cancel(unit),
+            1 => Input::RemoveQueued(unit, below(2)),
+            2 => Input::MoveQueued(unit, below(3), 0),
+            3..8 => {
+                let target =
+                    if below(2) == 0 { Target::Actor(actor) } else { Target::Location(at) };
+                let order = Order::new(commands[below(commands.len())], target);
+                Input::Give { to: vec![unit, other], order, way, whom: Whom::All }
+            }
+            sort => {
+                let tool = tools[below(tools.len())];
+                let decree = match sort {
+                    8 | 9 => Decree::Designate(tool, at, at + Location::new(40.0, 3.0)),
+                    10 => Decree::Place(
+                        pack.kinds.iter().max_by_key(|it| it.2.is_blueprint).unwrap().0,
+                        at,
+                        at,
+                    ),
+                    11 => Decree::Weigh(actor, 9.0),
+                    12 => Decree::Withdraw(actor),
+                    _ => Decree::Order(unit, tool, actor, way),
+                };
+                _ = self.history.decree(&mut self.sandbox, decree);
+                return;
+            }
+        };
+        self.history.input(&mut self.sandbox, input);
+    }
+}
+
+#[test]
+fn every_sample_scenario_is_the_same_traced_untraced_and_from_any_keyframe() {
+    for project in samples::names().map(samples::load) {
+        let shared = setup_of(project, "");
+        for id in shared.project.scenarios.keys() {
+            let setup = Setup { scenario: id.clone(), ..shared.clone() };
+            let (mut plain, mut run) = (setup.start(), Run::of(setup, DEFAULT_BUDGET_BYTES));
+            let (end, mut decisions) = ((plain.stage.last_tick + Ticks(1)).min(LONGEST), 0);
+            run.sandbox.runtime.probe(&plain.runtime.actors().collect::<Vec<_>>(), []);
+            // A step after each keyframe, from the last back, so that each seek starts at its own.
+            let mut hashes = Vec::new();
+            while plain.now() < end {
+                plain.step();
+                run.play(1);
+                decisions += run.sandbox.take_decisions().count();
+                for (_, entry) in run.history.log().at(plain.now()) {
+                    run.sandbox.trace_line(&entry.record);
+                }
+                hashes.extend(
+                    (plain.now().0 % 400 == 399 || plain.now() == end)
+                        .then(|| (plain.now(), plain.hash())),
+                );
+            }
+            assert!(decisions > 0, "{id}");
+            assert_eq!(run.sandbox.hash(), plain.hash(), "{id}");
+            assert_eq!(run.history.rerun(end, Ticks(0), &[], drop).hash(), plain.hash(), "{id}");
+            for (moment, hash) in hashes.into_iter().rev() {
+                assert_eq!(run.hash_at(moment), hash, "{id} at {moment}");
+            }
+        }
+    }
+}
+
+#[test]
+fn random_play_is_the_same_after_a_seek_in_a_replay_and_as_a_test() {
+    let mut has_named_a_newcomer = false;
+    for (seed, (sample, scenario)) in
+        [("skirmish", "hold_the_pass"), ("colony", "first_days"), ("outpost", "morning_raid")]
+            .into_iter()
+            .enumerate()
+    {
+        let (mut run, mut dice) = (Run::new(sample, scenario), Pcg32::seed_from_u64(seed as u64));
+        let mut hashes = Vec::new();
+        for _ in 0..45 {
+            run.play(1 + u64::from(dice.next_u32() % 20));
+            (0..2).for_each(|_| run.meddle(&mut dice));
+            hashes.push((run.sandbox.now(), run.sandbox.hash()));
+        }
+        let (end, hash) = *hashes.last().unwrap();
+        for &(moment, hash) in hashes.iter().rev().step_by(11) {
+            assert_eq!(run.hash_at(moment), hash, "{sample} at {moment}");
+        }
+        run.play((end - run.sandbox.now()).0);
+        assert_eq!(run.sandbox.hash(), hash, "{sample}, played on from the past");
+
+        let (take, progress) = (run.take(), Progress::default());
+        let replay = take.replay(&run.setup, DEFAULT_BUDGET_BYTES, &progress).unwrap();
+        assert!(replay.divergence.is_none());
+        assert_eq!(replay.history.skipped().next(), None);
+        assert_eq!(replay.sandbox.hash(), hash, "{sample}, replayed");
+
+        let kept = take.as_test(&progress).unwrap().scenario;
+        has_named_a_newcomer |= !kept.later.is_empty();
+        let test = edited(&run.setup, |project| {
+            _ = project.scenarios.insert(scenario.into(), Arc::new(kept))
+        });
+        assert_eq!(check(&test.project, None).problems, []);
+        let mut sandbox = test.start();
+        while !sandbox.is_over() {
+            sandbox.step();
+        }
+        run.play(1);
+        assert_eq!(sandbox.hash(), run.sandbox.hash(), "{sample}, kept");
+        assert!(
+            sandbox.verdicts.len() > 5 && sandbox.verdicts.iter().all(|it| it.failure.is_none())
+        );
+    }
+    assert!(has_named_a_newcomer);
+}
+
+#[test]
+fn a_small_budget_thins_the_history_and_every_moment_stays() {
+    const BUDGET: usize = 100_000;
+    let mut run = Run::of(setup_of(samples::load("starter"), "first_orders"), BUDGET);
+    run.play(700);
+    let early = run.sandbox.hash();
+    for _ in 0..20 {
+        run.play(400);
+        assert!(run.history.bytes() <= BUDGET);
+    }
+    assert!(run.history.rerun_length(Tick(799), Ticks(0)) > Ticks(400));
+    assert_eq!(run.hash_at(Tick(700)), early);
+}
+
+#[test]
+fn an_input_in_the_past_replaces_what_came_after_but_not_the_edits() {
+    let mut run = Run::new("starter", "first_orders");
+    run.play(30);
+    run.send("Sentry", "move", (3.0, 3.0));
+    let renamed =
+        edited(&run.setup, |project| project.rename(&AssetKind::Command.with_id("patrol"), "pace"));
+    run.history.edit(&mut run.sandbox, &renamed, Vec::new());
+    run.play(30);
+    run.hash_at(Tick(10));
+    assert!(run.sandbox.pack().command("pace").is_none());
+    run.send("Escort", "move", (9.0, 9.0));
+    assert!(run.sandbox.pack().command("pace").is_some());
+    assert_eq!((run.history.end(), run.history.reach()), (Tick(10), Tick(10)));
+    assert_eq!(
+        run.history.inputs().map(|it| &*it.words).collect::<Vec<_>>(),
+        ["Escort: Move → 9, 9"]
+    );
+    assert!(run.history.log().at(Tick(30)).next().is_none());
+}
+
+#[test]
+fn after_an_edit_in_the_past_the_later_inputs_come_again() {
+    let mut run = Run::new("starter", "first_orders");
+    run.play(30);
+    run.send("Sentry", "move", (3.0, 10.0));
+    run.hash_at(Tick(10));
+    let same = run.setup.clone();
+    run.history.edit(&mut run.sandbox, &same, Vec::new());
+    assert_eq!((run.history.end(), run.history.reach()), (Tick(10), Tick(30)));
+    run.play(150);
+    assert_eq!(run.sandbox.world.position(run.actor("Sentry")), Some(Location::new(3.0, 10.0)));
+}
+
+#[test]
+fn a_replay_finds_the_first_tick_that_differs_and_passes_over_what_is_gone() {
+    let mut run = Run::new("starter", "first_orders");
+    run.play(20);
+    run.send("Sentry", "patrol", (3.0, 3.0));
+    run.play(200);
+    let replay = |edit: &dyn Fn(&mut Project)| {
+        run.take()
+            .replay(&edited(&run.setup, edit), DEFAULT_BUDGET_BYTES, &Progress::default())
+            .unwrap()
+    };
+
+    let harder = replay(&|project| {
+        let damage = &mut Arc::make_mut(project.commands.get_mut("attack").unwrap()).parameters;
+        damage.insert("damage".into(), crate::model::Expr::Number(Real::new(33.0)));
+    });
+    let divergence = harder.divergence.unwrap();
+    assert!(divergence.differences.iter().all(|it| it.what == "health"), "{divergence:?}");
+    assert_eq!((harder.sandbox.now(), harder.history.end()), (divergence.moment, Tick(220)));
+    let health = |run: &Run| {
+        run.sandbox
+            .runtime
+            .actors()
+            .map(|it| {
+                run.sandbox.runtime.attribute(
+                    &run.sandbox.world,
+                    it,
+                    run.sandbox.pack().attribute("health").unwrap(),
+                )
+            })
+            .sum::<f64>()
+    };
+    let mut first_blow = Run::new("starter", "first_orders");
+    let whole = health(&first_blow);
+    while health(&first_blow) == whole {
+        first_blow.play(1);
+    }
+    assert_eq!(divergence.moment, first_blow.sandbox.now());
+
+    let without = replay(&|project| project.remove(&AssetKind::Command.with_id("patrol")));
+    let skipped: Vec<_> =
+        without.history.skipped().map(|(played, why)| (played.tick, why)).collect();
+    assert_eq!(skipped, [(Tick(20), "there is no command \"patrol\"")]);
+}

@@ -1,0 +1,266 @@
+use std::process::Command;
+
+use egui::{Key, Modifiers, PointerButton, vec2};
+use egui_kittest::kittest::Queryable;
+
+use crate::desk::Desk;
+
+impl Desk {
+    fn label_starting(&self, start: &str) -> String {
+        let found = self.labels().into_iter().find(|label| label.starts_with(start));
+        found.unwrap_or_else(|| panic!("no {start:?} in {:?}", self.labels()))
+    }
+
+    fn tick(&self) -> u64 {
+        self.labels()
+            .iter()
+            .find_map(|label| label.split_once(" s, tick ")?.1.parse().ok())
+            .unwrap()
+    }
+
+    fn hover(&mut self, label: &str) {
+        self.point_at(self.at(label));
+        self.wait(1.0);
+        self.wait(1.0);
+    }
+
+    fn hash(&mut self) -> String {
+        let time = self.labels().into_iter().find(|label| label.contains(" s, tick "));
+        self.hover(&time.unwrap());
+        self.label_starting("State hash ")
+    }
+
+    /// With long frames.
+    fn play_until(&mut self, is_so: impl Fn(&Self) -> bool) {
+        self.shortcut(Key::P);
+        crate::desk::eventually("the sandbox", || {
+            self.harness.input_mut().predicted_dt = 0.2;
+            self.wait(0.2);
+            is_so(self)
+        });
+        self.settle();
+    }
+
+    fn adjutant(&self, job: &str, scenario: &str) -> String {
+        let output = Command::new(env!("CARGO_BIN_EXE_adjutant"))
+            .arg(job)
+            .arg(self.path(""))
+            .arg(scenario)
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+}
+
+fn replace(file: std::path::PathBuf, old: &str, new: &str) {
+    let text = std::fs::read_to_string(&file).unwrap();
+    assert!(text.contains(old), "{old}");
+    std::fs::write(file, text.replace(old, new)).unwrap();
+}
+
+#[test]
+fn looking_leaves_the_hash_as_the_command_line_has_it() {
+    let mut desk = Desk::prepared("outpost", |project| {
+        let file = project.join("scenarios/morning_raid.ron");
+        let text =
+            std::fs::read_to_string(&file).unwrap().replace("seconds: 120.0", "seconds: 2.3");
+        std::fs::write(file, format!("{})", text.split_once("expect: [").unwrap().0)).unwrap();
+    });
+    desk.step(62);
+    let before = desk.hash();
+    desk.click("Actor Recruit");
+    desk.hover("Order Charge");
+    desk.click("Why? Recruit: Refused Charge");
+    desk.click("Close the answer");
+    desk.click("Actor Ada");
+    for pane in ["Task weights", "Variables", "Timeline", "Events", "Matrix"] {
+        desk.click(pane);
+    }
+    desk.hover(&desk.label_starting("Move with "));
+    desk.hover("Node Attack");
+    assert_eq!(desk.hash(), before);
+    desk.step(7);
+    let hash = desk.hash().replace("State hash", "hash:");
+    assert!(desk.adjutant("run", "morning_raid").contains(&hash));
+}
+
+#[test]
+fn scrubbing_shows_the_past_in_every_panel_and_plays_on_from_there() {
+    let mut desk = Desk::new("outpost");
+    desk.shortcut(Key::Num2);
+    desk.step(64);
+    let (late, place) = (desk.hash(), desk.at("Actor Ada"));
+    desk.sees("Recruit: Refused Charge");
+    let ruler = desk.harness.get_by_label("Time").rect();
+    desk.drag(ruler.center(), ruler.left_center() + vec2(ruler.width() * 0.1, 0.0));
+    assert_eq!(desk.tick(), 30);
+    assert!(!desk.shows("Recruit: Refused Charge.") && !desk.has("After you!"));
+    assert_ne!(desk.at("Actor Ada"), place);
+    desk.click("Step back one tick");
+    assert_eq!(desk.tick(), 29);
+    desk.step(36);
+    assert!(desk.has("After you!"));
+    assert_eq!(desk.hash(), late);
+    desk.shortcut(Key::Comma);
+    desk.click("Go to the latest tick");
+    assert_eq!(desk.tick(), 65);
+}
+
+#[test]
+fn why_shows_a_refusals_values_and_leads_to_its_field() {
+    let mut desk = Desk::new("outpost");
+    desk.step(62);
+    desk.click("Events");
+    desk.fill("Filter events", "recruit refused");
+    assert_eq!(
+        desk.labels().iter().filter(|label| label.starts_with("Why? Recruit  ·")).count(),
+        1
+    );
+    desk.click(&desk.label_starting("Why? Recruit  ·"));
+    desk.sees("Unit has Trait.Timid = yes");
+    desk.click("Show in Charge");
+
+    assert!(desk.has("Charge tree"));
+}
+
+#[test]
+fn a_node_keeps_its_last_result_and_tells_why_a_transition_was_not_taken() {
+    let mut desk = Desk::new("starter");
+    desk.click("Command Guard");
+    desk.step(3);
+    assert!(desk.has("Defend could not start"));
+    desk.hover("Transition 1 of Escort");
+    desk.sees("was not taken: its condition does not hold");
+    desk.sees("foe = nobody");
+    desk.click("Node Defend");
+    desk.press(Modifiers::NONE, Key::W);
+    desk.sees("As Escort last ran it");
+    desk.sees("was not tried: its state has not been active");
+}
+
+#[test]
+fn a_breakpoint_pauses_follows_a_rename_and_outlives_its_state() {
+    let mut desk = Desk::new("starter");
+    desk.click("Command Guard");
+    desk.click("Node Defend");
+    desk.press(Modifiers::NONE, Key::F9);
+    desk.fill("Name", "Protect");
+    assert!(desk.has("Breakpoint on Protect"));
+    desk.play_until(|desk| desk.shows("Breakpoint. Escort: Entered Protect"));
+    let tick = desk.tick();
+    desk.wait(1.0);
+    assert_eq!(desk.tick(), tick);
+    desk.shortcut(Key::Comma);
+    desk.sees("Escort is doing Guard");
+    assert!(desk.has("Protect could not start"));
+
+    desk.click("Node Protect");
+    desk.press(Modifiers::NONE, Key::Delete);
+    desk.step(5);
+    desk.click("Timeline");
+    desk.click("Breakpoints");
+    desk.click("Remove the breakpoint on Guard › Protect. Its node was deleted");
+    assert!(!desk.shows("Remove the breakpoint"));
+}
+
+#[test]
+fn breakpoints_on_a_command_and_on_a_kind_of_event_pause() {
+    for (breakpoint, said) in
+        [("Break on Charge", "Charge"), ("Break on Refusals", "Recruit: Refused Charge")]
+    {
+        let mut desk = Desk::new("outpost");
+        desk.click("Timeline");
+        desk.click("Breakpoints");
+        desk.click(breakpoint);
+        desk.press(Modifiers::NONE, Key::Escape);
+        desk.play_until(|desk| desk.shows("Breakpoint. "));
+        assert!(desk.label_starting("Breakpoint. ").contains(said));
+        assert!(desk.tick() <= 61);
+    }
+}
+
+#[test]
+fn a_replay_shows_the_first_tick_that_differs() {
+    let mut desk = Desk::new("starter");
+    desk.step(19);
+    desk.click("Actor Sentry");
+    desk.click("Order Move");
+    desk.click("Actor Captain");
+    desk.step(20);
+    (0..30).for_each(|_| desk.shortcut(Key::Comma));
+    desk.click("Command Move");
+    desk.click("Add a tag to Unit has");
+    desk.search("Status.Hidden");
+    desk.click("Timeline");
+    desk.click("Replay");
+    desk.sees("The runs first differ at 0.0 s (tick 1)");
+    desk.sees("Before = Queued Move");
+    desk.sees("After = Rejected Move: Unit lacks Status.Hidden");
+    desk.click("Go to the latest tick");
+    assert_eq!(desk.tick(), 40);
+    desk.sees("Mark of Sentry: Rejected Move");
+}
+
+#[test]
+fn a_kept_test_passes_on_the_command_line() {
+    let mut desk = Desk::new("starter");
+    desk.click("Playing: First orders");
+    desk.click("Pick Practice ground");
+    desk.click("Pause");
+    desk.click("Actor Unit");
+    desk.click("Order Move");
+    desk.click("Actor Friend");
+    desk.click("Order Attack");
+    desk.click_at(desk.at("Actor Foe"), PointerButton::Primary, Modifiers::SHIFT);
+    desk.step(25);
+    desk.click("Timeline");
+    desk.click("Keep as test");
+    desk.fill("Name of the test", "Walk then fight");
+    desk.click("Keep");
+    let text = desk.saved("scenarios/walk_then_fight.ron");
+    assert!(text.contains(r#"Orders(unit: "Unit", current: "move", queue: ["attack"])"#), "{text}");
+    assert!(desk.adjutant("test", "walk_then_fight").contains("1 passed, 0 failed"));
+}
+
+#[test]
+fn a_failing_scenario_is_marked_and_opens_at_its_tick() {
+    let mut desk = Desk::prepared("starter", |project| {
+        replace(project.join("scenarios/first_orders.ron"), r#"queue: ["move"]"#, "queue: []");
+    });
+    desk.shortcut(Key::T);
+    desk.comes_to_see("1 failing scenario");
+    desk.click("First orders fails: 1 of 7 expectations not met");
+    desk.sees("with the queue [], but it is doing attack_move with the queue [move]");
+    desk.click("Open the sandbox at that tick");
+    desk.until("that tick", |desk| desk.tick() == 151 && !desk.has("Pause"));
+}
+
+#[test]
+fn scenarios_are_tested_by_themselves_after_each_edit() {
+    let state = tempfile::tempdir().unwrap();
+    let project = state.path().join("project");
+    crate::desk::make_project(&project, "starter");
+    let mut desk = Desk::start(Some(&project), state.path());
+    desk.click("Pause");
+    desk.comes_to_see("First orders passes: 7 expectations met");
+    desk.click("Command Move");
+    desk.click("Add a tag to Unit has");
+    desk.search("Status.Hidden");
+    desk.wait(1.0);
+    desk.comes_to_see("First orders fails");
+}
+
+#[test]
+fn the_matrix_says_what_can_be_given_and_why_not() {
+    let mut desk = Desk::new("starter");
+    desk.click("Matrix");
+    for cell in
+        ["Move as it is now: yes", "Stop with Status.Stunned: yes", "Move without Status.Alive: no"]
+    {
+        assert!(desk.has(cell), "{cell}");
+    }
+    desk.click("Move with Status.Stunned: no");
+    desk.sees("Unit has Status.Stunned, which blocks this command");
+    assert!(desk.has("Show in Unit order"));
+}
