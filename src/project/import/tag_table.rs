@@ -9,6 +9,8 @@ use crate::model::TagDeclaration;
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// The headings may have this many rows of titles above them.
 const TITLE_ROWS: usize = 100;
+/// In bytes. A spreadsheet that pads the row to its last column stays well within it.
+const LONGEST_HEADINGS: usize = 64 << 10;
 /// In lower case and without spaces, the likeliest first.
 const TAG_HEADINGS: [&str; 4] = ["tag", "gameplaytag", "tagname", "tags"];
 const COMMENT_HEADINGS: [&str; 4] = ["devcomment", "developercomment", "comment", "description"];
@@ -78,7 +80,8 @@ impl Headings {
     /// A title may say "Tags" too, so the row that is the most like headings is taken.
     fn find(text: &str) -> Option<Self> {
         let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
-        let candidates = lines.take(TITLE_ROWS).flat_map(|(number, line)| {
+        let lines = lines.take(TITLE_ROWS).filter(|(_, line)| line.len() <= LONGEST_HEADINGS);
+        let candidates = lines.flat_map(|(number, line)| {
             SEPARATORS.into_iter().filter_map(move |separator| Self::read(number, line, separator))
         });
         candidates.min_by_key(|it| {
@@ -115,8 +118,10 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = (usize, Vec<String>)>
         let (line, byte) = record.position().map_or((1, 0), |it| (it.line(), it.byte()));
         // The reader counts the empty lines before a row as its own.
         let empty = text.as_bytes()[byte as usize..].iter().take_while(|&&it| it == b'\n').count();
-        let mut cells: Vec<String> = record.iter().map(|cell| cell.trim().to_owned()).collect();
-        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+        let filled = record.iter().rev().skip_while(|cell| cell.trim().is_empty()).count();
+        // Past this, a row has more cells than any headings, which is all that matters.
+        let cells = record.iter().take(filled.min(LONGEST_HEADINGS + 2));
+        let cells = cells.map(|cell| cell.trim().to_owned()).collect();
         (line as usize + empty, cells)
     })
 }
@@ -131,8 +136,9 @@ fn with_strict_quotes(text: &str, separator: u8, mut line: usize) -> Result<Stri
         let mut quoted = 0;
         // A doubled quote reads as one part that ends and another that begins.
         while rest[quoted..].starts_with('"') {
-            let unclosed = Flaw::new("a quote is never closed", "Close it, or remove it");
-            quoted += 2 + rest[quoted + 1..].find('"').ok_or_else(|| unclosed.at(line))?;
+            let unclosed =
+                || Flaw::new("a quote is never closed", "Close it, or remove it").at(line);
+            quoted += 2 + rest[quoted + 1..].find('"').ok_or_else(unclosed)?;
         }
         let end = rest[quoted..].find(ends).map_or(rest.len(), |end| quoted + end + 1);
         if quoted > 0 && !rest[quoted..end].trim_end_matches(ends).trim().is_empty() {
