@@ -148,11 +148,12 @@ fn what_does_not_come_in_is_named() {
     let ini = r#"+GameplayTagTableList=/Game/DT_Tags.DT_Tags
 +GameplayTagList=(Tag="A..B")
 +GameplayTagsList=(Tag="Misspelt")
-+GameplayTagList=(Tag="Fine")
++GameplayTagList=(Tag="Fine",DevComent="lost")
 [/Script/Other]
 +GameplayTagList=(Tag="Elsewhere")"#;
     (project.import("a.ini", format!("{SETTINGS}{ini}")).exits(0))
         .says(r#"Line 2: GameplayTagTableList names the binary asset "/Game/DT_Tags.DT_Tags""#)
+        .says(r#"Line 5: the field "devcoment""#)
         .says(r#"Line 3: "A..B" cannot be a tag"#)
         .says(r#"(Tag="Misspelt")" is no GameplayTagList entry"#)
         .says(r#"(Tag="Elsewhere")" is in another section"#);
@@ -195,7 +196,7 @@ fn a_redirect_renames_a_tag_with_its_uses_and_declares_none() {
 fn redirects_that_meet_merge_and_those_that_circle_are_left_out() {
     let project =
         with_tags(r#"(name: "A", description: "a"), (name: "B"), (name: "A.Stays"), (name: "X")"#);
-    let text = redirects(&[("A", "B"), ("A", "C"), ("X", "Y"), ("Y", "X")]);
+    let text = redirects(&[("A", "B"), ("A", "C"), ("X", "Y"), ("Y", "X"), ("B", "None")]);
     (project.import("a.ini", text + "+GameplayTagList=(Tag=\"A.Stays\")").exits(0))
         .says("Line 3: the redirect to C, since A has another")
         .says("Line 4: the redirect of X, which goes in a circle");

@@ -31,3 +31,19 @@ pub fn named(response: egui::Response, name: &str) -> egui::Response {
 pub fn with_own_keys(ctx: &egui::Context, words: &str) -> String {
     if ctx.os().is_mac() { words.replace("Ctrl", "Cmd") } else { words.to_owned() }
 }
+
+#[cfg(test)]
+mod tests {
+    use egui::os::OperatingSystem;
+
+    #[test]
+    fn a_mac_has_cmd_for_ctrl() {
+        let ctx = egui::Context::default();
+        for (system, words) in
+            [(OperatingSystem::Mac, "Cmd+D"), (OperatingSystem::Windows, "Ctrl+D")]
+        {
+            ctx.set_os(system);
+            assert_eq!(super::with_own_keys(&ctx, "Ctrl+D"), words);
+        }
+    }
+}

@@ -11,6 +11,8 @@ const TAG_FORM: &str = r#"Write it as +GameplayTagList=(Tag="A.B",DevComment="")
 const REDIRECT_FORM: &str =
     r#"Write it as +GameplayTagRedirects=(OldTagName="A.B",NewTagName="A.C")"#;
 
+const TAG_FIELDS: [&str; 3] = ["tag", "devcomment", "ballownonrestrictedchildren"];
+
 /// What the sign before a key does to the list of that name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Operation {
@@ -46,6 +48,10 @@ pub fn read(text: &str, report: &mut Report) -> Result<TagList, Flaw> {
             "gameplaytaglist" | "restrictedgameplaytaglist" if is_ours => {
                 tags.change(number, operation, value, declaration)
                     .map_err(|why| Flaw::new(why, TAG_FORM).at(number))?;
+                let fields = Fields::parse(value).map_or_else(|_| Vec::new(), |fields| fields.0);
+                for (field, _) in fields.iter().filter(|(it, _)| !TAG_FIELDS.contains(&it.as_str())) {
+                    report.leave_out(format!("Line {number}: the field {}.", excerpt(field)));
+                }
             }
             // Older projects keep these in the engine's own section.
             "gameplaytagredirects" => {

@@ -108,6 +108,8 @@ impl Renames {
                 _ if RELATION_TAGS.iter().any(|it| it.eq_ignore_ascii_case(&old.0)) => {
                     "is built in"
                 }
+                // Unreal writes an empty name so.
+                _ if new.0 == "None" => "would have no name",
                 Entry::Occupied(first) if first.get().folded() == new.folded() => continue,
                 Entry::Occupied(_) => "has another redirect already",
                 Entry::Vacant(free) => {
