@@ -130,8 +130,12 @@ impl Board {
         self.set_load(id, load);
 
         // The claim is told after what its order ended, and before the order starts.
-        let change =
-            ClaimChange::Claimed { weight, urgency, source: opening.approach.source(task) };
+        let change = ClaimChange::Claimed {
+            weight,
+            urgency,
+            source: opening.approach.source(task),
+            is_direct: direct.is_some(),
+        };
         let mut claimed = Some(BoardEvent { tick: runtime.now(), worker, task, change });
         for event in runtime.drain_events().collect::<Vec<_>>() {
             if matches!(event.kind, EventKind::Order { order, .. } if order == id) {

@@ -42,6 +42,8 @@ pub enum ClaimChange {
         urgency: Urgency,
         /// The material, for a sub-task of a site that is supplied per source.
         source: Option<ActorId>,
+        /// Whether the player ordered it, whatever it weighed.
+        is_direct: bool,
     },
     /// The claim ended with the task not done.
     Released(Release),

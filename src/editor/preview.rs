@@ -220,9 +220,12 @@ impl Preview {
 
     pub fn play(&mut self, scene: Scene) {
         self.scene = scene;
-        self.restart();
         self.is_playing = true;
-        self.select_first_busy_unit();
+        self.restart();
+        // A breakpoint in the first tick has paused it, and has picked the actor.
+        if self.is_playing {
+            self.select_first_busy_unit();
+        }
     }
 
     /// Keeps playing a scenario, or trying a command, that has got a new id.
@@ -336,6 +339,7 @@ impl Preview {
         let decrees = self.preference_changes(old);
         if !decrees.is_empty() || changes_content(old, new) {
             let edited = self.setup();
+            self.prepare_for(&edited.pack);
             self.history.edit(&mut self.sandbox, &edited, decrees);
             self.changed_by_hand();
         }

@@ -39,7 +39,7 @@ pub use merge::ProjectFile;
 pub use name_uses::Declared;
 pub use progress::Progress;
 pub use snapshot::{Origin, Snapshot};
-pub use stage::{Cue, Decree, Expected, Stage, StagedOrder};
+pub use stage::{Cue, Decree, Expected, Stage, StagedActor, StagedOrder};
 
 pub use uses::Uses;
 

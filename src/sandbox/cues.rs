@@ -53,8 +53,11 @@ impl Sandbox {
 
     /// A stand-in for an actor that is not there stays, and counts as one that is gone.
     fn real_actor(&self, stage: &Stage, actor: ActorId) -> ActorId {
-        let Some(name) = stage.later_name(actor) else { return actor };
-        self.runtime.actors().find(|&it| self.world.name(it) == &**name).unwrap_or(actor)
+        stage.later_name(actor).and_then(|name| self.actor_named(name)).unwrap_or(actor)
+    }
+
+    pub(super) fn actor_named(&self, name: &str) -> Option<ActorId> {
+        self.runtime.actors().find(|&actor| self.world.name(actor) == name)
     }
 
     fn order(&self, stage: &Stage, staged: &StagedOrder) -> Order {

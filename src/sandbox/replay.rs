@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::history::{Act, History};
 use super::{Played, Sandbox, Setup};
+use crate::colony::Record;
 use crate::model::Real;
 use crate::project::{Error, Progress};
 use crate::runtime::{ActorId, AttributeIndex, Host, Tick};
@@ -86,29 +87,41 @@ impl History {
     }
 }
 
-/// Events are compared as words, which leave out the numbers that either run happens to use.
 fn in_events(runs: [(&History, &Sandbox); 2]) -> Vec<Difference> {
-    let mut told = BTreeMap::<&str, [Vec<String>; 2]>::new();
+    let mut told = BTreeMap::<&str, [Vec<&Record>; 2]>::new();
     for (side, (history, sandbox)) in runs.into_iter().enumerate() {
         for (_, entry) in history.log().at(sandbox.now()) {
-            let actor = sandbox.world.name(entry.record.subject());
-            told.entry(actor).or_default()[side].push(sandbox.describe_record(&entry.record));
+            told.entry(sandbox.world.name(entry.record.subject())).or_default()[side]
+                .push(&entry.record);
         }
     }
-    let differing = told.into_iter().filter(|(_, [before, after])| before != after);
-    let differences = differing.map(|(actor, [before, after])| {
-        let shared = before.iter().zip(&after).take_while(|(a, b)| a == b).count();
-        let rest = |lines: &[String]| {
-            if lines.len() == shared { "Nothing".to_owned() } else { lines[shared..].join("\n") }
+    let [(_, old), (_, new)] = runs;
+    let differences = told.into_iter().filter_map(|(actor, [before, after])| {
+        let shared =
+            before.iter().zip(&after).take_while(|(a, b)| gist(old, a) == gist(new, b)).count();
+        let rest = |sandbox: &Sandbox, records: &[&Record]| match &records[shared..] {
+            [] => "Nothing".to_owned(),
+            rest => {
+                rest.iter().map(|it| sandbox.describe_record(it)).collect::<Vec<_>>().join("\n")
+            }
         };
-        Difference {
+        (shared < before.len().max(after.len())).then(|| Difference {
             actor: actor.to_owned(),
             what: "events".to_owned(),
-            before: rest(&before),
-            after: rest(&after),
-        }
+            before: rest(old, &before),
+            after: rest(new, &after),
+        })
     });
     differences.collect()
+}
+
+/// What happened, by ids. A weight that has changed is no difference until it changes a choice.
+fn gist(sandbox: &Sandbox, record: &Record) -> serde_json::Value {
+    let mut line = sandbox.trace_line(record);
+    if let Some(fields) = line.as_object_mut() {
+        fields.retain(|field, _| !matches!(&**field, "order" | "weight" | "needs"));
+    }
+    line
 }
 
 /// Each attribute that both versions have, with its index in each.

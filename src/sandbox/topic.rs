@@ -2,7 +2,7 @@
 
 use super::Sandbox;
 use crate::colony::{BoardEvent, ClaimChange, Record};
-use crate::runtime::{ActorId, Event, EventKind, OrderChange, Outcome, Reason};
+use crate::runtime::{ActorId, Event, EventKind, OrderChange, Outcome, Reason, Tick};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Topic {
@@ -79,6 +79,12 @@ impl Topic {
 }
 
 impl Record {
+    pub(crate) fn tick(&self) -> Tick {
+        match self {
+            Self::Runtime(Event { tick, .. }) | Self::Board(BoardEvent { tick, .. }) => *tick,
+        }
+    }
+
     /// Whom it happened to.
     pub(crate) fn subject(&self) -> ActorId {
         match self {

@@ -111,7 +111,7 @@ impl Sandbox {
 
     fn board_line(&self, event: &BoardEvent) -> Json {
         let (name, details) = match &event.change {
-            ClaimChange::Claimed { weight, urgency, source } => {
+            ClaimChange::Claimed { weight, urgency, source, .. } => {
                 let mut factors = json!({
                     "type": weight.task_type,
                     "object": weight.object,

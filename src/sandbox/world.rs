@@ -36,6 +36,9 @@ pub struct World {
     names: OrderedMap<ActorId, ActorName>,
     /// Actors that were made in play and are gone, oldest first.
     departed: VecDeque<ActorId>,
+    /// How many actors have been spawned under each name. Numbered apart, they keep their names
+    /// through an edit that spawns more or fewer of other kinds.
+    spawned: BTreeMap<String, u64>,
     motions: BTreeMap<ActionHandle, Motion>,
     clearings: BTreeMap<ActionHandle, Clearing>,
     /// Ids below this one are the scenario's own.
@@ -53,13 +56,14 @@ fn no_pack() -> Arc<Pack> {
 
 impl World {
     pub fn new(pack: Arc<Pack>, map: Arc<Map>, first_made: ActorId) -> Self {
-        let (bodies, names, departed, motions, clearings) = Default::default();
+        let (bodies, names, departed, spawned, motions, clearings) = Default::default();
         let (terrain, speed) = (Terrain::new(map), pack.attribute(SPEED));
         Self {
             terrain,
             bodies,
             names,
             departed,
+            spawned,
             motions,
             clearings,
             first_made,
@@ -339,7 +343,10 @@ impl Host for World {
             _ => Some(room()?),
         };
         let id = self.free_id();
-        self.add(id, ActorName(format!("{} #{}", def.name, id.0)), Some(kind), at);
+        let count = self.spawned.entry(def.name.to_string()).or_default();
+        *count = count.saturating_add(1);
+        let name = ActorName(format!("{} #{count}", def.name));
+        self.add(id, name, Some(kind), at);
         Some(id)
     }
 

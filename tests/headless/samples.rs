@@ -48,3 +48,22 @@ fn each_committed_pack_is_what_its_project_exports() {
         assert!(contents(&root.join(pack)) == contents(out.path()), "{fix}");
     }
 }
+
+/// `.ci/run` checks the same hashes in a release build.
+#[test]
+fn each_sample_ends_with_its_pinned_hash() {
+    let (root, file) = (Path::new(env!("CARGO_MANIFEST_DIR")), "tests/pinned_hashes.txt");
+    let pinned = std::fs::read_to_string(root.join(file)).unwrap();
+    let found = pinned.lines().map(|line| {
+        let [sample, scenario, _] = line.split(' ').collect::<Vec<_>>()[..] else {
+            panic!("{line}")
+        };
+        let out = call_in(root, &["run", &format!("projects/{sample}"), scenario]).exits(0).out;
+        format!("{sample} {scenario} {}\n", out.split_once("hash: ").unwrap().1.trim())
+    });
+    let found: String = found.collect();
+    if std::env::var_os("ADJUTANT_BLESS").is_some() {
+        return std::fs::write(root.join(file), found).unwrap();
+    }
+    assert_eq!(found, pinned, "if runs are meant to change, run this with ADJUTANT_BLESS=1");
+}

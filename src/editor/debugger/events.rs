@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 use egui::{Align, Align2, Layout, Margin, Popup, PopupCloseBehavior, Rect, Ui, UiBuilder, vec2};
 
 use super::why;
-use crate::colony::{BoardEvent, Record};
+
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, ListRow, Mark, WHY_WIDTH, glyphs};
 use crate::editor::workspace::Workspace;
-use crate::runtime::{ActorId, Event, Tick};
+use crate::runtime::{ActorId, Tick};
 use crate::sandbox::Topic;
 use crate::sandbox::history::{Entry, Serial};
 
@@ -184,8 +184,7 @@ fn row_ui(ui: &mut Ui, preview: &Preview, entry: &Entry) -> (bool, bool) {
         witness.world.name(entry.record.subject()),
         witness.describe_record(&entry.record)
     );
-    let (Record::Runtime(Event { tick, .. }) | Record::Board(BoardEvent { tick, .. })) =
-        entry.record;
+    let tick = entry.record.tick();
     let mark = match topic {
         Topic::Order => Mark::Glyph(glyphs::FLAG),
         Topic::Rejection | Topic::Refusal => Mark::Tinted(glyphs::PROHIBIT, colors.bad.text),

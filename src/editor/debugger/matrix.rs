@@ -1,7 +1,8 @@
 //! Commands against the states of a unit: what can be given, and why not.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::rc::Rc;
 
 use egui::{Align2, Margin, Rect, Sense, Stroke, Ui, UiBuilder, pos2, vec2};
 
@@ -24,7 +25,7 @@ const HEADER_HEIGHT: f32 = 34.0;
 pub struct Matrix {
     /// The unit that was shown last.
     unit: Option<ActorId>,
-    table: Measured<ActorId, Arc<Table>>,
+    table: Measured<ActorId, Rc<Table>>,
 }
 
 struct Table {
@@ -34,6 +35,8 @@ struct Table {
     states: Vec<Option<TagIndex>>,
     /// By state, then by command.
     answers: Vec<Vec<Availability>>,
+    /// A copy to suppose things in.
+    runtime: RefCell<Runtime>,
 }
 
 impl Table {
@@ -78,7 +81,7 @@ impl Table {
                 commands.iter().map(answer).collect()
             })
         });
-        Self { answers: answers.collect(), commands, states }
+        Self { answers: answers.collect(), commands, states, runtime: RefCell::new(runtime) }
     }
 }
 
@@ -111,7 +114,7 @@ impl Matrix {
             .inner_margin(Margin::symmetric(12, 4))
             .show(ui, |ui| ui.horizontal(|ui| unit_ui(ui, preview, unit)));
         let table =
-            self.table.get(unit, preview.stamp(), || Arc::new(Table::new(&preview.sandbox, unit)));
+            self.table.get(unit, preview.stamp(), || Rc::new(Table::new(&preview.sandbox, unit)));
         let grid = Grid { preview, unit, table: &table };
         ui.style_mut().spacing.scroll = widgets::always_shown_bars();
         let shown = egui::ScrollArea::both()
@@ -289,7 +292,7 @@ impl Grid<'_> {
 
     fn causes(&self, command: CommandIndex, state: Option<TagIndex>) -> Vec<Cause> {
         let teller = Teller { sandbox: &self.preview.sandbox, project: self.preview.project() };
-        in_state(&mut teller.sandbox.runtime.clone(), self.unit, state, |runtime| {
+        in_state(&mut self.table.runtime.borrow_mut(), self.unit, state, |runtime| {
             why::of_button(&teller, runtime, self.unit, command)
         })
     }

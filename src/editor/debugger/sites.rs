@@ -1,10 +1,13 @@
 //! The authored field behind each site of a decision.
 
+use std::sync::Arc;
+
 use crate::editor::canvas::CanvasNode;
 use crate::model::{
     ActionCall, AssetKind, Behavior, Expr, Node, NodeKey, Place, TagList, Transition, Tree,
+    either_tree,
 };
-use crate::project::{Project, ancestry};
+use crate::project::{Project, ancestry, flatten};
 use crate::runtime::Pack;
 use crate::runtime::decision::{Clause, Facet, Site};
 
@@ -24,12 +27,28 @@ pub enum Content<'a> {
 }
 
 pub fn field_of<'a>(site: &Site, pack: &'a Pack, project: &Project) -> Option<Field<'a>> {
+    // After an edit, a position in a list may mean another entry, so the link stops short of it.
     match *site {
         Site::Command(command, clause) => {
-            of_command(pack.command_id(command), clause, pack, project)
+            let id = pack.command_id(command);
+            let mut field = of_command(id, clause, pack, project)?;
+            if **pack.content.commands.get(id)? != flatten(&ancestry(project, id)) {
+                field.place.steps.truncate(1);
+            }
+            Some(field)
         }
         Site::Node(ref node, facet) => {
-            of_node(pack.tree_id(node.tree()), &node.name().into(), facet, pack)
+            let (id, key) = (pack.tree_id(node.tree()), node.name().into());
+            let mut field = of_node(id, &key, facet, pack)?;
+            if let Some(tree) = project
+                .trees
+                .get(id)
+                .filter(|&tree| pack.content.trees.get(id).is_some_and(|it| !Arc::ptr_eq(it, tree)))
+            {
+                field.place.steps = either_tree!(&**tree, tree => tree.find(&key))
+                    .map_or_else(Vec::new, |path| path.steps());
+            }
+            Some(field)
         }
     }
 }

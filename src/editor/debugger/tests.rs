@@ -128,3 +128,20 @@ fn every_setback_and_claim_of_the_samples_has_a_cause_and_a_field() {
         assert_eq!(preview.sandbox.hash(), hash);
     }
 }
+
+#[test]
+fn a_state_that_was_entered_long_ago_is_known_to_be_running() {
+    let mut preview = Preview::new(&Document::unsaved_copy(samples::load("starter")));
+    (0..900).for_each(|_| preview.step());
+    preview.is_playing = false;
+    let (escort, tree) =
+        (crate::runtime::ActorId(1), preview.sandbox.pack().trees.find("guard").unwrap());
+    preview.watch(&[escort]);
+    let causes = why::of_node(
+        &preview,
+        preview.sight(escort, tree),
+        (&"guard".into(), &"Guard".into()),
+        None,
+    );
+    assert_eq!(causes[0].words, "It is running.");
+}

@@ -65,7 +65,7 @@ impl News {
 }
 
 fn setback(sandbox: &Sandbox, record: &Record, serial: Serial) -> Option<Setback> {
-    let (Record::Runtime(Event { tick, .. }) | Record::Board(BoardEvent { tick, .. })) = *record;
+    let tick = record.tick();
     let (what, why) = match record {
         // The player knows of what the player did, and a rejection has its own line.
         &Record::Board(BoardEvent {

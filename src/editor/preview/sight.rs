@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use super::Preview;
 use crate::model::NodeKey;
 use crate::runtime::decision::{Facet, Passage, Ruling, Site};
-use crate::runtime::{ActorId, Tick, TreeIndex};
-use crate::sandbox::Ruled;
+use crate::runtime::{ActorId, Pack, Tick, TreeIndex};
+use crate::sandbox::{Ruled, Sandbox};
 
 /// How far back the results of an actor that has just been picked reach, at least.
 const LEAD_SECONDS: f64 = 10.0;
@@ -55,6 +55,20 @@ impl NodeResult {
 }
 
 impl Sight {
+    /// A node that was entered long ago has no decision that says so.
+    fn note_active(&mut self, sandbox: &Sandbox) {
+        for running in sandbox.runtime.running_trees(self.actor) {
+            let nodes = &mut self.trees.entry(running.tree).or_default().nodes;
+            for node in running.active {
+                nodes
+                    .entry(node.name().into())
+                    .or_default()
+                    .result
+                    .get_or_insert((Tick(0), NodeResult::Running));
+            }
+        }
+    }
+
     fn take(&mut self, ruled: Ruled) {
         let Site::Node(node, facet) = &ruled.decision.site else { return };
         let (tree, key) = (self.trees.entry(node.tree()).or_default(), NodeKey::from(node.name()));
@@ -97,9 +111,14 @@ impl Preview {
         self.sights.extend(new.iter().map(|&actor| Sight { actor, trees: BTreeMap::new() }));
         let (now, lead) = (self.sandbox.now(), self.sandbox.pack().ticks(LEAD_SECONDS));
         let units = self.sandbox.runtime.units().count() as u64;
-        if self.history.rerun_length(now, lead).0.saturating_mul(units) <= MOST_WORK {
+        // While it plays, the canvas may turn to another actor at any time, which must cost nothing.
+        let is_asked_for =
+            !self.is_playing || self.selected_units().iter().any(|it| new.contains(it));
+        if is_asked_for && self.history.rerun_length(now, lead).0.saturating_mul(units) <= MOST_WORK
+        {
             self.history.rerun(now, lead, &new, |ruled| hand_to(&mut self.sights, ruled));
         }
+        self.sights.iter_mut().for_each(|sight| sight.note_active(&self.sandbox));
         self.arm();
     }
 
@@ -115,6 +134,21 @@ impl Preview {
     pub fn arm(&mut self) {
         let watched: Vec<ActorId> = self.watched().collect();
         self.breakpoints.arm(&mut self.sandbox, &watched);
+    }
+
+    /// Traps and transitions go by positions, which an edit of their tree may change.
+    pub(super) fn prepare_for(&mut self, edited: &Pack) {
+        let (watched, pack): (Vec<ActorId>, _) = (self.watched().collect(), self.sandbox.pack());
+        for (&tree, sight) in self.sights.iter_mut().flat_map(|sight| &mut sight.trees) {
+            let id = pack.tree_id(tree);
+            if pack.content.trees.get(id) != edited.content.trees.get(id) {
+                sight.taken = None;
+                sight.nodes.values_mut().for_each(|node| {
+                    node.facets.retain(|it, _| !matches!(it, Facet::Transition(_)))
+                });
+            }
+        }
+        self.sandbox.runtime.probe(&watched, []);
     }
 
     pub(super) fn look(&mut self) {

@@ -11,6 +11,11 @@ const SPACING: std::ops::RangeInclusive<u64> = 100..=400;
 /// Measuring a world costs more than copying it, so one measure serves this many keyframes.
 const MEASURED_EVERY: usize = 32;
 
+/// Dragging a number is an edit on each frame, and a seek past them does them all again.
+const MOST_DEEDS_BETWEEN: u64 = 64;
+/// Past this, a keyframe that does not fit is tried no less often.
+const MOST_STRETCH: u64 = 1 << 12;
+
 pub struct Keyframe {
     pub sandbox: Sandbox,
     pub deeds_done: usize,
@@ -31,7 +36,7 @@ impl Keyframes {
     pub fn new(start: &Sandbox) -> Self {
         let mut keyframes =
             Self { kept: Vec::new(), bytes: 0, next_due: Tick(0), stretch: 1, measured: (0, 1) };
-        keyframes.add(start, 0, usize::MAX);
+        keyframes.add(start, 0);
         keyframes
     }
 
@@ -39,12 +44,12 @@ impl Keyframes {
         self.bytes
     }
 
-    pub fn is_due(&self, now: Tick) -> bool {
-        now >= self.next_due
+    pub fn is_due(&self, now: Tick, deeds_done: usize) -> bool {
+        let since = self.kept.last().map_or(0, |(last, _)| deeds_done - last.deeds_done);
+        now >= self.next_due || since as u64 >= MOST_DEEDS_BETWEEN * self.stretch
     }
 
-    /// Drops every other one until they fit in `room`. The start always stays.
-    pub fn add(&mut self, sandbox: &Sandbox, deeds_done: usize, room: usize) {
+    pub fn add(&mut self, sandbox: &Sandbox, deeds_done: usize) {
         let things = sandbox.world.bodies.len() + sandbox.board.task_count() + 1;
         if self.kept.len().is_multiple_of(MEASURED_EVERY) {
             self.measured = (own_bytes(sandbox), things);
@@ -52,15 +57,19 @@ impl Keyframes {
         let bytes = self.measured.0 * things.max(self.measured.1) / self.measured.1;
         self.kept.push((Keyframe { sandbox: sandbox.clone(), deeds_done }, bytes));
         self.bytes += self.bytes_at(self.kept.len() - 1);
+        let units = sandbox.runtime.units().count() as u64 + 1;
+        let spacing = (WORK_BETWEEN / units).clamp(*SPACING.start(), *SPACING.end());
+        self.next_due = sandbox.now() + Ticks(spacing * self.stretch);
+    }
+
+    /// Drops every other one until they fit in `room`. The start always stays.
+    pub fn thin_to(&mut self, room: usize) {
         while self.bytes > room && self.kept.len() > 1 {
             let mut turns = [true, false].into_iter().cycle();
             self.kept.retain(|_| turns.next() == Some(true));
-            self.stretch = self.stretch.saturating_mul(2);
+            self.stretch = (self.stretch * 2).min(MOST_STRETCH);
             self.count_bytes();
         }
-        let units = sandbox.runtime.units().count() as u64 + 1;
-        let spacing = (WORK_BETWEEN / units).clamp(*SPACING.start(), *SPACING.end());
-        self.next_due = sandbox.now() + Ticks(spacing.saturating_mul(self.stretch));
     }
 
     pub fn cut(&mut self, end: Tick) {

@@ -22,8 +22,10 @@ pub struct Lane {
     pub spans: VecDeque<Span>,
     /// Orders that were turned down, and instant ones.
     pub marks: VecDeque<(Tick, Serial)>,
-    /// The claim whose order is about to start.
+    /// The claim whose order is told of next.
     claimed: Option<(TaskTypeIndex, Serial)>,
+    /// The claims of orders that have not started.
+    waiting: BTreeMap<OrderId, (TaskTypeIndex, Serial)>,
 }
 
 /// The time for which an order ran, in moments.
@@ -73,6 +75,9 @@ impl Lanes {
         };
         let &EventKind::Order { order, command, ref change } = &event.kind else { return };
         let lane = self.lanes.entry(event.actor).or_default();
+        lane.waiting.extend(lane.claimed.take().map(|claim| (order, claim)));
+        let claim = (change.is_last() || *change == OrderChange::Started)
+            .then(|| lane.waiting.remove(&order));
         let open = lane.spans.back_mut().filter(|span| span.end.is_none());
         match (change, open) {
             (&OrderChange::Ended(outcome), Some(span)) if span.order == order => {
@@ -83,7 +88,7 @@ impl Lanes {
                 span.end = Some((moment, Some(Outcome::Cancelled), serial))
             }
             (OrderChange::Started, None) => {
-                let (task_type, claim) = lane.claimed.take().unzip();
+                let (task_type, claim) = claim.flatten().unzip();
                 let cause = claim.unwrap_or(serial);
                 lane.spans.push_back(Span {
                     from: moment,

@@ -34,6 +34,8 @@ pub struct History {
     reach: Tick,
     /// The latest moment, while the sandbox is at an earlier one.
     present: Option<Keyframe>,
+    /// What the deeds hold beside themselves.
+    deed_bytes: usize,
     budget_bytes: usize,
 }
 
@@ -58,6 +60,15 @@ pub enum Act {
 }
 
 impl Act {
+    /// An edited pack shares its definitions with the one before, but not its lists of them.
+    fn bytes(&self) -> usize {
+        const ENTRY_BYTES: usize = 64;
+        let Self::Edit(pack) = self else { return 0 };
+        size_of::<Pack>()
+            + ENTRY_BYTES
+                * (pack.commands.len() + pack.trees.len() + pack.tags.len() + pack.kinds.len())
+    }
+
     fn apply(&self, sandbox: &mut Sandbox) -> Result<(), Obstacle> {
         match self {
             Self::Input(input) => sandbox.input(input.clone()),
@@ -85,6 +96,7 @@ impl History {
             end: now,
             reach: now,
             present: None,
+            deed_bytes: 0,
             budget_bytes,
         }
     }
@@ -94,8 +106,7 @@ impl History {
         let mut sandbox = setup.start();
         let mut history =
             Self { deeds: setup.deeds_of(inputs), ..Self::new(&mut sandbox, budget_bytes) };
-        catch_up(&history.deeds, &mut history.deeds_done, &mut sandbox);
-        history.log.extend(sandbox.now(), sandbox.take_records());
+        history.repeat_inputs(&mut sandbox);
         (history, sandbox)
     }
 
@@ -129,24 +140,42 @@ impl History {
     }
 
     fn bytes_beside_keyframes(&self) -> usize {
-        self.log.bytes() + self.deeds.len() * 2 * size_of::<Deed>()
+        self.log.bytes() + self.deeds.len() * 2 * size_of::<Deed>() + self.deed_bytes
     }
 
     /// Runs a tick. In the past, what was done by hand is done again.
     pub fn step(&mut self, sandbox: &mut Sandbox) {
         sandbox.step();
         let (now, is_new) = (sandbox.now(), sandbox.now() > self.end);
-        if is_new {
-            (self.end, self.present) = (now, None);
-            self.log.extend(now, sandbox.take_records());
-            if self.keyframes.is_due(now) {
-                self.log.trim_to(self.budget_bytes / 2);
-                let room = self.budget_bytes.saturating_sub(self.bytes_beside_keyframes());
-                self.keyframes.add(sandbox, self.deeds_done, room);
-            }
+        if !is_new {
+            catch_up(&self.deeds, &mut self.deeds_done, sandbox);
+            sandbox.take_records();
+            return;
         }
-        catch_up(&self.deeds, &mut self.deeds_done, sandbox);
-        self.log.extend(now, sandbox.take_records().into_iter().filter(|_| is_new));
+        (self.end, self.present) = (now, None);
+        self.log.extend(now, sandbox.take_records());
+        self.log.trim_to(self.budget_bytes / 2);
+        let room = self.budget_bytes.saturating_sub(self.bytes_beside_keyframes());
+        if self.keyframes.is_due(now, self.deeds_done) {
+            self.keyframes.add(sandbox, self.deeds_done);
+        }
+        self.keyframes.thin_to(room);
+        self.repeat_inputs(sandbox);
+    }
+
+    /// Gives the inputs that have fallen due for the first time in this run.
+    fn repeat_inputs(&mut self, sandbox: &mut Sandbox) {
+        while let Some(deed) =
+            self.deeds.get_mut(self.deeds_done).filter(|it| it.tick <= sandbox.now())
+        {
+            let mut named = deed.played.iter().flat_map(|played| &played.later);
+            if let Some(name) = named.find(|name| sandbox.actor_named(name).is_none()) {
+                deed.act = Act::Skipped(format!("there is no actor \"{name}\" by then"));
+            }
+            _ = deed.act.apply(sandbox);
+            self.deeds_done += 1;
+            self.log.extend(sandbox.now(), sandbox.take_records());
+        }
     }
 
     /// In the past, it takes the place of all that came after.
@@ -187,6 +216,7 @@ impl History {
         self.keyframes.cut(self.end);
         self.log.cut(self.end);
         let after = self.deeds.split_off(self.deeds_done);
+        self.deed_bytes -= after.iter().map(|deed| deed.act.bytes()).sum::<usize>();
         let last_edit = after.iter().rposition(|deed| matches!(deed.act, Act::Edit(_)));
         let (mut inputs, mut decrees) = (Vec::new(), Vec::new());
         for (at, deed) in after.into_iter().enumerate() {
@@ -208,6 +238,7 @@ impl History {
         played: Option<Played>,
     ) -> Result<(), Obstacle> {
         let answer = act.apply(sandbox);
+        self.deed_bytes += act.bytes();
         self.deeds.push(Deed { tick: self.end, act, played });
         self.deeds_done += 1;
         self.log.extend(self.end, sandbox.take_records());

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
-use crate::model::{AssetKind, Location, Real};
+use crate::model::{AssetKind, Location, PlacedActor, Real, Scenario};
 use crate::project::{Decree, Progress, Project, check, samples};
 use crate::runtime::{ActorId, Host, Order, Target, Tick, Ticks, Way, Whom};
-use crate::sandbox::history::{DEFAULT_BUDGET_BYTES, History};
+use crate::sandbox::history::{DEFAULT_BUDGET_BYTES, History, Lanes};
 use crate::sandbox::{Input, Sandbox, Setup, Take};
 
 /// Enough for several keyframes.
@@ -268,6 +268,7 @@ fn a_replay_finds_the_first_tick_that_differs_and_passes_over_what_is_gone() {
     let harder = replay(&|project| {
         let damage = &mut Arc::make_mut(project.commands.get_mut("attack").unwrap()).parameters;
         damage.insert("damage".into(), crate::model::Expr::Number(Real::new(33.0)));
+        Arc::make_mut(project.commands.get_mut("move").unwrap()).name = Some("Walk".to_owned());
     });
     let divergence = harder.divergence.unwrap();
     assert!(divergence.differences.iter().all(|it| it.what == "health"), "{divergence:?}");
@@ -296,4 +297,54 @@ fn a_replay_finds_the_first_tick_that_differs_and_passes_over_what_is_gone() {
     let skipped: Vec<_> =
         without.history.skipped().map(|(played, why)| (played.tick, why)).collect();
     assert_eq!(skipped, [(Tick(20), "there is no command \"patrol\"")]);
+}
+
+#[test]
+fn an_input_on_an_actor_made_in_play_finds_it_after_an_edit_or_is_passed_over() {
+    let mut run = Run::new("skirmish", "hold_the_pass");
+    let newcomer =
+        |run: &Run| run.sandbox.runtime.units().find(|&it| !run.sandbox.world.has_own_name(it));
+    while newcomer(&run).is_none() {
+        run.play(1);
+    }
+    let name = run.sandbox.world.name(newcomer(&run).unwrap()).to_owned();
+    run.send(&name, "move", (3.0, 3.0));
+    let replay = |edit: &dyn Fn(&mut Scenario)| {
+        let setup = edited(&run.setup, |it| {
+            edit(Arc::make_mut(it.scenarios.get_mut("hold_the_pass").unwrap()))
+        });
+        let (mut history, mut sandbox) =
+            History::repeating(&setup, &run.take().inputs, DEFAULT_BUDGET_BYTES);
+        (0..run.sandbox.now().0).for_each(|_| history.step(&mut sandbox));
+        history.skipped().map(|(_, why)| why.to_owned()).collect::<Vec<_>>()
+    };
+    let one_more = |it: &mut Scenario| {
+        it.actors.push(PlacedActor { name: "Extra".into(), ..it.actors[0].clone() })
+    };
+    assert_eq!(replay(&one_more), [""; 0]);
+    let empty = |it: &mut Scenario| *it = Scenario { map: it.map.clone(), ..Scenario::default() };
+    assert_eq!(replay(&empty), [format!("there is no actor \"{name}\" by then")]);
+}
+
+#[test]
+fn each_queued_task_has_its_own_claim_in_its_lane() {
+    let mut run = Run::new("colony", "first_days");
+    run.play(1);
+    let (worker, tasks) = (run.sandbox.runtime.units().next().unwrap(), run.sandbox.board.tasks());
+    let mut ordered = Vec::new();
+    for task in tasks.iter().rev() {
+        let decree = Decree::Order(worker, task.task_type, task.object, Way::Append);
+        if ordered.len() < 2
+            && !ordered.contains(&task.task_type)
+            && run.history.decree(&mut run.sandbox, decree).is_ok()
+        {
+            ordered.push(task.task_type);
+        }
+    }
+    run.play(1200);
+    let mut lanes = Lanes::default();
+    lanes.catch_up(run.history.log());
+    let spans = lanes.get(worker).unwrap().spans.iter().skip(1).take(2);
+    assert_eq!(ordered.len(), 2);
+    assert_eq!(spans.map(|span| span.task_type.unwrap()).collect::<Vec<_>>(), ordered);
 }

@@ -178,7 +178,7 @@ fn a_flood_that_stops_early_chooses_what_a_full_one_would() {
         let Some(&BoardEvent {
             worker,
             task,
-            change: ClaimChange::Claimed { ref weight, urgency, source },
+            change: ClaimChange::Claimed { ref weight, urgency, source, .. },
             ..
         }) = board_events(&records).next()
         else {

@@ -1,0 +1,165 @@
+//! Why a worker took a task, left it, or could not have it.
+
+use super::{Teller, causes_of};
+use crate::colony::{
+    Board, BoardEvent, ClaimChange, Distances, Obstacle, Record, Release, Task, Urgency, Weight,
+};
+use crate::editor::debugger::finding::{Bearing, Cause};
+use crate::editor::preview::{Preview, Scene};
+use crate::model::{AssetKind, Place, Real, Source};
+use crate::project::StagedActor;
+use crate::runtime::{ActorId, Tick, Ticks};
+use crate::sandbox::history::Entry;
+use crate::sandbox::{Sandbox, Topic};
+
+const MOST_RIVALS: usize = 5;
+
+pub fn of_claim(preview: &Preview, entry: &Entry, event: &BoardEvent) -> Vec<Cause> {
+    let before = preview.history.rerun(Tick(entry.moment.0.saturating_sub(1)), Ticks(0), &[], drop);
+    let sandbox = preview.history.witness(&preview.sandbox, entry);
+    let (teller, task) = (Teller { sandbox, project: preview.project() }, event.task);
+    let file =
+        Place::from(AssetKind::TaskType.with_id(sandbox.pack().task_type_id(task.task_type)));
+    let colony = Place::from(Source::Settings).field("colony");
+    match &event.change {
+        ClaimChange::Claimed { is_direct: true, .. } => {
+            vec![
+                Cause::new(
+                    Bearing::For,
+                    "It was a direct order, by you or by the script, so no weight had a say.",
+                )
+                .at(file),
+            ]
+        }
+        ClaimChange::Claimed { weight, urgency, .. } => {
+            let mut causes = teller.factors(preview, event, weight, &file);
+            let urgent = match urgency {
+                Urgency::Usual => None,
+                Urgency::Alert => Some(("It was an alert, which outranks every weight.", "alert")),
+                Urgency::Vital => {
+                    Some(("It served a vital need, which outranks all else.", "posted"))
+                }
+            };
+            causes.splice(
+                ..0,
+                urgent.map(|(words, field)| Cause::new(Bearing::For, words).at(file.field(field))),
+            );
+            causes.extend(rivals(&before, event.worker, task));
+            causes
+        }
+        ClaimChange::Released(why) => {
+            let mut earlier = preview.history.log().at(entry.moment).map(|(_, it)| it);
+            let of_its_order = |it: &&Entry| {
+                matches!(it.record, Record::Runtime(_))
+                    && it.record.subject() == event.worker
+                    && Topic::of(&it.record).is_setback()
+            };
+            let place = match why {
+                Release::Failed | Release::Rejected
+                    if let Some(order) = earlier.find(of_its_order) =>
+                {
+                    return causes_of(preview, order);
+                }
+                Release::TakenOver(_) => Some(colony.field("takeover_margin")),
+                _ => None,
+            };
+            vec![
+                Cause::new(Bearing::Against, format!("{}.", sandbox.describe_release(*why)))
+                    .at(place),
+            ]
+        }
+        ClaimChange::Denied(obstacle) => {
+            let place = match obstacle {
+                Obstacle::Factor(name) => file.field("factors").key(name),
+                Obstacle::NoMaterial(_) | Obstacle::Unsupplied { .. } => file.field("materials"),
+                _ => file,
+            };
+            vec![
+                Cause::new(Bearing::Against, format!("{}.", sandbox.describe_obstacle(obstacle)))
+                    .at(place),
+            ]
+        }
+        ClaimChange::Completed => Vec::new(),
+    }
+}
+
+fn rivals(before: &Sandbox, worker: ActorId, task: Task) -> Option<Cause> {
+    let queue = before.board.queue(&before.runtime, &before.world, worker, Distances::Exact);
+    let others = queue
+        .iter()
+        .filter(|row| row.task != task && Some(row.task) != before.board.claim_of(worker));
+    let cause = others.take(MOST_RIVALS).fold(
+        Cause::new(Bearing::Neutral, "The next best in its queue, a tick before:"),
+        |cause, row| {
+            let standing = row
+                .weight
+                .as_ref()
+                .map_or_else(|why| before.describe_obstacle(why), |it| format!("{:.1}", it.total));
+            cause.with(before.describe_task(row.task), standing)
+        },
+    );
+    (!cause.parts.is_empty()).then_some(cause)
+}
+
+impl Teller<'_> {
+    fn factors(
+        &self,
+        preview: &Preview,
+        event: &BoardEvent,
+        weight: &Weight,
+        file: &Place,
+    ) -> Vec<Cause> {
+        // A value that was set in play has no field.
+        let placed = |actor: ActorId, field, is_as_placed: &dyn Fn(&StagedActor) -> bool| {
+            let (Scene::Scenario(id), actors) = (&preview.scene, &self.sandbox.stage.actors) else {
+                return None;
+            };
+            actors.iter().find(|it| it.id == actor).filter(|it| is_as_placed(it))?;
+            Some(
+                Place::from(AssetKind::Scenario.with_id(id))
+                    .field("actors")
+                    .index(actor.0 as usize)
+                    .field(field),
+            )
+        };
+        let has_weight =
+            |it: &StagedActor| it.weight.unwrap_or(Board::DEFAULT_OBJECT_WEIGHT) == weight.object;
+        let has_preference = |it: &StagedActor| {
+            let listed =
+                it.preferences.iter().find(|(task_type, _)| *task_type == event.task.task_type);
+            listed.map_or(1.0, |(_, liking)| *liking) == weight.preference
+        };
+        let factor = |name: &str, value: f64, place: Option<Place>| {
+            Cause::new(
+                Bearing::Neutral,
+                format!("× {} for {name}", Real::new((value * 100.0).round() / 100.0)),
+            )
+            .at(place)
+        };
+        let falloff = Place::from(Source::Settings).field("colony").field("half_weight_distance");
+        let mut causes = vec![
+            Cause::new(
+                Bearing::For,
+                format!("It weighed {:.1}, the product of these:", weight.total),
+            ),
+            factor("the task type", weight.task_type, Some(file.field("weight"))),
+            factor("the object", weight.object, placed(event.task.object, "weight", &has_weight)),
+            factor(
+                "the worker's preference",
+                weight.preference,
+                placed(event.worker, "preferences", &has_preference),
+            ),
+            factor(
+                &format!("a path of {:.1} tiles", weight.distance),
+                weight.position,
+                Some(falloff),
+            ),
+        ];
+        causes.extend(weight.factors.iter().map(|(name, value)| {
+            factor(&format!("“{name}”"), *value, Some(file.field("factors").key(name)))
+        }));
+        causes
+            .extend(weight.aging.map(|aging| factor("its wait", aging, Some(file.field("aging")))));
+        causes
+    }
+}
