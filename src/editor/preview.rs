@@ -24,6 +24,8 @@ use crate::sandbox::{Input, Sandbox, Setup, Take};
 
 /// The most that one frame spends on ticks. A slow world runs slow, and the window stays alive.
 const FRAME_BUDGET: Duration = Duration::from_millis(12);
+/// On the way to a tick that was asked for, getting there counts more than smooth frames.
+const HURRIED_BUDGET: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Scene {
@@ -64,7 +66,7 @@ pub struct Preview {
     interrupted: Option<Take>,
     sights: Vec<Sight>,
     /// It runs as fast as it can to this moment, and pauses there.
-    goal: Option<Tick>,
+    pub goal: Option<Tick>,
     /// Game time that is owed, in seconds.
     owed: f64,
 }
@@ -287,7 +289,7 @@ impl Preview {
         self.owed += seconds * self.speed;
         while (self.owed >= tick || self.goal.is_some())
             && self.is_playing
-            && started.elapsed() < FRAME_BUDGET
+            && started.elapsed() < if self.goal.is_some() { HURRIED_BUDGET } else { FRAME_BUDGET }
         {
             self.owed = (self.owed - tick).max(0.0);
             self.step();

@@ -115,9 +115,17 @@ impl<'e, 'a> Check<'e, 'a> {
         let (pack, rules) = (self.eval.pack, self.rules);
         let actor = self.eval.facts.actor(self.unit).ok_or(Reason::Removed)?;
         pack.commands.get(self.order.command).ok_or(Reason::Removed)?;
-        let kind = actor.kind.map(|kind| &pack.kinds[kind]).ok_or(Reason::NoReceiver)?;
-        let can_run = rules.tree.is_none_or(|(tree, _)| kind.receivers.contains(&tree));
-        if rules.is_template || kind.default_command.is_none() || !can_run {
+        let failure = match actor.kind.map(|kind| &pack.kinds[kind]) {
+            _ if rules.is_template => Some(Failure::Template),
+            Some(kind) if kind.default_command.is_some() => {
+                let tree = rules.tree.map(|(tree, _)| tree);
+                tree.filter(|tree| !kind.receivers.contains(tree)).map(Failure::NoReceiver)
+            }
+            _ => Some(Failure::TakesNoOrders),
+        };
+        if let Some(failure) = failure {
+            let site = Site::Command(self.order.command, Clause::Runs);
+            self.eval.note(None, || (site, Ruling::Fault(failure)));
             return Err(Reason::NoReceiver);
         }
 

@@ -5,6 +5,8 @@ use super::{
     Value,
 };
 
+use crate::model::TreeKind;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Decision {
     pub tick: Tick,
@@ -112,6 +114,9 @@ pub enum Failure {
     /// The target is missing, gone or off the map.
     UnfitTarget,
     Unmet(Vec<OffendingTag>),
+    Template,
+    TakesNoOrders,
+    NoReceiver(TreeKind),
 }
 
 /// What an expression and each of its parts came to.

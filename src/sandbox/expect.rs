@@ -94,8 +94,13 @@ impl Sandbox {
             }
             Expected::Completed { task_type, at_least, at_most } => {
                 let found = self.completed.get(task_type).copied().unwrap_or(0);
-                let range = at_most
-                    .map_or(format!("at least {at_least}"), |most| format!("{at_least} to {most}"));
+                let range = at_most.map_or(format!("at least {at_least}"), |most| {
+                    if most == *at_least {
+                        format!("exactly {most}")
+                    } else {
+                        format!("{at_least} to {most}")
+                    }
+                });
                 let wanted =
                     format!("{range} of {} to be completed", pack.task_type_id(*task_type));
                 (!(*at_least..=at_most.unwrap_or(u32::MAX)).contains(&found))

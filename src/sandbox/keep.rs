@@ -7,7 +7,7 @@ use super::{Played, Sandbox, Take};
 use crate::model::{
     ActorName, Comparison, Expectation, Expr, Real, Scenario, ScriptStep, Step, limits,
 };
-use crate::project::{Error, Progress};
+use crate::project::{Error, Progress, StagedActor};
 use crate::runtime::{ActorId, Host, Tick};
 
 /// Of each sort at one time, so that the list stays short enough to read and edit.
@@ -111,7 +111,12 @@ impl Sandbox {
             let limit = Box::new(Expr::number(TOLERANCE));
             Some(Expectation::Holds(Expr::Compare(Box::new(distance), Comparison::AtMost, limit)))
         }));
-        let gone = self.stage.actors.iter().filter(|actor| !runtime.contains(actor.id));
+        // A blueprint goes by being built, which the tasks done tell of.
+        let is_plan = |actor: &&StagedActor| {
+            actor.kind.is_some_and(|kind| self.pack().kinds[kind].is_blueprint)
+        };
+        let gone =
+            self.stage.actors.iter().filter(|actor| !runtime.contains(actor.id) && !is_plan(actor));
         found.extend(gone.take(MOST_OF_A_SORT).map(|actor| {
             Expectation::Holds(Expr::Not(Box::new(Expr::Exists(Box::new(Expr::Actor(
                 actor.name.clone(),

@@ -157,6 +157,7 @@ fn a_breakpoint_pauses_follows_a_rename_and_outlives_its_state() {
 
     desk.click("Node Protect");
     desk.press(Modifiers::NONE, Key::Delete);
+    assert!(!desk.shows("Entered Escort"), "the breakpoint passed to the next state");
     desk.step(5);
     desk.click("Timeline");
     desk.click("Breakpoints");

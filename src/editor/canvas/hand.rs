@@ -77,9 +77,11 @@ impl Hand<'_> {
                 self.select(nodes);
             }
             Touch::Click(card) => self.select([path(card)]),
-            Touch::Transition(card, exit) => {
+            Touch::Transition { card, exit, asks_why } => {
                 self.select([path(card)]);
                 self.focus.transition = Some(exit);
+                self.gestures
+                    .extend(asks_why.then(|| Gesture::Act(super::Action::Why, self.spot())));
             }
             Touch::Comment { index, wants_menu, wants_editor } => {
                 self.select([]);

@@ -145,8 +145,8 @@ impl<'a> Live<'a> {
         }
     }
 
-    pub fn finding(&self, card: &Card) -> Option<Finding> {
-        let causes = why::of_node(self.preview, self.sight, (self.tree, &card.key), None);
+    pub fn finding(&self, card: &Card, transition: Option<usize>) -> Option<Finding> {
+        let causes = why::of_node(self.preview, self.sight, (self.tree, &card.key), transition);
         Some(Finding {
             title: card.title.clone(),
             context: format!("As {} last ran it", self.name()?),

@@ -116,7 +116,11 @@ impl Performer<'_> {
             }
             (Action::Why, _) => {
                 let live = Live::new(&self.workspace.preview, self.id, self.watched);
-                return match selection.cards.first().and_then(|card| live.finding(card)) {
+                return match selection
+                    .cards
+                    .first()
+                    .and_then(|card| live.finding(card, self.workspace.focus.transition))
+                {
                     Some(finding) => self.workspace.finding = Some(finding),
                     None => self
                         .workspace

@@ -32,7 +32,7 @@ pub enum Touch {
     Press(usize),
     Click(usize),
     Menu(usize),
-    Transition(usize, usize),
+    Transition { card: usize, exit: usize, asks_why: bool },
     Comment { index: usize, wants_menu: bool, wants_editor: bool },
 }
 
@@ -103,16 +103,16 @@ impl Scene<'_> {
             let wire = &diagram.wires[wire];
             let is_selected =
                 self.transition == Some(wire.exit) && self.selected.contains(&wire.card);
-            if draw::transition_ui(
+            let label = draw::transition_ui(
                 ui,
                 &diagram.cards[wire.card],
                 wire,
                 is_selected,
                 self.shown.live,
-            )
-            .clicked()
-            {
-                self.touch = Some(Touch::Transition(wire.card, wire.exit));
+            );
+            let asks_why = label.secondary_clicked();
+            if label.clicked() || asks_why {
+                self.touch = Some(Touch::Transition { card: wire.card, exit: wire.exit, asks_why });
             }
         }
         if let (Drag::Wire(wire), Some(at)) = (&mut *self.drag, self.pointer) {

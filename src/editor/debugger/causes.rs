@@ -8,7 +8,7 @@ use super::why::Teller;
 use crate::editor::canvas::destination_word;
 use crate::editor::sentence;
 use crate::model::catalog::Builtin;
-use crate::model::{ActionCall, AssetKind, Expr, Place, Real, Transition, find_action};
+use crate::model::{ActionCall, AssetKind, Choice, Expr, Place, Real, Transition, find_action};
 use crate::runtime::decision::{Clause, Decision, Failure, Found, Passage, Reading, Ruling, Site};
 use crate::runtime::{ActorId, CommandIndex, OffendingTag, Reason};
 use crate::sandbox::Ruled;
@@ -147,6 +147,16 @@ impl Teller<'_> {
                 Some(Transform) => "The sandbox could not clear its place.",
                 _ => "The world could not carry it out.",
             },
+            Failure::NoReceiver(tree) => {
+                return format!(
+                    "It runs a {}, and the unit's kind has no receiver for one.",
+                    tree.label().to_lowercase()
+                );
+            }
+            Failure::Template => "It is a template, which cannot be given.",
+            Failure::TakesNoOrders => {
+                "The actor's kind has no default command, so it takes no orders."
+            }
             Failure::Broken => "It has an error; see Problems.",
             Failure::NoValue => "A value that it needs is missing.",
             Failure::StandIn => "The result of its stand-in does not hold.",
@@ -219,11 +229,12 @@ impl Teller<'_> {
                     .collect()
             }
             Reason::NoReceiver => {
-                let words = "The actor's kind has no default command, or no receiver for this kind of tree, or the command is a template.";
-                vec![
-                    Cause::new(Bearing::Against, words)
-                        .at(self.kind_place(unit).map(|kind| kind.field("receivers"))),
-                ]
+                let kind = self.kind_place(unit).map(|kind| kind.field("receivers"));
+                against(|clause| clause == Clause::Runs)
+                    .pop()
+                    .map(|cause| cause.at(kind))
+                    .into_iter()
+                    .collect()
             }
             _ => Vec::new(),
         };

@@ -1,6 +1,6 @@
 //! The small window that holds an answer: causes, their values, and links to their fields.
 
-use egui::{Align, Align2, Label, Layout, RichText, ScrollArea, Ui, vec2};
+use egui::{Align, Align2, Label, Layout, Pos2, Rect, RichText, ScrollArea, Ui, pos2, vec2};
 
 use crate::editor::inspector::title_of;
 use crate::editor::shell::Pane;
@@ -68,10 +68,15 @@ impl Cause {
 pub fn finding_ui(ctx: &egui::Context, workspace: &mut Workspace) {
     let Some(finding) = &workspace.finding else { return };
     let (mut is_closed, mut link, screen) = (false, None, ctx.content_rect());
-    let window = egui::Window::new("Why").title_bar(false).resizable(false).pivot(Align2::LEFT_TOP);
+    let mut window = egui::Window::new("Why").title_bar(false).resizable(false);
+    let (asked_id, asked) =
+        (egui::Id::new("last answer"), egui::Id::new((&finding.title, &finding.context)));
+    if ctx.data(|data| data.get_temp(asked_id)) != Some(asked) {
+        ctx.data_mut(|data| data.insert_temp(asked_id, asked));
+        window = window.current_pos(place_for(ctx.pointer_latest_pos(), screen));
+    }
     let frame = egui::Frame::window(&ctx.global_style()).inner_margin(12);
-    // Over the assets and the tree, since its links lead to the inspector on the right.
-    window.frame(frame).default_pos(screen.left_top() + vec2(16.0, 104.0)).show(ctx, |ui| {
+    window.frame(frame).pivot(Align2::LEFT_BOTTOM).show(ctx, |ui| {
         ui.set_width(WIDTH);
         let title =
             |ui: &mut Ui| _ = ui.add(Label::new(widgets::strong(&finding.title, ui)).wrap());
@@ -83,8 +88,8 @@ pub fn finding_ui(ctx: &egui::Context, workspace: &mut Workspace) {
             });
         });
         let scroll = ScrollArea::vertical()
-            .max_height(screen.height() * 0.6)
-            .min_scrolled_height(screen.height() * 0.6);
+            .max_height(screen.height() * 0.5)
+            .min_scrolled_height(screen.height() * 0.5);
         scroll.auto_shrink([false, true]).show(ui, |ui| {
             link = causes_ui(ui, &finding.causes, Some(workspace.document.project()))
         });
@@ -99,6 +104,12 @@ pub fn finding_ui(ctx: &egui::Context, workspace: &mut Workspace) {
         }
         None => {}
     }
+}
+
+/// Its lower left corner: over the pointer, and clear of the inspector, to which its links lead.
+fn place_for(pointer: Option<Pos2>, screen: Rect) -> Pos2 {
+    let at = pointer.unwrap_or(screen.center()) - vec2(WIDTH / 2.0, 2.0 * theme::ROW);
+    pos2(at.x.min(screen.width() * 0.64 - WIDTH - 40.0).max(theme::GAP), at.y)
 }
 
 /// With a project, each cause has its links. Gives the one that was clicked.

@@ -15,6 +15,8 @@ use crate::sandbox::{Kept, Take};
 
 pub struct KeepTest {
     name: String,
+    /// In the past, whether it goes on to the latest tick.
+    is_whole: bool,
     is_new: bool,
 }
 
@@ -25,11 +27,12 @@ impl KeepTest {
             Scene::Scenario(id) => in_words(id),
             Scene::Trial(id) => id.as_deref().map_or("Practice".to_owned(), in_words),
         };
-        Self { name: format!("{subject} test"), is_new: true }
+        Self { name: format!("{subject} test"), is_whole: true, is_new: true }
     }
 
     pub fn ui(&mut self, ui: &mut Ui, workspace: &Workspace) -> Next {
-        let (preview, now) = (&workspace.preview, workspace.preview.sandbox.now());
+        let preview = &workspace.preview;
+        let now = if self.is_whole { preview.history.end() } else { preview.sandbox.now() };
         let inputs = || preview.history.inputs().filter(|played| played.tick <= now);
         title_ui(ui, "Keep as test");
         ui.weak(format!(
@@ -43,14 +46,28 @@ impl KeepTest {
         let field = widgets::row(ui, "Name", "", |ui| {
             widgets::named(widgets::text_ui(ui, &mut self.name, ""), "Name of the test")
         });
+        if preview.is_in_the_past() {
+            let options = [
+                (true, "The whole run", "Up to the latest tick."),
+                (false, "Up to this moment", "Up to the tick that is shown."),
+            ];
+            widgets::row(ui, "Length", "", |ui| {
+                widgets::segmented(ui, &mut self.is_whole, &options)
+            });
+        }
         if std::mem::take(&mut self.is_new) {
             field.request_focus();
         }
         let id = workspace.document.project().free_id(AssetKind::Scenario, &self.name);
-        ui.weak(format!("Saved as {}.", Source::Asset(AssetKind::Scenario.with_id(&id)).path()));
+        ui.weak(format!(
+            "Its file will be {}.",
+            Source::Asset(AssetKind::Scenario.with_id(&id)).path()
+        ));
         answer_ui(ui, "Keep", self.name.trim().is_empty().then_some("Type a name first"), || {
-            let take =
-                Take { setup: preview.setup(), inputs: inputs().cloned().collect(), end: now };
+            // What is shown is the end of the tick before, unless an input has come since.
+            let end =
+                inputs().map(|played| played.tick).fold(Tick(now.0.saturating_sub(1)), Tick::max);
+            let take = Take { setup: preview.setup(), inputs: inputs().cloned().collect(), end };
             Job::reading(
                 "Making the test",
                 |why| Dialog::failure("Cannot make the test", why),

@@ -60,7 +60,7 @@ pub fn adopt_replay(workspace: &mut Workspace, replay: Replay, setup: Setup) {
             Finding {
                 title: format!("The runs first differ at {}", time_of(sandbox, *moment)),
                 context: format!(
-                    "Replayed {length}. The sandbox is at that moment of the new run."
+                    "Replayed {length}. The timeline now holds the new run, with a dashed line there."
                 ),
                 causes: skipped.chain(listed).chain(rest).collect(),
             }

@@ -107,6 +107,7 @@ fn every_setback_and_claim_of_the_samples_has_a_cause_and_a_field() {
         ("skirmish", "spells_and_cooldowns"),
         ("skirmish", "receivers_gate_orders"),
         ("colony", "takeover"),
+        ("colony", "direct_orders"),
     ] {
         let mut preview = Preview::new(&Document::unsaved_copy(samples::load(sample)));
         preview.play(Scene::Scenario(scenario.into()));

@@ -15,7 +15,7 @@ use crate::sandbox::history::{Act, Lanes};
 use axis::{Axis, Window};
 use lane::{LaneView, Wish};
 
-const NAME_WIDTH: f32 = 92.0;
+const NAME_WIDTH: f32 = 116.0;
 const RULER_HEIGHT: f32 = 22.0;
 
 #[derive(Default)]
@@ -196,6 +196,15 @@ fn paint_heads(ui: &Ui, preview: &Preview, axis: &Axis, track: Rect) {
     let later = Rect::from_x_y_ranges(now..=end + 1.0, track.top() + RULER_HEIGHT..=track.bottom());
     if preview.is_in_the_past() {
         painter.rect_filled(later, 0.0, colors.panel.gamma_multiply(0.45));
+    }
+    let cut = later
+        .with_min_x(end + 2.0)
+        .with_max_x(axis.x_of(preview.history.reach()).min(track.right()));
+    if cut.width() > 0.0 {
+        painter.rect_filled(cut, theme::CORNER, colors.surface.gamma_multiply(0.7));
+        let words = "Edited since. Play or Replay runs this part again, with your inputs.";
+        let words = widgets::line(&painter, words, widgets::small(), cut.width() - theme::GAP);
+        widgets::paint_line(&painter, cut.center(), Align2::CENTER_CENTER, words, colors.dim);
     }
     if let Some(x) = preview.divergence.map(|moment| axis.x_of(moment)) {
         painter.extend(egui::Shape::dashed_line(

@@ -22,7 +22,7 @@ pub fn toolbar_ui(ui: &mut Ui, workspace: &mut Workspace, more: impl FnOnce(&mut
             UiAction::KeepTest,
             glyphs::FLASK,
             "Keep as test",
-            "Make a scenario with expectations of the run up to this moment",
+            "Make a scenario with expectations of what was played",
         ),
     ] {
         let obstacle = action.obstacle(workspace);

@@ -43,6 +43,15 @@ pub fn can_explain(record: &Record) -> bool {
     }
 }
 
+/// The entry in which a worker claimed the task that it holds.
+pub fn claim_of(preview: &Preview, worker: ActorId) -> Option<Serial> {
+    let (log, task) = (preview.history.log(), preview.sandbox.board.claim_of(worker)?);
+    let found = log.range(log.start()..log.end_at(preview.sandbox.now())).rfind(|(_, entry)| {
+        matches!(&entry.record, Record::Board(it) if (it.worker, it.task) == (worker, task) && matches!(it.change, ClaimChange::Claimed { .. }))
+    });
+    found.map(|(serial, _)| serial)
+}
+
 pub fn of_entry(preview: &Preview, serial: Serial) -> Option<Finding> {
     let entry = preview.history.log().get(serial).filter(|entry| can_explain(&entry.record))?;
     let witness = preview.history.witness(&preview.sandbox, entry);

@@ -3,6 +3,7 @@
 use egui::{Rect, Response, Sense, Stroke, Ui, UiBuilder, Vec2};
 
 use crate::colony::{Cause, Urgency};
+use crate::editor::debugger::why;
 use crate::editor::map;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, Tone, palette};
@@ -188,6 +189,9 @@ impl Block<'_> {
                 .clicked()
             {
                 *self.wish = Some(Wish::Input(Input::Cancel(unit)));
+            }
+            if sandbox.board.claim_of(unit).is_some() && ui.button("Why this task?").clicked() {
+                *self.wish = why::claim_of(self.preview, unit).map(Wish::Explain);
             }
             let has_queue = sandbox.runtime.queue(unit).next().is_some();
             if ui

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::Preview;
 use crate::model::NodeKey;
 use crate::runtime::decision::{Facet, Passage, Ruling, Site};
-use crate::runtime::{ActorId, Pack, Tick, TreeIndex};
+use crate::runtime::{ActorId, OrderId, Pack, Tick, TreeIndex};
 use crate::sandbox::{Ruled, Sandbox};
 
 /// How far back the results of an actor that has just been picked reach, at least.
@@ -23,6 +23,8 @@ pub struct TreeSight {
     pub nodes: HashMap<NodeKey, NodeSight>,
     /// The transition that was taken last, by its state and its position.
     pub taken: Option<(NodeKey, usize)>,
+    /// The order that all of it is about.
+    order: Option<OrderId>,
 }
 
 #[derive(Default)]
@@ -72,6 +74,11 @@ impl Sight {
     fn take(&mut self, ruled: Ruled) {
         let Site::Node(node, facet) = &ruled.decision.site else { return };
         let (tree, key) = (self.trees.entry(node.tree()).or_default(), NodeKey::from(node.name()));
+        let order = ruled.decision.order;
+        if order.is_some() && tree.order.is_some_and(|earlier| Some(earlier) != order) {
+            *tree = TreeSight::default();
+        }
+        tree.order = order.or(tree.order);
         if let (Facet::Transition(position), Ruling::Passage(Passage::Taken)) =
             (*facet, &ruled.decision.ruling)
         {

@@ -135,8 +135,8 @@ impl Arrangement {
                     (tabs(tiles, &[Preferences, Problems]), 24.0),
                 ];
                 let left = [
-                    (tabs(tiles, &[Map, Tree, Compare]), 77.0),
-                    (tabs(tiles, &[Timeline, Events, Matrix]), 23.0),
+                    (tabs(tiles, &[Map, Tree, Compare]), 73.0),
+                    (tabs(tiles, &[Timeline, Events, Matrix]), 27.0),
                 ];
                 let columns =
                     [(split(tiles, Vertical, &left), 64.0), (split(tiles, Vertical, &right), 36.0)];

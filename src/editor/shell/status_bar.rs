@@ -8,6 +8,7 @@ use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::{Request, Workspace};
 use crate::model::{capitalized, counted};
+use crate::runtime::Tick;
 
 pub fn status_bar_ui(
     ui: &mut Ui,
@@ -98,6 +99,13 @@ fn verdicts_ui(ui: &mut Ui, workspace: &Workspace) {
 
 /// The scenarios that fail, as the project is now.
 fn tests_ui(ui: &mut Ui, workspace: &mut Workspace) {
+    let preview = &workspace.preview;
+    if let Some(goal) = preview.goal.filter(|_| preview.is_playing) {
+        ui.colored_label(
+            palette(ui).accent.text,
+            format!("Running to {}…", preview.sandbox.describe_span(goal - Tick(0))),
+        );
+    }
     if workspace.tester.is_running() {
         ui.weak("Testing…");
     }

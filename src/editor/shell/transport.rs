@@ -87,12 +87,19 @@ pub fn transport_ui(ui: &mut Ui, workspace: &mut Workspace) {
         (colors.strong, format!("Tick {now}, the latest"))
     };
     let span = preview.sandbox.describe_span(now - Tick(0));
-    let time = ui.add(Button::new(RichText::new(&span).color(color)).frame_when_inactive(false));
+    let time = ui.add(
+        Button::new(RichText::new(&span).color(color))
+            .frame_when_inactive(false)
+            .sense(egui::Sense::click_and_drag()),
+    );
     let time = widgets::named(time, &format!("{span}, tick {now}")).on_hover_ui(|ui| {
         ui.label(help);
         ui.weak(format!("State hash {:016x}", preview.sandbox.hash()));
-        ui.weak("Click for the timeline.");
+        ui.weak("Drag to go back or forward. Click for the timeline.");
     });
+    if time.dragged() {
+        preview.seek(Tick(now.0.saturating_add_signed(time.drag_delta().x.round() as i64)));
+    }
     if time.clicked() {
         workspace.requests.push(Request::Show(Pane::Timeline));
     }

@@ -110,9 +110,9 @@ impl Keyframes {
     }
 }
 
-/// State takes less than twice as much in memory as it does as text, with its fields' names.
+/// State takes up to three times as much in memory as it does as text, with its fields' names.
 fn own_bytes(sandbox: &Sandbox) -> usize {
     const TASK_BYTES: usize = 512;
     let text = size_of_text(&(sandbox.runtime.state(), &sandbox.world, &sandbox.heard));
-    size_of::<Sandbox>() + 2 * text + sandbox.board.task_count() * TASK_BYTES
+    size_of::<Sandbox>() + 3 * text + sandbox.board.task_count() * TASK_BYTES
 }

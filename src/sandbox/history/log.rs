@@ -57,7 +57,10 @@ impl Log {
         self.range(start..self.end_at(moment))
     }
 
-    pub fn range(&self, serials: Range<Serial>) -> impl Iterator<Item = (Serial, &Entry)> {
+    pub fn range(
+        &self,
+        serials: Range<Serial>,
+    ) -> impl DoubleEndedIterator<Item = (Serial, &Entry)> {
         let serials = serials.start.max(self.start()).0..serials.end.min(self.end()).0;
         serials.map(|serial| (Serial(serial), &self.entries[serial - self.dropped]))
     }

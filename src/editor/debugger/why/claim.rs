@@ -20,7 +20,6 @@ pub fn of_claim(preview: &Preview, entry: &Entry, event: &BoardEvent) -> Vec<Cau
     let (teller, task) = (Teller { sandbox, project: preview.project() }, event.task);
     let file =
         Place::from(AssetKind::TaskType.with_id(sandbox.pack().task_type_id(task.task_type)));
-    let colony = Place::from(Source::Settings).field("colony");
     match &event.change {
         ClaimChange::Claimed { is_direct: true, .. } => {
             vec![
@@ -54,19 +53,23 @@ pub fn of_claim(preview: &Preview, entry: &Entry, event: &BoardEvent) -> Vec<Cau
                     && it.record.subject() == event.worker
                     && Topic::of(&it.record).is_setback()
             };
-            let place = match why {
+            match why {
                 Release::Failed | Release::Rejected
                     if let Some(order) = earlier.find(of_its_order) =>
                 {
                     return causes_of(preview, order);
                 }
-                Release::TakenOver(_) => Some(colony.field("takeover_margin")),
-                _ => None,
-            };
-            vec![
-                Cause::new(Bearing::Against, format!("{}.", sandbox.describe_release(*why)))
-                    .at(place),
-            ]
+                &Release::TakenOver(by) => return takeover(preview, &before, entry, event, by),
+                _ => {}
+            }
+            let cause =
+                Cause::new(Bearing::Against, format!("{}.", sandbox.describe_release(*why)));
+            match sandbox.pack().task_types[task.task_type].command {
+                Some(command) if *why == Release::Cancelled => {
+                    [vec![cause], teller.interruption(preview, entry, command)].concat()
+                }
+                _ => vec![cause.at(file)],
+            }
         }
         ClaimChange::Denied(obstacle) => {
             let place = match obstacle {
@@ -81,6 +84,45 @@ pub fn of_claim(preview: &Preview, entry: &Entry, event: &BoardEvent) -> Vec<Cau
         }
         ClaimChange::Completed => Vec::new(),
     }
+}
+
+fn takeover(
+    preview: &Preview,
+    before: &Sandbox,
+    entry: &Entry,
+    event: &BoardEvent,
+    by: ActorId,
+) -> Vec<Cause> {
+    let claim = preview.history.log().at(entry.moment).find_map(|(_, it)| match &it.record {
+        Record::Board(BoardEvent {
+            worker,
+            change: ClaimChange::Claimed { weight, is_direct, .. },
+            ..
+        }) if *worker == by => Some((weight, *is_direct)),
+        _ => None,
+    });
+    let (taker, holder) = (before.world.name(by), before.world.name(event.worker));
+    let Some((weight, false)) = claim else {
+        return vec![Cause::new(Bearing::Against, format!("{taker} was ordered to do it."))];
+    };
+    let standing = |it: &Weight| format!("{:.1}, with {:.1} tiles to go", it.total, it.distance);
+    let mut cause = Cause::new(
+        Bearing::Against,
+        format!("It weighed more for {taker}, by the takeover margin at least."),
+    )
+    .with(taker, standing(weight));
+    let contenders = before.board.contenders(&before.runtime, &before.world, event.task.id);
+    if let Some(Ok(held)) =
+        contenders.iter().find(|it| it.worker == event.worker).map(|it| &it.weight)
+    {
+        cause = cause.with(format!("{holder}, a tick before"), standing(held));
+    }
+    let margin = before.pack().settings().colony.takeover_margin.unwrap_or_default();
+    vec![
+        cause
+            .with("Takeover margin", margin)
+            .at(Place::from(Source::Settings).field("colony").field("takeover_margin")),
+    ]
 }
 
 fn rivals(before: &Sandbox, worker: ActorId, task: Task) -> Option<Cause> {

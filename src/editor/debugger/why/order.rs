@@ -112,7 +112,12 @@ fn is_routine(ruled: &Ruled) -> bool {
 
 impl Teller<'_> {
     /// What else happened to a unit in the tick in which its order gave way.
-    fn interruption(&self, preview: &Preview, entry: &Entry, command: CommandIndex) -> Vec<Cause> {
+    pub(super) fn interruption(
+        &self,
+        preview: &Preview,
+        entry: &Entry,
+        command: CommandIndex,
+    ) -> Vec<Cause> {
         let same_tick = preview.history.log().at(entry.moment).map(|(_, it)| &it.record);
         let others = same_tick.filter(|it| {
             it.subject() == entry.record.subject()
