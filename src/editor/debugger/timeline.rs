@@ -181,11 +181,9 @@ fn ruler_ui(ui: &Ui, preview: &Preview, axis: &Axis, rect: Rect) -> Option<Wish>
     ];
     let wish = scrubbed(&response, axis)
         .or(keys.into_iter().find(|&(key, _)| step(key)).map(|(_, moment)| Wish::Seek(moment)));
-    response.on_hover_ui_at_pointer(|ui| {
-        near.iter().for_each(|words| _ = ui.label(*words));
-        let (used, budget) = (history.bytes().div_ceil(1 << 20), history.budget_bytes() >> 20);
-        ui.weak(format!("Drag to any past tick. The history takes {used} of {budget} MB."));
-    });
+    if !near.is_empty() {
+        response.on_hover_text_at_pointer(near.join("\n"));
+    }
     wish
 }
 

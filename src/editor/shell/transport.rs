@@ -95,6 +95,9 @@ pub fn transport_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let time = widgets::named(time, &format!("{span}, tick {now}")).on_hover_ui(|ui| {
         ui.label(help);
         ui.weak(format!("State hash {:016x}", preview.sandbox.hash()));
+        let (used, budget) =
+            (preview.history.bytes().div_ceil(1 << 20), preview.history.budget_bytes() >> 20);
+        ui.weak(format!("The history takes {used} of {budget} MB."));
         ui.weak("Drag to go back or forward. Click for the timeline.");
     });
     if time.dragged() {

@@ -127,17 +127,28 @@ impl Run {
 
 #[test]
 fn every_sample_scenario_is_the_same_traced_untraced_and_from_any_keyframe() {
+    compare_runs(LONGEST);
+}
+
+#[test]
+#[ignore = "plays an hour of the colony three times"]
+fn the_long_scenarios_are_the_same_to_their_ends() {
+    compare_runs(Tick(u64::MAX));
+}
+
+fn compare_runs(longest: Tick) {
     for project in samples::names().map(samples::load) {
         let shared = setup_of(project, "");
         for id in shared.project.scenarios.keys() {
             let setup = Setup { scenario: id.clone(), ..shared.clone() };
             let (mut plain, mut run) = (setup.start(), Run::of(setup, DEFAULT_BUDGET_BYTES));
-            let (end, mut decisions) = ((plain.stage.last_tick + Ticks(1)).min(LONGEST), 0);
+            let (end, mut decisions) = ((plain.stage.last_tick + Ticks(1)).min(longest), 0);
             run.sandbox.runtime.probe(&plain.runtime.actors().collect::<Vec<_>>(), []);
             // A step after each keyframe, from the last back, so that each seek starts at its own.
             let mut hashes = Vec::new();
             while plain.now() < end {
                 plain.step();
+                plain.take_records();
                 run.play(1);
                 decisions += run.sandbox.take_decisions().count();
                 for (_, entry) in run.history.log().at(plain.now()) {

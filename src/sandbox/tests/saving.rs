@@ -13,8 +13,8 @@ use crate::runtime::seal::{Sealed, seal};
 use crate::runtime::{Runtime, Tick};
 use crate::sandbox::Sandbox;
 
-/// The longest that a scenario is followed. Only the colony's hour is longer.
-const LONGEST: Tick = Tick(240 * 30);
+/// The longest that the quick test follows a scenario.
+const LONGEST: Tick = Tick(40 * 30);
 const SAVES: u64 = 5;
 
 fn scenarios(sample: &str) -> impl Iterator<Item = (String, Sandbox)> {
@@ -29,9 +29,19 @@ fn scenarios(sample: &str) -> impl Iterator<Item = (String, Sandbox)> {
 
 #[test]
 fn every_sample_scenario_runs_the_same_through_saved_state() {
+    compare_runs(LONGEST);
+}
+
+#[test]
+#[ignore = "plays an hour of the colony twice"]
+fn the_long_scenarios_run_the_same_to_their_ends() {
+    compare_runs(Tick(u64::MAX));
+}
+
+fn compare_runs(longest: Tick) {
     for (id, start) in samples::names().flat_map(scenarios) {
         let (mut straight, mut resumed) = (start.clone(), start.clone());
-        let Tick(last) = start.stage.last_tick.min(LONGEST);
+        let Tick(last) = start.stage.last_tick.min(longest);
         for tick in 0..=last {
             if tick % (last / SAVES + 1) == last / SAVES / 2 {
                 let saved = resumed.save();
