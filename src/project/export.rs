@@ -1,8 +1,10 @@
 //! Writing a pack.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fs::File;
 use std::io::Cursor;
 use std::path::Path;
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
@@ -10,8 +12,9 @@ use super::file_swap::{self, Change, Durability};
 use super::{Checked, Error, Progress, Project, icons};
 use crate::model::{Choice, IconState, Icons};
 use crate::runtime::Pack;
-use crate::runtime::pack_file::{self, MANIFEST, PackIndex, TEXTS};
+use crate::runtime::pack_file::{self, MANIFEST, PackIndex, TEXTS, TITLE};
 use crate::runtime::pack_writer::{self, Printer};
+use crate::runtime::seal::read_seal;
 
 /// Writes the pack to `out`, and gives the number of its files.
 ///
@@ -33,7 +36,7 @@ pub fn export_with(
     let mut files = pack_files(project, &checked.pack, progress)?;
     let count = files.len();
 
-    let earlier = earlier_files(out)?;
+    let earlier = earlier_files(out, &files)?;
     let ours: BTreeSet<String> = earlier.iter().map(|file| file.to_lowercase()).collect();
     for (file, bytes) in files.iter().filter(|(file, _)| !ours.contains(&file.to_lowercase())) {
         if file_swap::read_if_present(&out.join(file))?.is_some_and(|found| found != *bytes) {
@@ -48,21 +51,33 @@ pub fn export_with(
     let manifest = files.remove_entry(MANIFEST);
     changes.extend(files.into_iter().chain(manifest).map(|(file, bytes)| (file, Some(bytes))));
     file_swap::swap_in(out, changes, Durability::Cached, progress)?;
+    // Bevy passes over a rename that comes long after its file was written, and after a failed load
+    // it watches the manifest alone. The pack is whole even if this fails.
+    let manifest = File::options().write(true).open(out.join(MANIFEST));
+    _ = manifest.and_then(|file| file.set_modified(SystemTime::now()));
     Ok(count)
 }
 
-/// What an earlier export wrote, as its manifest lists it.
-fn earlier_files(out: &Path) -> Result<Vec<String>, Error> {
+/// What an earlier export wrote, as its manifest lists it. Where that is ours but cannot be read, as
+/// after a conflict in a merge, the files of this export are taken to be those of that one.
+fn earlier_files(out: &Path, files: &BTreeMap<String, Vec<u8>>) -> Result<Vec<String>, Error> {
     #[derive(Deserialize)]
     #[serde(rename = "Pack")]
     struct Earlier {
         index: PackIndex,
     }
 
-    let manifest = file_swap::read_if_present(&out.join(MANIFEST))?;
-    let earlier = manifest.and_then(|bytes| ron::de::from_bytes::<Earlier>(&bytes).ok());
-    Ok(earlier
-        .map_or_else(Vec::new, |pack| [pack.index.files(), vec![MANIFEST.to_owned()]].concat()))
+    let Some(bytes) = file_swap::read_if_present(&out.join(MANIFEST))? else {
+        return Ok(Vec::new());
+    };
+    let text = String::from_utf8_lossy(&bytes);
+    let text = text.trim_start_matches('\u{feff}');
+    let is_ours = || text.lines().filter_map(read_seal).any(|(title, _)| title == TITLE);
+    Ok(match ron::from_str::<Earlier>(text) {
+        Ok(pack) => [pack.index.files(), vec![MANIFEST.to_owned()]].concat(),
+        Err(_) if is_ours() => files.keys().cloned().collect(),
+        Err(_) => Vec::new(),
+    })
 }
 
 /// Every file of the pack, by its path. The same project gives the same bytes.

@@ -19,6 +19,8 @@ use crate::model::{
 };
 
 pub const MANIFEST: &str = "pack.ron";
+/// How the seal on the manifest's first line begins.
+pub const TITLE: &str = "Adjutant pack";
 pub const TEXTS: &str = "texts.ron";
 
 const CHANGED: &str = "it has changed since it was exported";
@@ -279,7 +281,8 @@ fn read_text(
         return Err(invalid(file, "it is larger than the limit of 64 MiB"));
     }
     let text = str::from_utf8(&bytes).map_err(|_| invalid(file, "it is not UTF-8 text"))?;
-    Ok(text.trim_start_matches('\u{feff}').to_owned())
+    // A line break within a text is written as it is, so a checkout may have changed that too.
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
 }
 
 fn parse<T: DeserializeOwned>(file: &str, text: &str) -> Result<T, LoadError> {

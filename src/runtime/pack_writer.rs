@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::pack_file::{FlatTree, MANIFEST, Manifest, PackIndex, asset_path, hoist_parts};
+use super::pack_file::{FlatTree, MANIFEST, Manifest, PackIndex, TITLE, asset_path, hoist_parts};
 use super::seal::{checksum, seal};
 use crate::model::{AssetKind, Assets, Content, Expr, FORMAT, Settings, Walk};
 
@@ -52,7 +52,7 @@ pub fn content_files<P: Printer>(
         parts,
         checksums: checksums.collect(),
     };
-    files.insert(MANIFEST.to_owned(), seal("Adjutant pack", &printer.print(MANIFEST, &manifest)?));
+    files.insert(MANIFEST.to_owned(), seal(TITLE, &printer.print(MANIFEST, &manifest)?));
     Ok(files)
 }
 

@@ -13,6 +13,11 @@ pub fn seal(title: &str, body: &str) -> String {
     format!("// {title}, checksum {}\n{body}", checksum(body.as_bytes()))
 }
 
+/// The title and the checksum, if this line is a seal.
+pub fn read_seal(line: &str) -> Option<(&str, &str)> {
+    line.strip_prefix("// ")?.trim_end().rsplit_once(", checksum ")
+}
+
 /// A text that begins with a seal.
 pub struct Sealed<'a> {
     pub title: &'a str,
@@ -22,7 +27,7 @@ pub struct Sealed<'a> {
 impl<'a> Sealed<'a> {
     pub fn read(text: &'a str) -> Option<Self> {
         let (line, body) = text.split_once('\n')?;
-        let (title, sum) = line.strip_prefix("// ")?.trim_end().rsplit_once(", checksum ")?;
+        let (title, sum) = read_seal(line)?;
         Some(Self { title, is_intact: sum == checksum(body.as_bytes()) })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::time::UNIX_EPOCH;
 
 use adjutant::{EventKind, LoadError, Pack, Target, Way};
 
@@ -197,4 +198,43 @@ fn the_runtime_gives_the_key_of_a_text_even_from_an_arguments_default() {
         _ => None,
     });
     assert_eq!(translated.collect::<Vec<_>>(), ["Hail", "Ho"]);
+}
+
+#[test]
+fn a_checkout_with_other_line_ends_changes_no_text() {
+    let project =
+        Project::new().with("commands/c", r#"Command(endless: true, description: "One\nTwo")"#);
+    let files = export(&project);
+    let pack = Pack::load_with(|file| Ok(text(&files, file).replace('\n', "\r\n").into_bytes()));
+    let pack = pack.unwrap();
+    let info = pack.command_info(pack.command("c").unwrap()).unwrap();
+    assert_eq!(info.description.as_str(), "One\nTwo");
+}
+
+#[test]
+fn exporting_again_mends_a_pack_whatever_became_of_its_manifest() {
+    let project = Project::new();
+    let files = export(&project);
+    let manifest = text(&files, "pack.ron");
+    for damaged in [
+        format!("\u{feff}{}", manifest.replace('\n', "\r\n")),
+        manifest[..manifest.len() / 2].to_owned(),
+        format!("<<<<<<< ours\n{manifest}=======\n{manifest}>>>>>>> theirs\n"),
+    ] {
+        fs::write(project.path("pack/pack.ron"), damaged).unwrap();
+        fs::write(project.path("pack/commands/hit.ron"), "<<<<<<< ours").unwrap();
+        assert!(export(&project) == files);
+    }
+    fs::write(project.path("pack/pack.ron"), "// Somebody else's\n()").unwrap();
+    project.call("export p --out pack").exits(1).says("not written by an export");
+}
+
+#[test]
+fn an_export_touches_a_manifest_that_it_does_not_change() {
+    let project = Project::new();
+    export(&project);
+    let path = project.path("pack/pack.ron");
+    fs::File::options().write(true).open(&path).unwrap().set_modified(UNIX_EPOCH).unwrap();
+    export(&project);
+    assert!(fs::metadata(&path).unwrap().modified().unwrap() > UNIX_EPOCH);
 }
