@@ -59,7 +59,7 @@ fn main() -> AppExit {
 }
 
 /// The game's own action, which the project declares.
-fn play_montage(InMut(action): InMut<Action>, names: Query<&Name>) -> Status {
+fn play_montage(action: Action, names: Query<&Name>) -> Status {
     if action.is_starting()
         && let (Ok(name), Some(montage)) = (names.get(action.unit()), action.text("montage"))
     {

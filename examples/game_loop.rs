@@ -73,7 +73,7 @@ impl Host for Field {
                 let length = cx.pack().ticks(number("length") / number("rate"));
                 Work::Animate { until: cx.now() + length }
             }
-            HostAction::Face(_) => return Status::Succeeded,
+            HostAction::Face { .. } => return Status::Succeeded,
             // Nobody in this game follows, flees, wanders or dashes.
             _ => return Status::Failed,
         };

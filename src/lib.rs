@@ -93,10 +93,11 @@
 //!
 //! A [`colony::Board`] hands workers ordinary orders. It weighs tasks by the game's own distances,
 //! which come from a [`colony::ColonyHost`]: a navmesh, the fields of [`grid`], or as here a formula.
+//! Hauling and building need items too: [`Host::stack`], [`Host::set_stack`] and [`Host::contents`].
 //!
 //! ```
 //! # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/guide/world.rs"));
-//! use adjutant::colony::{Board, ColonyHost, Search};
+//! use adjutant::colony::{Board, ClaimChange, ColonyHost, Record, Search};
 //!
 //! /// Distances along a city's streets.
 //! struct Streets<'a>(&'a World, Option<Location>);
@@ -128,6 +129,13 @@
 //! board.post(&runtime, &world, mine, ahead);
 //! board.tick(&mut runtime, &mut world);
 //! assert_eq!(board.claim_of(worker).map(|task| task.object), Some(ahead));
+//!
+//! (0..600).for_each(|_| board.tick(&mut runtime, &mut world));
+//! let done = board.drain_records().filter_map(|record| match record {
+//!     Record::Board(event) if event.change == ClaimChange::Completed => Some(event.task.object),
+//!     _ => None,
+//! });
+//! assert_eq!(done.collect::<Vec<_>>(), [ahead, corner]);
 //! # Ok(()) }
 //! ```
 //!

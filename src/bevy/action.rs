@@ -1,143 +1,47 @@
-//! What a game's actions and conditions are given.
+//! An action that one of the game's systems carries out.
+
+use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use bevy_math::Vec3;
+use bevy_ecs::system::SystemInput;
 use serde::{Deserialize, Serialize};
 
-use super::{Ground, Roster};
+use super::host::WorldHost;
+use super::systems::Implementations;
+use super::{Inputs, Roster};
 use crate::model::catalog::Builtin;
+use crate::runtime::Named;
 use crate::{
-    ActionContext, ActionHandle, ActorId, Arguments, ExitReason, Goal, Host, HostAction, Text,
-    Tick, Value,
+    ActionContext, ActionHandle, ActorId, ExitReason, Goal, Host, HostAction, Status, Tick, Value,
 };
 
-/// The unit and the arguments of an action or a condition, by the names that the editor shows.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Inputs {
-    #[serde(skip)]
-    unit: Option<Entity>,
-    arguments: Vec<Input>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Input {
-    name: String,
-    value: Value,
-    #[serde(skip)]
-    entity: Option<Entity>,
-    #[serde(skip)]
-    vector: Option<Vec3>,
-}
-
-impl Inputs {
-    pub(super) fn new<'a>(values: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
-        let input = |(name, value): (&str, Value)| Input {
-            name: name.to_owned(),
-            value,
-            entity: None,
-            vector: None,
-        };
-        Self { unit: None, arguments: values.into_iter().map(input).collect() }
-    }
-
-    pub(super) fn declared(arguments: Arguments<'_>) -> Self {
-        Self::new(arguments.iter().map(|(name, value)| (name, value.clone())))
-    }
-
-    /// Finds the entities, and where they are now.
-    pub(super) fn resolve(&mut self, unit: Option<ActorId>, host: &dyn Host, world: &World) {
-        let (roster, ground) = (world.resource::<Roster>(), world.resource::<Ground>());
-        self.unit = unit.and_then(|unit| roster.entity(unit));
-        for input in &mut self.arguments {
-            let (actor, at) = match input.value {
-                Value::Actor(actor) => (actor, actor.and_then(|actor| host.position(actor))),
-                Value::Location(at) | Value::Direction(at) => (None, Some(at)),
-                _ => continue,
-            };
-            input.entity = actor.and_then(|actor| roster.body(actor));
-            input.vector = at.map(|at| ground.translation(at));
-        }
-    }
-
-    /// The unit. A condition in a task type may have none.
-    pub fn unit(&self) -> Option<Entity> {
-        self.unit
-    }
-
-    /// An argument of any type, unless it is optional and was left out.
-    pub fn get(&self, name: &str) -> Option<&Value> {
-        Some(&self.input(name)?.value)
-    }
-
-    /// An argument that takes a number.
-    pub fn number(&self, name: &str) -> Option<f64> {
-        self.get(name)?.as_number()
-    }
-
-    /// An argument that takes text.
-    pub fn text(&self, name: &str) -> Option<&Text> {
-        self.get(name)?.as_text()
-    }
-
-    /// An argument that is an actor, unless it is gone.
-    pub fn entity(&self, name: &str) -> Option<Entity> {
-        self.input(name)?.entity
-    }
-
-    /// An argument that is a place or a direction, or where one that is an actor is now.
-    pub fn vector(&self, name: &str) -> Option<Vec3> {
-        self.input(name)?.vector
-    }
-
-    fn input(&self, name: &str) -> Option<&Input> {
-        self.arguments.iter().find(|input| input.name == name)
-    }
-}
-
-/// A started action, as its system gets it. It dereferences to its [`Inputs`].
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Action {
-    pub(super) id: String,
-    inputs: Inputs,
-    #[serde(skip)]
-    pub(super) outputs: Vec<(String, Value)>,
-    actor: ActorId,
-    handle: ActionHandle,
+/// A started action, which is the first parameter of its system. It dereferences to its [`Inputs`].
+pub struct Action<'a> {
+    unit: Entity,
+    inputs: Inputs<'a>,
+    context: ActionContext<'a>,
     started: Tick,
-    elapsed: f64,
     delta: f64,
 }
 
-impl Action {
-    pub(super) fn new(id: &str, inputs: Inputs, cx: &ActionContext<'_>) -> Self {
-        let (id, actor, handle, started) = (id.to_owned(), cx.unit(), cx.handle(), cx.now());
-        Self { id, inputs, outputs: Vec::new(), actor, handle, started, elapsed: 0.0, delta: 0.0 }
-    }
+impl SystemInput for Action<'_> {
+    type Param<'i> = Action<'i>;
+    type Inner<'i> = Action<'i>;
 
-    pub(super) fn resolve(&mut self, host: &dyn Host, world: &World) {
-        self.inputs.resolve(Some(self.actor), host, world);
+    fn wrap(this: Self::Inner<'_>) -> Self::Param<'_> {
+        this
     }
+}
 
-    pub(super) fn pass_tick(&mut self, cx: &ActionContext<'_>) {
-        self.elapsed = cx.pack().seconds(cx.now() - self.started);
-        self.delta = cx.tick_seconds();
-    }
-
-    pub(super) fn stop(self, world: &mut World, reason: ExitReason) {
-        if let Some(entity) = world.resource::<Roster>().entity(self.actor) {
-            world.trigger(ActionStopped { entity, id: self.id, handle: self.handle, reason });
-            world.flush();
-        }
-    }
-
+impl<'a> Action<'a> {
     /// The unit that does it.
     pub fn unit(&self) -> Entity {
-        self.inputs.unit.unwrap_or(Entity::PLACEHOLDER)
+        self.unit
     }
 
     /// What tells it from every other started action.
     pub fn handle(&self) -> ActionHandle {
-        self.handle
+        self.context.handle()
     }
 
     /// Whether this is the system's first run for it.
@@ -147,7 +51,7 @@ impl Action {
 
     /// The seconds since the tick in which it started.
     pub fn elapsed(&self) -> f64 {
-        self.elapsed
+        self.context.pack().seconds(self.context.now() - self.started)
     }
 
     /// The seconds to move on by: none as it starts, and then one tick's.
@@ -156,15 +60,21 @@ impl Action {
     }
 
     /// Sets one of a declared action's outputs, for the variable that the call names.
-    pub fn set_output(&mut self, name: impl Into<String>, value: Value) {
-        self.outputs.push((name.into(), value));
+    pub fn set_output(&mut self, name: &str, value: Value) {
+        self.context.set_output(name, value);
+    }
+
+    /// The pack, tags, the seeded dice, events for trees, and the outbox. The [`Roster`] has the
+    /// ids that they go by.
+    pub fn context(&mut self) -> &mut ActionContext<'a> {
+        &mut self.context
     }
 }
 
-impl std::ops::Deref for Action {
-    type Target = Inputs;
+impl<'a> std::ops::Deref for Action<'a> {
+    type Target = Inputs<'a>;
 
-    fn deref(&self) -> &Inputs {
+    fn deref(&self) -> &Inputs<'a> {
         &self.inputs
     }
 }
@@ -184,15 +94,71 @@ pub struct ActionStopped {
     pub reason: ExitReason,
 }
 
-/// The id and the arguments of what a game's system can implement, as the catalog names them.
-pub(super) fn describe<'a>(action: HostAction<'a>) -> Option<(&'a str, Inputs)> {
+/// What is kept of an [`Action`] between the runs of its system.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Call {
+    id: String,
+    arguments: Named<Value>,
+    unit: ActorId,
+    started: Tick,
+}
+
+impl Call {
+    /// `None` if the game has no system for it.
+    pub fn new(action: HostAction<'_>, host: &dyn Host, cx: &ActionContext<'_>) -> Option<Self> {
+        let named = |(name, value): (&str, Value)| (Arc::from(name), value);
+        let (id, arguments) = if let HostAction::Declared { id, arguments } = action {
+            (id, arguments.iter().map(|(name, value)| named((name, value.clone()))).collect())
+        } else {
+            let (builtin, values) = as_builtin(action).filter(|it| host.implements(it.0.id()))?;
+            (builtin.id(), builtin.action().arguments.names().zip(values).map(named).collect())
+        };
+        Some(Self { id: id.to_owned(), arguments, unit: cx.unit(), started: cx.now() })
+    }
+
+    /// `None` if the system cannot run.
+    pub fn run(
+        &self,
+        host: &mut WorldHost<'_>,
+        cx: &mut ActionContext<'_>,
+        delta: f64,
+    ) -> Option<Status> {
+        let (Self { id, unit, started, .. }, pack) = (self, Arc::clone(&host.pack));
+        // A restored game may no longer have it.
+        let system = *host.world().resource::<Implementations>().actions.get(id)?;
+        let arguments = self.arguments.iter().map(|(name, value)| (&**name, value));
+        let inputs = Inputs::new(host, &pack, Some(*unit), arguments);
+        let (entity, context) = (inputs.unit()?, cx.reborrow());
+        let action = Action { unit: entity, inputs, context, started: *started, delta };
+        let status = host.world_mut()?.run_system_with(system, action);
+
+        host.follow(*unit);
+        for (_, value) in &self.arguments {
+            match value {
+                Value::Actor(Some(actor)) => host.follow(*actor),
+                Value::Actors(actors) => actors.iter().for_each(|&actor| host.follow(actor)),
+                _ => {}
+            }
+        }
+        status.inspect_err(|error| log::error!("the system for {id} cannot run: {error}")).ok()
+    }
+
+    pub fn stop(self, world: &mut World, handle: ActionHandle, reason: ExitReason) {
+        if let Some(entity) = world.resource::<Roster>().entity(self.unit) {
+            world.trigger(ActionStopped { entity, id: self.id, handle, reason });
+            world.flush();
+        }
+    }
+}
+
+/// A built-in action that a game's system can replace, with its arguments in the catalog's order.
+fn as_builtin(action: HostAction<'_>) -> Option<(Builtin, Vec<Value>)> {
     let place = |goal: Goal| match goal {
         Goal::Actor(actor) => Value::Actor(Some(actor)),
         Goal::Location(at) => Value::Location(at),
     };
     let number = Value::Number;
-    let (builtin, values) = match action {
-        HostAction::Declared { id, arguments } => return Some((id, Inputs::declared(arguments))),
+    Some(match action {
         HostAction::MoveTo { goal, within } => (Builtin::MoveTo, vec![place(goal), number(within)]),
         HostAction::Follow { actor, within } => {
             (Builtin::Follow, vec![Value::Actor(Some(actor)), number(within)])
@@ -201,14 +167,15 @@ pub(super) fn describe<'a>(action: HostAction<'a>) -> Option<(&'a str, Inputs)> 
         HostAction::Wander { around, radius } => {
             (Builtin::Wander, vec![Value::Location(around), number(radius)])
         }
-        HostAction::Face(toward) => (Builtin::Face, vec![Value::Direction(toward)]),
+        HostAction::Face { direction } => (Builtin::Face, vec![Value::Direction(direction)]),
         HostAction::Dash { direction, distance, speed } => {
             (Builtin::Dash, vec![Value::Direction(direction), number(distance), number(speed)])
         }
         HostAction::UseAbility { ability, target } => {
             (Builtin::UseAbility, vec![Value::Tag(ability), target.into()])
         }
-        HostAction::Clear { .. } | HostAction::Work { .. } => return None,
-    };
-    Some((builtin.id(), Inputs::new(builtin.action().arguments.names().zip(values))))
+        HostAction::Declared { .. } | HostAction::Clear { .. } | HostAction::Work { .. } => {
+            return None;
+        }
+    })
 }

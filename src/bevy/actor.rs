@@ -1,5 +1,6 @@
 //! The components of an actor, and which entity is which actor.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use bevy_ecs::entity::EntityHashMap;
@@ -60,12 +61,19 @@ impl Actor {
 }
 
 /// An actor's attributes, by name. One that has not been set follows the pack.
-#[derive(Component, Clone, Debug, Default)]
+#[derive(Component, Debug, Default)]
 pub struct Attributes {
     pub(super) own: Vec<(Box<str>, f64)>,
     pub(super) defaults: Option<(Arc<Pack>, Option<KindIndex>)>,
     /// The actor's tag rules have seen what the game has set.
     pub(super) is_seen: bool,
+}
+
+/// The tag rules of whichever actor gets the copy have still to see it.
+impl Clone for Attributes {
+    fn clone(&self) -> Self {
+        Self { own: self.own.clone(), defaults: self.defaults.clone(), is_seen: false }
+    }
 }
 
 impl Attributes {
@@ -115,6 +123,8 @@ pub struct Roster {
     reserved: Option<ActorId>,
     pub(super) arrivals: Vec<ActorId>,
     pub(super) departures: Vec<ActorId>,
+    /// Actors that have left the runtime, whose entities are still to be despawned.
+    pub(super) removed: VecDeque<ActorId>,
 }
 
 impl Roster {
@@ -126,6 +136,11 @@ impl Roster {
     /// The entity of an actor.
     pub fn entity(&self, actor: ActorId) -> Option<Entity> {
         self.entities.get(&actor).copied()
+    }
+
+    /// In no useful order.
+    pub(super) fn ids(&self) -> impl Iterator<Item = ActorId> + '_ {
+        self.actors.values().copied()
     }
 
     /// The entity, unless it has stopped being this actor.
@@ -158,11 +173,18 @@ impl Roster {
         };
     }
 
-    /// Gives the entity if it is still this actor.
-    pub(super) fn forget(&mut self, actor: ActorId) -> Option<Entity> {
-        let entity = self.body(actor);
-        self.entities.remove(&actor);
-        entity.inspect(|entity| _ = self.actors.remove(entity))
+    /// Despawns the entities of removed actors, but for those that the game has kept as something
+    /// else. An observer may restore a game on the way, whose actors must stay.
+    pub(super) fn despawn_removed(world: &mut World) {
+        while let Some(actor) = world.resource_mut::<Self>().removed.pop_front() {
+            let mut roster = world.resource_mut::<Self>();
+            let body = roster.body(actor);
+            roster.entities.remove(&actor);
+            if let Some(entity) = body {
+                roster.actors.remove(&entity);
+                _ = world.try_despawn(entity);
+            }
+        }
     }
 }
 

@@ -5,8 +5,8 @@ use bevy_ecs::prelude::*;
 use super::{Adjutant, Roster};
 use crate::{Availability, Order, Target, TargetType, Text};
 
-/// Put it on a unit whose buttons are shown, such as the selected one, and the plugin keeps it
-/// filled. It is marked as changed only when a button has.
+/// Put it on a unit whose buttons are shown, such as the selected one, and the plugin fills it
+/// before each `Update`. It is marked as changed only when a button has.
 #[derive(Component, Clone, Debug, Default, PartialEq)]
 pub struct CommandCard(Vec<CardButton>);
 

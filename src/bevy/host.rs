@@ -1,58 +1,27 @@
 //! Bevy's world as a host.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec2, Vec3};
 use bevy_transform::components::Transform;
-use serde::{Deserialize, Serialize};
 
-use super::action::describe;
+use super::action::Call;
+use super::cells::Cells;
+use super::holdings::{Holdings, Running};
 use super::motion::Motion;
 use super::systems::Implementations;
-use super::{Action, Actor, Attributes, Ground, Inputs, Roster};
+use super::{Actor, Attributes, Ground, Inputs, Roster};
 use crate::colony::{ColonyHost, Search};
 use crate::{
-    ActionContext, ActionHandle, ActorId, Arguments, AttributeIndex, ExitReason, Host, HostAction,
-    KindIndex, Location, Pack, Stack, Status, TagIndex, Value,
+    ActionContext, ActorId, Arguments, AttributeIndex, ExitReason, Host, HostAction, KindIndex,
+    Location, Pack, Stack, Status, TagIndex, Value,
 };
 
 /// The condition by which a game that implements `use_ability` says whether one is ready.
 const CAN_USE: &str = "can_use";
-
-/// What the host keeps outside of components.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Holdings {
-    running: BTreeMap<ActionHandle, Running>,
-    stacks: BTreeMap<ActorId, Stack>,
-    contents: BTreeMap<ActorId, Vec<ActorId>>,
-    /// Actors that have left the runtime, whose entities are still to be despawned.
-    #[serde(skip)]
-    pub removed: Vec<ActorId>,
-}
-
-impl Holdings {
-    /// Tells the game that its actions are over, since their run is being replaced.
-    pub fn stop_actions(self, world: &mut World) {
-        for running in self.running.into_values() {
-            if let Running::System(action) = running {
-                action.stop(world, ExitReason::Removed);
-            }
-        }
-    }
-
-    pub fn stack(&self, actor: ActorId) -> Option<Stack> {
-        self.stacks.get(&actor).copied()
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-enum Running {
-    Motion(Motion),
-    System(Action),
-}
 
 /// A query gets `Look`, and calls nothing that would change the world.
 pub(super) enum Access<'w> {
@@ -65,9 +34,15 @@ pub(super) struct WorldHost<'w> {
     /// For the names of attributes.
     pub pack: Arc<Pack>,
     pub holdings: Cow<'w, Holdings>,
+    /// Filled by a tick's first search, since the game moves what it likes between ticks.
+    cells: OnceCell<Cells>,
 }
 
-impl WorldHost<'_> {
+impl<'w> WorldHost<'w> {
+    pub fn new(access: Access<'w>, pack: &Arc<Pack>, holdings: Cow<'w, Holdings>) -> Self {
+        Self { access, pack: Arc::clone(pack), holdings, cells: OnceCell::new() }
+    }
+
     pub fn world(&self) -> &World {
         match &self.access {
             Access::Look(world) => world,
@@ -87,7 +62,7 @@ impl WorldHost<'_> {
         self.world().get(self.roster().body(actor)?)
     }
 
-    fn ground(&self) -> Ground {
+    pub fn ground(&self) -> Ground {
         *self.world().resource()
     }
 
@@ -106,6 +81,24 @@ impl WorldHost<'_> {
                 to.z = transform.translation.z;
             }
             transform.map_unchanged(|it| &mut it.translation).set_if_neq(to);
+        }
+        self.refile(actor);
+    }
+
+    /// Catches up with an actor that the game may have moved: what it holds goes with it.
+    pub fn follow(&mut self, actor: ActorId) {
+        match self.position(actor).filter(|_| !self.contents(actor).is_empty()) {
+            Some(at) => self.place(actor, at),
+            None => self.refile(actor),
+        }
+    }
+
+    fn refile(&mut self, actor: ActorId) {
+        if let Some(at) = self.cells.get().and_then(|_| self.position(actor))
+            && let Some(cells) = self.cells.get_mut()
+        {
+            let bodies = self.holdings.contents(actor).iter().chain([&actor]);
+            bodies.for_each(|&body| cells.put(body, at));
         }
     }
 
@@ -129,41 +122,22 @@ impl WorldHost<'_> {
                 self.place(cx.unit(), to);
                 status
             }),
-            Running::System(action) => {
-                if seconds > 0.0 {
-                    action.pass_tick(cx);
-                }
-                self.run_system(action, cx)
-            }
+            Running::System(call) => call.run(self, cx, seconds),
         };
         self.holdings.to_mut().running.insert(cx.handle(), running);
         status.unwrap_or(Status::Failed)
     }
 
-    fn run_system(&mut self, action: &mut Action, cx: &mut ActionContext<'_>) -> Option<Status> {
-        // A restored game may no longer have it.
-        let system = *self.world().resource::<Implementations>().actions.get(&action.id)?;
-        action.resolve(self, self.world());
-        let status = self.world_mut()?.run_system_with(system, action);
-        action.outputs.drain(..).for_each(|(name, value)| cx.set_output(&name, value));
-        let id = &action.id;
-        status.inspect_err(|error| log::error!("the system for {id} cannot run: {error}")).ok()
-    }
-
     /// `None` if the game has no such condition. One that cannot run does not hold.
-    fn ask(&self, id: &str, unit: Option<ActorId>, mut inputs: Inputs) -> Option<bool> {
+    fn ask<'a>(
+        &'a self,
+        id: &str,
+        unit: Option<ActorId>,
+        arguments: impl IntoIterator<Item = (&'a str, &'a Value)>,
+    ) -> Option<bool> {
         let question = self.world().resource::<Implementations>().conditions.get(id)?;
-        inputs.resolve(unit, self, self.world());
-        Some(question.ask(id, &inputs, self.world()).unwrap_or(false))
-    }
-
-    fn release(&mut self, stack: ActorId) {
-        let holdings = self.holdings.to_mut();
-        if let Some(holder) = holdings.stacks.remove(&stack).and_then(|stack| stack.holder)
-            && let Some(contents) = holdings.contents.get_mut(&holder)
-        {
-            contents.retain(|&other| other != stack);
-        }
+        let inputs = Inputs::new(self, &self.pack, unit, arguments);
+        Some(question.ask(id, inputs, self.world()).unwrap_or(false))
     }
 }
 
@@ -188,11 +162,10 @@ impl Host for WorldHost<'_> {
     }
 
     fn start_action(&mut self, action: HostAction<'_>, cx: &mut ActionContext<'_>) -> Status {
-        let own = describe(action).filter(|(id, _)| self.implements(id));
-        let own = own.map(|(id, inputs)| Running::System(Action::new(id, inputs, cx)));
+        let own = Call::new(action, self, cx).map(Running::System);
         match (own.or_else(|| Motion::new(action, cx).map(Running::Motion)), action) {
             (Some(running), _) => self.run(running, cx, 0.0),
-            (None, HostAction::Face(direction)) => {
+            (None, HostAction::Face { direction }) => {
                 Status::from_success(self.face(cx.unit(), direction).is_some())
             }
             // Open ground has nothing to dig out, and shuts nobody in.
@@ -207,19 +180,33 @@ impl Host for WorldHost<'_> {
     }
 
     fn stop_action(&mut self, cx: &mut ActionContext<'_>, reason: ExitReason) {
-        if let Some(Running::System(action)) = self.holdings.to_mut().running.remove(&cx.handle())
+        if let Some(Running::System(call)) = self.holdings.to_mut().running.remove(&cx.handle())
             && let Some(world) = self.world_mut()
         {
-            action.stop(world, reason);
+            call.stop(world, cx.handle(), reason);
+            self.follow(cx.unit());
         }
+    }
+
+    fn find_actors(&self, center: Location, radius: f64, found: &mut Vec<ActorId>) -> bool {
+        let fill = || {
+            let mut cells = Cells::default();
+            let placed = self.roster().ids().filter_map(|it| Some((it, self.position(it)?)));
+            placed.for_each(|(actor, at)| cells.put(actor, at));
+            cells
+        };
+        // A look makes too few searches to pay for the filling.
+        matches!(self.access, Access::Act(_))
+            && self.cells.get_or_init(fill).find(center, radius, found)
     }
 
     fn spawn(&mut self, pack: &Pack, kind: KindIndex, at: Location) -> Option<ActorId> {
         let transform = Transform::from_translation(self.ground().translation(at));
-        let transform = (!pack.kinds[kind].is_bodiless).then_some(transform);
+        let transform = (!pack.kind_info(kind)?.is_bodiless).then_some(transform);
         let world = self.world_mut()?;
         let actor = world.resource_mut::<Roster>().next_id();
         Roster::spawn(world, actor, Actor::new(pack.kind_id(kind)), transform);
+        self.refile(actor);
         Some(actor)
     }
 
@@ -229,25 +216,19 @@ impl Host for WorldHost<'_> {
 
     fn set_stack(&mut self, actor: ActorId, stack: Stack) {
         let at = stack.holder.and_then(|holder| self.position(holder)).or(self.position(actor));
-        if self.stack(actor).and_then(|old| old.holder) != stack.holder {
-            self.release(actor);
-            if let Some(holder) = stack.holder {
-                self.holdings.to_mut().contents.entry(holder).or_default().push(actor);
-            }
-        }
-        self.holdings.to_mut().stacks.insert(actor, stack);
+        self.holdings.to_mut().set_stack(actor, stack);
         at.into_iter().for_each(|at| self.place(actor, at));
     }
 
     fn contents(&self, holder: ActorId) -> &[ActorId] {
-        self.holdings.contents.get(&holder).map_or(&[], Vec::as_slice)
+        self.holdings.contents(holder)
     }
 
     fn removed(&mut self, actor: ActorId) {
-        self.release(actor);
-        let holdings = self.holdings.to_mut();
-        holdings.contents.remove(&actor);
-        holdings.removed.push(actor);
+        self.holdings.to_mut().forget(actor);
+        if let Some(world) = self.world_mut() {
+            world.resource_mut::<Roster>().removed.push_back(actor);
+        }
     }
 
     fn implements(&self, id: &str) -> bool {
@@ -256,12 +237,11 @@ impl Host for WorldHost<'_> {
     }
 
     fn condition(&self, id: &str, unit: Option<ActorId>, arguments: Arguments<'_>) -> bool {
-        self.ask(id, unit, Inputs::declared(arguments)).unwrap_or(false)
+        self.ask(id, unit, arguments.iter()).unwrap_or(false)
     }
 
     fn can_use(&self, unit: ActorId, ability: TagIndex) -> bool {
-        let inputs = Inputs::new([("ability", Value::Tag(ability))]);
-        self.ask(CAN_USE, Some(unit), inputs).unwrap_or(true)
+        self.ask(CAN_USE, Some(unit), [("ability", &Value::Tag(ability))]).unwrap_or(true)
     }
 }
 

@@ -6,7 +6,13 @@ use bevy_math::Vec3;
 use super::{Ground, Roster};
 use crate::colony::ClaimChange;
 use crate::model::suggest;
-use crate::{EventKind, Order, OrderChange, OrderId, Pack, Target, Tick, Value, Way, Whom};
+use crate::{
+    ActorId, EventKind, Order, OrderChange, OrderId, Pack, Target, Tick, Value, Way, Whom,
+};
+
+/// Stands for a target that is no actor. With no target at all, a question would be answered for the
+/// button, and not for this order.
+const NOBODY: ActorId = ActorId(u64::MAX);
 
 /// Gives an order at the next tick. One that is written while the pack loads waits for it.
 #[derive(Message, Clone, Debug)]
@@ -93,7 +99,6 @@ impl GiveOrder {
         self
     }
 
-    /// An entity that is no actor is no target, for which the order is rejected.
     pub(super) fn order(&self, pack: &Pack, world: &World) -> Result<Order, String> {
         let (roster, ground) = (world.resource::<Roster>(), world.resource::<Ground>());
         let command = pack.command(&self.command);
@@ -101,7 +106,7 @@ impl GiveOrder {
             command.ok_or_else(|| unknown("command", &self.command, pack.commands.names()))?;
         let target = match self.aim {
             Aim::Nothing => Target::None,
-            Aim::Entity(entity) => roster.actor(entity).map_or(Target::None, Target::Actor),
+            Aim::Entity(entity) => Target::Actor(roster.actor(entity).unwrap_or(NOBODY)),
             Aim::Place(place) => Target::Location(ground.location(place)),
             Aim::Direction(direction) => Target::Direction(ground.location(direction)),
         };

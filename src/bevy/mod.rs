@@ -11,7 +11,7 @@
 //! }
 //!
 //! /// Runs as the action starts, and then once a tick for as long as it is running.
-//! fn play_montage(InMut(action): InMut<Action>) -> Status {
+//! fn play_montage(action: Action) -> Status {
 //!     let is_over = action.elapsed() >= action.number("length").unwrap_or(1.0);
 //!     if is_over { Status::Succeeded } else { Status::Running }
 //! }
@@ -34,7 +34,7 @@
 //! | Draw buttons | [`CommandCard`], and [`Adjutant::icon`] |
 //! | Write actions and conditions, or replace movement and distances | [`AdjutantApp`] |
 //! | Save and restore a game | [`Adjutant::save`] and [`Adjutant::restore`] |
-//! | Look at queues, tags and the board; do anything else | [`Adjutant`], and [`Adjutant::scope`] |
+//! | Look at queues, tags and the board; do anything else | [`Adjutant`], and [`Adjutant::scope`] within [`Adjutant::when_ready`] |
 //!
 //! Ticks run in `FixedUpdate`, in [`AdjutantSystems`], at the pack's own rate. With Bevy's
 //! `file_watcher`, a pack that is exported again replaces the running one; one that fails to load is
@@ -44,7 +44,10 @@ mod action;
 mod actor;
 mod asset;
 mod card;
+mod cells;
+mod holdings;
 mod host;
+mod inputs;
 mod messages;
 mod motion;
 mod plugin;
@@ -53,10 +56,11 @@ mod session;
 mod systems;
 mod tick;
 
-pub use action::{Action, ActionStopped, Inputs};
+pub use action::{Action, ActionStopped};
 pub use actor::{Actor, Attributes, Roster};
 pub use asset::PackAsset;
 pub use card::{CardButton, CommandCard};
+pub use inputs::Inputs;
 pub use messages::{ClaimChanged, GiveOrder, Happened, OrderChanged, PackLoaded, PostTask};
 pub use plugin::{AdjutantPlugin, AdjutantSystems, Ground};
 pub use session::Adjutant;

@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 
-use bevy_app::{App, FixedUpdate, Plugin, PreUpdate};
+use bevy_app::{App, FixedUpdate, Plugin, PreUpdate, RunFixedMainLoop, RunFixedMainLoopSystems};
 use bevy_asset::{Asset, AssetApp, AssetPath, AssetServer, AssetTrackingSystems, Handle};
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
@@ -69,9 +69,12 @@ impl Plugin for AdjutantPlugin {
             .add_systems(PreUpdate, tick::follow_pack.after(AssetTrackingSystems))
             .add_systems(
                 FixedUpdate,
-                (tick::collect_messages, tick::run_ticks, card::fill_cards)
-                    .chain()
-                    .in_set(AdjutantSystems),
+                (tick::collect_messages, tick::run_ticks).chain().in_set(AdjutantSystems),
+            )
+            // Once a frame, since a player selects units in a paused game too.
+            .add_systems(
+                RunFixedMainLoop,
+                card::fill_cards.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
             );
     }
 

@@ -7,7 +7,8 @@ use bevy_math::{Quat, Vec3};
 use bevy_transform::components::Transform;
 use serde::{Deserialize, Serialize};
 
-use super::host::Holdings;
+use super::holdings::Holdings;
+use super::session::Waiting;
 use super::tick::{self, Inbox};
 use super::{Actor, Adjutant, Attributes, Roster};
 use crate::colony::Board;
@@ -38,7 +39,8 @@ struct SavedActor {
 
 impl Adjutant {
     /// The run as text: the runtime, the board, running actions, and each actor's kind, `Transform`
-    /// and [`Attributes`]. Save the game's other components by their [`Roster::actor`] ids.
+    /// and [`Attributes`]. Save the game's other components by their [`Roster::actor`] ids. Messages
+    /// that wait for the next tick are no part of it.
     ///
     /// It gives `None` until the pack has loaded, and within a tick.
     pub fn save(world: &mut World) -> Option<String> {
@@ -76,15 +78,16 @@ impl Adjutant {
             Ok((Board::restore(&runtime, &saved.board)?, runtime, is_patched, saved))
         };
         Some(read().map(|(board, runtime, is_patched, saved)| {
-            let mut this = world.resource_mut::<Self>();
-            (this.runtime, this.board) = (runtime, board);
-            let earlier = std::mem::replace(&mut this.holdings, saved.holdings);
-            earlier.stop_actions(world);
+            world.resource_scope(|world, mut this: Mut<'_, Self>| {
+                (this.runtime, this.board) = (runtime, board);
+                std::mem::replace(&mut this.holdings, saved.holdings).stop_actions(world);
+            });
             replace_actors(world, saved.actors, saved.actors_made);
             world.insert_resource(Inbox::default());
             if is_patched {
                 tick::rebind(world, pack);
             }
+            Waiting::run(world);
         }))
     }
 }

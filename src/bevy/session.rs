@@ -6,9 +6,11 @@ use std::time::Duration;
 
 use bevy_asset::{Asset, Handle};
 use bevy_ecs::prelude::*;
+use bevy_ecs::world::CommandQueue;
 
-use super::host::{Access, Holdings, WorldHost};
-use super::{GiveOrder, PackAsset, Roster};
+use super::holdings::Holdings;
+use super::host::{Access, WorldHost};
+use super::{GiveOrder, PackAsset, Roster, tick};
 use crate::colony::{Board, ColonyHost};
 use crate::{ActorId, Availability, Host, IconState, Reason, Runtime, Stack};
 
@@ -16,6 +18,8 @@ use crate::{ActorId, Availability, Host, IconState, Reason, Runtime, Stack};
 ///
 /// The resource is there once the pack has loaded, but not within a tick: when an action's system
 /// runs, or an observer of [`ActionStopped`](super::ActionStopped) or of an actor that a tree spawns.
+/// So give a system that reads it `run_if(resource_exists::<Adjutant>)`, and have such an observer
+/// queue [`Self::when_ready`].
 #[derive(Resource, Debug)]
 pub struct Adjutant {
     pub(super) runtime: Runtime,
@@ -62,13 +66,25 @@ impl Adjutant {
         }
     }
 
+    /// A command that does `work` as soon as the resource is there: at once, or else when the pack
+    /// has loaded or the tick is over. So it can be queued from anywhere.
+    pub fn when_ready(work: impl FnOnce(&mut World) + Send + 'static) -> impl Command<Out = ()> {
+        |world: &mut World| {
+            if world.contains_resource::<Self>() {
+                work(world);
+            } else {
+                world.get_resource_or_init::<Waiting>().0.push(work);
+            }
+        }
+    }
+
     /// Lends the runtime, the board and their host, for all that has no message of its own: tags,
     /// cancelling, preferences. It gives `None` until the pack has loaded, and within a tick.
     ///
     /// ```
     /// # use {adjutant::bevy::*, bevy_ecs::prelude::*};
     /// fn stun(unit: Entity, commands: &mut Commands) {
-    ///     commands.queue(move |world: &mut World| {
+    ///     commands.queue(Adjutant::when_ready(move |world| {
     ///         let Some(actor) = world.resource::<Roster>().actor(unit) else { return };
     ///         Adjutant::scope(world, |runtime, _, host| {
     ///             let (pack, seconds) = (runtime.pack().clone(), 1.5);
@@ -76,7 +92,7 @@ impl Adjutant {
     ///                 runtime.add_tag(host, actor, tag, Some(pack.ticks(seconds)));
     ///             }
     ///         });
-    ///     });
+    ///     }));
     /// }
     /// ```
     pub fn scope<T>(
@@ -91,28 +107,35 @@ impl Adjutant {
         world: &mut World,
         work: impl FnOnce(&mut Runtime, &mut Board, &mut WorldHost<'_>) -> T,
     ) -> Option<T> {
-        let (result, news) = world.try_resource_scope(|world, this: Mut<'_, Self>| {
+        let (result, pack, records) = world.try_resource_scope(|world, this: Mut<'_, Self>| {
             let Self { runtime, board, holdings, .. } = this.into_inner();
-            let mut host = WorldHost {
-                access: Access::Act(world),
-                pack: Arc::clone(runtime.pack()),
-                holdings: Cow::Owned(std::mem::take(holdings)),
-            };
-            super::tick::take_in_actors(runtime, &mut host);
+            let lent = Cow::Owned(std::mem::take(holdings));
+            let mut host = WorldHost::new(Access::Act(world), runtime.pack(), lent);
+            tick::take_in_actors(runtime, &mut host);
             let result = work(runtime, board, &mut host);
-            super::tick::take_in_actors(runtime, &mut host);
+            tick::take_in_actors(runtime, &mut host);
             board.catch_up(runtime, &mut host);
             *holdings = host.holdings.into_owned();
-            let removed = std::mem::take(&mut holdings.removed);
-            let records = board.drain_records().collect();
-            (result, super::tick::News { pack: Arc::clone(runtime.pack()), records, removed })
+            (result, Arc::clone(runtime.pack()), board.drain_records().collect())
         })?;
-        news.publish(world);
+        tick::report(world, &pack, records);
+        Waiting::run(world);
         Some(result)
     }
 
     pub(super) fn host<'w>(&'w self, world: &'w World) -> impl Host + 'w {
-        let (pack, holdings) = (Arc::clone(self.runtime.pack()), Cow::Borrowed(&self.holdings));
-        WorldHost { access: Access::Look(world), pack, holdings }
+        WorldHost::new(Access::Look(world), self.runtime.pack(), Cow::Borrowed(&self.holdings))
+    }
+}
+
+/// What [`Adjutant::when_ready`] has put off.
+#[derive(Resource, Default)]
+pub(super) struct Waiting(CommandQueue);
+
+impl Waiting {
+    pub fn run(world: &mut World) {
+        if let Some(mut waiting) = world.get_resource_mut::<Self>() {
+            std::mem::take(&mut waiting.0).apply(world);
+        }
     }
 }

@@ -18,21 +18,21 @@ pub trait AdjutantApp {
     /// Implements a declared action, or replaces `use_ability` or one of the movements: `move_to`,
     /// `follow`, `flee`, `wander`, `face` and `dash`. The plugin's own go in straight lines.
     ///
-    /// The system runs as the action starts, and then once a tick while it gives
-    /// [`Status::Running`]. However the action ends, one
+    /// The system takes an [`Action`] first. It runs as the action starts, and then once a tick
+    /// while it gives [`Status::Running`]. However the action ends, one
     /// [`ActionStopped`](super::ActionStopped) follows.
     fn add_action<M>(
         &mut self,
         id: impl Into<String>,
-        system: impl IntoSystem<InMut<'static, Action>, Status, M> + 'static,
+        system: impl IntoSystem<Action<'static>, Status, M> + 'static,
     ) -> &mut Self;
 
-    /// Implements a declared condition. In a game that replaces `use_ability`, the id `can_use` says
-    /// whether the `ability` is ready.
+    /// Implements a declared condition, with a system that takes [`Inputs`] first. In a game that
+    /// replaces `use_ability`, the id `can_use` says whether the `ability` is ready.
     fn add_condition<M>(
         &mut self,
         id: impl Into<String>,
-        system: impl IntoSystem<InRef<'static, Inputs>, bool, M, System: ReadOnlySystem>,
+        system: impl IntoSystem<Inputs<'static>, bool, M, System: ReadOnlySystem>,
     ) -> &mut Self;
 
     /// Tells the task board how long the path from one entity to another is, or `None` if there
@@ -47,7 +47,7 @@ impl AdjutantApp for App {
     fn add_action<M>(
         &mut self,
         id: impl Into<String>,
-        system: impl IntoSystem<InMut<'static, Action>, Status, M> + 'static,
+        system: impl IntoSystem<Action<'static>, Status, M> + 'static,
     ) -> &mut Self {
         let system = self.world_mut().register_system(system);
         implementations(self).actions.insert(id.into(), system);
@@ -57,7 +57,7 @@ impl AdjutantApp for App {
     fn add_condition<M>(
         &mut self,
         id: impl Into<String>,
-        system: impl IntoSystem<InRef<'static, Inputs>, bool, M, System: ReadOnlySystem>,
+        system: impl IntoSystem<Inputs<'static>, bool, M, System: ReadOnlySystem>,
     ) -> &mut Self {
         let question = Question::new(IntoSystem::into_system(system), self.world_mut());
         implementations(self).conditions.insert(id.into(), question);
@@ -78,13 +78,13 @@ fn implementations(app: &mut App) -> Mut<'_, Implementations> {
     app.world_mut().get_resource_or_init()
 }
 
-type ActionSystem = SystemId<InMut<'static, Action>, Status>;
+type ActionSystem = SystemId<Action<'static>, Status>;
 type Distances = Question<In<(Entity, Entity)>, Option<f32>>;
 
 #[derive(Resource, Default)]
 pub(super) struct Implementations {
     pub actions: HashMap<String, ActionSystem>,
-    pub conditions: HashMap<String, Question<InRef<'static, Inputs>, bool>>,
+    pub conditions: HashMap<String, Question<Inputs<'static>, bool>>,
     pub distances: Option<Distances>,
 }
 

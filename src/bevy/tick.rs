@@ -10,6 +10,7 @@ use bevy_time::Time;
 use super::host::WorldHost;
 use super::messages::unknown;
 use super::plugin::Source;
+use super::session::Waiting;
 use super::{
     Actor, Adjutant, Attributes, ClaimChanged, GiveOrder, Happened, OrderChanged, PackAsset,
     PackLoaded, PostTask, Roster,
@@ -42,6 +43,7 @@ pub(super) fn follow_pack(world: &mut World) {
     let loaded = PackLoaded { missing: missing.into_iter().map(str::to_owned).collect() };
     world.write_message(loaded.clone());
     world.trigger(loaded);
+    Waiting::run(world);
 }
 
 pub(super) fn rebind(world: &mut World, pack: Arc<Pack>) {
@@ -127,6 +129,7 @@ pub(super) fn take_in_actors(runtime: &mut Runtime, host: &mut WorldHost<'_>) {
         }
         runtime.add_actor(host, actor, kind);
         count_items(runtime, host, actor);
+        host.follow(actor);
         group.into_iter().for_each(|group| runtime.make_group(actor, group));
         joins.extend(groups.into_iter().map(|group| (actor, group)));
     }
@@ -178,26 +181,14 @@ fn unseen_attributes(runtime: &Runtime, host: &mut WorldHost<'_>) -> Vec<ActorId
     unseen.into_iter().map(|(actor, _)| actor).collect()
 }
 
-/// What has happened, to be told once the [`Adjutant`] resource is back in the world.
-pub(super) struct News {
-    pub pack: Arc<Pack>,
-    pub records: Vec<Record>,
-    pub removed: Vec<ActorId>,
-}
-
-impl News {
-    /// Entities are despawned last, so that observers still find them.
-    pub fn publish(self, world: &mut World) {
-        for record in self.records {
-            publish(world, &self.pack, record);
-        }
-        world.flush();
-        for actor in self.removed {
-            if let Some(entity) = world.resource_mut::<Roster>().forget(actor) {
-                _ = world.try_despawn(entity);
-            }
-        }
+/// Tells what has happened, once the [`Adjutant`] resource is back in the world. Entities are
+/// despawned last, so that observers still find them.
+pub(super) fn report(world: &mut World, pack: &Pack, records: Vec<Record>) {
+    for record in records {
+        publish(world, pack, record);
     }
+    world.flush();
+    Roster::despawn_removed(world);
 }
 
 fn publish(world: &mut World, pack: &Pack, record: Record) -> Option<()> {

@@ -8,6 +8,7 @@ struct World {
     attributes: BTreeMap<(ActorId, AttributeIndex), f64>,
     /// Where each walk leads, and how near is near enough.
     walks: BTreeMap<ActionHandle, (Goal, f64)>,
+    spawned: u64,
 }
 
 impl Host for World {
@@ -24,9 +25,15 @@ impl Host for World {
     }
 
     fn start_action(&mut self, action: HostAction<'_>, cx: &mut ActionContext<'_>) -> Status {
-        let HostAction::MoveTo { goal, within, .. } = action else { return Status::Failed };
-        self.walks.insert(cx.handle(), (goal, within));
-        Status::Running
+        match action {
+            HostAction::MoveTo { goal, within, .. } => {
+                self.walks.insert(cx.handle(), (goal, within));
+                Status::Running
+            }
+            // Nobody has a front here, and nothing is in the way of what an object becomes.
+            HostAction::Face { .. } | HostAction::Clear { .. } => Status::Succeeded,
+            _ => Status::Failed,
+        }
     }
 
     fn poll_action(&mut self, cx: &mut ActionContext<'_>) -> Status {
@@ -41,5 +48,20 @@ impl Host for World {
 
     fn stop_action(&mut self, cx: &mut ActionContext<'_>, _: ExitReason) {
         self.walks.remove(&cx.handle());
+    }
+
+    // These two are optional, until a tree makes or removes an actor.
+
+    fn spawn(&mut self, _: &Pack, _: KindIndex, at: Location) -> Option<ActorId> {
+        self.spawned += 1;
+        // The guide places its own actors below 1,000.
+        let actor = ActorId(1_000 + self.spawned);
+        self.positions.insert(actor, at);
+        Some(actor)
+    }
+
+    fn removed(&mut self, actor: ActorId) {
+        self.positions.remove(&actor);
+        self.attributes.retain(|&(owner, _), _| owner != actor);
     }
 }

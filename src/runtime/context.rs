@@ -12,7 +12,7 @@ pub struct ActionContext<'a> {
     pub(super) world: &'a mut World,
     pub(super) unit: ActorId,
     pub(super) handle: ActionHandle,
-    pub(super) outputs: Vec<(String, Value)>,
+    pub(super) outputs: &'a mut Vec<(String, Value)>,
 }
 
 impl ActionContext<'_> {
@@ -85,5 +85,12 @@ impl ActionContext<'_> {
     /// Sets one of a declared action's outputs, for the variable that the call names.
     pub fn set_output(&mut self, name: &str, value: Value) {
         self.outputs.push((name.to_owned(), value));
+    }
+
+    /// The same for a shorter time, to be handed on by value.
+    #[cfg(feature = "bevy_0_19")]
+    pub(crate) fn reborrow(&mut self) -> ActionContext<'_> {
+        let Self { pack, world, unit, handle, outputs } = self;
+        ActionContext { pack, world, unit: *unit, handle: *handle, outputs }
     }
 }

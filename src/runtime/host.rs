@@ -59,12 +59,14 @@ pub trait Host {
         wanted
     }
 
-    /// Makes a body for the `spawn` action, or `None` to fail it. The runtime adds the actor.
+    /// Makes a body for a new actor: for the `spawn` action, what an object becomes, or the part of a
+    /// stack that is picked up. `None` fails the action. The runtime adds the actor.
     fn spawn(&mut self, _pack: &Pack, _kind: KindIndex, _at: Location) -> Option<ActorId> {
         None
     }
 
-    /// How many items an actor is, and what holds them, if it is a stack of items.
+    /// How many items an actor is, and what holds them, if it is a stack of items. Give one to each
+    /// actor that the game adds whose kind has a [`stack_limit`](super::KindInfo::stack_limit).
     fn stack(&self, _actor: ActorId) -> Option<Stack> {
         None
     }
@@ -150,8 +152,12 @@ pub enum HostAction<'a> {
         /// The size of the area.
         radius: f64,
     },
-    /// Turn at once, to a direction of length one.
-    Face(Location),
+    /// Turn at once.
+    #[non_exhaustive]
+    Face {
+        /// Of length one.
+        direction: Location,
+    },
     /// Rush in a straight line.
     #[non_exhaustive]
     Dash {
@@ -216,6 +222,7 @@ impl Stack {
 
 /// A fixed place, or an actor that may move.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Goal {
     /// Wherever this actor is.
     Actor(ActorId),

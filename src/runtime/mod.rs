@@ -43,7 +43,7 @@ pub use index::{AttributeIndex, CommandIndex, KindIndex, TagIndex, TaskTypeIndex
 pub use inspect::OrderView;
 pub(crate) use order::Errand;
 pub use order::{Order, OrderId, Outcome, Target, Way};
-pub use pack::{CommandInfo, Pack};
+pub use pack::{CommandInfo, KindInfo, Pack};
 pub use pack_file::LoadError;
 pub use save::RestoreError;
 pub use time::{Tick, Ticks};

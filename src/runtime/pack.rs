@@ -60,6 +60,16 @@ impl Pack {
         self.commands.iter().map(|(command, ..)| command)
     }
 
+    /// Every actor kind.
+    pub fn kinds(&self) -> impl Iterator<Item = KindIndex> + '_ {
+        self.kinds.iter().map(|(kind, ..)| kind)
+    }
+
+    /// Every task type.
+    pub fn task_types(&self) -> impl Iterator<Item = TaskTypeIndex> + '_ {
+        self.task_types.iter().map(|(task_type, ..)| task_type)
+    }
+
     /// An attribute's name.
     pub fn attribute_name(&self, attribute: AttributeIndex) -> &str {
         self.attributes.name(attribute)
@@ -101,6 +111,23 @@ impl Pack {
             policy: def.rules.policy,
             target: def.rules.target,
         })
+    }
+
+    /// What a host needs to give an actor of this kind a body.
+    pub fn kind_info(&self, kind: KindIndex) -> Option<KindInfo<'_>> {
+        let def = self.kinds.get(kind)?;
+        Some(KindInfo {
+            id: self.kind_id(kind),
+            name: &def.name,
+            is_bodiless: def.is_bodiless,
+            blocks: def.blocks,
+            stack_limit: def.stack,
+        })
+    }
+
+    /// What players call a task type.
+    pub fn task_type_name(&self, task_type: TaskTypeIndex) -> Option<&Text> {
+        Some(&self.task_types.get(task_type)?.name)
     }
 
     /// The commands on the command card of a kind of unit, in order.
@@ -215,6 +242,22 @@ pub(super) struct Names {
     kinds: Vec<String>,
     task_types: Vec<String>,
     actions: Vec<String>,
+}
+
+/// An actor kind as a host sees it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct KindInfo<'a> {
+    /// The stem of its file.
+    pub id: &'a str,
+    /// What players call it.
+    pub name: &'a Text,
+    /// It is nowhere, as a squad or a director is.
+    pub is_bodiless: bool,
+    /// Nobody can walk through it.
+    pub blocks: bool,
+    /// How many make a full [`Stack`](super::Stack), if it is an item.
+    pub stack_limit: Option<u32>,
 }
 
 /// A command as a player sees it.

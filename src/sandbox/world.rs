@@ -278,7 +278,7 @@ impl Host for World {
                 Some(Motion::Dash { direction, left: distance, speed })
             }
             HostAction::Wander { around, radius } => self.wander(around, radius, cx),
-            HostAction::Face(direction) => {
+            HostAction::Face { direction } => {
                 let body = self.bodies.get_mut(cx.unit());
                 return Status::from_success(
                     body.map(|body| body.facing = Some(direction)).is_some(),

@@ -1,9 +1,10 @@
 //! A game's own systems, and the plugin's movement, on the pack that `project/` exports.
 
 use adjutant::bevy::{
-    Action, ActionStopped, Actor, AdjutantApp, AdjutantPlugin, Attributes, GiveOrder, Inputs,
+    Action, ActionStopped, Actor, Adjutant, AdjutantApp, AdjutantPlugin, Attributes, GiveOrder,
+    Inputs,
 };
-use adjutant::{Availability, ExitReason, Status, Value};
+use adjutant::{ActorId, Availability, ExitReason, Order, Status, Target, Tick, Value, Way};
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_transform::components::Transform;
@@ -19,11 +20,11 @@ struct Mice(f64);
 #[derive(Resource, Default)]
 struct Stops(Vec<(String, ExitReason)>);
 
-fn is_night(InRef(inputs): InRef<Inputs>, hour: Res<Hour>) -> bool {
+fn is_night(inputs: Inputs, hour: Res<Hour>) -> bool {
     inputs.unit().is_some() && hour.0 > inputs.number("after").unwrap()
 }
 
-fn hunt(InMut(action): InMut<Action>, barns: Query<&Mice>) -> Status {
+fn hunt(mut action: Action, barns: Query<&Mice>) -> Status {
     let mice = barns.get(action.entity("near").unwrap()).unwrap();
     action.set_output("caught", Value::Number(mice.0));
     if action.elapsed() >= 0.2 { Status::Succeeded } else { Status::Running }
@@ -75,7 +76,7 @@ fn an_action_whose_system_cannot_run_fails() {
     #[derive(Resource)]
     struct Absent;
 
-    let lacking = |_: InMut<Action>, _: Res<Absent>| Status::Succeeded;
+    let lacking = |_: Action, _: Res<Absent>| Status::Succeeded;
     let (mut game, _, prowl) = night(|app| _ = app.add_action("hunt", lacking));
     game.send(prowl);
     game.tick(1);
@@ -103,7 +104,7 @@ fn the_plugin_turns_flees_dashes_wanders_and_follows() {
 
 #[test]
 fn a_game_replaces_a_movement() {
-    fn vanish(InMut(action): InMut<Action>, mut bodies: Query<&mut Transform>) -> Status {
+    fn vanish(action: Action, mut bodies: Query<&mut Transform>) -> Status {
         let height = action.number("distance").unwrap() as f32;
         bodies.get_mut(action.unit()).unwrap().translation =
             action.vector("from").unwrap() + Vec3::Z * height;
@@ -114,4 +115,46 @@ fn a_game_replaces_a_movement() {
     game.send(prowl);
     game.tick(1);
     assert_eq!(game.place_of(cat), Vec3::new(1.0, 0.0, 5.0));
+}
+
+#[test]
+fn an_action_grants_tags_and_gives_orders_through_its_context() {
+    fn hunt(mut action: Action) -> Status {
+        let cx = action.context();
+        let (yowl, stop) = (cx.pack().tag("Yowl").unwrap(), cx.pack().command("stop").unwrap());
+        cx.add_tag(cx.unit(), yowl, None);
+        cx.give(cx.unit(), Order::new(stop, Target::None), Way::Issue);
+        Status::Running
+    }
+
+    let (mut game, _, prowl) = night(|app| _ = app.add_action("hunt", hunt));
+    game.send(prowl);
+    game.tick(2);
+    assert_eq!(game.news()[..2], ["prowl Started", "prowl Ended(Cancelled)"]);
+    let runtime = game.adjutant().runtime();
+    assert!(runtime.has_tag(ActorId(0), runtime.pack().tag("Yowl").unwrap()));
+}
+
+#[test]
+fn work_that_needs_the_runtime_waits_for_the_pack_and_for_the_end_of_a_tick() {
+    #[derive(Resource, Default)]
+    struct Seen(Vec<Option<Tick>>);
+
+    fn look(mut commands: Commands) {
+        commands.queue(Adjutant::when_ready(|world| {
+            let now = Adjutant::scope(world, |runtime, _, _| runtime.now());
+            world.get_resource_or_init::<Seen>().0.push(now);
+        }));
+    }
+
+    let (mut game, _, prowl) = night(|app| {
+        app.add_systems(bevy_app::Startup, look);
+        app.add_action("hunt", |_: Action, commands: Commands| {
+            look(commands);
+            Status::Failed
+        });
+    });
+    game.send(prowl);
+    game.tick(1);
+    assert_eq!(game.world().resource::<Seen>().0, [Some(Tick(0)), Some(Tick(1))]);
 }

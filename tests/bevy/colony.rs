@@ -1,6 +1,7 @@
 //! The task board and items.
 
-use adjutant::bevy::{Actor, AdjutantApp, AdjutantPlugin, ClaimChanged, PostTask, Roster};
+use adjutant::Status;
+use adjutant::bevy::{Action, Actor, AdjutantApp, AdjutantPlugin, ClaimChanged, PostTask, Roster};
 use adjutant::colony::ClaimChange;
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
@@ -64,4 +65,26 @@ fn a_worker_carries_part_of_a_stack_to_a_site_and_builds_it() {
     assert_eq!(left, ["stone [3, 0, 0]", "wall [3, 5, 0]"]);
     let stone = game.world().resource::<Roster>().actor(stone).unwrap();
     assert_eq!(game.adjutant().stack(stone).unwrap().count, 9 - 2);
+}
+
+#[test]
+fn what_a_worker_carries_goes_with_it_when_the_game_does_the_walking() {
+    fn stride(action: Action, mut bodies: Query<&mut Transform>) -> Status {
+        let (Some(goal), mut body) = (action.vector("to"), bodies.get_mut(action.unit()).unwrap())
+        else {
+            return Status::Failed;
+        };
+        body.translation = body.translation.move_towards(goal, 0.25);
+        if body.translation == goal { Status::Succeeded } else { Status::Running }
+    }
+
+    let mut game = colony();
+    game.0.add_action("move_to", stride);
+    let mut game = game.started();
+    let worker = game.spawn(Actor::new("worker"), 0.0, 0.0);
+    let stone = game.spawn(Actor::new("stone").with_count(2), 1.0, 0.0);
+    game.spawn(Actor::new("wall_plan"), 1.0, 30.0);
+    game.tick(60);
+    assert!(game.place_of(worker).y > 1.0);
+    assert_eq!(game.place_of(stone), game.place_of(worker));
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use adjutant::IconState;
 use adjutant::bevy::{
@@ -19,19 +20,34 @@ fn sample(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("assets").join(name)
 }
 
-/// As an export does: each file is renamed into place, and the manifest comes last.
-fn export(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    let mut entries: Vec<PathBuf> = from.read_dir().unwrap().map(|it| it.unwrap().path()).collect();
-    entries.sort_by_key(|entry| entry.ends_with("pack.ron"));
-    for entry in entries {
-        let (staged, place) = (to.join(".staged"), to.join(entry.file_name().unwrap()));
-        if entry.is_dir() {
-            export(&entry, &place);
-        } else {
-            fs::copy(&entry, &staged).and_then(|_| fs::rename(&staged, place)).unwrap();
+/// As an export does: each file is written beside its place, `between` runs, they are renamed in with
+/// the manifest last, and that is touched.
+fn export_slowly(from: &Path, to: &Path, between: impl FnOnce(&mut Vec<(PathBuf, PathBuf)>)) {
+    fn stage(from: &Path, to: &Path, staged: &mut Vec<(PathBuf, PathBuf)>) {
+        fs::create_dir_all(to).unwrap();
+        for entry in from.read_dir().unwrap().map(|it| it.unwrap().path()) {
+            let place = to.join(entry.file_name().unwrap());
+            if entry.is_dir() {
+                stage(&entry, &place, staged);
+            } else {
+                let beside = to.join(format!(".staged-{}", staged.len()));
+                fs::copy(&entry, &beside).unwrap();
+                staged.push((beside, place));
+            }
         }
     }
+
+    let mut staged = Vec::new();
+    stage(from, to, &mut staged);
+    staged.sort_by_key(|(_, place)| place.ends_with("pack.ron"));
+    between(&mut staged);
+    staged.into_iter().for_each(|(beside, place)| fs::rename(beside, place).unwrap());
+    let manifest = fs::File::options().write(true).open(to.join("pack.ron")).unwrap();
+    manifest.set_modified(SystemTime::now()).unwrap();
+}
+
+fn export(from: &Path, to: &Path) {
+    export_slowly(from, to, |_| {});
 }
 
 #[track_caller]
@@ -76,6 +92,26 @@ fn a_reload_changes_the_running_game_and_a_failed_one_keeps_the_old_pack() {
 }
 
 #[test]
+fn a_reload_in_the_middle_of_a_slow_export_ends_on_the_new_pack() {
+    let assets = tempfile::TempDir::new().unwrap();
+    export(&sample("starter"), assets.path());
+    let mut game = Game::in_folder(assets.path(), true, AdjutantPlugin::new("pack.ron")).started();
+    let has_mage =
+        |world: &World| world.resource::<Adjutant>().runtime().pack().kind("mage").is_some();
+    export_slowly(&sample("skirmish"), assets.path(), |staged| {
+        let first = staged.iter().position(|(_, place)| place.ends_with("actors/soldier.ron"));
+        let (beside, place) = staged.remove(first.unwrap());
+        // Not a rename, which Bevy would pass over if the staging has been slow.
+        fs::copy(&beside, place).and_then(|_| fs::remove_file(beside)).unwrap();
+        // By now the watcher has seen the staged files, and will report the rest as renames.
+        let failure = wait_for::<AssetLoadFailedEvent<PackAsset>>(&mut game).error.to_string();
+        assert!(failure.contains("actors/soldier.ron"), "{failure}");
+        assert!(!has_mage(game.world()));
+    });
+    game.wait_until(|world| has_mage(world));
+}
+
+#[test]
 fn a_pack_that_lacks_a_file_says_which_and_starts_nothing() {
     let assets = tempfile::TempDir::new().unwrap();
     export(&sample("starter"), assets.path());
@@ -92,8 +128,9 @@ fn a_pack_that_lacks_a_file_says_which_and_starts_nothing() {
 #[derive(Asset, TypePath)]
 struct Picture(Vec<u8>);
 
+/// It reads files with one extension. `Image` has several loaders too.
 #[derive(TypePath)]
-struct PictureLoader;
+struct PictureLoader([&'static str; 1]);
 
 impl AssetLoader for PictureLoader {
     type Asset = Picture;
@@ -106,8 +143,12 @@ impl AssetLoader for PictureLoader {
         (): &(),
         _: &mut LoadContext<'_>,
     ) -> std::io::Result<Picture> {
-        let mut bytes = Vec::new();
+        let mut bytes = self.0[0].as_bytes().to_vec();
         reader.read_to_end(&mut bytes).await.map(|_| Picture(bytes))
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &self.0
     }
 }
 
@@ -115,11 +156,17 @@ impl AssetLoader for PictureLoader {
 fn icons_load_with_the_pack() {
     let mut game =
         Game::new(AdjutantPlugin::new("assets/starter/pack.ron").with_icons::<Picture>());
-    game.0.init_asset::<Picture>().register_asset_loader(PictureLoader);
+    game.0.init_asset::<Picture>();
+    for extension in ["exr", "png", "hdr"] {
+        game.0.register_asset_loader(PictureLoader([extension]));
+    }
     let mut game = game.started();
     let icon = game.adjutant().icon::<Picture>("attack", IconState::Pressed).unwrap();
     game.wait_until(|world| world.resource::<Assets<Picture>>().contains(&icon));
     let file = fs::read(sample("starter/icons/attack.pressed.png")).unwrap();
-    assert_eq!(game.world().resource::<Assets<Picture>>().get(&icon).unwrap().0, file);
+    assert_eq!(
+        game.world().resource::<Assets<Picture>>().get(&icon).unwrap().0,
+        [&b"png"[..], &file].concat()
+    );
     assert!(game.adjutant().icon::<Picture>("nothing", IconState::Normal).is_none());
 }

@@ -6,7 +6,10 @@ use adjutant::bevy::{
     Action, Actor, Adjutant, AdjutantApp, AdjutantPlugin, Attributes, CommandCard, GiveOrder,
     Ground, Inputs, Roster,
 };
-use adjutant::{Availability, GroupKind, Reason, Status, Tick};
+use adjutant::{
+    ActorId, Availability, GroupKind, Host, Location, Order, Reason, Runtime, Status, Target, Tick,
+    Way,
+};
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_time::{Fixed, Time, TimeUpdateStrategy};
@@ -21,7 +24,7 @@ fn skirmish() -> AdjutantPlugin {
 
 #[test]
 fn bevy_gives_the_events_of_the_duel_on_either_ground() {
-    fn play_montage(InMut(action): InMut<Action>) -> Status {
+    fn play_montage(action: Action) -> Status {
         let is_over = action.elapsed() >= action.number("length").unwrap();
         if is_over { Status::Succeeded } else { Status::Running }
     }
@@ -30,7 +33,7 @@ fn bevy_gives_the_events_of_the_duel_on_either_ground() {
         let mut game = Game::new(skirmish().with_seed(SEED).with_ground(ground));
         game.0.add_action("play_montage", play_montage);
         let mut game = game.started();
-        let place = |x: f64, y: f64| ground.translation(adjutant::Location::new(x, y));
+        let place = |x: f64, y: f64| ground.translation(Location::new(x, y));
         let teams = TEAMS.map(|_| game.world().spawn(Actor::group(GroupKind::Team)).id());
         let cast = CAST.map(|(_, kind, (x, y), team)| {
             let attributes = Attributes::default().with("speed", SPEED).with("health", HEALTH);
@@ -91,7 +94,7 @@ fn unknown_names_and_entities_that_are_gone_are_harmless() {
     game.send(GiveOrder::new(soldier, "mvoe"));
     game.send(GiveOrder::new(fleeting, "move").to(Vec3::X));
     game.send(GiveOrder::new(nobody, "move").to(Vec3::X));
-    game.send(GiveOrder::new(soldier, "fireball").to(Vec3::NAN).with_way(adjutant::Way::Append));
+    game.send(GiveOrder::new(soldier, "fireball").to(Vec3::NAN).with_way(Way::Append));
     game.tick(1);
     let news = game.news();
     assert_eq!((news.len(), news[0].as_str()), (2, "move Rejected(NoReceiver)"), "{news:?}");
@@ -121,10 +124,10 @@ fn a_game_with_its_own_abilities_says_when_they_are_ready() {
     #[derive(Component)]
     struct Silenced;
 
-    let can_use = |InRef(inputs): InRef<Inputs>, silenced: Query<&Silenced>| {
-        inputs.get("ability").is_some() && !silenced.contains(inputs.unit().unwrap())
+    let can_use = |inputs: Inputs, silenced: Query<&Silenced>| {
+        inputs.id("ability") == Some("Yowl") && !silenced.contains(inputs.unit().unwrap())
     };
-    let cast = |InMut(action): InMut<Action>, mut commands: Commands| {
+    let cast = |action: Action, mut commands: Commands| {
         assert_eq!(action.vector("target"), Some(Vec3::X));
         commands.entity(action.unit()).insert(Silenced);
         Status::Succeeded
@@ -146,9 +149,12 @@ fn a_game_with_its_own_abilities_says_when_they_are_ready() {
 fn a_card_says_why_a_button_is_grey() {
     let mut game = Game::new(skirmish()).started();
     let mage = game.spawn(Actor::new("mage"), 0.0, 0.0);
+    game.tick(1);
+    game.0.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
     game.world().entity_mut(mage).insert(CommandCard::default());
     let fireball = |game: &mut Game| {
-        game.tick(1);
+        // The game is paused.
+        game.0.update();
         let buttons = game.world().get::<CommandCard>(mage).unwrap().buttons();
         buttons.iter().find(|button| button.command == "fireball").unwrap().availability.clone()
     };
@@ -163,4 +169,73 @@ fn a_card_says_why_a_button_is_grey() {
         panic!("the tag should be in the way")
     };
     assert_eq!(game.adjutant().runtime().pack().tag_name(unmet.tags[0].tag), "Status.Stunned");
+}
+
+#[test]
+fn an_entity_that_is_no_actor_is_no_valid_target() {
+    let mut game = Game::new(skirmish()).started();
+    let (soldier, scenery) =
+        (game.spawn(Actor::new("soldier"), 0.0, 0.0), game.world().spawn(()).id());
+    game.tick(1);
+    let ask = |give: &GiveOrder| game.adjutant().availability(game.0.world(), give);
+    let button = GiveOrder::new(soldier, "attack");
+    assert_eq!(ask(&button), Availability::Available);
+    assert!(matches!(ask(&button.at(scenery)), Availability::Unavailable(_)));
+}
+
+#[test]
+fn tag_rules_see_attributes_that_were_copied_from_another_actor() {
+    let mut game = Game::new(skirmish()).started();
+    let [first, second] = [(); 2].map(|()| game.spawn(Actor::new("soldier"), 0.0, 0.0));
+    game.world().get_mut::<Attributes>(first).unwrap().set("health", 0.0);
+    game.tick(1);
+    game.news();
+    let copy = game.world().get::<Attributes>(first).unwrap().clone();
+    game.world().entity_mut(second).insert(copy);
+    game.tick(1);
+    assert_eq!(game.news(), ["fall Started"]);
+}
+
+#[test]
+fn a_search_gives_all_that_are_near_and_few_others_however_they_came_there() {
+    let mut game = Game::new(skirmish());
+    game.0.add_action("dash", |action: Action, mut bodies: Query<&mut Transform>| {
+        bodies.get_mut(action.unit()).unwrap().translation *= -1.0;
+        Status::Succeeded
+    });
+    let mut game = game.started();
+    for (x, y) in (-10..10).flat_map(|x| (-10..10).map(move |y| (x as f32, y as f32))) {
+        let soldier = game.spawn(Actor::new("soldier"), x * 7.3, y * 6.1);
+        game.world().get_mut::<Attributes>(soldier).unwrap().set("speed", 200.0);
+    }
+    let check = |runtime: &Runtime, host: &dyn Host| {
+        for center in runtime.actors().step_by(7).filter_map(|actor| host.position(actor)) {
+            let mut found = Vec::new();
+            assert!(host.find_actors(center, 9.0, &mut found) && found.len() < 100);
+            let is_near = |&it: &ActorId| host.position(it).unwrap().distance(center) <= 9.0;
+            found.retain(is_near);
+            found.sort();
+            assert_eq!(found, runtime.actors().filter(is_near).collect::<Vec<_>>());
+        }
+        assert!(!host.find_actors(Location::default(), f64::INFINITY, &mut Vec::new()));
+    };
+    let scope = Adjutant::scope(game.world(), |runtime, _, host| {
+        check(runtime, host);
+        let (pack, east) = (runtime.pack().clone(), Location::new(500.0, 0.0));
+        let before = [0, 1].map(|actor| host.position(ActorId(actor)).unwrap());
+        for actor in runtime.actors().collect::<Vec<_>>() {
+            let command = pack.command(if actor.0 % 2 == 0 { "move" } else { "charge" }).unwrap();
+            runtime.give(host, actor, Order::new(command, Target::Location(east)), Way::Issue);
+        }
+        // A charge braces for half a second before its dash.
+        (0..18).for_each(|_| runtime.tick(host));
+        for (actor, from) in before.into_iter().enumerate() {
+            assert!(host.position(ActorId(actor as u64)).unwrap().distance(from) > 9.0, "{actor}");
+        }
+        let kind = pack.kind("soldier").unwrap();
+        let born = host.spawn(&pack, kind, host.position(ActorId(0)).unwrap()).unwrap();
+        runtime.add_actor(host, born, Some(kind));
+        check(runtime, host);
+    });
+    assert!(scope.is_some());
 }

@@ -2,9 +2,9 @@
 
 use adjutant::bevy::{
     Action, ActionStopped, Actor, Adjutant, AdjutantApp, AdjutantPlugin, Attributes, GiveOrder,
-    Roster,
+    Happened, Roster,
 };
-use adjutant::{ActorId, ExitReason, GroupKind, RestoreError, Status};
+use adjutant::{ActorId, EventKind, ExitReason, GroupKind, RestoreError, Status, Tick};
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 
@@ -14,7 +14,7 @@ use crate::support::Game;
 struct Stops(Vec<ExitReason>);
 
 fn game_of(sample: &str) -> Game {
-    let play_montage = |InMut(action): InMut<Action>, units: Query<&Actor>| {
+    let play_montage = |action: Action, units: Query<&Actor>| {
         assert!(units.contains(action.unit()));
         if action.elapsed() >= 1.0 { Status::Succeeded } else { Status::Running }
     };
@@ -94,4 +94,23 @@ fn a_game_is_restored_against_a_patched_pack() {
     let soldier = after.world().resource::<Roster>().entity(ActorId(0)).unwrap();
     assert_eq!(after.place_of(soldier).x, 3.0);
     assert_eq!(after.world().get::<Attributes>(soldier).unwrap().get("morale"), Some(100.0));
+}
+
+#[test]
+fn an_observer_of_a_death_restores_a_checkpoint_and_everybody_is_back() {
+    let mut game = game_of("skirmish");
+    let heroes = [(); 2].map(|()| game.spawn(Actor::new("soldier"), 0.0, 0.0));
+    let mut checkpoint = Some(save(&mut game));
+    game.0.add_observer(move |event: On<Happened>, mut commands: Commands| {
+        if let Some(saved) = checkpoint.take_if(|_| matches!(event.kind, EventKind::Removed)) {
+            commands
+                .queue(move |world: &mut World| Adjutant::restore(world, &saved).unwrap().unwrap());
+        }
+    });
+    for hero in heroes {
+        game.world().get_mut::<Attributes>(hero).unwrap().set("health", 0.0);
+    }
+    game.tick(170);
+    assert!(game.adjutant().runtime().now() < Tick(170));
+    assert_eq!((actors(&mut game), game.adjutant().runtime().actors().count()), (2, 2));
 }

@@ -1,5 +1,7 @@
 //! An exported pack in a game of its own.
 
+use std::collections::BTreeMap;
+
 use adjutant::{
     Availability, EventKind, ExitReason, GroupKind, Host, Location, Pack, Reason, Target, Ticks,
     Way,
@@ -205,4 +207,19 @@ fn the_deepest_recursion_fits_the_stack_of_an_ordinary_thread() {
         // What a new thread gets unless it asks for more.
         std::thread::Builder::new().stack_size(2 << 20).spawn(work).unwrap().join().unwrap();
     }
+}
+
+#[test]
+fn a_game_lists_kinds_and_task_types_with_what_it_needs_of_them() {
+    let pack = Pack::load(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/colony")).unwrap();
+    let kinds: BTreeMap<_, _> =
+        pack.kinds().filter_map(|kind| pack.kind_info(kind)).map(|it| (it.id, it)).collect();
+    let traits =
+        |id: &str| (kinds[id].is_bodiless, kinds[id].blocks, kinds[id].stack_limit.is_some());
+    assert_eq!(traits("mountain"), (true, false, false));
+    assert_eq!(traits("wall"), (false, true, false));
+    assert_eq!(traits("stone"), (false, false, true));
+    assert_eq!(kinds["wall"].name.key(), "actors.wall.name");
+    let mut names = pack.task_types().filter_map(|task_type| pack.task_type_name(task_type));
+    assert!(names.any(|name| name.key() == "tasks.mine.name"));
 }

@@ -315,15 +315,16 @@ fn call_host<T>(
     frame: &mut Frame,
     call: impl FnOnce(&mut dyn Host, &mut ActionContext<'_>) -> T,
 ) -> T {
+    let mut given = Vec::new();
     let mut context = ActionContext {
         pack: cx.pack,
         world: cx.world,
         unit: cx.unit,
         handle,
-        outputs: Vec::new(),
+        outputs: &mut given,
     };
     let result = call(cx.host, &mut context);
-    for (name, value) in context.outputs {
+    for (name, value) in given {
         write_output(cx, outputs, frame, &name, value);
     }
     result

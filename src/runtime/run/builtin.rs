@@ -82,7 +82,7 @@ fn movement(eval: &mut Eval<'_>, builtin: Builtin, call: &Call) -> Option<HostAc
         Builtin::Wander => {
             HostAction::Wander { around: eval.location(first)?, radius: size(eval, 1)? }
         }
-        Builtin::Face => HostAction::Face(eval.direction(first)?),
+        Builtin::Face => HostAction::Face { direction: eval.direction(first)? },
         Builtin::Dash => HostAction::Dash {
             direction: eval.direction(first)?,
             distance: size(eval, 1)?,

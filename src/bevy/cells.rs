@@ -1,0 +1,55 @@
+//! Actors by where they are, so that a search looks only at those nearby.
+
+use rustc_hash::FxHashMap;
+
+use crate::{ActorId, Location};
+
+/// The side of a cell, in tiles: about as far as a unit looks.
+const SIDE: f64 = 8.0;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Cell {
+    x: i32,
+    y: i32,
+}
+
+impl Cell {
+    /// The outermost cells take in all that lies beyond them.
+    fn of(at: Location) -> Self {
+        Self { x: (at.x / SIDE).floor() as i32, y: (at.y / SIDE).floor() as i32 }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Cells {
+    actors: FxHashMap<Cell, Vec<ActorId>>,
+    homes: FxHashMap<ActorId, Cell>,
+}
+
+impl Cells {
+    pub fn put(&mut self, actor: ActorId, at: Location) {
+        let to = Cell::of(at);
+        let from = self.homes.insert(actor, to);
+        if from != Some(to) {
+            if let Some(left) = from.and_then(|cell| self.actors.get_mut(&cell)) {
+                left.retain(|&other| other != actor);
+            }
+            self.actors.entry(to).or_default().push(actor);
+        }
+    }
+
+    /// As [`Host::find_actors`](crate::Host::find_actors). It declines an area that has more cells
+    /// than there are actors.
+    pub fn find(&self, center: Location, radius: f64, found: &mut Vec<ActorId>) -> bool {
+        let reach = Location::new(radius, radius);
+        let (first, last) = (Cell::of(center - reach), Cell::of(center + reach));
+        let span = |from: i32, to: i32| f64::from(to) - f64::from(from) + 1.0;
+        let is_quicker = span(first.x, last.x) * span(first.y, last.y) <= self.homes.len() as f64;
+        if is_quicker {
+            let row = |y: i32| (first.x..=last.x).map(move |x| Cell { x, y });
+            let cells = (first.y..=last.y).flat_map(row);
+            found.extend(cells.filter_map(|cell| self.actors.get(&cell)).flatten());
+        }
+        is_quicker
+    }
+}
