@@ -33,12 +33,16 @@ fn targets(desk: &Desk) -> Vec<Pos2> {
         .collect()
 }
 
-fn monkey(sample: &str, size: [f32; 2], seed: u64) {
+/// While it plays, the window is in the Sandbox arrangement, and a third of the steps are in time.
+fn monkey(sample: &str, size: [f32; 2], seed: u64, is_playing: bool) {
     let steps = std::env::var("ADJUTANT_MONKEY_STEPS").map_or(60, |steps| steps.parse().unwrap());
     let (mut desk, mut random) = (Desk::new(sample), Pcg32::seed_from_u64(seed));
     let mut below = |bound: usize| random.next_u32() as usize % bound;
     desk.harness.set_size(size.into());
     desk.settle();
+    if is_playing {
+        desk.shortcut(Key::Num2);
+    }
     let mut has_edited = false;
     // Where the clicks land depends on the layout, so it goes on until one has made an edit.
     for step in 0..4 * steps {
@@ -53,7 +57,14 @@ fn monkey(sample: &str, size: [f32; 2], seed: u64) {
         let choices = if is_asked { targets.len().min(10) } else { targets.len() };
         let (at, other) =
             (targets[targets.len() - 1 - below(choices)], targets[below(targets.len())]);
-        match below(12) {
+        if is_playing && desk.has("Play") && !is_asked && below(2) == 0 {
+            desk.shortcut(Key::P);
+        }
+        match below(if is_playing { 18 } else { 12 }) {
+            12 | 13 => desk.step(20),
+            14 => desk.shortcut(Key::Comma),
+            15 => desk.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::R),
+            16 | 17 if desk.has("Time") => desk.drag_by("Time", [-(below(400) as f32), 0.0]),
             0 | 1 => desk.drag(at, other),
             2 => desk.click_at(at, PointerButton::Secondary, Modifiers::NONE),
             3 => desk.press(
@@ -80,10 +91,15 @@ fn monkey(sample: &str, size: [f32; 2], seed: u64) {
 
 #[test]
 fn nothing_panics_and_undoing_restores_the_outpost() {
-    monkey("outpost", [1600.0, 940.0], 1);
+    monkey("outpost", [1600.0, 940.0], 1, false);
 }
 
 #[test]
 fn nothing_panics_and_undoing_restores_the_skirmish_in_the_smallest_window() {
-    monkey("skirmish", [960.0, 600.0], 2);
+    monkey("skirmish", [960.0, 600.0], 2, false);
+}
+
+#[test]
+fn nothing_panics_and_undoing_restores_the_colony_while_it_plays_and_is_rewound() {
+    monkey("colony", [1600.0, 940.0], 3, true);
 }
