@@ -7,12 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use super::action::Call;
 use super::motion::Motion;
-use crate::{ActionHandle, ActorId, ExitReason, Stack};
+use crate::{ActionHandle, ActorId, ExitReason, Goal, Stack};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Holdings {
     pub running: BTreeMap<ActionHandle, Running>,
+    /// The `move_to` that each unit began last, while that lasts, whoever carries it out.
+    pub walks: BTreeMap<ActorId, (ActionHandle, Goal)>,
     stacks: BTreeMap<ActorId, Stack>,
     contents: BTreeMap<ActorId, Vec<ActorId>>,
 }

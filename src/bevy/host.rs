@@ -14,7 +14,6 @@ use super::holdings::{Holdings, Running};
 use super::motion::Motion;
 use super::systems::Implementations;
 use super::{Actor, Attributes, Ground, Inputs, Roster};
-use crate::colony::{ColonyHost, Search};
 use crate::{
     ActionContext, ActorId, Arguments, AttributeIndex, ExitReason, Host, HostAction, KindIndex,
     Location, Pack, Stack, Status, TagIndex, Value,
@@ -162,6 +161,9 @@ impl Host for WorldHost<'_> {
     }
 
     fn start_action(&mut self, action: HostAction<'_>, cx: &mut ActionContext<'_>) -> Status {
+        if let HostAction::MoveTo { goal, .. } = action {
+            self.holdings.to_mut().walks.insert(cx.unit(), (cx.handle(), goal));
+        }
         let own = Call::new(action, self, cx).map(Running::System);
         match (own.or_else(|| Motion::new(action, cx).map(Running::Motion)), action) {
             (Some(running), _) => self.run(running, cx, 0.0),
@@ -180,6 +182,9 @@ impl Host for WorldHost<'_> {
     }
 
     fn stop_action(&mut self, cx: &mut ActionContext<'_>, reason: ExitReason) {
+        if self.holdings.walks.get(&cx.unit()).is_some_and(|&(walk, _)| walk == cx.handle()) {
+            self.holdings.to_mut().walks.remove(&cx.unit());
+        }
         if let Some(Running::System(call)) = self.holdings.to_mut().running.remove(&cx.handle())
             && let Some(world) = self.world_mut()
         {
@@ -242,34 +247,5 @@ impl Host for WorldHost<'_> {
 
     fn can_use(&self, unit: ActorId, ability: TagIndex) -> bool {
         self.ask(CAN_USE, Some(unit), [("ability", &Value::Tag(ability))]).unwrap_or(true)
-    }
-}
-
-impl ColonyHost for WorldHost<'_> {
-    fn search(&self, from: ActorId) -> Box<dyn Search + '_> {
-        Box::new(Paths { host: self, from })
-    }
-
-    fn shortest_path(&self, straight: f64) -> f64 {
-        // A game's own lengths are `f32`, and may round to a little less.
-        straight * (1.0 - 1e-6)
-    }
-}
-
-struct Paths<'a, 'w> {
-    host: &'a WorldHost<'w>,
-    from: ActorId,
-}
-
-impl Search for Paths<'_, '_> {
-    fn distance_to(&mut self, actor: ActorId, _: f64) -> Option<f64> {
-        let (host, world) = (self.host, self.host.world());
-        match &world.resource::<Implementations>().distances {
-            Some(question) => {
-                let ends = host.roster().body(self.from).zip(host.roster().body(actor))?;
-                question.ask("distances", ends, world)?.map(f64::from)
-            }
-            None => Some(host.position(self.from)?.distance(host.position(actor)?)),
-        }
     }
 }

@@ -45,6 +45,7 @@ mod actor;
 mod asset;
 mod card;
 mod cells;
+mod distances;
 mod holdings;
 mod host;
 mod inputs;

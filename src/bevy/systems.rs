@@ -37,6 +37,8 @@ pub trait AdjutantApp {
 
     /// Tells the task board how long the path from one entity to another is, or `None` if there
     /// is none. Without it the board goes by the straight line, which no path may be shorter than.
+    ///
+    /// It is also asked each tick about each worker that walks to a task, so keep the answers.
     fn set_distances<M>(
         &mut self,
         system: impl IntoSystem<In<(Entity, Entity)>, Option<f32>, M, System: ReadOnlySystem>,

@@ -88,3 +88,19 @@ fn what_a_worker_carries_goes_with_it_when_the_game_does_the_walking() {
     assert!(game.place_of(worker).y > 1.0);
     assert_eq!(game.place_of(stone), game.place_of(worker));
 }
+
+#[test]
+fn a_nearer_worker_takes_over_from_one_that_is_still_walking() {
+    for (far, is_taken_over) in [(60.0, true), (3.0, false)] {
+        let mut game = colony().started();
+        let first = game.spawn(Actor::new("worker"), far, 0.0);
+        let rock = game.spawn(Actor::new("rock"), 0.0, 0.0);
+        game.send(PostTask::new("mine", rock));
+        game.tick(60);
+        let second = game.spawn(Actor::new("worker"), 0.0, 0.5);
+        game.tick(40);
+        let (roster, board) = (game.0.world().resource::<Roster>(), game.adjutant().board());
+        let holds = [first, second].map(|it| board.claim_of(roster.actor(it).unwrap()).is_some());
+        assert_eq!(holds, [!is_taken_over, is_taken_over]);
+    }
+}

@@ -1,0 +1,47 @@
+//! Bevy's world as the task board's host.
+
+use super::host::WorldHost;
+use super::systems::Implementations;
+use crate::colony::{ColonyHost, Search};
+use crate::{ActorId, Goal, Host};
+
+impl ColonyHost for WorldHost<'_> {
+    fn search(&self, from: ActorId) -> Box<dyn Search + '_> {
+        Box::new(Paths { host: self, from })
+    }
+
+    fn shortest_path(&self, straight: f64) -> f64 {
+        // A game's own lengths are `f32`, and may round to a little less.
+        straight * (1.0 - 1e-6)
+    }
+
+    fn route_left(&self, worker: ActorId) -> Option<f64> {
+        match self.holdings.walks.get(&worker)?.1 {
+            Goal::Actor(actor) => self.path_length(worker, actor),
+            Goal::Location(at) => Some(self.position(worker)?.distance(at)),
+        }
+    }
+}
+
+impl WorldHost<'_> {
+    fn path_length(&self, from: ActorId, to: ActorId) -> Option<f64> {
+        match &self.world().resource::<Implementations>().distances {
+            Some(question) => {
+                let ends = self.roster().body(from).zip(self.roster().body(to))?;
+                question.ask("distances", ends, self.world())?.map(f64::from)
+            }
+            None => Some(self.position(from)?.distance(self.position(to)?)),
+        }
+    }
+}
+
+struct Paths<'a, 'w> {
+    host: &'a WorldHost<'w>,
+    from: ActorId,
+}
+
+impl Search for Paths<'_, '_> {
+    fn distance_to(&mut self, actor: ActorId, _: f64) -> Option<f64> {
+        self.host.path_length(self.from, actor)
+    }
+}
