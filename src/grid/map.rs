@@ -4,6 +4,8 @@ use std::ops::Add;
 
 use serde::{Deserialize, Serialize};
 
+use super::steps::{STEPS, Steps};
+
 /// A square of the map. `(0, 0)` is the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Tile {
@@ -65,9 +67,6 @@ impl Add for Cost {
     }
 }
 
-const STEPS: [(i32, i32); 8] =
-    [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
-
 /// A map of open and blocked tiles.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Grid {
@@ -76,8 +75,10 @@ pub struct Grid {
     open: Vec<bool>,
     /// How many tiles of plain ground each counts for. It is empty while all are plain.
     costs: Vec<u8>,
-    /// For each tile, one bit for each of `STEPS` that is legal, so a search checks no bounds.
-    steps: Vec<u8>,
+    /// How many are not plain, of each tile and the eight around it. It is empty when `costs` is.
+    dear_nearby: Vec<u8>,
+    /// The legal steps from each tile, so that a search need not mind the edges.
+    steps: Vec<Steps>,
 }
 
 impl Grid {
@@ -86,8 +87,7 @@ impl Grid {
 
     /// A map whose tiles are open where `is_open` says so.
     pub fn new(width: u16, height: u16, is_open: impl FnMut(Tile) -> bool) -> Self {
-        let mut grid =
-            Self { width, height, open: Vec::new(), costs: Vec::new(), steps: Vec::new() };
+        let mut grid = Self { width, height, ..Self::default() };
         grid.open = grid.tiles().map(is_open).collect();
         grid.steps = grid.tiles().map(|tile| grid.legal_steps(tile)).collect();
         grid
@@ -132,9 +132,15 @@ impl Grid {
     /// Sets a tile's cost, kept from 1 to [`Self::DEAREST`].
     pub fn set_cost(&mut self, tile: Tile, cost: u8) {
         let cost = cost.clamp(1, Self::DEAREST);
-        if let Some(index) = self.index(tile).filter(|_| cost != self.cost(tile)) {
-            self.costs.resize(self.open.len(), 1);
-            self.costs[index] = cost;
+        let Some(index) = self.index(tile).filter(|_| cost != self.cost(tile)) else { return };
+        self.costs.resize(self.len(), 1);
+        self.dear_nearby.resize(self.len(), 0);
+        let old = std::mem::replace(&mut self.costs[index], cost);
+        for near in tile.neighbors().chain([tile]) {
+            if let Some(near) = self.index(near) {
+                self.dear_nearby[near] += u8::from(cost > 1);
+                self.dear_nearby[near] -= u8::from(old > 1);
+            }
         }
     }
 
@@ -186,24 +192,40 @@ impl Grid {
 
     /// The index that each legal step leads to, and its cost.
     pub(super) fn steps_at(&self, index: usize) -> impl Iterator<Item = (usize, Cost)> {
-        let (legal, width) = (self.steps[index], self.width as isize);
-        (0..8).filter(move |bit| legal & (1 << bit) != 0).map(move |bit| {
-            let (dx, dy) = STEPS[bit];
-            let next = index.wrapping_add_signed(dy as isize * width + dx as isize);
-            let plain = if bit < 4 { Cost::STRAIGHT } else { Cost::DIAGONAL };
-            if self.costs.is_empty() {
-                return (next, plain);
-            }
-            (next, Cost(plain.0 * u64::from(self.costs[index] + self.costs[next]) / 2))
+        let offsets = self.offsets();
+        self.steps[index].iter().map(move |step| {
+            let next = index.wrapping_add_signed(offsets[step.position()]);
+            let ends = if self.has_costs() { self.costs[index] + self.costs[next] } else { 2 };
+            (next, Cost(step.plain_cost().0 * u64::from(ends) / 2))
         })
     }
 
+    /// The legal steps from each tile.
+    pub(super) fn legal(&self) -> &[Steps] {
+        &self.steps
+    }
+
+    /// What each of `STEPS` adds to an index.
+    pub(super) fn offsets(&self) -> [isize; 8] {
+        STEPS.map(|(dx, dy)| dy as isize * self.width as isize + dx as isize)
+    }
+
+    /// Whether any tile has ever been other than plain.
+    pub(super) fn has_costs(&self) -> bool {
+        !self.costs.is_empty()
+    }
+
+    /// Whether a tile and all around it are plain ground.
+    pub(super) fn is_plain_around(&self, index: usize) -> bool {
+        self.dear_nearby.get(index).is_none_or(|&count| count == 0)
+    }
+
     /// A blocked tile has steps too, so that whoever stands in one can walk out.
-    fn legal_steps(&self, tile: Tile) -> u8 {
+    fn legal_steps(&self, tile: Tile) -> Steps {
         let is_open = |dx: i32, dy: i32| self.is_open(tile.offset(dx, dy));
-        STEPS.iter().enumerate().fold(0, |bits, (bit, &(dx, dy))| {
+        Steps(STEPS.iter().enumerate().fold(0, |bits, (bit, &(dx, dy))| {
             let sides_are_open = dx == 0 || dy == 0 || (is_open(dx, 0) && is_open(0, dy));
             bits | u8::from(is_open(dx, dy) && sides_are_open) << bit
-        })
+        }))
     }
 }

@@ -8,6 +8,7 @@ mod map;
 mod pockets;
 mod regions;
 mod route;
+mod steps;
 #[cfg(test)]
 pub(crate) mod tests;
 

@@ -116,12 +116,47 @@ fn a_flood_on_demand_a_full_one_and_a_route_equal_a_plain_search() {
             assert_eq!(router.find(grid, from, &goals, &mut Vec::new()), exact);
             let found = lazy.reach(grid, to, limit);
             assert_eq!(found, exact.filter(|cost| cost.tiles() <= limit));
-            stopped_early += usize::from(found.is_some() && lazy.tiles_visited() < costs.len());
+            stopped_early += usize::from(found.is_some() && lazy.tiles_visited(grid) < costs.len());
             past_limit += usize::from(found != exact);
             unreachable += usize::from(exact.is_none());
         }
     });
     assert!(stopped_early > 20 && past_limit > 20 && unreachable > 20);
+}
+
+#[test]
+fn passing_over_steps_on_plain_ground_changes_no_distance_and_no_count() {
+    let mut field = DistanceField::default();
+    for seed in 0..120 {
+        let mut random = Pcg32::seed_from_u64(seed);
+        let mut below = |bound: u16| (random.next_u32() % u32::from(bound)) as u16;
+        let (width, height, walls) = (1 + below(24), 1 + below(24), below(5) * 8);
+        let mut grid = Grid::new(width, height, |_| below(100) >= walls);
+        let mut tile = || Tile::new(below(width).into(), below(height).into());
+        for cost in [2, 9, 3, 9, 2, 2].into_iter().cycle().take(seed as usize % 4 * 5) {
+            grid.set_cost(tile(), cost);
+            grid.set_cost(tile(), 1);
+        }
+        let sources = BTreeSet::from_iter((0..=seed % 3 / 2).map(|_| tile()));
+        let mut costs = BTreeMap::new();
+        for (tile, cost) in sources.iter().flat_map(|&source| dijkstra(&grid, source)) {
+            costs.entry(tile).and_modify(|least| *least = cost.min(*least)).or_insert(cost);
+        }
+
+        field.start(&grid, sources.iter().copied());
+        let (mut visited, nowhere) = (sources, Tile::new(-5, -5));
+        let mut nearest_first = Vec::from_iter(costs);
+        nearest_first.sort_by_key(|&(_, cost)| cost);
+        let depth = |(_, cost): &(Tile, Cost)| cost.tiles().floor();
+        for ring in nearest_first.chunk_by(|a, b| depth(a) == depth(b)) {
+            field.reach(&grid, nowhere, depth(&ring[0]));
+            assert_eq!(field.tiles_visited(&grid), visited.len(), "seed {seed}");
+            for &(tile, cost) in ring {
+                assert!(!grid.is_open(tile) || field.distance_to(&grid, tile) == Some(cost));
+                visited.extend(grid.steps_from(tile));
+            }
+        }
+    }
 }
 
 /// The tiles of each region.

@@ -96,7 +96,7 @@ impl Search for Flood<'_> {
     }
 
     fn tiles_visited(&self) -> u64 {
-        self.field.tiles_visited() as u64
+        self.field.tiles_visited(self.world.terrain.grid()) as u64
     }
 }
 
