@@ -40,8 +40,9 @@ fn each_committed_pack_is_what_its_project_exports() {
     };
     let samples = ["colony", "skirmish", "starter"];
     let packs = samples.map(|sample| [format!("projects/{sample}"), format!("assets/{sample}")]);
-    let of_bevy_tests = ["tests/bevy/project", "tests/bevy/pack"].map(str::to_owned);
-    for [project, pack] in packs.into_iter().chain([of_bevy_tests]) {
+    let others =
+        ["tests/bevy", "benches/peers"].map(|at| [format!("{at}/project"), format!("{at}/pack")]);
+    for [project, pack] in packs.into_iter().chain(others) {
         let out = tempfile::TempDir::new().unwrap();
         call_in(root, &["export", &project, "--out", out.path().to_str().unwrap()]).exits(0);
         let fix = format!("run `adjutant export {project} --out {pack}`");
