@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::lots::Lots;
+use super::round::Buffers;
 use super::survey::{Findings, Survey};
 use super::task::{Claim, Posting};
 use super::weight::Falloff;
@@ -55,6 +56,7 @@ pub struct Board {
     pub(super) records: Vec<Record>,
     /// The pack that `files` was last laid out for.
     pub(super) pack: Option<Arc<Pack>>,
+    pub(super) buffers: Buffers,
 }
 
 /// What the board keeps for one worker.
@@ -298,6 +300,7 @@ impl Board {
             has_begun: _,
             records: _,
             pack: _,
+            buffers: _,
         } = self;
         let pending = (changed, doomed, seekers, news, alerts_due, fresh_alerts, openings);
         hash_of(&(

@@ -10,7 +10,7 @@ use super::screen::{Manner, Opening, Screen};
 use super::survey::Survey;
 use super::task::Posting;
 use super::{Task, Urgency, Weight};
-use crate::runtime::ActorId;
+use crate::runtime::{ActorId, Detail};
 
 /// A worker's wish to take a task.
 #[derive(Clone, Debug)]
@@ -77,11 +77,19 @@ impl Screen<'_, '_> {
     }
 
     /// One for each way to take a task, weighed at no distance yet.
-    fn bids(&mut self, posting: &Posting, urgency: Urgency) -> Vec<Bid> {
-        let Ok((weight, openings)) = self.openings(posting) else { return Vec::new() };
+    fn bids(&mut self, posting: &Posting, urgency: Urgency) -> impl Iterator<Item = Bid> + use<> {
         let (worker, task) = (self.worker, posting.task);
-        let bid = |opening: Opening| Bid { worker, task, opening, weight: weight.clone(), urgency };
-        openings.into_iter().map(bid).collect()
+        self.detail = Detail::Brief;
+        self.openings(posting).into_iter().flat_map(move |(weight, openings)| {
+            let bid = move |opening: Opening| Bid {
+                worker,
+                task,
+                opening,
+                weight: weight.clone(),
+                urgency,
+            };
+            openings.into_iter().map(bid)
+        })
     }
 }
 

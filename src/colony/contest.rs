@@ -19,6 +19,16 @@ const USUAL_LOOK: u64 = 1_000;
 /// crowd which all wants the same floods a few times each, and not once for each task.
 const LIST_GROWTH: usize = 8;
 
+/// The memory of one contest, which passes to the next.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Entries {
+    contenders: Vec<Contender>,
+    /// What each could bid at best, by its turn.
+    standings: BinaryHeap<(Standing, Reverse<usize>)>,
+    waiting: Vec<(Standing, usize)>,
+}
+
+#[derive(Clone, Debug)]
 struct Contender {
     worker: ActorId,
     /// It looks only at tasks that are this urgent.
@@ -40,10 +50,13 @@ impl Contender {
 impl Round<'_> {
     /// A worker floods only once its best hope could still win. Those that have flooded are settled
     /// in this tick, and once the budget is spent the others wait for the next.
-    pub fn contest(&mut self, workers: Vec<ActorId>, least: Urgency) {
-        let mut contenders = self.admit(workers, least);
-        let mut standings = self.hopes(&contenders);
-        let (mut waiting, mut has_flooded) = (Vec::<(Standing, usize)>::new(), false);
+    /// It empties `workers`.
+    pub fn contest(&mut self, workers: &mut Vec<ActorId>, least: Urgency) {
+        let Entries { mut contenders, mut standings, mut waiting } =
+            std::mem::take(&mut self.board.buffers.entries);
+        self.admit(workers, least, &mut contenders);
+        self.hopes(&contenders, &mut standings);
+        let mut has_flooded = false;
         while let Some((standing, Reverse(turn))) = standings.pop() {
             let (crowd, contender) = (contenders.len(), &mut contenders[turn]);
             let mut next = Some(turn);
@@ -70,15 +83,22 @@ impl Round<'_> {
             }
             standings.extend(contender.bids.last().map(|bid| (bid.standing(), Reverse(turn))));
         }
+        contenders.clear();
+        waiting.clear();
+        self.board.buffers.entries = Entries { contenders, standings, waiting };
     }
 
     /// Those whose looks the budget can be expected to cover, in the order in which they run.
-    fn admit(&self, mut workers: Vec<ActorId>, least: Urgency) -> Vec<Contender> {
+    fn admit(&self, workers: &mut Vec<ActorId>, least: Urgency, admitted: &mut Vec<Contender>) {
         let (board, now) = (&*self.board, self.runtime.now());
         let miss_of = |worker: &ActorId| board.seats[worker].misses.get(&least).copied();
-        workers.sort_by_key(|worker| miss_of(worker).map(|miss| miss.at));
+        // A stable sort would allocate.
+        workers.sort_unstable_by_key(|worker| {
+            let seat = board.seats.get_full(worker);
+            seat.map(|(position, _, seat)| (seat.misses.get(&least).map(|miss| miss.at), position))
+        });
         let (mut left, mut spare) = (self.budget_left().max(SPARE_BUDGET), SPARE_BUDGET);
-        let admitted = workers.into_iter().filter_map(|worker| {
+        admitted.extend(workers.drain(..).filter_map(|worker| {
             let miss = miss_of(&worker);
             let is_due = miss.is_none_or(|miss| miss.news != board.news || miss.refresh_at <= now);
             let cost = miss.map_or(USUAL_LOOK, |miss| miss.cost);
@@ -88,16 +108,18 @@ impl Round<'_> {
                 spare = spare.checked_sub(cost)?;
             }
             Some(Contender::new(worker, least, is_due))
-        });
-        let mut admitted: Vec<Contender> = admitted.collect();
-        admitted.sort_by_key(|contender| board.seats.get_index_of(&contender.worker));
-        admitted
+        }));
+        admitted.sort_unstable_by_key(|contender| board.seats.get_index_of(&contender.worker));
     }
 
     /// What each could bid at best, by its turn. It costs no search.
-    fn hopes(&mut self, contenders: &[Contender]) -> BinaryHeap<(Standing, Reverse<usize>)> {
+    fn hopes(
+        &mut self,
+        contenders: &[Contender],
+        standings: &mut BinaryHeap<(Standing, Reverse<usize>)>,
+    ) {
         if contenders.len() == 1 {
-            return [(Standing::HIGHEST, Reverse(0))].into();
+            return standings.push((Standing::HIGHEST, Reverse(0)));
         }
         let hopes = contenders.iter().enumerate().filter_map(|(turn, contender)| {
             let (&Contender { worker, least, .. }, before) = (contender, self.spent);
@@ -108,7 +130,7 @@ impl Round<'_> {
             }
             Some((hope?, Reverse(turn)))
         });
-        hopes.collect()
+        standings.extend(hopes);
     }
 
     /// Takes out of `waiting` the worker that would outbid a bid, if one would.

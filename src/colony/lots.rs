@@ -20,6 +20,10 @@ pub(super) struct Lots {
     by_type: BTreeMap<TaskTypeIndex, OrderedMap<Neighborhood, Lot>>,
     /// Those whose summaries are looser than they need be.
     stale: BTreeSet<(TaskTypeIndex, Neighborhood)>,
+    /// The empty set of the last lot to go. A review takes a task out and puts it back, which
+    /// would otherwise allocate.
+    #[serde(skip)]
+    spare: BTreeSet<TaskId>,
 }
 
 /// Some tasks of one type, and the best that can be said of any of them.
@@ -65,13 +69,22 @@ impl Lot {
 }
 
 impl Lots {
+    /// A lot's position among those of its type is for [`Self::get`].
     pub fn by_type(&self) -> impl Iterator<Item = (TaskTypeIndex, impl Iterator<Item = &Lot>)> {
         self.by_type.iter().map(|(&task_type, lots)| (task_type, lots.values()))
     }
 
+    pub fn get(&self, task_type: TaskTypeIndex, position: usize) -> &Lot {
+        &self.by_type[&task_type][position]
+    }
+
     pub fn insert(&mut self, posting: &Posting) {
         let (task_type, neighborhood) = key_of(posting);
-        let lot = self.by_type.entry(task_type).or_default().entry(neighborhood).or_default();
+        let lot =
+            self.by_type.entry(task_type).or_default().entry(neighborhood).or_insert_with(|| Lot {
+                tasks: std::mem::take(&mut self.spare),
+                ..Lot::default()
+            });
         lot.include(posting);
         lot.tasks.insert(posting.task.id);
     }
@@ -85,13 +98,14 @@ impl Lots {
             self.stale.insert((task_type, neighborhood));
         }
         if lot.tasks.is_empty() {
+            self.spare = std::mem::take(&mut lot.tasks);
             lots.swap_remove(&neighborhood);
         }
     }
 
     /// Tightens the summaries that have lost a task.
     pub fn sum_up(&mut self, postings: &OrderedMap<TaskId, Posting>) {
-        for (task_type, neighborhood) in std::mem::take(&mut self.stale) {
+        while let Some((task_type, neighborhood)) = self.stale.pop_first() {
             if let Some(lot) =
                 self.by_type.get_mut(&task_type).and_then(|it| it.get_mut(&neighborhood))
             {

@@ -37,4 +37,7 @@ pub use host::{ColonyHost, Effort, Enclosure, Search};
 pub use queue::{Distances, Ranking};
 pub use record::{BoardEvent, ClaimChange, Record, Release};
 pub use task::{Cause, Task, TaskId};
-pub use weight::{Obstacle, Urgency, Weight};
+pub use weight::{Factors, Obstacle, Urgency, Weight};
+
+/// A list that is nearly always so short that it needs no allocation.
+type Few<T> = smallvec::SmallVec<[T; 4]>;

@@ -3,13 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::lots::Lot;
 use super::survey::Survey;
 use super::task::Posting;
 use super::{TaskId, Urgency, Weight};
 use crate::model::{Location, SupplyScheme};
 use crate::runtime::program::Origin;
-use crate::runtime::{ActorId, Availability, Order, Target, Tick};
+use crate::runtime::{ActorId, Availability, Detail, Order, Target, TaskTypeIndex, Tick};
 
 /// About what bounding a task or a lot takes, in tiles of a flood.
 const BOUNDING_COST: u64 = 2;
@@ -41,13 +40,20 @@ pub(super) struct Prospects<'s, 'a> {
     worker: ActorId,
     here: Option<Location>,
     least: Urgency,
-    lots: Vec<(Outlook, &'a Lot)>,
+    work: Workspace,
+}
+
+/// The memory of one worker's prospects, which passes to the next.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Workspace {
+    /// Each with its type, and its position among the lots of that.
+    lots: Vec<(Outlook, TaskTypeIndex, usize)>,
     /// Each is a lot by its position in `lots`, or the task that its standing names.
     pending: BinaryHeap<(Standing, usize)>,
 }
 
 /// What all tasks of one type share for one worker.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Outlook {
     /// The type weight, the preference and the factors, unless those read the object.
     base: Option<f64>,
@@ -60,9 +66,9 @@ struct Outlook {
 impl<'s, 'a> Prospects<'s, 'a> {
     /// Of the tasks that are at least so urgent.
     pub fn new(survey: &'s Survey<'a>, worker: ActorId, least: Urgency) -> Self {
-        let (here, lots, pending) = (survey.host.position(worker), Vec::new(), BinaryHeap::new());
-        let (mut prospects, mut bounds) =
-            (Self { survey, worker, here, least, lots, pending }, Vec::new());
+        let (here, work) = (survey.host.position(worker), survey.workspace.take());
+        let mut prospects = Self { survey, worker, here, least, work };
+        let mut bounds = std::mem::take(&mut prospects.work.pending).into_vec();
         for (task_type, lots) in survey.board.lots.by_type() {
             let mut lots = lots.peekable();
             let sample = lots.peek().and_then(|lot| survey.board.postings.get(lot.tasks.first()?));
@@ -71,26 +77,28 @@ impl<'s, 'a> Prospects<'s, 'a> {
             else {
                 continue;
             };
-            for lot in lots {
+            for (position, lot) in lots.enumerate() {
                 let Some(urgency) = prospects.urgency(outlook, lot.has_alert) else { continue };
                 let base = outlook.base.map_or(f64::MAX, |base| {
                     base * lot.object_weight * prospects.aging(outlook, lot.since)
                 });
                 let bound =
                     prospects.bound(outlook, base, here.and_then(|here| lot.nearest_to(here)));
-                bounds
-                    .push((Standing::new(urgency, bound, Standing::NO_TASK), prospects.lots.len()));
-                prospects.lots.push((outlook, lot));
+                let lots = &mut prospects.work.lots;
+                bounds.push((Standing::new(urgency, bound, Standing::NO_TASK), lots.len()));
+                lots.push((outlook, task_type, position));
             }
         }
         survey.spend(BOUNDING_COST * bounds.len() as u64);
-        Self { pending: bounds.into(), ..prospects }
+        prospects.work.pending = bounds.into();
+        prospects
     }
 
     /// The next task, unless none that is left could reach `to_beat`.
     pub fn next(&mut self, to_beat: Option<Standing>) -> Option<(Standing, &'a Posting)> {
         loop {
-            let (bound, lot) = self.pending.pop().filter(|&(bound, _)| Some(bound) >= to_beat)?;
+            let (bound, lot) =
+                self.work.pending.pop().filter(|&(bound, _)| Some(bound) >= to_beat)?;
             match bound.age {
                 Reverse(Standing::NO_TASK) => self.open(lot),
                 Reverse(task) => return Some((bound, self.survey.board.postings.get(&task)?)),
@@ -99,7 +107,8 @@ impl<'s, 'a> Prospects<'s, 'a> {
     }
 
     fn open(&mut self, lot: usize) {
-        let (survey, (outlook, Lot { tasks, .. })) = (self.survey, self.lots[lot]);
+        let (survey, (outlook, task_type, position)) = (self.survey, self.work.lots[lot]);
+        let tasks = &survey.board.lots.get(task_type, position).tasks;
         survey.spend(BOUNDING_COST * tasks.len() as u64);
         for posting in tasks.iter().filter_map(|task| survey.board.postings.get(task)) {
             let Some(urgency) = self.urgency(outlook, posting.is_alert) else { continue };
@@ -108,7 +117,7 @@ impl<'s, 'a> Prospects<'s, 'a> {
                 None => survey.weigh(self.worker, posting).base(),
             };
             let bound = self.bound(outlook, base, posting.at);
-            self.pending.push((Standing::new(urgency, bound, posting.task.id), lot));
+            self.work.pending.push((Standing::new(urgency, bound, posting.task.id), lot));
         }
     }
 
@@ -137,7 +146,7 @@ impl<'s, 'a> Prospects<'s, 'a> {
         let button = Order::new(def.command?, Target::None);
         let is_barred = || {
             matches!(
-                survey.runtime.availability(survey.host, self.worker, &button),
+                survey.runtime.availability_in(Detail::Brief, survey.host, self.worker, &button),
                 Availability::Unavailable(_)
             )
         };
@@ -148,5 +157,13 @@ impl<'s, 'a> Prospects<'s, 'a> {
             has_two_legs: matches!(def.origin, Origin::Supply)
                 && survey.supply() == SupplyScheme::PerSource,
         })
+    }
+}
+
+impl Drop for Prospects<'_, '_> {
+    fn drop(&mut self) {
+        self.work.lots.clear();
+        self.work.pending.clear();
+        self.survey.workspace.replace(std::mem::take(&mut self.work));
     }
 }

@@ -1,9 +1,11 @@
 //! One tick of the board: vital needs, then alerts, then idle workers, within a budget of tiles.
 
 use super::choose::Bid;
+use super::contest::Entries;
+use super::prospects::Workspace;
 use super::survey::Survey;
 use super::task::{Load, LoadStage};
-use super::{Board, ColonyHost, Urgency};
+use super::{Board, ColonyHost, Few, Urgency};
 use crate::runtime::{ActorId, Runtime};
 
 /// What one tick may spend, in tiles, on looks that found nothing last time and have no reason to
@@ -39,6 +41,15 @@ impl Board {
     }
 }
 
+/// Memory that is kept from tick to tick, so that a steady one allocates nothing. All of it is
+/// empty between rounds.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Buffers {
+    workers: Vec<ActorId>,
+    workspace: Workspace,
+    pub entries: Entries,
+}
+
 pub(super) struct Round<'a> {
     pub board: &'a mut Board,
     pub runtime: &'a mut Runtime,
@@ -50,9 +61,12 @@ pub(super) struct Round<'a> {
 impl Round<'_> {
     /// Looks, keeps what was measured, and counts what it cost.
     pub fn survey<T>(&mut self, look: impl FnOnce(&Survey<'_>) -> T) -> T {
-        let survey = Survey::new(self.board, self.runtime, self.host);
+        let workspace = std::mem::take(&mut self.board.buffers.workspace);
+        let mut survey = Survey::new(self.board, self.runtime, self.host);
+        survey.workspace = workspace.into();
         let found = look(&survey);
-        let findings = survey.into_findings();
+        let (workspace, findings) = (survey.workspace.take(), survey.into_findings());
+        self.board.buffers.workspace = workspace;
         self.spent = self.spent.saturating_add(findings.cost());
         self.board.keep(findings);
         found
@@ -99,14 +113,15 @@ impl Round<'_> {
     }
 
     fn meet_vital_needs(&mut self) {
-        let mut pressed: Vec<ActorId> = self.survey(|survey| {
+        let mut pressed = std::mem::take(&mut self.board.buffers.workers);
+        self.survey(|survey| {
             let defs = survey.pack.task_types.iter().map(|(_, _, def)| def);
-            let vital: Vec<_> =
+            let vital: Few<_> =
                 defs.filter(|def| def.need().is_some_and(|need| need.vital_at.is_some())).collect();
             let is_pressed = |&worker: &ActorId| {
                 vital.iter().any(|def| survey.need(worker, def) == Some(Ok(Urgency::Vital)))
             };
-            survey.board.seats.keys().copied().filter(is_pressed).collect()
+            pressed.extend(survey.board.seats.keys().copied().filter(is_pressed));
         });
         pressed.retain(|&worker| {
             // A worker that is already seeing to the need carries on, and now nothing calls it away.
@@ -118,14 +133,18 @@ impl Round<'_> {
             }
             self.survey(|survey| survey.is_at_leisure(worker, Urgency::Vital))
         });
-        self.contest(pressed, Urgency::Vital);
+        self.contest(&mut pressed, Urgency::Vital);
+        self.board.buffers.workers = pressed;
     }
 
     fn employ_the_idle(&mut self) {
+        let mut idle = std::mem::take(&mut self.board.buffers.workers);
         let workers = self.board.seats.iter().filter(|(_, seat)| seat.claim.is_none());
-        let idle =
-            workers.map(|(&id, _)| id).filter(|&id| self.runtime.current_order(id).is_none());
-        self.contest(idle.collect(), Urgency::Usual);
+        idle.extend(
+            workers.map(|(&id, _)| id).filter(|&id| self.runtime.current_order(id).is_none()),
+        );
+        self.contest(&mut idle, Urgency::Usual);
+        self.board.buffers.workers = idle;
     }
 }
 

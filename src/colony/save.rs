@@ -29,7 +29,8 @@ macro_rules! saved_board {
             }
 
             fn into_board(self) -> Board {
-                Board { $($field: self.$field.into_owned(),)+ records: Vec::new(), pack: None }
+                let (records, pack, buffers) = Default::default();
+                Board { $($field: self.$field.into_owned(),)+ records, pack, buffers }
             }
         }
     };

@@ -2,12 +2,14 @@
 
 use std::collections::btree_set;
 
+use smallvec::smallvec;
+
 use super::survey::Survey;
 use super::task::{Approach, Claim, Load, LoadStage, Phase, Posting};
-use super::{Obstacle, Task, Weight};
+use super::{Few, Obstacle, Task, Weight};
 use crate::model::SupplyScheme;
 use crate::runtime::program::Origin;
-use crate::runtime::{ActorId, Availability, OrderId, Reason, TagIndex};
+use crate::runtime::{ActorId, Availability, Detail, OrderId, Reason, TagIndex};
 
 /// About what screening a task takes, in tiles of a flood.
 const SCREENING_COST: u64 = 24;
@@ -38,10 +40,12 @@ pub(super) struct Screen<'s, 'a> {
     pub survey: &'s Survey<'a>,
     pub worker: ActorId,
     manner: Manner,
+    /// Of its obstacles. Choosing has no use for them.
+    pub detail: Detail,
     /// Whether the worker can reach any material with each tag that has been asked about.
-    materials: Vec<(TagIndex, bool)>,
+    materials: Few<(TagIndex, bool)>,
     /// The open stores found so far, and the stores not yet looked at.
-    stores: (Vec<ActorId>, btree_set::Iter<'a, ActorId>),
+    stores: (Few<ActorId>, btree_set::Iter<'a, ActorId>),
 }
 
 impl<'s, 'a> Screen<'s, 'a> {
@@ -50,14 +54,15 @@ impl<'s, 'a> Screen<'s, 'a> {
             survey,
             worker,
             manner,
-            materials: Vec::new(),
-            stores: (Vec::new(), survey.board.files.stores.iter()),
+            detail: Detail::Full,
+            materials: Few::new(),
+            stores: (Few::new(), survey.board.files.stores.iter()),
         }
     }
 
     /// The task's weight before distance, and at least one way to take it. Only a site that is
     /// supplied per source costs a search, and only once all else is in order.
-    pub fn openings(&mut self, posting: &Posting) -> Result<(Weight, Vec<Opening>), Obstacle> {
+    pub fn openings(&mut self, posting: &Posting) -> Result<(Weight, Few<Opening>), Obstacle> {
         let (survey, worker, task) = (self.survey, self.worker, posting.task);
         survey.spend(SCREENING_COST);
         if survey.board.is_forbidden(task.object) {
@@ -77,7 +82,7 @@ impl<'s, 'a> Screen<'s, 'a> {
         self.is_ready(posting)?;
         let openings = match wanted {
             None => takeovers,
-            Some(Vacancy::Plain(load)) => vec![Opening::at(task.object, 0.0, load)],
+            Some(Vacancy::Plain(load)) => smallvec![Opening::at(task.object, 0.0, load)],
             Some(Vacancy::Supply(wanted)) => self.supplies(posting, &wanted)?,
         };
         Ok((weight, openings))
@@ -128,14 +133,14 @@ impl<'s, 'a> Screen<'s, 'a> {
     }
 
     /// How many of each tag this worker could bring that nobody is bringing.
-    fn wanted_by(&mut self, posting: &Posting) -> Result<Vec<(TagIndex, u32)>, Obstacle> {
+    fn wanted_by(&mut self, posting: &Posting) -> Result<Few<(TagIndex, u32)>, Obstacle> {
         let (survey, Task { task_type, object: site, .. }) = (self.survey, posting.task);
         let mut wanted = survey.shortages(task_type, site);
         for (tag, count) in &mut wanted {
             let open = count.saturating_sub(survey.incoming(site, Some(*tag)));
             *count = open.min(survey.capacity(self.worker));
         }
-        wanted.retain(|&(_, count)| count > 0);
+        wanted.retain(|&mut (_, count)| count > 0);
         let Some(&(first, _)) = wanted.first() else {
             let by = survey.reservations(site).next().map_or(site, |(claim, _)| claim.worker);
             return Err(Obstacle::Taken { by, weight: None });
@@ -145,7 +150,7 @@ impl<'s, 'a> Screen<'s, 'a> {
             return Err(Obstacle::NoRoom);
         }
         wanted.iter_mut().for_each(|(_, count)| *count = room.min(*count));
-        wanted.retain(|&(tag, _)| self.can_find(tag));
+        wanted.retain(|&mut (tag, _)| self.can_find(tag));
         if wanted.is_empty() { Err(Obstacle::NoMaterial(first)) } else { Ok(wanted) }
     }
 
@@ -171,13 +176,13 @@ impl<'s, 'a> Screen<'s, 'a> {
         &self,
         posting: &Posting,
         wanted: &[(TagIndex, u32)],
-    ) -> Result<Vec<Opening>, Obstacle> {
+    ) -> Result<Few<Opening>, Obstacle> {
         let (survey, site, (first, count)) = (self.survey, posting.task.object, wanted[0]);
         if survey.supply() == SupplyScheme::AtPickup {
             let load = Load::new(Some(first), None, count, Some(site));
-            return Ok(vec![Opening::at(site, 0.0, Some(load))]);
+            return Ok(smallvec![Opening::at(site, 0.0, Some(load))]);
         }
-        let tags: Vec<TagIndex> = wanted.iter().map(|&(tag, _)| tag).collect();
+        let tags: Few<TagIndex> = wanted.iter().map(|&(tag, _)| tag).collect();
         let openings =
             survey.offers_of(posting, &tags, self.worker).into_iter().filter_map(|offer| {
                 let &(_, count) = wanted.iter().find(|(tag, _)| *tag == offer.tag)?;
@@ -185,15 +190,15 @@ impl<'s, 'a> Screen<'s, 'a> {
                 let load = Load::new(Some(offer.tag), Some(offer.source), count, Some(site));
                 Some(Opening::at(offer.source, offer.onward, Some(load)))
             });
-        Some(openings.collect::<Vec<_>>())
+        Some(openings.collect::<Few<_>>())
             .filter(|all| !all.is_empty())
             .ok_or(Obstacle::NoMaterial(first))
     }
 
     /// The claims that this worker could replace, with all that they reserve.
-    fn takeovers(&self, posting: &Posting, has_vacancy: bool) -> Vec<Opening> {
+    fn takeovers(&self, posting: &Posting, has_vacancy: bool) -> Few<Opening> {
         if has_vacancy || posting.has_lapsed || self.manner == Manner::Polite {
-            return Vec::new();
+            return Few::new();
         }
         let (survey, capacity) = (self.survey, self.survey.capacity(self.worker));
         let openings = self.claims_on(posting).filter_map(|(order, claim)| {
@@ -243,7 +248,7 @@ impl<'s, 'a> Screen<'s, 'a> {
             }
         }
         let order = survey.order_for(task).ok_or(Obstacle::Rejected(Reason::Removed))?;
-        match survey.runtime.availability(survey.host, self.worker, &order) {
+        match survey.runtime.availability_in(self.detail, survey.host, self.worker, &order) {
             Availability::Unavailable(reason) => Err(Obstacle::Rejected(reason)),
             _ => Ok(()),
         }
@@ -266,7 +271,7 @@ impl<'s, 'a> Screen<'s, 'a> {
 enum Vacancy {
     Plain(Option<Load>),
     /// So many of each tag, of which there is at least one.
-    Supply(Vec<(TagIndex, u32)>),
+    Supply(Few<(TagIndex, u32)>),
 }
 
 impl Opening {

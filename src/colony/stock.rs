@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::Obstacle;
 use super::survey::Survey;
 use super::task::{Claim, Load, Offer, Offers, Posting};
+use super::{Few, Obstacle};
 use crate::runtime::{ActorId, OrderId, TagIndex, TaskTypeIndex};
 
 /// About what checking a stack or a store takes, in tiles of a flood.
@@ -73,8 +73,8 @@ impl<'a> Survey<'a> {
     }
 
     /// What a task's object does not hold yet of what the task needs.
-    pub fn lacks(&self, task_type: TaskTypeIndex, object: ActorId) -> Vec<(TagIndex, u32)> {
-        let mut lacks: Vec<(TagIndex, u32)> = Vec::new();
+    pub fn lacks(&self, task_type: TaskTypeIndex, object: ActorId) -> Few<(TagIndex, u32)> {
+        let mut lacks: Few<(TagIndex, u32)> = Few::new();
         for (tag, count) in self.materials(task_type, object) {
             match lacks.iter_mut().find(|(listed, _)| *listed == tag) {
                 Some((_, total)) => *total = total.saturating_add(count),
@@ -84,12 +84,12 @@ impl<'a> Survey<'a> {
         for (tag, count) in &mut lacks {
             *count = count.saturating_sub(self.held(object, Some(*tag)));
         }
-        lacks.retain(|&(_, count)| count > 0);
+        lacks.retain(|&mut (_, count)| count > 0);
         lacks
     }
 
     /// What a site lacks for the tasks that `supplier` brings materials to.
-    pub fn shortages(&self, supplier: TaskTypeIndex, site: ActorId) -> Vec<(TagIndex, u32)> {
+    pub fn shortages(&self, supplier: TaskTypeIndex, site: ActorId) -> Few<(TagIndex, u32)> {
         let supplied = self.board.tasks_on(site).filter(|&task| {
             self.def(task).supplied_by == Some(supplier)
                 && !self.board.postings[&task.id].has_lapsed

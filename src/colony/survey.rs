@@ -3,9 +3,10 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
+use super::prospects::Workspace;
 use super::task::{Claim, LoadStage, Offers, Posting};
 use super::weight::Falloff;
-use super::{Board, ColonyHost, Effort, Obstacle, Search, Task, TaskId, Urgency, Weight};
+use super::{Board, ColonyHost, Effort, Factors, Obstacle, Search, Task, TaskId, Urgency, Weight};
 use crate::model::{ColonySettings, Hauling, Location, SupplyScheme, TargetType};
 use crate::runtime::program::{Origin, TaskTypeDef};
 use crate::runtime::{ActorId, Order, Pack, Runtime, Target, TaskTypeIndex, Tick, Ticks, Value};
@@ -22,6 +23,7 @@ pub(super) struct Survey<'a> {
     /// Work other than searching, as the tiles that would take as long.
     labor: Cell<u64>,
     pub offers: RefCell<BTreeMap<TaskId, Offers>>,
+    pub workspace: RefCell<Workspace>,
 }
 
 /// What a survey has measured, and at what cost.
@@ -81,8 +83,8 @@ impl<'a> Survey<'a> {
     pub fn new(board: &'a Board, runtime: &'a Runtime, host: &'a dyn ColonyHost) -> Self {
         let (pack, settings) = (&**runtime.pack(), &runtime.pack().settings().colony);
         let falloff = Falloff::of(pack);
-        let (effort, labor, offers) = Default::default();
-        Self { board, runtime, host, pack, settings, falloff, effort, labor, offers }
+        let (effort, labor, offers, workspace) = Default::default();
+        Self { board, runtime, host, pack, settings, falloff, effort, labor, offers, workspace }
     }
 
     pub fn into_findings(self) -> Findings {
@@ -184,7 +186,7 @@ impl<'a> Survey<'a> {
             task_type: def.weight,
             object: posting.object_weight,
             preference: self.board.preference(worker, task.task_type),
-            factors: factors.collect(),
+            factors: Factors(factors.collect()),
             aging: (def.aging > 0.0).then(|| self.aging(def.aging, posting.since)),
             distance: 0.0,
             position: 1.0,

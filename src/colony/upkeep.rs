@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::survey::{Survey, refresh_period, until_refresh};
 use super::task::{Phase, Posting};
-use super::{Board, ColonyHost, Release, Task, Urgency};
+use super::{Board, ColonyHost, Few, Release, Task, Urgency};
 use crate::runtime::program::{Code, Origin};
 use crate::runtime::{ActorId, Runtime, TaskTypeIndex, Ticks};
 
@@ -106,7 +106,7 @@ impl Board {
                 }
             }
             let tasks = self.tasks_on(object).filter(|task| is_supply(task.task_type) == supplies);
-            for task in tasks.collect::<Vec<_>>() {
+            for task in tasks.collect::<Few<_>>() {
                 self.review_task(runtime, host, task);
             }
         }

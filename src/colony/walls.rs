@@ -1,8 +1,8 @@
 //! Walls that wait, so that they shut in no worker and no unfinished site.
 
-use super::Task;
 use super::round::Round;
 use super::survey::{Survey, until_refresh};
+use super::{Few, Task};
 use crate::runtime::program::Origin;
 use crate::runtime::{ActorId, Order, Target, Ticks, Way};
 
@@ -17,7 +17,7 @@ impl Round<'_> {
         };
         let walls = self.board.files.walls.iter().copied();
         let due = walls.filter(|&wall| until_refresh(self.runtime, wall) == Ticks(0));
-        for wall in due.collect::<Vec<_>>() {
+        for wall in due.collect::<Few<_>>() {
             for worker in self.survey(|survey| survey.in_the_way_of(wall)) {
                 let Some(spot) = self.host.way_out(wall) else { break };
                 let order = Order::new(command, Target::Location(spot)).never_resumed();

@@ -1,8 +1,10 @@
 //! What a task weighs for a worker, or why the worker cannot take it.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::model::Real;
 use crate::runtime::{ActorId, AttributeIndex, Pack, Reason, TagIndex, Ticks};
@@ -18,7 +20,7 @@ pub struct Weight {
     /// The worker's preference for the task type.
     pub preference: f64,
     /// The task type's own factors, by name.
-    pub factors: Vec<(Arc<str>, f64)>,
+    pub factors: Factors,
     /// What waiting has made of it, if the task type ages.
     pub aging: Option<f64>,
     /// The length of the path.
@@ -27,6 +29,18 @@ pub struct Weight {
     pub position: f64,
     /// The product of all the factors.
     pub total: f64,
+}
+
+/// A task type's own factors, each with its name. It reads as a slice.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Factors(pub(super) SmallVec<[(Arc<str>, f64); 2]>);
+
+impl Deref for Factors {
+    type Target = [(Arc<str>, f64)];
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
 }
 
 impl Weight {

@@ -30,13 +30,31 @@ pub enum Availability {
     Unavailable(Reason),
 }
 
+/// Whether a rejection lists the requirements that are unmet, which allocates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    Full,
+    Brief,
+}
+
 impl Runtime {
     /// Whether `unit` would take `order`, and if not, why. It changes nothing and rolls no dice.
     ///
     /// With [`Target::None`] for a command that needs a target, it answers for the button: what
     /// depends on the target is passed over.
     pub fn availability(&self, host: &dyn Host, unit: ActorId, order: &Order) -> Availability {
-        self.predict(host, unit, order, &mut Scratch::default())
+        self.predict(host, unit, order, &mut Scratch::default(), Detail::Full)
+    }
+
+    /// The same, with as much of the reason as is asked for.
+    pub(crate) fn availability_in(
+        &self,
+        detail: Detail,
+        host: &dyn Host,
+        unit: ActorId,
+        order: &Order,
+    ) -> Availability {
+        self.predict(host, unit, order, &mut Scratch::default(), detail)
     }
 
     /// The same, with the decisions that it rests on.
@@ -49,7 +67,10 @@ impl Runtime {
         let mut scratch = Scratch::default();
         scratch.probe = Probe::watching(&[unit]);
         scratch.probe.turn_to(unit);
-        (self.predict(host, unit, order, &mut scratch), scratch.probe.take_decisions())
+        (
+            self.predict(host, unit, order, &mut scratch, Detail::Full),
+            scratch.probe.take_decisions(),
+        )
     }
 
     /// Asks `question` as if `unit` had a tag that it lacks, or lacked one that it has. No rule runs,
@@ -77,6 +98,7 @@ impl Runtime {
         unit: ActorId,
         order: &Order,
         scratch: &mut Scratch,
+        detail: Detail,
     ) -> Availability {
         let Some(command) = self.pack.commands.get(order.command) else {
             return Availability::Unavailable(Reason::Removed);
@@ -87,7 +109,7 @@ impl Runtime {
         let frame = Frame::default();
         let mut eval = Eval::new(&self.pack, &self.world.facts, host, scratch, Some(unit), &frame);
         let mut check = Check::new(&mut eval, unit, &order);
-        check.skips_target = lacks_target;
+        (check.skips_target, check.detail) = (lacks_target, detail);
         check.predict().unwrap_or_else(Availability::Unavailable)
     }
 }
@@ -101,13 +123,14 @@ pub struct Check<'e, 'a> {
     /// The parameters as they would be if the order started now, once a condition needs them.
     frame: Option<Frame>,
     skips_target: bool,
+    detail: Detail,
 }
 
 impl<'e, 'a> Check<'e, 'a> {
     /// The order's command must belong to the evaluator's pack.
     pub fn new(eval: &'e mut Eval<'a>, unit: ActorId, order: &'e Order) -> Self {
         let rules = &eval.pack.commands[order.command].rules;
-        Self { eval, unit, order, rules, frame: None, skips_target: false }
+        Self { eval, unit, order, rules, frame: None, skips_target: false, detail: Detail::Full }
     }
 
     /// The unit has the receiver, then the requirements hold.
@@ -129,17 +152,26 @@ impl<'e, 'a> Check<'e, 'a> {
             return Err(Reason::NoReceiver);
         }
 
-        let mut unmet = Unmet::default();
-        unmet.tags.extend(offending_tags(self.eval, rules, self.order.target));
-        if self.skips_target {
-            unmet.tags.retain(|offending| !offending.list.is_of_target());
+        let (mut unmet, mut is_met) = (Unmet::default(), true);
+        for offending in offending_tags(self.eval, rules, self.order.target) {
+            if !(self.skips_target && offending.list.is_of_target()) {
+                is_met = false;
+                unmet.tags.extend((self.detail == Detail::Full).then_some(offending));
+            }
         }
         for (index, (need, reason)) in rules.needs.iter().enumerate() {
             if !self.is_passed_over(need) && !self.decides(need, Clause::Need(index)) {
-                unmet.needs.push(reason.clone());
+                is_met = false;
+                unmet.needs.extend((self.detail == Detail::Full).then(|| reason.clone()));
             }
         }
-        if unmet == Unmet::default() { Ok(()) } else { Err(Reason::Requirements(unmet)) }
+        if is_met { Ok(()) } else { Err(Reason::Requirements(unmet)) }
+    }
+
+    /// The same, for when nobody will be told why not.
+    pub fn is_admitted(&mut self) -> bool {
+        self.detail = Detail::Brief;
+        self.admit().is_ok()
     }
 
     /// Asks the unit, which may roll dice.
@@ -166,7 +198,7 @@ impl<'e, 'a> Check<'e, 'a> {
         let condition = &self.rules.valid_target;
         let is_valid = fits_type
             && self.eval.host.is_valid_target(&self.question()).unwrap_or_else(|| {
-                *condition == Code::ALWAYS || self.decides(condition, Clause::ValidTarget)
+                condition.is_always() || self.decides(condition, Clause::ValidTarget)
             });
         if is_valid { Ok(()) } else { Err(Reason::InvalidTarget) }
     }

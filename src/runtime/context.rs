@@ -1,5 +1,7 @@
 //! What the runtime lends to a host's action.
 
+use super::run::Outputs;
+use super::value::lookup;
 use super::world::World;
 use super::{
     ActionHandle, ActorId, AttributeIndex, Order, Pack, TagIndex, Tick, Ticks, TreeEvent, Value,
@@ -12,7 +14,7 @@ pub struct ActionContext<'a> {
     pub(super) world: &'a mut World,
     pub(super) unit: ActorId,
     pub(super) handle: ActionHandle,
-    pub(super) outputs: &'a mut Vec<(String, Value)>,
+    pub(super) outputs: &'a Outputs,
 }
 
 impl ActionContext<'_> {
@@ -84,7 +86,9 @@ impl ActionContext<'_> {
 
     /// Sets one of a declared action's outputs, for the variable that the call names.
     pub fn set_output(&mut self, name: &str, value: Value) {
-        self.outputs.push((name.to_owned(), value));
+        if let Some(&variable) = lookup(self.outputs, name) {
+            self.world.scratch.outputs.push((variable, value));
+        }
     }
 
     /// The same for a shorter time, to be handed on by value.

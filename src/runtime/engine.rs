@@ -208,7 +208,9 @@ impl Runtime {
             let Some((&id, unit)) = self.units.get_index_mut(position) else { break };
             if self.world.facts.actor(id).is_some() {
                 work(unit, &mut Cx::new(&self.pack, &mut self.world, host, id));
-                self.settle_in_place(host, &mut buried);
+                if !self.world.is_settled() {
+                    self.settle_in_place(host, &mut buried);
+                }
             }
         }
         self.forget(buried);

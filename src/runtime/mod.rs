@@ -31,6 +31,7 @@ mod value;
 mod world;
 
 pub use checks::Availability;
+pub(crate) use checks::Detail;
 pub use context::ActionContext;
 pub use engine::Runtime;
 pub use event::{Event, EventKind, NodeRef, OffendingTag, OrderChange, Reason, Stage, Unmet};

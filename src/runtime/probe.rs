@@ -42,20 +42,30 @@ impl Probe {
         Self(Some(Box::new(Notes { watched: watched.to_vec(), ..Notes::default() })))
     }
 
+    #[inline]
     pub fn turn_to(&mut self, actor: ActorId) {
         if let Some(notes) = &mut self.0 {
             (notes.actor, notes.order) = (notes.watched.contains(&actor).then_some(actor), None);
         }
     }
 
+    #[inline]
     pub fn take_up(&mut self, order: Option<OrderId>) {
         self.0.iter_mut().for_each(|notes| notes.order = order);
     }
 
+    /// Whether it watches anyone, or has a trap.
+    #[inline]
+    pub fn is_set(&self) -> bool {
+        self.0.is_some()
+    }
+
+    #[inline]
     pub fn is_on(&self) -> bool {
         self.0.as_ref().is_some_and(|notes| notes.actor.is_some())
     }
 
+    #[inline]
     pub fn read(&mut self, code: &Code, value: impl FnOnce() -> Option<Value>) {
         if let Some(notes) = self.notes() {
             notes.values.insert(address(code), value());
@@ -69,6 +79,7 @@ impl Probe {
         }
     }
 
+    #[inline]
     pub fn take_fault(&mut self) -> Option<Failure> {
         self.notes()?.fault.take()
     }
@@ -105,6 +116,7 @@ impl Probe {
         self.0.as_mut().map_or_else(Vec::new, |notes| std::mem::take(&mut notes.decisions))
     }
 
+    #[inline]
     fn notes(&mut self) -> Option<&mut Notes> {
         self.0.as_deref_mut().filter(|notes| notes.actor.is_some())
     }

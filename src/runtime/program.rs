@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::index::{ActionIndex, EntryIndex, Idx, NodeIndex};
 use super::value::Named;
 use super::{
@@ -41,9 +43,13 @@ impl Code {
     pub const ALWAYS: Self = Self::Const(Value::Bool(true));
     pub const NEVER: Self = Self::Const(Value::Bool(false));
 
+    pub fn is_always(&self) -> bool {
+        matches!(self, Self::Const(Value::Bool(true)))
+    }
+
     /// Whether it depends on the order's target, directly or through one of `parameters`.
     pub fn reads_target(&self, parameters: &[Variable]) -> bool {
-        let mut tainted = Vec::with_capacity(parameters.len());
+        let mut tainted = SmallVec::<[bool; 16]>::new();
         for parameter in parameters {
             tainted.push(parameter.initial.reads(&tainted));
         }

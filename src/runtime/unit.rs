@@ -299,7 +299,7 @@ impl Unit {
         let Some(command) = default_command(cx).filter(|_| self.run.is_none()) else { return };
         let order = Order::new(command, Target::None);
         cx.world.scratch.probe.take_up(None);
-        if cx.check(&order, |check| check.admit()).is_ok() {
+        if cx.check(&order, |check| check.is_admitted()) {
             self.begin(cx, &order, None);
         }
     }

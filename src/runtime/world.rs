@@ -348,10 +348,19 @@ impl World {
     }
 
     /// Runs the tag rules of each actor that has changed.
+    #[inline]
     pub fn apply_tag_rules(&mut self, pack: &Pack, host: &dyn Host) {
-        if self.changed.is_empty() {
-            return;
+        if !self.changed.is_empty() {
+            self.run_tag_rules(pack, host);
         }
+    }
+
+    /// Whether no tag rule, birth or removal waits.
+    pub fn is_settled(&self) -> bool {
+        self.changed.is_empty() && self.born.is_empty() && self.leaving.is_empty()
+    }
+
+    fn run_tag_rules(&mut self, pack: &Pack, host: &dyn Host) {
         // Rules have fuel of their own, so that a stalled order leaves no tag stale.
         let (frame, fuel) = (Frame::default(), self.scratch.fuel);
         for index in 0..self.changed.len() {
@@ -378,6 +387,7 @@ impl World {
         self.scratch.fuel = fuel;
     }
 
+    #[inline]
     pub fn eval<'a>(
         &'a mut self,
         pack: &'a Pack,

@@ -122,7 +122,7 @@ impl Sandbox {
                 if let Some(aging) = weight.aging {
                     factors["aging"] = aging.into();
                 }
-                for (name, factor) in &weight.factors {
+                for (name, factor) in weight.factors.iter() {
                     factors["factors"][&**name] = (*factor).into();
                 }
                 let mut details = json!({"distance": weight.distance, "weight": factors});

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Operator, limits};
+use crate::model::{Operator, Type, limits};
 use crate::runtime::index::NodeIndex;
 use crate::runtime::probe::Probe;
 use crate::runtime::{ActorId, Target, TreeEvent, Value};
@@ -37,6 +37,9 @@ impl Frame {
 pub struct Scratch {
     pub fuel: u32,
     lists: Vec<Vec<ActorId>>,
+    values: Vec<Vec<Option<Value>>>,
+    /// What the host's action at hand has set, each for a variable of a type.
+    pub outputs: Vec<((usize, Type), Value)>,
     pub selected: Vec<NodeIndex>,
     pub candidates: Vec<(NodeIndex, f64)>,
     pub probe: Probe,
@@ -44,17 +47,19 @@ pub struct Scratch {
 
 impl Default for Scratch {
     fn default() -> Self {
-        let (lists, selected, candidates, probe) = Default::default();
-        Self { fuel: limits::FUEL, lists, selected, candidates, probe }
+        let (lists, values, outputs, selected, candidates, probe) = Default::default();
+        Self { fuel: limits::FUEL, lists, values, outputs, selected, candidates, probe }
     }
 }
 
 impl Scratch {
+    #[inline]
     pub fn refuel(&mut self) {
         self.fuel = limits::FUEL;
     }
 
     /// Uses one step of fuel, if there is any.
+    #[inline]
     pub fn burn(&mut self) -> Option<()> {
         self.fuel = self.fuel.checked_sub(1)?;
         Some(())
@@ -67,5 +72,16 @@ impl Scratch {
     pub fn return_list(&mut self, mut list: Vec<ActorId>) {
         list.clear();
         self.lists.push(list);
+    }
+
+    pub fn take_values(&mut self) -> Vec<Option<Value>> {
+        self.values.pop().unwrap_or_default()
+    }
+
+    pub fn return_values(&mut self, mut values: Vec<Option<Value>>) {
+        if values.capacity() > 0 {
+            values.clear();
+            self.values.push(values);
+        }
     }
 }

@@ -35,6 +35,7 @@ pub struct Eval<'a> {
 }
 
 impl<'a> Eval<'a> {
+    #[inline]
     pub fn new(
         pack: &'a Pack,
         facts: &'a Facts,
@@ -90,20 +91,37 @@ impl<'a> Eval<'a> {
         frame
     }
 
+    #[inline]
     pub fn holds(&mut self, code: &Code) -> bool {
-        self.value(code) == Some(Value::Bool(true))
+        match self.constant(code) {
+            Some(value) => matches!(value, Value::Bool(true)),
+            None => matches!(self.value(code), Some(Value::Bool(true))),
+        }
+    }
+
+    /// A shorter way than [`Self::value`] to the commonest code, for when no probe listens.
+    #[inline]
+    fn constant<'c>(&mut self, code: &'c Code) -> Option<&'c Value> {
+        match code {
+            Code::Const(value) if !self.scratch.probe.is_set() => {
+                self.scratch.burn().and(Some(value))
+            }
+            _ => None,
+        }
     }
 
     /// Whether the condition of `site` holds, which a probe is told.
+    #[inline(always)]
     pub fn decides(&mut self, code: &Code, site: impl FnOnce() -> Site) -> bool {
         let holds = self.holds(code);
-        if self.scratch.probe.is_on() {
+        if self.scratch.probe.is_set() {
             self.note(Some(code), || (site(), Ruling::Holds(holds)));
         }
         holds
     }
 
     /// Tells a probe of a decision, with what `code` has just come to.
+    #[inline(never)]
     pub fn note(&mut self, code: Option<&Code>, decision: impl FnOnce() -> (Site, Ruling)) {
         let probe = &mut self.scratch.probe;
         if probe.is_on() {
@@ -133,9 +151,9 @@ impl<'a> Eval<'a> {
     }
 
     pub fn number(&mut self, code: &Code) -> Option<f64> {
-        match self.value(code)? {
-            Value::Number(number) => Some(number),
-            _ => None,
+        match self.constant(code) {
+            Some(value) => value.as_number(),
+            None => self.value(code)?.as_number(),
         }
     }
 
@@ -237,7 +255,13 @@ impl<'a> Eval<'a> {
         }
     }
 
+    #[inline]
     pub fn value(&mut self, code: &Code) -> Option<Value> {
+        if self.scratch.probe.is_set() { self.work_out_aloud(code) } else { self.work_out(code) }
+    }
+
+    #[cold]
+    fn work_out_aloud(&mut self, code: &Code) -> Option<Value> {
         let value = self.work_out(code);
         self.scratch.probe.read(code, || value.clone());
         value
@@ -278,26 +302,37 @@ impl<'a> Eval<'a> {
         Some(Value::Bool(holds))
     }
 
-    /// The values of a declared action's or condition's arguments.
+    /// The values of a declared action's or condition's arguments, in a buffer of the scratch's.
     pub fn arguments(
         &mut self,
         index: ActionIndex,
         given: &[Option<Code>],
     ) -> Option<Vec<Option<Value>>> {
         let declared = self.pack.actions[index].declared.arguments.values();
-        let values = given.iter().zip(declared).map(|(code, argument)| match code {
-            Some(code) => self.typed(code, argument.takes).map(Some),
-            None => Some(None),
+        let mut values = self.scratch.take_values();
+        let found = given.iter().zip(declared).try_for_each(|(code, argument)| {
+            values.push(match code {
+                Some(code) => Some(self.typed(code, argument.takes)?),
+                None => None,
+            });
+            Some(())
         });
-        values.collect()
+        if found.is_none() {
+            self.scratch.return_values(values);
+            return None;
+        }
+        Some(values)
     }
 
+    #[inline(never)]
     fn declared_condition(&mut self, index: ActionIndex, given: &[Option<Code>]) -> Option<bool> {
         let (pack, values) = (self.pack, self.arguments(index, given)?);
         let (id, def) = (pack.actions.name(index), &pack.actions[index]);
         if self.host.implements(id) {
             let arguments = Arguments { declared: &def.declared, values: &values };
-            return Some(self.host.condition(id, self.unit, arguments));
+            let holds = self.host.condition(id, self.unit, arguments);
+            self.scratch.return_values(values);
+            return Some(holds);
         }
         if self.stand_in_depth == STAND_IN_DEPTH {
             self.scratch.fuel = 0;
@@ -306,6 +341,8 @@ impl<'a> Eval<'a> {
         let frame = Frame { variables: values, ..Frame::new(self.frame.target, self.frame.issuer) };
         let mut inner = self.within(&frame);
         inner.stand_in_depth += 1;
-        Some(inner.holds(&def.result))
+        let holds = inner.holds(&def.result);
+        self.scratch.return_values(frame.variables);
+        Some(holds)
     }
 }

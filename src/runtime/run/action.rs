@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{CALL_DEPTH, CommandRun, Cx, Ending, Part, TreeRun, labor};
+use crate::model::Type;
 use crate::runtime::decision::{Failure, Ruling, Site};
 use crate::runtime::eval::Frame;
 use crate::runtime::index::ActionIndex;
@@ -53,7 +54,7 @@ impl Progress {
     pub const SUCCEEDED: Self = Self::Done(true);
 
     pub fn start(cx: &mut Cx<'_>, call: &Call, frame: &mut Frame) -> Self {
-        if call.when != Code::ALWAYS && !cx.eval(frame).holds(&call.when) {
+        if !call.when.is_always() && !cx.eval(frame).holds(&call.when) {
             return Self::SUCCEEDED;
         }
         let started = cx.nested(CALL_DEPTH, |cx| {
@@ -92,6 +93,7 @@ impl Progress {
     }
 
     /// Polls the action of `site`. A probe is told if it fails, and why.
+    #[inline]
     pub fn poll_at(
         &mut self,
         cx: &mut Cx<'_>,
@@ -107,6 +109,7 @@ impl Progress {
         self.status()
     }
 
+    #[inline(always)]
     pub fn account(
         &self,
         cx: &mut Cx<'_>,
@@ -158,6 +161,8 @@ impl Progress {
                 let status =
                     call_host(cx, *handle, outputs, frame, |host, cx| host.poll_action(cx));
                 self.conclude(cx, status);
+                cx.apply_tag_rules();
+                return self.status();
             }
             Self::Tree(run) => _ = cx.nested(CALL_DEPTH, |cx| run.tick(cx)),
             Self::Command(run) => _ = cx.nested(CALL_DEPTH, |cx| run.tick(cx)),
@@ -208,6 +213,7 @@ impl Progress {
         self.conclude(cx, status);
     }
 
+    #[inline]
     fn conclude(&mut self, cx: &mut Cx<'_>, status: Status) {
         match status {
             Status::Running => {}
@@ -230,15 +236,20 @@ impl Progress {
         }
     }
 
+    #[inline]
     fn stop(&mut self, cx: &mut Cx<'_>, reason: ExitReason, succeeded: bool) {
-        if matches!(self, Self::Done(_)) {
-            return;
+        if !matches!(self, Self::Done(_)) {
+            self.exit(cx, reason, succeeded);
         }
+    }
+
+    fn exit(&mut self, cx: &mut Cx<'_>, reason: ExitReason, succeeded: bool) {
         match std::mem::replace(self, Self::Done(succeeded)) {
             Self::Holding(handle, actors) => {
-                for actor in actors {
+                for &actor in &actors {
                     cx.world.revoke(cx.pack, actor, GrantSource::Action(handle));
                 }
+                cx.world.scratch.return_list(actors);
             }
             Self::Host(handle) => {
                 call_host(cx, handle, &[], &mut Frame::default(), |host, cx| {
@@ -281,7 +292,7 @@ impl Progress {
 }
 
 /// The variable, and its type, that takes each output of a call.
-pub type Outputs = [(std::sync::Arc<str>, (usize, crate::model::Type))];
+pub type Outputs = [(std::sync::Arc<str>, (usize, Type))];
 
 pub fn write_output(
     cx: &mut Cx<'_>,
@@ -290,9 +301,13 @@ pub fn write_output(
     name: &str,
     value: Value,
 ) {
-    if let Some(&(slot, holds)) = lookup(outputs, name)
-        && let Some(value) = cx.eval(frame).convert(value, holds)
-    {
+    if let Some(&variable) = lookup(outputs, name) {
+        store(cx, frame, variable, value);
+    }
+}
+
+fn store(cx: &mut Cx<'_>, frame: &mut Frame, (slot, holds): (usize, Type), value: Value) {
+    if let Some(value) = cx.eval(frame).convert(value, holds) {
         frame.set(slot, value);
     }
 }
@@ -315,17 +330,13 @@ fn call_host<T>(
     frame: &mut Frame,
     call: impl FnOnce(&mut dyn Host, &mut ActionContext<'_>) -> T,
 ) -> T {
-    let mut given = Vec::new();
-    let mut context = ActionContext {
-        pack: cx.pack,
-        world: cx.world,
-        unit: cx.unit,
-        handle,
-        outputs: &mut given,
-    };
+    let mut context =
+        ActionContext { pack: cx.pack, world: cx.world, unit: cx.unit, handle, outputs };
     let result = call(cx.host, &mut context);
-    for (name, value) in given {
-        write_output(cx, outputs, frame, &name, value);
+    if !cx.world.scratch.outputs.is_empty() {
+        let mut set = std::mem::take(&mut cx.world.scratch.outputs);
+        set.drain(..).for_each(|(variable, value)| store(cx, frame, variable, value));
+        cx.world.scratch.outputs = set;
     }
     result
 }
@@ -341,7 +352,9 @@ fn start_declared(
     if cx.host.implements(id) {
         let arguments = Arguments { declared: &def.declared, values: &values };
         let action = HostAction::Declared { id, arguments };
-        return Some(Progress::start_on_host(cx, action, &call.outputs, frame));
+        let progress = Progress::start_on_host(cx, action, &call.outputs, frame);
+        cx.world.scratch.return_values(values);
+        return Some(progress);
     }
     let own = Frame { variables: values, ..Frame::new(frame.target, frame.issuer) };
     let seconds =

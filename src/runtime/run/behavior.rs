@@ -48,6 +48,7 @@ impl BehaviorRun {
     }
 
     /// Stops a node and all under it, if it is running.
+    #[inline]
     pub fn halt(
         &mut self,
         cx: &mut Cx<'_>,
@@ -73,10 +74,12 @@ impl BehaviorRun {
         for &child in shape[node].children.iter().rev() {
             self.halt(cx, shape, child, reason);
         }
-        if let Some(mut action) = self.nodes[node.position()].action.take() {
-            action.halt(cx, reason);
+        let action = &mut self.nodes[node.position()].action;
+        if let Some(progress) = action {
+            progress.halt(cx, reason);
+            *action = None;
         }
-        if shape[node].behavior == Behavior::Uncancellable {
+        if matches!(shape[node].behavior, Behavior::Uncancellable) {
             cx.release_guard();
         }
     }
@@ -95,23 +98,25 @@ impl BehaviorRun {
 }
 
 impl Ticker<'_, '_> {
-    /// The one way into a node.
+    /// The one way into a node. It runs for each node above a running leaf in every tick, so the
+    /// common composites are inlined here, and all that needs a large frame is kept out.
     fn tick(&mut self, node: NodeIndex) -> Status {
-        let is_starting = self.state(node).status != Some(Status::Running);
+        let (shape, state) = (self.shape, &mut self.run.nodes[node.position()]);
+        let (def, is_starting) = (&shape[node], state.status != Some(Status::Running));
         if is_starting {
             if self.cx.has_yielded {
                 return Status::Running;
             }
-            *self.state(node) = NodeState::default();
-            self.cx.note_node(self.shape, node, Ruling::Entered);
-            self.cx.guards += u32::from(self.shape[node].behavior == Behavior::Uncancellable);
+            *state = NodeState::default();
+            self.cx.note_node(shape, node, Ruling::Entered);
+            self.cx.guards += u32::from(matches!(def.behavior, Behavior::Uncancellable));
         }
-        let (run, shape, frame) = (&mut *self.run, self.shape, &mut *self.frame);
-        let status = self
-            .cx
-            .nested(NODE_DEPTH, |cx| Ticker { run, cx, shape, frame }.behave(node, is_starting));
-        let status = status.flatten().unwrap_or_else(|| self.fail(node, Failure::NoValue));
-        let shape = self.shape;
+        let status = self.cx.descend(NODE_DEPTH).and_then(|()| {
+            let status = self.behave(node, def, is_starting);
+            self.cx.depth -= NODE_DEPTH;
+            status
+        });
+        let status = status.unwrap_or_else(|| self.fail(node, Failure::NoValue));
         self.cx.blame(0, || shape.node_ref(node));
         if status != Status::Running {
             self.run.close(self.cx, shape, node, ExitReason::Interrupted);
@@ -134,9 +139,9 @@ impl Ticker<'_, '_> {
     }
 
     /// `None` means that a count or a time had no value, which fails the node.
-    fn behave(&mut self, node: NodeIndex, is_starting: bool) -> Option<Status> {
+    #[inline(always)]
+    fn behave(&mut self, node: NodeIndex, def: &BehaviorDef, is_starting: bool) -> Option<Status> {
         use Status::{Failed, Running, Succeeded};
-        let def = &self.shape[node];
         let child = def.children.first().copied();
         Some(match &def.behavior {
             Behavior::Sequence => self.in_turn(node, Succeeded),
@@ -182,14 +187,18 @@ impl Ticker<'_, '_> {
             }
             Behavior::Cooldown(seconds) => self.cooldown(node, child?, is_starting, seconds)?,
             Behavior::Uncancellable => self.tick(child?),
-            Behavior::Condition(condition) => {
-                let site = || self.shape.site(node, Facet::Condition);
-                Status::from_success(self.cx.eval(self.frame).decides(condition, site))
-            }
+            Behavior::Condition(condition) => self.test(node, condition),
             Behavior::Action(call) | Behavior::Subtree(call) => self.act(node, call),
         })
     }
 
+    #[inline(never)]
+    fn test(&mut self, node: NodeIndex, condition: &Code) -> Status {
+        let site = || self.shape.site(node, Facet::Condition);
+        Status::from_success(self.cx.eval(self.frame).decides(condition, site))
+    }
+
+    #[inline(never)]
     fn act(&mut self, node: NodeIndex, call: &Call) -> Status {
         let site = || self.shape.site(node, Facet::Action(0));
         match &mut self.run.nodes[node.position()].action {
@@ -199,10 +208,10 @@ impl Ticker<'_, '_> {
     }
 
     /// Resumes the running child, and goes on for as long as children end in `goes_on`.
+    #[inline(always)]
     fn in_turn(&mut self, node: NodeIndex, goes_on: Status) -> Status {
-        while let Some(&child) =
-            self.shape[node].children.get(self.run.nodes[node.position()].count)
-        {
+        let (children, count) = (&self.shape[node].children, self.state(node).count);
+        for &child in children.iter().skip(count) {
             let status = self.tick(child);
             if status != goes_on {
                 return status;
@@ -226,6 +235,7 @@ impl Ticker<'_, '_> {
         goes_on
     }
 
+    #[inline(never)]
     fn parallel(
         &mut self,
         node: NodeIndex,
@@ -284,6 +294,7 @@ impl Ticker<'_, '_> {
         goes_on
     }
 
+    #[inline(never)]
     fn cooldown(
         &mut self,
         node: NodeIndex,
@@ -311,6 +322,7 @@ impl Ticker<'_, '_> {
     }
 
     /// Whether `seconds` have passed since the node started.
+    #[inline(never)]
     fn is_due(&mut self, node: NodeIndex, is_starting: bool, seconds: &Code) -> Option<bool> {
         if is_starting {
             self.state(node).until = self.after(seconds)?;
@@ -323,6 +335,7 @@ impl Ticker<'_, '_> {
         Some(self.cx.world.facts.now + self.cx.pack.ticks(seconds))
     }
 
+    #[inline(never)]
     fn count(&mut self, count: &Code) -> Option<usize> {
         self.cx.eval(self.frame).number(count).map(|count| count.round() as usize)
     }

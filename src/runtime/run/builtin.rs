@@ -117,7 +117,9 @@ fn act_on(
             let (tag, handle) = (eval.tag(call.argument(1)?)?, next_handle(cx));
             let grant = Grant { tag, source: GrantSource::Action(handle) };
             actors.iter().for_each(|&actor| cx.world.grant(pack, actor, grant));
-            return Some(Progress::Holding(handle, actors.to_vec()));
+            let mut holders = cx.world.scratch.take_list();
+            holders.extend(actors);
+            return Some(Progress::Holding(handle, holders));
         }
         ChangeAttribute | SetAttribute => {
             actors

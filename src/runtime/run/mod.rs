@@ -13,6 +13,7 @@ mod states;
 mod transition;
 mod tree;
 
+pub use action::Outputs;
 pub use command::{CommandRun, Ending};
 pub use tree::TreeRun;
 
@@ -60,6 +61,7 @@ pub struct Cx<'a> {
 }
 
 impl<'a> Cx<'a> {
+    #[inline]
     pub fn new(
         pack: &'a Pack,
         world: &'a mut World,
@@ -83,6 +85,7 @@ impl<'a> Cx<'a> {
     }
 
     /// Turns to another run of the unit's, with a full tank.
+    #[inline]
     pub fn take_up(
         &mut self,
         order: Option<(OrderId, CommandIndex)>,
@@ -95,6 +98,7 @@ impl<'a> Cx<'a> {
         self.has_yielded = false;
     }
 
+    #[inline]
     pub fn eval<'b>(&'b mut self, frame: &'b Frame) -> Eval<'b> {
         self.world.eval(self.pack, self.host, Some(self.unit), frame)
     }
@@ -104,6 +108,7 @@ impl<'a> Cx<'a> {
         ask(&mut Check::new(&mut self.eval(&frame), unit, order))
     }
 
+    #[inline]
     pub fn is_stalled(&self) -> bool {
         self.world.scratch.fuel == 0
     }
@@ -127,14 +132,20 @@ impl<'a> Cx<'a> {
 
     /// Runs `inner` deeper by `depth`, unless there is no fuel or no depth left.
     fn nested<T>(&mut self, depth: usize, inner: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.descend(depth)?;
+        let result = inner(self);
+        self.depth -= depth;
+        Some(result)
+    }
+
+    #[inline]
+    fn descend(&mut self, depth: usize) -> Option<()> {
         if self.depth + depth > NESTING {
             self.world.scratch.fuel = 0;
         }
         self.world.scratch.burn()?;
         self.depth += depth;
-        let result = inner(self);
-        self.depth -= depth;
-        Some(result)
+        Some(())
     }
 
     /// Runs clean-up, which must happen even in an order that has run out of fuel.
@@ -164,7 +175,15 @@ impl<'a> Cx<'a> {
         }
     }
 
+    #[inline(always)]
     fn note_node<N>(&mut self, shape: &Shape<'_, N>, node: NodeIndex, ruling: Ruling) {
+        if self.world.scratch.probe.is_set() {
+            self.tell_probe(shape, node, ruling);
+        }
+    }
+
+    #[cold]
+    fn tell_probe<N>(&mut self, shape: &Shape<'_, N>, node: NodeIndex, ruling: Ruling) {
         if ruling == Ruling::Entered {
             self.world.scratch.probe.enter(self.unit, (shape.tree, node), || shape.node_ref(node));
         }
@@ -185,6 +204,7 @@ impl<'a> Cx<'a> {
         self.has_yielded |= self.guards == 0 && self.is_awaited;
     }
 
+    #[inline]
     fn apply_tag_rules(&mut self) {
         self.world.apply_tag_rules(self.pack, self.host);
     }

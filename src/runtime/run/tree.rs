@@ -182,6 +182,7 @@ impl TreeRun {
 }
 
 /// An evaluator with no result leaves its variable as it was.
+#[inline]
 fn evaluate(cx: &mut Cx<'_>, def: &TreeDef, frame: &mut Frame) {
     for (slot, code) in &def.evaluators {
         if let Some(value) = cx.eval(frame).typed(code, def.variables[*slot].holds) {
