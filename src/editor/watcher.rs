@@ -146,7 +146,29 @@ fn subscribe(root: &Path, events: Sender<Message>) -> Option<RecommendedWatcher>
             _ = events.send(Message::Look);
         }
     };
-    let mut watcher = notify::recommended_watcher(handle).ok()?;
+    // Nothing is read from outside the project, and a link may lead to a whole disk.
+    let config = notify::Config::default().with_follow_symlinks(false);
+    let mut watcher = RecommendedWatcher::new(handle, config).ok()?;
     watcher.watch(&root, RecursiveMode::Recursive).ok()?;
     Some(watcher)
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_link_out_of_the_project_is_not_watched() {
+        let [project, outside] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        std::os::unix::fs::symlink(outside.path(), project.path().join("art")).unwrap();
+        let (sender, messages) = mpsc::channel();
+        let _watch = subscribe(project.path(), sender).unwrap();
+
+        fs::write(outside.path().join("sketch.png"), "").unwrap();
+        assert!(messages.recv_timeout(QUIET).is_err());
+        fs::write(project.path().join("tags.ron"), "").unwrap();
+        assert!(messages.recv_timeout(Duration::from_secs(60)).is_ok());
+    }
 }

@@ -251,6 +251,22 @@ impl Folder {
             if path.metadata().is_ok_and(|file| file.permissions().readonly()) {
                 return Err(Error::io("replace", path)(io::ErrorKind::PermissionDenied.into()));
             }
+        }
+        if self.root.join(Source::Settings.path()).exists() {
+            return self.write(project, changed, progress);
+        }
+        // The folder has vanished, wholly or in part.
+        self.write(project, self.changed_or_missing(project), progress)
+    }
+
+    /// Fails if another program has written one of these files, or an icon that `project` brings.
+    fn refuse_overwriting<'a>(
+        &self,
+        project: &Project,
+        sources: impl Iterator<Item = &'a Source>,
+    ) -> Result<(), Error> {
+        for source in sources {
+            let path = self.root.join(source.path());
             let on_disk =
                 file_swap::read_if_present(&path)?.map(|bytes| ron_text::decode(&bytes).0);
             let is_known = |text: &String| {
@@ -262,11 +278,16 @@ impl Folder {
                 return Err(Error::ChangedOnDisk(path));
             }
         }
-        if self.root.join(Source::Settings.path()).exists() {
-            return self.write(project, changed, progress);
+        for (file, icon) in project.icon_files.iter() {
+            let (path, saved) = (self.root.join(file), self.saved.icon_files.get(file));
+            let is_foreign = |bytes: Vec<u8>| {
+                bytes != icon.bytes && saved.is_none_or(|saved| bytes != saved.bytes)
+            };
+            if saved != Some(icon) && file_swap::read_if_present(&path)?.is_some_and(is_foreign) {
+                return Err(Error::ChangedOnDisk(path));
+            }
         }
-        // The folder has vanished, wholly or in part.
-        self.write(project, self.changed_or_missing(project), progress)
+        Ok(())
     }
 
     #[cfg(test)]
@@ -325,7 +346,9 @@ impl Folder {
         );
         let mut spoiled = self.spoiled.clone();
         spoiled.retain(|file| changes.iter().all(|(path, _)| *path != file.path()));
-        file_swap::swap_in(&self.root, changes, Durability::Synced, progress)?;
+        file_swap::swap_in_if(&self.root, changes, Durability::Synced, progress, || {
+            self.refuse_overwriting(project, texts.iter().map(|(_, source)| source))
+        })?;
 
         self.spoiled = spoiled;
         for (text, source) in texts {

@@ -148,10 +148,42 @@ fn draw_svg(bytes: &[u8]) -> Result<RgbaImage, String> {
     let scale = side / size.width().max(size.height());
     let centered = tiny_skia::Transform::from_scale(scale, scale)
         .post_translate((side - size.width() * scale) / 2.0, (side - size.height() * scale) / 2.0);
+    if has_huge_pattern(tree.root(), centered) {
+        return Err(format!(
+            "it has a pattern whose tile is past the limit of {0} × {0} pixels",
+            limits::ICON_SIDE
+        ));
+    }
     let mut pixmap = tiny_skia::Pixmap::new(SIDE, SIDE).ok_or("there is no memory to draw it")?;
     resvg::render(&tree, centered, &mut pixmap.as_mut());
     Ok(RgbaImage::from_fn(SIDE, SIDE, |x, y| {
         let color = pixmap.pixels()[(y * SIDE + x) as usize].demultiply();
         Rgba([color.red(), color.green(), color.blue(), color.alpha()])
     }))
+}
+
+/// `resvg` draws the whole of a pattern's tile, however little of it shows.
+fn has_huge_pattern(group: &usvg::Group, outer: tiny_skia::Transform) -> bool {
+    let transform = outer.pre_concat(group.transform());
+    let is_huge = |paint: &usvg::Paint| {
+        let usvg::Paint::Pattern(pattern) = paint else { return false };
+        let (x, y) = transform.pre_concat(pattern.transform()).get_scale();
+        let side = (pattern.rect().width() * x).max(pattern.rect().height() * y);
+        side > limits::ICON_SIDE as f32
+            || has_huge_pattern(pattern.root(), tiny_skia::Transform::from_scale(x, y))
+    };
+    group.children().iter().any(|node| {
+        let (mut found, transform) = match node {
+            usvg::Node::Path(path) => {
+                return path.fill().is_some_and(|fill| is_huge(fill.paint()))
+                    || path.stroke().is_some_and(|stroke| is_huge(stroke.paint()));
+            }
+            usvg::Node::Group(inner) => {
+                (has_huge_pattern(inner, transform), transform.pre_concat(inner.transform()))
+            }
+            _ => (false, transform),
+        };
+        node.subroots(|root| found = found || has_huge_pattern(root, transform));
+        found
+    })
 }

@@ -8,7 +8,7 @@ use std::{fs, io};
 use tempfile::TempDir;
 
 use super::tests::{command, on_disk, open, reopened};
-use super::{Error, Folder, Origin, Progress, Project, ProjectFile, Snapshot, icons};
+use super::{Error, Folder, Origin, Progress, Project, ProjectFile, Snapshot, file_swap, icons};
 use crate::model::{AssetKind, Icon, Source};
 
 type Hook = Box<dyn FnMut() -> io::Result<()>>;
@@ -90,6 +90,117 @@ fn a_folder_can_be_made_after_a_failed_or_cancelled_attempt() {
     assert!(on_disk(dir.path()).is_empty());
     Folder::create(dir.path(), &project).unwrap();
     assert_eq!(reopened(&dir), project);
+}
+
+fn set_icon(project: &mut Project, id: &str, path: &str, bytes: &str) {
+    command(project, id).icons.normal = Some(Icon::File(path.to_owned()));
+    project.icon_files.insert(path.to_owned(), icons::IconFile::new(bytes.into()));
+}
+
+#[test]
+fn of_two_editors_the_second_to_save_a_file_is_refused() {
+    /// Makes a change that differs for each of two words, which are commands' ids.
+    type Edit = fn(&mut Project, &str);
+    let note: Edit = |project, who| command(project, "old").notes = who.to_owned();
+    let remove: Edit = |project, _| _ = project.commands.remove("old");
+    let add: Edit = |project, who| {
+        project.commands.insert("new".into(), Default::default());
+        command(project, "new").notes = who.to_owned();
+    };
+    let add_icon: Edit = |project, who| set_icon(project, who, "icons/new.svg", who);
+    let replace_icon: Edit = |project, who| set_icon(project, who, "icons/a.svg", who);
+    let icon_user = ("commands/c.ron", r#"Command(icons: (normal: File("icons/a.svg")))"#);
+    let cases = [
+        (note, note),
+        (note, remove),
+        (add, add),
+        (add_icon, add_icon),
+        (replace_icon, replace_icon),
+    ];
+    for (case, (first, second)) in cases.into_iter().enumerate() {
+        let (dir, mut our_folder, mut ours) = open(&[icon_user, ("icons/a.svg", "a")]);
+        let (mut their_folder, mut theirs) = (our_folder.clone(), ours.clone());
+        first(&mut theirs, "old");
+        their_folder.save(&theirs).unwrap();
+        let before = on_disk(dir.path());
+        second(&mut ours, "heir");
+        assert!(matches!(our_folder.save(&ours), Err(Error::ChangedOnDisk(_))), "case {case}");
+        assert_eq!(on_disk(dir.path()), before, "case {case}");
+    }
+}
+
+#[test]
+fn two_editors_of_different_files_both_save() {
+    let (dir, folder, project) = open(&[]);
+    for id in ["old", "heir"] {
+        let mut project = project.clone();
+        command(&mut project, id).notes = id.to_owned();
+        folder.clone().save(&project).unwrap();
+    }
+    let both = reopened(&dir);
+    assert_eq!([&both.commands["old"].notes, &both.commands["heir"].notes], ["old", "heir"]);
+}
+
+#[test]
+fn a_change_that_comes_while_a_save_is_writing_is_kept() {
+    let (dir, mut folder, mut project) = open(&[]);
+    command(&mut project, "old").notes = "ours".to_owned();
+    let file = dir.path().join("commands/old.ron");
+    HOOK.set(Some(Box::new(move || fs::write(&file, "theirs"))));
+    let result = folder.save(&project);
+    HOOK.set(None);
+    assert!(matches!(result, Err(Error::ChangedOnDisk(_))));
+    assert_eq!(on_disk(dir.path())["commands/old.ron"], "theirs");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_save_makes_and_removes_nothing_through_a_link() {
+    type Edit = fn(&mut Project);
+    let edits: [(&str, Edit); 3] = [
+        ("icons", |project| set_icon(project, "old", "icons/new/a.svg", "a")),
+        ("commands", |project| command(project, "old").notes = "changed".to_owned()),
+        ("maps", |project| _ = project.maps.remove("old")),
+    ];
+    for (linked, edit) in edits {
+        let ((dir, mut folder, mut project), outside) =
+            (open(&[("icons/a.svg", "a")]), TempDir::new().unwrap());
+        let (link, moved) = (dir.path().join(linked), outside.path().join(linked));
+        fs::rename(&link, &moved).unwrap();
+        std::os::unix::fs::symlink(&moved, &link).unwrap();
+        let contents = || (on_disk(outside.path()), moved.read_dir().unwrap().count());
+        let before = contents();
+        edit(&mut project);
+        assert!(matches!(folder.save(&project), Err(Error::Outside(_))), "{linked}");
+        assert_eq!(contents(), before, "{linked}");
+    }
+}
+
+#[test]
+fn a_file_too_large_to_open_again_is_not_written() {
+    let (dir, limit) = (TempDir::new().unwrap(), crate::model::limits::FILE_BYTES as usize);
+    let write = |length: usize| {
+        let changes = vec![("a".to_owned(), Some(vec![0; length]))];
+        file_swap::swap_in(dir.path(), changes, file_swap::Durability::Cached, &Progress::default())
+    };
+    write(limit).unwrap();
+    assert!(write(limit + 1).unwrap_err().to_string().ends_with("limit of 64 MiB"));
+    assert_eq!(file_swap::read_file(&dir.path().join("a")).unwrap().len(), limit);
+}
+
+#[test]
+fn a_file_that_is_held_for_a_moment_is_tried_again_but_not_for_ever() {
+    let attempts = |may_pass: fn(&io::Error) -> bool, failures: u32| {
+        let mut count = 0;
+        let result = file_swap::patiently(may_pass, || {
+            count += 1;
+            if count > failures { Ok(()) } else { Err(io::ErrorKind::ResourceBusy.into()) }
+        });
+        (result.is_ok(), count)
+    };
+    assert_eq!(attempts(|_| true, 2), (true, 3));
+    assert_eq!(attempts(|_| true, u32::MAX), (false, 5));
+    assert_eq!(attempts(|_| false, 2), (false, 1));
 }
 
 fn snapshot_bytes(project: &Project, origin: &Origin) -> Vec<u8> {

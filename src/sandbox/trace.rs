@@ -4,6 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::Sandbox;
 use crate::colony::{BoardEvent, ClaimChange, Record, Release, Urgency};
+use crate::model::limits;
 use crate::runtime::{Event, EventKind, NodeRef, OrderChange, Outcome, Reason, Stage, Tick, Ticks};
 
 impl Sandbox {
@@ -100,7 +101,9 @@ impl Sandbox {
             }
             Reason::InvalidTarget => json!({"reason": "invalid_target"}),
             Reason::Cleared => json!({"reason": "cleared"}),
-            Reason::QueueFull => json!({"reason": "queue_full"}),
+            Reason::QueueFull => {
+                json!({"reason": "queue_full", "limit": limits::QUEUED_ORDERS})
+            }
             Reason::Removed => json!({"reason": "removed"}),
         };
         let stage = reason

@@ -2,7 +2,7 @@
 
 use super::Sandbox;
 use crate::colony::{Obstacle, Release, Task, Urgency};
-use crate::model::{Location, Real, Tree};
+use crate::model::{Location, Real, Tree, limits};
 use crate::runtime::{
     ActorId, CommandIndex, NodeRef, OffendingTag, Order, OrderView, Reason, Target, Ticks, Value,
 };
@@ -109,7 +109,9 @@ impl Sandbox {
             Reason::Refused { by, says } => format!("{} refuses: “{says}”", self.world.name(*by)),
             Reason::InvalidTarget => "The target is not valid".to_owned(),
             Reason::Cleared => "The queue was cleared".to_owned(),
-            Reason::QueueFull => "The queue is full".to_owned(),
+            Reason::QueueFull => {
+                format!("The queue is full, at the limit of {} orders", limits::QUEUED_ORDERS)
+            }
             Reason::Removed => "It was removed".to_owned(),
         }
     }

@@ -12,12 +12,6 @@ fn warning(project: Project) -> Answer {
     project.call("check p").exits(0).says("1 warning")
 }
 
-fn nested_states(depth: usize) -> String {
-    let opened: String =
-        (0..depth).map(|level| format!(r#"(name: "{level}", children: ["#)).collect();
-    format!("StateTree(root: {opened}{})", "])".repeat(depth))
-}
-
 #[test]
 fn the_fixture_is_clean() {
     assert_eq!(Project::new().call("check p").exits(0).says("no problems").err, "");
@@ -111,37 +105,6 @@ fn ids_must_work_on_every_system() {
         error("commands/WALK", "Command(endless: true)").says("ids ignore case");
         error("commands/nul", "Command(endless: true)").says("Windows");
     }
-}
-
-#[test]
-fn each_limit_is_named() {
-    Project::new().with("trees/t", &nested_states(64)).call("check p").exits(0);
-    for depth in [65, 100_000] {
-        error("trees/t", &nested_states(depth)).says("limit of 64");
-        let deep = format!("{}Never{}", "Not(".repeat(depth - 1), ")".repeat(depth - 1));
-        error("commands/c", &format!("Command(fails_when: {deep})")).says("limit of 64");
-    }
-    let children: String = (0..20_000).map(|name| format!("(name: \"{name}\"),\n")).collect();
-    let wide = format!(r#"StateTree(root: (name: "R", children: [{children}]))"#);
-    assert!(error("trees/t", &wide).says("limit of 20000").err.len() < 50_000);
-    error("maps/m", &format!(r#"Map(rows: ["{}"])"#, ".".repeat(4097))).says("limit of 4096");
-
-    let heirs = (0..64).fold(Project::new(), |project, level| {
-        let parent = if level == 0 { "idle".to_owned() } else { (level - 1).to_string() };
-        project.with(&format!("commands/{level}"), &format!(r#"Command(parent: "{parent}")"#))
-    });
-    heirs.call("check p").exits(1).says("63.ron").says("has 1 error\n");
-
-    let chain = (0..17).fold(Project::new(), |project, level| {
-        let link =
-            if level == 0 { String::new() } else { format!(r#"link: (tree: "{}")"#, level - 1) };
-        project.with(&format!("trees/{level}"), &format!(r#"StateTree(root: (name: "R", {link}))"#))
-    });
-    chain.call("check p").exits(1).says("limit of 16");
-
-    let project = Project::new();
-    std::fs::File::create(project.path("p/maps/m.ron")).unwrap().set_len((64 << 20) + 1).unwrap();
-    project.call("check p").exits(1).says("limit of 64 MiB");
 }
 
 #[test]

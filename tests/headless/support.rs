@@ -170,6 +170,19 @@ impl Project {
         call_in(self.dir.path(), &arguments.split_whitespace().collect::<Vec<_>>())
     }
 
+    /// The same, with 2 GiB of memory and five minutes of processor time, on Linux.
+    pub fn call_capped(&self, arguments: &str) -> Answer {
+        if !cfg!(target_os = "linux") {
+            return self.call(arguments);
+        }
+        let script = r#"ulimit -v 2097152 && ulimit -t 300 && exec "$@""#;
+        let mut command = Command::new("sh");
+        command.args(["-c", script, "sh", env!("CARGO_BIN_EXE_adjutant")]);
+        // Each thread reserves memory, so the cap would otherwise depend on the number of cores.
+        command.env("RAYON_NUM_THREADS", "2").env("MALLOC_ARENA_MAX", "2");
+        answer_of(command.current_dir(self.dir.path()).args(arguments.split_whitespace()))
+    }
+
     #[track_caller]
     pub fn pack(&self) -> adjutant::Pack {
         self.call("export p --out pack").exits(0);
@@ -249,7 +262,11 @@ fn expectation(line: &str) -> String {
 
 pub fn call_in(folder: &Path, arguments: &[&str]) -> Answer {
     let mut command = Command::new(env!("CARGO_BIN_EXE_adjutant"));
-    let output = command.current_dir(folder).args(arguments).output().unwrap();
+    answer_of(command.current_dir(folder).args(arguments))
+}
+
+fn answer_of(command: &mut Command) -> Answer {
+    let output = command.output().unwrap();
     let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
     // Paths in messages read the same on every system.
     let err = text(output.stderr).replace('\\', "/");

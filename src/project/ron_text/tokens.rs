@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::BRACKET_DEPTH;
 use crate::model::Step;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,12 +18,19 @@ pub(super) enum Kind {
 
 pub(super) struct Token {
     pub kind: Kind,
-    pub span: Range<usize>,
+    // These are narrow, since a file may have a token for each of its bytes.
+    span: Range<u32>,
     /// For an opening bracket, the position of its partner, or of the end. Otherwise its own.
-    pub partner: usize,
+    partner: u32,
 }
 
-/// The tokens of a text, which need not be valid.
+impl Token {
+    fn span(&self) -> Range<usize> {
+        self.span.start as usize..self.span.end as usize
+    }
+}
+
+/// The tokens of a text, which need not be valid. They end where it nests too deep to be read.
 pub struct Tokens<'a> {
     text: &'a str,
     pub(super) list: Vec<Token>,
@@ -43,7 +51,7 @@ impl<'a> Tokens<'a> {
         let mut tokens = Self { text, list: Vec::new(), comments: Vec::new(), deepest: (0, 0) };
         let mut open = Vec::new();
         let mut at = 0;
-        loop {
+        while open.len() <= BRACKET_DEPTH {
             at = text.len() - text[at..].trim_start().len();
             let rest = &text[at..];
             let Some(first) = rest.chars().next() else { break };
@@ -71,7 +79,7 @@ impl<'a> Tokens<'a> {
             at += length;
         }
         for unclosed in open {
-            tokens.list[unclosed].partner = tokens.list.len();
+            tokens.list[unclosed].partner = tokens.list.len() as u32;
         }
         tokens
     }
@@ -86,9 +94,10 @@ impl<'a> Tokens<'a> {
         } else if kind == Kind::Close
             && let Some(opener) = open.pop()
         {
-            self.list[opener].partner = position;
+            self.list[opener].partner = position as u32;
         }
-        self.list.push(Token { kind, span, partner: position });
+        let span = span.start as u32..span.end as u32;
+        self.list.push(Token { kind, span, partner: position as u32 });
     }
 
     pub(super) fn deepest(&self) -> (usize, usize) {
@@ -97,7 +106,7 @@ impl<'a> Tokens<'a> {
 
     /// The name before the outermost bracket, such as `Command`.
     pub fn head(&self) -> Option<Range<usize>> {
-        self.list.first().filter(|token| token.kind == Kind::Word).map(|token| token.span.clone())
+        self.list.first().filter(|token| token.kind == Kind::Word).map(Token::span)
     }
 
     /// The comments before the first token, each ending its line.
@@ -116,7 +125,7 @@ impl<'a> Tokens<'a> {
     }
 
     fn is_leading(&self, comment: &Range<usize>) -> bool {
-        self.list.first().is_none_or(|first| comment.start < first.span.start)
+        self.list.first().is_none_or(|first| comment.start < first.span().start)
     }
 
     /// The text of one of the outermost fields, if it is a single word.
@@ -148,14 +157,14 @@ impl<'a> Tokens<'a> {
         let start = found
             .key
             .filter(|_| is_keyed)
-            .map_or(first.span.start, |key| self.list[key].span.start);
-        start..self.list[self.last_of(found.value).min(self.list.len() - 1)].span.end
+            .map_or(first.span().start, |key| self.list[key].span().start);
+        start..self.list[self.last_of(found.value).min(self.list.len() - 1)].span().end
     }
 
     fn span_at(&self, offset: usize) -> Range<usize> {
         let offset = self.text.floor_char_boundary(offset);
-        let token = self.list.iter().find(|token| token.span.contains(&offset));
-        offset..token.map_or(offset, |token| token.span.end)
+        let token = self.list.iter().find(|token| token.span().contains(&offset));
+        offset..token.map_or(offset, |token| token.span().end)
     }
 
     fn has_key(&self, item: Item, name: &str) -> bool {
@@ -166,7 +175,7 @@ impl<'a> Tokens<'a> {
     }
 
     pub(super) fn text_of(&self, position: usize) -> &'a str {
-        &self.text[self.list[position].span.clone()]
+        &self.text[self.list[position].span()]
     }
 
     /// The opening bracket of the value that starts at `value`.
@@ -180,13 +189,13 @@ impl<'a> Tokens<'a> {
     }
 
     pub(super) fn last_of(&self, value: usize) -> usize {
-        self.opener(value).map_or(value, |opener| self.list[opener].partner)
+        self.opener(value).map_or(value, |opener| self.list[opener].partner as usize)
     }
 
     /// The entries between the brackets of the value that starts at `value`.
     pub(super) fn items(&self, value: usize) -> impl Iterator<Item = Item> {
         let (mut next, end) =
-            self.opener(value).map_or((0, 0), |at| (at + 1, self.list[at].partner));
+            self.opener(value).map_or((0, 0), |at| (at + 1, self.list[at].partner as usize));
         let is =
             |position: usize, kind: Kind| self.list.get(position).is_some_and(|t| t.kind == kind);
         std::iter::from_fn(move || {
