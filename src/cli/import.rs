@@ -1,13 +1,11 @@
 //! `adjutant import` and `adjutant export-tags`.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::{Failure, report, say};
-use crate::model::Problem;
 use crate::project::import::{self, Imported, Options, Refusal, Walls};
 use crate::project::ron_text::Tokens;
-use crate::project::{self, Folder, Progress};
+use crate::project::{Folder, Progress};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,6 +17,9 @@ pub struct Arguments {
     /// The tile layer of a Tiled map whose tiles are walls, as NAME or GROUP/NAME
     #[arg(long, value_name = "LAYER")]
     walls: Option<String>,
+    /// Take no layer of a Tiled map for walls
+    #[arg(long, conflicts_with = "walls")]
+    no_walls: bool,
     /// The map's id, in place of the file's stem
     #[arg(long)]
     id: Option<String>,
@@ -27,11 +28,12 @@ pub struct Arguments {
     replace: bool,
 }
 
-pub fn import(Arguments { file, into, walls, id, replace }: Arguments) -> Result<(), Failure> {
+pub fn import(arguments: Arguments) -> Result<(), Failure> {
+    let Arguments { file, into, walls, no_walls, id, replace } = arguments;
     let mut folder = Folder::open(&into)?;
-    let walls = walls.map_or(Walls::Likely, Walls::Named);
+    let walls = if no_walls { Walls::Nowhere } else { walls.map_or(Walls::Likely, Walls::Named) };
     let options = Options { walls, id, may_replace: replace };
-    let Imported { mut project, mut report, .. } =
+    let Imported { mut project, mut report, problems, .. } =
         import::import(folder.project(), &file, &options).map_err(|why| failure(&file, why))?;
     // Nobody is there to ask whether they may go.
     for source in folder.comments_at_risk(&project) {
@@ -39,24 +41,20 @@ pub fn import(Arguments { file, into, walls, id, replace }: Arguments) -> Result
         let comments = Tokens::new(folder.text(&source)).all_comments();
         project.comments.insert(source, comments.into());
     }
-    let before = project::check(folder.project(), None).problems;
     folder.save_with(&project, &Progress::default())?;
 
     say(format_args!("Imported {} into {}", file.display(), folder.root().display()))?;
     for (heading, lines) in report.parts() {
         say(format_args!("{heading}:\n  {}", lines.join("\n  ")))?;
     }
-    let known: HashSet<_> = before.iter().map(|it| (&it.place, &it.message)).collect();
-    let mut new: Vec<Problem> = project::check(&project, None).problems;
-    new.retain(|it| !known.contains(&(&it.place, &it.message)));
-    report::print(&folder, &new);
+    report::print(&folder, &problems);
     Ok(())
 }
 
 fn failure(file: &Path, refusal: Refusal) -> Failure {
     let fix = match refusal {
         Refusal::Flawed(..) => return Failure::Other(refusal.to_string()),
-        Refusal::WhichWalls { .. } => "Choose one with --walls LAYER",
+        Refusal::WhichWalls { .. } => "Choose one with --walls LAYER, or none with --no-walls",
         Refusal::BadId { .. } => "Give another with --id ID",
         Refusal::Taken { .. } => "Keep both with --id ID, or allow it with --replace",
     };

@@ -296,3 +296,50 @@ fn a_damaged_or_oversized_tiled_map_is_refused() {
         .unwrap();
     project.import("m.tmx", with_objects(r#"<object template="t.tx"/>"#)).exits(0);
 }
+
+#[test]
+fn a_full_layer_is_wall_only_when_asked() {
+    let objects = r#"<objectgroup><object type="trooper" x="16" y="8"/></objectgroup>"#;
+    let (project, floor) =
+        (Project::new(), tmx(&format!("{}{objects}", layer("a", &csv("1,1,1,1,1,1")))));
+    project.import("m.tmx", &floor).exits(0).says("fills the map");
+    assert_eq!(project.rows("m"), ["..."; 2]);
+    assert_eq!(project.cast("m"), ["trooper 1 trooper 0,0"]);
+
+    (project.import("m.tmx --walls a --replace", &floor).exits(0))
+        .says(r#"the scenario "m" stays as it was, with its 1 actor"#);
+    assert_eq!(project.rows("m"), ["###"; 2]);
+
+    project.import("n.tmx --no-walls", with_objects("")).exits(0).says("with 0 walls");
+    project.import("n.tmx --no-walls --walls a", &floor).exits(2);
+}
+
+#[test]
+fn an_objects_own_properties_win_and_links_give_names() {
+    let property = |name: &str, kind: &str, value: &str| {
+        format!(
+            r#"<properties><property name="{name}" type="{kind}" value="{value}"/></properties>"#
+        )
+    };
+    let (red, blue) = (property("team", "string", "red"), property("Team", "string", "blue"));
+    let (named, unnamed) = (property("squad", "object", "9"), property("squad", "object", "1"));
+    let project = Project::new();
+    let template = format!(r#"<template><object type="trooper">{red}</object></template>"#);
+    std::fs::write(project.path("t.tx"), template).unwrap();
+    let objects = format!(
+        r#"{}<object id="1" gid="3" x="32" y="16">{blue}</object>
+<object id="2" template="t.tx" x="48" y="8">{blue}</object>
+<object id="3" type="trooper" x="48" y="8">{named}</object>
+<object id="4" type="trooper" x="48" y="8">{unnamed}</object><object id="9" name="alpha"/>"#,
+        property("mood", "string", "grim")
+    );
+    let text = with_objects(&objects)
+        .replace(r#"type="boulder"/>"#, &format!(r#"type="trooper">{red}</tile>"#));
+    (project.import("m.tmx", text).exits(0))
+        .says(r#"do not inherit: "mood"."#)
+        .says(r#"Object 4, "trooper": its "squad", since object 1"#);
+    let text = project.text("p/scenarios/m.ron");
+    let counts =
+        [r#"team: "blue""#, r#"squad: "alpha""#, "squad:"].map(|it| text.matches(it).count());
+    assert_eq!(counts, [2, 1, 1], "{text}");
+}

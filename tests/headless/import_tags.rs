@@ -258,3 +258,94 @@ Key=1
     assert_eq!(project.text("t.ini"), "[Engine]\nKey=1");
     project.call("export-tags p --out p/tags.ron").exits(1).says("no .ini file");
 }
+
+#[test]
+fn suspect_rows_are_named_and_no_tag_is_lost() {
+    let cases: [(&str, &[&str], &str); 12] = [
+        (
+            "Tag;DevComment\nA.B;x\nTAG;devcomment\nA.C;y",
+            &["A.B: x", "A.C: y"],
+            r#"New: "A.B", "A.C"."#,
+        ),
+        ("Tag,DevComment\nTags,Comment\nTag,x", &["Tag: x"], "1 new tag."),
+        (
+            "---,Tag,DevComment\n0,A.B,x\nA.C,wet",
+            &["A.B: x", "A.C: wet"],
+            r#"Line 3: the row "A.C,wet" seems"#,
+        ),
+        ("---,Tag,DevComment\nRow.1,A.B,x\nRow.2,Wet", &["A.B: x", "Wet"], r#"sign: "Wet"."#),
+        (
+            ",Tag,DevComment\n0,#REF!,x\n1,#N/A\n2,A,#NAME?",
+            &["A"],
+            r#""1,#N/A" has a formula's error"#,
+        ),
+        ("Tag,DevComment\nA.B\nTotal,3", &["A.B"], r#""Total,3" is a row of totals"#),
+        ("Tag,DevComment\nTotal,of all", &["Total: of all"], "1 new tag."),
+        (
+            "Tag\nA\nA.B\nCombat tags\nMove",
+            &["A", "A.B", "Combat tags", "Move"],
+            r#"sign: "Combat tags", "Move"."#,
+        ),
+        (
+            "Tag,DevComment,,Tag,DevComment\nA.B,x,,C.D,y\n,,,C.E",
+            &["A.B: x", "C.D: y", "C.E"],
+            "3 new tags.",
+        ),
+        ("Tag,Tag\nA.B,C.D", &["C.D"], r#"Column 1, "Tag""#),
+        (
+            "Tags,,\n,,\nName,Gameplay Tags,Kommentar\n0,A.B,x",
+            &["A.B"],
+            r#"Line 3, "Name,Gameplay Tags,Kommentar", was taken"#,
+        ),
+        ("Tag,DevComment\n,alone", &[], r#"",alone" has no tag"#),
+    ];
+    for (table, tags, words) in cases {
+        let project = with_tags("");
+        project.import("a.csv", table).exits(0).says(words);
+        assert_eq!(project.declared(), tags, "{table}");
+    }
+    let project = with_tags("");
+    project.refuses(
+        "a.csv",
+        "Tags\n\nName,Etikett\nA.B",
+        r#"Line 1, "Tags", was taken as the headings"#,
+    );
+    project.refuses("a.csv", "Tag,Comment\nA,x\nComment,Tag\ny,B", "line 3: this row has headings");
+    let many: String = (0..40).map(|n| format!("\nA.T{n}")).collect();
+    project.import("a.csv", format!("Tag{many}")).exits(0).says(r#""A.T29" and 10 more."#);
+}
+
+#[test]
+fn gbk_is_refused_or_doubted() {
+    let project = with_tags("");
+    project.refuses("a.csv", b"Tag,Comment\nA,\xb3\xb1\xca\xaa", r#"in Excel, as "CSV UTF-8""#);
+    project.import("a.csv", b"Tag,Comment\nA,\xd7\xb4\xcc\xac").exits(0).says("such as GBK");
+    for comment in ["Größe", "été", "«да»", "状态"] {
+        let answer = project.import("a.csv", format!("Tag,Comment\nA,{comment}")).exits(0);
+        assert!(!answer.out.contains("GBK"), "{comment}");
+    }
+}
+
+#[test]
+fn a_redirect_into_its_own_branch_renames_once() {
+    let project = with_tags(r#"(name: "A"), (name: "A.Fire")"#);
+    for _ in 0..2 {
+        project.import("a.ini", redirects(&[("A", "A.Old")])).exits(0);
+        assert_eq!(project.declared(), ["A.Old", "A.Old.Fire"]);
+    }
+}
+
+#[test]
+fn an_export_heeds_the_files_redirects_and_keeps_a_lines_comment() {
+    let project =
+        with_tags(r#"(name: "Old"), (name: "Old.Child"), (name: "A", description: "new")"#);
+    let file = |comment: &str| {
+        let start = redirects(&[("Old", "New")]);
+        format!("{start}+GameplayTagList=(Tag=\"A\",DevComment=\"{comment}\") ; why (so)\n")
+    };
+    std::fs::write(project.path("t.ini"), file("a ; b")).unwrap();
+    (project.call("export-tags p --out t.ini").exits(0))
+        .says("Exported 1 tag ")
+        .says(r#"redirects them: "Old", "Old.Child""#);
+    assert_eq!(project.text("t.ini"), file("new"));
+}

@@ -147,3 +147,53 @@ fn export_on_save_is_remembered_and_keeps_the_old_pack_when_it_fails() {
     add_tag(&mut desk, "Fourth", "Saved to");
     assert!(!manifest().contains("Fourth"));
 }
+
+#[test]
+fn a_lone_floor_layer_can_come_in_with_no_walls() {
+    let mut desk = Desk::new("starter");
+    let floor: String = TILED.lines().filter(|line| !line.contains("Rocks")).collect();
+    desk.drop_text("yard.tmx", &floor);
+    desk.click("No walls");
+    desk.click("Import");
+    desk.sees("with 0 walls");
+    assert!(!desk.shows("new error"));
+    desk.click("OK");
+    assert!(desk.saved("scenarios/yard.ron").contains("Ada"));
+}
+
+#[test]
+fn the_summary_tells_of_errors_that_the_import_has_caused() {
+    let mut desk = Desk::new("starter");
+    desk.drop_text("field.map", "type octile\nheight 1\nwidth 2\nmap\n..\n");
+    desk.click("Replace");
+    desk.sees("new errors");
+    desk.sees("scenarios/first_orders.ron: ");
+}
+
+#[test]
+fn a_copy_does_not_export_over_the_originals_pack() {
+    let dir = tempfile::tempdir().unwrap();
+    let [project, copy, state, pack] = ["p", "q", "state", "pack"].map(|it| dir.path().join(it));
+    make_project(&project, "starter");
+    let add_tag = |desk: &mut Desk, tag: &str| {
+        desk.drop_text("t.csv", &format!("Tag\n{tag}"));
+        desk.click("OK");
+    };
+    let mut desk = Desk::start(Some(&project), &state);
+    desk.in_file_menu("Export on save");
+    desk.answer_path(pack.clone());
+    add_tag(&mut desk, "Copied");
+    desk.in_file_menu("Save to another folder…");
+    desk.answer_path(copy.clone());
+    desk.comes_to_see("Export on save is off");
+    drop(desk);
+
+    for (root, tag, words) in [(copy, "Later", "Saved to"), (project, "Own", "Saved, and exported")]
+    {
+        let mut desk = Desk::start(Some(&root), &state);
+        add_tag(&mut desk, tag);
+        desk.shortcut(Key::S);
+        desk.comes_to_see(words);
+        assert!(!fs::read_to_string(pack.join("pack.ron")).unwrap().contains("Copied"));
+    }
+}

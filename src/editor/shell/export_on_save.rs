@@ -43,6 +43,14 @@ impl Exporting {
         self.kept = Some((root.to_owned(), self.target.clone()));
     }
 
+    /// A copy of a project must not export over the original's pack. Says whether the switch was on.
+    fn stop_if_moved(&mut self, root: &Path) -> bool {
+        let has_moved = self.kept.as_ref().is_some_and(|(kept_root, _)| kept_root != root);
+        let Some(target) = self.target.as_mut().filter(|_| has_moved) else { return false };
+        self.failure = None;
+        std::mem::take(&mut target.is_on_save)
+    }
+
     /// The Export dialog is about to open.
     pub(super) fn offer(&mut self, wants_on_save: bool) {
         self.wants_on_save = wants_on_save || self.is_on_save();
@@ -89,7 +97,12 @@ pub fn toggle_export_on_save(workspace: &mut Workspace) -> Next {
 }
 
 /// The last step of a save, if the switch is on. It exports what was saved, not later edits.
-pub fn after_save(workspace: &Workspace, then: &Option<Leaving>) -> Option<Next> {
+pub fn after_save(workspace: &mut Workspace, then: &Option<Leaving>) -> Option<Next> {
+    let root = workspace.document.folder()?.root().to_owned();
+    if workspace.exporting.stop_if_moved(&root) {
+        workspace
+            .notify(format!("Saved to {}. Export on save is off for this copy.", root.display()));
+    }
     let out = workspace.exporting.target.clone().filter(|target| target.is_on_save)?.folder;
     let project = workspace.document.folder()?.project().clone();
     Some(Job::saving(then.clone(), move |progress, then| {

@@ -11,12 +11,15 @@ use super::{Dialog, Next, Pane, PathPurpose};
 use crate::editor::theme::{self, palette};
 use crate::editor::workspace::{Request, Workspace};
 use crate::editor::{fonts, widgets};
-use crate::model::{AssetKind, AssetRef, Source, capitalized, free_name};
+use crate::model::{AssetKind, AssetRef, Problem, Source, capitalized, counted, free_name};
 use crate::project::Project;
 use crate::project::import::{self, Imported, Options, Refusal, Report, Walls};
 
 /// A list scrolls from here on, so that the dialog fits the smallest window.
 const LIST_HEIGHT: f32 = 340.0;
+
+/// The Problems panel has the rest.
+const SHOWN_PROBLEMS: usize = 3;
 
 /// A file, and the answers that have been given about it so far.
 #[derive(Clone)]
@@ -31,7 +34,7 @@ pub enum ImportDialog {
     Walls {
         attempt: Attempt,
         layers: Vec<String>,
-        chosen: Option<String>,
+        chosen: Option<Walls>,
     },
     /// Asks for another id, and offers to replace these assets.
     Id {
@@ -43,6 +46,7 @@ pub enum ImportDialog {
     Summary {
         name: String,
         report: Report,
+        problems: Vec<Problem>,
         has_changed: bool,
     },
 }
@@ -97,7 +101,7 @@ impl Attempt {
         let (name, project) = (self.name(), workspace.document.project());
         let why = outcome.as_ref().err().map(Refusal::to_string).unwrap_or_default();
         let dialog = match outcome {
-            Ok(Imported { project, report, shown }) => {
+            Ok(Imported { project, report, shown, problems }) => {
                 let has_changed = !project.changes_from(workspace.document.project()).is_empty();
                 workspace.document.edit(&format!("Import {name}"), |old| *old = project);
                 if shown == Source::Tags {
@@ -106,13 +110,13 @@ impl Attempt {
                     workspace.edit_scene();
                 }
                 workspace.open(shown);
-                ImportDialog::Summary { name, report, has_changed }
+                ImportDialog::Summary { name, report, problems, has_changed }
             }
             Err(Refusal::Flawed(..)) => {
                 return Next::Ask(ask_again(PathPurpose::Import, &self.file, &why));
             }
             Err(Refusal::WhichWalls { layers, likely, .. }) => {
-                ImportDialog::Walls { attempt: self, layers, chosen: likely }
+                ImportDialog::Walls { attempt: self, layers, chosen: likely.map(Walls::Named) }
             }
             Err(Refusal::BadId { id, .. }) => {
                 let id = free_id(project, &project.free_id(AssetKind::Map, &id));
@@ -161,18 +165,22 @@ impl ImportDialog {
                 list_ui(ui, |ui| {
                     for layer in layers.iter() {
                         let name = if layer.is_empty() { "(no name)" } else { layer };
-                        ui.radio_value(chosen, Some(layer.clone()), name);
+                        ui.radio_value(chosen, Some(Walls::Named(layer.clone())), name);
                     }
+                    ui.radio_value(chosen, Some(Walls::Nowhere), "No walls");
                 });
-                answer_ui(ui, "Import", chosen.is_none().then_some("Pick a layer first"), || {
-                    let layer = chosen.clone().unwrap_or_default();
-                    attempt.again(workspace, |options| options.walls = Walls::Named(layer))
+                answer_ui(ui, "Import", chosen.is_none().then_some("Pick one first"), || {
+                    let walls = chosen.clone().unwrap_or_default();
+                    attempt.again(workspace, |options| options.walls = walls)
                 })
             }
             Self::Id { attempt, why, taken, id } => id_ui(ui, workspace, attempt, why, taken, id),
-            Self::Summary { name, report, has_changed } => {
+            Self::Summary { name, report, problems, has_changed } => {
                 title_ui(ui, &format!("Imported {name}"));
-                list_ui(ui, |ui| report_ui(ui, report));
+                list_ui(ui, |ui| {
+                    problems_ui(ui, problems);
+                    report_ui(ui, report);
+                });
                 ui.weak(if *has_changed {
                     "One undo takes it all back."
                 } else {
@@ -231,11 +239,31 @@ fn report_ui(ui: &mut Ui, report: &Report) {
     for (index, (heading, lines)) in report.parts().enumerate() {
         ui.add_space(if index == 0 { 0.0 } else { theme::GAP });
         ui.label(RichText::new(heading).font(fonts::strong(theme::TEXT)).color(palette(ui).strong));
-        for line in lines {
-            ui.horizontal_top(|ui| {
-                ui.weak("•");
-                ui.add(Label::new(line).wrap().selectable(true));
-            });
-        }
+        lines.into_iter().for_each(|line| bullet_ui(ui, line));
     }
+}
+
+fn problems_ui(ui: &mut Ui, problems: &[Problem]) {
+    let (errors, warnings): (Vec<&Problem>, Vec<&Problem>) =
+        problems.iter().partition(|it| it.is_error());
+    let (bad, strong) = (palette(ui).bad.text, palette(ui).strong);
+    for (problems, noun, color) in [(errors, "new error", bad), (warnings, "new warning", strong)] {
+        if problems.is_empty() {
+            continue;
+        }
+        let heading = format!("The project has {}", counted(problems.len(), noun));
+        ui.label(RichText::new(heading).font(fonts::strong(theme::TEXT)).color(color));
+        problems.iter().take(SHOWN_PROBLEMS).for_each(|it| bullet_ui(ui, it.to_string()));
+        if problems.len() > SHOWN_PROBLEMS {
+            bullet_ui(ui, "The Problems panel lists the rest.".to_owned());
+        }
+        ui.add_space(theme::GAP);
+    }
+}
+
+fn bullet_ui(ui: &mut Ui, line: String) {
+    ui.horizontal_top(|ui| {
+        ui.weak("•");
+        ui.add(Label::new(line).wrap().selectable(true));
+    });
 }

@@ -67,6 +67,15 @@ pub fn add(
         let rest = old.map_or_else(fresh, |old| Scenario::clone(old));
         let new = Scenario { map: map.id.as_str().into(), actors, ..rest };
         project.scenarios.insert(asset.id.as_str().into(), Arc::new(new));
+    } else if let Some(old) = project.scenarios.get(map.id.as_str())
+        && *old.map == *map.id
+        && !old.actors.is_empty()
+    {
+        report.remark(format!(
+            "No actors came in, so the scenario \"{}\" stays as it was, with its {}.",
+            map.id,
+            counted(old.actors.len(), "actor")
+        ));
     }
     if !changed.is_empty() && !options.may_replace {
         return Err(Refusal::Taken { id, assets: changed });

@@ -2,24 +2,27 @@
 //!
 //! An import gives a new project and leaves the old one as it is, so a failure changes nothing.
 
+mod encoding;
 mod format;
 mod maps;
 mod moving_ai;
 mod report;
 mod tag_export;
 mod tag_ini;
+mod tag_rows;
 mod tag_table;
 mod tags;
 mod tmx;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 pub use format::{EXTENSIONS, is_meant_for_import};
 pub use report::Report;
 pub use tag_export::export_tags;
 
-use super::{Project, file_swap, ron_text};
-use crate::model::{AssetRef, Source, limits};
+use super::{Project, check, file_swap, ron_text};
+use crate::model::{AssetRef, Problem, Source, limits};
 use format::Format;
 
 /// What a designer chooses for a map.
@@ -35,12 +38,14 @@ pub struct Options {
 /// Which tile layer of a Tiled map holds the walls.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Walls {
-    /// The only one.
+    /// The only one, if its name is such as "Walls".
     #[default]
     Only,
     /// The only one, or else the only one with a name such as "Walls".
     Likely,
     Named(String),
+    /// No layer does, so the map is all ground.
+    Nowhere,
 }
 
 pub struct Imported {
@@ -48,6 +53,8 @@ pub struct Imported {
     pub report: Report,
     /// The file that best shows what came in.
     pub shown: Source,
+    /// What is wrong with the project now, and was not before.
+    pub problems: Vec<Problem>,
 }
 
 /// Why nothing was imported.
@@ -100,6 +107,9 @@ pub fn import(project: &Project, file: &Path, options: &Options) -> Result<Impor
     if let (Walls::Named(layer), false) = (&options.walls, format == Format::Tiled) {
         report.remark(format!("Only a Tiled map has layers, so \"{layer}\" was not looked for."));
     }
+    if let Some(doubt) = encoding::doubt(&text) {
+        report.remark(doubt);
+    }
     let shown = match format {
         Format::TagIni | Format::TagTable => {
             let read = if format == Format::TagIni { tag_ini::read } else { tag_table::read };
@@ -129,7 +139,16 @@ pub fn import(project: &Project, file: &Path, options: &Options) -> Result<Impor
         let message = format!("it would take {} past the limit of 64 MiB", source.path());
         return Err(flawed(Flaw::new(message, "Import a part of it")));
     }
-    Ok(Imported { project: new, report, shown })
+    let problems = new_problems(project, &new);
+    Ok(Imported { project: new, report, shown, problems })
+}
+
+fn new_problems(old: &Project, new: &Project) -> Vec<Problem> {
+    let before = check(old, None).problems;
+    let known: HashSet<_> = before.iter().map(|it| (&it.place, &it.message)).collect();
+    let mut problems = check(new, None).problems;
+    problems.retain(|it| !known.contains(&(&it.place, &it.message)));
+    problems
 }
 
 fn read_text(file: &Path) -> Result<String, Flaw> {
@@ -144,7 +163,11 @@ fn read_text(file: &Path) -> Result<String, Flaw> {
         (text, Some(fault)) => {
             let message = "this is neither UTF-8 text nor UTF-16 with a byte-order mark";
             let line = ron_text::line_at(&text, fault.offset).0;
-            Err(Flaw::new(message, "Save the file with the encoding UTF-8").at(line))
+            let fix = match Format::by_name(file) {
+                Ok(Some(Format::TagTable) | None) => encoding::SAVE_TABLE,
+                _ => "Save the file with the encoding UTF-8",
+            };
+            Err(Flaw::new(message, fix).at(line))
         }
     }
 }

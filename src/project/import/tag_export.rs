@@ -3,7 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use super::report::quoted;
 use super::tag_ini::{self, Fields, quote};
+use super::tags::{Renames, TagList};
 use super::{Flaw, Refusal, Report, read_text};
 use crate::model::{Source, TagDeclaration, counted};
 use crate::project::file_swap::{self, Durability};
@@ -39,7 +41,7 @@ pub fn export_tags(project: &Project, file: &Path) -> Result<String, Refusal> {
     }
     let is_new = bytes.trim_ascii().is_empty();
     let old = if is_new { String::new() } else { read_text(file).map_err(flawed)? };
-    let (lines, summary) = merge(&project.tags, &old, name).map_err(flawed)?;
+    let Merged { lines, exported, summary } = merge(&project.tags, &old, name).map_err(flawed)?;
 
     let end = if bytes.contains(&b'\r') { "\r\n" } else { "\n" };
     let text: String = lines.iter().flat_map(|line| [line.as_str(), end]).collect();
@@ -52,17 +54,26 @@ pub fn export_tags(project: &Project, file: &Path) -> Result<String, Refusal> {
         file_swap::swap_in(folder, vec![change], Durability::Synced, &Progress::default())
             .map_err(|why| unwritable(why.to_string()))?;
     }
-    Ok(format!("Exported {} to {}{summary}", counted(project.tags.len(), "tag"), file.display()))
+    Ok(format!("Exported {} to {}{summary}", counted(exported, "tag"), file.display()))
 }
 
-/// The lines of the file with `tags` in it, and what that did to a file that had lines.
-fn merge(tags: &[TagDeclaration], old: &str, name: &str) -> Result<(Vec<String>, String), Flaw> {
+/// A file with the project's tags in it.
+struct Merged {
+    lines: Vec<String>,
+    exported: usize,
+    /// What that did to a file that had lines.
+    summary: String,
+}
+
+fn merge(tags: &[TagDeclaration], old: &str, name: &str) -> Result<Merged, Flaw> {
     let mut lines: Vec<String> = old.lines().map(str::to_owned).collect();
     let is_section = |line: &String, wanted: &str| {
         tag_ini::section_name(line).is_some_and(|name| name.eq_ignore_ascii_case(wanted))
     };
-    let held =
-        if old.is_empty() { Vec::new() } else { tag_ini::read(old, &mut Report::default())?.tags };
+    let unheard = &mut Report::default();
+    let TagList { tags: held, redirects } =
+        if old.is_empty() { TagList::default() } else { tag_ini::read(old, unheard)? };
+    let renames = Renames::new(redirects, &held, unheard);
     let held: HashMap<String, (usize, TagDeclaration)> =
         held.into_iter().rev().map(|it| (it.1.name.folded(), it)).collect();
     let start =
@@ -77,35 +88,46 @@ fn merge(tags: &[TagDeclaration], old: &str, name: &str) -> Result<(Vec<String>,
     let sign = if is_section(&lines[start], MAIN_SECTION) { "+" } else { "" };
 
     let (mut added, mut described, mut seen) = (Vec::new(), 0, HashSet::new());
+    let mut redirected = Vec::new();
     for tag in tags.iter().filter(|tag| seen.insert(tag.name.folded())) {
         let entry = |name: &str, more: &str| {
             format!("({more}Tag={},DevComment={})", quote(name), quote(&tag.description))
         };
         match held.get(&tag.name.folded()) {
+            None if renames.moves(&tag.name) => redirected.push(tag.name.0.as_str()),
             None => added.push(format!("{sign}GameplayTagList={}", entry(&tag.name.0, ""))),
             Some((_, it)) if tag.description.is_empty() || tag.description == it.description => {}
             Some((number, it)) => {
                 let line = &mut lines[number - 1];
                 let (key, value) = line.split_once('=').unwrap_or_default();
+                let (fields, end) = Fields::parse_with_end(value.trim()).ok().unzip();
                 // A restricted tag has this field too.
-                let more = Fields::parse(value.trim()).ok().and_then(|fields| {
+                let more = fields.and_then(|fields| {
                     let value = fields.get("bAllowNonRestrictedChildren")?;
                     Some(format!("bAllowNonRestrictedChildren={value},"))
                 });
-                *line = format!("{key}={}", entry(&it.name.0, &more.unwrap_or_default()));
+                let entry = entry(&it.name.0, &more.unwrap_or_default());
+                *line = format!("{key}={entry}{}", end.unwrap_or_default());
                 described += 1;
             }
         }
     }
     let others = held.keys().filter(|&name| !seen.contains(name)).count();
-    let summary = format!(
+    let mut summary = format!(
         ": {} new, {described} with a new comment. Its {} stayed.",
         added.len(),
         counted(others, "other tag")
     );
+    if !redirected.is_empty() {
+        summary += &format!(
+            " Left out, since the file redirects them: {}. Import it to take the new names.",
+            quoted(&redirected)
+        );
+    }
     let body = lines[start + 1..].iter().take_while(|line| tag_ini::section_name(line).is_none());
     let filled = body.enumerate().filter(|(_, line)| !line.trim().is_empty()).last();
     let place = start + 1 + filled.map_or(0, |(last, _)| last + 1);
     lines.splice(place..place, added);
-    Ok((lines, if old.is_empty() { String::new() } else { summary }))
+    let summary = if old.is_empty() { String::new() } else { summary };
+    Ok(Merged { lines, exported: tags.len() - redirected.len(), summary })
 }

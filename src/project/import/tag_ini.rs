@@ -153,12 +153,17 @@ impl<T> List<T> {
 impl Fields {
     /// Reads `(Name="value",Other=bare)`. A comment may follow.
     pub fn parse(text: &str) -> Result<Self, String> {
+        Self::parse_with_end(text).map(|(fields, _)| fields)
+    }
+
+    /// Also gives what follows the closing bracket.
+    pub fn parse_with_end(text: &str) -> Result<(Self, &str), String> {
         const UNCLOSED: &str = "the entry has no closing bracket";
         let mut rest = text.strip_prefix('(').ok_or("the entry does not start with a bracket")?;
         let mut fields = Self(Vec::new());
-        let end = loop {
+        let whole_end = loop {
             if let Some(end) = rest.trim_start().strip_prefix(')') {
-                break end.trim();
+                break end;
             }
             let (key, after) = rest.split_once('=').ok_or(UNCLOSED)?;
             let (key, after) = (key.trim(), after.trim_start());
@@ -185,8 +190,9 @@ impl Fields {
                 })?,
             };
         };
+        let end = whole_end.trim();
         if end.is_empty() || [";", "#", "//"].iter().any(|mark| end.starts_with(mark)) {
-            Ok(fields)
+            Ok((fields, whole_end))
         } else {
             Err(format!("{} follows the closing bracket", excerpt(end)))
         }

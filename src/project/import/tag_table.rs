@@ -2,6 +2,7 @@
 
 use super::report::excerpt;
 use super::tag_ini::Fields;
+use super::tag_rows::{flag_odd_ones, is_dotted, is_footer, is_formula_error};
 use super::tags::TagList;
 use super::{Flaw, Report};
 use crate::model::TagDeclaration;
@@ -12,13 +13,19 @@ const TITLE_ROWS: usize = 100;
 /// In bytes. A spreadsheet that pads the row to its last column stays well within it.
 const LONGEST_HEADINGS: usize = 64 << 10;
 /// In lower case and without spaces, the likeliest first.
-const TAG_HEADINGS: [&str; 4] = ["tag", "gameplaytag", "tagname", "tags"];
+const TAG_HEADINGS: [&str; 5] = ["tag", "gameplaytag", "tagname", "gameplaytags", "tags"];
 const COMMENT_HEADINGS: [&str; 4] = ["devcomment", "developercomment", "comment", "description"];
 
 struct Headings {
     line: usize,
     separator: u8,
     cells: Vec<String>,
+    /// One at least, and more where lists stand side by side.
+    lists: Vec<Columns>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Columns {
     tag: usize,
     comment: Option<usize>,
 }
@@ -35,37 +42,50 @@ pub fn read(text: &str, report: &mut Report) -> Result<TagList, Flaw> {
     let above: usize = text.split_inclusive('\n').take(headings.line).map(str::len).sum();
     let body = with_strict_quotes(&text[above..], headings.separator, headings.line + 1)?;
     let (mut list, mut is_filled) = (TagList::default(), vec![false; headings.cells.len()]);
-    for (line, cells) in rows(&body, headings.separator) {
+    let may_lack_names = headings.tells_names_from_tags(&body);
+    for (line, mut cells) in rows(&body, headings.separator) {
         let line = headings.line + line;
-        let cell = |column: usize| cells.get(column).map_or("", String::as_str);
-        let whole = || excerpt(&cells.join(&char::from(headings.separator).to_string()));
-        if cells.is_empty() || cells == headings.cells {
+        if cells.is_empty() || headings.is_repeated(line, &cells)? {
             continue;
         }
         if cells.len() > headings.cells.len() {
             let (found, wanted) = (cells.len(), headings.cells.len());
-            let message = format!("this row has {found} cells, and the headings have {wanted}");
+            let message = format!(
+                "this row has {found} cells, and the headings have {wanted}. {}",
+                headings.named()
+            );
             let fix = "Put quotes around a comment that holds the separator, or give each column a heading";
             return Err(Flaw::new(message, fix).at(line));
         }
-        let name = tag_name(cell(headings.tag));
-        // A spreadsheet may end with a row of totals.
-        if !name.contains(char::is_alphabetic) || name == "None" {
-            report.leave_out(format!("Line {line}: the row {} has no tag.", whole()));
-            continue;
+        if may_lack_names && cells.len() < headings.cells.len() && is_dotted(&cells[0]) {
+            report.remark(format!(
+                "Line {line}: the row {} seems to lack its name, so {} was taken as its tag.",
+                headings.show(&cells),
+                excerpt(&cells[0])
+            ));
+            cells.insert(0, String::new());
         }
-        is_filled.iter_mut().zip(&cells).for_each(|(is_filled, it)| *is_filled |= !it.is_empty());
-        let description = headings.comment.map_or("", cell).to_owned();
-        list.tags.push((line, TagDeclaration { name: name.as_str().into(), description }));
-    }
-    if headings.comment.is_none() {
-        report.remark("No column has the heading DevComment, so no comments came in.".to_owned());
-    }
-    // The first column is the row's name, which means nothing outside the table.
-    for (column, heading) in headings.cells.iter().enumerate().skip(1) {
-        if is_filled[column] && column != headings.tag && Some(column) != headings.comment {
-            report.leave_out(format!("Column {}, {}.", column + 1, excerpt(heading)));
+        let tags = headings.tags_in(line, &cells, report);
+        for (column, (is_filled, cell)) in is_filled.iter_mut().zip(&cells).enumerate() {
+            // The first column is the row's name, which means nothing unless it is another tag.
+            let is_mere_name =
+                column == 0 && (!is_dotted(cell) || tags.iter().any(|tag| tag.name.0 == *cell));
+            *is_filled |= !tags.is_empty() && !cell.is_empty() && !is_mere_name;
         }
+        list.tags.extend(tags.into_iter().map(|tag| (line, tag)));
+    }
+    flag_odd_ones(&list.tags, report);
+    if headings.lists.iter().all(|it| it.comment.is_none()) {
+        report.remark(format!(
+            "No column has the heading DevComment, so no comments came in. {}.",
+            headings.named()
+        ));
+    }
+    for it in &headings.lists {
+        it.comment.into_iter().chain([it.tag]).for_each(|column| is_filled[column] = false);
+    }
+    for (column, heading) in headings.cells.iter().enumerate().filter(|it| is_filled[it.0]) {
+        report.leave_out(format!("Column {}, {}.", column + 1, excerpt(heading)));
     }
     Ok(list)
 }
@@ -85,28 +105,119 @@ impl Headings {
             SEPARATORS.into_iter().filter_map(move |separator| Self::read(number, line, separator))
         });
         candidates.min_by_key(|it| {
-            (
-                it.comment.is_none(),
-                !it.cells[it.tag].eq_ignore_ascii_case("tag"),
-                it.cells.len() < 2,
-            )
+            let Columns { tag, comment } = it.lists[0];
+            (comment.is_none(), !it.cells[tag].eq_ignore_ascii_case("tag"), it.cells.len() < 2)
         })
     }
 
     fn read(line: usize, text: &str, separator: u8) -> Option<Self> {
         let (_, cells) =
             rows(&with_strict_quotes(text, separator, line).ok()?, separator).next()?;
-        let plain: Vec<String> = cells
-            .iter()
-            .map(|cell| cell.to_lowercase().replace([' ', '\u{a0}', '_', '-'], ""))
-            .collect();
-        // Of two alike, the first is the row's name.
-        let column = |names: [&str; 4]| {
-            names.into_iter().find_map(|name| plain.iter().rposition(|cell| cell == name))
-        };
-        let (tag, comment) = (column(TAG_HEADINGS)?, column(COMMENT_HEADINGS));
-        Some(Self { line, separator, cells, tag, comment })
+        Some(Self { line, separator, lists: Columns::find(&cells)?, cells })
     }
+
+    fn show(&self, cells: &[String]) -> String {
+        excerpt(&cells.join(&char::from(self.separator).to_string()))
+    }
+
+    fn named(&self) -> String {
+        format!("Line {}, {}, was taken as the headings", self.line, self.show(&self.cells))
+    }
+
+    /// Under headings in another order, every row that follows would be misread.
+    fn is_repeated(&self, line: usize, cells: &[String]) -> Result<bool, Flaw> {
+        if cells.iter().map(|it| plain(it)).eq(self.cells.iter().map(|it| plain(it))) {
+            return Ok(true);
+        }
+        match Columns::find(cells).filter(|lists| lists[0].comment.is_some()) {
+            Some(lists) if lists != self.lists => {
+                let message = format!("this row has headings in other columns. {}", self.named());
+                Err(Flaw::new(message, "Save each table as a file of its own").at(line))
+            }
+            lists => Ok(lists.is_some()),
+        }
+    }
+
+    /// Whether each row starts with a name, and a first cell such as `A.B` can only be a tag that
+    /// has slipped there: no row has both such a name and a tag.
+    fn tells_names_from_tags(&self, body: &str) -> bool {
+        let is_named_as_tag = |cells: &[String]| match cells {
+            [name, tag, rest @ ..] => {
+                is_dotted(name) && (name == tag || is_dotted(&tag_name(tag)) || !rest.is_empty())
+            }
+            _ => false,
+        };
+        self.lists == [Columns { tag: 1, comment: Some(2) }]
+            && !rows(body, self.separator).any(|(_, cells)| is_named_as_tag(&cells))
+    }
+
+    /// The tags of a row. What is none is reported.
+    fn tags_in(&self, line: usize, cells: &[String], report: &mut Report) -> Vec<TagDeclaration> {
+        let cell = |column: usize| cells.get(column).map_or("", String::as_str);
+        let comment = |it: &Columns| it.comment.map_or("", cell);
+        let mut leave_out = |why: &str| {
+            report.leave_out(format!("Line {line}: the row {} {why}.", self.show(cells)));
+        };
+        // One list may be longer than the one beside it.
+        let lists = self.lists.iter().take_while(|it| it.tag <= cells.len());
+        let filled: Vec<&Columns> =
+            lists.filter(|&it| !cell(it.tag).is_empty() || !comment(it).is_empty()).collect();
+        if filled.is_empty() {
+            leave_out("has no tag");
+        }
+        let mut tags = Vec::new();
+        for it in filled {
+            let (name, mut description) = (tag_name(cell(it.tag)), comment(it));
+            if is_formula_error(&name) {
+                leave_out("has a formula's error for a tag");
+            } else if !name.contains(char::is_alphabetic) || name == "None" {
+                leave_out("has no tag");
+            } else if is_footer(cells, it.tag) {
+                leave_out("is a row of totals");
+            } else {
+                if is_formula_error(description) {
+                    leave_out("has a formula's error for a comment, so only its tag came in");
+                    description = "";
+                }
+                let description = description.to_owned();
+                tags.push(TagDeclaration { name: name.as_str().into(), description });
+            }
+        }
+        tags
+    }
+}
+
+impl Columns {
+    /// The lists that these cells head, if they are headings.
+    fn find(cells: &[String]) -> Option<Vec<Self>> {
+        let cells: Vec<String> = cells.iter().map(|it| plain(it)).collect();
+        let headed = |names: &[&str]| -> Option<Vec<usize>> {
+            let name = names.iter().find(|&&name| cells.iter().any(|cell| cell == name))?;
+            Some((0..cells.len()).filter(|&column| cells[column] == *name).collect())
+        };
+        let mut tags = headed(&TAG_HEADINGS)?;
+        let comments = headed(&COMMENT_HEADINGS).unwrap_or_default();
+        // Of two alike at the start, the first is the row's name.
+        if tags.starts_with(&[0, 1]) {
+            tags.remove(0);
+        }
+        let list = |(index, &tag): (usize, &usize)| {
+            let comment = if tags.len() == 1 {
+                comments.last()
+            } else if tags.len() == comments.len() {
+                comments.get(index)
+            } else {
+                let following = comments.get(comments.partition_point(|&it| it < tag));
+                following.filter(|&it| tags.get(index + 1).is_none_or(|next| it < next))
+            };
+            Self { tag, comment: comment.copied() }
+        };
+        Some(tags.iter().enumerate().map(list).collect())
+    }
+}
+
+fn plain(heading: &str) -> String {
+    heading.to_lowercase().replace([' ', '\u{a0}', '_', '-'], "")
 }
 
 /// Each row's line and its trimmed cells, without the empty ones at its end.

@@ -53,6 +53,10 @@ pub fn merge(project: &mut Project, list: TagList, report: &mut Report) {
         0 => format!("{new}."),
         known => format!("{new}, and {known} that the project had already."),
     });
+    let names: Vec<&str> = tags[own..].iter().map(|tag| tag.name.0.as_str()).collect();
+    if !names.is_empty() {
+        report.take_in(format!("New: {}.", quoted(&names)));
+    }
     for (old, new) in renamed {
         report.take_in(format!("{old} is now {new}, wherever it is used."));
     }
@@ -86,15 +90,15 @@ fn lineages<'a>(tags: impl IntoIterator<Item = &'a Tag>) -> HashSet<String> {
 }
 
 /// A file's redirects, each followed to the end of its chain.
-struct Renames {
+pub struct Renames {
     /// By the folded old name.
     exact: HashMap<String, Tag>,
-    /// What the file declares, which stays where it is when an ancestor is renamed.
+    /// What the file declares or redirects to, which stays where it is when an ancestor is renamed.
     staying: HashSet<String>,
 }
 
 impl Renames {
-    fn new(
+    pub fn new(
         redirects: Vec<(usize, Redirect)>,
         declared: &[(usize, TagDeclaration)],
         report: &mut Report,
@@ -133,8 +137,15 @@ impl Renames {
                 )),
             }
         }
-        let staying = lineages(declared.iter().map(|it| &it.1.name).filter(|_| !exact.is_empty()));
+        let mut staying =
+            lineages(declared.iter().map(|it| &it.1.name).filter(|_| !exact.is_empty()));
+        staying.extend(exact.values().map(Tag::folded));
         Self { exact, staying }
+    }
+
+    /// Whether the tag gets another name, and not merely another case.
+    pub fn moves(&self, tag: &Tag) -> bool {
+        self.follow(tag).is_some_and(|(_, new)| new.folded() != tag.folded())
     }
 
     /// The redirect that moves a tag, by its old name, and where the tag goes. What lies under a

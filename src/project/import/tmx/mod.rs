@@ -19,6 +19,7 @@ use tile_data::{Bounds, SAVE_AGAIN};
 
 /// What designers call the layer that blocks movement.
 const WALL_NAMES: [&str; 6] = ["wall", "walls", "collision", "collisions", "obstacles", "solid"];
+const UNSAID: &str = "the map does not say which layer holds the walls";
 /// `tiled` copies a template into each object that uses it.
 const TEMPLATE_BYTES: usize = 16 << 10;
 
@@ -31,7 +32,7 @@ pub fn read(
 ) -> Result<(Vec<String>, Vec<PlacedActor>), Refusal> {
     let flawed = |flaw: Flaw| flaw.within(file);
     let layers = screen(text, Root::Map, None).map_err(flawed)?.layers;
-    let chosen = choose(&layers, walls)?;
+    let mut chosen = choose(&layers, walls)?;
     let screened = screen(text, Root::Map, chosen).map_err(flawed)?;
     let map = load(file, &screened.xml)?;
     if !matches!(map.orientation, Orientation::Orthogonal | Orientation::Isometric) {
@@ -64,20 +65,44 @@ pub fn read(
         wall_layer.as_ref().is_some_and(|(layer, _)| layer.get_tile(x as i32, y as i32).is_some())
     };
     let row = |y| bounds.columns().map(|x| if is_wall(x, y) { WALL } else { GROUND }).collect();
-    let ground = Map { rows: bounds.rows().map(row).collect(), ..Map::default() };
+    let mut ground = Map { rows: bounds.rows().map(row).collect(), ..Map::default() };
 
+    let is_full = !ground.rows.iter().any(|row| row.contains(GROUND));
+    let note = match (chosen.map(|index| layers[index].as_str()), walls) {
+        (Some(name), Walls::Only) if is_full || !is_named_as_walls(name) => {
+            let likely = (!is_full).then(|| name.to_owned());
+            return Err(Refusal::WhichWalls { why: UNSAID.to_owned(), layers, likely });
+        }
+        (Some(name), Walls::Likely) if is_full => {
+            chosen = None;
+            ground.rows.iter_mut().for_each(|row| *row = row.chars().map(|_| GROUND).collect());
+            format!(
+                "The layer {} fills the map, as a floor does, so the map has no walls. Name it as the wall layer if it is one.",
+                excerpt(name)
+            )
+        }
+        (Some(name), _) => format!("Each tile of the layer {} is a wall.", excerpt(name)),
+        (None, Walls::Nowhere) => "The map has no walls, as asked.".to_owned(),
+        (None, _) => "The map has no tile layer, and so no walls.".to_owned(),
+    };
+    report.remark(note);
     let mut others = layers;
-    report.remark(match chosen.map(|chosen| others.remove(chosen)) {
-        Some(name) => format!("Each tile of the layer {} is a wall.", excerpt(&name)),
-        None => "The map has no tile layer, and so no walls.".to_owned(),
-    });
+    if let Some(chosen) = chosen {
+        others.remove(chosen);
+    }
     if !others.is_empty() {
         report.leave_out(format!("Other tile layers: {}.", quoted(&others)));
     }
     if !screened.images.is_empty() {
         report.leave_out(format!("Image layers: {}.", quoted(&screened.images)));
     }
-    if wall_layer.is_some_and(|(_, offset)| offset != Location::default()) {
+    if !screened.layer_properties.is_empty() {
+        report.leave_out(format!(
+            "Properties of the map and its layers, which objects do not inherit: {}.",
+            quoted(&Vec::from_iter(&screened.layer_properties))
+        ));
+    }
+    if chosen.is_some() && wall_layer.is_some_and(|(_, offset)| offset != Location::default()) {
         report.leave_out("The wall layer's offset: walls stay on their tiles.".to_owned());
     }
     let (left, top) = (bounds.columns().start, bounds.rows().start);
@@ -94,8 +119,7 @@ fn choose(layers: &[String], walls: &Walls) -> Result<Option<usize>, Refusal> {
     let matching = |is_it: &dyn Fn(&str) -> bool| -> Vec<usize> {
         (0..layers.len()).filter(|&index| is_it(&layers[index])).collect()
     };
-    let own_name = |path: &str| path.rsplit('/').next().unwrap_or(path).trim().to_lowercase();
-    let likely = match matching(&|path| WALL_NAMES.contains(&own_name(path).as_str()))[..] {
+    let likely = match matching(&is_named_as_walls)[..] {
         [only] => Some(only),
         _ => None,
     };
@@ -113,12 +137,17 @@ fn choose(layers: &[String], walls: &Walls) -> Result<Option<usize>, Refusal> {
                 None => format!("the map has no tile layer {}", excerpt(name)),
             }
         }
+        Walls::Nowhere => return Ok(None),
         _ if layers.len() <= 1 => return Ok(layers.first().map(|_| 0)),
         Walls::Likely if likely.is_some() => return Ok(likely),
-        _ => "the map does not say which layer holds the walls".to_owned(),
+        _ => UNSAID.to_owned(),
     };
     let likely = likely.map(|index| layers[index].clone());
     Err(Refusal::WhichWalls { why, layers: layers.to_vec(), likely })
+}
+
+fn is_named_as_walls(path: &str) -> bool {
+    WALL_NAMES.contains(&path.rsplit('/').next().unwrap_or(path).trim().to_lowercase().as_str())
 }
 
 /// Reads a screened map, and screens each tileset and template that it asks for.

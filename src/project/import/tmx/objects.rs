@@ -18,6 +18,7 @@ pub struct Spot {
     kind: KindId,
     /// Its middle, in Tiled's tiles, of which whole coordinates are corners. A bodiless kind has none.
     middle: Option<Location>,
+    /// By their names in lower case.
     properties: BTreeMap<String, String>,
 }
 
@@ -41,6 +42,12 @@ pub fn find(
 ) -> Vec<Spot> {
     let (mut spots, mut kinds) = (Vec::new(), HashMap::new());
     let mut unknown = BTreeMap::<String, usize>::new();
+    let object_layers = layers.iter().filter_map(|(layer, _)| layer.as_object_layer());
+    let names: HashMap<u32, String> = object_layers
+        .flat_map(|layer| layer.objects())
+        .map(|object| (object.id(), object.name.trim().to_owned()))
+        .filter(|(_, name)| !name.is_empty())
+        .collect();
     for (layer, offset) in layers {
         for object in layer.as_object_layer().into_iter().flat_map(|layer| layer.objects()) {
             // An object that shows a tile takes from it what it does not set.
@@ -52,20 +59,30 @@ pub fn find(
                 *unknown.entry(class.to_owned()).or_default() += 1;
                 continue;
             };
-            let properties =
-                tile.iter().flat_map(|tile| &tile.properties).chain(&object.properties);
-            // The screen has made each of them text.
-            let properties = properties.filter_map(|(name, value)| match value {
-                PropertyValue::StringValue(text) => Some((name.clone(), text.trim().to_owned())),
-                _ => None,
-            });
-            spots.push(Spot {
+            let properties: BTreeMap<&String, &PropertyValue> =
+                tile.iter().flat_map(|tile| &tile.properties).chain(&object.properties).collect();
+            let mut spot = Spot {
                 number: object.id(),
                 name: object.name.clone(),
                 middle: (!project.kinds[&kind].bodiless).then(|| middle(map, &object, *offset)),
                 kind,
-                properties: properties.collect(),
-            });
+                properties: BTreeMap::new(),
+            };
+            for (name, value) in properties {
+                match text_of(name, value, &names) {
+                    Ok(text) => {
+                        spot.properties.extend(text.map(|it| (name.clone(), it.to_owned())))
+                    }
+                    Err(why) => {
+                        report.leave_out(format!(
+                            "{}: its {}, {why}.",
+                            spot.label(),
+                            excerpt(name)
+                        ));
+                    }
+                }
+            }
+            spots.push(spot);
         }
     }
     for (class, count) in unknown {
@@ -78,6 +95,27 @@ pub fn find(
         });
     }
     spots
+}
+
+/// A property's value, if it is set. A team or a squad may be a link to an object, which stands
+/// for that object's name among `names`.
+fn text_of<'a>(
+    name: &str,
+    value: &'a PropertyValue,
+    names: &'a HashMap<u32, String>,
+) -> Result<Option<&'a str>, String> {
+    match value {
+        PropertyValue::StringValue(text) => Ok(Some(text.trim())),
+        PropertyValue::ObjectValue(0) => Ok(None),
+        PropertyValue::ObjectValue(id) if ["team", "squad"].contains(&name) => {
+            let unnamed =
+                || format!("since object {id}, which it links to, has no name or is gone");
+            names.get(id).map(|name| Some(name.as_str())).ok_or_else(unnamed)
+        }
+        PropertyValue::ObjectValue(id) => Err(format!("which is a link to object {id}")),
+        // The screen has made every other value text.
+        _ => Ok(None),
+    }
 }
 
 /// The kind with this id, or else the only one with this name. Case and spaces do not count.
@@ -215,8 +253,8 @@ fn set_property(
     value: &str,
     project: &Project,
 ) -> Option<bool> {
-    let (folded, group) = (name.to_lowercase(), (!value.is_empty()).then(|| value.into()));
-    match (folded.as_str(), project.kinds[&actor.kind].stack) {
+    let group = (!value.is_empty()).then(|| value.into());
+    match (name, project.kinds[&actor.kind].stack) {
         ("team", _) => actor.team = group,
         ("squad", _) => actor.squad = group,
         ("count", Some(most)) => {
@@ -224,8 +262,7 @@ fn set_property(
             return Some(actor.count.is_some());
         }
         _ => {
-            let name =
-                project.settings.attributes.names().find(|it| it.to_lowercase() == folded)?;
+            let name = project.settings.attributes.names().find(|it| it.to_lowercase() == name)?;
             let number = value.parse().ok().filter(|number: &f64| number.is_finite());
             actor.attributes.extend(number.map(|number| (name.to_owned(), Real::new(number))));
             return Some(number.is_some());

@@ -4,7 +4,7 @@
 //! keeps every layer in memory. It also refuses some of what Tiled writes, such as an unset color,
 //! or tiles as XML. So it is handed only this copy.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 
 use quick_xml::escape::escape;
@@ -39,6 +39,8 @@ pub struct Screened {
     pub layers: Vec<String>,
     /// The names of the image layers.
     pub images: Vec<String>,
+    /// The names of the properties of the map and its layers.
+    pub layer_properties: BTreeSet<String>,
     /// A map's tiles. An infinite map's are those of all its chunks.
     pub bounds: Option<Bounds>,
     pub objects: usize,
@@ -139,7 +141,7 @@ impl Element {
             }
             ("object", "polygon" | "polyline") => &["points"],
             ("data", "chunk") => &["x", "y", "width", "height"],
-            ("properties", "property") => &["name"],
+            ("properties", "property") => &[],
             ("", "template") | ("layer", "data") | ("object" | "tile", "properties") => &[],
             _ => return None,
         })
@@ -194,7 +196,7 @@ impl Screen {
                 _ = write!(self.tiles, "{gid},");
             }
             (_, "tileset") if !element.is_reference() => more.push_str(NO_TILES),
-            (_, "property") => more = format!(r#" value="{}""#, escape(element.get("value"))),
+            (_, "property") => more = self.open_property(&element),
             (_, "object" | "tile") if wanted.is_some() => more = self.open_object(&element)?,
             _ => {}
         }
@@ -316,6 +318,26 @@ impl Screen {
         let class =
             ["type", "class"].map(|key| object.get(key)).into_iter().find(|it| !it.is_empty());
         Ok(class.map_or_else(String::new, |class| format!(r#" type="{}""#, escape(class))))
+    }
+
+    /// Gives a property as text, or as a link to an object. In lower case, an object's own `Team`
+    /// overrides the `team` of its template or its tile.
+    fn open_property(&mut self, property: &Element) -> String {
+        let (name, value) = (property.get("name"), property.get("value"));
+        let is_layer = |it: &Element| {
+            ["map", "group", "layer", "objectgroup", "imagelayer"].contains(&it.name.as_str())
+        };
+        if self.open.iter().rev().skip(1).all(is_layer) {
+            self.out.layer_properties.insert(name.to_owned());
+        }
+        let folded = name.trim().to_lowercase();
+        let name = escape(&folded);
+        if property.get("type") == "object" {
+            let id: u32 = value.trim().parse().unwrap_or_default();
+            format!(r#" name="{name}" type="object" value="{id}""#)
+        } else {
+            format!(r#" name="{name}" value="{}""#, escape(value))
+        }
     }
 
     fn take_text(&mut self, text: &[u8]) -> Result<(), Flaw> {
