@@ -110,7 +110,8 @@ pub fn id_fault(id: &str) -> Option<&'static str> {
 
     let device = id.split('.').next().unwrap_or(id).trim_end().to_ascii_uppercase();
     let is_numbered_device = ["COM", "LPT"].iter().any(|prefix| {
-        matches!(device.strip_prefix(prefix).map(str::as_bytes), Some([b'0'..=b'9']))
+        let number = device.strip_prefix(prefix).and_then(|rest| rest.parse::<char>().ok());
+        matches!(number, Some('0'..='9' | '¹' | '²' | '³'))
     });
     if id.is_empty() {
         Some("it is empty")

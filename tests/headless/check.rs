@@ -104,6 +104,7 @@ fn ids_must_work_on_every_system() {
     if cfg!(target_os = "linux") {
         error("commands/WALK", "Command(endless: true)").says("ids ignore case");
         error("commands/nul", "Command(endless: true)").says("Windows");
+        error("commands/com²", "Command(endless: true)").says("Windows");
     }
 }
 

@@ -51,12 +51,8 @@ fn the_tiled_maps_come_in_as_tiled_reads_them() {
         answer.says("100 × 100 tiles, with 161 walls").says("4 objects with no class");
         assert_eq!(rows, first);
     }
-    // The one layer of each of these fills its map.
-    assert_eq!(take("flipped", &[]).1, ["..", ".."]);
-    assert_eq!(take("object_template", &[]).1, ["..."; 3]);
-    let walls = ["--walls", "Tile Layer 1"];
-    assert_eq!(take("flipped", &walls).1, ["##", "##"]);
-    let (answer, rows) = take("object_template", &walls);
+    assert_eq!(take("flipped", &[]).1, ["##", "##"]);
+    let (answer, rows) = take("object_template", &[]);
     answer.says("5 objects with no class");
     assert_eq!(rows, ["###"; 3]);
 

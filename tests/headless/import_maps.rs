@@ -298,11 +298,13 @@ fn a_damaged_or_oversized_tiled_map_is_refused() {
 }
 
 #[test]
-fn a_full_layer_is_wall_only_when_asked() {
+fn a_full_layer_is_wall_with_a_warning_unless_no_walls_are_asked_for() {
     let objects = r#"<objectgroup><object type="trooper" x="16" y="8"/></objectgroup>"#;
     let (project, floor) =
         (Project::new(), tmx(&format!("{}{objects}", layer("a", &csv("1,1,1,1,1,1")))));
-    project.import("m.tmx", &floor).exits(0).says("fills the map");
+    project.import("m.tmx", &floor).exits(0).says("all wall");
+    assert_eq!(project.rows("m"), ["###"; 2]);
+    project.import("m.tmx --no-walls --replace", &floor).exits(0);
     assert_eq!(project.rows("m"), ["..."; 2]);
     assert_eq!(project.cast("m"), ["trooper 1 trooper 0,0"]);
 

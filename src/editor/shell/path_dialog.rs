@@ -39,6 +39,11 @@ pub struct PathDialog {
     wants_focus: bool,
 }
 
+/// On Linux a filter's letter case counts.
+fn in_both_cases(extensions: &[&str]) -> Vec<String> {
+    extensions.iter().flat_map(|it| [it.to_lowercase(), it.to_uppercase()]).collect()
+}
+
 impl PathDialog {
     pub fn new(purpose: PathPurpose, path: String) -> Self {
         Self { purpose, path, complaint: None, browsing: None, wants_focus: true }
@@ -119,14 +124,17 @@ impl PathDialog {
         let (sender, receiver) = mpsc::channel();
         let (typed, purpose) = (expand(&self.path), self.purpose.clone());
         let start = typed.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
+        let start = std::path::absolute(start).unwrap_or_else(|_| start.to_owned());
         let dialog = rfd::FileDialog::new().set_title(title).set_directory(start);
         let csv_name = typed.file_name().unwrap_or_default().to_string_lossy().into_owned();
         std::thread::spawn(move || {
             let picked = match purpose {
-                PathPurpose::Icon(..) => {
-                    dialog.add_filter("Images", &["png", "jpg", "jpeg", "svg"]).pick_file()
+                PathPurpose::Icon(..) => dialog
+                    .add_filter("Images", &in_both_cases(&["png", "jpg", "jpeg", "svg"]))
+                    .pick_file(),
+                PathPurpose::Import => {
+                    dialog.add_filter("Tags and maps", &in_both_cases(&EXTENSIONS)).pick_file()
                 }
-                PathPurpose::Import => dialog.add_filter("Tags and maps", &EXTENSIONS).pick_file(),
                 PathPurpose::ExportTags => {
                     dialog.set_file_name("DefaultGameplayTags.ini").save_file()
                 }

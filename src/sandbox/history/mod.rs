@@ -130,7 +130,7 @@ impl History {
         self.deeds.iter().filter_map(|deed| deed.played.as_ref())
     }
 
-    /// An estimate, on the high side.
+    /// An estimate.
     pub fn bytes(&self) -> usize {
         self.keyframes.bytes() + self.bytes_beside_keyframes()
     }

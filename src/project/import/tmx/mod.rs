@@ -32,7 +32,7 @@ pub fn read(
 ) -> Result<(Vec<String>, Vec<PlacedActor>), Refusal> {
     let flawed = |flaw: Flaw| flaw.within(file);
     let layers = screen(text, Root::Map, None).map_err(flawed)?.layers;
-    let mut chosen = choose(&layers, walls)?;
+    let chosen = choose(&layers, walls)?;
     let screened = screen(text, Root::Map, chosen).map_err(flawed)?;
     let map = load(file, &screened.xml)?;
     if !matches!(map.orientation, Orientation::Orthogonal | Orientation::Isometric) {
@@ -65,7 +65,7 @@ pub fn read(
         wall_layer.as_ref().is_some_and(|(layer, _)| layer.get_tile(x as i32, y as i32).is_some())
     };
     let row = |y| bounds.columns().map(|x| if is_wall(x, y) { WALL } else { GROUND }).collect();
-    let mut ground = Map { rows: bounds.rows().map(row).collect(), ..Map::default() };
+    let ground = Map { rows: bounds.rows().map(row).collect(), ..Map::default() };
 
     let is_full = !ground.rows.iter().any(|row| row.contains(GROUND));
     let note = match (chosen.map(|index| layers[index].as_str()), walls) {
@@ -73,14 +73,10 @@ pub fn read(
             let likely = (!is_full).then(|| name.to_owned());
             return Err(Refusal::WhichWalls { why: UNSAID.to_owned(), layers, likely });
         }
-        (Some(name), Walls::Likely) if is_full => {
-            chosen = None;
-            ground.rows.iter_mut().for_each(|row| *row = row.chars().map(|_| GROUND).collect());
-            format!(
-                "The layer {} fills the map, as a floor does, so the map has no walls. Name it as the wall layer if it is one.",
-                excerpt(name)
-            )
-        }
+        (Some(name), Walls::Likely) if is_full => format!(
+            "The layer {} fills the map, so the map is all wall. If it is a floor, import it again with --no-walls --replace.",
+            excerpt(name)
+        ),
         (Some(name), _) => format!("Each tile of the layer {} is a wall.", excerpt(name)),
         (None, Walls::Nowhere) => "The map has no walls, as asked.".to_owned(),
         (None, _) => "The map has no tile layer, and so no walls.".to_owned(),
