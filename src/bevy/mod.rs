@@ -52,8 +52,8 @@ mod inputs;
 mod messages;
 mod motion;
 mod plugin;
+mod resource;
 mod save;
-mod session;
 mod systems;
 mod tick;
 
@@ -64,5 +64,5 @@ pub use card::{CardButton, CommandCard};
 pub use inputs::Inputs;
 pub use messages::{ClaimChanged, GiveOrder, Happened, OrderChanged, PackLoaded, PostTask};
 pub use plugin::{AdjutantPlugin, AdjutantSystems, Ground};
-pub use session::Adjutant;
+pub use resource::Adjutant;
 pub use systems::AdjutantApp;

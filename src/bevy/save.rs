@@ -8,7 +8,7 @@ use bevy_transform::components::Transform;
 use serde::{Deserialize, Serialize};
 
 use super::holdings::Holdings;
-use super::session::Waiting;
+use super::resource::Waiting;
 use super::tick::{self, Inbox};
 use super::{Actor, Adjutant, Attributes, Roster};
 use crate::colony::Board;

@@ -10,7 +10,7 @@ use bevy_time::Time;
 use super::host::WorldHost;
 use super::messages::unknown;
 use super::plugin::Source;
-use super::session::Waiting;
+use super::resource::Waiting;
 use super::{
     Actor, Adjutant, Attributes, ClaimChanged, GiveOrder, Happened, OrderChanged, PackAsset,
     PackLoaded, PostTask, Roster,

@@ -146,3 +146,19 @@ fn a_state_that_was_entered_long_ago_is_known_to_be_running() {
     );
     assert_eq!(causes[0].words, "It is running.");
 }
+
+#[test]
+fn a_transition_is_lit_only_until_the_tree_moves_on_without_one() {
+    let mut preview = Preview::new(&Document::unsaved_copy(samples::load("starter")));
+    let (captain, tree) =
+        (crate::runtime::ActorId(0), preview.sandbox.pack().trees.find("attack_move").unwrap());
+    preview.watch(&[captain]);
+    let mut taken_at = |tick: u64| {
+        while preview.sandbox.now().0 < tick {
+            preview.step();
+        }
+        preview.sight(captain, tree).unwrap().taken.clone().map(|(state, _)| state.0)
+    };
+    assert_eq!(taken_at(93).as_deref(), Some("Advance"));
+    assert_eq!(taken_at(264), None);
+}

@@ -201,8 +201,15 @@ fn paint_heads(ui: &Ui, preview: &Preview, axis: &Axis, track: Rect) {
     if cut.width() > 0.0 {
         painter.rect_filled(cut, theme::CORNER, colors.surface.gamma_multiply(0.7));
         let words = "Edited since. Play or Replay runs this part again, with your inputs.";
-        let words = widgets::line(&painter, words, widgets::small(), cut.width() - theme::GAP);
-        widgets::paint_line(&painter, cut.center(), Align2::CENTER_CENTER, words, colors.dim);
+        let words = painter.layout(
+            words.to_owned(),
+            widgets::small(),
+            colors.dim,
+            cut.width() - 2.0 * theme::GAP,
+        );
+        if words.size().y < cut.height() && cut.width() > NAME_WIDTH {
+            widgets::paint_line(&painter, cut.center(), Align2::CENTER_CENTER, words, colors.dim);
+        }
     }
     if let Some(x) = preview.divergence.map(|moment| axis.x_of(moment)) {
         painter.extend(egui::Shape::dashed_line(

@@ -84,6 +84,8 @@ impl Sight {
         {
             tree.taken = Some((key.clone(), position));
         }
+        // A completion that no transition takes goes to the root, along no wire.
+        tree.taken.take_if(|_| matches!(ruled.decision.ruling, Ruling::Finished(_)));
         let sight = tree.nodes.entry(key).or_default();
         let is_running = matches!(sight.result, Some((_, NodeResult::Running)));
         let result = match ruled.decision.ruling {
