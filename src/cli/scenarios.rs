@@ -9,9 +9,9 @@ use std::sync::Arc;
 use super::{Failure, open_checked, report, say, unless_pipe_closed};
 use crate::colony::{ClaimChange, Record};
 use crate::model::{AssetKind, Problem, counted, suggest};
-use crate::project::{Checked, Folder, Stage};
-use crate::runtime::{Event, EventKind, OrderChange, Outcome, Tick};
-use crate::sandbox::Sandbox;
+use crate::project::{Checked, Folder};
+use crate::runtime::{Event, EventKind, OrderChange, Outcome};
+use crate::sandbox::{Sandbox, Setup};
 
 pub fn run(
     project: &Path,
@@ -49,7 +49,7 @@ pub fn run(
             counts.collect::<Vec<_>>().join(", ")
         };
         let (length, checks) =
-            (sandbox.describe_span(sandbox.stage.last_tick - Tick(0)), sandbox.verdicts.len());
+            (sandbox.describe_time(sandbox.stage.last_tick), sandbox.verdicts.len());
         say(format_args!("{scenario}: {length}, seed {}", seed.unwrap_or(sandbox.stage.seed)))?;
         say(format_args!(
             "  orders: {}",
@@ -113,9 +113,8 @@ fn set_up(
     seed: Option<u64>,
 ) -> Result<Sandbox, Failure> {
     require(folder, id)?;
-    let (stage, _) = Stage::new(folder.project(), id, &checked.pack);
-    let seed = seed.unwrap_or(stage.seed);
-    Ok(Sandbox::new(Arc::clone(&checked.pack), Arc::new(stage), seed))
+    let (project, pack) = (folder.project().clone(), Arc::clone(&checked.pack));
+    Ok(Setup { project, pack, scenario: id.into(), seed }.start())
 }
 
 /// Fails unless the project has this scenario.
@@ -152,7 +151,7 @@ fn play(
 
 fn failures(sandbox: &Sandbox) -> Vec<Problem> {
     let failed = sandbox.verdicts.iter().filter_map(|verdict| {
-        let time = sandbox.describe_span(verdict.tick - Tick(0));
+        let time = sandbox.describe_time(verdict.tick);
         let message = format!("at {time} (tick {}), {}", verdict.tick, verdict.failure.as_ref()?);
         Some(Problem::error(
             verdict.place.clone(),

@@ -2,7 +2,7 @@
 
 use super::Sandbox;
 use crate::colony::{Distances, Obstacle};
-use crate::model::{Choice, Hindrance, Place, Real};
+use crate::model::{Choice, Expectation, Hindrance, Place, Real, Scenario, Step};
 use crate::project::Expected;
 use crate::runtime::program::Code;
 use crate::runtime::{ActorId, CommandIndex, Reason, Tick, Value};
@@ -14,6 +14,14 @@ pub struct Verdict {
     pub place: Place,
     /// What was expected and what was there, unless they agree.
     pub failure: Option<String>,
+}
+
+impl Verdict {
+    /// The expectation that it is about, with its time.
+    pub fn expectation<'a>(&self, scenario: &'a Scenario) -> Option<&'a (Real, Expectation)> {
+        let [_, Step::Index(at)] = self.place.steps[..] else { return None };
+        scenario.expect.get(at)
+    }
 }
 
 impl Sandbox {

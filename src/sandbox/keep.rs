@@ -4,9 +4,7 @@ use std::collections::BTreeSet;
 
 use super::history::Act;
 use super::{Played, Sandbox, Take};
-use crate::model::{
-    ActorName, Comparison, Expectation, Expr, Real, Scenario, ScriptStep, Step, limits,
-};
+use crate::model::{ActorName, Comparison, Expectation, Expr, Real, Scenario, ScriptStep, limits};
 use crate::project::{Error, Progress, StagedActor};
 use crate::runtime::{ActorId, Host, Tick};
 
@@ -52,11 +50,7 @@ impl Take {
             sandbox.take_records();
         }
         let held = sandbox.verdicts.iter().filter(|verdict| verdict.failure.is_none());
-        let own = held.filter_map(|verdict| match verdict.place.steps[..] {
-            [_, Step::Index(at)] => scenario.expect.get(at).cloned(),
-            _ => None,
-        });
-        let mut expect: Vec<_> = own.collect();
+        let mut expect: Vec<_> = held.filter_map(|it| it.expectation(&scenario)).cloned().collect();
         observed.retain(|it| !expect.contains(it));
         expect.extend(observed);
         expect.sort_by(|a, b| a.0.get().total_cmp(&b.0.get()));

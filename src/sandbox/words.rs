@@ -4,7 +4,8 @@ use super::Sandbox;
 use crate::colony::{Obstacle, Release, Task, Urgency};
 use crate::model::{Location, Real, Tree, limits};
 use crate::runtime::{
-    ActorId, CommandIndex, NodeRef, OffendingTag, Order, OrderView, Reason, Target, Ticks, Value,
+    ActorId, CommandIndex, NodeRef, OffendingTag, Order, OrderView, Reason, Target, Tick, Ticks,
+    Value,
 };
 
 impl Sandbox {
@@ -45,6 +46,10 @@ impl Sandbox {
 
     pub fn describe_span(&self, span: Ticks) -> String {
         format!("{:.1} s", self.pack().seconds(span))
+    }
+
+    pub fn describe_time(&self, tick: Tick) -> String {
+        self.describe_span(tick - Tick(0))
     }
 
     pub fn describe_value(&self, value: &Value) -> String {

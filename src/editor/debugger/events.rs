@@ -196,12 +196,8 @@ fn row_ui(ui: &mut Ui, preview: &Preview, entry: &Entry) -> (bool, bool) {
         Topic::Actor => Mark::Glyph(glyphs::USER),
     };
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
-    let time = widgets::line(
-        ui.painter(),
-        &witness.describe_span(tick - Tick(0)),
-        widgets::small(),
-        TIME_WIDTH,
-    );
+    let time =
+        widgets::line(ui.painter(), &witness.describe_time(tick), widgets::small(), TIME_WIDTH);
     let is_now = entry.moment == preview.sandbox.now() && !preview.is_playing;
     widgets::paint_line(
         ui.painter(),

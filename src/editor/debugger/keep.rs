@@ -37,7 +37,7 @@ impl KeepTest {
         title_ui(ui, "Keep as test");
         ui.weak(format!(
             "The first {} and your {} become a scenario. It expects what happens in them: orders, places, words and tasks done.",
-            preview.sandbox.describe_span(now - Tick(0)),
+            preview.sandbox.describe_time(now),
             counted(inputs().count(), "input"),
         ));
         if preview.is_edited() {

@@ -30,5 +30,5 @@ use crate::sandbox::Sandbox;
 
 /// Such as "1.5 s (tick 45)".
 fn time_of(sandbox: &Sandbox, tick: Tick) -> String {
-    format!("{} (tick {tick})", sandbox.describe_span(tick - Tick(0)))
+    format!("{} (tick {tick})", sandbox.describe_time(tick))
 }

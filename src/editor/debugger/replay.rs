@@ -5,7 +5,7 @@ use super::time_of;
 use crate::editor::shell::{Dialog, Done, Job, Next};
 use crate::editor::workspace::Workspace;
 use crate::model::counted;
-use crate::runtime::Tick;
+
 use crate::sandbox::{Divergence, Replay, Setup};
 
 const MOST_LISTED: usize = 20;
@@ -38,7 +38,7 @@ pub fn adopt_replay(workspace: &mut Workspace, replay: Replay, setup: Setup) {
     let length = format!(
         "{} over {}",
         counted(history.inputs().count(), "input"),
-        sandbox.describe_span(history.end() - Tick(0))
+        sandbox.describe_time(history.end())
     );
     workspace.finding = Some(match &replay.divergence {
         None => Finding {

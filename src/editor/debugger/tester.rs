@@ -10,9 +10,7 @@ use super::time_of;
 use crate::editor::document::{Document, Revision};
 use crate::editor::workspace::Workspace;
 use crate::editor::{sentence, thread};
-use crate::model::{
-    AssetKind, AssetRef, Expectation, Place, ScenarioId, Source, Step, counted, in_words,
-};
+use crate::model::{AssetKind, AssetRef, Expectation, ScenarioId, Source, counted, in_words};
 use crate::project::{Progress, Project};
 use crate::runtime::Ticks;
 use crate::sandbox::{Setup, Verdict};
@@ -161,11 +159,6 @@ impl Tester {
 }
 
 impl Workspace {
-    fn expectation(&self, scenario: &ScenarioId, place: &Place) -> Option<&Expectation> {
-        let [_, Step::Index(at)] = place.steps[..] else { return None };
-        Some(&self.document.project().scenarios.get(scenario)?.expect.get(at)?.1)
-    }
-
     /// Says what one scenario, or each that fails, expected and found.
     pub fn explain_failures(&mut self, only: Option<&str>) {
         let failing: Vec<_> = self
@@ -181,8 +174,9 @@ impl Workspace {
                 time_of(&self.preview.sandbox, verdict.tick),
                 verdict.failure.as_deref().unwrap_or_default(),
             );
-            let failure = match self.expectation(id, &verdict.place) {
-                Some(Expectation::Holds(it)) => failure.replacen(
+            let scenario = self.document.project().scenarios.get(id);
+            let failure = match scenario.and_then(|it| verdict.expectation(it)) {
+                Some((_, Expectation::Holds(it))) => failure.replacen(
                     "the condition",
                     &format!("“{}”", sentence::of_expr(it, self.document.project())),
                     1,

@@ -9,7 +9,7 @@ use crate::editor::preview::Preview;
 use crate::editor::theme::{self, Tone, palette};
 use crate::editor::widgets::{self, Ending, ListRow, Mark, WHY_WIDTH, glyphs};
 use crate::editor::workspace::Workspace;
-use crate::runtime::{ActorId, CommandIndex, GroupKind, OrderId, Tick};
+use crate::runtime::{ActorId, CommandIndex, GroupKind, OrderId};
 use crate::sandbox::Input;
 use crate::sandbox::history::Serial;
 
@@ -109,8 +109,7 @@ impl Block<'_> {
         let current = self.current_ui(ui, name);
         self.queue_ui(ui, name);
         if let Some(setback) = self.preview.news.setbacks.get(&unit) {
-            let text =
-                format!("{} at {}", setback.what, sandbox.describe_span(setback.tick - Tick(0)));
+            let text = format!("{} at {}", setback.what, sandbox.describe_time(setback.tick));
             let row = ListRow {
                 indent: usize::from(!self.is_wide),
                 is_dim: true,

@@ -8,7 +8,6 @@ use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::{Request, Workspace};
 use crate::model::{capitalized, counted};
-use crate::runtime::Tick;
 
 pub fn status_bar_ui(
     ui: &mut Ui,
@@ -103,7 +102,7 @@ fn tests_ui(ui: &mut Ui, workspace: &mut Workspace) {
     if let Some(goal) = preview.goal.filter(|_| preview.is_playing) {
         ui.colored_label(
             palette(ui).accent.text,
-            format!("Running to {}…", preview.sandbox.describe_span(goal - Tick(0))),
+            format!("Running to {}…", preview.sandbox.describe_time(goal)),
         );
     }
     if workspace.tester.is_running() {

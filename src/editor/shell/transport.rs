@@ -86,7 +86,7 @@ pub fn transport_ui(ui: &mut Ui, workspace: &mut Workspace) {
     } else {
         (colors.strong, format!("Tick {now}, the latest"))
     };
-    let span = preview.sandbox.describe_span(now - Tick(0));
+    let span = preview.sandbox.describe_time(now);
     let time = ui.add(
         Button::new(RichText::new(&span).color(color))
             .frame_when_inactive(false)

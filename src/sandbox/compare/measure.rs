@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use crate::colony::{ClaimChange, Record, Task};
 use crate::model::Location;
 use crate::runtime::program::Origin;
-use crate::runtime::{ActorId, EventKind, Host, OrderChange, Outcome, Reason, Tick};
-use crate::sandbox::Sandbox;
+use crate::runtime::{ActorId, EventKind, Host, OrderChange, Outcome, Tick};
+use crate::sandbox::{Sandbox, Topic};
 
 /// A shorter pause is the gap between one task and the next that it leads to.
 const LULL_SECONDS: f64 = 2.0;
@@ -172,6 +172,7 @@ impl Meter {
 
 fn counted_as(record: &Record) -> Option<Measure> {
     match record {
+        _ if Topic::of(record) == Topic::Refusal => Some(Measure::Refusals),
         Record::Board(event) => match event.change {
             ClaimChange::Completed => Some(Measure::TasksDone),
             ClaimChange::Released(_) => Some(Measure::ClaimsReleased),
@@ -179,8 +180,6 @@ fn counted_as(record: &Record) -> Option<Measure> {
         },
         Record::Runtime(event) => match &event.kind {
             EventKind::Order { change, .. } => match change {
-                OrderChange::Rejected(Reason::Refused { .. })
-                | OrderChange::Dropped(Reason::Refused { .. }) => Some(Measure::Refusals),
                 OrderChange::Ended(Outcome::Succeeded) => Some(Measure::OrdersSucceeded),
                 OrderChange::Ended(Outcome::Failed) => Some(Measure::OrdersFailed),
                 _ => None,

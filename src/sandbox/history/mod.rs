@@ -271,7 +271,7 @@ impl History {
         watched: &[ActorId],
         mut each: impl FnMut(Ruled),
     ) -> Sandbox {
-        let keyframe = self.keyframes.at_or_before(Tick(moment.0.saturating_sub(lead.0)));
+        let keyframe = self.start_of_rerun(moment, lead);
         let (mut sandbox, mut deeds_done) = (keyframe.sandbox.clone(), keyframe.deeds_done);
         sandbox.runtime.probe(watched, []);
         run_to(moment.min(self.end), &self.deeds, &mut deeds_done, &mut sandbox, |sandbox| {
@@ -282,7 +282,11 @@ impl History {
 
     /// How many ticks [`Self::rerun`] would run.
     pub fn rerun_length(&self, moment: Tick, lead: Ticks) -> Ticks {
-        moment - self.keyframes.at_or_before(Tick(moment.0.saturating_sub(lead.0))).sandbox.now()
+        moment - self.start_of_rerun(moment, lead).sandbox.now()
+    }
+
+    fn start_of_rerun(&self, moment: Tick, lead: Ticks) -> &Keyframe {
+        self.keyframes.at_or_before(Tick(moment.0.saturating_sub(lead.0)))
     }
 
     /// A world that knows the names in an entry of the log: the first that is kept from after it.

@@ -8,10 +8,10 @@ use rand_pcg::rand_core::{Rng, SeedableRng};
 
 use super::{explore, step};
 use crate::colony::{Board, Distances};
-use crate::project::{Stage, check, samples};
+use crate::project::{check, samples};
 use crate::runtime::seal::{Sealed, seal};
 use crate::runtime::{Runtime, Tick};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, Setup};
 
 /// The longest that the quick test follows a scenario.
 const LONGEST: Tick = Tick(40 * 30);
@@ -22,8 +22,9 @@ fn scenarios(sample: &str) -> impl Iterator<Item = (String, Sandbox)> {
     let pack = check(&project, None).pack;
     let ids: Vec<String> = project.scenarios.keys().map(ToString::to_string).collect();
     ids.into_iter().map(move |id| {
-        let stage = Arc::new(Stage::new(&project, &id, &pack).0);
-        (id, Sandbox::new(Arc::clone(&pack), Arc::clone(&stage), stage.seed))
+        let (project, pack) = (project.clone(), Arc::clone(&pack));
+        let sandbox = Setup { project, pack, scenario: id.as_str().into(), seed: None }.start();
+        (id, sandbox)
     })
 }
 

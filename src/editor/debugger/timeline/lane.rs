@@ -144,7 +144,7 @@ impl LaneView<'_> {
     }
 
     fn tooltip_ui(&self, ui: &mut Ui, span: &Span) {
-        let time = |moment: Tick| self.preview.sandbox.describe_span(moment - Tick(0));
+        let time = |moment: Tick| self.preview.sandbox.describe_time(moment);
         ui.label(widgets::strong(&self.title(span), ui));
         ui.label(format!("From {} to {}", time(span.from), time(self.end_of(span))));
         if span.end.is_some() || span.task_type.is_some() {

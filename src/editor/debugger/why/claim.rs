@@ -15,7 +15,8 @@ use crate::sandbox::{Sandbox, Topic};
 const MOST_RIVALS: usize = 5;
 
 pub fn of_claim(preview: &Preview, entry: &Entry, event: &BoardEvent) -> Vec<Cause> {
-    let before = preview.history.rerun(Tick(entry.moment.0.saturating_sub(1)), Ticks(0), &[], drop);
+    let before =
+        || preview.history.rerun(Tick(entry.moment.0.saturating_sub(1)), Ticks(0), &[], drop);
     let sandbox = preview.history.witness(&preview.sandbox, entry);
     let (teller, task) = (Teller { sandbox, project: preview.project() }, event.task);
     let file =
@@ -43,7 +44,7 @@ pub fn of_claim(preview: &Preview, entry: &Entry, event: &BoardEvent) -> Vec<Cau
                 ..0,
                 urgent.map(|(words, field)| Cause::new(Bearing::For, words).at(file.field(field))),
             );
-            causes.extend(rivals(&before, event.worker, task));
+            causes.extend(rivals(&before(), event.worker, task));
             causes
         }
         ClaimChange::Released(why) => {
@@ -59,7 +60,7 @@ pub fn of_claim(preview: &Preview, entry: &Entry, event: &BoardEvent) -> Vec<Cau
                 {
                     return causes_of(preview, order);
                 }
-                &Release::TakenOver(by) => return takeover(preview, &before, entry, event, by),
+                &Release::TakenOver(by) => return takeover(preview, &before(), entry, event, by),
                 _ => {}
             }
             let cause =

@@ -7,7 +7,7 @@ use crate::editor::debugger::sites;
 use crate::editor::preview::Preview;
 use crate::runtime::decision::{Clause, Passage, Ruling, Site};
 use crate::runtime::{
-    CommandIndex, Event, EventKind, OrderChange, OrderId, Outcome, Reason, Tick, Ticks,
+    CommandIndex, Event, EventKind, OrderChange, OrderId, Outcome, Reason, Ticks,
 };
 use crate::sandbox::history::Entry;
 use crate::sandbox::{Ruled, Topic};
@@ -62,7 +62,7 @@ pub fn of_order(
             let dated = told.map(|(it, cause)| match it.decision.tick {
                 tick if Some(tick) == last => cause,
                 tick => Cause {
-                    words: format!("At {}: {}", sandbox.describe_span(tick - Tick(0)), cause.words),
+                    words: format!("At {}: {}", sandbox.describe_time(tick), cause.words),
                     ..cause
                 },
             });
