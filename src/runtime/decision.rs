@@ -49,6 +49,8 @@ pub enum Facet {
     Utility,
     /// A link counts as the last.
     Action(usize),
+    /// One of the whole tree's, which the root stands for.
+    GlobalAction(usize),
     /// By its position as authored.
     Transition(usize),
 }

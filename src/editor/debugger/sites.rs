@@ -104,12 +104,21 @@ fn of_command<'a>(
 
 pub fn of_node<'a>(id: &str, key: &NodeKey, facet: Facet, pack: &'a Pack) -> Option<Field<'a>> {
     let file = Place::from(AssetKind::Tree.with_id(id));
-    match &**pack.content.trees.get(id)? {
+    let tree = &**pack.content.trees.get(id)?;
+    if let Facet::GlobalAction(at) = facet {
+        let content = Content::Call(either_tree!(tree, tree => tree.global_actions.get(at))?);
+        return Some(Field {
+            owner: "the global actions".to_owned(),
+            place: file.field("global_actions").index(at),
+            content,
+        });
+    }
+    match tree {
         Tree::State(tree) => {
             let path = tree.find(key)?;
             let (state, place) = (tree.node(&path)?, file.then(path.steps()));
             let (place, content) = match facet {
-                Facet::Itself => (place, Content::Other),
+                Facet::Itself | Facet::GlobalAction(_) => (place, Content::Other),
                 Facet::Condition => (place.field("enter_when"), Content::Expr(&state.enter_when)),
                 Facet::Utility => (place.field("utility"), Content::Expr(state.utility.as_ref()?)),
                 Facet::Action(at) => match state.actions.get(at) {

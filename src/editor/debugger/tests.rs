@@ -162,3 +162,24 @@ fn a_transition_is_lit_only_until_the_tree_moves_on_without_one() {
     assert_eq!(taken_at(93).as_deref(), Some("Advance"));
     assert_eq!(taken_at(264), None);
 }
+
+#[test]
+fn the_root_tells_why_a_global_action_failed() {
+    let mut project = samples::load("starter");
+    let tree = r#"StateTree(global_actions: [(action: "use_ability", with: {"ability": Tag("Ability")})],
+        root: (name: "Top", actions: [(action: "wait")]))"#;
+    project.remove(&AssetKind::Tree.with_id("guard"));
+    project.read(&crate::model::Source::Asset(AssetKind::Tree.with_id("guard")), tree);
+    let mut preview = Preview::new(&Document::unsaved_copy(project));
+    preview.is_playing = false;
+    let (escort, tree) =
+        (crate::runtime::ActorId(1), preview.sandbox.pack().trees.find("guard").unwrap());
+    preview.watch(&[escort]);
+    let causes =
+        why::of_node(&preview, preview.sight(escort, tree), (&"guard".into(), &"Top".into()), None);
+    let answer = in_words(&Finding { title: String::new(), context: String::new(), causes });
+    assert!(
+        answer.contains("no such ability.") && answer.contains("@trees/guard.ron global_actions 0"),
+        "{answer}"
+    );
+}

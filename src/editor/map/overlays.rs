@@ -112,7 +112,17 @@ pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) {
             super::select(preview, vec![group], ui.input(|input| input.modifiers.shift));
         }
         if let Some(caveat) = preview.caveat() {
-            widgets::chip(ui, caveat, colors.warning, Sense::hover());
+            let room = ui.max_rect().width() - 2.0 * crate::editor::theme::GAP;
+            if widgets::line(ui.painter(), caveat, widgets::small(), room).elided {
+                let short = if preview.is_behind {
+                    "Errors: last good version"
+                } else {
+                    "Errors: some cannot run"
+                };
+                widgets::chip(ui, short, colors.warning, Sense::hover()).on_hover_text(caveat);
+            } else {
+                widgets::chip(ui, caveat, colors.warning, Sense::hover());
+            }
         }
     });
 }

@@ -13,7 +13,7 @@ use crate::model::{Real, Scenario};
 use crate::project::Decree;
 use crate::runtime::{ActorId, TaskTypeIndex};
 
-const NAME_WIDTH: f32 = 64.0;
+const NAME_WIDTH: f32 = 88.0;
 const COLUMN_WIDTH: [f32; 2] = [43.0, 84.0];
 const FOOTER_HEIGHT: f32 = 28.0;
 

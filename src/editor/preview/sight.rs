@@ -90,7 +90,9 @@ impl Sight {
         let is_running = matches!(sight.result, Some((_, NodeResult::Running)));
         let result = match ruled.decision.ruling {
             Ruling::Entered => {
-                sight.facets.retain(|facet, _| matches!(facet, Facet::Condition | Facet::Utility));
+                sight.facets.retain(|facet, _| {
+                    matches!(facet, Facet::Condition | Facet::Utility | Facet::GlobalAction(_))
+                });
                 Some(NodeResult::Running)
             }
             Ruling::Finished(true) => Some(NodeResult::Succeeded),

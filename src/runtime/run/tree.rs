@@ -71,8 +71,10 @@ impl TreeRun {
         let mut frame = cx.eval(&blank).fill(frame, &def.variables, given);
         let heard = cx.world.events_sent;
         evaluate(cx, def, &mut frame);
-        let globals =
-            def.global_actions.iter().map(|call| Progress::start(cx, call, &mut frame)).collect();
+        let globals = def.global_actions.iter().enumerate().map(|(at, call)| {
+            Progress::start_at(cx, call, &mut frame, || global_site(tree, def, at))
+        });
+        let globals = globals.collect();
         let (body, status) = match &def.nodes {
             Nodes::Broken => (Body::Broken, Status::Failed),
             Nodes::States(nodes) => {
@@ -108,8 +110,8 @@ impl TreeRun {
         }
         let (tree, def, frame) = (self.tree, &cx.pack.trees[self.tree], &mut self.frame);
         evaluate(cx, def, frame);
-        for (progress, call) in self.globals.iter_mut().zip(&def.global_actions) {
-            progress.poll(cx, &call.outputs, frame);
+        for (at, (progress, call)) in self.globals.iter_mut().zip(&def.global_actions).enumerate() {
+            progress.poll_at(cx, &call.outputs, frame, || global_site(tree, def, at));
         }
         self.status = match (&mut self.body, &def.nodes) {
             (Body::States(run), Nodes::States(nodes)) => {
@@ -179,6 +181,12 @@ impl TreeRun {
             }
         }
     }
+}
+
+fn global_site(tree: TreeIndex, def: &TreeDef, position: usize) -> Site {
+    // A tree that is past a limit has no nodes.
+    let name = def.keys.first().cloned().unwrap_or_default();
+    Site::Node(NodeRef { tree, node: NodeIndex::ROOT, name }, Facet::GlobalAction(position))
 }
 
 /// An evaluator with no result leaves its variable as it was.

@@ -5,7 +5,7 @@ use crate::colony::Record;
 use crate::editor::debugger::finding::{Bearing, Cause};
 use crate::editor::debugger::sites;
 use crate::editor::preview::Preview;
-use crate::runtime::decision::{Clause, Passage, Ruling, Site};
+use crate::runtime::decision::{Clause, Facet, Passage, Ruling, Site};
 use crate::runtime::{
     CommandIndex, Event, EventKind, OrderChange, OrderId, Outcome, Reason, Ticks,
 };
@@ -30,7 +30,9 @@ pub fn of_order(
             let it = &ruled.decision;
             let is_answer =
                 it.order.is_none() && matches!(it.site, Site::Command(_, Clause::Refusal(_)));
-            if it.order == Some(order) || is_answer {
+            // The result of a global action ends nothing.
+            let is_global = matches!(it.site, Site::Node(_, Facet::GlobalAction(_)));
+            if (it.order == Some(order) && !is_global) || is_answer {
                 // Of earlier ticks, only what led here is kept.
                 if decisions.last().is_some_and(|last| last.decision.tick < it.tick) {
                     decisions.retain(is_decisive);

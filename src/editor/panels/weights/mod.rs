@@ -83,7 +83,19 @@ impl TaskWeights {
             None => {
                 let formula =
                     " Weight = type × object × preference × any others × position. Drag a number.";
-                footer.add(egui::Label::new(RichText::new(formula).weak().small()).truncate());
+                let fits = !widgets::line(
+                    footer.painter(),
+                    formula,
+                    widgets::small(),
+                    footer.available_width(),
+                )
+                .elided;
+                let words = if fits {
+                    formula
+                } else {
+                    " Weight is the product of its row. Drag a number."
+                };
+                footer.add(egui::Label::new(RichText::new(words).weak().small()).truncate());
             }
         }
         match wish {
