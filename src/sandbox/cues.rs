@@ -1,8 +1,8 @@
 //! Playing the steps of a script.
 
-use super::{Input, Sandbox};
+use super::{Input, Sandbox, Tweak};
 use crate::project::{Cue, Stage, StagedOrder};
-use crate::runtime::{ActorId, Host, Order, Target, TreeEvent};
+use crate::runtime::{ActorId, Order, Target, TreeEvent};
 
 impl Sandbox {
     /// Plays one of the cues of `stage`.
@@ -30,14 +30,9 @@ impl Sandbox {
                 let actor = real(actor);
                 self.runtime.add_tag(&mut self.world, actor, tag, span);
             }
-            Cue::RemoveTag(actor, tag) => {
-                let actor = real(actor);
-                self.runtime.remove_tag(&mut self.world, actor, tag);
-            }
+            Cue::RemoveTag(actor, tag) => self.input(Input::Tweak(real(actor), Tweak::Revoke(tag))),
             Cue::SetAttribute(actor, attribute, value) => {
-                let actor = real(actor);
-                self.world.set_attribute(actor, attribute, value);
-                self.runtime.actor_changed(&mut self.world, actor);
+                self.input(Input::Tweak(real(actor), Tweak::Set(attribute, value)));
             }
             Cue::SendEvent(actor, tag, magnitude) => {
                 self.runtime.send_event(real(actor), TreeEvent { magnitude, ..TreeEvent::new(tag) })

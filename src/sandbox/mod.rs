@@ -28,7 +28,7 @@ mod world;
 
 pub use expect::Verdict;
 pub use keep::Kept;
-pub use play::{Input, Ruled, Sandbox};
+pub use play::{Input, Ruled, Sandbox, Tweak};
 pub use played::Played;
 pub use replay::{Divergence, Replay, Take};
 pub use setup::Setup;

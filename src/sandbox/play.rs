@@ -10,8 +10,8 @@ use crate::project::Stage;
 use crate::runtime::decision::Decision;
 use crate::runtime::hash::hash_of;
 use crate::runtime::{
-    ActorId, EventKind, Host, Order, OrderChange, OrderId, Pack, Reason, Runtime, Stack,
-    TaskTypeIndex, Text, Tick, Way, Whom,
+    ActorId, AttributeIndex, EventKind, Host, Order, OrderChange, OrderId, Pack, Reason, Runtime,
+    Stack, TagIndex, TaskTypeIndex, Text, Tick, Way, Whom,
 };
 
 /// A world in play. It rests between ticks, just after timed tags have expired.
@@ -69,6 +69,15 @@ pub enum Input {
     /// By its position in the queue.
     RemoveQueued(ActorId, usize),
     MoveQueued(ActorId, usize, usize),
+    Tweak(ActorId, Tweak),
+}
+
+/// A change to an actor that no order makes, to see what comes of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tweak {
+    Set(AttributeIndex, f64),
+    Grant(TagIndex),
+    Revoke(TagIndex),
 }
 
 impl Sandbox {
@@ -191,6 +200,12 @@ impl Sandbox {
                     runtime.move_queued(unit, order, to);
                 }
             }
+            Input::Tweak(actor, Tweak::Set(attribute, value)) => {
+                world.set_attribute(actor, attribute, value);
+                runtime.actor_changed(world, actor);
+            }
+            Input::Tweak(actor, Tweak::Grant(tag)) => runtime.add_tag(world, actor, tag, None),
+            Input::Tweak(actor, Tweak::Revoke(tag)) => runtime.remove_tag(world, actor, tag),
         }
         self.collect();
     }

@@ -1,6 +1,6 @@
 //! What a player did, as steps of a script. They go by names, so they outlast an edit.
 
-use super::{Input, Sandbox};
+use super::{Input, Sandbox, Tweak};
 use crate::model::{ActorName, Expr, Giving, Location, Real, ScriptStep, TaskTypeId};
 use crate::project::Decree;
 use crate::runtime::{ActorId, Target, TaskTypeIndex, Tick, Way, Whom};
@@ -60,6 +60,7 @@ impl Played {
                 },
                 "Move a queued order".to_owned(),
             ),
+            Input::Tweak(actor, tweak) => scribe.tweak(actor, tweak),
         };
         Some(scribe.finish(step, &words))
     }
@@ -131,6 +132,25 @@ impl Scribe<'_> {
             Target::Actor(actor) => Some(Expr::Actor(self.name(actor))),
             Target::Location(at) => Some(Expr::Location(real(at.x), real(at.y), real(at.z))),
             Target::Direction(to) => Some(Expr::Direction(real(to.x), real(to.y), real(to.z))),
+        }
+    }
+
+    fn tweak(&mut self, actor: ActorId, tweak: Tweak) -> (ScriptStep, String) {
+        let (actor, pack) = (self.name(actor), self.sandbox.pack());
+        match tweak {
+            Tweak::Set(attribute, to) => {
+                let (attribute, to) = (pack.attribute_name(attribute).to_owned(), Real::new(to));
+                let words = format!("Set {attribute} to {to}");
+                (ScriptStep::SetAttribute { actor, attribute, to }, words)
+            }
+            Tweak::Grant(tag) => {
+                let tag = pack.tag_name(tag);
+                (ScriptStep::AddTag { actor, tag: tag.into(), seconds: None }, format!("Add {tag}"))
+            }
+            Tweak::Revoke(tag) => {
+                let tag = pack.tag_name(tag);
+                (ScriptStep::RemoveTag { actor, tag: tag.into() }, format!("Remove {tag}"))
+            }
         }
     }
 

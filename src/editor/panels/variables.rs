@@ -1,28 +1,34 @@
 //! The selected actor's tags, attributes, blackboard and variables, as they are now.
+//!
+//! Tags and attributes can be set by hand. That is an input, like an order, and no edit.
 
-use egui::{Sense, Ui};
+use egui::{DragValue, Sense, Ui};
 
 use crate::editor::preview::Preview;
 use crate::editor::theme::palette;
-use crate::editor::widgets::{self, Ending, ListRow, Mark, glyphs};
+use crate::editor::widgets::{self, Ending, Item, ListRow, Mark, glyphs};
 use crate::model::{Real, in_words};
-use crate::runtime::ActorId;
-use crate::sandbox::Sandbox;
+use crate::runtime::{ActorId, TagIndex};
+use crate::sandbox::{Input, Sandbox, Tweak};
 
-pub fn variables_ui(ui: &mut Ui, preview: &Preview) {
+pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
     let Some(&actor) = preview.selection.first() else {
         return widgets::hint_ui(
             ui,
-            "Select an actor, a squad or a team on the map to see its variables.",
+            "Select an actor, a squad or a team on the map to see its variables, and to set its tags and attributes.",
         );
     };
     let (sandbox, runtime, pack) =
         (&preview.sandbox, &preview.sandbox.runtime, preview.sandbox.pack());
+    let mut tweak = None;
     widgets::list_ui(ui, |ui| {
-        heading_ui(ui, glyphs::USER, sandbox.world.name(actor));
-        egui::Frame::new()
-            .inner_margin(egui::Margin::symmetric(12, 2))
-            .show(ui, |ui| tag_chips_ui(ui, sandbox, actor));
+        let name = sandbox.world.name(actor);
+        match preview.selection.len() - 1 {
+            0 => heading_ui(ui, glyphs::USER, name),
+            others => heading_ui(ui, glyphs::USERS_THREE, &format!("{name} and {others} more")),
+        }
+        let margin = egui::Frame::new().inner_margin(egui::Margin::symmetric(12, 2));
+        tweak = margin.show(ui, |ui| tags_ui(ui, sandbox, actor)).inner;
         for running in
             runtime.running_trees(actor).iter().filter(|running| !running.variables.is_empty())
         {
@@ -39,11 +45,9 @@ pub fn variables_ui(ui: &mut Ui, preview: &Preview) {
         }
         heading_ui(ui, glyphs::HEARTBEAT, "Attributes");
         for (attribute, name, _) in pack.attributes.iter() {
-            value_ui(
-                ui,
-                name,
-                &Real::new(runtime.attribute(&sandbox.world, actor, attribute)).to_string(),
-            );
+            let value = runtime.attribute(&sandbox.world, actor, attribute);
+            let set = ui.push_id((actor, name), |ui| attribute_ui(ui, name, value)).inner;
+            tweak = tweak.or(set.map(|to| Tweak::Set(attribute, to)));
         }
         if runtime.blackboard(actor).next().is_some() {
             heading_ui(ui, glyphs::NOTE_PENCIL, "Blackboard");
@@ -52,6 +56,55 @@ pub fn variables_ui(ui: &mut Ui, preview: &Preview) {
             .blackboard(actor)
             .for_each(|(name, value)| value_ui(ui, name, &sandbox.describe_value(value)));
     });
+    let Some(tweak) = tweak else { return };
+    for actor in preview.selection.clone() {
+        preview.input(Input::Tweak(actor, tweak));
+    }
+}
+
+/// Gives a new value once it is entered or let go, so that a drag is one input.
+fn attribute_ui(ui: &mut Ui, name: &str, value: f64) -> Option<f64> {
+    let row = ListRow { indent: 1, sense: Sense::hover(), ..ListRow::new(Mark::None, name) };
+    let rect = ListRow { end_margin: 64.0, ..row }.show(ui, &format!("Attribute {name}")).rect;
+    let id = ui.id().with("held");
+    // While the field is in hand, it keeps still even if the attribute drifts.
+    let (first, mut shown): (f64, f64) =
+        ui.data(|data| data.get_temp(id)).unwrap_or((value, value));
+    let rounded = |value: f64| Real::new((value * 100.0).round() / 100.0);
+    let field = DragValue::new(&mut shown)
+        .speed((first.abs() * 0.01).clamp(0.2, 1e6))
+        .custom_formatter(move |value, _| rounded(value).to_string())
+        .custom_parser(widgets::parse_number);
+    let field = widgets::end_ui(ui, rect.shrink2(egui::vec2(12.0, 1.0)), |ui| ui.add(field));
+    let field = widgets::named(field, &format!("Set {name}"))
+        .on_hover_text("Drag or type to set it for the selection, in this run.");
+    if field.has_focus() || field.dragged() {
+        ui.data_mut(|data| data.insert_temp(id, (first, shown)));
+        return None;
+    }
+    ui.data_mut(|data| data.remove::<(f64, f64)>(id));
+    let is_dropped = ui.input(|input| input.key_pressed(egui::Key::Escape));
+    (!is_dropped && rounded(shown) != rounded(first)).then(|| rounded(shown).get())
+}
+
+fn tags_ui(ui: &mut Ui, sandbox: &Sandbox, actor: ActorId) -> Option<Tweak> {
+    widgets::flow(ui, "Tags", |ui| {
+        let mut tweak = None;
+        for (tag, words) in grants(sandbox, actor) {
+            let chip = widgets::chip(ui, &words, palette(ui).plain(), Sense::click());
+            let take = Item::new("Take it away", Tweak::Revoke(tag)).glyph(glyphs::X);
+            let help = "A tag that a rule or a running state holds stays.";
+            tweak = tweak.or(widgets::pick(&chip, || vec![take.help(help)]));
+        }
+        let add = widgets::add_button(ui, "Give a tag").on_hover_text("For this run only.");
+        let items = || {
+            let tags = sandbox.pack().tags.iter().map(|(tag, _, it)| (it.spelling.as_str(), tag));
+            let mut tags: Vec<_> = tags.filter(|(name, _)| !name.starts_with("Relation")).collect();
+            tags.sort_by_key(|(name, _)| name.to_lowercase());
+            tags.into_iter().map(|(name, tag)| Item::new(name, Tweak::Grant(tag))).collect()
+        };
+        tweak.or(widgets::pick(&add, items))
+    })
 }
 
 fn heading_ui(ui: &mut Ui, glyph: &str, title: &str) {
@@ -69,21 +122,21 @@ fn value_ui(ui: &mut Ui, name: &str, value: &str) {
     row.show(ui, &format!("{name} = {value}"));
 }
 
-/// A chip for each grant, with the time left on a timed one.
+/// Each grant in words, with the time left on a timed one.
+fn grants(sandbox: &Sandbox, actor: ActorId) -> impl Iterator<Item = (TagIndex, String)> {
+    sandbox.runtime.tags(actor).map(|(tag, left)| {
+        let time = left.map_or(String::new(), |left| format!(" · {}", sandbox.describe_span(left)));
+        (tag, format!("{}{time}", sandbox.pack().tag_name(tag)))
+    })
+}
+
 pub fn tag_chips_ui(ui: &mut Ui, sandbox: &Sandbox, actor: ActorId) {
     if sandbox.runtime.tags(actor).next().is_none() {
         return;
     }
     widgets::flow(ui, "Tags", |ui| {
-        for (tag, left) in sandbox.runtime.tags(actor) {
-            let time =
-                left.map_or(String::new(), |left| format!(" · {}", sandbox.describe_span(left)));
-            widgets::chip(
-                ui,
-                &format!("{}{time}", sandbox.pack().tag_name(tag)),
-                palette(ui).plain(),
-                Sense::hover(),
-            );
+        for (_, words) in grants(sandbox, actor) {
+            widgets::chip(ui, &words, palette(ui).plain(), Sense::hover());
         }
     });
 }

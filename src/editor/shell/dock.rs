@@ -180,7 +180,7 @@ impl egui_tiles::Behavior<Pane> for Panes<'_> {
             Pane::Matrix => views.matrix.ui(ui, workspace),
             Pane::TaskWeights => views.weights.ui(ui, workspace),
             Pane::Preferences => panels::preferences_ui(ui, workspace),
-            Pane::Variables => panels::variables_ui(ui, &workspace.preview),
+            Pane::Variables => panels::variables_ui(ui, &mut workspace.preview),
             Pane::Problems => panels::problems_ui(ui, workspace),
             Pane::Compare => views.compare.ui(ui, workspace),
         }
