@@ -27,11 +27,10 @@ pub struct Timeline {
 }
 
 impl Timeline {
+    pub const STRIP_HEIGHT: f32 = RULER_HEIGHT + theme::ROW + 2.0;
+
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        if std::mem::replace(&mut self.run, workspace.preview.run) != workspace.preview.run {
-            self.lanes = Lanes::default();
-        }
-        self.lanes.catch_up(workspace.preview.history.log());
+        self.catch_up(&workspace.preview);
         let mut zoom = 1.0;
         egui::Frame::new().inner_margin(Margin::symmetric(8, 4)).show(ui, |ui| {
             ui.horizontal(|ui| {
@@ -50,8 +49,7 @@ impl Timeline {
             });
         });
         let (area, preview) = (ui.available_rect_before_wrap(), &workspace.preview);
-        let track =
-            Rect::from_x_y_ranges(area.left() + NAME_WIDTH..=area.right() - 12.0, area.y_range());
+        let track = track_in(area);
         if track.width() < theme::ROW || track.height() < RULER_HEIGHT {
             return;
         }
@@ -75,13 +73,32 @@ impl Timeline {
             },
         );
         paint_heads(ui, preview, &axis, track);
-        match wish {
-            Some(Wish::Seek(moment)) => workspace.preview.seek(moment),
-            Some(Wish::Select(unit)) => workspace.preview.selection = vec![unit],
-            Some(Wish::Explain(serial)) => workspace.explain(serial),
-            None => return,
+        grant(ui, workspace, wish);
+    }
+
+    /// The whole run in brief, for when the panel is out of sight: the ruler, and the lane of the
+    /// first unit that is selected.
+    pub fn strip_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let (area, preview) = (ui.max_rect(), &workspace.preview);
+        self.catch_up(preview);
+        let track = track_in(area);
+        let axis = Axis { track: track.x_range(), window: Window::whole(preview) };
+        let mut wish = ruler_ui(ui, preview, &axis, track.with_max_y(track.top() + RULER_HEIGHT));
+        ui.add_space(RULER_HEIGHT);
+        let first = || preview.sandbox.runtime.units().next();
+        if let Some(unit) = preview.selected_units().first().copied().or_else(first) {
+            let view = LaneView { preview, axis: &axis, unit, lane: self.lanes.get(unit) };
+            wish = view.ui(ui).or(wish);
         }
-        ui.ctx().request_repaint();
+        paint_heads(ui, preview, &axis, track);
+        grant(ui, workspace, wish);
+    }
+
+    fn catch_up(&mut self, preview: &Preview) {
+        if std::mem::replace(&mut self.run, preview.run) != preview.run {
+            self.lanes = Lanes::default();
+        }
+        self.lanes.catch_up(preview.history.log());
     }
 
     /// Those that are there now, and those that have had orders at any time.
@@ -111,6 +128,20 @@ impl Timeline {
         self.window = window.inside(whole);
         Axis { track: track.x_range(), window: self.window.unwrap_or(whole) }
     }
+}
+
+fn track_in(area: Rect) -> Rect {
+    Rect::from_x_y_ranges(area.left() + NAME_WIDTH..=area.right() - 12.0, area.y_range())
+}
+
+fn grant(ui: &Ui, workspace: &mut Workspace, wish: Option<Wish>) {
+    match wish {
+        Some(Wish::Seek(moment)) => workspace.preview.seek(moment),
+        Some(Wish::Select(unit)) => workspace.preview.selection = vec![unit],
+        Some(Wish::Explain(serial)) => workspace.explain(serial),
+        None => return,
+    }
+    ui.ctx().request_repaint();
 }
 
 /// The moment under a pointer that presses or drags.

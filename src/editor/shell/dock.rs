@@ -1,6 +1,6 @@
 //! The dockable panels, in two ready arrangements.
 
-use egui::{Color32, Stroke, Ui, Visuals, WidgetText};
+use egui::{Color32, Stroke, Ui, UiBuilder, Visuals, WidgetText};
 use egui_tiles::{
     Linear, LinearDir, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
 };
@@ -15,6 +15,9 @@ use crate::editor::panels::{self, AssetList, TaskWeights};
 use crate::editor::theme::palette_of;
 use crate::editor::workspace::Workspace;
 use crate::model::{AssetKind, Source};
+
+/// With less height than this, the map needs the room more than the timeline's strip does.
+const ROOMY: f32 = 760.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Pane {
@@ -70,8 +73,20 @@ impl Default for Dock {
 impl Dock {
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         ui.painter().rect_filled(ui.max_rect(), 0.0, palette_of(ui.visuals()).line);
-        self.trees[self.arrangement as usize]
-            .ui(&mut Panes { workspace, views: &mut self.views }, ui);
+        let tree = &mut self.trees[self.arrangement as usize];
+        let timeline = tree.tiles.find_pane(&Pane::Timeline);
+        let is_hidden = timeline.is_none_or(|tile| !tree.active_tiles().contains(&tile));
+        let mut room = ui.max_rect();
+        // The strip keeps time within reach while the map and the tree are in view.
+        if is_hidden && self.arrangement == Arrangement::Design && room.height() >= ROOMY {
+            let strip = room.with_min_y(room.bottom() - Timeline::STRIP_HEIGHT);
+            room.max.y = strip.top() - 1.0;
+            let ui = &mut ui.new_child(UiBuilder::new().id_salt("strip").max_rect(strip));
+            ui.painter().rect_filled(strip, 0.0, ui.visuals().panel_fill);
+            self.views.timeline.strip_ui(ui, workspace);
+        }
+        let ui = &mut ui.new_child(UiBuilder::new().id_salt("panels").max_rect(room));
+        tree.ui(&mut Panes { workspace, views: &mut self.views }, ui);
     }
 
     /// Brings a panel's tab to the front.
