@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Project;
 use super::assets::slug;
 use super::icons::IconFile;
+use super::{Project, ancestry, flatten};
 use crate::model::{
     Action, ActorKind, AssetKind, AssetRef, Choice, Command, CommandId, Map, PlacedActor, Posted,
     Real, Runs, Scenario, TargetType, TaskType, Tree, TreeKind, free_name,
@@ -58,12 +58,8 @@ impl Project {
                     .kinds
                     .values()
                     .find_map(|kind| kind.default_command.clone().filter(is_plain));
-                let kind = ActorKind {
-                    name,
-                    default_command,
-                    receivers: TreeKind::ALL.into(),
-                    ..ActorKind::default()
-                };
+                let receivers = TreeKind::ALL.into();
+                let kind = ActorKind { name, default_command, receivers, ..self.fit_for_orders() };
                 self.kinds.insert(id.into(), Arc::new(kind));
             }
             AssetKind::TaskType => {
@@ -86,6 +82,27 @@ impl Project {
                 self.scenarios.insert(id.into(), Arc::new(scenario));
             }
         }
+    }
+
+    /// The topmost template, which has the requirements that most commands want.
+    pub fn base_command(&self) -> Option<&CommandId> {
+        self.commands.iter().find(|(_, it)| it.template && it.parent.is_none()).map(|(id, _)| id)
+    }
+
+    /// A kind that comes by the base command's required tags as another unit does. Without them
+    /// it would reject nearly every order.
+    fn fit_for_orders(&self) -> ActorKind {
+        let base = self.base_command().map(|id| flatten(&ancestry(self, id))).unwrap_or_default();
+        let units = || self.kinds.values().filter(|kind| kind.default_command.is_some());
+        let mut kind = ActorKind::default();
+        for required in &base.requires.unit_has {
+            let rule = units().flat_map(|it| &it.tag_rules).find(|it| it.tag.satisfies(required));
+            match rule {
+                Some(rule) => kind.tag_rules.push(rule.clone()),
+                None => kind.tags.push(required.clone()),
+            }
+        }
+        kind
     }
 
     /// The first command that can be given, or an empty id.

@@ -236,3 +236,96 @@ fn a_small_window_shows_every_tool_and_whole_task_names() {
         assert!(last.right() <= menu.left(), "{last:?} {menu:?}");
     }
 }
+
+fn new_asset(desk: &mut Desk, kind: &str, name: &str) {
+    desk.click(&format!("Add to {kind}s"));
+    desk.type_text(name);
+}
+
+fn add_actor(desk: &mut Desk, kind: &str) {
+    desk.click("Scenario First orders");
+    desk.click("Add actor");
+    desk.search(kind);
+}
+
+fn set_attribute(desk: &mut Desk, attribute: &str, to: &str) {
+    desk.click("Variables");
+    desk.fill(&format!("Set {attribute}"), to);
+    desk.press(Modifiers::NONE, Key::Enter);
+    desk.click("Queues");
+}
+
+#[test]
+fn a_new_need_comes_with_all_that_it_takes_to_meet_it() {
+    let mut desk = Desk::new("starter");
+    new_asset(&mut desk, "Task type", "Sleep");
+    desk.click("Need");
+    desk.sees("Each worker’s fatigue rises, and at 70 the need is felt");
+    desk.click("Done at: Choose or name a kind…");
+    desk.search("Bed");
+    desk.click("Create");
+    desk.sees("The scene has no worker, and nothing with the tag Object.Bed");
+    assert!(!desk.saved("actors/soldier.ron").contains("sleep"));
+    add_actor(&mut desk, "Bed");
+    add_actor(&mut desk, "Worker");
+    desk.sees("No problems");
+
+    desk.click("Unit Worker");
+    set_attribute(&mut desk, "fatigue", "80");
+    desk.step(31);
+    desk.sees("Worker is doing Sleep");
+    desk.step(125);
+    desk.sees("Worker is doing Stop");
+
+    desk.shortcut(Key::K);
+    desk.search("Keep as test");
+    desk.click("Keep");
+    let kept = desk.saved("scenarios/first_orders_test.ron");
+    assert!(kept.contains(r#"SetAttribute(actor: "Worker", attribute: "fatigue", to: 80.0)"#));
+    assert!(kept.contains(r#"Completed(task: "sleep", at_least: 1, at_most: 1)"#), "{kept}");
+}
+
+#[test]
+fn upkeep_of_an_attribute_that_starts_full_waits_for_it_to_fall() {
+    let mut desk = Desk::new("starter");
+    new_asset(&mut desk, "Actor kind", "Water pump");
+    desk.click("Object");
+    desk.click("Create");
+    new_asset(&mut desk, "Task type", "Repair");
+    desk.click("Upkeep");
+    desk.fill("Attribute of the new task type", "health");
+    desk.click("Done at: Choose or name a kind…");
+    desk.click("Pick Water pump");
+    desk.click("Create");
+    let task = desk.saved("tasks/repair.ron");
+    assert!(task.contains(r#"objects: "Object.WaterPump""#), "{task}");
+    assert!(task.contains(r#"Attribute(Target, "health"), AtMost, Number(50.0)"#), "{task}");
+    assert!(desk.saved("actors/water_pump.ron").contains("per_second: -2.0, until: 0.0"));
+    assert!(desk.saved("trees/repair.ron").contains(r#""to": Number(100.0)"#));
+
+    desk.shortcut(Key::Z);
+    desk.shortcut(Key::S);
+    assert!(!desk.path("actors/worker.ron").exists() && !desk.path("trees/repair.ron").exists());
+}
+
+#[test]
+fn a_new_unit_obeys_until_it_is_given_a_blocked_tag() {
+    let mut desk = Desk::new("starter");
+    new_asset(&mut desk, "Actor kind", "Archer");
+    desk.click("Create");
+    add_actor(&mut desk, "Archer");
+    desk.click("Unit Archer");
+    desk.click("Order Move");
+    desk.click("Actor Captain");
+    desk.sees("Archer is doing Move");
+
+    desk.click("Variables");
+    desk.click("Give a tag");
+    desk.click("Pick Status.Stunned");
+    desk.step(1);
+    desk.click("Status.Stunned");
+    desk.click("Pick Take it away");
+    assert!(!desk.has("Status.Stunned"));
+    desk.click("Queues");
+    desk.sees("Archer is doing Stop");
+}

@@ -197,3 +197,23 @@ fn a_copy_does_not_export_over_the_originals_pack() {
         assert!(!fs::read_to_string(pack.join("pack.ron")).unwrap().contains("Copied"));
     }
 }
+
+#[test]
+fn classes_that_name_no_kind_become_kinds_in_the_same_step() {
+    let mut desk = Desk::new("starter");
+    let map = TILED.replace("soldier", "Field hand");
+    for sort in ["Leave out", "Worker"] {
+        desk.drop_text("cave.tmx", &map);
+        desk.click("Rocks");
+        desk.click("Import");
+        desk.sees("What are these objects?");
+        desk.click(sort);
+        desk.click("Import");
+        desk.click("OK");
+        assert_eq!(desk.has("Actor kind Field hand"), sort == "Worker");
+    }
+    assert!(desk.saved("scenarios/cave.ron").contains(r#"name: "Ada", kind: "field_hand""#));
+    assert!(desk.saved("actors/field_hand.ron").contains("worker: true"));
+    desk.shortcut(Key::Z);
+    assert!(!desk.has("Actor kind Field hand") && !desk.has("Scenario Cave"));
+}

@@ -229,3 +229,29 @@ fn keys_of_an_input_method_leave_committed_text_and_dialogs_alone() {
     compose(&mut desk);
     assert!(desk.has("Pick 冲锋"));
 }
+
+#[test]
+fn a_strip_of_the_timeline_goes_back_in_time_beside_the_map() {
+    let mut desk = Desk::new("starter");
+    desk.step(60);
+    let ruler = desk.rect_of("Time");
+    desk.drag(ruler.center(), ruler.left_center() + egui::vec2(ruler.width() / 10.0, 0.0));
+    desk.sees("Looking at the past");
+    assert!(desk.has("Actor Captain") && desk.shows(", tick 30"), "{:?}", desk.labels());
+    desk.harness.set_size(egui::vec2(1280.0, 720.0));
+    desk.settle();
+    assert!(!desk.has("Time"));
+}
+
+#[test]
+fn a_new_command_follows_the_parent_that_is_picked_for_it() {
+    let mut desk = Desk::new("starter");
+    desk.shortcut(Key::N);
+    desk.type_text("Frost");
+    desk.click("Inherits from: Unit order");
+    desk.click("Pick Use ability");
+    assert!(desk.has("Inherited"));
+    desk.click("Create");
+    let text = desk.saved("commands/frost.ron");
+    assert!(!text.contains("runs") && !text.contains("NoTarget"), "{text}");
+}

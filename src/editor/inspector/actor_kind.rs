@@ -28,6 +28,7 @@ pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, kind: &mut ActorKind) {
         });
     });
     widgets::section(ui, "Orders", |ui| {
+        let took_orders = kind.default_command.is_some();
         widgets::row(
             ui,
             "When idle",
@@ -41,25 +42,31 @@ pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, kind: &mut ActorKind) {
                 );
             },
         );
-        widgets::row(ui, "Receivers", "The kinds of tree that its orders can run.", |ui| {
-            receivers_ui(ui, &mut kind.receivers)
-        });
-        widgets::row(ui, "Card", "The buttons of its command card, in order.", |ui| {
-            card_ui(ui, form, &mut kind.commands)
-        });
+        if kind.default_command.is_some() || !kind.commands.is_empty() || kind.worker {
+            widgets::row(ui, "Receivers", "The kinds of tree that its orders can run.", |ui| {
+                receivers_ui(ui, &mut kind.receivers)
+            });
+            widgets::row(ui, "Card", "The buttons of its command card, in order.", |ui| {
+                card_ui(ui, form, &mut kind.commands)
+            });
+            widgets::row(
+                ui,
+                "Worker",
+                "When idle, it claims the task that weighs most for it.",
+                |ui| widgets::switch_ui(ui, &mut kind.worker, "Takes tasks"),
+            );
+        }
+        if !took_orders && kind.default_command.is_some() && kind.receivers.is_empty() {
+            kind.receivers = TreeKind::ALL.into();
+        }
         widgets::row(ui, "Brain", "A tree that runs beside the queue, and only decides.", |ui| {
             form.optional_asset_ui(ui, AssetKind::Tree, &mut kind.brain, "None");
-        });
-        widgets::row(ui, "Worker", "", |ui| {
-            widgets::switch_ui(ui, &mut kind.worker, "Takes tasks from the board")
         });
     });
     widgets::section(ui, "Attributes", |ui| {
         form.attributes_ui(ui, &mut kind.attributes);
-        colony::drifts_ui(ui, form, &mut kind.drifts);
+        colony::drifts_ui(ui, form, kind);
     });
-    widgets::section(ui, "Items", |ui| colony::items_ui(ui, form, kind));
-    widgets::section(ui, "Building", |ui| colony::building_ui(ui, form, kind));
     widgets::section(ui, "Tag rules", |ui| {
         widgets::boxes_ui(ui, "tag rule", &mut kind.tag_rules, None, |ui, rule| {
             widgets::box_title(ui, "Tag", (glyphs::TAG, palette(ui).accent.text), |ui| {
@@ -77,6 +84,8 @@ pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, kind: &mut ActorKind) {
         kind.abilities
             .extend(widgets::add_button(ui, "Add ability").clicked().then(Ability::default));
     });
+    widgets::section(ui, "Items", |ui| colony::items_ui(ui, form, kind));
+    widgets::section(ui, "Building", |ui| colony::building_ui(ui, form, kind));
     notes_ui(ui, &mut kind.notes);
 }
 

@@ -55,7 +55,8 @@ pub fn settings_ui(ui: &mut Ui, form: &mut Form<'_>, colony: &mut ColonySettings
     });
 }
 
-pub fn drifts_ui(ui: &mut Ui, form: &mut Form<'_>, drifts: &mut Vec<Drift>) {
+pub fn drifts_ui(ui: &mut Ui, form: &mut Form<'_>, kind: &mut ActorKind) {
+    let drifts = &mut kind.drifts;
     widgets::boxes_ui(ui, "drift", drifts, None, |ui, drift| {
         widgets::box_title(
             ui,
@@ -78,7 +79,8 @@ pub fn drifts_ui(ui: &mut Ui, form: &mut Form<'_>, drifts: &mut Vec<Drift>) {
     let attribute = form.pick_attribute(&add, |_| true);
     drifts.extend(attribute.map(|attribute| {
         // One that starts full runs out, and one that starts empty fills up.
-        let start = form.project.settings.attributes.get(&attribute);
+        let start =
+            kind.attributes.get(&attribute).or(form.project.settings.attributes.get(&attribute));
         new_drift(attribute, start.is_some_and(|&start| start > Real::ZERO))
     }));
 }

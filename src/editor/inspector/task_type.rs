@@ -7,6 +7,8 @@ use egui::Ui;
 
 use super::{Page, colony, notes_ui};
 use crate::editor::form::Form;
+use crate::editor::preview::Preview;
+use crate::editor::theme;
 use crate::editor::widgets::{self, Item, glyphs};
 use crate::model::{AssetKind, Comparison, Expr, Place, Posted, Real, TaskType, Type, free_name};
 
@@ -31,6 +33,7 @@ pub fn task_type_ui(ui: &mut Ui, page: Page<'_, '_>, task: &mut TaskType) {
             widgets::count_ui(ui, &mut task.slots, 1, "");
         });
         posted_ui(ui, form, &mut task.posted);
+        page.wishes.edits_scene |= lack_ui(ui, &page.workspace.preview, task);
     });
     widgets::section(ui, "Weighing", |ui| {
         widgets::row(ui, "Weight", "The first of type × object × preference × position.", |ui| {
@@ -77,6 +80,24 @@ pub fn task_type_ui(ui: &mut Ui, page: Page<'_, '_>, task: &mut TaskType) {
         });
     }
     notes_ui(ui, &mut task.notes);
+}
+
+/// Tells what the scene lacks for such a task to be done. Says whether that is to be placed.
+fn lack_ui(ui: &mut Ui, preview: &Preview, task: &TaskType) -> bool {
+    let (runtime, pack) = (&preview.sandbox.runtime, preview.sandbox.pack());
+    // Terrain, blueprints and items come to be in play, so only these wait for a placed object.
+    let is_placed = matches!(task.posted, Posted::ForNeed { .. } | Posted::While(_));
+    let tag = task.objects.as_ref().filter(|_| is_placed).and_then(|tag| pack.tag(&tag.0));
+    let lacking = tag.filter(|&tag| !runtime.actors().any(|actor| runtime.has_tag(actor, tag)));
+    let words = match (preview.workers().next(), lacking.map(|tag| pack.tag_name(tag))) {
+        (Some(_), None) => return false,
+        (None, None) => "The scene has no worker.".to_owned(),
+        (Some(_), Some(tag)) => format!("The scene has nothing with the tag {tag}."),
+        (None, Some(tag)) => format!("The scene has no worker, and nothing with the tag {tag}."),
+    };
+    ui.add_space(theme::GAP);
+    ui.weak(words);
+    widgets::button(ui, glyphs::MAP_PIN, "Place on the map").clicked()
 }
 
 /// A label, and what it means.

@@ -74,7 +74,7 @@ impl AssetList {
             self.seen.1 = visible.clone();
             for line in &lines[visible] {
                 match line {
-                    &Line::Group(kind, count) => self.group_ui(ui, kind, count),
+                    &Line::Group(kind, count) => self.group_ui(ui, workspace, kind, count),
                     Line::File(source, indent) => {
                         _ = ui.push_id(source, |ui| row_ui(ui, workspace, source, *indent))
                     }
@@ -139,13 +139,27 @@ impl AssetList {
                 .contains(&self.filter.trim().to_lowercase())
     }
 
-    fn group_ui(&mut self, ui: &mut Ui, kind: AssetKind, count: usize) {
+    fn group_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, kind: AssetKind, count: usize) {
         let (is_open, title, number) =
             (self.is_open(kind), format!("{}s", in_words(kind.label())), count.to_string());
         let caret = Mark::Glyph(if is_open { glyphs::CARET_DOWN } else { glyphs::CARET_RIGHT });
-        let ending = if is_open && count > 0 { Ending::None } else { Ending::Text(&number) };
-        let row = ListRow { is_strong: true, ending, ..ListRow::new(caret, &title) };
-        if ui.push_id(kind, |ui| row.show(ui, &title)).inner.clicked() {
+        let ending = if is_open || count == 0 { Ending::None } else { Ending::Text(&number) };
+        let row = ListRow {
+            is_strong: true,
+            ending,
+            end_margin: theme::ICON + 2.0,
+            ..ListRow::new(caret, &title)
+        };
+        let (row, add) = ui
+            .push_id(kind, |ui| {
+                let (row, name) = (row.show(ui, &title), format!("Add to {title}"));
+                let end = row.rect.shrink2(Vec2::new(6.0, 1.0));
+                (row, widgets::end_ui(ui, end, |ui| widgets::icon_button(ui, glyphs::PLUS, &name)))
+            })
+            .inner;
+        if add.clicked() {
+            workspace.ask(Dialog::new_asset(kind));
+        } else if row.clicked() {
             self.folded.retain(|&other| other != kind);
             self.folded.extend(is_open.then_some(kind));
         }

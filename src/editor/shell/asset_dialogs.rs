@@ -3,17 +3,20 @@
 use egui::Ui;
 
 use super::dialogs::{answer_ui, sources_ui, title_ui};
+use super::presets::{Sort, TaskPlan};
 use super::{Next, Pane};
 use crate::editor::form::Form;
 use crate::editor::theme::palette;
 use crate::editor::widgets;
 use crate::editor::workspace::{Request, Workspace};
 use crate::model::{AssetKind, AssetRef, Choice, CommandId, Source, TargetType, TreeKind};
-use crate::project::Wanted;
+use crate::project::{Wanted, ancestry, flatten};
 
 pub struct NewAsset {
     kind: AssetKind,
     wanted: Wanted,
+    sort: Sort,
+    task: Box<TaskPlan>,
     is_new: bool,
 }
 
@@ -22,7 +25,8 @@ impl NewAsset {
     pub fn new(kind: AssetKind, parent: Option<CommandId>) -> Self {
         let (tree, target) =
             parent.is_none().then_some((TreeKind::StateTree, TargetType::NoTarget)).unzip();
-        Self { kind, wanted: Wanted { name: String::new(), tree, parent, target }, is_new: true }
+        let wanted = Wanted { name: String::new(), tree, parent, target };
+        Self { kind, wanted, sort: Sort::default(), task: Box::default(), is_new: true }
     }
 
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Next {
@@ -34,27 +38,36 @@ impl NewAsset {
         });
         if std::mem::take(&mut self.is_new) {
             field.request_focus();
-            // Most commands want the requirements that a project keeps in its topmost template.
-            let template = project
-                .commands
-                .iter()
-                .find(|(_, command)| command.template && command.parent.is_none());
-            self.wanted.parent = self.wanted.parent.take().or(template.map(|(id, _)| id.clone()));
+            self.wanted.parent = self.wanted.parent.take().or(project.base_command().cloned());
         }
         let kinds = TreeKind::ALL.iter().map(|&kind| (Some(kind), kind.label(), kind.help()));
         if self.kind == AssetKind::Tree {
             widgets::row(ui, "Kind", "", |ui| {
                 widgets::segmented(ui, &mut self.wanted.tree, &kinds.collect::<Vec<_>>())
             });
+        } else if self.kind == AssetKind::ActorKind {
+            widgets::row(ui, "Starts as", "", |ui| widgets::choice_ui(ui, &mut self.sort));
+            ui.label(self.sort.help());
+        } else if self.kind == AssetKind::TaskType {
+            self.task.ui(ui, &Form::new(project, &workspace.document.checked().pack));
         } else if self.kind == AssetKind::Command {
             let form = Form::new(project, &workspace.document.checked().pack);
+            let earlier = self.wanted.parent.clone();
             widgets::row(ui, "Inherits from", "", |ui| {
                 form.parent_ui(ui, &mut self.wanted.parent, "")
             });
+            let parent = flatten(&ancestry(project, self.wanted.parent.as_deref().unwrap_or("")));
+            let inherits_tree = parent.runs.tree().is_some();
             if let Some(target) = &mut self.wanted.target {
-                let options: Vec<_> = kinds
-                    .chain([(None, "No tree", "It does only its start and end actions.")])
-                    .collect();
+                if self.wanted.parent != earlier {
+                    *target = parent.target;
+                    self.wanted.tree = (!inherits_tree).then_some(TreeKind::StateTree);
+                }
+                let none = match inherits_tree {
+                    true => (None, "Inherited", "It runs its parent's tree."),
+                    false => (None, "No tree", "It does only its start and end actions."),
+                };
+                let options: Vec<_> = kinds.chain([none]).collect();
                 widgets::row(ui, "Runs a new", "", |ui| {
                     widgets::segmented(ui, &mut self.wanted.tree, &options)
                 });
@@ -78,9 +91,14 @@ impl NewAsset {
         } else {
             "Type a name.".to_owned()
         });
-        answer_ui(ui, "Create", (!has_name).then_some("Type a name first"), || {
+        let obstacle = (!has_name).then_some("Type a name first").or(self.task.obstacle());
+        answer_ui(ui, "Create", obstacle, || {
             let label = format!("New {}", self.kind.label());
-            workspace.document.edit(&label, |project| project.create(&asset, &self.wanted));
+            workspace.document.edit(&label, |project| match self.kind {
+                AssetKind::ActorKind => _ = self.sort.create(project, &self.wanted.name),
+                AssetKind::TaskType => self.task.create(project, &asset.id, &self.wanted.name),
+                _ => project.create(&asset, &self.wanted),
+            });
             if self.kind == AssetKind::Scenario {
                 workspace.edit_scene();
             }

@@ -7,11 +7,12 @@ use egui::{Label, RichText, ScrollArea, Ui};
 use super::dialogs::{acknowledge_ui, answer_ui, buttons_ui, default_button, title_ui};
 use super::job::{Done, Job};
 use super::path_dialog::PathDialog;
+use super::presets::Sort;
 use super::{Dialog, Next, Pane, PathPurpose};
 use crate::editor::theme::{self, palette};
 use crate::editor::workspace::{Request, Workspace};
 use crate::editor::{fonts, widgets};
-use crate::model::{AssetKind, AssetRef, Problem, Source, capitalized, counted, free_name};
+use crate::model::{AssetKind, AssetRef, Choice, Problem, Source, capitalized, counted, free_name};
 use crate::project::Project;
 use crate::project::import::{self, Imported, Options, Refusal, Report, Walls};
 
@@ -21,11 +22,23 @@ const LIST_HEIGHT: f32 = 340.0;
 /// The Problems panel has the rest.
 const SHOWN_PROBLEMS: usize = 3;
 
+/// A map with more classes than this is not using them for kinds of actor.
+const ASKED_CLASSES: usize = 100;
+
 /// A file, and the answers that have been given about it so far.
 #[derive(Clone)]
 pub struct Attempt {
     file: PathBuf,
     options: Options,
+    /// The actor kinds to make for the map's objects, once that has been asked.
+    kinds: Option<Vec<(String, Sort)>>,
+}
+
+/// Objects of a Tiled map whose class names no actor kind, and what to make of them.
+pub struct Class {
+    name: String,
+    count: usize,
+    sort: Option<Sort>,
 }
 
 pub enum ImportDialog {
@@ -35,6 +48,10 @@ pub enum ImportDialog {
         attempt: Attempt,
         layers: Vec<String>,
         chosen: Option<Walls>,
+    },
+    Classes {
+        attempt: Attempt,
+        classes: Vec<Class>,
     },
     /// Asks for another id, and offers to replace these assets.
     Id {
@@ -52,7 +69,7 @@ pub enum ImportDialog {
 }
 
 pub fn import(workspace: &Workspace, file: PathBuf) -> Next {
-    Attempt { file, options: Options::default() }.start(workspace)
+    Attempt { file, options: Options::default(), kinds: None }.start(workspace)
 }
 
 pub fn export_tags(workspace: &Workspace, file: PathBuf) -> Next {
@@ -87,7 +104,10 @@ fn ask_again(purpose: PathPurpose, file: &Path, why: &str) -> Dialog {
 
 impl Attempt {
     fn start(self, workspace: &Workspace) -> Next {
-        let project = workspace.document.project().clone();
+        let mut project = workspace.document.project().clone();
+        for (name, sort) in self.kinds.iter().flatten() {
+            sort.create(&mut project, name);
+        }
         let on_failure = |why: &str| Dialog::failure("Nothing was imported", why);
         Job::reading("Importing", on_failure, move |progress| {
             progress.begin("Reading the file", 0);
@@ -101,7 +121,18 @@ impl Attempt {
         let (name, project) = (self.name(), workspace.document.project());
         let why = outcome.as_ref().err().map(Refusal::to_string).unwrap_or_default();
         let dialog = match outcome {
-            Ok(Imported { project, report, shown, problems }) => {
+            Ok(Imported { report, .. })
+                if self.kinds.is_none() && !report.unknown_classes.is_empty() =>
+            {
+                let classes = report.unknown_classes.into_iter().take(ASKED_CLASSES);
+                let classes = classes.map(|(name, count)| Class { name, count, sort: None });
+                ImportDialog::Classes { attempt: self, classes: classes.collect() }
+            }
+            Ok(Imported { project, mut report, shown, problems }) => {
+                for (name, sort) in self.kinds.iter().flatten() {
+                    let sort = sort.label().to_lowercase();
+                    report.remark(format!("\"{name}\" is a new kind of {sort}."));
+                }
                 let has_changed = !project.changes_from(workspace.document.project()).is_empty();
                 workspace.document.edit(&format!("Import {name}"), |old| *old = project);
                 if shown == Source::Tags {
@@ -174,6 +205,7 @@ impl ImportDialog {
                     attempt.again(workspace, |options| options.walls = walls)
                 })
             }
+            Self::Classes { attempt, classes } => classes_ui(ui, workspace, attempt, classes),
             Self::Id { attempt, why, taken, id } => id_ui(ui, workspace, attempt, why, taken, id),
             Self::Summary { name, report, problems, has_changed } => {
                 title_ui(ui, &format!("Imported {name}"));
@@ -190,6 +222,32 @@ impl ImportDialog {
             }
         }
     }
+}
+
+fn classes_ui(
+    ui: &mut Ui,
+    workspace: &Workspace,
+    attempt: &Attempt,
+    classes: &mut [Class],
+) -> Next {
+    title_ui(ui, "What are these objects?");
+    ui.weak("Their classes name no actor kind. Say what each is, and its kind is made.");
+    let sorts = Sort::ALL.iter().filter(|&&sort| sort != Sort::Group);
+    let sorts = sorts.map(|&sort| (Some(sort), sort.label(), sort.help()));
+    let options: Vec<_> =
+        [(None, "Leave out", "They do not come in.")].into_iter().chain(sorts).collect();
+    list_ui(ui, |ui| {
+        for Class { name, count, sort } in classes.iter_mut() {
+            widgets::row(ui, name, "", |ui| {
+                widgets::segmented(ui, sort, &options);
+                ui.weak(format!("× {count}"));
+            });
+        }
+    });
+    answer_ui(ui, "Import", None, || {
+        let kinds = classes.iter().filter_map(|class| Some((class.name.clone(), class.sort?)));
+        Attempt { kinds: Some(kinds.collect()), ..attempt.clone() }.start(workspace)
+    })
 }
 
 fn id_ui(

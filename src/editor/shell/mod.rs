@@ -15,6 +15,7 @@ mod job;
 mod outside;
 mod palette;
 mod path_dialog;
+mod presets;
 mod recovery_dialog;
 mod start_page;
 mod status_bar;

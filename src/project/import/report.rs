@@ -9,6 +9,8 @@ const MOST_NAMES: usize = 30;
 /// What came in and what did not, in sentences.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
+    /// The classes of a Tiled map's objects that name no actor kind, each with how many have it.
+    pub unknown_classes: Vec<(String, usize)>,
     came_in: Lines,
     left_out: Lines,
     remarks: Lines,

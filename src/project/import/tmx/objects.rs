@@ -93,6 +93,7 @@ pub fn find(
             let fix = suggest(&class, project.kinds.keys().map(|id| &**id));
             format!("{objects} of the class {}, which is no actor kind; {fix}", excerpt(&class))
         });
+        report.unknown_classes.extend((!class.is_empty()).then_some((class, count)));
     }
     spots
 }

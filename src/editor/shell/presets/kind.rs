@@ -1,0 +1,105 @@
+//! The sorts of actor kind.
+
+use std::sync::Arc;
+
+use super::icon_like;
+use crate::model::{
+    ActorKind, AssetKind, Choice, CommandId, KindId, Tag, TagDeclaration, TargetType, capitalized,
+};
+use crate::project::{Project, Wanted, ancestry, flatten};
+
+const STACK: u32 = 20;
+const LOAD: u32 = 5;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Sort {
+    #[default]
+    Unit,
+    Worker,
+    Object,
+    Item,
+    Group,
+}
+
+impl Choice for Sort {
+    const ALL: &'static [Self] = &[Self::Unit, Self::Worker, Self::Object, Self::Item, Self::Group];
+
+    fn label(self) -> &'static str {
+        match self {
+            Self::Unit => "Unit",
+            Self::Worker => "Worker",
+            Self::Object => "Object",
+            Self::Item => "Item",
+            Self::Group => "Group",
+        }
+    }
+
+    fn help(self) -> &'static str {
+        match self {
+            Self::Unit => "A unit takes orders, as a soldier does.",
+            Self::Worker => "A worker is a unit that picks its own tasks when it is idle.",
+            Self::Object => "An object is what tasks are done on, such as a bed or a machine.",
+            Self::Item => "An item lies in stacks, and can be carried, stored and used up.",
+            Self::Group => "A group has no body. It gives a squad or a team tag rules and a brain.",
+        }
+    }
+}
+
+impl Sort {
+    pub fn create(self, project: &mut Project, name: &str) -> KindId {
+        let id = KindId(project.free_id(AssetKind::ActorKind, name));
+        let wanted = Wanted { name: name.to_owned(), ..Wanted::default() };
+        project.create(&AssetKind::ActorKind.with_id(&id), &wanted);
+        let unit = ActorKind::clone(&project.kinds[&id]);
+        let bare = ActorKind { name: unit.name.clone(), ..ActorKind::default() };
+        let (kind, icon) = match self {
+            Self::Unit => (unit, Some("person")),
+            Self::Worker => (worker(project, unit), Some("person")),
+            Self::Object => {
+                (ActorKind { tags: vec![declared(project, "Object", name)], ..bare }, None)
+            }
+            Self::Item => {
+                let tags = vec![declared(project, "Item", name)];
+                (ActorKind { tags, stack: Some(STACK), ..bare }, Some("crate"))
+            }
+            Self::Group => (ActorKind { bodiless: true, ..bare }, Some("banner")),
+        };
+        let icon = icon_like(name).or(icon).map(str::to_owned);
+        project.kinds.insert(id.clone(), Arc::new(ActorKind { icon, ..kind }));
+        id
+    }
+}
+
+/// It has the needs and the card of the project's first worker. The first can only stop and walk.
+fn worker(project: &mut Project, mut unit: ActorKind) -> ActorKind {
+    if let Some(model) = project.kinds.values().find(|kind| kind.worker) {
+        let ActorKind { drifts, commands, capacity, default_command, .. } = ActorKind::clone(model);
+        return ActorKind { worker: true, drifts, commands, capacity, default_command, ..unit };
+    }
+    let is_walk = |id: &&CommandId| flatten(&ancestry(project, id)).target == TargetType::Location;
+    let walk = project.kinds.values().flat_map(|kind| &kind.commands).find(is_walk).cloned();
+    let idle = unit.default_command.get_or_insert_with(|| idle_command(project)).clone();
+    let commands = [idle].into_iter().chain(walk).collect();
+    ActorKind { worker: true, commands, capacity: Some(LOAD), ..unit }
+}
+
+/// For a project that has no command for a unit to idle in.
+fn idle_command(project: &mut Project) -> CommandId {
+    let id = CommandId(project.free_id(AssetKind::Command, "idle"));
+    let (name, endless) = (Some("Idle".to_owned()), Some(true));
+    let command = crate::model::Command { name, endless, ..Default::default() };
+    project.commands.insert(id.clone(), Arc::new(command));
+    id
+}
+
+/// The tag under `family` that is named after a kind: `Object.WaterPump`.
+pub fn declared(project: &mut Project, family: &str, name: &str) -> Tag {
+    let words = name.split(|letter: char| !letter.is_alphanumeric());
+    let own: String = words.map(capitalized).collect();
+    let tag = Tag(if own.is_empty() { family.to_owned() } else { format!("{family}.{own}") });
+    if project.tags.iter().all(|known| known.name.folded() != tag.folded()) {
+        let declaration = TagDeclaration { name: tag.clone(), description: String::new() };
+        Arc::make_mut(&mut project.tags).push(declaration);
+    }
+    tag
+}

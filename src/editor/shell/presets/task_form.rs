@@ -1,0 +1,109 @@
+//! The questions about a new task type, and what the answers will make.
+
+use egui::Ui;
+
+use super::task::{Objects, Purpose, TaskPlan};
+use crate::editor::form::Form;
+use crate::editor::widgets::{self, Item, glyphs};
+use crate::model::{AssetKind, Choice, CommandId};
+use crate::project::Project;
+
+impl Choice for Purpose {
+    const ALL: &'static [Self] = &[Self::Job, Self::Upkeep, Self::Need, Self::Supply, Self::Haul];
+
+    fn label(self) -> &'static str {
+        match self {
+            Self::Job => "Job",
+            Self::Upkeep => "Upkeep",
+            Self::Need => "Need",
+            Self::Supply => "Supply",
+            Self::Haul => "Hauling",
+        }
+    }
+
+    fn help(self) -> &'static str {
+        match self {
+            Self::Job => "The player marks objects for it with a tool, as for mining.",
+            Self::Upkeep => "It posts itself on objects as they wear, as a repair does.",
+            Self::Need => "A worker sees to itself at an object, as in sleeping or eating.",
+            Self::Supply => "It brings the materials that other tasks wait for.",
+            Self::Haul => "It takes loose items to storage.",
+        }
+    }
+}
+
+impl TaskPlan {
+    pub fn ui(&mut self, ui: &mut Ui, form: &Form<'_>) {
+        let project = form.project;
+        widgets::row(ui, "For", "", |ui| widgets::choice_ui(ui, &mut self.purpose));
+        if !self.purpose.carries() {
+            let help = "Type a new name into the menu to make a kind.";
+            widgets::row(ui, "Done at", help, |ui| self.objects_ui(ui, project));
+        }
+        if let Some(usual) = self.purpose.usual_attribute() {
+            let help = "One that the project lacks is declared.";
+            widgets::row(ui, "Attribute", help, |ui| {
+                let field = widgets::text_ui(ui, &mut self.attribute, usual);
+                widgets::named(field, "Attribute of the new task type")
+            });
+        }
+        widgets::row(ui, "Done by", "The command that carries a task out.", |ui| {
+            const NEW: &str = "A new command";
+            let button = form.asset_button(ui, AssetKind::Command, self.command.as_deref(), NEW);
+            let items = || {
+                let held = form.asset_items(AssetKind::Command).into_iter();
+                let held = held.map(|item| item.map(|id| Some(CommandId(id))));
+                [Item::new(NEW, None).glyph(glyphs::PLUS)].into_iter().chain(held).collect()
+            };
+            self.command = widgets::pick(&button, items).unwrap_or_else(|| self.command.clone());
+        });
+        ui.label(self.outcome(project));
+    }
+
+    /// Why it cannot be made yet.
+    pub fn obstacle(&self) -> Option<&'static str> {
+        let needs_objects = self.purpose.usual_attribute().is_some();
+        (needs_objects && self.objects.is_none()).then_some("Choose what it is done at")
+    }
+
+    fn objects_ui(&mut self, ui: &mut Ui, project: &Project) {
+        const ANY: &str = "Any object";
+        let title = |id: &str| project.title(&AssetKind::ActorKind.with_id(id));
+        let shown = match &self.objects {
+            None if self.obstacle().is_some() => "Choose or name a kind…".to_owned(),
+            None => ANY.to_owned(),
+            Some(Objects::Of(id)) => title(id),
+            Some(Objects::New(name)) => format!("{name} (new)"),
+        };
+        let picked = widgets::pick_with(&widgets::dropdown(ui, &shown), true, |typed| {
+            let any = (self.purpose == Purpose::Job).then(|| Item::new(ANY, None));
+            let mut kinds: Vec<_> = project.kinds.iter().filter(|(_, it)| !it.bodiless).collect();
+            kinds.sort_by_key(|(_, kind)| kind.default_command.is_some());
+            let held =
+                kinds.iter().map(|&(id, _)| Item::new(title(id), Some(Objects::Of(id.clone()))));
+            let new = (!typed.is_empty()).then(|| {
+                let objects = Some(Objects::New(typed.to_owned()));
+                Item::new(format!("New kind “{typed}”"), objects).glyph(glyphs::PLUS)
+            });
+            any.into_iter().chain(held).chain(new).collect()
+        });
+        picked.into_iter().for_each(|objects| self.objects = objects);
+    }
+
+    fn outcome(&self, project: &Project) -> String {
+        let mut said = vec![self.purpose.help().to_owned()];
+        if let Some(course) = self.course(project) {
+            let (owner, then) = match self.purpose {
+                Purpose::Need => ("worker", "the need is felt"),
+                _ => ("object", "a task is posted"),
+            };
+            let way = if course.end > course.start { "rises" } else { "falls" };
+            let (attribute, due) = (&course.attribute, course.level(self.due()));
+            said.push(format!("Each {owner}’s {attribute} {way}, and at {due} {then}."));
+        }
+        if !project.kinds.values().any(|kind| kind.worker) {
+            said.push("A kind named Worker comes with it.".to_owned());
+        }
+        said.join(" ")
+    }
+}

@@ -1,0 +1,31 @@
+use super::task::{Objects, Purpose};
+use super::{Sort, TaskPlan};
+use crate::model::Choice;
+use crate::project::{Project, check, samples};
+
+#[track_caller]
+fn assert_no_error(project: &Project, what: &str) {
+    let problems = check(project, None).problems;
+    let errors: Vec<_> = problems.iter().filter(|it| it.is_error()).collect();
+    assert!(errors.is_empty(), "{what}: {errors:?}");
+}
+
+#[test]
+fn whatever_it_is_called_a_preset_leaves_no_error() {
+    for start in [Project::default(), samples::load("starter"), samples::load("colony")] {
+        for name in ["Work", "a.b, \"c\"", "…", "水泵"] {
+            let mut project = start.clone();
+            for &purpose in Purpose::ALL {
+                let objects = Some(Objects::New(name.to_owned()));
+                let id = project.free_id(crate::model::AssetKind::TaskType, name);
+                TaskPlan { purpose, objects, ..TaskPlan::default() }.create(
+                    &mut project,
+                    &id,
+                    name,
+                );
+            }
+            Sort::ALL.iter().for_each(|sort| _ = sort.create(&mut project, name));
+            assert_no_error(&project, name);
+        }
+    }
+}
