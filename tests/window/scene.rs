@@ -275,3 +275,17 @@ fn undo_leaves_the_same_actor_selected() {
     desk.press(Modifiers::NONE, Key::Delete);
     assert!(desk.has("Placed Man 1") && desk.has("Placed Man 2") && !desk.has("Placed Man 3"));
 }
+
+#[test]
+fn a_group_that_only_its_members_name_is_reached_from_one_and_edited() {
+    let mut scene = Scene::new();
+    scene.click([2, 6]);
+    scene.desk.click("Go to Blue");
+    scene.desk.sees("Captain, Escort, Sentry");
+    scene.desk.sees("Starter · saved");
+    scene.desk.click("Leader: The first member");
+    scene.desk.click("Pick Bandit");
+    scene.has_saved(r#"(name: "Red", leader: "Bandit")"#);
+    scene.desk.click("Remove team 2");
+    assert!(!scene.desk.saved(SCENARIO).contains("Red"));
+}

@@ -10,7 +10,7 @@ use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, Ending, ListRow, Mark, glyphs};
 use crate::grid::Tile;
 use crate::model::{
-    ActorName, AssetKind, GROUND, Location, PlacedActor, Real, Scenario, counted, free_name,
+    ActorName, AssetKind, GROUND, Location, Place, PlacedActor, Real, Scenario, counted, free_name,
 };
 use crate::sandbox::{center_of, tile_of};
 
@@ -96,7 +96,12 @@ pub fn page_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario, selecte
         });
         renamed.into_iter().for_each(|new| scenario.rename_actor(&name, &ActorName(new)));
     }
-    widgets::section(ui, "Groups", |ui| groups_ui(ui, scenario, selected, &cast));
+    widgets::section(ui, "Groups", |ui| {
+        let place = Place::from(page.asset.clone());
+        if let Some((list, at)) = groups_ui(ui, scenario, selected, &cast) {
+            form.revealed = Some(place.field(list).index(at));
+        }
+    });
     if selected.len() == 1 {
         widgets::section(ui, "Attributes", |ui| numbers_ui(ui, form, &mut scenario.actors[first]));
     }
@@ -107,14 +112,25 @@ pub fn page_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario, selecte
     }
 }
 
-/// A pick goes for all that are selected.
-fn groups_ui(ui: &mut Ui, scenario: &mut Scenario, selected: &[usize], cast: &[String]) {
+/// A pick goes for all that are selected. Gives the list and the place of a group to go to.
+fn groups_ui(
+    ui: &mut Ui,
+    scenario: &mut Scenario,
+    selected: &[usize],
+    cast: &[String],
+) -> Option<(&'static str, usize)> {
+    let mut followed = None;
     type Field = fn(&mut PlacedActor) -> &mut Option<ActorName>;
-    let fields: [(&str, Field, Vec<String>); 2] = [
-        ("Team", |it| &mut it.team, scenario.group_names(|it| &it.team, &scenario.teams)),
-        ("Squad", |it| &mut it.squad, scenario.group_names(|it| &it.squad, &scenario.squads)),
+    let fields: [(&str, &str, Field, Vec<String>); 2] = [
+        ("Team", "teams", |it| &mut it.team, scenario.group_names(|it| &it.team, &scenario.teams)),
+        (
+            "Squad",
+            "squads",
+            |it| &mut it.squad,
+            scenario.group_names(|it| &it.squad, &scenario.squads),
+        ),
     ];
-    for (label, field, groups) in fields {
+    for (label, list, field, groups) in fields {
         let mut name = field(&mut scenario.actors[selected[0]]).clone();
         if selected.iter().any(|&index| *field(&mut scenario.actors[index]) != name) {
             name = Some("Several".into());
@@ -123,8 +139,16 @@ fn groups_ui(ui: &mut Ui, scenario: &mut Scenario, selected: &[usize], cast: &[S
             if group_name_ui(ui, &label.to_lowercase(), &mut name, &groups, cast) {
                 selected.iter().for_each(|&it| field(&mut scenario.actors[it]).clone_from(&name));
             }
+            let Some(at) = groups.iter().position(|it| Some(it.as_str()) == name.as_deref()) else {
+                return;
+            };
+            let words = format!("Go to {}", groups[at]);
+            if widgets::icon_button(ui, glyphs::ARROW_SQUARE_OUT, &words).clicked() {
+                followed = Some((list, at));
+            }
         });
     }
+    followed
 }
 
 fn actor_ui(ui: &mut Ui, form: &mut Form<'_>, actor: &mut PlacedActor) {

@@ -3,11 +3,13 @@
 use egui::{DragValue, Ui};
 
 use super::{Page, notes_ui, placed, script};
-use crate::editor::form::{Form, name_items};
+use crate::editor::form::Form;
 use crate::editor::preview::Scene;
 use crate::editor::theme::palette;
-use crate::editor::widgets::{self, Item, glyphs};
-use crate::model::{ActorName, AssetKind, PlacedActor, PlacedGroup, Scenario, free_name};
+use crate::editor::widgets::{self, glyphs};
+use crate::model::{
+    ActorName, AssetKind, PlacedActor, PlacedGroup, Scenario, capitalized, free_name,
+};
 
 /// A longer list starts folded, or it would push the script out of sight.
 const FEW_ACTORS: usize = 10;
@@ -86,12 +88,19 @@ pub fn scenario_ui(ui: &mut Ui, mut page: Page<'_, '_>, scenario: &mut Scenario)
         scenario.group_names(|actor| &actor.squad, &scenario.squads),
     );
 
-    for (title, noun, groups, all) in [
+    let mut disbanded: Option<ActorName> = None;
+    for (title, noun, listed, all) in [
         ("Squads", "squad", &mut scenario.squads, &squads),
         ("Teams", "team", &mut scenario.teams, &teams),
     ] {
         let content = |ui: &mut Ui| {
-            widgets::boxes_ui(ui, noun, groups, None, |ui, group| {
+            // A group that only its members name has a box too. An edit writes it into the file.
+            let is_unlisted = |name: &&String| listed.iter().all(|group| group.name.0 != **name);
+            let unlisted =
+                all.iter().filter(is_unlisted).map(|name| bare_group(name.as_str().into()));
+            let before: Vec<PlacedGroup> = listed.iter().cloned().chain(unlisted).collect();
+            let mut groups = before.clone();
+            widgets::boxes_ui(ui, noun, &mut groups, None, |ui, group| {
                 widgets::box_title(
                     ui,
                     "Group name",
@@ -100,23 +109,21 @@ pub fn scenario_ui(ui: &mut Ui, mut page: Page<'_, '_>, scenario: &mut Scenario)
                 );
                 group_ui(ui, form, group, &scenario.actors);
             });
-            let unlisted: Vec<String> = all
-                .iter()
-                .filter(|name| groups.iter().all(|group| group.name.0 != **name))
-                .cloned()
-                .collect();
-            let items = || {
-                [Item::new(format!("A new {noun}"), new_name(&title[..title.len() - 1]).0)]
-                    .into_iter()
-                    .chain(name_items(&unlisted))
-                    .collect()
-            };
-            let added = widgets::pick(&widgets::add_button(ui, &format!("Add {noun}")), items);
-            groups.extend(
-                added.map(|name| PlacedGroup { name: ActorName(name), ..PlacedGroup::default() }),
-            );
+            if widgets::add_button(ui, &format!("Add {noun}")).clicked() {
+                groups.push(bare_group(new_name(&capitalized(noun))));
+            }
+            if groups != before {
+                let mut names = before.into_iter().map(|group| group.name);
+                disbanded = names.find(|name| groups.iter().all(|group| group.name != *name));
+                *listed = groups;
+            }
         };
         widgets::folded_section(ui, title, content);
+    }
+    for actor in scenario.actors.iter_mut().filter(|_| disbanded.is_some()) {
+        for group in [&mut actor.team, &mut actor.squad] {
+            group.take_if(|name| Some(&*name) == disbanded.as_ref());
+        }
     }
     widgets::folded_section(ui, "Script", |ui| script::script_ui(ui, form, &mut scenario.script));
     widgets::folded_section(ui, "Expectations", |ui| {
@@ -126,6 +133,10 @@ pub fn scenario_ui(ui: &mut Ui, mut page: Page<'_, '_>, scenario: &mut Scenario)
     if let Some((old, new)) = renamed {
         scenario.rename_actor(&old, &new);
     }
+}
+
+fn bare_group(name: ActorName) -> PlacedGroup {
+    PlacedGroup { name, ..PlacedGroup::default() }
 }
 
 fn group_ui(ui: &mut Ui, form: &mut Form<'_>, group: &mut PlacedGroup, actors: &[PlacedActor]) {
