@@ -92,3 +92,13 @@ fn values_are_offered_and_wrong_ones_are_explained() {
     desk.click("Run the comparison");
     desk.comes_to_see("With takeover_margin at 1");
 }
+
+#[test]
+fn a_first_comparison_under_way_does_not_ask_for_run() {
+    let mut desk = desk();
+    desk.click("Scenario to compare: Supply at pickup");
+    desk.search("One hour");
+    set_seeds(&mut desk, "10000");
+    desk.click("Run the comparison");
+    assert!(desk.shows("Playing each value") && !desk.shows("press Run"));
+}

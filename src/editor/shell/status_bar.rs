@@ -55,20 +55,21 @@ pub fn status_bar_ui(
         if let Some(job) = job {
             return job.status_ui(ui);
         }
-        let hint = RichText::new(if workspace.focus.is_editing_scene {
+        let mut hint = if workspace.focus.is_editing_scene {
             "Pick from the list, then click or drag · Esc puts it away"
         } else if workspace.preview.is_in_the_past() {
             "Looking at the past · Play goes on from here · An order replaces what came after"
         } else {
             "Click issues · Shift appends · Alt inserts in front · Right-click opens the wheel"
-        })
-        .weak();
-        ui.add(
-            egui::Label::new(
-                notice.map_or(hint, |notice| RichText::new(notice).color(colors.accent.text)),
-            )
-            .truncate(),
-        );
+        };
+        let width =
+            |text: &str| widgets::line(ui.painter(), text, widgets::body(), f32::INFINITY).size().x;
+        while !hint.is_empty() && width(hint) > ui.available_width() {
+            hint = hint.rsplit_once(" · ").map_or("", |(start, _)| start);
+        }
+        let hint = RichText::new(hint).weak();
+        let text = notice.map_or(hint, |notice| RichText::new(notice).color(colors.accent.text));
+        ui.add(egui::Label::new(text).truncate());
     });
 }
 

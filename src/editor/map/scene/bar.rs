@@ -143,7 +143,7 @@ impl SceneEditor {
                 "Click a tile or drag an area. Esc cancels."
             }
             _ if is_picking => "Click the place. Esc cancels.",
-            _ if workspace.preview.is_behind => "Play shows changes once the errors are fixed.",
+            _ if workspace.preview.is_behind => "Fix the errors to play changes.",
             Tool::Select if subject.selection(workspace).is_empty() => {
                 "Pick from the list to paint or to place."
             }

@@ -49,7 +49,14 @@ impl Compare {
         let margin = Frame::new().inner_margin(Margin::symmetric(12, 8));
         margin.show(ui, |ui| self.controls_ui(ui, workspace));
         let Some(findings) = &mut self.findings else {
-            let hint = "Pick what to vary, and press Run. Each value plays the scenario with the same seeds, and plots show what differs.";
+            let hint = match self.running {
+                Some(_) => {
+                    "Playing each value with the same seeds. You can go on working meanwhile."
+                }
+                None => {
+                    "Pick what to vary, and press Run. Each value plays the scenario with the same seeds, and plots show what differs."
+                }
+            };
             return widgets::hint_ui(ui, hint);
         };
         ui.painter().hline(ui.max_rect().x_range(), ui.cursor().top(), (1.0, palette(ui).line));
