@@ -36,11 +36,11 @@ plain_files!(Command, ActorKind, TaskType, Action, Map, Scenario);
 
 impl AssetFile for Tree {
     fn parse(text: &str) -> Result<Self, Fault> {
-        let head = Tokens::new(text).head().unwrap_or(0..0);
+        let (name, head) = Tokens::new(text).head().unwrap_or_default();
         // Both kinds are the same struct to serde. Blanks keep every position as it is.
         let mut unnamed = text.to_owned();
         unnamed.replace_range(head.clone(), &" ".repeat(head.len()));
-        match &text[head.clone()] {
+        match name {
             "StateTree" => ron_text::parse(&unnamed).map(Self::State),
             "BehaviorTree" => ron_text::parse(&unnamed).map(Self::Behavior),
             other => {

@@ -39,6 +39,25 @@ fn an_unknown_name_has_its_place_and_a_suggestion() {
 }
 
 #[test]
+fn no_spelling_that_ron_reads_moves_a_place_or_hides_a_bracket() {
+    for start in [
+        "\u{200e}BehaviorTree\u{200f}(root\u{2028}: (id: 1,",
+        "r#BehaviorTree(r#root: (id: 0x1_0,",
+        "# ! [ enable(implicit_some) /* ] */ ] BehaviorTree(root: (id: 1,",
+        r##"#![type = "]"] #![schema = r#""]"#] BehaviorTree(root: (id: 1,"##,
+        r#"BehaviorTree(root: (id: b'"',"#,
+        r"BehaviorTree(root: (id: b')',",
+        r"BehaviorTree(root: (id: b'\'', /* /* ' */ ) */",
+        r##"BehaviorTree(notes: r#"\"#, root: (id: 1, notes: "\"\\","##,
+    ] {
+        let tree = |condition: &str| format!("{start}\nnode: Condition({condition})))");
+        error("trees/t", &tree(r#"HasTag(Unit, "Timd")"#)).says("t.ron:2:30\n").says("\"Timid\"");
+        let deep = format!("{}Never{}", "All([".repeat(2000), "])".repeat(2000));
+        error("trees/t", &tree(&deep)).says("limit of 64");
+    }
+}
+
+#[test]
 fn a_value_that_cannot_be_meant_is_an_error() {
     for (fields, words) in [
         (r#"parameters: {"a": Number(NaN)}"#, "not a finite number"),

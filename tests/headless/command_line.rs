@@ -131,5 +131,8 @@ fn a_newer_format_is_refused_before_anything_else_is_read() {
     for call in ["check p", "test p", "export p --out pack"] {
         project.call(call).exits(1).says("has format 2");
     }
-    project.with("project", "Project(format: 0x2)").call("check p").exits(1).says("format");
+    for field in ["format: 0x2", "format: 2u8", "r#format: 0b1_0", "format:\u{200e}b'\\x02'"] {
+        let project = Project::new().with("project", &format!("Project({field})"));
+        project.call("check p").exits(1).says("has format 2");
+    }
 }

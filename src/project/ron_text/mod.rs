@@ -17,7 +17,7 @@ use crate::model::{limits, suggest};
 /// Brackets can nest this deep in a file whose trees and values are within their limit.
 const BRACKET_DEPTH: usize = 6 * limits::DEPTH;
 /// `ron` counts several levels for each bracket.
-const RON_RECURSION: usize = 8 * BRACKET_DEPTH;
+const LEVELS_PER_BRACKET: usize = 8;
 /// Unoptimized, `ron` takes tens of kilobytes for each bracket.
 const STACK_BYTES: usize = 64 << 20;
 /// Up to this depth, any thread's stack will do.
@@ -55,13 +55,14 @@ pub fn parse<T: DeserializeOwned + Send>(text: &str) -> Result<T, Fault> {
         let message = format!("this is nested deeper than the limit of {}", limits::DEPTH);
         return Err(Fault::new(deepest, message, "split it into smaller parts"));
     }
-    let read = || options().from_str(text).map_err(|error| explain(text, error));
-    if depth <= SHALLOW { read() } else { on_large_stack(read) }
+    // `ron` has a limit of its own, so that the stack is safe even if the tokens miss a bracket.
+    let read = |depth: usize| options(depth).from_str(text).map_err(|error| explain(text, error));
+    if depth <= SHALLOW { read(SHALLOW) } else { on_large_stack(|| read(BRACKET_DEPTH)) }
 }
 
 /// `name` goes before the outermost bracket, as in `Command(`.
 pub fn to_text<T: Serialize + Sync>(name: &str, value: &T) -> Result<String, String> {
-    on_large_stack(|| write(&options(), name, value))
+    on_large_stack(|| write(&options(BRACKET_DEPTH), name, value))
 }
 
 /// RON that reads with `ron`'s default options.
@@ -80,10 +81,10 @@ fn write(options: &ron::Options, name: &str, value: &impl Serialize) -> Result<S
     Ok(print::print(&tokens))
 }
 
-fn options() -> ron::Options {
+fn options(brackets: usize) -> ron::Options {
     ron::Options::default()
         .with_default_extension(Extensions::IMPLICIT_SOME)
-        .with_recursion_limit(RON_RECURSION)
+        .with_recursion_limit(LEVELS_PER_BRACKET * brackets)
 }
 
 fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {

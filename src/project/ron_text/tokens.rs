@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::BRACKET_DEPTH;
-use crate::model::Step;
+use crate::model::{Step, whole};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -11,6 +11,7 @@ pub(super) enum Kind {
     Close,
     Comma,
     Colon,
+    /// Anything in quotes: a string, a character, or either as bytes.
     Text,
     /// A name or a number.
     Word,
@@ -49,30 +50,28 @@ pub(super) struct Item {
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Self {
         let mut tokens = Self { text, list: Vec::new(), comments: Vec::new(), deepest: (0, 0) };
-        let mut open = Vec::new();
-        let mut at = 0;
+        let (mut open, mut at, mut is_in_attribute) = (Vec::new(), 0, false);
         while open.len() <= BRACKET_DEPTH {
-            at = text.len() - text[at..].trim_start().len();
+            at = text.len() - text[at..].trim_start_matches(is_space).len();
             let rest = &text[at..];
             let Some(first) = rest.chars().next() else { break };
             let (kind, length) = match first {
                 '/' if rest.starts_with("//") || rest.starts_with("/*") => {
                     (None, comment_length(rest))
                 }
-                '#' if rest.starts_with("#!") => {
-                    at += rest.find(']').map_or(rest.len(), |end| end + 1);
-                    continue;
-                }
                 '(' | '[' | '{' => (Some(Kind::Open), 1),
                 ')' | ']' | '}' => (Some(Kind::Close), 1),
                 ',' => (Some(Kind::Comma), 1),
                 ':' => (Some(Kind::Colon), 1),
-                _ => match string_length(rest) {
+                _ => match literal_length(rest) {
                     Some(length) => (Some(Kind::Text), length),
                     None => (Some(Kind::Word), word_length(rest).max(first.len_utf8())),
                 },
             };
+            // Attributes such as `#![type = "…"]` come before the value, and are no part of it.
+            is_in_attribute |= first == '#' && tokens.list.is_empty();
             match kind {
+                Some(_) if is_in_attribute => is_in_attribute = first != ']',
                 Some(kind) => tokens.push(kind, at..at + length, &mut open),
                 None => tokens.comments.push(at..at + length),
             }
@@ -104,9 +103,16 @@ impl<'a> Tokens<'a> {
         self.deepest
     }
 
-    /// The name before the outermost bracket, such as `Command`.
-    pub fn head(&self) -> Option<Range<usize>> {
-        self.list.first().filter(|token| token.kind == Kind::Word).map(Token::span)
+    /// The name before the outermost bracket, such as `Command`, and its bytes.
+    pub fn head(&self) -> Option<(&'a str, Range<usize>)> {
+        let token = self.list.first().filter(|token| token.kind == Kind::Word)?;
+        Some((self.name_at(0), token.span()))
+    }
+
+    /// The bytes of each token.
+    #[cfg(any(fuzzing, test))]
+    pub fn spans(&self) -> impl Iterator<Item = Range<usize>> {
+        self.list.iter().map(Token::span)
     }
 
     /// The comments before the first token, each ending its line.
@@ -128,10 +134,12 @@ impl<'a> Tokens<'a> {
         self.list.first().is_none_or(|first| comment.start < first.span().start)
     }
 
-    /// The text of one of the outermost fields, if it is a single word.
-    pub fn top_field(&self, name: &str) -> Option<&'a str> {
+    /// The first word of one of the outermost fields. A whole number is given in plain digits.
+    pub fn top_field(&self, name: &str) -> Option<String> {
         let item = self.items(0).find(|item| self.has_key(*item, name))?;
-        self.list.get(item.value).map(|_| self.text_of(item.value))
+        let word = self.list.get(item.value).map(|_| self.text_of(item.value))?;
+        let number = whole::<_, u64>(&mut ron::Deserializer::from_str(word).ok()?);
+        Some(number.map_or_else(|_| word.to_owned(), |number| number.to_string()))
     }
 
     /// The bytes of the value at a place, or of the nearest value around it that is written.
@@ -170,8 +178,14 @@ impl<'a> Tokens<'a> {
     fn has_key(&self, item: Item, name: &str) -> bool {
         item.key.is_some_and(|key| match self.list[key].kind {
             Kind::Text => ron::from_str::<String>(self.text_of(key)).is_ok_and(|key| key == name),
-            _ => self.text_of(key) == name,
+            _ => self.name_at(key) == name,
         })
+    }
+
+    /// Any name may be written raw, as `r#name`.
+    fn name_at(&self, position: usize) -> &'a str {
+        let word = self.text_of(position);
+        word.strip_prefix("r#").unwrap_or(word)
     }
 
     pub(super) fn text_of(&self, position: usize) -> &'a str {
@@ -210,8 +224,16 @@ impl<'a> Tokens<'a> {
     }
 }
 
+/// As `ron` has it: with the marks of writing direction, and without the wide and unbreakable spaces.
+fn is_space(letter: char) -> bool {
+    matches!(
+        letter,
+        ' ' | '\t'..='\r' | '\u{85}' | '\u{200e}' | '\u{200f}' | '\u{2028}' | '\u{2029}'
+    )
+}
+
 fn word_length(text: &str) -> usize {
-    text.find(|c: char| c.is_whitespace() || "()[]{},:\"/".contains(c)).unwrap_or(text.len())
+    text.find(|c: char| is_space(c) || "()[]{},:\"'/".contains(c)).unwrap_or(text.len())
 }
 
 /// Block comments nest.
@@ -228,6 +250,22 @@ fn comment_length(text: &str) -> usize {
         }
     }
     at
+}
+
+/// The length of what `text` starts with, if that is in quotes.
+fn literal_length(text: &str) -> Option<usize> {
+    let rest = text.strip_prefix('b').unwrap_or(text);
+    let length = string_length(rest).or_else(|| character_length(rest))?;
+    Some(text.len() - rest.len() + length)
+}
+
+fn character_length(text: &str) -> Option<usize> {
+    const LONGEST: usize = r"'\u{10ffff}'".len();
+    let body = text.strip_prefix('\'')?;
+    // The first character may be a quote, with or without a backslash.
+    let first = 1 + usize::from(body.starts_with('\\'));
+    let (end, _) = body.char_indices().take(LONGEST).skip(first).find(|&(_, it)| it == '\'')?;
+    Some(end + 2)
 }
 
 /// The length of the plain or raw string that `text` starts with.
