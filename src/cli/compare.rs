@@ -63,7 +63,7 @@ pub fn compare(arguments: Arguments) -> Result<(), Failure> {
     file.map_or(Ok(()), |file| Ok(project::write_file(&file, results.to_csv())?))
 }
 
-fn variation(
+pub(super) fn variation(
     project: &Project,
     scenario: &str,
     vary: Option<&str>,

@@ -3,6 +3,8 @@
 pub mod bench;
 mod compare;
 mod desktop;
+#[cfg(any(fuzzing, test))]
+pub mod fuzz;
 mod import;
 mod report;
 mod scenarios;

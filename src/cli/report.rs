@@ -1,6 +1,7 @@
 //! Problems, printed as a compiler prints them.
 
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
@@ -19,27 +20,38 @@ pub fn print(folder: &Folder, problems: &[Problem]) {
     for of_one_file in problems.chunk_by(|a, b| a.place.source == b.place.source) {
         let source = &of_one_file[0].place.source;
         let (text, path) = (folder.text(source), folder.root().join(source.path()));
-        let tokens = Tokens::new(text);
-        let (shown, rest) = of_one_file.split_at(of_one_file.len().min(SHOWN_PER_FILE));
-        for problem in shown {
-            let span = tokens.locate(&problem.place.steps);
-            let (number, line) = line_at(text, span.start);
-            let marked = span.start - line.start..span.end.min(line.end) - line.start;
-            let snippet = Snippet::source(&text[line])
-                .line_start(number)
-                .path(path.to_string_lossy())
-                .annotation(AnnotationKind::Primary.span(marked));
-            let level = if problem.is_error() { Level::ERROR } else { Level::WARNING };
-            let group = level
-                .primary_title(&problem.message)
-                .element(snippet)
-                .element(Level::HELP.message(&problem.fix));
-            _ = writeln!(out, "{}\n", renderer.render(&[group]));
-        }
-        if !rest.is_empty() {
-            _ = writeln!(out, "note: {} also has {}\n", path.display(), tally(rest));
-        }
+        _ = out.write_all(of_file(&renderer, &path, text, of_one_file).as_bytes());
     }
+}
+
+/// Each problem under its line of `text`.
+pub(super) fn of_file(
+    renderer: &Renderer,
+    path: &Path,
+    text: &str,
+    problems: &[Problem],
+) -> String {
+    let (tokens, mut out) = (Tokens::new(text), String::new());
+    let (shown, rest) = problems.split_at(problems.len().min(SHOWN_PER_FILE));
+    for problem in shown {
+        let span = tokens.locate(&problem.place.steps);
+        let (number, line) = line_at(text, span.start);
+        let marked = span.start - line.start..span.end.min(line.end) - line.start;
+        let snippet = Snippet::source(&text[line])
+            .line_start(number)
+            .path(path.to_string_lossy())
+            .annotation(AnnotationKind::Primary.span(marked));
+        let level = if problem.is_error() { Level::ERROR } else { Level::WARNING };
+        let group = level
+            .primary_title(&problem.message)
+            .element(snippet)
+            .element(Level::HELP.message(&problem.fix));
+        out += &format!("{}\n\n", renderer.render(&[group]));
+    }
+    if !rest.is_empty() {
+        out += &format!("note: {} also has {}\n\n", path.display(), tally(rest));
+    }
+    out
 }
 
 /// Such as "1 error and 2 warnings".

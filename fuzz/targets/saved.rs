@@ -1,0 +1,2 @@
+#![no_main]
+adjutant_fuzz::target!(SAVED);
