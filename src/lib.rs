@@ -169,6 +169,7 @@
 )]
 
 #[cfg(feature = "bevy_0_19")]
+#[warn(dead_code, unused_imports)]
 pub mod bevy;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -10,7 +10,8 @@ use bevy_asset::{Asset, AssetLoader, AssetPath, Handle, LoadContext, UntypedHand
 use bevy_reflect::TypePath;
 
 use crate::model::Choice;
-use crate::runtime::pack_file::{MANIFEST, Manifest, icon_path};
+use crate::runtime::pack::icon_path;
+use crate::runtime::pack_file::{MANIFEST, Manifest};
 use crate::{IconState, LoadError, Pack};
 
 /// A pack and its icons, loaded from the path of its `pack.ron`.

@@ -2,14 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::runtime::pace::{SLACK, SPEED, USUAL_SPEED};
 use crate::{ActionContext, Goal, Host, HostAction, Location, Status};
 
-/// The attribute that gives a unit's pace, as in the sandbox.
-const SPEED: &str = "speed";
-/// The pace in a pack that has no such attribute.
-const USUAL_SPEED: f64 = 4.0;
-/// Sums of steps fall a hair short of a whole distance, which must not cost a tick.
-const SLACK: f64 = 1e-9;
+/// A `Transform` rounds each step to `f32`, so a last step may be longer by this share.
+const LAST_STEP_SLACK: f64 = 0.01;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) enum Motion {
@@ -51,8 +48,10 @@ impl Motion {
             host.attribute(unit, speed).unwrap_or_else(|| cx.default_attribute(unit, speed))
         });
         let pace = speed.max(0.0) * seconds;
-        let approach = |goal: Location, within: f64| {
-            if at.distance(goal) <= within { at } else { at.toward(goal, pace) }
+        let approach = |goal: Location, within: f64| match at.distance(goal) {
+            left if left <= within => at,
+            left if left <= pace * (1.0 + LAST_STEP_SLACK) => goal,
+            _ => at.toward(goal, pace),
         };
         let (to, is_done) = match self {
             Self::Walk { goal, within } => {

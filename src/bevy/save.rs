@@ -12,7 +12,8 @@ use super::resource::Waiting;
 use super::tick::{self, Inbox};
 use super::{Actor, Adjutant, Attributes, Roster};
 use crate::colony::Board;
-use crate::runtime::save::{Fault, ensure, ensure_room_to_count, read_state, write_state};
+use crate::runtime::save::{read_state, write_state};
+use crate::runtime::validate::{Fault, ensure, ensure_room_to_count};
 use crate::{ActorId, RestoreError, Runtime};
 
 const WHAT: &str = "Bevy game";

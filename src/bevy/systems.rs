@@ -14,7 +14,7 @@ use crate::Status;
 /// resource is not in the world; one that asks for it, or cannot run, fails and is logged.
 ///
 /// [`Adjutant`]: super::Adjutant
-pub trait AdjutantApp {
+pub trait AdjutantApp: sealed::Sealed {
     /// Implements a declared action, or replaces `use_ability` or one of the movements: `move_to`,
     /// `follow`, `flee`, `wander`, `face` and `dash`. The plugin's own go in straight lines.
     ///
@@ -43,6 +43,13 @@ pub trait AdjutantApp {
         &mut self,
         system: impl IntoSystem<In<(Entity, Entity)>, Option<f32>, M, System: ReadOnlySystem>,
     ) -> &mut Self;
+}
+
+/// Only `App` has the trait, so it can gain methods.
+mod sealed {
+    pub trait Sealed {}
+
+    impl Sealed for bevy_app::App {}
 }
 
 impl AdjutantApp for App {

@@ -29,11 +29,11 @@ struct Arguments {
     /// A project's folder, to open in the editor
     project: Option<PathBuf>,
     #[command(subcommand)]
-    subcommand: Option<Job>,
+    subcommand: Option<Call>,
 }
 
 #[derive(Subcommand)]
-enum Job {
+enum Call {
     /// Make a project with the starter commands, or a copy of a sample
     New {
         /// A new or empty folder
@@ -110,17 +110,17 @@ pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let result = match arguments.subcommand {
         None => open_editor(arguments.project.as_deref()),
-        Some(Job::New { dir, from }) => new(&dir, from.as_deref()),
-        Some(Job::Check { project }) => check(&project),
-        Some(Job::Export { project, out }) => export(&project, &out),
-        Some(Job::AddToMenu) => desktop::add_to_menu(),
-        Some(Job::Import(arguments)) => import::import(arguments),
-        Some(Job::ExportTags { project, out }) => import::export_tags(&project, &out),
-        Some(Job::Run { project, scenario, seed, trace }) => {
+        Some(Call::New { dir, from }) => new(&dir, from.as_deref()),
+        Some(Call::Check { project }) => check(&project),
+        Some(Call::Export { project, out }) => export(&project, &out),
+        Some(Call::AddToMenu) => desktop::add_to_menu(),
+        Some(Call::Import(arguments)) => import::import(arguments),
+        Some(Call::ExportTags { project, out }) => import::export_tags(&project, &out),
+        Some(Call::Run { project, scenario, seed, trace }) => {
             scenarios::run(&project, &scenario, seed, trace.as_deref())
         }
-        Some(Job::Test { project, scenario }) => scenarios::test(&project, scenario.as_deref()),
-        Some(Job::Compare(arguments)) => compare::compare(arguments),
+        Some(Call::Test { project, scenario }) => scenarios::test(&project, scenario.as_deref()),
+        Some(Call::Compare(arguments)) => compare::compare(arguments),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -103,7 +103,7 @@ pub(super) struct Files {
 
 impl Board {
     /// The weight of an object on which none is set.
-    pub const DEFAULT_OBJECT_WEIGHT: f64 = 5.0;
+    pub(crate) const DEFAULT_OBJECT_WEIGHT: f64 = 5.0;
 
     /// Posts a task, unless the same one is on the board. It gives `None` if the object does not
     /// suit the task type, or if tasks of that type post themselves and this one has not.
@@ -148,7 +148,7 @@ impl Board {
     }
 
     /// How many tasks there are.
-    pub fn task_count(&self) -> usize {
+    pub(crate) fn task_count(&self) -> usize {
         self.postings.len()
     }
 
@@ -177,13 +177,13 @@ impl Board {
     }
 
     /// Why a worker holds its task.
-    pub fn cause_of(&self, worker: ActorId) -> Option<Cause> {
+    pub(crate) fn cause_of(&self, worker: ActorId) -> Option<Cause> {
         let claim = self.current_claim(worker)?;
         Some(if claim.is_direct { Cause::Ordered } else { Cause::Chosen(claim.urgency) })
     }
 
     /// The task that an order carries out, or will when its turn comes.
-    pub fn task_of(&self, order: OrderId) -> Option<Task> {
+    pub(crate) fn task_of(&self, order: OrderId) -> Option<Task> {
         Some(self.claims.get(&order)?.task)
     }
 
@@ -200,7 +200,7 @@ impl Board {
     }
 
     /// The position weight at a path distance.
-    pub fn position_weight(pack: &Pack, distance: f64) -> f64 {
+    pub(crate) fn position_weight(pack: &Pack, distance: f64) -> f64 {
         Falloff::of(pack).apply(1.0, distance)
     }
 
@@ -248,28 +248,28 @@ impl Board {
     }
 
     /// How sites are supplied: as the pack says, unless it was set here.
-    pub fn supply_scheme(&self, pack: &Pack) -> SupplyScheme {
+    pub(crate) fn supply_scheme(&self, pack: &Pack) -> SupplyScheme {
         self.supply_scheme.unwrap_or(pack.settings().colony.supply)
     }
 
     /// Overrides the pack's supply scheme, or with `None` goes back to it.
-    pub fn set_supply_scheme(&mut self, scheme: Option<SupplyScheme>) {
+    pub(crate) fn set_supply_scheme(&mut self, scheme: Option<SupplyScheme>) {
         self.supply_scheme = scheme;
     }
 
     /// Which loose items are hauled: as the pack says, unless it was set here.
-    pub fn hauling(&self, pack: &Pack) -> Hauling {
+    pub(crate) fn hauling(&self, pack: &Pack) -> Hauling {
         self.hauling.unwrap_or(pack.settings().colony.haul)
     }
 
     /// Overrides which loose items the pack has hauled, or with `None` goes back to it.
-    pub fn set_hauling(&mut self, runtime: &Runtime, hauling: Option<Hauling>) {
+    pub(crate) fn set_hauling(&mut self, runtime: &Runtime, hauling: Option<Hauling>) {
         self.hauling = hauling;
         self.changed.extend(runtime.actors());
     }
 
     /// The searching that choosing has cost so far. Looking at a queue does not count.
-    pub fn effort(&self) -> Effort {
+    pub(crate) fn effort(&self) -> Effort {
         self.effort
     }
 

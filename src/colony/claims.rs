@@ -193,7 +193,7 @@ impl Board {
                     }
                     OrderChange::Ended(Outcome::Succeeded) => Some(Ok(())),
                     OrderChange::Ended(Outcome::Failed) => Some(Err(Release::Failed)),
-                    OrderChange::Rejected(_) => Some(Err(Release::Rejected)),
+                    OrderChange::Rejected(_) | OrderChange::Ignored => Some(Err(Release::Rejected)),
                     change => change.is_last().then_some(Err(Release::Cancelled)),
                 };
                 ended = end.map(|end| (order, end));

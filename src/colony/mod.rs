@@ -31,13 +31,14 @@ mod upkeep;
 mod walls;
 mod weight;
 
-pub use crate::model::{Hauling, SupplyScheme};
 pub use board::Board;
-pub use host::{ColonyHost, Effort, Enclosure, Search};
+pub(crate) use host::Effort;
+pub use host::{ColonyHost, Enclosure, Search};
 pub use queue::{Distances, Ranking};
 pub use record::{BoardEvent, ClaimChange, Record, Release};
-pub use task::{Cause, Task, TaskId};
-pub use weight::{Factors, Obstacle, Urgency, Weight};
+pub(crate) use task::Cause;
+pub use task::{Task, TaskId};
+pub use weight::{Obstacle, Urgency, Weight};
 
 /// A list that is nearly always so short that it needs no allocation.
 type Few<T> = smallvec::SmallVec<[T; 4]>;

@@ -69,7 +69,7 @@ impl Board {
     }
 
     /// How a task stands with each worker, the best placed first.
-    pub fn contenders(
+    pub(crate) fn contenders(
         &self,
         runtime: &Runtime,
         host: &dyn ColonyHost,

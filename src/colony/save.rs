@@ -8,8 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::board::{Files, Marks, Seat};
 use super::lots::Lots;
 use super::task::{Claim, Posting};
-use super::{Board, Effort, Hauling, SupplyScheme, Task, TaskId};
-use crate::runtime::save::{Fault, ensure, ensure_room_to_count, read_state, write_state};
+use super::{Board, Effort, Task, TaskId};
+use crate::model::{Hauling, SupplyScheme};
+use crate::runtime::save::{read_state, write_state};
+use crate::runtime::validate::{Fault, ensure, ensure_room_to_count};
 use crate::runtime::{ActorId, OrderId, OrderedMap, RestoreError, Runtime, TaskTypeIndex, Tick};
 
 /// Declares [`SavedBoard`] and the ways to and from it. [`Board`] itself has no serde, which would

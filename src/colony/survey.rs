@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::prospects::Workspace;
 use super::task::{Claim, LoadStage, Offers, Posting};
 use super::weight::Falloff;
-use super::{Board, ColonyHost, Effort, Factors, Obstacle, Search, Task, TaskId, Urgency, Weight};
+use super::{Board, ColonyHost, Effort, Obstacle, Search, Task, TaskId, Urgency, Weight};
 use crate::model::{ColonySettings, Hauling, Location, SupplyScheme, TargetType};
 use crate::runtime::program::{Origin, TaskTypeDef};
 use crate::runtime::{ActorId, Order, Pack, Runtime, Target, TaskTypeIndex, Tick, Ticks, Value};
@@ -186,7 +186,7 @@ impl<'a> Survey<'a> {
             task_type: def.weight,
             object: posting.object_weight,
             preference: self.board.preference(worker, task.task_type),
-            factors: Factors(factors.collect()),
+            factors: factors.collect(),
             aging: (def.aging > 0.0).then(|| self.aging(def.aging, posting.since)),
             distance: 0.0,
             position: 1.0,

@@ -1,6 +1,5 @@
 //! What a task weighs for a worker, or why the worker cannot take it.
 
-use std::ops::Deref;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -19,8 +18,7 @@ pub struct Weight {
     pub object: f64,
     /// The worker's preference for the task type.
     pub preference: f64,
-    /// The task type's own factors, by name.
-    pub factors: Factors,
+    pub(crate) factors: SmallVec<[(Arc<str>, f64); 2]>,
     /// What waiting has made of it, if the task type ages.
     pub aging: Option<f64>,
     /// The length of the path.
@@ -31,19 +29,12 @@ pub struct Weight {
     pub total: f64,
 }
 
-/// A task type's own factors, each with its name. It reads as a slice.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Factors(pub(super) SmallVec<[(Arc<str>, f64); 2]>);
-
-impl Deref for Factors {
-    type Target = [(Arc<str>, f64)];
-
-    fn deref(&self) -> &Self::Target {
-        &self.0
-    }
-}
-
 impl Weight {
+    /// The task type's own factors, by name.
+    pub fn factors(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.factors.iter().map(|(name, factor)| (&**name, *factor))
+    }
+
     /// The product of all but the position.
     pub(super) fn base(&self) -> f64 {
         let extras = self.factors.iter().map(|(_, factor)| *factor).chain(self.aging);

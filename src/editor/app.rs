@@ -10,14 +10,16 @@ use egui::{CentralPanel, Frame, Margin, Panel, Theme, Ui, ViewportCommand};
 use super::document::Document;
 use super::recovery::{self, Recovery};
 use super::remembered::{Remembered, SCALES, View};
-use super::shell::{self, Arrangement, Dialog, Dock, Leaving, Next, PathPurpose, UiAction};
+use super::shell::{self, Dialog, Dock, Leaving, Next, PathPurpose};
 use super::watcher::Watcher;
-use super::workspace::{Request, Workspace};
+use super::workspace::{Request, UiAction, Workspace};
 use super::{debugger, fonts, ime, theme};
 use crate::model::{AssetKind, IconState};
 use crate::project::{Folder, Project, import, samples};
 
+use super::dock_layout::{Arrangement, Pane};
 use crate::runtime::Tick;
+use waiting::Waiting;
 
 const NOTICE_SECONDS: f64 = 6.0;
 /// After a pause in drawing, the sandbox does not try to catch up by more than this.
@@ -29,7 +31,7 @@ pub struct Editor {
     dock: Dock,
     dialog: Option<Dialog>,
     /// What was asked for while a job ran, and needs the dialog's place.
-    waiting: Vec<Request>,
+    waiting: Vec<Waiting>,
     /// The project that was named at the start is still being read, and there is none to show.
     is_starting: bool,
     /// A message in the status bar, and the time at which it goes.
@@ -80,7 +82,7 @@ impl Editor {
         ctx.all_styles_mut(|style| style.visuals.text_cursor.blink = false);
 
         let (remembered, mut dock) = (Remembered::load(state), Dock::default());
-        remembered.view().apply(ctx, &mut dock);
+        dock.set_view(ctx, remembered.view());
         Self {
             workspace: Workspace::new(document),
             dock,
@@ -122,13 +124,18 @@ impl Editor {
             ui.horizontal_centered(|ui| {
                 shell::status_bar_ui(ui, workspace, notice, fault.as_deref(), job)
             })
+            .inner
         };
-        Panel::bottom("status").frame(bar).exact_size(26.0).show(ui, status);
+        let warning = Panel::bottom("status").frame(bar).exact_size(26.0).show(ui, status).inner;
         CentralPanel::no_frame().show(ui, |ui| self.dock.ui(ui, workspace));
         debugger::finding_ui(ctx, workspace);
 
         self.dialog_ui(ctx);
         self.take_dropped_files(ctx);
+        if let Some(warning) = warning {
+            self.ask(warning);
+            ctx.request_repaint();
+        }
         let revision = self.workspace.document.revision();
         for request in std::mem::take(&mut self.workspace.requests) {
             self.grant(ctx, request);
@@ -146,7 +153,7 @@ impl Editor {
         }
         // Not on each frame of a drag.
         if !ctx.input(|input| input.pointer.any_down()) {
-            self.remembered.keep_view(View::of(ctx, &self.dock));
+            self.remembered.keep_view(self.dock.view(ctx));
         }
         self.update_window(ctx);
     }
@@ -187,7 +194,7 @@ impl Editor {
     fn grant(&mut self, ctx: &egui::Context, request: Request) {
         match request {
             // The save under way lacks the edits that were made since it began.
-            Request::Action(UiAction::Save) if self.has_job() => self.waiting.push(request),
+            Request::Action(UiAction::Save) if self.has_job() => self.waiting.push(Waiting::Save),
             Request::Action(action) => match action.obstacle(&self.workspace) {
                 Some(why) => self.workspace.notify(why),
                 None => match self.perform(ctx, action) {
@@ -195,7 +202,7 @@ impl Editor {
                     next => self.go_on(ctx, next),
                 },
             },
-            Request::Dialog(dialog) => self.ask(dialog),
+            Request::Ask(prompt) => self.ask(Dialog::of(prompt, &self.workspace)),
             Request::Show(pane) => self.dock.show(pane),
             Request::ChangeTree(change) => self.dock.change_tree(ctx, &mut self.workspace, *change),
             Request::Notice(notice) => {
@@ -224,11 +231,12 @@ impl Editor {
             (DeriveCommand, Some(asset)) => Dialog::derive(&asset),
             (RenameAsset, Some(asset)) => Dialog::Rename(asset.clone(), asset.id),
             (DeleteAsset, Some(asset)) => {
-                Dialog::Delete(asset.clone(), workspace.document.project().uses_of(&asset))
+                let uses = workspace.document.uses().of(&asset).cloned().collect();
+                Dialog::Delete(asset, uses)
             }
             (Palette, _) => Dialog::Palette(Default::default()),
-            (Replay, _) => return debugger::start_replay(workspace),
-            (KeepTest, _) => Dialog::KeepTest(debugger::KeepTest::new(&mut workspace.preview)),
+            (Replay, _) => return shell::start_replay(workspace),
+            (KeepTest, _) => Dialog::KeepTest(shell::KeepTest::new(&mut workspace.preview)),
             (Controls, _) => Dialog::Controls,
             (About, _) => Dialog::Message {
                 title: format!("Adjutant {}", env!("CARGO_PKG_VERSION")),
@@ -251,14 +259,14 @@ impl Editor {
                     }
                     Design => self.dock.arrangement = Arrangement::Design,
                     Sandbox => self.dock.arrangement = Arrangement::Sandbox,
-                    Compare => self.dock.show(shell::Pane::Compare),
+                    Compare => self.dock.show(Pane::Compare),
                     ResetPanels => self.dock.reset_panels(),
                     SwitchTheme => ctx.set_theme(if ctx.theme() == Theme::Dark {
                         Theme::Light
                     } else {
                         Theme::Dark
                     }),
-                    ResetView => View::default().apply(ctx, &mut self.dock),
+                    ResetView => self.dock.set_view(ctx, &View::default()),
                     Larger | Smaller | NormalSize => {
                         let tenths = (ctx.zoom_factor() * 10.0).round();
                         let tenths = match action {

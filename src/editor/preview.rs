@@ -1,8 +1,13 @@
 //! The sandbox as the editor plays it: the clock, its history, live reload and the selection.
 
+mod breakpoints;
+mod insight;
 mod news;
 mod sight;
 mod travel;
+
+pub use breakpoints::{Breakpoint, Breakpoints};
+pub use insight::Measured;
 
 pub use news::News;
 pub use sight::{NodeResult, Sight, TreeSight};
@@ -11,9 +16,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::debugger::Breakpoints;
 use super::document::{Document, Revision};
-use super::insight::Insight;
 use super::{trial, widgets};
 use crate::colony::Obstacle;
 use crate::model::{AssetKind, AssetRef, CommandId, Icons, Problem, Scenario, ScenarioId, Source};
@@ -21,6 +24,7 @@ use crate::project::{Decree, Project};
 use crate::runtime::{ActorId, CommandIndex, KindIndex, Pack, TaskTypeIndex, Tick};
 use crate::sandbox::history::{DEFAULT_BUDGET_BYTES, History};
 use crate::sandbox::{Input, Sandbox, Setup, Take};
+use insight::Insight;
 
 /// The most that one frame spends on ticks. A slow world runs slow, and the window stays alive.
 const FRAME_BUDGET: Duration = Duration::from_millis(12);

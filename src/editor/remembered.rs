@@ -5,10 +5,9 @@ use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use egui::Theme;
 use serde::{Deserialize, Serialize};
 
-use super::shell::{Arrangement, Dock, DockLayout};
+use super::dock_layout::{Arrangement, DockLayout};
 
 pub const SCALES: RangeInclusive<f32> = 0.6..=2.0;
 const FILE: &str = "state.json";
@@ -42,10 +41,10 @@ pub struct ExportTarget {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct View {
-    is_dark: bool,
-    scale: f32,
-    arrangement: Arrangement,
-    layouts: [Option<DockLayout>; 2],
+    pub is_dark: bool,
+    pub scale: f32,
+    pub arrangement: Arrangement,
+    pub layouts: [Option<DockLayout>; 2],
 }
 
 impl Remembered {
@@ -132,23 +131,5 @@ fn write(file: &Path, state: &State) -> io::Result<()> {
 impl Default for View {
     fn default() -> Self {
         Self { is_dark: true, scale: 1.0, arrangement: Arrangement::Design, layouts: [None, None] }
-    }
-}
-
-impl View {
-    pub fn of(ctx: &egui::Context, dock: &Dock) -> Self {
-        Self {
-            is_dark: ctx.theme() == Theme::Dark,
-            scale: ctx.zoom_factor(),
-            arrangement: dock.arrangement,
-            layouts: dock.layouts(),
-        }
-    }
-
-    pub fn apply(&self, ctx: &egui::Context, dock: &mut Dock) {
-        ctx.set_theme(if self.is_dark { Theme::Dark } else { Theme::Light });
-        ctx.set_zoom_factor(if SCALES.contains(&self.scale) { self.scale } else { 1.0 });
-        dock.arrangement = self.arrangement;
-        dock.set_layouts(&self.layouts);
     }
 }

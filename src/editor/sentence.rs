@@ -1,8 +1,8 @@
 //! Values, conditions, actions and transitions in words.
 
 use crate::model::{
-    Action, ActionCall, AssetKind, Choice, Expr, Operator, Priority, Real, Table, Tag, Transition,
-    Trigger, Type, find_action, in_words,
+    Action, ActionCall, AssetKind, Choice, Destination, Expr, Operator, Priority, Real, Table, Tag,
+    Transition, Trigger, Type, find_action, in_words,
 };
 use crate::project::Project;
 
@@ -161,4 +161,14 @@ pub fn of_transition(transition: &Transition, project: &Project) -> String {
         words += &format!(" ({})", transition.priority.label().to_lowercase());
     }
     words
+}
+
+pub fn destination_word(to: &Destination) -> &str {
+    match to {
+        Destination::State(name) => name,
+        Destination::Next => "Next",
+        Destination::NextSelectable => "Next selectable",
+        Destination::Succeed => "Succeed",
+        Destination::Fail => "Fail",
+    }
 }

@@ -1,10 +1,48 @@
-//! Threads for work on projects.
+//! Work on projects, away from the window's thread.
 
-use std::thread::{Builder, JoinHandle};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+use std::task::Poll;
+use std::thread::JoinHandle;
 
-/// Checking and comparing recurse as deep as a tree is, which a thread's usual stack cannot hold.
-const STACK_BYTES: usize = 32 << 20;
+use crate::project::Progress;
+use crate::runtime::large_stack;
 
 pub fn spawn(work: impl FnOnce() + Send + 'static) -> JoinHandle<()> {
-    Builder::new().stack_size(STACK_BYTES).spawn(work).expect("the system can start a thread")
+    large_stack::thread().spawn(work).expect("the system can start a thread")
+}
+
+/// Work that reports its progress, and that is cancelled when this is dropped.
+pub struct Background<T> {
+    pub progress: Arc<Progress>,
+    results: Receiver<T>,
+}
+
+impl<T: Send + 'static> Background<T> {
+    pub fn start(work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
+        Self::stream(|progress, results| _ = results.send(work(progress)))
+    }
+
+    /// For work with several results.
+    pub fn stream(work: impl FnOnce(&Progress, &Sender<T>) + Send + 'static) -> Self {
+        let ((sender, results), progress) = (mpsc::channel(), Arc::<Progress>::default());
+        let shared = Arc::clone(&progress);
+        progress.begin("Starting", 0);
+        spawn(move || work(&shared, &sender));
+        Self { progress, results }
+    }
+
+    /// The next result, or `None` once the work has ended. One that is still owed then was lost to a panic.
+    pub fn poll(&self) -> Poll<Option<T>> {
+        match self.results.try_recv() {
+            Err(TryRecvError::Empty) => Poll::Pending,
+            result => Poll::Ready(result.ok()),
+        }
+    }
+}
+
+impl<T> Drop for Background<T> {
+    fn drop(&mut self) {
+        self.progress.cancel();
+    }
 }

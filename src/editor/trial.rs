@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::model::{
-    CommandId, Expr, FlatCommand, Giving, KindId, Location, Map, PlacedActor, Real, Scenario,
-    ScriptStep, Tag, TargetType,
+    CommandId, Expr, FlatCommand, KindId, Location, Map, PlacedActor, Real, Scenario, ScriptStep,
+    Tag, TargetType, Way,
 };
 use crate::project::Project;
 use crate::runtime::Pack;
@@ -57,7 +57,7 @@ pub fn set_up(project: &Project, pack: &Pack, command: Option<&CommandId>) -> Pr
         scenario.script.extend(command.cloned().map(|command| {
             (
                 Real::ZERO,
-                ScriptStep::order(Giving::Issue, "Unit".into(), Vec::new(), command, target, false),
+                ScriptStep::order(Way::Issue, "Unit".into(), Vec::new(), command, target, false),
             )
         }));
     }

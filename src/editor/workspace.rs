@@ -1,20 +1,32 @@
 //! What all panels share: the document, the preview, and what the designer is looking at.
 
+mod actions;
+mod exporting;
+mod outside;
+mod pick;
+mod tree_change;
+
+pub use actions::UiAction;
+pub use exporting::Exporting;
+pub use outside::{Loss, Outside};
+pub use pick::{Pick, Picked};
+pub use tree_change::{Change, Clip, NewNode, NodeType};
+
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::debugger::{Finding, Tester, why};
 use super::document::Document;
-use super::map::Pick;
 use super::preview::Preview;
-use super::shell::{Dialog, Exporting, Outside, Pane, UiAction};
 use super::widgets::Phase;
 use crate::model::{
-    AssetKind, AssetRef, NodePath, Place, Scenario, Source, Step, TreeId, either_tree,
+    AssetKind, AssetRef, CommandId, IconState, NodePath, Place, Scenario, Source, Step, TreeId,
+    either_tree,
 };
 
+use super::dock_layout::Pane;
+use super::finding::Finding;
+use super::tester::Tester;
 use crate::project::Decree;
-use crate::sandbox::history::Serial;
 
 pub struct Workspace {
     pub document: Document,
@@ -52,12 +64,21 @@ pub struct Focus {
 
 pub enum Request {
     Action(UiAction),
-    Dialog(Dialog),
+    Ask(Prompt),
     Show(Pane),
     /// A change to the tree on the canvas.
-    ChangeTree(Box<super::canvas::Change>),
+    ChangeTree(Box<Change>),
     /// A passing message in the status bar.
     Notice(String),
+}
+
+/// A dialog that a panel can have the shell open.
+pub enum Prompt {
+    NewAsset(AssetKind),
+    IconFile(CommandId, IconState),
+    /// With what to write.
+    CsvFile(Vec<u8>),
+    Sample(&'static str),
 }
 
 impl Focus {
@@ -194,16 +215,8 @@ impl Workspace {
         }
     }
 
-    /// Opens the answer to "why?" for an entry of the log.
-    pub fn explain(&mut self, serial: Serial) {
-        match why::of_entry(&self.preview, serial) {
-            Some(finding) => self.finding = Some(finding),
-            None => self.notify("There is no more to say about that"),
-        }
-    }
-
-    pub fn ask(&mut self, dialog: Dialog) {
-        self.requests.push(Request::Dialog(dialog));
+    pub fn ask(&mut self, prompt: Prompt) {
+        self.requests.push(Request::Ask(prompt));
     }
 
     pub fn notify(&mut self, message: impl Into<String>) {

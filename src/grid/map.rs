@@ -22,12 +22,12 @@ impl Tile {
     }
 
     /// The eight tiles around it, the straight ones first.
-    pub fn neighbors(self) -> impl Iterator<Item = Self> {
+    pub(crate) fn neighbors(self) -> impl Iterator<Item = Self> {
         STEPS.into_iter().map(move |(dx, dy)| self.offset(dx, dy))
     }
 
     /// The four tiles that share a side with it.
-    pub fn sides(self) -> impl Iterator<Item = Self> {
+    pub(crate) fn sides(self) -> impl Iterator<Item = Self> {
         self.neighbors().take(4)
     }
 
@@ -83,7 +83,7 @@ pub struct Grid {
 
 impl Grid {
     /// The most that a tile can cost.
-    pub const DEAREST: u8 = 9;
+    pub(crate) const DEAREST: u8 = 9;
 
     /// A map whose tiles are open where `is_open` says so.
     pub fn new(width: u16, height: u16, is_open: impl FnMut(Tile) -> bool) -> Self {
@@ -129,7 +129,7 @@ impl Grid {
         self.index(tile).and_then(|index| self.costs.get(index)).copied().unwrap_or(1)
     }
 
-    /// Sets a tile's cost, kept from 1 to [`Self::DEAREST`].
+    /// Sets a tile's cost, kept from 1 to 9.
     pub fn set_cost(&mut self, tile: Tile, cost: u8) {
         let cost = cost.clamp(1, Self::DEAREST);
         let Some(index) = self.index(tile).filter(|_| cost != self.cost(tile)) else { return };
@@ -145,13 +145,13 @@ impl Grid {
     }
 
     /// The cost of one step, if it is legal.
-    pub fn step_cost(&self, from: Tile, to: Tile) -> Option<Cost> {
+    pub(crate) fn step_cost(&self, from: Tile, to: Tile) -> Option<Cost> {
         let to = self.index(to)?;
         self.steps_at(self.index(from)?).find(|&(next, _)| next == to).map(|(_, cost)| cost)
     }
 
     /// The tiles that one step from `tile` can reach.
-    pub fn steps_from(&self, tile: Tile) -> impl Iterator<Item = Tile> {
+    pub(crate) fn steps_from(&self, tile: Tile) -> impl Iterator<Item = Tile> {
         let steps = self.index(tile).into_iter().flat_map(|index| self.steps_at(index));
         steps.map(|(index, _)| self.tile(index))
     }

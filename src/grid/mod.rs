@@ -16,5 +16,6 @@ pub(crate) use area::Area;
 pub use field::DistanceField;
 pub use map::{Cost, Grid, Tile};
 pub(crate) use pockets::pockets;
-pub use regions::{Region, Regions};
+
+pub use regions::Regions;
 pub use route::Router;

@@ -40,7 +40,7 @@ impl Regions {
     }
 
     /// The region of an open tile.
-    pub fn of(&self, grid: &Grid, tile: Tile) -> Option<Region> {
+    pub(crate) fn of(&self, grid: &Grid, tile: Tile) -> Option<Region> {
         self.labels.get(grid.index(tile)?).copied().filter(|&region| region != Region::NONE)
     }
 

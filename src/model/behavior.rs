@@ -29,17 +29,17 @@ pub struct BehaviorNode {
 /// Numbers are finite, so this holds. It lets `Arc` find shared branches equal without a walk.
 impl Eq for BehaviorNode {}
 
-impl BehaviorNode {
-    pub fn title(&self) -> String {
+impl BehaviorNode {}
+
+impl Node for BehaviorNode {
+    fn title(&self) -> String {
         match &self.node {
             _ if !self.name.is_empty() => self.name.clone(),
             Behavior::Action(call) => super::in_words(&call.action),
             other => other.label().to_owned(),
         }
     }
-}
 
-impl Node for BehaviorNode {
     fn key(&self) -> NodeKey {
         NodeKey(self.id.to_string())
     }

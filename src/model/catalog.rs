@@ -55,6 +55,11 @@ builtins! {
 }
 
 impl Builtin {
+    /// Whether its arguments after the first are worked out anew for each actor, as the candidate.
+    pub fn is_per_actor(self) -> bool {
+        matches!(self, Self::ChangeAttribute | Self::SetAttribute)
+    }
+
     pub fn from_id(id: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|builtin| builtin.id() == id)
     }

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::choice::choice;
-use super::{ActionCall, Choice, CommandId, Expr, Table, Tag, TreeId, TreeKind, is_default};
+use super::{
+    ActionCall, Choice, CommandId, Expr, Stop, Table, Tag, TreeId, TreeKind, Walk, is_default,
+};
 
 /// Declares [`Command`] and [`FlatCommand`] from one list of the fields that are inherited whole.
 macro_rules! commands {
@@ -50,6 +52,20 @@ macro_rules! commands {
             pub icons: Icons,
             pub requires: TagLists<Vec<Tag>>,
             pub parameters: Table<Expr>,
+        }
+
+        impl Walk for Command {
+            fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {
+                self.parameters.walk(visit);
+                $(self.$field.walk(visit);)+
+            }
+        }
+
+        impl Walk for FlatCommand {
+            fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {
+                self.parameters.walk(visit);
+                $(self.$field.walk(visit);)+
+            }
         }
 
         impl Default for FlatCommand {

@@ -144,13 +144,3 @@ pub fn free_name(wanted: &str, separator: char, is_taken: impl Fn(&str) -> bool)
     }
     name
 }
-
-/// An id as a title: `use_ability` becomes `Use ability`.
-pub fn in_words(id: &str) -> String {
-    capitalized(&id.replace('_', " "))
-}
-
-pub fn capitalized(words: &str) -> String {
-    let mut letters = words.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}

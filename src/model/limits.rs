@@ -15,8 +15,10 @@ pub const MAP_SIDE: usize = 4096;
 pub const ICON_SIDE: u32 = 4096;
 /// The orders queued for one unit, and the orders pending for it in the outbox.
 pub const QUEUED_ORDERS: usize = 256;
-/// The steps of work for one unit in one tick: enough to visit the largest tree ten times over.
+/// The steps of work for one unit in one tick.
 pub const FUEL: u32 = 200_000;
+/// Or this many for each node of the pack's largest tree, if that is more.
+pub const FUEL_PER_NODE: u32 = 50;
 /// The tick rate. Above it, a scenario of ordinary length would seem to hang.
 pub const TICKS_PER_SECOND: u32 = 1000;
 /// The length of a scenario: one day of game time.

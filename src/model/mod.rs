@@ -3,6 +3,8 @@
 //! This layer knows nothing of files or of running.
 
 mod action;
+#[cfg(test)]
+mod actions_page;
 mod actor_kind;
 mod assets;
 mod behavior;
@@ -18,9 +20,8 @@ pub mod limits;
 mod location;
 mod map;
 mod number;
+mod place;
 mod problem;
-#[cfg(test)]
-mod reference;
 mod scenario;
 mod settings;
 mod state;
@@ -30,6 +31,8 @@ mod task_type;
 mod tree;
 mod types;
 mod walk;
+mod way;
+mod words;
 
 pub use action::*;
 pub use actor_kind::*;
@@ -44,6 +47,7 @@ pub use layout::*;
 pub use location::Location;
 pub use map::*;
 pub use number::Real;
+pub use place::*;
 pub use problem::*;
 pub use scenario::*;
 pub use settings::*;
@@ -54,6 +58,8 @@ pub use task_type::*;
 pub use tree::*;
 pub use types::Type;
 pub use walk::*;
+pub use way::Way;
+pub use words::*;
 
 pub(crate) use number::{optional_whole, whole};
 

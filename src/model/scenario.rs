@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::choice::choice;
 use super::{
     ActorName, CommandId, Expr, Hauling, KindId, Location, MapId, Real, SupplyScheme, Table, Tag,
-    TaskTypeId, is_default, optional_whole, whole,
+    TaskTypeId, Way, is_default, optional_whole, whole,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -180,21 +180,9 @@ script_steps! {
         task: TaskTypeId,
         object: ActorName,
         #[serde(default, skip_serializing_if = "is_default")]
-        way: Giving,
+        way: Way,
     },
     SetWall { at: Location, wall: bool },
-}
-
-choice! {
-    /// How a direct order is given.
-    pub enum Giving {
-        /// It replaces the current order and the queue.
-        Issue = "Issue",
-        /// It joins the end of the queue.
-        Append = "Append",
-        /// It displaces the current order.
-        InsertFront = "Insert",
-    }
 }
 
 /// The actor that a step is about, and the field that names it, by either kind of reference.
@@ -233,7 +221,7 @@ impl ScriptStep {
 
     /// A step that gives an order, with no issuer and no arguments.
     pub fn order(
-        way: Giving,
+        way: Way,
         unit: ActorName,
         also: Vec<ActorName>,
         command: CommandId,
@@ -242,13 +230,11 @@ impl ScriptStep {
     ) -> Self {
         let (issuer, arguments) = Default::default();
         match way {
-            Giving::Issue => {
-                Self::Issue { unit, also, command, target, issuer, arguments, only_best }
-            }
-            Giving::Append => {
+            Way::Issue => Self::Issue { unit, also, command, target, issuer, arguments, only_best },
+            Way::Append => {
                 Self::Append { unit, also, command, target, issuer, arguments, only_best }
             }
-            Giving::InsertFront => {
+            Way::InsertFront => {
                 Self::InsertFront { unit, also, command, target, issuer, arguments, only_best }
             }
         }
@@ -305,7 +291,7 @@ pub enum Expectation {
         unit: ActorName,
         task: TaskTypeId,
         object: ActorName,
-        because: Hindrance,
+        because: ObstacleKind,
     },
     /// So many tasks of a type are on the board.
     Posted {
@@ -325,7 +311,7 @@ pub enum Expectation {
 
 choice! {
     /// Why a worker cannot take a task, without the details.
-    pub enum Hindrance {
+    pub enum ObstacleKind {
         /// No path leads to the object.
         Unreachable = "unreachable",
         /// The worker's preference, or one of the task type's factors, is zero.

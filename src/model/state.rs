@@ -50,6 +50,10 @@ impl State {
 }
 
 impl Node for State {
+    fn title(&self) -> String {
+        self.name.to_string()
+    }
+
     fn key(&self) -> NodeKey {
         self.name.clone()
     }

@@ -90,6 +90,7 @@ pub struct TreeOf<N> {
 /// A node of either kind of tree.
 pub trait Node: Clone + PartialEq {
     fn key(&self) -> NodeKey;
+    fn title(&self) -> String;
     fn children(&self) -> &[Arc<Self>];
     fn children_mut(&mut self) -> &mut Vec<Arc<Self>>;
     fn notes(&self) -> &str;

@@ -1,8 +1,8 @@
 //! Reaching every action call and every expression in an asset.
 
 use super::{
-    Action, ActionCall, ActorKind, Behavior, BehaviorNode, Command, Expectation, Expr, FlatCommand,
-    Need, Node, Posted, Refusal, Scenario, State, Table, TaskType, Tree, TreeOf, either_tree,
+    ActionCall, AfterFailure, Behavior, BehaviorNode, Expectation, Expr, Formation, Node, Policy,
+    Posted, Runs, Scenario, Table, TargetType, TaskType, Tree, TreeOf, WhenDisplaced, either_tree,
 };
 
 /// What a [`Walk`] stops at.
@@ -30,33 +30,47 @@ pub trait Walk {
     }
 }
 
-/// Implements [`Walk`] for structs by walking the listed fields.
+/// Implements [`Walk`] for structs. Each field is either walked or named as holding no expression,
+/// so a new one cannot be forgotten.
 macro_rules! walk_fields {
-    ($($ty:ty { $($field:tt),+ })+) => {$(
-        impl Walk for $ty {
+    ($($ty:ident { $($field:ident),+; $($plain:ident),* })+) => {$(
+        impl Walk for super::$ty {
             fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {
-                $(self.$field.walk(visit);)+
+                let Self { $($field,)+ $($plain: _,)* } = self;
+                $($field.walk(visit);)+
             }
         }
     )+};
 }
 
 walk_fields! {
-    Command { parameters, needs, refuses, valid_target, succeeds_when, fails_when, on_start, on_end }
-    FlatCommand { parameters, needs, refuses, valid_target, succeeds_when, fails_when, on_start, on_end }
-    Need { that }
-    Refusal { when }
-    State { enter_when, utility, actions, link, transitions }
-    super::Transition { when }
-    super::Link { with }
-    ActorKind { drifts, tag_rules, abilities }
-    super::Drift { when }
-    super::TagRule { when }
-    super::Ability { effects }
-    Action { arguments, outputs, stand_in }
-    super::Argument { default }
-    super::StandIn { seconds, effects, result }
+    Need { that; reason }
+    Refusal { when; says }
+    State { enter_when, utility, actions, link, transitions; name, disabled, select, uncancellable,
+        completes, children, notes }
+    Transition { when; on, priority, delay, to }
+    Link { with; tree }
+    ActorKind { drifts, tag_rules, abilities; name, icon, tags, attributes, default_command,
+        commands, receivers, brain, worker, blocks, bodiless, stack, capacity, stores, blueprint,
+        materials, becomes, notes }
+    Drift { when; attribute, per_second, until }
+    TagRule { when; tag }
+    Ability { effects; tag, cast_seconds, cost, cooldown }
+    Action { arguments, outputs, stand_in; name, help, summary, form, role, notes }
+    Argument { default; takes, optional, help }
+    StandIn { seconds, effects, result; }
 }
+
+/// Implements [`Walk`] for the types of a command's fields that hold no expression.
+macro_rules! walk_past {
+    ($($ty:ty),+) => {$(
+        impl Walk for $ty {
+            fn walk(&mut self, _: &mut dyn FnMut(Stop<'_>)) {}
+        }
+    )+};
+}
+
+walk_past!(bool, String, Policy, TargetType, Runs, AfterFailure, WhenDisplaced, Formation);
 
 impl Walk for Expr {
     fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {

@@ -198,6 +198,14 @@ impl Project {
         }
     }
 
+    /// The title of any file.
+    pub fn title_of(&self, source: &Source) -> String {
+        match source {
+            Source::Asset(asset) => self.title(asset),
+            other => self.caption(other),
+        }
+    }
+
     /// What a file holds, for a list in which kinds mix: "Command Attack".
     pub fn caption(&self, source: &Source) -> String {
         match source {

@@ -10,9 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use super::file_swap::{self, Change, Durability};
 use super::{Checked, Error, Progress, Project, icons};
-use crate::model::{Choice, IconState, Icons};
+use crate::model::{AssetKind, Choice, IconState, Icons, Source};
 use crate::runtime::Pack;
-use crate::runtime::pack_file::{self, MANIFEST, PackIndex, TEXTS, TITLE};
+use crate::runtime::pack::icon_path;
+use crate::runtime::pack_file::{MANIFEST, PackIndex, TEXTS, TITLE};
 use crate::runtime::pack_writer::{self, Printer};
 use crate::runtime::seal::read_seal;
 
@@ -32,6 +33,9 @@ pub fn export_with(
 ) -> Result<usize, Error> {
     if checked.has_errors() {
         return Err(Error::HasErrors);
+    }
+    if is_asset_folder(out) {
+        return Err(Error::AssetFolder(out.to_owned()));
     }
     let mut files = pack_files(project, &checked.pack, progress)?;
     let count = files.len();
@@ -56,6 +60,13 @@ pub fn export_with(
     let manifest = File::options().write(true).open(out.join(MANIFEST));
     _ = manifest.and_then(|file| file.set_modified(SystemTime::now()));
     Ok(count)
+}
+
+/// A project would take the pack's files there for its own.
+fn is_asset_folder(out: &Path) -> bool {
+    let out = out.canonicalize().unwrap_or_else(|_| out.to_owned());
+    AssetKind::ALL.iter().any(|kind| out.ends_with(kind.folder()))
+        && out.with_file_name(Source::Settings.path()).is_file()
 }
 
 /// What an earlier export wrote, as its manifest lists it. Where that is ours but cannot be read, as
@@ -100,7 +111,7 @@ fn pack_files(
     for (id, command) in &content.commands {
         progress.step()?;
         for &state in IconState::ALL {
-            let file = pack_file::icon_path(id, state);
+            let file = icon_path(id, state);
             let png = match drawn.get(&(&command.icons, state)) {
                 Some(png) => png.clone(),
                 None => png(project, &command.icons, state)

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Project;
-use crate::model::{AssetKind, Command, CommandId, Content, FlatCommand, Place, Problem, limits};
+use crate::model::{
+    AssetKind, Command, CommandId, Content, FlatCommand, Nameable, Place, Problem, limits,
+};
 
 /// A command and its ancestors, nearest first. It stops at a missing parent, before a repeat,
 /// and just past the limit of depth.
@@ -75,7 +77,12 @@ pub fn problem_with_parent(project: &Project, id: &str) -> Option<Problem> {
     let (parent, place) =
         (command.parent.as_ref()?, Place::from(AssetKind::Command.with_id(id)).field("parent"));
     if !project.commands.contains_key(parent) {
-        Some(Problem::unknown(place, "command", parent, project.ids(AssetKind::Command)))
+        Some(Problem::unknown(
+            place,
+            Nameable::Asset(AssetKind::Command),
+            parent,
+            project.ids(AssetKind::Command),
+        ))
     } else if eldest.parent.as_ref() == Some(id) {
         let cycle: Vec<&str> = line.iter().map(|(id, _)| &***id).chain([&**id]).collect();
         let message = format!("these commands inherit in a cycle: {}", cycle.join(" → "));

@@ -15,7 +15,7 @@ mod merge;
 mod name_uses;
 mod progress;
 mod read;
-mod rename;
+mod references;
 mod rename_parts;
 pub mod ron_text;
 pub mod samples;
@@ -75,9 +75,11 @@ pub enum Error {
     )]
     ChangedOnDisk(PathBuf),
     #[error(
-        "{0} was not written by an export, and the pack would replace it. Export to another folder"
+        "{0} was not written by an export, and the pack would replace it. Export to another folder, or empty this one"
     )]
     Foreign(PathBuf),
+    #[error("{0} holds a project's own assets. Export to another folder")]
+    AssetFolder(PathBuf),
     #[error("the project has errors. Fix them, then export again")]
     HasErrors,
     #[error("cannot write {0}: {1}")]

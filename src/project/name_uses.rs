@@ -41,7 +41,7 @@ impl Project {
         }
         let problems = check(&probe, None).problems;
         let unknown =
-            problems.iter().filter(|it| it.missing.as_ref().is_some_and(|(_, it)| it == UNKNOWN));
+            problems.iter().filter(|it| it.missing.as_ref().is_some_and(|it| it.name == UNKNOWN));
         let mut seen: HashSet<&Place> = HashSet::new();
         let places = unknown.map(|problem| &problem.place).filter(|&place| seen.insert(place));
         let mut places: Vec<Place> = places.cloned().collect();

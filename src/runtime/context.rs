@@ -1,6 +1,6 @@
 //! What the runtime lends to a host's action.
 
-use super::run::Outputs;
+use super::program::Outputs;
 use super::value::lookup;
 use super::world::World;
 use super::{

@@ -165,7 +165,7 @@ pub enum Reason {
 
 impl Reason {
     /// The check that gave this reason, if one did.
-    pub fn stage(&self) -> Option<Stage> {
+    pub(crate) fn stage(&self) -> Option<Stage> {
         match self {
             Self::NoReceiver | Self::Requirements(_) => Some(Stage::Admit),
             Self::Refused { .. } | Self::InvalidTarget => Some(Stage::Vet),

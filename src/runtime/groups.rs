@@ -1,49 +1,15 @@
 //! Squads and teams, and orders to several units at once.
 
-use serde::{Deserialize, Serialize};
-
+use super::facts::{Facts, Group};
 use super::run::Cx;
-use super::world::Facts;
 use super::{
-    ActorId, Availability, Host, Obedience, Order, OrderId, OrderedMap, Runtime, Target, Way,
+    ActorId, Availability, GroupKind, Host, Obedience, Order, OrderId, OrderedMap, Runtime, Target,
+    Way, Whom,
 };
 use crate::model::{Formation, Location};
 
 /// The gap between neighbors in a formation.
 const SPACING: f64 = 1.0;
-
-/// The two kinds of bodiless actor that have members.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum GroupKind {
-    /// A few units that act together. An actor is in at most one.
-    Squad,
-    /// A side. An actor is in at most one, and teams decide relations unless the host does.
-    Team,
-}
-
-/// Which of several units get an order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Whom {
-    /// Each of them.
-    All,
-    /// One: of those that could take it, an idle one before a busy one, then the nearest.
-    MostSuitable,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Group {
-    pub kind: GroupKind,
-    /// The leader first.
-    pub members: Vec<ActorId>,
-}
-
-impl Group {
-    pub fn leader(&self) -> Option<ActorId> {
-        self.members.first().copied()
-    }
-}
 
 impl Facts {
     /// A squad is on its members' team, and who joins it with no team joins that one.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::world::Facts;
+use super::facts::Facts;
 use super::{
     ActionContext, ActorId, AttributeIndex, CommandIndex, KindIndex, Order, Pack, TagIndex, Target,
     Text, Value,
@@ -60,7 +60,8 @@ pub trait Host {
     }
 
     /// Makes a body for a new actor: for the `spawn` action, what an object becomes, or the part of a
-    /// stack that is picked up. `None` fails the action. The runtime adds the actor.
+    /// stack that is picked up. The runtime adds the actor. `None` fails the action, though an
+    /// object whose [`HostAction::Clear`] has succeeded is gone all the same.
     fn spawn(&mut self, _pack: &Pack, _kind: KindIndex, _at: Location) -> Option<ActorId> {
         None
     }

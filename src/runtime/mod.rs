@@ -2,20 +2,24 @@
 //!
 //! This layer knows no project files, no maps, no particular world and no clock.
 
-mod checks;
+mod admission;
 pub(crate) mod compile;
 mod context;
 pub(crate) mod decision;
+mod dice;
 mod engine;
 mod eval;
 mod event;
+mod facts;
 mod groups;
 pub(crate) mod hash;
 mod host;
 mod index;
 mod inspect;
+pub(crate) mod large_stack;
 mod order;
-mod pack;
+pub(crate) mod pace;
+pub(crate) mod pack;
 pub(crate) mod pack_file;
 pub(crate) mod pack_writer;
 mod probe;
@@ -27,15 +31,18 @@ pub(crate) mod seal;
 mod tags;
 mod time;
 mod unit;
+pub(crate) mod validate;
 mod value;
 mod world;
 
-pub use checks::Availability;
-pub(crate) use checks::Detail;
+pub use crate::model::Way;
+pub use admission::Availability;
+pub(crate) use admission::Detail;
 pub use context::ActionContext;
 pub use engine::Runtime;
-pub use event::{Event, EventKind, NodeRef, OffendingTag, OrderChange, Reason, Stage, Unmet};
-pub use groups::{GroupKind, Whom};
+pub(crate) use event::Stage;
+pub use event::{Event, EventKind, NodeRef, OffendingTag, OrderChange, Reason, Unmet};
+pub use facts::{GroupKind, TreeEvent};
 pub use host::{
     ActionHandle, Arguments, ExitReason, Goal, Host, HostAction, Obedience, Question, Relation,
     Stack, Status,
@@ -43,13 +50,12 @@ pub use host::{
 pub use index::{AttributeIndex, CommandIndex, KindIndex, TagIndex, TaskTypeIndex, TreeIndex};
 pub use inspect::OrderView;
 pub(crate) use order::Errand;
-pub use order::{Order, OrderId, Outcome, Target, Way};
+pub use order::{Order, OrderId, Outcome, Target, Whom};
 pub use pack::{CommandInfo, KindInfo, Pack};
 pub use pack_file::LoadError;
 pub use save::RestoreError;
 pub use time::{Tick, Ticks};
 pub use value::{ActorId, Text, Value};
-pub use world::TreeEvent;
 
 pub(crate) use value::Named;
 

@@ -57,7 +57,7 @@ impl Order {
 
     /// Makes the order end when it is displaced, whatever its command says.
     #[must_use]
-    pub fn never_resumed(mut self) -> Self {
+    pub(crate) fn never_resumed(mut self) -> Self {
         self.resumes = false;
         self
     }
@@ -140,16 +140,14 @@ impl From<Target> for Value {
     }
 }
 
-/// The three ways to give an order.
+/// Which of several units get an order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub enum Way {
-    /// Clear the queue and replace the current order, or wait for it if it is uncancellable.
-    Issue,
-    /// Join the end of the queue.
-    Append,
-    /// Displace the current order, whatever its policy.
-    InsertFront,
+pub enum Whom {
+    /// Each of them.
+    All,
+    /// One: of those that could take it, an idle one before a busy one, then the nearest.
+    MostSuitable,
 }
 
 /// The number that stays with an order from when it is given.

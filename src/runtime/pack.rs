@@ -27,6 +27,8 @@ pub struct Pack {
     pub(crate) task_types: Registry<TaskTypeIndex, TaskTypeDef>,
     pub(crate) actions: Registry<ActionIndex, DeclaredDef>,
     pub(crate) ledger: Ledger,
+    /// The steps of work for one unit in one tick.
+    pub(crate) fuel: u32,
 }
 
 impl Pack {
@@ -182,6 +184,7 @@ impl Pack {
             task_types: Default::default(),
             actions: Default::default(),
             ledger: Default::default(),
+            fuel: crate::model::limits::FUEL,
         }
     }
 
@@ -281,6 +284,10 @@ pub struct CommandInfo<'a> {
 impl CommandInfo<'_> {
     /// The path of a PNG icon, from the pack's folder.
     pub fn icon_path(&self, state: IconState) -> String {
-        super::pack_file::icon_path(self.id, state)
+        icon_path(self.id, state)
     }
+}
+
+pub fn icon_path(command: &str, state: IconState) -> String {
+    format!("icons/{command}.{}.png", state.field())
 }

@@ -11,6 +11,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::pack::icon_path;
 use super::seal::{Sealed, checksum};
 use super::{Pack, compile};
 use crate::model::{
@@ -110,10 +111,6 @@ fn safe(ids: &[String]) -> impl Iterator<Item = &String> {
 
 pub fn asset_path(kind: AssetKind, id: &str) -> String {
     format!("{}/{id}.ron", kind.folder())
-}
-
-pub fn icon_path(command: &str, state: IconState) -> String {
-    format!("icons/{command}.{}.png", state.field())
 }
 
 /// A tree whose nodes have no children in place. Each of `nodes` names its parent instead:

@@ -332,3 +332,6 @@ pub struct TagDef {
     /// The tag and its ancestors.
     pub lineage: Vec<TagIndex>,
 }
+
+/// The variable, and its type, that takes each output of a call.
+pub type Outputs = [(std::sync::Arc<str>, (usize, Type))];

@@ -17,16 +17,15 @@ use super::pack::Names;
 use super::pack_writer::{self, Printer};
 use super::seal::{Sealed, seal};
 use super::unit::Unit;
+use super::validate::{Fault, ensure};
 use super::world::World;
-use super::{ActorId, Event, Host, OrderedMap, Pack, Runtime, pack_file};
+use super::{ActorId, Event, Host, OrderedMap, Pack, Runtime, large_stack, pack_file};
 
 /// Rises when an earlier version could not read what this one saves.
 const STATE_FORMAT: u32 = 1;
 
 /// How deep `ron` must read for the deepest nesting of commands and trees that can run.
 const DEEPEST_STATE: usize = 1024;
-/// Unoptimized, `ron` takes tens of kilobytes for each level.
-const DEEPEST_STACK_BYTES: usize = 64 << 20;
 
 /// Why saved state could not be restored.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -46,6 +45,12 @@ pub enum RestoreError {
     /// The text is whole, but no run could have given it.
     #[error("the saved state is not valid: {0}; restore another save")]
     Invalid(String),
+}
+
+impl Fault {
+    pub fn into_error(self) -> RestoreError {
+        RestoreError::Invalid(self.0.to_owned())
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -185,27 +190,5 @@ pub fn read_state<T: DeserializeOwned + Send>(
 
 fn read_deep<T: DeserializeOwned + Send>(text: &str) -> Option<ron::error::SpannedResult<T>> {
     let read = || ron::Options::default().with_recursion_limit(DEEPEST_STATE).from_str(text);
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(DEEPEST_STACK_BYTES);
-        thread.spawn_scoped(scope, read).ok()?.join().ok()
-    })
-}
-
-/// What is wrong with restored state, which running code takes for granted.
-#[derive(Debug)]
-pub struct Fault(&'static str);
-
-impl Fault {
-    pub fn into_error(self) -> RestoreError {
-        RestoreError::Invalid(self.0.to_owned())
-    }
-}
-
-pub fn ensure(holds: bool, fault: &'static str) -> Result<(), Fault> {
-    if holds { Ok(()) } else { Err(Fault(fault)) }
-}
-
-/// Counters only go up by one, so one in the lower half of its range never overflows.
-pub fn ensure_room_to_count(counters: &[u64]) -> Result<(), Fault> {
-    ensure(counters.iter().all(|&count| count <= u64::MAX / 2), "a counter is too large")
+    large_stack::run(read)
 }

@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
+use super::facts::Doing;
 use super::program::CommandRules;
 use super::run::{CommandRun, Cx, Ending, TreeRun};
-use super::save::{Fault, ensure};
+use super::validate::{Fault, ensure};
 use super::value::Named;
-use super::world::Doing;
 use super::{
     ActorId, CommandIndex, ExitReason, Obedience, Order, OrderChange, OrderId, Outcome, Reason,
     Status, TagIndex, Target, Value, Way,

@@ -1,17 +1,15 @@
 //! The state that all units share: actors, their tags and groups, the dice and the outbox.
 
-use rand_pcg::rand_core::{Rng, SeedableRng};
 use serde::{Deserialize, Serialize};
 
+use super::dice::Dice;
 use super::eval::{Eval, Frame, Scratch};
-use super::groups::Group;
-use super::index::EntryIndex;
-use super::save::{Fault, ensure, ensure_room_to_count};
-use super::tags::{Grant, GrantSource, Tags};
+use super::facts::{Actor, Delivery, Facts};
+use super::tags::{Grant, GrantSource};
+use super::validate::{Fault, ensure, ensure_room_to_count};
 use super::{
-    ActorId, CommandIndex, Errand, Event, EventKind, GroupKind, Host, KindIndex, Order,
-    OrderChange, OrderId, OrderedMap, Pack, Reason, Stack, TagIndex, Target, Tick, Ticks,
-    TreeIndex, Value, Way, Whom,
+    ActorId, CommandIndex, Event, EventKind, GroupKind, Host, KindIndex, Order, OrderChange,
+    OrderId, Pack, Reason, TagIndex, Ticks, TreeEvent, Way, Whom,
 };
 use crate::model::limits;
 
@@ -39,91 +37,6 @@ pub struct World {
     pub scratch: Scratch,
 }
 
-/// What expressions can read.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Facts {
-    pub now: Tick,
-    pub actors: OrderedMap<ActorId, Actor>,
-    /// How many of them are blank entries of actors long gone. Dropping each at once would move all
-    /// that follow it.
-    blanks: usize,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Actor {
-    pub kind: Option<KindIndex>,
-    pub is_gone: bool,
-    pub tags: Tags,
-    /// The entries that have been written.
-    pub blackboard: Vec<(EntryIndex, Value)>,
-    pub squad: Option<ActorId>,
-    pub team: Option<ActorId>,
-    /// Set if the actor is itself a squad or a team.
-    pub group: Option<Group>,
-    pub doing: Option<Doing>,
-    pub inbox: Vec<Delivery>,
-    /// When each cooldown node, by tree and id, is ready. These outlive the order that set them.
-    pub cooldowns: Vec<(TreeIndex, u32, Tick)>,
-    pub letters_pending: usize,
-    pub toil: Vec<Toil>,
-    is_stirred: bool,
-    is_restless: bool,
-    is_blank: bool,
-}
-
-impl Actor {
-    fn stir(&mut self, id: ActorId, stirred: &mut Vec<ActorId>) {
-        if !std::mem::replace(&mut self.is_stirred, true) {
-            stirred.push(id);
-        }
-    }
-}
-
-/// The share of the work on an object that orders of one command have done.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Toil {
-    pub command: Option<CommandIndex>,
-    pub done: f64,
-}
-
-/// What other trees can see of a unit's current order.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Doing {
-    pub command: CommandIndex,
-    pub target: Target,
-    pub issuer: Option<ActorId>,
-    pub errand: Option<Errand>,
-}
-
-/// Something that happened, for state trees to react to.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct TreeEvent {
-    /// What happened. A listener for `A` hears `A.B`.
-    pub tag: TagIndex,
-    /// Who caused it.
-    pub source: Option<ActorId>,
-    /// Whom it is about.
-    pub target: Option<ActorId>,
-    /// How much.
-    pub magnitude: f64,
-}
-
-impl TreeEvent {
-    /// An event with no source, no target and a magnitude of zero.
-    pub fn new(tag: TagIndex) -> Self {
-        Self { tag, source: None, target: None, magnitude: 0.0 }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Delivery {
-    /// Rises with each event sent, so that a tree can tell which it has heard.
-    pub serial: u64,
-    pub sent: Tick,
-    pub event: TreeEvent,
-}
-
 /// What a tree has asked of some units, waiting in the outbox.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Letter {
@@ -132,67 +45,11 @@ pub struct Letter {
     pub order: Option<(Order, Way, Whom)>,
 }
 
-/// The one seeded generator.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Dice(rand_pcg::Pcg32);
-
-impl Dice {
-    /// From 0 up to, but not including, 1.
-    pub fn roll(&mut self) -> f64 {
-        f64::from(self.0.next_u32()) / (f64::from(u32::MAX) + 1.0)
-    }
-}
-
-impl Facts {
-    /// An actor that is in the world.
-    pub fn actor(&self, id: ActorId) -> Option<&Actor> {
-        self.actors.get(&id).filter(|actor| !actor.is_gone)
-    }
-
-    pub fn actor_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
-        self.actors.get_mut(&id).filter(|actor| !actor.is_gone)
-    }
-
-    pub fn kind_of(&self, id: ActorId) -> Option<KindIndex> {
-        self.actors.get(&id)?.kind
-    }
-
-    pub fn has_tag(&self, id: ActorId, tag: TagIndex) -> bool {
-        self.actor(id).is_some_and(|actor| actor.tags.has(tag))
-    }
-
-    pub fn population(&self) -> usize {
-        self.actors.len() - self.blanks
-    }
-
-    pub fn errand(&self, unit: ActorId) -> Option<Errand> {
-        self.actors.get(&unit)?.doing?.errand
-    }
-
-    pub fn set_errand(&mut self, unit: ActorId, errand: Option<Errand>) {
-        if let Some(doing) = self.actors.get_mut(&unit).and_then(|actor| actor.doing.as_mut()) {
-            doing.errand = errand;
-        }
-    }
-
-    pub fn stack(&self, host: &dyn Host, id: ActorId) -> Option<Stack> {
-        self.actor(id).and_then(|_| host.stack(id))
-    }
-
-    pub fn contents<'a>(
-        &'a self,
-        host: &'a dyn Host,
-        holder: ActorId,
-    ) -> impl Iterator<Item = (ActorId, Stack)> + 'a {
-        host.contents(holder).iter().filter_map(move |&id| Some((id, self.stack(host, id)?)))
-    }
-}
-
 impl World {
     pub fn new(seed: u64) -> Self {
         Self {
             facts: Facts::default(),
-            dice: Dice(rand_pcg::Pcg32::seed_from_u64(seed)),
+            dice: Dice::new(seed),
             outbox: Vec::new(),
             orders_given: 0,
             actions_started: 0,
@@ -363,6 +220,7 @@ impl World {
     fn run_tag_rules(&mut self, pack: &Pack, host: &dyn Host) {
         // Rules have fuel of their own, so that a stalled order leaves no tag stale.
         let (frame, fuel) = (Frame::default(), self.scratch.fuel);
+        self.scratch.tank = pack.fuel;
         for index in 0..self.changed.len() {
             let id = self.changed[index];
             let Some(kind) = self.facts.kind_of(id) else { continue };

@@ -2,7 +2,7 @@
 
 use super::Sandbox;
 use crate::colony::{Distances, Obstacle};
-use crate::model::{Choice, Expectation, Hindrance, Place, Real, Scenario, Step};
+use crate::model::{Choice, Expectation, ObstacleKind, Place, Real, Scenario, Step};
 use crate::project::Expected;
 use crate::runtime::program::Code;
 use crate::runtime::{ActorId, CommandIndex, Reason, Tick, Value};
@@ -131,20 +131,20 @@ impl Sandbox {
     }
 }
 
-fn hindrance(obstacle: &Obstacle) -> Option<Hindrance> {
+fn hindrance(obstacle: &Obstacle) -> Option<ObstacleKind> {
     Some(match obstacle {
-        Obstacle::Never | Obstacle::Factor(_) => Hindrance::Never,
-        Obstacle::Forbidden => Hindrance::Forbidden,
-        Obstacle::Taken { .. } => Hindrance::Taken,
-        Obstacle::Unreachable => Hindrance::Unreachable,
-        Obstacle::NotNeeded { .. } => Hindrance::NotNeeded,
-        Obstacle::NoMaterial(_) => Hindrance::NoMaterial,
-        Obstacle::Unsupplied { .. } => Hindrance::Unsupplied,
-        Obstacle::NoRoom | Obstacle::CannotCarry => Hindrance::NoRoom,
-        Obstacle::WouldEnclose(_) => Hindrance::WouldEnclose,
-        Obstacle::BackingOff(_) => Hindrance::BackingOff,
-        Obstacle::Rejected(Reason::Refused { .. }) => Hindrance::Refused,
-        Obstacle::Rejected(_) => Hindrance::Requirements,
+        Obstacle::Never | Obstacle::Factor(_) => ObstacleKind::Never,
+        Obstacle::Forbidden => ObstacleKind::Forbidden,
+        Obstacle::Taken { .. } => ObstacleKind::Taken,
+        Obstacle::Unreachable => ObstacleKind::Unreachable,
+        Obstacle::NotNeeded { .. } => ObstacleKind::NotNeeded,
+        Obstacle::NoMaterial(_) => ObstacleKind::NoMaterial,
+        Obstacle::Unsupplied { .. } => ObstacleKind::Unsupplied,
+        Obstacle::NoRoom | Obstacle::CannotCarry => ObstacleKind::NoRoom,
+        Obstacle::WouldEnclose(_) => ObstacleKind::WouldEnclose,
+        Obstacle::BackingOff(_) => ObstacleKind::BackingOff,
+        Obstacle::Rejected(Reason::Refused { .. }) => ObstacleKind::Refused,
+        Obstacle::Rejected(_) => ObstacleKind::Requirements,
         Obstacle::NotMeasured | Obstacle::Gone => return None,
     })
 }

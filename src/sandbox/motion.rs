@@ -5,10 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::terrain::{Terrain, center_of, tile_of};
 use crate::grid::{Cost, Tile};
 use crate::model::Location;
+use crate::runtime::pace::SLACK;
 use crate::runtime::{Goal, Status};
 
-/// Sums of steps fall a hair short of a whole distance, which must not cost a tick.
-const SLACK: f64 = 1e-9;
 /// Short enough that a dash cannot cross a wall in one stride.
 const DASH_STRIDE: f64 = 0.25;
 

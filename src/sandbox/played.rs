@@ -1,9 +1,9 @@
 //! What a player did, as steps of a script. They go by names, so they outlast an edit.
 
 use super::{Input, Sandbox, Tweak};
-use crate::model::{ActorName, Expr, Giving, Location, Real, ScriptStep, TaskTypeId};
+use crate::model::{ActorName, Expr, Location, Real, ScriptStep, TaskTypeId};
 use crate::project::Decree;
-use crate::runtime::{ActorId, Target, TaskTypeIndex, Tick, Way, Whom};
+use crate::runtime::{ActorId, Target, TaskTypeIndex, Tick, Whom};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Played {
@@ -32,14 +32,8 @@ impl Played {
                 let (unit, command) =
                     (names.next()?, sandbox.pack().command_id(order.command).into());
                 let (target, only_best) = (scribe.target(order.target), whom == Whom::MostSuitable);
-                let step = ScriptStep::order(
-                    giving(way),
-                    unit,
-                    names.collect(),
-                    command,
-                    target,
-                    only_best,
-                );
+                let step =
+                    ScriptStep::order(way, unit, names.collect(), command, target, only_best);
                 (step, sandbox.describe_order(order))
             }
             Input::Cancel(unit) => {
@@ -100,7 +94,7 @@ impl Played {
                     unit: scribe.name(unit),
                     task: id(task),
                     object: scribe.name(object),
-                    way: giving(way),
+                    way: way,
                 },
                 title(task),
             ),
@@ -157,13 +151,5 @@ impl Scribe<'_> {
     fn finish(self, step: ScriptStep, words: &str) -> Played {
         let words = step.subject().map_or(words.to_owned(), |(_, name)| format!("{name}: {words}"));
         Played { tick: self.sandbox.now(), step, later: self.later, words }
-    }
-}
-
-fn giving(way: Way) -> Giving {
-    match way {
-        Way::Issue => Giving::Issue,
-        Way::Append => Giving::Append,
-        Way::InsertFront => Giving::InsertFront,
     }
 }

@@ -125,8 +125,8 @@ impl Sandbox {
                 if let Some(aging) = weight.aging {
                     factors["aging"] = aging.into();
                 }
-                for (name, factor) in weight.factors.iter() {
-                    factors["factors"][&**name] = (*factor).into();
+                for (name, factor) in weight.factors() {
+                    factors["factors"][name] = factor.into();
                 }
                 let mut details = json!({"distance": weight.distance, "weight": factors});
                 if *urgency != Urgency::Usual {

@@ -2,7 +2,7 @@
 
 use super::Sandbox;
 use crate::colony::{Obstacle, Release, Task, Urgency};
-use crate::model::{Location, Real, Tree, limits};
+use crate::model::{Location, Node, Real, Tree, limits};
 use crate::runtime::{
     ActorId, CommandIndex, NodeRef, OffendingTag, Order, OrderView, Reason, Target, Tick, Ticks,
     Value,

@@ -11,16 +11,13 @@ use super::motion::{Motion, Stride, Walk};
 use super::terrain::{Terrain, center_of, tile_of};
 use crate::grid::{Area, Tile};
 use crate::model::{ActorName, Location, Map};
+use crate::runtime::pace::{SPEED, USUAL_SPEED};
 use crate::runtime::program::KindDef;
 use crate::runtime::{
     ActionContext, ActionHandle, ActorId, AttributeIndex, ExitReason, Goal, Host, HostAction,
     KindIndex, OrderedMap, Pack, Stack, Status,
 };
 
-/// The attribute that gives a body's pace, in tiles a second.
-const SPEED: &str = "speed";
-/// The pace in a project that has no such attribute.
-const USUAL_SPEED: f64 = 4.0;
 /// How many spots a wanderer draws before it stays where it is.
 const WANDER_TRIES: usize = 8;
 /// How many tiles are searched for room, for each actor that needs some.

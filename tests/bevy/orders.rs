@@ -239,3 +239,28 @@ fn a_search_gives_all_that_are_near_and_few_others_however_they_came_there() {
     });
     assert!(scope.is_some());
 }
+
+#[test]
+fn a_walk_that_ends_on_a_tick_takes_no_more() {
+    for tiles in 1..=20_u8 {
+        let mut game = Game::new(skirmish()).started();
+        let soldier = game.spawn(Actor::new("soldier"), 0.0, 0.0);
+        game.send(GiveOrder::new(soldier, "move").to(Vec3::X * f32::from(tiles)));
+        // Three tiles a second, at thirty ticks.
+        game.tick(usize::from(tiles) * 10 + 1);
+        let events = game.take_events();
+        let ended = events.iter().find(|event| event.change.is_last()).map(|event| event.tick);
+        assert_eq!(ended, Some(Tick(u64::from(tiles) * 10 - 1)), "{tiles} tiles");
+    }
+}
+
+#[test]
+fn an_order_for_the_most_suitable_goes_to_the_nearest() {
+    let mut game = Game::new(skirmish()).started();
+    let [far, near] = [0.0, 5.0].map(|x| game.spawn(Actor::new("soldier"), x, 0.0));
+    let order = GiveOrder::for_all([far, near], "move").to(Vec3::X * 9.0);
+    game.send(order.with_whom(adjutant::Whom::MostSuitable));
+    game.tick(3);
+    assert_eq!(game.place_of(far).x, 0.0);
+    assert!(game.place_of(near).x > 5.0);
+}

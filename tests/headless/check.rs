@@ -156,3 +156,29 @@ fn a_required_tag_that_nothing_grants_is_a_warning() {
     let granted = r#"Command(policy: Instant, on_start: [(action: "add_tag", with: {"tag": Tag("Rare.Gift")})])"#;
     assert!(!project.with("commands/bless", granted).call("check p").err.contains("Rare"));
 }
+
+#[test]
+fn a_transition_that_is_never_taken_is_hidden_or_no_way_to_end() {
+    let tree = |transitions: &str, b_when: &str| {
+        let text = format!(
+            r#"StateTree(root: (name: "R", children: [
+                (name: "A", transitions: [{transitions}]), (name: "B", enter_when: {b_when})]))"#
+        );
+        Project::new().with_tree("t", &text)
+    };
+    let both = r#"(on: Succeeded, to: State("B")), (on: Succeeded, to: Succeed)"#;
+    warning(tree(both, "Always")).says("always taken before this one");
+    tree(both, "Chance(Number(0.5))").call("check p").says("no problems");
+
+    let never = r#"(on: Failed, to: State("B")), (on: Succeeded, when: Never, to: Succeed)"#;
+    let project = tree(never, "Always").with("commands/t", r#"Command(runs: StateTree("t"))"#);
+    warning(project).says("no way to end");
+}
+
+#[test]
+fn any_value_may_be_written_in_some() {
+    let command = r#"Command(endless: Some(true), notes: Some("Some(x)"), requires: Some(()),
+        icons: Some((normal: Some(Builtin("attack")),)), parameters: Some({"a": Number(1)},))"#;
+    Project::new().with("commands/c", command).call("check p").exits(0).says("no problems");
+    error("commands/c", "Command(notes: Some(1))").says("c.ron:1:21");
+}

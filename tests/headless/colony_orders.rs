@@ -124,3 +124,10 @@ fn withdrawing_a_site_leaves_its_materials_on_the_ground() {
             .play(&["2 Withdraw site"]);
     }
 }
+
+#[test]
+fn a_task_whose_order_is_ignored_backs_off() {
+    let project = Project::colony().edit("tasks/chore", "toil", "idle").lasting(0.5);
+    let trace = project.actors(&["w worker 0,0", "x post 1,0"]).play(&["0 Post x chore"]);
+    assert_eq!(trace.work(), "w chore x, w rejected");
+}

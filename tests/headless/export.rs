@@ -238,3 +238,13 @@ fn an_export_touches_a_manifest_that_it_does_not_change() {
     export(&project);
     assert!(fs::metadata(&path).unwrap().modified().unwrap() > UNIX_EPOCH);
 }
+
+#[test]
+fn a_pack_is_not_written_among_a_projects_assets() {
+    let project = Project::new();
+    for folder in ["p/commands", "p/actions"] {
+        project.call(&format!("export p --out {folder}")).exits(1).says("a project's own assets");
+    }
+    project.call("export p --out p/pack").exits(0);
+    project.call("check p").exits(0);
+}

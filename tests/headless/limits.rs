@@ -315,3 +315,14 @@ fn the_values_of_a_comparison() {
     vary(16).exits(0);
     vary(17).exits(1).says("limit of 16");
 }
+
+#[test]
+fn the_largest_tree_has_the_fuel_to_ask_every_state() {
+    let no = "Compare(Number(1), Above, Number(2))";
+    let when = format!("Any([{no}, {no}, {no}])");
+    let states = joined(19_000, |name| format!("(name: \"{name}\", enter_when: {when}),\n"));
+    let last = r#"(name: "Last", transitions: [(on: Completed, to: Succeed)])"#;
+    let tree = format!(r#"StateTree(root: (name: "R", children: [{states} {last}]))"#);
+    let trace = Project::new().with_tree("t", &tree).play(&["0 Issue a t"]);
+    assert_eq!(trace.column("ended", "result"), "succeeded");
+}

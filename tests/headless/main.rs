@@ -30,6 +30,7 @@ mod import_corpus;
 mod import_maps;
 mod import_tags;
 mod install;
+mod layers;
 mod limits;
 mod movement;
 mod orders;

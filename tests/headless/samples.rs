@@ -63,7 +63,7 @@ fn each_sample_ends_with_its_pinned_hash() {
         format!("{sample} {scenario} {}\n", out.split_once("hash: ").unwrap().1.trim())
     });
     let found: String = found.collect();
-    if std::env::var_os("ADJUTANT_BLESS").is_some() {
+    if std::env::var_os("ADJUTANT_BLESS").is_some_and(|value| value == "1") {
         return std::fs::write(root.join(file), found).unwrap();
     }
     assert_eq!(found, pinned, "if runs are meant to change, run this with ADJUTANT_BLESS=1");

@@ -26,6 +26,11 @@ fn a_queue_is_reordered_and_trimmed() {
     desk.sees("Spear 1 queue 3: Move → 22, 2");
     desk.click("Remove Move → 24, 6 from the queue");
     desk.sees("Spear 1 queue 1: Move → 18, 7");
+    egui_kittest::kittest::Queryable::get_by_label(&desk.harness, "Spear 1 queue 1: Move → 18, 7")
+        .focus();
+    desk.settle();
+    desk.press(Modifiers::ALT, egui::Key::ArrowDown);
+    desk.sees("Spear 1 queue 2: Move → 18, 7");
 }
 
 #[test]

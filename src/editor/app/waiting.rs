@@ -4,7 +4,13 @@ use egui::Ui;
 
 use super::{Editor, first_sample};
 use crate::editor::shell::{Dialog, Next};
-use crate::editor::workspace::{Request, Workspace};
+use crate::editor::workspace::{Request, UiAction, Workspace};
+
+/// What was asked for while a job ran.
+pub(super) enum Waiting {
+    Save,
+    Dialog(Dialog),
+}
 
 impl Editor {
     pub(super) fn has_job(&self) -> bool {
@@ -14,8 +20,8 @@ impl Editor {
     /// Shows a dialog now, or else once the job has ended. Only the latest waits.
     pub(super) fn ask(&mut self, dialog: Dialog) {
         if self.has_job() {
-            self.waiting.retain(|request| !matches!(request, Request::Dialog(_)));
-            self.waiting.push(Request::Dialog(dialog));
+            self.waiting.retain(|it| !matches!(it, Waiting::Dialog(_)));
+            self.waiting.push(Waiting::Dialog(dialog));
         } else {
             self.dialog = Some(dialog);
         }
@@ -23,7 +29,7 @@ impl Editor {
 
     pub(super) fn dialog_ui(&mut self, ctx: &egui::Context) {
         if let Some(Dialog::Job(job)) = &mut self.dialog
-            && self.waiting.iter().any(|request| matches!(request, Request::Dialog(_)))
+            && self.waiting.iter().any(|it| matches!(it, Waiting::Dialog(_)))
         {
             job.bring_forward();
         }
@@ -32,11 +38,19 @@ impl Editor {
         }
         match self.dialog {
             // It was asked for earlier than this frame's requests.
-            None => _ = self.workspace.requests.splice(..0, self.waiting.drain(..)),
+            None => {
+                for waiting in std::mem::take(&mut self.waiting) {
+                    match waiting {
+                        Waiting::Save => self.grant(ctx, Request::Action(UiAction::Save)),
+                        Waiting::Dialog(dialog) => self.ask(dialog),
+                    }
+                    ctx.request_repaint();
+                }
+            }
             Some(Dialog::Job(_)) => {}
             // The job has failed, or has a question, and what waited took it to go well. The offer
             // of recovered edits did not.
-            Some(_) => self.waiting.retain(|it| matches!(it, Request::Dialog(Dialog::Recover(_)))),
+            Some(_) => self.waiting.retain(|it| matches!(it, Waiting::Dialog(Dialog::Recover(_)))),
         }
     }
 

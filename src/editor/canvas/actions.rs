@@ -134,7 +134,7 @@ impl Action {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::editor::shell::UiAction;
+    use crate::editor::workspace::UiAction;
 
     #[test]
     fn no_shortcut_hides_a_later_one() {

@@ -6,8 +6,9 @@ use egui::{Painter, Pos2, Rect, vec2};
 
 use super::diagram::{Card, End, Exit, HEADER_HEIGHT, LINE_HEIGHT};
 use super::node::plain;
-use super::{CanvasNode, destination_word, tidy};
+use super::{CanvasNode, tidy};
 use crate::editor::sentence;
+use crate::editor::sentence::destination_word;
 use crate::editor::widgets::{self, glyphs};
 use crate::model::{Destination, NodeKey, NodePath, TreeOf, counted};
 use crate::project::Project;

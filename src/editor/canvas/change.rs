@@ -3,77 +3,16 @@
 use std::mem::discriminant;
 use std::sync::Arc;
 
-use egui::{Pos2, Vec2};
-
-use super::clipboard::Clip;
 use super::diagram::Diagram;
 use super::editing::{Editing, Outcome};
 use super::rules::{self, GONE};
 use super::{extract, new_transition, tidy};
 use crate::editor::form::Form;
-use crate::editor::workspace::Workspace;
+use crate::editor::workspace::{Change, Clip, NewNode, NodeType, Workspace};
 use crate::model::{
-    AssetKind, Behavior, BehaviorNode, Comment, Destination, Layout, NodeKey, NodePath, Select,
-    State, Tree, TreeId, TreeOf, either_tree,
+    AssetKind, Behavior, BehaviorNode, Comment, Destination, Layout, NodeKey, NodePath, State,
+    Tree, TreeId, TreeOf, either_tree,
 };
-
-pub enum Change {
-    /// A node with no parent is loose. One with a parent takes its turn by `at`, or comes last.
-    Add {
-        parent: Option<NodePath>,
-        node: NewNode,
-        at: Option<Pos2>,
-    },
-    Paste {
-        parent: Option<NodePath>,
-        clip: Clip,
-        at: Option<Pos2>,
-    },
-    Delete(Vec<NodePath>),
-    Duplicate(Vec<NodePath>),
-    Reparent {
-        node: NodePath,
-        parent: Option<NodePath>,
-    },
-    /// Two siblings change places.
-    Swap(NodePath, NodePath),
-    /// The nodes and their siblings are then ordered from left to right.
-    Move(Vec<NodePath>, Vec2),
-    Tidy,
-    Retype(NodePath, NodeType),
-    Disable(Vec<NodePath>, bool),
-    Collapse(Vec<NodePath>, bool),
-    Extract(NodePath),
-    Transition {
-        from: NodePath,
-        to: Destination,
-    },
-    /// A transition to a new state, which becomes a sibling, or a child of the root.
-    TransitionToNew {
-        from: NodePath,
-        state: State,
-        at: Option<Pos2>,
-    },
-    /// An `index` past the last comment adds one at `at`.
-    WriteComment {
-        index: usize,
-        at: Pos2,
-        text: String,
-    },
-    MoveComment(usize, Vec2),
-    DeleteComment(usize),
-}
-
-pub enum NewNode {
-    State(State),
-    Behavior(BehaviorNode),
-}
-
-/// A state's type is how it picks among its children.
-pub enum NodeType {
-    State(Select),
-    Behavior(Box<Behavior>),
-}
 
 impl Change {
     fn label(&self) -> &'static str {

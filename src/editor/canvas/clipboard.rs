@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::diagram::Diagram;
 use super::usage::Usage;
 use super::{CanvasNode, rules, tidy};
+use crate::editor::workspace::Clip;
 use crate::model::{
-    BehaviorNode, Expr, Layout, NodePath, State, Table, Tree, TreeOf, Type, either_tree,
-    for_each_in_branches, is_default, limits,
+    Expr, Layout, NodePath, Table, Tree, TreeOf, Type, either_tree, for_each_in_branches, limits,
 };
 use crate::project::ron_text;
 
@@ -17,30 +15,6 @@ use crate::project::ron_text;
 const MOST_BYTES: usize = 16 << 20;
 /// A message quotes no more of what went wrong than fits the status bar.
 const LONGEST_REASON: usize = 120;
-
-/// Branches, with the variables that they use and their places on the canvas.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub enum Clip {
-    StateNodes {
-        nodes: Vec<Arc<State>>,
-        #[serde(default, skip_serializing_if = "is_default")]
-        variables: Table<Expr>,
-        #[serde(default, skip_serializing_if = "is_default")]
-        evaluators: Table<Expr>,
-        #[serde(default)]
-        layout: Layout,
-    },
-    BehaviorNodes {
-        nodes: Vec<Arc<BehaviorNode>>,
-        #[serde(default, skip_serializing_if = "is_default")]
-        variables: Table<Expr>,
-        #[serde(default, skip_serializing_if = "is_default")]
-        evaluators: Table<Expr>,
-        #[serde(default)]
-        layout: Layout,
-    },
-}
 
 impl Clip {
     /// The selected nodes, each with all that is under it.

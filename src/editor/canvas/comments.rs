@@ -5,9 +5,10 @@ use std::sync::Arc;
 use egui::text::LayoutJob;
 use egui::{Color32, Galley, Painter, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui, Vec2};
 
-use super::{Change, tidy};
+use super::tidy;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets;
+use crate::editor::workspace::Change;
 use crate::model::Comment;
 
 const WIDTH: f32 = 220.0;

@@ -5,11 +5,11 @@ use egui::{
     Ui, vec2,
 };
 
-use super::destination_word;
 use super::diagram::{Card, End, HEADER_HEIGHT, LINE_HEIGHT};
 use super::live::Live;
 use super::node::LineKind;
 use super::wires::Wire;
+use crate::editor::sentence::destination_word;
 use crate::editor::theme::{self, Tone, palette};
 use crate::editor::{fonts, widgets};
 use crate::model::{Destination, capitalized};

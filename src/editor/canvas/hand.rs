@@ -7,8 +7,8 @@ use super::diagram::Diagram;
 use super::menu::Purpose;
 use super::scene::Touch;
 use super::sockets::DraggedWire;
-use super::{Change, Gesture, Spot, View};
-use crate::editor::workspace::Focus;
+use super::{Gesture, Spot, View};
+use crate::editor::workspace::{Change, Focus};
 use crate::model::NodePath;
 
 /// What the pointer is dragging.

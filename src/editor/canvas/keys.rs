@@ -4,7 +4,8 @@ use egui::{Event, Key, Modifiers, Ui, Vec2};
 
 use super::actions::{Action, Selection};
 use super::diagram::Card;
-use super::{Change, Gesture, Spot};
+use super::{Gesture, Spot};
+use crate::editor::workspace::Change;
 
 /// One square of the dotted grid.
 const NUDGE: f32 = 24.0;

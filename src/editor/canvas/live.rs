@@ -3,8 +3,9 @@
 use egui::{Rect, Stroke, Ui, vec2};
 
 use super::diagram::Card;
-use crate::editor::debugger::{Breakpoint, Finding, causes_ui, why};
-use crate::editor::preview::{NodeResult, Preview, TreeSight};
+use crate::editor::debugger::{causes_ui, why};
+use crate::editor::finding::Finding;
+use crate::editor::preview::{Breakpoint, NodeResult, Preview, TreeSight};
 use crate::editor::theme::palette;
 use crate::editor::widgets;
 use crate::model::{NodeKey, TreeId};

@@ -3,12 +3,12 @@
 use egui::{Align, Id, Layout, Popup, PopupCloseBehavior, Pos2, Ui};
 
 use super::actions::Selection;
-use super::change::{NewNode, NodeType};
 use super::find::Finder;
-use super::{CanvasNode, Change, Gesture, Spot, comments, fixed_destinations, toolbar};
+use super::{CanvasNode, Gesture, Spot, comments, fixed_destinations, toolbar};
 use crate::editor::document::Document;
 use crate::editor::form::Form;
 use crate::editor::widgets::{Item, Search};
+use crate::editor::workspace::{Change, NewNode, NodeType};
 use crate::model::{BehaviorNode, Choice, NodePath, Select, State, TreeId};
 
 const WIDTH: f32 = 260.0;

@@ -31,8 +31,7 @@ mod toolbar;
 mod usage;
 mod wires;
 
-pub use change::{Change, NodeType};
-pub use node::{CanvasNode, destination_word, fixed_destinations, new_transition};
+pub use node::{CanvasNode, fixed_destinations, new_transition};
 pub use rules::refusals;
 
 use std::collections::{HashMap, HashSet};
@@ -42,10 +41,9 @@ use egui::{Id, Painter, Pos2, Rect, Ui};
 
 use super::document::Revision;
 
-use super::shell::Dialog;
 use super::theme::palette;
 use super::widgets::{self, glyphs};
-use super::workspace::{Focus, Workspace};
+use super::workspace::{Change, Focus, Prompt, Workspace};
 use crate::model::{AssetKind, NodeKey, NodePath, Tree, TreeId, either_tree};
 use actions::{Action, Selection};
 use camera::Camera;
@@ -303,6 +301,6 @@ fn empty_ui(ui: &mut Ui, workspace: &mut Workspace) {
     if !is_command
         && ui.vertical_centered(|ui| widgets::button(ui, glyphs::PLUS, "New tree")).inner.clicked()
     {
-        workspace.ask(Dialog::new_asset(AssetKind::Tree));
+        workspace.ask(Prompt::NewAsset(AssetKind::Tree));
     }
 }

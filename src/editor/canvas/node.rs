@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::editor::form::{Form, action_items};
 use crate::editor::sentence;
+use crate::editor::sentence::destination_word;
 use crate::editor::widgets::{self, Item, glyphs};
 use crate::model::capitalized;
 use crate::model::{
@@ -30,8 +31,6 @@ pub enum LineKind {
 pub trait CanvasNode: Node + Walk {
     const HAS_TRANSITIONS: bool;
 
-    fn title(&self) -> String;
-
     /// Its content in words.
     fn lines(&self, project: &Project) -> Vec<Line>;
 
@@ -52,10 +51,6 @@ pub trait CanvasNode: Node + Walk {
 
 impl CanvasNode for State {
     const HAS_TRANSITIONS: bool = true;
-
-    fn title(&self) -> String {
-        self.name.to_string()
-    }
 
     fn lines(&self, project: &Project) -> Vec<Line> {
         let mut lines = Vec::new();
@@ -128,10 +123,6 @@ impl CanvasNode for State {
 
 impl CanvasNode for BehaviorNode {
     const HAS_TRANSITIONS: bool = false;
-
-    fn title(&self) -> String {
-        BehaviorNode::title(self)
-    }
 
     fn lines(&self, project: &Project) -> Vec<Line> {
         let words = |expr: &Expr| sentence::of_expr(expr, project);
@@ -240,16 +231,6 @@ fn action_line(call: &ActionCall, project: &Project) -> Line {
 fn link_line(link: &Link, project: &Project) -> Line {
     let text = format!("Run the tree {}", project.title(&AssetKind::Tree.with_id(&link.tree)));
     Line { glyph: glyphs::LINK, kind: LineKind::Action, text }
-}
-
-pub fn destination_word(to: &Destination) -> &str {
-    match to {
-        Destination::State(name) => name,
-        Destination::Next => "Next",
-        Destination::NextSelectable => "Next selectable",
-        Destination::Succeed => "Succeed",
-        Destination::Fail => "Fail",
-    }
 }
 
 /// Where a transition can lead besides a state.

@@ -3,14 +3,13 @@
 use egui::{Context, Pos2, Rect, ViewportCommand, pos2, vec2};
 
 use super::actions::{Action, Selection};
-use super::clipboard::Clip;
 use super::diagram::{Diagram, Part};
 use super::find::Finder;
 use super::live::Live;
 use super::menu::{Menu, Purpose};
-use super::{AwaitedPaste, Change, Gesture, Spot, View, minimap, rules};
-use crate::editor::debugger::Breakpoint;
-use crate::editor::workspace::{Request, Workspace};
+use super::{AwaitedPaste, Gesture, Spot, View, minimap, rules};
+use crate::editor::preview::Breakpoint;
+use crate::editor::workspace::{Change, Clip, Request, Workspace};
 use crate::model::{AssetKind, NodePath, Source, Tree, TreeId, either_tree};
 use crate::runtime::ActorId;
 

@@ -4,9 +4,10 @@ use egui::{Align2, PointerButton, Pos2, Rect, Sense, Stroke, Ui, Vec2, vec2};
 
 use super::diagram::{Card, Diagram, HEADER_HEIGHT};
 use super::menu::Purpose;
-use super::{Change, Gesture, Spot, draw, rules};
+use super::{Gesture, Spot, draw, rules};
 use crate::editor::theme::palette;
 use crate::editor::widgets;
+use crate::editor::workspace::Change;
 use crate::model::{Destination, Tree, either_tree};
 
 #[derive(Clone, Copy, PartialEq)]

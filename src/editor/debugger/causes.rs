@@ -1,12 +1,12 @@
 //! The runtime's decisions and reasons, in words and with their fields.
 
-use super::finding::{Bearing, Cause, Part};
 use super::readings::is_constant;
 use super::sites::{self, Content};
 use super::time_of;
 use super::why::Teller;
-use crate::editor::canvas::destination_word;
+use crate::editor::finding::{Bearing, Cause, Part};
 use crate::editor::sentence;
+use crate::editor::sentence::destination_word;
 use crate::model::catalog::Builtin;
 use crate::model::{ActionCall, AssetKind, Choice, Expr, Place, Real, Transition, find_action};
 use crate::runtime::decision::{Clause, Decision, Failure, Found, Passage, Reading, Ruling, Site};

@@ -6,10 +6,10 @@ use std::rc::Rc;
 
 use egui::{Align2, Margin, Rect, Sense, Stroke, Ui, UiBuilder, pos2, vec2};
 
-use super::finding::{Cause, Finding, causes_ui};
+use super::finding_window::causes_ui;
 use super::why::{self, Teller};
-use crate::editor::insight::Measured;
-use crate::editor::preview::Preview;
+use crate::editor::finding::{Cause, Finding};
+use crate::editor::preview::{Measured, Preview};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, Item, ListRow, Mark};
 use crate::editor::workspace::Workspace;

@@ -1,7 +1,7 @@
 //! Each part of a condition or a value beside what it came to.
 
-use super::finding::Part;
 use super::why::Teller;
+use crate::editor::finding::Part;
 use crate::editor::sentence;
 use crate::model::{Expr, Type};
 use crate::runtime::Value;

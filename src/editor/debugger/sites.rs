@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use crate::editor::canvas::CanvasNode;
 use crate::model::{
     ActionCall, AssetKind, Behavior, Expr, Node, NodeKey, Place, TagList, Transition, Tree,
     either_tree,

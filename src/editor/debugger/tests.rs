@@ -1,8 +1,8 @@
 //! Each kind of failure has its own answer, which leads to the field that caused it.
 
-use super::finding::{Bearing, Finding, Link};
 use super::why;
 use crate::editor::document::Document;
+use crate::editor::finding::{Bearing, Finding, Link};
 use crate::editor::preview::{Preview, Scene};
 use crate::model::{AssetKind, Place, Step};
 use crate::project::samples;

@@ -2,11 +2,10 @@
 
 use egui::{Align, Button, Layout, Popup, PopupCloseBehavior, RichText, Ui};
 
-use super::Breakpoint;
-use crate::editor::shell::UiAction;
+use crate::editor::preview::Breakpoint;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, Ending, ListRow, Mark, glyphs};
-use crate::editor::workspace::{Request, Workspace};
+use crate::editor::workspace::{Request, UiAction, Workspace};
 use crate::sandbox::Topic;
 
 pub fn toolbar_ui(ui: &mut Ui, workspace: &mut Workspace, more: impl FnOnce(&mut Ui)) {

@@ -7,10 +7,11 @@ mod order;
 
 pub use node::of_node;
 
-use super::finding::{Bearing, Cause, Finding};
 use super::{sites, time_of};
 use crate::colony::{ClaimChange, Record};
+use crate::editor::finding::{Bearing, Cause, Finding};
 use crate::editor::preview::Preview;
+use crate::editor::workspace::Workspace;
 use crate::project::Project;
 use crate::runtime::decision::{Facet, Site};
 use crate::runtime::{
@@ -20,6 +21,16 @@ use crate::sandbox::history::{Entry, Serial};
 use crate::sandbox::{Ruled, Sandbox};
 use claim::of_claim;
 use order::of_order;
+
+impl Workspace {
+    /// Opens the answer to "why?" for an entry of the log.
+    pub fn explain(&mut self, serial: Serial) {
+        match of_entry(&self.preview, serial) {
+            Some(finding) => self.finding = Some(finding),
+            None => self.notify("There is no more to say about that"),
+        }
+    }
+}
 
 pub(super) struct Teller<'a> {
     pub sandbox: &'a Sandbox,

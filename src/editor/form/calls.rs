@@ -59,8 +59,7 @@ impl Form<'_> {
         let Some(action) = action else { return };
 
         let builtin = Builtin::from_id(&call.action);
-        let is_per_actor =
-            matches!(builtin, Some(Builtin::ChangeAttribute | Builtin::SetAttribute));
+        let is_per_actor = builtin.is_some_and(Builtin::is_per_actor);
         for (name, argument) in action.arguments.iter() {
             let wanted =
                 if argument.takes == Type::Any { self.stored_type(call) } else { argument.takes };

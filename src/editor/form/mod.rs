@@ -21,9 +21,9 @@ use std::rc::Rc;
 
 use egui::{Sense, Ui};
 
-use super::map::Pick;
 use super::theme::{Tone, palette};
 use super::widgets::{self, Item, glyphs};
+use super::workspace::Pick;
 use crate::model::{AssetKind, AssetRef, CommandId, Material, Place, Tag, TagDeclaration, Type};
 use crate::project::{Declared, Project, ancestry};
 use crate::runtime::Pack;

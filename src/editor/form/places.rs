@@ -3,9 +3,9 @@
 use egui::Ui;
 
 use super::Form;
-use crate::editor::map::{Pick, Picked};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, glyphs};
+use crate::editor::workspace::{Pick, Picked};
 use crate::model::{Location, Real};
 
 impl Form<'_> {

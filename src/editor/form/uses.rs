@@ -5,11 +5,9 @@ use std::sync::Arc;
 use egui::{Popup, PopupCloseBehavior, SetOpenCommand, Ui};
 
 use super::{Form, trail_to};
-use crate::editor::canvas::CanvasNode;
-use crate::editor::inspector::title_of;
 use crate::editor::theme;
 use crate::editor::widgets::{self, Ending, ListRow, Mark, glyphs};
-use crate::model::{NodePath, Place, Source, counted, either_tree};
+use crate::model::{Node, NodePath, Place, Source, counted, either_tree};
 use crate::project::{Declared, Project};
 
 /// The room that [`Form::uses_and_remove_ui`] takes.
@@ -86,14 +84,14 @@ fn use_ui(ui: &mut Ui, project: &Project, place: &Place) -> egui::Response {
         _ => (glyphs::GEAR_SIX, None),
     };
     let path = NodePath::from_steps(&place.steps);
-    let node = tree.zip(path.as_ref()).and_then(
-        |(tree, path)| either_tree!(&**tree, tree => tree.node(path).map(CanvasNode::title)),
-    );
+    let node = tree
+        .zip(path.as_ref())
+        .and_then(|(tree, path)| either_tree!(&**tree, tree => tree.node(path).map(Node::title)));
     let within = &place.steps[path.map_or(0, |path| path.steps().len())..];
     let rows =
         trail_to(project, &place.source, within).into_iter().flat_map(|it| it.into_iter().next());
     let way = node.into_iter().chain(rows).take(2).collect::<Vec<String>>().join(" › ");
-    let title = title_of(project, &place.source);
+    let title = project.title_of(&place.source);
     let row = ListRow { ending: Ending::Text(&way), ..ListRow::new(Mark::Glyph(glyph), &title) };
     row.show(ui, &format!("Use in {}: {way}", place.source.path()))
 }

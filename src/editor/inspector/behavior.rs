@@ -4,11 +4,11 @@ use egui::Ui;
 
 use super::tree::placement_ui;
 use super::{Page, notes_ui};
-use crate::editor::canvas::{CanvasNode, Change, NodeType};
+use crate::editor::canvas::CanvasNode;
 use crate::editor::form::Form;
 use crate::editor::widgets;
-use crate::editor::workspace::Request;
-use crate::model::{Behavior, BehaviorNode, NodePath, TreeOf, Type};
+use crate::editor::workspace::{Change, NodeType, Request};
+use crate::model::{Behavior, BehaviorNode, Node, NodePath, TreeOf, Type};
 
 pub fn behavior_ui(
     ui: &mut Ui,

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use egui::Ui;
 
-use super::{header_ui, title_of};
+use super::header_ui;
+use crate::editor::dock_layout::Pane;
 use crate::editor::form::{Form, ProjectChange};
 use crate::editor::preview::Scene;
-use crate::editor::shell::Pane;
 use crate::editor::widgets::{self, Mark};
 use crate::editor::workspace::{Request, Workspace};
 use crate::model::{AssetRef, Choice, NodePath, Real, Source, in_words};
@@ -43,7 +43,7 @@ pub fn edit<T: Clone + PartialEq>(
     let Form { new_tags, new_attributes, beforehand, pick, revealed, followed, .. } = form;
     let declares = !new_tags.is_empty() || !new_attributes.is_empty();
     if draft != *original || declares || wishes.also.is_some() || !beforehand.is_empty() {
-        let label = format!("Edit {}", title_of(workspace.document.project(), source));
+        let label = format!("Edit {}", workspace.document.project().title_of(source));
         workspace.document.edit(&label, |project| {
             beforehand.into_iter().for_each(|change| change(project));
             if let Some(slot) = locate(project) {

@@ -6,7 +6,7 @@ use super::script::{actor_row, task_row, timed_list_ui};
 use crate::editor::form::Form;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, glyphs};
-use crate::model::{ActorName, AssetKind, CommandId, Expectation, Expr, Hindrance, Real, Type};
+use crate::model::{ActorName, AssetKind, CommandId, Expectation, Expr, ObstacleKind, Real, Type};
 
 pub fn expectations_ui(
     ui: &mut Ui,
@@ -27,7 +27,7 @@ pub fn expectations_ui(
             unit: actor(),
             task: task(),
             object: actor(),
-            because: Hindrance::default(),
+            because: ObstacleKind::default(),
         },
         Expectation::Posted { task: task(), count: 0 },
         Expectation::Completed { task: task(), at_least: 1, at_most: None },

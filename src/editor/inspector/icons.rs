@@ -4,10 +4,9 @@ use egui::{Popup, PopupCloseBehavior, Rect, Response, Sense, Ui, Vec2, vec2};
 
 use super::Page;
 use super::inherited::{Heritage, Origin};
-use crate::editor::shell::{Dialog, PathPurpose};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, glyphs};
-use crate::editor::workspace::Request;
+use crate::editor::workspace::{Prompt, Request};
 use crate::model::{Choice, Command, Icon, IconState, Icons, in_words};
 use crate::project::{Project, icons};
 
@@ -41,10 +40,8 @@ pub fn icons_ui(
                 )
                 .clicked()
                 {
-                    let purpose = PathPurpose::Icon(page.asset.id.as_str().into(), state);
-                    page.wishes
-                        .requests
-                        .push(Request::Dialog(Dialog::path(purpose, String::new())));
+                    let prompt = Prompt::IconFile(page.asset.id.as_str().into(), state);
+                    page.wishes.requests.push(Request::Ask(prompt));
                 } else if own.is_some()
                     && widgets::flat_button(ui, glyphs::X, "Clear this icon").clicked()
                 {
@@ -91,7 +88,13 @@ fn state_button(
     let height = side + if has_label { 16.0 } else { 0.0 };
     let (rect, response) = ui.allocate_exact_size(vec2(width, height), Sense::click());
     let tile = Rect::from_center_size(rect.center_top() + vec2(0.0, side / 2.0), Vec2::splat(side));
-    widgets::paint_command_button(ui, project, icons, state, tile);
+    // The first is live, as the game's button is.
+    let look = if state == IconState::Normal {
+        widgets::icon_state(&response, true, false)
+    } else {
+        state
+    };
+    widgets::paint_command_button(ui, project, icons, look, tile);
     if has_label {
         let color = if response.hovered() { palette(ui).strong } else { palette(ui).dim };
         let font = egui::FontId::proportional(10.5);

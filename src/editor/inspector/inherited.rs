@@ -45,7 +45,12 @@ impl Origin {
         let end_width = source.as_ref().map_or(theme::ROW, |source| source.size().x + 4.0);
         let mut is_reverted = false;
         let dimmed = |ui: &mut Ui| {
-            ui.multiply_opacity(if from.is_some() { 0.7 } else { 1.0 });
+            // By color, since less opacity would leave too little contrast.
+            if from.is_some() {
+                let (dim, widgets) = (palette(ui).dim, &mut ui.visuals_mut().widgets);
+                (widgets.noninteractive.fg_stroke.color, widgets.inactive.fg_stroke.color) =
+                    (dim, dim);
+            }
             content(ui);
         };
         let end = |ui: &mut Ui| match from {

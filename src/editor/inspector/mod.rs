@@ -29,7 +29,6 @@ use egui::Ui;
 use super::widgets::{self, Mark, glyphs};
 use super::workspace::Workspace;
 use crate::model::{AssetKind, Place, Source};
-use crate::project::Project;
 use draft::{Page, Wishes, edit};
 use sections::{broken_page, header_ui, notes_ui, problems_ui, uses_ui};
 
@@ -146,12 +145,5 @@ fn source_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
                 uses_ui(ui, workspace, asset);
             }
         }
-    }
-}
-
-pub fn title_of(project: &Project, source: &Source) -> String {
-    match source {
-        Source::Asset(asset) => project.title(asset),
-        other => project.caption(other),
     }
 }

@@ -3,12 +3,12 @@
 use egui::Ui;
 
 use crate::editor::form::{Form, name_choice_ui, name_items};
-use crate::editor::map::Picked;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, glyphs};
+use crate::editor::workspace::Picked;
 use crate::model::{
-    ActorName, AssetKind, Expr, Giving, Location, Real, ScriptStep, Tag, TargetType, TaskTypeId,
-    Type, in_words,
+    ActorName, AssetKind, Expr, Location, Real, ScriptStep, Tag, TargetType, TaskTypeId, Type, Way,
+    in_words,
 };
 
 pub fn script_ui(ui: &mut Ui, form: &mut Form<'_>, script: &mut Vec<(Real, ScriptStep)>) {
@@ -23,9 +23,9 @@ pub fn script_ui(ui: &mut Ui, form: &mut Form<'_>, script: &mut Vec<(Real, Scrip
         (Location::new(1.0, 1.0), form.project.kinds.iter().max_by_key(|(_, it)| it.blueprint));
     let kind = kind.map(|(id, _)| id.clone()).unwrap_or_default();
     let starters = vec![
-        order(Giving::Issue),
-        order(Giving::Append),
-        order(Giving::InsertFront),
+        order(Way::Issue),
+        order(Way::Append),
+        order(Way::InsertFront),
         ScriptStep::Cancel { unit: unit() },
         ScriptStep::ClearQueue { unit: unit() },
         ScriptStep::RemoveQueued { unit: unit(), place: 1 },
@@ -43,7 +43,7 @@ pub fn script_ui(ui: &mut Ui, form: &mut Form<'_>, script: &mut Vec<(Real, Scrip
         ScriptStep::Alert { object: actor(), on: true },
         ScriptStep::Forbid { object: actor(), on: true },
         ScriptStep::Prefer { unit: unit(), task: task(), preference: Real::ONE },
-        ScriptStep::DoNow { unit: unit(), task: task(), object: actor(), way: Giving::Issue },
+        ScriptStep::DoNow { unit: unit(), task: task(), object: actor(), way: Way::Issue },
         ScriptStep::SetWall { at, wall: true },
     ];
     timed_list_ui(ui, "step", script, starters, step_label, |ui, step| step_ui(ui, form, step));

@@ -2,13 +2,13 @@
 
 use egui::{RichText, Sense, Ui, vec2};
 
-use super::title_of;
-use crate::editor::shell::UiAction;
+use crate::editor::fonts;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, ListRow, Mark, glyphs};
-use crate::editor::workspace::{Request, Workspace};
-use crate::editor::{fonts, panels};
-use crate::model::{AssetRef, Choice, Place, Problem, Source, capitalized};
+use crate::editor::workspace::{Request, UiAction, Workspace};
+use crate::model::{AssetRef, Choice, Place, Problem, Source, Step, capitalized};
+use crate::project::Folder;
+use crate::project::ron_text::{Tokens, line_at};
 
 pub fn header_ui(
     ui: &mut Ui,
@@ -97,7 +97,7 @@ pub fn uses_ui(ui: &mut Ui, workspace: &mut Workspace, asset: &AssetRef) {
                 Source::Asset(user) => (widgets::asset_glyph(user.kind), user.kind.label()),
                 _ => (glyphs::GEAR_SIX, ""),
             };
-            let title = title_of(workspace.document.project(), &source);
+            let title = workspace.document.project().title_of(&source);
             let row = ListRow {
                 ending: widgets::Ending::Text(kind),
                 ..ListRow::new(Mark::Glyph(glyph), &title)
@@ -123,7 +123,7 @@ pub fn broken_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
     );
     let document = &workspace.document;
     if let Some((problem, folder)) = document.project().broken.get(source).zip(document.folder()) {
-        let (line, column, text) = panels::position_in(folder, &problem.place);
+        let (line, column, text) = position_in(folder, &problem.place);
         ui.label(format!("Line {line}, column {column}:"));
         ui.label(RichText::new(text.trim().chars().take(300).collect::<String>()).monospace());
     }
@@ -132,4 +132,15 @@ pub fn broken_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
     if widgets::button(ui, glyphs::ARROW_CLOCKWISE, "Reload the project").clicked() {
         workspace.requests.push(Request::Action(UiAction::Reload));
     }
+}
+
+/// The line and the column of a place in the file as it was read, from 1, and that line's text.
+fn position_in<'a>(folder: &'a Folder, place: &Place) -> (usize, usize, &'a str) {
+    let text = folder.text(&place.source);
+    let offset = match place.steps[..] {
+        [Step::Offset(offset)] => text.floor_char_boundary(offset),
+        _ => Tokens::new(text).locate(&place.steps).start,
+    };
+    let (number, line) = line_at(text, offset);
+    (number, text[line.start..offset].chars().count() + 1, &text[line])
 }

@@ -6,11 +6,11 @@ use egui::Ui;
 
 use super::tree::placement_ui;
 use super::{Page, notes_ui};
-use crate::editor::canvas;
 use crate::editor::form::Form;
 use crate::editor::sentence::trigger_word;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, glyphs};
+use crate::editor::{canvas, sentence};
 use crate::model::{
     AssetKind, Destination, Expr, Link, Node, NodeKey, NodePath, Select, State, Tag, Transition,
     TreeOf, Trigger, Type,
@@ -145,7 +145,7 @@ fn transition_ui(
                 transition.on = picked;
             }
             widgets::joining_word_ui(ui, "→");
-            let button = widgets::dropdown(ui, canvas::destination_word(&transition.to));
+            let button = widgets::dropdown(ui, sentence::destination_word(&transition.to));
             if let Some(picked) = widgets::pick(&button, || destination_items(tree)) {
                 transition.to = picked;
             }

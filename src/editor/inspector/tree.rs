@@ -6,8 +6,8 @@ use super::{Page, behavior, edit, header_ui, notes_ui, state};
 use crate::editor::canvas::{self, CanvasNode};
 use crate::editor::form::{Form, Renamed, name_items};
 use crate::editor::widgets::{self, Mark, glyphs};
-use crate::editor::workspace::Workspace;
-use crate::model::{AssetKind, Expr, NodePath, Source, Tree, TreeId, TreeOf, either_tree};
+use crate::editor::workspace::{Change, Workspace};
+use crate::model::{AssetKind, Expr, Node, NodePath, Source, Tree, TreeId, TreeOf, either_tree};
 
 pub fn tree_ui(ui: &mut Ui, page: Page<'_, '_>, tree: &mut Tree) {
     page.start(ui, |_| ());
@@ -65,8 +65,7 @@ pub fn node_page(ui: &mut Ui, workspace: &mut Workspace, id: &TreeId, path: &Nod
         |project| project.trees.get_mut(id),
         |tree, form, wishes, workspace| {
             form.variables = form.variables_of(id);
-            let Some(title) = either_tree!(&*tree, tree => tree.node(path).map(CanvasNode::title))
-            else {
+            let Some(title) = either_tree!(&*tree, tree => tree.node(path).map(Node::title)) else {
                 return;
             };
             let subtitle = match workspace.focus.nodes.len() {
@@ -75,11 +74,8 @@ pub fn node_page(ui: &mut Ui, workspace: &mut Workspace, id: &TreeId, path: &Nod
                 count => format!("the first of {count} selected"),
             };
             header_ui(ui, Mark::Glyph(glyphs::RECTANGLE), &title, &subtitle, |ui| {
-                let back = workspace
-                    .focus
-                    .source
-                    .as_ref()
-                    .map(|source| super::title_of(form.project, source));
+                let back =
+                    workspace.focus.source.as_ref().map(|source| form.project.title_of(source));
                 if widgets::icon_button(
                     ui,
                     glyphs::X,
@@ -120,7 +116,7 @@ pub fn placement_ui<N: CanvasNode>(
                 others.chain([widgets::Item::new("None", None).glyph(glyphs::PROHIBIT)]).collect()
             };
             wanted = widgets::pick(&button, items)
-                .map(|parent| canvas::Change::Reparent { node: path.clone(), parent });
+                .map(|parent| Change::Reparent { node: path.clone(), parent });
         });
     }
     if let Some((parent, index)) = path.parent() {
@@ -141,7 +137,7 @@ pub fn placement_ui<N: CanvasNode>(
                         .add_enabled_ui(other.is_some(), |ui| widgets::icon_button(ui, glyph, name))
                         .inner;
                     if let Some(other) = other.filter(|_| button.clicked()) {
-                        wanted = Some(canvas::Change::Swap(path.clone(), other));
+                        wanted = Some(Change::Swap(path.clone(), other));
                     }
                     button.on_disabled_hover_text("It has no sibling on that side");
                 }
@@ -154,7 +150,7 @@ pub fn placement_ui<N: CanvasNode>(
         widgets::row(ui, "Skip", help, |ui| {
             let mut is_disabled = was_disabled;
             if widgets::switch_ui(ui, &mut is_disabled, "Disabled").changed() {
-                wanted = Some(canvas::Change::Disable(vec![path.clone()], is_disabled));
+                wanted = Some(Change::Disable(vec![path.clone()], is_disabled));
             }
         });
     }

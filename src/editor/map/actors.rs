@@ -260,5 +260,5 @@ pub fn tooltip_ui(ui: &mut Ui, preview: &Preview, actor: ActorId) {
         ui.label(format!("Health {}", Real::new(runtime.attribute(&sandbox.world, actor, health))));
     }
     objects::details_ui(ui, sandbox, actor);
-    crate::editor::panels::tag_chips_ui(ui, sandbox, actor);
+    widgets::tag_chips_ui(ui, sandbox, actor);
 }

@@ -29,7 +29,7 @@ use camera::{Camera, Extent, Lens};
 use layers::Layers;
 use orders::Orders;
 use scene::SceneEditor;
-pub use scene::{Pick, Picked};
+
 use tools::{Tool, Tools};
 use wheel::Wheel;
 

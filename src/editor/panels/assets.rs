@@ -5,13 +5,12 @@ use std::ops::Range;
 
 use egui::{Rect, Sense, Ui, Vec2};
 
-use crate::editor::debugger::TestMark;
-use crate::editor::inspector::title_of;
+use crate::editor::dock_layout::Pane;
 use crate::editor::preview::Scene;
-use crate::editor::shell::{Dialog, Pane, UiAction};
+use crate::editor::tester::TestMark;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, Ending, Item, ListRow, Mark, glyphs};
-use crate::editor::workspace::{Request, Workspace};
+use crate::editor::workspace::{Prompt, Request, UiAction, Workspace};
 use crate::model::{AssetKind, Choice, Policy, Source, Tree, counted, in_words};
 use crate::project::{Project, ancestry};
 
@@ -54,7 +53,7 @@ impl AssetList {
                         widgets::pick(&widgets::icon_button(ui, glyphs::PLUS, "New asset"), || {
                             AssetKind::ALL.iter().map(item).collect()
                         });
-                    kind.into_iter().for_each(|kind| workspace.ask(Dialog::new_asset(kind)));
+                    kind.into_iter().for_each(|kind| workspace.ask(Prompt::NewAsset(kind)));
                 });
             });
         let project = workspace.document.project();
@@ -134,7 +133,7 @@ impl AssetList {
     fn matches(&self, project: &Project, source: &Source) -> bool {
         let id = if let Source::Asset(asset) = source { asset.id.as_str() } else { "" };
         self.filter.trim().is_empty()
-            || format!("{} {id}", title_of(project, source))
+            || format!("{} {id}", project.title_of(source))
                 .to_lowercase()
                 .contains(&self.filter.trim().to_lowercase())
     }
@@ -158,7 +157,7 @@ impl AssetList {
             })
             .inner;
         if add.clicked() {
-            workspace.ask(Dialog::new_asset(kind));
+            workspace.ask(Prompt::NewAsset(kind));
         } else if row.clicked() {
             self.folded.retain(|&other| other != kind);
             self.folded.extend(is_open.then_some(kind));
@@ -236,7 +235,7 @@ fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: usize
         .unsaved()
         .iter()
         .any(|unsaved| unsaved == source || Some(unsaved) == layout.as_ref());
-    let title = title_of(project, source);
+    let title = project.title_of(source);
     let text = if is_unsaved { format!("{title} •") } else { title.clone() };
     let row = ListRow {
         ending,

@@ -1,4 +1,4 @@
-//! The panels that are lists.
+//! The panels that need no module of their own.
 
 mod assets;
 mod compare;
@@ -11,7 +11,7 @@ mod weights;
 pub use assets::AssetList;
 pub use compare::Compare;
 pub use preferences::preferences_ui;
-pub use problems::{position_in, problems_ui};
+pub use problems::problems_ui;
 pub use queues::queues_ui;
-pub use variables::{tag_chips_ui, variables_ui};
+pub use variables::variables_ui;
 pub use weights::TaskWeights;

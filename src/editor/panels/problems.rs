@@ -11,8 +11,7 @@ use crate::editor::document::{Document, Revision};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::Workspace;
-use crate::model::{Place, Problem, Source, Step, capitalized};
-use crate::project::Folder;
+use crate::model::{Place, Problem, Source, capitalized};
 use crate::project::ron_text::{Tokens, line_at};
 
 /// So many are listed at first, and so many more on each request.
@@ -183,15 +182,4 @@ impl Excerpt {
         let parts = parts.map(|part| part.chars().take(KEPT + 1).collect());
         Self { line, column: before.chars().count() + 1, parts }
     }
-}
-
-/// The line and the column of a place in the file as it was read, from 1, and that line's text.
-pub fn position_in<'a>(folder: &'a Folder, place: &Place) -> (usize, usize, &'a str) {
-    let text = folder.text(&place.source);
-    let offset = match place.steps[..] {
-        [Step::Offset(offset)] => text.floor_char_boundary(offset),
-        _ => Tokens::new(text).locate(&place.steps).start,
-    };
-    let (number, line) = line_at(text, offset);
-    (number, text[line.start..offset].chars().count() + 1, &text[line])
 }

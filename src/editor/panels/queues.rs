@@ -1,6 +1,6 @@
 //! Each unit's current order, and what waits.
 
-use egui::{Rect, Response, Sense, Stroke, Ui, UiBuilder, Vec2};
+use egui::{Key, Modifiers, Rect, Response, Sense, Stroke, Ui, UiBuilder, Vec2};
 
 use crate::colony::{Cause, Urgency};
 use crate::editor::debugger::why;
@@ -222,6 +222,14 @@ impl Block<'_> {
                 })
                 .inner;
             response.dnd_set_drag_payload(Dragged(unit, held.id));
+            if response.has_focus() {
+                let is_pressed =
+                    |key: Key| ui.input_mut(|input| input.consume_key(Modifiers::ALT, key));
+                let up = position.checked_sub(1).filter(|_| is_pressed(Key::ArrowUp));
+                if let Some(to) = up.or(is_pressed(Key::ArrowDown).then_some(position + 1)) {
+                    *self.wish = Some(Wish::Input(Input::MoveQueued(unit, position, to)));
+                }
+            }
 
             let dragged =
                 response.dnd_hover_payload::<Dragged>().filter(|dragged| dragged.0 == unit);

@@ -8,7 +8,7 @@ use crate::editor::preview::Preview;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Ending, Item, ListRow, Mark, glyphs};
 use crate::model::{Real, in_words};
-use crate::runtime::{ActorId, TagIndex};
+use crate::runtime::ActorId;
 use crate::sandbox::{Input, Sandbox, Tweak};
 
 pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
@@ -90,7 +90,7 @@ fn attribute_ui(ui: &mut Ui, name: &str, value: f64) -> Option<f64> {
 fn tags_ui(ui: &mut Ui, sandbox: &Sandbox, actor: ActorId) -> Option<Tweak> {
     widgets::flow(ui, "Tags", |ui| {
         let mut tweak = None;
-        for (tag, words) in grants(sandbox, actor) {
+        for (tag, words) in widgets::grants(sandbox, actor) {
             let chip = widgets::chip(ui, &words, palette(ui).plain(), Sense::click());
             let take = Item::new("Take it away", Tweak::Revoke(tag)).glyph(glyphs::X);
             let help = "A tag that a rule or a running state holds stays.";
@@ -120,23 +120,4 @@ fn value_ui(ui: &mut Ui, name: &str, value: &str) {
         ..ListRow::new(Mark::None, name)
     };
     row.show(ui, &format!("{name} = {value}"));
-}
-
-/// Each grant in words, with the time left on a timed one.
-fn grants(sandbox: &Sandbox, actor: ActorId) -> impl Iterator<Item = (TagIndex, String)> {
-    sandbox.runtime.tags(actor).map(|(tag, left)| {
-        let time = left.map_or(String::new(), |left| format!(" · {}", sandbox.describe_span(left)));
-        (tag, format!("{}{time}", sandbox.pack().tag_name(tag)))
-    })
-}
-
-pub fn tag_chips_ui(ui: &mut Ui, sandbox: &Sandbox, actor: ActorId) {
-    if sandbox.runtime.tags(actor).next().is_none() {
-        return;
-    }
-    widgets::flow(ui, "Tags", |ui| {
-        for (_, words) in grants(sandbox, actor) {
-            widgets::chip(ui, &words, palette(ui).plain(), Sense::hover());
-        }
-    });
 }

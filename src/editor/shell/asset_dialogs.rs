@@ -2,9 +2,10 @@
 
 use egui::Ui;
 
+use super::Next;
 use super::dialogs::{answer_ui, sources_ui, title_ui};
 use super::presets::{Sort, TaskPlan};
-use super::{Next, Pane};
+use crate::editor::dock_layout::Pane;
 use crate::editor::form::Form;
 use crate::editor::theme::palette;
 use crate::editor::widgets;

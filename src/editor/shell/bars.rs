@@ -3,11 +3,11 @@
 use egui::{Align, Button, Layout, Rect, RichText, Ui, UiBuilder, Vec2, vec2};
 
 use super::transport::transport_ui;
-use super::{Arrangement, Dialog, Leaving, UiAction};
+use crate::editor::dock_layout::Arrangement;
 use crate::editor::fonts;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, glyphs};
-use crate::editor::workspace::{Request, Workspace};
+use crate::editor::workspace::{Prompt, Request, UiAction, Workspace};
 use crate::model::in_words;
 use crate::project::samples;
 
@@ -129,6 +129,6 @@ fn samples_ui(ui: &mut Ui, workspace: &mut Workspace) {
     for name in
         samples::names().filter(|name| ui.button(in_words(name)).clicked()).collect::<Vec<_>>()
     {
-        workspace.ask(Dialog::Unsaved(Leaving::Sample(name)));
+        workspace.ask(Prompt::Sample(name));
     }
 }

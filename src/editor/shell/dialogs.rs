@@ -6,15 +6,15 @@ use egui::{Align, Key, Layout, Modal, RichText, Ui};
 
 use super::asset_dialogs::{self, NewAsset};
 use super::job::Job;
+use super::keep::KeepTest;
 use super::outside::{self, Then};
 use super::path_dialog::PathDialog;
 use super::{PathPurpose, files, help, history, recovery_dialog, start_page};
-use crate::editor::debugger::KeepTest;
 use crate::editor::document::Document;
 use crate::editor::recovery::{Orphan, Slot};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, Search};
-use crate::editor::workspace::Workspace;
+use crate::editor::workspace::{Prompt, Workspace};
 use crate::model::{AssetKind, AssetRef, Source, capitalized, counted};
 
 pub const WIDTH: f32 = 440.0;
@@ -75,6 +75,19 @@ pub enum Next {
 }
 
 impl Dialog {
+    pub fn of(prompt: Prompt, workspace: &Workspace) -> Self {
+        match prompt {
+            Prompt::NewAsset(kind) => Self::new_asset(kind),
+            Prompt::IconFile(command, state) => {
+                Self::path(PathPurpose::Icon(command, state), String::new())
+            }
+            Prompt::CsvFile(bytes) => {
+                Self::path(PathPurpose::Csv(bytes), files::suggest(workspace, "_compare.csv"))
+            }
+            Prompt::Sample(name) => Self::Unsaved(Leaving::Sample(name)),
+        }
+    }
+
     pub fn path(purpose: PathPurpose, suggested: String) -> Self {
         Self::Path(PathDialog::new(purpose, suggested))
     }

@@ -1,47 +1,23 @@
 //! The dockable panels, in two ready arrangements.
 
-use egui::{Color32, Stroke, Ui, UiBuilder, Visuals, WidgetText};
+use egui::{Color32, Stroke, Theme, Ui, UiBuilder, Visuals, WidgetText};
 use egui_tiles::{
     Linear, LinearDir, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
 };
-use serde::{Deserialize, Serialize};
 
-use super::DockLayout;
-use crate::editor::canvas::{Canvas, Change};
+use crate::editor::canvas::Canvas;
 use crate::editor::debugger::{EventLog, Matrix, Timeline};
+use crate::editor::dock_layout::{Arrangement, DockLayout, Pane};
 use crate::editor::inspector;
 use crate::editor::map::MapView;
 use crate::editor::panels::{self, AssetList, TaskWeights};
+use crate::editor::remembered::{SCALES, View};
 use crate::editor::theme::palette_of;
-use crate::editor::workspace::Workspace;
+use crate::editor::workspace::{Change, Workspace};
 use crate::model::{AssetKind, Source};
 
 /// With less height than this, the map needs the room more than the timeline's strip does.
 const ROOMY: f32 = 760.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Pane {
-    Assets,
-    Tree,
-    Inspector,
-    Map,
-    Queues,
-    TaskWeights,
-    Preferences,
-    Variables,
-    Problems,
-    Timeline,
-    Events,
-    Matrix,
-    Compare,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Arrangement {
-    #[default]
-    Design,
-    Sandbox,
-}
 
 pub struct Dock {
     pub arrangement: Arrangement,
@@ -99,14 +75,23 @@ impl Dock {
         self.trees[self.arrangement as usize] = self.arrangement.panes();
     }
 
-    pub fn layouts(&self) -> [Option<DockLayout>; 2] {
-        self.trees.each_ref().map(DockLayout::of)
+    pub fn view(&self, ctx: &egui::Context) -> View {
+        View {
+            is_dark: ctx.theme() == Theme::Dark,
+            scale: ctx.zoom_factor(),
+            arrangement: self.arrangement,
+            layouts: self.trees.each_ref().map(DockLayout::of),
+        }
     }
 
     /// A layout that is missing, or that has no place for a panel, gives the ready one.
-    pub fn set_layouts(&mut self, layouts: &[Option<DockLayout>; 2]) {
+    pub fn set_view(&mut self, ctx: &egui::Context, view: &View) {
+        ctx.set_theme(if view.is_dark { Theme::Dark } else { Theme::Light });
+        ctx.set_zoom_factor(if SCALES.contains(&view.scale) { view.scale } else { 1.0 });
+        self.arrangement = view.arrangement;
         self.trees = Arrangement::ALL.map(|arrangement| {
-            let (ready, layout) = (arrangement.panes(), layouts[arrangement as usize].as_ref());
+            let (ready, layout) =
+                (arrangement.panes(), view.layouts[arrangement as usize].as_ref());
             layout.and_then(|layout| layout.in_place_of(&ready)).unwrap_or(ready)
         });
     }

@@ -6,43 +6,13 @@ use egui::Ui;
 
 use super::job::{Done, Job};
 use super::{Dialog, Leaving, Next, files};
-use crate::editor::remembered::{ExportTarget, Remembered};
+use crate::editor::remembered::ExportTarget;
 use crate::editor::widgets;
-use crate::editor::workspace::Workspace;
+use crate::editor::workspace::{Exporting, Workspace};
 use crate::model::capitalized;
 use crate::project::{self, Error};
 
-/// Where a project's pack goes, and when.
-#[derive(Default)]
-pub struct Exporting {
-    target: Option<ExportTarget>,
-    /// The switch in the Export dialog, which counts once an export has succeeded.
-    wants_on_save: bool,
-    /// Why the pack is behind the last save, if it is.
-    failure: Option<String>,
-    /// The project's folder and its target, as they were last remembered.
-    kept: Option<(PathBuf, Option<ExportTarget>)>,
-}
-
 impl Exporting {
-    pub fn folder(&self) -> Option<&Path> {
-        self.target.as_ref().map(|target| target.folder.as_path())
-    }
-
-    pub fn is_on_save(&self) -> bool {
-        self.target.as_ref().is_some_and(|target| target.is_on_save)
-    }
-
-    /// Recalls the target of a project that has just been opened, and remembers each change.
-    pub fn follow(&mut self, root: &Path, remembered: &mut Remembered) {
-        match &self.kept {
-            Some((kept_root, kept)) if kept_root == root && *kept == self.target => return,
-            None if self.target.is_none() => self.target = remembered.export_target(root),
-            _ => self.target.iter().for_each(|target| remembered.keep_export_target(root, target)),
-        }
-        self.kept = Some((root.to_owned(), self.target.clone()));
-    }
-
     /// A copy of a project must not export over the original's pack. Says whether the switch was on.
     fn stop_if_moved(&mut self, root: &Path) -> bool {
         let has_moved = self.kept.as_ref().is_some_and(|(kept_root, _)| kept_root != root);

@@ -7,12 +7,13 @@ use egui::Ui;
 
 use super::dialogs::{buttons_ui, default_button, title_ui};
 use super::job::{Done, Job};
-use super::outside::{self, Outside, Then};
+use super::outside::{self, Then};
 use super::path_dialog::PathDialog;
-use super::{Dialog, Leaving, Next, Pane, PathPurpose};
+use super::{Dialog, Leaving, Next, PathPurpose};
+use crate::editor::dock_layout::Pane;
 use crate::editor::document::Document;
 use crate::editor::watcher::Scan;
-use crate::editor::workspace::{Request, Workspace};
+use crate::editor::workspace::{Outside, Request, Workspace};
 use crate::model::{CommandId, Icon, IconState};
 use crate::project::{self, Error, Folder, Progress, samples};
 
@@ -132,10 +133,6 @@ pub fn export(workspace: &mut Workspace) -> Next {
     ))
 }
 
-pub fn save_csv(workspace: &mut Workspace, bytes: Vec<u8>) {
-    workspace.ask(Dialog::path(PathPurpose::Csv(bytes), suggest(workspace, "_compare.csv")));
-}
-
 /// Does what a path was asked for, or asks again and says why it cannot be done there.
 pub fn use_path(workspace: &mut Workspace, purpose: PathPurpose, path: PathBuf) -> Next {
     let (asked, answer) = (purpose.clone(), path.clone());
@@ -224,7 +221,7 @@ fn opened(folder: Result<Folder, Error>, progress: &Progress) -> Result<Done, Er
 }
 
 /// A folder named after the project, beside it or else among the user's documents.
-fn suggest(workspace: &Workspace, suffix: &str) -> String {
+pub(super) fn suggest(workspace: &Workspace, suffix: &str) -> String {
     let (document, project) = (&workspace.document, workspace.document.project());
     let beside = document
         .folder()

@@ -8,7 +8,8 @@ use super::dialogs::{acknowledge_ui, answer_ui, buttons_ui, default_button, titl
 use super::job::{Done, Job};
 use super::path_dialog::PathDialog;
 use super::presets::Sort;
-use super::{Dialog, Next, Pane, PathPurpose};
+use super::{Dialog, Next, PathPurpose};
+use crate::editor::dock_layout::Pane;
 use crate::editor::theme::{self, palette};
 use crate::editor::workspace::{Request, Workspace};
 use crate::editor::{fonts, widgets};

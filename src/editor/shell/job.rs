@@ -4,19 +4,20 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::task::Poll;
 use std::time::Duration;
 
 use egui::{Button, ProgressBar, Ui};
 
 use super::dialogs::{buttons_ui, title_ui};
-use super::{Dialog, Leaving, Next, export_on_save, files, import};
+use super::{Dialog, Leaving, Next, export_on_save, files, import, keep, replay};
 use crate::editor::document::Document;
 use crate::editor::recovery::Slot;
+use crate::editor::thread::Background;
 use crate::editor::watcher::Scan;
 use crate::editor::widgets::glyphs;
 use crate::editor::workspace::Workspace;
-use crate::editor::{debugger, theme, thread, widgets};
+use crate::editor::{theme, widgets};
 use crate::model::Map;
 use crate::model::capitalized;
 use crate::project::import::{Imported, Refusal};
@@ -27,8 +28,7 @@ const REDRAW: Duration = Duration::from_millis(50);
 
 pub struct Job {
     title: &'static str,
-    progress: Arc<Progress>,
-    outcome: Receiver<Result<Done, Error>>,
+    work: Background<Result<Done, Error>>,
     on_failure: Box<dyn Fn(&str) -> Dialog + Send>,
     /// Then it may be too late to cancel, and only the outcome tells.
     writes: bool,
@@ -91,11 +91,13 @@ impl Job {
         on_failure: Box<dyn Fn(&str) -> Dialog + Send>,
         work: impl FnOnce(&Progress) -> Result<Done, Error> + Send + 'static,
     ) -> Self {
-        let ((sender, outcome), progress) = (mpsc::channel(), Arc::<Progress>::default());
-        let shared = Arc::clone(&progress);
-        progress.begin("Starting", 0);
-        thread::spawn(move || _ = sender.send(work(&shared)));
-        Self { title, progress, outcome, on_failure, writes: false, is_in_background: false }
+        Self {
+            title,
+            work: Background::start(work),
+            on_failure,
+            writes: false,
+            is_in_background: false,
+        }
     }
 
     pub fn is_in_background(&self) -> bool {
@@ -112,12 +114,12 @@ impl Job {
     }
 
     pub fn cancel(&self) -> Next {
-        self.progress.cancel();
+        self.work.progress.cancel();
         if self.writes { Next::Stay } else { Next::Close }
     }
 
     pub fn ui(&self, ui: &mut Ui, workspace: &mut Workspace) -> Next {
-        let status = self.progress.status();
+        let status = self.work.progress.status();
         title_ui(ui, self.title);
         ui.weak(match status.total {
             _ if status.is_cancelled => "Stopping…".to_owned(),
@@ -136,14 +138,14 @@ impl Job {
     /// In the status bar, from the right.
     pub(super) fn status_ui(&self, ui: &mut Ui) {
         if widgets::icon_button(ui, glyphs::X, "Cancel the save").clicked() {
-            self.progress.cancel();
+            self.work.progress.cancel();
         }
         self.bar_ui(ui, 96.0);
         ui.weak("Saving…");
     }
 
     fn bar_ui(&self, ui: &mut Ui, width: f32) {
-        let status = self.progress.status();
+        let status = self.work.progress.status();
         let bar = ProgressBar::new(status.done as f32 / status.total.max(1) as f32);
         ui.visuals_mut().extreme_bg_color = theme::palette(ui).hover;
         widgets::named(ui.add(bar.desired_width(width).desired_height(theme::GAP)), "Progress");
@@ -152,18 +154,18 @@ impl Job {
     /// What comes of it, once it has ended.
     pub(super) fn poll(&self, ctx: &egui::Context, workspace: &mut Workspace) -> Next {
         ctx.request_repaint_after(REDRAW);
-        match self.outcome.try_recv() {
-            Err(TryRecvError::Empty) => Next::Stay,
-            Err(TryRecvError::Disconnected) => {
-                Next::Ask((self.on_failure)("it ended on a fault in Adjutant"))
-            }
-            Ok(Err(Error::Cancelled)) => cancelled(workspace),
+        match self.work.poll() {
+            Poll::Pending => Next::Stay,
+            Poll::Ready(None) => Next::Ask((self.on_failure)("it ended on a fault in Adjutant")),
+            Poll::Ready(Some(Err(Error::Cancelled))) => cancelled(workspace),
             // The writing that would follow has yet to begin.
-            Ok(Ok(Done::Scanned(..))) if self.progress.status().is_cancelled => {
+            Poll::Ready(Some(Ok(Done::Scanned(..))))
+                if self.work.progress.status().is_cancelled =>
+            {
                 cancelled(workspace)
             }
-            Ok(Err(error)) => Next::Ask((self.on_failure)(&error.to_string())),
-            Ok(Ok(done)) => done.finish(workspace),
+            Poll::Ready(Some(Err(error))) => Next::Ask((self.on_failure)(&error.to_string())),
+            Poll::Ready(Some(Ok(done))) => done.finish(workspace),
         }
     }
 }
@@ -179,12 +181,6 @@ impl From<Job> for Next {
     }
 }
 
-impl Drop for Job {
-    fn drop(&mut self) {
-        self.progress.cancel();
-    }
-}
-
 impl Done {
     fn finish(self, workspace: &mut Workspace) -> Next {
         match self {
@@ -193,11 +189,11 @@ impl Done {
             Self::Scanned(scan, then) => files::save_after(workspace, *scan, then),
             Self::Saved(folder, then) => files::saved(workspace, *folder, then),
             Self::Replayed(replayed) => {
-                debugger::adopt_replay(workspace, replayed.0, replayed.1);
+                replay::adopt_replay(workspace, replayed.0, replayed.1);
                 Next::Close
             }
             Self::Kept(id, kept, map) => {
-                debugger::add_test(workspace, &id, *kept, map);
+                keep::add_test(workspace, &id, *kept, map);
                 Next::Close
             }
             Self::Exported(count, out) => {

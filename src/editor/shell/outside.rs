@@ -1,4 +1,4 @@
-//! What other programs have done to the project's folder, and the questions that it raises.
+//! Taking in what other programs do to the project's folder, and the questions that it raises.
 
 use egui::{Button, Ui};
 
@@ -6,26 +6,9 @@ use super::dialogs::{bullets_ui, buttons_ui, default_button, title_ui};
 use super::{Dialog, Leaving, Next, files};
 use crate::editor::document::Unsettled;
 use crate::editor::watcher::Scan;
-use crate::editor::workspace::Workspace;
+use crate::editor::workspace::{Loss, Outside, Workspace};
 use crate::model::{capitalized, counted};
-use crate::project::{Error, Folder, ProjectFile};
-
-#[derive(Default)]
-pub struct Outside {
-    /// The folder as it was last seen, while a file in it is unsettled.
-    found: Option<Folder>,
-    unsettled: Unsettled,
-    loss: Option<Loss>,
-    /// There is something that the designer has not been asked about.
-    has_news: bool,
-}
-
-/// Why the folder no longer opens.
-struct Loss {
-    why: String,
-    /// It is not there at all, so writing it again replaces nothing.
-    is_gone: bool,
-}
+use crate::project::{Error, ProjectFile};
 
 /// What follows once a conflict is settled.
 #[derive(Clone)]

@@ -2,13 +2,11 @@
 
 use egui::Ui;
 
+use super::Next;
 use super::dialogs::WIDTH;
-use super::{Next, UiAction};
-use crate::editor::canvas::CanvasNode;
-use crate::editor::inspector::title_of;
 use crate::editor::widgets::{self, Item, Search, glyphs};
-use crate::editor::workspace::{Request, Workspace};
-use crate::model::{AssetKind, Choice, Place, Source, either_tree};
+use crate::editor::workspace::{Request, UiAction, Workspace};
+use crate::model::{AssetKind, Choice, Node, Place, Source, either_tree};
 
 /// Finds any asset, node, tag or UI action.
 pub fn palette_ui(ui: &mut Ui, workspace: &mut Workspace, search: &mut Search) -> Next {
@@ -26,7 +24,7 @@ pub fn palette_ui(ui: &mut Ui, workspace: &mut Workspace, search: &mut Search) -
             Source::Settings | Source::Tags => (glyphs::GEAR_SIX, "project"),
         };
         items.push(
-            Item::new(title_of(project, &source), Goal::Place(source.into()))
+            Item::new(project.title_of(&source), Goal::Place(source.into()))
                 .glyph(glyph)
                 .group(group),
         );
@@ -35,7 +33,7 @@ pub fn palette_ui(ui: &mut Ui, workspace: &mut Workspace, search: &mut Search) -
         let asset = AssetKind::Tree.with_id(id);
         let nodes: Vec<_> = either_tree!(&**tree, tree => {
             let nodes = tree.wired_nodes().into_iter();
-            nodes.map(|(path, node)| (path, CanvasNode::title(node))).collect()
+            nodes.map(|(path, node)| (path, Node::title(node))).collect()
         });
         items.extend(nodes.into_iter().map(|(path, title)| {
             let place = Place::from(asset.clone()).then(path.steps());
@@ -44,8 +42,10 @@ pub fn palette_ui(ui: &mut Ui, workspace: &mut Workspace, search: &mut Search) -
                 .group("node")
         }));
     }
-    items.extend(project.tags.iter().map(|tag| {
-        Item::new(&tag.name.0, Goal::Place(Source::Tags.into())).glyph(glyphs::TAG).group("tag")
+    items.extend(project.tags.iter().enumerate().map(|(at, tag)| {
+        Item::new(&tag.name.0, Goal::Place(Place::from(Source::Tags).index(at).field("name")))
+            .glyph(glyphs::TAG)
+            .group("tag")
     }));
     let actions = UiAction::ALL
         .iter()

@@ -2,20 +2,22 @@
 
 use egui::{Align, Button, Layout, RichText, Sense, Ui};
 
+use super::Dialog;
 use super::job::Job;
-use super::{Dialog, Pane};
+use crate::editor::dock_layout::Pane;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::{Request, Workspace};
 use crate::model::{capitalized, counted};
 
+/// Gives the dialog of a warning that was clicked.
 pub fn status_bar_ui(
     ui: &mut Ui,
     workspace: &mut Workspace,
     notice: Option<&str>,
     recovery_fault: Option<&str>,
     job: Option<&Job>,
-) {
+) -> Option<Dialog> {
     let (document, colors) = (&workspace.document, palette(ui));
     let saving = match (document.unsaved().len(), document.folder()) {
         (0, Some(_)) => "saved".to_owned(),
@@ -40,7 +42,7 @@ pub fn status_bar_ui(
     if widgets::named(ui.add(button), &words).clicked() {
         workspace.requests.push(Request::Show(Pane::Problems));
     }
-    warnings_ui(ui, workspace, recovery_fault);
+    let warning = warnings_ui(ui, workspace, recovery_fault);
     verdicts_ui(ui, workspace);
     tests_ui(ui, workspace);
 
@@ -71,6 +73,7 @@ pub fn status_bar_ui(
         let text = notice.map_or(hint, |notice| RichText::new(notice).color(colors.accent.text));
         ui.add(egui::Label::new(text).truncate());
     });
+    warning
 }
 
 /// How the playing scenario's expectations have fared so far.
@@ -123,19 +126,21 @@ fn tests_ui(ui: &mut Ui, workspace: &mut Workspace) {
 }
 
 /// What puts work at risk. Each stays until it is settled, and a click says more.
-fn warnings_ui(ui: &mut Ui, workspace: &mut Workspace, recovery_fault: Option<&str>) {
+fn warnings_ui(ui: &mut Ui, workspace: &Workspace, recovery_fault: Option<&str>) -> Option<Dialog> {
     let mut warnings = workspace.outside.warnings();
     warnings.extend(workspace.exporting.warning());
     warnings.extend(recovery_fault.map(|why| {
         let text = format!("{why}.\n\nUntil you save, a crash would lose your edits.");
         ("No recovery file".to_owned(), Dialog::failure("Cannot write the recovery file", text))
     }));
+    let mut clicked = None;
     for (words, dialog) in warnings {
         let (glyph, color) = widgets::severity_mark(ui, false);
         let content = (widgets::glyph(glyph).color(color), RichText::new(&words).color(color));
         let button = ui.add(Button::new(content).frame_when_inactive(false));
         if widgets::named(button, &words).clicked() {
-            workspace.ask(dialog);
+            clicked = Some(dialog);
         }
     }
+    clicked
 }

@@ -2,11 +2,11 @@
 
 use egui::{Button, Popup, PopupCloseBehavior, RichText, Ui, vec2};
 
-use super::{Pane, UiAction};
+use crate::editor::dock_layout::Pane;
 use crate::editor::preview::{Preview, Scene};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, Item, glyphs};
-use crate::editor::workspace::{Request, Workspace};
+use crate::editor::workspace::{Request, UiAction, Workspace};
 use crate::model::{AssetKind, in_words};
 use crate::runtime::Tick;
 

@@ -8,6 +8,7 @@ mod paint;
 mod picker;
 mod rows;
 mod spotlight;
+mod tags;
 
 pub use buttons::*;
 pub use fields::*;
@@ -17,6 +18,7 @@ pub use paint::*;
 pub use picker::*;
 pub use rows::*;
 pub use spotlight::*;
+pub use tags::*;
 
 /// The window's own icons, as characters of the icon font.
 pub use egui_phosphor::regular as glyphs;

@@ -28,10 +28,8 @@ impl TreeFacts {
         });
         facts.can_end = match tree {
             Tree::State(tree) => tree.wired_nodes().into_iter().any(|(_, state)| {
-                state
-                    .transitions
-                    .iter()
-                    .any(|it| matches!(it.to, Destination::Succeed | Destination::Fail))
+                let mut possible = state.transitions.iter().filter(|it| it.when != Expr::Never);
+                possible.any(|it| matches!(it.to, Destination::Succeed | Destination::Fail))
             }),
             Tree::Behavior(_) => true,
         };

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Subject, place_of};
-use crate::model::{AssetKind, Choice, CommandId, Icon, IconState, Place, Problem, is_hotkey};
+use crate::model::{
+    AssetKind, Choice, CommandId, Icon, IconState, Nameable, Place, Problem, is_hotkey,
+};
 use crate::project::icons;
 
 pub fn icons_load(&Subject { project, .. }: &Subject<'_>, id: &str, problems: &mut Vec<Problem>) {
@@ -29,7 +31,9 @@ pub fn kind_icons_exist(&Subject { project, .. }: &Subject<'_>, problems: &mut V
 
 fn unknown_builtin(name: &str, place: Place) -> Option<Problem> {
     let is_known = icons::builtin_names().any(|known| known == name);
-    (!is_known).then(|| Problem::unknown(place, "built-in icon", name, icons::builtin_names()))
+    (!is_known).then(|| {
+        Problem::unknown(place, Nameable::Other("built-in icon"), name, icons::builtin_names())
+    })
 }
 
 /// Two commands clash only if one kind's card shows both.

@@ -2,7 +2,7 @@
 
 use super::{Subject, place_of};
 use crate::grid::Grid;
-use crate::model::{AssetKind, GROUND, Map, Place, Problem, Source, WALL, limits};
+use crate::model::{AssetKind, GROUND, Map, Nameable, Place, Problem, Source, WALL, limits};
 
 pub fn is_a_rectangle(
     Subject { project, .. }: &Subject<'_>,
@@ -69,7 +69,7 @@ pub fn terrain_is_sound(&Subject { project, .. }: &Subject<'_>, problems: &mut V
             {
                 problems.push(Problem::unknown(
                     place.field("kind"),
-                    "actor kind",
+                    Nameable::Asset(AssetKind::ActorKind),
                     kind,
                     project.ids(AssetKind::ActorKind),
                 ));
@@ -83,7 +83,12 @@ pub fn first_scenario_exists(&Subject { project, .. }: &Subject<'_>, problems: &
         project.settings.opens_with.as_ref().filter(|&id| !project.scenarios.contains_key(id))
     {
         let place = Place::from(Source::Settings).field("opens_with");
-        let problem = Problem::unknown(place, "scenario", id, project.ids(AssetKind::Scenario));
+        let problem = Problem::unknown(
+            place,
+            Nameable::Asset(AssetKind::Scenario),
+            id,
+            project.ids(AssetKind::Scenario),
+        );
         problems.push(Problem { severity: crate::model::Severity::Warning, ..problem });
     }
 }

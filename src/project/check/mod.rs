@@ -179,16 +179,8 @@ impl Checked {
 
 /// What a broken file declares is unknown, and saying so everywhere would bury the cause.
 fn follows_from_broken_file(project: &Project, problem: &Problem) -> bool {
-    let Some((what, name)) = &problem.missing else { return false };
-    let source = match *what {
-        "tag" => Source::Tags,
-        "attribute" | "blackboard entry" => Source::Settings,
-        _ => match AssetKind::ALL.iter().find(|kind| kind.label() == *what) {
-            Some(kind) => Source::Asset(kind.with_id(name)),
-            None => return false,
-        },
-    };
-    project.broken.contains_key(&source)
+    let home = problem.missing.as_ref().and_then(|missing| missing.home.as_ref());
+    home.is_some_and(|home| project.broken.contains_key(home))
 }
 
 /// A fault in an inherited field shows in each heir. It is kept only where it can be fixed.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{Subject, place_of};
 use crate::model::{
-    AssetKind, Content, Destination, Expr, NodePath, Place, Problem, Real, Select, State,
+    AssetKind, Content, Destination, Expr, NodeKey, NodePath, Place, Problem, Real, Select, State,
     Transition, Tree, TreeOf, Trigger,
 };
 
@@ -19,6 +19,7 @@ pub fn transitions_can_be_taken(
     problems: &mut Vec<Problem>,
 ) {
     let Some((place, tree)) = state_tree(content, id) else { return };
+    let sure = sure_targets(tree);
     for (path, state) in tree.wired_nodes() {
         let has_next = path
             .parent()
@@ -30,8 +31,11 @@ pub fn transitions_can_be_taken(
             {
                 let message = format!("\"{}\" has no next sibling to go to", state.name);
                 problems.push(Problem::warning(at().field("to"), message, "choose another target"));
-            } else if state.transitions[..index].iter().any(|earlier| hides(earlier, transition)) {
-                let message = "an earlier transition always ends the tree before this one is tried";
+            } else if state.transitions[..index]
+                .iter()
+                .any(|earlier| hides(earlier, transition, &sure))
+            {
+                let message = "an earlier transition is always taken before this one is tried";
                 problems.push(Problem::warning(
                     at(),
                     message,
@@ -42,8 +46,24 @@ pub fn transitions_can_be_taken(
     }
 }
 
-/// One that leads to a state may be passed over, so only one that ends the tree is sure to hide.
-fn hides(earlier: &Transition, later: &Transition) -> bool {
+/// The states to which no transition is ever passed over.
+fn sure_targets(tree: &TreeOf<State>) -> HashSet<&NodeKey> {
+    let (mut sure, mut pending) = (HashSet::new(), vec![&*tree.root]);
+    while let Some(state) = pending.pop() {
+        if !state.disabled && state.enter_when == Expr::Always {
+            sure.extend(always_starts(state).then_some(&state.name));
+            pending.extend(state.children.iter().map(|child| &**child));
+        }
+    }
+    sure
+}
+
+fn hides(earlier: &Transition, later: &Transition, sure: &HashSet<&NodeKey>) -> bool {
+    let is_never_passed_over = match &earlier.to {
+        Destination::Succeed | Destination::Fail => true,
+        Destination::State(name) => sure.contains(name),
+        Destination::Next | Destination::NextSelectable => false,
+    };
     let covers = match (&earlier.on, &later.on) {
         (Trigger::Completed, later) => later.is_completion(),
         (Trigger::Event(general), Trigger::Event(specific)) => specific.satisfies(general),
@@ -53,7 +73,7 @@ fn hides(earlier: &Transition, later: &Transition) -> bool {
         && earlier.when == Expr::Always
         && earlier.delay == Real::ZERO
         && (later.on.is_completion() || earlier.priority.rank() >= later.priority.rank())
-        && matches!(earlier.to, Destination::Succeed | Destination::Fail)
+        && is_never_passed_over
 }
 
 /// Warns of a state that its parent never selects, and that no transition leads to or under.

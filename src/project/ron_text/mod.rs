@@ -13,13 +13,12 @@ use serde::de::DeserializeOwned;
 pub use tokens::Tokens;
 
 use crate::model::{limits, suggest};
+use crate::runtime::large_stack;
 
 /// Brackets can nest this deep in a file whose trees and values are within their limit.
 const BRACKET_DEPTH: usize = 6 * limits::DEPTH;
 /// `ron` counts several levels for each bracket.
 const LEVELS_PER_BRACKET: usize = 8;
-/// Unoptimized, `ron` takes tens of kilobytes for each bracket.
-const STACK_BYTES: usize = 64 << 20;
 /// Up to this depth, any thread's stack will do.
 const SHALLOW: usize = 16;
 
@@ -50,7 +49,9 @@ pub fn decode(bytes: &[u8]) -> (String, Option<Fault>) {
 }
 
 pub fn parse<T: DeserializeOwned + Send>(text: &str) -> Result<T, Fault> {
-    let (depth, deepest) = Tokens::new(text).deepest();
+    let tokens = Tokens::new(text);
+    let ((depth, deepest), text) = (tokens.deepest(), &*tokens.without_somes());
+    drop(tokens);
     if depth > BRACKET_DEPTH {
         let message = format!("this is nested deeper than the limit of {}", limits::DEPTH);
         return Err(Fault::new(deepest, message, "split it into smaller parts"));
@@ -88,11 +89,7 @@ fn options(brackets: usize) -> ron::Options {
 }
 
 fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        let finished = thread.expect("the system can start a thread").join();
-        finished.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+    large_stack::run(work).expect("the system can start a thread")
 }
 
 fn explain(text: &str, error: ron::error::SpannedError) -> Fault {

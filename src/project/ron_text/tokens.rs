@@ -1,5 +1,6 @@
 //! A forgiving tokenizer, for what `ron` does not tell: where values and comments are.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::BRACKET_DEPTH;
@@ -113,6 +114,27 @@ impl<'a> Tokens<'a> {
     #[cfg(any(fuzzing, test))]
     pub fn spans(&self) -> impl Iterator<Item = Range<usize>> {
         self.list.iter().map(Token::span)
+    }
+
+    /// The text with spaces in place of each `Some(` and its `)`. Every field that may be left out
+    /// looks optional to a reader, though to `serde` most only have a default.
+    pub(super) fn without_somes(&self) -> Cow<'a, str> {
+        let mut text = Cow::Borrowed(self.text);
+        for at in (0..self.list.len()).filter(|&at| self.text_of(at) == "Some") {
+            let Some(open) = self.opener(at) else { continue };
+            let close = self.list[open].partner as usize;
+            let is_round =
+                close < self.list.len() && [self.text_of(open), self.text_of(close)] == ["(", ")"];
+            if is_round && self.items(at).take(2).count() == 1 {
+                let comma = (self.list[close - 1].kind == Kind::Comma).then_some(close - 1);
+                for span in
+                    [at, open, close].into_iter().chain(comma).map(|at| self.list[at].span())
+                {
+                    text.to_mut().replace_range(span.clone(), &"    "[..span.len()]);
+                }
+            }
+        }
+        text
     }
 
     /// The comments before the first token, each ending its line.

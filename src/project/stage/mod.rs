@@ -10,8 +10,8 @@ pub use script::{Cue, Decree, Expected, StagedOrder};
 
 use super::Project;
 use crate::model::{
-    ActorName, AssetKind, Hauling, Location, Map, Place, PlacedActor, PlacedGroup, Problem, Real,
-    Scenario, SupplyScheme, limits,
+    ActorName, AssetKind, Hauling, Location, Map, Nameable, Place, PlacedActor, PlacedGroup,
+    Problem, Real, Scenario, SupplyScheme, limits,
 };
 use crate::runtime::compile::{Compiler, Findings, Scope};
 use crate::runtime::program::KindDef;
@@ -69,7 +69,12 @@ impl Stage {
         let map = project.maps.get(&scenario.map);
         if map.is_none() {
             let known = project.ids(AssetKind::Map);
-            compiler.report(Problem::unknown(place.field("map"), "map", &scenario.map, known));
+            compiler.report(Problem::unknown(
+                place.field("map"),
+                Nameable::Asset(AssetKind::Map),
+                &scenario.map,
+                known,
+            ));
         }
         let (cast, groups) = cast(scenario, &place, &mut compiler);
         let scope = Scope { cast: Some(&cast), ..Scope::default() };
@@ -366,7 +371,7 @@ impl Stager<'_> {
             if !members.contains(&&**leader) {
                 self.compiler.report(Problem::unknown(
                     place.field("leader"),
-                    "member",
+                    Nameable::Other("member"),
                     leader,
                     members,
                 ));

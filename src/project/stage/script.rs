@@ -1,9 +1,7 @@
 //! A scenario's script and expectations, with their names resolved.
 
 use super::Stager;
-use crate::model::{
-    ActorName, Expectation, Expr, Giving, Hindrance, Location, Place, ScriptStep, Type,
-};
+use crate::model::{ActorName, Expectation, Expr, Location, ObstacleKind, Place, ScriptStep, Type};
 use crate::runtime::program::{Code, Origin};
 use crate::runtime::{
     ActorId, AttributeIndex, CommandIndex, KindIndex, Named, TagIndex, TaskTypeIndex, Ticks, Value,
@@ -78,7 +76,7 @@ pub enum Expected {
     Holds(Code),
     Working { unit: ActorId, task_type: TaskTypeIndex, object: ActorId },
     Said { actor: ActorId, words: String },
-    Cannot { unit: ActorId, task_type: TaskTypeIndex, object: ActorId, because: Hindrance },
+    Cannot { unit: ActorId, task_type: TaskTypeIndex, object: ActorId, because: ObstacleKind },
     Posted { task_type: TaskTypeIndex, count: u32 },
     Completed { task_type: TaskTypeIndex, at_least: u32, at_most: Option<u32> },
 }
@@ -215,12 +213,7 @@ impl Stager<'_> {
             ScriptStep::DoNow { task, object, way, .. } => {
                 let (task_type, object) =
                     self.task_type(task, place).zip(self.role(object, &place.field("object")))?;
-                let way = match way {
-                    Giving::Issue => Way::Issue,
-                    Giving::Append => Way::Append,
-                    Giving::InsertFront => Way::InsertFront,
-                };
-                Decree::Order(subject?, task_type, object, way)
+                Decree::Order(subject?, task_type, object, *way)
             }
             ScriptStep::SetWall { at, wall } => {
                 Decree::SetWall(self.corners(*at, None, place)?.0, *wall)

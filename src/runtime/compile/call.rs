@@ -4,8 +4,8 @@ use super::expr::one;
 use super::{Compiler, Scope, Use};
 use crate::model::catalog::Builtin;
 use crate::model::{
-    Action, ActionCall, AssetKind, Expr, Form, Link, Place, Problem, Table, Type, all_actions,
-    find_action,
+    Action, ActionCall, AssetKind, Expr, Form, Link, Nameable, Place, Problem, Table, Type,
+    all_actions, find_action,
 };
 use crate::runtime::program::{Call, Callee, Code, Variable};
 use crate::runtime::value::Named;
@@ -53,7 +53,12 @@ impl Compiler<'_> {
         self.note(self.pack.actions.find(id), Use::Action);
         let Some(action) = find_action(declared, id) else {
             let known = all_actions(declared).map(|(id, _)| id);
-            self.report(Problem::unknown(place.field("action"), "action", id, known));
+            self.report(Problem::unknown(
+                place.field("action"),
+                Nameable::Asset(AssetKind::Action),
+                id,
+                known,
+            ));
             return BROKEN;
         };
         if action.form == Form::Condition {
@@ -69,8 +74,7 @@ impl Compiler<'_> {
         }
         let callee = builtin.map(Callee::Builtin);
         let stores = builtin.and_then(|b| self.stored_type(b, call, scope)).unwrap_or(Type::Any);
-        let is_per_actor =
-            matches!(builtin, Some(Builtin::ChangeAttribute | Builtin::SetAttribute));
+        let is_per_actor = builtin.is_some_and(Builtin::is_per_actor);
         let own_scope = if is_per_actor { scope.with_candidate() } else { scope };
         Call {
             callee: callee
@@ -127,7 +131,12 @@ impl Compiler<'_> {
     ) -> Vec<Option<Code>> {
         for name in with.names().filter(|name| !action.arguments.contains_key(*name)) {
             let known = action.arguments.names();
-            self.report(Problem::unknown(place.key(name), "argument", name, known));
+            self.report(Problem::unknown(
+                place.key(name),
+                Nameable::Other("argument"),
+                name,
+                known,
+            ));
         }
         let arguments = action.arguments.iter().map(|(name, argument)| {
             if let Some(given) = with.get(name) {
@@ -220,7 +229,7 @@ impl Compiler<'_> {
                 let Some(variable) = known.iter().find(|known| *known.name == **name) else {
                     self.report(Problem::unknown(
                         place,
-                        what,
+                        Nameable::Other(what),
                         name,
                         known.iter().map(|v| &*v.name),
                     ));
@@ -244,7 +253,12 @@ impl Compiler<'_> {
         for (output, variable) in into.iter() {
             let place = place.key(output);
             let Some(gives) = action.outputs.get(output).map(Expr::result_type) else {
-                self.report(Problem::unknown(place, "output", output, action.outputs.names()));
+                self.report(Problem::unknown(
+                    place,
+                    Nameable::Other("output"),
+                    output,
+                    action.outputs.names(),
+                ));
                 continue;
             };
             let Some(slot) = self.variable(variable, scope.variables, &place) else { continue };

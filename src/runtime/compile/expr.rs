@@ -2,7 +2,8 @@
 
 use super::{Compiler, Use};
 use crate::model::{
-    ActorName, Choice, Expr, Form, Location, Operator, Place, Problem, Real, Table, Type, limits,
+    ActorName, Choice, Expr, Form, Location, Nameable, Operator, Place, Problem, Real, Table, Type,
+    limits,
 };
 use crate::runtime::program::{Code, Query, Variable};
 use crate::runtime::{ActorId, OrderedMap, Value};
@@ -62,7 +63,7 @@ impl Compiler<'_> {
                 self.variable(name, scope.variables, place).map(Code::Var)
             }
             (Type::Entry, Expr::Text(name)) => {
-                self.find(&self.pack.entries, "blackboard entry", name, place).map(Code::EntryName)
+                self.find(&self.pack.entries, Nameable::Entry, name, place).map(Code::EntryName)
             }
             (Type::Variable | Type::Entry, _) => {
                 self.error(
@@ -85,7 +86,7 @@ impl Compiler<'_> {
         let found = known.iter().position(|variable| &*variable.name == name);
         if found.is_none() {
             let names = known.iter().map(|variable| &*variable.name);
-            self.report(Problem::unknown(place.clone(), "variable", name, names));
+            self.report(Problem::unknown(place.clone(), Nameable::Other("variable"), name, names));
         }
         found
     }
@@ -148,7 +149,7 @@ impl Compiler<'_> {
             ),
             Expr::Blackboard(actor, name) => Code::Blackboard(
                 operand(self, actor, Type::Actor, 0),
-                self.find(&self.pack.entries, "blackboard entry", name, &place.index(1))?,
+                self.find(&self.pack.entries, Nameable::Entry, name, &place.index(1))?,
             ),
             Expr::HasTag(actor, tag) => {
                 Code::HasTag(operand(self, actor, Type::Actor, 0), self.tag(tag, &place.index(1))?)
@@ -187,7 +188,12 @@ impl Compiler<'_> {
         };
         let found = cast.get(name).copied();
         if found.is_none() {
-            self.report(Problem::unknown(place.clone(), "actor", name, cast.keys().map(|n| &**n)));
+            self.report(Problem::unknown(
+                place.clone(),
+                Nameable::Other("actor"),
+                name,
+                cast.keys().map(|n| &**n),
+            ));
         }
         found
     }
@@ -199,7 +205,12 @@ impl Compiler<'_> {
         scope: Scope<'_>,
         place: &Place,
     ) -> Option<Code> {
-        let index = self.find(&self.pack.actions, "declared condition", id, &place.index(0));
+        let index = self.find(
+            &self.pack.actions,
+            Nameable::Other("declared condition"),
+            id,
+            &place.index(0),
+        );
         let index = self.note(index, Use::Action)?;
         let declared = self.pack.content.actions.get(id)?;
         if declared.form != Form::Condition {

@@ -18,7 +18,7 @@ use super::index::{ActionIndex, Idx, Registry};
 use super::{
     AttributeIndex, CommandIndex, KindIndex, Pack, TagIndex, TaskTypeIndex, Text, TreeIndex,
 };
-use crate::model::{Place, Problem, Real, Source, Tag, limits};
+use crate::model::{AssetKind, Nameable, Place, Problem, Real, Source, Tag, limits};
 
 /// What compiling gives besides code.
 #[derive(Debug, Default)]
@@ -81,7 +81,7 @@ impl<'a> Compiler<'a> {
         let found = self.pack.tag(&tag.0);
         if found.is_none() {
             let known = self.pack.tags.iter().map(|(_, _, tag)| tag.spelling.as_str());
-            let mut problem = Problem::unknown(place.clone(), "tag", &tag.0, known);
+            let mut problem = Problem::unknown(place.clone(), Nameable::Tag, &tag.0, known);
             if !tag.0.is_empty() {
                 problem.fix.push_str(" (or declare it among the project's tags)");
             }
@@ -95,7 +95,7 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn attribute(&mut self, name: &str, place: &Place) -> Option<AttributeIndex> {
-        self.find(&self.pack.attributes, "attribute", name, place)
+        self.find(&self.pack.attributes, Nameable::Attribute, name, place)
     }
 
     pub fn attributes(
@@ -109,7 +109,7 @@ impl<'a> Compiler<'a> {
 
     /// A command that can be given, which a template cannot.
     pub fn command_index(&mut self, id: &str, place: &Place) -> Option<CommandIndex> {
-        let index = self.find(&self.pack.commands, "command", id, place);
+        let index = self.find(&self.pack.commands, Nameable::Asset(AssetKind::Command), id, place);
         let index = self.note(index, Use::Command)?;
         if self.pack.content.commands.get(id).is_some_and(|command| command.template) {
             let message = format!("\"{id}\" is a template, and cannot be given");
@@ -119,24 +119,25 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn kind_index(&mut self, id: &str, place: &Place) -> Option<KindIndex> {
-        let index = self.find(&self.pack.kinds, "actor kind", id, place);
+        let index = self.find(&self.pack.kinds, Nameable::Asset(AssetKind::ActorKind), id, place);
         self.note(index, Use::Kind)
     }
 
     pub fn task_type_index(&mut self, id: &str, place: &Place) -> Option<TaskTypeIndex> {
-        let index = self.find(&self.pack.task_types, "task type", id, place);
+        let index =
+            self.find(&self.pack.task_types, Nameable::Asset(AssetKind::TaskType), id, place);
         self.note(index, Use::TaskType)
     }
 
     fn tree_index(&mut self, id: &str, place: &Place) -> Option<TreeIndex> {
-        let index = self.find(&self.pack.trees, "tree", id, place);
+        let index = self.find(&self.pack.trees, Nameable::Asset(AssetKind::Tree), id, place);
         self.note(index, Use::Tree)
     }
 
     fn find<I: Idx, T: Default>(
         &mut self,
         registry: &Registry<I, T>,
-        what: &'static str,
+        what: Nameable,
         name: &str,
         place: &Place,
     ) -> Option<I> {

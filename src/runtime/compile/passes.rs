@@ -119,6 +119,8 @@ pub fn compile(content: Arc<Content>, earlier: Option<&Pack>) -> (Pack, Vec<Prob
         actions, Action, declared;
     }
     pack.ledger.others = Arc::new(others);
+    let largest = pack.trees.iter().map(|(.., tree)| tree.keys.len()).max().unwrap_or(0);
+    pack.fuel = limits::FUEL.max(largest.min(limits::TREE_NODES) as u32 * limits::FUEL_PER_NODE);
 
     if touches_links(&pack, old, &stale.trees) {
         pack.ledger.links = links::check(&content).into();

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Compiler, Scope};
 use crate::model::{
-    Behavior, BehaviorNode, Destination, Expr, Node, NodeKey, NodePath, Place, Problem, State,
-    Transition, Tree, TreeOf, Trigger, Type, either_tree, limits,
+    Behavior, BehaviorNode, Destination, Expr, Nameable, Node, NodeKey, NodePath, Place, Problem,
+    State, Transition, Tree, TreeOf, Trigger, Type, either_tree, limits,
 };
 use crate::runtime::index::{Idx, NodeIndex};
 use crate::runtime::program::{
@@ -199,7 +199,12 @@ impl Compiler<'_> {
                     let mut known: Vec<_> = indices.iter().collect();
                     known.sort_by_key(|(_, index)| **index);
                     let known = known.into_iter().map(|(name, _)| &**name);
-                    self.report(Problem::unknown(place.field("to"), "wired state", name, known));
+                    self.report(Problem::unknown(
+                        place.field("to"),
+                        Nameable::Other("wired state"),
+                        name,
+                        known,
+                    ));
                     return None;
                 };
                 Destination::State(index)

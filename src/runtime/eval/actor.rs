@@ -3,8 +3,8 @@
 use super::Eval;
 use crate::model::Location;
 use crate::runtime::decision::Failure;
+use crate::runtime::facts::Actor;
 use crate::runtime::program::{AbilityDef, Code};
-use crate::runtime::world::Actor;
 use crate::runtime::{ActorId, AttributeIndex, Relation, TagIndex};
 
 impl<'a> Eval<'a> {

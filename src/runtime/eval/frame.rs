@@ -36,6 +36,8 @@ impl Frame {
 #[derive(Clone, Debug)]
 pub struct Scratch {
     pub fuel: u32,
+    /// What a refill gives.
+    pub tank: u32,
     lists: Vec<Vec<ActorId>>,
     values: Vec<Vec<Option<Value>>>,
     /// What the host's action at hand has set, each for a variable of a type.
@@ -48,14 +50,23 @@ pub struct Scratch {
 impl Default for Scratch {
     fn default() -> Self {
         let (lists, values, outputs, selected, candidates, probe) = Default::default();
-        Self { fuel: limits::FUEL, lists, values, outputs, selected, candidates, probe }
+        Self {
+            fuel: limits::FUEL,
+            tank: limits::FUEL,
+            lists,
+            values,
+            outputs,
+            selected,
+            candidates,
+            probe,
+        }
     }
 }
 
 impl Scratch {
     #[inline]
     pub fn refuel(&mut self) {
-        self.fuel = limits::FUEL;
+        self.fuel = self.tank;
     }
 
     /// Uses one step of fuel, if there is any.

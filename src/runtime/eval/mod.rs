@@ -8,9 +8,10 @@ mod operators;
 pub use frame::{Frame, Scratch};
 
 use super::decision::{Ruling, Site};
+use super::dice::Dice;
+use super::facts::Facts;
 use super::index::ActionIndex;
 use super::program::{Code, Variable};
-use super::world::{Dice, Facts};
 use super::{
     ActorId, Arguments, AttributeIndex, CommandIndex, Goal, Host, Pack, TagIndex, Target, Value,
 };

@@ -7,9 +7,9 @@ use crate::model::Type;
 use crate::runtime::decision::{Failure, Ruling, Site};
 use crate::runtime::eval::Frame;
 use crate::runtime::index::ActionIndex;
-use crate::runtime::program::{Call, Callee, Code};
-use crate::runtime::save::{Fault, ensure};
+use crate::runtime::program::{Call, Callee, Code, Outputs};
 use crate::runtime::tags::GrantSource;
+use crate::runtime::validate::{Fault, ensure};
 use crate::runtime::value::{Named, lookup};
 use crate::runtime::{
     ActionContext, ActionHandle, ActorId, Arguments, ExitReason, Host, HostAction, Outcome, Pack,
@@ -290,9 +290,6 @@ impl Progress {
         }
     }
 }
-
-/// The variable, and its type, that takes each output of a call.
-pub type Outputs = [(std::sync::Arc<str>, (usize, Type))];
 
 pub fn write_output(
     cx: &mut Cx<'_>,

@@ -10,7 +10,7 @@ use crate::runtime::decision::{Facet, Failure, Ruling};
 use crate::runtime::eval::Frame;
 use crate::runtime::index::{Idx, NodeIndex};
 use crate::runtime::program::{BehaviorDef, Call, Code};
-use crate::runtime::save::{Fault, ensure};
+use crate::runtime::validate::{Fault, ensure};
 use crate::runtime::{ExitReason, Pack, Status, Tick};
 
 type Behaviors<'a> = Shape<'a, BehaviorDef>;

@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::action::Progress;
 use super::{Cx, Part, TreeRun};
 use crate::model::{Operator, Policy};
-use crate::runtime::checks::offending_tags;
+use crate::runtime::admission::offending_tags;
 use crate::runtime::decision::{Clause, Failure, Ruling, Site};
 use crate::runtime::eval::Frame;
-use crate::runtime::save::{Fault, ensure};
+use crate::runtime::validate::{Fault, ensure};
 use crate::runtime::value::{Named, lookup};
 use crate::runtime::{CommandIndex, ExitReason, HostAction, Order, Outcome, Pack, Status, Value};
 

@@ -6,8 +6,8 @@ use super::builtin::{optional_count, optional_number};
 use crate::model::catalog::Builtin;
 use crate::runtime::decision::Failure;
 use crate::runtime::eval::Frame;
+use crate::runtime::facts::Toil;
 use crate::runtime::program::Call;
-use crate::runtime::world::Toil;
 use crate::runtime::{ActorId, EventKind, HostAction, Status};
 
 /// `None` fails the action.

@@ -13,13 +13,12 @@ mod states;
 mod transition;
 mod tree;
 
-pub use action::Outputs;
 pub use command::{CommandRun, Ending};
 pub use tree::TreeRun;
 
 use tree::Shape;
 
-use super::checks::Check;
+use super::admission::Check;
 use super::decision::{Facet, Failure, Ruling, Site};
 use super::eval::{Eval, Frame};
 use super::index::NodeIndex;
@@ -68,6 +67,7 @@ impl<'a> Cx<'a> {
         host: &'a mut dyn Host,
         unit: ActorId,
     ) -> Self {
+        world.scratch.tank = pack.fuel;
         world.scratch.refuel();
         world.scratch.probe.turn_to(unit);
         Self {

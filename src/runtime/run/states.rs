@@ -12,7 +12,7 @@ use crate::runtime::decision::{Facet, Failure, Passage, Ruling};
 use crate::runtime::eval::Frame;
 use crate::runtime::index::{Idx, NodeIndex};
 use crate::runtime::program::{StateDef, TransitionDef};
-use crate::runtime::save::{Fault, ensure};
+use crate::runtime::validate::{Fault, ensure};
 use crate::runtime::{ExitReason, OrderChange, Pack, Status, Tick, Ticks, TreeEvent};
 
 /// States that complete at once could otherwise hand over to each other for ever.

@@ -10,7 +10,7 @@ use crate::runtime::decision::{Facet, Site};
 use crate::runtime::eval::Frame;
 use crate::runtime::index::NodeIndex;
 use crate::runtime::program::{Nodes, TreeDef};
-use crate::runtime::save::{Fault, ensure};
+use crate::runtime::validate::{Fault, ensure};
 use crate::runtime::value::Named;
 use crate::runtime::{ExitReason, NodeRef, Pack, Status, Tick, TreeIndex, Value};
 

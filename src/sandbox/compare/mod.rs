@@ -20,13 +20,11 @@ pub use value::Value;
 use super::Sandbox;
 use crate::model::{Problem, ScenarioId, limits};
 use crate::project::{self, Progress, Project, Stage};
-use crate::runtime::Pack;
+use crate::runtime::{Pack, large_stack};
 use measure::{Meter, Reading};
 
 /// A run reports its progress, and can be cancelled, once in so many ticks.
 const TICKS_A_STEP: u64 = 16;
-/// A run recurses as deep as its trees are, which a thread's usual stack cannot hold.
-const STACK_BYTES: usize = 32 << 20;
 
 /// What to compare.
 #[derive(Clone, Debug, PartialEq)]
@@ -78,7 +76,7 @@ struct Variant {
 impl Plan {
     /// Plays every variant with every seed, on all cores. The results do not depend on how many.
     pub fn run(&self, project: &Project, progress: &Progress) -> Result<Results, Error> {
-        let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?;
+        let pool = rayon::ThreadPoolBuilder::new().stack_size(large_stack::BYTES).build()?;
         pool.install(|| {
             progress.begin("Checking", 0);
             let variants = self.values().into_iter().map(|value| self.variant(project, value));

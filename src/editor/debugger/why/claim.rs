@@ -4,7 +4,7 @@ use super::{Teller, causes_of};
 use crate::colony::{
     Board, BoardEvent, ClaimChange, Distances, Obstacle, Record, Release, Task, Urgency, Weight,
 };
-use crate::editor::debugger::finding::{Bearing, Cause};
+use crate::editor::finding::{Bearing, Cause};
 use crate::editor::preview::{Preview, Scene};
 use crate::model::{AssetKind, Place, Real, Source};
 use crate::project::StagedActor;

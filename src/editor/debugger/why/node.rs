@@ -1,8 +1,8 @@
 //! Why a node came to what it did, and why its transitions were taken or not.
 
 use super::Teller;
-use crate::editor::debugger::finding::{Bearing, Cause};
 use crate::editor::debugger::{sites, time_of};
+use crate::editor::finding::{Bearing, Cause};
 use crate::editor::preview::{NodeResult, Preview, TreeSight};
 use crate::model::{NodeKey, Tree, TreeId};
 use crate::runtime::decision::Facet;

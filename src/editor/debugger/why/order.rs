@@ -2,8 +2,8 @@
 
 use super::{Teller, causes_of};
 use crate::colony::Record;
-use crate::editor::debugger::finding::{Bearing, Cause};
 use crate::editor::debugger::sites;
+use crate::editor::finding::{Bearing, Cause};
 use crate::editor::preview::Preview;
 use crate::runtime::decision::{Clause, Facet, Passage, Ruling, Site};
 use crate::runtime::{

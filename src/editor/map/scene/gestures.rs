@@ -3,12 +3,12 @@
 use egui::{CursorIcon, Key, Modifiers, PointerButton, Pos2, Rect, Response, Ui};
 
 use super::changes::{Floor, place_of};
-use super::subject::{Picked, Subject};
+use super::subject::Subject;
 use super::{SceneEditor, Shape, Tool, marks};
+use crate::editor::dock_layout::Pane;
 use crate::editor::map::camera::{Camera, Lens};
-use crate::editor::shell::Pane;
 use crate::editor::theme::palette;
-use crate::editor::workspace::{Request, Workspace};
+use crate::editor::workspace::{Picked, Request, Workspace};
 use crate::grid::{Area, Tile};
 use crate::sandbox::center_of;
 

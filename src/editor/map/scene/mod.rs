@@ -10,14 +10,12 @@ mod subject;
 use egui::{Rect, Sense, Ui, UiBuilder};
 
 pub use bar::{SWITCH_WIDTH, switch_ui};
-pub use subject::{Pick, Picked};
 
 use super::camera::Camera;
 use super::{ground, toolbar};
-use crate::editor::shell::Dialog;
 use crate::editor::theme;
 use crate::editor::widgets::{self, glyphs};
-use crate::editor::workspace::Workspace;
+use crate::editor::workspace::{Prompt, Workspace};
 use crate::model::{ActorName, AssetKind, KindId, MapId, Source};
 use gestures::Drag;
 use subject::Subject;
@@ -109,7 +107,7 @@ fn lack_ui(ui: &mut Ui, rect: Rect, workspace: &mut Workspace, lack: AssetKind) 
     widgets::hint_ui(ui, "A scenario holds a map and the actors on it. There is none yet.");
     ui.vertical_centered(|ui| {
         if widgets::button(ui, glyphs::PLUS, "New scenario…").clicked() {
-            workspace.ask(Dialog::new_asset(lack));
+            workspace.ask(Prompt::NewAsset(lack));
         }
     });
 }

@@ -7,10 +7,10 @@ use egui::{Rect, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, vec2};
 use super::changes::terrain_name;
 use super::subject::Subject;
 use super::{SceneEditor, Tool, marks};
-use crate::editor::shell::{Dialog, Pane};
+use crate::editor::dock_layout::Pane;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, ListRow, Mark, glyphs};
-use crate::editor::workspace::{Request, Workspace};
+use crate::editor::workspace::{Prompt, Request, Workspace};
 use crate::model::{AssetKind, GROUND, KindId, Place, Real, Scenario, Source, WALL};
 
 #[derive(Clone)]
@@ -70,7 +70,7 @@ impl SceneEditor {
         match new {
             Some(AssetKind::Map) => self.add_terrain(workspace, subject),
             Some(AssetKind::Scenario) => add_scenario(workspace, subject),
-            Some(kind) => workspace.ask(Dialog::new_asset(kind)),
+            Some(kind) => workspace.ask(Prompt::NewAsset(kind)),
             None => {}
         }
     }

@@ -3,35 +3,16 @@
 use std::sync::Arc;
 
 use super::{SceneEditor, Tool};
+use crate::editor::dock_layout::Pane;
 use crate::editor::map::camera::Extent;
 use crate::editor::preview::Scene;
-use crate::editor::shell::Pane;
 use crate::editor::workspace::{Request, Workspace};
 use crate::grid::Tile;
 use crate::model::{
-    ActorName, AssetKind, GROUND, Location, Map, MapId, PlacedActor, Scenario, ScenarioId, Source,
-    WALL,
+    AssetKind, GROUND, Map, MapId, PlacedActor, Scenario, ScenarioId, Source, WALL,
 };
 use crate::project::Project;
 use crate::sandbox::center_of;
-
-/// A field of the inspector that waits for a place on the map.
-#[derive(Clone, PartialEq)]
-pub struct Pick {
-    pub field: egui::Id,
-    /// The field takes an area, which a drag gives.
-    pub takes_area: bool,
-    pub answer: Option<Picked>,
-}
-
-#[derive(Clone, PartialEq)]
-pub struct Picked {
-    pub at: Location,
-    /// The opposite corner of an area.
-    pub to: Option<Location>,
-    /// Who was clicked.
-    pub actor: Option<ActorName>,
-}
 
 /// What is being edited, as it was at the start of the frame.
 pub struct Subject {

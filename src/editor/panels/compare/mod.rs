@@ -4,18 +4,17 @@ mod findings;
 mod plots;
 mod question;
 
-use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::task::Poll;
 use std::time::Duration;
 
 use egui::{Frame, Margin, ProgressBar, ScrollArea, Ui};
 
 use crate::editor::theme::{self, palette};
+use crate::editor::thread::Background;
 use crate::editor::widgets::{self, glyphs};
-use crate::editor::workspace::Workspace;
-use crate::editor::{shell, thread};
+use crate::editor::workspace::{Prompt, Workspace};
 use crate::model::capitalized;
-use crate::project::{Progress, Project};
+use crate::project::Project;
 use crate::sandbox::compare::Plan;
 use findings::Findings;
 use question::Question;
@@ -30,12 +29,6 @@ pub struct Compare {
     findings: Option<Findings>,
     /// Why the last comparison gave nothing.
     failure: Option<String>,
-}
-
-/// A comparison on other threads. Dropping it cancels it.
-struct Running {
-    progress: Arc<Progress>,
-    outcome: Receiver<Result<Findings, String>>,
 }
 
 impl Compare {
@@ -98,7 +91,7 @@ impl Compare {
             if save.on_disabled_hover_text("Run a comparison first").clicked()
                 && let Some(findings) = &self.findings
             {
-                shell::save_csv(workspace, findings.results.to_csv());
+                workspace.ask(Prompt::CsvFile(findings.results.to_csv()));
             }
             if self.findings.as_mut().is_some_and(|it| it.is_stale(&workspace.document)) {
                 widgets::chip(
@@ -117,43 +110,36 @@ impl Compare {
 
     fn take_outcome(&mut self, ctx: &egui::Context) {
         let Some(running) = &self.running else { return };
-        match running.outcome.try_recv() {
-            Err(TryRecvError::Empty) => return ctx.request_repaint_after(REDRAW),
-            Err(TryRecvError::Disconnected) => {
+        match running.0.poll() {
+            Poll::Pending => return ctx.request_repaint_after(REDRAW),
+            Poll::Ready(None) => {
                 self.failure = Some("The comparison ended on a fault in Adjutant".to_owned());
             }
-            Ok(Err(why)) => self.failure = Some(capitalized(&why)),
-            Ok(Ok(findings)) => self.findings = Some(findings),
+            Poll::Ready(Some(Err(why))) => self.failure = Some(capitalized(&why)),
+            Poll::Ready(Some(Ok(findings))) => self.findings = Some(findings),
         }
         self.running = None;
     }
 }
 
+struct Running(Background<Result<Findings, String>>);
+
 impl Running {
     fn start(plan: Plan, project: Project) -> Self {
-        let ((sender, outcome), progress) = (mpsc::channel(), Arc::<Progress>::default());
-        let shared = Arc::clone(&progress);
-        thread::spawn(move || {
-            let results = plan.run(&project, &shared).map_err(|error| error.to_string());
-            _ = sender.send(results.map(|results| Findings::new(results, project)));
-        });
-        Self { progress, outcome }
+        Self(Background::start(move |progress| {
+            let results = plan.run(&project, progress).map_err(|error| error.to_string())?;
+            Ok(Findings::new(results, project))
+        }))
     }
 
     /// Says whether Cancel was pressed.
     fn ui(&self, ui: &mut Ui) -> bool {
         let cancel = ui.add(egui::Button::new("Cancel").min_size(egui::vec2(72.0, theme::ROW)));
-        let status = self.progress.status();
+        let status = self.0.progress.status();
         let share = status.done as f32 / status.total.max(1) as f32;
         ui.add_sized([36.0, theme::ROW], egui::Label::new(format!("{:.0}%", share * 100.0)));
         let bar = ui.add(ProgressBar::new(share).desired_height(theme::GAP));
         widgets::named(bar, "Progress of the comparison");
         widgets::named(cancel, "Cancel the comparison").clicked()
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.progress.cancel();
     }
 }

@@ -6,9 +6,9 @@ mod table;
 use egui::{Frame, Margin, RichText, Ui};
 
 use crate::colony::{Distances, Task};
+use crate::editor::dock_layout::Pane;
 use crate::editor::map;
 use crate::editor::preview::Preview;
-use crate::editor::shell::Pane;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, Item, glyphs};
 use crate::editor::workspace::{Request, Workspace};

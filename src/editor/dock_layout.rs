@@ -5,7 +5,29 @@
 use egui_tiles::{Container, Linear, LinearDir, Tabs, Tile, TileId, Tiles, Tree};
 use serde::{Deserialize, Serialize};
 
-use super::Pane;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Pane {
+    Assets,
+    Tree,
+    Inspector,
+    Map,
+    Queues,
+    TaskWeights,
+    Preferences,
+    Variables,
+    Problems,
+    Timeline,
+    Events,
+    Matrix,
+    Compare,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Arrangement {
+    #[default]
+    Design,
+    Sandbox,
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum DockLayout {

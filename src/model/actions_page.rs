@@ -9,7 +9,7 @@ use super::{Choice, Operator};
 const INTRODUCTION: &str = r#"# Actions
 
 The built-in actions and operators. This page is made from the catalog; after changing that, run
-`ADJUTANT_BLESS=1 cargo test --lib reference`.
+`ADJUTANT_BLESS=1 cargo test --lib actions_page`.
 
 ```ron
 (action: "move_to", with: {"to": Target, "within": Number(1.5)})

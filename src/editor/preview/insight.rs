@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::preview::Preview;
+use super::Preview;
 use crate::colony::{Distances, Ranking, Task};
 use crate::grid::{DistanceField, Tile};
 use crate::runtime::ActorId;

@@ -22,7 +22,8 @@ impl Project {
         }
     }
 
-    /// The files that refer to an asset.
+    /// The files that refer to an asset, found the slow way to test [`super::Uses`] against.
+    #[cfg(test)]
     pub fn uses_of(&self, asset: &AssetRef) -> Vec<Source> {
         let mut probe = self.clone();
         probe.replace_references(asset, "/");

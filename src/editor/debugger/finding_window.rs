@@ -1,69 +1,15 @@
-//! The small window that holds an answer: causes, their values, and links to their fields.
+//! The small window that holds an answer.
 
 use egui::{Align, Align2, Label, Layout, Pos2, Rect, RichText, ScrollArea, Ui, pos2, vec2};
 
-use crate::editor::inspector::title_of;
-use crate::editor::shell::Pane;
+use crate::editor::dock_layout::Pane;
+use crate::editor::finding::{Bearing, Cause, Link, Part};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::{Request, Workspace};
-use crate::model::{Place, ScenarioId};
 use crate::project::Project;
-use crate::runtime::Tick;
 
 const WIDTH: f32 = 380.0;
-
-pub struct Finding {
-    pub title: String,
-    pub context: String,
-    pub causes: Vec<Cause>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Cause {
-    pub bearing: Bearing,
-    pub words: String,
-    pub parts: Vec<Part>,
-    pub links: Vec<Link>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Bearing {
-    For,
-    Against,
-    Neutral,
-}
-
-/// A name and its value, under a cause.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Part {
-    pub depth: usize,
-    pub name: String,
-    pub value: String,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Link {
-    Field(Place),
-    /// Plays a scenario up to a moment.
-    Moment(ScenarioId, Tick),
-}
-
-impl Cause {
-    pub fn new(bearing: Bearing, words: impl Into<String>) -> Self {
-        Self { bearing, words: words.into(), parts: Vec::new(), links: Vec::new() }
-    }
-
-    pub fn at(mut self, place: impl Into<Option<Place>>) -> Self {
-        self.links.extend(place.into().map(Link::Field));
-        self
-    }
-
-    pub fn with(mut self, name: impl Into<String>, value: impl ToString) -> Self {
-        self.parts.push(Part { depth: 0, name: name.into(), value: value.to_string() });
-        self
-    }
-}
 
 pub fn finding_ui(ctx: &egui::Context, workspace: &mut Workspace) {
     let Some(finding) = &workspace.finding else { return };
@@ -165,7 +111,7 @@ fn part_ui(ui: &mut Ui, part: &Part) {
 
 fn link_ui(ui: &mut Ui, link: &Link, project: &Project) -> bool {
     let words = match link {
-        Link::Field(place) => format!("Show in {}", title_of(project, &place.source)),
+        Link::Field(place) => format!("Show in {}", project.title_of(&place.source)),
         Link::Moment(..) => "Open the sandbox at that tick".to_owned(),
     };
     ui.link(RichText::new(words).small()).clicked()

@@ -2,24 +2,21 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::task::Poll;
 use std::time::Duration;
 
-use super::finding::{Bearing, Cause, Finding, Link};
-use super::time_of;
-use crate::editor::document::{Document, Revision};
-use crate::editor::workspace::Workspace;
-use crate::editor::{sentence, thread};
-use crate::model::{AssetKind, AssetRef, Expectation, ScenarioId, Source, counted, in_words};
-use crate::project::{Progress, Project};
-use crate::runtime::Ticks;
+use super::document::{Document, Revision};
+use super::thread::Background;
+use crate::model::{AssetKind, AssetRef, ScenarioId, Source, counted, in_words};
+use crate::project::Project;
 use crate::sandbox::{Setup, Verdict};
 
 /// How long edits must have rested.
 const REST_SECONDS: f64 = 0.8;
 /// A longer scenario would keep a core busy after each edit, so it runs only when asked.
 const LONGEST_UNASKED_SECONDS: f64 = 600.0;
-const MOST_LISTED: usize = 30;
+
+const LOOK_AGAIN: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 pub struct Tester {
@@ -40,15 +37,10 @@ pub struct TestMark {
 }
 
 struct Run {
-    progress: Arc<Progress>,
-    results: Receiver<(ScenarioId, Vec<Verdict>)>,
+    work: Background<(ScenarioId, Vec<Verdict>)>,
+    /// The scenarios that have no result yet, the one that is running last.
+    owed: Vec<ScenarioId>,
     is_asked: bool,
-}
-
-impl Drop for Run {
-    fn drop(&mut self) {
-        self.progress.cancel();
-    }
 }
 
 impl Tester {
@@ -84,24 +76,35 @@ impl Tester {
         }
         if self.due.take_if(|due| *due <= now).is_some() || self.is_asked {
             let is_asked = std::mem::take(&mut self.is_asked);
-            (self.run, self.due) = (Some(self.start(ctx, document, is_asked)), None);
+            (self.run, self.due) = (Some(self.start(document, is_asked)), None);
         }
         self.due
             .iter()
             .for_each(|due| ctx.request_repaint_after(Duration::from_secs_f64(due - now)));
         loop {
-            match self.run.as_ref()?.results.try_recv() {
-                Ok((id, mut failures)) => {
+            let run = self.run.as_mut()?;
+            match run.work.poll() {
+                Poll::Ready(Some((id, mut failures))) => {
+                    run.owed.pop();
                     let expectations = failures.len();
                     failures.retain(|verdict| verdict.failure.is_some());
                     self.marks.insert(id, TestMark { failures, expectations, is_stale: false });
                     ctx.request_repaint();
                 }
-                Err(TryRecvError::Empty) => return None,
-                Err(TryRecvError::Disconnected) => break,
+                Poll::Pending => {
+                    ctx.request_repaint_after(LOOK_AGAIN);
+                    return None;
+                }
+                Poll::Ready(None) => break,
             }
         }
-        self.run.take().filter(|run| run.is_asked)?;
+        let run = self.run.take()?;
+        if let Some(id) = run.owed.last() {
+            return Some(format!("Testing ended on a fault in Adjutant, in {}", in_words(id)));
+        }
+        if !run.is_asked {
+            return None;
+        }
         let (fresh, failed) =
             (self.marks.values().filter(|it| !it.is_stale).count(), self.failing().count());
         Some(format!("{} passed, {failed} failed", counted(fresh - failed, "scenario")))
@@ -128,7 +131,7 @@ impl Tester {
         !changes.is_empty()
     }
 
-    fn start(&self, ctx: &egui::Context, document: &Document, is_asked: bool) -> Run {
+    fn start(&self, document: &Document, is_asked: bool) -> Run {
         let (project, pack) = (document.project().clone(), Arc::clone(&document.checked().pack));
         let mut wanted: Vec<_> = (project.scenarios.iter())
             .filter(|(id, scenario)| {
@@ -141,63 +144,15 @@ impl Tester {
             .map(|(id, scenario)| (pack.ticks(scenario.seconds.get()), id.clone()))
             .collect();
         wanted.sort();
-        let ((sender, results), progress) = (mpsc::channel(), Arc::<Progress>::default());
-        let (shared, ctx) = (Arc::clone(&progress), ctx.clone());
-        thread::spawn(move || {
+        let owed = wanted.iter().rev().map(|(_, id)| id.clone()).collect();
+        let work = Background::stream(move |progress, results| {
             let mut setup = Setup { project, pack, scenario: ScenarioId::default(), seed: None };
             for (_, id) in wanted {
                 setup.scenario.clone_from(&id);
-                let Ok(verdicts) = setup.verdicts(&shared) else { return };
-                _ = sender.send((id, verdicts));
-                ctx.request_repaint();
+                let Ok(verdicts) = setup.verdicts(progress) else { return };
+                _ = results.send((id, verdicts));
             }
-            drop(sender);
-            ctx.request_repaint();
         });
-        Run { progress, results, is_asked }
-    }
-}
-
-impl Workspace {
-    /// Says what one scenario, or each that fails, expected and found.
-    pub fn explain_failures(&mut self, only: Option<&str>) {
-        let failing: Vec<_> = self
-            .tester
-            .failing()
-            .filter(|(id, _)| only.is_none_or(|only| only == &***id))
-            .collect();
-        let failures = failing
-            .iter()
-            .flat_map(|(id, mark)| mark.failures.iter().map(move |verdict| (*id, verdict)));
-        let causes = failures.take(MOST_LISTED).map(|(id, verdict)| {
-            let (time, failure) = (
-                time_of(&self.preview.sandbox, verdict.tick),
-                verdict.failure.as_deref().unwrap_or_default(),
-            );
-            let scenario = self.document.project().scenarios.get(id);
-            let failure = match scenario.and_then(|it| verdict.expectation(it)) {
-                Some((_, Expectation::Holds(it))) => failure.replacen(
-                    "the condition",
-                    &format!("“{}”", sentence::of_expr(it, self.document.project())),
-                    1,
-                ),
-                _ => failure.to_owned(),
-            };
-            let mut cause =
-                Cause::new(Bearing::Against, format!("At {time}, {} {failure}.", in_words(id)));
-            cause.links.push(Link::Moment(id.clone(), verdict.tick + Ticks(1)));
-            cause.at(verdict.place.clone())
-        });
-        let (failed, all) = failing.iter().fold((0, 0), |(failed, all), (_, mark)| {
-            (failed + mark.failures.len(), all + mark.expectations)
-        });
-        self.finding = Some(Finding {
-            title: match failing[..] {
-                [(id, _)] => format!("{} fails", in_words(id)),
-                _ => format!("{} fail", counted(failing.len(), "scenario")),
-            },
-            context: format!("{failed} of {} not met", counted(all, "expectation")),
-            causes: causes.collect(),
-        });
+        Run { work, owed, is_asked }
     }
 }

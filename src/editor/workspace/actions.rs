@@ -2,8 +2,8 @@
 
 use egui::{Button, Key, KeyboardShortcut, Modifiers, Ui};
 
+use super::{Request, Workspace};
 use crate::editor::widgets;
-use crate::editor::workspace::{Request, Workspace};
 use crate::model::AssetKind;
 use crate::runtime::Tick;
 

@@ -1,11 +1,11 @@
 //! Replaying the run against the edited project, and what came of it.
 
-use super::finding::{Bearing, Cause, Finding};
-use super::time_of;
-use crate::editor::shell::{Dialog, Done, Job, Next};
+use super::{Dialog, Done, Job, Next};
+use crate::editor::debugger::time_of;
 use crate::editor::workspace::Workspace;
 use crate::model::counted;
 
+use crate::editor::finding::{Bearing, Cause, Finding};
 use crate::sandbox::{Divergence, Replay, Setup};
 
 const MOST_LISTED: usize = 20;

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use egui::Ui;
 
-use super::finding::{Bearing, Cause, Finding};
+use super::dialogs::{answer_ui, title_ui};
+use super::{Dialog, Done, Job, Next};
+use crate::editor::finding::{Bearing, Cause, Finding};
 use crate::editor::preview::{Preview, Scene};
-use crate::editor::shell::{Dialog, Done, Job, Next, answer_ui, title_ui};
 use crate::editor::workspace::Workspace;
 use crate::editor::{trial, widgets};
 use crate::model::{AssetKind, Map, Place, Source, counted, in_words};

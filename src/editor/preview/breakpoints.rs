@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::colony::Record;
-use crate::editor::canvas::CanvasNode;
-use crate::model::{AssetKind, CommandId, NodeKey, TreeId, either_tree};
+use crate::model::{AssetKind, CommandId, Node, NodeKey, TreeId, either_tree};
 use crate::project::Project;
 use crate::runtime::{ActorId, Event, EventKind, OrderChange, Pack};
 use crate::sandbox::history::{Log, Serial};
@@ -34,7 +33,7 @@ impl Breakpoint {
         match self {
             Self::Node(id, key) => {
                 let tree = project.trees.get(id);
-                let node = tree.and_then(|tree| either_tree!(&**tree, tree => tree.node(&tree.find(key)?).map(CanvasNode::title)));
+                let node = tree.and_then(|tree| either_tree!(&**tree, tree => tree.node(&tree.find(key)?).map(Node::title)));
                 format!(
                     "{} › {}",
                     project.title(&AssetKind::Tree.with_id(id)),

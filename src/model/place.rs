@@ -1,0 +1,74 @@
+//! A project's files, and places in them.
+
+use super::AssetRef;
+
+/// A file of a project.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Source {
+    Settings,
+    Tags,
+    Asset(AssetRef),
+    /// The node positions of a tree.
+    Layout(super::TreeId),
+}
+
+impl Source {
+    /// From the project's folder, with `/` on every system.
+    pub fn path(&self) -> String {
+        match self {
+            Self::Settings => "project.ron".to_owned(),
+            Self::Tags => "tags.ron".to_owned(),
+            Self::Asset(asset) => format!("{}/{}.ron", asset.kind.folder(), asset.id),
+            Self::Layout(tree) => format!("trees/{tree}.layout.ron"),
+        }
+    }
+}
+
+/// A value in a file, by the way to it from the top.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub source: Source,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    Field(&'static str),
+    /// An item of a list or a tuple, or of what a variant holds.
+    Index(usize),
+    Key(String),
+    /// A byte of the file's text, for a file that did not parse.
+    Offset(usize),
+}
+
+impl Place {
+    pub fn field(&self, name: &'static str) -> Self {
+        self.then([Step::Field(name)])
+    }
+
+    pub fn index(&self, index: usize) -> Self {
+        self.then([Step::Index(index)])
+    }
+
+    pub fn key(&self, key: &str) -> Self {
+        self.then([Step::Key(key.to_owned())])
+    }
+
+    pub fn then(&self, steps: impl IntoIterator<Item = Step>) -> Self {
+        let mut place = self.clone();
+        place.steps.extend(steps);
+        place
+    }
+}
+
+impl From<Source> for Place {
+    fn from(source: Source) -> Self {
+        Self { source, steps: Vec::new() }
+    }
+}
+
+impl From<AssetRef> for Place {
+    fn from(asset: AssetRef) -> Self {
+        Source::Asset(asset).into()
+    }
+}

@@ -1,0 +1,162 @@
+//! What expressions can read of the actors.
+
+use serde::{Deserialize, Serialize};
+
+use super::index::EntryIndex;
+use super::tags::Tags;
+use super::{
+    ActorId, CommandIndex, Errand, Host, KindIndex, OrderedMap, Stack, TagIndex, Target, Tick,
+    TreeIndex, Value,
+};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Facts {
+    pub now: Tick,
+    pub actors: OrderedMap<ActorId, Actor>,
+    /// How many of them are blank entries of actors long gone. Dropping each at once would move all
+    /// that follow it.
+    pub blanks: usize,
+}
+
+impl Facts {
+    /// An actor that is in the world.
+    pub fn actor(&self, id: ActorId) -> Option<&Actor> {
+        self.actors.get(&id).filter(|actor| !actor.is_gone)
+    }
+
+    pub fn actor_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
+        self.actors.get_mut(&id).filter(|actor| !actor.is_gone)
+    }
+
+    pub fn kind_of(&self, id: ActorId) -> Option<KindIndex> {
+        self.actors.get(&id)?.kind
+    }
+
+    pub fn has_tag(&self, id: ActorId, tag: TagIndex) -> bool {
+        self.actor(id).is_some_and(|actor| actor.tags.has(tag))
+    }
+
+    pub fn population(&self) -> usize {
+        self.actors.len() - self.blanks
+    }
+
+    pub fn errand(&self, unit: ActorId) -> Option<Errand> {
+        self.actors.get(&unit)?.doing?.errand
+    }
+
+    pub fn set_errand(&mut self, unit: ActorId, errand: Option<Errand>) {
+        if let Some(doing) = self.actors.get_mut(&unit).and_then(|actor| actor.doing.as_mut()) {
+            doing.errand = errand;
+        }
+    }
+
+    pub fn stack(&self, host: &dyn Host, id: ActorId) -> Option<Stack> {
+        self.actor(id).and_then(|_| host.stack(id))
+    }
+
+    pub fn contents<'a>(
+        &'a self,
+        host: &'a dyn Host,
+        holder: ActorId,
+    ) -> impl Iterator<Item = (ActorId, Stack)> + 'a {
+        host.contents(holder).iter().filter_map(move |&id| Some((id, self.stack(host, id)?)))
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Actor {
+    pub kind: Option<KindIndex>,
+    pub is_gone: bool,
+    pub tags: Tags,
+    /// The entries that have been written.
+    pub blackboard: Vec<(EntryIndex, Value)>,
+    pub squad: Option<ActorId>,
+    pub team: Option<ActorId>,
+    /// Set if the actor is itself a squad or a team.
+    pub group: Option<Group>,
+    pub doing: Option<Doing>,
+    pub inbox: Vec<Delivery>,
+    /// When each cooldown node, by tree and id, is ready. These outlive the order that set them.
+    pub cooldowns: Vec<(TreeIndex, u32, Tick)>,
+    pub letters_pending: usize,
+    pub toil: Vec<Toil>,
+    pub is_stirred: bool,
+    pub is_restless: bool,
+    pub is_blank: bool,
+}
+
+impl Actor {
+    pub fn stir(&mut self, id: ActorId, stirred: &mut Vec<ActorId>) {
+        if !std::mem::replace(&mut self.is_stirred, true) {
+            stirred.push(id);
+        }
+    }
+}
+
+/// The share of the work on an object that orders of one command have done.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Toil {
+    pub command: Option<CommandIndex>,
+    pub done: f64,
+}
+
+/// What other trees can see of a unit's current order.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Doing {
+    pub command: CommandIndex,
+    pub target: Target,
+    pub issuer: Option<ActorId>,
+    pub errand: Option<Errand>,
+}
+
+/// Something that happened, for state trees to react to.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TreeEvent {
+    /// What happened. A listener for `A` hears `A.B`.
+    pub tag: TagIndex,
+    /// Who caused it.
+    pub source: Option<ActorId>,
+    /// Whom it is about.
+    pub target: Option<ActorId>,
+    /// How much.
+    pub magnitude: f64,
+}
+
+impl TreeEvent {
+    /// An event with no source, no target and a magnitude of zero.
+    pub fn new(tag: TagIndex) -> Self {
+        Self { tag, source: None, target: None, magnitude: 0.0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Delivery {
+    /// Rises with each event sent, so that a tree can tell which it has heard.
+    pub serial: u64,
+    pub sent: Tick,
+    pub event: TreeEvent,
+}
+
+/// The two kinds of bodiless actor that have members.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum GroupKind {
+    /// A few units that act together. An actor is in at most one.
+    Squad,
+    /// A side. An actor is in at most one, and teams decide relations unless the host does.
+    Team,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Group {
+    pub kind: GroupKind,
+    /// The leader first.
+    pub members: Vec<ActorId>,
+}
+
+impl Group {
+    pub fn leader(&self) -> Option<ActorId> {
+        self.members.first().copied()
+    }
+}
