@@ -6,6 +6,8 @@ use super::{Cost, Grid, Tile};
 /// The dearest step is shorter than 13 straight ones, so this ring holds the whole frontier.
 const BUCKETS: usize = 16;
 const WIDTH: u64 = Cost::STRAIGHT.0;
+/// The level of a source. It is above that of a filed tile.
+const ORIGIN: u64 = WIDTH;
 
 /// Path lengths from one place. Keep one and flood it again and again: it reuses its memory.
 ///
@@ -15,30 +17,35 @@ const WIDTH: u64 = Cost::STRAIGHT.0;
 #[derive(Clone, Debug, Default)]
 pub struct DistanceField {
     marks: Vec<Mark>,
-    /// The level that stands for no distance. Each flood works below the one before, whose marks
-    /// then look far away, so nothing is reset and a short flood costs little on a large map.
-    origin: u64,
-    /// Marks from this level up were left by earlier floods.
-    ceiling: u64,
     marked: usize,
     buckets: [Vec<u32>; BUCKETS],
     /// How many buckets have been emptied.
     depth: u64,
+    /// What was in them. Only these marks are wiped, so a short flood costs little on a large map.
+    emptied: Vec<u32>,
+    /// How much the levels have been lowered by, and how many of `emptied` were filed then.
+    lowered: (u64, usize),
+    /// The distances of the tiles whose marks are [`Mark::FILED`]. Few floods come so far.
+    filed: Vec<Cost>,
 }
 
-/// A tile's level, above the steps that are yet to be tried from it.
-#[derive(Clone, Copy, Debug)]
-struct Mark(u64);
+/// A tile's level, above the steps that are yet to be tried from it. Marks of twice the size, which
+/// could hold any distance, make a flood a third slower.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Mark(u32);
 
 impl Mark {
-    const FURTHEST: Self = Self(u64::MAX);
+    const FURTHEST: Self = Self(u32::MAX);
+    const FILED: Self = Self(0);
+    /// The level of a tile that the flood has not come to.
+    const UNREACHED: u64 = Self::FURTHEST.level();
 
     fn new(level: u64, untried: Steps) -> Self {
-        Self(level << u8::BITS | u64::from(untried.0))
+        Self((level as u32) << u8::BITS | u32::from(untried.0))
     }
 
-    fn level(self) -> u64 {
-        self.0 >> u8::BITS
+    const fn level(self) -> u64 {
+        (self.0 >> u8::BITS) as u64
     }
 
     /// So a tile that a shorter way has put in an earlier bucket too is spread from only once.
@@ -60,17 +67,17 @@ impl DistanceField {
 
     /// Begins a flood from the nearest of `sources`, which [`Self::reach`] spreads on demand.
     pub fn start(&mut self, grid: &Grid, sources: impl IntoIterator<Item = Tile>) {
-        let longest_path = grid.len() as u64 * Cost::DIAGONAL.0 * u64::from(Grid::DEAREST);
-        if self.origin < longest_path {
+        if self.emptied.len() > self.marks.len() / 8 {
             self.marks.clear();
-            self.origin = Mark::FURTHEST.level();
+        } else {
+            let marked = self.buckets.iter().flatten().chain(&self.emptied);
+            marked.for_each(|&index| self.marks[index as usize] = Mark::FURTHEST);
         }
         self.marks.resize(grid.len(), Mark::FURTHEST);
-        (self.ceiling, self.origin) = (self.origin, self.origin - longest_path);
-        self.buckets.iter_mut().for_each(Vec::clear);
-        (self.marked, self.depth) = (0, 0);
+        self.buckets.iter_mut().chain([&mut self.emptied]).for_each(Vec::clear);
+        (self.marked, self.depth, self.lowered) = (0, 0, (0, 0));
         for index in sources.into_iter().filter_map(|tile| grid.index(tile)) {
-            self.marks[index] = Mark::new(self.origin, Steps::ALL);
+            self.marks[index] = Mark::new(ORIGIN, Steps::ALL);
             self.marked += 1;
             self.buckets[0].push(index as u32);
         }
@@ -91,9 +98,8 @@ impl DistanceField {
     /// The distance to a tile, or, if it is blocked, to its nearest open neighbor. It is `None`
     /// where the flood has not come.
     pub fn distance_to(&self, grid: &Grid, tile: Tile) -> Option<Cost> {
-        let marks = grid.approaches(tile).filter_map(|near| self.marks.get(grid.index(near)?));
-        let level = marks.map(|mark| mark.level()).min().filter(|&level| level < self.ceiling)?;
-        Some(Cost(level - self.origin)).filter(|&cost| cost < self.horizon())
+        let costs = grid.approaches(tile).filter_map(|near| self.cost_at(grid.index(near)?));
+        costs.min().filter(|&cost| cost < self.horizon())
     }
 
     /// How many tiles the flood has come to: those that it has spread from, and those one step
@@ -111,13 +117,21 @@ impl DistanceField {
         let bucket = self.buckets[self.slot(0)].iter();
         let passed_over = bucket.map(|&index| index as usize).map(|index| {
             let is_counted = |&side: &usize| {
-                level(side) >= self.ceiling
+                level(side) == Mark::UNREACHED
                     && around(side, Steps::STRAIGHT).find(is_next) == Some(index)
                     && around(side, Steps::ALL).any(|near| level(near) < floor)
             };
             around(index, Steps::STRAIGHT).filter(is_counted).count()
         });
         self.marked + passed_over.sum::<usize>()
+    }
+
+    fn cost_at(&self, index: usize) -> Option<Cost> {
+        match *self.marks.get(index)? {
+            Mark::FURTHEST => None,
+            Mark::FILED => Some(self.filed[index]),
+            mark => Some(Cost(mark.level() + self.lowered.0 - ORIGIN)),
+        }
     }
 
     /// Costs below this are final.
@@ -127,7 +141,7 @@ impl DistanceField {
 
     /// The level at which the nearest bucket begins.
     fn floor(&self) -> u64 {
-        self.origin + self.depth * WIDTH
+        ORIGIN + self.depth * WIDTH - self.lowered.0
     }
 
     /// Where in the ring the bucket is that is so far `ahead` of the nearest.
@@ -147,9 +161,32 @@ impl DistanceField {
             by_dear_ground.for_each(|&index| self.try_every_step(grid, index as usize));
         }
         self.try_plain_steps(grid, &bucket);
-        bucket.clear();
+        self.emptied.append(&mut bucket);
         self.buckets[self.slot(0)] = bucket;
         self.depth += 1;
+        if self.floor() + BUCKETS as u64 * WIDTH >= Mark::UNREACHED {
+            self.lower_levels();
+        }
+    }
+
+    /// Makes room in the marks, about every 7,000 tiles of a path: it files the distances that are
+    /// final, and brings the nearest bucket back down to the origin.
+    #[cold]
+    fn lower_levels(&mut self) {
+        self.filed.resize(self.marks.len(), Cost::UNREACHED);
+        for index in self.emptied[self.lowered.1..].iter().map(|&index| index as usize) {
+            self.filed[index] = self.cost_at(index).unwrap_or(Cost::UNREACHED);
+            self.marks[index] = Mark::FILED;
+        }
+        let (floor, drop) = (self.floor(), self.floor() - ORIGIN);
+        for &index in self.buckets.iter().flatten() {
+            // A tile that is in two buckets may have been filed or lowered already.
+            let mark = &mut self.marks[index as usize];
+            if mark.level() >= floor {
+                *mark = Mark::new(mark.level() - drop, mark.take_untried());
+            }
+        }
+        self.lowered = (self.lowered.0 + drop, self.emptied.len());
     }
 
     fn try_every_step(&mut self, grid: &Grid, index: usize) {
@@ -161,7 +198,7 @@ impl DistanceField {
             let (reached, known) = (level + cost.0, self.marks[next].level());
             if reached < known {
                 self.marks[next] = Mark::new(reached, Steps::ALL);
-                self.marked += usize::from(known >= self.ceiling);
+                self.marked += usize::from(known == Mark::UNREACHED);
                 let ahead = (reached - floor) / WIDTH;
                 if known >= floor + (ahead + 1) * WIDTH {
                     self.buckets[self.slot(ahead)].push(next as u32);
@@ -174,7 +211,7 @@ impl DistanceField {
     fn try_plain_steps(&mut self, grid: &Grid, bucket: &[u32]) {
         let slots = [self.slot(1), self.slot(2)];
         let [mut near, mut far] = slots.map(|slot| std::mem::take(&mut self.buckets[slot]));
-        let (past_near, ceiling) = (self.floor() + 2 * WIDTH, self.ceiling);
+        let past_near = self.floor() + 2 * WIDTH;
         let (marks, offsets) = (self.marks.as_mut_slice(), grid.offsets());
         let (legal, mut marked) = (&grid.legal()[..marks.len()], self.marked);
         for &index in bucket {
@@ -187,7 +224,7 @@ impl DistanceField {
                     continue;
                 }
                 marks[next] = Mark::new(reached, step.onward(legal));
-                marked += usize::from(known >= ceiling);
+                marked += usize::from(known == Mark::UNREACHED);
                 if reached < past_near {
                     if known >= past_near {
                         near.push(next as u32);

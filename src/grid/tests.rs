@@ -126,6 +126,21 @@ fn a_flood_on_demand_a_full_one_and_a_route_equal_a_plain_search() {
 }
 
 #[test]
+fn a_flood_stays_exact_along_a_path_too_long_for_its_marks() {
+    let (mut dice, mut field) = (Pcg32::seed_from_u64(1), DistanceField::default());
+    for (length, dearest) in [(7_500, 1), (4_500, 9), (30, 1)] {
+        let mut grid = Grid::new(length, 3, |tile| tile.y == 1 || dice.next_u32() % 4 > 0);
+        grid.tiles().for_each(|tile| grid.set_cost(tile, 1 + (dice.next_u32() % dearest) as u8));
+        let (from, costs) = (Tile::new(0, 1), dijkstra(&grid, Tile::new(0, 1)));
+        field.flood(&grid, from);
+        for tile in grid.tiles().filter(|&tile| grid.is_open(tile)) {
+            assert_eq!(field.distance_to(&grid, tile), costs.get(&tile).copied(), "{tile:?}");
+        }
+        assert_eq!(field.tiles_visited(&grid), costs.len());
+    }
+}
+
+#[test]
 fn passing_over_steps_on_plain_ground_changes_no_distance_and_no_count() {
     let mut field = DistanceField::default();
     for seed in 0..120 {
