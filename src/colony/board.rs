@@ -94,6 +94,8 @@ pub(super) struct Files {
     /// The stacks with each tag that some task needs.
     pub materials: BTreeMap<TagIndex, BTreeSet<ActorId>>,
     pub stores: BTreeSet<ActorId>,
+    /// The same, by the bits of their object weights, which sort as the weights do.
+    pub stores_by_weight: BTreeMap<u64, BTreeSet<ActorId>>,
     /// Objects that have a task while some condition holds.
     pub watched: BTreeSet<ActorId>,
     /// Blueprints that will block their tile.

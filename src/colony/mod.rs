@@ -18,6 +18,7 @@ mod claims;
 mod contest;
 mod host;
 mod lots;
+mod nearby;
 mod prospects;
 mod queue;
 mod record;

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::lots::{District, Lot, Summary};
 use super::survey::Survey;
 use super::task::Posting;
 use super::{TaskId, Urgency, Weight};
@@ -33,8 +34,8 @@ impl Standing {
     }
 }
 
-/// Gives each task that its type does not rule out, with what it cannot outrank. A lot is opened
-/// only when it is the best that is left.
+/// Gives each task that its type does not rule out, with what it cannot outrank. A district or a
+/// lot is opened only when it is the best that is left.
 pub(super) struct Prospects<'s, 'a> {
     survey: &'s Survey<'a>,
     worker: ActorId,
@@ -46,10 +47,18 @@ pub(super) struct Prospects<'s, 'a> {
 /// The memory of one worker's prospects, which passes to the next.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Workspace {
-    /// Each with its type, and its position among the lots of that.
-    lots: Vec<(Outlook, TaskTypeIndex, usize)>,
-    /// Each is a lot by its position in `lots`, or the task that its standing names.
+    groups: Vec<Group>,
+    /// Each is a group by its position in `groups`, or the task that its standing names.
     pending: BinaryHeap<(Standing, usize)>,
+}
+
+/// A district or one of its lots, by their positions.
+#[derive(Clone, Copy, Debug)]
+struct Group {
+    outlook: Outlook,
+    task_type: TaskTypeIndex,
+    district: usize,
+    lot: Option<usize>,
 }
 
 /// What all tasks of one type share for one worker.
@@ -68,56 +77,73 @@ impl<'s, 'a> Prospects<'s, 'a> {
     pub fn new(survey: &'s Survey<'a>, worker: ActorId, least: Urgency) -> Self {
         let (here, work) = (survey.host.position(worker), survey.workspace.take());
         let mut prospects = Self { survey, worker, here, least, work };
-        let mut bounds = std::mem::take(&mut prospects.work.pending).into_vec();
-        for (task_type, lots) in survey.board.lots.by_type() {
-            let mut lots = lots.peekable();
-            let sample = lots.peek().and_then(|lot| survey.board.postings.get(lot.tasks.first()?));
+        for (task_type, districts) in survey.board.lots.by_type() {
+            let mut districts = districts.peekable();
+            let sample = districts.peek().and_then(|district| {
+                survey.board.postings.get(district.lots.first()?.1.tasks.first()?.0)
+            });
             let is_live = survey.pack.task_types.get(task_type).is_some();
             let Some(outlook) = sample.filter(|_| is_live).and_then(|it| prospects.outlook(it))
             else {
                 continue;
             };
-            for (position, lot) in lots.enumerate() {
-                let Some(urgency) = prospects.urgency(outlook, lot.has_alert) else { continue };
-                let base = outlook.base.map_or(f64::MAX, |base| {
-                    base * lot.object_weight * prospects.aging(outlook, lot.since)
-                });
-                let bound =
-                    prospects.bound(outlook, base, here.and_then(|here| lot.nearest_to(here)));
-                let lots = &mut prospects.work.lots;
-                bounds.push((Standing::new(urgency, bound, Standing::NO_TASK), lots.len()));
-                lots.push((outlook, task_type, position));
+            for (district, District { lots, summary }) in districts.enumerate() {
+                // Charged by the lot, so that districts do not bear on what a tick's budget covers.
+                if prospects.list(Group { outlook, task_type, district, lot: None }, summary) {
+                    survey.spend(BOUNDING_COST * lots.len() as u64);
+                }
             }
         }
-        survey.spend(BOUNDING_COST * bounds.len() as u64);
-        prospects.work.pending = bounds.into();
         prospects
+    }
+
+    /// Says whether the group is urgent enough to be listed.
+    fn list(&mut self, group: Group, summary: &Summary) -> bool {
+        let outlook = group.outlook;
+        let Some(urgency) = self.urgency(outlook, summary.has_alert) else { return false };
+        let base = outlook.base.map_or(f64::MAX, |base| {
+            base * summary.object_weight * self.aging(outlook, summary.since)
+        });
+        let bound = self.bound(outlook, base, self.here.and_then(|here| summary.nearest_to(here)));
+        let Workspace { groups, pending } = &mut self.work;
+        pending.push((Standing::new(urgency, bound, Standing::NO_TASK), groups.len()));
+        groups.push(group);
+        true
     }
 
     /// The next task, unless none that is left could reach `to_beat`.
     pub fn next(&mut self, to_beat: Option<Standing>) -> Option<(Standing, &'a Posting)> {
         loop {
-            let (bound, lot) =
+            let (bound, group) =
                 self.work.pending.pop().filter(|&(bound, _)| Some(bound) >= to_beat)?;
             match bound.age {
-                Reverse(Standing::NO_TASK) => self.open(lot),
+                Reverse(Standing::NO_TASK) => self.open(group),
                 Reverse(task) => return Some((bound, self.survey.board.postings.get(&task)?)),
             }
         }
     }
 
-    fn open(&mut self, lot: usize) {
-        let (survey, (outlook, task_type, position)) = (self.survey, self.work.lots[lot]);
-        let tasks = &survey.board.lots.get(task_type, position).tasks;
+    fn open(&mut self, position: usize) {
+        let (survey, group) = (self.survey, self.work.groups[position]);
+        let (lots, outlook) =
+            (&survey.board.lots.get(group.task_type, group.district).lots, group.outlook);
+        let Some(Lot { tasks, .. }) = group.lot.map(|lot| &lots[lot]) else {
+            for (lot, Lot { summary, .. }) in lots.values().enumerate() {
+                self.list(Group { lot: Some(lot), ..group }, summary);
+            }
+            return;
+        };
         survey.spend(BOUNDING_COST * tasks.len() as u64);
-        for posting in tasks.iter().filter_map(|task| survey.board.postings.get(task)) {
-            let Some(urgency) = self.urgency(outlook, posting.is_alert) else { continue };
+        for (&task, it) in tasks {
+            let Some(urgency) = self.urgency(outlook, it.has_alert) else { continue };
             let base = match outlook.base {
-                Some(base) => base * posting.object_weight * self.aging(outlook, posting.since),
-                None => survey.weigh(self.worker, posting).base(),
+                Some(base) => Some(base * it.object_weight * self.aging(outlook, it.since)),
+                None => {
+                    survey.board.postings.get(&task).map(|it| survey.weigh(self.worker, it).base())
+                }
             };
-            let bound = self.bound(outlook, base, posting.at);
-            self.work.pending.push((Standing::new(urgency, bound, posting.task.id), lot));
+            let Some(bound) = base.map(|base| self.bound(outlook, base, it.at())) else { continue };
+            self.work.pending.push((Standing::new(urgency, bound, task), position));
         }
     }
 
@@ -162,7 +188,7 @@ impl<'s, 'a> Prospects<'s, 'a> {
 
 impl Drop for Prospects<'_, '_> {
     fn drop(&mut self) {
-        self.work.lots.clear();
+        self.work.groups.clear();
         self.work.pending.clear();
         self.survey.workspace.replace(std::mem::take(&mut self.work));
     }

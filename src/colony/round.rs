@@ -28,7 +28,7 @@ impl Board {
         self.catch_up(runtime, host);
         self.refresh(runtime, host);
         self.catch_up(runtime, host);
-        self.lots.sum_up(&self.postings);
+        self.lots.sum_up();
         let budget = runtime.pack().settings().colony.flood_budget.max(1).into();
         let mut round = Round { board: self, runtime, host, budget, spent: 0 };
         round.find_materials();

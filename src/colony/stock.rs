@@ -1,8 +1,8 @@
 //! Items as the board sees them: what is free, what a site lacks, and where there is room.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::BTreeSet;
 
+use super::nearby::Nearby;
 use super::survey::Survey;
 use super::task::{Claim, Load, Offer, Offers, Posting};
 use super::{Few, Obstacle};
@@ -99,7 +99,7 @@ impl<'a> Survey<'a> {
 
     /// Whether a worker can reach any stack with a tag that has items to spare.
     pub fn has_source(&self, tag: TagIndex, worker: ActorId) -> bool {
-        self.stacks_of(tag).any(|item| self.is_source(item, worker))
+        self.stacks_of(tag).iter().any(|&item| self.is_source(item, worker))
     }
 
     /// The `count` such stacks that are nearest to an actor.
@@ -113,8 +113,9 @@ impl<'a> Survey<'a> {
         self.nearest(from, self.stacks_of(tag), |item| self.is_source(item, worker), count)
     }
 
-    fn stacks_of(&self, tag: TagIndex) -> impl Iterator<Item = ActorId> {
-        self.board.files.materials.get(&tag).into_iter().flatten().copied()
+    fn stacks_of(&self, tag: TagIndex) -> &BTreeSet<ActorId> {
+        static NONE: BTreeSet<ActorId> = BTreeSet::new();
+        self.board.files.materials.get(&tag).unwrap_or(&NONE)
     }
 
     fn is_source(&self, item: ActorId, worker: ActorId) -> bool {
@@ -165,15 +166,9 @@ impl<'a> Survey<'a> {
     /// Where an item is hauled to: of the stores of the highest object weight, the nearest.
     pub fn store_for(&self, worker: ActorId, item: ActorId) -> Option<ActorId> {
         let suits = |store: ActorId| self.accepts(store, item) && self.is_open(store, worker);
-        let stores =
-            self.board.files.stores.iter().map(|&store| (self.board.object_weight(store), store));
-        let mut stores: Vec<(f64, ActorId)> = stores.collect();
-        stores.sort_by(|a, b| b.0.total_cmp(&a.0));
-        stores.chunk_by(|a, b| a.0 == b.0).find_map(|equals| match *equals {
-            [(_, only)] => suits(only).then_some(only),
-            _ => Some(
-                self.nearest(item, equals.iter().map(|&(_, store)| store), suits, 1).first()?.0,
-            ),
+        self.board.files.stores_by_weight.values().rev().find_map(|equals| match equals.len() {
+            1 => equals.first().copied().filter(|&only| suits(only)),
+            _ => Some(self.nearest(item, equals, suits, 1).first()?.0),
         })
     }
 
@@ -181,24 +176,16 @@ impl<'a> Survey<'a> {
     fn nearest(
         &self,
         from: ActorId,
-        actors: impl Iterator<Item = ActorId>,
+        actors: &BTreeSet<ActorId>,
         suits: impl Fn(ActorId) -> bool,
         count: usize,
     ) -> Vec<(ActorId, f64)> {
-        let here = self.host.position(from);
-        // The bits of a number that is not negative sort as the number does.
-        let hope = |actor: ActorId| {
-            Reverse((self.shortest(here, self.host.position(actor)).abs().to_bits(), actor))
-        };
-        let mut hopefuls: BinaryHeap<_> = actors.map(hope).collect();
-        self.spend(hopefuls.len() as u64);
-
+        self.spend(actors.len() as u64);
         let (mut flood, mut nearest) = (self.flood(from), Vec::<(ActorId, f64)>::new());
-        while let Some(Reverse((shortest, actor))) = hopefuls.pop() {
+        let mut hopefuls = Nearby::new(self, from, actors);
+        loop {
             let limit = nearest.get(count - 1).map_or(f64::INFINITY, |&(_, distance)| distance);
-            if f64::from_bits(shortest) > limit {
-                break;
-            }
+            let Some(actor) = hopefuls.next(limit) else { return nearest };
             if suits(actor)
                 && let Some(distance) = flood.distance_to(actor, limit)
             {
@@ -207,7 +194,6 @@ impl<'a> Survey<'a> {
                 nearest.truncate(count);
             }
         }
-        nearest
     }
 
     /// A site's nearest sources of what it wants, among those that a worker can reach: a site that

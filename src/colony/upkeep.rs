@@ -193,7 +193,16 @@ impl Board {
             file(stacks, is_stack && runtime.has_tag(actor, tag));
         }
         let kind = runtime.kind_of(actor).filter(|_| exists);
-        file(&mut self.files.stores, kind.is_some_and(|kind| !pack.kinds[kind].stores.is_empty()));
+        let is_store = kind.is_some_and(|kind| !pack.kinds[kind].stores.is_empty());
+        if is_store || self.files.stores.contains(&actor) {
+            let own = is_store.then(|| self.object_weight(actor).to_bits());
+            own.into_iter().for_each(|own| _ = self.files.stores_by_weight.entry(own).or_default());
+            self.files.stores_by_weight.retain(|&weight, stores| {
+                file(stores, own == Some(weight));
+                !stores.is_empty()
+            });
+        }
+        file(&mut self.files.stores, is_store);
         let is_wall = kind.is_some_and(|it| pack.kinds[it].is_blueprint && pack.will_block(it));
         file(&mut self.files.walls, is_wall);
         let is_watched = pack.task_types.iter().any(|(_, _, def)| {
