@@ -1,6 +1,9 @@
 //! What expressions can read of the actors.
 
+pub mod inline;
+
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::index::EntryIndex;
 use super::tags::Tags;
@@ -79,7 +82,8 @@ pub struct Actor {
     /// When each cooldown node, by tree and id, is ready. These outlive the order that set them.
     pub cooldowns: Vec<(TreeIndex, u32, Tick)>,
     pub letters_pending: usize,
-    pub toil: Vec<Toil>,
+    #[serde(with = "inline")]
+    pub toil: SmallVec<[Toil; 1]>,
     pub is_stirred: bool,
     pub is_restless: bool,
     pub is_blank: bool,

@@ -1,16 +1,20 @@
 //! The tags that one actor holds.
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
+use super::facts::inline;
 use super::index::Idx;
 use super::{ActionHandle, Pack, TagIndex, Tick};
 
 /// Counted grants, and the set of tags that they satisfy.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Tags {
-    grants: Vec<Grant>,
+    #[serde(with = "inline")]
+    grants: SmallVec<[Grant; 2]>,
     /// One bit for each granted tag and each of its ancestors.
-    satisfied: Vec<u64>,
+    #[serde(with = "inline")]
+    satisfied: SmallVec<[u64; 2]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

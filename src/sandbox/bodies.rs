@@ -17,6 +17,9 @@ pub struct Bodies {
     /// The actors that have a place of their own, by where it is.
     #[serde(skip)]
     cells: FxHashMap<Tile, Vec<ActorId>>,
+    /// Their places again, packed tightly, since nothing else is asked for as often.
+    #[serde(skip)]
+    places: FxHashMap<ActorId, Location>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -87,8 +90,7 @@ impl Bodies {
     }
 
     pub fn position(&self, id: ActorId) -> Option<Location> {
-        let body = self.get(id)?;
-        body.at.or_else(|| self.get(body.stack?.holder?)?.at)
+        self.places.get(&id).or_else(|| self.places.get(&self.get(id)?.stack?.holder?)).copied()
     }
 
     pub fn contents(&self, holder: ActorId) -> &[ActorId] {
@@ -97,6 +99,10 @@ impl Bodies {
 
     pub fn place(&mut self, id: ActorId, at: Option<Location>) {
         let Some(body) = self.all.get_mut(&id) else { return };
+        match at {
+            Some(at) => self.places.insert(id, at),
+            None => self.places.remove(&id),
+        };
         let cell = |at: Option<Location>| at.map(|at| cell_of(tile_of(at)));
         let (from, to) = (cell(std::mem::replace(&mut body.at, at)), cell(at));
         if from == to {
