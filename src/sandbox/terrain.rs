@@ -1,11 +1,14 @@
 //! The sandbox's map: walls, actors that block, lines of sight and routes.
 
+mod muster;
+
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use self::muster::{Muster, Outward};
 use crate::grid::{DistanceField, Grid, Regions, Router, Tile, pockets};
 use crate::model::{Location, Map, TerrainType, WALL, limits};
 
@@ -50,6 +53,8 @@ struct Scratch {
     fields: RefCell<Vec<DistanceField>>,
     /// What a wall on each tile would cut off, until the map changes.
     pockets: RefCell<BTreeMap<Tile, Arc<BTreeSet<Tile>>>>,
+    /// The last formation, likewise.
+    muster: RefCell<Option<Muster>>,
 }
 
 impl Clone for Scratch {
@@ -149,6 +154,7 @@ impl Terrain {
         self.closures += u64::from(!is_open);
         self.openings += u64::from(is_open);
         self.scratch.pockets.get_mut().clear();
+        self.scratch.muster.take();
     }
 
     pub fn connects(&self, from: Tile, to: Tile) -> bool {
@@ -226,18 +232,28 @@ impl Terrain {
         searched: usize,
         is_free: impl Fn(Tile) -> bool,
     ) -> Option<Tile> {
-        let mut pending: VecDeque<Tile> = self.grid.approaches(center).take(1).collect();
-        let mut seen: BTreeSet<Tile> = pending.iter().copied().collect();
-        let reached = std::iter::from_fn(|| {
-            let tile = pending.pop_front()?;
-            pending.extend(self.grid.steps_from(tile).filter(|&next| seen.insert(next)));
-            Some(tile)
-        });
+        let mut outward = Outward::new(&self.grid, center);
+        let reached = std::iter::from_fn(|| outward.next(&self.grid));
         let miss = |tile: &Tile| center_of(*tile).distance(wanted);
         reached
             .take(searched)
             .filter(|&tile| is_free(tile))
             .min_by(|a, b| miss(a).total_cmp(&miss(b)))
+    }
+
+    /// The same, where every tile is free that is not `taken`. Asking for one place after another,
+    /// as a formation does, goes on with one search.
+    pub fn next_place(
+        &self,
+        center: Tile,
+        wanted: Location,
+        searched: usize,
+        taken: &[Location],
+    ) -> Option<Tile> {
+        let mut kept = self.scratch.muster.borrow_mut();
+        kept.take_if(|muster| !muster.leads_to(center, taken));
+        let muster = kept.get_or_insert_with(|| Muster::new(&self.grid, center));
+        muster.place(&self.grid, wanted, searched, taken)
     }
 
     /// Walks the tiles that the line crosses, but for its two ends. A line through a corner is

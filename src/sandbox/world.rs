@@ -318,10 +318,9 @@ impl Host for World {
     }
 
     fn formation_place(&self, wanted: Location, center: Location, taken: &[Location]) -> Location {
-        let is_free = |tile: Tile| taken.iter().all(|&at| tile_of(at) != tile);
         let reach = (2.0 * wanted.distance(center) + 3.0) as usize;
         let searched = (reach * reach).min((taken.len() + 1) * ROOM_PER_ACTOR * 4);
-        self.terrain.free_tile(tile_of(center), wanted, searched, is_free).map_or(center, center_of)
+        self.terrain.next_place(tile_of(center), wanted, searched, taken).map_or(center, center_of)
     }
 
     fn spawn(&mut self, pack: &Pack, kind: KindIndex, at: Location) -> Option<ActorId> {

@@ -365,15 +365,17 @@ impl Stager<'_> {
         place: &Place,
     ) -> Option<StagedActor> {
         let leader = group.leader.as_ref().and_then(|leader| {
-            let members =
-                scenario.actors.iter().filter(|actor| group_name(actor, kind) == Some(&group.name));
-            let members: Vec<&str> = members.map(|member| &*member.name).collect();
-            if !members.contains(&&**leader) {
+            let is_member = |actor: &&PlacedActor| group_name(actor, kind) == Some(&group.name);
+            let members = || scenario.actors.iter().filter(is_member).map(|member| &*member.name);
+            // An actor's id is its place in the list, unless some share a name.
+            let id = self.scope.cast.and_then(|cast| cast.get(leader));
+            let placed = id.and_then(|id| scenario.actors.get(id.0 as usize)).filter(is_member);
+            if placed.is_none_or(|it| it.name != *leader) && members().all(|it| it != &**leader) {
                 self.compiler.report(Problem::unknown(
                     place.field("leader"),
                     Nameable::Other("member"),
                     leader,
-                    members,
+                    members(),
                 ));
                 return None;
             }
