@@ -5,6 +5,7 @@
 mod colony;
 mod history;
 mod saving;
+mod soak;
 
 use std::collections::{BTreeMap, BTreeSet};
 

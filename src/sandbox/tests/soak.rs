@@ -1,0 +1,215 @@
+//! The samples, left to themselves for a long time: memory stays flat, and nobody is stuck.
+//!
+//! `cargo test --release --no-default-features --features cli --lib eight_hours -- --ignored --nocapture`
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::step;
+use crate::colony::{ClaimChange, Distances, Record};
+use crate::model::{Location, Real};
+use crate::project::{Project, check, samples};
+use crate::runtime::{ActorId, Event, EventKind, Host, NodeRef, OrderId};
+use crate::sandbox::{Sandbox, Setup};
+
+/// How many seconds each thing may last. Each is looked at once a second.
+#[derive(Clone, Copy)]
+struct Patience {
+    /// An order that can end, whether it runs or waits. A claim lasts as long as its order.
+    order: u64,
+    /// A unit that stays on one spot and in the same nodes, under any order.
+    stillness: u64,
+    /// A worker that is idle though its queue has a task that it could take.
+    idleness: u64,
+    /// A worker that completes no task, which shows one that takes and drops them without end.
+    fruitlessness: u64,
+}
+
+const PATIENCE: Patience = Patience { order: 120, stillness: 300, idleness: 2, fruitlessness: 600 };
+
+/// What must not go on for ever.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Spell {
+    Order(OrderId),
+    Stillness,
+    Idleness,
+    Fruitlessness,
+}
+
+/// Plays a sample, and panics at the first unit that is stuck.
+struct Watch {
+    sandbox: Sandbox,
+    patience: Patience,
+    /// How many seconds each has lasted so far.
+    spells: BTreeMap<(ActorId, Spell), u64>,
+    poses: BTreeMap<ActorId, (Option<Location>, Vec<NodeRef>)>,
+}
+
+/// One stretch of a run.
+#[derive(Debug, Default)]
+struct Stretch {
+    tasks_done: usize,
+    units_lost: usize,
+    /// The mean of the live heap, less its size at the start.
+    heap_bytes: i64,
+}
+
+impl Watch {
+    fn new(project: Project, scenario: &str, patience: Patience) -> Self {
+        let pack = check(&project, None).pack;
+        let sandbox = Setup { project, pack, scenario: scenario.into(), seed: None }.start();
+        Self { sandbox, patience, spells: BTreeMap::new(), poses: BTreeMap::new() }
+    }
+
+    fn play_a_second(&mut self, stretch: &mut Stretch) {
+        for _ in 0..self.sandbox.pack().ticks_per_second() {
+            for record in step(&mut self.sandbox) {
+                match record {
+                    Record::Board(event) if event.change == ClaimChange::Completed => {
+                        self.spells.remove(&(event.worker, Spell::Fruitlessness));
+                        stretch.tasks_done += 1;
+                    }
+                    Record::Runtime(Event { actor, kind: EventKind::Removed, .. }) => {
+                        stretch.units_lost += usize::from(self.poses.remove(&actor).is_some());
+                    }
+                    Record::Runtime(event @ Event { kind: EventKind::Stalled(_), .. }) => {
+                        panic!("a loop ran out of fuel: {event:?}");
+                    }
+                    _ => {}
+                }
+            }
+        }
+        self.look();
+    }
+
+    fn look(&mut self) {
+        let Sandbox { runtime, world, board, .. } = &self.sandbox;
+        board.audit(runtime, world);
+        let (pack, patience, before) =
+            (runtime.pack(), self.patience, std::mem::take(&mut self.spells));
+        for unit in runtime.units() {
+            let mut lasts = |spell: Spell, limit: u64| {
+                let seconds = before.get(&(unit, spell)).unwrap_or(&0) + 1;
+                let (name, now) = (world.name(unit), runtime.now());
+                assert!(
+                    seconds <= limit,
+                    "stuck in {spell:?}: {name} at tick {now}, in {:?}",
+                    runtime.active_nodes(unit)
+                );
+                self.spells.insert((unit, spell), seconds);
+            };
+            let current = runtime.current_order(unit);
+            let pose = (world.position(unit), runtime.active_nodes(unit));
+            let is_still = self.poses.insert(unit, pose.clone()) == Some(pose);
+            for held in current.into_iter().chain(runtime.queue(unit)) {
+                if !pack.content.commands[pack.command_id(held.order.command)].endless {
+                    lasts(Spell::Order(held.id), patience.order);
+                }
+            }
+            if is_still && current.is_some() {
+                lasts(Spell::Stillness, patience.stillness);
+            }
+            if runtime.is_worker(unit) {
+                lasts(Spell::Fruitlessness, patience.fruitlessness);
+                let queue = || board.queue(runtime, world, unit, Distances::Exact);
+                if current.is_none() && queue().iter().any(|row| row.weight.is_ok()) {
+                    lasts(Spell::Idleness, patience.idleness);
+                }
+            }
+        }
+    }
+}
+
+/// Plays eight stretches of so many seconds. `meddle` comes before each second.
+fn soak(mut watch: Watch, seconds: i64, mut meddle: impl FnMut(&mut Sandbox)) -> [Stretch; 8] {
+    let mut live = 0;
+    std::array::from_fn(|_| {
+        let mut stretch = Stretch::default();
+        for _ in 0..seconds {
+            let second = || {
+                meddle(&mut watch.sandbox);
+                watch.play_a_second(&mut stretch);
+            };
+            live += allocation_counter::measure(second).bytes_current;
+            stretch.heap_bytes += live;
+        }
+        Stretch { heap_bytes: stretch.heap_bytes / seconds, ..stretch }
+    })
+}
+
+/// In the first hours, buffers grow and the names of the departed fill their list.
+fn assert_flat(stretches: &[Stretch; 8]) {
+    let grown = stretches[7].heap_bytes - stretches[2].heap_bytes;
+    assert!(grown < 16 << 10, "the heap grew by {grown} bytes: {stretches:#?}");
+}
+
+fn eight_hours_of(sample: &str, scenario: &str) -> [Stretch; 8] {
+    let hours = soak(Watch::new(samples::load(sample), scenario, PATIENCE), 3600, |_| ());
+    hours.iter().for_each(|hour| println!("{sample}: {hour:?}"));
+    assert_flat(&hours);
+    hours
+}
+
+#[test]
+#[ignore = "it takes minutes without optimization"]
+fn eight_hours_of_skirmish() {
+    let hours = eight_hours_of("skirmish", "hold_the_pass");
+    assert!(hours.iter().all(|hour| hour.units_lost > 800));
+}
+
+#[test]
+#[ignore = "it takes minutes without optimization"]
+fn eight_hours_of_colony() {
+    let hours = eight_hours_of("colony", "one_hour");
+    assert!(hours.iter().all(|hour| hour.tasks_done > 1000));
+}
+
+/// So that a fault shows in a few seconds.
+const BRIEF: Patience = Patience { order: 999, stillness: 999, idleness: 2, fruitlessness: 999 };
+
+fn without_legs(sample: &str) -> Project {
+    let mut project = samples::load(sample);
+    for id in project.kinds.keys().cloned().collect::<Vec<_>>() {
+        let kind = Arc::make_mut(project.kinds.get_mut(&*id).unwrap());
+        kind.attributes.insert("speed".to_owned(), Real::ZERO);
+    }
+    project
+}
+
+#[test]
+#[should_panic(expected = "stuck in Order")]
+fn the_soak_sees_an_order_that_never_ends() {
+    soak(Watch::new(without_legs("colony"), "one_hour", Patience { order: 5, ..BRIEF }), 1, |_| ());
+}
+
+#[test]
+#[should_panic(expected = "stuck in Stillness")]
+fn the_soak_sees_a_unit_that_stands_still() {
+    let patience = Patience { stillness: 5, ..BRIEF };
+    soak(Watch::new(without_legs("skirmish"), "hold_the_pass", patience), 1, |_| ());
+}
+
+#[test]
+#[should_panic(expected = "stuck in Fruitlessness")]
+fn the_soak_sees_a_worker_that_finishes_nothing() {
+    let watch =
+        Watch::new(samples::load("colony"), "one_hour", Patience { fruitlessness: 5, ..BRIEF });
+    soak(watch, 1, |sandbox| {
+        let units: Vec<ActorId> = sandbox.runtime.units().collect();
+        units.into_iter().for_each(|unit| sandbox.runtime.cancel(&mut sandbox.world, unit));
+    });
+}
+
+#[test]
+#[should_panic(expected = "stuck in Idleness")]
+fn the_soak_sees_a_worker_that_the_board_passes_over() {
+    let mut watch = Watch::new(samples::load("colony"), "one_hour", PATIENCE);
+    (0..=PATIENCE.idleness).for_each(|_| watch.look());
+}
+
+#[test]
+#[should_panic(expected = "the heap grew")]
+fn the_soak_sees_a_leak() {
+    let (watch, mut kept) = (Watch::new(samples::load("colony"), "one_hour", PATIENCE), Vec::new());
+    assert_flat(&soak(watch, 1, |sandbox| kept.push(sandbox.save())));
+}
