@@ -9,6 +9,11 @@ use adjutant::cli::bench::Recording;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
+use memory::megabytes;
+
+#[path = "shared/memory.rs"]
+mod memory;
+
 /// The two runs take turns by the minute, so that a change in the machine's load hits both.
 const MINUTES: usize = 60;
 const SEEKS: usize = 300;
@@ -19,7 +24,7 @@ fn main() {
     for (sample, scenario) in
         [("skirmish", "hold_the_pass"), ("colony", "one_hour"), ("outpost", "morning_raid")]
     {
-        let before = resident_megabytes();
+        let before = megabytes("VmRSS");
         let mut runs =
             [false, true].map(|has_history| Recording::start(sample, scenario, has_history));
         let (mut times, mut end) = ([Duration::ZERO; 2], Tick(0));
@@ -32,7 +37,7 @@ fn main() {
         }
         let [plain, mut recorded] = runs;
         assert_eq!(plain.hash(), recorded.hash(), "recording changed the run");
-        let grown = resident_megabytes()
+        let grown = megabytes("VmRSS")
             .zip(before)
             .map_or("not measured".to_owned(), |(now, before)| format!("{:.0} MB", now - before));
 
@@ -54,11 +59,4 @@ fn main() {
         );
         kept.push(recorded);
     }
-}
-
-/// Where the system tells.
-fn resident_megabytes() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
-    Some(line.split_whitespace().next()?.parse::<f64>().ok()? / 1024.0)
 }

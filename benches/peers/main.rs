@@ -8,6 +8,7 @@ mod bonsai;
 mod floods;
 mod game;
 mod maps;
+#[path = "../shared/race.rs"]
 mod race;
 mod searches;
 mod sentry;

@@ -1,11 +1,60 @@
 //! What the benchmarks time, and cannot reach through a subcommand.
 
-use crate::project::{check, samples};
+use std::error::Error;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::colony::Record;
+use crate::project::{Checked, Folder, Project, check, export, samples};
 use crate::runtime::Tick;
 use crate::sandbox::history::{DEFAULT_BUDGET_BYTES, History};
 use crate::sandbox::{Sandbox, Setup};
 
-/// A scenario of a sample, played as the editor plays it.
+/// A project that has been read from its folder.
+pub struct Opened(Folder);
+
+/// A project that has been checked, and has no errors.
+pub struct Sound {
+    project: Project,
+    checked: Checked,
+}
+
+impl Opened {
+    /// Writes a copy of a sample, for a benchmark to add files to.
+    pub fn create(root: &Path, sample: &str) -> Result<Self, Box<dyn Error>> {
+        Ok(Self(Folder::create(root, &samples::load(sample))?))
+    }
+
+    /// Reads every file.
+    pub fn open(root: &Path) -> Result<Self, Box<dyn Error>> {
+        Ok(Self(Folder::open(root)?))
+    }
+
+    /// Fails with the first problem, even a warning.
+    pub fn check(&self) -> Result<Sound, Box<dyn Error>> {
+        let (project, checked) = (self.0.project().clone(), check(self.0.project(), None));
+        match checked.problems.first() {
+            Some(problem) => Err(format!("{problem:?}").into()),
+            None => Ok(Sound { project, checked }),
+        }
+    }
+}
+
+impl Sound {
+    /// Gives the number of files.
+    pub fn export(&self, out: &Path) -> Result<usize, Box<dyn Error>> {
+        Ok(export(&self.project, &self.checked, out)?)
+    }
+
+    /// Sets a scenario up, with no history.
+    pub fn start(&self, scenario: &str) -> Recording {
+        let (project, pack) = (self.project.clone(), Arc::clone(&self.checked.pack));
+        let sandbox = Setup { project, pack, scenario: scenario.into(), seed: None }.start();
+        Recording { sandbox, history: None }
+    }
+}
+
+/// A scenario, played as the editor plays it.
 pub struct Recording {
     sandbox: Sandbox,
     history: Option<History>,
@@ -28,12 +77,17 @@ impl Recording {
 
     /// Plays on, and gives the moment that it comes to.
     pub fn play(&mut self, seconds: f64) -> Tick {
+        self.watch(seconds, |_| ())
+    }
+
+    /// The same, and shows each record that no history takes.
+    pub fn watch(&mut self, seconds: f64, mut see: impl FnMut(&Record)) -> Tick {
         for _ in 0..self.sandbox.pack().ticks(seconds).0 {
             match &mut self.history {
                 Some(history) => history.step(&mut self.sandbox),
                 None => {
                     self.sandbox.step();
-                    self.sandbox.take_records();
+                    self.sandbox.take_records().iter().for_each(&mut see);
                 }
             }
         }

@@ -1,0 +1,111 @@
+//! Opening, checking and exporting a project with ten times the commands.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use adjutant::Pack;
+use adjutant::cli::bench::Opened;
+use tempfile::TempDir;
+
+use crate::race::race;
+use crate::{Outcome, report};
+
+const COUNTS: [usize; 2] = [500, 5_000];
+/// The skirmish sample's commands that each faction has its own copy of, with their trees.
+const ORDERS: [&str; 9] = [
+    "move",
+    "attack",
+    "attack_move",
+    "patrol",
+    "guard",
+    "charge",
+    "execute",
+    "free_ai",
+    "take_over",
+];
+/// Those, and the template that they inherit from.
+const FACTION: usize = ORDERS.len() + 1;
+const ROUNDS: usize = 3;
+
+pub fn measure() -> Outcome<()> {
+    let [small, large] = COUNTS.map(project);
+    let folders = [small?, large?];
+    let root = |side: usize| folders[side].path().join("project");
+
+    let opened = compare("opening", |side, _| Opened::open(&root(side)))?;
+    let sound = compare("checking", |side, _| opened[side].check())?;
+    let out = |side: usize, round: usize| folders[side].path().join(format!("pack {round}"));
+    compare("exporting", |side, round| sound[side].export(&out(side, round)))?;
+    compare("exporting again", |side, _| sound[side].export(&out(side, 0)))?;
+    for (side, count) in COUNTS.into_iter().enumerate() {
+        let last = format!("attack_{}", count / FACTION - 1);
+        assert!(Pack::load(out(side, 0))?.command(&last).is_some(), "the pack lacks {last}");
+    }
+    Ok(())
+}
+
+/// `work` is told its side and its round. What it gave last is kept.
+fn compare<T>(what: &str, work: impl Fn(usize, usize) -> Outcome<T>) -> Outcome<[T; 2]> {
+    let (mut small, mut large) = (Vec::new(), Vec::new());
+    let times = race(
+        ROUNDS,
+        [&mut || small.push(work(0, small.len())), &mut || large.push(work(1, large.len()))],
+    );
+    let last = [small.swap_remove(ROUNDS - 1)?, large.swap_remove(ROUNDS - 1)?];
+    report(&format!("{what} 5,000 commands vs 500"), times);
+    Ok(last)
+}
+
+/// The skirmish sample, and factions with so many commands in all.
+fn project(commands: usize) -> Outcome<TempDir> {
+    let folder = tempfile::tempdir()?;
+    let root = &folder.path().join("project");
+    Opened::create(root, "skirmish")?;
+    let mut originals = BTreeMap::new();
+    for (kind, id) in ORDERS.into_iter().flat_map(|id| [("commands", id), ("trees", id)]).chain([
+        ("trees", "fighter_brain"),
+        ("trees", "brute_brain"),
+        ("actors", "soldier"),
+    ]) {
+        originals.insert((kind, id), fs::read_to_string(root.join(format!("{kind}/{id}.ron")))?);
+    }
+    let mut tags = fs::read_to_string(root.join("tags.ron"))?.replacen('[', "", 1);
+    fs::create_dir(root.join("icons"))?;
+    for faction in 0..commands / FACTION {
+        add_faction(root, faction, &originals)?;
+        tags.insert_str(0, &format!(r#"(name: "Faction.F{faction}"),"#));
+    }
+    fs::write(root.join("tags.ron"), format!("[{tags}"))?;
+    Ok(folder)
+}
+
+/// A copy of each original in which all ids lead to the other copies, with a template, a tag and an
+/// icon file of its own.
+fn add_faction(
+    root: &Path,
+    faction: usize,
+    originals: &BTreeMap<(&str, &str), String>,
+) -> Outcome<()> {
+    let icon = format!("icons/{faction}.svg");
+    let drawing = include_str!("../../icons/commands/attack.svg");
+    fs::write(root.join(&icon), format!("{drawing}<!-- {faction} -->"))?;
+    fs::write(
+        root.join(format!("commands/unit_order_{faction}.ron")),
+        format!(
+            r#"Command(parent: "unit_order", template: true, also_requires: (unit_has: ["Faction.F{faction}"]))"#
+        ),
+    )?;
+    for ((kind, id), text) in originals {
+        let mut text = text
+            .replace(r#"Builtin("attack")"#, &format!(r#"File("{icon}")"#))
+            .replace("ActorKind(", &format!(r#"ActorKind(tags: ["Faction.F{faction}"],"#));
+        for other in ORDERS.into_iter().chain(["unit_order", "fighter_brain"]) {
+            let (old, icon) = (format!(r#""{other}""#), format!(r#"Builtin("{other}")"#));
+            let new = format!(r#""{other}_{faction}""#);
+            text = text.replace(&old, &new).replace(&format!("Builtin({new})"), &icon);
+        }
+        fs::write(root.join(format!("{kind}/{id}_{faction}.ron")), text)?;
+    }
+    Ok(())
+}

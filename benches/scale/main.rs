@@ -1,0 +1,33 @@
+//! What ten times the size costs. A ratio is the large case's CPU time over the small one's.
+//!
+//! `cargo bench --no-default-features --features cli --bench scale [colony] [fight] [commands]`
+
+mod colony;
+mod commands;
+mod fight;
+mod land;
+#[path = "../shared/memory.rs"]
+mod memory;
+mod play;
+#[path = "../shared/race.rs"]
+mod race;
+
+use std::error::Error;
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+fn main() -> Outcome<()> {
+    let asked: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    // The colony is first, since it reports the process's peak memory.
+    let parts = [
+        ("colony", colony::measure as fn() -> Outcome<()>),
+        ("fight", fight::measure),
+        ("commands", commands::measure),
+    ];
+    let is_asked = |name: &str| asked.is_empty() || asked.iter().any(|it| it == name);
+    parts.iter().filter(|(name, _)| is_asked(name)).try_for_each(|(_, measure)| measure())
+}
+
+fn report(what: &str, [small, large]: [f64; 2]) {
+    println!("{what}: {:.1}x ({:.0} ms vs {:.0} ms)", large / small, large * 1e3, small * 1e3);
+}
