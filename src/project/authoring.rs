@@ -6,8 +6,8 @@ use super::assets::slug;
 use super::icons::IconFile;
 use super::{Project, ancestry, flatten};
 use crate::model::{
-    Action, ActorKind, AssetKind, AssetRef, Choice, Command, CommandId, Map, PlacedActor, Posted,
-    Real, Runs, Scenario, TargetType, TaskType, Tree, TreeKind, free_name,
+    Action, ActorKind, AssetKind, AssetRef, Choice, Command, CommandId, KindId, Map, PlacedActor,
+    Posted, Real, Runs, Scenario, TargetType, TaskType, Tree, TreeKind, free_name,
 };
 
 /// What a designer chooses for a new asset.
@@ -45,7 +45,10 @@ impl Project {
                     ..Command::default()
                 };
                 self.commands.insert(id.into(), Arc::new(command));
-                self.put_on_cards(id, wanted.parent.as_ref());
+                for kind in self.cards_for(wanted.parent.as_ref()) {
+                    let kind = self.kinds.get_mut(&kind).map(Arc::make_mut);
+                    kind.into_iter().for_each(|kind| kind.commands.push(id.into()));
+                }
             }
             AssetKind::Tree => {
                 let tree = Tree::new(wanted.tree.unwrap_or_default(), &name);
@@ -180,14 +183,15 @@ impl Project {
         }
     }
 
-    /// Puts a command on the cards that show the one that it is `like`, or else on every card.
-    fn put_on_cards(&mut self, id: &str, like: Option<&CommandId>) {
+    /// The kinds whose cards a new command joins: those that show the one that it is `like`, or
+    /// else all that list their commands.
+    pub fn cards_for(&self, like: Option<&CommandId>) -> Vec<KindId> {
         let like =
             like.filter(|&like| self.kinds.values().any(|kind| kind.commands.contains(like)));
-        let cards = self.kinds.values_mut().filter(|kind| {
+        let kinds = self.kinds.iter().filter(|(_, kind)| {
             like.map_or(!kind.commands.is_empty(), |like| kind.commands.contains(like))
         });
-        cards.for_each(|kind| Arc::make_mut(kind).commands.push(id.into()));
+        kinds.map(|(id, _)| id.clone()).collect()
     }
 
     /// Takes an image in, and gives its path. `is_on_disk` tells of files that no command names.

@@ -4,7 +4,7 @@ use egui::Ui;
 
 use super::Next;
 use super::dialogs::{answer_ui, sources_ui, title_ui};
-use super::presets::{Sort, TaskPlan};
+use super::presets::{Cards, Sort, TaskPlan};
 use crate::editor::dock_layout::Pane;
 use crate::editor::form::Form;
 use crate::editor::theme::palette;
@@ -16,6 +16,7 @@ use crate::project::{Wanted, ancestry, flatten};
 pub struct NewAsset {
     kind: AssetKind,
     wanted: Wanted,
+    cards: Cards,
     sort: Sort,
     task: Box<TaskPlan>,
     is_new: bool,
@@ -27,7 +28,8 @@ impl NewAsset {
         let (tree, target) =
             parent.is_none().then_some((TreeKind::StateTree, TargetType::NoTarget)).unzip();
         let wanted = Wanted { name: String::new(), tree, parent, target };
-        Self { kind, wanted, sort: Sort::default(), task: Box::default(), is_new: true }
+        let (cards, sort, task) = Default::default();
+        Self { kind, wanted, cards, sort, task, is_new: true }
     }
 
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Next {
@@ -66,7 +68,9 @@ impl NewAsset {
                 }
                 let none = match inherits_tree {
                     true => (None, "Inherited", "It runs its parent's tree."),
-                    false => (None, "No tree", "It does only its start and end actions."),
+                    false => {
+                        (None, "No tree", "It is instant, and does only its start and end actions.")
+                    }
                 };
                 let options: Vec<_> = kinds.chain([none]).collect();
                 widgets::row(ui, "Runs a new", "", |ui| {
@@ -74,6 +78,7 @@ impl NewAsset {
                 });
                 widgets::row(ui, "Aims at", "", |ui| widgets::choice_ui(ui, target));
             }
+            self.cards.ui(ui, project, &self.wanted);
         }
         let asset = self.kind.with_id(&project.free_id(self.kind, &self.wanted.name));
         let has_name = !self.wanted.name.trim().is_empty();
@@ -83,11 +88,8 @@ impl NewAsset {
             field.request_focus();
         }
         ui.weak(if has_name {
-            let cards = if self.kind == AssetKind::Command {
-                ", and added to the actor kinds' command cards"
-            } else {
-                ""
-            };
+            let cards =
+                if self.kind == AssetKind::Command { ", and put on command cards" } else { "" };
             format!("Saved as {}{cards}.", Source::Asset(asset.clone()).path())
         } else {
             "Type a name.".to_owned()
@@ -96,6 +98,7 @@ impl NewAsset {
         answer_ui(ui, "Create", obstacle, || {
             let label = format!("New {}", self.kind.label());
             workspace.document.edit(&label, |project| match self.kind {
+                AssetKind::Command => self.cards.create(project, &asset, &self.wanted),
                 AssetKind::ActorKind => _ = self.sort.create(project, &self.wanted.name),
                 AssetKind::TaskType => self.task.create(project, &asset.id, &self.wanted.name),
                 _ => project.create(&asset, &self.wanted),

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::icon_like;
 use crate::model::{
-    ActorKind, AssetKind, Choice, CommandId, KindId, Tag, TagDeclaration, TargetType, capitalized,
+    ActorKind, AssetKind, Choice, Command, CommandId, KindId, Tag, TagDeclaration, TargetType,
+    capitalized,
 };
 use crate::project::{Project, Wanted, ancestry, flatten};
 
@@ -53,18 +54,18 @@ impl Sort {
         let unit = ActorKind::clone(&project.kinds[&id]);
         let bare = ActorKind { name: unit.name.clone(), ..ActorKind::default() };
         let (kind, icon) = match self {
-            Self::Unit => (unit, Some("person")),
-            Self::Worker => (worker(project, unit), Some("person")),
+            Self::Unit => (unit, "person"),
+            Self::Worker => (worker(project, unit), "person"),
             Self::Object => {
-                (ActorKind { tags: vec![declared(project, "Object", name)], ..bare }, None)
+                (ActorKind { tags: vec![declared(project, "Object", name)], ..bare }, "crate")
             }
             Self::Item => {
                 let tags = vec![declared(project, "Item", name)];
-                (ActorKind { tags, stack: Some(STACK), ..bare }, Some("crate"))
+                (ActorKind { tags, stack: Some(STACK), ..bare }, "ore")
             }
-            Self::Group => (ActorKind { bodiless: true, ..bare }, Some("banner")),
+            Self::Group => (ActorKind { bodiless: true, ..bare }, "banner"),
         };
-        let icon = icon_like(name).or(icon).map(str::to_owned);
+        let icon = Some(icon_like(name).unwrap_or(icon).to_owned());
         project.kinds.insert(id.clone(), Arc::new(ActorKind { icon, ..kind }));
         id
     }
@@ -87,7 +88,7 @@ fn worker(project: &mut Project, mut unit: ActorKind) -> ActorKind {
 fn idle_command(project: &mut Project) -> CommandId {
     let id = CommandId(project.free_id(AssetKind::Command, "idle"));
     let (name, endless) = (Some("Idle".to_owned()), Some(true));
-    let command = crate::model::Command { name, endless, ..Default::default() };
+    let command = Command { name, endless, ..Default::default() };
     project.commands.insert(id.clone(), Arc::new(command));
     id
 }

@@ -1,11 +1,13 @@
-//! New actor kinds and task types that work as they come, with all that they need.
+//! New commands, actor kinds and task types that work as they come, with all that they need.
 
+mod command;
 mod kind;
 mod task;
 mod task_form;
 #[cfg(test)]
 mod tests;
 
+pub use command::Cards;
 pub use kind::Sort;
 pub use task::TaskPlan;
 

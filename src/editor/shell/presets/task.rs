@@ -145,6 +145,8 @@ impl TaskPlan {
             command,
             objects,
             posted: self.posted(course),
+            // Two materials can then be on their way at once.
+            slots: if self.purpose == Purpose::Supply { 2 } else { 1 },
             ..TaskType::default()
         };
         project.task_types.insert(id.into(), Arc::new(task));

@@ -1,0 +1,58 @@
+//! What a new command gets besides its parent and its tree: its cards, its icon and its policy.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use egui::Ui;
+
+use super::icon_like;
+use crate::editor::widgets;
+use crate::model::{AssetKind, AssetRef, KindId, Policy};
+use crate::project::{Project, Wanted, ancestry, flatten};
+
+/// With more cards than this, their pages are the better place to choose.
+const ASKED_CARDS: usize = 8;
+
+/// The cards that the designer has ticked or cleared.
+#[derive(Default)]
+pub struct Cards(BTreeMap<KindId, bool>);
+
+impl Cards {
+    pub fn ui(&mut self, ui: &mut Ui, project: &Project, wanted: &Wanted) {
+        let kinds = project.kinds.iter().filter(|(_, kind)| !kind.commands.is_empty());
+        if !(2..=ASKED_CARDS).contains(&kinds.clone().count()) {
+            return;
+        }
+        let usual = project.cards_for(wanted.parent.as_ref());
+        widgets::row(ui, "On the card of", "", |ui| {
+            ui.spacing_mut().item_spacing.x = 12.0;
+            for (id, _) in kinds {
+                let mut is_on = self.0.get(id).copied().unwrap_or_else(|| usual.contains(id));
+                let title = project.title(&AssetKind::ActorKind.with_id(id));
+                let switch = widgets::switch_ui(ui, &mut is_on, &title);
+                if widgets::named(switch, &format!("On the card of {title}")).changed() {
+                    self.0.insert(id.clone(), is_on);
+                }
+            }
+        });
+    }
+
+    /// `asset` must have a free id.
+    pub fn create(&self, project: &mut Project, asset: &AssetRef, wanted: &Wanted) {
+        project.create(asset, wanted);
+        let id = asset.id.as_str();
+        for (kind, &is_on) in &self.0 {
+            let Some(kind) = project.kinds.get_mut(kind).map(Arc::make_mut) else { continue };
+            kind.commands.retain(|other| **other != *id);
+            kind.commands.extend(is_on.then(|| id.into()));
+        }
+        // A command that is made without a tree would otherwise never end.
+        let is_instant =
+            wanted.target.is_some() && flatten(&ancestry(project, id)).runs.tree().is_none();
+        let Some(command) = project.commands.get_mut(id).map(Arc::make_mut) else { return };
+        command.policy = is_instant.then_some(Policy::Instant);
+        if let Some(icon) = icon_like(&wanted.name) {
+            command.icons = widgets::builtin_icons(icon);
+        }
+    }
+}
