@@ -144,12 +144,14 @@ impl Workspace {
     /// Keeps the canvas on the tree of the asset in focus, through edits and undoing.
     pub fn follow_focus(&mut self) {
         let (project, content) = (self.document.project(), &self.document.checked().pack.content);
+        let tree_of = |command: &str| Some(content.commands.get(command)?.runs.tree()?.1.clone());
         let tree = match self.focus.asset() {
             Some(AssetRef { kind: AssetKind::Tree, id }) => Some(id.as_str().into()),
-            Some(AssetRef { kind: AssetKind::Command, id }) => content
-                .commands
-                .get(id.as_str())
-                .and_then(|command| Some(command.runs.tree()?.1.clone())),
+            Some(AssetRef { kind: AssetKind::Command, id }) => tree_of(id),
+            Some(AssetRef { kind: AssetKind::TaskType, id }) => {
+                let task = project.task_types.get(id.as_str());
+                task.and_then(|task| tree_of(&task.command)).or(self.focus.tree.clone())
+            }
             Some(AssetRef { kind: AssetKind::ActorKind, id }) => project
                 .kinds
                 .get(id.as_str())

@@ -250,6 +250,8 @@ fn add_actor(desk: &mut Desk, kind: &str) {
 
 fn set_attribute(desk: &mut Desk, attribute: &str, to: &str) {
     desk.click("Variables");
+    let first = desk.labels().into_iter().find(|label| label.starts_with("Attribute "));
+    assert_eq!(first, Some(format!("Attribute {attribute}")), "what drifts comes first");
     desk.fill(&format!("Set {attribute}"), to);
     desk.press(Modifiers::NONE, Key::Enter);
     desk.click("Queues");
@@ -270,6 +272,8 @@ fn a_new_need_comes_with_all_that_it_takes_to_meet_it() {
     add_actor(&mut desk, "Worker");
     desk.sees("No problems");
 
+    desk.click("Preferences");
+    assert!(desk.has("Worker's preference for Sleep"));
     desk.click("Unit Worker");
     set_attribute(&mut desk, "fatigue", "80");
     desk.step(31);
@@ -300,6 +304,9 @@ fn upkeep_of_an_attribute_that_starts_full_waits_for_it_to_fall() {
     let task = desk.saved("tasks/repair.ron");
     assert!(task.contains(r#"objects: "Object.WaterPump""#), "{task}");
     assert!(task.contains(r#"Attribute(Target, "health"), AtMost, Number(50.0)"#), "{task}");
+    desk.sees("Node Restore");
+    desk.click("Go to the kind Water pump");
+    assert!(desk.has("Changes by"));
     assert!(desk.saved("actors/water_pump.ron").contains("per_second: -2.0, until: 0.0"));
     assert!(desk.saved("trees/repair.ron").contains(r#""to": Number(100.0)"#));
 
@@ -328,4 +335,42 @@ fn a_new_unit_obeys_until_it_is_given_a_blocked_tag() {
     assert!(!desk.has("Status.Stunned"));
     desk.click("Queues");
     desk.sees("Archer is doing Stop");
+}
+
+#[test]
+fn a_command_with_no_tree_is_instant_and_goes_on_the_cards_that_are_ticked() {
+    let mut desk = Desk::new("starter");
+    new_asset(&mut desk, "Actor kind", "Peasant");
+    desk.click("Worker");
+    desk.click("Create");
+    new_asset(&mut desk, "Command", "Rally");
+    desk.click("No tree");
+    desk.click("On the card of Peasant");
+    desk.click("Create");
+    desk.sees("No problems");
+    let rally = desk.saved("commands/rally.ron");
+    assert!(rally.contains("policy: Instant") && rally.contains(r#"Builtin("rally")"#), "{rally}");
+    assert!(desk.saved("actors/soldier.ron").contains("rally"));
+    assert!(!desk.saved("actors/peasant.ron").contains("rally"));
+}
+
+#[test]
+fn new_supply_and_hauling_types_carry_items() {
+    let mut desk = Desk::prepared("colony", |project| {
+        let remove = |task: &str| std::fs::remove_file(project.join(format!("tasks/{task}.ron")));
+        remove("supply").and(remove("sweep")).unwrap();
+    });
+    for (name, purpose) in [("Supply", "Supply"), ("Sweep", "Hauling")] {
+        desk.click("New asset");
+        desk.click("Pick Task type");
+        desk.type_text(name);
+        desk.click(purpose);
+        desk.click("Create");
+    }
+    desk.shortcut(Key::S);
+    for scenario in ["supply_then_build", "haul_everything"] {
+        let mut adjutant = std::process::Command::new(env!("CARGO_BIN_EXE_adjutant"));
+        let run = adjutant.arg("test").arg(desk.path("")).arg(scenario).output().unwrap();
+        assert!(run.status.success(), "{run:?}");
+    }
 }

@@ -10,7 +10,7 @@ use crate::editor::form::{Form, ProjectChange};
 use crate::editor::preview::Scene;
 use crate::editor::widgets::{self, Mark};
 use crate::editor::workspace::{Request, Workspace};
-use crate::model::{AssetRef, Choice, NodePath, Real, Source, in_words};
+use crate::model::{AssetKind, AssetRef, Choice, NodePath, Real, Source, in_words};
 use crate::project::Project;
 
 /// What a page asks for besides the change to its draft.
@@ -91,9 +91,20 @@ impl Page<'_, '_> {
     /// The usual header.
     pub fn start(&self, ui: &mut Ui, end: impl FnOnce(&mut Ui)) {
         let subtitle = format!("{} · {}", in_words(self.asset.kind.label()), self.asset.id);
+        let (project, id) = (self.form.project, self.asset.id.as_str());
+        let icons = match self.asset.kind {
+            AssetKind::ActorKind => {
+                project.kinds.get(id).and_then(|it| it.icon.as_deref()).map(widgets::builtin_icons)
+            }
+            AssetKind::TaskType => project.task_types.get(id).and_then(|task| {
+                Some(self.form.pack.content.commands.get(&task.command)?.icons.clone())
+            }),
+            _ => None,
+        };
+        let usual = Mark::Glyph(widgets::asset_glyph(self.asset.kind));
         header_ui(
             ui,
-            Mark::Glyph(widgets::asset_glyph(self.asset.kind)),
+            icons.as_ref().map_or(usual, |icons| Mark::Command(project, icons)),
             &self.form.project.title(self.asset),
             &subtitle,
             end,

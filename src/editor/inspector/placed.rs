@@ -25,7 +25,8 @@ pub fn list_ui(ui: &mut Ui, page: &mut Page<'_, '_>, scenario: &Scenario) {
         let room = rect.with_min_y(rect.top() + index as f32 * theme::ROW);
         let builder = egui::UiBuilder::new().id_salt(index).max_rect(room);
         let kind = project.title(&AssetKind::ActorKind.with_id(&actor.kind));
-        let about = actor.team.as_ref().map_or(kind.clone(), |team| format!("{kind} · {team}"));
+        let groups = actor.team.iter().chain(&actor.squad);
+        let about = groups.fold(kind, |about, group| format!("{about} · {group}"));
         let icon = project.kinds.get(&actor.kind).and_then(|kind| kind.icon.as_deref());
         let icons = icon.map(widgets::builtin_icons);
         let mark =

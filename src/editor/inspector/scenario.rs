@@ -1,5 +1,7 @@
 //! The page of a scenario: its map, actors, squads and teams.
 
+use std::sync::Arc;
+
 use egui::{DragValue, Ui};
 
 use super::{Page, notes_ui, placed, script};
@@ -8,7 +10,8 @@ use crate::editor::preview::Scene;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, glyphs};
 use crate::model::{
-    ActorName, AssetKind, PlacedActor, PlacedGroup, Scenario, capitalized, free_name,
+    ActorName, AssetKind, PlacedActor, PlacedGroup, Posted, Scenario, TaskType, capitalized,
+    free_name,
 };
 
 /// A longer list starts folded, or it would push the script out of sight.
@@ -37,7 +40,10 @@ pub fn scenario_ui(ui: &mut Ui, mut page: Page<'_, '_>, scenario: &mut Scenario)
         widgets::row(ui, "Length", "How long a test runs. The sandbox plays on.", |ui| {
             widgets::bounded_number_ui(ui, &mut scenario.seconds, 0.0, " s");
         });
-        if !form.project.task_types.is_empty() {
+        let carries =
+            |task: &Arc<TaskType>| matches!(task.posted, Posted::ToSupply | Posted::ToHaul);
+        let overrides = scenario.supply.is_some() || scenario.haul.is_some();
+        if overrides || form.project.task_types.values().any(carries) {
             let (colony, help) = (
                 &form.project.settings.colony,
                 "It overrides the project's setting in this scenario.",

@@ -10,7 +10,9 @@ use crate::editor::form::Form;
 use crate::editor::preview::Preview;
 use crate::editor::theme;
 use crate::editor::widgets::{self, Item, glyphs};
-use crate::model::{AssetKind, Comparison, Expr, Place, Posted, Real, TaskType, Type, free_name};
+use crate::model::{
+    AssetKind, Comparison, Expr, Place, Posted, Real, Tag, TaskType, Type, free_name,
+};
 
 pub fn task_type_ui(ui: &mut Ui, page: Page<'_, '_>, task: &mut TaskType) {
     page.start(ui, |_| ());
@@ -28,6 +30,7 @@ pub fn task_type_ui(ui: &mut Ui, page: Page<'_, '_>, task: &mut TaskType) {
         );
         widgets::row(ui, "Objects", "The tag that an object must have.", |ui| {
             form.optional_tag_ui(ui, &mut task.objects, "Any object");
+            task.objects.iter().for_each(|tag| bearers_ui(ui, form, tag));
         });
         widgets::row(ui, "Slots", "How many workers can hold one task at once.", |ui| {
             widgets::count_ui(ui, &mut task.slots, 1, "");
@@ -80,6 +83,20 @@ pub fn task_type_ui(ui: &mut Ui, page: Page<'_, '_>, task: &mut TaskType) {
         });
     }
     notes_ui(ui, &mut task.notes);
+}
+
+/// Leads to the first few kinds that have the tag, where it is set how fast they wear.
+fn bearers_ui(ui: &mut Ui, form: &mut Form<'_>, tag: &Tag) {
+    const SHOWN: usize = 3;
+    let project = form.project;
+    let kinds = project.kinds.iter().filter(|(_, it)| it.tags.iter().any(|own| own.satisfies(tag)));
+    for asset in kinds.take(SHOWN).map(|(id, _)| AssetKind::ActorKind.with_id(id)) {
+        let title = project.title(&asset);
+        let link = widgets::flat_button(ui, glyphs::ARROW_SQUARE_OUT, &title);
+        if widgets::named(link, &format!("Go to the kind {title}")).clicked() {
+            form.followed = Some(asset);
+        }
+    }
 }
 
 /// Tells what the scene lacks for such a task to be done. Says whether that is to be placed.

@@ -8,7 +8,7 @@ use crate::editor::preview::Preview;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Ending, Item, ListRow, Mark, glyphs};
 use crate::model::{Real, in_words};
-use crate::runtime::ActorId;
+use crate::runtime::{ActorId, AttributeIndex};
 use crate::sandbox::{Input, Sandbox, Tweak};
 
 pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
@@ -44,7 +44,8 @@ pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
             }
         }
         heading_ui(ui, glyphs::HEARTBEAT, "Attributes");
-        for (attribute, name, _) in pack.attributes.iter() {
+        for attribute in attributes_of(sandbox, actor) {
+            let name = pack.attribute_name(attribute);
             let value = runtime.attribute(&sandbox.world, actor, attribute);
             let set = ui.push_id((actor, name), |ui| attribute_ui(ui, name, value)).inner;
             tweak = tweak.or(set.map(|to| Tweak::Set(attribute, to)));
@@ -60,6 +61,19 @@ pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
     for actor in preview.selection.clone() {
         preview.input(Input::Tweak(actor, tweak));
     }
+}
+
+/// All of them, with those first that drift or that its kind sets.
+fn attributes_of(sandbox: &Sandbox, actor: ActorId) -> Vec<AttributeIndex> {
+    let pack = sandbox.pack();
+    let mut all: Vec<_> = pack.attributes.iter().map(|(attribute, ..)| attribute).collect();
+    if let Some(kind) = sandbox.runtime.kind_of(actor).and_then(|kind| pack.kinds.get(kind)) {
+        all.sort_by_key(|&attribute| {
+            let drifts = kind.drifts.iter().any(|drift| drift.attribute == attribute);
+            (!drifts, kind.attributes.iter().all(|&(set, _)| set != attribute))
+        });
+    }
+    all
 }
 
 /// Gives a new value once it is entered or let go, so that a drag is one input.

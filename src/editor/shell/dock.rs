@@ -116,7 +116,7 @@ impl Arrangement {
         let root = match self {
             Self::Design => {
                 let lower = [
-                    (tabs(tiles, &[Map, Timeline, Events, Matrix, Compare]), 59.0),
+                    (tabs(tiles, &[Map, Timeline, Events, Matrix, Preferences, Compare]), 59.0),
                     (tabs(tiles, &[Queues, TaskWeights, Variables, Problems]), 41.0),
                 ];
                 let middle =
@@ -130,8 +130,8 @@ impl Arrangement {
             }
             Self::Sandbox => {
                 let right = [
-                    (tabs(tiles, &[TaskWeights, Inspector, Assets]), 54.0),
-                    (tabs(tiles, &[Queues, Variables]), 22.0),
+                    (tabs(tiles, &[TaskWeights, Variables, Inspector, Assets]), 54.0),
+                    (tabs(tiles, &[Queues]), 22.0),
                     (tabs(tiles, &[Preferences, Problems]), 24.0),
                 ];
                 let left = [
