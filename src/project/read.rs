@@ -38,11 +38,11 @@ impl AssetFile for Tree {
     fn parse(text: &str) -> Result<Self, Fault> {
         let (name, head) = Tokens::new(text).head().unwrap_or_default();
         // Both kinds are the same struct to serde. Blanks keep every position as it is.
-        let mut unnamed = text.to_owned();
-        unnamed.replace_range(head.clone(), &" ".repeat(head.len()));
+        let mut renamed = text.to_owned();
+        renamed.replace_range(head.clone(), &format!("{:1$}", "TreeOf", head.len()));
         match name {
-            "StateTree" => ron_text::parse(&unnamed).map(Self::State),
-            "BehaviorTree" => ron_text::parse(&unnamed).map(Self::Behavior),
+            "StateTree" => ron_text::parse(&renamed).map(Self::State),
+            "BehaviorTree" => ron_text::parse(&renamed).map(Self::Behavior),
             other => {
                 let message = "a tree's file starts with StateTree or BehaviorTree";
                 Err(Fault::new(head.start, message, suggest(other, ["StateTree", "BehaviorTree"])))

@@ -45,6 +45,7 @@ fn no_spelling_that_ron_reads_moves_a_place_or_hides_a_bracket() {
         "r#BehaviorTree(r#root: (id: 0x1_0,",
         "# ! [ enable(implicit_some) /* ] */ ] BehaviorTree(root: (id: 1,",
         r##"#![type = "]"] #![schema = r#""]"#] BehaviorTree(root: (id: 1,"##,
+        "#![enable(explicit_struct_names)] BehaviorTree(root: BehaviorNode(id: 1,",
         r#"BehaviorTree(root: (id: b'"',"#,
         r"BehaviorTree(root: (id: b')',",
         r"BehaviorTree(root: (id: b'\'', /* /* ' */ ) */",
@@ -55,6 +56,8 @@ fn no_spelling_that_ron_reads_moves_a_place_or_hides_a_bracket() {
         let deep = format!("{}Never{}", "All([".repeat(2000), "])".repeat(2000));
         error("trees/t", &tree(&deep)).says("limit of 64");
     }
+    error("trees/t", "\u{a0}StateTree()").says("U+00A0");
+    error("trees/t", "StateTree\u{3000}()").says("U+3000");
 }
 
 #[test]

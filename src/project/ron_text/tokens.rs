@@ -246,12 +246,10 @@ impl<'a> Tokens<'a> {
     }
 }
 
-/// As `ron` has it: with the marks of writing direction, and without the wide and unbreakable spaces.
+/// `ron` also skips the marks of writing direction. It refuses a wide or unbreakable space, which
+/// is skipped here so that the error is about that space.
 fn is_space(letter: char) -> bool {
-    matches!(
-        letter,
-        ' ' | '\t'..='\r' | '\u{85}' | '\u{200e}' | '\u{200f}' | '\u{2028}' | '\u{2029}'
-    )
+    letter.is_whitespace() || matches!(letter, '\u{200e}' | '\u{200f}')
 }
 
 fn word_length(text: &str) -> usize {
