@@ -114,3 +114,18 @@ fn an_observer_of_a_death_restores_a_checkpoint_and_everybody_is_back() {
     assert!(game.adjutant().runtime().now() < Tick(170));
     assert_eq!((actors(&mut game), game.adjutant().runtime().actors().count()), (2, 2));
 }
+
+#[test]
+fn a_game_of_format_1_goes_on_with_the_stone_in_hand() {
+    let mut game = Game::new(AdjutantPlugin::new("tests/format_1/colony/pack/pack.ron")).started();
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/format_1/colony/saved/bevy.ron");
+    restore(&mut game, &std::fs::read_to_string(file).unwrap()).unwrap();
+    let adjutant = game.adjutant();
+    let holder_of = |actor: ActorId| adjutant.stack(actor)?.holder;
+    assert!(adjutant.runtime().actors().any(|actor| holder_of(actor) == Some(ActorId(0))));
+
+    game.tick(300);
+    assert_eq!(game.news()[0], "supply Ended(Succeeded)");
+    let mut actors = game.world().query::<&Actor>();
+    assert!(actors.iter(game.0.world()).any(|actor| actor.kind() == Some("wall")));
+}

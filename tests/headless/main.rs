@@ -22,6 +22,7 @@ mod compare;
 mod confinement;
 mod disabled_nodes;
 mod export;
+mod format_1;
 mod game;
 mod groups;
 mod host;
