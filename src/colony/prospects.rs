@@ -41,12 +41,12 @@ pub(super) struct Prospects<'s, 'a> {
     worker: ActorId,
     here: Option<Location>,
     least: Urgency,
-    work: Workspace,
+    work: ProspectBuffers,
 }
 
 /// The memory of one worker's prospects, which passes to the next.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Workspace {
+pub(super) struct ProspectBuffers {
     groups: Vec<Group>,
     /// Each is a group by its position in `groups`, or the task that its standing names.
     pending: BinaryHeap<(Standing, usize)>,
@@ -105,7 +105,7 @@ impl<'s, 'a> Prospects<'s, 'a> {
             base * summary.object_weight * self.aging(outlook, summary.since)
         });
         let bound = self.bound(outlook, base, self.here.and_then(|here| summary.nearest_to(here)));
-        let Workspace { groups, pending } = &mut self.work;
+        let ProspectBuffers { groups, pending } = &mut self.work;
         pending.push((Standing::new(urgency, bound, Standing::NO_TASK), groups.len()));
         groups.push(group);
         true

@@ -2,7 +2,7 @@
 
 use super::choose::Bid;
 use super::contest::Entries;
-use super::prospects::Workspace;
+use super::prospects::ProspectBuffers;
 use super::survey::Survey;
 use super::task::{Load, LoadStage};
 use super::{Board, ColonyHost, Few, Urgency};
@@ -46,7 +46,7 @@ impl Board {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Buffers {
     workers: Vec<ActorId>,
-    workspace: Workspace,
+    workspace: ProspectBuffers,
     pub entries: Entries,
 }
 

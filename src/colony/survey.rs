@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
-use super::prospects::Workspace;
+use super::prospects::ProspectBuffers;
 use super::task::{Claim, LoadStage, Offers, Posting};
 use super::weight::Falloff;
 use super::{Board, ColonyHost, Effort, Obstacle, Search, Task, TaskId, Urgency, Weight};
@@ -23,7 +23,7 @@ pub(super) struct Survey<'a> {
     /// Work other than searching, as the tiles that would take as long.
     labor: Cell<u64>,
     pub offers: RefCell<BTreeMap<TaskId, Offers>>,
-    pub workspace: RefCell<Workspace>,
+    pub workspace: RefCell<ProspectBuffers>,
 }
 
 /// What a survey has measured, and at what cost.

@@ -90,12 +90,7 @@ impl Played {
                 "Set a preference",
             ),
             Decree::Order(unit, task, object, way) => (
-                DoNow {
-                    unit: scribe.name(unit),
-                    task: id(task),
-                    object: scribe.name(object),
-                    way: way,
-                },
+                DoNow { unit: scribe.name(unit), task: id(task), object: scribe.name(object), way },
                 title(task),
             ),
             Decree::SetWall(at, wall) => (SetWall { at, wall }, "Change a wall"),

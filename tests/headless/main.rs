@@ -33,6 +33,7 @@ mod import_tags;
 mod install;
 mod layers;
 mod limits;
+mod manual;
 mod movement;
 mod orders;
 mod properties;

@@ -1,0 +1,96 @@
+//! The manual's links lead somewhere, and its calls and whole files work.
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::{call_in, files_in};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const TAGS: &str = "[/Script/GameplayTags.GameplayTagsSettings]\n+GameplayTagList=(Tag=\"A.B\")\n";
+const MAP: &str = r#"<map version="1.10" orientation="orthogonal" width="2" height="1" tilewidth="8" tileheight="8">
+<tileset firstgid="1" name="t" tilewidth="8" tileheight="8" tilecount="1" columns="1"/>
+<layer id="1" name="Rocks" width="2" height="1"><data encoding="csv">1,0</data></layer></map>"#;
+
+/// Each page's path and text, the README first.
+fn pages() -> Vec<(String, String)> {
+    let docs = files_in(&Path::new(ROOT).join("docs")).into_keys();
+    let docs = docs.filter(|file| file.ends_with(".md")).map(|file| format!("docs/{file}"));
+    let read = |file: String| (file.clone(), text_of(&file));
+    ["README.md".to_owned()].into_iter().chain(docs).map(read).collect()
+}
+
+fn text_of(file: impl AsRef<Path>) -> String {
+    fs::read_to_string(Path::new(ROOT).join(file)).unwrap()
+}
+
+fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
+    let fenced = page.split("```").skip(1).step_by(2);
+    fenced.filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
+}
+
+fn anchor(heading: &str) -> String {
+    let kept = heading.trim().chars().filter(|it| it.is_alphanumeric() || " -_".contains(*it));
+    kept.collect::<String>().to_lowercase().replace(' ', "-")
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    for (page, text) in pages() {
+        let links = text.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, part) = link.split_once('#').unwrap_or((link, ""));
+            let page = Path::new(ROOT).join(&page);
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            assert!(target.exists(), "{}: {link}", page.display());
+            let is_heading =
+                |line: &str| line.starts_with('#') && anchor(line.trim_start_matches('#')) == part;
+            let is_found = part.is_empty() || text_of(&target).lines().any(is_heading);
+            assert!(is_found, "{}: {link}", page.display());
+        }
+    }
+}
+
+#[test]
+fn every_whole_file_fits_into_its_sample() {
+    for (page, sample) in [("commands", "skirmish"), ("trees", "skirmish"), ("colony", "colony")] {
+        let (dir, text) = (tempfile::tempdir().unwrap(), text_of(format!("docs/{page}.md")));
+        call_in(dir.path(), &["new", "p", "--from", sample]).exits(0);
+        let files = blocks(&text, "ron").flat_map(|block| block.split("\n\n"));
+        let files = files.filter_map(|file| file.strip_prefix("// ")?.split_once('\n'));
+        let whole: Vec<_> =
+            files.filter(|(_, body)| body.starts_with(char::is_uppercase)).collect();
+        assert!(!whole.is_empty(), "{page}");
+        for (file, body) in whole {
+            fs::write(dir.path().join("p").join(file), body).unwrap();
+        }
+        call_in(dir.path(), &["check", "p"]).exits(0);
+    }
+}
+
+#[test]
+#[ignore = "plays for many seconds unoptimized"]
+fn every_call_succeeds() {
+    let dir = tempfile::tempdir().unwrap();
+    fs::create_dir(dir.path().join("Config")).unwrap();
+    for (file, text) in
+        [("Config/DefaultGameplayTags.ini", TAGS), ("level.tmx", MAP), ("cave.tmx", MAP)]
+    {
+        fs::write(dir.path().join(file), text).unwrap();
+    }
+    call_in(dir.path(), &["new", "projects/colony", "--from", "colony"]).exits(0);
+
+    let pages = pages();
+    let lines = pages.iter().flat_map(|(_, text)| blocks(text, "sh")).flat_map(str::lines);
+    let calls = lines.filter_map(|line| line.strip_prefix("adjutant ")?.split(['#', '|']).next());
+    // A lone folder opens the window.
+    for call in calls.filter(|call| call.trim().contains(' ')) {
+        let mut words: Vec<&str> = call.split_whitespace().collect();
+        if let Some(at) = words.iter().position(|word| *word == "--seeds") {
+            words[at + 1] = "1";
+        }
+        if words[0] == "new" {
+            _ = fs::remove_dir_all(dir.path().join(words[1]));
+        }
+        call_in(dir.path(), &words).exits(0);
+    }
+}
