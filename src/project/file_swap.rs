@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use tempfile::TempPath;
 
+use super::folder_lock::{FolderLock, PATIENCE};
 use super::{Error, Progress};
 use crate::model::limits;
 
@@ -34,6 +35,7 @@ pub fn swap_in(
 }
 
 /// The same, unless `last_look` fails. It runs after the slow part, just before the first rename.
+/// No other swap in `root` can come between the two.
 pub fn swap_in_if(
     root: &Path,
     changes: Vec<Change>,
@@ -42,6 +44,7 @@ pub fn swap_in_if(
     last_look: impl FnOnce() -> Result<(), Error>,
 ) -> Result<(), Error> {
     fs::create_dir_all(root).map_err(Error::io("create", root))?;
+    let _lock = FolderLock::take(root, PATIENCE, progress)?;
     let mut staged = Vec::new();
     progress.begin("Writing files", changes.len());
     for (file, new) in changes {

@@ -8,6 +8,7 @@ mod check;
 mod export;
 mod file_swap;
 mod folder;
+mod folder_lock;
 pub mod icons;
 pub mod import;
 mod inherit;
@@ -74,6 +75,8 @@ pub enum Error {
         "{0} was changed by another program since it was opened. Save to another folder, or reload the project"
     )]
     ChangedOnDisk(PathBuf),
+    #[error("another program is writing to {0}. Let it finish or close it, and try again")]
+    Busy(PathBuf),
     #[error(
         "{0} was not written by an export, and the pack would replace it. Export to another folder, or empty this one"
     )]

@@ -3,10 +3,13 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::{fs, io};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+use std::{fs, io, thread};
 
 use tempfile::TempDir;
 
+use super::folder_lock::{FolderLock, WAITING};
 use super::tests::{command, on_disk, open, reopened};
 use super::{Error, Folder, Origin, Progress, Project, ProjectFile, Snapshot, file_swap, icons};
 use crate::model::{AssetKind, Icon, Source};
@@ -127,6 +130,52 @@ fn of_two_editors_the_second_to_save_a_file_is_refused() {
         assert!(matches!(our_folder.save(&ours), Err(Error::ChangedOnDisk(_))), "case {case}");
         assert_eq!(on_disk(dir.path()), before, "case {case}");
     }
+}
+
+#[test]
+fn a_save_that_starts_at_any_step_of_another_waits_and_is_refused() {
+    for meeting in 0.. {
+        let (dir, mut folder, mut project) = open(&[]);
+        let (mut their_folder, mut theirs) = (folder.clone(), project.clone());
+        command(&mut project, "old").notes = "ours".to_owned();
+        command(&mut theirs, "old").notes = "theirs".to_owned();
+        let progress = Arc::new(Progress::default());
+        let (shared, (sender, started)) = (Arc::clone(&progress), mpsc::channel());
+        let mut their_save = Some(move || their_folder.save_with(&theirs, &shared));
+        let mut steps = 0..meeting;
+        HOOK.set(Some(Box::new(move || {
+            if let Some(save) = their_save.take_if(|_| steps.next().is_none()) {
+                let other = thread::spawn(save);
+                while !other.is_finished() && progress.status().phase != WAITING {
+                    thread::sleep(Duration::from_millis(1));
+                }
+                sender.send(other).unwrap();
+            }
+            Ok(())
+        })));
+        let result = folder.save(&project);
+        HOOK.set(None);
+        result.unwrap();
+        let Ok(other) = started.try_recv() else {
+            assert!(meeting > 3, "only {meeting} steps");
+            break;
+        };
+        assert!(matches!(other.join().unwrap(), Err(Error::ChangedOnDisk(_))), "step {meeting}");
+        assert_eq!(reopened(&dir), project, "step {meeting}");
+    }
+}
+
+#[test]
+fn the_wait_for_a_folder_ends_and_can_be_cancelled_and_its_lock_leaves_nothing() {
+    let (dir, progress) = (TempDir::new().unwrap(), Progress::default());
+    let take = |patience: Duration| FolderLock::take(dir.path(), patience, &progress).map(drop);
+    let held = FolderLock::take(dir.path(), Duration::ZERO, &progress).unwrap();
+    assert!(matches!(take(Duration::from_millis(30)), Err(Error::Busy(_))));
+    progress.cancel();
+    assert!(matches!(take(Duration::MAX), Err(Error::Cancelled)));
+    drop(held);
+    drop(FolderLock::take(dir.path(), Duration::from_secs(60), &Progress::default()).unwrap());
+    assert_eq!(dir.path().read_dir().unwrap().count(), 0);
 }
 
 #[test]

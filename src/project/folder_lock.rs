@@ -1,0 +1,63 @@
+//! Lets one program at a time write to a folder.
+//!
+//! The lock is the system's, so it ends with its process and leaves no file behind.
+
+use std::fs::{File, TryLockError};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::{Error, Progress};
+
+/// A save takes far less, so a program that holds the lock for this long has stopped.
+pub const PATIENCE: Duration = Duration::from_secs(10);
+pub const WAITING: &str = "Waiting for another program's save";
+const PAUSE: Duration = Duration::from_millis(20);
+
+#[must_use]
+pub struct FolderLock {
+    _held: Option<File>,
+}
+
+impl FolderLock {
+    /// Waits for its turn, and can be cancelled meanwhile.
+    pub fn take(folder: &Path, patience: Duration, progress: &Progress) -> Result<Self, Error> {
+        let started = Instant::now();
+        loop {
+            match try_lock(folder) {
+                Ok(file) => return Ok(Self { _held: Some(file) }),
+                // Some network drives have no locks, and work must still be saved on them.
+                Err(TryLockError::Error(_)) => return Ok(Self { _held: None }),
+                Err(TryLockError::WouldBlock) if started.elapsed() >= patience => {
+                    return Err(Error::Busy(folder.to_owned()));
+                }
+                Err(TryLockError::WouldBlock) => {
+                    progress.begin(WAITING, 0);
+                    progress.step()?;
+                    std::thread::sleep(PAUSE);
+                }
+            }
+        }
+    }
+}
+
+#[cfg(not(windows))]
+fn try_lock(folder: &Path) -> Result<File, TryLockError> {
+    let folder = File::open(folder).map_err(TryLockError::Error)?;
+    folder.try_lock()?;
+    Ok(folder)
+}
+
+/// Windows cannot lock a folder. It can share a file with nobody, and remove it once it is closed.
+#[cfg(windows)]
+fn try_lock(folder: &Path) -> Result<File, TryLockError> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const DELETE_ON_CLOSE: u32 = 0x0400_0000;
+    const SHARING_VIOLATION: i32 = 32;
+
+    let mut options = File::options();
+    options.write(true).create(true).truncate(false).share_mode(0).custom_flags(DELETE_ON_CLOSE);
+    options.open(folder.join(".adjutant-lock")).map_err(|error| match error.raw_os_error() {
+        Some(SHARING_VIOLATION) => TryLockError::WouldBlock,
+        _ => TryLockError::Error(error),
+    })
+}
