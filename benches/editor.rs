@@ -1,38 +1,168 @@
 //! The CPU time of the editor's frames, from input to triangles, in a window of 1600 × 940.
 //!
-//! `cargo bench --bench editor`
+//! `cargo bench --bench editor`, or with `-- samples`, `fight`, `colony` or `edits` for one part.
 
 use std::error::Error;
+use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use adjutant::editor::Editor;
+use cpu_time::ThreadTime;
 use eframe::App;
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, vec2};
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 const ROUNDS: usize = 101;
+const CROWD_MAP: [usize; 2] = [160, 100];
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 fn main() -> Outcome<()> {
-    for sample in ["outpost", "skirmish", "colony"] {
-        for (arrangement, key) in [("Design", Key::Num1), ("Sandbox", Key::Num2)] {
+    let only = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    let is_wanted = |part: &str| only.as_ref().is_none_or(|only| only == part);
+    for (arrangement, key) in [("Design", Key::Num1), ("Sandbox", Key::Num2)] {
+        for sample in ["outpost", "skirmish", "colony"].into_iter().filter(|_| is_wanted("samples"))
+        {
             let mut window = Window::open(sample, |_| Ok(()))?;
             window.frame(shortcut(key));
-            let mut times: Vec<Duration> = (0..1200).map(|_| window.frame(Vec::new())).collect();
-            times.sort();
-            let [usual, slow] = [600, 1188].map(|rank| 100.0 * times[rank].div_duration_f64(FRAME));
-            println!(
-                "{sample} playing, {arrangement}: {usual:.0}% of a 60 Hz frame, {slow:.0}% at the 99th percentile"
-            );
+            window.report(&format!("{sample}, {arrangement}"), 1200);
+        }
+        if is_wanted("fight") {
+            let mut window = Window::open("skirmish", large_fight)?;
+            window.frame(shortcut(key));
+            crowd(&format!("a fight of 5,000, {arrangement}"), window, &["Blue", "Red"])?;
+        }
+        if is_wanted("colony") {
+            let mut window = Window::open("colony", large_colony)?;
+            window.frame(shortcut(key));
+            crowd(&format!("a colony of 5,000, {arrangement}"), window, &[])?;
         }
     }
+    if is_wanted("edits") { edits() } else { Ok(()) }
+}
 
+/// The whole map, and then zoomed in just so far that detail shows, which is when there is most of it.
+fn crowd(what: &str, mut window: Window, teams: &[&str]) -> Outcome<()> {
+    const NOTE: &str = "in view. Zoom in for detail.";
+    const FRAMES: usize = 60;
+    // The first ticks start every unit at once.
+    (0..40).for_each(|_| _ = window.frame(Vec::new()));
+    let (ground, first) = (window.bounds("Ground")?, window.find("Unit unit 0")?);
+    println!("{what}: {}", window.named(NOTE)?.0);
+    window.click(first);
+    window.report("    whole map, one selected", FRAMES);
+
+    if teams.is_empty() {
+        window.drag(ground.shrink(12.0).min, ground.shrink(12.0).max);
+    }
+    for (turn, team) in teams.iter().enumerate() {
+        let chip = window.find(&format!("Select team {team}"))?;
+        window
+            .frame(vec![Event::ModifiersChanged(Modifiers { shift: turn > 0, ..Modifiers::NONE })]);
+        window.click(chip);
+    }
+    window.frame(vec![Event::ModifiersChanged(Modifiers::NONE)]);
+    window.frame(vec![Event::PointerMoved(ground.center())]);
+    window.report("    whole map, all selected", FRAMES);
+
+    for _ in 0..100 {
+        if window.find(NOTE).is_ok() {
+            window.frame(vec![Event::Zoom(1.05)]);
+        }
+    }
+    let detailed = window.count(|name| name.starts_with("Actor "));
+    window.report(&format!("    {detailed} in detail, all selected"), FRAMES);
+    let order = window.find(if teams.is_empty() { "Order Mine" } else { "Order Attack" })?;
+    window.click(order);
+    window.frame(vec![Event::PointerMoved(ground.center())]);
+    window.report("    the same, aiming at actors", FRAMES);
+    window.click(first);
+    window.report("    the same, one selected", FRAMES);
+
+    window.frame(vec![Event::PointerMoved(ground.center())]);
+    window.frame(vec![Event::Zoom(0.01)]);
+    for tabs in [["Events", "Variables"], ["Matrix", "Task weights"]] {
+        for tab in tabs {
+            let at = window.find(tab)?;
+            window.click(at);
+        }
+        window.report(&format!("    with {} and {}", tabs[0], tabs[1]), FRAMES);
+    }
+    Ok(())
+}
+
+/// Makes a scenario on an open field the one that the project opens with.
+fn open_with_crowd(project: &Path, rocks: &[[usize; 2]], fields: &str) -> Outcome<()> {
+    let mut rows = vec![vec![b'.'; CROWD_MAP[0]]; CROWD_MAP[1]];
+    rocks.iter().for_each(|&[x, y]| rows[y][x] = b'r');
+    let rows: Vec<_> = rows.iter().map(|row| String::from_utf8_lossy(row)).collect();
+    let terrain = if rocks.is_empty() { "" } else { r#""r": (wall: true, kind: "rock")"# };
+    fs::write(
+        project.join("maps/crowd.ron"),
+        format!("Map(rows: {rows:?}, terrain: {{{terrain}}})"),
+    )?;
+    fs::remove_dir_all(project.join("scenarios"))?;
+    fs::create_dir(project.join("scenarios"))?;
+    let scenario = format!(r#"Scenario(map: "crowd", seconds: 600, {fields})"#);
+    fs::write(project.join("scenarios/crowd.ron"), scenario)?;
+    let settings = fs::read_to_string(project.join("project.ron"))?;
+    let kept: Vec<&str> = settings.lines().filter(|line| !line.contains("opens_with")).collect();
+    Ok(fs::write(project.join("project.ron"), kept.join("\n"))?)
+}
+
+/// 200 squads of 25 in a checkerboard, each sent into its neighbor. Weak blows make it last.
+fn large_fight(project: &Path) -> Outcome<()> {
+    let (mut actors, mut script) = (String::new(), String::new());
+    for squad in 0..200 {
+        let (column, row) = (squad % 20, squad / 20);
+        let team = ["Blue", "Red"][(column + row) % 2];
+        for member in 0..25 {
+            let (x, y) = (8 * column + 1 + member % 5, 10 * row + 2 + member / 5);
+            let number = 25 * squad + member;
+            writeln!(
+                actors,
+                r#"(name: "unit {number}", kind: "soldier", at: ({x}, {y}), team: "{team}",
+                    squad: "squad {squad}", attributes: {{"damage": 1}}),"#
+            )?;
+        }
+        let (x, y) = (8 * (column ^ 1) + 3, 10 * row + 4);
+        writeln!(
+            script,
+            r#"(0, Issue(unit: "squad {squad}", command: "attack_move", target: Location({x}, {y}))),"#
+        )?;
+    }
+    open_with_crowd(project, &[], &format!("actors: [{actors}], script: [{script}]"))
+}
+
+/// 1,000 workers among objects, most of which have tasks. Over 5,000 stay in view as the work goes on.
+fn large_colony(project: &Path) -> Outcome<()> {
+    let [width, height] = CROWD_MAP;
+    // A stride that shares no factor with the area comes to each tile once.
+    let mut tiles = (0..).map(|it| it * 6007 % (width * height)).map(|it| [it % width, it / width]);
+    let (mut actors, mut script) = (String::new(), String::new());
+    let kinds = [("worker", 1000), ("stone", 1000), ("wall_plan", 400), ("shelf", 400)];
+    for (kind, count) in kinds.into_iter().chain([("vent", 100), ("meal", 100)]) {
+        for (number, [x, y]) in tiles.by_ref().take(count).enumerate() {
+            let name = format!("{} {number}", if kind == "worker" { "unit" } else { kind });
+            writeln!(actors, r#"(name: "{name}", kind: "{kind}", at: ({x}, {y})),"#)?;
+            if kind == "stone" {
+                writeln!(script, r#"(0, Post(task: "sweep", object: "{name}")),"#)?;
+            }
+        }
+    }
+    let rocks: Vec<[usize; 2]> = tiles.take(3200).collect();
+    for [x, y] in &rocks {
+        writeln!(script, r#"(0, Designate(task: "mine", at: ({x}, {y}))),"#)?;
+    }
+    open_with_crowd(project, &rocks, &format!("actors: [{actors}], script: [{script}]"))
+}
+
+fn edits() -> Outcome<()> {
     let mut trees = [paused(|it| large_tree(it, 100))?, paused(|it| large_tree(it, 2000))?];
-    let [few, many] = trees.each_mut().map(Window::nodes_in_view);
+    let [few, many] = trees.each_mut().map(|it| it.count(|name| name.starts_with("Node ")));
     let what = format!("a frame with 2,000 nodes ({many} in view) vs 100 ({few} in view)");
     compare(&what, &mut trees, |window| window.frame(Vec::new()));
 
@@ -149,7 +279,7 @@ impl Window {
             events,
             ..RawInput::default()
         };
-        let (started, mut frame) = (Instant::now(), eframe::Frame::_new_kittest());
+        let (started, mut frame) = (ThreadTime::now(), eframe::Frame::_new_kittest());
         let mut output = self.ctx.run_ui(input, |ui| {
             self.editor.logic(ui.ctx(), &mut frame);
             self.editor.ui(ui, &mut frame);
@@ -158,6 +288,19 @@ impl Window {
         std::hint::black_box(self.ctx.tessellate(output.shapes, output.pixels_per_point));
         self.widgets = output.platform_output.accesskit_update;
         started.elapsed()
+    }
+
+    /// Every other frame runs a tick, so the quicker half of them only draw.
+    fn report(&mut self, what: &str, frames: usize) {
+        let mut times: Vec<Duration> = (0..frames).map(|_| self.frame(Vec::new())).collect();
+        times.sort();
+        let mean = times.iter().sum::<Duration>() / frames as u32;
+        let at = |percentile: usize| times[frames * percentile / 100];
+        let [mean, drawing, ticking, slow] =
+            [mean, at(25), at(75), at(99)].map(|time| 100.0 * time.div_duration_f64(FRAME));
+        println!(
+            "{what}: {mean:.0}% of a 60 Hz frame; {drawing:.0}% without a tick, {ticking:.0}% with one, {slow:.0}% at the 99th percentile"
+        );
     }
 
     /// The frame that makes a change, and the next, in which the views catch up.
@@ -172,24 +315,36 @@ impl Window {
         self.widgets.iter().flat_map(|tree| &tree.nodes).map(|(_, node)| node)
     }
 
-    fn nodes_in_view(&mut self) -> usize {
-        self.widgets().filter(|it| it.label().is_some_and(|name| name.starts_with("Node "))).count()
+    fn count(&mut self, is_counted: fn(&str) -> bool) -> usize {
+        self.widgets().filter(|it| it.label().is_some_and(is_counted)).count()
     }
 
-    /// The middle of a widget whose name ends so.
-    fn find(&mut self, name: &str) -> Outcome<Pos2> {
-        let found = self
-            .widgets()
-            .find(|it| it.label().or(it.value()).is_some_and(|label| label.ends_with(name)));
-        let bounds =
-            found.and_then(|it| it.bounds()).ok_or(format!("the window shows no {name:?}"))?;
-        Ok(Pos2::new((bounds.x0 + bounds.x1) as f32 / 2.0, (bounds.y0 + bounds.y1) as f32 / 2.0))
+    /// The whole name of a widget whose name ends so, and where it is.
+    fn named(&mut self, ending: &str) -> Outcome<(String, Rect)> {
+        let found = self.widgets().find_map(|it| {
+            Some((it.label().or(it.value()).filter(|name| name.ends_with(ending))?, it.bounds()?))
+        });
+        let (name, bounds) = found.ok_or(format!("the window shows no {ending:?}"))?;
+        let [x0, y0, x1, y1] = [bounds.x0, bounds.y0, bounds.x1, bounds.y1].map(|it| it as f32);
+        Ok((name.to_owned(), Rect::from_x_y_ranges(x0..=x1, y0..=y1)))
+    }
+
+    fn bounds(&mut self, ending: &str) -> Outcome<Rect> {
+        Ok(self.named(ending)?.1)
+    }
+
+    fn find(&mut self, ending: &str) -> Outcome<Pos2> {
+        Ok(self.bounds(ending)?.center())
     }
 
     fn click(&mut self, pos: Pos2) {
-        self.change(vec![Event::PointerMoved(pos)]);
-        for pressed in [true, false] {
+        self.drag(pos, pos);
+    }
+
+    fn drag(&mut self, from: Pos2, to: Pos2) {
+        for (pos, pressed) in [(from, true), (to, false)] {
             let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+            self.change(vec![Event::PointerMoved(pos)]);
             self.change(vec![Event::PointerButton { pos, button, pressed, modifiers }]);
         }
     }

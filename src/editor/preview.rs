@@ -218,10 +218,16 @@ impl Preview {
 
     /// The selected actors that take orders, with each squad's members in its place.
     pub fn selected_units(&self) -> Vec<ActorId> {
+        self.each_selected_unit().collect()
+    }
+
+    pub fn each_selected_unit(&self) -> impl Iterator<Item = ActorId> + '_ {
         let runtime = &self.sandbox.runtime;
-        let mut units = runtime.units_of(&self.selection);
-        units.retain(|&unit| runtime.is_unit(unit));
-        units
+        let units = self.selection.iter().flat_map(|actor| match runtime.members(*actor) {
+            [] if runtime.group_kind(*actor).is_none() => std::slice::from_ref(actor),
+            members => members,
+        });
+        units.copied().filter(|&unit| runtime.is_unit(unit))
     }
 
     pub fn play(&mut self, scene: Scene) {

@@ -1,3 +1,5 @@
+mod crowds;
+
 use egui::{Key, Modifiers, PointerButton, vec2};
 
 use crate::desk::Desk;

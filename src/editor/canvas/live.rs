@@ -11,6 +11,9 @@ use crate::editor::widgets;
 use crate::model::{NodeKey, TreeId};
 use crate::runtime::{ActorId, TreeIndex};
 
+/// While the sandbox plays, a frame looks among this many actors for one that runs the tree.
+const MOST_SEARCHED: usize = 200;
+
 pub struct Live<'a> {
     preview: &'a Preview,
     tree: &'a TreeId,
@@ -24,25 +27,32 @@ pub fn watch(preview: &mut Preview, id: &TreeId) -> Option<ActorId> {
     let selected = [preview.selection.clone(), preview.selected_units()].concat();
     let watched: Vec<ActorId> = preview.watched().collect();
     let runs = |actor: &ActorId| active_nodes(preview, *actor, tree).is_some();
-    let running = selected.iter().copied().find(runs);
+    let kept = watched.iter().filter(|it| selected.len() > MOST_SEARCHED && selected.contains(it));
+    let running = kept.chain(in_turn(preview, &selected)).copied().find(runs);
     // The one that was watched stays, so that the view does not hop from actor to actor.
     let other = || {
         let has_run = |actor: &ActorId| preview.sight(*actor, tree).is_some();
-        watched
-            .iter()
-            .copied()
-            .chain(preview.sandbox.runtime.actors())
-            .find(runs)
-            .or(watched.iter().copied().find(has_run))
+        let any = || {
+            let actors: Vec<ActorId> = preview.sandbox.runtime.actors().collect();
+            in_turn(preview, &actors).iter().copied().find(runs)
+        };
+        watched.iter().copied().find(runs).or_else(any).or(watched.iter().copied().find(has_run))
     };
     let wanted: Vec<ActorId> = match running {
         Some(actor) => vec![actor],
-        None => preview.selected_units().first().copied().into_iter().chain(other()).collect(),
+        None => preview.each_selected_unit().take(1).chain(other()).collect(),
     };
     preview.watch(&wanted);
     wanted.into_iter().find(|&actor| {
         preview.sight(actor, tree).is_some() || active_nodes(preview, actor, tree).is_some()
     })
+}
+
+/// The part of many actors whose turn it is to be searched.
+fn in_turn<'a>(preview: &Preview, actors: &'a [ActorId]) -> &'a [ActorId] {
+    let mut parts = actors.chunks(MOST_SEARCHED);
+    let turn = preview.sandbox.now().0 as usize % parts.len().max(1);
+    parts.nth(turn).filter(|_| preview.is_playing).unwrap_or(actors)
 }
 
 /// `None` if the actor does not run the tree.
@@ -89,7 +99,9 @@ impl<'a> Live<'a> {
     pub fn marks_ui(&self, ui: &Ui, rect: Rect, card: &Card) {
         let colors = palette(ui);
         let label = |rect: Rect, words: String| {
-            let response = ui.interact(rect, ui.id().with(&words), egui::Sense::hover());
+            // Two nodes may have one title.
+            let response =
+                ui.interact(rect, ui.id().with((&card.path, &words)), egui::Sense::hover());
             response
                 .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &words));
         };

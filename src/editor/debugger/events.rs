@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::time::{Duration, Instant};
 
 use egui::{Align, Align2, Layout, Margin, Popup, PopupCloseBehavior, Rect, Ui, UiBuilder, vec2};
+use rustc_hash::FxHashSet;
 
 use super::why;
 
@@ -35,7 +36,7 @@ pub struct EventLog {
 struct Filter {
     words: String,
     hidden: BTreeSet<Topic>,
-    actors: Option<Vec<ActorId>>,
+    actors: Option<FxHashSet<ActorId>>,
 }
 
 impl EventLog {
@@ -44,9 +45,9 @@ impl EventLog {
             .inner_margin(Margin::symmetric(8, 4))
             .show(ui, |ui| ui.horizontal(|ui| self.filter_ui(ui)));
         let preview = &workspace.preview;
-        self.filter.actors = self
-            .is_selection_only
-            .then(|| [preview.selection.clone(), preview.selected_units()].concat());
+        self.filter.actors = self.is_selection_only.then(|| {
+            preview.selection.iter().copied().chain(preview.each_selected_unit()).collect()
+        });
         if !self.search(preview) {
             ui.ctx().request_repaint();
         }

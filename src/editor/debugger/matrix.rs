@@ -102,8 +102,7 @@ impl Matrix {
         let preview = &mut workspace.preview;
         let runtime = &preview.sandbox.runtime;
         let kept = self.unit.filter(|&unit| runtime.contains(unit) && runtime.is_unit(unit));
-        self.unit =
-            preview.selected_units().first().copied().or(kept).or_else(|| runtime.units().next());
+        self.unit = preview.each_selected_unit().next().or(kept).or_else(|| runtime.units().next());
         let Some(unit) = self.unit else {
             return widgets::hint_ui(
                 ui,

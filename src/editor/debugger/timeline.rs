@@ -105,7 +105,8 @@ impl Timeline {
     fn units(&self, preview: &Preview) -> Vec<ActorId> {
         let mut units: Vec<ActorId> =
             preview.sandbox.runtime.units().chain(self.lanes.units()).collect();
-        units.sort_unstable();
+        // This sort merges the two runs, which are in order already.
+        units.sort();
         units.dedup();
         units
     }

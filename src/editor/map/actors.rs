@@ -1,8 +1,10 @@
 //! Actors on the map: kind, team, health and current command at a glance.
 
 use egui::{Align2, Color32, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::camera::{Extent, Lens};
+use super::crowd::{self, Crowd, Crowding};
 use super::objects;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
@@ -21,6 +23,10 @@ pub struct Figure {
     pub radius: f32,
     pub is_unit: bool,
     is_selected: bool,
+    /// Otherwise it is a plain mark in a crowd.
+    pub is_detailed: bool,
+    is_worker: bool,
+    team_color: Color32,
     /// From 0 to 1, for a unit in a project that has health.
     health: Option<f32>,
 }
@@ -39,43 +45,70 @@ pub enum Fitness {
     Invalid,
 }
 
-/// Objects and the fallen first, and the selected last, as they are drawn.
-pub fn figures(preview: &Preview, lens: Lens, area: Rect) -> Vec<Figure> {
-    let (sandbox, runtime) = (&preview.sandbox, &preview.sandbox.runtime);
-    let (selected, radius) =
-        (runtime.units_of(&preview.selection), (lens.tile * 0.48).clamp(8.5, 20.0));
-    let health = sandbox.pack().attribute(HEALTH);
+/// As they are drawn: a crowd first, then objects and the fallen, and the selected last.
+pub fn figures(ui: &Ui, preview: &Preview, lens: Lens, area: Rect) -> Vec<Figure> {
+    let (sandbox, runtime, pack) =
+        (&preview.sandbox, &preview.sandbox.runtime, preview.sandbox.pack());
+    let selected: FxHashSet<ActorId> = runtime.units_of(&preview.selection).into_iter().collect();
+    let (radius, teams) = ((lens.tile * 0.48).clamp(8.5, 20.0), TeamColors::new(ui, sandbox));
+    let health = pack.attribute(HEALTH);
     let in_view = lens.area_in(area.expand(radius), Extent::of(sandbox.world.terrain.grid()));
-    let figures =
-        in_view.into_iter().flat_map(|area| sandbox.world.actors_in(area)).filter_map(|actor| {
-            // An object stays within its tile, however small.
-            let radius = if runtime.is_unit(actor) { radius } else { lens.tile * 0.48 };
-            let center = Some(lens.to_screen(sandbox.world.position(actor)?))
-                .filter(|&at| area.expand(radius).contains(at))?;
-            let health = health.filter(|_| runtime.is_unit(actor)).map(|health| {
-                let full = sandbox
-                    .pack()
-                    .default_attribute(runtime.kind_of(actor), health)
-                    .max(f64::MIN_POSITIVE);
-                (runtime.attribute(&sandbox.world, actor, health) / full).clamp(0.0, 1.0) as f32
-            });
-            Some(Figure {
-                actor,
-                center,
-                radius,
-                is_unit: runtime.is_unit(actor),
-                is_selected: selected.contains(&actor),
-                health,
-            })
+    let mut actors: Vec<ActorId> =
+        in_view.into_iter().flat_map(|area| sandbox.world.actors_in(area)).collect();
+    actors.sort_unstable();
+    let figures = actors.into_iter().filter_map(|actor| {
+        let kind = runtime.kind_of(actor);
+        let unit = kind.map(|kind| &pack.kinds[kind]).filter(|def| def.default_command.is_some());
+        // An object stays within its tile, however small.
+        let radius = if unit.is_some() { radius } else { lens.tile * 0.48 };
+        let center = Some(lens.to_screen(sandbox.world.position(actor)?))
+            .filter(|&at| area.expand(radius).contains(at))?;
+        let health = unit.and(health).map(|health| {
+            let full = pack.default_attribute(kind, health).max(f64::MIN_POSITIVE);
+            (runtime.attribute(&sandbox.world, actor, health) / full).clamp(0.0, 1.0) as f32
         });
+        Some(Figure {
+            actor,
+            center,
+            radius,
+            is_unit: unit.is_some(),
+            is_selected: selected.contains(&actor),
+            is_detailed: true,
+            is_worker: unit.is_some_and(|def| def.is_worker),
+            team_color: teams.of(sandbox, actor),
+            health,
+        })
+    });
     let mut figures: Vec<Figure> = figures.collect();
-    figures.sort_unstable_by_key(|figure| figure.actor);
+    let units = figures.iter().filter(|figure| figure.is_unit).count();
+    let crowding = Crowding::in_view(ui, units, figures.len());
+    for figure in figures.iter_mut().filter(|figure| crowding.is_plain(figure.is_unit)) {
+        figure.is_detailed = figure.is_selected && selected.len() <= crowd::MOST_SINGLED_OUT;
+        if figure.is_unit && !figure.is_detailed {
+            figure.radius = Crowd::unit_radius(lens.tile);
+        }
+    }
     spread_apart(&mut figures);
-    figures.sort_by_key(|figure| {
-        let is_item = sandbox.world.stack(figure.actor).is_some();
-        (figure.is_unit, figure.is_selected, figure.health != Some(0.0), is_item)
+    figures.sort_by_key(|it| {
+        let is_item = it.is_detailed && sandbox.world.stack(it.actor).is_some();
+        (it.is_detailed, it.is_unit, it.is_selected, it.health != Some(0.0), is_item)
     });
     figures
+}
+
+/// Kind, team and life, as far as a shape and a color can tell them.
+pub fn crowd_of(ui: &Ui, sandbox: &Sandbox, figures: &[Figure]) -> Crowd {
+    let (mut crowd, rim) = (Crowd::default(), palette(ui).strong);
+    for figure in figures {
+        let (rect, color) = match figure.health {
+            _ if !figure.is_unit => objects::plain_mark(ui, sandbox, figure.actor, figure.rect()),
+            Some(0.0) => (figure.rect(), figure.team_color.gamma_multiply(0.4)),
+            _ => (figure.rect(), figure.team_color),
+        };
+        let is_round = figure.is_unit && !figure.is_worker;
+        crowd.add(rect, is_round, color, figure.is_selected.then_some(rim));
+    }
+    crowd
 }
 
 /// Units do not block each other, so several may share a spot. They are drawn side by side, so
@@ -107,14 +140,26 @@ pub fn figure_at(figures: &[Figure], at: Pos2) -> Option<ActorId> {
         .map(|figure| figure.actor)
 }
 
-pub fn team_color(ui: &Ui, sandbox: &Sandbox, actor: ActorId) -> Color32 {
-    let Some(team) = sandbox.runtime.group_of(actor, GroupKind::Team) else {
-        return palette(ui).no_team;
-    };
-    let staged = sandbox.stage.actors.iter();
-    let mut teams = staged.filter(|staged| matches!(staged.group, Some((GroupKind::Team, _))));
-    let turn = || teams.position(|staged| staged.id == team).unwrap_or(0);
-    color_of_team(ui, sandbox.world.name(team), turn)
+/// Finding a team's turn takes a walk through the scenario, so one walk serves a whole panel.
+pub struct TeamColors {
+    teams: FxHashMap<ActorId, Color32>,
+    no_team: Color32,
+}
+
+impl TeamColors {
+    pub fn new(ui: &Ui, sandbox: &Sandbox) -> Self {
+        let staged = sandbox.stage.actors.iter();
+        let teams = staged.filter(|staged| matches!(staged.group, Some((GroupKind::Team, _))));
+        let teams = teams
+            .enumerate()
+            .map(|(turn, team)| (team.id, color_of_team(ui, sandbox.world.name(team.id), || turn)));
+        Self { teams: teams.collect(), no_team: palette(ui).no_team }
+    }
+
+    pub fn of(&self, sandbox: &Sandbox, actor: ActorId) -> Color32 {
+        let team = sandbox.runtime.group_of(actor, GroupKind::Team);
+        team.and_then(|team| self.teams.get(&team)).copied().unwrap_or(self.no_team)
+    }
 }
 
 /// Teams take colors in the `turn` in which the scenario names them, unless the name is a color.
@@ -144,7 +189,7 @@ pub fn figure_ui(ui: &Ui, preview: &Preview, figure: &Figure, fitness: Fitness) 
     }
 
     if figure.is_unit {
-        let color = team_color(ui, sandbox, actor);
+        let color = figure.team_color;
         if let Some(facing) =
             sandbox.world.facing(actor).map(|facing| vec2(facing.x as f32, facing.y as f32))
         {
@@ -156,10 +201,9 @@ pub fn figure_ui(ui: &Ui, preview: &Preview, figure: &Figure, fitness: Fitness) 
             ));
         }
         // Workers are square, so that they differ from soldiers by more than an icon.
-        let is_worker = sandbox.runtime.is_worker(actor);
         painter.rect(
             rect,
-            if is_worker { radius * 0.5 } else { radius },
+            if figure.is_worker { radius * 0.5 } else { radius },
             color,
             Stroke::new(1.0, colors.on_team),
             StrokeKind::Outside,
@@ -197,9 +241,7 @@ pub fn figure_ui(ui: &Ui, preview: &Preview, figure: &Figure, fitness: Fitness) 
     }
     let name = sandbox.world.name(actor);
     // A colony's few workers are known by name.
-    let is_known = radius >= 11.0
-        && sandbox.runtime.is_worker(actor)
-        && sandbox.runtime.units().nth(12).is_none();
+    let is_known = radius >= 11.0 && figure.is_worker && sandbox.runtime.units().nth(12).is_none();
     if is_known || (figure.is_selected && preview.selection == [actor]) {
         let label = widgets::line(ui.painter(), name, widgets::small(), 160.0);
         let rect =
@@ -226,7 +268,7 @@ pub fn figure_ui(ui: &Ui, preview: &Preview, figure: &Figure, fitness: Fitness) 
 fn paint_needs(ui: &Ui, sandbox: &Sandbox, figure: &Figure) {
     let (runtime, pack, colors) = (&sandbox.runtime, sandbox.pack(), palette(ui));
     let needs = pack.task_types.iter().filter_map(|(_, _, def)| def.need());
-    for (place, need) in needs.filter(|_| runtime.is_worker(figure.actor)).enumerate() {
+    for (place, need) in needs.filter(|_| figure.is_worker).enumerate() {
         let level = runtime.attribute(&sandbox.world, figure.actor, need.attribute);
         let sated = pack.default_attribute(runtime.kind_of(figure.actor), need.attribute);
         let (share, color) = match (level - sated) / (need.threshold - sated) {

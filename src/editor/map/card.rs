@@ -8,7 +8,7 @@ use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets;
 use crate::model::Choice;
-use crate::runtime::{Availability, CommandIndex, Reason, Target, Way};
+use crate::runtime::{ActorId, Availability, CommandIndex, Reason, Target, Way};
 use crate::sandbox::Sandbox;
 
 /// The room that the map leaves free for one row of buttons.
@@ -19,7 +19,7 @@ const GAP: f32 = 4.0;
 const MOST_ROWS: usize = 2;
 
 pub fn card_ui(ui: &mut Ui, area: Rect, preview: &mut Preview, orders: &mut Orders) {
-    let commands = orders::card_of(preview);
+    let (commands, asked) = (orders.card(preview), orders.asked());
     if commands.is_empty() {
         let hint = widgets::line(
             ui.painter(),
@@ -61,7 +61,7 @@ pub fn card_ui(ui: &mut Ui, area: Rect, preview: &mut Preview, orders: &mut Orde
             name: "Order",
             tooltip: (RectAlign::TOP_START, rect.with_min_y(tray.top())),
         };
-        if button.show(ui, rect, preview).clicked() {
+        if button.show(ui, rect, preview, &asked).clicked() {
             orders.press(preview, command, modifiers);
         }
     }
@@ -100,7 +100,7 @@ pub struct Button {
 }
 
 impl Button {
-    pub fn show(&self, ui: &Ui, rect: Rect, preview: &Preview) -> Response {
+    pub fn show(&self, ui: &Ui, rect: Rect, preview: &Preview, asked: &[ActorId]) -> Response {
         let (sandbox, pack) = (&preview.sandbox, preview.sandbox.pack());
         let response = ui.interact(rect, ui.id().with((self.name, self.command)), Sense::click());
         let Some((info, flat)) = pack
@@ -109,7 +109,7 @@ impl Button {
         else {
             return response;
         };
-        let availability = match orders::availability(preview, self.command, self.target) {
+        let availability = match orders::best_answer(preview, asked, self.command, self.target) {
             answer if self.lacks_actor && orders::can_be_given(&answer) => {
                 Availability::Unavailable(Reason::InvalidTarget)
             }

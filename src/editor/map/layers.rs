@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use egui::{Color32, Mesh, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
 
+use super::actors::Figure;
 use super::camera::{Extent, Lens};
+use super::ways;
 use crate::colony::{Board, Obstacle, Urgency};
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, Tone, palette};
@@ -78,17 +80,18 @@ impl Layers {
         }
     }
 
-    pub fn paint_lines(&self, ui: &Ui, lens: Lens, preview: &Preview) {
+    pub fn paint_lines(&self, ui: &Ui, lens: Lens, preview: &Preview, figures: &[Figure]) {
         let (sandbox, colors) = (&preview.sandbox, palette(ui));
         let place = |actor| sandbox.world.position(actor).map(|at| lens.to_screen(at));
-        for worker in preview.workers() {
+        let workers = ways::followed(preview.workers().collect(), figures);
+        for &worker in &workers {
             let Some(from) = place(worker) else { continue };
             if self.shows(Layer::Routes) && !preview.selection.contains(&worker) {
                 let route = sandbox.world.route(worker).map(|tile| lens.to_screen(center_of(tile)));
                 let points: Vec<Pos2> = [from].into_iter().chain(route).collect();
-                if Rect::from_points(&points).intersects(ui.clip_rect()) {
-                    ui.painter().extend(Shape::dotted_line(&points, colors.dim, 6.0, 1.0));
-                }
+                ways::paint(ui, points, workers.len(), colors.dim, |points| {
+                    Shape::dotted_line(points, colors.dim, 6.0, 1.0)
+                });
             }
             let object = sandbox.board.claim_of(worker).and_then(|task| place(task.object));
             if let Some(to) = object.filter(|_| self.shows(Layer::Claims)) {
@@ -185,6 +188,8 @@ fn weights_ui(ui: &Ui, lens: Lens, preview: &mut Preview) {
     /// Labels keep this far apart, and those that only say "unreachable" much further.
     const GAPS: [f32; 2] = [2.0, 90.0];
     const MOST: usize = 60;
+    /// Among dense tasks few labels find room, and each try costs.
+    const MOST_TRIED: usize = 300;
 
     /// On smaller tiles the labels would bury the map.
     const SMALLEST_TILE: f32 = 16.0;
@@ -194,10 +199,12 @@ fn weights_ui(ui: &Ui, lens: Lens, preview: &mut Preview) {
     };
     let (queue, colors) = (preview.queue_of(worker), palette(ui));
     let mut taken: [Vec<Rect>; 2] = Default::default();
-    for row in queue.iter() {
-        let object = row.source.unwrap_or(row.task.object);
-        let at = preview.sandbox.world.position(object).map(|at| lens.to_screen(at));
-        let Some(at) = at.filter(|&at| ui.clip_rect().contains(at)) else { continue };
+    let in_view = queue.iter().filter_map(|row| {
+        let at =
+            lens.to_screen(preview.sandbox.world.position(row.source.unwrap_or(row.task.object))?);
+        ui.clip_rect().contains(at).then_some((row, at))
+    });
+    for (row, at) in in_view.take(MOST_TRIED) {
         let (words, color): (String, Color32) = match &row.weight {
             Ok(weight) if row.urgency == Urgency::Usual => {
                 (format!("{:.1}", weight.total), colors.warning.text)

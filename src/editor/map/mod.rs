@@ -3,6 +3,7 @@
 mod actors;
 mod camera;
 mod card;
+mod crowd;
 mod ground;
 mod layers;
 mod objects;
@@ -12,9 +13,11 @@ mod page;
 mod scene;
 mod toolbar;
 mod tools;
+mod ways;
 mod wheel;
 
 use egui::{Key, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui};
+use rustc_hash::FxHashSet;
 
 use super::preview::Preview;
 use super::theme::{self, palette};
@@ -24,7 +27,7 @@ use crate::colony::Task;
 use crate::grid::Tile;
 use crate::runtime::{ActorId, GroupKind};
 use actors::Figure;
-pub use actors::team_color;
+pub use actors::TeamColors;
 use camera::{Camera, Extent, Lens};
 use layers::Layers;
 use orders::Orders;
@@ -98,7 +101,7 @@ impl MapView {
             top..=(area.bottom() - card::HEIGHT).max(top + 1.0),
         );
         let lens = self.camera.lens(ui, &response, room, extent);
-        let figures = actors::figures(preview, lens, area);
+        let figures = actors::figures(ui, preview, lens, area);
         let pointer = response
             .hover_pos()
             .or(response.interact_pointer_pos())
@@ -112,17 +115,7 @@ impl MapView {
         ground::paint_terrain(ui, lens, extent, preview.project(), |tile| {
             (terrain.is_wall(tile), terrain.type_at(tile))
         });
-        let (objects, units) = figures.split_at(figures.partition_point(|figure| !figure.is_unit));
-        let figure_ui = |figure: &Figure| {
-            actors::figure_ui(ui, preview, figure, self.orders.fitness(preview, figure.actor))
-        };
-        objects.iter().for_each(figure_ui);
-        objects
-            .iter()
-            .for_each(|object| objects::paint_marks(ui, preview, object.actor, object.rect()));
-        self.layers.paint_lines(ui, lens, preview);
-        overlays::paint_routes(ui, lens, preview);
-        units.iter().for_each(figure_ui);
+        self.figures_ui(ui, lens, preview, &figures, room);
         self.layers.labels_ui(ui, lens, preview);
         overlays::paint_bubbles(ui, &figures, preview);
         match pointer {
@@ -162,6 +155,22 @@ impl MapView {
         self.wheel.take_if(|wheel| !wheel.show(ui, area, workspace, &mut self.orders));
         scene::switch_ui(panel, switch, workspace);
         notice.into_iter().for_each(|notice| workspace.notify(notice));
+    }
+
+    /// Routes lie over objects and under units.
+    fn figures_ui(&self, ui: &Ui, lens: Lens, preview: &Preview, figures: &[Figure], room: Rect) {
+        let (crowd, detailed) = figures.split_at(figures.partition_point(|it| !it.is_detailed));
+        let (objects, units) = detailed.split_at(detailed.partition_point(|it| !it.is_unit));
+        let fitness = self.orders.fitness(preview, detailed.len());
+        let figure_ui = |it: &Figure| actors::figure_ui(ui, preview, it, fitness(it.actor));
+        if !crowd.is_empty() {
+            actors::crowd_of(ui, &preview.sandbox, crowd).show(ui, figures.len(), room.bottom());
+        }
+        objects.iter().for_each(figure_ui);
+        objects.iter().for_each(|it| objects::paint_marks(ui, preview, it.actor, it.rect()));
+        self.layers.paint_lines(ui, lens, preview, figures);
+        overlays::paint_routes(ui, lens, preview, figures);
+        units.iter().for_each(figure_ui);
     }
 
     fn tooltip(
@@ -284,7 +293,7 @@ impl MapView {
                 }
                 continue;
             }
-            match (orders::card_of(preview).into_iter().find(has_key), key) {
+            match (self.orders.card(preview).into_iter().find(has_key), key) {
                 (Some(command), _) => self.orders.press(preview, command, modifiers),
                 (None, Key::F) => self.camera.frame_all(),
                 (None, Key::Escape) if self.wheel.take().is_some() || self.orders.is_aiming() => {
@@ -310,12 +319,12 @@ pub fn select(preview: &mut Preview, actors: Vec<ActorId>, toggles: bool) {
     if !toggles {
         preview.selection.clear();
     }
-    for actor in actors {
-        match preview.selection.iter().position(|&selected| selected == actor) {
-            Some(position) => _ = preview.selection.remove(position),
-            None => preview.selection.push(actor),
-        }
-    }
+    let before: FxHashSet<ActorId> = preview.selection.iter().copied().collect();
+    let (leaving, joining): (Vec<_>, Vec<_>) =
+        actors.into_iter().partition(|it| before.contains(it));
+    let leaving: FxHashSet<ActorId> = leaving.into_iter().collect();
+    preview.selection.retain(|actor| !leaving.contains(actor));
+    preview.selection.extend(joining);
 }
 
 /// The units in a box. Of several teams it takes the one listed first, which is the player's.

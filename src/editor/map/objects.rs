@@ -4,7 +4,7 @@ use egui::{
     Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, vec2,
 };
 
-use crate::colony::Board;
+use crate::colony::{Board, Task};
 use crate::editor::fonts;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, Tone, palette};
@@ -16,23 +16,41 @@ use crate::sandbox::Sandbox;
 /// Below this width, an object is only a colored square.
 const SMALLEST_DETAILED: f32 = 11.0;
 
+/// The task on an object that is work to do, and not a need that it meets.
+fn work_on(sandbox: &Sandbox, object: ActorId) -> Option<Task> {
+    let is_work = |task: &Task| sandbox.pack().task_types[task.task_type].need().is_none();
+    sandbox.board.tasks_on(object).find(is_work)
+}
+
+fn tone_of(ui: &Ui, sandbox: &Sandbox, object: ActorId) -> Tone {
+    let colors = palette(ui);
+    if sandbox.runtime.kind_def(object).is_some_and(|def| def.is_blueprint) {
+        colors.accent
+    } else if work_on(sandbox, object).is_some() {
+        colors.warning
+    } else if sandbox.board.tasks_on(object).next().is_some() {
+        colors.good
+    } else {
+        Tone { text: colors.dim, fill: colors.surface }
+    }
+}
+
+/// The square that stands for an object where there is no room or time for more.
+pub fn plain_mark(ui: &Ui, sandbox: &Sandbox, object: ActorId, rect: Rect) -> (Rect, Color32) {
+    (rect.shrink(rect.width() * 0.1), tone_of(ui, sandbox, object).text.gamma_multiply(0.6))
+}
+
 pub fn paint(ui: &Ui, painter: &Painter, preview: &Preview, object: ActorId, rect: Rect) {
-    let (sandbox, colors, pack) = (&preview.sandbox, palette(ui), preview.sandbox.pack());
-    let (def, stack) = (sandbox.runtime.kind_def(object), sandbox.world.stack(object));
-    let tasks = || sandbox.board.tasks_on(object);
-    let work = tasks().find(|task| pack.task_types[task.task_type].need().is_none());
-    let is_blueprint = def.is_some_and(|def| def.is_blueprint);
-    let tone = match work {
-        _ if is_blueprint => colors.accent,
-        Some(_) => colors.warning,
-        None if tasks().next().is_some() => colors.good,
-        None => Tone { text: colors.dim, fill: colors.surface },
-    };
-    let outline = Stroke::new(1.0, tone.text.gamma_multiply(0.6));
+    let (sandbox, colors) = (&preview.sandbox, palette(ui));
     if rect.width() < SMALLEST_DETAILED {
-        painter.rect_filled(rect.shrink(rect.width() * 0.1), 0.0, outline.color);
+        let (rect, color) = plain_mark(ui, sandbox, object, rect);
+        painter.rect_filled(rect, 0.0, color);
         return;
     }
+    let (def, stack) = (sandbox.runtime.kind_def(object), sandbox.world.stack(object));
+    let (work, tone) = (work_on(sandbox, object), tone_of(ui, sandbox, object));
+    let is_blueprint = def.is_some_and(|def| def.is_blueprint);
+    let outline = Stroke::new(1.0, tone.text.gamma_multiply(0.6));
     if is_blueprint {
         painter.rect_filled(rect.shrink(1.0), 0.0, tone.fill);
         let edge = rect.shrink(1.5);

@@ -1,6 +1,8 @@
 //! Giving orders to the selection: arming a command, aiming it, and the three ways.
 
 use egui::{Modifiers, Pos2, Stroke, Ui};
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
 
 use super::actors::Fitness;
 use super::camera::Lens;
@@ -11,6 +13,11 @@ use crate::model::{Location, TargetType};
 use crate::runtime::{ActorId, Availability, CommandIndex, Host, Order, Reason, Target, Way, Whom};
 use crate::sandbox::{Input, center_of, tile_of};
 
+/// The most selected units that are asked on each frame how a button should look.
+const MOST_ASKED: usize = 64;
+/// The most questions in a frame about which actors could be targets.
+const MOST_ASKED_OF_TARGETS: usize = 2000;
+
 pub struct Orders {
     /// The command that waits for a target.
     armed: Option<CommandIndex>,
@@ -18,32 +25,30 @@ pub struct Orders {
     is_repeating: bool,
     /// How an order is given while no modifier is held.
     pub way: Way,
+    /// The selected units, by kind, as of this frame.
+    selected: Vec<Vec<ActorId>>,
 }
 
 impl Default for Orders {
     fn default() -> Self {
-        Self { armed: None, is_repeating: false, way: Way::Issue }
+        Self { armed: None, is_repeating: false, way: Way::Issue, selected: Vec::new() }
     }
-}
-
-/// The commands of the selected units' cards, each once.
-pub fn card_of(preview: &Preview) -> Vec<CommandIndex> {
-    let kinds = preview
-        .selected_units()
-        .into_iter()
-        .filter_map(|unit| preview.sandbox.runtime.kind_of(unit));
-    let commands: indexmap::IndexSet<_> =
-        kinds.flat_map(|kind| preview.sandbox.pack().card(kind)).copied().collect();
-    commands.into_iter().collect()
 }
 
 /// The best answer that any selected unit gives.
 pub fn availability(preview: &Preview, command: CommandIndex, target: Target) -> Availability {
+    best_answer(preview, &preview.selected_units(), command, target)
+}
+
+pub fn best_answer(
+    preview: &Preview,
+    units: &[ActorId],
+    command: CommandIndex,
+    target: Target,
+) -> Availability {
     let (sandbox, order) = (&preview.sandbox, Order::new(command, target));
-    let answers = preview
-        .selected_units()
-        .into_iter()
-        .map(|unit| sandbox.runtime.availability(&sandbox.world, unit, &order));
+    let answers =
+        units.iter().map(|&unit| sandbox.runtime.availability(&sandbox.world, unit, &order));
     let rank = |answer: &Availability| match answer {
         Availability::MayRefuse { .. } => 0,
         Availability::Available => 1,
@@ -79,8 +84,7 @@ pub fn target_for(
 
 fn middle_of_selection(preview: &Preview) -> Option<Location> {
     let places: Vec<_> = preview
-        .selected_units()
-        .into_iter()
+        .each_selected_unit()
         .filter_map(|unit| preview.sandbox.world.position(unit))
         .collect();
     let count = places.len() as f64;
@@ -104,11 +108,36 @@ impl Orders {
         self.armed = None;
     }
 
+    /// The commands of the selected units' cards, each once.
+    pub fn card(&self, preview: &Preview) -> Vec<CommandIndex> {
+        let kinds =
+            self.selected.iter().filter_map(|units| preview.sandbox.runtime.kind_of(units[0]));
+        let commands: IndexSet<_> =
+            kinds.flat_map(|kind| preview.sandbox.pack().card(kind)).copied().collect();
+        commands.into_iter().collect()
+    }
+
+    /// The selected units whose answers decide how a button looks. A press asks them all.
+    pub fn asked(&self) -> Vec<ActorId> {
+        self.sample(MOST_ASKED)
+    }
+
+    /// All the selected units, or about `most` of them with some of each kind.
+    fn sample(&self, most: usize) -> Vec<ActorId> {
+        let step = self.selected.iter().map(Vec::len).sum::<usize>().div_ceil(most.max(1));
+        self.selected.iter().flat_map(|units| units.iter().step_by(step)).copied().collect()
+    }
+
     /// Lets go of a command that is off the card, or whose row of waypoints has ended.
     pub fn update(&mut self, preview: &Preview, modifiers: Modifiers) {
+        let mut by_kind = IndexMap::<_, Vec<ActorId>, FxBuildHasher>::default();
+        for unit in preview.each_selected_unit() {
+            by_kind.entry(preview.sandbox.runtime.kind_of(unit)).or_default().push(unit);
+        }
+        self.selected = by_kind.into_values().collect();
         let has_ended = self.is_repeating && !modifiers.shift;
         self.is_repeating &= !has_ended;
-        self.armed.take_if(|command| has_ended || !card_of(preview).contains(command));
+        self.armed = self.armed.filter(|it| !has_ended && self.card(preview).contains(it));
     }
 
     pub fn way_with(&self, modifiers: Modifiers) -> Way {
@@ -167,15 +196,21 @@ impl Orders {
         });
     }
 
-    pub fn fitness(&self, preview: &Preview, actor: ActorId) -> Fitness {
-        match self.armed.filter(|&command| target_type(preview, command) == TargetType::Actor) {
-            None => Fitness::NotAsked,
-            Some(command)
-                if can_be_given(&availability(preview, command, Target::Actor(actor))) =>
-            {
+    /// Tells of each of so many `targets` whether the armed command could be aimed at it.
+    pub fn fitness(&self, preview: &Preview, targets: usize) -> impl Fn(ActorId) -> Fitness {
+        let armed = self.armed.filter(|&it| target_type(preview, it) == TargetType::Actor);
+        let (asked, sandbox) =
+            (self.sample(MOST_ASKED_OF_TARGETS / targets.max(1)), &preview.sandbox);
+        move |actor| {
+            let Some(command) = armed else { return Fitness::NotAsked };
+            let order = Order::new(command, Target::Actor(actor));
+            let answer =
+                |&unit: &ActorId| sandbox.runtime.availability(&sandbox.world, unit, &order);
+            if asked.iter().map(answer).any(|it| can_be_given(&it)) {
                 Fitness::Valid
+            } else {
+                Fitness::Invalid
             }
-            Some(_) => Fitness::Invalid,
         }
     }
 
@@ -191,7 +226,7 @@ impl Orders {
         let Some(command) = self.armed else { return };
         let (sandbox, painter, colors) = (&preview.sandbox, ui.painter(), palette(ui));
         let target = target_for(preview, command, lens.to_world(pointer), pointed);
-        let (words, color) = match availability(preview, command, target) {
+        let (words, color) = match best_answer(preview, &self.asked(), command, target) {
             _ if target == Target::None => {
                 (format!("{}: pick an actor", sandbox.command_name(command)), colors.text)
             }

@@ -2,23 +2,30 @@
 
 use egui::{Align2, Sense, Shape, Stroke, Ui, vec2};
 
-use super::actors::{self, Figure};
+use super::actors::{Figure, TeamColors};
 use super::camera::Lens;
+use super::ways;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{Tone, palette};
-use crate::editor::widgets;
-use crate::runtime::{GroupKind, Host, Target};
+use crate::editor::widgets::{self, Item};
+use crate::model::counted;
+use crate::runtime::{ActorId, GroupKind, Host, Target};
 use crate::sandbox::center_of;
 
+/// More would bury the map.
+const MOST_BUBBLES: usize = 24;
+const MOST_CHIPS: usize = 12;
+
 /// For each selected unit, the way that it walks and a numbered waypoint for each queued order.
-pub fn paint_routes(ui: &Ui, lens: Lens, preview: &Preview) {
+pub fn paint_routes(ui: &Ui, lens: Lens, preview: &Preview, figures: &[Figure]) {
     let (sandbox, painter, colors) = (&preview.sandbox, ui.painter(), palette(ui));
     let place = |target: Target| match target {
         Target::Actor(actor) => sandbox.world.position(actor),
         Target::Location(at) => Some(at),
         _ => None,
     };
-    for unit in preview.selected_units() {
+    let units = ways::followed(preview.selected_units(), figures);
+    for &unit in &units {
         let mut way: Vec<_> = sandbox
             .world
             .position(unit)
@@ -43,11 +50,10 @@ pub fn paint_routes(ui: &Ui, lens: Lens, preview: &Preview) {
             .map(|at| lens.to_screen(at))
             .chain(waypoints.iter().map(|&(_, at)| at))
             .collect();
-        // A queued order can aim far off the map, and dashes to there would never end.
-        let near = ui.clip_rect().expand(2000.0);
-        let points: Vec<_> = points.into_iter().map(|at| near.clamp(at)).collect();
-        painter.extend(Shape::dashed_line(&points, Stroke::new(1.4, colors.accent.text), 4.0, 4.0));
-        for (turn, at) in waypoints {
+        ways::paint(ui, points, units.len(), colors.accent.text, |points| {
+            Shape::dashed_line(points, Stroke::new(1.4, colors.accent.text), 4.0, 4.0)
+        });
+        for (turn, at) in waypoints.into_iter().filter(|_| ways::are_detailed(units.len())) {
             painter.circle(at, 9.0, colors.accent.fill, Stroke::new(1.2, colors.accent.text));
             painter.text(at, Align2::CENTER_CENTER, turn, widgets::small(), colors.strong);
         }
@@ -56,9 +62,12 @@ pub fn paint_routes(ui: &Ui, lens: Lens, preview: &Preview) {
 
 pub fn paint_bubbles(ui: &Ui, figures: &[Figure], preview: &Preview) {
     let colors = palette(ui);
-    for (figure, bubble) in
-        figures.iter().filter_map(|figure| Some((figure, preview.news.bubbles.get(&figure.actor)?)))
-    {
+    let speakers = figures
+        .iter()
+        .filter_map(|figure| Some((figure, preview.news.bubbles.get(&figure.actor)?)));
+    // The selected come last, and are heard first.
+    let speakers: Vec<_> = speakers.rev().take(MOST_BUBBLES).collect();
+    for (figure, bubble) in speakers.into_iter().rev() {
         let words = widgets::line(ui.painter(), &bubble.words, widgets::small(), 220.0);
         let inside =
             ui.clip_rect().shrink2(widgets::pill_size(&words) / 2.0 + egui::Vec2::splat(2.0));
@@ -83,16 +92,20 @@ pub fn paint_bubbles(ui: &Ui, figures: &[Figure], preview: &Preview) {
 pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) {
     widgets::flow(ui, "Groups", |ui| {
         let (sandbox, colors) = (&preview.sandbox, palette(ui));
-        let mut clicked = None;
-        for group in sandbox.runtime.actors() {
-            let (Some(kind), members) =
-                (sandbox.runtime.group_kind(group), sandbox.runtime.members(group).len())
-            else {
-                continue;
-            };
+        let (mut clicked, teams, runtime) = (None, TeamColors::new(ui, sandbox), &sandbox.runtime);
+        let mut groups: Vec<(ActorId, GroupKind)> =
+            runtime.actors().filter_map(|it| Some((it, runtime.group_kind(it)?))).collect();
+        let mut shown = groups.len();
+        if shown > MOST_CHIPS {
+            groups.sort_by_key(|&(_, kind)| kind == GroupKind::Squad);
+            shown = groups.partition_point(|&(_, kind)| kind == GroupKind::Team).min(MOST_CHIPS);
+        }
+        let (chips, rest) = groups.split_at(shown);
+        for &(group, kind) in chips {
+            let members = runtime.members(group).len();
             let (name, is_selected) =
                 (sandbox.world.name(group), preview.selection.contains(&group));
-            let tone = Tone { text: actors::team_color(ui, sandbox, group), fill: colors.on_team };
+            let tone = Tone { text: teams.of(sandbox, group), fill: colors.on_team };
             let tone = if is_selected { Tone { text: tone.fill, fill: tone.text } } else { tone };
             let noun = if kind == GroupKind::Squad { "squad" } else { "team" };
             let chip = widgets::named(
@@ -107,6 +120,14 @@ pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) {
             {
                 clicked = Some(group);
             }
+        }
+        if let Some(&(_, kind)) = rest.first() {
+            let words =
+                counted(rest.len(), if kind == GroupKind::Squad { "squad" } else { "other group" });
+            let chip = widgets::chip(ui, &words, colors.plain(), Sense::click());
+            let items =
+                || rest.iter().map(|&(it, _)| Item::new(sandbox.world.name(it), it)).collect();
+            clicked = clicked.or(widgets::pick(&chip, items));
         }
         if let Some(group) = clicked {
             super::select(preview, vec![group], ui.input(|input| input.modifiers.shift));

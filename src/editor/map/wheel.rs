@@ -39,7 +39,7 @@ impl Wheel {
         orders: &mut Orders,
     ) -> bool {
         let preview = &mut workspace.preview;
-        let (commands, colors) = (orders::card_of(preview), palette(ui));
+        let (commands, asked, colors) = (orders.card(preview), orders.asked(), palette(ui));
         let page = Page::of(ui, "wheel", &commands, MOST_PLACES);
         let radius = (page.places as f32 * (BUTTON + 13.0) / TAU).max(SMALLEST_RADIUS);
         let outer = radius + BUTTON * 0.8;
@@ -76,7 +76,7 @@ impl Wheel {
                     Rect::from_center_size(center, Vec2::splat(2.0 * outer)),
                 ),
             }
-            .show(ui, rect, preview);
+            .show(ui, rect, preview, &asked);
             if response.hovered() {
                 words = preview.sandbox.command_name(command).to_owned();
             }

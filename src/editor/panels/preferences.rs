@@ -9,7 +9,7 @@ use crate::editor::preview::{Preview, Scene};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, ListRow, Mark, glyphs};
 use crate::editor::workspace::Workspace;
-use crate::model::{Real, Scenario};
+use crate::model::Real;
 use crate::project::Decree;
 use crate::runtime::{ActorId, TaskTypeIndex};
 
@@ -137,63 +137,62 @@ fn cell_ui(
     let response = widgets::named(ui.add(field), &name).on_hover_text(&name);
     match response.secondary_clicked() {
         true => Some(if before == 0.0 { 1.0 } else { 0.0 }),
-        false => response.changed().then_some(liking),
+        false => (response.changed() && liking != before).then_some(liking),
     }
 }
 
 fn footer_ui(ui: &mut Ui, workspace: &mut Workspace) {
     const BUTTON_WIDTH: f32 = 136.0;
-    let kept = with_preferences(workspace);
+    let differs = changed_preferences(workspace).next().is_some();
     let hint = |ui: &mut Ui| {
         let text = egui::RichText::new("Drag or type. Right-click for never.").weak().small();
         ui.horizontal(|ui| ui.add(egui::Label::new(text).truncate()));
     };
     widgets::with_end(ui, BUTTON_WIDTH, hint, |ui| {
-        let button = ui.add_enabled_ui(kept.is_some(), |ui| {
+        let button = ui.add_enabled_ui(differs, |ui| {
             widgets::flat_button(ui, glyphs::FLOPPY_DISK, "Keep in scenario")
         });
         let button =
             button.inner.on_hover_text("Make these the preferences that the scenario starts with.");
         if button.on_disabled_hover_text("No preference differs from the scenario's").clicked()
-            && let (Some(scenario), Scene::Scenario(id)) = (kept, &workspace.preview.scene)
+            && let Scene::Scenario(id) = &workspace.preview.scene
         {
+            let changes: Vec<_> = changed_preferences(workspace).collect();
+            let pack = workspace.preview.sandbox.pack();
             workspace.document.edit("Keep preferences", |project| {
-                project.scenarios.insert(id.clone(), Arc::new(scenario))
+                let Some(scenario) = project.scenarios.get_mut(id) else { return };
+                for (place, task_type, liking) in changes {
+                    let own = &mut Arc::make_mut(scenario).actors[place].preferences;
+                    if liking == Real::ONE {
+                        own.shift_remove(pack.task_type_id(task_type))
+                    } else {
+                        own.insert(pack.task_type_id(task_type).to_owned(), liking)
+                    };
+                }
             });
         }
     });
 }
 
-/// The scenario that plays, with the preferences as they are now, if any of them differs.
-fn with_preferences(workspace: &Workspace) -> Option<Scenario> {
-    let (preview, Scene::Scenario(id)) = (&workspace.preview, &workspace.preview.scene) else {
-        return None;
+/// Each preference that is not as the playing scenario has it, with its worker's place there.
+fn changed_preferences(
+    workspace: &Workspace,
+) -> impl Iterator<Item = (usize, TaskTypeIndex, Real)> {
+    let (preview, sandbox) = (&workspace.preview, &workspace.preview.sandbox);
+    let scenario = match &preview.scene {
+        Scene::Scenario(id) => workspace.document.project().scenarios.get(id),
+        Scene::Trial(_) => None,
     };
-    let (sandbox, scenario) = (&preview.sandbox, workspace.document.project().scenarios.get(id)?);
-    let mut edited: Option<Scenario> = None;
     // A scenario's actors are numbered as it lists them.
-    for worker in preview.workers() {
-        let place = worker.0 as usize;
-        if scenario
-            .actors
-            .get(place)
-            .is_none_or(|placed| *placed.name != *sandbox.world.name(worker))
-        {
-            continue;
-        }
-        for (task_type, id, _) in sandbox.pack().task_types.iter() {
+    let placed = preview.workers().filter_map(move |worker| {
+        let placed = scenario?.actors.get(worker.0 as usize)?;
+        (*placed.name == *sandbox.world.name(worker)).then_some((worker, placed))
+    });
+    placed.flat_map(move |(worker, placed)| {
+        sandbox.pack().task_types.iter().filter_map(move |(task_type, id, _)| {
             let liking = Real::new(sandbox.board.preference(worker, task_type));
-            if scenario.actors[place].preferences.get(id).copied().unwrap_or(Real::ONE) != liking {
-                let own = &mut edited.get_or_insert_with(|| Scenario::clone(scenario)).actors
-                    [place]
-                    .preferences;
-                if liking == Real::ONE {
-                    own.shift_remove(id)
-                } else {
-                    own.insert(id.to_owned(), liking)
-                };
-            }
-        }
-    }
-    edited
+            let differs = placed.preferences.get(id).copied().unwrap_or(Real::ONE) != liking;
+            differs.then_some((worker.0 as usize, task_type, liking))
+        })
+    })
 }

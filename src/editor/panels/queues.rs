@@ -1,10 +1,11 @@
 //! Each unit's current order, and what waits.
 
 use egui::{Key, Modifiers, Rect, Response, Sense, Stroke, Ui, UiBuilder, Vec2};
+use rustc_hash::FxHashSet;
 
 use crate::colony::{Cause, Urgency};
 use crate::editor::debugger::why;
-use crate::editor::map;
+use crate::editor::map::{self, TeamColors};
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, Tone, palette};
 use crate::editor::widgets::{self, Ending, ListRow, Mark, WHY_WIDTH, glyphs};
@@ -15,6 +16,8 @@ use crate::sandbox::history::Serial;
 
 const WIDE: f32 = 440.0;
 const NAME_WIDTH: f32 = 120.0;
+/// Rows this far out of view are still made, so that the keyboard can move to them.
+const MARGIN: f32 = 20.0 * theme::ROW;
 
 /// A queued order that is being dragged.
 struct Dragged(ActorId, OrderId);
@@ -27,7 +30,7 @@ enum Wish {
 pub fn queues_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let preview = &mut workspace.preview;
     let runtime = &preview.sandbox.runtime;
-    let selected = preview.selected_units();
+    let selected: FxHashSet<ActorId> = preview.each_selected_unit().collect();
     let mut units: Vec<ActorId> = runtime.units().collect();
     if units.is_empty() {
         return widgets::hint_ui(
@@ -39,21 +42,35 @@ pub fn queues_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let is_wide = ui.available_width() >= WIDE;
     units.sort_by_key(|unit| !is_wide && !selected.contains(unit));
 
-    let (mut wish, mut clicked) = (None, None);
+    let (mut wish, mut clicked, teams) = (None, None, &TeamColors::new(ui, &preview.sandbox));
+    let gap = if is_wide { 0.0 } else { 6.0 };
     widgets::list_ui(ui, |ui| {
+        let (near, mut top) = (ui.clip_rect().y_range().expand(MARGIN), ui.cursor().top());
         for unit in units {
+            let rows = usize::from(!is_wide)
+                + 1
+                + runtime.queue(unit).count()
+                + usize::from(preview.news.setbacks.contains_key(&unit));
+            let place = top..=top + rows as f32 * theme::ROW;
+            top = place.end() + gap;
+            if !near.intersects((&place).into()) {
+                continue;
+            }
             let mut block = Block {
                 preview,
+                teams,
                 unit,
                 is_wide,
                 is_selected: selected.contains(&unit),
                 wish: &mut wish,
             };
-            if ui.push_id(unit, |ui| block.show(ui)).inner.clicked() {
+            let rect = Rect::from_x_y_ranges(ui.max_rect().x_range(), place);
+            let builder = UiBuilder::new().id(ui.id().with(unit)).max_rect(rect);
+            if block.show(&mut ui.new_child(builder)).clicked() {
                 clicked = Some(unit);
             }
-            ui.add_space(if is_wide { 0.0 } else { 6.0 });
         }
+        ui.add_space(top - ui.cursor().top());
     });
     clicked
         .into_iter()
@@ -68,6 +85,7 @@ pub fn queues_ui(ui: &mut Ui, workspace: &mut Workspace) {
 /// The rows of one unit.
 struct Block<'a> {
     preview: &'a Preview,
+    teams: &'a TeamColors,
     unit: ActorId,
     /// Its name stands beside its orders, not over them.
     is_wide: bool,
@@ -81,7 +99,7 @@ impl Block<'_> {
         let (sandbox, unit) = (&self.preview.sandbox, self.unit);
         let name = sandbox.world.name(unit);
         let mark = match sandbox.runtime.group_of(unit, GroupKind::Team) {
-            Some(_) => Mark::Tinted(glyphs::USER, map::team_color(ui, sandbox, unit)),
+            Some(_) => Mark::Tinted(glyphs::USER, self.teams.of(sandbox, unit)),
             None => Mark::Glyph(glyphs::USER),
         };
         let squad = sandbox

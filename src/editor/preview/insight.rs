@@ -72,7 +72,7 @@ impl Preview {
     }
 
     pub fn selected_worker(&self) -> Option<ActorId> {
-        self.selected_units().into_iter().find(|&unit| self.sandbox.runtime.is_worker(unit))
+        self.each_selected_unit().find(|&unit| self.sandbox.runtime.is_worker(unit))
     }
 
     /// The selected worker, or else the one that was shown last, or else the first.

@@ -12,6 +12,8 @@ use crate::sandbox::{Ruled, Sandbox};
 const LEAD_SECONDS: f64 = 10.0;
 /// Ticks of single units that may be run again for that. A larger world shows results from now on.
 const MOST_WORK: u64 = 100_000;
+/// While it plays, that much would be felt as a stall.
+const MOST_WORK_PLAYING: u64 = 20_000;
 
 pub struct Sight {
     actor: ActorId,
@@ -124,9 +126,9 @@ impl Preview {
         let units = self.sandbox.runtime.units().count() as u64;
         // While it plays, the canvas may turn to another actor at any time, which must cost nothing.
         let is_asked_for =
-            !self.is_playing || self.selected_units().iter().any(|it| new.contains(it));
-        if is_asked_for && self.history.rerun_length(now, lead).0.saturating_mul(units) <= MOST_WORK
-        {
+            !self.is_playing || self.each_selected_unit().any(|it| new.contains(&it));
+        let most = if self.is_playing { MOST_WORK_PLAYING } else { MOST_WORK };
+        if is_asked_for && self.history.rerun_length(now, lead).0.saturating_mul(units) <= most {
             self.history.rerun(now, lead, &new, |ruled| hand_to(&mut self.sights, ruled));
         }
         self.sights.iter_mut().for_each(|sight| sight.note_active(&self.sandbox));

@@ -9,6 +9,8 @@ use crate::editor::theme::{self, palette};
 const SHORT: usize = 8;
 const WIDTH: f32 = 260.0;
 const HEIGHT: f32 = 13.5 * theme::ROW;
+/// Rows further out of view are not made, since a menu of actors can have thousands.
+const MARGIN: f32 = 200.0 * theme::ROW;
 
 pub struct Item<T> {
     label: String,
@@ -174,6 +176,11 @@ impl Search {
                 for (index, item) in items.iter().enumerate() {
                     let is_selected =
                         index == self.cursor && (has_field || self.cursor > 0 || current.is_some());
+                    let near = ui.clip_rect().y_range().expand(MARGIN);
+                    if !is_selected && !near.contains(ui.cursor().top()) {
+                        ui.allocate_space(egui::vec2(0.0, theme::ROW));
+                        continue;
+                    }
                     let mark = item.glyph.map_or(Mark::None, Mark::Glyph);
                     let row = ListRow {
                         is_selected,

@@ -10,6 +10,7 @@ use super::changes::place_of;
 use super::subject::Subject;
 use crate::editor::map::actors::color_of_team;
 use crate::editor::map::camera::Lens;
+use crate::editor::map::crowd::{self, Crowd, Crowding};
 use crate::editor::theme::{self, Tone, palette};
 use crate::editor::widgets;
 use crate::grid::Area;
@@ -75,9 +76,35 @@ pub fn actors_ui(ui: &Ui, lens: Lens, project: &Project, subject: &Subject, sele
         ui.clip_rect().intersects(rect).then_some((is_unit, index, actor, rect))
     });
     let mut in_view: Vec<_> = in_view.collect();
-    in_view.sort_by_key(|&(is_unit, index, ..)| (chosen.contains(&index), is_unit));
+    in_view.sort_by_cached_key(|&(is_unit, index, ..)| (chosen.contains(&index), is_unit));
     let pointed = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(ui.clip_rect()));
     let pointed = pointed.and_then(|at| actor_at(lens, project, subject, at));
+    let (count, units) = (in_view.len(), in_view.iter().filter(|(is_unit, ..)| *is_unit).count());
+    let crowding = Crowding::in_view(ui, units, count);
+    if crowding.of_objects {
+        let mut crowd = Crowd::default();
+        in_view.retain(|&(is_unit, index, actor, rect)| {
+            let is_selected = chosen.contains(&index);
+            if !crowding.is_plain(is_unit)
+                || pointed == Some(index)
+                || (is_selected && chosen.len() <= crowd::MOST_SINGLED_OUT)
+            {
+                return true;
+            }
+            let kind = project.kinds.get(&actor.kind).map(|kind| &**kind);
+            let (tone, rim) =
+                (tone_of(ui, kind, actor, &teams), is_selected.then_some(colors.strong));
+            if is_unit {
+                let size = Vec2::splat(2.0 * Crowd::unit_radius(lens.tile));
+                let is_round = kind.is_some_and(|kind| !kind.worker);
+                crowd.add(Rect::from_center_size(rect.center(), size), is_round, tone.fill, rim);
+            } else {
+                crowd.add(rect, false, tone.text.gamma_multiply(0.6), rim);
+            }
+            false
+        });
+        crowd.show(ui, count, ui.clip_rect().bottom());
+    }
     let mut named = Vec::new();
     for (_, index, actor, rect) in in_view {
         let is_selected = chosen.contains(&index);
@@ -104,6 +131,25 @@ fn paint_caption(ui: &Ui, over: Rect, words: &str, tone: Tone) {
     ui.painter().galley(rect.min, line, tone.text);
 }
 
+fn tone_of(
+    ui: &Ui,
+    kind: Option<&ActorKind>,
+    actor: &PlacedActor,
+    teams: &HashMap<String, Color32>,
+) -> Tone {
+    let (colors, team) =
+        (palette(ui), actor.team.as_ref().and_then(|it| teams.get(&it.0)).copied());
+    match kind {
+        Some(kind) if kind.default_command.is_some() => {
+            Tone { text: colors.on_team, fill: team.unwrap_or(colors.no_team) }
+        }
+        Some(kind) if kind.blueprint => colors.accent,
+        Some(kind) if kind.blocks => Tone { text: team.unwrap_or(colors.text), fill: colors.wall },
+        Some(_) => Tone { text: team.unwrap_or(colors.dim), fill: colors.surface },
+        None => colors.bad,
+    }
+}
+
 fn paint_actor(
     ui: &Ui,
     painter: &Painter,
@@ -112,20 +158,15 @@ fn paint_actor(
     rect: Rect,
     teams: &HashMap<String, Color32>,
 ) {
-    let (colors, kind) = (palette(ui), project.kinds.get(&actor.kind).map(|kind| &**kind));
-    let team = actor.team.as_ref().and_then(|team| teams.get(&team.0)).copied();
-    let (tone, corner) = match kind {
+    let kind = project.kinds.get(&actor.kind).map(|kind| &**kind);
+    let corner = match kind {
         Some(kind) if kind.default_command.is_some() => {
-            let tone = Tone { text: colors.on_team, fill: team.unwrap_or(colors.no_team) };
-            (tone, rect.width() * if kind.worker { 0.25 } else { 0.5 })
+            rect.width() * if kind.worker { 0.25 } else { 0.5 }
         }
-        Some(kind) if kind.blueprint => (colors.accent, 0.0),
-        Some(kind) if kind.blocks => {
-            (Tone { text: team.unwrap_or(colors.text), fill: colors.wall }, 0.0)
-        }
-        Some(_) => (Tone { text: team.unwrap_or(colors.dim), fill: colors.surface }, theme::CORNER),
-        None => (colors.bad, theme::CORNER),
+        Some(kind) if kind.blueprint || kind.blocks => 0.0,
+        _ => theme::CORNER,
     };
+    let tone = tone_of(ui, kind, actor, teams);
     let edge = Stroke::new(1.0, tone.text.gamma_multiply(0.6));
     painter.rect(rect, corner, tone.fill, edge, StrokeKind::Inside);
     if rect.width() >= SMALLEST_DETAILED {
@@ -153,7 +194,9 @@ pub fn paint_carried(
 ) {
     let (teams, mut painter, mut last) = (team_colors(ui, subject), ui.painter().clone(), None);
     painter.multiply_opacity(if obstacle.is_some() { 0.35 } else { 0.8 });
-    for actor in carried.iter().filter_map(|&index| subject.actors().get(index)) {
+    // Some of a crowd show where it goes as well as all would.
+    let step = carried.len().div_ceil(crowd::MOST_DETAILED).max(1);
+    for actor in carried.iter().step_by(step).filter_map(|&index| subject.actors().get(index)) {
         let Some(at) = place_of(project, actor) else { continue };
         let rect = *last.insert(rect_at(lens, at + by, is_unit(project, actor)));
         paint_actor(ui, &painter, project, actor, rect, &teams);

@@ -1,0 +1,83 @@
+//! More actors than can be drawn in detail: each is one plain mark.
+
+use egui::{Align2, Color32, Mesh, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2};
+
+use crate::editor::theme::{Tone, palette};
+use crate::editor::widgets;
+use crate::model::counted;
+
+/// As many actors as can be drawn in detail in about a quarter of a frame.
+pub const MOST_DETAILED: usize = 400;
+/// A selection this small keeps its detail within a crowd.
+pub const MOST_SINGLED_OUT: usize = 24;
+
+/// Which actors are plain marks. Objects lose their detail before units do.
+#[derive(Clone, Copy, Default)]
+pub struct Crowding {
+    pub of_units: bool,
+    pub of_objects: bool,
+}
+
+impl Crowding {
+    /// It lasts until there are clearly fewer, or the view would flicker.
+    pub fn in_view(ui: &Ui, units: usize, actors: usize) -> Self {
+        let id = ui.id().with("crowding");
+        let was: Self = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+        let is_over = |count: usize, was: bool| {
+            count > MOST_DETAILED - if was { MOST_DETAILED / 10 } else { 0 }
+        };
+        let now = Self {
+            of_units: is_over(units, was.of_units),
+            of_objects: is_over(actors, was.of_objects),
+        };
+        ui.data_mut(|data| data.insert_temp(id, now));
+        now
+    }
+
+    pub fn is_plain(self, is_unit: bool) -> bool {
+        if is_unit { self.of_units } else { self.of_objects }
+    }
+}
+
+/// The marks, which need no texture of their own and so are drawn at one go.
+#[derive(Default)]
+pub struct Crowd {
+    squares: Mesh,
+    discs: Vec<Shape>,
+}
+
+impl Crowd {
+    /// A unit keeps a size that can be seen, however small its `tile`.
+    pub fn unit_radius(tile: f32) -> f32 {
+        (tile * 0.44).clamp(1.5, 20.0)
+    }
+
+    pub fn add(&mut self, rect: Rect, is_round: bool, color: Color32, rim: Option<Color32>) {
+        let rim = rim.map(|rim| (rect.expand((rect.width() * 0.12).max(1.0)), rim));
+        for (rect, color) in rim.into_iter().chain([(rect, color)]) {
+            if is_round {
+                self.discs.push(Shape::circle_filled(rect.center(), rect.width() / 2.0, color));
+            } else {
+                // A mesh has no soft edges, so a smaller square could fall between the pixels.
+                let size = rect.size().max(Vec2::splat(1.0));
+                self.squares.add_colored_rect(Rect::from_center_size(rect.center(), size), color);
+            }
+        }
+    }
+
+    /// With a note that says why there is no detail, above `bottom`.
+    pub fn show(self, ui: &Ui, in_view: usize, bottom: f32) {
+        let (painter, colors, view) = (ui.painter(), palette(ui), ui.clip_rect());
+        painter.add(self.squares);
+        painter.extend(self.discs);
+
+        let words = format!("{} in view. Zoom in for detail.", counted(in_view, "actor"));
+        let line = widgets::line(painter, &words, widgets::small(), view.width() - 32.0);
+        let corner = view.with_max_y(bottom).right_bottom() - vec2(8.0, 4.0);
+        let center = Align2::RIGHT_BOTTOM.anchor_size(corner, widgets::pill_size(&line)).center();
+        let tone = Tone { text: colors.text, fill: colors.panel };
+        let rect = widgets::paint_pill(painter, center, line, tone, Stroke::new(1.0, colors.line));
+        ui.interact(rect, ui.id().with("crowd"), Sense::hover())
+            .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &words));
+    }
+}

@@ -1,0 +1,48 @@
+//! The lines along which units walk, at a cost that does not grow with their number.
+
+use egui::{Color32, Pos2, Rect, Shape, Stroke, Ui};
+
+use super::actors::Figure;
+use super::crowd::MOST_DETAILED;
+use crate::runtime::ActorId;
+
+/// More ways than this are thin lines, since each dash or dot is a shape.
+const MOST_DASHED: usize = 32;
+
+/// The units whose ways are drawn: all if they are few, else those in view, and none of a crowd.
+pub fn followed(mut units: Vec<ActorId>, figures: &[Figure]) -> Vec<ActorId> {
+    if units.len() > MOST_DASHED {
+        let in_view = figures.iter().filter(|figure| figure.is_unit).map(|figure| figure.actor);
+        let mut in_view: Vec<ActorId> = in_view.collect();
+        in_view.sort();
+        units.retain(|unit| in_view.binary_search(unit).is_ok());
+    }
+    if units.len() > MOST_DETAILED { Vec::new() } else { units }
+}
+
+pub fn are_detailed(count: usize) -> bool {
+    count <= MOST_DASHED
+}
+
+/// One of `count` ways. While they are few, `detailed` makes its dashes or dots.
+pub fn paint(
+    ui: &Ui,
+    mut points: Vec<Pos2>,
+    count: usize,
+    color: Color32,
+    detailed: impl FnOnce(&[Pos2]) -> Vec<Shape>,
+) {
+    if points.len() < 2 || !Rect::from_points(&points).intersects(ui.clip_rect()) {
+        return;
+    }
+    // An order can aim far off the map, and dashes to there would never end.
+    let near = ui.clip_rect().expand(2000.0);
+    points.iter_mut().for_each(|at| *at = near.clamp(*at));
+    if are_detailed(count) {
+        return ui.painter().extend(detailed(&points));
+    }
+    let is_turn = |three: &&[Pos2]| (three[1] - three[0] - (three[2] - three[1])).length_sq() > 0.1;
+    let turns = points.windows(3).filter(is_turn).map(|three| three[1]);
+    let corners = [points[0]].into_iter().chain(turns).chain(points.last().copied());
+    ui.painter().line(corners.collect(), Stroke::new(1.0, color.gamma_multiply(0.45)));
+}
