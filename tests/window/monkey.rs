@@ -490,3 +490,12 @@ fn two_nodes_of_one_title_both_show_their_results() {
     desk.step(15);
     assert_eq!(desk.labels().iter().filter(|it| *it == "Twin succeeded").count(), 2);
 }
+
+#[test]
+fn focus_on_a_widget_that_is_not_drawn_does_not_crash_a_screen_reader() {
+    let mut desk = Desk::new("starter");
+    let ask = |ui: &mut egui::Ui| ui.memory_mut(|it| it.request_focus(egui::Id::new("gone")));
+    desk.harness.ctx.on_begin_pass("focus", std::sync::Arc::new(ask));
+    desk.settle();
+    desk.sees(" · saved");
+}
