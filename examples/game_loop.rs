@@ -1,16 +1,28 @@
-//! A whole small game on the skirmish pack: an open field, and an animation as its own action.
+//! A whole small game on any pack: an open field, and an animation as its own action.
 //!
-//! `cargo run --example game_loop --no-default-features`
+//! ```sh
+//! cargo run --example game_loop --no-default-features                # a duel from the skirmish pack
+//! cargo run --example game_loop --no-default-features -- my_pack     # its kinds and their commands
+//! cargo run --example game_loop --no-default-features -- my_pack mage fireball foe:orc@9,0 ally:orc
+//! ```
+//!
+//! After the pack come the unit's kind, its command, and the kinds of the other actors. The order
+//! aims at the first of those.
 
 use std::collections::BTreeMap;
 use std::error::Error;
+use std::process::ExitCode;
 use std::sync::Arc;
 
 use adjutant::{
     ActionContext, ActionHandle, ActorId, AttributeIndex, Availability, EventKind, ExitReason,
-    Goal, GroupKind, Host, HostAction, Location, Order, OrderChange, Pack, Runtime, Status, Target,
-    Tick, Way,
+    Goal, GroupKind, Host, HostAction, KindIndex, Location, Order, OrderChange, Pack, Runtime,
+    Stack, Status, Target, TargetType, Tick, Way,
 };
+
+const DUEL: [&str; 4] = ["assets/skirmish", "soldier", "attack", "foe:raider"];
+/// Some orders never end.
+const LONGEST_SECONDS: f64 = 120.0;
 
 /// The game's own state. The runtime has the queues, the trees and the tags.
 #[derive(Default)]
@@ -19,36 +31,97 @@ pub struct Field {
     pub positions: BTreeMap<ActorId, Location>,
     attributes: BTreeMap<(ActorId, AttributeIndex), f64>,
     running: BTreeMap<ActionHandle, Work>,
+    stacks: BTreeMap<ActorId, Stack>,
+    contents: BTreeMap<ActorId, Vec<ActorId>>,
+    /// The game chooses the ids.
+    next_id: u64,
 }
 
 #[derive(Clone, Copy)]
 enum Work {
     Walk { goal: Goal, within: f64 },
+    Follow { actor: ActorId, within: f64 },
+    Dash { to: Location, speed: f64 },
     Animate { until: Tick },
 }
 
 impl Field {
+    fn new_id(&mut self) -> ActorId {
+        self.next_id += 1;
+        ActorId(self.next_id - 1)
+    }
+
+    /// What an action comes to on a field with no walls. `None` fails it.
+    fn plan(&self, action: HostAction<'_>, cx: &mut ActionContext<'_>) -> Option<Work> {
+        let here = self.position(cx.unit());
+        let walk = |to: Location| Work::Walk { goal: Goal::Location(to), within: 0.0 };
+        Some(match action {
+            HostAction::MoveTo { goal, within, .. } => Work::Walk { goal, within },
+            HostAction::Follow { actor, within, .. } => Work::Follow { actor, within },
+            HostAction::Flee { from, distance, .. } => {
+                let from = from.location(self)?;
+                walk(from + (here? - from).normalized()? * distance.max(here?.distance(from)))
+            }
+            HostAction::Wander { around, radius, .. } => {
+                let spot = Location::new(cx.random() - 0.5, cx.random() - 0.5);
+                walk(around + spot * radius)
+            }
+            HostAction::Dash { direction, distance, speed, .. } => {
+                Work::Dash { to: here? + direction * distance, speed }
+            }
+            HostAction::Face { .. } | HostAction::Clear { .. } => Work::Animate { until: cx.now() },
+            HostAction::Declared { id: "play_montage", arguments, .. } => {
+                let number = |name: &str| arguments.number(name).unwrap_or(1.0);
+                let montage = arguments.text("montage").cloned().unwrap_or_default();
+                println!("{:>4}  the animation \"{montage}\" plays", cx.now());
+                Work::Animate {
+                    until: cx.now() + cx.pack().ticks(number("length") / number("rate")),
+                }
+            }
+            _ => return None,
+        })
+    }
+
     /// Moves an action on by `seconds`. `None` fails it.
     fn advance(&mut self, cx: &ActionContext<'_>, seconds: f64) -> Option<Status> {
+        let unit = cx.unit();
+        let pace = (cx.pack().attribute("speed"))
+            .map(|speed| self.attribute(unit, speed).unwrap_or(cx.default_attribute(unit, speed)));
         let is_done = match *self.running.get(&cx.handle())? {
-            Work::Walk { goal, within } => {
-                let (unit, speed) = (cx.unit(), cx.pack().attribute("speed")?);
-                let speed =
-                    self.attribute(unit, speed).unwrap_or(cx.default_attribute(unit, speed));
-                let goal = goal.location(self)?;
-                let at = self.positions.get_mut(&unit)?;
-                *at = at.toward(goal, speed * seconds);
-                at.distance(goal) <= within
+            Work::Walk { goal, within } => self.step(unit, goal, pace? * seconds)? <= within,
+            Work::Dash { to, speed } => {
+                self.step(unit, Goal::Location(to), speed * seconds)? <= 0.0
+            }
+            Work::Follow { actor, within } => {
+                let gap = self.position(unit)?.distance(self.position(actor)?) - within;
+                self.step(unit, Goal::Actor(actor), (pace? * seconds).min(gap).max(0.0))?;
+                false
             }
             Work::Animate { until } => until <= cx.now(),
         };
         Some(if is_done { Status::Succeeded } else { Status::Running })
     }
+
+    /// Gives the distance that is left.
+    fn step(&mut self, unit: ActorId, goal: Goal, length: f64) -> Option<f64> {
+        let goal = goal.location(self)?;
+        let at = self.positions.get_mut(&unit)?;
+        *at = at.toward(goal, length);
+        Some(at.distance(goal))
+    }
+
+    fn take_from_holder(&mut self, item: ActorId) {
+        if let Some(holder) = self.stacks.remove(&item).and_then(|stack| stack.holder) {
+            self.contents.entry(holder).or_default().retain(|&held| held != item);
+            self.positions.extend(self.position(holder).map(|at| (item, at)));
+        }
+    }
 }
 
 impl Host for Field {
     fn position(&self, actor: ActorId) -> Option<Location> {
-        self.positions.get(&actor).copied()
+        let holder = self.stack(actor).and_then(|stack| stack.holder);
+        self.positions.get(&holder.unwrap_or(actor)).copied()
     }
 
     fn attribute(&self, actor: ActorId, attribute: AttributeIndex) -> Option<f64> {
@@ -64,19 +137,7 @@ impl Host for Field {
     }
 
     fn start_action(&mut self, action: HostAction<'_>, cx: &mut ActionContext<'_>) -> Status {
-        let work = match action {
-            HostAction::MoveTo { goal, within, .. } => Work::Walk { goal, within },
-            HostAction::Declared { id: "play_montage", arguments, .. } => {
-                let number = |name: &str| arguments.number(name).unwrap_or(1.0);
-                let montage = arguments.text("montage").cloned().unwrap_or_default();
-                println!("{:>4}  the animation \"{montage}\" plays", cx.now());
-                let length = cx.pack().ticks(number("length") / number("rate"));
-                Work::Animate { until: cx.now() + length }
-            }
-            HostAction::Face { .. } => return Status::Succeeded,
-            // Nobody in this game follows, flees, wanders or dashes.
-            _ => return Status::Failed,
-        };
+        let Some(work) = self.plan(action, cx) else { return Status::Failed };
         self.running.insert(cx.handle(), work);
         // There may be nothing to do.
         self.advance(cx, 0.0).unwrap_or(Status::Failed)
@@ -90,62 +151,150 @@ impl Host for Field {
         self.running.remove(&cx.handle());
     }
 
+    fn spawn(&mut self, pack: &Pack, kind: KindIndex, at: Location) -> Option<ActorId> {
+        let (info, actor) = (pack.kind_info(kind)?, self.new_id());
+        self.positions.extend((!info.is_bodiless).then_some((actor, at)));
+        self.stacks.extend(info.stack_limit.map(|_| (actor, Stack::new(1, None))));
+        Some(actor)
+    }
+
+    fn stack(&self, actor: ActorId) -> Option<Stack> {
+        self.stacks.get(&actor).copied()
+    }
+
+    fn set_stack(&mut self, actor: ActorId, stack: Stack) {
+        self.take_from_holder(actor);
+        self.stacks.insert(actor, stack);
+        if let Some(holder) = stack.holder {
+            self.contents.entry(holder).or_default().push(actor);
+        }
+    }
+
+    fn contents(&self, holder: ActorId) -> &[ActorId] {
+        self.contents.get(&holder).map_or(&[], Vec::as_slice)
+    }
+
     fn removed(&mut self, actor: ActorId) {
+        self.take_from_holder(actor);
         self.positions.remove(&actor);
         self.attributes.retain(|&(owner, _), _| owner != actor);
     }
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let folder = std::env::args().nth(1).unwrap_or("assets/skirmish".to_owned());
-    let pack = Arc::new(Pack::load(folder)?);
-    let command = |id: &str| pack.command(id).ok_or(format!("the pack has no command \"{id}\""));
-    let (mut field, mut runtime) = (Field::default(), Runtime::new(Arc::clone(&pack), 7));
-    println!("Not implemented by this game: {:?}", pack.missing_from(&field));
+fn main() -> ExitCode {
+    let words: Vec<String> = std::env::args().skip(1).collect();
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    match run(if words.is_empty() { &DUEL } else { &words }) {
+        Ok(_) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
 
-    // The game chooses the ids. A team is an actor with no body.
-    let [hero, raider, blue, red] = [0, 1, 2, 3].map(ActorId);
-    for (unit, kind, x, team) in [(hero, "soldier", 0.0, blue), (raider, "raider", 9.0, red)] {
-        field.positions.insert(unit, Location::new(x, 0.0));
-        runtime.add_actor(&mut field, unit, pack.kind(kind));
+/// Does what the command line asks, and gives the field as it is left.
+pub fn run(words: &[&str]) -> Result<Field, Box<dyn Error>> {
+    let pack = Arc::new(Pack::load(words.first().ok_or("name a pack's folder")?)?);
+    let mut field = Field::default();
+    println!("Not implemented by this game: {:?}", pack.missing_from(&field));
+    let [_, kind, command, others @ ..] = words else {
+        println!("Name a kind, one of its commands, and the kinds of any other actors:");
+        for kind in pack.kinds() {
+            let card: Vec<&str> = pack.card(kind).iter().map(|&it| pack.command_id(it)).collect();
+            println!("  {:<20} {}", pack.kind_id(kind), card.join(" "));
+        }
+        return Ok(field);
+    };
+
+    let mut runtime = Runtime::new(Arc::clone(&pack), 7);
+    let unit = place(&mut field, &mut runtime, &format!("{kind}@0,0"))?;
+    let actors = others.iter().map(|word| place(&mut field, &mut runtime, word));
+    let actors = actors.collect::<Result<Vec<ActorId>, _>>()?;
+    // A team is an actor with no body.
+    for (side, first) in [("ally:", Some(unit)), ("foe:", None)] {
+        let team = field.new_id();
         runtime.add_actor(&mut field, team, None);
         runtime.make_group(team, GroupKind::Team);
-        runtime.join(unit, team);
+        let members = actors.iter().zip(others).filter(|(_, word)| word.starts_with(side));
+        for member in first.into_iter().chain(members.map(|(&actor, _)| actor)) {
+            runtime.join(member, team);
+        }
     }
 
-    let execute = Order::new(command("execute")?, Target::Actor(raider));
-    let go_home = Order::new(command("move")?, Target::Location(Location::new(0.0, 0.0)));
-    runtime.give(&mut field, hero, Order::new(command("attack")?, execute.target), Way::Issue);
+    let command = pack.command(command).ok_or_else(|| unknown("command", command))?;
+    let aim = actors.first().copied();
+    let spot = aim.and_then(|actor| field.position(actor)).unwrap_or(Location::new(9.0, 0.0));
+    let target = match pack.command_info(command).map(|info| info.target) {
+        Some(TargetType::Actor) => Target::Actor(aim.ok_or("name a kind for the order to aim at")?),
+        Some(TargetType::Location) => Target::Location(spot),
+        Some(TargetType::Direction) => Target::Direction(spot),
+        _ => Target::None,
+    };
+    play(&mut field, &mut runtime, unit, &Order::new(command, target));
+    Ok(field)
+}
+
+/// Adds the actor that a word such as `foe:raider@9,0` asks for. With no place, it joins a row.
+fn place(field: &mut Field, runtime: &mut Runtime, word: &str) -> Result<ActorId, String> {
+    let rest = word.trim_start_matches("ally:").trim_start_matches("foe:");
+    let (id, at) = match rest.split_once('@') {
+        None => (rest, Location::new(9.0, 2.0 * (field.next_id - 1) as f64)),
+        Some((id, at)) => {
+            let number = |text: &str| text.parse().ok().filter(|it: &f64| it.is_finite());
+            let at = at.split_once(',').and_then(|(x, y)| number(x).zip(number(y)));
+            let (x, y) = at.ok_or(format!("\"{word}\" needs a place such as {id}@9,0"))?;
+            (id, Location::new(x, y))
+        }
+    };
+    let kind = runtime.pack().kind(id).ok_or_else(|| unknown("kind", id))?;
+    let actor = field.spawn(runtime.pack(), kind, at).ok_or_else(|| unknown("kind", id))?;
+    runtime.add_actor(field, actor, Some(kind));
+    Ok(actor)
+}
+
+fn unknown(noun: &str, id: &str) -> String {
+    format!("the pack has no {noun} \"{id}\"; name only the pack to list what it has")
+}
+
+/// Gives the order, and tells what happens until it is over.
+fn play(field: &mut Field, runtime: &mut Runtime, unit: ActorId, order: &Order) {
+    let pack = Arc::clone(runtime.pack());
+    let given = runtime.give(field, unit, order.clone(), Way::Issue);
+    let (mut names, mut is_over) = (BTreeMap::new(), false);
 
     // A real game runs a tick each time that `1 / pack.ticks_per_second()` seconds have passed.
-    let mut has_pressed = false;
-    while runtime.contains(raider) {
-        // The player presses Execute as soon as its button lights up.
-        let is_lit = runtime.availability(&field, hero, &execute) == Availability::Available;
-        if is_lit && !has_pressed {
-            runtime.give(&mut field, hero, execute.clone(), Way::Issue);
-            runtime.give(&mut field, hero, go_home.clone(), Way::Append);
-            has_pressed = true;
-        }
-
-        runtime.tick(&mut field);
+    while !is_over && runtime.now() < Tick(0) + pack.ticks(LONGEST_SECONDS) {
+        // An event may tell of an actor that is gone by then.
+        names.extend(runtime.actors().filter_map(|actor| {
+            Some((actor, format!("{} {}", pack.kind_id(runtime.kind_of(actor)?), actor.0)))
+        }));
+        runtime.tick(field);
 
         for event in runtime.drain_events() {
-            let who = if event.actor == hero { "hero" } else { "raider" };
-            match event.kind {
-                EventKind::Order {
-                    change: OrderChange::Entered(_) | OrderChange::Exited(_),
-                    ..
-                } => {}
-                EventKind::Order { command, change, .. } => {
-                    println!("{:>4}  {who}: {} {change:?}", event.tick, pack.command_id(command));
+            let what = match event.kind {
+                EventKind::Order { change: OrderChange::Exited(_), .. } => continue,
+                EventKind::Order { change: OrderChange::Entered(state), .. } => {
+                    format!("enters {}", state.name())
                 }
-                other => println!("{:>4}  {who}: {other:?}", event.tick),
-            }
-        }
-        if runtime.now() > Tick(0) + pack.ticks(60.0) {
-            return Err("the raider still stands after a minute".into());
+                EventKind::Order { order, command, change, .. } => {
+                    is_over |= order == given && change.is_last();
+                    format!("{} {change:?}", pack.command_id(command))
+                }
+                EventKind::Said(words) => format!("says \"{words}\""),
+                other => format!("{other:?}"),
+            };
+            let who = names.get(&event.actor).map_or("an actor", String::as_str);
+            println!("{:>4}  {who}: {what}", event.tick);
         }
     }
-    Ok(())
+
+    for (&(actor, attribute), value) in &field.attributes {
+        let who = names.get(&actor).map_or("an actor", String::as_str);
+        println!("{who} ends with {} {value}", pack.attribute_name(attribute));
+    }
+    if let Some(info) = pack.command_info(order.command) {
+        let is_lit = runtime.availability(field, unit, order) == Availability::Available;
+        println!("The button \"{}\" is {}", info.name, if is_lit { "lit" } else { "grey" });
+    }
 }

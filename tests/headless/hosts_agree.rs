@@ -93,3 +93,30 @@ fn the_examples_host_gives_the_events_of_the_duel() {
     });
     assert_eq!(events.collect::<String>(), EVENTS);
 }
+
+#[test]
+fn the_example_plays_a_pack_of_ones_own() {
+    let dir = tempfile::TempDir::new().unwrap();
+    call_in(dir.path(), &["new", "p"]).exits(0);
+    call_in(dir.path(), &["export", "p", "--out", "pack"]).exits(0);
+    let folder = dir.path().join("pack").display().to_string();
+    let run = |words: &[&str]| game_loop::run(&[&[folder.as_str()], words].concat());
+    let health = Pack::load(&folder).unwrap().attribute("health").unwrap();
+
+    let field = run(&["soldier", "attack", "foe:soldier"]).unwrap();
+    assert_eq!(field.attribute(ActorId(1), health), Some(0.0));
+    let field = run(&["soldier", "attack", "ally:soldier"]).unwrap();
+    assert_eq!(field.attribute(ActorId(1), health), None);
+    let field = run(&["soldier", "guard", "ally:soldier@0,20"]).unwrap();
+    assert!(field.positions[&ActorId(0)].y > 15.0);
+
+    assert!(run(&[]).is_ok());
+    for (words, error) in [
+        (&["mage", "move"][..], "no kind \"mage\""),
+        (&["soldier", "fly"], "no command \"fly\""),
+        (&["soldier", "attack"], "name a kind for the order to aim at"),
+        (&["soldier", "move", "soldier@NaN,1"], "needs a place such as soldier@9,0"),
+    ] {
+        assert!(run(words).err().unwrap().to_string().contains(error), "{words:?}");
+    }
+}
