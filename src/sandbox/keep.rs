@@ -1,17 +1,21 @@
 //! Making a scenario with expectations of what was played.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::history::Act;
 use super::{Played, Sandbox, Take};
 use crate::model::{ActorName, Comparison, Expectation, Expr, Real, Scenario, ScriptStep, limits};
 use crate::project::{Error, Progress, StagedActor};
-use crate::runtime::{ActorId, Host, Tick};
+use crate::runtime::{ActorId, AttributeIndex, Host, Tick};
 
 /// Of each sort at one time, so that the list stays short enough to read and edit.
 const MOST_OF_A_SORT: usize = 8;
 /// How far from where it stood a unit may end up.
 const TOLERANCE: f64 = 0.5;
+/// Past this, a tenth is lost in rounding.
+const LARGEST_FIGURE: f64 = 1e12;
+
+type Figures = BTreeMap<(ActorId, AttributeIndex), f64>;
 
 pub struct Kept {
     pub scenario: Scenario,
@@ -35,6 +39,7 @@ impl Take {
         }
         let mut scenario = self.scripted(&inputs, end);
         let mut sandbox = setup.with(scenario.clone()).start();
+        let start = sandbox.figures();
         let (mut observed, mut next) = (Vec::new(), 0);
         progress.begin("Ticks", end.0 as usize);
         while sandbox.now() <= end {
@@ -43,8 +48,10 @@ impl Take {
             let due = &inputs[next..next + inputs[next..].partition_point(|it| it.tick <= now)];
             next += due.len();
             sandbox.step_and_look(|sandbox| {
-                let found =
-                    if now == end { sandbox.outcome(&inputs) } else { sandbox.answers(due) };
+                let found = match now == end {
+                    true => [sandbox.outcome(&inputs), sandbox.changes_from(&start)].concat(),
+                    false => sandbox.answers(due),
+                };
                 observed.extend(found.into_iter().map(|it| (setup.seconds(now), it)));
             });
             sandbox.take_records();
@@ -127,6 +134,44 @@ impl Sandbox {
             at_most: Some(count),
         }));
         found
+    }
+
+    /// Each attribute of each of the scenario's own actors.
+    fn figures(&self) -> Figures {
+        let attributes = || self.pack().attributes.iter().map(|(attribute, ..)| attribute);
+        let actors = self.stage.actors.iter().filter(|actor| self.runtime.contains(actor.id));
+        let pairs = actors.flat_map(|actor| attributes().map(|attribute| (actor.id, attribute)));
+        pairs.map(|key| (key, self.runtime.attribute(&self.world, key.0, key.1))).collect()
+    }
+
+    /// The attributes that are not what they were, but for those that drift by themselves.
+    fn changes_from(&self, start: &Figures) -> Vec<Expectation> {
+        let pack = self.pack();
+        let drifts = |actor: ActorId, name: &str| {
+            let kind = self.runtime.kind_of(actor).map(|kind| pack.kind_id(kind));
+            let kind = kind.and_then(|id| pack.content.kinds.get(id));
+            kind.is_some_and(|kind| kind.drifts.iter().any(|drift| drift.attribute == name))
+        };
+        let changed = self.figures().into_iter().filter(|&(key, value)| {
+            start.get(&key).is_some_and(|&was| was != value)
+                && value.abs() < LARGEST_FIGURE
+                && !drifts(key.0, pack.attribute_name(key.1))
+        });
+        let expected = changed.take(MOST_OF_A_SORT).map(|((actor, attribute), value)| {
+            let is = |comparison: Comparison, number: f64| {
+                let actor = Box::new(Expr::Actor(self.own_name(actor)));
+                let held = Expr::Attribute(actor, pack.attribute_name(attribute).to_owned());
+                Expr::Compare(Box::new(held), comparison, Box::new(Expr::number(number)))
+            };
+            let tenths = (value * 10.0).round();
+            Expectation::Holds(if tenths / 10.0 == value {
+                is(Comparison::Equal, value)
+            } else {
+                let (low, high) = ((tenths - 1.0) / 10.0, (tenths + 1.0) / 10.0);
+                Expr::All(vec![is(Comparison::Above, low), is(Comparison::Below, high)])
+            })
+        });
+        expected.collect()
     }
 
     /// The scenario's own units that `inputs` were aimed at.
