@@ -173,8 +173,10 @@ impl Editor {
             self.watcher = document.folder().map(|folder| Watcher::start(ctx, folder));
             root.into_iter().for_each(|root| self.remembered.add_recent(root));
         }
-        root.into_iter()
-            .for_each(|root| self.workspace.exporting.follow(root, &mut self.remembered));
+        if let Some(root) = root {
+            self.workspace.exporting.follow(root, &mut self.remembered);
+            self.remembered.follow_breakpoints(root, &mut self.workspace.preview);
+        }
         // A job works on the project as it was when the job began.
         if self.has_job() {
             return;

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::dock_layout::{Arrangement, DockLayout};
+use super::preview::{Breakpoint, Preview};
 
 pub const SCALES: RangeInclusive<f32> = 0.6..=2.0;
 const FILE: &str = "state.json";
@@ -30,6 +31,8 @@ struct State {
     /// By the project's folder. Paths are of one machine, so they are not in the project.
     #[serde(default)]
     exports: BTreeMap<PathBuf, ExportTarget>,
+    #[serde(default)]
+    breakpoints: BTreeMap<PathBuf, Vec<Breakpoint>>,
 }
 
 /// Where a project's pack went last.
@@ -92,6 +95,29 @@ impl Remembered {
         }
     }
 
+    /// Recalls the breakpoints of a project that has just been opened, and remembers each change.
+    pub fn follow_breakpoints(&mut self, root: &Path, preview: &mut Preview) {
+        let breakpoints = &preview.breakpoints;
+        let is_kept =
+            |(of, kept): &(PathBuf, Vec<Breakpoint>)| of == root && breakpoints.iter().eq(kept);
+        if breakpoints.kept.as_ref().is_some_and(is_kept) {
+            return;
+        }
+        let set: Vec<Breakpoint> = breakpoints.iter().cloned().collect();
+        match storable(root) {
+            Some(key) if breakpoints.kept.is_none() && set.is_empty() => {
+                let recalled = self.state.breakpoints.get(&key).into_iter().flatten();
+                recalled.for_each(|breakpoint| preview.breakpoints.toggle(breakpoint.clone()));
+                preview.arm();
+            }
+            Some(key) if set.is_empty() => self.update(|state| _ = state.breakpoints.remove(&key)),
+            Some(key) => self.update(|state| _ = state.breakpoints.insert(key, set)),
+            None => {}
+        }
+        preview.breakpoints.kept =
+            Some((root.to_owned(), preview.breakpoints.iter().cloned().collect()));
+    }
+
     pub fn forget_recent(&mut self) {
         self.update(|state| state.recent.clear());
     }
@@ -100,6 +126,7 @@ impl Remembered {
         // Another editor may have opened projects meanwhile.
         if let Some(stored) = self.file.as_deref().and_then(read) {
             (self.state.recent, self.state.exports) = (stored.recent, stored.exports);
+            self.state.breakpoints = stored.breakpoints;
         }
         change(&mut self.state);
         self.state.format = FORMAT;

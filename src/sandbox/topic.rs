@@ -1,10 +1,12 @@
 //! The kinds of event, for filters and breakpoints, and each event in words.
 
 use super::Sandbox;
+use serde::{Deserialize, Serialize};
+
 use crate::colony::{BoardEvent, ClaimChange, Record};
 use crate::runtime::{ActorId, Event, EventKind, OrderChange, Outcome, Reason, Tick};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Topic {
     Order,
     Rejection,

@@ -1,7 +1,10 @@
 //! Where the sandbox pauses by itself. Breakpoints go by names, and are no part of the project.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use crate::colony::Record;
 use crate::model::{AssetKind, CommandId, Node, NodeKey, TreeId, either_tree};
@@ -10,7 +13,7 @@ use crate::runtime::{ActorId, Event, EventKind, OrderChange, Pack};
 use crate::sandbox::history::{Log, Serial};
 use crate::sandbox::{Sandbox, Topic};
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Breakpoint {
     /// Any actor enters this state or behavior node.
     Node(TreeId, NodeKey),
@@ -26,6 +29,8 @@ pub struct Breakpoints {
     armed_for: Option<Arc<Pack>>,
     /// What paused the sandbox, until it has been said.
     pub last_hit: Option<String>,
+    /// The project's folder and its breakpoints, as they were last remembered.
+    pub kept: Option<(PathBuf, Vec<Breakpoint>)>,
 }
 
 impl Breakpoint {
