@@ -175,6 +175,7 @@ expressions! {
         Stock(a: Tag) -> Number, "Items in the world", "stock of {0}";
         Held(a: Actor, b: Tag) -> Number, "Items that an actor holds", "{1} held by {0}";
         Amount(a: Actor) -> Number, "Items in a stack", "amount of {0}";
+        Cost(a: Tag, b: Attribute) -> Number, "Cost of an ability", "cost of {0} in {1}";
         Best(a: Actors, b: Number) -> Actor, "Best of actors", "best of {0} by {1}";
         First(a: Actors) -> Actor, "First of actors (the nearest found)", "first of {0}";
         Position(a: Actor) -> Location, "Position of an actor", "position of {0}";

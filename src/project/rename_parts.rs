@@ -191,7 +191,11 @@ impl Project {
             }
             Stop::Expr(expr) => expr.visit_mut(&mut |expr| {
                 if let (Type::Attribute, Expr::Attribute(_, name))
-                | (Type::Entry, Expr::Blackboard(_, name)) = (of, expr)
+                | (Type::Entry, Expr::Blackboard(_, name)) = (of, &mut *expr)
+                {
+                    replace(name, old, new);
+                } else if let (Type::Attribute, Expr::Cost(_, attribute)) = (of, expr)
+                    && let Expr::Text(name) = &mut **attribute
                 {
                     replace(name, old, new);
                 }

@@ -127,6 +127,8 @@ pub struct Reading {
     pub found: Found,
     /// Its first children. Those that are worked out for each of many actors are left out.
     pub parts: Vec<Reading>,
+    /// For the tag of an ability that was not ready: why.
+    pub hindrance: Option<Failure>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -24,6 +24,8 @@ struct Notes {
     order: Option<OrderId>,
     /// What each piece of code came to last, by its address.
     values: FxHashMap<usize, Option<Value>>,
+    /// Why an ability was not ready, by the address of the code that named it.
+    hindrances: FxHashMap<usize, Failure>,
     /// Why the action at hand is failing, until the code that knows its site asks.
     fault: Option<Failure>,
     decisions: Vec<Decision>,
@@ -69,6 +71,15 @@ impl Probe {
     pub fn read(&mut self, code: &Code, value: impl FnOnce() -> Option<Value>) {
         if let Some(notes) = self.notes() {
             notes.values.insert(address(code), value());
+        }
+    }
+
+    pub fn hinder(&mut self, ability: &Code, why: Option<Failure>) {
+        if let Some(notes) = self.notes() {
+            match why {
+                Some(why) => notes.hindrances.insert(address(ability), why),
+                None => notes.hindrances.remove(&address(ability)),
+            };
         }
     }
 
@@ -128,7 +139,8 @@ impl Notes {
             None => Found::Unread,
             Some(value) => value.map_or(Found::Nothing, Found::Value),
         };
-        Reading { found, parts: parts_of(code).into_iter().map(|it| self.reading(it)).collect() }
+        let parts = parts_of(code).into_iter().map(|it| self.reading(it)).collect();
+        Reading { found, parts, hindrance: self.hindrances.remove(&address(code)) }
     }
 }
 

@@ -43,6 +43,12 @@ impl Teller<'_> {
                     ),
                 )
             }
+            (Ruling::Fault(Failure::Gone), _)
+                if matches!(decision.site, Site::Command(_, Clause::OutlivesTarget)) =>
+            {
+                let fix = "To carry on without it, set “Target is gone” to “Go on”.";
+                (Bearing::Against, format!("The target of {owner} is gone. {fix}"))
+            }
             (Ruling::Fault(fault), _) => {
                 (Bearing::Against, format!("{owner}: {}", self.fault_words(fault, None)))
             }
@@ -55,6 +61,10 @@ impl Teller<'_> {
             ) if reading.found != Found::Unread => self.parts(expr, reading),
             (Content::Call(call), _) => self.argument_parts(call, &decision.readings),
             _ => Vec::new(),
+        };
+        let words = match first.and_then(hindrance_in).filter(|_| bearing == Bearing::Against) {
+            Some(hindrance) => format!("{words} {}", self.fault_words(hindrance, None)),
+            None => words,
         };
         Some(Cause { parts, ..Cause::new(bearing, words).at(field.place) })
     }
@@ -279,6 +289,10 @@ impl Teller<'_> {
         let kind = self.sandbox.runtime.kind_of(actor)?;
         Some(AssetKind::ActorKind.with_id(self.sandbox.pack().kind_id(kind)).into())
     }
+}
+
+fn hindrance_in(reading: &Reading) -> Option<&Failure> {
+    reading.hindrance.as_ref().or_else(|| reading.parts.iter().find_map(hindrance_in))
 }
 
 /// Whether the answer lets things go on, and the words for it.

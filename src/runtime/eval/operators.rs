@@ -44,7 +44,7 @@ impl Eval<'_> {
                 return Some(Value::Bool(self.test(operator, a, b).unwrap_or(false)));
             }
             EventMagnitude | Negate | Add | Subtract | Multiply | Divide | Min | Max | Clamp
-            | Random | Distance | Count | Sum | Stock | Held | Amount => {
+            | Random | Distance | Count | Sum | Stock | Held | Amount | Cost => {
                 let number = self.calculate(operator, operands)?;
                 return number.is_finite().then_some(Value::Number(number));
             }
@@ -70,7 +70,10 @@ impl Eval<'_> {
                 if self.host.implements(Builtin::UseAbility.id()) {
                     self.host.can_use(unit, ability)
                 } else {
-                    self.ready_ability(unit, ability).is_ok()
+                    let hindrance = self.ready_ability(unit, ability).err();
+                    let is_ready = hindrance.is_none();
+                    self.scratch.probe.hinder(a?, hindrance);
+                    is_ready
                 }
             }
             ending => self.frame.ending == Some(ending),
@@ -93,6 +96,12 @@ impl Eval<'_> {
                 return Some(self.count_items(self.host.contents(holder).iter().copied(), tag));
             }
             Amount => return Some(self.facts.stack(self.host, self.actor(a?)?)?.count.into()),
+            Cost => {
+                let (ability, attribute) = (self.tag(a?)?, self.attribute_name(b?)?);
+                let kind = &self.pack.kinds[self.facts.kind_of(self.unit?)?];
+                let cost = kind.ability(ability)?.cost.iter().find(|&&(of, _)| of == attribute);
+                return Some(cost.map_or(0.0, |&(_, cost)| cost));
+            }
             Count => return self.over_actors(a?, |_, actors| Some(actors.len() as f64)),
             Sum => {
                 return self.over_actors(a?, |this, actors| {
