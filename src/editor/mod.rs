@@ -14,6 +14,7 @@ mod form;
 mod ime;
 mod inspector;
 mod map;
+mod outline;
 mod panels;
 mod preview;
 mod recovery;

@@ -71,6 +71,9 @@ pub fn of_expr(expr: &Expr, project: &Project) -> String {
         Expr::Distance(from, to) if (&**from, &**to) == (&Expr::Unit, &Expr::Target) => {
             "distance".to_owned()
         }
+        Expr::Cost(ability, attribute) if let Expr::Text(name) = &**attribute => {
+            format!("cost of {} in {name}", inner(ability))
+        }
         Expr::Compare(left, how, right) => {
             format!("{} {} {}", of_expr(left, project), how.label(), of_expr(right, project))
         }
@@ -90,6 +93,9 @@ pub fn of_expr(expr: &Expr, project: &Project) -> String {
                 tags("with", has),
                 tags("without", lacks)
             )
+        }
+        Expr::First(found) if matches!(**found, Expr::Find { .. }) => {
+            inner(found).replacen("actors", "nearest", 1)
         }
         Expr::Declared(id, with) => summary(id, with, project),
         _ => expr.operator().map_or("?".to_owned(), |operator| {

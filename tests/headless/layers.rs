@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::support::files_in;
 
 const LAYERS: &str = "model grid runtime colony project sandbox bevy editor cli";
-const EDITOR_LAYERS: &str = "thread fonts theme ime widgets sentence document watcher recovery \
+const EDITOR_LAYERS: &str = "thread fonts theme ime widgets sentence outline document watcher recovery \
     trial preview finding tester dock_layout remembered workspace form debugger canvas map \
     inspector panels shell app";
 

@@ -37,6 +37,8 @@ canvas_actions! {
     Duplicate "Duplicate nodes" PLUS_SQUARE (COMMAND, D),
     Delete "Delete nodes" TRASH (NONE, Delete),
     Unwire "Unwire" LINK_BREAK (NONE, U),
+    Rename "Rename" TEXTBOX (NONE, F2),
+    Group "Group under a new parent" TREE_VIEW (NONE, G),
     Retype "Change type" SWAP (NONE, T),
     Disable "Disable nodes" PROHIBIT (NONE, D),
     Collapse "Collapse nodes" ARROWS_IN_LINE_VERTICAL (NONE, H),
@@ -108,14 +110,14 @@ impl Action {
             (Delete, _) if selection.comment.is_some() => return None,
             (Disable, _) if selection.is_disabled() => return None,
             (AddTransition, _) if !is_states => (true, "Only states have transitions"),
-            (Cut | Duplicate | Delete | Disable, _) => {
+            (Cut | Duplicate | Delete | Disable | Group, _) => {
                 (only_root, "Select a node other than the root")
             }
             (Copy | Breakpoint, _) => (cards.is_empty(), "Select a node first"),
             (Collapse | SelectBranch, _) => {
                 (!cards.iter().any(|card| card.has_children()), "Select a node that has children")
             }
-            (AddTransition | Why, [_]) => return None,
+            (AddTransition | Why | Rename, [_]) => return None,
             (PasteUnder, [card]) => (!card.takes_children, "A leaf takes no children"),
             (Unwire, [card]) => (card.parent.is_none(), "It has no parent"),
             (Retype, [card]) => (
@@ -123,7 +125,7 @@ impl Action {
                 "A state's type is how it picks among its children, and this one has none",
             ),
             (Extract, [_]) => (only_root, "Select a node other than the root"),
-            (AddTransition | PasteUnder | Unwire | Retype | Extract | Why, _) => {
+            (AddTransition | PasteUnder | Unwire | Retype | Extract | Why | Rename, _) => {
                 (true, "Select one node")
             }
         };

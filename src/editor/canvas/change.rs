@@ -21,6 +21,7 @@ impl Change {
             Self::Paste { .. } => "Paste nodes",
             Self::Delete(_) => "Delete nodes",
             Self::Duplicate(_) => "Duplicate nodes",
+            Self::Group(_) => "Group nodes",
             Self::Reparent { .. } => "Rewire node",
             Self::Swap(..) => "Reorder nodes",
             Self::Move(..) => "Move nodes",
@@ -142,6 +143,7 @@ fn reshape(
         },
         Change::Delete(nodes) => edit!(delete(&nodes)),
         Change::Duplicate(nodes) => edit!(duplicate(&nodes)),
+        Change::Group(nodes) => edit!(group(&nodes)),
         Change::Reparent { node, parent } => edit!(reparent(&node, parent.as_ref())),
         Change::Swap(first, second) => edit!(swap(&first, &second)).map(|()| selected),
         Change::Move(nodes, by) => {

@@ -15,6 +15,8 @@ pub type Outcome = Result<Vec<NodeKey>, &'static str>;
 
 /// How far a node steps aside, to be seen as apart from where it was.
 const STEP_ASIDE: f32 = 24.0;
+/// How far nodes move down to make room for a new parent.
+const STEP_DOWN: f32 = 120.0;
 
 pub struct Editing<'a, N> {
     tree: &'a mut TreeOf<N>,
@@ -190,6 +192,34 @@ impl<'a, N: CanvasNode> Editing<'a, N> {
             }
         }
         Ok(keys)
+    }
+
+    pub fn group(&mut self, nodes: &[NodePath]) -> Outcome {
+        let tops = Self::tops_below_root(nodes)?;
+        let parent_of = |top: &NodePath| top.parent().map(|(parent, _)| parent);
+        let (parent, turn) = tops[0].parent().ok_or("Wire the nodes in first")?;
+        if tops.iter().any(|top| parent_of(top).as_ref() != Some(&parent)) {
+            return Err("Only nodes that have the same parent can be grouped");
+        }
+        rules::too_many_nodes(self.tree, 1).map_or(Ok(()), Err)?;
+        self.hold_still(false);
+        let mut group = [Arc::new(N::group())];
+        N::free_keys(&mut group, self.tree);
+        let [mut group] = group;
+        let first = self.tree.node(&tops[0]).ok_or(GONE)?.key();
+        if let Some(&place) = self.layout.nodes.get(&first) {
+            let keys: Vec<NodeKey> = tops.iter().flat_map(|top| self.keys_under(top)).collect();
+            self.nudge(keys, Vec2::Y * STEP_DOWN);
+            self.layout.nodes.insert(group.key(), place);
+        }
+        // Last first, so that removing one moves none of the others.
+        for top in tops.iter().rev() {
+            Arc::make_mut(&mut group).children_mut().insert(0, self.tree.detach(top).ok_or(GONE)?);
+        }
+        no_room(self.tree, &parent, 1, group.height()).map_or(Ok(()), Err)?;
+        let key = group.key();
+        self.tree.node_mut(&parent).ok_or(GONE)?.children_mut().insert(turn, group);
+        Ok(vec![key])
     }
 
     pub fn reparent(&mut self, node: &NodePath, parent: Option<&NodePath>) -> Outcome {

@@ -10,7 +10,7 @@ use crate::editor::widgets::{self, Item, glyphs};
 use crate::model::capitalized;
 use crate::model::{
     ActionCall, AssetKind, Behavior, BehaviorNode, Choice, Destination, Expr, Link, Node, NodeKey,
-    State, Transition, TreeOf, Trigger, Walk, find_action, for_each_in_branches,
+    State, Transition, TreeOf, Trigger, Walk, for_each_in_branches,
 };
 use crate::project::Project;
 
@@ -42,6 +42,9 @@ pub trait CanvasNode: Node + Walk {
         usize::MAX
     }
 
+    /// A node that runs its children as their parent would most often have.
+    fn group() -> Self;
+
     /// The new nodes that a search offers.
     fn menu(form: &Form<'_>) -> Vec<Item<Self>>;
 
@@ -55,7 +58,7 @@ impl CanvasNode for State {
     fn lines(&self, project: &Project) -> Vec<Line> {
         let mut lines = Vec::new();
         if self.enter_when != Expr::Always {
-            lines.push(condition_line(&self.enter_when, project));
+            lines.extend(condition_lines(&self.enter_when, project));
         }
         lines.extend(self.utility.iter().map(|utility| {
             plain(glyphs::CHART_BAR, format!("Utility {}", sentence::of_expr(utility, project)))
@@ -78,17 +81,17 @@ impl CanvasNode for State {
         &self.transitions
     }
 
+    fn group() -> Self {
+        Self::named("Group")
+    }
+
     fn menu(form: &Form<'_>) -> Vec<Item<Self>> {
-        let with_action = |call: ActionCall| {
-            let title = find_action(&form.project.actions, &call.action)
-                .map(|action| sentence::action_title(&call.action, action));
-            Self { actions: vec![call], ..Self::named(&title.unwrap_or_default()) }
+        let with_action = |item: Item<ActionCall>| {
+            let state = Self::named(item.label());
+            item.map(|call| Self { actions: vec![call], ..state })
         };
         let empty = Item::new("Empty state", Self::named("State")).glyph(glyphs::RECTANGLE);
-        [empty]
-            .into_iter()
-            .chain(action_items(form, true).into_iter().map(|item| item.map(with_action)))
-            .collect()
+        [empty].into_iter().chain(action_items(form, true).into_iter().map(with_action)).collect()
     }
 
     fn free_keys(tops: &mut [Arc<Self>], tree: &TreeOf<Self>) -> HashMap<NodeKey, NodeKey> {
@@ -129,7 +132,7 @@ impl CanvasNode for BehaviorNode {
         let count =
             |count: &Option<Expr>, usual: &str| count.as_ref().map_or(usual.to_owned(), words);
         let (glyph, text) = match &self.node {
-            Behavior::Condition(condition) => return vec![condition_line(condition, project)],
+            Behavior::Condition(condition) => return condition_lines(condition, project),
             Behavior::Action(call) => return vec![action_line(call, project)],
             Behavior::Subtree(link) => return vec![link_line(link, project)],
             Behavior::Repeat(times) => (glyphs::REPEAT, format!("Repeat {} times", words(times))),
@@ -155,6 +158,10 @@ impl CanvasNode for BehaviorNode {
 
     fn most_children(&self) -> usize {
         *self.node.child_count().end()
+    }
+
+    fn group() -> Self {
+        Self { node: Behavior::Sequence, ..Self::default() }
     }
 
     fn menu(form: &Form<'_>) -> Vec<Item<Self>> {
@@ -214,12 +221,22 @@ pub fn plain(glyph: &'static str, text: impl Into<String>) -> Line {
     Line { glyph, kind: LineKind::Plain, text: text.into() }
 }
 
-fn condition_line(condition: &Expr, project: &Project) -> Line {
-    Line {
-        glyph: glyphs::QUESTION,
-        kind: LineKind::Condition,
-        text: capitalized(&sentence::of_expr(condition, project)),
-    }
+/// Each part of a short list has a line, since one line would be cut off.
+fn condition_lines(condition: &Expr, project: &Project) -> Vec<Line> {
+    let (parts, joint) = match condition {
+        Expr::All(parts) if (2..=3).contains(&parts.len()) => (&parts[..], "and"),
+        Expr::Any(parts) if (2..=3).contains(&parts.len()) => (&parts[..], "or"),
+        whole => (std::slice::from_ref(whole), ""),
+    };
+    let lines = parts.iter().enumerate().map(|(turn, part)| {
+        let mut words = sentence::of_expr(part, project);
+        if parts.len() > 1 && matches!(part, Expr::All(_) | Expr::Any(_)) {
+            words = format!("({words})");
+        }
+        let text = if turn == 0 { capitalized(&words) } else { format!("{joint} {words}") };
+        Line { glyph: glyphs::QUESTION, kind: LineKind::Condition, text }
+    });
+    lines.collect()
 }
 
 fn action_line(call: &ActionCall, project: &Project) -> Line {

@@ -8,7 +8,9 @@ use super::find::Finder;
 use super::live::Live;
 use super::menu::{Menu, Purpose};
 use super::{AwaitedPaste, Gesture, Spot, View, minimap, rules};
+use crate::editor::dock_layout::Pane;
 use crate::editor::preview::Breakpoint;
+use crate::editor::widgets;
 use crate::editor::workspace::{Change, Clip, Request, Workspace};
 use crate::model::{AssetKind, NodePath, Source, Tree, TreeId, either_tree};
 use crate::runtime::ActorId;
@@ -142,6 +144,8 @@ impl Performer<'_> {
             }
             (Action::Delete, None) => Change::Delete(nodes).into(),
             (Action::Unwire, _) => Change::Reparent { node, parent: None }.into(),
+            (Action::Rename, _) => return self.ask_for_name(),
+            (Action::Group, _) => Change::Group(nodes).into(),
             (Action::Retype, _) => Gesture::Ask(Purpose::Type { of: node }, spot),
             (Action::Disable, _) => Change::Disable(nodes, !selection.is_disabled()).into(),
             (Action::Collapse, _) => Change::Collapse(nodes, !selection.is_collapsed()).into(),
@@ -179,6 +183,11 @@ impl Performer<'_> {
             }
         };
         self.perform(gesture);
+    }
+
+    fn ask_for_name(&mut self) {
+        widgets::ask_for_keyboard(self.ctx, "Name");
+        self.workspace.requests.push(Request::Show(Pane::Inspector));
     }
 
     fn write(&self, index: usize, at: Pos2) -> Gesture {

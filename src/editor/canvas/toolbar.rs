@@ -21,7 +21,7 @@ const FOR_NODES: [&[Action]; 5] = [
     &[Add, AddTransition],
     &[Why, Breakpoint],
     &[Cut, Copy, PasteUnder, Duplicate],
-    &[Retype, Disable, Collapse, Extract, SelectBranch],
+    &[Rename, Group, Retype, Disable, Collapse, Extract, SelectBranch],
     &[Unwire, Delete],
 ];
 const FOR_COMMENT: [&[Action]; 1] = [&[EditComment, Delete]];

@@ -40,6 +40,14 @@ pub fn finding_ui(ctx: &egui::Context, workspace: &mut Workspace) {
             link = causes_ui(ui, &finding.causes, Some(workspace.document.project()))
         });
     });
+    let busy_id = asked_id.with("busy");
+    let was_busy = ctx.data(|data| data.get_temp::<bool>(busy_id)).unwrap_or_default();
+    // Esc is first of all for a menu, a dialog or a field.
+    is_closed |= ctx.input(|input| input.key_pressed(egui::Key::Escape)) && !was_busy;
+    let is_busy = ctx.any_popup_open()
+        || ctx.text_edit_focused()
+        || ctx.memory(|memory| memory.top_modal_layer().is_some());
+    ctx.data_mut(|data| data.insert_temp(busy_id, is_busy));
     workspace.finding.take_if(|_| is_closed);
     match link {
         Some(Link::Field(place)) => workspace.reveal(&place),

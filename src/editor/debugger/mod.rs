@@ -1,5 +1,6 @@
 //! The debugger: the timeline, the event log, the matrix, and answers to "why?".
 
+mod abilities;
 mod causes;
 mod events;
 mod failures;
@@ -13,6 +14,7 @@ mod timeline;
 mod toolbar;
 pub mod why;
 
+pub use abilities::hindrances;
 pub use events::EventLog;
 pub use finding_window::{causes_ui, finding_ui};
 pub use matrix::Matrix;

@@ -24,7 +24,7 @@ pub fn action_items(form: &Form<'_>, has_time: bool) -> Vec<Item<ActionCall>> {
             .glyph(widgets::action_glyph(id))
             .group(if action.form == ActionForm::Lasting { "lasts" } else { "instant" })
     });
-    items.collect()
+    items.chain(super::presets::preset_items(form)).collect()
 }
 
 impl Form<'_> {
@@ -51,7 +51,9 @@ impl Form<'_> {
         let button =
             button.on_hover_text(action.map_or("Choose another action.", |action| &action.help));
         if let Some(picked) = widgets::pick(&button, || action_items(self, has_time)) {
-            if picked.action != call.action {
+            // Picking the same action again keeps its arguments, but a preset brings its own.
+            let is_preset = action.is_some_and(|it| picked != self.starter_call(&call.action, it));
+            if picked.action != call.action || is_preset {
                 *call = picked;
             }
             return;
@@ -64,9 +66,10 @@ impl Form<'_> {
             let wanted =
                 if argument.takes == Type::Any { self.stored_type(call) } else { argument.takes };
             widgets::row(ui, &in_words(name), &argument.help, |ui| {
-                self.with_candidate(is_per_actor && name != "actor", |form| {
-                    form.argument_ui(ui, &mut call.with, name, argument, wanted)
-                });
+                let outer = self.has_candidate;
+                self.has_candidate |= is_per_actor && name != "actor";
+                self.argument_ui(ui, &mut call.with, name, argument, wanted);
+                self.has_candidate = outer;
             });
         }
         strays_ui(ui, &mut call.with, |name| action.arguments.contains_key(name));
@@ -186,7 +189,7 @@ impl Form<'_> {
         });
         let unset: Vec<_> = known.iter().filter(|(name, _)| !values.contains_key(name)).collect();
         if !unset.is_empty() {
-            let button = widgets::row(ui, "", "", |ui| widgets::add_button(ui, add));
+            let button = widgets::add_button(ui, add);
             let items = || {
                 unset
                     .iter()

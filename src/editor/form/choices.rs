@@ -81,8 +81,12 @@ impl Form<'_> {
             offer(name, "blackboard", entry.holds, Expr::Blackboard(unit(), name.to_owned()));
         }
         let (around, radius, when) = (unit(), number(5.0), Box::default());
-        let find = Expr::Find { around, radius, has: Vec::new(), lacks: Vec::new(), when };
+        let mut find = Expr::Find { around, radius, has: Vec::new(), lacks: Vec::new(), when };
         offer("Find actors nearby", "", Type::Actors, find.clone());
+        // Nothing is nearer to the unit than itself.
+        if let Expr::Find { lacks, .. } = &mut find {
+            lacks.extend(self.cast.is_none().then(|| Tag::from("Relation.Self")));
+        }
         offer("The nearest actor that…", "", Type::Actor, Expr::First(Box::new(find)));
         offer("A list of actors", "", Type::Actors, Expr::Actors(Vec::new()));
         for operator in operators {
@@ -106,7 +110,38 @@ impl Form<'_> {
         offer("Nobody", "", Type::Actor, Expr::Nobody);
         offer("Always", "", Type::Bool, Expr::Always);
         offer("Never", "", Type::Bool, Expr::Never);
+        if wanted == Type::Bool {
+            self.questions(&mut items);
+        }
         items
+    }
+
+    /// A condition about each variable and attribute, so that typing its name finds one.
+    fn questions(&self, items: &mut Vec<Item<Expr>>) {
+        let compare = |name: &str, value: Expr, limit: f64| {
+            let (value, limit) = (Box::new(value), Box::new(Expr::number(limit)));
+            Item::new(format!("Compare {name}"), Expr::Compare(value, Comparison::Below, limit))
+        };
+        for (name, holds) in &self.variables {
+            let value = Expr::Var(name.clone());
+            let asked = match holds {
+                Type::Number => vec![compare(name, value, 1.0)],
+                Type::Actor => {
+                    let exists = Expr::Exists(Box::new(value));
+                    let absent = Expr::Not(Box::new(exists.clone()));
+                    vec![
+                        Item::new(format!("{name} exists"), exists),
+                        Item::new(format!("There is no {name}"), absent),
+                    ]
+                }
+                _ => continue,
+            };
+            items.extend(asked.into_iter().map(|item| item.group("variable")));
+        }
+        for (name, full) in self.project.settings.attributes.iter() {
+            let value = Expr::Attribute(Box::new(self.starter(Type::Actor)), name.clone());
+            items.push(compare(name, value, (full.get() / 2.0).max(1.0)).group("attribute"));
+        }
     }
 
     /// Ways to build on an expression, or to take it apart.
@@ -200,7 +235,7 @@ impl Form<'_> {
             (Expr::Unit | Expr::Target, Some(cast)) => {
                 cast.first().map_or(Expr::Nobody, |name| Expr::Actor(name.as_str().into()))
             }
-            (Expr::Unit, _) if self.has_candidate => Expr::Candidate,
+            (Expr::Unit, _) if self.starts_with_candidate => Expr::Candidate,
             (reading @ (Expr::Unit | Expr::Target), _) => reading,
             _ => self.constant(of),
         }

@@ -5,7 +5,7 @@ use egui::Ui;
 use super::{Form, name_choice_ui};
 use crate::editor::sentence::{self, Piece};
 use crate::editor::theme::palette;
-use crate::editor::widgets::{self, glyphs};
+use crate::editor::widgets::{self, Item, glyphs};
 use crate::model::{
     AssetKind, Choice, Comparison, Expr, Location, Operator, Real, Tag, Type, find_action,
     in_words, limits,
@@ -34,7 +34,11 @@ impl Form<'_> {
         let name = format!("Clear {}", widgets::row_name(ui));
         let clear = |ui: &mut Ui| widgets::icon_button(ui, glyphs::X, &name).clicked();
         if needs_more_room(ui, expr) {
-            let is_cleared = widgets::end_ui(ui, ui.available_rect_before_wrap(), clear);
+            let is_cleared = widgets::end_ui(ui, ui.available_rect_before_wrap(), |ui| {
+                let is_cleared = clear(ui);
+                self.conjoin_ui(ui, expr, wanted);
+                is_cleared
+            });
             self.expr_ui(ui, expr, wanted);
             is_cleared
         } else if matches!((&*expr, wanted), (Expr::Text(_), Type::Text)) {
@@ -45,8 +49,51 @@ impl Form<'_> {
             is_cleared
         } else {
             self.expr_ui(ui, expr, wanted);
+            self.conjoin_ui(ui, expr, wanted);
             clear(ui)
         }
+    }
+
+    /// A button that adds a second condition. A list of them has its own.
+    fn conjoin_ui(&self, ui: &mut Ui, expr: &mut Expr, wanted: Type) {
+        if wanted != Type::Bool || matches!(expr, Expr::All(_) | Expr::Any(_)) {
+            return;
+        }
+        let name = format!("Add another condition to {}", widgets::row_name(ui));
+        let add = widgets::icon_button(ui, glyphs::PLUS, &name);
+        if let Some(picked) = self.pick_expr(&add, None, wanted, false) {
+            *expr = Expr::All(vec![std::mem::take(expr), picked]);
+        }
+    }
+
+    /// The menu of what can take the place of `current`, which can also be copied from it.
+    fn pick_expr(
+        &self,
+        button: &egui::Response,
+        current: Option<&Expr>,
+        wanted: Type,
+        sets_type: bool,
+    ) -> Option<Expr> {
+        let (ctx, key) = (&button.ctx, egui::Id::new("copied value"));
+        let items = || {
+            let copied = ctx.data(|data| data.get_temp::<(Expr, Type)>(key));
+            let paste = copied.filter(|(_, of)| wanted.accepts(*of)).map(|(expr, _)| {
+                let words = sentence::of_expr(&expr, self.project);
+                Item::new(format!("Paste “{words}”"), Some(expr)).group("edit")
+            });
+            let copy = (current.filter(|it| !it.children().is_empty()))
+                .map(|_| Item::new("Copy this", None).group("edit"));
+            let types = Type::DECLARABLE.into_iter().filter(|&of| sets_type && of != wanted);
+            let types = types
+                .map(|of| Item::new(in_words(of.label()), self.constant(of)).group("new type"));
+            let values = self.replacements(current, wanted).into_iter().chain(types);
+            copy.into_iter().chain(paste).chain(values.map(|item| item.map(Some))).collect()
+        };
+        let picked = widgets::pick(button, items)?;
+        if let Some(current) = current.filter(|_| picked.is_none()) {
+            ctx.data_mut(|data| data.insert_temp(key, (current.clone(), self.type_of(current))));
+        }
+        picked
     }
 
     /// A condition that reads as absent while it is `blank`.
@@ -54,7 +101,7 @@ impl Form<'_> {
         if condition == blank {
             let add = widgets::add_button(ui, "Add a condition");
             let add = widgets::named(add, &format!("Add a condition to {}", widgets::row_name(ui)));
-            if let Some(picked) = widgets::pick(&add, || self.replacements(None, Type::Bool)) {
+            if let Some(picked) = self.pick_expr(&add, None, Type::Bool, false) {
                 *condition = picked;
             }
         } else if self.clearable_ui(ui, condition, Type::Bool) {
@@ -97,17 +144,8 @@ impl Form<'_> {
         let mut sentence = Sentence { form: self, wanted, depth, handles: Vec::new() };
         sentence.show(ui, expr);
         for handle in sentence.handles {
-            let items = || {
-                let mut items = self.replacements(Some(expr), wanted);
-                let others = Type::DECLARABLE
-                    .into_iter()
-                    .filter(|&of| self.sets_type && depth == 0 && of != wanted);
-                items.extend(others.map(|of| {
-                    widgets::Item::new(in_words(of.label()), self.constant(of)).group("new type")
-                }));
-                items
-            };
-            if let Some(picked) = widgets::pick(&handle, items) {
+            let sets_type = self.sets_type && depth == 0;
+            if let Some(picked) = self.pick_expr(&handle, Some(expr), wanted, sets_type) {
                 *expr = picked;
             }
         }
@@ -118,11 +156,12 @@ impl Form<'_> {
     }
 
     /// Runs `inner` where `Candidate` can be read.
-    pub(super) fn with_candidate(&mut self, has_candidate: bool, inner: impl FnOnce(&mut Self)) {
-        let outer = self.has_candidate;
+    fn with_candidate(&mut self, has_candidate: bool, inner: impl FnOnce(&mut Self)) {
+        let outer = (self.has_candidate, self.starts_with_candidate);
         self.has_candidate |= has_candidate;
+        self.starts_with_candidate |= has_candidate;
         inner(self);
-        self.has_candidate = outer;
+        (self.has_candidate, self.starts_with_candidate) = outer;
     }
 }
 
@@ -206,21 +245,9 @@ impl Sentence<'_, '_> {
             Expr::All(items) => self.list(ui, items, Type::Bool, "all of"),
             Expr::Any(items) => self.list(ui, items, Type::Bool, "any of"),
             Expr::Actors(items) => self.list(ui, items, Type::Actors, "a list of"),
-            Expr::Find { around, radius, has, lacks, when } => {
-                self.words(ui, "actors within");
-                self.operand(ui, radius, Type::Number);
-                self.words(ui, "of");
-                self.operand(ui, around, Type::Location);
-                for (word, tags, tone) in
-                    [("with", has, palette(ui).good), ("without", lacks, palette(ui).bad)]
-                {
-                    self.new_line(ui, word);
-                    self.form.tags_ui(ui, tags, tone);
-                }
-                self.new_line(ui, "where");
-                self.form.with_candidate(true, |form| {
-                    form.nested_ui(ui, when, Type::Bool, self.depth + 1)
-                });
+            Expr::Find { .. } => self.search(ui, "actors within", expr),
+            Expr::First(found) if matches!(**found, Expr::Find { .. }) => {
+                self.search(ui, "nearest within", found);
             }
             Expr::Declared(id, with) => {
                 let action = find_action(&project.actions, id);
@@ -268,6 +295,23 @@ impl Sentence<'_, '_> {
         }
     }
 
+    fn search(&mut self, ui: &mut Ui, title: &str, find: &mut Expr) {
+        let Expr::Find { around, radius, has, lacks, when } = find else { return };
+        self.words(ui, title);
+        self.operand(ui, radius, Type::Number);
+        self.words(ui, "of");
+        self.operand(ui, around, Type::Location);
+        for (word, tags, tone) in
+            [("with", has, palette(ui).good), ("without", lacks, palette(ui).bad)]
+        {
+            self.new_line(ui, word);
+            let name = format!("{}, {word}", widgets::row_name(ui));
+            self.form.named_tags_ui(ui, &name, tags, tone);
+        }
+        self.new_line(ui, "where");
+        self.form.with_candidate(true, |form| form.nested_ui(ui, when, Type::Bool, self.depth + 1));
+    }
+
     fn tag_test(&mut self, ui: &mut Ui, actor: &mut Expr, verb: &str, tag: &mut Tag) {
         self.operand(ui, actor, Type::Actor);
         self.words(ui, verb);
@@ -278,7 +322,7 @@ impl Sentence<'_, '_> {
     fn list(&mut self, ui: &mut Ui, items: &mut Vec<Expr>, of: Type, title: &str) {
         self.words(ui, title);
         let add = widgets::icon_button(ui, glyphs::PLUS, &format!("Add to {title}"));
-        items.extend(widgets::pick(&add, || self.form.replacements(None, of)));
+        items.extend(self.form.pick_expr(&add, None, of, false));
         let mut removed = None;
         for (index, item) in items.iter_mut().enumerate() {
             ui.end_row();

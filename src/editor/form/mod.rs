@@ -2,11 +2,13 @@
 //!
 //! These widgets change a draft. The inspector hands the draft to the document.
 
+mod abilities;
 mod calls;
 mod choices;
 mod expr;
 mod making;
 mod places;
+mod presets;
 mod tables;
 mod trail;
 mod uses;
@@ -47,6 +49,8 @@ pub struct Form<'a> {
     /// A kind that is made here takes no orders, and a command that is made here aims at an actor.
     pub is_for_objects: bool,
     has_candidate: bool,
+    /// A new value is about the candidate, and not the unit.
+    starts_with_candidate: bool,
     /// The value at hand gives its variable its type, and so may have any.
     sets_type: bool,
     /// Tags that were made in place, to be declared with the same edit.
@@ -75,6 +79,7 @@ impl<'a> Form<'a> {
             declares: None,
             is_for_objects: false,
             has_candidate: false,
+            starts_with_candidate: false,
             sets_type: false,
             new_tags,
             new_attributes: Vec::new(),
@@ -223,6 +228,10 @@ impl<'a> Form<'a> {
     }
 
     pub fn tags_ui(&mut self, ui: &mut Ui, tags: &mut Vec<Tag>, tone: Tone) {
+        self.named_tags_ui(ui, &widgets::row_name(ui), tags, tone);
+    }
+
+    fn named_tags_ui(&mut self, ui: &mut Ui, name: &str, tags: &mut Vec<Tag>, tone: Tone) {
         tags.retain_mut(|tag| {
             let chip = self.tag_chip(ui, tag, &tag.0, tone);
             match self.pick_tag(&chip, true) {
@@ -232,11 +241,7 @@ impl<'a> Form<'a> {
             }
             true
         });
-        let add = widgets::icon_button(
-            ui,
-            glyphs::PLUS,
-            &format!("Add a tag to {}", widgets::row_name(ui)),
-        );
+        let add = widgets::icon_button(ui, glyphs::PLUS, &format!("Add a tag to {name}"));
         let added = self.pick_tag(&add, false).flatten();
         if let Some(added) =
             added.filter(|added| tags.iter().all(|tag| tag.folded() != added.folded()))
@@ -251,7 +256,7 @@ impl<'a> Form<'a> {
     }
 
     /// A tag that is typed and unknown can be made in place. The inner `None` asks for removal.
-    fn pick_tag(&mut self, button: &egui::Response, can_remove: bool) -> Option<Option<Tag>> {
+    pub fn pick_tag(&mut self, button: &egui::Response, can_remove: bool) -> Option<Option<Tag>> {
         let picked = widgets::pick_with(button, true, |typed| {
             let mut names: Vec<&str> =
                 self.pack.tags.iter().map(|(_, _, tag)| tag.spelling.as_str()).collect();
@@ -269,9 +274,7 @@ impl<'a> Form<'a> {
                 .then(|| Item::new("Remove from the list", None).glyph(glyphs::X));
             remove.into_iter().chain(known).chain(create).collect()
         })?;
-        if let Some(name) = picked.clone().filter(|tag| self.pack.tag(&tag.0).is_none()) {
-            self.new_tags.push(TagDeclaration { name, description: String::new() });
-        }
+        picked.iter().for_each(|tag| self.declare(tag));
         Some(picked)
     }
 

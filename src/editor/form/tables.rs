@@ -76,6 +76,7 @@ impl Form<'_> {
             };
             let name = free_name(&of.label().replace(' ', "_"), '_', is_taken);
             table.insert(name, self.constant(of));
+            widgets::ask_for_keyboard(ui.ctx(), &format!("Name of {noun} {}", table.len()));
         }
         renamed
     }
@@ -98,6 +99,7 @@ impl Form<'_> {
         let add = widgets::add_button(ui, add);
         if let Some(name) = self.pick_attribute(&add, |name| !table.contains_key(name)) {
             let default = self.project.settings.attributes.get(&name).copied();
+            widgets::ask_for_keyboard(ui.ctx(), &name);
             table.insert(name, initial.or(default).unwrap_or_default());
         }
     }

@@ -6,9 +6,7 @@ use super::{Page, colony, icons, notes_ui};
 use crate::editor::form::Form;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, glyphs};
-use crate::model::{
-    Ability, ActorKind, AssetKind, Choice, CommandId, Cooldown, Real, TagRule, TreeKind, Type,
-};
+use crate::model::{Ability, ActorKind, AssetKind, Choice, CommandId, TagRule, TreeKind, Type};
 
 pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, kind: &mut ActorKind) {
     page.start(ui, |_| ());
@@ -74,15 +72,18 @@ pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, kind: &mut ActorKind) {
             });
             widgets::row(ui, "Held while", "", |ui| form.expr_ui(ui, &mut rule.when, Type::Bool));
         });
-        kind.tag_rules
-            .extend(widgets::add_button(ui, "Add tag rule").clicked().then(TagRule::default));
+        let tag = form.pick_tag(&widgets::add_button(ui, "Add tag rule"), false).flatten();
+        kind.tag_rules.extend(tag.map(|tag| TagRule { tag, ..TagRule::default() }));
     });
     widgets::section(ui, "Abilities", |ui| {
         widgets::boxes_ui(ui, "ability", &mut kind.abilities, None, |ui, ability| {
-            ability_ui(ui, form, ability)
+            widgets::box_title(ui, "Ability", (glyphs::SPARKLE, palette(ui).accent.text), |ui| {
+                form.tag_ui(ui, &mut ability.tag)
+            });
+            form.ability_ui(ui, ability, &mut kind.attributes);
         });
-        kind.abilities
-            .extend(widgets::add_button(ui, "Add ability").clicked().then(Ability::default));
+        let tag = form.pick_tag(&widgets::add_button(ui, "Add ability"), false).flatten();
+        kind.abilities.extend(tag.map(|tag| Ability { tag, ..Ability::default() }));
     });
     widgets::section(ui, "Items", |ui| colony::items_ui(ui, form, kind));
     widgets::section(ui, "Building", |ui| colony::building_ui(ui, form, kind));
@@ -129,33 +130,4 @@ fn card_ui(ui: &mut Ui, form: &mut Form<'_>, commands: &mut Vec<CommandId>) {
     if let Some(added) = added.filter(|added| !commands.contains(added)) {
         commands.push(added);
     }
-}
-
-fn ability_ui(ui: &mut Ui, form: &mut Form<'_>, ability: &mut Ability) {
-    widgets::box_title(ui, "Ability", (glyphs::SPARKLE, palette(ui).accent.text), |ui| {
-        form.tag_ui(ui, &mut ability.tag)
-    });
-    widgets::row(ui, "Cast time", "", |ui| {
-        widgets::bounded_number_ui(ui, &mut ability.cast_seconds, 0.0, " s")
-    });
-    widgets::row(
-        ui,
-        "Cooldown",
-        "The caster has this tag for a time, and cannot cast while it does.",
-        |ui| {
-            let Some(cooldown) = &mut ability.cooldown else {
-                let is_added = widgets::add_button(ui, "Add cooldown").clicked();
-                ability.cooldown =
-                    is_added.then(|| Cooldown { seconds: Real::new(5.0), ..Cooldown::default() });
-                return;
-            };
-            form.tag_ui(ui, &mut cooldown.tag);
-            widgets::bounded_number_ui(ui, &mut cooldown.seconds, 0.0, " s");
-            if widgets::icon_button(ui, glyphs::X, "Remove cooldown").clicked() {
-                ability.cooldown = None;
-            }
-        },
-    );
-    form.attribute_numbers_ui(ui, "Add cost", &mut ability.cost, Some(Real::new(10.0)));
-    form.calls_ui(ui, "effect", &mut ability.effects, false);
 }

@@ -3,6 +3,7 @@
 #[macro_use]
 mod rows;
 
+mod ability;
 mod execution;
 mod requirements;
 
@@ -29,6 +30,8 @@ pub fn command_ui(ui: &mut Ui, page: Page<'_, '_>, command: &mut Command) {
     let mut sheet = Sheet { page, heritage, command };
     sheet.header_ui(ui);
     widgets::section(ui, "Button", |ui| sheet.button_ui(ui));
+    // In a scope, so that the section can come and go without taking a field's focus.
+    ui.scope(|ui| sheet.abilities_ui(ui));
     widgets::section(ui, "Execution", |ui| sheet.execution_ui(ui));
     widgets::section(ui, "Requirements", |ui| sheet.requirements_ui(ui));
     widgets::section(ui, "Obedience", |ui| sheet.obedience_ui(ui));

@@ -46,7 +46,9 @@ fn head_ui<N>(ui: &mut Ui, form: &mut Form<'_>, tree: &mut TreeOf<N>) -> Option<
         let before = tree.evaluators.len();
         form.overrides_ui(ui, &mut tree.evaluators, &variables, "Add evaluator");
         if let Some((name, value)) = tree.evaluators.iter_mut().nth(before) {
-            *value = Expr::Var(name.clone());
+            // A value that is worked out is most often meant to be worked out again.
+            let start = tree.variables.get(name).filter(|start| !start.children().is_empty());
+            *value = start.cloned().unwrap_or_else(|| Expr::Var(name.clone()));
         }
     });
     widgets::section(ui, "Global actions", |ui| {

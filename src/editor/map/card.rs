@@ -4,11 +4,12 @@ use egui::{Align2, Rect, RectAlign, Response, RichText, Sense, Ui, Vec2, vec2};
 
 use super::orders::{self, Orders};
 use super::page::Page;
+use crate::editor::debugger::hindrances;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets;
 use crate::model::Choice;
-use crate::runtime::{ActorId, Availability, CommandIndex, Reason, Target, Way};
+use crate::runtime::{ActorId, Availability, CommandIndex, Order, Reason, Target, Way};
 use crate::sandbox::Sandbox;
 
 /// The room that the map leaves free for one row of buttons.
@@ -150,6 +151,13 @@ impl Button {
                 .weak(),
             );
             availability_ui(ui, sandbox, &availability);
+            if is_available {
+                let loss = orders::loss_of_an_order(preview);
+                loss.iter().for_each(|loss| _ = ui.colored_label(palette(ui).warning.text, loss));
+            } else if let Some(&unit) = asked.first() {
+                let lines = hindrances(sandbox, unit, &Order::new(self.command, self.target));
+                lines.iter().for_each(|line| _ = ui.label(line));
+            }
         });
         response
     }

@@ -10,6 +10,7 @@ mod objects;
 mod orders;
 mod overlays;
 mod page;
+mod reach;
 mod scene;
 mod toolbar;
 mod tools;

@@ -82,6 +82,14 @@ pub fn target_for(
     }
 }
 
+/// What giving an order would cost of the run, in the past.
+pub fn loss_of_an_order(preview: &Preview) -> Option<String> {
+    preview.is_in_the_past().then(|| {
+        let later = preview.sandbox.describe_span(preview.history.end() - preview.sandbox.now());
+        format!("Drops the later {later} of this run")
+    })
+}
+
 fn middle_of_selection(preview: &Preview) -> Option<Location> {
     let places: Vec<_> = preview
         .each_selected_unit()
@@ -244,6 +252,15 @@ impl Orders {
                     colors.good.text,
                 )
             }
+        };
+        if let Some(unit) = preview.each_selected_unit().next() {
+            super::reach::reach_ui(ui, preview, lens, (unit, command, target));
+        }
+        let (words, color) = match loss_of_an_order(preview) {
+            Some(loss) if color == colors.good.text => {
+                (format!("{words}. {loss}"), colors.warning.text)
+            }
+            _ => (words, color),
         };
         let stroke = Stroke::new(1.6, color);
         match (target, middle_of_selection(preview)) {

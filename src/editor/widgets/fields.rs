@@ -2,6 +2,7 @@
 
 use egui::{DragValue, Margin, Response, TextEdit, Ui};
 
+use super::keyboard::offer_keyboard;
 use super::{glyphs, icon_button, named, row_name, word_button};
 use crate::editor::theme::palette;
 use crate::model::Real;
@@ -17,7 +18,8 @@ pub fn text_ui(ui: &mut Ui, text: &mut String, hint: &str) -> Response {
 pub fn sized_text_ui(ui: &mut Ui, text: &mut String, hint: &str, width: f32) -> Response {
     let field =
         TextEdit::singleline(text).hint_text(hint.to_owned()).margin(MARGIN).desired_width(width);
-    named(ui.add(field), &row_name(ui))
+    let field = ui.add(field);
+    named(offer_keyboard(ui, field), &row_name(ui))
 }
 
 /// A field that wraps, and grows with its text.
@@ -50,7 +52,8 @@ pub fn name_ui(
         .margin(MARGIN)
         .text_color_opt(color)
         .desired_width(width);
-    let response = named(ui.add(field), &row_name(ui));
+    let field = ui.add(field);
+    let response = named(offer_keyboard(ui, field), &row_name(ui));
     let problem = fault(&draft);
     if let Some(problem) = problem.filter(|_| response.has_focus()) {
         response.show_tooltip_text(problem);
@@ -76,7 +79,8 @@ pub fn bounded_number_ui(ui: &mut Ui, number: &mut Real, least: f64, suffix: &st
         .custom_formatter(|value, _| Real::new(value).to_string())
         .custom_parser(parse_number)
         .suffix(suffix);
-    let response = named(ui.add(field), &row_name(ui));
+    let field = ui.add(field);
+    let response = named(offer_keyboard(ui, field), &row_name(ui));
     if response.changed() {
         *number = Real::new(value);
     }

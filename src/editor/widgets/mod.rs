@@ -3,6 +3,7 @@
 mod buttons;
 mod fields;
 mod icon;
+mod keyboard;
 mod list;
 mod paint;
 mod picker;
@@ -13,6 +14,7 @@ mod tags;
 pub use buttons::*;
 pub use fields::*;
 pub use icon::*;
+pub use keyboard::ask_for_keyboard;
 pub use list::*;
 pub use paint::*;
 pub use picker::*;

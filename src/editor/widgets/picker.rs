@@ -38,6 +38,25 @@ impl<T> Item<T> {
         Self { glyph: Some(glyph), ..self }
     }
 
+    pub fn label(&self) -> &str {
+        &self.label
+    }
+
+    /// How well it answers a search in lower case, the best being least. Words can come in any
+    /// order, and at worst are found in its help.
+    fn rank(&self, query: &str) -> Option<u8> {
+        let label = self.label.to_lowercase();
+        let row = format!("{label} {}", self.group.to_lowercase());
+        let has_words = |text: &str| query.split_whitespace().all(|word| text.contains(word));
+        match () {
+            () if label == query => Some(0),
+            () if label.starts_with(query) => Some(1),
+            () if row.contains(query) => Some(2),
+            () if has_words(&row) => Some(3),
+            () => has_words(&format!("{row} {}", self.help.to_lowercase())).then_some(4),
+        }
+    }
+
     pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Item<U> {
         Item {
             label: self.label,
@@ -144,12 +163,10 @@ impl Search {
             }
         }
         let query = self.query.trim().to_lowercase();
-        items.retain(|item| {
-            format!("{} {}", item.label, item.group).to_lowercase().contains(&query)
-        });
-        items.sort_by_key(|item| {
-            (item.label.to_lowercase() != query, !item.label.to_lowercase().starts_with(&query))
-        });
+        if !query.is_empty() {
+            items.retain(|item| item.rank(&query).is_some());
+            items.sort_by_cached_key(|item| item.rank(&query));
+        }
         self.cursor = (self.cursor + usize::from(down))
             .saturating_sub(usize::from(up))
             .min(items.len().saturating_sub(1));

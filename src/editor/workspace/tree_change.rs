@@ -23,6 +23,8 @@ pub enum Change {
     },
     Delete(Vec<NodePath>),
     Duplicate(Vec<NodePath>),
+    /// Siblings move under a new node, which takes the turn of the first.
+    Group(Vec<NodePath>),
     Reparent {
         node: NodePath,
         parent: Option<NodePath>,

@@ -1,0 +1,42 @@
+//! Calls that designers look for by names of their own, such as "Damage", already filled in.
+
+use super::Form;
+use crate::editor::widgets::{self, Item};
+use crate::model::catalog::Builtin;
+use crate::model::{ActionCall, Expr};
+
+/// The attribute that the sandbox draws as a bar.
+const HEALTH: &str = "health";
+
+/// None, in a project that has no health.
+pub fn preset_items(form: &Form<'_>) -> Vec<Item<ActionCall>> {
+    let Some(full) = form.project.settings.attributes.get(HEALTH) else { return Vec::new() };
+    let enemies = Expr::Find {
+        around: Box::new(Expr::Target),
+        radius: Box::new(Expr::number(2.5)),
+        has: vec!["Relation.Hostile".into()],
+        lacks: Vec::new(),
+        when: Box::default(),
+    };
+    let (id, floor, ceiling) = (Builtin::ChangeAttribute.id(), ("min", 0.0), ("max", full.get()));
+    let presets = [
+        ("Damage", "Takes health from the target.", Expr::Target, -10.0, floor),
+        ("Damage an area", "Takes health from each enemy near the target.", enemies, -10.0, floor),
+        ("Heal", "Gives health to the target.", Expr::Target, 10.0, ceiling),
+    ];
+    let items = presets.map(|(label, help, actors, by, (bound, limit))| {
+        let with = [
+            ("actor", actors),
+            ("attribute", Expr::Text(HEALTH.to_owned())),
+            ("by", Expr::number(by)),
+            (bound, Expr::number(limit)),
+        ];
+        let call = ActionCall {
+            action: id.into(),
+            with: with.into_iter().collect(),
+            ..Default::default()
+        };
+        Item::new(label, call).help(help).glyph(widgets::action_glyph(id)).group("instant")
+    });
+    items.into()
+}

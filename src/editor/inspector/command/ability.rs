@@ -1,0 +1,103 @@
+//! The abilities that a command casts. They belong to actor kinds, and are edited here in place.
+
+use std::sync::Arc;
+
+use egui::Ui;
+
+use super::Sheet;
+use crate::editor::form::Form;
+use crate::editor::outline::{Cast, Outline};
+use crate::editor::theme::palette;
+use crate::editor::widgets::{self, glyphs};
+use crate::model::{Ability, ActorKind, AssetKind, Expr, KindId, Real, Tag, free_name};
+
+impl Sheet<'_, '_, '_> {
+    /// Nothing, for a command that casts none.
+    pub(super) fn abilities_ui(&mut self, ui: &mut Ui) {
+        let (project, pack) = (self.page.form.project, self.page.form.pack);
+        let id = self.page.asset.id.as_str();
+        let outline = Outline::of(&pack.content, id).filter(|_| !self.command.template);
+        let casts = outline.map_or(Vec::new(), |outline| outline.casts());
+        if casts.is_empty() {
+            return;
+        }
+        widgets::section(ui, "Ability", |ui| {
+            for (turn, cast) in casts.iter().enumerate() {
+                let mut is_shown = false;
+                for (kind_id, kind) in project.kinds.iter() {
+                    let place = position_of(cast.tag, kind);
+                    let is_on_card = kind.commands.iter().any(|it| it.0 == id)
+                        || (kind.commands.is_empty() && kind.default_command.is_some());
+                    if place.is_none() && !is_on_card {
+                        continue;
+                    }
+                    is_shown = true;
+                    ui.push_id((turn, &kind_id.0), |ui| match place {
+                        Some(place) => held_ui(ui, self.page.form, (kind_id, kind), place),
+                        None => self.lacking_ui(ui, (kind_id, kind), cast),
+                    });
+                }
+                if !is_shown {
+                    ui.weak("Put it on an actor kind's card, to set its cost and effects here.");
+                }
+            }
+        });
+    }
+
+    fn lacking_ui(&mut self, ui: &mut Ui, (id, kind): (&KindId, &ActorKind), cast: &Cast<'_>) {
+        let title = self.page.form.project.title(&AssetKind::ActorKind.with_id(id));
+        let words = format!("{title} has no such ability, so cannot cast it in the sandbox.");
+        ui.colored_label(palette(ui).warning.text, words);
+        let add = widgets::add_button(ui, &format!("Give it to {title}"));
+        if !add.on_hover_text("Then set its cast time, cost, cooldown and effects here").clicked() {
+            return;
+        }
+        let (form, mut kind) = (&mut *self.page.form, kind.clone());
+        let mut kinds = form.project.kinds.values();
+        let model = kinds.find_map(|kind| kind.abilities.get(position_of(cast.tag, kind)?));
+        let mut ability = model.cloned().unwrap_or_else(|| Ability {
+            tag: cast.tag.clone(),
+            cast_seconds: Real::ONE,
+            ..Ability::default()
+        });
+        // An inherited tag that no kind has is a template's blank, which each heir fills in.
+        if let Some(name) = cast.parameter.filter(|_| model.is_none())
+            && !self.command.parameters.contains_key(name)
+        {
+            let title = form.project.title(self.page.asset);
+            let word: String = title.chars().filter(|it| it.is_alphanumeric()).collect();
+            let wanted = format!("Ability.{}", if word.is_empty() { "New" } else { &word });
+            ability.tag = Tag(free_name(&wanted, '_', |name| form.pack.tag(name).is_some()));
+            form.declare(&ability.tag);
+            self.command.parameters.insert(name.to_owned(), Expr::Tag(ability.tag.clone()));
+        }
+        kind.abilities.push(ability);
+        replace(form, id, kind);
+    }
+}
+
+fn position_of(tag: &Tag, kind: &ActorKind) -> Option<usize> {
+    kind.abilities.iter().position(|ability| ability.tag.folded() == tag.folded())
+}
+
+fn held_ui(ui: &mut Ui, form: &mut Form<'_>, (id, kind): (&KindId, &ActorKind), place: usize) {
+    let mut draft = kind.clone();
+    widgets::row(ui, "Cast by", "Each actor kind has its own figures for an ability.", |ui| {
+        let title = form.project.title(&AssetKind::ActorKind.with_id(id));
+        ui.label(widgets::glyph(glyphs::SPARKLE).color(palette(ui).accent.text));
+        ui.label(widgets::strong(&title, ui));
+        form.follow_ui(ui, AssetKind::ActorKind, id);
+    });
+    // An ability's effects cannot read the command's parameters.
+    let parameters = std::mem::take(&mut form.variables);
+    form.ability_ui(ui, &mut draft.abilities[place], &mut draft.attributes);
+    form.variables = parameters;
+    if draft != *kind {
+        replace(form, id, draft);
+    }
+}
+
+fn replace(form: &mut Form<'_>, id: &KindId, kind: ActorKind) {
+    let id = id.clone();
+    form.beforehand.push(Box::new(|project| _ = project.kinds.insert(id, Arc::new(kind))));
+}

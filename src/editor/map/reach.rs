@@ -1,0 +1,110 @@
+//! How far a command reaches, read from its tree and its ability, for the circles of aiming.
+
+use egui::{Align2, Color32, Shape, Stroke, Ui};
+
+use super::camera::Lens;
+use crate::editor::outline::Outline;
+use crate::editor::preview::Preview;
+use crate::editor::theme::palette;
+use crate::editor::widgets;
+use crate::model::catalog::Builtin;
+use crate::model::{Expr, Location, Real};
+use crate::runtime::{ActorId, CommandIndex, Host, Target};
+use crate::sandbox::Sandbox;
+
+/// Of values inside values, since variables can name each other.
+const DEEPEST: usize = 8;
+const MOST_AREAS: usize = 3;
+
+/// Draws the range around `unit`, and around the target each area that the command searches.
+pub fn reach_ui(ui: &Ui, preview: &Preview, lens: Lens, order: (ActorId, CommandIndex, Target)) {
+    let (sandbox, (unit, command, target)) = (&preview.sandbox, order);
+    let pack = sandbox.pack();
+    let Some(outline) = Outline::of(&pack.content, pack.command_id(command)) else { return };
+    let (reader, colors) = (Reader { sandbox, unit, outline }, palette(ui));
+    if let Some((at, range)) = sandbox.world.position(unit).zip(reader.range()) {
+        circle_ui(ui, lens, (at, range), "Range", colors.accent.text);
+    }
+    let aim = match target {
+        Target::Location(at) => Some(at),
+        _ => target.actor().and_then(|actor| sandbox.world.position(actor)),
+    };
+    for (at, radius) in aim.into_iter().cycle().zip(reader.areas()) {
+        circle_ui(ui, lens, (at, radius), "Area", colors.warning.text);
+    }
+}
+
+fn circle_ui(ui: &Ui, lens: Lens, (at, tiles): (Location, f64), noun: &str, color: Color32) {
+    let (center, radius) = (lens.to_screen(at), tiles as f32 * lens.tile);
+    if radius > 4.0 * ui.clip_rect().size().max_elem() {
+        return;
+    }
+    let (painter, words) = (ui.painter(), format!("{noun} {}", Real::new(tiles)));
+    painter.add(Shape::circle_filled(center, radius, color.gamma_multiply(0.08)));
+    painter.circle_stroke(center, radius, Stroke::new(1.0, color));
+    let label = widgets::line(painter, &words, widgets::small(), f32::INFINITY);
+    // Inside the circle where there is room, since its top may be at the edge of the map.
+    let top = center - egui::vec2(0.0, radius - 4.0).max(egui::vec2(0.0, 36.0));
+    let rect = widgets::paint_line(painter, top, Align2::CENTER_TOP, label, color);
+    let response = ui.interact(rect, ui.id().with(&words), egui::Sense::hover());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &words));
+}
+
+/// Works out the values that are known before an order starts.
+struct Reader<'a> {
+    sandbox: &'a Sandbox,
+    unit: ActorId,
+    outline: Outline<'a>,
+}
+
+impl<'a> Reader<'a> {
+    /// How near the first walk to the target comes.
+    fn range(&self) -> Option<f64> {
+        let mut walks = self.outline.calls_of(Builtin::MoveTo);
+        let walk = walks.find(|call| call.with.get("to") == Some(&Expr::Target))?;
+        self.number(walk.with.get("within")?, 0).filter(|&range| range > 0.0)
+    }
+
+    /// The radius of each search around the target that an action acts on.
+    fn areas(&self) -> Vec<f64> {
+        let (pack, kind) = (self.sandbox.pack(), self.sandbox.runtime.kind_of(self.unit));
+        let kind = kind.and_then(|kind| pack.content.kinds.get(pack.kind_id(kind)));
+        let casts = self.outline.casts().into_iter().filter(|cast| cast.is_at_target);
+        let abilities = casts.filter_map(|cast| {
+            kind?.abilities.iter().find(|ability| ability.tag.folded() == cast.tag.folded())
+        });
+        let calls = self.outline.calls.iter().copied().chain(abilities.flat_map(|it| &it.effects));
+        let mut radii: Vec<f64> = Vec::new();
+        for actors in calls.filter_map(|call| call.with.get("actor")) {
+            if let Expr::Find { around, radius, .. } = actors
+                && **around == Expr::Target
+                && let Some(radius) = self.number(radius, 0)
+                && radius > 0.0
+                && radii.len() < MOST_AREAS
+                && !radii.contains(&radius)
+            {
+                radii.push(radius);
+            }
+        }
+        radii
+    }
+
+    fn number(&self, expr: &'a Expr, depth: usize) -> Option<f64> {
+        let of = |expr: &'a Expr| self.number(expr, depth + 1);
+        let number = match expr {
+            _ if depth > DEEPEST => return None,
+            Expr::Number(number) => number.get(),
+            Expr::Var(name) => of(self.outline.definition(name)?)?,
+            Expr::Attribute(actor, name) if **actor == Expr::Unit => {
+                let attribute = self.sandbox.pack().attribute(name)?;
+                self.sandbox.runtime.attribute(&self.sandbox.world, self.unit, attribute)
+            }
+            Expr::Add(a, b) => of(a)? + of(b)?,
+            Expr::Subtract(a, b) => of(a)? - of(b)?,
+            Expr::Multiply(a, b) => of(a)? * of(b)?,
+            Expr::Divide(a, b) => of(a)? / of(b)?,
+            _ => return None,
+        };
+        number.is_finite().then_some(number)
+    }
+}

@@ -1,0 +1,72 @@
+//! What can be told of a command before it runs: its actions, and the abilities that it casts.
+
+use crate::model::catalog::Builtin;
+use crate::model::{ActionCall, Content, Expr, FlatCommand, Node, Table, Tag, either_tree};
+
+/// It is read on each frame, so it goes no further into a tree.
+const MOST_NODES: usize = 256;
+
+pub struct Outline<'a> {
+    command: &'a FlatCommand,
+    variables: Option<&'a Table<Expr>>,
+    /// Its start actions and those of its tree.
+    pub calls: Vec<&'a ActionCall>,
+}
+
+/// An ability that a command uses.
+#[derive(PartialEq)]
+pub struct Cast<'a> {
+    pub tag: &'a Tag,
+    /// The command's parameter that names it, if one does.
+    pub parameter: Option<&'a str>,
+    pub is_at_target: bool,
+}
+
+impl<'a> Outline<'a> {
+    pub fn of(content: &'a Content, id: &str) -> Option<Self> {
+        let command = content.commands.get(id)?;
+        let tree = command.runs.tree().and_then(|(_, id)| content.trees.get(id));
+        let mut calls: Vec<&ActionCall> = command.on_start.iter().collect();
+        if let Some(tree) = tree {
+            either_tree!(&**tree, tree => {
+                let nodes = tree.root.branch().take(MOST_NODES).filter(|it| !it.is_disabled());
+                calls.extend(nodes.flat_map(|node| node.actions()));
+            });
+        }
+        Some(Self { command, variables: tree.map(|tree| tree.variables()), calls })
+    }
+
+    pub fn calls_of(&self, action: Builtin) -> impl Iterator<Item = &'a ActionCall> {
+        let calls = self.calls.iter().copied();
+        calls.filter(move |call| Builtin::from_id(&call.action) == Some(action))
+    }
+
+    /// What a parameter or a variable starts as.
+    pub fn definition(&self, name: &str) -> Option<&'a Expr> {
+        self.command.parameters.get(name).or(self.variables.and_then(|table| table.get(name)))
+    }
+
+    /// Each ability once.
+    pub fn casts(&self) -> Vec<Cast<'a>> {
+        let mut casts: Vec<Cast<'a>> = Vec::new();
+        for cast in self.calls_of(Builtin::UseAbility).filter_map(|call| self.cast_of(call)) {
+            if casts.iter().all(|known| known.tag.folded() != cast.tag.folded()) {
+                casts.push(cast);
+            }
+        }
+        casts
+    }
+
+    fn cast_of(&self, call: &'a ActionCall) -> Option<Cast<'a>> {
+        let (value, variable) = match call.with.get("ability")? {
+            Expr::Var(name) => (self.definition(name)?, Some(name.as_str())),
+            value => (value, None),
+        };
+        let Expr::Tag(tag) = value else { return None };
+        Some(Cast {
+            tag,
+            parameter: variable.filter(|&name| self.command.parameters.contains_key(name)),
+            is_at_target: call.with.get("target").is_none_or(|target| *target == Expr::Target),
+        })
+    }
+}

@@ -1,0 +1,127 @@
+//! The steps of "A spell" in `docs/recipes.md`.
+
+use egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
+
+use crate::desk::{Desk, assert_in_order};
+
+impl Desk {
+    /// Types into the field that has just taken the keyboard.
+    pub fn enter(&mut self, text: &str) {
+        self.settle();
+        self.search(text);
+    }
+
+    fn rest_on(&mut self, label: &str) {
+        self.point_at(self.at(label));
+        (0..2).for_each(|_| self.wait(1.0));
+    }
+}
+
+/// Fireball, which costs 60 of 100 mana, made without leaving its page.
+fn with_fireball() -> Desk {
+    let mut desk = Desk::prepared("starter", |project| {
+        let spell = r#"Command(parent: "use_ability", name: "火球", target: Location)"#;
+        std::fs::write(project.join("commands/fireball.ron"), spell).unwrap();
+        let soldier = project.join("actors/soldier.ron");
+        let text = std::fs::read_to_string(&soldier).unwrap();
+        std::fs::write(soldier, text.replace(r#""guard""#, r#""guard", "fireball""#)).unwrap();
+    });
+    desk.click("Command 火球");
+    desk.sees("Soldier has no such ability");
+    desk.click("Give it to Soldier");
+    desk.click("Add cooldown");
+    desk.click("Add cost");
+    desk.search("mana");
+    desk.enter("60");
+    desk.click("Add effect");
+    desk.search("area damage");
+    desk.sees("No problems");
+    desk
+}
+
+#[test]
+fn a_spell_is_made_on_its_own_page() {
+    let mut desk = with_fireball();
+    assert!(desk.saved("commands/fireball.ron").contains(r#""ability": Tag("Ability.火球")"#));
+    assert_in_order(
+        &desk.saved("actors/soldier.ron"),
+        &[r#""mana": 100"#, r#""mana": 60"#, "Cooldown.火球", "around: Target", "Relation.Hostile"],
+    );
+    desk.fill("Starting mana", "50");
+    desk.press(Modifiers::NONE, Key::Enter);
+    assert!(desk.saved("actors/soldier.ron").contains(r#"attributes: {"mana": 50"#));
+}
+
+#[test]
+fn aiming_shows_the_range_and_the_area() {
+    let mut desk = with_fireball();
+    desk.click("Order 火球");
+    desk.point_at(desk.at("Actor Bandit"));
+    assert!(desk.has("Range 5") && desk.has("Area 2.5"), "{:?}", desk.labels());
+    desk.click("Order Move");
+    desk.point_at(desk.at("Actor Bandit"));
+    assert!(!desk.has("Range 5") && !desk.has("Area 2.5"));
+}
+
+#[test]
+fn a_grey_button_and_why_tell_what_keeps_an_ability_from_being_ready() {
+    let mut desk = with_fireball();
+    desk.fill("Cast time", "0");
+    desk.fill("Starting mana", "130");
+    desk.press(Modifiers::NONE, Key::Enter);
+    desk.click("Order 火球");
+    desk.click("Actor Escort");
+    desk.step(3);
+    desk.rest_on("Order 火球");
+    desk.sees("Cooling down for 4.9 s");
+
+    desk.fill("Cost in mana", "200");
+    desk.press(Modifiers::NONE, Key::Enter);
+    desk.rest_on("Order 火球");
+    desk.sees("Costs 200 mana, and it has 70");
+
+    desk.click("Try");
+    let why = desk.labels().into_iter().find(|label| label.starts_with("Why"));
+    desk.click(&why.unwrap());
+    desk.sees("It costs 200 mana, and the unit has less.");
+    desk.press(Modifiers::NONE, Key::Escape);
+    assert!(!desk.has("Close the answer"));
+}
+
+#[test]
+fn an_order_in_the_past_tells_what_it_would_drop() {
+    let mut desk = Desk::new("starter");
+    desk.step(6);
+    desk.rest_on("Order Stop");
+    assert!(!desk.shows("Drops the later"));
+    (0..3).for_each(|_| desk.shortcut(Key::Comma));
+    desk.rest_on("Order Move");
+    desk.sees("Drops the later 0.1 s of this run");
+}
+
+#[test]
+fn a_need_reads_the_cost_and_follows_a_renamed_attribute() {
+    let mut desk = Desk::prepared("skirmish", |project| {
+        let file = project.join("commands/fireball.ron");
+        let cost = r#"Multiply(Cost(Var("ability"), Text("mana")), Number(99.0))"#;
+        let text = std::fs::read_to_string(&file).unwrap().replace("Number(40.0)", cost);
+        std::fs::write(file, text).unwrap();
+    });
+    desk.click("Command Fireball");
+    desk.click("Try");
+    let why = desk.labels().into_iter().find(|label| label.starts_with("Why"));
+    desk.click(&why.unwrap());
+    desk.sees("cost of ability in mana = 40");
+
+    desk.shortcut(Key::K);
+    desk.search("Project settings");
+    let fields = (1..20).map(|turn| format!("Name of attribute {turn}"));
+    let holds_mana = |name: &String| {
+        let mut found = desk.harness.query_all_by_label(name);
+        found.any(|field| field.value().as_deref() == Some("mana"))
+    };
+    let field = fields.into_iter().find(holds_mana).unwrap();
+    desk.fill(&field, "zeal");
+    assert!(desk.saved("commands/fireball.ron").contains(r#"Text("zeal")"#));
+}
