@@ -82,6 +82,13 @@ impl Camera {
         let shift =
             (wanted.max - visible.max).max(Vec2::ZERO) + (wanted.min - visible.min).min(Vec2::ZERO);
         self.scene = self.scene.translate(shift);
+        // A view that has had to move leaves part of the tree out, and so has the minimap.
+        let covered = self.to_screen(area).inverse().transform_rect(minimap::place_in(area));
+        if shift != Vec2::ZERO && covered.intersects(card) {
+            let rise =
+                (wanted.bottom() - covered.top()).min(wanted.top() - self.visible(area).top());
+            self.scene = self.scene.translate(Vec2::Y * rise.max(0.0));
+        }
         // From here on, selecting another node must not move the view.
         self.is_steered |= shift != Vec2::ZERO;
     }
@@ -121,5 +128,22 @@ impl Camera {
 
     pub fn to_screen(&self, area: Rect) -> RectTransform {
         RectTransform::from_to(self.visible(area), area)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::{pos2, vec2};
+
+    use super::*;
+
+    #[test]
+    fn a_card_is_not_revealed_under_the_minimap() {
+        let area = Rect::from_min_size(Pos2::ZERO, vec2(900.0, 400.0));
+        let card = Rect::from_min_size(pos2(800.0, 300.0), vec2(216.0, 70.0));
+        let mut camera = Camera { scene: area, ..Camera::default() };
+        camera.reveal(area, card);
+        let shown = camera.to_screen(area).transform_rect(card);
+        assert!(area.contains_rect(shown) && !shown.intersects(minimap::place_in(area)));
     }
 }
