@@ -12,8 +12,9 @@ use crate::model::Location;
 use crate::runtime::{OrderedMap, TaskTypeIndex, Tick};
 
 /// The side of a neighborhood. Any size gives the same choices; this one suits tiles and meters.
+/// Saved boards are filed by it, so it cannot change without a migration.
 const SIDE: f64 = 32.0;
-/// How many neighborhoods make the side of a district, which likewise bears on no choice.
+/// How many neighborhoods make the side of a district, of which the same holds.
 const DISTRICT_SIDE: i32 = 4;
 
 /// Objects that can walk have none.

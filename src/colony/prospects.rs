@@ -118,7 +118,11 @@ impl<'s, 'a> Prospects<'s, 'a> {
                 self.work.pending.pop().filter(|&(bound, _)| Some(bound) >= to_beat)?;
             match bound.age {
                 Reverse(Standing::NO_TASK) => self.open(group),
-                Reverse(task) => return Some((bound, self.survey.board.postings.get(&task)?)),
+                Reverse(task) => {
+                    if let Some(posting) = self.survey.board.postings.get(&task) {
+                        return Some((bound, posting));
+                    }
+                }
             }
         }
     }

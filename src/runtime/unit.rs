@@ -68,7 +68,7 @@ impl Ticket {
     }
 
     fn admit(&self, cx: &mut Cx<'_>) -> Result<(), Reason> {
-        cx.world.scratch.refuel();
+        cx.world.scratch.refuel(cx.pack);
         cx.world.scratch.probe.take_up(Some(self.id));
         cx.check(&self.order, |check| check.admit())
     }

@@ -220,11 +220,10 @@ impl World {
     fn run_tag_rules(&mut self, pack: &Pack, host: &dyn Host) {
         // Rules have fuel of their own, so that a stalled order leaves no tag stale.
         let (frame, fuel) = (Frame::default(), self.scratch.fuel);
-        self.scratch.tank = pack.fuel;
         for index in 0..self.changed.len() {
             let id = self.changed[index];
             let Some(kind) = self.facts.kind_of(id) else { continue };
-            self.scratch.refuel();
+            self.scratch.refuel(pack);
             for (rule, (tag, when)) in pack.kinds[kind].tag_rules.iter().enumerate() {
                 let holds = self.eval(pack, host, Some(id), &frame).holds(when);
                 let Some(actor) = self.facts.actor_mut(id) else { break };
@@ -331,7 +330,7 @@ impl World {
 
     fn drift(&mut self, pack: &Pack, host: &mut dyn Host, id: ActorId) {
         let frame = Frame::default();
-        self.scratch.refuel();
+        self.scratch.refuel(pack);
         for drift in self.facts.kind_of(id).iter().flat_map(|&kind| &pack.kinds[kind].drifts) {
             let mut eval = self.eval(pack, host, Some(id), &frame);
             let Some(old) = eval.attribute(id, drift.attribute) else { continue };

@@ -82,8 +82,11 @@ fn attribute_ui(ui: &mut Ui, name: &str, value: f64) -> Option<f64> {
     let rect = ListRow { end_margin: 64.0, ..row }.show(ui, &format!("Attribute {name}")).rect;
     let id = ui.id().with("held");
     // While the field is in hand, it keeps still even if the attribute drifts.
-    let (first, mut shown): (f64, f64) =
-        ui.data(|data| data.get_temp(id)).unwrap_or((value, value));
+    // What was in hand when the row went out of sight is forgotten.
+    let pass = ui.ctx().cumulative_pass_nr();
+    let held =
+        ui.data(|data| data.get_temp::<(u64, f64, f64)>(id)).filter(|(last, ..)| last + 1 == pass);
+    let (_, first, mut shown) = held.unwrap_or((pass, value, value));
     let rounded = |value: f64| Real::new((value * 100.0).round() / 100.0);
     let field = DragValue::new(&mut shown)
         .speed((first.abs() * 0.01).clamp(0.2, 1e6))
@@ -93,12 +96,13 @@ fn attribute_ui(ui: &mut Ui, name: &str, value: f64) -> Option<f64> {
     let field = widgets::named(field, &format!("Set {name}"))
         .on_hover_text("Drag or type to set it for the selection, in this run.");
     if field.has_focus() || field.dragged() {
-        ui.data_mut(|data| data.insert_temp(id, (first, shown)));
+        ui.data_mut(|data| data.insert_temp(id, (pass, first, shown)));
         return None;
     }
-    ui.data_mut(|data| data.remove::<(f64, f64)>(id));
+    ui.data_mut(|data| data.remove::<(u64, f64, f64)>(id));
     let is_dropped = ui.input(|input| input.key_pressed(egui::Key::Escape));
-    (!is_dropped && rounded(shown) != rounded(first)).then(|| rounded(shown).get())
+    // A field that was only entered gives back what it showed.
+    (!is_dropped && ![first, rounded(first).get()].contains(&shown)).then(|| Real::new(shown).get())
 }
 
 fn tags_ui(ui: &mut Ui, sandbox: &Sandbox, actor: ActorId) -> Option<Tweak> {
@@ -107,7 +111,7 @@ fn tags_ui(ui: &mut Ui, sandbox: &Sandbox, actor: ActorId) -> Option<Tweak> {
         for (tag, words) in widgets::grants(sandbox, actor) {
             let chip = widgets::chip(ui, &words, palette(ui).plain(), Sense::click());
             let take = Item::new("Take it away", Tweak::Revoke(tag)).glyph(glyphs::X);
-            let help = "A tag that a rule or a running state holds stays.";
+            let help = "A tag that a rule holds stays.";
             tweak = tweak.or(widgets::pick(&chip, || vec![take.help(help)]));
         }
         let add = widgets::add_button(ui, "Give a tag").on_hover_text("For this run only.");

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::model::{Operator, Type, limits};
 use crate::runtime::index::NodeIndex;
 use crate::runtime::probe::Probe;
-use crate::runtime::{ActorId, Target, TreeEvent, Value};
+use crate::runtime::{ActorId, Pack, Target, TreeEvent, Value};
 
 /// What one running command or tree reads.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -36,8 +36,7 @@ impl Frame {
 #[derive(Clone, Debug)]
 pub struct Scratch {
     pub fuel: u32,
-    /// What a refill gives.
-    pub tank: u32,
+
     lists: Vec<Vec<ActorId>>,
     values: Vec<Vec<Option<Value>>>,
     /// What the host's action at hand has set, each for a variable of a type.
@@ -50,23 +49,14 @@ pub struct Scratch {
 impl Default for Scratch {
     fn default() -> Self {
         let (lists, values, outputs, selected, candidates, probe) = Default::default();
-        Self {
-            fuel: limits::FUEL,
-            tank: limits::FUEL,
-            lists,
-            values,
-            outputs,
-            selected,
-            candidates,
-            probe,
-        }
+        Self { fuel: limits::FUEL, lists, values, outputs, selected, candidates, probe }
     }
 }
 
 impl Scratch {
     #[inline]
-    pub fn refuel(&mut self) {
-        self.fuel = self.tank;
+    pub fn refuel(&mut self, pack: &Pack) {
+        self.fuel = pack.fuel;
     }
 
     /// Uses one step of fuel, if there is any.

@@ -67,8 +67,7 @@ impl<'a> Cx<'a> {
         host: &'a mut dyn Host,
         unit: ActorId,
     ) -> Self {
-        world.scratch.tank = pack.fuel;
-        world.scratch.refuel();
+        world.scratch.refuel(pack);
         world.scratch.probe.turn_to(unit);
         Self {
             pack,
@@ -92,7 +91,7 @@ impl<'a> Cx<'a> {
         guards: u32,
         is_awaited: bool,
     ) {
-        self.world.scratch.refuel();
+        self.world.scratch.refuel(self.pack);
         self.world.scratch.probe.take_up(order.map(|(id, _)| id));
         (self.order, self.guards, self.is_awaited) = (order, guards, is_awaited);
         self.has_yielded = false;
@@ -119,7 +118,7 @@ impl<'a> Cx<'a> {
         if is_stalled {
             let culprit = self.culprit.take().map(|(_, node)| node);
             self.world.emit(self.unit, EventKind::Stalled(culprit));
-            self.world.scratch.refuel();
+            self.world.scratch.refuel(self.pack);
         }
         is_stalled
     }

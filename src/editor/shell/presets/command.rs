@@ -46,11 +46,14 @@ impl Cards {
             kind.commands.retain(|other| **other != *id);
             kind.commands.extend(is_on.then(|| id.into()));
         }
-        // A command that is made without a tree would otherwise never end.
-        let is_instant =
-            wanted.target.is_some() && flatten(&ancestry(project, id)).runs.tree().is_none();
+        // A command that is made without a tree would otherwise never end, and an instant one can run none.
+        let flat = flatten(&ancestry(project, id));
+        let policy = match flat.runs.tree() {
+            None => wanted.target.is_some().then_some(Policy::Instant),
+            Some(_) => (flat.policy == Policy::Instant).then_some(Policy::Cancellable),
+        };
         let Some(command) = project.commands.get_mut(id).map(Arc::make_mut) else { return };
-        command.policy = is_instant.then_some(Policy::Instant);
+        command.policy = policy;
         if let Some(icon) = icon_like(&wanted.name) {
             command.icons = widgets::builtin_icons(icon);
         }

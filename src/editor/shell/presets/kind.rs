@@ -53,14 +53,15 @@ impl Sort {
         project.create(&AssetKind::ActorKind.with_id(&id), &wanted);
         let unit = ActorKind::clone(&project.kinds[&id]);
         let bare = ActorKind { name: unit.name.clone(), ..ActorKind::default() };
+        let own = unshared(project, name);
         let (kind, icon) = match self {
             Self::Unit => (unit, "person"),
             Self::Worker => (worker(project, unit), "person"),
             Self::Object => {
-                (ActorKind { tags: vec![declared(project, "Object", name)], ..bare }, "crate")
+                (ActorKind { tags: vec![declared(project, "Object", &own)], ..bare }, "crate")
             }
             Self::Item => {
-                let tags = vec![declared(project, "Item", name)];
+                let tags = vec![declared(project, "Item", &own)];
                 (ActorKind { tags, stack: Some(STACK), ..bare }, "ore")
             }
             Self::Group => (ActorKind { bodiless: true, ..bare }, "banner"),
@@ -91,6 +92,14 @@ fn idle_command(project: &mut Project) -> CommandId {
     let command = Command { name, endless, ..Default::default() };
     project.commands.insert(id.clone(), Arc::new(command));
     id
+}
+
+/// A second kind of one name gets a tag of its own, or the first one's tasks would post on it.
+fn unshared(project: &Project, name: &str) -> String {
+    match project.kinds.values().filter(|kind| kind.name == name).count() {
+        0 | 1 => name.to_owned(),
+        count => format!("{name} {count}"),
+    }
 }
 
 /// The tag under `family` that is named after a kind: `Object.WaterPump`.

@@ -29,3 +29,11 @@ fn whatever_it_is_called_a_preset_leaves_no_error() {
         }
     }
 }
+
+#[test]
+fn two_objects_of_one_name_share_no_tag() {
+    let mut project = crate::project::samples::load("starter");
+    let [first, second] = [(); 2].map(|()| Sort::Object.create(&mut project, "Bed"));
+    let tags = [first, second].map(|id| project.kinds[&id].tags[0].0.clone());
+    assert_eq!(tags, ["Object.Bed", "Object.Bed2"]);
+}
