@@ -58,6 +58,19 @@ impl Palette {
         if terrain.wall { self.wall } else { self.ground }.lerp_to_gamma(tint, share)
     }
 
+    /// A team that is named after a color has it, and the others take the rest in turn.
+    pub fn of_teams<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<Color32> {
+        const NAMED: [&str; 5] = ["blue", "red", "green", "yellow", "purple"];
+        let by_name = |name: &str| NAMED.iter().position(|color| name.eq_ignore_ascii_case(color));
+        let named: Vec<Option<usize>> = names.map(by_name).collect();
+        let free: Vec<usize> = (0..NAMED.len()).filter(|&at| !named.contains(&Some(at))).collect();
+        let mut free = free.iter().copied().cycle();
+        named
+            .iter()
+            .map(|at| at.or_else(|| free.next()).map_or(self.no_team, |at| self.teams[at]))
+            .collect()
+    }
+
     pub fn plain(&self) -> Tone {
         Tone { text: self.text, fill: self.raised }
     }
@@ -201,6 +214,12 @@ mod tests {
             0.2126 * linear.r() + 0.7152 * linear.g() + 0.0722 * linear.b() + 0.05
         };
         luminance(a).max(luminance(b)) / luminance(a).min(luminance(b))
+    }
+
+    #[test]
+    fn a_team_does_not_take_the_color_that_another_is_named_after() {
+        let [blue, red, green, ..] = DARK.teams;
+        assert_eq!(DARK.of_teams(["Red", "Orcs", "Elves"].into_iter()), [red, blue, green]);
     }
 
     #[test]

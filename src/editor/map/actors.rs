@@ -150,23 +150,15 @@ impl TeamColors {
     pub fn new(ui: &Ui, sandbox: &Sandbox) -> Self {
         let staged = sandbox.stage.actors.iter();
         let teams = staged.filter(|staged| matches!(staged.group, Some((GroupKind::Team, _))));
-        let teams = teams
-            .enumerate()
-            .map(|(turn, team)| (team.id, color_of_team(ui, sandbox.world.name(team.id), || turn)));
-        Self { teams: teams.collect(), no_team: palette(ui).no_team }
+        let ids: Vec<ActorId> = teams.map(|team| team.id).collect();
+        let colors = palette(ui).of_teams(ids.iter().map(|&id| sandbox.world.name(id)));
+        Self { teams: ids.into_iter().zip(colors).collect(), no_team: palette(ui).no_team }
     }
 
     pub fn of(&self, sandbox: &Sandbox, actor: ActorId) -> Color32 {
         let team = sandbox.runtime.group_of(actor, GroupKind::Team);
         team.and_then(|team| self.teams.get(&team)).copied().unwrap_or(self.no_team)
     }
-}
-
-/// Teams take colors in the `turn` in which the scenario names them, unless the name is a color.
-pub fn color_of_team(ui: &Ui, name: &str, turn: impl FnOnce() -> usize) -> Color32 {
-    const NAMED: [&str; 5] = ["blue", "red", "green", "yellow", "purple"];
-    let by_name = NAMED.iter().position(|color| name.eq_ignore_ascii_case(color));
-    palette(ui).teams[by_name.unwrap_or_else(turn) % NAMED.len()]
 }
 
 /// A unit shows its current order's command, or else its kind's icon, or else its default command.

@@ -113,8 +113,9 @@ mod tests {
 
     #[test]
     fn a_formation_gets_the_places_that_a_new_search_for_each_would() {
-        let row =
-            |y: usize| (0..50).map(move |x| if (x * 7 + y * y).is_multiple_of(9) { WALL } else { '.' });
+        let row = |y: usize| {
+            (0..50).map(move |x| if (x * 7 + y * y).is_multiple_of(9) { WALL } else { '.' })
+        };
         let rows = (0..40).map(|y| row(y).collect()).collect();
         let mut terrain = Terrain::new(Arc::new(Map { rows, ..Map::default() }));
         for center in [Tile::new(17, 15), Tile::new(17, 15), Tile::new(40, 30)] {

@@ -8,7 +8,6 @@ use egui::{
 
 use super::changes::place_of;
 use super::subject::Subject;
-use crate::editor::map::actors::color_of_team;
 use crate::editor::map::camera::Lens;
 use crate::editor::map::crowd::{self, Crowd, Crowding};
 use crate::editor::theme::{self, Tone, palette};
@@ -61,10 +60,9 @@ pub fn actor_at(lens: Lens, project: &Project, subject: &Subject, at: Pos2) -> O
 fn team_colors(ui: &Ui, subject: &Subject) -> HashMap<String, Color32> {
     let scenarios = subject.scenario.iter();
     let teams = scenarios.flat_map(|(_, it)| it.group_names(|actor| &actor.team, &it.teams));
-    teams
-        .enumerate()
-        .map(|(turn, team)| (team.clone(), color_of_team(ui, &team, || turn)))
-        .collect()
+    let teams: Vec<String> = teams.collect();
+    let colors = palette(ui).of_teams(teams.iter().map(String::as_str));
+    teams.into_iter().zip(colors).collect()
 }
 
 pub fn actors_ui(ui: &Ui, lens: Lens, project: &Project, subject: &Subject, selected: &[usize]) {
