@@ -77,6 +77,7 @@ impl Editor {
         fonts::install(ctx);
         theme::install(ctx);
         ime::install(ctx);
+        ctx.add_plugin(super::widgets::FocusGuard);
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
         // A blinking cursor would keep a window drawing that nobody touches.
         ctx.all_styles_mut(|style| style.visuals.text_cursor.blink = false);

@@ -4,13 +4,10 @@
 //! the Backspace that ends a composition would also delete committed text, and the Enter or
 //! Escape that ends one would also answer the dialog around it.
 
-mod focus;
-
 use egui::{Event, FullOutput, ImeEvent, RawInput};
 
 pub fn install(ctx: &egui::Context) {
     ctx.add_plugin(Composition::default());
-    ctx.add_plugin(focus::FocusGuard);
 }
 
 #[derive(Default)]

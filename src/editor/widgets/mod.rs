@@ -2,6 +2,7 @@
 
 mod buttons;
 mod fields;
+mod focus;
 mod icon;
 mod keyboard;
 mod list;
@@ -13,6 +14,7 @@ mod tags;
 
 pub use buttons::*;
 pub use fields::*;
+pub use focus::FocusGuard;
 pub use icon::*;
 pub use keyboard::ask_for_keyboard;
 pub use list::*;
