@@ -195,8 +195,11 @@ impl Monkey {
         };
         let is_near = |it: &Widget| self.visited.contains(it.rect.center());
         let stays = !is_asked && self.widgets.iter().any(|it| is_wanted(it) && is_near(it));
-        let area =
-            if stays && self.random.next_u32() % 8 > 0 { self.visited } else { ctx.content_rect() };
+        let area = if stays && !self.random.next_u32().is_multiple_of(8) {
+            self.visited
+        } else {
+            ctx.content_rect()
+        };
         let mut by_word = BTreeMap::<String, Vec<Rect>>::new();
         let first = if is_asked { self.widgets.len().saturating_sub(24) } else { 0 };
         for widget in self.widgets[first..].iter().filter(|&it| is_wanted(it)) {
