@@ -32,7 +32,7 @@ pub trait Host {
     /// Ends an action, finished or not.
     fn stop_action(&mut self, cx: &mut ActionContext<'_>, reason: ExitReason);
 
-    /// Adds to `found` the actors within `radius` of `center`, in any order. A few more do no
+    /// Adds to `found` the actors within `radius` of `center`, in any order. Others, and repeats, do no
     /// harm. Returning `false`, as the default does, has the runtime look at every actor.
     fn find_actors(&self, _center: Location, _radius: f64, _found: &mut Vec<ActorId>) -> bool {
         false
@@ -60,8 +60,8 @@ pub trait Host {
     }
 
     /// Makes a body for a new actor: for the `spawn` action, what an object becomes, or the part of a
-    /// stack that is picked up. The runtime adds the actor. `None` fails the action, though an
-    /// object whose [`HostAction::Clear`] has succeeded is gone all the same.
+    /// stack that is picked up. The runtime adds the actor, whose id must never have been used.
+    /// `None` fails the action, though an object whose [`HostAction::Clear`] has succeeded is gone all the same.
     fn spawn(&mut self, _pack: &Pack, _kind: KindIndex, _at: Location) -> Option<ActorId> {
         None
     }

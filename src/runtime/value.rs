@@ -9,6 +9,9 @@ use super::{CommandIndex, KindIndex, TagIndex, TaskTypeIndex};
 use crate::model::Location;
 
 /// An actor. The host chooses the number, and the runtime only compares it.
+///
+/// Never give one number to two actors of a game, even after the first is removed: an order or a
+/// variable may still name it. A pool of entities can add a generation to its index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct ActorId(pub u64);

@@ -16,10 +16,18 @@ pub struct Bodies {
     all: OrderedMap<ActorId, Body>,
     /// The actors that have a place of their own, by where it is.
     #[serde(skip)]
-    cells: FxHashMap<Tile, Vec<ActorId>>,
+    cells: FxHashMap<Tile, Vec<Entry>>,
     /// Their places again, packed tightly, since nothing else is asked for as often.
     #[serde(skip)]
     places: FxHashMap<ActorId, Location>,
+}
+
+/// All that a search reads of an actor, so that it reads a cell in one run of memory.
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    id: ActorId,
+    at: Location,
+    has_contents: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -105,16 +113,17 @@ impl Bodies {
         };
         let cell = |at: Option<Location>| at.map(|at| cell_of(tile_of(at)));
         let (from, to) = (cell(std::mem::replace(&mut body.at, at)), cell(at));
-        if from == to {
-            return;
+        if let Some(left) = from.filter(|_| from != to).and_then(|cell| self.cells.get_mut(&cell)) {
+            left.retain(|other| other.id != id);
         }
-        if let Some(left) = from.and_then(|cell| self.cells.get_mut(&cell)) {
-            left.retain(|&other| other != id);
-        }
-        if let Some(cell) = to {
+        if let Some((cell, at)) = to.zip(at) {
             // Sorted, so that the order does not depend on who came first.
             let joined = self.cells.entry(cell).or_default();
-            joined.insert(joined.partition_point(|&other| other < id), id);
+            let entry = Entry { id, at, has_contents: !body.contents.is_empty() };
+            match joined.binary_search_by_key(&id, |other| other.id) {
+                Ok(position) => joined[position] = entry,
+                Err(position) => joined.insert(position, entry),
+            }
         }
     }
 
@@ -134,18 +143,35 @@ impl Bodies {
             holder.contents.push(id);
         }
         self.place(id, at.filter(|_| to.is_none()));
+        for holder in from.into_iter().chain(to) {
+            self.place(holder, self.get(holder).and_then(|body| body.at));
+        }
     }
 
-    /// Whether looking through the cells of an area is quicker than looking at every actor.
-    pub fn is_worth_indexing(&self, area: Area) -> bool {
-        cells_of(area).len() < self.len()
+    /// Adds the actors that stand in a circle, and what they hold. Returns `false`, and adds none,
+    /// if it is quicker to look at every actor.
+    pub fn find(&self, center: Location, radius: f64, found: &mut Vec<ActorId>) -> bool {
+        let corner = Location::new(radius, radius);
+        let cells = cells_of(Area::between(tile_of(center - corner), tile_of(center + corner)));
+        if cells.len() >= self.len() {
+            return false;
+        }
+        self.entries(cells).filter(|it| it.at.distance(center) <= radius).for_each(|entry| {
+            found.push(entry.id);
+            if entry.has_contents {
+                found.extend(self.contents(entry.id));
+            }
+        });
+        true
     }
 
     /// The actors that stand in an area. What they hold is not listed.
     pub fn within(&self, area: Area) -> impl Iterator<Item = ActorId> + '_ {
-        let near = cells_of(area).tiles().filter_map(|cell| self.cells.get(&cell)).flatten();
-        near.copied()
-            .filter(move |&id| self.position(id).is_some_and(|at| area.contains(tile_of(at))))
+        self.entries(cells_of(area)).filter(move |it| area.contains(tile_of(it.at))).map(|it| it.id)
+    }
+
+    fn entries(&self, cells: Area) -> impl Iterator<Item = &Entry> {
+        cells.tiles().filter_map(|cell| self.cells.get(&cell)).flatten()
     }
 
     pub fn on(&self, tile: Tile) -> impl Iterator<Item = (ActorId, &Body)> {

@@ -49,7 +49,10 @@ impl Setup {
 
     /// A tick's time, with few digits but enough to come back to that tick.
     pub(super) fn seconds(&self, tick: Tick) -> Real {
-        Real::new((self.pack.seconds(tick - Tick(0)) * 1e4).round() / 1e4)
+        let span = tick - Tick(0);
+        let exact = self.pack.seconds(span);
+        let mut rounded = [1e2, 1e3, 1e4].into_iter().map(|scale| (exact * scale).round() / scale);
+        Real::new(rounded.find(|&seconds| self.pack.ticks(seconds) == span).unwrap_or(exact))
     }
 
     pub(super) fn script_of<'a>(

@@ -303,14 +303,7 @@ impl Host for World {
     }
 
     fn find_actors(&self, center: Location, radius: f64, found: &mut Vec<ActorId>) -> bool {
-        let corner = Location::new(radius, radius);
-        let area = Area::between(tile_of(center - corner), tile_of(center + corner));
-        let is_quicker = self.bodies.is_worth_indexing(area);
-        for actor in is_quicker.then(|| self.bodies.within(area)).into_iter().flatten() {
-            found.push(actor);
-            found.extend(self.bodies.contents(actor));
-        }
-        is_quicker
+        self.bodies.find(center, radius, found)
     }
 
     fn contains(&self, location: Location) -> bool {

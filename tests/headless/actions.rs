@@ -152,3 +152,32 @@ fn recursion_through_run_command_fails_the_order() {
     assert_eq!(trace.events("stalled")[0]["tree"], "t");
     assert_eq!(trace.events("entered").len(), trace.events("exited").len());
 }
+
+#[test]
+fn the_first_of_a_search_is_the_nearest_however_crowded_the_field() {
+    // So many that the sandbox uses its index, with ties, and with the nearest near and far.
+    let crowd = (0..44).map(|at| {
+        let team = if at % 11 > 6 && at % 3 == 0 { "Blue" } else { "Red" };
+        format!(r#"u{at} trooper {},{} team: "{team}""#, at % 11, at / 11)
+    });
+    let crowd: Vec<String> = crowd.collect();
+    let mut project = Project::new().actors(&Vec::from_iter(crowd.iter().map(String::as_str)));
+    let timid = || (0..44).filter(|at| at % 11 > 6 && at % 3 == 0);
+    let marks: Vec<String> = timid().map(|at| format!("0 AddTag u{at} Timid")).collect();
+    let blue = r#"when: Same(TeamOf(Candidate), TeamOf(Actor("u9")))"#;
+    for (from, radius) in (0..44).flat_map(|from| [1, 3, 7].map(|radius| (from, radius))) {
+        let squared = |at: i32| (at % 11 - from % 11).pow(2) + (at / 11 - from / 11).pow(2);
+        let within = timid().filter(|&at| squared(at) <= radius * radius);
+        let nearest = within.min_by_key(|&at| (squared(at), at));
+        for filter in [r#"has: ["Timid"]"#, blue] {
+            let first = format!(
+                r#"First(Find(around: Actor("u{from}"), radius: Number({radius}), {filter}))"#
+            );
+            let claim = nearest.map_or(format!("Not(Exists({first}))"), |at| {
+                format!(r#"Same({first}, Actor("u{at}"))"#)
+            });
+            project = project.holds(0.0, &claim);
+        }
+    }
+    project.play(&Vec::from_iter(marks.iter().map(String::as_str)));
+}

@@ -65,6 +65,12 @@ impl Host for Game {
         self.exits.push(reason);
     }
 
+    fn find_actors(&self, _: Location, _: f64, found: &mut Vec<ActorId>) -> bool {
+        // As a grid does in which each body lies across two cells.
+        found.extend(self.positions.keys().chain(self.positions.keys()));
+        true
+    }
+
     fn relation(&self, unit: ActorId, target: ActorId) -> Option<Relation> {
         Some(if unit == target { Relation::Friendly } else { Relation::Hostile })
     }

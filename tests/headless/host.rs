@@ -223,3 +223,13 @@ fn a_game_lists_kinds_and_task_types_with_what_it_needs_of_them() {
     let mut names = pack.task_types().filter_map(|task_type| pack.task_type_name(task_type));
     assert!(names.any(|name| name.key() == "tasks.mine.name"));
 }
+
+#[test]
+fn an_actor_that_the_host_lists_twice_is_found_once() {
+    let both = "Compare(Count(Find(around: Unit, radius: Number(5))), Equal, Number(2))";
+    let project = Project::new().with("commands/c", &format!("Command(succeeds_when: {both})"));
+    let mut play = Match::new(project.pack(), 0);
+    play.give(A, Way::Issue, "c", Target::None);
+    play.tick(1);
+    assert_eq!(play.news(), ["c Started", "c Ended(Succeeded)"]);
+}

@@ -410,3 +410,29 @@ fn end_actions_can_tell_how_the_order_ended() {
     let said: Vec<_> = trace.events("said").iter().map(|line| &line["says"]).collect();
     assert_eq!(said, ["Displaced", "Cancelled", "Succeeded", "Failed"]);
 }
+
+#[test]
+fn an_end_condition_rolls_once_in_the_tick_of_the_start() {
+    for field in ["succeeds_when", "fails_when"] {
+        // Whatever the dice say, the next order finds the unit idle.
+        let command = format!("Command({field}: Chance(Number(0.5)))");
+        let script = (0..400).flat_map(|turn| {
+            let seconds = f64::from(turn) * 0.2;
+            [format!("{seconds:.1} Issue a c"), format!("{:.1} Cancel a", seconds + 0.1)]
+        });
+        let script: Vec<String> = script.collect();
+        let project = Project::new().with("commands/c", &command).lasting(80.0);
+        let orders = project.play(&Vec::from_iter(script.iter().map(String::as_str))).orders("a");
+        // Two rolls would leave a quarter of them.
+        assert!(matches!(orders.matches("cancelled").count(), 170..230), "{orders}");
+    }
+}
+
+#[test]
+fn a_chance_of_failure_does_not_hide_a_success_in_the_tick_of_the_start() {
+    let command = r#"Command(
+        target: Actor, succeeds_when: Not(Exists(Target)), fails_when: Chance(Number(0.000001)),
+    )"#;
+    let trace = Project::new().with("commands/c", command).play(&["0 Issue a c @b", "0 Remove b"]);
+    assert!(trace.orders("a").contains("succeeded"), "{}", trace.orders("a"));
+}

@@ -33,21 +33,34 @@ impl<'a> Eval<'a> {
 
     /// Counts the relation tags that the actor has as seen from the unit.
     pub fn has_tag(&self, id: ActorId, tag: TagIndex) -> bool {
-        let Some(actor) = self.facts.actor(id) else { return false };
-        if actor.tags.has(tag) {
-            return true;
-        }
+        self.facts.actor(id).is_some_and(|actor| {
+            actor.tags.has(tag) || self.is_related(id, actor, tag, || self.own_team())
+        })
+    }
+
+    pub(super) fn own_team(&self) -> Option<ActorId> {
+        self.facts.actors.get(&self.unit?)?.team
+    }
+
+    /// Whether `tag` is a relation that the actor has to the unit.
+    #[inline]
+    pub(super) fn is_related(
+        &self,
+        id: ActorId,
+        actor: &Actor,
+        tag: TagIndex,
+        own_team: impl FnOnce() -> Option<ActorId>,
+    ) -> bool {
         let Some(unit) = self.unit.filter(|_| tag <= TagIndex::SELF) else { return false };
         match tag {
             TagIndex::RELATION => true,
             TagIndex::SELF => id == unit,
             _ => {
-                let by_teams =
-                    || match (self.facts.actors.get(&unit).and_then(|u| u.team), actor.team) {
-                        (Some(ours), Some(theirs)) if ours == theirs => Relation::Friendly,
-                        (Some(_), Some(_)) => Relation::Hostile,
-                        _ => Relation::Neutral,
-                    };
+                let by_teams = || match (own_team(), actor.team) {
+                    (Some(ours), Some(theirs)) if ours == theirs => Relation::Friendly,
+                    (Some(_), Some(_)) => Relation::Hostile,
+                    _ => Relation::Neutral,
+                };
                 tag == match self.host.relation(unit, id).unwrap_or_else(by_teams) {
                     Relation::Friendly => TagIndex::FRIENDLY,
                     Relation::Hostile => TagIndex::HOSTILE,

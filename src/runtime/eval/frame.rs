@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::search::Hit;
 use crate::model::{Operator, Type, limits};
 use crate::runtime::index::NodeIndex;
 use crate::runtime::probe::Probe;
@@ -38,6 +39,7 @@ pub struct Scratch {
     pub fuel: u32,
 
     lists: Vec<Vec<ActorId>>,
+    pub(super) hits: Vec<Hit>,
     values: Vec<Vec<Option<Value>>>,
     /// What the host's action at hand has set, each for a variable of a type.
     pub outputs: Vec<((usize, Type), Value)>,
@@ -48,8 +50,8 @@ pub struct Scratch {
 
 impl Default for Scratch {
     fn default() -> Self {
-        let (lists, values, outputs, selected, candidates, probe) = Default::default();
-        Self { fuel: limits::FUEL, lists, values, outputs, selected, candidates, probe }
+        let (lists, hits, values, outputs, selected, candidates, probe) = Default::default();
+        Self { fuel: limits::FUEL, lists, hits, values, outputs, selected, candidates, probe }
     }
 }
 

@@ -1,8 +1,8 @@
-//! Lists of actors: searching for them, and scoring each.
+//! Lists of actors: gathering them, and scoring each.
 
 use super::Eval;
 use crate::model::Operator;
-use crate::runtime::program::{Code, Query};
+use crate::runtime::program::Code;
 use crate::runtime::{ActorId, Value};
 
 impl Eval<'_> {
@@ -66,32 +66,5 @@ impl Eval<'_> {
         }
         // Or a list that is joined to itself again and again would fill the memory.
         (before..found.len()).try_for_each(|_| self.scratch.burn())
-    }
-
-    fn find(&mut self, query: &Query, found: &mut Vec<ActorId>) -> Option<()> {
-        let (center, radius) = (self.location(&query.around)?, self.number(&query.radius)?);
-        let mut near = self.scratch.take_list();
-        if !self.host.find_actors(center, radius, &mut near) {
-            near.extend(self.facts.actors.keys());
-        }
-        let (host, facts) = (self.host, self.facts);
-        let distance =
-            |actor: ActorId| host.position(actor).map_or(f64::INFINITY, |at| at.distance(center));
-        near.retain(|&actor| {
-            facts.actor(actor).is_some()
-                && query.has.iter().all(|&tag| self.has_tag(actor, tag))
-                && !query.lacks.iter().any(|&tag| self.has_tag(actor, tag))
-                && distance(actor) <= radius
-        });
-        near.sort_unstable_by(|&a, &b| distance(a).total_cmp(&distance(b)).then(a.cmp(&b)));
-
-        let outer = self.candidate;
-        found.extend(near.iter().filter(|&&actor| {
-            self.candidate = Some(actor);
-            self.holds(&query.when)
-        }));
-        self.candidate = outer;
-        self.scratch.return_list(near);
-        self.scratch.burn()
     }
 }

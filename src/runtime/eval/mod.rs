@@ -4,6 +4,7 @@ mod actor;
 mod frame;
 mod lists;
 mod operators;
+mod search;
 
 pub use frame::{Frame, Scratch};
 

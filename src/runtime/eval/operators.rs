@@ -30,7 +30,7 @@ impl Eval<'_> {
             LeaderOf => self.state_of(a?).and_then(|actor| actor.group.as_ref()?.leader()),
             IssuerOf => self.state_of(a?).and_then(|actor| actor.doing?.issuer),
             TargetOf => self.state_of(a?).and_then(|actor| actor.doing?.target.actor()),
-            First => self.over_actors(a?, |_, actors| Some(actors.first().copied()))?,
+            First => self.first(a?)?,
             Best => self.over_actors(a?, |this, actors| Some(this.best(actors, b?)))?,
             Members => return self.actors_value(whole),
             Position => return self.location(a?).map(Value::Location),

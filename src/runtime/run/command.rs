@@ -7,10 +7,13 @@ use super::{Cx, Part, TreeRun};
 use crate::model::{Operator, Policy};
 use crate::runtime::admission::offending_tags;
 use crate::runtime::decision::{Clause, Failure, Ruling, Site};
+use crate::runtime::dice::Dice;
 use crate::runtime::eval::Frame;
 use crate::runtime::validate::{Fault, ensure};
 use crate::runtime::value::{Named, lookup};
-use crate::runtime::{CommandIndex, ExitReason, HostAction, Order, Outcome, Pack, Status, Value};
+use crate::runtime::{
+    CommandIndex, ExitReason, HostAction, Order, Outcome, Pack, Status, Tick, Value,
+};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CommandRun {
@@ -20,6 +23,10 @@ pub struct CommandRun {
     outcome: Option<Outcome>,
     /// It runs inside another order, which it makes uncancellable.
     is_guard: bool,
+    /// The tick of its start and the dice before it, if its end conditions rolled them. Checked
+    /// again in that tick, they get the same rolls, or a chance would count twice.
+    #[serde(default)]
+    rolled: Option<(Tick, Dice)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -41,7 +48,9 @@ impl CommandRun {
     pub fn start(cx: &mut Cx<'_>, order: &Order, kept: &[(std::sync::Arc<str>, Value)]) -> Self {
         let mut run = Self::start_without_work(cx, order);
         let rules = &cx.pack.commands[order.command].rules;
+        let dice = cx.world.dice.clone();
         run.outcome = run.outcome.or_else(|| run.judge(cx));
+        run.rolled = (dice != cx.world.dice).then_some((cx.world.facts.now, dice));
         if run.outcome.is_some() {
             return run;
         }
@@ -92,7 +101,14 @@ impl CommandRun {
                 && !call.is_background
         });
         let outcome = has_failed.then_some(Outcome::Failed);
-        Self { command: order.command, frame, work: Work::Nothing, outcome, is_guard: false }
+        Self {
+            command: order.command,
+            frame,
+            work: Work::Nothing,
+            outcome,
+            is_guard: false,
+            rolled: None,
+        }
     }
 
     pub(super) fn guard(&mut self, cx: &mut Cx<'_>) {
@@ -116,7 +132,12 @@ impl CommandRun {
     }
 
     pub fn tick(&mut self, cx: &mut Cx<'_>) {
+        let again = self.rolled.take().filter(|(tick, _)| *tick == cx.world.facts.now);
+        let set_aside = again.map(|(_, dice)| std::mem::replace(&mut cx.world.dice, dice));
         self.outcome = self.outcome.or_else(|| self.judge(cx));
+        if let Some(dice) = set_aside {
+            cx.world.dice = dice;
+        }
         if self.outcome.is_some() {
             return;
         }

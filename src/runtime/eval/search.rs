@@ -1,0 +1,131 @@
+//! Searching the world for the actors around a place.
+
+use std::cmp::Ordering;
+
+use super::Eval;
+use crate::model::Location;
+use crate::runtime::program::{Code, Query};
+use crate::runtime::{ActorId, Value};
+
+/// A search for the nearest actor first tries this share of its radius. In a crowd that is enough,
+/// and elsewhere it wastes a ninth of the area.
+const CLOSE_BY: f64 = 1.0 / 3.0;
+
+/// An actor that a search has found.
+#[derive(Clone, Copy, Debug)]
+pub struct Hit {
+    distance: f64,
+    actor: ActorId,
+}
+
+impl Hit {
+    /// The id settles a tie, since a host lists actors in any order.
+    fn nearer(&self, other: &Self) -> Ordering {
+        self.distance.total_cmp(&other.distance).then(self.actor.cmp(&other.actor))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Circle {
+    center: Location,
+    radius: f64,
+}
+
+impl Eval<'_> {
+    /// Adds the actors that a query asks for, nearest first.
+    pub(super) fn find(&mut self, query: &Query, found: &mut Vec<ActorId>) -> Option<()> {
+        let (circle, mut near) = (self.circle(query)?, self.scratch.take_list());
+        self.list_tagged(query, circle, &mut near);
+        let outer = self.candidate;
+        found.extend(near.iter().filter(|&&actor| {
+            self.candidate = Some(actor);
+            self.holds(&query.when)
+        }));
+        self.candidate = outer;
+        self.scratch.return_list(near);
+        self.scratch.burn()
+    }
+
+    /// The first actor of a list, or nobody.
+    pub(super) fn first(&mut self, list: &Code) -> Option<Option<ActorId>> {
+        match list {
+            // A condition may roll the dice for each candidate, so then none can be passed over.
+            Code::Find(query) if matches!(query.when, Code::Const(Value::Bool(true))) => {
+                self.nearest(list, query)
+            }
+            _ => self.over_actors(list, |_, actors| Some(actors.first().copied())),
+        }
+    }
+
+    fn nearest(&mut self, list: &Code, query: &Query) -> Option<Option<ActorId>> {
+        let Some(circle) = self.scratch.burn().and_then(|()| self.circle(query)) else {
+            self.scratch.probe.read(list, || None);
+            return None;
+        };
+        if self.scratch.probe.is_on() {
+            let mut all = Vec::new();
+            self.list_tagged(query, circle, &mut all);
+            self.scratch.probe.read(list, || Some(Value::Actors(all.into())));
+        }
+        let (close_by, mut near) =
+            (Circle { radius: circle.radius * CLOSE_BY, ..circle }, self.scratch.take_list());
+        let is_indexed = self.candidates(close_by, &mut near);
+        let mut nearest = None;
+        if is_indexed {
+            nearest = self.hits(query, close_by, &near).min_by(Hit::nearer);
+        }
+        if nearest.is_none() {
+            if is_indexed {
+                near.clear();
+                self.candidates(circle, &mut near);
+            }
+            nearest = self.hits(query, circle, &near).min_by(Hit::nearer);
+        }
+        self.scratch.return_list(near);
+        Some(nearest.map(|hit| hit.actor))
+    }
+
+    fn circle(&mut self, query: &Query) -> Option<Circle> {
+        Some(Circle { center: self.location(&query.around)?, radius: self.number(&query.radius)? })
+    }
+
+    /// Fills an empty list with the actors in the circle that have the query's tags, nearest first.
+    fn list_tagged(&mut self, query: &Query, circle: Circle, list: &mut Vec<ActorId>) {
+        let mut hits = std::mem::take(&mut self.scratch.hits);
+        self.candidates(circle, list);
+        hits.extend(self.hits(query, circle, list));
+        hits.sort_unstable_by(Hit::nearer);
+        // A grid or a set of colliders may well list an actor twice.
+        hits.dedup_by_key(|hit| hit.actor);
+        list.clear();
+        list.extend(hits.drain(..).map(|hit| hit.actor));
+        self.scratch.hits = hits;
+    }
+
+    /// Adds at least the actors in the circle. Says whether the host picked them, or they are all.
+    fn candidates(&self, circle: Circle, list: &mut Vec<ActorId>) -> bool {
+        let is_indexed = self.host.find_actors(circle.center, circle.radius, list);
+        if !is_indexed {
+            list.extend(self.facts.actors.keys());
+        }
+        is_indexed
+    }
+
+    fn hits(
+        &self,
+        query: &Query,
+        circle: Circle,
+        candidates: &[ActorId],
+    ) -> impl Iterator<Item = Hit> {
+        let team = self.own_team();
+        candidates.iter().filter_map(move |&actor| {
+            let state = self.facts.actor(actor)?;
+            let has = |&tag| state.tags.has(tag) || self.is_related(actor, state, tag, || team);
+            if !query.has.iter().all(has) || query.lacks.iter().any(has) {
+                return None;
+            }
+            let distance = self.host.position(actor)?.distance(circle.center);
+            (distance <= circle.radius).then_some(Hit { distance, actor })
+        })
+    }
+}
