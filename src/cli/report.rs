@@ -11,6 +11,8 @@ use crate::project::ron_text::{Tokens, line_at};
 
 /// Nobody reads more, and finding each place takes a pass over the file.
 const SHOWN_PER_FILE: usize = 100;
+/// In characters. The renderer shortens a long line, but only outside the mark.
+const LONGEST_MARK: usize = 100;
 
 /// Prints to standard error.
 pub fn print(folder: &Folder, problems: &[Problem]) {
@@ -36,7 +38,8 @@ pub(super) fn of_file(
     for problem in shown {
         let span = tokens.locate(&problem.place.steps);
         let (number, line) = line_at(text, span.start);
-        let marked = span.start - line.start..span.end.min(line.end) - line.start;
+        let marked_end = after(text, span.start, LONGEST_MARK).min(span.end).min(line.end);
+        let marked = span.start - line.start..marked_end - line.start;
         let snippet = Snippet::source(&text[line])
             .line_start(number)
             .path(path.to_string_lossy())
@@ -52,6 +55,11 @@ pub(super) fn of_file(
         out += &format!("note: {} also has {}\n\n", path.display(), tally(rest));
     }
     out
+}
+
+/// The offset that is so many characters on, or else the end.
+fn after(text: &str, offset: usize, characters: usize) -> usize {
+    text[offset..].char_indices().nth(characters).map_or(text.len(), |(at, _)| offset + at)
 }
 
 /// Such as "1 error and 2 warnings".

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{AssetKind, Choice, Place, Source, suggest};
+use super::{AssetKind, Choice, Place, Source, abridged, suggest};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Problem {
@@ -55,7 +55,7 @@ impl Nameable {
 
 impl Problem {
     pub fn error(place: Place, message: impl Into<String>, fix: impl Into<String>) -> Self {
-        let (message, fix) = (message.into(), fix.into());
+        let (message, fix) = (abridged(message.into()), abridged(fix.into()));
         Self { severity: Severity::Error, place, message, fix, missing: None }
     }
 

@@ -15,24 +15,41 @@ pub fn capitalized(words: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-/// The fix for an unknown name: the nearest known one, or else a few to choose from.
-pub fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+/// Cuts the middle out of a message that quotes a whole page of a user's text.
+pub fn abridged(message: String) -> String {
+    const KEPT_AT_EACH_END: usize = 400;
+    let mut starts = message.char_indices().map(|(at, _)| at);
+    match starts.nth(KEPT_AT_EACH_END).zip(starts.nth_back(KEPT_AT_EACH_END)) {
+        Some((head, tail)) => format!("{}…{}", &message[..head], &message[tail..]),
+        None => message,
+    }
+}
+
+/// The known name that another is likely a misspelling of. Of equals, it is the last.
+pub fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     /// Below this likeness, a guess misleads more than it helps.
     const LIKE_ENOUGH: f64 = 0.75;
     /// Comparing is quadratic, and no real name is longer.
     const LONGEST_COMPARED: usize = 200;
-    const LISTED: usize = 8;
 
     let folded: String = name.to_lowercase().chars().take(LONGEST_COMPARED).collect();
+    let likeness = |other: &str| strsim::jaro_winkler(&folded, &other.to_lowercase());
+    let scored = known.iter().map(|&other| (likeness(other), other));
+    let (score, nearest) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    (score >= LIKE_ENOUGH).then_some(nearest)
+}
+
+/// The fix for an unknown name: the nearest known one, or else a few to choose from.
+pub fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const LISTED: usize = 8;
+
     let mut known: Vec<&str> = known.into_iter().collect();
     // The advice must not depend on the order in which names came.
     known.sort_unstable();
-    let likeness = |other: &str| strsim::jaro_winkler(&folded, &other.to_lowercase());
-    let nearest = known.iter().map(|other| (likeness(other), other));
-    match nearest.max_by(|a, b| a.0.total_cmp(&b.0)) {
-        Some((score, other)) if score >= LIKE_ENOUGH => format!("did you mean \"{other}\"?"),
-        Some(_) if known.len() <= LISTED => format!("use one of: {}", known.join(", ")),
-        Some(_) => format!("use one that exists, such as: {}", known[..LISTED].join(", ")),
-        None => "there are none yet, so add one".to_owned(),
+    match nearest(name, &known) {
+        Some(other) => format!("did you mean \"{other}\"?"),
+        None if known.is_empty() => "there are none yet, so add one".to_owned(),
+        None if known.len() <= LISTED => format!("use one of: {}", known.join(", ")),
+        None => format!("use one that exists, such as: {}", known[..LISTED].join(", ")),
     }
 }

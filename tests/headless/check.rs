@@ -185,3 +185,31 @@ fn any_value_may_be_written_in_some() {
     Project::new().with("commands/c", command).call("check p").exits(0).says("no problems");
     error("commands/c", "Command(notes: Some(1))").says("c.ron:1:21");
 }
+
+#[test]
+fn a_parameter_that_nothing_reads_is_reported_only_if_it_is_a_near_miss() {
+    let with = |fields: &str| {
+        Project::new().with("commands/c", &format!(r#"Command(parent: "pause", {fields})"#))
+    };
+    warning(with(r#"parameters: {"secnods": Number(2)}"#)).says(r#"did you mean "seconds"?"#);
+    for fields in [
+        r#"parameters: {"for_the_game": Number(2)}"#,
+        r#"template: true, parameters: {"second": Number(2)}"#,
+        r#"parameters: {"second": Number(0)}, fails_when: Chance(Var("second"))"#,
+    ] {
+        with(fields).call("check p").exits(0).says("no problems");
+    }
+}
+
+#[test]
+fn a_message_does_not_quote_the_whole_of_a_huge_name() {
+    let name = "名x".repeat(50_000);
+    for text in [
+        format!("Command({name}: 1)"),
+        format!(r#"Command(parent: "{name}")"#),
+        format!(r#"Command(notes: "{name}", parent: "none", name: "{name}")"#),
+    ] {
+        let answer = error("commands/c", &text).says("c.ron:1:");
+        assert!(answer.err.len() < 10_000, "{}", answer.err.len());
+    }
+}

@@ -1,7 +1,14 @@
 //! Rules for commands that compile, but cannot work as meant.
 
+use std::collections::BTreeSet;
+
 use super::{Subject, place_of};
-use crate::model::{AssetKind, Choice, Expr, Policy, Problem, TagList, TargetType};
+use crate::model::{
+    AssetKind, Choice, Expr, FlatCommand, Policy, Problem, TagList, TargetType, Walk, nearest,
+};
+
+/// A guess compares a name with every other, so many guesses would be quadratic.
+const MOST_GUESSED: usize = 16;
 
 pub fn has_its_parent(
     &Subject { project, .. }: &Subject<'_>,
@@ -87,6 +94,40 @@ pub fn target_suits_its_uses(
             "the tree reads Target, but this command has none",
             "choose a target type",
         ));
+    }
+}
+
+/// A parameter that nothing reads may be for an heir or the game, so only a near miss is reported.
+pub fn parameters_are_spelled_right(
+    &Subject { project, content, facts, .. }: &Subject<'_>,
+    id: &str,
+    problems: &mut Vec<Problem>,
+) {
+    let (own, command) = (&project.commands[id], &content.commands[id]);
+    if own.parameters.is_empty() || own.template {
+        return;
+    }
+    let tree = command.runs.tree().and_then(|(_, tree)| facts.get(tree));
+    let parent = own.parent.as_ref().and_then(|parent| content.commands.get(parent));
+    let mut known: BTreeSet<String> = tree.map(|it| it.variables.clone()).unwrap_or_default();
+    known.extend(parent.iter().flat_map(|it| it.parameters.names()).map(str::to_owned));
+    FlatCommand::clone(command).for_each_expr(|expr| {
+        expr.visit_mut(&mut |expr| {
+            if let Expr::Var(name) = expr {
+                known.insert(name.clone());
+            }
+        });
+    });
+    let unset: Vec<&str> =
+        known.iter().map(String::as_str).filter(|it| !own.parameters.contains_key(*it)).collect();
+    for name in own.parameters.names().filter(|name| !known.contains(*name)).take(MOST_GUESSED) {
+        if let Some(meant) = nearest(name, &unset) {
+            problems.push(Problem::warning(
+                place_of(AssetKind::Command, id).field("parameters").key(name),
+                format!("neither this command nor its tree reads the parameter \"{name}\""),
+                format!("did you mean \"{meant}\"?"),
+            ));
+        }
     }
 }
 

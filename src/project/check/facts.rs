@@ -12,6 +12,8 @@ pub type Facts = BTreeMap<TreeId, TreeFacts>;
 pub struct TreeFacts {
     pub can_end: bool,
     pub reads_target: bool,
+    /// Those that it declares or reads, and so those that a parameter can set.
+    pub variables: BTreeSet<String>,
     pub links: BTreeSet<TreeId>,
     /// Those of the actions that it calls.
     pub roles: BTreeSet<Role>,
@@ -23,6 +25,7 @@ impl TreeFacts {
     pub fn of(tree: &Tree, content: &Content) -> Self {
         let mut facts = Self::default();
         either_tree!(tree, tree => {
+            facts.variables.extend(tree.variables.names().map(str::to_owned));
             let nodes = tree.wired_nodes();
             facts.links.extend(nodes.iter().filter_map(|(_, node)| Some(node.link()?.tree.clone())));
         });
@@ -39,6 +42,7 @@ impl TreeFacts {
             }
             Stop::Expr(expr) => expr.visit_mut(&mut |expr| match expr {
                 Expr::Target => facts.reads_target = true,
+                Expr::Var(name) => _ = facts.variables.insert(name.clone()),
                 Expr::Tag(tag) => _ = facts.tags.insert(tag.clone()),
                 _ => {}
             }),

@@ -37,6 +37,7 @@ const OWN_RULES: &[(AssetKind, OwnRule)] = &[
     (AssetKind::Command, commands::can_end),
     (AssetKind::Command, commands::tags_do_not_conflict),
     (AssetKind::Command, commands::target_suits_its_uses),
+    (AssetKind::Command, commands::parameters_are_spelled_right),
     (AssetKind::Command, looks::icons_load),
     (AssetKind::Tree, trees::transitions_can_be_taken),
     (AssetKind::Tree, trees::states_can_be_reached),
@@ -141,10 +142,10 @@ impl Checked {
         for id in trees {
             add(AssetKind::Tree, id);
             let new = project.trees.get(id).map(|tree| TreeFacts::of(tree, content));
-            let seen = |facts: &TreeFacts| (facts.can_end, facts.reads_target);
-            felt.extend(
-                (new.as_ref().map(seen) != self.facts.remove(id).as_ref().map(seen)).then_some(id),
-            );
+            let was = self.facts.remove(id);
+            let [was, is] = [&was, &new]
+                .map(|facts| facts.as_ref().map(|it| (it.can_end, it.reads_target, &it.variables)));
+            felt.extend((was != is).then_some(id));
             self.facts.extend(new.map(|facts| (id.clone(), facts)));
         }
         let has_new_icons = !project.icon_files.unshared_with(&old.icon_files).is_empty();
