@@ -99,6 +99,13 @@ impl Lots {
         self.by_type.iter().map(|(&task_type, districts)| (task_type, districts.values()))
     }
 
+    pub fn tasks(&self) -> impl Iterator<Item = (TaskTypeIndex, TaskId)> {
+        self.by_type().flat_map(|(task_type, districts)| {
+            let lots = districts.flat_map(|district| district.lots.values());
+            lots.flat_map(|lot| lot.tasks.keys()).map(move |&id| (task_type, id))
+        })
+    }
+
     pub fn get(&self, task_type: TaskTypeIndex, position: usize) -> &District {
         &self.by_type[&task_type][position]
     }

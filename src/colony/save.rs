@@ -98,6 +98,12 @@ impl Board {
             let is_held = |order| self.claims.get(order).is_some_and(|claim| claim.task == task);
             ensure(posting.claims.iter().all(is_held), "a task lists a claim that is not on it")?;
         }
+        let is_posted = |(task_type, id): (TaskTypeIndex, TaskId)| {
+            self.postings.get(&id).is_some_and(|posting| posting.task.task_type == task_type)
+        };
+        ensure(self.lots.tasks().all(is_posted), "a task is filed but not posted")?;
+        let mut filed_types = self.lots.by_type().map(|(task_type, _)| task_type);
+        ensure(filed_types.all(|it| runtime.pack().task_types.has(it)), "a task is unknown")?;
         for (&order, claim) in &self.claims {
             ensure(is_known(claim.task), "a claim is on an unknown task")?;
             ensure(runtime.has_given(order), "a claim has an order that was never given")?;
