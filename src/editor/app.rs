@@ -239,6 +239,7 @@ impl Editor {
             }
             (Palette, _) => Dialog::Palette(Default::default()),
             (Replay, _) => return shell::start_replay(workspace),
+            (BringBack, _) => return shell::bring_back(workspace),
             (KeepTest, _) => Dialog::KeepTest(shell::KeepTest::new(&mut workspace.preview)),
             (Controls, _) => Dialog::Controls,
             (About, _) => Dialog::Message {

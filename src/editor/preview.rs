@@ -68,6 +68,8 @@ pub struct Preview {
     origin: Setup,
     /// The run that an edit started over, while nothing has been played since.
     interrupted: Option<Take>,
+    /// The run that an input in the past has last taken the place of.
+    pub dropped: Option<Take>,
     sights: Vec<Sight>,
     /// It runs as fast as it can to this moment, and pauses there.
     pub goal: Option<Tick>,
@@ -162,6 +164,7 @@ impl Preview {
             seen: document.revision(),
             origin,
             interrupted: None,
+            dropped: None,
             sights: Vec::new(),
             goal: None,
             owed: 0.0,
@@ -255,7 +258,8 @@ impl Preview {
         self.origin = self.setup();
         self.sandbox = self.origin.start();
         self.history = History::new(&mut self.sandbox, DEFAULT_BUDGET_BYTES);
-        (self.interrupted, self.divergence, self.run) = (None, None, self.run + 1);
+        (self.interrupted, self.dropped, self.divergence) = (None, None, None);
+        self.run += 1;
         self.arrive();
         self.step();
     }
@@ -271,11 +275,13 @@ impl Preview {
     }
 
     pub fn input(&mut self, input: Input) {
+        self.branch();
         self.history.input(&mut self.sandbox, input);
         self.played();
     }
 
     pub fn decree(&mut self, decree: Decree) -> Result<(), Obstacle> {
+        self.branch();
         let answer = self.history.decree(&mut self.sandbox, decree);
         self.played();
         answer

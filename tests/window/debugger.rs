@@ -265,3 +265,42 @@ fn the_matrix_says_what_can_be_given_and_why_not() {
     desk.sees("Unit has Status.Stunned, which blocks this command");
     assert!(desk.has("Show in Unit order"));
 }
+
+#[test]
+fn a_run_that_an_order_in_the_past_dropped_comes_back_and_goes_again() {
+    let mut desk = Desk::new("outpost");
+    let bring_back = |desk: &mut Desk, tick: u64| {
+        desk.click("Run");
+        desk.click("Bring back the dropped run");
+        desk.until("the dropped run", |desk| desk.tick() == tick && !desk.has("Progress"));
+        desk.hash()
+    };
+    desk.step(9);
+    let first = desk.hash();
+    (0..6).for_each(|_| desk.shortcut(Key::Comma));
+    desk.click("Order Stop");
+    desk.step(2);
+    let second = desk.hash();
+    assert_eq!(bring_back(&mut desk, 10), first);
+    assert_eq!(bring_back(&mut desk, 6), second);
+}
+
+#[test]
+fn a_parent_that_is_left_with_its_completed_child_is_not_called_interrupted() {
+    let mut desk = Desk::prepared("starter", |project| {
+        let wait = r#"actions: [(action: "wait", with: {"seconds": Number(9.0)})]"#;
+        let tree = format!(
+            r#"StateTree(root: (name: "Root", children: [
+                (name: "Upper", children: [(name: "Done", transitions: [(on: Succeeded, to: State("Cut"))])]),
+                (name: "Cut", {wait}, transitions: [(on: Tick, to: State("Last"))]),
+                (name: "Last", {wait}),
+            ]))"#
+        );
+        std::fs::write(project.join("trees/patrol.ron"), tree).unwrap();
+    });
+    desk.click("Command Patrol");
+    desk.step(3);
+    for result in ["Done succeeded", "Upper exited", "Cut interrupted"] {
+        assert!(desk.has(result), "{result}");
+    }
+}

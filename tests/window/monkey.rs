@@ -214,6 +214,11 @@ impl Monkey {
                 by_word.entry(word.unwrap_or_default().to_owned()).or_default().push(rect);
             }
         }
+        // What it has never used goes first, so that no change of layout hides a rare widget from it.
+        let is_new = |word: &String| PLACES.contains(&word.as_str()) && !self.used.contains(word);
+        if by_word.keys().any(is_new) {
+            by_word.retain(|word, _| is_new(word));
+        }
         let turn = self.below(by_word.len().max(1));
         let (word, rects) = by_word.into_iter().nth(turn)?;
         let rect = self.one_of(&rects);
@@ -467,7 +472,7 @@ fn nothing_panics_and_undoing_restores_the_skirmish_in_the_smallest_window() {
 
 #[test]
 #[ignore = "it takes a minute or two"]
-fn thousands_of_steps_range_widely_and_can_all_be_undone() {
+fn thousands_of_steps_reach_every_place_and_can_all_be_undone() {
     let choice = std::env::var("ADJUTANT_MONKEY").unwrap_or("outpost 3 2000".to_owned());
     let [sample, seed, steps] = choice.split(' ').collect::<Vec<_>>().try_into().unwrap();
     let (seed, steps): (u64, usize) = (seed.parse().unwrap(), steps.parse().unwrap());
@@ -475,8 +480,7 @@ fn thousands_of_steps_range_widely_and_can_all_be_undone() {
     let monkey = run(sample, size, seed, steps);
     assert!(monkey.edits >= steps / 50 && monkey.steps_playing >= steps / 2);
     let missed: Vec<_> = PLACES.iter().filter(|&&it| !monkey.used.contains(it)).collect();
-    // Any change of layout sends it another way, so it may pass a rare widget by.
-    assert!(missed.len() <= 2, "it never used {missed:?}");
+    assert!(missed.is_empty(), "it never used {missed:?}");
 }
 
 #[test]

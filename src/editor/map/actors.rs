@@ -1,11 +1,12 @@
 //! Actors on the map: kind, team, health and current command at a glance.
 
-use egui::{Align2, Color32, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
-use rustc_hash::{FxHashMap, FxHashSet};
+use egui::{Align2, Pos2, Rect, Sense, Stroke, Ui, Vec2, vec2};
+use rustc_hash::FxHashSet;
 
 use super::camera::{Extent, Lens};
 use super::crowd::{self, Crowd, Crowding};
 use super::objects;
+use super::teams::{TeamLook, TeamLooks};
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets;
@@ -26,7 +27,7 @@ pub struct Figure {
     /// Otherwise it is a plain mark in a crowd.
     pub is_detailed: bool,
     is_worker: bool,
-    team_color: Color32,
+    team: TeamLook,
     /// From 0 to 1, for a unit in a project that has health.
     health: Option<f32>,
 }
@@ -50,7 +51,7 @@ pub fn figures(ui: &Ui, preview: &Preview, lens: Lens, area: Rect) -> Vec<Figure
     let (sandbox, runtime, pack) =
         (&preview.sandbox, &preview.sandbox.runtime, preview.sandbox.pack());
     let selected: FxHashSet<ActorId> = runtime.units_of(&preview.selection).into_iter().collect();
-    let (radius, teams) = ((lens.tile * 0.48).clamp(8.5, 20.0), TeamColors::new(ui, sandbox));
+    let (radius, teams) = ((lens.tile * 0.48).clamp(8.5, 20.0), TeamLooks::new(ui, sandbox));
     let health = pack.attribute(HEALTH);
     let in_view = lens.area_in(area.expand(radius), Extent::of(sandbox.world.terrain.grid()));
     let mut actors: Vec<ActorId> =
@@ -75,7 +76,7 @@ pub fn figures(ui: &Ui, preview: &Preview, lens: Lens, area: Rect) -> Vec<Figure
             is_selected: selected.contains(&actor),
             is_detailed: true,
             is_worker: unit.is_some_and(|def| def.is_worker),
-            team_color: teams.of(sandbox, actor),
+            team: teams.of(sandbox, actor),
             health,
         })
     });
@@ -102,8 +103,8 @@ pub fn crowd_of(ui: &Ui, sandbox: &Sandbox, figures: &[Figure]) -> Crowd {
     for figure in figures {
         let (rect, color) = match figure.health {
             _ if !figure.is_unit => objects::plain_mark(ui, sandbox, figure.actor, figure.rect()),
-            Some(0.0) => (figure.rect(), figure.team_color.gamma_multiply(0.4)),
-            _ => (figure.rect(), figure.team_color),
+            Some(0.0) => (figure.rect(), figure.team.color.gamma_multiply(0.4)),
+            _ => (figure.rect(), figure.team.color),
         };
         let is_round = figure.is_unit && !figure.is_worker;
         crowd.add(rect, is_round, color, figure.is_selected.then_some(rim));
@@ -140,27 +141,6 @@ pub fn figure_at(figures: &[Figure], at: Pos2) -> Option<ActorId> {
         .map(|figure| figure.actor)
 }
 
-/// Finding a team's turn takes a walk through the scenario, so one walk serves a whole panel.
-pub struct TeamColors {
-    teams: FxHashMap<ActorId, Color32>,
-    no_team: Color32,
-}
-
-impl TeamColors {
-    pub fn new(ui: &Ui, sandbox: &Sandbox) -> Self {
-        let staged = sandbox.stage.actors.iter();
-        let teams = staged.filter(|staged| matches!(staged.group, Some((GroupKind::Team, _))));
-        let ids: Vec<ActorId> = teams.map(|team| team.id).collect();
-        let colors = palette(ui).of_teams(ids.iter().map(|&id| sandbox.world.name(id)));
-        Self { teams: ids.into_iter().zip(colors).collect(), no_team: palette(ui).no_team }
-    }
-
-    pub fn of(&self, sandbox: &Sandbox, actor: ActorId) -> Color32 {
-        let team = sandbox.runtime.group_of(actor, GroupKind::Team);
-        team.and_then(|team| self.teams.get(&team)).copied().unwrap_or(self.no_team)
-    }
-}
-
 /// A unit shows its current order's command, or else its kind's icon, or else its default command.
 fn icons(preview: &Preview, actor: ActorId) -> Icons {
     let runtime = &preview.sandbox.runtime;
@@ -181,7 +161,7 @@ pub fn figure_ui(ui: &Ui, preview: &Preview, figure: &Figure, fitness: Fitness) 
     }
 
     if figure.is_unit {
-        let color = figure.team_color;
+        let color = figure.team.color;
         if let Some(facing) =
             sandbox.world.facing(actor).map(|facing| vec2(facing.x as f32, facing.y as f32))
         {
@@ -192,14 +172,7 @@ pub fn figure_ui(ui: &Ui, preview: &Preview, figure: &Figure, fitness: Fitness) 
                 Stroke::NONE,
             ));
         }
-        // Workers are square, so that they differ from soldiers by more than an icon.
-        painter.rect(
-            rect,
-            if figure.is_worker { radius * 0.5 } else { radius },
-            color,
-            Stroke::new(1.0, colors.on_team),
-            StrokeKind::Outside,
-        );
+        painter.add(figure.team.body(rect, figure.is_worker, Stroke::new(1.0, colors.on_team)));
         let (icons, inside) = (icons(preview, actor), rect.shrink(radius * 0.28));
         widgets::paint_icon(
             &painter,

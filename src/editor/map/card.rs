@@ -152,7 +152,7 @@ impl Button {
             );
             availability_ui(ui, sandbox, &availability);
             if is_available {
-                let loss = orders::loss_of_an_order(preview);
+                let loss = preview.loss_of_an_input();
                 loss.iter().for_each(|loss| _ = ui.colored_label(palette(ui).warning.text, loss));
             } else if let Some(&unit) = asked.first() {
                 let lines = hindrances(sandbox, unit, &Order::new(self.command, self.target));

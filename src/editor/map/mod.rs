@@ -12,6 +12,7 @@ mod overlays;
 mod page;
 mod reach;
 mod scene;
+mod teams;
 mod toolbar;
 mod tools;
 mod ways;
@@ -28,11 +29,11 @@ use crate::colony::Task;
 use crate::grid::Tile;
 use crate::runtime::{ActorId, GroupKind};
 use actors::Figure;
-pub use actors::TeamColors;
 use camera::{Camera, Extent, Lens};
 use layers::Layers;
 use orders::Orders;
 use scene::SceneEditor;
+pub use teams::TeamLooks;
 
 use tools::{Tool, Tools};
 use wheel::Wheel;
@@ -120,7 +121,7 @@ impl MapView {
         self.layers.labels_ui(ui, lens, preview);
         overlays::paint_bubbles(ui, &figures, preview);
         match pointer {
-            Some(at) if self.tools.is_active() => self.tools.aim_ui(ui, &preview.sandbox, lens, at),
+            Some(at) if self.tools.is_active() => self.tools.aim_ui(ui, preview, lens, at),
             Some(at) if self.orders.is_aiming() => {
                 self.orders.aim_ui(ui, preview, lens, at, pointed)
             }

@@ -82,14 +82,6 @@ pub fn target_for(
     }
 }
 
-/// What giving an order would cost of the run, in the past.
-pub fn loss_of_an_order(preview: &Preview) -> Option<String> {
-    preview.is_in_the_past().then(|| {
-        let later = preview.sandbox.describe_span(preview.history.end() - preview.sandbox.now());
-        format!("Drops the later {later} of this run")
-    })
-}
-
 fn middle_of_selection(preview: &Preview) -> Option<Location> {
     let places: Vec<_> = preview
         .each_selected_unit()
@@ -256,7 +248,7 @@ impl Orders {
         if let Some(unit) = preview.each_selected_unit().next() {
             super::reach::reach_ui(ui, preview, lens, (unit, command, target));
         }
-        let (words, color) = match loss_of_an_order(preview) {
+        let (words, color) = match preview.loss_of_an_input() {
             Some(loss) if color == colors.good.text => {
                 (format!("{words}. {loss}"), colors.warning.text)
             }

@@ -2,7 +2,8 @@
 
 use egui::{Align2, Sense, Shape, Stroke, Ui, vec2};
 
-use super::actors::{Figure, TeamColors};
+use super::TeamLooks;
+use super::actors::Figure;
 use super::camera::Lens;
 use super::ways;
 use crate::editor::preview::Preview;
@@ -92,7 +93,7 @@ pub fn paint_bubbles(ui: &Ui, figures: &[Figure], preview: &Preview) {
 pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) {
     widgets::flow(ui, "Groups", |ui| {
         let (sandbox, colors) = (&preview.sandbox, palette(ui));
-        let (mut clicked, teams, runtime) = (None, TeamColors::new(ui, sandbox), &sandbox.runtime);
+        let (mut clicked, teams, runtime) = (None, TeamLooks::new(ui, sandbox), &sandbox.runtime);
         let mut groups: Vec<(ActorId, GroupKind)> =
             runtime.actors().filter_map(|it| Some((it, runtime.group_kind(it)?))).collect();
         let mut shown = groups.len();
@@ -105,7 +106,7 @@ pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) {
             let members = runtime.members(group).len();
             let (name, is_selected) =
                 (sandbox.world.name(group), preview.selection.contains(&group));
-            let tone = Tone { text: teams.of(sandbox, group), fill: colors.on_team };
+            let tone = Tone { text: teams.of(sandbox, group).color, fill: colors.on_team };
             let tone = if is_selected { Tone { text: tone.fill, fill: tone.text } } else { tone };
             let noun = if kind == GroupKind::Squad { "squad" } else { "team" };
             let chip = widgets::named(

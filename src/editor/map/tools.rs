@@ -105,7 +105,8 @@ impl Tools {
     }
 
     /// Shows what a stroke that ends at the pointer would do.
-    pub fn aim_ui(&self, ui: &Ui, sandbox: &Sandbox, lens: Lens, pointer: Pos2) {
+    pub fn aim_ui(&self, ui: &Ui, preview: &Preview, lens: Lens, pointer: Pos2) {
+        let sandbox = &preview.sandbox;
         let (to, painter, colors) = (lens.tile_at(pointer), ui.painter(), palette(ui));
         let area = Area::between(self.anchor.unwrap_or(to), to);
         let plan = (area.len() <= MOST_PREVIEWED).then(|| self.plan(sandbox, area));
@@ -116,6 +117,11 @@ impl Tools {
                 format!("{} {}", plan.verb, counted(plan.tiles.len(), plan.noun)),
                 colors.accent.text,
             ),
+        };
+        let is_idle = plan.as_ref().is_some_and(|plan| plan.tiles.is_empty());
+        let (words, color) = match preview.loss_of_an_input().filter(|_| !is_idle) {
+            Some(loss) => (format!("{words}. {loss}"), colors.warning.text),
+            None => (words, color),
         };
         for &tile in plan.iter().flat_map(|plan| &plan.tiles) {
             painter.rect_filled(lens.rect_of(tile).shrink(1.0), 2.0, color.gamma_multiply(0.35));

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::colony::{Cause, Urgency};
 use crate::editor::debugger::why;
-use crate::editor::map::{self, TeamColors};
+use crate::editor::map::{self, TeamLooks};
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, Tone, palette};
 use crate::editor::widgets::{self, Ending, ListRow, Mark, WHY_WIDTH, glyphs};
@@ -42,7 +42,7 @@ pub fn queues_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let is_wide = ui.available_width() >= WIDE;
     units.sort_by_key(|unit| !is_wide && !selected.contains(unit));
 
-    let (mut wish, mut clicked, teams) = (None, None, &TeamColors::new(ui, &preview.sandbox));
+    let (mut wish, mut clicked, teams) = (None, None, &TeamLooks::new(ui, &preview.sandbox));
     let gap = if is_wide { 0.0 } else { 6.0 };
     widgets::list_ui(ui, |ui| {
         let (near, mut top) = (ui.clip_rect().y_range().expand(MARGIN), ui.cursor().top());
@@ -85,7 +85,7 @@ pub fn queues_ui(ui: &mut Ui, workspace: &mut Workspace) {
 /// The rows of one unit.
 struct Block<'a> {
     preview: &'a Preview,
-    teams: &'a TeamColors,
+    teams: &'a TeamLooks,
     unit: ActorId,
     /// Its name stands beside its orders, not over them.
     is_wide: bool,
@@ -99,7 +99,7 @@ impl Block<'_> {
         let (sandbox, unit) = (&self.preview.sandbox, self.unit);
         let name = sandbox.world.name(unit);
         let mark = match sandbox.runtime.group_of(unit, GroupKind::Team) {
-            Some(_) => Mark::Tinted(glyphs::USER, self.teams.of(sandbox, unit)),
+            Some(_) => Mark::Tinted(glyphs::USER, self.teams.of(sandbox, unit).color),
             None => Mark::Glyph(glyphs::USER),
         };
         let squad = sandbox

@@ -27,6 +27,8 @@ pub struct TreeSight {
     pub taken: Option<(NodeKey, usize)>,
     /// The order that all of it is about.
     order: Option<OrderId>,
+    /// When the last state to exit had completed, unless one has been entered since.
+    completed_exit: Option<Tick>,
 }
 
 #[derive(Default)]
@@ -42,6 +44,8 @@ pub enum NodeResult {
     Succeeded,
     Failed,
     Left,
+    /// A state below it completed, and took it along.
+    Exited,
     /// Its condition for entering did not hold.
     Barred,
 }
@@ -53,6 +57,7 @@ impl NodeResult {
             Self::Succeeded => "succeeded",
             Self::Failed => "failed",
             Self::Left => "interrupted",
+            Self::Exited => "exited",
             Self::Barred => "could not start",
         }
     }
@@ -92,6 +97,7 @@ impl Sight {
         let is_running = matches!(sight.result, Some((_, NodeResult::Running)));
         let result = match ruled.decision.ruling {
             Ruling::Entered => {
+                tree.completed_exit = None;
                 sight.facets.retain(|facet, _| {
                     matches!(facet, Facet::Condition | Facet::Utility | Facet::GlobalAction(_))
                 });
@@ -99,7 +105,14 @@ impl Sight {
             }
             Ruling::Finished(true) => Some(NodeResult::Succeeded),
             Ruling::Finished(false) => Some(NodeResult::Failed),
-            Ruling::Halted => is_running.then_some(NodeResult::Left),
+            Ruling::Halted if !is_running => {
+                tree.completed_exit = sight.result.map(|(finished, _)| finished);
+                None
+            }
+            Ruling::Halted if tree.completed_exit == Some(ruled.decision.tick) => {
+                Some(NodeResult::Exited)
+            }
+            Ruling::Halted => Some(NodeResult::Left),
             Ruling::Holds(false) => (!is_running).then_some(NodeResult::Barred),
             _ => None,
         };

@@ -10,6 +10,21 @@ impl Preview {
         self.sandbox.now() < self.history.end()
     }
 
+    /// What an order or a tool would cost of the run, in the past.
+    pub fn loss_of_an_input(&self) -> Option<String> {
+        let (now, reach) = (self.sandbox.now(), self.history.reach());
+        (now < reach).then(|| {
+            format!("Drops the later {} of this run", self.sandbox.describe_span(reach - now))
+        })
+    }
+
+    /// Keeps the run that an input is about to cut short, if it would.
+    pub(super) fn branch(&mut self) {
+        if self.sandbox.now() < self.history.reach() {
+            self.dropped = Some(self.own_take());
+        }
+    }
+
     /// Pauses at a moment of the run.
     pub fn seek(&mut self, moment: Tick) {
         self.is_playing = false;
@@ -29,11 +44,15 @@ impl Preview {
 
     /// The run that a replay would repeat.
     pub fn take(&self) -> Take {
-        self.interrupted.clone().unwrap_or_else(|| Take {
+        self.interrupted.clone().unwrap_or_else(|| self.own_take())
+    }
+
+    fn own_take(&self) -> Take {
+        Take {
             setup: self.origin.clone(),
             inputs: self.history.inputs().cloned().collect(),
             end: self.history.reach(),
-        })
+        }
     }
 
     /// Whether the project has changed in a way that may bear on that run, since it began.
@@ -53,6 +72,12 @@ impl Preview {
         self.divergence = replay.divergence.map(|divergence| divergence.moment);
         (self.interrupted, self.is_playing, self.run) = (None, false, self.run + 1);
         self.arrive();
+    }
+
+    /// Goes on with the dropped run, and keeps this one in its place.
+    pub fn switch_to(&mut self, replay: Replay, setup: Setup) {
+        self.dropped = Some(self.own_take());
+        self.adopt(replay, setup);
     }
 
     /// Drops all that was known of another moment. The selection stays for those who are there.

@@ -100,7 +100,13 @@ fn menus_ui(ui: &mut Ui, workspace: &mut Workspace) {
                 &[ResetPanels, ResetView],
             ],
         ),
-        ("Run", &[&[PlayPause, Step, StepBack, Present, Restart], &[Replay, KeepTest, TestAll]]),
+        (
+            "Run",
+            &[
+                &[PlayPause, Step, StepBack, Present, Restart],
+                &[Replay, BringBack, KeepTest, TestAll],
+            ],
+        ),
         ("Help", &[&[Controls, About]]),
     ];
     ui.spacing_mut().item_spacing.x = 2.0;

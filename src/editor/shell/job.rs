@@ -48,6 +48,7 @@ pub enum Done {
     /// What was done to this file.
     TagsExported(Result<String, Refusal>, PathBuf),
     Replayed(Box<(Replay, Setup)>),
+    BroughtBack(Box<(Replay, Setup)>),
     /// A test for this id, with its map if that is no asset yet.
     Kept(String, Box<Kept>, Option<Arc<Map>>),
 }
@@ -190,6 +191,10 @@ impl Done {
             Self::Saved(folder, then) => files::saved(workspace, *folder, then),
             Self::Replayed(replayed) => {
                 replay::adopt_replay(workspace, replayed.0, replayed.1);
+                Next::Close
+            }
+            Self::BroughtBack(replayed) => {
+                replay::adopt_dropped(workspace, replayed.0, replayed.1);
                 Next::Close
             }
             Self::Kept(id, kept, map) => {

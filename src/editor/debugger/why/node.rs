@@ -25,7 +25,7 @@ pub fn of_node(
             Some((tick, result)) => {
                 let bearing = match result {
                     NodeResult::Succeeded => Bearing::For,
-                    NodeResult::Left => Bearing::Neutral,
+                    NodeResult::Left | NodeResult::Exited => Bearing::Neutral,
                     _ => Bearing::Against,
                 };
                 Cause::new(
@@ -59,7 +59,7 @@ pub fn of_node(
                 Some(NodeResult::Running) => {
                     "no tick has run since its state was entered or watched"
                 }
-                Some(NodeResult::Left) => "its state was left first",
+                Some(NodeResult::Left | NodeResult::Exited) => "its state was left first",
                 Some(_) => "another transition took the completion",
             };
             let field = sites::of_node(id, key, Facet::Transition(at), sandbox.pack());

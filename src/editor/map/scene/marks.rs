@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use egui::epaint::RectShape;
 use egui::{
     Align2, Color32, Painter, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, vec2,
 };
@@ -10,6 +11,7 @@ use super::changes::place_of;
 use super::subject::Subject;
 use crate::editor::map::camera::Lens;
 use crate::editor::map::crowd::{self, Crowd, Crowding};
+use crate::editor::map::teams::TeamLook;
 use crate::editor::theme::{self, Tone, palette};
 use crate::editor::widgets;
 use crate::grid::Area;
@@ -56,17 +58,16 @@ pub fn actor_at(lens: Lens, project: &Project, subject: &Subject, at: Pos2) -> O
     under.max().map(|(.., index)| index)
 }
 
-/// The color of each team of a scenario.
-fn team_colors(ui: &Ui, subject: &Subject) -> HashMap<String, Color32> {
+fn team_looks(ui: &Ui, subject: &Subject) -> HashMap<String, TeamLook> {
     let scenarios = subject.scenario.iter();
     let teams = scenarios.flat_map(|(_, it)| it.group_names(|actor| &actor.team, &it.teams));
     let teams: Vec<String> = teams.collect();
-    let colors = palette(ui).of_teams(teams.iter().map(String::as_str));
-    teams.into_iter().zip(colors).collect()
+    let looks = TeamLook::of_teams(ui, teams.iter().map(String::as_str));
+    teams.into_iter().zip(looks).collect()
 }
 
 pub fn actors_ui(ui: &Ui, lens: Lens, project: &Project, subject: &Subject, selected: &[usize]) {
-    let (colors, teams) = (palette(ui), team_colors(ui, subject));
+    let (colors, teams) = (palette(ui), team_looks(ui, subject));
     let chosen: HashSet<usize> = selected.iter().copied().collect();
     let in_view = subject.actors().iter().enumerate().filter_map(|(index, actor)| {
         let is_unit = is_unit(project, actor);
@@ -133,10 +134,10 @@ fn tone_of(
     ui: &Ui,
     kind: Option<&ActorKind>,
     actor: &PlacedActor,
-    teams: &HashMap<String, Color32>,
+    teams: &HashMap<String, TeamLook>,
 ) -> Tone {
     let (colors, team) =
-        (palette(ui), actor.team.as_ref().and_then(|it| teams.get(&it.0)).copied());
+        (palette(ui), actor.team.as_ref().and_then(|it| teams.get(&it.0)).map(|it| it.color));
     match kind {
         Some(kind) if kind.default_command.is_some() => {
             Tone { text: colors.on_team, fill: team.unwrap_or(colors.no_team) }
@@ -154,19 +155,22 @@ fn paint_actor(
     project: &Project,
     actor: &PlacedActor,
     rect: Rect,
-    teams: &HashMap<String, Color32>,
+    teams: &HashMap<String, TeamLook>,
 ) {
     let kind = project.kinds.get(&actor.kind).map(|kind| &**kind);
-    let corner = match kind {
-        Some(kind) if kind.default_command.is_some() => {
-            rect.width() * if kind.worker { 0.25 } else { 0.5 }
-        }
-        Some(kind) if kind.blueprint || kind.blocks => 0.0,
-        _ => theme::CORNER,
-    };
     let tone = tone_of(ui, kind, actor, teams);
     let edge = Stroke::new(1.0, tone.text.gamma_multiply(0.6));
-    painter.rect(rect, corner, tone.fill, edge, StrokeKind::Inside);
+    painter.add(match kind {
+        Some(kind) if kind.default_command.is_some() => {
+            let team = actor.team.as_ref().and_then(|it| teams.get(&it.0)).copied();
+            team.unwrap_or(TeamLook::of_no_team(ui)).body(rect.shrink(1.0), kind.worker, edge)
+        }
+        _ => {
+            let is_square = kind.is_some_and(|kind| kind.blueprint || kind.blocks);
+            let corner = if is_square { 0.0 } else { theme::CORNER };
+            RectShape::new(rect, corner, tone.fill, edge, StrokeKind::Inside).into()
+        }
+    });
     if rect.width() >= SMALLEST_DETAILED {
         let inside = rect.shrink(rect.width() * 0.15);
         widgets::paint_icon(
@@ -190,7 +194,7 @@ pub fn paint_carried(
     by: Location,
     obstacle: Option<&str>,
 ) {
-    let (teams, mut painter, mut last) = (team_colors(ui, subject), ui.painter().clone(), None);
+    let (teams, mut painter, mut last) = (team_looks(ui, subject), ui.painter().clone(), None);
     painter.multiply_opacity(if obstacle.is_some() { 0.35 } else { 0.8 });
     // Some of a crowd show where it goes as well as all would.
     let step = carried.len().div_ceil(crowd::MOST_DETAILED).max(1);

@@ -1,0 +1,68 @@
+//! How the units of each team look: a color, and a shape for those who cannot tell colors apart.
+
+use std::f32::consts::TAU;
+
+use egui::epaint::RectShape;
+use egui::{Color32, Rect, Shape, Stroke, StrokeKind, Ui, Vec2};
+use rustc_hash::FxHashMap;
+
+use crate::editor::theme::palette;
+use crate::runtime::{ActorId, GroupKind};
+use crate::sandbox::Sandbox;
+
+/// The corners of each team's units, in the scenario's order. The first team's have none.
+const CORNERS: [u8; 4] = [6, 5, 4, 8];
+
+#[derive(Clone, Copy)]
+pub struct TeamLook {
+    pub color: Color32,
+    corners: Option<u8>,
+}
+
+impl TeamLook {
+    /// One for each of a scenario's teams.
+    pub fn of_teams<'a>(ui: &Ui, names: impl Iterator<Item = &'a str>) -> Vec<Self> {
+        let corners = std::iter::once(None).chain(CORNERS.map(Some).into_iter().cycle());
+        let colors = palette(ui).of_teams(names).into_iter();
+        colors.zip(corners).map(|(color, corners)| Self { color, corners }).collect()
+    }
+
+    pub fn of_no_team(ui: &Ui) -> Self {
+        Self { color: palette(ui).no_team, corners: None }
+    }
+
+    /// The first team's workers are square, so that they differ from its soldiers by more than an icon.
+    pub fn body(self, rect: Rect, is_worker: bool, rim: Stroke) -> Shape {
+        let radius = rect.width() / 2.0;
+        let Some(corners) = self.corners else {
+            let rounding = if is_worker { radius * 0.5 } else { radius };
+            return RectShape::new(rect, rounding, self.color, rim, StrokeKind::Outside).into();
+        };
+        let step = TAU / f32::from(corners);
+        // Halfway between fitting in the circle and holding it, so that it looks as large.
+        let reach = radius * (1.0 + 1.0 / (step / 2.0).cos()) / 2.0;
+        let corner = |at: u8| rect.center() + reach * Vec2::angled(step * f32::from(at)).rot90();
+        Shape::convex_polygon((0..corners).map(corner).collect(), self.color, rim)
+    }
+}
+
+/// Finding a team's turn takes a walk through the scenario, so one walk serves a whole panel.
+pub struct TeamLooks {
+    teams: FxHashMap<ActorId, TeamLook>,
+    no_team: TeamLook,
+}
+
+impl TeamLooks {
+    pub fn new(ui: &Ui, sandbox: &Sandbox) -> Self {
+        let staged = sandbox.stage.actors.iter();
+        let teams = staged.filter(|staged| matches!(staged.group, Some((GroupKind::Team, _))));
+        let ids: Vec<ActorId> = teams.map(|team| team.id).collect();
+        let looks = TeamLook::of_teams(ui, ids.iter().map(|&id| sandbox.world.name(id)));
+        Self { teams: ids.into_iter().zip(looks).collect(), no_team: TeamLook::of_no_team(ui) }
+    }
+
+    pub fn of(&self, sandbox: &Sandbox, actor: ActorId) -> TeamLook {
+        let team = sandbox.runtime.group_of(actor, GroupKind::Team);
+        team.and_then(|team| self.teams.get(&team)).copied().unwrap_or(self.no_team)
+    }
+}
