@@ -33,7 +33,7 @@ impl Desk {
         self.settle();
     }
 
-    fn in_file_menu(&mut self, entry: &str) {
+    pub fn in_file_menu(&mut self, entry: &str) {
         self.click("File");
         self.click(entry);
     }

@@ -13,6 +13,7 @@ mod debugger;
 mod declared;
 mod desk;
 mod files;
+mod format_1;
 mod forms;
 mod harvester;
 mod import;
