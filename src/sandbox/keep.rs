@@ -1,5 +1,7 @@
 //! Making a scenario with expectations of what was played.
 
+mod timing;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::history::Act;
@@ -7,6 +9,7 @@ use super::{Played, Sandbox, Take};
 use crate::model::{ActorName, Comparison, Expectation, Expr, Real, Scenario, ScriptStep, limits};
 use crate::project::{Error, Progress, StagedActor};
 use crate::runtime::{ActorId, AttributeIndex, Host, Tick};
+use timing::Timing;
 
 /// Of each sort at one time, so that the list stays short enough to read and edit.
 const MOST_OF_A_SORT: usize = 8;
@@ -40,6 +43,7 @@ impl Take {
         let mut scenario = self.scripted(&inputs, end);
         let mut sandbox = setup.with(scenario.clone()).start();
         let start = sandbox.figures();
+        let mut timing = Timing::new(&sandbox, &inputs, &scenario);
         let (mut observed, mut next) = (Vec::new(), 0);
         progress.begin("Ticks", end.0 as usize);
         while sandbox.now() <= end {
@@ -53,6 +57,7 @@ impl Take {
                     false => sandbox.answers(due),
                 };
                 observed.extend(found.into_iter().map(|it| (setup.seconds(now), it)));
+                timing.look(sandbox, now);
             });
             sandbox.take_records();
         }
@@ -60,6 +65,12 @@ impl Take {
         let mut expect: Vec<_> = held.filter_map(|it| it.expectation(&scenario)).cloned().collect();
         observed.retain(|it| !expect.contains(it));
         expect.extend(observed);
+        for (tick, found) in timing.expectations(end) {
+            let found = (setup.seconds(tick), found);
+            if !expect.contains(&found) {
+                expect.push(found);
+            }
+        }
         expect.sort_by(|a, b| a.0.get().total_cmp(&b.0.get()));
         scenario.expect = expect;
         Ok(Kept { scenario, left_out })
@@ -86,10 +97,14 @@ impl Take {
     }
 }
 
+fn steps_of(inputs: &[Played]) -> impl Iterator<Item = &ScriptStep> {
+    inputs.iter().map(|played| &played.step)
+}
+
 impl Sandbox {
     /// What the units that have just been given `inputs` made of them.
     fn answers(&self, inputs: &[Played]) -> Vec<Expectation> {
-        self.addressed(inputs)
+        self.addressed(steps_of(inputs))
             .into_iter()
             .take(MOST_OF_A_SORT)
             .filter_map(|unit| self.orders_of(unit))
@@ -98,7 +113,7 @@ impl Sandbox {
 
     /// How things stand at the end, first of all for the units that got `inputs`.
     fn outcome(&self, inputs: &[Played]) -> Vec<Expectation> {
-        let (runtime, addressed) = (&self.runtime, self.addressed(inputs));
+        let (runtime, addressed) = (&self.runtime, self.addressed(steps_of(inputs)));
         let others =
             runtime.units().filter(|it| self.world.has_own_name(*it) && !addressed.contains(it));
         let units = addressed.iter().copied().chain(others).take(MOST_OF_A_SORT);
@@ -174,15 +189,15 @@ impl Sandbox {
         expected.collect()
     }
 
-    /// The scenario's own units that `inputs` were aimed at.
-    fn addressed(&self, inputs: &[Played]) -> Vec<ActorId> {
+    /// The scenario's own units that `steps` are aimed at.
+    fn addressed<'a>(&self, steps: impl Iterator<Item = &'a ScriptStep>) -> Vec<ActorId> {
         use ScriptStep::{Append, InsertFront, Issue};
-        let names = inputs.iter().flat_map(|played| {
-            let also = match &played.step {
+        let names = steps.flat_map(|step| {
+            let also = match step {
                 Issue { also, .. } | Append { also, .. } | InsertFront { also, .. } => &also[..],
                 _ => &[],
             };
-            played.step.subject().map(|(_, name)| name).into_iter().chain(also)
+            step.subject().map(|(_, name)| name).into_iter().chain(also)
         });
         let names: BTreeSet<&ActorName> = names.collect();
         if names.is_empty() {

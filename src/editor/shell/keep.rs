@@ -37,7 +37,7 @@ impl KeepTest {
         let inputs = || preview.history.inputs().filter(|played| played.tick <= now);
         title_ui(ui, "Keep as test");
         ui.weak(format!(
-            "The first {} and your {} become a scenario. It expects what happens in them: orders, places, attributes, words and tasks done.",
+            "The first {} and your {} become a scenario. It expects your orders and when the first of them end, and the places, attributes, words and tasks done at the end.",
             preview.sandbox.describe_time(now),
             counted(inputs().count(), "input"),
         ));

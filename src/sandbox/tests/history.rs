@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
-use crate::model::{AssetKind, Location, PlacedActor, Real, Scenario};
+use crate::model::{AssetKind, Location, PlacedActor, Real, Scenario, Source};
 use crate::project::{Decree, Progress, Project, check, samples};
 use crate::runtime::{ActorId, Host, Order, Target, Tick, Ticks, Way, Whom};
 use crate::sandbox::history::{DEFAULT_BUDGET_BYTES, History, Lanes};
@@ -214,6 +214,40 @@ fn random_play_is_the_same_after_a_seek_in_a_replay_and_as_a_test() {
         );
     }
     assert!(has_named_a_newcomer);
+}
+
+#[test]
+fn a_kept_run_fails_once_its_order_ends_much_sooner_or_later() {
+    let with_wait = |setup: &Setup, seconds: f64| {
+        edited(setup, |project| {
+            let wait = format!(r#"(action: "wait", with: {{"seconds": Number({seconds})}})"#);
+            let tree = format!(
+                r#"StateTree(root: (name: "Top", actions: [{wait}], transitions: [(on: Succeeded, to: Succeed)]))"#
+            );
+            let asset = AssetKind::Tree.with_id("patrol");
+            project.remove(&asset);
+            project.read(&Source::Asset(asset), &tree);
+            let scenario = Arc::make_mut(project.scenarios.get_mut("first_orders").unwrap());
+            scenario.expect.clear();
+            scenario.script.clear();
+        })
+    };
+    let starter = setup_of(samples::load("starter"), "first_orders");
+    let mut run = Run::of(with_wait(&starter, 2.0), DEFAULT_BUDGET_BYTES);
+    run.play(1);
+    run.send("Captain", "patrol", (5.0, 5.0));
+    run.play(200);
+    let kept = Arc::new(run.take().as_test(&Progress::default()).unwrap().scenario);
+    for (seconds, passes) in [(2.0, true), (1.9, true), (2.1, true), (1.5, false), (2.5, false)] {
+        let mut sandbox = edited(&with_wait(&run.setup, seconds), |project| {
+            project.scenarios.insert("first_orders".into(), Arc::clone(&kept));
+        })
+        .start();
+        while !sandbox.is_over() {
+            sandbox.step();
+        }
+        assert_eq!(sandbox.verdicts.iter().all(|it| it.failure.is_none()), passes, "{seconds}");
+    }
 }
 
 #[test]
