@@ -1,8 +1,8 @@
 //! What the runtime decided and on what grounds, as a probe notes it.
 
 use super::{
-    ActorId, AttributeIndex, CommandIndex, NodeRef, OffendingTag, OrderId, Reason, TagIndex, Tick,
-    Value,
+    ActorId, AttributeIndex, CommandIndex, KindIndex, NodeRef, OffendingTag, OrderId, Reason,
+    TagIndex, Tick, Value,
 };
 
 use crate::model::TreeKind;
@@ -24,6 +24,12 @@ pub struct Decision {
 pub enum Site {
     Command(CommandIndex, Clause),
     Node(NodeRef, Facet),
+    /// One of the effects of a kind's ability. Its readings end with that of its condition.
+    Effect {
+        kind: KindIndex,
+        ability: TagIndex,
+        position: usize,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,7 +106,11 @@ pub enum Failure {
     /// The command that it would run was turned down.
     Rejected(Reason),
     NoSuchAbility,
-    CannotPay(AttributeIndex, f64),
+    CannotPay {
+        attribute: AttributeIndex,
+        cost: f64,
+        held: f64,
+    },
     /// The ability's cooldown tag, or none for a cooldown node.
     CoolingDown(Option<TagIndex>),
     Gone,

@@ -80,11 +80,12 @@ fn a_grey_button_and_why_tell_what_keeps_an_ability_from_being_ready() {
     desk.press(Modifiers::NONE, Key::Enter);
     desk.rest_on("Order 火球");
     desk.sees("Costs 200 mana, and it has 70");
+    desk.sees("It starts with too little mana for one cast");
 
     desk.click("Try");
     let why = desk.labels().into_iter().find(|label| label.starts_with("Why"));
     desk.click(&why.unwrap());
-    desk.sees("It costs 200 mana, and the unit has less.");
+    desk.sees("It costs 200 mana, and the unit has 130.");
     desk.press(Modifiers::NONE, Key::Escape);
     assert!(!desk.has("Close the answer"));
 }

@@ -21,10 +21,9 @@ pub fn hindrances(sandbox: &Sandbox, unit: ActorId, order: &Order) -> Vec<String
 
 fn in_words(sandbox: &Sandbox, unit: ActorId, failure: &Failure) -> String {
     match *failure {
-        Failure::CannotPay(attribute, cost) => {
-            let held = sandbox.runtime.attribute(&sandbox.world, unit, attribute);
-            let (name, held) = (sandbox.pack().attribute_name(attribute), (held * 10.0).floor());
-            format!("Costs {} {name}, and it has {}", Real::new(cost), Real::new(held / 10.0))
+        Failure::CannotPay { attribute, cost, held } => {
+            let name = sandbox.pack().attribute_name(attribute);
+            format!("Costs {} {name}, and it has {}", Real::new(cost), short_of_cost(held))
         }
         Failure::CoolingDown(tag) => {
             let grants = sandbox.runtime.tags(unit).filter(|&(held, _)| Some(held) == tag);
@@ -35,4 +34,9 @@ fn in_words(sandbox: &Sandbox, unit: ActorId, failure: &Failure) -> String {
         }
         _ => "Its kind lists no such ability".to_owned(),
     }
+}
+
+/// Rounded down, so that it never looks like enough.
+pub(super) fn short_of_cost(held: f64) -> Real {
+    Real::new((held * 10.0).floor() / 10.0)
 }

@@ -1,5 +1,6 @@
 //! The runtime's decisions and reasons, in words and with their fields.
 
+use super::abilities::short_of_cost;
 use super::readings::is_constant;
 use super::sites::{self, Content};
 use super::time_of;
@@ -10,7 +11,7 @@ use crate::editor::sentence::destination_word;
 use crate::model::catalog::Builtin;
 use crate::model::{ActionCall, AssetKind, Choice, Expr, Place, Real, Transition, find_action};
 use crate::runtime::decision::{Clause, Decision, Failure, Found, Passage, Reading, Ruling, Site};
-use crate::runtime::{ActorId, CommandIndex, OffendingTag, Reason};
+use crate::runtime::{ActorId, CommandIndex, OffendingTag, Reason, Value};
 use crate::sandbox::Ruled;
 
 impl Teller<'_> {
@@ -32,6 +33,12 @@ impl Teller<'_> {
             ),
             (&Ruling::Passage(passage), Content::Transition(transition)) => {
                 self.passage_words(owner, transition, passage)
+            }
+            (&Ruling::Finished(has_succeeded), Content::Call(call))
+                if matches!(decision.site, Site::Effect { .. }) =>
+            {
+                let cause = self.effect(owner, call, has_succeeded, &decision.readings)?;
+                return Some(cause.at(field.place));
             }
             (Ruling::Fault(fault), Content::Call(call)) => {
                 let action = sentence::of_call(call, self.project);
@@ -67,6 +74,33 @@ impl Teller<'_> {
             None => words,
         };
         Some(Cause { parts, ..Cause::new(bearing, words).at(field.place) })
+    }
+
+    /// What one effect of an ability did, and to whom.
+    fn effect(
+        &self,
+        ability: &str,
+        call: &ActionCall,
+        has_succeeded: bool,
+        readings: &[Reading],
+    ) -> Option<Cause> {
+        let (only_if, arguments) = readings.split_last()?;
+        let has_run = arguments.iter().any(|it| it.found != Found::Unread);
+        let is_passed_over = !has_run && call.when != Expr::Always;
+        let has_missed = arguments.first().is_some_and(
+            |whom| matches!(&whom.found, Found::Value(Value::Actors(actors)) if actors.is_empty()),
+        );
+        let (bearing, outcome) = match (has_succeeded, is_passed_over, has_missed) {
+            (false, ..) => (Bearing::Against, "failed"),
+            (_, true, _) => (Bearing::Against, "was passed over"),
+            (.., true) => (Bearing::Against, "reached nobody"),
+            _ => (Bearing::For, "was carried out"),
+        };
+        let mut parts = self.parts(&call.when, only_if);
+        parts.extend(self.argument_parts(call, arguments));
+        let action = sentence::of_call(call, self.project);
+        let words = format!("The effect “{action}” of {ability} {outcome}.");
+        Some(Cause { parts, ..Cause::new(bearing, words) })
     }
 
     fn argument_parts(&self, call: &ActionCall, readings: &[Reading]) -> Vec<Part> {
@@ -133,11 +167,12 @@ impl Teller<'_> {
                     sandbox.describe_reason(reason)
                 );
             }
-            &Failure::CannotPay(attribute, cost) => {
+            &Failure::CannotPay { attribute, cost, held } => {
                 return format!(
-                    "It costs {} {}, and the unit has less.",
+                    "It costs {} {}, and the unit has {}.",
                     Real::new(cost),
-                    pack.attributes.name(attribute)
+                    pack.attributes.name(attribute),
+                    short_of_cost(held)
                 );
             }
             &Failure::CoolingDown(Some(tag)) => {
@@ -306,6 +341,8 @@ fn condition_words(site: &Site, owner: &str, holds: bool) -> (bool, String) {
             (true, format!("“Succeeds when” of {owner} {verb}."))
         }
         Site::Command(..) => (holds, format!("“Valid target” of {owner} {verb}.")),
-        Site::Node(..) => (holds, format!("The condition of {owner} {verb}.")),
+        Site::Node(..) | Site::Effect { .. } => {
+            (holds, format!("The condition of {owner} {verb}."))
+        }
     }
 }

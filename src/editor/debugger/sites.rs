@@ -11,7 +11,7 @@ use crate::runtime::Pack;
 use crate::runtime::decision::{Clause, Facet, Site};
 
 pub struct Field<'a> {
-    /// The title of its node or its command.
+    /// The title of its node, its command or its ability.
     pub owner: String,
     pub place: Place,
     pub content: Content<'a>,
@@ -48,6 +48,18 @@ pub fn field_of<'a>(site: &Site, pack: &'a Pack, project: &Project) -> Option<Fi
                     .map_or_else(Vec::new, |path| path.steps());
             }
             Some(field)
+        }
+        Site::Effect { kind, ability, position } => {
+            let (id, tag) = (pack.kind_id(kind), pack.tag_name(ability));
+            let kind = pack.content.kinds.get(id)?;
+            let at = kind.abilities.iter().position(|it| pack.tag(&it.tag.0) == Some(ability))?;
+            let file = Place::from(AssetKind::ActorKind.with_id(id));
+            let mut place = file.field("abilities").index(at).field("effects").index(position);
+            if project.kinds.get(id).is_none_or(|now| now.abilities != kind.abilities) {
+                place.steps.truncate(1);
+            }
+            let content = Content::Call(kind.abilities[at].effects.get(position)?);
+            Some(Field { owner: tag.to_owned(), place, content })
         }
     }
 }

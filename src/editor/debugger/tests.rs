@@ -38,30 +38,29 @@ fn in_words(finding: &Finding) -> String {
 
 /// The answer for the first setback of a command with these fields, given to a lone soldier.
 fn why_not(fields: &str, tree: &str) -> String {
-    let mut project = samples::load("starter");
     let runs =
         tree.split_once('(').map_or(String::new(), |(kind, _)| format!(r#"runs: {kind}("it"),"#));
     let scenario = r#"Scenario(map: "field", seconds: 3, actors: [(name: "Ada", kind: "soldier", at: (4, 5))],
         script: [(0, Issue(unit: "Ada", command: "it")), (1, AddTag(actor: "Ada", tag: "Status.Stunned"))])"#;
-    for (kind, text) in [
-        (
-            AssetKind::Command,
-            &*format!(r#"Command(parent: "unit_order", name: "It", {runs} {fields})"#),
-        ),
-        (AssetKind::Tree, tree),
-        (AssetKind::Scenario, scenario),
-    ] {
-        if !text.is_empty() {
-            project.read(&crate::model::Source::Asset(kind.with_id("it")), text);
-        }
+    let command = format!(r#"Command(parent: "unit_order", name: "It", {runs} {fields})"#);
+    let files =
+        [(AssetKind::Command, &*command), (AssetKind::Tree, tree), (AssetKind::Scenario, scenario)];
+    answers_with(&files, Topic::is_setback).remove(0)
+}
+
+/// The answers in a scenario's first 100 ticks. It and the other files are added with the id `it`.
+fn answers_with(files: &[(AssetKind, &str)], is_asked: impl Fn(Topic) -> bool) -> Vec<String> {
+    let mut project = samples::load("starter");
+    for (kind, text) in files.iter().filter(|(_, text)| !text.is_empty()) {
+        project.read(&crate::model::Source::Asset(kind.with_id("it")), text);
     }
     let document = Document::unsaved_copy(project);
     let errors: Vec<_> = document.checked().problems.iter().filter(|it| it.is_error()).collect();
     assert!(errors.is_empty(), "{errors:?}");
     let mut preview = Preview::new(&document);
     preview.play(Scene::Scenario("it".into()));
-    (0..40).for_each(|_| preview.step());
-    in_words(&answers(&preview, Topic::is_setback).next().unwrap())
+    (0..100).for_each(|_| preview.step());
+    answers(&preview, is_asked).map(|it| in_words(&it)).collect()
 }
 
 #[test]
@@ -96,6 +95,55 @@ fn each_kind_of_setback_names_its_cause_its_values_and_its_field() {
     for (fields, tree, wanted) in cases {
         let answer = why_not(&fields, &tree);
         assert!(answer.contains(wanted), "{fields}{tree}\nwanted: {wanted}\ngot: {answer}");
+    }
+}
+
+const LONE_ORDER: &str = r#"Scenario(map: "field", seconds: 9, actors: [(name: "Ada", kind: "it", at: (4, 5))],
+    script: [(0, Issue(unit: "Ada", command: "it"))])"#;
+const COMMAND: &str = r#"Command(name: "It", runs: StateTree("it"))"#;
+
+#[test]
+fn a_cast_tells_whom_each_effect_reached() {
+    let effect = |radius: &str, when: &str| {
+        let whom = format!("Find(around: Location(4, 7), radius: Number({radius}))");
+        format!(r#"(action: "say", when: {when}, with: {{"actor": {whom}, "text": Text("Ow")}})"#)
+    };
+    let effects = [effect("1", "Always"), effect("3", "Always"), effect("3", "Not(Exists(Unit))")];
+    let kind = format!(
+        r#"ActorKind(default_command: "stop", receivers: [StateTree], abilities: [(tag: "Ability", cast_seconds: 1, effects: [{}])])"#,
+        effects.join(", ")
+    );
+    let tree = r#"StateTree(root: (name: "Top", transitions: [(on: Succeeded, to: Succeed)],
+        actions: [(action: "use_ability", with: {"ability": Tag("Ability")})]))"#;
+    let files = [
+        (AssetKind::ActorKind, &*kind),
+        (AssetKind::Tree, tree),
+        (AssetKind::Command, COMMAND),
+        (AssetKind::Scenario, LONE_ORDER),
+    ];
+    let answer = answers_with(&files, |it| it == Topic::Order).pop().unwrap();
+    let lines: Vec<_> = answer.lines().collect();
+    assert!(lines[0].contains("reached nobody.") && lines[0].contains("= nobody]"), "{answer}");
+    assert!(lines[0].ends_with("@actors/it.ron abilities 0 effects 0"), "{answer}");
+    assert!(lines[1].contains("was carried out.") && lines[1].contains("= [Ada]"), "{answer}");
+    assert!(lines[2].contains("was passed over.") && lines[2].contains("= no]"), "{answer}");
+}
+
+#[test]
+fn a_state_that_fails_on_each_round_says_so_once_where_it_is_left() {
+    let tree = r#"StateTree(root: (name: "Top", children: [
+        (name: "Rest", actions: [(action: "wait", with: {"seconds": Number(0.5)})], transitions: [(on: Succeeded, to: State("Go"))]),
+        (name: "Go", actions: [(action: "move_to", with: {"to": Location(900, 900)})])]))"#;
+    let files = [
+        (AssetKind::ActorKind, r#"ActorKind(default_command: "stop", receivers: [StateTree])"#),
+        (AssetKind::Tree, tree),
+        (AssetKind::Command, COMMAND),
+        (AssetKind::Scenario, LONE_ORDER),
+    ];
+    let answers = answers_with(&files, |it| it == Topic::State);
+    assert!(answers.len() > 20);
+    for answer in &answers[answers.len() - 6..] {
+        assert_eq!(answer.matches("found no way there").count(), 1, "{answer}");
     }
 }
 

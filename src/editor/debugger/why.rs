@@ -47,6 +47,7 @@ pub fn can_explain(record: &Record) -> bool {
                     | OrderChange::Dropped(_)
                     | OrderChange::Ended(_)
                     | OrderChange::Entered(_)
+                    | OrderChange::Exited(_)
                     | OrderChange::Displaced
             )
         }

@@ -65,6 +65,12 @@ impl Form<'_> {
                 if field.on_hover_text(format!("The {name} that the kind starts with")).changed() {
                     attributes.insert(name.clone(), held);
                 }
+                if cost.get() > held.get() {
+                    let (glyph, color) = widgets::severity_mark(ui, false);
+                    let words = format!("It starts with too little {name} for one cast");
+                    let sign = ui.label(widgets::glyph(glyph).color(color));
+                    widgets::named(sign, &words).on_hover_text(words);
+                }
                 !widgets::icon_button(ui, glyphs::X, &format!("Remove the cost in {name}"))
                     .clicked()
             })

@@ -84,8 +84,9 @@ impl<'a> Eval<'a> {
         let ability = kind.and_then(|kind| self.pack.kinds[kind].ability(tag));
         let ability = ability.ok_or(Failure::NoSuchAbility)?;
         for &(attribute, cost) in &ability.cost {
-            if self.attribute(unit, attribute).is_none_or(|held| held < cost) {
-                return Err(Failure::CannotPay(attribute, cost));
+            let held = self.attribute(unit, attribute);
+            if held.is_none_or(|held| held < cost) {
+                return Err(Failure::CannotPay { attribute, cost, held: held.unwrap_or_default() });
             }
         }
         match ability.cooldown {

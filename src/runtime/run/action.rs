@@ -382,7 +382,8 @@ fn finish_cast(cx: &mut Cx<'_>, ability: TagIndex, mut frame: Frame) -> bool {
     let (pack, unit) = (cx.pack, cx.unit);
     let readiness = cx.eval(&frame).ready_ability(unit, ability).map(drop);
     let kind = cx.or_fault(readiness).and_then(|()| cx.world.facts.kind_of(unit));
-    let Some(ability) = kind.and_then(|kind| pack.kinds[kind].ability(ability)) else {
+    let Some((kind, ability)) = kind.and_then(|it| Some((it, pack.kinds[it].ability(ability)?)))
+    else {
         return false;
     };
     for &(attribute, cost) in &ability.cost {
@@ -395,5 +396,15 @@ fn finish_cast(cx: &mut Cx<'_>, ability: TagIndex, mut frame: Frame) -> bool {
     if let Some((tag, span)) = ability.cooldown {
         cx.world.add_tag(pack, unit, tag, Some(span));
     }
-    Progress::run_all(cx, &ability.effects, &mut frame)
+    ability.effects.iter().enumerate().all(|(position, effect)| {
+        let goes_on = Progress::run_all(cx, std::slice::from_ref(effect), &mut frame);
+        let probe = &mut cx.world.scratch.probe;
+        if probe.is_on() {
+            let read = effect.arguments.iter().map(Option::as_ref).chain([Some(&effect.when)]);
+            let readings = probe.readings(read);
+            let site = Site::Effect { kind, ability: ability.tag, position };
+            probe.note(cx.world.facts.now, site, Ruling::Finished(goes_on), readings);
+        }
+        goes_on
+    })
 }

@@ -1,4 +1,4 @@
-//! Why an order was turned down, ended or gave way.
+//! Why an order was turned down, changed state, ended or gave way.
 
 use super::{Teller, causes_of};
 use crate::colony::Record;
@@ -36,6 +36,10 @@ pub fn of_order(
                 // Of earlier ticks, only what led here is kept.
                 if decisions.last().is_some_and(|last| last.decision.tick < it.tick) {
                     decisions.retain(is_decisive);
+                }
+                // What goes wrong on each round of a loop is told once.
+                if is_decisive(&ruled) {
+                    decisions.retain(|old| old.decision.site != it.site || !is_decisive(old));
                 }
                 decisions.push(ruled);
             }
@@ -80,10 +84,10 @@ pub fn of_order(
     if causes.is_empty() {
         let place =
             sites::command_field(teller.project, sandbox.pack().command_id(command), "runs");
-        let words = if matches!(change, OrderChange::Entered(_)) {
-            "It is the first state that can start."
-        } else {
-            "It came to the end of what it runs."
+        let words = match change {
+            OrderChange::Entered(_) => "It is the first state that can start.",
+            OrderChange::Exited(_) => "It was over, or its order ended or gave way.",
+            _ => "It came to the end of what it runs.",
         };
         causes.push(Cause::new(Bearing::Neutral, words).at(place));
     }
@@ -93,7 +97,9 @@ pub fn of_order(
 fn is_decisive(ruled: &Ruled) -> bool {
     matches!(
         (&ruled.decision.ruling, &ruled.decision.site),
-        (Ruling::Fault(_), _) | (Ruling::Holds(true), Site::Command(_, Clause::Refusal(_)))
+        (Ruling::Fault(_), _)
+            | (_, Site::Effect { .. })
+            | (Ruling::Holds(true), Site::Command(_, Clause::Refusal(_)))
     )
 }
 
