@@ -128,8 +128,9 @@ impl Editor {
             .inner
         };
         let warning = Panel::bottom("status").frame(bar).exact_size(26.0).show(ui, status).inner;
+        let between_bars = ui.available_rect_before_wrap();
         CentralPanel::no_frame().show(ui, |ui| self.dock.ui(ui, workspace));
-        debugger::finding_ui(ctx, workspace);
+        debugger::finding_ui(ctx, between_bars, workspace);
 
         self.dialog_ui(ctx);
         self.take_dropped_files(ctx);
@@ -239,7 +240,7 @@ impl Editor {
             }
             (Palette, _) => Dialog::Palette(Default::default()),
             (Replay, _) => return shell::start_replay(workspace),
-            (BringBack, _) => return shell::bring_back(workspace),
+            (BringBack, _) => Dialog::DroppedRuns,
             (KeepTest, _) => Dialog::KeepTest(shell::KeepTest::new(&mut workspace.preview)),
             (Controls, _) => Dialog::Controls,
             (About, _) => Dialog::Message {

@@ -1,14 +1,15 @@
 //! The sandbox as the editor plays it: the clock, its history, live reload and the selection.
 
 mod breakpoints;
+mod dropped;
 mod insight;
 mod news;
 mod sight;
 mod travel;
 
 pub use breakpoints::{Breakpoint, Breakpoints};
+pub use dropped::Dropped;
 pub use insight::Measured;
-
 pub use news::News;
 pub use sight::{NodeResult, Sight, TreeSight};
 
@@ -19,7 +20,9 @@ use std::time::{Duration, Instant};
 use super::document::{Document, Revision};
 use super::{trial, widgets};
 use crate::colony::Obstacle;
-use crate::model::{AssetKind, AssetRef, CommandId, Icons, Problem, Scenario, ScenarioId, Source};
+use crate::model::{
+    AssetKind, AssetRef, CommandId, Icons, Problem, Scenario, ScenarioId, Source, in_words,
+};
 use crate::project::{Decree, Project};
 use crate::runtime::{ActorId, CommandIndex, KindIndex, Pack, TaskTypeIndex, Tick};
 use crate::sandbox::history::{DEFAULT_BUDGET_BYTES, History};
@@ -36,6 +39,25 @@ pub enum Scene {
     Scenario(ScenarioId),
     /// A ready-made scene, in which this command is given if there is one.
     Trial(Option<CommandId>),
+}
+
+impl Scene {
+    pub fn title(&self, project: &Project) -> String {
+        match self {
+            Self::Scenario(id) => in_words(id),
+            Self::Trial(Some(id)) => {
+                format!("Trying {}", project.title(&AssetKind::Command.with_id(id)))
+            }
+            Self::Trial(None) => "Practice ground".to_owned(),
+        }
+    }
+
+    fn is_in(&self, project: &Project) -> bool {
+        match self {
+            Self::Scenario(id) => project.scenarios.contains_key(id),
+            Self::Trial(id) => id.as_ref().is_none_or(|id| project.commands.contains_key(id)),
+        }
+    }
 }
 
 pub struct Preview {
@@ -68,8 +90,8 @@ pub struct Preview {
     origin: Setup,
     /// The run that an edit started over, while nothing has been played since.
     interrupted: Option<Take>,
-    /// The run that an input in the past has last taken the place of.
-    pub dropped: Option<Take>,
+    /// The runs that others have taken the place of, latest first.
+    pub dropped: Vec<Dropped>,
     sights: Vec<Sight>,
     /// It runs as fast as it can to this moment, and pauses there.
     pub goal: Option<Tick>,
@@ -164,7 +186,7 @@ impl Preview {
             seen: document.revision(),
             origin,
             interrupted: None,
-            dropped: None,
+            dropped: Vec::new(),
             sights: Vec::new(),
             goal: None,
             owed: 0.0,
@@ -234,9 +256,10 @@ impl Preview {
     }
 
     pub fn play(&mut self, scene: Scene) {
+        self.keep_if_played();
         self.scene = scene;
         self.is_playing = true;
-        self.restart();
+        self.begin();
         // A breakpoint in the first tick has paused it, and has picked the actor.
         if self.is_playing {
             self.select_first_busy_unit();
@@ -245,20 +268,27 @@ impl Preview {
 
     /// Keeps playing a scenario, or trying a command, that has got a new id.
     pub fn follow_rename(&mut self, asset: &AssetRef, new_id: &str) {
-        if let (Scene::Scenario(ScenarioId(id)), AssetKind::Scenario)
-        | (Scene::Trial(Some(CommandId(id))), AssetKind::Command) = (&mut self.scene, asset.kind)
-            && *id == asset.id
-        {
-            new_id.clone_into(id);
+        for scene in self.dropped.iter_mut().map(|run| &mut run.scene).chain([&mut self.scene]) {
+            if let (Scene::Scenario(ScenarioId(id)), AssetKind::Scenario)
+            | (Scene::Trial(Some(CommandId(id))), AssetKind::Command) = (scene, asset.kind)
+                && *id == asset.id
+            {
+                new_id.clone_into(id);
+            }
         }
     }
 
-    /// The first tick runs at once, or its script would wipe out orders given while paused.
     pub fn restart(&mut self) {
+        self.keep_if_played();
+        self.begin();
+    }
+
+    /// The first tick runs at once, or its script would wipe out orders given while paused.
+    fn begin(&mut self) {
         self.origin = self.setup();
         self.sandbox = self.origin.start();
         self.history = History::new(&mut self.sandbox, DEFAULT_BUDGET_BYTES);
-        (self.interrupted, self.dropped, self.divergence) = (None, None, None);
+        (self.interrupted, self.divergence) = (None, None);
         self.run += 1;
         self.arrive();
         self.step();
@@ -328,12 +358,7 @@ impl Preview {
         std::mem::swap(&mut self.running, &mut next);
         let (old, new) = (&next.project, &self.running.project);
         self.breakpoints.follow(old, new);
-        let is_gone = match &self.scene {
-            Scene::Scenario(id) => !new.scenarios.contains_key(id),
-            Scene::Trial(command) => {
-                command.as_ref().is_some_and(|id| !new.commands.contains_key(id))
-            }
-        };
+        let is_gone = !self.scene.is_in(new);
         let is_restaged = match &self.scene {
             // A command with errors could not be given, so its repair starts the trial over.
             Scene::Trial(_) => {
@@ -345,13 +370,17 @@ impl Preview {
             }),
         };
         let is_retimed = old.settings.ticks_per_second != new.settings.ticks_per_second;
-        if is_gone || is_restaged || is_retimed {
-            let take = self.take();
+        self.dropped.retain(|run| run.scene.is_in(new) && !is_retimed);
+        if is_gone || is_retimed {
             if is_gone {
-                self.scene = first_scene(&self.running.project);
+                self.scene = first_scene(new);
             }
+            return self.begin();
+        }
+        if is_restaged {
+            let take = self.take();
             self.restart();
-            self.interrupted = (!is_gone && !is_retimed).then_some(take);
+            self.interrupted = Some(take);
             return;
         }
         let decrees = self.preference_changes(old);

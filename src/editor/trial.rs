@@ -83,6 +83,8 @@ fn best_kind<'a>(
         (
             can_run,
             id.is_some_and(|id| kind.commands.contains(id)),
+            // One that lists no commands has them all on its card.
+            id.is_some() && kind.commands.is_empty(),
             kind.brain.is_none(),
             kind.commands.len(),
         )

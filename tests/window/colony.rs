@@ -191,7 +191,9 @@ fn a_preference_is_set_to_never_and_kept_in_the_scenario() {
     desk.click_at(desk.at("Ada's preference for Mine"), PointerButton::Secondary, Modifiers::NONE);
     desk.sees("Mine Boulder: Never");
     desk.step(30);
+    desk.sees("Changed for this run only");
     desk.click("Keep in scenario");
+    assert!(!desk.shows("Changed for this run only"));
     assert!(desk.has("1.0 s, tick 31"), "the scenario started over");
     assert!(desk.saved("scenarios/first_days.ron").contains(r#"{"mine": 0.0, "sweep": 0.5}"#));
 }

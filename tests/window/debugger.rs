@@ -250,6 +250,9 @@ fn scenarios_are_tested_by_themselves_after_each_edit() {
     desk.search("Status.Hidden");
     desk.wait(1.0);
     desk.comes_to_see("First orders fails");
+    desk.click("Export");
+    desk.sees("The project has 1 failing scenario.");
+    desk.sees("The pack will have your unsaved edits.");
 }
 
 #[test]
@@ -267,22 +270,34 @@ fn the_matrix_says_what_can_be_given_and_why_not() {
 }
 
 #[test]
-fn a_run_that_an_order_in_the_past_dropped_comes_back_and_goes_again() {
+fn runs_that_were_cut_short_or_left_come_back() {
     let mut desk = Desk::new("outpost");
-    let bring_back = |desk: &mut Desk, tick: u64| {
+    let bring_back = |desk: &mut Desk, row: &str, tick: u64| {
         desk.click("Run");
-        desk.click("Bring back the dropped run");
+        desk.click("Bring back a run…");
+        desk.click(&desk.label_starting(row));
         desk.until("the dropped run", |desk| desk.tick() == tick && !desk.has("Progress"));
+        desk.hash()
+    };
+    let order_in_the_past = |desk: &mut Desk, back: usize| {
+        (0..back).for_each(|_| desk.shortcut(Key::Comma));
+        desk.click("Order Stop");
+        desk.step(2);
         desk.hash()
     };
     desk.step(9);
     let first = desk.hash();
-    (0..6).for_each(|_| desk.shortcut(Key::Comma));
-    desk.click("Order Stop");
-    desk.step(2);
-    let second = desk.hash();
-    assert_eq!(bring_back(&mut desk, 10), first);
-    assert_eq!(bring_back(&mut desk, 6), second);
+    let second = order_in_the_past(&mut desk, 6);
+    let third = order_in_the_past(&mut desk, 3);
+    assert_eq!(bring_back(&mut desk, "Run 2:", 10), first);
+    assert_eq!(bring_back(&mut desk, "Run 1:", 5), third);
+
+    let scene = desk.label_starting("Playing: ");
+    desk.click("Try");
+    desk.click("Pause");
+    assert_eq!(bring_back(&mut desk, "Run 1:", 5), third);
+    assert!(desk.has(&scene));
+    assert_eq!(bring_back(&mut desk, "Run 3:", 6), second);
 }
 
 #[test]

@@ -33,6 +33,17 @@ fn press_on_canvas(desk: &mut Desk, key: Key) {
 }
 
 #[test]
+fn a_state_that_is_lifted_from_under_its_only_parent_comes_after_it() {
+    let mut desk = with_harvest();
+    add_state(&mut desk, "move to");
+    desk.click("Add node");
+    desk.search("wait");
+    desk.drag_between("Parent socket of Wait", "Node Harvest");
+    assert!(desk.at("Node Move to").x < desk.at("Node Wait").x);
+    assert_eq!(desk.at("Node Move to").y, desk.at("Node Wait").y);
+}
+
+#[test]
 fn a_search_is_built_once_and_passes_over_the_unit() {
     let mut desk = with_harvest();
     desk.click("Add a tag to tree, with");

@@ -80,7 +80,7 @@ impl<'a, N: CanvasNode> Editing<'a, N> {
         no_room(self.tree, parent, tops.len(), height).map_or(Ok(()), Err)?;
         let own = keys.first().and_then(|key| self.corner(key));
         let is_left = |sibling: &&Arc<N>| {
-            own.zip(self.corner(&sibling.key())).is_none_or(|(own, other)| other.x < own.x)
+            own.zip(self.corner(&sibling.key())).is_none_or(|(own, other)| other.x <= own.x)
         };
         let turn =
             self.tree.node(parent).ok_or(GONE)?.children().iter().take_while(is_left).count();

@@ -11,10 +11,12 @@ use crate::project::Project;
 
 const WIDTH: f32 = 380.0;
 
-pub fn finding_ui(ctx: &egui::Context, workspace: &mut Workspace) {
+/// It stays inside `screen`.
+pub fn finding_ui(ctx: &egui::Context, screen: Rect, workspace: &mut Workspace) {
     let Some(finding) = &workspace.finding else { return };
-    let (mut is_closed, mut link, screen) = (false, None, ctx.content_rect());
-    let mut window = egui::Window::new("Why").title_bar(false).resizable(false);
+    let (mut is_closed, mut link) = (false, None);
+    let mut window =
+        egui::Window::new("Why").title_bar(false).resizable(false).constrain_to(screen);
     let (asked_id, asked) =
         (egui::Id::new("last answer"), egui::Id::new((&finding.title, &finding.context)));
     if ctx.data(|data| data.get_temp(asked_id)) != Some(asked) {

@@ -7,6 +7,9 @@ use crate::model::{
     Action, ActionCall, Choice, Comparison, Expr, Form as ActionForm, Operator, Tag, Type,
 };
 
+/// In tiles. Whoever asks for the nearest seldom means only those that are close.
+const NEAREST_RADIUS: f64 = 50.0;
+
 impl Form<'_> {
     /// Everything that fits `wanted`. What has an operand that `current` fits takes it in.
     pub(super) fn replacements(&self, current: Option<&Expr>, wanted: Type) -> Vec<Item<Expr>> {
@@ -84,10 +87,16 @@ impl Form<'_> {
         let mut find = Expr::Find { around, radius, has: Vec::new(), lacks: Vec::new(), when };
         offer("Find actors nearby", "", Type::Actors, find.clone());
         // Nothing is nearer to the unit than itself.
-        if let Expr::Find { lacks, .. } = &mut find {
+        if let Expr::Find { radius, lacks, .. } = &mut find {
+            *radius = number(NEAREST_RADIUS);
             lacks.extend(self.cast.is_none().then(|| Tag::from("Relation.Self")));
         }
-        offer("The nearest actor that…", "", Type::Actor, Expr::First(Box::new(find)));
+        offer(
+            "The nearest actor that…",
+            "in a straight line",
+            Type::Actor,
+            Expr::First(Box::new(find)),
+        );
         offer("A list of actors", "", Type::Actors, Expr::Actors(Vec::new()));
         for operator in operators {
             let (signature, mut expr) = (operator.signature(), operator.starter());

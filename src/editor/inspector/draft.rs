@@ -74,6 +74,7 @@ pub fn edit<T: Clone + PartialEq>(
         workspace.focus.select_nodes(nodes);
     }
     if let Some(scene) = wishes.play {
+        workspace.finding = None;
         workspace.preview.play(scene);
         workspace.requests.push(Request::Show(Pane::Map));
     }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use egui::{Align2, DragValue, Id, Rect, Sense, Ui, UiBuilder, Vec2, vec2};
+use egui::{Align2, DragValue, Id, Rect, RichText, Sense, Ui, UiBuilder, Vec2, vec2};
 
 use crate::editor::map;
 use crate::editor::preview::{Preview, Scene};
 use crate::editor::theme::{self, palette};
-use crate::editor::widgets::{self, ListRow, Mark, glyphs};
+use crate::editor::widgets::{self, ListRow, Mark};
 use crate::editor::workspace::Workspace;
 use crate::model::Real;
 use crate::project::Decree;
@@ -15,7 +15,7 @@ use crate::runtime::{ActorId, TaskTypeIndex};
 
 const NAME_WIDTH: f32 = 88.0;
 const COLUMN_WIDTH: [f32; 2] = [43.0, 84.0];
-const FOOTER_HEIGHT: f32 = 28.0;
+const FOOTER_HEIGHT: f32 = 30.0;
 
 pub fn preferences_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let preview = &workspace.preview;
@@ -142,18 +142,23 @@ fn cell_ui(
 }
 
 fn footer_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    const BUTTON_WIDTH: f32 = 136.0;
+    const BUTTON_WIDTH: f32 = 120.0;
+    const KEEP: &str = "Keep in scenario";
     let differs = changed_preferences(workspace).next().is_some();
     let hint = |ui: &mut Ui| {
-        let text = egui::RichText::new("Drag or type. Right-click for never.").weak().small();
-        ui.horizontal(|ui| ui.add(egui::Label::new(text).truncate()));
+        let text = match differs {
+            true => RichText::new("Changed for this run only").color(palette(ui).warning.text),
+            false => RichText::new("Drag or type. Right-click for never.").weak(),
+        };
+        ui.horizontal(|ui| ui.add(egui::Label::new(text.small()).truncate()));
     };
     widgets::with_end(ui, BUTTON_WIDTH, hint, |ui| {
-        let button = ui.add_enabled_ui(differs, |ui| {
-            widgets::flat_button(ui, glyphs::FLOPPY_DISK, "Keep in scenario")
-        });
+        let button = match differs {
+            true => widgets::primary_button(ui, true, KEEP),
+            false => ui.add_enabled(false, egui::Button::new(KEEP).frame_when_inactive(false)),
+        };
         let button =
-            button.inner.on_hover_text("Make these the preferences that the scenario starts with.");
+            button.on_hover_text("Make these the preferences that the scenario starts with.");
         if button.on_disabled_hover_text("No preference differs from the scenario's").clicked()
             && let Scene::Scenario(id) = &workspace.preview.scene
         {

@@ -18,13 +18,6 @@ impl Preview {
         })
     }
 
-    /// Keeps the run that an input is about to cut short, if it would.
-    pub(super) fn branch(&mut self) {
-        if self.sandbox.now() < self.history.reach() {
-            self.dropped = Some(self.own_take());
-        }
-    }
-
     /// Pauses at a moment of the run.
     pub fn seek(&mut self, moment: Tick) {
         self.is_playing = false;
@@ -47,7 +40,7 @@ impl Preview {
         self.interrupted.clone().unwrap_or_else(|| self.own_take())
     }
 
-    fn own_take(&self) -> Take {
+    pub(super) fn own_take(&self) -> Take {
         Take {
             setup: self.origin.clone(),
             inputs: self.history.inputs().cloned().collect(),
@@ -72,12 +65,6 @@ impl Preview {
         self.divergence = replay.divergence.map(|divergence| divergence.moment);
         (self.interrupted, self.is_playing, self.run) = (None, false, self.run + 1);
         self.arrive();
-    }
-
-    /// Goes on with the dropped run, and keeps this one in its place.
-    pub fn switch_to(&mut self, replay: Replay, setup: Setup) {
-        self.dropped = Some(self.own_take());
-        self.adopt(replay, setup);
     }
 
     /// Drops all that was known of another moment. The selection stays for those who are there.

@@ -9,7 +9,7 @@ use super::job::Job;
 use super::keep::KeepTest;
 use super::outside::{self, Then};
 use super::path_dialog::PathDialog;
-use super::{PathPurpose, files, help, history, recovery_dialog, start_page};
+use super::{PathPurpose, files, help, history, recovery_dialog, replay, start_page};
 use crate::editor::document::Document;
 use crate::editor::recovery::{Orphan, Slot};
 use crate::editor::theme::{self, palette};
@@ -37,6 +37,7 @@ pub enum Dialog {
     Palette(Search),
     Controls,
     History,
+    DroppedRuns,
     /// With the recent projects.
     Start(Vec<PathBuf>),
     Recover(Vec<Orphan>),
@@ -161,6 +162,7 @@ impl Dialog {
             Self::Palette(search) => super::palette::palette_ui(ui, workspace, search),
             Self::Controls => help::controls_ui(ui),
             Self::History => history::history_ui(ui, workspace),
+            Self::DroppedRuns => replay::dropped_runs_ui(ui, workspace),
             Self::Start(recent) => start_page::start_ui(ui, recent),
             Self::Recover(orphans) => recovery_dialog::offer_ui(ui, orphans),
             Self::Job(job) => job.ui(ui, workspace),

@@ -12,6 +12,7 @@ use egui::{Button, ProgressBar, Ui};
 use super::dialogs::{buttons_ui, title_ui};
 use super::{Dialog, Leaving, Next, export_on_save, files, import, keep, replay};
 use crate::editor::document::Document;
+use crate::editor::preview::Dropped;
 use crate::editor::recovery::Slot;
 use crate::editor::thread::Background;
 use crate::editor::watcher::Scan;
@@ -48,7 +49,7 @@ pub enum Done {
     /// What was done to this file.
     TagsExported(Result<String, Refusal>, PathBuf),
     Replayed(Box<(Replay, Setup)>),
-    BroughtBack(Box<(Replay, Setup)>),
+    BroughtBack(Box<Dropped>, Box<(Replay, Setup)>),
     /// A test for this id, with its map if that is no asset yet.
     Kept(String, Box<Kept>, Option<Arc<Map>>),
 }
@@ -193,8 +194,8 @@ impl Done {
                 replay::adopt_replay(workspace, replayed.0, replayed.1);
                 Next::Close
             }
-            Self::BroughtBack(replayed) => {
-                replay::adopt_dropped(workspace, replayed.0, replayed.1);
+            Self::BroughtBack(run, replayed) => {
+                replay::adopt_dropped(workspace, *run, replayed.0, replayed.1);
                 Next::Close
             }
             Self::Kept(id, kept, map) => {

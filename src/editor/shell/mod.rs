@@ -32,5 +32,5 @@ pub use job::{Done, Job};
 pub use keep::KeepTest;
 pub use outside::take_scan;
 pub use path_dialog::PathPurpose;
-pub use replay::{bring_back, start_replay};
+pub use replay::start_replay;
 pub use status_bar::status_bar_ui;

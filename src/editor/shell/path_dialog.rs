@@ -11,7 +11,7 @@ use super::{Leaving, Next, files};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::Workspace;
-use crate::model::{CommandId, IconState, capitalized};
+use crate::model::{CommandId, IconState, capitalized, counted};
 use crate::project::import::EXTENSIONS;
 
 /// `rfd` answers as for Cancel where there is no dialog, but sooner than a person could.
@@ -109,6 +109,7 @@ impl PathDialog {
         }
         if matches!(self.purpose, PathPurpose::Export) {
             workspace.exporting.switch_ui(ui);
+            export_caveats_ui(ui, workspace);
         }
         if let Some(complaint) = &self.complaint {
             ui.colored_label(palette(ui).bad.text, complaint);
@@ -162,6 +163,18 @@ impl PathDialog {
             _ => {}
         }
         (self.browsing, self.wants_focus) = (None, true);
+    }
+}
+
+/// What does not stop an export, but should be known before it.
+fn export_caveats_ui(ui: &mut Ui, workspace: &Workspace) {
+    let failing = workspace.tester.failing().count();
+    if failing > 0 {
+        let words = format!("The project has {}.", counted(failing, "failing scenario"));
+        ui.colored_label(palette(ui).warning.text, words);
+    }
+    if !workspace.document.unsaved().is_empty() {
+        ui.weak("The pack will have your unsaved edits. Exporting does not save them.");
     }
 }
 

@@ -1,9 +1,13 @@
-//! Replaying a run against the edited project, and what came of it.
+//! Replaying a run, this one or a dropped one, against the edited project, and what came of it.
 
+use egui::Ui;
+
+use super::dialogs::{buttons_ui, default_button, title_ui};
 use super::{Dialog, Done, Job, Next};
 use crate::editor::debugger::time_of;
 use crate::editor::finding::{Bearing, Cause, Finding};
-use crate::editor::preview::Preview;
+use crate::editor::preview::{Dropped, Preview};
+use crate::editor::widgets::{Ending, ListRow, Mark, glyphs};
 use crate::editor::workspace::Workspace;
 use crate::model::counted;
 use crate::sandbox::{Divergence, Replay, Setup, Take};
@@ -11,18 +15,49 @@ use crate::sandbox::{Divergence, Replay, Setup, Take};
 const MOST_LISTED: usize = 20;
 
 pub fn start_replay(workspace: &mut Workspace) -> Next {
-    start(workspace.preview.take(), &mut workspace.preview, Done::Replayed)
-}
-
-/// A history is too large to keep a second one, so the dropped run is played again.
-pub fn bring_back(workspace: &mut Workspace) -> Next {
     let preview = &mut workspace.preview;
-    preview.dropped.clone().map_or(Next::Close, |take| start(take, preview, Done::BroughtBack))
+    start(preview.take(), preview.setup(), preview, Done::Replayed)
 }
 
-fn start(take: Take, preview: &mut Preview, done: fn(Box<(Replay, Setup)>) -> Done) -> Next {
+/// Lists the dropped runs, and plays again the one that is clicked.
+pub fn dropped_runs_ui(ui: &mut Ui, workspace: &mut Workspace) -> Next {
+    let (preview, mut chosen) = (&mut workspace.preview, None);
+    title_ui(ui, "Bring back a run");
+    ui.weak("Latest first. It is replayed with the project as it is now, and the present run joins this list.");
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for (place, run) in preview.dropped.iter().enumerate() {
+            let (scene, inputs) = (run.scene.title(preview.project()), &run.take.inputs);
+            let title = inputs.last().map_or(scene.clone(), |it| format!("{scene} · {}", it.words));
+            let length = preview.sandbox.describe_time(run.take.end);
+            let extent = format!("{length}, {}", counted(inputs.len(), "input"));
+            let row = ListRow {
+                ending: Ending::Text(&extent),
+                ..ListRow::new(Mark::Glyph(glyphs::FILM_SLATE), &title)
+            };
+            let name = format!("Run {}: {title}, {extent}", place + 1);
+            if ui.push_id(place, |ui| row.show(ui, &name)).inner.clicked() {
+                chosen = Some(run.clone());
+            }
+        }
+    });
+    if buttons_ui(ui, |ui| default_button(ui, "Close", None)) {
+        return Next::Close;
+    }
+    chosen.map_or(Next::Stay, |run| {
+        let (take, setup) = (run.take.clone(), preview.setup_of(&run));
+        start(take, setup, preview, |replayed| Done::BroughtBack(Box::new(run), replayed))
+    })
+}
+
+fn start(
+    take: Take,
+    edited: Setup,
+    preview: &mut Preview,
+    done: impl FnOnce(Box<(Replay, Setup)>) -> Done + Send + 'static,
+) -> Next {
     preview.is_playing = false;
-    let (edited, budget) = (preview.setup(), preview.history.budget_bytes());
+    let budget = preview.history.budget_bytes();
     Job::reading(
         "Replaying",
         |why| Dialog::failure("Cannot replay", why),
@@ -30,13 +65,16 @@ fn start(take: Take, preview: &mut Preview, done: fn(Box<(Replay, Setup)>) -> Do
     )
 }
 
-pub fn adopt_dropped(workspace: &mut Workspace, replay: Replay, setup: Setup) {
+pub fn adopt_dropped(workspace: &mut Workspace, run: Dropped, replay: Replay, setup: Setup) {
     // It comes back under the project as it is now, which may make it another run.
     let is_altered = replay.divergence.is_some() || replay.history.skipped().next().is_some();
     workspace.finding = is_altered.then(|| finding_of(&replay));
-    workspace.notify("The dropped run is back, and the one that it replaces can be brought back");
+    workspace.notify(match is_altered {
+        true => "The run is back, but your edits since it began have changed it",
+        false => "The run is back",
+    });
     workspace.focus.is_editing_scene = false;
-    workspace.preview.switch_to(replay, setup);
+    workspace.preview.switch_to(run, replay, setup);
 }
 
 pub fn adopt_replay(workspace: &mut Workspace, replay: Replay, setup: Setup) {

@@ -7,7 +7,7 @@ use crate::editor::preview::{Preview, Scene};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, Item, glyphs};
 use crate::editor::workspace::{Request, UiAction, Workspace};
-use crate::model::{AssetKind, in_words};
+use crate::model::in_words;
 use crate::runtime::Tick;
 
 const SPEEDS: [f64; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 16.0];
@@ -17,13 +17,7 @@ const SHOWN_DIGITS: usize = 4;
 pub fn transport_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let (project, preview) = (workspace.document.project(), &mut workspace.preview);
     ui.spacing_mut().item_spacing.x = 4.0;
-    let title = match &preview.scene {
-        Scene::Scenario(id) => in_words(id),
-        Scene::Trial(Some(id)) => {
-            format!("Trying {}", project.title(&AssetKind::Command.with_id(id)))
-        }
-        Scene::Trial(None) => "Practice ground".to_owned(),
-    };
+    let title = preview.scene.title(project);
     let button = ui
         .allocate_ui(vec2(176.0, theme::ROW - 2.0), |ui| {
             widgets::named(widgets::dropdown(ui, &title), &format!("Playing: {title}"))

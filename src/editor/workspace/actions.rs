@@ -69,7 +69,7 @@ ui_actions! {
     Step "Step one tick" (COMMAND, Period),
     StepBack "Step back one tick" (COMMAND, Comma),
     Present "Go to the latest tick",
-    BringBack "Bring back the dropped run",
+    BringBack "Bring back a run…",
     KeepTest "Keep as test…",
     TestAll "Test every scenario" (COMMAND, T),
     Controls "Controls",
@@ -95,9 +95,10 @@ impl UiAction {
             }
             Self::StepBack => (preview.sandbox.now() == Tick(0), "This is the start of the run"),
             Self::Present => (!preview.is_in_the_past(), "This is the latest tick"),
-            Self::BringBack => {
-                (preview.dropped.is_none(), "Only an order or a tool in the past drops a run")
-            }
+            Self::BringBack => (
+                preview.dropped.is_empty(),
+                "No run has been cut short, or started over after an input",
+            ),
             Self::Replay => (
                 !preview.is_edited(),
                 "Edit the project first: it is as it was when this run began",

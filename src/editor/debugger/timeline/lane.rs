@@ -7,9 +7,10 @@ use super::scrubbed;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, Tone, palette};
 use crate::editor::widgets::{self, ListRow, Mark, glyphs};
+use crate::model::{IconState, Icons};
 use crate::runtime::{ActorId, Outcome, Tick, Ticks};
-use crate::sandbox::Topic;
 use crate::sandbox::history::{Lane, Serial, Span};
+use crate::sandbox::{Sandbox, Topic};
 
 /// Marks that are nearer to each other than this show as one.
 const MARK_SIZE: f32 = 12.0;
@@ -82,11 +83,24 @@ impl LaneView<'_> {
         lane.spans.partition_point(|span| self.end_of(span) < moment)
     }
 
+    /// A world with the pack that the span began under.
+    fn witness(&self, span: &Span) -> &Sandbox {
+        let Preview { history, sandbox, .. } = self.preview;
+        history.log().get(span.cause).map_or(sandbox, |entry| history.witness(sandbox, entry))
+    }
+
+    fn icons(&self, span: &Span) -> Option<&Icons> {
+        let pack = self.witness(span).pack();
+        pack.content.commands.get(pack.command_id(span.command)).map(|command| &command.icons)
+    }
+
+    fn serves_a_need(&self, span: &Span) -> bool {
+        let task = span.task_type.and_then(|it| self.witness(span).pack().task_types.get(it));
+        task.is_some_and(|task| task.need().is_some())
+    }
+
     fn title(&self, span: &Span) -> String {
-        let entry = self.preview.history.log().get(span.cause);
-        let sandbox = entry.map_or(&self.preview.sandbox, |entry| {
-            self.preview.history.witness(&self.preview.sandbox, entry)
-        });
+        let sandbox = self.witness(span);
         let task = span.task_type.and_then(|it| sandbox.pack().task_types.get(it));
         let name = task.map_or(sandbox.command_name(span.command), |task| task.name.as_str());
         match span.end {
@@ -98,13 +112,10 @@ impl LaneView<'_> {
     }
 
     fn tone(&self, ui: &Ui, span: &Span) -> Tone {
-        let task = span.task_type.and_then(|it| self.preview.sandbox.pack().task_types.get(it));
         match span.end {
             None => palette(ui).accent,
             Some((_, Some(Outcome::Failed), _)) => palette(ui).bad,
-            Some((_, Some(Outcome::Succeeded), _))
-                if task.is_some_and(|task| task.need().is_some()) =>
-            {
+            Some((_, Some(Outcome::Succeeded), _)) if self.serves_a_need(span) => {
                 palette(ui).warning
             }
             Some((_, Some(Outcome::Succeeded), _)) => palette(ui).good,
@@ -138,6 +149,12 @@ impl LaneView<'_> {
                     title,
                     palette(ui).text,
                 );
+            } else if shown.width() > MARK_SIZE + 2.0
+                && let Some(icons) = self.icons(span)
+            {
+                let at = Rect::from_center_size(shown.center(), Vec2::splat(MARK_SIZE));
+                let (project, color) = (self.preview.project(), palette(ui).text);
+                widgets::paint_icon(&painter, project, icons, IconState::Normal, at, color);
             }
             next = self.first_until(lane, axis.moment_at(right + 1.0)).max(next + 1);
         }
@@ -147,6 +164,9 @@ impl LaneView<'_> {
         let time = |moment: Tick| self.preview.sandbox.describe_time(moment);
         ui.label(widgets::strong(&self.title(span), ui));
         ui.label(format!("From {} to {}", time(span.from), time(self.end_of(span))));
+        if self.serves_a_need(span) {
+            ui.label("For a need of its own, which shows in amber.");
+        }
         if span.end.is_some() || span.task_type.is_some() {
             ui.weak("Right-click to ask why.");
         }
