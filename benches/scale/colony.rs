@@ -7,10 +7,9 @@ use adjutant::colony::{ClaimChange, Record};
 use crate::Outcome;
 use crate::land::Land;
 use crate::memory::megabytes;
-use crate::play::{Case, compare};
+use crate::play::{Case, Length, compare};
 
 const GAME_SECONDS: usize = 120;
-const RUNS: usize = 3;
 /// The map is a lattice of rooms this wide, with a doorway in each wall.
 const ROOM: usize = 32;
 const TERRAIN: &str = r#"{"r": (wall: true, kind: "rock"), "~": (cost: 3)}"#;
@@ -34,8 +33,12 @@ pub fn measure() -> Outcome<()> {
             Case::new("colony", &land.map(TERRAIN), &scenario, size.workers)
         });
         let what = format!("500 workers vs 50, {scheme}");
-        for each in compare(&what, [small?, large?], (RUNS, GAME_SECONDS), ("tasks done", is_done))
-        {
+        for each in compare(
+            &what,
+            [small?, large?],
+            Length { seconds: GAME_SECONDS, turn_seconds: 5 },
+            ("tasks done", is_done),
+        ) {
             assert!(each >= 10.0, "a worker did only {each} tasks");
         }
     }

@@ -7,7 +7,7 @@ use adjutant::colony::Record;
 
 use crate::Outcome;
 use crate::land::Land;
-use crate::play::{Case, compare};
+use crate::play::{Case, Length, compare};
 
 /// Long enough for the fallen to leave the field, and over before the survivors stand idle.
 const GAME_SECONDS: usize = 20;
@@ -29,7 +29,12 @@ pub fn measure() -> Outcome<()> {
     let has_fallen =
         |record: &Record| matches!(record, Record::Runtime(it) if it.kind == EventKind::Removed);
     let (what, cases) = ("10,000 units in a fight vs 1,000", [small?, large?]);
-    for share in compare(what, cases, (1, GAME_SECONDS), ("killed", has_fallen)) {
+    for share in compare(
+        what,
+        cases,
+        Length { seconds: GAME_SECONDS, turn_seconds: 1 },
+        ("killed", has_fallen),
+    ) {
         assert!(share >= 0.2, "only {share} of the units were killed");
     }
     Ok(())

@@ -1,6 +1,7 @@
 //! Playing a small scenario and a large one in turns.
 
 use std::fs;
+use std::path::Path;
 
 use adjutant::cli::bench::{Opened, Recording, Sound};
 use adjutant::colony::Record;
@@ -8,9 +9,16 @@ use adjutant::colony::Record;
 use crate::race::take_turns;
 use crate::{Outcome, report};
 
-/// Short enough that a change in the machine's load hits both sides, and long enough that the small
-/// one does not spend its turn refilling the caches.
-const TURN_SECONDS: usize = 5;
+/// How long a case plays, in game time.
+#[derive(Clone, Copy)]
+pub struct Length {
+    pub seconds: usize,
+    /// Short enough that a change in the machine's load hits both sides, and long enough that the
+    /// small one does not spend its turn refilling the caches.
+    pub turn_seconds: usize,
+}
+
+const RUNS: usize = 3;
 
 /// A sample's rules, with a map and a scenario that are both called `large`.
 pub struct Case {
@@ -20,11 +28,13 @@ pub struct Case {
 
 impl Case {
     pub fn new(sample: &str, map: &str, scenario: &str, units: usize) -> Outcome<Self> {
-        let folder = tempfile::tempdir()?;
-        Opened::create(folder.path(), sample)?;
-        fs::write(folder.path().join("maps/large.ron"), map)?;
-        fs::write(folder.path().join("scenarios/large.ron"), scenario)?;
-        Ok(Self { project: Opened::open(folder.path())?.check()?, units })
+        // It stays, to be run under a profiler.
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{sample}_{units}"));
+        _ = fs::remove_dir_all(&folder);
+        Opened::create(&folder, sample)?;
+        fs::write(folder.join("maps/large.ron"), map)?;
+        fs::write(folder.join("scenarios/large.ron"), scenario)?;
+        Ok(Self { project: Opened::open(&folder)?.check()?, units })
     }
 }
 
@@ -33,15 +43,16 @@ impl Case {
 pub fn compare(
     what: &str,
     cases: [Case; 2],
-    (runs, seconds): (usize, usize),
+    length: Length,
     (counted, counts): (&str, fn(&Record) -> bool),
 ) -> [f64; 2] {
-    let mut runs: Vec<Run> = (0..runs).map(|_| Run::of(&cases, seconds, counts)).collect();
+    let mut runs: Vec<Run> = (0..RUNS).map(|_| Run::of(&cases, length, counts)).collect();
     runs.sort_by(|a, b| (a.times[1] / a.times[0]).total_cmp(&(b.times[1] / b.times[0])));
     let Run { times, tallies, hashes } = runs[runs.len() / 2];
     report(what, times);
     for (side, case) in cases.iter().enumerate() {
-        let (pace, tally, hash) = (seconds as f64 / times[side], tallies[side], hashes[side]);
+        let (pace, tally, hash) =
+            (length.seconds as f64 / times[side], tallies[side], hashes[side]);
         println!("    {}: {pace:.1}x real time, {tally} {counted}, hash {hash:016x}", case.units);
     }
     let each = [0, 1].map(|side| tallies[side] as f64 / cases[side].units as f64);
@@ -57,12 +68,12 @@ struct Run {
 }
 
 impl Run {
-    fn of(cases: &[Case; 2], seconds: usize, counts: fn(&Record) -> bool) -> Self {
+    fn of(cases: &[Case; 2], length: Length, counts: fn(&Record) -> bool) -> Self {
         let mut sides = cases.each_ref().map(|case| Side { case, world: None, tally: 0 });
         let [small, large] = &mut sides;
         let turns = take_turns(
-            seconds / TURN_SECONDS,
-            [&mut || small.play(counts), &mut || large.play(counts)],
+            length.seconds / length.turn_seconds,
+            [&mut || small.play(length, counts), &mut || large.play(length, counts)],
         );
         Self {
             times: turns.map(|turns| turns.iter().sum()),
@@ -79,8 +90,8 @@ struct Side<'a> {
 }
 
 impl Side<'_> {
-    fn play(&mut self, counts: fn(&Record) -> bool) {
+    fn play(&mut self, length: Length, counts: fn(&Record) -> bool) {
         let world = self.world.get_or_insert_with(|| self.case.project.start("large"));
-        world.watch(TURN_SECONDS as f64, |record| self.tally += usize::from(counts(record)));
+        world.watch(length.turn_seconds as f64, |record| self.tally += usize::from(counts(record)));
     }
 }

@@ -20,7 +20,8 @@ pub struct Runtime {
     pub(super) pack: Arc<Pack>,
     pub(super) world: World,
     /// One for each actor that takes orders or has a brain, in the order in which they run.
-    pub(super) units: OrderedMap<ActorId, Unit>,
+    /// Boxed, since a removal moves all that follow.
+    pub(super) units: OrderedMap<ActorId, Box<Unit>>,
 }
 
 impl Runtime {
@@ -191,7 +192,7 @@ impl Runtime {
     ) {
         if self.contains(id) {
             let mut inert = Unit::default();
-            let unit = self.units.get_mut(&id).unwrap_or(&mut inert);
+            let unit = self.units.get_mut(&id).map_or(&mut inert, Box::as_mut);
             work(unit, &mut Cx::new(&self.pack, &mut self.world, host, id));
             self.settle(host);
         }
@@ -234,7 +235,7 @@ impl Runtime {
                     .kind_of(id)
                     .is_some_and(|kind| self.pack.kinds[kind].is_active())
                 {
-                    self.units.insert(id, Unit::default());
+                    self.units.insert(id, Box::default());
                 }
             }
             if self.world.leaving.is_empty() {

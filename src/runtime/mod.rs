@@ -10,7 +10,7 @@ mod dice;
 mod engine;
 mod eval;
 mod event;
-mod facts;
+pub(crate) mod facts;
 mod groups;
 pub(crate) mod hash;
 mod host;

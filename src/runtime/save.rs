@@ -57,7 +57,7 @@ impl Fault {
 #[serde(deny_unknown_fields)]
 struct SavedRuntime<'a> {
     world: Cow<'a, World>,
-    units: Cow<'a, OrderedMap<ActorId, Unit>>,
+    units: Cow<'a, OrderedMap<ActorId, Box<Unit>>>,
     events: Cow<'a, [Event]>,
     names: Names,
     /// The text of each of the pack's files.

@@ -2,10 +2,12 @@
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::terrain::tile_of;
 use crate::grid::{Area, Tile};
 use crate::model::Location;
+use crate::runtime::facts::inline;
 use crate::runtime::{ActionHandle, ActorId, AttributeIndex, KindIndex, OrderedMap, Stack};
 
 /// The side of a cell of the index, in tiles.
@@ -38,7 +40,8 @@ pub struct Body {
     pub facing: Option<Location>,
     pub blocks: bool,
     pub role: Role,
-    pub attributes: Vec<(AttributeIndex, f64)>,
+    #[serde(with = "inline")]
+    pub attributes: SmallVec<[(AttributeIndex, f64); 4]>,
     pub stack: Option<Stack>,
     contents: Vec<ActorId>,
     /// The movement that it began last, while that lasts.

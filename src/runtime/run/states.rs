@@ -1,6 +1,7 @@
 //! A state tree in progress: the active path, completion and transitions.
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::Cx;
 use super::action::Progress;
@@ -10,6 +11,7 @@ use super::tree::Shape;
 use crate::model::{Completes, Destination, Trigger};
 use crate::runtime::decision::{Facet, Failure, Passage, Ruling};
 use crate::runtime::eval::Frame;
+use crate::runtime::facts::inline;
 use crate::runtime::index::{Idx, NodeIndex};
 use crate::runtime::program::{StateDef, TransitionDef};
 use crate::runtime::validate::{Fault, ensure};
@@ -23,9 +25,11 @@ type States<'a> = Shape<'a, StateDef>;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StateRun {
     /// The active states, from the root.
-    path: Vec<Active>,
+    #[serde(with = "inline")]
+    path: SmallVec<[Active; 3]>,
     /// Their actions, in the same order.
-    actions: Vec<Progress>,
+    #[serde(with = "inline")]
+    actions: SmallVec<[Progress; 4]>,
     delays: Vec<Delay>,
     /// The serial of the last event that the transitions have had their chance at.
     heard: u64,
@@ -67,7 +71,7 @@ enum Attempt {
 
 impl StateRun {
     pub fn new(heard: u64) -> Self {
-        Self { path: Vec::new(), actions: Vec::new(), delays: Vec::new(), heard }
+        Self { path: SmallVec::new(), actions: SmallVec::new(), delays: Vec::new(), heard }
     }
 
     pub fn start(&mut self, cx: &mut Cx<'_>, shape: &States<'_>, frame: &mut Frame) -> Status {
