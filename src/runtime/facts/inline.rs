@@ -1,7 +1,7 @@
 //! Saves and hashes a `SmallVec` as a `Vec` is.
 //!
-//! What is read of an actor or a unit in each tick is kept within it, since in a large world following a
-//! pointer is a cache miss.
+//! What is read of an actor or a unit in each tick is kept within it, since in a large world
+//! following a pointer is a cache miss.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::{Array, SmallVec};

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::action::Progress;
+use super::node_states::NodeStates;
 use super::tree::Shape;
 use super::{Cx, NODE_DEPTH};
 use crate::model::Behavior;
@@ -17,17 +18,7 @@ type Behaviors<'a> = Shape<'a, BehaviorDef>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BehaviorRun {
-    nodes: Vec<NodeState>,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-struct NodeState {
-    /// `None` before its first tick and after a halt.
-    status: Option<Status>,
-    /// The child to resume, or the rounds so far.
-    count: usize,
-    until: Tick,
-    action: Option<Progress>,
+    nodes: NodeStates,
 }
 
 /// One tick of one tree.
@@ -40,7 +31,7 @@ struct Ticker<'t, 'a> {
 
 impl BehaviorRun {
     pub fn new(nodes: usize) -> Self {
-        Self { nodes: vec![NodeState::default(); nodes] }
+        Self { nodes: NodeStates::new(nodes) }
     }
 
     pub fn tick(&mut self, cx: &mut Cx<'_>, shape: &Behaviors<'_>, frame: &mut Frame) -> Status {
@@ -56,9 +47,9 @@ impl BehaviorRun {
         node: NodeIndex,
         reason: ExitReason,
     ) {
-        if self.nodes[node.position()].status == Some(Status::Running) {
+        if self.nodes.status(node) == Some(Status::Running) {
             self.close(cx, shape, node, reason);
-            self.nodes[node.position()].status = None;
+            self.nodes.set_status(node, None);
             cx.note_node(shape, node, Ruling::Halted);
         }
     }
@@ -74,10 +65,8 @@ impl BehaviorRun {
         for &child in shape[node].children.iter().rev() {
             self.halt(cx, shape, child, reason);
         }
-        let action = &mut self.nodes[node.position()].action;
-        if let Some(progress) = action {
-            progress.halt(cx, reason);
-            *action = None;
+        if let Some(mut action) = self.nodes.take_action(node) {
+            action.halt(cx, reason);
         }
         if matches!(shape[node].behavior, Behavior::Uncancellable) {
             cx.release_guard();
@@ -86,14 +75,15 @@ impl BehaviorRun {
 
     pub fn validate(&self, pack: &Pack, nodes: &[BehaviorDef]) -> Result<(), Fault> {
         ensure(self.nodes.len() == nodes.len(), "nodes do not fit their tree")?;
-        self.nodes.iter().flat_map(|node| &node.action).try_for_each(|it| it.validate(pack))
+        self.nodes.actions().try_for_each(|it| it.validate(pack))
     }
 
     /// The running nodes, each with its action if it has one.
     pub fn active(&self) -> impl Iterator<Item = (NodeIndex, &[Progress])> {
-        let running =
-            self.nodes.iter().enumerate().filter(|(_, node)| node.status == Some(Status::Running));
-        running.map(|(position, node)| (NodeIndex::new(position), node.action.as_slice()))
+        (0..self.nodes.len())
+            .map(NodeIndex::new)
+            .filter(|&node| self.nodes.status(node) == Some(Status::Running))
+            .map(|node| (node, self.nodes.action(node).map_or(&[][..], std::slice::from_ref)))
     }
 }
 
@@ -101,13 +91,13 @@ impl Ticker<'_, '_> {
     /// The one way into a node. It runs for each node above a running leaf in every tick, so the
     /// common composites are inlined here, and all that needs a large frame is kept out.
     fn tick(&mut self, node: NodeIndex) -> Status {
-        let (shape, state) = (self.shape, &mut self.run.nodes[node.position()]);
-        let (def, is_starting) = (&shape[node], state.status != Some(Status::Running));
+        let (shape, def) = (self.shape, &self.shape[node]);
+        let is_starting = self.run.nodes.status(node) != Some(Status::Running);
         if is_starting {
             if self.cx.has_yielded {
                 return Status::Running;
             }
-            *state = NodeState::default();
+            *self.run.nodes.count(node) = 0;
             self.cx.note_node(shape, node, Ruling::Entered);
             self.cx.guards += u32::from(matches!(def.behavior, Behavior::Uncancellable));
         }
@@ -122,7 +112,7 @@ impl Ticker<'_, '_> {
             self.run.close(self.cx, shape, node, ExitReason::Interrupted);
             self.cx.note_node(shape, node, Ruling::Finished(status == Status::Succeeded));
         }
-        self.state(node).status = Some(status);
+        self.run.nodes.set_status(node, Some(status));
         status
     }
 
@@ -132,10 +122,6 @@ impl Ticker<'_, '_> {
             self.cx.note_node(self.shape, node, Ruling::Fault(fault));
         }
         Status::Failed
-    }
-
-    fn state(&mut self, node: NodeIndex) -> &mut NodeState {
-        &mut self.run.nodes[node.position()]
     }
 
     /// `None` means that a count or a time had no value, which fails the node.
@@ -201,22 +187,25 @@ impl Ticker<'_, '_> {
     #[inline(never)]
     fn act(&mut self, node: NodeIndex, call: &Call) -> Status {
         let site = || self.shape.site(node, Facet::Action(0));
-        match &mut self.run.nodes[node.position()].action {
-            Some(action) => action.poll_at(self.cx, &call.outputs, self.frame, site),
-            none => none.insert(Progress::start_at(self.cx, call, self.frame, site)).status(),
+        if let Some(action) = self.run.nodes.action_mut(node) {
+            return action.poll_at(self.cx, &call.outputs, self.frame, site);
         }
+        let action = Progress::start_at(self.cx, call, self.frame, site);
+        let status = action.status();
+        self.run.nodes.add_action(node, action);
+        status
     }
 
     /// Resumes the running child, and goes on for as long as children end in `goes_on`.
     #[inline(always)]
     fn in_turn(&mut self, node: NodeIndex, goes_on: Status) -> Status {
-        let (children, count) = (&self.shape[node].children, self.state(node).count);
+        let (children, count) = (&self.shape[node].children, *self.run.nodes.count(node));
         for &child in children.iter().skip(count) {
             let status = self.tick(child);
             if status != goes_on {
                 return status;
             }
-            self.state(node).count += 1;
+            *self.run.nodes.count(node) += 1;
         }
         goes_on
     }
@@ -245,17 +234,14 @@ impl Ticker<'_, '_> {
     ) -> Status {
         let children = &self.shape[node].children;
         if is_starting {
-            children.iter().for_each(|&child| self.state(child).status = None);
+            children.iter().for_each(|&child| self.run.nodes.set_status(child, None));
         }
         let count = |result: Status| {
-            children
-                .iter()
-                .filter(|child| self.run.nodes[child.position()].status == Some(result))
-                .count()
+            children.iter().filter(|&&child| self.run.nodes.status(child) == Some(result)).count()
         };
         let (mut succeeded, mut failed) = (count(Status::Succeeded), count(Status::Failed));
         for &child in children {
-            if self.state(child).status.is_none_or(|status| status == Status::Running) {
+            if self.run.nodes.status(child).is_none_or(|status| status == Status::Running) {
                 let status = self.tick(child);
                 succeeded += usize::from(status == Status::Succeeded);
                 failed += usize::from(status == Status::Failed);
@@ -279,7 +265,7 @@ impl Ticker<'_, '_> {
         goes_on: Status,
     ) -> Status {
         let mut rounds_this_tick = 0;
-        while self.state(node).count < rounds {
+        while *self.run.nodes.count(node) < rounds {
             let status = self.tick(child);
             if self.cx.is_stalled() {
                 self.cx.blame(rounds_this_tick, || self.shape.node_ref(node));
@@ -288,7 +274,7 @@ impl Ticker<'_, '_> {
             if status != goes_on {
                 return status;
             }
-            self.state(node).count += 1;
+            *self.run.nodes.count(node) += 1;
             rounds_this_tick += 1;
         }
         goes_on
@@ -325,9 +311,9 @@ impl Ticker<'_, '_> {
     #[inline(never)]
     fn is_due(&mut self, node: NodeIndex, is_starting: bool, seconds: &Code) -> Option<bool> {
         if is_starting {
-            self.state(node).until = self.after(seconds)?;
+            *self.run.nodes.deadline(node) = self.after(seconds)?;
         }
-        Some(self.run.nodes[node.position()].until <= self.cx.world.facts.now)
+        Some(*self.run.nodes.deadline(node) <= self.cx.world.facts.now)
     }
 
     fn after(&mut self, seconds: &Code) -> Option<Tick> {

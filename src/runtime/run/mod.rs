@@ -8,6 +8,7 @@ mod builtin;
 mod command;
 mod items;
 mod labor;
+mod node_states;
 mod select;
 mod states;
 mod transition;
