@@ -30,6 +30,7 @@ pub struct CommandRun {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[expect(clippy::large_enum_variant, reason = "most runs are trees, and a box is a cache miss")]
 enum Work {
     Nothing,
     Tree(TreeRun),
