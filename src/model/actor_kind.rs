@@ -66,6 +66,13 @@ pub struct ActorKind {
     pub notes: String,
 }
 
+impl ActorKind {
+    /// It takes orders and lists no commands, so its card has them all.
+    pub fn has_every_command(&self) -> bool {
+        self.commands.is_empty() && self.default_command.is_some()
+    }
+}
+
 /// An attribute that changes by itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -95,7 +95,7 @@ impl Compiler<'_> {
     }
 
     fn card(&mut self, kind: &ActorKind, place: &Place) -> Vec<CommandIndex> {
-        if kind.commands.is_empty() && kind.default_command.is_some() {
+        if kind.has_every_command() {
             let givable =
                 self.pack.content.commands.iter().filter(|(_, command)| !command.template);
             return givable.filter_map(|(id, _)| self.pack.command(id)).collect();

@@ -26,8 +26,8 @@ impl Sheet<'_, '_, '_> {
                 let mut is_shown = false;
                 for (kind_id, kind) in project.kinds.iter() {
                     let place = position_of(cast.tag, kind);
-                    let is_on_card = kind.commands.iter().any(|it| it.0 == id)
-                        || (kind.commands.is_empty() && kind.default_command.is_some());
+                    let is_on_card =
+                        kind.commands.iter().any(|it| it.0 == id) || kind.has_every_command();
                     if place.is_none() && !is_on_card {
                         continue;
                     }

@@ -35,10 +35,7 @@ impl Cards {
                 }
             }
         });
-        let with_all = project
-            .kinds
-            .iter()
-            .filter(|(_, kind)| kind.commands.is_empty() && kind.default_command.is_some());
+        let with_all = project.kinds.iter().filter(|(_, kind)| kind.has_every_command());
         for (id, _) in with_all.take(ASKED_CARDS) {
             let title = project.title(&AssetKind::ActorKind.with_id(id));
             ui.weak(format!("{title} lists no commands, so its card has them all."));
