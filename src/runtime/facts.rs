@@ -1,11 +1,10 @@
 //! What expressions can read of the actors.
 
-pub mod inline;
-
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::index::EntryIndex;
+use super::inline;
 use super::tags::Tags;
 use super::{
     ActorId, CommandIndex, Errand, Host, KindIndex, OrderedMap, Stack, TagIndex, Target, Tick,

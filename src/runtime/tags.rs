@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::facts::inline;
 use super::index::Idx;
+use super::inline;
 use super::{ActionHandle, Pack, TagIndex, Tick};
 
 /// Counted grants, and the set of tags that they satisfy.

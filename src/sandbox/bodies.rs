@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::terrain::tile_of;
 use crate::grid::{Area, Tile};
 use crate::model::Location;
-use crate::runtime::facts::inline;
+use crate::runtime::inline;
 use crate::runtime::{ActionHandle, ActorId, AttributeIndex, KindIndex, OrderedMap, Stack};
 
 /// The side of a cell of the index, in tiles.
