@@ -65,7 +65,7 @@ impl Take {
         let mut expect: Vec<_> = held.filter_map(|it| it.expectation(&scenario)).cloned().collect();
         observed.retain(|it| !expect.contains(it));
         expect.extend(observed);
-        for (tick, found) in timing.expectations(end) {
+        for (tick, found) in timing.expectations(&setup.pack, end) {
             let found = (setup.seconds(tick), found);
             if !expect.contains(&found) {
                 expect.push(found);

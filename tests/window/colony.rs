@@ -376,3 +376,11 @@ fn new_supply_and_hauling_types_carry_items() {
         assert!(run.status.success(), "{run:?}");
     }
 }
+
+#[test]
+fn a_type_with_no_task_says_what_it_waits_for_and_leads_to_its_page() {
+    let mut desk = colony();
+    desk.sees("Fight: None until ");
+    desk.click("Raze: None posted with its tool");
+    desk.sees("Command: Raze");
+}

@@ -319,3 +319,24 @@ fn a_parent_that_is_left_with_its_completed_child_is_not_called_interrupted() {
         assert!(desk.has(result), "{result}");
     }
 }
+
+#[test]
+fn an_order_that_fails_round_and_round_is_flagged_and_its_result_tells_why() {
+    let mut desk = Desk::prepared("starter", |project| {
+        let tree = r#"StateTree(root: (name: "Root", children: [
+            (name: "Chase", actions: [(action: "follow", with: {"actor": SquadOf(Unit)})]),
+        ]))"#;
+        std::fs::write(project.join("trees/patrol.ron"), tree).unwrap();
+    });
+    desk.click("Command Patrol");
+    desk.step(20);
+    assert!(!desk.shows("Stuck on"));
+    desk.step(15);
+    let why =
+        desk.labels().into_iter().find(|it| it.starts_with("Why") && it.contains("Stuck on Chase"));
+    desk.click(&why.unwrap());
+    desk.sees("Follow");
+    desk.click("Close the answer");
+    desk.click("Chase failed");
+    desk.sees("Last result: failed");
+}

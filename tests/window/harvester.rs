@@ -152,3 +152,29 @@ fn a_breakpoint_is_remembered_for_its_project_alone() {
     breakpoints_of(&one).click(remove);
     assert!(!breakpoints_of(&one).has(remove));
 }
+
+#[test]
+fn a_tag_is_found_by_its_name_and_a_blank_one_opens_its_menu() {
+    let mut desk = with_harvest();
+    add_state(&mut desk, "Wait");
+    desk.click("Add a condition to Enter when");
+    desk.search("lacks hidden");
+    desk.click("Add another condition to Enter when");
+    desk.search("Has a tag");
+    desk.enter("Status.Laden");
+    desk.click("Add action");
+    desk.search("Add tag");
+    desk.enter("Status.Weary");
+    let parts =
+        ["Not(HasTag(", "Status.Hidden", "HasTag(", "Status.Laden", "add_tag", "Status.Weary"];
+    assert_in_order(&desk.saved("trees/harvest.ron"), &parts);
+}
+
+#[test]
+fn a_long_line_of_a_node_wraps_and_is_not_cut() {
+    let mut desk = with_harvest();
+    add_state(&mut desk, "Wait");
+    add_state(&mut desk, "Damage an area");
+    assert!(desk.at("Node Damage an area").y > desk.at("Node Wait").y + 5.0);
+    assert!(!desk.cut_texts().iter().any(|text| text.contains("Hostile")));
+}

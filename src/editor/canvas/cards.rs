@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use egui::{Painter, Pos2, Rect, vec2};
 
-use super::diagram::{Card, End, Exit, HEADER_HEIGHT, LINE_HEIGHT};
+use super::diagram::{Card, End, Exit, HEADER_HEIGHT};
 use super::node::plain;
-use super::{CanvasNode, tidy};
+use super::{CanvasNode, draw, tidy};
 use crate::editor::sentence;
 use crate::editor::sentence::destination_word;
 use crate::editor::widgets::{self, glyphs};
@@ -48,7 +48,13 @@ pub fn of<N: CanvasNode>(
             hidden.into_iter().for_each(|key| _ = by_key.entry(key).or_insert(index));
         }
         parent.into_iter().for_each(|parent| cards[parent].children.push(index));
-        let size = vec2(width::<N>(), HEADER_HEIGHT + 10.0 + LINE_HEIGHT * lines.len() as f32);
+        let measured = lines.into_iter().map(|line| {
+            let height = draw::line_height(painter, &line.text, width::<N>());
+            (line, height)
+        });
+        let lines: Vec<_> = measured.collect();
+        let body: f32 = lines.iter().map(|(_, height)| height).sum();
+        let size = vec2(width::<N>(), HEADER_HEIGHT + 10.0 + body);
         cards.push(Card {
             path: path.clone(),
             key: node.key(),

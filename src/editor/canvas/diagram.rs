@@ -18,7 +18,6 @@ use crate::model::{
 };
 
 pub const HEADER_HEIGHT: f32 = 28.0;
-pub const LINE_HEIGHT: f32 = 20.0;
 
 pub struct Diagram {
     /// Each before its children. A node under a collapsed one has none.
@@ -38,7 +37,8 @@ pub struct Card {
     pub path: NodePath,
     pub key: NodeKey,
     pub title: String,
-    pub lines: Vec<Line>,
+    /// Each with its height.
+    pub lines: Vec<(Line, f32)>,
     pub exits: Vec<Exit>,
     pub parent: Option<usize>,
     pub children: Vec<usize>,

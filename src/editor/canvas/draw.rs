@@ -1,11 +1,14 @@
 //! Painting cards and transitions.
 
+use std::sync::Arc;
+
+use egui::text::LayoutJob;
 use egui::{
-    Align2, Color32, CornerRadius, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, StrokeKind,
-    Ui, vec2,
+    Align2, Color32, CornerRadius, FontId, Galley, Painter, Pos2, Rect, Response, Sense, Shape,
+    Stroke, StrokeKind, Ui, vec2,
 };
 
-use super::diagram::{Card, End, HEADER_HEIGHT, LINE_HEIGHT};
+use super::diagram::{Card, End, HEADER_HEIGHT};
 use super::live::Live;
 use super::node::LineKind;
 use super::wires::Wire;
@@ -15,6 +18,10 @@ use crate::editor::{fonts, widgets};
 use crate::model::{Destination, capitalized};
 
 const CORNER: u8 = 6;
+/// A line of a card that takes one row, and what each further row adds.
+const LINE_HEIGHT: f32 = 20.0;
+const ROW_HEIGHT: f32 = 15.0;
+const MOST_ROWS: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct Look {
@@ -81,28 +88,18 @@ pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, look: Look) -> bool {
         colors.strong,
     );
 
-    for (row, line) in card.lines.iter().enumerate() {
-        let start = header.left_bottom() + vec2(18.0, 5.0 + LINE_HEIGHT * (row as f32 + 0.5));
+    let mut start = header.left_bottom() + vec2(18.0, 5.0 + LINE_HEIGHT / 2.0);
+    for (line, height) in &card.lines {
         let color = match line.kind {
             LineKind::Plain => colors.dim,
             LineKind::Condition => colors.condition,
             LineKind::Action => colors.accent.text,
         };
         widgets::paint_glyph(&painter, start, line.glyph, color);
-        let text = widgets::line(
-            &painter,
-            &line.text,
-            egui::FontId::proportional(12.5),
-            rect.width() - 38.0,
-        );
+        let text = wrapped(&painter, &line.text, rect.width(), rows_in(*height));
         is_cut |= text.elided;
-        widgets::paint_line(
-            &painter,
-            start + vec2(13.0, 0.0),
-            Align2::LEFT_CENTER,
-            text,
-            colors.text,
-        );
+        painter.galley(start + vec2(13.0, -ROW_HEIGHT / 2.0), text, colors.text);
+        start.y += height;
     }
 
     let outline = match look {
@@ -122,10 +119,28 @@ pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, look: Look) -> bool {
     is_cut
 }
 
+/// What a line takes on a card of this width.
+pub fn line_height(painter: &Painter, text: &str, card_width: f32) -> f32 {
+    let rows = wrapped(painter, text, card_width, MOST_ROWS).rows.len();
+    LINE_HEIGHT + ROW_HEIGHT * rows.saturating_sub(1) as f32
+}
+
+fn rows_in(line_height: f32) -> usize {
+    1 + ((line_height - LINE_HEIGHT) / ROW_HEIGHT) as usize
+}
+
+fn wrapped(painter: &Painter, text: &str, card_width: f32, most_rows: usize) -> Arc<Galley> {
+    let (font, width) = (FontId::proportional(12.5), card_width - 38.0);
+    let mut job = LayoutJob::simple(text.to_owned(), font, Color32::PLACEHOLDER, width);
+    (job.wrap.max_rows, job.break_on_newline) = (most_rows, false);
+    job.sections.iter_mut().for_each(|it| it.format.line_height = Some(ROW_HEIGHT));
+    painter.layout_job(job)
+}
+
 /// The card in full, since its lines may be cut short.
 pub fn card_tooltip_ui(ui: &mut Ui, card: &Card) {
     ui.label(widgets::strong(&card.title, ui));
-    card.lines.iter().for_each(|line| _ = ui.label(&line.text));
+    card.lines.iter().for_each(|(line, _)| _ = ui.label(&line.text));
     for problem in &card.problems {
         ui.colored_label(
             widgets::severity_mark(ui, problem.is_error()).1,

@@ -77,6 +77,10 @@ impl Hand<'_> {
                 self.select(nodes);
             }
             Touch::Click(card) => self.select([path(card)]),
+            Touch::Result(card) => {
+                self.select([path(card)]);
+                self.gestures.push(Gesture::Act(Action::Why, self.spot()));
+            }
             Touch::Transition { card, exit, asks_why } => {
                 self.select([path(card)]);
                 self.focus.transition = Some(exit);

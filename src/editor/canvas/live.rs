@@ -1,6 +1,6 @@
 //! What the sandbox shows on the canvas: whom it watches, and how that actor's nodes have fared.
 
-use egui::{Rect, Stroke, Ui, vec2};
+use egui::{CursorIcon, Rect, Sense, Stroke, Ui, vec2};
 
 use super::diagram::Card;
 use crate::editor::debugger::{causes_ui, why};
@@ -95,16 +95,10 @@ impl<'a> Live<'a> {
         self.sight.is_some_and(|sight| sight.nodes.contains_key(&card.key))
     }
 
-    /// The last result, on the card's lower edge, and a breakpoint, on its corner.
-    pub fn marks_ui(&self, ui: &Ui, rect: Rect, card: &Card) {
-        let colors = palette(ui);
-        let label = |rect: Rect, words: String| {
-            // Two nodes may have one title.
-            let response =
-                ui.interact(rect, ui.id().with((&card.path, &words)), egui::Sense::hover());
-            response
-                .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &words));
-        };
+    /// The last result, on the card's lower edge, and a breakpoint, on its corner. Says whether
+    /// the result was clicked.
+    pub fn marks_ui(&self, ui: &Ui, rect: Rect, card: &Card) -> bool {
+        let (colors, mut is_clicked) = (palette(ui), false);
         let result = self.sight.and_then(|sight| sight.nodes.get(&card.key)?.result);
         if let Some((_, result)) = result.filter(|(_, result)| *result != NodeResult::Running) {
             let tone = match result {
@@ -129,7 +123,12 @@ impl<'a> Live<'a> {
                 line,
                 tone.text,
             );
-            label(pill, format!("{} {}", card.title, result.label()));
+            let response = ui.interact(pill, ui.id().with((&card.path, "result")), Sense::click());
+            let name = format!("{} {}", card.title, result.label());
+            let response = widgets::as_button(response, &name, false);
+            widgets::paint_focus(ui, &response, size.y / 2.0);
+            is_clicked =
+                response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text("Why?").clicked();
         }
         if self.preview.breakpoints.contains(&Breakpoint::Node(self.tree.clone(), card.key.clone()))
         {
@@ -139,11 +138,12 @@ impl<'a> Live<'a> {
                 colors.bad.text,
                 Stroke::new(2.0, colors.canvas),
             );
-            label(
-                Rect::from_center_size(rect.left_top(), vec2(12.0, 12.0)),
-                format!("Breakpoint on {}", card.title),
-            );
+            let dot = Rect::from_center_size(rect.left_top(), vec2(12.0, 12.0));
+            let words = format!("Breakpoint on {}", card.title);
+            ui.interact(dot, ui.id().with((&card.path, "breakpoint")), Sense::hover())
+                .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &words));
         }
+        is_clicked
     }
 
     /// The values that a node, or one of its transitions, was last decided by.

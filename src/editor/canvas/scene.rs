@@ -32,8 +32,18 @@ pub enum Touch {
     Press(usize),
     Click(usize),
     Menu(usize),
-    Transition { card: usize, exit: usize, asks_why: bool },
-    Comment { index: usize, wants_menu: bool, wants_editor: bool },
+    /// A click on its last result.
+    Result(usize),
+    Transition {
+        card: usize,
+        exit: usize,
+        asks_why: bool,
+    },
+    Comment {
+        index: usize,
+        wants_menu: bool,
+        wants_editor: bool,
+    },
 }
 
 impl Scene<'_> {
@@ -51,7 +61,9 @@ impl Scene<'_> {
     pub fn card_ui(&mut self, ui: &Ui, rect: Rect, index: usize) -> bool {
         let (card, look) = (&self.diagram.cards[index], self.look(index));
         let is_cut = draw::paint_card(ui, rect, card, look);
-        self.shown.live.marks_ui(ui, rect, card);
+        if self.shown.live.marks_ui(ui, rect, card) {
+            self.touch = Some(Touch::Result(index));
+        }
         let sockets = [
             (Socket::Parent, !card.path.is_root()),
             (Socket::Child, card.takes_children),

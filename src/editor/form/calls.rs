@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::{Form, name_items};
+use super::{Form, blanks, name_items};
 use crate::editor::sentence::action_title;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, Item, glyphs};
@@ -38,7 +38,13 @@ impl Form<'_> {
     ) {
         widgets::boxes_ui(ui, noun, calls, None, |ui, call| self.call_ui(ui, call, has_time));
         let add = widgets::add_button(ui, &format!("Add {noun}"));
-        calls.extend(widgets::pick(&add, || action_items(self, has_time)));
+        calls.extend(self.pick_action(&add, has_time));
+    }
+
+    fn pick_action(&self, button: &egui::Response, has_time: bool) -> Option<ActionCall> {
+        let picked = widgets::pick(button, || action_items(self, has_time))?;
+        blanks::ask_for_tag(&button.ctx, picked.with.values());
+        Some(picked)
     }
 
     pub fn call_ui(&mut self, ui: &mut Ui, call: &mut ActionCall, has_time: bool) {
@@ -50,7 +56,7 @@ impl Form<'_> {
         let button = widgets::box_title(ui, "Action", icon, |ui| widgets::dropdown(ui, &title));
         let button =
             button.on_hover_text(action.map_or("Choose another action.", |action| &action.help));
-        if let Some(picked) = widgets::pick(&button, || action_items(self, has_time)) {
+        if let Some(picked) = self.pick_action(&button, has_time) {
             // Picking the same action again keeps its arguments, but a preset brings its own.
             let is_preset = action.is_some_and(|it| picked != self.starter_call(&call.action, it));
             if picked.action != call.action || is_preset {

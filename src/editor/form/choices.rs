@@ -4,7 +4,8 @@ use super::Form;
 use crate::editor::sentence::action_title;
 use crate::editor::widgets::Item;
 use crate::model::{
-    Action, ActionCall, Choice, Comparison, Expr, Form as ActionForm, Operator, Tag, Type,
+    Action, ActionCall, Choice, Comparison, Expr, Form as ActionForm, Operator, Tag,
+    TagDeclaration, Type,
 };
 
 /// In tiles. Whoever asks for the nearest seldom means only those that are close.
@@ -125,7 +126,7 @@ impl Form<'_> {
         items
     }
 
-    /// A condition about each variable and attribute, so that typing its name finds one.
+    /// A condition about each variable, attribute and tag, so that typing its name finds one.
     fn questions(&self, items: &mut Vec<Item<Expr>>) {
         let compare = |name: &str, value: Expr, limit: f64| {
             let (value, limit) = (Box::new(value), Box::new(Expr::number(limit)));
@@ -150,6 +151,11 @@ impl Form<'_> {
         for (name, full) in self.project.settings.attributes.iter() {
             let value = Expr::Attribute(Box::new(self.starter(Type::Actor)), name.clone());
             items.push(compare(name, value, (full.get() / 2.0).max(1.0)).group("attribute"));
+        }
+        for TagDeclaration { name, .. } in self.project.tags.iter() {
+            let has = Expr::HasTag(Box::new(self.starter(Type::Actor)), name.clone());
+            items.push(Item::new(format!("Has {name}"), has.clone()).group("tag"));
+            items.push(Item::new(format!("Lacks {name}"), Expr::Not(Box::new(has))).group("tag"));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::{Form, name_choice_ui};
+use super::{Form, blanks, name_choice_ui};
 use crate::editor::sentence::{self, Piece};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, glyphs};
@@ -90,6 +90,7 @@ impl Form<'_> {
             copy.into_iter().chain(paste).chain(values.map(|item| item.map(Some))).collect()
         };
         let picked = widgets::pick(button, items)?;
+        blanks::ask_for_tag(ctx, &picked);
         if let Some(current) = current.filter(|_| picked.is_none()) {
             ctx.data_mut(|data| data.insert_temp(key, (current.clone(), self.type_of(current))));
         }

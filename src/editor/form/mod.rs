@@ -3,6 +3,7 @@
 //! These widgets change a draft. The inspector hands the draft to the document.
 
 mod abilities;
+mod blanks;
 mod calls;
 mod choices;
 mod expr;
@@ -197,6 +198,9 @@ impl<'a> Form<'a> {
     pub fn tag_ui(&mut self, ui: &mut Ui, tag: &mut Tag) {
         let text = if tag.0.is_empty() { "Choose a tag…" } else { &tag.0 };
         let chip = self.tag_chip(ui, tag, text, palette(ui).plain());
+        if tag.0.is_empty() {
+            blanks::offer_menu(&chip);
+        }
         if let Some(Some(picked)) = self.pick_tag(&chip, false) {
             *tag = picked;
         }

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use crate::colony::{BoardEvent, ClaimChange, Record, Release};
-use crate::runtime::{ActorId, Event, EventKind, OrderChange, Outcome, Tick};
+use crate::runtime::{ActorId, Event, EventKind, OrderChange, Outcome, Tick, Ticks};
 use crate::sandbox::history::{History, Serial};
 use crate::sandbox::{Sandbox, Topic};
 
 const BUBBLE_SECONDS: f64 = 2.5;
 const SETBACK_SECONDS: f64 = 10.0;
+/// An order that leaves a state on every tick for this long gets nowhere, though it looks busy.
+const SPIN_SECONDS: f64 = 1.0;
 
 #[derive(Default)]
 pub struct News {
@@ -16,6 +18,8 @@ pub struct News {
     pub bubbles: BTreeMap<ActorId, Bubble>,
     /// The last thing that went wrong for each unit.
     pub setbacks: BTreeMap<ActorId, Setback>,
+    /// The first and the last of the ticks in a row in which each unit has left a state.
+    spins: BTreeMap<ActorId, (Tick, Tick)>,
     told: Serial,
 }
 
@@ -58,9 +62,35 @@ impl News {
                     .insert(speaker, Bubble { words, is_refusal: setback.is_some(), until });
             }
             self.setbacks.extend(setback.map(|setback| (entry.record.subject(), setback)));
+            self.note_spin(sandbox, &entry.record, serial);
         }
+        self.spins.retain(|_, (_, last)| *last + Ticks(1) >= now);
         self.bubbles.retain(|_, bubble| bubble.until > now);
         self.setbacks.retain(|_, setback| setback.tick + pack.ticks(SETBACK_SECONDS) > now);
+    }
+
+    fn note_spin(&mut self, sandbox: &Sandbox, record: &Record, serial: Serial) {
+        let Record::Runtime(Event {
+            tick,
+            actor,
+            kind: EventKind::Order { change: OrderChange::Exited(state), .. },
+        }) = record
+        else {
+            return;
+        };
+        let (first, last) = self.spins.entry(*actor).or_insert((*tick, *tick));
+        if *last + Ticks(1) < *tick {
+            *first = *tick;
+        }
+        *last = *tick;
+        if *first + sandbox.pack().ticks(SPIN_SECONDS) <= *tick {
+            self.setbacks.entry(*actor).or_insert_with(|| Setback {
+                tick: *tick,
+                what: format!("Stuck on {}", state.name()),
+                why: "It ends on every tick".to_owned(),
+                serial,
+            });
+        }
     }
 }
 

@@ -124,6 +124,12 @@ pub fn pick_with<T>(
     shown?.inner
 }
 
+/// Opens the menu under `button`, as a click would.
+pub fn open_menu(button: &Response) {
+    button.ctx.data_mut(|data| data.remove::<Search>(button.id.with("search")));
+    Popup::open_id(&button.ctx, Popup::default_response_id(button));
+}
+
 /// A short menu is no wider than its entries, so that it stays under its button.
 fn snug_width<T>(ui: &Ui, items: &[Item<T>]) -> f32 {
     /// For the margins, a glyph and the mark of the current entry.

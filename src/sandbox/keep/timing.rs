@@ -1,24 +1,36 @@
-//! Expectations that hold a kept run to the times at which orders ended.
+//! Expectations that hold a kept run to the times at which orders ended, and tags came and went.
 
 use std::collections::BTreeSet;
 
 use super::{MOST_OF_A_SORT, steps_of};
-use crate::model::{Expectation, Scenario};
-use crate::runtime::{ActorId, Tick, Ticks};
+use crate::model::{ActorName, Expectation, Expr, Scenario};
+use crate::runtime::{ActorId, Pack, TagIndex, Tick, Ticks};
 use crate::sandbox::{Played, Sandbox};
 
-/// How much sooner or later an order may end.
+/// How much sooner or later a change may come.
 const SLACK_SECONDS: f64 = 0.25;
 
-/// What a unit's orders were from a tick on. One that is gone has none.
-type Stretch = (Tick, Option<Expectation>);
-
 pub struct Timing {
-    units: Vec<(ActorId, Vec<Stretch>)>,
+    units: Vec<Followed>,
     /// A change at one of these is the script's doing.
     scripted: BTreeSet<Tick>,
     slack: Ticks,
 }
+
+struct Followed {
+    unit: ActorId,
+    name: ActorName,
+    /// A unit that is gone has none.
+    orders: Course<Option<Expectation>>,
+    tags: Course<BTreeSet<TagIndex>>,
+}
+
+/// Each value that something had, from a tick on.
+#[derive(Default)]
+struct Course<T>(Vec<(Tick, T)>);
+
+/// The tick of a change, and what held shortly before and shortly after it.
+type Change<T> = (Tick, [(Tick, T); 2]);
 
 impl Timing {
     /// Follows the units that get `inputs`, or else those that the script addresses.
@@ -28,36 +40,78 @@ impl Timing {
         if units.is_empty() {
             units = sandbox.addressed(script.iter().map(|(_, step)| step));
         }
+        let follow = |unit: ActorId| {
+            let (orders, tags) = Default::default();
+            Followed { unit, name: sandbox.own_name(unit), orders, tags }
+        };
         Self {
-            units: units.into_iter().take(MOST_OF_A_SORT).map(|unit| (unit, Vec::new())).collect(),
+            units: units.into_iter().take(MOST_OF_A_SORT).map(follow).collect(),
             scripted: script.iter().map(|(at, _)| Tick(0) + pack.ticks(at.get())).collect(),
             slack: pack.ticks(SLACK_SECONDS),
         }
     }
 
     pub fn look(&mut self, sandbox: &Sandbox, now: Tick) {
-        for (unit, stretches) in &mut self.units {
-            let orders = sandbox.orders_of(*unit);
-            if stretches.last().is_none_or(|(_, before)| *before != orders) {
-                stretches.push((now, orders));
-            }
+        for Followed { unit, orders, tags, .. } in &mut self.units {
+            orders.note(now, sandbox.orders_of(*unit));
+            tags.note(now, sandbox.runtime.tags(*unit).map(|(tag, _)| tag).collect());
         }
     }
 
-    /// The orders shortly before and shortly after each of the first changes.
-    pub fn expectations(&self, end: Tick) -> Vec<(Tick, Expectation)> {
+    /// What held shortly before and shortly after each of the first changes.
+    pub fn expectations(&self, pack: &Pack, end: Tick) -> Vec<(Tick, Expectation)> {
+        let orders = self.units.iter().flat_map(|it| it.orders.changes(self.slack, end));
+        let orders = self.first(orders).filter_map(|(tick, orders)| Some((tick, orders.clone()?)));
+        let tags = self.units.iter().flat_map(|it| it.tag_changes(pack, self.slack, end));
+        orders.chain(self.first(tags)).collect()
+    }
+
+    fn first<T>(
+        &self,
+        changes: impl Iterator<Item = Change<T>>,
+    ) -> impl Iterator<Item = (Tick, T)> {
+        let mut changes: Vec<_> = changes.filter(|(at, _)| !self.scripted.contains(at)).collect();
+        changes.sort_by_key(|(at, _)| *at);
+        changes.into_iter().take(MOST_OF_A_SORT).flat_map(|(_, sides)| sides)
+    }
+}
+
+impl Followed {
+    fn tag_changes(&self, pack: &Pack, slack: Ticks, end: Tick) -> Vec<Change<Expectation>> {
+        // A tag that comes or goes changes nothing while one under it stays.
+        let has = |granted: &BTreeSet<TagIndex>, tag: TagIndex| {
+            granted.iter().any(|&it| pack.tags[it].lineage.contains(&tag))
+        };
         let mut changes = Vec::new();
-        for (_, stretches) in &self.units {
-            for (place, pair) in stretches.windows(2).enumerate() {
-                let ((since, before), (at, after)) = (&pair[0], &pair[1]);
-                let last = stretches.get(place + 2).map_or(end, |(next, _)| Tick(next.0 - 1));
-                let early = Tick(at.0.saturating_sub(self.slack.0 + 1)).max(*since);
-                changes.push((*at, [(early, before), ((*at + self.slack).min(last), after)]));
+        for (at, sides @ [(_, before), (_, after)]) in self.tags.changes(slack, end) {
+            let changed = before.symmetric_difference(after).copied();
+            for tag in changed.filter(|&tag| has(before, tag) != has(after, tag)) {
+                let sides = sides.map(|(tick, granted)| {
+                    let actor = Box::new(Expr::Actor(self.name.clone()));
+                    let test = Expr::HasTag(actor, pack.tag_name(tag).into());
+                    let test = if has(granted, tag) { test } else { Expr::Not(Box::new(test)) };
+                    (tick, Expectation::Holds(test))
+                });
+                changes.push((at, sides));
             }
         }
-        changes.retain(|(at, _)| !self.scripted.contains(at));
-        changes.sort_by_key(|(at, _)| *at);
-        let sides = changes.into_iter().take(MOST_OF_A_SORT).flat_map(|(_, sides)| sides);
-        sides.filter_map(|(tick, orders)| Some((tick, orders.clone()?))).collect()
+        changes
+    }
+}
+
+impl<T: PartialEq> Course<T> {
+    fn note(&mut self, now: Tick, value: T) {
+        if self.0.last().is_none_or(|(_, before)| *before != value) {
+            self.0.push((now, value));
+        }
+    }
+
+    fn changes(&self, slack: Ticks, end: Tick) -> impl Iterator<Item = Change<&T>> {
+        self.0.windows(2).enumerate().map(move |(place, pair)| {
+            let ((since, before), (at, after)) = (&pair[0], &pair[1]);
+            let last = self.0.get(place + 2).map_or(end, |(next, _)| Tick(next.0 - 1));
+            let early = Tick(at.0.saturating_sub(slack.0 + 1)).max(*since);
+            (*at, [(early, before), ((*at + slack).min(last), after)])
+        })
     }
 }

@@ -218,9 +218,19 @@ fn random_play_is_the_same_after_a_seek_in_a_replay_and_as_a_test() {
 
 #[test]
 fn a_kept_run_fails_once_its_order_ends_much_sooner_or_later() {
+    assert_a_kept_run_is_timed(r#"action: "wait", with: {"#);
+}
+
+#[test]
+fn a_kept_run_fails_once_a_tag_ends_much_sooner_or_later() {
+    assert_a_kept_run_is_timed(r#"action: "add_tag", with: {"tag": Tag("Status.Hidden"), "#);
+}
+
+/// `call` is the start of an action, which lacks only its seconds.
+fn assert_a_kept_run_is_timed(call: &str) {
     let with_wait = |setup: &Setup, seconds: f64| {
         edited(setup, |project| {
-            let wait = format!(r#"(action: "wait", with: {{"seconds": Number({seconds})}})"#);
+            let wait = format!(r#"({call} "seconds": Number({seconds})}})"#);
             let tree = format!(
                 r#"StateTree(root: (name: "Top", actions: [{wait}], transitions: [(on: Succeeded, to: Succeed)]))"#
             );

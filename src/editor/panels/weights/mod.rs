@@ -2,6 +2,7 @@
 
 mod grid;
 mod table;
+mod unposted;
 
 use egui::{Frame, Margin, RichText, Ui};
 
@@ -56,16 +57,18 @@ impl TaskWeights {
             (View::ByTask, Some(task)) => preview.contenders_for(task),
             _ => preview.queue_of(worker),
         };
-        if rows.is_empty() {
-            return widgets::hint_ui(
-                ui,
-                "No tasks are on the board. Post some with the tools over the map.",
-            );
+        let unposted = match self.view {
+            View::ByWorker => unposted::types(preview, &rows),
+            View::ByTask => Vec::new(),
+        };
+        if rows.is_empty() && unposted.is_empty() {
+            return widgets::hint_ui(ui, "No tasks are on the board.");
         }
         let room = ui.available_rect_before_wrap();
 
         let (main, footer) = room.split_top_bottom_at_y(room.bottom() - FOOTER_HEIGHT);
-        let table = Table { preview, rows: &rows, view: self.view, worker, held: &mut self.held };
+        let (view, held) = (self.view, &mut self.held);
+        let table = Table { preview, rows: &rows, unposted: &unposted, view, worker, held };
         let wish =
             table.show(&mut ui.new_child(egui::UiBuilder::new().id_salt("table").max_rect(main)));
         ui.painter().hline(
@@ -103,6 +106,7 @@ impl TaskWeights {
                 map::select(&mut workspace.preview, vec![worker], false);
                 workspace.preview.insight.task = Some(task);
             }
+            Some(Wish::Open(task_type)) => open_type(workspace, task_type),
             Some(Wish::Decree(decree)) => workspace.decree(decree),
             Some(Wish::TypeWeight(task_type, weight)) => {
                 set_type_weight(workspace, task_type, weight)
@@ -132,7 +136,6 @@ impl TaskWeights {
         ui.spacing_mut().item_spacing.x = 2.0;
         let sandbox = &workspace.preview.sandbox;
         let (name, what) = (sandbox.world.name(worker), sandbox.describe_task(task));
-        let asset = AssetKind::TaskType.with_id(sandbox.pack().task_type_id(task.task_type));
         let obstacle =
             sandbox.board.obstacle_to_order(&sandbox.runtime, &sandbox.world, worker, task.id);
         let why_not = obstacle.map(|obstacle| sandbox.describe_obstacle(&obstacle));
@@ -166,8 +169,7 @@ impl TaskWeights {
             .on_hover_text("Open its task type")
             .clicked()
         {
-            workspace.open(Source::Asset(asset));
-            workspace.requests.push(Request::Show(Pane::Inspector));
+            open_type(workspace, task.task_type);
         }
         if self.view == View::ByWorker
             && widgets::flat_button(ui, glyphs::USERS_THREE, "Who else?")
@@ -220,6 +222,13 @@ fn task_ui(ui: &mut Ui, preview: &mut Preview) {
         preview.insight.task = Some(task);
     }
     ui.add(egui::Label::new(RichText::new("or click one on the map").weak()).truncate());
+}
+
+fn open_type(workspace: &mut Workspace, task_type: TaskTypeIndex) {
+    let asset =
+        AssetKind::TaskType.with_id(workspace.preview.sandbox.pack().task_type_id(task_type));
+    workspace.open(Source::Asset(asset));
+    workspace.requests.push(Request::Show(Pane::Inspector));
 }
 
 /// A type weight belongs to the project, so this is an edit like any other.

@@ -5,8 +5,8 @@ use egui::{
     UiBuilder, Vec2, pos2, vec2,
 };
 
-use super::View;
 use super::grid::{BAR_WIDTH, Column, Grid, MARGIN, cell_of};
+use super::{View, unposted};
 use crate::colony::{Ranking, Task, Urgency, Weight};
 use crate::editor::fonts;
 use crate::editor::preview::Preview;
@@ -19,6 +19,8 @@ use crate::runtime::{ActorId, TaskTypeIndex};
 pub struct Table<'a> {
     pub preview: &'a Preview,
     pub rows: &'a [Ranking],
+    /// The types with no task, which follow the rows.
+    pub unposted: &'a [TaskTypeIndex],
     pub view: View,
     pub worker: ActorId,
     pub held: &'a mut Option<Id>,
@@ -27,6 +29,7 @@ pub struct Table<'a> {
 /// What the designer did in the table.
 pub enum Wish {
     Pick(ActorId, Task),
+    Open(TaskTypeIndex),
     Decree(Decree),
     TypeWeight(TaskTypeIndex, Real),
 }
@@ -42,7 +45,8 @@ impl Table<'_> {
         ui.spacing_mut().scroll = widgets::always_shown_bars();
         egui::ScrollArea::both().auto_shrink(false).show_viewport(ui, |ui, viewport| {
             let top_of = |index: usize| theme::ROW + index as f32 * grid.row_height();
-            let (_, whole) = ui.allocate_space(vec2(grid.width, top_of(self.rows.len())));
+            let (end, rest) = (top_of(self.rows.len()), self.unposted.len() as f32 * theme::ROW);
+            let (_, whole) = ui.allocate_space(vec2(grid.width, end + rest));
             let line = |top: f32, height: f32| {
                 Rect::from_min_size(whole.min + Vec2::Y * top, vec2(grid.width, height))
             };
@@ -59,6 +63,10 @@ impl Table<'_> {
                     now_held = now_held.or(is_held.then(id));
                 }
             }
+            let last = &mut below.new_child(UiBuilder::new().max_rect(line(end, rest)));
+            wish = wish
+                .take()
+                .or(unposted::rows_ui(last, self.preview, self.unposted).map(Wish::Open));
             self.header_ui(ui, &grid, header);
         });
         *self.held = now_held;
