@@ -197,7 +197,9 @@ fn main() -> ExitCode {
 pub fn run(words: &[&str]) -> Result<Field, Box<dyn Error>> {
     let pack = Arc::new(Pack::load(words.first().ok_or("name a pack's folder")?)?);
     let mut field = Field::default();
-    println!("Not implemented by this game: {:?}", pack.missing_from(&field));
+    for action in pack.missing_from(&field) {
+        println!("Not implemented by this game: {action}");
+    }
     let [_, kind, command, others @ ..] = words else {
         println!("Name a kind, one of its commands, and the kinds of any other actors:");
         for kind in pack.kinds() {
@@ -254,7 +256,7 @@ fn place(field: &mut Field, runtime: &mut Runtime, word: &str) -> Result<ActorId
 }
 
 fn unknown(noun: &str, id: &str) -> String {
-    format!("the pack has no {noun} \"{id}\"; name only the pack to list what it has")
+    format!("the pack has no {noun} with the id \"{id}\"; name only the pack to list what it has")
 }
 
 /// Gives the order, and tells what happens until it is over.
@@ -271,6 +273,7 @@ fn play(field: &mut Field, runtime: &mut Runtime, unit: ActorId, order: &Order) 
         }));
         runtime.tick(field);
 
+        let name_of = |actor: ActorId| names.get(&actor).map_or("an actor", String::as_str);
         for event in runtime.drain_events() {
             let what = match event.kind {
                 EventKind::Order { change: OrderChange::Exited(_), .. } => continue,
@@ -279,14 +282,22 @@ fn play(field: &mut Field, runtime: &mut Runtime, unit: ActorId, order: &Order) 
                 }
                 EventKind::Order { order, command, change, .. } => {
                     is_over |= order == given && change.is_last();
-                    format!("{} {change:?}", pack.command_id(command))
+                    let step = match change {
+                        OrderChange::Ended(outcome) => format!("{outcome:?}"),
+                        other => format!("{other:?}"),
+                    };
+                    format!("{} {}", pack.command_id(command), step.to_lowercase())
                 }
                 EventKind::Said(words) => format!("says \"{words}\""),
+                EventKind::WorkBegun(object) => format!("works on {}", name_of(object)),
+                EventKind::Removed => "is gone".to_owned(),
                 other => format!("{other:?}"),
             };
-            let who = names.get(&event.actor).map_or("an actor", String::as_str);
-            println!("{:>4}  {who}: {what}", event.tick);
+            println!("{:>4}  {}: {what}", event.tick, name_of(event.actor));
         }
+    }
+    if !is_over {
+        println!("The order has not ended in {LONGEST_SECONDS} seconds");
     }
 
     for (&(actor, attribute), value) in &field.attributes {

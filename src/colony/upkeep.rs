@@ -11,6 +11,8 @@ use crate::runtime::{ActorId, Runtime, TaskTypeIndex, Ticks};
 
 /// A worker that stands this near its goal has arrived.
 const ARM_LENGTH: f64 = 2.0;
+/// Among more, some task falls due on most ticks, and looking at all would undo the staggering.
+const FEW_WATCHED: usize = 128;
 
 impl Board {
     /// Learns from the runtime's events, posts and takes down the tasks that follow from them, and
@@ -36,7 +38,8 @@ impl Board {
 
     /// Looks at this tick's share of what can change without an event.
     pub(super) fn refresh(&mut self, runtime: &Runtime, host: &dyn ColonyHost) {
-        let is_due = |&&object: &&ActorId| until_refresh(runtime, object) == Ticks(0);
+        let is_wave = self.is_wave(runtime, host);
+        let is_due = |&&object: &&ActorId| is_wave || until_refresh(runtime, object) == Ticks(0);
         self.changed.extend(self.files.watched.iter().filter(is_due));
 
         let Ticks(period) = refresh_period(runtime.pack());
@@ -73,6 +76,21 @@ impl Board {
             };
         }
         orphans.into_iter().for_each(|order| self.doom(order, Release::Cancelled));
+    }
+
+    /// Whether this tick's refresh posts a task, among objects so few that all can be looked at with
+    /// it. Of tasks that fall due together, a worker would otherwise see only the first.
+    fn is_wave(&self, runtime: &Runtime, host: &dyn ColonyHost) -> bool {
+        let (watched, task_types) = (&self.files.watched, &runtime.pack().task_types);
+        let falls_due = |&object: &ActorId| {
+            until_refresh(runtime, object) == Ticks(0)
+                && task_types.iter().any(|(task_type, _, def)| {
+                    matches!(def.origin, Origin::While(_))
+                        && self.find(task_type, object).is_none()
+                        && Survey::new(self, runtime, host).is_wanted(task_type, object, false)
+                })
+        };
+        watched.len() <= FEW_WATCHED && watched.iter().any(falls_due)
     }
 
     /// Files stacks under the tags that a new pack's tasks need.

@@ -1,6 +1,6 @@
 //! An answer to "why?": causes, their values, and links to their fields.
 
-use crate::model::{Place, ScenarioId};
+use crate::model::{ActorName, Place, ScenarioId};
 use crate::runtime::Tick;
 
 pub struct Finding {
@@ -35,8 +35,10 @@ pub struct Part {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Link {
     Field(Place),
-    /// Plays a scenario up to a moment.
-    Moment(ScenarioId, Tick),
+    /// Plays a scenario up to a moment, and selects an actor.
+    Moment(ScenarioId, Tick, Option<ActorName>),
+    /// Replaces the expectations of a scenario that no longer hold.
+    Accept(ScenarioId),
 }
 
 impl Cause {

@@ -58,6 +58,12 @@ pub fn of_expr(expr: &Expr, project: &Project) -> String {
         Expr::TaskType(id) => project.title(&AssetKind::TaskType.with_id(id)),
         Expr::Kind(id) => project.title(&AssetKind::ActorKind.with_id(id)),
         Expr::Var(name) => name.clone(),
+        // "squad of Unit’s morale" would read as the squad of a morale.
+        Expr::Attribute(actor, name) | Expr::Blackboard(actor, name)
+            if !actor.children().is_empty() =>
+        {
+            format!("{name} of {}", inner(actor))
+        }
         Expr::Attribute(actor, name) | Expr::Blackboard(actor, name) => {
             format!("{}’s {name}", inner(actor))
         }
@@ -108,7 +114,7 @@ pub fn of_expr(expr: &Expr, project: &Project) -> String {
 }
 
 pub fn of_call(call: &ActionCall, project: &Project) -> String {
-    let words = summary(&call.action, &call.with, project).replace("+ −", "− ");
+    let words = summary(&call.action, &call.with, project).replace("+ -", "− ");
     if call.when == Expr::Always {
         words
     } else {
@@ -121,7 +127,13 @@ fn summary(id: &str, with: &Table<Expr>, project: &Project) -> String {
     if action.summary.is_empty() {
         return action_title(id, action);
     }
-    fill(&action.summary, |name| {
+    // What is done comes before a long search for whom.
+    let is_long = with.get("actor").is_some_and(|it| !it.children().is_empty());
+    let template = match action.summary.split_once("{actor} {attribute}") {
+        Some((start, end)) if is_long => format!("{start}{{attribute}}{end} for {{actor}}"),
+        _ => action.summary.clone(),
+    };
+    fill(&template, |name| {
         let argument = action.arguments.get(name);
         match with.get(name).or(argument.and_then(|argument| argument.default.as_ref())) {
             Some(Expr::Text(name))

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::model::{
-    CommandId, Expr, FlatCommand, KindId, Location, Map, PlacedActor, Real, Scenario, ScriptStep,
-    Tag, TargetType, Way,
+    ActorName, CommandId, Expr, FlatCommand, KindId, Location, Map, PlacedActor, Real, Scenario,
+    ScriptStep, Tag, TargetType, Tree, Walk, Way, in_words,
 };
 use crate::project::Project;
 use crate::runtime::Pack;
@@ -12,7 +12,8 @@ use crate::runtime::Pack;
 /// The id of the scene and its map. No asset can have it.
 pub const ID: &str = "?";
 
-/// A copy of the project with the scene in it: a unit that can take `command`, a friend and a foe.
+/// A copy of the project with the scene in it: a unit that can take `command`, a friend, a foe,
+/// and some of the objects that the command searches for.
 pub fn set_up(project: &Project, pack: &Pack, command: Option<&CommandId>) -> Project {
     let blank = FlatCommand::default();
     let flat =
@@ -43,6 +44,7 @@ pub fn set_up(project: &Project, pack: &Pack, command: Option<&CommandId>) -> Pr
             actor("Friend", "Blue", (7.0, 8.0), target_has),
             actor("Foe", "Red", (16.0, 4.0), target_has),
         ];
+        scenario.actors.extend(sought_objects(project, flat));
         let wants = |relation: &str| target_has.iter().any(|tag| is_relation(tag, relation));
         let target = match flat.target {
             TargetType::NoTarget => None,
@@ -65,6 +67,36 @@ pub fn set_up(project: &Project, pack: &Pack, command: Option<&CommandId>) -> Pr
     project.maps.insert(ID.into(), Arc::new(Map::walled(22, 12)));
     project.scenarios.insert(ID.into(), Arc::new(scenario));
     project
+}
+
+/// A row of each kind of object that has the tags of a search in the command's tree.
+fn sought_objects(project: &Project, command: &FlatCommand) -> Vec<PlacedActor> {
+    const ROWS: [f64; 3] = [10.0, 1.0, 6.0];
+    const COLUMNS: [f64; 4] = [5.0, 10.0, 14.0, 19.0];
+    let Some(tree) = command.runs.tree().and_then(|(_, id)| project.trees.get(id)) else {
+        return Vec::new();
+    };
+    let mut searches: Vec<Vec<Tag>> = Vec::new();
+    Tree::clone(tree).for_each_expr(|expr| {
+        expr.visit_mut(&mut |part| match part {
+            Expr::Find { has, .. } if !has.is_empty() => searches.push(has.clone()),
+            _ => {}
+        })
+    });
+    let sought = project.kinds.iter().filter(|(_, kind)| {
+        let has = |wanted: &Tag| kind.tags.iter().any(|tag| tag.satisfies(wanted));
+        let is_object = kind.default_command.is_none() && !kind.bodiless;
+        is_object && searches.iter().any(|tags| tags.iter().all(has))
+    });
+    let rows = sought.zip(ROWS).flat_map(|((id, _), y)| {
+        COLUMNS.into_iter().zip(1..).map(move |(x, number)| PlacedActor {
+            name: ActorName(format!("{} {number}", in_words(id))),
+            kind: id.clone(),
+            at: Some(Location::new(x, y)),
+            ..PlacedActor::default()
+        })
+    });
+    rows.collect()
 }
 
 /// A kind of unit that can run the command's tree, and at best lists the command and has no brain.

@@ -19,8 +19,8 @@ use super::document::Document;
 use super::preview::Preview;
 use super::widgets::Phase;
 use crate::model::{
-    AssetKind, AssetRef, CommandId, IconState, NodePath, Place, Scenario, Source, Step, TreeId,
-    either_tree,
+    AssetKind, AssetRef, CommandId, IconState, NodePath, Place, Scenario, ScenarioId, Source, Step,
+    TreeId, either_tree,
 };
 
 use super::dock_layout::Pane;
@@ -79,6 +79,8 @@ pub enum Prompt {
     /// With what to write.
     CsvFile(Vec<u8>),
     Sample(&'static str),
+    /// To have a scenario expect what happens now.
+    Accept(ScenarioId),
 }
 
 impl Focus {

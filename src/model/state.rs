@@ -118,7 +118,7 @@ choice! {
 choice! {
     /// How many of a state's actions must finish for it to complete. One failure fails it.
     pub enum Completes {
-        /// The first action to finish completes the state.
+        /// The first lasting action to finish completes the state. Instant ones do not count.
         Any = "Any action",
         /// Every action must succeed.
         All = "All actions",

@@ -5,7 +5,7 @@ use crate::colony::{Distances, Obstacle};
 use crate::model::{Choice, Expectation, ObstacleKind, Place, Real, Scenario, Step};
 use crate::project::Expected;
 use crate::runtime::program::Code;
-use crate::runtime::{ActorId, CommandIndex, Reason, Tick, Value};
+use crate::runtime::{ActorId, CommandIndex, Reason, TaskTypeIndex, Tick, Value};
 
 /// What came of one expectation.
 #[derive(Clone, Debug)]
@@ -14,6 +14,14 @@ pub struct Verdict {
     pub place: Place,
     /// What was expected and what was there, unless they agree.
     pub failure: Option<String>,
+    /// The same for the window, which knows commands and task types by their titles.
+    pub failure_in_titles: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Naming {
+    Ids,
+    Titles,
 }
 
 impl Verdict {
@@ -29,15 +37,27 @@ impl Sandbox {
         while let Some((tick, expected, place)) =
             self.stage.expectations.get(self.verdicts.len()).filter(|(due, ..)| *due <= self.now())
         {
-            let failure = self
-                .mismatch(expected)
-                .map(|(wanted, found)| format!("expected {wanted}, but {found}"));
-            self.verdicts.push(Verdict { tick: *tick, place: place.clone(), failure });
+            let words = |naming: Naming| {
+                let (wanted, found) = self.mismatch(expected, naming)?;
+                Some(format!("expected {wanted}, but {found}"))
+            };
+            let failure = words(Naming::Ids);
+            let failure_in_titles = failure.as_ref().and_then(|_| words(Naming::Titles));
+            self.verdicts.push(Verdict {
+                tick: *tick,
+                place: place.clone(),
+                failure,
+                failure_in_titles,
+            });
         }
     }
 
-    fn mismatch(&self, expected: &Expected) -> Option<(String, String)> {
+    fn mismatch(&self, expected: &Expected, naming: Naming) -> Option<(String, String)> {
         let (pack, name) = (self.pack(), |actor: &ActorId| self.world.name(*actor));
+        let task_name = |task_type: TaskTypeIndex| match naming {
+            Naming::Ids => pack.task_type_id(task_type),
+            Naming::Titles => pack.task_types[task_type].name.as_str(),
+        };
         match expected {
             Expected::Orders { unit, current, queue } => {
                 let doing = self.runtime.current_order(*unit).map(|held| held.order.command);
@@ -45,6 +65,13 @@ impl Sandbox {
                 let waiting: Vec<CommandIndex> =
                     self.runtime.queue(*unit).map(|held| held.order.command).collect();
                 let describe = |current: CommandIndex, queue: &[CommandIndex]| {
+                    if naming == Naming::Titles {
+                        let names = [current].into_iter().chain(queue.iter().copied());
+                        return names
+                            .map(|it| self.command_name(it))
+                            .collect::<Vec<_>>()
+                            .join(" and then ");
+                    }
                     let queue: Vec<&str> =
                         queue.iter().map(|&command| pack.command_id(command)).collect();
                     format!("{} with the queue [{}]", pack.command_id(current), queue.join(", "))
@@ -60,12 +87,12 @@ impl Sandbox {
             Expected::Holds(condition) => {
                 let holds =
                     self.runtime.evaluate(&self.world, condition) == Some(Value::Bool(true));
-                (!holds).then(|| ("the condition to hold".to_owned(), self.why_not(condition)))
+                (!holds)
+                    .then(|| ("the condition to hold".to_owned(), self.why_not(condition, naming)))
             }
             Expected::Working { unit, task_type, object } => {
                 let claim = self.board.claim_of(*unit).map(|task| (task.task_type, task.object));
-                let describe =
-                    |(task, object)| format!("{} on {}", pack.task_type_id(task), name(&object));
+                let describe = |(task, object)| format!("{} on {}", task_name(task), name(&object));
                 (claim != Some((*task_type, *object))).then(|| {
                     let found = claim.map_or("no task".to_owned(), describe);
                     (
@@ -88,7 +115,7 @@ impl Sandbox {
                         Some(Ok(_)) => "it can take it".to_owned(),
                         None => "that task is not in its queue".to_owned(),
                     };
-                let (task, why) = (pack.task_type_id(*task_type), because.label());
+                let (task, why) = (task_name(*task_type), because.label());
                 Some((
                     format!("{task} on {} to be \"{why}\" for {}", name(object), name(unit)),
                     found,
@@ -97,7 +124,7 @@ impl Sandbox {
             Expected::Posted { task_type, count } => {
                 let found =
                     self.board.tasks().iter().filter(|task| task.task_type == *task_type).count();
-                let wanted = format!("{count} of {} on the board", pack.task_type_id(*task_type));
+                let wanted = format!("{count} of {} on the board", task_name(*task_type));
                 (found != *count as usize).then(|| (wanted, format!("it has {found}")))
             }
             Expected::Completed { task_type, at_least, at_most } => {
@@ -109,8 +136,7 @@ impl Sandbox {
                         format!("{at_least} to {most}")
                     }
                 });
-                let wanted =
-                    format!("{range} of {} to be completed", pack.task_type_id(*task_type));
+                let wanted = format!("{range} of {} to be completed", task_name(*task_type));
                 (!(*at_least..=at_most.unwrap_or(u32::MAX)).contains(&found))
                     .then(|| (wanted, format!("the count is {found}")))
             }
@@ -121,13 +147,16 @@ impl Sandbox {
         }
     }
 
-    fn why_not(&self, condition: &Code) -> String {
+    fn why_not(&self, condition: &Code, naming: Naming) -> String {
         let Code::Compare(left, _, right) = condition else { return "it does not".to_owned() };
         let number = |code: &Code| match self.runtime.evaluate(&self.world, code) {
             Some(Value::Number(number)) => Real::new(number).to_string(),
             _ => "nothing".to_owned(),
         };
-        format!("it compares {} with {}", number(left), number(right))
+        match **right {
+            Code::Const(_) if naming == Naming::Titles => format!("the value is {}", number(left)),
+            _ => format!("it compares {} with {}", number(left), number(right)),
+        }
     }
 }
 

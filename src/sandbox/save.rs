@@ -53,7 +53,12 @@ impl Sandbox {
             (saved.cues_played, saved.heard, saved.completed);
         let verdicts = saved.verdicts.into_iter().zip(&self.stage.expectations);
         self.verdicts = verdicts
-            .map(|((tick, failure), (.., place))| Verdict { tick, place: place.clone(), failure })
+            .map(|((tick, failure), (.., place))| Verdict {
+                tick,
+                place: place.clone(),
+                failure_in_titles: failure.clone(),
+                failure,
+            })
             .collect();
         self.take_records();
         self.collect();

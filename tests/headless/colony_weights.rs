@@ -122,3 +122,23 @@ fn a_crowd_that_wants_the_same_tasks_floods_a_few_times_each() {
     let (floods, _) = colony.lasting(0.0).floods(&script);
     assert!(floods <= 3 * 40, "{floods}");
 }
+
+#[test]
+fn of_tasks_that_fall_due_together_the_heaviest_is_taken() {
+    let worn = r#"While(Compare(Attribute(Target, "hunger"), AtLeast, Number(40)))"#;
+    // Whichever object is looked at first, the near one wins.
+    for objects in
+        [["near stove 3,0", "far stove 30,0"], ["far stove 30,0", "near stove 3,0"]].map(Vec::from)
+    {
+        let trace = Project::colony()
+            .adding("actors/stove", r#"drifts: [(attribute: "hunger", per_second: 20, until: 90)]"#)
+            .with(
+                "tasks/cook",
+                &format!(r#"TaskType(command: "toil", objects: "Object.Stove", posted: {worn})"#),
+            )
+            .actors(&[vec!["w worker 0,0"], objects].concat())
+            .lasting(3.5)
+            .play(&[]);
+        assert_eq!(trace.events("claimed")[0]["object"], "near");
+    }
+}

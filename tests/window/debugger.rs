@@ -232,9 +232,37 @@ fn a_failing_scenario_is_marked_and_opens_at_its_tick() {
     desk.shortcut(Key::T);
     desk.comes_to_see("1 failing scenario");
     desk.click("First orders fails: 1 of 7 expectations not met");
-    desk.sees("with the queue [], but it is doing attack_move with the queue [move]");
+    desk.sees("doing Attack-move, but it is doing Attack-move and then Move");
     desk.click("Open the sandbox at that tick");
     desk.until("that tick", |desk| desk.tick() == 151 && !desk.has("Pause"));
+}
+
+#[test]
+fn a_failure_selects_its_actor_and_can_be_accepted() {
+    let mut desk = Desk::prepared("starter", |project| {
+        let wrong = r#"expect: [(0.5, Said(actor: "Sentry", words: "Hello")),"#;
+        replace(project.join("scenarios/first_orders.ron"), "expect: [", wrong);
+    });
+    desk.shortcut(Key::T);
+    desk.comes_to_see("1 failing scenario");
+    desk.click("First orders fails: 1 of 8 expectations not met");
+    desk.click("Open the sandbox at that tick");
+    desk.click("Have First orders expect what happens now");
+    desk.click("Replace");
+    desk.click("Variables");
+    assert!(desk.has("Values of Sentry"));
+    let saved = desk.saved("scenarios/first_orders.ron");
+    assert!(!saved.contains("Hello") && saved.contains("description"));
+    assert!(desk.adjutant("test", "first_orders").contains("1 passed, 0 failed"));
+}
+
+#[test]
+fn typing_replaces_the_name_that_a_test_is_offered() {
+    let mut desk = Desk::new("starter");
+    desk.shortcut(Key::K);
+    desk.search("Keep as test");
+    desk.type_text("Walk");
+    desk.sees("Its file will be scenarios/walk.ron");
 }
 
 #[test]

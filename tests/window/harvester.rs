@@ -51,7 +51,7 @@ fn a_search_is_built_once_and_passes_over_the_unit() {
     desk.click("Add evaluator");
     desk.click("Pick tree");
     let search = [r#""tree": First("#, r#"has: ["Resource.Tree"]"#, r#"lacks: ["Relation.Self"]"#];
-    let parts = [&search[..], &["evaluators"], &search].concat();
+    let parts = [&[r#""tree": Nobody"#, "evaluators"], &search[..]].concat();
     assert_in_order(&desk.saved("trees/harvest.ron"), &parts);
 }
 
@@ -177,4 +177,20 @@ fn a_long_line_of_a_node_wraps_and_is_not_cut() {
     add_state(&mut desk, "Damage an area");
     assert!(desk.at("Node Damage an area").y > desk.at("Node Wait").y + 5.0);
     assert!(!desk.cut_texts().iter().any(|text| text.contains("Hostile")));
+}
+
+#[test]
+fn trying_a_command_lays_out_the_objects_that_it_searches_for() {
+    let mut desk = with_harvest();
+    desk.click("Add a tag to tree, with");
+    desk.search("Object.Tree");
+    desk.click("Add to Actor kinds");
+    desk.type_text("Tree");
+    desk.click("Object");
+    desk.click("Create");
+    desk.click("Command Harvest");
+    desk.click("Try");
+    assert!(desk.has("Actor Tree 4"));
+    desk.click("Edit the scene");
+    desk.sees("A ready-made scene cannot be edited. This is First orders.");
 }

@@ -28,4 +28,5 @@ mod sandbox;
 mod scene;
 mod shell;
 mod spell;
+mod squad;
 mod tutorial;

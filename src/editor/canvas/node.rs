@@ -7,11 +7,12 @@ use crate::editor::form::{Form, action_items};
 use crate::editor::sentence;
 use crate::editor::sentence::destination_word;
 use crate::editor::widgets::{self, Item, glyphs};
-use crate::model::capitalized;
+use crate::model::catalog::Builtin;
 use crate::model::{
     ActionCall, AssetKind, Behavior, BehaviorNode, Choice, Destination, Expr, Link, Node, NodeKey,
     State, Transition, TreeOf, Trigger, Walk, for_each_in_branches,
 };
+use crate::model::{Role, capitalized, find_action};
 use crate::project::Project;
 
 /// One line of a node's summary.
@@ -88,7 +89,16 @@ impl CanvasNode for State {
     fn menu(form: &Form<'_>) -> Vec<Item<Self>> {
         let with_action = |item: Item<ActionCall>| {
             let state = Self::named(item.label());
-            item.map(|call| Self { actions: vec![call], ..state })
+            item.map(|call| {
+                // A state that only gives an order is over at once, and would give it on every tick.
+                let action = find_action(&form.project.actions, &call.action);
+                let pause = action.filter(|it| it.role == Role::Decides).map(|_| ActionCall {
+                    action: Builtin::Wait.id().into(),
+                    with: [("seconds", Expr::number(1.0))].into_iter().collect(),
+                    ..ActionCall::default()
+                });
+                Self { actions: [call].into_iter().chain(pause).collect(), ..state }
+            })
         };
         let empty = Item::new("Empty state", Self::named("State")).glyph(glyphs::RECTANGLE);
         [empty].into_iter().chain(action_items(form, true).into_iter().map(with_action)).collect()

@@ -73,7 +73,11 @@ impl Teller<'_> {
             Some(hindrance) => format!("{words} {}", self.fault_words(hindrance, None)),
             None => words,
         };
-        Some(Cause { parts, ..Cause::new(bearing, words).at(field.place) })
+        let mut cause = Cause { parts, ..Cause::new(bearing, words).at(field.place) };
+        if let (Site::Node(node, _), Bearing::Against) = (&decision.site, bearing) {
+            self.trace_nobodies(&mut cause, pack.content.trees.get(pack.tree_id(node.tree()))?);
+        }
+        Some(cause)
     }
 
     /// What one effect of an ability did, and to whom.
@@ -186,7 +190,8 @@ impl Teller<'_> {
                 );
             }
             Failure::Host => match call.and_then(|call| Builtin::from_id(&call.action)) {
-                Some(MoveTo | Follow | Flee | Wander | Dash) => {
+                Some(Flee) => "It is cornered, or what it flees from is gone.",
+                Some(MoveTo | Follow | Wander | Dash) => {
                     "The sandbox found no way there, or its goal is gone."
                 }
                 Some(Transform) => "The sandbox could not clear its place.",

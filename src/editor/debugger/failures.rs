@@ -4,7 +4,7 @@ use super::time_of;
 use crate::editor::finding::{Bearing, Cause, Finding, Link};
 use crate::editor::sentence;
 use crate::editor::workspace::Workspace;
-use crate::model::{Expectation, counted, in_words};
+use crate::model::{ActorName, Expectation, Expr, counted, in_words};
 use crate::runtime::Ticks;
 
 const MOST_LISTED: usize = 30;
@@ -23,11 +23,12 @@ impl Workspace {
         let causes = failures.take(MOST_LISTED).map(|(id, verdict)| {
             let (time, failure) = (
                 time_of(&self.preview.sandbox, verdict.tick),
-                verdict.failure.as_deref().unwrap_or_default(),
+                verdict.failure_in_titles.as_deref().unwrap_or_default(),
             );
             let scenario = self.document.project().scenarios.get(id);
-            let failure = match scenario.and_then(|it| verdict.expectation(it)) {
-                Some((_, Expectation::Holds(it))) => failure.replacen(
+            let expectation = scenario.and_then(|it| verdict.expectation(it)).map(|(_, it)| it);
+            let failure = match expectation {
+                Some(Expectation::Holds(it)) => failure.replacen(
                     "the condition",
                     &format!("“{}”", sentence::of_expr(it, self.document.project())),
                     1,
@@ -36,9 +37,16 @@ impl Workspace {
             };
             let mut cause =
                 Cause::new(Bearing::Against, format!("At {time}, {} {failure}.", in_words(id)));
-            cause.links.push(Link::Moment(id.clone(), verdict.tick + Ticks(1)));
+            cause.links.push(Link::Moment(
+                id.clone(),
+                verdict.tick + Ticks(1),
+                expectation.and_then(subject_of),
+            ));
             cause.at(verdict.place.clone())
         });
+        let links = failing.iter().take(MOST_LISTED).map(|(id, _)| Link::Accept((*id).clone()));
+        let words = "If the change is meant, what fails can be replaced.";
+        let accept = Cause { links: links.collect(), ..Cause::new(Bearing::Neutral, words) };
         let (failed, all) = failing.iter().fold((0, 0), |(failed, all), (_, mark)| {
             (failed + mark.failures.len(), all + mark.expectations)
         });
@@ -48,7 +56,23 @@ impl Workspace {
                 _ => format!("{} fail", counted(failing.len(), "scenario")),
             },
             context: format!("{failed} of {} not met", counted(all, "expectation")),
-            causes: causes.collect(),
+            causes: [accept].into_iter().filter(|it| !it.links.is_empty()).chain(causes).collect(),
         });
+    }
+}
+
+fn subject_of(expectation: &Expectation) -> Option<ActorName> {
+    fn first_actor(expr: &Expr) -> Option<ActorName> {
+        match expr {
+            Expr::Actor(name) => Some(name.clone()),
+            _ => expr.children().into_iter().find_map(first_actor),
+        }
+    }
+    use Expectation::*;
+    match expectation {
+        Orders { unit, .. } | Working { unit, .. } | Cannot { unit, .. } => Some(unit.clone()),
+        Said { actor, .. } => Some(actor.clone()),
+        Holds(condition) => first_actor(condition),
+        Posted { .. } | Completed { .. } => None,
     }
 }

@@ -6,7 +6,8 @@ use crate::editor::dock_layout::Pane;
 use crate::editor::finding::{Bearing, Cause, Link, Part};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, glyphs};
-use crate::editor::workspace::{Request, Workspace};
+use crate::editor::workspace::{Prompt, Request, Workspace};
+use crate::model::in_words;
 use crate::project::Project;
 
 const WIDTH: f32 = 380.0;
@@ -53,10 +54,14 @@ pub fn finding_ui(ctx: &egui::Context, screen: Rect, workspace: &mut Workspace) 
     workspace.finding.take_if(|_| is_closed);
     match link {
         Some(Link::Field(place)) => workspace.reveal(&place),
-        Some(Link::Moment(scenario, moment)) => {
+        Some(Link::Moment(scenario, moment, actor)) => {
             workspace.focus.is_editing_scene = false;
-            workspace.preview.play_until(scenario, moment);
+            workspace.preview.play_until(scenario, moment, actor.as_ref());
             workspace.requests.push(Request::Show(Pane::Map));
+        }
+        Some(Link::Accept(scenario)) => {
+            workspace.finding = None;
+            workspace.ask(Prompt::Accept(scenario));
         }
         None => {}
     }
@@ -123,6 +128,7 @@ fn link_ui(ui: &mut Ui, link: &Link, project: &Project) -> bool {
     let words = match link {
         Link::Field(place) => format!("Show in {}", project.title_of(&place.source)),
         Link::Moment(..) => "Open the sandbox at that tick".to_owned(),
+        Link::Accept(id) => format!("Have {} expect what happens now", in_words(id)),
     };
     ui.link(RichText::new(words).small()).clicked()
 }

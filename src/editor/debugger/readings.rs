@@ -1,9 +1,9 @@
 //! Each part of a condition or a value beside what it came to.
 
 use super::why::Teller;
-use crate::editor::finding::Part;
+use crate::editor::finding::{Cause, Part};
 use crate::editor::sentence;
-use crate::model::{Expr, Type};
+use crate::model::{Expr, Tree, Type, either_tree};
 use crate::runtime::Value;
 use crate::runtime::decision::{Found, Reading};
 
@@ -45,6 +45,22 @@ impl Teller<'_> {
             **child != Expr::Unit && (it.found != Found::Unread || is_list(expr))
         }) {
             self.add_parts(child, reading, depth + 1, parts);
+        }
+    }
+
+    /// Under each variable of the tree that holds nobody, the search that should have filled it.
+    pub(super) fn trace_nobodies(&self, cause: &mut Cause, tree: &Tree) {
+        let nobody = self.sandbox.describe_value(&Value::Actor(None));
+        let evaluators = either_tree!(tree, tree => &tree.evaluators);
+        for part in std::mem::take(&mut cause.parts) {
+            let source = evaluators.get(&part.name).or(tree.variables().get(&part.name));
+            let search =
+                source.filter(|it| part.value == nobody && !is_constant(it)).map(|it| Part {
+                    depth: part.depth + 1,
+                    name: "looked for as".to_owned(),
+                    value: sentence::of_expr(it, self.project),
+                });
+            cause.parts.extend([part].into_iter().chain(search));
         }
     }
 

@@ -29,7 +29,7 @@ fn in_words(finding: &Finding) -> String {
         let parts = cause.parts.iter().map(|part| format!(" [{} = {}]", part.name, part.value));
         let fields = cause.links.iter().filter_map(|link| match link {
             Link::Field(place) => Some(format!(" @{}", path_of(place))),
-            Link::Moment(..) => None,
+            Link::Moment(..) | Link::Accept(_) => None,
         });
         cause.words.clone() + &parts.chain(fields).collect::<String>()
     });

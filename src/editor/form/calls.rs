@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::{Form, blanks, name_items};
+use super::{Form, blanks, name_items, presets};
 use crate::editor::sentence::action_title;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, Item, glyphs};
@@ -24,7 +24,7 @@ pub fn action_items(form: &Form<'_>, has_time: bool) -> Vec<Item<ActionCall>> {
             .glyph(widgets::action_glyph(id))
             .group(if action.form == ActionForm::Lasting { "lasts" } else { "instant" })
     });
-    items.chain(super::presets::preset_items(form)).collect()
+    items.chain(presets::preset_items(form)).chain(has_time.then(presets::flight_item)).collect()
 }
 
 impl Form<'_> {

@@ -9,7 +9,7 @@ use crate::model::{
 };
 
 /// In tiles. Whoever asks for the nearest seldom means only those that are close.
-const NEAREST_RADIUS: f64 = 50.0;
+pub const NEAREST_RADIUS: f64 = 50.0;
 
 impl Form<'_> {
     /// Everything that fits `wanted`. What has an operand that `current` fits takes it in.
@@ -214,7 +214,7 @@ impl Form<'_> {
         }
     }
 
-    pub(super) fn type_of(&self, expr: &Expr) -> Type {
+    pub fn type_of(&self, expr: &Expr) -> Type {
         let declared = match expr {
             Expr::Var(name) => {
                 self.variables.iter().find(|(held, _)| held == name).map(|&(_, holds)| holds)

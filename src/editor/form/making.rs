@@ -33,6 +33,10 @@ impl Form<'_> {
             let trees =
                 if kind == AssetKind::Tree { TreeKind::ALL } else { &[TreeKind::StateTree] };
             let new = trees.iter().map(|&tree| {
+                // Typing the entry's own words looks for it, and names nothing.
+                let is_label = typed.len() >= "new".len()
+                    && format!("new {}", noun(tree)).starts_with(&typed.to_lowercase());
+                let typed = if is_label { "" } else { typed };
                 let end =
                     if typed.is_empty() { "…".to_owned() } else { format!(" “{typed}”") };
                 Item::new(format!("New {}{end}", noun(tree)), Answer::New(tree, typed.to_owned()))

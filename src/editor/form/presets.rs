@@ -1,6 +1,7 @@
 //! Calls that designers look for by names of their own, such as "Damage", already filled in.
 
 use super::Form;
+use super::choices::NEAREST_RADIUS;
 use crate::editor::widgets::{self, Item};
 use crate::model::catalog::Builtin;
 use crate::model::{ActionCall, Expr};
@@ -39,4 +40,23 @@ pub fn preset_items(form: &Form<'_>) -> Vec<Item<ActionCall>> {
         Item::new(label, call).help(help).glyph(widgets::action_glyph(id)).group("instant")
     });
     items.into()
+}
+
+/// Flee starts with the target, which a command that aims at nothing lacks.
+pub fn flight_item() -> Item<ActionCall> {
+    let enemies = Expr::Find {
+        around: Box::new(Expr::Unit),
+        radius: Box::new(Expr::number(NEAREST_RADIUS)),
+        has: vec!["Relation.Hostile".into()],
+        lacks: Vec::new(),
+        when: Box::default(),
+    };
+    let (id, from) = (Builtin::Flee.id(), Expr::First(Box::new(enemies)));
+    let call = ActionCall {
+        action: id.into(),
+        with: [("from", from)].into_iter().collect(),
+        ..Default::default()
+    };
+    let item = Item::new("Flee from enemies", call).help("Runs from the nearest enemy.");
+    item.glyph(widgets::action_glyph(id)).group("lasts")
 }

@@ -32,10 +32,10 @@ pub fn command_ui(ui: &mut Ui, page: Page<'_, '_>, command: &mut Command) {
     widgets::section(ui, "Button", |ui| sheet.button_ui(ui));
     // In a scope, so that the section can come and go without taking a field's focus.
     ui.scope(|ui| sheet.abilities_ui(ui));
+    widgets::section(ui, "Parameters", |ui| sheet.parameters_ui(ui));
     widgets::section(ui, "Execution", |ui| sheet.execution_ui(ui));
     widgets::section(ui, "Requirements", |ui| sheet.requirements_ui(ui));
     widgets::section(ui, "Obedience", |ui| sheet.obedience_ui(ui));
-    widgets::section(ui, "Parameters", |ui| sheet.parameters_ui(ui));
     widgets::section(ui, "Start and end", |ui| sheet.start_and_end_ui(ui));
     widgets::section(ui, "Queue and group", |ui| sheet.queue_ui(ui));
     widgets::section(ui, "Inheritance", |ui| sheet.inheritance_ui(ui));

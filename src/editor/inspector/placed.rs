@@ -10,8 +10,10 @@ use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, Ending, ListRow, Mark, glyphs};
 use crate::grid::Tile;
 use crate::model::{
-    ActorName, AssetKind, GROUND, Location, Place, PlacedActor, Real, Scenario, counted, free_name,
+    ActorName, AssetKind, GROUND, KindId, Location, Place, PlacedActor, PlacedGroup, Real,
+    Scenario, counted, free_name,
 };
+use crate::project::Project;
 use crate::sandbox::{center_of, tile_of};
 
 /// One row for each actor. Only those in view cost anything.
@@ -102,6 +104,7 @@ pub fn page_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario, selecte
         if let Some((list, at)) = groups_ui(ui, scenario, selected, &cast) {
             form.revealed = Some(place.field(list).index(at));
         }
+        squad_kind_ui(ui, form, scenario, selected, &cast);
     });
     if selected.len() == 1 {
         widgets::section(ui, "Attributes", |ui| numbers_ui(ui, form, &mut scenario.actors[first]));
@@ -150,6 +153,49 @@ fn groups_ui(
         });
     }
     followed
+}
+
+/// A squad that is not among the `earlier` names starts with the only kind that is made for one.
+fn squad_kind_ui(
+    ui: &mut Ui,
+    form: &mut Form<'_>,
+    scenario: &mut Scenario,
+    selected: &[usize],
+    earlier: &[String],
+) {
+    let Some(name) = scenario.actors[selected[0]].squad.clone() else { return };
+    if selected.iter().any(|&index| scenario.actors[index].squad.as_ref() != Some(&name)) {
+        return;
+    }
+    let listed = scenario.squads.iter().position(|squad| squad.name == name);
+    let before = listed.and_then(|at| scenario.squads[at].kind.clone());
+    let mut kind =
+        if earlier.contains(&name.0) { before.clone() } else { only_squad_kind(form.project) };
+    widgets::row(
+        ui,
+        "Squad's kind",
+        "It gives the squad attributes, tag rules and a brain.",
+        |ui| {
+            form.optional_asset_ui(ui, AssetKind::ActorKind, &mut kind, "None");
+        },
+    );
+    match listed {
+        _ if kind == before => {}
+        Some(at) => scenario.squads[at].kind = kind,
+        None => scenario.squads.push(PlacedGroup { name, kind, ..PlacedGroup::default() }),
+    }
+}
+
+/// A director or a team's kind has no body either, but has another use.
+fn only_squad_kind(project: &Project) -> Option<KindId> {
+    let has_other_use = |id: &KindId| {
+        project.scenarios.values().any(|it| {
+            it.actors.iter().any(|actor| actor.kind == *id)
+                || it.teams.iter().any(|team| team.kind.as_ref() == Some(id))
+        })
+    };
+    let mut kinds = project.kinds.iter().filter(|(id, kind)| kind.bodiless && !has_other_use(id));
+    kinds.next().filter(|_| kinds.next().is_none()).map(|(id, _)| id.clone())
 }
 
 fn actor_ui(ui: &mut Ui, form: &mut Form<'_>, actor: &mut PlacedActor) {

@@ -24,6 +24,10 @@ fn head_ui<N>(ui: &mut Ui, form: &mut Form<'_>, tree: &mut TreeOf<N>) -> Option<
     widgets::section(ui, "Variables", |ui| {
         ui.weak("A command's parameter of the same name overrides the value here.");
         renamed = form.values_ui(ui, "variable", &mut tree.variables);
+        if !tree.evaluators.is_empty() {
+            let names: Vec<&str> = tree.evaluators.names().collect();
+            ui.weak(format!("Set by the evaluators below: {}.", names.join(", ")));
+        }
     });
     widgets::section(ui, "Kept when displaced", |ui| {
         widgets::flow(ui, "Kept", |ui| {
@@ -47,8 +51,18 @@ fn head_ui<N>(ui: &mut Ui, form: &mut Form<'_>, tree: &mut TreeOf<N>) -> Option<
         form.overrides_ui(ui, &mut tree.evaluators, &variables, "Add evaluator");
         if let Some((name, value)) = tree.evaluators.iter_mut().nth(before) {
             // A value that is worked out is most often meant to be worked out again.
-            let start = tree.variables.get(name).filter(|start| !start.children().is_empty());
-            *value = start.cloned().unwrap_or_else(|| Expr::Var(name.clone()));
+            let own = Expr::Var(name.clone());
+            let is_read = tree.variables.values().any(|other| other.any(&|part| *part == own));
+            *value = match tree.variables.get_mut(name).filter(|start| !start.children().is_empty())
+            {
+                Some(start) if is_read => start.clone(),
+                // A copy that stayed behind could be edited to no effect.
+                Some(start) => {
+                    let blank = form.constant(form.type_of(start));
+                    std::mem::replace(start, blank)
+                }
+                None => own,
+            };
         }
     });
     widgets::section(ui, "Global actions", |ui| {

@@ -119,7 +119,7 @@ impl MapView {
         });
         self.figures_ui(ui, lens, preview, &figures, room);
         self.layers.labels_ui(ui, lens, preview);
-        overlays::paint_bubbles(ui, &figures, preview);
+        overlays::paint_bubbles(ui, room, &figures, preview);
         match pointer {
             Some(at) if self.tools.is_active() => self.tools.aim_ui(ui, preview, lens, at),
             Some(at) if self.orders.is_aiming() => {

@@ -52,7 +52,8 @@ pub fn best_answer(
     let rank = |answer: &Availability| match answer {
         Availability::MayRefuse { .. } => 0,
         Availability::Available => 1,
-        Availability::Unavailable(_) => 2,
+        Availability::Unavailable(Reason::Refused { .. }) => 2,
+        Availability::Unavailable(_) => 3,
     };
     answers.min_by_key(rank).unwrap_or(Availability::Unavailable(Reason::NoReceiver))
 }

@@ -34,11 +34,12 @@ pub fn paint_routes(ui: &Ui, lens: Lens, preview: &Preview, figures: &[Figure]) 
             .chain(sandbox.world.route(unit).map(center_of))
             .collect();
         let current = sandbox.runtime.current_order(unit).map(|held| held.order.target);
-        // A route may end short of its target, and an order may walk elsewhere first.
+        // A route may end short of its target, and an order may walk elsewhere first. From a
+        // unit that stands, the next order starts where it is.
         way.extend(
             current
                 .and_then(place)
-                .filter(|_| way.len() < 2 || sandbox.runtime.queue(unit).next().is_some()),
+                .filter(|_| (way.len() < 2) != sandbox.runtime.queue(unit).next().is_some()),
         );
         let queued = sandbox
             .runtime
@@ -61,7 +62,7 @@ pub fn paint_routes(ui: &Ui, lens: Lens, preview: &Preview, figures: &[Figure]) 
     }
 }
 
-pub fn paint_bubbles(ui: &Ui, figures: &[Figure], preview: &Preview) {
+pub fn paint_bubbles(ui: &Ui, room: egui::Rect, figures: &[Figure], preview: &Preview) {
     let colors = palette(ui);
     let speakers = figures
         .iter()
@@ -70,8 +71,7 @@ pub fn paint_bubbles(ui: &Ui, figures: &[Figure], preview: &Preview) {
     let speakers: Vec<_> = speakers.rev().take(MOST_BUBBLES).collect();
     for (figure, bubble) in speakers.into_iter().rev() {
         let words = widgets::line(ui.painter(), &bubble.words, widgets::small(), 220.0);
-        let inside =
-            ui.clip_rect().shrink2(widgets::pill_size(&words) / 2.0 + egui::Vec2::splat(2.0));
+        let inside = room.shrink2(widgets::pill_size(&words) / 2.0 + egui::Vec2::splat(2.0));
         let center =
             (figure.center - vec2(0.0, figure.radius + 23.0)).min(inside.max).max(inside.min);
         let text = if bubble.is_refusal { colors.warning.text } else { colors.strong };

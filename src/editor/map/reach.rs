@@ -45,6 +45,10 @@ fn circle_ui(ui: &Ui, lens: Lens, (at, tiles): (Location, f64), noun: &str, colo
     let label = widgets::line(painter, &words, widgets::small(), f32::INFINITY);
     // Inside the circle where there is room, since its top may be at the edge of the map.
     let top = center - egui::vec2(0.0, radius - 4.0).max(egui::vec2(0.0, 36.0));
+    let top = egui::pos2(
+        top.x,
+        top.y.max((ui.clip_rect().top() + super::HEADER_HEIGHT + 8.0).min(center.y)),
+    );
     let rect = widgets::paint_line(painter, top, Align2::CENTER_TOP, label, color);
     let response = ui.interact(rect, ui.id().with(&words), egui::Sense::hover());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &words));

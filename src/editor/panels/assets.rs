@@ -91,7 +91,10 @@ impl AssetList {
         let line = lines
             .iter()
             .position(|line| matches!(line, Line::File(source, _) if source == focus))?;
-        (!is_first && !visible.contains(&line)).then_some(line)
+        // The last lines of the range may be only partly in view.
+        let is_in_view =
+            visible.contains(&line) && visible.contains(&(line + 2).min(lines.len() - 1));
+        (!is_first && !is_in_view).then_some(line)
     }
 
     /// Whether the edits between two projects have moved no line.

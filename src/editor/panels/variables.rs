@@ -8,7 +8,7 @@ use crate::editor::preview::Preview;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Ending, Item, ListRow, Mark, glyphs};
 use crate::model::{Real, in_words};
-use crate::runtime::{ActorId, AttributeIndex};
+use crate::runtime::{ActorId, AttributeIndex, GroupKind};
 use crate::sandbox::{Input, Sandbox, Tweak};
 
 pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
@@ -24,7 +24,9 @@ pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
     widgets::list_ui(ui, |ui| {
         let name = sandbox.world.name(actor);
         match preview.selection.len() - 1 {
-            0 => heading_ui(ui, glyphs::USER, name),
+            0 if runtime.is_unit(actor) => heading_ui(ui, glyphs::USER, name),
+            0 if runtime.group_kind(actor).is_some() => heading_ui(ui, glyphs::USERS_THREE, name),
+            0 => heading_ui(ui, glyphs::CUBE, name),
             others => heading_ui(ui, glyphs::USERS_THREE, &format!("{name} and {others} more")),
         }
         let margin = egui::Frame::new().inner_margin(egui::Margin::symmetric(12, 2));
@@ -41,6 +43,21 @@ pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
                         .as_ref()
                         .map_or("no value".to_owned(), |value| sandbox.describe_value(value)),
                 );
+            }
+        }
+        if let Some(squad) = runtime.group_of(actor, GroupKind::Squad).filter(|&it| it != actor) {
+            let mut own = attributes_of(sandbox, squad);
+            own.retain(|&attribute| is_own(sandbox, squad, attribute));
+            if !own.is_empty() {
+                heading_ui(
+                    ui,
+                    glyphs::USERS_THREE,
+                    &format!("Its squad, {}", sandbox.world.name(squad)),
+                );
+            }
+            for attribute in own {
+                let value = runtime.attribute(&sandbox.world, squad, attribute);
+                value_ui(ui, pack.attribute_name(attribute), &Real::new(value).to_string());
             }
         }
         heading_ui(ui, glyphs::HEARTBEAT, "Attributes");
@@ -65,15 +82,18 @@ pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
 
 /// All of them, with those first that drift or that its kind sets.
 fn attributes_of(sandbox: &Sandbox, actor: ActorId) -> Vec<AttributeIndex> {
-    let pack = sandbox.pack();
-    let mut all: Vec<_> = pack.attributes.iter().map(|(attribute, ..)| attribute).collect();
-    if let Some(kind) = sandbox.runtime.kind_of(actor).and_then(|kind| pack.kinds.get(kind)) {
-        all.sort_by_key(|&attribute| {
-            let drifts = kind.drifts.iter().any(|drift| drift.attribute == attribute);
-            (!drifts, kind.attributes.iter().all(|&(set, _)| set != attribute))
-        });
-    }
+    let mut all: Vec<_> =
+        sandbox.pack().attributes.iter().map(|(attribute, ..)| attribute).collect();
+    all.sort_by_key(|&attribute| !is_own(sandbox, actor, attribute));
     all
+}
+
+/// Every actor has every attribute, but its kind tells which of them matter.
+fn is_own(sandbox: &Sandbox, actor: ActorId, attribute: AttributeIndex) -> bool {
+    sandbox.runtime.kind_def(actor).is_some_and(|kind| {
+        kind.drifts.iter().any(|drift| drift.attribute == attribute)
+            || kind.attributes.iter().any(|&(set, _)| set == attribute)
+    })
 }
 
 /// Gives a new value once it is entered or let go, so that a drag is one input.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::colony::{BoardEvent, ClaimChange, Record, Release};
-use crate::runtime::{ActorId, Event, EventKind, OrderChange, Outcome, Tick, Ticks};
+use crate::runtime::{ActorId, Event, EventKind, OrderChange, Outcome, Reason, Tick, Ticks};
 use crate::sandbox::history::{History, Serial};
 use crate::sandbox::{Sandbox, Topic};
 
@@ -118,8 +118,12 @@ fn setback(sandbox: &Sandbox, record: &Record, serial: Serial) -> Option<Setback
                 (OrderChange::Rejected(reason) | OrderChange::Dropped(reason), topic)
                     if topic.is_setback() =>
                 {
-                    let verb = if topic == Topic::Refusal { "Refused" } else { "Rejected" };
-                    (format!("{verb} {name}"), sandbox.describe_reason(reason))
+                    match reason {
+                        Reason::Refused { says, .. } => {
+                            (format!("Refused {name}"), format!("“{says}”"))
+                        }
+                        _ => (format!("Rejected {name}"), sandbox.describe_reason(reason)),
+                    }
                 }
                 _ => return None,
             }

@@ -1,7 +1,7 @@
 //! Moving through a run's time, and taking the run elsewhere.
 
 use super::{News, Preview, Scene, changes_content};
-use crate::model::{AssetKind, ScenarioId, Source};
+use crate::model::{ActorName, AssetKind, ScenarioId, Source};
 use crate::runtime::Tick;
 use crate::sandbox::{Replay, Setup, Take};
 
@@ -27,10 +27,13 @@ impl Preview {
         }
     }
 
-    /// Plays a scenario as it is written, and pauses at a moment.
-    pub fn play_until(&mut self, scenario: ScenarioId, moment: Tick) {
+    /// Plays a scenario as it is written, and pauses at a moment. It selects the `subject`, if any.
+    pub fn play_until(&mut self, scenario: ScenarioId, moment: Tick, subject: Option<&ActorName>) {
         self.seed = None;
         self.play(Scene::Scenario(scenario));
+        if let Some(actor) = self.sandbox.stage.actors.iter().find(|it| Some(&it.name) == subject) {
+            self.selection = vec![actor.id];
+        }
         self.is_playing = moment > self.sandbox.now();
         self.goal = self.is_playing.then_some(moment);
     }

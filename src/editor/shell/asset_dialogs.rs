@@ -133,7 +133,7 @@ pub fn rename_ui(
     ui.weak("The id names its file, and is how a game finds it. Every use in the project follows.");
     let field = widgets::row(ui, "Id", "", |ui| widgets::text_ui(ui, id, ""));
     if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
-        field.request_focus();
+        widgets::take_keyboard(&field);
     }
     let fault = workspace.document.project().new_id_fault(asset.kind, id.trim(), Some(&asset.id));
     if let Some(fault) = fault {

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use egui::{Align, Key, Layout, Modal, RichText, Ui};
+use egui::{Align, Align2, Key, Layout, Modal, RichText, Ui};
 
 use super::asset_dialogs::{self, NewAsset};
 use super::job::Job;
-use super::keep::KeepTest;
+use super::keep::{self, KeepTest};
 use super::outside::{self, Then};
 use super::path_dialog::PathDialog;
 use super::{PathPurpose, files, help, history, recovery_dialog, replay, start_page};
@@ -15,7 +15,7 @@ use crate::editor::recovery::{Orphan, Slot};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, Search};
 use crate::editor::workspace::{Prompt, Workspace};
-use crate::model::{AssetKind, AssetRef, Source, capitalized, counted};
+use crate::model::{AssetKind, AssetRef, ScenarioId, Source, capitalized, counted};
 
 pub const WIDTH: f32 = 440.0;
 
@@ -32,6 +32,7 @@ pub enum Dialog {
     Import(Box<super::ImportDialog>),
     NewAsset(NewAsset),
     KeepTest(KeepTest),
+    Accept(ScenarioId),
     Rename(AssetRef, String),
     Delete(AssetRef, Vec<Source>),
     Palette(Search),
@@ -85,6 +86,7 @@ impl Dialog {
             Prompt::CsvFile(bytes) => {
                 Self::path(PathPurpose::Csv(bytes), files::suggest(workspace, "_compare.csv"))
             }
+            Prompt::Accept(id) => Self::Accept(id),
             Prompt::Sample(name) => Self::Unsaved(Leaving::Sample(name)),
         }
     }
@@ -124,7 +126,12 @@ impl Dialog {
         }
         let id = egui::Id::new(("dialog", std::mem::discriminant(self)));
         let frame = egui::Frame::window(&ctx.global_style());
-        let shown = Modal::new(id).frame(frame).show(ctx, |ui| {
+        let mut area = Modal::default_area(id);
+        // Its rows come and go, which in the middle would move the others from under the pointer.
+        if matches!(self, Self::NewAsset(_)) {
+            area = area.anchor(Align2::CENTER_TOP, [0.0, ctx.content_rect().height() * 0.18]);
+        }
+        let shown = Modal::new(id).area(area).frame(frame).show(ctx, |ui| {
             ui.set_width(WIDTH);
             ui.spacing_mut().item_spacing.y = theme::GAP;
             self.content_ui(ui, workspace)
@@ -157,6 +164,7 @@ impl Dialog {
             Self::Import(dialog) => dialog.ui(ui, workspace),
             Self::NewAsset(dialog) => dialog.ui(ui, workspace),
             Self::KeepTest(dialog) => dialog.ui(ui, workspace),
+            Self::Accept(id) => keep::accept_ui(ui, workspace, id),
             Self::Rename(asset, id) => asset_dialogs::rename_ui(ui, workspace, asset, id),
             Self::Delete(asset, uses) => asset_dialogs::delete_ui(ui, workspace, asset, uses),
             Self::Palette(search) => super::palette::palette_ui(ui, workspace, search),

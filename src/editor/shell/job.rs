@@ -19,8 +19,7 @@ use crate::editor::watcher::Scan;
 use crate::editor::widgets::glyphs;
 use crate::editor::workspace::Workspace;
 use crate::editor::{theme, widgets};
-use crate::model::Map;
-use crate::model::capitalized;
+use crate::model::{Map, ScenarioId, capitalized};
 use crate::project::import::{Imported, Refusal};
 use crate::project::{Error, Folder, Progress};
 use crate::sandbox::{Kept, Replay, Setup};
@@ -52,6 +51,8 @@ pub enum Done {
     BroughtBack(Box<Dropped>, Box<(Replay, Setup)>),
     /// A test for this id, with its map if that is no asset yet.
     Kept(String, Box<Kept>, Option<Arc<Map>>),
+    /// New expectations for this scenario.
+    Accepted(ScenarioId, Box<Kept>),
 }
 
 impl Job {
@@ -200,6 +201,10 @@ impl Done {
             }
             Self::Kept(id, kept, map) => {
                 keep::add_test(workspace, &id, *kept, map);
+                Next::Close
+            }
+            Self::Accepted(id, kept) => {
+                keep::replace_expectations(workspace, &id, *kept);
                 Next::Close
             }
             Self::Exported(count, out) => {

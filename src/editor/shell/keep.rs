@@ -10,9 +10,9 @@ use crate::editor::finding::{Bearing, Cause, Finding};
 use crate::editor::preview::{Preview, Scene};
 use crate::editor::workspace::Workspace;
 use crate::editor::{trial, widgets};
-use crate::model::{AssetKind, Map, Place, Source, counted, in_words};
+use crate::model::{AssetKind, Map, Place, ScenarioId, Source, counted, in_words};
 use crate::runtime::Tick;
-use crate::sandbox::{Kept, Take};
+use crate::sandbox::{Kept, Setup, Take};
 
 pub struct KeepTest {
     name: String,
@@ -37,7 +37,7 @@ impl KeepTest {
         let inputs = || preview.history.inputs().filter(|played| played.tick <= now);
         title_ui(ui, "Keep as test");
         ui.weak(format!(
-            "The first {} and your {} become a scenario. It expects your orders and when the first of them end, and the places, attributes, words and tasks done at the end.",
+            "The first {} and your {} become a scenario. It expects your orders, when the first of them end and tags change, and the places, attributes, words and tasks done at the end.",
             preview.sandbox.describe_time(now),
             counted(inputs().count(), "input"),
         ));
@@ -57,7 +57,7 @@ impl KeepTest {
             });
         }
         if std::mem::take(&mut self.is_new) {
-            field.request_focus();
+            widgets::take_keyboard(&field);
         }
         let id = workspace.document.project().free_id(AssetKind::Scenario, &self.name);
         ui.weak(format!(
@@ -79,6 +79,33 @@ impl KeepTest {
             )
         })
     }
+}
+
+pub fn accept_ui(ui: &mut Ui, workspace: &Workspace, id: &ScenarioId) -> Next {
+    title_ui(ui, &format!("Have {} expect what happens now?", in_words(id)));
+    ui.label("The expectations that hold stay. Those that fail give way to what its run shows, as in a kept test. You can undo this.");
+    answer_ui(ui, "Replace", None, || {
+        let (project, pack) =
+            (workspace.document.project().clone(), Arc::clone(&workspace.document.checked().pack));
+        let setup = Setup { project, pack, scenario: id.clone(), seed: None };
+        let end = Tick(0) + setup.pack.ticks(setup.scenario().seconds.get());
+        let (id, take) = (id.clone(), Take { setup, inputs: Vec::new(), end });
+        Job::reading(
+            "Making the test",
+            |why| Dialog::failure("Cannot make the test", why),
+            move |progress| Ok(Done::Accepted(id, Box::new(take.as_test(progress)?))),
+        )
+    })
+}
+
+pub fn replace_expectations(workspace: &mut Workspace, id: &ScenarioId, kept: Kept) {
+    let count = counted(kept.scenario.expect.len(), "expectation");
+    workspace.document.edit("Expect what happens now", |project| {
+        if let Some(scenario) = project.scenarios.get_mut(id) {
+            Arc::make_mut(scenario).expect = kept.scenario.expect;
+        }
+    });
+    workspace.notify(format!("{} has {count} now", in_words(id)));
 }
 
 /// A trial's `map` is no asset yet, and becomes one.

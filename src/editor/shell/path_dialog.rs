@@ -102,7 +102,7 @@ impl PathDialog {
             is_browse_clicked = widgets::button(ui, glyphs::FOLDER_OPEN, "Browse…").clicked()
         });
         if std::mem::take(&mut self.wants_focus) {
-            field.request_focus();
+            widgets::take_keyboard(&field);
         }
         if is_browse_clicked && self.browsing.is_none() {
             self.browse(title);

@@ -79,8 +79,11 @@ pub fn status_bar_ui(
 /// How the playing scenario's expectations have fared so far.
 fn verdicts_ui(ui: &mut Ui, workspace: &Workspace) {
     let (sandbox, colors) = (&workspace.preview.sandbox, palette(ui));
-    let failures: Vec<&str> =
-        sandbox.verdicts.iter().filter_map(|verdict| verdict.failure.as_deref()).collect();
+    let failures: Vec<&str> = sandbox
+        .verdicts
+        .iter()
+        .filter_map(|verdict| verdict.failure_in_titles.as_deref())
+        .collect();
     let (met, all) = (sandbox.verdicts.len() - failures.len(), sandbox.stage.expectations.len());
     if all == 0 {
         return;

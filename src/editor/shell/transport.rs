@@ -64,6 +64,7 @@ pub fn transport_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let speed = ui.add(
         Button::new(RichText::new(format!("{}×", preview.speed)).weak()).frame_when_inactive(false),
     );
+    let speed = widgets::showing_choice(speed, &format!("{}×", preview.speed));
     let speeds = || SPEEDS.map(|speed| Item::new(format!("{speed}×"), speed)).into();
     preview.speed = widgets::pick(&widgets::named(speed, "Speed").on_hover_text("Speed"), speeds)
         .unwrap_or(preview.speed);

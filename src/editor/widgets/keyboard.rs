@@ -19,7 +19,16 @@ pub fn ask_for_keyboard(ctx: &Context, row: &str) {
     ctx.request_repaint();
 }
 
-/// Gives a field the keyboard, with all its text selected, if that was asked for its row.
+/// Gives a field the keyboard, with all its text selected.
+pub fn take_keyboard(field: &Response) {
+    let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
+    let all = CCursorRange::two(CCursor::new(0), CCursor::new(usize::from(u16::MAX)));
+    state.cursor.set_char_range(Some(all));
+    state.store(&field.ctx, field.id);
+    field.request_focus();
+}
+
+/// The same, if that was asked for its row.
 pub(super) fn offer_keyboard(ui: &Ui, field: Response) -> Response {
     let Some((row, until)) = ui.data(|data| data.get_temp::<(String, u64)>(key())) else {
         return field;
@@ -30,11 +39,7 @@ pub(super) fn offer_keyboard(ui: &Ui, field: Response) -> Response {
     }
     ui.data_mut(|data| data.remove::<(String, u64)>(key()));
     if !is_late {
-        let mut state = TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
-        let all = CCursorRange::two(CCursor::new(0), CCursor::new(usize::from(u16::MAX)));
-        state.cursor.set_char_range(Some(all));
-        state.store(ui.ctx(), field.id);
-        field.request_focus();
+        take_keyboard(&field);
         field.scroll_to_me(None);
     }
     field

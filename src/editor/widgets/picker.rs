@@ -1,6 +1,6 @@
 //! Menus that can be searched by typing.
 
-use egui::{Key, Modifiers, Popup, PopupCloseBehavior, Response, RichText, Ui};
+use egui::{Event, Key, Modifiers, Popup, PopupCloseBehavior, Response, RichText, Ui};
 
 use super::{Ending, ListRow, Mark, body, flow, glyphs, line, paint_glyph, text_ui};
 use crate::editor::theme::{self, palette};
@@ -78,7 +78,7 @@ pub struct Search {
 }
 
 /// Notes that a button shows the current choice, for a menu that it opens.
-pub(super) fn showing_choice(button: Response, words: &str) -> Response {
+pub fn showing_choice(button: Response, words: &str) -> Response {
     if button.clicked() {
         button.ctx.data_mut(|data| data.insert_temp(button.id.with("choice"), words.to_owned()));
     }
@@ -147,6 +147,22 @@ impl Search {
         found.next().filter(|_| found.next().is_none())
     }
 
+    /// A short menu has no field, but is searched all the same.
+    fn take_typing(&mut self, ui: &Ui) {
+        ui.input_mut(|input| {
+            input.events.retain(|event| {
+                match event {
+                    Event::Text(text) if self.query.is_empty() && text == " " => return true,
+                    Event::Text(text) => self.query += text,
+                    Event::Key { key: Key::Backspace, pressed: true, .. } => _ = self.query.pop(),
+                    _ => return true,
+                }
+                self.cursor = 0;
+                false
+            })
+        });
+    }
+
     pub fn show<T>(
         &mut self,
         ui: &mut Ui,
@@ -167,6 +183,8 @@ impl Search {
             if field.changed() {
                 self.cursor = 0;
             }
+        } else {
+            self.take_typing(ui);
         }
         let query = self.query.trim().to_lowercase();
         if !query.is_empty() {
@@ -197,8 +215,8 @@ impl Search {
                     );
                 }
                 for (index, item) in items.iter().enumerate() {
-                    let is_selected =
-                        index == self.cursor && (has_field || self.cursor > 0 || current.is_some());
+                    let is_selected = index == self.cursor
+                        && (has_field || !query.is_empty() || self.cursor > 0 || current.is_some());
                     let near = ui.clip_rect().y_range().expand(MARGIN);
                     if !is_selected && !near.contains(ui.cursor().top()) {
                         ui.allocate_space(egui::vec2(0.0, theme::ROW));
@@ -226,6 +244,11 @@ impl Search {
                     }
                 }
             });
+        if !has_field && !query.is_empty() {
+            ui.add(
+                egui::Label::new(RichText::new(format!("  “{}”", self.query)).weak()).truncate(),
+            );
+        }
         picked.map(|index| items.swap_remove(index).value)
     }
 }

@@ -57,6 +57,11 @@ pub fn of_order(
             return teller.interruption(preview, entry, command);
         }
         _ => {
+            let last = decisions.last().map(|it| it.decision.tick);
+            // A state that was left for a failure tells that first, and then how it was reached.
+            if matches!(change, OrderChange::Exited(_)) {
+                decisions.sort_by_key(|it| !matches!(it.decision.ruling, Ruling::Fault(_)));
+            }
             let is_telling =
                 |it: &&Ruled| !is_routine(it) || matches!(change, OrderChange::Entered(_));
             let told = decisions
@@ -64,7 +69,6 @@ pub fn of_order(
                 .rev()
                 .filter(is_telling)
                 .filter_map(|it| Some((it, teller.cause(it)?)));
-            let last = decisions.last().map(|it| it.decision.tick);
             let dated = told.map(|(it, cause)| match it.decision.tick {
                 tick if Some(tick) == last => cause,
                 tick => Cause {

@@ -74,6 +74,11 @@ impl SceneEditor {
         };
         let scene = wanted.map(|(id, _)| Scene::Scenario(id.clone()));
         if let Some(scene) = scene.filter(|scene| *scene != workspace.preview.scene) {
+            if matches!(workspace.preview.scene, Scene::Trial(_)) {
+                let title = scene.title(workspace.document.project());
+                workspace.notify(format!("A ready-made scene cannot be edited. This is {title}."));
+                self.tool = Tool::Select;
+            }
             workspace.preview.play(scene);
             workspace.preview.is_playing = false;
         }

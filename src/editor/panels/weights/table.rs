@@ -45,8 +45,8 @@ impl Table<'_> {
         ui.spacing_mut().scroll = widgets::always_shown_bars();
         egui::ScrollArea::both().auto_shrink(false).show_viewport(ui, |ui, viewport| {
             let top_of = |index: usize| theme::ROW + index as f32 * grid.row_height();
-            let (end, rest) = (top_of(self.rows.len()), self.unposted.len() as f32 * theme::ROW);
-            let (_, whole) = ui.allocate_space(vec2(grid.width, end + rest));
+            let (_, whole) =
+                ui.allocate_space(vec2(grid.width, top_of(self.rows.len() + self.unposted.len())));
             let line = |top: f32, height: f32| {
                 Rect::from_min_size(whole.min + Vec2::Y * top, vec2(grid.width, height))
             };
@@ -63,10 +63,13 @@ impl Table<'_> {
                     now_held = now_held.or(is_held.then(id));
                 }
             }
-            let last = &mut below.new_child(UiBuilder::new().max_rect(line(end, rest)));
-            wish = wish
-                .take()
-                .or(unposted::rows_ui(last, self.preview, self.unposted).map(Wish::Open));
+            for (&task_type, index) in self.unposted.iter().zip(self.rows.len()..) {
+                let rect = line(top_of(index), grid.row_height());
+                let ui = &mut below.new_child(UiBuilder::new().id_salt(task_type).max_rect(rect));
+                if unposted::row_ui(ui, &grid, self.preview, task_type) {
+                    wish = Some(Wish::Open(task_type));
+                }
+            }
             self.header_ui(ui, &grid, header);
         });
         *self.held = now_held;

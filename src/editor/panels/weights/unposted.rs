@@ -1,11 +1,13 @@
 //! The task types of which nothing is on the board, and what each waits for.
 
-use egui::Ui;
+use egui::{Align2, Ui};
 
+use super::grid::Grid;
 use crate::colony::Ranking;
 use crate::editor::preview::Preview;
 use crate::editor::sentence;
-use crate::editor::widgets::{Ending, ListRow, Mark};
+use crate::editor::theme::palette;
+use crate::editor::widgets::{self, ListRow, Mark};
 use crate::model::{Posted, TaskType};
 use crate::project::Project;
 use crate::runtime::TaskTypeIndex;
@@ -16,23 +18,25 @@ pub fn types(preview: &Preview, queue: &[Ranking]) -> Vec<TaskTypeIndex> {
     types
 }
 
-/// A row for each. Gives the one that was clicked.
-pub fn rows_ui(ui: &mut Ui, preview: &Preview, types: &[TaskTypeIndex]) -> Option<TaskTypeIndex> {
-    let (pack, project, mut clicked) = (preview.sandbox.pack(), preview.project(), None);
-    ui.spacing_mut().item_spacing.y = 0.0;
-    for &task_type in types {
-        let Some(authored) = project.task_types.get(pack.task_type_id(task_type)) else { continue };
-        let (name, why) = (pack.task_types[task_type].name.as_str(), awaited(authored, project));
-        let icons = preview.task_icons(task_type);
-        let mark = icons.map_or(Mark::None, |icons| Mark::Command(project, icons));
-        let row = ListRow { is_dim: true, ending: Ending::Text(&why), ..ListRow::new(mark, name) };
-        let words = format!("{name}: {why}");
-        let help = format!("{words}. Click to open the task type.");
-        if row.show(ui, &words).on_hover_text(help).clicked() {
-            clicked = Some(task_type);
-        }
-    }
-    clicked
+/// It fills `ui`, and says whether it was clicked.
+pub fn row_ui(ui: &mut Ui, grid: &Grid, preview: &Preview, task_type: TaskTypeIndex) -> bool {
+    let (pack, project, rect) = (preview.sandbox.pack(), preview.project(), ui.max_rect());
+    let Some(authored) = project.task_types.get(pack.task_type_id(task_type)) else { return false };
+    let (name, why) = (pack.task_types[task_type].name.as_str(), awaited(authored, project));
+    let icons = preview.task_icons(task_type);
+    let mark = icons.map_or(Mark::None, |icons| Mark::Command(project, icons));
+    let (cell, words) = (grid.reason_cell(rect), format!("{name}: {why}"));
+    let end_margin = (rect.right() - grid.name_cell(rect).right()).max(0.0);
+    let row = ListRow { is_dim: true, end_margin, ..ListRow::new(mark, name) }.show(ui, &words);
+    let shown = widgets::line(ui.painter(), &why, widgets::body(), cell.width());
+    widgets::paint_line(
+        ui.painter(),
+        cell.left_center(),
+        Align2::LEFT_CENTER,
+        shown,
+        palette(ui).dim,
+    );
+    row.on_hover_text(format!("{words}. Click to open the task type.")).clicked()
 }
 
 fn awaited(task_type: &TaskType, project: &Project) -> String {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use egui::Ui;
 
-use super::icon_like;
+use super::icon;
 use crate::editor::widgets;
 use crate::model::{AssetKind, AssetRef, KindId, Policy};
 use crate::project::{Project, Wanted, ancestry, flatten};
@@ -59,7 +59,7 @@ impl Cards {
         };
         let Some(command) = project.commands.get_mut(id).map(Arc::make_mut) else { return };
         command.policy = policy;
-        if let Some(icon) = icon_like(&wanted.name) {
+        if let Some(icon) = icon::like(&wanted.name) {
             command.icons = widgets::builtin_icons(icon);
         }
     }

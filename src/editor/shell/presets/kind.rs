@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::icon_like;
+use super::icon;
 use crate::model::{
     ActorKind, AssetKind, Choice, Command, CommandId, KindId, Tag, TagDeclaration, TargetType,
     capitalized,
@@ -54,19 +54,22 @@ impl Sort {
         let unit = ActorKind::clone(&project.kinds[&id]);
         let bare = ActorKind { name: unit.name.clone(), ..ActorKind::default() };
         let own = unshared(project, name);
-        let (kind, icon) = match self {
-            Self::Unit => (unit, "person"),
-            Self::Worker => (worker(project, unit), "person"),
-            Self::Object => {
-                (ActorKind { tags: vec![declared(project, "Object", &own)], ..bare }, "crate")
-            }
+        let (kind, icons): (_, &[&str]) = match self {
+            Self::Unit => (unit, &["person"]),
+            Self::Worker => (worker(project, unit), &["person"]),
+            Self::Object => (
+                ActorKind { tags: vec![declared(project, "Object", &own)], ..bare },
+                &["crate", "machine", "house", "shelf", "rock", "plant"],
+            ),
             Self::Item => {
                 let tags = vec![declared(project, "Item", &own)];
-                (ActorKind { tags, stack: Some(STACK), ..bare }, "ore")
+                (ActorKind { tags, stack: Some(STACK), ..bare }, &["ore", "ingot", "meal"])
             }
-            Self::Group => (ActorKind { bodiless: true, ..bare }, "banner"),
+            Self::Group => (ActorKind { bodiless: true, ..bare }, &["banner"]),
         };
-        let icon = Some(icon_like(name).unwrap_or(icon).to_owned());
+        let is_taken =
+            |icon: &str| project.kinds.values().any(|it| it.icon.as_deref() == Some(icon));
+        let icon = Some(icon::like(name).unwrap_or(icon::free(icons, is_taken)).to_owned());
         project.kinds.insert(id.clone(), Arc::new(ActorKind { icon, ..kind }));
         id
     }

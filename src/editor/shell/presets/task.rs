@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::kind::declared;
-use super::{Sort, icon_like};
+use super::{Sort, icon};
 use crate::editor::widgets::builtin_icons;
 use crate::model::{
     ActionCall, ActorKind, AssetKind, Command, CommandId, Comparison, Destination, Drift, Expr,
@@ -182,8 +182,12 @@ impl TaskPlan {
         let id = CommandId(project.free_id(AssetKind::Command, name));
         let tree = TreeId(project.free_id(AssetKind::Tree, name));
         project.trees.insert(tree.clone(), Arc::new(in_turn(name, self.steps(course))));
+        let is_taken =
+            |icon: &str| project.commands.values().any(|it| it.icons == builtin_icons(icon));
         let usual_icon = match self.purpose {
-            Purpose::Job | Purpose::Upkeep => "work",
+            Purpose::Job | Purpose::Upkeep => {
+                icon::free(&["work", "repair", "build", "mine"], is_taken)
+            }
             Purpose::Need => objects_icon.as_deref().unwrap_or("wait"),
             Purpose::Supply => "supply",
             Purpose::Haul => "sweep",
@@ -195,7 +199,7 @@ impl TaskPlan {
             description: Some(String::new()),
             target: Some(TargetType::Actor),
             runs: Some(Runs::StateTree(tree)),
-            icons: builtin_icons(icon_like(name).unwrap_or(usual_icon)),
+            icons: builtin_icons(icon::like(name).unwrap_or(usual_icon)),
             // An interrupted worker must not keep its load.
             on_end: carries.then(|| vec![call("drop", [])]),
             // A stack that is stored merges into the one that is there.

@@ -37,3 +37,10 @@ fn two_objects_of_one_name_share_no_tag() {
     let tags = [first, second].map(|id| project.kinds[&id].tags[0].0.clone());
     assert_eq!(tags, ["Object.Bed", "Object.Bed2"]);
 }
+
+#[test]
+fn two_new_objects_look_different() {
+    let mut project = samples::load("starter");
+    let [first, second] = ["Altar", "Well"].map(|name| Sort::Object.create(&mut project, name));
+    assert_ne!(project.kinds[&first].icon, project.kinds[&second].icon);
+}
