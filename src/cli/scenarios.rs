@@ -152,7 +152,8 @@ fn play(
 fn failures(sandbox: &Sandbox) -> Vec<Problem> {
     let failed = sandbox.verdicts.iter().filter_map(|verdict| {
         let time = sandbox.describe_time(verdict.tick);
-        let message = format!("at {time} (tick {}), {}", verdict.tick, verdict.failure.as_ref()?);
+        let failure = &verdict.failure.as_ref()?.for_terminal;
+        let message = format!("at {time} (tick {}), {failure}", verdict.tick);
         Some(Problem::error(
             verdict.place.clone(),
             message,

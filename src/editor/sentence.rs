@@ -1,5 +1,6 @@
 //! Values, conditions, actions and transitions in words.
 
+use crate::model::catalog::Builtin;
 use crate::model::{
     Action, ActionCall, AssetKind, Choice, Destination, Expr, Operator, Priority, Real, Table, Tag,
     Transition, Trigger, Type, find_action, in_words,
@@ -114,7 +115,8 @@ pub fn of_expr(expr: &Expr, project: &Project) -> String {
 }
 
 pub fn of_call(call: &ActionCall, project: &Project) -> String {
-    let words = summary(&call.action, &call.with, project).replace("+ -", "− ");
+    let words = summary(&call.action, &call.with, project);
+    let words = words.replace("+ -", "− ").replace("+ −", "− ");
     if call.when == Expr::Always {
         words
     } else {
@@ -129,11 +131,12 @@ fn summary(id: &str, with: &Table<Expr>, project: &Project) -> String {
     }
     // What is done comes before a long search for whom.
     let is_long = with.get("actor").is_some_and(|it| !it.children().is_empty());
-    let template = match action.summary.split_once("{actor} {attribute}") {
-        Some((start, end)) if is_long => format!("{start}{{attribute}}{end} for {{actor}}"),
-        _ => action.summary.clone(),
+    let template = match Builtin::from_id(id) {
+        Some(Builtin::ChangeAttribute) if is_long => "{attribute} + {by} for {actor}",
+        Some(Builtin::SetAttribute) if is_long => "Set {attribute} to {to} for {actor}",
+        _ => &action.summary,
     };
-    fill(&template, |name| {
+    fill(template, |name| {
         let argument = action.arguments.get(name);
         match with.get(name).or(argument.and_then(|argument| argument.default.as_ref())) {
             Some(Expr::Text(name))

@@ -1,5 +1,7 @@
 //! Checking a scenario's expectations.
 
+use serde::{Deserialize, Serialize};
+
 use super::Sandbox;
 use crate::colony::{Distances, Obstacle};
 use crate::model::{Choice, Expectation, ObstacleKind, Place, Real, Scenario, Step};
@@ -12,16 +14,22 @@ use crate::runtime::{ActorId, CommandIndex, Reason, TaskTypeIndex, Tick, Value};
 pub struct Verdict {
     pub tick: Tick,
     pub place: Place,
-    /// What was expected and what was there, unless they agree.
-    pub failure: Option<String>,
-    /// The same for the window, which knows commands and task types by their titles.
-    pub failure_in_titles: Option<String>,
+    pub failure: Option<Failure>,
+}
+
+/// What was expected and what was there.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Failure {
+    /// By ids, as the files have them.
+    pub for_terminal: String,
+    /// By titles.
+    pub for_window: String,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Naming {
-    Ids,
-    Titles,
+enum Audience {
+    Terminal,
+    Window,
 }
 
 impl Verdict {
@@ -37,26 +45,22 @@ impl Sandbox {
         while let Some((tick, expected, place)) =
             self.stage.expectations.get(self.verdicts.len()).filter(|(due, ..)| *due <= self.now())
         {
-            let words = |naming: Naming| {
-                let (wanted, found) = self.mismatch(expected, naming)?;
+            let words = |audience: Audience| {
+                let (wanted, found) = self.mismatch(expected, audience)?;
                 Some(format!("expected {wanted}, but {found}"))
             };
-            let failure = words(Naming::Ids);
-            let failure_in_titles = failure.as_ref().and_then(|_| words(Naming::Titles));
-            self.verdicts.push(Verdict {
-                tick: *tick,
-                place: place.clone(),
-                failure,
-                failure_in_titles,
+            let failure = words(Audience::Terminal).and_then(|for_terminal| {
+                Some(Failure { for_terminal, for_window: words(Audience::Window)? })
             });
+            self.verdicts.push(Verdict { tick: *tick, place: place.clone(), failure });
         }
     }
 
-    fn mismatch(&self, expected: &Expected, naming: Naming) -> Option<(String, String)> {
+    fn mismatch(&self, expected: &Expected, audience: Audience) -> Option<(String, String)> {
         let (pack, name) = (self.pack(), |actor: &ActorId| self.world.name(*actor));
-        let task_name = |task_type: TaskTypeIndex| match naming {
-            Naming::Ids => pack.task_type_id(task_type),
-            Naming::Titles => pack.task_types[task_type].name.as_str(),
+        let task_name = |task_type: TaskTypeIndex| match audience {
+            Audience::Terminal => pack.task_type_id(task_type),
+            Audience::Window => pack.task_types[task_type].name.as_str(),
         };
         match expected {
             Expected::Orders { unit, current, queue } => {
@@ -65,7 +69,7 @@ impl Sandbox {
                 let waiting: Vec<CommandIndex> =
                     self.runtime.queue(*unit).map(|held| held.order.command).collect();
                 let describe = |current: CommandIndex, queue: &[CommandIndex]| {
-                    if naming == Naming::Titles {
+                    if audience == Audience::Window {
                         let names = [current].into_iter().chain(queue.iter().copied());
                         return names
                             .map(|it| self.command_name(it))
@@ -87,8 +91,9 @@ impl Sandbox {
             Expected::Holds(condition) => {
                 let holds =
                     self.runtime.evaluate(&self.world, condition) == Some(Value::Bool(true));
-                (!holds)
-                    .then(|| ("the condition to hold".to_owned(), self.why_not(condition, naming)))
+                (!holds).then(|| {
+                    ("the condition to hold".to_owned(), self.why_not(condition, audience))
+                })
             }
             Expected::Working { unit, task_type, object } => {
                 let claim = self.board.claim_of(*unit).map(|task| (task.task_type, task.object));
@@ -147,14 +152,16 @@ impl Sandbox {
         }
     }
 
-    fn why_not(&self, condition: &Code, naming: Naming) -> String {
+    fn why_not(&self, condition: &Code, audience: Audience) -> String {
         let Code::Compare(left, _, right) = condition else { return "it does not".to_owned() };
         let number = |code: &Code| match self.runtime.evaluate(&self.world, code) {
             Some(Value::Number(number)) => Real::new(number).to_string(),
             _ => "nothing".to_owned(),
         };
         match **right {
-            Code::Const(_) if naming == Naming::Titles => format!("the value is {}", number(left)),
+            Code::Const(_) if audience == Audience::Window => {
+                format!("the value is {}", number(left))
+            }
             _ => format!("it compares {} with {}", number(left), number(right)),
         }
     }

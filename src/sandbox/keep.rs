@@ -53,7 +53,10 @@ impl Take {
             next += due.len();
             sandbox.step_and_look(|sandbox| {
                 let found = match now == end {
-                    true => [sandbox.outcome(&inputs), sandbox.changes_from(&start)].concat(),
+                    true => {
+                        let subjects = sandbox.subjects(&inputs, &scenario);
+                        [sandbox.outcome(&subjects), sandbox.changes_from(&start)].concat()
+                    }
                     false => sandbox.answers(due),
                 };
                 observed.extend(found.into_iter().map(|it| (setup.seconds(now), it)));
@@ -111,9 +114,17 @@ impl Sandbox {
             .collect()
     }
 
-    /// How things stand at the end, first of all for the units that got `inputs`.
-    fn outcome(&self, inputs: &[Played]) -> Vec<Expectation> {
-        let (runtime, addressed) = (&self.runtime, self.addressed(steps_of(inputs)));
+    /// The units that get `inputs`, or else those that the script addresses.
+    fn subjects(&self, inputs: &[Played], scenario: &Scenario) -> Vec<ActorId> {
+        match self.addressed(steps_of(inputs)) {
+            none if none.is_empty() => self.addressed(scenario.script.iter().map(|(_, step)| step)),
+            units => units,
+        }
+    }
+
+    /// How things stand at the end, first of all for the `addressed` units.
+    fn outcome(&self, addressed: &[ActorId]) -> Vec<Expectation> {
+        let runtime = &self.runtime;
         let others =
             runtime.units().filter(|it| self.world.has_own_name(*it) && !addressed.contains(it));
         let units = addressed.iter().copied().chain(others).take(MOST_OF_A_SORT);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::expect::Failure;
 use super::world::World;
 use super::{Sandbox, Verdict};
 use crate::colony::Board;
@@ -18,7 +19,7 @@ struct SavedSandbox {
     board: String,
     world: World,
     cues_played: usize,
-    verdicts: Vec<(Tick, Option<String>)>,
+    verdicts: Vec<(Tick, Option<Failure>)>,
     heard: BTreeSet<(ActorId, String)>,
     completed: BTreeMap<TaskTypeIndex, u32>,
 }
@@ -53,12 +54,7 @@ impl Sandbox {
             (saved.cues_played, saved.heard, saved.completed);
         let verdicts = saved.verdicts.into_iter().zip(&self.stage.expectations);
         self.verdicts = verdicts
-            .map(|((tick, failure), (.., place))| Verdict {
-                tick,
-                place: place.clone(),
-                failure_in_titles: failure.clone(),
-                failure,
-            })
+            .map(|((tick, failure), (.., place))| Verdict { tick, place: place.clone(), failure })
             .collect();
         self.take_records();
         self.collect();

@@ -112,8 +112,8 @@ fn the_example_plays_a_pack_of_ones_own() {
 
     assert!(run(&[]).is_ok());
     for (words, error) in [
-        (&["mage", "move"][..], "no kind \"mage\""),
-        (&["soldier", "fly"], "no command \"fly\""),
+        (&["mage", "move"][..], "no kind with the id \"mage\""),
+        (&["soldier", "fly"], "no command with the id \"fly\""),
         (&["soldier", "attack"], "name a kind for the order to aim at"),
         (&["soldier", "move", "soldier@NaN,1"], "needs a place such as soldier@9,0"),
     ] {

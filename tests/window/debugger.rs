@@ -253,6 +253,7 @@ fn a_failure_selects_its_actor_and_can_be_accepted() {
     assert!(desk.has("Values of Sentry"));
     let saved = desk.saved("scenarios/first_orders.ron");
     assert!(!saved.contains("Hello") && saved.contains("description"));
+    assert!(saved.contains(r#"Distance(Actor("Sentry")"#), "{saved}");
     assert!(desk.adjutant("test", "first_orders").contains("1 passed, 0 failed"));
 }
 
@@ -346,15 +347,18 @@ fn a_parent_that_is_left_with_its_completed_child_is_not_called_interrupted() {
     for result in ["Done succeeded", "Upper exited", "Cut interrupted"] {
         assert!(desk.has(result), "{result}");
     }
+    desk.click("Cut interrupted");
+    desk.sees("Last result: interrupted");
 }
 
 #[test]
-fn an_order_that_fails_round_and_round_is_flagged_and_its_result_tells_why() {
+fn an_order_that_fails_round_and_round_is_flagged_with_its_cause() {
     let mut desk = Desk::prepared("starter", |project| {
         let tree = r#"StateTree(root: (name: "Root", children: [
             (name: "Chase", actions: [(action: "follow", with: {"actor": SquadOf(Unit)})]),
         ]))"#;
         std::fs::write(project.join("trees/patrol.ron"), tree).unwrap();
+        replace(project.join("commands/patrol.ron"), "BehaviorTree", "StateTree");
     });
     desk.click("Command Patrol");
     desk.step(20);
@@ -362,9 +366,8 @@ fn an_order_that_fails_round_and_round_is_flagged_and_its_result_tells_why() {
     desk.step(15);
     let why =
         desk.labels().into_iter().find(|it| it.starts_with("Why") && it.contains("Stuck on Chase"));
+    let faults = |desk: &Desk| desk.labels().iter().filter(|it| it.contains("Follow")).count();
+    let before = faults(&desk);
     desk.click(&why.unwrap());
-    desk.sees("Follow");
-    desk.click("Close the answer");
-    desk.click("Chase failed");
-    desk.sees("Last result: failed");
+    assert!(faults(&desk) > before, "{:?}", desk.labels());
 }

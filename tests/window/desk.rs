@@ -201,6 +201,22 @@ impl Desk {
         self.press(Modifiers::NONE, Key::Enter);
     }
 
+    /// Types into the field that has just taken the keyboard.
+    pub fn enter(&mut self, text: &str) {
+        self.settle();
+        self.search(text);
+    }
+
+    pub fn pick_in(&mut self, menu: &str, words: &str) {
+        self.click(menu);
+        self.search(words);
+    }
+
+    pub fn fill_in(&mut self, label: &str, text: &str) {
+        self.fill(label, text);
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
     /// Answers a dialog that asks for a path.
     pub fn answer_path(&mut self, path: PathBuf) {
         self.click("Path");

@@ -125,7 +125,7 @@ fn a_squad_is_aimed_along_a_direction_and_refuses_as_one() {
     }
     for member in 1..=3 {
         desk.sees(&format!("Veteran {member} is doing Charge → east"));
-        desk.sees(&format!("Levy {member}: Refused Charge. Levy 1 refuses"));
+        desk.sees(&format!("Levy {member}: Refused Charge. “Never!”"));
     }
 }
 

@@ -6,12 +6,6 @@ use egui_kittest::kittest::Queryable;
 use crate::desk::{Desk, assert_in_order};
 
 impl Desk {
-    /// Types into the field that has just taken the keyboard.
-    pub fn enter(&mut self, text: &str) {
-        self.settle();
-        self.search(text);
-    }
-
     fn rest_on(&mut self, label: &str) {
         self.point_at(self.at(label));
         (0..2).for_each(|_| self.wait(1.0));

@@ -4,18 +4,6 @@ use egui::{Key, vec2};
 
 use crate::desk::Desk;
 
-impl Desk {
-    fn pick_in(&mut self, menu: &str, words: &str) {
-        self.click(menu);
-        self.search(words);
-    }
-
-    fn fill_in(&mut self, label: &str, text: &str) {
-        self.fill(label, text);
-        self.press(egui::Modifiers::NONE, Key::Enter);
-    }
-}
-
 fn make_the_kind(desk: &mut Desk) {
     desk.click("Add to Actor kinds");
     desk.type_text("Squad");
@@ -43,7 +31,7 @@ fn make_the_commands(desk: &mut Desk) {
     desk.pick_in("Add node", "Flee from");
     desk.click("Transition handle of Flee from enemies");
     desk.click("Pick Succeed");
-    desk.pick_in("Trigger: succeeded", "completed");
+    desk.pick_in("Transition: succeeded", "completed");
 
     desk.shortcut(Key::N);
     desk.type_text("Rally");

@@ -42,7 +42,7 @@ fn follow_the_tutorial(mut look: impl FnMut(&mut Desk, &str)) {
     desk.click("Unit Escort");
     desk.click("Order Taunt");
     desk.click("Actor Bandit");
-    desk.sees("Escort refuses: “After you.”");
+    desk.sees("Escort: Refused Taunt. “After you.”");
     look(&mut desk, "refused");
     desk.shortcut(Key::Z);
 

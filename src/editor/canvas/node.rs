@@ -10,9 +10,8 @@ use crate::editor::widgets::{self, Item, glyphs};
 use crate::model::catalog::Builtin;
 use crate::model::{
     ActionCall, AssetKind, Behavior, BehaviorNode, Choice, Destination, Expr, Link, Node, NodeKey,
-    State, Transition, TreeOf, Trigger, Walk, for_each_in_branches,
+    Role, State, Transition, TreeOf, Trigger, Walk, capitalized, find_action, for_each_in_branches,
 };
-use crate::model::{Role, capitalized, find_action};
 use crate::project::Project;
 
 /// One line of a node's summary.

@@ -23,7 +23,7 @@ impl Workspace {
         let causes = failures.take(MOST_LISTED).map(|(id, verdict)| {
             let (time, failure) = (
                 time_of(&self.preview.sandbox, verdict.tick),
-                verdict.failure_in_titles.as_deref().unwrap_or_default(),
+                verdict.failure.as_ref().map_or("", |it| &it.for_window),
             );
             let scenario = self.document.project().scenarios.get(id);
             let expectation = scenario.and_then(|it| verdict.expectation(it)).map(|(_, it)| it);

@@ -2,11 +2,8 @@
 
 use egui::{Context, Id, Response};
 
-use crate::editor::widgets;
+use crate::editor::widgets::{self, PATIENCE_FRAMES};
 use crate::model::Expr;
-
-/// The edit that makes the tag's chip takes a frame, and a panel that comes to the front another.
-const PATIENCE_FRAMES: u64 = 4;
 
 fn key() -> Id {
     Id::new("wants a tag")
@@ -31,8 +28,16 @@ fn lacks_tag(expr: &Expr) -> bool {
 /// For the chip of a tag that is yet to be chosen.
 pub fn offer_menu(chip: &Response) {
     let (ctx, now) = (&chip.ctx, chip.ctx.cumulative_frame_nr());
-    // The click or the Enter that asked must not answer too.
-    let is_due = |asked: u64| (asked + 1..=asked + PATIENCE_FRAMES).contains(&now);
+    let since = ctx.data_mut(|data| {
+        let (since, last) = data.get_temp_mut_or(chip.id.with("blank"), (now, now));
+        if std::mem::replace(last, now) + 1 < now {
+            *since = now;
+        }
+        *since
+    });
+    // Neither an older blank answers, nor the click or the Enter that asked.
+    let is_due =
+        |asked: u64| since >= asked && (asked + 1..=asked + PATIENCE_FRAMES).contains(&now);
     if ctx.data(|data| data.get_temp(key())).is_some_and(is_due) {
         ctx.data_mut(|data| data.remove::<u64>(key()));
         widgets::open_menu(chip);

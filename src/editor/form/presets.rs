@@ -12,13 +12,7 @@ const HEALTH: &str = "health";
 /// None, in a project that has no health.
 pub fn preset_items(form: &Form<'_>) -> Vec<Item<ActionCall>> {
     let Some(full) = form.project.settings.attributes.get(HEALTH) else { return Vec::new() };
-    let enemies = Expr::Find {
-        around: Box::new(Expr::Target),
-        radius: Box::new(Expr::number(2.5)),
-        has: vec!["Relation.Hostile".into()],
-        lacks: Vec::new(),
-        when: Box::default(),
-    };
+    let enemies = enemies_near(Expr::Target, 2.5);
     let (id, floor, ceiling) = (Builtin::ChangeAttribute.id(), ("min", 0.0), ("max", full.get()));
     let presets = [
         ("Damage", "Takes health from the target.", Expr::Target, -10.0, floor),
@@ -44,13 +38,7 @@ pub fn preset_items(form: &Form<'_>) -> Vec<Item<ActionCall>> {
 
 /// Flee starts with the target, which a command that aims at nothing lacks.
 pub fn flight_item() -> Item<ActionCall> {
-    let enemies = Expr::Find {
-        around: Box::new(Expr::Unit),
-        radius: Box::new(Expr::number(NEAREST_RADIUS)),
-        has: vec!["Relation.Hostile".into()],
-        lacks: Vec::new(),
-        when: Box::default(),
-    };
+    let enemies = enemies_near(Expr::Unit, NEAREST_RADIUS);
     let (id, from) = (Builtin::Flee.id(), Expr::First(Box::new(enemies)));
     let call = ActionCall {
         action: id.into(),
@@ -59,4 +47,14 @@ pub fn flight_item() -> Item<ActionCall> {
     };
     let item = Item::new("Flee from enemies", call).help("Runs from the nearest enemy.");
     item.glyph(widgets::action_glyph(id)).group("lasts")
+}
+
+fn enemies_near(around: Expr, radius: f64) -> Expr {
+    Expr::Find {
+        around: Box::new(around),
+        radius: Box::new(Expr::number(radius)),
+        has: vec!["Relation.Hostile".into()],
+        lacks: Vec::new(),
+        when: Box::default(),
+    }
 }

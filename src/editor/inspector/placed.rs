@@ -101,10 +101,10 @@ pub fn page_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario, selecte
     }
     widgets::section(ui, "Groups", |ui| {
         let place = Place::from(page.asset.clone());
-        if let Some((list, at)) = groups_ui(ui, scenario, selected, &cast) {
+        if let Some((list, at)) = groups_ui(ui, form.project, scenario, selected, &cast) {
             form.revealed = Some(place.field(list).index(at));
         }
-        squad_kind_ui(ui, form, scenario, selected, &cast);
+        squad_kind_ui(ui, form, scenario, selected);
     });
     if selected.len() == 1 {
         widgets::section(ui, "Attributes", |ui| numbers_ui(ui, form, &mut scenario.actors[first]));
@@ -119,6 +119,7 @@ pub fn page_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario, selecte
 /// A pick goes for all that are selected. Gives the list and the place of a group to go to.
 fn groups_ui(
     ui: &mut Ui,
+    project: &Project,
     scenario: &mut Scenario,
     selected: &[usize],
     cast: &[String],
@@ -142,6 +143,11 @@ fn groups_ui(
         widgets::row(ui, label, "Type a new name into the menu to make one.", |ui| {
             if group_name_ui(ui, &label.to_lowercase(), &mut name, &groups, cast) {
                 selected.iter().for_each(|&it| field(&mut scenario.actors[it]).clone_from(&name));
+                let new_squad =
+                    name.clone().filter(|it| list == "squads" && !groups.contains(&it.0));
+                scenario.squads.extend(new_squad.zip(only_squad_kind(project)).map(
+                    |(name, kind)| PlacedGroup { name, kind: Some(kind), ..PlacedGroup::default() },
+                ));
             }
             let Some(at) = groups.iter().position(|it| Some(it.as_str()) == name.as_deref()) else {
                 return;
@@ -155,22 +161,14 @@ fn groups_ui(
     followed
 }
 
-/// A squad that is not among the `earlier` names starts with the only kind that is made for one.
-fn squad_kind_ui(
-    ui: &mut Ui,
-    form: &mut Form<'_>,
-    scenario: &mut Scenario,
-    selected: &[usize],
-    earlier: &[String],
-) {
+fn squad_kind_ui(ui: &mut Ui, form: &mut Form<'_>, scenario: &mut Scenario, selected: &[usize]) {
     let Some(name) = scenario.actors[selected[0]].squad.clone() else { return };
     if selected.iter().any(|&index| scenario.actors[index].squad.as_ref() != Some(&name)) {
         return;
     }
     let listed = scenario.squads.iter().position(|squad| squad.name == name);
     let before = listed.and_then(|at| scenario.squads[at].kind.clone());
-    let mut kind =
-        if earlier.contains(&name.0) { before.clone() } else { only_squad_kind(form.project) };
+    let mut kind = before.clone();
     widgets::row(
         ui,
         "Squad's kind",
@@ -186,7 +184,7 @@ fn squad_kind_ui(
     }
 }
 
-/// A director or a team's kind has no body either, but has another use.
+/// What a new squad starts as. A director or a team's kind has no body either, but has another use.
 fn only_squad_kind(project: &Project) -> Option<KindId> {
     let has_other_use = |id: &KindId| {
         project.scenarios.values().any(|it| {

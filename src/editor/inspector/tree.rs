@@ -49,10 +49,13 @@ fn head_ui<N>(ui: &mut Ui, form: &mut Form<'_>, tree: &mut TreeOf<N>) -> Option<
         let variables = form.variables.clone();
         let before = tree.evaluators.len();
         form.overrides_ui(ui, &mut tree.evaluators, &variables, "Add evaluator");
+        let is_read = tree.evaluators.names().nth(before).is_some_and(|name| {
+            let own = Expr::Var(name.to_owned());
+            let mut earlier = tree.variables.values().chain(tree.evaluators.values().take(before));
+            earlier.any(|other| other.any(&|part| *part == own))
+        });
         if let Some((name, value)) = tree.evaluators.iter_mut().nth(before) {
             // A value that is worked out is most often meant to be worked out again.
-            let own = Expr::Var(name.clone());
-            let is_read = tree.variables.values().any(|other| other.any(&|part| *part == own));
             *value = match tree.variables.get_mut(name).filter(|start| !start.children().is_empty())
             {
                 Some(start) if is_read => start.clone(),
@@ -61,7 +64,7 @@ fn head_ui<N>(ui: &mut Ui, form: &mut Form<'_>, tree: &mut TreeOf<N>) -> Option<
                     let blank = form.constant(form.type_of(start));
                     std::mem::replace(start, blank)
                 }
-                None => own,
+                None => Expr::Var(name.clone()),
             };
         }
     });

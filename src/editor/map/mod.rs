@@ -137,7 +137,7 @@ impl MapView {
             self.pointer(ui, &response, preview, lens, &figures);
             None
         };
-        if is_pointed_at && !ui.ctx().text_edit_focused() {
+        if is_pointed_at && !ui.ctx().text_edit_focused() && !ui.ctx().any_popup_open() {
             self.keys(ui, preview);
         }
         let header = &mut ui.new_child(

@@ -36,11 +36,9 @@ pub fn paint_routes(ui: &Ui, lens: Lens, preview: &Preview, figures: &[Figure]) 
         let current = sandbox.runtime.current_order(unit).map(|held| held.order.target);
         // A route may end short of its target, and an order may walk elsewhere first. From a
         // unit that stands, the next order starts where it is.
-        way.extend(
-            current
-                .and_then(place)
-                .filter(|_| (way.len() < 2) != sandbox.runtime.queue(unit).next().is_some()),
-        );
+        let (is_walking, has_queue) = (way.len() > 1, sandbox.runtime.queue(unit).next().is_some());
+        let shows_target = if has_queue { is_walking } else { !is_walking };
+        way.extend(current.and_then(place).filter(|_| shows_target));
         let queued = sandbox
             .runtime
             .queue(unit)

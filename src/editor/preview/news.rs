@@ -83,13 +83,11 @@ impl News {
             *first = *tick;
         }
         *last = *tick;
-        if *first + sandbox.pack().ticks(SPIN_SECONDS) <= *tick {
-            self.setbacks.entry(*actor).or_insert_with(|| Setback {
-                tick: *tick,
-                what: format!("Stuck on {}", state.name()),
-                why: "It ends on every tick".to_owned(),
-                serial,
-            });
+        let is_told = self.setbacks.get(actor).is_some_and(|setback| setback.tick >= *first);
+        if *first + sandbox.pack().ticks(SPIN_SECONDS) <= *tick && !is_told {
+            let what = format!("Stuck on {}", state.name());
+            let why = "It ends on every tick".to_owned();
+            self.setbacks.insert(*actor, Setback { tick: *tick, what, why, serial });
         }
     }
 }

@@ -83,7 +83,7 @@ impl KeepTest {
 
 pub fn accept_ui(ui: &mut Ui, workspace: &Workspace, id: &ScenarioId) -> Next {
     title_ui(ui, &format!("Have {} expect what happens now?", in_words(id)));
-    ui.label("The expectations that hold stay. Those that fail give way to what its run shows, as in a kept test. You can undo this.");
+    ui.label("The expectations that hold stay. Those that fail go, and what its run shows is added, as in a kept test. You can undo this.");
     answer_ui(ui, "Replace", None, || {
         let (project, pack) =
             (workspace.document.project().clone(), Arc::clone(&workspace.document.checked().pack));

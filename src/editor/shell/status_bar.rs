@@ -82,7 +82,7 @@ fn verdicts_ui(ui: &mut Ui, workspace: &Workspace) {
     let failures: Vec<&str> = sandbox
         .verdicts
         .iter()
-        .filter_map(|verdict| verdict.failure_in_titles.as_deref())
+        .filter_map(|verdict| Some(verdict.failure.as_ref()?.for_window.as_str()))
         .collect();
     let (met, all) = (sandbox.verdicts.len() - failures.len(), sandbox.stage.expectations.len());
     if all == 0 {

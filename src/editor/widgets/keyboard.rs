@@ -6,7 +6,7 @@ use egui::{Context, Id, Response, TextEdit, Ui};
 use super::row_name;
 
 /// The edit that makes the field, and a panel that comes to the front, each take a frame.
-const PATIENCE_FRAMES: u64 = 4;
+pub const PATIENCE_FRAMES: u64 = 4;
 
 fn key() -> Id {
     Id::new("wants the keyboard")

@@ -16,7 +16,7 @@ pub use buttons::*;
 pub use fields::*;
 pub use focus::FocusGuard;
 pub use icon::*;
-pub use keyboard::{ask_for_keyboard, take_keyboard};
+pub use keyboard::{PATIENCE_FRAMES, ask_for_keyboard, take_keyboard};
 pub use list::*;
 pub use paint::*;
 pub use picker::*;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{MOST_OF_A_SORT, steps_of};
+use super::MOST_OF_A_SORT;
 use crate::model::{ActorName, Expectation, Expr, Scenario};
 use crate::runtime::{ActorId, Pack, TagIndex, Tick, Ticks};
 use crate::sandbox::{Played, Sandbox};
@@ -33,13 +33,9 @@ struct Course<T>(Vec<(Tick, T)>);
 type Change<T> = (Tick, [(Tick, T); 2]);
 
 impl Timing {
-    /// Follows the units that get `inputs`, or else those that the script addresses.
     pub fn new(sandbox: &Sandbox, inputs: &[Played], scenario: &Scenario) -> Self {
         let (pack, script) = (sandbox.pack(), &scenario.script);
-        let mut units = sandbox.addressed(steps_of(inputs));
-        if units.is_empty() {
-            units = sandbox.addressed(script.iter().map(|(_, step)| step));
-        }
+        let units = sandbox.subjects(inputs, scenario);
         let follow = |unit: ActorId| {
             let (orders, tags) = Default::default();
             Followed { unit, name: sandbox.own_name(unit), orders, tags }

@@ -59,9 +59,10 @@ pub fn of_order(
         _ => {
             let last = decisions.last().map(|it| it.decision.tick);
             // A state that was left for a failure tells that first, and then how it was reached.
-            if matches!(change, OrderChange::Exited(_)) {
-                decisions.sort_by_key(|it| !matches!(it.decision.ruling, Ruling::Fault(_)));
-            }
+            let leads = |it: &Ruled| {
+                matches!((change, &it.decision.ruling), (OrderChange::Exited(_), Ruling::Fault(_)))
+            };
+            decisions.sort_by_key(leads);
             let is_telling =
                 |it: &&Ruled| !is_routine(it) || matches!(change, OrderChange::Entered(_));
             let told = decisions
@@ -69,14 +70,16 @@ pub fn of_order(
                 .rev()
                 .filter(is_telling)
                 .filter_map(|it| Some((it, teller.cause(it)?)));
-            let dated = told.map(|(it, cause)| match it.decision.tick {
+            let mut told: Vec<_> = told.take(MOST_CAUSES).collect();
+            told.sort_by_key(|(it, _)| leads(it));
+            let dated = told.into_iter().map(|(it, cause)| match it.decision.tick {
                 tick if Some(tick) == last => cause,
                 tick => Cause {
                     words: format!("At {}: {}", sandbox.describe_time(tick), cause.words),
                     ..cause
                 },
             });
-            dated.take(MOST_CAUSES).collect::<Vec<_>>()
+            dated.collect::<Vec<_>>()
         }
     };
     causes.reverse();
