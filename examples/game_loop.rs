@@ -302,7 +302,11 @@ fn play(field: &mut Field, runtime: &mut Runtime, unit: ActorId, order: &Order) 
 
     for (&(actor, attribute), value) in &field.attributes {
         let who = names.get(&actor).map_or("an actor", String::as_str);
-        println!("{who} ends with {} {value}", pack.attribute_name(attribute));
+        println!(
+            "{who} ends with {} {}",
+            pack.attribute_name(attribute),
+            (value * 100.0).round() / 100.0
+        );
     }
     if let Some(info) = pack.command_info(order.command) {
         let is_lit = runtime.availability(field, unit, order) == Availability::Available;

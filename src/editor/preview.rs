@@ -29,6 +29,8 @@ use crate::sandbox::history::{DEFAULT_BUDGET_BYTES, History};
 use crate::sandbox::{Input, Sandbox, Setup, Take};
 use insight::Insight;
 
+/// Where a run stands that has not been played yet.
+const BEGUN: Tick = Tick(1);
 /// The most that one frame spends on ticks. A slow world runs slow, and the window stays alive.
 const FRAME_BUDGET: Duration = Duration::from_millis(12);
 /// On the way to a tick that was asked for, getting there counts more than smooth frames.
@@ -377,17 +379,26 @@ impl Preview {
             }
             return self.begin();
         }
+        let decrees = self.preference_changes(old);
+        let is_changed = !decrees.is_empty() || changes_content(old, new);
+        // A run with no inputs has nothing to offer a replay that a longer one lacks.
+        let reach = self.history.reach();
+        (self.interrupted)
+            .take_if(|it| (is_restaged || is_changed) && it.inputs.is_empty() && it.end <= reach);
         if is_restaged {
             let take = self.take();
             self.restart();
-            self.interrupted = Some(take);
+            self.interrupted = Some(take).filter(|it| it.end > BEGUN || !it.inputs.is_empty());
             return;
         }
-        let decrees = self.preference_changes(old);
-        if !decrees.is_empty() || changes_content(old, new) {
+        if is_changed {
             let edited = self.setup();
             self.prepare_for(&edited.pack);
             self.history.edit(&mut self.sandbox, &edited, decrees);
+            // Nobody has watched the old project play, so a replay does not compare against it.
+            if reach <= BEGUN {
+                self.origin = edited;
+            }
             self.changed_by_hand();
         }
     }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::outline::Outline;
 use crate::model::{
-    ActorName, CommandId, Expr, FlatCommand, KindId, Location, Map, PlacedActor, Real, Scenario,
-    ScriptStep, Tag, TargetType, Tree, Walk, Way, in_words,
+    ActorName, AssetKind, CommandId, Expr, FlatCommand, KindId, Location, Map, MapId, PlacedActor,
+    Real, Scenario, ScenarioId, ScriptStep, Tag, TargetType, Tree, Walk, Way, in_words,
 };
 use crate::project::Project;
 use crate::runtime::Pack;
@@ -44,6 +45,12 @@ pub fn set_up(project: &Project, pack: &Pack, command: Option<&CommandId>) -> Pr
             actor("Friend", "Blue", (7.0, 8.0), target_has),
             actor("Foe", "Red", (16.0, 4.0), target_has),
         ];
+        let outline = command.and_then(|id| Outline::of(&pack.content, id));
+        if flat.target == TargetType::Location && outline.is_some_and(|it| !it.casts().is_empty()) {
+            // An area of the usual size takes in the first of these, and not the second.
+            let foes = [("Foe 2", (14.0, 7.0)), ("Foe 3", (19.0, 7.0))];
+            scenario.actors.extend(foes.map(|(name, at)| actor(name, "Red", at, target_has)));
+        }
         scenario.actors.extend(sought_objects(project, flat));
         let wants = |relation: &str| target_has.iter().any(|tag| is_relation(tag, relation));
         let target = match flat.target {
@@ -67,6 +74,22 @@ pub fn set_up(project: &Project, pack: &Pack, command: Option<&CommandId>) -> Pr
     project.maps.insert(ID.into(), Arc::new(Map::walled(22, 12)));
     project.scenarios.insert(ID.into(), Arc::new(scenario));
     project
+}
+
+/// Adds the scene of `staged`, which [`set_up`] gave, to a project as a scenario.
+pub fn keep(project: &mut Project, staged: &Project, id: &ScenarioId) {
+    if let Some((scenario, map)) = staged.scenarios.get(ID).zip(staged.maps.get(ID)) {
+        let scenario = Scenario { map: keep_map(project, map), ..Scenario::clone(scenario) };
+        project.scenarios.insert(id.clone(), Arc::new(scenario));
+    }
+}
+
+/// Makes an asset of the scene's map, unless the project has one like it.
+pub fn keep_map(project: &mut Project, map: &Arc<Map>) -> MapId {
+    let same = project.maps.iter().find(|(_, held)| *held == map).map(|(id, _)| id.clone());
+    let id = same.unwrap_or_else(|| MapId(project.free_id(AssetKind::Map, "practice ground")));
+    project.maps.insert(id.clone(), Arc::clone(map));
+    id
 }
 
 /// A row of each kind of object that has the tags of a search in the command's tree.

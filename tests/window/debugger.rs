@@ -204,6 +204,20 @@ fn a_replay_shows_the_first_tick_that_differs() {
 }
 
 #[test]
+fn a_replay_leaves_out_the_edits_made_before_the_run_was_played() {
+    let mut desk = Desk::new("starter");
+    desk.click("Command Patrol");
+    desk.pick_in("Add a tag to Unit has", "Status.Hidden");
+    desk.step(20);
+    desk.click("Command Attack");
+    desk.fill("Name", "Strike");
+    desk.pick_in("Add a tag to Unit lacks", "Status.Hidden");
+    desk.click("Timeline");
+    desk.click("Replay");
+    desk.sees("The edit changes nothing in this run");
+}
+
+#[test]
 fn a_kept_test_passes_on_the_command_line() {
     let mut desk = Desk::new("starter");
     desk.click("Playing: First orders");

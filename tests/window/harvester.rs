@@ -192,5 +192,7 @@ fn trying_a_command_lays_out_the_objects_that_it_searches_for() {
     desk.click("Try");
     assert!(desk.has("Actor Tree 4"));
     desk.click("Edit the scene");
-    desk.sees("A ready-made scene cannot be edited. This is First orders.");
+    desk.sees("Playing: Harvest practice");
+    assert!(desk.has("Placed Tree 4"));
+    assert!(desk.saved("scenarios/harvest_practice.ron").contains(r#"map: "practice_ground""#));
 }

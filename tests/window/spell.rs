@@ -29,7 +29,7 @@ fn with_fireball() -> Desk {
     desk.search("mana");
     desk.enter("60");
     desk.click("Add effect");
-    desk.search("area damage");
+    desk.search("damage");
     desk.sees("No problems");
     desk
 }
@@ -45,6 +45,23 @@ fn a_spell_is_made_on_its_own_page() {
     desk.fill("Starting mana", "50");
     desk.press(Modifiers::NONE, Key::Enter);
     assert!(desk.saved("actors/soldier.ron").contains(r#"attributes: {"mana": 50"#));
+}
+
+#[test]
+fn an_effect_on_the_target_is_flagged_where_that_is_no_actor() {
+    let mut desk = with_fireball();
+    desk.click("Actor");
+    desk.pick_in("Add effect", "damage");
+    assert!(!desk.shows("An effect acts on Target"));
+    desk.click("Location");
+    desk.sees("An effect acts on Target, but this command aims at no actor");
+}
+
+#[test]
+fn an_area_is_tried_on_several_foes() {
+    let mut desk = with_fireball();
+    desk.click("Try");
+    assert!(desk.has("Actor Foe 2") && desk.has("Actor Foe 3"));
 }
 
 #[test]

@@ -24,11 +24,13 @@ fn make_the_commands(desk: &mut Desk) {
     desk.pick_in("Refuses when: Unit", "Squad of");
     desk.fill_in("Refuses when", "30");
     desk.fill("And says", "We are broken!");
+    desk.click("Command Stop");
+    desk.pick_in("Parent: None", "Unit order");
 
     desk.shortcut(Key::N);
     desk.enter("Rout");
     desk.click("Remove refusal 1");
-    desk.pick_in("Add node", "Flee from");
+    desk.pick_in("Add node", "flee");
     desk.click("Transition handle of Flee from enemies");
     desk.click("Pick Succeed");
     desk.pick_in("Transition: succeeded", "completed");
@@ -79,6 +81,8 @@ fn it_routs_refuses_and_obeys_once_it_is_rallied() {
     order_a_move(&mut desk);
     desk.sees("Refused Move. “We are broken!”");
     desk.sees("Captain is doing Rout");
+    desk.click("Order Stop");
+    desk.sees("Refused Stop. “We are broken!”");
     desk.click("Order Rally");
     order_a_move(&mut desk);
     desk.sees("Captain is doing Move");

@@ -9,7 +9,7 @@ use crate::editor::document::Document;
 use crate::editor::form::Form;
 use crate::editor::widgets::{Item, Search};
 use crate::editor::workspace::{Change, NewNode, NodeType};
-use crate::model::{BehaviorNode, Choice, NodePath, Select, State, TreeId};
+use crate::model::{AssetKind, BehaviorNode, Choice, NodePath, Select, State, TreeId};
 
 const WIDTH: f32 = 260.0;
 
@@ -84,6 +84,7 @@ impl Menu {
             _ => {
                 let mut form = Form::new(document.project(), &document.checked().pack);
                 form.variables = form.variables_of(tree);
+                form.owner = Some(AssetKind::Tree.with_id(tree));
                 let items = self.items(ui, &form, selection);
                 self.search.show(ui, WIDTH, true, items)
             }

@@ -75,7 +75,8 @@ impl Teller<'_> {
         };
         let mut cause = Cause { parts, ..Cause::new(bearing, words).at(field.place) };
         if let (Site::Node(node, _), Bearing::Against) = (&decision.site, bearing) {
-            self.trace_nobodies(&mut cause, pack.content.trees.get(pack.tree_id(node.tree()))?);
+            let id = pack.tree_id(node.tree());
+            self.trace_nobodies(&mut cause, id, pack.content.trees.get(id)?);
         }
         Some(cause)
     }

@@ -1,9 +1,9 @@
 //! Each part of a condition or a value beside what it came to.
 
 use super::why::Teller;
-use crate::editor::finding::{Cause, Part};
+use crate::editor::finding::{Cause, Link, Part};
 use crate::editor::sentence;
-use crate::model::{Expr, Tree, Type, either_tree};
+use crate::model::{AssetKind, Expr, Place, Tree, Type, either_tree};
 use crate::runtime::Value;
 use crate::runtime::decision::{Found, Reading};
 
@@ -49,7 +49,8 @@ impl Teller<'_> {
     }
 
     /// Under each variable of the tree that holds nobody, the search that should have filled it.
-    pub(super) fn trace_nobodies(&self, cause: &mut Cause, tree: &Tree) {
+    /// The cause then leads to that search.
+    pub(super) fn trace_nobodies(&self, cause: &mut Cause, id: &str, tree: &Tree) {
         let nobody = self.sandbox.describe_value(&Value::Actor(None));
         let evaluators = either_tree!(tree, tree => &tree.evaluators);
         for part in std::mem::take(&mut cause.parts) {
@@ -60,6 +61,12 @@ impl Teller<'_> {
                     name: "looked for as".to_owned(),
                     value: sentence::of_expr(it, self.project),
                 });
+            if search.is_some() {
+                let list =
+                    if evaluators.contains_key(&part.name) { "evaluators" } else { "variables" };
+                let file = Place::from(AssetKind::Tree.with_id(id));
+                cause.links = vec![Link::Field(file.field(list).key(&part.name))];
+            }
             cause.parts.extend([part].into_iter().chain(search));
         }
     }

@@ -8,8 +8,8 @@ use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, Item, glyphs};
 use crate::model::catalog::Builtin;
 use crate::model::{
-    Action, ActionCall, Argument, AssetKind, Expr, Form as ActionForm, Link, Table, Type,
-    all_actions, find_action, in_words,
+    Action, ActionCall, Argument, AssetKind, AssetRef, Expr, Form as ActionForm, Link, Table,
+    TargetType, Type, all_actions, find_action, in_words,
 };
 
 /// A new call of each action that fits. Lasting ones fit only where there is `time` for them.
@@ -17,17 +17,36 @@ pub fn action_items(form: &Form<'_>, has_time: bool) -> Vec<Item<ActionCall>> {
     let fits = |action: &Action| {
         action.form == ActionForm::Instant || (has_time && action.form == ActionForm::Lasting)
     };
-    let actions = all_actions(&form.project.actions).filter(|(_, action)| fits(action));
+    // With no target to flee from, the preset takes its place.
+    let is_aimless = form.aim() == Some(TargetType::NoTarget);
+    let actions = all_actions(&form.project.actions)
+        .filter(|(id, action)| fits(action) && !(is_aimless && *id == Builtin::Flee.id()));
     let items = actions.map(|(id, action)| {
         Item::new(action_title(id, action), form.starter_call(id, action))
             .help(&action.help)
             .glyph(widgets::action_glyph(id))
             .group(if action.form == ActionForm::Lasting { "lasts" } else { "instant" })
     });
-    items.chain(presets::preset_items(form)).chain(has_time.then(presets::flight_item)).collect()
+    let presets = presets::preset_items(form).into_iter();
+    match has_time {
+        true => items.chain(presets).chain([presets::flight_item()]).collect(),
+        false => presets.chain(items).collect(),
+    }
 }
 
 impl Form<'_> {
+    /// What the command at hand aims at, or all the commands that run the tree at hand.
+    pub fn aim(&self) -> Option<TargetType> {
+        let (AssetRef { kind, id }, commands) = (self.owner.as_ref()?, &self.pack.content.commands);
+        if *kind == AssetKind::Command {
+            return commands.get(id.as_str()).filter(|it| !it.template).map(|it| it.target);
+        }
+        let users =
+            commands.values().filter(|it| it.runs.tree().is_some_and(|(_, tree)| tree.0 == *id));
+        let mut aims = users.map(|command| command.target);
+        aims.next().filter(|&first| aims.all(|other| other == first))
+    }
+
     /// A list of actions. `noun` names it in its buttons, as in "start action".
     pub fn calls_ui(
         &mut self,

@@ -92,12 +92,7 @@ impl Form<'_> {
             *radius = number(NEAREST_RADIUS);
             lacks.extend(self.cast.is_none().then(|| Tag::from("Relation.Self")));
         }
-        offer(
-            "The nearest actor that…",
-            "in a straight line",
-            Type::Actor,
-            Expr::First(Box::new(find)),
-        );
+        offer("The nearest actor that…", "", Type::Actor, Expr::First(Box::new(find)));
         offer("A list of actors", "", Type::Actors, Expr::Actors(Vec::new()));
         for operator in operators {
             let (signature, mut expr) = (operator.signature(), operator.starter());

@@ -43,7 +43,7 @@ pub struct Form<'a> {
     pub cast: Option<Rc<[String]>>,
     /// Whether the end actions of a command are being edited.
     pub knows_ending: bool,
-    /// The command or tree whose parameters or variables are being named.
+    /// The command or tree that is being edited.
     pub owner: Option<AssetRef>,
     /// What the table at hand declares for the whole project, so that its uses can be found.
     pub declares: Option<Declared>,

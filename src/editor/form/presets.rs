@@ -3,22 +3,31 @@
 use super::Form;
 use super::choices::NEAREST_RADIUS;
 use crate::editor::widgets::{self, Item};
+use crate::model::TargetType::{self, Actor, Location};
 use crate::model::catalog::Builtin;
 use crate::model::{ActionCall, Expr};
 
 /// The attribute that the sandbox draws as a bar.
 const HEALTH: &str = "health";
 
-/// None, in a project that has no health.
+/// Those that suit what the command aims at. None, in a project that has no health.
 pub fn preset_items(form: &Form<'_>) -> Vec<Item<ActionCall>> {
     let Some(full) = form.project.settings.attributes.get(HEALTH) else { return Vec::new() };
-    let enemies = enemies_near(Expr::Target, 2.5);
+    let aim = form.aim();
+    let center = if aim.is_none_or(has_place) { Expr::Target } else { Expr::Unit };
+    let enemies = enemies_near(center, 2.5);
     let (id, floor, ceiling) = (Builtin::ChangeAttribute.id(), ("min", 0.0), ("max", full.get()));
+    let is_at_actor = aim.is_none_or(|it| it == Actor);
+    let (heals, healed) = match is_at_actor {
+        true => ("Gives health to the target.", Expr::Target),
+        false => ("Gives health to the unit itself.", Expr::Unit),
+    };
     let presets = [
         ("Damage", "Takes health from the target.", Expr::Target, -10.0, floor),
-        ("Damage an area", "Takes health from each enemy near the target.", enemies, -10.0, floor),
-        ("Heal", "Gives health to the target.", Expr::Target, 10.0, ceiling),
+        ("Damage an area", "Takes health from each enemy nearby.", enemies, -10.0, floor),
+        ("Heal", heals, healed, 10.0, ceiling),
     ];
+    let presets = presets.into_iter().filter(|(_, _, who, ..)| is_at_actor || *who != Expr::Target);
     let items = presets.map(|(label, help, actors, by, (bound, limit))| {
         let with = [
             ("actor", actors),
@@ -33,7 +42,11 @@ pub fn preset_items(form: &Form<'_>) -> Vec<Item<ActionCall>> {
         };
         Item::new(label, call).help(help).glyph(widgets::action_glyph(id)).group("instant")
     });
-    items.into()
+    items.collect()
+}
+
+fn has_place(aim: TargetType) -> bool {
+    matches!(aim, Actor | Location)
 }
 
 /// Flee starts with the target, which a command that aims at nothing lacks.

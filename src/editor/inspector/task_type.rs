@@ -11,7 +11,7 @@ use crate::editor::preview::Preview;
 use crate::editor::theme;
 use crate::editor::widgets::{self, Item, glyphs};
 use crate::model::{
-    AssetKind, Comparison, Expr, Place, Posted, Real, Tag, TaskType, Type, free_name,
+    ActorKind, AssetKind, Comparison, Expr, Place, Posted, Real, Tag, TaskType, Type, free_name,
 };
 
 pub fn task_type_ui(ui: &mut Ui, page: Page<'_, '_>, task: &mut TaskType) {
@@ -35,7 +35,7 @@ pub fn task_type_ui(ui: &mut Ui, page: Page<'_, '_>, task: &mut TaskType) {
         widgets::row(ui, "Slots", "How many workers can hold one task at once.", |ui| {
             widgets::count_ui(ui, &mut task.slots, 1, "");
         });
-        posted_ui(ui, form, &mut task.posted);
+        posted_ui(ui, form, &mut task.posted, task.objects.as_ref());
         page.wishes.edits_scene |= lack_ui(ui, &page.workspace.preview, task);
     });
     widgets::section(ui, "Weighing", |ui| {
@@ -128,7 +128,7 @@ fn words(posted: &Posted) -> (&'static str, &'static str) {
     }
 }
 
-fn posted_ui(ui: &mut Ui, form: &mut Form<'_>, posted: &mut Posted) {
+fn posted_ui(ui: &mut Ui, form: &mut Form<'_>, posted: &mut Posted, objects: Option<&Tag>) {
     widgets::row(ui, "Posted", "How its tasks come to be on the board.", |ui| {
         let button = widgets::dropdown(ui, words(posted).0).on_hover_text(words(posted).1);
         let item = |way: Posted| Item::new(words(&way).0, way.clone()).help(words(&way).1);
@@ -147,9 +147,18 @@ fn posted_ui(ui: &mut Ui, form: &mut Form<'_>, posted: &mut Posted) {
         }
     });
     match posted {
-        Posted::While(holds) => widgets::row(ui, "While", "Target is the object.", |ui| {
-            form.expr_ui(ui, holds, Type::Bool);
-        }),
+        Posted::While(holds) => {
+            widgets::row(ui, "While", "Target is the object.", |ui| {
+                form.expr_ui(ui, holds, Type::Bool);
+            });
+            if let (Expr::Compare(left, is, _), Some(objects)) = (&*holds, objects)
+                && let Expr::Attribute(actor, attribute) = &**left
+                && **actor == Expr::Target
+            {
+                let is_object = |kind: &ActorKind| kind.tags.iter().any(|it| it.satisfies(objects));
+                drifters_ui(ui, form, (attribute, *is), is_object, "No actor kind has that tag.");
+            }
+        }
         Posted::ForNeed { attribute, is, threshold, vital_at } => {
             let help = "When a worker has the need. Its actor kind makes the attribute drift.";
             widgets::row(ui, "Felt when", help, |ui| {
@@ -169,7 +178,8 @@ fn posted_ui(ui: &mut Ui, form: &mut Form<'_>, posted: &mut Posted) {
                     });
                 },
             );
-            drifters_ui(ui, form, attribute, matches!(is, Comparison::AtMost | Comparison::Below));
+            let none = "No actor kind is a worker yet.";
+            drifters_ui(ui, form, (attribute, *is), |kind| kind.worker, none);
         }
         Posted::ByHand | Posted::ToSupply | Posted::ToHaul => {}
     }
@@ -187,15 +197,21 @@ fn first_need(form: &Form<'_>) -> Posted {
     Posted::ForNeed { attribute, is, threshold: Real::new(threshold), vital_at: None }
 }
 
-/// Leads to the other half of a need: the workers' kinds, and how the attribute drifts in each.
-fn drifters_ui(ui: &mut Ui, form: &mut Form<'_>, attribute: &str, falls: bool) {
-    let project = form.project;
+/// Leads to the other half of a need or an upkeep: how the attribute drifts in each kind.
+fn drifters_ui(
+    ui: &mut Ui,
+    form: &mut Form<'_>,
+    (attribute, is): (&str, Comparison),
+    is_concerned: impl Fn(&ActorKind) -> bool,
+    none: &str,
+) {
+    let (project, falls) = (form.project, matches!(is, Comparison::AtMost | Comparison::Below));
     widgets::row(ui, "Drifts in", "Click a kind to change how fast.", |ui| {
-        let mut workers = project.kinds.iter().filter(|(_, kind)| kind.worker).peekable();
-        if workers.peek().is_none() {
-            ui.weak("No actor kind is a worker yet.");
+        let mut kinds = project.kinds.iter().filter(|(_, kind)| is_concerned(kind)).peekable();
+        if kinds.peek().is_none() {
+            ui.weak(none);
         }
-        for (id, kind) in workers.filter(|_| !attribute.is_empty()) {
+        for (id, kind) in kinds.filter(|_| !attribute.is_empty()) {
             let held = kind.drifts.iter().position(|drift| drift.attribute == attribute);
             let (glyph, rate) = match held {
                 Some(at) => {

@@ -126,7 +126,8 @@ impl Attempt {
                 if self.kinds.is_none() && !report.unknown_classes.is_empty() =>
             {
                 let classes = report.unknown_classes.into_iter().take(ASKED_CLASSES);
-                let classes = classes.map(|(name, count)| Class { name, count, sort: None });
+                let sort = Some(Sort::Object);
+                let classes = classes.map(|(name, count)| Class { name, count, sort });
                 ImportDialog::Classes { attempt: self, classes: classes.collect() }
             }
             Ok(Imported { project, mut report, shown, problems }) => {

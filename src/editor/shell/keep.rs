@@ -37,7 +37,7 @@ impl KeepTest {
         let inputs = || preview.history.inputs().filter(|played| played.tick <= now);
         title_ui(ui, "Keep as test");
         ui.weak(format!(
-            "The first {} and your {} become a scenario. It expects your orders, when the first of them end and tags change, and the places, attributes, words and tasks done at the end.",
+            "The first {} and your {} become a scenario. It will expect the same orders at the same times, and the same state at the end.",
             preview.sandbox.describe_time(now),
             counted(inputs().count(), "input"),
         ));
@@ -114,12 +114,7 @@ pub fn add_test(workspace: &mut Workspace, id: &str, kept: Kept, map: Option<Arc
     let count = counted(scenario.expect.len(), "expectation");
     workspace.document.edit("Keep as test", |project| {
         if let Some(map) = map {
-            let same =
-                project.maps.iter().find(|(_, held)| **held == map).map(|(id, _)| id.clone());
-            scenario.map = same.unwrap_or_else(|| {
-                project.free_id(AssetKind::Map, "practice ground").as_str().into()
-            });
-            project.maps.insert(scenario.map.clone(), map);
+            scenario.map = trial::keep_map(project, &map);
         }
         project.scenarios.insert(id.into(), Arc::new(scenario));
     });

@@ -120,7 +120,7 @@ fn finding_of(replay: &Replay) -> Finding {
             Finding {
                 title: format!("The runs first differ at {}", time_of(sandbox, *moment)),
                 context: format!(
-                    "Replayed {length}. The timeline now holds the new run, with a dashed line there."
+                    "Replayed {length}. Before is the project as it was when this run began. The timeline now holds the new run, with a dashed line there."
                 ),
                 causes: skipped.chain(listed).chain(rest).collect(),
             }

@@ -202,8 +202,13 @@ pub fn boxes_ui<T>(
     mut entry: impl FnMut(&mut Ui, &mut T),
 ) {
     let (count, mut removed, mut raised) = (items.len(), None, None);
+    let (key, frame_number) = (ui.id().with((noun, "count")), ui.ctx().cumulative_frame_nr());
+    let before = ui.data_mut(|data| {
+        std::mem::replace(data.get_temp_mut_or(key, (count, frame_number)), (count, frame_number))
+    });
+    let has_grown = before.0 + 1 == count && before.1 + 1 >= frame_number;
     for (index, item) in items.iter_mut().enumerate() {
-        let colors = palette(ui);
+        let (colors, top) = (palette(ui), ui.cursor().top());
         let outline = egui::Stroke::new(
             1.0,
             if lit == Some(index) { colors.accent.text } else { colors.line },
@@ -234,6 +239,9 @@ pub fn boxes_ui<T>(
             let name = format!("{} {}", crate::model::capitalized(noun), index + 1);
             holder_ui(ui, Holder::Box, &name, |ui| ((), frame.show(ui, inside).response.rect));
         });
+        if has_grown && index + 1 == count {
+            ui.scroll_to_rect(ui.min_rect().with_min_y(top), None);
+        }
     }
     if let Some(index) = removed {
         items.remove(index);

@@ -58,9 +58,10 @@ pub fn of_order(
         }
         _ => {
             let last = decisions.last().map(|it| it.decision.tick);
-            // A state that was left for a failure tells that first, and then how it was reached.
+            // What ended on a fault tells that first, and then how it was reached.
             let leads = |it: &Ruled| {
-                matches!((change, &it.decision.ruling), (OrderChange::Exited(_), Ruling::Fault(_)))
+                matches!(change, OrderChange::Exited(_) | OrderChange::Ended(Outcome::Failed))
+                    && matches!(it.decision.ruling, Ruling::Fault(_))
             };
             decisions.sort_by_key(leads);
             let is_telling =

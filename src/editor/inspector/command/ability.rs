@@ -9,7 +9,7 @@ use crate::editor::form::Form;
 use crate::editor::outline::{Cast, Outline};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, glyphs};
-use crate::model::{Ability, ActorKind, AssetKind, Expr, KindId, Real, Tag, free_name};
+use crate::model::{Ability, ActorKind, AssetKind, Expr, KindId, Real, Tag, TargetType, free_name};
 
 impl Sheet<'_, '_, '_> {
     /// Nothing, for a command that casts none.
@@ -33,7 +33,10 @@ impl Sheet<'_, '_, '_> {
                     }
                     is_shown = true;
                     ui.push_id((turn, &kind_id.0), |ui| match place {
-                        Some(place) => held_ui(ui, self.page.form, (kind_id, kind), place),
+                        Some(place) => {
+                            held_ui(ui, self.page.form, (kind_id, kind), place);
+                            misaimed_ui(ui, self.page.form, &kind.abilities[place], cast);
+                        }
                         None => self.lacking_ui(ui, (kind_id, kind), cast),
                     });
                 }
@@ -94,6 +97,14 @@ fn held_ui(ui: &mut Ui, form: &mut Form<'_>, (id, kind): (&KindId, &ActorKind), 
     form.variables = parameters;
     if draft != *kind {
         replace(form, id, draft);
+    }
+}
+
+fn misaimed_ui(ui: &mut Ui, form: &Form<'_>, ability: &Ability, cast: &Cast<'_>) {
+    let needs_actor = ability.effects.iter().any(|it| it.with.get("actor") == Some(&Expr::Target));
+    if needs_actor && cast.is_at_target && form.aim().is_some_and(|it| it != TargetType::Actor) {
+        let words = "An effect acts on Target, but this command aims at no actor. Aim it at one, or have the effect find actors nearby.";
+        ui.colored_label(palette(ui).warning.text, words);
     }
 }
 

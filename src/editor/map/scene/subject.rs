@@ -6,10 +6,12 @@ use super::{SceneEditor, Tool};
 use crate::editor::dock_layout::Pane;
 use crate::editor::map::camera::Extent;
 use crate::editor::preview::Scene;
+use crate::editor::trial;
 use crate::editor::workspace::{Request, Workspace};
 use crate::grid::Tile;
 use crate::model::{
-    AssetKind, GROUND, Map, MapId, PlacedActor, Scenario, ScenarioId, Source, WALL,
+    AssetKind, AssetRef, GROUND, Map, MapId, PlacedActor, Scenario, ScenarioId, Source, WALL,
+    in_words,
 };
 use crate::project::Project;
 use crate::sandbox::center_of;
@@ -28,6 +30,19 @@ impl Workspace {
         self.focus.is_editing_scene = true;
         self.preview.is_playing = false;
         self.requests.push(Request::Show(Pane::Map));
+    }
+
+    /// The ready-made scene of a command becomes a scenario, since only that can be edited.
+    fn keep_trial(&mut self) {
+        let Scene::Trial(Some(command)) = &self.preview.scene else { return };
+        let name = format!("{command} practice");
+        let id = ScenarioId(self.document.project().free_id(AssetKind::Scenario, &name));
+        let staged = self.preview.setup().project;
+        self.document.edit("Make a scenario", |project| trial::keep(project, &staged, &id));
+        self.notify(format!("The scene is now the scenario {}", in_words(&id)));
+        self.preview.follow(&self.document);
+        self.preview.play(Scene::Scenario(id));
+        self.preview.is_playing = false;
     }
 }
 
@@ -54,6 +69,10 @@ impl SceneEditor {
         if was_editing && !is_refocused && workspace.focus.pick.is_none() {
             return;
         }
+        let is_staged = |it: &AssetRef| matches!(it.kind, AssetKind::Map | AssetKind::Scenario);
+        if !asset.as_ref().is_some_and(is_staged) {
+            workspace.keep_trial();
+        }
         let scenarios = &workspace.document.project().scenarios;
         let playing = match &workspace.preview.scene {
             Scene::Scenario(id) => scenarios.get_key_value(id),
@@ -74,11 +93,6 @@ impl SceneEditor {
         };
         let scene = wanted.map(|(id, _)| Scene::Scenario(id.clone()));
         if let Some(scene) = scene.filter(|scene| *scene != workspace.preview.scene) {
-            if matches!(workspace.preview.scene, Scene::Trial(_)) {
-                let title = scene.title(workspace.document.project());
-                workspace.notify(format!("A ready-made scene cannot be edited. This is {title}."));
-                self.tool = Tool::Select;
-            }
             workspace.preview.play(scene);
             workspace.preview.is_playing = false;
         }
