@@ -364,7 +364,10 @@ impl Preview {
         let is_restaged = match &self.scene {
             // A command with errors could not be given, so its repair starts the trial over.
             Scene::Trial(_) => {
-                new.kinds.keys().ne(old.kinds.keys()) || next.faulty != self.running.faulty
+                let staged = |it: &Running| it.setup(&self.scene, None).project.scenarios;
+                next.faulty != self.running.faulty
+                    || (new.kinds.keys().ne(old.kinds.keys())
+                        && staged(&next).get(trial::ID) != staged(&self.running).get(trial::ID))
             }
             Scene::Scenario(id) => new.scenarios.get(id).is_some_and(|scenario| {
                 old.scenarios.get(id).is_none_or(|earlier| !starts_alike(earlier, scenario))

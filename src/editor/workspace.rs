@@ -46,6 +46,8 @@ pub struct Workspace {
 pub struct Focus {
     /// The map shows a scenario as it starts, to be edited.
     pub is_editing_scene: bool,
+    /// The source is a test that was just kept, and not one that the designer opened.
+    pub is_unasked: bool,
     /// The selected actors of the scenario in focus, by their positions in it.
     pub actors: Vec<usize>,
     pub pick: Option<Pick>,
@@ -122,7 +124,7 @@ impl Workspace {
 
     /// Shows a file in the inspector, and its tree, if it has one, on the canvas.
     pub fn open(&mut self, source: Source) {
-        self.focus.source = Some(source);
+        (self.focus.source, self.focus.is_unasked) = (Some(source), false);
         (self.focus.actors, self.focus.pick, self.focus.lit) = Default::default();
         self.focus.select_nodes([]);
         self.follow_focus();

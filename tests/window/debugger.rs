@@ -239,6 +239,18 @@ fn a_kept_test_passes_on_the_command_line() {
 }
 
 #[test]
+fn edit_stays_with_the_playing_scenario_after_its_run_is_kept() {
+    let mut desk = Desk::new("starter");
+    desk.step(25);
+    desk.click("Timeline");
+    desk.click("Keep as test");
+    desk.click("Keep");
+    desk.click("Map");
+    desk.click("Edit the scene");
+    assert!(desk.has("Playing: First orders"), "{:?}", desk.labels());
+}
+
+#[test]
 fn a_failing_scenario_is_marked_and_opens_at_its_tick() {
     let mut desk = Desk::prepared("starter", |project| {
         replace(project.join("scenarios/first_orders.ron"), r#"queue: ["move"]"#, "queue: []");

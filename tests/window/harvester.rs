@@ -83,6 +83,16 @@ fn an_amount_to_hand_over_starts_as_the_units() {
 }
 
 #[test]
+fn a_new_state_is_named_with_the_pointer_still_on_the_toolbar() {
+    let mut desk = with_harvest();
+    add_state(&mut desk, "Wait");
+    desk.point_at(desk.at("Add node"));
+    desk.press(Modifiers::NONE, Key::F2);
+    desk.enter("Rest");
+    assert!(desk.has("Node Rest"));
+}
+
+#[test]
 fn siblings_are_grouped_and_named_from_the_canvas() {
     let mut desk = with_harvest();
     ["Wait", "Say", "Heal"].into_iter().for_each(|action| add_state(&mut desk, action));
@@ -195,4 +205,25 @@ fn trying_a_command_lays_out_the_objects_that_it_searches_for() {
     desk.sees("Playing: Harvest practice");
     assert!(desk.has("Placed Tree 4"));
     assert!(desk.saved("scenarios/harvest_practice.ron").contains(r#"map: "practice_ground""#));
+}
+
+#[test]
+fn a_trial_starts_over_only_for_a_kind_that_it_lays_out() {
+    let mut desk = with_harvest();
+    desk.click("Add a tag to tree, with");
+    desk.search("Object.Tree");
+    desk.click("Command Harvest");
+    desk.click("Try");
+    desk.step(20);
+    let clock =
+        |desk: &Desk| desk.labels().into_iter().find(|it| it.contains(" s, tick ")).unwrap();
+    let played = clock(&desk);
+    for (kind, goes_on) in [("Rock", true), ("Tree", false)] {
+        desk.click("Add to Actor kinds");
+        desk.type_text(kind);
+        desk.click("Object");
+        desk.click("Create");
+        assert_eq!(clock(&desk) == played, goes_on, "after {kind}");
+    }
+    assert!(desk.has("Actor Tree 4"));
 }

@@ -81,6 +81,9 @@ fn a_grey_button_and_why_tell_what_keeps_an_ability_from_being_ready() {
     desk.fill("Cast time", "0");
     desk.fill("Starting mana", "130");
     desk.press(Modifiers::NONE, Key::Enter);
+    desk.rest_on("Order 火球");
+    desk.sees("Costs 60 mana");
+    desk.sees("Cools down for 5");
     desk.click("Order 火球");
     desk.click("Actor Escort");
     desk.step(3);

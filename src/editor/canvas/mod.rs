@@ -255,14 +255,16 @@ impl View {
         }
     }
 
-    /// Keys count while the pointer is over the canvas, or something on it has the keyboard.
+    /// Keys count while the pointer is over the canvas or its toolbar, or something on it has the keyboard.
     fn spot_for_keys(&self, ui: &Ui, area: Rect, has_keyboard: bool) -> Option<Spot> {
-        let pointer = ui.input(|input| input.pointer.hover_pos()).filter(|&at| area.contains(at));
+        let pointer = ui.input(|input| input.pointer.hover_pos());
+        let is_pointed_at = pointer.is_some_and(|at| ui.max_rect().contains(at));
+        let pointer = pointer.filter(|&at| area.contains(at));
         let is_free = !ui.ctx().any_popup_open()
             && !ui.ctx().text_edit_focused()
             && ui.memory(|memory| memory.top_modal_layer().is_none())
             && matches!(self.drag, Drag::Nothing);
-        (is_free && (has_keyboard || pointer.is_some())).then(|| Spot {
+        (is_free && (has_keyboard || is_pointed_at)).then(|| Spot {
             on_screen: pointer.unwrap_or(area.center()),
             at: pointer.map(|on_screen| self.camera.to_screen(area).inverse() * on_screen),
         })

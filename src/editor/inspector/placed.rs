@@ -78,7 +78,10 @@ fn free_spot(form: &Form<'_>, scenario: &Scenario) -> Location {
 pub fn page_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario, selected: &[usize]) {
     let (form, first, name) = (page.form, selected[0], scenario.actors[selected[0]].name.clone());
     let (scene, cast) = (form.project.title(page.asset), form.cast());
+    let kind = form.project.kinds.get(&scenario.actors[first].kind);
+    let is_object = kind.is_some_and(|kind| kind.default_command.is_none());
     let (glyph, title) = match selected.len() {
+        1 if is_object => (glyphs::CUBE, name.to_string()),
         1 => (glyphs::USER, name.to_string()),
         count => (glyphs::USERS_THREE, counted(count, "actor")),
     };

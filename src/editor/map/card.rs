@@ -5,10 +5,11 @@ use egui::{Align2, Rect, RectAlign, Response, RichText, Sense, Ui, Vec2, vec2};
 use super::orders::{self, Orders};
 use super::page::Page;
 use crate::editor::debugger::hindrances;
+use crate::editor::outline::Outline;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets;
-use crate::model::Choice;
+use crate::model::{Choice, Real};
 use crate::runtime::{ActorId, Availability, CommandIndex, Order, Reason, Target, Way};
 use crate::sandbox::Sandbox;
 
@@ -152,6 +153,8 @@ impl Button {
             );
             availability_ui(ui, sandbox, &availability);
             if is_available {
+                let prices = asked.first().map(|&unit| prices(sandbox, unit, self.command));
+                prices.into_iter().flatten().for_each(|price| _ = ui.label(price));
                 let loss = preview.loss_of_an_input();
                 loss.iter().for_each(|loss| _ = ui.colored_label(palette(ui).warning.text, loss));
             } else if let Some(&unit) = asked.first() {
@@ -161,6 +164,26 @@ impl Button {
         });
         response
     }
+}
+
+/// The costs and cooldowns of the abilities that a command casts, as the unit's kind has them.
+fn prices(sandbox: &Sandbox, unit: ActorId, command: CommandIndex) -> Vec<String> {
+    let pack = sandbox.pack();
+    let outline = Outline::of(&pack.content, pack.command_id(command));
+    let abilities = sandbox.runtime.kind_def(unit).map_or(&[][..], |kind| &kind.abilities);
+    let mut lines = Vec::new();
+    for cast in outline.iter().flat_map(Outline::casts) {
+        let Some(ability) = abilities.iter().find(|it| Some(it.tag) == pack.tag(&cast.tag.0))
+        else {
+            continue;
+        };
+        for &(attribute, cost) in &ability.cost {
+            lines.push(format!("Costs {} {}", Real::new(cost), pack.attribute_name(attribute)));
+        }
+        let cooldown = ability.cooldown.map(|(_, span)| sandbox.describe_span(span));
+        lines.extend(cooldown.map(|span| format!("Cools down for {span}")));
+    }
+    lines
 }
 
 /// Why a button is grey, or may be refused.

@@ -119,6 +119,7 @@ pub fn add_test(workspace: &mut Workspace, id: &str, kept: Kept, map: Option<Arc
         project.scenarios.insert(id.into(), Arc::new(scenario));
     });
     workspace.reveal(&Place::from(AssetKind::Scenario.with_id(id)).field("expect").index(0));
+    workspace.focus.is_unasked = true;
     workspace.notify(format!("Kept {} with {count}", in_words(id)));
     if !left_out.is_empty() {
         workspace.finding = Some(Finding {

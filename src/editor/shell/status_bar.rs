@@ -88,7 +88,8 @@ fn verdicts_ui(ui: &mut Ui, workspace: &Workspace) {
     if all == 0 {
         return;
     }
-    let text = RichText::new(format!("{met} of {} met", counted(all, "expectation")));
+    let tail = if sandbox.verdicts.len() < all { " so far" } else { "" };
+    let text = RichText::new(format!("{met} of {} met{tail}", counted(all, "expectation")));
     let label = ui.add(
         egui::Label::new(text.color(if failures.is_empty() {
             colors.dim

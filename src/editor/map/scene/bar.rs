@@ -43,8 +43,8 @@ pub fn switch_ui(ui: &mut Ui, rect: Rect, workspace: &mut Workspace) {
     if play.clicked() {
         workspace.preview.is_playing = true;
         ui.ctx().request_repaint();
-    } else if edit.clicked() {
-        workspace.edit_scene();
+    } else if edit.clicked() && !is_editing {
+        workspace.switch_to_edit();
     }
 }
 

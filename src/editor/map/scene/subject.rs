@@ -32,6 +32,17 @@ impl Workspace {
         self.requests.push(Request::Show(Pane::Map));
     }
 
+    /// For the map's own switch, which leaves the playing scene only for one that was chosen.
+    pub(super) fn switch_to_edit(&mut self) {
+        if self.focus.is_unasked {
+            self.keep_trial();
+            if let Scene::Scenario(id) = &self.preview.scene {
+                self.open(Source::Asset(AssetKind::Scenario.with_id(id)));
+            }
+        }
+        self.edit_scene();
+    }
+
     /// The ready-made scene of a command becomes a scenario, since only that can be edited.
     fn keep_trial(&mut self) {
         let Scene::Trial(Some(command)) = &self.preview.scene else { return };
