@@ -7,7 +7,7 @@
 //! ```
 //!
 //! After the pack come the unit's kind, its command, and the kinds of the other actors. The order
-//! aims at the first of those.
+//! aims at the first of those. A last word `squad:KIND` makes a squad of the unit and its allies.
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -209,18 +209,25 @@ pub fn run(words: &[&str]) -> Result<Field, Box<dyn Error>> {
         return Ok(field);
     };
 
+    let (squad, others) = match others {
+        [others @ .., last] if last.starts_with("squad:") => (last.strip_prefix("squad:"), others),
+        _ => (None, others),
+    };
     let mut runtime = Runtime::new(Arc::clone(&pack), 7);
     let unit = place(&mut field, &mut runtime, &format!("{kind}@0,0"))?;
     let actors = others.iter().map(|word| place(&mut field, &mut runtime, word));
     let actors = actors.collect::<Result<Vec<ActorId>, _>>()?;
-    // A team is an actor with no body.
-    for (side, first) in [("ally:", Some(unit)), ("foe:", None)] {
-        let team = field.new_id();
-        runtime.add_actor(&mut field, team, None);
-        runtime.make_group(team, GroupKind::Team);
+    let squad = squad.map(|id| pack.kind(id).ok_or_else(|| unknown("kind", id))).transpose()?;
+    let teams = [("ally:", GroupKind::Team, None), ("foe:", GroupKind::Team, None)];
+    let squad = squad.map(|kind| ("ally:", GroupKind::Squad, Some(kind)));
+    // A team or a squad is an actor with no body.
+    for (side, sort, kind) in teams.into_iter().chain(squad) {
+        let (group, first) = (field.new_id(), (side == "ally:").then_some(unit));
+        runtime.add_actor(&mut field, group, kind);
+        runtime.make_group(group, sort);
         let members = actors.iter().zip(others).filter(|(_, word)| word.starts_with(side));
         for member in first.into_iter().chain(members.map(|(&actor, _)| actor)) {
-            runtime.join(member, team);
+            runtime.join(member, group);
         }
     }
 
@@ -309,7 +316,12 @@ fn play(field: &mut Field, runtime: &mut Runtime, unit: ActorId, order: &Order) 
         );
     }
     if let Some(info) = pack.command_info(order.command) {
-        let is_lit = runtime.availability(field, unit, order) == Availability::Available;
-        println!("The button \"{}\" is {}", info.name, if is_lit { "lit" } else { "grey" });
+        // This is what lights or greys a button.
+        let answer = match runtime.availability(field, unit, order) {
+            Availability::Available => "yes",
+            Availability::MayRefuse { .. } => "perhaps",
+            _ => "no",
+        };
+        println!("Would \"{}\" be obeyed again now: {answer}", info.name);
     }
 }

@@ -79,15 +79,14 @@ pub fn set_up(project: &Project, pack: &Pack, command: Option<&CommandId>) -> Pr
 /// Adds the scene of `staged`, which [`set_up`] gave, to a project as a scenario.
 pub fn keep(project: &mut Project, staged: &Project, id: &ScenarioId) {
     if let Some((scenario, map)) = staged.scenarios.get(ID).zip(staged.maps.get(ID)) {
-        let scenario = Scenario { map: keep_map(project, map), ..Scenario::clone(scenario) };
+        let scenario = Scenario { map: keep_map(project, map, id), ..Scenario::clone(scenario) };
         project.scenarios.insert(id.clone(), Arc::new(scenario));
     }
 }
 
-/// Makes an asset of the scene's map, unless the project has one like it.
-pub fn keep_map(project: &mut Project, map: &Arc<Map>) -> MapId {
-    let same = project.maps.iter().find(|(_, held)| *held == map).map(|(id, _)| id.clone());
-    let id = same.unwrap_or_else(|| MapId(project.free_id(AssetKind::Map, "practice ground")));
+/// Gives `scenario` a copy of the scene's map. Painting a shared one would break other tests.
+pub fn keep_map(project: &mut Project, map: &Arc<Map>, scenario: &str) -> MapId {
+    let id = MapId(project.free_id(AssetKind::Map, scenario));
     project.maps.insert(id.clone(), Arc::clone(map));
     id
 }

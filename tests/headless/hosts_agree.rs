@@ -98,6 +98,8 @@ fn the_examples_host_gives_the_events_of_the_duel() {
 fn the_example_plays_a_pack_of_ones_own() {
     let dir = tempfile::TempDir::new().unwrap();
     call_in(dir.path(), &["new", "p"]).exits(0);
+    let squad = r#"(name: "Squad", drifts: [(attribute: "health", per_second: -1000.0, until: 7.0)], bodiless: true)"#;
+    std::fs::write(dir.path().join("p/actors/squad.ron"), squad).unwrap();
     call_in(dir.path(), &["export", "p", "--out", "pack"]).exits(0);
     let folder = dir.path().join("pack").display().to_string();
     let run = |words: &[&str]| game_loop::run(&[&[folder.as_str()], words].concat());
@@ -109,6 +111,10 @@ fn the_example_plays_a_pack_of_ones_own() {
     assert_eq!(field.attribute(ActorId(1), health), None);
     let field = run(&["soldier", "guard", "ally:soldier@0,20"]).unwrap();
     assert!(field.positions[&ActorId(0)].y > 15.0);
+
+    // After the two soldiers come the two teams, and then the squad.
+    let field = run(&["soldier", "move", "ally:soldier", "squad:squad"]).unwrap();
+    assert_eq!(field.attribute(ActorId(4), health), Some(7.0));
 
     assert!(run(&[]).is_ok());
     for (words, error) in [

@@ -119,6 +119,12 @@ impl Desk {
     }
 
     #[track_caller]
+    pub fn click_first(&mut self, label: &str) {
+        let first = self.harness.get_all_by_label(label).next().unwrap().rect();
+        self.click_at(first.center(), PointerButton::Primary, Modifiers::NONE);
+    }
+
+    #[track_caller]
     pub fn click(&mut self, label: &str) {
         self.click_at(self.at(label), PointerButton::Primary, Modifiers::NONE);
     }

@@ -83,13 +83,19 @@ fn an_amount_to_hand_over_starts_as_the_units() {
 }
 
 #[test]
-fn a_new_state_is_named_with_the_pointer_still_on_the_toolbar() {
+fn a_new_state_is_named_from_the_toolbar_and_led_on_from_the_inspector() {
     let mut desk = with_harvest();
     add_state(&mut desk, "Wait");
     desk.point_at(desk.at("Add node"));
     desk.press(Modifiers::NONE, Key::F2);
     desk.enter("Rest");
     assert!(desk.has("Node Rest"));
+
+    desk.point_at(desk.at("Add a condition to Enter when"));
+    desk.press(Modifiers::NONE, Key::Delete);
+    desk.press(Modifiers::NONE, Key::R);
+    desk.search("Say");
+    assert!(desk.has("Node Rest") && desk.has("Node Say"));
 }
 
 #[test]
@@ -204,7 +210,7 @@ fn trying_a_command_lays_out_the_objects_that_it_searches_for() {
     desk.click("Edit the scene");
     desk.sees("Playing: Harvest practice");
     assert!(desk.has("Placed Tree 4"));
-    assert!(desk.saved("scenarios/harvest_practice.ron").contains(r#"map: "practice_ground""#));
+    assert!(desk.saved("scenarios/harvest_practice.ron").contains(r#"map: "harvest_practice""#));
 }
 
 #[test]
@@ -226,4 +232,22 @@ fn a_trial_starts_over_only_for_a_kind_that_it_lays_out() {
         assert_eq!(clock(&desk) == played, goes_on, "after {kind}");
     }
     assert!(desk.has("Actor Tree 4"));
+}
+
+#[test]
+fn why_leads_to_the_evaluator_that_found_nobody() {
+    let mut desk = with_harvest();
+    desk.click("Add a tag to tree, with");
+    desk.search("Object.Tree");
+    desk.pick_in("Add evaluator", "tree");
+    add_state(&mut desk, "Work");
+    desk.pick_in("On: Target", "tree");
+    desk.click("Transition handle of Work");
+    desk.click("Pick Fail");
+    desk.click("Order Harvest");
+    desk.step(2);
+    let why = desk.labels().into_iter().find(|label| label.starts_with("Why"));
+    desk.click(&why.unwrap());
+    desk.click_first("Show in Harvest");
+    assert!(desk.at("Shown: tree").y > desk.at("Add variable").y);
 }

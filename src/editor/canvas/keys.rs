@@ -68,6 +68,21 @@ pub fn pressed(ui: &Ui, selection: &Selection<'_>, spot: Spot, gestures: &mut Ve
     }
 }
 
+/// Only keys that open a menu count there, since a stray one must not change the tree.
+pub fn pressed_in_inspector(
+    ui: &Ui,
+    selection: &Selection<'_>,
+    spot: Spot,
+    gestures: &mut Vec<Gesture>,
+) {
+    for action in [Action::AddTransition, Action::Rename] {
+        if !selection.cards.is_empty() && ui.input_mut(|it| it.consume_shortcut(&action.shortcut()))
+        {
+            gestures.push(Gesture::Act(action, spot));
+        }
+    }
+}
+
 /// The parent, the first child, or the next node on the same level. With no selection, the root.
 fn neighbor<'a>(selection: &Selection<'a>, key: Key) -> Option<&'a Card> {
     let cards = &selection.diagram.cards;

@@ -59,6 +59,8 @@ pub struct Canvas {
     views: HashMap<TreeId, View>,
     diagram: Option<(TreeId, Revision, Diagram)>,
     menu: Option<Menu>,
+    /// Holds for one frame.
+    pub is_inspector_pointed_at: bool,
 }
 
 /// How one tree is being looked at. None of it is saved.
@@ -154,12 +156,15 @@ impl Canvas {
 
         let selection = view.selection(&diagram, &focus.nodes);
         let is_paste_overdue = view.await_paste(ui, &mut gestures);
+        let is_inspecting = std::mem::take(&mut self.is_inspector_pointed_at);
         if let Some(menu) = &mut self.menu {
             if !menu.ui(ui, (&workspace.document, &id), &selection, &mut gestures) {
                 self.menu = None;
             }
         } else if let Some(spot) = view.spot_for_keys(ui, area, has_keyboard) {
             keys::pressed(ui, &selection, spot, &mut gestures);
+        } else if let Some(spot) = view.spot_for_keys(ui, area, is_inspecting) {
+            keys::pressed_in_inspector(ui, &selection, spot, &mut gestures);
         }
         if is_paste_overdue {
             workspace.notify("Nothing was pasted: the clipboard holds no text");

@@ -26,6 +26,11 @@ pub fn trail_to(project: &Project, source: &Source, mut steps: &[Step]) -> Trail
                 add(&[&format!("Argument {}", index + 1), "Arguments"]);
             }
             ("into", [Key(key), ..]) => add(&[&format!("{} into", in_words(key))]),
+            // A variable's row has the same name, and comes first.
+            ("evaluators", [Key(key), ..]) => {
+                add(&["Evaluators"]);
+                add(&[key]);
+            }
             (_, [Key(key), ..]) => add(&[key, field]),
             ("link", _) => add(&["Link 1"]),
             (_, [Index(index), tail @ ..]) if let Some((noun, section)) = list_names(field) => {

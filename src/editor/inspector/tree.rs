@@ -48,7 +48,9 @@ fn head_ui<N>(ui: &mut Ui, form: &mut Form<'_>, tree: &mut TreeOf<N>) -> Option<
         ui.weak("These variables are worked out anew at the start of each tick.");
         let variables = form.variables.clone();
         let before = tree.evaluators.len();
-        form.overrides_ui(ui, &mut tree.evaluators, &variables, "Add evaluator");
+        widgets::spot_ui(ui, "Evaluators", |ui| {
+            form.overrides_ui(ui, &mut tree.evaluators, &variables, "Add evaluator");
+        });
         let is_read = tree.evaluators.names().nth(before).is_some_and(|name| {
             let own = Expr::Var(name.to_owned());
             let mut earlier = tree.variables.values().chain(tree.evaluators.values().take(before));

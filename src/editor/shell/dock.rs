@@ -172,7 +172,10 @@ impl egui_tiles::Behavior<Pane> for Panes<'_> {
         match pane {
             Pane::Assets => views.assets.ui(ui, workspace),
             Pane::Tree => views.canvas.ui(ui, workspace),
-            Pane::Inspector => inspector::inspector_ui(ui, workspace),
+            Pane::Inspector => {
+                views.canvas.is_inspector_pointed_at = ui.rect_contains_pointer(ui.max_rect());
+                inspector::inspector_ui(ui, workspace);
+            }
             Pane::Map => views.map.ui(ui, workspace),
             Pane::Queues => panels::queues_ui(ui, workspace),
             Pane::Timeline => views.timeline.ui(ui, workspace),

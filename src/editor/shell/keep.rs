@@ -114,7 +114,7 @@ pub fn add_test(workspace: &mut Workspace, id: &str, kept: Kept, map: Option<Arc
     let count = counted(scenario.expect.len(), "expectation");
     workspace.document.edit("Keep as test", |project| {
         if let Some(map) = map {
-            scenario.map = trial::keep_map(project, &map);
+            scenario.map = trial::keep_map(project, &map, id);
         }
         project.scenarios.insert(id.into(), Arc::new(scenario));
     });

@@ -88,6 +88,10 @@ impl Names {
         let numbered = wanted.rsplit_once(' ').filter(|(_, end)| end.parse::<u32>().is_ok());
         let stem = numbered.map_or(wanted, |(stem, _)| stem);
         let (mut name, number) = (wanted.to_owned(), self.numbers.entry(stem.into()).or_insert(1));
+        // Beside "Tree 1", a bare "Tree" would be the odd one out.
+        if name == stem && self.taken.contains(&format!("{stem} 1")) {
+            name = format!("{stem} {number}");
+        }
         while !self.taken.insert(name.clone()) {
             *number += 1;
             name = format!("{stem} {number}");
