@@ -170,8 +170,11 @@ fn in_actor(
         sandbox.runtime.tags(actor).map(|(tag, _)| sandbox.pack().tag_name(tag))
     }
     let mut differ = |what: &str, before: String, after: String| {
-        let (actor, what) = (new.world.name(is).to_owned(), what.to_owned());
-        differences.push(Difference { actor, what, before, after });
+        // Numbers that read the same differ by rounding alone, and would hide the real difference.
+        if before != after {
+            let (actor, what) = (new.world.name(is).to_owned(), what.to_owned());
+            differences.push(Difference { actor, what, before, after });
+        }
     };
     let places = [old.world.position(was), new.world.position(is)];
     if places[0] != places[1] {

@@ -204,6 +204,36 @@ fn a_replay_shows_the_first_tick_that_differs() {
 }
 
 #[test]
+fn a_replay_passes_over_a_difference_in_rounding() {
+    let mut desk = Desk::prepared("starter", |project| {
+        let drift = r#"drifts: [(attribute: "sight", per_second: 1.0, until: 100.0)], commands:"#;
+        replace(project.join("actors/soldier.ron"), "commands:", drift);
+    });
+    desk.step(40);
+    desk.click("Actor kind Soldier");
+    desk.fill("Changes by", "1.0000001");
+    desk.press(Modifiers::NONE, Key::Enter);
+    desk.click("Timeline");
+    desk.click("Replay");
+    desk.sees("The edit changes nothing in this run");
+}
+
+#[test]
+fn opening_a_failure_puts_the_others_away() {
+    let mut desk = Desk::prepared("starter", |project| {
+        let wrong = r#"expect: [(0.5, Said(actor: "Sentry", words: "Hello")),
+            (0.7, Said(actor: "Sentry", words: "Goodbye")),"#;
+        replace(project.join("scenarios/first_orders.ron"), "expect: [", wrong);
+    });
+    desk.shortcut(Key::T);
+    desk.comes_to_see("1 failing scenario");
+    desk.click("First orders fails: 2 of 9 expectations not met");
+    desk.sees("Hello");
+    desk.click("Open the sandbox at that tick");
+    assert!(desk.shows("Goodbye") && !desk.shows("Hello"));
+}
+
+#[test]
 fn a_replay_leaves_out_the_edits_made_before_the_run_was_played() {
     let mut desk = Desk::new("starter");
     desk.click("Command Patrol");

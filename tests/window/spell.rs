@@ -58,6 +58,18 @@ fn an_effect_on_the_target_is_flagged_where_that_is_no_actor() {
 }
 
 #[test]
+fn a_chosen_aim_outlasts_a_change_of_parent() {
+    let mut desk = Desk::new("starter");
+    desk.shortcut(Key::N);
+    desk.type_text("Blast");
+    desk.click("Location");
+    desk.pick_in("Inherits from: Unit order", "Use ability");
+    desk.click("Create");
+    let saved = desk.saved("commands/blast.ron");
+    assert!(saved.contains("use_ability") && saved.contains("target: Location"), "{saved}");
+}
+
+#[test]
 fn an_area_is_tried_on_several_foes() {
     let mut desk = with_fireball();
     desk.click("Try");

@@ -52,6 +52,9 @@ pub fn finding_ui(ctx: &egui::Context, screen: Rect, workspace: &mut Workspace) 
         || ctx.memory(|memory| memory.top_modal_layer().is_some());
     ctx.data_mut(|data| data.insert_temp(busy_id, is_busy));
     workspace.finding.take_if(|_| is_closed);
+    if let (Some(finding), Some(moment @ Link::Moment(..))) = (&mut workspace.finding, &link) {
+        narrow(&mut finding.causes, moment);
+    }
     match link {
         Some(Link::Field(place)) => workspace.reveal(&place),
         Some(Link::Moment(scenario, moment, actor)) => {
@@ -64,6 +67,16 @@ pub fn finding_ui(ctx: &egui::Context, screen: Rect, workspace: &mut Workspace) 
             workspace.ask(Prompt::Accept(scenario));
         }
         None => {}
+    }
+}
+
+/// Leaves out the failures of other moments, which would cover the map.
+fn narrow(causes: &mut Vec<Cause>, moment: &Link) {
+    let is_other = |link: &Link| matches!(link, Link::Moment(..)) && link != moment;
+    let count = causes.len();
+    causes.retain(|cause| !cause.links.iter().any(is_other));
+    if causes.len() < count {
+        causes.push(Cause::new(Bearing::Neutral, "The scenario's red cross lists the others."));
     }
 }
 

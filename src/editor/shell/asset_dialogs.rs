@@ -20,6 +20,9 @@ pub struct NewAsset {
     sort: Sort,
     task: Box<TaskPlan>,
     is_new: bool,
+    /// What the designer has chosen does not follow a new parent.
+    has_chosen_tree: bool,
+    has_chosen_target: bool,
 }
 
 impl NewAsset {
@@ -29,7 +32,16 @@ impl NewAsset {
             parent.is_none().then_some((TreeKind::StateTree, TargetType::NoTarget)).unzip();
         let wanted = Wanted { name: String::new(), tree, parent, target };
         let (cards, sort, task) = Default::default();
-        Self { kind, wanted, cards, sort, task, is_new: true }
+        Self {
+            kind,
+            wanted,
+            cards,
+            sort,
+            task,
+            is_new: true,
+            has_chosen_tree: false,
+            has_chosen_target: false,
+        }
     }
 
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Next {
@@ -62,10 +74,13 @@ impl NewAsset {
             let parent = flatten(&ancestry(project, self.wanted.parent.as_deref().unwrap_or("")));
             let inherits_tree = parent.runs.tree().is_some();
             if let Some(target) = &mut self.wanted.target {
-                if self.wanted.parent != earlier {
+                if self.wanted.parent != earlier && !self.has_chosen_target {
                     *target = parent.target;
+                }
+                if self.wanted.parent != earlier && !self.has_chosen_tree {
                     self.wanted.tree = (!inherits_tree).then_some(TreeKind::StateTree);
                 }
+                let offered = (self.wanted.tree, *target);
                 let none = match inherits_tree {
                     true => (None, "Inherited", "It runs its parent's tree."),
                     false => {
@@ -77,6 +92,8 @@ impl NewAsset {
                     widgets::segmented(ui, &mut self.wanted.tree, &options)
                 });
                 widgets::row(ui, "Aims at", "", |ui| widgets::choice_ui(ui, target));
+                self.has_chosen_tree |= self.wanted.tree != offered.0;
+                self.has_chosen_target |= *target != offered.1;
             }
             self.cards.ui(ui, project, &self.wanted);
         }

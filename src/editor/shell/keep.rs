@@ -35,11 +35,14 @@ impl KeepTest {
         let preview = &workspace.preview;
         let now = if self.is_whole { preview.history.end() } else { preview.sandbox.now() };
         let inputs = || preview.history.inputs().filter(|played| played.tick <= now);
+        let played = match inputs().count() {
+            0 => String::new(),
+            count => format!(" and your {}", counted(count, "input")),
+        };
         title_ui(ui, "Keep as test");
         ui.weak(format!(
-            "The first {} and your {} become a scenario. It will expect the same orders at the same times, and the same state at the end.",
+            "The first {}{played} become a scenario. It will expect the same orders at the same times, and the same state at the end.",
             preview.sandbox.describe_time(now),
-            counted(inputs().count(), "input"),
         ));
         if preview.is_edited() {
             ui.colored_label(ui.visuals().warn_fg_color, "The project was edited during this run. The test follows it as it is now, from the start.");
