@@ -26,6 +26,12 @@ pub struct ActionCall {
     pub background: bool,
 }
 
+impl ActionCall {
+    pub fn new<'a>(action: &str, with: impl IntoIterator<Item = (&'a str, Expr)>) -> Self {
+        Self { action: action.into(), with: with.into_iter().collect(), ..Self::default() }
+    }
+}
+
 /// An entry in the catalog: a built-in action, or an action or condition of the game's own.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

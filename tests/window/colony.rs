@@ -213,8 +213,7 @@ fn a_need_is_edited_like_any_asset() {
     let mut desk = colony();
     desk.click("Actor West vent");
     desk.click("Edit type");
-    desk.fill("Felt when", "95");
-    desk.press(Modifiers::NONE, Key::Enter);
+    desk.fill_in("Felt when", "95");
     assert!(desk.saved("tasks/breathe.ron").contains("threshold: 95.0"));
     desk.click("Task weights");
     assert!(row(&desk, "Breathe West vent").contains(" = "));
@@ -254,8 +253,7 @@ fn set_attribute(desk: &mut Desk, attribute: &str, to: &str) {
     desk.click("Variables");
     let first = desk.labels().into_iter().find(|label| label.starts_with("Attribute "));
     assert_eq!(first, Some(format!("Attribute {attribute}")), "what drifts comes first");
-    desk.fill(&format!("Set {attribute}"), to);
-    desk.press(Modifiers::NONE, Key::Enter);
+    desk.fill_in(&format!("Set {attribute}"), to);
     desk.click("Queues");
 }
 

@@ -211,22 +211,27 @@ fn a_replay_passes_over_a_difference_in_rounding() {
     });
     desk.step(40);
     desk.click("Actor kind Soldier");
-    desk.fill("Changes by", "1.0000001");
-    desk.press(Modifiers::NONE, Key::Enter);
+    desk.fill_in("Changes by", "1.0000001");
     desk.click("Timeline");
     desk.click("Replay");
     desk.sees("The edit changes nothing in this run");
 }
 
-#[test]
-fn opening_a_failure_puts_the_others_away() {
+/// The starter, tested after a change to the text of its scenario that makes it fail.
+fn with_failure(right: &str, wrong: &str) -> Desk {
     let mut desk = Desk::prepared("starter", |project| {
-        let wrong = r#"expect: [(0.5, Said(actor: "Sentry", words: "Hello")),
-            (0.7, Said(actor: "Sentry", words: "Goodbye")),"#;
-        replace(project.join("scenarios/first_orders.ron"), "expect: [", wrong);
+        replace(project.join("scenarios/first_orders.ron"), right, wrong);
     });
     desk.shortcut(Key::T);
     desk.comes_to_see("1 failing scenario");
+    desk
+}
+
+#[test]
+fn opening_a_failure_puts_the_others_away() {
+    let wrong = r#"expect: [(0.5, Said(actor: "Sentry", words: "Hello")),
+            (0.7, Said(actor: "Sentry", words: "Goodbye")),"#;
+    let mut desk = with_failure("expect: [", wrong);
     desk.click("First orders fails: 2 of 9 expectations not met");
     desk.sees("Hello");
     desk.click("Open the sandbox at that tick");
@@ -282,11 +287,7 @@ fn edit_stays_with_the_playing_scenario_after_its_run_is_kept() {
 
 #[test]
 fn a_failing_scenario_is_marked_and_opens_at_its_tick() {
-    let mut desk = Desk::prepared("starter", |project| {
-        replace(project.join("scenarios/first_orders.ron"), r#"queue: ["move"]"#, "queue: []");
-    });
-    desk.shortcut(Key::T);
-    desk.comes_to_see("1 failing scenario");
+    let mut desk = with_failure(r#"queue: ["move"]"#, "queue: []");
     desk.click("First orders fails: 1 of 7 expectations not met");
     desk.sees("doing Attack-move, but it is doing Attack-move and then Move");
     desk.click("Open the sandbox at that tick");
@@ -295,12 +296,8 @@ fn a_failing_scenario_is_marked_and_opens_at_its_tick() {
 
 #[test]
 fn a_failure_selects_its_actor_and_can_be_accepted() {
-    let mut desk = Desk::prepared("starter", |project| {
-        let wrong = r#"expect: [(0.5, Said(actor: "Sentry", words: "Hello")),"#;
-        replace(project.join("scenarios/first_orders.ron"), "expect: [", wrong);
-    });
-    desk.shortcut(Key::T);
-    desk.comes_to_see("1 failing scenario");
+    let wrong = r#"expect: [(0.5, Said(actor: "Sentry", words: "Hello")),"#;
+    let mut desk = with_failure("expect: [", wrong);
     desk.click("First orders fails: 1 of 8 expectations not met");
     desk.click("Open the sandbox at that tick");
     desk.click("Have First orders expect what happens now");

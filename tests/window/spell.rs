@@ -42,8 +42,7 @@ fn a_spell_is_made_on_its_own_page() {
         &desk.saved("actors/soldier.ron"),
         &[r#""mana": 100"#, r#""mana": 60"#, "Cooldown.火球", "around: Target", "Relation.Hostile"],
     );
-    desk.fill("Starting mana", "50");
-    desk.press(Modifiers::NONE, Key::Enter);
+    desk.fill_in("Starting mana", "50");
     assert!(desk.saved("actors/soldier.ron").contains(r#"attributes: {"mana": 50"#));
 }
 
@@ -91,8 +90,7 @@ fn aiming_shows_the_range_and_the_area() {
 fn a_grey_button_and_why_tell_what_keeps_an_ability_from_being_ready() {
     let mut desk = with_fireball();
     desk.fill("Cast time", "0");
-    desk.fill("Starting mana", "130");
-    desk.press(Modifiers::NONE, Key::Enter);
+    desk.fill_in("Starting mana", "130");
     desk.rest_on("Order 火球");
     desk.sees("Costs 60 mana");
     desk.sees("Cools down for 5");
@@ -102,8 +100,7 @@ fn a_grey_button_and_why_tell_what_keeps_an_ability_from_being_ready() {
     desk.rest_on("Order 火球");
     desk.sees("Cooling down for 4.9 s");
 
-    desk.fill("Cost in mana", "200");
-    desk.press(Modifiers::NONE, Key::Enter);
+    desk.fill_in("Cost in mana", "200");
     desk.rest_on("Order 火球");
     desk.sees("Costs 200 mana, and it has 70");
     desk.sees("It starts with too little mana for one cast");

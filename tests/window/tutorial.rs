@@ -1,6 +1,6 @@
 //! The steps of `docs/tutorial.md`, and the look of the window along the way.
 
-use egui::{Key, Modifiers};
+use egui::Key;
 
 use egui_kittest::{SnapshotOptions, SnapshotResults};
 
@@ -37,8 +37,7 @@ fn follow_the_tutorial(mut look: impl FnMut(&mut Desk, &str)) {
     desk.click("Command Taunt");
     desk.click("Add refusal");
     desk.fill("And says", "After you.");
-    desk.fill("Refuses when", "1");
-    desk.press(Modifiers::NONE, Key::Enter);
+    desk.fill_in("Refuses when", "1");
     desk.click("Unit Escort");
     desk.click("Order Taunt");
     desk.click("Actor Bandit");

@@ -91,11 +91,9 @@ impl CanvasNode for State {
             item.map(|call| {
                 // A state that only gives an order is over at once, and would give it on every tick.
                 let action = find_action(&form.project.actions, &call.action);
-                let pause = action.filter(|it| it.role == Role::Decides).map(|_| ActionCall {
-                    action: Builtin::Wait.id().into(),
-                    with: [("seconds", Expr::number(1.0))].into_iter().collect(),
-                    ..ActionCall::default()
-                });
+                let pause = action
+                    .filter(|it| it.role == Role::Decides)
+                    .map(|_| ActionCall::new(Builtin::Wait.id(), [("seconds", Expr::number(1.0))]));
                 Self { actions: [call].into_iter().chain(pause).collect(), ..state }
             })
         };

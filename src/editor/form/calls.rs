@@ -17,8 +17,9 @@ pub fn action_items(form: &Form<'_>, has_time: bool) -> Vec<Item<ActionCall>> {
     let fits = |action: &Action| {
         action.form == ActionForm::Instant || (has_time && action.form == ActionForm::Lasting)
     };
+    let aim = form.aim();
     // With no target to flee from, the preset takes its place.
-    let is_aimless = form.aim() == Some(TargetType::NoTarget);
+    let is_aimless = aim == Some(TargetType::NoTarget);
     let actions = all_actions(&form.project.actions)
         .filter(|(id, action)| fits(action) && !(is_aimless && *id == Builtin::Flee.id()));
     let items = actions.map(|(id, action)| {
@@ -27,7 +28,7 @@ pub fn action_items(form: &Form<'_>, has_time: bool) -> Vec<Item<ActionCall>> {
             .glyph(widgets::action_glyph(id))
             .group(if action.form == ActionForm::Lasting { "lasts" } else { "instant" })
     });
-    let presets = presets::preset_items(form).into_iter();
+    let presets = presets::preset_items(form, aim).into_iter();
     match has_time {
         true => items.chain(presets).chain([presets::flight_item()]).collect(),
         false => presets.chain(items).collect(),

@@ -11,9 +11,8 @@ use crate::model::{ActionCall, Expr};
 const HEALTH: &str = "health";
 
 /// Those that suit what the command aims at. None, in a project that has no health.
-pub fn preset_items(form: &Form<'_>) -> Vec<Item<ActionCall>> {
+pub fn preset_items(form: &Form<'_>, aim: Option<TargetType>) -> Vec<Item<ActionCall>> {
     let Some(full) = form.project.settings.attributes.get(HEALTH) else { return Vec::new() };
-    let aim = form.aim();
     let center = if aim.is_none_or(has_place) { Expr::Target } else { Expr::Unit };
     let enemies = enemies_near(center, 2.5);
     let (id, floor, ceiling) = (Builtin::ChangeAttribute.id(), ("min", 0.0), ("max", full.get()));
@@ -35,11 +34,7 @@ pub fn preset_items(form: &Form<'_>) -> Vec<Item<ActionCall>> {
             ("by", Expr::number(by)),
             (bound, Expr::number(limit)),
         ];
-        let call = ActionCall {
-            action: id.into(),
-            with: with.into_iter().collect(),
-            ..Default::default()
-        };
+        let call = ActionCall::new(id, with);
         Item::new(label, call).help(help).glyph(widgets::action_glyph(id)).group("instant")
     });
     items.collect()
@@ -53,11 +48,7 @@ fn has_place(aim: TargetType) -> bool {
 pub fn flight_item() -> Item<ActionCall> {
     let enemies = enemies_near(Expr::Unit, NEAREST_RADIUS);
     let (id, from) = (Builtin::Flee.id(), Expr::First(Box::new(enemies)));
-    let call = ActionCall {
-        action: id.into(),
-        with: [("from", from)].into_iter().collect(),
-        ..Default::default()
-    };
+    let call = ActionCall::new(id, [("from", from)]);
     let item = Item::new("Flee from enemies", call).help("Runs from the nearest enemy.");
     item.glyph(widgets::action_glyph(id)).group("lasts")
 }

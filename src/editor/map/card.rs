@@ -170,13 +170,9 @@ impl Button {
 fn prices(sandbox: &Sandbox, unit: ActorId, command: CommandIndex) -> Vec<String> {
     let pack = sandbox.pack();
     let outline = Outline::of(&pack.content, pack.command_id(command));
-    let abilities = sandbox.runtime.kind_def(unit).map_or(&[][..], |kind| &kind.abilities);
+    let (kind, casts) = (sandbox.runtime.kind_def(unit), outline.iter().flat_map(Outline::casts));
     let mut lines = Vec::new();
-    for cast in outline.iter().flat_map(Outline::casts) {
-        let Some(ability) = abilities.iter().find(|it| Some(it.tag) == pack.tag(&cast.tag.0))
-        else {
-            continue;
-        };
+    for ability in casts.filter_map(|cast| kind?.ability(pack.tag(&cast.tag.0)?)) {
         for &(attribute, cost) in &ability.cost {
             lines.push(format!("Costs {} {}", Real::new(cost), pack.attribute_name(attribute)));
         }

@@ -72,14 +72,8 @@ impl KeepTest {
             let end =
                 inputs().map(|played| played.tick).fold(Tick(now.0.saturating_sub(1)), Tick::max);
             let take = Take { setup: preview.setup(), inputs: inputs().cloned().collect(), end };
-            Job::reading(
-                "Making the test",
-                |why| Dialog::failure("Cannot make the test", why),
-                move |progress| {
-                    let map = take.setup.project.maps.get(trial::ID).cloned();
-                    Ok(Done::Kept(id, Box::new(take.as_test(progress)?), map))
-                },
-            )
+            let map = take.setup.project.maps.get(trial::ID).cloned();
+            make_test(take, |kept| Done::Kept(id, kept, map))
         })
     }
 }
@@ -93,12 +87,16 @@ pub fn accept_ui(ui: &mut Ui, workspace: &Workspace, id: &ScenarioId) -> Next {
         let setup = Setup { project, pack, scenario: id.clone(), seed: None };
         let end = Tick(0) + setup.pack.ticks(setup.scenario().seconds.get());
         let (id, take) = (id.clone(), Take { setup, inputs: Vec::new(), end });
-        Job::reading(
-            "Making the test",
-            |why| Dialog::failure("Cannot make the test", why),
-            move |progress| Ok(Done::Accepted(id, Box::new(take.as_test(progress)?))),
-        )
+        make_test(take, |kept| Done::Accepted(id, kept))
     })
+}
+
+fn make_test(take: Take, done: impl FnOnce(Box<Kept>) -> Done + Send + 'static) -> Next {
+    Job::reading(
+        "Making the test",
+        |why| Dialog::failure("Cannot make the test", why),
+        move |progress| Ok(done(Box::new(take.as_test(progress)?))),
+    )
 }
 
 pub fn replace_expectations(workspace: &mut Workspace, id: &ScenarioId, kept: Kept) {

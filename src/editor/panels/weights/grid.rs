@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Rangef, Rect, Ui};
+use egui::{Align2, Color32, Rangef, Rect, Ui};
 
 use crate::colony::Weight;
 use crate::editor::{theme, widgets};
@@ -127,10 +127,12 @@ impl Grid {
         self.lines(row)[0].with_max_x(row.left() + right)
     }
 
-    /// The part of a row for words in place of its numbers.
-    pub fn reason_cell(&self, row: Rect) -> Rect {
+    /// Words in place of a row's numbers.
+    pub fn paint_reason(&self, ui: &Ui, row: Rect, why: &str, color: Color32) {
         let left = if self.is_stacked { MARGIN + 22.0 } else { self.numbers_left + theme::GAP };
-        cell_of(self.lines(row)[1], (left..=row.width() - MARGIN).into())
+        let cell = cell_of(self.lines(row)[1], (left..=row.width() - MARGIN).into());
+        let shown = widgets::line(ui.painter(), why, widgets::body(), cell.width());
+        widgets::paint_line(ui.painter(), cell.left_center(), Align2::LEFT_CENTER, shown, color);
     }
 
     pub fn number_cells(&self, row: Rect) -> impl Iterator<Item = (&Column, Rect)> {

@@ -158,15 +158,7 @@ impl Table<'_> {
             }
             Err(obstacle) => {
                 let why = sandbox.describe_obstacle(obstacle);
-                let cell = grid.reason_cell(rect);
-                let shown = widgets::line(ui.painter(), &why, widgets::body(), cell.width());
-                widgets::paint_line(
-                    ui.painter(),
-                    cell.left_center(),
-                    Align2::LEFT_CENTER,
-                    shown,
-                    color,
-                );
+                grid.paint_reason(ui, rect, &why, color);
                 why
             }
         };

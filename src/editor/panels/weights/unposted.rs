@@ -1,13 +1,13 @@
 //! The task types of which nothing is on the board, and what each waits for.
 
-use egui::{Align2, Ui};
+use egui::Ui;
 
 use super::grid::Grid;
 use crate::colony::Ranking;
 use crate::editor::preview::Preview;
 use crate::editor::sentence;
 use crate::editor::theme::palette;
-use crate::editor::widgets::{self, ListRow, Mark};
+use crate::editor::widgets::{ListRow, Mark};
 use crate::model::{Posted, TaskType};
 use crate::project::Project;
 use crate::runtime::TaskTypeIndex;
@@ -25,17 +25,10 @@ pub fn row_ui(ui: &mut Ui, grid: &Grid, preview: &Preview, task_type: TaskTypeIn
     let (name, why) = (pack.task_types[task_type].name.as_str(), awaited(authored, project));
     let icons = preview.task_icons(task_type);
     let mark = icons.map_or(Mark::None, |icons| Mark::Command(project, icons));
-    let (cell, words) = (grid.reason_cell(rect), format!("{name}: {why}"));
+    let words = format!("{name}: {why}");
     let end_margin = (rect.right() - grid.name_cell(rect).right()).max(0.0);
     let row = ListRow { is_dim: true, end_margin, ..ListRow::new(mark, name) }.show(ui, &words);
-    let shown = widgets::line(ui.painter(), &why, widgets::body(), cell.width());
-    widgets::paint_line(
-        ui.painter(),
-        cell.left_center(),
-        Align2::LEFT_CENTER,
-        shown,
-        palette(ui).dim,
-    );
+    grid.paint_reason(ui, rect, &why, palette(ui).dim);
     row.on_hover_text(format!("{words}. Click to open the task type.")).clicked()
 }
 

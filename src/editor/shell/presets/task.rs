@@ -201,7 +201,7 @@ impl TaskPlan {
             runs: Some(Runs::StateTree(tree)),
             icons: builtin_icons(icon::like(name).unwrap_or(usual_icon)),
             // An interrupted worker must not keep its load.
-            on_end: carries.then(|| vec![call("drop", [])]),
+            on_end: carries.then(|| vec![ActionCall::new("drop", [])]),
             // A stack that is stored merges into the one that is there.
             outlives_target: (self.purpose == Purpose::Haul).then_some(true),
             ..Command::default()
@@ -215,25 +215,26 @@ impl TaskPlan {
     }
 
     fn steps(&self, course: Option<&Course>) -> Vec<(&'static str, ActionCall)> {
-        let walk = |to: Expr| call("move_to", [("to", to), ("within", Expr::number(REACH))]);
+        let walk =
+            |to: Expr| ActionCall::new("move_to", [("to", to), ("within", Expr::number(REACH))]);
         if self.purpose.carries() {
             return vec![
-                ("Find", call("find_material", [])),
+                ("Find", ActionCall::new("find_material", [])),
                 ("Fetch", walk(Expr::Material)),
-                ("Take", call("pick_up", [])),
+                ("Take", ActionCall::new("pick_up", [])),
                 ("Carry", walk(Expr::Destination)),
-                ("Put down", call("drop", [("into", Expr::Destination)])),
+                ("Put down", ActionCall::new("drop", [("into", Expr::Destination)])),
             ];
         }
         let time = [("seconds", Expr::number(WORK_SECONDS))];
         let (effort, restored) = match self.purpose {
-            Purpose::Need => (("Stay", call("wait", time)), Expr::Unit),
-            _ => (("Work", call("work", time)), Expr::Target),
+            Purpose::Need => (("Stay", ActionCall::new("wait", time)), Expr::Unit),
+            _ => (("Work", ActionCall::new("work", time)), Expr::Target),
         };
         let restore = course.map(|course| {
             let (attribute, to) = (Expr::Text(course.attribute.clone()), course.level(0.0));
             let with = [("actor", restored), ("attribute", attribute), ("to", Expr::Number(to))];
-            ("Restore", call("set_attribute", with))
+            ("Restore", ActionCall::new("set_attribute", with))
         });
         [("Walk", walk(Expr::Target)), effort].into_iter().chain(restore).collect()
     }
@@ -252,10 +253,6 @@ fn own_tag(project: &mut Project, id: &KindId) -> Option<Tag> {
         kind.tags.push(tag.clone());
     }
     Some(tag)
-}
-
-fn call<const N: usize>(action: &str, with: [(&str, Expr); N]) -> ActionCall {
-    ActionCall { action: action.into(), with: with.into_iter().collect(), ..ActionCall::default() }
 }
 
 /// A state for each step. It fails with the first that does, and succeeds after the last.
