@@ -236,6 +236,7 @@ fn opening_a_failure_puts_the_others_away() {
     desk.sees("Hello");
     desk.click("Open the sandbox at that tick");
     assert!(desk.shows("Goodbye") && !desk.shows("Hello"));
+    assert!(desk.at("Open the sandbox at that tick").x > desk.at("Queues").x);
 }
 
 #[test]

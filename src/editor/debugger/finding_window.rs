@@ -24,6 +24,11 @@ pub fn finding_ui(ctx: &egui::Context, screen: Rect, workspace: &mut Workspace) 
         ctx.data_mut(|data| data.insert_temp(asked_id, asked));
         window = window.current_pos(place_for(ctx.pointer_latest_pos(), screen));
     }
+    let aside_id = asked_id.with("aside");
+    // This corner is clear of the map in both ready arrangements.
+    if ctx.data_mut(|data| data.remove_temp::<bool>(aside_id)).is_some() {
+        window = window.current_pos(screen.right_bottom());
+    }
     let frame = egui::Frame::window(&ctx.global_style()).inner_margin(12);
     window.frame(frame).pivot(Align2::LEFT_BOTTOM).show(ctx, |ui| {
         ui.set_width(WIDTH);
@@ -54,6 +59,7 @@ pub fn finding_ui(ctx: &egui::Context, screen: Rect, workspace: &mut Workspace) 
     workspace.finding.take_if(|_| is_closed);
     if let (Some(finding), Some(moment @ Link::Moment(..))) = (&mut workspace.finding, &link) {
         narrow(&mut finding.causes, moment);
+        ctx.data_mut(|data| data.insert_temp(aside_id, true));
     }
     match link {
         Some(Link::Field(place)) => workspace.reveal(&place),
