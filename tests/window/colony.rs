@@ -25,8 +25,7 @@ fn rows(desk: &Desk) -> Vec<String> {
 
 #[track_caller]
 fn row(desk: &Desk, start: &str) -> String {
-    let found = desk.labels().into_iter().find(|label| label.starts_with(&format!("{start}: ")));
-    found.unwrap_or_else(|| panic!("no row {start:?} in {:?}", desk.labels()))
+    desk.label_starting(&format!("{start}: "))
 }
 
 fn use_tool(desk: &mut Desk, tool: &str, on: &str) {
@@ -251,8 +250,8 @@ fn add_actor(desk: &mut Desk, kind: &str) {
 
 fn set_attribute(desk: &mut Desk, attribute: &str, to: &str) {
     desk.click("Variables");
-    let first = desk.labels().into_iter().find(|label| label.starts_with("Attribute "));
-    assert_eq!(first, Some(format!("Attribute {attribute}")), "what drifts comes first");
+    let first = desk.label_starting("Attribute ");
+    assert_eq!(first, format!("Attribute {attribute}"), "what drifts comes first");
     desk.fill_in(&format!("Set {attribute}"), to);
     desk.click("Queues");
 }

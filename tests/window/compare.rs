@@ -17,8 +17,7 @@ fn desk() -> Desk {
 }
 
 fn set_seeds(desk: &mut Desk, count: &str) {
-    desk.fill("Seeds", count);
-    desk.press(egui::Modifiers::NONE, Key::Enter);
+    desk.fill_in("Seeds", count);
 }
 
 #[test]

@@ -6,11 +6,6 @@ use egui_kittest::kittest::Queryable;
 use crate::desk::Desk;
 
 impl Desk {
-    fn label_starting(&self, start: &str) -> String {
-        let found = self.labels().into_iter().find(|label| label.starts_with(start));
-        found.unwrap_or_else(|| panic!("no {start:?} in {:?}", self.labels()))
-    }
-
     fn tick(&self) -> u64 {
         self.labels()
             .iter()
@@ -25,8 +20,7 @@ impl Desk {
     }
 
     fn hash(&mut self) -> String {
-        let time = self.labels().into_iter().find(|label| label.contains(" s, tick "));
-        self.hover(&time.unwrap());
+        self.hover(&self.clock());
         self.label_starting("State hash ")
     }
 

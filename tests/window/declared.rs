@@ -61,8 +61,7 @@ fn a_problem_leads_to_the_default_of_its_argument() {
         std::fs::write(project.join("actions/play.ron"), text).unwrap();
     });
     desk.click("1 error");
-    let problem = desk.labels().into_iter().find(|label| label.starts_with("Problem: "));
-    desk.click(&problem.unwrap());
+    desk.click(&desk.label_starting("Problem: "));
     assert!((desk.at("Shown: Default").y - desk.at("Clear Default").y).abs() < 16.0);
 }
 

@@ -91,6 +91,17 @@ impl Desk {
         nodes.filter_map(|node| node.label().or(node.value())).collect()
     }
 
+    #[track_caller]
+    pub fn label_starting(&self, start: &str) -> String {
+        let found = self.labels().into_iter().find(|label| label.starts_with(start));
+        found.unwrap_or_else(|| panic!("no {start:?} in {:?}", self.labels()))
+    }
+
+    /// The time and the tick, as the top bar shows them.
+    pub fn clock(&self) -> String {
+        self.labels().into_iter().find(|label| label.contains(" s, tick ")).unwrap()
+    }
+
     /// The lines of text in the last frame that end in an ellipsis for lack of room.
     pub fn cut_texts(&self) -> Vec<String> {
         let texts = self.harness.output().shapes.iter().filter_map(|it| match &it.shape {

@@ -142,8 +142,7 @@ fn why_tells_how_an_order_can_outlive_its_target() {
     desk.click("Order Harvest");
     desk.click("Actor Bandit");
     desk.step(2);
-    let why = desk.labels().into_iter().find(|label| label.starts_with("Why"));
-    desk.click(&why.unwrap());
+    desk.click(&desk.label_starting("Why"));
     desk.sees("The target of Harvest is gone. To carry on without it");
 }
 
@@ -221,15 +220,13 @@ fn a_trial_starts_over_only_for_a_kind_that_it_lays_out() {
     desk.click("Command Harvest");
     desk.click("Try");
     desk.step(20);
-    let clock =
-        |desk: &Desk| desk.labels().into_iter().find(|it| it.contains(" s, tick ")).unwrap();
-    let played = clock(&desk);
+    let played = desk.clock();
     for (kind, goes_on) in [("Rock", true), ("Tree", false)] {
         desk.click("Add to Actor kinds");
         desk.type_text(kind);
         desk.click("Object");
         desk.click("Create");
-        assert_eq!(clock(&desk) == played, goes_on, "after {kind}");
+        assert_eq!(desk.clock() == played, goes_on, "after {kind}");
     }
     assert!(desk.has("Actor Tree 4"));
 }
@@ -246,8 +243,7 @@ fn why_leads_to_the_evaluator_that_found_nobody() {
     desk.click("Pick Fail");
     desk.click("Order Harvest");
     desk.step(2);
-    let why = desk.labels().into_iter().find(|label| label.starts_with("Why"));
-    desk.click(&why.unwrap());
+    desk.click(&desk.label_starting("Why"));
     desk.click_first("Show in Harvest");
     assert!(desk.at("Shown: tree").y > desk.at("Add variable").y);
 }

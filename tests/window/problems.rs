@@ -22,13 +22,8 @@ fn spoiled(file: &str, good: &str, bad: &str) -> Desk {
     desk
 }
 
-fn starting_with(desk: &Desk, start: &str) -> String {
-    let found = desk.labels().into_iter().find(|label| label.starts_with(start));
-    found.unwrap_or_else(|| panic!("no {start:?} in {:?}", desk.labels()))
-}
-
 fn show_problems(desk: &mut Desk) {
-    desk.click(&starting_with(desk, "Problems "));
+    desk.click(&desk.label_starting("Problems "));
 }
 
 /// The command line must print the place and the excerpt that the panel has.
@@ -44,7 +39,7 @@ fn assert_printed(desk: &Desk, shown: &str) {
 #[test]
 fn a_problem_has_the_place_and_the_excerpt_that_check_prints() {
     let desk = spoiled(SCENARIO, r#"command: "patrol""#, r#"command:   "petrol""#);
-    let shown = starting_with(&desk, "scenarios/first_orders.ron:");
+    let shown = desk.label_starting("scenarios/first_orders.ron:");
     assert!(shown.contains(r#"command:   "petrol""#));
     assert!(desk.has("In Scenario First orders"));
     assert_printed(&desk, &shown);
@@ -60,7 +55,7 @@ fn an_unsaved_edit_has_the_excerpt_that_saving_will_give_it() {
     desk.sees("At has a problem: \"Escort\" is inside a wall");
     desk.click("Go to the field: \"Escort\" is inside a wall, at 0, 6");
     assert!(desk.has("Shown: At"));
-    let shown = starting_with(&desk, "scenarios/first_orders.ron:");
+    let shown = desk.label_starting("scenarios/first_orders.ron:");
     assert!(shown.contains("at: (0.0, 6.0)"));
     desk.shortcut(Key::S);
     assert_printed(&desk, &shown);
@@ -91,7 +86,7 @@ fn a_click_reaches_a_step_of_a_long_script_that_is_not_being_drawn() {
     desk.click("Scenario First orders");
     desk.click("Script section");
     assert!(desk.has("Remove step 2") && !desk.has("Remove step 91"));
-    desk.click(&starting_with(&desk, "Problem: "));
+    desk.click(&desk.label_starting("Problem: "));
     let (lit, field) = (desk.at("Shown: Unit"), desk.at("Unit: Ghost"));
     assert!((lit.y - field.y).abs() < 16.0 && lit.y < 1800.0, "{lit:?} {field:?}");
 }
@@ -110,7 +105,7 @@ fn a_click_leads_to_the_row_in_each_kind_of_page() {
         let mut labels = desk.labels().into_iter();
         let problem = labels.find(|it| it.starts_with("Problem: ") && it.contains("ghost"));
         desk.click(&problem.unwrap());
-        let lit = starting_with(&desk, &format!("Shown: {row}"));
+        let lit = desk.label_starting(&format!("Shown: {row}"));
         desk.sees(&format!("{} has a problem: There is no", &lit["Shown: ".len()..]));
     }
 }

@@ -106,8 +106,7 @@ fn a_grey_button_and_why_tell_what_keeps_an_ability_from_being_ready() {
     desk.sees("It starts with too little mana for one cast");
 
     desk.click("Try");
-    let why = desk.labels().into_iter().find(|label| label.starts_with("Why"));
-    desk.click(&why.unwrap());
+    desk.click(&desk.label_starting("Why"));
     desk.sees("It costs 200 mana, and the unit has 130.");
     desk.press(Modifiers::NONE, Key::Escape);
     assert!(!desk.has("Close the answer"));
@@ -134,8 +133,7 @@ fn a_need_reads_the_cost_and_follows_a_renamed_attribute() {
     });
     desk.click("Command Fireball");
     desk.click("Try");
-    let why = desk.labels().into_iter().find(|label| label.starts_with("Why"));
-    desk.click(&why.unwrap());
+    desk.click(&desk.label_starting("Why"));
     desk.sees("cost of ability in mana = 40");
 
     desk.shortcut(Key::K);

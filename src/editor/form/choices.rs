@@ -253,7 +253,7 @@ impl Form<'_> {
 
     pub fn starter_call(&self, id: &str, action: &Action) -> ActionCall {
         let needed = action.arguments.iter().filter(|(_, argument)| argument.is_required());
-        let with = needed.map(|(name, argument)| (name, self.starter(argument.takes))).collect();
-        ActionCall { action: id.into(), with, ..ActionCall::default() }
+        let with = needed.map(|(name, argument)| (name.as_str(), self.starter(argument.takes)));
+        ActionCall::new(id, with)
     }
 }
