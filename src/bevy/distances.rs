@@ -24,7 +24,7 @@ impl ColonyHost for WorldHost<'_> {
 }
 
 impl WorldHost<'_> {
-    fn path_length(&self, from: ActorId, to: ActorId) -> Option<f64> {
+    pub(super) fn path_length(&self, from: ActorId, to: ActorId) -> Option<f64> {
         match &self.world().resource::<Implementations>().distances {
             Some(question) => {
                 let ends = self.roster().body(from).zip(self.roster().body(to))?;

@@ -118,6 +118,7 @@ impl<'w> WorldHost<'w> {
     fn run(&mut self, mut running: Running, cx: &mut ActionContext<'_>, seconds: f64) -> Status {
         let status = match &mut running {
             Running::Motion(motion) => motion.advance(self, cx, seconds).map(|(to, status)| {
+                self.position(cx.unit()).into_iter().for_each(|from| cx.report_move(from, to));
                 self.place(cx.unit(), to);
                 status
             }),
@@ -203,6 +204,10 @@ impl Host for WorldHost<'_> {
         // A look makes too few searches to pay for the filling.
         matches!(self.access, Access::Act(_))
             && self.cells.get_or_init(fill).find(center, radius, found)
+    }
+
+    fn has_path(&self, worker: ActorId, item: ActorId) -> bool {
+        self.path_length(worker, item).is_some()
     }
 
     fn spawn(&mut self, pack: &Pack, kind: KindIndex, at: Location) -> Option<ActorId> {

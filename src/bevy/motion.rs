@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::runtime::pace::{SLACK, SPEED, USUAL_SPEED};
+use crate::runtime::pace::{SLACK, in_grains};
 use crate::{ActionContext, Goal, Host, HostAction, Location, Status};
 
 /// A `Transform` rounds each step to `f32`, so a last step may be longer by this share.
@@ -44,23 +44,20 @@ impl Motion {
         seconds: f64,
     ) -> Option<(Location, Status)> {
         let (unit, at) = (cx.unit(), host.position(cx.unit())?);
-        let speed = cx.pack().attribute(SPEED).map_or(USUAL_SPEED, |speed| {
-            host.attribute(unit, speed).unwrap_or_else(|| cx.default_attribute(unit, speed))
-        });
-        let pace = speed.max(0.0) * seconds;
+        let pace = cx.speed(host) * seconds;
         let approach = |goal: Location, within: f64| match at.distance(goal) {
             left if left <= within => at,
             left if left <= pace * (1.0 + LAST_STEP_SLACK) => goal,
-            _ => at.toward(goal, pace),
+            _ => at + in_grains(at.toward(goal, pace) - at, grain(at, goal)),
         };
         let (to, is_done) = match self {
             Self::Walk { goal, within } => {
-                let goal = goal.location(host)?;
+                let goal = cx.locate(host, *goal)?;
                 let to = approach(goal, *within);
                 (to, to.distance(goal) <= *within)
             }
-            Self::Follow { goal, within } => (approach(goal.location(host)?, *within), false),
-            Self::Flee { from, distance } => match from.location(host) {
+            Self::Follow { goal, within } => (approach(cx.locate(host, *goal)?, *within), false),
+            Self::Flee { from, distance } => match cx.locate(host, *from) {
                 Some(threat) if at.distance(threat) < *distance => {
                     let away = Location::new(at.x - threat.x, at.y - threat.y).normalized();
                     let to = at + away.unwrap_or(Location::new(1.0, 0.0)) * pace;
@@ -76,4 +73,11 @@ impl Motion {
         };
         Some((to, if is_done { Status::Succeeded } else { Status::Running }))
     }
+}
+
+/// The finest step that a `Transform` can hold at both places.
+fn grain(a: Location, b: Location) -> f64 {
+    let largest =
+        [a.x, a.y, a.z, b.x, b.y, b.z].into_iter().fold(1.0, |it: f64, of| it.max(of.abs()));
+    f64::from((largest as f32).next_up() - largest as f32)
 }

@@ -16,6 +16,7 @@ use super::{
     PackLoaded, PostTask, Roster,
 };
 use crate::colony::{Board, BoardEvent, Record};
+use crate::runtime::Letter;
 use crate::{ActorId, Event, EventKind, Host, Pack, Runtime, Stack};
 
 /// Starts the runtime once the pack has loaded, and rebinds it to each reload. A load that fails
@@ -90,16 +91,17 @@ pub(super) fn run_ticks(world: &mut World) {
 
 impl Inbox {
     fn deliver(self, runtime: &mut Runtime, board: &mut Board, host: &mut WorldHost<'_>) {
+        let mut letters = Vec::new();
         for give in self.orders {
             let recipients = give.recipients.iter().filter_map(|&it| host.roster().actor(it));
             let recipients: Vec<ActorId> = recipients.collect();
             match give.order(runtime.pack(), host.world()) {
-                Ok(order) => {
-                    _ = runtime.give_to_group(host, &recipients, &order, give.way, give.whom)
-                }
+                Ok(order) => letters
+                    .push(Letter { to: recipients, order: Some((order, give.way, give.whom)) }),
                 Err(fault) => log::error!("{fault}"),
             }
         }
+        runtime.deliver(host, &letters);
         for PostTask { task_type: id, object } in self.tasks {
             let Some(task_type) = runtime.pack().task_type(&id) else {
                 log::error!("{}", unknown("task type", &id, runtime.pack().task_types.names()));

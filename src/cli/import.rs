@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Failure, report, say};
+use super::{Failure, moved_comments, report, save, say};
+use crate::project::Folder;
 use crate::project::import::{self, Imported, Options, Refusal, Walls};
-use crate::project::ron_text::Tokens;
-use crate::project::{Folder, Progress};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -33,15 +32,9 @@ pub fn import(arguments: Arguments) -> Result<(), Failure> {
     let mut folder = Folder::open(&into)?;
     let walls = if no_walls { Walls::Nowhere } else { walls.map_or(Walls::Likely, Walls::Named) };
     let options = Options { walls, id, may_replace: replace };
-    let Imported { mut project, mut report, problems, .. } =
+    let Imported { project, mut report, problems, .. } =
         import::import(folder.project(), &file, &options).map_err(|why| failure(&file, why))?;
-    // Nobody is there to ask whether they may go.
-    for source in folder.comments_at_risk(&project) {
-        report.remark(format!("The comments in {} have moved to its top.", source.path()));
-        let comments = Tokens::new(folder.text(&source)).all_comments();
-        project.comments.insert(source, comments.into());
-    }
-    folder.save_with(&project, &Progress::default())?;
+    save(&mut folder, project)?.iter().for_each(|source| report.remark(moved_comments(source)));
 
     say(format_args!("Imported {} into {}", file.display(), folder.root().display()))?;
     for (heading, lines) in report.parts() {

@@ -17,7 +17,9 @@ use clap::builder::PossibleValuesParser;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::project::{self, Checked, Folder, samples};
+use crate::model::Source;
+use crate::project::ron_text::Tokens;
+use crate::project::{self, Checked, Folder, Progress, Project, samples};
 
 /// Design the commands that game units obey, watch them run, and export them to a game.
 #[derive(Parser)]
@@ -84,6 +86,9 @@ enum Call {
         project: PathBuf,
         /// The scenario's id
         scenario: Option<String>,
+        /// Replace the expectations that fail with what the run shows now
+        #[arg(long)]
+        update: bool,
     },
     /// Play a scenario under several values of a setting, over many seeds
     Compare(compare::Arguments),
@@ -119,7 +124,12 @@ pub fn main() -> ExitCode {
         Some(Call::Run { project, scenario, seed, trace }) => {
             scenarios::run(&project, &scenario, seed, trace.as_deref())
         }
-        Some(Call::Test { project, scenario }) => scenarios::test(&project, scenario.as_deref()),
+        Some(Call::Test { project, scenario, update: false }) => {
+            scenarios::test(&project, scenario.as_deref())
+        }
+        Some(Call::Test { project, scenario, update: true }) => {
+            scenarios::update(&project, scenario.as_deref())
+        }
         Some(Call::Compare(arguments)) => compare::compare(arguments),
     };
     match result {
@@ -191,6 +201,22 @@ fn open_checked(project: &Path) -> Result<(Folder, Checked), Failure> {
         )));
     }
     Ok((folder, checked))
+}
+
+/// Saves an edited project, and gives the files whose comments have moved to their top, since
+/// nobody is there to ask whether those may go.
+fn save(folder: &mut Folder, mut project: Project) -> Result<Vec<Source>, Failure> {
+    let commented = folder.comments_at_risk(&project);
+    for source in &commented {
+        let comments = Tokens::new(folder.text(source)).all_comments();
+        project.comments.insert(source.clone(), comments.into());
+    }
+    folder.save_with(&project, &Progress::default())?;
+    Ok(commented)
+}
+
+fn moved_comments(source: &Source) -> String {
+    format!("The comments in {} have moved to its top.", source.path())
 }
 
 /// Prints a line. A reader that has stopped listening, as `head` does, is no failure.

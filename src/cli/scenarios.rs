@@ -6,10 +6,10 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Failure, open_checked, report, say, unless_pipe_closed};
+use super::{Failure, moved_comments, open_checked, report, save, say, unless_pipe_closed};
 use crate::colony::{ClaimChange, Record};
 use crate::model::{AssetKind, Problem, counted, suggest};
-use crate::project::{Checked, Folder};
+use crate::project::{Checked, Folder, Progress};
 use crate::runtime::{Event, EventKind, OrderChange, Outcome};
 use crate::sandbox::{Sandbox, Setup};
 
@@ -20,7 +20,7 @@ pub fn run(
     trace: Option<&Path>,
 ) -> Result<(), Failure> {
     let (folder, checked) = open_checked(project)?;
-    let mut sandbox = set_up(&folder, &checked, scenario, seed)?;
+    let mut sandbox = set_up(&folder, &checked, scenario, seed)?.start();
     let is_trace_alone = trace == Some(Path::new("-"));
     let out: Box<dyn Write> = match trace {
         None => Box::new(io::sink()),
@@ -91,7 +91,7 @@ pub fn test(project: &Path, only: Option<&str>) -> Result<(), Failure> {
     let scenarios = only.map_or_else(|| folder.project().ids(AssetKind::Scenario), |id| vec![id]);
     let mut failed = 0;
     for id in &scenarios {
-        let mut sandbox = set_up(&folder, &checked, id, None)?;
+        let mut sandbox = set_up(&folder, &checked, id, None)?.start();
         play(&mut sandbox, |_, _| Ok(()))?;
         let (failures, checks) =
             (failures(&sandbox), counted(sandbox.verdicts.len(), "expectation"));
@@ -106,15 +106,44 @@ pub fn test(project: &Path, only: Option<&str>) -> Result<(), Failure> {
     if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
 }
 
+/// Has each scenario that fails expect what happens now. Those that pass are not touched.
+pub fn update(project: &Path, only: Option<&str>) -> Result<(), Failure> {
+    let (mut folder, checked) = open_checked(project)?;
+    let scenarios = only.map_or_else(|| folder.project().ids(AssetKind::Scenario), |id| vec![id]);
+    let (mut edited, mut updated, count) = (folder.project().clone(), 0, scenarios.len());
+    for id in scenarios {
+        let setup = set_up(&folder, &checked, id, None)?;
+        let mut sandbox = setup.start();
+        play(&mut sandbox, |_, _| Ok(()))?;
+        let (failures, checks) =
+            (failures(&sandbox), counted(sandbox.verdicts.len(), "expectation"));
+        if failures.is_empty() {
+            say(format_args!("ok      {id} ({checks})"))?;
+            continue;
+        }
+        let mut scenario = setup.scenario();
+        scenario.expect = setup.whole_run().as_test(&Progress::default())?.scenario.expect;
+        let (gone, now) = (failures.len(), scenario.expect.len());
+        say(format_args!("updated {id} ({gone} of {checks} replaced, {now} now)"))?;
+        failures.iter().try_for_each(|failure| say(format_args!("        {}", failure.message)))?;
+        edited.scenarios.insert(id.into(), Arc::new(scenario));
+        updated += 1;
+    }
+    if updated > 0 {
+        save(&mut folder, edited)?.iter().try_for_each(|source| say(moved_comments(source)))?;
+    }
+    say(format_args!("{} passed, {updated} updated", count - updated))
+}
+
 fn set_up(
     folder: &Folder,
     checked: &Checked,
     id: &str,
     seed: Option<u64>,
-) -> Result<Sandbox, Failure> {
+) -> Result<Setup, Failure> {
     require(folder, id)?;
     let (project, pack) = (folder.project().clone(), Arc::clone(&checked.pack));
-    Ok(Setup { project, pack, scenario: id.into(), seed }.start())
+    Ok(Setup { project, pack, scenario: id.into(), seed })
 }
 
 /// Fails unless the project has this scenario.

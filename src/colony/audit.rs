@@ -34,7 +34,9 @@ impl Board {
         }
         for &(on, _) in &reserved {
             let loads = self.orders_reserving(on).filter_map(|order| self.claims[&order].load);
-            let booked: u32 = loads.map(|load| load.errand.count).sum();
+            let size =
+                |it: Load| if it.errand.material == Some(on) { it.errand.count } else { it.size() };
+            let booked: u32 = loads.map(size).sum();
             if let Some(stack) = host.stack(on) {
                 assert!(booked <= stack.count, "{booked} reserved of {stack:?}");
             } else if let Some(kind) = runtime.kind_def(on) {

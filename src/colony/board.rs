@@ -57,6 +57,8 @@ pub struct Board {
     /// The pack that `files` was last laid out for.
     pub(super) pack: Option<Arc<Pack>>,
     pub(super) buffers: Buffers,
+    /// Claims whose workers have just picked up a load. It is empty once the board has caught up.
+    pub(super) gatherers: Vec<OrderId>,
 }
 
 /// What the board keeps for one worker.
@@ -294,15 +296,16 @@ impl Board {
             supply_scheme,
             hauling,
             tasks_posted,
+            lots,
+            files,
             posted: _,
-            lots: _,
             reservations: _,
-            files: _,
             effort: _,
             has_begun: _,
             records: _,
             pack: _,
             buffers: _,
+            gatherers: _,
         } = self;
         let pending = (changed, doomed, seekers, news, alerts_due, fresh_alerts, openings);
         hash_of(&(
@@ -315,6 +318,8 @@ impl Board {
             supply_scheme,
             hauling,
             tasks_posted,
+            lots,
+            files,
         ))
     }
 

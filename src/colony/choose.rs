@@ -80,7 +80,10 @@ impl Screen<'_, '_> {
     fn bids(&mut self, posting: &Posting, urgency: Urgency) -> impl Iterator<Item = Bid> + use<> {
         let (worker, task) = (self.worker, posting.task);
         self.detail = Detail::Brief;
-        self.openings(posting).into_iter().flat_map(move |(weight, openings)| {
+        let held = self.survey.vital_task(worker);
+        let may_leave = held.is_none_or(|held| self.survey.outranks(worker, task.task_type, held));
+        let openings = may_leave.then(|| self.openings(posting).ok()).flatten();
+        openings.into_iter().flat_map(move |(weight, openings)| {
             let bid = move |opening: Opening| Bid {
                 worker,
                 task,

@@ -123,6 +123,7 @@ impl Board {
             distance: weight.distance,
             is_direct: direct.is_some(),
             ousted,
+            carried: Vec::new(),
             phase: Phase::Queued,
             ending: None,
         };
@@ -231,7 +232,7 @@ impl Board {
             seat.claim = Some(order);
         }
         // An edit has started its tree again, which cannot pick up the same load twice.
-        if claim.load.is_some_and(|load| load.stage != LoadStage::Reserved) {
+        if claim.load.is_some_and(|load| !load.is_untouched()) {
             self.doom(order, Release::Cancelled);
         }
     }
@@ -245,7 +246,9 @@ impl Board {
             (&EventKind::PickedUp { stack, from, count }, Some(load))
                 if load.errand.material == Some(from) =>
             {
-                let errand = load.errand.with_material(stack, count);
+                let errand = load.errand.loaded(stack, count);
+                self.gatherers.push(order);
+                claim.carried.push(stack);
                 Some(Load { errand, stage: LoadStage::Carried, ..load })
             }
             (&EventKind::PutDown { into: Some(holder), .. }, Some(load))
@@ -270,7 +273,10 @@ impl Board {
     ) {
         let load = self.claims.get(&order).and_then(|claim| claim.load);
         self.set_load(order, None);
-        let Some(Claim { worker, task, ending, .. }) = self.claims.remove(&order) else { return };
+        let Some(Claim { worker, task, ending, carried: dropped, .. }) = self.claims.remove(&order)
+        else {
+            return;
+        };
         if let Some(seat) = self.seats.get_mut(&worker) {
             seat.claim.take_if(|held| *held == order);
         }
@@ -295,12 +301,15 @@ impl Board {
             }
             (Err(_), _) => {}
         }
-        // A part of a stack that was dropped on the way is to be hauled as the whole was.
-        if let Some(Load { stage: LoadStage::Carried, errand, .. }) = load
-            && let Some(part) = errand.material.filter(|&part| part != task.object)
-            && *origin == Origin::Haul
-            && self.post(runtime, host, task.task_type, part).is_some()
-        {
+        // What was dropped on the way is to be hauled as the stack that it came from was.
+        let is_dropped = *origin == Origin::Haul
+            && load.is_some_and(|load| !load.is_untouched() && load.stage != LoadStage::Delivered);
+        let in_hand = load.filter(|load| load.stage == LoadStage::Carried);
+        let parts = dropped.into_iter().chain(in_hand.and_then(|load| load.errand.material));
+        for part in parts.filter(|&part| is_dropped && part != task.object) {
+            if self.post(runtime, host, task.task_type, part).is_none() {
+                continue;
+            }
             let whole = self.marks_of(task.object);
             self.mark(part, |marks| *marks = whole);
         }

@@ -106,6 +106,12 @@ impl Lots {
         })
     }
 
+    /// The tasks of the types that are picked.
+    pub fn tasks_of(&self, pick: impl Fn(TaskTypeIndex) -> bool) -> impl Iterator<Item = TaskId> {
+        let districts = self.by_type().filter(move |&(of, _)| pick(of)).flat_map(|(_, all)| all);
+        districts.flat_map(|it| it.lots.values()).flat_map(|lot| lot.tasks.keys().copied())
+    }
+
     pub fn get(&self, task_type: TaskTypeIndex, position: usize) -> &District {
         &self.by_type[&task_type][position]
     }

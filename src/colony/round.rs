@@ -98,7 +98,11 @@ impl Round<'_> {
         {
             let Some(claim) = self.board.claims.get(&order) else { continue };
             let (worker, load) = (claim.worker, claim.load);
+            let further = self.runtime.errand(worker).and_then(|errand| errand.seeks_within);
             let found = self.survey(|survey| {
+                if let Some(walk) = further {
+                    return survey.top_up(survey.board.claims.get(&order)?, walk).or(load);
+                }
                 let load = load.filter(|load| load.stage == LoadStage::Reserved)?;
                 if load.errand.material.is_some() {
                     return Some(load);

@@ -31,8 +31,8 @@ macro_rules! saved_board {
             }
 
             fn into_board(self) -> Board {
-                let (records, pack, buffers) = Default::default();
-                Board { $($field: self.$field.into_owned(),)+ records, pack, buffers }
+                let (records, pack, buffers, gatherers) = Default::default();
+                Board { $($field: self.$field.into_owned(),)+ records, pack, buffers, gatherers }
             }
         }
     };

@@ -4,8 +4,9 @@ use std::collections::btree_set;
 
 use smallvec::smallvec;
 
+use super::rations::Rations;
 use super::survey::Survey;
-use super::task::{Approach, Claim, Load, LoadStage, Phase, Posting};
+use super::task::{Approach, Claim, Load, Phase, Posting};
 use super::{Few, Obstacle, Task, Weight};
 use crate::model::SupplyScheme;
 use crate::runtime::program::Origin;
@@ -44,6 +45,7 @@ pub(super) struct Screen<'s, 'a> {
     pub detail: Detail,
     /// Whether the worker can reach any material with each tag that has been asked about.
     materials: Few<(TagIndex, bool)>,
+    rations: Option<Rations<'s, 'a>>,
     /// The open stores found so far, and the stores not yet looked at.
     stores: (Few<ActorId>, btree_set::Iter<'a, ActorId>),
 }
@@ -56,6 +58,7 @@ impl<'s, 'a> Screen<'s, 'a> {
             manner,
             detail: Detail::Full,
             materials: Few::new(),
+            rations: None,
             stores: (Few::new(), survey.board.files.stores.iter()),
         }
     }
@@ -134,13 +137,8 @@ impl<'s, 'a> Screen<'s, 'a> {
 
     /// How many of each tag this worker could bring that nobody is bringing.
     fn wanted_by(&mut self, posting: &Posting) -> Result<Few<(TagIndex, u32)>, Obstacle> {
-        let (survey, Task { task_type, object: site, .. }) = (self.survey, posting.task);
-        let mut wanted = survey.shortages(task_type, site);
-        for (tag, count) in &mut wanted {
-            let open = count.saturating_sub(survey.incoming(site, Some(*tag)));
-            *count = open.min(survey.capacity(self.worker));
-        }
-        wanted.retain(|&mut (_, count)| count > 0);
+        let (survey, site) = (self.survey, posting.task.object);
+        let mut wanted = survey.outstanding(posting.task);
         let Some(&(first, _)) = wanted.first() else {
             let by = survey.reservations(site).next().map_or(site, |(claim, _)| claim.worker);
             return Err(Obstacle::Taken { by, weight: None });
@@ -149,9 +147,17 @@ impl<'s, 'a> Screen<'s, 'a> {
         if room == 0 {
             return Err(Obstacle::NoRoom);
         }
-        wanted.iter_mut().for_each(|(_, count)| *count = room.min(*count));
-        wanted.retain(|&mut (tag, _)| self.can_find(tag));
+        wanted
+            .iter_mut()
+            .for_each(|(_, count)| *count = room.min(*count).min(survey.capacity(self.worker)));
+        wanted.retain(|&mut (tag, _)| self.can_find(tag) && self.may_bring(posting.task, tag));
         if wanted.is_empty() { Err(Obstacle::NoMaterial(first)) } else { Ok(wanted) }
+    }
+
+    fn may_bring(&mut self, task: Task, tag: TagIndex) -> bool {
+        let (survey, worker) = (self.survey, self.worker);
+        self.manner == Manner::Ordered
+            || self.rations.get_or_insert_with(|| Rations::new(survey, worker)).allows(task, tag)
     }
 
     fn can_store(&mut self, item: ActorId) -> bool {
@@ -207,7 +213,7 @@ impl<'s, 'a> Screen<'s, 'a> {
                 return Some(Opening { approach: claim.approach, load, ousts: None });
             }
             if let Some(load) = &mut load {
-                (load.stage == LoadStage::Reserved && capacity > 0).then_some(())?;
+                (load.is_untouched() && capacity > 0).then_some(())?;
                 load.errand.count = load.errand.count.min(capacity);
             }
             let can_yield = claim.worker != self.worker

@@ -69,7 +69,7 @@ impl<'a> Survey<'a> {
 
     pub fn incoming(&self, holder: ActorId, tag: Option<TagIndex>) -> u32 {
         let loads = self.reservations(holder).filter(|(_, load)| tag.is_none() || load.tag == tag);
-        loads.fold(0, |sum, (_, load)| sum.saturating_add(load.errand.count))
+        loads.fold(0, |sum, (_, load)| sum.saturating_add(load.size()))
     }
 
     /// What a task's object does not hold yet of what the task needs.
@@ -113,7 +113,7 @@ impl<'a> Survey<'a> {
         self.nearest(from, self.stacks_of(tag), |item| self.is_source(item, worker), count)
     }
 
-    fn stacks_of(&self, tag: TagIndex) -> &BTreeSet<ActorId> {
+    pub fn stacks_of(&self, tag: TagIndex) -> &BTreeSet<ActorId> {
         static NONE: BTreeSet<ActorId> = BTreeSet::new();
         self.board.files.materials.get(&tag).unwrap_or(&NONE)
     }
@@ -142,9 +142,7 @@ impl<'a> Survey<'a> {
             // An order ends with its own object by its own rules.
             let is_judged = claim.ending.is_none() && (exists || claim.task.object != holder);
             let load = claim.load.filter(|it| is_judged && it.errand.destination == Some(holder));
-            load.is_some_and(|it| {
-                room.checked_sub(it.errand.count).map(|left| room = left).is_none()
-            })
+            load.is_some_and(|it| room.checked_sub(it.size()).map(|left| room = left).is_none())
         });
         orders
     }
@@ -173,7 +171,7 @@ impl<'a> Survey<'a> {
     }
 
     /// The `count` of `actors` that suit and have the shortest paths from an actor, by one flood.
-    fn nearest(
+    pub fn nearest(
         &self,
         from: ActorId,
         actors: &BTreeSet<ActorId>,

@@ -4,11 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use super::prospects::ProspectBuffers;
-use super::task::{Claim, LoadStage, Offers, Posting};
+use super::task::{Claim, Offers, Posting};
 use super::weight::Falloff;
 use super::{Board, ColonyHost, Effort, Obstacle, Search, Task, TaskId, Urgency, Weight};
 use crate::model::{ColonySettings, Hauling, Location, SupplyScheme, TargetType};
-use crate::runtime::program::{Origin, TaskTypeDef};
+use crate::runtime::program::{Code, Origin, TaskTypeDef};
 use crate::runtime::{ActorId, Order, Pack, Runtime, Target, TaskTypeIndex, Tick, Ticks, Value};
 
 /// Choosing keeps what a survey has measured, and a panel throws it away.
@@ -122,6 +122,11 @@ impl<'a> Survey<'a> {
         straight.map_or(0.0, |straight| self.host.shortest_path(straight).max(0.0))
     }
 
+    fn evaluate(&self, code: &Code, worker: Option<ActorId>, object: ActorId) -> Option<Value> {
+        let can_reach = |worker: ActorId, item: ActorId| self.host.can_reach(worker, item);
+        self.runtime.evaluate_on(self.host, &can_reach, code, worker, object)
+    }
+
     /// Whether a task should be on the board.
     pub fn is_wanted(&self, task_type: TaskTypeIndex, object: ActorId, is_by_hand: bool) -> bool {
         let Some(def) = self.pack.task_types.get(task_type) else { return false };
@@ -132,10 +137,7 @@ impl<'a> Survey<'a> {
         match &def.origin {
             Origin::Hand => is_by_hand,
             Origin::Need(_) => true,
-            Origin::While(holds) => {
-                let holds = self.runtime.evaluate_on(self.host, holds, None, Some(object));
-                holds == Some(Value::Bool(true))
-            }
+            Origin::While(holds) => self.evaluate(holds, None, object) == Some(Value::Bool(true)),
             Origin::Supply => !self.shortages(task_type, object).is_empty(),
             Origin::Haul => self.host.stack(object).is_some_and(|stack| match stack.holder {
                 None => is_by_hand || self.board.hauling(self.pack) == Hauling::Always,
@@ -150,7 +152,12 @@ impl<'a> Survey<'a> {
             return self.runtime.contains(worker);
         }
         self.board.current_claim(worker).is_some_and(|claim| {
-            claim.urgency < for_urgency
+            let is_outranked = || {
+                let mut needs = self.pack.task_types.iter().map(|(task_type, ..)| task_type);
+                for_urgency == Urgency::Vital
+                    && needs.any(|it| self.outranks(worker, it, claim.task))
+            };
+            (claim.urgency < for_urgency || is_outranked())
                 && !claim.is_direct
                 && !self.runtime.is_uncancellable(worker)
                 && self.runtime.queue(worker).next().is_none()
@@ -177,7 +184,7 @@ impl<'a> Survey<'a> {
     pub fn weigh(&self, worker: ActorId, posting: &Posting) -> Weight {
         let (task, def) = (posting.task, self.def(posting.task));
         let factors = def.factors.iter().map(|(name, code)| {
-            match self.runtime.evaluate_on(self.host, code, Some(worker), Some(task.object)) {
+            match self.evaluate(code, Some(worker), task.object) {
                 Some(Value::Number(factor)) => (name.clone(), factor.max(0.0)),
                 _ => (name.clone(), 0.0),
             }
@@ -203,7 +210,7 @@ impl<'a> Survey<'a> {
     pub fn held_weight(&self, claim: &Claim, posting: &Posting) -> Weight {
         let left = self.host.route_left(claim.worker).unwrap_or(0.0);
         let distance = match claim.load {
-            Some(load) if load.stage != LoadStage::Reserved => left,
+            Some(load) if !load.is_untouched() => left,
             // Its route leads to the material, and its weight goes by the site.
             Some(load) if load.tag.is_some() && claim.approach.goal == claim.task.object => {
                 claim.distance

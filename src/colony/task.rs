@@ -94,6 +94,9 @@ pub(super) struct Claim {
     pub is_direct: bool,
     /// The workers that it has been taken from in turn. None takes it back, wherever its tree leads.
     pub ousted: Vec<ActorId>,
+    /// The stacks that its worker has had in hand.
+    #[serde(default)]
+    pub carried: Vec<ActorId>,
     pub phase: Phase,
     /// Why the board is ending it.
     pub ending: Option<Release>,
@@ -147,7 +150,18 @@ impl Load {
         count: u32,
         destination: Option<ActorId>,
     ) -> Self {
-        Self { tag, errand: Errand { material, count, destination }, stage: LoadStage::Reserved }
+        let errand = Errand { material, count, destination, in_hand: 0, seeks_within: None };
+        Self { tag, errand, stage: LoadStage::Reserved }
+    }
+
+    /// How many items will come to the destination.
+    pub fn size(self) -> u32 {
+        self.errand.count.saturating_add(self.errand.in_hand)
+    }
+
+    /// Whether none of it has been picked up.
+    pub fn is_untouched(self) -> bool {
+        self.stage == LoadStage::Reserved && self.errand.in_hand == 0
     }
 
     /// The actors on which it has a reservation.

@@ -10,7 +10,7 @@ use crate::runtime::program::{Code, Origin};
 use crate::runtime::{ActorId, Runtime, TaskTypeIndex, Ticks};
 
 /// A worker that stands this near its goal has arrived.
-const ARM_LENGTH: f64 = 2.0;
+pub(super) const ARM_LENGTH: f64 = 2.0;
 /// Among more, some task falls due on most ticks, and looking at all would undo the staggering.
 const FEW_WATCHED: usize = 128;
 
@@ -24,10 +24,12 @@ impl Board {
         loop {
             self.listen(runtime, host);
             self.changed.extend(runtime.drain_stirred());
+            // All first, since one object's task may go by the stock of another.
+            self.changed.iter().for_each(|&it| runtime.set_forbidden(it, self.is_forbidden(it)));
             while let Some(object) = self.changed.pop_first() {
                 self.review(runtime, host, object);
             }
-            if self.doomed.is_empty() {
+            if self.doomed.is_empty() && !self.gather(runtime, host) {
                 return;
             }
             for order in std::mem::take(&mut self.doomed) {
@@ -94,7 +96,7 @@ impl Board {
     }
 
     /// Files stacks under the tags that a new pack's tasks need.
-    fn follow_pack(&mut self, runtime: &Runtime) {
+    fn follow_pack(&mut self, runtime: &mut Runtime) {
         let pack = runtime.pack();
         if self.pack.as_ref().is_some_and(|known| Arc::ptr_eq(known, pack)) {
             return;
@@ -109,6 +111,8 @@ impl Board {
         if !std::mem::replace(&mut self.has_begun, true) {
             self.changed.extend(runtime.actors());
         }
+        // Saved state of format 1 has the marks on the board alone.
+        self.marks.iter().for_each(|(&object, it)| runtime.set_forbidden(object, it.is_forbidden));
     }
 
     /// Brings all that the board has on one actor in line with the world.

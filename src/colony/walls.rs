@@ -10,9 +10,7 @@ impl Round<'_> {
     /// Sends idle workers out of the way of walls that wait for nothing else.
     pub fn clear_the_way(&mut self) {
         let pack = self.runtime.pack();
-        let Some(command) =
-            pack.settings().colony.step_aside.as_ref().and_then(|id| pack.command(id))
-        else {
+        let Some(command) = pack.step_aside else {
             return;
         };
         let walls = self.board.files.walls.iter().copied();

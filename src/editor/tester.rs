@@ -1,6 +1,6 @@
 //! Running the project's scenarios on another thread, for their marks in the list of assets.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
@@ -107,7 +107,11 @@ impl Tester {
         }
         let (fresh, failed) =
             (self.marks.values().filter(|it| !it.is_stale).count(), self.failing().count());
-        Some(format!("{} passed, {failed} failed", counted(fresh - failed, "scenario")))
+        let faulty = match faulty_scenarios(document) {
+            0 => String::new(),
+            count => format!(", {count} could not run: see Problems"),
+        };
+        Some(format!("{} passed, {failed} failed{faulty}", counted(fresh - failed, "scenario")))
     }
 
     /// Says whether the edits bear on any scenario.
@@ -155,4 +159,12 @@ impl Tester {
         });
         Run { work, owed, is_asked }
     }
+}
+
+/// How many scenarios do not load, or have an error.
+fn faulty_scenarios(document: &Document) -> usize {
+    let errors = document.checked().problems.iter().filter(|problem| problem.is_error());
+    let is_scenario =
+        |it: &&Source| matches!(it, Source::Asset(AssetRef { kind: AssetKind::Scenario, .. }));
+    errors.map(|problem| &problem.place.source).filter(is_scenario).collect::<BTreeSet<_>>().len()
 }

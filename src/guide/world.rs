@@ -38,11 +38,12 @@ impl Host for World {
 
     fn poll_action(&mut self, cx: &mut ActionContext<'_>) -> Status {
         let (goal, within) = self.walks[&cx.handle()];
-        let Some((here, there)) = self.position(cx.unit()).zip(goal.location(self)) else {
+        let Some((here, there)) = self.position(cx.unit()).zip(cx.locate(self, goal)) else {
             return Status::Failed;
         };
         let next = here.toward(there, 3.0 * cx.tick_seconds());
         self.positions.insert(cx.unit(), next);
+        cx.report_move(here, next);
         if next.distance(there) <= within { Status::Succeeded } else { Status::Running }
     }
 

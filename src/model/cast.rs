@@ -64,6 +64,7 @@ impl Scenario {
         for group in self.teams.iter_mut().chain(&mut self.squads) {
             [&mut group.name].into_iter().chain(&mut group.leader).for_each(rename);
         }
+        self.later.iter_mut().for_each(rename);
         for (_, step) in &mut self.script {
             use ScriptStep::{Append, InsertFront, Issue};
             step.subject_mut().into_iter().for_each(|(_, subject)| rename(subject));

@@ -171,9 +171,10 @@ impl Builtin {
                 .default("seconds", Type::Number, number(1.0), "How long it takes one worker at a rate of 1.")
                 .default("rate", Type::Number, number(1.0), "How fast this unit works."),
             Self::FindMaterial => lasting("Find material", "Find the material", Does)
-                .help("Has the board reserve the nearest Material for a supply task, unless the claim came with one. Fails if there is none."),
+                .help("Has the board reserve the nearest Material for a supply task, unless the claim came with one. Fails if there is none.")
+                .optional("more_within", Type::Number, "With a load in hand: how far to walk for a further stack. It fails if the load is full."),
             Self::PickUp => instant("Pick up", "Pick up {item}", Does)
-                .help("Takes items from a stack, and sets down any others. Fails if it is out of reach.")
+                .help("Takes items from a stack, and sets down any of another kind. A claim's load is filled up from other stacks within reach. Fails if it is out of reach.")
                 .default("item", Type::Actor, Expr::Material, "The stack.")
                 .optional("count", Type::Number, "How many. Left out, what the claim reserved, or else all that the unit can carry.")
                 .default("within", Type::Number, number(2.0), "How far the unit can reach."),
@@ -187,7 +188,7 @@ impl Builtin {
                 .optional("tag", Type::Tag, "Only items with this tag.")
                 .optional("count", Type::Number, "How many. Left out, all."),
             Self::Transform => lasting("Transform", "Transform {object}", Does)
-                .help("Replaces an object, and all that it holds, with what its kind becomes. It fails without the materials that the kind lists. It digs a wall out. Before a new one rises, the unit steps clear and waits for others to.")
+                .help("Replaces an object and the materials in it with what its kind becomes. It fails, and changes nothing, without the materials that the kind lists or without room for it all. It digs a wall out. Before a new one rises, the unit steps clear and waits for others to.")
                 .default("object", Type::Actor, Expr::Target, "A blueprint, a rock or the like."),
             Self::PostTask => instant("Post task", "Post {task} on {object}", Neither)
                 .help("Puts a task on the board, unless it is there.")

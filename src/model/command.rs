@@ -34,6 +34,9 @@ macro_rules! commands {
             /// These are added to the lists.
             #[serde(skip_serializing_if = "is_default")]
             pub also_requires: TagLists<Vec<Tag>>,
+            /// Its needs stand in place of the inherited ones, and are not added to them.
+            #[serde(skip_serializing_if = "is_default")]
+            pub replaces_needs: bool,
             #[serde(skip_serializing_if = "is_default")]
             pub parameters: Table<Expr>,
             #[serde(skip_serializing_if = "is_default")]
@@ -84,16 +87,19 @@ macro_rules! commands {
         impl Command {
             /// This command laid over its flattened parent.
             pub fn over(&self, parent: &FlatCommand) -> FlatCommand {
+                let parent = &parent.clone().handed_down();
                 let mut parameters = parent.parameters.clone();
                 parameters.extend(self.parameters.iter().map(|(k, v)| (k.clone(), v.clone())));
-                FlatCommand {
+                let mut flat = FlatCommand {
                     template: self.template,
                     $($field: self.$field.as_ref().unwrap_or(&parent.$field).clone(),)+
                     hotkey: self.hotkey.clone(),
                     icons: self.icons.over(&parent.icons),
                     requires: self.tag_lists_over(&parent.requires),
                     parameters,
-                }
+                };
+                flat.needs = self.needs_over(&parent.needs);
+                flat
             }
 
             /// Whether it leaves the field of this name, one that is inherited whole, to its parent.
@@ -109,7 +115,7 @@ commands! {
     description: String = String::new(),
     policy: Policy = Policy::Cancellable,
     target: TargetType = TargetType::NoTarget,
-    /// Requirements beyond the tag lists.
+    /// Requirements beyond the tag lists. They are added to the inherited ones.
     needs: Vec<Need> = Vec::new(),
     /// The order fails if a requirement stops holding while it runs.
     watch_requirements: bool = false,
@@ -126,12 +132,26 @@ commands! {
     when_displaced: WhenDisplaced = WhenDisplaced::Restart,
     /// Issuing this instant command clears the queue.
     clears_queue: bool = false,
+    when_blocked: WhenBlocked = WhenBlocked::Fail,
     formation: Formation = Formation::Block,
     /// It is not meant to end by itself.
     endless: bool = false,
 }
 
 impl Command {
+    /// Whether it has its parent's needs. An empty list clears them, as it does any other field.
+    pub fn keeps_needs(&self) -> bool {
+        !self.replaces_needs && self.needs.as_ref().is_none_or(|needs| !needs.is_empty())
+    }
+
+    /// Its own come first, so that the keys of their texts do not move with the parent's.
+    fn needs_over(&self, parent: &[Need]) -> Vec<Need> {
+        let own = self.needs.as_deref().unwrap_or_default();
+        let is_kept =
+            |need: &&Need| self.keeps_needs() && own.iter().all(|it| it.that != need.that);
+        own.iter().chain(parent.iter().filter(is_kept)).cloned().collect()
+    }
+
     fn tag_lists_over(&self, parent: &TagLists<Vec<Tag>>) -> TagLists<Vec<Tag>> {
         let mut lists = TagLists::<Vec<Tag>>::default();
         for &list in TagList::ALL {
@@ -144,6 +164,17 @@ impl Command {
             }
         }
         lists
+    }
+}
+
+impl FlatCommand {
+    /// What an heir gets of it. A template's words are about the template, and not for players.
+    pub fn handed_down(self) -> Self {
+        if self.template {
+            Self { name: String::new(), description: String::new(), ..self }
+        } else {
+            self
+        }
     }
 }
 
@@ -397,6 +428,16 @@ choice! {
         Restart = "Restart later",
         /// End as cancelled.
         Drop = "Drop",
+    }
+}
+
+choice! {
+    /// What becomes of an order while its unit has a tag that it must lack.
+    pub enum WhenBlocked {
+        /// A watched order fails, and a queued one is dropped.
+        Fail = "Fail",
+        /// It keeps its place, and starts again once the tag is gone.
+        Wait = "Wait",
     }
 }
 

@@ -160,6 +160,7 @@ expressions! {
         IsKind(a: Actor, b: Kind) -> Bool, "An actor is of a kind", "{0} is a {1}";
         Same(a: Any, b: Any) -> Bool, "Two values are the same", "{0} is {1}";
         CanUse(a: Tag) -> Bool, "An ability is ready", "{0} is ready";
+        ClearLine(a: Location, b: Location) -> Bool, "No wall is between two places", "no wall is between {0} and {1}";
         Negate(a: Number) -> Number, "Negative", "−{0}";
         Add(a: Number, b: Number) -> Number, "Add", "{0} + {1}";
         Subtract(a: Number, b: Number) -> Number, "Subtract", "{0} − {1}";
@@ -172,7 +173,7 @@ expressions! {
         Distance(a: Location, b: Location) -> Number, "Distance", "distance from {0} to {1}";
         Count(a: Actors) -> Number, "Count actors", "number of {0}";
         Sum(a: Actors, b: Number) -> Number, "Sum over actors", "sum over {0} of {1}";
-        Stock(a: Tag) -> Number, "Items in the world", "stock of {0}";
+        Stock(a: Tag) -> Number, "Items that workers can use", "stock of {0}";
         Held(a: Actor, b: Tag) -> Number, "Items that an actor holds", "{1} held by {0}";
         Amount(a: Actor) -> Number, "Items in a stack", "amount of {0}";
         Cost(a: Tag, b: Attribute) -> Number, "Cost of an ability", "cost of {0} in {1}";

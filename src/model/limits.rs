@@ -15,6 +15,10 @@ pub const MAP_SIDE: usize = 4096;
 pub const ICON_SIDE: u32 = 4096;
 /// The orders queued for one unit, and the orders pending for it in the outbox.
 pub const QUEUED_ORDERS: usize = 256;
+/// The events that one state tree takes in a tick. Further ones wait for the next.
+pub const EVENTS_PER_TICK: usize = 64;
+/// The events that wait for one actor's trees. Further ones are dropped.
+pub const WAITING_EVENTS: usize = 4096;
 /// The steps of work for one unit in one tick.
 pub const FUEL: u32 = 200_000;
 /// Or this many for each node of the pack's largest tree, if that is more.

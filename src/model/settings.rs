@@ -5,8 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::choice::choice;
 use super::{CommandId, Expr, Real, ScenarioId, Table, is_default, whole};
 
-/// The version of the project and pack formats that this build reads and writes.
+/// The version of the project format that this build reads and writes.
 pub const FORMAT: u32 = 1;
+
+const USUAL_SPEED_ATTRIBUTE: &str = "speed";
+const USUAL_HEALTH_ATTRIBUTE: &str = "health";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Project", default, deny_unknown_fields)]
@@ -21,6 +24,12 @@ pub struct Settings {
     /// Every attribute that an actor may have, with its default.
     #[serde(skip_serializing_if = "is_default")]
     pub attributes: Table<Real>,
+    /// The attribute that says how many tiles a unit walks in a second.
+    #[serde(skip_serializing_if = "is_usual_speed")]
+    pub speed_attribute: String,
+    /// The attribute that the map draws as a bar, and that presets damage and heal.
+    #[serde(skip_serializing_if = "is_usual_health")]
+    pub health_attribute: String,
     /// Every entry of an actor's blackboard, with the constant that it starts as.
     #[serde(skip_serializing_if = "is_default")]
     pub blackboard: Table<Expr>,
@@ -40,6 +49,8 @@ impl Default for Settings {
             ticks_per_second: 30,
             check_before_cancel: false,
             attributes: Table::default(),
+            speed_attribute: USUAL_SPEED_ATTRIBUTE.to_owned(),
+            health_attribute: USUAL_HEALTH_ATTRIBUTE.to_owned(),
             blackboard: Table::default(),
             colony: ColonySettings::default(),
             opens_with: None,
@@ -67,7 +78,8 @@ pub struct ColonySettings {
     pub sources_offered: u32,
     #[serde(skip_serializing_if = "is_default")]
     pub haul: Hauling,
-    /// The command that sends an idle worker to a location, out of a new wall's way.
+    /// The command that sends an idle worker to a location, out of a new wall's way. Without it,
+    /// the first that only walks does.
     #[serde(skip_serializing_if = "is_default")]
     pub step_aside: Option<CommandId>,
     /// Once floods have visited this many tiles in a tick, other workers choose in a later one.
@@ -93,6 +105,14 @@ impl Default for ColonySettings {
     fn default() -> Self {
         Self::USUAL
     }
+}
+
+fn is_usual_speed(name: &str) -> bool {
+    name == USUAL_SPEED_ATTRIBUTE
+}
+
+fn is_usual_health(name: &str) -> bool {
+    name == USUAL_HEALTH_ATTRIBUTE
 }
 
 fn is_usual_refresh(seconds: &Real) -> bool {

@@ -2,7 +2,8 @@
 
 use super::{
     ActionCall, AfterFailure, Behavior, BehaviorNode, Expectation, Expr, Formation, Node, Policy,
-    Posted, Runs, Scenario, Table, TargetType, TaskType, Tree, TreeOf, WhenDisplaced, either_tree,
+    Posted, Runs, Scenario, Table, TargetType, TaskType, Tree, TreeOf, WhenBlocked, WhenDisplaced,
+    either_tree,
 };
 
 /// What a [`Walk`] stops at.
@@ -70,7 +71,17 @@ macro_rules! walk_past {
     )+};
 }
 
-walk_past!(bool, String, Policy, TargetType, Runs, AfterFailure, WhenDisplaced, Formation);
+walk_past!(
+    bool,
+    String,
+    Policy,
+    TargetType,
+    Runs,
+    AfterFailure,
+    WhenBlocked,
+    WhenDisplaced,
+    Formation
+);
 
 impl Walk for Expr {
     fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {

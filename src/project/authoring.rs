@@ -7,8 +7,10 @@ use super::icons::IconFile;
 use super::{Project, ancestry, flatten};
 use crate::model::{
     Action, ActorKind, AssetKind, AssetRef, Choice, Command, CommandId, KindId, Map, PlacedActor,
-    Posted, Real, Runs, Scenario, TargetType, TaskType, Tree, TreeKind, free_name,
+    Posted, Real, Runs, Scenario, TargetType, TaskType, Tree, TreeKind, WhenBlocked, free_name,
 };
+
+const FEW_CARDS: usize = 8;
 
 /// What a designer chooses for a new asset.
 #[derive(Default)]
@@ -34,14 +36,19 @@ impl Project {
                     Runs::new(kind, tree.id.as_str().into())
                 });
                 let (parent, target) = (wanted.parent.clone(), wanted.target);
-                // A template's description is of the template.
-                let description = wanted.target.map(|_| String::new());
+                let inherited = flatten(&ancestry(self, parent.as_deref().unwrap_or("")));
+                // A derived command is its parent over again, and any other is a new one.
+                let description = target.filter(|_| !inherited.template).map(|_| String::new());
+                let when_blocked =
+                    target.map(|_| WhenBlocked::Wait).filter(|&it| it != inherited.when_blocked);
+                let name = Some(name);
                 let command = Command {
                     parent,
-                    name: Some(name),
+                    name,
                     description,
                     target,
                     runs,
+                    when_blocked,
                     ..Command::default()
                 };
                 self.commands.insert(id.into(), Arc::new(command));
@@ -184,14 +191,15 @@ impl Project {
     }
 
     /// The kinds whose cards a new command joins: those that show the one that it is `like`, or
-    /// else all that list their commands.
+    /// else all that list their commands, if they are so few that most would want it.
     pub fn cards_for(&self, like: Option<&CommandId>) -> Vec<KindId> {
         let like =
             like.filter(|&like| self.kinds.values().any(|kind| kind.commands.contains(like)));
         let kinds = self.kinds.iter().filter(|(_, kind)| {
             like.map_or(!kind.commands.is_empty(), |like| kind.commands.contains(like))
         });
-        kinds.map(|(id, _)| id.clone()).collect()
+        let kinds: Vec<KindId> = kinds.map(|(id, _)| id.clone()).collect();
+        if like.is_none() && kinds.len() > FEW_CARDS { Vec::new() } else { kinds }
     }
 
     /// Takes an image in, and gives its path. `is_on_disk` tells of files that no command names.

@@ -19,6 +19,9 @@ impl Project {
             self.copy(asset, new_id);
             self.remove(asset);
             self.replace_references(asset, new_id);
+            if asset.kind == AssetKind::ActorKind {
+                self.rename_newcomers(&asset.id, new_id);
+            }
         }
     }
 

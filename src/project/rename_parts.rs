@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::{Project, ancestry, flatten};
 use crate::model::catalog::Builtin;
 use crate::model::{
-    AssetKind, AssetRef, Behavior, Choice, CommandId, Destination, Expr, Link, NodeKey, NodePath,
-    Posted, ScriptStep, Stop, Tag, TagList, Tree, TreeId, Trigger, Type, Walk, either_tree,
-    find_action,
+    ActorName, AssetKind, AssetRef, Behavior, Choice, CommandId, Destination, Expr, Link, NodeKey,
+    NodePath, Posted, ScriptStep, Stop, Tag, TagList, Tree, TreeId, Trigger, Type, Walk,
+    either_tree, find_action,
 };
 
 impl Project {
@@ -145,6 +145,13 @@ impl Project {
 
     pub fn rename_attribute(&mut self, old: &str, new: &str) {
         self.rename_named(Type::Attribute, old, new);
+        if [&self.settings.speed_attribute, &self.settings.health_attribute]
+            .contains(&&old.to_owned())
+        {
+            let settings = Arc::make_mut(&mut self.settings);
+            replace(&mut settings.speed_attribute, old, new);
+            replace(&mut settings.health_attribute, old, new);
+        }
         for kind in self.kinds.values_mut().map(Arc::make_mut) {
             kind.attributes.rename(old, new);
             kind.drifts.iter_mut().for_each(|drift| replace(&mut drift.attribute, old, new));
@@ -166,6 +173,20 @@ impl Project {
         for step in self.script_steps() {
             if let ScriptStep::SetAttribute { attribute, .. } = step {
                 replace(attribute, old, new);
+            }
+        }
+    }
+
+    /// Has scenarios call the actors that come into being in play by `new`, where they go by `old`
+    /// before their number or their tile.
+    pub fn rename_newcomers(&mut self, old: &str, new: &str) {
+        let renamed = |name: &ActorName| {
+            let (kind, mark) = name.rsplit_once(' ')?;
+            (kind == old).then(|| (name.clone(), ActorName(format!("{new} {mark}"))))
+        };
+        for scenario in self.scenarios.values_mut() {
+            for (old, new) in scenario.later.iter().filter_map(renamed).collect::<Vec<_>>() {
+                Arc::make_mut(scenario).rename_actor(&old, &new);
             }
         }
     }

@@ -247,3 +247,16 @@ fn of_two_files_that_differ_only_in_case_the_second_is_broken() {
     assert_eq!(broken, ["\"étape\" cannot be an id: it is taken, and ids ignore case"]);
     assert_eq!(folder.project().commands.len(), 2);
 }
+
+#[test]
+fn the_speed_and_the_health_follow_their_attributes_names() {
+    let mut project = super::samples::load("starter");
+    for (old, new) in [("speed", "Pace"), ("health", "hp")] {
+        Arc::make_mut(&mut project.settings).attributes.rename(old, new);
+        project.rename_attribute(old, new);
+    }
+    let checked = super::check(&project, None);
+    assert_eq!(checked.problems, []);
+    let named = [checked.pack.speed_attribute(), checked.pack.health_attribute()];
+    assert_eq!(named.map(|it| checked.pack.attribute_name(it.unwrap())), ["Pace", "hp"]);
+}

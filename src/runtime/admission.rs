@@ -10,7 +10,7 @@ use super::{
     ActorId, Host, Obedience, OffendingTag, Order, Question, Reason, Runtime, TagIndex, Target,
     Text, Unmet,
 };
-use crate::model::TargetType;
+use crate::model::{TagList, TargetType, WhenBlocked};
 
 /// Whether an order could be given now.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,6 +55,15 @@ impl Runtime {
         order: &Order,
     ) -> Availability {
         self.predict(host, unit, order, &mut Scratch::default(), detail)
+    }
+
+    /// Whether the first check alone would pass.
+    pub(super) fn would_admit(&self, host: &dyn Host, unit: ActorId, order: &Order) -> bool {
+        let (mut scratch, frame) = (Scratch::default(), Frame::default());
+        let (pack, facts) = (&self.pack, &self.world.facts);
+        let mut eval = Eval::new(pack, facts, host, &mut scratch, Some(unit), &frame);
+        pack.commands.get(order.command).is_some()
+            && Check::new(&mut eval, unit, order).is_admitted()
     }
 
     /// The same, with the decisions that it rests on.
@@ -123,6 +132,7 @@ pub struct Check<'e, 'a> {
     /// The parameters as they would be if the order started now, once a condition needs them.
     frame: Option<Frame>,
     skips_target: bool,
+    skips_blocks: bool,
     detail: Detail,
 }
 
@@ -130,7 +140,8 @@ impl<'e, 'a> Check<'e, 'a> {
     /// The order's command must belong to the evaluator's pack.
     pub fn new(eval: &'e mut Eval<'a>, unit: ActorId, order: &'e Order) -> Self {
         let rules = &eval.pack.commands[order.command].rules;
-        Self { eval, unit, order, rules, frame: None, skips_target: false, detail: Detail::Full }
+        let (skips_target, skips_blocks, detail) = (false, false, Detail::Full);
+        Self { eval, unit, order, rules, frame: None, skips_target, skips_blocks, detail }
     }
 
     /// The unit has the receiver, then the requirements hold.
@@ -154,7 +165,9 @@ impl<'e, 'a> Check<'e, 'a> {
 
         let (mut unmet, mut is_met) = (Unmet::default(), true);
         for offending in offending_tags(self.eval, rules, self.order.target) {
-            if !(self.skips_target && offending.list.is_of_target()) {
+            let is_excused = (self.skips_target && offending.list.is_of_target())
+                || (self.skips_blocks && offending.list == TagList::UnitLacks);
+            if !is_excused {
                 is_met = false;
                 unmet.tags.extend((self.detail == Detail::Full).then_some(offending));
             }
@@ -172,6 +185,15 @@ impl<'e, 'a> Check<'e, 'a> {
     pub fn is_admitted(&mut self) -> bool {
         self.detail = Detail::Brief;
         self.admit().is_ok()
+    }
+
+    /// Whether the command waits while the unit has a tag that blocks it, and nothing else is amiss.
+    pub fn must_wait(&mut self) -> bool {
+        let is_blocked = self.rules.when_blocked == WhenBlocked::Wait
+            && offending_tags(self.eval, self.rules, self.order.target)
+                .any(|offending| offending.list == TagList::UnitLacks);
+        self.skips_blocks = true;
+        is_blocked && self.is_admitted()
     }
 
     /// Asks the unit, which may roll dice.
@@ -278,7 +300,7 @@ pub fn offending_tags<'a>(
         let (actor, has) = if list.is_of_target() {
             (target.actor(), target.actor().is_some_and(|actor| eval.has_tag(actor, tag)))
         } else {
-            (eval.unit, eval.unit.is_some_and(|unit| eval.facts.has_tag(unit, tag)))
+            (eval.unit, eval.unit.is_some_and(|unit| eval.facts.feels_tag(unit, tag)))
         };
         (has == list.blocks()).then(|| {
             let expiry =

@@ -4,9 +4,10 @@ use super::program::Outputs;
 use super::value::lookup;
 use super::world::World;
 use super::{
-    ActionHandle, ActorId, AttributeIndex, Order, Pack, TagIndex, Tick, Ticks, TreeEvent, Value,
-    Way,
+    ActionHandle, ActorId, AttributeIndex, Goal, Host, Order, Pack, TagIndex, Tick, Ticks,
+    TreeEvent, Value, Way,
 };
+use crate::model::Location;
 
 /// What a host's action can see and do. It never gets the runtime itself.
 pub struct ActionContext<'a> {
@@ -53,9 +54,34 @@ impl ActionContext<'_> {
         self.pack.default_attribute(self.world.facts.kind_of(actor), attribute)
     }
 
+    /// The unit's speed in tiles a second, by the attribute that the project names for it.
+    pub fn speed(&self, host: &dyn Host) -> f64 {
+        let Some(speed) = self.pack.speed_attribute() else { return super::pace::USUAL_SPEED };
+        let felt = self.world.facts.outset.attribute(self.unit, speed);
+        let stored = felt.or_else(|| host.attribute(self.unit, speed));
+        stored.unwrap_or_else(|| self.default_attribute(self.unit, speed)).max(0.0)
+    }
+
+    /// Tells that the unit has moved. The others go on seeing it where it set out from until all
+    /// have had their turn, so that two which close in on each other arrive in the same tick.
+    ///
+    /// A host that calls this must find its goals with [`Self::locate`].
+    pub fn report_move(&mut self, from: Location, to: Location) {
+        if self.world.round.is_open && from != to {
+            self.world.facts.outset.keep_position(self.unit, from, to);
+        }
+    }
+
+    /// Where the unit sees a goal, as its trees do. See [`Self::report_move`].
+    pub fn locate(&self, host: &dyn Host, goal: Goal) -> Option<Location> {
+        let Goal::Actor(actor) = goal else { return goal.location(host) };
+        self.world.facts.outset.position(Some(self.unit), actor).or_else(|| host.position(actor))
+    }
+
     /// Whether an actor has a tag, or one under it.
     pub fn has_tag(&self, actor: ActorId, tag: TagIndex) -> bool {
-        self.world.facts.has_tag(actor, tag)
+        let facts = &self.world.facts;
+        if actor == self.unit { facts.feels_tag(actor, tag) } else { facts.has_tag(actor, tag) }
     }
 
     /// Grants a tag, for a time or until it is removed.

@@ -8,8 +8,8 @@ use super::run::{Cx, Ending};
 use super::unit::{Ticket, Unit};
 use super::world::World;
 use super::{
-    ActorId, Errand, Event, EventKind, ExitReason, Host, KindIndex, Obedience, Order, OrderChange,
-    OrderId, OrderedMap, Pack, Reason, TagIndex, Target, Ticks, TreeEvent, Way,
+    ActorId, Errand, Event, EventKind, ExitReason, Host, KindIndex, Order, OrderId, OrderedMap,
+    Pack, Reason, TagIndex, Ticks, TreeEvent, Way,
 };
 
 /// Runs a [`Pack`] against a [`Host`].
@@ -19,7 +19,7 @@ use super::{
 pub struct Runtime {
     pub(super) pack: Arc<Pack>,
     pub(super) world: World,
-    /// One for each actor that takes orders or has a brain, in the order in which they run.
+    /// One for each actor that takes orders or has a brain, in the order in which they came.
     /// Boxed, since a removal moves all that follow.
     pub(super) units: OrderedMap<ActorId, Box<Unit>>,
 }
@@ -69,6 +69,7 @@ impl Runtime {
 
     /// Runs the actor's tag rules. Call it after changing one of its attributes.
     pub fn actor_changed(&mut self, host: &mut dyn Host, actor: ActorId) {
+        self.world.facts.outset.forget_attributes(actor);
         self.world.mark_changed(actor);
         self.settle(host);
     }
@@ -80,27 +81,8 @@ impl Runtime {
 
     /// Gives an order to one unit, at once. What comes of it is among the events.
     pub fn give(&mut self, host: &mut dyn Host, unit: ActorId, order: Order, way: Way) -> OrderId {
-        self.give_answered(host, unit, order, way, None, None)
-    }
-
-    /// `answer` is a leader's, which stands for the unit's own.
-    pub(super) fn give_answered(
-        &mut self,
-        host: &mut dyn Host,
-        unit: ActorId,
-        order: Order,
-        way: Way,
-        answer: Option<(ActorId, Obedience)>,
-        group_target: Option<Target>,
-    ) -> OrderId {
-        let (id, command) = (self.world.next_order_id(), order.command);
-        if self.pack.commands.get(command).is_some() && self.world.facts.actor(unit).is_some() {
-            let mut ticket = Ticket::new(id, order);
-            (ticket.answer, ticket.group_target) = (answer, group_target);
-            self.with_unit(host, unit, |unit, cx| unit.give(cx, ticket, way));
-        } else {
-            self.world.emit_order(unit, id, command, OrderChange::Rejected(Reason::Removed));
-        }
+        let id = self.world.next_order_id();
+        self.with_unit(host, unit, |unit, cx| unit.give(cx, Ticket::new(id, order), way));
         id
     }
 
@@ -137,30 +119,20 @@ impl Runtime {
 
     /// The first part of a tick: brains run, then the outbox is drained.
     pub fn decide(&mut self, host: &mut dyn Host) {
-        self.for_each_unit(host, Unit::think);
+        self.think_round(host);
         // Orders that these give in turn wait for the next tick.
-        for letter in std::mem::take(&mut self.world.outbox) {
-            for &unit in &letter.to {
-                if let Some(actor) = self.world.facts.actor_mut(unit) {
-                    actor.letters_pending = actor.letters_pending.saturating_sub(1);
-                }
-            }
-            match letter.order {
-                Some((order, way, whom)) => {
-                    _ = self.give_to_group(host, &letter.to, &order, way, whom)
-                }
-                None => {
-                    for unit in self.units_of(&letter.to) {
-                        self.cancel(host, unit);
-                    }
-                }
-            }
+        let letters = self.world.take_letters();
+        if !letters.is_empty() {
+            self.deliver(host, &letters);
         }
     }
 
     /// The second part of a tick: each unit's order runs.
+    ///
+    /// The seed decides the order of the turns. A unit feels what the others did to it in this tick
+    /// only once all have had theirs, so two that strike each other down fall together.
     pub fn act(&mut self, host: &mut dyn Host) {
-        self.for_each_unit(host, Unit::act);
+        self.act_round(host);
     }
 
     /// The last part of a tick: time moves on, timed tags expire, and attributes drift.
@@ -190,60 +162,48 @@ impl Runtime {
         id: ActorId,
         work: impl FnOnce(&mut Unit, &mut Cx<'_>),
     ) {
-        if self.contains(id) {
-            let mut inert = Unit::default();
-            let unit = self.units.get_mut(&id).map_or(&mut inert, Box::as_mut);
-            work(unit, &mut Cx::new(&self.pack, &mut self.world, host, id));
-            self.settle(host);
-        }
+        self.lend_unit(host, id, work);
+        self.settle(host);
+        self.world.acting = None;
     }
 
-    /// Units that are born on the way wait for the next round.
-    pub(super) fn for_each_unit(
+    /// An actor that takes no orders, or is gone, gets a blank unit, which rejects them.
+    #[inline]
+    pub(super) fn lend_unit(
         &mut self,
         host: &mut dyn Host,
-        mut work: impl FnMut(&mut Unit, &mut Cx<'_>),
+        id: ActorId,
+        work: impl FnOnce(&mut Unit, &mut Cx<'_>),
     ) {
-        let mut buried = Vec::new();
-        for position in 0..self.units.len() {
-            let Some((&id, unit)) = self.units.get_index_mut(position) else { break };
-            if self.world.facts.actor(id).is_some() {
-                work(unit, &mut Cx::new(&self.pack, &mut self.world, host, id));
-                if !self.world.is_settled() {
-                    self.settle_in_place(host, &mut buried);
-                }
-            }
+        self.world.acting = Some(id);
+        let cx = &mut Cx::new(&self.pack, &mut self.world, host, id);
+        match self.units.get_mut(&id) {
+            Some(unit) => work(unit, cx),
+            None => work(&mut Unit::default(), cx),
         }
-        self.forget(buried);
     }
 
     /// Catches up with what actions have done: tag rules, births and removals.
     pub(super) fn settle(&mut self, host: &mut dyn Host) {
         let mut buried = Vec::new();
-        self.settle_in_place(host, &mut buried);
-        self.forget(buried);
-    }
-
-    /// Moves no unit from its position.
-    fn settle_in_place(&mut self, host: &mut dyn Host, buried: &mut Vec<ActorId>) {
         loop {
             self.world.apply_tag_rules(&self.pack, host);
             for id in self.world.born.drain(..) {
-                if self
-                    .world
-                    .facts
-                    .kind_of(id)
-                    .is_some_and(|kind| self.pack.kinds[kind].is_active())
-                {
+                let kind = self.world.facts.kind_of(id);
+                if kind.is_some_and(|kind| self.pack.kinds[kind].is_active()) {
                     self.units.insert(id, Box::default());
                 }
             }
             if self.world.leaving.is_empty() {
-                return;
+                return self.forget(buried);
             }
             for id in std::mem::take(&mut self.world.leaving) {
-                self.bury(host, id);
-                buried.push(id);
+                if self.world.round.is_open && self.units.contains_key(&id) {
+                    self.world.round.fallen.push(id);
+                } else {
+                    self.bury(host, id);
+                    buried.push(id);
+                }
             }
         }
     }
@@ -275,6 +235,23 @@ impl Runtime {
     /// Gives an order's tree the material that the task board found, or tells it that there is none.
     pub(crate) fn set_errand(&mut self, unit: ActorId, errand: Option<Errand>) {
         self.world.facts.set_errand(unit, errand);
+    }
+
+    pub(crate) fn errand(&self, unit: ActorId) -> Option<Errand> {
+        self.world.facts.errand(unit)
+    }
+
+    /// Has a unit add its errand's material, which is at hand, to its load.
+    pub(crate) fn pick_up_material(&mut self, host: &mut dyn Host, unit: ActorId) {
+        if let Some(material) = self.errand(unit).and_then(|errand| errand.material) {
+            self.with_unit(host, unit, |_, cx| _ = cx.pick_up(material, None, f64::INFINITY));
+        }
+    }
+
+    pub(crate) fn set_forbidden(&mut self, actor: ActorId, is_forbidden: bool) {
+        if let Some(actor) = self.world.facts.actor_mut(actor) {
+            actor.is_forbidden = is_forbidden;
+        }
     }
 
     pub(crate) fn has_given(&self, order: OrderId) -> bool {

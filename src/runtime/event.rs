@@ -106,6 +106,8 @@ pub enum OrderChange {
     Entered(NodeRef),
     /// Its state tree left a state.
     Exited(NodeRef),
+    /// It waits, as the current order, until the unit has lost the tags that block it.
+    Blocked(Unmet),
 }
 
 impl OrderChange {

@@ -3,13 +3,17 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::dice::Lots;
 use super::index::EntryIndex;
 use super::inline;
+use super::outset::Outset;
+use super::run::Cooldown;
 use super::tags::Tags;
 use super::{
     ActorId, CommandIndex, Errand, Host, KindIndex, OrderedMap, Stack, TagIndex, Target, Tick,
-    TreeIndex, Value,
+    Value,
 };
+use crate::model::is_default;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Facts {
@@ -18,6 +22,10 @@ pub struct Facts {
     /// How many of them are blank entries of actors long gone. Dropping each at once would move all
     /// that follow it.
     pub blanks: usize,
+    #[serde(default)]
+    pub lots: Lots,
+    #[serde(default, skip_serializing_if = "Outset::is_empty")]
+    pub outset: Outset,
 }
 
 impl Facts {
@@ -36,6 +44,19 @@ impl Facts {
 
     pub fn has_tag(&self, id: ActorId, tag: TagIndex) -> bool {
         self.actor(id).is_some_and(|actor| actor.tags.has(tag))
+    }
+
+    /// The same as the unit itself has it, which has yet to feel this tick's blows.
+    pub fn feels_tag(&self, unit: ActorId, tag: TagIndex) -> bool {
+        self.outset.has_tag(unit, tag).unwrap_or_else(|| self.has_tag(unit, tag))
+    }
+
+    /// Whether an actor has no order, and none is on its way to it or to one of its groups.
+    pub fn is_idle(&self, id: ActorId) -> bool {
+        self.actor(id).is_some_and(|actor| {
+            let groups = [actor.squad, actor.team].into_iter().filter_map(|it| self.actor(it?));
+            actor.doing.is_none() && groups.chain([actor]).all(|it| it.letters_pending == 0)
+        })
     }
 
     pub fn population(&self) -> usize {
@@ -78,14 +99,17 @@ pub struct Actor {
     pub group: Option<Group>,
     pub doing: Option<Doing>,
     pub inbox: Vec<Delivery>,
-    /// When each cooldown node, by tree and id, is ready. These outlive the order that set them.
-    pub cooldowns: Vec<(TreeIndex, u32, Tick)>,
+    /// These outlive the order that set them.
+    pub cooldowns: Vec<Cooldown>,
     pub letters_pending: usize,
     #[serde(with = "inline")]
     pub toil: SmallVec<[Toil; 1]>,
     pub is_stirred: bool,
     pub is_restless: bool,
     pub is_blank: bool,
+    /// The task board's mark.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_forbidden: bool,
 }
 
 impl Actor {
@@ -110,6 +134,8 @@ pub struct Doing {
     pub target: Target,
     pub issuer: Option<ActorId>,
     pub errand: Option<Errand>,
+    #[serde(default)]
+    pub has_picked_up: bool,
 }
 
 /// Something that happened, for state trees to react to.
@@ -137,6 +163,7 @@ impl TreeEvent {
 pub struct Delivery {
     /// Rises with each event sent, so that a tree can tell which it has heard.
     pub serial: u64,
+    /// It stays through the tick after this one, which a tree that is behind puts off.
     pub sent: Tick,
     pub event: TreeEvent,
 }

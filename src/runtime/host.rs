@@ -43,6 +43,17 @@ pub trait Host {
         true
     }
 
+    /// Whether no wall stands between two places. It answers `ClearLine`, and says whether an item
+    /// is within reach.
+    fn is_line_clear(&self, _from: Location, _to: Location) -> bool {
+        true
+    }
+
+    /// Whether a worker could walk to an item. `Stock` leaves out what none can.
+    fn has_path(&self, _worker: ActorId, _item: ActorId) -> bool {
+        true
+    }
+
     /// How `target` stands to `unit`. By default, their teams decide.
     fn relation(&self, _unit: ActorId, _target: ActorId) -> Option<Relation> {
         None
@@ -61,7 +72,7 @@ pub trait Host {
 
     /// Makes a body for a new actor: for the `spawn` action, what an object becomes, or the part of a
     /// stack that is picked up. The runtime adds the actor, whose id must never have been used.
-    /// `None` fails the action, though an object whose [`HostAction::Clear`] has succeeded is gone all the same.
+    /// `None` fails the action, and [`Self::removed`] is called for all that it had made so far.
     fn spawn(&mut self, _pack: &Pack, _kind: KindIndex, _at: Location) -> Option<ActorId> {
         None
     }
@@ -121,7 +132,7 @@ pub trait Host {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum HostAction<'a> {
-    /// Walk. Succeed on arrival, and fail if there is no way.
+    /// Walk. Succeed on arrival. If there is no way, go as near as can be, and fail.
     #[non_exhaustive]
     MoveTo {
         /// Where to.
@@ -170,7 +181,8 @@ pub enum HostAction<'a> {
         speed: f64,
     },
     /// Make way for what an object becomes. On success the runtime replaces the object at once, so
-    /// free its place then, and dig out any wall that it stands in.
+    /// free its place then, and dig out any wall that it stands in. If there is no room for what it
+    /// becomes, the object stays, and the action stops with [`ExitReason::Failed`]: undo both then.
     #[non_exhaustive]
     Clear {
         /// What is to be replaced.

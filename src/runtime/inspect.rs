@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::eval::{Eval, Frame, Scratch};
+use super::eval::{CanReach, Eval, Frame, Scratch};
 use super::program::{Code, KindDef};
 use super::run::Part;
 use super::tags::GrantSource;
@@ -54,7 +54,7 @@ impl Runtime {
         actors.filter(|(_, actor)| !actor.is_gone).map(|(&id, _)| id)
     }
 
-    /// The actors that take orders, in the order in which they run.
+    /// The actors that take orders, in the order in which they came.
     pub fn units(&self) -> impl Iterator<Item = ActorId> + '_ {
         self.units.keys().copied().filter(|&unit| self.default_command(unit).is_some())
     }
@@ -101,6 +101,11 @@ impl Runtime {
     /// The orders that wait, next first.
     pub fn queue(&self, unit: ActorId) -> impl Iterator<Item = OrderView<'_>> {
         self.units.get(&unit).into_iter().flat_map(|unit| &unit.queue).map(Ticket::view)
+    }
+
+    /// Whether a unit's current order waits for it to lose a tag that blocks the order.
+    pub fn is_blocked(&self, unit: ActorId) -> bool {
+        self.units.get(&unit).is_some_and(|unit| unit.current.is_some() && unit.run.is_none())
     }
 
     /// Whether a new order would have to wait for the current one.
@@ -197,12 +202,14 @@ impl Runtime {
     pub(crate) fn evaluate_on(
         &self,
         host: &dyn Host,
+        can_reach: CanReach<'_>,
         code: &Code,
         worker: Option<ActorId>,
-        object: Option<ActorId>,
+        object: ActorId,
     ) -> Option<Value> {
-        let frame = Frame::new(object.map_or(Target::None, Target::Actor), None);
+        let frame = Frame::new(Target::Actor(object), None);
         Eval::new(&self.pack, &self.world.facts, host, &mut Scratch::default(), worker, &frame)
+            .with_reach(can_reach)
             .value(code)
     }
 

@@ -7,10 +7,12 @@ pub(crate) mod compile;
 mod context;
 pub(crate) mod decision;
 mod dice;
+mod dispatch;
 mod engine;
 mod eval;
 mod event;
 mod facts;
+mod formation;
 mod groups;
 pub(crate) mod hash;
 mod host;
@@ -19,6 +21,7 @@ pub(crate) mod inline;
 mod inspect;
 pub(crate) mod large_stack;
 mod order;
+mod outset;
 pub(crate) mod pace;
 pub(crate) mod pack;
 pub(crate) mod pack_file;
@@ -26,6 +29,7 @@ pub(crate) mod pack_writer;
 mod probe;
 pub(crate) mod program;
 mod rebind;
+mod round;
 mod run;
 pub(crate) mod save;
 pub(crate) mod seal;
@@ -59,6 +63,7 @@ pub use time::{Tick, Ticks};
 pub use value::{ActorId, Text, Value};
 
 pub(crate) use value::Named;
+pub(crate) use world::Letter;
 
 /// A map that iterates in the order of insertion, which keeps runs deterministic.
 pub(crate) type OrderedMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;

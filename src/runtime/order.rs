@@ -77,11 +77,22 @@ pub(crate) struct Errand {
     pub material: Option<ActorId>,
     pub count: u32,
     pub destination: Option<ActorId>,
+    /// How many items it has taken from earlier stacks, while it goes for a further one.
+    #[serde(default)]
+    pub in_hand: u32,
+    /// Its tree waits for a further stack that is no longer a walk away than this.
+    #[serde(default)]
+    pub seeks_within: Option<f64>,
 }
 
 impl Errand {
     pub fn with_material(self, material: ActorId, count: u32) -> Self {
         Self { material: Some(material), count, ..self }
+    }
+
+    /// After `count` more items have been picked up, and are all in `stack`.
+    pub fn loaded(self, stack: ActorId, count: u32) -> Self {
+        Self { in_hand: 0, ..self.with_material(stack, self.in_hand.saturating_add(count)) }
     }
 }
 

@@ -29,6 +29,9 @@ pub struct Pack {
     pub(crate) ledger: Ledger,
     /// The steps of work for one unit in one tick.
     pub(crate) fuel: u32,
+    /// The command that sends a worker out of a new wall's way.
+    pub(crate) step_aside: Option<CommandIndex>,
+    pub(super) speed: Option<AttributeIndex>,
 }
 
 impl Pack {
@@ -50,6 +53,16 @@ impl Pack {
     /// The attribute with this name.
     pub fn attribute(&self, name: &str) -> Option<AttributeIndex> {
         self.attributes.find(name)
+    }
+
+    /// The attribute that the project names for speed, if it declares it.
+    pub fn speed_attribute(&self) -> Option<AttributeIndex> {
+        self.speed
+    }
+
+    /// The attribute that the project names for health, if it declares it.
+    pub fn health_attribute(&self) -> Option<AttributeIndex> {
+        self.attribute(&self.settings().health_attribute)
     }
 
     /// The tag with this name, in any case.
@@ -185,6 +198,8 @@ impl Pack {
             actions: Default::default(),
             ledger: Default::default(),
             fuel: crate::model::limits::FUEL,
+            step_aside: None,
+            speed: None,
         }
     }
 

@@ -15,9 +15,12 @@ use super::pack::icon_path;
 use super::seal::{Sealed, checksum};
 use super::{Pack, compile};
 use crate::model::{
-    AssetKind, Assets, BehaviorNode, Choice, Content, Expr, FORMAT, IconState, Node, Settings,
-    State, TagDeclaration, Tree, TreeOf, Walk, id_fault, limits,
+    AssetKind, Assets, BehaviorNode, Choice, Content, Expr, IconState, Node, Settings, State,
+    TagDeclaration, Tree, TreeOf, Walk, id_fault, limits,
 };
+
+/// Rises when an earlier version could not read what this one exports.
+pub const PACK_FORMAT: u32 = 2;
 
 pub const MANIFEST: &str = "pack.ron";
 /// How the seal on the manifest's first line begins.
@@ -53,7 +56,7 @@ pub enum LoadError {
     },
     /// The pack comes from a later version.
     #[error(
-        "{MANIFEST}: the pack has format {0}, and this version reads up to {FORMAT}; update adjutant"
+        "{MANIFEST}: the pack has format {0}, and this version reads up to {PACK_FORMAT}; update adjutant"
     )]
     NewerFormat(u64),
 }
@@ -260,7 +263,7 @@ impl Manifest {
 
         let text = read_text(MANIFEST, read)?;
         let Header { format } = parse(MANIFEST, &text)?;
-        if format > u64::from(FORMAT) {
+        if format > u64::from(PACK_FORMAT) {
             return Err(LoadError::NewerFormat(format));
         }
         let manifest = parse(MANIFEST, &text)?;

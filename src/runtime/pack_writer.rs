@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::pack_file::{FlatTree, MANIFEST, Manifest, PackIndex, TITLE, asset_path, hoist_parts};
+use super::pack_file::{
+    FlatTree, MANIFEST, Manifest, PACK_FORMAT, PackIndex, TITLE, asset_path, hoist_parts,
+};
 use super::seal::{checksum, seal};
-use crate::model::{AssetKind, Assets, Content, Expr, FORMAT, Settings, Walk};
+use crate::model::{AssetKind, Assets, Content, Expr, Settings, Walk};
 
 /// Turns a value into RON that reads with `ron`'s default options.
 pub trait Printer {
@@ -45,7 +47,7 @@ pub fn content_files<P: Printer>(
         Settings { opens_with: None, notes: String::new(), ..Settings::clone(&content.settings) };
     let checksums = files.iter().map(|(file, text)| (file.clone(), checksum(text.as_bytes())));
     let manifest = Manifest {
-        format: FORMAT,
+        format: PACK_FORMAT,
         settings: Arc::new(settings),
         tags: Arc::clone(&content.tags),
         index,

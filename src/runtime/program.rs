@@ -5,6 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::index::{ActionIndex, EntryIndex, Idx, NodeIndex};
+use super::run::Usage;
 use super::value::Named;
 use super::{
     AttributeIndex, CommandIndex, KindIndex, NodeRef, TagIndex, TaskTypeIndex, Text, Ticks,
@@ -13,7 +14,8 @@ use super::{
 use crate::model::catalog::Builtin;
 use crate::model::{
     Action, AfterFailure, Behavior, Comparison, Completes, Destination, Formation, Operator,
-    Policy, Priority, Select, TagList, TargetType, TreeKind, Trigger, Type, WhenDisplaced,
+    Policy, Priority, Select, TagList, TargetType, TreeKind, Trigger, Type, WhenBlocked,
+    WhenDisplaced,
 };
 
 /// A compiled expression.
@@ -80,6 +82,8 @@ pub struct Query {
     pub has: Vec<TagIndex>,
     pub lacks: Vec<TagIndex>,
     pub when: Code,
+    /// `when` may roll the dice for each candidate, so none can be passed over.
+    pub may_roll: bool,
 }
 
 /// A variable, a parameter, an argument of a stand-in, or a blackboard entry.
@@ -113,7 +117,7 @@ pub enum Callee {
     Broken,
     Builtin(Builtin),
     Declared(ActionIndex),
-    Tree(TreeIndex),
+    Tree(TreeIndex, Usage),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -144,19 +148,36 @@ pub struct CommandRules {
     pub on_end: Vec<Call>,
     pub after_failure: AfterFailure,
     pub when_displaced: WhenDisplaced,
+    pub when_blocked: WhenBlocked,
     pub clears_queue: bool,
     pub formation: Formation,
+}
+
+impl CommandRules {
+    /// Whether an order that began under `other` can go on under these. Needs do not count, since
+    /// an order that watches them reads them anew in each tick.
+    pub fn runs_like(&self, other: &Self) -> bool {
+        self == other || Self { needs: other.needs.clone(), ..self.clone() } == *other
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TreeDef {
     pub variables: Vec<Variable>,
     pub kept: Vec<usize>,
-    pub evaluators: Vec<(usize, Code)>,
+    pub evaluators: Vec<EvaluatorDef>,
     pub global_actions: Vec<Call>,
     /// Each node's key, by index.
     pub keys: Vec<Arc<str>>,
     pub nodes: Nodes,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct EvaluatorDef {
+    pub slot: usize,
+    pub value: Code,
+    /// It counts or measures from the tick before, so a second time in a tick would be wrong.
+    pub is_cumulative: bool,
 }
 
 impl TreeDef {
@@ -196,13 +217,14 @@ pub struct TransitionDef {
     pub on: Trigger<TagIndex>,
     pub when: Code,
     pub priority: Priority,
-    pub delay: Ticks,
+    pub delay_seconds: f64,
     pub to: Destination<NodeIndex>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct BehaviorDef {
     pub id: u32,
+    pub parent: Option<NodeIndex>,
     pub behavior: Behavior<Code, Call, Call>,
     pub children: Vec<NodeIndex>,
 }
@@ -250,7 +272,7 @@ impl KindDef {
 #[derive(Clone, Debug)]
 pub struct AbilityDef {
     pub tag: TagIndex,
-    pub cast: Ticks,
+    pub cast_seconds: f64,
     pub cost: Vec<(AttributeIndex, f64)>,
     pub cooldown: Option<(TagIndex, Ticks)>,
     pub effects: Vec<Call>,
@@ -313,6 +335,8 @@ pub struct DriftDef {
     pub per_tick: f64,
     pub until: f64,
     pub when: Code,
+    /// The attributes that `when` reads.
+    pub causes: Vec<AttributeIndex>,
 }
 
 /// A game's own action or condition, with its stand-in.

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::compile::compile;
-use super::run::Part;
+use super::run::{Cx, Part};
 use super::tags::{Grant, GrantSource};
-use super::{ExitReason, Host, Pack, Runtime, TreeIndex};
+use super::unit::Unit;
+use super::{ActorId, ExitReason, Host, Pack, Runtime, Tick, TreeIndex};
 
 impl Runtime {
     /// Switches to a changed pack. Orders whose command or tree changed exit against the old pack
@@ -22,7 +23,7 @@ impl Runtime {
         let mut has_changed = |part: Part<'_>| match part {
             _ if is_retimed => true,
             Part::Command(c) => {
-                new.commands.get(c).is_none_or(|c_new| c_new.rules != old.commands[c].rules)
+                new.commands.get(c).is_none_or(|it| !it.rules.runs_like(&old.commands[c].rules))
             }
             Part::Tree(t, _) => {
                 *changed_trees.entry(t).or_insert_with(|| old.trees[t] != new.trees[t])
@@ -31,6 +32,7 @@ impl Runtime {
         };
         self.for_each_unit(host, |unit, cx| {
             let kind = cx.world.facts.kind_of(cx.unit).map(|kind| &new.kinds[kind]);
+            unit.requeue_blocked(cx);
             if let Some(run) = &unit.run {
                 let default = kind.and_then(|kind| kind.default_command);
                 let mut is_stale =
@@ -52,6 +54,9 @@ impl Runtime {
         });
 
         self.pack = Arc::clone(&new);
+        if is_retimed {
+            self.retime(&old);
+        }
         self.regrant_tags(&old);
         self.wake_units();
         self.settle(host);
@@ -66,12 +71,28 @@ impl Runtime {
         });
     }
 
+    fn for_each_unit(&mut self, host: &mut dyn Host, mut work: impl FnMut(&mut Unit, &mut Cx<'_>)) {
+        for id in self.units.keys().copied().collect::<Vec<ActorId>>() {
+            self.with_unit(host, id, &mut work);
+        }
+    }
+
     /// `pack`, numbered so that every index of the running one keeps its meaning.
     pub(crate) fn successor(&self, pack: Arc<Pack>) -> Arc<Pack> {
         if pack.extends(&self.pack) {
             return pack;
         }
         Arc::new(compile(Arc::clone(&pack.content), Some(&self.pack)).0)
+    }
+
+    /// Has timed tags and cooldowns keep the seconds that they have left.
+    fn retime(&mut self, old: &Pack) {
+        let now = self.world.facts.now;
+        let convert = |end: Tick| now + self.pack.ticks(old.seconds(end - now));
+        for actor in self.world.facts.actors.values_mut() {
+            actor.tags.retime(convert);
+            actor.cooldowns.iter_mut().for_each(|cooldown| cooldown.retime(convert));
+        }
     }
 
     /// Gives a unit, in its turn, to each actor whose kind now takes orders or has a brain.

@@ -22,7 +22,7 @@ use super::world::World;
 use super::{ActorId, Event, Host, OrderedMap, Pack, Runtime, large_stack, pack_file};
 
 /// Rises when an earlier version could not read what this one saves.
-const STATE_FORMAT: u32 = 1;
+const STATE_FORMAT: u32 = 2;
 
 /// How deep `ron` must read for the deepest nesting of commands and trees that can run.
 const DEEPEST_STATE: usize = 1024;

@@ -85,6 +85,14 @@ impl Tags {
         latest.flatten()
     }
 
+    pub fn retime(&mut self, convert: impl Fn(Tick) -> Tick) {
+        for grant in &mut self.grants {
+            if let GrantSource::Until(end) = &mut grant.source {
+                *end = convert(*end);
+            }
+        }
+    }
+
     pub fn rebuild(&mut self, pack: &Pack) {
         self.satisfied.clear();
         for index in 0..self.grants.len() {

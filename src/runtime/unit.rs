@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::facts::Doing;
 use super::program::CommandRules;
-use super::run::{CommandRun, Cx, Ending, TreeRun};
+use super::run::{CommandRun, Cx, Ending, TreeRun, Usage};
 use super::validate::{Fault, ensure};
 use super::value::Named;
 use super::{
@@ -20,12 +20,18 @@ use crate::runtime::eval::Frame;
 pub struct Unit {
     /// `None` while the unit is idle.
     pub current: Option<Ticket>,
-    /// The current order's command, or else the default command.
+    /// The current order's command, or else the default command. A blocked order has none.
     pub run: Option<CommandRun>,
     /// How many active states and nodes make the run uncancellable.
     guards: u32,
     pub queue: VecDeque<Ticket>,
     pub brain: Option<TreeRun>,
+    /// The serial of the last event that is no news to a tree that its order starts.
+    #[serde(default)]
+    heard: u64,
+    /// The same for its brain.
+    #[serde(default)]
+    brain_heard: u64,
 }
 
 /// An order that a unit holds.
@@ -73,6 +79,14 @@ impl Ticket {
         cx.check(&self.order, |check| check.admit())
     }
 
+    fn must_wait(&self, cx: &mut Cx<'_>) -> bool {
+        cx.check(&self.order, |check| check.must_wait())
+    }
+
+    fn can_restart(&self, cx: &Cx<'_>) -> bool {
+        self.order.resumes && self.rules(cx).when_displaced == WhenDisplaced::Restart
+    }
+
     /// The unit obeys, then the target is valid.
     fn vet(&mut self, cx: &mut Cx<'_>) -> Result<(), Reason> {
         let unit = cx.unit;
@@ -90,7 +104,7 @@ impl Ticket {
 
 impl Unit {
     pub fn is_uncancellable(&self, pack: &super::Pack) -> bool {
-        self.current.as_ref().is_some_and(|current| {
+        self.current.as_ref().filter(|_| self.run.is_some()).is_some_and(|current| {
             self.guards > 0
                 || pack.commands[current.order.command].rules.policy == Policy::Uncancellable
         })
@@ -105,6 +119,11 @@ impl Unit {
     }
 
     pub fn give(&mut self, cx: &mut Cx<'_>, mut ticket: Ticket, way: Way) {
+        if cx.pack.commands.get(ticket.order.command).is_none()
+            || cx.world.facts.actor(cx.unit).is_none()
+        {
+            return ticket.report(cx, OrderChange::Rejected(Reason::Removed));
+        }
         ticket.order.target = ticket.order.target.as_type(ticket.rules(cx).target);
         let is_redundant = match &self.current {
             Some(current) => way != Way::Append && current.order.is_same_as(&ticket.order),
@@ -172,7 +191,7 @@ impl Unit {
         if ticket.rules(cx).policy != Policy::Instant
             && let Some(current) = &self.current
         {
-            if !current.order.resumes || current.rules(cx).when_displaced == WhenDisplaced::Drop {
+            if !current.can_restart(cx) {
                 self.end(cx, Ending::CutShort(ExitReason::Displaced));
             } else if self.queue.len() >= limits::QUEUED_ORDERS {
                 return Err(Reason::QueueFull);
@@ -232,9 +251,8 @@ impl Unit {
             return self.conclude(cx, &ticket, outcome);
         }
 
-        let Order { command, target, issuer, errand, .. } = ticket.order;
-        show_doing(cx, Some(Doing { command, target, issuer, errand }));
-        if default_command(cx) == Some(command) {
+        show_doing(cx, Some(&ticket.order));
+        if default_command(cx) == Some(ticket.order.command) {
             self.run = Some(CommandRun::start_without_work(cx, &ticket.order));
             self.current = Some(ticket);
             self.end(cx, Ending::Over(Outcome::Succeeded));
@@ -246,6 +264,7 @@ impl Unit {
 
     fn begin(&mut self, cx: &mut Cx<'_>, order: &Order, ticket: Option<&Ticket>) {
         cx.take_up(ticket.map(|ticket| (ticket.id, order.command)), 0, false);
+        cx.hearing.skip_to(self.heard);
         let mut run = CommandRun::start(cx, order, ticket.map_or(&[], |ticket| &ticket.kept));
         if cx.recover_from_stall() {
             run.settle(Outcome::Failed);
@@ -256,8 +275,20 @@ impl Unit {
 
     /// Runs the current order, or the default command, for one tick.
     pub fn act(&mut self, cx: &mut Cx<'_>) {
-        if self.run.is_none() {
-            self.begin_default(cx);
+        cx.hearing.skip_to(self.heard);
+        self.carry_on(cx);
+        self.heard = cx.heard_after_turn();
+    }
+
+    fn carry_on(&mut self, cx: &mut Cx<'_>) {
+        match (&self.run, &self.current) {
+            (Some(_), _) => {}
+            (None, None) => self.begin_default(cx),
+            (None, Some(blocked)) if blocked.must_wait(cx) => return,
+            (None, Some(_)) => {
+                self.requeue_blocked(cx);
+                self.advance(cx);
+            }
         }
         let is_awaited = self.queue.front().is_some_and(|next| next.takes_over)
             && self
@@ -268,6 +299,18 @@ impl Unit {
         let Some(run) = &mut self.run else { return };
         run.tick(cx);
         self.guards = cx.guards;
+        if run.is_blocked()
+            && self.current.as_ref().is_some_and(|it| it.can_restart(cx) && it.must_wait(cx))
+            && let Some(ticket) = self.suspend(cx, ExitReason::Displaced)
+        {
+            // An order that was issued in the meantime has waited only for this one to stop.
+            if self.queue.front().is_some_and(|next| next.takes_over) {
+                ticket.report(cx, OrderChange::Ended(Outcome::Cancelled));
+                return self.advance(cx);
+            }
+            return self.block(cx, ticket);
+        }
+        let Some(run) = &self.run else { return };
         let outcome = if cx.recover_from_stall() { Some(Outcome::Failed) } else { run.outcome() };
         let Some(outcome) = outcome.or(cx.has_yielded.then_some(Outcome::Cancelled)) else {
             return;
@@ -284,6 +327,9 @@ impl Unit {
         // A unit that is leaving drops its queue as removed.
         while self.current.is_none() && cx.world.facts.actor(cx.unit).is_some() {
             let Some(mut next) = self.queue.pop_front() else { return self.begin_default(cx) };
+            if next.must_wait(cx) {
+                return self.block(cx, next);
+            }
             match next.admit(cx).and_then(|()| next.vet(cx)) {
                 Ok(()) => self.start(cx, Ticket { takes_over: false, ..next }),
                 Err(reason) => next.report(cx, OrderChange::Dropped(reason)),
@@ -291,6 +337,23 @@ impl Unit {
             if let Some(outcome) = self.run.as_ref().and_then(CommandRun::outcome) {
                 self.end(cx, Ending::Over(outcome));
             }
+        }
+    }
+
+    /// Makes an order the current one, without starting it.
+    fn block(&mut self, cx: &mut Cx<'_>, ticket: Ticket) {
+        if let Err(Reason::Requirements(unmet)) = ticket.admit(cx) {
+            ticket.report(cx, OrderChange::Blocked(unmet));
+        }
+        show_doing(cx, Some(&ticket.order));
+        self.current = Some(Ticket { takes_over: false, ..ticket });
+    }
+
+    /// Puts a blocked order at the head of the queue, to be checked anew.
+    pub fn requeue_blocked(&mut self, cx: &mut Cx<'_>) {
+        if let Some(blocked) = self.current.take_if(|_| self.run.is_none()) {
+            show_doing(cx, None);
+            self.queue.push_front(blocked);
         }
     }
 
@@ -308,6 +371,12 @@ impl Unit {
     pub fn end(&mut self, cx: &mut Cx<'_>, ending: Ending) {
         self.stop_run(cx, ending);
         if let Some(ticket) = self.current.take() {
+            // A plain order that fails leaves its load to whoever gave it. A claim has nobody.
+            let keeps_load = ending == Ending::Over(Outcome::Succeeded)
+                || (ending == Ending::Over(Outcome::Failed) && ticket.order.resumes);
+            if !keeps_load {
+                cx.abandon_load();
+            }
             show_doing(cx, None);
             // It waited for this order, and has no claim on the next.
             if let Some(next) = self.queue.front_mut() {
@@ -325,6 +394,7 @@ impl Unit {
     pub fn suspend(&mut self, cx: &mut Cx<'_>, reason: ExitReason) -> Option<Ticket> {
         let kept = self.run.as_ref().and_then(|run| run.kept(cx.pack));
         self.stop_run(cx, Ending::CutShort(reason));
+        cx.abandon_load();
         show_doing(cx, None);
         let ticket = self.current.take()?;
         Some(Ticket { kept: kept.unwrap_or(ticket.kept), ..ticket })
@@ -351,9 +421,11 @@ impl Unit {
     pub fn think(&mut self, cx: &mut Cx<'_>) {
         let kind = cx.world.facts.actor(cx.unit).and_then(|actor| actor.kind);
         let Some(tree) = kind.and_then(|kind| cx.pack.kinds[kind].brain) else { return };
-        let brain =
-            self.brain.get_or_insert_with(|| TreeRun::start(cx, tree, Frame::default(), |_| None));
+        cx.hearing.skip_to(self.brain_heard);
+        let frame = Frame { usage: Usage::BRAIN, ..Frame::default() };
+        let brain = self.brain.get_or_insert_with(|| TreeRun::start(cx, tree, frame, |_| None));
         brain.tick(cx);
+        self.brain_heard = cx.heard_after_turn();
         if cx.recover_from_stall() || brain.status() != Status::Running {
             self.stop_brain(cx, ExitReason::Interrupted);
         }
@@ -371,8 +443,14 @@ fn default_command(cx: &Cx<'_>) -> Option<CommandIndex> {
     cx.pack.kinds[cx.world.facts.actor(cx.unit)?.kind?].default_command
 }
 
-fn show_doing(cx: &mut Cx<'_>, doing: Option<Doing>) {
+fn show_doing(cx: &mut Cx<'_>, order: Option<&Order>) {
     if let Some(actor) = cx.world.facts.actors.get_mut(&cx.unit) {
-        actor.doing = doing;
+        actor.doing = order.map(|&Order { command, target, issuer, errand, .. }| Doing {
+            command,
+            target,
+            issuer,
+            errand,
+            has_picked_up: false,
+        });
     }
 }

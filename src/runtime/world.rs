@@ -2,14 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::dice::Dice;
+use super::dice::{Dice, Lots};
 use super::eval::{Eval, Frame, Scratch};
 use super::facts::{Actor, Delivery, Facts};
+use super::round::Round;
 use super::tags::{Grant, GrantSource};
 use super::validate::{Fault, ensure, ensure_room_to_count};
 use super::{
-    ActorId, CommandIndex, Event, EventKind, GroupKind, Host, KindIndex, Order, OrderChange,
-    OrderId, Pack, Reason, TagIndex, Ticks, TreeEvent, Way, Whom,
+    ActorId, AttributeIndex, CommandIndex, Event, EventKind, GroupKind, Host, KindIndex, Order,
+    OrderChange, OrderId, Pack, Reason, TagIndex, Ticks, TreeEvent, Way, Whom,
 };
 use crate::model::limits;
 
@@ -35,9 +36,14 @@ pub struct World {
     pub events: Vec<Event>,
     #[serde(skip)]
     pub scratch: Scratch,
+    /// The unit whose turn it is. Without one, it is the game that makes a change.
+    #[serde(skip)]
+    pub acting: Option<ActorId>,
+    #[serde(skip)]
+    pub round: Round,
 }
 
-/// What a tree has asked of some units, waiting in the outbox.
+/// What is asked of some units. Those from trees wait in the outbox.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Letter {
     pub to: Vec<ActorId>,
@@ -48,7 +54,7 @@ pub struct Letter {
 impl World {
     pub fn new(seed: u64) -> Self {
         Self {
-            facts: Facts::default(),
+            facts: Facts { lots: Lots::new(seed), ..Facts::default() },
             dice: Dice::new(seed),
             outbox: Vec::new(),
             orders_given: 0,
@@ -61,6 +67,8 @@ impl World {
             restless: Vec::new(),
             events: Vec::new(),
             scratch: Scratch::default(),
+            acting: None,
+            round: Round::default(),
         }
     }
 
@@ -160,12 +168,16 @@ impl World {
     }
 
     pub fn add_tag(&mut self, pack: &Pack, id: ActorId, tag: TagIndex, span: Option<Ticks>) {
+        // A unit feels another's grant from the next tick on, which one of a tick would not live to.
+        let span = span
+            .map(|it| if it == Ticks(1) && self.is_other_unit(pack, id) { Ticks(2) } else { it });
         let source =
             span.map_or(GrantSource::Plain, |span| GrantSource::Until(self.facts.now + span));
         self.grant(pack, id, Grant { tag, source });
     }
 
     pub fn grant(&mut self, pack: &Pack, id: ActorId, grant: Grant) {
+        self.before_tag_change(pack, id, grant.tag);
         if let Some(actor) = self.facts.actor_mut(id).filter(|_| pack.tags.get(grant.tag).is_some())
         {
             actor.tags.grant(pack, grant);
@@ -175,16 +187,58 @@ impl World {
     }
 
     pub fn remove_tag(&mut self, pack: &Pack, id: ActorId, tag: TagIndex) {
+        self.before_tag_change(pack, id, tag);
         if self.facts.actor_mut(id).is_some_and(|actor| actor.tags.remove_one(pack, tag)) {
             self.mark_changed(id);
         }
     }
 
+    /// Takes back what one action has granted, which is a single tag.
     pub fn revoke(&mut self, pack: &Pack, id: ActorId, source: GrantSource) {
         let ends = |grant: &Grant| grant.source == source;
-        if self.facts.actor_mut(id).is_some_and(|actor| actor.tags.revoke(pack, ends)) {
+        let held = self.facts.actor(id).and_then(|it| it.tags.grants().iter().copied().find(ends));
+        if let Some(grant) = held {
+            self.before_tag_change(pack, id, grant.tag);
+            self.facts.actors[&id].tags.revoke(pack, ends);
             self.mark_changed(id);
         }
+    }
+
+    /// Whether the actor takes turns, and it is another's.
+    fn is_other_unit(&self, pack: &Pack, id: ActorId) -> bool {
+        self.acting.is_some_and(|acting| acting != id)
+            && self.facts.kind_of(id).is_some_and(|kind| pack.kinds[kind].is_active())
+            && !self.born.contains(&id)
+    }
+
+    fn before_tag_change(&mut self, pack: &Pack, id: ActorId, tag: TagIndex) {
+        let is_deferred = self.is_other_unit(pack, id);
+        for &ancestor in pack.tags.get(tag).into_iter().flat_map(|tag| &tag.lineage) {
+            if is_deferred {
+                let had = self.facts.has_tag(id, ancestor);
+                self.facts.outset.keep_tag(id, ancestor, had);
+            } else {
+                self.facts.outset.forget_tag(id, ancestor);
+            }
+        }
+    }
+
+    /// Has the host store what an action has made of an attribute that was `old`.
+    pub fn write_attribute(
+        &mut self,
+        pack: &Pack,
+        host: &mut dyn Host,
+        (id, attribute): (ActorId, AttributeIndex),
+        old: f64,
+        new: f64,
+    ) {
+        if self.is_other_unit(pack, id) {
+            self.facts.outset.keep_attribute(id, attribute, old);
+        } else if !self.facts.outset.is_empty() {
+            self.facts.outset.shift_attribute(id, attribute, new - old);
+        }
+        host.set_attribute(id, attribute, new);
+        self.mark_changed(id);
     }
 
     /// Has the next tick look at an actor, and each one after for as long as there is cause.
@@ -225,17 +279,19 @@ impl World {
             let Some(kind) = self.facts.kind_of(id) else { continue };
             self.scratch.refuel(pack);
             for (rule, (tag, when)) in pack.kinds[kind].tag_rules.iter().enumerate() {
-                let holds = self.eval(pack, host, Some(id), &frame).holds(when);
-                let Some(actor) = self.facts.actor_mut(id) else { break };
+                let holds = self.eval(pack, host, Some(id), &frame).live().holds(when);
+                let Some(actor) = self.facts.actor(id) else { break };
                 let grant = Grant { tag: *tag, source: GrantSource::Rule(rule) };
                 // The bit first, since a runaway loop can pile up grants and runs the rules each time.
-                let is_held = actor.tags.has(*tag) && actor.tags.grants().contains(&grant);
-                if holds != is_held {
-                    actor.stir(id, &mut self.stirred);
+                if holds == (actor.tags.has(*tag) && actor.tags.grants().contains(&grant)) {
+                    continue;
                 }
-                if holds && !is_held {
+                self.before_tag_change(pack, id, *tag);
+                let actor = &mut self.facts.actors[&id];
+                actor.stir(id, &mut self.stirred);
+                if holds {
                     actor.tags.grant(pack, grant);
-                } else if is_held && !holds {
+                } else {
                     actor.tags.revoke(pack, |held| *held == grant);
                 }
             }
@@ -256,8 +312,13 @@ impl World {
     }
 
     pub fn send_event(&mut self, to: ActorId, event: TreeEvent) {
+        if self.round.is_open && self.acting != Some(to) {
+            return self.round.post.push((to, event));
+        }
         let sent = self.facts.now;
-        if let Some(actor) = self.facts.actor_mut(to) {
+        if let Some(actor) =
+            self.facts.actor_mut(to).filter(|it| it.inbox.len() < limits::WAITING_EVENTS)
+        {
             self.events_sent += 1;
             actor.inbox.push(Delivery { serial: self.events_sent, sent, event });
             self.wake(to);
@@ -285,6 +346,16 @@ impl World {
         }
     }
 
+    /// Empties the outbox.
+    pub fn take_letters(&mut self) -> Vec<Letter> {
+        for &unit in self.outbox.iter().flat_map(|letter| &letter.to) {
+            if let Some(actor) = self.facts.actor_mut(unit) {
+                actor.letters_pending = 0;
+            }
+        }
+        std::mem::take(&mut self.outbox)
+    }
+
     fn reserve_letter(&mut self, unit: ActorId) -> bool {
         let Some(actor) = self.facts.actor_mut(unit) else { return true };
         let has_room = actor.letters_pending < limits::QUEUED_ORDERS;
@@ -298,11 +369,12 @@ impl World {
         let ended = self.facts.now;
         let now = ended + Ticks(1);
         self.facts.now = now;
+        self.facts.outset.clear();
         self.restless.retain(|&id| {
             let Some(actor) = self.facts.actor_mut(id) else { return false };
             // An event stays through the tick after it was sent, for trees that had already run.
             actor.inbox.retain(|delivery| delivery.sent >= ended);
-            actor.cooldowns.retain(|&(_, _, ready)| ready > now);
+            actor.cooldowns.retain(|cooldown| cooldown.ready().tick >= now);
             let is_due =
                 |grant: &Grant| matches!(grant.source, GrantSource::Until(end) if end <= now);
             let expired = actor.tags.revoke(pack, is_due);

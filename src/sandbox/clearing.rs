@@ -19,17 +19,36 @@ pub struct Clearing {
     object: ActorId,
     will_block: bool,
     until: Tick,
+    /// How the object stood before it was cleared.
+    cleared: Option<Cleared>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Cleared {
+    blocks: bool,
+    role: Role,
+    /// Of the tile, if it was dug out.
+    symbol: Option<char>,
 }
 
 impl Clearing {
     pub fn new(object: ActorId, will_block: bool, cx: &ActionContext<'_>) -> Self {
-        Self { object, will_block, until: cx.now() + cx.pack().ticks(PATIENCE_SECONDS) }
+        Self {
+            object,
+            will_block,
+            until: cx.now() + cx.pack().ticks(PATIENCE_SECONDS),
+            cleared: None,
+        }
     }
 }
 
 impl World {
     /// One tick of a clearing, while its unit stands still. `None` fails it.
-    pub(super) fn clear(&mut self, clearing: Clearing, cx: &ActionContext<'_>) -> Option<Status> {
+    pub(super) fn clear(
+        &mut self,
+        clearing: &mut Clearing,
+        cx: &ActionContext<'_>,
+    ) -> Option<Status> {
         let (object, unit) = (clearing.object, cx.unit());
         let (site, here) = (self.tile(object)?, self.tile(unit)?);
         if clearing.will_block {
@@ -56,12 +75,25 @@ impl World {
             // What lay there would be walled in.
             enclosure.covered.into_iter().for_each(|item| self.move_to(item, center_of(here)));
         }
+        let body = self.bodies.get_mut(object)?;
+        let (blocks, role) = (body.blocks, std::mem::replace(&mut body.role, Role::Cleared));
         self.set_blocks(object, false);
-        let role = std::mem::replace(&mut self.bodies.get_mut(object)?.role, Role::Cleared);
-        if role == Role::Tile || self.terrain.is_wall(site) {
+        let is_dug = role == Role::Tile || self.terrain.is_wall(site);
+        let symbol = is_dug.then(|| self.terrain.symbol(site));
+        if is_dug {
             self.terrain.set_symbol(site, GROUND);
         }
+        clearing.cleared = Some(Cleared { blocks, role, symbol });
         Some(Status::Succeeded)
+    }
+
+    /// Puts back an object that has been cleared for nothing.
+    pub(super) fn undo(&mut self, clearing: Clearing) -> Option<()> {
+        let (object, Cleared { blocks, role, symbol }) = (clearing.object, clearing.cleared?);
+        let site = self.tile(object)?;
+        self.bodies.get_mut(object)?.role = role;
+        self.set_blocks(object, blocks);
+        symbol.map(|symbol| self.terrain.set_symbol(site, symbol))
     }
 
     /// A tile beside a site and outside it, and if possible not another wall's site.

@@ -1,19 +1,42 @@
 //! Playing the steps of a script.
 
 use super::{Input, Sandbox, Tweak};
+use crate::model::{ActorName, in_words};
 use crate::project::{Cue, Stage, StagedOrder};
-use crate::runtime::{ActorId, Order, Target, TreeEvent};
+use crate::runtime::{ActorId, Letter, Order, Target, TreeEvent};
 
 impl Sandbox {
+    /// Plays the cues of one tick. Orders that follow each other are given at one moment.
+    pub(super) fn play_all<'a>(&mut self, stage: &Stage, cues: impl Iterator<Item = &'a Cue>) {
+        let mut letters = Vec::new();
+        for cue in cues {
+            if let Cue::Give(to, staged) = cue {
+                letters.push(self.letter(stage, to, staged));
+            } else {
+                self.deliver(&std::mem::take(&mut letters));
+                self.play(stage, cue);
+            }
+        }
+        self.deliver(&letters);
+    }
+
+    fn deliver(&mut self, letters: &[Letter]) {
+        if !letters.is_empty() {
+            self.runtime.deliver(&mut self.world, letters);
+            self.collect();
+        }
+    }
+
+    fn letter(&self, stage: &Stage, to: &[ActorId], staged: &StagedOrder) -> Letter {
+        let to = to.iter().map(|&actor| self.real_actor(stage, actor)).collect();
+        Letter { to, order: Some((self.order(stage, staged), staged.way, staged.whom)) }
+    }
+
     /// Plays one of the cues of `stage`.
     pub(super) fn play(&mut self, stage: &Stage, cue: &Cue) {
         let real = |actor: ActorId| self.real_actor(stage, actor);
         match *cue {
-            Cue::Give(ref to, ref staged) => {
-                let (to, order) =
-                    (to.iter().copied().map(real).collect(), self.order(stage, staged));
-                self.input(Input::Give { to, order, way: staged.way, whom: staged.whom });
-            }
+            Cue::Give(ref to, ref staged) => self.deliver(&[self.letter(stage, to, staged)]),
             Cue::Cancel(to) => {
                 for unit in self.runtime.units_of(&[real(to)]) {
                     self.runtime.cancel(&mut self.world, unit);
@@ -51,8 +74,31 @@ impl Sandbox {
         stage.later_name(actor).and_then(|name| self.actor_named(name)).unwrap_or(actor)
     }
 
+    /// What a script calls an actor. One that came into being in play goes by its kind's id, which
+    /// outlasts a change of the name that players read.
+    pub(super) fn script_name(&self, actor: ActorId) -> ActorName {
+        let by_id =
+            self.kind_and_mark(actor).map(|(kind, mark)| ActorName(format!("{kind} {mark}")));
+        by_id.unwrap_or_else(|| self.world.name(actor).into())
+    }
+
+    /// An actor's kind may be spelled as its id, as its name, or as the name that it was made with.
     pub(super) fn actor_named(&self, name: &str) -> Option<ActorId> {
-        self.runtime.actors().find(|&actor| self.world.name(actor) == name)
+        let (spelled, mark) = name.rsplit_once(' ').unwrap_or_default();
+        let with_id = |matches: &dyn Fn(&str) -> bool| {
+            let mut actors = self.runtime.actors();
+            actors
+                .find(|&it| self.kind_and_mark(it).is_some_and(|it| it.1 == mark && matches(it.0)))
+        };
+        with_id(&|id| id == spelled)
+            .or_else(|| self.runtime.actors().find(|&actor| self.world.name(actor) == name))
+            .or_else(|| with_id(&|id| in_words(id).eq_ignore_ascii_case(spelled)))
+    }
+
+    /// The id of the kind of an actor that was made in play, and its number or its tile.
+    fn kind_and_mark(&self, actor: ActorId) -> Option<(&str, &str)> {
+        let kind = self.runtime.kind_of(actor).filter(|_| !self.world.has_own_name(actor))?;
+        Some((self.pack().kind_id(kind), self.world.name(actor).rsplit_once(' ')?.1))
     }
 
     fn order(&self, stage: &Stage, staged: &StagedOrder) -> Order {

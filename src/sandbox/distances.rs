@@ -8,7 +8,7 @@ use super::world::World;
 use crate::colony::{ColonyHost, Enclosure, Search};
 use crate::grid::{DistanceField, Tile};
 use crate::model::Location;
-use crate::runtime::ActorId;
+use crate::runtime::{ActorId, Host};
 
 /// How many tiles around a site are searched for a free one.
 const WAY_OUT_TILES: usize = 256;
@@ -31,9 +31,7 @@ impl ColonyHost for World {
     }
 
     fn can_reach(&self, worker: ActorId, object: ActorId) -> bool {
-        self.tile(worker).zip(self.tile(object)).is_some_and(|(from, to)| {
-            self.terrain.grid().approaches(to).any(|near| self.terrain.connects(from, near))
-        })
+        self.has_path(worker, object)
     }
 
     fn openings(&self) -> u64 {

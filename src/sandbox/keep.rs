@@ -5,7 +5,7 @@ mod timing;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::history::Act;
-use super::{Played, Sandbox, Take};
+use super::{Played, Sandbox, Setup, Take};
 use crate::model::{ActorName, Comparison, Expectation, Expr, Real, Scenario, ScriptStep, limits};
 use crate::project::{Error, Progress, StagedActor};
 use crate::runtime::{ActorId, AttributeIndex, Host, Tick};
@@ -24,6 +24,15 @@ pub struct Kept {
     pub scenario: Scenario,
     /// The inputs that the project can no longer take, in words.
     pub left_out: Vec<String>,
+}
+
+impl Setup {
+    /// The scenario's own run, from which [`Take::as_test`] keeps the expectations that hold and
+    /// replaces the others.
+    pub fn whole_run(self) -> Take {
+        let end = Tick(0) + self.pack.ticks(self.scenario().seconds.get());
+        Take { setup: self, inputs: Vec::new(), end }
+    }
 }
 
 impl Take {

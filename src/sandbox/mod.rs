@@ -9,6 +9,7 @@ mod cues;
 mod decrees;
 mod distances;
 mod expect;
+mod flight;
 pub mod history;
 mod keep;
 mod motion;

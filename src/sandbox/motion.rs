@@ -1,22 +1,28 @@
 //! How bodies move: along routes, away from a threat, or in a straight rush.
 
+use std::f64::consts::SQRT_2;
+
 use serde::{Deserialize, Serialize};
 
+use super::flight::Flight;
 use super::terrain::{Terrain, center_of, tile_of};
 use crate::grid::{Cost, Tile};
 use crate::model::Location;
-use crate::runtime::pace::SLACK;
+use crate::runtime::pace::{SLACK, in_grains};
 use crate::runtime::{Goal, Status};
 
 /// Short enough that a dash cannot cross a wall in one stride.
 const DASH_STRIDE: f64 = 0.25;
+
+/// The finest step that adds up with no error anywhere on the largest map: 2⁻⁴⁰ of a tile.
+const GRAIN: f64 = 1.0 / (1_u64 << 40) as f64;
 
 /// A movement in progress.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Motion {
     Walk(Walk),
     Follow(Walk),
-    Flee { from: Goal, distance: f64, next: Option<Tile> },
+    Flee(Flight),
     Dash { direction: Location, left: f64, speed: f64 },
 }
 
@@ -32,6 +38,8 @@ pub struct Walk {
     onward: f64,
     /// The terrain's count of closures when the route was last known to be whole.
     checked_at: u64,
+    /// Set if the route only leads as near as can be: the terrain's count of openings then.
+    falls_short_at: Option<u64>,
 }
 
 /// What one tick of a motion works with.
@@ -49,7 +57,7 @@ impl Motion {
     pub fn goal(&self) -> Option<Goal> {
         match self {
             Self::Walk(walk) | Self::Follow(walk) => Some(walk.goal),
-            Self::Flee { from, .. } => Some(*from),
+            Self::Flee(flight) => Some(flight.from),
             Self::Dash { .. } => None,
         }
     }
@@ -58,7 +66,8 @@ impl Motion {
     pub fn route(&self) -> impl Iterator<Item = Tile> {
         let route = match self {
             Self::Walk(walk) | Self::Follow(walk) => walk.route.as_slice(),
-            _ => &[],
+            Self::Flee(flight) => &flight.route,
+            Self::Dash { .. } => &[],
         };
         route.iter().rev().copied()
     }
@@ -66,7 +75,7 @@ impl Motion {
     /// How far a body at `at` still has to walk, if it is on its way to somewhere.
     pub fn route_left(&self, terrain: &Terrain, at: Location) -> Option<f64> {
         let (Self::Walk(walk) | Self::Follow(walk)) = self else { return None };
-        let next = walk.route.last()?;
+        let next = walk.route.last().filter(|_| walk.falls_short_at.is_none())?;
         Some(at.distance(center_of(*next)) * f64::from(terrain.grid().cost(*next)) + walk.onward)
     }
 
@@ -78,7 +87,7 @@ impl Motion {
                 Status::Succeeded => Status::Running,
                 status => status,
             },
-            Self::Flee { distance, next, .. } => flee(stride, *distance, next),
+            Self::Flee(flight) => flight.advance(stride),
             Self::Dash { direction, left, speed } => dash(stride, *direction, left, *speed),
         }
     }
@@ -86,7 +95,8 @@ impl Motion {
 
 impl Walk {
     pub fn new(goal: Goal, within: f64) -> Self {
-        Self { goal, within, aimed_at: None, route: Vec::new(), onward: 0.0, checked_at: 0 }
+        let (aimed_at, route, onward, checked_at, falls_short_at) = Default::default();
+        Self { goal, within, aimed_at, route, onward, checked_at, falls_short_at }
     }
 
     fn advance(&mut self, stride: &mut Stride<'_>) -> Status {
@@ -95,18 +105,22 @@ impl Walk {
         while !terrain.has_arrived(stride.at, goal, self.within) {
             let here = tile_of(stride.at);
             // Another action may have moved the body, or something may now block the way.
-            let is_on_route = self.route.last().is_some_and(|&next| {
-                next == here || terrain.grid().step_cost(here, next).is_some()
-            });
+            let is_on_route = self.route.last().is_some_and(|&next| terrain.is_step(here, next));
             let is_whole =
                 || self.checked_at == terrain.closures() || self.length(terrain).is_some();
-            if self.aimed_at != Some(target) || !is_on_route || !is_whole() {
-                if !terrain.find_route(here, goal, self.within, &mut self.route) {
-                    return Status::Failed;
-                }
-                (self.aimed_at, self.onward) = (Some(target), self.length(terrain).unwrap_or(0.0));
+            let may_have_opened = self.falls_short_at.is_some_and(|it| it != terrain.openings());
+            let is_at_end = self.falls_short_at.is_some() && self.route.is_empty();
+            if self.aimed_at != Some(target)
+                || !(is_on_route || is_at_end)
+                || may_have_opened
+                || !is_whole()
+            {
+                self.plan(terrain, here, goal);
             }
             self.checked_at = terrain.closures();
+            if self.route.is_empty() && self.falls_short_at.is_some() {
+                return self.stop_short(terrain, here, goal);
+            }
             let waypoint = self
                 .route
                 .last()
@@ -124,6 +138,26 @@ impl Walk {
         Status::Succeeded
     }
 
+    fn plan(&mut self, terrain: &Terrain, here: Tile, goal: Location) {
+        let is_found = terrain.find_route(here, goal, self.within, &mut self.route);
+        if !is_found && terrain.grid().contains(tile_of(goal)) {
+            terrain.find_route_toward(here, goal, &mut self.route);
+        }
+        self.falls_short_at = (!is_found).then(|| terrain.openings());
+        (self.aimed_at, self.onward) = (Some(tile_of(goal)), self.length(terrain).unwrap_or(0.0));
+    }
+
+    /// Nobody can stand on a wall or a building, so the nearest place to it counts. A walk that is
+    /// to bring something into reach has not done so, though.
+    fn stop_short(&self, terrain: &Terrain, here: Tile, goal: Location) -> Status {
+        let (grid, target) = (terrain.grid(), tile_of(goal));
+        let is_near_enough = match self.goal {
+            Goal::Location(_) => grid.contains(target) && !grid.is_open(target),
+            Goal::Actor(_) => grid.approaches(target).any(|tile| tile == here),
+        };
+        Status::from_success(is_near_enough && self.within < SQRT_2)
+    }
+
     /// The length of the route past its next tile, unless something blocks it.
     fn length(&self, terrain: &Terrain) -> Option<f64> {
         let mut steps =
@@ -133,39 +167,31 @@ impl Walk {
 }
 
 impl Stride<'_> {
-    /// Spends pace on a straight line, and says whether it reached `waypoint`.
-    fn step_toward(&mut self, waypoint: Location) -> bool {
-        let distance =
-            self.at.distance(waypoint) * f64::from(self.terrain.grid().cost(tile_of(self.at)));
-        let reaches = distance <= self.pace + SLACK;
-        self.at = if reaches {
-            waypoint
-        } else {
-            self.at + (waypoint - self.at) * (self.pace / distance)
+    /// Spends pace on a straight line, by the cost of each tile under it, and says whether it reached `waypoint`.
+    pub fn step_toward(&mut self, waypoint: Location) -> bool {
+        let (start, whole) = (self.at, self.at.distance(waypoint));
+        let cost = |tile: Tile| f64::from(self.terrain.grid().cost(tile));
+        // The line leads to a neighboring tile at most, so it crosses up to two edges.
+        let (from, to) = (tile_of(start), tile_of(waypoint));
+        let crossing = |from: i32, to: i32, start: f64, end: f64| {
+            if from == to { 1.0 } else { (f64::from(from + to) / 2.0 - start) / (end - start) }
         };
-        self.pace = (self.pace - distance).max(0.0);
-        reaches
-    }
-}
-
-/// Each step is to the neighbor furthest from the threat, so a unit slides along a wall.
-fn flee(stride: &mut Stride<'_>, distance: f64, next: &mut Option<Tile>) -> Status {
-    let Some(threat) = stride.goal else { return Status::Succeeded };
-    let gap = |tile: &Tile| center_of(*tile).distance(threat);
-    while stride.at.distance(threat) < distance {
-        let here = tile_of(stride.at);
-        let furthest =
-            || stride.terrain.grid().steps_from(here).max_by(|a, b| gap(a).total_cmp(&gap(b)));
-        let Some(tile) = next.or_else(|| furthest().filter(|tile| gap(tile) > gap(&here))) else {
-            return Status::Failed;
-        };
-        *next = Some(tile);
-        if !stride.step_toward(center_of(tile)) {
-            return Status::Running;
+        let column = crossing(from.x, to.x, start.x, waypoint.x);
+        let row = crossing(from.y, to.y, start.y, waypoint.y);
+        let between = if column < row { Tile::new(to.x, from.y) } else { Tile::new(from.x, to.y) };
+        let mut done = 0.0;
+        for (until, tile) in [(column.min(row), from), (column.max(row), between), (1.0, to)] {
+            let (price, stretch) = (whole * cost(tile), (until - done).max(0.0));
+            if price * stretch > self.pace + SLACK {
+                self.at = start + in_grains((waypoint - start) * (done + self.pace / price), GRAIN);
+                self.pace = 0.0;
+                return false;
+            }
+            (self.pace, done) = ((self.pace - price * stretch).max(0.0), done + stretch);
         }
-        *next = None;
+        self.at = waypoint;
+        true
     }
-    Status::Succeeded
 }
 
 fn dash(stride: &mut Stride<'_>, direction: Location, left: &mut f64, speed: f64) -> Status {

@@ -166,12 +166,10 @@ impl Sandbox {
     pub fn step_and_look(&mut self, look: impl FnOnce(&Self)) {
         self.world.forget_old_names();
         let stage = Arc::clone(&self.stage);
-        while let Some((_, cue)) =
-            stage.script.get(self.cues_played).filter(|(due, _)| *due <= self.now())
-        {
-            self.cues_played += 1;
-            self.play(&stage, cue);
-        }
+        let ahead = stage.script.get(self.cues_played..).unwrap_or_default();
+        let due = &ahead[..ahead.iter().take_while(|(due, _)| *due <= self.now()).count()];
+        self.cues_played += due.len();
+        self.play_all(&stage, due.iter().map(|(_, cue)| cue));
         self.runtime.decide(&mut self.world);
         self.board.assign(&mut self.runtime, &mut self.world);
         self.runtime.act(&mut self.world);

@@ -109,7 +109,7 @@ impl Sandbox {
 
 impl Scribe<'_> {
     fn name(&mut self, actor: ActorId) -> ActorName {
-        let name = ActorName::from(self.sandbox.world.name(actor));
+        let name = self.sandbox.script_name(actor);
         self.later.extend((!self.sandbox.world.has_own_name(actor)).then(|| name.clone()));
         name
     }

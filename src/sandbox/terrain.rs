@@ -111,6 +111,16 @@ impl Terrain {
         self.openings
     }
 
+    /// How often a tile has been blocked or opened.
+    pub fn changes(&self) -> u64 {
+        self.closures + self.openings
+    }
+
+    /// Whether `to` is `from`, or one step from it.
+    pub fn is_step(&self, from: Tile, to: Tile) -> bool {
+        from == to || self.grid.step_cost(from, to).is_some()
+    }
+
     pub fn is_wall(&self, tile: Tile) -> bool {
         self.map.is_wall(self.symbol(tile))
     }
@@ -137,7 +147,7 @@ impl Terrain {
         self.update(tile);
     }
 
-    fn symbol(&self, tile: Tile) -> char {
+    pub fn symbol(&self, tile: Tile) -> char {
         let authored = || self.map.tile_at(center_of(tile)).unwrap_or(WALL);
         self.changed.get(&tile).copied().unwrap_or_else(authored)
     }
@@ -191,7 +201,7 @@ impl Terrain {
 
     /// Whether a walker at `at` has come within `within` of `goal`, with no wall between.
     pub fn has_arrived(&self, at: Location, goal: Location, within: f64) -> bool {
-        at.distance(goal) <= within && self.is_in_sight(at, goal)
+        at.distance(goal) <= within && self.is_line_clear(at, goal)
     }
 
     /// Finds a route to `goal`, or, if it cannot be walked to, to a spot within reach of it.
@@ -222,6 +232,27 @@ impl Terrain {
             route.push(from);
         }
         is_found
+    }
+
+    /// Finds a route to the nearest place to `goal`, which is on the map, that can be walked to.
+    /// It is empty if that is `from`.
+    pub fn find_route_toward(&self, from: Tile, goal: Location, route: &mut Vec<Tile>) {
+        let (target, miss) = (tile_of(goal), |tile: Tile| center_of(tile).distance(goal));
+        let (mut least, mut nearest) = (miss(from), vec![from]);
+        // A tile of a ring is at least its radius from the middle, and the goal may be off that.
+        for radius in 0..=i32::from(self.grid.width().max(self.grid.height())) {
+            if f64::from(radius - 1) > least {
+                break;
+            }
+            for tile in ring(target, radius).filter(|&tile| self.connects(from, tile)) {
+                if miss(tile) < least {
+                    least = miss(tile);
+                    nearest.clear();
+                }
+                nearest.extend((miss(tile) == least).then_some(tile));
+            }
+        }
+        self.scratch.router.borrow_mut().find(&self.grid, from, &nearest, route);
     }
 
     /// The open tile nearest `wanted` that `is_free` accepts, among those a short walk from `center`.
@@ -256,10 +287,13 @@ impl Terrain {
         muster.place(&self.grid, wanted, searched, taken)
     }
 
-    /// Walks the tiles that the line crosses, but for its two ends. A line through a corner is
-    /// cut only if there are walls on both sides.
-    fn is_in_sight(&self, from: Location, to: Location) -> bool {
+    /// Whether no wall, and no actor that blocks, is on the tiles that the line crosses, but for
+    /// its two ends. A line through a corner is cut only if both sides are blocked.
+    pub fn is_line_clear(&self, a: Location, b: Location) -> bool {
+        // Rounding must not give two answers for one line.
+        let (from, to) = if (a.x, a.y) <= (b.x, b.y) { (a, b) } else { (b, a) };
         let (mut tile, end) = (tile_of(from), tile_of(to));
+        let is_blocked = |tile: Tile| !self.grid.is_open(tile);
         let (step_x, step_y) = (end.x.cmp(&tile.x) as i32, end.y.cmp(&tile.y) as i32);
         let (width, height) = ((to.x - from.x).abs(), (to.y - from.y).abs());
         while tile != end {
@@ -269,20 +303,26 @@ impl Terrain {
             let crosses_column = tile.y == end.y || (tile.x != end.x && to_column <= to_row);
             let crosses_row = tile.x == end.x || (tile.y != end.y && to_row <= to_column);
             let is_corner = crosses_column == crosses_row;
-            if is_corner
-                && self.is_wall(tile.offset(step_x, 0))
-                && self.is_wall(tile.offset(0, step_y))
+            if is_corner && is_blocked(tile.offset(step_x, 0)) && is_blocked(tile.offset(0, step_y))
             {
                 return false;
             }
             let moves = |crosses: bool, step: i32| if crosses || is_corner { step } else { 0 };
             tile = tile.offset(moves(crosses_column, step_x), moves(crosses_row, step_y));
-            if tile != end && self.is_wall(tile) {
+            if tile != end && is_blocked(tile) {
                 return false;
             }
         }
         true
     }
+}
+
+/// The tiles that are `radius` steps from `middle` on open ground.
+fn ring(middle: Tile, radius: i32) -> impl Iterator<Item = Tile> {
+    (-radius..=radius).flat_map(move |dy| {
+        let stride = if dy.abs() == radius { 1 } else { 2 * radius as usize };
+        (-radius..=radius).step_by(stride).map(move |dx| middle.offset(dx, dy))
+    })
 }
 
 fn cost_of(terrain: Option<&TerrainType>) -> u8 {

@@ -162,6 +162,10 @@ impl Sandbox {
             }
             OrderChange::Queued => format!("Queued {command}"),
             OrderChange::Started => format!("Started {command}"),
+            OrderChange::Blocked(unmet) => {
+                let reason = Reason::Requirements(unmet.clone());
+                format!("{command} waits: {}", self.describe_reason(&reason))
+            }
             OrderChange::Displaced => format!("{command} was displaced"),
             OrderChange::Ended(Outcome::Succeeded) => format!("{command} succeeded"),
             OrderChange::Ended(Outcome::Cancelled) => format!("{command} was cancelled"),

@@ -67,6 +67,9 @@ impl Sandbox {
             OrderChange::Queued => ("queued", Json::Null),
             OrderChange::Started => ("started", Json::Null),
             OrderChange::Displaced => ("displaced", Json::Null),
+            OrderChange::Blocked(unmet) => {
+                ("blocked", self.reason(&Reason::Requirements(unmet.clone())))
+            }
             OrderChange::Dropped(reason) => ("dropped", self.reason(reason)),
             OrderChange::Ended(Outcome::Succeeded) => ("ended", json!({"result": "succeeded"})),
             OrderChange::Ended(Outcome::Cancelled) => ("ended", json!({"result": "cancelled"})),

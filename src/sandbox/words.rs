@@ -161,7 +161,7 @@ impl Sandbox {
                 format!("Not yet: {name} is {level}, needs {}{or_less}", round(*threshold))
             }
             Obstacle::NoMaterial(tag) => {
-                format!("No material: no {} within reach", pack.tag_name(*tag))
+                format!("No material: no {} to spare within reach", pack.tag_name(*tag))
             }
             Obstacle::Unsupplied { tag, count } => {
                 format!("Waits for {count} × {}", pack.tag_name(*tag))

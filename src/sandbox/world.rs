@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::bodies::{Bodies, Body, Role};
 use super::clearing::Clearing;
+use super::flight::Flight;
 use super::motion::{Motion, Stride, Walk};
 use super::terrain::{Terrain, center_of, tile_of};
 use crate::grid::{Area, Tile};
 use crate::model::{ActorName, Location, Map};
-use crate::runtime::pace::{SPEED, USUAL_SPEED};
 use crate::runtime::program::KindDef;
 use crate::runtime::{
     ActionContext, ActionHandle, ActorId, AttributeIndex, ExitReason, Goal, Host, HostAction,
@@ -43,8 +43,6 @@ pub struct World {
     next_id: ActorId,
     #[serde(skip, default = "no_pack")]
     pack: Arc<Pack>,
-    #[serde(skip)]
-    speed: Option<AttributeIndex>,
 }
 
 fn no_pack() -> Arc<Pack> {
@@ -54,9 +52,8 @@ fn no_pack() -> Arc<Pack> {
 impl World {
     pub fn new(pack: Arc<Pack>, map: Arc<Map>, first_made: ActorId) -> Self {
         let (bodies, names, departed, spawned, motions, clearings) = Default::default();
-        let (terrain, speed) = (Terrain::new(map), pack.attribute(SPEED));
         Self {
-            terrain,
+            terrain: Terrain::new(map),
             bodies,
             names,
             departed,
@@ -66,7 +63,6 @@ impl World {
             first_made,
             next_id: first_made,
             pack,
-            speed,
         }
     }
 
@@ -78,7 +74,7 @@ impl World {
 
     /// Follows an edit of what blocks, and of what is an item.
     pub fn bind(&mut self, pack: Arc<Pack>) {
-        (self.speed, self.pack) = (pack.attribute(SPEED), pack);
+        self.pack = pack;
         self.bodies.ids().collect::<Vec<_>>().into_iter().for_each(|id| self.embody(id));
     }
 
@@ -200,32 +196,28 @@ impl World {
     }
 
     /// One tick of an action, or with no time, a look at whether there is anything to do.
-    fn run(&mut self, cx: &ActionContext<'_>, seconds: f64) -> Option<Status> {
-        let Some(&clearing) = self.clearings.get(&cx.handle()) else {
+    fn run(&mut self, cx: &mut ActionContext<'_>, seconds: f64) -> Option<Status> {
+        let Some(mut clearing) = self.clearings.get(&cx.handle()).copied() else {
             return self.advance(cx, seconds);
         };
         if self.advance(cx, seconds) == Some(Status::Running) {
             return Some(Status::Running);
         }
         self.motions.remove(&cx.handle());
-        self.clear(clearing, cx)
+        let status = self.clear(&mut clearing, cx);
+        self.clearings.insert(cx.handle(), clearing);
+        status
     }
 
-    fn advance(&mut self, cx: &ActionContext<'_>, seconds: f64) -> Option<Status> {
-        let unit = cx.unit();
-        let speed = |speed| {
-            self.attribute(unit, speed).unwrap_or_else(|| cx.default_attribute(unit, speed))
-        };
-        let pace = self.speed.map_or(USUAL_SPEED, speed).max(0.0) * seconds;
+    fn advance(&mut self, cx: &mut ActionContext<'_>, seconds: f64) -> Option<Status> {
+        let (unit, pace) = (cx.unit(), cx.speed(self) * seconds);
+        let goal = self.motions.get(&cx.handle())?.goal().and_then(|goal| cx.locate(self, goal));
         let motion = self.motions.get_mut(&cx.handle())?;
-        let goal = motion.goal().and_then(|goal| match goal {
-            Goal::Actor(actor) => self.bodies.position(actor),
-            Goal::Location(at) => Some(at),
-        });
         let from = self.bodies.position(unit)?;
         let mut stride = Stride { terrain: &self.terrain, at: from, goal, pace, seconds };
         let (status, to) = (motion.advance(&mut stride), stride.at);
         self.move_to(unit, to);
+        cx.report_move(from, to);
         let body = self.bodies.get_mut(unit)?;
         body.facing = (to - from).normalized().or(body.facing);
         Some(status)
@@ -268,9 +260,7 @@ impl Host for World {
             HostAction::Follow { actor, within } => {
                 Some(Motion::Follow(Walk::new(Goal::Actor(actor), within)))
             }
-            HostAction::Flee { from, distance } => {
-                Some(Motion::Flee { from, distance, next: None })
-            }
+            HostAction::Flee { from, distance } => Some(Motion::Flee(Flight::new(from, distance))),
             HostAction::Dash { direction, distance, speed } => {
                 Some(Motion::Dash { direction, left: distance, speed })
             }
@@ -297,9 +287,12 @@ impl Host for World {
         self.run(cx, 1.0 / f64::from(cx.pack().ticks_per_second())).unwrap_or(Status::Failed)
     }
 
-    fn stop_action(&mut self, cx: &mut ActionContext<'_>, _: ExitReason) {
+    fn stop_action(&mut self, cx: &mut ActionContext<'_>, reason: ExitReason) {
         self.motions.remove(&cx.handle());
-        self.clearings.remove(&cx.handle());
+        let clearing = self.clearings.remove(&cx.handle());
+        if let Some(clearing) = clearing.filter(|_| reason == ExitReason::Failed) {
+            self.undo(clearing);
+        }
     }
 
     fn find_actors(&self, center: Location, radius: f64, found: &mut Vec<ActorId>) -> bool {
@@ -308,6 +301,16 @@ impl Host for World {
 
     fn contains(&self, location: Location) -> bool {
         self.terrain.grid().contains(tile_of(location))
+    }
+
+    fn is_line_clear(&self, from: Location, to: Location) -> bool {
+        self.terrain.is_line_clear(from, to)
+    }
+
+    fn has_path(&self, worker: ActorId, item: ActorId) -> bool {
+        self.tile(worker).zip(self.tile(item)).is_some_and(|(from, to)| {
+            self.terrain.grid().approaches(to).any(|near| self.terrain.connects(from, near))
+        })
     }
 
     fn formation_place(&self, wanted: Location, center: Location, taken: &[Location]) -> Location {

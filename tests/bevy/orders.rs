@@ -264,3 +264,28 @@ fn an_order_for_the_most_suitable_goes_to_the_nearest() {
     assert_eq!(game.place_of(far).x, 0.0);
     assert!(game.place_of(near).x > 5.0);
 }
+
+#[test]
+fn equal_fighters_fall_together_however_far_apart_they_start() {
+    for (seed, (west, east)) in
+        (0..).zip([(0.0, 1.0), (0.0, 4.0), (3.0, 10.0), (-7.0, 2.0), (60.0, 69.0)])
+    {
+        let mut game = Game::new(skirmish().with_seed(seed)).started();
+        let fighters = [west, east].map(|x| {
+            let team = game.world().spawn(Actor::group(GroupKind::Team)).id();
+            let health = Attributes::default().with("health", 20.0);
+            game.world()
+                .spawn((
+                    Actor::new("soldier").joining(team),
+                    health,
+                    Transform::from_xyz(x, 0.0, 0.0),
+                ))
+                .id()
+        });
+        game.send(GiveOrder::new(fighters[0], "attack").at(fighters[1]));
+        game.send(GiveOrder::new(fighters[1], "attack").at(fighters[0]));
+        game.tick(120);
+        let left = fighters.map(|it| game.world().get::<Attributes>(it).unwrap().get("health"));
+        assert_eq!(left, [Some(0.0); 2], "from {west} and {east}");
+    }
+}

@@ -181,3 +181,17 @@ fn the_first_of_a_search_is_the_nearest_however_crowded_the_field() {
     }
     project.play(&Vec::from_iter(marks.iter().map(String::as_str)));
 }
+
+#[test]
+fn a_script_finds_a_newcomer_whatever_its_kind_is_called_now() {
+    let summon = r#"Command(policy: Instant, on_start: [(action: "spawn", with: {"kind": Kind("laborer")})])"#;
+    for name in ["laborer #1", "Laborer #1", "Peon #1"] {
+        let project = Project::new()
+            .with("commands/summon", summon)
+            .adding("actors/laborer", r#"name: "Peon""#);
+        let project = project.scenario_fields(&format!(r#"later: ["{name}"],"#));
+        project.staged(&["0 Issue a summon", "1 Remove newcomer"]);
+        let project = project.edit("scenarios/s", "newcomer", name);
+        project.call("run p s --trace -").exits(0).says(r#""event":"removed","actor":"Peon #1""#);
+    }
+}

@@ -144,3 +144,110 @@ fn the_deepest_tree_runs_at_the_end_of_the_longest_chain_of_links() {
     });
     assert_eq!(project.play(&["0 Issue a 15"]).story(), "1: succeeded");
 }
+
+/// `old` and `new` last, and say when they start and end. So does `done`, which is over at once.
+fn with_branches(root: &str) -> Project {
+    let command = |name: &str, more: &str| {
+        format!(
+            "Command(endless: true, on_start: [$say({name})], on_end: [$say({name} ends)], {more})"
+        )
+    };
+    let branch = node("Sequence", &[BUSY, &run("new")]).replacen('?', "1", 1).replacen('?', "2", 1);
+    tree(root)
+        .with("commands/old", &command("old", ""))
+        .with("commands/new", &command("new", ""))
+        .with("commands/done", "Command(succeeds_when: Always, on_start: [(action: \"add_tag\", with: {\"tag\": Tag(\"Zap\")})])")
+        .with("trees/branch", &format!("BehaviorTree(root: {})", branch.replace('?', "3")))
+}
+
+fn run(command: &str) -> String {
+    format!(r#"(action: "run_command", with: {{"command": Command("{command}")}})"#)
+}
+
+#[test]
+fn a_reactive_node_stops_the_old_branch_before_the_new_one_does_anything() {
+    for (branch, story) in [
+        (node("Sequence", &[BUSY, &run("new")]), "new"),
+        (node("Sequence", &[BUSY, "$say(first)", &run("new")]), "first, new"),
+        (node("Sequence", &[BUSY, "$say(only)"]), "only, succeeded"),
+        (node(r#"Subtree((tree: "branch"))"#, &[]), "new"),
+    ] {
+        let project = with_branches(&node("ReactiveFallback", &[&branch, &run("old")]));
+        let trace = project.play(&["0 Issue a t", "0.2 AddTag a Busy"]);
+        assert_eq!(trace.story(), format!("0: old; 2: old ends, {story}"));
+    }
+}
+
+#[test]
+fn a_reactive_node_leaves_the_old_branch_alone_if_nothing_takes_over() {
+    let arrived = r#"(action: "move_to", with: {"to": Unit})"#;
+    let aside = node("ForceSuccess", &[&node("Sequence", &[BUSY, "$say(aside)"])]);
+    for (guard, story) in [(arrived, ""), (&run("done"), ""), (&aside, "; 2: aside")] {
+        let project = with_branches(&node("ReactiveSequence", &[guard, &run("old")]));
+        let trace = project.play(&["0 Issue a t", "0.2 AddTag a Busy seconds: 0.1"]);
+        assert_eq!(trace.story(), format!("0: old{story}"));
+    }
+}
+
+#[test]
+fn each_use_of_a_tree_has_its_own_cooldowns() {
+    let cooling = "BehaviorTree(root: (id: 1, node: Cooldown(Number(1)), children: [(id: 2, node: Action($say(x)))]))";
+    let link = node(r#"Subtree((tree: "cooling"))"#, &[]);
+    let project = tree(&node("Sequence", &[&link, &link]))
+        .with_tree("cooling", cooling)
+        .with("commands/twin", r#"Command(runs: BehaviorTree("cooling"))"#);
+    let script = [
+        "0 Issue a t",
+        "0.2 Issue a t",
+        "0.4 Issue a cooling",
+        "0.6 Issue a twin",
+        "0.8 Issue a twin",
+    ];
+    let story = "0: x, x, succeeded; 2: failed; 4: x, succeeded; 6: x, succeeded; 8: failed";
+    assert_eq!(project.play(&script).story(), story);
+}
+
+#[test]
+fn rounding_does_not_add_up_in_a_loop() {
+    let count =
+        r#"(action: "change_attribute", with: {"attribute": Text("count"), "by": Number(1)})"#;
+    let forever = |child: &str| node("RepeatForever", &[child]);
+    let cooling = node("ForceSuccess", &[&node("Cooldown(Number(0.25))", &[count])]);
+    for (root, rounds) in [
+        (forever(&node("Sequence", &["$wait(0.25)", count])), 16.0),
+        (forever(&node("Sequence", &["$wait(0.125)", count])), 32.0),
+        (forever(&node("Sequence", &["$wait(0.02)", count])), 202.0),
+        (forever(&node("Delay(Number(0.25))", &[count])), 16.0),
+        (node("ReactiveSequence", &[&cooling, "$wait(9)"]), 17.0),
+    ] {
+        tree(&root).has(4.0, "a", "count", rounds).play(&["0 Issue a t"]);
+    }
+}
+
+#[test]
+fn a_loop_that_waits_never_stalls() {
+    let count =
+        r#"(action: "change_attribute", with: {"attribute": Text("count"), "by": Number(1)})"#;
+    for (wait, rounds) in [("$wait(0)", 41.0), ("$wait(0.000000001)", 41.0 * 256.0)] {
+        let root = node("RepeatForever", &[&node("Sequence", &[wait, count])]);
+        assert_eq!(tree(&root).has(4.0, "a", "count", rounds).play(&["0 Issue a t"]).story(), "");
+    }
+}
+
+#[test]
+fn a_condition_sees_what_an_action_has_made_of_an_evaluator() {
+    let remove = r#"(action: "remove", with: {"actor": Var("next")})"#;
+    let round = node("Sequence", &[r#"Condition(Exists(Var("next")))"#, remove]);
+    let evaluators = r#"variables: {"next": Nobody, "ticks": Number(0)}, evaluators: {
+        "next": First(Find(around: Unit, radius: Number(9), lacks: ["Relation.Self"])),
+        "ticks": Add(Var("ticks"), Number(1))}"#;
+    let is_first_tick = r#"Condition(Compare(Var("ticks"), Equal, Number(1)))"#;
+    let project = tree(&node("Sequence", &[&node("Repeat(Number(2))", &[&round]), is_first_tick]))
+        .adding("trees/t", evaluators)
+        .actors(&["a trooper 0,0", "x stone 1,0", "y stone 2,0"]);
+    let trace = project.play(&["0 Issue a t"]);
+    assert_eq!(
+        (trace.column("removed", "actor"), trace.story()),
+        ("x y".into(), "0: succeeded".into())
+    );
+}

@@ -70,3 +70,32 @@ fn orders_that_multiply_are_held_at_the_limit() {
     assert_eq!(last.count(), 256);
     assert_eq!(trace.events("rejected")[0]["reason"], "queue_full");
 }
+
+#[test]
+fn a_recruit_with_a_rally_order_on_its_way_is_not_idle() {
+    let train = r#"BehaviorTree(variables: {"recruit": Nobody}, root: (id: 1, node: Sequence, children: [
+        (id: 2, node: Action($wait(0.2))),
+        (id: 3, node: Action((action: "spawn", with: {"kind": Kind("recruit")}, into: {"actor": "recruit"}))),
+        (id: 4, node: Action((action: "issue_order",
+            with: {"unit": Var("recruit"), "command": Command("walk"), "target": Location(9, 2)}))),
+    ]))"#;
+    for is_free in ["IsIdle(Unit)", r#"IsDoing(Unit, Command("idle"))"#] {
+        let brain = format!(
+            r#"BehaviorTree(root: (id: 1, node: Sequence, children: [
+            (id: 2, node: Condition({is_free})),
+            (id: 3, node: Action((action: "issue_order", with: {{"command": Command("pause")}}))),
+        ]))"#
+        );
+        let kind = r#"ActorKind(tags: ["Alive"], default_command: "idle", receivers: [StateTree], brain: "loiter")"#;
+        let project = Project::new()
+            .with_tree("train", train)
+            .with("trees/loiter", &brain)
+            .with("actors/recruit", kind);
+        project.call("check p").exits(0).says("no problems");
+        let orders = project.play(&["0 Issue a train"]).orders("recruit #1");
+        assert!(
+            orders.starts_with("3: walk started; ") && orders.contains("walk succeeded"),
+            "{orders}"
+        );
+    }
+}

@@ -77,9 +77,9 @@ fn use_up_takes_all_that_is_asked_or_nothing() {
 }
 
 #[test]
-fn transform_replaces_an_object_and_all_that_it_holds() {
+fn transform_replaces_an_object_and_spills_what_it_stores() {
     assert_eq!(run("r", &["transform"], &["1 Stock Stone 13"]), DONE);
-    assert_eq!(run("store", &["transform"], &["1 Stock Wood 0"]), DONE);
+    assert_eq!(run("store", &["transform"], &["1 Stock Wood 6"]), DONE);
 }
 
 #[test]

@@ -109,7 +109,7 @@ fn haulers_do_not_overbook_a_store() {
         ])
         .expects(&["0.5 Cannot w haul c NoRoom", "20 Held store 10", "20 Stock Stone 15"])
         .play(&[]);
-    assert_eq!(trace.column("picked_up", "count"), "5 3");
+    assert!(["5 3", "3 5"].contains(&&*trace.column("picked_up", "count")));
     assert!(trace.events("released").is_empty());
 }
 

@@ -121,7 +121,15 @@ fn what_a_designer_would_trip_on_is_a_warning() {
         .with("actors/hut_plan", "ActorKind()")
         .edit("tasks/build", r#", supplied_by: "supply""#, "");
     for (colony, asset, words) in [
-        (colony().edit("project", r#"step_aside: "walk""#, ""), "actors/wall_plan", "step_aside"),
+        (
+            colony().edit("project", r#"step_aside: "walk""#, "").edit(
+                "commands/walk",
+                "Location",
+                "Actor",
+            ),
+            "actors/wall_plan",
+            "step_aside",
+        ),
         (colony().edit("trees/cook", r#"(action: "use_up"), "#, ""), "tasks/cook", "never uses"),
         (colony().edit("tasks/build", "make", "toil"), "tasks/build", "never uses"),
         (aimed("NoTarget"), "tasks/chore", "aims at nothing"),
@@ -239,14 +247,18 @@ fn a_blueprint_that_becomes_itself_is_built_again_and_again() {
 }
 
 #[test]
-fn more_products_than_there_is_room_for_end_the_task() {
+fn an_object_stays_whole_if_there_is_no_room_for_its_products() {
     let trace = Project::colony()
         .edit("actors/rock", r#""stone", count: 3"#, r#""hut", count: 4294967295"#)
         .map(&["......"])
         .actors(&["w worker 0,0", "r rock 1,0"])
-        .expects(&["20 Posted mine 0"])
+        .expects(&["20 Posted mine 1"])
+        .holds(
+            20.0,
+            "Compare(Count(Find(around: Location(0, 0), radius: Number(9))), Equal, Number(2))",
+        )
         .play(&["0 Post r mine"]);
-    assert_eq!(trace.events("spawned").len(), 6);
+    assert!(trace.events("spawned").is_empty() && trace.events("removed").is_empty());
 }
 
 #[test]

@@ -82,3 +82,36 @@ fn a_need_that_turns_vital_does_not_interrupt_itself() {
     let work = colony.play(&["0 SetAttribute w oxygen 20", "0.5 SetAttribute w oxygen 5"]).work();
     assert_eq!(work, "w breathe air, w done");
 }
+
+/// Air is vital from the start, and its task takes ten seconds. Hunger is vital after one.
+fn two_vital_needs(hunger_weight: u32, starves: bool) -> String {
+    let harm = r#"(attribute: "health", per_second: -1, until: 0, when: Compare(Attribute(Unit, "hunger"), AtLeast, Number(90)))"#;
+    let drifts = format!(
+        r#"drifts: [(attribute: "hunger", per_second: 10, until: 90), {}]"#,
+        if starves { harm } else { "" }
+    );
+    Project::colony()
+        .edit("project", r#""speed""#, r#""health": 100, "speed""#)
+        .adding("actors/worker", &drifts)
+        .edit("tasks/eat", "threshold: 70", "threshold: 70, vital_at: 80")
+        .edit("tasks/eat", "weight: 4", &format!("weight: {hunger_weight}"))
+        .edit("tasks/breathe", r#"command: "breathe""#, r#"command: "toil""#)
+        .lasting(6.0)
+        .actors(&[
+            r#"w worker 0,0 attributes: {"oxygen": 5, "hunger": 70}"#,
+            r#"air vent 1,0 attributes: {"effort": 10}"#,
+            "food meal 3,0 count: 9",
+        ])
+        .play(&[])
+        .work()
+}
+
+#[test]
+fn the_need_that_comes_first_interrupts_another_vital_one_once() {
+    let interrupted = "w breathe air, w interrupted, w eat food, w done, w breathe air";
+    assert_eq!(two_vital_needs(9, false), interrupted);
+    // Of two that weigh the same, the one that runs out sooner.
+    assert_eq!(two_vital_needs(4, false), interrupted);
+    assert_eq!(two_vital_needs(1, true), interrupted);
+    assert_eq!(two_vital_needs(1, false), "w breathe air");
+}

@@ -136,3 +136,23 @@ fn a_newer_format_is_refused_before_anything_else_is_read() {
         project.call("check p").exits(1).says("has format 2");
     }
 }
+
+#[test]
+fn update_replaces_the_expectations_that_fail_and_touches_nothing_else() {
+    let project = Project::new().has(1.0, "a", "health", 3.0).has(4.0, "b", "health", 2.0);
+    project.staged(&["0 Issue a hit @b"]).call("test p").exits(1);
+    let before = crate::support::files_in(&project.path("p"));
+    project
+        .call("test p --update")
+        .exits(0)
+        .says("updated s (1 of 2 expectations replaced")
+        .says("1 passed, 1 updated");
+    project.call("test p").exits(0);
+
+    let after = crate::support::files_in(&project.path("p"));
+    let changed: Vec<&String> = after.keys().filter(|&file| after[file] != before[file]).collect();
+    assert_eq!(changed, ["scenarios/s.ron"]);
+    let text = String::from_utf8_lossy(&after["scenarios/s.ron"]);
+    assert!(text.contains(r#"Attribute(Actor("a"), "health"), Equal, Number(3.0)"#), "{text}");
+    assert!(text.contains(r#"Attribute(Actor("b"), "health"), Equal, Number(0.0)"#), "{text}");
+}

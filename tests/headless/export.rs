@@ -154,7 +154,7 @@ fn a_pack_that_is_cut_short_edited_or_newer_is_an_error_that_names_the_file() {
         load(file, &|text| text.replacen(old, new, 1)).unwrap_err().to_string()
     };
     assert!(
-        error("pack.ron", "format: 1", "format: 2").starts_with("pack.ron: the pack has format 2")
+        error("pack.ron", "format: 2", "format: 3").starts_with("pack.ron: the pack has format 3")
     );
     assert!(error("commands/hit.ron", "name:", "nmae:").contains("nmae"));
     for (file, old, new) in

@@ -107,3 +107,29 @@ fn a_team_may_share_its_name_with_a_member() {
     assert_eq!(trace.orders("a"), "0: pause started; 10: pause succeeded");
     assert_eq!(trace.orders("b"), "");
 }
+
+#[test]
+fn a_leader_that_cannot_take_an_order_does_not_answer_for_its_squad() {
+    let cast = [
+        r#"a trooper 0,0 squad: "s", tags: ["Timid"], attributes: {"health": 0}"#,
+        r#"b trooper 0,1 squad: "s""#,
+        r#"c trooper 0,2 squad: "s", tags: ["Timid"]"#,
+    ];
+    let trace = Project::new().actors(&cast).play(&["0 Issue s pause"]);
+    assert_eq!(trace.column("started", "unit"), "b c");
+}
+
+#[test]
+fn a_queued_formation_faces_from_the_waypoint_before() {
+    let cast =
+        ["a trooper 0,0 squad: \"s\"", "b trooper 0,1 squad: \"s\"", "c trooper 0,2 squad: \"s\""];
+    let project =
+        Project::new().ground(&["............"; 9]).adding("commands/walk", "formation: Line");
+    let is_at =
+        |x: u32| format!("Exists(First(Find(around: Location({x}, 7), radius: Number(0.1))))");
+    let project = project
+        .actors(&cast)
+        .holds(4.0, &format!("All([{}, {}, {}])", is_at(8), is_at(9), is_at(10)));
+    let project = project.stands_at(0.8, "a", "9, 0").stands_at(0.8, "c", "9, 2");
+    project.play(&["0 Issue s walk 9,1", "0 Append s walk 9,7"]);
+}

@@ -436,3 +436,65 @@ fn a_chance_of_failure_does_not_hide_a_success_in_the_tick_of_the_start() {
     let trace = Project::new().with("commands/c", command).play(&["0 Issue a c @b", "0 Remove b"]);
     assert!(trace.orders("a").contains("succeeded"), "{}", trace.orders("a"));
 }
+
+/// Walks that are watched, and wait while the unit is stunned.
+fn patient() -> Project {
+    Project::new().adding("commands/base", "watch_requirements: true, when_blocked: Wait")
+}
+
+#[test]
+fn a_blocked_order_waits_and_the_queue_with_it() {
+    let script =
+        ["0 Issue a walk 5,0", "0 Append a walk 5,3", "0.2 AddTag a Held.Stunned seconds: 0.3"];
+    let trace = patient().stands_at(0.4, "a", "2, 0").stands_at(4.0, "a", "5, 3").play(&script);
+    let story = "0: walk started, walk queued; 2: walk blocked requirements; 5: walk started; \
+        7: walk succeeded, walk started; 10: walk succeeded";
+    assert_eq!(trace.orders("a"), story);
+}
+
+#[test]
+fn a_blocked_order_can_be_cancelled_and_does_not_outlive_its_unit() {
+    let stunned =
+        ["0 Issue a walk 9,0", "0 Append a walk 9,3", "0.2 AddTag a Held.Stunned seconds: 1"];
+    let then = |step: &str| patient().play(&[&stunned[..], &[step]].concat()).orders("a");
+    assert!(
+        then("0.4 Issue a idle")
+            .ends_with("4: walk dropped cleared, walk cancelled, idle started, idle succeeded")
+    );
+    assert!(
+        then("0.4 SetAttribute a health 0")
+            .ends_with("4: walk dropped requirements, walk dropped requirements")
+    );
+}
+
+#[test]
+fn a_childs_needs_add_to_its_parents_unless_it_replaces_them() {
+    let need = |attribute: &str| {
+        format!(
+            r#"needs: [(that: Compare(Attribute(Unit, "{attribute}"), Above, Number(0)), reason: "{attribute}")]"#
+        )
+    };
+    let reasons = |own: &str| {
+        let project =
+            Project::new().adding("commands/base", &need("mana")).adding("commands/haste", own);
+        project.play(&["0 Issue a haste"]).column("rejected", "needs")
+    };
+    assert_eq!(reasons(&need("nerve")), r#"["nerve","mana"]"#);
+    assert_eq!(reasons(&need("mana")), r#"["mana"]"#);
+    assert_eq!(reasons(&format!("replaces_needs: true, {}", need("nerve"))), r#"["nerve"]"#);
+    assert_eq!(reasons("needs: []"), "");
+}
+
+#[test]
+fn players_never_read_a_templates_words() {
+    let project = Project::new()
+        .adding("commands/base", r#"name: "Base", description: "For designers""#)
+        .adding("commands/pause", r#"description: "Stand still""#);
+    let pack = project.pack();
+    let words = |id: &str| {
+        let info = pack.command_info(pack.command(id).unwrap()).unwrap();
+        (info.name.to_string(), info.description.to_string())
+    };
+    assert_eq!(words("walk"), ("walk".into(), String::new()));
+    assert_eq!(words("lunge"), ("Pause".into(), "Stand still".into()));
+}

@@ -223,3 +223,50 @@ fn an_issued_order_takes_over_when_an_uncancellable_state_exits() {
     let trace = project.play(&["0 Issue a c", "0 Issue a idle", "0 InsertFront a t"]);
     assert!(trace.orders("a").contains("7: t succeeded"), "{}", trace.orders("a"));
 }
+
+#[test]
+fn a_parents_instant_action_does_not_cut_its_children_short() {
+    let lasting = tree(
+        r#"actions: [$say(paid)], transitions: [(on: Succeeded, to: Succeed)],
+        children: [(name: "A", actions: [$wait(0.5)])]"#,
+    );
+    check(&lasting, &[], "0: +R, paid, +A; 5: -A, -R, succeeded");
+    let listening = tree(
+        r#"actions: [$say(paid)],
+        children: [(name: "A", transitions: [(on: Event("Noise"), to: Succeed)])]"#,
+    );
+    check(&listening, &["1 SendEvent a Noise"], "0: +R, paid, +A; 10: -A, -R, succeeded");
+    let empty = tree(
+        r#"actions: [$say(paid)], transitions: [(on: Succeeded, to: Succeed)], children: [(name: "A")]"#,
+    );
+    check(&empty, &[], "0: +R, paid, +A, -A, -R, succeeded");
+}
+
+#[test]
+fn selection_sees_what_an_action_has_made_of_an_evaluator() {
+    let project = tree(r#"children: [
+        (name: "Fell", enter_when: Exists(Var("next")), actions: [(action: "remove", with: {"actor": Var("next")})]),
+        (name: "Done", transitions: [(on: Completed, to: Succeed)]),
+    ]"#)
+    .adding("trees/t", r#"variables: {"next": Nobody},
+        evaluators: {"next": First(Find(around: Unit, radius: Number(9), lacks: ["Relation.Self"]))}"#)
+    .actors(&["a trooper 0,0", "x stone 1,0", "y stone 2,0"]);
+    let story = project.play(&["0 Issue a t"]).story();
+    assert!(
+        story.starts_with("0: ") && !story.contains(';') && story.matches("+Fell").count() == 2,
+        "{story}"
+    );
+}
+
+#[test]
+fn rounding_does_not_add_up_in_a_loop_of_states() {
+    let count =
+        r#"(action: "change_attribute", with: {"attribute": Text("count"), "by": Number(1)})"#;
+    for pace in
+        ["$wait(0.25)]", r#"], transitions: [(on: Succeeded, delay: 0.25, to: State("R"))]"#]
+    {
+        tree(&format!("actions: [{count}, {pace}"))
+            .has(4.0, "a", "count", 17.0)
+            .play(&["0 Issue a t"]);
+    }
+}

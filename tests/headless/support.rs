@@ -86,6 +86,12 @@ impl Project {
         self.with("maps/field", &format!("Map(rows: {rows:?}, terrain: {terrain})"))
     }
 
+    /// Replaces the troopers' field, and with it the scenario that is laid out for it.
+    pub fn ground(self, rows: &[&str]) -> Self {
+        fs::remove_file(self.path("p/scenarios/demo.ron")).unwrap();
+        self.with("maps/field", &format!(r#"Map(rows: {rows:?}, terrain: {{"~": (cost: 5)}})"#))
+    }
+
     pub fn lasting(self, seconds: f64) -> Self {
         Self { seconds, ..self }
     }
@@ -141,8 +147,7 @@ impl Project {
     /// Plays the scenario, in which every expectation must hold. See [`step`] for the script.
     #[track_caller]
     pub fn play(&self, script: &[&str]) -> Trace {
-        let out = self.staged(script).call("run p s --trace -").exits(0).out;
-        Trace(out.lines().map(|line| serde_json::from_str(line).unwrap()).collect())
+        Trace::of(&self.staged(script).call("run p s --trace -").exits(0).out)
     }
 
     /// Plays the scenario, and gives how many floods ran and how many tiles they visited.
@@ -314,6 +319,10 @@ pub fn files_in(folder: &Path) -> BTreeMap<String, Vec<u8>> {
 pub struct Trace(pub Vec<Json>);
 
 impl Trace {
+    pub fn of(lines: &str) -> Self {
+        Self(lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect())
+    }
+
     pub fn events(&self, event: &str) -> Vec<&Json> {
         self.0.iter().filter(|line| line["event"] == event).collect()
     }

@@ -315,7 +315,7 @@ fn upkeep_of_an_attribute_that_starts_full_waits_for_it_to_fall() {
 }
 
 #[test]
-fn a_new_unit_obeys_until_it_is_given_a_blocked_tag() {
+fn a_new_units_order_waits_while_it_has_a_blocked_tag() {
     let mut desk = Desk::new("starter");
     new_asset(&mut desk, "Actor kind", "Archer");
     desk.click("Create");
@@ -329,11 +329,16 @@ fn a_new_unit_obeys_until_it_is_given_a_blocked_tag() {
     desk.click("Give a tag");
     desk.click("Pick Status.Stunned");
     desk.step(1);
+    desk.click("Queues");
+    desk.sees("Archer waits to do Move");
+
+    desk.click("Variables");
     desk.click("Status.Stunned");
     desk.click("Pick Take it away");
     assert!(!desk.has("Status.Stunned"));
+    desk.step(1);
     desk.click("Queues");
-    desk.sees("Archer is doing Stop");
+    desk.sees("Archer is doing Move");
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod colony;
 mod compare;
 mod debugger;
 mod declared;
+mod defaults;
 mod desk;
 mod files;
 mod format_1;

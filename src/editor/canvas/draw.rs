@@ -21,7 +21,7 @@ const CORNER: u8 = 6;
 /// A line of a card that takes one row, and what each further row adds.
 const LINE_HEIGHT: f32 = 20.0;
 const ROW_HEIGHT: f32 = 15.0;
-const MOST_ROWS: usize = 3;
+const MOST_ROWS: usize = 5;
 
 #[derive(Clone, Copy)]
 pub struct Look {

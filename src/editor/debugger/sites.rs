@@ -83,6 +83,14 @@ pub fn tag_field(project: &Project, id: &str, list: TagList, tag: &str) -> Place
     Place::from(AssetKind::Command.with_id(id)).field(field).field(list.field())
 }
 
+/// A need's condition, in the nearest ancestor that lists it.
+fn need_field(project: &Project, id: &str, that: &Expr) -> Option<Place> {
+    ancestry(project, id).into_iter().find_map(|(id, command)| {
+        let at = command.needs.as_ref()?.iter().position(|need| need.that == *that)?;
+        Some(Place::from(AssetKind::Command.with_id(id)).field("needs").index(at).field("that"))
+    })
+}
+
 fn of_command<'a>(
     id: &str,
     clause: Clause,
@@ -93,7 +101,8 @@ fn of_command<'a>(
         (pack.content.commands.get(id)?, |name| command_field(project, id, name));
     let (place, content) = match clause {
         Clause::Need(at) => {
-            (field("needs").index(at).field("that"), Content::Expr(&command.needs.get(at)?.that))
+            let that = &command.needs.get(at)?.that;
+            (need_field(project, id, that).unwrap_or_else(|| field("needs")), Content::Expr(that))
         }
         Clause::Refusal(at) => (
             field("refuses").index(at).field("when"),

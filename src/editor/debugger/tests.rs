@@ -81,7 +81,7 @@ fn each_kind_of_setback_names_its_cause_its_values_and_its_field() {
         (format!("valid_target: {weak}"), String::new(), "@commands/it.ron valid_target"),
         ("target: Actor".to_owned(), String::new(), "@commands/it.ron target"),
         (format!("fails_when: Not({weak})"), String::new(), "“Fails when” of It holds."),
-        (String::new(), String::new(), "Unit has Status.Stunned. @commands/unit_order.ron watch_requirements"),
+        ("when_blocked: Fail".to_owned(), String::new(), "Unit has Status.Stunned. @commands/unit_order.ron watch_requirements"),
         (r#"on_start: [(action: "set_attribute", with: {"attribute": Text("health"), "to": Divide(Number(1), Number(0))})]"#.to_owned(), String::new(), "[1 ÷ 0 = no value] @commands/it.ron on_start 0"),
         (String::new(), state(&format!("enter_when: {weak}")), "[Unit’s health = 100] @trees/it.ron root enter_when"),
         (String::new(), acting(r#"(action: "move_to", with: {"to": Location(900, 900)})"#), "found no way there, or its goal is gone. @trees/it.ron root actions 0"),

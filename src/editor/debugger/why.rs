@@ -49,6 +49,7 @@ pub fn can_explain(record: &Record) -> bool {
                     | OrderChange::Entered(_)
                     | OrderChange::Exited(_)
                     | OrderChange::Displaced
+                    | OrderChange::Blocked(_)
             )
         }
         Record::Runtime(event) => matches!(event.kind, EventKind::Stalled(_)),

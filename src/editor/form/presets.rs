@@ -7,14 +7,12 @@ use crate::model::TargetType::{self, Actor, Location};
 use crate::model::catalog::Builtin;
 use crate::model::{ActionCall, Expr};
 
-/// The attribute that the sandbox draws as a bar.
-const HEALTH: &str = "health";
-
 /// Those that suit what the command aims at. None, in a project that has no health.
 pub fn preset_items(form: &Form<'_>, aim: Option<TargetType>) -> Vec<Item<ActionCall>> {
-    let Some(full) = form.project.settings.attributes.get(HEALTH) else { return Vec::new() };
+    let health = &form.project.settings.health_attribute;
+    let Some(full) = form.project.settings.attributes.get(health) else { return Vec::new() };
     let center = if aim.is_none_or(has_place) { Expr::Target } else { Expr::Unit };
-    let enemies = enemies_near(center, 2.5);
+    let enemies = enemies_near(center.clone(), 2.5, clear_line(center, Expr::Candidate));
     let (id, floor, ceiling) = (Builtin::ChangeAttribute.id(), ("min", 0.0), ("max", full.get()));
     let is_at_actor = aim.is_none_or(|it| it == Actor);
     let (heals, healed) = match is_at_actor {
@@ -22,19 +20,36 @@ pub fn preset_items(form: &Form<'_>, aim: Option<TargetType>) -> Vec<Item<Action
         false => ("Gives health to the unit itself.", Expr::Unit),
     };
     let presets = [
-        ("Damage", "Takes health from the target.", Expr::Target, -10.0, floor),
-        ("Damage an area", "Takes health from each enemy nearby.", enemies, -10.0, floor),
+        (
+            "Damage",
+            "Takes health from the target, unless a wall is between.",
+            Expr::Target,
+            -10.0,
+            floor,
+        ),
+        (
+            "Damage an area",
+            "Takes health from each enemy nearby that no wall shields.",
+            enemies,
+            -10.0,
+            floor,
+        ),
         ("Heal", heals, healed, 10.0, ceiling),
     ];
     let presets = presets.into_iter().filter(|(_, _, who, ..)| is_at_actor || *who != Expr::Target);
     let items = presets.map(|(label, help, actors, by, (bound, limit))| {
+        let when = if actors == Expr::Target {
+            clear_line(Expr::Unit, Expr::Target)
+        } else {
+            Expr::Always
+        };
         let with = [
             ("actor", actors),
-            ("attribute", Expr::Text(HEALTH.to_owned())),
+            ("attribute", Expr::Text(health.clone())),
             ("by", Expr::number(by)),
             (bound, Expr::number(limit)),
         ];
-        let call = ActionCall::new(id, with);
+        let call = ActionCall { when, ..ActionCall::new(id, with) };
         Item::new(label, call).help(help).glyph(widgets::action_glyph(id)).group("instant")
     });
     items.collect()
@@ -46,19 +61,23 @@ fn has_place(aim: TargetType) -> bool {
 
 /// Flee starts with the target, which a command that aims at nothing lacks.
 pub fn flight_item() -> Item<ActionCall> {
-    let enemies = enemies_near(Expr::Unit, NEAREST_RADIUS);
+    let enemies = enemies_near(Expr::Unit, NEAREST_RADIUS, Expr::Always);
     let (id, from) = (Builtin::Flee.id(), Expr::First(Box::new(enemies)));
     let call = ActionCall::new(id, [("from", from)]);
     let item = Item::new("Flee from enemies", call).help("Runs from the nearest enemy.");
     item.glyph(widgets::action_glyph(id)).group("lasts")
 }
 
-fn enemies_near(around: Expr, radius: f64) -> Expr {
+fn clear_line(from: Expr, to: Expr) -> Expr {
+    Expr::ClearLine(Box::new(from), Box::new(to))
+}
+
+fn enemies_near(around: Expr, radius: f64, when: Expr) -> Expr {
     Expr::Find {
         around: Box::new(around),
         radius: Box::new(Expr::number(radius)),
         has: vec!["Relation.Hostile".into()],
         lacks: Vec::new(),
-        when: Box::default(),
+        when: Box::new(when),
     }
 }

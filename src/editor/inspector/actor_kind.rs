@@ -12,7 +12,22 @@ pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, kind: &mut ActorKind) {
     page.start(ui, |_| ());
     let form = page.form;
     widgets::section(ui, "Actor", |ui| {
+        let earlier = kind.name.clone();
         widgets::row(ui, "Name", "", |ui| widgets::text_ui(ui, &mut kind.name, ""));
+        // While it is typed, the name may for a moment be that of another kind.
+        let is_own = || {
+            form.project
+                .kinds
+                .iter()
+                .filter(|(id, it)| it.name == earlier || ***id == *earlier)
+                .count()
+                == 1
+        };
+        if kind.name != earlier && is_own() {
+            let id = page.asset.id.clone();
+            page.wishes.also =
+                Some(Box::new(move |project| project.rename_newcomers(&earlier, &id)));
+        }
         widgets::row(ui, "Icon", "It marks the actor on the map.", |ui| {
             icons::builtin_icon_ui(ui, form.project, &mut kind.icon)
         });

@@ -46,7 +46,12 @@ pub fn settings_ui(ui: &mut Ui, form: &mut Form<'_>, colony: &mut ColonySettings
         widgets::choice_ui(ui, &mut colony.haul);
     });
     widgets::row(ui, "Step aside by", "It sends an idle worker out of a new wall's way.", |ui| {
-        form.optional_asset_ui(ui, AssetKind::Command, &mut colony.step_aside, "No command");
+        form.optional_asset_ui(
+            ui,
+            AssetKind::Command,
+            &mut colony.step_aside,
+            "The first plain move",
+        );
     });
     let help =
         "Once floods have visited this many tiles in a tick, other workers choose in a later one.";

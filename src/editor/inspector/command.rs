@@ -67,10 +67,24 @@ impl Sheet<'_, '_, '_> {
     }
 
     fn button_ui(&mut self, ui: &mut Ui) {
-        field!(ui, self.name, "Name", "", |ui, name| _ =
-            widgets::text_ui(ui, name, "What players read"));
-        field!(ui, self.description, "Description", "", |ui, text| _ =
-            widgets::paragraph_ui(ui, text, "The tooltip"));
+        // A template hands down neither of these.
+        let is_handed_down = !self.heritage.flat.template;
+        let origin = origin!(self.name);
+        Origin { from: origin.from.filter(|_| is_handed_down), ..origin }.field(
+            ui,
+            ("Name", ""),
+            &mut self.command.name,
+            &self.heritage.flat.name,
+            |ui, name| _ = widgets::text_ui(ui, name, "What players read"),
+        );
+        let origin = origin!(self.description);
+        Origin { from: origin.from.filter(|_| is_handed_down), ..origin }.field(
+            ui,
+            ("Description", ""),
+            &mut self.command.description,
+            &self.heritage.flat.description,
+            |ui, text| _ = widgets::paragraph_ui(ui, text, "The tooltip"),
+        );
         let origin = Origin { is_own: self.command.hotkey.is_some(), from: None };
         let is_cleared = origin.row(
             ui,

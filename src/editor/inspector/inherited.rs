@@ -24,7 +24,7 @@ pub struct Origin {
 impl<'a> Heritage<'a> {
     pub fn of(project: &'a Project, id: &str) -> Self {
         let ancestors: Vec<_> = project::ancestry(project, id).into_iter().skip(1).collect();
-        Self { project, flat: project::flatten(&ancestors), ancestors }
+        Self { project, flat: project::flatten(&ancestors).handed_down(), ancestors }
     }
 
     /// The title of the nearest ancestor that `sets` a field.

@@ -3,7 +3,7 @@
 use egui::{DragValue, Ui};
 
 use super::{Wishes, notes_ui};
-use crate::editor::form::{Form, Renamed};
+use crate::editor::form::{Form, Renamed, name_choice_ui};
 use crate::editor::widgets;
 use crate::model::{AssetKind, Real, Settings, free_name, limits};
 use crate::project::Declared;
@@ -11,7 +11,7 @@ use crate::project::Declared;
 pub fn settings_ui(ui: &mut Ui, form: &mut Form<'_>, wishes: &mut Wishes, settings: &mut Settings) {
     widgets::section(ui, "Project", |ui| {
         widgets::row(ui, "Name", "", |ui| widgets::text_ui(ui, &mut settings.name, ""));
-        widgets::row(ui, "Tick rate", "Times are rounded to the nearest tick.", |ui| {
+        widgets::row(ui, "Tick rate", "How often orders and brains run.", |ui| {
             let field =
                 DragValue::new(&mut settings.ticks_per_second).range(1..=limits::TICKS_PER_SECOND);
             widgets::named(
@@ -42,7 +42,7 @@ pub fn settings_ui(ui: &mut Ui, form: &mut Form<'_>, wishes: &mut Wishes, settin
     });
     widgets::section(ui, "Colony", |ui| super::colony::settings_ui(ui, form, &mut settings.colony));
     widgets::section(ui, "Attributes", |ui| {
-        ui.weak("Every number that an actor may have, with its default. The sandbox walks by speed, and shows health.");
+        ui.weak("Every number that an actor may have, with its default.");
         form.declares = Some(Declared::Attribute);
         let renamed =
             form.entries_ui(ui, "attribute", &mut settings.attributes, |_, ui, _, value| {
@@ -55,6 +55,18 @@ pub fn settings_ui(ui: &mut Ui, form: &mut Form<'_>, wishes: &mut Wishes, settin
             let name = free_name("attribute", '_', |name| settings.attributes.contains_key(name));
             settings.attributes.insert(name, Real::ZERO);
         }
+        let names = form.attribute_names();
+        widgets::row(ui, "Walks by", "The attribute for speed, in tiles a second.", |ui| {
+            name_choice_ui(ui, &mut settings.speed_attribute, &names);
+        });
+        widgets::row(
+            ui,
+            "Health is",
+            "The map draws it as a bar. Damage and Heal change it.",
+            |ui| {
+                name_choice_ui(ui, &mut settings.health_attribute, &names);
+            },
+        );
     });
     widgets::section(ui, "Blackboard", |ui| {
         ui.weak(

@@ -14,9 +14,6 @@ use crate::model::{IconState, Icons, Real};
 use crate::runtime::{ActorId, GroupKind, Host};
 use crate::sandbox::Sandbox;
 
-/// The attribute that is shown as a bar.
-const HEALTH: &str = "health";
-
 /// An actor that is in view.
 pub struct Figure {
     pub actor: ActorId,
@@ -52,7 +49,7 @@ pub fn figures(ui: &Ui, preview: &Preview, lens: Lens, area: Rect) -> Vec<Figure
         (&preview.sandbox, &preview.sandbox.runtime, preview.sandbox.pack());
     let selected: FxHashSet<ActorId> = runtime.units_of(&preview.selection).into_iter().collect();
     let (radius, teams) = ((lens.tile * 0.48).clamp(8.5, 20.0), TeamLooks::new(ui, sandbox));
-    let health = pack.attribute(HEALTH);
+    let health = pack.health_attribute();
     let in_view = lens.area_in(area.expand(radius), Extent::of(sandbox.world.terrain.grid()));
     let mut actors: Vec<ActorId> =
         in_view.into_iter().flat_map(|area| sandbox.world.actors_in(area)).collect();
@@ -263,7 +260,7 @@ pub fn tooltip_ui(ui: &mut Ui, preview: &Preview, actor: ActorId) {
     if let Some(held) = runtime.current_order(actor) {
         ui.label(sandbox.describe_held(held));
     }
-    if let Some(health) = pack.attribute(HEALTH).filter(|_| runtime.is_unit(actor)) {
+    if let Some(health) = pack.health_attribute().filter(|_| runtime.is_unit(actor)) {
         ui.label(format!("Health {}", Real::new(runtime.attribute(&sandbox.world, actor, health))));
     }
     objects::details_ui(ui, sandbox, actor);

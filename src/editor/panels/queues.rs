@@ -185,7 +185,9 @@ impl Block<'_> {
             .collect();
         let state = if current.is_some() { titles.join(" › ") } else { "idle".to_owned() };
         let is_locked = sandbox.runtime.is_uncancellable(unit);
+        let is_blocked = sandbox.runtime.is_blocked(unit);
         let note = match self.claim_note(ui) {
+            _ if is_blocked => Some(("blocked, waits".to_owned(), palette(ui).warning)),
             _ if is_locked => Some(("uncancellable".to_owned(), palette(ui).warning)),
             note => note.map(|(note, tone)| (format!("{state} · {note}"), tone)),
         };
@@ -197,7 +199,8 @@ impl Block<'_> {
                 .map_or(Ending::Text(&state), |(words, tone)| Ending::Pill(words, *tone)),
             ..ListRow::new(self.mark(current.map(|held| held.order.command).or(default)), &text)
         };
-        let response = row.show(ui, &format!("{name} is doing {text}"));
+        let verb = if is_blocked { "waits to do" } else { "is doing" };
+        let response = row.show(ui, &format!("{name} {verb} {text}"));
         response.context_menu(|ui| {
             let why_not = if is_locked { "The order is uncancellable" } else { "The unit is idle" };
             if ui

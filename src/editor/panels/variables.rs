@@ -7,7 +7,7 @@ use egui::{DragValue, Sense, Ui};
 use crate::editor::preview::Preview;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Ending, Item, ListRow, Mark, glyphs};
-use crate::model::{Real, in_words};
+use crate::model::{RELATION_TAGS, Real, in_words};
 use crate::runtime::{ActorId, AttributeIndex, GroupKind};
 use crate::sandbox::{Input, Sandbox, Tweak};
 
@@ -137,7 +137,7 @@ fn tags_ui(ui: &mut Ui, sandbox: &Sandbox, actor: ActorId) -> Option<Tweak> {
         let add = widgets::add_button(ui, "Give a tag").on_hover_text("For this run only.");
         let items = || {
             let tags = sandbox.pack().tags.iter().map(|(tag, _, it)| (it.spelling.as_str(), tag));
-            let mut tags: Vec<_> = tags.filter(|(name, _)| !name.starts_with("Relation")).collect();
+            let mut tags: Vec<_> = tags.filter(|(name, _)| !RELATION_TAGS.contains(name)).collect();
             tags.sort_by_key(|(name, _)| name.to_lowercase());
             tags.into_iter().map(|(name, tag)| Item::new(name, Tweak::Grant(tag))).collect()
         };

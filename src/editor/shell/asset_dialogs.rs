@@ -105,9 +105,7 @@ impl NewAsset {
             field.request_focus();
         }
         ui.weak(if has_name {
-            let cards =
-                if self.kind == AssetKind::Command { ", and put on command cards" } else { "" };
-            format!("Saved as {}{cards}.", Source::Asset(asset.clone()).path())
+            format!("Saved as {}.", Source::Asset(asset.clone()).path())
         } else {
             "Type a name.".to_owned()
         });

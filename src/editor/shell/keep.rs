@@ -84,9 +84,8 @@ pub fn accept_ui(ui: &mut Ui, workspace: &Workspace, id: &ScenarioId) -> Next {
     answer_ui(ui, "Replace", None, || {
         let (project, pack) =
             (workspace.document.project().clone(), Arc::clone(&workspace.document.checked().pack));
-        let setup = Setup { project, pack, scenario: id.clone(), seed: None };
-        let end = Tick(0) + setup.pack.ticks(setup.scenario().seconds.get());
-        let (id, take) = (id.clone(), Take { setup, inputs: Vec::new(), end });
+        let take = Setup { project, pack, scenario: id.clone(), seed: None }.whole_run();
+        let id = id.clone();
         make_test(take, |kept| Done::Accepted(id, kept))
     })
 }

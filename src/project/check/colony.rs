@@ -124,8 +124,11 @@ pub fn needs_are_felt_before_vital(
     }
 }
 
-pub fn workers_can_step_aside(&Subject { content, .. }: &Subject<'_>, problems: &mut Vec<Problem>) {
-    if content.settings.colony.step_aside.is_some() {
+pub fn workers_can_step_aside(
+    &Subject { content, pack, .. }: &Subject<'_>,
+    problems: &mut Vec<Problem>,
+) {
+    if content.settings.colony.step_aside.is_some() || pack.step_aside.is_some() {
         return;
     }
     for (id, kind) in content.kinds.iter().filter(|(_, kind)| kind.blueprint) {
@@ -133,8 +136,8 @@ pub fn workers_can_step_aside(&Subject { content, .. }: &Subject<'_>, problems: 
         if products.any(|product| product.blocks) {
             problems.push(Problem::warning(
                 place_of(AssetKind::ActorKind, id).field("becomes"),
-                "this will block its tile, and an idle worker in its way would hold it up for good",
-                "name a command that walks to a location as `step_aside` in the colony settings",
+                "this will block its tile, and no command can send an idle worker out of its way",
+                "add a command that only walks to a location, or name one as `step_aside` in the colony settings",
             ));
         }
     }

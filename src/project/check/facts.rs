@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::model::catalog::Builtin;
 use crate::model::{
     Content, Destination, Expr, Node, Role, Stop, Tag, Tree, TreeId, Walk, either_tree, find_action,
 };
@@ -12,6 +13,8 @@ pub type Facts = BTreeMap<TreeId, TreeFacts>;
 pub struct TreeFacts {
     pub can_end: bool,
     pub reads_target: bool,
+    /// It has the unit walk at its own speed.
+    pub walks: bool,
     /// Those that it declares or reads, and so those that a parameter can set.
     pub variables: BTreeSet<String>,
     pub links: BTreeSet<TreeId>,
@@ -38,6 +41,9 @@ impl TreeFacts {
         };
         tree.wired().walk(&mut |stop| match stop {
             Stop::Call(call) => {
+                use Builtin::{Flee, Follow, MoveTo, Wander};
+                facts.walks |=
+                    matches!(Builtin::from_id(&call.action), Some(MoveTo | Follow | Flee | Wander));
                 facts.roles.extend(find_action(&content.actions, &call.action).map(|it| it.role));
             }
             Stop::Expr(expr) => expr.visit_mut(&mut |expr| match expr {

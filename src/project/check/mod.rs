@@ -6,6 +6,7 @@ mod facts;
 mod looks;
 mod maps;
 mod roles;
+mod settings;
 mod tags;
 mod trees;
 
@@ -62,7 +63,9 @@ const RULES: &[fn(&Subject<'_>, &mut Vec<Problem>)] = &[
     maps::terrain_is_sound,
     maps::first_scenario_exists,
     roles::brains_only_decide,
-    roles::commands_do_not_decide,
+    roles::commands_do_not_order_themselves,
+    settings::speed_is_declared,
+    settings::health_is_declared,
     tags::required_tags_are_granted,
 ];
 
@@ -187,7 +190,12 @@ fn follows_from_broken_file(project: &Project, problem: &Problem) -> bool {
 /// A fault in an inherited field shows in each heir. It is kept only where it can be fixed.
 fn drop_inherited(project: &Project, problems: &mut Vec<Problem>) {
     let key = |id: &str, problem: &Problem| {
-        (id.to_owned(), problem.place.steps.clone(), problem.message.clone())
+        let mut steps = problem.place.steps.clone();
+        // An inherited need comes after the heir's own, and so at another index.
+        if let [Step::Field("needs"), Step::Index(index), ..] = &mut steps[..] {
+            *index = 0;
+        }
+        (id.to_owned(), steps, problem.message.clone())
     };
     let of_commands =
         problems.iter().filter_map(|problem| Some(key(command_of(&problem.place)?, problem)));
@@ -203,6 +211,9 @@ fn drop_inherited(project: &Project, problems: &mut Vec<Problem>) {
             }
             [Step::Field("requires"), Step::Field(list), ..] => {
                 tag_list(list).is_some_and(|list| command.requires.get(list).is_none())
+            }
+            [Step::Field("needs"), Step::Index(index), ..] => {
+                index >= command.needs.as_ref().map_or(0, Vec::len)
             }
             [Step::Field(field), ..] => command.inherits(field),
             _ => false,

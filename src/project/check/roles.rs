@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use super::facts::{Facts, TreeFacts};
 use super::{Subject, place_of};
+use crate::model::catalog::Builtin;
 use crate::model::{
-    ActionCall, AssetKind, Content, Node, Place, Problem, Role, TreeId, TreeKind, either_tree,
-    find_action,
+    ActionCall, AssetKind, Content, Expr, Node, Place, Problem, Role, TreeId, TreeKind,
+    either_tree, find_action,
 };
 
 pub fn brains_only_decide(
@@ -29,7 +30,8 @@ pub fn brains_only_decide(
     ));
 }
 
-pub fn commands_do_not_decide(
+/// Ordering others is a command's own work, as when it sends a recruit to the rally point.
+pub fn commands_do_not_order_themselves(
     &Subject { content, facts, .. }: &Subject<'_>,
     problems: &mut Vec<Problem>,
 ) {
@@ -39,12 +41,18 @@ pub fn commands_do_not_decide(
         facts.iter().filter(|(_, it)| may_decide(it)).map(|(id, _)| id).collect();
     let trees = content.commands.values().filter_map(|command| Some(command.runs.tree()?.1));
     let trees = trees.filter(|tree| suspects.contains(tree));
-    problems.extend(calls_with_role(content, facts, trees, Role::Decides).into_iter().map(
-        |(place, call)| {
-            let message = format!("a command runs this tree, and \"{}\" gives orders", call.action);
-            Problem::warning(place, message, "use run_command, or leave the decision to a brain")
-        },
-    ));
+    let is_to_itself = |(_, call): &(Place, &ActionCall)| {
+        Builtin::from_id(&call.action).is_some()
+            && call.with.get("unit").is_none_or(|it| *it == Expr::Unit)
+    };
+    let calls = calls_with_role(content, facts, trees, Role::Decides).into_iter();
+    problems.extend(calls.filter(is_to_itself).map(|(place, call)| {
+        let message = format!(
+            "a command runs this tree, and \"{}\" gives orders to its own unit",
+            call.action
+        );
+        Problem::warning(place, message, "use run_command, or leave the decision to a brain")
+    }));
 }
 
 /// The calls of actions with `role`, in `trees` and in all that they link to.

@@ -115,7 +115,7 @@ impl Compiler<'_> {
             Some((self.tag(&cooldown.tag, &place.field("tag"))?, self.pack.ticks(seconds)))
         });
         Some(AbilityDef {
-            cast: self.pack.ticks(cast),
+            cast_seconds: cast,
             cost: self.attributes(&ability.cost, &place.field("cost")),
             cooldown,
             effects: self.instant_calls(

@@ -8,6 +8,7 @@ use crate::model::{
     all_actions, find_action,
 };
 use crate::runtime::program::{Call, Callee, Code, Variable};
+use crate::runtime::run::Usage;
 use crate::runtime::value::Named;
 
 const BROKEN: Call = Call {
@@ -100,7 +101,8 @@ impl Compiler<'_> {
         let Some(tree) = self.tree_index(&link.tree, &place.field("tree")) else { return BROKEN };
         let variables = Some(("variable", self.pack.trees[tree].variables.as_slice()));
         let passed = self.passed(&link.with, variables, scope, &place.field("with"));
-        Call { callee: Callee::Tree(tree), passed, is_lasting: true, ..BROKEN }
+        let usage = Usage::of_link(&self.part_key.0);
+        Call { callee: Callee::Tree(tree, usage), passed, is_lasting: true, ..BROKEN }
     }
 
     /// The type of the variable or blackboard entry that a call writes, if it writes one.

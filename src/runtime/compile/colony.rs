@@ -1,10 +1,13 @@
 //! Compiling what the task board runs on: its settings, task types and materials.
 
 use super::{Compiler, Scope};
+use crate::model::catalog::Builtin;
 use crate::model::{
-    Drift, Material, Place, Posted, Product, Real, Source, TargetType, TaskType, Type,
+    Drift, Expr, Material, Node, Place, Posted, Product, Real, Source, TargetType, TaskType, Tree,
+    Type, either_tree,
 };
 use crate::runtime::program::{DriftDef, NeedDef, Origin, TaskTypeDef};
+use crate::runtime::{CommandIndex, Pack};
 use crate::runtime::{KindIndex, TagIndex, TaskTypeIndex};
 
 impl Compiler<'_> {
@@ -135,7 +138,12 @@ impl Compiler<'_> {
         self.enter_part("drifts");
         let drifts = listed.iter().enumerate().filter_map(|(index, drift)| {
             let place = place.index(index);
+            let is_read = |name: &str| {
+                drift.when.any(&|expr| matches!(expr, Expr::Attribute(_, read) if read == name))
+            };
+            let causes = self.pack.attributes.iter().filter(|(_, name, _)| is_read(name));
             Some(DriftDef {
+                causes: causes.map(|(attribute, ..)| attribute).collect(),
                 when: self.condition(&drift.when, Scope::default(), &place.field("when")),
                 per_tick: drift.per_second.get() / f64::from(self.pack.ticks_per_second()),
                 until: drift.until.get(),
@@ -152,4 +160,29 @@ impl Compiler<'_> {
         }
         count.max(1)
     }
+}
+
+/// The command that the settings name, or else the first that only walks to a location.
+pub fn step_aside(pack: &Pack) -> Option<CommandIndex> {
+    if let Some(id) = &pack.settings().colony.step_aside {
+        return pack.command(id);
+    }
+    pack.kinds.iter().find(|&(kind, _, def)| def.is_blueprint && pack.will_block(kind))?;
+    let only_walks = |tree: &Tree| {
+        let calls: Vec<Option<Builtin>> = either_tree!(tree, tree => {
+            let nodes = tree.wired_nodes();
+            let calls = nodes.iter().flat_map(|(_, node)| node.actions()).chain(&tree.global_actions);
+            let links = nodes.iter().filter_map(|(_, node)| node.link()).map(|_| None);
+            calls.map(|call| Builtin::from_id(&call.action)).chain(links).collect()
+        });
+        calls == [Some(Builtin::MoveTo)]
+    };
+    let plain_move = pack.content.commands.iter().find(|(_, command)| {
+        let tree = command.runs.tree().and_then(|(_, id)| pack.content.trees.get(id));
+        !command.template
+            && command.target == TargetType::Location
+            && command.on_start.is_empty()
+            && tree.is_some_and(|tree| only_walks(tree))
+    });
+    pack.command(plain_move?.0)
 }

@@ -76,6 +76,7 @@ impl Compiler<'_> {
             on_end,
             after_failure: command.after_failure,
             when_displaced: command.when_displaced,
+            when_blocked: command.when_blocked,
             clears_queue: command.clears_queue,
             formation: command.formation,
         }

@@ -168,6 +168,9 @@ impl Compiler<'_> {
                 has: self.tags(has, &place.field("has")),
                 lacks: self.tags(lacks, &place.field("lacks")),
                 when: self.condition(when, scope.with_candidate(), &place.field("when")),
+                may_roll: when.any(&|it| {
+                    matches!(it, Expr::Chance(_) | Expr::Random(..) | Expr::Declared(..))
+                }),
             })),
             Expr::Declared(id, with) => self.declared_condition(id, with, scope, place)?,
             _ => self.operator(expr, scope, place)?,

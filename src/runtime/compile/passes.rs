@@ -119,6 +119,7 @@ pub fn compile(content: Arc<Content>, earlier: Option<&Pack>) -> (Pack, Vec<Prob
         actions, Action, declared;
     }
     pack.ledger.others = Arc::new(others);
+    pack.step_aside = super::colony::step_aside(&pack);
     let largest = pack.trees.iter().map(|(.., tree)| tree.keys.len()).max().unwrap_or(0);
     pack.fuel = limits::FUEL.max(largest.min(limits::TREE_NODES) as u32 * limits::FUEL_PER_NODE);
 
@@ -173,6 +174,7 @@ fn declare_names(pack: &mut Pack, old: &Pack) -> Stale {
         let index = pack.attributes.declare(name);
         pack.attributes.define(index, default.get());
     }
+    pack.speed = pack.attribute(&settings.speed_attribute);
     pack.entries = Registry::after(&old.entries).with(settings.blackboard.names());
     let mut has_lost_names = settings.ticks_per_second != before.ticks_per_second
         || settings.blackboard != before.blackboard

@@ -9,7 +9,7 @@ use crate::model::{
 };
 use crate::runtime::index::{Idx, NodeIndex};
 use crate::runtime::program::{
-    BehaviorDef, Call, Code, Nodes, StateDef, TransitionDef, TreeDef, Variable,
+    BehaviorDef, Call, Code, EvaluatorDef, Nodes, StateDef, TransitionDef, TreeDef, Variable,
 };
 use crate::runtime::{CommandIndex, TreeIndex, Value};
 
@@ -76,10 +76,17 @@ impl Compiler<'_> {
             self.variable(name, scope.variables, &place.field("keep").index(index))
         });
         let kept = kept.collect();
-        let evaluators = tree.evaluators.iter().filter_map(|(name, value)| {
+        let evaluators = tree.evaluators.iter().enumerate().filter_map(|(at, (name, value))| {
             let place = place.field("evaluators").key(name);
             let slot = self.variable(name, scope.variables, &place)?;
-            Some((slot, self.expr(value, scope.variables[slot].holds, scope, &place)))
+            let holds = scope.variables[slot].holds;
+            let is_of_last_tick = |expr: &Expr| {
+                matches!(expr, Expr::Var(read) if tree.evaluators.names().skip(at).any(|it| it == read))
+            };
+            // Keeping an actor for as long as it will do is no counting, and must see it go.
+            let is_cumulative =
+                !matches!(holds, Type::Actor | Type::Actors) && value.any(&is_of_last_tick);
+            Some(EvaluatorDef { slot, value: self.expr(value, holds, scope, &place), is_cumulative })
         });
         TreeDef {
             evaluators: evaluators.collect(),
@@ -181,7 +188,7 @@ impl Compiler<'_> {
         place: &Place,
     ) -> Option<TransitionDef> {
         let when = self.condition(&transition.when, scope, &place.field("when"));
-        let delay = self.not_negative(transition.delay, "the delay", &place.field("delay"));
+        let delay_seconds = self.not_negative(transition.delay, "the delay", &place.field("delay"));
         let on = match &transition.on {
             Trigger::Completed => Some(Trigger::Completed),
             Trigger::Succeeded => Some(Trigger::Succeeded),
@@ -210,8 +217,14 @@ impl Compiler<'_> {
                 Destination::State(index)
             }
         };
-        let delay = self.pack.ticks(delay);
-        Some(TransitionDef { position, on: on?, when, priority: transition.priority, delay, to })
+        Some(TransitionDef {
+            position,
+            on: on?,
+            when,
+            priority: transition.priority,
+            delay_seconds,
+            to,
+        })
     }
 
     fn behavior_node(&mut self, flat: &Flat<'_, BehaviorNode>, scope: Scope<'_>) -> BehaviorDef {
@@ -231,7 +244,7 @@ impl Compiler<'_> {
             self.error(&place.field("node"), format!("{} takes {takes}", node.node.label()), fix);
             behavior = Behavior::Condition(Code::Broken);
         }
-        BehaviorDef { id: node.id, behavior, children: flat.children.clone() }
+        BehaviorDef { id: node.id, parent: flat.parent, behavior, children: flat.children.clone() }
     }
 
     fn behavior(

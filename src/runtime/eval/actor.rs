@@ -1,5 +1,7 @@
 //! What can be read of one actor, from the runtime and the host together.
 
+use std::cell::LazyCell;
+
 use super::Eval;
 use crate::model::Location;
 use crate::runtime::decision::Failure;
@@ -21,10 +23,23 @@ impl<'a> Eval<'a> {
     }
 
     pub fn position(&self, actor: ActorId) -> Option<Location> {
-        self.host.position(self.body_of(actor)?).filter(|at| at.is_finite())
+        self.seen_at(self.body_of(actor)?).filter(|at| at.is_finite())
+    }
+
+    /// Where the unit sees a body.
+    #[inline]
+    pub fn seen_at(&self, body: ActorId) -> Option<Location> {
+        self.facts.outset.position(self.unit, body).or_else(|| self.host.position(body))
     }
 
     pub fn attribute(&self, actor: ActorId, attribute: AttributeIndex) -> Option<f64> {
+        let feeler = self.feeler.filter(|&unit| unit == actor);
+        let felt = feeler.and_then(|unit| self.facts.outset.attribute(unit, attribute));
+        felt.filter(|value| value.is_finite()).or_else(|| self.live_attribute(actor, attribute))
+    }
+
+    /// What the host has, which is what a change must start from.
+    pub fn live_attribute(&self, actor: ActorId, attribute: AttributeIndex) -> Option<f64> {
         let kind = self.facts.actor(actor)?.kind;
         let stored = self.host.attribute(actor, attribute);
         Some(stored.unwrap_or_else(|| self.pack.default_attribute(kind, attribute)))
@@ -34,7 +49,12 @@ impl<'a> Eval<'a> {
     /// Counts the relation tags that the actor has as seen from the unit.
     pub fn has_tag(&self, id: ActorId, tag: TagIndex) -> bool {
         self.facts.actor(id).is_some_and(|actor| {
-            actor.tags.has(tag) || self.is_related(id, actor, tag, || self.own_team())
+            let felt = self
+                .feeler
+                .filter(|&unit| unit == id)
+                .and_then(|_| self.facts.outset.has_tag(id, tag));
+            felt.unwrap_or_else(|| actor.tags.has(tag))
+                || self.is_related(id, actor, tag, || self.own_team())
         })
     }
 
@@ -70,6 +90,29 @@ impl<'a> Eval<'a> {
         }
     }
 
+    /// How many items with a tag are allowed, and within some worker's reach if there are workers.
+    pub(super) fn stock(&self, tag: TagIndex) -> f64 {
+        let facts = self.facts;
+        let is_worker = |&id: &ActorId| {
+            facts.actor(id).and_then(|it| it.kind).is_some_and(|it| self.pack.kinds[it].is_worker)
+        };
+        let mut workers = facts.actors.keys().copied().filter(is_worker);
+        // The first nearly always can, and listing the others allocates.
+        let (first, others) = (workers.next(), LazyCell::new(|| workers.collect::<Vec<_>>()));
+        let is_usable = |&item: &ActorId| {
+            let holder = self.host.stack(item).and_then(|stack| stack.holder);
+            let is_allowed = |id: ActorId| facts.actor(id).is_none_or(|it| !it.is_forbidden);
+            let reaches = |worker: ActorId| {
+                self.can_reach.is_none_or(|can_reach| can_reach(worker, item))
+                    && self.host.has_path(worker, item)
+            };
+            holder.into_iter().chain([item]).all(is_allowed)
+                && (first.is_none_or(reaches) || others.iter().copied().any(reaches))
+        };
+        let items = facts.actors.keys().copied().filter(|&item| facts.has_tag(item, tag));
+        self.count_items(items.filter(is_usable), tag)
+    }
+
     /// How many items with a tag are among `actors`.
     pub fn count_items(&self, actors: impl Iterator<Item = ActorId>, tag: TagIndex) -> f64 {
         let stacks = actors.filter(|&actor| self.facts.has_tag(actor, tag));
@@ -90,7 +133,9 @@ impl<'a> Eval<'a> {
             }
         }
         match ability.cooldown {
-            Some((tag, _)) if self.facts.has_tag(unit, tag) => Err(Failure::CoolingDown(Some(tag))),
+            Some((tag, _)) if self.facts.feels_tag(unit, tag) => {
+                Err(Failure::CoolingDown(Some(tag)))
+            }
             _ => Ok(ability),
         }
     }

@@ -6,6 +6,7 @@ use super::search::Hit;
 use crate::model::{Operator, Type, limits};
 use crate::runtime::index::NodeIndex;
 use crate::runtime::probe::Probe;
+use crate::runtime::run::Usage;
 use crate::runtime::{ActorId, Pack, Target, TreeEvent, Value};
 
 /// What one running command or tree reads.
@@ -16,6 +17,8 @@ pub struct Frame {
     pub variables: Vec<Option<Value>>,
     /// The event that a transition heard last.
     pub event: Option<TreeEvent>,
+    #[serde(default)]
+    pub usage: Usage,
     /// For end actions: the reading, such as `OrderFailed`, that holds.
     #[serde(skip)]
     pub ending: Option<Operator>,

@@ -21,6 +21,9 @@ use crate::model::{Location, Operator, Type};
 /// How deep stand-ins of conditions may call each other, which keeps the stack small.
 const STAND_IN_DEPTH: usize = 4;
 
+/// The task board's answer to whether a worker can get to an item.
+pub type CanReach<'a> = &'a dyn Fn(ActorId, ActorId) -> bool;
+
 /// Evaluates code for one unit. `None` means that there is no value: a number that is not
 /// finite, an attribute of nobody, or no fuel. A condition on such a value does not hold.
 pub struct Eval<'a> {
@@ -34,6 +37,9 @@ pub struct Eval<'a> {
     dice: Option<&'a mut Dice>,
     pub candidate: Option<ActorId>,
     stand_in_depth: usize,
+    /// The unit, if it reads itself as it has felt things so far. See [`super::outset`].
+    feeler: Option<ActorId>,
+    can_reach: Option<CanReach<'a>>,
 }
 
 impl<'a> Eval<'a> {
@@ -56,12 +62,23 @@ impl<'a> Eval<'a> {
             dice: None,
             candidate: None,
             stand_in_depth: 0,
+            feeler: unit.filter(|_| !facts.outset.is_empty()),
+            can_reach: None,
         }
+    }
+
+    /// Reads the unit with all that others have just done to it.
+    pub fn live(self) -> Self {
+        Self { feeler: None, ..self }
     }
 
     pub fn with_dice(mut self, dice: &'a mut Dice) -> Self {
         self.dice = Some(dice);
         self
+    }
+
+    pub fn with_reach(self, can_reach: CanReach<'a>) -> Self {
+        Self { can_reach: Some(can_reach), ..self }
     }
 
     /// The same evaluator, reading another frame.

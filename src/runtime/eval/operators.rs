@@ -40,7 +40,7 @@ impl Eval<'_> {
                 return self.convert(Value::Location(at + by), Type::Location);
             }
             OrderSucceeded | OrderFailed | OrderCancelled | OrderDisplaced | Not | Chance
-            | Exists | IsIdle | IsDoing | IsKind | Same | CanUse => {
+            | Exists | IsIdle | IsDoing | IsKind | Same | CanUse | ClearLine => {
                 return Some(Value::Bool(self.test(operator, a, b).unwrap_or(false)));
             }
             EventMagnitude | Negate | Add | Subtract | Multiply | Divide | Min | Max | Clamp
@@ -57,10 +57,13 @@ impl Eval<'_> {
             Operator::Not => !self.holds(a?),
             Operator::Chance => self.number(a?)? > self.roll(),
             Operator::Exists => self.state_of(a?).is_some(),
-            Operator::IsIdle => self.state_of(a?)?.doing.is_none(),
+            Operator::IsIdle => self.facts.is_idle(self.actor(a?)?),
+            Operator::ClearLine => self.host.is_line_clear(self.location(a?)?, self.location(b?)?),
             Operator::IsDoing => {
-                let actor = self.state_of(a?)?;
-                let default = actor.kind.and_then(|kind| self.pack.kinds[kind].default_command);
+                let id = self.actor(a?)?;
+                let actor = self.facts.actor(id)?;
+                let kind = actor.kind.filter(|_| self.facts.is_idle(id));
+                let default = kind.and_then(|kind| self.pack.kinds[kind].default_command);
                 actor.doing.map(|doing| doing.command).or(default)? == self.command(b?)?
             }
             Operator::IsKind => Value::Kind(self.state_of(a?)?.kind?) == self.value(b?)?,
@@ -87,10 +90,7 @@ impl Eval<'_> {
             EventMagnitude => return Some(self.frame.event.map_or(0.0, |event| event.magnitude)),
             Negate => return Some(-self.number(a?)?),
             Distance => return Some(self.location(a?)?.distance(self.location(b?)?)),
-            Stock => {
-                let tag = self.tag(a?)?;
-                return Some(self.count_items(self.facts.actors.keys().copied(), tag));
-            }
+            Stock => return self.tag(a?).map(|tag| self.stock(tag)),
             Held => {
                 let (holder, tag) = (self.actor(a?)?, self.tag(b?)?);
                 return Some(self.count_items(self.host.contents(holder).iter().copied(), tag));

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::Eval;
 use crate::model::Location;
+use crate::runtime::dice::Lots;
 use crate::runtime::program::{Code, Query};
 use crate::runtime::{ActorId, Value};
 
@@ -19,9 +20,10 @@ pub struct Hit {
 }
 
 impl Hit {
-    /// The id settles a tie, since a host lists actors in any order.
-    fn nearer(&self, other: &Self) -> Ordering {
-        self.distance.total_cmp(&other.distance).then(self.actor.cmp(&other.actor))
+    /// Lots settle a tie, or whoever was listed first would draw every blow.
+    fn nearer(&self, other: &Self, lots: Lots) -> Ordering {
+        let lot = |hit: &Self| (lots.of_actor(hit.actor), hit.actor);
+        self.distance.total_cmp(&other.distance).then_with(|| lot(self).cmp(&lot(other)))
     }
 }
 
@@ -36,12 +38,7 @@ impl Eval<'_> {
     pub(super) fn find(&mut self, query: &Query, found: &mut Vec<ActorId>) -> Option<()> {
         let (circle, mut near) = (self.circle(query)?, self.scratch.take_list());
         self.list_tagged(query, circle, &mut near);
-        let outer = self.candidate;
-        found.extend(near.iter().filter(|&&actor| {
-            self.candidate = Some(actor);
-            self.holds(&query.when)
-        }));
-        self.candidate = outer;
+        found.extend(near.iter().filter(|&&actor| self.suits(query, actor)));
         self.scratch.return_list(near);
         self.scratch.burn()
     }
@@ -49,10 +46,7 @@ impl Eval<'_> {
     /// The first actor of a list, or nobody.
     pub(super) fn first(&mut self, list: &Code) -> Option<Option<ActorId>> {
         match list {
-            // A condition may roll the dice for each candidate, so then none can be passed over.
-            Code::Find(query) if matches!(query.when, Code::Const(Value::Bool(true))) => {
-                self.nearest(list, query)
-            }
+            Code::Find(query) if !query.may_roll => self.nearest(list, query),
             _ => self.over_actors(list, |_, actors| Some(actors.first().copied())),
         }
     }
@@ -63,8 +57,11 @@ impl Eval<'_> {
             return None;
         };
         if self.scratch.probe.is_on() {
-            let mut all = Vec::new();
+            // Being watched must not cost a run any fuel.
+            let (mut all, fuel) = (Vec::new(), self.scratch.fuel);
             self.list_tagged(query, circle, &mut all);
+            all.retain(|&actor| self.suits(query, actor));
+            self.scratch.fuel = fuel;
             self.scratch.probe.read(list, || Some(Value::Actors(all.into())));
         }
         let (close_by, mut near) =
@@ -72,17 +69,30 @@ impl Eval<'_> {
         let is_indexed = self.candidates(close_by, &mut near);
         let mut nearest = None;
         if is_indexed {
-            nearest = self.hits(query, close_by, &near).min_by(Hit::nearer);
+            nearest = self.hits(query, close_by, &near).min_by(|a, b| a.nearer(b, self.facts.lots));
         }
         if nearest.is_none() {
             if is_indexed {
                 near.clear();
                 self.candidates(circle, &mut near);
             }
-            nearest = self.hits(query, circle, &near).min_by(Hit::nearer);
+            nearest = self.hits(query, circle, &near).min_by(|a, b| a.nearer(b, self.facts.lots));
+        }
+        let mut nearest = nearest.map(|hit| hit.actor);
+        if nearest.is_some_and(|actor| !self.suits(query, actor)) {
+            near.clear();
+            self.list_tagged(query, circle, &mut near);
+            nearest = near.iter().copied().skip(1).find(|&actor| self.suits(query, actor));
         }
         self.scratch.return_list(near);
-        Some(nearest.map(|hit| hit.actor))
+        Some(nearest)
+    }
+
+    fn suits(&mut self, query: &Query, candidate: ActorId) -> bool {
+        let outer = self.candidate.replace(candidate);
+        let suits = self.holds(&query.when);
+        self.candidate = outer;
+        suits
     }
 
     fn circle(&mut self, query: &Query) -> Option<Circle> {
@@ -94,7 +104,7 @@ impl Eval<'_> {
         let mut hits = std::mem::take(&mut self.scratch.hits);
         self.candidates(circle, list);
         hits.extend(self.hits(query, circle, list));
-        hits.sort_unstable_by(Hit::nearer);
+        hits.sort_unstable_by(|a, b| a.nearer(b, self.facts.lots));
         // A grid or a set of colliders may well list an actor twice.
         hits.dedup_by_key(|hit| hit.actor);
         list.clear();
@@ -104,7 +114,8 @@ impl Eval<'_> {
 
     /// Adds at least the actors in the circle. Says whether the host picked them, or they are all.
     fn candidates(&self, circle: Circle, list: &mut Vec<ActorId>) -> bool {
-        let is_indexed = self.host.find_actors(circle.center, circle.radius, list);
+        let radius = circle.radius + self.facts.outset.longest_move();
+        let is_indexed = self.host.find_actors(circle.center, radius, list);
         if !is_indexed {
             list.extend(self.facts.actors.keys());
         }
@@ -124,7 +135,7 @@ impl Eval<'_> {
             if !query.has.iter().all(has) || query.lacks.iter().any(has) {
                 return None;
             }
-            let distance = self.host.position(actor)?.distance(circle.center);
+            let distance = self.seen_at(actor)?.distance(circle.center);
             (distance <= circle.radius).then_some(Hit { distance, actor })
         })
     }

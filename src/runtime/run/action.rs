@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::timer::{Deadline, Remainder};
 use super::{CALL_DEPTH, CommandRun, Cx, Ending, Part, TreeRun, labor};
 use crate::model::Type;
 use crate::runtime::decision::{Failure, Ruling, Site};
@@ -21,7 +22,7 @@ use crate::runtime::{
 pub enum Progress {
     /// It has had its exit.
     Done(bool),
-    Waiting(Tick),
+    Waiting(Tick, #[serde(default)] Remainder),
     Holding(ActionHandle, Vec<ActorId>),
     Host(ActionHandle),
     Working {
@@ -31,6 +32,8 @@ pub enum Progress {
     },
     /// It waits for the task board to find a material.
     Seeking,
+    /// The same for a further stack to add to its load.
+    SeekingMore,
     Transforming {
         object: ActorId,
         clearing: Box<Progress>,
@@ -38,11 +41,15 @@ pub enum Progress {
     StandIn {
         action: ActionIndex,
         until: Tick,
+        #[serde(default)]
+        remainder: Remainder,
         frame: Box<Frame>,
     },
     Casting {
         ability: TagIndex,
         until: Tick,
+        #[serde(default)]
+        remainder: Remainder,
         target: Target,
     },
     Tree(Box<TreeRun>),
@@ -57,13 +64,17 @@ impl Progress {
         if !call.when.is_always() && !cx.eval(frame).holds(&call.when) {
             return Self::SUCCEEDED;
         }
+        if cx.is_taking_over && !call.is_lasting {
+            cx.make_way();
+        }
         let started = cx.nested(CALL_DEPTH, |cx| {
             let mut progress = match call.callee {
                 Callee::Broken => cx.or_fault(Err(Failure::Broken)),
                 Callee::Builtin(builtin) => super::builtin::start(cx, builtin, call, frame),
                 Callee::Declared(action) => start_declared(cx, action, call, frame),
-                Callee::Tree(tree) => pass_values(cx, call, frame).map(|passed| {
-                    let inner = Frame::new(frame.target, frame.issuer);
+                Callee::Tree(tree, link) => pass_values(cx, call, frame).map(|passed| {
+                    let usage = frame.usage.then(link);
+                    let inner = Frame { usage, ..Frame::new(frame.target, frame.issuer) };
                     Self::Tree(Box::new(TreeRun::start(cx, tree, inner, |name| {
                         lookup(&passed, name).map(Some)
                     })))
@@ -147,6 +158,29 @@ impl Progress {
         progress
     }
 
+    pub fn start_transform(cx: &mut Cx<'_>, object: ActorId, action: HostAction<'_>) -> Self {
+        cx.make_way();
+        let mut clearing = Box::new(Self::Host(next_handle(cx)));
+        clearing.clear_for(cx, object, |host, cx| host.start_action(action, cx));
+        Self::Transforming { object, clearing }
+    }
+
+    /// The host's action stops only after the object has been replaced, so that it learns whether
+    /// that has worked.
+    fn clear_for(
+        &mut self,
+        cx: &mut Cx<'_>,
+        object: ActorId,
+        call: impl FnOnce(&mut dyn Host, &mut ActionContext<'_>) -> Status,
+    ) {
+        let Self::Host(handle) = *self else { return };
+        let status = match call_host(cx, handle, &[], &mut Frame::default(), call) {
+            Status::Succeeded => Status::from_success(labor::transform(cx, object).is_some()),
+            status => status,
+        };
+        self.conclude(cx, status);
+    }
+
     pub fn status(&self) -> Status {
         match self {
             Self::Done(succeeded) => Status::from_success(*succeeded),
@@ -170,12 +204,15 @@ impl Progress {
                 let status = labor::work(cx, *on, *share);
                 self.conclude(cx, status);
             }
-            Self::Transforming { clearing, .. } => _ = clearing.poll(cx, &[], frame),
-            Self::Waiting(_)
+            &mut Self::Transforming { object, ref mut clearing } => {
+                clearing.clear_for(cx, object, |host, cx| host.poll_action(cx));
+            }
+            Self::Waiting(..)
             | Self::Holding(..)
             | Self::StandIn { .. }
             | Self::Casting { .. }
-            | Self::Seeking => {}
+            | Self::Seeking
+            | Self::SeekingMore => {}
         }
         self.finish_if_due(cx, outputs, frame);
         cx.apply_tag_rules();
@@ -189,20 +226,25 @@ impl Progress {
     }
 
     fn finish_if_due(&mut self, cx: &mut Cx<'_>, outputs: &Outputs, frame: &mut Frame) {
-        let now = cx.world.facts.now;
         let status = match self {
-            Self::Waiting(until) if *until <= now => Status::Succeeded,
-            Self::StandIn { action, until, frame: own } if *until <= now => {
+            &mut Self::Waiting(until, remainder)
+                if cx.has_waited(Deadline::new(until, remainder)) =>
+            {
+                Status::Succeeded
+            }
+            Self::StandIn { action, until, remainder, frame: own }
+                if cx.reaches(Deadline::new(*until, *remainder)) =>
+            {
                 Status::from_success(finish_stand_in(cx, *action, own, outputs, frame))
             }
-            Self::Casting { ability, until, target } if *until <= now => {
+            Self::Casting { ability, until, remainder, target }
+                if cx.reaches(Deadline::new(*until, *remainder)) =>
+            {
                 Status::from_success(finish_cast(cx, *ability, Frame::new(*target, frame.issuer)))
             }
-            Self::Seeking => labor::seek(cx),
-            Self::Transforming { object, clearing } => match clearing.status() {
-                Status::Succeeded => Status::from_success(labor::transform(cx, *object).is_some()),
-                status => status,
-            },
+            Self::Seeking => labor::seek(cx, false),
+            Self::SeekingMore => labor::seek(cx, true),
+            Self::Transforming { clearing, .. } => clearing.status(),
             Self::Tree(run) => run.status(),
             Self::Command(run) => match run.outcome() {
                 Some(outcome) => Status::from_success(outcome == Outcome::Succeeded),
@@ -222,7 +264,7 @@ impl Progress {
                 let fault = match self {
                     Self::Host(_) | Self::Transforming { .. } => Failure::Host,
                     Self::Working { .. } => Failure::Gone,
-                    Self::Seeking => Failure::NoMaterial,
+                    Self::Seeking | Self::SeekingMore => Failure::NoMaterial,
                     Self::StandIn { .. } => Failure::StandIn,
                     Self::Tree(_) | Self::Command(_) => Failure::Inner,
                     _ => Failure::NoValue,
@@ -262,8 +304,8 @@ impl Progress {
                 run.stop(cx, ending);
             }
             Self::Transforming { mut clearing, .. } => clearing.stop(cx, reason, false),
-            Self::Done(_) | Self::Waiting(_) | Self::StandIn { .. } | Self::Casting { .. } => {}
-            Self::Working { .. } | Self::Seeking => {}
+            Self::Done(_) | Self::Waiting(..) | Self::StandIn { .. } | Self::Casting { .. } => {}
+            Self::Working { .. } | Self::Seeking | Self::SeekingMore => {}
         }
     }
 
@@ -349,6 +391,9 @@ fn start_declared(
     if cx.host.implements(id) {
         let arguments = Arguments { declared: &def.declared, values: &values };
         let action = HostAction::Declared { id, arguments };
+        if call.is_lasting {
+            cx.make_way();
+        }
         let progress = Progress::start_on_host(cx, action, &call.outputs, frame);
         cx.world.scratch.return_values(values);
         return Some(progress);
@@ -356,8 +401,8 @@ fn start_declared(
     let own = Frame { variables: values, ..Frame::new(frame.target, frame.issuer) };
     let seconds =
         def.seconds.as_ref().map_or(Some(0.0), |seconds| cx.eval(&own).number(seconds))?;
-    let until = cx.world.facts.now + cx.pack.ticks(seconds);
-    Some(Progress::StandIn { action, until, frame: Box::new(own) })
+    let Deadline { tick: until, remainder } = cx.deadline(seconds);
+    Some(Progress::StandIn { action, until, remainder, frame: Box::new(own) })
 }
 
 fn finish_stand_in(
@@ -387,10 +432,11 @@ fn finish_cast(cx: &mut Cx<'_>, ability: TagIndex, mut frame: Frame) -> bool {
         return false;
     };
     for &(attribute, cost) in &ability.cost {
-        let left = cx.eval(&frame).attribute(unit, attribute).map(|held| held - cost);
-        if let Some(left) = left.filter(|left| left.is_finite()) {
-            cx.host.set_attribute(unit, attribute, left);
-            cx.world.mark_changed(unit);
+        let Some(held) = cx.eval(&frame).live_attribute(unit, attribute) else { continue };
+        // Another unit may have drained it in this very tick.
+        let left = (held - cost).max(held.min(0.0));
+        if left.is_finite() {
+            cx.world.write_attribute(pack, cx.host, (unit, attribute), held, left);
         }
     }
     if let Some((tag, span)) = ability.cooldown {

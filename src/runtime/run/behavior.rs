@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::action::Progress;
+use super::cooldown::CooldownKey;
 use super::node_states::NodeStates;
-use super::tree::Shape;
+use super::standby::{Standby, takes_over};
+use super::tree::{Evaluation, Shape};
 use super::{Cx, NODE_DEPTH};
 use crate::model::Behavior;
 use crate::runtime::decision::{Facet, Failure, Ruling};
@@ -12,7 +14,10 @@ use crate::runtime::eval::Frame;
 use crate::runtime::index::{Idx, NodeIndex};
 use crate::runtime::program::{BehaviorDef, Call, Code};
 use crate::runtime::validate::{Fault, ensure};
-use crate::runtime::{ExitReason, Pack, Status, Tick};
+use crate::runtime::{ExitReason, Pack, Status};
+
+/// How many waits may end in one turn before a loop of them goes on in the next tick.
+const WAITS_PER_TICK: u32 = 256;
 
 type Behaviors<'a> = Shape<'a, BehaviorDef>;
 
@@ -27,6 +32,11 @@ struct Ticker<'t, 'a> {
     cx: &'t mut Cx<'a>,
     shape: &'t Behaviors<'t>,
     frame: &'t mut Frame,
+    evaluation: Evaluation,
+    /// An action has run since the evaluators did.
+    is_stale: bool,
+    /// The reactive node of this tree whose old branch stands by.
+    reactive: Option<NodeIndex>,
 }
 
 impl BehaviorRun {
@@ -34,8 +44,15 @@ impl BehaviorRun {
         Self { nodes: NodeStates::new(nodes) }
     }
 
-    pub fn tick(&mut self, cx: &mut Cx<'_>, shape: &Behaviors<'_>, frame: &mut Frame) -> Status {
-        Ticker { run: self, cx, shape, frame }.tick(NodeIndex::ROOT)
+    pub fn tick(
+        &mut self,
+        cx: &mut Cx<'_>,
+        shape: &Behaviors<'_>,
+        frame: &mut Frame,
+        evaluation: Evaluation,
+    ) -> Status {
+        Ticker { run: self, cx, shape, frame, evaluation, is_stale: false, reactive: None }
+            .tick(NodeIndex::ROOT)
     }
 
     /// Stops a node and all under it, if it is running.
@@ -180,17 +197,31 @@ impl Ticker<'_, '_> {
 
     #[inline(never)]
     fn test(&mut self, node: NodeIndex, condition: &Code) -> Status {
+        self.freshen();
         let site = || self.shape.site(node, Facet::Condition);
         Status::from_success(self.cx.eval(self.frame).decides(condition, site))
     }
 
+    /// Call it before a choice. A run of actions with none between them keeps to one set of values.
+    #[inline]
+    fn freshen(&mut self) {
+        if std::mem::take(&mut self.is_stale) {
+            self.shape.reevaluate(self.cx, self.frame, &self.evaluation);
+        }
+    }
+
     #[inline(never)]
     fn act(&mut self, node: NodeIndex, call: &Call) -> Status {
-        let site = || self.shape.site(node, Facet::Action(0));
+        let (shape, frame) = (self.shape, &mut *self.frame);
+        let site = || shape.site(node, Facet::Action(0));
+        self.is_stale = true;
         if let Some(action) = self.run.nodes.action_mut(node) {
-            return action.poll_at(self.cx, &call.outputs, self.frame, site);
+            return action.poll_at(self.cx, &call.outputs, frame, site);
         }
-        let action = Progress::start_at(self.cx, call, self.frame, site);
+        let is_taking_over = self.cx.standby.is_some()
+            && takes_over(shape, node, self.reactive, self.cx.is_taking_over);
+        let action =
+            self.cx.taking_over(is_taking_over, |cx| Progress::start_at(cx, call, frame, site));
         let status = action.status();
         self.run.nodes.add_action(node, action);
         status
@@ -206,22 +237,69 @@ impl Ticker<'_, '_> {
                 return status;
             }
             *self.run.nodes.count(node) += 1;
+            if goes_on == Status::Failed {
+                self.freshen();
+            }
         }
         goes_on
     }
 
     fn reactive(&mut self, node: NodeIndex, goes_on: Status) -> Status {
-        let children = &self.shape[node].children;
+        let (children, mut alarms) = (&self.shape[node].children, 0);
+        let mut result = goes_on;
         for (position, &child) in children.iter().enumerate() {
-            let status = self.tick(child);
+            let later = &children[position + 1..];
+            // Under another reactive node's new branch nothing runs yet, so there is no old one.
+            let may_take_over = !later.is_empty()
+                && self.cx.standby.is_none()
+                && self.run.nodes.status(child) != Some(Status::Running)
+                && !matches!(self.shape[child].behavior, Behavior::Condition(_));
+            let (status, alarms_since) = if may_take_over {
+                self.try_before(node, child, later, alarms)
+            } else {
+                (self.tick(child), alarms)
+            };
             if status != goes_on {
-                for &later in &children[position + 1..] {
-                    self.run.halt(self.cx, self.shape, later, ExitReason::Interrupted);
-                }
-                return status;
+                self.halt_all(later);
+                result = status;
+                break;
             }
+            alarms = alarms_since;
         }
-        goes_on
+        *self.run.nodes.count(node) = alarms;
+        result
+    }
+
+    /// Ticks a reactive node's child while the `later` ones stand by, and counts on from `alarms`.
+    #[inline(never)]
+    fn try_before(
+        &mut self,
+        node: NodeIndex,
+        child: NodeIndex,
+        later: &[NodeIndex],
+        alarms: usize,
+    ) -> (Status, usize) {
+        let descent =
+            std::iter::successors(Some(node), |&it| self.shape[it].children.last().copied());
+        let actions = self.run.nodes.take_actions(later[0], descent.last().unwrap_or(node));
+        let false_alarms = alarms.max(*self.run.nodes.count(node));
+        self.cx.standby = Some(Standby { actions, alarms, false_alarms });
+        self.reactive = Some(node);
+        let status = self.tick(child);
+        self.reactive = None;
+        let Some(standby) = self.cx.standby.take() else { return (status, alarms) };
+        let (has_given_way, alarms) = (standby.has_given_way(), standby.alarms);
+        standby.actions.into_iter().for_each(|(of, action)| self.run.nodes.add_action(of, action));
+        if has_given_way {
+            self.halt_all(later);
+        }
+        (status, alarms)
+    }
+
+    fn halt_all(&mut self, nodes: &[NodeIndex]) {
+        for &node in nodes {
+            self.run.halt(self.cx, self.shape, node, ExitReason::Interrupted);
+        }
     }
 
     #[inline(never)]
@@ -240,8 +318,10 @@ impl Ticker<'_, '_> {
             children.iter().filter(|&&child| self.run.nodes.status(child) == Some(result)).count()
         };
         let (mut succeeded, mut failed) = (count(Status::Succeeded), count(Status::Failed));
+        let remainder = self.cx.clock.remainder;
         for &child in children {
             if self.run.nodes.status(child).is_none_or(|status| status == Status::Running) {
+                self.cx.clock.remainder = remainder;
                 let status = self.tick(child);
                 succeeded += usize::from(status == Status::Succeeded);
                 failed += usize::from(status == Status::Failed);
@@ -266,6 +346,9 @@ impl Ticker<'_, '_> {
     ) -> Status {
         let mut rounds_this_tick = 0;
         while *self.run.nodes.count(node) < rounds {
+            self.freshen();
+            let is_new = self.run.nodes.status(child) != Some(Status::Running);
+            let began = self.cx.clock;
             let status = self.tick(child);
             if self.cx.is_stalled() {
                 self.cx.blame(rounds_this_tick, || self.shape.node_ref(node));
@@ -276,6 +359,14 @@ impl Ticker<'_, '_> {
             }
             *self.run.nodes.count(node) += 1;
             rounds_this_tick += 1;
+            // A loop that waits is never a runaway one, however short its waits are.
+            let clock = self.cx.clock;
+            let stands_still = is_new && rounds == usize::MAX && clock.remainder == began.remainder;
+            if clock.timers_ended > began.timers_ended
+                && (stands_still || clock.timers_ended >= WAITS_PER_TICK)
+            {
+                return Status::Running;
+            }
         }
         goes_on
     }
@@ -288,21 +379,15 @@ impl Ticker<'_, '_> {
         is_starting: bool,
         seconds: &Code,
     ) -> Option<Status> {
-        let (unit, tree, now) = (self.cx.unit, self.shape.tree, self.cx.world.facts.now);
-        let id = self.shape[node].id;
-        let mut cooldowns = self.cx.world.facts.actor(unit)?.cooldowns.iter();
-        if is_starting
-            && cooldowns.any(|&(of, node, ready)| (of, node) == (tree, id) && ready > now)
-        {
+        let (tree, node_id) = (self.shape.tree, self.shape[node].id);
+        let key = CooldownKey { tree, node_id, usage: self.frame.usage };
+        if is_starting && !self.cx.has_cooled_down(key) {
             return Some(self.fail(node, Failure::CoolingDown(None)));
         }
         let status = self.tick(child);
         if status != Status::Running {
-            let ready = self.after(seconds)?;
-            if ready > now {
-                self.cx.world.facts.actor_mut(unit)?.cooldowns.push((tree, id, ready));
-                self.cx.world.wake(unit);
-            }
+            let seconds = self.cx.eval(self.frame).number(seconds)?;
+            self.cx.start_cooldown(key, seconds);
         }
         Some(status)
     }
@@ -311,14 +396,11 @@ impl Ticker<'_, '_> {
     #[inline(never)]
     fn is_due(&mut self, node: NodeIndex, is_starting: bool, seconds: &Code) -> Option<bool> {
         if is_starting {
-            *self.run.nodes.deadline(node) = self.after(seconds)?;
+            let seconds = self.cx.eval(self.frame).number(seconds)?;
+            *self.run.nodes.deadline(node) = self.cx.deadline(seconds);
         }
-        Some(*self.run.nodes.deadline(node) <= self.cx.world.facts.now)
-    }
-
-    fn after(&mut self, seconds: &Code) -> Option<Tick> {
-        let seconds = self.cx.eval(self.frame).number(seconds)?;
-        Some(self.cx.world.facts.now + self.cx.pack.ticks(seconds))
+        let deadline = *self.run.nodes.deadline(node);
+        Some(self.cx.has_waited(deadline))
     }
 
     #[inline(never)]

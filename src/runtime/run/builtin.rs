@@ -1,6 +1,7 @@
 //! What each built-in action does. Arguments are read by their position in the catalog.
 
 use super::action::{Progress, next_handle, pass_values, write_output};
+use super::timer::Deadline;
 use super::{CommandRun, Cx};
 use crate::model::catalog::Builtin;
 use crate::model::{Policy, TargetType, Type};
@@ -27,14 +28,17 @@ pub fn start(
     frame: &mut Frame,
 ) -> Option<Progress> {
     use Builtin::*;
-    let now = cx.world.facts.now;
     match builtin {
         Wait => {
             let seconds = cx.eval(frame).number(call.argument(0)?)?;
-            Some(Progress::Waiting(now + cx.pack.ticks(seconds)))
+            let Deadline { tick, remainder } = cx.deadline(seconds);
+            Some(Progress::Waiting(tick, remainder))
         }
         MoveTo | Follow | Flee | Wander | Face | Dash => {
             let action = movement(&mut cx.eval(frame), builtin, call)?;
+            if call.is_lasting {
+                cx.make_way_for(action);
+            }
             Some(Progress::start_on_host(cx, action, &[], frame))
         }
         SetVariable => {
@@ -48,10 +52,13 @@ pub fn start(
             let (ability, target) = (eval.tag(call.argument(0)?)?, eval.target(call.argument(1)?)?);
             if eval.host.implements(builtin.id()) {
                 let action = HostAction::UseAbility { ability, target };
+                cx.make_way_for(action);
                 return Some(Progress::start_on_host(cx, action, &[], frame));
             }
-            let cast = eval.ready_ability(eval.unit?, ability).map(|ability| ability.cast);
-            Some(Progress::Casting { ability, until: now + cx.or_fault(cast)?, target })
+            let cast = eval.ready_ability(eval.unit?, ability).map(|ability| ability.cast_seconds);
+            let seconds = cx.or_fault(cast)?;
+            let Deadline { tick: until, remainder } = cx.deadline(seconds);
+            Some(Progress::Casting { ability, until, remainder, target })
         }
         Spawn => spawn(cx, call, frame),
         Work | FindMaterial | PickUp | PutDown | UseUp | Transform => {
@@ -116,6 +123,7 @@ fn act_on(
         HoldTag => {
             let (tag, handle) = (eval.tag(call.argument(1)?)?, next_handle(cx));
             let grant = Grant { tag, source: GrantSource::Action(handle) };
+            cx.make_way();
             actors.iter().for_each(|&actor| cx.world.grant(pack, actor, grant));
             let mut holders = cx.world.scratch.take_list();
             holders.extend(actors);
@@ -201,19 +209,25 @@ fn write_attribute(
     eval.candidate = Some(actor);
     let attribute = eval.attribute_name(call.argument(1)?)?;
     let mut value = eval.number(call.argument(2)?)?;
+    let old = eval.live_attribute(actor, attribute);
     if builtin == Builtin::ChangeAttribute {
-        let old = eval.attribute(actor, attribute)?;
+        let old = old?;
         // A bound stops the change; it does not pull back a value that was already past it.
         let floor =
             optional_number(&mut eval, call, 3)?.map_or(f64::NEG_INFINITY, |min| min.min(old));
         let ceiling =
             optional_number(&mut eval, call, 4)?.map_or(f64::INFINITY, |max| max.max(old));
         value = (old + value).clamp(floor, ceiling);
+    } else if let Some((old, felt)) = old.zip(eval.attribute(actor, attribute))
+        && old != felt
+    {
+        // The unit sets its own attribute, which must not undo a blow that it has yet to feel.
+        value = (value + (old - felt)).max(value.min(old).min(0.0));
     }
-    value.is_finite().then(|| {
-        cx.host.set_attribute(actor, attribute, value);
-        cx.world.mark_changed(actor);
-    })
+    let (pack, old) = (cx.pack, old.unwrap_or(value));
+    value
+        .is_finite()
+        .then(|| cx.world.write_attribute(pack, cx.host, (actor, attribute), old, value))
 }
 
 fn spawn(cx: &mut Cx<'_>, call: &Call, frame: &mut Frame) -> Option<Progress> {
@@ -225,7 +239,7 @@ fn spawn(cx: &mut Cx<'_>, call: &Call, frame: &mut Frame) -> Option<Progress> {
         None => eval.facts.actors.get(&eval.unit?)?.team,
     };
     let count = optional_count(&mut eval, call, 3)?.unwrap_or(1);
-    let actor = cx.spawn(kind, at, count, group)?;
+    let actor = cx.spawn(&[(kind, count)], at, group, |_| ())?;
     write_output(cx, &call.outputs, frame, "actor", Value::Actor(actor));
     Some(Progress::SUCCEEDED)
 }

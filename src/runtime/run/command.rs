@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::action::Progress;
-use super::{Cx, Part, TreeRun};
+use super::{Cx, Part, TreeRun, Usage};
 use crate::model::{Operator, Policy};
 use crate::runtime::admission::offending_tags;
 use crate::runtime::decision::{Clause, Failure, Ruling, Site};
@@ -27,6 +27,9 @@ pub struct CommandRun {
     /// again in that tick, they get the same rolls, or a chance would count twice.
     #[serde(default)]
     rolled: Option<(Tick, Dice)>,
+    /// It has just failed, after its start, because a tag requirement stopped holding.
+    #[serde(skip)]
+    is_blocked: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -44,13 +47,27 @@ pub enum Ending {
     CutShort(ExitReason),
 }
 
+/// What the end conditions come to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Succeeds,
+    Fails,
+    Blocked,
+}
+
+impl Verdict {
+    fn outcome(self) -> Outcome {
+        if self == Self::Succeeds { Outcome::Succeeded } else { Outcome::Failed }
+    }
+}
+
 impl CommandRun {
     /// Starts an order that has passed its checks. `kept` holds variables from its last start.
     pub fn start(cx: &mut Cx<'_>, order: &Order, kept: &[(std::sync::Arc<str>, Value)]) -> Self {
         let mut run = Self::start_without_work(cx, order);
         let rules = &cx.pack.commands[order.command].rules;
         let dice = cx.world.dice.clone();
-        run.outcome = run.outcome.or_else(|| run.judge(cx));
+        run.outcome = run.outcome.or_else(|| run.judge(cx).map(Verdict::outcome));
         run.rolled = (dice != cx.world.dice).then_some((cx.world.facts.now, dice));
         if run.outcome.is_some() {
             return run;
@@ -63,12 +80,9 @@ impl CommandRun {
                     Some(run.frame.variables[slot].as_ref())
                 };
                 let given = |name: &str| lookup(kept, name).map(Some).or_else(|| parameter(name));
-                run.work = Work::Tree(TreeRun::start(
-                    cx,
-                    tree,
-                    Frame::new(order.target, order.issuer),
-                    given,
-                ));
+                let usage = Usage::of_command(order.command);
+                let frame = Frame { usage, ..Frame::new(order.target, order.issuer) };
+                run.work = Work::Tree(TreeRun::start(cx, tree, frame, given));
             }
             Some((_, None)) => {
                 cx.note(None, || (site(), Ruling::Fault(Failure::Broken)));
@@ -76,6 +90,7 @@ impl CommandRun {
             }
             None if cx.host.does_work_of(cx.pack.command_id(order.command)) => {
                 let work = HostAction::Work { command: order.command, target: order.target };
+                cx.make_way();
                 let progress = Progress::start_on_host(cx, work, &[], &mut run.frame);
                 progress.account(cx, &[], site);
                 run.work = Work::Host(progress);
@@ -96,10 +111,13 @@ impl CommandRun {
         let mut frame = cx
             .eval(&blank)
             .fill(frame, &rules.parameters, |name| lookup(&order.arguments, name).map(Some));
-        let has_failed = rules.on_start.iter().enumerate().any(|(index, call)| {
-            let site = || Site::Command(order.command, Clause::StartAction(index));
-            Progress::start_at(cx, call, &mut frame, site).status() != Status::Succeeded
-                && !call.is_background
+        let is_taking_over = cx.is_taking_over || rules.policy != Policy::Instant;
+        let has_failed = cx.taking_over(is_taking_over, |cx| {
+            rules.on_start.iter().enumerate().any(|(index, call)| {
+                let site = || Site::Command(order.command, Clause::StartAction(index));
+                Progress::start_at(cx, call, &mut frame, site).status() != Status::Succeeded
+                    && !call.is_background
+            })
         });
         let outcome = has_failed.then_some(Outcome::Failed);
         Self {
@@ -109,6 +127,7 @@ impl CommandRun {
             outcome,
             is_guard: false,
             rolled: None,
+            is_blocked: false,
         }
     }
 
@@ -128,6 +147,10 @@ impl CommandRun {
         self.outcome
     }
 
+    pub fn is_blocked(&self) -> bool {
+        self.is_blocked
+    }
+
     pub fn settle(&mut self, outcome: Outcome) {
         self.outcome = Some(outcome);
     }
@@ -135,7 +158,11 @@ impl CommandRun {
     pub fn tick(&mut self, cx: &mut Cx<'_>) {
         let again = self.rolled.take().filter(|(tick, _)| *tick == cx.world.facts.now);
         let set_aside = again.map(|(_, dice)| std::mem::replace(&mut cx.world.dice, dice));
-        self.outcome = self.outcome.or_else(|| self.judge(cx));
+        if self.outcome.is_none() {
+            let verdict = self.judge(cx);
+            self.is_blocked = verdict == Some(Verdict::Blocked);
+            self.outcome = verdict.map(Verdict::outcome);
+        }
         if let Some(dice) = set_aside {
             cx.world.dice = dice;
         }
@@ -154,14 +181,14 @@ impl CommandRun {
     }
 
     /// Checks the end conditions, success first.
-    fn judge(&self, cx: &mut Cx<'_>) -> Option<Outcome> {
+    fn judge(&self, cx: &mut Cx<'_>) -> Option<Verdict> {
         let rules = &cx.pack.commands[self.command].rules;
         let (mut eval, site) = (cx.eval(&self.frame), |clause| Site::Command(self.command, clause));
         if eval.decides(&rules.succeeds_when, || site(Clause::SucceedsWhen)) {
-            return Some(Outcome::Succeeded);
+            return Some(Verdict::Succeeds);
         }
         if eval.decides(&rules.fails_when, || site(Clause::FailsWhen)) {
-            return Some(Outcome::Failed);
+            return Some(Verdict::Fails);
         }
         // An instant command's own start actions may remove its target or break its requirements.
         if rules.policy == Policy::Instant {
@@ -171,7 +198,7 @@ impl CommandRun {
         let has_lost_target = target.actor().is_some_and(|actor| eval.facts.actor(actor).is_none());
         if has_lost_target && !rules.outlives_target {
             eval.note(None, || (site(Clause::OutlivesTarget), Ruling::Fault(Failure::Gone)));
-            return Some(Outcome::Failed);
+            return Some(Verdict::Fails);
         }
         if !rules.watch_requirements {
             return None;
@@ -179,12 +206,12 @@ impl CommandRun {
         let unmet: Vec<_> = offending_tags(&eval, rules, target).collect();
         if !unmet.is_empty() {
             eval.note(None, || (site(Clause::Requires), Ruling::Fault(Failure::Unmet(unmet))));
-            return Some(Outcome::Failed);
+            return Some(Verdict::Blocked);
         }
         let mut needs = rules.needs.iter().enumerate();
         let holds =
             needs.all(|(index, (need, _))| eval.decides(need, || site(Clause::Need(index))));
-        (!holds).then_some(Outcome::Failed)
+        (!holds).then_some(Verdict::Fails)
     }
 
     fn take_result_of_work(&mut self) {

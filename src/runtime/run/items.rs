@@ -9,47 +9,79 @@ use crate::runtime::tags::{Grant, GrantSource};
 use crate::runtime::{ActorId, AttributeIndex, EventKind, KindIndex, Stack, TagIndex};
 
 impl Cx<'_> {
-    /// Brings `count` actors into the world, or that many items in stacks. Gives the last.
+    /// Brings actors of these kinds into the world, or that many items in stacks: all of them, or
+    /// none. `before_arrival` runs once that is settled. Gives the last.
     pub(super) fn spawn(
         &mut self,
-        kind: KindIndex,
+        kinds: &[(KindIndex, u32)],
         at: Location,
-        mut count: u32,
         group: Option<ActorId>,
+        before_arrival: impl FnOnce(&mut Self),
     ) -> Option<Option<ActorId>> {
-        let (stack, mut last) = (self.pack.kinds.get(kind)?.stack, None);
-        while count > 0 {
-            let made = self.make(kind, at).ok_or(Failure::NoRoom);
-            let (actor, size) = (self.or_fault(made)?, stack.unwrap_or(1).min(count));
-            if stack.is_some() {
-                self.host.set_stack(actor, Stack::new(size, None));
-            } else if let Some(group) = group {
-                self.world.facts.join(actor, group);
+        let mut made: Vec<(ActorId, Option<u32>)> = Vec::new();
+        for &(kind, mut count) in kinds {
+            while count > 0 {
+                let Some(actor) = self.make(kind, at) else {
+                    made.into_iter().for_each(|(actor, _)| self.unmake(actor));
+                    return self.or_fault(Err(Failure::NoRoom));
+                };
+                let size = self.pack.kinds[kind].stack.map(|most| most.min(count));
+                made.push((actor, size));
+                count -= size.unwrap_or(1);
+            }
+        }
+        before_arrival(self);
+        for &(actor, size) in &made {
+            match (size, group) {
+                (Some(size), _) => self.host.set_stack(actor, Stack::new(size, None)),
+                (None, Some(group)) => self.world.facts.join(actor, group),
+                (None, None) => {}
             }
             self.world.emit(actor, EventKind::Spawned);
-            (last, count) = (Some(actor), count - size);
         }
-        Some(last)
+        Some(made.last().map(|&(actor, _)| actor))
     }
 
-    pub(super) fn pick_up(&mut self, from: ActorId, count: Option<u32>, reach: f64) -> Option<()> {
+    /// Adds to the items of the same kind that the unit holds, and sets down all others.
+    pub fn pick_up(&mut self, from: ActorId, count: Option<u32>, reach: f64) -> Option<()> {
         let (unit, whole) = (self.unit, self.or_fault(self.stack(from).ok_or(Failure::TooFew))?);
         self.require(self.is_within(from, reach), Failure::OutOfReach)?;
         let errand = self.world.facts.errand(unit).filter(|errand| errand.material == Some(from));
+        // A claim's load is just what it has reserved, and full hands trade what they hold.
+        let adds = errand.is_none_or(|errand| errand.in_hand > 0)
+            && total_of(&self.contents(unit)) < self.capacity(unit);
+        let kind = self.world.facts.kind_of(from).filter(|_| adds);
+        let (kept, others): (Vec<_>, Vec<_>) = self
+            .contents(unit)
+            .into_iter()
+            .partition(|&(held, _)| held != from && self.world.facts.kind_of(held) == kind);
         let wanted = count.or(errand.map(|errand| errand.count)).unwrap_or(u32::MAX);
-        let count = wanted.min(whole.count).min(self.capacity(unit));
+        let count =
+            wanted.min(whole.count).min(self.capacity(unit).saturating_sub(total_of(&kept)));
         self.require(count > 0 && from != unit, Failure::NoRoom)?;
 
-        let stack = if count < whole.count { self.split(from, whole, count)? } else { from };
-        for (other, _) in self.contents(unit).into_iter().filter(|&(other, _)| other != stack) {
+        let taken = if count < whole.count { self.split(from, whole, count)? } else { from };
+        for (other, _) in others.into_iter().filter(|&(other, _)| other != taken) {
             self.put(other, None);
         }
-        self.move_stack(stack, Stack::new(count, Some(unit)));
-        if let Some(errand) = errand {
-            self.world.facts.set_errand(unit, Some(errand.with_material(stack, count)));
+        let stack = self.merge(taken, count, Some(unit));
+        if let Some(doing) = self.world.facts.actor_mut(unit).and_then(|it| it.doing.as_mut()) {
+            doing.has_picked_up = true;
+            doing.errand = errand.map(|errand| errand.loaded(stack, count)).or(doing.errand);
         }
         self.world.emit(unit, EventKind::PickedUp { stack, from, count });
         Some(())
+    }
+
+    /// Sets down what a worker has picked up for an order that it will not finish.
+    pub fn abandon_load(&mut self) {
+        let has_load = self.world.facts.actor(self.unit).is_some_and(|actor| {
+            actor.doing.is_some_and(|doing| doing.has_picked_up)
+                && actor.kind.is_some_and(|kind| self.pack.kinds[kind].is_worker)
+        });
+        if has_load {
+            self.put_down(None, 0.0);
+        }
     }
 
     pub(super) fn put_down(&mut self, into: Option<ActorId>, reach: f64) -> Option<()> {
@@ -99,17 +131,23 @@ impl Cx<'_> {
     fn put(&mut self, stack: ActorId, into: Option<ActorId>) {
         let Some(Stack { count, .. }) = self.stack(stack) else { return };
         self.world.emit(self.unit, EventKind::PutDown { stack, into, count });
+        self.merge(stack, count, into);
+    }
+
+    /// Moves a stack of `count` items. Gives the stack that the last of them end up in.
+    fn merge(&mut self, stack: ActorId, count: u32, into: Option<ActorId>) -> ActorId {
         let kind = self.world.facts.kind_of(stack);
         let most = kind.and_then(|kind| self.pack.kinds[kind].stack).unwrap_or(1);
-        let mut left = count;
+        let (mut left, mut last) = (count, stack);
         for (other, held) in into.map_or(Vec::new(), |holder| self.contents(holder)) {
             let added = most.saturating_sub(held.count).min(left);
-            if added > 0 && self.are_alike(stack, other) {
+            if added > 0 && other != stack && self.are_alike(stack, other) {
                 self.move_stack(other, Stack::new(held.count + added, into));
-                left -= added;
+                (left, last) = (left - added, other);
             }
         }
         self.move_stack(stack, Stack::new(left, into));
+        if left > 0 { stack } else { last }
     }
 
     /// Takes `count` items from a stack into a new one, with the same tags and attributes.
@@ -138,6 +176,13 @@ impl Cx<'_> {
         self.world.add_actor(self.pack, actor, Some(kind)).then_some(actor)
     }
 
+    /// Takes back an actor that nobody has been told of.
+    fn unmake(&mut self, actor: ActorId) {
+        self.world.born.retain(|&other| other != actor);
+        self.world.forget(actor);
+        self.host.removed(actor);
+    }
+
     /// A stack that is left empty leaves the world.
     fn move_stack(&mut self, actor: ActorId, stack: Stack) {
         let old_holder = self.host.stack(actor).and_then(|old| old.holder);
@@ -164,9 +209,12 @@ impl Cx<'_> {
     }
 
     fn is_within(&self, actor: ActorId, reach: f64) -> bool {
-        let places = self.host.position(self.unit).zip(self.host.position(actor));
+        let seen = self.world.facts.outset.position(Some(self.unit), actor);
+        let places = self.host.position(self.unit).zip(seen.or_else(|| self.host.position(actor)));
         self.world.facts.actor(actor).is_some()
-            && places.is_some_and(|(here, there)| here.distance(there) <= reach)
+            && places.is_some_and(|(here, there)| {
+                here.distance(there) <= reach && self.host.is_line_clear(here, there)
+            })
     }
 
     fn are_alike(&self, a: ActorId, b: ActorId) -> bool {

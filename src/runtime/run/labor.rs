@@ -8,7 +8,7 @@ use crate::runtime::decision::Failure;
 use crate::runtime::eval::Frame;
 use crate::runtime::facts::Toil;
 use crate::runtime::program::Call;
-use crate::runtime::{ActorId, EventKind, HostAction, Status};
+use crate::runtime::{ActorId, Errand, EventKind, HostAction, Status};
 
 /// `None` fails the action.
 pub fn start(
@@ -18,8 +18,8 @@ pub fn start(
     frame: &mut Frame,
 ) -> Option<Progress> {
     let (pack, unit) = (cx.pack, cx.unit);
-    // The first argument of each is the actor that it is about, and only `drop` may leave it out.
-    let subject = match call.argument(0) {
+    // The first argument is the actor that the action is about, and only `drop` may leave it out.
+    let subject = match call.argument(0).filter(|_| builtin != Builtin::FindMaterial) {
         Some(code) => Some(cx.eval(frame).actor(code)?),
         None => None,
     };
@@ -35,11 +35,17 @@ pub fn start(
             }
         }
         Builtin::FindMaterial => {
+            let further = optional_number(&mut eval, call, 0)?;
             let errand = cx.world.facts.errand(unit).ok_or(Failure::NoMaterial);
-            if cx.or_fault(errand)?.material.is_none() {
+            let errand = cx.or_fault(errand)?;
+            let is_for_more = further.is_some() && is_in_hand(cx, errand);
+            if is_for_more {
+                cx.world.facts.set_errand(unit, Some(Errand { seeks_within: further, ..errand }));
+            }
+            if is_for_more || errand.material.is_none() {
                 cx.world.emit(unit, EventKind::MaterialWanted);
             }
-            return Some(Progress::Seeking);
+            return Some(if is_for_more { Progress::SeekingMore } else { Progress::Seeking });
         }
         Builtin::PickUp => {
             let (count, reach) =
@@ -64,9 +70,7 @@ pub fn start(
             cx.require(is_supplied, Failure::TooFew)?;
             let will_block = pack.will_block(kind);
             let action = HostAction::Clear { object, will_block };
-            let clearing = Box::new(Progress::start_on_host(cx, action, &[], frame));
-
-            return Some(Progress::Transforming { object, clearing });
+            return Some(Progress::start_transform(cx, object, action));
         }
         _ => return None,
     }
@@ -89,21 +93,35 @@ pub fn work(cx: &mut Cx<'_>, on: ActorId, share: f64) -> Status {
     Status::Running
 }
 
-/// Whether the board has answered.
-pub fn seek(cx: &Cx<'_>) -> Status {
+/// Whether the board has answered. When more is sought, the stack in hand is no answer.
+pub fn seek(cx: &Cx<'_>, is_for_more: bool) -> Status {
     match cx.world.facts.errand(cx.unit) {
         None => Status::Failed,
-        Some(errand) if errand.material.is_some() => Status::Succeeded,
-        Some(_) => Status::Running,
+        Some(errand) if errand.material.is_none() || errand.seeks_within.is_some() => {
+            Status::Running
+        }
+        Some(errand) => Status::from_success(!(is_for_more && is_in_hand(cx, errand))),
     }
 }
 
-/// Replaces an object whose place the host has cleared.
+fn is_in_hand(cx: &Cx<'_>, errand: Errand) -> bool {
+    let stack = errand.material.and_then(|material| cx.world.facts.stack(cx.host, material));
+    stack.is_some_and(|stack| stack.holder == Some(cx.unit))
+}
+
+/// Replaces an object whose place the host has cleared, or else changes nothing.
 pub fn transform(cx: &mut Cx<'_>, object: ActorId) -> Option<()> {
-    let (kind, at) = (cx.world.facts.actor(object)?.kind?, cx.host.position(object)?);
-    let team = cx.world.facts.actor(object)?.team;
-    cx.use_up(object, None, None)?;
-    cx.world.remove_actor(object);
-    let products = &cx.pack.kinds[kind].becomes;
-    products.iter().try_for_each(|&(kind, count)| cx.spawn(kind, at, count, team).map(drop))
+    let (actor, at) = (cx.world.facts.actor(object)?, cx.host.position(object)?);
+    let (kind, team) = (&cx.pack.kinds[actor.kind?], actor.team);
+    let replace = |cx: &mut Cx<'_>| {
+        if kind.stores.is_empty() {
+            cx.use_up(object, None, None);
+        }
+        // What a store keeps is no material, and falls to the ground.
+        for &(tag, count) in kind.materials.iter().filter(|_| !kind.stores.is_empty()) {
+            cx.use_up(object, Some(tag), Some(count));
+        }
+        cx.world.remove_actor(object);
+    };
+    cx.spawn(&kind.becomes, at, team, replace).map(drop)
 }

@@ -6,17 +6,25 @@ mod action;
 mod behavior;
 mod builtin;
 mod command;
+mod cooldown;
+mod hearing;
 mod items;
 mod labor;
 mod node_states;
 mod select;
+mod standby;
 mod states;
+mod timer;
 mod transition;
 mod tree;
 
 pub use command::{CommandRun, Ending};
+pub use cooldown::{Cooldown, Usage};
 pub use tree::TreeRun;
 
+use hearing::Hearing;
+use standby::Standby;
+use timer::Clock;
 use tree::Shape;
 
 use super::admission::Check;
@@ -58,6 +66,12 @@ pub struct Cx<'a> {
     /// Of the loops cut short by the fuel, the one that went round most, and how often.
     culprit: Option<(u32, NodeRef)>,
     depth: usize,
+    pub hearing: Hearing,
+    clock: Clock,
+    /// The old branch of a reactive node whose earlier children are being tried.
+    standby: Option<Standby>,
+    /// The instant actions that run now are the beginning of a branch that takes over from it.
+    is_taking_over: bool,
 }
 
 impl<'a> Cx<'a> {
@@ -81,6 +95,10 @@ impl<'a> Cx<'a> {
             has_yielded: false,
             culprit: None,
             depth: 0,
+            hearing: Hearing::default(),
+            clock: Clock::default(),
+            standby: None,
+            is_taking_over: false,
         }
     }
 
@@ -197,6 +215,13 @@ impl<'a> Cx<'a> {
 
     fn require(&mut self, holds: bool, otherwise: Failure) -> Option<()> {
         self.or_fault(if holds { Ok(()) } else { Err(otherwise) })
+    }
+
+    fn taking_over<T>(&mut self, is_taking_over: bool, inner: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.is_taking_over, is_taking_over);
+        let result = inner(self);
+        self.is_taking_over = outer;
+        result
     }
 
     fn release_guard(&mut self) {

@@ -9,6 +9,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::{SmallVec, smallvec};
 
 use super::action::Progress;
+use super::standby::NodeActions;
+use super::timer::{Deadline, Remainder};
+use crate::model::is_default;
 use crate::runtime::index::{Idx, NodeIndex};
 use crate::runtime::{Status, Tick};
 
@@ -16,7 +19,7 @@ use crate::runtime::{Status, Tick};
 pub struct NodeStates {
     statuses: SmallVec<[Option<Status>; 32]>,
     counts: Vec<usize>,
-    deadlines: Vec<Tick>,
+    deadlines: Vec<Deadline>,
     /// Of running nodes only, sorted by node.
     actions: SmallVec<[(NodeIndex, Progress); 1]>,
 }
@@ -26,7 +29,7 @@ impl NodeStates {
         Self {
             statuses: smallvec![None; nodes],
             counts: vec![0; nodes],
-            deadlines: vec![Tick::default(); nodes],
+            deadlines: vec![Deadline::default(); nodes],
             actions: SmallVec::new(),
         }
     }
@@ -46,13 +49,13 @@ impl NodeStates {
         self.statuses[node.position()] = status;
     }
 
-    /// The child to resume, or the rounds so far.
+    /// The child to resume, the rounds so far, or a reactive node's false alarms.
     #[inline]
     pub fn count(&mut self, node: NodeIndex) -> &mut usize {
         &mut self.counts[node.position()]
     }
 
-    pub fn deadline(&mut self, node: NodeIndex) -> &mut Tick {
+    pub fn deadline(&mut self, node: NodeIndex) -> &mut Deadline {
         &mut self.deadlines[node.position()]
     }
 
@@ -77,6 +80,13 @@ impl NodeStates {
         self.place_of(node).ok().map(|place| self.actions.remove(place).1)
     }
 
+    /// Takes the actions of the nodes from `first` to `last`.
+    pub fn take_actions(&mut self, first: NodeIndex, last: NodeIndex) -> NodeActions {
+        let start = self.actions.partition_point(|(of, _)| of.position() < first.position());
+        let end = self.actions.partition_point(|(of, _)| of.position() <= last.position());
+        self.actions.drain(start..end).collect()
+    }
+
     pub fn actions(&self) -> impl Iterator<Item = &Progress> {
         self.actions.iter().map(|(_, action)| action)
     }
@@ -92,6 +102,8 @@ struct NodeState<'a> {
     status: Option<Status>,
     count: usize,
     until: Tick,
+    #[serde(default, skip_serializing_if = "is_default")]
+    remainder: Remainder,
     action: Option<Cow<'a, Progress>>,
 }
 
@@ -100,7 +112,8 @@ impl Serialize for NodeStates {
         serializer.collect_seq((0..self.len()).map(|at| NodeState {
             status: self.statuses[at],
             count: self.counts[at],
-            until: self.deadlines[at],
+            until: self.deadlines[at].tick,
+            remainder: self.deadlines[at].remainder,
             action: self.action(NodeIndex::new(at)).map(Cow::Borrowed),
         }))
     }
@@ -112,7 +125,7 @@ impl<'de> Deserialize<'de> for NodeStates {
         for (at, node) in Vec::<NodeState<'_>>::deserialize(deserializer)?.into_iter().enumerate() {
             states.statuses.push(node.status);
             states.counts.push(node.count);
-            states.deadlines.push(node.until);
+            states.deadlines.push(Deadline::new(node.until, node.remainder));
             if let (Some(Status::Running), Some(action)) = (node.status, node.action) {
                 states.actions.push((NodeIndex::new(at), action.into_owned()));
             }

@@ -6,16 +6,18 @@ use smallvec::SmallVec;
 use super::Cx;
 use super::action::Progress;
 use super::select::select;
-use super::transition::{holds, note, passes};
+use super::timer::{Deadline, Remainder};
+use super::transition::{holds, listens_for, note, passes};
 use super::tree::Shape;
-use crate::model::{Completes, Destination, Trigger};
+use crate::model::{Completes, Destination, Trigger, limits};
 use crate::runtime::decision::{Facet, Failure, Passage, Ruling};
 use crate::runtime::eval::Frame;
+use crate::runtime::facts::Delivery;
 use crate::runtime::index::{Idx, NodeIndex};
 use crate::runtime::inline;
 use crate::runtime::program::{StateDef, TransitionDef};
 use crate::runtime::validate::{Fault, ensure};
-use crate::runtime::{ExitReason, OrderChange, Pack, Status, Tick, Ticks, TreeEvent};
+use crate::runtime::{ExitReason, OrderChange, Pack, Status, Tick, TreeEvent};
 
 /// States that complete at once could otherwise hand over to each other for ever.
 const TRANSITIONS_PER_TICK: usize = 5;
@@ -41,6 +43,10 @@ struct Active {
     first_action: usize,
     /// It completed, and a transition to a state below it took that completion.
     is_spent: bool,
+    /// The serial of the last event that it has passed over. States entered later in the tick may
+    /// still take that event.
+    #[serde(skip)]
+    offered: u64,
 }
 
 /// A transition that has passed, and waits for its delay.
@@ -49,6 +55,8 @@ struct Delay {
     level: usize,
     transition: usize,
     due: Tick,
+    #[serde(default)]
+    remainder: Remainder,
     event: Option<TreeEvent>,
 }
 
@@ -69,6 +77,22 @@ enum Attempt {
     Fires(Move),
 }
 
+/// What the transitions that need no completion are tried with.
+#[derive(Clone, Copy)]
+struct Occasion {
+    delivery: Option<Delivery>,
+    /// Tick transitions, and delays that have run out, have a try as well.
+    is_for_all: bool,
+}
+
+/// A transition that fires.
+#[derive(Clone, Copy)]
+struct Firing {
+    next: Move,
+    /// The serial of the event that it takes.
+    takes: Option<u64>,
+}
+
 impl StateRun {
     pub fn new(heard: u64) -> Self {
         Self { path: SmallVec::new(), actions: SmallVec::new(), delays: Vec::new(), heard }
@@ -77,7 +101,12 @@ impl StateRun {
     pub fn start(&mut self, cx: &mut Cx<'_>, shape: &States<'_>, frame: &mut Frame) -> Status {
         self.with_selection(cx, shape, |this, cx, selected| {
             let first = this.move_to_root(cx, shape, frame, selected);
-            this.make(first, cx, shape, frame, selected)
+            if matches!(first, Move::Switch { .. }) {
+                cx.make_way();
+            }
+            let status = cx.taking_over(false, |cx| this.make(first, cx, shape, frame, selected));
+            cx.put_off_events_after(this.heard);
+            status
         })
     }
 
@@ -91,26 +120,67 @@ impl StateRun {
                 });
             }
         }
-        self.with_selection(cx, shape, |this, cx, selected| {
-            for round in 0..TRANSITIONS_PER_TICK {
-                let completion = this.completion(shape);
-                // Only states that complete at once lead to a further transition in the same tick.
-                if cx.is_stalled() || (round > 0 && (completion.is_none() || cx.has_yielded)) {
+        self.with_selection(cx, shape, |this, cx, selected| this.go_on(cx, shape, frame, selected))
+    }
+
+    /// Takes the transitions of one tick.
+    fn go_on(
+        &mut self,
+        cx: &mut Cx<'_>,
+        shape: &States<'_>,
+        frame: &mut Frame,
+        selected: &mut Vec<NodeIndex>,
+    ) -> Status {
+        let evaluation = shape.evaluate(cx, frame);
+        // Each event begins a new chain.
+        let (mut chained, mut events_taken, mut status) = (0, 0, Status::Running);
+        while status == Status::Running && !cx.is_stalled() {
+            let (completion, is_first) = (self.completion(shape), chained + events_taken == 0);
+            // Only an event, or a state that completes at once, leads to a further transition.
+            let is_for_all = chained < TRANSITIONS_PER_TICK && (is_first || completion.is_some());
+            let may_hear = events_taken < limits::EVENTS_PER_TICK;
+            let delivery = self.next_event(cx, shape).filter(|_| may_hear);
+            if !is_first {
+                if cx.has_yielded || (!is_for_all && delivery.is_none()) {
                     break;
                 }
-                if let Some((level, succeeded)) = completion {
-                    cx.note_node(shape, this.path[level].state, Ruling::Finished(succeeded));
-                }
-                let next = this
-                    .on_tick_or_event(cx, shape, frame, selected)
-                    .or_else(|| this.on_completion(completion?, cx, shape, frame, selected));
-                let Some(next) = next else { break };
-                let status = this.make(next, cx, shape, frame, selected);
-                if status != Status::Running {
-                    return status;
-                }
+                shape.reevaluate(cx, frame, &evaluation);
             }
-            Status::Running
+            let completion = completion.filter(|_| is_for_all);
+            if let Some((level, succeeded)) = completion {
+                cx.note_node(shape, self.path[level].state, Ruling::Finished(succeeded));
+            }
+            let occasion = Occasion { delivery, is_for_all };
+            let firing =
+                self.on_tick_or_events(occasion, cx, shape, frame, selected).or_else(|| {
+                    let next = self.on_completion(completion?, cx, shape, frame, selected)?;
+                    Some(Firing { next, takes: None })
+                });
+            let Some(Firing { next, takes }) = firing else { break };
+            if let Some(serial) = takes {
+                (self.heard, chained, events_taken) = (serial, 0, events_taken + 1);
+                cx.hearing.skip_to(serial);
+            }
+            chained += 1;
+            status = self.make(next, cx, shape, frame, selected);
+        }
+        if events_taken == limits::EVENTS_PER_TICK
+            || (events_taken > 0 && status != Status::Running)
+        {
+            cx.put_off_events_after(self.heard);
+        } else {
+            self.heard = cx.world.events_sent;
+        }
+        status
+    }
+
+    /// The oldest event that an active state listens for, and has not passed over.
+    fn next_event(&self, cx: &Cx<'_>, shape: &States<'_>) -> Option<Delivery> {
+        let offered = self.path.iter().map(|active| active.offered).min()?;
+        cx.events_after(self.heard.max(offered)).iter().copied().find(|delivery| {
+            let listening = self.path.iter().filter(|active| active.offered < delivery.serial);
+            let mut transitions = listening.flat_map(|active| &shape[active.state].transitions);
+            transitions.any(|transition| listens_for(cx.pack, transition, delivery.event))
         })
     }
 
@@ -130,7 +200,7 @@ impl StateRun {
 
     /// The level of the completed state nearest the root, and whether it succeeded.
     fn completion(&self, shape: &States<'_>) -> Option<(usize, bool)> {
-        let mut has_action = false;
+        let (mut has_action, mut has_work) = (false, false);
         for (level, active) in self.path.iter().enumerate().filter(|(_, active)| !active.is_spent) {
             let state = &shape[active.state];
             has_action |= !state.actions.is_empty();
@@ -140,6 +210,12 @@ impl StateRun {
                 return Some((level, false));
             }
             let has_lasting = counted.clone().any(|(call, _)| call.is_lasting);
+            // A parent's instant actions only prepare for its children.
+            if !has_lasting && level + 1 < self.path.len() {
+                has_work |= state.actions.iter().any(|call| call.is_background);
+                continue;
+            }
+            has_work |= !state.actions.is_empty();
             let mut done = (counted.filter(|(call, _)| call.is_lasting == has_lasting))
                 .map(|(_, progress)| progress.status() == Status::Succeeded)
                 .peekable();
@@ -151,18 +227,40 @@ impl StateRun {
                 return Some((level, true));
             }
         }
-        self.path.len().checked_sub(1).filter(|_| !has_action).map(|leaf| (leaf, true))
+        let leaf = self.path.len().checked_sub(1).filter(|_| !has_work)?;
+        // An empty leaf that waits for something must not have its parent act again and again.
+        let mut transitions = shape[self.path[leaf].state].transitions.iter();
+        (!has_action || transitions.all(|it| it.on.is_completion())).then_some((leaf, true))
     }
 
-    /// From leaf to root; the first of the highest priority that can be taken wins.
-    fn on_tick_or_event(
+    /// Offers the waiting events in order, until a transition fires.
+    fn on_tick_or_events(
         &mut self,
+        mut occasion: Occasion,
         cx: &mut Cx<'_>,
         shape: &States<'_>,
         frame: &mut Frame,
         selected: &mut Vec<NodeIndex>,
-    ) -> Option<Move> {
-        let heard = std::mem::replace(&mut self.heard, cx.world.events_sent);
+    ) -> Option<Firing> {
+        loop {
+            if let Some(firing) = self.on_occasion(occasion, cx, shape, frame, selected) {
+                return Some(firing);
+            }
+            let passed_over = occasion.delivery.filter(|_| !cx.is_stalled())?.serial;
+            self.path.iter_mut().for_each(|it| it.offered = it.offered.max(passed_over));
+            occasion = Occasion { delivery: Some(self.next_event(cx, shape)?), is_for_all: false };
+        }
+    }
+
+    /// From leaf to root; the first of the highest priority that can be taken wins.
+    fn on_occasion(
+        &mut self,
+        occasion: Occasion,
+        cx: &mut Cx<'_>,
+        shape: &States<'_>,
+        frame: &mut Frame,
+        selected: &mut Vec<NodeIndex>,
+    ) -> Option<Firing> {
         let listed = self.path.iter().flat_map(|active| &shape[active.state].transitions);
         let ranks = (listed.filter(|transition| !transition.on.is_completion()))
             .fold(0_u8, |ranks, transition| ranks | 1 << transition.priority.rank());
@@ -172,33 +270,40 @@ impl StateRun {
                 for (index, transition) in
                     shape[self.path[level].state].transitions.iter().enumerate()
                 {
-                    if transition.on.is_completion() || transition.priority.rank() != rank {
+                    let delivery = occasion.delivery.filter(|it| {
+                        it.serial > self.path[level].offered
+                            && listens_for(cx.pack, transition, it.event)
+                    });
+                    if transition.on.is_completion()
+                        || transition.priority.rank() != rank
+                        || (delivery.is_none() && !occasion.is_for_all)
+                    {
                         continue;
                     }
+                    let event = delivery.map(|delivery| delivery.event);
                     let passes =
-                        |cx: &mut Cx<'_>, frame: &mut Frame| passes(cx, transition, heard, frame);
+                        |cx: &mut Cx<'_>, frame: &mut Frame| passes(cx, transition, event, frame);
+                    let is_delayed = self.delay((level, index)).is_some();
                     if winner.is_none() {
                         let attempt =
                             self.attempt((level, index), passes, cx, shape, frame, selected);
                         if let Attempt::Fires(next) = attempt {
-                            winner = Some((next, frame.event));
+                            let takes = delivery.filter(|_| !is_delayed).map(|it| it.serial);
+                            winner = Some((Firing { next, takes }, frame.event));
                         }
                         continue;
                     }
                     // Its state may stay active, and its event will not come again.
-                    if transition.delay > Ticks(0)
-                        && self.delay((level, index)).is_none()
-                        && passes(cx, frame).is_ok()
-                    {
+                    if transition.delay_seconds > 0.0 && !is_delayed && passes(cx, frame).is_ok() {
                         self.start_delay((level, index), transition, cx, frame);
                     }
                     note(cx, shape, self.path[level].state, transition, Passage::Outranked);
                 }
             }
         }
-        let (next, event) = winner?;
+        let (firing, event) = winner?;
         frame.event = event;
-        Some(next)
+        Some(firing)
     }
 
     /// From the completed state upward. What nothing handles goes to the root.
@@ -249,13 +354,13 @@ impl StateRun {
             if let Err(passage) = passes(cx, frame) {
                 note(cx, shape, owner, transition, passage);
                 return Attempt::PassedOver;
-            } else if transition.delay > Ticks(0) {
+            } else if transition.delay_seconds > 0.0 {
                 self.start_delay(at, transition, cx, frame);
             }
         }
         if let Some(position) = self.delay(at) {
-            let due = self.delays[position].due;
-            if due > cx.world.facts.now {
+            let Delay { due, remainder, .. } = self.delays[position];
+            if !cx.reaches(Deadline::new(due, remainder)) {
                 note(cx, shape, owner, transition, Passage::Delayed(due));
                 return Attempt::Delayed;
             }
@@ -281,8 +386,14 @@ impl StateRun {
     }
 
     fn start_delay(&mut self, at: (usize, usize), def: &TransitionDef, cx: &Cx<'_>, frame: &Frame) {
-        let due = cx.world.facts.now + def.delay;
-        self.delays.push(Delay { level: at.0, transition: at.1, due, event: frame.event });
+        let Deadline { tick: due, remainder } = cx.deadline(def.delay_seconds);
+        self.delays.push(Delay {
+            level: at.0,
+            transition: at.1,
+            due,
+            remainder,
+            event: frame.event,
+        });
     }
 
     fn move_to_root(
@@ -350,7 +461,12 @@ impl StateRun {
         frame: &mut Frame,
     ) -> bool {
         let state = &shape[index];
-        self.path.push(Active { state: index, first_action: self.actions.len(), is_spent: false });
+        self.path.push(Active {
+            state: index,
+            first_action: self.actions.len(),
+            is_spent: false,
+            offered: 0,
+        });
         cx.guards += u32::from(state.is_uncancellable);
         cx.report(|| OrderChange::Entered(shape.node_ref(index)));
         cx.note_node(shape, index, Ruling::Entered);

@@ -7,32 +7,31 @@ use crate::runtime::decision::{Facet, Passage, Ruling};
 use crate::runtime::eval::Frame;
 use crate::runtime::index::NodeIndex;
 use crate::runtime::program::{StateDef, TransitionDef};
+use crate::runtime::{Pack, TreeEvent};
 
 pub fn holds(cx: &mut Cx<'_>, transition: &TransitionDef, frame: &Frame) -> Result<(), Passage> {
     if cx.eval(frame).holds(&transition.when) { Ok(()) } else { Err(Passage::Barred) }
 }
 
-/// Whether a tick or event transition passes. An event that it passes on is left in the frame.
+/// Whether a transition is one for this event.
+pub fn listens_for(pack: &Pack, transition: &TransitionDef, event: TreeEvent) -> bool {
+    let lineage = pack.tags.get(event.tag).map_or(&[][..], |tag| &tag.lineage);
+    matches!(transition.on, Trigger::Event(tag) if lineage.contains(&tag))
+}
+
+/// Whether a tick or event transition passes, where `event` is one that it listens for. An event
+/// that it passes on is left in the frame.
 pub fn passes(
     cx: &mut Cx<'_>,
     transition: &TransitionDef,
-    heard: u64,
+    event: Option<TreeEvent>,
     frame: &mut Frame,
 ) -> Result<(), Passage> {
-    let Trigger::Event(tag) = transition.on else { return holds(cx, transition, frame) };
-    let (earlier, mut next, mut why_not) = (frame.event, 0, Passage::NoEvent);
-    while let Some(&delivery) = cx.world.facts.actor(cx.unit).and_then(|unit| unit.inbox.get(next))
-    {
-        next += 1;
-        let lineage = cx.pack.tags.get(delivery.event.tag).map_or(&[][..], |tag| &tag.lineage);
-        if delivery.serial > heard && lineage.contains(&tag) {
-            frame.event = Some(delivery.event);
-            let Err(barred) = holds(cx, transition, frame) else { return Ok(()) };
-            why_not = barred;
-        }
+    if transition.on == Trigger::Tick {
+        return holds(cx, transition, frame);
     }
-    frame.event = earlier;
-    Err(why_not)
+    let earlier = frame.event.replace(event.ok_or(Passage::NoEvent)?);
+    holds(cx, transition, frame).inspect_err(|_| frame.event = earlier)
 }
 
 /// Tells a probe what came of one of the transitions of `owner`.

@@ -7,9 +7,10 @@ use super::behavior::BehaviorRun;
 use super::states::StateRun;
 use super::{Cx, Part};
 use crate::runtime::decision::{Facet, Site};
+use crate::runtime::dice::Dice;
 use crate::runtime::eval::Frame;
 use crate::runtime::index::NodeIndex;
-use crate::runtime::program::{Nodes, TreeDef};
+use crate::runtime::program::{EvaluatorDef, Nodes, TreeDef};
 use crate::runtime::validate::{Fault, ensure};
 use crate::runtime::value::Named;
 use crate::runtime::{ExitReason, NodeRef, Pack, Status, Tick, TreeIndex, Value};
@@ -51,6 +52,21 @@ impl<N> Shape<'_, N> {
     }
 }
 
+/// The dice as a tick's evaluators found them. Run again, they get the same rolls.
+pub struct Evaluation(Dice);
+
+impl<N> Shape<'_, N> {
+    #[inline]
+    pub fn evaluate(&self, cx: &mut Cx<'_>, frame: &mut Frame) -> Evaluation {
+        evaluate(cx, self.def, frame)
+    }
+
+    /// Runs the evaluators again, after an action that may have made their values stale.
+    pub fn reevaluate(&self, cx: &mut Cx<'_>, frame: &mut Frame, earlier: &Evaluation) {
+        reevaluate(cx, self.def, frame, earlier);
+    }
+}
+
 impl<N> std::ops::Index<NodeIndex> for Shape<'_, N> {
     type Output = N;
 
@@ -69,16 +85,18 @@ impl TreeRun {
     ) -> Self {
         let (def, blank) = (&cx.pack.trees[tree], Frame::default());
         let mut frame = cx.eval(&blank).fill(frame, &def.variables, given);
-        let heard = cx.world.events_sent;
-        evaluate(cx, def, &mut frame);
+        let evaluation = evaluate(cx, def, &mut frame);
         let globals = def.global_actions.iter().enumerate().map(|(at, call)| {
             Progress::start_at(cx, call, &mut frame, || global_site(tree, def, at))
         });
-        let globals = globals.collect();
+        let globals: Vec<Progress> = globals.collect();
+        if !globals.is_empty() {
+            reevaluate(cx, def, &mut frame, &evaluation);
+        }
         let (body, status) = match &def.nodes {
             Nodes::Broken => (Body::Broken, Status::Failed),
             Nodes::States(nodes) => {
-                let mut run = StateRun::new(heard);
+                let mut run = StateRun::new(cx.hearing.heard());
                 let status = run.start(cx, &Shape { tree, def, nodes }, &mut frame);
                 (Body::States(run), status)
             }
@@ -87,7 +105,7 @@ impl TreeRun {
                 let fuel = &mut cx.world.scratch.fuel;
                 *fuel = fuel.saturating_sub(nodes.len() as u32 / NODES_SET_UP_PER_STEP);
                 let mut run = BehaviorRun::new(nodes.len());
-                let status = run.tick(cx, &Shape { tree, def, nodes }, &mut frame);
+                let status = run.tick(cx, &Shape { tree, def, nodes }, &mut frame, evaluation);
                 (Body::Behavior(run), status)
             }
         };
@@ -109,7 +127,6 @@ impl TreeRun {
             return;
         }
         let (tree, def, frame) = (self.tree, &cx.pack.trees[self.tree], &mut self.frame);
-        evaluate(cx, def, frame);
         for (at, (progress, call)) in self.globals.iter_mut().zip(&def.global_actions).enumerate() {
             progress.poll_at(cx, &call.outputs, frame, || global_site(tree, def, at));
         }
@@ -118,7 +135,8 @@ impl TreeRun {
                 run.tick(cx, &Shape { tree, def, nodes }, frame)
             }
             (Body::Behavior(run), Nodes::Behaviors(nodes)) => {
-                run.tick(cx, &Shape { tree, def, nodes }, frame)
+                let evaluation = evaluate(cx, def, frame);
+                run.tick(cx, &Shape { tree, def, nodes }, frame, evaluation)
             }
             _ => Status::Failed,
         };
@@ -189,12 +207,31 @@ fn global_site(tree: TreeIndex, def: &TreeDef, position: usize) -> Site {
     Site::Node(NodeRef { tree, node: NodeIndex::ROOT, name }, Facet::GlobalAction(position))
 }
 
+#[inline]
+fn evaluate(cx: &mut Cx<'_>, def: &TreeDef, frame: &mut Frame) -> Evaluation {
+    let evaluation = Evaluation(cx.world.dice.clone());
+    def.evaluators.iter().for_each(|evaluator| run_evaluator(cx, def, evaluator, frame));
+    evaluation
+}
+
+fn reevaluate(cx: &mut Cx<'_>, def: &TreeDef, frame: &mut Frame, earlier: &Evaluation) {
+    let dice = std::mem::replace(&mut cx.world.dice, earlier.0.clone());
+    for evaluator in &def.evaluators {
+        if evaluator.is_cumulative {
+            // Only so that those after it get their own rolls.
+            cx.eval(frame).value(&evaluator.value);
+        } else {
+            run_evaluator(cx, def, evaluator, frame);
+        }
+    }
+    cx.world.dice = dice;
+}
+
 /// An evaluator with no result leaves its variable as it was.
 #[inline]
-fn evaluate(cx: &mut Cx<'_>, def: &TreeDef, frame: &mut Frame) {
-    for (slot, code) in &def.evaluators {
-        if let Some(value) = cx.eval(frame).typed(code, def.variables[*slot].holds) {
-            frame.set(*slot, value);
-        }
+fn run_evaluator(cx: &mut Cx<'_>, def: &TreeDef, evaluator: &EvaluatorDef, frame: &mut Frame) {
+    if let Some(value) = cx.eval(frame).typed(&evaluator.value, def.variables[evaluator.slot].holds)
+    {
+        frame.set(evaluator.slot, value);
     }
 }

@@ -98,7 +98,7 @@ impl Results {
                 let mut line = vec![as_text(&self.plan.scenario), as_text(&setting)];
                 line.extend([value.map(|it| it.to_string()).unwrap_or_default(), seed.to_string()]);
                 line.extend(Measure::ALL.iter().map(|&measure| {
-                    let rounded = reading.get(measure).map(|it| (it * 1e4).round() / 1e4);
+                    let rounded = reading.get(measure).map(|it| (it * 1e4).round() / 1e4 + 0.0);
                     rounded.map(|number| number.to_string()).unwrap_or_default()
                 }));
                 // Without the prefix, a spreadsheet would read some hashes as numbers.
@@ -150,7 +150,7 @@ impl Row {
             change = match spread.mean {
                 _ if spread.least == 0.0 && spread.most == 0.0 => "same".to_owned(),
                 by if self.base == 0.0 => self.signed(by),
-                by => format!("{} ({:+.1}%)", self.signed(by), 100.0 * by / self.base),
+                by => format!("{} ({}%)", self.signed(by), signed(100.0 * by / self.base, 1)),
             };
             if let Some(margin) = spread.margin().filter(|&margin| margin > 0.0) {
                 let [low, high] = [-margin, margin].map(|off| self.signed(spread.mean + off));
@@ -170,11 +170,20 @@ impl Row {
 
     /// A number of this measure, as the table has it.
     pub fn plain(&self, number: f64) -> String {
-        format!("{number:.*}", self.decimals)
+        self.signed(number).trim_start_matches('+').to_owned()
     }
 
     fn signed(&self, number: f64) -> String {
-        format!("{number:+.*}", self.decimals)
+        signed(number, self.decimals)
+    }
+}
+
+/// What rounds to zero has no sign.
+fn signed(number: f64, decimals: usize) -> String {
+    let digits = format!("{:.decimals$}", number.abs());
+    match digits.bytes().all(|it| matches!(it, b'0' | b'.')) {
+        true => digits,
+        false => format!("{}{digits}", if number < 0.0 { '-' } else { '+' }),
     }
 }
 
@@ -182,4 +191,15 @@ impl Row {
 fn as_text(words: &str) -> String {
     let is_formula = words.trim_start().starts_with(['=', '+', '-', '@']);
     format!("{}{words}", if is_formula { "'" } else { "" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::signed;
+
+    #[test]
+    fn what_rounds_to_zero_has_no_sign() {
+        let printed = [-0.0, -0.04, 0.04, -0.06, 12.0].map(|number| signed(number, 1));
+        assert_eq!(printed, ["0.0", "0.0", "0.0", "-0.1", "+12.0"]);
+    }
 }

@@ -84,6 +84,9 @@ impl Lanes {
                 span.end = Some((moment, Some(outcome), serial))
             }
             (OrderChange::Displaced, Some(span)) => span.end = Some((moment, None, serial)),
+            (OrderChange::Blocked(_), Some(span)) if span.order == order => {
+                span.end = Some((moment, None, serial))
+            }
             (OrderChange::Dropped(_), Some(span)) if span.order == order => {
                 span.end = Some((moment, Some(Outcome::Cancelled), serial))
             }

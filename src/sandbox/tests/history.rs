@@ -378,7 +378,7 @@ fn an_input_on_an_actor_made_in_play_finds_it_after_an_edit_or_is_passed_over() 
     };
     assert_eq!(replay(&one_more), [""; 0]);
     let empty = |it: &mut Scenario| *it = Scenario { map: it.map.clone(), ..Scenario::default() };
-    assert_eq!(replay(&empty), [format!("there is no actor \"{name}\" by then")]);
+    assert_eq!(replay(&empty), [format!("there is no actor \"{}\" by then", name.to_lowercase())]);
 }
 
 #[test]

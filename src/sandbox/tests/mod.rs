@@ -3,6 +3,7 @@
 //! `ADJUTANT_SEEDS` asks for a longer search, and `ADJUTANT_FIRST_SEED` for one from elsewhere.
 
 mod colony;
+mod fairness;
 mod history;
 mod saving;
 mod soak;
@@ -135,16 +136,18 @@ fn items_are_conserved() {
         let kind_of = |actor: ActorId| Some((actor, sandbox.runtime.kind_of(actor)?));
         let kinds: BTreeMap<_, _> = sandbox.runtime.actors().filter_map(kind_of).collect();
         let (mut expected, records) = (i64::from(after.values().sum::<u32>()), step(sandbox));
-        let (mut spawned, mut mined) = (0, 0);
+        let (mut spawned, mut mined, mut left) = (0, 0, after.clone());
         for event in events(&records) {
             match event.kind {
                 EventKind::UsedUp { count, .. } => {
                     expected -= i64::from(count);
                     seen.insert("used up".to_owned());
                 }
-                EventKind::PickedUp { stack, from, .. } if stack != from => {
-                    spawned -= 1;
-                    seen.insert("split".to_owned());
+                EventKind::PickedUp { from, count, .. } => {
+                    let rest = left.entry(from).or_insert(count);
+                    *rest = rest.saturating_sub(count);
+                    spawned -= i64::from(*rest > 0);
+                    seen.extend((*rest > 0).then(|| "split".to_owned()));
                 }
                 EventKind::Spawned => {
                     let name = sandbox.world.name(event.actor);

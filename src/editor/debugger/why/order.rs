@@ -51,6 +51,14 @@ pub fn of_order(
         {
             return teller.rejection(unit, command, reason, &decisions);
         }
+        OrderChange::Blocked(unmet) => {
+            return teller.rejection(
+                unit,
+                command,
+                &Reason::Requirements(unmet.clone()),
+                &decisions,
+            );
+        }
         OrderChange::Ended(Outcome::Cancelled)
         | OrderChange::Displaced
         | OrderChange::Dropped(_) => {

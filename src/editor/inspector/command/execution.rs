@@ -123,6 +123,13 @@ impl Sheet<'_, '_, '_> {
         );
         field!(
             ui,
+            self.when_blocked,
+            "If blocked",
+            "While the unit has a tag that it must lack, such as a stun.",
+            widgets::choice_ui
+        );
+        field!(
+            ui,
             self.clears_queue,
             "If instant",
             "An instant order leaves the queue alone by default.",

@@ -31,20 +31,39 @@ impl Sheet<'_, '_, '_> {
                 widgets::switch_ui(ui, watched, "Fail if one lapses");
             }
         );
-        list!(
-            ui,
-            self.needs,
-            "Further needs",
-            "Conditions beyond tags, such as mana.",
-            |ui: &mut Ui, needs: &mut Vec<Need>| {
-                widgets::boxes_ui(ui, "need", needs, None, |ui, need| {
-                    reasoned_ui(ui, form, ("Needs", &mut need.that), ("Or else", &mut need.reason));
-                });
-                if widgets::add_button(ui, "Add need").clicked() {
-                    needs.push(Need { that: Expr::Always, reason: "Not ready".to_owned() });
-                }
+        self.needs_ui(ui);
+    }
+
+    /// Adding a need keeps the inherited ones inherited; changing one of those replaces them all.
+    fn needs_ui(&mut self, ui: &mut Ui) {
+        let (command, form) = (&mut *self.command, &mut *self.page.form);
+        let sets = |command: &Command| command.needs.is_some() || command.replaces_needs;
+        let origin = Origin { is_own: sets(command), from: self.heritage.source(sets) };
+        let before = command.over(&self.heritage.flat).needs;
+        let (mut needs, inherited) = (before.clone(), &self.heritage.flat.needs);
+        let help = "Conditions beyond tags, such as mana. They add to the inherited ones.";
+        // In a scope, so that the line can come and go without taking a field's focus.
+        let line = |ui: &mut Ui| {
+            (origin.is_own || origin.from.is_some())
+                && origin.row(ui, "Further needs", help, |_| ())
+        };
+        let is_reverted = ui.scope(line).inner;
+        ui.push_id("Further needs", |ui| {
+            widgets::boxes_ui(ui, "need", &mut needs, None, |ui, need| {
+                reasoned_ui(ui, form, ("Needs", &mut need.that), ("Or else", &mut need.reason));
+            });
+            if widgets::add_button(ui, "Add need").clicked() {
+                needs.push(Need { that: Expr::Always, reason: "Not ready".to_owned() });
             }
-        );
+        });
+        if is_reverted {
+            (command.needs, command.replaces_needs) = (None, false);
+        } else if needs != before {
+            let keeps = inherited.iter().all(|need| needs.contains(need));
+            needs.retain(|need| !(keeps && inherited.contains(need)));
+            command.replaces_needs = !keeps && !needs.is_empty();
+            command.needs = Some(needs).filter(|needs| !(keeps && needs.is_empty()));
+        }
     }
 
     /// Adding to an inherited list keeps it inherited; changing an inherited tag replaces the list.

@@ -3,15 +3,17 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use egui::Ui;
+use egui::{ScrollArea, Ui};
 
 use super::icon;
 use crate::editor::widgets;
 use crate::model::{AssetKind, AssetRef, KindId, Policy};
 use crate::project::{Project, Wanted, ancestry, flatten};
 
-/// With more cards than this, their pages are the better place to choose.
-const ASKED_CARDS: usize = 8;
+/// How many of the kinds that list no commands are named.
+const NAMED_KINDS: usize = 3;
+/// The list of cards scrolls past this.
+const TALLEST_LIST: f32 = 132.0;
 
 /// The cards that the designer has ticked or cleared.
 #[derive(Default)]
@@ -20,11 +22,11 @@ pub struct Cards(BTreeMap<KindId, bool>);
 impl Cards {
     pub fn ui(&mut self, ui: &mut Ui, project: &Project, wanted: &Wanted) {
         let kinds = project.kinds.iter().filter(|(_, kind)| !kind.commands.is_empty());
-        if !(2..=ASKED_CARDS).contains(&kinds.clone().count()) {
+        if kinds.clone().count() < 2 {
             return;
         }
         let usual = project.cards_for(wanted.parent.as_ref());
-        widgets::row(ui, "On the card of", "", |ui| {
+        let switches = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 12.0;
             for (id, _) in kinds {
                 let mut is_on = self.0.get(id).copied().unwrap_or_else(|| usual.contains(id));
@@ -34,9 +36,17 @@ impl Cards {
                     self.0.insert(id.clone(), is_on);
                 }
             }
+        };
+        widgets::row(ui, "On the card of", "", |ui| {
+            ui.vertical(|ui| {
+                ui.spacing_mut().scroll = widgets::always_shown_bars();
+                let list = ScrollArea::vertical().max_height(TALLEST_LIST);
+                list.min_scrolled_height(TALLEST_LIST)
+                    .show(ui, |ui| ui.horizontal_wrapped(switches));
+            });
         });
         let with_all = project.kinds.iter().filter(|(_, kind)| kind.has_every_command());
-        for (id, _) in with_all.take(ASKED_CARDS) {
+        for (id, _) in with_all.take(NAMED_KINDS) {
             let title = project.title(&AssetKind::ActorKind.with_id(id));
             ui.weak(format!("{title} lists no commands, so its card has them all."));
         }

@@ -22,6 +22,9 @@ const FELT: f64 = 0.7;
 const VITAL: f64 = 0.9;
 const WORK_SECONDS: f64 = 4.0;
 /// Enough to reach an object that blocks its tile, across a corner.
+const DETOUR: f64 = 6.0;
+const FURTHER: &str = "more_within";
+const FETCH: &str = "Fetch";
 const REACH: f64 = 1.5;
 /// A need that is felt should outweigh most work.
 const NEED_WEIGHT: f64 = 10.0;
@@ -220,8 +223,9 @@ impl TaskPlan {
         if self.purpose.carries() {
             return vec![
                 ("Find", ActionCall::new("find_material", [])),
-                ("Fetch", walk(Expr::Material)),
+                (FETCH, walk(Expr::Material)),
                 ("Take", ActionCall::new("pick_up", [])),
+                ("Find more", ActionCall::new("find_material", [(FURTHER, Expr::number(DETOUR))])),
                 ("Carry", walk(Expr::Destination)),
                 ("Put down", ActionCall::new("drop", [("into", Expr::Destination)])),
             ];
@@ -256,15 +260,22 @@ fn own_tag(project: &mut Project, id: &KindId) -> Option<Tag> {
 }
 
 /// A state for each step. It fails with the first that does, and succeeds after the last.
+/// The search for a further stack leads back to fetching it.
 fn in_turn(name: &str, steps: Vec<(&str, ActionCall)>) -> Tree {
     let after = |on: Trigger, to: Destination| vec![Transition { on, to, ..Transition::default() }];
     let count = steps.len();
     let children = steps.into_iter().enumerate().map(|(index, (step, action))| {
         let to = if index + 1 == count { Destination::Succeed } else { Destination::Next };
         // The root has the task type's name, and no two states may share one.
-        let step = if step == name { format!("{step} there") } else { step.to_owned() };
-        let transitions = after(Trigger::Succeeded, to);
-        Arc::new(State { actions: vec![action], transitions, ..State::named(&step) })
+        let named =
+            |step: &str| if step == name { format!("{step} there") } else { step.to_owned() };
+        let transitions = if action.with.contains_key(FURTHER) {
+            let again = Destination::State(named(FETCH).as_str().into());
+            [after(Trigger::Succeeded, again), after(Trigger::Failed, to)].concat()
+        } else {
+            after(Trigger::Succeeded, to)
+        };
+        Arc::new(State { actions: vec![action], transitions, ..State::named(&named(step)) })
     });
     let (children, transitions) = (children.collect(), after(Trigger::Failed, Destination::Fail));
     Tree::State(TreeOf::new(State { children, transitions, ..State::named(name) }))

@@ -1,0 +1,105 @@
+//! Filling up a load from further stacks, so that one trip does for several small ones.
+
+use std::collections::BTreeSet;
+
+use super::survey::Survey;
+use super::task::{Claim, Load, LoadStage};
+use super::upkeep::ARM_LENGTH;
+use super::{Board, ColonyHost};
+use crate::runtime::program::Origin;
+use crate::runtime::{ActorId, Errand, Runtime};
+
+impl Board {
+    /// Has the next worker that has just picked up a load add a stack that is at hand. Says whether
+    /// there was such a worker.
+    pub(super) fn gather(&mut self, runtime: &mut Runtime, host: &mut dyn ColonyHost) -> bool {
+        let Some(order) = self.gatherers.pop() else { return false };
+        let Some(claim) = self.claims.get(&order) else { return true };
+        let (worker, survey) = (claim.worker, Survey::new(self, runtime, host));
+        let is_at_hand = |item: ActorId| {
+            let places = host.position(worker).zip(host.position(item));
+            places.is_some_and(|(here, there)| host.is_line_clear(here, there))
+        };
+        // A tree that has asked for more already is answered in its turn.
+        let is_asking = runtime.errand(worker).is_none_or(|it| it.seeks_within.is_some());
+        let item = survey.further_stacks(claim, ARM_LENGTH).into_iter().find(|&it| is_at_hand(it));
+        let fuller = item.filter(|_| !is_asking).and_then(|item| survey.topped_up(claim, item));
+        if let Some((fuller, before)) = fuller.zip(claim.load) {
+            runtime.set_errand(worker, Some(fuller.errand));
+            runtime.pick_up_material(host, worker);
+            let has_worked = runtime.errand(worker).is_some_and(|errand| errand.in_hand == 0);
+            if has_worked {
+                self.set_load(order, Some(fuller));
+            } else {
+                runtime.set_errand(worker, Some(before.errand));
+            }
+        }
+        true
+    }
+}
+
+impl Survey<'_> {
+    /// A claim's load with the nearest further stack that is no longer a walk away than `walk`.
+    pub fn top_up(&self, claim: &Claim, walk: f64) -> Option<Load> {
+        let stacks = self.further_stacks(claim, walk);
+        let is_reachable = |item: ActorId| self.host.can_reach(claim.worker, item);
+        let &(item, distance) = self.nearest(claim.worker, &stacks, is_reachable, 1).first()?;
+        self.topped_up(claim, item).filter(|_| distance <= walk)
+    }
+
+    /// The free stacks within `radius` of a worker that could go where its load does.
+    fn further_stacks(&self, claim: &Claim, radius: f64) -> BTreeSet<ActorId> {
+        let mut near = Vec::new();
+        let Some(here) = self.host.position(claim.worker).filter(|_| self.spare_room(claim) > 0)
+        else {
+            return BTreeSet::new();
+        };
+        if !self.host.find_actors(here, radius, &mut near) {
+            near.extend(self.runtime.actors());
+        }
+        self.spend(near.len() as u64);
+        let in_hand = claim.load.and_then(|load| self.runtime.kind_of(load.errand.material?));
+        let suits = |&item: &ActorId| {
+            self.runtime.kind_of(item) == in_hand
+                && self.host.position(item).is_some_and(|at| at.distance(here) <= radius)
+                && self.free_count(item).is_ok()
+                && self.belongs_with(claim, item)
+        };
+        near.into_iter().filter(suits).collect()
+    }
+
+    fn belongs_with(&self, claim: &Claim, item: ActorId) -> bool {
+        match claim.load {
+            Some(Load { tag: Some(tag), .. }) => self.runtime.has_tag(item, tag),
+            Some(Load { errand: Errand { destination: Some(store), .. }, .. }) => {
+                let task = self.board.find(claim.task.task_type, item);
+                task.is_some_and(|task| self.board.holders(task.id).all(|it| it == claim.worker))
+                    && self.accepts(store, item)
+            }
+            _ => false,
+        }
+    }
+
+    /// How many more items the worker could carry that the destination wants and has room for.
+    fn spare_room(&self, claim: &Claim) -> u32 {
+        let Some(load) = claim.load.filter(|load| load.stage == LoadStage::Carried) else {
+            return 0;
+        };
+        let wanted = match self.def(claim.task).origin {
+            Origin::Haul => u32::MAX,
+            Origin::Supply => {
+                let lacks = self.outstanding(claim.task).into_iter();
+                lacks.filter(|&(tag, _)| Some(tag) == load.tag).map(|(_, count)| count).sum()
+            }
+            _ => 0,
+        };
+        let room = load.errand.destination.map_or(0, |holder| self.room_in(holder));
+        wanted.min(room).min(self.capacity(claim.worker).saturating_sub(load.size()))
+    }
+
+    fn topped_up(&self, claim: &Claim, item: ActorId) -> Option<Load> {
+        let (load, count) = (claim.load?, self.spare_room(claim).min(self.free_count(item).ok()?));
+        let errand = Errand { in_hand: load.size(), ..load.errand.with_material(item, count) };
+        Some(Load { errand, stage: LoadStage::Reserved, ..load })
+    }
+}

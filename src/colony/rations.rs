@@ -1,0 +1,147 @@
+//! Sharing out scarce material so that sites get finished, and not all left half supplied.
+//!
+//! What is free goes first to finish the sites that have been begun, and then to one that it is
+//! enough for. A site that it is not enough for gets a material only if that deprives no other.
+
+use super::survey::Survey;
+use super::{Few, Task};
+use crate::runtime::program::Origin;
+use crate::runtime::{ActorId, TagIndex};
+
+/// About what looking at a site or a stack takes, in tiles of a flood.
+const LOOKING_COST: u64 = 2;
+
+/// So many items of each tag.
+type Bill = Few<(TagIndex, u32)>;
+
+/// What one worker has worked out about the material that it can reach.
+pub(super) struct Rations<'s, 'a> {
+    survey: &'s Survey<'a>,
+    worker: ActorId,
+    /// The free items that have been counted, and whether there are no more.
+    counted: Few<(TagIndex, u32, bool)>,
+    /// The begun sites, those that lack least first, and whether there is enough to finish each.
+    begun: Few<(Task, Bill, bool)>,
+    /// What it takes to finish those.
+    promised: Bill,
+}
+
+impl<'s, 'a> Rations<'s, 'a> {
+    pub fn new(survey: &'s Survey<'a>, worker: ActorId) -> Self {
+        let (counted, begun, promised) = Default::default();
+        let mut rations = Self { survey, worker, counted, begun, promised };
+        let is_begun = |task: &Task| {
+            !survey.host.contents(task.object).is_empty()
+                || survey.reservations(task.object).next().is_some()
+        };
+        let mut begun: Few<(Task, Bill)> = rations.bills(is_begun).collect();
+        let total = |bill: &Bill| bill.iter().map(|&(_, count)| u64::from(count)).sum::<u64>();
+        begun.sort_unstable_by_key(|(task, bill)| (total(bill), task.id));
+        for (task, bill) in begun {
+            let is_funded = rations.can_afford(&bill);
+            if is_funded {
+                bill.iter().for_each(|&(tag, count)| add(&mut rations.promised, tag, count));
+            }
+            rations.begun.push((task, bill, is_funded));
+        }
+        rations
+    }
+
+    /// Whether a site may have items with this tag now.
+    pub fn allows(&mut self, task: Task, tag: TagIndex) -> bool {
+        if self.is_funded(task, &self.survey.outstanding(task)) {
+            return true;
+        }
+        let wants = |bill: &Bill| amount(bill, tag) > 0;
+        let mut first = self.begun.iter().filter(|(_, bill, _)| wants(bill)).map(|it| it.0);
+        let mut is_next = first.next().is_none_or(|first| first == task);
+        let mut demand: u32 = 0;
+        for (rival, bill) in self.bills(|_| true).filter(|(_, bill)| wants(bill)) {
+            demand = demand.saturating_add(amount(&bill, tag));
+            is_next = is_next && !self.is_funded(rival, &bill);
+        }
+        is_next || self.has_free(tag, demand)
+    }
+
+    fn is_funded(&mut self, task: Task, bill: &Bill) -> bool {
+        let begun = self.begun.iter().find(|(begun, ..)| *begun == task);
+        begun.map(|&(.., is_funded)| is_funded).unwrap_or_else(|| self.can_afford(bill))
+    }
+
+    fn can_afford(&mut self, bill: &Bill) -> bool {
+        bill.iter().all(|&(tag, count)| {
+            self.has_free(tag, count.saturating_add(amount(&self.promised, tag)))
+        })
+    }
+
+    /// It counts no further than it must, since a large colony has thousands of stacks.
+    fn has_free(&mut self, tag: TagIndex, wanted: u32) -> bool {
+        let known = self.counted.iter().find(|(of, ..)| *of == tag);
+        if let Some(&(_, count, _)) = known.filter(|&&(_, count, is_all)| is_all || count >= wanted)
+        {
+            return count >= wanted;
+        }
+        let survey = self.survey;
+        // These claims will reserve their stacks when their trees ask for them.
+        let loads = survey.board.claims.values().filter_map(|claim| claim.load);
+        let unplaced = loads.filter(|it| it.tag == Some(tag) && it.errand.material.is_none());
+        let owed = unplaced.fold(0, |sum: u32, load| sum.saturating_add(load.errand.count));
+        let enough = wanted.saturating_mul(2).saturating_add(owed);
+        let mut stacks = survey.stacks_of(tag).iter();
+        let mut count: u32 = 0;
+        while count < enough
+            && let Some(&item) = stacks.next()
+        {
+            survey.spend(LOOKING_COST);
+            let free =
+                survey.free_count(item).ok().filter(|_| survey.host.can_reach(self.worker, item));
+            count = count.saturating_add(free.unwrap_or(0));
+        }
+        self.counted.retain(|(of, ..)| *of != tag);
+        self.counted.push((tag, count.saturating_sub(owed), count < enough));
+        count.saturating_sub(owed) >= wanted
+    }
+
+    /// What is outstanding at each site that is picked, and that the worker could supply.
+    fn bills<P: Fn(&Task) -> bool>(
+        &self,
+        pick: P,
+    ) -> impl Iterator<Item = (Task, Bill)> + use<'s, 'a, P> {
+        let (survey, worker) = (self.survey, self.worker);
+        let is_supply = move |task_type| survey.pack.task_types[task_type].origin == Origin::Supply;
+        let postings =
+            survey.board.lots.tasks_of(is_supply).filter_map(|id| survey.board.postings.get(&id));
+        let tasks = postings.map(|posting| posting.task).inspect(|_| survey.spend(LOOKING_COST));
+        let open = tasks.filter(pick).filter(move |task| {
+            !survey.board.is_forbidden(task.object) && survey.host.can_reach(worker, task.object)
+        });
+        open.map(|task| (task, survey.outstanding(task))).filter(|(_, bill)| !bill.is_empty())
+    }
+}
+
+impl Survey<'_> {
+    /// What the site of a supply task lacks that nobody is bringing.
+    pub fn outstanding(&self, task: Task) -> Bill {
+        let mut bill = Bill::new();
+        for (tag, count) in self.shortages(task.task_type, task.object) {
+            // Each of the site's tasks counts all that it holds, so their lacks do not add up.
+            let open = count.saturating_sub(self.incoming(task.object, Some(tag)));
+            let more = open.saturating_sub(amount(&bill, tag));
+            if more > 0 {
+                add(&mut bill, tag, more);
+            }
+        }
+        bill
+    }
+}
+
+fn amount(bill: &Bill, tag: TagIndex) -> u32 {
+    bill.iter().find(|(of, _)| *of == tag).map_or(0, |&(_, count)| count)
+}
+
+fn add(bill: &mut Bill, tag: TagIndex, count: u32) {
+    match bill.iter_mut().find(|(of, _)| *of == tag) {
+        Some((_, total)) => *total = total.saturating_add(count),
+        None => bill.push((tag, count)),
+    }
+}

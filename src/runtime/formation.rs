@@ -1,0 +1,149 @@
+//! Spreading a group around the location that it is sent to.
+
+use super::{ActorId, Availability, Host, Order, OrderedMap, Reason, Runtime, Target, Way};
+use crate::model::{Formation, Location};
+
+/// The gap between neighbors in a formation.
+const SPACING: f64 = 1.0;
+/// How many pairs of paths are looked at for crossings. It is enough for some hundreds of units.
+const PAIRS_COMPARED: usize = 4_000_000;
+/// What an exchange of places must save, so that rounding cannot have two swap for ever.
+const LEAST_SAVING: f64 = 1e-9;
+
+#[derive(Clone, Copy)]
+struct Walker {
+    unit: ActorId,
+    /// Where it will set out from.
+    from: Location,
+    /// Where its group will, as far as it knows.
+    group_from: Location,
+}
+
+impl Runtime {
+    /// A place for each unit that could take an order to a location, if there are several.
+    pub(super) fn spread(
+        &self,
+        host: &dyn Host,
+        units: impl ExactSizeIterator<Item = ActorId>,
+        order: &Order,
+        way: Way,
+    ) -> OrderedMap<ActorId, Location> {
+        let rules = self.pack.commands.get(order.command).map(|command| &command.rules);
+        let formation = rules.map_or(Formation::Point, |rules| rules.formation);
+        let Target::Location(center) = order.target else { return OrderedMap::default() };
+        if units.len() < 2 || formation == Formation::Point {
+            return OrderedMap::default();
+        }
+        let able = units.filter(|&unit| self.could_take(host, unit, order));
+        let mut waiting: Vec<Walker> = able.filter_map(|it| self.walker(host, it, way)).collect();
+        let count = waiting.len();
+        let middle = mean(waiting.iter().map(|walker| walker.from));
+        let heading = center - mean(waiting.iter().map(|walker| walker.group_from));
+        let forward =
+            Location::new(heading.x, heading.y).normalized().unwrap_or(Location::new(1.0, 0.0));
+        let right = Location::new(-forward.y, forward.x);
+
+        let (mut walkers, mut places) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        for slot in 0..count {
+            let (across, back) = slot_offset(formation, slot, count);
+            let offset = (right * across - forward * back) * SPACING;
+            // Whoever stands likewise within the group takes the slot, which leaves few crossings.
+            let miss = |at: usize| (waiting[at].from - middle).distance(offset);
+            let nearest = (0..waiting.len()).min_by(|&a, &b| miss(a).total_cmp(&miss(b)));
+            walkers.extend(nearest.map(|at| waiting.remove(at)));
+            places.push(host.formation_place(center + offset, center, &places));
+        }
+        uncross(&walkers, &mut places);
+        walkers.iter().map(|walker| walker.unit).zip(places).collect()
+    }
+
+    fn could_take(&self, host: &dyn Host, unit: ActorId, order: &Order) -> bool {
+        match self.availability(host, unit, order) {
+            Availability::Unavailable(reason) => matches!(reason, Reason::Refused { .. }),
+            _ => true,
+        }
+    }
+
+    /// An appended order sets out from the last place that the unit's other orders aim at.
+    fn walker(&self, host: &dyn Host, unit: ActorId, way: Way) -> Option<Walker> {
+        let here = host.position(unit)?;
+        let place = |target: Target| match target {
+            Target::Location(at) => Some(at),
+            Target::Actor(actor) => host.position(actor),
+            Target::None | Target::Direction(_) => None,
+        };
+        let held = self.units.get(&unit).filter(|_| way == Way::Append);
+        let mut earlier = held.into_iter().flat_map(|it| it.current.iter().chain(&it.queue)).rev();
+        let waypoint = earlier.find_map(|ticket| {
+            let from = place(ticket.order.target)?;
+            Some((from, ticket.group_target.and_then(place).unwrap_or(from)))
+        });
+        let (from, group_from) = waypoint.unwrap_or((here, here));
+        Some(Walker { unit, from, group_from })
+    }
+}
+
+fn mean(places: impl ExactSizeIterator<Item = Location>) -> Location {
+    let share = 1.0 / places.len() as f64;
+    places.fold(Location::default(), |sum, at| sum + at) * share
+}
+
+/// Has two walkers exchange places wherever that shortens their paths, as it does if they cross.
+fn uncross(walkers: &[Walker], places: &mut [Location]) {
+    let count = places.len();
+    for _ in 0..=PAIRS_COMPARED / (count * count).max(1) {
+        let mut has_swapped = false;
+        for (a, b) in (0..count).flat_map(|a| (0..a).map(move |b| (a, b))) {
+            let length = |walker: usize, place: usize| walkers[walker].from.distance(places[place]);
+            if length(a, b) + length(b, a) < length(a, a) + length(b, b) - LEAST_SAVING {
+                places.swap(a, b);
+                has_swapped = true;
+            }
+        }
+        if !has_swapped {
+            return;
+        }
+    }
+}
+
+/// How far to the right of the center, and behind it, a slot lies.
+fn slot_offset(formation: Formation, slot: usize, count: usize) -> (f64, f64) {
+    // 0, 1, -1, 2, -2…
+    let alternate = |n: usize| n.div_ceil(2) as f64 * if n % 2 == 1 { 1.0 } else { -1.0 };
+    match formation {
+        Formation::Point => (0.0, 0.0),
+        Formation::Line => (alternate(slot), 0.0),
+        Formation::Wedge => (alternate(slot), slot.div_ceil(2) as f64),
+        Formation::Block => {
+            let width = (count - 1).isqrt() + 1;
+            (alternate(slot % width), (slot / width) as f64)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::runtime::dice::Dice;
+
+    fn cross([a, b]: [Location; 2], [c, d]: [Location; 2]) -> bool {
+        let side = |p: Location, q: Location, r: Location| {
+            (q.x - p.x) * (r.y - p.y) - (q.y - p.y) * (r.x - p.x)
+        };
+        side(a, b, c) * side(a, b, d) < 0.0 && side(c, d, a) * side(c, d, b) < 0.0
+    }
+
+    #[test]
+    fn no_two_paths_cross() {
+        for seed in 0..20 {
+            let mut dice = Dice::new(seed);
+            let mut spot = || Location::new(dice.roll() * 20.0, dice.roll() * 20.0);
+            let walker = |from: Location| Walker { unit: ActorId(0), from, group_from: from };
+            let walkers: Vec<Walker> = (0..30).map(|_| walker(spot())).collect();
+            let mut places: Vec<Location> = (0..30).map(|_| spot()).collect();
+            uncross(&walkers, &mut places);
+            let paths: Vec<_> = walkers.iter().zip(places).map(|(it, to)| [it.from, to]).collect();
+            assert!(paths.iter().all(|&a| paths.iter().all(|&b| !cross(a, b))), "seed {seed}");
+        }
+    }
+}

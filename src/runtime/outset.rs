@@ -1,0 +1,90 @@
+//! How things stood when the tick began, where a turn has changed them since.
+//!
+//! Units take turns, but the tick must play as if they acted at once. So until it is over, a unit
+//! does not feel what others have done to it, and sees the others where they set out from. All else
+//! is read as it is, or two units could both take the last coin.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::{ActorId, AttributeIndex, OrderedMap, TagIndex};
+use crate::model::Location;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Outset {
+    attributes: OrderedMap<(ActorId, AttributeIndex), f64>,
+    /// Whether the unit had the tag, or one under it.
+    tags: OrderedMap<(ActorId, TagIndex), bool>,
+    /// Units move only within a round, and nothing is saved there.
+    #[serde(skip)]
+    positions: FxHashMap<ActorId, Location>,
+    #[serde(skip)]
+    longest_move: f64,
+}
+
+impl Outset {
+    pub fn is_empty(&self) -> bool {
+        self.attributes.is_empty() && self.tags.is_empty()
+    }
+
+    pub fn clear(&mut self) {
+        self.attributes.clear();
+        self.tags.clear();
+        self.clear_positions();
+    }
+
+    pub fn clear_positions(&mut self) {
+        self.positions.clear();
+        self.longest_move = 0.0;
+    }
+
+    #[inline]
+    pub fn attribute(&self, unit: ActorId, attribute: AttributeIndex) -> Option<f64> {
+        self.attributes.get(&(unit, attribute)).copied()
+    }
+
+    /// Another unit is about to change the attribute from `old`.
+    pub fn keep_attribute(&mut self, unit: ActorId, attribute: AttributeIndex, old: f64) {
+        self.attributes.entry((unit, attribute)).or_insert(old);
+    }
+
+    /// The unit has changed its own attribute, which it feels at once.
+    pub fn shift_attribute(&mut self, unit: ActorId, attribute: AttributeIndex, by: f64) {
+        self.attributes.entry((unit, attribute)).and_modify(|felt| *felt += by);
+    }
+
+    /// The game has set some of the unit's attributes, which the unit feels at once.
+    pub fn forget_attributes(&mut self, unit: ActorId) {
+        self.attributes.retain(|&(of, _), _| of != unit);
+    }
+
+    #[inline]
+    pub fn has_tag(&self, unit: ActorId, tag: TagIndex) -> Option<bool> {
+        self.tags.get(&(unit, tag)).copied()
+    }
+
+    /// Another unit is about to grant or take back the tag.
+    pub fn keep_tag(&mut self, unit: ActorId, tag: TagIndex, had: bool) {
+        self.tags.entry((unit, tag)).or_insert(had);
+    }
+
+    pub fn forget_tag(&mut self, unit: ActorId, tag: TagIndex) {
+        self.tags.swap_remove(&(unit, tag));
+    }
+
+    /// Where `viewer` sees an actor, if that is not where it is.
+    #[inline]
+    pub fn position(&self, viewer: Option<ActorId>, actor: ActorId) -> Option<Location> {
+        self.positions.get(&actor).copied().filter(|_| viewer != Some(actor))
+    }
+
+    pub fn keep_position(&mut self, unit: ActorId, from: Location, to: Location) {
+        let first = *self.positions.entry(unit).or_insert(from);
+        self.longest_move = self.longest_move.max(first.distance(to));
+    }
+
+    /// How far from where it is seen any unit may be.
+    pub fn longest_move(&self) -> f64 {
+        self.longest_move
+    }
+}

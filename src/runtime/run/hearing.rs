@@ -1,0 +1,52 @@
+//! Which events are news to a tree.
+//!
+//! Each state tree reads the unit's inbox at its own pace, by the serials. One that starts takes up
+//! where those before it left off, so it misses no event and gets none a second time.
+
+use super::Cx;
+use crate::runtime::facts::Delivery;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hearing {
+    /// The serial of the last event that is no news to a tree that starts now.
+    heard: u64,
+    /// A tree has left events for the next tick.
+    is_behind: bool,
+}
+
+impl Hearing {
+    pub fn heard(self) -> u64 {
+        self.heard
+    }
+
+    pub fn skip_to(&mut self, serial: u64) {
+        self.heard = self.heard.max(serial);
+    }
+}
+
+impl Cx<'_> {
+    /// The unit's events after the one with this serial, oldest first.
+    pub(super) fn events_after(&self, serial: u64) -> &[Delivery] {
+        if serial >= self.world.events_sent {
+            return &[];
+        }
+        let inbox = self.world.facts.actor(self.unit).map_or(&[][..], |unit| &unit.inbox);
+        &inbox[inbox.partition_point(|delivery| delivery.serial <= serial)..]
+    }
+
+    /// Keeps the events after the one with this serial for the next tick.
+    pub(super) fn put_off_events_after(&mut self, serial: u64) {
+        let (waiting, now) = (self.events_after(serial).len(), self.world.facts.now);
+        if waiting > 0
+            && let Some(unit) = self.world.facts.actor_mut(self.unit)
+        {
+            unit.inbox.iter_mut().rev().take(waiting).for_each(|delivery| delivery.sent = now);
+            self.hearing.is_behind = true;
+        }
+    }
+
+    /// Where the unit's next turn takes up.
+    pub fn heard_after_turn(&self) -> u64 {
+        if self.hearing.is_behind { self.hearing.heard } else { self.world.events_sent }
+    }
+}

@@ -1,0 +1,113 @@
+//! Stopping a reactive node's old branch before the new one does anything.
+//!
+//! Whether an earlier child takes over is known only once it has run. So while it runs, the old
+//! branch's actions stand by, and whatever is about to start for good stops them first.
+
+use smallvec::SmallVec;
+
+use super::Cx;
+use super::action::Progress;
+use crate::model::Behavior;
+use crate::runtime::eval::Frame;
+use crate::runtime::index::NodeIndex;
+use crate::runtime::program::BehaviorDef;
+use crate::runtime::run::tree::Shape;
+use crate::runtime::{ExitReason, Goal, HostAction};
+
+pub type NodeActions = SmallVec<[(NodeIndex, Progress); 2]>;
+
+pub struct Standby {
+    /// The old branch's actions, in the order of their nodes.
+    pub actions: NodeActions,
+    /// How many actions have looked as if they would take over, in this tick of the reactive node.
+    pub alarms: usize,
+    /// How many did in the last tick, and then did not. A walk that fails at once in every tick
+    /// must not restart the branch after it each time.
+    pub false_alarms: usize,
+}
+
+impl Standby {
+    pub fn has_given_way(&self) -> bool {
+        self.alarms > self.false_alarms
+    }
+}
+
+impl Cx<'_> {
+    /// Call it before starting what will last, or lead to something that does.
+    #[inline]
+    pub(super) fn make_way(&mut self) {
+        if let Some(mut standby) = self.standby.take() {
+            standby.alarms += 1;
+            if standby.has_given_way() {
+                for (_, action) in standby.actions.iter_mut().rev() {
+                    action.halt(self, ExitReason::Interrupted);
+                }
+            }
+            self.standby = Some(standby);
+        }
+    }
+
+    /// The same for a host's action, unless it will be over as it starts.
+    pub(super) fn make_way_for(&mut self, action: HostAction<'_>) {
+        if self.standby.is_none() {
+            return;
+        }
+        let (unit, frame) = (self.unit, Frame::default());
+        let eval = self.eval(&frame);
+        let ends = |goal: Goal| match goal {
+            Goal::Actor(actor) => eval.position(unit).zip(eval.position(actor)),
+            Goal::Location(at) => eval.position(unit).zip(Some(at)),
+        };
+        let will_last = match action {
+            HostAction::MoveTo { goal, within } => ends(goal).is_some_and(|(here, there)| {
+                here.distance(there) > within || !eval.host.is_line_clear(here, there)
+            }),
+            HostAction::Flee { from, distance } => {
+                ends(from).is_some_and(|(here, there)| here.distance(there) < distance)
+            }
+            HostAction::UseAbility { ability, .. } => eval.host.can_use(unit, ability),
+            _ => true,
+        };
+        if will_last {
+            self.make_way();
+        }
+    }
+}
+
+/// Whether the old branch is bound to stop once `node` has succeeded. `reactive` is the node that
+/// has it standing by, if that is in this tree, and `at_root` the answer for the tree as a whole.
+pub fn takes_over(
+    shape: &Shape<'_, BehaviorDef>,
+    mut node: NodeIndex,
+    reactive: Option<NodeIndex>,
+    at_root: bool,
+) -> bool {
+    while let Some(parent) = shape[node].parent {
+        let behavior = &shape[parent].behavior;
+        if Some(parent) == reactive {
+            return matches!(behavior, Behavior::ReactiveFallback);
+        }
+        let mut later = shape[parent].children.iter().skip_while(|&&it| it != node).skip(1);
+        match behavior {
+            Behavior::Sequence | Behavior::ReactiveSequence => {
+                let is_instant = |it: NodeIndex| matches!(&shape[it].behavior, Behavior::Action(call) if !call.is_lasting);
+                if let Some(&next) = later.find(|&&it| !is_instant(it)) {
+                    return can_last(shape, next);
+                }
+            }
+            Behavior::Parallel { .. } if later.any(|&it| can_last(shape, it)) => return true,
+            Behavior::Invert | Behavior::ForceFailure => return false,
+            _ => {}
+        }
+        node = parent;
+    }
+    at_root
+}
+
+fn can_last(shape: &Shape<'_, BehaviorDef>, node: NodeIndex) -> bool {
+    match &shape[node].behavior {
+        Behavior::Action(call) | Behavior::Subtree(call) => call.is_lasting,
+        Behavior::Delay(_) => true,
+        _ => shape[node].children.iter().any(|&child| can_last(shape, child)),
+    }
+}

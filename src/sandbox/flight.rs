@@ -1,0 +1,92 @@
+//! Running from a threat: the search for a way out, and the run along it.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::motion::Stride;
+use super::terrain::{center_of, tile_of};
+use crate::grid::{Grid, Tile};
+use crate::model::Location;
+use crate::runtime::{Goal, Status};
+
+/// How many tiles one search looks at. After that the unit runs to the best, and searches again.
+const TILES_SEARCHED: usize = 65_536;
+/// How much more a step costs for each tile that it is nearer the threat than the unit is now.
+const DREAD: f64 = 2.0;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Flight {
+    pub from: Goal,
+    distance: f64,
+    /// Last first.
+    pub route: Vec<Tile>,
+    /// The threat's tile, and how often the map had changed, when the route was found.
+    planned_for: Option<(Tile, u64)>,
+}
+
+impl Flight {
+    pub fn new(from: Goal, distance: f64) -> Self {
+        Self { from, distance, route: Vec::new(), planned_for: None }
+    }
+
+    pub fn advance(&mut self, stride: &mut Stride<'_>) -> Status {
+        let (terrain, Some(threat)) = (stride.terrain, stride.goal) else {
+            return Status::Succeeded;
+        };
+        while stride.at.distance(threat) < self.distance {
+            let (here, situation) = (tile_of(stride.at), (tile_of(threat), terrain.changes()));
+            let is_on_route = self.route.last().is_some_and(|&next| terrain.is_step(here, next));
+            if self.planned_for != Some(situation) || !is_on_route {
+                self.route = escape(terrain.grid(), here, threat, self.distance);
+                self.planned_for = Some(situation);
+                // It may stand off the center of a tile that is far enough.
+                if self.route.is_empty() && center_of(here).distance(threat) >= self.distance {
+                    self.route.push(here);
+                }
+            }
+            let Some(&next) = self.route.last() else { return Status::Failed };
+            if !stride.step_toward(center_of(next)) {
+                return Status::Running;
+            }
+            self.route.pop();
+        }
+        Status::Succeeded
+    }
+}
+
+/// The best route to a tile that is `distance` from the threat, or else to the furthest. It is
+/// empty if that is `start`. No route leads through the threat itself.
+fn escape(grid: &Grid, start: Tile, threat: Location, distance: f64) -> Vec<Tile> {
+    let gap = |tile: Tile| center_of(tile).distance(threat);
+    // The bits of a number that is not negative sort as the number does.
+    let estimate =
+        |tile: Tile, cost: f64| Reverse((cost + (distance - gap(tile)).max(0.0)).to_bits());
+    let mut reached: FxHashMap<Tile, (f64, Tile)> = FxHashMap::from_iter([(start, (0.0, start))]);
+    let mut frontier = BinaryHeap::from([(estimate(start, 0.0), start)]);
+    let mut furthest = start;
+    while let Some((rank, tile)) = frontier.pop() {
+        let cost = reached[&tile].0;
+        if rank != estimate(tile, cost) {
+            continue;
+        }
+        if gap(tile) > gap(furthest) {
+            furthest = tile;
+        }
+        if gap(tile) >= distance || reached.len() > TILES_SEARCHED {
+            break;
+        }
+        for next in grid.steps_from(tile).filter(|&next| next != tile_of(threat)) {
+            let length = grid.step_cost(tile, next).unwrap_or_default().tiles();
+            let total = cost + length * (1.0 + DREAD * (gap(start) - gap(next)).max(0.0));
+            if reached.get(&next).is_none_or(|&(known, _)| total < known) {
+                reached.insert(next, (total, tile));
+                frontier.push((estimate(next, total), next));
+            }
+        }
+    }
+    let way_back = std::iter::successors(Some(furthest), |tile| Some(reached[tile].1));
+    way_back.take_while(|&tile| tile != start).collect()
+}
