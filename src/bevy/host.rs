@@ -206,6 +206,12 @@ impl Host for WorldHost<'_> {
             && self.cells.get_or_init(fill).find(center, radius, found)
     }
 
+    fn is_line_clear(&self, from: Location, to: Location) -> bool {
+        let ends = (self.ground().translation(from), self.ground().translation(to));
+        let question = self.world().resource::<Implementations>().clear_lines.as_ref();
+        question.is_none_or(|it| it.ask("clear lines", ends, self.world()).unwrap_or(false))
+    }
+
     fn has_path(&self, worker: ActorId, item: ActorId) -> bool {
         self.path_length(worker, item).is_some()
     }

@@ -43,7 +43,7 @@ impl Motion {
         cx: &ActionContext<'_>,
         seconds: f64,
     ) -> Option<(Location, Status)> {
-        let (unit, at) = (cx.unit(), host.position(cx.unit())?);
+        let at = host.position(cx.unit())?;
         let pace = cx.speed(host) * seconds;
         let approach = |goal: Location, within: f64| match at.distance(goal) {
             left if left <= within => at,

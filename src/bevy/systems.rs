@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::{BoxedReadOnlySystem, ReadOnlySystem, SystemId, SystemInput};
+use bevy_math::Vec3;
 
 use super::{Action, Inputs};
 use crate::Status;
@@ -42,6 +43,13 @@ pub trait AdjutantApp: sealed::Sealed {
     fn set_distances<M>(
         &mut self,
         system: impl IntoSystem<In<(Entity, Entity)>, Option<f32>, M, System: ReadOnlySystem>,
+    ) -> &mut Self;
+
+    /// Tells whether no wall is between two places in the world, for `ClearLine` and for reaching
+    /// items. Without it there are no walls.
+    fn set_clear_lines<M>(
+        &mut self,
+        system: impl IntoSystem<In<(Vec3, Vec3)>, bool, M, System: ReadOnlySystem>,
     ) -> &mut Self;
 }
 
@@ -81,6 +89,15 @@ impl AdjutantApp for App {
         implementations(self).distances = Some(question);
         self
     }
+
+    fn set_clear_lines<M>(
+        &mut self,
+        system: impl IntoSystem<In<(Vec3, Vec3)>, bool, M, System: ReadOnlySystem>,
+    ) -> &mut Self {
+        let question = Question::new(IntoSystem::into_system(system), self.world_mut());
+        implementations(self).clear_lines = Some(question);
+        self
+    }
 }
 
 fn implementations(app: &mut App) -> Mut<'_, Implementations> {
@@ -88,6 +105,7 @@ fn implementations(app: &mut App) -> Mut<'_, Implementations> {
 }
 
 type ActionSystem = SystemId<Action<'static>, Status>;
+type ClearLines = Question<In<(Vec3, Vec3)>, bool>;
 type Distances = Question<In<(Entity, Entity)>, Option<f32>>;
 
 #[derive(Resource, Default)]
@@ -95,6 +113,7 @@ pub(super) struct Implementations {
     pub actions: HashMap<String, ActionSystem>,
     pub conditions: HashMap<String, Question<Inputs<'static>, bool>>,
     pub distances: Option<Distances>,
+    pub clear_lines: Option<ClearLines>,
 }
 
 /// A system that can be asked with no more than a look at the world.

@@ -2,7 +2,8 @@
 
 use super::survey::Survey;
 use super::{Task, Urgency};
-use crate::runtime::{ActorId, TaskTypeIndex};
+use crate::runtime::program::DriftDef;
+use crate::runtime::{ActorId, TaskTypeIndex, Value};
 
 /// A need's claim on a worker, compared field by field. It does not go by how far the need has
 /// come, or two would interrupt each other in turn and neither be met.
@@ -17,8 +18,34 @@ struct Precedence {
 impl Survey<'_> {
     /// Whether a vital need may call a worker away from `held`, which serves another.
     pub fn outranks(&self, worker: ActorId, need: TaskTypeIndex, held: Task) -> bool {
-        self.need(worker, &self.pack.task_types[need]) == Some(Ok(Urgency::Vital))
-            && self.precedence(worker, need) > self.precedence(worker, held.task_type)
+        if self.need(worker, &self.pack.task_types[need]) != Some(Ok(Urgency::Vital)) {
+            return false;
+        }
+        let [ours, theirs] = [need, held.task_type].map(|it| self.precedence(worker, it));
+        // A need that could kill gives way only to one that is killing.
+        match (self.is_hurting(worker, need), self.is_hurting(worker, held.task_type)) {
+            (true, false) => true,
+            (false, _) if theirs.is_some_and(|it| it.drains_health) => false,
+            _ => ours > theirs,
+        }
+    }
+
+    fn is_hurting(&self, worker: ActorId, task_type: TaskTypeIndex) -> bool {
+        let mut drains = self.drains(worker, task_type);
+        drains.any(|drift| {
+            self.evaluate(&drift.when, Some(worker), worker) == Some(Value::Bool(true))
+        })
+    }
+
+    /// The drifts by which a need lowers a worker's health.
+    fn drains(&self, worker: ActorId, task_type: TaskTypeIndex) -> impl Iterator<Item = &DriftDef> {
+        let attribute = self.pack.task_types[task_type].need().map(|need| need.attribute);
+        let drifts = self.runtime.kind_def(worker).into_iter().flat_map(|kind| &kind.drifts);
+        drifts.filter(move |drift| {
+            Some(drift.attribute) == self.pack.health_attribute()
+                && drift.per_tick < 0.0
+                && attribute.is_some_and(|it| drift.causes.contains(&it))
+        })
     }
 
     /// The task of a worker that is seeing to a vital need.
@@ -31,12 +58,8 @@ impl Survey<'_> {
         let def = &self.pack.task_types[task_type];
         let (need, drifts) = (def.need()?, &self.runtime.kind_def(worker)?.drifts);
         let (vital_at, health) = (need.vital_at?, self.pack.health_attribute());
-        let drains_health = health == Some(need.attribute)
-            || drifts.iter().any(|drift| {
-                Some(drift.attribute) == health
-                    && drift.per_tick < 0.0
-                    && drift.causes.contains(&need.attribute)
-            });
+        let drains_health =
+            health == Some(need.attribute) || self.drains(worker, task_type).next().is_some();
         let worsening =
             drifts.iter().filter(|it| it.attribute == need.attribute && need.is_vital(it.until));
         let paces = worsening.map(|it| (it.per_tick / (it.until - vital_at)).abs());

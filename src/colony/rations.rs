@@ -24,12 +24,23 @@ pub(super) struct Rations<'s, 'a> {
     begun: Few<(Task, Bill, bool)>,
     /// What it takes to finish those.
     promised: Bill,
+    markets: Few<Market>,
+}
+
+/// What all the sites together want of one material.
+#[derive(Clone, Copy)]
+struct Market {
+    tag: TagIndex,
+    demand: u32,
+    /// The begun site that lacks least.
+    first: Option<Task>,
+    has_funded_site: bool,
 }
 
 impl<'s, 'a> Rations<'s, 'a> {
     pub fn new(survey: &'s Survey<'a>, worker: ActorId) -> Self {
-        let (counted, begun, promised) = Default::default();
-        let mut rations = Self { survey, worker, counted, begun, promised };
+        let (counted, begun, promised, markets) = Default::default();
+        let mut rations = Self { survey, worker, counted, begun, promised, markets };
         let is_begun = |task: &Task| {
             !survey.host.contents(task.object).is_empty()
                 || survey.reservations(task.object).next().is_some()
@@ -52,15 +63,24 @@ impl<'s, 'a> Rations<'s, 'a> {
         if self.is_funded(task, &self.survey.outstanding(task)) {
             return true;
         }
-        let wants = |bill: &Bill| amount(bill, tag) > 0;
-        let mut first = self.begun.iter().filter(|(_, bill, _)| wants(bill)).map(|it| it.0);
-        let mut is_next = first.next().is_none_or(|first| first == task);
-        let mut demand: u32 = 0;
-        for (rival, bill) in self.bills(|_| true).filter(|(_, bill)| wants(bill)) {
-            demand = demand.saturating_add(amount(&bill, tag));
-            is_next = is_next && !self.is_funded(rival, &bill);
+        let Market { demand, first, has_funded_site, .. } = self.market(tag);
+        (first.is_none_or(|first| first == task) && !has_funded_site) || self.has_free(tag, demand)
+    }
+
+    /// Worked out once, since each site asks.
+    fn market(&mut self, tag: TagIndex) -> Market {
+        if let Some(&known) = self.markets.iter().find(|market| market.tag == tag) {
+            return known;
         }
-        is_next || self.has_free(tag, demand)
+        let wants = |bill: &Bill| amount(bill, tag) > 0;
+        let first = self.begun.iter().find(|(_, bill, _)| wants(bill)).map(|it| it.0);
+        let mut market = Market { tag, demand: 0, first, has_funded_site: false };
+        for (rival, bill) in self.bills(|_| true).filter(|(_, bill)| wants(bill)) {
+            market.demand = market.demand.saturating_add(amount(&bill, tag));
+            market.has_funded_site = market.has_funded_site || self.is_funded(rival, &bill);
+        }
+        self.markets.push(market);
+        market
     }
 
     fn is_funded(&mut self, task: Task, bill: &Bill) -> bool {

@@ -122,7 +122,7 @@ impl<'a> Survey<'a> {
         straight.map_or(0.0, |straight| self.host.shortest_path(straight).max(0.0))
     }
 
-    fn evaluate(&self, code: &Code, worker: Option<ActorId>, object: ActorId) -> Option<Value> {
+    pub fn evaluate(&self, code: &Code, worker: Option<ActorId>, object: ActorId) -> Option<Value> {
         let can_reach = |worker: ActorId, item: ActorId| self.host.can_reach(worker, item);
         self.runtime.evaluate_on(self.host, &can_reach, code, worker, object)
     }

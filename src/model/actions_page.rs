@@ -25,8 +25,8 @@ The built-in actions and operators. This page is made from the catalog; after ch
 | `background` | Its result does not complete its state |
 
 An action fails if an argument has no value, such as a division by zero or an attribute of nobody.
-A brain cannot use an action whose role is *does*. One that *decides* is a warning in a command's
-tree.
+A brain cannot use an action whose role is *does*. In a command's tree, one that *decides* is a
+warning if it is aimed at the unit itself.
 "#;
 
 #[test]

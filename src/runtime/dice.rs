@@ -1,4 +1,4 @@
-//! The seeded generator, and the lots that are drawn from the same seed.
+//! The seeded generator, and the breaking of ties by the same seed.
 
 use rand_pcg::rand_core::{Rng, SeedableRng};
 use serde::{Deserialize, Serialize};
@@ -28,9 +28,9 @@ impl Dice {
 
 /// Settles who goes first. Drawing uses up none of the dice, so it changes no tree's luck.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Lots(u64);
+pub struct TieBreaker(u64);
 
-impl Lots {
+impl TieBreaker {
     pub fn new(seed: u64) -> Self {
         Self(seed)
     }

@@ -32,7 +32,7 @@ impl Runtime {
     }
 
     /// Gives orders that come at one moment. Each unit gets its own in the order of `letters`, and
-    /// the lots decide which unit is first.
+    /// the seed decides which unit is first.
     pub(crate) fn deliver(
         &mut self,
         host: &mut dyn Host,

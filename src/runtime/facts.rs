@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::dice::Lots;
+use super::dice::TieBreaker;
 use super::index::EntryIndex;
 use super::inline;
 use super::outset::Outset;
@@ -23,7 +23,7 @@ pub struct Facts {
     /// that follow it.
     pub blanks: usize,
     #[serde(default)]
-    pub lots: Lots,
+    pub tie_breaker: TieBreaker,
     #[serde(default, skip_serializing_if = "Outset::is_empty")]
     pub outset: Outset,
 }

@@ -13,6 +13,9 @@ use crate::model::Location;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Outset {
     attributes: OrderedMap<(ActorId, AttributeIndex), f64>,
+    /// Those of them that another unit has set, and not only changed by an amount.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    overwritten: Vec<(ActorId, AttributeIndex)>,
     /// Whether the unit had the tag, or one under it.
     tags: OrderedMap<(ActorId, TagIndex), bool>,
     /// Units move only within a round, and nothing is saved there.
@@ -29,6 +32,7 @@ impl Outset {
 
     pub fn clear(&mut self) {
         self.attributes.clear();
+        self.overwritten.clear();
         self.tags.clear();
         self.clear_positions();
     }
@@ -46,6 +50,20 @@ impl Outset {
     /// Another unit is about to change the attribute from `old`.
     pub fn keep_attribute(&mut self, unit: ActorId, attribute: AttributeIndex, old: f64) {
         self.attributes.entry((unit, attribute)).or_insert(old);
+    }
+
+    pub fn note_overwritten(&mut self, unit: ActorId, attribute: AttributeIndex) {
+        self.overwritten.extend(self.attribute(unit, attribute).map(|_| (unit, attribute)));
+    }
+
+    pub fn is_overwritten(&self, unit: ActorId, attribute: AttributeIndex) -> bool {
+        self.overwritten.contains(&(unit, attribute))
+    }
+
+    /// The unit has set its own attribute over another's value, and so has nothing left to feel.
+    pub fn forget_attribute(&mut self, unit: ActorId, attribute: AttributeIndex) {
+        self.attributes.swap_remove(&(unit, attribute));
+        self.overwritten.retain(|&other| other != (unit, attribute));
     }
 
     /// The unit has changed its own attribute, which it feels at once.

@@ -16,7 +16,7 @@ pub enum Phase {
 #[derive(Clone, Copy, Debug)]
 pub struct Turn {
     pub unit: ActorId,
-    /// Lower waves go first. Within one, the lots decide.
+    /// Lower waves go first. Within one, the seed decides.
     pub wave: usize,
     /// Its place in the steady order, by which events are reported.
     pub rank: usize,
@@ -30,6 +30,8 @@ pub struct Round {
     pub post: Vec<(ActorId, TreeEvent)>,
     /// Units that have been removed, and may still have a turn coming.
     pub fallen: Vec<ActorId>,
+    /// Those of them that removed themselves, and have none.
+    pub quit: Vec<ActorId>,
     turns: Vec<Turn>,
     /// Each event, after its turn's rank and how many came before it.
     reports: Vec<(usize, usize, Event)>,
@@ -79,7 +81,7 @@ impl Runtime {
 
     pub(super) fn draw_order(&self, phase: Phase, turns: &mut [Turn]) {
         if turns.len() > 1 {
-            let mut dice = self.world.facts.lots.of_round(self.now(), phase as u64);
+            let mut dice = self.world.facts.tie_breaker.of_round(self.now(), phase as u64);
             turns.sort_unstable_by_key(|turn| (turn.wave, turn.rank));
             turns.chunk_by_mut(|a, b| a.wave == b.wave).for_each(|wave| dice.shuffle(wave));
         }
@@ -94,11 +96,12 @@ impl Runtime {
         self.world.round.is_open = true;
         play(self, host);
         self.world.round.is_open = false;
+        self.world.round.quit.clear();
         self.world.facts.outset.clear_positions();
 
         let Round { reports, fallen, post, .. } = &mut self.world.round;
         // Where nothing came, went or changed hands, the order of the turns tells a reader nothing.
-        if reports.iter().all(|(.., event)| is_own_affair(event)) {
+        if reports.iter().all(|(.., event)| concerns_one_unit(event)) {
             reports.sort_unstable_by_key(|&(rank, earlier, _)| (rank, earlier));
         }
         self.world.events.extend(reports.drain(..).map(|(.., event)| event));
@@ -119,7 +122,8 @@ impl Runtime {
         let (id, reported) = (turn.unit, self.world.events.len());
         let has_fallen = !self.world.round.fallen.is_empty()
             && !self.contains(id)
-            && self.units.contains_key(&id);
+            && self.units.contains_key(&id)
+            && !self.world.round.quit.contains(&id);
         if has_fallen {
             self.world.facts.set_gone(id, false);
         }
@@ -139,6 +143,6 @@ impl Runtime {
     }
 }
 
-fn is_own_affair(event: &Event) -> bool {
+fn concerns_one_unit(event: &Event) -> bool {
     matches!(event.kind, EventKind::Order { .. } | EventKind::Said(_) | EventKind::Stalled(_))
 }

@@ -13,7 +13,7 @@ use super::{
     ActorId, CommandIndex, ExitReason, Obedience, Order, OrderChange, OrderId, Outcome, Reason,
     Status, TagIndex, Target, Value, Way,
 };
-use crate::model::{AfterFailure, Policy, WhenDisplaced, limits};
+use crate::model::{AfterFailure, Policy, TagList, WhenBlocked, WhenDisplaced, limits};
 use crate::runtime::eval::Frame;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -259,6 +259,27 @@ impl Unit {
         } else {
             self.begin(cx, &ticket.order, Some(&ticket));
             self.current = Some(ticket);
+            self.fail_if_self_blocked(cx);
+        }
+    }
+
+    /// An order that has just brought a block on itself, such as its own cooldown, would otherwise
+    /// start again and again.
+    fn fail_if_self_blocked(&mut self, cx: &mut Cx<'_>) {
+        if let Some((run, current)) = self.run.as_mut().zip(self.current.as_ref())
+            && current.rules(cx).when_blocked == WhenBlocked::Wait
+            && current.rules(cx).watch_requirements
+            && current.rules(cx).tags.iter().any(|&(list, tag)| {
+                list == TagList::UnitLacks
+                    && cx.world.facts.outset.has_tag(cx.unit, tag).is_none()
+                    && cx.world.facts.has_tag(cx.unit, tag)
+            })
+            && run.outcome().is_none()
+            && !run.is_blocked()
+            && self.guards == 0
+            && current.must_wait(cx)
+        {
+            run.settle(Outcome::Failed);
         }
     }
 
@@ -299,7 +320,9 @@ impl Unit {
         let Some(run) = &mut self.run else { return };
         run.tick(cx);
         self.guards = cx.guards;
-        if run.is_blocked()
+        let is_blocked = run.is_blocked();
+        self.fail_if_self_blocked(cx);
+        if is_blocked
             && self.current.as_ref().is_some_and(|it| it.can_restart(cx) && it.must_wait(cx))
             && let Some(ticket) = self.suspend(cx, ExitReason::Displaced)
         {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::dice::{Dice, Lots};
+use super::dice::{Dice, TieBreaker};
 use super::eval::{Eval, Frame, Scratch};
 use super::facts::{Actor, Delivery, Facts};
 use super::round::Round;
@@ -54,7 +54,7 @@ pub struct Letter {
 impl World {
     pub fn new(seed: u64) -> Self {
         Self {
-            facts: Facts { lots: Lots::new(seed), ..Facts::default() },
+            facts: Facts { tie_breaker: TieBreaker::new(seed), ..Facts::default() },
             dice: Dice::new(seed),
             outbox: Vec::new(),
             orders_given: 0,
@@ -139,6 +139,7 @@ impl World {
         if let Some(actor) = self.facts.actor_mut(id) {
             actor.is_gone = true;
             self.leaving.push(id);
+            self.round.quit.extend(self.acting.filter(|&it| it == id && self.round.is_open));
         }
     }
 

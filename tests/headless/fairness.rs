@@ -126,3 +126,31 @@ fn equal_fighters_fall_together_in_a_game_of_ones_own() {
         assert_eq!(fighters.map(|it| world.attributes[&(it, health)]), [0.0, 0.0], "{gap} apart");
     }
 }
+
+#[test]
+fn a_unit_that_removes_itself_takes_no_further_order_of_that_moment() {
+    let hit = r#"(action: "change_attribute", with: {"actor": Target, "attribute": Text("health"), "by": Number(-1)})"#;
+    let fields = format!(
+        r#"target: Actor, policy: Instant, on_start: [{hit}, (action: "remove", with: {{"actor": Unit}})]"#
+    );
+    let project = Project::new().with("commands/t", &format!("Command({fields})"));
+    under_many_seeds(project.has(1.0, "b", "health", 2.0), &["0 Issue a t @b"; 3]);
+}
+
+#[test]
+fn two_that_set_one_attribute_to_one_value_leave_it_at_that() {
+    let set = SMITE.replace("Number(0)", "Number(150)");
+    let nodes = [&set, &set.replace("Target", "Unit")].map(|it| format!("Action({it})"));
+    let project = in_turn(&[&nodes[0], &nodes[1]]);
+    under_many_seeds(project.has(1.0, "a", "health", 150.0).has(1.0, "b", "health", 150.0), &DUEL);
+}
+
+#[test]
+fn an_order_that_blocks_itself_fails_and_does_not_start_again() {
+    let stun = r#"Action((action: "add_tag", with: {"actor": Unit, "tag": Tag("Held.Stunned"), "seconds": Number(0.3)}))"#;
+    let project = in_turn(&["Action($wait(0.1))", stun, "Action($wait(1))"])
+        .adding("commands/t", "when_blocked: Wait");
+    for trace in under_many_seeds(project, &DUEL[..1]) {
+        assert_eq!([trace.events("started").len(), trace.events("ended").len()], [1, 1]);
+    }
+}

@@ -56,7 +56,7 @@ pub fn settings_ui(ui: &mut Ui, form: &mut Form<'_>, wishes: &mut Wishes, settin
             settings.attributes.insert(name, Real::ZERO);
         }
         let names = form.attribute_names();
-        widgets::row(ui, "Walks by", "The attribute for speed, in tiles a second.", |ui| {
+        widgets::row(ui, "Speed is", "The attribute for speed, in tiles a second.", |ui| {
             name_choice_ui(ui, &mut settings.speed_attribute, &names);
         });
         widgets::row(

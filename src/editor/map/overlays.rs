@@ -37,7 +37,8 @@ pub fn paint_routes(ui: &Ui, lens: Lens, preview: &Preview, figures: &[Figure]) 
         // A route may end short of its target, and an order may walk elsewhere first. From a
         // unit that stands, the next order starts where it is.
         let (is_walking, has_queue) = (way.len() > 1, sandbox.runtime.queue(unit).next().is_some());
-        let shows_target = if has_queue { is_walking } else { !is_walking };
+        let shows_target =
+            if has_queue { is_walking || sandbox.runtime.is_blocked(unit) } else { !is_walking };
         way.extend(current.and_then(place).filter(|_| shows_target));
         let queued = sandbox
             .runtime

@@ -73,7 +73,7 @@ impl Compiler<'_> {
             is_worker: kind.worker,
             blocks: kind.blocks,
             is_bodiless: kind.bodiless,
-            drifts: self.drifts(&kind.drifts, &place.field("drifts")),
+            drifts: self.drifts(kind, &place.field("drifts")),
             stack: self.stack_size(kind, &place.field("stack")),
             capacity: kind.capacity,
             stores: self.tags(&kind.stores, &place.field("stores")),

@@ -3,8 +3,8 @@
 use super::{Compiler, Scope};
 use crate::model::catalog::Builtin;
 use crate::model::{
-    Drift, Expr, Material, Node, Place, Posted, Product, Real, Source, TargetType, TaskType, Tree,
-    Type, either_tree,
+    ActorKind, Expr, Material, Node, Place, Posted, Product, Real, Source, Tag, TargetType,
+    TaskType, Tree, Type, either_tree,
 };
 use crate::runtime::program::{DriftDef, NeedDef, Origin, TaskTypeDef};
 use crate::runtime::{CommandIndex, Pack};
@@ -134,12 +134,21 @@ impl Compiler<'_> {
         products.collect()
     }
 
-    pub(super) fn drifts(&mut self, listed: &[Drift], place: &Place) -> Vec<DriftDef> {
+    pub(super) fn drifts(&mut self, kind: &ActorKind, place: &Place) -> Vec<DriftDef> {
         self.enter_part("drifts");
-        let drifts = listed.iter().enumerate().filter_map(|(index, drift)| {
+        let drifts = kind.drifts.iter().enumerate().filter_map(|(index, drift)| {
             let place = place.index(index);
+            // A tag that it asks for stands for what the tag's rule reads.
+            let rules = kind.tag_rules.iter().filter(|rule| {
+                let is_meant =
+                    |tag: &Tag| rule.tag.lineage().any(|it| it.to_lowercase() == tag.folded());
+                drift.when.any(&|expr| matches!(expr, Expr::HasTag(_, tag) if is_meant(tag)))
+            });
+            let conditions: Vec<&Expr> =
+                rules.map(|rule| &rule.when).chain([&drift.when]).collect();
             let is_read = |name: &str| {
-                drift.when.any(&|expr| matches!(expr, Expr::Attribute(_, read) if read == name))
+                let reads = |expr: &Expr| matches!(expr, Expr::Attribute(_, read) if read == name);
+                conditions.iter().any(|condition| condition.any(&reads))
             };
             let causes = self.pack.attributes.iter().filter(|(_, name, _)| is_read(name));
             Some(DriftDef {

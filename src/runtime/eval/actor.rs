@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 
 use super::Eval;
 use crate::model::Location;
+use crate::model::TagList;
 use crate::runtime::decision::Failure;
 use crate::runtime::facts::Actor;
 use crate::runtime::program::{AbilityDef, Code};
@@ -93,8 +94,15 @@ impl<'a> Eval<'a> {
     /// How many items with a tag are allowed, and within some worker's reach if there are workers.
     pub(super) fn stock(&self, tag: TagIndex) -> f64 {
         let facts = self.facts;
+        // One that lacks what its default command requires, as the dead do, fetches nothing.
         let is_worker = |&id: &ActorId| {
-            facts.actor(id).and_then(|it| it.kind).is_some_and(|it| self.pack.kinds[it].is_worker)
+            let kind = facts.actor(id).and_then(|it| it.kind).map(|it| &self.pack.kinds[it]);
+            kind.filter(|kind| kind.is_worker).is_some_and(|kind| {
+                let tags =
+                    kind.default_command.iter().flat_map(|&it| &self.pack.commands[it].rules.tags);
+                tags.filter(|(list, _)| *list == TagList::UnitHas)
+                    .all(|&(_, tag)| facts.has_tag(id, tag))
+            })
         };
         let mut workers = facts.actors.keys().copied().filter(is_worker);
         // The first nearly always can, and listing the others allocates.
@@ -106,7 +114,10 @@ impl<'a> Eval<'a> {
                 self.can_reach.is_none_or(|can_reach| can_reach(worker, item))
                     && self.host.has_path(worker, item)
             };
+            let is_site =
+                |id: ActorId| facts.kind_of(id).is_some_and(|it| self.pack.kinds[it].is_blueprint);
             holder.into_iter().chain([item]).all(is_allowed)
+                && !holder.is_some_and(is_site)
                 && (first.is_none_or(reaches) || others.iter().copied().any(reaches))
         };
         let items = facts.actors.keys().copied().filter(|&item| facts.has_tag(item, tag));

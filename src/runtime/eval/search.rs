@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::Eval;
 use crate::model::Location;
-use crate::runtime::dice::Lots;
+use crate::runtime::dice::TieBreaker;
 use crate::runtime::program::{Code, Query};
 use crate::runtime::{ActorId, Value};
 
@@ -20,9 +20,9 @@ pub struct Hit {
 }
 
 impl Hit {
-    /// Lots settle a tie, or whoever was listed first would draw every blow.
-    fn nearer(&self, other: &Self, lots: Lots) -> Ordering {
-        let lot = |hit: &Self| (lots.of_actor(hit.actor), hit.actor);
+    /// TieBreaker settle a tie, or whoever was listed first would draw every blow.
+    fn nearer(&self, other: &Self, ties: TieBreaker) -> Ordering {
+        let lot = |hit: &Self| (ties.of_actor(hit.actor), hit.actor);
         self.distance.total_cmp(&other.distance).then_with(|| lot(self).cmp(&lot(other)))
     }
 }
@@ -69,14 +69,17 @@ impl Eval<'_> {
         let is_indexed = self.candidates(close_by, &mut near);
         let mut nearest = None;
         if is_indexed {
-            nearest = self.hits(query, close_by, &near).min_by(|a, b| a.nearer(b, self.facts.lots));
+            nearest = self
+                .hits(query, close_by, &near)
+                .min_by(|a, b| a.nearer(b, self.facts.tie_breaker));
         }
         if nearest.is_none() {
             if is_indexed {
                 near.clear();
                 self.candidates(circle, &mut near);
             }
-            nearest = self.hits(query, circle, &near).min_by(|a, b| a.nearer(b, self.facts.lots));
+            nearest =
+                self.hits(query, circle, &near).min_by(|a, b| a.nearer(b, self.facts.tie_breaker));
         }
         let mut nearest = nearest.map(|hit| hit.actor);
         if nearest.is_some_and(|actor| !self.suits(query, actor)) {
@@ -104,7 +107,7 @@ impl Eval<'_> {
         let mut hits = std::mem::take(&mut self.scratch.hits);
         self.candidates(circle, list);
         hits.extend(self.hits(query, circle, list));
-        hits.sort_unstable_by(|a, b| a.nearer(b, self.facts.lots));
+        hits.sort_unstable_by(|a, b| a.nearer(b, self.facts.tie_breaker));
         // A grid or a set of colliders may well list an actor twice.
         hits.dedup_by_key(|hit| hit.actor);
         list.clear();

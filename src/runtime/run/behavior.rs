@@ -6,6 +6,7 @@ use super::action::Progress;
 use super::cooldown::CooldownKey;
 use super::node_states::NodeStates;
 use super::standby::{Standby, takes_over};
+use super::timer::WAITS_PER_TICK;
 use super::tree::{Evaluation, Shape};
 use super::{Cx, NODE_DEPTH};
 use crate::model::Behavior;
@@ -15,9 +16,6 @@ use crate::runtime::index::{Idx, NodeIndex};
 use crate::runtime::program::{BehaviorDef, Call, Code};
 use crate::runtime::validate::{Fault, ensure};
 use crate::runtime::{ExitReason, Pack, Status};
-
-/// How many waits may end in one turn before a loop of them goes on in the next tick.
-const WAITS_PER_TICK: u32 = 256;
 
 type Behaviors<'a> = Shape<'a, BehaviorDef>;
 

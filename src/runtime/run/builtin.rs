@@ -220,14 +220,21 @@ fn write_attribute(
         value = (old + value).clamp(floor, ceiling);
     } else if let Some((old, felt)) = old.zip(eval.attribute(actor, attribute))
         && old != felt
+        && !eval.facts.outset.is_overwritten(actor, attribute)
     {
         // The unit sets its own attribute, which must not undo a blow that it has yet to feel.
         value = (value + (old - felt)).max(value.min(old).min(0.0));
     }
     let (pack, old) = (cx.pack, old.unwrap_or(value));
-    value
-        .is_finite()
-        .then(|| cx.world.write_attribute(pack, cx.host, (actor, attribute), old, value))
+    value.is_finite().then_some(())?;
+    cx.world.write_attribute(pack, cx.host, (actor, attribute), old, value);
+    let outset = &mut cx.world.facts.outset;
+    if builtin == Builtin::SetAttribute && actor != cx.unit {
+        outset.note_overwritten(actor, attribute);
+    } else if builtin == Builtin::SetAttribute && outset.is_overwritten(actor, attribute) {
+        outset.forget_attribute(actor, attribute);
+    }
+    Some(())
 }
 
 fn spawn(cx: &mut Cx<'_>, call: &Call, frame: &mut Frame) -> Option<Progress> {

@@ -48,11 +48,13 @@ pub struct Cooldown(TreeIndex, u32, Tick, #[serde(default)] Usage, #[serde(defau
 
 impl Cooldown {
     pub fn ready(self) -> Deadline {
-        Deadline::new(self.2, self.4)
+        let Self(_, _, tick, _, remainder) = self;
+        Deadline::new(tick, remainder)
     }
 
     pub fn retime(&mut self, convert: impl Fn(Tick) -> Tick) {
-        self.2 = convert(self.2);
+        let Self(_, _, tick, ..) = self;
+        *tick = convert(*tick);
     }
 
     fn is_of(self, key: CooldownKey) -> bool {

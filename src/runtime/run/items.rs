@@ -18,11 +18,22 @@ impl Cx<'_> {
         group: Option<ActorId>,
         before_arrival: impl FnOnce(&mut Self),
     ) -> Option<Option<ActorId>> {
-        let mut made: Vec<(ActorId, Option<u32>)> = Vec::new();
+        let needed = kinds.iter().map(|&(kind, count)| {
+            count.div_ceil(self.pack.kinds[kind].stack.unwrap_or(1).max(1)) as usize
+        });
+        if needed.fold(self.world.facts.population(), usize::saturating_add) > limits::ACTORS {
+            return self.or_fault(Err(Failure::NoRoom));
+        }
+        let (mut made, born) = (Vec::<(ActorId, Option<u32>)>::new(), self.world.born.len());
         for &(kind, mut count) in kinds {
             while count > 0 {
                 let Some(actor) = self.make(kind, at) else {
-                    made.into_iter().for_each(|(actor, _)| self.unmake(actor));
+                    // Nobody has been told of them.
+                    self.world.born.truncate(born);
+                    for (actor, _) in made {
+                        self.world.forget(actor);
+                        self.host.removed(actor);
+                    }
                     return self.or_fault(Err(Failure::NoRoom));
                 };
                 let size = self.pack.kinds[kind].stack.map(|most| most.min(count));
@@ -174,13 +185,6 @@ impl Cx<'_> {
         (self.world.facts.population() < limits::ACTORS).then_some(())?;
         let actor = self.host.spawn(self.pack, kind, at)?;
         self.world.add_actor(self.pack, actor, Some(kind)).then_some(actor)
-    }
-
-    /// Takes back an actor that nobody has been told of.
-    fn unmake(&mut self, actor: ActorId) {
-        self.world.born.retain(|&other| other != actor);
-        self.world.forget(actor);
-        self.host.removed(actor);
     }
 
     /// A stack that is left empty leaves the world.

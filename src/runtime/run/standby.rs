@@ -74,7 +74,7 @@ impl Cx<'_> {
     }
 }
 
-/// Whether the old branch is bound to stop once `node` has succeeded. `reactive` is the node that
+/// Whether the old branch is set to stop once `node` has succeeded. `reactive` is the node that
 /// has it standing by, if that is in this tree, and `at_root` the answer for the tree as a whole.
 pub fn takes_over(
     shape: &Shape<'_, BehaviorDef>,
@@ -90,9 +90,12 @@ pub fn takes_over(
         let mut later = shape[parent].children.iter().skip_while(|&&it| it != node).skip(1);
         match behavior {
             Behavior::Sequence | Behavior::ReactiveSequence => {
-                let is_instant = |it: NodeIndex| matches!(&shape[it].behavior, Behavior::Action(call) if !call.is_lasting);
-                if let Some(&next) = later.find(|&&it| !is_instant(it)) {
-                    return can_last(shape, next);
+                if later.clone().any(|&it| can_last(shape, it)) {
+                    return true;
+                }
+                let is_action = |&it: &NodeIndex| matches!(shape[it].behavior, Behavior::Action(_));
+                if !later.all(is_action) {
+                    return false;
                 }
             }
             Behavior::Parallel { .. } if later.any(|&it| can_last(shape, it)) => return true,

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::Cx;
 use super::action::Progress;
 use super::select::select;
-use super::timer::{Deadline, Remainder};
+use super::timer::{Deadline, Remainder, WAITS_PER_TICK};
 use super::transition::{holds, listens_for, note, passes};
 use super::tree::Shape;
 use crate::model::{Completes, Destination, Trigger, limits};
@@ -105,7 +105,10 @@ impl StateRun {
                 cx.make_way();
             }
             let status = cx.taking_over(false, |cx| this.make(first, cx, shape, frame, selected));
-            cx.put_off_events_after(this.heard);
+            // One that fails as it starts may be tried in every tick, and would keep them for ever.
+            if status == Status::Running {
+                cx.put_off_events_after(this.heard);
+            }
             status
         })
     }
@@ -161,8 +164,13 @@ impl StateRun {
                 (self.heard, chained, events_taken) = (serial, 0, events_taken + 1);
                 cx.hearing.skip_to(serial);
             }
-            chained += 1;
+            let began = cx.clock;
             status = self.make(next, cx, shape, frame, selected);
+            // So does a wait that is over within the tick, or a loop of them would fall behind.
+            let has_waited = cx.clock.timers_ended > began.timers_ended
+                && cx.clock.remainder != began.remainder
+                && cx.clock.timers_ended < WAITS_PER_TICK;
+            chained = if has_waited { 1 } else { chained + 1 };
         }
         if events_taken == limits::EVENTS_PER_TICK
             || (events_taken > 0 && status != Status::Running)

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::Cx;
 use crate::runtime::{Tick, Ticks};
 
+/// How many waits may end in one turn before a loop of them goes on in the next tick.
+pub const WAITS_PER_TICK: u32 = 256;
 /// Further off than any game lasts, and still a whole number as an `f64`.
 const LONGEST: f64 = 1e18;
 

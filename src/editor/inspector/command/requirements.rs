@@ -50,6 +50,12 @@ impl Sheet<'_, '_, '_> {
         let is_reverted = ui.scope(line).inner;
         ui.push_id("Further needs", |ui| {
             widgets::boxes_ui(ui, "need", &mut needs, None, |ui, need| {
+                // In a scope, so that typing in an inherited need does not lose the keyboard.
+                ui.scope(|ui| {
+                    if inherited.contains(need) {
+                        ui.weak("Inherited. To change it here makes all needs this command's own.");
+                    }
+                });
                 reasoned_ui(ui, form, ("Needs", &mut need.that), ("Or else", &mut need.reason));
             });
             if widgets::add_button(ui, "Add need").clicked() {

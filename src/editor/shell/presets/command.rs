@@ -26,6 +26,8 @@ impl Cards {
             return;
         }
         let usual = project.cards_for(wanted.parent.as_ref());
+        let (all, mut chosen): (Vec<&KindId>, Option<bool>) =
+            (kinds.clone().map(|it| it.0).collect(), None);
         let switches = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 12.0;
             for (id, _) in kinds {
@@ -43,8 +45,14 @@ impl Cards {
                 let list = ScrollArea::vertical().max_height(TALLEST_LIST);
                 list.min_scrolled_height(TALLEST_LIST)
                     .show(ui, |ui| ui.horizontal_wrapped(switches));
+                ui.horizontal(|ui| {
+                    for (label, is_on) in [("Every card", true), ("No card", false)] {
+                        chosen = ui.button(label).clicked().then_some(is_on).or(chosen);
+                    }
+                });
             });
         });
+        self.0.extend(all.into_iter().filter_map(|id| Some((id.clone(), chosen?))));
         let with_all = project.kinds.iter().filter(|(_, kind)| kind.has_every_command());
         for (id, _) in with_all.take(NAMED_KINDS) {
             let title = project.title(&AssetKind::ActorKind.with_id(id));

@@ -21,10 +21,12 @@ const WORN: f64 = 0.5;
 const FELT: f64 = 0.7;
 const VITAL: f64 = 0.9;
 const WORK_SECONDS: f64 = 4.0;
-/// Enough to reach an object that blocks its tile, across a corner.
+/// How far a worker goes out of its way for a further stack, and the argument that says so.
 const DETOUR: f64 = 6.0;
 const FURTHER: &str = "more_within";
+/// The state that a worker returns to for it.
 const FETCH: &str = "Fetch";
+/// Enough to reach an object that blocks its tile, across a corner.
 const REACH: f64 = 1.5;
 /// A need that is felt should outweigh most work.
 const NEED_WEIGHT: f64 = 10.0;
