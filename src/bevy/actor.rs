@@ -12,8 +12,8 @@ use crate::{ActorId, GroupKind, KindIndex, Pack};
 
 /// Makes an entity an actor: a unit if its kind takes orders, and else an object or a group.
 ///
-/// It stands where its `Transform` does, so give it no parent that moves. Despawning it, or taking
-/// this off, ends its orders. When a tree removes the actor, the entity is despawned.
+/// It stands where its `Transform` and those of its parents put it. While it is `Disabled`, it does
+/// nothing and nobody finds it. Despawning it, or taking this off, ends its orders. When a tree removes the actor, the entity is despawned.
 #[derive(Component, Clone, Debug)]
 #[component(immutable)]
 #[require(Attributes)]

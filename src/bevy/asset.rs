@@ -6,7 +6,7 @@ use std::io;
 use std::sync::Arc;
 
 use bevy_asset::io::Reader;
-use bevy_asset::{Asset, AssetLoader, AssetPath, Handle, LoadContext, UntypedHandle};
+use bevy_asset::{Asset, AssetLoader, AssetPath, AssetServer, Handle, LoadContext, UntypedHandle};
 use bevy_reflect::TypePath;
 
 use crate::model::Choice;
@@ -33,18 +33,32 @@ impl PackAsset {
     pub fn icon<A: Asset>(&self, command: &str, state: IconState) -> Option<Handle<A>> {
         self.icons.get(&icon_path(command, state))?.clone().try_typed().ok()
     }
+
+    /// Bevy's watcher may pass over an icon that an export has renamed into place.
+    pub(super) fn reload_icons(&self, server: &AssetServer) {
+        self.icons
+            .values()
+            .filter_map(UntypedHandle::path)
+            .for_each(|path| server.reload(path.clone()));
+    }
 }
 
-/// It claims no extension, since `ron` is everybody's. Bevy picks it by the asset's type.
+/// As a rule it claims no extension, since `ron` is everybody's. Bevy picks it by the asset's type.
 #[derive(TypePath)]
+#[type_path = "adjutant"]
 pub(super) struct PackLoader {
     pub icons: Option<TypeId>,
+    pub extensions: &'static [&'static str],
 }
 
 impl AssetLoader for PackLoader {
     type Asset = PackAsset;
     type Settings = ();
     type Error = LoadError;
+
+    fn extensions(&self) -> &[&str] {
+        self.extensions
+    }
 
     async fn load(
         &self,

@@ -26,6 +26,7 @@ impl ColonyHost for WorldHost<'_> {
 impl WorldHost<'_> {
     pub(super) fn path_length(&self, from: ActorId, to: ActorId) -> Option<f64> {
         match &self.world().resource::<Implementations>().distances {
+            _ if self.is_disabled(from) || self.is_disabled(to) => None,
             Some(question) => {
                 let ends = self.roster().body(from).zip(self.roster().body(to))?;
                 question.ask("distances", ends, self.world())?.map(f64::from)

@@ -4,12 +4,14 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec2, Vec3};
-use bevy_transform::components::Transform;
+use bevy_transform::components::{GlobalTransform, Transform};
 
 use super::action::Call;
 use super::cells::Cells;
+use super::hierarchy::{parent_space, world_transform};
 use super::holdings::{Holdings, Running};
 use super::motion::Motion;
 use super::systems::Implementations;
@@ -65,21 +67,36 @@ impl<'w> WorldHost<'w> {
         *self.world().resource()
     }
 
-    fn transform_mut(&mut self, actor: ActorId) -> Option<Mut<'_, Transform>> {
+    /// An actor's `Transform`, and the space that it is in if it has a parent.
+    fn transform_mut(
+        &mut self,
+        actor: ActorId,
+    ) -> Option<(Mut<'_, Transform>, Option<GlobalTransform>)> {
         let entity = self.roster().body(actor)?;
-        self.world_mut()?.get_mut(entity)
+        let space = parent_space(self.world(), entity);
+        Some((self.world_mut()?.get_mut(entity)?, space))
+    }
+
+    pub fn world_transform(&self, actor: ActorId) -> Option<Transform> {
+        world_transform(self.world(), self.roster().body(actor)?)
     }
 
     /// What it holds goes with it.
     fn place(&mut self, actor: ActorId, at: Location) {
         let ground = self.ground();
-        for body in self.contents(actor).to_vec().into_iter().chain([actor]) {
-            let Some(transform) = self.transform_mut(body) else { continue };
+        for body in [actor].into_iter().chain(self.contents(actor).to_vec()) {
+            let Some((transform, space)) = self.transform_mut(body) else { continue };
             let mut to = ground.translation(at);
             if ground == Ground::Xy {
-                to.z = transform.translation.z;
+                to.z = space
+                    .map_or(transform.translation, |it| it.transform_point(transform.translation))
+                    .z;
             }
-            transform.map_unchanged(|it| &mut it.translation).set_if_neq(to);
+            // A parent that is scaled to nothing leaves no way to get there.
+            let to = space.map_or(to, |space| space.affine().inverse().transform_point3(to));
+            if to.is_finite() {
+                transform.map_unchanged(|it| &mut it.translation).set_if_neq(to);
+            }
         }
         self.refile(actor);
     }
@@ -104,12 +121,14 @@ impl<'w> WorldHost<'w> {
     /// In 2D a unit's `x` axis points the way, and in 3D its forward does.
     fn face(&mut self, actor: ActorId, direction: Location) -> Option<()> {
         let (ground, flat) = (self.ground(), Location::new(direction.x, direction.y).normalized());
-        let mut transform = self.transform_mut(actor)?;
+        let (mut transform, space) = self.transform_mut(actor)?;
         if let Some(direction) = flat.map(|flat| ground.translation(flat)) {
-            transform.rotation = match ground {
+            let rotation = match ground {
                 Ground::Xy => Quat::from_rotation_arc_2d(Vec2::X, direction.truncate()),
                 Ground::Xz => transform.looking_to(direction, Vec3::Y).rotation,
             };
+            transform.rotation =
+                space.map_or(rotation, |space| space.rotation().inverse() * rotation);
         }
         Some(())
     }
@@ -144,8 +163,14 @@ impl<'w> WorldHost<'w> {
 impl Host for WorldHost<'_> {
     fn position(&self, actor: ActorId) -> Option<Location> {
         let holder = self.stack(actor).and_then(|stack| stack.holder);
-        let transform = holder.and_then(|it| self.get::<Transform>(it)).or_else(|| self.get(actor));
-        Some(self.ground().location(transform?.translation))
+        let body = holder.filter(|&it| self.get::<Transform>(it).is_some()).unwrap_or(actor);
+        // With no place, nobody finds it, and it has no way to any task.
+        let transform = self.world_transform(body).filter(|_| !self.is_disabled(body))?;
+        Some(self.ground().location(transform.translation))
+    }
+
+    fn is_disabled(&self, actor: ActorId) -> bool {
+        self.get::<Disabled>(actor).is_some()
     }
 
     fn attribute(&self, actor: ActorId, attribute: AttributeIndex) -> Option<f64> {

@@ -46,6 +46,7 @@ mod asset;
 mod card;
 mod cells;
 mod distances;
+mod hierarchy;
 mod holdings;
 mod host;
 mod inputs;

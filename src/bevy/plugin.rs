@@ -1,9 +1,13 @@
 //! The plugin and its settings.
 
 use std::any::TypeId;
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
 
 use bevy_app::{App, FixedUpdate, Plugin, PreUpdate, RunFixedMainLoop, RunFixedMainLoopSystems};
-use bevy_asset::{Asset, AssetApp, AssetPath, AssetServer, AssetTrackingSystems, Handle};
+use bevy_asset::{
+    Asset, AssetApp, AssetPath, AssetServer, AssetServerMode, AssetTrackingSystems, Handle,
+};
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 
@@ -53,7 +57,7 @@ impl AdjutantPlugin {
 impl Plugin for AdjutantPlugin {
     fn build(&self, app: &mut App) {
         app.init_asset::<PackAsset>()
-            .register_asset_loader(PackLoader { icons: self.icons })
+            .register_asset_loader(PackLoader { icons: self.icons, extensions: &[] })
             .insert_resource(self.ground)
             .init_resource::<Roster>()
             .init_resource::<Inbox>()
@@ -80,9 +84,22 @@ impl Plugin for AdjutantPlugin {
 
     /// By now the loader of icons is there too.
     fn finish(&self, app: &mut App) {
-        let pack = app.world().resource::<AssetServer>().load(self.manifest.clone());
+        let server = app.world().resource::<AssetServer>().clone();
+        // The processor passes on only files whose extension some loader claims.
+        if server.mode() == AssetServerMode::Processed && !is_claimed(&server, RON[0]) {
+            server.register_loader(PackLoader { icons: self.icons, extensions: RON });
+        }
+        let pack = server.load(self.manifest.clone());
         app.insert_resource(Source { pack, seed: self.seed });
     }
+}
+
+const RON: &[&str] = &["ron"];
+
+/// The answer waits only for a loader that has been announced, which is a claim too.
+fn is_claimed(server: &AssetServer, extension: &str) -> bool {
+    let answer = pin!(server.get_asset_loader_with_extension(extension));
+    !matches!(answer.poll(&mut Context::from_waker(Waker::noop())), Poll::Ready(Err(_)))
 }
 
 /// What a run starts from.
@@ -100,7 +117,8 @@ pub struct AdjutantSystems;
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Ground {
-    /// As in a 2D game. `z` only sorts sprites, so distances pass over it and walking keeps it.
+    /// As in a 2D game. The editor's `y` runs down the screen and Bevy's up, so the tile `(3, 4)` is
+    /// at `(3, -4)`. `z` only sorts sprites, so distances pass over it and walking keeps it.
     #[default]
     Xy,
     /// As in a 3D game, with `y` for height.
@@ -112,7 +130,7 @@ impl Ground {
     pub fn location(self, translation: Vec3) -> Location {
         let [x, y, z] = translation.to_array().map(f64::from);
         match self {
-            Self::Xy => Location::new(x, y),
+            Self::Xy => Location::new(x, 0.0 - y),
             Self::Xz => Location { x, y: z, z: y },
         }
     }
@@ -121,7 +139,7 @@ impl Ground {
     pub fn translation(self, location: Location) -> Vec3 {
         let [x, y, height] = [location.x, location.y, location.z].map(|part| part as f32);
         match self {
-            Self::Xy => Vec3::new(x, y, 0.0),
+            Self::Xy => Vec3::new(x, 0.0 - y, 0.0),
             Self::Xz => Vec3::new(x, height, y),
         }
     }

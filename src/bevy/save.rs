@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec3};
 use bevy_transform::components::Transform;
@@ -10,11 +11,11 @@ use serde::{Deserialize, Serialize};
 use super::holdings::Holdings;
 use super::resource::Waiting;
 use super::tick::{self, Inbox};
-use super::{Actor, Adjutant, Attributes, Roster};
+use super::{Actor, Adjutant, Attributes, Ground, Roster};
 use crate::colony::Board;
-use crate::runtime::save::{read_state, write_state};
+use crate::runtime::save::{mirrored_runtime, read_state, write_state};
 use crate::runtime::validate::{Fault, ensure, ensure_room_to_count};
-use crate::{ActorId, RestoreError, Runtime};
+use crate::{ActorId, Host, Location, RestoreError, Runtime};
 
 const WHAT: &str = "Bevy game";
 
@@ -26,6 +27,9 @@ struct SavedGame {
     holdings: Holdings,
     actors: Vec<SavedActor>,
     actors_made: u64,
+    /// In format 1, a 2D game's locations had Bevy's own `y`.
+    #[serde(default)]
+    is_y_down: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -34,13 +38,15 @@ struct SavedActor {
     id: ActorId,
     kind: Option<String>,
     attributes: Vec<(Box<str>, f64)>,
-    /// The translation, the rotation and the scale.
+    /// The translation, the rotation and the scale, in the world.
     transform: Option<([f32; 3], [f32; 4], [f32; 3])>,
+    #[serde(default)]
+    is_disabled: bool,
 }
 
 impl Adjutant {
-    /// The run as text: the runtime, the board, running actions, and each actor's kind, `Transform`
-    /// and [`Attributes`]. Save the game's other components by their [`Roster::actor`] ids. Messages
+    /// The run as text: the runtime, the board, running actions, and each actor's kind, place in the
+    /// world and [`Attributes`]. Save the game's other components by their [`Roster::actor`] ids. Messages
     /// that wait for the next tick are no part of it.
     ///
     /// It gives `None` until the pack has loaded, and within a tick.
@@ -51,9 +57,10 @@ impl Adjutant {
                 id,
                 kind: runtime.kind_of(id).map(|kind| runtime.pack().kind_id(kind).to_owned()),
                 attributes: host.get::<Attributes>(id).map(|it| it.own.clone()).unwrap_or_default(),
-                transform: host.get::<Transform>(id).map(|it| {
+                transform: host.world_transform(id).map(|it| {
                     (it.translation.to_array(), it.rotation.to_array(), it.scale.to_array())
                 }),
+                is_disabled: host.is_disabled(id),
             });
             let saved = SavedGame {
                 runtime: runtime.save(),
@@ -61,6 +68,7 @@ impl Adjutant {
                 holdings: host.holdings.clone().into_owned(),
                 actors: actors.collect(),
                 actors_made: host.roster().count,
+                is_y_down: true,
             };
             write_state(WHAT, &saved)
         })
@@ -72,8 +80,14 @@ impl Adjutant {
     /// An error changes nothing. It gives `None` until the pack has loaded, and within a tick.
     pub fn restore(world: &mut World, saved: &str) -> Option<Result<(), RestoreError>> {
         let pack = Arc::clone(&world.get_resource::<Self>()?.asset.pack);
+        let ground = *world.resource::<Ground>();
         let read = || {
-            let saved: SavedGame = read_state(WHAT, saved)?;
+            let (text, mut saved) = (saved, read_state::<SavedGame>(WHAT, saved)?);
+            if !saved.is_y_down && ground == Ground::Xy {
+                saved = Location::read_mirrored(|| read_state(WHAT, text))?;
+                saved.runtime = mirrored_runtime(&saved.runtime)?;
+                saved.board = Board::mirrored(&saved.board)?;
+            }
             saved.validate().map_err(Fault::into_error)?;
             let (runtime, is_patched) = Runtime::revive(&saved.runtime, &pack)?;
             Ok((Board::restore(&runtime, &saved.board)?, runtime, is_patched, saved))
@@ -106,18 +120,24 @@ fn replace_actors(world: &mut World, actors: Vec<SavedActor>, actors_made: u64) 
     world.resource_mut::<Roster>().count = actors_made;
     roster.into_bodies().into_iter().for_each(|entity| _ = world.try_despawn(entity));
 
+    let disabled: Vec<ActorId> =
+        actors.iter().filter(|it| it.is_disabled).map(|it| it.id).collect();
     let runtime = &world.resource::<Adjutant>().runtime;
-    let bundles = actors.into_iter().map(|SavedActor { id, kind, attributes, transform }| {
-        let actor = Actor { kind, group: runtime.group_kind(id), joins: Vec::new(), count: 1 };
-        let defaults = Some((Arc::clone(runtime.pack()), runtime.kind_of(id)));
-        let transform = transform.map(|(translation, rotation, scale)| Transform {
-            translation: Vec3::from_array(translation),
-            rotation: Quat::from_array(rotation),
-            scale: Vec3::from_array(scale),
+    let bundles =
+        actors.into_iter().map(|SavedActor { id, kind, attributes, transform, .. }| {
+            let actor = Actor { kind, group: runtime.group_kind(id), joins: Vec::new(), count: 1 };
+            let defaults = Some((Arc::clone(runtime.pack()), runtime.kind_of(id)));
+            let transform = transform.map(|(translation, rotation, scale)| Transform {
+                translation: Vec3::from_array(translation),
+                rotation: Quat::from_array(rotation),
+                scale: Vec3::from_array(scale),
+            });
+            (id, (actor, Attributes { own: attributes, defaults, is_seen: true }), transform)
         });
-        (id, (actor, Attributes { own: attributes, defaults, is_seen: true }), transform)
-    });
     for (id, bundle, transform) in bundles.collect::<Vec<_>>() {
-        Roster::spawn(world, id, bundle, transform);
+        match disabled.contains(&id) {
+            true => Roster::spawn(world, id, (bundle, Disabled), transform),
+            false => Roster::spawn(world, id, bundle, transform),
+        }
     }
 }

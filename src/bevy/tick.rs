@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use bevy_asset::Assets;
+use bevy_asset::{AssetServer, Assets};
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_time::Time;
 
@@ -31,6 +32,7 @@ pub(super) fn follow_pack(world: &mut World) {
     let (asset, seed) = (asset.clone(), source.seed);
     if let Some(mut adjutant) = world.get_resource_mut::<Adjutant>() {
         adjutant.asset = asset.clone();
+        asset.reload_icons(world.resource::<AssetServer>());
         rebind(world, asset.pack);
     } else {
         world.insert_resource(Adjutant::new(asset, seed));
@@ -81,7 +83,14 @@ pub(super) fn run_ticks(world: &mut World) {
         let tick = Duration::from_secs(1) / adjutant.runtime().pack().ticks_per_second();
         let Some(left) = adjutant.owed.checked_sub(tick) else { return };
         adjutant.owed = left;
-        let inbox = std::mem::take(&mut *world.resource_mut::<Inbox>());
+        let mut inbox = std::mem::take(&mut *world.resource_mut::<Inbox>());
+        // An order to entities that are all switched off waits for one of them.
+        let is_off = |&entity: &Entity| world.get::<Disabled>(entity).is_some();
+        let waits = |give: &mut GiveOrder| {
+            !give.recipients.is_empty() && give.recipients.iter().all(is_off)
+        };
+        let waiting: Vec<GiveOrder> = inbox.orders.extract_if(.., waits).collect();
+        world.resource_mut::<Inbox>().orders = waiting;
         Adjutant::lend(world, |runtime, board, host| {
             inbox.deliver(runtime, board, host);
             board.tick(runtime, host);

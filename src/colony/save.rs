@@ -70,6 +70,11 @@ impl Board {
         write_state("board", &SavedBoard::of(self, runtime.now()))
     }
 
+    #[cfg(feature = "bevy_0_19")]
+    pub(crate) fn mirrored(saved: &str) -> Result<String, RestoreError> {
+        crate::runtime::save::mirrored::<SavedBoard<'_>>("board", saved)
+    }
+
     /// Goes on from what [`Self::save`] gave, beside a runtime that has just been restored. What a
     /// patched pack changes comes with the next [`Self::catch_up`].
     pub fn restore(runtime: &Runtime, saved: &str) -> Result<Self, RestoreError> {

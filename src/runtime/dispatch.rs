@@ -105,7 +105,8 @@ impl Runtime {
         let mut answers: OrderedMap<ActorId, Option<(ActorId, Obedience)>> = OrderedMap::default();
         for &recipient in &letter.to {
             let answer = self.ask_leader(host, recipient, &order);
-            for unit in self.units_of(&[recipient]) {
+            for unit in self.units_of(&[recipient]).into_iter().filter(|&it| !host.is_disabled(it))
+            {
                 answers.entry(unit).or_insert_with(|| answer.clone());
             }
         }

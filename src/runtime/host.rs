@@ -43,6 +43,12 @@ pub trait Host {
         true
     }
 
+    /// Whether the game has switched an actor off for now. It then takes no turn, its attributes do
+    /// not drift, and orders from trees and to groups pass it over.
+    fn is_disabled(&self, _actor: ActorId) -> bool {
+        false
+    }
+
     /// Whether no wall stands between two places. It answers `ClearLine`, and says whether an item
     /// is within reach.
     fn is_line_clear(&self, _from: Location, _to: Location) -> bool {

@@ -120,6 +120,9 @@ impl Runtime {
         work: impl FnOnce(&mut Unit, &mut Cx<'_>),
     ) {
         let (id, reported) = (turn.unit, self.world.events.len());
+        if host.is_disabled(id) {
+            return;
+        }
         let has_fallen = !self.world.round.fallen.is_empty()
             && !self.contains(id)
             && self.units.contains_key(&id)

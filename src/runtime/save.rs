@@ -20,6 +20,7 @@ use super::unit::Unit;
 use super::validate::{Fault, ensure};
 use super::world::World;
 use super::{ActorId, Event, Host, OrderedMap, Pack, Runtime, large_stack, pack_file};
+use crate::model::Location;
 
 /// Rises when an earlier version could not read what this one saves.
 const STATE_FORMAT: u32 = 2;
@@ -131,6 +132,21 @@ impl Runtime {
     }
 }
 
+/// Saved state with each location mirrored.
+#[cfg(feature = "bevy_0_19")]
+pub fn mirrored<T: Serialize + DeserializeOwned + Send + Sync>(
+    what: &'static str,
+    saved: &str,
+) -> Result<String, RestoreError> {
+    Location::read_mirrored(|| read_state::<T>(what, saved)).map(|state| write_state(what, &state))
+}
+
+/// Its pack is only text there, and stays as it is.
+#[cfg(feature = "bevy_0_19")]
+pub fn mirrored_runtime(saved: &str) -> Result<String, RestoreError> {
+    mirrored::<SavedRuntime<'_>>("runtime", saved)
+}
+
 fn not_found() -> io::Error {
     io::ErrorKind::NotFound.into()
 }
@@ -190,5 +206,6 @@ pub fn read_state<T: DeserializeOwned + Send>(
 
 fn read_deep<T: DeserializeOwned + Send>(text: &str) -> Option<ron::error::SpannedResult<T>> {
     let read = || ron::Options::default().with_recursion_limit(DEEPEST_STATE).from_str(text);
-    large_stack::run(read)
+    let is_mirrored = Location::is_read_mirrored();
+    large_stack::run(|| if is_mirrored { Location::read_mirrored(read) } else { read() })
 }

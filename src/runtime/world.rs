@@ -402,6 +402,9 @@ impl World {
     }
 
     fn drift(&mut self, pack: &Pack, host: &mut dyn Host, id: ActorId) {
+        if host.is_disabled(id) {
+            return;
+        }
         let frame = Frame::default();
         self.scratch.refuel(pack);
         for drift in self.facts.kind_of(id).iter().flat_map(|&kind| &pack.kinds[kind].drifts) {

@@ -10,6 +10,7 @@ use adjutant::bevy::{
 };
 use bevy_asset::io::Reader;
 use bevy_asset::{Asset, AssetApp, AssetLoadFailedEvent, AssetLoader, Assets, LoadContext};
+use bevy_asset::{AssetMode, AssetPlugin};
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_reflect::TypePath;
@@ -169,4 +170,53 @@ fn icons_load_with_the_pack() {
         [&b"png"[..], &file].concat()
     );
     assert!(game.adjutant().icon::<Picture>("nothing", IconState::Normal).is_none());
+}
+
+#[test]
+fn a_reload_brings_an_icon_that_the_watcher_has_missed() {
+    let assets = tempfile::TempDir::new().unwrap();
+    export(&sample("starter"), assets.path());
+    let mut game = Game::in_folder(
+        assets.path(),
+        false,
+        AdjutantPlugin::new("pack.ron").with_icons::<Picture>(),
+    );
+    game.0.init_asset::<Picture>().register_asset_loader(PictureLoader(["png"]));
+    let mut game = game.started();
+    let icon = game.adjutant().icon::<Picture>("attack", IconState::Normal).unwrap();
+    game.wait_until(|world| world.resource::<Assets<Picture>>().contains(&icon));
+    fs::write(assets.path().join("icons/attack.normal.png"), " new").unwrap();
+    game.world().resource::<bevy_asset::AssetServer>().reload("pack.ron");
+    game.wait_until(|world| {
+        world.resource::<Assets<Picture>>().get(&icon).unwrap().0 == b"png new"
+    });
+}
+
+#[test]
+fn a_pack_loads_through_the_asset_processor_also_beside_another_loader_of_ron() {
+    const META: &str = r#"(meta_format_version: "1.0", asset: Load(loader: "adjutant::PackLoader", settings: ()))"#;
+    for has_own_loader in [false, true] {
+        let folder = tempfile::TempDir::new().unwrap();
+        export(&sample("starter"), &folder.path().join("assets"));
+        let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+        let assets = AssetPlugin {
+            file_path: path("assets"),
+            processed_file_path: path("imported/Default"),
+            mode: AssetMode::Processed,
+            use_asset_processor_override: Some(true),
+            watch_for_changes_override: Some(false),
+            ..AssetPlugin::default()
+        };
+        let mut game = Game::with_assets(assets, AdjutantPlugin::new("pack.ron"));
+        let processor = game.world().resource::<bevy_asset::processor::AssetProcessor>();
+        let log = Box::new(bevy_asset::processor::FileTransactionLogFactory {
+            file_path: path("log").into(),
+        });
+        processor.data().set_log_factory(log).unwrap();
+        if has_own_loader {
+            game.0.init_asset::<Picture>().register_asset_loader(PictureLoader(["ron"]));
+            fs::write(path("assets/pack.ron.meta"), META).unwrap();
+        }
+        assert!(game.started().adjutant().runtime().pack().command("move").is_some());
+    }
 }

@@ -9,3 +9,4 @@ mod loading;
 mod orders;
 mod saving;
 mod support;
+mod world;

@@ -32,6 +32,10 @@ impl Game {
             watch_for_changes_override: Some(watches),
             ..AssetPlugin::default()
         };
+        Self::with_assets(assets, plugin)
+    }
+
+    pub fn with_assets(assets: AssetPlugin, plugin: AdjutantPlugin) -> Self {
         let mut app = App::new();
         app.add_plugins((TaskPoolPlugin::default(), TimePlugin, assets, plugin))
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO))
