@@ -11,6 +11,10 @@ use crate::runtime::{ActorId, TagIndex};
 /// About what looking at a site or a stack takes, in tiles of a flood.
 const LOOKING_COST: u64 = 2;
 
+/// With enough for so many sites like it, one is supplied without a look at the others. Those that
+/// are left half done are finished from that reserve, once the material runs that low.
+const PLENTY: u32 = 8;
+
 /// So many items of each tag.
 type Bill = Few<(TagIndex, u32)>;
 
@@ -25,6 +29,8 @@ pub(super) struct Rations<'s, 'a> {
     /// What it takes to finish those.
     promised: Bill,
     markets: Few<Market>,
+    /// Whether `begun` and `promised` have been worked out.
+    has_planned: bool,
 }
 
 /// What all the sites together want of one material.
@@ -40,27 +46,38 @@ struct Market {
 impl<'s, 'a> Rations<'s, 'a> {
     pub fn new(survey: &'s Survey<'a>, worker: ActorId) -> Self {
         let (counted, begun, promised, markets) = Default::default();
-        let mut rations = Self { survey, worker, counted, begun, promised, markets };
+        Self { survey, worker, counted, begun, promised, markets, has_planned: false }
+    }
+
+    /// Promises the free material to the begun sites that it is enough for.
+    fn plan(&mut self) {
+        let survey = self.survey;
         let is_begun = |task: &Task| {
             !survey.host.contents(task.object).is_empty()
                 || survey.reservations(task.object).next().is_some()
         };
-        let mut begun: Few<(Task, Bill)> = rations.bills(is_begun).collect();
+        let mut begun: Few<(Task, Bill)> = self.bills(is_begun).collect();
         let total = |bill: &Bill| bill.iter().map(|&(_, count)| u64::from(count)).sum::<u64>();
         begun.sort_unstable_by_key(|(task, bill)| (total(bill), task.id));
         for (task, bill) in begun {
-            let is_funded = rations.can_afford(&bill);
+            let is_funded = self.can_afford(&bill);
             if is_funded {
-                bill.iter().for_each(|&(tag, count)| add(&mut rations.promised, tag, count));
+                bill.iter().for_each(|&(tag, count)| add(&mut self.promised, tag, count));
             }
-            rations.begun.push((task, bill, is_funded));
+            self.begun.push((task, bill, is_funded));
         }
-        rations
     }
 
     /// Whether a site may have items with this tag now.
     pub fn allows(&mut self, task: Task, tag: TagIndex) -> bool {
-        if self.is_funded(task, &self.survey.outstanding(task)) {
+        let bill = self.survey.outstanding(task);
+        if bill.iter().all(|&(tag, count)| self.has_free(tag, count.saturating_mul(PLENTY))) {
+            return true;
+        }
+        if !std::mem::replace(&mut self.has_planned, true) {
+            self.plan();
+        }
+        if self.is_funded(task, &bill) {
             return true;
         }
         let Market { demand, first, has_funded_site, .. } = self.market(tag);

@@ -95,16 +95,16 @@ impl<'a> Eval<'a> {
     pub(super) fn stock(&self, tag: TagIndex) -> f64 {
         let facts = self.facts;
         // One that lacks what its default command requires, as the dead do, fetches nothing.
-        let is_worker = |&id: &ActorId| {
-            let kind = facts.actor(id).and_then(|it| it.kind).map(|it| &self.pack.kinds[it]);
+        let is_worker = |&(_, actor): &(&ActorId, &Actor)| {
+            let kind = actor.kind.filter(|_| !actor.is_gone).map(|it| &self.pack.kinds[it]);
             kind.filter(|kind| kind.is_worker).is_some_and(|kind| {
                 let tags =
                     kind.default_command.iter().flat_map(|&it| &self.pack.commands[it].rules.tags);
                 tags.filter(|(list, _)| *list == TagList::UnitHas)
-                    .all(|&(_, tag)| facts.has_tag(id, tag))
+                    .all(|&(_, tag)| actor.tags.has(tag))
             })
         };
-        let mut workers = facts.actors.keys().copied().filter(is_worker);
+        let mut workers = facts.actors.iter().filter(is_worker).map(|(&id, _)| id);
         // The first nearly always can, and listing the others allocates.
         let (first, others) = (workers.next(), LazyCell::new(|| workers.collect::<Vec<_>>()));
         let is_usable = |&item: &ActorId| {
@@ -120,7 +120,7 @@ impl<'a> Eval<'a> {
                 && !holder.is_some_and(is_site)
                 && (first.is_none_or(reaches) || others.iter().copied().any(reaches))
         };
-        let items = facts.actors.keys().copied().filter(|&item| facts.has_tag(item, tag));
+        let items = facts.actors.iter().filter(|(_, actor)| actor.tags.has(tag)).map(|(&id, _)| id);
         self.count_items(items.filter(is_usable), tag)
     }
 
