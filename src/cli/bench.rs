@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::colony::Record;
-use crate::project::{Checked, Folder, Project, check, export, samples};
+use crate::project::{Checked, Folder, Progress, Project, check, export, samples};
 use crate::runtime::Tick;
 use crate::sandbox::history::{DEFAULT_BUDGET_BYTES, History};
 use crate::sandbox::{Sandbox, Setup};
@@ -43,7 +43,7 @@ impl Opened {
 impl Sound {
     /// Gives the number of files.
     pub fn export(&self, out: &Path) -> Result<usize, Box<dyn Error>> {
-        Ok(export(&self.project, &self.checked, out)?)
+        Ok(export(&self.project, &self.checked, None, out, &Progress::default())?.files)
     }
 
     /// Sets a scenario up, with no history.

@@ -18,6 +18,7 @@ pub struct Arguments {
     /// The project's folder
     project: PathBuf,
     /// The scenario's id
+    #[arg(value_parser = super::id)]
     scenario: String,
     /// How many seeds each variant plays, counting up from the scenario's
     #[arg(long, value_name = "N", required_unless_present = "list")]
@@ -42,8 +43,8 @@ impl From<Error> for Failure {
 
 pub fn compare(arguments: Arguments) -> Result<(), Failure> {
     let Arguments { project, scenario, seeds, vary, csv, list } = arguments;
-    let (folder, _) = open_checked(&project)?;
-    scenarios::require(&folder, &scenario)?;
+    let (folder, checked) = open_checked(&project)?;
+    scenarios::require(&folder, &checked, &scenario)?;
     let project = folder.project();
     let Some(seeds) = seeds.filter(|_| !list) else {
         return Setting::all(project, &scenario)

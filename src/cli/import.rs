@@ -2,20 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Failure, moved_comments, report, save, say};
-use crate::project::Folder;
+use super::{Failure, report, say};
 use crate::project::import::{self, Imported, Options, Refusal, Walls};
+use crate::project::{Folder, Progress};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Unreal gameplay tags (.ini or .csv), a Tiled map (.tmx) or a Moving AI map (.map)
+    /// Unreal gameplay tags (.ini or .csv), a Tiled map (.tmx or .tmj) or a Moving AI map (.map)
     file: PathBuf,
     /// The project's folder
     #[arg(long, value_name = "PROJECT")]
     into: PathBuf,
-    /// The tile layer of a Tiled map whose tiles are walls, as NAME or GROUP/NAME
+    /// A layer of a Tiled map whose tiles or shapes are walls, as NAME or GROUP/NAME; may be repeated
     #[arg(long, value_name = "LAYER")]
-    walls: Option<String>,
+    walls: Vec<String>,
     /// Take no layer of a Tiled map for walls
     #[arg(long, conflicts_with = "walls")]
     no_walls: bool,
@@ -30,11 +30,15 @@ pub struct Arguments {
 pub fn import(arguments: Arguments) -> Result<(), Failure> {
     let Arguments { file, into, walls, no_walls, id, replace } = arguments;
     let mut folder = Folder::open(&into)?;
-    let walls = if no_walls { Walls::Nowhere } else { walls.map_or(Walls::Likely, Walls::Named) };
+    let walls = match (no_walls, walls.is_empty()) {
+        (true, _) => Walls::Nowhere,
+        (_, true) => Walls::AsMarked,
+        _ => Walls::Layers(walls),
+    };
     let options = Options { walls, id, may_replace: replace };
-    let Imported { project, mut report, problems, .. } =
+    let Imported { project, report, problems, .. } =
         import::import(folder.project(), &file, &options).map_err(|why| failure(&file, why))?;
-    save(&mut folder, project)?.iter().for_each(|source| report.remark(moved_comments(source)));
+    folder.save_with(&project, &Progress::default())?;
 
     say(format_args!("Imported {} into {}", file.display(), folder.root().display()))?;
     for (heading, lines) in report.parts() {
@@ -47,7 +51,7 @@ pub fn import(arguments: Arguments) -> Result<(), Failure> {
 fn failure(file: &Path, refusal: Refusal) -> Failure {
     let fix = match refusal {
         Refusal::Flawed(..) => return Failure::Other(refusal.to_string()),
-        Refusal::WhichWalls { .. } => "Choose one with --walls LAYER, or none with --no-walls",
+        Refusal::WhichWalls { .. } => "Choose each with --walls LAYER, or none with --no-walls",
         Refusal::BadId { .. } => "Give another with --id ID",
         Refusal::Taken { .. } => "Keep both with --id ID, or allow it with --replace",
     };

@@ -17,9 +17,8 @@ use clap::builder::PossibleValuesParser;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::model::Source;
-use crate::project::ron_text::Tokens;
-use crate::project::{self, Checked, Folder, Progress, Project, samples};
+use crate::model::{Problem, counted};
+use crate::project::{self, Checked, Folder, Progress, composed, samples};
 
 /// Design the commands that game units obey, watch them run, and export them to a game.
 #[derive(Parser)]
@@ -72,6 +71,7 @@ enum Call {
         /// The project's folder
         project: PathBuf,
         /// The scenario's id
+        #[arg(value_parser = id)]
         scenario: String,
         /// Use this seed in place of the scenario's
         #[arg(long, value_name = "N")]
@@ -85,6 +85,7 @@ enum Call {
         /// The project's folder
         project: PathBuf,
         /// The scenario's id
+        #[arg(value_parser = id)]
         scenario: Option<String>,
         /// Replace the expectations that fail with what the run shows now
         #[arg(long)]
@@ -178,45 +179,51 @@ fn new(dir: &Path, sample: Option<&str>) -> Result<(), Failure> {
 }
 
 fn check(project: &Path) -> Result<(), Failure> {
-    let (folder, checked) = open_checked(project)?;
+    let folder = Folder::open(project)?;
+    let checked = project::check(folder.project(), None);
+    report::print(&folder, &checked.problems);
+    if checked.has_errors() {
+        return Err(has(&folder, &checked.problems));
+    }
     say(format_args!("{}: {}", folder.root().display(), report::tally(&checked.problems)))
 }
 
 fn export(project: &Path, out: &Path) -> Result<(), Failure> {
     let (folder, checked) = open_checked(project)?;
-    let files = project::export(folder.project(), &checked, out)?;
-    say(format_args!("Exported {files} files to {}", out.display()))
+    let home = Some(folder.root());
+    let exported = project::export(folder.project(), &checked, home, out, &Progress::default())?;
+    say(format_args!("Exported {} files to {}", exported.files, out.display()))?;
+    exported.remark.iter().try_for_each(|remark| say(format_args!("{remark}.")))?;
+    match checked.problems.iter().filter(|problem| problem.is_error()).count() {
+        0 => Ok(()),
+        errors => say(format_args!(
+            "The scenarios and maps, which are no part of it, have {}: see `adjutant check`.",
+            counted(errors, "error")
+        )),
+    }
 }
 
-/// Opens a project and prints its problems. Errors end the call.
+/// Opens a project and prints its warnings. Errors end the call, unless they are all in scenarios
+/// and maps: those are left to whoever plays them.
 fn open_checked(project: &Path) -> Result<(Folder, Checked), Failure> {
     let folder = Folder::open(project)?;
     let checked = project::check(folder.project(), None);
-    report::print(&folder, &checked.problems);
-    if checked.has_errors() {
-        return Err(Failure::Other(format!(
-            "{} has {}",
-            folder.root().display(),
-            report::tally(&checked.problems)
-        )));
+    if checked.pack_errors().next().is_some() {
+        report::print(&folder, &checked.problems);
+        return Err(has(&folder, &checked.problems));
     }
+    let first_warning = checked.problems.partition_point(Problem::is_error);
+    report::print(&folder, &checked.problems[first_warning..]);
     Ok((folder, checked))
 }
 
-/// Saves an edited project, and gives the files whose comments have moved to their top, since
-/// nobody is there to ask whether those may go.
-fn save(folder: &mut Folder, mut project: Project) -> Result<Vec<Source>, Failure> {
-    let commented = folder.comments_at_risk(&project);
-    for source in &commented {
-        let comments = Tokens::new(folder.text(source)).all_comments();
-        project.comments.insert(source.clone(), comments.into());
-    }
-    folder.save_with(&project, &Progress::default())?;
-    Ok(commented)
+fn has(folder: &Folder, problems: &[Problem]) -> Failure {
+    Failure::Other(format!("{} has {}", folder.root().display(), report::tally(problems)))
 }
 
-fn moved_comments(source: &Source) -> String {
-    format!("The comments in {} have moved to its top.", source.path())
+/// A shell completes an id from the name of its file, which may be decomposed.
+fn id(typed: &str) -> Result<String, std::convert::Infallible> {
+    Ok(composed(typed))
 }
 
 /// Prints a line. A reader that has stopped listening, as `head` does, is no failure.

@@ -21,8 +21,9 @@ pub fn print(folder: &Folder, problems: &[Problem]) {
     let renderer = if has_color { Renderer::styled() } else { Renderer::plain() };
     for of_one_file in problems.chunk_by(|a, b| a.place.source == b.place.source) {
         let source = &of_one_file[0].place.source;
-        let (text, path) = (folder.text(source), folder.root().join(source.path()));
-        _ = out.write_all(of_file(&renderer, &path, text, of_one_file).as_bytes());
+        let (text, path) =
+            (folder.text(source), folder.root().join(folder.project().path_of(source)));
+        _ = out.write_all(of_file(&renderer, &path, &text, of_one_file).as_bytes());
     }
 }
 

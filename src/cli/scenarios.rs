@@ -1,14 +1,14 @@
 //! The subcommands that play scenarios.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Failure, moved_comments, open_checked, report, save, say, unless_pipe_closed};
+use super::{Failure, has, open_checked, report, say, unless_pipe_closed};
 use crate::colony::{ClaimChange, Record};
-use crate::model::{AssetKind, Problem, counted, suggest};
+use crate::model::{AssetKind, Problem, Source, counted, suggest};
 use crate::project::{Checked, Folder, Progress};
 use crate::runtime::{Event, EventKind, OrderChange, Outcome};
 use crate::sandbox::{Sandbox, Setup};
@@ -86,53 +86,92 @@ fn tally_of(record: &Record) -> &'static str {
     }
 }
 
+/// What testing some scenarios came to.
+#[derive(Default)]
+struct Tally {
+    passed: usize,
+    failed: usize,
+    /// Those with errors, which cannot run.
+    broken: usize,
+    expectations: usize,
+}
+
 pub fn test(project: &Path, only: Option<&str>) -> Result<(), Failure> {
     let (folder, checked) = open_checked(project)?;
-    let scenarios = only.map_or_else(|| folder.project().ids(AssetKind::Scenario), |id| vec![id]);
-    let mut failed = 0;
-    for id in &scenarios {
-        let mut sandbox = set_up(&folder, &checked, id, None)?.start();
-        play(&mut sandbox, |_, _| Ok(()))?;
-        let (failures, checks) =
-            (failures(&sandbox), counted(sandbox.verdicts.len(), "expectation"));
-        match failures.len() {
-            0 => say(format_args!("ok      {id} ({checks})"))?,
-            count => say(format_args!("FAILED  {id} ({count} of {checks})"))?,
-        }
-        report::print(&folder, &failures);
-        failed += usize::from(!failures.is_empty());
-    }
-    say(format_args!("{} passed, {failed} failed", scenarios.len() - failed))?;
+    let tally = test_each(&folder, &checked, only, |id, _, failures, checks| {
+        say(format_args!("FAILED  {id} ({} of {checks})", failures.len()))?;
+        report::print(&folder, failures);
+        Ok(())
+    })?;
+    let failed = tally.failed + tally.broken;
+    say(format_args!("{} passed, {failed} failed", tally.passed))?;
     if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
 }
 
 /// Has each scenario that fails expect what happens now. Those that pass are not touched.
 pub fn update(project: &Path, only: Option<&str>) -> Result<(), Failure> {
     let (mut folder, checked) = open_checked(project)?;
-    let scenarios = only.map_or_else(|| folder.project().ids(AssetKind::Scenario), |id| vec![id]);
-    let (mut edited, mut updated, count) = (folder.project().clone(), 0, scenarios.len());
-    for id in scenarios {
-        let setup = set_up(&folder, &checked, id, None)?;
+    let mut edited = folder.project().clone();
+    let tally = test_each(&folder, &checked, only, |id, setup, failures, checks| {
+        let mut scenario = setup.scenario();
+        let (gone, kept) = (failures.len(), scenario.expect.len().saturating_sub(failures.len()));
+        scenario.expect = setup.whole_run().as_test(&Progress::default())?.scenario.expect;
+        let added = scenario.expect.len().saturating_sub(kept);
+        say(format_args!("updated {id} ({gone} of {checks} dropped, {added} added)"))?;
+        edited.scenarios.insert(id.into(), Arc::new(scenario));
+        failures.iter().try_for_each(|failure| say(format_args!("        {}", failure.message)))
+    })?;
+    if tally.failed > 0 {
+        folder.save_with(&edited, &Progress::default())?;
+    }
+    let broken =
+        if tally.broken > 0 { format!(", {} failed", tally.broken) } else { String::new() };
+    say(format_args!("{} passed, {} updated{broken}", tally.passed, tally.failed))?;
+    if tally.broken == 0 { Ok(()) } else { Err(Failure::Reported) }
+}
+
+/// `on_failure` gets a scenario's id, what failed, and how many expectations it has, in words.
+fn test_each(
+    folder: &Folder,
+    checked: &Checked,
+    only: Option<&str>,
+    mut on_failure: impl FnMut(&str, Setup, &[Problem], &str) -> Result<(), Failure>,
+) -> Result<Tally, Failure> {
+    let unreadable = folder.project().unreadable().filter_map(|source| match source {
+        Source::Asset(asset) if asset.kind == AssetKind::Scenario => Some(asset.id.as_str()),
+        _ => None,
+    });
+    let all = folder.project().ids(AssetKind::Scenario).into_iter().chain(unreadable);
+    let ids: BTreeSet<&str> = only.map_or_else(|| all.collect(), |id| [id].into());
+    let mut tally = Tally::default();
+    for &id in &ids {
+        let errors = Vec::from_iter(checked.scenario_errors(id).into_iter().cloned());
+        if !errors.is_empty() {
+            say(format_args!("FAILED  {id} (it cannot run: {})", report::tally(&errors)))?;
+            report::print(folder, &errors);
+            tally.broken += 1;
+            continue;
+        }
+        let setup = set_up(folder, checked, id, None)?;
         let mut sandbox = setup.start();
         play(&mut sandbox, |_, _| Ok(()))?;
         let (failures, checks) =
             (failures(&sandbox), counted(sandbox.verdicts.len(), "expectation"));
+        tally.expectations += sandbox.verdicts.len();
         if failures.is_empty() {
             say(format_args!("ok      {id} ({checks})"))?;
-            continue;
+            tally.passed += 1;
+        } else {
+            on_failure(id, setup, &failures, &checks)?;
+            tally.failed += 1;
         }
-        let mut scenario = setup.scenario();
-        scenario.expect = setup.whole_run().as_test(&Progress::default())?.scenario.expect;
-        let (gone, now) = (failures.len(), scenario.expect.len());
-        say(format_args!("updated {id} ({gone} of {checks} replaced, {now} now)"))?;
-        failures.iter().try_for_each(|failure| say(format_args!("        {}", failure.message)))?;
-        edited.scenarios.insert(id.into(), Arc::new(scenario));
-        updated += 1;
     }
-    if updated > 0 {
-        save(&mut folder, edited)?.iter().try_for_each(|source| say(moved_comments(source)))?;
+    if ids.is_empty() {
+        say("Nothing to test: the project has no scenarios.")?;
+    } else if tally.expectations + tally.broken == 0 {
+        say("Nothing to test: there are no expectations. Add some under `expect` in a scenario.")?;
     }
-    say(format_args!("{} passed, {updated} updated", count - updated))
+    Ok(tally)
 }
 
 fn set_up(
@@ -141,13 +180,18 @@ fn set_up(
     id: &str,
     seed: Option<u64>,
 ) -> Result<Setup, Failure> {
-    require(folder, id)?;
+    require(folder, checked, id)?;
     let (project, pack) = (folder.project().clone(), Arc::clone(&checked.pack));
     Ok(Setup { project, pack, scenario: id.into(), seed })
 }
 
-/// Fails unless the project has this scenario.
-pub fn require(folder: &Folder, id: &str) -> Result<(), Failure> {
+/// Fails unless the project has this scenario, and it can run.
+pub fn require(folder: &Folder, checked: &Checked, id: &str) -> Result<(), Failure> {
+    let errors = Vec::from_iter(checked.scenario_errors(id).into_iter().cloned());
+    if !errors.is_empty() {
+        report::print(folder, &errors);
+        return Err(has(folder, &errors));
+    }
     let project = folder.project();
     if project.scenarios.contains_key(id) {
         return Ok(());

@@ -12,7 +12,7 @@ use super::recovery::{self, Recovery};
 use super::remembered::{Remembered, SCALES, View};
 use super::shell::{self, Dialog, Dock, Leaving, Next, PathPurpose};
 use super::watcher::Watcher;
-use super::workspace::{Request, UiAction, Workspace};
+use super::workspace::{FolderTask, Prompt, Request, UiAction, Workspace};
 use super::{debugger, fonts, ime, theme};
 use crate::model::{AssetKind, IconState};
 use crate::project::{Folder, Project, import, samples};
@@ -234,6 +234,9 @@ impl Editor {
             (NewCommand, _) => Dialog::new_asset(AssetKind::Command),
             (DeriveCommand, Some(asset)) => Dialog::derive(&asset),
             (RenameAsset, Some(asset)) => Dialog::Rename(asset.clone(), asset.id),
+            (MoveAsset, Some(asset)) => {
+                Dialog::of(Prompt::Folder(FolderTask::Move(asset)), workspace)
+            }
             (DeleteAsset, Some(asset)) => {
                 let uses = workspace.document.uses().of(&asset).cloned().collect();
                 Dialog::Delete(asset, uses)

@@ -9,8 +9,8 @@ const STRONG: &str = "strong";
 /// Inter has glyphs of its own where the icons are, so they need a family apart.
 const ICONS: &str = "icons";
 
-/// One of each group is loaded, since no single system font need cover all three scripts.
-const FALLBACKS: [&[&str]; 3] = [
+/// One of each group is loaded, since no single system font need cover all the scripts.
+const FALLBACKS: &[&[&str]] = &[
     &[
         "Noto Sans CJK SC",
         "Source Han Sans SC",
@@ -23,6 +23,12 @@ const FALLBACKS: [&[&str]; 3] = [
     ],
     &["Yu Gothic", "Hiragino Sans", "IPAGothic"],
     &["Malgun Gothic", "Apple SD Gothic Neo", "NanumGothic"],
+    &["Noto Sans Arabic", "Noto Naskh Arabic", "Segoe UI", "Geeza Pro", "DejaVu Sans"],
+    &["Noto Sans Hebrew", "Arial Hebrew", "Arial", "DejaVu Sans"],
+    &["Noto Sans Thai", "Leelawadee UI", "Thonburi", "Loma", "Garuda", "Tahoma"],
+    &["Noto Sans Devanagari", "Nirmala UI", "Kohinoor Devanagari", "Lohit Devanagari"],
+    &["Noto Sans Bengali", "Kohinoor Bangla", "Lohit Bengali"],
+    &["Noto Sans Tamil", "Tamil Sangam MN", "Lohit Tamil"],
 ];
 
 pub fn strong(size: f32) -> FontId {
@@ -61,7 +67,7 @@ pub fn are_ready(ctx: &egui::Context) -> bool {
     ctx.fonts(|fonts| fonts.families().contains(&icons(0.0).family))
 }
 
-/// Looks for Chinese, Japanese and Korean fonts, without holding up the window.
+/// Looks for fonts for the scripts that Inter lacks, without holding up the window.
 pub fn add_system_fallbacks(ctx: &egui::Context) {
     let ctx = ctx.clone();
     std::thread::spawn(move || {

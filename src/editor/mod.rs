@@ -49,9 +49,15 @@ pub(crate) fn show_window(folder: Option<&Path>) -> Result<(), String> {
         let (width, height) = icon.dimensions();
         viewport = viewport.with_icon(egui::IconData { rgba: icon.into_raw(), width, height });
     }
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let state = state_folder();
+    let options = eframe::NativeOptions {
+        viewport,
+        persistence_path: state.as_ref().map(|folder| folder.join("window.ron")),
+        event_loop_builder: Some(Box::new(leave_quitting_to_the_editor)),
+        ..Default::default()
+    };
     let create: eframe::AppCreator<'_> = Box::new(|creation| {
-        let editor = Editor::start(&creation.egui_ctx, folder, state_folder().as_deref());
+        let editor = Editor::start(&creation.egui_ctx, folder, state.as_deref());
         fonts::add_system_fallbacks(&creation.egui_ctx);
         Ok(Box::new(editor))
     });
@@ -70,6 +76,22 @@ pub(crate) fn show_window(folder: Option<&Path>) -> Result<(), String> {
     outcome
 }
 
+/// The menu that winit gives a macOS app ends the process on Cmd+Q, with no question asked. Without
+/// it, the keys reach the editor's own Quit.
+fn leave_quitting_to_the_editor(_builder: &mut eframe::EventLoopBuilder<eframe::UserEvent>) {
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(_builder, false);
+}
+
+/// Winit takes no dropped files on Wayland, which it prefers to X11 where there are both.
+fn takes_dropped_files() -> bool {
+    !is_set("WAYLAND_DISPLAY") && !is_set("WAYLAND_SOCKET")
+}
+
+fn is_set(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|value| !value.is_empty())
+}
+
 /// Where this user's recovery files and remembered settings are.
 fn state_folder() -> Option<PathBuf> {
     let chosen = std::env::var_os("ADJUTANT_STATE_DIR").filter(|path| !path.is_empty());
@@ -80,7 +102,6 @@ fn state_folder() -> Option<PathBuf> {
 }
 
 fn has_display() -> bool {
-    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     cfg!(any(windows, target_os = "macos"))
         || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
 }

@@ -153,7 +153,7 @@ fn changes_content(old: &Project, new: &Project) -> bool {
     new.changes_from(old).iter().any(|source| match source {
         Source::Asset(asset) => !matches!(asset.kind, AssetKind::Map | AssetKind::Scenario),
         Source::Settings | Source::Tags => true,
-        Source::Layout(_) => false,
+        Source::Layout(_) | Source::Stray(_) => false,
     })
 }
 

@@ -140,7 +140,7 @@ impl Slot {
         let unfinished = self.lock_path.with_extension(UNFINISHED);
         let mut file = File::create(&unfinished)?;
         snapshot.write(&mut file)?;
-        file.sync_all()?;
+        crate::project::disk::sync(&file)?;
         fs::rename(unfinished, self.lock_path.with_extension(EDITS))
     }
 

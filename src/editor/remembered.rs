@@ -11,6 +11,8 @@ use super::dock_layout::{Arrangement, DockLayout};
 use super::preview::{Breakpoint, Preview};
 
 pub const SCALES: RangeInclusive<f32> = 0.6..=2.0;
+use crate::project::disk;
+
 const FILE: &str = "state.json";
 const FORMAT: u32 = 1;
 const RECENT: usize = 8;
@@ -138,12 +140,18 @@ impl Remembered {
 
 /// The one path of a project's folder, if it is Unicode, which is all that JSON holds.
 fn storable(root: &Path) -> Option<PathBuf> {
-    root.canonicalize().ok().filter(|root| root.to_str().is_some())
+    disk::real_path(root).ok().filter(|root| root.to_str().is_some())
 }
 
 fn read(file: &Path) -> Option<State> {
     let bytes = file.is_file().then(|| std::fs::read(file).ok())??;
-    serde_json::from_slice(&bytes).ok().filter(|state: &State| state.format == FORMAT)
+    let mut state = serde_json::from_slice(&bytes).ok().filter(|it: &State| it.format == FORMAT)?;
+    // The first release stored Windows paths with their prefix.
+    let plain = disk::without_verbatim_prefix;
+    state.recent = state.recent.into_iter().map(plain).collect();
+    state.exports = state.exports.into_iter().map(|(root, it)| (plain(root), it)).collect();
+    state.breakpoints = state.breakpoints.into_iter().map(|(root, it)| (plain(root), it)).collect();
+    Some(state)
 }
 
 fn write(file: &Path, state: &State) -> io::Result<()> {

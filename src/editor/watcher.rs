@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use super::document::{Document, Revision};
-use crate::project::{Error, Folder, Progress};
+use crate::project::{Error, Folder, Progress, disk};
 
 /// The folder is read once it has been quiet this long, so that files are seldom half written.
 const QUIET: Duration = Duration::from_millis(200);
@@ -15,6 +15,9 @@ const QUIET: Duration = Duration::from_millis(200);
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 /// How often a folder is read that is gone, or that the system cannot watch.
 const POLL: Duration = Duration::from_secs(1);
+/// How often a watched folder is read all the same. On Windows, a burst of changes that overflows
+/// the watch is lost with no sign.
+const RECHECK: Duration = if cfg!(windows) { Duration::from_secs(5) } else { Duration::MAX };
 
 pub type Scan = Result<Folder, Error>;
 
@@ -39,7 +42,7 @@ impl Watcher {
         let ((sender, messages), (reports, scans)) = (mpsc::channel(), mpsc::channel());
         let (known, events, ctx) = (folder.clone(), sender.clone(), ctx.clone());
         super::thread::spawn(move || {
-            run(known, &messages, &events, |version, scan| {
+            run(known, &messages, &events, RECHECK, |version, scan| {
                 _ = reports.send((version, scan));
                 ctx.request_repaint();
             });
@@ -84,6 +87,7 @@ fn run(
     mut known: Folder,
     messages: &Receiver<Message>,
     events: &Sender<Message>,
+    recheck: Duration,
     report: impl Fn(u64, Scan),
 ) {
     let mut watch: Option<(RecommendedWatcher, FolderIdentity)> = None;
@@ -108,7 +112,7 @@ fn run(
         watch = watch.filter(|_| error.is_none());
         (has_differed, last_error) = (differs, error);
 
-        let mut wait = if watch.is_some() { Duration::MAX } else { POLL };
+        let mut wait = if watch.is_some() { recheck } else { POLL };
         let mut first: Option<Instant> = None;
         while first.is_none_or(|first| first.elapsed() < LONGEST_WAIT) {
             match messages.recv_timeout(wait) {
@@ -130,7 +134,7 @@ fn identity_of(root: &Path) -> FolderIdentity {
 }
 
 fn subscribe(root: &Path, events: Sender<Message>) -> Option<RecommendedWatcher> {
-    let root = root.canonicalize().ok()?;
+    let root = disk::real_path(root).ok()?;
     let watched = root.clone();
     // Such as `.git`, and the files that a save stages.
     let is_hidden = move |path: &PathBuf| {
@@ -158,6 +162,30 @@ mod tests {
     use std::fs;
 
     use super::*;
+
+    #[test]
+    fn a_change_that_the_system_never_tells_of_is_found_by_looking_again() {
+        let project = tempfile::tempdir().unwrap();
+        fs::write(project.path().join("project.ron"), "Project(format: 1)").unwrap();
+        let folder = Folder::open(project.path()).unwrap();
+        let ((stop, messages), (unheard, _), (reports, scans)) =
+            (mpsc::channel(), mpsc::channel(), mpsc::channel());
+        let watcher = std::thread::spawn(move || {
+            run(folder, &messages, &unheard, QUIET / 10, |_, scan| _ = reports.send(scan));
+        });
+        for count in 1..=2 {
+            fs::write(
+                project.path().join("tags.ron"),
+                format!("[{}]", r#"(name: "A"),"#.repeat(count)),
+            )
+            .unwrap();
+            let scans =
+                std::iter::repeat_with(|| scans.recv_timeout(Duration::from_secs(60)).unwrap());
+            scans.flatten().find(|scan| scan.project().tags.len() == count).unwrap();
+        }
+        drop(stop);
+        watcher.join().unwrap();
+    }
 
     #[test]
     fn a_link_out_of_the_project_is_not_watched() {

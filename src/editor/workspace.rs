@@ -2,17 +2,19 @@
 
 mod actions;
 mod exporting;
+mod folders;
 mod outside;
 mod pick;
 mod tree_change;
 
 pub use actions::UiAction;
 pub use exporting::Exporting;
+pub use folders::FolderTask;
 pub use outside::{Loss, Outside};
 pub use pick::{Pick, Picked};
 pub use tree_change::{Change, Clip, NewNode, NodeType};
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::document::Document;
@@ -26,7 +28,7 @@ use crate::model::{
 use super::dock_layout::Pane;
 use super::finding::Finding;
 use super::tester::Tester;
-use crate::project::Decree;
+use crate::project::{AssetFolder, Decree};
 
 pub struct Workspace {
     pub document: Document,
@@ -38,6 +40,8 @@ pub struct Workspace {
     /// What other programs have done to the project's folder.
     pub outside: Outside,
     pub exporting: Exporting,
+    /// Those that were made here, and may have nothing in them yet.
+    pub new_folders: BTreeSet<AssetFolder>,
     /// What panels have asked of the shell during this frame.
     pub requests: Vec<Request>,
 }
@@ -77,6 +81,8 @@ pub enum Request {
 /// A dialog that a panel can have the shell open.
 pub enum Prompt {
     NewAsset(AssetKind),
+    NewAssetIn(AssetFolder),
+    Folder(FolderTask),
     IconFile(CommandId, IconState),
     /// With what to write.
     CsvFile(Vec<u8>),
@@ -114,6 +120,7 @@ impl Workspace {
             tester: Tester::default(),
             outside: Outside::default(),
             exporting: Exporting::default(),
+            new_folders: BTreeSet::new(),
             requests: Vec::new(),
         };
         workspace.open(

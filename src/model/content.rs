@@ -1,5 +1,6 @@
 //! The part of a project that a game runs.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{
@@ -17,7 +18,12 @@ pub struct Content {
     pub kinds: Assets<KindId, ActorKind>,
     pub task_types: Assets<TaskTypeId, TaskType>,
     pub actions: Assets<ActionId, Action>,
+    pub text_keys: Arc<TextKeys>,
 }
+
+/// The keys of the texts that have moved within their list since they were first exported, or
+/// were added to it later: by the list, and by their position in it from 1.
+pub type TextKeys = BTreeMap<String, BTreeMap<usize, String>>;
 
 /// The built-in action with this id, or else the declared one.
 pub fn find_action<'a>(declared: &'a Assets<ActionId, Action>, id: &str) -> Option<&'a Action> {

@@ -10,16 +10,19 @@ pub enum Source {
     Asset(AssetRef),
     /// The node positions of a tree.
     Layout(super::TreeId),
+    /// A file that looks like an asset but is not read, by its path.
+    Stray(String),
 }
 
 impl Source {
-    /// From the project's folder, with `/` on every system.
+    /// Its path in a pack, and in a project that has not moved it.
     pub fn path(&self) -> String {
         match self {
             Self::Settings => "project.ron".to_owned(),
             Self::Tags => "tags.ron".to_owned(),
             Self::Asset(asset) => format!("{}/{}.ron", asset.kind.folder(), asset.id),
             Self::Layout(tree) => format!("trees/{tree}.layout.ron"),
+            Self::Stray(path) => path.clone(),
         }
     }
 }

@@ -1,8 +1,10 @@
 //! A whole project, as one value that is cheap to clone.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::original::Original;
+use super::paths::{composed, folded};
 use crate::model::{
     Action, ActionId, ActorKind, AssetKind, AssetRef, Assets, Choice, Command, CommandId, KindId,
     Layout, Map, MapId, Problem, Scenario, ScenarioId, Settings, Source, TagDeclaration, TaskType,
@@ -10,7 +12,7 @@ use crate::model::{
 };
 
 /// Everything in a project's folder. A clone shares every asset until one is changed.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Project {
     pub settings: Arc<Settings>,
     pub tags: Arc<Vec<TagDeclaration>>,
@@ -24,10 +26,18 @@ pub struct Project {
     pub layouts: Assets<TreeId, Layout>,
     /// The icon files that commands name, by their path from the project's folder.
     pub icon_files: Assets<String, super::icons::IconFile>,
-    /// The comment that each file starts with.
-    pub comments: BTreeMap<Source, Arc<str>>,
-    /// The files that could not be read, and why.
+    /// Where each file was found, or has been moved to.
+    pub(super) paths: Assets<Source, String>,
+    pub(super) originals: Assets<Source, Original>,
+    /// The files that could not be read or are not, and why.
     pub broken: BTreeMap<Source, Problem>,
+}
+
+/// How a file is spelled does not count.
+impl PartialEq for Project {
+    fn eq(&self, other: &Self) -> bool {
+        self.changed_files(other).is_empty() && self.broken == other.broken
+    }
 }
 
 /// Runs the same code on the assets of a kind that is known only at run time.
@@ -69,14 +79,33 @@ impl Project {
         [Source::Settings, Source::Tags].into_iter().chain(assets).chain(layouts).collect()
     }
 
-    /// Whether a file would differ between the two projects, or is in only one.
+    /// The files that are the project's, but could not be read.
+    pub fn unreadable(&self) -> impl Iterator<Item = &Source> {
+        self.broken.keys().filter(|source| !matches!(source, Source::Stray(_)))
+    }
+
+    /// Whether a file would differ between the two projects, has moved, or is in only one.
     pub fn differs(&self, other: &Self, source: &Source) -> bool {
+        self.value_differs(other, source) || self.has_moved(other, source)
+    }
+
+    fn has_moved(&self, other: &Self, source: &Source) -> bool {
+        let is_held = match source {
+            Source::Settings | Source::Tags | Source::Stray(_) => false,
+            Source::Layout(tree) => self.layouts.contains_key(tree),
+            Source::Asset(asset) => self.contains(asset),
+        };
+        is_held && self.path_of(source) != other.path_of(source)
+    }
+
+    fn value_differs(&self, other: &Self, source: &Source) -> bool {
         fn differ<T: PartialEq>(ours: Option<&Arc<T>>, theirs: Option<&Arc<T>>) -> bool {
             !ours.zip(theirs).is_some_and(|(a, b)| Arc::ptr_eq(a, b)) && ours != theirs
         }
         match source {
             Source::Settings => differ(Some(&self.settings), Some(&other.settings)),
             Source::Tags => differ(Some(&self.tags), Some(&other.tags)),
+            Source::Stray(_) => false,
             Source::Layout(tree) => differ(self.layouts.get(tree), other.layouts.get(tree)),
             Source::Asset(AssetRef { kind, id }) => {
                 with_assets!(kind, ours = self, theirs = other => {
@@ -99,6 +128,17 @@ impl Project {
         sources.extend(
             self.layouts.changes_from(&earlier.layouts).into_iter().cloned().map(Source::Layout),
         );
+        let mut placed =
+            self.paths.unshared_with(&earlier.paths).into_iter().cloned().collect::<BTreeSet<_>>();
+        // A layout with no path of its own follows its tree.
+        placed.extend(Vec::from_iter(placed.iter().filter_map(|source| match source {
+            Source::Asset(tree) if tree.kind == AssetKind::Tree => {
+                Some(Source::Layout(tree.id.as_str().into()))
+            }
+            _ => None,
+        })));
+        placed.retain(|it| self.has_moved(earlier, it) && !self.value_differs(earlier, it));
+        sources.extend(placed);
         sources
     }
 
@@ -138,8 +178,8 @@ impl Project {
         });
         let mut others =
             self.ids(kind).into_iter().chain(broken).filter(|&other| Some(other) != own);
-        let folded = id.to_lowercase();
-        let is_taken = others.any(|other| other.to_lowercase() == folded);
+        let wanted = folded(id);
+        let is_taken = others.any(|other| folded(other) == wanted);
         own_id_fault(kind, id).or(is_taken.then_some(TAKEN))
     }
 
@@ -149,7 +189,7 @@ impl Project {
         free_name(&id, '_', |id| self.new_id_fault(kind, id, None).is_some())
     }
 
-    /// Copies an asset, with its layout and its comment, to a free id.
+    /// Copies an asset, with its layout and its comments, to a free id in the same folder.
     pub fn copy(&mut self, asset: &AssetRef, new_id: &str) {
         with_assets!(asset.kind, assets = self => {
             if let Some(copy) = assets.get(asset.id.as_str()).cloned() {
@@ -161,9 +201,13 @@ impl Project {
         {
             self.layouts.insert(new_id.into(), layout);
         }
-        if let Some(comment) = self.comments.get(&Source::Asset(asset.clone())) {
-            self.comments.insert(Source::Asset(asset.kind.with_id(new_id)), Arc::clone(comment));
+        let copy = asset.kind.with_id(new_id);
+        for (from, to) in files_of(asset).zip(files_of(&copy)) {
+            let original = self.originals.get(&from).cloned();
+            self.originals.extend(original.map(|original| (to, original)));
         }
+        let path = self.beside(asset, &format!("{new_id}.ron"));
+        self.paths.insert(Source::Asset(copy), Arc::new(path));
     }
 
     pub fn remove(&mut self, asset: &AssetRef) {
@@ -171,7 +215,10 @@ impl Project {
         if asset.kind == AssetKind::Tree {
             self.layouts.remove(asset.id.as_str());
         }
-        self.comments.remove(&Source::Asset(asset.clone()));
+        for source in files_of(asset) {
+            self.originals.remove(&source);
+            self.paths.remove(&source);
+        }
     }
 
     /// What lists show: the asset's own name if it has one, and else its id in words.
@@ -211,6 +258,7 @@ impl Project {
         match source {
             Source::Settings => "Project settings".to_owned(),
             Source::Tags => "Tags".to_owned(),
+            Source::Stray(path) => path.clone(),
             Source::Asset(asset) => {
                 format!("{} {}", crate::model::capitalized(asset.kind.label()), self.title(asset))
             }
@@ -219,6 +267,12 @@ impl Project {
             }
         }
     }
+}
+
+/// An asset's file, and a tree's layout.
+fn files_of(asset: &AssetRef) -> impl Iterator<Item = Source> + use<> {
+    let layout = (asset.kind == AssetKind::Tree).then(|| Source::Layout(asset.id.as_str().into()));
+    [Source::Asset(asset.clone())].into_iter().chain(layout)
 }
 
 const TAKEN: &str = "it is taken, and ids ignore case";
@@ -232,6 +286,7 @@ pub(super) fn own_id_fault(kind: AssetKind, id: &str) -> Option<&'static str> {
 
 /// A file's stem made from a name that a designer typed, or from `fallback` if that gives none.
 pub fn slug(name: &str, fallback: &str) -> String {
+    let name = composed(name);
     let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let stem: String =
         words.collect::<Vec<_>>().join("_").to_lowercase().chars().take(40).collect();

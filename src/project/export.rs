@@ -4,68 +4,114 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::File;
 use std::io::Cursor;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
 use super::file_swap::{self, Change, Durability};
-use super::{Checked, Error, Progress, Project, icons};
-use crate::model::{AssetKind, Choice, IconState, Icons, Source};
+use super::paths::{folded, kind_at};
+use super::text_keys::{self, KeyLedger};
+use super::{Checked, Error, Progress, Project, disk, icons, journal, ron_text};
+use crate::model::{Choice, Content, IconState, Icons, Source};
 use crate::runtime::Pack;
+use crate::runtime::compile::compile;
 use crate::runtime::pack::icon_path;
 use crate::runtime::pack_file::{MANIFEST, PackIndex, TEXTS, TITLE};
 use crate::runtime::pack_writer::{self, Printer};
 use crate::runtime::seal::read_seal;
 
-/// Writes the pack to `out`, and gives the number of its files.
+const KEEP_IT: &str = "It ties translations to their texts, so keep it in version control";
+
+pub struct Exported {
+    pub files: usize,
+    /// What the designer should know about the record of the texts' keys.
+    pub remark: Option<String>,
+}
+
+/// Writes the pack to `out`. `home` is the project's folder, which has the record of the texts' keys.
 ///
 /// Files of an earlier export that are no longer needed go. Other files stay, and a failure
 /// leaves the earlier export whole.
-pub fn export(project: &Project, checked: &Checked, out: &Path) -> Result<usize, Error> {
-    export_with(project, checked, out, &Progress::default())
-}
-
-pub fn export_with(
+pub fn export(
     project: &Project,
     checked: &Checked,
+    home: Option<&Path>,
     out: &Path,
     progress: &Progress,
-) -> Result<usize, Error> {
-    if checked.has_errors() {
+) -> Result<Exported, Error> {
+    if checked.pack_errors().next().is_some() {
         return Err(Error::HasErrors);
     }
     if is_asset_folder(out) {
         return Err(Error::AssetFolder(out.to_owned()));
     }
-    let mut files = pack_files(project, &checked.pack, progress)?;
-    let count = files.len();
+    journal::finish_if_any(out, progress)?;
 
-    let earlier = earlier_files(out, &files)?;
-    let ours: BTreeSet<String> = earlier.iter().map(|file| file.to_lowercase()).collect();
-    for (file, bytes) in files.iter().filter(|(file, _)| !ours.contains(&file.to_lowercase())) {
-        if file_swap::read_if_present(&out.join(file))?.is_some_and(|found| found != *bytes) {
-            return Err(Error::Foreign(out.join(file)));
-        }
-    }
-    let stale = earlier.into_iter().filter(|file| {
-        !files.contains_key(file) && file_swap::is_inside(out, &out.join(file)).unwrap_or(false)
+    let recorded = home.map(KeyLedger::read).transpose()?.flatten();
+    let earlier_texts = text_keys::texts_in(out);
+    // With no record, what has been translated is the pack that is there, even a damaged one.
+    let mut ledger = recorded.clone().unwrap_or_else(|| {
+        let earlier = out.join(MANIFEST).is_file().then(|| Pack::load(out).ok()).flatten();
+        earlier.map_or_else(
+            || KeyLedger::of_texts(&earlier_texts, &checked.pack),
+            |it| KeyLedger::of(&it),
+        )
     });
-    let mut changes: Vec<Change> = stale.map(|file| (file, None)).collect();
-    // The manifest goes last, so that a game that watches it finds the rest in place.
-    let manifest = files.remove_entry(MANIFEST);
-    changes.extend(files.into_iter().chain(manifest).map(|(file, bytes)| (file, Some(bytes))));
+    let text_keys = Arc::new(ledger.assign(&checked.pack));
+    let content = Content { text_keys, ..Content::clone(&checked.pack.content) };
+    let pack = compile(Arc::new(content), Some(&checked.pack)).0;
+    let files = pack_files(project, &pack, progress)?;
+    let (count, changes) = (files.len(), changes_for(files, out)?);
+
+    // First, so that no key is given out unrecorded.
+    let is_new = !ledger.is_empty() && recorded.as_ref() != Some(&ledger);
+    let remark = match home.filter(|home| is_new && home.is_dir()).map(|home| ledger.write(home)) {
+        // A project that nobody can write to does not change either.
+        Some(Err(error @ Error::Io { .. })) => {
+            Some(format!("The keys of new texts are not recorded: {error}"))
+        }
+        Some(Err(error)) => return Err(error),
+        Some(Ok(())) if recorded.is_none() => {
+            Some(format!("The project now has {}. {KEEP_IT}", text_keys::FILE))
+        }
+        _ => None,
+    };
     file_swap::swap_in(out, changes, Durability::Cached, progress)?;
     // Bevy passes over a rename that comes long after its file was written, and after a failed load
     // it watches the manifest alone. The pack is whole even if this fails.
     let manifest = File::options().write(true).open(out.join(MANIFEST));
     _ = manifest.and_then(|file| file.set_modified(SystemTime::now()));
-    Ok(count)
+
+    let clash = ledger.clash_with(&earlier_texts);
+    let clash = clash
+        .map(|key| format!("The earlier pack had {key} for another text. Check its translations"));
+    Ok(Exported { files: count, remark: clash.or(remark) })
+}
+
+/// What it takes for `out` to hold these files, and none of an earlier export's others.
+fn changes_for(mut files: BTreeMap<String, Vec<u8>>, out: &Path) -> Result<Vec<Change>, Error> {
+    let earlier = earlier_files(out, &files)?;
+    let ours: BTreeSet<String> = earlier.iter().map(|file| folded(file)).collect();
+    for (file, bytes) in files.iter().filter(|(file, _)| !ours.contains(&folded(file))) {
+        if disk::read_if_present(&out.join(file))?.is_some_and(|found| found != *bytes) {
+            return Err(Error::Foreign(out.join(file)));
+        }
+    }
+    let stale = earlier.into_iter().filter(|file| {
+        !files.contains_key(file) && disk::is_inside(out, &out.join(file)).unwrap_or(false)
+    });
+    let mut changes: Vec<Change> = stale.map(|file| (file, None)).collect();
+    // The manifest goes last, so that a game that watches it finds the rest in place.
+    let manifest = files.remove_entry(MANIFEST);
+    changes.extend(files.into_iter().chain(manifest).map(|(file, bytes)| (file, Some(bytes))));
+    Ok(changes)
 }
 
 /// A project would take the pack's files there for its own.
 fn is_asset_folder(out: &Path) -> bool {
-    let out = out.canonicalize().unwrap_or_else(|_| out.to_owned());
-    AssetKind::ALL.iter().any(|kind| out.ends_with(kind.folder()))
+    let out = disk::real_path(out).unwrap_or_else(|_| out.to_owned());
+    kind_at(&out.file_name().unwrap_or_default().to_string_lossy()).is_some()
         && out.with_file_name(Source::Settings.path()).is_file()
 }
 
@@ -78,7 +124,7 @@ fn earlier_files(out: &Path, files: &BTreeMap<String, Vec<u8>>) -> Result<Vec<St
         index: PackIndex,
     }
 
-    let Some(bytes) = file_swap::read_if_present(&out.join(MANIFEST))? else {
+    let Some(bytes) = disk::read_if_present(&out.join(MANIFEST))? else {
         return Ok(Vec::new());
     };
     let text = String::from_utf8_lossy(&bytes);
@@ -101,7 +147,7 @@ fn pack_files(
     progress.begin("Preparing files", 0);
     let mut files = pack_writer::content_files(content, &Plain)?;
     let texts: BTreeMap<&str, &str> =
-        pack.ledger.texts().map(|text| (text.key(), text.as_str())).collect();
+        pack.ledger.texts().map(|it| (it.text.key(), it.text.as_str())).collect();
     files.insert(TEXTS.to_owned(), Plain.print(TEXTS, &texts)?);
     let mut files: BTreeMap<String, Vec<u8>> =
         files.into_iter().map(|(file, text)| (file, text.into_bytes())).collect();
@@ -137,6 +183,6 @@ impl Printer for Plain {
     type Error = Error;
 
     fn print(&self, file: &str, value: &impl Serialize) -> Result<String, Error> {
-        super::ron_text::to_plain_text(value).map_err(|why| Error::Unwritable(file.to_owned(), why))
+        ron_text::to_plain_text(value).map_err(|why| Error::Unwritable(file.to_owned(), why))
     }
 }

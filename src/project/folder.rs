@@ -1,16 +1,17 @@
-//! A project's folder: opening it, and saving what has changed.
+//! A project's folder: opening it, and following what changes there.
 
+mod save;
+
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::file_swap::{self, Change, Durability};
-use super::read::source_of;
 use super::ron_text::{self, Fault, Tokens};
-use super::{Error, Progress, Project, ProjectFile, icons};
-use crate::model::{AssetKind, Choice, FORMAT, Source};
+use super::{Error, Progress, Project, ProjectFile, disk, icons, journal, listing};
+use crate::model::{FORMAT, Source};
 
 /// A folder, and the project that it held when it was last opened or saved.
 #[derive(Clone, Debug)]
@@ -30,14 +31,16 @@ fn next_version() -> u64 {
 }
 
 impl Folder {
-    /// Opens a project's folder, or the folder of a `project.ron`. It writes nothing. A file that
-    /// cannot be read is noted as broken, and the rest opens.
+    /// Opens a project's folder, or the folder of a `project.ron`. A file that cannot be read is
+    /// noted as broken, and the rest opens. It writes only to finish a save that was cut short.
     pub fn open(path: &Path) -> Result<Self, Error> {
         Self::open_with(path, &Progress::default())
     }
 
     pub fn open_with(path: &Path, progress: &Progress) -> Result<Self, Error> {
-        Self::at(path).rescan(progress)
+        let folder = Self::at(path);
+        journal::finish_if_any(&folder.root, progress)?;
+        folder.rescan(progress)
     }
 
     /// Refuses what [`Self::open`] would, and reads only `project.ron` to tell.
@@ -45,7 +48,7 @@ impl Folder {
         let folder = Self::at(path);
         folder.require_settings()?;
         let settings = folder.read(&Source::Settings.path()).unwrap_or_default();
-        refuse_newer_format(&folder.root, &ron_text::decode(&settings).0)
+        refuse_newer_format(&folder.root, &ron_text::normalized(&ron_text::decode(&settings).0))
     }
 
     fn at(path: &Path) -> Self {
@@ -71,13 +74,12 @@ impl Folder {
     /// The folder as it is now. Only the files whose text has changed are parsed.
     pub fn rescan(&self, progress: &Progress) -> Result<Self, Error> {
         self.require_settings()?;
-        let (mut folder, sources) = (Self::empty(&self.root), self.list()?);
-        progress.begin("Reading files", sources.len());
-        let mut folded_paths = BTreeSet::new();
-        for source in sources {
+        let (mut folder, listing) =
+            (Self::empty(&self.root), listing::list(&self.root, &self.saved)?);
+        progress.begin("Reading files", listing.files.len());
+        for (source, path) in listing.files {
             progress.step()?;
-            let is_unique = folded_paths.insert(source.path().to_lowercase());
-            let (text, fault) = match folder.read(&source.path()) {
+            let (text, fault) = match folder.read(&path) {
                 Ok(bytes) => ron_text::decode(&bytes),
                 Err(error) => {
                     let message = format!("the file cannot be read: {error}");
@@ -85,7 +87,7 @@ impl Folder {
                 }
             };
             if source == Source::Settings {
-                refuse_newer_format(&self.root, &text)?;
+                refuse_newer_format(&self.root, &ron_text::normalized(&text))?;
             }
             let is_known =
                 self.known_text(&source) == Some(&text) && !self.saved.broken.contains_key(&source);
@@ -94,10 +96,18 @@ impl Folder {
                     folder.saved.take_file(&self.saved, &ProjectFile::Text(source.clone()));
                 }
                 Some(fault) => folder.saved.mark_broken(&source, fault),
-                None if is_unique => folder.saved.read_unique(&source, &text),
                 None => folder.saved.read(&source, &text),
             }
+            folder.saved.paths.insert(source.clone(), Arc::new(path));
             folder.texts.insert(source, text.into());
+        }
+        for problem in listing.strays {
+            let source = problem.place.source.clone();
+            let file = self.root.join(source.path());
+            let is_inside = disk::is_inside(&self.root, &file).unwrap_or(false);
+            let start = if is_inside { listing::glance(&file) } else { String::new() };
+            folder.texts.insert(source.clone(), start.into());
+            folder.saved.broken.insert(source, problem);
         }
         let mut paths: BTreeSet<String> = self.saved.icon_files.keys().cloned().collect();
         paths.extend(folder.saved.icon_paths());
@@ -105,50 +115,13 @@ impl Folder {
         // The checker reports an icon that is not here.
         for path in paths.into_iter().filter(|path| icons::is_safe_path(path)) {
             progress.step()?;
-            if let Ok(bytes) = folder.read(&path) {
+            if let Ok(bytes) = folder.read(&disk::spelling_on_disk(&self.root, &path)) {
                 let known = self.saved.icon_files.get(&path).filter(|known| known.bytes == bytes);
                 let file = known.cloned().unwrap_or_else(|| icons::IconFile::new(bytes));
                 folder.saved.icon_files.insert(path, file);
             }
         }
         Ok(folder)
-    }
-
-    /// Writes a whole project to a new or empty folder.
-    pub fn create(root: &Path, project: &Project) -> Result<Self, Error> {
-        Self::create_with(root, project, &Progress::default())
-    }
-
-    pub fn create_with(root: &Path, project: &Project, progress: &Progress) -> Result<Self, Error> {
-        Self::empty(root).copy_to(root, project, progress)
-    }
-
-    /// The same, with each file that has no edits as this folder had it, even a broken one.
-    pub fn copy_to(
-        &self,
-        root: &Path,
-        project: &Project,
-        progress: &Progress,
-    ) -> Result<Self, Error> {
-        // An attempt that failed may have left empty folders.
-        let is_nothing = |entry: std::fs::DirEntry| {
-            entry.file_name().to_string_lossy().starts_with('.')
-                || entry.path().read_dir().is_ok_and(|mut inner| inner.next().is_none())
-        };
-        if root.read_dir().is_ok_and(|entries| !entries.flatten().all(is_nothing)) {
-            return Err(Error::NotEmpty(root.to_owned()));
-        }
-        let mut folder = Self { root: root.to_owned(), ..self.clone() };
-        folder.write(project, folder.changed_or_missing(project), progress)?;
-        Ok(folder)
-    }
-
-    fn changed_or_missing(&self, project: &Project) -> Vec<Source> {
-        let mut sources: BTreeSet<Source> = project.sources().into_iter().collect();
-        sources.extend(self.saved.broken.keys().cloned());
-        sources.retain(|source| !self.root.join(source.path()).exists());
-        sources.extend(project.changes_from(&self.saved));
-        sources.into_iter().collect()
     }
 
     /// Differs between folders, and after each save or accepted change. A rescan of another
@@ -180,7 +153,8 @@ impl Folder {
             self.texts.keys().chain(found.texts.keys()).chain(self.saved.broken.keys()).collect();
         let changed = sources.into_iter().filter(|&source| {
             self.texts.get(source) != found.texts.get(source)
-                || self.saved.broken.contains_key(source) != found.saved.broken.contains_key(source)
+                || self.saved.broken.get(source) != found.saved.broken.get(source)
+                || self.saved.path_of(source) != found.saved.path_of(source)
         });
         let icons = found.saved.changed_icons(&self.saved);
         changed.cloned().map(ProjectFile::Text).chain(icons).collect()
@@ -205,8 +179,8 @@ impl Folder {
     }
 
     /// Goes back to a time when a file held `text`, or was not there.
-    pub(super) fn assume(&mut self, source: &Source, text: Option<&str>) {
-        self.saved.replace_text(source, text);
+    pub(super) fn assume(&mut self, source: &Source, path: &str, text: Option<&str>) {
+        self.saved.replace_text(source, path, text);
         self.note_text(source, text.map(Arc::from));
     }
 
@@ -234,155 +208,17 @@ impl Folder {
         &self.saved
     }
 
-    /// A file as it was last read or written.
-    pub fn text(&self, source: &Source) -> &str {
-        self.known_text(source).unwrap_or_default()
-    }
-
-    /// Writes the files that have changed, and no others. After a failure, all are as they were.
-    pub fn save_with(&mut self, project: &Project, progress: &Progress) -> Result<(), Error> {
-        let changed = project.changes_from(&self.saved);
-        for source in &changed {
-            let path = self.root.join(source.path());
-            if self.saved.broken.contains_key(source) {
-                return Err(Error::Unreadable(path));
-            }
-            // Renaming over it would succeed, and defeat a version control system's lock.
-            if path.metadata().is_ok_and(|file| file.permissions().readonly()) {
-                return Err(Error::io("replace", path)(io::ErrorKind::PermissionDenied.into()));
-            }
-        }
-        if self.root.join(Source::Settings.path()).exists() {
-            return self.write(project, changed, progress);
-        }
-        // The folder has vanished, wholly or in part.
-        self.write(project, self.changed_or_missing(project), progress)
-    }
-
-    /// Fails if another program has written one of these files, or an icon that `project` brings.
-    fn refuse_overwriting<'a>(
-        &self,
-        project: &Project,
-        sources: impl Iterator<Item = &'a Source>,
-    ) -> Result<(), Error> {
-        for source in sources {
-            let path = self.root.join(source.path());
-            let on_disk =
-                file_swap::read_if_present(&path)?.map(|bytes| ron_text::decode(&bytes).0);
-            let is_known = |text: &String| {
-                self.texts.iter().any(|(held, known)| {
-                    **known == **text && held.path().to_lowercase() == source.path().to_lowercase()
-                })
-            };
-            if on_disk.is_some_and(|text| !is_known(&text)) {
-                return Err(Error::ChangedOnDisk(path));
-            }
-        }
-        for (file, icon) in project.icon_files.iter() {
-            let (path, saved) = (self.root.join(file), self.saved.icon_files.get(file));
-            let is_foreign = |bytes: Vec<u8>| {
-                bytes != icon.bytes && saved.is_none_or(|saved| bytes != saved.bytes)
-            };
-            if saved != Some(icon) && file_swap::read_if_present(&path)?.is_some_and(is_foreign) {
-                return Err(Error::ChangedOnDisk(path));
-            }
-        }
-        Ok(())
-    }
-
-    #[cfg(test)]
-    pub fn save(&mut self, project: &Project) -> Result<(), Error> {
-        self.save_with(project, &Progress::default())
-    }
-
-    /// The files that saving would strip of comments other than their leading one.
-    pub fn comments_at_risk(&self, project: &Project) -> Vec<Source> {
-        let mut changed = project.changes_from(&self.saved);
-        let kept = project.sources();
-        // A file that goes while another comes may have been renamed.
-        let adds = changed.iter().any(|source| self.known_text(source).is_none());
-        changed.retain(|source| {
-            (adds || kept.contains(source)) && Tokens::new(self.text(source)).has_other_comments()
-        });
-        changed
-    }
-
-    fn write(
-        &mut self,
-        project: &Project,
-        sources: Vec<Source>,
-        progress: &Progress,
-    ) -> Result<(), Error> {
-        self.renew_version();
-        progress.begin("Preparing files", sources.len());
-        let texts = sources.into_iter().map(|source| {
-            progress.step()?;
-            match self.known_text(&source).filter(|_| !project.differs(&self.saved, &source)) {
-                Some(text) => Ok((Some(text.to_owned()), source)),
-                None => Ok((project.text_of(&source)?, source)),
-            }
-        });
-        let mut texts: Vec<(Option<String>, Source)> = texts.collect::<Result<_, Error>>()?;
-        // A rename that changes only case removes the old name before it writes the new one.
-        // All other removals come last, so that a crash leaves an asset twice rather than never.
-        let folded: Vec<String> =
-            texts.iter().map(|(_, source)| source.path().to_lowercase()).collect();
-        texts.sort_by_cached_key(|(text, source)| {
-            let is_recased =
-                || folded.iter().filter(|&path| *path == source.path().to_lowercase()).count() > 1;
-            text.as_ref().map_or_else(|| if is_recased() { 0 } else { 2 }, |_| 1)
-        });
-
-        let new_icons = project.icon_files.iter().filter(|&(path, file)| {
-            let is_replaced = self.saved.icon_files.get(path).is_some_and(|saved| saved != file);
-            is_replaced || !self.root.join(path).exists()
-        });
-        let mut changes: Vec<Change> =
-            new_icons.map(|(path, file)| (path.clone(), Some(file.bytes.clone()))).collect();
-        changes.extend(
-            texts
-                .iter()
-                .map(|(text, source)| (source.path(), text.clone().map(String::into_bytes))),
-        );
-        let mut spoiled = self.spoiled.clone();
-        spoiled.retain(|file| changes.iter().all(|(path, _)| *path != file.path()));
-        file_swap::swap_in_if(&self.root, changes, Durability::Synced, progress, || {
-            self.refuse_overwriting(project, texts.iter().map(|(_, source)| source))
-        })?;
-
-        self.spoiled = spoiled;
-        for (text, source) in texts {
-            self.note_text(&source, text.map(Arc::from));
-        }
-        self.saved = project.clone();
-        Ok(())
+    /// A file as it was last read or written, with `\n` for its line ends.
+    pub fn text(&self, source: &Source) -> Cow<'_, str> {
+        ron_text::normalized(self.known_text(source).unwrap_or_default())
     }
 
     fn read(&self, file: &str) -> io::Result<Vec<u8>> {
         let path = self.root.join(file);
-        if !file_swap::is_inside(&self.root, &path)? {
+        if !disk::is_inside(&self.root, &path)? {
             return Err(io::Error::other("it is a link that leads outside the project"));
         }
-        file_swap::read_file(&path)
-    }
-
-    /// The project's files, `project.ron` first.
-    fn list(&self) -> Result<Vec<Source>, Error> {
-        let mut sources = Vec::new();
-        for folder in [""].into_iter().chain(AssetKind::ALL.iter().map(|kind| kind.folder())) {
-            let path = self.root.join(folder);
-            if !path.is_dir() {
-                continue;
-            }
-            for entry in path.read_dir().map_err(Error::io("list", &path))? {
-                let entry = entry.map_err(Error::io("list", &path))?;
-                if !entry.path().is_dir() {
-                    sources.extend(source_of(folder, &entry.file_name().to_string_lossy()));
-                }
-            }
-        }
-        sources.sort();
-        Ok(sources)
+        disk::read_file(&path)
     }
 }
 

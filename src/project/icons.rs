@@ -1,12 +1,15 @@
 //! Command icons: the built-in set, a project's own files, and the looks derived from them.
 
+mod svg;
+
 use std::io::Cursor;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use image::{ImageError, ImageFormat, ImageReader, Rgba, RgbaImage, imageops};
+use image::{
+    DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Rgba, RgbaImage, imageops,
+};
 use include_dir::{Dir, include_dir};
-use resvg::{tiny_skia, usvg};
 
 use super::Project;
 use crate::model::{Icon, IconState, Icons, id_fault, limits};
@@ -27,20 +30,25 @@ pub struct IconFile {
     pub bytes: Vec<u8>,
     /// No two have the same, so it can key a cache. An address could be used again.
     pub serial: u64,
-    fault: OnceLock<Option<String>>,
+    /// Why it cannot be drawn, or else what is missing from the picture.
+    verdict: OnceLock<Result<Option<String>, String>>,
 }
 
 impl IconFile {
     /// Reads an image from anywhere, to be copied into a project.
     pub fn read(path: &std::path::Path) -> Result<Arc<Self>, String> {
-        let bytes = super::file_swap::read_file(path).map_err(|error| error.to_string())?;
+        let bytes = super::disk::read_file(path).map_err(|error| error.to_string())?;
         decode(&bytes).map(|_| Self::new(bytes))
     }
 
     pub fn new(bytes: Vec<u8>) -> Arc<Self> {
         static COUNT: AtomicU64 = AtomicU64::new(0);
         let serial = COUNT.fetch_add(1, Ordering::Relaxed);
-        Arc::new(Self { bytes, serial, fault: OnceLock::new() })
+        Arc::new(Self { bytes, serial, verdict: OnceLock::new() })
+    }
+
+    fn verdict(&self) -> &Result<Option<String>, String> {
+        self.verdict.get_or_init(|| draw(&self.bytes).map(|drawing| drawing.lack))
     }
 }
 
@@ -104,14 +112,34 @@ pub fn load(project: &Project, icon: &Icon) -> Result<RgbaImage, String> {
 /// Why an icon file cannot be used, if it cannot. It decodes each file once, since every edit asks.
 pub fn fault(project: &Project, path: &str) -> Option<String> {
     match project.icon_files.get(path).filter(|_| is_safe_path(path)) {
-        Some(file) => file.fault.get_or_init(|| decode(&file.bytes).err()).clone(),
+        Some(file) => file.verdict().clone().err(),
         None => load(project, &Icon::File(path.to_owned())).err(),
     }
 }
 
+/// What is missing from the picture of an icon file, if anything is.
+pub fn lack(project: &Project, path: &str) -> Option<String> {
+    project.icon_files.get(path)?.verdict().clone().ok()?
+}
+
+struct Drawing {
+    image: RgbaImage,
+    lack: Option<String>,
+}
+
 /// Reads a PNG, a JPEG or an SVG, whatever its file is called.
 pub fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
-    let Ok(format) = image::guess_format(bytes) else { return draw_svg(bytes) };
+    draw(bytes).map(|drawing| drawing.image)
+}
+
+fn draw(bytes: &[u8]) -> Result<Drawing, String> {
+    match image::guess_format(bytes) {
+        Ok(format) => Ok(Drawing { image: decode_bitmap(bytes, format)?, lack: None }),
+        Err(_) => svg::draw(bytes),
+    }
+}
+
+fn decode_bitmap(bytes: &[u8], format: ImageFormat) -> Result<RgbaImage, String> {
     if !matches!(format, ImageFormat::Png | ImageFormat::Jpeg) {
         let name = format!("{format:?}").to_uppercase();
         return Err(format!("it is a {name} image, and an icon is a PNG, JPEG or SVG"));
@@ -125,7 +153,12 @@ pub fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
             limits::ICON_SIDE
         ));
     }
-    reader().decode().map(|image| image.into_rgba8()).map_err(damaged)
+    let mut decoder = reader().into_decoder().map_err(damaged)?;
+    // A camera stores a picture as its sensor lay, and notes how to turn it.
+    let orientation = decoder.orientation().ok();
+    let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+    orientation.into_iter().for_each(|orientation| image.apply_orientation(orientation));
+    Ok(image.into_rgba8())
 }
 
 /// The image, no larger than [`SIDE`].
@@ -136,54 +169,4 @@ pub fn thumbnail(image: RgbaImage) -> RgbaImage {
     }
     let scaled = |side: u32| (side * SIDE / longer).max(1);
     imageops::thumbnail(&image, scaled(image.width()), scaled(image.height()))
-}
-
-fn draw_svg(bytes: &[u8]) -> Result<RgbaImage, String> {
-    // Drawing recurses, on the caller's stack.
-    let options = usvg::Options { max_depth: limits::DEPTH as u32, ..usvg::Options::default() };
-    // Read as a nested image, an SVG cannot pull in other files.
-    let tree = usvg::Tree::from_data_nested(bytes, &options, &usvg::Resolvers::default())
-        .map_err(|error| format!("it is no PNG, JPEG or valid SVG ({error})"))?;
-    let (side, size) = (SIDE as f32, tree.size());
-    let scale = side / size.width().max(size.height());
-    let centered = tiny_skia::Transform::from_scale(scale, scale)
-        .post_translate((side - size.width() * scale) / 2.0, (side - size.height() * scale) / 2.0);
-    if has_huge_pattern(tree.root(), centered) {
-        return Err(format!(
-            "it has a pattern whose tile is past the limit of {0} × {0} pixels",
-            limits::ICON_SIDE
-        ));
-    }
-    let mut pixmap = tiny_skia::Pixmap::new(SIDE, SIDE).ok_or("there is no memory to draw it")?;
-    resvg::render(&tree, centered, &mut pixmap.as_mut());
-    Ok(RgbaImage::from_fn(SIDE, SIDE, |x, y| {
-        let color = pixmap.pixels()[(y * SIDE + x) as usize].demultiply();
-        Rgba([color.red(), color.green(), color.blue(), color.alpha()])
-    }))
-}
-
-/// `resvg` draws the whole of a pattern's tile, however little of it shows.
-fn has_huge_pattern(group: &usvg::Group, outer: tiny_skia::Transform) -> bool {
-    let transform = outer.pre_concat(group.transform());
-    let is_huge = |paint: &usvg::Paint| {
-        let usvg::Paint::Pattern(pattern) = paint else { return false };
-        let (x, y) = transform.pre_concat(pattern.transform()).get_scale();
-        let side = (pattern.rect().width() * x).max(pattern.rect().height() * y);
-        side > limits::ICON_SIDE as f32
-            || has_huge_pattern(pattern.root(), tiny_skia::Transform::from_scale(x, y))
-    };
-    group.children().iter().any(|node| {
-        let (mut found, transform) = match node {
-            usvg::Node::Path(path) => {
-                return path.fill().is_some_and(|fill| is_huge(fill.paint()))
-                    || path.stroke().is_some_and(|stroke| is_huge(stroke.paint()));
-            }
-            usvg::Node::Group(inner) => {
-                (has_huge_pattern(inner, transform), transform.pre_concat(inner.transform()))
-            }
-            _ => (false, transform),
-        };
-        node.subroots(|root| found = found || has_huge_pattern(root, transform));
-        found
-    })
 }

@@ -61,6 +61,7 @@ pub fn content(project: &Project, earlier: &Content, touched: &BTreeSet<CommandI
         }
     }
     Content {
+        text_keys: Arc::default(),
         commands,
         settings: Arc::clone(&project.settings),
         tags: Arc::clone(&project.tags),

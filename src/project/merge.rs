@@ -15,16 +15,14 @@ pub enum ProjectFile {
     Icon(String),
 }
 
-impl ProjectFile {
-    pub fn path(&self) -> String {
-        match self {
-            Self::Text(source) => source.path(),
-            Self::Icon(path) => path.clone(),
+impl Project {
+    pub fn file_path(&self, file: &ProjectFile) -> String {
+        match file {
+            ProjectFile::Text(source) => self.path_of(source),
+            ProjectFile::Icon(path) => path.clone(),
         }
     }
-}
 
-impl Project {
     pub fn file_differs(&self, other: &Self, file: &ProjectFile) -> bool {
         match file {
             ProjectFile::Text(source) => self.differs(other, source),
@@ -103,20 +101,28 @@ impl Project {
         match source {
             Source::Settings => self.settings = Arc::clone(&other.settings),
             Source::Tags => self.tags = Arc::clone(&other.tags),
+            Source::Stray(_) => {}
             Source::Layout(tree) => copy!(self.layouts, other.layouts, tree),
             Source::Asset(asset) => with_assets!(asset.kind, ours = &mut *self, theirs = other => {
                 copy!(ours, theirs, asset.id.as_str());
             }),
         }
-        copy!(self.comments, other.comments, source);
+        copy!(self.originals, other.originals, source);
+        copy!(self.paths, other.paths, source);
         copy!(self.broken, other.broken, source);
     }
 
-    /// Makes one file what `text` says, or removes it.
-    pub(super) fn replace_text(&mut self, source: &Source, text: Option<&str>) {
+    /// Has a file keep the comments and the layout that it has in `other`.
+    pub fn take_spelling(&mut self, other: &Self, source: &Source) {
+        let original = other.originals.get(source).filter(|_| self.originals.contains_key(source));
+        self.originals.extend(original.map(|original| (source.clone(), Arc::clone(original))));
+    }
+
+    /// Makes the file at `path` what `text` says, or removes it.
+    pub(super) fn replace_text(&mut self, source: &Source, path: &str, text: Option<&str>) {
         self.take_file(&Self::default(), &ProjectFile::Text(source.clone()));
         if let Some(text) = text {
-            self.read(source, text);
+            self.read_at(source, path, text);
         }
     }
 }

@@ -5,6 +5,7 @@
 mod assets;
 mod authoring;
 mod check;
+pub mod disk;
 mod export;
 mod file_swap;
 mod folder;
@@ -12,8 +13,12 @@ mod folder_lock;
 pub mod icons;
 pub mod import;
 mod inherit;
+mod journal;
+mod listing;
 mod merge;
 mod name_uses;
+mod original;
+mod paths;
 mod progress;
 mod read;
 mod references;
@@ -26,18 +31,20 @@ mod snapshot;
 mod stage;
 #[cfg(test)]
 mod tests;
+mod text_keys;
 mod uses;
 mod write;
 
 pub use assets::Project;
 pub use authoring::Wanted;
 pub use check::{Checked, check};
-pub use export::{export, export_with};
+pub use export::{Exported, export};
 pub use file_swap::write_file;
 pub use folder::Folder;
 pub use inherit::{ancestry, flatten};
 pub use merge::ProjectFile;
 pub use name_uses::Declared;
+pub use paths::{AssetFolder, composed};
 pub use progress::Progress;
 pub use snapshot::{Origin, Snapshot};
 pub use stage::{Cue, Decree, Expected, Stage, StagedActor, StagedOrder};
@@ -75,6 +82,14 @@ pub enum Error {
         "{0} was changed by another program since it was opened. Save to another folder, or reload the project"
     )]
     ChangedOnDisk(PathBuf),
+    #[error(
+        "{0} is read-only. Check it out of version control, or allow writing to it, and try again"
+    )]
+    ReadOnly(PathBuf),
+    #[error(
+        "{0}, line {1}: {2}. It says which translation is for which text, so repair it, or restore it from version control"
+    )]
+    TextKeys(PathBuf, usize, String),
     #[error("another program is writing to {0}. Let it finish or close it, and try again")]
     Busy(PathBuf),
     #[error(

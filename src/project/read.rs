@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use super::Project;
 use super::assets::{own_id_fault, with_assets};
-use super::ron_text::{self, Fault, Tokens};
+use super::original::Original;
+use super::ron_text::{self, Fault, Tokens, slips};
+use super::{Project, ProjectFile};
 use crate::model::{
-    Action, ActorKind, AssetKind, AssetRef, Choice, Command, Icon, IconState, Map, Place, Problem,
-    Scenario, Source, Step, TaskType, Tree, suggest,
+    Action, ActorKind, AssetRef, Choice, Command, Icon, IconState, Map, Place, Problem, Scenario,
+    Source, Step, TaskType, Tree, suggest,
 };
 
 /// An asset that has a file of its own.
@@ -58,23 +59,6 @@ impl AssetFile for Tree {
     }
 }
 
-/// Which file of a project this is, by its folder and name. Hidden files and backups are none.
-pub fn source_of(folder: &str, name: &str) -> Option<Source> {
-    let stem = name.strip_suffix(".ron").filter(|_| !name.starts_with(['.', '#', '~']))?;
-    let kind = AssetKind::ALL.iter().find(|kind| kind.folder() == folder);
-    match (kind, folder, stem) {
-        (None, "", "project") => Some(Source::Settings),
-        (None, "", "tags") => Some(Source::Tags),
-        (None, ..) => None,
-        (Some(&kind), ..) => {
-            Some(match stem.strip_suffix(".layout").filter(|_| kind == AssetKind::Tree) {
-                Some(tree) => Source::Layout(tree.into()),
-                None => Source::Asset(kind.with_id(stem)),
-            })
-        }
-    }
-}
-
 fn bad_id(asset: &AssetRef, why: &str) -> Fault {
     Fault::new(0, format!("\"{}\" cannot be an id: {why}", asset.id), "rename the file")
 }
@@ -82,30 +66,30 @@ fn bad_id(asset: &AssetRef, why: &str) -> Fault {
 impl Project {
     /// Takes in one file, or notes it as broken.
     pub fn read(&mut self, source: &Source, text: &str) {
-        let fault = match source {
-            Source::Asset(asset) => {
-                self.new_id_fault(asset.kind, &asset.id, None).map(|it| (asset, it))
-            }
-            _ => None,
-        };
-        match fault {
-            Some((asset, why)) => self.mark_broken(source, bad_id(asset, why)),
-            None => self.read_unique(source, text),
-        }
-    }
-
-    /// The same, for a file whose name is known to differ from the others' by more than case.
-    /// Looking at them all for each would make opening take quadratic time.
-    pub(super) fn read_unique(&mut self, source: &Source, text: &str) {
-        match self.parse(source, text) {
-            Ok(()) => {
-                let comment = Tokens::new(text).leading_comment();
-                if !comment.is_empty() {
-                    self.comments.insert(source.clone(), comment.into());
-                }
+        match Self::alone(source, &ron_text::normalized(text)) {
+            Ok(mut alone) => {
+                alone.originals.insert(source.clone(), Arc::new(Original::new(text)));
+                alone.paths = self.paths.only([source]);
+                self.take_file(&alone, &ProjectFile::Text(source.clone()));
             }
             Err(fault) => self.mark_broken(source, fault),
         }
+    }
+
+    pub(super) fn read_at(&mut self, source: &Source, path: &str, text: &str) {
+        self.paths.insert(source.clone(), Arc::new(path.to_owned()));
+        self.read(source, text);
+    }
+
+    /// A project of this one file.
+    pub(super) fn alone(source: &Source, text: &str) -> Result<Self, Fault> {
+        slips::conflict(text).map_or(Ok(()), Err)?;
+        let mut alone = Self::default();
+        alone.parse(source, text)?;
+        if !unicode_normalization::is_nfc(text) || text.contains("\\u") {
+            alone.compose_references();
+        }
+        Ok(alone)
     }
 
     fn parse(&mut self, source: &Source, text: &str) -> Result<(), Fault> {
@@ -127,6 +111,7 @@ impl Project {
                 self.settings = settings;
             }
             Source::Tags => self.tags = shared(text)?,
+            Source::Stray(_) => {}
             Source::Layout(tree) => _ = self.layouts.insert(tree.clone(), shared(text)?),
             Source::Asset(asset) => {
                 if let Some(why) = own_id_fault(asset.kind, &asset.id) {

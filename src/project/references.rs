@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Project;
 use super::assets::with_assets;
+use super::paths::composed;
 use crate::model::{
     Action, ActorKind, AssetKind, AssetRef, Assets, Behavior, Command, Expectation, Expr, Runs,
     Scenario, ScriptStep, Source, Stop, TaskType, Tree, Walk,
@@ -15,7 +16,8 @@ type Visitor<'a> = &'a mut dyn FnMut(AssetKind, &mut String);
 impl Project {
     /// Gives an asset a free id, and updates every use of it.
     pub fn rename(&mut self, asset: &AssetRef, new_id: &str) {
-        if asset.id != new_id {
+        let new_id = &composed(new_id);
+        if asset.id != *new_id {
             self.copy(asset, new_id);
             self.remove(asset);
             self.replace_references(asset, new_id);
@@ -41,10 +43,15 @@ impl Project {
             Source::Asset(asset) => with_assets!(asset.kind, ours = &mut alone, theirs = self => {
                 *ours = theirs.only([&asset.id.as_str().into()]);
             }),
-            Source::Tags | Source::Layout(_) => {}
+            Source::Tags | Source::Layout(_) | Source::Stray(_) => {}
         }
         alone.edit_references(|kind, id| references.push(kind.with_id(id)));
         references
+    }
+
+    /// Spells each id that is referred to as the ids of files are.
+    pub(super) fn compose_references(&mut self) {
+        self.edit_references(|_, id| *id = composed(id));
     }
 
     fn replace_references(&mut self, asset: &AssetRef, new_id: &str) {

@@ -3,7 +3,7 @@
 use include_dir::{Dir, include_dir};
 
 use super::Project;
-use super::read::source_of;
+use super::paths::source_of;
 
 static PROJECTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/projects");
 
@@ -20,12 +20,14 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 pub fn load(name: &str) -> Project {
     let mut project = Project::default();
     let Some(root) = PROJECTS.get_dir(name) else { return project };
-    let folders = root.dirs().map(|dir| (dir.path().file_name().unwrap_or_default(), dir));
-    for (folder, dir) in folders.chain([("".as_ref(), root)]) {
-        for file in dir.files() {
-            let name = file.path().file_name().unwrap_or_default().to_string_lossy();
-            if let Some(source) = source_of(&folder.to_string_lossy(), &name) {
-                project.read(&source, &super::ron_text::decode(file.contents()).0);
+    let mut folders = vec![root];
+    while let Some(folder) = folders.pop() {
+        folders.extend(folder.dirs());
+        for file in folder.files() {
+            let parts = file.path().iter().skip(1).map(|part| part.to_string_lossy());
+            let path = Vec::from_iter(parts).join("/");
+            if let Some((source, text)) = source_of(&path).zip(file.contents_utf8()) {
+                project.read_at(&source, &path, text);
             }
         }
     }

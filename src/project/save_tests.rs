@@ -3,15 +3,19 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::rc::Rc;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 use std::{fs, io, thread};
 
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 use super::folder_lock::{FolderLock, WAITING};
 use super::tests::{command, on_disk, open, reopened};
-use super::{Error, Folder, Origin, Progress, Project, ProjectFile, Snapshot, file_swap, icons};
+use super::{
+    AssetFolder, Error, Folder, Origin, Progress, Project, ProjectFile, Snapshot, file_swap, icons,
+};
 use crate::model::{AssetKind, Icon, Source};
 
 type Hook = Box<dyn FnMut() -> io::Result<()>>;
@@ -234,7 +238,7 @@ fn a_file_too_large_to_open_again_is_not_written() {
     };
     write(limit).unwrap();
     assert!(write(limit + 1).unwrap_err().to_string().ends_with("limit of 64 MiB"));
-    assert_eq!(file_swap::read_file(&dir.path().join("a")).unwrap().len(), limit);
+    assert_eq!(super::disk::read_file(&dir.path().join("a")).unwrap().len(), limit);
 }
 
 #[test]
@@ -328,9 +332,66 @@ fn writing_a_lost_folder_again_spares_what_is_still_there() {
 }
 
 #[test]
-fn a_rename_puts_comments_at_risk() {
-    let (_dir, folder, mut project) = open(&[COMMENTED]);
-    let asset = AssetKind::Command.with_id("a");
-    project.rename(&asset, "b");
-    assert_eq!(folder.comments_at_risk(&project), [Source::Asset(asset)]);
+fn a_rename_and_a_move_keep_a_file_as_it_is_written() {
+    let text = "\u{feff}Command(\r\n\t// why\r\n\tendless: true,\n)";
+    let (dir, mut folder, mut project) = open(&[
+        ("commands/x/y/a.RON", text),
+        ("trees/deep/t.ron", "StateTree(root: (name: \"A\"))"),
+        ("trees/t.layout.ron", "Layout()"),
+    ]);
+    let (asset, tree) = (AssetKind::Command.with_id("b"), AssetKind::Tree.with_id("t"));
+    project.rename(&AssetKind::Command.with_id("a"), "b");
+    folder.save(&project).unwrap();
+    assert_eq!(on_disk(dir.path())["commands/x/y/b.ron"], text);
+
+    project.move_asset(&asset, &AssetFolder::top(asset.kind).join("z"));
+    project.move_folder(&project.folder_of(&tree), &AssetFolder::top(tree.kind).join("far/off"));
+    folder.save(&project).unwrap();
+    let files = on_disk(dir.path());
+    assert_eq!(files["commands/z/b.ron"], text);
+    assert!(
+        files.contains_key("trees/far/off/t.layout.ron")
+            && !files.contains_key("trees/t.layout.ron")
+    );
+    assert!(!dir.path().join("commands/x").exists());
+    assert_eq!(reopened(&dir), project);
+}
+
+#[test]
+fn after_a_kill_at_any_step_the_project_opens_old_or_new_and_a_save_leaves_nothing_hidden() {
+    let (dir, mut folder, mut project) = open(&[]);
+    let (old, killed) = (project.clone(), Rc::new(RefCell::new(Vec::new())));
+    edit(&mut project);
+    let (root, copies) = (dir.path().to_owned(), Rc::clone(&killed));
+    HOOK.set(Some(Box::new(move || {
+        copies.borrow_mut().push(copy_of(&root));
+        Ok(())
+    })));
+    folder.save(&project).unwrap();
+    HOOK.set(None);
+
+    let mut finished = 0;
+    for copy in killed.take() {
+        let mut folder = Folder::open(copy.path()).unwrap();
+        let found = folder.project().clone();
+        assert!(found == old || found == project);
+        finished += usize::from(found == project);
+        folder.save(&found).unwrap();
+        let names = WalkDir::new(copy.path()).min_depth(1).into_iter().flatten();
+        assert!(names.into_iter().all(|it| !it.file_name().to_string_lossy().starts_with('.')));
+    }
+    assert!(finished > 3, "only {finished} were finished");
+}
+
+fn copy_of(root: &Path) -> TempDir {
+    let copy = TempDir::new().unwrap();
+    for entry in WalkDir::new(root).min_depth(1).into_iter().flatten() {
+        let to = copy.path().join(entry.path().strip_prefix(root).unwrap());
+        if entry.file_type().is_dir() {
+            fs::create_dir(to).unwrap()
+        } else {
+            _ = fs::copy(entry.path(), to).unwrap()
+        }
+    }
+    copy
 }

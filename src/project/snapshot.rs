@@ -10,7 +10,8 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::read::source_of;
+use super::disk::is_plain_path;
+use super::paths::source_of;
 use super::{Error, Folder, Progress, Project, ProjectFile, icons};
 use crate::model::Source;
 
@@ -62,10 +63,8 @@ impl Snapshot {
         };
         let mut texts = self.texts.clone();
         for source in stale {
-            match project.text_of(&source)? {
-                Some(text) => texts.insert(source.path(), text),
-                None => texts.remove(&source.path()),
-            };
+            texts.remove(&self.project.path_of(&source));
+            texts.extend(project.file_text(&source)?.map(|text| (project.path_of(&source), text)));
         }
         (self.texts, self.project) = (texts, project.clone());
 
@@ -79,16 +78,16 @@ impl Snapshot {
         for source in project.changes_from(base) {
             let text = match folder {
                 Some(folder) => folder.known_text(&source).map(str::to_owned),
-                None => base.text_of(&source)?,
+                None => base.file_text(&source)?,
             };
-            self.edited.insert(source.path(), text);
+            self.edited.insert(base.path_of(&source), text);
         }
         for file in spoiled() {
             let text = match file {
                 ProjectFile::Text(source) => folder.and_then(|folder| folder.known_text(source)),
                 ProjectFile::Icon(_) => None,
             };
-            self.spoiled.insert(file.path(), text.map(str::to_owned));
+            self.spoiled.insert(base.file_path(file), text.map(str::to_owned));
         }
         let entries = project.icon_files.iter().map(|(path, file)| IconEntry {
             path: path.clone(),
@@ -137,9 +136,9 @@ impl Snapshot {
     pub fn restore(&self, progress: &Progress) -> Result<(Project, Origin), Error> {
         let mut whole = self.project.clone();
         progress.begin("Reading the edits", self.texts.len());
-        for (source, text) in by_source(&self.texts) {
+        for (source, path, text) in by_source(&self.texts) {
             progress.step()?;
-            whole.read_unique(&source, text);
+            whole.read_at(&source, path, text);
         }
         let icons = self.icons.iter().filter(|entry| entry.is_edited);
         let icons = icons.map(|entry| ProjectFile::Icon(entry.path.clone()));
@@ -150,8 +149,8 @@ impl Snapshot {
             None => {
                 let mut base = whole.clone();
                 icons.for_each(|icon| base.take_file(&Project::default(), &icon));
-                by_source(&self.edited).for_each(|(source, text)| {
-                    base.replace_text(&source, text.as_deref());
+                by_source(&self.edited).for_each(|(source, path, text)| {
+                    base.replace_text(&source, path, text.as_deref());
                 });
                 return Ok((whole, Origin::Unsaved(base)));
             }
@@ -159,8 +158,8 @@ impl Snapshot {
         self.restore_spoiled(&mut folder);
         let mut project = folder.project().clone();
         icons.for_each(|icon| project.take_file(&whole, &icon));
-        for (source, text) in by_source(&self.edited) {
-            folder.assume(&source, text.as_deref());
+        for (source, path, text) in by_source(&self.edited) {
+            folder.assume(&source, path, text.as_deref());
             project.take_file(&whole, &ProjectFile::Text(source));
         }
         // An edit may use an icon that no saved command names, which opening does not load.
@@ -175,9 +174,9 @@ impl Snapshot {
     /// Gives `folder` the last good versions of the files that nobody has repaired since.
     fn restore_spoiled(&self, folder: &mut Folder) {
         let mut spoiled = BTreeSet::new();
-        for (source, text) in by_source(&self.spoiled) {
+        for (source, path, text) in by_source(&self.spoiled) {
             if folder.project().broken.contains_key(&source) {
-                folder.assume(&source, text.as_deref());
+                folder.assume(&source, path, text.as_deref());
                 spoiled.insert(ProjectFile::Text(source));
             }
         }
@@ -192,9 +191,8 @@ impl Snapshot {
     }
 }
 
-fn by_source<T>(files: &BTreeMap<String, T>) -> impl Iterator<Item = (Source, &T)> {
-    files.iter().filter_map(|(path, value)| {
-        let (folder, name) = path.split_once('/').unwrap_or(("", path));
-        Some((source_of(folder, name)?, value))
-    })
+fn by_source<T>(files: &BTreeMap<String, T>) -> impl Iterator<Item = (Source, &str, &T)> {
+    // A save would write to these paths.
+    let files = files.iter().filter(|(path, _)| is_plain_path(path));
+    files.filter_map(|(path, value)| Some((source_of(path)?, path.as_str(), value)))
 }

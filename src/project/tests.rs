@@ -8,7 +8,7 @@ use std::sync::Arc;
 use tempfile::TempDir;
 
 use super::{Error, Folder, Project, check, icons, samples};
-use crate::model::{AssetKind, Choice, Command, Expr, Icon, Real, Source};
+use crate::model::{AssetKind, Choice, Command, Expr, Icon, Real};
 
 /// It refers to each kind of asset in every way that there is. Each id starts with `old`.
 const FILES: &[(&str, &str)] = &[
@@ -84,7 +84,7 @@ pub(super) fn reopened(dir: &TempDir) -> Project {
 }
 
 #[test]
-fn saving_touches_only_what_changed_and_keeps_the_leading_comment() {
+fn saving_touches_only_what_changed() {
     let (dir, mut folder, mut project) = open(&[]);
     let mut expected: BTreeMap<String, String> =
         FILES.iter().map(|&(file, text)| (file.to_owned(), text.to_owned())).collect();
@@ -92,12 +92,8 @@ fn saving_touches_only_what_changed_and_keeps_the_leading_comment() {
     assert_eq!(on_disk(dir.path()), expected);
 
     command(&mut project, "old").name = Some("Old".to_owned());
-    assert_eq!(
-        folder.comments_at_risk(&project),
-        [Source::Asset(AssetKind::Command.with_id("old"))]
-    );
     folder.save(&project).unwrap();
-    let text = "// Why.\n/* And how. */\nCommand(\n    name: \"Old\",\n    endless: true,\n)\n";
+    let text = "// Why.\n/* And how. */\nCommand(name: \"Old\", endless: true /* inner */)";
     expected.insert("commands/old.ron".to_owned(), text.to_owned());
     assert_eq!(on_disk(dir.path()), expected);
 }
@@ -244,7 +240,7 @@ fn of_two_files_that_differ_only_in_case_the_second_is_broken() {
     }
     let folder = Folder::open(dir.path()).unwrap();
     let broken: Vec<_> = folder.project().broken.values().map(|it| it.message.as_str()).collect();
-    assert_eq!(broken, ["\"étape\" cannot be an id: it is taken, and ids ignore case"]);
+    assert_eq!(broken, ["the files commands/Étape.ron and commands/étape.ron have the same id"]);
     assert_eq!(folder.project().commands.len(), 2);
 }
 

@@ -1,14 +1,43 @@
 //! Turning a project into the text of its files.
 
+use std::sync::Arc;
+
 use super::assets::with_assets;
+use super::original::Original;
 use super::read::AssetFile;
 use super::{Error, Project, ron_text};
 use crate::model::Source;
 
 impl Project {
-    /// What a file would hold if it were saved now, or `None` if there would be no such file.
+    /// What a file would hold if it were saved now, with `\n` for its line ends, or `None` if there
+    /// would be no such file.
     pub fn text_of(&self, source: &Source) -> Result<Option<String>, Error> {
-        let body = match source {
+        let printed = self.print(source).transpose();
+        let printed = printed.map_err(|why| Error::Unwritable(self.path_of(source), why))?;
+        let reprint = |text: &str| Self::alone(source, text).ok()?.print(source)?.ok();
+        Ok(printed.map(|new| match self.originals.get(source) {
+            Some(original) => ron_text::patch(&original.normalized(), &new, reprint),
+            None => new,
+        }))
+    }
+
+    /// The same, with the line ends that the file had. A new one gets those of `project.ron`.
+    pub(super) fn file_text(&self, source: &Source) -> Result<Option<String>, Error> {
+        let model = self.originals.get(source).or(self.originals.get(&Source::Settings));
+        let model = model.map_or("", |original| &original.text);
+        Ok(self.text_of(source)?.map(|text| ron_text::with_line_ends_of(model, &text)))
+    }
+
+    /// Has later changes to a file start from what it would hold now. Changes that are made in
+    /// steps are then not mistaken for each other.
+    pub(super) fn rebase(&mut self, source: &Source) {
+        if let Ok(Some(text)) = self.file_text(source) {
+            self.originals.insert(source.clone(), Arc::new(Original::new(&text)));
+        }
+    }
+
+    fn print(&self, source: &Source) -> Option<Result<String, String>> {
+        match source {
             Source::Settings => Some(ron_text::to_text("Project", &self.settings)),
             Source::Tags => Some(ron_text::to_text("", &self.tags)),
             Source::Layout(tree) => {
@@ -17,9 +46,7 @@ impl Project {
             Source::Asset(asset) => with_assets!(asset.kind, assets = self => {
                 assets.get(asset.id.as_str()).map(|asset| asset.print())
             }),
-        };
-        let body = body.transpose().map_err(|why| Error::Unwritable(source.path(), why))?;
-        let comment = self.comments.get(source).map_or("", |comment| comment);
-        Ok(body.map(|body| format!("{comment}{body}")))
+            Source::Stray(_) => None,
+        }
     }
 }

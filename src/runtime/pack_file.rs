@@ -16,7 +16,7 @@ use super::seal::{Sealed, checksum};
 use super::{Pack, compile};
 use crate::model::{
     AssetKind, Assets, BehaviorNode, Choice, Content, Expr, IconState, Node, Settings, State,
-    TagDeclaration, Tree, TreeOf, Walk, id_fault, limits,
+    TagDeclaration, TextKeys, Tree, TreeOf, Walk, id_fault, limits,
 };
 
 /// Rises when an earlier version could not read what this one exports.
@@ -74,6 +74,8 @@ pub struct Manifest {
     /// in the middle of an export gets an error, not a mix of two packs.
     #[serde(default)]
     pub checksums: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub text_keys: TextKeys,
 }
 
 /// The ids of a pack's assets.
@@ -240,7 +242,8 @@ impl Pack {
 pub fn read_content(
     mut read: impl FnMut(&str) -> io::Result<Vec<u8>>,
 ) -> Result<Content, LoadError> {
-    let Manifest { settings, tags, index, parts, checksums, .. } = Manifest::read(&mut read)?;
+    let Manifest { settings, tags, index, parts, checksums, text_keys, .. } =
+        Manifest::read(&mut read)?;
     let mut reader = Reader { read, parts: parts.into_iter().map(Some).collect(), checksums };
     Ok(Content {
         settings,
@@ -250,6 +253,7 @@ pub fn read_content(
         kinds: reader.assets(AssetKind::ActorKind, &index.actors, Ok)?,
         task_types: reader.assets(AssetKind::TaskType, &index.tasks, Ok)?,
         actions: reader.assets(AssetKind::Action, &index.actions, Ok)?,
+        text_keys: Arc::new(text_keys),
     })
 }
 

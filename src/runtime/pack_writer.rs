@@ -9,7 +9,7 @@ use super::pack_file::{
     FlatTree, MANIFEST, Manifest, PACK_FORMAT, PackIndex, TITLE, asset_path, hoist_parts,
 };
 use super::seal::{checksum, seal};
-use crate::model::{AssetKind, Assets, Content, Expr, Settings, Walk};
+use crate::model::{AssetKind, Assets, Content, Expr, Settings, TextKeys, Walk};
 
 /// Turns a value into RON that reads with `ron`'s default options.
 pub trait Printer {
@@ -53,6 +53,7 @@ pub fn content_files<P: Printer>(
         index,
         parts,
         checksums: checksums.collect(),
+        text_keys: TextKeys::clone(&content.text_keys),
     };
     files.insert(MANIFEST.to_owned(), seal(TITLE, &printer.print(MANIFEST, &manifest)?));
     Ok(files)

@@ -13,9 +13,14 @@ fn frozen(path: &str) -> PathBuf {
 }
 
 fn export(sample: &str) -> tempfile::TempDir {
-    let out = tempfile::TempDir::new().unwrap();
-    let arguments = ["export", "project", "--out", out.path().to_str().unwrap()];
-    call_in(&frozen(sample), &arguments).exits(0);
+    // From a copy, since an export records the keys of the texts in the project.
+    let [copy, out] = [(); 2].map(|()| tempfile::TempDir::new().unwrap());
+    for (file, bytes) in files_in(&frozen(sample).join("project")) {
+        let path = copy.path().join(file);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
+    }
+    call_in(copy.path(), &["export", ".", "--out", out.path().to_str().unwrap()]).exits(0);
     out
 }
 
@@ -55,6 +60,8 @@ fn a_project_has_no_problem_passes_its_scenarios_and_exports_all_that_it_did() {
         let (then, now) = (files_in(&folder.join("pack")), files_in(export(sample).path()));
         let lost: Vec<_> = then.keys().filter(|file| !now.contains_key(*file)).collect();
         assert!(lost.is_empty(), "{sample} no longer exports {lost:?}");
+        let [then, now] = [&then, &now].map(|it| String::from_utf8_lossy(&it["texts.ron"]));
+        assert!(then.lines().all(|keyed| now.contains(keyed)), "a text has another key");
     }
 }
 

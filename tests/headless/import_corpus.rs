@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::import_tags::with_tags;
 use crate::support::{Answer, Project, call_in};
 
+const WALLS: [&str; 2] = ["--walls", "Tile Layer 1"];
+
 fn corpus(folder: &str) -> PathBuf {
     let corpus = std::env::var_os("ADJUTANT_CORPUS").expect("ADJUTANT_CORPUS is set");
     std::path::absolute(corpus).unwrap().join(folder)
@@ -45,14 +47,14 @@ fn the_tiled_maps_come_in_as_tiled_reads_them() {
         let answer = import(&project, &file, &[more, &["--replace"]].concat());
         (answer, project.rows(&format!("tiled_{name}")))
     };
-    let first = take("csv", &[]).1;
+    let first = take("csv", &WALLS).1;
     for name in ["csv", "base64_external", "base64_gzip", "base64_zlib", "base64_zstandard"] {
-        let (answer, rows) = take(name, &[]);
+        let (answer, rows) = take(name, &WALLS);
         answer.says("100 × 100 tiles, with 161 walls").says("4 objects with no class");
         assert_eq!(rows, first);
     }
-    assert_eq!(take("flipped", &[]).1, ["##", "##"]);
-    let (answer, rows) = take("object_template", &[]);
+    assert_eq!(take("flipped", &WALLS).1, ["##", "##"]);
+    let (answer, rows) = take("object_template", &WALLS);
     answer.says("5 objects with no class");
     assert_eq!(rows, ["###"; 3]);
 
@@ -98,4 +100,34 @@ fn the_unreal_tags_come_in_and_go_back_unchanged() {
     std::fs::write(project.path("t.ini"), &original).unwrap();
     project.call("export-tags p --out t.ini").exits(0).says("0 new");
     assert_eq!(project.text("t.ini"), original);
+}
+
+#[test]
+#[ignore = "needs Tiled, and the folder that ADJUTANT_CORPUS names"]
+fn the_tiled_maps_give_the_same_once_tiled_has_saved_them_as_json() {
+    let (project, mut compared) = (with_tags(""), 0);
+    let files = corpus("tiled").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    for xml in files.filter(|file| file.extension().is_some_and(|it| it == "tmx")) {
+        let json = project.path("m.tmj");
+        let mut tiled = std::process::Command::new("tiled");
+        tiled
+            .env("QT_QPA_PLATFORM", "offscreen")
+            .env("HOME", project.path(""))
+            .args(["--export-map", "json"]);
+        assert!(tiled.arg(&xml).arg(&json).status().unwrap().success());
+        let text = std::fs::read_to_string(&xml).unwrap();
+        for layer in text
+            .split("<layer ")
+            .skip(1)
+            .filter_map(|it| it.split("name=\"").nth(1)?.split('"').next())
+        {
+            let [from_xml, from_json] = [&xml, &json].map(|file| {
+                let out = import(&project, file, &["--id", "m", "--replace", "--walls", layer]).out;
+                (project.rows("m"), out.split_once("Left out").map(|(_, rest)| rest.to_owned()))
+            });
+            assert_eq!(from_xml, from_json, "{}: {layer}", xml.display());
+            compared += 1;
+        }
+    }
+    assert!(compared >= 13, "only {compared} layers");
 }

@@ -25,7 +25,7 @@ impl Project {
     }
 
     /// Each actor of a scenario as `name kind x,y`.
-    fn cast(&self, scenario: &str) -> Vec<String> {
+    pub fn cast(&self, scenario: &str) -> Vec<String> {
         #[derive(Deserialize)]
         struct Actor {
             name: String,
@@ -74,14 +74,14 @@ fn packed(compression: &str, gids: &[u32]) -> String {
 }
 
 fn with_objects(objects: &str) -> String {
-    tmx(&format!("{}<objectgroup>{objects}</objectgroup>", layer("a", &packed("", &GIDS))))
+    tmx(&format!("{}<objectgroup>{objects}</objectgroup>", layer("Walls", &packed("", &GIDS))))
 }
 
 fn infinite(chunks: &[(i64, i64, &str)], objects: &str) -> String {
     let chunk = |(x, y, tiles): &(i64, i64, &str)| {
         format!(r#"<chunk x="{x}" y="{y}" width="2" height="1">{tiles}</chunk>"#)
     };
-    let walls = layer("a", &csv(&chunks.iter().map(chunk).collect::<String>()));
+    let walls = layer("Walls", &csv(&chunks.iter().map(chunk).collect::<String>()));
     tmx(&format!("{walls}<objectgroup>{objects}</objectgroup>")).replace(r#"ite="0""#, r#"ite="1""#)
 }
 
@@ -152,7 +152,8 @@ fn every_encoding_of_a_layer_gives_the_same_walls() {
     ]);
     let unset_color = r#"<properties><property name="c" type="color" value=""/></properties>"#;
     for data in forms {
-        let (project, text) = (Project::new(), tmx(&layer("a", &format!("{unset_color}{data}"))));
+        let (project, text) =
+            (Project::new(), tmx(&layer("Walls", &format!("{unset_color}{data}"))));
         project.import("m.tmx", &text).exits(0);
         assert_eq!(project.rows("m"), ROWS, "{data}");
         // Nothing is allocated for what a tileset claims.
@@ -176,11 +177,10 @@ fn the_wall_layer_is_chosen_by_name_and_never_by_luck() {
     ]
     .concat());
     let project = Project::new();
-    let layers =
-        r#"Its tile layers are "Floor", "g/h/x", "k/x", "Floor #2". Choose one with --walls"#;
+    let layers = r#"Its layers are "Floor", "g/h/x", "k/x", "Floor #2". Choose each with --walls"#;
     project.refuses("m.tmx", &text, layers);
-    project.refuses("m.tmx --walls roof", &text, r#"no tile layer "roof""#);
-    project.refuses("m.tmx --walls x", &text, r#"several tile layers named "x""#);
+    project.refuses("m.tmx --walls roof", &text, r#"no layer "roof""#);
+    project.refuses("m.tmx --walls x", &text, r#"several layers named "x""#);
     for (name, top) in [("floor", "#.."), ("g/h/x", ".#."), ("k/x", "..#")] {
         project.import(&format!("m.tmx --replace --walls {name}"), &text).exits(0);
         assert_eq!(project.rows("m"), [top, "..."]);
@@ -261,20 +261,20 @@ fn an_infinite_map_starts_at_its_first_chunk() {
 
 #[test]
 fn a_damaged_or_oversized_tiled_map_is_refused() {
-    let (project, good) = (Project::new(), tmx(&layer("a", &csv("1,0,0,0,0,1"))));
+    let (project, good) = (Project::new(), tmx(&layer("Walls", &csv("1,0,0,0,0,1"))));
     let nested = format!("{}{}", "<group>".repeat(50_000), "</group>".repeat(50_000));
     for (text, words) in [
         (
             good.replace("0,1<", "0<"),
-            "line 4: the wall layer's data should have 3 × 2 tiles, and has 5",
+            "line 4: the layer \"Walls\" should have 3 × 2 tiles, and has 5",
         ),
-        (good.replace("0,1<", "0,x<"), r#""x" in the wall layer's data is no tile"#),
-        (tmx(&layer("a", &packed("zstd", &vec![0; 1 << 20]))), "and has more"),
+        (good.replace("0,1<", "0,x<"), r#""x" in a layer's data is no tile"#),
+        (tmx(&layer("Walls", &packed("zstd", &vec![0; 1 << 20]))), "and has more"),
         (
-            tmx(&layer("a", &packed("", &GIDS).replace(r#"n="""#, r#"n="zlib""#))),
+            tmx(&layer("Walls", &packed("", &GIDS).replace(r#"n="""#, r#"n="zlib""#))),
             "cannot be unpacked",
         ),
-        (tmx(&layer("a", "")), "has no data"),
+        (tmx(&layer("Walls", "")), "has no data"),
         (good.replace("</map>", ""), "cut short"),
         (good.replace("</layer>", ""), "not well formed"),
         (good.replace(r#"width="3""#, r#"width="2000000000""#), "past the limit of 4096"),
@@ -282,7 +282,7 @@ fn a_damaged_or_oversized_tiled_map_is_refused() {
         (good.replace("orthogonal", "hexagonal"), "the map is hexagonal"),
         (with_objects(r#"<object x="NaN"/>"#), r#"x="NaN" of this <object>"#),
         (with_objects(r#"<object template="none.tx"/>"#), "none.tx: the file cannot be read"),
-        (with_objects(r#"<object template="m.tmx"/>"#), "no Tiled tileset or template"),
+        (with_objects(r#"<object template="m.tmx"/>"#), "no Tiled template"),
         (tmx(r#"<tileset firstgid="20" source="none.tsx"/>"#), "none.tsx: the file cannot be read"),
         (infinite(&[(0, 0, "1,1"), (9000, 0, "1,1")], ""), "9002 × 1, past the limit"),
         (infinite(&[(i32::MAX.into(), 0, "1,1")], ""), "no usable number"),
@@ -298,17 +298,21 @@ fn a_damaged_or_oversized_tiled_map_is_refused() {
 }
 
 #[test]
-fn a_full_layer_is_wall_with_a_warning_unless_no_walls_are_asked_for() {
+fn a_layer_that_may_be_a_floor_is_wall_only_when_asked() {
     let objects = r#"<objectgroup><object type="trooper" x="16" y="8"/></objectgroup>"#;
     let (project, floor) =
-        (Project::new(), tmx(&format!("{}{objects}", layer("a", &csv("1,1,1,1,1,1")))));
-    project.import("m.tmx", &floor).exits(0).says("all wall");
-    assert_eq!(project.rows("m"), ["###"; 2]);
+        (Project::new(), tmx(&format!("{}{objects}", layer("Walls", &csv("1,1,1,1,1,1")))));
+    project.refuses("m.tmx", &floor, "does not say which layers");
+    project.refuses(
+        "m.tmx",
+        tmx(&layer("Grass", &csv("1,0,0,0,0,0"))),
+        r#"Its layers are "Grass""#,
+    );
     project.import("m.tmx --no-walls --replace", &floor).exits(0);
     assert_eq!(project.rows("m"), ["..."; 2]);
     assert_eq!(project.cast("m"), ["trooper 1 trooper 0,0"]);
 
-    (project.import("m.tmx --walls a --replace", &floor).exits(0))
+    (project.import("m.tmx --walls walls --replace", &floor).exits(0))
         .says(r#"the scenario "m" stays as it was, with its 1 actor"#);
     assert_eq!(project.rows("m"), ["###"; 2]);
 

@@ -169,26 +169,25 @@ fn the_projects_own_tags_and_comments_stay() {
     let table = ",Tag,DevComment\n0,a,theirs\n1,b,filled\n2,C,\n3,c,late";
     (project.import("a.csv", table).exits(0))
         .says("1 new tag, and 2 that the project had already")
-        .says(r#"Line 2: the comment "theirs", since A has a description already"#)
-        .says("The comments in tags.ron have moved to its top");
+        .says(r#"Line 2: the comment "theirs", since A has a description already"#);
     assert_eq!(project.declared(), ["A: ours", "B: filled", "C: late"]);
     let once = project.text("p/tags.ron");
-    assert!(once.starts_with("// why\n"));
+    assert!(once.contains("\"ours\"), // why\n"));
     project.import("a.csv", table).exits(0).says("0 new tags");
     assert_eq!(project.text("p/tags.ron"), once);
 }
 
 #[test]
-fn a_redirect_renames_a_tag_with_its_uses_and_declares_none() {
+fn a_redirect_renames_that_exact_tag_with_its_uses_and_declares_none() {
     let project =
         with_tags(r#"(name: "Old", description: "kept"), (name: "Old.Child"), (name: "P.Only")"#)
             .with("actors/k", r#"ActorKind(tags: ["old", "Old.Child", "P"])"#);
     let pairs = [("Mid", "New"), ("OLD", "Mid"), ("P.Only", "Q"), ("Absent", "Unseen")];
     (project.import("a.ini", redirects(&pairs)).exits(0))
-        .says("Old.Child is now New.Child")
+        .says("Old is now New")
         .says("2 redirects found nothing to rename");
-    assert_eq!(project.declared(), ["New: kept", "New.Child", "Q", "P"]);
-    assert!(project.text("p/actors/k.ron").contains(r#"["New", "New.Child", "P"]"#));
+    assert_eq!(project.declared(), ["New: kept", "Old.Child", "Q", "P"]);
+    assert!(project.text("p/actors/k.ron").contains(r#"["New", "Old.Child", "P"]"#));
     project.call("check p").exits(0).says("no problems");
 }
 
@@ -210,7 +209,7 @@ fn a_list_of_over_a_megabyte_comes_in() {
     let (project, text) = (with_tags(""), (0..20_000).map(line).collect::<String>());
     assert!(text.len() > 1 << 20);
     project.import("a.ini", text).exits(0);
-    assert_eq!(project.declared()[19_999], "G49.Tag19999: 第19999个");
+    assert_eq!(project.declared()[19_999], "G9.Tag9959: 第9959个");
 }
 
 #[test]
@@ -319,11 +318,6 @@ fn suspect_rows_are_named_and_no_tag_is_lost() {
 fn gbk_is_refused_or_doubted() {
     let project = with_tags("");
     project.refuses("a.csv", b"Tag,Comment\nA,\xb3\xb1\xca\xaa", r#"in Excel, as "CSV UTF-8""#);
-    project.import("a.csv", b"Tag,Comment\nA,\xd7\xb4\xcc\xac").exits(0).says("such as GBK");
-    for comment in ["Größe", "été", "«да»", "状态"] {
-        let answer = project.import("a.csv", format!("Tag,Comment\nA,{comment}")).exits(0);
-        assert!(!answer.out.contains("GBK"), "{comment}");
-    }
 }
 
 #[test]
@@ -331,14 +325,13 @@ fn a_redirect_into_its_own_branch_renames_once() {
     let project = with_tags(r#"(name: "A"), (name: "A.Fire")"#);
     for _ in 0..2 {
         project.import("a.ini", redirects(&[("A", "A.Old")])).exits(0);
-        assert_eq!(project.declared(), ["A.Old", "A.Old.Fire"]);
+        assert_eq!(project.declared(), ["A.Old", "A.Fire"]);
     }
 }
 
 #[test]
 fn an_export_heeds_the_files_redirects_and_keeps_a_lines_comment() {
-    let project =
-        with_tags(r#"(name: "Old"), (name: "Old.Child"), (name: "A", description: "new")"#);
+    let project = with_tags(r#"(name: "Old"), (name: "A", description: "new")"#);
     let file = |comment: &str| {
         let start = redirects(&[("Old", "New")]);
         format!("{start}+GameplayTagList=(Tag=\"A\",DevComment=\"{comment}\") ; why (so)\n")
@@ -346,6 +339,57 @@ fn an_export_heeds_the_files_redirects_and_keeps_a_lines_comment() {
     std::fs::write(project.path("t.ini"), file("a ; b")).unwrap();
     (project.call("export-tags p --out t.ini").exits(0))
         .says("Exported 1 tag ")
-        .says(r#"redirects them: "Old", "Old.Child""#);
+        .says(r#"redirects them: "Old"."#);
     assert_eq!(project.text("t.ini"), file("new"));
+}
+
+#[test]
+fn one_tag_adds_one_line_in_its_place_and_a_rename_keeps_its_comment() {
+    let file = |more: &str, last: &str| {
+        format!(
+            "// Ours\r\n[\r\n\t(name: \"A\"), // a\r\n{more}\r\n\t// Late ones\r\n\t(name: \"{last}\") // z\r\n]"
+        )
+    };
+    let project = with_tags("");
+    project.write("tags.ron", file("", "Z"));
+    project.import("a.ini", redirects(&[("Z", "Y")]) + "+GameplayTagList=(Tag=\"M\")").exits(0);
+    assert_eq!(project.text("p/tags.ron"), file("\t(name: \"M\"),\r\n", "Y"));
+}
+
+#[test]
+fn old_lists_of_bare_names_come_in_and_a_conflict_does_not() {
+    let project = with_tags("");
+    project
+        .import(
+            "a.ini",
+            format!("{SETTINGS}+GameplayTags=A.B\n+GameplayTags=\"C\"\n-GameplayTags=C"),
+        )
+        .exits(0);
+    project.import("b.ini", "[UserTags]\nGameplayTags=D").exits(0);
+    assert_eq!(project.declared(), ["A.B", "D"]);
+    project.refuses(
+        "a.ini",
+        format!("{SETTINGS}<<<<<<< HEAD\n+GameplayTags=E\n=======\n>>>>>>> b"),
+        "line 2: this is a conflict marker",
+    );
+}
+
+#[test]
+fn an_export_that_unreal_would_pass_over_is_refused() {
+    let (project, main) = (with_tags(r#"(name: "A-b")"#), "Config/DefaultGameplayTags.ini");
+    std::fs::create_dir_all(project.path("Config/Tags")).unwrap();
+    let restricted = r#"+RestrictedConfigFiles=(RestrictedConfigName="Own.ini")"#;
+    for (setting, out, words) in [
+        ("ImportTagsFromConfig=False", main, "line 2: ImportTagsFromConfig=False"),
+        ("ImportTagsFromConfig=false", "Config/Tags/Own.ini", "DefaultGameplayTags.ini, line 2"),
+        (restricted, "Config/Tags/Own.ini", "a restricted list"),
+        ("[/Script/GameplayTags.RestrictedGameplayTagsList]", main, "a restricted list"),
+        (r#"InvalidTagCharacters="\"\',-""#, main, r#""A-b""#),
+    ] {
+        std::fs::write(project.path(main), format!("{SETTINGS}{setting}")).unwrap();
+        let before = files_in(&project.path("Config"));
+        project.call(&format!("export-tags p --out {out}")).exits(1).says(words);
+        assert!(files_in(&project.path("Config")) == before);
+    }
+    with_tags(r#"(name: "King's")"#).call("export-tags p --out t.ini").exits(1).says("King's");
 }

@@ -73,7 +73,7 @@ fn a_failed_save_says_why_keeps_the_edits_and_offers_another_folder() {
     std::fs::set_permissions(&file, permissions).unwrap();
     desk.shortcut(Key::S);
     desk.click("Try again");
-    desk.sees("attack.ron: permission denied; it or its folder is read-only");
+    desk.sees("attack.ron is read-only. Check it out");
     desk.sees("1 unsaved change");
 
     desk.click("Save to another folder…");

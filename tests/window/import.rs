@@ -67,9 +67,12 @@ fn a_dropped_tiled_map_asks_for_its_walls() {
     assert!(!desk.shows("unsaved"));
 
     desk.drop_text("cave.tmx", TILED);
+    desk.point_at(desk.at("Floor"));
+    desk.sees("All wall. This may be a floor.");
     desk.click("Rocks");
+    desk.sees("% of the map is wall.");
     desk.click("Import");
-    desk.sees(r#"Other tile layers: "Floor""#);
+    desk.sees(r#"The tile layer "Floor""#);
     desk.click("OK");
     assert!(desk.saved("maps/cave.ron").contains(r#"".#""#));
     assert!(desk.saved("scenarios/cave.ron").contains(r#"name: "Ada", kind: "soldier""#));

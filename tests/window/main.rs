@@ -14,6 +14,7 @@ mod declared;
 mod defaults;
 mod desk;
 mod files;
+mod folders;
 mod format_1;
 mod forms;
 mod harvester;

@@ -56,7 +56,7 @@ fn an_unsaved_edit_has_the_excerpt_that_saving_will_give_it() {
     desk.click("Go to the field: \"Escort\" is inside a wall, at 0, 6");
     assert!(desk.has("Shown: At"));
     let shown = desk.label_starting("scenarios/first_orders.ron:");
-    assert!(shown.contains("at: (0.0, 6.0)"));
+    assert!(shown.contains("at: (0.0, 6"));
     desk.shortcut(Key::S);
     assert_printed(&desk, &shown);
 }

@@ -42,6 +42,10 @@ const OBJECTS: &str = r#"<group name="g" offsetx="4" offsety="2"><objectgroup na
 </objectgroup><imagelayer name="sky"><image source="sky.png"/></imagelayer></group>"#;
 const TILESET: &str = r#"<tileset name="t" tilewidth="32" tileheight="16" tilecount="9" objectalignment="center">
 <tile id="1" type="unit"><properties><property name="team" value="Red"/></properties></tile></tileset>"#;
+const JSON_MAP: &str = r#"{"type": "map", "orientation": "orthogonal", "width": 2, "height": 1, "tilewidth": 8, "tileheight": 8,
+"tilesets": [{"firstgid": 1, "tileoffset": {"x": 1, "y": 2}, "tiles": [{"id": 0, "objectgroup": {"objects": [{"width": 4, "height": 9}]}}]}],
+"layers": [{"type": "tilelayer", "width": 2, "height": 1, "data": [1, 0]}, {"type": "objectgroup", "name": "Collision", "objects": [
+{"x": 1, "y": 2, "polyline": [{"x": 0, "y": 0}, {"x": 9, "y": 3}]}, {"width": 9, "height": 4, "ellipse": true, "rotation": 30}, {"gid": 1}]}]}"#;
 const TEMPLATE: &str = r#"<template><tileset firstgid="1" source="a.tsx"/>
 <object name="Bob" type="unit" gid="2" width="8" height="8"/></template>"#;
 
@@ -77,6 +81,7 @@ pub fn map_seeds() -> Vec<Case> {
     let mut seeds = vec![
         Case::new("", "a.map", MOVING_AI),
         Case::new("", "a.txt", MOVING_AI),
+        Case::new("", "a.tmj", JSON_MAP),
         tmx("Walls", square, r#"<data encoding="csv">1,0,0,0,0,2147483653</data>"#),
         tmx(
             "",
@@ -114,8 +119,11 @@ pub fn run(case: &Case) -> Option<()> {
     for (name, bytes) in &case.files {
         std::fs::write(dir.path().join(name), bytes).ok()?;
     }
-    let walls =
-        if case.title.is_empty() { Walls::Likely } else { Walls::Named(case.title.clone()) };
+    let walls = if case.title.is_empty() {
+        Walls::AsMarked
+    } else {
+        Walls::Layers(vec![case.title.clone()])
+    };
     let (file, old) = (dir.path().join(&case.files.first()?.0), SMALL.with(Project::clone));
     let imported = import(&old, &file, &Options { walls, ..Options::default() });
     let imported = imported.map_err(|refusal| refusal.to_string()).ok()?;
@@ -133,14 +141,22 @@ pub fn run(case: &Case) -> Option<()> {
 
 fn assert_tags_come_back(project: &Project, file: &Path) {
     _ = std::fs::remove_file(file);
+    if project.tags.iter().any(|tag| tag.name.0.contains('\'')) {
+        return assert!(export_tags(project, file).is_err(), "Unreal refuses an apostrophe");
+    }
     export_tags(project, file).expect("imported tags export");
     let again =
         import(&Project::default(), file, &Options::default()).expect("exported tags import");
-    assert_eq!(again.project.tags, project.tags);
+    let mut tags = Vec::clone(&project.tags);
+    tags.sort_by_key(|tag| tag.name.folded());
+    assert_eq!(*again.project.tags, tags);
 }
 
 /// A case must not send the fuzzer to files other than its own.
 fn names_a_folder(xml: &str) -> bool {
+    if xml.trim_start().starts_with('{') {
+        return xml.contains(['/', '\\']);
+    }
     let mut reader = quick_xml::Reader::from_str(xml);
     let events = std::iter::from_fn(|| reader.read_event().ok().filter(|it| *it != Event::Eof));
     events.into_iter().any(|event| {

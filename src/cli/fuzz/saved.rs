@@ -67,7 +67,8 @@ pub fn run(case: &Case) -> Option<()> {
 fn recovery_file() -> Vec<u8> {
     let starter = samples::load(samples::STARTER);
     let commands = starter.commands.only(starter.commands.keys().take(1));
-    let mut project = Project { commands, ..Project::default() };
+    let mut project = Project::default();
+    project.commands = commands;
     project
         .icon_files
         .insert("icons/a.png".into(), crate::project::icons::IconFile::new(vec![1, 2]));

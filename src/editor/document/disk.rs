@@ -82,6 +82,7 @@ impl Document {
         let (mut reloaded, mut unsettled) = (Vec::new(), Unsettled::default());
         let Some(folder) = &mut self.folder else { return (reloaded, unsettled) };
         let (base, ours, theirs) = (folder.project().clone(), &self.project, found.project());
+        let mut respelled = Vec::new();
         for file in folder.changes_in(found) {
             let is_edited = ours.file_differs(&base, &file);
             let has_good_version = is_edited || base.damage(&file).is_none() && base.holds(&file);
@@ -91,16 +92,29 @@ impl Document {
             } else if !is_edited {
                 folder.accept(found, &file);
                 reloaded.push(file);
-            } else if ours.file_differs(theirs, &file) {
+            } else if ours.file_differs(theirs, &file)
+                && (theirs.file_differs(&base, &file) || base.damage(&file).is_some())
+            {
                 unsettled.conflicts.push(file);
             } else {
                 folder.accept(found, &file);
+                respelled.extend(if let ProjectFile::Text(source) = file {
+                    Some(source)
+                } else {
+                    None
+                });
             }
+        }
+        // What is new there is only comments or layout, which the edits are then written over.
+        let steps = self.undo.iter_mut().chain(&mut self.redo).map(|(_, project)| project);
+        for project in steps.chain([&mut self.project]) {
+            respelled.iter().for_each(|source| project.take_spelling(theirs, source));
         }
         folder.note_spoiled(unsettled.damaged.iter().map(|(file, _)| file.clone()).collect());
         // The history may hold the last copy of a removed file, or of edits that were given up.
         let (undoable, others): (Vec<_>, Vec<_>) = reloaded.iter().cloned().partition(|file| {
-            base.damage(file).is_none() && (self.given_up.contains(file) || !theirs.holds(file))
+            let is_lost = base.holds(file) && !theirs.holds(file);
+            base.damage(file).is_none() && (self.given_up.contains(file) || is_lost)
         });
         if !others.is_empty() {
             self.rewrite_history(theirs, &others);

@@ -193,7 +193,7 @@ fn assert_checked_as_afresh(document: &Document) {
         "a command is stale"
     );
     let texts = |pack: &crate::Pack| {
-        BTreeSet::from_iter(pack.ledger.texts().map(|it| format!("{} {it}", it.key())))
+        BTreeSet::from_iter(pack.ledger.texts().map(|it| format!("{} {}", it.text.key(), it.text)))
     };
     assert_eq!(texts(kept), texts(fresh));
 }

@@ -93,5 +93,5 @@ fn use_ui(ui: &mut Ui, project: &Project, place: &Place) -> egui::Response {
     let way = node.into_iter().chain(rows).take(2).collect::<Vec<String>>().join(" › ");
     let title = project.title_of(&place.source);
     let row = ListRow { ending: Ending::Text(&way), ..ListRow::new(Mark::Glyph(glyph), &title) };
-    row.show(ui, &format!("Use in {}: {way}", place.source.path()))
+    row.show(ui, &format!("Use in {}: {way}", project.path_of(&place.source)))
 }

@@ -103,7 +103,7 @@ fn source_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
         return broken_page(ui, workspace, source);
     }
     match source {
-        Source::Layout(_) => {}
+        Source::Layout(_) | Source::Stray(_) => {}
         Source::Settings => edit(
             workspace,
             source,

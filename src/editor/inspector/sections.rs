@@ -117,11 +117,21 @@ pub fn broken_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
     header_ui(
         ui,
         Mark::Glyph(glyphs::FILE_X),
-        &source.path(),
-        "This file could not be read",
+        &workspace.document.project().path_of(source),
+        if matches!(source, Source::Stray(_)) {
+            "This file is not read"
+        } else {
+            "This file could not be read"
+        },
         |_| (),
     );
     let document = &workspace.document;
+    if let (Source::Stray(_), Some(problem)) = (source, document.project().broken.get(source)) {
+        ui.label(format!("{}.", crate::model::capitalized(&problem.message)));
+        ui.add_space(theme::GAP);
+        ui.weak("Rename, move or remove it in your file manager. The editor follows at once.");
+        return;
+    }
     if let Some((problem, folder)) = document.project().broken.get(source).zip(document.folder()) {
         let (line, column, text) = position_in(folder, &problem.place);
         ui.label(format!("Line {line}, column {column}:"));
@@ -135,12 +145,12 @@ pub fn broken_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
 }
 
 /// The line and the column of a place in the file as it was read, from 1, and that line's text.
-fn position_in<'a>(folder: &'a Folder, place: &Place) -> (usize, usize, &'a str) {
-    let text = folder.text(&place.source);
+fn position_in(folder: &Folder, place: &Place) -> (usize, usize, String) {
+    let text = &*folder.text(&place.source);
     let offset = match place.steps[..] {
         [Step::Offset(offset)] => text.floor_char_boundary(offset),
         _ => Tokens::new(text).locate(&place.steps).start,
     };
     let (number, line) = line_at(text, offset);
-    (number, text[line.start..offset].chars().count() + 1, &text[line])
+    (number, text[line.start..offset].chars().count() + 1, text[line].to_owned())
 }

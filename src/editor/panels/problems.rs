@@ -21,6 +21,7 @@ const LINE_HEIGHT: f32 = 17.0;
 /// The part of a line of a file that a problem is in.
 #[derive(Clone)]
 struct Excerpt {
+    path: String,
     line: usize,
     column: usize,
     /// What comes before the fault, the fault, and what follows.
@@ -103,7 +104,7 @@ fn excerpt_ui(
 ) {
     let (painter, colors) = (ui.painter(), palette(ui));
     let (head, code) = room.split_top_bottom_at_fraction(0.5);
-    let place = format!("{}:{}:{}", problem.place.source.path(), excerpt.line, excerpt.column);
+    let place = format!("{}:{}:{}", excerpt.path, excerpt.line, excerpt.column);
     let line = widgets::line(painter, caption, widgets::small(), head.width());
     let named = widgets::paint_line(
         painter,
@@ -155,9 +156,11 @@ impl Excerpts {
         let new: Vec<&Place> = places.filter(|&place| !self.found.contains_key(place)).collect();
         for of_one_file in new.chunk_by(|a, b| a.source == b.source) {
             let text = text_of(document, &of_one_file[0].source);
-            let tokens = Tokens::new(&text);
+            let (tokens, path) =
+                (Tokens::new(&text), document.project().path_of(&of_one_file[0].source));
             for &place in of_one_file {
-                self.found.insert(place.clone(), Excerpt::at(&text, tokens.locate(&place.steps)));
+                self.found
+                    .insert(place.clone(), Excerpt::at(&path, &text, tokens.locate(&place.steps)));
             }
         }
     }
@@ -166,13 +169,13 @@ impl Excerpts {
 /// A file as it is on disk, or as saving would write it if it has edits.
 fn text_of<'a>(document: &'a Document, source: &Source) -> Cow<'a, str> {
     match document.folder().filter(|_| !document.unsaved().contains(source)) {
-        Some(folder) => folder.text(source).into(),
+        Some(folder) => folder.text(source),
         None => document.project().text_of(source).ok().flatten().unwrap_or_default().into(),
     }
 }
 
 impl Excerpt {
-    fn at(text: &str, span: Range<usize>) -> Self {
+    fn at(path: &str, text: &str, span: Range<usize>) -> Self {
         /// In letters, for each part. A line can be megabytes long.
         const KEPT: usize = 160;
         let (line, whole) = line_at(text, span.start);
@@ -180,6 +183,6 @@ impl Excerpt {
         let start = before.char_indices().rev().nth(KEPT).map_or(0, |(start, _)| start);
         let parts = [before[start..].trim_start(), &text[span.start..end], &text[end..whole.end]];
         let parts = parts.map(|part| part.chars().take(KEPT + 1).collect());
-        Self { line, column: before.chars().count() + 1, parts }
+        Self { path: path.to_owned(), line, column: before.chars().count() + 1, parts }
     }
 }

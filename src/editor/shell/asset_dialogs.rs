@@ -11,10 +11,11 @@ use crate::editor::theme::palette;
 use crate::editor::widgets;
 use crate::editor::workspace::{Request, Workspace};
 use crate::model::{AssetKind, AssetRef, Choice, CommandId, Source, TargetType, TreeKind};
-use crate::project::{Wanted, ancestry, flatten};
+use crate::project::{AssetFolder, Wanted, ancestry, flatten};
 
 pub struct NewAsset {
     kind: AssetKind,
+    folder: AssetFolder,
     wanted: Wanted,
     cards: Cards,
     sort: Sort,
@@ -34,6 +35,7 @@ impl NewAsset {
         let (cards, sort, task) = Default::default();
         Self {
             kind,
+            folder: AssetFolder::top(kind),
             wanted,
             cards,
             sort,
@@ -42,6 +44,10 @@ impl NewAsset {
             has_chosen_tree: false,
             has_chosen_target: false,
         }
+    }
+
+    pub fn within(folder: AssetFolder) -> Self {
+        Self { folder: folder.clone(), ..Self::new(folder.kind, None) }
     }
 
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Next {
@@ -105,18 +111,21 @@ impl NewAsset {
             field.request_focus();
         }
         ui.weak(if has_name {
-            format!("Saved as {}.", Source::Asset(asset.clone()).path())
+            format!("Saved as {}.", self.folder.path_of(&format!("{}.ron", asset.id)))
         } else {
             "Type a name.".to_owned()
         });
         let obstacle = (!has_name).then_some("Type a name first").or(self.task.obstacle());
         answer_ui(ui, "Create", obstacle, || {
             let label = format!("New {}", self.kind.label());
-            workspace.document.edit(&label, |project| match self.kind {
-                AssetKind::Command => self.cards.create(project, &asset, &self.wanted),
-                AssetKind::ActorKind => _ = self.sort.create(project, &self.wanted.name),
-                AssetKind::TaskType => self.task.create(project, &asset.id, &self.wanted.name),
-                _ => project.create(&asset, &self.wanted),
+            workspace.document.edit(&label, |project| {
+                match self.kind {
+                    AssetKind::Command => self.cards.create(project, &asset, &self.wanted),
+                    AssetKind::ActorKind => _ = self.sort.create(project, &self.wanted.name),
+                    AssetKind::TaskType => self.task.create(project, &asset.id, &self.wanted.name),
+                    _ => project.create(&asset, &self.wanted),
+                }
+                project.move_asset(&asset, &self.folder);
             });
             if self.kind == AssetKind::Scenario {
                 workspace.edit_scene();

@@ -89,7 +89,7 @@ fn menus_ui(ui: &mut Ui, workspace: &mut Workspace) {
             "Edit",
             &[
                 &[Undo, Redo, History],
-                &[NewCommand, DeriveCommand, DuplicateAsset, RenameAsset, DeleteAsset],
+                &[NewCommand, DeriveCommand, DuplicateAsset, RenameAsset, MoveAsset, DeleteAsset],
             ],
         ),
         (

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use egui::{Align, Align2, Key, Layout, Modal, RichText, Ui};
 
 use super::asset_dialogs::{self, NewAsset};
+use super::folder_dialog::FolderDialog;
 use super::job::Job;
 use super::keep::{self, KeepTest};
 use super::outside::{self, Then};
@@ -26,14 +27,13 @@ pub enum Dialog {
     },
     /// Asks about unsaved edits before leaving. With none, it leaves at once.
     Unsaved(Leaving),
-    /// Warns that saving drops comments from these files.
-    Comments(Vec<Source>, Option<Leaving>),
     Path(PathDialog),
     Import(Box<super::ImportDialog>),
     NewAsset(NewAsset),
     KeepTest(KeepTest),
     Accept(ScenarioId),
     Rename(AssetRef, String),
+    Folder(FolderDialog),
     Delete(AssetRef, Vec<Source>),
     Palette(Search),
     Controls,
@@ -80,6 +80,8 @@ impl Dialog {
     pub fn of(prompt: Prompt, workspace: &Workspace) -> Self {
         match prompt {
             Prompt::NewAsset(kind) => Self::new_asset(kind),
+            Prompt::NewAssetIn(folder) => Self::NewAsset(NewAsset::within(folder)),
+            Prompt::Folder(task) => Self::Folder(FolderDialog::new(task)),
             Prompt::IconFile(command, state) => {
                 Self::path(PathPurpose::Icon(command, state), String::new())
             }
@@ -154,18 +156,13 @@ impl Dialog {
                 acknowledge_ui(ui)
             }
             Self::Unsaved(leaving) => unsaved_ui(ui, workspace, leaving.clone()),
-            Self::Comments(sources, then) => {
-                title_ui(ui, "Save without comments?");
-                ui.label("Saving keeps the comment at the top of a file, and drops the others. Notes in the inspector are always kept.");
-                sources_ui(ui, workspace, sources);
-                answer_ui(ui, "Save anyway", None, || files::write(workspace, then.clone()))
-            }
             Self::Path(dialog) => dialog.ui(ui, workspace),
             Self::Import(dialog) => dialog.ui(ui, workspace),
             Self::NewAsset(dialog) => dialog.ui(ui, workspace),
             Self::KeepTest(dialog) => dialog.ui(ui, workspace),
             Self::Accept(id) => keep::accept_ui(ui, workspace, id),
             Self::Rename(asset, id) => asset_dialogs::rename_ui(ui, workspace, asset, id),
+            Self::Folder(dialog) => dialog.ui(ui, workspace),
             Self::Delete(asset, uses) => asset_dialogs::delete_ui(ui, workspace, asset, uses),
             Self::Palette(search) => super::palette::palette_ui(ui, workspace, search),
             Self::Controls => help::controls_ui(ui),
@@ -228,7 +225,10 @@ pub fn answer_ui(
 /// A short list of files.
 pub fn sources_ui(ui: &mut Ui, workspace: &Workspace, sources: &[Source]) {
     let project = workspace.document.project();
-    bullets_ui(ui, sources.iter().map(|it| format!("{}  ({})", project.caption(it), it.path())));
+    bullets_ui(
+        ui,
+        sources.iter().map(|it| format!("{}  ({})", project.caption(it), project.path_of(it))),
+    );
 }
 
 /// The first few lines, and how many more there are.

@@ -10,7 +10,7 @@ use crate::editor::remembered::ExportTarget;
 use crate::editor::widgets;
 use crate::editor::workspace::{Exporting, Workspace};
 use crate::model::capitalized;
-use crate::project::{self, Error};
+use crate::project::{self, Error, Exported};
 
 impl Exporting {
     /// A copy of a project must not export over the original's pack. Says whether the switch was on.
@@ -78,23 +78,30 @@ pub fn after_save(workspace: &mut Workspace, then: &Option<Leaving>) -> Option<N
     Some(Job::saving(then.clone(), move |progress, then| {
         progress.begin("Checking", 0);
         let checked = project::check(&project, None);
-        Ok(Done::ExportedOnSave(project::export_with(&project, &checked, &out, progress), then))
+        Ok(Done::ExportedOnSave(
+            project::export(&project, &checked, Some(&root), &out, progress),
+            then,
+        ))
     }))
 }
 
 /// A half-made project is saved often, so a failure interrupts only a designer who is leaving.
 pub fn finish(
     workspace: &mut Workspace,
-    outcome: Result<usize, Error>,
+    outcome: Result<Exported, Error>,
     then: Option<Leaving>,
 ) -> Next {
+    let remark = outcome.as_ref().ok().and_then(|exported| exported.remark.as_ref());
+    let remark = remark.map_or(String::new(), |remark| format!(". {remark}."));
     let failure = outcome.err().map(|error| match error {
         Error::HasErrors => "The project has errors, which the Problems panel lists".to_owned(),
         error => capitalized(&error.to_string()),
     });
     workspace.notify(match (&failure, workspace.exporting.folder()) {
         (Some(why), _) => format!("Saved, but not exported. {why}."),
-        (None, out) => format!("Saved, and exported to {}", out.unwrap_or(Path::new("")).display()),
+        (None, out) => {
+            format!("Saved, and exported to {}{remark}", out.unwrap_or(Path::new("")).display())
+        }
     });
     workspace.exporting.failure = failure;
     match (then, workspace.exporting.warning()) {

@@ -17,8 +17,7 @@ use crate::editor::workspace::{Outside, Request, Workspace};
 use crate::model::{CommandId, Icon, IconState};
 use crate::project::{self, Error, Folder, Progress, samples};
 
-/// Saves, and `then` leaves. It asks first for a folder, about changes on disk, or about comments,
-/// where it must.
+/// Saves, and `then` leaves. It asks first for a folder, or about changes on disk, where it must.
 pub fn save(workspace: &mut Workspace, then: Option<Leaving>) -> Next {
     let Some(folder) = workspace.document.folder().cloned() else {
         return save_elsewhere(workspace, then);
@@ -35,11 +34,7 @@ pub fn save_after(workspace: &mut Workspace, scan: Scan, then: Option<Leaving>) 
     if let Some(question) = workspace.outside.question_before(Then::Save(then.clone())) {
         return Next::Ask(question);
     }
-    let document = &workspace.document;
-    match document.folder().map(|folder| folder.comments_at_risk(document.project())) {
-        Some(sources) if !sources.is_empty() => Next::Ask(Dialog::Comments(sources, then)),
-        _ => write(workspace, then),
-    }
+    write(workspace, then)
 }
 
 pub fn save_elsewhere(workspace: &Workspace, then: Option<Leaving>) -> Next {
@@ -118,7 +113,7 @@ pub fn leave(workspace: &Workspace, leaving: Leaving) -> Next {
 }
 
 pub fn export(workspace: &mut Workspace) -> Next {
-    if workspace.document.checked().has_errors() {
+    if workspace.document.checked().pack_errors().next().is_some() {
         workspace.requests.push(Request::Show(Pane::Problems));
         return Next::Ask(Dialog::failure(
             "Cannot export yet",
@@ -154,11 +149,16 @@ pub fn use_path(workspace: &mut Workspace, purpose: PathPurpose, path: PathBuf) 
                 Ok(Done::Saved(Box::new(new?), then))
             })
         }
-        PathPurpose::Export => Job::writing("Exporting the pack", ask_again, move |progress| {
-            progress.begin("Checking", 0);
-            let checked = project::check(&project, None);
-            Ok(Done::Exported(project::export_with(&project, &checked, &path, progress)?, path))
-        }),
+        PathPurpose::Export => {
+            let home = workspace.document.folder().map(|folder| folder.root().to_owned());
+            Job::writing("Exporting the pack", ask_again, move |progress| {
+                progress.begin("Checking", 0);
+                let checked = project::check(&project, None);
+                let exported =
+                    project::export(&project, &checked, home.as_deref(), &path, progress)?;
+                Ok(Done::Exported(exported, path))
+            })
+        }
         PathPurpose::Csv(bytes) => match write_csv(workspace, &path, bytes) {
             Ok(()) => Next::Close,
             Err(why) => Next::Ask(ask_again(&why)),

@@ -8,6 +8,7 @@ use super::dialogs::{acknowledge_ui, answer_ui, buttons_ui, default_button, titl
 use super::job::{Done, Job};
 use super::path_dialog::PathDialog;
 use super::presets::Sort;
+use super::walls_question::WallsQuestion;
 use super::{Dialog, Next, PathPurpose};
 use crate::editor::dock_layout::Pane;
 use crate::editor::theme::{self, palette};
@@ -15,7 +16,7 @@ use crate::editor::workspace::{Request, Workspace};
 use crate::editor::{fonts, widgets};
 use crate::model::{AssetKind, AssetRef, Choice, Problem, Source, capitalized, counted, free_name};
 use crate::project::Project;
-use crate::project::import::{self, Imported, Options, Refusal, Report, Walls};
+use crate::project::import::{self, Imported, Options, Refusal, Report};
 
 /// A list scrolls from here on, so that the dialog fits the smallest window.
 const LIST_HEIGHT: f32 = 340.0;
@@ -47,8 +48,7 @@ pub enum ImportDialog {
     Dropped(PathBuf),
     Walls {
         attempt: Attempt,
-        layers: Vec<String>,
-        chosen: Option<Walls>,
+        question: WallsQuestion,
     },
     Classes {
         attempt: Attempt,
@@ -148,8 +148,8 @@ impl Attempt {
             Err(Refusal::Flawed(..)) => {
                 return Next::Ask(ask_again(PathPurpose::Import, &self.file, &why));
             }
-            Err(Refusal::WhichWalls { layers, likely, .. }) => {
-                ImportDialog::Walls { attempt: self, layers, chosen: likely.map(Walls::Named) }
+            Err(Refusal::WhichWalls { choices, .. }) => {
+                ImportDialog::Walls { attempt: self, question: WallsQuestion::new(choices) }
             }
             Err(Refusal::BadId { id, .. }) => {
                 let id = free_id(project, &project.free_id(AssetKind::Map, &id));
@@ -189,30 +189,24 @@ impl ImportDialog {
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Next {
         match self {
             Self::Dropped(file) => import(workspace, file.clone()),
-            Self::Walls { attempt, layers, chosen } => {
-                title_ui(ui, "Which layer holds the walls?");
-                ui.weak(format!(
-                    "Each of its tiles becomes a wall. The other tile layers of {} are left out.",
-                    attempt.name()
-                ));
-                list_ui(ui, |ui| {
-                    for layer in layers.iter() {
-                        let name = if layer.is_empty() { "(no name)" } else { layer };
-                        ui.radio_value(chosen, Some(Walls::Named(layer.clone())), name);
-                    }
-                    ui.radio_value(chosen, Some(Walls::Nowhere), "No walls");
-                });
-                answer_ui(ui, "Import", chosen.is_none().then_some("Pick one first"), || {
-                    let walls = chosen.clone().unwrap_or_default();
-                    attempt.again(workspace, |options| options.walls = walls)
-                })
+            Self::Walls { attempt, question } => {
+                let answer = question.ui(ui, &attempt.name());
+                answer_ui(
+                    ui,
+                    "Import",
+                    answer.is_none().then_some("Tick a layer, or No walls"),
+                    || {
+                        attempt
+                            .again(workspace, |options| options.walls = answer.unwrap_or_default())
+                    },
+                )
             }
             Self::Classes { attempt, classes } => classes_ui(ui, workspace, attempt, classes),
             Self::Id { attempt, why, taken, id } => id_ui(ui, workspace, attempt, why, taken, id),
             Self::Summary { name, report, problems, has_changed } => {
                 title_ui(ui, &format!("Imported {name}"));
                 list_ui(ui, |ui| {
-                    problems_ui(ui, problems);
+                    problems_ui(ui, workspace.document.project(), problems);
                     report_ui(ui, report);
                 });
                 ui.weak(if *has_changed {
@@ -303,7 +297,7 @@ fn report_ui(ui: &mut Ui, report: &Report) {
     }
 }
 
-fn problems_ui(ui: &mut Ui, problems: &[Problem]) {
+fn problems_ui(ui: &mut Ui, project: &Project, problems: &[Problem]) {
     let (errors, warnings): (Vec<&Problem>, Vec<&Problem>) =
         problems.iter().partition(|it| it.is_error());
     let (bad, strong) = (palette(ui).bad.text, palette(ui).strong);
@@ -313,7 +307,12 @@ fn problems_ui(ui: &mut Ui, problems: &[Problem]) {
         }
         let heading = format!("The project has {}", counted(problems.len(), noun));
         ui.label(RichText::new(heading).font(fonts::strong(theme::TEXT)).color(color));
-        problems.iter().take(SHOWN_PROBLEMS).for_each(|it| bullet_ui(ui, it.to_string()));
+        problems.iter().take(SHOWN_PROBLEMS).for_each(|it| {
+            bullet_ui(
+                ui,
+                format!("{}: {} ({})", project.path_of(&it.place.source), it.message, it.fix),
+            );
+        });
         if problems.len() > SHOWN_PROBLEMS {
             bullet_ui(ui, "The Problems panel lists the rest.".to_owned());
         }

@@ -21,7 +21,7 @@ use crate::editor::workspace::Workspace;
 use crate::editor::{theme, widgets};
 use crate::model::{Map, ScenarioId, capitalized};
 use crate::project::import::{Imported, Refusal};
-use crate::project::{Error, Folder, Progress};
+use crate::project::{Error, Exported, Folder, Progress};
 use crate::sandbox::{Kept, Replay, Setup};
 
 const REDRAW: Duration = Duration::from_millis(50);
@@ -41,9 +41,9 @@ pub enum Done {
     /// The folder as a save is about to find it.
     Scanned(Box<Scan>, Option<Leaving>),
     Saved(Box<Folder>, Option<Leaving>),
-    /// So many files, to this folder.
-    Exported(usize, PathBuf),
-    ExportedOnSave(Result<usize, Error>, Option<Leaving>),
+    /// To this folder.
+    Exported(Exported, PathBuf),
+    ExportedOnSave(Result<Exported, Error>, Option<Leaving>),
     Imported(Box<(import::Attempt, Result<Imported, Refusal>)>),
     /// What was done to this file.
     TagsExported(Result<String, Refusal>, PathBuf),
@@ -207,8 +207,9 @@ impl Done {
                 keep::replace_expectations(workspace, &id, *kept);
                 Next::Close
             }
-            Self::Exported(count, out) => {
-                workspace.notify(format!("Exported {count} files to {}", out.display()));
+            Self::Exported(Exported { files, remark }, out) => {
+                let remark = remark.map_or(String::new(), |remark| format!(". {remark}."));
+                workspace.notify(format!("Exported {files} files to {}{remark}", out.display()));
                 workspace.exporting.note_exported(out);
                 Next::Close
             }

@@ -65,7 +65,7 @@ impl KeepTest {
         let id = workspace.document.project().free_id(AssetKind::Scenario, &self.name);
         ui.weak(format!(
             "Its file will be {}.",
-            Source::Asset(AssetKind::Scenario.with_id(&id)).path()
+            workspace.document.project().path_of(&Source::Asset(AssetKind::Scenario.with_id(&id)))
         ));
         answer_ui(ui, "Keep", self.name.trim().is_empty().then_some("Type a name first"), || {
             // What is shown is the end of the tick before, unless an input has come since.

@@ -6,6 +6,7 @@ mod dialogs;
 mod dock;
 mod export_on_save;
 mod files;
+mod folder_dialog;
 mod help;
 mod history;
 mod import;
@@ -20,6 +21,7 @@ mod replay;
 mod start_page;
 mod status_bar;
 mod transport;
+mod walls_question;
 
 pub use asset_dialogs::duplicate;
 pub use bars::top_bar_ui;

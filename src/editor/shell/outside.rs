@@ -49,7 +49,8 @@ pub fn take_scan(workspace: &mut Workspace, scan: Scan) {
     workspace.keep_actors_selected(cast);
     match reloaded.as_slice() {
         [] => {}
-        [file] => workspace.notify(format!("Reloaded {} from disk", file.path())),
+        [file] => workspace
+            .notify(format!("Reloaded {} from disk", workspace.document.project().file_path(file))),
         files => workspace.notify(format!("Reloaded {} files from disk", files.len())),
     }
 }
@@ -111,7 +112,7 @@ pub fn conflict_ui(ui: &mut Ui, workspace: &mut Workspace, then: &Then) -> Next 
     let lines = conflicts.iter().map(|file| {
         let damage = found.project().damage(file).map(|why| format!(", broken on disk: {why}"));
         let caption = document.project().file_caption(file);
-        format!("{caption} ({}){}", file.path(), damage.unwrap_or_default())
+        format!("{caption} ({}){}", document.project().file_path(file), damage.unwrap_or_default())
     });
     bullets_ui(ui, lines);
     let mut readable = conflicts.clone();
@@ -157,7 +158,10 @@ pub fn damaged_ui(ui: &mut Ui, workspace: &mut Workspace, leaving: &Option<Leavi
         Some(_) => "Only the editor has the last good version of each, and it would be lost:",
         None => "The last good version of each stays here, and it reloads once it is repaired.",
     });
-    let lines = unsettled.damaged.iter().map(|(file, why)| format!("{}: {why}", file.path()));
+    let lines = unsettled
+        .damaged
+        .iter()
+        .map(|(file, why)| format!("{}: {why}", workspace.document.project().file_path(file)));
     bullets_ui(ui, lines);
     // No answer is the default before leaving: either one gives up a version.
     let (writes, stays, leaves) = buttons_ui(ui, |ui| {

@@ -20,7 +20,7 @@ pub fn palette_ui(ui: &mut Ui, workspace: &mut Workspace, search: &mut Search) -
     for source in project.sources() {
         let (glyph, group) = match &source {
             Source::Asset(asset) => (widgets::asset_glyph(asset.kind), Choice::label(asset.kind)),
-            Source::Layout(_) => continue,
+            Source::Layout(_) | Source::Stray(_) => continue,
             Source::Settings | Source::Tags => (glyphs::GEAR_SIX, "project"),
         };
         items.push(

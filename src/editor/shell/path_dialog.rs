@@ -75,7 +75,11 @@ impl PathDialog {
             }
             PathPurpose::Import => (
                 "Import tags or a map",
-                "Unreal gameplay tags (.ini or .csv), a Tiled map (.tmx) or a Moving AI map (.map). You can also drop one on the window.",
+                if crate::editor::takes_dropped_files() {
+                    "Unreal gameplay tags (.ini or .csv), a Tiled map (.tmx or .tmj) or a Moving AI map (.map). You can also drop one on the window."
+                } else {
+                    "Unreal gameplay tags (.ini or .csv), a Tiled map (.tmx or .tmj) or a Moving AI map (.map)."
+                },
                 "Import",
             ),
             PathPurpose::ExportTags => (

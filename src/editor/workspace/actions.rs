@@ -50,6 +50,7 @@ ui_actions! {
     History "Undo history…" (COMMAND_SHIFT, H),
     NewCommand "New command…" (COMMAND, N),
     RenameAsset "Rename id…",
+    MoveAsset "Move to folder…",
     DuplicateAsset "Duplicate",
     DeriveCommand "Derive a command…",
     DeleteAsset "Delete…",
@@ -87,7 +88,7 @@ impl UiAction {
             Self::Reload => {
                 (document.folder().is_none(), "This sample has not been saved to a folder")
             }
-            Self::RenameAsset | Self::DuplicateAsset | Self::DeleteAsset => {
+            Self::RenameAsset | Self::MoveAsset | Self::DuplicateAsset | Self::DeleteAsset => {
                 (asset.is_none(), "Pick an asset first")
             }
             Self::DeriveCommand => {

@@ -19,6 +19,17 @@ pub fn icons_load(&Subject { project, .. }: &Subject<'_>, id: &str, problems: &m
                 Problem::error(place, format!("the icon \"{path}\" cannot be used: {why}"), fix)
             }),
         });
+        if let Some(Icon::File(path)) = project.commands[id].icons.get(state)
+            && let Some(lack) = icons::lack(project, path)
+        {
+            let place = place_of(AssetKind::Command, id).field("icons").field(state.field());
+            let message = format!("the icon \"{path}\" is not drawn whole: {lack}");
+            problems.push(Problem::warning(
+                place,
+                message,
+                "embed its images, and turn its text into paths",
+            ));
+        }
     }
 }
 

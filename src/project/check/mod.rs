@@ -7,12 +7,14 @@ mod looks;
 mod maps;
 mod roles;
 mod settings;
+mod spelling;
 mod tags;
 mod trees;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
+use super::paths::{folded, source_of};
 use super::{Project, Stage, inherit};
 use crate::model::{
     AssetKind, AssetRef, Choice, CommandId, Content, Place, Problem, Source, Step, TagList,
@@ -66,6 +68,7 @@ const RULES: &[fn(&Subject<'_>, &mut Vec<Problem>)] = &[
     roles::commands_do_not_order_themselves,
     settings::speed_is_declared,
     settings::health_is_declared,
+    spelling::commas_part_numbers,
     tags::required_tags_are_granted,
 ];
 
@@ -92,6 +95,25 @@ pub fn check(project: &Project, earlier: Option<&Pack>) -> Checked {
 impl Checked {
     pub fn has_errors(&self) -> bool {
         self.problems.iter().any(Problem::is_error)
+    }
+
+    /// The errors in what a pack is made from. Maps and scenarios are no part of one.
+    pub fn pack_errors(&self) -> impl Iterator<Item = &Problem> {
+        self.problems.iter().filter(|problem| {
+            let kind = subject_of(problem).map(|asset| asset.kind);
+            problem.is_error() && !matches!(kind, Some(AssetKind::Map | AssetKind::Scenario))
+        })
+    }
+
+    /// The errors in a scenario and in its map.
+    pub fn scenario_errors(&self, id: &str) -> Vec<&Problem> {
+        let map = self.project.scenarios.get(id).map(|scenario| folded(&scenario.map));
+        let is_needed = |asset: AssetRef| match asset.kind {
+            AssetKind::Scenario => folded(&asset.id) == folded(id),
+            kind => kind == AssetKind::Map && Some(folded(&asset.id)) == map,
+        };
+        let errors = self.problems.iter().filter(|problem| problem.is_error());
+        errors.filter(|problem| subject_of(problem).is_some_and(is_needed)).collect()
     }
 
     /// Gives what [`check`] would for an edited project, at about the cost of what has changed.
@@ -178,6 +200,15 @@ impl Checked {
             stale.extend(self.own_problems.keys().cloned());
         }
         stale
+    }
+}
+
+/// The asset that a problem is in, or that a second file claims to be.
+fn subject_of(problem: &Problem) -> Option<AssetRef> {
+    match &problem.place.source {
+        Source::Asset(asset) => Some(asset.clone()),
+        Source::Stray(path) if let Some(Source::Asset(asset)) = source_of(path) => Some(asset),
+        _ => None,
     }
 }
 

@@ -69,7 +69,7 @@ fn may_be_granted(subject: &Subject<'_>, wanted: &Tag) -> bool {
     by_kind()
         || RELATION_TAGS.iter().any(|&relation| grants(&relation.into()))
         || !project.tags.iter().any(|declared| grants(&declared.name))
-        || !project.broken.is_empty()
+        || project.unreadable().next().is_some()
         || facts.values().any(|tree| tree.tags.iter().any(grants))
         || by_command()
         || project.actions.values().any(|action| in_calls(&action.stand_in.effects))

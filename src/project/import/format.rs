@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Flaw, tag_table};
 
 /// For a file dialog's filter. A spreadsheet saves "Unicode text" as `.txt`.
-pub const EXTENSIONS: [&str; 6] = ["ini", "csv", "tsv", "txt", "tmx", "map"];
+pub const EXTENSIONS: [&str; 8] = ["ini", "csv", "tsv", "txt", "tmx", "tmj", "json", "map"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -26,11 +26,10 @@ impl Format {
         let (what, fix) = match extension.as_str() {
             "ini" => return Ok(Some(Self::TagIni)),
             "csv" | "tsv" => return Ok(Some(Self::TagTable)),
-            "tmx" => return Ok(Some(Self::Tiled)),
+            "tmx" | "tmj" | "json" => return Ok(Some(Self::Tiled)),
             "map" => return Ok(Some(Self::MovingAi)),
-            "tmj" => ("a Tiled map in JSON", "In Tiled, save it as a .tmx file"),
-            "tsx" | "tsj" => ("a Tiled tileset", "Import the .tmx map that uses it"),
-            "tx" => ("a Tiled template", "Import the .tmx map that uses it"),
+            "tsx" | "tsj" => ("a Tiled tileset", "Import the map that uses it"),
+            "tx" | "tj" => ("a Tiled template", "Import the map that uses it"),
             "xlsx" | "xls" | "ods" => ("a workbook", "Save the sheet of tags as CSV in UTF-8"),
             "uasset" => ("a binary Unreal asset", "In Unreal, export the tag table as CSV"),
             "scen" => ("a list of Moving AI paths", "Import the .map file beside it"),
@@ -41,7 +40,7 @@ impl Format {
 
     pub fn by_content(text: &str) -> Result<Self, Flaw> {
         let text = text.trim_start();
-        if text.starts_with('<') {
+        if text.starts_with(['<', '{']) {
             Ok(Self::Tiled)
         } else if text.starts_with("type ") {
             Ok(Self::MovingAi)
@@ -52,7 +51,7 @@ impl Format {
         } else {
             Err(Flaw::new(
                 "this is no kind of file that can be imported",
-                "Use Unreal gameplay tags (.ini or .csv), a Tiled map (.tmx) or a Moving AI map (.map)",
+                "Use Unreal gameplay tags (.ini or .csv), a Tiled map (.tmx or .tmj) or a Moving AI map (.map)",
             ))
         }
     }

@@ -7,7 +7,7 @@ use super::{Flaw, Options, Refusal, Report, unreadable};
 use crate::model::{
     AssetKind, AssetRef, PlacedActor, Real, Scenario, Source, WALL, counted, id_fault, limits,
 };
-use crate::project::Project;
+use crate::project::{Project, composed};
 
 /// A map's width and height, if they are within the limit.
 pub fn size(width: u128, height: u128) -> Result<(usize, usize), Flaw> {
@@ -33,7 +33,7 @@ pub fn add(
     report: &mut Report,
 ) -> Result<Source, Refusal> {
     let stem = || file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let id = options.id.clone().unwrap_or_else(stem);
+    let id = composed(&options.id.clone().unwrap_or_else(stem));
     if let Some(why) = id_fault(&id) {
         return Err(Refusal::BadId { id, why });
     }
@@ -88,7 +88,7 @@ fn asset_for(project: &Project, kind: AssetKind, id: &str) -> Result<AssetRef, R
     let is_meant = |other: &str| other.to_lowercase() == id.to_lowercase();
     let is_its_file = |source: &&Source| matches!(source, Source::Asset(it) if it.kind == kind && is_meant(&it.id));
     match project.broken.keys().find(is_its_file) {
-        Some(source) => Err(unreadable(source)),
+        Some(source) => Err(unreadable(project, source)),
         None => {
             Ok(kind.with_id(project.ids(kind).into_iter().find(|it| is_meant(it)).unwrap_or(id)))
         }

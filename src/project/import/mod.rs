@@ -2,7 +2,6 @@
 //!
 //! An import gives a new project and leaves the old one as it is, so a failure changes nothing.
 
-mod encoding;
 mod format;
 mod maps;
 mod moving_ai;
@@ -12,7 +11,8 @@ mod tag_ini;
 mod tag_rows;
 mod tag_table;
 mod tags;
-mod tmx;
+mod tiled;
+mod unreal_rules;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -21,8 +21,9 @@ pub use format::{EXTENSIONS, is_meant_for_import};
 pub use report::Report;
 pub use tag_export::export_tags;
 
-use super::{Project, check, file_swap, ron_text};
-use crate::model::{AssetRef, Problem, Source, limits};
+use super::ron_text::{self, slips};
+use super::{Project, check, disk};
+use crate::model::{AssetRef, Problem, Source, capitalized, limits};
 use format::Format;
 
 /// What a designer chooses for a map.
@@ -35,17 +36,31 @@ pub struct Options {
     pub may_replace: bool,
 }
 
-/// Which tile layer of a Tiled map holds the walls.
+/// What the walls of a Tiled map are.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Walls {
-    /// The only one, if its name is such as "Walls".
+    /// What the map marks as such. Where that is unclear, the import asks.
     #[default]
-    Only,
-    /// The only one, or else the only one with a name such as "Walls".
-    Likely,
-    Named(String),
-    /// No layer does, so the map is all ground.
+    AsMarked,
+    /// All that is on these layers, and the tiles and shapes that are marked on any other.
+    Layers(Vec<String>),
+    /// The map is all ground.
     Nowhere,
+}
+
+/// A layer that could hold the walls.
+#[derive(Clone, Debug)]
+pub struct WallChoice {
+    pub layer: String,
+    pub preview: Option<Preview>,
+}
+
+/// A small picture of a map's walls. Those of one map have one size.
+#[derive(Clone, Debug)]
+pub struct Preview {
+    pub size: [usize; 2],
+    /// Row by row.
+    pub walls: Vec<bool>,
 }
 
 pub struct Imported {
@@ -62,8 +77,8 @@ pub struct Imported {
 pub enum Refusal {
     #[error("{}{}: {}. {}", .0.display(), .1.place(), .1.message, .1.fix)]
     Flawed(PathBuf, Flaw),
-    #[error("{why}. Its tile layers are {}", report::quoted(.layers))]
-    WhichWalls { why: String, layers: Vec<String>, likely: Option<String> },
+    #[error("{why}. Its layers are {}", report::quoted(&Vec::from_iter(.choices.iter().map(|it| &it.layer))))]
+    WhichWalls { why: String, choices: Vec<WallChoice> },
     #[error("\"{id}\" cannot be the map's id: {why}")]
     BadId { id: String, why: &'static str },
     #[error("the project has {} already, which the import would change", report::listed(.assets))]
@@ -104,18 +119,16 @@ pub fn import(project: &Project, file: &Path, options: &Options) -> Result<Impor
     let format = by_name.map_or_else(|| Format::by_content(&text), Ok).map_err(flawed)?;
 
     let (mut new, mut report) = (project.clone(), Report::default());
-    if let (Walls::Named(layer), false) = (&options.walls, format == Format::Tiled) {
-        report.remark(format!("Only a Tiled map has layers, so \"{layer}\" was not looked for."));
-    }
-    if let Some(doubt) = encoding::doubt(&text) {
-        report.remark(doubt);
+    if let (Walls::Layers(layers), false) = (&options.walls, format == Format::Tiled) {
+        let layers = report::quoted(layers);
+        report.remark(format!("Only a Tiled map has layers, so {layers} was not looked for."));
     }
     let shown = match format {
         Format::TagIni | Format::TagTable => {
             let read = if format == Format::TagIni { tag_ini::read } else { tag_table::read };
             let list = read(&text, &mut report).map_err(flawed)?;
             if project.broken.contains_key(&Source::Tags) {
-                return Err(unreadable(&Source::Tags));
+                return Err(unreadable(project, &Source::Tags));
             }
             tags::merge(&mut new, list, &mut report);
             Source::Tags
@@ -125,7 +138,7 @@ pub fn import(project: &Project, file: &Path, options: &Options) -> Result<Impor
             maps::add(&mut new, file, rows, Vec::new(), options, &mut report)?
         }
         Format::Tiled => {
-            let (rows, actors) = tmx::read(file, &text, &options.walls, project, &mut report)?;
+            let (rows, actors) = tiled::read(file, &text, &options.walls, project, &mut report)?;
             maps::add(&mut new, file, rows, actors, options, &mut report)?
         }
     };
@@ -136,7 +149,7 @@ pub fn import(project: &Project, file: &Path, options: &Options) -> Result<Impor
         new.text_of(source).ok().flatten().is_some_and(|it| it.len() as u64 > limits::FILE_BYTES)
     };
     if let Some(source) = new.changes_from(project).into_iter().find(is_too_large) {
-        let message = format!("it would take {} past the limit of 64 MiB", source.path());
+        let message = format!("it would take {} past the limit of 64 MiB", new.path_of(&source));
         return Err(flawed(Flaw::new(message, "Import a part of it")));
     }
     let problems = new_problems(project, &new);
@@ -152,28 +165,33 @@ fn new_problems(old: &Project, new: &Project) -> Vec<Problem> {
 }
 
 fn read_text(file: &Path) -> Result<String, Flaw> {
-    let bytes = file_swap::read_file(file).map_err(|error| {
+    let bytes = disk::read_file(file).map_err(|error| {
         Flaw::new(format!("the file cannot be read: {error}"), "Check the file and its path")
     })?;
-    match ron_text::decode(&bytes) {
-        (text, None) if text.trim().is_empty() => {
-            Err(Flaw::new("the file is empty", "Save it again from the tool that made it"))
-        }
-        (text, None) => Ok(text),
-        (text, Some(fault)) => {
-            let message = "this is neither UTF-8 text nor UTF-16 with a byte-order mark";
-            let line = ron_text::line_at(&text, fault.offset).0;
-            let fix = match Format::by_name(file) {
-                Ok(Some(Format::TagTable) | None) => encoding::SAVE_TABLE,
-                _ => "Save the file with the encoding UTF-8",
-            };
-            Err(Flaw::new(message, fix).at(line))
-        }
+    let (text, fault) = ron_text::decode(&bytes);
+    let text = ron_text::normalized(&text).into_owned();
+    let line_at = |offset: usize| ron_text::line_at(&text, offset).0;
+    if let Some(fault) = fault {
+        let message = "this is neither UTF-8 text nor UTF-16 with a byte-order mark";
+        let fix = match Format::by_name(file) {
+            Ok(Some(Format::TagTable) | None) => {
+                "Save the file with the encoding UTF-8: in Excel, as \"CSV UTF-8\""
+            }
+            _ => "Save the file with the encoding UTF-8",
+        };
+        return Err(Flaw::new(message, fix).at(line_at(fault.offset)));
     }
+    if let Some(marker) = slips::conflict_markers(&text).next() {
+        return Err(Flaw::new(slips::CONFLICT, capitalized(slips::RESOLVE)).at(line_at(marker)));
+    }
+    if text.trim().is_empty() {
+        return Err(Flaw::new("the file is empty", "Save it again from the tool that made it"));
+    }
+    Ok(text)
 }
 
 /// For a file of the project that an import would have to overwrite unseen.
-fn unreadable(source: &Source) -> Refusal {
+fn unreadable(project: &Project, source: &Source) -> Refusal {
     let message = "this file of the project could not be read, so it is never overwritten";
-    Flaw::new(message, "Repair or remove it first").within(Path::new(&source.path()))
+    Flaw::new(message, "Repair or remove it first").within(Path::new(&project.path_of(source)))
 }

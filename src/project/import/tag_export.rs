@@ -6,12 +6,12 @@ use std::path::Path;
 use super::report::quoted;
 use super::tag_ini::{self, Fields, quote};
 use super::tags::{Renames, TagList};
+use super::unreal_rules::{self, MAIN_FILE};
 use super::{Flaw, Refusal, Report, read_text};
 use crate::model::{Source, TagDeclaration, counted};
 use crate::project::file_swap::{self, Durability};
-use crate::project::{Progress, Project};
+use crate::project::{Progress, Project, disk};
 
-const MAIN_FILE: &str = "DefaultGameplayTags.ini";
 const MAIN_SECTION: &str = "/Script/GameplayTags.GameplayTagsSettings";
 /// The section of a file in `Config/Tags`.
 const LIST_SECTION: &str = "/Script/GameplayTags.GameplayTagsList";
@@ -33,15 +33,14 @@ pub fn export_tags(project: &Project, file: &Path) -> Result<String, Refusal> {
 
     let unwritable =
         |why: String| flawed(Flaw::new(why, "Choose another place, or unlock the file"));
-    let bytes = file_swap::read_if_present(file).map_err(|why| unwritable(why.to_string()))?;
+    let bytes = disk::read_if_present(file).map_err(|why| unwritable(why.to_string()))?;
     let bytes = bytes.unwrap_or_default();
-    // Renaming over it would succeed, and defeat a version control system's lock.
-    if file.metadata().is_ok_and(|file| file.permissions().readonly()) {
-        return Err(unwritable("the file is read-only".to_owned()));
-    }
     let is_new = bytes.trim_ascii().is_empty();
     let old = if is_new { String::new() } else { read_text(file).map_err(flawed)? };
-    let Merged { lines, exported, summary } = merge(&project.tags, &old, name).map_err(flawed)?;
+    let is_in_tags = unreal_rules::tags_folder(file).is_some();
+    unreal_rules::vet(file, &old, &project.tags)?;
+    let Merged { lines, exported, mut summary } =
+        merge(&project.tags, &old, name, is_in_tags).map_err(flawed)?;
 
     let end = if bytes.contains(&b'\r') { "\r\n" } else { "\n" };
     let text: String = lines.iter().flat_map(|line| [line.as_str(), end]).collect();
@@ -54,6 +53,10 @@ pub fn export_tags(project: &Project, file: &Path) -> Result<String, Refusal> {
         file_swap::swap_in(folder, vec![change], Durability::Synced, &Progress::default())
             .map_err(|why| unwritable(why.to_string()))?;
     }
+    if !name.eq_ignore_ascii_case(MAIN_FILE) && !is_in_tags {
+        summary += if summary.is_empty() { "." } else { "" };
+        summary += " Unreal reads a file with this name only from Config/Tags.";
+    }
     Ok(format!("Exported {} to {}{summary}", counted(exported, "tag"), file.display()))
 }
 
@@ -65,7 +68,7 @@ struct Merged {
     summary: String,
 }
 
-fn merge(tags: &[TagDeclaration], old: &str, name: &str) -> Result<Merged, Flaw> {
+fn merge(tags: &[TagDeclaration], old: &str, name: &str, is_in_tags: bool) -> Result<Merged, Flaw> {
     let mut lines: Vec<String> = old.lines().map(str::to_owned).collect();
     let is_section = |line: &String, wanted: &str| {
         tag_ini::section_name(line).is_some_and(|name| name.eq_ignore_ascii_case(wanted))
@@ -73,14 +76,16 @@ fn merge(tags: &[TagDeclaration], old: &str, name: &str) -> Result<Merged, Flaw>
     let unheard = &mut Report::default();
     let TagList { tags: held, redirects } =
         if old.is_empty() { TagList::default() } else { tag_ini::read(old, unheard)? };
-    let renames = Renames::new(redirects, &held, unheard);
+    let renames = Renames::new(redirects, unheard);
     let held: HashMap<String, (usize, TagDeclaration)> =
         held.into_iter().rev().map(|it| (it.1.name.folded(), it)).collect();
-    let start =
-        lines.iter().rposition(|it| is_section(it, MAIN_SECTION) || is_section(it, LIST_SECTION));
+    let find = |section: &str| lines.iter().rposition(|line| is_section(line, section));
+    // Unreal reads one section of each file. Elsewhere, a file may be a copy of either kind.
+    let (section, start) = match name.eq_ignore_ascii_case(MAIN_FILE) && !is_in_tags {
+        true => (MAIN_SECTION, find(MAIN_SECTION)),
+        false => (LIST_SECTION, find(LIST_SECTION).or(find(MAIN_SECTION).filter(|_| !is_in_tags))),
+    };
     let start = start.unwrap_or_else(|| {
-        let section =
-            if name.eq_ignore_ascii_case(MAIN_FILE) { MAIN_SECTION } else { LIST_SECTION };
         lines.push(format!("[{section}]"));
         lines.extend((section == MAIN_SECTION).then(|| "ImportTagsFromConfig=True".to_owned()));
         old.lines().count()
@@ -97,6 +102,8 @@ fn merge(tags: &[TagDeclaration], old: &str, name: &str) -> Result<Merged, Flaw>
             None if renames.moves(&tag.name) => redirected.push(tag.name.0.as_str()),
             None => added.push(format!("{sign}GameplayTagList={}", entry(&tag.name.0, ""))),
             Some((_, it)) if tag.description.is_empty() || tag.description == it.description => {}
+            // An old line has no room for a comment.
+            Some((number, _)) if !lines[number - 1].to_lowercase().contains("gameplaytaglist") => {}
             Some((number, it)) => {
                 let line = &mut lines[number - 1];
                 let (key, value) = line.split_once('=').unwrap_or_default();

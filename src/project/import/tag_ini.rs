@@ -33,7 +33,8 @@ pub fn read(text: &str, report: &mut Report) -> Result<TagList, Flaw> {
         }
         if let Some(name) = section_name(line) {
             section = Some(name.to_lowercase());
-            is_about_tags |= name.to_lowercase().contains("gameplaytags");
+            is_about_tags |=
+                ["gameplaytags", "usertags"].iter().any(|it| name.to_lowercase().contains(it));
             continue;
         }
         let is_ours = section.as_ref().is_none_or(|name| name.contains("tags"));
@@ -52,6 +53,12 @@ pub fn read(text: &str, report: &mut Report) -> Result<TagList, Flaw> {
                 for (field, _) in fields.iter().filter(|(it, _)| !TAG_FIELDS.contains(&it.as_str())) {
                     report.leave_out(format!("Line {number}: the field {}.", excerpt(field)));
                 }
+            }
+            // In old projects, a tag is only a name.
+            "gameplaytags" if is_ours && !value.starts_with('(') => {
+                let name = value.split(';').next().unwrap_or(value).trim().trim_matches('"');
+                tags.change(number, operation, &format!("(Tag={})", quote(name)), declaration)
+                    .map_err(|why| Flaw::new(why, TAG_FORM).at(number))?;
             }
             // Older projects keep these in the engine's own section.
             "gameplaytagredirects" => {
@@ -92,6 +99,19 @@ pub fn read(text: &str, report: &mut Report) -> Result<TagList, Flaw> {
 
 pub fn section_name(line: &str) -> Option<&str> {
     Some(line.trim().strip_prefix('[')?.split_once(']')?.0.trim())
+}
+
+/// The line and the value of each entry with this key.
+pub fn settings<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = (usize, String)> + 'a {
+    (1..).zip(text.lines()).filter_map(move |(number, line)| {
+        let (name, value) = line.split_once('=')?;
+        let quoted = value.trim().strip_prefix('"').and_then(unquote);
+        let value = quoted.map_or_else(|| value.trim().to_owned(), |(text, _)| text);
+        name.trim()
+            .trim_start_matches(['+', '.'])
+            .eq_ignore_ascii_case(key)
+            .then_some((number, value))
+    })
 }
 
 /// An entry of a list, with the name by which a line that starts with `-` removes it.

@@ -2,12 +2,12 @@
 
 use std::cell::RefCell;
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::Report;
 use super::report::{excerpt, quoted};
-use crate::model::{RELATION_TAGS, Tag, TagDeclaration, counted, limits};
+use crate::model::{RELATION_TAGS, Source, Tag, TagDeclaration, counted, limits};
 use crate::project::Project;
 
 /// What a file of tags holds, each with its line.
@@ -25,8 +25,11 @@ pub struct Redirect {
 pub fn merge(project: &mut Project, list: TagList, report: &mut Report) {
     let mut incoming = list.tags;
     incoming.retain(|(line, tag)| is_sound(*line, &tag.name, report));
-    let renames = Renames::new(list.redirects, &incoming, report);
+    let renames = Renames::new(list.redirects, report);
     let renamed = renames.apply(project, report);
+    if !renamed.is_empty() {
+        project.rebase(&Source::Tags);
+    }
 
     let tags = Arc::make_mut(&mut project.tags);
     let own = tags.len();
@@ -57,9 +60,30 @@ pub fn merge(project: &mut Project, list: TagList, report: &mut Report) {
     if !names.is_empty() {
         report.take_in(format!("New: {}.", quoted(&names)));
     }
+    sort_in(tags, own, &renamed.values().collect());
     for (old, new) in renamed {
         report.take_in(format!("{old} is now {new}, wherever it is used."));
     }
+}
+
+/// Moves the tags from `first_new` on to their sorted places, and keeps the order of the others. In
+/// a list that is not sorted, each goes after the greatest name that comes before it.
+fn sort_in(tags: &mut Vec<TagDeclaration>, first_new: usize, renamed: &BTreeSet<&Tag>) {
+    // A renamed tag stays where its old name was, and so marks no place.
+    let settled =
+        tags[..first_new].iter().enumerate().filter(|(_, tag)| !renamed.contains(&tag.name));
+    let names: BTreeMap<String, usize> = settled.map(|(at, tag)| (tag.name.folded(), at)).collect();
+    let mut placed: Vec<_> = tags
+        .drain(..)
+        .enumerate()
+        .map(|(at, tag)| {
+            let name = tag.name.folded();
+            let before = names.range(..name.clone()).next_back().map(|(_, &at)| at);
+            (if at < first_new { (Some(at), None) } else { (before, Some(name)) }, tag)
+        })
+        .collect();
+    placed.sort_by(|a, b| a.0.cmp(&b.0));
+    tags.extend(placed.into_iter().map(|(_, tag)| tag));
 }
 
 fn is_sound(line: usize, tag: &Tag, report: &mut Report) -> bool {
@@ -89,20 +113,15 @@ fn lineages<'a>(tags: impl IntoIterator<Item = &'a Tag>) -> HashSet<String> {
     tags.into_iter().flat_map(Tag::lineage).map(str::to_lowercase).collect()
 }
 
-/// A file's redirects, each followed to the end of its chain.
+/// A file's redirects, each followed to the end of its chain. As in Unreal, one renames that exact
+/// tag, and none under it.
 pub struct Renames {
     /// By the folded old name.
     exact: HashMap<String, Tag>,
-    /// What the file declares or redirects to, which stays where it is when an ancestor is renamed.
-    staying: HashSet<String>,
 }
 
 impl Renames {
-    pub fn new(
-        redirects: Vec<(usize, Redirect)>,
-        declared: &[(usize, TagDeclaration)],
-        report: &mut Report,
-    ) -> Self {
+    pub fn new(redirects: Vec<(usize, Redirect)>, report: &mut Report) -> Self {
         let (mut steps, mut starts) = (HashMap::<String, Tag>::new(), Vec::new());
         for (line, Redirect { old, new }) in redirects {
             if !is_sound(line, &old, report) || !is_sound(line, &new, report) {
@@ -137,10 +156,7 @@ impl Renames {
                 )),
             }
         }
-        let mut staying =
-            lineages(declared.iter().map(|it| &it.1.name).filter(|_| !exact.is_empty()));
-        staying.extend(exact.values().map(Tag::folded));
-        Self { exact, staying }
+        Self { exact }
     }
 
     /// Whether the tag gets another name, and not merely another case.
@@ -148,21 +164,10 @@ impl Renames {
         self.follow(tag).is_some_and(|(_, new)| new.folded() != tag.folded())
     }
 
-    /// The redirect that moves a tag, by its old name, and where the tag goes. What lies under a
-    /// renamed tag goes along, so that it still satisfies it.
+    /// The redirect that moves a tag, by its old name, and where the tag goes.
     fn follow(&self, tag: &Tag) -> Option<(String, Tag)> {
-        let lineage: Vec<&str> = tag.lineage().collect();
-        for name in lineage.into_iter().rev() {
-            let folded = name.to_lowercase();
-            if let Some(new) = self.exact.get(&folded) {
-                let moved = Tag(format!("{new}{}", &tag.0[name.len()..]));
-                let moved = self.exact.get(&moved.folded()).cloned().unwrap_or(moved);
-                return (moved != *tag).then_some((folded, moved));
-            } else if self.staying.contains(&folded) {
-                break;
-            }
-        }
-        None
+        let new = self.exact.get(&tag.folded()).filter(|&new| new != tag)?;
+        Some((tag.folded(), new.clone()))
     }
 
     /// Renames the project's tags, and gives each old name with its new one.
@@ -206,8 +211,9 @@ impl Renames {
             let idle = counted(self.exact.len() - used.len(), "redirect");
             report.remark(format!("{idle} found nothing to rename in the project."));
         }
-        if !used.is_empty() && !project.broken.is_empty() {
-            let files: Vec<String> = project.broken.keys().map(|source| source.path()).collect();
+        if !used.is_empty() && project.unreadable().next().is_some() {
+            let files: Vec<String> =
+                project.unreadable().map(|source| project.path_of(source)).collect();
             report
                 .remark(format!("Nothing was renamed in what cannot be read: {}.", quoted(&files)));
         }

@@ -1,7 +1,14 @@
-//! RON as projects spell it: reading it with good errors, writing it compactly, and finding a
-//! problem's place in it.
+//! RON as projects spell it: reading it with good errors, writing it over what a user has
+//! written, and finding a problem's place in it.
 
+mod diff;
+mod line_ends;
+mod patch;
 mod print;
+pub mod slips;
+mod syntax;
+#[cfg(test)]
+mod tests;
 mod tokens;
 
 use std::ops::Range;
@@ -10,6 +17,8 @@ use ron::extensions::Extensions;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use line_ends::{normalized, with_line_ends_of};
+pub use patch::patch;
 pub use tokens::Tokens;
 
 use crate::model::{limits, suggest};
@@ -37,15 +46,16 @@ impl Fault {
     }
 }
 
-/// UTF-8, or UTF-16 with a byte-order mark, with `\n` for every line end. The text of a file
-/// that is neither comes with its fault, so that the place can be shown.
+/// UTF-8, or UTF-16 with a byte-order mark, which stays at the start. The text of a file that is
+/// neither comes with its fault, so that the place can be shown.
 pub fn decode(bytes: &[u8]) -> (String, Option<Fault>) {
-    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let damage = text.find('\0').or(text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_damaged));
+    let encoding = encoding_rs::Encoding::for_bom(bytes).map_or(encoding_rs::UTF_8, |it| it.0);
+    let (text, is_damaged) = encoding.decode_without_bom_handling(bytes);
+    let is_damage = |it: char| it == '\0' || (is_damaged && it == char::REPLACEMENT_CHARACTER);
+    let damage = text.contains(is_damage).then(|| normalized(&text).find(is_damage)).flatten();
     let fault =
         damage.map(|offset| Fault::new(offset, "this is not UTF-8 text", "save the file as UTF-8"));
-    (text, fault)
+    (text.into_owned(), fault)
 }
 
 pub fn parse<T: DeserializeOwned + Send>(text: &str) -> Result<T, Fault> {
@@ -57,7 +67,14 @@ pub fn parse<T: DeserializeOwned + Send>(text: &str) -> Result<T, Fault> {
         return Err(Fault::new(deepest, message, "split it into smaller parts"));
     }
     // `ron` has a limit of its own, so that the stack is safe even if the tokens miss a bracket.
-    let read = |depth: usize| options(depth).from_str(text).map_err(|error| explain(text, error));
+    let read = |depth: usize| {
+        let read = |text: &str| options(depth).from_str(text).map_err(|error| explain(text, error));
+        read(text).map_err(|fault| {
+            let reads_on =
+                |mended: &str| read(mended).err().is_none_or(|it| it.offset > fault.offset + 2);
+            slips::decimal_comma_near(text, fault.offset, reads_on).unwrap_or_else(|| fault.clone())
+        })
+    };
     if depth <= SHALLOW { read(SHALLOW) } else { on_large_stack(|| read(BRACKET_DEPTH)) }
 }
 

@@ -2,23 +2,30 @@
 
 use super::tokens::{Item, Kind, Tokens};
 
-const WIDTH: usize = 110;
-const INDENT: &str = "    ";
+pub const WIDTH: usize = 110;
+pub const INDENT: &str = "    ";
 /// Lists whose entries each get a line even when they would fit on one, for maps and for diffs.
 const ALWAYS_BROKEN: [&str; 3] = ["rows", "children", "nodes"];
+
+/// The indent of the line at hand, and what each level adds to it.
+#[derive(Clone, Copy)]
+pub struct Margin<'a> {
+    pub indent: &'a str,
+    pub step: &'a str,
+}
 
 /// `tokens` must be of valid RON.
 pub fn print(tokens: &Tokens<'_>) -> String {
     let mut out = String::new();
-    write(tokens, Item { key: None, value: 0 }, 0, &mut out);
+    print_item(tokens, Item { key: None, value: 0 }, Margin { indent: "", step: INDENT }, &mut out);
     out + "\n"
 }
 
-fn write(tokens: &Tokens<'_>, item: Item, depth: usize, out: &mut String) {
+pub fn print_item(tokens: &Tokens<'_>, item: Item, margin: Margin<'_>, out: &mut String) {
     let (first, last) = (item.key.unwrap_or(item.value), tokens.last_of(item.value));
     let opener = tokens.opener(item.value).filter(|&opener| opener + 1 < last);
-    let room = WIDTH.saturating_sub(depth * INDENT.len() + 1);
-    let Some(opener) = opener.filter(|_| depth == 0 || !fits(tokens, first, last, room)) else {
+    let (room, is_top) = (WIDTH.saturating_sub(margin.indent.len() + 1), first == 0);
+    let Some(opener) = opener.filter(|_| is_top || !fits(tokens, first, last, room)) else {
         return out.extend(pieces(tokens, first, last));
     };
 
@@ -27,19 +34,18 @@ fn write(tokens: &Tokens<'_>, item: Item, depth: usize, out: &mut String) {
     match inner[..] {
         // `All([` and `])` share their lines.
         [only @ Item { key: None, value }]
-            if depth > 0 && tokens.text_of(opener) == "(" && tokens.opener(value).is_some() =>
+            if !is_top && tokens.text_of(opener) == "(" && tokens.opener(value).is_some() =>
         {
-            write(tokens, only, depth, out);
+            print_item(tokens, only, margin, out);
         }
         _ => {
+            let indent = format!("{}{}", margin.indent, margin.step);
             for entry in inner {
-                out.push('\n');
-                out.push_str(&INDENT.repeat(depth + 1));
-                write(tokens, entry, depth + 1, out);
+                out.extend(["\n", &indent]);
+                print_item(tokens, entry, Margin { indent: &indent, ..margin }, out);
                 out.push(',');
             }
-            out.push('\n');
-            out.push_str(&INDENT.repeat(depth));
+            out.extend(["\n", margin.indent]);
         }
     }
     out.push_str(tokens.text_of(last));

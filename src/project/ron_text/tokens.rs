@@ -137,23 +137,22 @@ impl<'a> Tokens<'a> {
         text
     }
 
-    /// The comments before the first token, each ending its line.
-    pub fn leading_comment(&self) -> String {
-        let leading = self.comments.iter().take_while(|comment| self.is_leading(comment));
-        leading.map(|comment| format!("{}\n", &self.text[comment.clone()])).collect()
+    /// The bytes of each comment that lies within these.
+    pub fn comments_in(&self, bytes: Range<usize>) -> &[Range<usize>] {
+        let later = &self.comments[self.comments.partition_point(|it| it.start < bytes.start)..];
+        &later[..later.partition_point(|it| it.end <= bytes.end)]
     }
 
-    /// Every comment, each ending its line.
-    pub fn all_comments(&self) -> String {
-        self.comments.iter().map(|comment| format!("{}\n", &self.text[comment.clone()])).collect()
+    pub(super) fn is_in_comment(&self, offset: usize) -> bool {
+        let next = self.comments.partition_point(|comment| comment.end <= offset);
+        self.comments.get(next).is_some_and(|comment| comment.start <= offset)
     }
 
-    pub fn has_other_comments(&self) -> bool {
-        self.comments.last().is_some_and(|comment| !self.is_leading(comment))
-    }
-
-    fn is_leading(&self, comment: &Range<usize>) -> bool {
-        self.list.first().is_none_or(|first| comment.start < first.span().start)
+    /// Whether a byte is in no token and no comment.
+    pub(super) fn is_space_at(&self, offset: usize) -> bool {
+        let next = self.list.partition_point(|token| token.span().end <= offset);
+        self.list.get(next).is_none_or(|token| offset < token.span().start)
+            && !self.is_in_comment(offset)
     }
 
     /// The first word of one of the outermost fields. A whole number is given in plain digits.
@@ -198,10 +197,18 @@ impl<'a> Tokens<'a> {
     }
 
     fn has_key(&self, item: Item, name: &str) -> bool {
-        item.key.is_some_and(|key| match self.list[key].kind {
-            Kind::Text => ron::from_str::<String>(self.text_of(key)).is_ok_and(|key| key == name),
-            _ => self.name_at(key) == name,
-        })
+        item.key.is_some_and(|key| self.key_at(key) == name)
+    }
+
+    /// A field's name, or a map's key without its quotes.
+    pub(super) fn key_at(&self, position: usize) -> Cow<'a, str> {
+        let is_quoted = self.list[position].kind == Kind::Text;
+        let unquoted = is_quoted.then(|| ron::from_str::<String>(self.text_of(position)).ok());
+        unquoted.flatten().map_or(self.name_at(position).into(), Cow::Owned)
+    }
+
+    pub(super) fn span(&self, position: usize) -> Range<usize> {
+        self.list[position].span()
     }
 
     /// Any name may be written raw, as `r#name`.

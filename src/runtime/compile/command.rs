@@ -36,13 +36,16 @@ impl Compiler<'_> {
         self.enter_part("needs");
         let needs = command.needs.iter().enumerate().map(|(index, need)| {
             let place = place.field("needs").index(index).field("that");
-            (self.condition(&need.that, scope, &place), self.text(&need.reason))
+            (self.condition(&need.that, scope, &place), self.reason(&need.reason, &need.that))
         });
         let needs = needs.collect();
         self.enter_part("refuses");
         let refusals = command.refuses.iter().enumerate().map(|(index, refusal)| {
             let place = place.field("refuses").index(index).field("when");
-            (self.condition(&refusal.when, scope, &place), self.text(&refusal.says))
+            (
+                self.condition(&refusal.when, scope, &place),
+                self.reason(&refusal.says, &refusal.when),
+            )
         });
         let refusals = refusals.collect();
         self.enter_part("on_start");

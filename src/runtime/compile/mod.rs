@@ -15,19 +15,32 @@ pub use expr::Scope;
 pub use passes::{Ledger, compile};
 
 use super::index::{ActionIndex, Idx, Registry};
+use super::seal::checksum;
 use super::{
     AttributeIndex, CommandIndex, KindIndex, Pack, TagIndex, TaskTypeIndex, Text, TreeIndex,
 };
-use crate::model::{AssetKind, Nameable, Place, Problem, Real, Source, Tag, limits};
+use crate::model::{AssetKind, Expr, Nameable, Place, Problem, Real, Source, Tag, limits};
 
 /// What compiling gives besides code.
 #[derive(Debug, Default)]
 pub struct Findings {
     pub problems: Vec<Problem>,
-    texts: Vec<Text>,
+    texts: Vec<ListedText>,
     uses: Vec<Use>,
     /// It rests on a default that has a problem.
     is_wanting: bool,
+}
+
+/// A text, with what tells it from the others.
+#[derive(Debug)]
+pub struct ListedText {
+    pub text: Text,
+    /// The key of the part that it is in, unless that can have only one.
+    pub list: Option<String>,
+    /// From 1.
+    pub position: usize,
+    /// A checksum of the condition that it explains.
+    pub condition: Option<String>,
 }
 
 /// An asset that another one names.
@@ -172,19 +185,34 @@ impl<'a> Compiler<'a> {
 
     /// The next text of the part at hand.
     fn text(&mut self, words: &str) -> Text {
-        let (part, count) = &mut self.part_key;
-        *count += 1;
-        let key = if *count == 1 { part.clone() } else { format!("{part}.{count}") };
-        let text = Text::new(&key, words);
-        if !words.is_empty() {
-            self.found.texts.push(text.clone());
-        }
-        text
+        self.file_text(words, Some(self.part_key.0.clone()), None)
     }
 
+    /// The same, for the words that explain a `condition`.
+    fn reason(&mut self, words: &str, condition: &Expr) -> Text {
+        let condition = ron::to_string(condition).unwrap_or_default();
+        self.file_text(words, Some(self.part_key.0.clone()), Some(checksum(condition.as_bytes())))
+    }
+
+    /// The only text of `part`.
     fn part_text(&mut self, part: &str, words: &str) -> Text {
         self.enter_part(part);
-        self.text(words)
+        self.file_text(words, None, None)
+    }
+
+    fn file_text(&mut self, words: &str, list: Option<String>, condition: Option<String>) -> Text {
+        self.part_key.1 += 1;
+        let (part, position) = (&self.part_key.0, self.part_key.1);
+        let text = match self.pack.content.text_keys.get(part).and_then(|keys| keys.get(&position))
+        {
+            Some(key) => Text::new(key, words),
+            None if position == 1 => Text::new(part, words),
+            None => Text::new(&format!("{part}.{position}"), words),
+        };
+        if !words.is_empty() {
+            self.found.texts.push(ListedText { text: text.clone(), list, position, condition });
+        }
+        text
     }
 
     fn too_deep(&mut self, what: &str, place: &Place) {

@@ -6,11 +6,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::{Compiler, Findings, Use, links};
+use super::{Compiler, Findings, ListedText, Use, links};
 use crate::model::{AssetKind, Content, FlatCommand, Place, Problem, RELATION_TAGS, Tag, limits};
 use crate::runtime::index::{Idx, Registry};
 use crate::runtime::program::{Nodes, TagDef, TreeDef, Variable};
-use crate::runtime::{CommandIndex, Pack, TagIndex, Text, TreeIndex};
+use crate::runtime::{CommandIndex, Pack, TagIndex, TreeIndex};
 
 /// What compiling found, kept with a pack for the next one.
 #[derive(Clone, Debug, Default)]
@@ -28,7 +28,7 @@ type Entry = [Option<Arc<Findings>>; 2];
 
 impl Ledger {
     /// Every text that players see.
-    pub fn texts(&self) -> impl Iterator<Item = &Text> {
+    pub fn texts(&self) -> impl Iterator<Item = &ListedText> {
         self.findings().flat_map(|found| &found.texts)
     }
 
@@ -73,6 +73,9 @@ pub fn compile(content: Arc<Content>, earlier: Option<&Pack>) -> (Pack, Vec<Prob
     let old = earlier.unwrap_or(&blank);
     let mut pack = Pack { content: Arc::clone(&content), ..old.clone() };
     let mut stale = declare_names(&mut pack, old);
+    if content.text_keys != old.content.text_keys {
+        stale.add_where(&old.ledger, |found| !found.texts.is_empty());
+    }
 
     let mut others = Findings::default();
     for (name, entry) in Compiler::new(&pack, &mut others).settings() {

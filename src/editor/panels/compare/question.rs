@@ -84,7 +84,8 @@ impl Question {
 
     /// What to run, or why nothing can be.
     pub fn plan(&mut self, document: &Document) -> Result<Plan, String> {
-        if document.checked().has_errors() {
+        let checked = document.checked();
+        if checked.pack_errors().chain(checked.scenario_errors(&self.scenario)).next().is_some() {
             return Err("The project has errors. The Problems panel lists them.".to_owned());
         }
         let seeds = SeedCount::new(self.seeds).map_err(in_words)?;

@@ -1,0 +1,145 @@
+//! A file's row in the list of assets.
+
+use egui::{Rect, Sense, Ui, Vec2};
+
+use super::folders;
+use crate::editor::dock_layout::Pane;
+use crate::editor::preview::Scene;
+use crate::editor::tester::TestMark;
+use crate::editor::theme::{self, palette};
+use crate::editor::widgets::{self, Ending, ListRow, Mark, glyphs};
+use crate::editor::workspace::{Request, UiAction, Workspace};
+use crate::model::{AssetKind, Choice, Policy, Source, Tree, counted, in_words};
+
+pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: usize) {
+    let (document, colors) = (&workspace.document, palette(ui));
+    let (project, content) = (document.project(), &document.checked().pack.content);
+    let asset = if let Source::Asset(asset) = source { Some(asset) } else { None };
+    let of_kind =
+        |kind: AssetKind| asset.filter(|asset| asset.kind == kind).map(|asset| asset.id.as_str());
+    let command = of_kind(AssetKind::Command).and_then(|id| content.commands.get(id));
+    let tree = of_kind(AssetKind::Tree).and_then(|id| project.trees.get(id));
+    let is_brain = of_kind(AssetKind::Tree)
+        .is_some_and(|id| project.kinds.values().any(|kind| kind.brain.as_deref() == Some(id)));
+    let task_type = of_kind(AssetKind::TaskType).and_then(|id| project.task_types.get(id));
+    let task_icons =
+        task_type.and_then(|it| content.commands.get(&it.command)).map(|it| it.icons.clone());
+    let kind_icon =
+        of_kind(AssetKind::ActorKind).and_then(|id| project.kinds.get(id)?.icon.as_deref());
+    let own_icons = task_icons.or(kind_icon.map(widgets::builtin_icons));
+    let mark = match (source, command) {
+        _ if project.broken.contains_key(source) => Mark::Glyph(glyphs::FILE_X),
+        (_, Some(command)) if command.template => Mark::Glyph(glyphs::CIRCLE_DASHED),
+        (_, Some(command)) => Mark::Command(project, &command.icons),
+        _ if let Some(icons) = &own_icons => Mark::Command(project, icons),
+        _ if is_brain => Mark::Glyph(glyphs::BRAIN),
+        _ if matches!(tree.map(|tree| &**tree), Some(Tree::Behavior(_))) => {
+            Mark::Glyph(glyphs::GIT_FORK)
+        }
+        (Source::Asset(asset), _) => Mark::Glyph(widgets::asset_glyph(asset.kind)),
+        (Source::Tags, _) => Mark::Glyph(glyphs::TAG),
+        _ => Mark::Glyph(glyphs::GEAR_SIX),
+    };
+    let tag_count = project.tags.len().to_string();
+    let is_playing = match &workspace.preview.scene {
+        Scene::Scenario(id) => of_kind(AssetKind::Scenario) == Some(id),
+        Scene::Trial(_) => false,
+    };
+    let test = of_kind(AssetKind::Scenario).and_then(|id| Some((id, workspace.tester.mark(id)?)));
+    let ending = match document
+        .problems_in(source)
+        .next()
+        .map(|problem| widgets::severity_mark(ui, problem.is_error()))
+    {
+        Some((glyph, color)) => Ending::Glyph(glyph, color),
+        None if is_playing => Ending::Glyph(glyphs::PLAY, colors.good.text),
+        None if command.is_some_and(|command| command.policy == Policy::Uncancellable) => {
+            Ending::Glyph(glyphs::LOCK_SIMPLE, colors.dim)
+        }
+        None if *source == Source::Tags => Ending::Text(&tag_count),
+        None => Ending::None,
+    };
+
+    let layout = of_kind(AssetKind::Tree).map(|id| Source::Layout(id.into()));
+    let is_unsaved = document
+        .unsaved()
+        .iter()
+        .any(|unsaved| unsaved == source || Some(unsaved) == layout.as_ref());
+    let title = project.title_of(source);
+    let text = if is_unsaved { format!("{title} •") } else { title.clone() };
+    let row = ListRow {
+        ending,
+        end_margin: test.map_or(0.0, |_| theme::ICON + 2.0),
+        indent,
+        is_selected: workspace.focus.source.as_ref() == Some(source),
+        is_dim: command.is_some_and(|command| command.template),
+        is_strong: matches!(source, Source::Settings | Source::Tags),
+        sense: Sense::click_and_drag(),
+        ..ListRow::new(mark, &text)
+    };
+    let response = row.show(
+        ui,
+        &asset.map_or(title.clone(), |asset| format!("{} {title}", in_words(asset.kind.label()))),
+    );
+    let asked =
+        test.filter(|(_, mark)| test_mark_ui(ui, response.rect, &title, mark)).map(|(id, _)| id);
+    let is_editable = asset.is_some_and(|asset| project.contains(asset));
+    let (scenario, is_command) = (of_kind(AssetKind::Scenario).map(Into::into), command.is_some());
+
+    if let Some(asset) = asset.filter(|_| is_editable) {
+        let folder = project.folder_of(asset);
+        folders::offer(ui, &response, asset, &title);
+        folders::accept(ui, workspace, &response, &folder);
+    }
+    asked.into_iter().for_each(|id| workspace.explain_failures(Some(id)));
+    if response.clicked() || response.secondary_clicked() {
+        workspace.open(source.clone());
+        // It may share this list's place, and would hide the menu.
+        workspace.requests.extend(response.clicked().then_some(Request::Show(Pane::Inspector)));
+    }
+    if let Some(id) = scenario.filter(|_| response.double_clicked()) {
+        workspace.preview.play(Scene::Scenario(id));
+    }
+    if is_editable {
+        response.context_menu(|ui| {
+            let derive = is_command.then_some(UiAction::DeriveCommand);
+            for action in [UiAction::RenameAsset, UiAction::MoveAsset, UiAction::DuplicateAsset]
+                .into_iter()
+                .chain(derive)
+                .chain([UiAction::DeleteAsset])
+            {
+                action.menu_button(ui, workspace);
+            }
+        });
+    }
+}
+
+/// Whether a scenario passes, at the end of its row. Says whether a failure was clicked.
+fn test_mark_ui(ui: &Ui, row: Rect, title: &str, mark: &TestMark) -> bool {
+    let (colors, all) = (palette(ui), counted(mark.expectations, "expectation"));
+    let (glyph, color, words) = match mark.failures.len() {
+        _ if mark.is_stale => (
+            glyphs::CIRCLE_DASHED,
+            colors.dim,
+            format!("{title} has not been tested since the last edit"),
+        ),
+        0 => (glyphs::CHECK_CIRCLE, colors.good.text, format!("{title} passes: {all} met")),
+        count => {
+            (glyphs::X_CIRCLE, colors.bad.text, format!("{title} fails: {count} of {all} not met"))
+        }
+    };
+    let fails = !mark.is_stale && !mark.failures.is_empty();
+    let rect =
+        Rect::from_center_size(row.right_center() - Vec2::X * 19.0, Vec2::splat(theme::ICON + 3.0));
+    let response = ui.interact(
+        rect,
+        ui.id().with("test"),
+        if fails { Sense::click() } else { Sense::hover() },
+    );
+    ui.painter().circle_filled(rect.center(), theme::ICON / 2.0, colors.panel);
+    widgets::paint_glyph(ui.painter(), rect.center(), glyph, color);
+    widgets::paint_focus(ui, &response, theme::CORNER);
+    let help =
+        if fails { format!("{words}. Click to see what was expected.") } else { words.clone() };
+    widgets::as_button(response, &words, false).on_hover_text(help).clicked()
+}

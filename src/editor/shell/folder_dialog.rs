@@ -1,0 +1,88 @@
+//! Making and renaming folders of assets, and moving an asset to one.
+
+use egui::{ScrollArea, Ui};
+
+use super::Next;
+use super::dialogs::{answer_ui, title_ui};
+use crate::editor::theme::palette;
+use crate::editor::widgets;
+use crate::editor::workspace::{FolderTask, Workspace};
+use crate::model::{Choice, in_words};
+use crate::project::AssetFolder;
+
+const TALLEST_LIST: f32 = 220.0;
+
+pub struct FolderDialog {
+    task: FolderTask,
+    /// A name, or several with slashes between them.
+    typed: String,
+}
+
+impl FolderDialog {
+    pub fn new(task: FolderTask) -> Self {
+        let typed = match &task {
+            FolderTask::Rename(folder) => folder.names().last().unwrap_or_default().to_owned(),
+            FolderTask::Make(_) | FolderTask::Move(_) => String::new(),
+        };
+        Self { task, typed }
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Next {
+        let project = workspace.document.project();
+        let (title, verb, around) = match &self.task {
+            FolderTask::Make(parent) => ("New folder".to_owned(), "Create", parent.clone()),
+            FolderTask::Rename(folder) => {
+                let parent = folder.parent().unwrap_or(AssetFolder::top(folder.kind));
+                (format!("Rename the folder “{}”", folder.path), "Rename", parent)
+            }
+            FolderTask::Move(asset) => {
+                (format!("Move “{}”", project.title(asset)), "Move", AssetFolder::top(asset.kind))
+            }
+        };
+        let (known, is_move) =
+            (workspace.folders(around.kind), matches!(self.task, FolderTask::Move(_)));
+        title_ui(ui, &title);
+        ui.weak("An asset has the same id in any folder.");
+        if is_move {
+            ScrollArea::vertical().max_height(TALLEST_LIST).auto_shrink([false, true]).show(
+                ui,
+                |ui| {
+                    for folder in &known {
+                        let top = format!("{}s, in no folder", in_words(folder.kind.label()));
+                        let name = if folder.path.is_empty() { &top } else { &folder.path };
+                        ui.radio_value(&mut self.typed, folder.path.clone(), name);
+                    }
+                },
+            );
+        }
+        let (label, hint) =
+            if is_move { ("Folder", "Or type a new one") } else { ("Folder name", "") };
+        let field = widgets::row(ui, label, "", |ui| widgets::text_ui(ui, &mut self.typed, hint));
+        if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
+            widgets::take_keyboard(&field);
+        }
+
+        let wanted = around.join(&self.typed);
+        // Some systems have one folder for names that differ only in case.
+        let same = known.iter().find(|it| it.path.to_lowercase() == wanted.path.to_lowercase());
+        let is_own = matches!(&self.task, FolderTask::Rename(own) if Some(own) == same);
+        let is_blank = !is_move && wanted == around;
+        let is_taken = !is_move && !is_blank && !is_own && same.is_some();
+        let fault = wanted.fault().or(is_taken.then_some("there is one already"));
+        let wanted = same.filter(|_| is_move).cloned().unwrap_or(wanted);
+        match fault {
+            Some(fault) => {
+                ui.colored_label(palette(ui).bad.text, format!("That cannot be a folder: {fault}."))
+            }
+            None => ui.weak(format!("In the project, it is {}", wanted.path_of(""))),
+        };
+        answer_ui(ui, verb, fault.or(is_blank.then_some("Type a name first")), || {
+            match &self.task {
+                FolderTask::Make(_) => _ = workspace.new_folders.insert(wanted),
+                FolderTask::Rename(folder) => workspace.rename_folder(folder, &wanted),
+                FolderTask::Move(asset) => workspace.move_asset(asset, &wanted),
+            }
+            Next::Close
+        })
+    }
+}

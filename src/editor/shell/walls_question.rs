@@ -1,0 +1,98 @@
+//! Asking which layers of a Tiled map are walls, with a picture of the answer.
+
+use egui::{ColorImage, Image, ScrollArea, TextureHandle, TextureOptions, Ui, Vec2};
+
+use super::dialogs::title_ui;
+use crate::editor::theme::palette;
+use crate::editor::widgets;
+use crate::project::import::{WallChoice, Walls};
+
+const PREVIEW_SIDE: f32 = 220.0;
+/// Of a longer one, in bytes, the groups are left to a tooltip.
+const LONGEST_PATH: usize = 28;
+
+pub struct WallsQuestion {
+    /// Each with whether it is ticked.
+    choices: Vec<(WallChoice, bool)>,
+    has_no_walls: bool,
+    /// The picture, and the positions of the layers that it shows.
+    picture: Option<(Vec<usize>, TextureHandle)>,
+}
+
+impl WallsQuestion {
+    pub fn new(choices: Vec<WallChoice>) -> Self {
+        let choices = choices.into_iter().map(|choice| (choice, false)).collect();
+        Self { choices, has_no_walls: false, picture: None }
+    }
+
+    /// Gives the answer so far.
+    pub fn ui(&mut self, ui: &mut Ui, file: &str) -> Option<Walls> {
+        title_ui(ui, "Which layers hold the walls?");
+        ui.weak(format!("{file} does not say. All that is on a ticked layer becomes wall."));
+        ui.columns_const(|[left, right]| {
+            let pointed_at = self.layers_ui(left);
+            let shown =
+                (0..self.choices.len()).filter(|&at| self.choices[at].1 || pointed_at == Some(at));
+            self.preview_ui(right, shown.collect());
+        });
+        let ticked = self.choices.iter().filter(|(_, is_ticked)| *is_ticked);
+        match Vec::from_iter(ticked.map(|(choice, _)| choice.layer.clone())) {
+            layers if layers.is_empty() => self.has_no_walls.then_some(Walls::Nowhere),
+            layers => Some(Walls::Layers(layers)),
+        }
+    }
+
+    /// Gives the position of the layer under the pointer.
+    fn layers_ui(&mut self, ui: &mut Ui) -> Option<usize> {
+        let mut pointed_at = None;
+        ui.spacing_mut().scroll = widgets::always_shown_bars();
+        let list =
+            ScrollArea::vertical().auto_shrink([false, true]).min_scrolled_height(PREVIEW_SIDE);
+        list.max_height(PREVIEW_SIDE).show(ui, |ui| {
+            for (at, (choice, is_ticked)) in self.choices.iter_mut().enumerate() {
+                let name = if choice.layer.is_empty() { "(no name)" } else { &choice.layer };
+                // A layer's own name comes last, and matters most.
+                let tick = ui.checkbox(
+                    is_ticked,
+                    name.rsplit('/').next().filter(|_| name.len() > LONGEST_PATH).unwrap_or(name),
+                );
+                let tick = if name.len() > LONGEST_PATH { tick.on_hover_text(name) } else { tick };
+                self.has_no_walls &= !*is_ticked;
+                pointed_at = tick.hovered().then_some(at).or(pointed_at);
+            }
+        });
+        ui.separator();
+        if ui.checkbox(&mut self.has_no_walls, "No walls").changed() {
+            self.choices.iter_mut().for_each(|(_, is_ticked)| *is_ticked = false);
+        }
+        pointed_at
+    }
+
+    fn preview_ui(&mut self, ui: &mut Ui, shown: Vec<usize>) {
+        let Some(size) = self.choices.iter().find_map(|(it, _)| Some(it.preview.as_ref()?.size))
+        else {
+            return;
+        };
+        let previews =
+            Vec::from_iter(shown.iter().filter_map(|&at| self.choices[at].0.preview.as_ref()));
+        let is_wall = |at: usize| previews.iter().any(|preview| preview.walls[at]);
+        let (dots, colors) = (0..size[0] * size[1], palette(ui));
+        let ground = ui.visuals().widgets.inactive.bg_fill;
+        let share = 100 * dots.clone().filter(|&at| is_wall(at)).count() / dots.len();
+        let caption = match shown.len() {
+            0 => "Point at a layer to see its walls.".to_owned(),
+            count if count > previews.len() => "Not every layer has a preview.".to_owned(),
+            _ if share == 100 => "All wall. This may be a floor.".to_owned(),
+            _ => format!("About {share}% of the map is wall."),
+        };
+        let picture = self.picture.take().filter(|(of, _)| *of == shown).unwrap_or_else(|| {
+            let pixels = dots.map(|at| if is_wall(at) { colors.accent.text } else { ground });
+            let image = ColorImage::new(size, pixels.collect());
+            (shown, ui.ctx().load_texture("walls", image, TextureOptions::NEAREST))
+        });
+        let room = Vec2::new(ui.available_width(), PREVIEW_SIDE);
+        ui.add(Image::new(&picture.1).fit_to_exact_size(room).alt_text("Preview of the walls"));
+        ui.weak(caption);
+        self.picture = Some(picture);
+    }
+}

@@ -1,0 +1,42 @@
+//! Folders of assets. As in version control, one is on disk only while something is in it.
+
+use std::collections::BTreeSet;
+
+use super::Workspace;
+use crate::model::{AssetKind, AssetRef};
+use crate::project::AssetFolder;
+
+/// What a dialog asks a folder's name for.
+pub enum FolderTask {
+    /// Within this one.
+    Make(AssetFolder),
+    Rename(AssetFolder),
+    Move(AssetRef),
+}
+
+impl Workspace {
+    /// A kind's own folder, and all within it.
+    pub fn folders(&self, kind: AssetKind) -> BTreeSet<AssetFolder> {
+        let new =
+            self.new_folders.iter().filter(|it| it.kind == kind).flat_map(AssetFolder::lineage);
+        self.document.project().folders(kind).into_iter().chain(new).collect()
+    }
+
+    pub fn move_asset(&mut self, asset: &AssetRef, to: &AssetFolder) {
+        let label = format!("Move {}", self.document.project().title(asset));
+        self.document.edit(&label, |project| project.move_asset(asset, to));
+    }
+
+    pub fn rename_folder(&mut self, from: &AssetFolder, to: &AssetFolder) {
+        let label = format!("Rename the folder {}", from.path);
+        self.document.edit(&label, |project| project.move_folder(from, to));
+        let renamed = |folder: AssetFolder| folder.moved(from, to).unwrap_or(folder);
+        self.new_folders = std::mem::take(&mut self.new_folders).into_iter().map(renamed).collect();
+    }
+
+    /// For one that holds no assets.
+    pub fn remove_folder(&mut self, folder: &AssetFolder) {
+        self.new_folders.retain(|it| it.lineage().all(|around| around != *folder));
+        self.new_folders.extend(folder.parent());
+    }
+}

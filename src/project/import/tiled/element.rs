@@ -1,0 +1,174 @@
+//! A Tiled file as a tree of elements, named as in its XML format.
+//!
+//! The `tiled` crate reads no JSON, refuses some of what Tiled writes, and allocates whatever a file
+//! claims to need.
+
+use std::collections::HashMap;
+use std::str::FromStr;
+
+use quick_xml::events::{BytesStart, Event};
+
+use super::tile_data::SAVE_AGAIN;
+use crate::model::limits;
+use crate::project::import::Flaw;
+use crate::project::import::report::excerpt;
+
+/// Ten for each of the most objects that a map may have.
+const MOST_ELEMENTS: usize = 10 * limits::ACTORS;
+
+#[derive(Debug, Default)]
+pub struct Element {
+    pub name: String,
+    pub attributes: HashMap<String, String>,
+    pub children: Vec<Element>,
+    pub text: String,
+    /// JSON tells none.
+    pub line: Option<usize>,
+}
+
+impl Element {
+    pub fn read(text: &str) -> Result<Self, Flaw> {
+        match text.trim_start().chars().next() {
+            Some('<') => read_xml(text),
+            Some('{') => super::json::read(text),
+            _ => {
+                Err(Flaw::new("this is neither XML nor JSON", "Choose a file that Tiled has saved"))
+            }
+        }
+    }
+
+    pub fn get(&self, key: &str) -> &str {
+        self.attributes.get(key).map_or("", |value| value.trim())
+    }
+
+    pub fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Self> {
+        self.children.iter().filter(move |child| child.name == name)
+    }
+
+    pub fn child(&self, name: &str) -> Option<&Self> {
+        self.children.iter().find(|child| child.name == name)
+    }
+
+    pub fn place(&self, flaw: Flaw) -> Flaw {
+        Flaw { line: flaw.line.or(self.line), ..flaw }
+    }
+
+    pub fn bad_number(&self, key: &str) -> Flaw {
+        let message = match self.attributes.get(key) {
+            Some(value) => {
+                format!("{key}={} of this <{}> is no usable number", excerpt(value), self.name)
+            }
+            None => format!("this <{}> has no {key}", self.name),
+        };
+        self.place(Flaw::new(message, SAVE_AGAIN))
+    }
+
+    pub fn whole<T: FromStr>(&self, key: &str) -> Result<T, Flaw> {
+        self.get(key).parse().map_err(|_| self.bad_number(key))
+    }
+
+    pub fn optional<T: FromStr>(&self, key: &str) -> Result<Option<T>, Flaw> {
+        self.attributes.get(key).map(|_| self.whole(key)).transpose()
+    }
+
+    /// A length or an angle. Tiled's own have the range of an `f32`.
+    pub fn real(&self, key: &str) -> Result<Option<f64>, Flaw> {
+        match self.optional::<f64>(key)? {
+            Some(value) if !(value as f32).is_finite() => Err(self.bad_number(key)),
+            value => Ok(value),
+        }
+    }
+
+    fn of(tag: &BytesStart<'_>, line: usize) -> Result<Self, Flaw> {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        let (name, mut attributes) = (text(tag.local_name().as_ref()), HashMap::new());
+        // The reader's own search for an attribute that is given twice is quadratic.
+        for attribute in tag.attributes().with_checks(false) {
+            let attribute = attribute.map_err(not_xml)?;
+            let (key, value) =
+                (attribute.key.as_ref(), attribute.unescape_value().map_err(not_xml)?);
+            if attributes.insert(text(key), value.into_owned()).is_some() {
+                return Err(not_xml(format_args!("{} is given twice", excerpt(&text(key)))));
+            }
+        }
+        Ok(Self { name, attributes, line: Some(line), ..Self::default() })
+    }
+}
+
+fn read_xml(text: &str) -> Result<Element, Flaw> {
+    let mut reader = quick_xml::Reader::from_str(text);
+    reader.expand_empty_elements(true);
+    let (mut tree, mut line, mut counted) = (Builder::default(), 1, 0);
+    loop {
+        let start = reader.buffer_position().min(text.len());
+        line += text.as_bytes()[counted..start].iter().filter(|&&byte| byte == b'\n').count();
+        counted = start;
+        let step = match reader.read_event() {
+            Ok(Event::Start(tag)) => Element::of(&tag, line).and_then(|element| tree.open(element)),
+            Ok(Event::End(_)) => match tree.close() {
+                Some(root) => return Ok(root),
+                None => Ok(()),
+            },
+            Ok(Event::Text(text)) => {
+                text.unescape().map(|text| tree.add_text(&text)).map_err(not_xml)
+            }
+            Ok(Event::CData(text)) => {
+                str::from_utf8(&text).map(|it| tree.add_text(it)).map_err(not_xml)
+            }
+            Ok(Event::Eof) => Err(Flaw::new("the XML is cut short", SAVE_AGAIN)),
+            Ok(_) => Ok(()),
+            Err(error) => Err(not_xml(error)),
+        };
+        step.map_err(|flaw| flaw.at(line))?;
+    }
+}
+
+fn not_xml(error: impl std::fmt::Display) -> Flaw {
+    Flaw::new(format!("the XML is not well formed: {error}"), SAVE_AGAIN)
+}
+
+#[derive(Default)]
+struct Builder {
+    /// The elements that have begun and not ended.
+    open: Vec<Element>,
+    count: usize,
+}
+
+impl Builder {
+    fn open(&mut self, element: Element) -> Result<(), Flaw> {
+        if self.open.len() >= limits::DEPTH {
+            let message = format!("this is nested deeper than the limit of {}", limits::DEPTH);
+            return Err(Flaw::new(message, "Use fewer groups within groups"));
+        }
+        if self.count > MOST_ELEMENTS {
+            let message = format!("there are more elements than the limit of {MOST_ELEMENTS}");
+            return Err(Flaw::new(message, "Remove some objects"));
+        }
+        self.open.push(element);
+        Ok(())
+    }
+
+    /// Gives the root, as that ends.
+    fn close(&mut self) -> Option<Element> {
+        let element = self.open.pop()?;
+        match self.open.last_mut() {
+            None => return Some(element),
+            // Tiles that are elements are gathered as CSV.
+            Some(data) if element.name == "tile" && ["data", "chunk"].contains(&&*data.name) => {
+                data.text.extend([
+                    Some(element.get("gid")).filter(|it| !it.is_empty()).unwrap_or("0"),
+                    ",",
+                ]);
+            }
+            Some(parent) => {
+                self.count += 1;
+                parent.children.push(element);
+            }
+        }
+        None
+    }
+
+    fn add_text(&mut self, text: &str) {
+        self.open.last_mut().into_iter().for_each(|element| element.text += text.trim());
+    }
+}

@@ -1,0 +1,179 @@
+//! Where Tiled draws things, in tiles of the map. Whole coordinates are the corners of tiles.
+
+use std::f64::consts::TAU;
+
+use super::document::{Object, Shape, Tile, Tileset};
+use super::tile_data::Gid;
+use crate::model::{Location, Real};
+
+/// An ellipse is taken as a polygon of this many corners.
+const ELLIPSE_CORNERS: u32 = 64;
+
+#[derive(Clone, Copy)]
+pub struct Projection {
+    /// In pixels.
+    pub tile: Location,
+    pub is_isometric: bool,
+}
+
+pub struct Outline {
+    pub points: Vec<Location>,
+    /// It has an inside, which a line has not.
+    pub is_closed: bool,
+}
+
+/// A tile's image as it is drawn, in pixels from the point that it is placed by.
+struct Sprite {
+    corner: Location,
+    size: Location,
+    /// Its size before it is stretched.
+    image: Location,
+    gid: Gid,
+}
+
+impl Outline {
+    fn map(self, moved: impl Fn(Location) -> Location) -> Self {
+        Self { points: self.points.into_iter().map(moved).collect(), ..self }
+    }
+
+    fn rectangle(corner: Location, Location { x, y, .. }: Location) -> Self {
+        let corners = [(0.0, 0.0), (x, 0.0), (x, y), (0.0, y)];
+        Self { points: corners.map(|(x, y)| corner + Location::new(x, y)).into(), is_closed: true }
+    }
+
+    /// In the object's own pixels. A point has none.
+    fn of(object: &Object) -> Option<Self> {
+        let (half, has_size) = (object.size * 0.5, object.size != Location::default());
+        Some(match &object.shape {
+            Shape::Polygon(points) => Self { points: points.to_vec(), is_closed: true },
+            Shape::Polyline(points) => Self { points: points.to_vec(), is_closed: false },
+            Shape::Rectangle if has_size => Self::rectangle(Location::default(), object.size),
+            Shape::Ellipse if has_size => {
+                let turns =
+                    (0..ELLIPSE_CORNERS).map(|it| TAU * f64::from(it) / f64::from(ELLIPSE_CORNERS));
+                let points =
+                    turns.map(|it| half + Location::new(half.x * it.cos(), half.y * it.sin()));
+                Self { points: points.collect(), is_closed: true }
+            }
+            _ => return None,
+        })
+    }
+}
+
+impl Sprite {
+    /// The collision shapes of its tile.
+    fn shapes<'a>(&'a self, tile: &'a Tile) -> impl Iterator<Item = Outline> + 'a {
+        tile.collision_shapes.iter().filter_map(|shape| {
+            Some(Outline::of(shape)?.map(|point| {
+                let at = shape.at + turned(point, shape.rotation);
+                let share =
+                    self.gid.flipped(Location::new(at.x / self.image.x, at.y / self.image.y));
+                self.corner + Location::new(share.x * self.size.x, share.y * self.size.y)
+            }))
+        })
+    }
+}
+
+fn turned(point: Location, degrees: f64) -> Location {
+    let (sin, cos) = degrees.to_radians().sin_cos();
+    Location::new(point.x * cos - point.y * sin, point.x * sin + point.y * cos)
+}
+
+/// Hides the last digits, in which platforms' sines differ.
+fn rounded(at: Location) -> Location {
+    let rounded = |it: f64| Real::new((it * 1000.0).round() / 1000.0).get();
+    Location::new(rounded(at.x), rounded(at.y))
+}
+
+impl Projection {
+    /// A distance on the screen, in tiles.
+    pub fn in_tiles(self, pixels: Location) -> Location {
+        let (x, y) = (pixels.x / self.tile.x, pixels.y / self.tile.y);
+        if self.is_isometric { Location::new(y + x, y - x) } else { Location::new(x, y) }
+    }
+
+    /// Where a point of an object is. `offset` is that of its layer.
+    fn place(self, object: &Object, offset: Location, point: Location) -> Location {
+        let (tile, mut shown) = (self.tile, point);
+        if self.is_isometric && !matches!(object.shape, Shape::Tile(..)) {
+            shown = Location::new((point.x - point.y) * tile.x / tile.y, point.x + point.y) * 0.5;
+        }
+        // An isometric map measures both of its axes in tile heights.
+        let across = if self.is_isometric { tile.y } else { tile.x };
+        let anchor = Location::new(object.at.x / across, object.at.y / tile.y);
+        rounded(anchor + self.in_tiles(turned(shown, object.rotation) + offset))
+    }
+
+    fn image_size(self, tileset: &Tileset, gid: Gid) -> Location {
+        let own = tileset.tiles.get(&gid.number()).and_then(|tile| tile.size);
+        own.or(Some(tileset.tile_size)).filter(|it| it.x > 0.0 && it.y > 0.0).unwrap_or(self.tile)
+    }
+
+    fn sprite(self, object: &Object) -> Option<Sprite> {
+        let Shape::Tile(tileset, gid) = &object.shape else { return None };
+        let image = self.image_size(tileset, *gid);
+        // Old maps give a tile object no size.
+        let size = if object.size == Location::default() { image } else { object.size };
+        let (right, down) = match tileset.alignment.as_str() {
+            "topleft" => (0.0, 0.0),
+            "top" => (0.5, 0.0),
+            "topright" => (1.0, 0.0),
+            "left" => (0.0, 0.5),
+            "center" => (0.5, 0.5),
+            "right" => (1.0, 0.5),
+            "bottomleft" => (0.0, 1.0),
+            "bottom" => (0.5, 1.0),
+            "bottomright" => (1.0, 1.0),
+            _ => (if self.is_isometric { 0.5 } else { 0.0 }, 1.0),
+        };
+        let corner = Location::new(
+            size.x * (tileset.offset.x / image.x - right),
+            size.y * (tileset.offset.y / image.y - down),
+        );
+        Some(Sprite { corner, size, image, gid: *gid })
+    }
+
+    /// The lowest part of a sprite, one tile high.
+    fn foot(self, sprite: &Sprite) -> Outline {
+        let height = sprite.size.y.min(self.tile.y);
+        let corner = sprite.corner + Location::new(0.0, sprite.size.y - height);
+        Outline::rectangle(corner, Location::new(sprite.size.x, height))
+    }
+
+    /// Where an object stands: on the foot of its tile, or else in the middle of its shape.
+    pub fn stand(self, object: &Object, offset: Location) -> Location {
+        let middle = |points: &[Location]| {
+            points.iter().fold(Location::default(), |sum, &it| sum + it)
+                * (1.0 / points.len().max(1) as f64)
+        };
+        let point = match (self.sprite(object), &object.shape) {
+            (Some(sprite), _) => middle(&self.foot(&sprite).points),
+            (_, Shape::Polygon(points) | Shape::Polyline(points)) => middle(points),
+            _ => object.size * 0.5,
+        };
+        self.place(object, offset, point)
+    }
+
+    /// What an object blocks: its shape, or its tile's collision shapes, or else its tile's foot.
+    pub fn outlines(self, object: &Object, offset: Location) -> Vec<Outline> {
+        let mut outlines = Vec::from_iter(Outline::of(object));
+        if let Some(sprite) = self.sprite(object) {
+            outlines.extend(object.tile().into_iter().flat_map(|tile| sprite.shapes(tile)));
+            if outlines.is_empty() {
+                outlines.push(self.foot(&sprite));
+            }
+        }
+        outlines.into_iter().map(|it| it.map(|point| self.place(object, offset, point))).collect()
+    }
+
+    /// The collision shapes of a tile that is painted at 0, 0.
+    pub fn tile_outlines(self, tileset: &Tileset, tile: &Tile, gid: Gid) -> Vec<Outline> {
+        let image = self.image_size(tileset, gid);
+        let size = if gid.swaps_axes() { Location::new(image.y, image.x) } else { image };
+        // An image rises from the bottom left of its cell's box. An isometric cell starts at its top.
+        let left = if self.is_isometric { -self.tile.x / 2.0 } else { 0.0 };
+        let corner = tileset.offset + Location::new(left, self.tile.y - size.y);
+        let sprite = Sprite { corner, size, image, gid };
+        sprite.shapes(tile).map(|it| it.map(|point| rounded(self.in_tiles(point)))).collect()
+    }
+}

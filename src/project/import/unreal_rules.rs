@@ -1,0 +1,80 @@
+//! What would make Unreal pass over a file of tags, or refuse a tag in it.
+
+use std::path::{Path, PathBuf};
+
+use super::report::quoted;
+use super::tag_ini::{section_name, settings};
+use super::{Flaw, Refusal, read_text};
+use crate::model::TagDeclaration;
+
+pub const MAIN_FILE: &str = "DefaultGameplayTags.ini";
+const ENGINE_FILE: &str = "DefaultEngine.ini";
+/// Unless the project sets `InvalidTagCharacters`.
+const INVALID_CHARACTERS: &str = "\"',";
+
+/// Fails if Unreal would not take `tags` from `file`, which holds `text` so far.
+pub fn vet(file: &Path, text: &str, tags: &[TagDeclaration]) -> Result<(), Refusal> {
+    let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    // The settings of a file in `Config/Tags` are in the main file.
+    let main =
+        tags_folder(file).map(|folder| folder.with_file_name(MAIN_FILE)).filter(|it| it.is_file());
+    let main = main.map(|path| read_text(&path).map(|text| (path, text)));
+    let (home, config) = main.and_then(Result::ok).unwrap_or((file.to_owned(), text.to_owned()));
+    let sections = Vec::from_iter(text.lines().filter_map(section_name).map(str::to_lowercase));
+    let has_section = |end: &str| sections.iter().any(|section| section.ends_with(end));
+    let another = "Export to DefaultGameplayTags.ini, or to a new file in Config/Tags";
+
+    let mut restricted = settings(&config, "RestrictedConfigFiles");
+    if has_section(".restrictedgameplaytagslist")
+        || restricted.any(|(_, it)| it.to_lowercase().contains(&format!("\"{name}\"")))
+    {
+        let message = "this is a restricted list, from which Unreal reads no ordinary tags";
+        return Err(Flaw::new(message, another).within(file));
+    }
+    if has_section("usertags") && settings(text, "GameplayTags").next().is_some() {
+        let message = "this file has the old [UserTags] list, so Unreal reads nothing else in it";
+        return Err(Flaw::new(message, another).within(file));
+    }
+    let is_in_config = std::path::absolute(file)
+        .is_ok_and(|it| it.parent().is_some_and(|it| is_named(it, "Config")));
+    if name.eq_ignore_ascii_case(ENGINE_FILE)
+        || (is_in_config && !name.eq_ignore_ascii_case(MAIN_FILE))
+    {
+        return Err(
+            Flaw::new("Unreal reads no GameplayTagList from this file", another).within(file)
+        );
+    }
+    if let Some((line, value)) = settings(&config, "ImportTagsFromConfig").last()
+        && ["false", "no", "off", "0"].contains(&value.to_lowercase().as_str())
+    {
+        let message =
+            format!("ImportTagsFromConfig={value} has Unreal ignore the tags in config files");
+        return Err(Flaw::new(message, "Set it to True, and export again").at(line).within(&home));
+    }
+    let invalid = settings(&config, "InvalidTagCharacters").last();
+    let invalid = invalid.map_or(INVALID_CHARACTERS.to_owned(), |(_, characters)| characters);
+    let refused =
+        tags.iter().map(|tag| &tag.name.0).filter(|it| it.contains(|c| invalid.contains(c)));
+    match Vec::from_iter(refused).as_slice() {
+        [] => Ok(()),
+        names => {
+            let message = format!(
+                "Unreal refuses a tag that holds any of the characters {invalid} and so {}",
+                quoted(names)
+            );
+            Err(Flaw::new(message, "Rename each, and export again").within(file))
+        }
+    }
+}
+
+/// The folder `Config/Tags` that a file is somewhere within.
+pub fn tags_folder(file: &Path) -> Option<PathBuf> {
+    let file = std::path::absolute(file).ok()?;
+    let is_it =
+        |it: &&Path| is_named(it, "Tags") && it.parent().is_some_and(|it| is_named(it, "Config"));
+    file.ancestors().skip(1).find(is_it).map(Path::to_owned)
+}
+
+fn is_named(folder: &Path, name: &str) -> bool {
+    folder.file_name().is_some_and(|it| it.eq_ignore_ascii_case(name))
+}

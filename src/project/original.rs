@@ -1,0 +1,24 @@
+//! A file as its user wrote it, which the next save is written over.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::ron_text::{self, slips};
+
+#[derive(Debug)]
+pub struct Original {
+    /// With its own line ends.
+    pub text: Arc<str>,
+    /// Kept, since every edit asks it of every file.
+    pub has_decimal_comma: bool,
+}
+
+impl Original {
+    pub fn new(text: &str) -> Self {
+        Self { text: text.into(), has_decimal_comma: !slips::decimal_commas(text).is_empty() }
+    }
+
+    pub fn normalized(&self) -> Cow<'_, str> {
+        ron_text::normalized(&self.text)
+    }
+}

@@ -1,0 +1,158 @@
+//! Where a project's files are. An asset may be in any folder within that of its kind.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::Project;
+use crate::model::{AssetKind, AssetRef, Choice, Source, id_fault, limits};
+
+/// One spelling for names that look the same. macOS decomposes accents in the names of files.
+pub fn composed(name: &str) -> String {
+    name.nfc().collect()
+}
+
+/// Equal for names that some system takes for the same file.
+pub fn folded(name: &str) -> String {
+    composed(&name.to_lowercase())
+}
+
+/// The kind whose folder a path starts with.
+pub fn kind_at(path: &str) -> Option<AssetKind> {
+    let top = path.split('/').next().unwrap_or(path);
+    AssetKind::ALL.iter().copied().find(|kind| kind.folder().eq_ignore_ascii_case(top))
+}
+
+/// Which file of a project a path from its folder is. Hidden files and backups are none.
+pub fn source_of(path: &str) -> Option<Source> {
+    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let stem = without_suffix(name, ".ron").filter(|_| !name.starts_with(['.', '#', '~']))?;
+    match kind_at(folder) {
+        None if path == Source::Settings.path() => Some(Source::Settings),
+        None => (folder.is_empty() && stem.eq_ignore_ascii_case("tags")).then_some(Source::Tags),
+        Some(kind) => {
+            Some(match without_suffix(stem, ".layout").filter(|_| kind == AssetKind::Tree) {
+                Some(tree) => Source::Layout(composed(tree).as_str().into()),
+                None => Source::Asset(kind.with_id(&composed(stem))),
+            })
+        }
+    }
+}
+
+fn without_suffix<'a>(name: &'a str, suffix: &str) -> Option<&'a str> {
+    let (stem, end) = name.split_at_checked(name.len().checked_sub(suffix.len())?)?;
+    end.eq_ignore_ascii_case(suffix).then_some(stem)
+}
+
+/// A folder of assets. Its path starts within the folder of its kind, so that one's own is empty.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AssetFolder {
+    pub kind: AssetKind,
+    pub path: String,
+}
+
+impl AssetFolder {
+    pub fn top(kind: AssetKind) -> Self {
+        Self { kind, path: String::new() }
+    }
+
+    /// The names of the folders that lead to it, and its own.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.path.split('/').filter(|name| !name.is_empty())
+    }
+
+    pub fn join(&self, more: &str) -> Self {
+        let more = more.split(['/', '\\']).map(str::trim).filter(|name| !name.is_empty());
+        Self { kind: self.kind, path: Vec::from_iter(self.names().chain(more)).join("/") }
+    }
+
+    pub fn parent(&self) -> Option<Self> {
+        let path = self.path.rsplit_once('/').map_or("", |(path, _)| path);
+        (!self.path.is_empty()).then(|| Self { kind: self.kind, path: path.to_owned() })
+    }
+
+    /// It, and each folder around it.
+    pub fn lineage(&self) -> impl Iterator<Item = Self> + use<> {
+        std::iter::successors(Some(self.clone()), Self::parent)
+    }
+
+    /// Where it goes when `from` becomes `to`, if it is within `from`.
+    pub fn moved(&self, from: &Self, to: &Self) -> Option<Self> {
+        self.lineage().any(|around| around == *from).then(|| to.join(&self.path[from.path.len()..]))
+    }
+
+    /// Why no such folder can be made, if none can.
+    pub fn fault(&self) -> Option<&'static str> {
+        let is_deep = self.names().count() >= limits::DEPTH;
+        self.names().find_map(id_fault).or(is_deep.then_some("it is deeper than the limit of 64"))
+    }
+
+    /// From the project's folder.
+    pub fn path_of(&self, file: &str) -> String {
+        let parts = [self.kind.folder()].into_iter().chain(self.names()).chain([file]);
+        Vec::from_iter(parts).join("/")
+    }
+}
+
+impl Project {
+    /// From the project's folder, with `/` on every system.
+    pub fn path_of(&self, source: &Source) -> String {
+        match (self.paths.get(source), source) {
+            (Some(path), _) => path.to_string(),
+            (None, Source::Layout(tree)) => {
+                self.beside(&AssetKind::Tree.with_id(tree), &format!("{tree}.layout.ron"))
+            }
+            (None, _) => source.path(),
+        }
+    }
+
+    /// The path of a file in the same folder as an asset.
+    pub(super) fn beside(&self, asset: &AssetRef, file: &str) -> String {
+        let path = self.path_of(&Source::Asset(asset.clone()));
+        format!("{}/{file}", path.rsplit_once('/').map_or("", |(folder, _)| folder))
+    }
+
+    /// Whether no file has come, gone or moved since `earlier`.
+    pub fn has_paths_of(&self, earlier: &Self) -> bool {
+        self.paths == earlier.paths
+    }
+
+    pub fn folder_of(&self, asset: &AssetRef) -> AssetFolder {
+        let path = self.paths.get(&Source::Asset(asset.clone()));
+        let within = path.and_then(|path| path.split_once('/')?.1.rsplit_once('/'));
+        AssetFolder { kind: asset.kind, path: within.map_or("", |(folder, _)| folder).to_owned() }
+    }
+
+    /// Every folder that has an asset of this kind somewhere within it.
+    pub fn folders(&self, kind: AssetKind) -> BTreeSet<AssetFolder> {
+        let folders = self.paths.keys().filter_map(|source| match source {
+            Source::Asset(asset) if asset.kind == kind => Some(self.folder_of(asset)),
+            _ => None,
+        });
+        let folders: BTreeSet<AssetFolder> = folders.chain([AssetFolder::top(kind)]).collect();
+        folders.iter().flat_map(AssetFolder::lineage).collect()
+    }
+
+    /// Moves an asset's file, and a tree's layout with it.
+    pub fn move_asset(&mut self, asset: &AssetRef, to: &AssetFolder) {
+        if self.folder_of(asset) != *to {
+            let path = to.path_of(&format!("{}.ron", asset.id));
+            self.paths.insert(Source::Asset(asset.clone()), Arc::new(path));
+            if asset.kind == AssetKind::Tree {
+                self.paths.remove(&Source::Layout(asset.id.as_str().into()));
+            }
+        }
+    }
+
+    /// Moves all the assets within a folder.
+    pub fn move_folder(&mut self, from: &AssetFolder, to: &AssetFolder) {
+        let assets =
+            Vec::from_iter(self.ids(from.kind).into_iter().map(|id| from.kind.with_id(id)));
+        for asset in assets {
+            if let Some(folder) = self.folder_of(&asset).moved(from, to) {
+                self.move_asset(&asset, &folder);
+            }
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! A text that reads, as a tree of entries that know their bytes.
+
+use std::borrow::Cow;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::{Index, Range};
+
+use super::tokens::{Item, Kind, Tokens};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct EntryId(usize);
+
+/// Equal for values that have the same tokens.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Digest(u64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Bracket {
+    Round,
+    Square,
+    Curly,
+}
+
+/// A field, an item of a list or a tuple, or the whole value.
+pub struct Entry {
+    pub item: Item,
+    /// The token at which the value starts, within any `Some(`.
+    inner: usize,
+    children: Range<usize>,
+    pub digest: Digest,
+    /// The space and the comments above it.
+    pub lead: Range<usize>,
+    /// From its key to the end of its value.
+    pub body: Range<usize>,
+    /// Its comma, and the comments on the rest of its line.
+    pub tail: Range<usize>,
+    pub comma: Option<usize>,
+}
+
+pub struct Syntax<'a> {
+    pub text: &'a str,
+    pub tokens: Tokens<'a>,
+    entries: Vec<Entry>,
+}
+
+impl Index<EntryId> for Syntax<'_> {
+    type Output = Entry;
+
+    fn index(&self, id: EntryId) -> &Entry {
+        &self.entries[id.0]
+    }
+}
+
+impl<'a> Syntax<'a> {
+    pub const ROOT: EntryId = EntryId(0);
+
+    /// `text` must be valid RON.
+    pub fn new(text: &'a str) -> Self {
+        let mut syntax = Self { text, tokens: Tokens::new(text), entries: Vec::new() };
+        let mut root = syntax.entry(Item { key: None, value: 0 }, 0);
+        root.tail.end = text.len();
+        syntax.entries.push(root);
+        // Children come after their parents, so neither pass recurses.
+        let mut next = 0;
+        while next < syntax.entries.len() {
+            syntax.add_children(EntryId(next));
+            next += 1;
+        }
+        for at in (0..next).rev() {
+            syntax.entries[at].digest = syntax.digest_of(EntryId(at));
+        }
+        syntax
+    }
+
+    fn entry(&self, item: Item, lead_start: usize) -> Entry {
+        let (tokens, mut inner) = (&self.tokens, item.value);
+        while tokens.text_of(inner) == "Some"
+            && let Some(held) = tokens.items(inner).next()
+        {
+            inner = held.value;
+        }
+        let body = tokens.span(item.key.unwrap_or(item.value)).start
+            ..tokens.span(tokens.last_of(item.value)).end;
+        let (lead, tail) = (lead_start..body.start, body.end..body.end);
+        let (children, digest, comma) = Default::default();
+        Entry { item, inner, children, digest, lead, body, tail, comma }
+    }
+
+    fn add_children(&mut self, id: EntryId) {
+        let Some(opener) = self.tokens.opener(self[id].inner) else { return };
+        let (first, mut start) = (self.entries.len(), self.head(id).end);
+        for item in self.tokens.items(opener) {
+            let mut entry = self.entry(item, start);
+            let last = self.tokens.last_of(item.value);
+            let has_comma = self.tokens.list[last + 1].kind == Kind::Comma;
+            entry.comma = has_comma.then(|| self.tokens.span(last + 1).start);
+            start = self.line_end_after(last + usize::from(has_comma));
+            entry.tail.end = start;
+            self.entries.push(entry);
+        }
+        self.entries[id.0].children = first..self.entries.len();
+    }
+
+    /// Where the comments end that follow a token on its line. Before another entry on that line
+    /// they are that entry's.
+    fn line_end_after(&self, token: usize) -> usize {
+        let gap = self.tokens.span(token).end..self.tokens.span(token + 1).start;
+        let mut ends = self.text[gap.clone()].match_indices('\n').map(|(at, _)| gap.start + at);
+        let is_last = self.tokens.list[token + 1].kind == Kind::Close;
+        let comment = self.tokens.comments_in(gap.clone()).last().filter(|_| is_last);
+        ends.find(|&at| self.tokens.is_space_at(at))
+            .unwrap_or(comment.map_or(gap.start, |comment| comment.end))
+    }
+
+    fn digest_of(&self, id: EntryId) -> Digest {
+        let mut hasher = DefaultHasher::new();
+        (self.name(id), self.bracket(id)).hash(&mut hasher);
+        self.children(id).for_each(|it| (self.key(it), self[it].digest).hash(&mut hasher));
+        Digest(hasher.finish())
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = EntryId> + use<> {
+        (0..self.entries.len()).map(EntryId)
+    }
+
+    pub fn children(
+        &self,
+        id: EntryId,
+    ) -> impl DoubleEndedIterator<Item = EntryId> + ExactSizeIterator + use<> {
+        self[id].children.clone().map(EntryId)
+    }
+
+    /// A field's name, or a map's key without its quotes.
+    pub fn key(&self, id: EntryId) -> Option<Cow<'a, str>> {
+        Some(self.tokens.key_at(self[id].item.key?))
+    }
+
+    /// The word before its bracket, or the whole of a value that has none.
+    pub fn name(&self, id: EntryId) -> &'a str {
+        &self.text[self.name_span(id)]
+    }
+
+    pub fn name_span(&self, id: EntryId) -> Range<usize> {
+        let span = self.tokens.span(self[id].inner);
+        let is_bare = self.tokens.list[self[id].inner].kind == Kind::Open;
+        span.start..if is_bare { span.start } else { span.end }
+    }
+
+    pub fn bracket(&self, id: EntryId) -> Option<Bracket> {
+        Some(match self.tokens.text_of(self.tokens.opener(self[id].inner)?) {
+            "(" => Bracket::Round,
+            "[" => Bracket::Square,
+            _ => Bracket::Curly,
+        })
+    }
+
+    /// Its opening bracket, with the comments on the rest of that line.
+    pub fn head(&self, id: EntryId) -> Range<usize> {
+        let opener = self.tokens.opener(self[id].inner).unwrap_or(self[id].inner);
+        self.tokens.span(opener).start..self.line_end_after(opener)
+    }
+
+    /// The bytes of its value, within any `Some(`.
+    pub fn value(&self, id: EntryId) -> Range<usize> {
+        let inner = self[id].inner;
+        self.tokens.span(inner).start..self.tokens.span(self.tokens.last_of(inner)).end
+    }
+
+    /// Its bytes, with all the comments that are beside it.
+    pub fn extent(&self, id: EntryId) -> Range<usize> {
+        self[id].lead.start..self[id].tail.end
+    }
+
+    pub fn has_comments(&self, bytes: Range<usize>) -> bool {
+        !self.tokens.comments_in(bytes).is_empty()
+    }
+
+    pub fn token_count(&self, id: EntryId) -> usize {
+        self.tokens.last_of(self[id].inner) - self[id].inner + 1
+    }
+
+    /// The field that tells it from its siblings, as a state's name or a node's id does.
+    pub fn identity(&self, id: EntryId) -> Option<Digest> {
+        let field =
+            |name: &str| self.children(id).find(|&it| self.key(it).as_deref() == Some(name));
+        let field = ["id", "name"].into_iter().find_map(field)?;
+        Some(self[field].digest).filter(|_| self.bracket(id) == Some(Bracket::Round))
+    }
+}
