@@ -115,3 +115,24 @@ fn the_need_that_comes_first_interrupts_another_vital_one_once() {
     assert_eq!(two_vital_needs(1, true), interrupted);
     assert_eq!(two_vital_needs(1, false), "w breathe air");
 }
+
+#[test]
+fn a_need_that_is_costing_health_through_a_tag_comes_before_a_weightier_one_that_is_not_yet() {
+    let rules = r#"tag_rules: [(tag: "Choking", when: Compare(Attribute(Unit, "oxygen"), AtMost, Number(5)))], drifts: [
+        (attribute: "health", per_second: -1, until: 0, when: HasTag(Unit, "Choking")),
+        (attribute: "health", per_second: -1, until: 0, when: Compare(Attribute(Unit, "hunger"), AtLeast, Number(99))),
+    ]"#;
+    let colony = Project::colony()
+        .edit("project", r#""speed""#, r#""health": 100, "speed""#)
+        .edit("tags", "[", r#"[(name: "Choking"),"#)
+        .adding("actors/worker", rules)
+        .edit("tasks/eat", "threshold: 70", "threshold: 70, vital_at: 80")
+        .edit("tasks/eat", "weight: 4", "weight: 90")
+        .actors(&[
+            r#"w worker 0,0 attributes: {"oxygen": 0, "hunger": 90}"#,
+            "air vent 2,0",
+            "food meal 15,0 count: 9",
+        ]);
+    let work = colony.play(&[]).work();
+    assert!(work.contains("w breathe air, w done, w eat food"), "{work}");
+}

@@ -94,3 +94,17 @@ fn an_event_from_another_units_order_arrives_in_the_next_tick() {
         project.actors(&["x trooper 0,0", "a trooper 1,0", "y trooper 2,0", "z trooper 3,0"]);
     assert_eq!(heard_at(&project, &["0 Issue x ear", "0 Issue y ear", "0 Issue z ear"]), "6 6 6");
 }
+
+#[test]
+fn a_subtree_that_could_not_start_does_not_hear_old_events_when_it_can() {
+    let tree = r#"BehaviorTree(root: (id: 1, node: ReactiveFallback, children: [
+        (id: 2, node: Subtree((tree: "ear"))), (id: 3, node: Action($wait(9))),
+    ]))"#;
+    let project = with_ear(tree).edit(
+        "trees/ear",
+        r#"name: "Ear","#,
+        r#"name: "Ear", enter_when: HasTag(Unit, "Busy"),"#,
+    );
+    let script = ["0.5 SendEvent a Noise", "1.5 AddTag a Busy", "2.5 SendEvent a Noise"];
+    assert_eq!(heard_at(&project, &script), "25");
+}

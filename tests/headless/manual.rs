@@ -9,7 +9,7 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const TAGS: &str = "[/Script/GameplayTags.GameplayTagsSettings]\n+GameplayTagList=(Tag=\"A.B\")\n";
 const MAP: &str = r#"<map version="1.10" orientation="orthogonal" width="2" height="1" tilewidth="8" tileheight="8">
 <tileset firstgid="1" name="t" tilewidth="8" tileheight="8" tilecount="1" columns="1"/>
-<layer id="1" name="Rocks" width="2" height="1"><data encoding="csv">1,0</data></layer></map>"#;
+<layer id="1" name="Rocks" class="Collision" width="2" height="1"><data encoding="csv">1,0</data></layer></map>"#;
 
 /// Each page's path and text, the README first.
 fn pages() -> Vec<(String, String)> {

@@ -270,3 +270,19 @@ fn rounding_does_not_add_up_in_a_loop_of_states() {
             .play(&["0 Issue a t"]);
     }
 }
+
+#[test]
+fn a_loop_of_states_keeps_its_rate_with_many_waits_in_a_tick() {
+    let tree = r#"StateTree(root: (name: "R", children: [
+        (name: "Wait", actions: [$wait(0.01)], transitions: [(on: Completed, to: Next)]),
+        (name: "Tell", actions: [$say(now)], transitions: [(on: Completed, to: State("Wait"))]),
+    ]))"#;
+    let rounds = Project::new()
+        .with_tree("t", tree)
+        .lasting(2.0)
+        .play(&["0 Issue a t"])
+        .events("said")
+        .len();
+    // The last tick takes in the waits that end up to half a tick after it.
+    assert!((200..=205).contains(&rounds), "{rounds}");
+}

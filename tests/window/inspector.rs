@@ -46,7 +46,7 @@ fn an_inherited_tag_list_is_added_to_with_a_tag_made_in_place_and_reverted() {
 #[test]
 fn an_override_back_to_the_default_is_written() {
     let mut desk = Desk::new("outpost");
-    desk.click("Fail if one lapses");
+    desk.click("Stop if one lapses");
     assert!(desk.saved(ATTACK).contains("watch_requirements: false"));
 }
 

@@ -106,7 +106,7 @@ impl LaneView<'_> {
         match span.end {
             Some((_, Some(Outcome::Failed), _)) => format!("{name} · failed"),
             Some((_, Some(Outcome::Cancelled), _)) => format!("{name} · cancelled"),
-            Some((_, None, _)) => format!("{name} · displaced"),
+            Some((_, None, _)) => format!("{name} · interrupted"),
             _ => name.to_owned(),
         }
     }

@@ -26,9 +26,9 @@ impl Sheet<'_, '_, '_> {
             ui,
             self.watch_requirements,
             "While it runs",
-            "By default, requirements gate only the giving.",
+            "By default, requirements gate only the giving. It stops by failing, or as If blocked says.",
             |ui, watched| {
-                widgets::switch_ui(ui, watched, "Fail if one lapses");
+                widgets::switch_ui(ui, watched, "Stop if one lapses");
             }
         );
         self.needs_ui(ui);
