@@ -41,7 +41,7 @@ impl Runtime {
         let heading = center - mean(waiting.iter().map(|walker| walker.group_from));
         let forward =
             Location::new(heading.x, heading.y).normalized().unwrap_or(Location::new(1.0, 0.0));
-        let right = Location::new(-forward.y, forward.x);
+        let right = Location::new(-forward.y, forward.x) * self.handedness(&waiting);
 
         let (mut walkers, mut places) = (Vec::with_capacity(count), Vec::with_capacity(count));
         for slot in 0..count {
@@ -55,6 +55,17 @@ impl Runtime {
         }
         uncross(&walkers, &mut places);
         walkers.iter().map(|walker| walker.unit).zip(places).collect()
+    }
+
+    /// Slots fill from the right, so two mirrored groups would put their kinds in different ones,
+    /// and one would have the better formation in every run. For a mixed group, the seed picks the side.
+    fn handedness(&self, walkers: &[Walker]) -> f64 {
+        let kind = |walker: &Walker| self.kind_of(walker.unit);
+        let is_mixed = walkers.iter().any(|it| kind(it) != kind(&walkers[0]));
+        let first = walkers.iter().map(|walker| walker.unit).min().filter(|_| is_mixed);
+        let is_left =
+            first.is_some_and(|it| self.world.facts.tie_breaker.of_actor(it).count_ones() % 2 == 1);
+        if is_left { -1.0 } else { 1.0 }
     }
 
     fn could_take(&self, host: &dyn Host, unit: ActorId, order: &Order) -> bool {

@@ -154,3 +154,18 @@ fn an_order_that_blocks_itself_fails_and_does_not_start_again() {
         assert_eq!([trace.events("started").len(), trace.events("ended").len()], [1, 1]);
     }
 }
+
+#[test]
+fn a_mixed_group_forms_up_to_either_side() {
+    let below =
+        r#"Compare(Count(Find(around: Location(6, 3), radius: Number(0.1))), Equal, Number(1))"#;
+    let project = Project::new()
+        .with("actors/mage", include_str!("fixture/actors/trooper.ron"))
+        .actors(&[r#"a trooper 0,1 squad: "s""#, r#"b mage 0,3 squad: "s""#])
+        .holds(3.0, below);
+    project.staged(&["0 Issue s walk 6,2"]);
+    let holds =
+        |seed: &u64| project.call(&format!("run p s --seed {seed}")).out.contains("1 of 1 hold");
+    let count = (0..24).filter(holds).count();
+    assert!((6..=18).contains(&count), "{count} of 24");
+}
