@@ -1,4 +1,4 @@
-//! What the benchmarks time, and cannot reach through a subcommand.
+//! Entry points for the benchmarks, for work that no subcommand reaches.
 
 use std::error::Error;
 use std::path::Path;
@@ -41,12 +41,12 @@ impl Opened {
 }
 
 impl Sound {
-    /// Gives the number of files.
+    /// Exports the pack, and returns the number of files written.
     pub fn export(&self, out: &Path) -> Result<usize, Box<dyn Error>> {
         Ok(export(&self.project, &self.checked, None, out, &Progress::default())?.files)
     }
 
-    /// Sets a scenario up, with no history.
+    /// Starts a scenario without recording a history.
     pub fn start(&self, scenario: &str) -> Recording {
         let (project, pack) = (self.project.clone(), Arc::clone(&self.checked.pack));
         let sandbox = Setup { project, pack, scenario: scenario.into(), seed: None }.start();
@@ -61,10 +61,10 @@ pub struct Recording {
 }
 
 impl Recording {
-    /// The most that a history may take.
+    /// The memory limit of a history.
     pub const BUDGET_BYTES: usize = DEFAULT_BUDGET_BYTES;
 
-    /// With a history, or with its records thrown away.
+    /// Starts a sample's scenario. Without a history, its records are discarded.
     pub fn start(sample: &str, scenario: &str, has_history: bool) -> Self {
         let project = samples::load(sample);
         let pack = check(&project, None).pack;
@@ -75,36 +75,36 @@ impl Recording {
         }
     }
 
-    /// Plays on, and gives the moment that it comes to.
+    /// Plays for `seconds`, and returns the tick reached.
     pub fn play(&mut self, seconds: f64) -> Tick {
         self.watch(seconds, |_| ())
     }
 
-    /// The same, and shows each record that no history takes.
-    pub fn watch(&mut self, seconds: f64, mut see: impl FnMut(&Record)) -> Tick {
+    /// Like [`Self::play`], but passes each record to `observe` if there is no history.
+    pub fn watch(&mut self, seconds: f64, mut observe: impl FnMut(&Record)) -> Tick {
         for _ in 0..self.sandbox.pack().ticks(seconds).0 {
             match &mut self.history {
                 Some(history) => history.step(&mut self.sandbox),
                 None => {
                     self.sandbox.step();
-                    self.sandbox.take_records().iter().for_each(&mut see);
+                    self.sandbox.take_records().iter().for_each(&mut observe);
                 }
             }
         }
         self.sandbox.now()
     }
 
-    /// Goes to a moment.
-    pub fn seek(&mut self, moment: Tick) {
-        self.history.iter_mut().for_each(|history| history.seek(&mut self.sandbox, moment));
+    /// Jumps to a tick in the history.
+    pub fn seek(&mut self, tick: Tick) {
+        self.history.iter_mut().for_each(|history| history.seek(&mut self.sandbox, tick));
     }
 
-    /// The history's own estimate of its size.
+    /// Returns the history's own estimate of its size.
     pub fn bytes(&self) -> usize {
         self.history.as_ref().map_or(0, History::bytes)
     }
 
-    /// Of the whole state.
+    /// Returns the hash of the whole simulation state.
     pub fn hash(&self) -> u64 {
         self.sandbox.hash()
     }

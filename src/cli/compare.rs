@@ -23,7 +23,7 @@ pub struct Arguments {
     /// How many seeds each variant plays, counting up from the scenario's
     #[arg(long, value_name = "N", required_unless_present = "list")]
     seeds: Option<SeedCount>,
-    /// What to vary, such as tasks.mine.weight=2,4,8. Left out, the supply scheme if the project uses one
+    /// What to vary, such as tasks.mine.weight=2,4,8. Defaults to the supply scheme, if any
     #[arg(long, value_name = "SETTING[=VALUES]")]
     vary: Option<String>,
     /// Write a line for each run; with -, to standard output alone
@@ -80,7 +80,7 @@ pub(super) fn variation(
     variation.map(Some)
 }
 
-/// A file that cannot be written should be found out before the runs, which may take minutes.
+/// Fails early on a file that cannot be written, since the runs may take minutes.
 fn try_place(file: &Path) -> Result<(), Failure> {
     let probe = || match std::path::absolute(file)?.parent() {
         Some(folder) if file.is_file() || !file.exists() => tempfile::tempfile_in(folder),
@@ -90,11 +90,12 @@ fn try_place(file: &Path) -> Result<(), Failure> {
     probe().map(drop).map_err(|why| Failure::Other(explain(why)))
 }
 
-/// The bar draws itself only on a terminal.
+/// Runs the plan with a progress bar, which is drawn only on a terminal.
 fn run(plan: &Plan, project: &Project) -> Result<Results, Error> {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left");
     let bar = ProgressBar::no_length().with_style(style.expect("the template is well formed"));
-    let (progress, (running, watch)) = (&Progress::default(), mpsc::channel::<()>());
+    let progress = &Progress::default();
+    let (running, watch) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
             while watch.recv_timeout(REDRAW) == Err(RecvTimeoutError::Timeout) {
@@ -105,7 +106,7 @@ fn run(plan: &Plan, project: &Project) -> Result<Results, Error> {
             }
             bar.finish_and_clear();
         });
-        // It is dropped however the work ends, which stops the bar.
+        // The sender is dropped however the work ends, which stops the bar.
         let _running = running;
         plan.run(project, progress)
     })
@@ -142,10 +143,8 @@ fn report(results: &Results) -> String {
     }
     let mut notes = results.caveats();
     if lines.iter().any(|(_, is_clear)| *is_clear) {
-        notes.insert(
-            0,
-            "* It differs from the first value by more than the seeds explain.".to_owned(),
-        );
+        let note = "* It differs from the first value by more than the seeds explain.";
+        notes.insert(0, note.to_owned());
     }
     if notes.is_empty() { text } else { format!("{text}\n\n{}", notes.join("\n")) }
 }

@@ -1,4 +1,4 @@
-//! Fitting in on a desktop: an entry in the menu of applications, and no stray console window.
+//! Desktop integration: an entry in the application menu, and no stray console window.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -7,7 +7,7 @@ use super::{Failure, say};
 use crate::project::icons::APP_ICON;
 
 const ENTRY: &str = include_str!("../../icons/adjutant.desktop");
-/// Set for the copy that shows the window, and by a user who wants it to stay with its terminal.
+/// Set for the relaunched process, or by a user who wants the editor to stay with its terminal.
 const FOREGROUND: &str = "ADJUTANT_FOREGROUND";
 
 /// Writes a freedesktop.org entry for this binary, and its icon.
@@ -25,10 +25,8 @@ pub fn add_to_menu() -> Result<(), Failure> {
         binary.to_str().ok_or_else(|| other("the binary's path is not Unicode. Move it"))?;
     let entry = ENTRY.replace("Exec=adjutant", &format!("Exec={}", exec_argument(binary)));
 
-    let (icon, entry_path) = (
-        data.join("icons/hicolor/scalable/apps/adjutant.svg"),
-        data.join("applications/adjutant.desktop"),
-    );
+    let icon = data.join("icons/hicolor/scalable/apps/adjutant.svg");
+    let entry_path = data.join("applications/adjutant.desktop");
     for (path, bytes) in [(&icon, APP_ICON), (&entry_path, entry.as_bytes())] {
         std::fs::create_dir_all(path.parent().unwrap_or(Path::new(".")))
             .and_then(|()| std::fs::write(path, bytes))
@@ -37,7 +35,7 @@ pub fn add_to_menu() -> Result<(), Failure> {
     say(format_args!("Wrote {} and {}", entry_path.display(), icon.display()))
 }
 
-/// The specification escapes an argument for its quotes, and then again as a value.
+/// Escapes a path twice, as the specification requires: as a quoted argument, then as a value.
 fn exec_argument(path: &str) -> String {
     let escaped = ['\\', '"', '`', '$']
         .into_iter()
@@ -45,7 +43,7 @@ fn exec_argument(path: &str) -> String {
     format!("\"{}\"", escaped.replace('\\', r"\\").replace('\n', r"\n").replace('%', "%%"))
 }
 
-/// On Windows, starts the editor again without a console, and says whether it has.
+/// On Windows, starts the editor again without a console. Returns whether it did.
 ///
 /// The binary is a console program, so that subcommands print and a shell waits for them. The
 /// console that a double-click opens for it closes when this process ends.

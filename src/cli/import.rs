@@ -48,14 +48,14 @@ pub fn import(arguments: Arguments) -> Result<(), Failure> {
     Ok(())
 }
 
-fn failure(file: &Path, refusal: Refusal) -> Failure {
-    let fix = match refusal {
-        Refusal::Flawed(..) => return Failure::Other(refusal.to_string()),
+fn failure(file: &Path, error: Refusal) -> Failure {
+    let fix = match error {
+        Refusal::Flawed(..) => return Failure::Other(error.to_string()),
         Refusal::WhichWalls { .. } => "Choose each with --walls LAYER, or none with --no-walls",
         Refusal::BadId { .. } => "Give another with --id ID",
         Refusal::Taken { .. } => "Keep both with --id ID, or allow it with --replace",
     };
-    Failure::Other(format!("{}: {refusal}. {fix}", file.display()))
+    Failure::Other(format!("{}: {error}. {fix}", file.display()))
 }
 
 pub fn export_tags(project: &Path, out: &Path) -> Result<(), Failure> {

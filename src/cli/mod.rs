@@ -24,7 +24,7 @@ use crate::project::{self, Checked, Folder, Progress, composed, samples};
 #[derive(Parser)]
 #[command(name = "adjutant", version, args_conflicts_with_subcommands = true)]
 #[command(
-    after_help = "Exit status: 0 fine; 1 errors in the input, or a failed expectation; 2 a wrong call."
+    after_help = "Exit status: 0 fine; 1 errors in the input, or a failed expectation; 2 wrong usage."
 )]
 struct Arguments {
     /// A project's folder, to open in the editor
@@ -97,7 +97,7 @@ enum Call {
     AddToMenu,
 }
 
-/// Why a call ends with status 1.
+/// The reason for exiting with status 1.
 #[derive(Debug, thiserror::Error)]
 enum Failure {
     /// What went wrong has been printed already.
@@ -145,7 +145,8 @@ pub fn main() -> ExitCode {
 
 fn open_editor(project: Option<&Path>) -> Result<(), Failure> {
     if let Some(path) = project.filter(|path| !path.exists()) {
-        let (mut command, typed) = (Arguments::command(), path.to_string_lossy());
+        let mut command = Arguments::command();
+        let typed = path.to_string_lossy();
         let fix =
             crate::model::suggest(&typed, command.get_subcommands().map(|job| job.get_name()));
         let message = format!("\"{typed}\" is neither a project's folder nor a subcommand; {fix}");
@@ -197,14 +198,14 @@ fn export(project: &Path, out: &Path) -> Result<(), Failure> {
     match checked.problems.iter().filter(|problem| problem.is_error()).count() {
         0 => Ok(()),
         errors => say(format_args!(
-            "The scenarios and maps, which are no part of it, have {}: see `adjutant check`.",
+            "The scenarios and maps, which are not exported, have {}: see `adjutant check`.",
             counted(errors, "error")
         )),
     }
 }
 
-/// Opens a project and prints its warnings. Errors end the call, unless they are all in scenarios
-/// and maps: those are left to whoever plays them.
+/// Opens a project and prints its warnings. Fails on errors, unless they are all in scenarios
+/// and maps, which are reported when they are played.
 fn open_checked(project: &Path) -> Result<(Folder, Checked), Failure> {
     let folder = Folder::open(project)?;
     let checked = project::check(folder.project(), None);
@@ -221,12 +222,12 @@ fn has(folder: &Folder, problems: &[Problem]) -> Failure {
     Failure::Other(format!("{} has {}", folder.root().display(), report::tally(problems)))
 }
 
-/// A shell completes an id from the name of its file, which may be decomposed.
+/// Normalizes an id, since a shell may complete it from a file name with decomposed accents.
 fn id(typed: &str) -> Result<String, std::convert::Infallible> {
     Ok(composed(typed))
 }
 
-/// Prints a line. A reader that has stopped listening, as `head` does, is no failure.
+/// Prints a line to standard output. A closed pipe, as from `head`, is not a failure.
 fn say(line: impl std::fmt::Display) -> Result<(), Failure> {
     Ok(unless_pipe_closed(writeln!(io::stdout(), "{line}"))?)
 }

@@ -9,9 +9,9 @@ use crate::model::{Problem, counted};
 use crate::project::Folder;
 use crate::project::ron_text::{Tokens, line_at};
 
-/// Nobody reads more, and finding each place takes a pass over the file.
+/// Limits the output, since locating each problem takes a pass over the file.
 const SHOWN_PER_FILE: usize = 100;
-/// In characters. The renderer shortens a long line, but only outside the mark.
+/// The renderer shortens a long line, but only outside the underlined part.
 const LONGEST_MARK: usize = 100;
 
 /// Prints to standard error.
@@ -21,20 +21,21 @@ pub fn print(folder: &Folder, problems: &[Problem]) {
     let renderer = if has_color { Renderer::styled() } else { Renderer::plain() };
     for of_one_file in problems.chunk_by(|a, b| a.place.source == b.place.source) {
         let source = &of_one_file[0].place.source;
-        let (text, path) =
-            (folder.text(source), folder.root().join(folder.project().path_of(source)));
+        let text = folder.text(source);
+        let path = folder.root().join(folder.project().path_of(source));
         _ = out.write_all(of_file(&renderer, &path, &text, of_one_file).as_bytes());
     }
 }
 
-/// Each problem under its line of `text`.
+/// Renders each problem under its line of `text`.
 pub(super) fn of_file(
     renderer: &Renderer,
     path: &Path,
     text: &str,
     problems: &[Problem],
 ) -> String {
-    let (tokens, mut out) = (Tokens::new(text), String::new());
+    let tokens = Tokens::new(text);
+    let mut out = String::new();
     let (shown, rest) = problems.split_at(problems.len().min(SHOWN_PER_FILE));
     for problem in shown {
         let span = tokens.locate(&problem.place.steps);
@@ -58,12 +59,12 @@ pub(super) fn of_file(
     out
 }
 
-/// The offset that is so many characters on, or else the end.
+/// Returns the byte offset that is `characters` after `offset`, or the end of the text.
 fn after(text: &str, offset: usize, characters: usize) -> usize {
     text[offset..].char_indices().nth(characters).map_or(text.len(), |(at, _)| offset + at)
 }
 
-/// Such as "1 error and 2 warnings".
+/// Returns a summary such as "1 error and 2 warnings".
 pub fn tally(problems: &[Problem]) -> String {
     let errors = problems.iter().filter(|problem| problem.is_error()).count();
     match (errors, problems.len() - errors) {

@@ -48,8 +48,8 @@ pub fn run(
                 events.iter().map(|&event| format!("{} {event}", counts.get(event).unwrap_or(&0)));
             counts.collect::<Vec<_>>().join(", ")
         };
-        let (length, checks) =
-            (sandbox.describe_time(sandbox.stage.last_tick), sandbox.verdicts.len());
+        let length = sandbox.describe_time(sandbox.stage.last_tick);
+        let checks = sandbox.verdicts.len();
         say(format_args!("{scenario}: {length}, seed {}", seed.unwrap_or(sandbox.stage.seed)))?;
         say(format_args!(
             "  orders: {}",
@@ -64,7 +64,6 @@ pub fn run(
     if failures.is_empty() { Ok(()) } else { Err(Failure::Reported) }
 }
 
-/// What the summary counts a record as.
 fn tally_of(record: &Record) -> &'static str {
     match record {
         Record::Runtime(Event { kind: EventKind::Order { change, .. }, .. }) => match change {
@@ -86,12 +85,11 @@ fn tally_of(record: &Record) -> &'static str {
     }
 }
 
-/// What testing some scenarios came to.
 #[derive(Default)]
 struct Tally {
     passed: usize,
     failed: usize,
-    /// Those with errors, which cannot run.
+    /// The number of scenarios that have errors.
     broken: usize,
     expectations: usize,
 }
@@ -108,13 +106,14 @@ pub fn test(project: &Path, only: Option<&str>) -> Result<(), Failure> {
     if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
 }
 
-/// Has each scenario that fails expect what happens now. Those that pass are not touched.
+/// Rewrites the expectations of each failing scenario to match what happens now.
 pub fn update(project: &Path, only: Option<&str>) -> Result<(), Failure> {
     let (mut folder, checked) = open_checked(project)?;
     let mut edited = folder.project().clone();
     let tally = test_each(&folder, &checked, only, |id, setup, failures, checks| {
         let mut scenario = setup.scenario();
-        let (gone, kept) = (failures.len(), scenario.expect.len().saturating_sub(failures.len()));
+        let gone = failures.len();
+        let kept = scenario.expect.len().saturating_sub(gone);
         scenario.expect = setup.whole_run().as_test(&Progress::default())?.scenario.expect;
         let added = scenario.expect.len().saturating_sub(kept);
         say(format_args!("updated {id} ({gone} of {checks} dropped, {added} added)"))?;
@@ -130,7 +129,7 @@ pub fn update(project: &Path, only: Option<&str>) -> Result<(), Failure> {
     if tally.broken == 0 { Ok(()) } else { Err(Failure::Reported) }
 }
 
-/// `on_failure` gets a scenario's id, what failed, and how many expectations it has, in words.
+/// `on_failure` gets a scenario's id, its setup, its failures and a text like "3 expectations".
 fn test_each(
     folder: &Folder,
     checked: &Checked,
@@ -155,8 +154,8 @@ fn test_each(
         let setup = set_up(folder, checked, id, None)?;
         let mut sandbox = setup.start();
         play(&mut sandbox, |_, _| Ok(()))?;
-        let (failures, checks) =
-            (failures(&sandbox), counted(sandbox.verdicts.len(), "expectation"));
+        let failures = failures(&sandbox);
+        let checks = counted(sandbox.verdicts.len(), "expectation");
         tally.expectations += sandbox.verdicts.len();
         if failures.is_empty() {
             say(format_args!("ok      {id} ({checks})"))?;
@@ -200,7 +199,7 @@ pub fn require(folder: &Folder, checked: &Checked, id: &str) -> Result<(), Failu
     Err(Failure::Other(format!("{} has no scenario \"{id}\"; {fix}", folder.root().display())))
 }
 
-/// Plays to the end. The first loop to run out of fuel is worth a warning even with no trace.
+/// Plays to the end. Warns about the first loop that runs out of fuel, even without a trace.
 fn play(
     sandbox: &mut Sandbox,
     mut each: impl FnMut(&Sandbox, &Record) -> io::Result<()>,
@@ -212,8 +211,8 @@ fn play(
             if let Record::Runtime(Event { tick, actor, kind: EventKind::Stalled(node) }) = &record
                 && !std::mem::replace(&mut has_warned, true)
             {
-                let (who, what) =
-                    (sandbox.world.name(*actor), sandbox.describe_stall(node.as_ref()));
+                let who = sandbox.world.name(*actor);
+                let what = sandbox.describe_stall(node.as_ref());
                 _ = writeln!(io::stderr(), "warning: at tick {tick}, {who}: {what}");
             }
             each(sandbox, &record)?;
@@ -227,11 +226,8 @@ fn failures(sandbox: &Sandbox) -> Vec<Problem> {
         let time = sandbox.describe_time(verdict.tick);
         let failure = &verdict.failure.as_ref()?.for_terminal;
         let message = format!("at {time} (tick {}), {failure}", verdict.tick);
-        Some(Problem::error(
-            verdict.place.clone(),
-            message,
-            "`adjutant run` with `--trace -` shows what happened",
-        ))
+        let fix = "`adjutant run` with `--trace -` shows what happened";
+        Some(Problem::error(verdict.place.clone(), message, fix))
     });
     failed.collect()
 }

@@ -29,11 +29,11 @@ pub struct Project {
     /// Where each file was found, or has been moved to.
     pub(super) paths: Assets<Source, String>,
     pub(super) originals: Assets<Source, Original>,
-    /// The files that could not be read or are not, and why.
+    /// The files that could not be read or are ignored, each with the reason.
     pub broken: BTreeMap<Source, Problem>,
 }
 
-/// How a file is spelled does not count.
+/// Formatting and comments are not compared.
 impl PartialEq for Project {
     fn eq(&self, other: &Self) -> bool {
         self.changed_files(other).is_empty() && self.broken == other.broken
@@ -79,7 +79,7 @@ impl Project {
         [Source::Settings, Source::Tags].into_iter().chain(assets).chain(layouts).collect()
     }
 
-    /// The files that are the project's, but could not be read.
+    /// Returns the project's own files that could not be read.
     pub fn unreadable(&self) -> impl Iterator<Item = &Source> {
         self.broken.keys().filter(|source| !matches!(source, Source::Stray(_)))
     }
@@ -115,7 +115,7 @@ impl Project {
         }
     }
 
-    /// The files that differ from `earlier`'s, removed ones too.
+    /// Returns the files that differ from `earlier`'s, including removed ones.
     pub fn changes_from(&self, earlier: &Self) -> Vec<Source> {
         let singles = [Source::Settings, Source::Tags].into_iter();
         let mut sources: Vec<Source> =
@@ -142,7 +142,7 @@ impl Project {
         sources
     }
 
-    /// Shares again with `earlier` each asset that has come out equal, as most do after a rename.
+    /// Reuses `earlier`'s `Arc` for each asset that is still equal, as most are after a rename.
     pub fn share_unchanged(&mut self, earlier: &Self) {
         fn share<Id: Ord + Clone, T: PartialEq>(ours: &mut Assets<Id, T>, theirs: &Assets<Id, T>) {
             let unshared = ours.unshared_with(theirs);
@@ -165,7 +165,7 @@ impl Project {
         }
     }
 
-    /// Why a new asset cannot have this id, if it cannot. An asset may keep its `own` id's letters.
+    /// Returns why a new asset cannot have this id. `own`, its current id, does not count as taken.
     pub fn new_id_fault(
         &self,
         kind: AssetKind,
@@ -183,7 +183,7 @@ impl Project {
         own_id_fault(kind, id).or(is_taken.then_some(TAKEN))
     }
 
-    /// A free id made from a name that a designer typed.
+    /// Returns an unused id based on a name that a designer typed.
     pub fn free_id(&self, kind: AssetKind, name: &str) -> String {
         let id = slug(name, kind.label());
         free_name(&id, '_', |id| self.new_id_fault(kind, id, None).is_some())
@@ -221,7 +221,7 @@ impl Project {
         }
     }
 
-    /// What lists show: the asset's own name if it has one, and else its id in words.
+    /// Returns the name that lists show: the asset's own name, or else its id in words.
     pub fn title(&self, asset: &AssetRef) -> String {
         let id = asset.id.as_str();
         let name = match asset.kind {
@@ -245,7 +245,6 @@ impl Project {
         }
     }
 
-    /// The title of any file.
     pub fn title_of(&self, source: &Source) -> String {
         match source {
             Source::Asset(asset) => self.title(asset),
@@ -253,7 +252,7 @@ impl Project {
         }
     }
 
-    /// What a file holds, for a list in which kinds mix: "Command Attack".
+    /// Returns a file's kind and title, such as "Command Attack", for lists that mix kinds.
     pub fn caption(&self, source: &Source) -> String {
         match source {
             Source::Settings => "Project settings".to_owned(),
@@ -269,7 +268,7 @@ impl Project {
     }
 }
 
-/// An asset's file, and a tree's layout.
+/// Returns an asset's file and, for a tree, its layout file.
 fn files_of(asset: &AssetRef) -> impl Iterator<Item = Source> + use<> {
     let layout = (asset.kind == AssetKind::Tree).then(|| Source::Layout(asset.id.as_str().into()));
     [Source::Asset(asset.clone())].into_iter().chain(layout)
@@ -277,14 +276,14 @@ fn files_of(asset: &AssetRef) -> impl Iterator<Item = Source> + use<> {
 
 const TAKEN: &str = "it is taken, and ids ignore case";
 
-/// Why no asset of a kind can have this id, whatever else the project holds.
+/// Returns why no asset of this kind can have this id, regardless of the rest of the project.
 pub(super) fn own_id_fault(kind: AssetKind, id: &str) -> Option<&'static str> {
     let is_built_in =
         kind == AssetKind::Action && crate::model::catalog::Builtin::from_id(id).is_some();
     id_fault(id).or(is_built_in.then_some(TAKEN))
 }
 
-/// A file's stem made from a name that a designer typed, or from `fallback` if that gives none.
+/// Returns a file stem based on `name`, or on `fallback` if `name` gives no valid one.
 pub fn slug(name: &str, fallback: &str) -> String {
     let name = composed(name);
     let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());

@@ -1,4 +1,4 @@
-//! Making, duplicating and deleting assets, so that what comes of it is ready to use.
+//! Creating, duplicating and deleting assets, with defaults that make the result ready to use.
 
 use std::sync::Arc;
 
@@ -12,32 +12,32 @@ use crate::model::{
 
 const FEW_CARDS: usize = 8;
 
-/// What a designer chooses for a new asset.
 #[derive(Default)]
 pub struct Wanted {
     pub name: String,
     /// For a tree, its kind. For a command, the kind of the tree to make with it.
     pub tree: Option<TreeKind>,
     pub parent: Option<CommandId>,
-    /// A derived command leaves it to its parent.
+    /// `None` inherits the parent's target type.
     pub target: Option<TargetType>,
 }
 
 impl Project {
-    /// `asset` must have a free id.
-    pub fn create(&mut self, asset: &AssetRef, wanted: &Wanted) {
-        let (id, name) = (asset.id.as_str(), wanted.name.trim().to_owned());
+    /// Adds a new asset, whose id must be unused.
+    pub fn create(&mut self, asset: &AssetRef, options: &Wanted) {
+        let id = asset.id.as_str();
+        let name = options.name.trim().to_owned();
         let field = || Arc::new(Map::walled(24, 14));
         match asset.kind {
             AssetKind::Command => {
-                let runs = wanted.tree.map(|kind| {
+                let runs = options.tree.map(|kind| {
                     let tree = AssetKind::Tree.with_id(&self.free_id(AssetKind::Tree, id));
-                    self.create(&tree, wanted);
+                    self.create(&tree, options);
                     Runs::new(kind, tree.id.as_str().into())
                 });
-                let (parent, target) = (wanted.parent.clone(), wanted.target);
+                let (parent, target) = (options.parent.clone(), options.target);
                 let inherited = flatten(&ancestry(self, parent.as_deref().unwrap_or("")));
-                // A derived command is its parent over again, and any other is a new one.
+                // A template's description is inherited, but that of a concrete command is not.
                 let description = target.filter(|_| !inherited.template).map(|_| String::new());
                 let when_blocked =
                     target.map(|_| WhenBlocked::Wait).filter(|&it| it != inherited.when_blocked);
@@ -52,13 +52,14 @@ impl Project {
                     ..Command::default()
                 };
                 self.commands.insert(id.into(), Arc::new(command));
-                for kind in self.cards_for(wanted.parent.as_ref()) {
-                    let kind = self.kinds.get_mut(&kind).map(Arc::make_mut);
-                    kind.into_iter().for_each(|kind| kind.commands.push(id.into()));
+                for kind in self.cards_for(options.parent.as_ref()) {
+                    if let Some(kind) = self.kinds.get_mut(&kind) {
+                        Arc::make_mut(kind).commands.push(id.into());
+                    }
                 }
             }
             AssetKind::Tree => {
-                let tree = Tree::new(wanted.tree.unwrap_or_default(), &name);
+                let tree = Tree::new(options.tree.unwrap_or_default(), &name);
                 self.trees.insert(id.into(), Arc::new(tree));
             }
             AssetKind::ActorKind => {
@@ -73,11 +74,11 @@ impl Project {
                 self.kinds.insert(id.into(), Arc::new(kind));
             }
             AssetKind::TaskType => {
-                // Of the others, one that is posted by hand is the most like a new one.
-                let likest =
+                // Prefer the command of a task type that is posted by hand, as a new one is.
+                let similar =
                     self.task_types.values().min_by_key(|other| other.posted != Posted::ByHand);
                 let command =
-                    likest.map_or_else(|| self.first_command(), |other| other.command.clone());
+                    similar.map_or_else(|| self.first_command(), |other| other.command.clone());
                 self.task_types
                     .insert(id.into(), Arc::new(TaskType { name, command, ..TaskType::default() }));
             }
@@ -94,13 +95,13 @@ impl Project {
         }
     }
 
-    /// The topmost template, which has the requirements that most commands want.
+    /// Returns the root template, which has the requirements that most commands share.
     pub fn base_command(&self) -> Option<&CommandId> {
         self.commands.iter().find(|(_, it)| it.template && it.parent.is_none()).map(|(id, _)| id)
     }
 
-    /// A kind that comes by the base command's required tags as another unit does. Without them
-    /// it would reject nearly every order.
+    /// Returns a kind that gets the base command's required tags in the way that existing units
+    /// do. Without those tags it would reject nearly every order.
     fn fit_for_orders(&self) -> ActorKind {
         let base = self.base_command().map(|id| flatten(&ancestry(self, id))).unwrap_or_default();
         let units = || self.kinds.values().filter(|kind| kind.default_command.is_some());
@@ -115,13 +116,13 @@ impl Project {
         kind
     }
 
-    /// The first command that can be given, or an empty id.
+    /// Returns the first command that is not a template, or an empty id.
     pub fn first_command(&self) -> CommandId {
         let givable = self.commands.iter().find(|(_, command)| !command.template);
         givable.map(|(id, _)| id.clone()).unwrap_or_default()
     }
 
-    /// Makes a copy that can be told from the original.
+    /// Makes a copy with its own id and name, and returns it.
     pub fn duplicate(&mut self, asset: &AssetRef) -> AssetRef {
         fn own<T: Clone>(asset: Option<&mut Arc<T>>) -> Option<&mut T> {
             asset.map(Arc::make_mut)
@@ -151,8 +152,7 @@ impl Project {
         copy
     }
 
-    /// A tree that goes by its command's id is that command's own, and editing the copy of the
-    /// command must not change it.
+    /// Copies a tree that has its command's id, so that editing the copy leaves the original alone.
     fn copy_own_tree(&mut self, original: &str, copy: &str) {
         let runs = self.commands.get(copy).and_then(|command| command.runs.as_ref()?.tree());
         let Some((kind, _)) =
@@ -167,16 +167,15 @@ impl Project {
         }
     }
 
-    /// Removes an asset, a command from the cards too, and a task type from the preferences.
+    /// Removes an asset, and its entries on command cards and in workers' preferences.
     pub fn delete(&mut self, asset: &AssetRef) {
         self.remove(asset);
         if asset.kind == AssetKind::TaskType {
             let has_it = |actor: &PlacedActor| actor.preferences.contains_key(&asset.id);
             for scenario in self.scenarios.values_mut().filter(|it| it.actors.iter().any(has_it)) {
-                Arc::make_mut(scenario)
-                    .actors
-                    .iter_mut()
-                    .for_each(|it| _ = it.preferences.shift_remove(&asset.id));
+                for actor in &mut Arc::make_mut(scenario).actors {
+                    actor.preferences.shift_remove(&asset.id);
+                }
             }
         }
         let id = CommandId::from(asset.id.as_str());
@@ -190,8 +189,8 @@ impl Project {
         }
     }
 
-    /// The kinds whose cards a new command joins: those that show the one that it is `like`, or
-    /// else all that list their commands, if they are so few that most would want it.
+    /// Returns the kinds whose command cards should show a new command: those that show `like`,
+    /// or else all that list their commands, if there are only a few.
     pub fn cards_for(&self, like: Option<&CommandId>) -> Vec<KindId> {
         let like =
             like.filter(|&like| self.kinds.values().any(|kind| kind.commands.contains(like)));
@@ -202,7 +201,7 @@ impl Project {
         if like.is_none() && kinds.len() > FEW_CARDS { Vec::new() } else { kinds }
     }
 
-    /// Takes an image in, and gives its path. `is_on_disk` tells of files that no command names.
+    /// Adds an icon and returns its path. `is_on_disk` finds files that no command refers to.
     pub fn add_icon(
         &mut self,
         name: &str,

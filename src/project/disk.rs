@@ -1,4 +1,4 @@
-//! Reading and syncing files on any file system, also one that lacks a call or two.
+//! Reading and syncing files, including on file systems that lack some system calls.
 
 use std::fs::{self, File};
 use std::io;
@@ -15,7 +15,7 @@ pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, Error> {
     }
 }
 
-/// Refuses what is no plain file, since reading a pipe would hang, and what is too large.
+/// Reads a file. Refuses one that is too large or not a regular file, since a pipe would hang.
 pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() {
@@ -31,14 +31,14 @@ pub fn too_large() -> io::Error {
     io::Error::other(format!("it is larger than the limit of {} MiB", limits::FILE_BYTES >> 20))
 }
 
-/// Whether a path leads down from a folder, and through nothing that is hidden.
+/// Whether a path is relative, and has no `..` or hidden component.
 pub fn is_plain_path(path: &str) -> bool {
     let is_plain = |part: Component<'_>| matches!(part, Component::Normal(name) if !name.as_encoded_bytes().starts_with(b"."));
     !path.is_empty() && Path::new(path).components().all(is_plain)
 }
 
-/// Whether `path`, with its links followed, exists within `root`. Only a link takes `canonicalize`
-/// to tell, which RAM disks and some network drives do not have.
+/// Whether `path`, with its links followed, exists within `root`. It calls `canonicalize` only
+/// when it must, since RAM disks and some network drives do not support that.
 pub fn is_inside(root: &Path, path: &Path) -> io::Result<bool> {
     let mut is_direct = path.strip_prefix(root).is_ok_and(|rest| rest.iter().all(|it| it != ".."));
     for step in path.ancestors().take_while(|&it| it != root) {
@@ -47,13 +47,13 @@ pub fn is_inside(root: &Path, path: &Path) -> io::Result<bool> {
     Ok(is_direct || path.canonicalize()?.starts_with(root.canonicalize()?))
 }
 
-/// The one path of a folder, as people write it.
+/// Returns the canonical path, in the form that people write.
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     path.canonicalize().or_else(|_| std::path::absolute(path)).map(without_verbatim_prefix)
 }
 
-/// On Windows, `canonicalize` puts `\\?\` before a path. The standard library does so again by itself
-/// where a path is too long to do without.
+/// Removes the `\\?\` that `canonicalize` adds on Windows. The standard library adds it again
+/// wherever a long path needs it.
 pub fn without_verbatim_prefix(path: PathBuf) -> PathBuf {
     match path.to_str().and_then(|path| path.strip_prefix(r"\\?\")) {
         Some(rest) if let Some(share) = rest.strip_prefix(r"UNC\") => format!(r"\\{share}").into(),
@@ -62,7 +62,7 @@ pub fn without_verbatim_prefix(path: PathBuf) -> PathBuf {
     }
 }
 
-/// A path from `root`, with each name composed or decomposed as it is there.
+/// Returns `path` with each name in the Unicode normalization form that it has under `root`.
 pub fn spelling_on_disk(root: &Path, path: &str) -> String {
     if path.is_ascii() || root.join(path).exists() {
         return path.to_owned();

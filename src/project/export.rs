@@ -25,11 +25,11 @@ const KEEP_IT: &str = "It ties translations to their texts, so keep it in versio
 
 pub struct Exported {
     pub files: usize,
-    /// What the designer should know about the record of the texts' keys.
+    /// A message for the designer about the text keys.
     pub remark: Option<String>,
 }
 
-/// Writes the pack to `out`. `home` is the project's folder, which has the record of the texts' keys.
+/// Writes the pack to `out`. `home` is the project's folder, which holds the [`KeyLedger`].
 ///
 /// Files of an earlier export that are no longer needed go. Other files stay, and a failure
 /// leaves the earlier export whole.
@@ -50,7 +50,7 @@ pub fn export(
 
     let recorded = home.map(KeyLedger::read).transpose()?.flatten();
     let earlier_texts = text_keys::texts_in(out);
-    // With no record, what has been translated is the pack that is there, even a damaged one.
+    // Without a ledger, translations follow the keys of the existing pack, even a damaged one.
     let mut ledger = recorded.clone().unwrap_or_else(|| {
         let earlier = out.join(MANIFEST).is_file().then(|| Pack::load(out).ok()).flatten();
         earlier.map_or_else(
@@ -62,12 +62,13 @@ pub fn export(
     let content = Content { text_keys, ..Content::clone(&checked.pack.content) };
     let pack = compile(Arc::new(content), Some(&checked.pack)).0;
     let files = pack_files(project, &pack, progress)?;
-    let (count, changes) = (files.len(), changes_for(files, out)?);
+    let count = files.len();
+    let changes = changes_for(files, out)?;
 
-    // First, so that no key is given out unrecorded.
+    // The ledger is written before the pack, so that no exported key goes unrecorded.
     let is_new = !ledger.is_empty() && recorded.as_ref() != Some(&ledger);
     let remark = match home.filter(|home| is_new && home.is_dir()).map(|home| ledger.write(home)) {
-        // A project that nobody can write to does not change either.
+        // A read-only project cannot change, so its keys stay the same anyway.
         Some(Err(error @ Error::Io { .. })) => {
             Some(format!("The keys of new texts are not recorded: {error}"))
         }
@@ -78,8 +79,8 @@ pub fn export(
         _ => None,
     };
     file_swap::swap_in(out, changes, Durability::Cached, progress)?;
-    // Bevy passes over a rename that comes long after its file was written, and after a failed load
-    // it watches the manifest alone. The pack is whole even if this fails.
+    // Bevy ignores a rename that comes long after its file was written, and after a failed load
+    // it watches only the manifest. The pack is complete even if this fails.
     let manifest = File::options().write(true).open(out.join(MANIFEST));
     _ = manifest.and_then(|file| file.set_modified(SystemTime::now()));
 
@@ -89,7 +90,7 @@ pub fn export(
     Ok(Exported { files: count, remark: clash.or(remark) })
 }
 
-/// What it takes for `out` to hold these files, and none of an earlier export's others.
+/// Returns the changes that write `files` to `out`, and remove an earlier export's other files.
 fn changes_for(mut files: BTreeMap<String, Vec<u8>>, out: &Path) -> Result<Vec<Change>, Error> {
     let earlier = earlier_files(out, &files)?;
     let ours: BTreeSet<String> = earlier.iter().map(|file| folded(file)).collect();
@@ -108,15 +109,15 @@ fn changes_for(mut files: BTreeMap<String, Vec<u8>>, out: &Path) -> Result<Vec<C
     Ok(changes)
 }
 
-/// A project would take the pack's files there for its own.
+/// Whether `out` is a project's asset folder, where a pack's files would be read as assets.
 fn is_asset_folder(out: &Path) -> bool {
     let out = disk::real_path(out).unwrap_or_else(|_| out.to_owned());
     kind_at(&out.file_name().unwrap_or_default().to_string_lossy()).is_some()
         && out.with_file_name(Source::Settings.path()).is_file()
 }
 
-/// What an earlier export wrote, as its manifest lists it. Where that is ours but cannot be read, as
-/// after a conflict in a merge, the files of this export are taken to be those of that one.
+/// Returns the files that an earlier export's manifest lists. If the manifest is Adjutant's but
+/// unreadable, as after a merge conflict, they are assumed to be the same as `files`.
 fn earlier_files(out: &Path, files: &BTreeMap<String, Vec<u8>>) -> Result<Vec<String>, Error> {
     #[derive(Deserialize)]
     #[serde(rename = "Pack")]
@@ -137,7 +138,7 @@ fn earlier_files(out: &Path, files: &BTreeMap<String, Vec<u8>>) -> Result<Vec<St
     })
 }
 
-/// Every file of the pack, by its path. The same project gives the same bytes.
+/// Returns every file of the pack by its path. The same project gives the same bytes.
 fn pack_files(
     project: &Project,
     pack: &Pack,

@@ -1,5 +1,5 @@
-//! Changing several files of a folder so that a failure leaves them as they were, and the next
-//! program finishes the change after a kill.
+//! Changing several files atomically: a failure leaves them as they were, and the next run
+//! finishes the change if the process is killed.
 
 use std::collections::HashSet;
 use std::fs;
@@ -20,15 +20,15 @@ pub type Change = (String, Option<Vec<u8>>);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Durability {
-    /// The bytes reach the disk before the old file is replaced. For work that exists only here.
+    /// The bytes reach the disk before the old file is replaced. Used for the user's own work.
     Synced,
-    /// For files that can be made again.
+    /// The bytes may stay in the system's cache. Used for files that can be generated again.
     Cached,
 }
 
-/// Writes every new file beside its place first, and only then renames them in, in the order
-/// given. Each file is at all times wholly old or wholly new. One that would not change is not
-/// touched, and one that is read-only stops it all. It can be cancelled until the first rename.
+/// Writes every new file to a temporary file first, and then renames them in the order given.
+/// Each file is always either fully old or fully new. Unchanged files are not touched, and a
+/// read-only file fails the whole change. It can be cancelled until the first rename.
 pub fn swap_in(
     root: &Path,
     changes: Vec<Change>,
@@ -38,33 +38,33 @@ pub fn swap_in(
     swap_in_if(root, changes, durability, progress, || Ok(()))
 }
 
-/// The same, unless `last_look` fails. It runs after the slow part, just before the first rename.
-/// No other swap in `root` can come between the two.
+/// Like [`write_atomically`], but stops if `precondition` fails. That runs just before the first
+/// rename, with the folder locked so that no other write can come between the two.
 pub fn swap_in_if(
     root: &Path,
     mut changes: Vec<Change>,
     durability: Durability,
     progress: &Progress,
-    last_look: impl FnOnce() -> Result<(), Error>,
+    precondition: impl FnOnce() -> Result<(), Error>,
 ) -> Result<(), Error> {
     fs::create_dir_all(root).map_err(Error::io("create", root))?;
     let lock = FolderLock::take(root, PATIENCE, progress)?;
     let paths: Vec<PathBuf> = changes.iter().map(|(file, _)| root.join(file)).collect();
     journal::recover(root, &lock, paths.iter().filter_map(|path| path.parent()))?;
 
-    let respelled = put_in_order(&mut changes);
+    let case_changes = put_in_order(&mut changes);
     let mut steps = Vec::new();
     progress.begin("Writing files", changes.len());
     for (file, new) in changes {
         progress.step()?;
         let path = root.join(&file);
         require_inside(root, &path)?;
-        // It could never be read again.
+        // A file past the limit could never be read again.
         if new.as_ref().is_some_and(|bytes| bytes.len() as u64 > limits::FILE_BYTES) {
             return Err(Error::io("write", path)(disk::too_large()));
         }
         let old = disk::read_if_present(&path)?;
-        if old == new && !(new.is_some() && respelled.contains(&folded(&file))) {
+        if old == new && !(new.is_some() && case_changes.contains(&folded(&file))) {
             continue;
         }
         // Renaming over it would succeed, and defeat a version control system's lock.
@@ -74,11 +74,10 @@ pub fn swap_in_if(
         let staged = new.as_ref().map(|bytes| stage(&path, bytes, durability)).transpose()?;
         steps.push(Step { file, old, new: new.as_deref().map(Checksum::of), staged });
     }
-    last_look()?;
+    precondition()?;
     commit(root, steps, durability)
 }
 
-/// A file's old bytes, and what takes their place.
 struct Step {
     file: String,
     old: Option<Vec<u8>>,
@@ -86,20 +85,20 @@ struct Step {
     staged: Option<TempPath>,
 }
 
-/// Removals come last, so that at no moment is an asset in neither place. But where a name only
-/// changes its case, some systems have one file for both, so that goes first. Gives such names.
+/// Sorts removals last, so that a moved asset always exists somewhere. A name that only changes
+/// case is removed first, since some systems have one file for both. Returns those names.
 fn put_in_order(changes: &mut [Change]) -> HashSet<String> {
     let names = |is_removed: bool| -> HashSet<String> {
         let changes = changes.iter().filter(|(_, new)| new.is_none() == is_removed);
         changes.map(|(file, _)| folded(file)).collect()
     };
-    let respelled = &names(true) & &names(false);
+    let case_changes = &names(true) & &names(false);
     changes.sort_by_cached_key(|(file, new)| match new {
-        None if respelled.contains(&folded(file)) => 0,
+        None if case_changes.contains(&folded(file)) => 0,
         Some(_) => 1,
         None => 2,
     });
-    respelled
+    case_changes
 }
 
 fn commit(root: &Path, steps: Vec<Step>, durability: Durability) -> Result<(), Error> {
@@ -113,10 +112,8 @@ fn commit(root: &Path, steps: Vec<Step>, durability: Durability) -> Result<(), E
             staged: step.staged.as_ref().and_then(|it| Some(it.file_name()?.to_str()?.to_owned())),
         });
         let bytes = serde_json::to_vec(&Vec::from_iter(entries)).map_err(io::Error::other);
-        put(
-            journal,
-            Some(stage(journal, &bytes.map_err(Error::io("write", journal))?, durability)?),
-        )?;
+        let bytes = bytes.map_err(Error::io("write", journal))?;
+        put(journal, Some(stage(journal, &bytes, durability)?))?;
     }
     let mut done = Vec::new();
     let result = steps.into_iter().try_for_each(|Step { file, old, staged, .. }| {
@@ -130,18 +127,18 @@ fn commit(root: &Path, steps: Vec<Step>, durability: Durability) -> Result<(), E
             remove_emptied_folders(root, &file);
         }
     }
-    // If it stays, the next program finds nothing left to do.
+    // A journal that is left behind is harmless: recovery finds nothing to do.
     _ = journal.map(fs::remove_file);
     result
 }
 
-/// The folders at the top stay, since they say where things go.
+/// Top-level folders stay, since they show where assets go.
 fn remove_emptied_folders(root: &Path, file: &str) {
     let mut folders = Path::new(file).ancestors().skip(1).filter(|it| it.iter().count() > 1);
     _ = folders.try_for_each(|folder| fs::remove_dir(root.join(folder)));
 }
 
-/// Writes one file that is no part of a project, wholly or not at all.
+/// Atomically writes one file that is not part of a project.
 pub fn write_file(path: &Path, bytes: Vec<u8>) -> Result<(), Error> {
     let path = std::path::absolute(path).map_err(Error::io("find", path))?;
     let name = path.file_name().and_then(|name| name.to_str());
@@ -152,7 +149,7 @@ pub fn write_file(path: &Path, bytes: Vec<u8>) -> Result<(), Error> {
     swap_in(folder, vec![(name.to_owned(), Some(bytes))], Durability::Synced, &Progress::default())
 }
 
-/// Refuses a file whose folder a link takes out of `root`, or would be made out there.
+/// Fails if a symbolic link puts the file's folder, or would create it, outside `root`.
 pub(super) fn require_inside(root: &Path, file: &Path) -> Result<(), Error> {
     let existing = file.ancestors().skip(1).take_while(|&it| it != root).find(|it| it.exists());
     match existing {
@@ -167,7 +164,7 @@ fn stage(path: &Path, bytes: &[u8], durability: Durability) -> Result<TempPath, 
     let folder = path.parent().unwrap_or(path);
     fault_point().and_then(|()| fs::create_dir_all(folder)).map_err(Error::io("create", folder))?;
     let write = || {
-        // The name is hidden, so that loading passes over one that a crash left behind.
+        // The name is hidden, so that loading skips a file that a crash left behind.
         let mut file = tempfile::Builder::new()
             .prefix(STAGED_PREFIX)
             .rand_bytes(STAGED_LETTERS)
@@ -207,28 +204,30 @@ fn is_held(error: &io::Error) -> bool {
     cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
 }
 
-/// Tries again for about half a second, while the failure is one that may pass.
+/// Retries for about half a second while the error is transient.
 pub(super) fn patiently(
-    may_pass: fn(&io::Error) -> bool,
+    is_transient: fn(&io::Error) -> bool,
     mut attempt: impl FnMut() -> io::Result<()>,
 ) -> io::Result<()> {
     for wait_ms in [5, 25, 100, 400] {
         match attempt() {
-            Err(error) if may_pass(&error) => std::thread::sleep(Duration::from_millis(wait_ms)),
+            Err(error) if is_transient(&error) => {
+                std::thread::sleep(Duration::from_millis(wait_ms))
+            }
             result => return result,
         }
     }
     attempt()
 }
 
-/// The first failure is the one to report, so a second one here is passed over.
+/// Errors are ignored, since the failure that caused the rollback is the one to report.
 fn restore(path: PathBuf, old: Option<Vec<u8>>) {
     if let Ok(old) = old.map(|bytes| stage(&path, &bytes, Durability::Synced)).transpose() {
         _ = put(&path, old);
     }
 }
 
-/// A step of writing, at which a test can look at the disk or make it fail.
+/// Marks a step of writing at which a test can inspect the disk or inject a failure.
 fn fault_point() -> io::Result<()> {
     #[cfg(test)]
     super::save_tests::at_step()?;

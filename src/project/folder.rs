@@ -1,4 +1,4 @@
-//! A project's folder: opening it, and following what changes there.
+//! A project's folder: opening it, and tracking changes on disk.
 
 mod save;
 
@@ -18,9 +18,9 @@ use crate::model::{FORMAT, Source};
 pub struct Folder {
     root: PathBuf,
     saved: Project,
-    /// Each file as it was then.
+    /// The text of each file when it was last read or written.
     texts: BTreeMap<Source, Arc<str>>,
-    /// The files that have since gone broken on disk, so that `saved` has their last good versions.
+    /// The files that have since become unreadable. `saved` has their last good versions.
     spoiled: BTreeSet<ProjectFile>,
     version: u64,
 }
@@ -32,7 +32,7 @@ fn next_version() -> u64 {
 
 impl Folder {
     /// Opens a project's folder, or the folder of a `project.ron`. A file that cannot be read is
-    /// noted as broken, and the rest opens. It writes only to finish a save that was cut short.
+    /// marked as broken, and the rest opens. It writes only to finish an interrupted save.
     pub fn open(path: &Path) -> Result<Self, Error> {
         Self::open_with(path, &Progress::default())
     }
@@ -43,7 +43,7 @@ impl Folder {
         folder.rescan(progress)
     }
 
-    /// Refuses what [`Self::open`] would, and reads only `project.ron` to tell.
+    /// Fails where [`Self::open`] would, but reads only `project.ron`.
     pub fn probe(path: &Path) -> Result<(), Error> {
         let folder = Self::at(path);
         folder.require_settings()?;
@@ -71,11 +71,11 @@ impl Folder {
         if is_there { Ok(()) } else { Err(Error::NotAProject(self.root.clone())) }
     }
 
-    /// The folder as it is now. Only the files whose text has changed are parsed.
+    /// Reads the folder again. Only the files whose text has changed are parsed.
     pub fn rescan(&self, progress: &Progress) -> Result<Self, Error> {
         self.require_settings()?;
-        let (mut folder, listing) =
-            (Self::empty(&self.root), listing::list(&self.root, &self.saved)?);
+        let mut folder = Self::empty(&self.root);
+        let listing = listing::list(&self.root, &self.saved)?;
         progress.begin("Reading files", listing.files.len());
         for (source, path) in listing.files {
             progress.step()?;
@@ -124,18 +124,18 @@ impl Folder {
         Ok(folder)
     }
 
-    /// Differs between folders, and after each save or accepted change. A rescan of another
-    /// version is stale.
+    /// Returns a number that is unique to this folder, and changes with each save or accepted
+    /// change. A rescan that started from another version is stale.
     pub fn version(&self) -> u64 {
         self.version
     }
 
-    /// Makes every rescan so far stale. One that runs during a save finds its files in between.
+    /// Makes all earlier rescans stale, since one that overlaps a save sees a mix of old and new.
     pub fn renew_version(&mut self) {
         self.version = next_version();
     }
 
-    /// The files that are broken on disk, and whose last good versions only this value has.
+    /// Returns the unreadable files whose last good versions exist only in this value.
     pub fn spoiled(&self) -> &BTreeSet<ProjectFile> {
         &self.spoiled
     }
@@ -147,7 +147,7 @@ impl Folder {
         }
     }
 
-    /// The files that a rescan found changed, added or removed.
+    /// Returns the files that a rescan found changed, added or removed.
     pub fn changes_in(&self, found: &Self) -> Vec<ProjectFile> {
         let sources: BTreeSet<&Source> =
             self.texts.keys().chain(found.texts.keys()).chain(self.saved.broken.keys()).collect();
@@ -160,7 +160,7 @@ impl Folder {
         changed.cloned().map(ProjectFile::Text).chain(icons).collect()
     }
 
-    /// Takes note of a file as a rescan found it.
+    /// Records a file as a rescan found it.
     pub fn accept(&mut self, found: &Self, file: &ProjectFile) {
         self.saved.take_file(&found.saved, file);
         if let ProjectFile::Text(source) = file {
@@ -170,7 +170,7 @@ impl Folder {
         self.renew_version();
     }
 
-    /// The same, and lets the next save replace the file even if it is broken.
+    /// Like [`Self::accept`], and lets the next save replace the file even if it is broken.
     pub fn overrule(&mut self, found: &Self, file: &ProjectFile) {
         self.accept(found, file);
         if let ProjectFile::Text(source) = file {
@@ -178,13 +178,13 @@ impl Folder {
         }
     }
 
-    /// Goes back to a time when a file held `text`, or was not there.
+    /// Treats `text` as the saved version of a file. `None` means that the file did not exist.
     pub(super) fn assume(&mut self, source: &Source, path: &str, text: Option<&str>) {
         self.saved.replace_text(source, path, text);
         self.note_text(source, text.map(Arc::from));
     }
 
-    /// The same for an icon, as it is in `earlier`.
+    /// Treats the icon in `earlier` as the saved version.
     pub(super) fn assume_icon(&mut self, icon: &ProjectFile, earlier: &Project) {
         self.saved.take_file(earlier, icon);
     }
@@ -208,7 +208,7 @@ impl Folder {
         &self.saved
     }
 
-    /// A file as it was last read or written, with `\n` for its line ends.
+    /// Returns a file's text as it was last read or written, with `\n` line endings.
     pub fn text(&self, source: &Source) -> Cow<'_, str> {
         ron_text::normalized(self.known_text(source).unwrap_or_default())
     }
@@ -222,7 +222,7 @@ impl Folder {
     }
 }
 
-/// Looks at the format alone, since a newer file may not parse.
+/// Reads only the `format` field, since a newer file may not parse.
 fn refuse_newer_format(root: &Path, settings: &str) -> Result<(), Error> {
     match Tokens::new(settings).top_field("format") {
         Some(format) if format.parse::<f64>().is_ok_and(|format| format > f64::from(FORMAT)) => {

@@ -1,6 +1,6 @@
 //! Lets one program at a time write to a folder.
 //!
-//! The lock is the system's, so it ends with its process and leaves no file behind.
+//! The operating system holds the lock, so it ends with the process and leaves no file behind.
 
 use std::fs::{File, TryLockError};
 use std::path::Path;
@@ -19,15 +19,15 @@ pub struct FolderLock {
 }
 
 impl FolderLock {
-    /// Waits for its turn, and can be cancelled meanwhile.
-    pub fn take(folder: &Path, patience: Duration, progress: &Progress) -> Result<Self, Error> {
+    /// Waits for the lock. The wait can be cancelled.
+    pub fn take(folder: &Path, timeout: Duration, progress: &Progress) -> Result<Self, Error> {
         let started = Instant::now();
         loop {
             match try_lock(folder) {
                 Ok(file) => return Ok(Self { _held: Some(file) }),
                 // Some network drives have no locks, and work must still be saved on them.
                 Err(TryLockError::Error(_)) => return Ok(Self { _held: None }),
-                Err(TryLockError::WouldBlock) if started.elapsed() >= patience => {
+                Err(TryLockError::WouldBlock) if started.elapsed() >= timeout => {
                     return Err(Error::Busy(folder.to_owned()));
                 }
                 Err(TryLockError::WouldBlock) => {
@@ -47,7 +47,7 @@ fn try_lock(folder: &Path) -> Result<File, TryLockError> {
     Ok(folder)
 }
 
-/// Windows cannot lock a folder. It can share a file with nobody, and remove it once it is closed.
+/// Windows cannot lock a folder, so this opens an unshared file that is deleted on close.
 #[cfg(windows)]
 fn try_lock(folder: &Path) -> Result<File, TryLockError> {
     use std::os::windows::fs::OpenOptionsExt;

@@ -1,4 +1,4 @@
-//! Command icons: the built-in set, a project's own files, and the looks derived from them.
+//! Command icons: the built-in set, a project's own files, and the button states derived from them.
 
 mod svg;
 
@@ -18,19 +18,19 @@ static BUILTIN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/icons/commands");
 
 pub const APP_ICON: &[u8] = include_bytes!("../../icons/app.svg");
 
-/// What a command with no icon shows.
+/// The icon of a command that has none.
 const FALLBACK: &str = "order";
 
-/// The side of an icon that is drawn from SVG, in pixels.
+/// The size at which an SVG icon is drawn.
 pub const SIDE: u32 = 128;
 
 /// The bytes of a project's own icon.
 #[derive(Debug)]
 pub struct IconFile {
     pub bytes: Vec<u8>,
-    /// No two have the same, so it can key a cache. An address could be used again.
+    /// A unique number for keying caches. An address would not do, since it can be reused.
     pub serial: u64,
-    /// Why it cannot be drawn, or else what is missing from the picture.
+    /// The cached decoding error, or else the warning about what is missing from the picture.
     verdict: OnceLock<Result<Option<String>, String>>,
 }
 
@@ -70,7 +70,7 @@ pub fn is_safe_path(path: &str) -> bool {
     path.split('/').all(|part| id_fault(part).is_none())
 }
 
-/// One of a button's four looks: its own icon, or else one derived from the normal icon.
+/// Returns the image for a button state: its own icon, or else one derived from the normal icon.
 pub fn render(project: &Project, icons: &Icons, state: IconState) -> Result<RgbaImage, String> {
     if let Some(own) = icons.get(state) {
         return load(project, own);
@@ -109,7 +109,7 @@ pub fn load(project: &Project, icon: &Icon) -> Result<RgbaImage, String> {
     }
 }
 
-/// Why an icon file cannot be used, if it cannot. It decodes each file once, since every edit asks.
+/// Returns why an icon file cannot be used. The result is cached, since every edit asks for it.
 pub fn fault(project: &Project, path: &str) -> Option<String> {
     match project.icon_files.get(path).filter(|_| is_safe_path(path)) {
         Some(file) => file.verdict().clone().err(),
@@ -117,7 +117,7 @@ pub fn fault(project: &Project, path: &str) -> Option<String> {
     }
 }
 
-/// What is missing from the picture of an icon file, if anything is.
+/// Returns what is missing from the picture of an icon file, if anything.
 pub fn lack(project: &Project, path: &str) -> Option<String> {
     project.icon_files.get(path)?.verdict().clone().ok()?
 }
@@ -154,14 +154,16 @@ fn decode_bitmap(bytes: &[u8], format: ImageFormat) -> Result<RgbaImage, String>
         ));
     }
     let mut decoder = reader().into_decoder().map_err(damaged)?;
-    // A camera stores a picture as its sensor lay, and notes how to turn it.
+    // Apply the EXIF orientation, which cameras use in place of rotating the pixels.
     let orientation = decoder.orientation().ok();
     let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
-    orientation.into_iter().for_each(|orientation| image.apply_orientation(orientation));
+    if let Some(orientation) = orientation {
+        image.apply_orientation(orientation);
+    }
     Ok(image.into_rgba8())
 }
 
-/// The image, no larger than [`SIDE`].
+/// Scales an image down to at most [`SIDE_PIXELS`].
 pub fn thumbnail(image: RgbaImage) -> RgbaImage {
     let longer = image.width().max(image.height());
     if longer <= SIDE {

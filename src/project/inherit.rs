@@ -8,8 +8,8 @@ use crate::model::{
     AssetKind, Command, CommandId, Content, FlatCommand, Nameable, Place, Problem, limits,
 };
 
-/// A command and its ancestors, nearest first. It stops at a missing parent, before a repeat,
-/// and just past the limit of depth.
+/// Returns a command and its ancestors, nearest first. It stops at a missing parent, before a
+/// repeat, and just past the depth limit.
 pub fn ancestry<'a>(project: &'a Project, id: &str) -> Vec<(&'a CommandId, &'a Command)> {
     let mut line: Vec<(&CommandId, &Command)> = Vec::new();
     let mut next = project.commands.get_key_value(id);
@@ -23,30 +23,27 @@ pub fn ancestry<'a>(project: &'a Project, id: &str) -> Vec<(&'a CommandId, &'a C
     line
 }
 
-/// The first command of `line`, laid over the rest.
+/// Returns the first command of `line`, with the fields that it inherits from the rest.
 pub fn flatten(line: &[(&CommandId, &Command)]) -> FlatCommand {
     line.iter().rev().fold(FlatCommand::default(), |parent, (_, command)| command.over(&parent))
 }
 
-/// The commands that differ from `earlier`'s, or are gone, and all their heirs.
+/// Returns the commands that were changed, added or removed since `earlier`, and their descendants.
 pub fn touched(project: &Project, earlier: &Project) -> BTreeSet<CommandId> {
     let mut touched: BTreeSet<CommandId> =
         project.commands.unshared_with(&earlier.commands).into_iter().cloned().collect();
     let mut generation = touched.clone();
     while !generation.is_empty() {
-        let children = project
-            .commands
-            .iter()
-            .filter(|(_, it)| it.parent.as_ref().is_some_and(|parent| generation.contains(parent)));
-        generation = children
-            .filter(|&(id, _)| touched.insert(id.clone()))
-            .map(|(id, _)| id.clone())
-            .collect();
+        let children = project.commands.iter().filter(|(id, command)| {
+            command.parent.as_ref().is_some_and(|parent| generation.contains(parent))
+                && touched.insert((*id).clone())
+        });
+        generation = children.map(|(id, _)| id.clone()).collect();
     }
     touched
 }
 
-/// The part of a project that a game runs. Only the `touched` commands differ from `earlier`'s.
+/// Builds the part of a project that a game runs. Only `touched` commands differ from `earlier`'s.
 pub fn content(project: &Project, earlier: &Content, touched: &BTreeSet<CommandId>) -> Content {
     let mut commands = earlier.commands.clone();
     for id in touched {
@@ -74,17 +71,13 @@ pub fn content(project: &Project, earlier: &Content, touched: &BTreeSet<CommandI
 
 pub fn problem_with_parent(project: &Project, id: &str) -> Option<Problem> {
     let line = ancestry(project, id);
-    let (&(id, command), &(_, eldest)) = (line.first()?, line.last()?);
-    let (parent, place) =
-        (command.parent.as_ref()?, Place::from(AssetKind::Command.with_id(id)).field("parent"));
+    let (&(id, command), &(_, root)) = (line.first()?, line.last()?);
+    let parent = command.parent.as_ref()?;
+    let place = Place::from(AssetKind::Command.with_id(id)).field("parent");
     if !project.commands.contains_key(parent) {
-        Some(Problem::unknown(
-            place,
-            Nameable::Asset(AssetKind::Command),
-            parent,
-            project.ids(AssetKind::Command),
-        ))
-    } else if eldest.parent.as_ref() == Some(id) {
+        let known = project.ids(AssetKind::Command);
+        Some(Problem::unknown(place, Nameable::Asset(AssetKind::Command), parent, known))
+    } else if root.parent.as_ref() == Some(id) {
         let cycle: Vec<&str> = line.iter().map(|(id, _)| &***id).chain([&**id]).collect();
         let message = format!("these commands inherit in a cycle: {}", cycle.join(" → "));
         Some(Problem::error(place, message, "change or remove one of the parents"))

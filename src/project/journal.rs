@@ -1,4 +1,4 @@
-//! Finishing a change of several files after a kill, and clearing away what it left.
+//! Finishing an interrupted change of several files, and removing its temporary files.
 //!
 //! The journal is written once every new file is staged, and removed after the last rename. So a
 //! change with no journal has touched nothing, and one with a journal can be finished.
@@ -16,7 +16,7 @@ use crate::model::{AssetKind, Choice};
 use crate::runtime::hash::hash_of_bytes;
 
 pub const JOURNAL: &str = ".adjutant-journal";
-/// A staged file's name is this, and so many letters and digits.
+/// A staged file's name is this prefix, followed by random letters and digits.
 pub const STAGED_PREFIX: &str = ".adjutant-";
 pub const STAGED_LETTERS: usize = 6;
 
@@ -33,10 +33,10 @@ impl Checksum {
     }
 }
 
-/// What is to happen to one file. Where there is no checksum, there is no file.
+/// The planned change to one file. A checksum of `None` means that the file does not exist.
 #[derive(Serialize, Deserialize)]
 pub struct Entry {
-    /// From the folder.
+    /// The path from the folder.
     pub file: String,
     pub old: Option<Checksum>,
     pub new: Option<Checksum>,
@@ -49,7 +49,7 @@ impl Entry {
         Some(root.join(&self.file).with_file_name(self.staged.as_ref()?))
     }
 
-    /// A journal may have come with a download, and must not reach beyond the folder's own files.
+    /// Whether it stays within the folder's own files. A journal may come from a download.
     fn is_confined(&self, root: &Path) -> bool {
         disk::is_plain_path(&self.file)
             && self.staged.as_deref().is_none_or(is_staged_name)
@@ -57,7 +57,7 @@ impl Entry {
     }
 }
 
-/// For a reader, which takes the lock only if there is something to finish.
+/// Recovers before reading. It takes the lock only if there is a journal.
 pub fn finish_if_any(root: &Path, progress: &Progress) -> Result<(), Error> {
     if root.join(JOURNAL).is_file() {
         recover(root, &FolderLock::take(root, PATIENCE, progress)?, [])?;
@@ -65,7 +65,7 @@ pub fn finish_if_any(root: &Path, progress: &Progress) -> Result<(), Error> {
     Ok(())
 }
 
-/// Finishes what was cut short, and removes the staged files in the usual folders and in `more`.
+/// Finishes an interrupted change, and removes staged files in the asset folders and in `more`.
 pub fn recover<'a>(
     root: &'a Path,
     _: &FolderLock,
@@ -103,7 +103,7 @@ fn finish(root: &Path, entries: &[Entry]) -> Result<(), Error> {
     if entries.iter().any(|it| it.old != it.new && is_as_before(it) && !is_ready(it)) {
         return Ok(());
     }
-    // A file that has been edited since stays as it is. One that is gone gave way to another spelling.
+    // A file that was edited since is left alone. A missing one was removed for a change of case.
     let is_due =
         |it: &&Entry| is_as_before(it) || (it.new.is_some() && !root.join(&it.file).exists());
     for entry in entries.iter().filter(is_due).filter(|it| is_ready(it)) {

@@ -18,14 +18,14 @@ const OTHER_DEPTH: usize = 3;
 const OTHER_ENTRIES: usize = 2_000;
 /// Enough of a file to get past the comment at its top.
 const GLANCE_BYTES: u64 = 16 << 10;
-/// What editors and merge tools put after the name of a copy.
+/// The suffixes that editors and merge tools give to backup copies.
 const BACKUP_ENDS: [&str; 7] = ["~", "#", ".bak", ".orig", ".rej", ".swp", ".tmp"];
 
 #[derive(Default)]
 pub struct Listing {
-    /// With their paths, and `project.ron` first.
+    /// Each file with its path, `project.ron` first.
     pub files: Vec<(Source, String)>,
-    /// Each is about a [`Source::Stray`].
+    /// The problems about files that are ignored, each a [`Source::Stray`].
     pub strays: Vec<Problem>,
 }
 
@@ -77,8 +77,8 @@ impl Listing {
         let path = Vec::from_iter(parts.map(|part| part.to_string_lossy())).join("/");
         let name = entry.file_name().to_string_lossy().to_lowercase();
         if entry.path().is_dir() {
-            let is_shut = entry.path_is_symlink() || entry.depth() == limits::DEPTH;
-            if holds_assets && entry.depth() > 0 && is_shut {
+            let is_skipped = entry.path_is_symlink() || entry.depth() == limits::DEPTH;
+            if holds_assets && entry.depth() > 0 && is_skipped {
                 let message = "this folder is not read, since it is a link or lies too deep";
                 let fix = "put a real folder in its place, within the limit of 64 levels";
                 self.strays.push(Problem::warning(start_of(path), message, fix));
@@ -100,14 +100,11 @@ impl Listing {
         }
     }
 
-    /// Of the files with one id, the one that was read before still is, or else the one nearest to the top.
+    /// Of files with the same id, keeps the one that was read before, or else the least nested.
     fn set_doubles_aside(&mut self, known: &Project) {
         self.files.sort_by_cached_key(|(source, path)| {
-            (
-                known.paths.get(source).is_none_or(|it| **it != *path),
-                path.matches('/').count(),
-                path.clone(),
-            )
+            let is_new = known.paths.get(source).is_none_or(|it| **it != *path);
+            (is_new, path.matches('/').count(), path.clone())
         });
         let mut firsts: HashMap<String, String> = HashMap::new();
         self.files.retain(|(source, path)| {
@@ -128,7 +125,7 @@ fn start_of(path: String) -> Place {
     Place::from(Source::Stray(path)).then([Step::Offset(0)])
 }
 
-/// How a file begins, or nothing if it cannot be read.
+/// Returns the start of a file, or an empty string if it cannot be read.
 pub fn glance(path: &Path) -> String {
     let mut bytes = Vec::new();
     // Opening a pipe would hang.

@@ -11,7 +11,7 @@ use crate::model::Source;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ProjectFile {
     Text(Source),
-    /// By its path from the project's folder.
+    /// An icon, by its path from the project's folder.
     Icon(String),
 }
 
@@ -30,7 +30,7 @@ impl Project {
         }
     }
 
-    /// The same as [`Self::caption`], for any file.
+    /// Like [`Self::caption`], but also for icons.
     pub fn file_caption(&self, file: &ProjectFile) -> String {
         match file {
             ProjectFile::Text(source) => self.caption(source),
@@ -38,12 +38,12 @@ impl Project {
         }
     }
 
-    /// The captions of all that only this value holds: its changes from `earlier`, and the files
-    /// that are `spoiled` on disk.
+    /// Returns the captions of the files that exist only in memory: the changes from `earlier`,
+    /// and the files that are broken on disk.
     pub fn captions_at_risk<'a>(
         &self,
         earlier: &Self,
-        spoiled: impl Iterator<Item = &'a ProjectFile>,
+        broken: impl Iterator<Item = &'a ProjectFile>,
     ) -> Vec<String> {
         let changed = self.changes_from(earlier).into_iter().map(|source| match &source {
             Source::Asset(asset) if !self.contains(asset) => {
@@ -51,17 +51,16 @@ impl Project {
             }
             _ => self.caption(&source),
         });
-        let spoiled = spoiled.filter(|file| !self.file_differs(earlier, file));
-        let spoiled = spoiled.map(|file| format!("{} (broken on disk)", self.file_caption(file)));
-        changed.chain(spoiled).collect()
+        let broken = broken.filter(|file| !self.file_differs(earlier, file));
+        let broken = broken.map(|file| format!("{} (broken on disk)", self.file_caption(file)));
+        changed.chain(broken).collect()
     }
 
-    /// Whether it has anything in that file.
     pub fn holds(&self, file: &ProjectFile) -> bool {
         self.file_differs(&Self::default(), file)
     }
 
-    /// The files that differ from `earlier`'s, icons too.
+    /// Returns the files that differ from `earlier`'s, including icons.
     pub fn changed_files(&self, earlier: &Self) -> Vec<ProjectFile> {
         let texts = self.changes_from(earlier).into_iter().map(ProjectFile::Text);
         texts.chain(self.changed_icons(earlier)).collect()
@@ -74,7 +73,7 @@ impl Project {
         files.filter(|file| self.file_differs(earlier, file)).collect()
     }
 
-    /// Why a file that is there could not be read, if it could not.
+    /// Returns why an existing file could not be read.
     pub fn damage(&self, file: &ProjectFile) -> Option<String> {
         match file {
             ProjectFile::Text(source) => Some(self.broken.get(source)?.message.clone()),
@@ -112,13 +111,13 @@ impl Project {
         copy!(self.broken, other.broken, source);
     }
 
-    /// Has a file keep the comments and the layout that it has in `other`.
+    /// Gives a file the comments and the formatting that it has in `other`.
     pub fn take_spelling(&mut self, other: &Self, source: &Source) {
         let original = other.originals.get(source).filter(|_| self.originals.contains_key(source));
         self.originals.extend(original.map(|original| (source.clone(), Arc::clone(original))));
     }
 
-    /// Makes the file at `path` what `text` says, or removes it.
+    /// Replaces the file at `path` with what `text` parses to, or removes it.
     pub(super) fn replace_text(&mut self, source: &Source, path: &str, text: Option<&str>) {
         self.take_file(&Self::default(), &ProjectFile::Text(source.clone()));
         if let Some(text) = text {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Project, check};
 use crate::model::{Place, Source, Tag};
 
-/// What a project declares by name, other than assets.
+/// The kinds of name that a project declares, other than assets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Declared {
     Tag,
@@ -15,7 +15,7 @@ pub enum Declared {
 }
 
 impl Project {
-    /// It checks the whole project, so it is for when a designer asks.
+    /// Returns every use of a name. It checks the whole project, so call it only on request.
     ///
     /// Every use is renamed in a copy, and the checker then says where the unknown name is. A use
     /// that is never checked, as in a loose node, is known only by its file.

@@ -1,4 +1,4 @@
-//! A file as its user wrote it, which the next save is written over.
+//! A file's text as the user wrote it, whose formatting the next save preserves.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -7,9 +7,9 @@ use super::ron_text::{self, slips};
 
 #[derive(Debug)]
 pub struct Original {
-    /// With its own line ends.
+    /// The text, with its own line endings.
     pub text: Arc<str>,
-    /// Kept, since every edit asks it of every file.
+    /// This is cached, since every edit asks it of every file.
     pub has_decimal_comma: bool,
 }
 

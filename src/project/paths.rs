@@ -8,23 +8,23 @@ use unicode_normalization::UnicodeNormalization;
 use super::Project;
 use crate::model::{AssetKind, AssetRef, Choice, Source, id_fault, limits};
 
-/// One spelling for names that look the same. macOS decomposes accents in the names of files.
+/// Converts a name to Unicode NFC, since macOS decomposes accents in file names.
 pub fn composed(name: &str) -> String {
     name.nfc().collect()
 }
 
-/// Equal for names that some system takes for the same file.
+/// Returns a key that is equal for names that some file system treats as the same.
 pub fn folded(name: &str) -> String {
     composed(&name.to_lowercase())
 }
 
-/// The kind whose folder a path starts with.
+/// Returns the kind whose folder a path starts with.
 pub fn kind_at(path: &str) -> Option<AssetKind> {
     let top = path.split('/').next().unwrap_or(path);
     AssetKind::ALL.iter().copied().find(|kind| kind.folder().eq_ignore_ascii_case(top))
 }
 
-/// Which file of a project a path from its folder is. Hidden files and backups are none.
+/// Returns the project file at a relative path. Hidden files and backups give `None`.
 pub fn source_of(path: &str) -> Option<Source> {
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
     let stem = without_suffix(name, ".ron").filter(|_| !name.starts_with(['.', '#', '~']))?;
@@ -45,7 +45,7 @@ fn without_suffix<'a>(name: &'a str, suffix: &str) -> Option<&'a str> {
     end.eq_ignore_ascii_case(suffix).then_some(stem)
 }
 
-/// A folder of assets. Its path starts within the folder of its kind, so that one's own is empty.
+/// A folder of assets. Its path is relative to the folder of its kind, whose own path is empty.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AssetFolder {
     pub kind: AssetKind,
@@ -57,7 +57,7 @@ impl AssetFolder {
         Self { kind, path: String::new() }
     }
 
-    /// The names of the folders that lead to it, and its own.
+    /// Returns the components of its path.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.path.split('/').filter(|name| !name.is_empty())
     }
@@ -72,23 +72,23 @@ impl AssetFolder {
         (!self.path.is_empty()).then(|| Self { kind: self.kind, path: path.to_owned() })
     }
 
-    /// It, and each folder around it.
+    /// Returns this folder and each of its parents.
     pub fn lineage(&self) -> impl Iterator<Item = Self> + use<> {
         std::iter::successors(Some(self.clone()), Self::parent)
     }
 
-    /// Where it goes when `from` becomes `to`, if it is within `from`.
+    /// Returns its new location when `from` is moved to `to`, if it is within `from`.
     pub fn moved(&self, from: &Self, to: &Self) -> Option<Self> {
         self.lineage().any(|around| around == *from).then(|| to.join(&self.path[from.path.len()..]))
     }
 
-    /// Why no such folder can be made, if none can.
+    /// Returns why this folder cannot be created, if it cannot.
     pub fn fault(&self) -> Option<&'static str> {
         let is_deep = self.names().count() >= limits::DEPTH;
         self.names().find_map(id_fault).or(is_deep.then_some("it is deeper than the limit of 64"))
     }
 
-    /// From the project's folder.
+    /// Returns the path of a file in this folder, relative to the project's folder.
     pub fn path_of(&self, file: &str) -> String {
         let parts = [self.kind.folder()].into_iter().chain(self.names()).chain([file]);
         Vec::from_iter(parts).join("/")
@@ -96,7 +96,7 @@ impl AssetFolder {
 }
 
 impl Project {
-    /// From the project's folder, with `/` on every system.
+    /// Returns a file's path relative to the project's folder, with `/` on every system.
     pub fn path_of(&self, source: &Source) -> String {
         match (self.paths.get(source), source) {
             (Some(path), _) => path.to_string(),
@@ -107,13 +107,12 @@ impl Project {
         }
     }
 
-    /// The path of a file in the same folder as an asset.
     pub(super) fn beside(&self, asset: &AssetRef, file: &str) -> String {
         let path = self.path_of(&Source::Asset(asset.clone()));
         format!("{}/{file}", path.rsplit_once('/').map_or("", |(folder, _)| folder))
     }
 
-    /// Whether no file has come, gone or moved since `earlier`.
+    /// Whether no file has been added, removed or moved since `earlier`.
     pub fn has_paths_of(&self, earlier: &Self) -> bool {
         self.paths == earlier.paths
     }
@@ -124,7 +123,7 @@ impl Project {
         AssetFolder { kind: asset.kind, path: within.map_or("", |(folder, _)| folder).to_owned() }
     }
 
-    /// Every folder that has an asset of this kind somewhere within it.
+    /// Returns every folder that contains an asset of this kind, at any depth.
     pub fn folders(&self, kind: AssetKind) -> BTreeSet<AssetFolder> {
         let folders = self.paths.keys().filter_map(|source| match source {
             Source::Asset(asset) if asset.kind == kind => Some(self.folder_of(asset)),

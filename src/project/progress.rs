@@ -1,4 +1,4 @@
-//! How far long work has come, and a way to stop it from another thread.
+//! Progress reporting for long jobs, and cancellation from another thread.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -64,7 +64,7 @@ fn bad_id(asset: &AssetRef, why: &str) -> Fault {
 }
 
 impl Project {
-    /// Takes in one file, or notes it as broken.
+    /// Parses one file into the project, or marks it as broken.
     pub fn read(&mut self, source: &Source, text: &str) {
         match Self::alone(source, &ron_text::normalized(text)) {
             Ok(mut alone) => {
@@ -81,7 +81,6 @@ impl Project {
         self.read(source, text);
     }
 
-    /// A project of this one file.
     pub(super) fn alone(source: &Source, text: &str) -> Result<Self, Fault> {
         slips::conflict(text).map_or(Ok(()), Err)?;
         let mut alone = Self::default();
@@ -102,11 +101,8 @@ impl Project {
                 if Tokens::new(text).top_field("format").is_none()
                     || !(1..=crate::model::FORMAT).contains(&settings.format)
                 {
-                    return Err(Fault::new(
-                        0,
-                        "the project has no valid `format`",
-                        "write `format: 1,`",
-                    ));
+                    let message = "the project has no valid `format`";
+                    return Err(Fault::new(0, message, "write `format: 1,`"));
                 }
                 self.settings = settings;
             }
@@ -133,7 +129,7 @@ impl Project {
         self.broken.insert(source.clone(), report(place, fault.message, fault.fix));
     }
 
-    /// The path of every icon file that a command names.
+    /// Returns the path of every icon file that a command refers to.
     pub(super) fn icon_paths(&self) -> Vec<String> {
         let icons =
             self.commands.values().flat_map(|c| IconState::ALL.iter().map(|&s| c.icons.get(s)));

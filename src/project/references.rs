@@ -27,7 +27,7 @@ impl Project {
         }
     }
 
-    /// The files that refer to an asset, found the slow way to test [`super::Uses`] against.
+    /// Returns the files that refer to an asset. It is a slow oracle for [`super::ReferenceIndex`].
     #[cfg(test)]
     pub fn uses_of(&self, asset: &AssetRef) -> Vec<Source> {
         let mut probe = self.clone();
@@ -35,7 +35,7 @@ impl Project {
         probe.changes_from(self)
     }
 
-    /// The assets that one file refers to.
+    /// Returns the assets that one file refers to.
     pub(super) fn references_in(&self, source: &Source) -> Vec<AssetRef> {
         let (mut alone, mut references) = (Self::default(), Vec::new());
         match source {
@@ -49,7 +49,7 @@ impl Project {
         references
     }
 
-    /// Spells each id that is referred to as the ids of files are.
+    /// Converts each referenced id to Unicode NFC, the form that the ids of files have.
     pub(super) fn compose_references(&mut self) {
         self.edit_references(|_, id| *id = composed(id));
     }
@@ -64,15 +64,15 @@ impl Project {
 
     fn edit_references(&mut self, mut replace: impl FnMut(AssetKind, &mut String)) {
         edit(&mut self.settings, |settings| {
-            settings.opens_with.iter_mut().for_each(|id| replace(AssetKind::Scenario, &mut id.0));
-            settings
-                .colony
-                .step_aside
-                .iter_mut()
-                .for_each(|id| replace(AssetKind::Command, &mut id.0));
+            if let Some(id) = &mut settings.opens_with {
+                replace(AssetKind::Scenario, &mut id.0);
+            }
+            if let Some(id) = &mut settings.colony.step_aside {
+                replace(AssetKind::Command, &mut id.0);
+            }
             in_walk(&mut settings.blackboard, &mut replace);
         });
-        // A map may be large, and few name anything.
+        // Cloning a map may be costly, and only its terrain refers to assets.
         for map in self.maps.values_mut().filter(|map| !map.terrain.is_empty()) {
             edit(map, |map| {
                 let kinds = map.terrain.values_mut().flat_map(|terrain| &mut terrain.kind);
@@ -92,7 +92,7 @@ impl Project {
     }
 }
 
-/// An asset that does not change stays shared.
+/// Applies `change`, and keeps the asset shared if that changes nothing.
 fn edit<T: Clone + PartialEq>(asset: &mut Arc<T>, change: impl FnOnce(&mut T)) {
     let mut draft = T::clone(asset);
     change(&mut draft);
@@ -160,12 +160,8 @@ fn in_task_type(task_type: &mut TaskType, visit: Visitor<'_>) {
 
 fn in_scenario(scenario: &mut Scenario, visit: Visitor<'_>) {
     visit(AssetKind::Map, &mut scenario.map.0);
-    for kind in scenario
-        .teams
-        .iter_mut()
-        .chain(&mut scenario.squads)
-        .filter_map(|group| group.kind.as_mut())
-    {
+    let groups = scenario.teams.iter_mut().chain(&mut scenario.squads);
+    for kind in groups.filter_map(|group| group.kind.as_mut()) {
         visit(AssetKind::ActorKind, &mut kind.0);
     }
     for actor in &mut scenario.actors {
@@ -184,10 +180,9 @@ fn in_scenario(scenario: &mut Scenario, visit: Visitor<'_>) {
     for (_, expectation) in &mut scenario.expect {
         match expectation {
             Expectation::Orders { current, queue, .. } => {
-                queue
-                    .iter_mut()
-                    .chain([current])
-                    .for_each(|id| visit(AssetKind::Command, &mut id.0));
+                for id in queue.iter_mut().chain([current]) {
+                    visit(AssetKind::Command, &mut id.0);
+                }
             }
             Expectation::Working { task, .. }
             | Expectation::Cannot { task, .. }

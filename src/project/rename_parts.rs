@@ -15,8 +15,10 @@ impl Project {
     /// Renames the state at `path`, in its transitions and its layout too.
     pub fn rename_state(&mut self, tree: &str, path: &NodePath, old: &NodeKey, new: &NodeKey) {
         let Some(Tree::State(states)) = self.trees.get_mut(tree).map(Arc::make_mut) else { return };
-        states.node_mut(path).into_iter().for_each(|state| state.name = new.clone());
-        // Of two states with one name, the other keeps what refers to it.
+        if let Some(state) = states.node_mut(path) {
+            state.name = new.clone();
+        }
+        // If another state still has the old name, the references stay with that one.
         if states.find(old).is_some() {
             return;
         }
@@ -24,11 +26,9 @@ impl Project {
         states.edit_nodes(
             |state| state.transitions.iter().any(|transition| transition.to == from),
             |state| {
-                state
-                    .transitions
-                    .iter_mut()
-                    .filter(|t| t.to == from)
-                    .for_each(|t| t.to = to.clone())
+                for transition in state.transitions.iter_mut().filter(|it| it.to == from) {
+                    transition.to = to.clone();
+                }
             },
         );
         if let Some(layout) = self.layouts.get_mut(tree) {
@@ -36,7 +36,7 @@ impl Project {
         }
     }
 
-    /// Whether a parameter or a variable of `owner` would meet another if it were renamed to `new`.
+    /// Whether renaming a parameter or a variable of `owner` to `new` would clash with another.
     pub fn value_name_clashes(&self, owner: &AssetRef, old: &str, new: &str) -> bool {
         let (commands, trees) = self.tied_by_name(owner, old);
         let flat = commands.iter().map(|id| flatten(&ancestry(self, id)));
@@ -45,8 +45,8 @@ impl Project {
             || flat.into_iter().any(|command| command.parameters.contains_key(new))
     }
 
-    /// A parameter and the variable that it overrides are tied by their name alone. The tie
-    /// spreads along inheritance, and between commands and the trees that they run.
+    /// Returns the commands and trees that share the name `old` with `owner`. A parameter overrides
+    /// a variable by name alone, so this follows inheritance and the trees that commands run.
     fn tied_by_name(&self, owner: &AssetRef, old: &str) -> (BTreeSet<CommandId>, BTreeSet<TreeId>) {
         let seed = |kind: AssetKind| (owner.kind == kind).then_some(owner.id.as_str());
         let mut commands: BTreeSet<CommandId> =
@@ -55,11 +55,11 @@ impl Project {
             seed(AssetKind::Tree).map(Into::into).into_iter().collect();
         let families = self.commands.keys().map(|id| {
             let line = ancestry(self, id);
-            let eldest = line.iter().rposition(|(id, command)| {
+            let topmost = line.iter().rposition(|(id, command)| {
                 command.parameters.contains_key(old) || commands.contains(*id)
             })?;
             let family: Vec<CommandId> =
-                line[..=eldest].iter().map(|&(id, _)| id.clone()).collect();
+                line[..=topmost].iter().map(|&(id, _)| id.clone()).collect();
             Some((family, flatten(&line).runs.tree().map(|(_, tree)| tree.clone())))
         });
         let mut families: Vec<_> = families.flatten().collect();
@@ -74,16 +74,12 @@ impl Project {
         (commands, trees)
     }
 
-    /// Renames a command's parameter or a tree's variable, in all that is tied to it.
+    /// Renames a command's parameter or a tree's variable, in every asset that shares it.
     pub fn rename_value(&mut self, owner: &AssetRef, old: &str, new: &str) {
         let (commands, trees) = self.tied_by_name(owner, old);
 
-        for command in self
-            .commands
-            .iter_mut()
-            .filter(|(id, _)| commands.contains(*id))
-            .map(|(_, c)| Arc::make_mut(c))
-        {
+        for (_, command) in self.commands.iter_mut().filter(|(id, _)| commands.contains(*id)) {
+            let command = Arc::make_mut(command);
             command.parameters.rename(old, new);
             rename_reads(command, old, new);
         }
@@ -159,11 +155,9 @@ impl Project {
         }
         for scenario in self.scenarios.values_mut().map(Arc::make_mut) {
             scenario.actors.iter_mut().for_each(|actor| actor.attributes.rename(old, new));
-            scenario
-                .teams
-                .iter_mut()
-                .chain(&mut scenario.squads)
-                .for_each(|group| group.attributes.rename(old, new));
+            for group in scenario.teams.iter_mut().chain(&mut scenario.squads) {
+                group.attributes.rename(old, new);
+            }
         }
         for task_type in self.task_types.values_mut().map(Arc::make_mut) {
             if let Posted::ForNeed { attribute, .. } = &mut task_type.posted {
@@ -177,8 +171,7 @@ impl Project {
         }
     }
 
-    /// Has scenarios call the actors that come into being in play by `new`, where they go by `old`
-    /// before their number or their tile.
+    /// Renames the actors that scenarios spawn in play, whose names are `old` and a number or tile.
     pub fn rename_newcomers(&mut self, old: &str, new: &str) {
         let renamed = |name: &ActorName| {
             let (kind, mark) = name.rsplit_once(' ')?;
@@ -246,13 +239,8 @@ impl Project {
         });
         for command in self.commands.values_mut().map(Arc::make_mut) {
             for &list in TagList::ALL {
-                command
-                    .requires
-                    .get_mut(list)
-                    .iter_mut()
-                    .flatten()
-                    .chain(command.also_requires.get_mut(list))
-                    .for_each(rename);
+                let required = command.requires.get_mut(list).iter_mut().flatten();
+                required.chain(command.also_requires.get_mut(list)).for_each(rename);
             }
         }
         for tree in self.trees.values_mut().map(Arc::make_mut) {
@@ -273,12 +261,8 @@ impl Project {
                 .chain(kind.tag_rules.iter_mut().map(|rule| &mut rule.tag))
                 .for_each(rename);
             for ability in &mut kind.abilities {
-                ability
-                    .cooldown
-                    .iter_mut()
-                    .map(|cooldown| &mut cooldown.tag)
-                    .chain([&mut ability.tag])
-                    .for_each(rename);
+                let cooldowns = ability.cooldown.iter_mut().map(|cooldown| &mut cooldown.tag);
+                cooldowns.chain([&mut ability.tag]).for_each(rename);
             }
         }
         for task_type in self.task_types.values_mut().map(Arc::make_mut) {
@@ -286,17 +270,9 @@ impl Project {
             materials.chain(&mut task_type.objects).for_each(rename);
         }
         for scenario in self.scenarios.values_mut().map(Arc::make_mut) {
-            let groups = scenario
-                .teams
-                .iter_mut()
-                .chain(&mut scenario.squads)
-                .flat_map(|group| &mut group.tags);
-            scenario
-                .actors
-                .iter_mut()
-                .flat_map(|actor| &mut actor.tags)
-                .chain(groups)
-                .for_each(rename);
+            let groups = scenario.teams.iter_mut().chain(&mut scenario.squads);
+            let actor_tags = scenario.actors.iter_mut().flat_map(|actor| &mut actor.tags);
+            actor_tags.chain(groups.flat_map(|group| &mut group.tags)).for_each(rename);
         }
         for step in self.script_steps() {
             use ScriptStep::{AddTag, RemoveTag, SendEvent};

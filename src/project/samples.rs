@@ -1,4 +1,4 @@
-//! The projects that the binary carries.
+//! The sample projects that are embedded in the binary.
 
 use include_dir::{Dir, include_dir};
 
@@ -9,14 +9,14 @@ static PROJECTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/projects");
 
 /// The sample that the editor shows on its first start.
 pub const FIRST: &str = "outpost";
-/// What a new project starts from.
+/// The sample that a new project starts from.
 pub const STARTER: &str = "starter";
 
 pub fn names() -> impl Iterator<Item = &'static str> {
     PROJECTS.dirs().filter_map(|dir| dir.path().to_str())
 }
 
-/// A copy of a sample. It is empty for a name that is not among [`names`].
+/// Returns a copy of a sample, or an empty project for a name that is not among [`names`].
 pub fn load(name: &str) -> Project {
     let mut project = Project::default();
     let Some(root) = PROJECTS.get_dir(name) else { return project };
@@ -39,7 +39,7 @@ pub fn load(name: &str) -> Project {
     project
 }
 
-/// The starter commands, under a name of the designer's own.
+/// Returns the starter project under the given name.
 pub fn new_project(name: &str) -> Project {
     let mut project = load(STARTER);
     name.clone_into(&mut std::sync::Arc::make_mut(&mut project.settings).name);

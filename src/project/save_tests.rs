@@ -83,8 +83,9 @@ fn assert_whole(root: &Path, versions: &[BTreeMap<String, String>; 2]) {
 
 #[test]
 fn a_folder_can_be_made_after_a_failed_or_cancelled_attempt() {
-    let ((_, _, project), dir, progress) =
-        (open(&[]), TempDir::new().unwrap(), Progress::default());
+    let (_, _, project) = open(&[]);
+    let dir = TempDir::new().unwrap();
+    let progress = Progress::default();
     progress.cancel();
     assert!(matches!(Folder::create_with(dir.path(), &project, &progress), Err(Error::Cancelled)));
     let mut steps = 0..12;
@@ -172,7 +173,7 @@ fn a_save_that_starts_at_any_step_of_another_waits_and_is_refused() {
 #[test]
 fn the_wait_for_a_folder_ends_and_can_be_cancelled_and_its_lock_leaves_nothing() {
     let (dir, progress) = (TempDir::new().unwrap(), Progress::default());
-    let take = |patience: Duration| FolderLock::take(dir.path(), patience, &progress).map(drop);
+    let take = |timeout: Duration| FolderLock::take(dir.path(), timeout, &progress).map(drop);
     let held = FolderLock::take(dir.path(), Duration::ZERO, &progress).unwrap();
     assert!(matches!(take(Duration::from_millis(30)), Err(Error::Busy(_))));
     progress.cancel();
@@ -216,8 +217,8 @@ fn a_save_makes_and_removes_nothing_through_a_link() {
         ("maps", |project| _ = project.maps.remove("old")),
     ];
     for (linked, edit) in edits {
-        let ((dir, mut folder, mut project), outside) =
-            (open(&[("icons/a.svg", "a")]), TempDir::new().unwrap());
+        let (dir, mut folder, mut project) = open(&[("icons/a.svg", "a")]);
+        let outside = TempDir::new().unwrap();
         let (link, moved) = (dir.path().join(linked), outside.path().join(linked));
         fs::rename(&link, &moved).unwrap();
         std::os::unix::fs::symlink(&moved, &link).unwrap();
@@ -243,9 +244,9 @@ fn a_file_too_large_to_open_again_is_not_written() {
 
 #[test]
 fn a_file_that_is_held_for_a_moment_is_tried_again_but_not_for_ever() {
-    let attempts = |may_pass: fn(&io::Error) -> bool, failures: u32| {
+    let attempts = |is_transient: fn(&io::Error) -> bool, failures: u32| {
         let mut count = 0;
-        let result = file_swap::patiently(may_pass, || {
+        let result = file_swap::patiently(is_transient, || {
             count += 1;
             if count > failures { Ok(()) } else { Err(io::ErrorKind::ResourceBusy.into()) }
         });
@@ -349,10 +350,8 @@ fn a_rename_and_a_move_keep_a_file_as_it_is_written() {
     folder.save(&project).unwrap();
     let files = on_disk(dir.path());
     assert_eq!(files["commands/z/b.ron"], text);
-    assert!(
-        files.contains_key("trees/far/off/t.layout.ron")
-            && !files.contains_key("trees/t.layout.ron")
-    );
+    assert!(files.contains_key("trees/far/off/t.layout.ron"));
+    assert!(!files.contains_key("trees/t.layout.ron"));
     assert!(!dir.path().join("commands/x").exists());
     assert_eq!(reopened(&dir), project);
 }

@@ -21,7 +21,7 @@ const FORMAT: u32 = 1;
 pub struct Snapshot {
     format: u32,
     pub name: String,
-    /// A copy of a sample has none.
+    /// The project's folder. An unsaved copy of a sample has none.
     pub root: Option<PathBuf>,
     seconds_since_1970: u64,
     texts: BTreeMap<String, String>,
@@ -30,7 +30,7 @@ pub struct Snapshot {
     /// Each file that was broken on disk, with its last good text unless it is an icon.
     #[serde(default)]
     spoiled: BTreeMap<String, Option<String>>,
-    /// What would be lost without it, in a designer's words.
+    /// The captions of the unsaved files, to show to the designer.
     #[serde(default)]
     pub captions: Vec<String>,
     icons: Vec<IconEntry>,
@@ -54,7 +54,7 @@ pub enum Origin {
 }
 
 impl Snapshot {
-    /// Takes in a newer version. Only the files that have changed since the last are printed.
+    /// Updates to a newer version. Only the files that have changed since the last are printed.
     pub fn update(&mut self, project: &Project, origin: &Origin) -> Result<(), Error> {
         let stale = if self.texts.is_empty() {
             project.sources()
@@ -66,7 +66,8 @@ impl Snapshot {
             texts.remove(&self.project.path_of(&source));
             texts.extend(project.file_text(&source)?.map(|text| (project.path_of(&source), text)));
         }
-        (self.texts, self.project) = (texts, project.clone());
+        self.texts = texts;
+        self.project = project.clone();
 
         let (base, folder) = match origin {
             Origin::Folder(folder) => (folder.project(), Some(folder)),
@@ -111,7 +112,7 @@ impl Snapshot {
         self.project.icon_files.values().try_for_each(|file| out.write_all(&file.bytes))
     }
 
-    /// Gives nothing for a file that is damaged, or of another format.
+    /// Returns `None` for a file that is damaged, or of another format.
     pub fn read(path: &Path) -> Option<Self> {
         let bytes = path.is_file().then(|| std::fs::read(path).ok())??;
         let (line, mut rest) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n')? + 1);
@@ -130,9 +131,9 @@ impl Snapshot {
         now.saturating_sub(Duration::from_secs(self.seconds_since_1970))
     }
 
-    /// The project with its edits, and what they were made to. Files without edits come from the
-    /// folder as it is now, unless they are still broken there. An edited one that has changed
-    /// there shows at the next rescan.
+    /// Returns the project with its edits, and their base. Unedited files come from the folder as
+    /// it is now, unless they are still broken there. If an edited file has also changed on disk,
+    /// the next rescan finds that.
     pub fn restore(&self, progress: &Progress) -> Result<(Project, Origin), Error> {
         let mut whole = self.project.clone();
         progress.begin("Reading the edits", self.texts.len());
@@ -149,9 +150,9 @@ impl Snapshot {
             None => {
                 let mut base = whole.clone();
                 icons.for_each(|icon| base.take_file(&Project::default(), &icon));
-                by_source(&self.edited).for_each(|(source, path, text)| {
+                for (source, path, text) in by_source(&self.edited) {
                     base.replace_text(&source, path, text.as_deref());
-                });
+                }
                 return Ok((whole, Origin::Unsaved(base)));
             }
         };
@@ -192,7 +193,7 @@ impl Snapshot {
 }
 
 fn by_source<T>(files: &BTreeMap<String, T>) -> impl Iterator<Item = (Source, &str, &T)> {
-    // A save would write to these paths.
+    // A save would write to these paths, so they must stay inside the folder.
     let files = files.iter().filter(|(path, _)| is_plain_path(path));
     files.filter_map(|(path, value)| Some((source_of(path)?, path.as_str(), value)))
 }

@@ -18,7 +18,6 @@ use crate::runtime::seal::checksum;
 
 pub const FILE: &str = "text_keys.ron";
 const HEADER: &str = "// Exports keep this, so that translations stay with their texts. Keep it in version control.\n";
-/// Of a new key's suffix.
 const SUFFIX_LETTERS: usize = 6;
 
 /// The texts that have been exported, by their list.
@@ -34,7 +33,7 @@ struct Known {
     /// A checksum of the condition that a need's or a refusal's words explain.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     condition: Option<String>,
-    /// It is in the project no longer, and its key goes to no other.
+    /// Whether the text has left the project. Its key is never reused.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     removed: bool,
 }
@@ -52,13 +51,11 @@ impl KeyLedger {
         })
     }
 
-    /// The keys that a pack has.
+    /// Returns a ledger of the keys that a pack has.
     pub fn of(pack: &Pack) -> Self {
         let lists = lists_of(pack).into_iter().map(|(list, texts)| {
-            (
-                list.to_owned(),
-                texts.iter().map(|it| Known::new(it.text.key().to_owned(), it)).collect(),
-            )
+            let records = texts.iter().map(|it| Known::new(it.text.key().to_owned(), it));
+            (list.to_owned(), records.collect())
         });
         Self(lists.collect())
     }
@@ -67,7 +64,7 @@ impl KeyLedger {
         self.0.is_empty()
     }
 
-    /// The same from a pack's table of `texts`, for the lists that `pack` has.
+    /// Returns a ledger of the keys in an exported table of `texts`, for the lists that `pack` has.
     pub fn of_texts(texts: &BTreeMap<String, String>, pack: &Pack) -> Self {
         let (lists, mut ledger) = (lists_of(pack), Self::default());
         for (key, words) in texts {
@@ -85,20 +82,21 @@ impl KeyLedger {
         ledger
     }
 
-    /// A key among `texts` whose words now have another key of its list, while it has other words.
+    /// Finds a key in `texts` that now has other words, while its old words have another key.
     pub fn clash_with(&self, texts: &BTreeMap<String, String>) -> Option<&str> {
         self.0.values().find_map(|list| {
-            let has_passed = |it: &&Known| {
+            let is_reused = |it: &&Known| {
                 let was = texts.get(&it.key).filter(|&words| *words != it.words && !it.removed);
                 was.is_some_and(|words| list.iter().any(|other| other.words == *words))
             };
-            list.iter().find(has_passed).map(|it| it.key.as_str())
+            list.iter().find(is_reused).map(|it| it.key.as_str())
         })
     }
 
     /// Writes it to a project's folder, and keeps any comments that its file has.
     pub fn write(&self, root: &Path) -> Result<(), Error> {
-        let (path, print) = (root.join(FILE), |ledger: &Self| ron_text::to_text("", ledger));
+        let path = root.join(FILE);
+        let print = |ledger: &Self| ron_text::to_text("", ledger);
         let new = print(self).map_err(|why| Error::Unwritable(FILE.to_owned(), why))?;
         let old =
             disk::read_if_present(&path)?.map_or(HEADER.to_owned(), |it| ron_text::decode(&it).0);
@@ -107,7 +105,7 @@ impl KeyLedger {
         file_swap::write_file(&path, ron_text::with_line_ends_of(&old, &text).into_bytes())
     }
 
-    /// Takes in the texts of `pack`, which are keyed by position, and gives the keys that differ.
+    /// Records the texts of `pack`, which are keyed by position, and returns the keys that differ.
     pub fn assign(&mut self, pack: &Pack) -> TextKeys {
         let mut taken: HashSet<String> =
             self.0.values().flatten().map(|it| it.key.clone()).collect();
@@ -144,7 +142,7 @@ impl KeyLedger {
     }
 }
 
-/// The table of texts of the pack in a folder. Of a conflict in it, both sides count.
+/// Reads the table of texts of the pack in a folder. Both sides of a merge conflict count.
 pub fn texts_in(pack: &Path) -> BTreeMap<String, String> {
     let text = ron_text::decode(&disk::read_file(&pack.join(TEXTS)).unwrap_or_default()).0;
     let text = ron_text::normalized(&text);
@@ -159,19 +157,19 @@ impl Known {
     }
 }
 
-/// A name or a description is in no list, and keeps its key anyway.
+/// Groups the texts by list. A name or a description is in no list, and keeps its key anyway.
 fn lists_of(pack: &Pack) -> BTreeMap<&str, Vec<&ListedText>> {
     let mut lists: BTreeMap<&str, BTreeMap<usize, &ListedText>> = BTreeMap::new();
     for text in pack.ledger.texts() {
-        text.list
-            .iter()
-            .for_each(|list| _ = lists.entry(list).or_default().insert(text.position, text));
+        if let Some(list) = &text.list {
+            lists.entry(list).or_default().insert(text.position, text);
+        }
     }
     lists.into_iter().map(|(list, texts)| (list, texts.into_values().collect())).collect()
 }
 
-/// The position of each text among the `known`, if it is one of them: by its words, and else, as one
-/// that was reworded, by its condition, or by its place in a list that has not changed otherwise.
+/// Returns the index in `known` of each text that is there. A text is matched by its words or, if
+/// it was reworded, by its condition or by its position in a list that is otherwise unchanged.
 fn recognize(texts: &[&ListedText], known: &[Known]) -> Vec<Option<usize>> {
     type Test = fn(&ListedText, &Known) -> bool;
     let tests: [Test; 2] = [
@@ -192,13 +190,13 @@ fn recognize(texts: &[&ListedText], known: &[Known]) -> Vec<Option<usize>> {
             (0..texts.len()).filter(|&it| is_left[it] && texts[it].condition == *condition);
         let alike = (0..known.len())
             .filter(|&it| is_free[it] && !known[it].removed && known[it].condition == *condition);
-        // Where several share a condition, it tells none of them.
+        // A condition that several texts share identifies none of them.
         if let ([only], 1) = (&*Vec::from_iter(alike), rivals.count()) {
             found[at] = Some(*only);
         }
     }
-    let strangers = Vec::from_iter((0..texts.len()).filter(|&at| found[at] != Some(at)));
-    if let [at] = strangers[..]
+    let displaced = Vec::from_iter((0..texts.len()).filter(|&at| found[at] != Some(at)));
+    if let [at] = displaced[..]
         && found[at].is_none()
         && texts[at].condition.is_none()
         && known.iter().filter(|it| !it.removed).count() == texts.len()
@@ -208,7 +206,7 @@ fn recognize(texts: &[&ListedText], known: &[Known]) -> Vec<Option<usize>> {
     found
 }
 
-/// It is made from the words, so two branches that each add a text do not give out one key twice.
+/// Derives the key from the words, so that two branches that each add a text get different keys.
 fn free_key(list: &str, words: &str, taken: &mut HashSet<String>) -> String {
     let mut sum = checksum(words.as_bytes());
     loop {

@@ -7,13 +7,13 @@ use crate::model::{AssetRef, Source};
 
 #[derive(Default)]
 pub struct Uses {
-    /// The project that this is of.
+    /// The version of the project that is indexed.
     project: Project,
     users: BTreeMap<AssetRef, BTreeSet<Source>>,
 }
 
 impl Uses {
-    /// It costs what has changed since the last call.
+    /// Indexes only the files that have changed since the last call.
     pub fn follow(&mut self, project: &Project) {
         for source in project.changes_from(&self.project) {
             for used in self.project.references_in(&source) {

@@ -9,8 +9,8 @@ use super::{Error, Project, ron_text};
 use crate::model::Source;
 
 impl Project {
-    /// What a file would hold if it were saved now, with `\n` for its line ends, or `None` if there
-    /// would be no such file.
+    /// Returns what a file would hold if it were saved now, with `\n` line endings, or `None` if
+    /// there would be no such file.
     pub fn text_of(&self, source: &Source) -> Result<Option<String>, Error> {
         let printed = self.print(source).transpose();
         let printed = printed.map_err(|why| Error::Unwritable(self.path_of(source), why))?;
@@ -21,15 +21,15 @@ impl Project {
         }))
     }
 
-    /// The same, with the line ends that the file had. A new one gets those of `project.ron`.
+    /// Like [`Self::text_of`], with the file's own line endings, or those of `project.ron` if new.
     pub(super) fn file_text(&self, source: &Source) -> Result<Option<String>, Error> {
         let model = self.originals.get(source).or(self.originals.get(&Source::Settings));
         let model = model.map_or("", |original| &original.text);
         Ok(self.text_of(source)?.map(|text| ron_text::with_line_ends_of(model, &text)))
     }
 
-    /// Has later changes to a file start from what it would hold now. Changes that are made in
-    /// steps are then not mistaken for each other.
+    /// Makes a file's current text the base for later changes, so that a save does not confuse
+    /// changes that were made in separate steps.
     pub(super) fn rebase(&mut self, source: &Source) {
         if let Ok(Some(text)) = self.file_text(source) {
             self.originals.insert(source.clone(), Arc::new(Original::new(&text)));

@@ -1,4 +1,4 @@
-//! Rules for colony work that compiles, but cannot go as meant.
+//! Rules for colony work that compiles but cannot work as intended.
 
 use std::collections::BTreeSet;
 
@@ -21,7 +21,7 @@ pub fn commands_aim_at_objects(
         };
         problems.push(Problem::warning(
             place_of(AssetKind::TaskType, id).field("command"),
-            format!("\"{}\" aims at {aim}, so it is not told the task's object", task.command),
+            format!("\"{}\" aims at {aim}, so it cannot target the task's object", task.command),
             "use a command that aims at an actor or a location",
         ));
     }
@@ -41,21 +41,20 @@ pub fn objects_suit_commands(&Subject { content, .. }: &Subject<'_>, problems: &
                 .any(|own| own.satisfies(tag))
         };
         let kinds = || content.kinds.values().filter(|kind| can_have(kind, objects));
-        // A tag that no kind has is granted in play, to who knows what.
+        // A tag that no kind has must be granted at run time, so any actor may get it.
         let is_out_of_reach = |tag: &&Tag| {
             content.kinds.values().any(|kind| can_have(kind, tag))
                 && kinds().next().is_some()
                 && !kinds().any(|kind| can_have(kind, tag))
         };
         if let Some(tag) = command.requires.target_has.iter().find(is_out_of_reach) {
-            problems.push(Problem::warning(
-                place_of(AssetKind::TaskType, id).field("command"),
-                format!(
-                    "\"{}\" wants a target with {tag}, and no kind with {objects} has that",
-                    task.command
-                ),
-                "choose another command, or change what that one requires",
-            ));
+            let place = place_of(AssetKind::TaskType, id).field("command");
+            let message = format!(
+                "\"{}\" requires a target with {tag}, and no kind with {objects} has that",
+                task.command
+            );
+            let fix = "choose another command, or change what that one requires";
+            problems.push(Problem::warning(place, message, fix));
         }
     }
 }
@@ -117,7 +116,7 @@ pub fn needs_are_felt_before_vital(
         {
             problems.push(Problem::warning(
                 place_of(AssetKind::TaskType, id).field("posted").field("vital_at"),
-                format!("the need is vital at {vital}, before it is felt at {threshold}"),
+                format!("the need is vital at {vital}, before its threshold of {threshold}"),
                 "swap the two",
             ));
         }
@@ -143,13 +142,13 @@ pub fn workers_can_step_aside(
     }
 }
 
-/// Whether a task type waits for materials on objects of a kind, going by the kind's own tags.
+/// Whether a task type waits for materials on objects of a kind, judging by the kind's own tags.
 fn supplies(task: &TaskType, kind: &ActorKind) -> bool {
     task.supplied_by.is_some()
         && task.objects.as_ref().is_none_or(|tag| kind.tags.iter().any(|own| own.satisfies(tag)))
 }
 
-/// Whether a command, or one that it runs, can take items away. What cannot be seen into may.
+/// Whether a command, or one that it runs, can remove items. Anything unknown is assumed to.
 fn may_consume(content: &Content, command: &str) -> bool {
     let (mut pending, mut seen) = (vec![command], BTreeSet::new());
     while let Some(id) = pending.pop() {
@@ -174,7 +173,7 @@ fn may_consume(content: &Content, command: &str) -> bool {
     false
 }
 
-/// The calls in a tree and in all that it links to, unless one of those is missing.
+/// Returns the calls in a tree and in all trees that it links to, or `None` if one is missing.
 fn calls_under<'a>(content: &'a Content, tree: Option<&'a TreeId>) -> Option<Vec<&'a ActionCall>> {
     let (mut pending, mut seen, mut calls) = (Vec::from_iter(tree), BTreeSet::new(), Vec::new());
     while let Some(id) = pending.pop() {

@@ -1,4 +1,4 @@
-//! Rules for commands that compile, but cannot work as meant.
+//! Rules for commands that compile but cannot work as intended.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,7 @@ use crate::model::{
     AssetKind, Choice, Expr, FlatCommand, Policy, Problem, TagList, TargetType, Walk, nearest,
 };
 
-/// A guess compares a name with every other, so many guesses would be quadratic.
+/// Each suggestion compares a name with every other, so an unlimited number would be quadratic.
 const MOST_GUESSED: usize = 16;
 
 pub fn has_its_parent(
@@ -50,11 +50,15 @@ pub fn tags_do_not_conflict(
             if let Some(required) =
                 command.requires.get(has).iter().find(|tag| tag.satisfies(blocked))
             {
+                let place = place_of(AssetKind::Command, id).field("requires").field(lacks.field());
+                let message = format!(
+                    "{required} is required and {blocked} is blocked, so the order can never be given"
+                );
                 problems.push(Problem::warning(
-                        place_of(AssetKind::Command, id).field("requires").field(lacks.field()).index(index),
-                        format!("{required} is required and {blocked} is blocked, so the order can never be given"),
-                        "remove one of the two",
-                    ));
+                    place.index(index),
+                    message,
+                    "remove one of the two",
+                ));
             }
         }
     }
@@ -71,14 +75,8 @@ pub fn target_suits_its_uses(
     let place = place_of(AssetKind::Command, id);
     let own = &project.commands[id];
     for &list in TagList::ALL.iter().filter(|list| list.is_of_target()) {
-        let is_set = own
-            .requires
-            .get(list)
-            .iter()
-            .flatten()
-            .chain(own.also_requires.get(list))
-            .next()
-            .is_some();
+        let required = own.requires.get(list).iter().flatten();
+        let is_set = required.chain(own.also_requires.get(list)).next().is_some();
         if is_set && command.target != TargetType::Actor {
             problems.push(Problem::warning(
                 place.field("requires").field(list.field()),
@@ -97,7 +95,7 @@ pub fn target_suits_its_uses(
     }
 }
 
-/// A parameter that nothing reads may be for an heir or the game, so only a near miss is reported.
+/// An unread parameter may be for a child command or the game, so only likely typos are reported.
 pub fn parameters_are_spelled_right(
     &Subject { project, content, facts, .. }: &Subject<'_>,
     id: &str,
@@ -136,11 +134,8 @@ pub fn defaults_can_run(&Subject { content, .. }: &Subject<'_>, problems: &mut V
         let place = place_of(AssetKind::ActorKind, id);
         if kind.worker && kind.default_command.is_none() {
             let message = "a worker with no default command takes no orders, and so no tasks";
-            problems.push(Problem::warning(
-                place.field("worker"),
-                message,
-                "give it a default command",
-            ));
+            let fix = "give it a default command";
+            problems.push(Problem::warning(place.field("worker"), message, fix));
         }
         let Some(default) = kind.default_command.as_ref().and_then(|id| content.commands.get(id))
         else {
@@ -154,11 +149,8 @@ pub fn defaults_can_run(&Subject { content, .. }: &Subject<'_>, problems: &mut V
                 "the default command runs a {}, and this kind cannot",
                 tree.label().to_lowercase()
             );
-            problems.push(Problem::warning(
-                place,
-                message,
-                format!("add {tree:?} to its receivers"),
-            ));
+            let fix = format!("add {tree:?} to its receivers");
+            problems.push(Problem::warning(place, message, fix));
         } else if default.target != TargetType::NoTarget {
             let message = "the default command needs a target, and an idle unit has none";
             problems.push(Problem::warning(place, message, "use a command with no target"));

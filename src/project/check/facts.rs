@@ -1,4 +1,4 @@
-//! What rules for other assets need to know of a tree, so that it is walked once for each edit.
+//! A cached summary of each tree, so that rules for other assets need not walk it again.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,14 +13,14 @@ pub type Facts = BTreeMap<TreeId, TreeFacts>;
 pub struct TreeFacts {
     pub can_end: bool,
     pub reads_target: bool,
-    /// It has the unit walk at its own speed.
+    /// Whether it moves the unit at the unit's own speed.
     pub walks: bool,
-    /// Those that it declares or reads, and so those that a parameter can set.
+    /// The variables that it declares or reads, which are those that a parameter can set.
     pub variables: BTreeSet<String>,
     pub links: BTreeSet<TreeId>,
-    /// Those of the actions that it calls.
+    /// The roles of the actions that it calls.
     pub roles: BTreeSet<Role>,
-    /// Those that it has as values, and so may grant.
+    /// The tags that it uses as values, and so may grant.
     pub tags: BTreeSet<Tag>,
 }
 

@@ -14,22 +14,23 @@ pub fn icons_load(&Subject { project, .. }: &Subject<'_>, id: &str, problems: &m
         problems.extend(match project.commands[id].icons.get(state) {
             None => None,
             Some(Icon::Builtin(name)) => unknown_builtin(name, place),
-            Some(Icon::File(path)) => icons::fault(project, path).map(|why| {
-                let fix = "choose a PNG, JPEG or SVG file in the project, such as icons/attack.png";
-                Problem::error(place, format!("the icon \"{path}\" cannot be used: {why}"), fix)
-            }),
+            Some(Icon::File(path)) => match icons::fault(project, path) {
+                Some(why) => {
+                    let message = format!("the icon \"{path}\" cannot be used: {why}");
+                    let fix =
+                        "choose a PNG, JPEG or SVG file in the project, such as icons/attack.png";
+                    Some(Problem::error(place, message, fix))
+                }
+                None => icons::lack(project, path).map(|why| {
+                    let message = format!("the icon \"{path}\" is not fully drawn: {why}");
+                    Problem::warning(
+                        place,
+                        message,
+                        "embed its images, and turn its text into paths",
+                    )
+                }),
+            },
         });
-        if let Some(Icon::File(path)) = project.commands[id].icons.get(state)
-            && let Some(lack) = icons::lack(project, path)
-        {
-            let place = place_of(AssetKind::Command, id).field("icons").field(state.field());
-            let message = format!("the icon \"{path}\" is not drawn whole: {lack}");
-            problems.push(Problem::warning(
-                place,
-                message,
-                "embed its images, and turn its text into paths",
-            ));
-        }
     }
 }
 
@@ -50,21 +51,15 @@ fn unknown_builtin(name: &str, place: Place) -> Option<Problem> {
 /// Two commands clash only if one kind's card shows both.
 pub fn hotkeys_are_distinct(&Subject { content, .. }: &Subject<'_>, problems: &mut Vec<Problem>) {
     let mut warn = |id: &CommandId, message: String, fix: &str| {
-        problems.push(Problem::warning(
-            place_of(AssetKind::Command, id).field("hotkey"),
-            message,
-            fix,
-        ));
+        let place = place_of(AssetKind::Command, id).field("hotkey");
+        problems.push(Problem::warning(place, message, fix));
     };
     let keyed: Vec<_> =
         content.commands.iter().filter(|(_, command)| command.hotkey.is_some()).collect();
     for &(id, command) in &keyed {
         if let Some(key) = command.hotkey.as_ref().filter(|key| !is_hotkey(key)) {
-            warn(
-                id,
-                format!("\"{key}\" is no key that the sandbox knows"),
-                "use a letter, a digit, or F1 to F12",
-            );
+            let message = format!("\"{key}\" is not a key that the sandbox supports");
+            warn(id, message, "use a letter, a digit, or F1 to F12");
         }
     }
     let mut warned = BTreeSet::new();
@@ -76,11 +71,8 @@ pub fn hotkeys_are_distinct(&Subject { content, .. }: &Subject<'_>, problems: &m
             let Some(key) = command.hotkey.as_ref().map(|key| key.to_uppercase()) else { continue };
             let owner = *owners.entry(key.clone()).or_insert(id);
             if owner != id && warned.insert(id) {
-                warn(
-                    id,
-                    format!("\"{owner}\" has the hotkey {key} too"),
-                    "give one of them another key",
-                );
+                let message = format!("\"{owner}\" has the hotkey {key} too");
+                warn(id, message, "give one of them another key");
             }
         }
     }

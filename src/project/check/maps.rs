@@ -1,4 +1,4 @@
-//! Rules for what only the sandbox uses.
+//! Rules for maps and the opening scenario, which only the sandbox uses.
 
 use super::{Subject, place_of};
 use crate::grid::Grid;
@@ -15,11 +15,8 @@ pub fn is_a_rectangle(
 fn first_fault(map: &Map, place: Place) -> Option<Problem> {
     let (width, height) = (map.width(), map.rows.len());
     if width == 0 {
-        return Some(Problem::error(
-            place,
-            "the map has no tiles",
-            "add rows of . for ground and # for walls",
-        ));
+        let fix = "add rows of . for ground and # for walls";
+        return Some(Problem::error(place, "the map has no tiles", fix));
     }
     if width.max(height) > limits::MAP_SIDE {
         let message =
@@ -30,12 +27,9 @@ fn first_fault(map: &Map, place: Place) -> Option<Problem> {
         if let Some((column, tile)) = row.chars().enumerate().find(|(_, tile)| {
             ![GROUND, WALL].contains(tile) && (!tile.is_ascii() || map.terrain_of(*tile).is_none())
         }) {
-            let message = format!("{tile:?} at {column}, {index} is no tile");
-            return Some(Problem::error(
-                place.index(index),
-                message,
-                "use . for ground and # for walls, or add it to the map's `terrain`",
-            ));
+            let message = format!("{tile:?} at {column}, {index} is not a known tile");
+            let fix = "use . for ground and # for walls, or add it to the map's `terrain`";
+            return Some(Problem::error(place.index(index), message, fix));
         }
         (row.len() != width).then(|| {
             let message = format!("this row has {} tiles, and the first has {width}", row.len());
@@ -51,17 +45,12 @@ pub fn terrain_is_sound(&Subject { project, .. }: &Subject<'_>, problems: &mut V
             if !matches!(*symbol.as_bytes(), [byte] if byte.is_ascii_graphic() && ![GROUND, WALL].contains(&byte.into()))
             {
                 let message = format!("{symbol:?} cannot stand for a tile");
-                problems.push(Problem::error(
-                    place.clone(),
-                    message,
-                    "use one letter, digit or sign of ASCII other than . and #",
-                ));
+                let fix = "use one ASCII letter, digit or symbol other than . and #";
+                problems.push(Problem::error(place.clone(), message, fix));
             }
             if !(1..=Grid::DEAREST.into()).contains(&terrain.cost) {
-                let (message, fix) = (
-                    format!("the cost is {}", terrain.cost),
-                    format!("use 1 up to the limit of {}", Grid::DEAREST),
-                );
+                let message = format!("the cost is {}", terrain.cost);
+                let fix = format!("use 1 up to the limit of {}", Grid::DEAREST);
                 problems.push(Problem::error(place.field("cost"), message, fix));
             }
             if let Some(kind) =
@@ -83,12 +72,8 @@ pub fn first_scenario_exists(&Subject { project, .. }: &Subject<'_>, problems: &
         project.settings.opens_with.as_ref().filter(|&id| !project.scenarios.contains_key(id))
     {
         let place = Place::from(Source::Settings).field("opens_with");
-        let problem = Problem::unknown(
-            place,
-            Nameable::Asset(AssetKind::Scenario),
-            id,
-            project.ids(AssetKind::Scenario),
-        );
+        let known = project.ids(AssetKind::Scenario);
+        let problem = Problem::unknown(place, Nameable::Asset(AssetKind::Scenario), id, known);
         problems.push(Problem { severity: crate::model::Severity::Warning, ..problem });
     }
 }

@@ -1,4 +1,4 @@
-//! Checking a project: a pack of what works, and a list of what does not.
+//! Checking a project: compiling what works into a pack, and listing the problems.
 
 mod colony;
 mod commands;
@@ -23,7 +23,6 @@ use crate::runtime::Pack;
 use crate::runtime::compile::compile;
 use facts::{Facts, TreeFacts};
 
-/// What a rule can look at.
 struct Subject<'a> {
     project: &'a Project,
     content: &'a Content,
@@ -34,7 +33,7 @@ struct Subject<'a> {
 type OwnRule = fn(&Subject<'_>, &str, &mut Vec<Problem>);
 
 /// Rules for one asset, beyond the names and types that the compiler checks. They run only when
-/// [`Checked::stale`] lists it.
+/// [`Checked::find_stale_assets`] lists it.
 const OWN_RULES: &[(AssetKind, OwnRule)] = &[
     (AssetKind::Command, commands::has_its_parent),
     (AssetKind::Command, commands::can_end),
@@ -50,7 +49,7 @@ const OWN_RULES: &[(AssetKind, OwnRule)] = &[
     }),
 ];
 
-/// Rules across assets. They run after every edit, so none may do much for each command or tree.
+/// Rules across assets. They run after every edit, so they must be cheap per command and tree.
 const RULES: &[fn(&Subject<'_>, &mut Vec<Problem>)] = &[
     colony::commands_aim_at_objects,
     colony::objects_suit_commands,
@@ -76,14 +75,14 @@ pub struct Checked {
     pub pack: Arc<Pack>,
     /// Errors first, then by file.
     pub problems: Vec<Problem>,
-    /// What was checked.
+    /// The version of the project that was checked.
     project: Project,
     facts: Facts,
-    /// What [`OWN_RULES`] found, for the assets in which they found anything.
+    /// The problems that [`ASSET_RULES`] found, for the assets that have any.
     own_problems: BTreeMap<AssetRef, Vec<Problem>>,
 }
 
-/// Every index of an `earlier` pack keeps its meaning in the new one.
+/// Compiles and checks a project. Every index of an `earlier` pack keeps its meaning.
 pub fn check(project: &Project, earlier: Option<&Pack>) -> Checked {
     let (problems, nothing, facts, own_problems) = Default::default();
     let pack = Arc::new(compile(Arc::default(), earlier).0);
@@ -97,7 +96,7 @@ impl Checked {
         self.problems.iter().any(Problem::is_error)
     }
 
-    /// The errors in what a pack is made from. Maps and scenarios are no part of one.
+    /// Returns the errors that block an export. Maps and scenarios are not part of a pack.
     pub fn pack_errors(&self) -> impl Iterator<Item = &Problem> {
         self.problems.iter().filter(|problem| {
             let kind = subject_of(problem).map(|asset| asset.kind);
@@ -105,7 +104,7 @@ impl Checked {
         })
     }
 
-    /// The errors in a scenario and in its map.
+    /// Returns the errors in a scenario and in its map.
     pub fn scenario_errors(&self, id: &str) -> Vec<&Problem> {
         let map = self.project.scenarios.get(id).map(|scenario| folded(&scenario.map));
         let is_needed = |asset: AssetRef| match asset.kind {
@@ -116,7 +115,7 @@ impl Checked {
         errors.filter(|problem| subject_of(problem).is_some_and(is_needed)).collect()
     }
 
-    /// Gives what [`check`] would for an edited project, at about the cost of what has changed.
+    /// Updates to what [`check`] would return for an edited project, redoing only what changed.
     /// Every index keeps its meaning.
     pub fn follow(&mut self, project: &Project) {
         let touched = inherit::touched(project, &self.project);
@@ -124,30 +123,35 @@ impl Checked {
         let (pack, mut problems) = compile(Arc::clone(&content), Some(&self.pack));
         let stale = self.stale(project, &pack, touched);
 
-        let subject = Subject { project, content: &content, pack: &pack, facts: &self.facts };
+        let context = Subject { project, content: &content, pack: &pack, facts: &self.facts };
         for asset in stale {
             let mut found = Vec::new();
-            let rules = OWN_RULES
-                .iter()
-                .filter(|(kind, _)| *kind == asset.kind && project.contains(&asset));
-            rules.for_each(|(_, rule)| rule(&subject, &asset.id, &mut found));
+            for (kind, rule) in OWN_RULES {
+                if *kind == asset.kind && project.contains(&asset) {
+                    rule(&context, &asset.id, &mut found);
+                }
+            }
             self.own_problems.remove(&asset);
             self.own_problems.extend((!found.is_empty()).then_some((asset, found)));
         }
         problems
             .extend(project.broken.values().chain(self.own_problems.values().flatten()).cloned());
-        RULES.iter().for_each(|rule| rule(&subject, &mut problems));
+        for rule in RULES {
+            rule(&context, &mut problems);
+        }
 
         problems.retain(|problem| !follows_from_broken_file(project, problem));
         drop_inherited(project, &mut problems);
-        problems
-            .iter_mut()
-            .for_each(|problem| point_at_added_tag(project, &content, &mut problem.place));
+        for problem in &mut problems {
+            point_at_added_tag(project, &content, &mut problem.place);
+        }
         problems.sort_by(|a, b| (a.severity, &a.place.source).cmp(&(b.severity, &b.place.source)));
-        (self.pack, self.problems, self.project) = (Arc::new(pack), problems, project.clone());
+        self.pack = Arc::new(pack);
+        self.problems = problems;
+        self.project = project.clone();
     }
 
-    /// Brings the facts up to date, and lists the assets whose own rules must run again.
+    /// Updates the tree facts, and returns the assets for which [`ASSET_RULES`] must run again.
     fn stale(
         &mut self,
         project: &Project,
@@ -163,30 +167,34 @@ impl Checked {
         if project.actions != old.actions {
             trees.extend(project.trees.keys());
         }
-        let mut felt = BTreeSet::new();
+        let mut changed_trees = BTreeSet::new();
         for id in trees {
             add(AssetKind::Tree, id);
             let new = project.trees.get(id).map(|tree| TreeFacts::of(tree, content));
             let was = self.facts.remove(id);
             let [was, is] = [&was, &new]
                 .map(|facts| facts.as_ref().map(|it| (it.can_end, it.reads_target, &it.variables)));
-            felt.extend((was != is).then_some(id));
+            changed_trees.extend((was != is).then_some(id));
             self.facts.extend(new.map(|facts| (id.clone(), facts)));
         }
         let has_new_icons = !project.icon_files.unshared_with(&old.icon_files).is_empty();
-        for (id, command) in content.commands.iter().filter(|_| has_new_icons || !felt.is_empty()) {
-            if has_new_icons || command.runs.tree().is_some_and(|(_, tree)| felt.contains(tree)) {
+        for (id, command) in
+            content.commands.iter().filter(|_| has_new_icons || !changed_trees.is_empty())
+        {
+            if has_new_icons
+                || command.runs.tree().is_some_and(|(_, tree)| changed_trees.contains(tree))
+            {
                 add(AssetKind::Command, id);
             }
         }
 
         let maps = project.maps.unshared_with(&old.maps);
-        maps.iter().for_each(|id| add(AssetKind::Map, id));
-        project
-            .scenarios
-            .unshared_with(&old.scenarios)
-            .iter()
-            .for_each(|id| add(AssetKind::Scenario, id));
+        for id in &maps {
+            add(AssetKind::Map, id);
+        }
+        for id in &project.scenarios.unshared_with(&old.scenarios) {
+            add(AssetKind::Scenario, id);
+        }
         let has_new_rules = pack.ledger.has_new_outline
             || project.kinds != old.kinds
             || project.task_types != old.task_types;
@@ -195,7 +203,7 @@ impl Checked {
                 add(AssetKind::Scenario, id);
             }
         }
-        // A problem's advice may name what has come or gone.
+        // A problem's suggested fix may name an asset that has been added or removed.
         if pack.ledger.has_new_outline || !maps.is_empty() {
             stale.extend(self.own_problems.keys().cloned());
         }
@@ -203,7 +211,7 @@ impl Checked {
     }
 }
 
-/// The asset that a problem is in, or that a second file claims to be.
+/// Returns the asset that a problem is in, or whose id a duplicate file has.
 fn subject_of(problem: &Problem) -> Option<AssetRef> {
     match &problem.place.source {
         Source::Asset(asset) => Some(asset.clone()),
@@ -212,17 +220,17 @@ fn subject_of(problem: &Problem) -> Option<AssetRef> {
     }
 }
 
-/// What a broken file declares is unknown, and saying so everywhere would bury the cause.
+/// Names that a broken file declares are unknown. Reporting each use would bury the cause.
 fn follows_from_broken_file(project: &Project, problem: &Problem) -> bool {
     let home = problem.missing.as_ref().and_then(|missing| missing.home.as_ref());
     home.is_some_and(|home| project.broken.contains_key(home))
 }
 
-/// A fault in an inherited field shows in each heir. It is kept only where it can be fixed.
+/// Removes a problem in an inherited field from child commands, and keeps it in the parent.
 fn drop_inherited(project: &Project, problems: &mut Vec<Problem>) {
     let key = |id: &str, problem: &Problem| {
         let mut steps = problem.place.steps.clone();
-        // An inherited need comes after the heir's own, and so at another index.
+        // An inherited need comes after the child's own, and so has a different index.
         if let [Step::Field("needs"), Step::Index(index), ..] = &mut steps[..] {
             *index = 0;
         }
@@ -253,7 +261,7 @@ fn drop_inherited(project: &Project, problems: &mut Vec<Problem>) {
     });
 }
 
-/// The compiler sees one list, where the file may have a second that adds to it.
+/// Moves a place from `requires` to `also_requires` if the tag is there. The compiler merges both.
 fn point_at_added_tag(project: &Project, content: &Content, place: &mut Place) {
     let added = || {
         let [Step::Field("requires"), Step::Field(field), Step::Index(index)] = place.steps[..]
@@ -262,13 +270,8 @@ fn point_at_added_tag(project: &Project, content: &Content, place: &mut Place) {
         };
         let (id, list) = (command_of(place)?, tag_list(field)?);
         let tag = content.commands.get(id)?.requires.get(list).get(index)?;
-        let index = project
-            .commands
-            .get(id)?
-            .also_requires
-            .get(list)
-            .iter()
-            .position(|added| added == tag)?;
+        let added_tags = project.commands.get(id)?.also_requires.get(list);
+        let index = added_tags.iter().position(|added| added == tag)?;
         Some(vec![Step::Field("also_requires"), Step::Field(field), Step::Index(index)])
     };
     if let Some(steps) = added() {

@@ -1,4 +1,4 @@
-//! Deciding is apart from doing: brains give orders, and commands carry them out.
+//! Rules that keep deciding separate from doing: brains give orders, and commands carry them out.
 
 use std::collections::BTreeSet;
 
@@ -15,22 +15,17 @@ pub fn brains_only_decide(
     problems: &mut Vec<Problem>,
 ) {
     let brains = content.kinds.values().filter_map(|kind| kind.brain.as_ref());
-    problems.extend(calls_with_role(content, facts, brains, Role::Does).into_iter().map(
-        |(place, call)| {
-            let message = format!(
-                "this tree is a brain, which only decides, and \"{}\" does something",
-                call.action
-            );
-            Problem::error(
-                place,
-                message,
-                "put the action in a command, and have the brain order that",
-            )
-        },
-    ));
+    for (place, call) in calls_with_role(content, facts, brains, Role::Does) {
+        let message = format!(
+            "this tree is a brain, which only decides, and \"{}\" does something",
+            call.action
+        );
+        let fix = "put the action in a command, and have the brain order that";
+        problems.push(Problem::error(place, message, fix));
+    }
 }
 
-/// Ordering others is a command's own work, as when it sends a recruit to the rally point.
+/// A command may still order other units, as when it sends a recruit to the rally point.
 pub fn commands_do_not_order_themselves(
     &Subject { content, facts, .. }: &Subject<'_>,
     problems: &mut Vec<Problem>,
@@ -55,15 +50,16 @@ pub fn commands_do_not_order_themselves(
     }));
 }
 
-/// The calls of actions with `role`, in `trees` and in all that they link to.
+/// Returns the calls of actions with `role`, in `trees` and in all trees that they link to.
 fn calls_with_role<'a>(
     content: &'a Content,
     facts: &'a Facts,
     trees: impl Iterator<Item = &'a TreeId>,
     role: Role,
 ) -> Vec<(Place, &'a ActionCall)> {
-    let (mut pending, mut seen, mut calls): (Vec<_>, _, _) =
-        (trees.collect(), BTreeSet::new(), Vec::new());
+    let mut pending: Vec<_> = trees.collect();
+    let mut seen = BTreeSet::new();
+    let mut calls = Vec::new();
     while let Some(id) = pending.pop() {
         let Some(known) = facts.get(id).filter(|_| seen.insert(id)) else { continue };
         pending.extend(&known.links);
@@ -76,7 +72,6 @@ fn calls_with_role<'a>(
             let list = place.field("global_actions");
             calls.extend(globals.map(|(index, call)| (list.index(index), call)));
             for (path, node) in tree.wired_nodes() {
-
                 let field = if kind == TreeKind::StateTree { "actions" } else { "node" };
                 let list = place.then(path.steps()).field(field);
                 let actions = node.actions().iter().enumerate();

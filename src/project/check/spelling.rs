@@ -1,4 +1,4 @@
-//! Rules for how a file is written, where its value does not tell.
+//! Rules for mistakes that show in a file's text but not in its parsed value.
 
 use super::Subject;
 use crate::model::{Place, Problem, Step};
@@ -6,7 +6,7 @@ use crate::project::ron_text::slips;
 
 pub fn commas_part_numbers(&Subject { project, .. }: &Subject<'_>, problems: &mut Vec<Problem>) {
     for (source, _) in project.originals.iter().filter(|(_, it)| it.has_decimal_comma) {
-        // An edit may have moved the place, or put it right.
+        // An edit may have moved or fixed the comma.
         let text = project.text_of(source).ok().flatten().unwrap_or_default();
         problems.extend(slips::decimal_commas(&text).into_iter().map(|fault| {
             let place = Place::from(source.clone()).then([Step::Offset(fault.offset)]);

@@ -7,17 +7,17 @@ use crate::model::{
     ActionCall, AssetKind, Expr, Problem, RELATION_TAGS, ScriptStep, Table, Tag, TagList,
 };
 
-pub fn required_tags_are_granted(subject: &Subject<'_>, problems: &mut Vec<Problem>) {
-    let mut verdicts: BTreeMap<&Tag, bool> = BTreeMap::new();
-    // It is said where the tag is written, and not again in each heir.
-    for (id, command) in &subject.project.commands {
+pub fn required_tags_are_granted(context: &Subject<'_>, problems: &mut Vec<Problem>) {
+    let mut cache: BTreeMap<&Tag, bool> = BTreeMap::new();
+    // Report a tag where it is written, and not again in each child command.
+    for (id, command) in &context.project.commands {
         for list in [TagList::UnitHas, TagList::TargetHas] {
             let own =
                 command.requires.get(list).iter().flatten().enumerate().map(|it| ("requires", it));
             let added =
                 command.also_requires.get(list).iter().enumerate().map(|it| ("also_requires", it));
             for (field, (index, tag)) in own.chain(added) {
-                if !*verdicts.entry(tag).or_insert_with(|| may_be_granted(subject, tag)) {
+                if !*cache.entry(tag).or_insert_with(|| may_be_granted(context, tag)) {
                     problems.push(Problem::warning(
                         place_of(AssetKind::Command, id).field(field).field(list.field()).index(index),
                         format!("{tag} is required, and nothing in the project grants it"),
@@ -29,9 +29,9 @@ pub fn required_tags_are_granted(subject: &Subject<'_>, problems: &mut Vec<Probl
     }
 }
 
-/// The likeliest places come first. An undeclared tag has an error of its own.
-fn may_be_granted(subject: &Subject<'_>, wanted: &Tag) -> bool {
-    let Subject { project, facts, .. } = subject;
+/// Checks the likeliest sources first. An undeclared tag passes, since it has its own error.
+fn may_be_granted(context: &Subject<'_>, wanted: &Tag) -> bool {
+    let Subject { project, facts, .. } = context;
     let grants = |tag: &Tag| tag.satisfies(wanted);
     let in_values = |values: &Table<Expr>| {
         values.values().any(|value| value.any(&|it| matches!(it, Expr::Tag(tag) if grants(tag))))
@@ -42,11 +42,8 @@ fn may_be_granted(subject: &Subject<'_>, wanted: &Tag) -> bool {
     let by_kind = || {
         project.kinds.values().any(|kind| {
             let cooldowns = kind.abilities.iter().flat_map(|it| &it.cooldown).map(|it| &it.tag);
-            kind.tags
-                .iter()
-                .chain(kind.tag_rules.iter().map(|it| &it.tag))
-                .chain(cooldowns)
-                .any(grants)
+            let by_rule = kind.tag_rules.iter().map(|it| &it.tag);
+            kind.tags.iter().chain(by_rule).chain(cooldowns).any(grants)
                 || kind.abilities.iter().any(|ability| in_calls(&ability.effects))
         })
     };

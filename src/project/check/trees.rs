@@ -19,7 +19,7 @@ pub fn transitions_can_be_taken(
     problems: &mut Vec<Problem>,
 ) {
     let Some((place, tree)) = state_tree(content, id) else { return };
-    let sure = sure_targets(tree);
+    let enterable = sure_targets(tree);
     for (path, state) in tree.wired_nodes() {
         let has_next = path
             .parent()
@@ -33,35 +33,32 @@ pub fn transitions_can_be_taken(
                 problems.push(Problem::warning(at().field("to"), message, "choose another target"));
             } else if state.transitions[..index]
                 .iter()
-                .any(|earlier| hides(earlier, transition, &sure))
+                .any(|earlier| hides(earlier, transition, &enterable))
             {
                 let message = "an earlier transition is always taken before this one is tried";
-                problems.push(Problem::warning(
-                    at(),
-                    message,
-                    "move it up, or give the earlier one a condition",
-                ));
+                let fix = "move it up, or give the earlier one a condition";
+                problems.push(Problem::warning(at(), message, fix));
             }
         }
     }
 }
 
-/// The states to which no transition is ever passed over.
+/// Returns the states that a transition can always enter.
 fn sure_targets(tree: &TreeOf<State>) -> HashSet<&NodeKey> {
-    let (mut sure, mut pending) = (HashSet::new(), vec![&*tree.root]);
+    let (mut enterable, mut pending) = (HashSet::new(), vec![&*tree.root]);
     while let Some(state) = pending.pop() {
         if !state.disabled && state.enter_when == Expr::Always {
-            sure.extend(always_starts(state).then_some(&state.name));
+            enterable.extend(always_starts(state).then_some(&state.name));
             pending.extend(state.children.iter().map(|child| &**child));
         }
     }
-    sure
+    enterable
 }
 
-fn hides(earlier: &Transition, later: &Transition, sure: &HashSet<&NodeKey>) -> bool {
-    let is_never_passed_over = match &earlier.to {
+fn hides(earlier: &Transition, later: &Transition, enterable: &HashSet<&NodeKey>) -> bool {
+    let always_succeeds = match &earlier.to {
         Destination::Succeed | Destination::Fail => true,
-        Destination::State(name) => sure.contains(name),
+        Destination::State(name) => enterable.contains(name),
         Destination::Next | Destination::NextSelectable => false,
     };
     let covers = match (&earlier.on, &later.on) {
@@ -73,7 +70,7 @@ fn hides(earlier: &Transition, later: &Transition, sure: &HashSet<&NodeKey>) -> 
         && earlier.when == Expr::Always
         && earlier.delay == Real::ZERO
         && (later.on.is_completion() || earlier.priority.rank() >= later.priority.rank())
-        && is_never_passed_over
+        && always_succeeds
 }
 
 /// Warns of a state that its parent never selects, and that no transition leads to or under.

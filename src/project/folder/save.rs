@@ -20,7 +20,7 @@ impl Folder {
         Self::empty(root).copy_to(root, project, progress)
     }
 
-    /// The same, with each file that has no edits as this folder had it, even a broken one.
+    /// Writes `project` to a new folder. Unedited files are copied as they are, even broken ones.
     pub fn copy_to(
         &self,
         root: &Path,

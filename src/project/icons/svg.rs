@@ -10,7 +10,7 @@ use resvg::usvg::{self, FontResolver, FontdbResolver, ImageHrefResolver, fontdb}
 use super::{Drawing, SIDE};
 use crate::model::limits;
 
-/// The system's fonts, and Inter for text that names none of them. Read when text first needs them.
+/// The system's fonts, with Inter as the fallback. They are loaded when text first needs them.
 static FONTS: LazyLock<FontdbResolver> = LazyLock::new(|| FontdbResolver::new(load_fonts));
 
 fn load_fonts() -> fontdb::Database {
@@ -18,7 +18,7 @@ fn load_fonts() -> fontdb::Database {
     fonts.load_font_source(fontdb::Source::Binary(Arc::new(ttf_inter::REGULAR)));
     let family = fonts.faces().find_map(|face| face.families.first()).map(|it| it.0.clone());
     fonts.load_system_fonts();
-    // The same on every machine, as a pack should be.
+    // Generic families all use Inter, so that a pack is the same on every machine.
     let family = family.unwrap_or_default();
     fonts.set_serif_family(&family);
     fonts.set_sans_serif_family(&family);
@@ -28,7 +28,7 @@ fn load_fonts() -> fontdb::Database {
     fonts
 }
 
-/// Finds what an SVG names, and notes the first thing that it cannot.
+/// Resolves the fonts and images that an SVG refers to, and records the first that is missing.
 #[derive(Default)]
 struct Finder(Mutex<Option<String>>);
 
@@ -52,7 +52,7 @@ impl Finder {
                     Some(usvg::ImageKind::SVG(_)) => found,
                     Some(_) if size().is_some_and(|side| side <= limits::ICON_SIDE) => found,
                     _ => self.miss(format!(
-                        "it holds an image that is damaged, no PNG or JPEG, or past {0} × {0} pixels",
+                        "it holds an image that is damaged, not a PNG or JPEG, or past {0} × {0} pixels",
                         limits::ICON_SIDE
                     )),
                 }
@@ -94,7 +94,7 @@ pub(super) fn draw(bytes: &[u8]) -> Result<Drawing, String> {
         &options,
         &usvg::Resolvers { image_href: finder.images(), font: &finder },
     )
-    .map_err(|error| format!("it is no PNG, JPEG or valid SVG ({error})"))?;
+    .map_err(|error| format!("it is not a PNG, JPEG or valid SVG ({error})"))?;
     let (side, size) = (SIDE as f32, tree.size());
     let scale = side / size.width().max(size.height());
     let centered = tiny_skia::Transform::from_scale(scale, scale)

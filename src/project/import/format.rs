@@ -1,10 +1,10 @@
-//! Telling what kind of file it is.
+//! Detecting the format of a file to import.
 
 use std::path::Path;
 
 use super::{Flaw, tag_table};
 
-/// For a file dialog's filter. A spreadsheet saves "Unicode text" as `.txt`.
+/// The extensions for a file dialog's filter. A spreadsheet saves "Unicode text" as `.txt`.
 pub const EXTENSIONS: [&str; 8] = ["ini", "csv", "tsv", "txt", "tmx", "tmj", "json", "map"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub enum Format {
     MovingAi,
 }
 
-/// Whether the file's name is of a format that is imported, or of a near miss that gets advice.
+/// Whether the extension is one that can be imported, or a related one that gets advice.
 pub fn is_meant_for_import(file: &Path) -> bool {
     !matches!(Format::by_name(file), Ok(None))
 }
@@ -50,7 +50,7 @@ impl Format {
             Ok(Self::TagTable)
         } else {
             Err(Flaw::new(
-                "this is no kind of file that can be imported",
+                "this kind of file cannot be imported",
                 "Use Unreal gameplay tags (.ini or .csv), a Tiled map (.tmx or .tmj) or a Moving AI map (.map)",
             ))
         }

@@ -9,7 +9,7 @@ use crate::model::{
 };
 use crate::project::{Project, composed};
 
-/// A map's width and height, if they are within the limit.
+/// Returns a map's width and height, if they are within the limit.
 pub fn size(width: u128, height: u128) -> Result<(usize, usize), Flaw> {
     let side = limits::MAP_SIDE;
     if width.max(height) > side as u128 {
@@ -23,7 +23,7 @@ pub fn size(width: u128, height: u128) -> Result<(usize, usize), Flaw> {
     }
 }
 
-/// Gives the scenario's file, or the map's if there are no actors.
+/// Adds the map, and a scenario if there are actors. Returns the scenario's file or the map's.
 pub fn add(
     project: &mut Project,
     file: &Path,
@@ -47,7 +47,7 @@ pub fn add(
         let how = match is_same {
             None => "",
             Some(true) => " It was in the project already.",
-            Some(false) => " They take the place of those that it had.",
+            Some(false) => " They replace the ones that it had.",
         };
         let kind = crate::model::Choice::label(asset.kind);
         report.take_in(format!("The {kind} \"{}\": {content}.{how}", asset.id));
@@ -83,7 +83,7 @@ pub fn add(
     Ok(Source::Asset(scenario.unwrap_or(map)))
 }
 
-/// The asset that `id` means. Ids ignore case, so it may be spelt otherwise.
+/// Returns the asset with this id. Ids ignore case, so an existing asset's spelling is kept.
 fn asset_for(project: &Project, kind: AssetKind, id: &str) -> Result<AssetRef, Refusal> {
     let is_meant = |other: &str| other.to_lowercase() == id.to_lowercase();
     let is_its_file = |source: &&Source| matches!(source, Source::Asset(it) if it.kind == kind && is_meant(&it.id));

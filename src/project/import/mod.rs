@@ -1,6 +1,6 @@
-//! Bringing in what other tools have made: Unreal's gameplay tags, Tiled maps and Moving AI maps.
+//! Importing from other tools: Unreal's gameplay tags, Tiled maps and Moving AI maps.
 //!
-//! An import gives a new project and leaves the old one as it is, so a failure changes nothing.
+//! An import returns a new project and leaves the old one as it is, so a failure changes nothing.
 
 mod format;
 mod maps;
@@ -26,23 +26,23 @@ use super::{Project, check, disk};
 use crate::model::{AssetRef, Problem, Source, capitalized, limits};
 use format::Format;
 
-/// What a designer chooses for a map.
+/// The designer's choices for importing a map.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub walls: Walls,
-    /// In place of the file's stem.
+    /// The id to use in place of the file's stem.
     pub id: Option<String>,
-    /// A map, and a scenario's actors, may take the place of different ones with the same id.
+    /// Whether an existing map, or a scenario's actors, with the same id may be replaced.
     pub may_replace: bool,
 }
 
-/// What the walls of a Tiled map are.
+/// Where the walls of a Tiled map come from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Walls {
-    /// What the map marks as such. Where that is unclear, the import asks.
+    /// Whatever the map marks as walls. If that is unclear, the import fails with the choices.
     #[default]
     AsMarked,
-    /// All that is on these layers, and the tiles and shapes that are marked on any other.
+    /// Everything on these layers, and the marked tiles and shapes on any other.
     Layers(Vec<String>),
     /// The map is all ground.
     Nowhere,
@@ -55,20 +55,19 @@ pub struct WallChoice {
     pub preview: Option<Preview>,
 }
 
-/// A small picture of a map's walls. Those of one map have one size.
+/// A small picture of a map's walls. All previews of one map have the same size.
 #[derive(Clone, Debug)]
 pub struct Preview {
     pub size: [usize; 2],
-    /// Row by row.
+    /// The cells in row-major order.
     pub walls: Vec<bool>,
 }
 
 pub struct Imported {
     pub project: Project,
     pub report: Report,
-    /// The file that best shows what came in.
     pub shown: Source,
-    /// What is wrong with the project now, and was not before.
+    /// The problems that the import added to the project.
     pub problems: Vec<Problem>,
 }
 
@@ -111,14 +110,15 @@ impl Flaw {
     }
 }
 
-/// Gives `project` with the tags or the map of `file` in it.
+/// Returns a copy of `project` with the tags or the map of `file` added.
 pub fn import(project: &Project, file: &Path, options: &Options) -> Result<Imported, Refusal> {
-    let flawed = |flaw: Flaw| flaw.within(file);
-    let by_name = Format::by_name(file).map_err(flawed)?;
-    let text = read_text(file).map_err(flawed)?;
-    let format = by_name.map_or_else(|| Format::by_content(&text), Ok).map_err(flawed)?;
+    let in_file = |error: Flaw| error.within(file);
+    let by_name = Format::by_name(file).map_err(in_file)?;
+    let text = read_text(file).map_err(in_file)?;
+    let format = by_name.map_or_else(|| Format::by_content(&text), Ok).map_err(in_file)?;
 
-    let (mut new, mut report) = (project.clone(), Report::default());
+    let mut new = project.clone();
+    let mut report = Report::default();
     if let (Walls::Layers(layers), false) = (&options.walls, format == Format::Tiled) {
         let layers = report::quoted(layers);
         report.remark(format!("Only a Tiled map has layers, so {layers} was not looked for."));
@@ -126,7 +126,7 @@ pub fn import(project: &Project, file: &Path, options: &Options) -> Result<Impor
     let shown = match format {
         Format::TagIni | Format::TagTable => {
             let read = if format == Format::TagIni { tag_ini::read } else { tag_table::read };
-            let list = read(&text, &mut report).map_err(flawed)?;
+            let list = read(&text, &mut report).map_err(in_file)?;
             if project.broken.contains_key(&Source::Tags) {
                 return Err(unreadable(project, &Source::Tags));
             }
@@ -134,7 +134,7 @@ pub fn import(project: &Project, file: &Path, options: &Options) -> Result<Impor
             Source::Tags
         }
         Format::MovingAi => {
-            let rows = moving_ai::read(&text, &mut report).map_err(flawed)?;
+            let rows = moving_ai::read(&text, &mut report).map_err(in_file)?;
             maps::add(&mut new, file, rows, Vec::new(), options, &mut report)?
         }
         Format::Tiled => {
@@ -150,7 +150,7 @@ pub fn import(project: &Project, file: &Path, options: &Options) -> Result<Impor
     };
     if let Some(source) = new.changes_from(project).into_iter().find(is_too_large) {
         let message = format!("it would take {} past the limit of 64 MiB", new.path_of(&source));
-        return Err(flawed(Flaw::new(message, "Import a part of it")));
+        return Err(in_file(Flaw::new(message, "Import a part of it")));
     }
     let problems = new_problems(project, &new);
     Ok(Imported { project: new, report, shown, problems })
@@ -190,7 +190,7 @@ fn read_text(file: &Path) -> Result<String, Flaw> {
     Ok(text)
 }
 
-/// For a file of the project that an import would have to overwrite unseen.
+/// Returns the error for an unreadable project file that the import would overwrite.
 fn unreadable(project: &Project, source: &Source) -> Refusal {
     let message = "this file of the project could not be read, so it is never overwritten";
     Flaw::new(message, "Repair or remove it first").within(Path::new(&project.path_of(source)))

@@ -15,7 +15,7 @@ const HEADER: &str =
 pub fn read(text: &str, report: &mut Report) -> Result<Vec<String>, Flaw> {
     let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
     let (width, height) = header(&mut lines, report)?;
-    let (mut rows, mut strange) = (Vec::new(), BTreeSet::new());
+    let (mut rows, mut unknown) = (Vec::new(), BTreeSet::new());
     for (number, line) in lines {
         if rows.len() == height {
             let message = format!("there are more rows than the height of {height}");
@@ -28,31 +28,28 @@ pub fn read(text: &str, report: &mut Report) -> Result<Vec<String>, Flaw> {
                 format!("this row has {}, and the width is {width}", counted(length, "tile"));
             return Err(Flaw::new(message, "Make every row as long as the width").at(number));
         }
-        strange.extend(line.chars().filter(|&it| !OPEN.contains(it) && !BLOCKED.contains(it)));
+        unknown.extend(line.chars().filter(|&it| !OPEN.contains(it) && !BLOCKED.contains(it)));
         rows.push(line.chars().map(|it| if OPEN.contains(it) { GROUND } else { WALL }).collect());
     }
     if rows.len() < height {
         let message = format!("it has {}, and its height is {height}", counted(rows.len(), "row"));
         return Err(Flaw::new(message, "The file may have been cut short; get a whole copy"));
     }
-    if !strange.is_empty() {
-        let strange: Vec<String> = strange.into_iter().map(String::from).collect();
-        report.remark(format!(
-            "Tiles that the format does not name are walls: {}.",
-            quoted(&strange)
-        ));
+    if !unknown.is_empty() {
+        let unknown: Vec<String> = unknown.into_iter().map(String::from).collect();
+        report.remark(format!("Unknown tiles became walls: {}.", quoted(&unknown)));
     }
     Ok(rows)
 }
 
-/// Reads up to the line `map`, and gives the width and the height.
+/// Reads up to the line `map`, and returns the width and the height.
 fn header<'a>(
     lines: &mut impl Iterator<Item = (usize, &'a str)>,
     report: &mut Report,
 ) -> Result<(usize, usize), Flaw> {
     let (mut width, mut height) = (None, None);
     for (number, line) in lines {
-        let flaw = |message: String| Flaw::new(message, HEADER).at(number);
+        let header_error = |message: String| Flaw::new(message, HEADER).at(number);
         let (key, value) = line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), ""));
         let (key, value) = (key.to_lowercase(), value.trim());
         let side = match (key.as_str(), width, height) {
@@ -65,14 +62,17 @@ fn header<'a>(
             ("map", Some(width), Some(height)) if value.is_empty() => {
                 return maps::size(width, height);
             }
-            ("map", None, _) => return Err(flaw("the width is missing".to_owned())),
-            ("map", _, None) => return Err(flaw("the height is missing".to_owned())),
+            ("map", None, _) => return Err(header_error("the width is missing".to_owned())),
+            ("map", _, None) => return Err(header_error("the height is missing".to_owned())),
             ("width", None, _) => &mut width,
             ("height", _, None) => &mut height,
-            ("width" | "height", ..) => return Err(flaw(format!("the {key} is given twice"))),
-            _ => return Err(flaw(format!("{} is no line of the header", excerpt(line)))),
+            ("width" | "height", ..) => {
+                return Err(header_error(format!("the {key} is given twice")));
+            }
+            _ => return Err(header_error(format!("{} is not a header line", excerpt(line)))),
         };
-        let bad = |_| flaw(format!("the {key} {} is no number of tiles", excerpt(value)));
+        let bad =
+            |_| header_error(format!("the {key} {} is not a number of tiles", excerpt(value)));
         *side = Some(value.parse::<u128>().map_err(bad)?);
     }
     Err(Flaw::new("the file ends before the line `map`", HEADER))

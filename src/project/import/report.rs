@@ -2,14 +2,14 @@
 
 use crate::model::{AssetRef, Choice};
 
-/// Nobody reads more, and a damaged file can have a million.
+/// Limits each section, since a damaged file can produce a million lines.
 const MOST_LINES: usize = 200;
 const MOST_NAMES: usize = 30;
 
-/// What came in and what did not, in sentences.
+/// What was imported and what was skipped, in sentences.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
-    /// The classes of a Tiled map's objects that name no actor kind, each with how many have it.
+    /// The Tiled object classes that match no actor kind, each with its number of objects.
     pub unknown_classes: Vec<(String, usize)>,
     came_in: Lines,
     left_out: Lines,
@@ -23,7 +23,7 @@ struct Lines {
 }
 
 impl Report {
-    /// The parts that have lines, each with its heading.
+    /// Returns the sections that have lines, each with its heading.
     pub fn parts(&self) -> impl Iterator<Item = (&'static str, Vec<String>)> {
         [("Came in", &self.came_in), ("Left out", &self.left_out), ("Notes", &self.remarks)]
             .into_iter()
@@ -57,7 +57,7 @@ impl Lines {
     }
 }
 
-/// A piece of a file, in quotes, cut to a length that a message can hold.
+/// Quotes a piece of a file, shortened to fit in a message.
 pub fn excerpt(text: &str) -> String {
     const LONGEST: usize = 100;
     let mut letters = text.chars().map(|c| if c.is_control() { ' ' } else { c });
@@ -73,7 +73,7 @@ pub fn quoted(names: &[impl AsRef<str>]) -> String {
     }
 }
 
-/// Such as `a map "yard" and a scenario "yard"`.
+/// Returns a list such as `a map "yard" and a scenario "yard"`.
 pub fn listed(assets: &[AssetRef]) -> String {
     let named = assets.iter().map(|asset| format!("a {} \"{}\"", asset.kind.label(), asset.id));
     named.collect::<Vec<_>>().join(" and ")

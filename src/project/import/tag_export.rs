@@ -16,13 +16,13 @@ const MAIN_SECTION: &str = "/Script/GameplayTags.GameplayTagsSettings";
 /// The section of a file in `Config/Tags`.
 const LIST_SECTION: &str = "/Script/GameplayTags.GameplayTagsList";
 
-/// Adds the project's tags to `file`, and says what was done. A file that is there keeps its own
-/// tags, settings and redirects, and takes the project's descriptions.
+/// Adds the project's tags to `file`, and returns a summary. An existing file keeps its own tags,
+/// settings and redirects, and takes the project's descriptions.
 pub fn export_tags(project: &Project, file: &Path) -> Result<String, Refusal> {
-    let flawed = |flaw: Flaw| flaw.within(file);
+    let in_file = |error: Flaw| error.within(file);
     let name = file.file_name().and_then(|name| name.to_str());
     let name = name.filter(|name| name.to_lowercase().ends_with(".ini")).ok_or_else(|| {
-        flawed(Flaw::new("this is no .ini file", format!("Give a name such as {MAIN_FILE}")))
+        in_file(Flaw::new("this is not an .ini file", format!("Give a name such as {MAIN_FILE}")))
     })?;
     let faulty = project.tags.iter().find_map(|tag| Some((&tag.name, tag.name.fault()?)));
     let fault = faulty.map(|(tag, fault)| format!("\"{tag}\" cannot be a tag: {fault}"));
@@ -32,20 +32,20 @@ pub fn export_tags(project: &Project, file: &Path) -> Result<String, Refusal> {
     }
 
     let unwritable =
-        |why: String| flawed(Flaw::new(why, "Choose another place, or unlock the file"));
+        |why: String| in_file(Flaw::new(why, "Choose another place, or unlock the file"));
     let bytes = disk::read_if_present(file).map_err(|why| unwritable(why.to_string()))?;
     let bytes = bytes.unwrap_or_default();
     let is_new = bytes.trim_ascii().is_empty();
-    let old = if is_new { String::new() } else { read_text(file).map_err(flawed)? };
+    let old = if is_new { String::new() } else { read_text(file).map_err(in_file)? };
     let is_in_tags = unreal_rules::tags_folder(file).is_some();
     unreal_rules::vet(file, &old, &project.tags)?;
     let Merged { lines, exported, mut summary } =
-        merge(&project.tags, &old, name, is_in_tags).map_err(flawed)?;
+        merge(&project.tags, &old, name, is_in_tags).map_err(in_file)?;
 
     let end = if bytes.contains(&b'\r') { "\r\n" } else { "\n" };
     let text: String = lines.iter().flat_map(|line| [line.as_str(), end]).collect();
     if !lines.iter().eq(old.lines()) {
-        // Without the mark, older versions of Unreal read the system's code page.
+        // Without a byte-order mark, older versions of Unreal assume the system's code page.
         let mark = if text.is_ascii() { "" } else { "\u{feff}" };
         let folder =
             file.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -64,7 +64,7 @@ pub fn export_tags(project: &Project, file: &Path) -> Result<String, Refusal> {
 struct Merged {
     lines: Vec<String>,
     exported: usize,
-    /// What that did to a file that had lines.
+    /// What changed in the file. It is empty for a new file.
     summary: String,
 }
 
@@ -73,10 +73,10 @@ fn merge(tags: &[TagDeclaration], old: &str, name: &str, is_in_tags: bool) -> Re
     let is_section = |line: &String, wanted: &str| {
         tag_ini::section_name(line).is_some_and(|name| name.eq_ignore_ascii_case(wanted))
     };
-    let unheard = &mut Report::default();
+    let ignored_report = &mut Report::default();
     let TagList { tags: held, redirects } =
-        if old.is_empty() { TagList::default() } else { tag_ini::read(old, unheard)? };
-    let renames = Renames::new(redirects, unheard);
+        if old.is_empty() { TagList::default() } else { tag_ini::read(old, ignored_report)? };
+    let renames = Renames::new(redirects, ignored_report);
     let held: HashMap<String, (usize, TagDeclaration)> =
         held.into_iter().rev().map(|it| (it.1.name.folded(), it)).collect();
     let find = |section: &str| lines.iter().rposition(|line| is_section(line, section));
@@ -102,7 +102,7 @@ fn merge(tags: &[TagDeclaration], old: &str, name: &str, is_in_tags: bool) -> Re
             None if renames.moves(&tag.name) => redirected.push(tag.name.0.as_str()),
             None => added.push(format!("{sign}GameplayTagList={}", entry(&tag.name.0, ""))),
             Some((_, it)) if tag.description.is_empty() || tag.description == it.description => {}
-            // An old line has no room for a comment.
+            // A line in the old format has no comment field.
             Some((number, _)) if !lines[number - 1].to_lowercase().contains("gameplaytaglist") => {}
             Some((number, it)) => {
                 let line = &mut lines[number - 1];

@@ -13,7 +13,7 @@ const REDIRECT_FORM: &str =
 
 const TAG_FIELDS: [&str; 3] = ["tag", "devcomment", "ballownonrestrictedchildren"];
 
-/// What the sign before a key does to the list of that name.
+/// What the prefix of a key (`+`, `-` or `!`) does to the list of that name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Operation {
     Add,
@@ -91,7 +91,7 @@ pub fn read(text: &str, report: &mut Report) -> Result<TagList, Flaw> {
         return Err(Flaw::new(message, fix));
     }
     for (number, line, is_ours) in strays {
-        let why = if is_ours { "is no GameplayTagList entry" } else { "is in another section" };
+        let why = if is_ours { "is not a GameplayTagList entry" } else { "is in another section" };
         report.leave_out(format!("Line {number}: {} {why}.", excerpt(line)));
     }
     Ok(TagList { tags: tags.finish(report), redirects: redirects.finish(report) })
@@ -101,7 +101,7 @@ pub fn section_name(line: &str) -> Option<&str> {
     Some(line.trim().strip_prefix('[')?.split_once(']')?.0.trim())
 }
 
-/// The line and the value of each entry with this key.
+/// Returns the line number and the value of each entry with this key.
 pub fn settings<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = (usize, String)> + 'a {
     (1..).zip(text.lines()).filter_map(move |(number, line)| {
         let (name, value) = line.split_once('=')?;
@@ -176,7 +176,7 @@ impl Fields {
         Self::parse_with_end(text).map(|(fields, _)| fields)
     }
 
-    /// Also gives what follows the closing bracket.
+    /// Like [`Self::parse`], but also returns what follows the closing bracket.
     pub fn parse_with_end(text: &str) -> Result<(Self, &str), String> {
         const UNCLOSED: &str = "the entry has no closing bracket";
         let mut rest = text.strip_prefix('(').ok_or("the entry does not start with a bracket")?;
@@ -188,7 +188,7 @@ impl Fields {
             let (key, after) = rest.split_once('=').ok_or(UNCLOSED)?;
             let (key, after) = (key.trim(), after.trim_start());
             if key.is_empty() || !key.chars().all(|c| c.is_alphanumeric() || c == '_') {
-                return Err(format!("{} is no name of a field", excerpt(key)));
+                return Err(format!("{} is not a field name", excerpt(key)));
             }
             let (value, after) = match after.strip_prefix('"') {
                 Some(inside) => unquote(inside).ok_or("a quote is not closed")?,
@@ -199,7 +199,7 @@ impl Fields {
             };
             // Unreal's entries have three fields at most, so this search stays short.
             if fields.get(key).is_some() || fields.0.len() > 16 {
-                return Err(format!("the field {key} is one too many"));
+                return Err(format!("the field {key} is repeated, or there are too many fields"));
             }
             fields.0.push((key.to_lowercase(), value));
             rest = match after.trim_start() {
@@ -227,7 +227,7 @@ impl Fields {
     }
 }
 
-/// The text up to the closing quote, and what follows it.
+/// Returns the unescaped text up to the closing quote, and what follows it.
 fn unquote(inside: &str) -> Option<(String, &str)> {
     let (mut text, mut letters) = (String::new(), inside.chars());
     loop {

@@ -1,4 +1,4 @@
-//! Telling a table's tags from what else a spreadsheet leaves in their column.
+//! Telling tags apart from the titles, totals and errors that a spreadsheet puts in their column.
 
 use std::collections::HashSet;
 
@@ -6,7 +6,7 @@ use super::Report;
 use super::report::quoted;
 use crate::model::{Tag, TagDeclaration};
 
-/// In lower case.
+/// The labels of a totals row, in lower case.
 const FOOTERS: [&str; 10] = [
     "total",
     "totals",
@@ -34,13 +34,13 @@ pub fn is_dotted(cell: &str) -> bool {
         && cell.split('.').all(|part| !part.is_empty())
 }
 
-/// What a formula shows when it fails, such as `#REF!`.
+/// Whether a cell shows a failed formula, such as `#REF!`.
 pub fn is_formula_error(cell: &str) -> bool {
     cell.starts_with('#') && cell.ends_with(['!', '?']) && !cell.contains(' ')
         || NOT_AVAILABLE.contains(&cell)
 }
 
-/// A word such as "Total" at `column`, with nothing before it and only numbers after it.
+/// Whether `column` has a word such as "Total", with nothing before it and only numbers after it.
 pub fn is_footer(cells: &[String], column: usize) -> bool {
     let Some((before, [word, after @ ..])) = cells.split_at_checked(column) else { return false };
     FOOTERS.contains(&word.trim_end_matches(':').to_lowercase().as_str())
@@ -49,7 +49,7 @@ pub fn is_footer(cells: &[String], column: usize) -> bool {
         && !after.iter().any(|cell| cell.contains(char::is_alphabetic))
 }
 
-/// Names the tags that may be titles or slips. They come in, since each may as well be meant.
+/// Reports the tags that may be titles or typos. They are still imported, as they may be intended.
 pub fn flag_odd_ones(tags: &[(usize, TagDeclaration)], report: &mut Report) {
     let names = || tags.iter().map(|(_, tag)| &tag.name).filter(|name| name.fault().is_none());
     let root = |name: &Tag| name.0.split_once('.').map(|(root, _)| root.to_lowercase());
@@ -62,7 +62,7 @@ pub fn flag_odd_ones(tags: &[(usize, TagDeclaration)], report: &mut Report) {
         .collect();
     if !odd.is_empty() {
         report.remark(format!(
-            "Check that these are meant as tags, since each stands alone or holds a space or a sign: {}.",
+            "Check that these are meant as tags, since each has no parent or children, or holds a space or a symbol: {}.",
             quoted(&odd)
         ));
     }

@@ -8,11 +8,10 @@ use super::{Flaw, Report};
 use crate::model::TagDeclaration;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
-/// The headings may have this many rows of titles above them.
 const TITLE_ROWS: usize = 100;
-/// In bytes. A spreadsheet that pads the row to its last column stays well within it.
+/// A spreadsheet that pads the row to its last column stays well within this.
 const LONGEST_HEADINGS: usize = 64 << 10;
-/// In lower case and without spaces, the likeliest first.
+/// The accepted headings, in lower case and without spaces, the likeliest first.
 const TAG_HEADINGS: [&str; 5] = ["tag", "gameplaytag", "tagname", "gameplaytags", "tags"];
 const COMMENT_HEADINGS: [&str; 4] = ["devcomment", "developercomment", "comment", "description"];
 
@@ -20,7 +19,7 @@ struct Headings {
     line: usize,
     separator: u8,
     cells: Vec<String>,
-    /// One at least, and more where lists stand side by side.
+    /// The columns of each list of tags. There are several if lists stand side by side.
     lists: Vec<Columns>,
 }
 
@@ -36,7 +35,7 @@ pub fn has_headings(text: &str) -> bool {
 
 pub fn read(text: &str, report: &mut Report) -> Result<TagList, Flaw> {
     let headings = Headings::find(text).ok_or_else(|| {
-        let fix = "A tag table has a row name, then the columns Tag and DevComment, parted by commas, semicolons or tabs";
+        let fix = "A tag table has a row name, then the columns Tag and DevComment, separated by commas, semicolons or tabs";
         Flaw::new("no column has the heading Tag", fix)
     })?;
     let above: usize = text.split_inclusive('\n').take(headings.line).map(str::len).sum();
@@ -82,7 +81,10 @@ pub fn read(text: &str, report: &mut Report) -> Result<TagList, Flaw> {
         ));
     }
     for it in &headings.lists {
-        it.comment.into_iter().chain([it.tag]).for_each(|column| is_filled[column] = false);
+        is_filled[it.tag] = false;
+        if let Some(column) = it.comment {
+            is_filled[column] = false;
+        }
     }
     for (column, heading) in headings.cells.iter().enumerate().filter(|it| is_filled[it.0]) {
         report.leave_out(format!("Column {}, {}.", column + 1, excerpt(heading)));
@@ -90,14 +92,14 @@ pub fn read(text: &str, report: &mut Report) -> Result<TagList, Flaw> {
     Ok(list)
 }
 
-/// A cell holds the name, or `(TagName="A.B")` where the column's type is a tag.
+/// Returns the tag in a cell, which holds either the name or `(TagName="A.B")`.
 fn tag_name(cell: &str) -> String {
     let fields = Fields::parse(cell).ok();
     fields.as_ref().and_then(|fields| fields.get("TagName")).unwrap_or(cell).to_owned()
 }
 
 impl Headings {
-    /// A title may say "Tags" too, so the row that is the most like headings is taken.
+    /// Picks the row that looks most like headings, since a title may also say "Tags".
     fn find(text: &str) -> Option<Self> {
         let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
         let lines = lines.take(TITLE_ROWS).filter(|(_, line)| line.len() <= LONGEST_HEADINGS);
@@ -124,7 +126,7 @@ impl Headings {
         format!("Line {}, {}, was taken as the headings", self.line, self.show(&self.cells))
     }
 
-    /// Under headings in another order, every row that follows would be misread.
+    /// Whether a row repeats the headings. Fails if their order differs, as rows would be misread.
     fn is_repeated(&self, line: usize, cells: &[String]) -> Result<bool, Flaw> {
         if cells.iter().map(|it| plain(it)).eq(self.cells.iter().map(|it| plain(it))) {
             return Ok(true);
@@ -138,8 +140,8 @@ impl Headings {
         }
     }
 
-    /// Whether each row starts with a name, and a first cell such as `A.B` can only be a tag that
-    /// has slipped there: no row has both such a name and a tag.
+    /// Whether a first cell such as `A.B` must be a tag in a row that lacks its name. That holds if
+    /// the first column is for names, and no row has both such a name and a tag.
     fn tells_names_from_tags(&self, body: &str) -> bool {
         let is_named_as_tag = |cells: &[String]| match cells {
             [name, tag, rest @ ..] => {
@@ -151,7 +153,7 @@ impl Headings {
             && !rows(body, self.separator).any(|(_, cells)| is_named_as_tag(&cells))
     }
 
-    /// The tags of a row. What is none is reported.
+    /// Returns the tags of a row, and reports the cells that are not tags.
     fn tags_in(&self, line: usize, cells: &[String], report: &mut Report) -> Vec<TagDeclaration> {
         let cell = |column: usize| cells.get(column).map_or("", String::as_str);
         let comment = |it: &Columns| it.comment.map_or("", cell);
@@ -188,7 +190,7 @@ impl Headings {
 }
 
 impl Columns {
-    /// The lists that these cells head, if they are headings.
+    /// Returns the columns of each list, if these cells are headings.
     fn find(cells: &[String]) -> Option<Vec<Self>> {
         let cells: Vec<String> = cells.iter().map(|it| plain(it)).collect();
         let headed = |names: &[&str]| -> Option<Vec<usize>> {
@@ -197,7 +199,7 @@ impl Columns {
         };
         let mut tags = headed(&TAG_HEADINGS)?;
         let comments = headed(&COMMENT_HEADINGS).unwrap_or_default();
-        // Of two alike at the start, the first is the row's name.
+        // If the first two headings are equal, the first column is the row's name.
         if tags.starts_with(&[0, 1]) {
             tags.remove(0);
         }
@@ -220,7 +222,7 @@ fn plain(heading: &str) -> String {
     heading.to_lowercase().replace([' ', '\u{a0}', '_', '-'], "")
 }
 
-/// Each row's line and its trimmed cells, without the empty ones at its end.
+/// Returns each row's line number and trimmed cells, without trailing empty cells.
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = (usize, Vec<String>)> {
     let mut builder = csv::ReaderBuilder::new();
     builder.delimiter(separator).has_headers(false).flexible(true);

@@ -10,7 +10,7 @@ use super::report::{excerpt, quoted};
 use crate::model::{RELATION_TAGS, Source, Tag, TagDeclaration, counted, limits};
 use crate::project::Project;
 
-/// What a file of tags holds, each with its line.
+/// The tags and redirects of a file, each with its line number.
 #[derive(Default)]
 pub struct TagList {
     pub tags: Vec<(usize, TagDeclaration)>,
@@ -69,7 +69,7 @@ pub fn merge(project: &mut Project, list: TagList, report: &mut Report) {
 /// Moves the tags from `first_new` on to their sorted places, and keeps the order of the others. In
 /// a list that is not sorted, each goes after the greatest name that comes before it.
 fn sort_in(tags: &mut Vec<TagDeclaration>, first_new: usize, renamed: &BTreeSet<&Tag>) {
-    // A renamed tag stays where its old name was, and so marks no place.
+    // A renamed tag stays where its old name was, so new tags are not sorted against it.
     let settled =
         tags[..first_new].iter().enumerate().filter(|(_, tag)| !renamed.contains(&tag.name));
     let names: BTreeMap<String, usize> = settled.map(|(at, tag)| (tag.name.folded(), at)).collect();
@@ -93,7 +93,7 @@ fn is_sound(line: usize, tag: &Tag, report: &mut Report) -> bool {
     fault.is_none()
 }
 
-/// Gives a tag a description if it has none. If it has another, says what was not taken.
+/// Sets a tag's description if it has none. If it has a different one, returns what was skipped.
 fn describe(tag: &mut TagDeclaration, description: String) -> Option<String> {
     if tag.description.is_empty() {
         tag.description = description;
@@ -108,7 +108,7 @@ fn describe(tag: &mut TagDeclaration, description: String) -> Option<String> {
     })
 }
 
-/// The folded names of some tags and of all their ancestors.
+/// Returns the lower-case names of the tags and of all their ancestors.
 fn lineages<'a>(tags: impl IntoIterator<Item = &'a Tag>) -> HashSet<String> {
     tags.into_iter().flat_map(Tag::lineage).map(str::to_lowercase).collect()
 }
@@ -116,7 +116,7 @@ fn lineages<'a>(tags: impl IntoIterator<Item = &'a Tag>) -> HashSet<String> {
 /// A file's redirects, each followed to the end of its chain. As in Unreal, one renames that exact
 /// tag, and none under it.
 pub struct Renames {
-    /// By the folded old name.
+    /// The final name for each old name in lower case.
     exact: HashMap<String, Tag>,
 }
 
@@ -131,7 +131,7 @@ impl Renames {
                 _ if RELATION_TAGS.iter().any(|it| it.eq_ignore_ascii_case(&old.0)) => {
                     "is built in"
                 }
-                // Unreal writes an empty name so.
+                // This is how Unreal writes an empty name.
                 _ if new.0 == "None" => "would have no name",
                 Entry::Occupied(first) if first.get().folded() == new.folded() => continue,
                 Entry::Occupied(_) => "has another redirect already",
@@ -164,13 +164,13 @@ impl Renames {
         self.follow(tag).is_some_and(|(_, new)| new.folded() != tag.folded())
     }
 
-    /// The redirect that moves a tag, by its old name, and where the tag goes.
+    /// Returns the lower-case old name and the new name, if a redirect applies to the tag.
     fn follow(&self, tag: &Tag) -> Option<(String, Tag)> {
         let new = self.exact.get(&tag.folded()).filter(|&new| new != tag)?;
         Some((tag.folded(), new.clone()))
     }
 
-    /// Renames the project's tags, and gives each old name with its new one.
+    /// Renames the project's tags, and returns each old name with its new one.
     fn apply(&self, project: &mut Project, report: &mut Report) -> BTreeMap<Tag, Tag> {
         if self.exact.is_empty() {
             return BTreeMap::new();
@@ -190,9 +190,9 @@ impl Renames {
             let place = *places.entry(tag.name.folded()).or_insert(tags.len());
             match tags.get_mut(place) {
                 Some(held) => {
-                    let lost = describe(held, tag.description);
-                    lost.into_iter()
-                        .for_each(|lost| report.leave_out(format!("From a renamed tag: {lost}")));
+                    if let Some(lost) = describe(held, tag.description) {
+                        report.leave_out(format!("From a renamed tag: {lost}"));
+                    }
                 }
                 None => tags.push(tag),
             }

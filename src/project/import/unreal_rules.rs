@@ -1,4 +1,4 @@
-//! What would make Unreal pass over a file of tags, or refuse a tag in it.
+//! Checks for what would make Unreal ignore a file of tags, or refuse a tag in it.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use crate::model::TagDeclaration;
 
 pub const MAIN_FILE: &str = "DefaultGameplayTags.ini";
 const ENGINE_FILE: &str = "DefaultEngine.ini";
-/// Unless the project sets `InvalidTagCharacters`.
+/// Unreal's default for `InvalidTagCharacters`.
 const INVALID_CHARACTERS: &str = "\"',";
 
 /// Fails if Unreal would not take `tags` from `file`, which holds `text` so far.
@@ -40,9 +40,8 @@ pub fn vet(file: &Path, text: &str, tags: &[TagDeclaration]) -> Result<(), Refus
     if name.eq_ignore_ascii_case(ENGINE_FILE)
         || (is_in_config && !name.eq_ignore_ascii_case(MAIN_FILE))
     {
-        return Err(
-            Flaw::new("Unreal reads no GameplayTagList from this file", another).within(file)
-        );
+        let message = "Unreal reads no GameplayTagList from this file";
+        return Err(Flaw::new(message, another).within(file));
     }
     if let Some((line, value)) = settings(&config, "ImportTagsFromConfig").last()
         && ["false", "no", "off", "0"].contains(&value.to_lowercase().as_str())
@@ -59,7 +58,7 @@ pub fn vet(file: &Path, text: &str, tags: &[TagDeclaration]) -> Result<(), Refus
         [] => Ok(()),
         names => {
             let message = format!(
-                "Unreal refuses a tag that holds any of the characters {invalid} and so {}",
+                "Unreal does not allow the characters {invalid} in a tag, so it would refuse {}",
                 quoted(names)
             );
             Err(Flaw::new(message, "Rename each, and export again").within(file))
@@ -67,7 +66,7 @@ pub fn vet(file: &Path, text: &str, tags: &[TagDeclaration]) -> Result<(), Refus
     }
 }
 
-/// The folder `Config/Tags` that a file is somewhere within.
+/// Returns the `Config/Tags` folder that contains the file, at any depth.
 pub fn tags_folder(file: &Path) -> Option<PathBuf> {
     let file = std::path::absolute(file).ok()?;
     let is_it =

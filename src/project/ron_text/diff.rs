@@ -2,7 +2,7 @@
 //!
 //! Three texts take part: the file as it is written, its value as Adjutant would print it (the
 //! base), and the new value, printed likewise. The last two tell what has changed, whatever the
-//! spelling of the first.
+//! formatting of the first.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
@@ -11,16 +11,16 @@ use std::ops::Range;
 
 use super::syntax::{Bracket, Digest, EntryId, Syntax};
 
-/// Past this many pairs, the changed items of a list are not compared each with each.
+/// Past this many pairs, the changed items of a list are not compared pairwise.
 const MOST_COMPARISONS: usize = 10_000;
 
-/// The one list whose items mean something by their place.
+/// The only list whose items are identified by their index.
 const MAP_ROWS: &str = "rows";
 
 /// What becomes of a written entry.
 pub enum Change {
     None,
-    /// Its brackets stay, with these between them.
+    /// Its brackets stay, with these slots between them.
     Children {
         slots: Vec<Slot>,
         is_renamed: bool,
@@ -29,34 +29,34 @@ pub enum Change {
     Replaced,
 }
 
-/// A place between brackets.
+/// One position in the list of children that is to be written.
 #[derive(Clone, Copy)]
 pub enum Slot {
     New(EntryId),
     /// A written field that only spells out a default.
     Default(EntryId),
-    /// A written entry that has gone from here.
+    /// A written entry that has been removed or moved away.
     Removed(EntryId),
 }
 
 pub struct Origin {
     pub written: EntryId,
     pub change: Change,
-    /// It stood between other brackets.
+    /// Whether it had a different parent.
     pub is_moved: bool,
 }
 
 #[derive(Default)]
 pub struct Diff {
-    /// By the new entry.
+    /// The written entry that each new entry comes from.
     pub origins: HashMap<EntryId, Origin>,
     /// The end of each stretch of the written text that has moved, by its start.
     pub moved_from: BTreeMap<usize, usize>,
-    /// The new entries that those have become, and all around them.
+    /// The new entries that have moved, and all their ancestors.
     pub around_moved: HashSet<EntryId>,
 }
 
-/// A written entry, with its entry in the base. Where the base lacks it, it is its own.
+/// A written entry, with its entry in the base. If the base lacks it, it is its own base.
 #[derive(Clone, Copy)]
 struct Old<'s> {
     written: EntryId,
@@ -75,9 +75,9 @@ struct Matcher<'s> {
     new: &'s Syntax<'s>,
     /// How many more times each value is in the new text than in the base.
     surplus: HashMap<Digest, isize>,
-    /// Of all the new entries.
+    /// The identities of all the new entries.
     identities: HashSet<Digest>,
-    /// What has gone from its place, and may turn up in another.
+    /// The entries that have left their place, and may turn up in another.
     gone: Vec<Old<'s>>,
     diff: Diff,
 }
@@ -99,7 +99,7 @@ pub fn diff<'s>(written: &'s Syntax<'s>, base: &'s Syntax<'s>, new: &'s Syntax<'
     matcher.diff
 }
 
-/// Entries with comments that have gone, by their value and by their identity.
+/// The removed entries that have comments, keyed by value (`true`) and by identity (`false`).
 type Movable<'s> = HashMap<(bool, Digest), Vec<Old<'s>>>;
 
 impl<'s> Matcher<'s> {
@@ -134,7 +134,7 @@ impl<'s> Matcher<'s> {
         }
     }
 
-    /// `None` if the two have too little in common to keep the brackets.
+    /// Pairs the children. Returns `None` if the two have too little in common to keep brackets.
     fn slots(&mut self, old: Old<'s>, new: EntryId) -> Option<Vec<Slot>> {
         let bracket = self.written.bracket(old.written);
         let bracket = bracket.filter(|&it| Some(it) == self.new.bracket(new))?;
@@ -147,7 +147,7 @@ impl<'s> Matcher<'s> {
             return Some(self.fields(old, &olds, &news, bracket));
         }
         let mut pairs = Pairs::new(&olds, &news);
-        // A place in a tuple has a meaning of its own.
+        // The items of a tuple are identified by their index.
         let is_fixed = bracket == Bracket::Round || self.new.key(new).as_deref() == Some(MAP_ROWS);
         if is_fixed && olds.len() == news.len() {
             (0..olds.len()).for_each(|at| pairs.join(at, at));
@@ -163,11 +163,13 @@ impl<'s> Matcher<'s> {
         let (forth, back) = ((0..olds.len()).zip(0..news.len()), (0..olds.len()).rev());
         let ends =
             forth.take_while(is_same).chain(back.zip((0..news.len()).rev()).take_while(is_same));
-        ends.for_each(|(old, at)| pairs.join(old, at));
+        for (old, at) in ends {
+            pairs.join(old, at);
+        }
         pairs.join_by(|old| Some(old.digest()), |id| Some(new[id].digest));
         pairs.join_by(|old| old.syntax.identity(old.base), |id| new.identity(id));
 
-        // What is whole in both texts has only moved, and was not edited into something else.
+        // An entry that is unchanged in both texts has only moved, and was not edited.
         let is_edited = |syntax: &Syntax<'_>, id: EntryId, sign: isize| {
             let surplus = self.surplus.get(&syntax[id].digest);
             syntax.bracket(id).is_none() || surplus.is_none_or(|count| count.signum() == sign)
@@ -207,17 +209,17 @@ impl<'s> Matcher<'s> {
         for &old in left {
             let ours = parts(pairs.olds[old].syntax, pairs.olds[old].base);
             for (at, theirs) in &rights {
-                let (shared, most) =
-                    (ours.intersection(theirs).count(), ours.len().max(theirs.len()));
-                alike.extend((shared > 0 && 2 * shared >= most).then_some((
-                    most - shared,
-                    old,
-                    *at,
-                )));
+                let shared = ours.intersection(theirs).count();
+                let most = ours.len().max(theirs.len());
+                if shared > 0 && 2 * shared >= most {
+                    alike.push((most - shared, old, *at));
+                }
             }
         }
         alike.sort_unstable();
-        alike.into_iter().for_each(|(_, old, at)| pairs.join(old, at));
+        for (_, old, at) in alike {
+            pairs.join(old, at);
+        }
     }
 
     fn fields(
@@ -248,7 +250,7 @@ impl<'s> Matcher<'s> {
         };
         let mut order: Vec<usize> = (0..news.len()).filter(|&at| !is_implied(at)).collect();
         if bracket == Bracket::Round || !is_as_printed {
-            // Fields stay in the user's order, and a new one follows the one that is printed before it.
+            // Fields keep the user's order. A new one follows the field that is printed before it.
             let mut places = vec![None; news.len()];
             (0..news.len()).fold(None, |before, at| {
                 places[at] = pairs.of_new[at].or(before);
@@ -262,7 +264,7 @@ impl<'s> Matcher<'s> {
         })
     }
 
-    /// The new entries in this `order`. One that has no successor stays behind the one above it.
+    /// Returns the new entries in `order`. An unpaired old entry stays after the one above it.
     fn settle(
         &mut self,
         pairs: &Pairs<'_, 's>,
@@ -273,7 +275,7 @@ impl<'s> Matcher<'s> {
             let free = (first..pairs.olds.len()).take_while(|&at| pairs.of_old[at].is_none());
             free.map(|at| left_over(pairs.olds[at]))
         };
-        // New entries go above those, whose comments would else seem to be theirs.
+        // New entries go above the unpaired ones, whose comments would otherwise seem to be theirs.
         let (mut slots, mut waiting) = (Vec::new(), Vec::from_iter(left_from(0)));
         for at in order {
             if let Some(old) = pairs.of_new[at] {
@@ -298,20 +300,17 @@ impl<'s> Matcher<'s> {
             // A number on its own could be any other that is equal.
             let is_distinct = old.syntax.name(old.base).parse::<f64>().is_err();
             if self.written.key(old.written).is_none() && is_distinct {
-                let keys = [
-                    Some((true, old.digest())),
-                    old.syntax.identity(old.base).map(|it| (false, it)),
-                ];
-                keys.into_iter()
-                    .flatten()
-                    .for_each(|key| movable.entry(key).or_default().push(old));
+                let identity = old.syntax.identity(old.base).map(|it| (false, it));
+                for key in [Some((true, old.digest())), identity].into_iter().flatten() {
+                    movable.entry(key).or_default().push(old);
+                }
             }
             self.gone.extend(self.children(old));
         }
         movable
     }
 
-    /// Says whether anything within `id` has come from another place.
+    /// Pairs the moved entries within `id`, and returns whether there were any.
     fn follow_moves(&mut self, id: EntryId, movable: &mut Movable<'s>) -> bool {
         let mut has_moved = false;
         if !self.diff.origins.contains_key(&id) && self.new.key(id).is_none() {
@@ -329,7 +328,9 @@ impl<'s> Matcher<'s> {
             }
         }
         if !matches!(self.diff.origins.get(&id), Some(Origin { change: Change::None, .. })) {
-            self.new.children(id).for_each(|child| has_moved |= self.follow_moves(child, movable));
+            for child in self.new.children(id) {
+                has_moved |= self.follow_moves(child, movable);
+            }
         }
         self.diff.around_moved.extend(has_moved.then_some(id));
         has_moved
@@ -337,11 +338,8 @@ impl<'s> Matcher<'s> {
 
     /// Whether none of these bytes has moved yet.
     fn is_in_place(&self, bytes: Range<usize>) -> bool {
-        self.diff
-            .moved_from
-            .range(..bytes.end)
-            .next_back()
-            .is_none_or(|(_, &end)| end <= bytes.start)
+        let last_move = self.diff.moved_from.range(..bytes.end).next_back();
+        last_move.is_none_or(|(_, &end)| end <= bytes.start)
     }
 }
 
@@ -349,7 +347,7 @@ fn has_keys(syntax: &Syntax<'_>, id: EntryId) -> bool {
     syntax.children(id).next().is_some_and(|first| syntax[first].item.key.is_some())
 }
 
-/// Which old children are which new ones, by their positions.
+/// A matching between old and new children, by their indices.
 struct Pairs<'p, 's> {
     olds: &'p [Old<'s>],
     news: &'p [EntryId],
@@ -362,7 +360,7 @@ impl<'p, 's> Pairs<'p, 's> {
         Self { olds, news, of_old: vec![None; olds.len()], of_new: vec![None; news.len()] }
     }
 
-    /// Unless one of them is taken.
+    /// Pairs two children, unless one of them is already paired.
     fn join(&mut self, old: usize, new: usize) {
         if self.of_old[old].is_none() && self.of_new[new].is_none() {
             (self.of_old[old], self.of_new[new]) = (Some(new), Some(old));
@@ -375,13 +373,14 @@ impl<'p, 's> Pairs<'p, 's> {
         (free(&self.of_old), free(&self.of_new))
     }
 
-    /// Joins free ones that have the same key, in order.
+    /// Pairs the unpaired children that have the same key, in order.
     fn join_by<K: Eq + Hash>(
         &mut self,
         of_old: impl Fn(Old<'s>) -> Option<K>,
         of_new: impl Fn(EntryId) -> Option<K>,
     ) {
-        let ((left, right), mut waiting) = (self.free(), HashMap::<K, VecDeque<usize>>::new());
+        let (left, right) = self.free();
+        let mut waiting = HashMap::<K, VecDeque<usize>>::new();
         for (key, old) in left.into_iter().filter_map(|at| Some((of_old(self.olds[at])?, at))) {
             waiting.entry(key).or_default().push_back(old);
         }
@@ -394,7 +393,7 @@ impl<'p, 's> Pairs<'p, 's> {
         }
     }
 
-    /// The runs of free ones on both sides that follow the same pair.
+    /// Returns the runs of unpaired children, on both sides, that follow the same pair.
     fn gaps(&self) -> Vec<(Vec<usize>, Vec<usize>)> {
         let run = |side: &[Option<usize>], first: usize| -> Vec<usize> {
             (first..side.len()).take_while(|&at| side[at].is_none()).collect()

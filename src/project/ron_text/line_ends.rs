@@ -1,11 +1,11 @@
-//! Line ends and the byte-order mark: reading past them, and keeping those that a file has.
+//! Line endings and the byte-order mark: ignoring them on reading, and keeping them on writing.
 
 use std::borrow::Cow;
 use std::collections::{HashMap, VecDeque};
 
 pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-/// Without a byte-order mark, and with `\n` for every line end. Places in a file count its bytes.
+/// Removes the byte-order mark and makes every line ending `\n`. Offsets refer to this form.
 pub fn normalized(text: &str) -> Cow<'_, str> {
     let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
     if text.contains('\r') {
@@ -15,8 +15,8 @@ pub fn normalized(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// Normalized `text` with the mark and the line ends of `model`. A line that both have keeps its own
-/// end, and any other gets the usual one.
+/// Gives normalized `text` the byte-order mark and line endings of `model`. A line that is in
+/// both keeps its own ending, and any other gets the most common one.
 pub fn with_line_ends_of(model: &str, text: &str) -> String {
     let mark = if model.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
     if !model.contains('\r') {
@@ -39,7 +39,7 @@ pub fn with_line_ends_of(model: &str, text: &str) -> String {
     out + text.rsplit('\n').next().unwrap_or(text)
 }
 
-/// Each line that has an end, with that end.
+/// Returns each terminated line, with its ending.
 fn lines(mut text: &str) -> impl Iterator<Item = (&str, &str)> {
     std::iter::from_fn(move || {
         let (line, rest) = text.split_at(text.find(['\r', '\n'])?);

@@ -1,5 +1,5 @@
-//! RON as projects spell it: reading it with good errors, writing it over what a user has
-//! written, and finding a problem's place in it.
+//! The RON of project files: parsing it with helpful errors, saving it with the user's
+//! formatting, and locating a problem in it.
 
 mod diff;
 mod line_ends;
@@ -31,7 +31,6 @@ const LEVELS_PER_BRACKET: usize = 8;
 /// Up to this depth, any thread's stack will do.
 const SHALLOW: usize = 16;
 
-/// Why a text could not be read.
 #[derive(Clone, Debug)]
 pub struct Fault {
     /// The byte at which it went wrong.
@@ -46,8 +45,8 @@ impl Fault {
     }
 }
 
-/// UTF-8, or UTF-16 with a byte-order mark, which stays at the start. The text of a file that is
-/// neither comes with its fault, so that the place can be shown.
+/// Decodes UTF-8, or UTF-16 with a byte-order mark, which stays at the start. An invalid file's
+/// text is returned along with the error, so that the place can be shown.
 pub fn decode(bytes: &[u8]) -> (String, Option<Fault>) {
     let encoding = encoding_rs::Encoding::for_bom(bytes).map_or(encoding_rs::UTF_8, |it| it.0);
     let (text, is_damaged) = encoding.decode_without_bom_handling(bytes);
@@ -83,7 +82,7 @@ pub fn to_text<T: Serialize + Sync>(name: &str, value: &T) -> Result<String, Str
     on_large_stack(|| write(&options(BRACKET_DEPTH), name, value))
 }
 
-/// RON that reads with `ron`'s default options.
+/// Prints RON that parses with `ron`'s default options.
 pub fn to_plain_text(value: &impl Serialize) -> Result<String, String> {
     write(&ron::Options::default(), "", value)
 }
@@ -114,14 +113,11 @@ fn explain(text: &str, error: ron::error::SpannedError) -> Fault {
     let offset_of = |at: ron::error::Position| {
         let line: usize =
             text.split_inclusive('\n').take(at.line.saturating_sub(1)).map(str::len).sum();
-        line + text[line..]
-            .chars()
-            .take(at.col.saturating_sub(1))
-            .map(char::len_utf8)
-            .sum::<usize>()
+        let before = text[line..].chars().take(at.col.saturating_sub(1));
+        line + before.map(char::len_utf8).sum::<usize>()
     };
     let (start, end) = (offset_of(error.span.start), offset_of(error.span.end));
-    // The span of an unknown name ends with it; any other fault is at the next thing to be read.
+    // The span of an unknown name ends with it; any other error is at the next thing to be read.
     let name_at = |name: &str| text[..end].rfind(name).unwrap_or(start);
     let skipped_space = text[start..end.max(start)].trim().is_empty();
     let offset = if skipped_space { end } else { start };
@@ -166,11 +162,8 @@ fn explain(text: &str, error: ron::error::SpannedError) -> Fault {
             let message = other.to_string();
             let mut letters = message.chars();
             let message = letters.next().into_iter().flat_map(char::to_lowercase).chain(letters);
-            Fault::new(
-                offset,
-                message.collect::<String>(),
-                "check the value here, and the commas, quotes and brackets before it",
-            )
+            let fix = "check the value here, and the commas, quotes and brackets before it";
+            Fault::new(offset, message.collect::<String>(), fix)
         }
     }
 }
@@ -179,7 +172,7 @@ fn is_foreign_mark(mark: &char) -> bool {
     !mark.is_ascii() && !mark.is_alphanumeric()
 }
 
-/// The line that a byte is in: its number from 1, and its range without the line end.
+/// Returns the 1-based number of the line at `offset`, and its range without the line ending.
 pub fn line_at(text: &str, offset: usize) -> (usize, Range<usize>) {
     let (before, after) = text.split_at(offset);
     let start = before.rfind('\n').map_or(0, |end| end + 1);

@@ -8,8 +8,8 @@ use super::print::{INDENT, Margin, WIDTH, print_item};
 use super::syntax::{EntryId, Syntax};
 use super::tokens::Tokens;
 
-/// `written`, changed to hold the value that `new` prints. Every comment stays: beside its entry,
-/// or where that stood if it has gone.
+/// Returns `written`, changed to hold the value that `new` prints. Every comment stays beside its
+/// entry, or where that entry was if it has been removed.
 ///
 /// `reprint` reads a text and prints its value. Each result is put through it, so a mistake here
 /// can cost a file its layout, but not its meaning.
@@ -21,7 +21,7 @@ pub fn patch(written: &str, new: &str, reprint: impl Fn(&str) -> Option<String>)
     let is_right = |patched: &String| {
         reprint(patched).is_some_and(|read| read == new || Some(read) == reprint(new))
     };
-    // As its own base, a file loses its spellings, but needs no guess at which entry is which.
+    // With itself as the base, a file loses some formatting, but entries need no matching up.
     let attempts = [&*base, written].into_iter();
     let mut attempts = attempts.map(|base| on_large_stack(|| merge(written, base, new)));
     attempts.find(is_right).unwrap_or_else(|| below_comments(written, new))
@@ -52,7 +52,7 @@ pub(super) fn merge(written: &str, base: &str, new: &str) -> String {
     writer.out
 }
 
-/// The indent of an entry that starts a line.
+/// Returns the indent of an entry that starts a line.
 fn indent_of<'a>(syntax: &Syntax<'a>, id: EntryId) -> Option<&'a str> {
     let lead = &syntax.text[syntax[id].lead.clone()];
     lead.starts_with('\n').then(|| last_indent(lead))
@@ -78,7 +78,6 @@ struct Writer<'a> {
     written: &'a Syntax<'a>,
     new: &'a Syntax<'a>,
     diff: &'a Diff,
-    /// One level of the file's indentation.
     step: &'a str,
     shift: Shift,
     out: String,
@@ -114,8 +113,8 @@ impl<'a> Writer<'a> {
             last.is_some_and(|it| it.end == bytes.end && text[it.clone()].starts_with("//"));
     }
 
-    /// Writes the comments among these bytes, each after a `separator`. Those that have gone
-    /// elsewhere with their entry are passed over.
+    /// Writes the comments among these bytes, each after a `separator`, and returns whether there
+    /// were any. Comments that have moved with their entry are skipped.
     fn comments(&mut self, bytes: Range<usize>, separator: &str) -> bool {
         let moved = &self.diff.moved_from;
         let has_moved = |comment: &&Range<usize>| {
@@ -164,7 +163,7 @@ impl<'a> Writer<'a> {
                 self.fresh(id);
             }
             Change::Children { slots, is_renamed, has_grown } => {
-                // A line that has outgrown its room is laid out anew.
+                // A line that has become too long is laid out again.
                 let was_one_line =
                     is_plain && *has_grown && !written.text[body.clone()].contains('\n');
                 if was_one_line
@@ -180,11 +179,11 @@ impl<'a> Writer<'a> {
                 self.children(old, slots);
                 self.copy(value.end..body.end);
 
-                let is_cramped = || {
+                let overflows = || {
                     self.out[start..].contains('\n')
                         || last_line(&self.out).chars().count() >= WIDTH
                 };
-                if was_one_line && is_cramped() {
+                if was_one_line && overflows() {
                     self.out.truncate(start);
                     self.is_in_comment = was_in_comment;
                     self.fresh(id);
@@ -274,19 +273,20 @@ impl<'a> Writer<'a> {
             }
             None => None,
         };
-        let (is_broken, separator) = (line_start.is_some(), line_start.as_deref().unwrap_or(" "));
-        let ends_in_comma = last.map_or(is_broken, |it| written[it].comma.is_some());
+        let (is_multiline, separator) =
+            (line_start.is_some(), line_start.as_deref().unwrap_or(" "));
+        let ends_in_comma = last.map_or(is_multiline, |it| written[it].comma.is_some());
         let end = slots.iter().rposition(|slot| !matches!(slot, Slot::Removed(_)));
 
-        let has_arrivals = slots
+        let has_insertions = slots
             .iter()
             .any(|it| matches!(it, Slot::New(id) if !self.diff.origins.contains_key(id)));
         let wrap =
-            format!("\n{}{}", if has_arrivals { last_indent(&self.out) } else { "" }, self.step);
+            format!("\n{}{}", if has_insertions { last_indent(&self.out) } else { "" }, self.step);
         let mut is_first = true;
         for (at, &slot) in slots.iter().enumerate() {
             let wants_comma = ends_in_comma || Some(at) != end;
-            let own_separator = if is_first && !is_broken { "" } else { separator };
+            let own_separator = if is_first && !is_multiline { "" } else { separator };
             let (old, id) = match slot {
                 Slot::Removed(old) => {
                     self.remains(old, separator);
@@ -296,7 +296,7 @@ impl<'a> Writer<'a> {
                 Slot::New(id) => match self.diff.origins.get(&id).filter(|it| !it.is_moved) {
                     Some(origin) => (origin.written, Some(id)),
                     None => {
-                        let is_full = !is_broken && last_line(&self.out).len() >= WIDTH;
+                        let is_full = !is_multiline && last_line(&self.out).len() >= WIDTH;
                         self.arrival(id, if is_full { &wrap } else { own_separator }, wants_comma);
                         is_first = false;
                         continue;
@@ -314,8 +314,8 @@ impl<'a> Writer<'a> {
                 Some(id) => self.entry(id),
                 None => self.copy(written[old].body.clone()),
             }
-            // At the end of its own line, a comma does no harm, and taking it off would be a change.
-            self.tail(old, wants_comma || (is_broken && written[old].comma.is_some()));
+            // A comma at the end of a line is harmless, and removing it would show in a diff.
+            self.tail(old, wants_comma || (is_multiline && written[old].comma.is_some()));
             is_first = false;
         }
         self.copy(foot);

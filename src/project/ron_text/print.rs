@@ -1,4 +1,4 @@
-//! Lays RON out as a person would: what fits on a line stays on one.
+//! Pretty-prints RON, keeping on one line whatever fits.
 
 use super::tokens::{Item, Kind, Tokens};
 
@@ -7,7 +7,7 @@ pub const INDENT: &str = "    ";
 /// Lists whose entries each get a line even when they would fit on one, for maps and for diffs.
 const ALWAYS_BROKEN: [&str; 3] = ["rows", "children", "nodes"];
 
-/// The indent of the line at hand, and what each level adds to it.
+/// The indent of the current line, and what each level adds to it.
 #[derive(Clone, Copy)]
 pub struct Margin<'a> {
     pub indent: &'a str,
@@ -59,7 +59,7 @@ fn fits(tokens: &Tokens<'_>, first: usize, last: usize, room: usize) -> bool {
     })
 }
 
-/// The tokens from `first` to `last`, as they are written on one line.
+/// Returns the tokens from `first` to `last`, as they are written on one line.
 fn pieces<'a>(
     tokens: &'a Tokens<'_>,
     first: usize,

@@ -1,4 +1,4 @@
-//! What people and their tools leave in a file, and `ron` would misread or explain badly.
+//! Common mistakes that `ron` would misread or explain badly: merge conflicts and decimal commas.
 
 use std::ops::Range;
 
@@ -8,10 +8,10 @@ use super::tokens::{Kind, Tokens};
 /// How a conflict begins and ends in Git, Mercurial and Subversion, and in Perforce.
 const MARKERS: [&str; 4] = ["<<<<<<<", ">>>>>>>", ">>>> ORIGINAL", "==== THEIRS"];
 
-/// The one field whose three numbers are no place.
+/// The only field whose three numbers are not a location.
 const COLOR: &str = "color";
 
-/// The start of each line that marks a conflict.
+/// Returns the offset of each line that marks a conflict.
 pub fn conflict_markers(text: &str) -> impl Iterator<Item = usize> {
     let starts = [0].into_iter().chain(text.match_indices('\n').map(|(end, _)| end + 1));
     starts.filter(|&start| {
@@ -23,17 +23,17 @@ pub fn conflict_markers(text: &str) -> impl Iterator<Item = usize> {
 pub const CONFLICT: &str = "this is a conflict marker, left by a merge in version control";
 pub const RESOLVE: &str = "keep one side of the conflict, and delete the lines of markers";
 
-/// Within a string the markers would read, and be shown to players.
+/// Finds a merge conflict, even within a string, where it would parse and be shown to players.
 pub fn conflict(text: &str) -> Option<Fault> {
     let mut markers = conflict_markers(text).peekable();
     let tokens = markers.peek().map(|_| Tokens::new(text))?;
     let markers = Vec::from_iter(markers.filter(|&at| !tokens.is_in_comment(at)));
-    // One on its own in a string may be only a line of arrows.
+    // A single marker in a string may be only a line of arrows.
     let is_conflict = |&at: &usize| markers.len() > 1 || at == 0 || tokens.is_space_at(at - 1);
     markers.first().copied().filter(is_conflict).map(|at| Fault::new(at, CONFLICT, RESOLVE))
 }
 
-/// Each place of three numbers, such as `(4,5, 2)`, that reads better as two with a decimal comma.
+/// Finds locations like `(4,5, 2)`, which are probably two numbers with a decimal comma.
 pub fn decimal_commas(text: &str) -> Vec<Fault> {
     let tokens = Tokens::new(text);
     let is_number = |at: usize| tokens.text_of(at).parse::<f64>().is_ok();
@@ -51,14 +51,14 @@ pub fn decimal_commas(text: &str) -> Vec<Fault> {
         let (number, height) = (number_around(&tokens, comma)?, tokens.text_of(at + 5));
         let typed = &text[number.clone()];
         let message =
-            format!("`{typed}` reads as two numbers, so this place has a height of {height}");
+            format!("`{typed}` reads as two numbers, so this location has a height of {height}");
         let fix = format!("write `{}`, or put a space after the comma", typed.replace(',', "."));
         Some(Fault::new(number.start, message, fix))
     });
     faults.collect()
 }
 
-/// A decimal comma near the `offset` at which a text fails to read, if it `reads_on` with a point there.
+/// Finds a decimal comma near a parse error's `offset`, if the text `reads_on` with a point there.
 pub fn decimal_comma_near(
     text: &str,
     offset: usize,
@@ -69,21 +69,17 @@ pub fn decimal_comma_near(
     let commas = next.saturating_sub(4).max(1)..(next + 1).min(tokens.list.len() - 1);
     commas.rev().filter_map(|comma| number_around(&tokens, comma)).find_map(|number| {
         let (typed, meant) = (&text[number.clone()], text[number.clone()].replace(',', "."));
-        let fault = Fault::new(
-            number.start,
-            format!("`{typed}` has a decimal comma"),
-            format!("write `{meant}`"),
-        );
+        let message = format!("`{typed}` has a decimal comma");
+        let fault = Fault::new(number.start, message, format!("write `{meant}`"));
         reads_on(&[&text[..number.start], &meant, &text[number.end..]].concat()).then_some(fault)
     })
 }
 
-/// Whether this token is a comma with no space after it.
 fn is_tight(tokens: &Tokens<'_>, comma: usize) -> bool {
     tokens.list[comma].kind == Kind::Comma && tokens.span(comma).end == tokens.span(comma + 1).start
 }
 
-/// The bytes of the number that this would be the decimal comma of.
+/// Returns the byte range of the number that this token would be the decimal comma of.
 fn number_around(tokens: &Tokens<'_>, comma: usize) -> Option<Range<usize>> {
     let is_digits = |word: &str| !word.is_empty() && word.bytes().all(|it| it.is_ascii_digit());
     let is_number = is_tight(tokens, comma)

@@ -1,4 +1,4 @@
-//! A text that reads, as a tree of entries that know their bytes.
+//! Valid RON text as a tree of entries, each with its byte ranges.
 
 use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -9,7 +9,7 @@ use super::tokens::{Item, Kind, Tokens};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EntryId(usize);
 
-/// Equal for values that have the same tokens.
+/// A hash that is equal for values that have the same tokens.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Digest(u64);
 
@@ -29,7 +29,7 @@ pub struct Entry {
     pub digest: Digest,
     /// The space and the comments above it.
     pub lead: Range<usize>,
-    /// From its key to the end of its value.
+    /// The bytes from its key to the end of its value.
     pub body: Range<usize>,
     /// Its comma, and the comments on the rest of its line.
     pub tail: Range<usize>,
@@ -100,8 +100,8 @@ impl<'a> Syntax<'a> {
         self.entries[id.0].children = first..self.entries.len();
     }
 
-    /// Where the comments end that follow a token on its line. Before another entry on that line
-    /// they are that entry's.
+    /// Returns the end of the comments that follow a token on its line. Comments before another
+    /// entry on that line belong to that entry.
     fn line_end_after(&self, token: usize) -> usize {
         let gap = self.tokens.span(token).end..self.tokens.span(token + 1).start;
         let mut ends = self.text[gap.clone()].match_indices('\n').map(|(at, _)| gap.start + at);
@@ -129,12 +129,12 @@ impl<'a> Syntax<'a> {
         self[id].children.clone().map(EntryId)
     }
 
-    /// A field's name, or a map's key without its quotes.
+    /// Returns a field's name, or a map's key without its quotes.
     pub fn key(&self, id: EntryId) -> Option<Cow<'a, str>> {
         Some(self.tokens.key_at(self[id].item.key?))
     }
 
-    /// The word before its bracket, or the whole of a value that has none.
+    /// Returns the word before the entry's bracket, or the whole of a value that has none.
     pub fn name(&self, id: EntryId) -> &'a str {
         &self.text[self.name_span(id)]
     }
@@ -153,19 +153,19 @@ impl<'a> Syntax<'a> {
         })
     }
 
-    /// Its opening bracket, with the comments on the rest of that line.
+    /// Returns the bytes of the opening bracket, with the comments on the rest of that line.
     pub fn head(&self, id: EntryId) -> Range<usize> {
         let opener = self.tokens.opener(self[id].inner).unwrap_or(self[id].inner);
         self.tokens.span(opener).start..self.line_end_after(opener)
     }
 
-    /// The bytes of its value, within any `Some(`.
+    /// Returns the bytes of the entry's value, within any `Some(`.
     pub fn value(&self, id: EntryId) -> Range<usize> {
         let inner = self[id].inner;
         self.tokens.span(inner).start..self.tokens.span(self.tokens.last_of(inner)).end
     }
 
-    /// Its bytes, with all the comments that are beside it.
+    /// Returns the bytes of the entry, with all the comments that belong to it.
     pub fn extent(&self, id: EntryId) -> Range<usize> {
         self[id].lead.start..self[id].tail.end
     }
@@ -178,7 +178,7 @@ impl<'a> Syntax<'a> {
         self.tokens.last_of(self[id].inner) - self[id].inner + 1
     }
 
-    /// The field that tells it from its siblings, as a state's name or a node's id does.
+    /// Returns the digest of the `id` or `name` field, which tells an entry from its siblings.
     pub fn identity(&self, id: EntryId) -> Option<Digest> {
         let field =
             |name: &str| self.children(id).find(|&it| self.key(it).as_deref() == Some(name));

@@ -8,7 +8,7 @@ use super::{Tokens, with_line_ends_of};
 use crate::model::{AssetKind, Source};
 use crate::project::{Project, samples};
 
-/// What saving makes of `written` once it means what `wanted` does.
+/// Returns what a save writes over `written` when its value has become that of `wanted`.
 fn saved(source: &Source, written: &str, wanted: &str) -> String {
     let [mut old, mut new] = [Project::default(), Project::default()];
     old.read(source, written);
@@ -20,15 +20,13 @@ fn saved(source: &Source, written: &str, wanted: &str) -> String {
 
 fn without_comments(text: &str) -> String {
     let (tokens, mut bare) = (Tokens::new(text), text.to_owned());
-    tokens
-        .comments_in(0..text.len())
-        .iter()
-        .rev()
-        .for_each(|it| bare.replace_range(it.clone(), ""));
+    for comment in tokens.comments_in(0..text.len()).iter().rev() {
+        bare.replace_range(comment.clone(), "");
+    }
     bare
 }
 
-/// In `diff`, a line that starts with `-` is only in the old text, and one with `+` only in the new.
+/// In `diff`, a line that starts with `-` is only in the old text, and with `+` only in the new.
 #[track_caller]
 fn assert_edits(source: Source, diff: &str) {
     let side = |own: char, other: char| -> String {
@@ -121,13 +119,13 @@ fn each_line_keeps_its_own_end() {
     assert_eq!(with_line_ends_of("\u{feff}a\r", "b\n"), "\u{feff}b\r");
 }
 
-/// With a numbered comment between some of its tokens.
-fn annotated(text: &str, dice: &mut Pcg32) -> String {
+/// Inserts numbered comments between random tokens.
+fn annotated(text: &str, rng: &mut Pcg32) -> String {
     let (mut out, mut end) = (String::new(), 0);
     for (number, span) in Tokens::new(text).spans().enumerate() {
         out += &text[end..span.end];
         end = span.end;
-        match dice.next_u32() % 12 {
+        match rng.next_u32() % 12 {
             0 => out += &format!(" // c{number}.\n"),
             1 => out += &format!(" /* c{number}. */"),
             _ => {}
@@ -138,7 +136,7 @@ fn annotated(text: &str, dice: &mut Pcg32) -> String {
 
 #[test]
 fn any_file_can_be_written_over_any_other_of_its_kind_and_loses_no_comment() {
-    let (project, mut dice) = (samples::load("skirmish"), Pcg32::new(1, 1));
+    let (project, mut rng) = (samples::load("skirmish"), Pcg32::new(1, 1));
     let print = |source: &Source, text: &str| {
         let mut alone = Project::alone(source, text).unwrap_or_else(|it| panic!("{it:?}\n{text}"));
         alone.originals = Default::default();
@@ -151,7 +149,7 @@ fn any_file_can_be_written_over_any_other_of_its_kind_and_loses_no_comment() {
         let texts =
             Vec::from_iter(project.ids(kind).into_iter().map(|id| print(&source, &text_of(id))));
         for (old, new) in texts.iter().zip(texts.iter().skip(1)) {
-            let written = annotated(old, &mut dice);
+            let written = annotated(old, &mut rng);
             let merged = merge(&written, old, new);
             assert_eq!(print(&source, &merged), *new, "{merged}");
             let comments = |text: &str| {

@@ -1,4 +1,4 @@
-//! A forgiving tokenizer, for what `ron` does not tell: where values and comments are.
+//! A forgiving tokenizer that finds what `ron` does not report: where values and comments are.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -104,20 +104,19 @@ impl<'a> Tokens<'a> {
         self.deepest
     }
 
-    /// The name before the outermost bracket, such as `Command`, and its bytes.
+    /// Returns the name before the outermost bracket, such as `Command`, and its bytes.
     pub fn head(&self) -> Option<(&'a str, Range<usize>)> {
         let token = self.list.first().filter(|token| token.kind == Kind::Word)?;
         Some((self.name_at(0), token.span()))
     }
 
-    /// The bytes of each token.
     #[cfg(any(fuzzing, test))]
     pub fn spans(&self) -> impl Iterator<Item = Range<usize>> {
         self.list.iter().map(Token::span)
     }
 
-    /// The text with spaces in place of each `Some(` and its `)`. Every field that may be left out
-    /// looks optional to a reader, though to `serde` most only have a default.
+    /// Returns the text with spaces in place of each `Some(` and its `)`. Users may write `Some`
+    /// for any field that can be left out, though to `serde` most only have a default.
     pub(super) fn without_somes(&self) -> Cow<'a, str> {
         let mut text = Cow::Borrowed(self.text);
         for at in (0..self.list.len()).filter(|&at| self.text_of(at) == "Some") {
@@ -137,7 +136,7 @@ impl<'a> Tokens<'a> {
         text
     }
 
-    /// The bytes of each comment that lies within these.
+    /// Returns the range of each comment that lies within `bytes`.
     pub fn comments_in(&self, bytes: Range<usize>) -> &[Range<usize>] {
         let later = &self.comments[self.comments.partition_point(|it| it.start < bytes.start)..];
         &later[..later.partition_point(|it| it.end <= bytes.end)]
@@ -155,7 +154,7 @@ impl<'a> Tokens<'a> {
             && !self.is_in_comment(offset)
     }
 
-    /// The first word of one of the outermost fields. A whole number is given in plain digits.
+    /// Returns the first word of a top-level field. A whole number is converted to plain digits.
     pub fn top_field(&self, name: &str) -> Option<String> {
         let item = self.items(0).find(|item| self.has_key(*item, name))?;
         let word = self.list.get(item.value).map(|_| self.text_of(item.value))?;
@@ -163,7 +162,7 @@ impl<'a> Tokens<'a> {
         Some(number.map_or_else(|_| word.to_owned(), |number| number.to_string()))
     }
 
-    /// The bytes of the value at a place, or of the nearest value around it that is written.
+    /// Returns the bytes of the value at a path, or of its nearest ancestor that is written.
     pub fn locate(&self, steps: &[Step]) -> Range<usize> {
         let mut found = Item { key: None, value: 0 };
         for step in steps {
@@ -200,7 +199,7 @@ impl<'a> Tokens<'a> {
         item.key.is_some_and(|key| self.key_at(key) == name)
     }
 
-    /// A field's name, or a map's key without its quotes.
+    /// Returns a field's name, or a map's key without its quotes.
     pub(super) fn key_at(&self, position: usize) -> Cow<'a, str> {
         let is_quoted = self.list[position].kind == Kind::Text;
         let unquoted = is_quoted.then(|| ron::from_str::<String>(self.text_of(position)).ok());
@@ -221,7 +220,7 @@ impl<'a> Tokens<'a> {
         &self.text[self.list[position].span()]
     }
 
-    /// The opening bracket of the value that starts at `value`.
+    /// Returns the opening bracket of the value that starts at `value`.
     pub(super) fn opener(&self, value: usize) -> Option<usize> {
         let kind = |position: usize| self.list.get(position).map(|token| token.kind);
         match (kind(value)?, kind(value + 1)) {
@@ -235,7 +234,7 @@ impl<'a> Tokens<'a> {
         self.opener(value).map_or(value, |opener| self.list[opener].partner as usize)
     }
 
-    /// The entries between the brackets of the value that starts at `value`.
+    /// Returns the entries between the brackets of the value that starts at `value`.
     pub(super) fn items(&self, value: usize) -> impl Iterator<Item = Item> {
         let (mut next, end) =
             self.opener(value).map_or((0, 0), |at| (at + 1, self.list[at].partner as usize));
@@ -279,7 +278,7 @@ fn comment_length(text: &str) -> usize {
     at
 }
 
-/// The length of what `text` starts with, if that is in quotes.
+/// Returns the length of the quoted literal that `text` starts with, if any.
 fn literal_length(text: &str) -> Option<usize> {
     let rest = text.strip_prefix('b').unwrap_or(text);
     let length = string_length(rest).or_else(|| character_length(rest))?;
@@ -295,7 +294,7 @@ fn character_length(text: &str) -> Option<usize> {
     Some(end + 2)
 }
 
-/// The length of the plain or raw string that `text` starts with.
+/// Returns the length of the plain or raw string that `text` starts with.
 fn string_length(text: &str) -> Option<usize> {
     if let Some(body) = text.strip_prefix('"') {
         let mut is_escaped = false;

@@ -13,30 +13,27 @@ use crate::model::{Location, limits};
 use crate::project::import::report::excerpt;
 use crate::project::import::{Flaw, Refusal, read_text};
 
-/// More layers than a designer could choose from.
 const MOST_LAYERS: usize = 4096;
-/// So much of a layer's name tells it from the others.
 const LONGEST_NAME: usize = 200;
 
 pub struct Document<'e> {
     pub projection: Projection,
     pub is_infinite: bool,
-    /// An infinite map's are those of all its chunks.
+    /// For an infinite map, these enclose all its chunks.
     pub bounds: Option<Bounds>,
     pub tilesets: Tilesets,
     pub layers: Vec<Layer<'e>>,
-    /// The names of the image layers.
     pub images: Vec<String>,
     /// The names of the properties of the map and its layers.
     pub layer_properties: BTreeSet<String>,
 }
 
 pub struct Layer<'e> {
-    /// Its name after those of its groups, as `group/layer`. No two are the same.
+    /// The layer's unique name, after those of its groups, as in `group/layer`.
     pub path: String,
-    /// Those of its groups, and then its own.
+    /// The groups around the layer, outermost first, and then the layer itself.
     pub labels: Vec<Rc<Label>>,
-    /// In pixels on the screen, with that of its groups.
+    /// The offset in screen pixels, including that of its groups.
     pub offset: Location,
     pub content: Content<'e>,
 }
@@ -48,7 +45,7 @@ pub struct Label {
 }
 
 pub enum Content<'e> {
-    /// Its element, which is unpacked only when the tiles are needed.
+    /// The layer's element, which is unpacked only when the tiles are needed.
     Tiles(&'e Element),
     Objects(Vec<Object>),
 }
@@ -60,7 +57,7 @@ pub struct Object {
     pub class: Rc<str>,
     pub at: Location,
     pub size: Location,
-    /// In degrees.
+    /// The rotation in degrees.
     pub rotation: f64,
     pub shape: Shape,
     pub properties: Properties,
@@ -81,29 +78,29 @@ pub enum Shape {
 #[derive(Default)]
 pub struct Tileset {
     pub tile_size: Location,
-    /// How far from their place its tiles are drawn.
+    /// The offset in pixels at which its tiles are drawn.
     pub offset: Location,
     pub alignment: String,
-    /// Those that have anything of their own.
+    /// The tiles that have data of their own, by id.
     pub tiles: HashMap<u32, Tile>,
 }
 
 pub struct Tile {
     pub class: Rc<str>,
-    /// Its own, without the defaults of its class.
+    /// The tile's properties without the defaults of its class.
     own_properties: Properties,
     pub properties: Properties,
-    /// In a collection of images.
+    /// The size of the tile's image, if the tileset is a collection of images.
     pub size: Option<Location>,
     pub collision_shapes: Vec<Object>,
 }
 
-/// By the global id of their first tile.
+/// The tilesets, keyed by the global id of their first tile.
 #[derive(Default)]
 pub struct Tilesets(BTreeMap<u32, Rc<Tileset>>);
 
 impl Tilesets {
-    /// The tileset of a tile, and its id there.
+    /// Returns the tileset of a tile, and the tile's id within it.
     pub fn find(&self, gid: Gid) -> Option<(&Rc<Tileset>, Gid)> {
         let (&first, tileset) = self.0.range(..=gid.number()).next_back()?;
         Some((tileset, gid.counted_from(first)))
@@ -131,11 +128,11 @@ pub fn load<'e>(file: &Path, root: &'e Element) -> Result<Document<'e>, Refusal>
     let classes = Classes::around(file)?;
     let (templates, bytes_read, objects) = Default::default();
     let mut loader = Loader { map: file, classes, templates, bytes_read, objects };
-    let mut document = outline(root).map_err(|flaw| root.place(flaw).within(file))?;
+    let mut document = outline(root).map_err(|error| root.place(error).within(file))?;
     document.tilesets = loader.tilesets(file, root)?;
     loader.layers(root, &[], Location::default(), &mut document)?;
 
-    // Tile layers first, so that their numbers do not depend on the others.
+    // Tile layers go first, so that the numbering of their duplicate names ignores object layers.
     let mut layers: Vec<&mut Layer<'e>> = document.layers.iter_mut().collect();
     layers.sort_by_key(|layer| matches!(layer.content, Content::Objects(_)));
     let mut counts: HashMap<String, usize> = HashMap::new();
@@ -149,17 +146,19 @@ pub fn load<'e>(file: &Path, root: &'e Element) -> Result<Document<'e>, Refusal>
     Ok(document)
 }
 
-/// The map, without its tilesets and layers.
+/// Reads the map without its tilesets and layers.
 fn outline<'e>(map: &Element) -> Result<Document<'e>, Flaw> {
     if map.name != "map" {
-        let message = format!("this is no Tiled map: it starts with {}", excerpt(&map.name));
+        let message = format!("this is not a Tiled map: it starts with {}", excerpt(&map.name));
         return Err(Flaw::new(message, "Choose a file that Tiled has saved as one"));
     }
     let is_isometric = match map.get("orientation") {
         "orthogonal" | "isometric" => map.get("orientation") == "isometric",
         other => {
-            let message =
-                format!("the map is {}, and so no square grid", excerpt(other).trim_matches('"'));
+            let message = format!(
+                "the map is {}, which is not a square grid",
+                excerpt(other).trim_matches('"')
+            );
             return Err(Flaw::new(message, "Use an orthogonal or an isometric map"));
         }
     };
@@ -176,7 +175,7 @@ struct Loader<'a> {
     map: &'a Path,
     classes: Classes,
     templates: HashMap<PathBuf, Object>,
-    /// Of tilesets and templates. One file has many paths, so the limit is on all of them together.
+    /// The total for tilesets and templates. It is limited as a sum, since one file has many paths.
     bytes_read: u64,
     objects: usize,
 }
@@ -199,13 +198,13 @@ impl Loader<'_> {
             }
             let root = Element::read(&text)?;
             let message =
-                format!("this is no Tiled {kind}: it starts with {}", excerpt(&root.name));
+                format!("this is not a Tiled {kind}: it starts with {}", excerpt(&root.name));
             let other = Flaw::new(message, "Choose a file that Tiled has saved as one");
             if root.name == kind { Ok(root) } else { Err(other) }
         };
-        let root = read().map_err(|flaw| {
-            let message = format!("{}, and {} needs it", flaw.message, self.map.display());
-            Flaw { message, ..flaw }.within(&path)
+        let root = read().map_err(|error| {
+            let message = format!("{}, and {} needs it", error.message, self.map.display());
+            Flaw { message, ..error }.within(&path)
         })?;
         Ok((path, root))
     }
@@ -213,12 +212,12 @@ impl Loader<'_> {
     fn tilesets(&mut self, file: &Path, holder: &Element) -> Result<Tilesets, Refusal> {
         let mut tilesets = Tilesets::default();
         for element in holder.all("tileset") {
-            let first = element.whole("firstgid").map_err(|flaw| flaw.within(file))?;
+            let first = element.whole("firstgid").map_err(|error| error.within(file))?;
             let source = Some(element.get("source")).filter(|source| !source.is_empty());
             let part = source.map(|source| self.part(file, source, "tileset")).transpose()?;
             let (file, element) =
                 part.as_ref().map_or((file, element), |(path, root)| (path, root));
-            let tileset = self.tileset(element).map_err(|flaw| flaw.within(file))?;
+            let tileset = self.tileset(element).map_err(|error| error.within(file))?;
             tilesets.0.insert(first, Rc::new(tileset));
         }
         Ok(tilesets)
@@ -228,18 +227,16 @@ impl Loader<'_> {
         let tile = |tile: &Element| {
             let shapes = tile.all("objectgroup").flat_map(|group| group.all("object"));
             let shapes = shapes.map(|it| object(it, Object::default(), &Tilesets::default()));
-            let (class, own_properties) =
-                (class_of(tile).unwrap_or_default(), Properties::of(tile));
+            let class = class_of(tile).unwrap_or_default();
+            let own_properties = Properties::of(tile);
             // A tile may be only a part of its image.
             let sizes = [Some(tile), tile.child("image")].into_iter().flatten();
             let sizes = sizes.map(|it| pair(it, ["width", "height"], Location::default()));
             let size = sizes.flatten().find(|size| size.x > 0.0 && size.y > 0.0);
             let properties = self.classes.complete(&class, &own_properties);
             let collision_shapes = shapes.collect::<Result<_, Flaw>>()?;
-            Ok((
-                tile.whole("id")?,
-                Tile { class, own_properties, properties, size, collision_shapes },
-            ))
+            let id = tile.whole("id")?;
+            Ok((id, Tile { class, own_properties, properties, size, collision_shapes }))
         };
         let offset =
             element.child("tileoffset").map(|it| pair(it, ["x", "y"], Location::default()));
@@ -264,7 +261,7 @@ impl Loader<'_> {
         };
         document.layer_properties.extend(names(group));
         for element in &group.children {
-            let flawed = |flaw: Flaw| element.place(flaw).within(file);
+            let in_file = |error: Flaw| element.place(error).within(file);
             let name: String = element.get("name").chars().take(LONGEST_NAME).collect();
             if element.name == "imagelayer" {
                 document.images.push(name);
@@ -276,14 +273,14 @@ impl Loader<'_> {
             let properties = self.classes.complete(&class, &Properties::of(element));
             let labels = [around, &[Rc::new(Label { name, class, properties })]].concat();
             let offset = offset
-                + pair(element, ["offsetx", "offsety"], Location::default()).map_err(flawed)?;
+                + pair(element, ["offsetx", "offsety"], Location::default()).map_err(in_file)?;
             let content = match element.name.as_str() {
                 "group" => {
                     self.layers(element, &labels, offset, document)?;
                     continue;
                 }
                 "layer" => {
-                    document.take_in_chunks(element).map_err(flawed)?;
+                    document.take_in_chunks(element).map_err(in_file)?;
                     Content::Tiles(element)
                 }
                 _ => {
@@ -294,7 +291,7 @@ impl Loader<'_> {
             };
             if document.layers.len() == MOST_LAYERS {
                 let message = format!("there are more layers than the limit of {MOST_LAYERS}");
-                return Err(flawed(Flaw::new(message, "Merge some")));
+                return Err(in_file(Flaw::new(message, "Merge some")));
             }
             let path = Vec::from_iter(labels.iter().map(|label| label.name.as_str())).join("/");
             document.layer_properties.extend(names(element));
@@ -303,7 +300,7 @@ impl Loader<'_> {
         Ok(())
     }
 
-    /// An object of the map, with all that it takes from its template, its tile and its class.
+    /// Reads an object, with all that it inherits from its template, its tile and its class.
     fn placed(&mut self, element: &Element, tilesets: &Tilesets) -> Result<Object, Refusal> {
         self.objects += 1;
         if self.objects > limits::ACTORS {
@@ -313,12 +310,12 @@ impl Loader<'_> {
         let template = Some(element.get("template")).filter(|named| !named.is_empty());
         let template = template.map(|named| self.template(named)).transpose()?.unwrap_or_default();
         let mut object =
-            object(element, template, tilesets).map_err(|flaw| flaw.within(self.map))?;
+            object(element, template, tilesets).map_err(|error| error.within(self.map))?;
         if let Some(tile) = object.tile() {
             let class =
                 Rc::clone(if object.class.is_empty() { &tile.class } else { &object.class });
-            (object.properties, object.class) =
-                (object.properties.over(&tile.own_properties), class);
+            object.properties = object.properties.over(&tile.own_properties);
+            object.class = class;
         }
         object.properties = self.classes.complete(&object.class, &object.properties);
         Ok(object)
@@ -331,7 +328,8 @@ impl Loader<'_> {
         let (path, root) = self.part(self.map, named, "template")?;
         let tilesets = self.tilesets(&path, &root)?;
         let template = root.child("object").map(|it| object(it, Object::default(), &tilesets));
-        let template = template.transpose().map_err(|flaw| flaw.within(&path))?.unwrap_or_default();
+        let template =
+            template.transpose().map_err(|error| error.within(&path))?.unwrap_or_default();
         self.templates.insert(named.into(), template.clone());
         Ok(template)
     }
@@ -341,21 +339,19 @@ impl Document<'_> {
     fn take_in_chunks(&mut self, layer: &Element) -> Result<(), Flaw> {
         for chunk in layer.all("data").flat_map(|data| data.all("chunk")) {
             if !self.is_infinite {
-                return Err(Flaw::new(
-                    "the map has chunks, but is not marked as infinite",
-                    SAVE_AGAIN,
-                ));
+                let message = "the map has chunks, but is not marked as infinite";
+                return Err(Flaw::new(message, SAVE_AGAIN));
             }
             let own = Bounds::of_chunk(chunk)?;
             let all = self.bounds.map_or(own, |others| others.union(own));
-            all.size().map_err(|flaw| chunk.place(flaw))?;
+            all.size().map_err(|error| chunk.place(error))?;
             self.bounds = Some(all);
         }
         Ok(())
     }
 }
 
-/// Tiled 1.9 alone wrote an object's or a tile's class as `class`.
+/// Reads an object's or a tile's class. Only Tiled 1.9 wrote it as `class` and not `type`.
 fn class_of(element: &Element) -> Option<Rc<str>> {
     ["type", "class"]
         .map(|key| element.get(key))

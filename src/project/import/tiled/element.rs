@@ -1,7 +1,7 @@
 //! A Tiled file as a tree of elements, named as in its XML format.
 //!
-//! The `tiled` crate reads no JSON, refuses some of what Tiled writes, and allocates whatever a file
-//! claims to need.
+//! The `tiled` crate reads no JSON, refuses some of what Tiled writes, and allocates whatever a
+//! file claims to need.
 
 use std::collections::HashMap;
 use std::str::FromStr;
@@ -13,7 +13,7 @@ use crate::model::limits;
 use crate::project::import::Flaw;
 use crate::project::import::report::excerpt;
 
-/// Ten for each of the most objects that a map may have.
+/// Allows ten elements for each object of the largest map.
 const MOST_ELEMENTS: usize = 10 * limits::ACTORS;
 
 #[derive(Debug, Default)]
@@ -22,7 +22,7 @@ pub struct Element {
     pub attributes: HashMap<String, String>,
     pub children: Vec<Element>,
     pub text: String,
-    /// JSON tells none.
+    /// The line number, which is known only for XML.
     pub line: Option<usize>,
 }
 
@@ -49,14 +49,14 @@ impl Element {
         self.children.iter().find(|child| child.name == name)
     }
 
-    pub fn place(&self, flaw: Flaw) -> Flaw {
-        Flaw { line: flaw.line.or(self.line), ..flaw }
+    pub fn place(&self, error: Flaw) -> Flaw {
+        Flaw { line: error.line.or(self.line), ..error }
     }
 
     pub fn bad_number(&self, key: &str) -> Flaw {
         let message = match self.attributes.get(key) {
             Some(value) => {
-                format!("{key}={} of this <{}> is no usable number", excerpt(value), self.name)
+                format!("{key}={} of this <{}> is not a usable number", excerpt(value), self.name)
             }
             None => format!("this <{}> has no {key}", self.name),
         };
@@ -71,7 +71,7 @@ impl Element {
         self.attributes.get(key).map(|_| self.whole(key)).transpose()
     }
 
-    /// A length or an angle. Tiled's own have the range of an `f32`.
+    /// Reads a length or an angle, which must fit in an `f32` as Tiled's own do.
     pub fn real(&self, key: &str) -> Result<Option<f64>, Flaw> {
         match self.optional::<f64>(key)? {
             Some(value) if !(value as f32).is_finite() => Err(self.bad_number(key)),
@@ -85,8 +85,8 @@ impl Element {
         // The reader's own search for an attribute that is given twice is quadratic.
         for attribute in tag.attributes().with_checks(false) {
             let attribute = attribute.map_err(not_xml)?;
-            let (key, value) =
-                (attribute.key.as_ref(), attribute.unescape_value().map_err(not_xml)?);
+            let key = attribute.key.as_ref();
+            let value = attribute.unescape_value().map_err(not_xml)?;
             if attributes.insert(text(key), value.into_owned()).is_some() {
                 return Err(not_xml(format_args!("{} is given twice", excerpt(&text(key)))));
             }
@@ -119,7 +119,7 @@ fn read_xml(text: &str) -> Result<Element, Flaw> {
             Ok(_) => Ok(()),
             Err(error) => Err(not_xml(error)),
         };
-        step.map_err(|flaw| flaw.at(line))?;
+        step.map_err(|error| error.at(line))?;
     }
 }
 
@@ -148,17 +148,15 @@ impl Builder {
         Ok(())
     }
 
-    /// Gives the root, as that ends.
+    /// Closes the innermost element, and returns it if it is the root.
     fn close(&mut self) -> Option<Element> {
         let element = self.open.pop()?;
         match self.open.last_mut() {
             None => return Some(element),
             // Tiles that are elements are gathered as CSV.
             Some(data) if element.name == "tile" && ["data", "chunk"].contains(&&*data.name) => {
-                data.text.extend([
-                    Some(element.get("gid")).filter(|it| !it.is_empty()).unwrap_or("0"),
-                    ",",
-                ]);
+                let gid = Some(element.get("gid")).filter(|it| !it.is_empty()).unwrap_or("0");
+                data.text.extend([gid, ","]);
             }
             Some(parent) => {
                 self.count += 1;
@@ -169,6 +167,8 @@ impl Builder {
     }
 
     fn add_text(&mut self, text: &str) {
-        self.open.last_mut().into_iter().for_each(|element| element.text += text.trim());
+        if let Some(element) = self.open.last_mut() {
+            element.text += text.trim();
+        }
     }
 }

@@ -11,22 +11,21 @@ const ELLIPSE_CORNERS: u32 = 64;
 
 #[derive(Clone, Copy)]
 pub struct Projection {
-    /// In pixels.
     pub tile: Location,
     pub is_isometric: bool,
 }
 
 pub struct Outline {
     pub points: Vec<Location>,
-    /// It has an inside, which a line has not.
+    /// Whether it encloses an area, unlike a line.
     pub is_closed: bool,
 }
 
-/// A tile's image as it is drawn, in pixels from the point that it is placed by.
+/// A tile's image as it is drawn, in pixels from its anchor point.
 struct Sprite {
     corner: Location,
     size: Location,
-    /// Its size before it is stretched.
+    /// The size before scaling.
     image: Location,
     gid: Gid,
 }
@@ -41,7 +40,7 @@ impl Outline {
         Self { points: corners.map(|(x, y)| corner + Location::new(x, y)).into(), is_closed: true }
     }
 
-    /// In the object's own pixels. A point has none.
+    /// Returns an object's outline in its local pixels. A point has none.
     fn of(object: &Object) -> Option<Self> {
         let (half, has_size) = (object.size * 0.5, object.size != Location::default());
         Some(match &object.shape {
@@ -61,7 +60,7 @@ impl Outline {
 }
 
 impl Sprite {
-    /// The collision shapes of its tile.
+    /// Returns the collision shapes of its tile.
     fn shapes<'a>(&'a self, tile: &'a Tile) -> impl Iterator<Item = Outline> + 'a {
         tile.collision_shapes.iter().filter_map(|shape| {
             Some(Outline::of(shape)?.map(|point| {
@@ -79,20 +78,20 @@ fn turned(point: Location, degrees: f64) -> Location {
     Location::new(point.x * cos - point.y * sin, point.x * sin + point.y * cos)
 }
 
-/// Hides the last digits, in which platforms' sines differ.
+/// Rounds away the last digits, in which the platforms' sine functions differ.
 fn rounded(at: Location) -> Location {
     let rounded = |it: f64| Real::new((it * 1000.0).round() / 1000.0).get();
     Location::new(rounded(at.x), rounded(at.y))
 }
 
 impl Projection {
-    /// A distance on the screen, in tiles.
+    /// Converts an offset in screen pixels to tiles.
     pub fn in_tiles(self, pixels: Location) -> Location {
         let (x, y) = (pixels.x / self.tile.x, pixels.y / self.tile.y);
         if self.is_isometric { Location::new(y + x, y - x) } else { Location::new(x, y) }
     }
 
-    /// Where a point of an object is. `offset` is that of its layer.
+    /// Converts an object's local point to map tiles. `offset` is that of its layer.
     fn place(self, object: &Object, offset: Location, point: Location) -> Location {
         let (tile, mut shown) = (self.tile, point);
         if self.is_isometric && !matches!(object.shape, Shape::Tile(..)) {
@@ -133,14 +132,14 @@ impl Projection {
         Some(Sprite { corner, size, image, gid: *gid })
     }
 
-    /// The lowest part of a sprite, one tile high.
+    /// Returns the lowest part of a sprite, one tile high.
     fn foot(self, sprite: &Sprite) -> Outline {
         let height = sprite.size.y.min(self.tile.y);
         let corner = sprite.corner + Location::new(0.0, sprite.size.y - height);
         Outline::rectangle(corner, Location::new(sprite.size.x, height))
     }
 
-    /// Where an object stands: on the foot of its tile, or else in the middle of its shape.
+    /// Returns the center of an object's footprint if it is a tile, or else of its shape.
     pub fn stand(self, object: &Object, offset: Location) -> Location {
         let middle = |points: &[Location]| {
             points.iter().fold(Location::default(), |sum, &it| sum + it)
@@ -154,7 +153,7 @@ impl Projection {
         self.place(object, offset, point)
     }
 
-    /// What an object blocks: its shape, or its tile's collision shapes, or else its tile's foot.
+    /// Returns what an object blocks: its shape, its tile's collision shapes, or its footprint.
     pub fn outlines(self, object: &Object, offset: Location) -> Vec<Outline> {
         let mut outlines = Vec::from_iter(Outline::of(object));
         if let Some(sprite) = self.sprite(object) {
@@ -166,11 +165,11 @@ impl Projection {
         outlines.into_iter().map(|it| it.map(|point| self.place(object, offset, point))).collect()
     }
 
-    /// The collision shapes of a tile that is painted at 0, 0.
+    /// Returns the collision shapes of a tile that is painted at 0, 0.
     pub fn tile_outlines(self, tileset: &Tileset, tile: &Tile, gid: Gid) -> Vec<Outline> {
         let image = self.image_size(tileset, gid);
         let size = if gid.swaps_axes() { Location::new(image.y, image.x) } else { image };
-        // An image rises from the bottom left of its cell's box. An isometric cell starts at its top.
+        // Images are anchored at the cell's bottom left. An isometric cell's origin is its top.
         let left = if self.is_isometric { -self.tile.x / 2.0 } else { 0.0 };
         let corner = tileset.offset + Location::new(left, self.tile.y - size.y);
         let sprite = Sprite { corner, size, image, gid };

@@ -16,7 +16,7 @@ pub fn parse(text: &str) -> Result<Value, Flaw> {
 
 pub fn read(text: &str) -> Result<Element, Flaw> {
     let root = parse(text)?;
-    // Tiled has said what a file is since 1.0.
+    // Files have had a `type` since Tiled 1.0.
     let name = match root["type"].as_str() {
         Some(name) => name,
         None if root.get("orientation").is_some() => "map",
@@ -26,7 +26,7 @@ pub fn read(text: &str) -> Result<Element, Flaw> {
     Ok(element(name, &root))
 }
 
-/// A number, a word or a truth value, as an attribute would have it.
+/// Returns a string, a number or a boolean as the text of an XML attribute.
 pub fn text_of(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()),
@@ -72,7 +72,7 @@ fn layer(value: &Value) -> Element {
     element(if kind == "tilelayer" { "layer" } else { kind }, value)
 }
 
-/// Before Tiled 1.2 they were one object, by name.
+/// Reads a list of properties, or the object keyed by name that was used before Tiled 1.2.
 fn properties(value: &Value) -> Element {
     let listed = value.as_array().into_iter().flatten().map(|it| element("property", it));
     let named = value.as_object().into_iter().flatten();

@@ -49,13 +49,13 @@ const FILLERS: [&str; 13] = [
     "invisible",
     "is",
 ];
-/// These say that it stops nobody.
+/// These mean that a layer does not block.
 const NEGATIONS: &[&str] =
     &["no", "non", "not", "without", "trigger", "triggers", "sensor", "sensors"];
 /// A property with such a name blocks when it is false.
 const OPEN_WORDS: [&str; 2] = ["walkable", "passable"];
 
-/// The words of `OuterWalls2` or `outer_walls`, in lower case.
+/// Splits a name such as `OuterWalls2` or `outer_walls` into lower-case words.
 fn words(name: &str) -> Vec<String> {
     let (mut spaced, mut is_after_small) = (String::new(), false);
     for letter in name.chars().take(200) {
@@ -78,7 +78,7 @@ pub fn says_walls(name: &str) -> bool {
         || matches!(&words(name)[..], [only] if WALL_WORDS.contains(&only.as_str()))
 }
 
-/// What the properties say about blocking, if anything. One that blocks is enough.
+/// Returns whether the properties mark something as blocking, if they say. Blocking wins a tie.
 fn blocks(properties: &Properties) -> Option<bool> {
     let closed =
         COLLISION_WORDS.iter().chain(&WALL_WORDS).chain(&["blocks"]).map(|word| (word, true));
@@ -96,7 +96,7 @@ impl Tile {
         blocks(&self.properties).unwrap_or_else(|| says_walls(&self.class) || self.has_shapes())
     }
 
-    /// A point marks a spot, such as where a hand is.
+    /// Points do not count, since they only mark a spot, such as where a hand is.
     fn has_shapes(&self) -> bool {
         let is_point = |it: &Object| {
             matches!(it.shape, Shape::Point | Shape::Rectangle)
@@ -115,7 +115,7 @@ impl Object {
 }
 
 impl Layer<'_> {
-    /// By its class or a property, or by those of a group around it.
+    /// Goes by the class or a property of the layer, or of a group around it.
     pub fn is_marked(&self) -> bool {
         let says =
             |label: &Label| blocks(&label.properties).or(says_walls(&label.class).then_some(true));

@@ -29,14 +29,14 @@ pub fn read(
     project: &Project,
     report: &mut Report,
 ) -> Result<(Vec<String>, Vec<PlacedActor>), Refusal> {
-    let (flawed, effort) = (|flaw: Flaw| flaw.within(file), &Effort::default());
-    let root = Element::read(text).map_err(flawed)?;
+    let (in_file, effort) = (|error: Flaw| error.within(file), &Effort::default());
+    let root = Element::read(text).map_err(in_file)?;
     let map = &document::load(file, &root)?;
-    let cast = Cast::find(map, project, effort, report).map_err(flawed)?;
+    let cast = Cast::find(map, project, effort, report).map_err(in_file)?;
     let mask =
         WallFinder { map, cast: &cast, effort }.find(walls, report).map_err(
-            |doubt| match doubt {
-                Doubt::Flawed(flaw) => flawed(flaw),
+            |error| match error {
+                Doubt::Flawed(error) => in_file(error),
                 Doubt::Unclear { why, choices } => Refusal::WhichWalls { why, choices },
             },
         )?;

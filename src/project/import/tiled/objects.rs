@@ -11,18 +11,17 @@ use crate::project::Project;
 use crate::project::import::report::{excerpt, quoted};
 use crate::project::import::{Flaw, Report};
 
-/// What copying a property counts for, in steps of the [`Effort`].
+/// The cost of copying a property, in steps of the [`WorkBudget`].
 const PROPERTY_STEPS: usize = 64;
 
 /// An object whose class names an actor kind.
 pub struct Spot {
-    /// Tiled's own id.
     number: u32,
     name: String,
     kind: KindId,
-    /// Where it stands, in Tiled's tiles, of which whole coordinates are corners. A bodiless kind has none.
+    /// The position in Tiled's tiles, where whole coordinates are corners. `None` if bodiless.
     middle: Option<Location>,
-    /// By their names in lower case.
+    /// The properties, keyed by their names in lower case.
     properties: BTreeMap<String, String>,
 }
 
@@ -33,10 +32,8 @@ impl Spot {
     }
 }
 
-/// The objects that are actors.
 pub struct Cast {
     pub spots: Vec<Spot>,
-    /// By class.
     kinds: HashMap<Rc<str>, Option<KindId>>,
 }
 
@@ -44,10 +41,10 @@ impl Cast {
     pub fn find(
         map: &Document<'_>,
         project: &Project,
-        effort: &Effort,
+        budget: &Effort,
         report: &mut Report,
     ) -> Result<Self, Flaw> {
-        let mut cast = Self { spots: Vec::new(), kinds: HashMap::new() };
+        let mut actors = Self { spots: Vec::new(), kinds: HashMap::new() };
         let mut unknown = BTreeMap::<&str, usize>::new();
         let named =
             map.layers.iter().flat_map(|layer| layer.objects()).filter(|it| !it.name.is_empty());
@@ -55,17 +52,17 @@ impl Cast {
         for layer in &map.layers {
             let is_wall_layer = layer.is_marked() || layer.is_named_as_walls();
             for object in layer.objects() {
-                effort.spend(object.class.len() + object.name.len())?;
-                let kind = cast.kinds.entry(Rc::clone(&object.class));
+                budget.spend(object.class.len() + object.name.len())?;
+                let kind = actors.kinds.entry(Rc::clone(&object.class));
                 let Some(kind) = kind.or_insert_with(|| kind_named(&object.class, project)).clone()
                 else {
-                    // A marked tile with a class may yet be meant as an actor, and so is asked about.
+                    // A marked tile with a class may still be meant as an actor, so it is reported.
                     let is_wall = object.is_wall(is_wall_layer)
                         && (object.class.is_empty() || object.tile().is_none());
                     *unknown.entry(&object.class).or_default() += usize::from(!is_wall);
                     continue;
                 };
-                effort.spend(object.properties.count() * PROPERTY_STEPS)?;
+                budget.spend(object.properties.count() * PROPERTY_STEPS)?;
                 let is_placed = !project.kinds[&kind].bodiless;
                 let mut spot = Spot {
                     number: object.id,
@@ -77,7 +74,7 @@ impl Cast {
                 for (name, value) in object.properties.merged() {
                     match text_of(name, value, &names) {
                         Ok(text) => {
-                            effort.spend(name.len() + text.map_or(0, str::len))?;
+                            budget.spend(name.len() + text.map_or(0, str::len))?;
                             spot.properties.extend(text.map(|it| (name.to_owned(), it.to_owned())));
                         }
                         Err(why) => report.leave_out(format!(
@@ -87,14 +84,13 @@ impl Cast {
                         )),
                     }
                 }
-                cast.spots.push(spot);
+                actors.spots.push(spot);
             }
         }
-        unknown
-            .into_iter()
-            .filter(|&(_, count)| count > 0)
-            .for_each(|it| note_unknown(it, project, report));
-        Ok(cast)
+        for entry in unknown.into_iter().filter(|&(_, count)| count > 0) {
+            note_unknown(entry, project, report);
+        }
+        Ok(actors)
     }
 
     pub fn kind_of(&self, object: &Object) -> Option<&KindId> {
@@ -112,13 +108,13 @@ fn note_unknown((class, count): (&str, usize), project: &Project, report: &mut R
         format!("{objects} with no class. An actor's class is the id of its kind.")
     } else {
         let fix = suggest(class, project.kinds.keys().map(|id| &**id));
-        format!("{objects} of the class {}, which is no actor kind; {fix}", excerpt(class))
+        format!("{objects} of the class {}, which is not an actor kind; {fix}", excerpt(class))
     });
     report.unknown_classes.extend((!class.is_empty()).then(|| (class.to_owned(), count)));
 }
 
-/// A property's value, if it is set. A team or a squad may be a link to an object, which stands
-/// for that object's name among `names`.
+/// Returns a property's value, if it is set. A team or a squad may be a link to an object, which
+/// stands for that object's name in `names`.
 fn text_of<'a>(
     name: &str,
     value: &'a Property,
@@ -136,7 +132,7 @@ fn text_of<'a>(
     }
 }
 
-/// The kind with this id, or else the only one with this name. Case and spaces do not count.
+/// Returns the only kind with this id, or else with this name, ignoring case and spaces.
 fn kind_named(class: &str, project: &Project) -> Option<KindId> {
     let plain = |name: &str| name.to_lowercase().replace([' ', '_', '-'], "");
     let (wanted, kinds) = (Some(plain(class)).filter(|it| !it.is_empty())?, &project.kinds);
@@ -150,7 +146,7 @@ fn kind_named(class: &str, project: &Project) -> Option<KindId> {
     })
 }
 
-/// `origin` is the tile of Tiled's that is the first of `map`. What cannot stand there is left out.
+/// `origin` is the Tiled tile that is 0, 0 in `map`. Actors that cannot stand there are skipped.
 pub fn place(
     spots: Vec<Spot>,
     origin: Location,
@@ -193,13 +189,13 @@ pub fn place(
     if !unused.is_empty() {
         let unused = quoted(&Vec::from_iter(unused));
         report.leave_out(format!(
-            "Properties that are no team, squad, count or attribute: {unused}."
+            "Properties other than team, squad, count and attributes: {unused}."
         ));
     }
     give_names(placed, report)
 }
 
-/// Whether the value will do, or `None` if the property means nothing to an actor.
+/// Returns whether the value is valid, or `None` if the property means nothing to an actor.
 fn set_property(
     actor: &mut PlacedActor,
     name: &str,

@@ -11,7 +11,7 @@ use crate::project::import::{Flaw, Refusal, read_text};
 #[derive(Clone, Debug)]
 pub enum Property {
     Text(String),
-    /// To the object with this id. Zero is none.
+    /// A link to the object with this id. Zero means no object.
     Link(u32),
 }
 
@@ -24,7 +24,7 @@ impl Property {
     }
 }
 
-/// Tables by the names in lower case. A later one overrides those before it.
+/// Layered tables of properties, keyed by lower-case name. A later table overrides earlier ones.
 #[derive(Clone, Debug, Default)]
 pub struct Properties(Vec<Rc<BTreeMap<String, Property>>>);
 
@@ -32,7 +32,7 @@ impl Properties {
     pub fn of(element: &Element) -> Self {
         let listed = element.all("properties").flat_map(|list| list.all("property"));
         Self::new(listed.map(|it| {
-            // A text of several lines is the element's own.
+            // A multi-line value is stored as the element's text.
             let value =
                 if it.attributes.contains_key("value") { it.get("value") } else { &it.text };
             (it.get("name"), Property::new(it.get("type"), value))
@@ -49,7 +49,7 @@ impl Properties {
         Self([&inherited.0[..], &self.0].concat())
     }
 
-    /// With those that are overridden.
+    /// Counts the properties, including overridden ones.
     pub fn count(&self) -> usize {
         self.0.iter().map(|table| table.len()).sum()
     }
@@ -58,7 +58,7 @@ impl Properties {
         self.0.iter().flat_map(|table| table.iter().map(|(name, it)| (name.as_str(), it))).collect()
     }
 
-    /// What a property with this name says, if it is a yes or a no.
+    /// Returns the value of a property, if it is a boolean.
     pub fn flag(&self, name: &str) -> Option<bool> {
         let Property::Text(text) = self.0.iter().rev().find_map(|table| table.get(name))? else {
             return None;
@@ -76,7 +76,7 @@ impl Properties {
 pub struct Classes(HashMap<String, Properties>);
 
 impl Classes {
-    /// From the nearest Tiled project around a map, if there is one.
+    /// Loads them from the nearest Tiled project in the map's folder or above, if there is one.
     pub fn around(map: &Path) -> Result<Self, Refusal> {
         let map = std::path::absolute(map).unwrap_or_else(|_| map.to_owned());
         let in_folder = |folder: &Path| {
@@ -88,7 +88,7 @@ impl Classes {
         };
         let mut classes = Self::default();
         for file in map.ancestors().skip(1).find_map(in_folder).unwrap_or_default() {
-            classes.read(&file).map_err(|flaw| flaw.within(&file))?;
+            classes.read(&file).map_err(|error| error.within(&file))?;
         }
         Ok(classes)
     }
@@ -106,7 +106,6 @@ impl Classes {
         Ok(())
     }
 
-    /// Properties over the defaults of a class.
     pub fn complete(&self, class: &str, own: &Properties) -> Properties {
         self.0.get(class).map_or_else(|| own.clone(), |defaults| own.over(defaults))
     }

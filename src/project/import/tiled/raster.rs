@@ -8,9 +8,8 @@ use super::tile_data::Bounds;
 use crate::model::Location;
 use crate::project::import::Flaw;
 
-/// Some seconds of work: sixteen layers of the largest size.
+/// A few seconds of work, or sixteen layers of the largest size.
 const MOST_STEPS: usize = 1 << 28;
-/// A line is looked at so many times in each tile.
 const SAMPLES_PER_TILE: f64 = 4.0;
 
 /// Keeps a small file from asking for hours of work.
@@ -32,23 +31,22 @@ impl Effort {
 /// The walls within some bounds.
 pub struct Mask {
     pub bounds: Bounds,
-    /// Row by row.
+    /// The tiles in row-major order.
     pub walls: Vec<bool>,
 }
 
 impl Mask {
-    pub fn new(bounds: Bounds, effort: &Effort) -> Result<Self, Flaw> {
+    pub fn new(bounds: Bounds, budget: &Effort) -> Result<Self, Flaw> {
         let (width, height) = bounds.size()?;
-        effort.spend(width * height)?;
+        budget.spend(width * height)?;
         Ok(Self { bounds, walls: vec![false; width * height] })
     }
 
     pub fn set(&mut self, [x, y]: [i64; 2]) {
         let (columns, rows) = (self.bounds.columns(), self.bounds.rows());
         if columns.contains(&x) && rows.contains(&y) {
-            self.walls
-                [((y - rows.start) * (columns.end - columns.start) + x - columns.start) as usize] =
-                true;
+            let index = (y - rows.start) * (columns.end - columns.start) + x - columns.start;
+            self.walls[index as usize] = true;
         }
     }
 
@@ -56,24 +54,24 @@ impl Mask {
         self.bounds.tiles().zip(&self.walls).filter(|(_, is_wall)| **is_wall).map(|(tile, _)| tile)
     }
 
-    /// Blocks each tile whose middle a shape covers. A shape that is thinner than a tile may cover
-    /// none, and blocks those that it runs through. Says whether the shape is on any tile at all,
-    /// which a line along their edges is not.
-    pub fn draw(&mut self, outline: &Outline, effort: &Effort) -> Result<bool, Flaw> {
+    /// Blocks each tile whose center a shape covers. A shape that is thinner than a tile may cover
+    /// none, and blocks those that it runs through. Returns whether the shape is on any tile at
+    /// all, which a line along their edges is not.
+    pub fn draw(&mut self, outline: &Outline, budget: &Effort) -> Result<bool, Flaw> {
         let points = &outline.points[..];
         let edges = || points.iter().copied().zip(points.iter().copied().cycle().skip(1));
-        effort.spend(points.len())?;
+        budget.spend(points.len())?;
         let area = edges().map(|(a, b)| a.x * b.y - b.x * a.y).sum::<f64>().abs() / 2.0;
         if !outline.is_closed || area == 0.0 {
             let edges = edges().take(points.len().saturating_sub(usize::from(!outline.is_closed)));
             return edges
                 .into_iter()
-                .try_fold(false, |is_on, (a, b)| Ok(self.line(a, b, effort)? || is_on));
+                .try_fold(false, |is_on, (a, b)| Ok(self.line(a, b, budget)? || is_on));
         }
         let is_thin = 2.0 * area < edges().map(|(a, b)| a.distance(b)).sum();
-        let mut is_drawn = self.sweep(points, false, is_thin, effort)?;
+        let mut is_drawn = self.sweep(points, false, is_thin, budget)?;
         if is_thin {
-            is_drawn |= self.sweep(points, true, is_thin, effort)?;
+            is_drawn |= self.sweep(points, true, is_thin, budget)?;
         }
         if !is_drawn {
             let sum = points.iter().fold(Location::default(), |sum, &it| sum + it);
@@ -82,13 +80,13 @@ impl Mask {
         Ok(true)
     }
 
-    /// Fills the middle line of each row, or of each column.
+    /// Fills a polygon along the center line of each row, or of each column.
     fn sweep(
         &mut self,
         points: &[Location],
         by_columns: bool,
         is_thin: bool,
-        effort: &Effort,
+        budget: &Effort,
     ) -> Result<bool, Flaw> {
         let swap = |it: &Location| if by_columns { Location::new(it.y, it.x) } else { *it };
         let points: Vec<Location> = points.iter().map(swap).collect();
@@ -97,8 +95,8 @@ impl Mask {
             std::mem::swap(&mut along, &mut lines);
         }
         let heights = points.iter().map(|it| it.y);
-        let (top, bottom) =
-            (heights.clone().fold(f64::MAX, f64::min), heights.fold(f64::MIN, f64::max));
+        let top = heights.clone().fold(f64::MAX, f64::min);
+        let bottom = heights.fold(f64::MIN, f64::max);
         let mut is_drawn = false;
         for line in within(middles(top, bottom), &lines) {
             let y = line as f64 + 0.5;
@@ -107,7 +105,7 @@ impl Mask {
             let mut crossings: Vec<f64> =
                 crossing.map(|(a, b)| a.x + (y - a.y) / (b.y - a.y) * (b.x - a.x)).collect();
             crossings.sort_unstable_by(f64::total_cmp);
-            effort.spend(points.len())?;
+            budget.spend(points.len())?;
             for &[from, to] in crossings.as_chunks().0 {
                 let (covered, middle) = (middles(from, to), ((from + to) / 2.0).floor() as i64);
                 let tiles = if covered.is_empty() && is_thin {
@@ -117,22 +115,23 @@ impl Mask {
                 };
                 is_drawn |= !tiles.is_empty();
                 let tiles = within(tiles, &along);
-                effort.spend(tiles.clone().count())?;
+                budget.spend(tiles.clone().count())?;
                 tiles.for_each(|at| self.set(if by_columns { [line, at] } else { [at, line] }));
             }
         }
         Ok(is_drawn)
     }
 
-    fn line(&mut self, from: Location, to: Location, effort: &Effort) -> Result<bool, Flaw> {
+    fn line(&mut self, from: Location, to: Location, budget: &Effort) -> Result<bool, Flaw> {
         let is_edge = |a: f64, b: f64| a == b && a.fract() == 0.0;
         if is_edge(from.x, to.x) || is_edge(from.y, to.y) {
             return Ok(false);
         }
         let samples = (from.distance(to) * SAMPLES_PER_TILE).ceil().max(1.0);
-        effort.spend(samples as usize)?;
-        (0..samples as usize)
-            .for_each(|at| self.set(tile_at(from + (to - from) * ((at as f64 + 0.5) / samples))));
+        budget.spend(samples as usize)?;
+        for at in 0..samples as usize {
+            self.set(tile_at(from + (to - from) * ((at as f64 + 0.5) / samples)));
+        }
         Ok(true)
     }
 }
@@ -141,7 +140,7 @@ pub fn tile_at(at: Location) -> [i64; 2] {
     [at.x, at.y].map(|it| it.floor() as i64)
 }
 
-/// The tiles whose middles lie from one coordinate up to another.
+/// Returns the tiles whose centers lie between two coordinates.
 fn middles(from: f64, to: f64) -> Range<i64> {
     (from - 0.5).ceil() as i64..(to - 0.5).ceil() as i64
 }

@@ -13,7 +13,7 @@ use crate::project::import::report::excerpt;
 use crate::project::import::{Flaw, maps};
 
 const BYTES_PER_TILE: usize = 4;
-/// Sums of coordinates this far out do not overflow.
+/// Keeps sums of tile coordinates from overflowing.
 const FARTHEST_TILE: i64 = 1 << 30;
 pub const SAVE_AGAIN: &str = "The file is damaged; get a whole copy, or save it again from Tiled";
 
@@ -35,7 +35,7 @@ impl Bounds {
         Self::new(tile.map(|it| it.clamp(-FARTHEST_TILE, FARTHEST_TILE)), [1, 1])
     }
 
-    /// An element's width and height, from a corner.
+    /// Returns the bounds that start at `corner` and have the element's width and height.
     pub fn of(element: &Element, corner: [i64; 2]) -> Result<Self, Flaw> {
         let (width, height) = maps::size(element.whole("width")?, element.whole("height")?)?;
         Ok(Self::new(corner, [width as i64, height as i64]))
@@ -51,7 +51,7 @@ impl Bounds {
         Self::of(chunk, [near("x")?, near("y")?])
     }
 
-    /// The tiles that some points are on, but not those that they only touch from the left or above.
+    /// Returns the bounds of the points, without tiles that they only touch from the left or above.
     pub fn around(points: &[Location]) -> Option<Self> {
         let corner = |pick: fn(f64, f64) -> f64| {
             points.iter().copied().reduce(|a, b| Location::new(pick(a.x, b.x), pick(a.y, b.y)))
@@ -59,13 +59,11 @@ impl Bounds {
         let (first, last) = (corner(f64::min)?, corner(f64::max)?);
         let last = [(first.x, last.x), (first.y, last.y)]
             .map(|(from, to)| (to.ceil() - 1.0).max(from.floor()) as i64);
-        Some(
-            Self::of_tile([first.x, first.y].map(|it| it.floor() as i64))
-                .union(Self::of_tile(last)),
-        )
+        let first = [first.x, first.y].map(|it| it.floor() as i64);
+        Some(Self::of_tile(first).union(Self::of_tile(last)))
     }
 
-    /// Row by row.
+    /// Returns the tiles in row-major order.
     pub fn tiles(self) -> impl Iterator<Item = [i64; 2]> {
         self.rows().flat_map(move |y| self.columns().map(move |x| [x, y]))
     }
@@ -87,7 +85,7 @@ impl Bounds {
         self.top..self.bottom
     }
 
-    /// The width and the height, if a map may have them.
+    /// Returns the width and the height, if they are valid for a map.
     pub fn size(self) -> Result<(usize, usize), Flaw> {
         let length = |side: i64| u128::try_from(side).unwrap_or(0);
         maps::size(length(self.right - self.left), length(self.bottom - self.top))
@@ -104,7 +102,7 @@ impl Gid {
     const SWAPS_AXES: u32 = 1 << 29;
     const NUMBER: u32 = (1 << 28) - 1;
 
-    /// Zero is no tile.
+    /// Returns `None` for an empty cell.
     pub fn new(bits: u32) -> Option<Self> {
         (bits & Self::NUMBER != 0).then_some(Self(bits))
     }
@@ -121,7 +119,7 @@ impl Gid {
         self.0 & Self::SWAPS_AXES != 0
     }
 
-    /// Where a point of the image is drawn. Both are in shares of its size.
+    /// Applies the flips to a point of the image, given as fractions of its size.
     pub fn flipped(self, point: Location) -> Location {
         let (x, y) = if self.swaps_axes() { (point.y, point.x) } else { (point.x, point.y) };
         let flip = |share: f64, bit: u32| if self.0 & bit == 0 { share } else { 1.0 - share };
@@ -133,14 +131,12 @@ impl Gid {
 pub fn for_each_tile(
     layer: &Element,
     map: &Document<'_>,
-    effort: &Effort,
+    budget: &Effort,
     mut visit: impl FnMut([i64; 2], Gid) -> Result<(), Flaw>,
 ) -> Result<(), Flaw> {
     let damaged = |what: &str| {
-        layer.place(Flaw::new(
-            format!("the layer {} {what}", excerpt(layer.get("name"))),
-            SAVE_AGAIN,
-        ))
+        let message = format!("the layer {} {what}", excerpt(layer.get("name")));
+        layer.place(Flaw::new(message, SAVE_AGAIN))
     };
     let parts: Vec<(&Element, Bounds)> = match (layer.child("data"), map.bounds) {
         (None, _) if map.is_infinite => Vec::new(),
@@ -152,16 +148,16 @@ pub fn for_each_tile(
             return Err(damaged("is of an infinite map, but its tiles are in no chunks"));
         }
         (Some(data), Some(bounds)) if Bounds::of(layer, [0, 0])? == bounds => vec![(data, bounds)],
-        (Some(_), _) => return Err(damaged("has another size than the map")),
+        (Some(_), _) => return Err(damaged("is not the same size as the map")),
         (None, _) => return Err(damaged("has no data")),
     };
     let packing =
         ["encoding", "compression"].map(|key| layer.child("data").map_or("", |it| it.get(key)));
     for (part, bounds) in parts {
         let (width, height) = bounds.size()?;
-        effort.spend(width * height)?;
+        budget.spend(width * height)?;
         let gids =
-            unpack(&part.text, packing, width * height + 1).map_err(|flaw| part.place(flaw))?;
+            unpack(&part.text, packing, width * height + 1).map_err(|error| part.place(error))?;
         if gids.len() != width * height {
             let found = if gids.len() > width * height {
                 "more".to_owned()
@@ -177,20 +173,17 @@ pub fn for_each_tile(
     Ok(())
 }
 
-/// It stops at `most` tiles, since a few bytes can unpack to any number.
+/// Decodes up to `most` tiles, since a few compressed bytes can unpack to any number.
 fn unpack(text: &str, [encoding, compression]: [&str; 2], most: usize) -> Result<Vec<u32>, Flaw> {
     let number = |word: &str| {
-        let message = || format!("{} in a layer's data is no tile", excerpt(word.trim()));
+        let message = || format!("{} in a layer's data is not a tile number", excerpt(word.trim()));
         word.trim().parse().map_err(|_| Flaw::new(message(), SAVE_AGAIN))
     };
     match (encoding, compression) {
         ("" | "csv", "") => text.trim().split_terminator(',').take(most).map(number).collect(),
         ("base64", _) => {
-            let bytes = inflate(
-                &String::from_iter(text.split_whitespace()),
-                compression,
-                most * BYTES_PER_TILE,
-            )?;
+            let compact = String::from_iter(text.split_whitespace());
+            let bytes = inflate(&compact, compression, most * BYTES_PER_TILE)?;
             match bytes.as_chunks::<BYTES_PER_TILE>() {
                 (tiles, []) => Ok(tiles.iter().copied().map(u32::from_le_bytes).collect()),
                 _ => Err(Flaw::new("a layer's data ends within a tile", SAVE_AGAIN)),
@@ -221,6 +214,7 @@ fn inflate(text: &str, compression: &str, most: usize) -> Result<Vec<u8>, Flaw> 
 }
 
 fn unknown(packing: &str) -> Flaw {
-    let message = format!("{} is no encoding or compression of tiles", excerpt(packing.trim()));
+    let message =
+        format!("{} is not a known tile encoding or compression", excerpt(packing.trim()));
     Flaw::new(message, "In Tiled, set the map's tile layer format to CSV")
 }

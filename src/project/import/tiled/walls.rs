@@ -1,4 +1,4 @@
-//! Finding a map's walls, or the question to ask where it does not say.
+//! Finding a map's walls, or the layers to choose from if the map does not mark them.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -14,7 +14,6 @@ use crate::project::import::{Flaw, Preview, Report, WallChoice, Walls};
 const UNSAID: &str = "the map does not say which layers hold the walls";
 /// How far from its cell a tile's collision shapes count.
 const STAMP_REACH: i64 = 64;
-/// So many layers get a picture, of at most so many dots each way.
 const PREVIEWS: usize = 64;
 const PREVIEW_SIDE: usize = 128;
 
@@ -24,8 +23,8 @@ pub enum Doubt {
 }
 
 impl From<Flaw> for Doubt {
-    fn from(flaw: Flaw) -> Self {
-        Self::Flawed(flaw)
+    fn from(error: Flaw) -> Self {
+        Self::Flawed(error)
     }
 }
 
@@ -38,7 +37,7 @@ pub struct WallFinder<'a> {
 /// The walls so far, and where they came from.
 struct Found {
     mask: Mask,
-    /// By their positions among the layers.
+    /// This set and the next two hold layer indices.
     whole_layers: BTreeSet<usize>,
     marked_tiles: BTreeSet<usize>,
     shapes: BTreeSet<usize>,
@@ -88,13 +87,8 @@ impl WallFinder<'_> {
     }
 
     fn positions(&self, pick: impl Fn(&Layer<'_>) -> bool) -> BTreeSet<usize> {
-        self.map
-            .layers
-            .iter()
-            .enumerate()
-            .filter(|(_, layer)| pick(layer))
-            .map(|(at, _)| at)
-            .collect()
+        let layers = self.map.layers.iter().enumerate();
+        layers.filter(|(_, layer)| pick(layer)).map(|(at, _)| at).collect()
     }
 
     fn layer_named(&self, name: &str) -> Result<usize, Doubt> {
@@ -127,12 +121,12 @@ impl WallFinder<'_> {
         Doubt::Unclear { why, choices: choices.collect() }
     }
 
-    /// The outlines of a layer's objects that are walls. An actor's shape is its own body.
+    /// Returns the outlines of a layer's wall objects. An actor's shape is never a wall.
     fn shapes(&self, layer: &Layer<'_>, is_chosen: bool) -> impl Iterator<Item = Outline> {
         let is_wall = move |it: &&Object| self.cast.kind_of(it).is_none() && it.is_wall(is_chosen);
         let walls = layer.objects().iter().filter(is_wall);
         let outlines = walls.flat_map(|object| self.map.projection.outlines(object, layer.offset));
-        // Whoever draws them reports that the effort is spent.
+        // The caller that draws them reports an exhausted budget.
         outlines.take_while(|outline| self.effort.spend(outline.points.len()).is_ok())
     }
 
@@ -140,27 +134,19 @@ impl WallFinder<'_> {
     fn blank(&self, chosen: &BTreeSet<usize>) -> Result<Found, Flaw> {
         let layers = self.map.layers.iter().enumerate().filter(|_| self.map.is_infinite);
         let shapes = layers.flat_map(|(at, layer)| self.shapes(layer, chosen.contains(&at)));
-        let actors = self
-            .cast
-            .places()
-            .filter(|_| self.map.is_infinite)
-            .map(|it| Bounds::of_tile(tile_at(it)));
+        let actors = self.cast.places().filter(|_| self.map.is_infinite);
+        let actors = actors.map(|it| Bounds::of_tile(tile_at(it)));
         let parts =
             shapes.filter_map(|it| Bounds::around(&it.points)).chain(actors).chain(self.map.bounds);
         let bounds = parts.reduce(Bounds::union);
         let bounds =
             bounds.ok_or_else(|| Flaw::new("the map has no tiles", "Paint some in Tiled"))?;
         let (whole_layers, marked_tiles, shapes, edge_lines) = Default::default();
-        Ok(Found {
-            mask: Mask::new(bounds, self.effort)?,
-            whole_layers,
-            marked_tiles,
-            shapes,
-            edge_lines,
-        })
+        let mask = Mask::new(bounds, self.effort)?;
+        Ok(Found { mask, whole_layers, marked_tiles, shapes, edge_lines })
     }
 
-    /// Draws all of a layer that `is_chosen`, and else what is marked in it.
+    /// Draws the whole layer if it `is_chosen`, and otherwise only what is marked in it.
     fn draw(
         &self,
         at: usize,
@@ -192,9 +178,8 @@ impl WallFinder<'_> {
             }
             let stamp: &[[i64; 2]] = if is_chosen { &[[0, 0]] } else { &stamps[&gid] };
             for step in stamp {
-                found
-                    .mask
-                    .set([0, 1].map(|axis| (tile[axis] + step[axis]).saturating_add(shift[axis])));
+                let at = [0, 1].map(|axis| (tile[axis] + step[axis]).saturating_add(shift[axis]));
+                found.mask.set(at);
                 is_drawn = true;
             }
             self.effort.spend(stamp.len().saturating_sub(1))
@@ -204,7 +189,7 @@ impl WallFinder<'_> {
         Ok(())
     }
 
-    /// The tiles that one blocks when it is painted at 0, 0.
+    /// Returns the cells that a tile blocks when it is painted at 0, 0.
     fn stamp(&self, gid: Gid) -> Result<Vec<[i64; 2]>, Flaw> {
         let Some((tileset, gid)) = self.map.tilesets.find(gid) else { return Ok(Vec::new()) };
         let Some(tile) = tileset.tiles.get(&gid.number()).filter(|it| it.is_marked()) else {
@@ -214,10 +199,8 @@ impl WallFinder<'_> {
         let reach = Bounds::new([-STAMP_REACH; 2], [2 * STAMP_REACH; 2]);
         let around =
             outlines.iter().filter_map(|it| Bounds::around(&it.points)).reduce(Bounds::union);
-        let mut mask = Mask::new(
-            around.filter(|&it| it.union(reach) == reach).unwrap_or(Bounds::of_tile([0, 0])),
-            self.effort,
-        )?;
+        let bounds = around.filter(|&it| it.union(reach) == reach);
+        let mut mask = Mask::new(bounds.unwrap_or(Bounds::of_tile([0, 0])), self.effort)?;
         outlines.iter().try_for_each(|outline| mask.draw(outline, self.effort).map(drop))?;
         Ok(Some(Vec::from_iter(mask.tiles())).filter(|it| !it.is_empty()).unwrap_or(vec![[0, 0]]))
     }
@@ -227,28 +210,20 @@ impl WallFinder<'_> {
             let names = Vec::from_iter(layers.iter().map(|&at| &self.map.layers[at].path));
             format!("layer{} {}", if names.len() == 1 { "" } else { "s" }, quoted(&names))
         };
-        let mut notes = [
-            (
-                &found.whole_layers,
-                format!("Each tile of the {} is a wall.", named(&found.whole_layers)),
-            ),
-            (
-                &found.marked_tiles,
-                format!(
-                    "Tiles that their tileset marks are walls, on the {}.",
-                    named(&found.marked_tiles)
-                ),
-            ),
-            (&found.shapes, format!("Shapes on the {} are walls.", named(&found.shapes))),
-        ]
-        .into_iter()
-        .filter(|(layers, _)| !layers.is_empty())
-        .peekable();
-        if notes.peek().is_none() {
+        let sources = [
+            (&found.whole_layers, "Each tile of the", " is a wall"),
+            (&found.marked_tiles, "Tiles that their tileset marks are walls, on the", ""),
+            (&found.shapes, "Shapes on the", " are walls"),
+        ];
+        if sources.iter().all(|(layers, ..)| layers.is_empty()) {
             let how = if *walls == Walls::Nowhere { ", as asked" } else { "" };
             report.remark(format!("The map has no walls{how}."));
         }
-        notes.for_each(|(_, note)| report.remark(note));
+        for (layers, before, after) in sources {
+            if !layers.is_empty() {
+                report.remark(format!("{before} {}{after}.", named(layers)));
+            }
+        }
         let others = &(&self.positions(is_tiles) - &found.whole_layers) - &found.marked_tiles;
         if !others.is_empty() {
             report.leave_out(format!("The tile {}.", named(&others)));
@@ -259,15 +234,14 @@ impl WallFinder<'_> {
         let passed = &named_so - &used;
         if *walls != Walls::Nowhere && !passed.is_empty() {
             report.remark(format!(
-                "By name, the {} may hold walls too. A name alone counts only where nothing else says; --walls adds a layer.",
+                "Judging by name, the {} may hold walls too. Names count only if nothing is marked as a wall; --walls adds a layer.",
                 named(&passed)
             ));
         }
         if found.mask.walls.iter().all(|&is_wall| is_wall) {
-            report.remark(
-                "The map is all wall. If that is its floor, import it again with other layers."
-                    .to_owned(),
-            );
+            let note =
+                "The map is all wall. If that is its floor, import it again with other layers.";
+            report.remark(note.to_owned());
         }
         if found.edge_lines > 0 {
             let lines = counted(found.edge_lines, "collision line");
