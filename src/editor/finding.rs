@@ -1,4 +1,4 @@
-//! An answer to "why?": causes, their values, and links to their fields.
+//! An explanation of why something happened: causes, their values, and links to their fields.
 
 use crate::model::{ActorName, Place, ScenarioId};
 use crate::runtime::Tick;

@@ -29,17 +29,17 @@ use crate::sandbox::history::{DEFAULT_BUDGET_BYTES, History};
 use crate::sandbox::{Input, Sandbox, Setup, Take};
 use insight::Insight;
 
-/// Where a run stands that has not been played yet.
+/// The moment of a run that has just started.
 const BEGUN: Tick = Tick(1);
-/// The most that one frame spends on ticks. A slow world runs slow, and the window stays alive.
+/// The most time that one frame spends on ticks. A slow world slows down, but the window does not.
 const FRAME_BUDGET: Duration = Duration::from_millis(12);
-/// On the way to a tick that was asked for, getting there counts more than smooth frames.
+/// The budget on the way to a requested tick, where speed matters more than smooth frames.
 const HURRIED_BUDGET: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Scene {
     Scenario(ScenarioId),
-    /// A ready-made scene, in which this command is given if there is one.
+    /// A generated scene, in which this command is given if there is one.
     Trial(Option<CommandId>),
 }
 
@@ -63,41 +63,40 @@ impl Scene {
 }
 
 pub struct Preview {
-    /// It changes only through `history`.
+    /// The world. It changes only through `history`.
     pub sandbox: Sandbox,
     pub history: History,
     pub scene: Scene,
     pub is_playing: bool,
     pub speed: f64,
-    /// Takes the place of the scenario's seed from the next start on.
+    /// A seed that overrides the scenario's from the next start on.
     pub seed: Option<u64>,
-    /// Units, squads and other actors.
+    /// The selected units, squads and other actors.
     pub selection: Vec<ActorId>,
     pub news: News,
     pub breakpoints: Breakpoints,
     /// Where the last replay first differed from the run before it.
     pub divergence: Option<Tick>,
-    /// Rises whenever `history` is replaced.
+    /// A count that rises whenever `history` is replaced.
     pub run: u64,
     /// The project has new errors, so an earlier version runs.
     pub is_behind: bool,
-    /// Rises with every change to the world.
+    /// A count that rises with every change to the world.
     pub version: u64,
-    /// Rises with every change but the passing of time.
+    /// A count that rises with every change except the passing of time.
     pub changes_by_hand: u64,
     pub insight: Insight,
     running: Running,
     seen: Revision,
-    /// What this run started from.
     origin: Setup,
-    /// The run that an edit started over, while nothing has been played since.
+    /// The run that an edit restarted, until the next input.
     interrupted: Option<Take>,
-    /// The runs that others have taken the place of, latest first.
+    /// The runs that were replaced by others, latest first.
     pub dropped: Vec<Dropped>,
     sights: Vec<Sight>,
-    /// It runs as fast as it can to this moment, and pauses there.
+    /// The moment to which the sandbox runs as fast as it can, and at which it pauses.
     pub goal: Option<Tick>,
-    /// Game time that is owed, in seconds.
+    /// The game time that has passed but has not been simulated yet.
     owed: f64,
 }
 
@@ -105,7 +104,7 @@ pub struct Preview {
 struct Running {
     project: Project,
     pack: Arc<Pack>,
-    /// The files that had errors then. A project that opens broken still shows its edits.
+    /// The files that had errors in it. A project that opens with errors still shows its edits.
     faulty: HashSet<Source>,
 }
 
@@ -126,7 +125,7 @@ impl Running {
     }
 }
 
-/// Errors in a scenario or a map leave the pack sound.
+/// Returns the files with errors, except scenarios and maps, which do not affect the pack.
 fn faulty_files(problems: &[Problem]) -> HashSet<Source> {
     let sources = problems
         .iter()
@@ -137,18 +136,20 @@ fn faulty_files(problems: &[Problem]) -> HashSet<Source> {
         .collect()
 }
 
-/// Whether they differ in nothing that the running world cannot take on.
+/// Returns whether two scenarios differ only in ways that need no restart.
 fn starts_alike(old: &Arc<Scenario>, new: &Arc<Scenario>) -> bool {
     let bare = |scenario: &Scenario| {
         let mut bare =
             Scenario { description: String::new(), notes: String::new(), ..scenario.clone() };
-        bare.actors.iter_mut().for_each(|actor| actor.preferences.clear());
+        for actor in &mut bare.actors {
+            actor.preferences.clear();
+        }
         bare
     };
     Arc::ptr_eq(old, new) || bare(old) == bare(new)
 }
 
-/// Whether an edit has changed what the runtime runs.
+/// Returns whether an edit has changed what the runtime runs.
 fn changes_content(old: &Project, new: &Project) -> bool {
     new.changes_from(old).iter().any(|source| match source {
         Source::Asset(asset) => !matches!(asset.kind, AssetKind::Map | AssetKind::Scenario),
@@ -202,7 +203,7 @@ impl Preview {
         &self.running.project
     }
 
-    /// How the project's errors bear on what runs, if they do.
+    /// Returns a warning if the project's errors affect what runs.
     pub fn caveat(&self) -> Option<&'static str> {
         if self.is_behind {
             return Some("Errors: the last good version is running");
@@ -210,7 +211,7 @@ impl Preview {
         (!self.running.faulty.is_empty()).then_some("Errors: some assets cannot run")
     }
 
-    /// The running task types by name, with personal ones last.
+    /// Returns the running task types sorted by name, with personal ones last.
     pub fn task_types(&self) -> Vec<TaskTypeIndex> {
         let mut task_types: Vec<_> = self.sandbox.pack().task_types.iter().collect();
         task_types.sort_by_key(|(_, _, def)| (def.need().is_some(), def.name.as_str()));
@@ -222,7 +223,7 @@ impl Preview {
         pack.content.commands.get(pack.command_id(command)).map(|command| &command.icons)
     }
 
-    /// A task type looks like the command that carries it out.
+    /// Returns the icons of the command that carries out a task type.
     pub fn task_icons(&self, task_type: TaskTypeIndex) -> Option<&Icons> {
         self.command_icons(self.sandbox.pack().task_types.get(task_type)?.command?)
     }
@@ -232,7 +233,7 @@ impl Preview {
         Some(widgets::builtin_icons(pack.content.kinds.get(pack.kind_id(kind))?.icon.as_ref()?))
     }
 
-    /// Selects the first unit that has an order, or else the first unit. Gives that order's command.
+    /// Selects the first unit that has an order, or else the first unit. Returns its command.
     pub fn select_first_busy_unit(&mut self) -> Option<String> {
         let runtime = &self.sandbox.runtime;
         let busy = runtime
@@ -243,7 +244,7 @@ impl Preview {
         busy.map(|(_, command)| runtime.pack().command_id(command).to_owned())
     }
 
-    /// The selected actors that take orders, with each squad's members in its place.
+    /// Returns the selected actors that take orders, with each group replaced by its members.
     pub fn selected_units(&self) -> Vec<ActorId> {
         self.each_selected_unit().collect()
     }
@@ -268,7 +269,7 @@ impl Preview {
         }
     }
 
-    /// Keeps playing a scenario, or trying a command, that has got a new id.
+    /// Keeps playing a scenario, or trying a command, after its id has changed.
     pub fn follow_rename(&mut self, asset: &AssetRef, new_id: &str) {
         for scene in self.dropped.iter_mut().map(|run| &mut run.scene).chain([&mut self.scene]) {
             if let (Scene::Scenario(ScenarioId(id)), AssetKind::Scenario)
@@ -290,13 +291,14 @@ impl Preview {
         self.origin = self.setup();
         self.sandbox = self.origin.start();
         self.history = History::new(&mut self.sandbox, DEFAULT_BUDGET_BYTES);
-        (self.interrupted, self.divergence) = (None, None);
+        self.interrupted = None;
+        self.divergence = None;
         self.run += 1;
         self.arrive();
         self.step();
     }
 
-    /// What a run of the scene would start from now.
+    /// Returns the setup with which the scene would start now.
     pub fn setup(&self) -> Setup {
         self.running.setup(&self.scene, self.seed)
     }
@@ -314,13 +316,14 @@ impl Preview {
 
     pub fn decree(&mut self, decree: Decree) -> Result<(), Obstacle> {
         self.branch();
-        let answer = self.history.decree(&mut self.sandbox, decree);
+        let result = self.history.decree(&mut self.sandbox, decree);
         self.played();
-        answer
+        result
     }
 
     fn played(&mut self) {
-        (self.interrupted, self.goal) = (None, None);
+        self.interrupted = None;
+        self.goal = None;
         self.changed_by_hand();
     }
 
@@ -332,8 +335,8 @@ impl Preview {
 
     /// Runs the ticks that fall due in `seconds` of real time.
     pub fn advance(&mut self, seconds: f64) {
-        let (started, tick) =
-            (Instant::now(), 1.0 / f64::from(self.sandbox.pack().ticks_per_second()));
+        let started = Instant::now();
+        let tick = 1.0 / f64::from(self.sandbox.pack().ticks_per_second());
         self.owed += seconds * self.speed;
         while (self.owed >= tick || self.goal.is_some())
             && self.is_playing
@@ -361,22 +364,23 @@ impl Preview {
         let (old, new) = (&next.project, &self.running.project);
         self.breakpoints.follow(old, new);
         let is_gone = !self.scene.is_in(new);
-        let is_restaged = match &self.scene {
-            // A command with errors could not be given, so its repair starts the trial over.
+        let needs_restart = match &self.scene {
+            // A command with errors could not be given, so fixing it restarts the scene.
             Scene::Trial(_) => {
-                let staged = |it: &Running| it.setup(&self.scene, None).project.scenarios;
+                let scenarios = |it: &Running| it.setup(&self.scene, None).project.scenarios;
                 next.faulty != self.running.faulty
                     || (new.kinds.keys().ne(old.kinds.keys())
-                        && staged(&next).get(trial::ID) != staged(&self.running).get(trial::ID))
+                        && scenarios(&next).get(trial::ID)
+                            != scenarios(&self.running).get(trial::ID))
             }
             Scene::Scenario(id) => new.scenarios.get(id).is_some_and(|scenario| {
                 old.scenarios.get(id).is_none_or(|earlier| !starts_alike(earlier, scenario))
                     || old.maps.get(&scenario.map) != new.maps.get(&scenario.map)
             }),
         };
-        let is_retimed = old.settings.ticks_per_second != new.settings.ticks_per_second;
-        self.dropped.retain(|run| run.scene.is_in(new) && !is_retimed);
-        if is_gone || is_retimed {
+        let is_new_rate = old.settings.ticks_per_second != new.settings.ticks_per_second;
+        self.dropped.retain(|run| run.scene.is_in(new) && !is_new_rate);
+        if is_gone || is_new_rate {
             if is_gone {
                 self.scene = first_scene(new);
             }
@@ -384,14 +388,14 @@ impl Preview {
         }
         let decrees = self.preference_changes(old);
         let is_changed = !decrees.is_empty() || changes_content(old, new);
-        // A run with no inputs has nothing to offer a replay that a longer one lacks.
+        // A run with no inputs is no more useful to a replay than a longer one.
         let reach = self.history.reach();
         (self.interrupted)
-            .take_if(|it| (is_restaged || is_changed) && it.inputs.is_empty() && it.end <= reach);
-        if is_restaged {
-            let take = self.take();
+            .take_if(|it| (needs_restart || is_changed) && it.inputs.is_empty() && it.end <= reach);
+        if needs_restart {
+            let recording = self.take();
             self.restart();
-            self.interrupted = Some(take).filter(|it| it.end > BEGUN || !it.inputs.is_empty());
+            self.interrupted = Some(recording).filter(|it| it.end > BEGUN || !it.inputs.is_empty());
             return;
         }
         if is_changed {
@@ -406,7 +410,7 @@ impl Preview {
         }
     }
 
-    /// What an edit has changed of the preferences that the scenario's workers start with.
+    /// Returns the inputs that apply an edit's changes to the workers' starting preferences.
     fn preference_changes(&self, old: &Project) -> Vec<Decree> {
         let mut decrees = Vec::new();
         let Scene::Scenario(id) = &self.scene else { return decrees };
@@ -415,16 +419,15 @@ impl Preview {
             return decrees;
         };
         let pack = &self.running.pack;
-        for (place, (was, is)) in
-            old.actors.iter().zip(&new.actors).enumerate().filter(|_| !Arc::ptr_eq(old, new))
-        {
-            for (task_type, id, _) in pack
-                .task_types
-                .iter()
-                .filter(|(_, id, _)| was.preferences.get(*id) != is.preferences.get(*id))
-            {
-                let liking = is.preferences.get(id).map_or(1.0, |liking| liking.get());
-                decrees.push(Decree::Prefer(ActorId(place as u64), task_type, liking));
+        if Arc::ptr_eq(old, new) {
+            return decrees;
+        }
+        for (index, (before, after)) in old.actors.iter().zip(&new.actors).enumerate() {
+            for (task_type, id, _) in pack.task_types.iter() {
+                if before.preferences.get(id) != after.preferences.get(id) {
+                    let preference = after.preferences.get(id).map_or(1.0, |it| it.get());
+                    decrees.push(Decree::Prefer(ActorId(index as u64), task_type, preference));
+                }
             }
         }
         decrees
@@ -436,7 +439,9 @@ impl Preview {
         self.news.catch_up(&self.sandbox, &self.history);
         self.look();
         if let Some(actor) = hit {
-            (self.is_playing, self.goal, self.selection) = (false, None, vec![actor]);
+            self.is_playing = false;
+            self.goal = None;
+            self.selection = vec![actor];
         }
         self.selection.retain(|&actor| self.sandbox.runtime.contains(actor));
     }

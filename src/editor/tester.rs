@@ -1,4 +1,4 @@
-//! Running the project's scenarios on another thread, for their marks in the list of assets.
+//! Runs the project's scenarios on another thread, for the pass or fail marks in the asset list.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use crate::model::{AssetKind, AssetRef, ScenarioId, Source, counted, in_words};
 use crate::project::Project;
 use crate::sandbox::{Setup, Verdict};
 
-/// How long edits must have rested.
+/// How long after the last edit the tests start.
 const REST_SECONDS: f64 = 0.8;
 /// A longer scenario would keep a core busy after each edit, so it runs only when asked.
 const LONGEST_UNASKED_SECONDS: f64 = 600.0;
@@ -21,9 +21,9 @@ const LOOK_AGAIN: Duration = Duration::from_millis(250);
 #[derive(Default)]
 pub struct Tester {
     marks: BTreeMap<ScenarioId, TestMark>,
-    /// The version of the project that the fresh marks are for.
+    /// The version of the project that the up-to-date results belong to.
     seen: Option<(Revision, Project)>,
-    /// When the edits will have rested.
+    /// The time at which the next automatic run starts.
     due: Option<f64>,
     run: Option<Run>,
     is_asked: bool,
@@ -38,7 +38,7 @@ pub struct TestMark {
 
 struct Run {
     work: Background<(ScenarioId, Vec<Verdict>)>,
-    /// The scenarios that have no result yet, the one that is running last.
+    /// The scenarios that have no result yet, with the running one last.
     owed: Vec<ScenarioId>,
     is_asked: bool,
 }
@@ -61,7 +61,7 @@ impl Tester {
         self.is_asked = true;
     }
 
-    /// Call it on each frame. It gives the summary of a run that was asked for, as that ends.
+    /// Call it on each frame. It returns the summary of a requested run when that run ends.
     pub fn follow(
         &mut self,
         ctx: &egui::Context,
@@ -72,15 +72,17 @@ impl Tester {
         if self.seen.as_ref().is_none_or(|(seen, _)| *seen != document.revision())
             && self.outdate(document)
         {
-            (self.run, self.due) = (None, is_automatic.then_some(now + REST_SECONDS));
+            self.run = None;
+            self.due = is_automatic.then_some(now + REST_SECONDS);
         }
         if self.due.take_if(|due| *due <= now).is_some() || self.is_asked {
             let is_asked = std::mem::take(&mut self.is_asked);
-            (self.run, self.due) = (Some(self.start(document, is_asked)), None);
+            self.run = Some(self.start(document, is_asked));
+            self.due = None;
         }
-        self.due
-            .iter()
-            .for_each(|due| ctx.request_repaint_after(Duration::from_secs_f64(due - now)));
+        if let Some(due) = self.due {
+            ctx.request_repaint_after(Duration::from_secs_f64(due - now));
+        }
         loop {
             let run = self.run.as_mut()?;
             match run.work.poll() {
@@ -105,8 +107,8 @@ impl Tester {
         if !run.is_asked {
             return None;
         }
-        let (fresh, failed) =
-            (self.marks.values().filter(|it| !it.is_stale).count(), self.failing().count());
+        let fresh = self.marks.values().filter(|it| !it.is_stale).count();
+        let failed = self.failing().count();
         let faulty = match faulty_scenarios(document) {
             0 => String::new(),
             count => format!(", {count} could not run: see Problems"),
@@ -114,7 +116,7 @@ impl Tester {
         Some(format!("{} passed, {failed} failed{faulty}", counted(fresh - failed, "scenario")))
     }
 
-    /// Says whether the edits bear on any scenario.
+    /// Marks the results that edits have made stale. Returns whether any scenario is affected.
     fn outdate(&mut self, document: &Document) -> bool {
         let project = document.project();
         let Some((_, old)) = self.seen.replace((document.revision(), project.clone())) else {
@@ -161,7 +163,7 @@ impl Tester {
     }
 }
 
-/// How many scenarios do not load, or have an error.
+/// Returns how many scenarios do not load, or have an error.
 fn faulty_scenarios(document: &Document) -> usize {
     let errors = document.checked().problems.iter().filter(|problem| problem.is_error());
     let is_scenario =

@@ -1,4 +1,4 @@
-//! A small ready-made scene, for trying a command with no scenario to set up.
+//! A small generated scene, for trying a command without setting up a scenario.
 
 use std::sync::Arc;
 
@@ -13,8 +13,8 @@ use crate::runtime::Pack;
 /// The id of the scene and its map. No asset can have it.
 pub const ID: &str = "?";
 
-/// A copy of the project with the scene in it: a unit that can take `command`, a friend, a foe,
-/// and some of the objects that the command searches for.
+/// Returns a copy of the project with the scene added: a unit that can take `command`, a friend,
+/// a foe, and some of the objects that the command searches for.
 pub fn set_up(project: &Project, pack: &Pack, command: Option<&CommandId>) -> Project {
     let blank = FlatCommand::default();
     let flat =
@@ -22,12 +22,12 @@ pub fn set_up(project: &Project, pack: &Pack, command: Option<&CommandId>) -> Pr
     let mut scenario = Scenario { map: ID.into(), seconds: Real::new(60.0), ..Scenario::default() };
     if let Some(kind) = best_kind(project, command, flat) {
         let is_relation = |tag: &Tag, relation: &str| tag.satisfies(&relation.into());
-        // A tag that a rule holds must be left to the rule, or the actor could never lose it.
-        let ruled =
+        // A tag that a rule grants must be left to the rule, or the actor could never lose it.
+        let has_rule =
             |tag: &Tag| project.kinds[kind].tag_rules.iter().any(|rule| rule.tag.satisfies(tag));
         let granted = |tags: &[Tag]| {
             tags.iter()
-                .filter(|tag| !is_relation(tag, "Relation") && !ruled(tag))
+                .filter(|tag| !is_relation(tag, "Relation") && !has_rule(tag))
                 .cloned()
                 .collect()
         };
@@ -63,12 +63,11 @@ pub fn set_up(project: &Project, pack: &Pack, command: Option<&CommandId>) -> Pr
             }
             TargetType::Direction => Some(Expr::Direction(Real::ONE, Real::ZERO, Real::ZERO)),
         };
-        scenario.script.extend(command.cloned().map(|command| {
-            (
-                Real::ZERO,
-                ScriptStep::order(Way::Issue, "Unit".into(), Vec::new(), command, target, false),
-            )
-        }));
+        if let Some(command) = command.cloned() {
+            let unit = "Unit".into();
+            let step = ScriptStep::order(Way::Issue, unit, Vec::new(), command, target, false);
+            scenario.script.push((Real::ZERO, step));
+        }
     }
     let mut project = project.clone();
     project.maps.insert(ID.into(), Arc::new(Map::walled(22, 12)));
@@ -76,9 +75,9 @@ pub fn set_up(project: &Project, pack: &Pack, command: Option<&CommandId>) -> Pr
     project
 }
 
-/// Adds the scene of `staged`, which [`set_up`] gave, to a project as a scenario.
-pub fn keep(project: &mut Project, staged: &Project, id: &ScenarioId) {
-    if let Some((scenario, map)) = staged.scenarios.get(ID).zip(staged.maps.get(ID)) {
+/// Adds the scene in `source`, which [`add_to_copy`] returned, to a project as a scenario.
+pub fn keep(project: &mut Project, source: &Project, id: &ScenarioId) {
+    if let Some((scenario, map)) = source.scenarios.get(ID).zip(source.maps.get(ID)) {
         let scenario = Scenario { map: keep_map(project, map, id), ..Scenario::clone(scenario) };
         project.scenarios.insert(id.clone(), Arc::new(scenario));
     }
@@ -91,7 +90,7 @@ pub fn keep_map(project: &mut Project, map: &Arc<Map>, scenario: &str) -> MapId 
     id
 }
 
-/// A row of each kind of object that has the tags of a search in the command's tree.
+/// Returns a row of objects of each kind that matches a search in the command's tree.
 fn sought_objects(project: &Project, command: &FlatCommand) -> Vec<PlacedActor> {
     const ROWS: [f64; 3] = [10.0, 1.0, 6.0];
     const COLUMNS: [f64; 4] = [5.0, 10.0, 14.0, 19.0];
@@ -121,7 +120,7 @@ fn sought_objects(project: &Project, command: &FlatCommand) -> Vec<PlacedActor> 
     rows.collect()
 }
 
-/// A kind of unit that can run the command's tree, and at best lists the command and has no brain.
+/// Picks a unit kind that can run the command's tree, and ideally lists it and has no brain.
 fn best_kind<'a>(
     project: &'a Project,
     id: Option<&CommandId>,

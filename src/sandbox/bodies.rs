@@ -10,21 +10,21 @@ use crate::model::Location;
 use crate::runtime::inline;
 use crate::runtime::{ActionHandle, ActorId, AttributeIndex, KindIndex, OrderedMap, Stack};
 
-/// The side of a cell of the index, in tiles.
+/// The width of a cell of the spatial hash, in tiles.
 const CELL: i32 = 8;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Bodies {
     all: OrderedMap<ActorId, Body>,
-    /// The actors that have a place of their own, by where it is.
+    /// A spatial hash of the actors that have a position of their own.
     #[serde(skip)]
     cells: FxHashMap<Tile, Vec<Entry>>,
-    /// Their places again, packed tightly, since nothing else is asked for as often.
+    /// A compact copy of their positions, which are read more often than anything else.
     #[serde(skip)]
     places: FxHashMap<ActorId, Location>,
 }
 
-/// All that a search reads of an actor, so that it reads a cell in one run of memory.
+/// The data that a search needs about an actor, stored inline so that a cell is contiguous.
 #[derive(Clone, Copy, Debug)]
 struct Entry {
     id: ActorId,
@@ -35,7 +35,7 @@ struct Entry {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Body {
     pub kind: Option<KindIndex>,
-    /// A bodiless actor has none, and nor has a stack that is held.
+    /// The position. A bodiless actor has none, and neither has a stack that is held.
     at: Option<Location>,
     pub facing: Option<Location>,
     pub blocks: bool,
@@ -44,7 +44,7 @@ pub struct Body {
     pub attributes: SmallVec<[(AttributeIndex, f64); 4]>,
     pub stack: Option<Stack>,
     contents: Vec<ActorId>,
-    /// The movement that it began last, while that lasts.
+    /// The latest movement that it started, until that ends.
     pub motion: Option<ActionHandle>,
 }
 
@@ -52,9 +52,9 @@ pub struct Body {
 pub enum Role {
     #[default]
     Itself,
-    /// It stands for a tile, so that a task can have that for its object.
+    /// The actor represents a tile, so that the tile can be the object of a task.
     Tile,
-    /// It is about to be replaced, and takes up no room.
+    /// The actor is about to be replaced, and takes up no room.
     Cleared,
 }
 
@@ -86,7 +86,7 @@ impl Bodies {
         self.place(id, at);
     }
 
-    /// Builds the index, which is not saved.
+    /// Rebuilds the spatial hash, which is not saved.
     pub fn revive(&mut self) {
         for id in self.ids().collect::<Vec<_>>() {
             let at = self.get_mut(id).and_then(|body| body.at.take());
@@ -120,7 +120,7 @@ impl Bodies {
             left.retain(|other| other.id != id);
         }
         if let Some((cell, at)) = to.zip(at) {
-            // Sorted, so that the order does not depend on who came first.
+            // The cell is sorted by id, so that its order does not depend on who entered first.
             let joined = self.cells.entry(cell).or_default();
             let entry = Entry { id, at, has_contents: !body.contents.is_empty() };
             match joined.binary_search_by_key(&id, |other| other.id) {
@@ -130,7 +130,7 @@ impl Bodies {
         }
     }
 
-    /// A stack that loses its holder lands where that is.
+    /// Sets an actor's stack. A stack that loses its holder is dropped at the holder's position.
     pub fn set_stack(&mut self, id: ActorId, stack: Option<Stack>) {
         let at = self.position(id);
         let Some(body) = self.all.get_mut(&id) else { return };
@@ -159,16 +159,16 @@ impl Bodies {
         if cells.len() >= self.len() {
             return false;
         }
-        self.entries(cells).filter(|it| it.at.distance(center) <= radius).for_each(|entry| {
+        for entry in self.entries(cells).filter(|it| it.at.distance(center) <= radius) {
             found.push(entry.id);
             if entry.has_contents {
                 found.extend(self.contents(entry.id));
             }
-        });
+        }
         true
     }
 
-    /// The actors that stand in an area. What they hold is not listed.
+    /// Returns the actors that stand in an area, without the items that they hold.
     pub fn within(&self, area: Area) -> impl Iterator<Item = ActorId> + '_ {
         self.entries(cells_of(area)).filter(move |it| area.contains(tile_of(it.at))).map(|it| it.id)
     }

@@ -1,4 +1,4 @@
-//! Making way for what an object becomes: digging it out, or getting clear of a new wall.
+//! Clears the site of an object that is to be transformed: digs it out, or makes way for a wall.
 
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +19,7 @@ pub struct Clearing {
     object: ActorId,
     will_block: bool,
     until: Tick,
-    /// How the object stood before it was cleared.
+    /// The object's state before it was cleared.
     cleared: Option<Cleared>,
 }
 
@@ -27,23 +27,19 @@ pub struct Clearing {
 struct Cleared {
     blocks: bool,
     role: Role,
-    /// Of the tile, if it was dug out.
+    /// The tile's map symbol, if it was dug out.
     symbol: Option<char>,
 }
 
 impl Clearing {
     pub fn new(object: ActorId, will_block: bool, cx: &ActionContext<'_>) -> Self {
-        Self {
-            object,
-            will_block,
-            until: cx.now() + cx.pack().ticks(PATIENCE_SECONDS),
-            cleared: None,
-        }
+        let until = cx.now() + cx.pack().ticks(PATIENCE_SECONDS);
+        Self { object, will_block, until, cleared: None }
     }
 }
 
 impl World {
-    /// One tick of a clearing, while its unit stands still. `None` fails it.
+    /// Runs one tick of a clearing, while its unit stands still. Returns `None` if it fails.
     pub(super) fn clear(
         &mut self,
         clearing: &mut Clearing,
@@ -61,7 +57,7 @@ impl World {
                 || enclosure.shut_in.iter().any(must_stay_out);
             if is_inside || is_held_up {
                 (cx.now() < clearing.until).then_some(())?;
-                // Two builders that stood on each other's sites would both wait in vain.
+                // Two builders that stand on each other's sites would otherwise deadlock.
                 let spot = if is_inside {
                     Some(self.step_out(site, cx.pack())?)
                 } else {
@@ -72,8 +68,10 @@ impl World {
                 }
                 return Some(Status::Running);
             }
-            // What lay there would be walled in.
-            enclosure.covered.into_iter().for_each(|item| self.move_to(item, center_of(here)));
+            // Items on the site would be walled in.
+            for item in enclosure.covered {
+                self.move_to(item, center_of(here));
+            }
         }
         let body = self.bodies.get_mut(object)?;
         let (blocks, role) = (body.blocks, std::mem::replace(&mut body.role, Role::Cleared));
@@ -87,7 +85,7 @@ impl World {
         Some(Status::Succeeded)
     }
 
-    /// Puts back an object that has been cleared for nothing.
+    /// Restores a cleared object after its action has failed.
     pub(super) fn undo(&mut self, clearing: Clearing) -> Option<()> {
         let (object, Cleared { blocks, role, symbol }) = (clearing.object, clearing.cleared?);
         let site = self.tile(object)?;
@@ -96,7 +94,7 @@ impl World {
         symbol.map(|symbol| self.terrain.set_symbol(site, symbol))
     }
 
-    /// A tile beside a site and outside it, and if possible not another wall's site.
+    /// Returns a tile next to a site that its wall will not enclose, preferably not another site.
     fn step_out(&self, site: Tile, pack: &Pack) -> Option<Location> {
         self.terrain
             .outside_of(site)

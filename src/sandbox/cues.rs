@@ -1,4 +1,4 @@
-//! Playing the steps of a script.
+//! Applies the steps of a scenario's script.
 
 use super::{Input, Sandbox, Tweak};
 use crate::model::{ActorName, in_words};
@@ -6,15 +6,15 @@ use crate::project::{Cue, Stage, StagedOrder};
 use crate::runtime::{ActorId, Letter, Order, Target, TreeEvent};
 
 impl Sandbox {
-    /// Plays the cues of one tick. Orders that follow each other are given at one moment.
-    pub(super) fn play_all<'a>(&mut self, stage: &Stage, cues: impl Iterator<Item = &'a Cue>) {
+    /// Applies one tick's inputs. Consecutive orders are delivered simultaneously.
+    pub(super) fn play_all<'a>(&mut self, scenario: &Stage, cues: impl Iterator<Item = &'a Cue>) {
         let mut letters = Vec::new();
         for cue in cues {
-            if let Cue::Give(to, staged) = cue {
-                letters.push(self.letter(stage, to, staged));
+            if let Cue::Give(to, resolved) = cue {
+                letters.push(self.letter(scenario, to, resolved));
             } else {
                 self.deliver(&std::mem::take(&mut letters));
-                self.play(stage, cue);
+                self.play(scenario, cue);
             }
         }
         self.deliver(&letters);
@@ -27,16 +27,16 @@ impl Sandbox {
         }
     }
 
-    fn letter(&self, stage: &Stage, to: &[ActorId], staged: &StagedOrder) -> Letter {
-        let to = to.iter().map(|&actor| self.real_actor(stage, actor)).collect();
-        Letter { to, order: Some((self.order(stage, staged), staged.way, staged.whom)) }
+    fn letter(&self, scenario: &Stage, to: &[ActorId], resolved: &StagedOrder) -> Letter {
+        let to = to.iter().map(|&actor| self.real_actor(scenario, actor)).collect();
+        Letter { to, order: Some((self.order(scenario, resolved), resolved.way, resolved.whom)) }
     }
 
-    /// Plays one of the cues of `stage`.
-    pub(super) fn play(&mut self, stage: &Stage, cue: &Cue) {
-        let real = |actor: ActorId| self.real_actor(stage, actor);
+    /// Applies one input from the scenario's script.
+    pub(super) fn play(&mut self, scenario: &Stage, cue: &Cue) {
+        let real = |actor: ActorId| self.real_actor(scenario, actor);
         match *cue {
-            Cue::Give(ref to, ref staged) => self.deliver(&[self.letter(stage, to, staged)]),
+            Cue::Give(ref to, ref resolved) => self.deliver(&[self.letter(scenario, to, resolved)]),
             Cue::Cancel(to) => {
                 for unit in self.runtime.units_of(&[real(to)]) {
                     self.runtime.cancel(&mut self.world, unit);
@@ -69,20 +69,20 @@ impl Sandbox {
         self.collect();
     }
 
-    /// A stand-in for an actor that is not there stays, and counts as one that is gone.
-    fn real_actor(&self, stage: &Stage, actor: ActorId) -> ActorId {
-        stage.later_name(actor).and_then(|name| self.actor_named(name)).unwrap_or(actor)
+    /// Returns the actor that a placeholder stands for. If there is none, it counts as removed.
+    fn real_actor(&self, scenario: &Stage, actor: ActorId) -> ActorId {
+        scenario.later_name(actor).and_then(|name| self.actor_named(name)).unwrap_or(actor)
     }
 
-    /// What a script calls an actor. One that came into being in play goes by its kind's id, which
-    /// outlasts a change of the name that players read.
+    /// Returns an actor's name in a script. One that was created during play is named after its
+    /// kind's id, so that the script survives a change of the kind's display name.
     pub(super) fn script_name(&self, actor: ActorId) -> ActorName {
         let by_id =
             self.kind_and_mark(actor).map(|(kind, mark)| ActorName(format!("{kind} {mark}")));
         by_id.unwrap_or_else(|| self.world.name(actor).into())
     }
 
-    /// An actor's kind may be spelled as its id, as its name, or as the name that it was made with.
+    /// Finds an actor by name. Its kind may be given by id, by name, or by its name at creation.
     pub(super) fn actor_named(&self, name: &str) -> Option<ActorId> {
         let (spelled, mark) = name.rsplit_once(' ').unwrap_or_default();
         let with_id = |matches: &dyn Fn(&str) -> bool| {
@@ -95,20 +95,20 @@ impl Sandbox {
             .or_else(|| with_id(&|id| in_words(id).eq_ignore_ascii_case(spelled)))
     }
 
-    /// The id of the kind of an actor that was made in play, and its number or its tile.
+    /// Returns the kind id and the number or tile of an actor that was created during play.
     fn kind_and_mark(&self, actor: ActorId) -> Option<(&str, &str)> {
         let kind = self.runtime.kind_of(actor).filter(|_| !self.world.has_own_name(actor))?;
         Some((self.pack().kind_id(kind), self.world.name(actor).rsplit_once(' ')?.1))
     }
 
-    fn order(&self, stage: &Stage, staged: &StagedOrder) -> Order {
-        let target = match self.runtime.evaluate_target(&self.world, &staged.target) {
-            Target::Actor(actor) => Target::Actor(self.real_actor(stage, actor)),
+    fn order(&self, scenario: &Stage, resolved: &StagedOrder) -> Order {
+        let target = match self.runtime.evaluate_target(&self.world, &resolved.target) {
+            Target::Actor(actor) => Target::Actor(self.real_actor(scenario, actor)),
             other => other,
         };
-        let mut order = Order::new(staged.command, target);
-        order.issuer = staged.issuer;
-        for (name, code) in &staged.arguments {
+        let mut order = Order::new(resolved.command, target);
+        order.issuer = resolved.issuer;
+        for (name, code) in &resolved.arguments {
             if let Some(value) = self.runtime.evaluate(&self.world, code) {
                 order = order.with_argument(name, value);
             }

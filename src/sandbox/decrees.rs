@@ -1,4 +1,4 @@
-//! What a colony's player does: designating, building, weighing, forbidding and the like.
+//! The inputs of a colony's player: designating, building, setting weights, forbidding and so on.
 
 use super::Sandbox;
 use super::bodies::Role;
@@ -11,10 +11,10 @@ use crate::runtime::program::Origin;
 use crate::runtime::{ActorId, KindIndex, TaskTypeIndex};
 
 impl Sandbox {
-    /// Takes effect at once. Only a direct order can be turned down.
+    /// Applies an input immediately. Only a direct order can be rejected.
     pub fn decree(&mut self, decree: Decree) -> Result<(), Obstacle> {
         let (board, runtime, world) = (&mut self.board, &mut self.runtime, &mut self.world);
-        let mut answer = Ok(());
+        let mut result = Ok(());
         match decree {
             Decree::Post(task_type, object) => _ = board.post(runtime, world, task_type, object),
             Decree::Designate(task_type, from, to) => {
@@ -32,11 +32,11 @@ impl Sandbox {
             Decree::Weigh(object, weight) => board.set_object_weight(object, weight),
             Decree::Alert(object, is_on) => board.set_alert(object, is_on),
             Decree::Forbid(object, is_on) => board.set_forbidden(object, is_on),
-            Decree::Prefer(worker, task_type, liking) => {
-                board.set_preference(worker, task_type, liking);
+            Decree::Prefer(worker, task_type, preference) => {
+                board.set_preference(worker, task_type, preference);
             }
             Decree::Order(worker, task_type, object, way) => {
-                answer = match board.post(runtime, world, task_type, object) {
+                result = match board.post(runtime, world, task_type, object) {
                     Some(task) => board.order_task(runtime, world, worker, task, way).map(drop),
                     None => Err(Obstacle::Gone),
                 };
@@ -46,10 +46,10 @@ impl Sandbox {
             }
         }
         self.collect();
-        answer
+        result
     }
 
-    /// Whether the tool of a task type would post anything new on a tile.
+    /// Returns whether the tool of a task type would post anything new on a tile.
     pub fn can_designate(&self, task_type: TaskTypeIndex, tile: Tile) -> bool {
         self.tile_kind(task_type, tile).is_some()
             || self.world.bodies.on(tile).any(|(object, _)| {
@@ -58,7 +58,7 @@ impl Sandbox {
             })
     }
 
-    /// Whether a tile is open and has no other object on it. Units and items are no obstacle.
+    /// Returns whether a tile is open and free of other objects. Units and items do not count.
     pub fn can_place(&self, kind: KindIndex, tile: Tile) -> bool {
         let Some(def) = self.pack().kinds.get(kind).filter(|def| !def.is_bodiless) else {
             return false;
@@ -66,7 +66,7 @@ impl Sandbox {
         self.world.terrain.grid().is_open(tile) && self.world.has_room(def, tile)
     }
 
-    /// Whether the player posts tasks of this type.
+    /// Returns whether the player posts tasks of this type.
     pub fn has_tool(&self, task_type: TaskTypeIndex) -> bool {
         match self.pack().task_types[task_type].origin {
             Origin::Haul => self.board.hauling(self.pack()) == Hauling::WhenMarked,
@@ -74,7 +74,7 @@ impl Sandbox {
         }
     }
 
-    /// Whether cancelling would change anything about an object.
+    /// Returns whether cancelling would change anything about an object.
     pub fn can_withdraw(&self, object: ActorId) -> bool {
         self.is_only_a_plan(object)
             || self.board.tasks_on(object).any(|task| self.has_tool(task.task_type))
@@ -94,13 +94,13 @@ impl Sandbox {
         }
     }
 
-    /// A tool that names no tag passes over units, which are only walking by.
+    /// A tool with no tag filter skips units, since they are only walking by.
     fn takes_designation(&self, task_type: TaskTypeIndex, object: ActorId) -> bool {
         self.board.suits(&self.runtime, &self.world, task_type, object)
             && (self.pack().task_types[task_type].objects.is_some() || !self.world.is_unit(object))
     }
 
-    /// The kind of object that a tile would be to a task, unless an object stands for it already.
+    /// Returns the kind of proxy object that a task on this tile needs, unless it already has one.
     fn tile_kind(&self, task_type: TaskTypeIndex, tile: Tile) -> Option<KindIndex> {
         let pack = self.pack();
         let wanted =
@@ -126,15 +126,15 @@ impl Sandbox {
     }
 
     fn withdraw(&mut self, object: ActorId) {
-        let tasks: Vec<_> = self.board.tasks_on(object).collect();
-        tasks.into_iter().for_each(|task| self.board.withdraw(task.id));
+        for task in self.board.tasks_on(object).collect::<Vec<_>>() {
+            self.board.withdraw(task.id);
+        }
         self.board.set_alert(object, false);
         if self.is_only_a_plan(object) {
             self.runtime.remove_actor(&mut self.world, object);
         }
     }
 
-    /// A blueprint, or what stands for a designated tile.
     fn is_only_a_plan(&self, object: ActorId) -> bool {
         self.world.stands_for_tile(object)
             || self.runtime.kind_def(object).is_some_and(|kind| kind.is_blueprint)

@@ -17,7 +17,7 @@ impl ColonyHost for World {
     fn search(&self, from: ActorId) -> Box<dyn Search + '_> {
         let (grid, mut field) = (self.terrain.grid(), self.terrain.lend_field());
         match self.tile(from) {
-            // Whoever stands in a wall can walk out of it.
+            // A unit that stands in a wall can walk out of it.
             Some(tile) if self.is_unit(from) => field.start(grid, [tile]),
             tile => field.start(grid, tile.into_iter().flat_map(|tile| grid.approaches(tile))),
         }
@@ -71,11 +71,11 @@ impl ColonyHost for World {
     }
 }
 
-/// A field on loan from the terrain.
+/// A flood fill, whose distance field goes back to the terrain's pool when it is dropped.
 struct Flood<'a> {
     world: &'a World,
     field: DistanceField,
-    /// Where it began, if it measures from workers and not to objects.
+    /// The tile where the flood began, if it runs from an object toward workers.
     goal: Option<Tile>,
 }
 

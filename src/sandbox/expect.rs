@@ -1,4 +1,4 @@
-//! Checking a scenario's expectations.
+//! Checks a scenario's expectations.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +9,7 @@ use crate::project::Expected;
 use crate::runtime::program::Code;
 use crate::runtime::{ActorId, CommandIndex, Reason, TaskTypeIndex, Tick, Value};
 
-/// What came of one expectation.
+/// The result of checking one expectation.
 #[derive(Clone, Debug)]
 pub struct Verdict {
     pub tick: Tick,
@@ -17,12 +17,12 @@ pub struct Verdict {
     pub failure: Option<Failure>,
 }
 
-/// What was expected and what was there.
+/// A message that says what was expected and what was found.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Failure {
-    /// By ids, as the files have them.
+    /// The message with ids, as the files have them.
     pub for_terminal: String,
-    /// By titles.
+    /// The message with display names.
     pub for_window: String,
 }
 
@@ -33,7 +33,7 @@ enum Audience {
 }
 
 impl Verdict {
-    /// The expectation that it is about, with its time.
+    /// Returns the expectation that was checked, with its time.
     pub fn expectation<'a>(&self, scenario: &'a Scenario) -> Option<&'a (Real, Expectation)> {
         let [_, Step::Index(at)] = self.place.steps[..] else { return None };
         scenario.expect.get(at)
@@ -45,12 +45,12 @@ impl Sandbox {
         while let Some((tick, expected, place)) =
             self.stage.expectations.get(self.verdicts.len()).filter(|(due, ..)| *due <= self.now())
         {
-            let words = |audience: Audience| {
+            let message = |audience: Audience| {
                 let (wanted, found) = self.mismatch(expected, audience)?;
                 Some(format!("expected {wanted}, but {found}"))
             };
-            let failure = words(Audience::Terminal).and_then(|for_terminal| {
-                Some(Failure { for_terminal, for_window: words(Audience::Window)? })
+            let failure = message(Audience::Terminal).and_then(|for_terminal| {
+                Some(Failure { for_terminal, for_window: message(Audience::Window)? })
             });
             self.verdicts.push(Verdict { tick: *tick, place: place.clone(), failure });
         }
@@ -70,11 +70,9 @@ impl Sandbox {
                     self.runtime.queue(*unit).map(|held| held.order.command).collect();
                 let describe = |current: CommandIndex, queue: &[CommandIndex]| {
                     if audience == Audience::Window {
-                        let names = [current].into_iter().chain(queue.iter().copied());
-                        return names
-                            .map(|it| self.command_name(it))
-                            .collect::<Vec<_>>()
-                            .join(" and then ");
+                        let commands = [current].into_iter().chain(queue.iter().copied());
+                        let names: Vec<_> = commands.map(|it| self.command_name(it)).collect();
+                        return names.join(" and then ");
                     }
                     let queue: Vec<&str> =
                         queue.iter().map(|&command| pack.command_id(command)).collect();
@@ -100,10 +98,8 @@ impl Sandbox {
                 let describe = |(task, object)| format!("{} on {}", task_name(task), name(&object));
                 (claim != Some((*task_type, *object))).then(|| {
                     let found = claim.map_or("no task".to_owned(), describe);
-                    (
-                        format!("{} to hold {}", name(unit), describe((*task_type, *object))),
-                        format!("it holds {found}"),
-                    )
+                    let wanted = describe((*task_type, *object));
+                    (format!("{} to hold {wanted}", name(unit)), format!("it holds {found}"))
                 })
             }
             Expected::Cannot { unit, task_type, object, because } => {
@@ -121,10 +117,9 @@ impl Sandbox {
                         None => "that task is not in its queue".to_owned(),
                     };
                 let (task, why) = (task_name(*task_type), because.label());
-                Some((
-                    format!("{task} on {} to be \"{why}\" for {}", name(object), name(unit)),
-                    found,
-                ))
+                let wanted =
+                    format!("{task} on {} to be \"{why}\" for {}", name(object), name(unit));
+                Some((wanted, found))
             }
             Expected::Posted { task_type, count } => {
                 let found =

@@ -1,4 +1,4 @@
-//! Running from a threat: the search for a way out, and the run along it.
+//! Fleeing from a threat: finds an escape route and follows it.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -12,18 +12,18 @@ use crate::grid::{Grid, Tile};
 use crate::model::Location;
 use crate::runtime::{Goal, Status};
 
-/// How many tiles one search looks at. After that the unit runs to the best, and searches again.
+/// The limit of one search. At the limit, the unit runs to the best tile and searches again.
 const TILES_SEARCHED: usize = 65_536;
-/// How much more a step costs for each tile that it is nearer the threat than the unit is now.
+/// The extra cost of a step, for each tile by which it is nearer the threat than the start is.
 const DREAD: f64 = 2.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Flight {
     pub from: Goal,
     distance: f64,
-    /// Last first.
+    /// The remaining tiles, with the next one last.
     pub route: Vec<Tile>,
-    /// The threat's tile, and how often the map had changed, when the route was found.
+    /// The threat's tile and the terrain's change count when the route was found.
     planned_for: Option<(Tile, u64)>,
 }
 
@@ -32,12 +32,12 @@ impl Flight {
         Self { from, distance, route: Vec::new(), planned_for: None }
     }
 
-    pub fn advance(&mut self, stride: &mut Stride<'_>) -> Status {
-        let (terrain, Some(threat)) = (stride.terrain, stride.goal) else {
+    pub fn advance(&mut self, step: &mut Stride<'_>) -> Status {
+        let (terrain, Some(threat)) = (step.terrain, step.goal) else {
             return Status::Succeeded;
         };
-        while stride.at.distance(threat) < self.distance {
-            let (here, situation) = (tile_of(stride.at), (tile_of(threat), terrain.changes()));
+        while step.at.distance(threat) < self.distance {
+            let (here, situation) = (tile_of(step.at), (tile_of(threat), terrain.changes()));
             let is_on_route = self.route.last().is_some_and(|&next| terrain.is_step(here, next));
             if self.planned_for != Some(situation) || !is_on_route {
                 self.route = escape(terrain.grid(), here, threat, self.distance);
@@ -48,7 +48,7 @@ impl Flight {
                 }
             }
             let Some(&next) = self.route.last() else { return Status::Failed };
-            if !stride.step_toward(center_of(next)) {
+            if !step.step_toward(center_of(next)) {
                 return Status::Running;
             }
             self.route.pop();
@@ -57,11 +57,11 @@ impl Flight {
     }
 }
 
-/// The best route to a tile that is `distance` from the threat, or else to the furthest. It is
-/// empty if that is `start`. No route leads through the threat itself.
+/// Returns the best route to a tile that is `distance` from the threat, or else to the furthest
+/// tile. It is empty if that is `start`. No route leads through the threat itself.
 fn escape(grid: &Grid, start: Tile, threat: Location, distance: f64) -> Vec<Tile> {
     let gap = |tile: Tile| center_of(tile).distance(threat);
-    // The bits of a number that is not negative sort as the number does.
+    // The bits of a non-negative float sort in the same order as its value.
     let estimate =
         |tile: Tile, cost: f64| Reverse((cost + (distance - gap(tile)).max(0.0)).to_bits());
     let mut reached: FxHashMap<Tile, (f64, Tile)> = FxHashMap::from_iter([(start, (0.0, start))]);

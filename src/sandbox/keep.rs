@@ -1,4 +1,4 @@
-//! Making a scenario with expectations of what was played.
+//! Turns a recorded run into a test: a scenario with expectations.
 
 mod timing;
 
@@ -11,24 +11,24 @@ use crate::project::{Error, Progress, StagedActor};
 use crate::runtime::{ActorId, AttributeIndex, Host, Tick};
 use timing::Timing;
 
-/// Of each sort at one time, so that the list stays short enough to read and edit.
+/// The limit on expectations of one category at one time, which keeps the list readable.
 const MOST_OF_A_SORT: usize = 8;
-/// How far from where it stood a unit may end up.
+/// How far from its recorded position a unit may end up, in tiles.
 const TOLERANCE: f64 = 0.5;
-/// Past this, a tenth is lost in rounding.
+/// Above this value, a tenth is lost in rounding.
 const LARGEST_FIGURE: f64 = 1e12;
 
 type Figures = BTreeMap<(ActorId, AttributeIndex), f64>;
 
 pub struct Kept {
     pub scenario: Scenario,
-    /// The inputs that the project can no longer take, in words.
+    /// Descriptions of the inputs that are no longer valid for the project.
     pub left_out: Vec<String>,
 }
 
 impl Setup {
-    /// The scenario's own run, from which [`Take::as_test`] keeps the expectations that hold and
-    /// replaces the others.
+    /// Returns a recording of the scenario with no inputs. [`RecordedRun::to_test`] then keeps the
+    /// expectations that hold, and replaces the others.
     pub fn whole_run(self) -> Take {
         let end = Tick(0) + self.pack.ticks(self.scenario().seconds.get());
         Take { setup: self, inputs: Vec::new(), end }
@@ -36,13 +36,13 @@ impl Setup {
 }
 
 impl Take {
-    /// The expectations are read off a run of the scenario itself, so it passes.
+    /// Builds a test. Its expectations are taken from a run of the test itself, so it passes.
     pub fn as_test(&self, progress: &Progress) -> Result<Kept, Error> {
         let setup = &self.setup;
         let end = self.end.min(Tick(0) + setup.pack.ticks(limits::SCENARIO_SECONDS));
         let (mut inputs, mut left_out) = (Vec::<Played>::new(), Vec::new());
-        for deed in setup.deeds_of(&self.inputs).into_iter().filter(|deed| deed.tick <= end) {
-            match (deed.act, deed.played) {
+        for input in setup.deeds_of(&self.inputs).into_iter().filter(|input| input.tick <= end) {
+            match (input.act, input.played) {
                 (Act::Skipped(why), Some(played)) => {
                     left_out.push(format!("{}: {why}", played.words))
                 }
@@ -73,8 +73,9 @@ impl Take {
             });
             sandbox.take_records();
         }
-        let held = sandbox.verdicts.iter().filter(|verdict| verdict.failure.is_none());
-        let mut expect: Vec<_> = held.filter_map(|it| it.expectation(&scenario)).cloned().collect();
+        let passed = sandbox.verdicts.iter().filter(|verdict| verdict.failure.is_none());
+        let mut expect: Vec<_> =
+            passed.filter_map(|it| it.expectation(&scenario)).cloned().collect();
         observed.retain(|it| !expect.contains(it));
         expect.extend(observed);
         for (tick, found) in timing.expectations(&setup.pack, end) {
@@ -114,7 +115,7 @@ fn steps_of(inputs: &[Played]) -> impl Iterator<Item = &ScriptStep> {
 }
 
 impl Sandbox {
-    /// What the units that have just been given `inputs` made of them.
+    /// Returns expectations of the orders of the units that have just been given `inputs`.
     fn answers(&self, inputs: &[Played]) -> Vec<Expectation> {
         self.addressed(steps_of(inputs))
             .into_iter()
@@ -123,7 +124,7 @@ impl Sandbox {
             .collect()
     }
 
-    /// The units that get `inputs`, or else those that the script addresses.
+    /// Returns the units that get `inputs`, or else those that the script addresses.
     fn subjects(&self, inputs: &[Played], scenario: &Scenario) -> Vec<ActorId> {
         match self.addressed(steps_of(inputs)) {
             none if none.is_empty() => self.addressed(scenario.script.iter().map(|(_, step)| step)),
@@ -131,7 +132,7 @@ impl Sandbox {
         }
     }
 
-    /// How things stand at the end, first of all for the `addressed` units.
+    /// Returns expectations of the final state, with the `addressed` units first.
     fn outcome(&self, addressed: &[ActorId]) -> Vec<Expectation> {
         let runtime = &self.runtime;
         let others =
@@ -139,24 +140,23 @@ impl Sandbox {
         let units = addressed.iter().copied().chain(others).take(MOST_OF_A_SORT);
         let mut found: Vec<_> = units.filter_map(|unit| self.orders_of(unit)).collect();
         found.extend(addressed.iter().take(MOST_OF_A_SORT).filter_map(|&unit| {
-            let (at, round) =
-                (self.world.position(unit)?, |it: f64| Real::new((it * 10.0).round() / 10.0));
+            let at = self.world.position(unit)?;
+            let round = |it: f64| Real::new((it * 10.0).round() / 10.0);
             let spot = Expr::Location(round(at.x), round(at.y), round(at.z));
             let distance =
                 Expr::Distance(Box::new(Expr::Actor(self.own_name(unit))), Box::new(spot));
             let limit = Box::new(Expr::number(TOLERANCE));
             Some(Expectation::Holds(Expr::Compare(Box::new(distance), Comparison::AtMost, limit)))
         }));
-        // A blueprint goes by being built, which the tasks done tell of.
+        // A blueprint disappears by being built, which the counts of completed tasks cover.
         let is_plan = |actor: &&StagedActor| {
             actor.kind.is_some_and(|kind| self.pack().kinds[kind].is_blueprint)
         };
         let gone =
             self.stage.actors.iter().filter(|actor| !runtime.contains(actor.id) && !is_plan(actor));
         found.extend(gone.take(MOST_OF_A_SORT).map(|actor| {
-            Expectation::Holds(Expr::Not(Box::new(Expr::Exists(Box::new(Expr::Actor(
-                actor.name.clone(),
-            ))))))
+            let exists = Expr::Exists(Box::new(Expr::Actor(actor.name.clone())));
+            Expectation::Holds(Expr::Not(Box::new(exists)))
         }));
         let heard = self.heard.iter().filter(|(actor, _)| addressed.contains(actor));
         found.extend(heard.take(MOST_OF_A_SORT).map(|(actor, words)| Expectation::Said {
@@ -171,7 +171,7 @@ impl Sandbox {
         found
     }
 
-    /// Each attribute of each of the scenario's own actors.
+    /// Returns every attribute of every scenario actor.
     fn figures(&self) -> Figures {
         let attributes = || self.pack().attributes.iter().map(|(attribute, ..)| attribute);
         let actors = self.stage.actors.iter().filter(|actor| self.runtime.contains(actor.id));
@@ -179,7 +179,7 @@ impl Sandbox {
         pairs.map(|key| (key, self.runtime.attribute(&self.world, key.0, key.1))).collect()
     }
 
-    /// The attributes that are not what they were, but for those that drift by themselves.
+    /// Returns expectations of the attributes that have changed, except those that drift.
     fn changes_from(&self, start: &Figures) -> Vec<Expectation> {
         let pack = self.pack();
         let drifts = |actor: ActorId, name: &str| {
@@ -209,7 +209,7 @@ impl Sandbox {
         expected.collect()
     }
 
-    /// The scenario's own units that `steps` are aimed at.
+    /// Returns the scenario's units that `steps` are addressed to.
     fn addressed<'a>(&self, steps: impl Iterator<Item = &'a ScriptStep>) -> Vec<ActorId> {
         use ScriptStep::{Append, InsertFront, Issue};
         let names = steps.flat_map(|step| {

@@ -11,7 +11,7 @@ use crate::model::Location;
 use crate::runtime::pace::{SLACK, in_grains};
 use crate::runtime::{Goal, Status};
 
-/// Short enough that a dash cannot cross a wall in one stride.
+/// This is short enough that a dash cannot cross a wall in one step.
 const DASH_STRIDE: f64 = 0.25;
 
 /// The finest step that adds up with no error anywhere on the largest map: 2⁻⁴⁰ of a tile.
@@ -32,17 +32,17 @@ pub struct Walk {
     within: f64,
     /// The tile that the goal was on when the route was found.
     aimed_at: Option<Tile>,
-    /// Last first.
+    /// The remaining tiles, with the next one last.
     route: Vec<Tile>,
     /// The length of the route past its next tile.
     onward: f64,
-    /// The terrain's count of closures when the route was last known to be whole.
+    /// The terrain's count of closures when the route was last known to be unblocked.
     checked_at: u64,
-    /// Set if the route only leads as near as can be: the terrain's count of openings then.
+    /// For a partial route, the terrain's count of openings when it was found.
     falls_short_at: Option<u64>,
 }
 
-/// What one tick of a motion works with.
+/// The inputs and the resulting position of one tick of movement.
 pub struct Stride<'a> {
     pub terrain: &'a Terrain,
     pub at: Location,
@@ -62,7 +62,7 @@ impl Motion {
         }
     }
 
-    /// The tiles still to be walked, next first.
+    /// Returns the tiles still to be walked, with the next one first.
     pub fn route(&self) -> impl Iterator<Item = Tile> {
         let route = match self {
             Self::Walk(walk) | Self::Follow(walk) => walk.route.as_slice(),
@@ -72,23 +72,23 @@ impl Motion {
         route.iter().rev().copied()
     }
 
-    /// How far a body at `at` still has to walk, if it is on its way to somewhere.
+    /// Returns how far a body at `at` still has to walk, if it has a complete route.
     pub fn route_left(&self, terrain: &Terrain, at: Location) -> Option<f64> {
         let (Self::Walk(walk) | Self::Follow(walk)) = self else { return None };
         let next = walk.route.last().filter(|_| walk.falls_short_at.is_none())?;
         Some(at.distance(center_of(*next)) * f64::from(terrain.grid().cost(*next)) + walk.onward)
     }
 
-    /// Moves `stride.at`. With no time in the stride, it only tells whether there is anything to do.
-    pub fn advance(&mut self, stride: &mut Stride<'_>) -> Status {
+    /// Moves `movement.at`. A step of zero seconds only checks whether there is anything to do.
+    pub fn advance(&mut self, movement: &mut Stride<'_>) -> Status {
         match self {
-            Self::Walk(walk) => walk.advance(stride),
-            Self::Follow(walk) => match walk.advance(stride) {
+            Self::Walk(walk) => walk.advance(movement),
+            Self::Follow(walk) => match walk.advance(movement) {
                 Status::Succeeded => Status::Running,
                 status => status,
             },
-            Self::Flee(flight) => flight.advance(stride),
-            Self::Dash { direction, left, speed } => dash(stride, *direction, left, *speed),
+            Self::Flee(flight) => flight.advance(movement),
+            Self::Dash { direction, left, speed } => dash(movement, *direction, left, *speed),
         }
     }
 }
@@ -99,21 +99,21 @@ impl Walk {
         Self { goal, within, aimed_at, route, onward, checked_at, falls_short_at }
     }
 
-    fn advance(&mut self, stride: &mut Stride<'_>) -> Status {
-        let Some(goal) = stride.goal else { return Status::Failed };
-        let (terrain, target) = (stride.terrain, tile_of(goal));
-        while !terrain.has_arrived(stride.at, goal, self.within) {
-            let here = tile_of(stride.at);
+    fn advance(&mut self, movement: &mut Stride<'_>) -> Status {
+        let Some(goal) = movement.goal else { return Status::Failed };
+        let (terrain, target) = (movement.terrain, tile_of(goal));
+        while !terrain.has_arrived(movement.at, goal, self.within) {
+            let here = tile_of(movement.at);
             // Another action may have moved the body, or something may now block the way.
             let is_on_route = self.route.last().is_some_and(|&next| terrain.is_step(here, next));
-            let is_whole =
+            let is_unblocked =
                 || self.checked_at == terrain.closures() || self.length(terrain).is_some();
             let may_have_opened = self.falls_short_at.is_some_and(|it| it != terrain.openings());
             let is_at_end = self.falls_short_at.is_some() && self.route.is_empty();
             if self.aimed_at != Some(target)
                 || !(is_on_route || is_at_end)
                 || may_have_opened
-                || !is_whole()
+                || !is_unblocked()
             {
                 self.plan(terrain, here, goal);
             }
@@ -121,13 +121,10 @@ impl Walk {
             if self.route.is_empty() && self.falls_short_at.is_some() {
                 return self.stop_short(terrain, here, goal);
             }
-            let waypoint = self
-                .route
-                .last()
-                .filter(|&&next| next != target)
-                .map_or(goal, |&next| center_of(next));
-            if !stride.step_toward(waypoint) {
-                let has_arrived = terrain.has_arrived(stride.at, goal, self.within);
+            let next = self.route.last().filter(|&&next| next != target);
+            let waypoint = next.map_or(goal, |&next| center_of(next));
+            if !movement.step_toward(waypoint) {
+                let has_arrived = terrain.has_arrived(movement.at, goal, self.within);
                 return if has_arrived { Status::Succeeded } else { Status::Running };
             }
             let step = self.route.pop().zip(self.route.last());
@@ -144,11 +141,12 @@ impl Walk {
             terrain.find_route_toward(here, goal, &mut self.route);
         }
         self.falls_short_at = (!is_found).then(|| terrain.openings());
-        (self.aimed_at, self.onward) = (Some(tile_of(goal)), self.length(terrain).unwrap_or(0.0));
+        self.aimed_at = Some(tile_of(goal));
+        self.onward = self.length(terrain).unwrap_or(0.0);
     }
 
-    /// Nobody can stand on a wall or a building, so the nearest place to it counts. A walk that is
-    /// to bring something into reach has not done so, though.
+    /// Returns the result at the end of a partial route. Nobody can stand on a wall or a building,
+    /// so the nearest tile counts as arriving, unless the walk had to bring the goal into range.
     fn stop_short(&self, terrain: &Terrain, here: Tile, goal: Location) -> Status {
         let (grid, target) = (terrain.grid(), tile_of(goal));
         let is_near_enough = match self.goal {
@@ -158,7 +156,7 @@ impl Walk {
         Status::from_success(is_near_enough && self.within < SQRT_2)
     }
 
-    /// The length of the route past its next tile, unless something blocks it.
+    /// Returns the length of the route past its next tile, or `None` if it is blocked.
     fn length(&self, terrain: &Terrain) -> Option<f64> {
         let mut steps =
             self.route.windows(2).map(|step| terrain.grid().step_cost(step[1], step[0]));
@@ -167,7 +165,7 @@ impl Walk {
 }
 
 impl Stride<'_> {
-    /// Spends pace on a straight line, by the cost of each tile under it, and says whether it reached `waypoint`.
+    /// Moves straight toward `waypoint`, paying each tile's cost. Returns whether it arrived.
     pub fn step_toward(&mut self, waypoint: Location) -> bool {
         let (start, whole) = (self.at, self.at.distance(waypoint));
         let cost = |tile: Tile| f64::from(self.terrain.grid().cost(tile));
@@ -187,27 +185,29 @@ impl Stride<'_> {
                 self.pace = 0.0;
                 return false;
             }
-            (self.pace, done) = ((self.pace - price * stretch).max(0.0), done + stretch);
+            self.pace = (self.pace - price * stretch).max(0.0);
+            done += stretch;
         }
         self.at = waypoint;
         true
     }
 }
 
-fn dash(stride: &mut Stride<'_>, direction: Location, left: &mut f64, speed: f64) -> Status {
+fn dash(movement: &mut Stride<'_>, direction: Location, left: &mut f64, speed: f64) -> Status {
     let Some(direction) = Location::new(direction.x, direction.y).normalized() else {
         return Status::Failed;
     };
-    let mut reach = (speed * stride.seconds).min(*left);
+    let mut reach = (speed * movement.seconds).min(*left);
     while reach > SLACK {
         let length = reach.min(DASH_STRIDE);
-        let ahead = stride.at + direction * length;
-        let (here, there) = (tile_of(stride.at), tile_of(ahead));
-        if here != there && !stride.terrain.grid().steps_from(here).any(|tile| tile == there) {
+        let ahead = movement.at + direction * length;
+        let (here, there) = (tile_of(movement.at), tile_of(ahead));
+        if here != there && !movement.terrain.grid().steps_from(here).any(|tile| tile == there) {
             return Status::Succeeded;
         }
-        stride.at = ahead;
-        (reach, *left) = (reach - length, *left - length);
+        movement.at = ahead;
+        reach -= length;
+        *left -= length;
     }
     if *left <= SLACK { Status::Succeeded } else { Status::Running }
 }

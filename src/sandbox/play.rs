@@ -1,4 +1,4 @@
-//! Playing a scenario, one tick at a time.
+//! Plays a scenario, one tick at a time.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -14,17 +14,17 @@ use crate::runtime::{
     Stack, TagIndex, TaskTypeIndex, Text, Tick, Way, Whom,
 };
 
-/// A world in play. It rests between ticks, just after timed tags have expired.
+/// A running world. Between calls it is between two ticks, just after timed tags have expired.
 #[derive(Clone, Debug)]
 pub struct Sandbox {
     pub runtime: Runtime,
     pub world: World,
     pub board: Board,
     pub stage: Arc<Stage>,
-    /// One for each expectation that has fallen due.
+    /// The result of each expectation that has been checked so far.
     pub verdicts: Vec<Verdict>,
     pub(super) cues_played: usize,
-    /// Who has said what, for expectations.
+    /// The lines that each actor has said, for expectations.
     pub(super) heard: BTreeSet<(ActorId, String)>,
     /// How many tasks of each type have been done.
     pub completed: BTreeMap<TaskTypeIndex, u32>,
@@ -32,7 +32,7 @@ pub struct Sandbox {
 }
 
 impl Record {
-    /// Who spoke and the words, for speech and for a refusal.
+    /// Returns the speaker and the text, if the record is speech or a refusal.
     pub(crate) fn speech(&self) -> Option<(ActorId, &Text)> {
         let Self::Runtime(event) = self else { return None };
         match &event.kind {
@@ -48,14 +48,14 @@ impl Record {
     }
 }
 
-/// A decision, with the version of the project that it went by.
+/// A decision, with the pack under which it was made.
 #[derive(Clone, Debug)]
 pub struct Ruled {
     pub pack: Arc<Pack>,
     pub decision: Decision,
 }
 
-/// Something that the player does.
+/// An input from the player.
 #[derive(Clone, Debug)]
 pub enum Input {
     Give {
@@ -66,13 +66,13 @@ pub enum Input {
     },
     Cancel(ActorId),
     ClearQueue(ActorId),
-    /// By its position in the queue.
+    /// Removes the order at this position in the queue.
     RemoveQueued(ActorId, usize),
     MoveQueued(ActorId, usize, usize),
     Tweak(ActorId, Tweak),
 }
 
-/// A change to an actor that no order makes, to see what comes of it.
+/// A direct change to an actor, for experiments.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tweak {
     Set(AttributeIndex, f64),
@@ -81,64 +81,65 @@ pub enum Tweak {
 }
 
 impl Sandbox {
-    /// `stage` must have been made against `pack`.
-    pub fn new(pack: Arc<Pack>, stage: Arc<Stage>, seed: u64) -> Self {
+    /// Starts a run. `scenario` must have been resolved against `pack`.
+    pub fn new(pack: Arc<Pack>, scenario: Arc<Stage>, seed: u64) -> Self {
         let first_made =
-            ActorId(stage.actors.iter().map(|actor| actor.id.0 + 1).max().unwrap_or(0));
-        let mut world = World::new(Arc::clone(&pack), Arc::clone(&stage.map), first_made);
+            ActorId(scenario.actors.iter().map(|actor| actor.id.0 + 1).max().unwrap_or(0));
+        let mut world = World::new(Arc::clone(&pack), Arc::clone(&scenario.map), first_made);
         let mut board = Board::default();
         let mut runtime = Runtime::new(Arc::clone(&pack), seed);
-        board.set_supply_scheme(stage.supply);
-        board.set_hauling(&runtime, stage.haul);
-        for actor in &stage.actors {
+        board.set_supply_scheme(scenario.supply);
+        board.set_hauling(&runtime, scenario.haul);
+        for actor in &scenario.actors {
             if runtime.contains(actor.id) {
                 continue;
             }
             world.add(actor.id, actor.name.clone(), actor.kind, actor.at);
-            actor
-                .attributes
-                .iter()
-                .for_each(|&(attribute, value)| world.set_attribute(actor.id, attribute, value));
+            for &(attribute, value) in &actor.attributes {
+                world.set_attribute(actor.id, attribute, value);
+            }
             runtime.add_actor(&mut world, actor.id, actor.kind);
-            actor.tags.iter().for_each(|&tag| runtime.add_tag(&mut world, actor.id, tag, None));
-            actor.group.iter().for_each(|&(kind, _)| runtime.make_group(actor.id, kind));
-            actor
-                .preferences
-                .iter()
-                .for_each(|&(task, liking)| board.set_preference(actor.id, task, liking));
-            actor.weight.iter().for_each(|&weight| board.set_object_weight(actor.id, weight));
+            for &tag in &actor.tags {
+                runtime.add_tag(&mut world, actor.id, tag, None);
+            }
+            if let Some((kind, _)) = actor.group {
+                runtime.make_group(actor.id, kind);
+            }
+            for &(task, preference) in &actor.preferences {
+                board.set_preference(actor.id, task, preference);
+            }
+            if let Some(weight) = actor.weight {
+                board.set_object_weight(actor.id, weight);
+            }
         }
-        // Groups are listed after their members, so each has them all by its turn.
-        for actor in &stage.actors {
-            actor.joins.iter().for_each(|&group| runtime.join(actor.id, group));
+        // Groups are listed after their members, so all have joined before a leader is set.
+        for actor in &scenario.actors {
+            for &group in &actor.joins {
+                runtime.join(actor.id, group);
+            }
             if let Some(Stack { count, holder }) = actor.stack {
-                world.set_stack(
-                    actor.id,
-                    Stack::new(count, holder.filter(|&it| runtime.contains(it))),
-                );
+                let holder = holder.filter(|&it| runtime.contains(it));
+                world.set_stack(actor.id, Stack::new(count, holder));
             }
             if let Some((_, Some(leader))) = actor.group {
                 runtime.set_leader(actor.id, leader);
             }
         }
-        for actor in stage
-            .actors
-            .iter()
-            .filter(|actor| actor.kind.is_some_and(|k| pack.kinds[k].has_outward_rules))
-        {
-            runtime.actor_changed(&mut world, actor.id);
+        for actor in &scenario.actors {
+            if actor.kind.is_some_and(|kind| pack.kinds[kind].has_outward_rules) {
+                runtime.actor_changed(&mut world, actor.id);
+            }
         }
-        let (verdicts, heard, completed, records) = Default::default();
         let mut sandbox = Self {
             runtime,
             world,
             board,
-            stage,
-            verdicts,
+            stage: scenario,
+            verdicts: Vec::new(),
             cues_played: 0,
-            heard,
-            completed,
-            records,
+            heard: BTreeSet::new(),
+            completed: BTreeMap::new(),
+            records: Vec::new(),
         };
         sandbox.collect();
         sandbox
@@ -148,12 +149,12 @@ impl Sandbox {
         self.runtime.pack()
     }
 
-    /// The tick that will run next.
+    /// Returns the tick that will run next.
     pub fn now(&self) -> Tick {
         self.runtime.now()
     }
 
-    /// Whether the scenario's last tick has run. The world can go on after it.
+    /// Returns whether the scenario's last tick has run. The world can go on after it.
     pub fn is_over(&self) -> bool {
         self.now() > self.stage.last_tick
     }
@@ -162,24 +163,24 @@ impl Sandbox {
         self.step_and_look(|_| ());
     }
 
-    /// `look` sees the tick as its expectations do: after the orders, and before time moves on.
-    pub fn step_and_look(&mut self, look: impl FnOnce(&Self)) {
+    /// Runs a tick. `inspect` sees what expectations see: after the orders, before time advances.
+    pub fn step_and_look(&mut self, inspect: impl FnOnce(&Self)) {
         self.world.forget_old_names();
-        let stage = Arc::clone(&self.stage);
-        let ahead = stage.script.get(self.cues_played..).unwrap_or_default();
+        let scenario = Arc::clone(&self.stage);
+        let ahead = scenario.script.get(self.cues_played..).unwrap_or_default();
         let due = &ahead[..ahead.iter().take_while(|(due, _)| *due <= self.now()).count()];
         self.cues_played += due.len();
-        self.play_all(&stage, due.iter().map(|(_, cue)| cue));
+        self.play_all(&scenario, due.iter().map(|(_, cue)| cue));
         self.runtime.decide(&mut self.world);
         self.board.assign(&mut self.runtime, &mut self.world);
         self.runtime.act(&mut self.world);
         self.collect();
         self.check_expectations();
-        look(self);
+        inspect(self);
         self.runtime.next_tick(&mut self.world);
     }
 
-    /// Takes effect at once, as a step of the script would.
+    /// Applies an input immediately, as a step of the script would.
     pub fn input(&mut self, input: Input) {
         let (runtime, world) = (&mut self.runtime, &mut self.world);
         match input {
@@ -226,7 +227,7 @@ impl Sandbox {
         decisions.map(|decision| Ruled { pack: Arc::clone(self.runtime.pack()), decision })
     }
 
-    /// A hash of the whole state.
+    /// Returns a hash of the whole state.
     pub fn hash(&self) -> u64 {
         hash_of(&(self.runtime.state_hash(), &self.world, self.board.state_hash()))
     }

@@ -1,4 +1,4 @@
-//! What a player did, as steps of a script. They go by names, so they outlast an edit.
+//! The player's inputs as script steps. Steps use names, so they stay valid after an edit.
 
 use super::{Input, Sandbox, Tweak};
 use crate::model::{ActorName, Expr, Location, Real, ScriptStep, TaskTypeId};
@@ -9,9 +9,9 @@ use crate::runtime::{ActorId, Target, TaskTypeIndex, Tick, Whom};
 pub struct Played {
     pub tick: Tick,
     pub step: ScriptStep,
-    /// The actors that it names and that were made in play.
+    /// The actors that it names and that were created during play.
     pub later: Vec<ActorName>,
-    /// For the timeline, and for saying that it cannot be repeated.
+    /// A description for the timeline, and for the message that it cannot be replayed.
     pub words: String,
 }
 
@@ -21,54 +21,52 @@ struct Scribe<'a> {
 }
 
 impl Played {
-    /// An order to nobody is no step.
+    /// Returns `None` for an order with no recipients.
     pub(super) fn of_input(sandbox: &Sandbox, input: &Input) -> Option<Self> {
-        let mut scribe = Scribe { sandbox, later: Vec::new() };
+        let mut builder = Scribe { sandbox, later: Vec::new() };
         let place = |position: usize| position as u32 + 1;
         let (step, words) = match *input {
             Input::Give { ref to, ref order, way, whom } => {
                 let mut names =
-                    to.iter().map(|&actor| scribe.name(actor)).collect::<Vec<_>>().into_iter();
+                    to.iter().map(|&actor| builder.name(actor)).collect::<Vec<_>>().into_iter();
                 let (unit, command) =
                     (names.next()?, sandbox.pack().command_id(order.command).into());
-                let (target, only_best) = (scribe.target(order.target), whom == Whom::MostSuitable);
+                let (target, only_best) =
+                    (builder.target(order.target), whom == Whom::MostSuitable);
                 let step =
                     ScriptStep::order(way, unit, names.collect(), command, target, only_best);
                 (step, sandbox.describe_order(order))
             }
             Input::Cancel(unit) => {
-                (ScriptStep::Cancel { unit: scribe.name(unit) }, "Cancel".to_owned())
+                (ScriptStep::Cancel { unit: builder.name(unit) }, "Cancel".to_owned())
             }
             Input::ClearQueue(unit) => {
-                (ScriptStep::ClearQueue { unit: scribe.name(unit) }, "Clear the queue".to_owned())
+                (ScriptStep::ClearQueue { unit: builder.name(unit) }, "Clear the queue".to_owned())
             }
             Input::RemoveQueued(unit, at) => (
-                ScriptStep::RemoveQueued { unit: scribe.name(unit), place: place(at) },
+                ScriptStep::RemoveQueued { unit: builder.name(unit), place: place(at) },
                 "Remove a queued order".to_owned(),
             ),
-            Input::MoveQueued(unit, from, to) => (
-                ScriptStep::MoveQueued {
-                    unit: scribe.name(unit),
-                    place: place(from),
-                    to: place(to),
-                },
-                "Move a queued order".to_owned(),
-            ),
-            Input::Tweak(actor, tweak) => scribe.tweak(actor, tweak),
+            Input::MoveQueued(unit, from, to) => {
+                let unit = builder.name(unit);
+                let step = ScriptStep::MoveQueued { unit, place: place(from), to: place(to) };
+                (step, "Move a queued order".to_owned())
+            }
+            Input::Tweak(actor, tweak) => builder.tweak(actor, tweak),
         };
-        Some(scribe.finish(step, &words))
+        Some(builder.finish(step, &words))
     }
 
     pub(super) fn of_decree(sandbox: &Sandbox, decree: Decree) -> Self {
         use ScriptStep::*;
-        let (mut scribe, pack) = (Scribe { sandbox, later: Vec::new() }, sandbox.pack());
+        let (mut builder, pack) = (Scribe { sandbox, later: Vec::new() }, sandbox.pack());
         let id = |task_type: TaskTypeIndex| TaskTypeId::from(pack.task_type_id(task_type));
         let title = |task_type: TaskTypeIndex| pack.task_types[task_type].name.as_str();
         let corner = |at: Location| sandbox.nearest_on_map(at);
         let other = |at: Location, to: Location| (at != to).then(|| corner(to));
         let (step, words) = match decree {
             Decree::Post(task, object) => {
-                (Post { task: id(task), object: scribe.name(object) }, title(task))
+                (Post { task: id(task), object: builder.name(object) }, title(task))
             }
             Decree::Designate(task, at, to) => {
                 (Designate { task: id(task), at: corner(at), to: other(at, to) }, title(task))
@@ -77,25 +75,34 @@ impl Played {
                 Place { kind: pack.kind_id(kind).into(), at: corner(at), to: other(at, to) },
                 pack.kinds[kind].name.as_str(),
             ),
-            Decree::Withdraw(object) => (Withdraw { object: scribe.name(object) }, "Cancel tasks"),
+            Decree::Withdraw(object) => (Withdraw { object: builder.name(object) }, "Cancel tasks"),
             Decree::Weigh(object, weight) => {
-                (Weigh { object: scribe.name(object), weight: Real::new(weight) }, "Set a weight")
+                (Weigh { object: builder.name(object), weight: Real::new(weight) }, "Set a weight")
             }
-            Decree::Alert(object, on) => (Alert { object: scribe.name(object), on }, "Alert"),
+            Decree::Alert(object, on) => (Alert { object: builder.name(object), on }, "Alert"),
             Decree::Forbid(object, on) => {
-                (Forbid { object: scribe.name(object), on }, if on { "Forbid" } else { "Allow" })
+                (Forbid { object: builder.name(object), on }, if on { "Forbid" } else { "Allow" })
             }
-            Decree::Prefer(unit, task, liking) => (
-                Prefer { unit: scribe.name(unit), task: id(task), preference: Real::new(liking) },
+            Decree::Prefer(unit, task, preference) => (
+                Prefer {
+                    unit: builder.name(unit),
+                    task: id(task),
+                    preference: Real::new(preference),
+                },
                 "Set a preference",
             ),
             Decree::Order(unit, task, object, way) => (
-                DoNow { unit: scribe.name(unit), task: id(task), object: scribe.name(object), way },
+                DoNow {
+                    unit: builder.name(unit),
+                    task: id(task),
+                    object: builder.name(object),
+                    way,
+                },
                 title(task),
             ),
             Decree::SetWall(at, wall) => (SetWall { at, wall }, "Change a wall"),
         };
-        scribe.finish(step, words)
+        builder.finish(step, words)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The same inputs against two versions of a project, and the first tick in which they differ.
+//! Replays the same inputs on two versions of a project, and finds the first tick that differs.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,7 +9,7 @@ use crate::model::Real;
 use crate::project::{Error, Progress};
 use crate::runtime::{ActorId, AttributeIndex, Host, Tick};
 
-/// A run as it was played.
+/// A recorded run: its starting point, its inputs and its length.
 #[derive(Clone)]
 pub struct Take {
     pub setup: Setup,
@@ -72,31 +72,33 @@ impl Take {
                 old_history.step(&mut old);
             }
         }
-        divergence.iter().for_each(|it| history.seek(&mut sandbox, it.moment));
+        if let Some(divergence) = &divergence {
+            history.seek(&mut sandbox, divergence.moment);
+        }
         Ok(Replay { sandbox, history, divergence })
     }
 }
 
 impl History {
-    /// The inputs that the edited project cannot take, and why.
+    /// Returns the inputs that are not valid for the edited project, each with the reason.
     pub fn skipped(&self) -> impl Iterator<Item = (&Played, &str)> {
-        self.deeds().iter().filter_map(|deed| match &deed.act {
-            Act::Skipped(why) => Some((deed.played.as_ref()?, why.as_str())),
+        self.deeds().iter().filter_map(|input| match &input.act {
+            Act::Skipped(why) => Some((input.played.as_ref()?, why.as_str())),
             _ => None,
         })
     }
 }
 
 fn in_events(runs: [(&History, &Sandbox); 2]) -> Vec<Difference> {
-    let mut told = BTreeMap::<&str, [Vec<&Record>; 2]>::new();
+    let mut by_actor = BTreeMap::<&str, [Vec<&Record>; 2]>::new();
     for (side, (history, sandbox)) in runs.into_iter().enumerate() {
         for (_, entry) in history.log().at(sandbox.now()) {
-            told.entry(sandbox.world.name(entry.record.subject())).or_default()[side]
+            by_actor.entry(sandbox.world.name(entry.record.subject())).or_default()[side]
                 .push(&entry.record);
         }
     }
     let [(_, old), (_, new)] = runs;
-    let differences = told.into_iter().filter_map(|(actor, [before, after])| {
+    let differences = by_actor.into_iter().filter_map(|(actor, [before, after])| {
         let shared =
             before.iter().zip(&after).take_while(|(a, b)| gist(old, a) == gist(new, b)).count();
         let rest = |sandbox: &Sandbox, records: &[&Record]| match &records[shared..] {
@@ -115,7 +117,7 @@ fn in_events(runs: [(&History, &Sandbox); 2]) -> Vec<Difference> {
     differences.collect()
 }
 
-/// What happened, by ids. A weight that has changed is no difference until it changes a choice.
+/// Returns a record's trace line without weights, which matter only once they change a choice.
 fn gist(sandbox: &Sandbox, record: &Record) -> serde_json::Value {
     let mut line = sandbox.trace_line(record);
     if let Some(fields) = line.as_object_mut() {
@@ -134,8 +136,8 @@ fn in_actors(old: &Sandbox, new: &Sandbox, attributes: &Attributes<'_>) -> Vec<D
     let mut differences = Vec::new();
     // The actors nearly always come in the same order, and then no table is needed.
     if named(old).map(|(name, _)| name).eq(named(new).map(|(name, _)| name)) {
-        for (was, is) in old.runtime.actors().zip(new.runtime.actors()) {
-            in_actor((old, was), (new, is), attributes, &mut differences);
+        for (old_id, new_id) in old.runtime.actors().zip(new.runtime.actors()) {
+            in_actor((old, old_id), (new, new_id), attributes, &mut differences);
         }
         return differences;
     }
@@ -146,14 +148,14 @@ fn in_actors(old: &Sandbox, new: &Sandbox, attributes: &Attributes<'_>) -> Vec<D
             if actor.is_some() { "There" } else { "Not there" }.to_owned()
         };
         match (before.get(name), after.get(name)) {
-            (Some(&was), Some(&is)) => {
-                in_actor((old, was), (new, is), attributes, &mut differences)
+            (Some(&old_id), Some(&new_id)) => {
+                in_actor((old, old_id), (new, new_id), attributes, &mut differences)
             }
-            (was, is) => differences.push(Difference {
+            (old_id, new_id) => differences.push(Difference {
                 actor: name.to_owned(),
                 what: "presence".to_owned(),
-                before: presence(was),
-                after: presence(is),
+                before: presence(old_id),
+                after: presence(new_id),
             }),
         }
     }
@@ -161,8 +163,8 @@ fn in_actors(old: &Sandbox, new: &Sandbox, attributes: &Attributes<'_>) -> Vec<D
 }
 
 fn in_actor(
-    (old, was): (&Sandbox, ActorId),
-    (new, is): (&Sandbox, ActorId),
+    (old, old_id): (&Sandbox, ActorId),
+    (new, new_id): (&Sandbox, ActorId),
     attributes: &Attributes<'_>,
     differences: &mut Vec<Difference>,
 ) {
@@ -170,13 +172,13 @@ fn in_actor(
         sandbox.runtime.tags(actor).map(|(tag, _)| sandbox.pack().tag_name(tag))
     }
     let mut differ = |what: &str, before: String, after: String| {
-        // Numbers that read the same differ by rounding alone, and would hide the real difference.
+        // Numbers that print the same differ only by rounding, and would hide the real difference.
         if before != after {
-            let (actor, what) = (new.world.name(is).to_owned(), what.to_owned());
+            let (actor, what) = (new.world.name(new_id).to_owned(), what.to_owned());
             differences.push(Difference { actor, what, before, after });
         }
     };
-    let places = [old.world.position(was), new.world.position(is)];
+    let places = [old.world.position(old_id), new.world.position(new_id)];
     if places[0] != places[1] {
         let [before, after] = places.map(|at| {
             at.map_or("Nowhere".to_owned(), |at| {
@@ -185,16 +187,16 @@ fn in_actor(
         });
         differ("position", before, after);
     }
-    for &(name, earlier, later) in attributes {
-        let before = old.runtime.attribute(&old.world, was, earlier);
-        let after = new.runtime.attribute(&new.world, is, later);
+    for &(name, old_index, new_index) in attributes {
+        let before = old.runtime.attribute(&old.world, old_id, old_index);
+        let after = new.runtime.attribute(&new.world, new_id, new_index);
         if before != after {
             differ(name, Real::new(before).to_string(), Real::new(after).to_string());
         }
     }
-    if tags(old, was).ne(tags(new, is)) {
+    if tags(old, old_id).ne(tags(new, new_id)) {
         let (before, after): (BTreeSet<_>, BTreeSet<_>) =
-            (tags(old, was).collect(), tags(new, is).collect());
+            (tags(old, old_id).collect(), tags(new, new_id).collect());
         for tag in before.symmetric_difference(&after) {
             let [before, after] = [&before, &after]
                 .map(|held| if held.contains(tag) { "Has it" } else { "Lacks it" }.to_owned());

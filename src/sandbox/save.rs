@@ -1,5 +1,4 @@
-//! Saving and restoring the sandbox as a game would: its own state beside the runtime's and the
-//! board's.
+//! Saves and restores the sandbox as a game would: its own state, the runtime's and the board's.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -25,7 +24,7 @@ struct SavedSandbox {
 }
 
 impl Sandbox {
-    /// All but the scenario, and the records that have not been taken.
+    /// Saves everything except the scenario and the records that have not been taken.
     pub fn save(&self) -> String {
         let saved = SavedSandbox {
             runtime: self.runtime.save(),
@@ -39,7 +38,7 @@ impl Sandbox {
         write_state("sandbox", &saved)
     }
 
-    /// Goes on from a save of the same scenario. An error changes nothing.
+    /// Restores a save of the same scenario. An error changes nothing.
     pub fn restore(&mut self, saved: &str, pack: Arc<Pack>) -> Result<(), RestoreError> {
         let saved: SavedSandbox = read_state("sandbox", saved)?;
         let mut world = saved.world;
@@ -49,9 +48,11 @@ impl Sandbox {
         let runtime = Runtime::restore(&mut world, &saved.runtime, pack)?;
         self.board = Board::restore(&runtime, &saved.board)?;
         world.bind(Arc::clone(runtime.pack()));
-        (self.runtime, self.world) = (runtime, world);
-        (self.cues_played, self.heard, self.completed) =
-            (saved.cues_played, saved.heard, saved.completed);
+        self.runtime = runtime;
+        self.world = world;
+        self.cues_played = saved.cues_played;
+        self.heard = saved.heard;
+        self.completed = saved.completed;
         let verdicts = saved.verdicts.into_iter().zip(&self.stage.expectations);
         self.verdicts = verdicts
             .map(|((tick, failure), (.., place))| Verdict { tick, place: place.clone(), failure })

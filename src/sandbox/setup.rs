@@ -1,4 +1,4 @@
-//! All that a run starts from.
+//! Everything that is needed to start a run.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -14,15 +14,15 @@ pub struct Setup {
     pub project: Project,
     pub pack: Arc<Pack>,
     pub scenario: ScenarioId,
-    /// In place of the scenario's.
+    /// A seed that overrides the scenario's.
     pub seed: Option<u64>,
 }
 
 impl Setup {
     pub fn start(&self) -> Sandbox {
-        let (stage, _) = Stage::new(&self.project, &self.scenario, &self.pack);
-        let seed = self.seed.unwrap_or(stage.seed);
-        Sandbox::new(Arc::clone(&self.pack), Arc::new(stage), seed)
+        let (scenario, _) = Stage::new(&self.project, &self.scenario, &self.pack);
+        let seed = self.seed.unwrap_or(scenario.seed);
+        Sandbox::new(Arc::clone(&self.pack), Arc::new(scenario), seed)
     }
 
     /// Plays the scenario to its end.
@@ -40,14 +40,14 @@ impl Setup {
         self.project.scenarios.get(&self.scenario).map(|it| (**it).clone()).unwrap_or_default()
     }
 
-    /// The same, with `scenario` in the place of its own.
+    /// Returns a copy in which `scenario` replaces the current one.
     pub(super) fn with(&self, scenario: Scenario) -> Self {
         let mut setup = self.clone();
         setup.project.scenarios.insert(self.scenario.clone(), Arc::new(scenario));
         setup
     }
 
-    /// A tick's time, with few digits but enough to come back to that tick.
+    /// Returns a tick's time, with the fewest decimals that convert back to the same tick.
     pub(super) fn seconds(&self, tick: Tick) -> Real {
         let span = tick - Tick(0);
         let exact = self.pack.seconds(span);
@@ -64,31 +64,32 @@ impl Setup {
         (script.collect(), later.into_iter().cloned().collect())
     }
 
-    /// Resolves inputs against this version of the project. One that it cannot take is passed over.
+    /// Resolves inputs against this version of the project. Invalid ones are marked as skipped.
     pub(super) fn deeds_of(&self, inputs: &[Played]) -> Vec<Deed> {
         if inputs.is_empty() {
             return Vec::new();
         }
-        let stage_without = |faults: &BTreeMap<usize, String>| {
-            let kept = inputs.iter().enumerate().filter(|(at, _)| !faults.contains_key(at));
+        let resolve_without = |errors: &BTreeMap<usize, String>| {
+            let kept = inputs.iter().enumerate().filter(|(at, _)| !errors.contains_key(at));
             let (script, later) = self.script_of(kept.map(|(_, played)| played));
             let (seconds, expect) = (Real::new(limits::SCENARIO_SECONDS), Vec::new());
             let setup = self.with(Scenario { script, later, seconds, expect, ..self.scenario() });
             Stage::new(&setup.project, &self.scenario, &self.pack)
         };
-        let problems = stage_without(&BTreeMap::new()).1.into_iter().filter(|it| it.is_error());
-        let mut faults: BTreeMap<usize, String> = (problems.rev())
+        let problems = resolve_without(&BTreeMap::new()).1.into_iter().filter(|it| it.is_error());
+        let mut errors: BTreeMap<usize, String> = (problems.rev())
             .filter_map(|problem| match problem.place.steps[..] {
                 [Step::Field("script"), Step::Index(at), ..] => Some((at, problem.message)),
                 _ => None,
             })
             .collect();
-        let (stage, mut cues) = (Arc::new(stage_without(&faults).0), 0..);
-        let deeds = inputs.iter().enumerate().map(|(at, played)| {
-            let scripted = || Act::Scripted(Arc::clone(&stage), cues.next().unwrap_or_default());
-            let act = faults.remove(&at).map_or_else(scripted, Act::Skipped);
+        let (scenario, mut indices) = (Arc::new(resolve_without(&errors).0), 0..);
+        let resolved = inputs.iter().enumerate().map(|(at, played)| {
+            let scripted =
+                || Act::Scripted(Arc::clone(&scenario), indices.next().unwrap_or_default());
+            let act = errors.remove(&at).map_or_else(scripted, Act::Skipped);
             Deed { tick: played.tick, act, played: Some(played.clone()) }
         });
-        deeds.collect()
+        resolved.collect()
     }
 }

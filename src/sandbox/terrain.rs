@@ -12,13 +12,13 @@ use self::muster::{Muster, Outward};
 use crate::grid::{DistanceField, Grid, Regions, Router, Tile, pockets};
 use crate::model::{Location, Map, TerrainType, WALL, limits};
 
-/// How far from a target that cannot be walked to a unit looks for a spot within reach of it.
+/// How far from an unreachable target a unit looks for a spot within range of it, in tiles.
 const STANDING_ROOM: f64 = 24.0;
 
-/// Each wall along one corridor has a pocket of its own, and they may all be large.
+/// The cache needs a limit, since each wall site along a corridor may enclose a large pocket.
 const POCKETS_KEPT: usize = 256;
 
-/// Whole coordinates are the centers of tiles.
+/// Returns the tile at a location. Whole coordinates are the centers of tiles.
 pub fn tile_of(at: Location) -> Tile {
     Tile::new((at.x + 0.5).floor() as i32, (at.y + 0.5).floor() as i32)
 }
@@ -31,7 +31,7 @@ pub fn center_of(tile: Tile) -> Location {
 pub struct Terrain {
     #[serde(skip)]
     map: Arc<Map>,
-    /// The tiles that have been dug or walled since.
+    /// The tiles that have been dug or walled during the run.
     changed: BTreeMap<Tile, char>,
     /// How many actors block each tile.
     blockers: BTreeMap<Tile, usize>,
@@ -51,9 +51,9 @@ pub struct Terrain {
 struct Scratch {
     router: RefCell<Router>,
     fields: RefCell<Vec<DistanceField>>,
-    /// What a wall on each tile would cut off, until the map changes.
+    /// The tiles that a wall on each tile would enclose, cached until the map changes.
     pockets: RefCell<BTreeMap<Tile, Arc<BTreeSet<Tile>>>>,
-    /// The last formation, likewise.
+    /// The search for the last formation, cached until the map changes.
     muster: RefCell<Option<Muster>>,
 }
 
@@ -70,29 +70,34 @@ impl Terrain {
         let mut grid =
             Grid::new(side(map.width()), side(map.rows.len()), |tile| !map.is_wall(symbol(tile)));
         if map.terrain.values().any(|terrain| terrain.cost > 1) {
-            grid.tiles()
-                .for_each(|tile| grid.set_cost(tile, cost_of(map.terrain_of(symbol(tile)))));
+            for tile in grid.tiles() {
+                grid.set_cost(tile, cost_of(map.terrain_of(symbol(tile))));
+            }
         }
-        let (changed, blockers, regions, scratch) = Default::default();
         Self {
             map,
-            changed,
-            blockers,
+            changed: BTreeMap::new(),
+            blockers: BTreeMap::new(),
             closures: 0,
             openings: 0,
             grid: Arc::new(grid),
-            regions,
-            scratch,
+            regions: OnceCell::new(),
+            scratch: Scratch::default(),
         }
     }
 
-    /// Lays the saved changes over the map, which is not saved.
+    /// Applies the saved changes to the map, which is not saved itself.
     pub fn revive(&mut self, map: Arc<Map>) {
         let saved = std::mem::replace(self, Self::new(map));
-        saved.changed.into_iter().for_each(|(tile, symbol)| self.set_symbol(tile, symbol));
-        saved.blockers.keys().for_each(|&tile| self.set_blocked(tile, true));
-        (self.blockers, self.closures, self.openings) =
-            (saved.blockers, saved.closures, saved.openings);
+        for (tile, symbol) in saved.changed {
+            self.set_symbol(tile, symbol);
+        }
+        for &tile in saved.blockers.keys() {
+            self.set_blocked(tile, true);
+        }
+        self.blockers = saved.blockers;
+        self.closures = saved.closures;
+        self.openings = saved.openings;
     }
 
     pub fn grid(&self) -> &Grid {
@@ -111,12 +116,12 @@ impl Terrain {
         self.openings
     }
 
-    /// How often a tile has been blocked or opened.
+    /// Returns how often a tile has been blocked or opened.
     pub fn changes(&self) -> u64 {
         self.closures + self.openings
     }
 
-    /// Whether `to` is `from`, or one step from it.
+    /// Returns whether `to` is `from`, or one step from it.
     pub fn is_step(&self, from: Tile, to: Tile) -> bool {
         from == to || self.grid.step_cost(from, to).is_some()
     }
@@ -125,7 +130,7 @@ impl Terrain {
         self.map.is_wall(self.symbol(tile))
     }
 
-    /// What a tile is, unless it is plain ground or a plain wall.
+    /// Returns a tile's terrain type, unless it is plain ground or a plain wall.
     pub fn type_at(&self, tile: Tile) -> Option<&TerrainType> {
         self.map.terrain_of(self.symbol(tile))
     }
@@ -171,21 +176,20 @@ impl Terrain {
         self.regions().connects(&self.grid, from, to)
     }
 
-    /// The tiles that a new wall on `tile` would cut off.
+    /// Returns the tiles that a new wall on `tile` would cut off.
     pub fn pocket(&self, tile: Tile) -> Arc<BTreeSet<Tile>> {
         let search = || {
             let parts = self.grid.is_open(tile).then(|| pockets(&self.grid, tile));
             Arc::new(parts.into_iter().flatten().flatten().collect())
         };
-        let mut known = self.scratch.pockets.borrow_mut();
-
-        if known.len() >= POCKETS_KEPT {
-            known.clear();
+        let mut cache = self.scratch.pockets.borrow_mut();
+        if cache.len() >= POCKETS_KEPT {
+            cache.clear();
         }
-        Arc::clone(known.entry(tile).or_insert_with(search))
+        Arc::clone(cache.entry(tile).or_insert_with(search))
     }
 
-    /// The open sides of a tile that a wall on it would not cut off.
+    /// Returns the open neighbors of a tile that a wall on it would not cut off.
     pub fn outside_of(&self, tile: Tile) -> impl Iterator<Item = Tile> {
         let pocket = self.pocket(tile);
         tile.sides().filter(move |side| self.grid.is_open(*side) && !pocket.contains(side))
@@ -199,7 +203,7 @@ impl Terrain {
         self.scratch.fields.borrow_mut().push(field);
     }
 
-    /// Whether a walker at `at` has come within `within` of `goal`, with no wall between.
+    /// Returns whether a walker at `at` is within `within` of `goal`, with no wall between.
     pub fn has_arrived(&self, at: Location, goal: Location, within: f64) -> bool {
         at.distance(goal) <= within && self.is_line_clear(at, goal)
     }
@@ -234,28 +238,29 @@ impl Terrain {
         is_found
     }
 
-    /// Finds a route to the nearest place to `goal`, which is on the map, that can be walked to.
-    /// It is empty if that is `from`.
+    /// Finds a route to the reachable tile that is nearest to `goal`, which must be on the map.
+    /// The route is empty if that tile is `from`.
     pub fn find_route_toward(&self, from: Tile, goal: Location, route: &mut Vec<Tile>) {
-        let (target, miss) = (tile_of(goal), |tile: Tile| center_of(tile).distance(goal));
-        let (mut least, mut nearest) = (miss(from), vec![from]);
+        let target = tile_of(goal);
+        let distance = |tile: Tile| center_of(tile).distance(goal);
+        let (mut least, mut nearest) = (distance(from), vec![from]);
         // A tile of a ring is at least its radius from the middle, and the goal may be off that.
         for radius in 0..=i32::from(self.grid.width().max(self.grid.height())) {
             if f64::from(radius - 1) > least {
                 break;
             }
             for tile in ring(target, radius).filter(|&tile| self.connects(from, tile)) {
-                if miss(tile) < least {
-                    least = miss(tile);
+                if distance(tile) < least {
+                    least = distance(tile);
                     nearest.clear();
                 }
-                nearest.extend((miss(tile) == least).then_some(tile));
+                nearest.extend((distance(tile) == least).then_some(tile));
             }
         }
         self.scratch.router.borrow_mut().find(&self.grid, from, &nearest, route);
     }
 
-    /// The open tile nearest `wanted` that `is_free` accepts, among those a short walk from `center`.
+    /// Returns the tile nearest `wanted` that `is_free` accepts, among those near `center`.
     pub fn free_tile(
         &self,
         center: Tile,
@@ -265,15 +270,15 @@ impl Terrain {
     ) -> Option<Tile> {
         let mut outward = Outward::new(&self.grid, center);
         let reached = std::iter::from_fn(|| outward.next(&self.grid));
-        let miss = |tile: &Tile| center_of(*tile).distance(wanted);
+        let distance = |tile: &Tile| center_of(*tile).distance(wanted);
         reached
             .take(searched)
             .filter(|&tile| is_free(tile))
-            .min_by(|a, b| miss(a).total_cmp(&miss(b)))
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 
-    /// The same, where every tile is free that is not `taken`. Asking for one place after another,
-    /// as a formation does, goes on with one search.
+    /// Does the same as [`Self::nearest_free_tile`], where every tile is free unless it is `taken`.
+    /// Consecutive calls for the members of one formation share a single search.
     pub fn next_place(
         &self,
         center: Tile,
@@ -281,13 +286,13 @@ impl Terrain {
         searched: usize,
         taken: &[Location],
     ) -> Option<Tile> {
-        let mut kept = self.scratch.muster.borrow_mut();
-        kept.take_if(|muster| !muster.leads_to(center, taken));
-        let muster = kept.get_or_insert_with(|| Muster::new(&self.grid, center));
-        muster.place(&self.grid, wanted, searched, taken)
+        let mut cached = self.scratch.muster.borrow_mut();
+        cached.take_if(|search| !search.leads_to(center, taken));
+        let search = cached.get_or_insert_with(|| Muster::new(&self.grid, center));
+        search.place(&self.grid, wanted, searched, taken)
     }
 
-    /// Whether no wall, and no actor that blocks, is on the tiles that the line crosses, but for
+    /// Returns whether no wall or blocking actor is on the tiles that the line crosses, except at
     /// its two ends. A line through a corner is cut only if both sides are blocked.
     pub fn is_line_clear(&self, a: Location, b: Location) -> bool {
         // Rounding must not give two answers for one line.
@@ -317,7 +322,7 @@ impl Terrain {
     }
 }
 
-/// The tiles that are `radius` steps from `middle` on open ground.
+/// Returns the square ring of tiles at `radius` from `middle`.
 fn ring(middle: Tile, radius: i32) -> impl Iterator<Item = Tile> {
     (-radius..=radius).flat_map(move |dy| {
         let stride = if dy.abs() == radius { 1 } else { 2 * radius as usize };

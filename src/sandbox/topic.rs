@@ -1,8 +1,8 @@
-//! The kinds of event, for filters and breakpoints, and each event in words.
+//! The categories of event, for filters and breakpoints, and a description of each event.
 
-use super::Sandbox;
 use serde::{Deserialize, Serialize};
 
+use super::Sandbox;
 use crate::colony::{BoardEvent, ClaimChange, Record};
 use crate::runtime::{ActorId, Event, EventKind, OrderChange, Outcome, Reason, Tick};
 
@@ -87,7 +87,7 @@ impl Record {
         }
     }
 
-    /// Whom it happened to.
+    /// Returns the actor that it happened to.
     pub(crate) fn subject(&self) -> ActorId {
         match self {
             Self::Runtime(Event { actor, .. }) | Self::Board(BoardEvent { worker: actor, .. }) => {
@@ -98,7 +98,7 @@ impl Record {
 }
 
 impl Sandbox {
-    /// What happened, without the name of its subject.
+    /// Describes what happened, without the name of its subject.
     pub fn describe_record(&self, record: &Record) -> String {
         match record {
             Record::Runtime(event) => self.describe_event(&event.kind),
@@ -127,8 +127,8 @@ impl Sandbox {
             }
             EventKind::Said(ref words) => format!("Said “{words}”"),
             EventKind::Stalled(ref node) => self.describe_stall(node.as_ref()),
-            EventKind::Spawned => "Came into the world".to_owned(),
-            EventKind::Removed => "Left the world".to_owned(),
+            EventKind::Spawned => "Spawned".to_owned(),
+            EventKind::Removed => "Removed from the world".to_owned(),
             EventKind::PickedUp { from, count, .. } => {
                 format!("Picked up {count} of {}", name(from))
             }

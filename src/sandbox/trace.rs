@@ -1,4 +1,4 @@
-//! Records as lines of JSON.
+//! Writes records as lines of JSON.
 
 use serde_json::{Value as Json, json};
 
@@ -15,7 +15,7 @@ impl Sandbox {
         }
     }
 
-    /// The line that ends a trace, after the last tick has run.
+    /// Returns the line that ends a trace, after the last tick has run.
     pub fn last_trace_line(&self) -> Json {
         let Ticks(tick) = self.now() - Tick(1);
         json!({"tick": tick, "event": "end", "hash": format!("{:016x}", self.hash())})
@@ -90,10 +90,8 @@ impl Sandbox {
                 let tags = unmet.tags.iter().map(|offending| {
                     let name = self.pack().tag_name(offending.tag);
                     let time = offending.time_left.map(|left| json!({"ticks_left": left}));
-                    merged(
-                        json!({"list": offending.list.field(), "tag": name}),
-                        time.unwrap_or_default(),
-                    )
+                    let fields = json!({"list": offending.list.field(), "tag": name});
+                    merged(fields, time.unwrap_or_default())
                 });
                 let needs = unmet.needs.iter().map(|reason| reason.as_str());
                 let (tags, needs): (Json, Json) = (tags.collect(), needs.collect());

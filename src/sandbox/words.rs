@@ -1,4 +1,4 @@
-//! What the runtime and the board report, in words for a designer.
+//! Describes what the runtime and the board report, for a designer to read.
 
 use super::Sandbox;
 use crate::colony::{Obstacle, Release, Task, Urgency};
@@ -22,7 +22,7 @@ impl Sandbox {
         }
     }
 
-    /// An order that carries out a task goes by the task.
+    /// Describes an order, or the task that it carries out if it has one.
     pub fn describe_held(&self, held: OrderView<'_>) -> String {
         self.board
             .task_of(held.id)
@@ -38,7 +38,7 @@ impl Sandbox {
         }
     }
 
-    /// An actor's own name, or else its kind's.
+    /// Returns a scenario actor's name, or else the name of the actor's kind.
     pub fn label(&self, actor: ActorId) -> &str {
         let kind = self.runtime.kind_def(actor).filter(|_| !self.world.has_own_name(actor));
         kind.map_or(self.world.name(actor), |kind| kind.name.as_str())
@@ -74,15 +74,10 @@ impl Sandbox {
         }
     }
 
-    /// A state's name, or a behavior node's title.
+    /// Returns a state's name, or a behavior node's title.
     pub fn node_title(&self, node: &NodeRef) -> String {
-        let title = match self
-            .pack()
-            .content
-            .trees
-            .get(self.pack().tree_id(node.tree()))
-            .map(|tree| &**tree)
-        {
+        let pack = self.pack();
+        let title = match pack.content.trees.get(pack.tree_id(node.tree())).map(|tree| &**tree) {
             Some(Tree::Behavior(tree)) => {
                 tree.find(&node.name().into()).and_then(|path| tree.node(&path))
             }
@@ -93,13 +88,10 @@ impl Sandbox {
 
     pub fn describe_stall(&self, node: Option<&NodeRef>) -> String {
         let place = node.map_or(String::new(), |node| {
-            format!(
-                " in “{}” of the tree {}",
-                self.node_title(node),
-                self.pack().tree_id(node.tree())
-            )
+            let tree = self.pack().tree_id(node.tree());
+            format!(" in “{}” of the tree {tree}", self.node_title(node))
         });
-        format!("Out of fuel{place}: a loop takes no time, or nests without end")
+        format!("Endless loop{place}: a loop takes no time, or nests without end")
     }
 
     pub fn describe_reason(&self, reason: &Reason) -> String {
@@ -182,9 +174,9 @@ impl Sandbox {
 }
 
 fn compass(toward: Location) -> &'static str {
-    /// The tangent of 22.5°, which is where one of eight winds gives way to the next.
+    /// The tangent of 22.5°, the boundary between two of the eight compass directions.
     const EDGE: f64 = 0.414;
-    const WINDS: [[&str; 3]; 3] = [
+    const NAMES: [[&str; 3]; 3] = [
         ["north-west", "north", "north-east"],
         ["west", "nowhere", "east"],
         ["south-west", "south", "south-east"],
@@ -194,5 +186,5 @@ fn compass(toward: Location) -> &'static str {
         ..0.0 => 0,
         _ => 2,
     };
-    WINDS[side(toward.y, toward.x)][side(toward.x, toward.y)]
+    NAMES[side(toward.y, toward.x)][side(toward.x, toward.y)]
 }

@@ -18,12 +18,12 @@ use crate::runtime::{
     KindIndex, OrderedMap, Pack, Stack, Status,
 };
 
-/// How many spots a wanderer draws before it stays where it is.
+/// How many random spots a wandering unit tries before it stays where it is.
 const WANDER_TRIES: usize = 8;
 /// How many tiles are searched for room, for each actor that needs some.
 const ROOM_PER_ACTOR: usize = 16;
 
-/// How many of the actors that were made in play, and are gone, keep their names for records.
+/// How many spawned actors keep their names after removal, so that records can still name them.
 const NAMES_KEPT: usize = 1024;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -33,8 +33,8 @@ pub struct World {
     names: OrderedMap<ActorId, ActorName>,
     /// Actors that were made in play and are gone, oldest first.
     departed: VecDeque<ActorId>,
-    /// How many actors have been spawned under each name. Numbered apart, they keep their names
-    /// through an edit that spawns more or fewer of other kinds.
+    /// How many actors have been spawned under each name. Counting each name separately keeps names
+    /// stable across an edit that spawns more or fewer of other kinds.
     spawned: BTreeMap<String, u64>,
     motions: BTreeMap<ActionHandle, Motion>,
     clearings: BTreeMap<ActionHandle, Clearing>,
@@ -51,31 +51,32 @@ fn no_pack() -> Arc<Pack> {
 
 impl World {
     pub fn new(pack: Arc<Pack>, map: Arc<Map>, first_made: ActorId) -> Self {
-        let (bodies, names, departed, spawned, motions, clearings) = Default::default();
         Self {
             terrain: Terrain::new(map),
-            bodies,
-            names,
-            departed,
-            spawned,
-            motions,
-            clearings,
+            bodies: Bodies::default(),
+            names: OrderedMap::default(),
+            departed: VecDeque::new(),
+            spawned: BTreeMap::new(),
+            motions: BTreeMap::new(),
+            clearings: BTreeMap::new(),
             first_made,
             next_id: first_made,
             pack,
         }
     }
 
-    /// Works out what is not saved. [`Self::bind`] must follow.
+    /// Rebuilds the data that is not saved. [`Self::set_pack`] must follow.
     pub(super) fn revive(&mut self, map: Arc<Map>) {
         self.terrain.revive(map);
         self.bodies.revive();
     }
 
-    /// Follows an edit of what blocks, and of what is an item.
+    /// Switches to an edited pack, and updates which actors block and which are items.
     pub fn bind(&mut self, pack: Arc<Pack>) {
         self.pack = pack;
-        self.bodies.ids().collect::<Vec<_>>().into_iter().for_each(|id| self.embody(id));
+        for id in self.bodies.ids().collect::<Vec<_>>() {
+            self.embody(id);
+        }
     }
 
     pub fn add(
@@ -106,7 +107,7 @@ impl World {
         self.names.get(&actor).map_or("?", |name| name)
     }
 
-    /// Whether the scenario named an actor. Any other goes by its kind and a number.
+    /// Returns whether the scenario placed an actor. Others are named by kind and number.
     pub fn has_own_name(&self, actor: ActorId) -> bool {
         actor < self.first_made
     }
@@ -119,12 +120,12 @@ impl World {
         self.bodies.get(actor).is_some_and(|body| body.role == Role::Tile)
     }
 
-    /// The actors that stand in an area. What they hold is not listed.
+    /// Returns the actors that stand in an area, without the items that they hold.
     pub fn actors_in(&self, area: Area) -> impl Iterator<Item = ActorId> {
         area.on(self.terrain.grid()).into_iter().flat_map(|area| self.bodies.within(area))
     }
 
-    /// The tiles that an actor is about to walk.
+    /// Returns the tiles that an actor is about to walk.
     pub fn route(&self, actor: ActorId) -> impl Iterator<Item = Tile> {
         self.motion_of(actor).into_iter().flat_map(Motion::route)
     }
@@ -145,7 +146,7 @@ impl World {
         self.def(actor).is_some_and(|def| def.default_command.is_some())
     }
 
-    /// An item lies anywhere. An object shares a tile with no other, and a unit or a wall with nobody.
+    /// Items fit anywhere. Of the rest, only a non-blocking object may join a unit on its tile.
     pub(super) fn has_room(&self, def: &KindDef, tile: Tile) -> bool {
         let is_solid = def.blocks || def.default_command.is_some();
         def.stack.is_some()
@@ -184,7 +185,7 @@ impl World {
         }
     }
 
-    /// Makes a body what its kind says.
+    /// Updates a body's stack and blocking to match its kind.
     fn embody(&mut self, actor: ActorId) {
         let Some((blocks, is_item)) = self.def(actor).map(|def| (def.blocks, def.stack.is_some()))
         else {
@@ -195,7 +196,7 @@ impl World {
         self.set_blocks(actor, blocks);
     }
 
-    /// One tick of an action, or with no time, a look at whether there is anything to do.
+    /// Runs one tick of an action. With zero seconds, it only checks whether there is work to do.
     fn run(&mut self, cx: &mut ActionContext<'_>, seconds: f64) -> Option<Status> {
         let Some(mut clearing) = self.clearings.get(&cx.handle()).copied() else {
             return self.advance(cx, seconds);
@@ -214,8 +215,8 @@ impl World {
         let goal = self.motions.get(&cx.handle())?.goal().and_then(|goal| cx.locate(self, goal));
         let motion = self.motions.get_mut(&cx.handle())?;
         let from = self.bodies.position(unit)?;
-        let mut stride = Stride { terrain: &self.terrain, at: from, goal, pace, seconds };
-        let (status, to) = (motion.advance(&mut stride), stride.at);
+        let mut step = Stride { terrain: &self.terrain, at: from, goal, pace, seconds };
+        let (status, to) = (motion.advance(&mut step), step.at);
         self.move_to(unit, to);
         cx.report_move(from, to);
         let body = self.bodies.get_mut(unit)?;
@@ -279,7 +280,9 @@ impl Host for World {
             | HostAction::Declared { .. }
             | HostAction::Work { .. } => None,
         };
-        motion.into_iter().for_each(|motion| self.begin(cx, motion));
+        if let Some(motion) = motion {
+            self.begin(cx, motion);
+        }
         self.run(cx, 0.0).unwrap_or(Status::Failed)
     }
 
@@ -325,7 +328,7 @@ impl Host for World {
             let is_free = |tile: Tile| self.has_room(def, tile);
             self.terrain.free_tile(tile_of(at), at, ROOM_PER_ACTOR * 8, is_free).map(center_of)
         };
-        // Items can lie where nobody can stand, and must not be lost for want of room.
+        // Items can lie where nobody can stand, and must not be lost for lack of room.
         let at = match def {
             KindDef { is_bodiless: true, .. } => None,
             KindDef { stack: Some(_), .. } if self.terrain.grid().is_open(tile_of(at)) => {

@@ -1,11 +1,11 @@
-//! What keeps an ability from being ready, in a few words for a grey button.
+//! Short reasons why an ability is not ready, for a disabled button.
 
 use crate::model::Real;
 use crate::runtime::decision::{Failure, Reading, Ruling};
 use crate::runtime::{ActorId, Order};
 use crate::sandbox::Sandbox;
 
-/// One line for each ability that a need of the order asks about in vain.
+/// Returns a line for each ability that the order needs and that is not ready.
 pub fn hindrances(sandbox: &Sandbox, unit: ActorId, order: &Order) -> Vec<String> {
     let (_, decisions) = sandbox.runtime.explain_availability(&sandbox.world, unit, order);
     let unmet = decisions.iter().filter(|decision| decision.ruling == Ruling::Holds(false));
@@ -36,7 +36,7 @@ fn in_words(sandbox: &Sandbox, unit: ActorId, failure: &Failure) -> String {
     }
 }
 
-/// Rounded down, so that it never looks like enough.
+/// Rounds an amount down, so that it never looks like enough to pay the cost.
 pub(super) fn short_of_cost(held: f64) -> Real {
     Real::new((held * 10.0).floor() / 10.0)
 }

@@ -1,4 +1,4 @@
-//! The runtime's decisions and reasons, in words and with their fields.
+//! Describes the runtime's decisions and reasons, with links to the fields behind them.
 
 use super::abilities::short_of_cost;
 use super::readings::is_constant;
@@ -6,8 +6,7 @@ use super::sites::{self, Content};
 use super::time_of;
 use super::why::Teller;
 use crate::editor::finding::{Bearing, Cause, Part};
-use crate::editor::sentence;
-use crate::editor::sentence::destination_word;
+use crate::editor::sentence::{self, destination_word};
 use crate::model::catalog::Builtin;
 use crate::model::{ActionCall, AssetKind, Choice, Expr, Place, Real, Transition, find_action};
 use crate::runtime::decision::{Clause, Decision, Failure, Found, Passage, Reading, Ruling, Site};
@@ -15,7 +14,7 @@ use crate::runtime::{ActorId, CommandIndex, OffendingTag, Reason, Value};
 use crate::sandbox::Ruled;
 
 impl Teller<'_> {
-    /// A condition that is a constant, as most are, says nothing unless it is to blame.
+    /// Describes a decision. A constant condition, as most are, is left out unless it is to blame.
     pub(super) fn cause(&self, Ruled { pack, decision }: &Ruled) -> Option<Cause> {
         let field = sites::field_of(&decision.site, pack, self.project)?;
         let (owner, first) = (&field.owner, decision.readings.first());
@@ -42,13 +41,8 @@ impl Teller<'_> {
             }
             (Ruling::Fault(fault), Content::Call(call)) => {
                 let action = sentence::of_call(call, self.project);
-                (
-                    Bearing::Against,
-                    format!(
-                        "In {owner}, “{action}” failed. {}",
-                        self.fault_words(fault, Some(call))
-                    ),
-                )
+                let why = self.fault_words(fault, Some(call));
+                (Bearing::Against, format!("In {owner}, “{action}” failed. {why}"))
             }
             (Ruling::Fault(Failure::Gone), _)
                 if matches!(decision.site, Site::Command(_, Clause::OutlivesTarget)) =>
@@ -81,7 +75,7 @@ impl Teller<'_> {
         Some(cause)
     }
 
-    /// What one effect of an ability did, and to whom.
+    /// Describes what one effect of an ability did, and to whom.
     fn effect(
         &self,
         ability: &str,
@@ -91,13 +85,13 @@ impl Teller<'_> {
     ) -> Option<Cause> {
         let (only_if, arguments) = readings.split_last()?;
         let has_run = arguments.iter().any(|it| it.found != Found::Unread);
-        let is_passed_over = !has_run && call.when != Expr::Always;
+        let is_skipped = !has_run && call.when != Expr::Always;
         let has_missed = arguments.first().is_some_and(
             |whom| matches!(&whom.found, Found::Value(Value::Actors(actors)) if actors.is_empty()),
         );
-        let (bearing, outcome) = match (has_succeeded, is_passed_over, has_missed) {
+        let (bearing, outcome) = match (has_succeeded, is_skipped, has_missed) {
             (false, ..) => (Bearing::Against, "failed"),
-            (_, true, _) => (Bearing::Against, "was passed over"),
+            (_, true, _) => (Bearing::Against, "was skipped"),
             (.., true) => (Bearing::Against, "reached nobody"),
             _ => (Bearing::For, "was carried out"),
         };
@@ -116,12 +110,8 @@ impl Teller<'_> {
         for ((name, argument), reading) in
             declared.zip(readings).filter(|(_, it)| it.found != Found::Unread)
         {
-            if let Some(expr) = call
-                .with
-                .get(name)
-                .or(argument.default.as_ref())
-                .filter(|it| !is_constant(it) && **it != Expr::Unit)
-            {
+            let expr = call.with.get(name).or(argument.default.as_ref());
+            if let Some(expr) = expr.filter(|it| !is_constant(it) && **it != Expr::Unit) {
                 self.add_parts(expr, reading, 0, &mut parts);
             }
         }
@@ -129,11 +119,8 @@ impl Teller<'_> {
     }
 
     pub(super) fn transition_words(&self, owner: &str, transition: &Transition) -> String {
-        format!(
-            "{owner} → {} ({})",
-            destination_word(&transition.to),
-            sentence::of_transition(transition, self.project)
-        )
+        let trigger = sentence::of_transition(transition, self.project);
+        format!("{owner} → {} ({trigger})", destination_word(&transition.to))
     }
 
     fn passage_words(
@@ -146,17 +133,18 @@ impl Teller<'_> {
         let why_not = match passage {
             Passage::Taken => return (Bearing::For, format!("{name} was taken.")),
             Passage::Delayed(due) => {
+                let time = time_of(self.sandbox, due);
                 return (
                     Bearing::Neutral,
-                    format!("{name} has passed, and waits until {}.", time_of(self.sandbox, due)),
+                    format!("{name} triggered, and is delayed until {time}."),
                 );
             }
             Passage::Barred => "its condition does not hold",
             Passage::NoEvent => "no such event came",
-            Passage::OtherResult => "the state completed the other way",
+            Passage::OtherResult => "the state completed with the opposite result",
             Passage::Unselectable => "no state at its destination can be entered",
             Passage::Outranked => {
-                "one of a higher priority, of a deeper state or earlier in the list went first"
+                "another one won, by a higher priority, a deeper state or an earlier position"
             }
         };
         (Bearing::Against, format!("{name} was not taken: {why_not}."))
@@ -167,16 +155,12 @@ impl Teller<'_> {
         let (sandbox, pack) = (self.sandbox, self.sandbox.pack());
         match fault {
             Failure::Rejected(reason) => {
-                return format!(
-                    "Its command was turned down. {}.",
-                    sandbox.describe_reason(reason)
-                );
+                return format!("Its command was rejected. {}.", sandbox.describe_reason(reason));
             }
             &Failure::CannotPay { attribute, cost, held } => {
+                let (cost, name) = (Real::new(cost), pack.attributes.name(attribute));
                 return format!(
-                    "It costs {} {}, and the unit has {}.",
-                    Real::new(cost),
-                    pack.attributes.name(attribute),
+                    "It costs {cost} {name}, and the unit has {}.",
                     short_of_cost(held)
                 );
             }
@@ -185,24 +169,19 @@ impl Teller<'_> {
             }
             Failure::Unmet(tags) => {
                 let tags: Vec<_> = tags.iter().map(|it| sandbox.describe_offending(it)).collect();
-                return format!(
-                    "It watches its requirements, and one stopped holding. {}.",
-                    tags.join("; ")
-                );
+                return format!("A requirement stopped holding while it ran. {}.", tags.join("; "));
             }
             Failure::Host => match call.and_then(|call| Builtin::from_id(&call.action)) {
                 Some(Flee) => "It is cornered, or what it flees from is gone.",
                 Some(MoveTo | Follow | Wander | Dash) => {
                     "The sandbox found no way there, or its goal is gone."
                 }
-                Some(Transform) => "The sandbox could not clear its place.",
+                Some(Transform) => "The sandbox could not clear the object's tile.",
                 _ => "The world could not carry it out.",
             },
             Failure::NoReceiver(tree) => {
-                return format!(
-                    "It runs a {}, and the unit's kind has no receiver for one.",
-                    tree.label().to_lowercase()
-                );
+                let tree = tree.label().to_lowercase();
+                return format!("It runs a {tree}, and the unit's kind has no receiver for one.");
             }
             Failure::Template => "It is a template, which cannot be given.",
             Failure::TakesNoOrders => {
@@ -211,7 +190,7 @@ impl Teller<'_> {
             Failure::Broken => "It has an error; see Problems.",
             Failure::NoValue => "A value that it needs is missing.",
             Failure::StandIn => "The result of its stand-in does not hold.",
-            Failure::Inner => "What it runs failed.",
+            Failure::Inner => "The tree or node that it runs failed.",
             Failure::NoSuchAbility => "The unit's kind has no such ability.",
             Failure::CoolingDown(None) => "It is cooling down.",
             Failure::Gone => "The actor that it is about is gone.",
@@ -220,14 +199,14 @@ impl Teller<'_> {
             Failure::TooFew => "There are too few items.",
             Failure::NoMaterial => "The task board has no material for it.",
             Failure::TimedOut => "Its time ran out.",
-            Failure::Overruled => "Its child succeeded, which it makes a failure.",
+            Failure::Overruled => "Its child succeeded, and this node turns that into a failure.",
             Failure::NoState => "No state under it can be entered.",
             Failure::UnfitTarget => "The target is missing, gone, off the map or of another type.",
         }
         .to_owned()
     }
 
-    /// Why `unit` did not take an order, from the `checks` that it went through.
+    /// Explains why `unit` rejected an order, from the `checks` that it went through.
     pub(super) fn rejection(
         &self,
         unit: ActorId,
@@ -260,69 +239,45 @@ impl Teller<'_> {
             }
             Reason::Refused { by, says } => {
                 let cause = against(|clause| matches!(clause, Clause::Refusal(_))).pop();
-                let who = if *by == unit {
-                    String::new()
-                } else {
-                    ", who answers for the group,".to_owned()
-                };
+                let who = if *by == unit { "" } else { ", who answers for the group," };
                 let words = format!("{}{who} refuses: “{says}”", self.sandbox.world.name(*by));
-                vec![Cause {
-                    words,
-                    ..cause.unwrap_or_else(|| {
-                        plain(Some(sites::command_field(self.project, id, "refuses")))
-                    })
-                }]
+                let field = || Some(sites::command_field(self.project, id, "refuses"));
+                vec![Cause { words, ..cause.unwrap_or_else(|| plain(field())) }]
             }
             Reason::InvalidTarget => {
-                against(|clause| matches!(clause, Clause::Target | Clause::ValidTarget))
-                    .pop()
-                    .into_iter()
-                    .collect()
+                let cause = against(|it| matches!(it, Clause::Target | Clause::ValidTarget)).pop();
+                cause.into_iter().collect()
             }
             Reason::NoReceiver => {
                 let kind = self.kind_place(unit).map(|kind| kind.field("receivers"));
-                against(|clause| clause == Clause::Runs)
-                    .pop()
-                    .map(|cause| cause.at(kind))
-                    .into_iter()
-                    .collect()
+                let cause = against(|clause| clause == Clause::Runs).pop();
+                cause.map(|cause| cause.at(kind)).into_iter().collect()
             }
             _ => Vec::new(),
         };
         if causes.is_empty() { vec![plain(None)] } else { causes }
     }
 
-    /// The tag, and the rule of the unit's kind that has a say in it.
+    /// Returns a cause for the tag, and one for each rule of the unit's kind that grants it.
     fn offending(&self, unit: ActorId, command: &str, offending: &OffendingTag) -> Vec<Cause> {
         let (sandbox, name) = (self.sandbox, self.sandbox.pack().tag_name(offending.tag));
         let verb = if offending.list.blocks() { "blocks" } else { "is required for" };
         let words =
             format!("{}, which {verb} this command.", sandbox.describe_offending(offending));
-        let mut causes = vec![Cause::new(Bearing::Against, words).at(sites::tag_field(
-            self.project,
-            command,
-            offending.list,
-            name,
-        ))];
-        let kind = sandbox
-            .runtime
-            .kind_of(unit)
-            .and_then(|kind| self.project.kinds.get(sandbox.pack().kind_id(kind)));
+        let field = sites::tag_field(self.project, command, offending.list, name);
+        let mut causes = vec![Cause::new(Bearing::Against, words).at(field)];
+        let kind = sandbox.runtime.kind_of(unit);
+        let kind = kind.and_then(|kind| self.project.kinds.get(sandbox.pack().kind_id(kind)));
         let rules = kind
             .filter(|_| !offending.list.is_of_target())
             .into_iter()
             .flat_map(|kind| kind.tag_rules.iter().enumerate());
-        causes.extend(rules.filter(|(_, rule)| rule.tag.satisfies(&name.into())).map(
-            |(at, rule)| {
-                let words = format!(
-                    "Its kind grants {} while {}.",
-                    rule.tag,
-                    sentence::of_expr(&rule.when, self.project)
-                );
-                Cause::new(Bearing::Neutral, words)
-                    .at(self.kind_place(unit).map(|kind| kind.field("tag_rules").index(at)))
-            },
-        ));
+        for (at, rule) in rules.filter(|(_, rule)| rule.tag.satisfies(&name.into())) {
+            let when = sentence::of_expr(&rule.when, self.project);
+            let text = format!("Its kind grants {} while {when}.", rule.tag);
+            let field = self.kind_place(unit).map(|kind| kind.field("tag_rules").index(at));
+            causes.push(Cause::new(Bearing::Neutral, text).at(field));
+        }
         causes
     }
 
@@ -336,7 +291,7 @@ fn hindrance_in(reading: &Reading) -> Option<&Failure> {
     reading.hindrance.as_ref().or_else(|| reading.parts.iter().find_map(hindrance_in))
 }
 
-/// Whether the answer lets things go on, and the words for it.
+/// Returns whether a condition's result lets the order go on, and a sentence about it.
 fn condition_words(site: &Site, owner: &str, holds: bool) -> (bool, String) {
     let verb = if holds { "holds" } else { "does not hold" };
     match site {

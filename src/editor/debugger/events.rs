@@ -24,11 +24,11 @@ const TIME_WIDTH: f32 = 62.0;
 pub struct EventLog {
     filter: Filter,
     is_selection_only: bool,
-    /// The filter, the run and the cut of the log that `matches` is for.
+    /// The filter, the run id and the log's truncation count for which `matches` is valid.
     searched: Option<(Filter, u64, u64)>,
     matches: VecDeque<Serial>,
     read: Serial,
-    /// The moment that was last brought into view.
+    /// The moment and the row that were last scrolled into view.
     followed: Option<(Tick, usize)>,
 }
 
@@ -52,20 +52,17 @@ impl EventLog {
             ui.ctx().request_repaint();
         }
         if self.matches.is_empty() {
-            let is_filtered = self.filter != Filter::default();
-            return widgets::hint_ui(
-                ui,
-                if is_filtered {
-                    "No event passes the filters."
-                } else {
-                    "Nothing has happened yet. Give an order, or press Play."
-                },
-            );
+            let hint = if self.filter == Filter::default() {
+                "Nothing has happened yet. Give an order, or press Play."
+            } else {
+                "No event matches the filters."
+            };
+            return widgets::hint_ui(ui, hint);
         }
         let (log, now) = (preview.history.log(), preview.sandbox.now());
         let past = self.matches.partition_point(|&serial| serial < log.end_at(now));
         let mut scroll = egui::ScrollArea::vertical().auto_shrink(false);
-        // Rows stand still under the pointer, so that one can be read and clicked while the run goes on.
+        // Scrolling stops under the pointer, so that a row can be read and clicked during a run.
         let is_pointed_at = ui.rect_contains_pointer(ui.available_rect_before_wrap());
         if self.followed.replace((now, past)) != Some((now, past)) && !is_pointed_at {
             let rows_after = if preview.is_in_the_past() { 1.5 } else { 0.0 };
@@ -74,24 +71,26 @@ impl EventLog {
             );
         }
         ui.spacing_mut().item_spacing.y = 0.0;
-        let (mut shown, mut asked) = (None, None);
+        let (mut clicked, mut to_explain) = (None, None);
         scroll.show_rows(ui, theme::ROW, self.matches.len(), |ui, rows| {
             for (serial, entry) in
                 self.matches.range(rows).filter_map(|&serial| Some((serial, log.get(serial)?)))
             {
-                let (is_shown, is_asked) =
+                let (is_clicked, is_asked) =
                     ui.push_id(serial, |ui| row_ui(ui, preview, entry)).inner;
-                shown = is_shown.then(|| (entry.moment, entry.record.subject())).or(shown);
-                asked = is_asked.then_some(serial).or(asked);
+                clicked = is_clicked.then(|| (entry.moment, entry.record.subject())).or(clicked);
+                to_explain = is_asked.then_some(serial).or(to_explain);
             }
         });
-        if let Some((moment, actor)) = shown {
+        if let Some((moment, actor)) = clicked {
             workspace.preview.seek(moment);
             let is_there = workspace.preview.sandbox.runtime.contains(actor);
             workspace.preview.selection = is_there.then_some(actor).into_iter().collect();
             ui.ctx().request_repaint();
         }
-        asked.into_iter().for_each(|serial| workspace.explain(serial));
+        if let Some(serial) = to_explain {
+            workspace.explain(serial);
+        }
     }
 
     fn filter_ui(&mut self, ui: &mut Ui) {
@@ -116,10 +115,8 @@ impl EventLog {
                             hidden.clear();
                         }
                         if ui.button("What went wrong").clicked() {
-                            *hidden = Topic::ALL
-                                .into_iter()
-                                .filter(|topic| !topic.is_setback())
-                                .collect();
+                            let topics = Topic::ALL.into_iter();
+                            *hidden = topics.filter(|topic| !topic.is_setback()).collect();
                         }
                     });
                     for topic in Topic::ALL {
@@ -130,20 +127,20 @@ impl EventLog {
                         }
                     }
                 });
-            widgets::named(
-                widgets::text_ui(ui, &mut self.filter.words, "Filter by name or words"),
-                "Filter events",
-            );
+            let field = widgets::text_ui(ui, &mut self.filter.words, "Filter by name or words");
+            widgets::named(field, "Filter events");
         });
     }
 
-    /// Says whether it has come to the end of the log.
+    /// Continues the search, and returns whether it has reached the end of the log.
     fn search(&mut self, preview: &Preview) -> bool {
         let (history, log) = (&preview.history, preview.history.log());
         let key = Some((self.filter.clone(), preview.run, log.cuts()));
         if self.searched != key {
-            (self.searched, self.matches, self.read, self.followed) =
-                (key, VecDeque::new(), Serial::default(), None);
+            self.searched = key;
+            self.matches.clear();
+            self.read = Serial::default();
+            self.followed = None;
         }
         while self.matches.pop_front_if(|serial| *serial < log.start()).is_some() {}
         let (started, wanted) = (Instant::now(), self.filter.words.to_lowercase());
@@ -152,22 +149,15 @@ impl EventLog {
                 self.read = serial;
                 return false;
             }
+            let subject = entry.record.subject();
             let has_words = || {
-                let witness = history.witness(&preview.sandbox, entry);
-                let line = format!(
-                    "{} {}",
-                    witness.world.name(entry.record.subject()),
-                    witness.describe_record(&entry.record)
-                )
-                .to_lowercase();
+                let sandbox = history.witness(&preview.sandbox, entry);
+                let text = sandbox.describe_record(&entry.record);
+                let line = format!("{} {text}", sandbox.world.name(subject)).to_lowercase();
                 wanted.split_whitespace().all(|word| line.contains(word))
             };
             let passes = !self.filter.hidden.contains(&Topic::of(&entry.record))
-                && self
-                    .filter
-                    .actors
-                    .as_ref()
-                    .is_none_or(|it| it.contains(&entry.record.subject()))
+                && self.filter.actors.as_ref().is_none_or(|it| it.contains(&subject))
                 && (wanted.is_empty() || has_words());
             self.matches.extend(passes.then_some(serial));
         }
@@ -176,17 +166,14 @@ impl EventLog {
     }
 }
 
-/// Says whether the row was clicked, and whether its "Why?" was.
+/// Returns whether the row was clicked, and whether its "Why?" button was.
 fn row_ui(ui: &mut Ui, preview: &Preview, entry: &Entry) -> (bool, bool) {
-    let (witness, colors, topic) =
-        (preview.history.witness(&preview.sandbox, entry), palette(ui), Topic::of(&entry.record));
-    let text = format!(
-        "{}  ·  {}",
-        witness.world.name(entry.record.subject()),
-        witness.describe_record(&entry.record)
-    );
+    let sandbox = preview.history.witness(&preview.sandbox, entry);
+    let colors = palette(ui);
+    let name = sandbox.world.name(entry.record.subject());
+    let text = format!("{name}  ·  {}", sandbox.describe_record(&entry.record));
     let tick = entry.record.tick();
-    let mark = match topic {
+    let mark = match Topic::of(&entry.record) {
         Topic::Order => Mark::Glyph(glyphs::FLAG),
         Topic::Rejection | Topic::Refusal => Mark::Tinted(glyphs::PROHIBIT, colors.bad.text),
         Topic::Failure => Mark::Tinted(glyphs::X_CIRCLE, colors.bad.text),
@@ -198,15 +185,11 @@ fn row_ui(ui: &mut Ui, preview: &Preview, entry: &Entry) -> (bool, bool) {
     };
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
     let time =
-        widgets::line(ui.painter(), &witness.describe_time(tick), widgets::small(), TIME_WIDTH);
+        widgets::line(ui.painter(), &sandbox.describe_time(tick), widgets::small(), TIME_WIDTH);
     let is_now = entry.moment == preview.sandbox.now() && !preview.is_playing;
-    widgets::paint_line(
-        ui.painter(),
-        rect.left_center() + vec2(TIME_WIDTH - 4.0, 0.0),
-        Align2::RIGHT_CENTER,
-        time,
-        if is_now { colors.accent.text } else { colors.dim },
-    );
+    let at = rect.left_center() + vec2(TIME_WIDTH - 4.0, 0.0);
+    let color = if is_now { colors.accent.text } else { colors.dim };
+    widgets::paint_line(ui.painter(), at, Align2::RIGHT_CENTER, time, color);
     let row = ListRow {
         is_dim: entry.moment > preview.sandbox.now(),
         end_margin: WHY_WIDTH - 8.0,
@@ -215,17 +198,10 @@ fn row_ui(ui: &mut Ui, preview: &Preview, entry: &Entry) -> (bool, bool) {
     let part = |ui: &mut Ui, rect: Rect| {
         ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)))
     };
-    let is_shown = row
-        .show(
-            &mut part(ui, rect.with_min_x(rect.left() + TIME_WIDTH)),
-            &format!("Tick {tick}: {text}"),
-        )
-        .clicked();
+    let row_rect = rect.with_min_x(rect.left() + TIME_WIDTH);
+    let why_rect = rect.with_min_x(rect.right() - WHY_WIDTH - 4.0);
+    let is_clicked = row.show(&mut part(ui, row_rect), &format!("Tick {tick}: {text}")).clicked();
     let is_asked = why::can_explain(&entry.record)
-        && widgets::why_button(
-            &mut part(ui, rect.with_min_x(rect.right() - WHY_WIDTH - 4.0)),
-            &text,
-        )
-        .clicked();
-    (is_shown, is_asked)
+        && widgets::why_button(&mut part(ui, why_rect), &text).clicked();
+    (is_clicked, is_asked)
 }

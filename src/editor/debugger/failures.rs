@@ -1,4 +1,4 @@
-//! Why scenarios fail their expectations.
+//! Explains why scenarios fail their expectations.
 
 use super::time_of;
 use crate::editor::finding::{Bearing, Cause, Finding, Link};
@@ -10,7 +10,7 @@ use crate::runtime::Ticks;
 const MOST_LISTED: usize = 30;
 
 impl Workspace {
-    /// Says what one scenario, or each that fails, expected and found.
+    /// Shows what was expected and what was found, for one scenario or for all that fail.
     pub fn explain_failures(&mut self, only: Option<&str>) {
         let failing: Vec<_> = self
             .tester
@@ -21,10 +21,8 @@ impl Workspace {
             .iter()
             .flat_map(|(id, mark)| mark.failures.iter().map(move |verdict| (*id, verdict)));
         let causes = failures.take(MOST_LISTED).map(|(id, verdict)| {
-            let (time, failure) = (
-                time_of(&self.preview.sandbox, verdict.tick),
-                verdict.failure.as_ref().map_or("", |it| &it.for_window),
-            );
+            let time = time_of(&self.preview.sandbox, verdict.tick);
+            let failure = verdict.failure.as_ref().map_or("", |it| &it.for_window);
             let scenario = self.document.project().scenarios.get(id);
             let expectation = scenario.and_then(|it| verdict.expectation(it)).map(|(_, it)| it);
             let failure = match expectation {
@@ -37,15 +35,12 @@ impl Workspace {
             };
             let mut cause =
                 Cause::new(Bearing::Against, format!("At {time}, {} {failure}.", in_words(id)));
-            cause.links.push(Link::Moment(
-                id.clone(),
-                verdict.tick + Ticks(1),
-                expectation.and_then(subject_of),
-            ));
+            let subject = expectation.and_then(subject_of);
+            cause.links.push(Link::Moment(id.clone(), verdict.tick + Ticks(1), subject));
             cause.at(verdict.place.clone())
         });
         let links = failing.iter().take(MOST_LISTED).map(|(id, _)| Link::Accept((*id).clone()));
-        let words = "If the change is meant, what fails can be replaced.";
+        let words = "If the change is intended, you can update the failing expectations.";
         let accept = Cause { links: links.collect(), ..Cause::new(Bearing::Neutral, words) };
         let (failed, all) = failing.iter().fold((0, 0), |(failed, all), (_, mark)| {
             (failed + mark.failures.len(), all + mark.expectations)

@@ -1,4 +1,4 @@
-//! Commands against the states of a unit: what can be given, and why not.
+//! A table of commands against a unit's tags: which commands can be given, and why not.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -29,13 +29,13 @@ pub struct Matrix {
 }
 
 struct Table {
-    /// The unit's card, then the rest.
+    /// The commands on the unit's card, then the rest.
     commands: Vec<CommandIndex>,
-    /// The unit as it is, then with each tag that bears on a command added or taken away.
+    /// `None` for the unit as it is, then each tag that affects a command, to be toggled.
     states: Vec<Option<TagIndex>>,
-    /// By state, then by command.
+    /// The availabilities, indexed by state and then by command.
     answers: Vec<Vec<Availability>>,
-    /// A copy to suppose things in.
+    /// A copy of the runtime for what-if queries.
     runtime: RefCell<Runtime>,
 }
 
@@ -55,12 +55,9 @@ impl Table {
                 pack.commands[command].rules.tags.iter().filter(|(list, _)| !list.is_of_target());
             tags.extend(listed.map(|&(_, tag)| (pack.tag_name(tag), tag)));
             let Some(flat) = pack.content.commands.get(pack.command_id(command)) else { continue };
-            let mut pending: Vec<&Expr> = flat
-                .needs
-                .iter()
-                .map(|it| &it.that)
-                .chain(flat.refuses.iter().map(|it| &it.when))
-                .collect();
+            let needs = flat.needs.iter().map(|it| &it.that);
+            let mut pending: Vec<&Expr> =
+                needs.chain(flat.refuses.iter().map(|it| &it.when)).collect();
             while let Some(expr) = pending.pop() {
                 if let Expr::HasTag(of, tag) = expr
                     && **of == Expr::Unit
@@ -89,11 +86,11 @@ fn in_state<T>(
     runtime: &mut Runtime,
     unit: ActorId,
     state: Option<TagIndex>,
-    question: impl FnOnce(&Runtime) -> T,
+    query: impl FnOnce(&Runtime) -> T,
 ) -> T {
     match state {
-        Some(tag) => runtime.supposing(unit, tag, question),
-        None => question(runtime),
+        Some(tag) => runtime.supposing(unit, tag, query),
+        None => query(runtime),
     }
 }
 
@@ -130,14 +127,11 @@ fn unit_ui(ui: &mut Ui, preview: &mut Preview, unit: ActorId) {
     let units =
         || sandbox.runtime.units().map(|unit| Item::new(sandbox.world.name(unit), unit)).collect();
     let picked = widgets::pick(&button, units);
-    ui.add(
-        egui::Label::new(
-            egui::RichText::new("as it is, and with one tag changed. Click a cell to ask why.")
-                .weak(),
-        )
-        .truncate(),
-    );
-    picked.into_iter().for_each(|unit| preview.selection = vec![unit]);
+    let hint = "as it is, and with one tag changed. Click a cell to ask why.";
+    ui.add(egui::Label::new(egui::RichText::new(hint).weak()).truncate());
+    if let Some(unit) = picked {
+        preview.selection = vec![unit];
+    }
 }
 
 struct Grid<'a> {
@@ -147,7 +141,7 @@ struct Grid<'a> {
 }
 
 impl Grid<'_> {
-    /// The names of the rows and the columns stay in view.
+    /// Draws the visible cells. The row and column headers stay in view.
     fn ui(&self, ui: &mut Ui, viewport: Rect) -> Option<Finding> {
         let (table, colors, mut asked) = (self.table, palette(ui), None);
         let size = vec2(
@@ -168,47 +162,29 @@ impl Grid<'_> {
             table.commands.len(),
         );
         let corner = |column: usize, row: usize| {
-            origin
-                + vec2(
-                    NAME_WIDTH + CELL_WIDTH * column as f32,
-                    HEADER_HEIGHT + theme::ROW * row as f32,
-                )
+            let x = NAME_WIDTH + CELL_WIDTH * column as f32;
+            origin + vec2(x, HEADER_HEIGHT + theme::ROW * row as f32)
         };
         let clipped = |ui: &mut Ui, rect: Rect, clip: Rect| {
             let mut child = ui.new_child(UiBuilder::new().max_rect(rect));
             child.shrink_clip_rect(clip);
             child
         };
-        let (below, beside) = (
-            view.with_min_y(view.top() + HEADER_HEIGHT),
-            view.with_min_x(view.left() + NAME_WIDTH),
-        );
+        let below = view.with_min_y(view.top() + HEADER_HEIGHT);
+        let beside = view.with_min_x(view.left() + NAME_WIDTH);
         let cells = clipped(ui, view, below.intersect(beside));
         for row in rows {
             let (command, top) = (table.commands[row], corner(0, row).y);
-            let mark = self
-                .preview
-                .command_icons(command)
-                .map_or(Mark::None, |icons| Mark::Command(self.preview.project(), icons));
+            let icons = self.preview.command_icons(command);
+            let mark =
+                icons.map_or(Mark::None, |icons| Mark::Command(self.preview.project(), icons));
             let name = self.preview.sandbox.command_name(command);
             let header = ListRow { sense: Sense::hover(), ..ListRow::new(mark, name) };
-            header.show(
-                &mut clipped(
-                    ui,
-                    Rect::from_min_size(pos2(view.left(), top), vec2(NAME_WIDTH, theme::ROW)),
-                    below,
-                ),
-                &format!("Row {name}"),
-            );
+            let rect = Rect::from_min_size(pos2(view.left(), top), vec2(NAME_WIDTH, theme::ROW));
+            header.show(&mut clipped(ui, rect, below), &format!("Row {name}"));
             for column in columns.clone() {
-                asked = self
-                    .cell_ui(
-                        &cells,
-                        Rect::from_min_size(corner(column, row), vec2(CELL_WIDTH, theme::ROW)),
-                        column,
-                        row,
-                    )
-                    .or(asked);
+                let rect = Rect::from_min_size(corner(column, row), vec2(CELL_WIDTH, theme::ROW));
+                asked = self.cell_ui(&cells, rect, column, row).or(asked);
             }
         }
         let painter = ui.painter_at(beside);
@@ -219,13 +195,8 @@ impl Grid<'_> {
                 [(&*format!("{lead} {family}"), 9.0, colors.dim), (leaf, 23.0, colors.text)]
             {
                 let line = widgets::line(&painter, text, widgets::small(), CELL_WIDTH - 4.0);
-                widgets::paint_line(
-                    &painter,
-                    pos2(corner(column, 0).x + CELL_WIDTH / 2.0, view.top() + down),
-                    Align2::CENTER_CENTER,
-                    line,
-                    color,
-                );
+                let at = pos2(corner(column, 0).x + CELL_WIDTH / 2.0, view.top() + down);
+                widgets::paint_line(&painter, at, Align2::CENTER_CENTER, line, color);
             }
         }
         ui.painter().hline(view.x_range(), below.top(), Stroke::new(1.0, colors.line));
@@ -262,37 +233,25 @@ impl Grid<'_> {
         } else {
             Stroke::NONE
         };
-        widgets::paint_pill(
-            ui.painter(),
-            rect.center(),
-            widgets::line(ui.painter(), &word, widgets::small(), CELL_WIDTH),
-            tone,
-            outline,
-        );
+        let label = widgets::line(ui.painter(), &word, widgets::small(), CELL_WIDTH);
+        widgets::paint_pill(ui.painter(), rect.center(), label, tone, outline);
         let (lead, tag) = self.state_words(state);
         let title = format!("{} {lead} {tag}: {word}", sandbox.command_name(command));
         let response = widgets::as_button(response, &title, false).on_hover_ui(|ui| {
             ui.label(widgets::strong(&title, ui));
             causes_ui(ui, &self.causes(command, state), None);
         });
-        let context = || {
-            format!(
-                "{}, at {}",
-                sandbox.world.name(self.unit),
-                super::time_of(sandbox, sandbox.now())
-            )
-        };
-        response.clicked().then(|| Finding {
-            title,
-            context: context(),
-            causes: self.causes(command, state),
+        response.clicked().then(|| {
+            let time = super::time_of(sandbox, sandbox.now());
+            let context = format!("{}, at {time}", sandbox.world.name(self.unit));
+            Finding { title, context, causes: self.causes(command, state) }
         })
     }
 
     fn causes(&self, command: CommandIndex, state: Option<TagIndex>) -> Vec<Cause> {
-        let teller = Teller { sandbox: &self.preview.sandbox, project: self.preview.project() };
+        let describer = Teller { sandbox: &self.preview.sandbox, project: self.preview.project() };
         in_state(&mut self.table.runtime.borrow_mut(), self.unit, state, |runtime| {
-            why::of_button(&teller, runtime, self.unit, command)
+            why::of_button(&describer, runtime, self.unit, command)
         })
     }
 }

@@ -23,7 +23,7 @@ pub use timeline::Timeline;
 use crate::runtime::Tick;
 use crate::sandbox::Sandbox;
 
-/// Such as "1.5 s (tick 45)".
+/// Returns text such as "1.5 s (tick 45)".
 pub fn time_of(sandbox: &Sandbox, tick: Tick) -> String {
     format!("{} (tick {tick})", sandbox.describe_time(tick))
 }

@@ -1,4 +1,4 @@
-//! Each part of a condition or a value beside what it came to.
+//! Lists each subexpression of a condition or a value, with its result.
 
 use super::why::Teller;
 use crate::editor::finding::{Cause, Link, Part};
@@ -26,12 +26,12 @@ impl Teller<'_> {
     ) {
         let (name, value) =
             (sentence::of_expr(expr, self.project), self.found(expr, &reading.found));
-        let is_told = parts.iter().any(|part| part.name == name && part.value == value);
-        if is_constant(expr) || is_told || parts.len() == MOST_PARTS {
+        let is_listed = parts.iter().any(|part| part.name == name && part.value == value);
+        if is_constant(expr) || is_listed || parts.len() == MOST_PARTS {
             return;
         }
         parts.push(Part { depth, name, value });
-        // "Lacks" needs no "has" under it, and who "Unit" is has been said.
+        // "Lacks" needs no "has" line under it, and the unit has already been named.
         let (expr, reading) = match (expr, reading.parts.first()) {
             (Expr::Not(inner), Some(part))
                 if matches!(**inner, Expr::HasTag(..) | Expr::Exists(_)) =>
@@ -48,8 +48,8 @@ impl Teller<'_> {
         }
     }
 
-    /// Under each variable of the tree that holds nobody, the search that should have filled it.
-    /// The cause then leads to that search.
+    /// Adds, under each tree variable that holds nobody, the search that should have filled it.
+    /// The cause then links to that search.
     pub(super) fn trace_nobodies(&self, cause: &mut Cause, id: &str, tree: &Tree) {
         let nobody = self.sandbox.describe_value(&Value::Actor(None));
         let evaluators = either_tree!(tree, tree => &tree.evaluators);
@@ -58,7 +58,7 @@ impl Teller<'_> {
             let search =
                 source.filter(|it| part.value == nobody && !is_constant(it)).map(|it| Part {
                     depth: part.depth + 1,
-                    name: "looked for as".to_owned(),
+                    name: "searched for".to_owned(),
                     value: sentence::of_expr(it, self.project),
                 });
             if search.is_some() {
@@ -73,7 +73,7 @@ impl Teller<'_> {
 
     pub(super) fn found(&self, expr: &Expr, found: &Found) -> String {
         match found {
-            Found::Unread => "not needed".to_owned(),
+            Found::Unread => "not evaluated".to_owned(),
             Found::Nothing => "no value".to_owned(),
             Found::Value(Value::Number(chance)) if expr.result_type() == Type::Bool => {
                 format!("{:.0}% likely", chance * 100.0)

@@ -1,4 +1,4 @@
-//! The authored field behind each site of a decision.
+//! Finds the authored field at which a decision was made.
 
 use std::sync::Arc;
 
@@ -26,7 +26,7 @@ pub enum Content<'a> {
 }
 
 pub fn field_of<'a>(site: &Site, pack: &'a Pack, project: &Project) -> Option<Field<'a>> {
-    // After an edit, a position in a list may mean another entry, so the link stops short of it.
+    // After an edit, a list index may mean another entry, so the link leads to the whole list.
     match *site {
         Site::Command(command, clause) => {
             let id = pack.command_id(command);
@@ -64,13 +64,13 @@ pub fn field_of<'a>(site: &Site, pack: &'a Pack, project: &Project) -> Option<Fi
     }
 }
 
-/// A field of a command, in the nearest ancestor that sets it.
+/// Returns a command's field, in the nearest ancestor that sets it.
 pub fn command_field(project: &Project, id: &str, field: &'static str) -> Place {
     let owner = ancestry(project, id).into_iter().find(|(_, command)| !command.inherits(field));
     Place::from(AssetKind::Command.with_id(owner.map_or(id, |(id, _)| id))).field(field)
 }
 
-/// The list that names a required or blocking tag, in the nearest ancestor that does.
+/// Returns the list that names a required or blocking tag, in the nearest ancestor that does.
 pub fn tag_field(project: &Project, id: &str, list: TagList, tag: &str) -> Place {
     let names_it =
         |tags: &[crate::model::Tag]| tags.iter().any(|it| it.folded() == tag.to_lowercase());
@@ -83,7 +83,7 @@ pub fn tag_field(project: &Project, id: &str, list: TagList, tag: &str) -> Place
     Place::from(AssetKind::Command.with_id(id)).field(field).field(list.field())
 }
 
-/// A need's condition, in the nearest ancestor that lists it.
+/// Returns a need's condition, in the nearest ancestor that lists it.
 fn need_field(project: &Project, id: &str, that: &Expr) -> Option<Place> {
     ancestry(project, id).into_iter().find_map(|(id, command)| {
         let at = command.needs.as_ref()?.iter().position(|need| need.that == *that)?;
@@ -97,8 +97,8 @@ fn of_command<'a>(
     pack: &'a Pack,
     project: &Project,
 ) -> Option<Field<'a>> {
-    let (command, field) =
-        (pack.content.commands.get(id)?, |name| command_field(project, id, name));
+    let command = pack.content.commands.get(id)?;
+    let field = |name| command_field(project, id, name);
     let (place, content) = match clause {
         Clause::Need(at) => {
             let that = &command.needs.get(at)?.that;
@@ -127,11 +127,8 @@ pub fn of_node<'a>(id: &str, key: &NodeKey, facet: Facet, pack: &'a Pack) -> Opt
     let tree = &**pack.content.trees.get(id)?;
     if let Facet::GlobalAction(at) = facet {
         let content = Content::Call(either_tree!(tree, tree => tree.global_actions.get(at))?);
-        return Some(Field {
-            owner: "the global actions".to_owned(),
-            place: file.field("global_actions").index(at),
-            content,
-        });
+        let place = file.field("global_actions").index(at);
+        return Some(Field { owner: "the global actions".to_owned(), place, content });
     }
     match tree {
         Tree::State(tree) => {
@@ -159,11 +156,8 @@ pub fn of_node<'a>(id: &str, key: &NodeKey, facet: Facet, pack: &'a Pack) -> Opt
                 (Behavior::Condition(condition), Facet::Condition) => Content::Expr(condition),
                 _ => node.actions().first().map_or(Content::Other, Content::Call),
             };
-            Some(Field {
-                owner: node.title(),
-                place: file.then(path.steps()).field("node"),
-                content,
-            })
+            let place = file.then(path.steps()).field("node");
+            Some(Field { owner: node.title(), place, content })
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Each kind of failure has its own answer, which leads to the field that caused it.
+//! Each kind of failure has its own explanation, which links to the field that caused it.
 
 use super::why;
 use crate::editor::document::Document;
@@ -24,8 +24,8 @@ fn path_of(place: &Place) -> String {
     place.source.path() + &steps.collect::<String>()
 }
 
-fn in_words(finding: &Finding) -> String {
-    let causes = finding.causes.iter().map(|cause| {
+fn in_words(explanation: &Finding) -> String {
+    let causes = explanation.causes.iter().map(|cause| {
         let parts = cause.parts.iter().map(|part| format!(" [{} = {}]", part.name, part.value));
         let fields = cause.links.iter().filter_map(|link| match link {
             Link::Field(place) => Some(format!(" @{}", path_of(place))),
@@ -36,7 +36,7 @@ fn in_words(finding: &Finding) -> String {
     causes.collect::<Vec<_>>().join("\n")
 }
 
-/// The answer for the first setback of a command with these fields, given to a lone soldier.
+/// Explains the first setback of a command with these fields, given to a lone soldier.
 fn why_not(fields: &str, tree: &str) -> String {
     let runs =
         tree.split_once('(').map_or(String::new(), |(kind, _)| format!(r#"runs: {kind}("it"),"#));
@@ -48,7 +48,7 @@ fn why_not(fields: &str, tree: &str) -> String {
     answers_with(&files, Topic::is_setback).remove(0)
 }
 
-/// The answers in a scenario's first 100 ticks. It and the other files are added with the id `it`.
+/// Explains events in a scenario's first 100 ticks. Each file is added with the id `it`.
 fn answers_with(files: &[(AssetKind, &str)], is_asked: impl Fn(Topic) -> bool) -> Vec<String> {
     let mut project = samples::load("starter");
     for (kind, text) in files.iter().filter(|(_, text)| !text.is_empty()) {
@@ -76,7 +76,7 @@ fn each_kind_of_setback_names_its_cause_its_values_and_its_field() {
     };
     let cases = [
         (r#"also_requires: (unit_has: ["Status.Hidden"])"#.to_owned(), String::new(), "Unit lacks Status.Hidden, which is required for this command. @commands/it.ron also_requires unit_has"),
-        (format!(r#"needs: [(that: Always), (that: All([{weak}, Chance(Number(1))]), reason: "Too well")]"#), String::new(), "[Unit’s health < 5 = no] [Unit’s health = 100] [a chance of 1 comes up = not needed] @commands/it.ron needs 1 that"),
+        (format!(r#"needs: [(that: Always), (that: All([{weak}, Chance(Number(1))]), reason: "Too well")]"#), String::new(), "[Unit’s health < 5 = no] [Unit’s health = 100] [a chance of 1 comes up = not evaluated] @commands/it.ron needs 1 that"),
         (format!(r#"refuses: [(when: {weak}), (when: Not({weak}), says: "No")]"#), String::new(), "@commands/it.ron refuses 1 when"),
         (format!("valid_target: {weak}"), String::new(), "@commands/it.ron valid_target"),
         ("target: Actor".to_owned(), String::new(), "@commands/it.ron target"),
@@ -126,7 +126,7 @@ fn a_cast_tells_whom_each_effect_reached() {
     assert!(lines[0].contains("reached nobody.") && lines[0].contains("= nobody]"), "{answer}");
     assert!(lines[0].ends_with("@actors/it.ron abilities 0 effects 0"), "{answer}");
     assert!(lines[1].contains("was carried out.") && lines[1].contains("= [Ada]"), "{answer}");
-    assert!(lines[2].contains("was passed over.") && lines[2].contains("= no]"), "{answer}");
+    assert!(lines[2].contains("was skipped.") && lines[2].contains("= no]"), "{answer}");
 }
 
 #[test]
@@ -163,14 +163,10 @@ fn every_setback_and_claim_of_the_samples_has_a_cause_and_a_field() {
             preview.step();
         }
         let (hash, mut count) = (preview.sandbox.hash(), 0);
-        for finding in answers(&preview, |topic| topic.is_setback() || topic == Topic::Claim) {
-            let is_telling = finding.causes.iter().any(|it| it.bearing != Bearing::Neutral);
-            assert!(
-                is_telling && in_words(&finding).contains(" @"),
-                "{}: {}",
-                finding.title,
-                in_words(&finding)
-            );
+        for explanation in answers(&preview, |topic| topic.is_setback() || topic == Topic::Claim) {
+            let is_telling = explanation.causes.iter().any(|it| it.bearing != Bearing::Neutral);
+            let text = in_words(&explanation);
+            assert!(is_telling && text.contains(" @"), "{}: {text}", explanation.title);
             count += 1;
         }
         assert!(count > 0, "{scenario}");
@@ -186,12 +182,8 @@ fn a_state_that_was_entered_long_ago_is_known_to_be_running() {
     let (escort, tree) =
         (crate::runtime::ActorId(1), preview.sandbox.pack().trees.find("guard").unwrap());
     preview.watch(&[escort]);
-    let causes = why::of_node(
-        &preview,
-        preview.sight(escort, tree),
-        (&"guard".into(), &"Guard".into()),
-        None,
-    );
+    let status = preview.sight(escort, tree);
+    let causes = why::of_node(&preview, status, (&"guard".into(), &"Guard".into()), None);
     assert_eq!(causes[0].words, "It is running.");
 }
 

@@ -22,7 +22,7 @@ const RULER_HEIGHT: f32 = 22.0;
 pub struct Timeline {
     lanes: Lanes,
     run: u64,
-    /// Left out, the whole run.
+    /// The visible range, or `None` for the whole run.
     window: Option<Window>,
 }
 
@@ -39,11 +39,9 @@ impl Timeline {
                         (glyphs::MAGNIFYING_GLASS_PLUS, "Zoom in on time", 2.0),
                         (glyphs::MAGNIFYING_GLASS_MINUS, "Zoom out on time", 0.5),
                     ] {
-                        zoom = if widgets::icon_button(ui, glyph, name).clicked() {
-                            factor
-                        } else {
-                            zoom
-                        };
+                        if widgets::icon_button(ui, glyph, name).clicked() {
+                            zoom = factor;
+                        }
                     }
                 })
             });
@@ -54,7 +52,7 @@ impl Timeline {
             return;
         }
         let axis = self.aim(ui, preview, track, zoom);
-        let mut wish = ruler_ui(ui, preview, &axis, track.with_max_y(track.top() + RULER_HEIGHT));
+        let mut action = ruler_ui(ui, preview, &axis, track.with_max_y(track.top() + RULER_HEIGHT));
         ui.add_space(RULER_HEIGHT);
         ui.spacing_mut().item_spacing.y = 0.0;
         let units = self.units(preview);
@@ -68,30 +66,30 @@ impl Timeline {
             |ui, rows| {
                 for &unit in &units[rows] {
                     let view = LaneView { preview, axis: &axis, unit, lane: self.lanes.get(unit) };
-                    wish = ui.push_id(unit, |ui| view.ui(ui)).inner.or(wish.take());
+                    action = ui.push_id(unit, |ui| view.ui(ui)).inner.or(action.take());
                 }
             },
         );
         paint_heads(ui, preview, &axis, track);
-        grant(ui, workspace, wish);
+        grant(ui, workspace, action);
     }
 
-    /// The whole run in brief, for when the panel is out of sight: the ruler, and the lane of the
-    /// first unit that is selected.
+    /// Shows a compact timeline for when the panel is hidden: the ruler, and the lane of the first
+    /// selected unit.
     pub fn strip_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let (area, preview) = (ui.max_rect(), &workspace.preview);
         self.catch_up(preview);
         let track = track_in(area);
         let axis = Axis { track: track.x_range(), window: Window::whole(preview) };
-        let mut wish = ruler_ui(ui, preview, &axis, track.with_max_y(track.top() + RULER_HEIGHT));
+        let mut action = ruler_ui(ui, preview, &axis, track.with_max_y(track.top() + RULER_HEIGHT));
         ui.add_space(RULER_HEIGHT);
         let first = || preview.sandbox.runtime.units().next();
         if let Some(unit) = preview.selected_units().first().copied().or_else(first) {
             let view = LaneView { preview, axis: &axis, unit, lane: self.lanes.get(unit) };
-            wish = view.ui(ui).or(wish);
+            action = view.ui(ui).or(action);
         }
         paint_heads(ui, preview, &axis, track);
-        grant(ui, workspace, wish);
+        grant(ui, workspace, action);
     }
 
     fn catch_up(&mut self, preview: &Preview) {
@@ -101,11 +99,11 @@ impl Timeline {
         self.lanes.catch_up(preview.history.log());
     }
 
-    /// Those that are there now, and those that have had orders at any time.
+    /// Returns the units that exist now, and those that have had orders at any time.
     fn units(&self, preview: &Preview) -> Vec<ActorId> {
         let mut units: Vec<ActorId> =
             preview.sandbox.runtime.units().chain(self.lanes.units()).collect();
-        // This sort merges the two runs, which are in order already.
+        // This sort only has to merge two sorted runs.
         units.sort();
         units.dedup();
         units
@@ -135,8 +133,8 @@ fn track_in(area: Rect) -> Rect {
     Rect::from_x_y_ranges(area.left() + NAME_WIDTH..=area.right() - 12.0, area.y_range())
 }
 
-fn grant(ui: &Ui, workspace: &mut Workspace, wish: Option<Wish>) {
-    match wish {
+fn grant(ui: &Ui, workspace: &mut Workspace, action: Option<Wish>) {
+    match action {
         Some(Wish::Seek(moment)) => workspace.preview.seek(moment),
         Some(Wish::Select(unit)) => workspace.preview.selection = vec![unit],
         Some(Wish::Explain(serial)) => workspace.explain(serial),
@@ -145,7 +143,7 @@ fn grant(ui: &Ui, workspace: &mut Workspace, wish: Option<Wish>) {
     ui.ctx().request_repaint();
 }
 
-/// The moment under a pointer that presses or drags.
+/// Returns a seek to the moment under a pointer that clicks or drags.
 fn scrubbed(response: &Response, axis: &Axis) -> Option<Wish> {
     let is_held = response.clicked() || response.dragged_by(egui::PointerButton::Primary);
     response.interact_pointer_pos().filter(|_| is_held).map(|at| Wish::Seek(axis.moment_at(at.x)))
@@ -158,41 +156,30 @@ fn ruler_ui(ui: &Ui, preview: &Preview, axis: &Axis, rect: Rect) -> Option<Wish>
     widgets::paint_focus(ui, &response, theme::CORNER);
     let painter = ui.painter_at(rect.with_max_y(ui.max_rect().bottom()).expand2(vec2(4.0, 0.0)));
     for (x, label) in axis.marks(sandbox.pack()) {
-        painter.vline(
-            x,
-            rect.top() + 4.0..=ui.max_rect().bottom(),
-            Stroke::new(1.0, colors.surface),
-        );
+        let stroke = Stroke::new(1.0, colors.surface);
+        painter.vline(x, rect.top() + 4.0..=ui.max_rect().bottom(), stroke);
         let label = widgets::line(&painter, &label, widgets::small(), f32::INFINITY);
         if x + 4.0 + label.size().x <= rect.right() + 4.0 {
-            widgets::paint_line(
-                &painter,
-                pos2(x + 4.0, rect.top() + 8.0),
-                Align2::LEFT_CENTER,
-                label,
-                colors.dim,
-            );
+            let at = pos2(x + 4.0, rect.top() + 8.0);
+            widgets::paint_line(&painter, at, Align2::LEFT_CENTER, label, colors.dim);
         }
     }
     let (mut near, mut last_x) = (Vec::new(), f32::NEG_INFINITY);
-    for deed in history.deeds() {
-        let (x, y) = (axis.x_of(deed.tick), rect.bottom());
-        let color = match deed.act {
+    for input in history.deeds() {
+        let (x, y) = (axis.x_of(input.tick), rect.bottom());
+        let color = match input.act {
             Act::Skipped(_) => colors.bad.text,
-            _ if deed.played.is_none() => colors.warning.text,
+            _ if input.played.is_none() => colors.warning.text,
             _ => colors.accent.text,
         };
         if x > last_x + 1.0 {
-            painter.add(egui::Shape::convex_polygon(
-                vec![pos2(x - 4.0, y - 6.0), pos2(x + 4.0, y - 6.0), pos2(x, y)],
-                color,
-                Stroke::NONE,
-            ));
+            let triangle = vec![pos2(x - 4.0, y - 6.0), pos2(x + 4.0, y - 6.0), pos2(x, y)];
+            painter.add(egui::Shape::convex_polygon(triangle, color, Stroke::NONE));
             last_x = x;
         }
         if response.hover_pos().is_some_and(|at| (at.x - x).abs() <= 4.0) && near.len() < 8 {
             near.push(
-                deed.played.as_ref().map_or("An edit of the project", |played| &played.words),
+                input.played.as_ref().map_or("An edit of the project", |played| &played.words),
             );
         }
     }
@@ -211,18 +198,18 @@ fn ruler_ui(ui: &Ui, preview: &Preview, axis: &Axis, rect: Rect) -> Option<Wish>
         (Key::Home, Tick(0)),
         (Key::End, now + Ticks(u64::MAX)),
     ];
-    let wish = scrubbed(&response, axis)
+    let action = scrubbed(&response, axis)
         .or(keys.into_iter().find(|&(key, _)| step(key)).map(|(_, moment)| Wish::Seek(moment)));
     if !near.is_empty() {
         response.on_hover_text_at_pointer(near.join("\n"));
     }
-    wish
+    action
 }
 
 fn paint_heads(ui: &Ui, preview: &Preview, axis: &Axis, track: Rect) {
     let (painter, colors) = (ui.painter_at(track.expand2(vec2(2.0, 0.0))), palette(ui));
     let (now, end) = (axis.x_of(preview.sandbox.now()), axis.x_of(preview.history.end()));
-    // What has not happened yet, at the moment that is shown, is veiled.
+    // The part of the run after the moment that is shown is dimmed.
     let later = Rect::from_x_y_ranges(now..=end + 1.0, track.top() + RULER_HEIGHT..=track.bottom());
     if preview.is_in_the_past() {
         painter.rect_filled(later, 0.0, colors.panel.gamma_multiply(0.45));
@@ -232,24 +219,17 @@ fn paint_heads(ui: &Ui, preview: &Preview, axis: &Axis, track: Rect) {
         .with_max_x(axis.x_of(preview.history.reach()).min(track.right()));
     if cut.width() > 0.0 {
         painter.rect_filled(cut, theme::CORNER, colors.surface.gamma_multiply(0.7));
-        let words = "Edited since. Play or Replay runs this part again, with your inputs.";
-        let words = painter.layout(
-            words.to_owned(),
-            widgets::small(),
-            colors.dim,
-            cut.width() - 2.0 * theme::GAP,
-        );
-        if words.size().y < cut.height() && cut.width() > NAME_WIDTH {
-            widgets::paint_line(&painter, cut.center(), Align2::CENTER_CENTER, words, colors.dim);
+        let text = "The project was edited. Play or Replay runs this part again, with your inputs.";
+        let width = cut.width() - 2.0 * theme::GAP;
+        let text = painter.layout(text.to_owned(), widgets::small(), colors.dim, width);
+        if text.size().y < cut.height() && cut.width() > NAME_WIDTH {
+            widgets::paint_line(&painter, cut.center(), Align2::CENTER_CENTER, text, colors.dim);
         }
     }
     if let Some(x) = preview.divergence.map(|moment| axis.x_of(moment)) {
-        painter.extend(egui::Shape::dashed_line(
-            &[pos2(x, track.top()), pos2(x, track.bottom())],
-            Stroke::new(2.0, colors.warning.text),
-            5.0,
-            4.0,
-        ));
+        let line = [pos2(x, track.top()), pos2(x, track.bottom())];
+        let stroke = Stroke::new(2.0, colors.warning.text);
+        painter.extend(egui::Shape::dashed_line(&line, stroke, 5.0, 4.0));
     }
     painter.vline(now, track.y_range(), Stroke::new(1.5, colors.strong));
 }

@@ -21,7 +21,7 @@ pub fn toolbar_ui(ui: &mut Ui, workspace: &mut Workspace, more: impl FnOnce(&mut
             UiAction::KeepTest,
             glyphs::FLASK,
             "Keep as test",
-            "Make a scenario with expectations of what was played",
+            "Save this run as a scenario, with expectations that check its results",
         ),
     ] {
         let obstacle = action.obstacle(workspace);
@@ -36,35 +36,28 @@ pub fn toolbar_ui(ui: &mut Ui, workspace: &mut Workspace, more: impl FnOnce(&mut
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         more(ui);
         if workspace.preview.is_in_the_past() {
-            let button = widgets::tinted_icon_button(
-                ui,
-                glyphs::FAST_FORWARD,
-                UiAction::Present.label(),
-                palette(ui).warning.text,
-            );
-            workspace.requests.extend(
-                button
-                    .on_hover_text(UiAction::Present.label())
-                    .clicked()
-                    .then_some(Request::Action(UiAction::Present)),
-            );
+            let label = UiAction::Present.label();
+            let color = palette(ui).warning.text;
+            let button = widgets::tinted_icon_button(ui, glyphs::FAST_FORWARD, label, color);
+            if button.on_hover_text(label).clicked() {
+                workspace.requests.push(Request::Action(UiAction::Present));
+            }
         }
     });
 }
 
 fn breakpoints_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    let (project, preview, colors) =
-        (workspace.document.project(), &mut workspace.preview, palette(ui));
+    let project = workspace.document.project();
+    let preview = &mut workspace.preview;
+    let colors = palette(ui);
     let count = preview.breakpoints.iter().count();
     let (text, color) = if count == 0 {
         ("Breakpoints".to_owned(), colors.text)
     } else {
         (format!("Breakpoints {count}"), colors.bad.text)
     };
-    let button = widgets::named(
-        ui.add(Button::new((widgets::glyph(glyphs::RECORD).color(color), text))),
-        "Breakpoints",
-    );
+    let button = ui.add(Button::new((widgets::glyph(glyphs::RECORD).color(color), text)));
+    let button = widgets::named(button, "Breakpoints");
     let mut toggled = None;
     Popup::from_toggle_button_response(&button)
         .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
@@ -76,20 +69,15 @@ fn breakpoints_ui(ui: &mut Ui, workspace: &mut Workspace) {
                 ui.label(widgets::strong(title, ui));
                 ui.horizontal_wrapped(|ui| {
                     for breakpoint in breakpoints {
-                        let (is_on, title) =
-                            (preview.breakpoints.contains(&breakpoint), breakpoint.title(project));
+                        let is_on = preview.breakpoints.contains(&breakpoint);
+                        let title = breakpoint.title(project);
                         let (tone, text) = if is_on {
                             (colors.bad, format!("● {title}"))
                         } else {
                             (colors.plain(), title.clone())
                         };
-                        if widgets::as_button(
-                            widgets::chip(ui, &text, tone, egui::Sense::click()),
-                            &format!("Break on {title}"),
-                            is_on,
-                        )
-                        .clicked()
-                        {
+                        let chip = widgets::chip(ui, &text, tone, egui::Sense::click());
+                        if widgets::as_button(chip, &format!("Break on {title}"), is_on).clicked() {
                             toggled = Some(breakpoint);
                         }
                     }

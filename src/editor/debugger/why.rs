@@ -1,5 +1,5 @@
-//! Answers to "why?". The tick in question is run again with a probe on, so that the code that
-//! decided gives its own grounds.
+//! Explains why something happened. The tick in question is run again with a probe on, so that
+//! the code that made each decision reports its own reasons.
 
 mod claim;
 mod node;
@@ -23,11 +23,11 @@ use claim::of_claim;
 use order::of_order;
 
 impl Workspace {
-    /// Opens the answer to "why?" for an entry of the log.
+    /// Opens the explanation of a log entry.
     pub fn explain(&mut self, serial: Serial) {
         match of_entry(&self.preview, serial) {
-            Some(finding) => self.finding = Some(finding),
-            None => self.notify("There is no more to say about that"),
+            Some(explanation) => self.finding = Some(explanation),
+            None => self.notify("There is no explanation for this event"),
         }
     }
 }
@@ -56,7 +56,7 @@ pub fn can_explain(record: &Record) -> bool {
     }
 }
 
-/// The entry in which a worker claimed the task that it holds.
+/// Returns the log entry in which a worker claimed the task that it holds.
 pub fn claim_of(preview: &Preview, worker: ActorId) -> Option<Serial> {
     let (log, task) = (preview.history.log(), preview.sandbox.board.claim_of(worker)?);
     let found = log.range(log.start()..log.end_at(preview.sandbox.now())).rfind(|(_, entry)| {
@@ -67,22 +67,18 @@ pub fn claim_of(preview: &Preview, worker: ActorId) -> Option<Serial> {
 
 pub fn of_entry(preview: &Preview, serial: Serial) -> Option<Finding> {
     let entry = preview.history.log().get(serial).filter(|entry| can_explain(&entry.record))?;
-    let witness = preview.history.witness(&preview.sandbox, entry);
-    let tick = entry.record.tick();
+    let sandbox = preview.history.witness(&preview.sandbox, entry);
+    let name = sandbox.world.name(entry.record.subject());
     Some(Finding {
-        title: witness.describe_record(&entry.record),
-        context: format!(
-            "{}, at {}",
-            witness.world.name(entry.record.subject()),
-            time_of(witness, tick)
-        ),
+        title: sandbox.describe_record(&entry.record),
+        context: format!("{name}, at {}", time_of(sandbox, entry.record.tick())),
         causes: causes_of(preview, entry),
     })
 }
 
 fn causes_of(preview: &Preview, entry: &Entry) -> Vec<Cause> {
     let (history, project) = (&preview.history, preview.project());
-    let teller = Teller { sandbox: history.witness(&preview.sandbox, entry), project };
+    let describer = Teller { sandbox: history.witness(&preview.sandbox, entry), project };
     let event = match &entry.record {
         Record::Runtime(event) => event,
         Record::Board(event) => return of_claim(preview, entry, event),
@@ -94,41 +90,38 @@ fn causes_of(preview: &Preview, entry: &Entry) -> Vec<Cause> {
         EventKind::Stalled(node) => {
             let site = node.clone().map(|node| Site::Node(node, Facet::Itself));
             let field =
-                site.and_then(|site| sites::field_of(&site, teller.sandbox.pack(), project));
-            let words = "It did more in one tick than a unit may. Put an action that takes time in the loop.";
+                site.and_then(|site| sites::field_of(&site, describer.sandbox.pack(), project));
+            let words = "It exceeded the limit of steps for one tick. Put an action that takes time in the loop.";
             vec![Cause::new(Bearing::Against, words).at(field.map(|field| field.place))]
         }
         _ => Vec::new(),
     }
 }
 
-/// Why a unit can or cannot be given a command, asked of `runtime` in the sandbox's world.
+/// Explains why a unit can or cannot be given a command, by `runtime` in the sandbox's world.
 pub(super) fn of_button(
-    teller: &Teller<'_>,
+    describer: &Teller<'_>,
     runtime: &Runtime,
     unit: ActorId,
     command: CommandIndex,
 ) -> Vec<Cause> {
-    let (answer, decisions) = runtime.explain_availability(
-        &teller.sandbox.world,
-        unit,
-        &Order::new(command, Target::None),
-    );
+    let order = Order::new(command, Target::None);
+    let (answer, decisions) = runtime.explain_availability(&describer.sandbox.world, unit, &order);
     let checks: Vec<Ruled> = decisions
         .into_iter()
         .map(|decision| Ruled { pack: runtime.pack().clone(), decision })
         .collect();
     let first = match answer {
         Availability::Unavailable(reason) => {
-            return teller.rejection(unit, command, &reason, &checks);
+            return describer.rejection(unit, command, &reason, &checks);
         }
         Availability::MayRefuse { chance, says } => Cause::new(
             Bearing::Neutral,
             format!("It refuses {:.0}% of the time: “{says}”", chance * 100.0),
         ),
         Availability::Available => {
-            Cause::new(Bearing::For, "It can be given. What depends on the target is not checked.")
+            Cause::new(Bearing::For, "It can be given. Conditions on the target are not checked.")
         }
     };
-    [first].into_iter().chain(checks.iter().filter_map(|it| teller.cause(it))).collect()
+    [first].into_iter().chain(checks.iter().filter_map(|it| describer.cause(it))).collect()
 }

@@ -1,4 +1,4 @@
-//! Where the sandbox pauses by itself. Breakpoints go by names, and are no part of the project.
+//! Breakpoints, which pause the sandbox. They refer to names, and are not part of the project.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -17,7 +17,7 @@ use crate::sandbox::{Sandbox, Topic};
 pub enum Breakpoint {
     /// Any actor enters this state or behavior node.
     Node(TreeId, NodeKey),
-    /// An order of this command starts, or is turned down.
+    /// An order of this command starts, or is rejected.
     Command(CommandId),
     Topic(Topic),
 }
@@ -27,7 +27,7 @@ pub struct Breakpoints {
     set: BTreeSet<Breakpoint>,
     /// The pack in which the nodes were last looked up.
     armed_for: Option<Arc<Pack>>,
-    /// What paused the sandbox, until it has been said.
+    /// A description of the last hit, until it has been shown.
     pub last_hit: Option<String>,
     /// The project's folder and its breakpoints, as they were last remembered.
     pub kept: Option<(PathBuf, Vec<Breakpoint>)>,
@@ -39,18 +39,15 @@ impl Breakpoint {
             Self::Node(id, key) => {
                 let tree = project.trees.get(id);
                 let node = tree.and_then(|tree| either_tree!(&**tree, tree => tree.node(&tree.find(key)?).map(Node::title)));
-                format!(
-                    "{} › {}",
-                    project.title(&AssetKind::Tree.with_id(id)),
-                    node.as_deref().unwrap_or(key)
-                )
+                let tree = project.title(&AssetKind::Tree.with_id(id));
+                format!("{tree} › {}", node.as_deref().unwrap_or(key))
             }
             Self::Command(id) => project.title(&AssetKind::Command.with_id(id)),
             Self::Topic(topic) => topic.label().to_owned(),
         }
     }
 
-    /// Why it can never be hit, if it cannot.
+    /// Returns the reason why it can never be hit, if there is one.
     pub fn fault(&self, project: &Project) -> Option<&'static str> {
         match self {
             Self::Node(id, key) => {
@@ -68,7 +65,7 @@ impl Breakpoint {
         }
     }
 
-    /// The same breakpoint after an edit, which may have renamed what it is on.
+    /// Returns the same breakpoint after an edit, which may have renamed its target.
     fn after(self, old: &Project, new: &Project) -> Self {
         let renamed = |kind: AssetKind, id: &str| {
             let is_lost = old.contains(&kind.with_id(id)) && !new.contains(&kind.with_id(id));
@@ -127,7 +124,7 @@ impl Breakpoints {
         self.armed_for = Some(Arc::clone(sandbox.runtime.pack()));
     }
 
-    /// The first actor to have hit one since the entry `from`.
+    /// Returns the first actor that has hit a breakpoint since the entry `from`.
     pub fn hit(&mut self, sandbox: &mut Sandbox, log: &Log, from: Serial) -> Option<ActorId> {
         if self.set.is_empty() {
             return None;

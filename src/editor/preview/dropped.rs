@@ -1,4 +1,4 @@
-//! Runs that others took the place of. A history is too large to keep, so each is only its inputs.
+//! Runs that were replaced by others. A history is too large to keep, so only the inputs are kept.
 
 use super::{Preview, Scene};
 use crate::sandbox::{Replay, Setup, Take};
@@ -9,7 +9,7 @@ const MOST_KEPT: usize = 10;
 pub struct Dropped {
     pub scene: Scene,
     pub take: Take,
-    /// The preview's as the run was dropped, which tells it from the others.
+    /// The preview's version when the run was discarded, which identifies the run.
     version: u64,
 }
 
@@ -21,7 +21,7 @@ impl Preview {
         }
     }
 
-    /// Before starting over. A run without inputs comes again by itself.
+    /// Keeps the run before a restart. One without inputs is skipped, since it repeats by itself.
     pub(super) fn keep_if_played(&mut self) {
         if self.history.inputs().next().is_some() {
             self.keep_run();
@@ -34,19 +34,20 @@ impl Preview {
         self.dropped.truncate(MOST_KEPT);
     }
 
-    /// What a dropped run would start from now.
+    /// Returns the setup with which a discarded run would start now.
     pub fn setup_of(&self, run: &Dropped) -> Setup {
         self.running.setup(&run.scene, run.take.setup.seed)
     }
 
-    /// Goes on with a dropped run, as it was replayed from `setup`, and keeps this one in its place.
+    /// Switches to a discarded run that was replayed from `setup`, and keeps the current one.
     pub fn switch_to(&mut self, run: Dropped, replay: Replay, setup: Setup) {
         self.dropped.retain(|other| other.version != run.version);
         self.keep_run();
         if self.scene != run.scene {
             self.selection.clear();
         }
-        (self.scene, self.seed) = (run.scene, setup.seed);
+        self.scene = run.scene;
+        self.seed = setup.seed;
         self.adopt(replay, setup);
     }
 }

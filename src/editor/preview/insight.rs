@@ -1,4 +1,4 @@
-//! What the colony's panels and overlays show: measured from the sandbox, and shared among them.
+//! Cached queries of the sandbox, which the colony's panels and overlays share.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -26,8 +26,8 @@ impl Default for Insight {
     }
 }
 
-/// A value that is measured anew when the world has changed. While the world merely plays on, a
-/// costly one waits, so that a large colony is not slowed by being watched.
+/// A value that is computed again when the world has changed. While only time passes, a costly
+/// value is refreshed less often, so that watching a large colony does not slow it down.
 pub struct Measured<K, T>(Option<(K, Stamp, Instant, T)>);
 
 impl<K, T> Default for Measured<K, T> {
@@ -44,21 +44,21 @@ pub struct Stamp {
 }
 
 impl<K: PartialEq, T: Clone> Measured<K, T> {
-    /// How many times as long as measuring took its value may stand.
+    /// A value is reused for this many times as long as it took to compute.
     const PATIENCE: u32 = 10;
-    /// A value that is measured as quickly as this never waits.
+    /// A value that is computed this quickly is never throttled.
     const CHEAP: Duration = Duration::from_millis(2);
 
-    pub fn get(&mut self, key: K, stamp: Stamp, measure: impl FnOnce() -> T) -> T {
+    pub fn get(&mut self, key: K, stamp: Stamp, compute: impl FnOnce() -> T) -> T {
         let started = Instant::now();
-        if let Some((held, at, due, value)) = &self.0
-            && *held == key
+        if let Some((cached_key, at, due, value)) = &self.0
+            && *cached_key == key
             && at.changes_by_hand == stamp.changes_by_hand
             && (at.version == stamp.version || (stamp.is_playing && started < *due))
         {
             return value.clone();
         }
-        let value = measure();
+        let value = compute();
         let wait = started.elapsed().saturating_sub(Self::CHEAP) * Self::PATIENCE;
         self.0 = Some((key, stamp, Instant::now() + wait, value.clone()));
         value
@@ -75,14 +75,14 @@ impl Preview {
         self.each_selected_unit().find(|&unit| self.sandbox.runtime.is_worker(unit))
     }
 
-    /// The selected worker, or else the one that was shown last, or else the first.
+    /// Returns the selected worker, or else the one that was shown last, or else the first.
     pub fn shown_worker(&mut self) -> Option<ActorId> {
         let last = self.insight.worker.filter(|&worker| self.sandbox.runtime.is_worker(worker));
         self.insight.worker = self.selected_worker().or(last).or_else(|| self.workers().next());
         self.insight.worker
     }
 
-    /// The picked task, while it is on the board.
+    /// Returns the picked task, while it is on the board.
     pub fn picked_task(&self) -> Option<Task> {
         self.insight.task.and_then(|task| self.sandbox.board.find(task.task_type, task.object))
     }

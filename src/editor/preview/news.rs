@@ -1,4 +1,4 @@
-//! What has lately been said and gone wrong, as of the moment that is shown.
+//! Recent speech and setbacks, as of the moment that is shown.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +9,7 @@ use crate::sandbox::{Sandbox, Topic};
 
 const BUBBLE_SECONDS: f64 = 2.5;
 const SETBACK_SECONDS: f64 = 10.0;
-/// An order that leaves a state on every tick for this long gets nowhere, though it looks busy.
+/// An order that leaves a state on every tick for this long is stuck, though it looks busy.
 const SPIN_SECONDS: f64 = 1.0;
 
 #[derive(Default)]
@@ -18,7 +18,7 @@ pub struct News {
     pub bubbles: BTreeMap<ActorId, Bubble>,
     /// The last thing that went wrong for each unit.
     pub setbacks: BTreeMap<ActorId, Setback>,
-    /// The first and the last of the ticks in a row in which each unit has left a state.
+    /// The first and the last of the consecutive ticks in which each unit has left a state.
     spins: BTreeMap<ActorId, (Tick, Tick)>,
     told: Serial,
 }
@@ -37,7 +37,7 @@ pub struct Setback {
 }
 
 impl News {
-    /// As if the run had been watched up to the sandbox's moment.
+    /// Builds the state that watching the run up to the sandbox's moment would have given.
     pub fn at(sandbox: &Sandbox, history: &History) -> Self {
         let since = sandbox.now().0.checked_sub(sandbox.pack().ticks(SETBACK_SECONDS).0);
         let told = since.map_or_else(Serial::default, |since| history.log().end_at(Tick(since)));
@@ -46,7 +46,7 @@ impl News {
         news
     }
 
-    /// The first entry of the log that is still new.
+    /// Returns the first log entry that has not been read yet.
     pub fn told(&self) -> Serial {
         self.told
     }
@@ -83,8 +83,8 @@ impl News {
             *first = *tick;
         }
         *last = *tick;
-        let is_told = self.setbacks.get(actor).is_some_and(|setback| setback.tick >= *first);
-        if *first + sandbox.pack().ticks(SPIN_SECONDS) <= *tick && !is_told {
+        let is_reported = self.setbacks.get(actor).is_some_and(|setback| setback.tick >= *first);
+        if *first + sandbox.pack().ticks(SPIN_SECONDS) <= *tick && !is_reported {
             let what = format!("Stuck on {}", state.name());
             let why = "It ends on every tick".to_owned();
             self.setbacks.insert(*actor, Setback { tick: *tick, what, why, serial });
@@ -95,7 +95,7 @@ impl News {
 fn setback(sandbox: &Sandbox, record: &Record, serial: Serial) -> Option<Setback> {
     let tick = record.tick();
     let (what, why) = match record {
-        // The player knows of what the player did, and a rejection has its own line.
+        // The player's own actions need no notice, and a rejection has its own line.
         &Record::Board(BoardEvent {
             task,
             change:
@@ -105,7 +105,7 @@ fn setback(sandbox: &Sandbox, record: &Record, serial: Serial) -> Option<Setback
             ..
         }) => (format!("Left {}", sandbox.describe_task(task)), sandbox.describe_release(why)),
         Record::Runtime(Event { kind: EventKind::Stalled(node), .. }) => {
-            ("Out of fuel".to_owned(), sandbox.describe_stall(node.as_ref()))
+            ("Endless loop".to_owned(), sandbox.describe_stall(node.as_ref()))
         }
         Record::Runtime(Event { kind: EventKind::Order { command, change, .. }, .. }) => {
             let name = sandbox.command_name(*command);

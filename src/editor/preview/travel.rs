@@ -1,4 +1,4 @@
-//! Moving through a run's time, and taking the run elsewhere.
+//! Seeking within a run, and switching to a replayed run.
 
 use super::{News, Preview, Scene, changes_content};
 use crate::model::{ActorName, AssetKind, ScenarioId, Source};
@@ -10,7 +10,7 @@ impl Preview {
         self.sandbox.now() < self.history.end()
     }
 
-    /// What an order or a tool would cost of the run, in the past.
+    /// Returns a warning of how much of the run an input would discard, if the view is in the past.
     pub fn loss_of_an_input(&self) -> Option<String> {
         let (now, reach) = (self.sandbox.now(), self.history.reach());
         (now < reach).then(|| {
@@ -38,7 +38,7 @@ impl Preview {
         self.goal = self.is_playing.then_some(moment);
     }
 
-    /// The run that a replay would repeat.
+    /// Returns the run that a replay would repeat.
     pub fn take(&self) -> Take {
         self.interrupted.clone().unwrap_or_else(|| self.own_take())
     }
@@ -51,29 +51,36 @@ impl Preview {
         }
     }
 
-    /// Whether the project has changed in a way that may bear on that run, since it began.
+    /// Returns whether the project has changed since that run began, in a way that may affect it.
     pub fn is_edited(&self) -> bool {
         let Setup { project: old, scenario, .. } =
             self.interrupted.as_ref().map_or(&self.origin, |take| &take.setup);
-        let (new, scenario) =
-            (self.project(), Source::Asset(AssetKind::Scenario.with_id(scenario)));
+        let new = self.project();
+        let scenario = Source::Asset(AssetKind::Scenario.with_id(scenario));
         self.interrupted.is_some()
             || changes_content(old, new)
             || (matches!(self.scene, Scene::Scenario(_)) && new.differs(old, &scenario))
     }
 
-    /// Goes on with a run that was replayed from `setup`.
+    /// Continues with a run that was replayed from `setup`.
     pub fn adopt(&mut self, replay: Replay, setup: Setup) {
-        (self.sandbox, self.history, self.origin) = (replay.sandbox, replay.history, setup);
+        self.sandbox = replay.sandbox;
+        self.history = replay.history;
+        self.origin = setup;
         self.divergence = replay.divergence.map(|divergence| divergence.moment);
-        (self.interrupted, self.is_playing, self.run) = (None, false, self.run + 1);
+        self.interrupted = None;
+        self.is_playing = false;
+        self.run += 1;
         self.arrive();
     }
 
-    /// Drops all that was known of another moment. The selection stays for those who are there.
+    /// Resets the state that belonged to another moment. Actors that still exist stay selected.
     pub(super) fn arrive(&mut self) {
-        (self.news, self.goal, self.owed) = (News::at(&self.sandbox, &self.history), None, 0.0);
-        (self.version, self.changes_by_hand) = (self.version + 1, self.changes_by_hand + 1);
+        self.news = News::at(&self.sandbox, &self.history);
+        self.goal = None;
+        self.owed = 0.0;
+        self.version += 1;
+        self.changes_by_hand += 1;
         self.selection.retain(|&actor| self.sandbox.runtime.contains(actor));
         self.sights.clear();
         self.arm();

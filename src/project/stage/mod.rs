@@ -20,7 +20,7 @@ use crate::runtime::{
     TaskTypeIndex, Tick,
 };
 
-/// What had a problem is left out, so that the rest can play.
+/// A scenario whose names have become ids. Parts with errors are left out, so the rest can play.
 #[derive(Debug, Default)]
 pub struct Stage {
     pub map: Arc<Map>,
@@ -28,12 +28,12 @@ pub struct Stage {
     pub supply: Option<SupplyScheme>,
     pub haul: Option<Hauling>,
     pub last_tick: Tick,
-    /// Placed actors as listed, then teams, then squads.
+    /// The placed actors in their listed order, then the teams, then the squads.
     pub actors: Vec<StagedActor>,
-    /// By tick, then as written.
+    /// The inputs, sorted by tick and then in their written order.
     pub script: Vec<(Tick, Cue)>,
     pub expectations: Vec<(Tick, Expected, Place)>,
-    /// The actors that come into being in play. The script has a stand-in id for each.
+    /// The actors that are created during play. The script uses a placeholder id for each.
     pub later: Vec<ActorName>,
 }
 
@@ -48,14 +48,14 @@ pub struct StagedActor {
     pub preferences: Vec<(TaskTypeIndex, f64)>,
     pub weight: Option<f64>,
     pub stack: Option<Stack>,
-    /// Its team, then its squad.
+    /// The groups that it belongs to: its team, then its squad.
     pub joins: Vec<ActorId>,
-    /// What kind of group it is, if it is one, and its leader.
+    /// The group's kind and leader, if this actor is a group.
     pub group: Option<(GroupKind, Option<ActorId>)>,
 }
 
 impl Stage {
-    /// The name of the actor that an id in the script stands in for, if it does.
+    /// Returns the name that a placeholder id stands for, or `None` for a real id.
     pub fn later_name(&self, actor: ActorId) -> Option<&ActorName> {
         self.later.get(usize::try_from(u64::MAX - actor.0).ok()?)
     }
@@ -64,8 +64,8 @@ impl Stage {
         let Some(scenario) = project.scenarios.get(id) else { return Default::default() };
         let scenario = &*with_teams_told_apart(scenario);
         let place = Place::from(AssetKind::Scenario.with_id(id));
-        let mut found = Findings::default();
-        let mut compiler = Compiler::new(pack, &mut found);
+        let mut findings = Findings::default();
+        let mut compiler = Compiler::new(pack, &mut findings);
         let map = project.maps.get(&scenario.map);
         if map.is_none() {
             let known = project.ids(AssetKind::Map);
@@ -78,7 +78,7 @@ impl Stage {
         }
         let (cast, groups) = cast(scenario, &place, &mut compiler);
         let scope = Scope { cast: Some(&cast), ..Scope::default() };
-        let mut stager = Stager {
+        let mut resolver = Stager {
             compiler,
             pack,
             map: map.map(|map| &**map),
@@ -87,9 +87,9 @@ impl Stage {
             scope,
             last_tick: Tick(0),
         };
-        stager.last_tick = stager.length(scenario.seconds, &place.field("seconds"));
+        resolver.last_tick = resolver.length(scenario.seconds, &place.field("seconds"));
 
-        let mut stage = Self {
+        let mut resolved = Self {
             map: map.cloned().unwrap_or_default(),
             seed: scenario.seed,
             supply: scenario.supply,
@@ -98,45 +98,48 @@ impl Stage {
             ..Self::default()
         };
         for (index, actor) in scenario.actors.iter().enumerate() {
-            stage.actors.extend(stager.actor(actor, scenario, &place.field("actors").index(index)));
+            let place = place.field("actors").index(index);
+            resolved.actors.extend(resolver.actor(actor, scenario, &place));
         }
         for (kind, group, place) in &groups {
-            stage.actors.extend(stager.group(*kind, group, scenario, place));
+            resolved.actors.extend(resolver.group(*kind, group, scenario, place));
         }
         for (index, (seconds, step)) in scenario.script.iter().enumerate() {
             let place = place.field("script").index(index);
-            let tick = stager.time(*seconds, &place.index(0), Problem::warning);
-            stage.script.extend(stager.cue(step, &place.index(1)).map(|cue| (tick, cue)));
+            let tick = resolver.time(*seconds, &place.index(0), Problem::warning);
+            resolved.script.extend(resolver.cue(step, &place.index(1)).map(|cue| (tick, cue)));
         }
         for (index, (seconds, expectation)) in scenario.expect.iter().enumerate() {
             let place = place.field("expect").index(index);
-            let tick = stager.time(*seconds, &place.index(0), Problem::error);
-            let expected = stager.expected(expectation, &place.index(1));
-            stage.expectations.extend(expected.map(|expected| (tick, expected, place)));
+            let tick = resolver.time(*seconds, &place.index(0), Problem::error);
+            let expected = resolver.expected(expectation, &place.index(1));
+            resolved.expectations.extend(expected.map(|expected| (tick, expected, place)));
         }
-        stage.script.sort_by_key(|(tick, _)| *tick);
-        stage.expectations.sort_by_key(|(tick, ..)| *tick);
-        stage.last_tick = stager.last_tick;
-        (stage, found.problems)
+        resolved.script.sort_by_key(|(tick, _)| *tick);
+        resolved.expectations.sort_by_key(|(tick, ..)| *tick);
+        resolved.last_tick = resolver.last_tick;
+        (resolved, findings.problems)
     }
 }
 
-/// A team that only its members name may share its name with an actor, which then keeps it.
+/// Renames each undeclared team that has the same name as an actor. The actor keeps the name.
 fn with_teams_told_apart(scenario: &Scenario) -> Cow<'_, Scenario> {
     let mut names: BTreeSet<&ActorName> = scenario.actors.iter().map(|actor| &actor.name).collect();
-    scenario.teams.iter().for_each(|team| _ = names.remove(&team.name));
-    let mut told_apart = Cow::Borrowed(scenario);
+    for team in &scenario.teams {
+        names.remove(&team.name);
+    }
+    let mut renamed = Cow::Borrowed(scenario);
     for (index, actor) in scenario.actors.iter().enumerate() {
         if let Some(team) = actor.team.as_ref().filter(|team| names.contains(team)) {
-            told_apart.to_mut().actors[index].team = Some(ActorName(format!("{team} team")));
+            renamed.to_mut().actors[index].team = Some(ActorName(format!("{team} team")));
         }
     }
-    told_apart
+    renamed
 }
 
 type Cast = OrderedMap<ActorName, ActorId>;
 
-/// Gives each actor and group an id. A group that is only named by its members is made too.
+/// Gives each actor and group an id, and creates the groups that only their members name.
 fn cast(
     scenario: &Scenario,
     place: &Place,
@@ -187,7 +190,7 @@ struct Stager<'a> {
     compiler: Compiler<'a>,
     pack: &'a Pack,
     map: Option<&'a Map>,
-    /// How many items have been placed inside each actor.
+    /// The number of items that have been placed inside each actor.
     held: BTreeMap<ActorId, u32>,
     later: &'a [ActorName],
     scope: Scope<'a>,
@@ -217,11 +220,8 @@ impl Stager<'_> {
             Tick(0) + self.pack.ticks(self.compiler.not_negative(seconds, "the time", place));
         if tick > self.last_tick {
             let message = format!("{seconds} s is after the scenario's end");
-            self.compiler.report(if_late(
-                place.clone(),
-                message,
-                "use an earlier time, or raise `seconds`",
-            ));
+            let fix = "use an earlier time, or raise `seconds`";
+            self.compiler.report(if_late(place.clone(), message, fix));
         }
         tick
     }
@@ -241,7 +241,7 @@ impl Stager<'_> {
         let stack = def.and_then(|def| self.stack(actor, def, scenario, place));
         let needs_place =
             def.is_some_and(|def| !def.is_bodiless) && stack.is_none_or(|it| it.holder.is_none());
-        // What is wrong with its holder has been said, and it was never meant to have a place.
+        // An item with an invalid holder is already reported, and needs no position of its own.
         let is_left_out = actor.inside.is_some() && actor.at.is_none();
         let is_placed = !needs_place
             || !is_left_out && def.is_some_and(|it| self.has_place(actor, it, &place.field("at")));
@@ -281,11 +281,8 @@ impl Stager<'_> {
                     let own = map.terrain_of(symbol).and_then(|terrain| terrain.kind.as_ref());
                     if !def.blocks && own != Some(&actor.kind) {
                         let message = format!("\"{name}\" is inside a wall, at {at}");
-                        self.compiler.report(Problem::warning(
-                            place.clone(),
-                            message,
-                            "put it on an open tile, or have its kind block its tile",
-                        ));
+                        let fix = "put it on an open tile, or have its kind block its tile";
+                        self.compiler.report(Problem::warning(place.clone(), message, fix));
                     }
                     return true;
                 }
@@ -303,25 +300,19 @@ impl Stager<'_> {
         scenario: &Scenario,
         place: &Place,
     ) -> Option<Stack> {
-        let Some(most) = def.stack else {
+        let Some(max_count) = def.stack else {
             if actor.count.is_some() || actor.inside.is_some() {
                 let field = if actor.count.is_some() { "count" } else { "inside" };
-                let message = format!("\"{}\" is no item", actor.name);
-                self.compiler.error(
-                    &place.field(field),
-                    message,
-                    "remove this, or give its kind a `stack`",
-                );
+                let message = format!("\"{}\" is not an item", actor.name);
+                let fix = "remove this, or give its kind a `stack`";
+                self.compiler.error(&place.field(field), message, fix);
             }
             return None;
         };
-        let count = self.compiler.at_least_one(
-            actor.count.unwrap_or(1),
-            "the count",
-            &place.field("count"),
-        );
-        if count > most {
-            let message = format!("a stack of this kind holds {most}, not {count}");
+        let count = actor.count.unwrap_or(1);
+        let count = self.compiler.at_least_one(count, "the count", &place.field("count"));
+        if count > max_count {
+            let message = format!("a stack of this kind holds {max_count}, not {count}");
             self.compiler.error(&place.field("count"), message, "place several stacks");
         }
         let holder = actor.inside.as_ref().and_then(|name| {
@@ -338,11 +329,8 @@ impl Stager<'_> {
             *held = held.saturating_add(count);
             if *held > capacity {
                 let message = format!("\"{name}\" has no room for \"{}\"", actor.name);
-                self.compiler.error(
-                    &place.field("inside"),
-                    message,
-                    "put it in a store with room, or on the ground",
-                );
+                let fix = "put it in a store with room, or on the ground";
+                self.compiler.error(&place.field("inside"), message, fix);
                 return None;
             }
             Some(holder)
@@ -367,16 +355,12 @@ impl Stager<'_> {
         let leader = group.leader.as_ref().and_then(|leader| {
             let is_member = |actor: &&PlacedActor| group_name(actor, kind) == Some(&group.name);
             let members = || scenario.actors.iter().filter(is_member).map(|member| &*member.name);
-            // An actor's id is its place in the list, unless some share a name.
+            // An actor's id is its index in the list, unless names are repeated.
             let id = self.scope.cast.and_then(|cast| cast.get(leader));
             let placed = id.and_then(|id| scenario.actors.get(id.0 as usize)).filter(is_member);
             if placed.is_none_or(|it| it.name != *leader) && members().all(|it| it != &**leader) {
-                self.compiler.report(Problem::unknown(
-                    place.field("leader"),
-                    Nameable::Other("member"),
-                    leader,
-                    members(),
-                ));
+                let (place, what) = (place.field("leader"), Nameable::Other("member"));
+                self.compiler.report(Problem::unknown(place, what, leader, members()));
                 return None;
             }
             self.id(leader, place)

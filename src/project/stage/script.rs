@@ -24,11 +24,11 @@ pub enum Cue {
     Decree(Decree),
 }
 
-/// Something that a colony's player does, by a tool or in a script.
+/// An input from a colony's player, given with a tool or by a script.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Decree {
     Post(TaskTypeIndex, ActorId),
-    /// On all that suits it between two corners.
+    /// Posts the task on every suitable object between two corners.
     Designate(TaskTypeIndex, Location, Location),
     Place(KindIndex, Location, Location),
     Withdraw(ActorId),
@@ -42,17 +42,18 @@ pub enum Decree {
 }
 
 impl Decree {
-    /// The same, about the actors that `real` gives.
-    pub fn recast(mut self, real: impl Fn(ActorId) -> ActorId) -> Self {
+    /// Returns the same input, with each actor id passed through `map`.
+    pub fn recast(mut self, map: impl Fn(ActorId) -> ActorId) -> Self {
         match &mut self {
             Self::Post(_, actor)
             | Self::Withdraw(actor)
             | Self::Weigh(actor, _)
             | Self::Alert(actor, _)
             | Self::Forbid(actor, _)
-            | Self::Prefer(actor, ..) => *actor = real(*actor),
+            | Self::Prefer(actor, ..) => *actor = map(*actor),
             Self::Order(worker, _, object, _) => {
-                (*worker, *object) = (real(*worker), real(*object))
+                *worker = map(*worker);
+                *object = map(*object);
             }
             Self::Designate(..) | Self::Place(..) | Self::SetWall(..) => {}
         }
@@ -82,7 +83,7 @@ pub enum Expected {
 }
 
 impl Stager<'_> {
-    /// An actor of the cast, or the stand-in for one that is made in play.
+    /// Returns the id of a scenario actor, or the placeholder for one that is created during play.
     fn role(&mut self, name: &ActorName, place: &Place) -> Option<ActorId> {
         self.stand_in(name).or_else(|| self.id(name, place))
     }
@@ -100,8 +101,8 @@ impl Stager<'_> {
         }
     }
 
-    fn position_in_queue(&mut self, counted: u32, place: &Place) -> usize {
-        (self.compiler.at_least_one(counted, "the place", place) as usize).saturating_sub(1)
+    fn position_in_queue(&mut self, one_based: u32, place: &Place) -> usize {
+        (self.compiler.at_least_one(one_based, "the place", place) as usize).saturating_sub(1)
     }
 
     pub(super) fn cue(&mut self, step: &ScriptStep, place: &Place) -> Option<Cue> {
@@ -203,12 +204,9 @@ impl Stager<'_> {
             ScriptStep::Alert { on, .. } => Decree::Alert(subject?, *on),
             ScriptStep::Forbid { on, .. } => Decree::Forbid(subject?, *on),
             ScriptStep::Prefer { task, preference, .. } => {
-                let liking = self.compiler.not_negative(
-                    *preference,
-                    "the preference",
-                    &place.field("preference"),
-                );
-                Decree::Prefer(subject?, self.task_type(task, place)?, liking)
+                let field = place.field("preference");
+                let preference = self.compiler.not_negative(*preference, "the preference", &field);
+                Decree::Prefer(subject?, self.task_type(task, place)?, preference)
             }
             ScriptStep::DoNow { task, object, way, .. } => {
                 let (task_type, object) =
@@ -239,11 +237,8 @@ impl Stager<'_> {
         let task_type = self.task_type(id, place)?;
         if !matches!(self.pack.task_types[task_type].origin, Origin::Hand | Origin::Haul) {
             let message = format!("tasks of \"{id}\" post themselves");
-            self.compiler.error(
-                &place.field("task"),
-                message,
-                "remove this step, or have them posted ByHand",
-            );
+            let fix = "remove this step, or set the task type's `posted` to ByHand";
+            self.compiler.error(&place.field("task"), message, fix);
         }
         Some(task_type)
     }
@@ -258,11 +253,8 @@ impl Stager<'_> {
             if let Some(corner) = corner
                 && self.map?.tile_at(corner).is_none()
             {
-                self.compiler.error(
-                    &place.field(field),
-                    format!("{corner} is off the map"),
-                    "use a tile that is on it",
-                );
+                let message = format!("{corner} is off the map");
+                self.compiler.error(&place.field(field), message, "use a tile that is on it");
                 return None;
             }
         }

@@ -1,4 +1,4 @@
-//! Measuring a run. The meter only looks, so the run is the one that `adjutant run` plays.
+//! Measures a run. Measuring changes nothing, so the run is the one that `adjutant run` plays.
 
 use rustc_hash::FxHashMap;
 
@@ -8,7 +8,7 @@ use crate::runtime::program::Origin;
 use crate::runtime::{ActorId, EventKind, Host, OrderChange, Outcome, Tick};
 use crate::sandbox::{Sandbox, Topic};
 
-/// A shorter pause is the gap between one task and the next that it leads to.
+/// A shorter idle time is only the gap between one task and its follow-up.
 const LULL_SECONDS: f64 = 2.0;
 
 macro_rules! measures {
@@ -19,7 +19,7 @@ macro_rules! measures {
         impl Measure {
             pub const ALL: &[Self] = &[$(Self::$measure),+];
 
-            /// Its heading in a CSV file.
+            /// Returns its heading in a CSV file.
             pub fn column(self) -> &'static str {
                 match self { $(Self::$measure => $column,)+ }
             }
@@ -39,39 +39,39 @@ measures! {
     TasksDone "tasks_done" "Tasks done" "Claims that were completed, of every task type.",
     TimeToFinish "seconds_to_finish" "Time to finish (s)"
         "When the work first ran out: the script is over, no unit has an order, and no task is posted. Needs do not count.",
-    DistanceWalked "tiles_walked" "Distance walked (tiles)" "By all units together.",
+    DistanceWalked "tiles_walked" "Distance walked (tiles)" "The total for all units.",
     IdleShare "idle_percent" "Idle share (%)"
         "The share of the units' time that they had no order, until the work ran out.",
     Refusals "refusals" "Refusals" "Orders that a unit or its leader would not obey.",
-    OrdersSucceeded "orders_succeeded" "Orders succeeded" "Those of the task board too.",
-    OrdersFailed "orders_failed" "Orders failed" "Those of the task board too.",
+    OrdersSucceeded "orders_succeeded" "Orders succeeded" "Includes the task board's orders.",
+    OrdersFailed "orders_failed" "Orders failed" "Includes the task board's orders.",
     ClaimsReleased "claims_released" "Claims released" "Claims that ended with their task not done.",
     UnitsLeft "units_left" "Units left" "The units that are in the world at the end.",
-    ExpectationsFailed "expectations_failed" "Expectations failed" "Of the scenario's own.",
-    Floods "floods" "Floods" "The searches that the task board made.",
+    ExpectationsFailed "expectations_failed" "Expectations failed" "Those that the scenario lists.",
+    Floods "floods" "Floods" "The number of path searches (flood fills) that the task board made.",
     TilesFlooded "tiles_flooded" "Tiles flooded"
         "The tiles that those searches visited, which is what choosing tasks costs a game.",
 }
 
 impl Measure {
-    /// Whether it is shown even when it is the same in every run.
+    /// Returns whether it is shown even when it is the same in every run.
     pub(super) fn is_main(self) -> bool {
         use Measure::*;
         matches!(self, TasksDone | TimeToFinish | DistanceWalked | IdleShare | Refusals)
     }
 }
 
-/// What one run came to.
+/// The measures of one run.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {
-    /// In the order of [`Measure::ALL`].
+    /// The values, in the order of [`Measure::ALL`].
     values: Vec<Option<f64>>,
-    /// Of the last state, as `adjutant run` prints it.
+    /// The hash of the final state, as `adjutant run` prints it.
     pub hash: u64,
 }
 
 impl Reading {
-    /// A run that never finished has no time, and one without units no idle share.
+    /// Returns `None` for the time of an unfinished run, and for the idle share with no units.
     pub fn get(&self, measure: Measure) -> Option<f64> {
         self.values[measure as usize]
     }
@@ -79,7 +79,7 @@ impl Reading {
 
 #[derive(Default)]
 pub struct Meter {
-    /// Of the measures that count records.
+    /// The totals of the measures that count records.
     counts: FxHashMap<Measure, f64>,
     positions: FxHashMap<ActorId, Location>,
     tiles_walked: f64,
@@ -87,7 +87,7 @@ pub struct Meter {
     work: Work,
 }
 
-/// Ticks, summed over units.
+/// Tick counts, summed over all units.
 #[derive(Clone, Copy, Default)]
 struct UnitTime {
     idle: u64,
@@ -99,7 +99,7 @@ enum Work {
     #[default]
     NotBegun,
     Going,
-    /// There has been none since this tick, by which this time had been spent.
+    /// There has been no work since this tick. The counts are those at that tick.
     Lull(Tick, UnitTime),
     Finished(Tick, UnitTime),
 }
@@ -189,7 +189,7 @@ fn counted_as(record: &Record) -> Option<Measure> {
     }
 }
 
-/// Needs are no work: their tasks stand on the board for good.
+/// Returns whether any work is left. Needs do not count, as their tasks never leave the board.
 fn has_work(sandbox: &Sandbox) -> bool {
     let Sandbox { runtime, board, .. } = sandbox;
     let is_work =

@@ -1,4 +1,4 @@
-//! Playing one scenario under several values of a setting, over many seeds.
+//! Plays one scenario with several values of a setting, over many seeds.
 
 mod measure;
 mod results;
@@ -23,19 +23,19 @@ use crate::project::{self, Progress, Project, Stage};
 use crate::runtime::{Pack, large_stack};
 use measure::{Meter, Reading};
 
-/// A run reports its progress, and can be cancelled, once in so many ticks.
+/// The number of ticks between a run's progress reports, at which it can also be cancelled.
 const TICKS_A_STEP: u64 = 16;
 
-/// What to compare.
+/// A description of a comparison.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plan {
     pub scenario: ScenarioId,
-    /// Without one, the project plays as it is.
+    /// The setting to vary. With `None`, the project plays unchanged.
     pub variation: Option<Variation>,
     pub seeds: SeedCount,
 }
 
-/// A setting, and its value in each variant. The others are held against the first.
+/// A setting, and its value in each variant. The other variants are compared with the first.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Variation {
     setting: Setting,
@@ -51,7 +51,7 @@ pub struct SeedCount(NonZeroU32);
 pub enum Error {
     #[error("there is no setting \"{name}\" to vary; {fix}")]
     UnknownSetting { name: String, fix: String },
-    #[error("\"{typed}\" is no value for {setting}; use {expected}")]
+    #[error("\"{typed}\" is not a valid value for {setting}; use {expected}")]
     WrongValue { setting: String, typed: String, expected: &'static str },
     #[error("{0} is given twice; give each value once")]
     Repeated(Value),
@@ -95,7 +95,7 @@ impl Plan {
         })
     }
 
-    /// One for each variant, of which there is at least one.
+    /// Returns the value of each variant. There is always at least one.
     fn values(&self) -> Vec<Option<Value>> {
         match &self.variation {
             Some(variation) => variation.values.iter().copied().map(Some).collect(),
@@ -104,7 +104,8 @@ impl Plan {
     }
 
     fn variant(&self, project: &Project, value: Option<Value>) -> Result<Variant, Error> {
-        let (mut project, mut name) = (project.clone(), "the project as it is".to_owned());
+        let mut project = project.clone();
+        let mut name = "the project as it is".to_owned();
         if let Some((Variation { setting, .. }, value)) = self.variation.as_ref().zip(value) {
             setting.set(&mut project, &self.scenario, value)?;
             name = format!("{setting} at {value}");
@@ -139,7 +140,7 @@ impl Variant {
 }
 
 impl Variation {
-    /// With the values that were `typed`, with commas between.
+    /// Parses a comma-separated list of values.
     pub fn parse(
         project: &Project,
         scenario: &str,
@@ -159,7 +160,7 @@ impl Variation {
         if values.is_empty() { Err(Error::VariantCount) } else { Ok(Self { setting, values }) }
     }
 
-    /// With the value that the setting has now, and then some that are worth holding against it.
+    /// Uses the setting's current value, followed by some that are worth comparing with it.
     pub fn around(project: &Project, scenario: &str, setting: Setting) -> Result<Self, Error> {
         Ok(Self { values: setting.values_to_try(project, scenario)?, setting })
     }

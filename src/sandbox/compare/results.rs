@@ -1,4 +1,4 @@
-//! What a comparison found, as a table and as CSV.
+//! The results of a comparison, as a table and as CSV.
 
 use super::measure::Reading;
 use super::{Measure, Plan, Setting, Spread, Value};
@@ -8,22 +8,22 @@ use crate::model::counted;
 pub struct Results {
     pub plan: Plan,
     pub seeds: Vec<u64>,
-    /// For each variant, one for each seed.
+    /// The metrics of each run, indexed by variant and then by seed.
     readings: Vec<Vec<Reading>>,
 }
 
 /// One measure of one variant, over all seeds.
 #[derive(Clone, Debug)]
 pub struct Row {
-    /// `None` is the project as it is.
+    /// The setting's value, or `None` for the unchanged project.
     pub value: Option<Value>,
-    /// Of the runs that have the measure, if any has.
+    /// The statistics of the runs that have this measure, if any do.
     pub spread: Option<Spread>,
-    /// Of this variant less the first, seed by seed. The first has none.
+    /// The statistics of this variant minus the first, paired by seed. The first has none.
     change: Option<Spread>,
     /// The first variant's mean, over the seeds in `change`.
     base: f64,
-    /// The same down a table's columns.
+    /// The number of decimals, which is the same for every row of a measure.
     decimals: usize,
 }
 
@@ -36,12 +36,12 @@ impl Results {
         self.plan.variation.as_ref().map(|variation| &variation.setting)
     }
 
-    /// Such as "20 seeds from 1".
+    /// Returns text such as "20 seeds from 1".
     pub fn seeds_in_words(&self) -> String {
         format!("{} from {}", counted(self.seeds.len(), "seed"), self.seeds[0])
     }
 
-    /// The main measures, and each other one that is not the same in every run.
+    /// Returns rows for the main measures, and for any other that differs between runs.
     pub fn table(&self) -> Vec<(Measure, Vec<Row>)> {
         let varies = |measure: Measure| {
             let first = self.readings[0][0].get(measure);
@@ -51,13 +51,13 @@ impl Results {
         shown.map(|measure| (measure, self.rows(measure))).collect()
     }
 
-    /// A measure of one variant in each run that has it, with the run's seed.
+    /// Returns the seed and the value of each run of a variant that has the measure.
     pub fn runs(&self, variant: usize, measure: Measure) -> impl Iterator<Item = (u64, f64)> {
         let runs = self.seeds.iter().zip(&self.readings[variant]);
         runs.filter_map(move |(&seed, reading)| Some((seed, reading.get(measure)?)))
     }
 
-    /// What a reader must know, so as not to take the table for more than it is.
+    /// Returns warnings that keep a reader from drawing false conclusions from the table.
     pub fn caveats(&self) -> Vec<String> {
         let alike =
             |a: &Reading, b: &Reading| Measure::ALL.iter().all(|&it| a.get(it) == b.get(it));
@@ -87,7 +87,7 @@ impl Results {
         caveats
     }
 
-    /// A line for each run.
+    /// Returns a CSV file with a line for each run.
     pub fn to_csv(&self) -> Vec<u8> {
         let columns = Measure::ALL.iter().map(|measure| measure.column());
         let heading = ["scenario", "setting", "value", "seed"].into_iter().chain(columns);
@@ -108,7 +108,7 @@ impl Results {
         }
         let mut writer = csv::Writer::from_writer(Vec::new());
         let written = lines.iter().try_for_each(|line| writer.write_record(line));
-        written.ok().and_then(|()| writer.into_inner().ok()).expect("memory takes equal lines")
+        written.ok().and_then(|()| writer.into_inner().ok()).expect("rows have equal lengths")
     }
 
     fn rows(&self, measure: Measure) -> Vec<Row> {
@@ -135,10 +135,10 @@ impl Results {
 }
 
 impl Row {
-    /// Those of [`Self::cells`].
+    /// The headings of [`Self::cells`].
     pub const HEADINGS: [&str; 7] =
-        ["Mean", "SD", "Least", "Median", "Most", "Change", "95% interval"];
-    /// How many of them say something with a single variant.
+        ["Mean", "SD", "Min", "Median", "Max", "Change", "95% interval"];
+    /// The number of leading columns that apply when there is only one variant.
     pub const OWN_COLUMNS: usize = 5;
 
     pub fn cells(&self) -> [String; 7] {
@@ -163,12 +163,12 @@ impl Row {
         [mean, deviation, least, median, most, change, interval]
     }
 
-    /// Whether it differs from the first variant by more than the seeds can explain.
+    /// Returns whether it differs from the first variant by more than the seeds can explain.
     pub fn is_clear(&self) -> bool {
         self.change.is_some_and(|it| it.margin().is_some_and(|margin| it.mean.abs() > margin))
     }
 
-    /// A number of this measure, as the table has it.
+    /// Formats a number with this row's decimals.
     pub fn plain(&self, number: f64) -> String {
         self.signed(number).trim_start_matches('+').to_owned()
     }
@@ -178,7 +178,7 @@ impl Row {
     }
 }
 
-/// What rounds to zero has no sign.
+/// Formats a number with its sign, unless it rounds to zero.
 fn signed(number: f64, decimals: usize) -> String {
     let digits = format!("{:.decimals$}", number.abs());
     match digits.bytes().all(|it| matches!(it, b'0' | b'.')) {
@@ -187,10 +187,10 @@ fn signed(number: f64, decimals: usize) -> String {
     }
 }
 
-/// A designer's words, in a form that no spreadsheet takes for a formula.
-fn as_text(words: &str) -> String {
-    let is_formula = words.trim_start().starts_with(['=', '+', '-', '@']);
-    format!("{}{words}", if is_formula { "'" } else { "" })
+/// Escapes a designer's text so that no spreadsheet takes it for a formula.
+fn as_text(text: &str) -> String {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    format!("{}{text}", if is_formula { "'" } else { "" })
 }
 
 #[cfg(test)]

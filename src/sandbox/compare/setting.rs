@@ -1,4 +1,4 @@
-//! What a comparison can vary.
+//! The settings that a comparison can vary.
 
 use std::fmt;
 use std::sync::Arc;
@@ -27,9 +27,9 @@ pub enum Setting {
     TypeWeight(TaskTypeId),
     Aging(TaskTypeId),
     Slots(TaskTypeId),
-    /// A number that the command itself sets.
+    /// A numeric parameter that the command sets itself, rather than inherits.
     Parameter(CommandId, String),
-    /// The default for the whole project.
+    /// An attribute's default for the whole project.
     Attribute(String),
     KindAttribute(KindId, String),
     Capacity(KindId),
@@ -38,7 +38,7 @@ pub enum Setting {
 }
 
 impl Setting {
-    /// All that can be varied for a scenario, in the order of a menu.
+    /// Returns every setting that can be varied for a scenario, in menu order.
     pub fn all(project: &Project, scenario: &str) -> Vec<Self> {
         use Setting::*;
         let (mut all, tasks) = (Vec::new(), || project.task_types.keys().cloned());
@@ -74,7 +74,7 @@ impl Setting {
         all
     }
 
-    /// What is varied unless something else is asked for.
+    /// Returns the setting that is varied unless the user picks another.
     pub fn usual(project: &Project) -> Option<Self> {
         let mut task_types = project.task_types.values();
         task_types.any(|task| task.posted == Posted::ToSupply).then_some(Self::Supply)
@@ -86,7 +86,7 @@ impl Setting {
         if let Some(place) = names.iter().position(|known| known == name) {
             return Ok(all.swap_remove(place));
         }
-        // Someone who types `mine` or `speed` knows the thing, and not the way to it.
+        // Someone who types `mine` or `speed` knows the last part of the name, but not its path.
         let has_part =
             |known: &&String| name.split('.').all(|it| known.split('.').any(|own| own == it));
         let fix = match names.iter().find(has_part) {
@@ -96,7 +96,7 @@ impl Setting {
         Err(Error::UnknownSetting { name: name.to_owned(), fix })
     }
 
-    /// As the editor shows it.
+    /// Returns the name that the editor shows.
     pub fn label(&self, project: &Project) -> String {
         let title = |kind: AssetKind, id: &str| project.title(&kind.with_id(id));
         let task = |id: &str| title(AssetKind::TaskType, id);
@@ -122,7 +122,7 @@ impl Setting {
         }
     }
 
-    /// What it belongs to.
+    /// Returns the kind of thing that has this setting.
     pub fn owner(&self) -> &'static str {
         match self {
             Self::TypeWeight(_) | Self::Aging(_) | Self::Slots(_) => "task type",
@@ -174,13 +174,13 @@ impl Setting {
         })
     }
 
-    /// A value that is left to its default is written out first.
+    /// Finds the setting's field. A value that is left to its default is made explicit first.
     fn find_field<'a>(&self, project: &'a mut Project, scenario: &str) -> Option<Field<'a>> {
         let settings = Arc::make_mut(&mut project.settings);
         let (colony, tasks) = (&mut settings.colony, &mut project.task_types);
         let scenarios = &mut project.scenarios;
         Some(match self {
-            // A scenario's own choice goes before the project's.
+            // The scenario's choice overrides the project's.
             Self::Supply => Field::Supply(
                 asset(scenarios, scenario)?.supply.as_mut().unwrap_or(&mut colony.supply),
             ),

@@ -1,11 +1,11 @@
 //! Statistics over the seeds.
 
-/// How some numbers lie.
+/// Summary statistics of a sample.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spread {
     pub count: usize,
     pub mean: f64,
-    /// The sample's standard deviation. One number has none.
+    /// The sample standard deviation. A single number has none.
     pub deviation: Option<f64>,
     pub least: f64,
     /// The lower quartile, the median and the upper quartile.
@@ -18,7 +18,7 @@ impl Spread {
         let mut sorted: Vec<f64> = numbers.into_iter().collect();
         sorted.sort_by(f64::total_cmp);
         let (count, least, most) = (sorted.len(), *sorted.first()?, *sorted.last()?);
-        // Measured from the least, equal numbers have exactly their own mean, and no deviation.
+        // Summing offsets from the minimum gives equal numbers an exact mean and zero deviation.
         let mean = least + sorted.iter().map(|number| number - least).sum::<f64>() / count as f64;
         let squares: f64 = sorted.iter().map(|number| (number - mean) * (number - mean)).sum();
         let deviation = (count > 1).then(|| (squares / (count - 1) as f64).sqrt());
@@ -30,19 +30,19 @@ impl Spread {
         Some(Self { count, mean, deviation, least, quartiles, most })
     }
 
-    /// Half the width of the 95% confidence interval of the mean.
+    /// Returns half the width of the 95% confidence interval of the mean.
     pub fn margin(&self) -> Option<f64> {
         Some(self.deviation? * student(self.count - 1) / (self.count as f64).sqrt())
     }
 }
 
-/// The 97.5th percentile of Student's t, for one or more degrees of freedom.
+/// Returns the 97.5th percentile of Student's t, for one or more degrees of freedom.
 fn student(freedom: usize) -> f64 {
-    const FEW: [f64; 9] = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262];
-    // The Cornish-Fisher series, which from here on is right to three decimals.
+    const TABLE: [f64; 9] = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262];
+    // Beyond the table, the Cornish-Fisher series is accurate to three decimals.
     let inverse = 1.0 / freedom as f64;
-    let many = 1.959_964 + inverse * (2.372_272 + inverse * (2.8225 + inverse * 2.5558));
-    FEW.get(freedom - 1).copied().unwrap_or(many)
+    let series = 1.959_964 + inverse * (2.372_272 + inverse * (2.8225 + inverse * 2.5558));
+    TABLE.get(freedom - 1).copied().unwrap_or(series)
 }
 
 #[cfg(test)]

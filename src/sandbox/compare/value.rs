@@ -7,14 +7,14 @@ use crate::model::{Choice, Hauling, Real, SupplyScheme};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value {
     Number(Real),
-    /// Of a number that may be left out.
+    /// An optional number that is left out.
     Unset,
     Switch(bool),
     Supply(SupplyScheme),
     Haul(Hauling),
 }
 
-/// Where a setting is in a project.
+/// A mutable reference to a setting's field in a project.
 pub enum Field<'a> {
     Number(&'a mut Real),
     OptionalNumber(&'a mut Option<Real>),
@@ -26,7 +26,7 @@ pub enum Field<'a> {
 }
 
 impl Value {
-    /// Reads a value as files spell it, or as the editor does.
+    /// Parses a value in either the files' spelling or the editor's.
     pub(super) fn parse(typed: &str) -> Option<Self> {
         if let Ok(number) = typed.replace('−', "-").parse::<f64>() {
             return number.is_finite().then(|| Self::number(number));
@@ -35,12 +35,12 @@ impl Value {
         Self::words().find(|value| value.to_string().eq_ignore_ascii_case(&word))
     }
 
-    /// Whether it is one of a few, all of which a comparison can try.
+    /// Returns whether it is one of a fixed set of choices, all of which a comparison can try.
     pub fn is_choice(self) -> bool {
         !matches!(self, Self::Number(_) | Self::Unset)
     }
 
-    /// As the editor shows it.
+    /// Returns the text that the editor shows.
     pub fn label(self) -> String {
         match self {
             Self::Number(_) | Self::Unset => self.to_string(),
@@ -55,7 +55,7 @@ impl Value {
         Self::Number(Real::new(number + 0.0))
     }
 
-    /// Every value that is no number.
+    /// Returns every value that is not a number.
     fn words() -> impl Iterator<Item = Self> {
         let schemes = SupplyScheme::ALL.iter().copied().map(Self::Supply);
         let haulings = Hauling::ALL.iter().copied().map(Self::Haul);
@@ -71,7 +71,7 @@ impl Value {
     }
 }
 
-/// As files spell it, with every digit.
+/// Writes the value as files spell it, at full precision.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
@@ -100,24 +100,24 @@ impl Field<'_> {
         }
     }
 
-    /// Gives `None`, and changes nothing, for a value of another type.
+    /// Returns `None`, and changes nothing, for a value of another type.
     pub fn set(&mut self, value: Value) -> Option<()> {
         match (self, value) {
-            (Self::Number(held), Value::Number(number)) => **held = number,
-            (Self::OptionalNumber(held), Value::Number(number)) => **held = Some(number),
-            (Self::OptionalNumber(held), Value::Unset) => **held = None,
-            (Self::Whole(held), _) => **held = value.whole()?,
-            (Self::OptionalWhole(held), Value::Unset) => **held = None,
-            (Self::OptionalWhole(held), _) => **held = Some(value.whole()?),
-            (Self::Switch(held), Value::Switch(is_on)) => **held = is_on,
-            (Self::Supply(held), Value::Supply(scheme)) => **held = scheme,
-            (Self::Haul(held), Value::Haul(hauling)) => **held = hauling,
+            (Self::Number(field), Value::Number(number)) => **field = number,
+            (Self::OptionalNumber(field), Value::Number(number)) => **field = Some(number),
+            (Self::OptionalNumber(field), Value::Unset) => **field = None,
+            (Self::Whole(field), _) => **field = value.whole()?,
+            (Self::OptionalWhole(field), Value::Unset) => **field = None,
+            (Self::OptionalWhole(field), _) => **field = Some(value.whole()?),
+            (Self::Switch(field), Value::Switch(is_on)) => **field = is_on,
+            (Self::Supply(field), Value::Supply(scheme)) => **field = scheme,
+            (Self::Haul(field), Value::Haul(hauling)) => **field = hauling,
             _ => return None,
         }
         Some(())
     }
 
-    /// What it can hold, in words.
+    /// Describes the values that it accepts.
     pub fn expects(&self) -> &'static str {
         match self {
             Self::Number(_) => "a number",
@@ -130,7 +130,7 @@ impl Field<'_> {
         }
     }
 
-    /// Its own value, and then half and double that, or every other choice.
+    /// Returns the current value, followed by its half and its double, or by every other choice.
     pub fn values_to_try(mut self) -> Vec<Value> {
         let own = self.get();
         let numbers = match (own, &self) {

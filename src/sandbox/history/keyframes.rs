@@ -1,19 +1,19 @@
-//! Copies of the world at even steps, thinned to fit a budget.
+//! Snapshots of the world at regular intervals, thinned to fit a memory budget.
 
 use crate::runtime::hash::size_of_text;
 use crate::runtime::{Tick, Ticks};
 use crate::sandbox::Sandbox;
 
-/// Ticks of single units between two keyframes: few enough to run again within a frame or two.
+/// Units times ticks between two keyframes: few enough to simulate again within a frame or two.
 const WORK_BETWEEN: u64 = 20_000;
-/// A copy costs as much as several ticks, so it must be rare beside them.
+/// A snapshot costs as much as several ticks, so snapshots must be much rarer than ticks.
 const SPACING: std::ops::RangeInclusive<u64> = 100..=400;
-/// Measuring a world costs more than copying it, so one measure serves this many keyframes.
+/// Measuring a world's size costs more than copying it, so this many keyframes share a measure.
 const MEASURED_EVERY: usize = 32;
 
-/// Dragging a number is an edit on each frame, and a seek past them does them all again.
+/// Dragging a number makes an edit on each frame, and a seek past them applies them all again.
 const MOST_DEEDS_BETWEEN: u64 = 64;
-/// Past this, a keyframe that does not fit is tried no less often.
+/// The spacing grows no further than this, even if no keyframe fits the budget.
 const MOST_STRETCH: u64 = 1 << 12;
 
 pub struct Keyframe {
@@ -22,13 +22,13 @@ pub struct Keyframe {
 }
 
 pub struct Keyframes {
-    /// The first is the start. Each with its size.
+    /// Each keyframe with its size in bytes. The first is the start of the run.
     kept: Vec<(Keyframe, usize)>,
     bytes: usize,
     next_due: Tick,
-    /// How many times as far apart as usual they are, since they were thinned.
+    /// The multiplier of the usual spacing, which doubles with each thinning.
     stretch: u64,
-    /// The size of the last world that was measured, and how many things it had.
+    /// The size of the last world that was measured, and its number of actors and tasks.
     measured: (usize, usize),
 }
 
@@ -50,11 +50,11 @@ impl Keyframes {
     }
 
     pub fn add(&mut self, sandbox: &Sandbox, deeds_done: usize) {
-        let things = sandbox.world.bodies.len() + sandbox.board.task_count() + 1;
+        let count = sandbox.world.bodies.len() + sandbox.board.task_count() + 1;
         if self.kept.len().is_multiple_of(MEASURED_EVERY) {
-            self.measured = (own_bytes(sandbox), things);
+            self.measured = (own_bytes(sandbox), count);
         }
-        let bytes = self.measured.0 * things.max(self.measured.1) / self.measured.1;
+        let bytes = self.measured.0 * count.max(self.measured.1) / self.measured.1;
         self.kept.push((Keyframe { sandbox: sandbox.clone(), deeds_done }, bytes));
         self.bytes += self.bytes_at(self.kept.len() - 1);
         let units = sandbox.runtime.units().count() as u64 + 1;
@@ -62,9 +62,9 @@ impl Keyframes {
         self.next_due = sandbox.now() + Ticks(spacing * self.stretch);
     }
 
-    /// Drops every other one until they fit in `room`. The start always stays.
-    pub fn thin_to(&mut self, room: usize) {
-        while self.bytes > room && self.kept.len() > 1 {
+    /// Drops every second keyframe until they fit in `max_bytes`. The first always stays.
+    pub fn thin_to(&mut self, max_bytes: usize) {
+        while self.bytes > max_bytes && self.kept.len() > 1 {
             let mut turns = [true, false].into_iter().cycle();
             self.kept.retain(|_| turns.next() == Some(true));
             self.stretch = (self.stretch * 2).min(MOST_STRETCH);
@@ -99,7 +99,7 @@ impl Keyframes {
 
     /// Keyframes share the map for as long as it does not change.
     fn bytes_at(&self, at: usize) -> usize {
-        /// A tile's cost, its moves and its region.
+        /// The size of a tile's cost, moves and region.
         const TILE_BYTES: usize = 8;
         let ((keyframe, bytes), earlier) =
             (&self.kept[at], at.checked_sub(1).map(|at| &self.kept[at].0));
@@ -110,7 +110,7 @@ impl Keyframes {
     }
 }
 
-/// State takes up to three times as much in memory as it does as text, with its fields' names.
+/// Estimates a snapshot's size. State takes up to three times as much memory as its RON text.
 fn own_bytes(sandbox: &Sandbox) -> usize {
     const TASK_BYTES: usize = 512;
     let text = size_of_text(&(sandbox.runtime.state(), &sandbox.world, &sandbox.heard));

@@ -1,4 +1,4 @@
-//! Each unit's orders as stretches of time, made from the log.
+//! Each unit's orders as spans of time, built from the log.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -18,25 +18,25 @@ pub struct Lanes {
 
 #[derive(Default)]
 pub struct Lane {
-    /// They do not overlap.
+    /// The orders that ran. Spans do not overlap.
     pub spans: VecDeque<Span>,
-    /// Orders that were turned down, and instant ones.
+    /// The orders that were rejected, and the instant ones.
     pub marks: VecDeque<(Tick, Serial)>,
-    /// The claim whose order is told of next.
+    /// The claim that the unit's next order event belongs to.
     claimed: Option<(TaskTypeIndex, Serial)>,
     /// The claims of orders that have not started.
     waiting: BTreeMap<OrderId, (TaskTypeIndex, Serial)>,
 }
 
-/// The time for which an order ran, in moments.
+/// The time during which an order ran.
 #[derive(Clone, Copy, Debug)]
 pub struct Span {
     pub from: Tick,
-    /// When it ended, how, and the entry that says so. An order that was displaced has no outcome.
+    /// The end's moment, outcome and log entry. An order that was displaced has no outcome.
     pub end: Option<(Tick, Option<Outcome>, Serial)>,
     pub command: CommandIndex,
     pub task_type: Option<TaskTypeIndex>,
-    /// The entry of its claim, or else of its start.
+    /// The log entry of its claim, or else of its start.
     pub cause: Serial,
     order: OrderId,
 }
@@ -93,14 +93,8 @@ impl Lanes {
             (OrderChange::Started, None) => {
                 let (task_type, claim) = claim.flatten().unzip();
                 let cause = claim.unwrap_or(serial);
-                lane.spans.push_back(Span {
-                    from: moment,
-                    end: None,
-                    command,
-                    task_type,
-                    cause,
-                    order,
-                });
+                let span = Span { from: moment, end: None, command, task_type, cause, order };
+                lane.spans.push_back(span);
             }
             // An instant order ran beside the current one.
             (OrderChange::Ended(_), _) => lane.marks.push_back((moment, serial)),
@@ -111,7 +105,7 @@ impl Lanes {
 }
 
 impl Lane {
-    /// Says whether anything is left.
+    /// Drops what ended before `start`, and returns whether anything is left.
     fn forget_before(&mut self, start: Serial) -> bool {
         while self
             .spans

@@ -1,4 +1,4 @@
-//! What has happened in a run, in order.
+//! The log of a run's events, in order.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -12,7 +12,7 @@ pub struct Serial(usize);
 
 #[derive(Clone, Debug)]
 pub struct Entry {
-    /// The first moment by which it has happened.
+    /// The first moment at which the event is in the past.
     pub moment: Tick,
     pub record: Record,
 }
@@ -25,7 +25,7 @@ pub struct Log {
 }
 
 impl Log {
-    /// With what a claim or a rejection holds, and the room to grow into.
+    /// The size of an entry, doubled for its heap data and the buffer's spare capacity.
     const ENTRY_BYTES: usize = 2 * size_of::<Entry>();
 
     pub fn get(&self, serial: Serial) -> Option<&Entry> {
@@ -40,7 +40,7 @@ impl Log {
         Serial(self.dropped + self.entries.len())
     }
 
-    /// The first entry that has not happened by a moment.
+    /// Returns the serial of the first entry after a moment.
     pub fn end_at(&self, moment: Tick) -> Serial {
         match self.entries.back() {
             Some(last) if last.moment > moment => {
@@ -50,7 +50,7 @@ impl Log {
         }
     }
 
-    /// What happened on the way to a moment from the one before.
+    /// Returns the entries between the previous moment and this one.
     pub fn at(&self, moment: Tick) -> impl Iterator<Item = (Serial, &Entry)> {
         let start =
             moment.0.checked_sub(1).map_or(self.start(), |before| self.end_at(Tick(before)));
@@ -65,7 +65,7 @@ impl Log {
         serials.map(|serial| (Serial(serial), &self.entries[serial - self.dropped]))
     }
 
-    /// Rises whenever serials are given out anew, so that what was made of the log is out of date.
+    /// Returns a count that rises whenever serials are reused, which makes derived data stale.
     pub fn cuts(&self) -> u64 {
         self.cuts
     }
@@ -75,7 +75,7 @@ impl Log {
     }
 
     pub(super) fn extend(&mut self, moment: Tick, records: impl IntoIterator<Item = Record>) {
-        records.into_iter().for_each(|record| self.entries.push_back(Entry { moment, record }));
+        self.entries.extend(records.into_iter().map(|record| Entry { moment, record }));
     }
 
     pub(super) fn cut(&mut self, end: Tick) {
@@ -84,7 +84,7 @@ impl Log {
         self.entries.truncate(kept.0 - self.dropped);
     }
 
-    /// The oldest entries go.
+    /// Drops the oldest entries until the log fits in `bytes`.
     pub(super) fn trim_to(&mut self, bytes: usize) {
         let excess = self.entries.len().saturating_sub(bytes / Self::ENTRY_BYTES);
         self.dropped += self.entries.drain(..excess).len();

@@ -1,6 +1,6 @@
-//! A run that can be rewound: keyframes, what was done by hand, and a log of what happened.
+//! A run that can be rewound: keyframes, the user's inputs, and a log of events.
 //!
-//! The *moment* `T` is the world after the ticks before `T` and all that was done by hand at `T`.
+//! The *moment* `T` is the world after the ticks before `T` and after all inputs given at `T`.
 
 mod keyframes;
 mod lanes;
@@ -14,37 +14,36 @@ use std::sync::Arc;
 use super::{Input, Played, Ruled, Sandbox, Setup};
 use crate::colony::Obstacle;
 use crate::project::{Decree, Stage};
-
 use crate::runtime::{ActorId, Pack, Tick, Ticks};
 use keyframes::{Keyframe, Keyframes};
 
 pub const DEFAULT_BUDGET_BYTES: usize = 256 << 20;
 
-/// Each method takes the sandbox that it began with, which must change in no other way.
+/// The record of a run. Each method takes the run's sandbox, which must change in no other way.
 pub struct History {
     keyframes: Keyframes,
-    /// By tick. Those after `end` wait to be done again, since an edit.
+    /// The inputs, sorted by tick. After an edit, those past `end` wait to be applied again.
     deeds: Vec<Deed>,
-    /// How many of them the sandbox has had.
+    /// The number of inputs that have been applied to the sandbox.
     deeds_done: usize,
     log: Log,
     /// The latest moment.
     end: Tick,
-    /// How far the run had come before an edit in the past cut it short.
+    /// How far the run had come before an edit in the past truncated it.
     reach: Tick,
     /// The latest moment, while the sandbox is at an earlier one.
     present: Option<Keyframe>,
-    /// What the deeds hold beside themselves.
+    /// The heap memory that the inputs hold.
     deed_bytes: usize,
     budget_bytes: usize,
 }
 
-/// Something done by hand.
+/// An input or an edit, with the tick at which it was made.
 #[derive(Clone, Debug)]
 pub struct Deed {
     pub tick: Tick,
     pub act: Act,
-    /// An edit of the project has none.
+    /// The input as a script step. An edit of the project has none.
     pub played: Option<Played>,
 }
 
@@ -52,7 +51,7 @@ pub struct Deed {
 pub enum Act {
     Input(Input),
     Decree(Decree),
-    /// An input that is being repeated, as this cue of a stage made for it.
+    /// A replayed input, as an index into the script of a scenario that was resolved for it.
     Scripted(Arc<Stage>, usize),
     /// An input that cannot be repeated, and why.
     Skipped(String),
@@ -60,7 +59,7 @@ pub enum Act {
 }
 
 impl Act {
-    /// An edited pack shares its definitions with the one before, but not its lists of them.
+    /// Estimates the heap size. An edited pack shares its definitions, but not its lists of them.
     fn bytes(&self) -> usize {
         const ENTRY_BYTES: usize = 64;
         let Self::Edit(pack) = self else { return 0 };
@@ -85,11 +84,11 @@ impl Act {
 
 impl History {
     pub fn new(sandbox: &mut Sandbox, budget_bytes: usize) -> Self {
-        let (mut log, now) = (Log::default(), sandbox.now());
+        let now = sandbox.now();
+        let mut log = Log::default();
         log.extend(now, sandbox.take_records());
-        let keyframes = Keyframes::new(sandbox);
         Self {
-            keyframes,
+            keyframes: Keyframes::new(sandbox),
             deeds: Vec::new(),
             deeds_done: 0,
             log,
@@ -130,7 +129,7 @@ impl History {
         self.deeds.iter().filter_map(|deed| deed.played.as_ref())
     }
 
-    /// An estimate.
+    /// Returns an estimate of the memory in use.
     pub fn bytes(&self) -> usize {
         self.keyframes.bytes() + self.bytes_beside_keyframes()
     }
@@ -143,16 +142,17 @@ impl History {
         self.log.bytes() + self.deeds.len() * 2 * size_of::<Deed>() + self.deed_bytes
     }
 
-    /// Runs a tick. In the past, what was done by hand is done again.
+    /// Runs a tick. In the past, the recorded inputs are applied again.
     pub fn step(&mut self, sandbox: &mut Sandbox) {
         sandbox.step();
-        let (now, is_new) = (sandbox.now(), sandbox.now() > self.end);
-        if !is_new {
+        let now = sandbox.now();
+        if now <= self.end {
             catch_up(&self.deeds, &mut self.deeds_done, sandbox);
             sandbox.take_records();
             return;
         }
-        (self.end, self.present) = (now, None);
+        self.end = now;
+        self.present = None;
         self.log.extend(now, sandbox.take_records());
         self.log.trim_to(self.budget_bytes / 2);
         let room = self.budget_bytes.saturating_sub(self.bytes_beside_keyframes());
@@ -163,29 +163,29 @@ impl History {
         self.repeat_inputs(sandbox);
     }
 
-    /// Gives the inputs that have fallen due for the first time in this run.
+    /// Applies the inputs that are due for the first time in this run.
     fn repeat_inputs(&mut self, sandbox: &mut Sandbox) {
-        while let Some(deed) =
+        while let Some(input) =
             self.deeds.get_mut(self.deeds_done).filter(|it| it.tick <= sandbox.now())
         {
-            let mut named = deed.played.iter().flat_map(|played| &played.later);
+            let mut named = input.played.iter().flat_map(|played| &played.later);
             if let Some(name) = named.find(|name| sandbox.actor_named(name).is_none()) {
-                deed.act = Act::Skipped(format!("there is no actor \"{name}\" by then"));
+                input.act = Act::Skipped(format!("there is no actor \"{name}\" by then"));
             }
-            _ = deed.act.apply(sandbox);
+            _ = input.act.apply(sandbox);
             self.deeds_done += 1;
             self.log.extend(sandbox.now(), sandbox.take_records());
         }
     }
 
-    /// In the past, it takes the place of all that came after.
+    /// Applies and records an input. In the past, this discards the rest of the run.
     pub fn input(&mut self, sandbox: &mut Sandbox, input: Input) {
         if let Some(played) = Played::of_input(sandbox, &input) {
             _ = self.play(sandbox, Act::Input(input), played);
         }
     }
 
-    /// In the past, it takes the place of all that came after.
+    /// Applies and records an input. In the past, this discards the rest of the run.
     pub fn decree(&mut self, sandbox: &mut Sandbox, decree: Decree) -> Result<(), Obstacle> {
         self.play(sandbox, Act::Decree(decree), Played::of_decree(sandbox, decree))
     }
@@ -196,31 +196,32 @@ impl History {
         self.perform(sandbox, act, Some(played))
     }
 
-    /// Applies an edited project, with the `decrees` that the edit amounts to. In the past, what
-    /// came after goes, but its inputs are given again as the run comes to them.
+    /// Applies an edited project, and the inputs that the edit amounts to. In the past, the rest
+    /// of the run is discarded, but its inputs are applied again as the run reaches them.
     pub fn edit(&mut self, sandbox: &mut Sandbox, edited: &Setup, decrees: Vec<Decree>) {
         self.reach = self.reach();
-        let to_come = self.cut(sandbox);
+        let later_inputs = self.cut(sandbox);
         let edit = Act::Edit(Arc::clone(&edited.pack));
         for act in [edit].into_iter().chain(decrees.into_iter().map(Act::Decree)) {
             _ = self.perform(sandbox, act, None);
         }
         let setup = Setup { pack: Arc::clone(sandbox.runtime.pack()), ..edited.clone() };
-        self.deeds.extend(setup.deeds_of(&to_come));
+        self.deeds.extend(setup.deeds_of(&later_inputs));
     }
 
-    /// Makes the sandbox's moment the latest, and gives the inputs that came after it. The edits
+    /// Makes the sandbox's moment the latest, and returns the inputs that came after it. The edits
     /// that came after it are applied now, since the project still has them.
     fn cut(&mut self, sandbox: &mut Sandbox) -> Vec<Played> {
-        (self.end, self.present) = (sandbox.now(), None);
+        self.end = sandbox.now();
+        self.present = None;
         self.keyframes.cut(self.end);
         self.log.cut(self.end);
         let after = self.deeds.split_off(self.deeds_done);
-        self.deed_bytes -= after.iter().map(|deed| deed.act.bytes()).sum::<usize>();
-        let last_edit = after.iter().rposition(|deed| matches!(deed.act, Act::Edit(_)));
+        self.deed_bytes -= after.iter().map(|input| input.act.bytes()).sum::<usize>();
+        let last_edit = after.iter().rposition(|input| matches!(input.act, Act::Edit(_)));
         let (mut inputs, mut decrees) = (Vec::new(), Vec::new());
-        for (at, deed) in after.into_iter().enumerate() {
-            match (deed.played, deed.act) {
+        for (at, input) in after.into_iter().enumerate() {
+            match (input.played, input.act) {
                 (Some(played), _) => inputs.push(played),
                 (None, edit) if Some(at) == last_edit => _ = self.perform(sandbox, edit, None),
                 (None, decree @ Act::Decree(_)) => decrees.push(decree),
@@ -237,15 +238,15 @@ impl History {
         act: Act,
         played: Option<Played>,
     ) -> Result<(), Obstacle> {
-        let answer = act.apply(sandbox);
+        let result = act.apply(sandbox);
         self.deed_bytes += act.bytes();
         self.deeds.push(Deed { tick: self.end, act, played });
         self.deeds_done += 1;
         self.log.extend(self.end, sandbox.take_records());
-        answer
+        result
     }
 
-    /// Puts the sandbox at a moment, or at the latest if that is past it.
+    /// Moves the sandbox to a moment, or to the latest moment if that is earlier.
     pub fn seek(&mut self, sandbox: &mut Sandbox, moment: Tick) {
         let (moment, now) = (moment.min(self.end), sandbox.now());
         if moment == now {
@@ -262,8 +263,8 @@ impl History {
         run_to(moment, &self.deeds, &mut self.deeds_done, sandbox, |_| ());
     }
 
-    /// A copy of the world at a moment, and the decisions of `watched` on the way there from a
-    /// keyframe that is at least `lead` earlier.
+    /// Returns a copy of the world at a moment, simulated from a keyframe at least `lead` earlier.
+    /// Calls `each` with every decision that the `watched` actors make on the way.
     pub fn rerun(
         &self,
         moment: Tick,
@@ -280,7 +281,7 @@ impl History {
         sandbox
     }
 
-    /// How many ticks [`Self::rerun`] would run.
+    /// Returns how many ticks [`Self::rerun`] would run.
     pub fn rerun_length(&self, moment: Tick, lead: Ticks) -> Ticks {
         moment - self.start_of_rerun(moment, lead).sandbox.now()
     }
@@ -289,31 +290,31 @@ impl History {
         self.keyframes.at_or_before(Tick(moment.0.saturating_sub(lead.0)))
     }
 
-    /// A world that knows the names in an entry of the log: the first that is kept from after it.
+    /// Returns a world that knows the names in a log entry: the first snapshot after the entry.
     pub fn witness<'a>(&'a self, sandbox: &'a Sandbox, entry: &Entry) -> &'a Sandbox {
         let keyframe = self.keyframes.after(entry.moment).or(self.present.as_ref());
         keyframe.map_or(sandbox, |keyframe| &keyframe.sandbox)
     }
 }
 
-fn catch_up(deeds: &[Deed], done: &mut usize, sandbox: &mut Sandbox) {
-    while let Some(deed) = deeds.get(*done).filter(|deed| deed.tick <= sandbox.now()) {
-        _ = deed.act.apply(sandbox);
-        *done += 1;
+fn catch_up(inputs: &[Deed], applied: &mut usize, sandbox: &mut Sandbox) {
+    while let Some(input) = inputs.get(*applied).filter(|input| input.tick <= sandbox.now()) {
+        _ = input.act.apply(sandbox);
+        *applied += 1;
     }
 }
 
 fn run_to(
     moment: Tick,
-    deeds: &[Deed],
-    done: &mut usize,
+    inputs: &[Deed],
+    applied: &mut usize,
     sandbox: &mut Sandbox,
     mut each: impl FnMut(&mut Sandbox),
 ) {
     loop {
-        // Before an edit, so that a decision is read against the pack that made it.
+        // This comes before any edit, so that a decision is paired with the pack that made it.
         each(sandbox);
-        catch_up(deeds, done, sandbox);
+        catch_up(inputs, applied, sandbox);
         sandbox.take_records();
         each(sandbox);
         if sandbox.now() >= moment {

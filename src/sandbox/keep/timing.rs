@@ -1,4 +1,4 @@
-//! Expectations that hold a kept run to the times at which orders ended, and tags came and went.
+//! Expectations that check when a test's orders change, and when its tags are added or removed.
 
 use std::collections::BTreeSet;
 
@@ -12,7 +12,7 @@ const SLACK_SECONDS: f64 = 0.25;
 
 pub struct Timing {
     units: Vec<Followed>,
-    /// A change at one of these is the script's doing.
+    /// The ticks of script steps. Changes at these ticks are not tested.
     scripted: BTreeSet<Tick>,
     slack: Ticks,
 }
@@ -20,12 +20,12 @@ pub struct Timing {
 struct Followed {
     unit: ActorId,
     name: ActorName,
-    /// A unit that is gone has none.
+    /// The unit's orders, or `None` once it is gone.
     orders: Course<Option<Expectation>>,
     tags: Course<BTreeSet<TagIndex>>,
 }
 
-/// Each value that something had, from a tick on.
+/// The values that something had, each with the tick from which it held.
 #[derive(Default)]
 struct Course<T>(Vec<(Tick, T)>);
 
@@ -54,7 +54,7 @@ impl Timing {
         }
     }
 
-    /// What held shortly before and shortly after each of the first changes.
+    /// Returns expectations for shortly before and shortly after each of the earliest changes.
     pub fn expectations(&self, pack: &Pack, end: Tick) -> Vec<(Tick, Expectation)> {
         let orders = self.units.iter().flat_map(|it| it.orders.changes(self.slack, end));
         let orders = self.first(orders).filter_map(|(tick, orders)| Some((tick, orders.clone()?)));
@@ -74,7 +74,7 @@ impl Timing {
 
 impl Followed {
     fn tag_changes(&self, pack: &Pack, slack: Ticks, end: Tick) -> Vec<Change<Expectation>> {
-        // A tag that comes or goes changes nothing while one under it stays.
+        // Adding or removing a tag changes nothing while one of its child tags stays.
         let has = |granted: &BTreeSet<TagIndex>, tag: TagIndex| {
             granted.iter().any(|&it| pack.tags[it].lineage.contains(&tag))
         };

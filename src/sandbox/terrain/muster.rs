@@ -1,4 +1,4 @@
-//! Places around a spot for the members of a formation, however many they are.
+//! Finds a tile for each member of a formation, efficiently for any number of members.
 
 use std::collections::VecDeque;
 
@@ -9,10 +9,10 @@ use crate::grid::{Grid, Tile};
 use crate::model::Location;
 use crate::runtime::OrderedMap;
 
-/// The side of a patch of tiles that a search can pass over at once.
+/// The width of a chunk of tiles that a search can skip as a whole.
 const PATCH: i32 = 16;
 
-/// The open tiles around one, by how many steps lead to them.
+/// A breadth-first search over the open tiles around a center.
 #[derive(Debug)]
 pub struct Outward {
     pending: VecDeque<Tile>,
@@ -32,7 +32,7 @@ impl Outward {
     }
 }
 
-/// What has been found out for the members so far. It holds until the grid changes.
+/// The search state for the members placed so far. It is valid until the grid changes.
 #[derive(Debug)]
 pub struct Muster {
     center: Tile,
@@ -40,7 +40,7 @@ pub struct Muster {
     reached: usize,
     taken: Vec<Location>,
     taken_tiles: FxHashSet<Tile>,
-    /// By the corner of their patch, the free tiles, each after how many were reached before it.
+    /// The free tiles, each with its rank in the search, grouped by their chunk's corner.
     free: OrderedMap<Tile, Vec<(usize, Tile)>>,
 }
 
@@ -50,12 +50,12 @@ impl Muster {
         Self { center, outward: Outward::new(grid, center), reached, taken, taken_tiles, free }
     }
 
-    /// Whether this is an earlier moment of a formation.
+    /// Returns whether this search is an earlier step of the given formation.
     pub fn leads_to(&self, center: Tile, taken: &[Location]) -> bool {
         self.center == center && taken.starts_with(&self.taken)
     }
 
-    /// Of the first `searched` tiles outward, the first that is nearest `wanted` and not `taken`.
+    /// Returns the tile nearest `wanted` that is not `taken`, among the first `searched` tiles.
     pub fn place(
         &mut self,
         grid: &Grid,
@@ -66,8 +66,8 @@ impl Muster {
         for &at in &taken[self.taken.len()..] {
             self.taken.push(at);
             self.taken_tiles.insert(tile_of(at));
-            let patch = self.free.entry(corner_of(tile_of(at)));
-            patch.and_modify(|tiles| tiles.retain(|&(_, tile)| tile != tile_of(at)));
+            let chunk = self.free.entry(corner_of(tile_of(at)));
+            chunk.and_modify(|tiles| tiles.retain(|&(_, tile)| tile != tile_of(at)));
         }
         while self.reached < searched
             && let Some(tile) = self.outward.next(grid)
@@ -78,22 +78,25 @@ impl Muster {
             self.reached += 1;
         }
 
-        // The bits of a number that is not negative sort as the number does.
-        let miss = |at: Location| at.distance(wanted).abs().to_bits();
-        let least_miss = |corner: Tile| {
+        // The bits of a non-negative float sort in the same order as its value.
+        let distance = |at: Location| at.distance(wanted).abs().to_bits();
+        let min_distance = |corner: Tile| {
             let along = |it: f64, first: i32| it.clamp(first.into(), (first + PATCH - 1).into());
-            miss(Location::new(along(wanted.x, corner.x), along(wanted.y, corner.y)))
+            distance(Location::new(along(wanted.x, corner.x), along(wanted.y, corner.y)))
         };
-        let patches = self.free.iter().map(|(&corner, tiles)| (least_miss(corner), tiles));
-        let mut patches: Vec<_> = patches.collect();
-        patches.sort_unstable_by_key(|&(least, _)| least);
+        let chunks = self.free.iter().map(|(&corner, tiles)| (min_distance(corner), tiles));
+        let mut chunks: Vec<_> = chunks.collect();
+        chunks.sort_unstable_by_key(|&(least, _)| least);
         let mut best: Option<(u64, usize, Tile)> = None;
-        for (least, tiles) in patches {
-            if best.is_some_and(|(miss, ..)| miss < least) {
+        for (least, tiles) in chunks {
+            if best.is_some_and(|(distance, ..)| distance < least) {
                 break;
             }
             let tiles = tiles.iter().take_while(|&&(rank, _)| rank < searched);
-            best = tiles.map(|&(rank, tile)| (miss(center_of(tile)), rank, tile)).chain(best).min();
+            best = tiles
+                .map(|&(rank, tile)| (distance(center_of(tile)), rank, tile))
+                .chain(best)
+                .min();
         }
         best.map(|(.., tile)| tile)
     }

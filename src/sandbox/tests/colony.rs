@@ -14,7 +14,7 @@ use crate::project::{Decree, Folder, Project, Stage, check};
 use crate::runtime::{ActorId, Host, Order, Target, TaskTypeIndex, Way, Whom};
 use crate::sandbox::{Input, Sandbox};
 
-/// The colony lies east of so much wall, and so across two of the board's neighborhoods.
+/// The width of the wall west of the colony, which makes it span two of the board's cells.
 const MARGIN: usize = 24;
 const WIDTH: usize = 16;
 const HEIGHT: usize = 9;
@@ -67,20 +67,20 @@ impl Dice {
 
 impl Colony {
     pub fn new(seed: u64) -> Self {
-        let (mut dice, mut project) = (Dice(Pcg32::seed_from_u64(seed)), FIXTURE.clone());
+        let mut rng = Dice(Pcg32::seed_from_u64(seed));
+        let mut project = FIXTURE.clone();
         let settings = &mut Arc::make_mut(&mut project.settings).colony;
-        settings.supply = dice.pick(&[SupplyScheme::AtPickup, SupplyScheme::PerSource]);
-        settings.haul = dice.pick(&[Hauling::WhenMarked, Hauling::Always]);
-        settings.half_weight_distance = Real::new(dice.pick(&[2.0, 20.0]));
+        settings.supply = rng.pick(&[SupplyScheme::AtPickup, SupplyScheme::PerSource]);
+        settings.haul = rng.pick(&[Hauling::WhenMarked, Hauling::Always]);
+        settings.half_weight_distance = Real::new(rng.pick(&[2.0, 20.0]));
         let chore = Arc::make_mut(project.task_types.get_mut("chore").unwrap());
-        (chore.slots, chore.aging) = (dice.pick(&[1, 2]), Real::new(dice.pick(&[0.0, 0.5])));
+        (chore.slots, chore.aging) = (rng.pick(&[1, 2]), Real::new(rng.pick(&[0.0, 0.5])));
         let worker = Arc::make_mut(project.kinds.get_mut("worker").unwrap());
-        worker.attributes.insert("speed".to_owned(), Real::new(dice.pick(&[3.0, 7.0, 10.0])));
+        worker.attributes.insert("speed".to_owned(), Real::new(rng.pick(&[3.0, 7.0, 10.0])));
 
-        let tiles = dice.pick(&["........~~#r", ".....~#r"]).as_bytes();
+        let tiles = rng.pick(&["........~~#r", ".....~#r"]).as_bytes();
         let mut row = |_| {
-            "#".repeat(MARGIN)
-                + &String::from_iter((0..WIDTH).map(|_| char::from(dice.pick(tiles))))
+            "#".repeat(MARGIN) + &String::from_iter((0..WIDTH).map(|_| char::from(rng.pick(tiles))))
         };
         let map = Arc::make_mut(project.maps.get_mut("field").unwrap());
         map.rows = (0..HEIGHT).map(&mut row).collect();
@@ -88,8 +88,8 @@ impl Colony {
         let actors = kinds.enumerate().map(|(index, kind)| PlacedActor {
             name: ActorName(format!("{kind}{index}")),
             kind: KindId(kind.to_owned()),
-            at: std::iter::repeat_with(|| dice.spot()).find(|&at| map.tile_at(at) == Some('.')),
-            count: project.kinds[kind].stack.map(|_| 1 + dice.below(9) as u32),
+            at: std::iter::repeat_with(|| rng.spot()).find(|&at| map.tile_at(at) == Some('.')),
+            count: project.kinds[kind].stack.map(|_| 1 + rng.below(9) as u32),
             ..PlacedActor::default()
         });
         let (map, actors) = (MapId("field".to_owned()), actors.collect());
@@ -99,7 +99,7 @@ impl Colony {
         let checked = check(&project, None);
         assert!(!checked.has_errors(), "{:?}", checked.problems);
         let stage = Arc::new(Stage::new(&project, "s", &checked.pack).0);
-        Self { sandbox: Sandbox::new(checked.pack, stage, seed), project, dice }
+        Self { sandbox: Sandbox::new(checked.pack, stage, seed), project, dice: rng }
     }
 
     pub fn workers(&self) -> Vec<ActorId> {
@@ -110,29 +110,29 @@ impl Colony {
     /// Does one thing that a player, a game or a designer might, or nothing.
     pub fn meddle(&mut self) -> Option<()> {
         let worker = self.dice.pick_any(self.workers());
-        let (sandbox, dice) = (&mut self.sandbox, &mut self.dice);
-        let (object, spot) = (dice.pick_any(sandbox.runtime.actors())?, dice.spot());
-        let is_on = dice.below(2) == 0;
-        let decree = match dice.below(64) {
+        let (sandbox, rng) = (&mut self.sandbox, &mut self.dice);
+        let (object, spot) = (rng.pick_any(sandbox.runtime.actors())?, rng.spot());
+        let is_on = rng.below(2) == 0;
+        let decree = match rng.below(64) {
             0..3 => Decree::Post(self.task_type(&["chore"])?, object),
             3..5 => Decree::Designate(self.task_type(&["mine", "haul"])?, spot, self.dice.spot()),
             5..7 => {
-                let kind = dice.pick(&["wall_plan", "wall_plan", "hut_plan", "shelf", "wood"]);
+                let kind = rng.pick(&["wall_plan", "wall_plan", "hut_plan", "shelf", "wood"]);
                 Decree::Place(sandbox.pack().kind(kind)?, spot, spot)
             }
-            7 => Decree::Withdraw(dice.pick_any(sandbox.board.tasks())?.object),
-            8 => Decree::Weigh(object, 1.0 + dice.below(9) as f64),
+            7 => Decree::Withdraw(rng.pick_any(sandbox.board.tasks())?.object),
+            8 => Decree::Weigh(object, 1.0 + rng.below(9) as f64),
             9 => Decree::Alert(object, is_on),
             10 => Decree::Forbid(object, is_on),
             11 => Decree::Prefer(worker?, self.task_type(&TASKS)?, self.dice.below(3) as f64),
             12..14 => {
-                let task = dice.pick_any(sandbox.board.tasks())?;
-                Decree::Order(worker?, task.task_type, task.object, dice.pick(&WAYS))
+                let task = rng.pick_any(sandbox.board.tasks())?;
+                Decree::Order(worker?, task.task_type, task.object, rng.pick(&WAYS))
             }
             14..18 => Decree::SetWall(spot, is_on),
             18 => {
                 let order = Order::new(sandbox.pack().command("walk")?, Target::Location(spot));
-                let (to, way) = (vec![worker?], dice.pick(&WAYS));
+                let (to, way) = (vec![worker?], rng.pick(&WAYS));
                 sandbox.input(Input::Give { to, order, way, whom: Whom::All });
                 return Some(());
             }
@@ -141,7 +141,7 @@ impl Colony {
                 return Some(());
             }
             20 => {
-                let (name, level) = dice.pick(&[("hunger", 80.0), ("oxygen", 5.0)]);
+                let (name, level) = rng.pick(&[("hunger", 80.0), ("oxygen", 5.0)]);
                 sandbox.world.set_attribute(worker?, sandbox.pack().attribute(name)?, level);
                 sandbox.runtime.actor_changed(&mut sandbox.world, worker?);
                 sandbox.collect();
@@ -153,7 +153,7 @@ impl Colony {
                 return Some(());
             }
             22 => return self.edit(),
-            23 => Decree::SetWall(sandbox.world.position(dice.pick(&[worker?, object]))?, true),
+            23 => Decree::SetWall(sandbox.world.position(rng.pick(&[worker?, object]))?, true),
             _ => return None,
         };
         self.sandbox.decree(decree).ok()
@@ -171,29 +171,29 @@ impl Colony {
 
     /// Changes the project under the running world, errors and all, as the editor does.
     fn edit(&mut self) -> Option<()> {
-        let (project, dice) = (&mut self.project, &mut self.dice);
+        let (project, rng) = (&mut self.project, &mut self.dice);
         let settings = &mut Arc::make_mut(&mut project.settings).colony;
-        let busy = dice.pick_any(self.sandbox.runtime.units());
+        let busy = rng.pick_any(self.sandbox.runtime.units());
         let task = match busy.and_then(|worker| self.sandbox.board.claim_of(worker)) {
             Some(task) => self.sandbox.pack().task_type_id(task.task_type),
-            None => dice.pick(&TASKS),
+            None => rng.pick(&TASKS),
         };
-        match dice.below(8) {
+        match rng.below(8) {
             0 if settings.supply == SupplyScheme::AtPickup => {
                 settings.supply = SupplyScheme::PerSource;
             }
             0 => settings.supply = SupplyScheme::AtPickup,
-            1 => settings.haul = dice.pick(&[Hauling::WhenMarked, Hauling::Always]),
+            1 => settings.haul = rng.pick(&[Hauling::WhenMarked, Hauling::Always]),
             2 => _ = project.task_types.remove(task),
-            3 => Arc::make_mut(project.task_types.get_mut(task)?).slots = dice.pick(&[1, 3]),
+            3 => Arc::make_mut(project.task_types.get_mut(task)?).slots = rng.pick(&[1, 3]),
             4 => {
-                let kind = project.kinds.get_mut(dice.pick(&["shelf", "worker", "hut_plan"]))?;
-                Arc::make_mut(kind).capacity = Some(dice.pick(&[2, 6, 12]));
+                let kind = project.kinds.get_mut(rng.pick(&["shelf", "worker", "hut_plan"]))?;
+                Arc::make_mut(kind).capacity = Some(rng.pick(&[2, 6, 12]));
             }
             5 => {
-                let id = dice.pick(&["carry", "make", "eat"]);
+                let id = rng.pick(&["carry", "make", "eat"]);
                 Arc::make_mut(project.commands.get_mut(id)?).watch_requirements =
-                    Some(dice.pick(&[true, false]));
+                    Some(rng.pick(&[true, false]));
             }
             6 => {
                 // For a moment only, or the rest of the run would have no workers.

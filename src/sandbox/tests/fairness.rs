@@ -35,7 +35,7 @@ fn battle(size: usize, gap: usize, damage: Expr) -> Setup {
     Setup { pack: check(&project, None).pack, project, scenario: "battle".into(), seed: None }
 }
 
-/// What health each side has left once nobody has an order.
+/// Returns the health that each side has left once nobody has an order.
 fn fight(setup: &Setup, seed: u64) -> [f64; 2] {
     let mut sandbox: Sandbox = Setup { seed: Some(seed), ..setup.clone() }.start();
     sandbox.step();

@@ -11,7 +11,7 @@ use crate::runtime::{ActorId, Host, Order, Target, Tick, Ticks, Way, Whom};
 use crate::sandbox::history::{DEFAULT_BUDGET_BYTES, History, Lanes};
 use crate::sandbox::{Input, Sandbox, Setup, Take};
 
-/// Enough for several keyframes.
+/// This is long enough for several keyframes.
 const LONGEST: Tick = Tick(1300);
 
 fn setup_of(project: Project, scenario: &str) -> Setup {
@@ -55,10 +55,8 @@ impl Run {
     }
 
     fn send(&mut self, unit: &str, command: &str, (x, y): (f64, f64)) {
-        let order = Order::new(
-            self.sandbox.pack().command(command).unwrap(),
-            Target::Location(Location::new(x, y)),
-        );
+        let command = self.sandbox.pack().command(command).unwrap();
+        let order = Order::new(command, Target::Location(Location::new(x, y)));
         let input =
             Input::Give { to: vec![self.actor(unit)], order, way: Way::Issue, whom: Whom::All };
         self.history.input(&mut self.sandbox, input);
@@ -72,28 +70,20 @@ impl Run {
         }
     }
 
-    /// Any input, on any actors, those made in play too.
-    fn meddle(&mut self, dice: &mut Pcg32) {
+    /// Gives a random input to random actors, including those created during play.
+    fn meddle(&mut self, rng: &mut Pcg32) {
         let (pack, runtime) = (Arc::clone(self.sandbox.runtime.pack()), &self.sandbox.runtime);
         let (actors, units): (Vec<_>, Vec<_>) =
             (runtime.actors().collect(), runtime.units().collect());
-        let mut below = |bound: usize| dice.next_u32() as usize % bound;
+        let mut below = |bound: usize| rng.next_u32() as usize % bound;
         let (unit, other) = (units[below(units.len().min(2))], units[below(units.len())]);
         let actor = actors[actors.len() - 1 - below(actors.len().min(12))];
         let at = Location::new(1.0 + below(20) as f64, 1.0 + below(10) as f64);
         let way = [Way::Issue, Way::Append, Way::Append, Way::InsertFront][below(4)];
-        let commands: Vec<_> = pack
-            .commands
-            .iter()
-            .filter(|(.., def)| !def.rules.is_template)
-            .map(|(command, ..)| command)
-            .collect();
-        let tools: Vec<_> = pack
-            .task_types
-            .iter()
-            .map(|(it, ..)| it)
-            .filter(|&it| self.sandbox.has_tool(it))
-            .collect();
+        let commands = pack.commands.iter().filter(|(.., def)| !def.rules.is_template);
+        let commands: Vec<_> = commands.map(|(command, ..)| command).collect();
+        let task_types = pack.task_types.iter().map(|(it, ..)| it);
+        let tools: Vec<_> = task_types.filter(|&it| self.sandbox.has_tool(it)).collect();
         let input = match below(if tools.is_empty() { 8 } else { 14 }) {
             0 => Input::Cancel(unit),
             1 => Input::RemoveQueued(unit, below(2)),
@@ -177,11 +167,11 @@ fn random_play_is_the_same_after_a_seek_in_a_replay_and_as_a_test() {
             .into_iter()
             .enumerate()
     {
-        let (mut run, mut dice) = (Run::new(sample, scenario), Pcg32::seed_from_u64(seed as u64));
+        let (mut run, mut rng) = (Run::new(sample, scenario), Pcg32::seed_from_u64(seed as u64));
         let mut hashes = Vec::new();
         for _ in 0..45 {
-            run.play(1 + u64::from(dice.next_u32() % 20));
-            (0..2).for_each(|_| run.meddle(&mut dice));
+            run.play(1 + u64::from(rng.next_u32() % 20));
+            (0..2).for_each(|_| run.meddle(&mut rng));
             hashes.push((run.sandbox.now(), run.sandbox.hash()));
         }
         let (end, hash) = *hashes.last().unwrap();
@@ -329,17 +319,9 @@ fn a_replay_finds_the_first_tick_that_differs_and_passes_over_what_is_gone() {
     assert!(divergence.differences.iter().all(|it| it.what == "health"), "{divergence:?}");
     assert_eq!((harder.sandbox.now(), harder.history.end()), (divergence.moment, Tick(220)));
     let health = |run: &Run| {
-        run.sandbox
-            .runtime
-            .actors()
-            .map(|it| {
-                run.sandbox.runtime.attribute(
-                    &run.sandbox.world,
-                    it,
-                    run.sandbox.pack().attribute("health").unwrap(),
-                )
-            })
-            .sum::<f64>()
+        let Sandbox { runtime, world, .. } = &run.sandbox;
+        let health = run.sandbox.pack().attribute("health").unwrap();
+        runtime.actors().map(|it| runtime.attribute(world, it, health)).sum::<f64>()
     };
     let mut first_blow = Run::new("starter", "first_orders");
     let whole = health(&first_blow);

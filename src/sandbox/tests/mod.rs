@@ -1,4 +1,4 @@
-//! What must hold of any colony, whatever happens to it.
+//! Invariants of any colony under random inputs.
 //!
 //! `ADJUTANT_SEEDS` asks for a longer search, and `ADJUTANT_FIRST_SEED` for one from elsewhere.
 
@@ -24,10 +24,10 @@ const TICKS: usize = 200;
 /// The interesting cases that came up.
 type Seen = BTreeSet<String>;
 
-/// Calls `tick` again and again on each colony, and demands that each of `cases` comes up.
+/// Calls `tick` repeatedly on each colony, and asserts that each of `cases` comes up.
 fn explore(cases: &[&str], mut tick: impl FnMut(&mut Colony, &mut Seen)) {
-    struct Blame(u64);
-    impl Drop for Blame {
+    struct SeedReporter(u64);
+    impl Drop for SeedReporter {
         fn drop(&mut self) {
             if std::thread::panicking() {
                 eprintln!("the seed was {}", self.0);
@@ -39,7 +39,7 @@ fn explore(cases: &[&str], mut tick: impl FnMut(&mut Colony, &mut Seen)) {
     let first = std::env::var("ADJUTANT_FIRST_SEED").map_or(0, |seed| seed.parse().unwrap());
     let mut seen = Seen::new();
     for seed in first..first + seeds {
-        let (_blame, mut colony) = (Blame(seed), Colony::new(seed));
+        let (_reporter, mut colony) = (SeedReporter(seed), Colony::new(seed));
         (0..TICKS).for_each(|_| tick(&mut colony, &mut seen));
     }
     for case in cases {
@@ -47,7 +47,7 @@ fn explore(cases: &[&str], mut tick: impl FnMut(&mut Colony, &mut Seen)) {
     }
 }
 
-/// Runs a tick, and gives its records alone.
+/// Runs a tick, and returns only that tick's records.
 fn step(sandbox: &mut Sandbox) -> Vec<Record> {
     sandbox.take_records();
     sandbox.step();
@@ -102,7 +102,7 @@ fn claims_keep_within_slots_and_capacity_and_end_with_their_orders() {
     });
 }
 
-/// The count of each stack, which must be somewhere, and be listed by what holds it.
+/// Returns each stack's count, and asserts that it has a position and that its holder lists it.
 fn stacks(sandbox: &Sandbox) -> BTreeMap<ActorId, u32> {
     let Sandbox { runtime, world, .. } = sandbox;
     let stacks = runtime.actors().filter_map(|item| {
@@ -121,7 +121,7 @@ fn items_are_conserved() {
         colony.meddle();
         let sandbox = &mut colony.sandbox;
         let (after, records) = (stacks(sandbox), sandbox.take_records());
-        // Meddling may place or remove one whole stack, and may only move the others.
+        // A random input may place or remove one whole stack, and may only move the others.
         let changed = |a: &BTreeMap<ActorId, u32>, b: &BTreeMap<ActorId, u32>| {
             a.iter().filter(|&(item, count)| b.get(item) != Some(count)).count()
         };

@@ -1,4 +1,4 @@
-//! A run through saved state is the same run, and state that no run gave is refused or harmless.
+//! Saving and restoring changes no run, and forged state is either rejected or harmless.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -76,7 +76,7 @@ fn restoring_against_a_patch_is_the_same_as_reloading_it() {
     });
 }
 
-/// Where the numbers are in saved state, up to its table of names.
+/// Returns the ranges of the numbers in saved state, up to its table of names.
 fn numbers_in(text: &str) -> Vec<Range<usize>> {
     let (start, end) = (text.find('\n').unwrap(), text.find("names:").unwrap_or(text.len()));
     let mut numbers: Vec<Range<usize>> = Vec::new();
@@ -92,12 +92,12 @@ fn numbers_in(text: &str) -> Vec<Range<usize>> {
 }
 
 /// Changes each of a few numbers, and makes the checksum fit.
-fn forge(text: &str, dice: &mut Pcg32) -> String {
+fn forge(text: &str, rng: &mut Pcg32) -> String {
     const WHOLE: [&str; 6] = ["0", "1", "2", "99", "4294967295", "18446744073709551615"];
     const REAL: [&str; 6] = ["0.0", "-1.0", "1e300", "inf", "NaN", "0.5"];
 
     let (numbers, mut forged) = (numbers_in(text), text.to_owned());
-    let mut below = |bound: usize| dice.next_u32() as usize % bound;
+    let mut below = |bound: usize| rng.next_u32() as usize % bound;
     let mut picked: Vec<usize> = (0..4).map(|_| below(numbers.len())).collect();
     picked.sort_unstable();
     picked.dedup();
@@ -111,7 +111,7 @@ fn forge(text: &str, dice: &mut Pcg32) -> String {
 #[test]
 fn forged_state_is_refused_or_runs_without_a_panic() {
     let rounds = std::env::var("ADJUTANT_SEEDS").map_or(40, |seeds| seeds.parse().unwrap());
-    let (mut dice, mut refused, mut run) = (Pcg32::seed_from_u64(0), 0, 0);
+    let (mut rng, mut refused, mut run) = (Pcg32::seed_from_u64(0), 0, 0);
     for (sample, id, ticks) in
         [("starter", "first_orders", 150), ("colony", "supply_per_source", 60)]
     {
@@ -120,7 +120,7 @@ fn forged_state_is_refused_or_runs_without_a_panic() {
         let texts = [start.runtime.save(), start.board.save(&start.runtime)];
         for round in 0..rounds {
             let (mut sandbox, mut texts) = (start.clone(), texts.clone());
-            texts[round % 2] = forge(&texts[round % 2], &mut dice);
+            texts[round % 2] = forge(&texts[round % 2], &mut rng);
             let pack = Arc::clone(start.runtime.pack());
             let restored = Runtime::restore(&mut sandbox.world, &texts[0], pack)
                 .and_then(|runtime| Ok((Board::restore(&runtime, &texts[1])?, runtime)));

@@ -12,7 +12,7 @@ use crate::project::{Project, check, samples};
 use crate::runtime::{ActorId, Event, EventKind, Host, NodeRef, OrderId};
 use crate::sandbox::{Sandbox, Setup};
 
-/// How many seconds each thing may last. Each is looked at once a second.
+/// How many seconds each symptom may last. Each is checked once a second.
 #[derive(Clone, Copy)]
 struct Patience {
     /// An order that can end, whether it runs or waits. A claim lasts as long as its order.
@@ -27,7 +27,7 @@ struct Patience {
 
 const PATIENCE: Patience = Patience { order: 120, stillness: 300, idleness: 2, fruitlessness: 600 };
 
-/// What must not go on for ever.
+/// A state that must not last forever.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Spell {
     Order(OrderId),
@@ -40,12 +40,12 @@ enum Spell {
 struct Watch {
     sandbox: Sandbox,
     patience: Patience,
-    /// How many seconds each has lasted so far.
+    /// How many seconds each symptom has lasted so far.
     spells: BTreeMap<(ActorId, Spell), u64>,
     poses: BTreeMap<ActorId, (Option<Location>, Vec<NodeRef>)>,
 }
 
-/// One stretch of a run.
+/// The statistics of one period of a run.
 #[derive(Debug, Default)]
 struct Stretch {
     tasks_done: usize,
@@ -61,16 +61,16 @@ impl Watch {
         Self { sandbox, patience, spells: BTreeMap::new(), poses: BTreeMap::new() }
     }
 
-    fn play_a_second(&mut self, stretch: &mut Stretch) {
+    fn play_a_second(&mut self, period: &mut Stretch) {
         for _ in 0..self.sandbox.pack().ticks_per_second() {
             for record in step(&mut self.sandbox) {
                 match record {
                     Record::Board(event) if event.change == ClaimChange::Completed => {
                         self.spells.remove(&(event.worker, Spell::Fruitlessness));
-                        stretch.tasks_done += 1;
+                        period.tasks_done += 1;
                     }
                     Record::Runtime(Event { actor, kind: EventKind::Removed, .. }) => {
-                        stretch.units_lost += usize::from(self.poses.remove(&actor).is_some());
+                        period.units_lost += usize::from(self.poses.remove(&actor).is_some());
                     }
                     Record::Runtime(event @ Event { kind: EventKind::Stalled(_), .. }) => {
                         panic!("a loop ran out of fuel: {event:?}");
@@ -88,15 +88,15 @@ impl Watch {
         let (pack, patience, before) =
             (runtime.pack(), self.patience, std::mem::take(&mut self.spells));
         for unit in runtime.units() {
-            let mut lasts = |spell: Spell, limit: u64| {
-                let seconds = before.get(&(unit, spell)).unwrap_or(&0) + 1;
+            let mut lasts = |symptom: Spell, limit: u64| {
+                let seconds = before.get(&(unit, symptom)).unwrap_or(&0) + 1;
                 let (name, now) = (world.name(unit), runtime.now());
                 assert!(
                     seconds <= limit,
-                    "stuck in {spell:?}: {name} at tick {now}, in {:?}",
+                    "stuck in {symptom:?}: {name} at tick {now}, in {:?}",
                     runtime.active_nodes(unit)
                 );
-                self.spells.insert((unit, spell), seconds);
+                self.spells.insert((unit, symptom), seconds);
             };
             let current = runtime.current_order(unit);
             let pose = (world.position(unit), runtime.active_nodes(unit));
@@ -120,24 +120,24 @@ impl Watch {
     }
 }
 
-/// Plays eight stretches of so many seconds. `meddle` comes before each second.
+/// Plays eight periods of `seconds` each, and calls `meddle` before each second.
 fn soak(mut watch: Watch, seconds: i64, mut meddle: impl FnMut(&mut Sandbox)) -> [Stretch; 8] {
     let mut live = 0;
     std::array::from_fn(|_| {
-        let mut stretch = Stretch::default();
+        let mut period = Stretch::default();
         for _ in 0..seconds {
             let second = || {
                 meddle(&mut watch.sandbox);
-                watch.play_a_second(&mut stretch);
+                watch.play_a_second(&mut period);
             };
             live += allocation_counter::measure(second).bytes_current;
-            stretch.heap_bytes += live;
+            period.heap_bytes += live;
         }
-        Stretch { heap_bytes: stretch.heap_bytes / seconds, ..stretch }
+        Stretch { heap_bytes: period.heap_bytes / seconds, ..period }
     })
 }
 
-/// In the first hours, buffers grow and the names of the departed fill their list.
+/// The first periods are skipped, as buffers and the list of removed actors' names still grow.
 fn assert_flat(stretches: &[Stretch; 8]) {
     let grown = stretches[7].heap_bytes - stretches[2].heap_bytes;
     assert!(grown < 16 << 10, "the heap grew by {grown} bytes: {stretches:#?}");
@@ -164,7 +164,7 @@ fn eight_hours_of_colony() {
     assert!(hours.iter().all(|hour| hour.tasks_done > 1000));
 }
 
-/// So that a fault shows in a few seconds.
+/// Limits under which each test below trips only the one that it lowers.
 const BRIEF: Patience = Patience { order: 999, stillness: 999, idleness: 2, fruitlessness: 999 };
 
 fn without_legs(sample: &str) -> Project {

@@ -1,4 +1,4 @@
-//! Between moments and places on the timeline.
+//! Converts between moments and x coordinates on the timeline.
 
 use egui::Rangef;
 
@@ -9,7 +9,7 @@ use crate::runtime::{Pack, Tick};
 const SHORTEST_TICKS: f64 = 12.0;
 const LEAST_MARK_GAP: f64 = 64.0;
 
-/// The stretch of time that is in view, in ticks.
+/// The range of time that is in view, in ticks.
 #[derive(Clone, Copy)]
 pub struct Window {
     pub start: f64,
@@ -22,7 +22,7 @@ pub struct Axis {
 }
 
 impl Window {
-    /// It grows in leaps, so that the lanes stand still most of the time.
+    /// Returns a range that covers the run. It grows in steps, so the lanes seldom rescale.
     pub fn whole(preview: &Preview) -> Self {
         let mut length = preview.sandbox.pack().ticks(10.0).0 as f64;
         while length < preview.history.reach().0 as f64 {
@@ -36,7 +36,7 @@ impl Window {
         Self { start: around - (around - self.start) * length / self.length, length }
     }
 
-    /// `None` if it takes in the whole.
+    /// Clamps the range to `whole`. Returns `None` if it covers all of `whole`.
     pub fn inside(self, whole: Self) -> Option<Self> {
         (self.length < whole.length * 0.999)
             .then(|| Self { start: self.start.clamp(0.0, whole.length - self.length), ..self })
@@ -57,17 +57,17 @@ impl Axis {
         Tick(self.ticks_at(x).round() as u64)
     }
 
-    /// Round times, each with its place.
+    /// Returns the x coordinate and the label of each mark on the ruler.
     pub fn marks(&self, pack: &Pack) -> impl Iterator<Item = (f32, String)> {
         const STEPS: [f64; 13] =
             [0.1, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0, 60.0, 120.0, 300.0, 600.0, 1800.0, 3600.0];
         let rate = f64::from(pack.ticks_per_second());
         let (start, length) = (self.window.start / rate, self.window.length / rate);
-        let least = length * LEAST_MARK_GAP / f64::from(self.track.span());
+        let min_step = length * LEAST_MARK_GAP / f64::from(self.track.span());
         let step = STEPS
             .into_iter()
-            .find(|&step| step >= least)
-            .unwrap_or((least / 3600.0).ceil() * 3600.0);
+            .find(|&step| step >= min_step)
+            .unwrap_or((min_step / 3600.0).ceil() * 3600.0);
         let times = ((start / step).ceil() as u64..=((start + length) / step) as u64)
             .map(move |count| count as f64 * step);
         times.map(move |seconds| {

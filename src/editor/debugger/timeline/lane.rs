@@ -30,8 +30,8 @@ pub struct LaneView<'a> {
 
 impl LaneView<'_> {
     pub fn ui(&self, ui: &mut Ui) -> Option<Wish> {
-        let (preview, axis, is_there) =
-            (self.preview, self.axis, self.preview.sandbox.runtime.contains(self.unit));
+        let Self { preview, axis, .. } = *self;
+        let is_there = preview.sandbox.runtime.contains(self.unit);
         let (_, row) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
         let last = self.lane.and_then(|lane| {
             lane.spans.back().map(|span| span.cause).or(lane.marks.back().map(|mark| mark.1))
@@ -51,16 +51,16 @@ impl LaneView<'_> {
 
         let rect = Rect::from_x_y_ranges(axis.track, row.y_range());
         let response = ui.interact(rect, ui.id().with("track"), Sense::CLICK | Sense::DRAG);
-        let mut wish = scrubbed(&response, axis)
+        let mut action = scrubbed(&response, axis)
             .or((header.clicked() && is_there).then_some(Wish::Select(self.unit)));
-        let Some(lane) = self.lane else { return wish };
+        let Some(lane) = self.lane else { return action };
         self.paint_spans(ui, lane, rect.shrink2(vec2(0.0, 2.0)));
         let pointed = response.hover_pos().map(|at| axis.moment_at(at.x));
         if let Some(span) = pointed.and_then(|at| {
             lane.spans.get(self.first_until(lane, at)).filter(|span| span.from <= at)
         }) {
             if response.secondary_clicked() || response.double_clicked() {
-                wish = Some(Wish::Explain(match span.end {
+                action = Some(Wish::Explain(match span.end {
                     Some((_, outcome, end))
                         if span.task_type.is_none() || outcome != Some(Outcome::Succeeded) =>
                     {
@@ -71,19 +71,19 @@ impl LaneView<'_> {
             }
             response.on_hover_ui_at_pointer(|ui| self.tooltip_ui(ui, span));
         }
-        self.marks_ui(ui, lane, name, rect).or(wish)
+        self.marks_ui(ui, lane, name, rect).or(action)
     }
 
     fn end_of(&self, span: &Span) -> Tick {
         span.end.map_or(self.preview.history.end(), |(end, ..)| end)
     }
 
-    /// The first span that has not ended before a moment.
+    /// Returns the index of the first span that has not ended before a moment.
     fn first_until(&self, lane: &Lane, moment: Tick) -> usize {
         lane.spans.partition_point(|span| self.end_of(span) < moment)
     }
 
-    /// A world with the pack that the span began under.
+    /// Returns a world with the pack that the span began under.
     fn witness(&self, span: &Span) -> &Sandbox {
         let Preview { history, sandbox, .. } = self.preview;
         history.log().get(span.cause).map_or(sandbox, |entry| history.witness(sandbox, entry))
@@ -123,7 +123,7 @@ impl LaneView<'_> {
         }
     }
 
-    /// At most one for each point of width, however long the run.
+    /// Paints at most one span for each point of width, however long the run is.
     fn paint_spans(&self, ui: &Ui, lane: &Lane, rect: Rect) {
         let (painter, axis) = (ui.painter_at(rect), self.axis);
         let mut next = self.first_until(lane, axis.moment_at(rect.left()));
@@ -136,19 +136,10 @@ impl LaneView<'_> {
             painter.rect_filled(bar, 3.0, self.tone(ui, span).fill);
             let shown = bar.intersect(rect);
             if shown.width() > 30.0 {
-                let title = widgets::line(
-                    &painter,
-                    &self.title(span),
-                    widgets::small(),
-                    shown.width() - 10.0,
-                );
-                widgets::paint_line(
-                    &painter,
-                    shown.left_center() + vec2(6.0, 0.0),
-                    Align2::LEFT_CENTER,
-                    title,
-                    palette(ui).text,
-                );
+                let width = shown.width() - 10.0;
+                let title = widgets::line(&painter, &self.title(span), widgets::small(), width);
+                let at = shown.left_center() + vec2(6.0, 0.0);
+                widgets::paint_line(&painter, at, Align2::LEFT_CENTER, title, palette(ui).text);
             } else if shown.width() > MARK_SIZE + 2.0
                 && let Some(icons) = self.icons(span)
             {
@@ -165,7 +156,7 @@ impl LaneView<'_> {
         ui.label(widgets::strong(&self.title(span), ui));
         ui.label(format!("From {} to {}", time(span.from), time(self.end_of(span))));
         if self.serves_a_need(span) {
-            ui.label("For a need of its own, which shows in amber.");
+            ui.label("This task satisfies one of the unit's needs. Such tasks are amber.");
         }
         if span.end.is_some() || span.task_type.is_some() {
             ui.weak("Right-click to ask why.");
@@ -173,7 +164,7 @@ impl LaneView<'_> {
     }
 
     fn marks_ui(&self, ui: &Ui, lane: &Lane, name: &str, rect: Rect) -> Option<Wish> {
-        let (history, axis, mut wish) = (&self.preview.history, self.axis, None);
+        let (history, axis, mut action) = (&self.preview.history, self.axis, None);
         let first_from = |moment: Tick| lane.marks.partition_point(|&(at, _)| at < moment);
         let mut next = first_from(axis.moment_at(rect.left()));
         while let Some(&(moment, serial)) =
@@ -191,17 +182,14 @@ impl LaneView<'_> {
             widgets::paint_glyph(ui.painter(), center, glyph, tone.text);
             let words =
                 history.witness(&self.preview.sandbox, entry).describe_record(&entry.record);
-            let response = ui.interact(
-                Rect::from_center_size(center, Vec2::splat(MARK_SIZE + 2.0)),
-                ui.id().with(serial),
-                Sense::click(),
-            );
+            let area = Rect::from_center_size(center, Vec2::splat(MARK_SIZE + 2.0));
+            let response = ui.interact(area, ui.id().with(serial), Sense::click());
             widgets::paint_focus(ui, &response, theme::CORNER);
             let response = widgets::as_button(response, &format!("Mark of {name}: {words}"), false);
             if response.on_hover_text(format!("{words}\nClick to ask why.")).clicked() {
-                wish = Some(Wish::Explain(serial));
+                action = Some(Wish::Explain(serial));
             }
         }
-        wish
+        action
     }
 }

@@ -1,4 +1,4 @@
-//! Why a worker took a task, left it, or could not have it.
+//! Explains why a worker claimed a task, released it, or was denied it.
 
 use super::{Teller, causes_of};
 use crate::colony::{
@@ -18,21 +18,17 @@ pub fn of_claim(preview: &Preview, entry: &Entry, event: &BoardEvent) -> Vec<Cau
     let before =
         || preview.history.rerun(Tick(entry.moment.0.saturating_sub(1)), Ticks(0), &[], drop);
     let sandbox = preview.history.witness(&preview.sandbox, entry);
-    let (teller, task) = (Teller { sandbox, project: preview.project() }, event.task);
+    let describer = Teller { sandbox, project: preview.project() };
+    let task = event.task;
     let file =
         Place::from(AssetKind::TaskType.with_id(sandbox.pack().task_type_id(task.task_type)));
     match &event.change {
         ClaimChange::Claimed { is_direct: true, .. } => {
-            vec![
-                Cause::new(
-                    Bearing::For,
-                    "It was a direct order, by you or by the script, so no weight had a say.",
-                )
-                .at(file),
-            ]
+            let text = "It was a direct order from you or the script, so weights were ignored.";
+            vec![Cause::new(Bearing::For, text).at(file)]
         }
         ClaimChange::Claimed { weight, urgency, .. } => {
-            let mut causes = teller.factors(preview, event, weight, &file);
+            let mut causes = describer.factors(preview, event, weight, &file);
             let urgent = match urgency {
                 Urgency::Usual => None,
                 Urgency::Alert => Some(("It was an alert, which outranks every weight.", "alert")),
@@ -67,7 +63,7 @@ pub fn of_claim(preview: &Preview, entry: &Entry, event: &BoardEvent) -> Vec<Cau
                 Cause::new(Bearing::Against, format!("{}.", sandbox.describe_release(*why)));
             match sandbox.pack().task_types[task.task_type].command {
                 Some(command) if *why == Release::Cancelled => {
-                    [vec![cause], teller.interruption(preview, entry, command)].concat()
+                    [vec![cause], describer.interruption(preview, entry, command)].concat()
                 }
                 _ => vec![cause.at(file)],
             }
@@ -78,10 +74,8 @@ pub fn of_claim(preview: &Preview, entry: &Entry, event: &BoardEvent) -> Vec<Cau
                 Obstacle::NoMaterial(_) | Obstacle::Unsupplied { .. } => file.field("materials"),
                 _ => file,
             };
-            vec![
-                Cause::new(Bearing::Against, format!("{}.", sandbox.describe_obstacle(obstacle)))
-                    .at(place),
-            ]
+            let text = format!("{}.", sandbox.describe_obstacle(obstacle));
+            vec![Cause::new(Bearing::Against, text).at(place)]
         }
         ClaimChange::Completed => Vec::new(),
     }
@@ -107,11 +101,8 @@ fn takeover(
         return vec![Cause::new(Bearing::Against, format!("{taker} was ordered to do it."))];
     };
     let standing = |it: &Weight| format!("{:.1}, with {:.1} tiles to go", it.total, it.distance);
-    let mut cause = Cause::new(
-        Bearing::Against,
-        format!("It weighed more for {taker}, by the takeover margin at least."),
-    )
-    .with(taker, standing(weight));
+    let text = format!("Its weight was higher for {taker}, by at least the takeover margin.");
+    let mut cause = Cause::new(Bearing::Against, text).with(taker, standing(weight));
     let contenders = before.board.contenders(&before.runtime, &before.world, event.task.id);
     if let Some(Ok(held)) =
         contenders.iter().find(|it| it.worker == event.worker).map(|it| &it.weight)
@@ -119,11 +110,8 @@ fn takeover(
         cause = cause.with(format!("{holder}, a tick before"), standing(held));
     }
     let margin = before.pack().settings().colony.takeover_margin.unwrap_or_default();
-    vec![
-        cause
-            .with("Takeover margin", margin)
-            .at(Place::from(Source::Settings).field("colony").field("takeover_margin")),
-    ]
+    let field = Place::from(Source::Settings).field("colony").field("takeover_margin");
+    vec![cause.with("Takeover margin", margin).at(field)]
 }
 
 fn rivals(before: &Sandbox, worker: ActorId, task: Task) -> Option<Cause> {
@@ -131,16 +119,14 @@ fn rivals(before: &Sandbox, worker: ActorId, task: Task) -> Option<Cause> {
     let others = queue
         .iter()
         .filter(|row| row.task != task && Some(row.task) != before.board.claim_of(worker));
-    let cause = others.take(MOST_RIVALS).fold(
-        Cause::new(Bearing::Neutral, "The next best in its queue, a tick before:"),
-        |cause, row| {
-            let standing = row
-                .weight
-                .as_ref()
-                .map_or_else(|why| before.describe_obstacle(why), |it| format!("{:.1}", it.total));
-            cause.with(before.describe_task(row.task), standing)
-        },
-    );
+    let mut cause = Cause::new(Bearing::Neutral, "The next best in its queue, a tick before:");
+    for row in others.take(MOST_RIVALS) {
+        let standing = match &row.weight {
+            Ok(weight) => format!("{:.1}", weight.total),
+            Err(obstacle) => before.describe_obstacle(obstacle),
+        };
+        cause = cause.with(before.describe_task(row.task), standing);
+    }
     (!cause.parts.is_empty()).then_some(cause)
 }
 
@@ -152,39 +138,31 @@ impl Teller<'_> {
         weight: &Weight,
         file: &Place,
     ) -> Vec<Cause> {
-        // A value that was set in play has no field.
+        // A value that was set during play has no field to link to.
         let placed = |actor: ActorId, field, is_as_placed: &dyn Fn(&StagedActor) -> bool| {
             let (Scene::Scenario(id), actors) = (&preview.scene, &self.sandbox.stage.actors) else {
                 return None;
             };
             actors.iter().find(|it| it.id == actor).filter(|it| is_as_placed(it))?;
-            Some(
-                Place::from(AssetKind::Scenario.with_id(id))
-                    .field("actors")
-                    .index(actor.0 as usize)
-                    .field(field),
-            )
+            let scenario = Place::from(AssetKind::Scenario.with_id(id));
+            Some(scenario.field("actors").index(actor.0 as usize).field(field))
         };
         let has_weight =
             |it: &StagedActor| it.weight.unwrap_or(Board::DEFAULT_OBJECT_WEIGHT) == weight.object;
         let has_preference = |it: &StagedActor| {
             let listed =
                 it.preferences.iter().find(|(task_type, _)| *task_type == event.task.task_type);
-            listed.map_or(1.0, |(_, liking)| *liking) == weight.preference
+            listed.map_or(1.0, |(_, preference)| *preference) == weight.preference
         };
         let factor = |name: &str, value: f64, place: Option<Place>| {
-            Cause::new(
-                Bearing::Neutral,
-                format!("× {} for {name}", Real::new((value * 100.0).round() / 100.0)),
-            )
-            .at(place)
+            let value = Real::new((value * 100.0).round() / 100.0);
+            Cause::new(Bearing::Neutral, format!("× {value} for {name}")).at(place)
         };
         let falloff = Place::from(Source::Settings).field("colony").field("half_weight_distance");
+        let total = format!("Its weight was {:.1}, the product of these:", weight.total);
+        let path = format!("a path of {:.1} tiles", weight.distance);
         let mut causes = vec![
-            Cause::new(
-                Bearing::For,
-                format!("It weighed {:.1}, the product of these:", weight.total),
-            ),
+            Cause::new(Bearing::For, total),
             factor("the task type", weight.task_type, Some(file.field("weight"))),
             factor("the object", weight.object, placed(event.task.object, "weight", &has_weight)),
             factor(
@@ -192,17 +170,12 @@ impl Teller<'_> {
                 weight.preference,
                 placed(event.worker, "preferences", &has_preference),
             ),
-            factor(
-                &format!("a path of {:.1} tiles", weight.distance),
-                weight.position,
-                Some(falloff),
-            ),
+            factor(&path, weight.position, Some(falloff)),
         ];
         causes.extend(weight.factors.iter().map(|(name, value)| {
             factor(&format!("“{name}”"), *value, Some(file.field("factors").key(name)))
         }));
-        causes
-            .extend(weight.aging.map(|aging| factor("its wait", aging, Some(file.field("aging")))));
+        causes.extend(weight.aging.map(|it| factor("aging", it, Some(file.field("aging")))));
         causes
     }
 }

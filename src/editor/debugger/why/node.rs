@@ -1,4 +1,4 @@
-//! Why a node came to what it did, and why its transitions were taken or not.
+//! Explains a node's last result, and why its transitions were taken or not.
 
 use super::Teller;
 use crate::editor::debugger::{sites, time_of};
@@ -7,7 +7,7 @@ use crate::editor::preview::{NodeResult, Preview, TreeSight};
 use crate::model::{NodeKey, Tree, TreeId};
 use crate::runtime::decision::Facet;
 
-/// What was last decided about a node, or about one of its transitions.
+/// Returns the last decisions about a node, or about one of its transitions.
 pub fn of_node(
     preview: &Preview,
     sight: Option<&TreeSight>,
@@ -15,12 +15,12 @@ pub fn of_node(
     transition: Option<usize>,
 ) -> Vec<Cause> {
     let (sandbox, seen) = (&preview.sandbox, sight.and_then(|sight| sight.nodes.get(key)));
-    let teller = Teller { sandbox, project: preview.project() };
+    let describer = Teller { sandbox, project: preview.project() };
     let result = seen.and_then(|seen| seen.result);
     let mut causes = Vec::new();
     if transition.is_none() {
         causes.push(match result {
-            None => Cause::new(Bearing::Neutral, "It has not been reached lately."),
+            None => Cause::new(Bearing::Neutral, "It has not been reached recently."),
             Some((_, NodeResult::Running)) => Cause::new(Bearing::For, "It is running."),
             Some((tick, result)) => {
                 let bearing = match result {
@@ -28,17 +28,15 @@ pub fn of_node(
                     NodeResult::Left | NodeResult::Exited => Bearing::Neutral,
                     _ => Bearing::Against,
                 };
-                Cause::new(
-                    bearing,
-                    format!("Last result: {}, at {}.", result.label(), time_of(sandbox, tick)),
-                )
+                let time = time_of(sandbox, tick);
+                Cause::new(bearing, format!("Last result: {}, at {time}.", result.label()))
             }
         });
         let facets = seen
             .into_iter()
             .flat_map(|seen| &seen.facets)
             .filter(|(facet, _)| !matches!(facet, Facet::Transition(_)));
-        causes.extend(facets.filter_map(|(_, ruled)| teller.cause(ruled)));
+        causes.extend(facets.filter_map(|(_, ruled)| describer.cause(ruled)));
     }
     let Some(Tree::State(tree)) = sandbox.pack().content.trees.get(id).map(|tree| &**tree) else {
         return causes;
@@ -50,7 +48,7 @@ pub fn of_node(
         .flat_map(|state| state.transitions.iter().enumerate());
     for (at, authored) in listed.filter(|(at, _)| transition.is_none_or(|wanted| wanted == *at)) {
         let ruled = seen.and_then(|seen| seen.facets.get(&Facet::Transition(at)));
-        causes.push(ruled.and_then(|ruled| teller.cause(ruled)).unwrap_or_else(|| {
+        causes.push(ruled.and_then(|ruled| describer.cause(ruled)).unwrap_or_else(|| {
             let why = match result.map(|(_, result)| result) {
                 None | Some(NodeResult::Barred) => "its state has not been active",
                 Some(NodeResult::Running) if authored.on.is_completion() => {
@@ -60,14 +58,12 @@ pub fn of_node(
                     "no tick has run since its state was entered or watched"
                 }
                 Some(NodeResult::Left | NodeResult::Exited) => "its state was left first",
-                Some(_) => "another transition took the completion",
+                Some(_) => "another transition was taken when its state completed",
             };
             let field = sites::of_node(id, key, Facet::Transition(at), sandbox.pack());
-            Cause::new(
-                Bearing::Neutral,
-                format!("{} was not tried: {why}.", teller.transition_words(key, authored)),
-            )
-            .at(field.map(|it| it.place))
+            let name = describer.transition_words(key, authored);
+            let text = format!("{name} was not tried: {why}.");
+            Cause::new(Bearing::Neutral, text).at(field.map(|it| it.place))
         }));
     }
     causes

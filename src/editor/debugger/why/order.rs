@@ -1,4 +1,4 @@
-//! Why an order was turned down, changed state, ended or gave way.
+//! Explains why an order was rejected, changed state, ended or was interrupted.
 
 use super::{Teller, causes_of};
 use crate::colony::Record;
@@ -12,7 +12,7 @@ use crate::runtime::{
 use crate::sandbox::history::Entry;
 use crate::sandbox::{Ruled, Topic};
 
-/// How long before an order's end its cause is looked for, at least.
+/// The minimum time before an order's end that is searched for its cause.
 const LEAD_SECONDS: f64 = 10.0;
 const MOST_CAUSES: usize = 12;
 
@@ -24,64 +24,61 @@ pub fn of_order(
 ) -> Vec<Cause> {
     let unit = entry.record.subject();
     let answerer = entry.record.speech().map_or(unit, |(by, _)| by);
-    let (mut decisions, lead) = (Vec::<Ruled>::new(), preview.sandbox.pack().ticks(LEAD_SECONDS));
+    let lead = preview.sandbox.pack().ticks(LEAD_SECONDS);
+    let mut decisions = Vec::<Ruled>::new();
     let sandbox =
-        preview.history.rerun(entry.moment, lead.max(Ticks(1)), &[unit, answerer], |ruled| {
-            let it = &ruled.decision;
+        preview.history.rerun(entry.moment, lead.max(Ticks(1)), &[unit, answerer], |traced| {
+            let it = &traced.decision;
             let is_answer =
                 it.order.is_none() && matches!(it.site, Site::Command(_, Clause::Refusal(_)));
             // The result of a global action ends nothing.
             let is_global = matches!(it.site, Site::Node(_, Facet::GlobalAction(_)));
             if (it.order == Some(order) && !is_global) || is_answer {
-                // Of earlier ticks, only what led here is kept.
+                // From earlier ticks, only the decisive decisions are kept.
                 if decisions.last().is_some_and(|last| last.decision.tick < it.tick) {
                     decisions.retain(is_decisive);
                 }
-                // What goes wrong on each round of a loop is told once.
-                if is_decisive(&ruled) {
+                // A failure that repeats on each iteration of a loop is listed once.
+                if is_decisive(&traced) {
                     decisions.retain(|old| old.decision.site != it.site || !is_decisive(old));
                 }
-                decisions.push(ruled);
+                decisions.push(traced);
             }
         });
-    let teller = Teller { sandbox: &sandbox, project: preview.project() };
+    let describer = Teller { sandbox: &sandbox, project: preview.project() };
     let mut causes = match change {
         OrderChange::Rejected(reason) | OrderChange::Dropped(reason)
             if *reason != Reason::Cleared =>
         {
-            return teller.rejection(unit, command, reason, &decisions);
+            return describer.rejection(unit, command, reason, &decisions);
         }
         OrderChange::Blocked(unmet) => {
-            return teller.rejection(
-                unit,
-                command,
-                &Reason::Requirements(unmet.clone()),
-                &decisions,
-            );
+            let reason = Reason::Requirements(unmet.clone());
+            return describer.rejection(unit, command, &reason, &decisions);
         }
         OrderChange::Ended(Outcome::Cancelled)
         | OrderChange::Displaced
         | OrderChange::Dropped(_) => {
-            return teller.interruption(preview, entry, command);
+            return describer.interruption(preview, entry, command);
         }
         _ => {
             let last = decisions.last().map(|it| it.decision.tick);
-            // What ended on a fault tells that first, and then how it was reached.
+            // After a failure, the failure is listed first, and then how it was reached.
             let leads = |it: &Ruled| {
                 matches!(change, OrderChange::Exited(_) | OrderChange::Ended(Outcome::Failed))
                     && matches!(it.decision.ruling, Ruling::Fault(_))
             };
             decisions.sort_by_key(leads);
-            let is_telling =
+            let is_relevant =
                 |it: &&Ruled| !is_routine(it) || matches!(change, OrderChange::Entered(_));
-            let told = decisions
+            let listed = decisions
                 .iter()
                 .rev()
-                .filter(is_telling)
-                .filter_map(|it| Some((it, teller.cause(it)?)));
-            let mut told: Vec<_> = told.take(MOST_CAUSES).collect();
-            told.sort_by_key(|(it, _)| leads(it));
-            let dated = told.into_iter().map(|(it, cause)| match it.decision.tick {
+                .filter(is_relevant)
+                .filter_map(|it| Some((it, describer.cause(it)?)));
+            let mut listed: Vec<_> = listed.take(MOST_CAUSES).collect();
+            listed.sort_by_key(|(it, _)| leads(it));
+            let dated = listed.into_iter().map(|(it, cause)| match it.decision.tick {
                 tick if Some(tick) == last => cause,
                 tick => Cause {
                     words: format!("At {}: {}", sandbox.describe_time(tick), cause.words),
@@ -99,29 +96,29 @@ pub fn of_order(
     causes.extend(stall.into_iter().flat_map(|stall| causes_of(preview, stall)));
     if causes.is_empty() {
         let place =
-            sites::command_field(teller.project, sandbox.pack().command_id(command), "runs");
+            sites::command_field(describer.project, sandbox.pack().command_id(command), "runs");
         let words = match change {
             OrderChange::Entered(_) => "It is the first state that can start.",
-            OrderChange::Exited(_) => "It was over, or its order ended or gave way.",
-            _ => "It came to the end of what it runs.",
+            OrderChange::Exited(_) => "It completed, or its order ended or was interrupted.",
+            _ => "It reached the end of its tree or actions.",
         };
         causes.push(Cause::new(Bearing::Neutral, words).at(place));
     }
     causes
 }
 
-fn is_decisive(ruled: &Ruled) -> bool {
+fn is_decisive(traced: &Ruled) -> bool {
     matches!(
-        (&ruled.decision.ruling, &ruled.decision.site),
+        (&traced.decision.ruling, &traced.decision.site),
         (Ruling::Fault(_), _)
             | (_, Site::Effect { .. })
             | (Ruling::Holds(true), Site::Command(_, Clause::Refusal(_)))
     )
 }
 
-/// What is decided the same way on every tick of an order that goes well.
-fn is_routine(ruled: &Ruled) -> bool {
-    match (&ruled.decision.ruling, &ruled.decision.site) {
+/// Returns whether a decision is the same on every tick of an order that goes well.
+fn is_routine(traced: &Ruled) -> bool {
+    match (&traced.decision.ruling, &traced.decision.site) {
         (&Ruling::Holds(holds), Site::Command(_, Clause::SucceedsWhen | Clause::FailsWhen)) => {
             !holds
         }
@@ -135,7 +132,7 @@ fn is_routine(ruled: &Ruled) -> bool {
 }
 
 impl Teller<'_> {
-    /// What else happened to a unit in the tick in which its order gave way.
+    /// Lists what else happened to a unit in the tick in which its order was interrupted.
     pub(super) fn interruption(
         &self,
         preview: &Preview,
@@ -148,22 +145,23 @@ impl Teller<'_> {
                 && **it != entry.record
                 && Topic::of(it) != Topic::State
         });
-        let done = preview.history.deeds().iter().filter(|deed| deed.tick == entry.moment);
-        let done = done.map(|deed| {
-            deed.played.as_ref().map_or("The project was edited.".to_owned(), |it| {
-                format!("You played “{}”.", it.words)
+        let inputs = preview.history.deeds().iter().filter(|input| input.tick == entry.moment);
+        let inputs = inputs.map(|input| {
+            input.played.as_ref().map_or("The project was edited.".to_owned(), |it| {
+                format!("You gave the input “{}”.", it.words)
             })
         });
         let others = others
             .map(|record| format!("In the same tick: {}.", self.sandbox.describe_record(record)));
-        let mut causes: Vec<_> = done
+        let mut causes: Vec<_> = inputs
             .chain(others)
             .take(MOST_CAUSES)
             .map(|words| Cause::new(Bearing::Neutral, words))
             .collect();
         let policy =
             sites::command_field(self.project, self.sandbox.pack().command_id(command), "policy");
-        causes.push(Cause::new(Bearing::Neutral, "Its policy says when it gives way.").at(policy));
+        let text = "Its policy decides when it can be interrupted.";
+        causes.push(Cause::new(Bearing::Neutral, text).at(policy));
         causes
     }
 }
