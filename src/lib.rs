@@ -1,13 +1,13 @@
-//! The runtime for the commands that game units obey, as designed in the Adjutant editor.
+//! This crate runs the commands that game units obey, as designed in the Adjutant editor.
 //!
-//! A game depends on this crate with `default-features = false`. This guide goes through its tasks
-//! in order; `examples/game_loop.rs` is a whole small game. A Bevy game turns on the feature
+//! A game depends on this crate with `default-features = false`. This guide takes the steps in
+//! order, and `examples/game_loop.rs` is a complete small game. A Bevy game turns on the feature
 //! `bevy_0_19` instead, and starts at the `bevy` module.
 //!
 //! # 1. Load a pack
 //!
-//! A [`Pack`] is what the editor exports. One that is cut short, edited or newer gives a
-//! [`LoadError`] that names the file. Look names up once, and keep the indices.
+//! A [`Pack`] is what the editor exports. A pack that is truncated, edited or from a newer version
+//! gives a [`LoadError`] that names the file. Look names up once, and keep the indices.
 //!
 //! ```
 //! use adjutant::Pack;
@@ -21,11 +21,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! # 2. Be the host
+//! # 2. Implement `Host`
 //!
-//! The [`Runtime`] owns queues, trees, tags and dice. The game owns positions, attributes and
-//! movement, and lends them through [`Host`], of which six methods are required. An action is
-//! started, polled once a tick while it is running, and stopped exactly once.
+//! The [`Runtime`] owns queues, trees, tags and the random number generator. The game owns
+//! positions, attributes and movement, and provides them through [`Host`], which has six required
+//! methods. An action is started, polled once a tick while it runs, and stopped exactly once.
 //!
 //! ```
 #![doc = include_str!("guide/world.rs")]
@@ -37,8 +37,8 @@
 //!
 //! # 3. Give orders, tick, and read events
 //!
-//! Call [`Runtime::tick`] [`Pack::ticks_per_second`] times a second. What comes of an order, a
-//! rejection too, is among the events.
+//! Call [`Runtime::tick`] [`Pack::ticks_per_second`] times a second. Events report what happens to
+//! each order, including a rejection.
 //!
 //! ```
 //! # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/guide/world.rs"));
@@ -65,8 +65,8 @@
 //!
 //! # 4. Draw the buttons
 //!
-//! [`Pack::card`] lists a kind's commands, and [`Runtime::availability`] tells why one is grey. It
-//! runs the checks that an order would, changes nothing and rolls no dice.
+//! [`Pack::card`] lists a kind's commands, and [`Runtime::availability`] tells why one is disabled.
+//! It runs the same checks as giving the order, but changes no state and draws no random numbers.
 //!
 //! ```
 //! # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/guide/world.rs"));
@@ -91,9 +91,9 @@
 //!
 //! # 5. The task board
 //!
-//! A [`colony::Board`] hands workers ordinary orders. It weighs tasks by the game's own distances,
-//! which come from a [`colony::ColonyHost`]: a navmesh, the fields of [`grid`], or as here a formula.
-//! Hauling and building need items too: [`Host::stack`], [`Host::set_stack`] and [`Host::contents`].
+//! A [`colony::Board`] gives workers ordinary orders. It weighs tasks by distances that come from
+//! a [`colony::ColonyHost`], which can use a navmesh, the fields of [`grid`], or a formula as here.
+//! Hauling and building also need [`Host::stack`], [`Host::set_stack`] and [`Host::contents`].
 //!
 //! ```
 //! # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/guide/world.rs"));
@@ -141,9 +141,9 @@
 //!
 //! # 6. Save, restore and patch
 //!
-//! [`Runtime::save`] and [`colony::Board::save`] give text to put in the game's own saved file.
-//! [`Runtime::restore`] takes today's pack: orders that a patch has changed start again, as they do
-//! when [`Runtime::rebind`] reloads a pack in play. Damaged or newer state is a [`RestoreError`].
+//! [`Runtime::save`] and [`colony::Board::save`] return text to put in the game's own save file.
+//! [`Runtime::restore`] takes the current pack. Orders that a patch has changed restart, as they do
+//! when [`Runtime::rebind`] reloads a pack. Damaged or newer state gives a [`RestoreError`].
 //!
 //! ```
 //! # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/guide/world.rs"));

@@ -1,4 +1,4 @@
-//! The two checks of an order. The same code decides, and explains a greyed button.
+//! The two checks that an order must pass. The same code also explains a disabled button.
 
 use super::decision::{Clause, Decision, Failure, Ruling, Site};
 use super::eval::{Eval, Frame, Scratch};
@@ -18,12 +18,12 @@ use crate::model::{TagList, TargetType, WhenBlocked};
 pub enum Availability {
     /// It would be admitted and obeyed.
     Available,
-    /// It would be admitted, and the dice decide whether it is obeyed.
+    /// It would be admitted, and a random draw decides whether it is obeyed.
     #[non_exhaustive]
     MayRefuse {
-        /// How likely a refusal is, between 0 and 1.
+        /// The probability of a refusal, between 0 and 1.
         chance: f64,
-        /// The words of the first refusal that could come up.
+        /// The text of the first refusal that could apply.
         says: Text,
     },
     /// It would be rejected.
@@ -38,15 +38,14 @@ pub enum Detail {
 }
 
 impl Runtime {
-    /// Whether `unit` would take `order`, and if not, why. It changes nothing and rolls no dice.
+    /// Returns whether `unit` would take `order`, or why not. It changes nothing, not even the RNG.
     ///
-    /// With [`Target::None`] for a command that needs a target, it answers for the button: what
-    /// depends on the target is passed over.
+    /// To ask about a button, pass [`Target::None`] even if the command needs a target. Checks that
+    /// depend on the target are then skipped.
     pub fn availability(&self, host: &dyn Host, unit: ActorId, order: &Order) -> Availability {
         self.predict(host, unit, order, &mut Scratch::default(), Detail::Full)
     }
 
-    /// The same, with as much of the reason as is asked for.
     pub(crate) fn availability_in(
         &self,
         detail: Detail,
@@ -57,16 +56,16 @@ impl Runtime {
         self.predict(host, unit, order, &mut Scratch::default(), detail)
     }
 
-    /// Whether the first check alone would pass.
+    /// Returns whether the order would pass admission, the first of the two checks.
     pub(super) fn would_admit(&self, host: &dyn Host, unit: ActorId, order: &Order) -> bool {
-        let (mut scratch, frame) = (Scratch::default(), Frame::default());
+        let mut scratch = Scratch::default();
+        let frame = Frame::default();
         let (pack, facts) = (&self.pack, &self.world.facts);
         let mut eval = Eval::new(pack, facts, host, &mut scratch, Some(unit), &frame);
         pack.commands.get(order.command).is_some()
             && Check::new(&mut eval, unit, order).is_admitted()
     }
 
-    /// The same, with the decisions that it rests on.
     pub(crate) fn explain_availability(
         &self,
         host: &dyn Host,
@@ -76,14 +75,11 @@ impl Runtime {
         let mut scratch = Scratch::default();
         scratch.probe = Probe::watching(&[unit]);
         scratch.probe.turn_to(unit);
-        (
-            self.predict(host, unit, order, &mut scratch, Detail::Full),
-            scratch.probe.take_decisions(),
-        )
+        let availability = self.predict(host, unit, order, &mut scratch, Detail::Full);
+        (availability, scratch.probe.take_decisions())
     }
 
-    /// Asks `question` as if `unit` had a tag that it lacks, or lacked one that it has. No rule runs,
-    /// and the runtime is left as it was.
+    /// Calls `question` with `tag` toggled on `unit`, then restores the tags. No tag rule runs.
     pub(crate) fn supposing<T>(
         &mut self,
         unit: ActorId,
@@ -118,18 +114,18 @@ impl Runtime {
         let frame = Frame::default();
         let mut eval = Eval::new(&self.pack, &self.world.facts, host, scratch, Some(unit), &frame);
         let mut check = Check::new(&mut eval, unit, &order);
-        (check.skips_target, check.detail) = (lacks_target, detail);
+        check.skips_target = lacks_target;
+        check.detail = detail;
         check.predict().unwrap_or_else(Availability::Unavailable)
     }
 }
 
-/// One order, being checked for one unit.
 pub struct Check<'e, 'a> {
     eval: &'e mut Eval<'a>,
     unit: ActorId,
     order: &'e Order,
     rules: &'a CommandRules,
-    /// The parameters as they would be if the order started now, once a condition needs them.
+    /// The command's parameters. They are evaluated when a condition first needs them.
     frame: Option<Frame>,
     skips_target: bool,
     skips_blocks: bool,
@@ -144,7 +140,7 @@ impl<'e, 'a> Check<'e, 'a> {
         Self { eval, unit, order, rules, frame: None, skips_target, skips_blocks, detail }
     }
 
-    /// The unit has the receiver, then the requirements hold.
+    /// Checks that the unit can run the command, and then that the requirements hold.
     pub fn admit(&mut self) -> Result<(), Reason> {
         let (pack, rules) = (self.eval.pack, self.rules);
         let actor = self.eval.facts.actor(self.unit).ok_or(Reason::Removed)?;
@@ -163,7 +159,8 @@ impl<'e, 'a> Check<'e, 'a> {
             return Err(Reason::NoReceiver);
         }
 
-        let (mut unmet, mut is_met) = (Unmet::default(), true);
+        let mut unmet = Unmet::default();
+        let mut is_met = true;
         for offending in offending_tags(self.eval, rules, self.order.target) {
             let is_excused = (self.skips_target && offending.list.is_of_target())
                 || (self.skips_blocks && offending.list == TagList::UnitLacks);
@@ -181,13 +178,12 @@ impl<'e, 'a> Check<'e, 'a> {
         if is_met { Ok(()) } else { Err(Reason::Requirements(unmet)) }
     }
 
-    /// The same, for when nobody will be told why not.
     pub fn is_admitted(&mut self) -> bool {
         self.detail = Detail::Brief;
         self.admit().is_ok()
     }
 
-    /// Whether the command waits while the unit has a tag that blocks it, and nothing else is amiss.
+    /// Returns whether the order should wait, because only blocking tags on the unit prevent it.
     pub fn must_wait(&mut self) -> bool {
         let is_blocked = self.rules.when_blocked == WhenBlocked::Wait
             && offending_tags(self.eval, self.rules, self.order.target)
@@ -196,7 +192,7 @@ impl<'e, 'a> Check<'e, 'a> {
         is_blocked && self.is_admitted()
     }
 
-    /// Asks the unit, which may roll dice.
+    /// Asks whether the unit obeys. This may draw random numbers.
     pub fn obedience(&mut self) -> Obedience {
         self.eval.host.obeys(&self.question()).unwrap_or_else(|| {
             let mut refusals = self.rules.refusals.iter().enumerate();
@@ -227,10 +223,11 @@ impl<'e, 'a> Check<'e, 'a> {
 
     fn predict(&mut self) -> Result<Availability, Reason> {
         self.admit()?;
-        let (mut obeys, mut says) = (1.0, None);
+        let mut obey_chance = 1.0;
+        let mut says = None;
         match self.eval.host.obeys(&self.question()) {
             Some(Obedience::Obeys) => {}
-            Some(Obedience::Refuses(words)) => (obeys, says) = (0.0, Some(words)),
+            Some(Obedience::Refuses(words)) => (obey_chance, says) = (0.0, Some(words)),
             None => {
                 for (index, (when, words)) in self.rules.refusals.iter().enumerate() {
                     if self.is_passed_over(when) {
@@ -239,8 +236,8 @@ impl<'e, 'a> Check<'e, 'a> {
                     let chance = self.with_parameters(|eval| eval.probability(when));
                     let site = Site::Command(self.order.command, Clause::Refusal(index));
                     self.eval.note(Some(when), || (site, Ruling::Holds(chance > 0.0)));
-                    obeys *= 1.0 - chance;
-                    // A certain refusal is the one to explain, even after one that is only likely.
+                    obey_chance *= 1.0 - chance;
+                    // Report a certain refusal in preference to an earlier, possible one.
                     if chance == 1.0 {
                         says = Some(words.clone());
                         break;
@@ -250,13 +247,13 @@ impl<'e, 'a> Check<'e, 'a> {
                 }
             }
         }
-        if let Some(says) = says.clone().filter(|_| obeys == 0.0) {
+        if let Some(says) = says.clone().filter(|_| obey_chance == 0.0) {
             return Err(Reason::Refused { by: self.unit, says });
         }
         if !self.skips_target {
             self.target_is_valid()?;
         }
-        let may_refuse = |says| Availability::MayRefuse { chance: 1.0 - obeys, says };
+        let may_refuse = |says| Availability::MayRefuse { chance: 1.0 - obey_chance, says };
         Ok(says.map_or(Availability::Available, may_refuse))
     }
 
@@ -281,16 +278,12 @@ impl<'e, 'a> Check<'e, 'a> {
     }
 
     fn question(&self) -> Question<'_> {
-        Question {
-            pack: self.eval.pack,
-            facts: self.eval.facts,
-            unit: self.unit,
-            order: self.order,
-        }
+        let Self { unit, order, .. } = *self;
+        Question { pack: self.eval.pack, facts: self.eval.facts, unit, order }
     }
 }
 
-/// Each entry of the four tag lists that does not hold for the evaluator's unit and `target`.
+/// Returns each tag requirement that the evaluator's unit or `target` does not meet.
 pub fn offending_tags<'a>(
     eval: &'a Eval<'a>,
     rules: &'a CommandRules,

@@ -1,4 +1,4 @@
-//! What the runtime lends to a host's action.
+//! The part of the runtime that a host's action can use.
 
 use super::program::Outputs;
 use super::value::lookup;
@@ -9,7 +9,7 @@ use super::{
 };
 use crate::model::Location;
 
-/// What a host's action can see and do. It never gets the runtime itself.
+/// The context in which a host's action runs. An action never gets the runtime itself.
 pub struct ActionContext<'a> {
     pub(super) pack: &'a Pack,
     pub(super) world: &'a mut World,
@@ -19,51 +19,51 @@ pub struct ActionContext<'a> {
 }
 
 impl ActionContext<'_> {
-    /// The pack that is running.
+    /// Returns the running pack.
     pub fn pack(&self) -> &Pack {
         self.pack
     }
 
-    /// The unit that does the action.
+    /// Returns the unit that performs the action.
     pub fn unit(&self) -> ActorId {
         self.unit
     }
 
-    /// Which started action this is.
+    /// Returns the handle that identifies this action.
     pub fn handle(&self) -> ActionHandle {
         self.handle
     }
 
-    /// The current tick.
+    /// Returns the current tick.
     pub fn now(&self) -> Tick {
         self.world.facts.now
     }
 
-    /// How long a tick is, in seconds.
+    /// Returns the length of a tick in seconds.
     pub fn tick_seconds(&self) -> f64 {
         self.pack.seconds(Ticks(1))
     }
 
-    /// The next number of the runtime's seeded stream, from 0 up to 1.
+    /// Draws a number in `0.0..1.0` from the runtime's seeded random number generator.
     pub fn random(&mut self) -> f64 {
         self.world.dice.roll()
     }
 
-    /// What an attribute is for an actor for which the host stores none.
+    /// Returns the value that an attribute has when the host stores none for the actor.
     pub fn default_attribute(&self, actor: ActorId, attribute: AttributeIndex) -> f64 {
         self.pack.default_attribute(self.world.facts.kind_of(actor), attribute)
     }
 
-    /// The unit's speed in tiles a second, by the attribute that the project names for it.
+    /// Returns the unit's speed in tiles per second, from the project's speed attribute.
     pub fn speed(&self, host: &dyn Host) -> f64 {
         let Some(speed) = self.pack.speed_attribute() else { return super::pace::USUAL_SPEED };
-        let felt = self.world.facts.outset.attribute(self.unit, speed);
-        let stored = felt.or_else(|| host.attribute(self.unit, speed));
+        let seen = self.world.facts.outset.attribute(self.unit, speed);
+        let stored = seen.or_else(|| host.attribute(self.unit, speed));
         stored.unwrap_or_else(|| self.default_attribute(self.unit, speed)).max(0.0)
     }
 
-    /// Tells that the unit has moved. The others go on seeing it where it set out from until all
-    /// have had their turn, so that two which close in on each other arrive in the same tick.
+    /// Reports that the unit has moved. Other units see its old position until all have had their
+    /// turn, so two units that approach each other arrive in the same tick.
     ///
     /// A host that calls this must find its goals with [`Self::locate`].
     pub fn report_move(&mut self, from: Location, to: Location) {
@@ -72,13 +72,13 @@ impl ActionContext<'_> {
         }
     }
 
-    /// Where the unit sees a goal, as its trees do. See [`Self::report_move`].
+    /// Returns a goal's position as the unit and its trees see it. See [`Self::report_move`].
     pub fn locate(&self, host: &dyn Host, goal: Goal) -> Option<Location> {
         let Goal::Actor(actor) = goal else { return goal.location(host) };
         self.world.facts.outset.position(Some(self.unit), actor).or_else(|| host.position(actor))
     }
 
-    /// Whether an actor has a tag, or one under it.
+    /// Returns whether an actor has a tag or one of its descendants.
     pub fn has_tag(&self, actor: ActorId, tag: TagIndex) -> bool {
         let facts = &self.world.facts;
         if actor == self.unit { facts.feels_tag(actor, tag) } else { facts.has_tag(actor, tag) }
@@ -89,12 +89,12 @@ impl ActionContext<'_> {
         self.world.add_tag(self.pack, actor, tag, span);
     }
 
-    /// Takes back one grant of a tag.
+    /// Removes one grant of a tag.
     pub fn remove_tag(&mut self, actor: ActorId, tag: TagIndex) {
         self.world.remove_tag(self.pack, actor, tag);
     }
 
-    /// Has the actor's tag rules run again, after the host changed one of its attributes.
+    /// Runs the actor's tag rules again. Call it after the host changes one of its attributes.
     pub fn actor_changed(&mut self, actor: ActorId) {
         self.world.mark_changed(actor);
     }
@@ -110,14 +110,13 @@ impl ActionContext<'_> {
         self.world.post_order(vec![unit], order, way, super::Whom::All);
     }
 
-    /// Sets one of a declared action's outputs, for the variable that the call names.
+    /// Sets an output of a declared action. The value goes to the variable that the call names.
     pub fn set_output(&mut self, name: &str, value: Value) {
         if let Some(&variable) = lookup(self.outputs, name) {
             self.world.scratch.outputs.push((variable, value));
         }
     }
 
-    /// The same for a shorter time, to be handed on by value.
     #[cfg(feature = "bevy_0_19")]
     pub(crate) fn reborrow(&mut self) -> ActionContext<'_> {
         let Self { pack, world, unit, handle, outputs } = self;

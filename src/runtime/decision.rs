@@ -1,4 +1,4 @@
-//! What the runtime decided and on what grounds, as a probe notes it.
+//! The decisions that a probe records for the debugger, with the values behind them.
 
 use super::{
     ActorId, AttributeIndex, CommandIndex, KindIndex, NodeRef, OffendingTag, OrderId, Reason,
@@ -11,20 +11,20 @@ use crate::model::TreeKind;
 pub struct Decision {
     pub tick: Tick,
     pub actor: ActorId,
-    /// A default command, a brain and a leader's answer have none.
+    /// This is `None` for a default command, a brain, or a leader's answer for its group.
     pub order: Option<OrderId>,
     pub site: Site,
     pub ruling: Ruling,
-    /// Of the site's condition or value, or of each of an action's arguments.
+    /// The trace of the site's condition or value, or one for each of an action's arguments.
     pub readings: Vec<Reading>,
 }
 
-/// The field that a decision went by.
+/// The authored field on which a decision was based.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Site {
     Command(CommandIndex, Clause),
     Node(NodeRef, Facet),
-    /// One of the effects of a kind's ability. Its readings end with that of its condition.
+    /// An effect of a kind's ability. The trace of its condition comes last.
     Effect {
         kind: KindIndex,
         ability: TagIndex,
@@ -48,16 +48,15 @@ pub enum Clause {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Facet {
-    /// The node as a whole.
     Itself,
-    /// A state's condition for entering, or the condition of a behavior node.
+    /// A state's enter condition, or the condition of a behavior node.
     Condition,
     Utility,
-    /// A link counts as the last.
+    /// A link counts as the last action.
     Action(usize),
-    /// One of the whole tree's, which the root stands for.
+    /// A global action of the tree. It is recorded on the root.
     GlobalAction(usize),
-    /// By its position as authored.
+    /// The index is the transition's position as authored.
     Transition(usize),
 }
 
@@ -66,7 +65,7 @@ pub enum Ruling {
     Holds(bool),
     Scored,
     Entered,
-    /// Whether it succeeded.
+    /// The flag is `true` for a success.
     Finished(bool),
     /// It was left before it finished.
     Halted,
@@ -74,36 +73,29 @@ pub enum Ruling {
     Fault(Failure),
 }
 
-/// What came of a transition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Passage {
     Taken,
-    /// It has passed, and is due at this tick.
+    /// The transition has triggered, and its delay ends at this tick.
     Delayed(Tick),
-    /// Its condition does not hold.
     Barred,
     NoEvent,
-    /// Its state completed the other way.
+    /// The state failed and the transition needs a success, or the reverse.
     OtherResult,
-    /// No state at its destination can be entered.
     Unselectable,
-    /// Another was taken first.
+    /// Another transition was taken first.
     Outranked,
 }
 
 /// Why something failed.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Failure {
-    /// It has an error.
     Broken,
     NoValue,
-    /// The host gave up on it.
     Host,
-    /// The result of a declared action's stand-in does not hold.
     StandIn,
-    /// The tree or the command that it ran failed.
     Inner,
-    /// The command that it would run was turned down.
+    /// The command that the action would run was rejected.
     Rejected(Reason),
     NoSuchAbility,
     CannotPay {
@@ -111,7 +103,7 @@ pub enum Failure {
         cost: f64,
         held: f64,
     },
-    /// The ability's cooldown tag, or none for a cooldown node.
+    /// This holds the ability's cooldown tag, or `None` for a Cooldown node.
     CoolingDown(Option<TagIndex>),
     Gone,
     OutOfReach,
@@ -119,9 +111,8 @@ pub enum Failure {
     TooFew,
     NoMaterial,
     TimedOut,
-    /// A decorator made a failure of a success.
     Overruled,
-    /// No way from the root to a leaf can be entered.
+    /// No path from the root to a leaf can be entered.
     NoState,
     /// The target is missing, gone or off the map.
     UnfitTarget,
@@ -131,19 +122,18 @@ pub enum Failure {
     NoReceiver(TreeKind),
 }
 
-/// What an expression and each of its parts came to.
+/// The values that an expression and its operands evaluated to.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reading {
     pub found: Found,
-    /// Its first children. Those that are worked out for each of many actors are left out.
+    /// The leading operands. Those that are evaluated once per actor are left out.
     pub parts: Vec<Reading>,
-    /// For the tag of an ability that was not ready: why.
+    /// The reason why the ability that this expression names was not ready.
     pub hindrance: Option<Failure>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Found {
-    /// The answer was settled without it.
     #[default]
     Unread,
     Nothing,

@@ -1,4 +1,4 @@
-//! The seeded generator, and the breaking of ties by the same seed.
+//! The seeded random number generator, and tie-breaking from the same seed.
 
 use rand_pcg::rand_core::{Rng, SeedableRng};
 use serde::{Deserialize, Serialize};
@@ -13,12 +13,12 @@ impl Dice {
         Self(rand_pcg::Pcg32::seed_from_u64(seed))
     }
 
-    /// From 0 up to, but not including, 1.
+    /// Returns a number in `0.0..1.0`.
     pub fn roll(&mut self) -> f64 {
         f64::from(self.0.next_u32()) / (f64::from(u32::MAX) + 1.0)
     }
 
-    /// The Fisher–Yates shuffle. It is spelled out, since a crate's may change between versions.
+    /// Does a Fisher–Yates shuffle. A crate's shuffle could change between versions.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, (self.roll() * (last + 1) as f64) as usize);
@@ -26,7 +26,7 @@ impl Dice {
     }
 }
 
-/// Settles who goes first. Drawing uses up none of the dice, so it changes no tree's luck.
+/// This breaks ties by the seed. It does not advance the generator that trees draw from.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct TieBreaker(u64);
 
@@ -35,12 +35,11 @@ impl TieBreaker {
         Self(seed)
     }
 
-    /// The dice for one of a tick's rounds.
     pub fn of_round(self, tick: Tick, round: u64) -> Dice {
         Dice::new(self.draw(tick.0).wrapping_add(round))
     }
 
-    /// An actor's place among those that tie. It stays the same, so nobody dithers between two.
+    /// Returns an actor's rank in a tie. It is constant, so a choice never flips between two.
     pub fn of_actor(self, actor: ActorId) -> u64 {
         self.draw(!actor.0)
     }

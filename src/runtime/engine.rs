@@ -19,13 +19,13 @@ use super::{
 pub struct Runtime {
     pub(super) pack: Arc<Pack>,
     pub(super) world: World,
-    /// One for each actor that takes orders or has a brain, in the order in which they came.
-    /// Boxed, since a removal moves all that follow.
+    /// Each actor that takes orders or has a brain has an entry, in the order of adding. The units
+    /// are boxed because a removal shifts all later entries.
     pub(super) units: OrderedMap<ActorId, Box<Unit>>,
 }
 
 impl Runtime {
-    /// A runtime with no actors, at tick 0.
+    /// Creates a runtime with no actors, at tick 0.
     pub fn new(pack: impl Into<Arc<Pack>>, seed: u64) -> Self {
         Self { pack: pack.into(), world: World::new(seed), units: OrderedMap::default() }
     }
@@ -61,7 +61,7 @@ impl Runtime {
         self.settle(host);
     }
 
-    /// Takes back one grant of exactly this tag.
+    /// Removes one grant of exactly this tag.
     pub fn remove_tag(&mut self, host: &mut dyn Host, actor: ActorId, tag: TagIndex) {
         self.world.remove_tag(&self.pack, actor, tag);
         self.settle(host);
@@ -79,14 +79,14 @@ impl Runtime {
         self.world.send_event(to, event);
     }
 
-    /// Gives an order to one unit, at once. What comes of it is among the events.
+    /// Gives an order to one unit immediately. The result is reported through events.
     pub fn give(&mut self, host: &mut dyn Host, unit: ActorId, order: Order, way: Way) -> OrderId {
         let id = self.world.next_order_id();
         self.with_unit(host, unit, |unit, cx| unit.give(cx, Ticket::new(id, order), way));
         id
     }
 
-    /// Cancels a unit's current order, unless it is uncancellable. The queue goes on.
+    /// Cancels a unit's current order, unless it is uncancellable. The next queued order starts.
     pub fn cancel(&mut self, host: &mut dyn Host, unit: ActorId) {
         self.with_unit(host, unit, Unit::cancel);
     }
@@ -98,15 +98,15 @@ impl Runtime {
 
     /// Drops one order from a unit's queue.
     pub fn remove_queued(&mut self, host: &mut dyn Host, unit: ActorId, order: OrderId) {
-        self.with_unit(host, unit, |unit, cx| unit.remove_queued(cx, |ticket| ticket.id == order));
+        self.with_unit(host, unit, |unit, cx| unit.remove_queued(cx, |held| held.id == order));
     }
 
     /// Moves a queued order to `position` in its queue, or to the end if that is past it.
     pub fn move_queued(&mut self, unit: ActorId, order: OrderId, position: usize) {
         let Some(queue) = self.units.get_mut(&unit).map(|unit| &mut unit.queue) else { return };
-        let from = queue.iter().position(|ticket| ticket.id == order);
-        if let Some(ticket) = from.and_then(|from| queue.remove(from)) {
-            queue.insert(position.min(queue.len()), ticket);
+        let from = queue.iter().position(|held| held.id == order);
+        if let Some(held) = from.and_then(|from| queue.remove(from)) {
+            queue.insert(position.min(queue.len()), held);
         }
     }
 
@@ -117,25 +117,25 @@ impl Runtime {
         self.next_tick(host);
     }
 
-    /// The first part of a tick: brains run, then the outbox is drained.
+    /// Runs the first part of a tick: brains run, then the orders in the outbox are delivered.
     pub fn decide(&mut self, host: &mut dyn Host) {
         self.think_round(host);
-        // Orders that these give in turn wait for the next tick.
-        let letters = self.world.take_letters();
-        if !letters.is_empty() {
-            self.deliver(host, &letters);
+        // Orders that are posted during delivery wait for the next tick.
+        let requests = self.world.take_letters();
+        if !requests.is_empty() {
+            self.deliver(host, &requests);
         }
     }
 
-    /// The second part of a tick: each unit's order runs.
+    /// Runs the second part of a tick, in which each unit's order runs.
     ///
-    /// The seed decides the order of the turns. A unit feels what the others did to it in this tick
-    /// only once all have had theirs, so two that strike each other down fall together.
+    /// The seed decides the order of the turns. A unit sees the changes that others made to it only
+    /// after all have had their turn, so two units can kill each other in the same tick.
     pub fn act(&mut self, host: &mut dyn Host) {
         self.act_round(host);
     }
 
-    /// The last part of a tick: time moves on, timed tags expire, and attributes drift.
+    /// Runs the last part of a tick: time advances, timed tags expire, and attributes drift.
     pub fn next_tick(&mut self, host: &mut dyn Host) {
         self.world.next_tick(&self.pack, host);
         self.settle(host);
@@ -146,12 +146,12 @@ impl Runtime {
         self.world.events.drain(..)
     }
 
-    /// All that a run's future depends on, but for the pack and the host.
+    /// Returns all the state that affects the rest of a run, except the pack and the host.
     pub(crate) fn state(&self) -> impl Serialize + '_ {
         (&self.world, &self.units)
     }
 
-    /// A hash of the runtime's whole state, for peers in lockstep to compare.
+    /// Returns a hash of the runtime's whole state, for lockstep peers to compare.
     pub fn state_hash(&self) -> u64 {
         super::hash::hash_of(&self.state())
     }
@@ -167,7 +167,7 @@ impl Runtime {
         self.world.acting = None;
     }
 
-    /// An actor that takes no orders, or is gone, gets a blank unit, which rejects them.
+    /// Runs `work` on a unit. Any other actor gets a temporary empty unit, which rejects orders.
     #[inline]
     pub(super) fn lend_unit(
         &mut self,
@@ -183,9 +183,8 @@ impl Runtime {
         }
     }
 
-    /// Catches up with what actions have done: tag rules, births and removals.
     pub(super) fn settle(&mut self, host: &mut dyn Host) {
-        let mut buried = Vec::new();
+        let mut removed = Vec::new();
         loop {
             self.world.apply_tag_rules(&self.pack, host);
             for id in self.world.born.drain(..) {
@@ -195,21 +194,21 @@ impl Runtime {
                 }
             }
             if self.world.leaving.is_empty() {
-                return self.forget(buried);
+                return self.forget(removed);
             }
             for id in std::mem::take(&mut self.world.leaving) {
                 if self.world.round.is_open && self.units.contains_key(&id) {
                     self.world.round.fallen.push(id);
                 } else {
                     self.bury(host, id);
-                    buried.push(id);
+                    removed.push(id);
                 }
             }
         }
     }
 
     fn bury(&mut self, host: &mut dyn Host, id: ActorId) {
-        // End actions may need the unit's squad or position to take back what it granted.
+        // End actions may need the unit's squad or position to revoke what it granted.
         self.world.facts.set_gone(id, false);
         let cx = &mut Cx::new(&self.pack, &mut self.world, host, id);
         if let Some(unit) = self.units.get_mut(&id) {
@@ -225,14 +224,16 @@ impl Runtime {
         host.removed(id);
     }
 
-    fn forget(&mut self, buried: Vec<ActorId>) {
-        if buried.iter().any(|id| self.units.contains_key(id)) {
+    fn forget(&mut self, removed: Vec<ActorId>) {
+        if removed.iter().any(|id| self.units.contains_key(id)) {
             self.units.retain(|&id, _| self.world.facts.actor(id).is_some());
         }
-        buried.into_iter().for_each(|id| self.world.forget(id));
+        for id in removed {
+            self.world.forget(id);
+        }
     }
 
-    /// Gives an order's tree the material that the task board found, or tells it that there is none.
+    /// Passes the items that the task board reserved to the unit's order. `None` means none exist.
     pub(crate) fn set_errand(&mut self, unit: ActorId, errand: Option<Errand>) {
         self.world.facts.set_errand(unit, errand);
     }
@@ -241,7 +242,7 @@ impl Runtime {
         self.world.facts.errand(unit)
     }
 
-    /// Has a unit add its errand's material, which is at hand, to its load.
+    /// Adds the unit's reserved material to its load, without checking the distance.
     pub(crate) fn pick_up_material(&mut self, host: &mut dyn Host, unit: ActorId) {
         if let Some(material) = self.errand(unit).and_then(|errand| errand.material) {
             self.with_unit(host, unit, |_, cx| _ = cx.pick_up(material, None, f64::INFINITY));
@@ -258,7 +259,7 @@ impl Runtime {
         self.world.has_given(order)
     }
 
-    /// Takes the actors that have come, or whose tags, attributes or items have changed.
+    /// Takes the actors that were added, or whose tags, attributes or items have changed.
     pub(crate) fn drain_stirred(&mut self) -> impl Iterator<Item = ActorId> + '_ {
         self.world.drain_stirred()
     }

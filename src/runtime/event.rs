@@ -1,4 +1,4 @@
-//! What the runtime reports, in the order in which it happens.
+//! The events that the runtime reports, in the order in which they happen.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,11 +12,11 @@ use crate::model::TagList;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Event {
-    /// When.
+    /// The tick in which it happened.
     pub tick: Tick,
-    /// To whom.
+    /// The actor that it happened to.
     pub actor: ActorId,
-    /// What.
+    /// What happened.
     pub kind: EventKind,
 }
 
@@ -27,47 +27,47 @@ pub enum EventKind {
     /// A step in the life of one of the unit's orders.
     #[non_exhaustive]
     Order {
-        /// Which order.
+        /// The order's id.
         order: OrderId,
-        /// Its command.
+        /// The order's command.
         command: CommandIndex,
-        /// The step.
+        /// What happened to the order.
         change: OrderChange,
     },
     /// The actor spoke.
     Said(Text),
-    /// An order or a brain ran out of fuel, in this loop if one is to blame, and so fails.
+    /// An order or a brain used up its steps for the tick, and failed. The node is the likely loop.
     Stalled(Option<NodeRef>),
-    /// An action brought the actor into the world.
+    /// An action spawned the actor.
     Spawned,
     /// The actor left the world.
     Removed,
-    /// The unit took items in hand.
+    /// The unit picked up items.
     #[non_exhaustive]
     PickedUp {
-        /// What it now carries.
+        /// The stack that the unit now carries.
         stack: ActorId,
         /// The stack that they were in, which is the same one if it took them all.
         from: ActorId,
-        /// How many.
+        /// The number of items.
         count: u32,
     },
-    /// The actor let go of a stack.
+    /// The actor put down a stack.
     #[non_exhaustive]
     PutDown {
-        /// Which. It leaves the world if it tops up others.
+        /// The stack. It is removed if all its items merge into other stacks.
         stack: ActorId,
         /// What holds the items now. `None` is the ground.
         into: Option<ActorId>,
-        /// How many.
+        /// The number of items.
         count: u32,
     },
     /// The unit consumed items.
     #[non_exhaustive]
     UsedUp {
-        /// From which stack.
+        /// The stack that they were taken from.
         stack: ActorId,
-        /// How many.
+        /// The number of items.
         count: u32,
     },
     /// The unit began to work on this object.
@@ -77,14 +77,14 @@ pub enum EventKind {
     /// An action asks the task board for a task on the actor.
     #[non_exhaustive]
     TaskWanted {
-        /// Of which type.
+        /// The type of the task.
         task_type: TaskTypeIndex,
         /// Whether to raise an alert on it too.
         is_alert: bool,
     },
 }
 
-/// A step in an order's life. Every order gets exactly one for which [`Self::is_last`] holds.
+/// A step in an order's life. For each order, [`Self::is_last`] is true of exactly one step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum OrderChange {
@@ -94,13 +94,13 @@ pub enum OrderChange {
     Rejected(Reason),
     /// It was put in the queue to wait.
     Queued,
-    /// It began, or began again.
+    /// It started or restarted.
     Started,
-    /// It was pushed to the head of the queue.
+    /// Another order pushed it to the front of the queue.
     Displaced,
     /// It left the queue without running.
     Dropped(Reason),
-    /// It is over.
+    /// It ended.
     Ended(Outcome),
     /// Its state tree entered a state.
     Entered(NodeRef),
@@ -111,7 +111,7 @@ pub enum OrderChange {
 }
 
 impl OrderChange {
-    /// Whether the order is gone after this.
+    /// Returns whether this is the order's final step.
     pub fn is_last(&self) -> bool {
         matches!(self, Self::Ignored | Self::Rejected(_) | Self::Dropped(_) | Self::Ended(_))
     }
@@ -122,17 +122,17 @@ impl OrderChange {
 pub struct NodeRef {
     pub(super) tree: TreeIndex,
     pub(super) node: NodeIndex,
-    /// Shared with the pack, so that an event can be read after the pack is replaced.
+    /// The name is shared with the pack, so an event stays readable after the pack is replaced.
     pub(super) name: std::sync::Arc<str>,
 }
 
 impl NodeRef {
-    /// The tree that it is in.
+    /// Returns the tree that the node is in.
     pub fn tree(&self) -> TreeIndex {
         self.tree
     }
 
-    /// A state's name, or a behavior node's id.
+    /// Returns a state's name, or a behavior node's id.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -150,23 +150,22 @@ pub enum Reason {
     /// The unit, or its leader, would not obey.
     #[non_exhaustive]
     Refused {
-        /// Who refused.
+        /// The unit that refused.
         by: ActorId,
-        /// In these words.
+        /// The text of the refusal.
         says: Text,
     },
     /// The target is missing, gone or unsuitable.
     InvalidTarget,
     /// The queue was cleared.
     Cleared,
-    /// The unit has as many orders waiting as it can hold.
+    /// The unit's queue is full.
     QueueFull,
     /// The unit, the command, or this entry of the queue was removed.
     Removed,
 }
 
 impl Reason {
-    /// The check that gave this reason, if one did.
     pub(crate) fn stage(&self) -> Option<Stage> {
         match self {
             Self::NoReceiver | Self::Requirements(_) => Some(Stage::Admit),
@@ -177,12 +176,11 @@ impl Reason {
 }
 
 /// The two checks that an order passes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
-    /// When it is given: the receiver, then the requirements.
+    /// The receiver and then the requirements are checked when the order is given.
     Admit,
-    /// When it is about to start: obedience, then the target.
+    /// Obedience and then the target are checked when the order is about to start.
     Vet,
 }
 
@@ -190,20 +188,20 @@ pub enum Stage {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Unmet {
-    /// The tags that are missing or in the way.
+    /// The required tags that are missing, and the blocking tags that are present.
     pub tags: Vec<OffendingTag>,
-    /// The reason of each further condition that does not hold.
+    /// The reason text of each further condition that does not hold.
     pub needs: Vec<Text>,
 }
 
-/// A tag that is missing, or in the way.
+/// A required tag that is missing, or a blocking tag that is present.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct OffendingTag {
     /// The list that names it.
     pub list: TagList,
-    /// The tag as that list has it.
+    /// The tag as it appears in that list.
     pub tag: TagIndex,
-    /// For a tag in the way that will expire: how long until it does.
+    /// The time until a blocking tag expires, if it is timed.
     pub time_left: Option<Ticks>,
 }

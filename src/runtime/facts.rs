@@ -1,4 +1,4 @@
-//! What expressions can read of the actors.
+//! The state of the actors that expressions can read.
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -19,8 +19,7 @@ use crate::model::is_default;
 pub struct Facts {
     pub now: Tick,
     pub actors: OrderedMap<ActorId, Actor>,
-    /// How many of them are blank entries of actors long gone. Dropping each at once would move all
-    /// that follow it.
+    /// The number of entries left by removed actors. They are dropped in batches to save shifting.
     pub blanks: usize,
     #[serde(default)]
     pub tie_breaker: TieBreaker,
@@ -29,7 +28,6 @@ pub struct Facts {
 }
 
 impl Facts {
-    /// An actor that is in the world.
     pub fn actor(&self, id: ActorId) -> Option<&Actor> {
         self.actors.get(&id).filter(|actor| !actor.is_gone)
     }
@@ -46,12 +44,12 @@ impl Facts {
         self.actor(id).is_some_and(|actor| actor.tags.has(tag))
     }
 
-    /// The same as the unit itself has it, which has yet to feel this tick's blows.
+    /// Returns whether a unit has a tag, ignoring what other units changed in this tick.
     pub fn feels_tag(&self, unit: ActorId, tag: TagIndex) -> bool {
         self.outset.has_tag(unit, tag).unwrap_or_else(|| self.has_tag(unit, tag))
     }
 
-    /// Whether an actor has no order, and none is on its way to it or to one of its groups.
+    /// Returns whether an actor has no order, and none is pending for it or for its groups.
     pub fn is_idle(&self, id: ActorId) -> bool {
         self.actor(id).is_some_and(|actor| {
             let groups = [actor.squad, actor.team].into_iter().filter_map(|it| self.actor(it?));
@@ -91,15 +89,15 @@ pub struct Actor {
     pub kind: Option<KindIndex>,
     pub is_gone: bool,
     pub tags: Tags,
-    /// The entries that have been written.
+    /// Only the entries that have been written are stored.
     pub blackboard: Vec<(EntryIndex, Value)>,
     pub squad: Option<ActorId>,
     pub team: Option<ActorId>,
-    /// Set if the actor is itself a squad or a team.
+    /// This is set if the actor is itself a squad or a team.
     pub group: Option<Group>,
     pub doing: Option<Doing>,
     pub inbox: Vec<Delivery>,
-    /// These outlive the order that set them.
+    /// Cooldowns outlive the order that started them.
     pub cooldowns: Vec<Cooldown>,
     pub letters_pending: usize,
     #[serde(with = "inline")]
@@ -107,7 +105,7 @@ pub struct Actor {
     pub is_stirred: bool,
     pub is_restless: bool,
     pub is_blank: bool,
-    /// The task board's mark.
+    /// The task board sets this flag.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_forbidden: bool,
 }
@@ -120,14 +118,14 @@ impl Actor {
     }
 }
 
-/// The share of the work on an object that orders of one command have done.
+/// The fraction of the work on an object that orders of one command have done.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Toil {
     pub command: Option<CommandIndex>,
     pub done: f64,
 }
 
-/// What other trees can see of a unit's current order.
+/// The part of a unit's current order that other trees can see.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Doing {
     pub command: CommandIndex,
@@ -138,22 +136,22 @@ pub struct Doing {
     pub has_picked_up: bool,
 }
 
-/// Something that happened, for state trees to react to.
+/// An event that state trees can react to.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TreeEvent {
-    /// What happened. A listener for `A` hears `A.B`.
+    /// The kind of event. A transition that listens for `A` also matches `A.B`.
     pub tag: TagIndex,
-    /// Who caused it.
+    /// The actor that caused it.
     pub source: Option<ActorId>,
-    /// Whom it is about.
+    /// The actor that it is about.
     pub target: Option<ActorId>,
-    /// How much.
+    /// An amount, such as the damage dealt.
     pub magnitude: f64,
 }
 
 impl TreeEvent {
-    /// An event with no source, no target and a magnitude of zero.
+    /// Creates an event with no source, no target and a magnitude of zero.
     pub fn new(tag: TagIndex) -> Self {
         Self { tag, source: None, target: None, magnitude: 0.0 }
     }
@@ -161,9 +159,9 @@ impl TreeEvent {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Delivery {
-    /// Rises with each event sent, so that a tree can tell which it has heard.
+    /// The serial rises with each event sent, so a tree can tell which it has handled.
     pub serial: u64,
-    /// It stays through the tick after this one, which a tree that is behind puts off.
+    /// The event is kept through the following tick. Deferring it moves this forward.
     pub sent: Tick,
     pub event: TreeEvent,
 }
@@ -181,7 +179,7 @@ pub enum GroupKind {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Group {
     pub kind: GroupKind,
-    /// The leader first.
+    /// The leader comes first.
     pub members: Vec<ActorId>,
 }
 

@@ -1,26 +1,26 @@
-//! Spreading a group around the location that it is sent to.
+//! This module spreads a group into a formation around its target location.
 
 use super::{ActorId, Availability, Host, Order, OrderedMap, Reason, Runtime, Target, Way};
 use crate::model::{Formation, Location};
 
 /// The gap between neighbors in a formation.
 const SPACING: f64 = 1.0;
-/// How many pairs of paths are looked at for crossings. It is enough for some hundreds of units.
+/// This limits the search for crossing paths. It is enough for several hundred units.
 const PAIRS_COMPARED: usize = 4_000_000;
-/// What an exchange of places must save, so that rounding cannot have two swap for ever.
+/// A swap must save this much distance, or rounding could make two units swap for ever.
 const LEAST_SAVING: f64 = 1e-9;
 
 #[derive(Clone, Copy)]
 struct Walker {
     unit: ActorId,
-    /// Where it will set out from.
+    /// The position that the unit will start from.
     from: Location,
-    /// Where its group will, as far as it knows.
+    /// The position that its group will start from, going by this unit's orders.
     group_from: Location,
 }
 
 impl Runtime {
-    /// A place for each unit that could take an order to a location, if there are several.
+    /// Returns a place for each unit that could take the order, if several go to a location.
     pub(super) fn spread(
         &self,
         host: &dyn Host,
@@ -43,11 +43,12 @@ impl Runtime {
             Location::new(heading.x, heading.y).normalized().unwrap_or(Location::new(1.0, 0.0));
         let right = Location::new(-forward.y, forward.x) * self.handedness(&waiting);
 
-        let (mut walkers, mut places) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let mut walkers = Vec::with_capacity(count);
+        let mut places = Vec::with_capacity(count);
         for slot in 0..count {
             let (across, back) = slot_offset(formation, slot, count);
             let offset = (right * across - forward * back) * SPACING;
-            // Whoever stands likewise within the group takes the slot, which leaves few crossings.
+            // The unit at the most similar offset takes the slot, which leaves few crossings.
             let miss = |at: usize| (waiting[at].from - middle).distance(offset);
             let nearest = (0..waiting.len()).min_by(|&a, &b| miss(a).total_cmp(&miss(b)));
             walkers.extend(nearest.map(|at| waiting.remove(at)));
@@ -57,8 +58,8 @@ impl Runtime {
         walkers.iter().map(|walker| walker.unit).zip(places).collect()
     }
 
-    /// Slots fill from the right, so two mirrored groups would put their kinds in different ones,
-    /// and one would have the better formation in every run. For a mixed group, the seed picks the side.
+    /// Returns 1 or -1 for the side that fills first, which the seed picks for a mixed group. With
+    /// a fixed side, one of two mirrored groups would have the better formation in every run.
     fn handedness(&self, walkers: &[Walker]) -> f64 {
         let kind = |walker: &Walker| self.kind_of(walker.unit);
         let is_mixed = walkers.iter().any(|it| kind(it) != kind(&walkers[0]));
@@ -75,19 +76,14 @@ impl Runtime {
         }
     }
 
-    /// An appended order sets out from the last place that the unit's other orders aim at.
+    /// Finds where a unit will start from. For an appended order, that is its last waypoint.
     fn walker(&self, host: &dyn Host, unit: ActorId, way: Way) -> Option<Walker> {
         let here = host.position(unit)?;
-        let place = |target: Target| match target {
-            Target::Location(at) => Some(at),
-            Target::Actor(actor) => host.position(actor),
-            Target::None | Target::Direction(_) => None,
-        };
         let held = self.units.get(&unit).filter(|_| way == Way::Append);
         let mut earlier = held.into_iter().flat_map(|it| it.current.iter().chain(&it.queue)).rev();
-        let waypoint = earlier.find_map(|ticket| {
-            let from = place(ticket.order.target)?;
-            Some((from, ticket.group_target.and_then(place).unwrap_or(from)))
+        let waypoint = earlier.find_map(|held| {
+            let from = held.order.target.position(host)?;
+            Some((from, held.group_target.and_then(|it| it.position(host)).unwrap_or(from)))
         });
         let (from, group_from) = waypoint.unwrap_or((here, here));
         Some(Walker { unit, from, group_from })
@@ -99,7 +95,7 @@ fn mean(places: impl ExactSizeIterator<Item = Location>) -> Location {
     places.fold(Location::default(), |sum, at| sum + at) * share
 }
 
-/// Has two walkers exchange places wherever that shortens their paths, as it does if they cross.
+/// Swaps two walkers' places whenever that shortens their paths, as it does if they cross.
 fn uncross(walkers: &[Walker], places: &mut [Location]) {
     let count = places.len();
     for _ in 0..=PAIRS_COMPARED / (count * count).max(1) {
@@ -117,7 +113,7 @@ fn uncross(walkers: &[Walker], places: &mut [Location]) {
     }
 }
 
-/// How far to the right of the center, and behind it, a slot lies.
+/// Returns a slot's offset to the right of the center, and behind it.
 fn slot_offset(formation: Formation, slot: usize, count: usize) -> (f64, f64) {
     // 0, 1, -1, 2, -2…
     let alternate = |n: usize| n.div_ceil(2) as f64 * if n % 2 == 1 { 1.0 } else { -1.0 };
@@ -147,8 +143,8 @@ mod tests {
     #[test]
     fn no_two_paths_cross() {
         for seed in 0..20 {
-            let mut dice = Dice::new(seed);
-            let mut spot = || Location::new(dice.roll() * 20.0, dice.roll() * 20.0);
+            let mut rng = Dice::new(seed);
+            let mut spot = || Location::new(rng.roll() * 20.0, rng.roll() * 20.0);
             let walker = |from: Location| Walker { unit: ActorId(0), from, group_from: from };
             let walkers: Vec<Walker> = (0..30).map(|_| walker(spot())).collect();
             let mut places: Vec<Location> = (0..30).map(|_| spot()).collect();

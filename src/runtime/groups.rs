@@ -1,17 +1,17 @@
-//! Squads and teams: who is in them, and who leads.
+//! The membership and leadership of squads and teams.
 
 use super::facts::{Facts, Group};
 use super::{ActorId, GroupKind, Runtime};
 
 impl Facts {
-    /// A squad is on its members' team, and who joins it with no team joins that one.
+    /// Adds a member. A squad with no team takes the member's, and the reverse.
     pub fn join(&mut self, member: ActorId, group: ActorId) {
         let (Some(joining), Some(joined)) = (self.actor(member), self.actor(group)) else { return };
         let (None, Some(Group { kind, .. })) = (&joining.group, &joined.group) else { return };
         let (kind, own_team, squad_team) = (*kind, joining.team, joined.team);
         let Some(actor) = self.actor_mut(member) else { return };
         let slot = if kind == GroupKind::Squad { &mut actor.squad } else { &mut actor.team };
-        // Joining again would cost a leader its place.
+        // Joining again would move a leader to the end of the list.
         if *slot == Some(group) {
             return;
         }
@@ -65,7 +65,7 @@ impl Runtime {
         }
     }
 
-    /// Puts an actor in a squad or a team, and out of its former one. The first to join leads.
+    /// Moves an actor into a squad or a team, out of its former one. The first to join leads.
     pub fn join(&mut self, member: ActorId, group: ActorId) {
         self.world.facts.join(member, group);
     }

@@ -1,4 +1,4 @@
-//! A hash of everything that serde sees, so that no field can be forgotten.
+//! State is hashed through serde, so that no field can be forgotten.
 
 use std::fmt;
 
@@ -24,7 +24,7 @@ impl fmt::Write for Fnv {
     }
 }
 
-/// Of the value as RON text, which is the same on every platform.
+/// Hashes the value's RON text, which is the same on every platform.
 pub fn hash_of(state: &impl Serialize) -> u64 {
     let mut hasher = Fnv::EMPTY;
     write_text(&mut hasher, state);
@@ -37,7 +37,6 @@ pub fn hash_of_bytes(bytes: impl Iterator<Item = u8>) -> u64 {
     hasher.0
 }
 
-/// How long the value is as RON text.
 pub fn size_of_text(state: &impl Serialize) -> usize {
     struct Counter(usize);
 

@@ -11,13 +11,13 @@ use crate::model::{Action, Location};
 
 /// A game's side of the runtime: positions, attributes, searches and movement.
 ///
-/// The runtime owns queues, trees, tags, squads and the dice. For runs to repeat, a host must
-/// give the same answers to the same calls.
+/// The runtime owns queues, trees, tags, squads and the random number generator. For runs to be
+/// deterministic, a host must give the same answers to the same calls.
 pub trait Host {
-    /// Where an actor is. A bodiless one is nowhere.
+    /// Returns an actor's position, or `None` if it has no body.
     fn position(&self, actor: ActorId) -> Option<Location>;
 
-    /// An actor's attribute, or `None` to use its kind's or the pack's default.
+    /// Returns an actor's attribute, or `None` to use its kind's or the pack's default.
     fn attribute(&self, actor: ActorId, attribute: AttributeIndex) -> Option<f64>;
 
     /// Stores an attribute. The value is finite.
@@ -26,46 +26,46 @@ pub trait Host {
     /// Begins an action. Whatever it returns, [`Self::stop_action`] follows exactly once.
     fn start_action(&mut self, action: HostAction<'_>, cx: &mut ActionContext<'_>) -> Status;
 
-    /// Moves a running action on by one tick.
+    /// Advances a running action by one tick.
     fn poll_action(&mut self, cx: &mut ActionContext<'_>) -> Status;
 
     /// Ends an action, finished or not.
     fn stop_action(&mut self, cx: &mut ActionContext<'_>, reason: ExitReason);
 
-    /// Adds to `found` the actors within `radius` of `center`, in any order. Others, and repeats, do no
-    /// harm. Returning `false`, as the default does, has the runtime look at every actor.
+    /// Adds to `found` the actors within `radius` of `center`, in any order. Extra actors and
+    /// duplicates are harmless. The default returns `false`, and the runtime then scans all actors.
     fn find_actors(&self, _center: Location, _radius: f64, _found: &mut Vec<ActorId>) -> bool {
         false
     }
 
-    /// Whether a location is on the map, and so a valid target.
+    /// Returns whether a location is on the map, and so a valid target.
     fn contains(&self, _location: Location) -> bool {
         true
     }
 
-    /// Whether the game has switched an actor off for now. It then takes no turn, its attributes do
-    /// not drift, and orders from trees and to groups pass it over.
+    /// Returns whether the game has disabled an actor for now. It then takes no turn, its
+    /// attributes do not drift, and orders from trees and to groups skip it.
     fn is_disabled(&self, _actor: ActorId) -> bool {
         false
     }
 
-    /// Whether no wall stands between two places. It answers `ClearLine`, and says whether an item
-    /// is within reach.
+    /// Returns whether there is a line of sight between two places. This answers `ClearLine`, and
+    /// decides whether an item is within reach.
     fn is_line_clear(&self, _from: Location, _to: Location) -> bool {
         true
     }
 
-    /// Whether a worker could walk to an item. `Stock` leaves out what none can.
+    /// Returns whether a worker could walk to an item. `Stock` ignores unreachable items.
     fn has_path(&self, _worker: ActorId, _item: ActorId) -> bool {
         true
     }
 
-    /// How `target` stands to `unit`. By default, their teams decide.
+    /// Returns the relation of `target` to `unit`. By default, their teams decide.
     fn relation(&self, _unit: ActorId, _target: ActorId) -> Option<Relation> {
         None
     }
 
-    /// Where a member of a formation around `center` can stand, as near `wanted` as may be.
+    /// Returns a place for a member of a formation around `center`, as near `wanted` as possible.
     /// `taken` holds the places given to the members before it.
     fn formation_place(
         &self,
@@ -76,14 +76,14 @@ pub trait Host {
         wanted
     }
 
-    /// Makes a body for a new actor: for the `spawn` action, what an object becomes, or the part of a
-    /// stack that is picked up. The runtime adds the actor, whose id must never have been used.
-    /// `None` fails the action, and [`Self::removed`] is called for all that it had made so far.
+    /// Creates a new actor: for the `spawn` action, what an object becomes, or the part of a stack
+    /// that is picked up. The runtime adds the actor, whose id must never have been used. `None`
+    /// fails the action, and [`Self::removed`] is called for each actor that it had already made.
     fn spawn(&mut self, _pack: &Pack, _kind: KindIndex, _at: Location) -> Option<ActorId> {
         None
     }
 
-    /// How many items an actor is, and what holds them, if it is a stack of items. Give one to each
+    /// Returns the count and the holder, if the actor is a stack of items. Give a stack to each
     /// actor that the game adds whose kind has a [`stack_limit`](super::KindInfo::stack_limit).
     fn stack(&self, _actor: ActorId) -> Option<Stack> {
         None
@@ -93,42 +93,42 @@ pub trait Host {
     /// is, and one that loses its holder lands there.
     fn set_stack(&mut self, _actor: ActorId, _stack: Stack) {}
 
-    /// The stacks that an actor carries or stores.
+    /// Returns the stacks that an actor carries or stores.
     fn contents(&self, _holder: ActorId) -> &[ActorId] {
         &[]
     }
 
-    /// Called once an actor has left the runtime and its actions have stopped.
+    /// The runtime calls this once an actor has been removed and its actions have stopped.
     fn removed(&mut self, _actor: ActorId) {}
 
-    /// Whether the game implements the declared action or condition with this id, or
-    /// `use_ability`. For the rest, the runtime plays the stand-in.
+    /// Returns whether the game implements the declared action or condition with this id, or
+    /// `use_ability`. If not, the runtime runs the stand-in.
     fn implements(&self, _id: &str) -> bool {
         false
     }
 
-    /// Answers a declared condition that the game implements.
+    /// Evaluates a declared condition that the game implements.
     fn condition(&self, _id: &str, _unit: Option<ActorId>, _arguments: Arguments<'_>) -> bool {
         false
     }
 
-    /// Whether an ability is ready, in a game that implements `use_ability`.
+    /// Returns whether an ability is ready, in a game that implements `use_ability`.
     fn can_use(&self, _unit: ActorId, _ability: TagIndex) -> bool {
         true
     }
 
-    /// Overrides a command's refusals. `None` leaves it to them.
+    /// Overrides a command's refusals. Return `None` to let them decide.
     fn obeys(&self, _question: &Question<'_>) -> Option<Obedience> {
         None
     }
 
-    /// Overrides a command's check of its target. `None` leaves it to the command.
+    /// Overrides a command's check of its target. Return `None` to let the command decide.
     fn is_valid_target(&self, _question: &Question<'_>) -> Option<bool> {
         None
     }
 
-    /// Whether the game does the work of the command with this id, which runs no tree. If so,
-    /// each of its orders starts a [`HostAction::Work`], and ends when that does.
+    /// Returns whether the game does the work of this command, which runs no tree. If so, each of
+    /// its orders starts a [`HostAction::Work`], and ends when that does.
     fn does_work_of(&self, _command: &str) -> bool {
         false
     }
@@ -138,10 +138,10 @@ pub trait Host {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum HostAction<'a> {
-    /// Walk. Succeed on arrival. If there is no way, go as near as can be, and fail.
+    /// Walk to a goal, and succeed on arrival. With no path, get as near as possible and fail.
     #[non_exhaustive]
     MoveTo {
-        /// Where to.
+        /// The destination.
         goal: Goal,
         /// The straight distance that counts as arrived.
         within: f64,
@@ -149,41 +149,41 @@ pub enum HostAction<'a> {
     /// Keep near an actor. Never succeed; fail if it is gone or out of reach.
     #[non_exhaustive]
     Follow {
-        /// Whom to follow.
+        /// The actor to follow.
         actor: ActorId,
-        /// How near to keep.
+        /// The distance to stay within.
         within: f64,
     },
     /// Run away. Succeed when far enough, and fail if cornered.
     #[non_exhaustive]
     Flee {
-        /// What from.
+        /// The actor or place to flee from.
         from: Goal,
-        /// How far is far enough.
+        /// The distance at which the action succeeds.
         distance: f64,
     },
     /// Walk to one random spot.
     #[non_exhaustive]
     Wander {
-        /// The middle of the area.
+        /// The center of the area.
         around: Location,
-        /// The size of the area.
+        /// The radius of the area.
         radius: f64,
     },
     /// Turn at once.
     #[non_exhaustive]
     Face {
-        /// Of length one.
+        /// The direction to face, as a unit vector.
         direction: Location,
     },
     /// Rush in a straight line.
     #[non_exhaustive]
     Dash {
-        /// Of length one.
+        /// The direction to move in, as a unit vector.
         direction: Location,
-        /// How far.
+        /// The distance to cover.
         distance: f64,
-        /// Distance a second.
+        /// The distance covered per second.
         speed: f64,
     },
     /// Make way for what an object becomes. On success the runtime replaces the object at once, so
@@ -191,25 +191,25 @@ pub enum HostAction<'a> {
     /// becomes, the object stays, and the action stops with [`ExitReason::Failed`]: undo both then.
     #[non_exhaustive]
     Clear {
-        /// What is to be replaced.
+        /// The object to replace.
         object: ActorId,
-        /// A wall will rise there, so first wait until it would cover or shut in nobody.
+        /// The result is a wall, so first wait until it would not cover or enclose anyone.
         will_block: bool,
     },
     /// Cast an ability, in a game that implements `use_ability`.
     #[non_exhaustive]
     UseAbility {
-        /// Which.
+        /// The ability's tag.
         ability: TagIndex,
-        /// At what.
+        /// The ability's target.
         target: Target,
     },
     /// An action that the project declares and the game implements.
     #[non_exhaustive]
     Declared {
-        /// Its id.
+        /// The action's id.
         id: &'a str,
-        /// Its arguments.
+        /// The action's arguments.
         arguments: Arguments<'a>,
     },
     /// The work of a command that runs no tree. See [`Host::does_work_of`].
@@ -226,14 +226,14 @@ pub enum HostAction<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Stack {
-    /// How many.
+    /// The number of items.
     pub count: u32,
     /// The unit, store or site that holds them. `None` is the ground.
     pub holder: Option<ActorId>,
 }
 
 impl Stack {
-    /// So many items, on the ground or in a holder.
+    /// Creates a stack of `count` items, on the ground or in a holder.
     pub fn new(count: u32, holder: Option<ActorId>) -> Self {
         Self { count, holder }
     }
@@ -243,14 +243,14 @@ impl Stack {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Goal {
-    /// Wherever this actor is.
+    /// The current position of this actor.
     Actor(ActorId),
-    /// This place.
+    /// A fixed place.
     Location(Location),
 }
 
 impl Goal {
-    /// Where it is now, unless it is an actor that is nowhere.
+    /// Returns the goal's current position, or `None` for an actor that has none.
     pub fn location(self, host: &dyn Host) -> Option<Location> {
         match self {
             Self::Actor(actor) => host.position(actor),
@@ -267,29 +267,29 @@ pub struct Arguments<'a> {
 }
 
 impl<'a> Arguments<'a> {
-    /// The value of an argument, unless it is optional and was left out.
+    /// Returns the value of an argument, unless it is optional and was left out.
     pub fn get(&self, name: &str) -> Option<&'a Value> {
         self.values.get(self.declared.arguments.get_index_of(name)?)?.as_ref()
     }
 
-    /// The value of an argument that takes a number.
+    /// Returns the value of an argument that takes a number.
     pub fn number(&self, name: &str) -> Option<f64> {
         self.get(name)?.as_number()
     }
 
-    /// The value of an argument that takes text.
+    /// Returns the value of an argument that takes text.
     pub fn text(&self, name: &str) -> Option<&'a Text> {
         self.get(name)?.as_text()
     }
 
-    /// Each argument that has a value, with its name, as declared.
+    /// Returns the name and value of each argument that has a value, in declared order.
     pub fn iter(&self) -> impl Iterator<Item = (&'a str, &'a Value)> + use<'a> {
         let named = self.declared.arguments.names().zip(self.values);
         named.filter_map(|(name, value)| Some((name, value.as_ref()?)))
     }
 }
 
-/// How far an action has come.
+/// The state of an action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Status {
     /// Poll it again next tick.
@@ -314,7 +314,7 @@ pub enum ExitReason {
     Succeeded,
     /// It failed.
     Failed,
-    /// Its tree moved on: its state exited, or its node was halted.
+    /// Its state exited, or its node was halted.
     Interrupted,
     /// Its order succeeded before it had finished.
     OrderSucceeded,
@@ -330,20 +330,20 @@ pub enum ExitReason {
     Reloaded,
 }
 
-/// Tells one started action from all others. Key the host's own state for it by this.
+/// The id of one started action. Use it as the key for the host's own state of that action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct ActionHandle(pub(super) u64);
 
-/// How a target stands to a unit. It becomes one of the `Relation` tags.
+/// The relation of a target to a unit. It becomes one of the `Relation` tags.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Relation {
-    /// On the same side.
+    /// They are on the same side.
     Friendly,
-    /// On another side.
+    /// They are on different sides.
     Hostile,
-    /// Either has no side.
+    /// At least one of them has no side.
     Neutral,
 }
 
@@ -351,9 +351,9 @@ pub enum Relation {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Obedience {
-    /// It will.
+    /// The unit obeys.
     Obeys,
-    /// It will not, and says this.
+    /// The unit refuses, and says this text.
     Refuses(Text),
 }
 
@@ -366,22 +366,22 @@ pub struct Question<'a> {
 }
 
 impl Question<'_> {
-    /// The pack that is running.
+    /// Returns the running pack.
     pub fn pack(&self) -> &Pack {
         self.pack
     }
 
-    /// Who is asked.
+    /// Returns the unit that is given the order.
     pub fn unit(&self) -> ActorId {
         self.unit
     }
 
-    /// What it is asked to do.
+    /// Returns the order.
     pub fn order(&self) -> &Order {
         self.order
     }
 
-    /// Whether an actor has a tag, or one under it.
+    /// Returns whether an actor has a tag or one of its descendants.
     pub fn has_tag(&self, actor: ActorId, tag: TagIndex) -> bool {
         self.facts.has_tag(actor, tag)
     }

@@ -72,13 +72,12 @@ impl NodeIndex {
     pub(super) const ROOT: Self = Self(0);
 }
 
-/// Definitions by index and by name. A name that an earlier pack had and this one lacks keeps
-/// its index and a default definition, and is not *live*.
-/// A clone shares the names and each definition.
+/// A table of definitions by index and by name. A name that only an earlier pack had keeps its
+/// index and a default definition, but is not *live*. A clone shares the names and definitions.
 #[derive(Clone, Debug)]
 pub struct Registry<I, T> {
     names: Arc<IndexSet<String>>,
-    /// Whether each is live, and its definition.
+    /// Each entry has a flag that says whether it is live.
     entries: Vec<(bool, Arc<T>)>,
     index: PhantomData<I>,
 }
@@ -90,25 +89,24 @@ impl<I, T> Default for Registry<I, T> {
 }
 
 impl<I: Idx, T: Default> Registry<I, T> {
-    /// The names of `earlier`, none of them live.
+    /// Creates a registry with the names of `earlier`, none of them live.
     pub fn after(earlier: &Self) -> Self {
         let entries = vec![(false, Arc::default()); earlier.len()];
         Self { names: Arc::clone(&earlier.names), entries, index: PhantomData }
     }
 
-    /// These names in this order, none of them live.
+    /// Creates a registry with these names in this order, none of them live.
     pub fn of_names(names: &[String]) -> Self {
         let names: IndexSet<String> = names.iter().cloned().collect();
         let entries = vec![(false, Arc::default()); names.len()];
         Self { names: Arc::new(names), entries, index: PhantomData }
     }
 
-    /// The name of every index, live or not.
     pub fn all_names(&self) -> Vec<String> {
         self.names.iter().cloned().collect()
     }
 
-    /// Whether an index is one of these, live or not.
+    /// Returns whether an index is in range, live or not.
     pub fn has(&self, index: I) -> bool {
         index.position() < self.len()
     }
@@ -146,17 +144,17 @@ impl<I: Idx, T: Default> Registry<I, T> {
         is_live.then_some(definition)
     }
 
-    /// Empty for an index from an unrelated pack.
+    /// Returns the name, which is empty for an index from an unrelated pack.
     pub fn name(&self, index: I) -> &str {
         self.names.get_index(index.position()).map_or("", |name| name)
     }
 
-    /// How many indices there are, live or not.
+    /// Counts all indices, live or not.
     pub fn len(&self) -> usize {
         self.entries.len()
     }
 
-    /// The live entries.
+    /// Iterates over the live entries.
     pub fn iter(&self) -> impl Iterator<Item = (I, &str, &T)> {
         let entries =
             self.names.iter().zip(&self.entries).enumerate().filter(|(_, (_, (live, _)))| *live);
@@ -167,7 +165,7 @@ impl<I: Idx, T: Default> Registry<I, T> {
         self.iter().map(|(_, name, _)| name)
     }
 
-    /// Whether every index of `earlier` means the same here.
+    /// Returns whether every index of `earlier` means the same here.
     pub fn extends(&self, earlier: &Self) -> bool {
         Arc::ptr_eq(&self.names, &earlier.names)
             || self.names.iter().take(earlier.len()).eq(earlier.names.iter())

@@ -1,6 +1,6 @@
-//! Saves and hashes a `SmallVec` as a `Vec` is.
+//! Serde helpers that save and hash a `SmallVec` in the same way as a `Vec`.
 //!
-//! What is read of an actor or a unit in each tick is kept within it, since in a large world
+//! Data that each tick reads is stored inline in its actor or unit, because in a large world
 //! following a pointer is a cache miss.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};

@@ -1,4 +1,4 @@
-//! Looking at a runtime. Nothing here changes a run.
+//! Read-only queries of a runtime. Nothing here changes a run.
 
 use std::sync::Arc;
 
@@ -16,11 +16,11 @@ use super::{
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct OrderView<'a> {
-    /// Its number.
+    /// The order's id.
     pub id: OrderId,
-    /// What was given.
+    /// The order as it was given.
     pub order: &'a Order,
-    /// Whether another order has pushed it aside.
+    /// Whether another order has displaced it.
     pub was_displaced: bool,
     /// The tags that the target actor had been granted when the order was given.
     pub target_tags: &'a [TagIndex],
@@ -28,43 +28,39 @@ pub struct OrderView<'a> {
 
 impl Ticket {
     fn view(&self) -> OrderView<'_> {
-        OrderView {
-            id: self.id,
-            order: &self.order,
-            was_displaced: self.was_displaced,
-            target_tags: &self.target_tags,
-        }
+        let Self { id, was_displaced, .. } = *self;
+        OrderView { id, order: &self.order, was_displaced, target_tags: &self.target_tags }
     }
 }
 
 impl Runtime {
-    /// The pack that is running. After [`Self::rebind`], look new names up here.
+    /// Returns the running pack. After [`Self::rebind`], look new names up here.
     pub fn pack(&self) -> &Arc<Pack> {
         &self.pack
     }
 
-    /// The tick that is running, or that will run next.
+    /// Returns the tick that is running, or that will run next.
     pub fn now(&self) -> Tick {
         self.world.facts.now
     }
 
-    /// Every actor, in a steady order.
+    /// Returns every actor, in a stable order.
     pub fn actors(&self) -> impl Iterator<Item = ActorId> + '_ {
         let actors = self.world.facts.actors.iter();
         actors.filter(|(_, actor)| !actor.is_gone).map(|(&id, _)| id)
     }
 
-    /// The actors that take orders, in the order in which they came.
+    /// Returns the actors that take orders, in the order in which they were added.
     pub fn units(&self) -> impl Iterator<Item = ActorId> + '_ {
         self.units.keys().copied().filter(|&unit| self.default_command(unit).is_some())
     }
 
-    /// Whether an actor takes orders.
+    /// Returns whether an actor takes orders.
     pub fn is_unit(&self, actor: ActorId) -> bool {
         self.default_command(actor).is_some()
     }
 
-    /// Whether an actor takes tasks from the board.
+    /// Returns whether an actor takes tasks from the board.
     pub fn is_worker(&self, actor: ActorId) -> bool {
         self.kind_def(actor).is_some_and(|kind| kind.is_worker && kind.default_command.is_some())
     }
@@ -73,52 +69,52 @@ impl Runtime {
         Some(&self.pack.kinds[self.kind_of(actor)?])
     }
 
-    /// How far the `work` action has come on an object, from 0 to 1, if it has begun.
+    /// Returns the progress of the `work` action on an object, from 0 to 1, if it has begun.
     pub fn work_done(&self, object: ActorId) -> Option<f64> {
         self.world.facts.actor(object)?.toil.last().map(|toil| toil.done)
     }
 
-    /// Whether an actor is in the world.
+    /// Returns whether an actor is in the world.
     pub fn contains(&self, actor: ActorId) -> bool {
         self.world.facts.actor(actor).is_some()
     }
 
-    /// An actor's kind.
+    /// Returns an actor's kind.
     pub fn kind_of(&self, actor: ActorId) -> Option<KindIndex> {
         self.world.facts.kind_of(actor)
     }
 
-    /// What a unit does when idle. An actor that takes no orders has none.
+    /// Returns the command that a unit runs when idle. An actor that takes no orders has none.
     pub fn default_command(&self, unit: ActorId) -> Option<CommandIndex> {
         self.pack.kinds[self.kind_of(unit)?].default_command
     }
 
-    /// A unit's current order. An idle unit has none.
+    /// Returns a unit's current order. An idle unit has none.
     pub fn current_order(&self, unit: ActorId) -> Option<OrderView<'_>> {
         self.units.get(&unit)?.current.as_ref().map(Ticket::view)
     }
 
-    /// The orders that wait, next first.
+    /// Returns a unit's queued orders, starting with the next one.
     pub fn queue(&self, unit: ActorId) -> impl Iterator<Item = OrderView<'_>> {
         self.units.get(&unit).into_iter().flat_map(|unit| &unit.queue).map(Ticket::view)
     }
 
-    /// Whether a unit's current order waits for it to lose a tag that blocks the order.
+    /// Returns whether a unit's current order is waiting for a blocking tag to be removed.
     pub fn is_blocked(&self, unit: ActorId) -> bool {
         self.units.get(&unit).is_some_and(|unit| unit.current.is_some() && unit.run.is_none())
     }
 
-    /// Whether a new order would have to wait for the current one.
+    /// Returns whether a new order would have to wait for the current one.
     pub fn is_uncancellable(&self, unit: ActorId) -> bool {
         self.units.get(&unit).is_some_and(|unit| unit.is_uncancellable(&self.pack))
     }
 
-    /// Whether an actor has a tag, or one under it.
+    /// Returns whether an actor has a tag or one of its descendants.
     pub fn has_tag(&self, actor: ActorId, tag: TagIndex) -> bool {
         self.world.facts.has_tag(actor, tag)
     }
 
-    /// Each grant that an actor holds, with the time left on a timed one.
+    /// Returns each grant of a tag that an actor holds, with the time left if it is timed.
     pub fn tags(&self, actor: ActorId) -> impl Iterator<Item = (TagIndex, Option<Ticks>)> + '_ {
         let grants =
             self.world.facts.actor(actor).into_iter().flat_map(|actor| actor.tags.grants());
@@ -128,30 +124,30 @@ impl Runtime {
         })
     }
 
-    /// An actor's attribute: the host's value, or else the default.
+    /// Returns an actor's attribute: the host's value, or else the default.
     pub fn attribute(&self, host: &dyn Host, actor: ActorId, attribute: AttributeIndex) -> f64 {
         let default = || self.pack.default_attribute(self.kind_of(actor), attribute);
         host.attribute(actor, attribute).unwrap_or_else(default)
     }
 
-    /// The squad or the team that an actor is in.
+    /// Returns the squad or the team that an actor is in.
     pub fn group_of(&self, actor: ActorId, kind: GroupKind) -> Option<ActorId> {
         let actor = self.world.facts.actor(actor)?;
         if kind == GroupKind::Squad { actor.squad } else { actor.team }
     }
 
-    /// Whether an actor is itself a squad or a team.
+    /// Returns the kind of group, if the actor is itself a squad or a team.
     pub fn group_kind(&self, actor: ActorId) -> Option<GroupKind> {
         Some(self.world.facts.actor(actor)?.group.as_ref()?.kind)
     }
 
-    /// A squad's or a team's members, the leader first.
+    /// Returns a squad's or a team's members, the leader first.
     pub fn members(&self, group: ActorId) -> &[ActorId] {
         let group = self.world.facts.actor(group).and_then(|actor| actor.group.as_ref());
         group.map_or(&[], |group| &group.members)
     }
 
-    /// The active states and running nodes of a unit's order or default command, outermost first.
+    /// Returns the active states and nodes of a unit's order or default command, outermost first.
     pub fn active_nodes(&self, unit: ActorId) -> Vec<NodeRef> {
         let mut nodes = Vec::new();
         if let Some(run) = self.units.get(&unit).and_then(|unit| unit.run.as_ref()) {
@@ -164,7 +160,6 @@ impl Runtime {
         nodes
     }
 
-    /// Each tree that an actor runs, its brain too, with its active nodes and its variables.
     pub(crate) fn running_trees(&self, actor: ActorId) -> Vec<RunningTree<'_>> {
         let mut trees: Vec<RunningTree<'_>> = Vec::new();
         let mut visit = |part: Part<'_>| match part {
@@ -181,24 +176,27 @@ impl Runtime {
             }
         };
         if let Some(unit) = self.units.get(&actor) {
-            unit.run.iter().for_each(|run| run.for_each_part(&self.pack, &mut visit));
-            unit.brain.iter().for_each(|run| run.for_each_part(&self.pack, &mut visit));
+            if let Some(run) = &unit.run {
+                run.for_each_part(&self.pack, &mut visit);
+            }
+            if let Some(brain) = &unit.brain {
+                brain.for_each_part(&self.pack, &mut visit);
+            }
         }
         trees
     }
 
-    /// The entries that have been written to an actor's blackboard.
     pub(crate) fn blackboard(&self, actor: ActorId) -> impl Iterator<Item = (&str, &Value)> {
         let written = self.world.facts.actor(actor).into_iter().flat_map(|actor| &actor.blackboard);
         written.map(|(entry, value)| (self.pack.entries.name(*entry), value))
     }
 
-    /// Works out a scenario's expression, with no unit and no dice.
+    /// Evaluates a scenario's expression, with no unit and no random numbers.
     pub(crate) fn evaluate(&self, host: &dyn Host, code: &Code) -> Option<Value> {
         self.read(host, |eval| eval.value(code))
     }
 
-    /// Works out a task type's expression about an object, with no dice.
+    /// Evaluates a task type's expression about an object, with no random numbers.
     pub(crate) fn evaluate_on(
         &self,
         host: &dyn Host,
@@ -218,7 +216,8 @@ impl Runtime {
     }
 
     fn read<T>(&self, host: &dyn Host, read: impl FnOnce(&mut Eval<'_>) -> T) -> T {
-        let (mut scratch, frame) = (Scratch::default(), Frame::default());
+        let mut scratch = Scratch::default();
+        let frame = Frame::default();
         read(&mut Eval::new(&self.pack, &self.world.facts, host, &mut scratch, None, &frame))
     }
 }

@@ -1,15 +1,15 @@
-//! Threads with room for work that recurses as deep as a tree is, which a usual stack cannot hold.
+//! Threads with a large stack, for work that recurses as deep as a tree is.
 
 use std::thread::Builder;
 
-/// Unoptimized, `ron` takes tens of kilobytes for each level. Only what is touched is ever mapped.
+/// In a debug build, `ron` uses tens of kilobytes per level. Only touched pages are mapped.
 pub const BYTES: usize = 64 << 20;
 
 pub fn thread() -> Builder {
     Builder::new().stack_size(BYTES)
 }
 
-/// Waits for `work`. It gives `None` on a platform that has no threads.
+/// Runs `work` on such a thread and waits. Returns `None` on a platform without threads.
 pub fn run<T: Send>(work: impl FnOnce() -> T + Send) -> Option<T> {
     std::thread::scope(|scope| {
         let finished = thread().spawn_scoped(scope, work).ok()?.join();

@@ -1,6 +1,6 @@
-//! Compiling a pack, and running its orders, queues and trees against a [`Host`].
+//! This module compiles a pack, and runs its orders, queues and trees against a [`Host`].
 //!
-//! This layer knows no project files, no maps, no particular world and no clock.
+//! It does not depend on project files, maps, a particular world or the system clock.
 
 mod admission;
 pub(crate) mod compile;

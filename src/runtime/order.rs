@@ -5,27 +5,27 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::value::Named;
-use super::{ActorId, CommandIndex, Value};
+use super::{ActorId, CommandIndex, Host, Value};
 use crate::model::{Location, TargetType};
 
 /// A command with its target, its issuer and its arguments, ready to give.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Order {
-    /// What to do.
+    /// The command to run.
     pub command: CommandIndex,
-    /// What to aim at.
+    /// The command's target.
     pub target: Target,
-    /// Who gives it.
+    /// The actor that gives the order.
     pub issuer: Option<ActorId>,
-    /// Sorted by name, so that equal arguments compare equal.
+    /// The arguments are sorted by name, so that equal sets compare equal.
     pub(crate) arguments: Named<Value>,
     pub(crate) resumes: bool,
     pub(crate) errand: Option<Errand>,
 }
 
 impl Order {
-    /// An order with no issuer and no arguments.
+    /// Creates an order with no issuer and no arguments.
     pub fn new(command: CommandIndex, target: Target) -> Self {
         Self { command, target, issuer: None, arguments: Vec::new(), resumes: true, errand: None }
     }
@@ -41,7 +41,7 @@ impl Order {
     /// none, so that the actions that read it fail.
     #[must_use]
     pub fn with_argument(mut self, parameter: &str, value: Value) -> Self {
-        // A place that is not finite could not be saved, and this is no value either.
+        // A non-finite location could not be saved. NaN also counts as no value.
         let value = match value {
             Value::Location(at) | Value::Direction(at) if !at.is_finite() => {
                 Value::Number(f64::NAN)
@@ -73,14 +73,14 @@ impl Order {
 /// The items that the task board has reserved for an order, which its tree reads.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Errand {
-    /// The stack to take from, and later the one in hand. It is `None` until one is found.
+    /// The stack to take from, and later the one carried. It is `None` until one is found.
     pub material: Option<ActorId>,
     pub count: u32,
     pub destination: Option<ActorId>,
-    /// How many items it has taken from earlier stacks, while it goes for a further one.
+    /// The number of items already carried, while the unit fetches a further stack.
     #[serde(default)]
     pub in_hand: u32,
-    /// Its tree waits for a further stack that is no longer a walk away than this.
+    /// If set, the tree is waiting for a further stack within this walking distance.
     #[serde(default)]
     pub seeks_within: Option<f64>,
 }
@@ -90,7 +90,7 @@ impl Errand {
         Self { material: Some(material), count, ..self }
     }
 
-    /// After `count` more items have been picked up, and are all in `stack`.
+    /// Returns the reservation after `count` more items were picked up and merged into `stack`.
     pub fn loaded(self, stack: ActorId, count: u32) -> Self {
         Self { in_hand: 0, ..self.with_material(stack, self.in_hand.saturating_add(count)) }
     }
@@ -112,7 +112,7 @@ pub enum Target {
 }
 
 impl Target {
-    /// The actor, if it is one.
+    /// Returns the actor, if the target is one.
     pub fn actor(self) -> Option<ActorId> {
         match self {
             Self::Actor(actor) => Some(actor),
@@ -120,7 +120,15 @@ impl Target {
         }
     }
 
-    /// A place that is not finite is no target, and could not be saved.
+    pub(super) fn position(self, host: &dyn Host) -> Option<Location> {
+        match self {
+            Self::Actor(actor) => host.position(actor),
+            Self::Location(at) => Some(at),
+            Self::None | Self::Direction(_) => None,
+        }
+    }
+
+    /// Drops a non-finite location or direction, which could not be saved.
     pub(super) fn if_finite(self) -> Self {
         match self {
             Self::Location(at) | Self::Direction(at) if !at.is_finite() => Self::None,
@@ -128,7 +136,7 @@ impl Target {
         }
     }
 
-    /// The part that counts for a command. A location and a direction are the same part.
+    /// Converts the target to the type that a command takes. Locations and directions interconvert.
     pub(super) fn as_type(self, wanted: TargetType) -> Self {
         match (wanted, self.if_finite()) {
             (TargetType::Actor, Self::Actor(_)) => self,
@@ -155,13 +163,13 @@ impl From<Target> for Value {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Whom {
-    /// Each of them.
+    /// Every unit gets the order.
     All,
-    /// One: of those that could take it, an idle one before a busy one, then the nearest.
+    /// One unit that could take it gets it. Idle units are preferred, and then the nearest.
     MostSuitable,
 }
 
-/// The number that stays with an order from when it is given.
+/// The id that an order keeps from when it is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct OrderId(pub(crate) u64);
@@ -176,10 +184,10 @@ impl fmt::Display for OrderId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Outcome {
-    /// It did what it was for.
+    /// The order reached its goal.
     Succeeded,
-    /// It gave way, or its unit was removed.
+    /// The order was cancelled or replaced, or its unit was removed.
     Cancelled,
-    /// It could not go on.
+    /// The order could not continue.
     Failed,
 }

@@ -1,8 +1,8 @@
-//! How things stood when the tick began, where a turn has changed them since.
+//! The values from the start of the tick, for whatever a turn has changed since.
 //!
-//! Units take turns, but the tick must play as if they acted at once. So until it is over, a unit
-//! does not feel what others have done to it, and sees the others where they set out from. All else
-//! is read as it is, or two units could both take the last coin.
+//! Units take turns, but a tick must play as if they acted at once. So until it ends, a unit does
+//! not see what others changed on it, and sees the others at their starting positions. Everything
+//! else is read live, or two units could both take the last coin.
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -13,12 +13,12 @@ use crate::model::Location;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Outset {
     attributes: OrderedMap<(ActorId, AttributeIndex), f64>,
-    /// Those of them that another unit has set, and not only changed by an amount.
+    /// The attributes that another unit has set outright, as opposed to changed by an amount.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     overwritten: Vec<(ActorId, AttributeIndex)>,
-    /// Whether the unit had the tag, or one under it.
+    /// Whether the unit had the tag or one of its descendants.
     tags: OrderedMap<(ActorId, TagIndex), bool>,
-    /// Units move only within a round, and nothing is saved there.
+    /// Units move only within a round, and saving never happens within one.
     #[serde(skip)]
     positions: FxHashMap<ActorId, Location>,
     #[serde(skip)]
@@ -47,7 +47,7 @@ impl Outset {
         self.attributes.get(&(unit, attribute)).copied()
     }
 
-    /// Another unit is about to change the attribute from `old`.
+    /// Call this before another unit changes the attribute from `old`.
     pub fn keep_attribute(&mut self, unit: ActorId, attribute: AttributeIndex, old: f64) {
         self.attributes.entry((unit, attribute)).or_insert(old);
     }
@@ -60,18 +60,18 @@ impl Outset {
         self.overwritten.contains(&(unit, attribute))
     }
 
-    /// The unit has set its own attribute over another's value, and so has nothing left to feel.
+    /// Call this when the unit sets its own attribute over another unit's value.
     pub fn forget_attribute(&mut self, unit: ActorId, attribute: AttributeIndex) {
         self.attributes.swap_remove(&(unit, attribute));
         self.overwritten.retain(|&other| other != (unit, attribute));
     }
 
-    /// The unit has changed its own attribute, which it feels at once.
+    /// Applies a unit's change to its own attribute, which it sees immediately.
     pub fn shift_attribute(&mut self, unit: ActorId, attribute: AttributeIndex, by: f64) {
-        self.attributes.entry((unit, attribute)).and_modify(|felt| *felt += by);
+        self.attributes.entry((unit, attribute)).and_modify(|seen| *seen += by);
     }
 
-    /// The game has set some of the unit's attributes, which the unit feels at once.
+    /// Call this when the game sets a unit's attributes, which the unit sees immediately.
     pub fn forget_attributes(&mut self, unit: ActorId) {
         self.attributes.retain(|&(of, _), _| of != unit);
     }
@@ -81,7 +81,7 @@ impl Outset {
         self.tags.get(&(unit, tag)).copied()
     }
 
-    /// Another unit is about to grant or take back the tag.
+    /// Call this before another unit grants or removes the tag.
     pub fn keep_tag(&mut self, unit: ActorId, tag: TagIndex, had: bool) {
         self.tags.entry((unit, tag)).or_insert(had);
     }
@@ -90,7 +90,7 @@ impl Outset {
         self.tags.swap_remove(&(unit, tag));
     }
 
-    /// Where `viewer` sees an actor, if that is not where it is.
+    /// Returns the position at which `viewer` sees an actor, if the actor has moved from it.
     #[inline]
     pub fn position(&self, viewer: Option<ActorId>, actor: ActorId) -> Option<Location> {
         self.positions.get(&actor).copied().filter(|_| viewer != Some(actor))
@@ -101,7 +101,7 @@ impl Outset {
         self.longest_move = self.longest_move.max(first.distance(to));
     }
 
-    /// How far from where it is seen any unit may be.
+    /// Returns an upper bound on the distance between a unit's seen and real positions.
     pub fn longest_move(&self) -> f64 {
         self.longest_move
     }

@@ -27,7 +27,7 @@ pub struct Pack {
     pub(crate) task_types: Registry<TaskTypeIndex, TaskTypeDef>,
     pub(crate) actions: Registry<ActionIndex, DeclaredDef>,
     pub(crate) ledger: Ledger,
-    /// The steps of work for one unit in one tick.
+    /// The number of steps that one unit may run in one tick.
     pub(crate) fuel: u32,
     /// The command that sends a worker out of a new wall's way.
     pub(crate) step_aside: Option<CommandIndex>,
@@ -35,87 +35,87 @@ pub struct Pack {
 }
 
 impl Pack {
-    /// The command with this id.
+    /// Returns the command with this id.
     pub fn command(&self, id: &str) -> Option<CommandIndex> {
         self.commands.find(id)
     }
 
-    /// The actor kind with this id.
+    /// Returns the actor kind with this id.
     pub fn kind(&self, id: &str) -> Option<KindIndex> {
         self.kinds.find(id)
     }
 
-    /// The task type with this id.
+    /// Returns the task type with this id.
     pub fn task_type(&self, id: &str) -> Option<TaskTypeIndex> {
         self.task_types.find(id)
     }
 
-    /// The attribute with this name.
+    /// Returns the attribute with this name.
     pub fn attribute(&self, name: &str) -> Option<AttributeIndex> {
         self.attributes.find(name)
     }
 
-    /// The attribute that the project names for speed, if it declares it.
+    /// Returns the attribute that the project names for speed, if it declares it.
     pub fn speed_attribute(&self) -> Option<AttributeIndex> {
         self.speed
     }
 
-    /// The attribute that the project names for health, if it declares it.
+    /// Returns the attribute that the project names for health, if it declares it.
     pub fn health_attribute(&self) -> Option<AttributeIndex> {
         self.attribute(&self.settings().health_attribute)
     }
 
-    /// The tag with this name, in any case.
+    /// Returns the tag with this name, ignoring case.
     pub fn tag(&self, name: &str) -> Option<TagIndex> {
         self.tags.find(&name.to_lowercase())
     }
 
-    /// Every command, templates too.
+    /// Returns every command, including templates.
     pub fn commands(&self) -> impl Iterator<Item = CommandIndex> + '_ {
         self.commands.iter().map(|(command, ..)| command)
     }
 
-    /// Every actor kind.
+    /// Returns every actor kind.
     pub fn kinds(&self) -> impl Iterator<Item = KindIndex> + '_ {
         self.kinds.iter().map(|(kind, ..)| kind)
     }
 
-    /// Every task type.
+    /// Returns every task type.
     pub fn task_types(&self) -> impl Iterator<Item = TaskTypeIndex> + '_ {
         self.task_types.iter().map(|(task_type, ..)| task_type)
     }
 
-    /// An attribute's name.
+    /// Returns an attribute's name.
     pub fn attribute_name(&self, attribute: AttributeIndex) -> &str {
         self.attributes.name(attribute)
     }
 
-    /// A command's id.
+    /// Returns a command's id.
     pub fn command_id(&self, command: CommandIndex) -> &str {
         self.commands.name(command)
     }
 
-    /// A tree's id.
+    /// Returns a tree's id.
     pub fn tree_id(&self, tree: TreeIndex) -> &str {
         self.trees.name(tree)
     }
 
-    /// An actor kind's id.
+    /// Returns an actor kind's id.
     pub fn kind_id(&self, kind: KindIndex) -> &str {
         self.kinds.name(kind)
     }
 
-    /// A task type's id.
+    /// Returns a task type's id.
     pub fn task_type_id(&self, task_type: TaskTypeIndex) -> &str {
         self.task_types.name(task_type)
     }
 
-    /// A tag as it was declared.
+    /// Returns a tag's name as it was declared.
     pub fn tag_name(&self, tag: TagIndex) -> &str {
         self.tags.get(tag).map_or(self.tags.name(tag), |tag| &tag.spelling)
     }
 
-    /// What a button for the command needs.
+    /// Returns what is needed to draw a button for the command.
     pub fn command_info(&self, command: CommandIndex) -> Option<CommandInfo<'_>> {
         let def = self.commands.get(command)?;
         Some(CommandInfo {
@@ -128,7 +128,7 @@ impl Pack {
         })
     }
 
-    /// What a host needs to give an actor of this kind a body.
+    /// Returns what a host needs to give an actor of this kind a body.
     pub fn kind_info(&self, kind: KindIndex) -> Option<KindInfo<'_>> {
         let def = self.kinds.get(kind)?;
         Some(KindInfo {
@@ -140,17 +140,17 @@ impl Pack {
         })
     }
 
-    /// What players call a task type.
+    /// Returns a task type's display name.
     pub fn task_type_name(&self, task_type: TaskTypeIndex) -> Option<&Text> {
         Some(&self.task_types.get(task_type)?.name)
     }
 
-    /// The commands on the command card of a kind of unit, in order.
+    /// Returns the commands on the command card of a kind of unit, in order.
     pub fn card(&self, kind: KindIndex) -> &[CommandIndex] {
         self.kinds.get(kind).map_or(&[], |kind| &kind.card)
     }
 
-    /// What an attribute is for an actor of this kind until it is set.
+    /// Returns the value that an attribute has for an actor of this kind until it is set.
     pub fn default_attribute(&self, kind: Option<KindIndex>, attribute: AttributeIndex) -> f64 {
         let of_kind = kind.and_then(|kind| self.kinds.get(kind)).and_then(|kind| {
             kind.attributes.iter().find(|(held, _)| *held == attribute).map(|(_, value)| value)
@@ -158,33 +158,31 @@ impl Pack {
         of_kind.or(self.attributes.get(attribute)).copied().unwrap_or(0.0)
     }
 
-    /// How many ticks make a second.
+    /// Returns the number of ticks in a second.
     pub fn ticks_per_second(&self) -> u32 {
         self.settings().ticks_per_second.clamp(1, crate::model::limits::TICKS_PER_SECOND)
     }
 
-    /// A time in seconds, rounded to the nearest tick. A negative one is zero.
+    /// Converts seconds to the nearest number of ticks. A negative time gives zero.
     pub fn ticks(&self, seconds: f64) -> Ticks {
         Ticks((seconds * f64::from(self.ticks_per_second())).round() as u64)
     }
 
-    /// A span in seconds.
+    /// Converts ticks to seconds.
     pub fn seconds(&self, span: Ticks) -> f64 {
         span.0 as f64 / f64::from(self.ticks_per_second())
     }
 
-    /// The ids of the declared actions and conditions that `host` does not implement, and whose
-    /// stand-ins will therefore play.
+    /// Returns the ids of the declared actions and conditions that `host` does not implement. Their
+    /// stand-ins will run instead.
     pub fn missing_from<'a>(&'a self, host: &dyn Host) -> Vec<&'a str> {
         self.actions.names().filter(|id| !host.implements(id)).collect()
     }
 
-    /// Whether what a kind becomes blocks its tile.
     pub(crate) fn will_block(&self, kind: KindIndex) -> bool {
         self.kinds[kind].becomes.iter().any(|&(product, _)| self.kinds[product].blocks)
     }
 
-    /// A pack of nothing, to compile the first one over.
     pub(crate) fn blank() -> Self {
         Self {
             content: Default::default(),
@@ -203,7 +201,7 @@ impl Pack {
         }
     }
 
-    /// A pack of names alone, to compile content over so that it gets the same indices again.
+    /// Creates a pack with only names. Content compiled over it gets the same indices again.
     pub(super) fn with_names(names: &Names) -> Self {
         Self {
             tags: Registry::of_names(&names.tags),
@@ -235,7 +233,7 @@ impl Pack {
         &self.content.settings
     }
 
-    /// Whether every index of `earlier` means the same in this pack.
+    /// Returns whether every index of `earlier` means the same in this pack.
     pub(super) fn extends(&self, earlier: &Self) -> bool {
         self.tags.extends(&earlier.tags)
             && self.attributes.extends(&earlier.attributes)
@@ -248,7 +246,6 @@ impl Pack {
     }
 }
 
-/// What each index of a pack stands for, those of earlier packs included.
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Names {
@@ -266,15 +263,15 @@ pub(super) struct Names {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct KindInfo<'a> {
-    /// The stem of its file.
+    /// The kind's id, which is its file name without the extension.
     pub id: &'a str,
-    /// What players call it.
+    /// The kind's display name.
     pub name: &'a Text,
-    /// It is nowhere, as a squad or a director is.
+    /// Whether it has no position, like a squad or a director.
     pub is_bodiless: bool,
-    /// Nobody can walk through it.
+    /// Whether it blocks movement.
     pub blocks: bool,
-    /// How many make a full [`Stack`](super::Stack), if it is an item.
+    /// The size of a full [`Stack`](super::Stack), if it is an item.
     pub stack_limit: Option<u32>,
 }
 
@@ -282,7 +279,7 @@ pub struct KindInfo<'a> {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct CommandInfo<'a> {
-    /// The stem of its file.
+    /// The command's id, which is its file name without the extension.
     pub id: &'a str,
     /// The button's name.
     pub name: &'a Text,
@@ -290,14 +287,14 @@ pub struct CommandInfo<'a> {
     pub description: &'a Text,
     /// The key that picks it, such as `A` or `F1`.
     pub hotkey: Option<&'a str>,
-    /// How its orders get on with others.
+    /// The policy that says whether its orders are instant, cancellable or uncancellable.
     pub policy: Policy,
-    /// What the player must pick.
+    /// The type of target that the player must pick.
     pub target: TargetType,
 }
 
 impl CommandInfo<'_> {
-    /// The path of a PNG icon, from the pack's folder.
+    /// Returns the path of a PNG icon, relative to the pack's folder.
     pub fn icon_path(&self, state: IconState) -> String {
         icon_path(self.id, state)
     }

@@ -1,6 +1,6 @@
-//! A pack's files: their shape, and reading them.
+//! The format of a pack's files, and the code that reads them.
 //!
-//! Plain `ron` reads only so deep. So a tree's nodes are written as a list, and the deep parts of
+//! By default `ron` limits nesting. So a tree's nodes are written as a list, and the deep parts of
 //! an expression move to a table in `pack.ron`.
 
 use std::collections::BTreeMap;
@@ -19,17 +19,17 @@ use crate::model::{
     TagDeclaration, TextKeys, Tree, TreeOf, Walk, id_fault, limits,
 };
 
-/// Rises when an earlier version could not read what this one exports.
+/// Raise this when an earlier version could not read what this one exports.
 pub const PACK_FORMAT: u32 = 2;
 
 pub const MANIFEST: &str = "pack.ron";
-/// How the seal on the manifest's first line begins.
+/// The title in the manifest's checksum header.
 pub const TITLE: &str = "Adjutant pack";
 pub const TEXTS: &str = "texts.ron";
 
 const CHANGED: &str = "it has changed since it was exported";
 
-/// How deep an expression nests within one file. Each level costs `ron` up to six of its 128.
+/// Deeper expressions are hoisted. Each level costs `ron` up to six of its 128.
 const INLINE_DEPTH: usize = 8;
 
 /// Why a pack could not be loaded.
@@ -40,16 +40,16 @@ pub enum LoadError {
     #[error("cannot read {file}: {source}")]
     #[non_exhaustive]
     Io {
-        /// Its path from the pack's folder.
+        /// The file's path, relative to the pack's folder.
         file: String,
-        /// The system's reason.
+        /// The underlying error.
         source: io::Error,
     },
     /// A file is not as an export writes it.
     #[error("{file}: {message}; export the pack again")]
     #[non_exhaustive]
     Invalid {
-        /// Its path from the pack's folder.
+        /// The file's path, relative to the pack's folder.
         file: String,
         /// What is wrong, and where.
         message: String,
@@ -68,10 +68,10 @@ pub struct Manifest {
     pub settings: Arc<Settings>,
     pub tags: Arc<Vec<TagDeclaration>>,
     pub index: PackIndex,
-    /// What `Part(n)` stands for.
+    /// The expressions that `Part(n)` refers to.
     pub parts: Vec<Expr>,
-    /// Of each asset's file. So the manifest changes whenever the pack does, and a game that loads
-    /// in the middle of an export gets an error, not a mix of two packs.
+    /// The checksum of each asset's file. A game that loads in the middle of an export then gets an
+    /// error instead of a mix of two packs. The manifest also changes whenever the pack does.
     #[serde(default)]
     pub checksums: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -90,14 +90,14 @@ pub struct PackIndex {
 }
 
 impl PackIndex {
-    /// Every file of the pack but its manifest. An id that could leave the folder gives none.
+    /// Returns every file but the manifest. Ids that could escape the folder are skipped.
     pub fn files(&self) -> Vec<String> {
         let icons = safe(&self.commands)
             .flat_map(|id| IconState::ALL.iter().map(|&state| icon_path(id, state)));
         self.asset_files().chain(icons).chain([TEXTS.to_owned()]).collect()
     }
 
-    /// Those that loading reads.
+    /// Returns the files that loading reads.
     pub fn asset_files(&self) -> impl Iterator<Item = String> + '_ {
         let lists = [
             (AssetKind::Command, &self.commands),
@@ -128,7 +128,7 @@ pub enum FlatTree {
 }
 
 impl FlatTree {
-    /// Leaves out notes.
+    /// Flattens a tree, and drops its notes.
     pub fn new(tree: Tree) -> Self {
         match tree {
             Tree::State(mut tree) => Self::StateTree { nodes: flatten(&mut tree), tree },
@@ -172,7 +172,7 @@ fn nest<N: Node>(mut tree: TreeOf<N>, mut nodes: Vec<(usize, N)>) -> Result<Tree
         }
         depths.push(depth);
     }
-    // From the end, each node has all its children by the time it is reached, last first.
+    // Going backward, a node has all its children, in reverse order, when it is reached.
     let root = Arc::make_mut(&mut tree.root);
     while let Some((parent, mut node)) = nodes.pop() {
         node.children_mut().reverse();
@@ -191,14 +191,16 @@ pub fn hoist_parts(asset: &mut impl Walk, parts: &mut Vec<Expr>) {
             let part = std::mem::replace(expr, Expr::Part(parts.len()));
             parts.push(part);
         } else {
-            expr.children_mut().into_iter().for_each(|child| hoist(child, depth + 1, parts));
+            for child in expr.children_mut() {
+                hoist(child, depth + 1, parts);
+            }
         }
     }
     asset.for_each_expr(|expr| hoist(expr, 0, parts));
 }
 
-/// Each part is taken when it is used, so a damaged pack can neither loop nor grow. What cannot
-/// be put back stays a `Part`, which the compiler reports.
+/// Puts hoisted parts back. Each is used only once, so a damaged pack can neither loop nor grow.
+/// One that is missing stays a `Part`, which the compiler reports.
 fn restore_parts(expr: &mut Expr, depth: usize, parts: &mut [Option<Expr>]) {
     if depth > limits::DEPTH {
         return;
@@ -208,7 +210,9 @@ fn restore_parts(expr: &mut Expr, depth: usize, parts: &mut [Option<Expr>]) {
     {
         *expr = part;
     }
-    expr.children_mut().into_iter().for_each(|child| restore_parts(child, depth + 1, parts));
+    for child in expr.children_mut() {
+        restore_parts(child, depth + 1, parts);
+    }
 }
 
 impl Pack {
@@ -216,7 +220,8 @@ impl Pack {
     pub fn load(folder: impl AsRef<Path>) -> Result<Self, LoadError> {
         let folder = folder.as_ref();
         let read = |file: &str| -> io::Result<Vec<u8>> {
-            let (file, mut bytes) = (std::fs::File::open(folder.join(file))?, Vec::new());
+            let file = std::fs::File::open(folder.join(file))?;
+            let mut bytes = Vec::new();
             file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
             Ok(bytes)
         };
@@ -285,7 +290,7 @@ fn read_text(
         return Err(invalid(file, "it is larger than the limit of 64 MiB"));
     }
     let text = str::from_utf8(&bytes).map_err(|_| invalid(file, "it is not UTF-8 text"))?;
-    // A line break within a text is written as it is, so a checkout may have changed that too.
+    // Line breaks in strings are written literally, so a checkout may have converted them too.
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
 }
 
@@ -300,7 +305,7 @@ struct Reader<R> {
 }
 
 impl<R: FnMut(&str) -> io::Result<Vec<u8>>> Reader<R> {
-    /// A fault in the syntax comes first, since it has a line.
+    /// Parses a file. A syntax error is reported before a bad checksum, since it has a line number.
     fn parse<T: DeserializeOwned>(&mut self, file: &str) -> Result<T, LoadError> {
         let text = read_text(file, &mut self.read)?;
         let value = parse(file, &text)?;

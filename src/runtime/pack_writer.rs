@@ -1,4 +1,4 @@
-//! Content as the files of a pack, for an export and for saved state.
+//! This module writes content as the files of a pack, for an export and for saved state.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -11,14 +11,14 @@ use super::pack_file::{
 use super::seal::{checksum, seal};
 use crate::model::{AssetKind, Assets, Content, Expr, Settings, TextKeys, Walk};
 
-/// Turns a value into RON that reads with `ron`'s default options.
+/// A printer of RON that can be read with `ron`'s default options.
 pub trait Printer {
     type Error;
 
     fn print(&self, file: &str, value: &impl Serialize) -> Result<String, Self::Error>;
 }
 
-/// The manifest and each asset's file, by path. The same content gives the same text.
+/// Returns the text of the manifest and of each asset, by path. The output is deterministic.
 pub fn content_files<P: Printer>(
     content: &Content,
     printer: &P,

@@ -1,4 +1,4 @@
-//! A debugger's ear in the runtime. It only listens, so a run is the same with it and without.
+//! The debugger's recorder. It only observes, so a run is the same with it and without.
 
 use rustc_hash::FxHashMap;
 
@@ -8,10 +8,10 @@ use super::program::Code;
 use super::{ActorId, NodeRef, OrderId, Runtime, Tick, TreeIndex, Value};
 use crate::model::Operator;
 
-/// A loop that runs until its fuel is gone would otherwise fill the memory.
+/// Without a limit, a loop that runs until its fuel is gone would fill the memory.
 const MOST_DECISIONS: usize = 4096;
 
-/// It costs a test of one pointer while it is off.
+/// A recorder of decisions. While it is detached, it costs one null check.
 #[derive(Debug, Default)]
 pub struct Probe(Option<Box<Notes>>);
 
@@ -22,17 +22,17 @@ struct Notes {
     /// The watched actor whose work is running.
     actor: Option<ActorId>,
     order: Option<OrderId>,
-    /// What each piece of code came to last, by its address.
+    /// The last value of each expression, by its address.
     values: FxHashMap<usize, Option<Value>>,
     /// Why an ability was not ready, by the address of the code that named it.
     hindrances: FxHashMap<usize, Failure>,
-    /// Why the action at hand is failing, until the code that knows its site asks.
+    /// Why the current action is failing. It is held until the code that knows the site takes it.
     fault: Option<Failure>,
     decisions: Vec<Decision>,
     sprung: Option<(ActorId, NodeRef)>,
 }
 
-/// A copy of a world is not being watched.
+/// A clone of a world has no probe attached.
 impl Clone for Probe {
     fn clone(&self) -> Self {
         Self(None)
@@ -47,16 +47,18 @@ impl Probe {
     #[inline]
     pub fn turn_to(&mut self, actor: ActorId) {
         if let Some(notes) = &mut self.0 {
-            (notes.actor, notes.order) = (notes.watched.contains(&actor).then_some(actor), None);
+            notes.actor = notes.watched.contains(&actor).then_some(actor);
+            notes.order = None;
         }
     }
 
     #[inline]
     pub fn take_up(&mut self, order: Option<OrderId>) {
-        self.0.iter_mut().for_each(|notes| notes.order = order);
+        if let Some(notes) = &mut self.0 {
+            notes.order = order;
+        }
     }
 
-    /// Whether it watches anyone, or has a trap.
     #[inline]
     pub fn is_set(&self) -> bool {
         self.0.is_some()
@@ -83,7 +85,7 @@ impl Probe {
         }
     }
 
-    /// The first cause counts, since it is the most exact.
+    /// Keeps only the first cause, which is the most specific.
     pub fn fault(&mut self, fault: impl FnOnce() -> Failure) {
         if let Some(notes) = self.notes() {
             notes.fault.get_or_insert_with(fault);
@@ -95,7 +97,6 @@ impl Probe {
         self.notes()?.fault.take()
     }
 
-    /// Takes what was found for each of `codes`.
     pub fn readings<'c>(&mut self, codes: impl Iterator<Item = Option<&'c Code>>) -> Vec<Reading> {
         let Some(notes) = self.notes() else { return Vec::new() };
         codes.map(|code| code.map_or_else(Reading::default, |code| notes.reading(code))).collect()
@@ -111,7 +112,7 @@ impl Probe {
         notes.decisions.push(Decision { tick, actor, order, site, ruling, readings });
     }
 
-    /// Any actor springs a trap, watched or not.
+    /// Any actor can hit a breakpoint, whether or not it is watched.
     pub fn enter(
         &mut self,
         actor: ActorId,
@@ -148,7 +149,7 @@ fn address(code: &Code) -> usize {
     std::ptr::from_ref(code).addr()
 }
 
-/// In the order of the children of the expression that it was compiled from.
+/// Returns the operands, in the order of the source expression's children.
 fn parts_of(code: &Code) -> Vec<&Code> {
     match code {
         Code::Attribute(of, _) | Code::Blackboard(of, _) | Code::HasTag(of, _) => vec![of],
@@ -163,8 +164,8 @@ fn parts_of(code: &Code) -> Vec<&Code> {
 }
 
 impl Runtime {
-    /// Notes the decisions of `watched`, and who first enters one of the nodes `traps`, each a
-    /// tree's id and a node's key. Call it again after a change of pack.
+    /// Records the decisions of `watched`, and the first actor to enter a breakpoint, which is a
+    /// tree's id and a node's key. Call it again after the pack changes.
     pub(crate) fn probe<'a>(
         &mut self,
         watched: &[ActorId],
@@ -180,7 +181,6 @@ impl Runtime {
         self.world.scratch.probe = Probe(is_wanted.then(|| Box::new(notes)));
     }
 
-    /// The decisions since the last call, oldest first.
     pub(crate) fn take_decisions(&mut self) -> Vec<Decision> {
         self.world.scratch.probe.take_decisions()
     }

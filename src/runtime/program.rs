@@ -21,12 +21,12 @@ use crate::model::{
 /// A compiled expression.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Code {
-    /// It had an error. It has no value, and as a condition it does not hold.
+    /// The expression had an error. It has no value, and is false as a condition.
     #[default]
     Broken,
     Const(Value),
     Var(usize),
-    /// Text that names an attribute, looked up ahead of time.
+    /// Text that names an attribute, resolved at compile time.
     AttributeName(AttributeIndex),
     EntryName(EntryIndex),
     Attribute(Box<Code>, AttributeIndex),
@@ -49,7 +49,7 @@ impl Code {
         matches!(self, Self::Const(Value::Bool(true)))
     }
 
-    /// Whether it depends on the order's target, directly or through one of `parameters`.
+    /// Returns whether this depends on the order's target, directly or through `parameters`.
     pub fn reads_target(&self, parameters: &[Variable]) -> bool {
         let mut tainted = SmallVec::<[bool; 16]>::new();
         for parameter in parameters {
@@ -82,7 +82,7 @@ pub struct Query {
     pub has: Vec<TagIndex>,
     pub lacks: Vec<TagIndex>,
     pub when: Code,
-    /// `when` may roll the dice for each candidate, so none can be passed over.
+    /// `when` may draw random numbers for each candidate, so none can be skipped.
     pub may_roll: bool,
 }
 
@@ -98,13 +98,13 @@ pub struct Variable {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Call {
     pub callee: Callee,
-    /// In the order of the catalog's entry.
+    /// The arguments are in the order of the catalog's entry.
     pub arguments: Vec<Option<Code>>,
-    /// For the command or tree that it runs.
+    /// The values passed to the command or tree that the call runs.
     pub passed: Named<Code>,
     /// The variable, and its type, that takes each output.
     pub outputs: Named<(usize, Type)>,
-    /// For an action that writes a variable or a blackboard entry: the type of that.
+    /// The type of the variable or blackboard entry that the action writes, if any.
     pub stores: Type,
     pub when: Code,
     pub is_background: bool,
@@ -113,7 +113,7 @@ pub struct Call {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Callee {
-    /// It had an error, and fails.
+    /// The call had an error, and always fails.
     Broken,
     Builtin(Builtin),
     Declared(ActionIndex),
@@ -128,7 +128,7 @@ pub struct CommandDef {
     pub rules: CommandRules,
 }
 
-/// The part of a command that bears on a running order.
+/// The part of a command that affects a running order.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CommandRules {
     pub is_template: bool,
@@ -154,8 +154,8 @@ pub struct CommandRules {
 }
 
 impl CommandRules {
-    /// Whether an order that began under `other` can go on under these. Needs do not count, since
-    /// an order that watches them reads them anew in each tick.
+    /// Returns whether an order that started under `other` can continue under these rules. Needs
+    /// are ignored, since an order that watches them evaluates them again in each tick.
     pub fn runs_like(&self, other: &Self) -> bool {
         self == other || Self { needs: other.needs.clone(), ..self.clone() } == *other
     }
@@ -176,7 +176,7 @@ pub struct TreeDef {
 pub struct EvaluatorDef {
     pub slot: usize,
     pub value: Code,
-    /// It counts or measures from the tick before, so a second time in a tick would be wrong.
+    /// The value builds on the previous tick's, so it must be updated only once per tick.
     pub is_cumulative: bool,
 }
 
@@ -212,7 +212,7 @@ pub struct StateDef {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct TransitionDef {
-    /// Among its state's transitions as authored, of which some may not run.
+    /// The position among the state's authored transitions, some of which may be left out.
     pub position: usize,
     pub on: Trigger<TagIndex>,
     pub when: Code,
@@ -239,7 +239,7 @@ pub struct KindDef {
     pub receivers: Vec<TreeKind>,
     pub brain: Option<TreeIndex>,
     pub tag_rules: Vec<(TagIndex, Code)>,
-    /// A rule reads more than the actor's own attributes and tags, so the rules run each tick.
+    /// A tag rule reads more than the actor's own attributes and tags, so the rules run each tick.
     pub has_outward_rules: bool,
     pub abilities: Vec<AbilityDef>,
     pub is_worker: bool,
@@ -255,7 +255,6 @@ pub struct KindDef {
 }
 
 impl KindDef {
-    /// Whether it has anything to do in a tick. Most of a colony's actors do not.
     pub fn is_active(&self) -> bool {
         self.default_command.is_some() || self.brain.is_some()
     }
@@ -300,7 +299,6 @@ impl TaskTypeDef {
     }
 }
 
-/// How tasks of a type come to be on the board.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Origin {
     #[default]
@@ -335,7 +333,6 @@ pub struct DriftDef {
     pub per_tick: f64,
     pub until: f64,
     pub when: Code,
-    /// The attributes that `when` reads.
     pub causes: Vec<AttributeIndex>,
 }
 
@@ -351,7 +348,7 @@ pub struct DeclaredDef {
 
 #[derive(Clone, Debug, Default)]
 pub struct TagDef {
-    /// As first declared; the registry's name is in lower case.
+    /// The name as first declared. The registry's name is in lower case.
     pub spelling: String,
     /// The tag and its ancestors.
     pub lineage: Vec<TagIndex>,

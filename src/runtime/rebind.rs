@@ -1,4 +1,4 @@
-//! Replacing the pack under a running world.
+//! This module replaces the pack of a running world.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -10,13 +10,14 @@ use super::unit::Unit;
 use super::{ActorId, ExitReason, Host, Pack, Runtime, Tick, TreeIndex};
 
 impl Runtime {
-    /// Switches to a changed pack. Orders whose command or tree changed exit against the old pack
-    /// and start again, orders of removed commands are dropped, and the rest go on.
+    /// Switches to a changed pack. Orders whose command or tree changed exit under the old pack and
+    /// restart, orders of removed commands are dropped, and the rest continue.
     ///
     /// Every index that the game holds keeps its meaning. Look up names that are new in
     /// [`Self::pack`], not in the pack given here.
     pub fn rebind(&mut self, host: &mut dyn Host, pack: impl Into<Arc<Pack>>) {
-        let (old, new) = (Arc::clone(&self.pack), self.successor(pack.into()));
+        let old = Arc::clone(&self.pack);
+        let new = self.successor(pack.into());
 
         let is_retimed = old.ticks_per_second() != new.ticks_per_second();
         let mut changed_trees: HashMap<TreeIndex, bool> = HashMap::new();
@@ -38,10 +39,10 @@ impl Runtime {
                 let mut is_stale =
                     default.is_none() || (unit.current.is_none() && default != Some(run.command()));
                 run.for_each_part(&old, &mut |part| is_stale |= has_changed(part));
-                if let Some(ticket) =
+                if let Some(held) =
                     is_stale.then(|| unit.suspend(cx, ExitReason::Reloaded)).flatten()
                 {
-                    unit.queue.push_front(ticket);
+                    unit.queue.push_front(held);
                 }
             }
             if let Some(brain) = &unit.brain {
@@ -61,8 +62,8 @@ impl Runtime {
         self.wake_units();
         self.settle(host);
         self.for_each_unit(host, |unit, cx| {
-            unit.remove_queued(cx, |ticket| new.commands.get(ticket.order.command).is_none());
-            for order in unit.queue.iter_mut().map(|ticket| &mut ticket.order) {
+            unit.remove_queued(cx, |held| new.commands.get(held.order.command).is_none());
+            for order in unit.queue.iter_mut().map(|held| &mut held.order) {
                 order.target = order.target.as_type(new.commands[order.command].rules.target);
             }
             if !unit.queue.is_empty() {
@@ -77,7 +78,7 @@ impl Runtime {
         }
     }
 
-    /// `pack`, numbered so that every index of the running one keeps its meaning.
+    /// Returns `pack`, renumbered so that every index of the running pack keeps its meaning.
     pub(crate) fn successor(&self, pack: Arc<Pack>) -> Arc<Pack> {
         if pack.extends(&self.pack) {
             return pack;
@@ -85,17 +86,19 @@ impl Runtime {
         Arc::new(compile(Arc::clone(&pack.content), Some(&self.pack)).0)
     }
 
-    /// Has timed tags and cooldowns keep the seconds that they have left.
+    /// Converts timed tags and cooldowns to the new tick rate, keeping the seconds left.
     fn retime(&mut self, old: &Pack) {
         let now = self.world.facts.now;
         let convert = |end: Tick| now + self.pack.ticks(old.seconds(end - now));
         for actor in self.world.facts.actors.values_mut() {
             actor.tags.retime(convert);
-            actor.cooldowns.iter_mut().for_each(|cooldown| cooldown.retime(convert));
+            for cooldown in &mut actor.cooldowns {
+                cooldown.retime(convert);
+            }
         }
     }
 
-    /// Gives a unit, in its turn, to each actor whose kind now takes orders or has a brain.
+    /// Adds a unit, in actor order, for each actor whose kind now takes orders or has a brain.
     fn wake_units(&mut self) {
         let mut old = std::mem::take(&mut self.units);
         let units = self.world.facts.actors.iter().filter_map(|(&id, actor)| {
@@ -105,7 +108,7 @@ impl Runtime {
         self.units = units.collect();
     }
 
-    /// Brings each actor's tags in line with what its kind now says.
+    /// Updates each actor's tags to match its kind in the new pack.
     fn regrant_tags(&mut self, old: &Pack) {
         let new = &self.pack;
         let mut changed = Vec::new();

@@ -5,7 +5,7 @@ use super::run::Cx;
 use super::unit::Unit;
 use super::{ActorId, Event, EventKind, GroupKind, Host, Runtime};
 
-/// The rounds of a tick. Each has an order of its own.
+/// The rounds of a tick. Each has its own turn order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
     Think,
@@ -18,28 +18,27 @@ pub struct Turn {
     pub unit: ActorId,
     /// Lower waves go first. Within one, the seed decides.
     pub wave: usize,
-    /// Its place in the steady order, by which events are reported.
+    /// The position in the stable order, by which events are sorted.
     pub rank: usize,
 }
 
-/// What waits for the end of a round. Between rounds it is only spare memory.
+/// The changes that wait for the end of a round. Between rounds, the buffers are kept for reuse.
 #[derive(Clone, Debug, Default)]
 pub struct Round {
     pub is_open: bool,
-    /// Events for other actors' trees. Sent at once, only those later in the order would hear them.
+    /// Events for other actors' trees. If sent immediately, only later turns would see them.
     pub post: Vec<(ActorId, TreeEvent)>,
-    /// Units that have been removed, and may still have a turn coming.
+    /// Units that were removed in this round, and may still have a turn to take.
     pub fallen: Vec<ActorId>,
-    /// Those of them that removed themselves, and have none.
+    /// Those of them that removed themselves, and so get no further turn.
     pub quit: Vec<ActorId>,
     turns: Vec<Turn>,
-    /// Each event, after its turn's rank and how many came before it.
+    /// Each event, with its turn's rank and its sequence number.
     reports: Vec<(usize, usize, Event)>,
 }
 
 impl Runtime {
-    /// Runs the brains: those of units, then of squads, then of teams, so that the orders of the
-    /// higher ranks arrive last.
+    /// Runs the brains of units, then of squads, then of teams, so higher orders arrive last.
     pub(super) fn think_round(&mut self, host: &mut dyn Host) {
         let wave = |this: &Self, unit: ActorId| {
             this.kind_def(unit)?.brain?;
@@ -57,7 +56,7 @@ impl Runtime {
         self.world.facts.outset.clear();
     }
 
-    /// Units that are born on the way wait for the next round.
+    /// Gives each unit a turn. Units that spawn meanwhile wait for the next round.
     fn round_of_units(
         &mut self,
         host: &mut dyn Host,
@@ -81,13 +80,15 @@ impl Runtime {
 
     pub(super) fn draw_order(&self, phase: Phase, turns: &mut [Turn]) {
         if turns.len() > 1 {
-            let mut dice = self.world.facts.tie_breaker.of_round(self.now(), phase as u64);
+            let mut rng = self.world.facts.tie_breaker.of_round(self.now(), phase as u64);
             turns.sort_unstable_by_key(|turn| (turn.wave, turn.rank));
-            turns.chunk_by_mut(|a, b| a.wave == b.wave).for_each(|wave| dice.shuffle(wave));
+            for wave in turns.chunk_by_mut(|a, b| a.wave == b.wave) {
+                rng.shuffle(wave);
+            }
         }
     }
 
-    /// Has `play` take the turns, and then lets all that waited for them take effect.
+    /// Calls `play` to take the turns, and then applies the changes that were deferred.
     pub(super) fn round(
         &mut self,
         host: &mut dyn Host,
@@ -100,38 +101,41 @@ impl Runtime {
         self.world.facts.outset.clear_positions();
 
         let Round { reports, fallen, post, .. } = &mut self.world.round;
-        // Where nothing came, went or changed hands, the order of the turns tells a reader nothing.
+        // If no event involves two actors, the turn order does not matter, so use the stable order.
         if reports.iter().all(|(.., event)| concerns_one_unit(event)) {
             reports.sort_unstable_by_key(|&(rank, earlier, _)| (rank, earlier));
         }
         self.world.events.extend(reports.drain(..).map(|(.., event)| event));
         self.world.leaving.append(fallen);
         let mut post = std::mem::take(post);
-        post.drain(..).for_each(|(to, event)| self.world.send_event(to, event));
+        for (to, event) in post.drain(..) {
+            self.world.send_event(to, event);
+        }
         self.world.round.post = post;
         self.settle(host);
     }
 
-    /// A unit that another has removed in this round has its turn all the same.
+    /// Runs one turn. A unit that another removed in this round still gets its turn.
     pub(super) fn take_turn(
         &mut self,
         host: &mut dyn Host,
         turn: Turn,
         work: impl FnOnce(&mut Unit, &mut Cx<'_>),
     ) {
-        let (id, reported) = (turn.unit, self.world.events.len());
+        let id = turn.unit;
+        let first_event = self.world.events.len();
         if host.is_disabled(id) {
             return;
         }
-        let has_fallen = !self.world.round.fallen.is_empty()
+        let was_removed = !self.world.round.fallen.is_empty()
             && !self.contains(id)
             && self.units.contains_key(&id)
             && !self.world.round.quit.contains(&id);
-        if has_fallen {
+        if was_removed {
             self.world.facts.set_gone(id, false);
         }
         self.lend_unit(host, id, work);
-        if has_fallen {
+        if was_removed {
             self.world.facts.set_gone(id, true);
             self.world.leaving.retain(|&other| other != id);
         }
@@ -140,7 +144,7 @@ impl Runtime {
         }
         self.world.acting = None;
         let reports = &mut self.world.round.reports;
-        for event in self.world.events.drain(reported..) {
+        for event in self.world.events.drain(first_event..) {
             reports.push((turn.rank, reports.len(), event));
         }
     }

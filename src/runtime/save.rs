@@ -1,7 +1,7 @@
-//! Saving a runtime, and restoring it against the same pack or a patched one.
+//! This module saves a runtime, and restores it against the same pack or a patched one.
 //!
-//! Saved state holds the pack that it ran, so that an order which a patch has changed can exit by
-//! the rules that it began under, as it does in a live reload.
+//! Saved state includes the pack that it ran. An order that a patch has changed can then exit by
+//! the rules that it started under, as it does in a live reload.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -22,17 +22,17 @@ use super::world::World;
 use super::{ActorId, Event, Host, OrderedMap, Pack, Runtime, large_stack, pack_file};
 use crate::model::Location;
 
-/// Rises when an earlier version could not read what this one saves.
+/// Raise this when an earlier version could not read what this one saves.
 const STATE_FORMAT: u32 = 2;
 
-/// How deep `ron` must read for the deepest nesting of commands and trees that can run.
+/// This is enough for the deepest nesting of commands and trees that can run.
 const DEEPEST_STATE: usize = 1024;
 
 /// Why saved state could not be restored.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RestoreError {
-    /// The text does not begin as a saved runtime, or a saved board, does.
+    /// The text does not start with the header of a saved runtime or board.
     #[error("this is not a saved {0}; restore the text that its `save` gave")]
     Foreign(&'static str),
     /// The state comes from a later version.
@@ -43,7 +43,7 @@ pub enum RestoreError {
     /// The text does not match its checksum.
     #[error("the saved {0} was cut short or edited; restore another save")]
     Damaged(&'static str),
-    /// The text is whole, but no run could have given it.
+    /// The text is intact, but no run could have produced it.
     #[error("the saved state is not valid: {0}; restore another save")]
     Invalid(String),
 }
@@ -66,8 +66,8 @@ struct SavedRuntime<'a> {
 }
 
 impl Runtime {
-    /// The whole state as text, with the events that have not been taken. Save the host's own
-    /// state at the same moment, running actions included.
+    /// Returns the whole state as text, including undrained events. Save the host's own state at
+    /// the same moment, including its running actions.
     pub fn save(&self) -> String {
         let saved = SavedRuntime {
             world: Cow::Borrowed(&self.world),
@@ -79,11 +79,11 @@ impl Runtime {
         write_state("runtime", &saved)
     }
 
-    /// Goes on from what [`Self::save`] gave. Restore `host` first; an error leaves it untouched.
+    /// Restores what [`Self::save`] returned. Restore `host` first; an error leaves it untouched.
     ///
-    /// With the pack that it was saved with, the run goes on exactly as it would have. With a
-    /// patched one it goes on as after [`Self::rebind`]. Either way the indices that the game saved
-    /// keep their meaning, and names must be looked up in [`Self::pack`], not in the pack given here.
+    /// With the same pack, the run continues exactly as it would have. With a patched one, it
+    /// continues as after [`Self::rebind`]. Either way, the indices that the game saved keep their
+    /// meaning, and names must be looked up in [`Self::pack`], not in the pack given here.
     pub fn restore(
         host: &mut dyn Host,
         saved: &str,
@@ -97,7 +97,7 @@ impl Runtime {
         Ok(runtime)
     }
 
-    /// The runtime as it was saved, on the pack that it ran, and whether `pack` is another.
+    /// Returns the runtime on the pack that it was saved with, and whether `pack` differs from it.
     pub(crate) fn revive(saved: &str, pack: &Arc<Pack>) -> Result<(Self, bool), RestoreError> {
         let saved: SavedRuntime<'_> = read_state("runtime", saved)?;
         let is_patched = saved.pack != files_of(pack);
@@ -116,7 +116,8 @@ impl Runtime {
             Arc::new(compile(content, Some(&Pack::with_names(&saved.names))).0)
         };
 
-        let (mut world, units) = (saved.world.into_owned(), saved.units.into_owned());
+        let mut world = saved.world.into_owned();
+        let units = saved.units.into_owned();
         world.events = saved.events.into_owned();
         let runtime = Self { pack: earlier, world, units };
         runtime.validate().map_err(Fault::into_error)?;
@@ -132,7 +133,7 @@ impl Runtime {
     }
 }
 
-/// Saved state with each location mirrored.
+/// Returns the saved state with each location mirrored.
 #[cfg(feature = "bevy_0_19")]
 pub fn mirrored<T: Serialize + DeserializeOwned + Send + Sync>(
     what: &'static str,
@@ -141,7 +142,7 @@ pub fn mirrored<T: Serialize + DeserializeOwned + Send + Sync>(
     Location::read_mirrored(|| read_state::<T>(what, saved)).map(|state| write_state(what, &state))
 }
 
-/// Its pack is only text there, and stays as it is.
+/// Mirrors a saved runtime. The pack inside it is stored as text, and is not changed.
 #[cfg(feature = "bevy_0_19")]
 pub fn mirrored_runtime(saved: &str) -> Result<String, RestoreError> {
     mirrored::<SavedRuntime<'_>>("runtime", saved)
@@ -172,18 +173,18 @@ fn to_text(value: &impl Serialize) -> String {
     text.unwrap_or_default()
 }
 
-/// `what` is the word for it in the first line and in errors.
+/// Serializes state under a checksum header. `what` names it in the header and in errors.
 pub fn write_state(what: &str, state: &impl Serialize) -> String {
     seal(&format!("Adjutant {what}, format {STATE_FORMAT}"), &to_text(state))
 }
 
-/// What it gives has the right shape, and is still to be validated.
+/// Checks the header and parses the state. The caller must still validate the result.
 pub fn read_state<T: DeserializeOwned + Send>(
     what: &'static str,
     text: &str,
 ) -> Result<T, RestoreError> {
-    let (text, opening) =
-        (text.trim_start_matches('\u{feff}'), format!("Adjutant {what}, format "));
+    let text = text.trim_start_matches('\u{feff}');
+    let opening = format!("Adjutant {what}, format ");
     let sealed = Sealed::read(text).ok_or(RestoreError::Foreign(what))?;
     let format = sealed.title.strip_prefix(&opening).and_then(|format| format.parse().ok());
     match format.ok_or(RestoreError::Foreign(what))? {
@@ -195,7 +196,7 @@ pub fn read_state<T: DeserializeOwned + Send>(
         _ => {}
     }
     let state = match ron::from_str(text) {
-        // Rare, so that a platform with no threads restores the rest.
+        // Use a thread only in this rare case, so other saves load on platforms without threads.
         Err(error) if error.code == ron::Error::ExceededRecursionLimit => {
             read_deep(text).unwrap_or(Err(error))
         }

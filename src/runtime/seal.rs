@@ -1,24 +1,22 @@
-//! A first line with a checksum of the rest, so that a text which was cut short or edited is never
-//! trusted. It guards against accidents, not forgers.
+//! A header line with a checksum of the rest, which detects a truncated or edited text. It guards
+//! against accidents, not against forgery.
 
 use super::hash::hash_of_bytes;
 
-/// The same for a text whose line ends a version-control system has changed.
+/// Returns a checksum that ignores `\r`, since version control may convert line endings.
 pub fn checksum(text: &[u8]) -> String {
     format!("{:016x}", hash_of_bytes(text.iter().copied().filter(|&byte| byte != b'\r')))
 }
 
-/// `body` under a RON comment of `title` and the checksum.
 pub fn seal(title: &str, body: &str) -> String {
     format!("// {title}, checksum {}\n{body}", checksum(body.as_bytes()))
 }
 
-/// The title and the checksum, if this line is a seal.
+/// Returns the title and the checksum, if this line is a checksum header.
 pub fn read_seal(line: &str) -> Option<(&str, &str)> {
     line.strip_prefix("// ")?.trim_end().rsplit_once(", checksum ")
 }
 
-/// A text that begins with a seal.
 pub struct Sealed<'a> {
     pub title: &'a str,
     pub is_intact: bool,

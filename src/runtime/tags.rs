@@ -23,14 +23,14 @@ pub struct Grant {
     pub source: GrantSource,
 }
 
-/// What holds a grant, and so what ends it. A removal takes the first kind listed here.
+/// The owner of a grant, which decides when it ends. Removing a tag prefers earlier variants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum GrantSource {
     Plain,
     Kind,
     Until(Tick),
     Action(ActionHandle),
-    /// The tag rule at this position. No removal takes it.
+    /// The tag rule at this position. Removing a tag never takes such a grant.
     Rule(usize),
 }
 
@@ -49,7 +49,7 @@ impl Tags {
         self.satisfy(pack, grant.tag);
     }
 
-    /// Takes back one grant of exactly `tag`, and says whether there was one.
+    /// Removes one grant of exactly `tag`, and returns whether there was one.
     pub fn remove_one(&mut self, pack: &Pack, tag: TagIndex) -> bool {
         let removable =
             self.grants.iter().enumerate().filter(|(_, grant)| {
@@ -63,7 +63,7 @@ impl Tags {
         true
     }
 
-    /// Takes back the grants that `ends` picks, and says whether there were any.
+    /// Removes the grants that `ends` picks, and returns whether there were any.
     pub fn revoke(&mut self, pack: &Pack, ends: impl Fn(&Grant) -> bool) -> bool {
         let before = self.grants.len();
         self.grants.retain(|grant| !ends(grant));
@@ -74,7 +74,7 @@ impl Tags {
         changed
     }
 
-    /// When `tag` stops being satisfied, if every grant that satisfies it is timed.
+    /// Returns the tick at which `tag` expires, if every grant that satisfies it is timed.
     pub fn expiry(&self, pack: &Pack, tag: TagIndex) -> Option<Tick> {
         let mut grants =
             self.grants.iter().filter(|grant| pack.tags[grant.tag].lineage.contains(&tag));

@@ -5,7 +5,7 @@ use std::ops::{Add, Sub};
 
 use serde::{Deserialize, Serialize};
 
-/// A moment. Ticks count from 0.
+/// A point in game time. Ticks count from 0.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
@@ -27,7 +27,7 @@ impl Add<Ticks> for Tick {
     }
 }
 
-/// The time since an earlier moment, or zero since a later one.
+/// Returns the time since an earlier tick, or zero if the other tick is later.
 impl Sub for Tick {
     type Output = Ticks;
 

@@ -18,35 +18,33 @@ use crate::runtime::eval::Frame;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Unit {
-    /// `None` while the unit is idle.
+    /// This is `None` while the unit is idle.
     pub current: Option<Ticket>,
     /// The current order's command, or else the default command. A blocked order has none.
     pub run: Option<CommandRun>,
-    /// How many active states and nodes make the run uncancellable.
+    /// The number of active states and nodes that make the run uncancellable.
     guards: u32,
     pub queue: VecDeque<Ticket>,
     pub brain: Option<TreeRun>,
-    /// The serial of the last event that is no news to a tree that its order starts.
+    /// A tree that the order starts sees only the events after this serial.
     #[serde(default)]
     heard: u64,
-    /// The same for its brain.
     #[serde(default)]
     brain_heard: u64,
 }
 
-/// An order that a unit holds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ticket {
     pub id: OrderId,
     pub order: Order,
-    /// Who was asked to obey, and the answer. No order is asked twice.
+    /// The unit that was asked to obey, and its answer. The question is asked only once.
     pub answer: Option<(ActorId, Obedience)>,
-    /// It was issued, and waits only because the current order could not be cancelled.
+    /// The order was issued, and waits only because the current one could not be cancelled.
     takes_over: bool,
     pub was_displaced: bool,
     /// The target actor's tags when the order was given. Checks read the live ones.
     pub target_tags: Vec<TagIndex>,
-    /// What the unit's group was sent to, of which the order's target is this unit's place.
+    /// The target of the whole group. The order's own target is this unit's place in the formation.
     pub group_target: Option<Target>,
     kept: Named<Value>,
 }
@@ -87,7 +85,6 @@ impl Ticket {
         self.order.resumes && self.rules(cx).when_displaced == WhenDisplaced::Restart
     }
 
-    /// The unit obeys, then the target is valid.
     fn vet(&mut self, cx: &mut Cx<'_>) -> Result<(), Reason> {
         let unit = cx.unit;
         cx.world.scratch.probe.take_up(Some(self.id));
@@ -111,84 +108,84 @@ impl Unit {
     }
 
     pub fn validate(&self, pack: &super::Pack) -> Result<(), Fault> {
-        let mut tickets = self.current.iter().chain(&self.queue);
-        ensure(tickets.all(|it| pack.commands.has(it.order.command)), "a command is unknown")?;
+        let mut orders = self.current.iter().chain(&self.queue);
+        ensure(orders.all(|it| pack.commands.has(it.order.command)), "a command is unknown")?;
         ensure(self.guards <= u32::MAX / 2, "a counter is too large")?;
         self.run.iter().try_for_each(|run| run.validate(pack))?;
         self.brain.iter().try_for_each(|run| run.validate(pack))
     }
 
-    pub fn give(&mut self, cx: &mut Cx<'_>, mut ticket: Ticket, way: Way) {
-        if cx.pack.commands.get(ticket.order.command).is_none()
+    pub fn give(&mut self, cx: &mut Cx<'_>, mut held: Ticket, way: Way) {
+        if cx.pack.commands.get(held.order.command).is_none()
             || cx.world.facts.actor(cx.unit).is_none()
         {
-            return ticket.report(cx, OrderChange::Rejected(Reason::Removed));
+            return held.report(cx, OrderChange::Rejected(Reason::Removed));
         }
-        ticket.order.target = ticket.order.target.as_type(ticket.rules(cx).target);
+        held.order.target = held.order.target.as_type(held.rules(cx).target);
         let is_redundant = match &self.current {
-            Some(current) => way != Way::Append && current.order.is_same_as(&ticket.order),
-            None => default_command(cx) == Some(ticket.order.command),
+            Some(current) => way != Way::Append && current.order.is_same_as(&held.order),
+            None => default_command(cx) == Some(held.order.command),
         };
         if is_redundant {
-            return ticket.report(cx, OrderChange::Ignored);
+            return held.report(cx, OrderChange::Ignored);
         }
-        if let Some(target) = ticket.order.target.actor().and_then(|id| cx.world.facts.actor(id)) {
-            ticket.target_tags = target.tags.grants().iter().map(|grant| grant.tag).collect();
+        if let Some(target) = held.order.target.actor().and_then(|id| cx.world.facts.actor(id)) {
+            held.target_tags = target.tags.grants().iter().map(|grant| grant.tag).collect();
         }
-        let (id, command) = (ticket.id, ticket.order.command);
-        let taken = ticket.admit(cx).and_then(|()| match way {
-            Way::Issue => self.issue(cx, ticket),
-            Way::Append => self.append(cx, ticket),
-            Way::InsertFront => self.insert_front(cx, ticket),
+        let (id, command) = (held.id, held.order.command);
+        let taken = held.admit(cx).and_then(|()| match way {
+            Way::Issue => self.issue(cx, held),
+            Way::Append => self.append(cx, held),
+            Way::InsertFront => self.insert_front(cx, held),
         });
         if let Err(reason) = taken {
             cx.world.emit_order(cx.unit, id, command, OrderChange::Rejected(reason));
         }
-        // An inserted order that was over as it started leaves what it displaced waiting.
+        // An inserted order may end as it starts, and leave the displaced one in the queue.
         if !self.queue.is_empty() {
             self.advance(cx);
         }
     }
 
-    fn issue(&mut self, cx: &mut Cx<'_>, mut ticket: Ticket) -> Result<(), Reason> {
-        let rules = ticket.rules(cx);
+    fn issue(&mut self, cx: &mut Cx<'_>, mut held: Ticket) -> Result<(), Reason> {
+        let rules = held.rules(cx);
         if rules.policy == Policy::Instant {
-            ticket.vet(cx)?;
+            held.vet(cx)?;
             if rules.clears_queue {
                 self.clear_queue(cx, &Reason::Cleared);
             }
-            self.start(cx, ticket);
+            self.start(cx, held);
         } else if self.is_uncancellable(cx.pack) {
             self.clear_queue(cx, &Reason::Cleared);
-            self.enqueue(cx, Ticket { takes_over: true, ..ticket })?;
+            self.enqueue(cx, Ticket { takes_over: true, ..held })?;
         } else {
-            // An idle unit has no work to lose, so a refusal need not disturb its default.
-            let vets_first = cx.pack.settings().check_before_cancel || self.current.is_none();
-            if vets_first {
-                ticket.vet(cx)?;
+            // An idle unit checks first, so that a refusal does not restart its default command.
+            let checks_first = cx.pack.settings().check_before_cancel || self.current.is_none();
+            if checks_first {
+                held.vet(cx)?;
             }
             self.clear_queue(cx, &Reason::Cleared);
             self.end(cx, Ending::Over(Outcome::Cancelled));
-            if !vets_first {
-                ticket.vet(cx)?;
+            if !checks_first {
+                held.vet(cx)?;
             }
-            self.start(cx, ticket);
+            self.start(cx, held);
         }
         Ok(())
     }
 
-    fn append(&mut self, cx: &mut Cx<'_>, mut ticket: Ticket) -> Result<(), Reason> {
+    fn append(&mut self, cx: &mut Cx<'_>, mut held: Ticket) -> Result<(), Reason> {
         if self.current.is_some() {
-            return self.enqueue(cx, ticket);
+            return self.enqueue(cx, held);
         }
-        ticket.vet(cx)?;
-        self.start(cx, ticket);
+        held.vet(cx)?;
+        self.start(cx, held);
         Ok(())
     }
 
-    fn insert_front(&mut self, cx: &mut Cx<'_>, mut ticket: Ticket) -> Result<(), Reason> {
-        ticket.vet(cx)?;
-        if ticket.rules(cx).policy != Policy::Instant
+    fn insert_front(&mut self, cx: &mut Cx<'_>, mut held: Ticket) -> Result<(), Reason> {
+        held.vet(cx)?;
+        if held.rules(cx).policy != Policy::Instant
             && let Some(current) = &self.current
         {
             if !current.can_restart(cx) {
@@ -201,33 +198,32 @@ impl Unit {
                 self.queue.push_front(displaced);
             }
         }
-        self.start(cx, ticket);
+        self.start(cx, held);
         Ok(())
     }
 
-    fn enqueue(&mut self, cx: &mut Cx<'_>, ticket: Ticket) -> Result<(), Reason> {
+    fn enqueue(&mut self, cx: &mut Cx<'_>, held: Ticket) -> Result<(), Reason> {
         if self.queue.len() >= limits::QUEUED_ORDERS {
             return Err(Reason::QueueFull);
         }
-        ticket.report(cx, OrderChange::Queued);
-        self.queue.push_back(ticket);
+        held.report(cx, OrderChange::Queued);
+        self.queue.push_back(held);
         Ok(())
     }
 
     pub fn clear_queue(&mut self, cx: &mut Cx<'_>, reason: &Reason) {
-        for ticket in self.queue.drain(..) {
-            ticket.report(cx, OrderChange::Dropped(reason.clone()));
+        for held in self.queue.drain(..) {
+            held.report(cx, OrderChange::Dropped(reason.clone()));
         }
     }
 
     pub fn remove_queued(&mut self, cx: &mut Cx<'_>, is_removed: impl Fn(&Ticket) -> bool) {
-        for ticket in self.queue.iter().filter(|ticket| is_removed(ticket)) {
-            ticket.report(cx, OrderChange::Dropped(Reason::Removed));
+        for held in self.queue.iter().filter(|held| is_removed(held)) {
+            held.report(cx, OrderChange::Dropped(Reason::Removed));
         }
-        self.queue.retain(|ticket| !is_removed(ticket));
+        self.queue.retain(|held| !is_removed(held));
     }
 
-    /// Cancels the current order, unless it is uncancellable, and goes on with the queue.
     pub fn cancel(&mut self, cx: &mut Cx<'_>) {
         if self.current.is_some() && !self.is_uncancellable(cx.pack) {
             self.end(cx, Ending::Over(Outcome::Cancelled));
@@ -235,36 +231,35 @@ impl Unit {
         }
     }
 
-    /// Starts an order that has passed both checks. Only an instant one may find another current.
-    fn start(&mut self, cx: &mut Cx<'_>, ticket: Ticket) {
-        let is_instant = ticket.rules(cx).policy == Policy::Instant;
+    /// Starts an order that has passed both checks. Only an instant one can run beside another.
+    fn start(&mut self, cx: &mut Cx<'_>, held: Ticket) {
+        let is_instant = held.rules(cx).policy == Policy::Instant;
         if !is_instant {
             self.end(cx, Ending::Over(Outcome::Cancelled));
         }
-        ticket.report(cx, OrderChange::Started);
+        held.report(cx, OrderChange::Started);
         if is_instant {
-            let mut aside = Self::default();
-            aside.begin(cx, &ticket.order, Some(&ticket));
+            let mut temporary = Self::default();
+            temporary.begin(cx, &held.order, Some(&held));
             let outcome =
-                aside.run.as_ref().and_then(CommandRun::outcome).unwrap_or(Outcome::Failed);
-            aside.stop_run(cx, Ending::Over(outcome));
-            return self.conclude(cx, &ticket, outcome);
+                temporary.run.as_ref().and_then(CommandRun::outcome).unwrap_or(Outcome::Failed);
+            temporary.stop_run(cx, Ending::Over(outcome));
+            return self.conclude(cx, &held, outcome);
         }
 
-        show_doing(cx, Some(&ticket.order));
-        if default_command(cx) == Some(ticket.order.command) {
-            self.run = Some(CommandRun::start_without_work(cx, &ticket.order));
-            self.current = Some(ticket);
+        show_doing(cx, Some(&held.order));
+        if default_command(cx) == Some(held.order.command) {
+            self.run = Some(CommandRun::start_without_work(cx, &held.order));
+            self.current = Some(held);
             self.end(cx, Ending::Over(Outcome::Succeeded));
         } else {
-            self.begin(cx, &ticket.order, Some(&ticket));
-            self.current = Some(ticket);
+            self.begin(cx, &held.order, Some(&held));
+            self.current = Some(held);
             self.fail_if_self_blocked(cx);
         }
     }
 
-    /// An order that has just brought a block on itself, such as its own cooldown, would otherwise
-    /// start again and again.
+    /// Fails an order that just blocked itself, say with its cooldown. It would restart for ever.
     fn fail_if_self_blocked(&mut self, cx: &mut Cx<'_>) {
         if let Some((run, current)) = self.run.as_mut().zip(self.current.as_ref())
             && current.rules(cx).when_blocked == WhenBlocked::Wait
@@ -283,10 +278,10 @@ impl Unit {
         }
     }
 
-    fn begin(&mut self, cx: &mut Cx<'_>, order: &Order, ticket: Option<&Ticket>) {
-        cx.take_up(ticket.map(|ticket| (ticket.id, order.command)), 0, false);
+    fn begin(&mut self, cx: &mut Cx<'_>, order: &Order, held: Option<&Ticket>) {
+        cx.take_up(held.map(|held| (held.id, order.command)), 0, false);
         cx.hearing.skip_to(self.heard);
-        let mut run = CommandRun::start(cx, order, ticket.map_or(&[], |ticket| &ticket.kept));
+        let mut run = CommandRun::start(cx, order, held.map_or(&[], |held| &held.kept));
         if cx.recover_from_stall() {
             run.settle(Outcome::Failed);
         }
@@ -312,10 +307,7 @@ impl Unit {
             }
         }
         let is_awaited = self.queue.front().is_some_and(|next| next.takes_over)
-            && self
-                .current
-                .as_ref()
-                .is_some_and(|current| current.rules(cx).policy == Policy::Cancellable);
+            && self.current.as_ref().is_some_and(|it| it.rules(cx).policy == Policy::Cancellable);
         cx.take_up(self.current.as_ref().map(|t| (t.id, t.order.command)), self.guards, is_awaited);
         let Some(run) = &mut self.run else { return };
         run.tick(cx);
@@ -324,14 +316,14 @@ impl Unit {
         self.fail_if_self_blocked(cx);
         if is_blocked
             && self.current.as_ref().is_some_and(|it| it.can_restart(cx) && it.must_wait(cx))
-            && let Some(ticket) = self.suspend(cx, ExitReason::Displaced)
+            && let Some(held) = self.suspend(cx, ExitReason::Displaced)
         {
-            // An order that was issued in the meantime has waited only for this one to stop.
+            // An order that was issued in the meantime replaces this one.
             if self.queue.front().is_some_and(|next| next.takes_over) {
-                ticket.report(cx, OrderChange::Ended(Outcome::Cancelled));
+                held.report(cx, OrderChange::Ended(Outcome::Cancelled));
                 return self.advance(cx);
             }
-            return self.block(cx, ticket);
+            return self.block(cx, held);
         }
         let Some(run) = &self.run else { return };
         let outcome = if cx.recover_from_stall() { Some(Outcome::Failed) } else { run.outcome() };
@@ -347,7 +339,7 @@ impl Unit {
 
     /// Starts the first queued order that passes its checks, or else goes idle.
     pub fn advance(&mut self, cx: &mut Cx<'_>) {
-        // A unit that is leaving drops its queue as removed.
+        // A unit that is being removed starts nothing. Its queue is dropped later.
         while self.current.is_none() && cx.world.facts.actor(cx.unit).is_some() {
             let Some(mut next) = self.queue.pop_front() else { return self.begin_default(cx) };
             if next.must_wait(cx) {
@@ -364,15 +356,15 @@ impl Unit {
     }
 
     /// Makes an order the current one, without starting it.
-    fn block(&mut self, cx: &mut Cx<'_>, ticket: Ticket) {
-        if let Err(Reason::Requirements(unmet)) = ticket.admit(cx) {
-            ticket.report(cx, OrderChange::Blocked(unmet));
+    fn block(&mut self, cx: &mut Cx<'_>, held: Ticket) {
+        if let Err(Reason::Requirements(unmet)) = held.admit(cx) {
+            held.report(cx, OrderChange::Blocked(unmet));
         }
-        show_doing(cx, Some(&ticket.order));
-        self.current = Some(Ticket { takes_over: false, ..ticket });
+        show_doing(cx, Some(&held.order));
+        self.current = Some(Ticket { takes_over: false, ..held });
     }
 
-    /// Puts a blocked order at the head of the queue, to be checked anew.
+    /// Puts a blocked order at the front of the queue, to be checked again.
     pub fn requeue_blocked(&mut self, cx: &mut Cx<'_>) {
         if let Some(blocked) = self.current.take_if(|_| self.run.is_none()) {
             show_doing(cx, None);
@@ -380,7 +372,7 @@ impl Unit {
         }
     }
 
-    /// The default command waits while the unit fails its requirements: the dead do not roam.
+    /// Starts the default command if its requirements hold, so that a dead unit does not roam.
     fn begin_default(&mut self, cx: &mut Cx<'_>) {
         let Some(command) = default_command(cx).filter(|_| self.run.is_none()) else { return };
         let order = Order::new(command, Target::None);
@@ -393,15 +385,15 @@ impl Unit {
     /// Ends the current order, or stops the default command.
     pub fn end(&mut self, cx: &mut Cx<'_>, ending: Ending) {
         self.stop_run(cx, ending);
-        if let Some(ticket) = self.current.take() {
-            // A plain order that fails leaves its load to whoever gave it. A claim has nobody.
+        if let Some(held) = self.current.take() {
+            // After a plain order fails, its issuer can deal with the load. A claim has no issuer.
             let keeps_load = ending == Ending::Over(Outcome::Succeeded)
-                || (ending == Ending::Over(Outcome::Failed) && ticket.order.resumes);
+                || (ending == Ending::Over(Outcome::Failed) && held.order.resumes);
             if !keeps_load {
                 cx.abandon_load();
             }
             show_doing(cx, None);
-            // It waited for this order, and has no claim on the next.
+            // The next order was waiting to replace this one, and must not replace a later one.
             if let Some(next) = self.queue.front_mut() {
                 next.takes_over = false;
             }
@@ -409,18 +401,18 @@ impl Unit {
                 Ending::Over(outcome) => outcome,
                 Ending::CutShort(_) => Outcome::Cancelled,
             };
-            self.conclude(cx, &ticket, outcome);
+            self.conclude(cx, &held, outcome);
         }
     }
 
-    /// Stops the current order so that it can start again, and hands it over.
+    /// Stops the current order and returns it, so that it can restart later.
     pub fn suspend(&mut self, cx: &mut Cx<'_>, reason: ExitReason) -> Option<Ticket> {
         let kept = self.run.as_ref().and_then(|run| run.kept(cx.pack));
         self.stop_run(cx, Ending::CutShort(reason));
         cx.abandon_load();
         show_doing(cx, None);
-        let ticket = self.current.take()?;
-        Some(Ticket { kept: kept.unwrap_or(ticket.kept), ..ticket })
+        let held = self.current.take()?;
+        Some(Ticket { kept: kept.unwrap_or(held.kept), ..held })
     }
 
     fn stop_run(&mut self, cx: &mut Cx<'_>, ending: Ending) {
@@ -432,15 +424,14 @@ impl Unit {
         }
     }
 
-    fn conclude(&mut self, cx: &mut Cx<'_>, ticket: &Ticket, outcome: Outcome) {
-        ticket.report(cx, OrderChange::Ended(outcome));
-        if outcome == Outcome::Failed && ticket.rules(cx).after_failure == AfterFailure::ClearQueue
-        {
+    fn conclude(&mut self, cx: &mut Cx<'_>, held: &Ticket, outcome: Outcome) {
+        held.report(cx, OrderChange::Ended(outcome));
+        if outcome == Outcome::Failed && held.rules(cx).after_failure == AfterFailure::ClearQueue {
             self.clear_queue(cx, &Reason::Cleared);
         }
     }
 
-    /// Runs the brain for one tick. One that has ended starts again on the next.
+    /// Runs the brain for one tick. A brain that ends restarts in the next tick.
     pub fn think(&mut self, cx: &mut Cx<'_>) {
         let kind = cx.world.facts.actor(cx.unit).and_then(|actor| actor.kind);
         let Some(tree) = kind.and_then(|kind| cx.pack.kinds[kind].brain) else { return };
@@ -468,12 +459,9 @@ fn default_command(cx: &Cx<'_>) -> Option<CommandIndex> {
 
 fn show_doing(cx: &mut Cx<'_>, order: Option<&Order>) {
     if let Some(actor) = cx.world.facts.actors.get_mut(&cx.unit) {
-        actor.doing = order.map(|&Order { command, target, issuer, errand, .. }| Doing {
-            command,
-            target,
-            issuer,
-            errand,
-            has_picked_up: false,
+        actor.doing = order.map(|order| {
+            let Order { command, target, issuer, errand, .. } = *order;
+            Doing { command, target, issuer, errand, has_picked_up: false }
         });
     }
 }

@@ -1,6 +1,6 @@
 //! Checks of restored state.
 
-/// What is wrong with restored state, which running code takes for granted.
+/// An assumption of the running code that restored state does not meet.
 #[derive(Debug)]
 pub struct Fault(pub &'static str);
 
@@ -8,7 +8,7 @@ pub fn ensure(holds: bool, fault: &'static str) -> Result<(), Fault> {
     if holds { Ok(()) } else { Err(Fault(fault)) }
 }
 
-/// Counters only go up by one, so one in the lower half of its range never overflows.
+/// Counters only rise by one, so one in the lower half of its range never overflows.
 pub fn ensure_room_to_count(counters: &[u64]) -> Result<(), Fault> {
     ensure(counters.iter().all(|&count| count <= u64::MAX / 2), "a counter is too large")
 }

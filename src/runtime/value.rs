@@ -1,4 +1,4 @@
-//! What expressions work out to.
+//! The values that expressions evaluate to.
 
 use std::fmt;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{CommandIndex, KindIndex, TagIndex, TaskTypeIndex};
 use crate::model::Location;
 
-/// An actor. The host chooses the number, and the runtime only compares it.
+/// An actor's id. The host chooses the number, and the runtime only compares it.
 ///
 /// Never give one number to two actors of a game, even after the first is removed: an order or a
 /// variable may still name it. A pool of entities can add a generation to its index.
@@ -22,15 +22,15 @@ pub struct ActorId(pub u64);
 pub enum Value {
     /// A finite number.
     Number(f64),
-    /// Whether a condition holds.
+    /// The result of a condition.
     Bool(bool),
-    /// Words.
+    /// A text.
     Text(Text),
     /// A tag.
     Tag(TagIndex),
     /// A place.
     Location(Location),
-    /// A way to face, of any length.
+    /// A direction, of any length.
     Direction(Location),
     /// An actor, or nobody.
     Actor(Option<ActorId>),
@@ -45,39 +45,39 @@ pub enum Value {
 }
 
 impl Value {
-    /// The number, if it is one.
+    /// Returns the number, if the value is one.
     pub fn as_number(&self) -> Option<f64> {
         if let Self::Number(number) = self { Some(*number) } else { None }
     }
 
-    /// The words, if it is text.
+    /// Returns the text, if the value is one.
     pub fn as_text(&self) -> Option<&Text> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 }
 
-/// Words that players see, with their key in the pack's table of texts.
+/// A string that players see, with its key in the pack's table of texts.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Text(Arc<(String, String)>);
 
 impl Text {
-    /// Words and the key under which they are translated.
+    /// Creates a text from its translation key and its string.
     pub fn new(key: &str, words: &str) -> Self {
         Self(Arc::new((key.to_owned(), words.to_owned())))
     }
 
-    /// The key to look up in a translation. It is empty for words that are in no table.
+    /// Returns the key to look up in a translation. It is empty for a text that is in no table.
     pub fn key(&self) -> &str {
         &self.0.0
     }
 
-    /// The words as the designer wrote them.
+    /// Returns the string as the designer wrote it.
     pub fn as_str(&self) -> &str {
         &self.0.1
     }
 }
 
-/// Texts are equal when their words are.
+/// Texts are equal when their strings are. The keys are ignored.
 impl PartialEq for Text {
     fn eq(&self, other: &Self) -> bool {
         self.as_str() == other.as_str()

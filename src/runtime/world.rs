@@ -1,4 +1,4 @@
-//! The state that all units share: actors, their tags and groups, the dice and the outbox.
+//! The state that all units share: actors, tags, groups, random numbers and the outbox.
 
 use serde::{Deserialize, Serialize};
 
@@ -22,28 +22,27 @@ pub struct World {
     orders_given: u64,
     pub actions_started: u64,
     pub events_sent: u64,
-    /// Actors that an action made, and that have no unit yet.
+    /// Actors that were added, and that have no unit yet.
     pub born: Vec<ActorId>,
     /// Actors that are gone, but whose orders have not been ended yet.
     pub leaving: Vec<ActorId>,
-    /// Actors whose tag rules must run.
     changed: Vec<ActorId>,
-    /// Actors that have come or changed since the task board last asked.
+    /// Actors that were added or changed since the task board last asked.
     stirred: Vec<ActorId>,
-    /// Actors that the passing of time can change. Most of a colony's objects are not among them.
+    /// Actors that time alone can change. Most of a colony's objects are not among them.
     restless: Vec<ActorId>,
     #[serde(skip)]
     pub events: Vec<Event>,
     #[serde(skip)]
     pub scratch: Scratch,
-    /// The unit whose turn it is. Without one, it is the game that makes a change.
+    /// The unit whose turn it is. With `None`, changes come from the game.
     #[serde(skip)]
     pub acting: Option<ActorId>,
     #[serde(skip)]
     pub round: Round,
 }
 
-/// What is asked of some units. Those from trees wait in the outbox.
+/// An order or a cancellation for some units. Requests from trees wait in the outbox.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Letter {
     pub to: Vec<ActorId>,
@@ -113,7 +112,7 @@ impl World {
         })
     }
 
-    /// Says whether the id was free.
+    /// Adds an actor, and returns whether the id was free.
     pub fn add_actor(&mut self, pack: &Pack, id: ActorId, kind: Option<KindIndex>) -> bool {
         match self.facts.actors.get(&id) {
             Some(actor) if !actor.is_blank => return false,
@@ -143,7 +142,7 @@ impl World {
         }
     }
 
-    /// Forgets an actor whose orders have been ended.
+    /// Replaces an actor whose orders have been ended by a tombstone.
     pub fn forget(&mut self, id: ActorId) {
         if let Some(actor) = self.facts.actors.get_mut(&id) {
             *actor = Actor { is_gone: true, is_blank: true, ..Actor::default() };
@@ -161,7 +160,6 @@ impl World {
         self.facts.blanks = 0;
     }
 
-    /// Takes the actors that have come or changed since the last call.
     pub fn drain_stirred(&mut self) -> impl Iterator<Item = ActorId> + '_ {
         self.stirred
             .drain(..)
@@ -169,7 +167,7 @@ impl World {
     }
 
     pub fn add_tag(&mut self, pack: &Pack, id: ActorId, tag: TagIndex, span: Option<Ticks>) {
-        // A unit feels another's grant from the next tick on, which one of a tick would not live to.
+        // A unit sees another's grant only from the next tick, so a one-tick grant must last two.
         let span = span
             .map(|it| if it == Ticks(1) && self.is_other_unit(pack, id) { Ticks(2) } else { it });
         let source =
@@ -194,7 +192,6 @@ impl World {
         }
     }
 
-    /// Takes back what one action has granted, which is a single tag.
     pub fn revoke(&mut self, pack: &Pack, id: ActorId, source: GrantSource) {
         let ends = |grant: &Grant| grant.source == source;
         let held = self.facts.actor(id).and_then(|it| it.tags.grants().iter().copied().find(ends));
@@ -205,7 +202,7 @@ impl World {
         }
     }
 
-    /// Whether the actor takes turns, and it is another's.
+    /// Returns whether the actor takes turns, and another unit is acting now.
     fn is_other_unit(&self, pack: &Pack, id: ActorId) -> bool {
         self.acting.is_some_and(|acting| acting != id)
             && self.facts.kind_of(id).is_some_and(|kind| pack.kinds[kind].is_active())
@@ -224,7 +221,7 @@ impl World {
         }
     }
 
-    /// Has the host store what an action has made of an attribute that was `old`.
+    /// Stores an action's change of an attribute in the host, and updates the snapshot.
     pub fn write_attribute(
         &mut self,
         pack: &Pack,
@@ -242,7 +239,7 @@ impl World {
         self.mark_changed(id);
     }
 
-    /// Has the next tick look at an actor, and each one after for as long as there is cause.
+    /// Makes `next_tick` process an actor, until nothing about it depends on time.
     pub fn wake(&mut self, id: ActorId) {
         if self.facts.actor_mut(id).is_some_and(|it| !std::mem::replace(&mut it.is_restless, true))
         {
@@ -259,7 +256,6 @@ impl World {
         }
     }
 
-    /// Runs the tag rules of each actor that has changed.
     #[inline]
     pub fn apply_tag_rules(&mut self, pack: &Pack, host: &dyn Host) {
         if !self.changed.is_empty() {
@@ -267,14 +263,14 @@ impl World {
         }
     }
 
-    /// Whether no tag rule, birth or removal waits.
     pub fn is_settled(&self) -> bool {
         self.changed.is_empty() && self.born.is_empty() && self.leaving.is_empty()
     }
 
     fn run_tag_rules(&mut self, pack: &Pack, host: &dyn Host) {
-        // Rules have fuel of their own, so that a stalled order leaves no tag stale.
-        let (frame, fuel) = (Frame::default(), self.scratch.fuel);
+        // Rules get their own fuel, so that a stalled order leaves no tag stale.
+        let fuel = self.scratch.fuel;
+        let frame = Frame::default();
         for index in 0..self.changed.len() {
             let id = self.changed[index];
             let Some(kind) = self.facts.kind_of(id) else { continue };
@@ -283,7 +279,7 @@ impl World {
                 let holds = self.eval(pack, host, Some(id), &frame).live().holds(when);
                 let Some(actor) = self.facts.actor(id) else { break };
                 let grant = Grant { tag: *tag, source: GrantSource::Rule(rule) };
-                // The bit first, since a runaway loop can pile up grants and runs the rules each time.
+                // Test the bit first: a runaway loop piles up grants, and runs the rules each time.
                 if holds == (actor.tags.has(*tag) && actor.tags.grants().contains(&grant)) {
                     continue;
                 }
@@ -347,9 +343,8 @@ impl World {
         }
     }
 
-    /// Empties the outbox.
     pub fn take_letters(&mut self) -> Vec<Letter> {
-        for &unit in self.outbox.iter().flat_map(|letter| &letter.to) {
+        for &unit in self.outbox.iter().flat_map(|request| &request.to) {
             if let Some(actor) = self.facts.actor_mut(unit) {
                 actor.letters_pending = 0;
             }
@@ -364,7 +359,7 @@ impl World {
         has_room
     }
 
-    /// Moves to the next tick: timed tags and cooldowns expire, old events go, and attributes drift.
+    /// Advances one tick: timed tags, cooldowns and old events expire, and attributes drift.
     pub fn next_tick(&mut self, pack: &Pack, host: &mut dyn Host) {
         let mut drifting = self.scratch.take_list();
         let ended = self.facts.now;
@@ -397,7 +392,9 @@ impl World {
                 || actor.tags.grants().iter().any(is_timed);
             actor.is_restless
         });
-        drifting.iter().for_each(|&id| self.drift(pack, host, id));
+        for &id in &drifting {
+            self.drift(pack, host, id);
+        }
         self.scratch.return_list(drifting);
     }
 
@@ -410,14 +407,14 @@ impl World {
         for drift in self.facts.kind_of(id).iter().flat_map(|&kind| &pack.kinds[kind].drifts) {
             let mut eval = self.eval(pack, host, Some(id), &frame);
             let Some(old) = eval.attribute(id, drift.attribute) else { continue };
-            // The end stops the drift; it does not pull back a value that is past it.
+            // The limit stops the drift, but does not pull back a value that is already past it.
             let new = match drift.per_tick {
                 ..0.0 => (old + drift.per_tick).max(drift.until.min(old)),
                 _ => (old + drift.per_tick).min(drift.until.max(old)),
             };
             if new != old && eval.holds(&drift.when) {
                 host.set_attribute(id, drift.attribute, new);
-                // Its rules run, but the board need not look at it each tick.
+                // Its tag rules must run, but the board need not review it in each tick.
                 self.changed.push(id);
             }
         }

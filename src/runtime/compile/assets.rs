@@ -1,4 +1,4 @@
-//! Compiling the settings, actor kinds, task types and declared actions.
+//! This module compiles the settings, actor kinds, task types and declared actions.
 
 use std::sync::Arc;
 
@@ -10,9 +10,10 @@ use crate::runtime::program::{AbilityDef, Code, DeclaredDef, KindDef, Variable};
 use crate::runtime::{CommandIndex, KindIndex, Value};
 
 impl Compiler<'_> {
-    /// Checks the settings and the tags, and gives the blackboard's entries.
+    /// Checks the settings and the tags, and returns the blackboard's entries.
     pub(super) fn settings(&mut self) -> Vec<(Arc<str>, Variable)> {
-        let (settings, place) = (self.pack.settings(), Place::from(Source::Settings));
+        let settings = self.pack.settings();
+        let place = Place::from(Source::Settings);
         if settings.ticks_per_second != self.pack.ticks_per_second() {
             let message = format!("the tick rate is {}", settings.ticks_per_second);
             let fix = format!("use 1 up to the limit of {}", limits::TICKS_PER_SECOND);
@@ -32,7 +33,8 @@ impl Compiler<'_> {
                 }
                 _ => {
                     let fix = "use a plain value, such as Number(0.0) or Nobody";
-                    self.error(&place.key(&entry.name), "an entry must start as a constant", fix);
+                    let message = "a blackboard entry must start as a constant";
+                    self.error(&place.key(&entry.name), message, fix);
                     entry.initial = Code::Broken;
                 }
             }
@@ -114,15 +116,12 @@ impl Compiler<'_> {
                 self.not_negative(cooldown.seconds, "the cooldown", &place.field("seconds"));
             Some((self.tag(&cooldown.tag, &place.field("tag"))?, self.pack.ticks(seconds)))
         });
+        let effects_place = place.field("effects");
         Some(AbilityDef {
             cast_seconds: cast,
             cost: self.attributes(&ability.cost, &place.field("cost")),
             cooldown,
-            effects: self.instant_calls(
-                &ability.effects,
-                Scope::default(),
-                &place.field("effects"),
-            ),
+            effects: self.instant_calls(&ability.effects, Scope::default(), &effects_place),
             tag: self.tag(&ability.tag, &place.field("tag"))?,
         })
     }
@@ -139,8 +138,8 @@ impl Compiler<'_> {
         }
         let arguments = self.declared_arguments(action, &place.field("arguments"));
         self.enter_part("stand_in");
-        let (scope, stand_in, at) =
-            (Scope::of(&arguments), &action.stand_in, place.field("stand_in"));
+        let scope = Scope::of(&arguments);
+        let (stand_in, at) = (&action.stand_in, place.field("stand_in"));
         if action.form != Form::Lasting && stand_in.seconds.is_some() {
             let fix = "remove the time, or make the action lasting";
             self.error(&at.field("seconds"), "only a lasting action takes time", fix);
@@ -173,11 +172,8 @@ impl Compiler<'_> {
             if let Some(default) = &argument.default {
                 if default.any(&|expr| matches!(expr, Expr::Declared(..))) {
                     let fix = "give the condition where the action is used";
-                    self.error(
-                        &place.field("default"),
-                        "a default cannot use a declared condition",
-                        fix,
-                    );
+                    let message = "a default cannot use a declared condition";
+                    self.error(&place.field("default"), message, fix);
                 } else {
                     self.expr(default, argument.takes, Scope::default(), &place.field("default"));
                 }
@@ -189,7 +185,7 @@ impl Compiler<'_> {
     }
 }
 
-/// Whether a condition can change without any change to the unit's own attributes or tags.
+/// Returns whether a condition can change while the unit's own attributes and tags do not.
 fn looks_outward(condition: &Expr) -> bool {
     use Operator::*;
     condition.any(&|expr| match expr.operator() {

@@ -1,4 +1,4 @@
-//! Checking action calls and links against what they call.
+//! This module checks action calls and links against what they call.
 
 use super::expr::one;
 use super::{Compiler, Scope, Use};
@@ -32,7 +32,6 @@ impl Compiler<'_> {
         calls.iter().enumerate().map(|(i, call)| self.call(call, scope, &place.index(i))).collect()
     }
 
-    /// Calls in a place that has no time to run a lasting action.
     pub(super) fn instant_calls(
         &mut self,
         calls: &[ActionCall],
@@ -41,8 +40,8 @@ impl Compiler<'_> {
     ) -> Vec<Call> {
         let mut compiled = self.calls(calls, scope, place);
         for (index, call) in compiled.iter_mut().enumerate().filter(|(_, call)| call.is_lasting) {
-            let message =
-                format!("\"{}\" lasts, and only instant actions fit here", calls[index].action);
+            let id = &calls[index].action;
+            let message = format!("\"{id}\" takes time, but only instant actions can run here");
             self.error(&place.index(index).field("action"), message, "move it into a tree");
             *call = BROKEN;
         }
@@ -54,12 +53,8 @@ impl Compiler<'_> {
         self.note(self.pack.actions.find(id), Use::Action);
         let Some(action) = find_action(declared, id) else {
             let known = all_actions(declared).map(|(id, _)| id);
-            self.report(Problem::unknown(
-                place.field("action"),
-                Nameable::Asset(AssetKind::Action),
-                id,
-                known,
-            ));
+            let what = Nameable::Asset(AssetKind::Action);
+            self.report(Problem::unknown(place.field("action"), what, id, known));
             return BROKEN;
         };
         if action.form == Form::Condition {
@@ -71,23 +66,19 @@ impl Compiler<'_> {
         let is_lasting = action.form == Form::Lasting;
         if is_lasting && call.when != Expr::Always {
             let fix = "put the condition on a state or in a node of its own";
-            self.error(&place.field("when"), "only an instant action can be skipped", fix);
+            let message = "only an instant action can have a condition";
+            self.error(&place.field("when"), message, fix);
         }
         let callee = builtin.map(Callee::Builtin);
         let stores = builtin.and_then(|b| self.stored_type(b, call, scope)).unwrap_or(Type::Any);
         let is_per_actor = builtin.is_some_and(Builtin::is_per_actor);
         let own_scope = if is_per_actor { scope.with_candidate() } else { scope };
+        let with_place = place.field("with");
         Call {
             callee: callee
                 .or(self.pack.actions.find(id).map(Callee::Declared))
                 .unwrap_or(Callee::Broken),
-            arguments: self.arguments(
-                (id, action),
-                &call.with,
-                stores,
-                own_scope,
-                &place.field("with"),
-            ),
+            arguments: self.arguments((id, action), &call.with, stores, own_scope, &with_place),
             stores,
             passed: self.command_arguments(builtin, call, scope, &place.field("arguments")),
             outputs: self.outputs(action, &call.into, scope, &place.field("into")),
@@ -105,7 +96,6 @@ impl Compiler<'_> {
         Call { callee: Callee::Tree(tree, usage), passed, is_lasting: true, ..BROKEN }
     }
 
-    /// The type of the variable or blackboard entry that a call writes, if it writes one.
     fn stored_type(&self, builtin: Builtin, call: &ActionCall, scope: Scope<'_>) -> Option<Type> {
         let name = |argument: &str| match call.with.get(argument)? {
             Expr::Text(name) | Expr::Var(name) => Some(name.as_str()),
@@ -121,8 +111,7 @@ impl Compiler<'_> {
         Some(stored.holds)
     }
 
-    /// The code for each of an action's arguments, in the order of its declaration. One that
-    /// takes any value must have the type `stores`.
+    /// Compiles an action's arguments in declared order. One of type `Any` must be a `stores`.
     pub(super) fn arguments(
         &mut self,
         (id, action): (&str, &Action),
@@ -133,12 +122,8 @@ impl Compiler<'_> {
     ) -> Vec<Option<Code>> {
         for name in with.names().filter(|name| !action.arguments.contains_key(*name)) {
             let known = action.arguments.names();
-            self.report(Problem::unknown(
-                place.key(name),
-                Nameable::Other("argument"),
-                name,
-                known,
-            ));
+            let what = Nameable::Other("argument");
+            self.report(Problem::unknown(place.key(name), what, name, known));
         }
         let arguments = action.arguments.iter().map(|(name, argument)| {
             if let Some(given) = with.get(name) {
@@ -152,15 +137,13 @@ impl Compiler<'_> {
             }
             // A default sees none of the caller's variables.
             let own = Scope { depth: scope.depth, ..Scope::default() };
-            argument
-                .default
-                .as_ref()
-                .map(|default| self.default_value((id, name), default, argument.takes, own, place))
+            let default = argument.default.as_ref()?;
+            Some(self.default_value((id, name), default, argument.takes, own, place))
         });
         arguments.collect()
     }
 
-    /// Its problems and texts belong to the declaration, and are found there.
+    /// Compiles an argument's default. Its problems and texts are reported at the declaration.
     fn default_value(
         &mut self,
         (id, name): (&str, &str),
@@ -179,7 +162,6 @@ impl Compiler<'_> {
         declaration.enter_argument(name);
         let code = declaration.expr(default, takes, scope, place);
         self.found.uses.append(&mut found.uses);
-
         self.found.is_wanting |= !found.problems.is_empty();
         code
     }
@@ -202,7 +184,6 @@ impl Compiler<'_> {
         }
     }
 
-    /// Values for the parameters of the command `id`.
     pub fn order_arguments(
         &mut self,
         id: &str,
@@ -216,7 +197,7 @@ impl Compiler<'_> {
         self.passed(values, parameters, scope, place)
     }
 
-    /// Values for what is `known` of a callee's variables: what to call them, and their types.
+    /// Compiles values for a callee. `known` has its variables, and the noun for them in errors.
     fn passed(
         &mut self,
         values: &Table<Expr>,
@@ -229,12 +210,8 @@ impl Compiler<'_> {
             let (place, mut wanted) = (place.key(name), Type::Any);
             if let Some((what, known)) = known {
                 let Some(variable) = known.iter().find(|known| *known.name == **name) else {
-                    self.report(Problem::unknown(
-                        place,
-                        Nameable::Other(what),
-                        name,
-                        known.iter().map(|v| &*v.name),
-                    ));
+                    let names = known.iter().map(|v| &*v.name);
+                    self.report(Problem::unknown(place, Nameable::Other(what), name, names));
                     continue;
                 };
                 wanted = variable.holds;
@@ -255,12 +232,8 @@ impl Compiler<'_> {
         for (output, variable) in into.iter() {
             let place = place.key(output);
             let Some(gives) = action.outputs.get(output).map(Expr::result_type) else {
-                self.report(Problem::unknown(
-                    place,
-                    Nameable::Other("output"),
-                    output,
-                    action.outputs.names(),
-                ));
+                let known = action.outputs.names();
+                self.report(Problem::unknown(place, Nameable::Other("output"), output, known));
                 continue;
             };
             let Some(slot) = self.variable(variable, scope.variables, &place) else { continue };

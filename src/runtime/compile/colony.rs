@@ -1,4 +1,4 @@
-//! Compiling what the task board runs on: its settings, task types and materials.
+//! This module compiles the task board's settings, task types and materials.
 
 use super::{Compiler, Scope};
 use crate::model::catalog::Builtin;
@@ -7,8 +7,7 @@ use crate::model::{
     TaskType, Tree, Type, either_tree,
 };
 use crate::runtime::program::{DriftDef, NeedDef, Origin, TaskTypeDef};
-use crate::runtime::{CommandIndex, Pack};
-use crate::runtime::{KindIndex, TagIndex, TaskTypeIndex};
+use crate::runtime::{CommandIndex, KindIndex, Pack, TagIndex, TaskTypeIndex};
 
 impl Compiler<'_> {
     pub(super) fn check_colony_settings(&mut self) {
@@ -87,7 +86,7 @@ impl Compiler<'_> {
             }),
         };
         let Some(tag) = &task.objects else {
-            let message = "these tasks post themselves, and nothing says on which objects";
+            let message = "these tasks are posted automatically, but no tag says on which objects";
             self.error(place, message, "give the objects' tag as `objects`");
             return None;
         };
@@ -105,7 +104,8 @@ impl Compiler<'_> {
         let place = place.field("supplied_by");
         let index = self.task_type_index(id, &place)?;
         if matches!(task.posted, Posted::ToSupply | Posted::ToHaul) {
-            self.error(&place, "a task that carries items cannot wait for any", "remove it");
+            let message = "a task that carries items cannot itself wait for materials";
+            self.error(&place, message, "remove `supplied_by`");
             return None;
         }
         if self.pack.content.task_types.get(id)?.posted != Posted::ToSupply {
@@ -138,7 +138,7 @@ impl Compiler<'_> {
         self.enter_part("drifts");
         let drifts = kind.drifts.iter().enumerate().filter_map(|(index, drift)| {
             let place = place.index(index);
-            // A tag that it asks for stands for what the tag's rule reads.
+            // A tag in the condition depends on the attributes that the tag's rule reads.
             let rules = kind.tag_rules.iter().filter(|rule| {
                 let is_meant =
                     |tag: &Tag| rule.tag.lineage().any(|it| it.to_lowercase() == tag.folded());
@@ -162,7 +162,7 @@ impl Compiler<'_> {
         drifts.collect()
     }
 
-    /// Reports a zero, and gives one for it.
+    /// Reports a count of zero as an error, and returns 1 in its place.
     pub fn at_least_one(&mut self, count: u32, what: &str, place: &Place) -> u32 {
         if count == 0 {
             self.error(place, format!("{what} is zero"), "use 1 or more");
@@ -171,7 +171,7 @@ impl Compiler<'_> {
     }
 }
 
-/// The command that the settings name, or else the first that only walks to a location.
+/// Returns the command that the settings name, or else the first that only walks to a location.
 pub fn step_aside(pack: &Pack) -> Option<CommandIndex> {
     if let Some(id) = &pack.settings().colony.step_aside {
         return pack.command(id);

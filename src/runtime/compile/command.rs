@@ -1,4 +1,4 @@
-//! Compiling commands.
+//! This module compiles commands.
 
 use super::expr::one;
 use super::{Compiler, Scope};
@@ -42,10 +42,8 @@ impl Compiler<'_> {
         self.enter_part("refuses");
         let refusals = command.refuses.iter().enumerate().map(|(index, refusal)| {
             let place = place.field("refuses").index(index).field("when");
-            (
-                self.condition(&refusal.when, scope, &place),
-                self.reason(&refusal.says, &refusal.when),
-            )
+            let when = self.condition(&refusal.when, scope, &place);
+            (when, self.reason(&refusal.says, &refusal.when))
         });
         let refusals = refusals.collect();
         self.enter_part("on_start");
@@ -125,11 +123,8 @@ impl Compiler<'_> {
                     "\"{name}\" is {} here, but {wanted} in the tree \"{id}\"",
                     one(parameter.holds)
                 );
-                self.error(
-                    &place.field("parameters").key(name),
-                    message,
-                    format!("give it {wanted}"),
-                );
+                let place = place.field("parameters").key(name);
+                self.error(&place, message, format!("give it {wanted}"));
             }
         }
         Some((actual, Some(index)))

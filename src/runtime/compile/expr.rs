@@ -1,4 +1,4 @@
-//! Type-checking values and conditions.
+//! This module type-checks values and conditions.
 
 use super::{Compiler, Use};
 use crate::model::{
@@ -12,7 +12,7 @@ use crate::runtime::{ActorId, OrderedMap, Value};
 #[derive(Clone, Copy, Default)]
 pub struct Scope<'a> {
     pub variables: &'a [Variable],
-    /// In a scenario, its actors. There is no unit there.
+    /// The named actors, in a scenario. A scenario's expressions have no unit.
     pub cast: Option<&'a OrderedMap<ActorName, ActorId>>,
     pub has_candidate: bool,
     pub depth: usize,
@@ -47,7 +47,7 @@ impl Compiler<'_> {
         Code::Broken
     }
 
-    /// Resolves text that names something. `None` if this is no such place.
+    /// Resolves text that names something. Returns `None` if no name is expected here.
     fn name(
         &mut self,
         expr: &Expr,
@@ -66,11 +66,8 @@ impl Compiler<'_> {
                 self.find(&self.pack.entries, Nameable::Entry, name, place).map(Code::EntryName)
             }
             (Type::Variable | Type::Entry, _) => {
-                self.error(
-                    place,
-                    format!("expected {}", one(wanted)),
-                    "give the name as Text(\"…\")",
-                );
+                let fix = "give the name as Text(\"…\")";
+                self.error(place, format!("expected {}", one(wanted)), fix);
                 None
             }
             _ => return None,
@@ -91,7 +88,7 @@ impl Compiler<'_> {
         found
     }
 
-    /// Declares variables, each of the type of its value, which may read those before it.
+    /// Declares variables. Each gets the type of its initial value, which may read earlier ones.
     pub(super) fn variables(
         &mut self,
         values: &Table<Expr>,
@@ -106,7 +103,7 @@ impl Compiler<'_> {
         variables
     }
 
-    /// An expression's code and type. One with an error fits anywhere, so it is reported once.
+    /// Returns an expression's code and type. An error has type `Any`, so it is reported only once.
     pub(super) fn infer(&mut self, expr: &Expr, scope: Scope<'_>, place: &Place) -> (Code, Type) {
         if scope.depth >= limits::DEPTH {
             self.too_deep("value or condition", place);
@@ -191,12 +188,8 @@ impl Compiler<'_> {
         };
         let found = cast.get(name).copied();
         if found.is_none() {
-            self.report(Problem::unknown(
-                place.clone(),
-                Nameable::Other("actor"),
-                name,
-                cast.keys().map(|n| &**n),
-            ));
+            let names = cast.keys().map(|n| &**n);
+            self.report(Problem::unknown(place.clone(), Nameable::Other("actor"), name, names));
         }
         found
     }
@@ -208,12 +201,8 @@ impl Compiler<'_> {
         scope: Scope<'_>,
         place: &Place,
     ) -> Option<Code> {
-        let index = self.find(
-            &self.pack.actions,
-            Nameable::Other("declared condition"),
-            id,
-            &place.index(0),
-        );
+        let what = Nameable::Other("declared condition");
+        let index = self.find(&self.pack.actions, what, id, &place.index(0));
         let index = self.note(index, Use::Action)?;
         let declared = self.pack.content.actions.get(id)?;
         if declared.form != Form::Condition {
@@ -221,10 +210,8 @@ impl Compiler<'_> {
             self.error(&place.index(0), message, "use it among a node's actions");
             return None;
         }
-        Some(Code::Declared(
-            index,
-            self.arguments((id, declared), with, Type::Any, scope, &place.index(1)),
-        ))
+        let arguments = self.arguments((id, declared), with, Type::Any, scope, &place.index(1));
+        Some(Code::Declared(index, arguments))
     }
 
     fn operator(&mut self, expr: &Expr, scope: Scope<'_>, place: &Place) -> Option<Code> {
@@ -235,7 +222,7 @@ impl Compiler<'_> {
         let signature = operator.signature();
         if operator == Operator::Candidate && !scope.has_candidate {
             let fix = "use it inside Find's condition, Sum or Best";
-            self.error(place, "there is no candidate here", fix);
+            self.error(place, "Candidate has no value here", fix);
             return None;
         }
         if signature.operands.is_empty() && operator != Operator::Candidate && scope.cast.is_some()
@@ -254,7 +241,6 @@ impl Compiler<'_> {
     }
 }
 
-/// A type's name with its article.
 pub(super) fn one(of: Type) -> String {
     let label = of.label();
     format!("{} {label}", if label.starts_with('a') { "an" } else { "a" })

@@ -1,4 +1,4 @@
-//! Finding cycles of links, and trees that links make too large or too deep.
+//! This module finds cycles of links, and trees that links make too large or too deep.
 
 use std::collections::HashMap;
 
@@ -15,11 +15,11 @@ pub fn check(content: &Content) -> Vec<Problem> {
     search.problems
 }
 
-/// A tree with all that it links to.
+/// The size of a tree, including all the trees that it links to.
 #[derive(Clone, Copy, Default)]
 struct Size {
     nodes: usize,
-    /// The longest chain of trees.
+    /// The number of trees in the longest chain of links.
     links: usize,
 }
 
@@ -60,11 +60,8 @@ impl<'a> Search<'a> {
                 "with the trees that it links to, this tree has more than the limit of {} nodes",
                 limits::TREE_NODES
             );
-            self.problems.push(Problem::error(
-                place.field("root"),
-                message,
-                "remove nodes or links",
-            ));
+            let fix = "remove nodes or links";
+            self.problems.push(Problem::error(place.field("root"), message, fix));
         } else if size.links > limits::LINKS {
             self.too_deep(place.field("root"));
         }

@@ -1,6 +1,6 @@
-//! Turning content into a pack, and finding what is wrong with it on the way.
+//! This module compiles content into a pack, and reports its problems.
 //!
-//! Compiling never gives up: what has an error becomes code that fails when it runs.
+//! Compiling always finishes. Anything with an error becomes code that fails when it runs.
 
 mod assets;
 mod call;
@@ -21,29 +21,28 @@ use super::{
 };
 use crate::model::{AssetKind, Expr, Nameable, Place, Problem, Real, Source, Tag, limits};
 
-/// What compiling gives besides code.
+/// Everything that compiling produces besides code.
 #[derive(Debug, Default)]
 pub struct Findings {
     pub problems: Vec<Problem>,
     texts: Vec<ListedText>,
     uses: Vec<Use>,
-    /// It rests on a default that has a problem.
+    /// The code uses an argument's default that has a problem.
     is_wanting: bool,
 }
 
-/// A text, with what tells it from the others.
+/// A text that players see, with the details that identify it for translation.
 #[derive(Debug)]
 pub struct ListedText {
     pub text: Text,
-    /// The key of the part that it is in, unless that can have only one.
+    /// The key of the text's group, unless that group can have only one text.
     pub list: Option<String>,
-    /// From 1.
+    /// The position in the group, counted from 1.
     pub position: usize,
     /// A checksum of the condition that it explains.
     pub condition: Option<String>,
 }
 
-/// An asset that another one names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Use {
     Command(CommandIndex),
@@ -53,13 +52,13 @@ enum Use {
     Action(ActionIndex),
 }
 
-/// Resolves names and checks types against a pack, and notes each problem.
+/// The compiler resolves names and checks types against a pack, and collects problems.
 pub struct Compiler<'a> {
     pack: &'a Pack,
     found: &'a mut Findings,
-    /// The key of the asset at hand in the table of texts.
+    /// The current asset's key in the table of texts.
     asset_key: String,
-    /// The key of the part at hand, and how many texts it has had.
+    /// The key of the current group of texts, and the number of texts in it so far.
     part_key: (String, usize),
 }
 
@@ -68,7 +67,7 @@ impl<'a> Compiler<'a> {
         Self { pack, found, asset_key: String::new(), part_key: (String::new(), 0) }
     }
 
-    /// One that files texts under the asset at `place`.
+    /// Creates a compiler that registers texts under the asset at `place`.
     fn for_asset(pack: &'a Pack, found: &'a mut Findings, place: &Place) -> Self {
         let path = place.source.path();
         Self {
@@ -120,7 +119,7 @@ impl<'a> Compiler<'a> {
         values.iter().filter_map(|(name, value)| Some((resolve(name)?, value.get()))).collect()
     }
 
-    /// A command that can be given, which a template cannot.
+    /// Resolves a command, and reports an error if it is a template.
     pub fn command_index(&mut self, id: &str, place: &Place) -> Option<CommandIndex> {
         let index = self.find(&self.pack.commands, Nameable::Asset(AssetKind::Command), id, place);
         let index = self.note(index, Use::Command)?;
@@ -161,7 +160,7 @@ impl<'a> Compiler<'a> {
         found
     }
 
-    /// Reports a number below zero, and gives zero for it.
+    /// Reports a negative number as an error, and returns zero in its place.
     pub fn not_negative(&mut self, value: Real, what: &str, place: &Place) -> f64 {
         if value.get() < 0.0 {
             self.error(place, format!("{what} is {value}, below zero"), "use zero or more");
@@ -173,7 +172,7 @@ impl<'a> Compiler<'a> {
         self.asset_key = asset_key;
     }
 
-    /// Files the texts that follow under `part`, so that editing another part moves no keys.
+    /// Registers the following texts under `part`, so that editing another part changes no keys.
     fn enter_part(&mut self, part: &str) {
         self.part_key = (format!("{}.{part}", self.asset_key), 0);
     }
@@ -183,18 +182,16 @@ impl<'a> Compiler<'a> {
         self.enter_part(&format!("arguments.{name}"));
     }
 
-    /// The next text of the part at hand.
     fn text(&mut self, words: &str) -> Text {
         self.file_text(words, Some(self.part_key.0.clone()), None)
     }
 
-    /// The same, for the words that explain a `condition`.
+    /// Registers the next text, which explains `condition`.
     fn reason(&mut self, words: &str, condition: &Expr) -> Text {
         let condition = ron::to_string(condition).unwrap_or_default();
         self.file_text(words, Some(self.part_key.0.clone()), Some(checksum(condition.as_bytes())))
     }
 
-    /// The only text of `part`.
     fn part_text(&mut self, part: &str, words: &str) -> Text {
         self.enter_part(part);
         self.file_text(words, None, None)

@@ -1,7 +1,7 @@
-//! The order in which content is compiled, and what of an earlier pack can be kept.
+//! The order of the compiler's passes, and the reuse of an earlier pack.
 //!
-//! Commands and trees may number thousands, so one is compiled again only if it has changed, or
-//! something that it names has changed in a way that it can see. The rest is compiled each time.
+//! There may be thousands of commands and trees, so one is recompiled only if it has changed, or
+//! the signature of something that it uses has. Everything else is compiled each time.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
@@ -12,10 +12,10 @@ use crate::runtime::index::{Idx, Registry};
 use crate::runtime::program::{Nodes, TagDef, TreeDef, Variable};
 use crate::runtime::{CommandIndex, Pack, TagIndex, TreeIndex};
 
-/// What compiling found, kept with a pack for the next one.
+/// The compiler's output for each asset, which is kept with a pack for the next compile.
 #[derive(Clone, Debug, Default)]
 pub struct Ledger {
-    /// By index: of a command's parameters or a tree's variables, then of the rest of it.
+    /// Each entry has the output for the parameters or variables, and then for the rest.
     commands: Vec<Entry>,
     trees: Vec<Entry>,
     links: Arc<[Problem]>,
@@ -27,7 +27,6 @@ pub struct Ledger {
 type Entry = [Option<Arc<Findings>>; 2];
 
 impl Ledger {
-    /// Every text that players see.
     pub fn texts(&self) -> impl Iterator<Item = &ListedText> {
         self.findings().flat_map(|found| &found.texts)
     }
@@ -49,12 +48,8 @@ impl Stale {
     fn add_where(&mut self, ledger: &Ledger, is_stale: impl Fn(&Findings) -> bool) {
         fn picked<I: Idx>(entries: &[Entry], is_stale: &dyn Fn(&Findings) -> bool) -> Vec<I> {
             let picks = |entry: &Entry| entry.iter().flatten().any(|found| is_stale(found));
-            entries
-                .iter()
-                .enumerate()
-                .filter(|(_, it)| picks(it))
-                .map(|(at, _)| I::new(at))
-                .collect()
+            let stale = entries.iter().enumerate().filter(|(_, it)| picks(it));
+            stale.map(|(at, _)| I::new(at)).collect()
         }
         self.commands.extend(picked::<CommandIndex>(&ledger.commands, &is_stale));
         self.trees.extend(picked::<TreeIndex>(&ledger.trees, &is_stale));
@@ -134,11 +129,13 @@ pub fn compile(content: Arc<Content>, earlier: Option<&Pack>) -> (Pack, Vec<Prob
     (pack, problems)
 }
 
-/// Brings the tables of names up to date, and gives what that and the changed assets make stale.
+/// Updates the tables of names, and returns the assets that must be recompiled.
 fn declare_names(pack: &mut Pack, old: &Pack) -> Stale {
     let (content, was) = (Arc::clone(&pack.content), &*old.content);
-    let (mut stale, mut changed, mut has_new_names) = (Stale::default(), BTreeSet::new(), false);
-    /// Gives the index, the earlier asset and the new one of each that is not shared.
+    let mut stale = Stale::default();
+    let mut changed = BTreeSet::new();
+    let mut has_new_names = false;
+    /// Yields the index, the old asset and the new one, for each asset that is not shared.
     macro_rules! declare {
         ($assets:ident, $use:ident) => {{
             let ids = content.$assets.unshared_with(&was.$assets).into_iter();
@@ -189,7 +186,7 @@ fn declare_names(pack: &mut Pack, old: &Pack) -> Stale {
         has_new_names = true;
     }
 
-    // What has a problem may name what has come, or suggest it.
+    // A new name may fix an asset's problem, or change the suggested fix.
     if has_lost_names || has_new_names {
         stale.add_where(&old.ledger, |found| {
             has_lost_names || found.is_wanting || !found.problems.is_empty()
@@ -201,7 +198,8 @@ fn declare_names(pack: &mut Pack, old: &Pack) -> Stale {
 }
 
 fn declare_tags(content: &Content, old: &Registry<TagIndex, TagDef>) -> Registry<TagIndex, TagDef> {
-    let (mut tags, relations) = (Registry::after(old), RELATION_TAGS.map(Tag::from));
+    let mut tags = Registry::after(old);
+    let relations = RELATION_TAGS.map(Tag::from);
     let declared = content.tags.iter().map(|tag| &tag.name).filter(|tag| tag.fault().is_none());
     for tag in relations.iter().chain(declared) {
         let mut lineage = Vec::new();
@@ -216,9 +214,10 @@ fn declare_tags(content: &Content, old: &Registry<TagIndex, TagDef>) -> Registry
     tags
 }
 
-/// Compiles the stale parameters and variables, and gives those that have come out different.
+/// Compiles the stale parameters and variables, and returns the assets whose signature changed.
 fn compile_heads(pack: &mut Pack, old: &Pack, stale: &mut Stale) -> BTreeSet<Use> {
-    let (content, mut changed) = (Arc::clone(&pack.content), BTreeSet::new());
+    let content = Arc::clone(&pack.content);
+    let mut changed = BTreeSet::new();
     for &index in &stale.commands {
         let (id, mut found) = (pack.commands.name(index), Findings::default());
         let (was, is) = (old.content.commands.get(id), content.commands.get(id));
@@ -231,9 +230,8 @@ fn compile_heads(pack: &mut Pack, old: &Pack, stale: &mut Stale) -> BTreeSet<Use
         changed.extend((!have_one_shape(before, &parameters)).then_some(Use::Command(index)));
         let [was, is] = [was, is].map(|it| it.and_then(|it| supplied_tree(it)));
         if was != is || before != parameters {
-            stale
-                .trees
-                .extend([was, is].into_iter().flatten().filter_map(|id| pack.trees.find(id)));
+            let trees = [was, is].into_iter().flatten();
+            stale.trees.extend(trees.filter_map(|id| pack.trees.find(id)));
         }
         pack.commands[index].rules.parameters = parameters;
         pack.ledger.commands[index.position()][0] = Some(Arc::new(found));
@@ -263,7 +261,6 @@ fn compile_heads(pack: &mut Pack, old: &Pack, stale: &mut Stale) -> BTreeSet<Use
     changed
 }
 
-/// The tree that a command supplies its parameters to.
 fn supplied_tree(command: &FlatCommand) -> Option<&str> {
     command.runs.tree().filter(|_| !command.template).map(|(_, id)| &**id)
 }
@@ -272,7 +269,7 @@ fn have_one_shape(a: &[Variable], b: &[Variable]) -> bool {
     a.iter().map(|it| (&it.name, it.holds)).eq(b.iter().map(|it| (&it.name, it.holds)))
 }
 
-/// Whether the stale trees can bear on a cycle of links, or on a size.
+/// Returns whether the stale trees can affect a cycle of links, or a linked size.
 fn touches_links(pack: &Pack, old: &Pack, stale: &BTreeSet<TreeIndex>) -> bool {
     let has_link = |pack: &Pack| {
         pack.ledger.trees.iter().enumerate().any(|(at, entry)| {

@@ -1,4 +1,4 @@
-//! Compiling state trees and behavior trees into flat lists of nodes.
+//! This module compiles state trees and behavior trees into flat lists of nodes.
 
 use std::collections::{HashMap, HashSet};
 
@@ -15,7 +15,7 @@ use crate::runtime::{CommandIndex, TreeIndex, Value};
 
 type Indices = HashMap<NodeKey, NodeIndex>;
 
-/// A wired node, with the indices of its family.
+/// A wired node, with the indices of its parent and children.
 struct Flat<'a, N> {
     node: &'a N,
     place: Place,
@@ -24,7 +24,7 @@ struct Flat<'a, N> {
 }
 
 impl Compiler<'_> {
-    /// A tree's own variables, after the parameters that every command that runs it supplies.
+    /// Returns the parameters that all of `runners` supply, followed by the tree's own variables.
     pub(super) fn tree_variables(
         &mut self,
         tree: &Tree,
@@ -39,7 +39,7 @@ impl Compiler<'_> {
         }
         supplied.retain(|held| !tree.variables().contains_key(&*held.name));
         for variable in &mut supplied {
-            // It would read the command's parameters by position.
+            // The initial code would read the command's parameters by slot, which differs here.
             if !matches!(variable.initial, Code::Const(_)) {
                 variable.initial = Code::Broken;
             }
@@ -83,7 +83,7 @@ impl Compiler<'_> {
             let is_of_last_tick = |expr: &Expr| {
                 matches!(expr, Expr::Var(read) if tree.evaluators.names().skip(at).any(|it| it == read))
             };
-            // Keeping an actor for as long as it will do is no counting, and must see it go.
+            // Keeping an actor is not cumulative, since its removal must be noticed at once.
             let is_cumulative =
                 !matches!(holds, Type::Actor | Type::Actors) && value.any(&is_of_last_tick);
             Some(EvaluatorDef { slot, value: self.expr(value, holds, scope, &place), is_cumulative })
@@ -98,7 +98,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// Numbers the wired nodes and notes their keys in `def`. `None` if the tree is past a limit.
+    /// Numbers the wired nodes and stores their keys in `def`. Returns `None` past a limit.
     fn flatten<'t, N: Node>(
         &mut self,
         tree: &'t TreeOf<N>,
@@ -134,11 +134,8 @@ impl Compiler<'_> {
             def.keys.push((*key).into());
             if *indices.entry(key.clone()).or_insert(index) != index {
                 let message = format!("another node of this tree has the {key_field} \"{key}\"");
-                self.error(
-                    &place.field(key_field),
-                    message,
-                    format!("give each its own {key_field}"),
-                );
+                let fix = format!("give each its own {key_field}");
+                self.error(&place.field(key_field), message, fix);
             }
             flats.push(Flat { node, place, parent, children: Vec::new() });
         }
@@ -158,12 +155,8 @@ impl Compiler<'_> {
         actions.extend(state.link.iter().map(|link| self.link(link, scope, &place.field("link"))));
         let live = state.transitions.iter().enumerate().filter(|(_, it)| !it.leads_into(skipped));
         let transitions = live.filter_map(|(index, transition)| {
-            self.transition(
-                (index, transition),
-                indices,
-                scope,
-                &place.field("transitions").index(index),
-            )
+            let place = place.field("transitions").index(index);
+            self.transition((index, transition), indices, scope, &place)
         });
         StateDef {
             transitions: transitions.collect(),
@@ -206,25 +199,15 @@ impl Compiler<'_> {
                     let mut known: Vec<_> = indices.iter().collect();
                     known.sort_by_key(|(_, index)| **index);
                     let known = known.into_iter().map(|(name, _)| &**name);
-                    self.report(Problem::unknown(
-                        place.field("to"),
-                        Nameable::Other("wired state"),
-                        name,
-                        known,
-                    ));
+                    let what = Nameable::Other("wired state");
+                    self.report(Problem::unknown(place.field("to"), what, name, known));
                     return None;
                 };
                 Destination::State(index)
             }
         };
-        Some(TransitionDef {
-            position,
-            on: on?,
-            when,
-            priority: transition.priority,
-            delay_seconds,
-            to,
-        })
+        let priority = transition.priority;
+        Some(TransitionDef { position, on: on?, when, priority, delay_seconds, to })
     }
 
     fn behavior_node(&mut self, flat: &Flat<'_, BehaviorNode>, scope: Scope<'_>) -> BehaviorDef {

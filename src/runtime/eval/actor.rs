@@ -1,10 +1,9 @@
-//! What can be read of one actor, from the runtime and the host together.
+//! Queries about one actor, which combine the runtime's state and the host's.
 
 use std::cell::LazyCell;
 
 use super::Eval;
-use crate::model::Location;
-use crate::model::TagList;
+use crate::model::{Location, TagList};
 use crate::runtime::decision::Failure;
 use crate::runtime::facts::Actor;
 use crate::runtime::program::{AbilityDef, Code};
@@ -15,7 +14,7 @@ impl<'a> Eval<'a> {
         self.facts.actor(self.actor(actor)?)
     }
 
-    /// A group stands where its leader does.
+    /// Returns the actor whose position counts. For a group, that is its leader.
     pub(super) fn body_of(&self, actor: ActorId) -> Option<ActorId> {
         match &self.facts.actor(actor)?.group {
             Some(group) => group.leader(),
@@ -27,19 +26,18 @@ impl<'a> Eval<'a> {
         self.seen_at(self.body_of(actor)?).filter(|at| at.is_finite())
     }
 
-    /// Where the unit sees a body.
     #[inline]
     pub fn seen_at(&self, body: ActorId) -> Option<Location> {
         self.facts.outset.position(self.unit, body).or_else(|| self.host.position(body))
     }
 
     pub fn attribute(&self, actor: ActorId, attribute: AttributeIndex) -> Option<f64> {
-        let feeler = self.feeler.filter(|&unit| unit == actor);
-        let felt = feeler.and_then(|unit| self.facts.outset.attribute(unit, attribute));
-        felt.filter(|value| value.is_finite()).or_else(|| self.live_attribute(actor, attribute))
+        let own = self.feeler.filter(|&unit| unit == actor);
+        let seen = own.and_then(|unit| self.facts.outset.attribute(unit, attribute));
+        seen.filter(|value| value.is_finite()).or_else(|| self.live_attribute(actor, attribute))
     }
 
-    /// What the host has, which is what a change must start from.
+    /// Returns the host's current value, ignoring the snapshot. A change must start from this.
     pub fn live_attribute(&self, actor: ActorId, attribute: AttributeIndex) -> Option<f64> {
         let kind = self.facts.actor(actor)?.kind;
         let stored = self.host.attribute(actor, attribute);
@@ -47,14 +45,12 @@ impl<'a> Eval<'a> {
             .filter(|value| value.is_finite())
     }
 
-    /// Counts the relation tags that the actor has as seen from the unit.
+    /// Returns whether an actor has a tag, including the tags of its relation to the unit.
     pub fn has_tag(&self, id: ActorId, tag: TagIndex) -> bool {
         self.facts.actor(id).is_some_and(|actor| {
-            let felt = self
-                .feeler
-                .filter(|&unit| unit == id)
-                .and_then(|_| self.facts.outset.has_tag(id, tag));
-            felt.unwrap_or_else(|| actor.tags.has(tag))
+            let own = self.feeler.filter(|&unit| unit == id);
+            let seen = own.and_then(|_| self.facts.outset.has_tag(id, tag));
+            seen.unwrap_or_else(|| actor.tags.has(tag))
                 || self.is_related(id, actor, tag, || self.own_team())
         })
     }
@@ -63,7 +59,6 @@ impl<'a> Eval<'a> {
         self.facts.actors.get(&self.unit?)?.team
     }
 
-    /// Whether `tag` is a relation that the actor has to the unit.
     #[inline]
     pub(super) fn is_related(
         &self,
@@ -91,10 +86,10 @@ impl<'a> Eval<'a> {
         }
     }
 
-    /// How many items with a tag are allowed, and within some worker's reach if there are workers.
+    /// Counts the items with a tag that are allowed and, if there are workers, reachable by one.
     pub(super) fn stock(&self, tag: TagIndex) -> f64 {
         let facts = self.facts;
-        // One that lacks what its default command requires, as the dead do, fetches nothing.
+        // A worker without the tags that its default command requires, such as a dead one, is out.
         let is_worker = |&(_, actor): &(&ActorId, &Actor)| {
             let kind = actor.kind.filter(|_| !actor.is_gone).map(|it| &self.pack.kinds[it]);
             kind.filter(|kind| kind.is_worker).is_some_and(|kind| {
@@ -105,8 +100,9 @@ impl<'a> Eval<'a> {
             })
         };
         let mut workers = facts.actors.iter().filter(is_worker).map(|(&id, _)| id);
-        // The first nearly always can, and listing the others allocates.
-        let (first, others) = (workers.next(), LazyCell::new(|| workers.collect::<Vec<_>>()));
+        // The first worker can nearly always reach the item, and listing the others allocates.
+        let first = workers.next();
+        let others = LazyCell::new(|| workers.collect::<Vec<_>>());
         let is_usable = |&item: &ActorId| {
             let holder = self.host.stack(item).and_then(|stack| stack.holder);
             let is_allowed = |id: ActorId| facts.actor(id).is_none_or(|it| !it.is_forbidden);
@@ -124,15 +120,13 @@ impl<'a> Eval<'a> {
         self.count_items(items.filter(is_usable), tag)
     }
 
-    /// How many items with a tag are among `actors`.
     pub fn count_items(&self, actors: impl Iterator<Item = ActorId>, tag: TagIndex) -> f64 {
         let stacks = actors.filter(|&actor| self.facts.has_tag(actor, tag));
-        stacks
-            .filter_map(|actor| self.host.stack(actor))
-            .fold(0.0, |sum, it| sum + f64::from(it.count))
+        let counts = stacks.filter_map(|actor| self.host.stack(actor)).map(|it| it.count);
+        counts.fold(0.0, |sum, count| sum + f64::from(count))
     }
 
-    /// The ability of the unit's kind, if the unit can pay for it and it is not cooling down.
+    /// Returns the unit's ability, if the unit can pay for it and it is not on cooldown.
     pub fn ready_ability(&self, unit: ActorId, tag: TagIndex) -> Result<&'a AbilityDef, Failure> {
         let kind = self.facts.actor(unit).and_then(|actor| actor.kind);
         let ability = kind.and_then(|kind| self.pack.kinds[kind].ability(tag));

@@ -1,4 +1,4 @@
-//! What an evaluation reads, and the memory that it works in.
+//! The inputs and the working memory of an evaluation.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,17 +9,17 @@ use crate::runtime::probe::Probe;
 use crate::runtime::run::Usage;
 use crate::runtime::{ActorId, Pack, Target, TreeEvent, Value};
 
-/// What one running command or tree reads.
+/// The target, issuer and variables of one running command or tree.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Frame {
     pub target: Target,
     pub issuer: Option<ActorId>,
     pub variables: Vec<Option<Value>>,
-    /// The event that a transition heard last.
+    /// The event that last triggered a transition.
     pub event: Option<TreeEvent>,
     #[serde(default)]
     pub usage: Usage,
-    /// For end actions: the reading, such as `OrderFailed`, that holds.
+    /// During end actions, this is the operator that is true, such as `OrderFailed`.
     #[serde(skip)]
     pub ending: Option<Operator>,
 }
@@ -40,11 +40,10 @@ impl Frame {
 #[derive(Clone, Debug)]
 pub struct Scratch {
     pub fuel: u32,
-
     lists: Vec<Vec<ActorId>>,
     pub(super) hits: Vec<Hit>,
     values: Vec<Vec<Option<Value>>>,
-    /// What the host's action at hand has set, each for a variable of a type.
+    /// The outputs that the host's current action has set, each with its variable's slot and type.
     pub outputs: Vec<((usize, Type), Value)>,
     pub selected: Vec<NodeIndex>,
     pub candidates: Vec<(NodeIndex, f64)>,
@@ -64,7 +63,7 @@ impl Scratch {
         self.fuel = pack.fuel;
     }
 
-    /// Uses one step of fuel, if there is any.
+    /// Uses one step of fuel. Returns `None` if there is none left.
     #[inline]
     pub fn burn(&mut self) -> Option<()> {
         self.fuel = self.fuel.checked_sub(1)?;

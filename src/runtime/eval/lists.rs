@@ -1,4 +1,4 @@
-//! Lists of actors: gathering them, and scoring each.
+//! Expressions that collect and score lists of actors.
 
 use super::Eval;
 use crate::model::Operator;
@@ -6,7 +6,6 @@ use crate::runtime::program::Code;
 use crate::runtime::{ActorId, Value};
 
 impl Eval<'_> {
-    /// The number that `code` gives with `candidate` as the candidate.
     pub fn number_for(&mut self, candidate: ActorId, code: &Code) -> Option<f64> {
         let outer = self.candidate.replace(candidate);
         let number = self.number(code);
@@ -14,13 +13,12 @@ impl Eval<'_> {
         number
     }
 
-    /// The first of the highest score.
+    /// Returns the first actor with the highest score.
     pub(super) fn best(&mut self, actors: &[ActorId], score: &Code) -> Option<ActorId> {
         let scored =
             actors.iter().filter_map(|&actor| Some((actor, self.number_for(actor, score)?)));
-        scored
-            .reduce(|best, next| if next.1 > best.1 { next } else { best })
-            .map(|(actor, _)| actor)
+        let best = scored.reduce(|best, next| if next.1 > best.1 { next } else { best });
+        best.map(|(actor, _)| actor)
     }
 
     pub(super) fn actors_value(&mut self, code: &Code) -> Option<Value> {
@@ -40,7 +38,8 @@ impl Eval<'_> {
 
     /// Adds to `found` the actors that `code` gives and that are still in the world.
     pub fn actors(&mut self, code: &Code, found: &mut Vec<ActorId>) -> Option<()> {
-        let (before, result) = (found.len(), self.gather(code, found));
+        let before = found.len();
+        let result = self.gather(code, found);
         self.scratch.probe.read(code, || result.map(|()| Value::Actors(found[before..].into())));
         result
     }
@@ -64,7 +63,7 @@ impl Eval<'_> {
                 _ => return None,
             },
         }
-        // Or a list that is joined to itself again and again would fill the memory.
+        // Each actor costs fuel, or a list that is repeatedly joined to itself would fill memory.
         (before..found.len()).try_for_each(|_| self.scratch.burn())
     }
 }

@@ -1,4 +1,4 @@
-//! Working out values and conditions. Evaluating changes nothing but the dice.
+//! This module evaluates expressions. That changes nothing but the random number generator.
 
 mod actor;
 mod frame;
@@ -18,14 +18,14 @@ use super::{
 };
 use crate::model::{Location, Operator, Type};
 
-/// How deep stand-ins of conditions may call each other, which keeps the stack small.
+/// This limits how deep the stand-ins of conditions call each other, to keep the stack small.
 const STAND_IN_DEPTH: usize = 4;
 
 /// The task board's answer to whether a worker can get to an item.
 pub type CanReach<'a> = &'a dyn Fn(ActorId, ActorId) -> bool;
 
-/// Evaluates code for one unit. `None` means that there is no value: a number that is not
-/// finite, an attribute of nobody, or no fuel. A condition on such a value does not hold.
+/// An evaluator of code for one unit. `None` means that there is no value: a number is not finite,
+/// an actor is missing, or the fuel ran out. A condition on such a value is false.
 pub struct Eval<'a> {
     pub pack: &'a Pack,
     pub facts: &'a Facts,
@@ -33,11 +33,11 @@ pub struct Eval<'a> {
     scratch: &'a mut Scratch,
     pub unit: Option<ActorId>,
     frame: &'a Frame,
-    /// A query has none.
+    /// A read-only query has no generator.
     dice: Option<&'a mut Dice>,
     pub candidate: Option<ActorId>,
     stand_in_depth: usize,
-    /// The unit, if it reads itself as it has felt things so far. See [`super::outset`].
+    /// The unit, if it reads its own state through the snapshot. See [`super::snapshot`].
     feeler: Option<ActorId>,
     can_reach: Option<CanReach<'a>>,
 }
@@ -67,7 +67,6 @@ impl<'a> Eval<'a> {
         }
     }
 
-    /// Reads the unit with all that others have just done to it.
     pub fn live(self) -> Self {
         Self { feeler: None, ..self }
     }
@@ -81,7 +80,6 @@ impl<'a> Eval<'a> {
         Self { can_reach: Some(can_reach), ..self }
     }
 
-    /// The same evaluator, reading another frame.
     pub fn within<'b>(&'b mut self, frame: &'b Frame) -> Eval<'b> {
         Eval {
             scratch: self.scratch,
@@ -92,8 +90,8 @@ impl<'a> Eval<'a> {
         }
     }
 
-    /// Gives `frame` its variables: from `given` where it knows the name, else from their own code.
-    /// One that cannot be worked out, or that is given without a value, has none.
+    /// Fills in the variables of `frame`, from `given` where it knows the name, or else from their
+    /// initial code. A variable stays empty if that yields no value.
     pub fn fill<'v>(
         &mut self,
         mut frame: Frame,
@@ -118,7 +116,7 @@ impl<'a> Eval<'a> {
         }
     }
 
-    /// A shorter way than [`Self::value`] to the commonest code, for when no probe listens.
+    /// Takes a shortcut past [`Self::value`] for a constant, unless a probe is attached.
     #[inline]
     fn constant<'c>(&mut self, code: &'c Code) -> Option<&'c Value> {
         match code {
@@ -129,7 +127,7 @@ impl<'a> Eval<'a> {
         }
     }
 
-    /// Whether the condition of `site` holds, which a probe is told.
+    /// Evaluates the condition at `site`, and records the result in the probe.
     #[inline(always)]
     pub fn decides(&mut self, code: &Code, site: impl FnOnce() -> Site) -> bool {
         let holds = self.holds(code);
@@ -139,18 +137,18 @@ impl<'a> Eval<'a> {
         holds
     }
 
-    /// Tells a probe of a decision, with what `code` has just come to.
+    /// Records a decision in the probe, with the trace of `code`.
     #[inline(never)]
     pub fn note(&mut self, code: Option<&Code>, decision: impl FnOnce() -> (Site, Ruling)) {
         let probe = &mut self.scratch.probe;
         if probe.is_on() {
-            let ((site, ruling), readings) =
-                (decision(), probe.readings(code.map(Some).into_iter()));
+            let (site, ruling) = decision();
+            let readings = probe.readings(code.map(Some).into_iter());
             probe.note(self.facts.now, site, ruling, readings);
         }
     }
 
-    /// How likely a condition is to hold, taking its chances as independent.
+    /// Returns the probability that a condition is true, treating its chances as independent.
     pub fn probability(&mut self, code: &Code) -> f64 {
         let chance = match code {
             Code::All(items) => items.iter().map(|item| self.probability(item)).product(),
@@ -163,8 +161,8 @@ impl<'a> Eval<'a> {
             }
             _ => f64::from(self.holds(code)),
         };
-        let is_open = chance > 0.0 && chance < 1.0;
-        let found = if is_open { Value::Number(chance) } else { Value::Bool(chance == 1.0) };
+        let is_uncertain = chance > 0.0 && chance < 1.0;
+        let found = if is_uncertain { Value::Number(chance) } else { Value::Bool(chance == 1.0) };
         self.scratch.probe.read(code, || Some(found));
         chance
     }
@@ -176,7 +174,7 @@ impl<'a> Eval<'a> {
         }
     }
 
-    /// The actor, unless it is nobody. It may be gone.
+    /// Evaluates `code` as an actor, which may have been removed.
     pub fn actor(&mut self, code: &Code) -> Option<ActorId> {
         match self.value(code)? {
             Value::Actor(actor) => actor,
@@ -215,7 +213,7 @@ impl<'a> Eval<'a> {
         }
     }
 
-    /// Of length one.
+    /// Evaluates `code` as a unit vector.
     pub fn direction(&mut self, code: &Code) -> Option<Location> {
         match self.typed(code, Type::Direction)? {
             Value::Direction(toward) => toward.normalized(),
@@ -232,7 +230,7 @@ impl<'a> Eval<'a> {
         }
     }
 
-    /// An actor with a body stays an actor, so that the host can track it.
+    /// Evaluates `code` as a goal. An actor stays an actor, so that the host can track it.
     pub fn goal(&mut self, code: &Code) -> Option<Goal> {
         match self.value(code)? {
             Value::Actor(actor) => self.body_of(actor?).map(Goal::Actor),
@@ -246,7 +244,6 @@ impl<'a> Eval<'a> {
         self.convert(value, wanted)
     }
 
-    /// The value as the type `wanted`, if it can stand for one.
     pub fn convert(&self, value: Value, wanted: Type) -> Option<Value> {
         let toward = |at: Location| Some(Value::Direction(at - self.position(self.unit?)?));
         match (wanted, &value) {
@@ -321,7 +318,7 @@ impl<'a> Eval<'a> {
         Some(Value::Bool(holds))
     }
 
-    /// The values of a declared action's or condition's arguments, in a buffer of the scratch's.
+    /// Evaluates the arguments of a declared action or condition into a scratch buffer.
     pub fn arguments(
         &mut self,
         index: ActionIndex,
@@ -345,7 +342,8 @@ impl<'a> Eval<'a> {
 
     #[inline(never)]
     fn declared_condition(&mut self, index: ActionIndex, given: &[Option<Code>]) -> Option<bool> {
-        let (pack, values) = (self.pack, self.arguments(index, given)?);
+        let pack = self.pack;
+        let values = self.arguments(index, given)?;
         let (id, def) = (pack.actions.name(index), &pack.actions[index]);
         if self.host.implements(id) {
             let arguments = Arguments { declared: &def.declared, values: &values };

@@ -1,10 +1,10 @@
-//! What each operator works out to.
+//! The evaluation of each operator.
 
 use super::Eval;
 use crate::model::catalog::Builtin;
 use crate::model::{Location, Operator, Type};
-use crate::runtime::Value;
 use crate::runtime::program::Code;
+use crate::runtime::{ActorId, Value};
 
 impl Eval<'_> {
     pub(super) fn operate(
@@ -105,9 +105,8 @@ impl Eval<'_> {
             Count => return self.over_actors(a?, |_, actors| Some(actors.len() as f64)),
             Sum => {
                 return self.over_actors(a?, |this, actors| {
-                    actors
-                        .iter()
-                        .try_fold(0.0, |sum, &actor| Some(sum + this.number_for(actor, b?)?))
+                    let add = |sum: f64, &actor: &ActorId| Some(sum + this.number_for(actor, b?)?);
+                    actors.iter().try_fold(0.0, add)
                 });
             }
             _ => {}
@@ -126,7 +125,7 @@ impl Eval<'_> {
         })
     }
 
-    /// A query takes the middle roll.
+    /// A read-only query has no generator, and uses 0.5.
     fn roll(&mut self) -> f64 {
         self.dice.as_mut().map_or(0.5, |dice| dice.roll())
     }

@@ -1,4 +1,4 @@
-//! Searching the world for the actors around a place.
+//! Searches for the actors around a location.
 
 use std::cmp::Ordering;
 
@@ -8,11 +8,10 @@ use crate::runtime::dice::TieBreaker;
 use crate::runtime::program::{Code, Query};
 use crate::runtime::{ActorId, Value};
 
-/// A search for the nearest actor first tries this share of its radius. In a crowd that is enough,
-/// and elsewhere it wastes a ninth of the area.
+/// A search for the nearest actor first tries this fraction of its radius. In a crowd that is
+/// enough, and elsewhere it wastes a ninth of the area.
 const CLOSE_BY: f64 = 1.0 / 3.0;
 
-/// An actor that a search has found.
 #[derive(Clone, Copy, Debug)]
 pub struct Hit {
     distance: f64,
@@ -20,10 +19,10 @@ pub struct Hit {
 }
 
 impl Hit {
-    /// TieBreaker settle a tie, or whoever was listed first would draw every blow.
+    /// The seed breaks a tie. Otherwise the actor listed first would be the target of every attack.
     fn nearer(&self, other: &Self, ties: TieBreaker) -> Ordering {
-        let lot = |hit: &Self| (ties.of_actor(hit.actor), hit.actor);
-        self.distance.total_cmp(&other.distance).then_with(|| lot(self).cmp(&lot(other)))
+        let rank = |hit: &Self| (ties.of_actor(hit.actor), hit.actor);
+        self.distance.total_cmp(&other.distance).then_with(|| rank(self).cmp(&rank(other)))
     }
 }
 
@@ -34,16 +33,17 @@ struct Circle {
 }
 
 impl Eval<'_> {
-    /// Adds the actors that a query asks for, nearest first.
+    /// Adds the actors that match a query to `found`, nearest first.
     pub(super) fn find(&mut self, query: &Query, found: &mut Vec<ActorId>) -> Option<()> {
-        let (circle, mut near) = (self.circle(query)?, self.scratch.take_list());
+        let circle = self.circle(query)?;
+        let mut near = self.scratch.take_list();
         self.list_tagged(query, circle, &mut near);
         found.extend(near.iter().filter(|&&actor| self.suits(query, actor)));
         self.scratch.return_list(near);
         self.scratch.burn()
     }
 
-    /// The first actor of a list, or nobody.
+    /// Returns the first actor of a list. The inner `None` means that the list is empty.
     pub(super) fn first(&mut self, list: &Code) -> Option<Option<ActorId>> {
         match list {
             Code::Find(query) if !query.may_roll => self.nearest(list, query),
@@ -57,21 +57,21 @@ impl Eval<'_> {
             return None;
         };
         if self.scratch.probe.is_on() {
-            // Being watched must not cost a run any fuel.
-            let (mut all, fuel) = (Vec::new(), self.scratch.fuel);
+            // Recording must not use up the run's fuel.
+            let fuel = self.scratch.fuel;
+            let mut all = Vec::new();
             self.list_tagged(query, circle, &mut all);
             all.retain(|&actor| self.suits(query, actor));
             self.scratch.fuel = fuel;
             self.scratch.probe.read(list, || Some(Value::Actors(all.into())));
         }
-        let (close_by, mut near) =
-            (Circle { radius: circle.radius * CLOSE_BY, ..circle }, self.scratch.take_list());
+        let close_by = Circle { radius: circle.radius * CLOSE_BY, ..circle };
+        let mut near = self.scratch.take_list();
         let is_indexed = self.candidates(close_by, &mut near);
         let mut nearest = None;
         if is_indexed {
-            nearest = self
-                .hits(query, close_by, &near)
-                .min_by(|a, b| a.nearer(b, self.facts.tie_breaker));
+            let hits = self.hits(query, close_by, &near);
+            nearest = hits.min_by(|a, b| a.nearer(b, self.facts.tie_breaker));
         }
         if nearest.is_none() {
             if is_indexed {
@@ -115,7 +115,7 @@ impl Eval<'_> {
         self.scratch.hits = hits;
     }
 
-    /// Adds at least the actors in the circle. Says whether the host picked them, or they are all.
+    /// Adds at least the actors in the circle. Returns `false` if it had to add every actor.
     fn candidates(&self, circle: Circle, list: &mut Vec<ActorId>) -> bool {
         let radius = circle.radius + self.facts.outset.longest_move();
         let is_indexed = self.host.find_actors(circle.center, radius, list);

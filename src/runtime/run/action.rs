@@ -20,19 +20,18 @@ use crate::runtime::{
 /// An action that has been started.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Progress {
-    /// It has had its exit.
+    /// The action has exited. The flag is `true` for a success.
     Done(bool),
     Waiting(Tick, #[serde(default)] Remainder),
     Holding(ActionHandle, Vec<ActorId>),
     Host(ActionHandle),
     Working {
         on: ActorId,
-        /// Of the whole, in each tick.
+        /// The fraction of the whole work that is done in each tick.
         share: f64,
     },
-    /// It waits for the task board to find a material.
     Seeking,
-    /// The same for a further stack to add to its load.
+    /// The action waits for the task board to find a further stack to add to the load.
     SeekingMore,
     Transforming {
         object: ActorId,
@@ -90,7 +89,6 @@ impl Progress {
         started.flatten().unwrap_or(Self::FAILED)
     }
 
-    /// Starts the action of `site`. A probe is told if it fails, and why.
     pub fn start_at(
         cx: &mut Cx<'_>,
         call: &Call,
@@ -103,7 +101,6 @@ impl Progress {
         progress
     }
 
-    /// Polls the action of `site`. A probe is told if it fails, and why.
     #[inline]
     pub fn poll_at(
         &mut self,
@@ -127,7 +124,8 @@ impl Progress {
         arguments: &[Option<Code>],
         site: impl FnOnce() -> Site,
     ) {
-        let (is_stalled, probe) = (cx.is_stalled(), &mut cx.world.scratch.probe);
+        let is_stalled = cx.is_stalled();
+        let probe = &mut cx.world.scratch.probe;
         if probe.is_on() {
             let readings = probe.readings(arguments.iter().map(Option::as_ref));
             let fault = probe.take_fault().unwrap_or(Failure::NoValue);
@@ -137,7 +135,7 @@ impl Progress {
         }
     }
 
-    /// Runs instant actions in turn until one fails, and says whether none did.
+    /// Runs instant actions in order until one fails. Returns whether none failed.
     pub fn run_all(cx: &mut Cx<'_>, calls: &[Call], frame: &mut Frame) -> bool {
         calls.iter().all(|call| {
             Self::start(cx, call, frame).status() == Status::Succeeded || call.is_background
@@ -165,8 +163,8 @@ impl Progress {
         Self::Transforming { object, clearing }
     }
 
-    /// The host's action stops only after the object has been replaced, so that it learns whether
-    /// that has worked.
+    /// Calls the host's Clear action, and replaces the object if it succeeds. The action is stopped
+    /// only after that, so that the host learns whether the replacement worked.
     fn clear_for(
         &mut self,
         cx: &mut Cx<'_>,
@@ -219,7 +217,6 @@ impl Progress {
         self.status()
     }
 
-    /// Gives the action its exit, unless it has had it.
     pub fn halt(&mut self, cx: &mut Cx<'_>, reason: ExitReason) {
         self.stop(cx, reason, false);
         cx.apply_tag_rules();
@@ -269,7 +266,7 @@ impl Progress {
                     Self::Tree(_) | Self::Command(_) => Failure::Inner,
                     _ => Failure::NoValue,
                 };
-                // End actions run as it stops, and their faults are not its own.
+                // End actions run as it stops, and their failures must not replace its own.
                 let fault = cx.world.scratch.probe.take_fault().unwrap_or(fault);
                 self.stop(cx, ExitReason::Failed, false);
                 cx.world.scratch.probe.take_fault();
@@ -356,7 +353,6 @@ pub fn next_handle(cx: &mut Cx<'_>) -> ActionHandle {
     ActionHandle(cx.world.actions_started)
 }
 
-/// The values that a call passes to its command or tree.
 pub fn pass_values(cx: &mut Cx<'_>, call: &Call, frame: &Frame) -> Option<Named<Value>> {
     let mut eval = cx.eval(frame);
     call.passed.iter().map(|(name, code)| Some((name.clone(), eval.value(code)?))).collect()
@@ -374,7 +370,9 @@ fn call_host<T>(
     let result = call(cx.host, &mut context);
     if !cx.world.scratch.outputs.is_empty() {
         let mut set = std::mem::take(&mut cx.world.scratch.outputs);
-        set.drain(..).for_each(|(variable, value)| store(cx, frame, variable, value));
+        for (variable, value) in set.drain(..) {
+            store(cx, frame, variable, value);
+        }
         cx.world.scratch.outputs = set;
     }
     result
@@ -422,7 +420,7 @@ fn finish_stand_in(
     succeeded
 }
 
-/// The cost is paid and the cooldown starts only now, so a cast that is cut short costs nothing.
+/// The cost and the cooldown apply only now, so an interrupted cast costs nothing.
 fn finish_cast(cx: &mut Cx<'_>, ability: TagIndex, mut frame: Frame) -> bool {
     let (pack, unit) = (cx.pack, cx.unit);
     let readiness = cx.eval(&frame).ready_ability(unit, ability).map(drop);
@@ -433,7 +431,7 @@ fn finish_cast(cx: &mut Cx<'_>, ability: TagIndex, mut frame: Frame) -> bool {
     };
     for &(attribute, cost) in &ability.cost {
         let Some(held) = cx.eval(&frame).live_attribute(unit, attribute) else { continue };
-        // Another unit may have drained it in this very tick.
+        // Another unit may have drained the attribute in this same tick.
         let left = (held - cost).max(held.min(0.0));
         if left.is_finite() {
             cx.world.write_attribute(pack, cx.host, (unit, attribute), held, left);
@@ -443,14 +441,14 @@ fn finish_cast(cx: &mut Cx<'_>, ability: TagIndex, mut frame: Frame) -> bool {
         cx.world.add_tag(pack, unit, tag, Some(span));
     }
     ability.effects.iter().enumerate().all(|(position, effect)| {
-        let goes_on = Progress::run_all(cx, std::slice::from_ref(effect), &mut frame);
+        let succeeded = Progress::run_all(cx, std::slice::from_ref(effect), &mut frame);
         let probe = &mut cx.world.scratch.probe;
         if probe.is_on() {
             let read = effect.arguments.iter().map(Option::as_ref).chain([Some(&effect.when)]);
             let readings = probe.readings(read);
             let site = Site::Effect { kind, ability: ability.tag, position };
-            probe.note(cx.world.facts.now, site, Ruling::Finished(goes_on), readings);
+            probe.note(cx.world.facts.now, site, Ruling::Finished(succeeded), readings);
         }
-        goes_on
+        succeeded
     })
 }

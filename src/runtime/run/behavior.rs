@@ -24,16 +24,16 @@ pub struct BehaviorRun {
     nodes: NodeStates,
 }
 
-/// One tick of one tree.
+/// The state that is borrowed for one tick of one tree.
 struct Ticker<'t, 'a> {
     run: &'t mut BehaviorRun,
     cx: &'t mut Cx<'a>,
-    shape: &'t Behaviors<'t>,
+    view: &'t Behaviors<'t>,
     frame: &'t mut Frame,
     evaluation: Evaluation,
     /// An action has run since the evaluators did.
     is_stale: bool,
-    /// The reactive node of this tree whose old branch stands by.
+    /// The reactive node in this tree whose running branch may be preempted.
     reactive: Option<NodeIndex>,
 }
 
@@ -45,11 +45,11 @@ impl BehaviorRun {
     pub fn tick(
         &mut self,
         cx: &mut Cx<'_>,
-        shape: &Behaviors<'_>,
+        view: &Behaviors<'_>,
         frame: &mut Frame,
         evaluation: Evaluation,
     ) -> Status {
-        Ticker { run: self, cx, shape, frame, evaluation, is_stale: false, reactive: None }
+        Ticker { run: self, cx, view, frame, evaluation, is_stale: false, reactive: None }
             .tick(NodeIndex::ROOT)
     }
 
@@ -58,32 +58,32 @@ impl BehaviorRun {
     pub fn halt(
         &mut self,
         cx: &mut Cx<'_>,
-        shape: &Behaviors<'_>,
+        view: &Behaviors<'_>,
         node: NodeIndex,
         reason: ExitReason,
     ) {
         if self.nodes.status(node) == Some(Status::Running) {
-            self.close(cx, shape, node, reason);
+            self.close(cx, view, node, reason);
             self.nodes.set_status(node, None);
-            cx.note_node(shape, node, Ruling::Halted);
+            cx.note_node(view, node, Ruling::Halted);
         }
     }
 
-    /// The one way out of a node, whether it finished or was halted.
+    /// Every node exits through this function, whether it finished or was halted.
     fn close(
         &mut self,
         cx: &mut Cx<'_>,
-        shape: &Behaviors<'_>,
+        view: &Behaviors<'_>,
         node: NodeIndex,
         reason: ExitReason,
     ) {
-        for &child in shape[node].children.iter().rev() {
-            self.halt(cx, shape, child, reason);
+        for &child in view[node].children.iter().rev() {
+            self.halt(cx, view, child, reason);
         }
         if let Some(mut action) = self.nodes.take_action(node) {
             action.halt(cx, reason);
         }
-        if matches!(shape[node].behavior, Behavior::Uncancellable) {
+        if matches!(view[node].behavior, Behavior::Uncancellable) {
             cx.release_guard();
         }
     }
@@ -93,7 +93,6 @@ impl BehaviorRun {
         self.nodes.actions().try_for_each(|it| it.validate(pack))
     }
 
-    /// The running nodes, each with its action if it has one.
     pub fn active(&self) -> impl Iterator<Item = (NodeIndex, &[Progress])> {
         (0..self.nodes.len())
             .map(NodeIndex::new)
@@ -103,17 +102,17 @@ impl BehaviorRun {
 }
 
 impl Ticker<'_, '_> {
-    /// The one way into a node. It runs for each node above a running leaf in every tick, so the
-    /// common composites are inlined here, and all that needs a large frame is kept out.
+    /// Every node is entered through this function. It runs for each ancestor of a running leaf in
+    /// every tick, so common composites are inlined, and code with a large stack frame is not.
     fn tick(&mut self, node: NodeIndex) -> Status {
-        let (shape, def) = (self.shape, &self.shape[node]);
+        let (view, def) = (self.view, &self.view[node]);
         let is_starting = self.run.nodes.status(node) != Some(Status::Running);
         if is_starting {
             if self.cx.has_yielded {
                 return Status::Running;
             }
             *self.run.nodes.count(node) = 0;
-            self.cx.note_node(shape, node, Ruling::Entered);
+            self.cx.note_node(view, node, Ruling::Entered);
             self.cx.guards += u32::from(matches!(def.behavior, Behavior::Uncancellable));
         }
         let status = self.cx.descend(NODE_DEPTH).and_then(|()| {
@@ -122,19 +121,19 @@ impl Ticker<'_, '_> {
             status
         });
         let status = status.unwrap_or_else(|| self.fail(node, Failure::NoValue));
-        self.cx.blame(0, || shape.node_ref(node));
+        self.cx.blame(0, || view.node_ref(node));
         if status != Status::Running {
-            self.run.close(self.cx, shape, node, ExitReason::Interrupted);
-            self.cx.note_node(shape, node, Ruling::Finished(status == Status::Succeeded));
+            self.run.close(self.cx, view, node, ExitReason::Interrupted);
+            self.cx.note_node(view, node, Ruling::Finished(status == Status::Succeeded));
         }
         self.run.nodes.set_status(node, Some(status));
         status
     }
 
-    /// A node fails for a reason of its own.
+    /// Records that a node failed for a reason of its own, and not because a child did.
     fn fail(&mut self, node: NodeIndex, fault: Failure) -> Status {
         if !self.cx.is_stalled() {
-            self.cx.note_node(self.shape, node, Ruling::Fault(fault));
+            self.cx.note_node(self.view, node, Ruling::Fault(fault));
         }
         Status::Failed
     }
@@ -196,28 +195,28 @@ impl Ticker<'_, '_> {
     #[inline(never)]
     fn test(&mut self, node: NodeIndex, condition: &Code) -> Status {
         self.freshen();
-        let site = || self.shape.site(node, Facet::Condition);
+        let site = || self.view.site(node, Facet::Condition);
         Status::from_success(self.cx.eval(self.frame).decides(condition, site))
     }
 
-    /// Call it before a choice. A run of actions with none between them keeps to one set of values.
+    /// Call this before a branch decision. Consecutive actions share one set of values.
     #[inline]
     fn freshen(&mut self) {
         if std::mem::take(&mut self.is_stale) {
-            self.shape.reevaluate(self.cx, self.frame, &self.evaluation);
+            self.view.reevaluate(self.cx, self.frame, &self.evaluation);
         }
     }
 
     #[inline(never)]
     fn act(&mut self, node: NodeIndex, call: &Call) -> Status {
-        let (shape, frame) = (self.shape, &mut *self.frame);
-        let site = || shape.site(node, Facet::Action(0));
+        let (view, frame) = (self.view, &mut *self.frame);
+        let site = || view.site(node, Facet::Action(0));
         self.is_stale = true;
         if let Some(action) = self.run.nodes.action_mut(node) {
             return action.poll_at(self.cx, &call.outputs, frame, site);
         }
         let is_taking_over = self.cx.standby.is_some()
-            && takes_over(shape, node, self.reactive, self.cx.is_taking_over);
+            && takes_over(view, node, self.reactive, self.cx.is_taking_over);
         let action =
             self.cx.taking_over(is_taking_over, |cx| Progress::start_at(cx, call, frame, site));
         let status = action.status();
@@ -225,78 +224,83 @@ impl Ticker<'_, '_> {
         status
     }
 
-    /// Resumes the running child, and goes on for as long as children end in `goes_on`.
+    /// Resumes the running child, and moves on for as long as children return `continue_on`.
     #[inline(always)]
-    fn in_turn(&mut self, node: NodeIndex, goes_on: Status) -> Status {
-        let (children, count) = (&self.shape[node].children, *self.run.nodes.count(node));
+    fn in_turn(&mut self, node: NodeIndex, continue_on: Status) -> Status {
+        let (children, count) = (&self.view[node].children, *self.run.nodes.count(node));
         for &child in children.iter().skip(count) {
             let status = self.tick(child);
-            if status != goes_on {
+            if status != continue_on {
                 return status;
             }
             *self.run.nodes.count(node) += 1;
-            if goes_on == Status::Failed {
+            if continue_on == Status::Failed {
                 self.freshen();
             }
         }
-        goes_on
+        continue_on
     }
 
-    fn reactive(&mut self, node: NodeIndex, goes_on: Status) -> Status {
-        let (children, mut alarms) = (&self.shape[node].children, 0);
-        let mut result = goes_on;
+    fn reactive(&mut self, node: NodeIndex, continue_on: Status) -> Status {
+        let children = &self.view[node].children;
+        let mut attempts = 0;
+        let mut result = continue_on;
         for (position, &child) in children.iter().enumerate() {
             let later = &children[position + 1..];
-            // Under another reactive node's new branch nothing runs yet, so there is no old one.
+            // Inside a preempting branch nothing is running yet, so there is nothing to preempt.
             let may_take_over = !later.is_empty()
                 && self.cx.standby.is_none()
                 && self.run.nodes.status(child) != Some(Status::Running)
-                && !matches!(self.shape[child].behavior, Behavior::Condition(_));
-            let (status, alarms_since) = if may_take_over {
-                self.try_before(node, child, later, alarms)
+                && !matches!(self.view[child].behavior, Behavior::Condition(_));
+            let (status, new_attempts) = if may_take_over {
+                self.try_before(node, child, later, attempts)
             } else {
-                (self.tick(child), alarms)
+                (self.tick(child), attempts)
             };
-            if status != goes_on {
+            if status != continue_on {
                 self.halt_all(later);
                 result = status;
                 break;
             }
-            alarms = alarms_since;
+            attempts = new_attempts;
         }
-        *self.run.nodes.count(node) = alarms;
+        *self.run.nodes.count(node) = attempts;
         result
     }
 
-    /// Ticks a reactive node's child while the `later` ones stand by, and counts on from `alarms`.
+    /// Ticks a child that may preempt the `later` ones. Returns its status and the new `attempts`.
     #[inline(never)]
     fn try_before(
         &mut self,
         node: NodeIndex,
         child: NodeIndex,
         later: &[NodeIndex],
-        alarms: usize,
+        attempts: usize,
     ) -> (Status, usize) {
         let descent =
-            std::iter::successors(Some(node), |&it| self.shape[it].children.last().copied());
+            std::iter::successors(Some(node), |&it| self.view[it].children.last().copied());
         let actions = self.run.nodes.take_actions(later[0], descent.last().unwrap_or(node));
-        let false_alarms = alarms.max(*self.run.nodes.count(node));
-        self.cx.standby = Some(Standby { actions, alarms, false_alarms });
+        let failed_attempts = attempts.max(*self.run.nodes.count(node));
+        self.cx.standby =
+            Some(Standby { actions, alarms: attempts, false_alarms: failed_attempts });
         self.reactive = Some(node);
         let status = self.tick(child);
         self.reactive = None;
-        let Some(standby) = self.cx.standby.take() else { return (status, alarms) };
-        let (has_given_way, alarms) = (standby.has_given_way(), standby.alarms);
-        standby.actions.into_iter().for_each(|(of, action)| self.run.nodes.add_action(of, action));
-        if has_given_way {
+        let Some(standby) = self.cx.standby.take() else { return (status, attempts) };
+        let is_confirmed = standby.has_given_way();
+        let attempts = standby.alarms;
+        for (owner, action) in standby.actions {
+            self.run.nodes.add_action(owner, action);
+        }
+        if is_confirmed {
             self.halt_all(later);
         }
-        (status, alarms)
+        (status, attempts)
     }
 
     fn halt_all(&mut self, nodes: &[NodeIndex]) {
         for &node in nodes {
-            self.run.halt(self.cx, self.shape, node, ExitReason::Interrupted);
+            self.run.halt(self.cx, self.view, node, ExitReason::Interrupted);
         }
     }
 
@@ -308,9 +312,11 @@ impl Ticker<'_, '_> {
         successes: usize,
         failures: usize,
     ) -> Status {
-        let children = &self.shape[node].children;
+        let children = &self.view[node].children;
         if is_starting {
-            children.iter().for_each(|&child| self.run.nodes.set_status(child, None));
+            for &child in children {
+                self.run.nodes.set_status(child, None);
+            }
         }
         let count = |result: Status| {
             children.iter().filter(|&&child| self.run.nodes.status(child) == Some(result)).count()
@@ -334,13 +340,13 @@ impl Ticker<'_, '_> {
         Status::Running
     }
 
-    /// Runs the child again, in the same tick, for as long as it ends in `goes_on`.
+    /// Runs the child again, in the same tick, for as long as it returns `continue_on`.
     fn repeat(
         &mut self,
         node: NodeIndex,
         child: NodeIndex,
         rounds: usize,
-        goes_on: Status,
+        continue_on: Status,
     ) -> Status {
         let mut rounds_this_tick = 0;
         while *self.run.nodes.count(node) < rounds {
@@ -349,15 +355,15 @@ impl Ticker<'_, '_> {
             let began = self.cx.clock;
             let status = self.tick(child);
             if self.cx.is_stalled() {
-                self.cx.blame(rounds_this_tick, || self.shape.node_ref(node));
+                self.cx.blame(rounds_this_tick, || self.view.node_ref(node));
                 return Status::Failed;
             }
-            if status != goes_on {
+            if status != continue_on {
                 return status;
             }
             *self.run.nodes.count(node) += 1;
             rounds_this_tick += 1;
-            // A loop that waits is never a runaway one, however short its waits are.
+            // A loop that waits never counts as a runaway, however short its waits are.
             let clock = self.cx.clock;
             let stands_still = is_new && rounds == usize::MAX && clock.remainder == began.remainder;
             if clock.timers_ended > began.timers_ended
@@ -366,7 +372,7 @@ impl Ticker<'_, '_> {
                 return Status::Running;
             }
         }
-        goes_on
+        continue_on
     }
 
     #[inline(never)]
@@ -377,7 +383,7 @@ impl Ticker<'_, '_> {
         is_starting: bool,
         seconds: &Code,
     ) -> Option<Status> {
-        let (tree, node_id) = (self.shape.tree, self.shape[node].id);
+        let (tree, node_id) = (self.view.tree, self.view[node].id);
         let key = CooldownKey { tree, node_id, usage: self.frame.usage };
         if is_starting && !self.cx.has_cooled_down(key) {
             return Some(self.fail(node, Failure::CoolingDown(None)));
@@ -390,7 +396,6 @@ impl Ticker<'_, '_> {
         Some(status)
     }
 
-    /// Whether `seconds` have passed since the node started.
     #[inline(never)]
     fn is_due(&mut self, node: NodeIndex, is_starting: bool, seconds: &Code) -> Option<bool> {
         if is_starting {

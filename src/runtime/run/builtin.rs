@@ -1,4 +1,4 @@
-//! What each built-in action does. Arguments are read by their position in the catalog.
+//! The built-in actions. Arguments are read by their position in the catalog.
 
 use super::action::{Progress, next_handle, pass_values, write_output};
 use super::timer::Deadline;
@@ -99,7 +99,7 @@ fn movement(eval: &mut Eval<'_>, builtin: Builtin, call: &Call) -> Option<HostAc
     })
 }
 
-/// The actions whose first argument is a list of actors. An empty list succeeds.
+/// Runs an action whose first argument is a list of actors. An empty list succeeds.
 fn act_on(
     cx: &mut Cx<'_>,
     actors: &[ActorId],
@@ -114,25 +114,32 @@ fn act_on(
         AddTag => {
             let tag = eval.tag(call.argument(1)?)?;
             let span = optional_number(&mut eval, call, 2)?.map(|seconds| pack.ticks(seconds));
-            actors.iter().for_each(|&actor| cx.world.add_tag(pack, actor, tag, span));
+            for &actor in actors {
+                cx.world.add_tag(pack, actor, tag, span);
+            }
         }
         RemoveTag => {
             let tag = eval.tag(call.argument(1)?)?;
-            actors.iter().for_each(|&actor| cx.world.remove_tag(pack, actor, tag));
+            for &actor in actors {
+                cx.world.remove_tag(pack, actor, tag);
+            }
         }
         HoldTag => {
-            let (tag, handle) = (eval.tag(call.argument(1)?)?, next_handle(cx));
+            let tag = eval.tag(call.argument(1)?)?;
+            let handle = next_handle(cx);
             let grant = Grant { tag, source: GrantSource::Action(handle) };
             cx.make_way();
-            actors.iter().for_each(|&actor| cx.world.grant(pack, actor, grant));
+            for &actor in actors {
+                cx.world.grant(pack, actor, grant);
+            }
             let mut holders = cx.world.scratch.take_list();
             holders.extend(actors);
             return Some(Progress::Holding(handle, holders));
         }
         ChangeAttribute | SetAttribute => {
-            actors
-                .iter()
-                .try_for_each(|&actor| write_attribute(cx, actor, builtin, call, frame))?;
+            for &actor in actors {
+                write_attribute(cx, actor, builtin, call, frame)?;
+            }
         }
         Remember => {
             let Code::EntryName(entry) = *call.argument(1)? else { return None };
@@ -151,18 +158,28 @@ fn act_on(
                 target: eval.actor(call.argument(2)?),
                 magnitude: eval.number(call.argument(3)?)?,
             };
-            actors.iter().for_each(|&actor| cx.world.send_event(actor, event));
+            for &actor in actors {
+                cx.world.send_event(actor, event);
+            }
         }
         Say => {
             let Value::Text(words) = eval.value(call.argument(1)?)? else { return None };
-            actors.iter().for_each(|&actor| cx.world.emit(actor, EventKind::Said(words.clone())));
+            for &actor in actors {
+                cx.world.emit(actor, EventKind::Said(words.clone()));
+            }
         }
-        Remove => actors.iter().for_each(|&actor| cx.world.remove_actor(actor)),
+        Remove => {
+            for &actor in actors {
+                cx.world.remove_actor(actor);
+            }
+        }
         PostTask => {
             let Value::TaskType(task_type) = eval.value(call.argument(1)?)? else { return None };
             let wanted =
                 EventKind::TaskWanted { task_type, is_alert: eval.holds(call.argument(2)?) };
-            actors.iter().for_each(|&actor| cx.world.emit(actor, wanted.clone()));
+            for &actor in actors {
+                cx.world.emit(actor, wanted.clone());
+            }
         }
         CancelOrder => cx.world.post_cancel(actors.to_vec()),
         IssueOrder | AppendOrder | InsertOrder => {
@@ -189,7 +206,7 @@ pub(super) fn optional_number(
     call.argument(position).map_or(Some(None), |code| eval.number(code).map(Some))
 }
 
-/// A number of items, rounded down.
+/// Evaluates a number of items, rounded down.
 pub(super) fn optional_count(
     eval: &mut Eval<'_>,
     call: &Call,
@@ -218,16 +235,16 @@ fn write_attribute(
         let ceiling =
             optional_number(&mut eval, call, 4)?.map_or(f64::INFINITY, |max| max.max(old));
         value = (old + value).clamp(floor, ceiling);
-    } else if let Some((old, felt)) = old.zip(eval.attribute(actor, attribute))
-        && old != felt
+    } else if let Some((old, seen)) = old.zip(eval.attribute(actor, attribute))
+        && old != seen
         && !eval.facts.outset.is_overwritten(actor, attribute)
     {
-        // The unit sets its own attribute, which must not undo a blow that it has yet to feel.
-        value = (value + (old - felt)).max(value.min(old).min(0.0));
+        // A unit that sets its own attribute must not undo another's change that it cannot see yet.
+        value = (value + (old - seen)).max(value.min(old).min(0.0));
     }
-    let (pack, old) = (cx.pack, old.unwrap_or(value));
+    let old = old.unwrap_or(value);
     value.is_finite().then_some(())?;
-    cx.world.write_attribute(pack, cx.host, (actor, attribute), old, value);
+    cx.world.write_attribute(cx.pack, cx.host, (actor, attribute), old, value);
     let outset = &mut cx.world.facts.outset;
     if builtin == Builtin::SetAttribute && actor != cx.unit {
         outset.note_overwritten(actor, attribute);
@@ -251,7 +268,7 @@ fn spawn(cx: &mut Cx<'_>, call: &Call, frame: &mut Frame) -> Option<Progress> {
     Some(Progress::SUCCEEDED)
 }
 
-/// The order that a call describes, whose command is at `position` and target after it.
+/// Builds the order for a call whose command argument is at `position`, with the target next.
 fn order(cx: &mut Cx<'_>, call: &Call, position: usize, frame: &Frame) -> Option<Order> {
     let mut eval = cx.eval(frame);
     let command = eval.command(call.argument(position)?)?;

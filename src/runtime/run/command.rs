@@ -21,13 +21,13 @@ pub struct CommandRun {
     frame: Frame,
     work: Work,
     outcome: Option<Outcome>,
-    /// It runs inside another order, which it makes uncancellable.
+    /// The command runs inside another order, and makes that order uncancellable.
     is_guard: bool,
-    /// The tick of its start and the dice before it, if its end conditions rolled them. Checked
-    /// again in that tick, they get the same rolls, or a chance would count twice.
+    /// The start tick and the generator's state before it, if the end conditions drew numbers. A
+    /// second check in that tick gets the same numbers, or a chance would count twice.
     #[serde(default)]
     rolled: Option<(Tick, Dice)>,
-    /// It has just failed, after its start, because a tag requirement stopped holding.
+    /// The command has just failed, after its start, because a tag requirement stopped holding.
     #[serde(skip)]
     is_blocked: bool,
 }
@@ -40,14 +40,12 @@ enum Work {
     Host(Progress),
 }
 
-/// Why a command stops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     Over(Outcome),
     CutShort(ExitReason),
 }
 
-/// What the end conditions come to.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Verdict {
     Succeeds,
@@ -104,7 +102,6 @@ impl CommandRun {
         run
     }
 
-    /// Works out the parameters and runs the start actions.
     pub fn start_without_work(cx: &mut Cx<'_>, order: &Order) -> Self {
         let (rules, blank) = (&cx.pack.commands[order.command].rules, Frame::default());
         let frame = Frame::new(order.target, order.issuer);
@@ -142,7 +139,6 @@ impl CommandRun {
         self.command
     }
 
-    /// How it ends, once that is settled.
     pub fn outcome(&self) -> Option<Outcome> {
         self.outcome
     }
@@ -156,15 +152,15 @@ impl CommandRun {
     }
 
     pub fn tick(&mut self, cx: &mut Cx<'_>) {
-        let again = self.rolled.take().filter(|(tick, _)| *tick == cx.world.facts.now);
-        let set_aside = again.map(|(_, dice)| std::mem::replace(&mut cx.world.dice, dice));
+        let saved = self.rolled.take().filter(|(tick, _)| *tick == cx.world.facts.now);
+        let current_rng = saved.map(|(_, rng)| std::mem::replace(&mut cx.world.dice, rng));
         if self.outcome.is_none() {
             let verdict = self.judge(cx);
             self.is_blocked = verdict == Some(Verdict::Blocked);
             self.outcome = verdict.map(Verdict::outcome);
         }
-        if let Some(dice) = set_aside {
-            cx.world.dice = dice;
+        if let Some(rng) = current_rng {
+            cx.world.dice = rng;
         }
         if self.outcome.is_some() {
             return;
@@ -183,7 +179,8 @@ impl CommandRun {
     /// Checks the end conditions, success first.
     fn judge(&self, cx: &mut Cx<'_>) -> Option<Verdict> {
         let rules = &cx.pack.commands[self.command].rules;
-        let (mut eval, site) = (cx.eval(&self.frame), |clause| Site::Command(self.command, clause));
+        let mut eval = cx.eval(&self.frame);
+        let site = |clause| Site::Command(self.command, clause);
         if eval.decides(&rules.succeeds_when, || site(Clause::SucceedsWhen)) {
             return Some(Verdict::Succeeds);
         }
@@ -227,7 +224,6 @@ impl CommandRun {
         }
     }
 
-    /// The tree's variables that survive a displacement.
     pub fn kept(&self, pack: &Pack) -> Option<Named<Value>> {
         match &self.work {
             Work::Tree(run) => Some(run.kept(pack)),
@@ -237,7 +233,7 @@ impl CommandRun {
 
     /// Stops the work, then runs every end action, whether or not one before it fails.
     pub fn stop(mut self, cx: &mut Cx<'_>, ending: Ending) {
-        let (reason, reading) = match ending {
+        let (reason, operator) = match ending {
             Ending::Over(Outcome::Succeeded) => {
                 (ExitReason::OrderSucceeded, Operator::OrderSucceeded)
             }
@@ -256,7 +252,7 @@ impl CommandRun {
         if self.is_guard {
             cx.release_guard();
         }
-        self.frame.ending = Some(reading);
+        self.frame.ending = Some(operator);
         cx.cleaning_up(|cx| {
             for call in &cx.pack.commands[self.command].rules.on_end {
                 Progress::start(cx, call, &mut self.frame);

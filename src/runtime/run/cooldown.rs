@@ -1,4 +1,4 @@
-//! The timers of Cooldown nodes, of which each use of a tree has its own.
+//! The timers of Cooldown nodes. Each use of a tree has its own.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,22 +8,22 @@ use crate::runtime::hash::hash_of_bytes;
 use crate::runtime::index::Idx;
 use crate::runtime::{CommandIndex, Tick, TreeIndex};
 
-/// Tells the uses of one tree apart: a hash of the command or brain, and of the links from there.
+/// The id of one use of a tree: a hash of the command or brain, and of the links that lead to it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Usage(u64);
 
 impl Usage {
-    /// What state of format 1 is read with, which had one timer for all uses.
+    /// Saves of format 1 load with this, because they had one timer for all uses.
     const ANY: Self = Self(0);
     pub const BRAIN: Self = Self(1);
 
-    /// However a command comes to be run, it is the same use, or an order could dodge its cooldown.
+    /// A command has one path however it is started, or an order could dodge its cooldown.
     pub fn of_command(command: CommandIndex) -> Self {
         Self(2 + command.position() as u64)
     }
 
-    /// `key` names the node that links, and its tree.
+    /// `key` names the linking node and its tree.
     pub fn of_link(key: &str) -> Self {
         Self(hash_of_bytes(key.bytes()))
     }
@@ -34,7 +34,6 @@ impl Usage {
     }
 }
 
-/// A Cooldown node in one use of its tree.
 #[derive(Clone, Copy)]
 pub struct CooldownKey {
     pub tree: TreeIndex,

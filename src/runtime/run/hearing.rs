@@ -1,14 +1,14 @@
-//! Which events are news to a tree.
+//! This module tracks which events a tree has not handled yet.
 //!
-//! Each state tree reads the unit's inbox at its own pace, by the serials. One that starts takes up
-//! where those before it left off, so it misses no event and gets none a second time.
+//! Each state tree reads the unit's inbox at its own pace, by serial number. A new tree continues
+//! where earlier ones stopped, so it misses no event and sees none twice.
 
 use super::Cx;
 use crate::runtime::facts::Delivery;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Hearing {
-    /// The serial of the last event that is no news to a tree that starts now.
+    /// A tree that starts now sees only the events after this serial.
     heard: u64,
     /// A tree has left events for the next tick.
     is_behind: bool,
@@ -25,7 +25,6 @@ impl Hearing {
 }
 
 impl Cx<'_> {
-    /// The unit's events after the one with this serial, oldest first.
     pub(super) fn events_after(&self, serial: u64) -> &[Delivery] {
         if serial >= self.world.events_sent {
             return &[];
@@ -40,12 +39,14 @@ impl Cx<'_> {
         if waiting > 0
             && let Some(unit) = self.world.facts.actor_mut(self.unit)
         {
-            unit.inbox.iter_mut().rev().take(waiting).for_each(|delivery| delivery.sent = now);
+            for delivery in unit.inbox.iter_mut().rev().take(waiting) {
+                delivery.sent = now;
+            }
             self.hearing.is_behind = true;
         }
     }
 
-    /// Where the unit's next turn takes up.
+    /// Returns the serial from which the unit's next turn continues.
     pub fn heard_after_turn(&self) -> u64 {
         if self.hearing.is_behind { self.hearing.heard } else { self.world.events_sent }
     }

@@ -1,5 +1,5 @@
-//! Moving, splitting and using up stacks of items. The host only stores counts and holders, so
-//! that items are conserved by this code alone.
+//! This module moves, splits and consumes stacks of items. The host only stores counts and holders,
+//! so this code alone must conserve items.
 
 use super::Cx;
 use crate::model::{Location, limits};
@@ -9,8 +9,8 @@ use crate::runtime::tags::{Grant, GrantSource};
 use crate::runtime::{ActorId, AttributeIndex, EventKind, KindIndex, Stack, TagIndex};
 
 impl Cx<'_> {
-    /// Brings actors of these kinds into the world, or that many items in stacks: all of them, or
-    /// none. `before_arrival` runs once that is settled. Gives the last.
+    /// Spawns actors of these kinds, or that many items in stacks: either all or none.
+    /// `before_arrival` runs once success is certain. Returns the last actor.
     pub(super) fn spawn(
         &mut self,
         kinds: &[(KindIndex, u32)],
@@ -24,12 +24,13 @@ impl Cx<'_> {
         if needed.fold(self.world.facts.population(), usize::saturating_add) > limits::ACTORS {
             return self.or_fault(Err(Failure::NoRoom));
         }
-        let (mut made, born) = (Vec::<(ActorId, Option<u32>)>::new(), self.world.born.len());
+        let mut made = Vec::<(ActorId, Option<u32>)>::new();
+        let earlier_spawns = self.world.born.len();
         for &(kind, mut count) in kinds {
             while count > 0 {
                 let Some(actor) = self.make(kind, at) else {
-                    // Nobody has been told of them.
-                    self.world.born.truncate(born);
+                    // No event has reported these actors yet.
+                    self.world.born.truncate(earlier_spawns);
                     for (actor, _) in made {
                         self.world.forget(actor);
                         self.host.removed(actor);
@@ -53,12 +54,13 @@ impl Cx<'_> {
         Some(made.last().map(|&(actor, _)| actor))
     }
 
-    /// Adds to the items of the same kind that the unit holds, and sets down all others.
+    /// Picks up items. Carried items of the same kind are kept, and all others are put down.
     pub fn pick_up(&mut self, from: ActorId, count: Option<u32>, reach: f64) -> Option<()> {
-        let (unit, whole) = (self.unit, self.or_fault(self.stack(from).ok_or(Failure::TooFew))?);
+        let unit = self.unit;
+        let whole = self.or_fault(self.stack(from).ok_or(Failure::TooFew))?;
         self.require(self.is_within(from, reach), Failure::OutOfReach)?;
         let errand = self.world.facts.errand(unit).filter(|errand| errand.material == Some(from));
-        // A claim's load is just what it has reserved, and full hands trade what they hold.
+        // A claim carries only what it reserved, and a unit at capacity swaps its load.
         let adds = errand.is_none_or(|errand| errand.in_hand > 0)
             && total_of(&self.contents(unit)) < self.capacity(unit);
         let kind = self.world.facts.kind_of(from).filter(|_| adds);
@@ -84,7 +86,7 @@ impl Cx<'_> {
         Some(())
     }
 
-    /// Sets down what a worker has picked up for an order that it will not finish.
+    /// Puts down what a worker picked up for an order that it will not finish.
     pub fn abandon_load(&mut self) {
         let has_load = self.world.facts.actor(self.unit).is_some_and(|actor| {
             actor.doing.is_some_and(|doing| doing.has_picked_up)
@@ -103,7 +105,9 @@ impl Cx<'_> {
             self.require(self.is_within(holder, reach), Failure::OutOfReach)?;
             self.require(can_hold && total <= self.capacity(holder), Failure::NoRoom)?;
         }
-        load.into_iter().for_each(|(stack, _)| self.put(stack, into));
+        for (stack, _) in load {
+            self.put(stack, into);
+        }
         Some(())
     }
 
@@ -130,22 +134,23 @@ impl Cx<'_> {
         Some(())
     }
 
-    /// Lets fall all that the unit holds, as it leaves the world.
     pub fn spill(&mut self) {
         if let Some(holder) = self.host.stack(self.unit).and_then(|stack| stack.holder) {
             self.world.mark_changed(holder);
         }
-        self.contents(self.unit).into_iter().for_each(|(stack, _)| self.put(stack, None));
+        for (stack, _) in self.contents(self.unit) {
+            self.put(stack, None);
+        }
     }
 
-    /// In a holder, a stack tops up others like it. On the ground it stays itself, with its tasks.
+    /// In a holder, a stack merges with like ones. On the ground it keeps its id and its tasks.
     fn put(&mut self, stack: ActorId, into: Option<ActorId>) {
         let Some(Stack { count, .. }) = self.stack(stack) else { return };
         self.world.emit(self.unit, EventKind::PutDown { stack, into, count });
         self.merge(stack, count, into);
     }
 
-    /// Moves a stack of `count` items. Gives the stack that the last of them end up in.
+    /// Moves a stack of `count` items. Returns the stack that the last of them end up in.
     fn merge(&mut self, stack: ActorId, count: u32, into: Option<ActorId>) -> ActorId {
         let kind = self.world.facts.kind_of(stack);
         let most = kind.and_then(|kind| self.pack.kinds[kind].stack).unwrap_or(1);
@@ -154,7 +159,8 @@ impl Cx<'_> {
             let added = most.saturating_sub(held.count).min(left);
             if added > 0 && other != stack && self.are_alike(stack, other) {
                 self.move_stack(other, Stack::new(held.count + added, into));
-                (left, last) = (left - added, other);
+                left -= added;
+                last = other;
             }
         }
         self.move_stack(stack, Stack::new(left, into));
@@ -187,7 +193,7 @@ impl Cx<'_> {
         self.world.add_actor(self.pack, actor, Some(kind)).then_some(actor)
     }
 
-    /// A stack that is left empty leaves the world.
+    /// Stores a stack's new count and holder. An empty stack is removed.
     fn move_stack(&mut self, actor: ActorId, stack: Stack) {
         let old_holder = self.host.stack(actor).and_then(|old| old.holder);
         for changed in [Some(actor), old_holder, stack.holder].into_iter().flatten() {

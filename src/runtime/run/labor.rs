@@ -10,7 +10,7 @@ use crate::runtime::facts::Toil;
 use crate::runtime::program::Call;
 use crate::runtime::{ActorId, Errand, EventKind, HostAction, Status};
 
-/// `None` fails the action.
+/// Starts an action. `None` means that it failed.
 pub fn start(
     cx: &mut Cx<'_>,
     builtin: Builtin,
@@ -48,8 +48,8 @@ pub fn start(
             return Some(if is_for_more { Progress::SeekingMore } else { Progress::Seeking });
         }
         Builtin::PickUp => {
-            let (count, reach) =
-                (optional_count(&mut eval, call, 1)?, optional_number(&mut eval, call, 2)??);
+            let count = optional_count(&mut eval, call, 1)?;
+            let reach = optional_number(&mut eval, call, 2)??;
             cx.pick_up(subject?, count, reach)?;
         }
         Builtin::PutDown => {
@@ -79,21 +79,21 @@ pub fn start(
 
 /// Adds one tick's `share` to what this order's command has done on an object.
 pub fn work(cx: &mut Cx<'_>, on: ActorId, share: f64) -> Status {
-    /// Sums of shares fall a hair short of the whole, which must not cost a tick.
-    const SLACK: f64 = 1e-9;
+    /// Summed shares can fall just short of 1 through rounding, which must not cost a tick.
+    const EPSILON: f64 = 1e-9;
 
     let command = cx.order.map(|(_, command)| command);
     let Some(object) = cx.world.facts.actor_mut(on) else { return Status::Failed };
     let earlier = object.toil.iter().position(|toil| toil.command == command);
     let done = earlier.map_or(0.0, |position| object.toil.remove(position).done) + share;
-    if done >= 1.0 - SLACK {
+    if done >= 1.0 - EPSILON {
         return Status::Succeeded;
     }
     object.toil.push(Toil { command, done });
     Status::Running
 }
 
-/// Whether the board has answered. When more is sought, the stack in hand is no answer.
+/// Checks whether the board has found material. When more is wanted, the carried stack is not it.
 pub fn seek(cx: &Cx<'_>, is_for_more: bool) -> Status {
     match cx.world.facts.errand(cx.unit) {
         None => Status::Failed,
@@ -117,7 +117,7 @@ pub fn transform(cx: &mut Cx<'_>, object: ActorId) -> Option<()> {
         if kind.stores.is_empty() {
             cx.use_up(object, None, None);
         }
-        // What a store keeps is no material, and falls to the ground.
+        // A store's other contents are not materials, and drop to the ground.
         for &(tag, count) in kind.materials.iter().filter(|_| !kind.stores.is_empty()) {
             cx.use_up(object, Some(tag), Some(count));
         }

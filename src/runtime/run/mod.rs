@@ -38,18 +38,18 @@ use super::{
 };
 use crate::model::limits;
 
-/// How deep nodes, links and commands may nest while they run. It leaves room for the deepest
-/// tree at the end of the longest chain of links, and fits a thread's stack even unoptimized.
+/// The limit on nested nodes, links and commands at run time. It allows the deepest tree at the end
+/// of the longest chain of links, and fits a thread's stack even in a debug build.
 const NESTING: usize = limits::DEPTH + limits::LINKS * (NODE_DEPTH + CALL_DEPTH);
 
-/// What a behavior node counts for in [`NESTING`].
+/// The cost of a behavior node toward [`MAX_NESTING`].
 const NODE_DEPTH: usize = 1;
 
-/// What an action counts for. It may hold a whole tree or command, and running that, or hashing
-/// it, takes far more stack than a node does.
+/// The cost of an action. It may hold a whole tree or command, which takes far more stack to run or
+/// to hash than a node does.
 const CALL_DEPTH: usize = 8;
 
-/// All that one unit's work needs.
+/// The context in which one unit's commands, trees and actions run.
 pub struct Cx<'a> {
     pub pack: &'a Pack,
     pub world: &'a mut World,
@@ -57,20 +57,20 @@ pub struct Cx<'a> {
     pub unit: ActorId,
     /// The order that states are reported under. A default command or a brain has none.
     order: Option<(OrderId, CommandIndex)>,
-    /// How many active states and nodes make the order uncancellable.
+    /// The number of active states and nodes that make the order uncancellable.
     pub guards: u32,
-    /// An issued order waits for the guards to go.
+    /// An issued order is waiting for the cancel locks to be released.
     is_awaited: bool,
-    /// The guards went while an order waited, so nothing new may start.
+    /// The last lock was released while an order was waiting, so nothing new may start.
     pub has_yielded: bool,
-    /// Of the loops cut short by the fuel, the one that went round most, and how often.
+    /// The iteration count and node of the busiest loop that was running when the fuel ran out.
     culprit: Option<(u32, NodeRef)>,
     depth: usize,
     pub hearing: Hearing,
     clock: Clock,
-    /// The old branch of a reactive node whose earlier children are being tried.
+    /// The running branch of a reactive node whose earlier children are being tried.
     standby: Option<Standby>,
-    /// The instant actions that run now are the beginning of a branch that takes over from it.
+    /// The instant actions that run now begin a branch that preempts the running one.
     is_taking_over: bool,
 }
 
@@ -102,7 +102,7 @@ impl<'a> Cx<'a> {
         }
     }
 
-    /// Turns to another run of the unit's, with a full tank.
+    /// Switches to another of the unit's runs, and refills the fuel.
     #[inline]
     pub fn take_up(
         &mut self,
@@ -112,7 +112,9 @@ impl<'a> Cx<'a> {
     ) {
         self.world.scratch.refuel(self.pack);
         self.world.scratch.probe.take_up(order.map(|(id, _)| id));
-        (self.order, self.guards, self.is_awaited) = (order, guards, is_awaited);
+        self.order = order;
+        self.guards = guards;
+        self.is_awaited = is_awaited;
         self.has_yielded = false;
     }
 
@@ -131,7 +133,7 @@ impl<'a> Cx<'a> {
         self.world.scratch.fuel == 0
     }
 
-    /// If the fuel has run out, reports it and refills it for the clean-up. Says whether it had.
+    /// Returns whether the fuel ran out. If so, it reports the stall and refuels for the cleanup.
     pub fn recover_from_stall(&mut self) -> bool {
         let is_stalled = self.is_stalled();
         if is_stalled {
@@ -148,7 +150,7 @@ impl<'a> Cx<'a> {
         }
     }
 
-    /// Runs `inner` deeper by `depth`, unless there is no fuel or no depth left.
+    /// Runs `inner` at `depth` more levels of nesting, unless the fuel or the depth has run out.
     fn nested<T>(&mut self, depth: usize, inner: impl FnOnce(&mut Self) -> T) -> Option<T> {
         self.descend(depth)?;
         let result = inner(self);
@@ -166,9 +168,9 @@ impl<'a> Cx<'a> {
         Some(())
     }
 
-    /// Runs clean-up, which must happen even in an order that has run out of fuel.
+    /// Runs cleanup, which must happen even in an order that has run out of fuel.
     fn cleaning_up(&mut self, clean: impl FnOnce(&mut Self)) {
-        /// Plenty for end actions, and small, since each stopped command gets it.
+        /// This is plenty for end actions, but small, since every stopped command gets it.
         const RESERVE: u32 = 2_000;
 
         let fuel = self.world.scratch.fuel;
@@ -186,7 +188,6 @@ impl<'a> Cx<'a> {
         }
     }
 
-    /// Tells a probe of a decision, with what `code` has just come to.
     fn note(&mut self, code: Option<&Code>, decision: impl FnOnce() -> (Site, Ruling)) {
         if self.world.scratch.probe.is_on() {
             self.eval(&Frame::default()).note(code, decision);
@@ -194,21 +195,20 @@ impl<'a> Cx<'a> {
     }
 
     #[inline(always)]
-    fn note_node<N>(&mut self, shape: &Shape<'_, N>, node: NodeIndex, ruling: Ruling) {
+    fn note_node<N>(&mut self, view: &Shape<'_, N>, node: NodeIndex, ruling: Ruling) {
         if self.world.scratch.probe.is_set() {
-            self.tell_probe(shape, node, ruling);
+            self.tell_probe(view, node, ruling);
         }
     }
 
     #[cold]
-    fn tell_probe<N>(&mut self, shape: &Shape<'_, N>, node: NodeIndex, ruling: Ruling) {
+    fn tell_probe<N>(&mut self, view: &Shape<'_, N>, node: NodeIndex, ruling: Ruling) {
         if ruling == Ruling::Entered {
-            self.world.scratch.probe.enter(self.unit, (shape.tree, node), || shape.node_ref(node));
+            self.world.scratch.probe.enter(self.unit, (view.tree, node), || view.node_ref(node));
         }
-        self.note(None, || (shape.site(node, Facet::Itself), ruling));
+        self.note(None, || (view.site(node, Facet::Itself), ruling));
     }
 
-    /// Passes on a result, and tells a probe the cause if it is a failure.
     fn or_fault<T>(&mut self, result: Result<T, Failure>) -> Option<T> {
         result.map_err(|fault| self.world.scratch.probe.fault(|| fault)).ok()
     }
@@ -235,10 +235,9 @@ impl<'a> Cx<'a> {
     }
 }
 
-/// Something that a run is made of at the moment.
+/// A command, tree or node that is currently active in a run.
 pub enum Part<'a> {
     Command(CommandIndex),
     Tree(TreeIndex, &'a Frame),
-    /// An active state, or a running behavior node.
     Node(NodeRef),
 }

@@ -1,7 +1,7 @@
-//! What the nodes of a behavior tree remember between ticks.
+//! The state that the nodes of a behavior tree keep between ticks.
 //!
-//! It is saved node by node, but kept in columns: a tick reads many statuses, few counts and one
-//! action, and with many units most of its time would go on fetching the rest.
+//! It is saved node by node, but stored as one array per field. A tick reads many statuses, few
+//! counts and one action, and with many units it would otherwise be dominated by cache misses.
 
 use std::borrow::Cow;
 
@@ -20,7 +20,7 @@ pub struct NodeStates {
     statuses: SmallVec<[Option<Status>; 32]>,
     counts: Vec<usize>,
     deadlines: Vec<Deadline>,
-    /// Of running nodes only, sorted by node.
+    /// Only running nodes have an entry. The entries are sorted by node.
     actions: SmallVec<[(NodeIndex, Progress); 1]>,
 }
 
@@ -38,7 +38,7 @@ impl NodeStates {
         self.statuses.len()
     }
 
-    /// `None` before the node's first tick and after a halt.
+    /// Returns `None` before the node's first tick and after a halt.
     #[inline]
     pub fn status(&self, node: NodeIndex) -> Option<Status> {
         self.statuses[node.position()]
@@ -49,7 +49,7 @@ impl NodeStates {
         self.statuses[node.position()] = status;
     }
 
-    /// The child to resume, the rounds so far, or a reactive node's false alarms.
+    /// Returns the child to resume, the iterations so far, or a reactive node's failed attempts.
     #[inline]
     pub fn count(&mut self, node: NodeIndex) -> &mut usize {
         &mut self.counts[node.position()]
@@ -80,7 +80,6 @@ impl NodeStates {
         self.place_of(node).ok().map(|place| self.actions.remove(place).1)
     }
 
-    /// Takes the actions of the nodes from `first` to `last`.
     pub fn take_actions(&mut self, first: NodeIndex, last: NodeIndex) -> NodeActions {
         let start = self.actions.partition_point(|(of, _)| of.position() < first.position());
         let end = self.actions.partition_point(|(of, _)| of.position() <= last.position());

@@ -1,4 +1,4 @@
-//! Choosing which states to enter. It changes nothing but the dice.
+//! This module chooses which states to enter. That changes nothing but the random number generator.
 
 use super::Cx;
 use super::tree::Shape;
@@ -8,41 +8,36 @@ use crate::runtime::eval::Frame;
 use crate::runtime::index::NodeIndex;
 use crate::runtime::program::StateDef;
 
-/// Fills `path` with the states from the root, through `target`, to a leaf, and says whether
-/// there is such a way. An ancestor's enter condition counts only if it is not active.
+/// Fills `path` with the states from the root, through `target`, to a leaf, and returns whether
+/// such a path exists. An ancestor's enter condition is checked only if it is not active.
 pub fn select(
     cx: &mut Cx<'_>,
-    shape: &Shape<'_, StateDef>,
+    view: &Shape<'_, StateDef>,
     frame: &Frame,
     target: NodeIndex,
     is_active: impl Fn(NodeIndex) -> bool,
     path: &mut Vec<NodeIndex>,
 ) -> bool {
     path.clear();
-    path.extend(std::iter::successors(shape[target].parent, |&state| shape[state].parent));
+    path.extend(std::iter::successors(view[target].parent, |&state| view[state].parent));
     path.reverse();
-    path.iter().all(|&state| is_active(state) || can_enter(cx, shape, frame, state))
-        && descend(cx, shape, frame, target, path)
+    path.iter().all(|&state| is_active(state) || can_enter(cx, view, frame, state))
+        && descend(cx, view, frame, target, path)
 }
 
-fn can_enter(
-    cx: &mut Cx<'_>,
-    shape: &Shape<'_, StateDef>,
-    frame: &Frame,
-    state: NodeIndex,
-) -> bool {
-    cx.eval(frame).decides(&shape[state].enter_when, || shape.site(state, Facet::Condition))
+fn can_enter(cx: &mut Cx<'_>, view: &Shape<'_, StateDef>, frame: &Frame, state: NodeIndex) -> bool {
+    cx.eval(frame).decides(&view[state].enter_when, || view.site(state, Facet::Condition))
 }
 
 fn descend(
     cx: &mut Cx<'_>,
-    shape: &Shape<'_, StateDef>,
+    view: &Shape<'_, StateDef>,
     frame: &Frame,
     index: NodeIndex,
     path: &mut Vec<NodeIndex>,
 ) -> bool {
-    let state = &shape[index];
-    if !can_enter(cx, shape, frame, index) {
+    let state = &view[index];
+    if !can_enter(cx, view, frame, index) {
         return false;
     }
     path.push(index);
@@ -50,10 +45,10 @@ fn descend(
         _ if state.children.is_empty() => true,
         Select::Enter => true,
         Select::InOrder => {
-            state.children.iter().any(|&child| descend(cx, shape, frame, child, path))
+            state.children.iter().any(|&child| descend(cx, view, frame, child, path))
         }
         Select::AtRandom | Select::HighestUtility | Select::WeightedByUtility => {
-            descend_by_weight(cx, shape, frame, state, path)
+            descend_by_weight(cx, view, frame, state, path)
         }
     };
     if !found {
@@ -65,7 +60,7 @@ fn descend(
 /// Tries the children in an order that their weights give, each once.
 fn descend_by_weight(
     cx: &mut Cx<'_>,
-    shape: &Shape<'_, StateDef>,
+    view: &Shape<'_, StateDef>,
     frame: &Frame,
     state: &StateDef,
     path: &mut Vec<NodeIndex>,
@@ -76,9 +71,9 @@ fn descend_by_weight(
         let weight = match state.select {
             Select::AtRandom => Some(1.0),
             _ => {
-                let weight = cx.eval(frame).number(&shape[child].utility);
-                cx.note(Some(&shape[child].utility), || {
-                    (shape.site(child, Facet::Utility), Ruling::Scored)
+                let weight = cx.eval(frame).number(&view[child].utility);
+                cx.note(Some(&view[child].utility), || {
+                    (view.site(child, Facet::Utility), Ruling::Scored)
                 });
                 weight
             }
@@ -103,7 +98,7 @@ fn descend_by_weight(
             })
         };
         let (child, _) = cx.world.scratch.candidates.remove(start + picked.unwrap_or(last));
-        found = descend(cx, shape, frame, child, path);
+        found = descend(cx, view, frame, child, path);
     }
     cx.world.scratch.candidates.truncate(start);
     found

@@ -1,7 +1,7 @@
-//! Stopping a reactive node's old branch before the new one does anything.
+//! Preemption stops a reactive node's running branch before a new branch has any effect.
 //!
-//! Whether an earlier child takes over is known only once it has run. So while it runs, the old
-//! branch's actions stand by, and whatever is about to start for good stops them first.
+//! Whether an earlier child takes over is known only after it has run. So while it runs, the old
+//! branch's actions are held here, and anything that is about to last stops them first.
 
 use smallvec::SmallVec;
 
@@ -19,10 +19,10 @@ pub type NodeActions = SmallVec<[(NodeIndex, Progress); 2]>;
 pub struct Standby {
     /// The old branch's actions, in the order of their nodes.
     pub actions: NodeActions,
-    /// How many actions have looked as if they would take over, in this tick of the reactive node.
+    /// The number of actions that have tried to preempt in this tick of the reactive node.
     pub alarms: usize,
-    /// How many did in the last tick, and then did not. A walk that fails at once in every tick
-    /// must not restart the branch after it each time.
+    /// The number that tried in the last tick, and then did not take over. A walk that fails
+    /// immediately in every tick must not restart the later branch each time.
     pub false_alarms: usize,
 }
 
@@ -33,7 +33,7 @@ impl Standby {
 }
 
 impl Cx<'_> {
-    /// Call it before starting what will last, or lead to something that does.
+    /// Call this before starting anything that will last, or that leads to something that does.
     #[inline]
     pub(super) fn make_way(&mut self) {
         if let Some(mut standby) = self.standby.take() {
@@ -47,7 +47,7 @@ impl Cx<'_> {
         }
     }
 
-    /// The same for a host's action, unless it will be over as it starts.
+    /// Preempts for a host's action, unless the action will end as soon as it starts.
     pub(super) fn make_way_for(&mut self, action: HostAction<'_>) {
         if self.standby.is_none() {
             return;
@@ -74,31 +74,31 @@ impl Cx<'_> {
     }
 }
 
-/// Whether the old branch is set to stop once `node` has succeeded. `reactive` is the node that
-/// has it standing by, if that is in this tree, and `at_root` the answer for the tree as a whole.
+/// Returns whether the old branch will stop once `node` succeeds. `reactive` is the preempting
+/// node, if it is in this tree, and `at_root` is the answer for the tree as a whole.
 pub fn takes_over(
-    shape: &Shape<'_, BehaviorDef>,
+    view: &Shape<'_, BehaviorDef>,
     mut node: NodeIndex,
     reactive: Option<NodeIndex>,
     at_root: bool,
 ) -> bool {
-    while let Some(parent) = shape[node].parent {
-        let behavior = &shape[parent].behavior;
+    while let Some(parent) = view[node].parent {
+        let behavior = &view[parent].behavior;
         if Some(parent) == reactive {
             return matches!(behavior, Behavior::ReactiveFallback);
         }
-        let mut later = shape[parent].children.iter().skip_while(|&&it| it != node).skip(1);
+        let mut later = view[parent].children.iter().skip_while(|&&it| it != node).skip(1);
         match behavior {
             Behavior::Sequence | Behavior::ReactiveSequence => {
-                if later.clone().any(|&it| can_last(shape, it)) {
+                if later.clone().any(|&it| can_last(view, it)) {
                     return true;
                 }
-                let is_action = |&it: &NodeIndex| matches!(shape[it].behavior, Behavior::Action(_));
+                let is_action = |&it: &NodeIndex| matches!(view[it].behavior, Behavior::Action(_));
                 if !later.all(is_action) {
                     return false;
                 }
             }
-            Behavior::Parallel { .. } if later.any(|&it| can_last(shape, it)) => return true,
+            Behavior::Parallel { .. } if later.any(|&it| can_last(view, it)) => return true,
             Behavior::Invert | Behavior::ForceFailure => return false,
             _ => {}
         }
@@ -107,10 +107,10 @@ pub fn takes_over(
     at_root
 }
 
-fn can_last(shape: &Shape<'_, BehaviorDef>, node: NodeIndex) -> bool {
-    match &shape[node].behavior {
+fn can_last(view: &Shape<'_, BehaviorDef>, node: NodeIndex) -> bool {
+    match &view[node].behavior {
         Behavior::Action(call) | Behavior::Subtree(call) => call.is_lasting,
         Behavior::Delay(_) => true,
-        _ => shape[node].children.iter().any(|&child| can_last(shape, child)),
+        _ => view[node].children.iter().any(|&child| can_last(view, child)),
     }
 }

@@ -19,7 +19,7 @@ use crate::runtime::program::{StateDef, TransitionDef};
 use crate::runtime::validate::{Fault, ensure};
 use crate::runtime::{ExitReason, OrderChange, Pack, Status, Tick, TreeEvent};
 
-/// States that complete at once could otherwise hand over to each other for ever.
+/// Without a limit, states that complete immediately could transition to each other for ever.
 const TRANSITIONS_PER_TICK: usize = 5;
 
 type States<'a> = Shape<'a, StateDef>;
@@ -33,7 +33,7 @@ pub struct StateRun {
     #[serde(with = "inline")]
     actions: SmallVec<[Progress; 4]>,
     delays: Vec<Delay>,
-    /// The serial of the last event that the transitions have had their chance at.
+    /// The serial of the last event that was offered to the transitions.
     heard: u64,
 }
 
@@ -41,15 +41,14 @@ pub struct StateRun {
 struct Active {
     state: NodeIndex,
     first_action: usize,
-    /// It completed, and a transition to a state below it took that completion.
+    /// The state completed, and a transition to a state below it handled that completion.
     is_spent: bool,
-    /// The serial of the last event that it has passed over. States entered later in the tick may
-    /// still take that event.
+    /// The serial of the last event that this state skipped. States entered later may still take
+    /// it.
     #[serde(skip)]
     offered: u64,
 }
 
-/// A transition that has passed, and waits for its delay.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Delay {
     level: usize,
@@ -60,36 +59,33 @@ struct Delay {
     event: Option<TreeEvent>,
 }
 
-/// Where a transition leads, now that it is known to be possible.
+/// The effect of a transition that is known to be possible.
 #[derive(Clone, Copy)]
 enum Move {
-    /// To the selected path, keeping this many of the active states.
+    /// This switches to the selected path, and keeps the first `kept` active states.
     Switch {
         kept: usize,
     },
     End(Status),
 }
 
-/// What came of trying a transition.
 enum Attempt {
     PassedOver,
     Delayed,
     Fires(Move),
 }
 
-/// What the transitions that need no completion are tried with.
+/// The triggers, other than completion, that transitions are tried against.
 #[derive(Clone, Copy)]
 struct Occasion {
     delivery: Option<Delivery>,
-    /// Tick transitions, and delays that have run out, have a try as well.
+    /// Tick transitions and expired delays are tried as well.
     is_for_all: bool,
 }
 
-/// A transition that fires.
 #[derive(Clone, Copy)]
 struct Firing {
     next: Move,
-    /// The serial of the event that it takes.
     takes: Option<u64>,
 }
 
@@ -98,14 +94,14 @@ impl StateRun {
         Self { path: SmallVec::new(), actions: SmallVec::new(), delays: Vec::new(), heard }
     }
 
-    pub fn start(&mut self, cx: &mut Cx<'_>, shape: &States<'_>, frame: &mut Frame) -> Status {
-        self.with_selection(cx, shape, |this, cx, selected| {
-            let first = this.move_to_root(cx, shape, frame, selected);
+    pub fn start(&mut self, cx: &mut Cx<'_>, view: &States<'_>, frame: &mut Frame) -> Status {
+        self.with_selection(cx, view, |this, cx, selected| {
+            let first = this.move_to_root(cx, view, frame, selected);
             if matches!(first, Move::Switch { .. }) {
                 cx.make_way();
             }
-            let status = cx.taking_over(false, |cx| this.make(first, cx, shape, frame, selected));
-            // One that fails as it starts may be tried in every tick, and would keep them for ever.
+            let status = cx.taking_over(false, |cx| this.make(first, cx, view, frame, selected));
+            // A tree that fails to start may be retried each tick, and would defer them for ever.
             if status == Status::Running {
                 cx.put_off_events_after(this.heard);
             }
@@ -113,60 +109,63 @@ impl StateRun {
         })
     }
 
-    pub fn tick(&mut self, cx: &mut Cx<'_>, shape: &States<'_>, frame: &mut Frame) -> Status {
+    pub fn tick(&mut self, cx: &mut Cx<'_>, view: &States<'_>, frame: &mut Frame) -> Status {
         for active in &self.path {
-            let calls = &shape[active.state].actions;
+            let calls = &view[active.state].actions;
             let actions = self.actions[active.first_action..].iter_mut().zip(calls);
             for (index, (progress, call)) in actions.enumerate() {
                 progress.poll_at(cx, &call.outputs, frame, || {
-                    shape.site(active.state, Facet::Action(index))
+                    view.site(active.state, Facet::Action(index))
                 });
             }
         }
-        self.with_selection(cx, shape, |this, cx, selected| this.go_on(cx, shape, frame, selected))
+        self.with_selection(cx, view, |this, cx, selected| this.go_on(cx, view, frame, selected))
     }
 
-    /// Takes the transitions of one tick.
     fn go_on(
         &mut self,
         cx: &mut Cx<'_>,
-        shape: &States<'_>,
+        view: &States<'_>,
         frame: &mut Frame,
         selected: &mut Vec<NodeIndex>,
     ) -> Status {
-        let evaluation = shape.evaluate(cx, frame);
-        // Each event begins a new chain.
-        let (mut chained, mut events_taken, mut status) = (0, 0, Status::Running);
+        let evaluation = view.evaluate(cx, frame);
+        // Each event begins a new chain of transitions.
+        let mut chained = 0;
+        let mut events_taken = 0;
+        let mut status = Status::Running;
         while status == Status::Running && !cx.is_stalled() {
-            let (completion, is_first) = (self.completion(shape), chained + events_taken == 0);
+            let completion = self.completion(view);
+            let is_first = chained + events_taken == 0;
             // Only an event, or a state that completes at once, leads to a further transition.
             let is_for_all = chained < TRANSITIONS_PER_TICK && (is_first || completion.is_some());
-            let may_hear = events_taken < limits::EVENTS_PER_TICK;
-            let delivery = self.next_event(cx, shape).filter(|_| may_hear);
+            let may_take_event = events_taken < limits::EVENTS_PER_TICK;
+            let delivery = self.next_event(cx, view).filter(|_| may_take_event);
             if !is_first {
                 if cx.has_yielded || (!is_for_all && delivery.is_none()) {
                     break;
                 }
-                shape.reevaluate(cx, frame, &evaluation);
+                view.reevaluate(cx, frame, &evaluation);
             }
             let completion = completion.filter(|_| is_for_all);
             if let Some((level, succeeded)) = completion {
-                cx.note_node(shape, self.path[level].state, Ruling::Finished(succeeded));
+                cx.note_node(view, self.path[level].state, Ruling::Finished(succeeded));
             }
-            let occasion = Occasion { delivery, is_for_all };
-            let firing =
-                self.on_tick_or_events(occasion, cx, shape, frame, selected).or_else(|| {
-                    let next = self.on_completion(completion?, cx, shape, frame, selected)?;
-                    Some(Firing { next, takes: None })
-                });
-            let Some(Firing { next, takes }) = firing else { break };
+            let triggers = Occasion { delivery, is_for_all };
+            let fired = self.on_tick_or_events(triggers, cx, view, frame, selected).or_else(|| {
+                let next = self.on_completion(completion?, cx, view, frame, selected)?;
+                Some(Firing { next, takes: None })
+            });
+            let Some(Firing { next, takes }) = fired else { break };
             if let Some(serial) = takes {
-                (self.heard, chained, events_taken) = (serial, 0, events_taken + 1);
+                self.heard = serial;
+                chained = 0;
+                events_taken += 1;
                 cx.hearing.skip_to(serial);
             }
             let began = cx.clock;
-            status = self.make(next, cx, shape, frame, selected);
-            // So does a wait that is over within the tick, or a loop of them would fall behind.
+            status = self.make(next, cx, view, frame, selected);
+            // A wait that ends within the tick also begins a chain, or a loop of waits would lag.
             let has_waited = cx.clock.timers_ended > began.timers_ended
                 && cx.clock.remainder != began.remainder
                 && cx.clock.timers_ended < WAITS_PER_TICK;
@@ -182,35 +181,35 @@ impl StateRun {
         status
     }
 
-    /// The oldest event that an active state listens for, and has not passed over.
-    fn next_event(&self, cx: &Cx<'_>, shape: &States<'_>) -> Option<Delivery> {
+    /// Returns the oldest event that an active state listens for, and has not skipped.
+    fn next_event(&self, cx: &Cx<'_>, view: &States<'_>) -> Option<Delivery> {
         let offered = self.path.iter().map(|active| active.offered).min()?;
         cx.events_after(self.heard.max(offered)).iter().copied().find(|delivery| {
             let listening = self.path.iter().filter(|active| active.offered < delivery.serial);
-            let mut transitions = listening.flat_map(|active| &shape[active.state].transitions);
+            let mut transitions = listening.flat_map(|active| &view[active.state].transitions);
             transitions.any(|transition| listens_for(cx.pack, transition, delivery.event))
         })
     }
 
-    /// Lends `work` a buffer for the selected path, and takes the blame if the fuel runs out.
+    /// Calls `work` with a buffer for the selected path, and blames the leaf if the fuel runs out.
     fn with_selection(
         &mut self,
         cx: &mut Cx<'_>,
-        shape: &States<'_>,
+        view: &States<'_>,
         work: impl FnOnce(&mut Self, &mut Cx<'_>, &mut Vec<NodeIndex>) -> Status,
     ) -> Status {
         let mut selected = std::mem::take(&mut cx.world.scratch.selected);
         let status = work(self, cx, &mut selected);
         cx.world.scratch.selected = selected;
-        cx.blame(0, || shape.node_ref(self.path.last().map_or(NodeIndex::ROOT, |leaf| leaf.state)));
+        cx.blame(0, || view.node_ref(self.path.last().map_or(NodeIndex::ROOT, |leaf| leaf.state)));
         status
     }
 
-    /// The level of the completed state nearest the root, and whether it succeeded.
-    fn completion(&self, shape: &States<'_>) -> Option<(usize, bool)> {
+    /// Returns the level of the completed state nearest the root, and whether it succeeded.
+    fn completion(&self, view: &States<'_>) -> Option<(usize, bool)> {
         let (mut has_action, mut has_work) = (false, false);
         for (level, active) in self.path.iter().enumerate().filter(|(_, active)| !active.is_spent) {
-            let state = &shape[active.state];
+            let state = &view[active.state];
             has_action |= !state.actions.is_empty();
             let actions = state.actions.iter().zip(&self.actions[active.first_action..]);
             let counted = actions.filter(|(call, _)| !call.is_background);
@@ -236,55 +235,57 @@ impl StateRun {
             }
         }
         let leaf = self.path.len().checked_sub(1).filter(|_| !has_work)?;
-        // An empty leaf that waits for something must not have its parent act again and again.
-        let mut transitions = shape[self.path[leaf].state].transitions.iter();
+        // An empty leaf that waits for a trigger must not make its parent's actions repeat.
+        let mut transitions = view[self.path[leaf].state].transitions.iter();
         (!has_action || transitions.all(|it| it.on.is_completion())).then_some((leaf, true))
     }
 
     /// Offers the waiting events in order, until a transition fires.
     fn on_tick_or_events(
         &mut self,
-        mut occasion: Occasion,
+        mut triggers: Occasion,
         cx: &mut Cx<'_>,
-        shape: &States<'_>,
+        view: &States<'_>,
         frame: &mut Frame,
         selected: &mut Vec<NodeIndex>,
     ) -> Option<Firing> {
         loop {
-            if let Some(firing) = self.on_occasion(occasion, cx, shape, frame, selected) {
-                return Some(firing);
+            if let Some(fired) = self.on_occasion(triggers, cx, view, frame, selected) {
+                return Some(fired);
             }
-            let passed_over = occasion.delivery.filter(|_| !cx.is_stalled())?.serial;
-            self.path.iter_mut().for_each(|it| it.offered = it.offered.max(passed_over));
-            occasion = Occasion { delivery: Some(self.next_event(cx, shape)?), is_for_all: false };
+            let skipped = triggers.delivery.filter(|_| !cx.is_stalled())?.serial;
+            for active in &mut self.path {
+                active.offered = active.offered.max(skipped);
+            }
+            triggers = Occasion { delivery: Some(self.next_event(cx, view)?), is_for_all: false };
         }
     }
 
-    /// From leaf to root; the first of the highest priority that can be taken wins.
+    /// Tries transitions from leaf to root. The first possible one of the highest priority wins.
     fn on_occasion(
         &mut self,
-        occasion: Occasion,
+        triggers: Occasion,
         cx: &mut Cx<'_>,
-        shape: &States<'_>,
+        view: &States<'_>,
         frame: &mut Frame,
         selected: &mut Vec<NodeIndex>,
     ) -> Option<Firing> {
-        let listed = self.path.iter().flat_map(|active| &shape[active.state].transitions);
+        let listed = self.path.iter().flat_map(|active| &view[active.state].transitions);
         let ranks = (listed.filter(|transition| !transition.on.is_completion()))
             .fold(0_u8, |ranks, transition| ranks | 1 << transition.priority.rank());
         let mut winner = None;
         for rank in (0..u8::BITS as u8).rev().filter(|rank| ranks & 1 << rank != 0) {
             for level in (0..self.path.len()).rev() {
                 for (index, transition) in
-                    shape[self.path[level].state].transitions.iter().enumerate()
+                    view[self.path[level].state].transitions.iter().enumerate()
                 {
-                    let delivery = occasion.delivery.filter(|it| {
+                    let delivery = triggers.delivery.filter(|it| {
                         it.serial > self.path[level].offered
                             && listens_for(cx.pack, transition, it.event)
                     });
                     if transition.on.is_completion()
                         || transition.priority.rank() != rank
-                        || (delivery.is_none() && !occasion.is_for_all)
+                        || (delivery.is_none() && !triggers.is_for_all)
                     {
                         continue;
                     }
@@ -294,47 +295,46 @@ impl StateRun {
                     let is_delayed = self.delay((level, index)).is_some();
                     if winner.is_none() {
                         let attempt =
-                            self.attempt((level, index), passes, cx, shape, frame, selected);
+                            self.attempt((level, index), passes, cx, view, frame, selected);
                         if let Attempt::Fires(next) = attempt {
                             let takes = delivery.filter(|_| !is_delayed).map(|it| it.serial);
                             winner = Some((Firing { next, takes }, frame.event));
                         }
                         continue;
                     }
-                    // Its state may stay active, and its event will not come again.
+                    // Start the delay anyway: the state may stay, and the event will not recur.
                     if transition.delay_seconds > 0.0 && !is_delayed && passes(cx, frame).is_ok() {
                         self.start_delay((level, index), transition, cx, frame);
                     }
-                    note(cx, shape, self.path[level].state, transition, Passage::Outranked);
+                    note(cx, view, self.path[level].state, transition, Passage::Outranked);
                 }
             }
         }
-        let (firing, event) = winner?;
+        let (fired, event) = winner?;
         frame.event = event;
-        Some(firing)
+        Some(fired)
     }
 
-    /// From the completed state upward. What nothing handles goes to the root.
+    /// Tries transitions from the completed state up. If none fires, it selects from the root.
     fn on_completion(
         &mut self,
         (completed, succeeded): (usize, bool),
         cx: &mut Cx<'_>,
-        shape: &States<'_>,
+        view: &States<'_>,
         frame: &mut Frame,
         selected: &mut Vec<NodeIndex>,
     ) -> Option<Move> {
         let result = if succeeded { Trigger::Succeeded } else { Trigger::Failed };
         for level in (0..=completed).rev() {
-            for (index, transition) in shape[self.path[level].state].transitions.iter().enumerate()
-            {
+            for (index, transition) in view[self.path[level].state].transitions.iter().enumerate() {
                 if transition.on != Trigger::Completed && transition.on != result {
                     if transition.on.is_completion() {
-                        note(cx, shape, self.path[level].state, transition, Passage::OtherResult);
+                        note(cx, view, self.path[level].state, transition, Passage::OtherResult);
                     }
                     continue;
                 }
                 let passes = |cx: &mut Cx<'_>, frame: &mut Frame| holds(cx, transition, frame);
-                match self.attempt((level, index), passes, cx, shape, frame, selected) {
+                match self.attempt((level, index), passes, cx, view, frame, selected) {
                     Attempt::PassedOver => {}
                     Attempt::Delayed => return None,
                     Attempt::Fires(next) => {
@@ -344,7 +344,7 @@ impl StateRun {
                 }
             }
         }
-        Some(self.move_to_root(cx, shape, frame, selected))
+        Some(self.move_to_root(cx, view, frame, selected))
     }
 
     fn attempt(
@@ -352,15 +352,15 @@ impl StateRun {
         at: (usize, usize),
         passes: impl FnOnce(&mut Cx<'_>, &mut Frame) -> Result<(), Passage>,
         cx: &mut Cx<'_>,
-        shape: &States<'_>,
+        view: &States<'_>,
         frame: &mut Frame,
         selected: &mut Vec<NodeIndex>,
     ) -> Attempt {
         let owner = self.path[at.0].state;
-        let transition = &shape[owner].transitions[at.1];
+        let transition = &view[owner].transitions[at.1];
         if self.delay(at).is_none() {
             if let Err(passage) = passes(cx, frame) {
-                note(cx, shape, owner, transition, passage);
+                note(cx, view, owner, transition, passage);
                 return Attempt::PassedOver;
             } else if transition.delay_seconds > 0.0 {
                 self.start_delay(at, transition, cx, frame);
@@ -369,15 +369,15 @@ impl StateRun {
         if let Some(position) = self.delay(at) {
             let Delay { due, remainder, .. } = self.delays[position];
             if !cx.reaches(Deadline::new(due, remainder)) {
-                note(cx, shape, owner, transition, Passage::Delayed(due));
+                note(cx, view, owner, transition, Passage::Delayed(due));
                 return Attempt::Delayed;
             }
             frame.event = self.delays.remove(position).event;
         }
 
-        let siblings = shape[owner].parent.map_or(&[][..], |parent| &shape[parent].children);
+        let siblings = view[owner].parent.map_or(&[][..], |parent| &view[parent].children);
         let mut later = siblings.iter().copied().skip_while(|&state| state != owner).skip(1);
-        let mut switch = |target: NodeIndex| self.switch_to(target, cx, shape, frame, selected);
+        let mut switch = |target: NodeIndex| self.switch_to(target, cx, view, frame, selected);
         let next = match transition.to {
             Destination::Succeed => Some(Move::End(Status::Succeeded)),
             Destination::Fail => Some(Move::End(Status::Failed)),
@@ -385,7 +385,7 @@ impl StateRun {
             Destination::Next => later.next().and_then(switch),
             Destination::NextSelectable => later.find_map(switch),
         };
-        note(cx, shape, owner, transition, next.map_or(Passage::Unselectable, |_| Passage::Taken));
+        note(cx, view, owner, transition, next.map_or(Passage::Unselectable, |_| Passage::Taken));
         next.map_or(Attempt::PassedOver, Attempt::Fires)
     }
 
@@ -395,24 +395,19 @@ impl StateRun {
 
     fn start_delay(&mut self, at: (usize, usize), def: &TransitionDef, cx: &Cx<'_>, frame: &Frame) {
         let Deadline { tick: due, remainder } = cx.deadline(def.delay_seconds);
-        self.delays.push(Delay {
-            level: at.0,
-            transition: at.1,
-            due,
-            remainder,
-            event: frame.event,
-        });
+        let (level, transition) = at;
+        self.delays.push(Delay { level, transition, due, remainder, event: frame.event });
     }
 
     fn move_to_root(
         &self,
         cx: &mut Cx<'_>,
-        shape: &States<'_>,
+        view: &States<'_>,
         frame: &Frame,
         selected: &mut Vec<NodeIndex>,
     ) -> Move {
-        self.switch_to(NodeIndex::ROOT, cx, shape, frame, selected).unwrap_or_else(|| {
-            cx.note_node(shape, NodeIndex::ROOT, Ruling::Fault(Failure::NoState));
+        self.switch_to(NodeIndex::ROOT, cx, view, frame, selected).unwrap_or_else(|| {
+            cx.note_node(view, NodeIndex::ROOT, Ruling::Fault(Failure::NoState));
             Move::End(Status::Failed)
         })
     }
@@ -421,12 +416,12 @@ impl StateRun {
         &self,
         target: NodeIndex,
         cx: &mut Cx<'_>,
-        shape: &States<'_>,
+        view: &States<'_>,
         frame: &Frame,
         selected: &mut Vec<NodeIndex>,
     ) -> Option<Move> {
         let is_active = |state: NodeIndex| self.path.iter().any(|active| active.state == state);
-        select(cx, shape, frame, target, is_active, selected).then(|| {
+        select(cx, view, frame, target, is_active, selected).then(|| {
             let shared = self.path.iter().zip(selected.iter());
             let kept =
                 shared.take_while(|&(active, &state)| active.state == state && state != target);
@@ -438,7 +433,7 @@ impl StateRun {
         &mut self,
         next: Move,
         cx: &mut Cx<'_>,
-        shape: &States<'_>,
+        view: &States<'_>,
         frame: &mut Frame,
         selected: &[NodeIndex],
     ) -> Status {
@@ -446,41 +441,37 @@ impl StateRun {
             Move::End(status) => return status,
             Move::Switch { kept } => kept,
         };
-        self.exit_to(cx, shape, kept, ExitReason::Interrupted);
+        self.exit_to(cx, view, kept, ExitReason::Interrupted);
         // A delayed completion belongs to the path that has just been left.
         let path = &self.path;
         self.delays.retain(|delay| {
-            !shape[path[delay.level].state].transitions[delay.transition].on.is_completion()
+            !view[path[delay.level].state].transitions[delay.transition].on.is_completion()
         });
         for &state in &selected[kept..] {
-            if cx.has_yielded || cx.is_stalled() || !self.enter(state, cx, shape, frame) {
+            if cx.has_yielded || cx.is_stalled() || !self.enter(state, cx, view, frame) {
                 break;
             }
         }
         Status::Running
     }
 
-    /// Says whether the state is fit to go on. After a failure nothing more is started.
+    /// Enters a state, and returns `false` if an action failed. Later actions are then not started.
     fn enter(
         &mut self,
         index: NodeIndex,
         cx: &mut Cx<'_>,
-        shape: &States<'_>,
+        view: &States<'_>,
         frame: &mut Frame,
     ) -> bool {
-        let state = &shape[index];
-        self.path.push(Active {
-            state: index,
-            first_action: self.actions.len(),
-            is_spent: false,
-            offered: 0,
-        });
+        let state = &view[index];
+        let first_action = self.actions.len();
+        self.path.push(Active { state: index, first_action, is_spent: false, offered: 0 });
         cx.guards += u32::from(state.is_uncancellable);
-        cx.report(|| OrderChange::Entered(shape.node_ref(index)));
-        cx.note_node(shape, index, Ruling::Entered);
+        cx.report(|| OrderChange::Entered(view.node_ref(index)));
+        cx.note_node(view, index, Ruling::Entered);
         let mut has_failed = false;
         for (position, call) in state.actions.iter().enumerate() {
-            let site = || shape.site(index, Facet::Action(position));
+            let site = || view.site(index, Facet::Action(position));
             let progress = if has_failed {
                 Progress::FAILED
             } else {
@@ -493,20 +484,14 @@ impl StateRun {
     }
 
     /// Exits states from the leaf up, until `kept` remain.
-    pub fn exit_to(
-        &mut self,
-        cx: &mut Cx<'_>,
-        shape: &States<'_>,
-        kept: usize,
-        reason: ExitReason,
-    ) {
+    pub fn exit_to(&mut self, cx: &mut Cx<'_>, view: &States<'_>, kept: usize, reason: ExitReason) {
         for active in self.path.drain(kept..).rev() {
             for mut progress in self.actions.drain(active.first_action..).rev() {
                 progress.halt(cx, reason);
             }
-            cx.report(|| OrderChange::Exited(shape.node_ref(active.state)));
-            cx.note_node(shape, active.state, Ruling::Halted);
-            if shape[active.state].is_uncancellable {
+            cx.report(|| OrderChange::Exited(view.node_ref(active.state)));
+            cx.note_node(view, active.state, Ruling::Halted);
+            if view[active.state].is_uncancellable {
                 cx.release_guard();
             }
         }
@@ -531,7 +516,6 @@ impl StateRun {
         self.actions.iter().try_for_each(|progress| progress.validate(pack))
     }
 
-    /// The active states, each with its actions.
     pub fn active(&self) -> impl Iterator<Item = (NodeIndex, &[Progress])> {
         self.path.iter().enumerate().map(|(level, active)| {
             let end = self.path.get(level + 1).map_or(self.actions.len(), |next| next.first_action);

@@ -1,19 +1,19 @@
 //! Times that fall between ticks.
 //!
-//! A timer ends in the nearest tick. The one that follows it counts from the exact moment, so
-//! rounding never adds up.
+//! A timer ends in the nearest tick. The next timer counts from the exact moment, so rounding
+//! errors never accumulate.
 
 use serde::{Deserialize, Serialize};
 
 use super::Cx;
 use crate::runtime::{Tick, Ticks};
 
-/// How many waits may end in one turn before a loop of them goes on in the next tick.
+/// After this many waits end in one turn, a loop of them continues in the next tick.
 pub const WAITS_PER_TICK: u32 = 256;
-/// Further off than any game lasts, and still a whole number as an `f64`.
+/// This is longer than any game lasts, and still a whole number as an `f64`.
 const LONGEST: f64 = 1e18;
 
-/// How long after a tick's own time a moment is, as a share of a tick from -0.5 up to 0.5.
+/// The offset of a moment from its tick, as a fraction of a tick in `-0.5..0.5`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Remainder(f64);
@@ -33,7 +33,7 @@ impl Deadline {
 /// The exact time within a unit's turn.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Clock {
-    /// Of the timer that ended last.
+    /// The remainder of the timer that ended last.
     pub remainder: Remainder,
     pub timers_ended: u32,
 }
@@ -46,7 +46,7 @@ impl Cx<'_> {
         Deadline::new(self.world.facts.now + Ticks(whole as u64), Remainder(exact - whole))
     }
 
-    /// Whether the time has come. If that is in this tick, what starts next counts from it.
+    /// Returns whether the deadline has come. If it is in this tick, the next timer counts from it.
     #[inline]
     pub(super) fn reaches(&mut self, deadline: Deadline) -> bool {
         if deadline.tick == self.world.facts.now {
@@ -55,7 +55,7 @@ impl Cx<'_> {
         deadline.tick <= self.world.facts.now
     }
 
-    /// The same for a timer that holds its tree up, and so paces a loop.
+    /// Polls the deadline of a timer that holds up its tree, and counts it for pacing loops.
     #[inline]
     pub(super) fn has_waited(&mut self, deadline: Deadline) -> bool {
         let is_due = self.reaches(deadline);

@@ -1,4 +1,4 @@
-//! Whether one transition passes.
+//! The checks of a single transition.
 
 use super::Cx;
 use super::tree::Shape;
@@ -13,14 +13,13 @@ pub fn holds(cx: &mut Cx<'_>, transition: &TransitionDef, frame: &Frame) -> Resu
     if cx.eval(frame).holds(&transition.when) { Ok(()) } else { Err(Passage::Barred) }
 }
 
-/// Whether a transition is one for this event.
 pub fn listens_for(pack: &Pack, transition: &TransitionDef, event: TreeEvent) -> bool {
     let lineage = pack.tags.get(event.tag).map_or(&[][..], |tag| &tag.lineage);
     matches!(transition.on, Trigger::Event(tag) if lineage.contains(&tag))
 }
 
-/// Whether a tick or event transition passes, where `event` is one that it listens for. An event
-/// that it passes on is left in the frame.
+/// Checks a tick or event transition. `event` must be one that it listens for, and is left in the
+/// frame if the check passes.
 pub fn passes(
     cx: &mut Cx<'_>,
     transition: &TransitionDef,
@@ -34,14 +33,13 @@ pub fn passes(
     holds(cx, transition, frame).inspect_err(|_| frame.event = earlier)
 }
 
-/// Tells a probe what came of one of the transitions of `owner`.
 pub fn note(
     cx: &mut Cx<'_>,
-    shape: &Shape<'_, StateDef>,
+    view: &Shape<'_, StateDef>,
     owner: NodeIndex,
     transition: &TransitionDef,
     passage: Passage,
 ) {
-    let site = || shape.site(owner, Facet::Transition(transition.position));
+    let site = || view.site(owner, Facet::Transition(transition.position));
     cx.note(Some(&transition.when), || (site(), Ruling::Passage(passage)));
 }

@@ -35,7 +35,7 @@ enum Body {
     Behavior(BehaviorRun),
 }
 
-/// A tree's nodes of one kind, and what names them.
+/// A tree's definition, with its nodes as a slice of one kind.
 pub struct Shape<'a, N> {
     pub tree: TreeIndex,
     def: &'a TreeDef,
@@ -52,7 +52,7 @@ impl<N> Shape<'_, N> {
     }
 }
 
-/// The dice as a tick's evaluators found them. Run again, they get the same rolls.
+/// The generator's state before a tick's evaluators ran. A rerun draws the same numbers.
 pub struct Evaluation(Dice);
 
 impl<N> Shape<'_, N> {
@@ -101,7 +101,7 @@ impl TreeRun {
                 (Body::States(run), status)
             }
             Nodes::Behaviors(nodes) => {
-                // Setting up is work too, or a loop over a large subtree would take minutes to stop.
+                // Setup costs fuel too, or a loop over a large subtree would take minutes to stall.
                 let fuel = &mut cx.world.scratch.fuel;
                 *fuel = fuel.saturating_sub(nodes.len() as u32 / NODES_SET_UP_PER_STEP);
                 let mut run = BehaviorRun::new(nodes.len());
@@ -158,7 +158,9 @@ impl TreeRun {
             }
             _ => {}
         }
-        self.globals.iter_mut().rev().for_each(|progress| progress.halt(cx, reason));
+        for progress in self.globals.iter_mut().rev() {
+            progress.halt(cx, reason);
+        }
     }
 
     pub(super) fn kept(&self, pack: &Pack) -> Named<Value> {
@@ -172,10 +174,8 @@ impl TreeRun {
     pub fn validate(&self, pack: &Pack) -> Result<(), Fault> {
         ensure(pack.trees.has(self.tree), "a tree is unknown")?;
         let def = &pack.trees[self.tree];
-        ensure(
-            self.frame.variables.len() == def.variables.len(),
-            "variables do not fit their tree",
-        )?;
+        let variables_fit = self.frame.variables.len() == def.variables.len();
+        ensure(variables_fit, "variables do not fit their tree")?;
         self.globals.iter().try_for_each(|progress| progress.validate(pack))?;
         match (&self.body, &def.nodes) {
             (Body::States(run), Nodes::States(nodes)) => run.validate(pack, nodes),
@@ -186,10 +186,14 @@ impl TreeRun {
 
     pub fn for_each_part(&self, pack: &Pack, visit: &mut dyn FnMut(Part<'_>)) {
         visit(Part::Tree(self.tree, &self.frame));
-        self.globals.iter().for_each(|progress| progress.for_each_part(pack, visit));
+        for global in &self.globals {
+            global.for_each_part(pack, visit);
+        }
         let mut visit_node = |node: NodeIndex, actions: &[Progress]| {
             visit(Part::Node(pack.trees[self.tree].node_ref(self.tree, node)));
-            actions.iter().for_each(|progress| progress.for_each_part(pack, visit));
+            for action in actions {
+                action.for_each_part(pack, visit);
+            }
         };
         match &self.body {
             Body::Broken => {}
@@ -210,21 +214,23 @@ fn global_site(tree: TreeIndex, def: &TreeDef, position: usize) -> Site {
 #[inline]
 fn evaluate(cx: &mut Cx<'_>, def: &TreeDef, frame: &mut Frame) -> Evaluation {
     let evaluation = Evaluation(cx.world.dice.clone());
-    def.evaluators.iter().for_each(|evaluator| run_evaluator(cx, def, evaluator, frame));
+    for evaluator in &def.evaluators {
+        run_evaluator(cx, def, evaluator, frame);
+    }
     evaluation
 }
 
 fn reevaluate(cx: &mut Cx<'_>, def: &TreeDef, frame: &mut Frame, earlier: &Evaluation) {
-    let dice = std::mem::replace(&mut cx.world.dice, earlier.0.clone());
+    let rng = std::mem::replace(&mut cx.world.dice, earlier.0.clone());
     for evaluator in &def.evaluators {
         if evaluator.is_cumulative {
-            // Only so that those after it get their own rolls.
+            // Discard the value. This only makes later evaluators draw the same numbers.
             cx.eval(frame).value(&evaluator.value);
         } else {
             run_evaluator(cx, def, evaluator, frame);
         }
     }
-    cx.world.dice = dice;
+    cx.world.dice = rng;
 }
 
 /// An evaluator with no result leaves its variable as it was.
