@@ -39,7 +39,7 @@ impl<'a> Action<'a> {
         self.unit
     }
 
-    /// What tells it from every other started action.
+    /// The handle that identifies this started action.
     pub fn handle(&self) -> ActionHandle {
         self.context.handle()
     }
@@ -54,7 +54,7 @@ impl<'a> Action<'a> {
         self.context.pack().seconds(self.context.now() - self.started)
     }
 
-    /// The seconds to move on by: none as it starts, and then one tick's.
+    /// The seconds to advance by: zero on the first run, and then the length of one tick.
     pub fn delta(&self) -> f64 {
         self.delta
     }
@@ -64,8 +64,8 @@ impl<'a> Action<'a> {
         self.context.set_output(name, value);
     }
 
-    /// The pack, tags, the seeded dice, events for trees, and the outbox. The [`Roster`] has the
-    /// ids that they go by.
+    /// The pack, tags, the seeded random number generator, events for trees, and the outbox. The
+    /// [`Roster`] has the actor ids that they use.
     pub fn context(&mut self) -> &mut ActionContext<'a> {
         &mut self.context
     }
@@ -94,7 +94,6 @@ pub struct ActionStopped {
     pub reason: ExitReason,
 }
 
-/// What is kept of an [`Action`] between the runs of its system.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Call {
     id: String,
@@ -104,7 +103,7 @@ pub(super) struct Call {
 }
 
 impl Call {
-    /// `None` if the game has no system for it.
+    /// Returns `None` if the game has no system for the action.
     pub fn new(action: HostAction<'_>, host: &dyn Host, cx: &ActionContext<'_>) -> Option<Self> {
         let named = |(name, value): (&str, Value)| (Arc::from(name), value);
         let (id, arguments) = if let HostAction::Declared { id, arguments } = action {
@@ -116,7 +115,7 @@ impl Call {
         Some(Self { id: id.to_owned(), arguments, unit: cx.unit(), started: cx.now() })
     }
 
-    /// `None` if the system cannot run.
+    /// Returns `None` if the system cannot run.
     pub fn run(
         &self,
         host: &mut WorldHost<'_>,
@@ -151,7 +150,7 @@ impl Call {
     }
 }
 
-/// A built-in action that a game's system can replace, with its arguments in the catalog's order.
+/// Returns the built-in action that a game can replace, with its arguments in catalog order.
 fn as_builtin(action: HostAction<'_>) -> Option<(Builtin, Vec<Value>)> {
     let place = |goal: Goal| match goal {
         Goal::Actor(actor) => Value::Actor(Some(actor)),

@@ -12,8 +12,9 @@ use crate::{ActorId, GroupKind, KindIndex, Pack};
 
 /// Makes an entity an actor: a unit if its kind takes orders, and else an object or a group.
 ///
-/// It stands where its `Transform` and those of its parents put it. While it is `Disabled`, it does
-/// nothing and nobody finds it. Despawning it, or taking this off, ends its orders. When a tree removes the actor, the entity is despawned.
+/// Its position comes from its `Transform` and those of its parents. While it is `Disabled`, it
+/// does nothing and cannot be found. Despawning it, or removing this component, ends its orders.
+/// When a tree removes the actor, the entity is despawned.
 #[derive(Component, Clone, Debug)]
 #[component(immutable)]
 #[require(Attributes)]
@@ -48,7 +49,7 @@ impl Actor {
         self
     }
 
-    /// Starts a stack of items with so many, and not one.
+    /// Sets how many items a stack starts with. The default is one.
     #[must_use]
     pub fn with_count(self, count: u32) -> Self {
         Self { count: count.max(1), ..self }
@@ -65,11 +66,11 @@ impl Actor {
 pub struct Attributes {
     pub(super) own: Vec<(Box<str>, f64)>,
     pub(super) defaults: Option<(Arc<Pack>, Option<KindIndex>)>,
-    /// The actor's tag rules have seen what the game has set.
+    /// Whether the actor's tag rules have run since the game last set a value.
     pub(super) is_seen: bool,
 }
 
-/// The tag rules of whichever actor gets the copy have still to see it.
+/// A clone is not synced, since the tag rules of the actor that gets it have not run on it.
 impl Clone for Attributes {
     fn clone(&self) -> Self {
         Self { own: self.own.clone(), defaults: self.defaults.clone(), is_seen: false }
@@ -77,7 +78,7 @@ impl Clone for Attributes {
 }
 
 impl Attributes {
-    /// These, with one more set.
+    /// Returns these attributes with one more set.
     #[must_use]
     pub fn with(mut self, name: &str, value: f64) -> Self {
         self.set(name, value);
@@ -119,7 +120,6 @@ pub struct Roster {
     /// An actor that has left stays until its last events have been reported.
     entities: FxHashMap<ActorId, Entity>,
     pub(super) count: u64,
-    /// The id for the entity that the plugin itself is spawning.
     reserved: Option<ActorId>,
     pub(super) arrivals: Vec<ActorId>,
     pub(super) departures: Vec<ActorId>,
@@ -138,12 +138,12 @@ impl Roster {
         self.entities.get(&actor).copied()
     }
 
-    /// In no useful order.
+    /// Returns the ids in no particular order.
     pub(super) fn ids(&self) -> impl Iterator<Item = ActorId> + '_ {
         self.actors.values().copied()
     }
 
-    /// The entity, unless it has stopped being this actor.
+    /// Returns the actor's entity, unless that has stopped being this actor.
     pub(super) fn body(&self, actor: ActorId) -> Option<Entity> {
         self.entity(actor).filter(|&entity| self.actor(entity) == Some(actor))
     }
@@ -159,7 +159,7 @@ impl Roster {
         ActorId(self.count - 1)
     }
 
-    /// Spawns the entity of an actor that the runtime has, or adds itself. `bundle` has an [`Actor`].
+    /// Spawns the entity for an actor that the runtime registers itself. `bundle` has an [`Actor`].
     pub(super) fn spawn(
         world: &mut World,
         actor: ActorId,
@@ -173,8 +173,8 @@ impl Roster {
         };
     }
 
-    /// Despawns the entities of removed actors, but for those that the game has kept as something
-    /// else. An observer may restore a game on the way, whose actors must stay.
+    /// Despawns the entities of removed actors, except those that the game has reused. An observer
+    /// may restore a game during this loop, and that game's actors must stay.
     pub(super) fn despawn_removed(world: &mut World) {
         while let Some(actor) = world.resource_mut::<Self>().removed.pop_front() {
             let mut roster = world.resource_mut::<Self>();
@@ -194,8 +194,10 @@ pub(super) fn arrive(
     mut attributes: Query<&mut Attributes>,
 ) {
     let actor = roster.reserved.take().unwrap_or_else(|| {
-        // They may be those of what the entity was before, or a copy of another's.
-        attributes.get_mut(event.entity).into_iter().for_each(|mut it| it.defaults = None);
+        // The defaults may be left from the entity's earlier kind, or copied from another actor.
+        if let Ok(mut attributes) = attributes.get_mut(event.entity) {
+            attributes.defaults = None;
+        }
         let actor = roster.next_id();
         roster.arrivals.push(actor);
         actor

@@ -18,13 +18,13 @@ use crate::{IconState, LoadError, Pack};
 #[derive(Asset, TypePath, Clone, Debug)]
 pub struct PackAsset {
     pub(super) pack: Arc<Pack>,
-    /// By their paths in the pack.
+    /// The icons, by their paths in the pack.
     icons: Arc<HashMap<String, UntypedHandle>>,
 }
 
 impl PackAsset {
-    /// The pack as it was loaded. Look indices up in the runtime's own, which after a reload
-    /// numbers them as the first did.
+    /// The pack as it was loaded. Look indices up in the runtime's pack instead, which keeps the
+    /// first load's numbering after a reload.
     pub fn pack(&self) -> &Arc<Pack> {
         &self.pack
     }
@@ -34,16 +34,15 @@ impl PackAsset {
         self.icons.get(&icon_path(command, state))?.clone().try_typed().ok()
     }
 
-    /// Bevy's watcher may pass over an icon that an export has renamed into place.
+    /// Bevy's file watcher can miss an icon that an export has renamed into place.
     pub(super) fn reload_icons(&self, server: &AssetServer) {
-        self.icons
-            .values()
-            .filter_map(UntypedHandle::path)
-            .for_each(|path| server.reload(path.clone()));
+        for path in self.icons.values().filter_map(UntypedHandle::path) {
+            server.reload(path.clone());
+        }
     }
 }
 
-/// As a rule it claims no extension, since `ron` is everybody's. Bevy picks it by the asset's type.
+/// This normally claims no extension, since many assets use `ron`. Bevy picks it by asset type.
 #[derive(TypePath)]
 #[type_path = "adjutant"]
 pub(super) struct PackLoader {
@@ -92,7 +91,7 @@ impl AssetLoader for PackLoader {
     }
 }
 
-/// It is not parsed, since a `#` in an id would be read as a label.
+/// The path is not parsed, since a `#` in an id would be read as a label.
 fn beside(manifest: &AssetPath<'_>, file: &str) -> AssetPath<'static> {
     AssetPath::from_path_buf(manifest.path().with_file_name(file))
         .with_source(manifest.source().clone_owned())

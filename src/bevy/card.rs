@@ -45,8 +45,8 @@ pub(super) fn fill_cards(world: &mut World, cards: &mut QueryState<Entity, With<
 }
 
 fn buttons_of(world: &World, entity: Entity) -> Option<Vec<CardButton>> {
-    let (adjutant, unit) =
-        (world.get_resource::<Adjutant>()?, world.resource::<Roster>().actor(entity)?);
+    let adjutant = world.get_resource::<Adjutant>()?;
+    let unit = world.resource::<Roster>().actor(entity)?;
     let (runtime, host) = (adjutant.runtime(), adjutant.host(world));
     let buttons = runtime.pack().card(runtime.kind_of(unit)?).iter().filter_map(|&command| {
         let info = runtime.pack().command_info(command)?;

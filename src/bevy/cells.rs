@@ -1,4 +1,4 @@
-//! Actors by where they are, so that a search looks only at those nearby.
+//! A spatial hash of actors, so that a search visits only those nearby.
 
 use rustc_hash::FxHashMap;
 
@@ -14,7 +14,7 @@ struct Cell {
 }
 
 impl Cell {
-    /// The outermost cells take in all that lies beyond them.
+    /// The cast saturates, so the outermost cells include everything beyond them.
     fn of(at: Location) -> Self {
         Self { x: (at.x / SIDE).floor() as i32, y: (at.y / SIDE).floor() as i32 }
     }
@@ -38,8 +38,8 @@ impl Cells {
         }
     }
 
-    /// As [`Host::find_actors`](crate::Host::find_actors). It declines an area that has more cells
-    /// than there are actors.
+    /// Implements [`Host::find_actors`](crate::Host::find_actors). Returns `false` for an area that
+    /// has more cells than there are actors.
     pub fn find(&self, center: Location, radius: f64, found: &mut Vec<ActorId>) -> bool {
         let reach = Location::new(radius, radius);
         let (first, last) = (Cell::of(center - reach), Cell::of(center + reach));

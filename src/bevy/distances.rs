@@ -27,9 +27,9 @@ impl WorldHost<'_> {
     pub(super) fn path_length(&self, from: ActorId, to: ActorId) -> Option<f64> {
         match &self.world().resource::<Implementations>().distances {
             _ if self.is_disabled(from) || self.is_disabled(to) => None,
-            Some(question) => {
+            Some(system) => {
                 let ends = self.roster().body(from).zip(self.roster().body(to))?;
-                question.ask("distances", ends, self.world())?.map(f64::from)
+                system.ask("distances", ends, self.world())?.map(f64::from)
             }
             None => Some(self.position(from)?.distance(self.position(to)?)),
         }

@@ -1,12 +1,12 @@
-//! Where an entity is in the world. `GlobalTransform` would be up to a frame behind a tick.
+//! World transforms, computed here because `GlobalTransform` can be up to a frame behind a tick.
 
 use bevy_ecs::prelude::*;
 use bevy_transform::components::{GlobalTransform, Transform};
 
-/// Bevy allows a circle of parents.
+/// The walk is limited because Bevy allows a cycle of parents.
 const MOST_ANCESTORS: usize = 256;
 
-/// The space that an entity's `Transform` is in, unless that is the world's own.
+/// Returns the space that an entity's `Transform` is in, or `None` for world space.
 pub(super) fn parent_space(world: &World, entity: Entity) -> Option<GlobalTransform> {
     let parent = |&child: &Entity| world.get::<ChildOf>(child).map(ChildOf::parent);
     let ancestors = std::iter::successors(parent(&entity), parent).take(MOST_ANCESTORS);

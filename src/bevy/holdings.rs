@@ -13,7 +13,7 @@ use crate::{ActionHandle, ActorId, ExitReason, Goal, Stack};
 #[serde(deny_unknown_fields)]
 pub(super) struct Holdings {
     pub running: BTreeMap<ActionHandle, Running>,
-    /// The `move_to` that each unit began last, while that lasts, whoever carries it out.
+    /// Each unit's latest `move_to` while it runs, whether the plugin or the game implements it.
     pub walks: BTreeMap<ActorId, (ActionHandle, Goal)>,
     stacks: BTreeMap<ActorId, Stack>,
     contents: BTreeMap<ActorId, Vec<ActorId>>,

@@ -24,7 +24,7 @@ use crate::{
 /// The condition by which a game that implements `use_ability` says whether one is ready.
 const CAN_USE: &str = "can_use";
 
-/// A query gets `Look`, and calls nothing that would change the world.
+/// Queries get `ReadOnly`, and call nothing that would change the world.
 pub(super) enum Access<'w> {
     Look(&'w World),
     Act(&'w mut World),
@@ -32,10 +32,9 @@ pub(super) enum Access<'w> {
 
 pub(super) struct WorldHost<'w> {
     pub access: Access<'w>,
-    /// For the names of attributes.
     pub pack: Arc<Pack>,
     pub holdings: Cow<'w, Holdings>,
-    /// Filled by a tick's first search, since the game moves what it likes between ticks.
+    /// This is built by a tick's first search, since the game can move anything between ticks.
     cells: OnceCell<Cells>,
 }
 
@@ -67,7 +66,7 @@ impl<'w> WorldHost<'w> {
         *self.world().resource()
     }
 
-    /// An actor's `Transform`, and the space that it is in if it has a parent.
+    /// Returns an actor's `Transform`, and its parent's space if it has a parent.
     fn transform_mut(
         &mut self,
         actor: ActorId,
@@ -81,7 +80,7 @@ impl<'w> WorldHost<'w> {
         world_transform(self.world(), self.roster().body(actor)?)
     }
 
-    /// What it holds goes with it.
+    /// Moves an actor, together with the items that it holds.
     fn place(&mut self, actor: ActorId, at: Location) {
         let ground = self.ground();
         for body in [actor].into_iter().chain(self.contents(actor).to_vec()) {
@@ -92,7 +91,7 @@ impl<'w> WorldHost<'w> {
                     .map_or(transform.translation, |it| it.transform_point(transform.translation))
                     .z;
             }
-            // A parent that is scaled to nothing leaves no way to get there.
+            // A parent with zero scale has no inverse, so the result may not be finite.
             let to = space.map_or(to, |space| space.affine().inverse().transform_point3(to));
             if to.is_finite() {
                 transform.map_unchanged(|it| &mut it.translation).set_if_neq(to);
@@ -101,7 +100,7 @@ impl<'w> WorldHost<'w> {
         self.refile(actor);
     }
 
-    /// Catches up with an actor that the game may have moved: what it holds goes with it.
+    /// Updates the held items and the spatial hash after the game may have moved an actor.
     pub fn follow(&mut self, actor: ActorId) {
         match self.position(actor).filter(|_| !self.contents(actor).is_empty()) {
             Some(at) => self.place(actor, at),
@@ -113,12 +112,13 @@ impl<'w> WorldHost<'w> {
         if let Some(at) = self.cells.get().and_then(|_| self.position(actor))
             && let Some(cells) = self.cells.get_mut()
         {
-            let bodies = self.holdings.contents(actor).iter().chain([&actor]);
-            bodies.for_each(|&body| cells.put(body, at));
+            for &body in self.holdings.contents(actor).iter().chain([&actor]) {
+                cells.put(body, at);
+            }
         }
     }
 
-    /// In 2D a unit's `x` axis points the way, and in 3D its forward does.
+    /// In 2D, a unit faces along its `x` axis. In 3D, it faces along its forward vector.
     fn face(&mut self, actor: ActorId, direction: Location) -> Option<()> {
         let (ground, flat) = (self.ground(), Location::new(direction.x, direction.y).normalized());
         let (mut transform, space) = self.transform_mut(actor)?;
@@ -133,7 +133,7 @@ impl<'w> WorldHost<'w> {
         Some(())
     }
 
-    /// Starts an action with no time, or polls it with a tick's.
+    /// Advances an action by `seconds`, which is zero when it starts and one tick afterwards.
     fn run(&mut self, mut running: Running, cx: &mut ActionContext<'_>, seconds: f64) -> Status {
         let status = match &mut running {
             Running::Motion(motion) => motion.advance(self, cx, seconds).map(|(to, status)| {
@@ -147,16 +147,16 @@ impl<'w> WorldHost<'w> {
         status.unwrap_or(Status::Failed)
     }
 
-    /// `None` if the game has no such condition. One that cannot run does not hold.
+    /// Returns `None` if the game has no such condition. One that cannot run is false.
     fn ask<'a>(
         &'a self,
         id: &str,
         unit: Option<ActorId>,
         arguments: impl IntoIterator<Item = (&'a str, &'a Value)>,
     ) -> Option<bool> {
-        let question = self.world().resource::<Implementations>().conditions.get(id)?;
+        let system = self.world().resource::<Implementations>().conditions.get(id)?;
         let inputs = Inputs::new(self, &self.pack, unit, arguments);
-        Some(question.ask(id, inputs, self.world()).unwrap_or(false))
+        Some(system.ask(id, inputs, self.world()).unwrap_or(false))
     }
 }
 
@@ -164,7 +164,7 @@ impl Host for WorldHost<'_> {
     fn position(&self, actor: ActorId) -> Option<Location> {
         let holder = self.stack(actor).and_then(|stack| stack.holder);
         let body = holder.filter(|&it| self.get::<Transform>(it).is_some()).unwrap_or(actor);
-        // With no place, nobody finds it, and it has no way to any task.
+        // A disabled actor has no position, so it cannot be found and cannot reach any task.
         let transform = self.world_transform(body).filter(|_| !self.is_disabled(body))?;
         Some(self.ground().location(transform.translation))
     }
@@ -202,8 +202,8 @@ impl Host for WorldHost<'_> {
     }
 
     fn poll_action(&mut self, cx: &mut ActionContext<'_>) -> Status {
-        let (running, seconds) =
-            (self.holdings.to_mut().running.remove(&cx.handle()), cx.tick_seconds());
+        let running = self.holdings.to_mut().running.remove(&cx.handle());
+        let seconds = cx.tick_seconds();
         running.map_or(Status::Failed, |running| self.run(running, cx, seconds))
     }
 
@@ -222,19 +222,20 @@ impl Host for WorldHost<'_> {
     fn find_actors(&self, center: Location, radius: f64, found: &mut Vec<ActorId>) -> bool {
         let fill = || {
             let mut cells = Cells::default();
-            let placed = self.roster().ids().filter_map(|it| Some((it, self.position(it)?)));
-            placed.for_each(|(actor, at)| cells.put(actor, at));
+            for (actor, at) in self.roster().ids().filter_map(|id| Some((id, self.position(id)?))) {
+                cells.put(actor, at);
+            }
             cells
         };
-        // A look makes too few searches to pay for the filling.
+        // A read-only host makes too few searches to pay for building the spatial hash.
         matches!(self.access, Access::Act(_))
             && self.cells.get_or_init(fill).find(center, radius, found)
     }
 
     fn is_line_clear(&self, from: Location, to: Location) -> bool {
         let ends = (self.ground().translation(from), self.ground().translation(to));
-        let question = self.world().resource::<Implementations>().clear_lines.as_ref();
-        question.is_none_or(|it| it.ask("clear lines", ends, self.world()).unwrap_or(false))
+        let system = self.world().resource::<Implementations>().clear_lines.as_ref();
+        system.is_none_or(|it| it.ask("clear lines", ends, self.world()).unwrap_or(false))
     }
 
     fn has_path(&self, worker: ActorId, item: ActorId) -> bool {
@@ -258,7 +259,9 @@ impl Host for WorldHost<'_> {
     fn set_stack(&mut self, actor: ActorId, stack: Stack) {
         let at = stack.holder.and_then(|holder| self.position(holder)).or(self.position(actor));
         self.holdings.to_mut().set_stack(actor, stack);
-        at.into_iter().for_each(|at| self.place(actor, at));
+        if let Some(at) = at {
+            self.place(actor, at);
+        }
     }
 
     fn contents(&self, holder: ActorId) -> &[ActorId] {

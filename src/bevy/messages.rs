@@ -10,8 +10,8 @@ use crate::{
     ActorId, EventKind, Order, OrderChange, OrderId, Pack, Target, Tick, Value, Way, Whom,
 };
 
-/// Stands for a target that is no actor. With no target at all, a question would be answered for the
-/// button, and not for this order.
+/// The id for a target entity that is not an actor. With no target at all, availability would be
+/// checked for the command's button, and not for this order.
 const NOBODY: ActorId = ActorId(u64::MAX);
 
 /// Gives an order at the next tick. One that is written while the pack loads waits for it.

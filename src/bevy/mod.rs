@@ -37,8 +37,8 @@
 //! | Look at queues, tags and the board; do anything else | [`Adjutant`], and [`Adjutant::scope`] within [`Adjutant::when_ready`] |
 //!
 //! Ticks run in `FixedUpdate`, in [`AdjutantSystems`], at the pack's own rate. With Bevy's
-//! `file_watcher`, a pack that is exported again replaces the running one; one that fails to load is
-//! logged by Bevy, and changes nothing.
+//! `file_watcher`, a pack that is exported again replaces the running one. One that fails to load
+//! is logged by Bevy, and changes nothing.
 
 mod action;
 mod actor;

@@ -1,4 +1,4 @@
-//! Movement in straight lines, for a game that brings none of its own.
+//! Straight-line movement, for a game that does not implement its own.
 
 use serde::{Deserialize, Serialize};
 
@@ -36,7 +36,7 @@ impl Motion {
         })
     }
 
-    /// Where the unit is after `seconds`, and how it stands then. `None` fails it.
+    /// Returns the unit's position and the action's status after `seconds`, or `None` to fail.
     pub fn advance(
         &mut self,
         host: &dyn Host,
@@ -75,7 +75,7 @@ impl Motion {
     }
 }
 
-/// The finest step that a `Transform` can hold at both places.
+/// Returns the smallest step that a `Transform` can represent at both locations.
 fn grain(a: Location, b: Location) -> f64 {
     let largest =
         [a.x, a.y, a.z, b.x, b.y, b.z].into_iter().fold(1.0, |it: f64, of| it.max(of.abs()));

@@ -35,7 +35,7 @@ impl AdjutantPlugin {
         Self { manifest: manifest.into(), seed: 0, ground: Ground::default(), icons: None }
     }
 
-    /// Seeds the dice. The default is 0.
+    /// Seeds the random number generator. The default is 0.
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
@@ -47,7 +47,7 @@ impl AdjutantPlugin {
         Self { ground, ..self }
     }
 
-    /// Loads each command's icons with the pack, as assets of this type: Bevy's `Image`, as a rule.
+    /// Loads each command's icons with the pack, as assets of this type (usually Bevy's `Image`).
     #[must_use]
     pub fn with_icons<A: Asset>(self) -> Self {
         Self { icons: Some(TypeId::of::<A>()), ..self }
@@ -82,7 +82,7 @@ impl Plugin for AdjutantPlugin {
             );
     }
 
-    /// By now the loader of icons is there too.
+    /// The pack is loaded here, because by now the loader for icons is registered too.
     fn finish(&self, app: &mut App) {
         let server = app.world().resource::<AssetServer>().clone();
         // The processor passes on only files whose extension some loader claims.
@@ -96,13 +96,12 @@ impl Plugin for AdjutantPlugin {
 
 const RON: &[&str] = &["ron"];
 
-/// The answer waits only for a loader that has been announced, which is a claim too.
+/// The lookup is pending only for a preregistered loader, which also claims the extension.
 fn is_claimed(server: &AssetServer, extension: &str) -> bool {
     let answer = pin!(server.get_asset_loader_with_extension(extension));
     !matches!(answer.poll(&mut Context::from_waker(Waker::noop())), Poll::Ready(Err(_)))
 }
 
-/// What a run starts from.
 #[derive(Resource)]
 pub(super) struct Source {
     pub pack: Handle<PackAsset>,
@@ -117,16 +116,16 @@ pub struct AdjutantSystems;
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Ground {
-    /// As in a 2D game. The editor's `y` runs down the screen and Bevy's up, so the tile `(3, 4)` is
-    /// at `(3, -4)`. `z` only sorts sprites, so distances pass over it and walking keeps it.
+    /// The plane of a 2D game. The editor's `y` points down and Bevy's up, so the tile `(3, 4)` is
+    /// at `(3, -4)`. `z` only sorts sprites, so distances ignore it and walking keeps it.
     #[default]
     Xy,
-    /// As in a 3D game, with `y` for height.
+    /// The plane of a 3D game, with `y` for height.
     Xz,
 }
 
 impl Ground {
-    /// A translation, or a direction, as the runtime has it.
+    /// Converts a Bevy translation or direction to the runtime's coordinates.
     pub fn location(self, translation: Vec3) -> Location {
         let [x, y, z] = translation.to_array().map(f64::from);
         match self {
@@ -135,7 +134,7 @@ impl Ground {
         }
     }
 
-    /// A location, or a direction, as Bevy has it.
+    /// Converts one of the runtime's locations or directions to Bevy's coordinates.
     pub fn translation(self, location: Location) -> Vec3 {
         let [x, y, height] = [location.x, location.y, location.z].map(|part| part as f32);
         match self {

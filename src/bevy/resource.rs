@@ -16,17 +16,17 @@ use crate::{ActorId, Availability, Host, IconState, Reason, Runtime, Stack};
 
 /// The runtime and the task board. A [`Roster`] turns entities into the ids that they go by.
 ///
-/// The resource is there once the pack has loaded, but not within a tick: when an action's system
-/// runs, or an observer of [`ActionStopped`](super::ActionStopped) or of an actor that a tree spawns.
-/// So give a system that reads it `run_if(resource_exists::<Adjutant>)`, and have such an observer
-/// queue [`Self::when_ready`].
+/// The resource exists once the pack has loaded, except during a tick. So it is absent in an
+/// action's system, and in an observer of [`ActionStopped`](super::ActionStopped) or of an actor
+/// that a tree spawns. Give a system that reads it `run_if(resource_exists::<Adjutant>)`, and have
+/// such an observer queue [`Self::when_ready`].
 #[derive(Resource, Debug)]
 pub struct Adjutant {
     pub(super) runtime: Runtime,
     pub(super) board: Board,
     pub(super) holdings: Holdings,
     pub(super) asset: PackAsset,
-    /// Time that has passed, and that no tick has covered yet.
+    /// Elapsed time that no tick has simulated yet.
     pub(super) owed: Duration,
 }
 
@@ -102,7 +102,7 @@ impl Adjutant {
         Self::lend(world, |runtime, board, host| work(runtime, board, host))
     }
 
-    /// First catches the runtime up with the world, and afterwards reports what has happened.
+    /// Syncs the runtime with the world, runs `work`, and then publishes the events.
     pub(super) fn lend<T>(
         world: &mut World,
         work: impl FnOnce(&mut Runtime, &mut Board, &mut WorldHost<'_>) -> T,
@@ -128,7 +128,6 @@ impl Adjutant {
     }
 }
 
-/// What [`Adjutant::when_ready`] has put off.
 #[derive(Resource, Default)]
 pub(super) struct Waiting(CommandQueue);
 

@@ -45,9 +45,9 @@ struct SavedActor {
 }
 
 impl Adjutant {
-    /// The run as text: the runtime, the board, running actions, and each actor's kind, place in the
-    /// world and [`Attributes`]. Save the game's other components by their [`Roster::actor`] ids. Messages
-    /// that wait for the next tick are no part of it.
+    /// Returns the run as text: the runtime, the board, running actions, and each actor's kind,
+    /// world transform and [`Attributes`]. Save the game's other components by their
+    /// [`Roster::actor`] ids. Messages that wait for the next tick are not saved.
     ///
     /// It gives `None` until the pack has loaded, and within a tick.
     pub fn save(world: &mut World) -> Option<String> {
@@ -115,29 +115,31 @@ impl SavedGame {
 }
 
 fn replace_actors(world: &mut World, actors: Vec<SavedActor>, actors_made: u64) {
-    // They are no actors by the time that they go, so nobody departs.
+    // The roster is emptied first, so despawning these entities reports no departures.
     let roster = std::mem::take(&mut *world.resource_mut::<Roster>());
     world.resource_mut::<Roster>().count = actors_made;
-    roster.into_bodies().into_iter().for_each(|entity| _ = world.try_despawn(entity));
+    for entity in roster.into_bodies() {
+        _ = world.try_despawn(entity);
+    }
 
-    let disabled: Vec<ActorId> =
-        actors.iter().filter(|it| it.is_disabled).map(|it| it.id).collect();
     let runtime = &world.resource::<Adjutant>().runtime;
-    let bundles =
-        actors.into_iter().map(|SavedActor { id, kind, attributes, transform, .. }| {
-            let actor = Actor { kind, group: runtime.group_kind(id), joins: Vec::new(), count: 1 };
-            let defaults = Some((Arc::clone(runtime.pack()), runtime.kind_of(id)));
-            let transform = transform.map(|(translation, rotation, scale)| Transform {
-                translation: Vec3::from_array(translation),
-                rotation: Quat::from_array(rotation),
-                scale: Vec3::from_array(scale),
-            });
-            (id, (actor, Attributes { own: attributes, defaults, is_seen: true }), transform)
+    let bundles = actors.into_iter().map(|saved| {
+        let SavedActor { id, kind, attributes, transform, is_disabled } = saved;
+        let actor = Actor { kind, group: runtime.group_kind(id), joins: Vec::new(), count: 1 };
+        let defaults = Some((Arc::clone(runtime.pack()), runtime.kind_of(id)));
+        let transform = transform.map(|(translation, rotation, scale)| Transform {
+            translation: Vec3::from_array(translation),
+            rotation: Quat::from_array(rotation),
+            scale: Vec3::from_array(scale),
         });
-    for (id, bundle, transform) in bundles.collect::<Vec<_>>() {
-        match disabled.contains(&id) {
-            true => Roster::spawn(world, id, (bundle, Disabled), transform),
-            false => Roster::spawn(world, id, bundle, transform),
+        let attributes = Attributes { own: attributes, defaults, is_seen: true };
+        (id, (actor, attributes), transform, is_disabled)
+    });
+    for (id, bundle, transform, is_disabled) in bundles.collect::<Vec<_>>() {
+        if is_disabled {
+            Roster::spawn(world, id, (bundle, Disabled), transform);
+        } else {
+            Roster::spawn(world, id, bundle, transform);
         }
     }
 }

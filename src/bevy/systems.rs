@@ -53,7 +53,7 @@ pub trait AdjutantApp: sealed::Sealed {
     ) -> &mut Self;
 }
 
-/// Only `App` has the trait, so it can gain methods.
+/// The trait is sealed so that it can gain methods.
 mod sealed {
     pub trait Sealed {}
 
@@ -76,8 +76,8 @@ impl AdjutantApp for App {
         id: impl Into<String>,
         system: impl IntoSystem<Inputs<'static>, bool, M, System: ReadOnlySystem>,
     ) -> &mut Self {
-        let question = Question::new(IntoSystem::into_system(system), self.world_mut());
-        implementations(self).conditions.insert(id.into(), question);
+        let query = Question::new(IntoSystem::into_system(system), self.world_mut());
+        implementations(self).conditions.insert(id.into(), query);
         self
     }
 
@@ -85,8 +85,8 @@ impl AdjutantApp for App {
         &mut self,
         system: impl IntoSystem<In<(Entity, Entity)>, Option<f32>, M, System: ReadOnlySystem>,
     ) -> &mut Self {
-        let question = Question::new(IntoSystem::into_system(system), self.world_mut());
-        implementations(self).distances = Some(question);
+        let query = Question::new(IntoSystem::into_system(system), self.world_mut());
+        implementations(self).distances = Some(query);
         self
     }
 
@@ -94,8 +94,8 @@ impl AdjutantApp for App {
         &mut self,
         system: impl IntoSystem<In<(Vec3, Vec3)>, bool, M, System: ReadOnlySystem>,
     ) -> &mut Self {
-        let question = Question::new(IntoSystem::into_system(system), self.world_mut());
-        implementations(self).clear_lines = Some(question);
+        let query = Question::new(IntoSystem::into_system(system), self.world_mut());
+        implementations(self).clear_lines = Some(query);
         self
     }
 }
@@ -116,7 +116,7 @@ pub(super) struct Implementations {
     pub clear_lines: Option<ClearLines>,
 }
 
-/// A system that can be asked with no more than a look at the world.
+/// A read-only system that can run with a shared reference to the world.
 pub(super) struct Question<I: SystemInput + 'static, O: 'static>(Mutex<BoxedReadOnlySystem<I, O>>);
 
 impl<I: SystemInput + 'static, O: 'static> Question<I, O> {

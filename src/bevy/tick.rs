@@ -1,4 +1,4 @@
-//! The plugin's round: following the pack, taking in actors and messages, ticking, and reporting.
+//! The plugin's systems: loading the pack, syncing actors, delivering messages, ticking, reporting.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -51,7 +51,7 @@ pub(super) fn follow_pack(world: &mut World) {
 
 pub(super) fn rebind(world: &mut World, pack: Arc<Pack>) {
     Adjutant::lend(world, |runtime, _, host| {
-        // The host must name the new pack's attributes as soon as orders start again.
+        // The host needs the new pack's attribute names before any order restarts.
         host.pack = runtime.successor(pack);
         let pack = Arc::clone(&host.pack);
         runtime.rebind(host, pack);
@@ -84,10 +84,10 @@ pub(super) fn run_ticks(world: &mut World) {
         let Some(left) = adjutant.owed.checked_sub(tick) else { return };
         adjutant.owed = left;
         let mut inbox = std::mem::take(&mut *world.resource_mut::<Inbox>());
-        // An order to entities that are all switched off waits for one of them.
-        let is_off = |&entity: &Entity| world.get::<Disabled>(entity).is_some();
+        // An order whose recipients are all disabled waits until one of them is enabled.
+        let is_disabled = |&entity: &Entity| world.get::<Disabled>(entity).is_some();
         let waits = |give: &mut GiveOrder| {
-            !give.recipients.is_empty() && give.recipients.iter().all(is_off)
+            !give.recipients.is_empty() && give.recipients.iter().all(is_disabled)
         };
         let waiting: Vec<GiveOrder> = inbox.orders.extract_if(.., waits).collect();
         world.resource_mut::<Inbox>().orders = waiting;
@@ -127,8 +127,8 @@ impl Inbox {
 /// Tells the runtime of the actors that the game has spawned, despawned or changed.
 pub(super) fn take_in_actors(runtime: &mut Runtime, host: &mut WorldHost<'_>) {
     let Some(mut roster) = host.world_mut().map(World::resource_mut::<Roster>) else { return };
-    let (arrivals, departures) =
-        (std::mem::take(&mut roster.arrivals), std::mem::take(&mut roster.departures));
+    let arrivals = std::mem::take(&mut roster.arrivals);
+    let departures = std::mem::take(&mut roster.departures);
     let mut joins = Vec::new();
     for actor in arrivals {
         let Some(Actor { kind: id, group, joins: groups, .. }) = host.get(actor).cloned() else {
@@ -141,11 +141,15 @@ pub(super) fn take_in_actors(runtime: &mut Runtime, host: &mut WorldHost<'_>) {
         runtime.add_actor(host, actor, kind);
         count_items(runtime, host, actor);
         host.follow(actor);
-        group.into_iter().for_each(|group| runtime.make_group(actor, group));
+        if let Some(group) = group {
+            runtime.make_group(actor, group);
+        }
         joins.extend(groups.into_iter().map(|group| (actor, group)));
     }
     for (actor, group) in joins {
-        host.roster().actor(group).into_iter().for_each(|group| runtime.join(actor, group));
+        if let Some(group) = host.roster().actor(group) {
+            runtime.join(actor, group);
+        }
     }
     for actor in departures {
         if runtime.contains(actor) {
@@ -159,7 +163,6 @@ pub(super) fn take_in_actors(runtime: &mut Runtime, host: &mut WorldHost<'_>) {
     }
 }
 
-/// Makes an actor a stack, if its kind is an item and it is none yet.
 fn count_items(runtime: &Runtime, host: &mut WorldHost<'_>, actor: ActorId) {
     if runtime.kind_def(actor).is_some_and(|kind| kind.stack.is_some())
         && host.stack(actor).is_none()
@@ -169,7 +172,7 @@ fn count_items(runtime: &Runtime, host: &mut WorldHost<'_>, actor: ActorId) {
     }
 }
 
-/// The actors whose attributes the game has set. Each is given the pack's defaults on the way.
+/// Returns the actors whose attributes are not synced, and gives each the pack's defaults.
 fn unseen_attributes(runtime: &Runtime, host: &mut WorldHost<'_>) -> Vec<ActorId> {
     let (pack, Some(world)) = (runtime.pack(), host.world_mut()) else { return Vec::new() };
     let is_current = |attributes: &Attributes| {
@@ -192,8 +195,8 @@ fn unseen_attributes(runtime: &Runtime, host: &mut WorldHost<'_>) -> Vec<ActorId
     unseen.into_iter().map(|(actor, _)| actor).collect()
 }
 
-/// Tells what has happened, once the [`Adjutant`] resource is back in the world. Entities are
-/// despawned last, so that observers still find them.
+/// Publishes events, once the [`Adjutant`] resource is back in the world. Entities are despawned
+/// last, so that observers still find them.
 pub(super) fn report(world: &mut World, pack: &Pack, records: Vec<Record>) {
     for record in records {
         publish(world, pack, record);
@@ -203,7 +206,7 @@ pub(super) fn report(world: &mut World, pack: &Pack, records: Vec<Record>) {
 }
 
 fn publish(world: &mut World, pack: &Pack, record: Record) -> Option<()> {
-    fn tell<E: Message + Clone + EntityEvent<Trigger<'static>: Default>>(
+    fn emit<E: Message + Clone + EntityEvent<Trigger<'static>: Default>>(
         world: &mut World,
         event: E,
     ) {
@@ -219,16 +222,16 @@ fn publish(world: &mut World, pack: &Pack, record: Record) -> Option<()> {
             kind: EventKind::Order { order, command, change },
         }) => {
             let (entity, command) = (roster.entity(actor)?, pack.command_id(command).to_owned());
-            tell(world, OrderChanged { entity, tick, order, command, change });
+            emit(world, OrderChanged { entity, tick, order, command, change });
         }
         Record::Runtime(Event { tick, actor, kind }) => {
             let entity = roster.entity(actor)?;
-            tell(world, Happened { entity, tick, kind });
+            emit(world, Happened { entity, tick, kind });
         }
         Record::Board(BoardEvent { tick, worker, task, change }) => {
             let (entity, object) = (roster.entity(worker)?, roster.entity(task.object));
             let task_type = pack.task_type_id(task.task_type).to_owned();
-            tell(world, ClaimChanged { entity, tick, task_type, object, change });
+            emit(world, ClaimChanged { entity, tick, task_type, object, change });
         }
     }
     Some(())

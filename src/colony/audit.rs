@@ -1,4 +1,4 @@
-//! What must hold of the board between any two calls, for tests.
+//! The board's invariants, for tests.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,7 @@ use super::{Board, ColonyHost};
 use crate::runtime::{ActorId, OrderId, Runtime};
 
 impl Board {
-    /// Panics at the first fault, and gives the limits that have been reached.
+    /// Panics if an invariant is broken, and returns the names of the limits that were reached.
     pub(crate) fn audit(&self, runtime: &Runtime, host: &dyn ColonyHost) -> Vec<&'static str> {
         let mut reached = Vec::new();
         let mut reserved: BTreeSet<(ActorId, OrderId)> = BTreeSet::new();
@@ -21,9 +21,9 @@ impl Board {
             reserved.extend(claim.load.into_iter().flat_map(Load::reserves).map(|on| (on, order)));
         }
         assert_eq!(self.reservations, reserved, "a reservation outlives its claim");
-        for (&worker, seat) in &self.seats {
+        for (&worker, state) in &self.seats {
             let current = runtime.current_order(worker).map(|it| it.id);
-            assert_eq!(seat.claim, current.filter(|order| self.claims.contains_key(order)));
+            assert_eq!(state.claim, current.filter(|order| self.claims.contains_key(order)));
         }
         for posting in self.postings.values() {
             let slots = runtime.pack().task_types[posting.task.task_type].slots as usize;

@@ -21,55 +21,48 @@ use crate::runtime::{ActorId, OrderId, OrderedMap, Pack, Runtime, TagIndex, Task
 /// What a change leads to, such as a cancelled order, comes with the next [`Self::catch_up`].
 #[derive(Clone, Debug, Default)]
 pub struct Board {
-    /// In no useful order.
+    /// The tasks are in no particular order.
     pub(super) postings: OrderedMap<TaskId, Posting>,
     pub(super) posted: BTreeMap<(ActorId, TaskTypeIndex), TaskId>,
     pub(super) lots: Lots,
     pub(super) claims: BTreeMap<OrderId, Claim>,
-    /// Each stack or holder on which a claim has a reservation.
+    /// Each stack or container on which a claim has a reservation.
     pub(super) reservations: BTreeSet<(ActorId, OrderId)>,
     pub(super) seats: OrderedMap<ActorId, Seat>,
     pub(super) marks: BTreeMap<ActorId, Marks>,
     pub(super) preferences: BTreeMap<(ActorId, TaskTypeIndex), f64>,
     pub(super) files: Files,
-    /// Objects whose tasks must be looked at again.
     pub(super) changed: BTreeSet<ActorId>,
-    /// Claims whose orders must be cancelled.
     pub(super) doomed: Vec<OrderId>,
-    /// Claims whose trees wait for a material to be found.
     pub(super) seekers: VecDeque<OrderId>,
-    /// Rises whenever there may be a new task to be had.
+    /// A counter that increases whenever a new task may have become available.
     pub(super) news: u64,
-    /// Alerts that nobody can take are not looked at again before this.
+    /// Alerts that nobody can take are not checked again before this tick.
     pub(super) alerts_due: Tick,
-    /// Alerts that have been raised since the last tick.
     pub(super) fresh_alerts: BTreeSet<TaskId>,
-    /// What the host's count of openings was then.
     pub(super) openings: u64,
     pub(super) effort: Effort,
     pub(super) supply_scheme: Option<SupplyScheme>,
     pub(super) hauling: Option<Hauling>,
     pub(super) tasks_posted: u64,
-    /// It has looked at the actors that were there before it.
+    /// Whether the board has scanned the actors that existed before it did.
     pub(super) has_begun: bool,
 
     pub(super) records: Vec<Record>,
-    /// The pack that `files` was last laid out for.
     pub(super) pack: Option<Arc<Pack>>,
     pub(super) buffers: Buffers,
     /// Claims whose workers have just picked up a load. It is empty once the board has caught up.
     pub(super) gatherers: Vec<OrderId>,
 }
 
-/// What the board keeps for one worker.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Seat {
     /// The claim of its current order.
     pub claim: Option<OrderId>,
-    /// What its last flood measured, which is only as much as that choice needed.
+    /// The distances that its last search measured, which are only those that the choice needed.
     pub distances: BTreeMap<ActorId, f64>,
     pub measured_at: Tick,
-    /// Its last look for a task of at least each urgency, if that found none.
+    /// For each minimum urgency, its last search for a task, if that found none.
     pub misses: BTreeMap<Urgency, Miss>,
 }
 
@@ -78,11 +71,9 @@ pub(super) struct Miss {
     pub at: Tick,
     pub news: u64,
     pub refresh_at: Tick,
-    /// What the look cost, in tiles.
     pub cost: u64,
 }
 
-/// What the player has set on an object.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Marks {
     weight: Option<f64>,
@@ -90,23 +81,20 @@ pub(super) struct Marks {
     pub is_forbidden: bool,
 }
 
-/// Actors and tasks by what they are, so that no tick searches for them.
+/// Indexes of actors and tasks, so that a tick does not have to scan for them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Files {
-    /// The stacks with each tag that some task needs.
     pub materials: BTreeMap<TagIndex, BTreeSet<ActorId>>,
     pub stores: BTreeSet<ActorId>,
-    /// The same, by the bits of their object weights, which sort as the weights do.
+    /// The stores, keyed by the bits of their object weights, which sort as the weights do.
     pub stores_by_weight: BTreeMap<u64, BTreeSet<ActorId>>,
-    /// Objects that have a task while some condition holds.
+    /// Objects whose tasks depend on a condition, which must be polled.
     pub watched: BTreeSet<ActorId>,
-    /// Blueprints that will block their tile.
     pub walls: BTreeSet<ActorId>,
     pub alerts: BTreeSet<TaskId>,
 }
 
 impl Board {
-    /// The weight of an object on which none is set.
     pub(crate) const DEFAULT_OBJECT_WEIGHT: f64 = 5.0;
 
     /// Posts a task, unless the same one is on the board. It gives `None` if the object does not
@@ -151,7 +139,6 @@ impl Board {
         tasks
     }
 
-    /// How many tasks there are.
     pub(crate) fn task_count(&self) -> usize {
         self.postings.len()
     }
@@ -180,13 +167,12 @@ impl Board {
         Some(self.current_claim(worker)?.task)
     }
 
-    /// Why a worker holds its task.
     pub(crate) fn cause_of(&self, worker: ActorId) -> Option<Cause> {
         let claim = self.current_claim(worker)?;
         Some(if claim.is_direct { Cause::Ordered } else { Cause::Chosen(claim.urgency) })
     }
 
-    /// The task that an order carries out, or will when its turn comes.
+    /// Returns the task that an order carries out, even if the order is still queued.
     pub(crate) fn task_of(&self, order: OrderId) -> Option<Task> {
         Some(self.claims.get(&order)?.task)
     }
@@ -203,7 +189,6 @@ impl Board {
         }
     }
 
-    /// The position weight at a path distance.
     pub(crate) fn position_weight(pack: &Pack, distance: f64) -> f64 {
         Falloff::of(pack).apply(1.0, distance)
     }
@@ -251,7 +236,6 @@ impl Board {
         }
     }
 
-    /// How sites are supplied: as the pack says, unless it was set here.
     pub(crate) fn supply_scheme(&self, pack: &Pack) -> SupplyScheme {
         self.supply_scheme.unwrap_or(pack.settings().colony.supply)
     }
@@ -261,43 +245,42 @@ impl Board {
         self.supply_scheme = scheme;
     }
 
-    /// Which loose items are hauled: as the pack says, unless it was set here.
     pub(crate) fn hauling(&self, pack: &Pack) -> Hauling {
         self.hauling.unwrap_or(pack.settings().colony.haul)
     }
 
-    /// Overrides which loose items the pack has hauled, or with `None` goes back to it.
+    /// Overrides the pack's hauling setting, or with `None` goes back to it.
     pub(crate) fn set_hauling(&mut self, runtime: &Runtime, hauling: Option<Hauling>) {
         self.hauling = hauling;
         self.changed.extend(runtime.actors());
     }
 
-    /// The searching that choosing has cost so far. Looking at a queue does not count.
+    /// Returns the pathfinding work of assignment so far. Viewing a queue is not counted.
     pub(crate) fn effort(&self) -> Effort {
         self.effort
     }
 
     /// A hash of the board's whole state, for peers in lockstep to compare.
     pub fn state_hash(&self) -> u64 {
-        // Taking it apart leaves no new field forgotten. What follows from the rest is left out.
+        // Destructuring ensures that no new field is forgotten. Derived state is left out.
         let Self {
             postings,
             claims,
-            seats,
+            seats: workers,
             marks,
             preferences,
-            changed,
-            doomed,
-            seekers,
-            news,
-            alerts_due,
-            fresh_alerts,
-            openings,
+            changed: dirty_objects,
+            doomed: pending_cancels,
+            seekers: material_requests,
+            news: revision,
+            alerts_due: next_alert_check,
+            fresh_alerts: new_alerts,
+            openings: host_openings,
             supply_scheme,
             hauling,
             tasks_posted,
-            lots,
-            files,
+            lots: task_grid,
+            files: indexes,
             posted: _,
             reservations: _,
             effort: _,
@@ -307,19 +290,27 @@ impl Board {
             buffers: _,
             gatherers: _,
         } = self;
-        let pending = (changed, doomed, seekers, news, alerts_due, fresh_alerts, openings);
+        let pending = (
+            dirty_objects,
+            pending_cancels,
+            material_requests,
+            revision,
+            next_alert_check,
+            new_alerts,
+            host_openings,
+        );
         hash_of(&(
             postings,
             claims,
-            seats,
+            workers,
             marks,
             preferences,
             pending,
             supply_scheme,
             hauling,
             tasks_posted,
-            lots,
-            files,
+            task_grid,
+            indexes,
         ))
     }
 
@@ -333,15 +324,14 @@ impl Board {
         self.claims.get(&self.seats.get(&worker)?.claim?)
     }
 
-    /// The claims that have a reservation on a stack or a holder.
     pub(super) fn orders_reserving(&self, on: ActorId) -> impl Iterator<Item = OrderId> + '_ {
         self.reservations.range((on, OrderId(0))..=(on, OrderId(u64::MAX))).map(|&(_, order)| order)
     }
 
-    pub(super) fn keep(&mut self, findings: Findings) {
-        self.effort.floods += findings.effort.floods;
-        self.effort.tiles = self.effort.tiles.saturating_add(findings.effort.tiles);
-        for (task, offers) in findings.offers {
+    pub(super) fn keep(&mut self, measurements: Findings) {
+        self.effort.floods += measurements.effort.floods;
+        self.effort.tiles = self.effort.tiles.saturating_add(measurements.effort.tiles);
+        for (task, offers) in measurements.offers {
             if let Some(posting) = self.postings.get_mut(&task) {
                 posting.offers = Some(Box::new(offers));
             }
@@ -364,7 +354,6 @@ impl Board {
         self.news += 1;
     }
 
-    /// The posting of a type on an object, which is made if there is none.
     pub(super) fn open(
         &mut self,
         now: Tick,
@@ -390,7 +379,7 @@ impl Board {
         })
     }
 
-    /// Takes a task down, and dooms the claims that are left on it.
+    /// Removes a task, and schedules its remaining claims to be cancelled.
     pub(super) fn close(&mut self, id: TaskId, why: Release) {
         let Some(posting) = self.postings.swap_remove(&id) else { return };
         self.lots.remove(&posting);
@@ -398,7 +387,9 @@ impl Board {
         self.posted.remove(&(task.object, task.task_type));
         self.files.alerts.remove(&id);
         self.changed.insert(task.object);
-        claims.into_iter().for_each(|order| self.doom(order, why));
+        for order in claims {
+            self.doom(order, why);
+        }
     }
 
     pub(super) fn doom(&mut self, order: OrderId, why: Release) {

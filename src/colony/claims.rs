@@ -1,4 +1,4 @@
-//! The life of a claim: made with an order, followed through that order's events, ended once.
+//! The life cycle of a claim: it is created with an order, follows its events, and ends once.
 
 use super::choose::{Bid, Shortlist};
 use super::screen::{Manner, Screen};
@@ -10,12 +10,12 @@ use crate::runtime::{
     ActorId, Event, EventKind, OrderChange, OrderId, Outcome, Reason, Runtime, Tick, Way,
 };
 
-/// The longest wait after a try that went wrong. It doubles from a second.
+/// The longest wait after a failed attempt. The wait starts at one second and doubles.
 const LONGEST_BACK_OFF_SECONDS: f64 = 16.0;
 
 impl Board {
-    /// A direct order to do a task, given in any of the three ways. It overrides "never", a need
-    /// not yet felt and the wait after a failure, and takes the task from its holder if it must.
+    /// Orders a worker to do a task, even if its preference is 0, its need is below the threshold,
+    /// or it is waiting after a failed attempt. If no slot is free, another worker loses the task.
     pub fn order_task(
         &mut self,
         runtime: &mut Runtime,
@@ -34,13 +34,13 @@ impl Board {
                 self.claims.entry(own).and_modify(|claim| claim.is_direct = true);
                 return Ok(own);
             }
-            // It waits in the queue, and is wanted sooner.
+            // The worker's claim is still queued, and the new order must start sooner.
             self.doom(own, Release::Cancelled);
             self.catch_up(runtime, host);
         }
         let posting = self.postings.get(&task).ok_or(Obstacle::Gone)?;
-        let (task, bid) =
-            (posting.task, Survey::new(self, runtime, host).ordered_bid(worker, posting));
+        let task = posting.task;
+        let bid = Survey::new(self, runtime, host).ordered_bid(worker, posting);
         let bid = bid.inspect_err(|obstacle| {
             let change = ClaimChange::Denied(obstacle.clone());
             self.records.push(Record::Board(BoardEvent {
@@ -54,7 +54,7 @@ impl Board {
             && !runtime.is_uncancellable(worker)
             && let Some(current) = self.seats[&worker].claim
         {
-            // Or an order that differs only in its task type would be ignored as the same.
+            // Otherwise an order that differs only in its task type is ignored as a duplicate.
             runtime.clear_queue(host, worker);
             self.doom(current, Release::Cancelled);
         }
@@ -62,7 +62,7 @@ impl Board {
         order.ok_or(Obstacle::Gone)
     }
 
-    /// Why [`Self::order_task`] would be turned down, if it would. It changes nothing.
+    /// Returns why [`Self::order_task`] would fail, or `None` if it would not. It changes nothing.
     pub fn obstacle_to_order(
         &self,
         runtime: &Runtime,
@@ -71,12 +71,12 @@ impl Board {
         task: TaskId,
     ) -> Option<Obstacle> {
         let Some(posting) = self.postings.get(&task) else { return Some(Obstacle::Gone) };
-        let survey = Survey::new(self, runtime, host);
-        let obstacle = Screen::new(&survey, worker, Manner::Ordered).openings(posting).err();
+        let view = Survey::new(self, runtime, host);
+        let obstacle = Screen::new(&view, worker, Manner::Ordered).openings(posting).err();
         obstacle.filter(|_| self.holders(task).all(|holder| holder != worker))
     }
 
-    /// Makes a claim, and gives its order. `direct` is how the player gives it.
+    /// Creates a claim, and gives its order. `direct` is set for a direct order from the player.
     pub(super) fn take(
         &mut self,
         runtime: &mut Runtime,
@@ -84,11 +84,11 @@ impl Board {
         bid: Bid,
         direct: Option<Way>,
     ) -> Option<OrderId> {
-        let Bid { worker, task, opening, weight, urgency } = bid;
-        let mut ousted = Vec::new();
-        if let Some((order, _)) = opening.ousts {
+        let Bid { worker, task, opening: option, weight, urgency } = bid;
+        let mut past_holders = Vec::new();
+        if let Some((order, _)) = option.ousts {
             let loser = self.claims.get(&order)?;
-            ousted.extend(loser.ousted.iter().chain([&loser.worker]));
+            past_holders.extend(loser.ousted.iter().chain([&loser.worker]));
             self.doom(order, Release::TakenOver(worker));
         }
         if let Some(current) = self.seats.get(&worker)?.claim.filter(|_| direct.is_none()) {
@@ -96,17 +96,18 @@ impl Board {
         }
         self.catch_up(runtime, host);
 
-        let survey = Survey::new(self, runtime, host);
-        let (mut order, mut load) = (survey.order_for(task)?, opening.load);
+        let view = Survey::new(self, runtime, host);
+        let mut order = view.order_for(task)?;
+        let mut load = option.load;
         if let Some(Load { errand, .. }) = &mut load
             && errand.destination.is_none()
-            && survey.def(task).origin == Origin::Haul
+            && view.def(task).origin == Origin::Haul
         {
-            let store = survey.store_for(worker, task.object)?;
-            (errand.destination, errand.count) =
-                (Some(store), errand.count.min(survey.room_in(store)));
+            let store = view.store_for(worker, task.object)?;
+            errand.destination = Some(store);
+            errand.count = errand.count.min(view.room_in(store));
         }
-        self.keep(survey.into_findings());
+        self.keep(view.into_findings());
         order.errand = load.map(|load| load.errand);
 
         let posting = self.postings.get_mut(&task.id)?;
@@ -116,13 +117,13 @@ impl Board {
         let claim = Claim {
             worker,
             task,
-            approach: opening.approach,
+            approach: option.approach,
             load: None,
             urgency,
             made_at: runtime.now(),
             distance: weight.distance,
             is_direct: direct.is_some(),
-            ousted,
+            ousted: past_holders,
             carried: Vec::new(),
             phase: Phase::Queued,
             ending: None,
@@ -130,11 +131,11 @@ impl Board {
         self.claims.insert(id, claim);
         self.set_load(id, load);
 
-        // The claim is told after what its order ended, and before the order starts.
+        // The claim is reported after the events of what its order ended, and before that starts.
         let change = ClaimChange::Claimed {
             weight,
             urgency,
-            source: opening.approach.source(task),
+            source: option.approach.source(task),
             is_direct: direct.is_some(),
         };
         let mut claimed = Some(BoardEvent { tick: runtime.now(), worker, task, change });
@@ -148,7 +149,6 @@ impl Board {
         Some(id)
     }
 
-    /// Changes what a claim reserves.
     pub(super) fn set_load(&mut self, order: OrderId, load: Option<Load>) {
         let Some(claim) = self.claims.get_mut(&order) else { return };
         for actor in std::mem::replace(&mut claim.load, load).into_iter().flat_map(Load::reserves) {
@@ -157,7 +157,7 @@ impl Board {
         self.reservations.extend(load.into_iter().flat_map(Load::reserves).map(|on| (on, order)));
     }
 
-    /// Cancels a doomed claim's order. An uncancellable one goes on, but holds nothing.
+    /// Carries out a pending cancel. An uncancellable order goes on, but loses its claim.
     pub(super) fn cancel(
         &mut self,
         runtime: &mut Runtime,
@@ -183,7 +183,8 @@ impl Board {
     }
 
     fn observe(&mut self, runtime: &Runtime, host: &dyn ColonyHost, event: Event) {
-        let (actor, mut ended) = (event.actor, None);
+        let actor = event.actor;
+        let mut ended = None;
         match event.kind {
             EventKind::Order { order, ref change, .. } => {
                 self.note_order(actor, change);
@@ -205,7 +206,7 @@ impl Board {
                 }
             }
             EventKind::Removed => _ = self.changed.insert(actor),
-            ref labor => self.follow(actor, labor),
+            ref kind => self.follow(actor, kind),
         }
         let tick = event.tick;
         self.records.push(Record::Runtime(event));
@@ -214,13 +215,13 @@ impl Board {
         }
     }
 
-    /// Learns from any order of a worker's, whoever gave it.
+    /// Handles a change to any of a worker's orders, whoever gave it.
     fn note_order(&mut self, worker: ActorId, change: &OrderChange) {
-        let Some(seat) = self.seats.get_mut(&worker) else { return };
-        match (change, seat.claim.and_then(|order| self.claims.get_mut(&order))) {
-            // It was told to do what it is doing, so that is now a direct order.
+        let Some(state) = self.seats.get_mut(&worker) else { return };
+        match (change, state.claim.and_then(|order| self.claims.get_mut(&order))) {
+            // The worker was ordered to do what it is already doing, which makes the claim direct.
             (OrderChange::Ignored, Some(claim)) => claim.is_direct = true,
-            (OrderChange::Ended(_), _) => seat.misses.clear(),
+            (OrderChange::Ended(_), _) => state.misses.clear(),
             _ => {}
         }
     }
@@ -228,20 +229,19 @@ impl Board {
     fn start(&mut self, order: OrderId) {
         let Some(claim) = self.claims.get_mut(&order) else { return };
         claim.phase = Phase::Started;
-        if let Some(seat) = self.seats.get_mut(&claim.worker) {
-            seat.claim = Some(order);
+        if let Some(state) = self.seats.get_mut(&claim.worker) {
+            state.claim = Some(order);
         }
-        // An edit has started its tree again, which cannot pick up the same load twice.
+        // An edit has restarted the tree, which cannot pick up the same load twice.
         if claim.load.is_some_and(|load| !load.is_untouched()) {
             self.doom(order, Release::Cancelled);
         }
     }
 
-    /// Keeps a claim in step with what its worker does.
-    fn follow(&mut self, worker: ActorId, labor: &EventKind) {
-        let Some(order) = self.seats.get(&worker).and_then(|seat| seat.claim) else { return };
+    fn follow(&mut self, worker: ActorId, event: &EventKind) {
+        let Some(order) = self.seats.get(&worker).and_then(|state| state.claim) else { return };
         let Some(claim) = self.claims.get_mut(&order) else { return };
-        let load = match (labor, claim.load) {
+        let load = match (event, claim.load) {
             (EventKind::MaterialWanted, _) => return self.seekers.push_back(order),
             (&EventKind::PickedUp { stack, from, count }, Some(load))
                 if load.errand.material == Some(from) =>
@@ -277,13 +277,13 @@ impl Board {
         else {
             return;
         };
-        if let Some(seat) = self.seats.get_mut(&worker) {
-            seat.claim.take_if(|held| *held == order);
+        if let Some(state) = self.seats.get_mut(&worker) {
+            state.claim.take_if(|held| *held == order);
         }
         self.changed.insert(task.object);
         self.news += 1;
-        let (end, origin) =
-            (ending.map_or(end, Err), &runtime.pack().task_types[task.task_type].origin);
+        let end = ending.map_or(end, Err);
+        let origin = &runtime.pack().task_types[task.task_type].origin;
         let change = end.map_or_else(ClaimChange::Released, |()| ClaimChange::Completed);
         self.records.push(Record::Board(BoardEvent { tick, worker, task, change }));
 
@@ -294,14 +294,14 @@ impl Board {
                 self.close(task.id, Release::FinishedByAnother);
                 self.end_alert_if_done(runtime, task.object);
             }
-            // It stands for as long as there is more to bring, to haul or to be had.
+            // The task stays posted while there is more to supply, to haul or to use.
             (Ok(()), _) => (posting.since, posting.history) = (tick, None),
             (Err(why @ (Release::Failed | Release::Rejected)), _) => {
                 back_off(posting, worker, why, tick, runtime);
             }
             (Err(_), _) => {}
         }
-        // What was dropped on the way is to be hauled as the stack that it came from was.
+        // Items dropped on the way get a haul task, with the settings of their original stack.
         let is_dropped = *origin == Origin::Haul
             && load.is_some_and(|load| !load.is_untouched() && load.stage != LoadStage::Delivered);
         let in_hand = load.filter(|load| load.stage == LoadStage::Carried);
@@ -316,7 +316,7 @@ impl Board {
     }
 }
 
-/// After a failure the others wait half as long as the worker, so that one of them tries first.
+/// After a failure, other workers wait half as long as this one, so that they try first.
 fn back_off(posting: &mut Posting, worker: ActorId, why: Release, now: Tick, runtime: &Runtime) {
     let history = posting.history.get_or_insert_default();
     let seconds = f64::from(2_u32.saturating_pow(history.failures)).min(LONGEST_BACK_OFF_SECONDS);
@@ -330,12 +330,12 @@ fn back_off(posting: &mut Posting, worker: ActorId, why: Release, now: Tick, run
 
 impl Survey<'_> {
     fn ordered_bid(&self, worker: ActorId, posting: &Posting) -> Result<Bid, Obstacle> {
-        let (weight, openings) = Screen::new(self, worker, Manner::Ordered).openings(posting)?;
+        let (weight, options) = Screen::new(self, worker, Manner::Ordered).openings(posting)?;
         let (task, urgency) = (posting.task, self.urgency(worker, posting));
-        let (mut flood, mut best) = (self.flood(worker), Shortlist::new(1));
-        for opening in openings {
-            let bid = Bid { worker, task, opening, weight: weight.clone(), urgency };
-            self.consider(&mut best, bid, |limit| flood.distance_to(opening.approach.goal, limit));
+        let (mut search, mut best) = (self.flood(worker), Shortlist::new(1));
+        for option in options {
+            let bid = Bid { worker, task, opening: option, weight: weight.clone(), urgency };
+            self.consider(&mut best, bid, |limit| search.distance_to(option.approach.goal, limit));
         }
         best.bids.pop().ok_or(Obstacle::Unreachable)
     }

@@ -1,5 +1,5 @@
-//! Giving each of several workers the top of its queue. Of those that want one task, the one for
-//! whom it weighs most gets it.
+//! The auction that gives each of several workers the top task of its queue. When several want the
+//! same task, the worker for whom it weighs most wins.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -13,17 +13,15 @@ use super::screen::{Manner, Screen};
 use super::survey::{Survey, refresh_period, until_refresh};
 use crate::runtime::{ActorId, Ticks};
 
-/// About what a look costs that finds a task, in tiles.
 const USUAL_LOOK: u64 = 1_000;
-/// How many times more tasks a worker lists after each list that it has lost to others, so that a
-/// crowd which all wants the same floods a few times each, and not once for each task.
+/// The factor by which a worker's list of bids grows each time it loses them all. A crowd that
+/// wants the same tasks then searches a few times per worker, and not once per task.
 const LIST_GROWTH: usize = 8;
 
-/// The memory of one contest, which passes to the next.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Entries {
     contenders: Vec<Contender>,
-    /// What each could bid at best, by its turn.
+    /// The best possible rank of each bidder, with its index.
     standings: BinaryHeap<(Standing, Reverse<usize>)>,
     waiting: Vec<(Standing, usize)>,
 }
@@ -31,158 +29,163 @@ pub(super) struct Entries {
 #[derive(Clone, Debug)]
 struct Contender {
     worker: ActorId,
-    /// It looks only at tasks that are this urgent.
     least: Urgency,
-    /// It has a reason to look: it has just come free, there is news, or its refresh has come.
+    /// Whether it has just become idle, the board's revision has changed, or its refresh is due.
     is_due: bool,
-    /// How many tasks it listed last. It is zero until it has flooded.
+    /// The size of its last list of bids. It is zero until the worker has searched.
     listed: usize,
     /// What is left of that list, the best last.
     bids: Vec<Bid>,
 }
 
 impl Contender {
-    fn new(worker: ActorId, least: Urgency, is_due: bool) -> Self {
-        Self { worker, least, is_due, listed: 0, bids: Vec::new() }
+    fn new(worker: ActorId, min_urgency: Urgency, is_due: bool) -> Self {
+        Self { worker, least: min_urgency, is_due, listed: 0, bids: Vec::new() }
     }
 }
 
 impl Round<'_> {
-    /// A worker floods only once its best hope could still win. Those that have flooded are settled
-    /// in this tick, and once the budget is spent the others wait for the next.
-    /// It empties `workers`.
-    pub fn contest(&mut self, workers: &mut Vec<ActorId>, least: Urgency) {
-        let Entries { mut contenders, mut standings, mut waiting } =
+    /// Assigns tasks to `workers`, and empties that list. A worker searches only once its upper
+    /// bound could win. Those that have searched are settled in this tick, and once the budget is
+    /// spent, the others wait for the next.
+    pub fn contest(&mut self, workers: &mut Vec<ActorId>, min_urgency: Urgency) {
+        let Entries { contenders: mut bidders, standings: mut ranks, mut waiting } =
             std::mem::take(&mut self.board.buffers.entries);
-        self.admit(workers, least, &mut contenders);
-        self.hopes(&contenders, &mut standings);
-        let mut has_flooded = false;
-        while let Some((standing, Reverse(turn))) = standings.pop() {
-            let (crowd, contender) = (contenders.len(), &mut contenders[turn]);
-            let mut next = Some(turn);
-            match contender.bids.pop().map(|bid| self.survey(|survey| survey.renew(bid))) {
-                None if contender.listed == 0 && has_flooded && !self.has_budget() => {
-                    waiting.push((standing, turn));
+        self.admit(workers, min_urgency, &mut bidders);
+        self.hopes(&bidders, &mut ranks);
+        let mut has_searched = false;
+        while let Some((rank, Reverse(index))) = ranks.pop() {
+            let bidder_count = bidders.len();
+            let bidder = &mut bidders[index];
+            let mut next = Some(index);
+            match bidder.bids.pop().map(|bid| self.survey(|view| view.renew(bid))) {
+                None if bidder.listed == 0 && has_searched && !self.has_budget() => {
+                    waiting.push((rank, index));
                     continue;
                 }
-                None => has_flooded = true,
+                None => has_searched = true,
                 Some(None) => {}
                 Some(Some(bid)) => {
-                    // It gives its place in this tick to a waiting worker that is better placed.
-                    next = self.rival(&bid, &contenders, &mut waiting).or_else(|| {
+                    // A waiting worker that is better placed takes this one's turn.
+                    next = self.rival(&bid, &bidders, &mut waiting).or_else(|| {
                         let loser = self.take(bid)?;
-                        contenders.push(Contender::new(loser, Urgency::Usual, true));
-                        Some(contenders.len() - 1)
+                        bidders.push(Contender::new(loser, Urgency::Usual, true));
+                        Some(bidders.len() - 1)
                     });
                 }
             }
-            let Some(turn) = next else { continue };
-            let contender = &mut contenders[turn];
-            if contender.bids.is_empty() {
-                self.choose(contender, crowd);
+            let Some(index) = next else { continue };
+            let bidder = &mut bidders[index];
+            if bidder.bids.is_empty() {
+                self.choose(bidder, bidder_count);
             }
-            standings.extend(contender.bids.last().map(|bid| (bid.standing(), Reverse(turn))));
+            ranks.extend(bidder.bids.last().map(|bid| (bid.standing(), Reverse(index))));
         }
-        contenders.clear();
+        bidders.clear();
         waiting.clear();
-        self.board.buffers.entries = Entries { contenders, standings, waiting };
+        self.board.buffers.entries = Entries { contenders: bidders, standings: ranks, waiting };
     }
 
-    /// Those whose looks the budget can be expected to cover, in the order in which they run.
-    fn admit(&self, workers: &mut Vec<ActorId>, least: Urgency, admitted: &mut Vec<Contender>) {
+    /// Selects the workers whose searches the budget should cover, in their running order.
+    fn admit(
+        &self,
+        workers: &mut Vec<ActorId>,
+        min_urgency: Urgency,
+        admitted: &mut Vec<Contender>,
+    ) {
         let (board, now) = (&*self.board, self.runtime.now());
-        let miss_of = |worker: &ActorId| board.seats[worker].misses.get(&least).copied();
+        let last_failure = |worker: &ActorId| board.seats[worker].misses.get(&min_urgency).copied();
         // A stable sort would allocate.
         workers.sort_unstable_by_key(|worker| {
-            let seat = board.seats.get_full(worker);
-            seat.map(|(position, _, seat)| (seat.misses.get(&least).map(|miss| miss.at), position))
+            let state = board.seats.get_full(worker);
+            state.map(|(position, _, state)| {
+                (state.misses.get(&min_urgency).map(|failure| failure.at), position)
+            })
         });
         let (mut left, mut spare) = (self.budget_left().max(SPARE_BUDGET), SPARE_BUDGET);
         admitted.extend(workers.drain(..).filter_map(|worker| {
-            let miss = miss_of(&worker);
-            let is_due = miss.is_none_or(|miss| miss.news != board.news || miss.refresh_at <= now);
-            let cost = miss.map_or(USUAL_LOOK, |miss| miss.cost);
+            let failure = last_failure(&worker);
+            let is_due = failure
+                .is_none_or(|failure| failure.news != board.news || failure.refresh_at <= now);
+            let cost = failure.map_or(USUAL_LOOK, |failure| failure.cost);
             if is_due {
                 (left > 0).then(|| left = left.saturating_sub(cost))?;
             } else {
                 spare = spare.checked_sub(cost)?;
             }
-            Some(Contender::new(worker, least, is_due))
+            Some(Contender::new(worker, min_urgency, is_due))
         }));
-        admitted.sort_unstable_by_key(|contender| board.seats.get_index_of(&contender.worker));
+        admitted.sort_unstable_by_key(|bidder| board.seats.get_index_of(&bidder.worker));
     }
 
-    /// What each could bid at best, by its turn. It costs no search.
-    fn hopes(
-        &mut self,
-        contenders: &[Contender],
-        standings: &mut BinaryHeap<(Standing, Reverse<usize>)>,
-    ) {
-        if contenders.len() == 1 {
-            return standings.push((Standing::HIGHEST, Reverse(0)));
+    fn hopes(&mut self, bidders: &[Contender], ranks: &mut BinaryHeap<(Standing, Reverse<usize>)>) {
+        if bidders.len() == 1 {
+            return ranks.push((Standing::HIGHEST, Reverse(0)));
         }
-        let hopes = contenders.iter().enumerate().filter_map(|(turn, contender)| {
-            let (&Contender { worker, least, .. }, before) = (contender, self.spent);
-            let hope =
-                self.survey(|survey| Some(Prospects::new(survey, worker, least).next(None)?.0));
-            if hope.is_none() {
-                self.note_miss(contender, self.spent - before);
+        let bounds = bidders.iter().enumerate().filter_map(|(index, bidder)| {
+            let Contender { worker, least: min_urgency, .. } = *bidder;
+            let spent_before = self.spent;
+            let bound =
+                self.survey(|view| Some(Prospects::new(view, worker, min_urgency).next(None)?.0));
+            if bound.is_none() {
+                self.note_miss(bidder, self.spent - spent_before);
             }
-            Some((hope?, Reverse(turn)))
+            Some((bound?, Reverse(index)))
         });
-        standings.extend(hopes);
+        ranks.extend(bounds);
     }
 
-    /// Takes out of `waiting` the worker that would outbid a bid, if one would.
     fn rival(
         &mut self,
         bid: &Bid,
-        contenders: &[Contender],
+        bidders: &[Contender],
         waiting: &mut Vec<(Standing, usize)>,
     ) -> Option<usize> {
-        let hopeful = waiting.iter().filter(|&&(hope, _)| hope > bid.standing());
-        let workers = hopeful.map(|&(_, turn)| contenders[turn].worker);
-        let best = |survey: &Survey<'_>| {
-            survey.best_placed(survey.board.postings.get(&bid.task.id)?, workers, Manner::Bold)
+        let contending = waiting.iter().filter(|&&(bound, _)| bound > bid.standing());
+        let workers = contending.map(|&(_, index)| bidders[index].worker);
+        let best = |view: &Survey<'_>| {
+            view.best_placed(view.board.postings.get(&bid.task.id)?, workers, Manner::Bold)
         };
         let rival = self.survey(best).filter(|rival| rival.standing() > bid.standing())?.worker;
-        let place = waiting.iter().position(|&(_, turn)| contenders[turn].worker == rival)?;
+        let place = waiting.iter().position(|&(_, index)| bidders[index].worker == rival)?;
         Some(waiting.remove(place).1)
     }
 
-    /// Gives a contender a new list of bids. It needs no more than there are in the `crowd`.
-    fn choose(&mut self, contender: &mut Contender, crowd: usize) {
-        let (&mut Contender { worker, least, .. }, now, before) =
-            (&mut *contender, self.runtime.now(), self.spent);
-        let Some(seat) = self.board.seats.get(&worker) else { return };
+    /// Gives a bidder a new list of bids. It never needs more than there are bidders.
+    fn choose(&mut self, bidder: &mut Contender, bidder_count: usize) {
+        let Contender { worker, least: min_urgency, .. } = *bidder;
+        let now = self.runtime.now();
+        let spent_before = self.spent;
+        let Some(state) = self.board.seats.get(&worker) else { return };
         let mut distances =
-            if seat.measured_at == now { seat.distances.clone() } else { Default::default() };
+            if state.measured_at == now { state.distances.clone() } else { Default::default() };
         // A holder only gets nearer, so a takeover that failed is not tried again each tick.
-        let manner = if contender.is_due { Manner::Bold } else { Manner::Polite };
-        contender.listed = (contender.listed * LIST_GROWTH).clamp(1, crowd);
-        let look = |survey: &Survey<'_>| {
-            let is_free = survey.is_at_leisure(worker, least);
+        let mode = if bidder.is_due { Manner::Bold } else { Manner::Polite };
+        bidder.listed = (bidder.listed * LIST_GROWTH).clamp(1, bidder_count);
+        let search = |view: &Survey<'_>| {
+            let is_free = view.is_at_leisure(worker, min_urgency);
             is_free.then(|| {
-                Screen::new(survey, worker, manner).choose(least, contender.listed, &mut distances)
+                Screen::new(view, worker, mode).choose(min_urgency, bidder.listed, &mut distances)
             })
         };
-        contender.bids = self.survey(look).unwrap_or_default();
+        bidder.bids = self.survey(search).unwrap_or_default();
         if !distances.is_empty() {
-            let seat = &mut self.board.seats[&worker];
-            (seat.distances, seat.measured_at) = (distances, now);
+            let state = &mut self.board.seats[&worker];
+            state.distances = distances;
+            state.measured_at = now;
         }
-        if contender.bids.is_empty() {
-            self.note_miss(contender, self.spent - before);
+        if bidder.bids.is_empty() {
+            self.note_miss(bidder, self.spent - spent_before);
         }
     }
 
-    fn note_miss(&mut self, contender: &Contender, cost: u64) {
-        let (now, wait) = (self.runtime.now(), until_refresh(self.runtime, contender.worker));
+    fn note_miss(&mut self, bidder: &Contender, cost: u64) {
+        let (now, wait) = (self.runtime.now(), until_refresh(self.runtime, bidder.worker));
         let period = refresh_period(self.runtime.pack());
         let refresh_at = now + if wait == Ticks(0) { period } else { wait };
-        let news = self.board.news;
-        if let Some(seat) = self.board.seats.get_mut(&contender.worker) {
-            seat.misses.insert(contender.least, Miss { at: now, news, refresh_at, cost });
+        let revision = self.board.news;
+        if let Some(state) = self.board.seats.get_mut(&bidder.worker) {
+            state.misses.insert(bidder.least, Miss { at: now, news: revision, refresh_at, cost });
         }
     }
 }

@@ -23,24 +23,24 @@ pub trait ColonyHost: Host {
         true
     }
 
-    /// A count that rises whenever a way opens. Idle workers then look again at once, and not only
-    /// at their next refresh.
+    /// Returns a counter that increases whenever a new path opens. Idle workers then search again
+    /// at once, and not only at their next refresh.
     fn openings(&self) -> u64 {
         0
     }
 
-    /// The shortest that a path can be between two actors that are `straight` apart on the ground.
-    /// The nearer the truth, the sooner a search stops.
+    /// Returns a lower bound on the path length between two actors that are `straight` apart on the
+    /// ground. The tighter the bound, the sooner a search stops.
     fn shortest_path(&self, _straight: f64) -> f64 {
         0.0
     }
 
-    /// What is left of a worker's route, if it is walking. Without it no task is taken over.
+    /// Returns a walking worker's remaining path length. Without this, no task is taken over.
     fn route_left(&self, _worker: ActorId) -> Option<f64> {
         None
     }
 
-    /// Whom a wall in a site's place would cover or shut in.
+    /// Returns the actors that a wall on a site would cover or shut in.
     fn enclosure(&self, _site: ActorId) -> Enclosure {
         Enclosure::default()
     }
@@ -57,7 +57,7 @@ pub trait Search {
     /// path is longer than `limit`.
     fn distance_to(&mut self, actor: ActorId, limit: f64) -> Option<f64>;
 
-    /// How many tiles, or like units of work, it has cost so far. A tick's budget goes by it.
+    /// Returns the tiles, or similar units of work, spent so far. They count against the budget.
     fn tiles_visited(&self) -> u64 {
         0
     }
@@ -74,18 +74,15 @@ pub struct Enclosure {
 }
 
 impl Enclosure {
-    /// From the actors that a wall would cover, and those that it would shut in.
+    /// Creates it from the actors that a wall would cover, and those that it would shut in.
     pub fn new(covered: Vec<ActorId>, shut_in: Vec<ActorId>) -> Self {
         Self { covered, shut_in }
     }
 }
 
-/// The searching that a board has had its host do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Effort {
-    /// How many searches were begun.
     pub floods: u64,
-    /// How many tiles they visited.
     pub tiles: u64,
 }

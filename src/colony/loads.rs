@@ -1,4 +1,4 @@
-//! Filling up a load from further stacks, so that one trip does for several small ones.
+//! Topping up a load from extra stacks, so that one trip replaces several small ones.
 
 use std::collections::BTreeSet;
 
@@ -10,20 +10,20 @@ use crate::runtime::program::Origin;
 use crate::runtime::{ActorId, Errand, Runtime};
 
 impl Board {
-    /// Has the next worker that has just picked up a load add a stack that is at hand. Says whether
+    /// Makes the next worker in `pending_top_ups` add a stack that is within reach. Returns whether
     /// there was such a worker.
     pub(super) fn gather(&mut self, runtime: &mut Runtime, host: &mut dyn ColonyHost) -> bool {
         let Some(order) = self.gatherers.pop() else { return false };
         let Some(claim) = self.claims.get(&order) else { return true };
-        let (worker, survey) = (claim.worker, Survey::new(self, runtime, host));
-        let is_at_hand = |item: ActorId| {
+        let (worker, view) = (claim.worker, Survey::new(self, runtime, host));
+        let is_in_reach = |item: ActorId| {
             let places = host.position(worker).zip(host.position(item));
             places.is_some_and(|(here, there)| host.is_line_clear(here, there))
         };
-        // A tree that has asked for more already is answered in its turn.
+        // A tree that has already asked for more is answered through `material_requests`.
         let is_asking = runtime.errand(worker).is_none_or(|it| it.seeks_within.is_some());
-        let item = survey.further_stacks(claim, ARM_LENGTH).into_iter().find(|&it| is_at_hand(it));
-        let fuller = item.filter(|_| !is_asking).and_then(|item| survey.topped_up(claim, item));
+        let item = view.further_stacks(claim, ARM_LENGTH).into_iter().find(|&it| is_in_reach(it));
+        let fuller = item.filter(|_| !is_asking).and_then(|item| view.topped_up(claim, item));
         if let Some((fuller, before)) = fuller.zip(claim.load) {
             runtime.set_errand(worker, Some(fuller.errand));
             runtime.pick_up_material(host, worker);
@@ -39,15 +39,13 @@ impl Board {
 }
 
 impl Survey<'_> {
-    /// A claim's load with the nearest further stack that is no longer a walk away than `walk`.
-    pub fn top_up(&self, claim: &Claim, walk: f64) -> Option<Load> {
-        let stacks = self.further_stacks(claim, walk);
+    pub fn top_up(&self, claim: &Claim, max_distance: f64) -> Option<Load> {
+        let stacks = self.further_stacks(claim, max_distance);
         let is_reachable = |item: ActorId| self.host.can_reach(claim.worker, item);
         let &(item, distance) = self.nearest(claim.worker, &stacks, is_reachable, 1).first()?;
-        self.topped_up(claim, item).filter(|_| distance <= walk)
+        self.topped_up(claim, item).filter(|_| distance <= max_distance)
     }
 
-    /// The free stacks within `radius` of a worker that could go where its load does.
     fn further_stacks(&self, claim: &Claim, radius: f64) -> BTreeSet<ActorId> {
         let mut near = Vec::new();
         let Some(here) = self.host.position(claim.worker).filter(|_| self.spare_room(claim) > 0)
@@ -80,7 +78,7 @@ impl Survey<'_> {
         }
     }
 
-    /// How many more items the worker could carry that the destination wants and has room for.
+    /// Returns how many more items the worker can carry that the destination wants and can hold.
     fn spare_room(&self, claim: &Claim) -> u32 {
         let Some(load) = claim.load.filter(|load| load.stage == LoadStage::Carried) else {
             return 0;

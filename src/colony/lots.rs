@@ -1,5 +1,5 @@
-//! Tasks grouped by type, district and neighborhood, so that a choice can pass over a whole group
-//! at once.
+//! A two-level spatial index of tasks by type, chunk and cell, so that a worker's search can skip a
+//! whole group at once.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
@@ -11,45 +11,44 @@ use super::task::Posting;
 use crate::model::Location;
 use crate::runtime::{OrderedMap, TaskTypeIndex, Tick};
 
-/// The side of a neighborhood. Any size gives the same choices; this one suits tiles and meters.
-/// Saved boards are filed by it, so it cannot change without a migration.
+/// The side of a cell. Any size gives the same choices, and this one suits tiles and meters. Saved
+/// boards are indexed by it, so it cannot change without a migration.
 const SIDE: f64 = 32.0;
-/// How many neighborhoods make the side of a district, of which the same holds.
+/// Like `CELL_SIDE`, this cannot change without a migration.
 const DISTRICT_SIDE: i32 = 4;
 
-/// Objects that can walk have none.
+/// The coordinates of a cell or a chunk. They are `None` for objects that can move.
 type Square = Option<(i32, i32)>;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Lots {
     by_type: BTreeMap<TaskTypeIndex, OrderedMap<Square, District>>,
-    /// The neighborhoods whose summaries are looser than they need be.
+    /// The cells whose bounds are looser than they need to be.
     stale: BTreeSet<(TaskTypeIndex, Square)>,
-    /// The empty collections of the last lot and the last district to go. A review takes a task
-    /// out and puts it back, which would otherwise allocate.
+    /// The empty maps of the last removed cell and chunk. Syncing a task removes and reinserts it,
+    /// which would otherwise allocate.
     #[serde(skip)]
     spare: (OrderedMap<TaskId, Summary>, OrderedMap<Square, Lot>),
 }
 
-/// Some lots of one type that lie together. It is never empty.
+/// A square of cells with tasks of one type. It is never empty.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct District {
     pub lots: OrderedMap<Square, Lot>,
     pub summary: Summary,
 }
 
-/// The tasks of one type in one neighborhood. It is never empty.
+/// The tasks of one type in one cell. It is never empty.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Lot {
-    /// With a copy of what bounds each, so that opening a lot reads memory in one run.
+    /// Each task has a copy of its bounds here, so that scanning a cell reads contiguous memory.
     pub tasks: OrderedMap<TaskId, Summary>,
     pub summary: Summary,
 }
 
-/// The best that can be said of any of some tasks.
+/// Upper bounds on the weight factors of a set of tasks.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Summary {
-    /// The corners of a box around their objects.
     corners: Option<[Location; 2]>,
     pub object_weight: f64,
     pub since: Tick,
@@ -79,12 +78,12 @@ impl Summary {
         }
     }
 
-    /// Where the object is, if this is of one task.
+    /// Returns the object's position, if these are the bounds of a single task.
     pub fn at(&self) -> Option<Location> {
         Some(self.corners?[0])
     }
 
-    /// A place that none of the objects is nearer to `from` than.
+    /// Returns the point of the bounding box that is nearest to `from`.
     pub fn nearest_to(&self, from: Location) -> Option<Location> {
         let [low, high] = self.corners?;
         Some(Location::new(from.x.max(low.x).min(high.x), from.y.max(low.y).min(high.y)))
@@ -92,24 +91,23 @@ impl Summary {
 }
 
 impl Lots {
-    /// A district's position among those of its type is for [`Self::get`].
+    /// Returns the chunks of each task type, in the order that [`Self::chunk`] indexes.
     pub fn by_type(
         &self,
     ) -> impl Iterator<Item = (TaskTypeIndex, impl Iterator<Item = &District>)> {
-        self.by_type.iter().map(|(&task_type, districts)| (task_type, districts.values()))
+        self.by_type.iter().map(|(&task_type, chunks)| (task_type, chunks.values()))
     }
 
     pub fn tasks(&self) -> impl Iterator<Item = (TaskTypeIndex, TaskId)> {
-        self.by_type().flat_map(|(task_type, districts)| {
-            let lots = districts.flat_map(|district| district.lots.values());
-            lots.flat_map(|lot| lot.tasks.keys()).map(move |&id| (task_type, id))
+        self.by_type().flat_map(|(task_type, chunks)| {
+            let cells = chunks.flat_map(|chunk| chunk.lots.values());
+            cells.flat_map(|cell| cell.tasks.keys()).map(move |&id| (task_type, id))
         })
     }
 
-    /// The tasks of the types that are picked.
     pub fn tasks_of(&self, pick: impl Fn(TaskTypeIndex) -> bool) -> impl Iterator<Item = TaskId> {
-        let districts = self.by_type().filter(move |&(of, _)| pick(of)).flat_map(|(_, all)| all);
-        districts.flat_map(|it| it.lots.values()).flat_map(|lot| lot.tasks.keys().copied())
+        let chunks = self.by_type().filter(move |&(of, _)| pick(of)).flat_map(|(_, all)| all);
+        chunks.flat_map(|it| it.lots.values()).flat_map(|cell| cell.tasks.keys().copied())
     }
 
     pub fn get(&self, task_type: TaskTypeIndex, position: usize) -> &District {
@@ -117,50 +115,48 @@ impl Lots {
     }
 
     pub fn insert(&mut self, posting: &Posting) {
-        let ((task_type, neighborhood), summary) = (key_of(posting), Summary::of(posting));
-        let district =
-            (self.by_type.entry(task_type).or_default().entry(district_of(neighborhood)))
-                .or_insert_with(|| District { lots: take(&mut self.spare.1), summary });
-        let lot = (district.lots.entry(neighborhood))
-            .or_insert_with(|| Lot { tasks: take(&mut self.spare.0), summary });
-        (district.summary, lot.summary) = (district.summary.and(summary), lot.summary.and(summary));
-        lot.tasks.insert(posting.task.id, summary);
+        let ((task_type, coord), bounds) = (key_of(posting), Summary::of(posting));
+        let chunk = (self.by_type.entry(task_type).or_default().entry(district_of(coord)))
+            .or_insert_with(|| District { lots: take(&mut self.spare.1), summary: bounds });
+        let cell = (chunk.lots.entry(coord))
+            .or_insert_with(|| Lot { tasks: take(&mut self.spare.0), summary: bounds });
+        chunk.summary = chunk.summary.and(bounds);
+        cell.summary = cell.summary.and(bounds);
+        cell.tasks.insert(posting.task.id, bounds);
     }
 
     /// `posting` must be where it was when it was inserted.
     pub fn remove(&mut self, posting: &Posting) {
-        let (task_type, neighborhood) = key_of(posting);
-        let Some(districts) = self.by_type.get_mut(&task_type) else { return };
-        let Some(District { lots, .. }) = districts.get_mut(&district_of(neighborhood)) else {
+        let (task_type, coord) = key_of(posting);
+        let Some(chunks) = self.by_type.get_mut(&task_type) else { return };
+        let Some(District { lots: cells, .. }) = chunks.get_mut(&district_of(coord)) else {
             return;
         };
-        let Some(lot) = lots.get_mut(&neighborhood) else { return };
-        if lot.tasks.swap_remove(&posting.task.id).is_some() {
-            self.stale.insert((task_type, neighborhood));
+        let Some(cell) = cells.get_mut(&coord) else { return };
+        if cell.tasks.swap_remove(&posting.task.id).is_some() {
+            self.stale.insert((task_type, coord));
         }
-        if lot.tasks.is_empty() {
-            self.spare.0 = take(&mut lot.tasks);
-            lots.swap_remove(&neighborhood);
+        if cell.tasks.is_empty() {
+            self.spare.0 = take(&mut cell.tasks);
+            cells.swap_remove(&coord);
         }
-        if lots.is_empty() {
-            self.spare.1 = take(lots);
-            districts.swap_remove(&district_of(neighborhood));
+        if cells.is_empty() {
+            self.spare.1 = take(cells);
+            chunks.swap_remove(&district_of(coord));
         }
     }
 
-    /// Tightens the summaries that have lost a task.
     pub fn sum_up(&mut self) {
-        while let Some((task_type, neighborhood)) = self.stale.pop_first() {
-            let districts = self.by_type.get_mut(&task_type);
-            let Some(district) = districts.and_then(|it| it.get_mut(&district_of(neighborhood)))
-            else {
+        while let Some((task_type, coord)) = self.stale.pop_first() {
+            let chunks = self.by_type.get_mut(&task_type);
+            let Some(chunk) = chunks.and_then(|it| it.get_mut(&district_of(coord))) else {
                 continue;
             };
-            if let Some(lot) = district.lots.get_mut(&neighborhood) {
-                lot.summary = lot.tasks.values().copied().fold(Summary::EMPTY, Summary::and);
+            if let Some(cell) = chunk.lots.get_mut(&coord) {
+                cell.summary = cell.tasks.values().copied().fold(Summary::EMPTY, Summary::and);
             }
-            let summaries = district.lots.values().map(|lot| lot.summary);
-            district.summary = summaries.fold(Summary::EMPTY, Summary::and);
+            let cell_bounds = chunk.lots.values().map(|cell| cell.summary);
+            chunk.summary = cell_bounds.fold(Summary::EMPTY, Summary::and);
         }
     }
 }
@@ -170,6 +166,6 @@ fn key_of(posting: &Posting) -> (TaskTypeIndex, Square) {
     (posting.task.task_type, posting.at.map(|at| (step(at.x), step(at.y))))
 }
 
-fn district_of(neighborhood: Square) -> Square {
-    neighborhood.map(|(x, y)| (x.div_euclid(DISTRICT_SIDE), y.div_euclid(DISTRICT_SIDE)))
+fn district_of(coord: Square) -> Square {
+    coord.map(|(x, y)| (x.div_euclid(DISTRICT_SIDE), y.div_euclid(DISTRICT_SIDE)))
 }

@@ -1,14 +1,13 @@
-//! The task board: one more decider, which hands workers ordinary orders.
+//! The task board, which assigns colony work by giving workers ordinary orders.
 //!
 //! It gets distances and items from a [`ColonyHost`], and learns outcomes from order events. It
 //! knows nothing of the sandbox or the UI. A game calls [`Board::tick`] in place of the runtime's,
 //! and reads [`Board::drain_records`] in place of its events. The [guide](crate#5-the-task-board)
 //! has an example.
 
-// Inside, a `Posting` is a task on the board, and a `Seat` what is kept for one worker. A `Round`
-// is one tick of choosing, and a `Survey` a look that changes nothing. In a survey, `Prospects`
-// lists a worker's tasks by `Lot`, a `Screen` finds the `Opening`s by which it could take one,
-// and a measured opening is a `Bid`.
+// A `Posting` is a task on the board. An `AssignPass` is one tick of assigning tasks, and reads the
+// board through a `BoardView`. There, `Candidates` lists a worker's tasks from the `TaskGrid`,
+// `Eligibility` finds the `ClaimOption`s for each, and an option with a weight is a `Bid`.
 mod alerts;
 #[cfg(all(test, feature = "cli"))]
 mod audit;

@@ -1,4 +1,4 @@
-//! Some actors in the order of the straight line from one, without looking at the far ones.
+//! Iterating over a set of actors by straight-line distance, without visiting the far ones.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
@@ -7,9 +7,8 @@ use super::survey::Survey;
 use crate::model::Location;
 use crate::runtime::ActorId;
 
-/// The radii within which the host is asked for actors, before all are looked at.
+/// The radii of the host's spatial queries that are tried before scanning every actor.
 const RADII: [f64; 3] = [16.0, 32.0, 64.0];
-/// Looking at so many actors is as quick as asking the host.
 const FEW: usize = 64;
 
 pub(super) struct Nearby<'s, 'a> {
@@ -17,23 +16,22 @@ pub(super) struct Nearby<'s, 'a> {
     here: Option<Location>,
     actors: &'s BTreeSet<ActorId>,
     radii: &'static [f64],
-    /// Those that have been looked at, while some have not.
     seen: BTreeSet<ActorId>,
-    /// What no path to one of the others is shorter than, if there are others.
+    /// A lower bound on the distance to any unseen actor, or `None` if all have been seen.
     horizon: Option<f64>,
-    /// By the bits of their shortest paths, which sort as the lengths do.
+    /// Actors keyed by the bits of their minimum distances, which sort as the distances do.
     pending: BinaryHeap<Reverse<(u64, ActorId)>>,
 }
 
 impl<'s, 'a> Nearby<'s, 'a> {
-    pub fn new(survey: &'s Survey<'a>, from: ActorId, actors: &'s BTreeSet<ActorId>) -> Self {
-        let here = survey.host.position(from);
+    pub fn new(view: &'s Survey<'a>, from: ActorId, actors: &'s BTreeSet<ActorId>) -> Self {
+        let here = view.host.position(from);
         let radii: &[f64] = if actors.len() > FEW { &RADII } else { &[] };
         let (seen, pending) = Default::default();
-        Self { survey, here, actors, radii, seen, horizon: Some(0.0), pending }
+        Self { survey: view, here, actors, radii, seen, horizon: Some(0.0), pending }
     }
 
-    /// The next actor, unless no path to it can be as short as `limit`.
+    /// Returns the next actor, unless no path to it can be as short as `limit`.
     pub fn next(&mut self, limit: f64) -> Option<ActorId> {
         let shortest = |&Reverse((bits, _)): &Reverse<(u64, ActorId)>| f64::from_bits(bits);
         while self.horizon.is_some_and(|horizon| {
@@ -45,18 +43,18 @@ impl<'s, 'a> Nearby<'s, 'a> {
     }
 
     fn widen(&mut self) {
-        let (survey, here, mut found) = (self.survey, self.here, Vec::new());
+        let (view, here, mut found) = (self.survey, self.here, Vec::new());
         let radius = self.radii.split_off_first().copied().filter(|&radius| {
-            here.is_some_and(|here| survey.host.find_actors(here, radius, &mut found))
+            here.is_some_and(|here| view.host.find_actors(here, radius, &mut found))
         });
-        self.horizon = radius.map(|radius| survey.host.shortest_path(radius).max(0.0));
+        self.horizon = radius.map(|radius| view.host.shortest_path(radius).max(0.0));
         if radius.is_some() {
             found.retain(|&actor| self.actors.contains(&actor) && self.seen.insert(actor));
         } else {
             found = self.actors.difference(&self.seen).copied().collect();
         }
         self.pending.extend(found.into_iter().map(|actor| {
-            Reverse((survey.shortest(here, survey.host.position(actor)).abs().to_bits(), actor))
+            Reverse((view.shortest(here, view.host.position(actor)).abs().to_bits(), actor))
         }));
     }
 }

@@ -5,24 +5,24 @@ use super::{Task, Urgency};
 use crate::runtime::program::DriftDef;
 use crate::runtime::{ActorId, TaskTypeIndex, Value};
 
-/// A need's claim on a worker, compared field by field. It does not go by how far the need has
-/// come, or two would interrupt each other in turn and neither be met.
+/// The priority of a need, compared field by field. It ignores the need's current level, or else
+/// two needs would keep interrupting each other and neither would be met.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 struct Precedence {
     drains_health: bool,
     weight: f64,
-    /// The share of the way from vital to its drift's end that it covers in a tick.
+    /// The fraction of the range from the vital level to the drift's end that one tick covers.
     pace: f64,
 }
 
 impl Survey<'_> {
-    /// Whether a vital need may call a worker away from `held`, which serves another.
+    /// Returns whether a vital need may interrupt `held`, which serves another need.
     pub fn outranks(&self, worker: ActorId, need: TaskTypeIndex, held: Task) -> bool {
         if self.need(worker, &self.pack.task_types[need]) != Some(Ok(Urgency::Vital)) {
             return false;
         }
         let [ours, theirs] = [need, held.task_type].map(|it| self.precedence(worker, it));
-        // A need that could kill gives way only to one that is killing.
+        // A need that can drain health gives way only to one that is draining it now.
         match (self.is_hurting(worker, need), self.is_hurting(worker, held.task_type)) {
             (true, false) => true,
             (false, _) if theirs.is_some_and(|it| it.drains_health) => false,
@@ -37,7 +37,6 @@ impl Survey<'_> {
         })
     }
 
-    /// The drifts by which a need lowers a worker's health.
     fn drains(&self, worker: ActorId, task_type: TaskTypeIndex) -> impl Iterator<Item = &DriftDef> {
         let attribute = self.pack.task_types[task_type].need().map(|need| need.attribute);
         let drifts = self.runtime.kind_def(worker).into_iter().flat_map(|kind| &kind.drifts);
@@ -48,7 +47,6 @@ impl Survey<'_> {
         })
     }
 
-    /// The task of a worker that is seeing to a vital need.
     pub fn vital_task(&self, worker: ActorId) -> Option<Task> {
         let claim = self.board.current_claim(worker)?;
         (claim.urgency == Urgency::Vital).then_some(claim.task)

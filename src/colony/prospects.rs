@@ -1,4 +1,4 @@
-//! A worker's tasks in the order of the most that they could weigh, going by the straight line.
+//! A worker's candidate tasks, ordered by an upper bound on weight from straight-line distance.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -11,10 +11,9 @@ use crate::model::{Location, SupplyScheme};
 use crate::runtime::program::Origin;
 use crate::runtime::{ActorId, Availability, Detail, Order, Target, TaskTypeIndex, Tick};
 
-/// About what bounding a task or a lot takes, in tiles of a flood.
 const BOUNDING_COST: u64 = 2;
 
-/// What puts one task before another: urgency, then weight, then age.
+/// The sort key of a task: urgency, then weight, then age.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Standing {
     pub urgency: Urgency,
@@ -24,7 +23,7 @@ pub(super) struct Standing {
 }
 
 impl Standing {
-    /// Older than any task.
+    /// An id that ranks as older than any task's. It marks a group.
     const NO_TASK: TaskId = TaskId(0);
     pub const HIGHEST: Self =
         Self { urgency: Urgency::Vital, total: u64::MAX, age: Reverse(Self::NO_TASK) };
@@ -34,8 +33,8 @@ impl Standing {
     }
 }
 
-/// Gives each task that its type does not rule out, with what it cannot outrank. A district or a
-/// lot is opened only when it is the best that is left.
+/// Yields each task that its type does not rule out, with an upper bound on its rank. A chunk or a
+/// cell is expanded only when it is the best entry left.
 pub(super) struct Prospects<'s, 'a> {
     survey: &'s Survey<'a>,
     worker: ActorId,
@@ -44,15 +43,13 @@ pub(super) struct Prospects<'s, 'a> {
     work: ProspectBuffers,
 }
 
-/// The memory of one worker's prospects, which passes to the next.
 #[derive(Clone, Debug, Default)]
 pub(super) struct ProspectBuffers {
     groups: Vec<Group>,
-    /// Each is a group by its position in `groups`, or the task that its standing names.
+    /// Each entry is the task that its rank names, or else the group at its index in `groups`.
     pending: BinaryHeap<(Standing, usize)>,
 }
 
-/// A district or one of its lots, by their positions.
 #[derive(Clone, Copy, Debug)]
 struct Group {
     outlook: Outlook,
@@ -61,57 +58,56 @@ struct Group {
     lot: Option<usize>,
 }
 
-/// What all tasks of one type share for one worker.
 #[derive(Clone, Copy, Debug)]
 struct Outlook {
-    /// The type weight, the preference and the factors, unless those read the object.
+    /// The product of the type weight, preference and factors, unless those read the object.
     base: Option<f64>,
     need: Option<Urgency>,
     aging: f64,
-    /// Its path goes by way of a source, and may cut a corner there too.
+    /// Whether the path has two legs, through a source, where it may cut a corner too.
     has_two_legs: bool,
 }
 
 impl<'s, 'a> Prospects<'s, 'a> {
-    /// Of the tasks that are at least so urgent.
-    pub fn new(survey: &'s Survey<'a>, worker: ActorId, least: Urgency) -> Self {
-        let (here, work) = (survey.host.position(worker), survey.workspace.take());
-        let mut prospects = Self { survey, worker, here, least, work };
-        for (task_type, districts) in survey.board.lots.by_type() {
-            let mut districts = districts.peekable();
-            let sample = districts.peek().and_then(|district| {
-                survey.board.postings.get(district.lots.first()?.1.tasks.first()?.0)
-            });
-            let is_live = survey.pack.task_types.get(task_type).is_some();
-            let Some(outlook) = sample.filter(|_| is_live).and_then(|it| prospects.outlook(it))
+    pub fn new(view: &'s Survey<'a>, worker: ActorId, min_urgency: Urgency) -> Self {
+        let (here, buffers) = (view.host.position(worker), view.workspace.take());
+        let mut candidates = Self { survey: view, worker, here, least: min_urgency, work: buffers };
+        for (task_type, chunks) in view.board.lots.by_type() {
+            let mut chunks = chunks.peekable();
+            let sample = chunks
+                .peek()
+                .and_then(|chunk| view.board.postings.get(chunk.lots.first()?.1.tasks.first()?.0));
+            let is_live = view.pack.task_types.get(task_type).is_some();
+            let Some(factors) = sample.filter(|_| is_live).and_then(|it| candidates.outlook(it))
             else {
                 continue;
             };
-            for (district, District { lots, summary }) in districts.enumerate() {
-                // Charged by the lot, so that districts do not bear on what a tick's budget covers.
-                if prospects.list(Group { outlook, task_type, district, lot: None }, summary) {
-                    survey.spend(BOUNDING_COST * lots.len() as u64);
+            for (chunk, District { lots: cells, summary: bounds }) in chunks.enumerate() {
+                // The cost is per cell, so that chunks do not affect what a tick's budget covers.
+                let group = Group { outlook: factors, task_type, district: chunk, lot: None };
+                if candidates.list(group, bounds) {
+                    view.spend(BOUNDING_COST * cells.len() as u64);
                 }
             }
         }
-        prospects
+        candidates
     }
 
-    /// Says whether the group is urgent enough to be listed.
-    fn list(&mut self, group: Group, summary: &Summary) -> bool {
-        let outlook = group.outlook;
-        let Some(urgency) = self.urgency(outlook, summary.has_alert) else { return false };
-        let base = outlook.base.map_or(f64::MAX, |base| {
-            base * summary.object_weight * self.aging(outlook, summary.since)
+    /// Returns whether the group is urgent enough to be pushed.
+    fn list(&mut self, group: Group, bounds: &Summary) -> bool {
+        let factors = group.outlook;
+        let Some(urgency) = self.urgency(factors, bounds.has_alert) else { return false };
+        let base = factors.base.map_or(f64::MAX, |base| {
+            base * bounds.object_weight * self.aging(factors, bounds.since)
         });
-        let bound = self.bound(outlook, base, self.here.and_then(|here| summary.nearest_to(here)));
+        let bound = self.bound(factors, base, self.here.and_then(|here| bounds.nearest_to(here)));
         let ProspectBuffers { groups, pending } = &mut self.work;
         pending.push((Standing::new(urgency, bound, Standing::NO_TASK), groups.len()));
         groups.push(group);
         true
     }
 
-    /// The next task, unless none that is left could reach `to_beat`.
+    /// Returns the next task, unless none that is left could reach `to_beat`.
     pub fn next(&mut self, to_beat: Option<Standing>) -> Option<(Standing, &'a Posting)> {
         loop {
             let (bound, group) =
@@ -128,55 +124,53 @@ impl<'s, 'a> Prospects<'s, 'a> {
     }
 
     fn open(&mut self, position: usize) {
-        let (survey, group) = (self.survey, self.work.groups[position]);
-        let (lots, outlook) =
-            (&survey.board.lots.get(group.task_type, group.district).lots, group.outlook);
-        let Some(Lot { tasks, .. }) = group.lot.map(|lot| &lots[lot]) else {
-            for (lot, Lot { summary, .. }) in lots.values().enumerate() {
-                self.list(Group { lot: Some(lot), ..group }, summary);
+        let (view, group) = (self.survey, self.work.groups[position]);
+        let cells = &view.board.lots.get(group.task_type, group.district).lots;
+        let factors = group.outlook;
+        let Some(Lot { tasks, .. }) = group.lot.map(|cell| &cells[cell]) else {
+            for (cell, Lot { summary: bounds, .. }) in cells.values().enumerate() {
+                self.list(Group { lot: Some(cell), ..group }, bounds);
             }
             return;
         };
-        survey.spend(BOUNDING_COST * tasks.len() as u64);
+        view.spend(BOUNDING_COST * tasks.len() as u64);
         for (&task, it) in tasks {
-            let Some(urgency) = self.urgency(outlook, it.has_alert) else { continue };
-            let base = match outlook.base {
-                Some(base) => Some(base * it.object_weight * self.aging(outlook, it.since)),
-                None => {
-                    survey.board.postings.get(&task).map(|it| survey.weigh(self.worker, it).base())
-                }
+            let Some(urgency) = self.urgency(factors, it.has_alert) else { continue };
+            let base = match factors.base {
+                Some(base) => Some(base * it.object_weight * self.aging(factors, it.since)),
+                None => view.board.postings.get(&task).map(|it| view.weigh(self.worker, it).base()),
             };
-            let Some(bound) = base.map(|base| self.bound(outlook, base, it.at())) else { continue };
+            let Some(bound) = base.map(|base| self.bound(factors, base, it.at())) else { continue };
             self.work.pending.push((Standing::new(urgency, bound, task), position));
         }
     }
 
-    fn urgency(&self, outlook: Outlook, is_alert: bool) -> Option<Urgency> {
+    fn urgency(&self, factors: Outlook, is_alert: bool) -> Option<Urgency> {
         let usual = if is_alert { Urgency::Alert } else { Urgency::Usual };
-        Some(outlook.need.unwrap_or(usual)).filter(|&urgency| urgency >= self.least)
+        Some(factors.need.unwrap_or(usual)).filter(|&urgency| urgency >= self.least)
     }
 
-    fn aging(&self, outlook: Outlook, since: Tick) -> f64 {
-        if outlook.aging > 0.0 { self.survey.aging(outlook.aging, since) } else { 1.0 }
+    fn aging(&self, factors: Outlook, since: Tick) -> f64 {
+        if factors.aging > 0.0 { self.survey.aging(factors.aging, since) } else { 1.0 }
     }
 
-    fn bound(&self, outlook: Outlook, base: f64, at: Option<Location>) -> f64 {
+    fn bound(&self, factors: Outlook, base: f64, at: Option<Location>) -> f64 {
         let mut shortest = self.survey.shortest(self.here, at);
-        if outlook.has_two_legs {
+        if factors.has_two_legs {
             shortest = self.survey.host.shortest_path(shortest).max(0.0);
         }
         self.survey.falloff.bound(base, shortest)
     }
 
-    /// `None` if the worker can take no task of this one's type.
+    /// Returns `None` if the worker cannot take any task of this posting's type.
     fn outlook(&self, posting: &Posting) -> Option<Outlook> {
-        let (survey, def) = (self.survey, self.survey.def(posting.task));
-        let need = survey.need(self.worker, def).transpose().ok()?;
-        let weight = Weight { object: 1.0, aging: None, ..survey.weigh(self.worker, posting) };
-        let button = Order::new(def.command?, Target::None);
+        let (view, def) = (self.survey, self.survey.def(posting.task));
+        let need = view.need(self.worker, def).transpose().ok()?;
+        let weight = Weight { object: 1.0, aging: None, ..view.weigh(self.worker, posting) };
+        let untargeted = Order::new(def.command?, Target::None);
         let is_barred = || {
             matches!(
-                survey.runtime.availability_in(Detail::Brief, survey.host, self.worker, &button),
+                view.runtime.availability_in(Detail::Brief, view.host, self.worker, &untargeted),
                 Availability::Unavailable(_)
             )
         };
@@ -185,7 +179,7 @@ impl<'s, 'a> Prospects<'s, 'a> {
             need,
             aging: def.aging,
             has_two_legs: matches!(def.origin, Origin::Supply)
-                && survey.supply() == SupplyScheme::PerSource,
+                && view.supply() == SupplyScheme::PerSource,
         })
     }
 }

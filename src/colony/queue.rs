@@ -1,4 +1,4 @@
-//! Task queues, as views over the board. Looking changes nothing.
+//! Task queues, which are read-only views of the board.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,7 +10,7 @@ use super::task::{Claim, Posting};
 use super::{Board, ColonyHost, Obstacle, Task, TaskId, Urgency, Weight};
 use crate::runtime::{ActorId, Runtime};
 
-/// How one task stands with one worker.
+/// What one task weighs for one worker, or why the worker cannot take it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ranking {
@@ -20,9 +20,9 @@ pub struct Ranking {
     pub task: Task,
     /// The material, for a sub-task of a site that is supplied per source.
     pub source: Option<ActorId>,
-    /// Whether it outranks weights.
+    /// How urgent it is. A more urgent task outranks any weight.
     pub urgency: Urgency,
-    /// Its weight, or why the worker cannot take it. A holder's goes by what is left of its route.
+    /// Its weight, or why the worker cannot take it. A holder's uses its remaining path length.
     pub weight: Result<Weight, Obstacle>,
 }
 
@@ -46,29 +46,28 @@ impl Board {
         worker: ActorId,
         distances: Distances,
     ) -> Vec<Ranking> {
-        let survey = Survey::new(self, runtime, host);
-        let (mut screen, mut flood) = (survey.screen_for(worker), survey.flood(worker));
+        let view = Survey::new(self, runtime, host);
+        let (mut eligibility, mut search) = (view.screen_for(worker), view.flood(worker));
         let mut measure = |goal: ActorId| match distances {
-            Distances::Exact => flood.distance_to(goal, f64::INFINITY).ok_or(Obstacle::Unreachable),
+            Distances::Exact => {
+                search.distance_to(goal, f64::INFINITY).ok_or(Obstacle::Unreachable)
+            }
             Distances::Remembered => (self.seats.get(&worker))
-                .and_then(|seat| seat.distances.get(&goal).copied())
+                .and_then(|state| state.distances.get(&goal).copied())
                 .ok_or(Obstacle::NotMeasured),
         };
         let mut queue = Vec::new();
         for posting in self.postings.values() {
-            screen.rank(posting, &mut measure, &mut queue);
+            eligibility.rank(posting, &mut measure, &mut queue);
         }
         sort(&mut queue);
         let (mut needs, held) = (BTreeSet::new(), self.claim_of(worker));
         queue.retain(|Ranking { task, .. }| {
-            survey.def(*task).need().is_none()
-                || needs.insert(task.task_type)
-                || held == Some(*task)
+            view.def(*task).need().is_none() || needs.insert(task.task_type) || held == Some(*task)
         });
         queue
     }
 
-    /// How a task stands with each worker, the best placed first.
     pub(crate) fn contenders(
         &self,
         runtime: &Runtime,
@@ -76,29 +75,29 @@ impl Board {
         task: TaskId,
     ) -> Vec<Ranking> {
         let Some(posting) = self.postings.get(&task) else { return Vec::new() };
-        let survey = Survey::new(self, runtime, host);
-        let (mut measured, mut contenders) = (BTreeMap::new(), Vec::new());
+        let view = Survey::new(self, runtime, host);
+        let (mut measured, mut ranked) = (BTreeMap::new(), Vec::new());
         for &worker in self.seats.keys() {
             let mut measure = |goal: ActorId| {
-                // All at once, so that only one field is in use at a time.
+                // Measure every worker now, so that only one distance field is in use at a time.
                 let distances: &BTreeMap<ActorId, f64> =
                     measured.entry(goal).or_insert_with(|| {
-                        let mut flood = survey.flood_toward(goal);
+                        let mut search = view.flood_toward(goal);
                         let workers =
                             self.seats.keys().filter(|&&worker| host.can_reach(worker, goal));
                         workers
-                            .filter_map(|&it| Some((it, flood.distance_to(it, f64::INFINITY)?)))
+                            .filter_map(|&it| Some((it, search.distance_to(it, f64::INFINITY)?)))
                             .collect()
                     });
                 distances.get(&worker).copied().ok_or(Obstacle::Unreachable)
             };
             let mut ways = Vec::new();
-            Screen::new(&survey, worker, Manner::Curious).rank(posting, &mut measure, &mut ways);
+            Screen::new(&view, worker, Manner::Curious).rank(posting, &mut measure, &mut ways);
             sort(&mut ways);
-            contenders.extend(ways.into_iter().next());
+            ranked.extend(ways.into_iter().next());
         }
-        sort(&mut contenders);
-        contenders
+        sort(&mut ranked);
+        ranked
     }
 }
 
@@ -117,43 +116,43 @@ impl Screen<'_, '_> {
         measure: &mut dyn FnMut(ActorId) -> Result<f64, Obstacle>,
         rows: &mut Vec<Ranking>,
     ) {
-        let (survey, worker, task) = (self.survey, self.worker, posting.task);
-        let urgency = survey.urgency(worker, posting);
+        let (view, worker, task) = (self.survey, self.worker, posting.task);
+        let urgency = view.urgency(worker, posting);
         let row = |source, weight| Ranking { worker, task, source, urgency, weight };
-        let mut claims = posting.claims.iter().filter_map(|order| survey.board.claims.get(order));
+        let mut claims = posting.claims.iter().filter_map(|order| view.board.claims.get(order));
         if let Some(own) = claims.find(|claim| claim.worker == worker) {
-            let held = row(own.approach.source(task), Ok(survey.held_weight(own, posting)));
+            let held = row(own.approach.source(task), Ok(view.held_weight(own, posting)));
             return rows.push(Ranking { urgency: own.urgency.max(urgency), ..held });
         }
-        let (weight, mut openings) = match self.openings(posting) {
+        let (weight, mut options) = match self.openings(posting) {
             Ok(found) => found,
             Err(obstacle) => return rows.push(row(None, Err(obstacle))),
         };
         let mut seen = Vec::new();
-        // Of several holders that it could replace by the same way, the weakest counts.
-        openings.sort_by(|a, b| a.price().total_cmp(&b.price()));
-        for opening in openings {
-            if seen.contains(&opening.approach) {
+        // If the same approach could replace several holders, the weakest one counts.
+        options.sort_by(|a, b| a.price().total_cmp(&b.price()));
+        for option in options {
+            if seen.contains(&option.approach) {
                 continue;
             }
-            seen.push(opening.approach);
-            let weight = measure(opening.approach.goal).and_then(|distance| {
-                let weight = weight.clone().at(distance + opening.approach.onward, survey.falloff);
-                match opening.ousts.and_then(|(order, _)| survey.board.claims.get(&order)) {
-                    Some(Claim { worker: by, .. }) if weight.total < opening.price() => {
+            seen.push(option.approach);
+            let weight = measure(option.approach.goal).and_then(|distance| {
+                let weight = weight.clone().at(distance + option.approach.onward, view.falloff);
+                match option.ousts.and_then(|(order, _)| view.board.claims.get(&order)) {
+                    Some(Claim { worker: by, .. }) if weight.total < option.price() => {
                         Err(self.by_holder(posting, Obstacle::Taken { by: *by, weight: None }))
                     }
                     _ => Ok(weight),
                 }
             });
-            rows.push(row(opening.approach.source(task), weight));
+            rows.push(row(option.approach.source(task), weight));
         }
     }
 }
 
 fn sort(rankings: &mut [Ranking]) {
     rankings.sort_by_key(|Ranking { task, urgency, weight, .. }| {
-        let standing = weight.as_ref().ok().map(|it| Standing::new(*urgency, it.total, task.id));
-        (Reverse(standing), task.id)
+        let rank = weight.as_ref().ok().map(|it| Standing::new(*urgency, it.total, task.id));
+        (Reverse(rank), task.id)
     });
 }

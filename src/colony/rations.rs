@@ -1,137 +1,134 @@
-//! Sharing out scarce material so that sites get finished, and not all left half supplied.
+//! Rationing scarce material, so that sites get finished and are not all left half supplied.
 //!
-//! What is free goes first to finish the sites that have been begun, and then to one that it is
-//! enough for. A site that it is not enough for gets a material only if that deprives no other.
+//! Free material goes first to finish the sites that are started, and then to a site that it can
+//! finish. A site that it cannot finish gets material only if that deprives no other site.
 
 use super::survey::Survey;
 use super::{Few, Task};
 use crate::runtime::program::Origin;
 use crate::runtime::{ActorId, TagIndex};
 
-/// About what looking at a site or a stack takes, in tiles of a flood.
 const LOOKING_COST: u64 = 2;
 
-/// With enough for so many sites like it, one is supplied without a look at the others. Those that
-/// are left half done are finished from that reserve, once the material runs that low.
+/// While there is material for this many sites like it, a site is supplied without rationing.
+/// Half-supplied sites are finished from that reserve once the stock falls that low.
 const PLENTY: u32 = 8;
 
-/// So many items of each tag.
 type Bill = Few<(TagIndex, u32)>;
 
-/// What one worker has worked out about the material that it can reach.
+/// One worker's plan for sharing out the material that it can reach.
 pub(super) struct Rations<'s, 'a> {
     survey: &'s Survey<'a>,
     worker: ActorId,
-    /// The free items that have been counted, and whether there are no more.
+    /// The free items counted for each tag, and whether that count is complete.
     counted: Few<(TagIndex, u32, bool)>,
-    /// The begun sites, those that lack least first, and whether there is enough to finish each.
+    /// The started sites, smallest shortfall first, and whether there is enough to finish each.
     begun: Few<(Task, Bill, bool)>,
-    /// What it takes to finish those.
+    /// The material that is set aside to finish those sites.
     promised: Bill,
     markets: Few<Market>,
-    /// Whether `begun` and `promised` have been worked out.
     has_planned: bool,
 }
 
-/// What all the sites together want of one material.
 #[derive(Clone, Copy)]
 struct Market {
     tag: TagIndex,
     demand: u32,
-    /// The begun site that lacks least.
+    /// The started site with the smallest shortfall.
     first: Option<Task>,
     has_funded_site: bool,
 }
 
 impl<'s, 'a> Rations<'s, 'a> {
-    pub fn new(survey: &'s Survey<'a>, worker: ActorId) -> Self {
+    pub fn new(view: &'s Survey<'a>, worker: ActorId) -> Self {
         let (counted, begun, promised, markets) = Default::default();
-        Self { survey, worker, counted, begun, promised, markets, has_planned: false }
+        Self { survey: view, worker, counted, begun, promised, markets, has_planned: false }
     }
 
-    /// Promises the free material to the begun sites that it is enough for.
+    /// Sets free material aside for the started sites that it can finish.
     fn plan(&mut self) {
-        let survey = self.survey;
-        let is_begun = |task: &Task| {
-            !survey.host.contents(task.object).is_empty()
-                || survey.reservations(task.object).next().is_some()
+        let view = self.survey;
+        let is_started = |task: &Task| {
+            !view.host.contents(task.object).is_empty()
+                || view.reservations(task.object).next().is_some()
         };
-        let mut begun: Few<(Task, Bill)> = self.bills(is_begun).collect();
-        let total = |bill: &Bill| bill.iter().map(|&(_, count)| u64::from(count)).sum::<u64>();
-        begun.sort_unstable_by_key(|(task, bill)| (total(bill), task.id));
-        for (task, bill) in begun {
-            let is_funded = self.can_afford(&bill);
-            if is_funded {
-                bill.iter().for_each(|&(tag, count)| add(&mut self.promised, tag, count));
+        let mut begun: Few<(Task, Bill)> = self.bills(is_started).collect();
+        let total = |counts: &Bill| counts.iter().map(|&(_, count)| u64::from(count)).sum::<u64>();
+        begun.sort_unstable_by_key(|(task, counts)| (total(counts), task.id));
+        for (task, counts) in begun {
+            let can_finish = self.can_afford(&counts);
+            if can_finish {
+                for &(tag, count) in &counts {
+                    add(&mut self.promised, tag, count);
+                }
             }
-            self.begun.push((task, bill, is_funded));
+            self.begun.push((task, counts, can_finish));
         }
     }
 
-    /// Whether a site may have items with this tag now.
     pub fn allows(&mut self, task: Task, tag: TagIndex) -> bool {
-        let bill = self.survey.outstanding(task);
-        if bill.iter().all(|&(tag, count)| self.has_free(tag, count.saturating_mul(PLENTY))) {
+        let counts = self.survey.outstanding(task);
+        if counts.iter().all(|&(tag, count)| self.has_free(tag, count.saturating_mul(PLENTY))) {
             return true;
         }
         if !std::mem::replace(&mut self.has_planned, true) {
             self.plan();
         }
-        if self.is_funded(task, &bill) {
+        if self.is_funded(task, &counts) {
             return true;
         }
         let Market { demand, first, has_funded_site, .. } = self.market(tag);
         (first.is_none_or(|first| first == task) && !has_funded_site) || self.has_free(tag, demand)
     }
 
-    /// Worked out once, since each site asks.
+    /// The result is cached, since every site asks for it.
     fn market(&mut self, tag: TagIndex) -> Market {
-        if let Some(&known) = self.markets.iter().find(|market| market.tag == tag) {
+        if let Some(&known) = self.markets.iter().find(|entry| entry.tag == tag) {
             return known;
         }
-        let wants = |bill: &Bill| amount(bill, tag) > 0;
-        let first = self.begun.iter().find(|(_, bill, _)| wants(bill)).map(|it| it.0);
-        let mut market = Market { tag, demand: 0, first, has_funded_site: false };
-        for (rival, bill) in self.bills(|_| true).filter(|(_, bill)| wants(bill)) {
-            market.demand = market.demand.saturating_add(amount(&bill, tag));
-            market.has_funded_site = market.has_funded_site || self.is_funded(rival, &bill);
+        let wants = |counts: &Bill| amount(counts, tag) > 0;
+        let first = self.begun.iter().find(|(_, counts, _)| wants(counts)).map(|it| it.0);
+        let mut entry = Market { tag, demand: 0, first, has_funded_site: false };
+        for (rival, counts) in self.bills(|_| true).filter(|(_, counts)| wants(counts)) {
+            entry.demand = entry.demand.saturating_add(amount(&counts, tag));
+            entry.has_funded_site = entry.has_funded_site || self.is_funded(rival, &counts);
         }
-        self.markets.push(market);
-        market
+        self.markets.push(entry);
+        entry
     }
 
-    fn is_funded(&mut self, task: Task, bill: &Bill) -> bool {
+    fn is_funded(&mut self, task: Task, counts: &Bill) -> bool {
         let begun = self.begun.iter().find(|(begun, ..)| *begun == task);
-        begun.map(|&(.., is_funded)| is_funded).unwrap_or_else(|| self.can_afford(bill))
+        begun.map(|&(.., can_finish)| can_finish).unwrap_or_else(|| self.can_afford(counts))
     }
 
-    fn can_afford(&mut self, bill: &Bill) -> bool {
-        bill.iter().all(|&(tag, count)| {
+    fn can_afford(&mut self, counts: &Bill) -> bool {
+        counts.iter().all(|&(tag, count)| {
             self.has_free(tag, count.saturating_add(amount(&self.promised, tag)))
         })
     }
 
-    /// It counts no further than it must, since a large colony has thousands of stacks.
+    /// Counts only as far as it must, since a large colony has thousands of stacks.
     fn has_free(&mut self, tag: TagIndex, wanted: u32) -> bool {
         let known = self.counted.iter().find(|(of, ..)| *of == tag);
         if let Some(&(_, count, _)) = known.filter(|&&(_, count, is_all)| is_all || count >= wanted)
         {
             return count >= wanted;
         }
-        let survey = self.survey;
+        let view = self.survey;
         // These claims will reserve their stacks when their trees ask for them.
-        let loads = survey.board.claims.values().filter_map(|claim| claim.load);
+        let loads = view.board.claims.values().filter_map(|claim| claim.load);
         let unplaced = loads.filter(|it| it.tag == Some(tag) && it.errand.material.is_none());
         let owed = unplaced.fold(0, |sum: u32, load| sum.saturating_add(load.errand.count));
         let enough = wanted.saturating_mul(2).saturating_add(owed);
-        let mut stacks = survey.stacks_of(tag).iter();
+        let mut stacks = view.stacks_of(tag).iter();
         let mut count: u32 = 0;
         while count < enough
             && let Some(&item) = stacks.next()
         {
-            survey.spend(LOOKING_COST);
+            view.spend(LOOKING_COST);
             let free =
-                survey.free_count(item).ok().filter(|_| survey.host.can_reach(self.worker, item));
+                view.free_count(item).ok().filter(|_| view.host.can_reach(self.worker, item));
             count = count.saturating_add(free.unwrap_or(0));
         }
         self.counted.retain(|(of, ..)| *of != tag);
@@ -139,46 +136,45 @@ impl<'s, 'a> Rations<'s, 'a> {
         count.saturating_sub(owed) >= wanted
     }
 
-    /// What is outstanding at each site that is picked, and that the worker could supply.
+    /// Returns the shortfall of each site that `pick` accepts and that the worker could supply.
     fn bills<P: Fn(&Task) -> bool>(
         &self,
         pick: P,
     ) -> impl Iterator<Item = (Task, Bill)> + use<'s, 'a, P> {
-        let (survey, worker) = (self.survey, self.worker);
-        let is_supply = move |task_type| survey.pack.task_types[task_type].origin == Origin::Supply;
+        let (view, worker) = (self.survey, self.worker);
+        let is_supply = move |task_type| view.pack.task_types[task_type].origin == Origin::Supply;
         let postings =
-            survey.board.lots.tasks_of(is_supply).filter_map(|id| survey.board.postings.get(&id));
-        let tasks = postings.map(|posting| posting.task).inspect(|_| survey.spend(LOOKING_COST));
+            view.board.lots.tasks_of(is_supply).filter_map(|id| view.board.postings.get(&id));
+        let tasks = postings.map(|posting| posting.task).inspect(|_| view.spend(LOOKING_COST));
         let open = tasks.filter(pick).filter(move |task| {
-            !survey.board.is_forbidden(task.object) && survey.host.can_reach(worker, task.object)
+            !view.board.is_forbidden(task.object) && view.host.can_reach(worker, task.object)
         });
-        open.map(|task| (task, survey.outstanding(task))).filter(|(_, bill)| !bill.is_empty())
+        open.map(|task| (task, view.outstanding(task))).filter(|(_, counts)| !counts.is_empty())
     }
 }
 
 impl Survey<'_> {
-    /// What the site of a supply task lacks that nobody is bringing.
     pub fn outstanding(&self, task: Task) -> Bill {
-        let mut bill = Bill::new();
+        let mut counts = Bill::new();
         for (tag, count) in self.shortages(task.task_type, task.object) {
-            // Each of the site's tasks counts all that it holds, so their lacks do not add up.
+            // Each of the site's tasks counts all that it holds, so take the maximum, not the sum.
             let open = count.saturating_sub(self.incoming(task.object, Some(tag)));
-            let more = open.saturating_sub(amount(&bill, tag));
+            let more = open.saturating_sub(amount(&counts, tag));
             if more > 0 {
-                add(&mut bill, tag, more);
+                add(&mut counts, tag, more);
             }
         }
-        bill
+        counts
     }
 }
 
-fn amount(bill: &Bill, tag: TagIndex) -> u32 {
-    bill.iter().find(|(of, _)| *of == tag).map_or(0, |&(_, count)| count)
+fn amount(counts: &Bill, tag: TagIndex) -> u32 {
+    counts.iter().find(|(of, _)| *of == tag).map_or(0, |&(_, count)| count)
 }
 
-fn add(bill: &mut Bill, tag: TagIndex, count: u32) {
-    match bill.iter_mut().find(|(of, _)| *of == tag) {
+fn add(counts: &mut Bill, tag: TagIndex, count: u32) {
+    match counts.iter_mut().find(|(of, _)| *of == tag) {
         Some((_, total)) => *total = total.saturating_add(count),
-        None => bill.push((tag, count)),
+        None => counts.push((tag, count)),
     }
 }

@@ -8,8 +8,8 @@ use super::task::{Load, LoadStage};
 use super::{Board, ColonyHost, Few, Urgency};
 use crate::runtime::{ActorId, Runtime};
 
-/// What one tick may spend, in tiles, on looks that found nothing last time and have no reason to
-/// now. In a small colony that covers everyone, and in a large one the refresh catches the rest.
+/// The tiles that one tick may spend on repeating failed searches when nothing has changed. That
+/// covers everyone in a small colony, and in a large one the refresh catches the rest.
 pub(super) const SPARE_BUDGET: u64 = 20_000;
 
 impl Board {
@@ -30,19 +30,19 @@ impl Board {
         self.catch_up(runtime, host);
         self.lots.sum_up();
         let budget = runtime.pack().settings().colony.flood_budget.max(1).into();
-        let mut round = Round { board: self, runtime, host, budget, spent: 0 };
-        round.find_materials();
-        if !round.board.postings.is_empty() {
-            round.meet_vital_needs();
-            round.answer_alerts();
-            round.employ_the_idle();
-            round.clear_the_way();
+        let mut pass = Round { board: self, runtime, host, budget, spent: 0 };
+        pass.find_materials();
+        if !pass.board.postings.is_empty() {
+            pass.meet_vital_needs();
+            pass.answer_alerts();
+            pass.employ_the_idle();
+            pass.clear_the_way();
         }
     }
 }
 
-/// Memory that is kept from tick to tick, so that a steady one allocates nothing. All of it is
-/// empty between rounds.
+/// Buffers that are reused so that a steady tick allocates nothing. All of them are empty between
+/// passes.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Buffers {
     workers: Vec<ActorId>,
@@ -59,16 +59,16 @@ pub(super) struct Round<'a> {
 }
 
 impl Round<'_> {
-    /// Looks, keeps what was measured, and counts what it cost.
-    pub fn survey<T>(&mut self, look: impl FnOnce(&Survey<'_>) -> T) -> T {
-        let workspace = std::mem::take(&mut self.board.buffers.workspace);
-        let mut survey = Survey::new(self.board, self.runtime, self.host);
-        survey.workspace = workspace.into();
-        let found = look(&survey);
-        let (workspace, findings) = (survey.workspace.take(), survey.into_findings());
-        self.board.buffers.workspace = workspace;
-        self.spent = self.spent.saturating_add(findings.cost());
-        self.board.keep(findings);
+    /// Runs `query` on a view, stores what it measured, and charges its cost to the budget.
+    pub fn survey<T>(&mut self, query: impl FnOnce(&Survey<'_>) -> T) -> T {
+        let buffers = std::mem::take(&mut self.board.buffers.workspace);
+        let mut view = Survey::new(self.board, self.runtime, self.host);
+        view.workspace = buffers.into();
+        let found = query(&view);
+        let (buffers, measurements) = (view.workspace.take(), view.into_findings());
+        self.board.buffers.workspace = buffers;
+        self.spent = self.spent.saturating_add(measurements.cost());
+        self.board.keep(measurements);
         found
     }
 
@@ -80,7 +80,7 @@ impl Round<'_> {
         self.budget.saturating_sub(self.spent)
     }
 
-    /// Gives the worker that the task was taken from, if there is one.
+    /// Claims a bid's task. Returns the worker that it was taken from, if there is one.
     pub fn take(&mut self, bid: Bid) -> Option<ActorId> {
         let loser =
             bid.opening.ousts.and_then(|(order, _)| Some(self.board.claims.get(&order)?.worker));
@@ -91,7 +91,6 @@ impl Round<'_> {
         loser
     }
 
-    /// Answers the trees that wait for a material with the nearest one, which is reserved now.
     fn find_materials(&mut self) {
         while self.has_budget()
             && let Some(order) = self.board.seekers.pop_front()
@@ -99,16 +98,16 @@ impl Round<'_> {
             let Some(claim) = self.board.claims.get(&order) else { continue };
             let (worker, load) = (claim.worker, claim.load);
             let further = self.runtime.errand(worker).and_then(|errand| errand.seeks_within);
-            let found = self.survey(|survey| {
+            let found = self.survey(|view| {
                 if let Some(walk) = further {
-                    return survey.top_up(survey.board.claims.get(&order)?, walk).or(load);
+                    return view.top_up(view.board.claims.get(&order)?, walk).or(load);
                 }
                 let load = load.filter(|load| load.stage == LoadStage::Reserved)?;
                 if load.errand.material.is_some() {
                     return Some(load);
                 }
-                let &(item, _) = survey.nearest_sources(load.tag?, worker, worker, 1).first()?;
-                let count = load.errand.count.min(survey.free_count(item).ok()?);
+                let &(item, _) = view.nearest_sources(load.tag?, worker, worker, 1).first()?;
+                let count = load.errand.count.min(view.free_count(item).ok()?);
                 Some(Load { errand: load.errand.with_material(item, count), ..load })
             });
             self.board.set_load(order, found);
@@ -117,33 +116,33 @@ impl Round<'_> {
     }
 
     fn meet_vital_needs(&mut self) {
-        let mut pressed = std::mem::take(&mut self.board.buffers.workers);
-        self.survey(|survey| {
-            let defs = survey.pack.task_types.iter().map(|(_, _, def)| def);
+        let mut in_need = std::mem::take(&mut self.board.buffers.workers);
+        self.survey(|view| {
+            let defs = view.pack.task_types.iter().map(|(_, _, def)| def);
             let vital: Few<_> =
                 defs.filter(|def| def.need().is_some_and(|need| need.vital_at.is_some())).collect();
-            let is_pressed = |&worker: &ActorId| {
-                vital.iter().any(|def| survey.need(worker, def) == Some(Ok(Urgency::Vital)))
+            let has_vital_need = |&worker: &ActorId| {
+                vital.iter().any(|def| view.need(worker, def) == Some(Ok(Urgency::Vital)))
             };
-            pressed.extend(survey.board.seats.keys().copied().filter(is_pressed));
+            in_need.extend(view.board.seats.keys().copied().filter(has_vital_need));
         });
-        pressed.retain(|&worker| {
-            // A worker that is already seeing to the need carries on, and now nothing calls it away.
+        in_need.retain(|&worker| {
+            // A worker that already serves the need carries on, and its claim becomes vital.
             if let Some(order) = self.board.seats[&worker].claim
-                && self.survey(|survey| survey.serves_vital_need(worker))
+                && self.survey(|view| view.serves_vital_need(worker))
                 && let Some(claim) = self.board.claims.get_mut(&order)
             {
                 claim.urgency = Urgency::Vital;
             }
-            self.survey(|survey| survey.is_at_leisure(worker, Urgency::Vital))
+            self.survey(|view| view.is_at_leisure(worker, Urgency::Vital))
         });
-        self.contest(&mut pressed, Urgency::Vital);
-        self.board.buffers.workers = pressed;
+        self.contest(&mut in_need, Urgency::Vital);
+        self.board.buffers.workers = in_need;
     }
 
     fn employ_the_idle(&mut self) {
         let mut idle = std::mem::take(&mut self.board.buffers.workers);
-        let workers = self.board.seats.iter().filter(|(_, seat)| seat.claim.is_none());
+        let workers = self.board.seats.iter().filter(|(_, state)| state.claim.is_none());
         idle.extend(
             workers.map(|(&id, _)| id).filter(|&id| self.runtime.current_order(id).is_none()),
         );

@@ -14,8 +14,8 @@ use crate::runtime::save::{read_state, write_state};
 use crate::runtime::validate::{Fault, ensure, ensure_room_to_count};
 use crate::runtime::{ActorId, OrderId, OrderedMap, RestoreError, Runtime, TaskTypeIndex, Tick};
 
-/// Declares [`SavedBoard`] and the ways to and from it. [`Board`] itself has no serde, which would
-/// be a way past validation. The compiler sees to it that no field is forgotten.
+/// Declares [`SavedBoard`] and its conversions. [`Board`] itself does not implement serde, which
+/// would bypass validation. The compiler checks that no field is forgotten.
 macro_rules! saved_board {
     ($($field:ident: $ty:ty,)+) => {
         #[derive(Serialize, Deserialize)]
@@ -38,7 +38,7 @@ macro_rules! saved_board {
     };
 }
 
-// What follows from the rest is saved too, since its order bears on what a tick's budget covers.
+// Derived state is saved too, since its order affects what a tick's budget covers.
 saved_board! {
     postings: OrderedMap<TaskId, Posting>,
     posted: BTreeMap<(ActorId, TaskTypeIndex), TaskId>,
@@ -64,8 +64,8 @@ saved_board! {
 }
 
 impl Board {
-    /// The whole state as text, but for records that have not been taken. Save `runtime` at the
-    /// same moment.
+    /// Returns the whole state as text, except for undrained records. Save `runtime` at the same
+    /// moment.
     pub fn save(&self, runtime: &Runtime) -> String {
         write_state("board", &SavedBoard::of(self, runtime.now()))
     }
@@ -75,8 +75,8 @@ impl Board {
         crate::runtime::save::mirrored::<SavedBoard<'_>>("board", saved)
     }
 
-    /// Goes on from what [`Self::save`] gave, beside a runtime that has just been restored. What a
-    /// patched pack changes comes with the next [`Self::catch_up`].
+    /// Restores a board from the text of [`Self::save`], for a runtime that has just been restored.
+    /// Changes from a patched pack take effect at the next [`Self::catch_up`].
     pub fn restore(runtime: &Runtime, saved: &str) -> Result<Self, RestoreError> {
         let saved: SavedBoard<'_> = read_state("board", saved)?;
         let (tick, board) = (saved.tick, saved.into_board());

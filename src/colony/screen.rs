@@ -1,4 +1,4 @@
-//! Whether a worker can take a task, and how. Choosing and explaining both come through here.
+//! Whether a worker can take a task, and how. Both assignment and the queue views use this.
 
 use std::collections::btree_set;
 
@@ -12,10 +12,8 @@ use crate::model::SupplyScheme;
 use crate::runtime::program::Origin;
 use crate::runtime::{ActorId, Availability, Detail, OrderId, Reason, TagIndex};
 
-/// About what screening a task takes, in tiles of a flood.
 const SCREENING_COST: u64 = 24;
 
-/// One way to take a task.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Opening {
     pub approach: Approach,
@@ -26,69 +24,67 @@ pub(super) struct Opening {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Manner {
-    /// Only a free slot will do.
     Polite,
-    /// It may take a task over.
+    /// The worker may also take the task from its holder.
     Bold,
-    /// It only asks what a task would weigh, whoever holds it.
+    /// The task is only weighed, whoever holds it.
     Curious,
-    /// The player has ordered it, which overrides its likes, its needs and the wait after a failure.
+    /// The player's order overrides preferences, needs and the wait after a failure.
     Ordered,
 }
 
-/// One worker's look at the board.
+/// Checks which tasks one worker can take, and caches what the checks have in common.
 pub(super) struct Screen<'s, 'a> {
     pub survey: &'s Survey<'a>,
     pub worker: ActorId,
     manner: Manner,
-    /// Of its obstacles. Choosing has no use for them.
+    /// How much detail obstacles carry. Assignment needs none.
     pub detail: Detail,
-    /// Whether the worker can reach any material with each tag that has been asked about.
     materials: Few<(TagIndex, bool)>,
     rations: Option<Rations<'s, 'a>>,
-    /// The open stores found so far, and the stores not yet looked at.
+    /// The usable stores found so far, and the stores not yet checked.
     stores: (Few<ActorId>, btree_set::Iter<'a, ActorId>),
 }
 
 impl<'s, 'a> Screen<'s, 'a> {
-    pub fn new(survey: &'s Survey<'a>, worker: ActorId, manner: Manner) -> Self {
+    pub fn new(view: &'s Survey<'a>, worker: ActorId, mode: Manner) -> Self {
         Self {
-            survey,
+            survey: view,
             worker,
-            manner,
+            manner: mode,
             detail: Detail::Full,
             materials: Few::new(),
             rations: None,
-            stores: (Few::new(), survey.board.files.stores.iter()),
+            stores: (Few::new(), view.board.files.stores.iter()),
         }
     }
 
-    /// The task's weight before distance, and at least one way to take it. Only a site that is
-    /// supplied per source costs a search, and only once all else is in order.
+    /// Returns the task's weight before distance, and at least one way to claim it. Only a site
+    /// that is supplied per source costs a search, and only after every other check has passed.
     pub fn openings(&mut self, posting: &Posting) -> Result<(Weight, Few<Opening>), Obstacle> {
-        let (survey, worker, task) = (self.survey, self.worker, posting.task);
-        survey.spend(SCREENING_COST);
-        if survey.board.is_forbidden(task.object) {
+        let (view, worker, task) = (self.survey, self.worker, posting.task);
+        view.spend(SCREENING_COST);
+        if view.board.is_forbidden(task.object) {
             return Err(Obstacle::Forbidden);
         }
-        let weight = survey.weigh(worker, posting);
+        let weight = view.weigh(worker, posting);
         self.is_willing(posting, &weight)?;
-        if !survey.host.can_reach(worker, task.object) {
+        if !view.host.can_reach(worker, task.object) {
             return Err(Obstacle::Unreachable);
         }
-        let vacancy = self.vacancy(posting);
-        let takeovers = self.takeovers(posting, vacancy.is_ok());
-        let wanted = match vacancy {
+        let free_slot = self.vacancy(posting);
+        let takeovers = self.takeovers(posting, free_slot.is_ok());
+        let wanted = match free_slot {
             Err(obstacle) if takeovers.is_empty() => return Err(self.by_holder(posting, obstacle)),
-            vacancy => vacancy.ok(),
+            free_slot => free_slot.ok(),
         };
         self.is_ready(posting)?;
-        let openings = match wanted {
+        let options = match wanted {
             None => takeovers,
             Some(Vacancy::Plain(load)) => smallvec![Opening::at(task.object, 0.0, load)],
             Some(Vacancy::Supply(wanted)) => self.supplies(posting, &wanted)?,
         };
-        Ok((weight, openings))
+        Ok((weight, options))
     }
 
     fn is_willing(&self, posting: &Posting, weight: &Weight) -> Result<(), Obstacle> {
@@ -103,10 +99,10 @@ impl<'s, 'a> Screen<'s, 'a> {
         zero.map_or(Ok(()), |(name, _)| Err(Obstacle::Factor(name.clone())))
     }
 
-    /// What a further worker would do.
+    /// Returns what this worker would do in a free slot of the task, or why there is none.
     fn vacancy(&mut self, posting: &Posting) -> Result<Vacancy, Obstacle> {
-        let (survey, Task { task_type, object, .. }) = (self.survey, posting.task);
-        let (def, capacity) = (survey.def(posting.task), survey.capacity(self.worker));
+        let (view, Task { task_type, object, .. }) = (self.survey, posting.task);
+        let (def, capacity) = (view.def(posting.task), view.capacity(self.worker));
         let is_full = posting.has_lapsed || posting.claims.len() >= def.slots as usize;
         if let Some((_, claim)) =
             self.claims_on(posting).find(|(_, it)| is_full || it.worker == self.worker)
@@ -119,53 +115,53 @@ impl<'s, 'a> Screen<'s, 'a> {
         let load = match def.origin {
             Origin::Supply => return self.wanted_by(posting).map(Vacancy::Supply),
             Origin::Haul => {
-                let count = survey.free_count(object)?.min(capacity);
+                let count = view.free_count(object)?.min(capacity);
                 self.can_store(object).then_some(()).ok_or(Obstacle::NoRoom)?;
                 Some(Load::new(None, Some(object), count, None))
             }
-            Origin::Need(_) if survey.host.stack(object).is_some() => {
-                survey.free_count(object)?;
+            Origin::Need(_) if view.host.stack(object).is_some() => {
+                view.free_count(object)?;
                 Some(Load::new(None, Some(object), 1, None))
             }
             Origin::Hand | Origin::While(_) | Origin::Need(_) => None,
         };
-        match survey.lacks(task_type, object).first() {
+        match view.lacks(task_type, object).first() {
             Some(&(tag, count)) => Err(Obstacle::Unsupplied { tag, count }),
             None => Ok(Vacancy::Plain(load)),
         }
     }
 
-    /// How many of each tag this worker could bring that nobody is bringing.
+    /// Returns how many items of each tag this worker could bring that nobody else is bringing.
     fn wanted_by(&mut self, posting: &Posting) -> Result<Few<(TagIndex, u32)>, Obstacle> {
-        let (survey, site) = (self.survey, posting.task.object);
-        let mut wanted = survey.outstanding(posting.task);
+        let (view, site) = (self.survey, posting.task.object);
+        let mut wanted = view.outstanding(posting.task);
         let Some(&(first, _)) = wanted.first() else {
-            let by = survey.reservations(site).next().map_or(site, |(claim, _)| claim.worker);
+            let by = view.reservations(site).next().map_or(site, |(claim, _)| claim.worker);
             return Err(Obstacle::Taken { by, weight: None });
         };
-        let room = survey.room_in(site);
+        let room = view.room_in(site);
         if room == 0 {
             return Err(Obstacle::NoRoom);
         }
-        wanted
-            .iter_mut()
-            .for_each(|(_, count)| *count = room.min(*count).min(survey.capacity(self.worker)));
+        for (_, count) in &mut wanted {
+            *count = room.min(*count).min(view.capacity(self.worker));
+        }
         wanted.retain(|&mut (tag, _)| self.can_find(tag) && self.may_bring(posting.task, tag));
         if wanted.is_empty() { Err(Obstacle::NoMaterial(first)) } else { Ok(wanted) }
     }
 
     fn may_bring(&mut self, task: Task, tag: TagIndex) -> bool {
-        let (survey, worker) = (self.survey, self.worker);
+        let (view, worker) = (self.survey, self.worker);
         self.manner == Manner::Ordered
-            || self.rations.get_or_insert_with(|| Rations::new(survey, worker)).allows(task, tag)
+            || self.rations.get_or_insert_with(|| Rations::new(view, worker)).allows(task, tag)
     }
 
     fn can_store(&mut self, item: ActorId) -> bool {
-        let (survey, (open, unseen)) = (self.survey, &mut self.stores);
-        open.iter().any(|&store| survey.accepts(store, item))
-            || unseen.filter(|&&store| survey.is_open(store, self.worker)).any(|&store| {
+        let (view, (open, unseen)) = (self.survey, &mut self.stores);
+        open.iter().any(|&store| view.accepts(store, item))
+            || unseen.filter(|&&store| view.is_open(store, self.worker)).any(|&store| {
                 open.push(store);
-                survey.accepts(store, item)
+                view.accepts(store, item)
             })
     }
 
@@ -183,31 +179,29 @@ impl<'s, 'a> Screen<'s, 'a> {
         posting: &Posting,
         wanted: &[(TagIndex, u32)],
     ) -> Result<Few<Opening>, Obstacle> {
-        let (survey, site, (first, count)) = (self.survey, posting.task.object, wanted[0]);
-        if survey.supply() == SupplyScheme::AtPickup {
+        let (view, site, (first, count)) = (self.survey, posting.task.object, wanted[0]);
+        if view.supply() == SupplyScheme::AtPickup {
             let load = Load::new(Some(first), None, count, Some(site));
             return Ok(smallvec![Opening::at(site, 0.0, Some(load))]);
         }
         let tags: Few<TagIndex> = wanted.iter().map(|&(tag, _)| tag).collect();
-        let openings =
-            survey.offers_of(posting, &tags, self.worker).into_iter().filter_map(|offer| {
-                let &(_, count) = wanted.iter().find(|(tag, _)| *tag == offer.tag)?;
-                let count = count.min(survey.free_count(offer.source).ok()?);
-                let load = Load::new(Some(offer.tag), Some(offer.source), count, Some(site));
-                Some(Opening::at(offer.source, offer.onward, Some(load)))
-            });
-        Some(openings.collect::<Few<_>>())
+        let options = view.offers_of(posting, &tags, self.worker).into_iter().filter_map(|offer| {
+            let &(_, count) = wanted.iter().find(|(tag, _)| *tag == offer.tag)?;
+            let count = count.min(view.free_count(offer.source).ok()?);
+            let load = Load::new(Some(offer.tag), Some(offer.source), count, Some(site));
+            Some(Opening::at(offer.source, offer.onward, Some(load)))
+        });
+        Some(options.collect::<Few<_>>())
             .filter(|all| !all.is_empty())
             .ok_or(Obstacle::NoMaterial(first))
     }
 
-    /// The claims that this worker could replace, with all that they reserve.
-    fn takeovers(&self, posting: &Posting, has_vacancy: bool) -> Few<Opening> {
-        if has_vacancy || posting.has_lapsed || self.manner == Manner::Polite {
+    fn takeovers(&self, posting: &Posting, has_free_slot: bool) -> Few<Opening> {
+        if has_free_slot || posting.has_lapsed || self.manner == Manner::Polite {
             return Few::new();
         }
-        let (survey, capacity) = (self.survey, self.survey.capacity(self.worker));
-        let openings = self.claims_on(posting).filter_map(|(order, claim)| {
+        let (view, capacity) = (self.survey, self.survey.capacity(self.worker));
+        let options = self.claims_on(posting).filter_map(|(order, claim)| {
             let mut load = claim.load;
             if self.manner == Manner::Curious {
                 return Some(Opening { approach: claim.approach, load, ousts: None });
@@ -217,34 +211,34 @@ impl<'s, 'a> Screen<'s, 'a> {
                 load.errand.count = load.errand.count.min(capacity);
             }
             let can_yield = claim.worker != self.worker
-                && !survey.runtime.is_uncancellable(claim.worker)
-                && survey.host.can_reach(self.worker, claim.approach.goal);
-            let to_reach = self.price_of(claim, posting).filter(|_| can_yield)?;
-            Some(Opening { approach: claim.approach, load, ousts: Some((order, to_reach)) })
+                && !view.runtime.is_uncancellable(claim.worker)
+                && view.host.can_reach(self.worker, claim.approach.goal);
+            let min_weight = self.price_of(claim, posting).filter(|_| can_yield)?;
+            Some(Opening { approach: claim.approach, load, ousts: Some((order, min_weight)) })
         });
-        openings.collect()
+        options.collect()
     }
 
-    /// What the task must weigh for this worker to take it from its holder.
+    /// Returns what the task must weigh for this worker to take it from its holder.
     fn price_of(&self, claim: &Claim, posting: &Posting) -> Option<f64> {
         if self.manner == Manner::Ordered {
             return Some(0.0);
         }
-        let survey = self.survey;
+        let view = self.survey;
         let is_open = claim.phase == Phase::Walking
             && !claim.is_direct
-            && claim.made_at < survey.runtime.now()
-            && survey.def(posting.task).need().is_none()
+            && claim.made_at < view.runtime.now()
+            && view.def(posting.task).need().is_none()
             && !claim.ousted.contains(&self.worker);
-        let margin = survey.settings.takeover_margin.filter(|_| is_open)?.get();
-        survey.host.route_left(claim.worker)?;
-        Some((margin * survey.held_weight(claim, posting).total).max(f64::MIN_POSITIVE))
+        let margin = view.settings.takeover_margin.filter(|_| is_open)?.get();
+        view.host.route_left(claim.worker)?;
+        Some((margin * view.held_weight(claim, posting).total).max(f64::MIN_POSITIVE))
     }
 
-    /// What is left to check of a task that is to be had.
+    /// Runs the last checks: enclosure, the wait after a failure, and the order's requirements.
     fn is_ready(&self, posting: &Posting) -> Result<(), Obstacle> {
-        let (survey, task, now) = (self.survey, posting.task, self.survey.runtime.now());
-        if let Some(trapped) = survey.trapped_by(task, self.worker) {
+        let (view, task, now) = (self.survey, posting.task, self.survey.runtime.now());
+        if let Some(trapped) = view.trapped_by(task, self.worker) {
             return Err(Obstacle::WouldEnclose(trapped));
         }
         if let Some(history) = posting.history.as_ref().filter(|_| self.manner != Manner::Ordered) {
@@ -253,14 +247,13 @@ impl<'s, 'a> Screen<'s, 'a> {
                 return Err(Obstacle::BackingOff(retry_at.max(history.retry_at) - now));
             }
         }
-        let order = survey.order_for(task).ok_or(Obstacle::Rejected(Reason::Removed))?;
-        match survey.runtime.availability_in(self.detail, survey.host, self.worker, &order) {
+        let order = view.order_for(task).ok_or(Obstacle::Rejected(Reason::Removed))?;
+        match view.runtime.availability_in(self.detail, view.host, self.worker, &order) {
             Availability::Unavailable(reason) => Err(Obstacle::Rejected(reason)),
             _ => Ok(()),
         }
     }
 
-    /// Adds to a task's being taken what it weighs for its holder.
     pub fn by_holder(&self, posting: &Posting, obstacle: Obstacle) -> Obstacle {
         let Obstacle::Taken { by, .. } = obstacle else { return obstacle };
         let claim = self.claims_on(posting).find(|(_, claim)| claim.worker == by);
@@ -276,7 +269,7 @@ impl<'s, 'a> Screen<'s, 'a> {
 
 enum Vacancy {
     Plain(Option<Load>),
-    /// So many of each tag, of which there is at least one.
+    /// How many items of each tag to bring. The list is never empty.
     Supply(Few<(TagIndex, u32)>),
 }
 
@@ -285,8 +278,7 @@ impl Opening {
         Self { approach: Approach { goal, onward }, load, ousts: None }
     }
 
-    /// The least that it must weigh.
     pub fn price(self) -> f64 {
-        self.ousts.map_or(0.0, |(_, to_reach)| to_reach)
+        self.ousts.map_or(0.0, |(_, min_weight)| min_weight)
     }
 }

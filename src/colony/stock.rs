@@ -8,7 +8,6 @@ use super::task::{Claim, Load, Offer, Offers, Posting};
 use super::{Few, Obstacle};
 use crate::runtime::{ActorId, OrderId, TagIndex, TaskTypeIndex};
 
-/// About what checking a stack or a store takes, in tiles of a flood.
 const CHECKING_COST: u64 = 8;
 
 impl<'a> Survey<'a> {
@@ -20,7 +19,7 @@ impl<'a> Survey<'a> {
         })
     }
 
-    /// How many of a stack's items nobody has reserved, or why none can be had.
+    /// Returns how many of a stack's items are unreserved, or why none are available.
     pub fn free_count(&self, item: ActorId) -> Result<u32, Obstacle> {
         let stack = self.host.stack(item).filter(|_| self.runtime.contains(item));
         let stack = stack.ok_or(Obstacle::Unreachable)?;
@@ -31,7 +30,8 @@ impl<'a> Survey<'a> {
             stack.holder.filter(|&holder| self.runtime.is_unit(holder) || self.keeps(holder, item));
         let (mut free, mut by) = (if keeper.is_some() { 0 } else { stack.count }, keeper);
         for (claim, load) in self.reservations(item) {
-            (free, by) = (free.saturating_sub(load.errand.count), Some(claim.worker));
+            free = free.saturating_sub(load.errand.count);
+            by = Some(claim.worker);
         }
         match by {
             Some(by) if free == 0 => Err(Obstacle::Taken { by, weight: None }),
@@ -39,14 +39,13 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// What a site holds for its tasks is its own, or sites would rob each other for ever.
+    /// A site keeps the materials for its own tasks, or sites would take from each other forever.
     fn keeps(&self, holder: ActorId, item: ActorId) -> bool {
         let mut materials =
             self.board.tasks_on(holder).flat_map(|task| self.materials(task.task_type, holder));
         materials.any(|(tag, _)| self.runtime.has_tag(item, tag))
     }
 
-    /// What a task needs, as its type and its object's kind list it.
     fn materials(
         &self,
         task_type: TaskTypeIndex,
@@ -72,7 +71,6 @@ impl<'a> Survey<'a> {
         loads.fold(0, |sum, (_, load)| sum.saturating_add(load.size()))
     }
 
-    /// What a task's object does not hold yet of what the task needs.
     pub fn lacks(&self, task_type: TaskTypeIndex, object: ActorId) -> Few<(TagIndex, u32)> {
         let mut lacks: Few<(TagIndex, u32)> = Few::new();
         for (tag, count) in self.materials(task_type, object) {
@@ -88,7 +86,7 @@ impl<'a> Survey<'a> {
         lacks
     }
 
-    /// What a site lacks for the tasks that `supplier` brings materials to.
+    /// Returns what a site lacks for the tasks that `supplier` brings materials to.
     pub fn shortages(&self, supplier: TaskTypeIndex, site: ActorId) -> Few<(TagIndex, u32)> {
         let supplied = self.board.tasks_on(site).filter(|&task| {
             self.def(task).supplied_by == Some(supplier)
@@ -97,12 +95,10 @@ impl<'a> Survey<'a> {
         supplied.flat_map(|task| self.lacks(task.task_type, site)).collect()
     }
 
-    /// Whether a worker can reach any stack with a tag that has items to spare.
     pub fn has_source(&self, tag: TagIndex, worker: ActorId) -> bool {
         self.stacks_of(tag).iter().any(|&item| self.is_source(item, worker))
     }
 
-    /// The `count` such stacks that are nearest to an actor.
     pub fn nearest_sources(
         &self,
         tag: TagIndex,
@@ -128,7 +124,7 @@ impl<'a> Survey<'a> {
         self.capacity(store).saturating_sub(booked)
     }
 
-    /// The claims whose loads a holder has no room for any more. The oldest keep theirs.
+    /// Returns the claims whose loads no longer fit in a container. The oldest keep their room.
     pub fn overbooked(&self, holder: ActorId) -> Vec<OrderId> {
         let mut orders: Vec<OrderId> = self.board.orders_reserving(holder).collect();
         if orders.is_empty() {
@@ -139,15 +135,14 @@ impl<'a> Survey<'a> {
         let mut room = capacity.saturating_sub(self.held(holder, None));
         orders.retain(|order| {
             let Some(claim) = self.board.claims.get(order) else { return false };
-            // An order ends with its own object by its own rules.
-            let is_judged = claim.ending.is_none() && (exists || claim.task.object != holder);
-            let load = claim.load.filter(|it| is_judged && it.errand.destination == Some(holder));
+            // If the removed container is the task's object, the order's own rules end it.
+            let is_checked = claim.ending.is_none() && (exists || claim.task.object != holder);
+            let load = claim.load.filter(|it| is_checked && it.errand.destination == Some(holder));
             load.is_some_and(|it| room.checked_sub(it.size()).map(|left| room = left).is_none())
         });
         orders
     }
 
-    /// Whether a store has room, and a worker can reach it.
     pub fn is_open(&self, store: ActorId, worker: ActorId) -> bool {
         self.spend(CHECKING_COST);
         !self.board.is_forbidden(store)
@@ -155,13 +150,13 @@ impl<'a> Survey<'a> {
             && self.host.can_reach(worker, store)
     }
 
-    /// A worker that stands in a wall may reach both, with no way from the one to the other.
+    /// The item needs a path too: a worker in a wall may reach both with no path between them.
     pub fn accepts(&self, store: ActorId, item: ActorId) -> bool {
         let mut tags = self.runtime.kind_def(store).into_iter().flat_map(|kind| &kind.stores);
         tags.any(|&tag| self.runtime.has_tag(item, tag)) && self.host.can_reach(item, store)
     }
 
-    /// Where an item is hauled to: of the stores of the highest object weight, the nearest.
+    /// Returns the store to haul an item to: the nearest of those with the highest object weight.
     pub fn store_for(&self, worker: ActorId, item: ActorId) -> Option<ActorId> {
         let suits = |store: ActorId| self.accepts(store, item) && self.is_open(store, worker);
         self.board.files.stores_by_weight.values().rev().find_map(|equals| match equals.len() {
@@ -170,7 +165,7 @@ impl<'a> Survey<'a> {
         })
     }
 
-    /// The `count` of `actors` that suit and have the shortest paths from an actor, by one flood.
+    /// Returns the `count` of `actors` that pass `suits` and are nearest by path, in one search.
     pub fn nearest(
         &self,
         from: ActorId,
@@ -179,13 +174,13 @@ impl<'a> Survey<'a> {
         count: usize,
     ) -> Vec<(ActorId, f64)> {
         self.spend(actors.len() as u64);
-        let (mut flood, mut nearest) = (self.flood(from), Vec::<(ActorId, f64)>::new());
-        let mut hopefuls = Nearby::new(self, from, actors);
+        let (mut search, mut nearest) = (self.flood(from), Vec::<(ActorId, f64)>::new());
+        let mut candidates = Nearby::new(self, from, actors);
         loop {
             let limit = nearest.get(count - 1).map_or(f64::INFINITY, |&(_, distance)| distance);
-            let Some(actor) = hopefuls.next(limit) else { return nearest };
+            let Some(actor) = candidates.next(limit) else { return nearest };
             if suits(actor)
-                && let Some(distance) = flood.distance_to(actor, limit)
+                && let Some(distance) = search.distance_to(actor, limit)
             {
                 let place = nearest.partition_point(|&(other, d)| (d, other) < (distance, actor));
                 nearest.insert(place, (actor, distance));
@@ -194,9 +189,9 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// A site's nearest sources of what it wants, among those that a worker can reach: a site that
-    /// blocks may stand between two regions. They are measured anew only when they are stale, or
-    /// one is of no use.
+    /// Returns a site's nearest sources among those that the worker can reach, since a blocking
+    /// site may stand between two regions. The result is cached until it is stale, or one of the
+    /// sources is unusable.
     pub fn offers_of(&self, posting: &Posting, wanted: &[TagIndex], worker: ActorId) -> Vec<Offer> {
         let (site, now) = (posting.task.object, self.runtime.now());
         let mut measured = self.offers.borrow_mut();

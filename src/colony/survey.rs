@@ -1,4 +1,4 @@
-//! A look at the board and the world that changes neither.
+//! A read-only view of the board and the world.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -11,7 +11,7 @@ use crate::model::{ColonySettings, Hauling, Location, SupplyScheme, TargetType};
 use crate::runtime::program::{Code, Origin, TaskTypeDef};
 use crate::runtime::{ActorId, Order, Pack, Runtime, Target, TaskTypeIndex, Tick, Ticks, Value};
 
-/// Choosing keeps what a survey has measured, and a panel throws it away.
+/// A view records what it measures. Assignment stores that on the board, and a panel drops it.
 pub(super) struct Survey<'a> {
     pub board: &'a Board,
     pub runtime: &'a Runtime,
@@ -20,13 +20,12 @@ pub(super) struct Survey<'a> {
     pub settings: &'a ColonySettings,
     pub falloff: Falloff,
     effort: Cell<Effort>,
-    /// Work other than searching, as the tiles that would take as long.
+    /// The cost of work other than searching, as the number of tiles that would take as long.
     labor: Cell<u64>,
     pub offers: RefCell<BTreeMap<TaskId, Offers>>,
     pub workspace: RefCell<ProspectBuffers>,
 }
 
-/// What a survey has measured, and at what cost.
 pub(super) struct Findings {
     pub effort: Effort,
     labor: u64,
@@ -34,17 +33,16 @@ pub(super) struct Findings {
 }
 
 impl Findings {
-    /// In tiles.
     pub fn cost(&self) -> u64 {
         self.effort.tiles.saturating_add(self.labor)
     }
 }
 
-/// A search that begins when it is first asked, and is counted.
+/// A path search that starts on first use, and adds its cost to the view when it is dropped.
 pub(super) struct Flood<'s, 'a> {
     survey: &'s Survey<'a>,
     from: ActorId,
-    /// Workers walk to where it begins.
+    /// Whether paths lead toward `from`.
     is_inward: bool,
     search: Option<Box<dyn Search + 'a>>,
 }
@@ -68,12 +66,11 @@ impl Drop for Flood<'_, '_> {
     }
 }
 
-/// The time between two refreshes of a queue.
 pub(super) fn refresh_period(pack: &Pack) -> Ticks {
     pack.ticks(pack.settings().colony.refresh_seconds.get()).max(Ticks(1))
 }
 
-/// How long until an actor's next refresh. Ids stagger them.
+/// Refreshes are staggered by actor id.
 pub(super) fn until_refresh(runtime: &Runtime, actor: ActorId) -> Ticks {
     let Ticks(period) = refresh_period(runtime.pack());
     Ticks(actor.0.wrapping_sub(runtime.now().0) % period)
@@ -83,8 +80,19 @@ impl<'a> Survey<'a> {
     pub fn new(board: &'a Board, runtime: &'a Runtime, host: &'a dyn ColonyHost) -> Self {
         let (pack, settings) = (&**runtime.pack(), &runtime.pack().settings().colony);
         let falloff = Falloff::of(pack);
-        let (effort, labor, offers, workspace) = Default::default();
-        Self { board, runtime, host, pack, settings, falloff, effort, labor, offers, workspace }
+        let (search_stats, overhead_tiles, offers, buffers) = Default::default();
+        Self {
+            board,
+            runtime,
+            host,
+            pack,
+            settings,
+            falloff,
+            effort: search_stats,
+            labor: overhead_tiles,
+            offers,
+            workspace: buffers,
+        }
     }
 
     pub fn into_findings(self) -> Findings {
@@ -115,7 +123,6 @@ impl<'a> Survey<'a> {
         &self.pack.task_types[task.task_type]
     }
 
-    /// What no path between two places is shorter than.
     pub fn shortest(&self, from: Option<Location>, to: Option<Location>) -> f64 {
         let on_ground = |at: Location| Location::new(at.x, at.y);
         let straight = from.zip(to).map(|(from, to)| on_ground(from).distance(on_ground(to)));
@@ -127,7 +134,6 @@ impl<'a> Survey<'a> {
         self.runtime.evaluate_on(self.host, &can_reach, code, worker, object)
     }
 
-    /// Whether a task should be on the board.
     pub fn is_wanted(&self, task_type: TaskTypeIndex, object: ActorId, is_by_hand: bool) -> bool {
         let Some(def) = self.pack.task_types.get(task_type) else { return false };
         let has_tag = |tag| self.runtime.has_tag(object, tag);
@@ -146,7 +152,7 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// Whether a worker is idle, or its task may give way to one that is this urgent.
+    /// Returns whether a worker is idle, or its task may be interrupted by one this urgent.
     pub fn is_at_leisure(&self, worker: ActorId, for_urgency: Urgency) -> bool {
         if self.runtime.current_order(worker).is_none() {
             return self.runtime.contains(worker);
@@ -164,7 +170,7 @@ impl<'a> Survey<'a> {
         })
     }
 
-    /// How urgent a task type's need is for a worker, or why it has none. Other types are `None`.
+    /// Returns a need's urgency for a worker, or why it has none. Other task types give `None`.
     pub fn need(&self, worker: ActorId, def: &TaskTypeDef) -> Option<Result<Urgency, Obstacle>> {
         let need = def.need()?;
         let (attribute, threshold) = (need.attribute, need.threshold);
@@ -180,7 +186,7 @@ impl<'a> Survey<'a> {
         self.need(worker, self.def(posting.task)).and_then(Result::ok).unwrap_or(usual)
     }
 
-    /// What a task weighs for a worker that stands at its object.
+    /// Returns what a task weighs for a worker at distance zero.
     pub fn weigh(&self, worker: ActorId, posting: &Posting) -> Weight {
         let (task, def) = (posting.task, self.def(posting.task));
         let factors = def.factors.iter().map(|(name, code)| {
@@ -206,12 +212,12 @@ impl<'a> Survey<'a> {
         (1.0 + rate * self.pack.seconds(self.runtime.now() - since)).min(f64::MAX)
     }
 
-    /// What a task weighs for its holder, against what is left of its route.
+    /// Returns what a task weighs for its holder, using the rest of the holder's route.
     pub fn held_weight(&self, claim: &Claim, posting: &Posting) -> Weight {
         let left = self.host.route_left(claim.worker).unwrap_or(0.0);
         let distance = match claim.load {
             Some(load) if !load.is_untouched() => left,
-            // Its route leads to the material, and its weight goes by the site.
+            // The route leads to the material, but the weight uses the distance to the site.
             Some(load) if load.tag.is_some() && claim.approach.goal == claim.task.object => {
                 claim.distance
             }
@@ -220,7 +226,7 @@ impl<'a> Survey<'a> {
         self.weigh(claim.worker, posting).at(distance, self.falloff)
     }
 
-    /// The order that carries a task out. A command that aims at a location gets the object's.
+    /// Returns the order for a task. A command that targets a location gets the object's position.
     pub fn order_for(&self, task: Task) -> Option<Order> {
         let command = self.def(task).command?;
         let target = match self.pack.command_info(command)?.target {

@@ -25,17 +25,15 @@ pub struct Task {
     pub object: ActorId,
 }
 
-/// Why a worker holds a task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Cause {
-    /// It was the top of its queue, and this urgent.
+    /// The task was at the top of the worker's queue, with this urgency.
     Chosen(Urgency),
-    /// The player ordered it.
     Ordered,
 }
 
-/// A task on the board. It holds copies of what bounds its weight, and boxes what few tasks have.
+/// A task on the board. It caches what bounds its weight, and boxes the fields that few tasks use.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Posting {
     pub task: Task,
@@ -44,22 +42,18 @@ pub(super) struct Posting {
     pub object_weight: f64,
     pub is_alert: bool,
     pub is_by_hand: bool,
-    /// It is no longer wanted, and stays only for the workers that have begun it.
+    /// Whether the task is no longer needed, and stays only for the workers that have begun it.
     pub has_lapsed: bool,
-    /// When it began to wait.
     pub since: Tick,
     pub claims: Vec<OrderId>,
     pub history: Option<Box<History>>,
     pub offers: Option<Box<Offers>>,
 }
 
-/// What has gone wrong with a task.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct History {
     pub failures: u32,
-    /// When anyone may try again.
     pub retry_at: Tick,
-    /// When each worker whose try went wrong may.
     pub setbacks: BTreeMap<ActorId, Tick>,
 }
 
@@ -67,7 +61,6 @@ pub(super) struct History {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Offers {
     pub stale_at: Tick,
-    /// The tags that the site lacked.
     pub wanted: Vec<TagIndex>,
     pub sources: Vec<Offer>,
 }
@@ -76,7 +69,6 @@ pub(super) struct Offers {
 pub(super) struct Offer {
     pub tag: TagIndex,
     pub source: ActorId,
-    /// From the source to the site.
     pub onward: f64,
 }
 
@@ -89,22 +81,20 @@ pub(super) struct Claim {
     pub load: Option<Load>,
     pub urgency: Urgency,
     pub made_at: Tick,
-    /// The distance that it was weighed at.
+    /// The distance at which the task was weighed.
     pub distance: f64,
     pub is_direct: bool,
-    /// The workers that it has been taken from in turn. None takes it back, wherever its tree leads.
+    /// The workers that it was taken from. None may take it back, wherever its tree walks.
     pub ousted: Vec<ActorId>,
-    /// The stacks that its worker has had in hand.
     #[serde(default)]
     pub carried: Vec<ActorId>,
     pub phase: Phase,
-    /// Why the board is ending it.
     pub ending: Option<Release>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) enum Phase {
-    /// Its order is a direct one that waits its turn.
+    /// The claim's order is a direct one that is still in the queue.
     Queued,
     Started,
     Walking,
@@ -112,12 +102,11 @@ pub(super) enum Phase {
     Begun,
 }
 
-/// What a task's distance is made of.
+/// The legs of the path by which a task is weighed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Approach {
     /// The object, or the source of a sub-task.
     pub goal: ActorId,
-    /// From that source to the site.
     pub onward: f64,
 }
 
@@ -130,7 +119,7 @@ impl Approach {
 /// The items that a claim reserves, and the room for them.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Load {
-    /// What a site wants of it.
+    /// The material tag that the site asked for.
     pub tag: Option<TagIndex>,
     pub errand: Errand,
     pub stage: LoadStage,
@@ -154,17 +143,15 @@ impl Load {
         Self { tag, errand, stage: LoadStage::Reserved }
     }
 
-    /// How many items will come to the destination.
+    /// Returns how many items will reach the destination.
     pub fn size(self) -> u32 {
         self.errand.count.saturating_add(self.errand.in_hand)
     }
 
-    /// Whether none of it has been picked up.
     pub fn is_untouched(self) -> bool {
         self.stage == LoadStage::Reserved && self.errand.in_hand == 0
     }
 
-    /// The actors on which it has a reservation.
     pub fn reserves(self) -> impl Iterator<Item = ActorId> {
         let material = self.errand.material.filter(|_| self.stage == LoadStage::Reserved);
         let destination = self.errand.destination.filter(|_| self.stage != LoadStage::Delivered);

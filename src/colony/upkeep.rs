@@ -1,4 +1,4 @@
-//! Keeping the board true to the world: tasks that post themselves, and tasks that lapse.
+//! Keeping the board in sync with the world: posting automatic tasks, and removing lapsed ones.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -11,12 +11,12 @@ use crate::runtime::{ActorId, Runtime, TaskTypeIndex, Ticks};
 
 /// A worker that stands this near its goal has arrived.
 pub(super) const ARM_LENGTH: f64 = 2.0;
-/// Among more, some task falls due on most ticks, and looking at all would undo the staggering.
+/// With more objects, a task is due on most ticks, and polling all would undo the staggering.
 const FEW_WATCHED: usize = 128;
 
 impl Board {
-    /// Learns from the runtime's events, posts and takes down the tasks that follow from them, and
-    /// cancels the orders of claims that no longer hold. It gives out no tasks.
+    /// Processes the runtime's events, posts and removes the tasks that follow from them, and
+    /// cancels the orders of claims that are no longer valid. It assigns no tasks.
     ///
     /// Call it after [`Runtime::act`], and after a change that should show before the next tick.
     pub fn catch_up(&mut self, runtime: &mut Runtime, host: &mut dyn ColonyHost) {
@@ -24,8 +24,10 @@ impl Board {
         loop {
             self.listen(runtime, host);
             self.changed.extend(runtime.drain_stirred());
-            // All first, since one object's task may go by the stock of another.
-            self.changed.iter().for_each(|&it| runtime.set_forbidden(it, self.is_forbidden(it)));
+            // Update all flags first, since one object's task may depend on another's stock.
+            for &object in &self.changed {
+                runtime.set_forbidden(object, self.is_forbidden(object));
+            }
             while let Some(object) = self.changed.pop_first() {
                 self.review(runtime, host, object);
             }
@@ -38,15 +40,15 @@ impl Board {
         }
     }
 
-    /// Looks at this tick's share of what can change without an event.
+    /// Polls this tick's share of what can change without an event.
     pub(super) fn refresh(&mut self, runtime: &Runtime, host: &dyn ColonyHost) {
-        let is_wave = self.is_wave(runtime, host);
-        let is_due = |&&object: &&ActorId| is_wave || until_refresh(runtime, object) == Ticks(0);
+        let poll_all = self.is_wave(runtime, host);
+        let is_due = |&&object: &&ActorId| poll_all || until_refresh(runtime, object) == Ticks(0);
         self.changed.extend(self.files.watched.iter().filter(is_due));
 
         let Ticks(period) = refresh_period(runtime.pack());
-        let (first, stride) =
-            (runtime.now().0 % period, usize::try_from(period).unwrap_or(usize::MAX));
+        let first = runtime.now().0 % period;
+        let stride = usize::try_from(period).unwrap_or(usize::MAX);
         let share = self.postings.values().skip(first as usize).step_by(stride);
         let has_moved = |posting: &&Posting| {
             posting.at.is_some() && posting.at != host.position(posting.task.object)
@@ -58,7 +60,7 @@ impl Board {
 
         let mut orphans = Vec::new();
         for (&order, claim) in &mut self.claims {
-            // Its order's end goes unseen if the game takes the runtime's events for itself.
+            // The board misses an order's end if the game drains the runtime's events itself.
             if until_refresh(runtime, claim.worker) == Ticks(0) {
                 let mut held = runtime
                     .current_order(claim.worker)
@@ -77,13 +79,15 @@ impl Board {
                 Phase::Started | Phase::Walking => Phase::Begun,
             };
         }
-        orphans.into_iter().for_each(|order| self.doom(order, Release::Cancelled));
+        for order in orphans {
+            self.doom(order, Release::Cancelled);
+        }
     }
 
-    /// Whether this tick's refresh posts a task, among objects so few that all can be looked at with
-    /// it. Of tasks that fall due together, a worker would otherwise see only the first.
+    /// Returns whether this tick's refresh posts a task, and there are few enough objects to poll
+    /// them all. Otherwise a worker would see only the first of tasks that become due together.
     fn is_wave(&self, runtime: &Runtime, host: &dyn ColonyHost) -> bool {
-        let (watched, task_types) = (&self.files.watched, &runtime.pack().task_types);
+        let (polled, task_types) = (&self.files.watched, &runtime.pack().task_types);
         let falls_due = |&object: &ActorId| {
             until_refresh(runtime, object) == Ticks(0)
                 && task_types.iter().any(|(task_type, _, def)| {
@@ -92,10 +96,9 @@ impl Board {
                         && Survey::new(self, runtime, host).is_wanted(task_type, object, false)
                 })
         };
-        watched.len() <= FEW_WATCHED && watched.iter().any(falls_due)
+        polled.len() <= FEW_WATCHED && polled.iter().any(falls_due)
     }
 
-    /// Files stacks under the tags that a new pack's tasks need.
     fn follow_pack(&mut self, runtime: &mut Runtime) {
         let pack = runtime.pack();
         if self.pack.as_ref().is_some_and(|known| Arc::ptr_eq(known, pack)) {
@@ -105,22 +108,25 @@ impl Board {
         let of_kinds = pack.kinds.iter().flat_map(|(_, _, def)| &def.materials);
         let needed: BTreeSet<_> = of_types.chain(of_kinds).map(|&(tag, _)| tag).collect();
         self.files.materials.retain(|tag, _| needed.contains(tag));
-        needed.into_iter().for_each(|tag| _ = self.files.materials.entry(tag).or_default());
+        for tag in needed {
+            self.files.materials.entry(tag).or_default();
+        }
         self.pack = Some(Arc::clone(pack));
-        // An earlier board may have had the runtime's news.
+        // An earlier board may have drained the runtime's list of changed actors.
         if !std::mem::replace(&mut self.has_begun, true) {
             self.changed.extend(runtime.actors());
         }
-        // Saved state of format 1 has the marks on the board alone.
-        self.marks.iter().for_each(|(&object, it)| runtime.set_forbidden(object, it.is_forbidden));
+        // Saved state of format 1 has the forbidden flags only on the board.
+        for (&object, settings) in &self.marks {
+            runtime.set_forbidden(object, settings.is_forbidden);
+        }
     }
 
-    /// Brings all that the board has on one actor in line with the world.
     fn review(&mut self, runtime: &Runtime, host: &dyn ColonyHost, object: ActorId) {
         self.file(runtime, host, object);
         let task_types = &runtime.pack().task_types;
         let is_supply = |task_type: TaskTypeIndex| task_types[task_type].origin == Origin::Supply;
-        // Supplies follow from the other tasks.
+        // Supply tasks go last, since they depend on the other tasks.
         for supplies in [false, true] {
             for (task_type, ..) in task_types.iter().filter(|&(it, ..)| is_supply(it) == supplies) {
                 if Survey::new(self, runtime, host).is_wanted(task_type, object, false) {
@@ -135,7 +141,9 @@ impl Board {
         if self.is_forbidden(object) {
             let stacks = [object].into_iter().chain(host.contents(object).iter().copied());
             let orders = stacks.flat_map(|actor| self.orders_reserving(actor));
-            orders.collect::<Vec<_>>().into_iter().for_each(|it| self.doom(it, Release::Forbidden));
+            for order in orders.collect::<Vec<_>>() {
+                self.doom(order, Release::Forbidden);
+            }
         }
         for order in Survey::new(self, runtime, host).overbooked(object) {
             self.doom(order, Release::Withdrawn);
@@ -147,8 +155,8 @@ impl Board {
         let Some(def) = runtime.pack().task_types.get(task_type) else {
             return self.close(id, Release::Withdrawn);
         };
-        let (survey, posting) = (Survey::new(self, runtime, host), &self.postings[&id]);
-        let is_wanted = survey.is_wanted(task_type, object, posting.is_by_hand);
+        let (view, posting) = (Survey::new(self, runtime, host), &self.postings[&id]);
+        let is_wanted = view.is_wanted(task_type, object, posting.is_by_hand);
         if !is_wanted && posting.claims.is_empty() {
             self.close(id, Release::Withdrawn);
             if def.origin == Origin::Haul {
@@ -157,12 +165,12 @@ impl Board {
             return;
         }
         let (marks, object_weight) = (self.marks_of(object), self.object_weight(object));
-        let is_possible = is_wanted && survey.lacks(task_type, object).is_empty();
-        let doomed = posting.claims.iter().enumerate().filter_map(|(slot, &order)| {
+        let is_possible = is_wanted && view.lacks(task_type, object).is_empty();
+        let to_cancel = posting.claims.iter().enumerate().filter_map(|(slot, &order)| {
             let claim = self.claims.get(&order)?;
             let current = runtime.current_order(claim.worker).filter(|current| current.id == order);
-            // Work that has begun goes on, since it may be what has changed the object. An order
-            // that aims at an actor ends with it by its own rules.
+            // Work that has begun goes on, since it may be what changed the object. If the object
+            // is gone, an order that targets an actor is ended by its own rules.
             let is_over = if runtime.contains(object) {
                 !is_possible && claim.phase != Phase::Begun
             } else {
@@ -172,9 +180,11 @@ impl Board {
             let has_no_slot = slot >= def.slots as usize;
             (is_over || has_no_slot || marks.is_forbidden).then_some((order, why))
         });
-        let bearer = host.stack(object).and_then(|stack| stack.holder).unwrap_or(object);
-        let (doomed, is_mobile) = (doomed.collect::<Vec<_>>(), runtime.is_unit(bearer));
-        doomed.into_iter().for_each(|(order, why)| self.doom(order, why));
+        let carrier = host.stack(object).and_then(|stack| stack.holder).unwrap_or(object);
+        let is_mobile = runtime.is_unit(carrier);
+        for (order, why) in to_cancel.collect::<Vec<_>>() {
+            self.doom(order, why);
+        }
 
         let is_alert = (marks.is_alert || def.is_alert) && def.need().is_none();
         if !is_alert {
@@ -190,7 +200,8 @@ impl Board {
         self.lots.remove(posting);
         posting.at = host.position(object).filter(|at| !is_mobile && at.is_finite());
         posting.has_lapsed = !is_wanted;
-        (posting.object_weight, posting.is_alert) = (object_weight, is_alert);
+        posting.object_weight = object_weight;
+        posting.is_alert = is_alert;
         self.lots.insert(posting);
     }
 
@@ -203,7 +214,7 @@ impl Board {
 
     fn file(&mut self, runtime: &Runtime, host: &dyn ColonyHost, actor: ActorId) {
         let (pack, exists) = (runtime.pack(), runtime.contains(actor));
-        let file = |set: &mut BTreeSet<ActorId>, belongs: bool| {
+        let set_member = |set: &mut BTreeSet<ActorId>, belongs: bool| {
             if belongs {
                 set.insert(actor)
             } else {
@@ -212,29 +223,31 @@ impl Board {
         };
         let is_stack = exists && host.stack(actor).is_some();
         for (&tag, stacks) in &mut self.files.materials {
-            file(stacks, is_stack && runtime.has_tag(actor, tag));
+            set_member(stacks, is_stack && runtime.has_tag(actor, tag));
         }
         let kind = runtime.kind_of(actor).filter(|_| exists);
         let is_store = kind.is_some_and(|kind| !pack.kinds[kind].stores.is_empty());
         if is_store || self.files.stores.contains(&actor) {
             let own = is_store.then(|| self.object_weight(actor).to_bits());
-            own.into_iter().for_each(|own| _ = self.files.stores_by_weight.entry(own).or_default());
+            if let Some(own) = own {
+                self.files.stores_by_weight.entry(own).or_default();
+            }
             self.files.stores_by_weight.retain(|&weight, stores| {
-                file(stores, own == Some(weight));
+                set_member(stores, own == Some(weight));
                 !stores.is_empty()
             });
         }
-        file(&mut self.files.stores, is_store);
+        set_member(&mut self.files.stores, is_store);
         let is_wall = kind.is_some_and(|it| pack.kinds[it].is_blueprint && pack.will_block(it));
-        file(&mut self.files.walls, is_wall);
-        let is_watched = pack.task_types.iter().any(|(_, _, def)| {
+        set_member(&mut self.files.walls, is_wall);
+        let is_polled = pack.task_types.iter().any(|(_, _, def)| {
             matches!(&def.origin, Origin::While(holds) if *holds != Code::ALWAYS)
                 && def.objects.is_some_and(|tag| runtime.has_tag(actor, tag))
         });
-        file(&mut self.files.watched, is_watched);
+        set_member(&mut self.files.watched, is_polled);
 
         if exists && runtime.is_worker(actor) {
-            // Something about it has changed, which may have made it able to work.
+            // The worker has changed, so a search that failed may now succeed.
             self.seats.entry(actor).or_default().misses.clear();
         } else if self.seats.shift_remove(&actor).is_some() {
             // Direct orders that wait in its queue hold claims too.
@@ -245,10 +258,10 @@ impl Board {
         }
         if !exists {
             self.marks.remove(&actor);
-            let likes =
-                self.preferences.range((actor, TaskTypeIndex::FIRST)..).map(|(&key, _)| key);
-            let own: Vec<_> = likes.take_while(|&(worker, _)| worker == actor).collect();
-            own.iter().for_each(|key| _ = self.preferences.remove(key));
+            let keys = self.preferences.range((actor, TaskTypeIndex::FIRST)..).map(|(&key, _)| key);
+            for key in keys.take_while(|&(worker, _)| worker == actor).collect::<Vec<_>>() {
+                self.preferences.remove(&key);
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Walls that wait, so that they shut in no worker and no unfinished site.
+//! Delaying walls, so that they do not shut in a worker or an unfinished site.
 
 use super::round::Round;
 use super::survey::{Survey, until_refresh};
@@ -7,7 +7,7 @@ use crate::runtime::program::Origin;
 use crate::runtime::{ActorId, Order, Target, Ticks, Way};
 
 impl Round<'_> {
-    /// Sends idle workers out of the way of walls that wait for nothing else.
+    /// Sends idle workers out of the way of walls that are otherwise ready to build.
     pub fn clear_the_way(&mut self) {
         let pack = self.runtime.pack();
         let Some(command) = pack.step_aside else {
@@ -16,7 +16,7 @@ impl Round<'_> {
         let walls = self.board.files.walls.iter().copied();
         let due = walls.filter(|&wall| until_refresh(self.runtime, wall) == Ticks(0));
         for wall in due.collect::<Few<_>>() {
-            for worker in self.survey(|survey| survey.in_the_way_of(wall)) {
+            for worker in self.survey(|view| view.in_the_way_of(wall)) {
                 let Some(spot) = self.host.way_out(wall) else { break };
                 let order = Order::new(command, Target::Location(spot)).never_resumed();
                 self.runtime.give(self.host, worker, order, Way::Issue);
@@ -27,7 +27,7 @@ impl Round<'_> {
 }
 
 impl Survey<'_> {
-    /// An unfinished site, or else another worker, that a task's wall would shut in.
+    /// Returns an unfinished site, or else another worker, that a task's wall would shut in.
     pub fn trapped_by(&self, task: Task, builder: ActorId) -> Option<ActorId> {
         let shut_in = self.raises_wall(task).then(|| self.host.enclosure(task.object).shut_in)?;
         let is_other_worker =
@@ -36,7 +36,6 @@ impl Survey<'_> {
         site.or_else(|| shut_in.iter().find(is_other_worker)).copied()
     }
 
-    /// The idle workers that hold up a wall.
     fn in_the_way_of(&self, wall: ActorId) -> Vec<ActorId> {
         let is_idle = |&actor: &ActorId| {
             self.runtime.is_worker(actor) && self.runtime.current_order(actor).is_none()

@@ -19,7 +19,7 @@ pub struct Weight {
     /// The worker's preference for the task type.
     pub preference: f64,
     pub(crate) factors: SmallVec<[(Arc<str>, f64); 2]>,
-    /// What waiting has made of it, if the task type ages.
+    /// The factor that grows while the task waits, if the task type ages.
     pub aging: Option<f64>,
     /// The length of the path.
     pub distance: f64,
@@ -35,15 +35,15 @@ impl Weight {
         self.factors.iter().map(|(name, factor)| (&**name, *factor))
     }
 
-    /// The product of all but the position.
+    /// Returns the product of all factors except the position.
     pub(super) fn base(&self) -> f64 {
         let extras = self.factors.iter().map(|(_, factor)| *factor).chain(self.aging);
         extras.fold(self.task_type * self.object * self.preference, |base, extra| base * extra)
     }
 
     pub(super) fn at(self, distance: f64, falloff: Falloff) -> Self {
-        let (position, total) =
-            (falloff.apply(1.0, distance), falloff.apply(self.base(), distance));
+        let position = falloff.apply(1.0, distance);
+        let total = falloff.apply(self.base(), distance);
         Self { distance, position, total, ..self }
     }
 }
@@ -53,26 +53,25 @@ impl Weight {
 pub(super) struct Falloff(f64);
 
 impl Falloff {
-    /// More than rounding can move a weight or a distance by.
+    /// A factor that exceeds any rounding error in a weight or a distance.
     const SLACK: f64 = 1.0 + 1e-9;
 
     pub fn of(pack: &Pack) -> Self {
         Self(pack.settings().colony.half_weight_distance.get().max(f64::MIN_POSITIVE))
     }
 
-    /// Dividing last rounds once, so weights that tie on paper tie here too. Where the product
-    /// is out of range it divides first, or all such weights would tie.
+    /// Dividing last rounds only once, so weights that are mathematically equal tie. If the product
+    /// is out of range, this divides first, or all such weights would tie.
     pub fn apply(self, base: f64, distance: f64) -> f64 {
         let (product, span) = (base * self.0, self.0 + distance);
         Real::new(if product.is_normal() { product / span } else { base * (self.0 / span) }).get()
     }
 
-    /// What a task that is no nearer than `distance` cannot outweigh.
     pub fn bound(self, base: f64, distance: f64) -> f64 {
         self.apply(base, distance) * Self::SLACK
     }
 
-    /// The distance past which a task weighs less than `total`.
+    /// Returns the distance beyond which a task weighs less than `total`.
     pub fn limit(self, base: f64, total: f64) -> f64 {
         if total > 0.0 { self.0 * (base / total * Self::SLACK - 1.0) } else { f64::INFINITY }
     }
@@ -100,7 +99,7 @@ pub enum Obstacle {
     Factor(Arc<str>),
     /// The object, or what holds it, is forbidden.
     Forbidden,
-    /// Others hold every slot, or all of the item.
+    /// Other workers hold every slot, or have reserved the whole stack.
     #[non_exhaustive]
     Taken {
         /// One of them.
@@ -113,16 +112,16 @@ pub enum Obstacle {
     /// The worker does not have the need yet.
     #[non_exhaustive]
     NotNeeded {
-        /// What the need goes by.
+        /// The attribute that measures the need.
         attribute: AttributeIndex,
-        /// What that is now.
+        /// The attribute's current value.
         level: f64,
-        /// What it must come to.
+        /// The value at which the need begins.
         threshold: f64,
     },
     /// No usable item with this tag can be reached.
     NoMaterial(TagIndex),
-    /// Its materials have not all been brought.
+    /// The task's materials have not all been delivered.
     #[non_exhaustive]
     Unsupplied {
         /// What is lacking.
@@ -136,11 +135,11 @@ pub enum Obstacle {
     CannotCarry,
     /// The wall would shut in this worker or unfinished site.
     WouldEnclose(ActorId),
-    /// A try went wrong, and it waits this much longer.
+    /// An attempt failed, and the worker must wait this much longer before it tries again.
     BackingOff(Ticks),
     /// The order that carries it out would be rejected.
     Rejected(Reason),
-    /// The worker's last flood did not come to it.
+    /// The worker's last search did not reach the task.
     NotMeasured,
     /// The task is no longer on the board.
     Gone,

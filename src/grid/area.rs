@@ -10,13 +10,11 @@ pub(crate) struct Area {
 }
 
 impl Area {
-    /// With these two tiles at opposite corners.
     pub fn between(a: Tile, b: Tile) -> Self {
         let first = Tile::new(a.x.min(b.x), a.y.min(b.y));
         Self { first, last: Tile::new(a.x.max(b.x), a.y.max(b.y)) }
     }
 
-    /// The part that is on a map.
     pub fn on(self, grid: &Grid) -> Option<Self> {
         let (right, bottom) = (i32::from(grid.width()) - 1, i32::from(grid.height()) - 1);
         let first = Tile::new(self.first.x.max(0), self.first.y.max(0));
@@ -24,7 +22,6 @@ impl Area {
         (first.x <= last.x && first.y <= last.y).then_some(Self { first, last })
     }
 
-    /// The top left tile and the bottom right one.
     pub fn corners(self) -> [Tile; 2] {
         [self.first, self.last]
     }

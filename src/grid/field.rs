@@ -3,10 +3,10 @@
 use super::steps::Steps;
 use super::{Cost, Grid, Tile};
 
-/// The dearest step is shorter than 13 straight ones, so this ring holds the whole frontier.
+/// The costliest step is shorter than 13 straight ones, so this many buckets hold the frontier.
 const BUCKETS: usize = 16;
 const WIDTH: u64 = Cost::STRAIGHT.0;
-/// The level of a source. It is above that of a filed tile.
+/// A level is a distance plus this offset, which keeps level 0 free for [`Mark::ARCHIVED`].
 const ORIGIN: u64 = WIDTH;
 
 /// Path lengths from one place. Keep one and flood it again and again: it reuses its memory.
@@ -21,23 +21,22 @@ pub struct DistanceField {
     buckets: [Vec<u32>; BUCKETS],
     /// How many buckets have been emptied.
     depth: u64,
-    /// What was in them. Only these marks are wiped, so a short flood costs little on a large map.
+    /// The tiles of the emptied buckets. Only these are reset, so a short flood stays cheap.
     emptied: Vec<u32>,
-    /// How much the levels have been lowered by, and how many of `emptied` were filed then.
+    /// The total by which levels have been lowered, and how many of `settled` are archived.
     lowered: (u64, usize),
-    /// The distances of the tiles whose marks are [`Mark::FILED`]. Few floods come so far.
+    /// The distances of the tiles marked [`Mark::ARCHIVED`]. Only very long floods need this.
     filed: Vec<Cost>,
 }
 
-/// A tile's level, above the steps that are yet to be tried from it. Marks of twice the size, which
-/// could hold any distance, make a flood a third slower.
+/// A tile's level in the high 24 bits, and its untried steps in the low 8. A 64-bit mark could hold
+/// any distance, but makes a flood a third slower.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Mark(u32);
 
 impl Mark {
     const FURTHEST: Self = Self(u32::MAX);
     const FILED: Self = Self(0);
-    /// The level of a tile that the flood has not come to.
     const UNREACHED: u64 = Self::FURTHEST.level();
 
     fn new(level: u64, untried: Steps) -> Self {
@@ -48,7 +47,7 @@ impl Mark {
         (self.0 >> u8::BITS) as u64
     }
 
-    /// So a tile that a shorter way has put in an earlier bucket too is spread from only once.
+    /// Clears the untried steps, so that a tile that is in two buckets is expanded only once.
     fn take_untried(&mut self) -> Steps {
         let untried = Steps(self.0 as u8);
         *self = Self::new(self.level(), Steps::NONE);
@@ -71,11 +70,15 @@ impl DistanceField {
             self.marks.clear();
         } else {
             let marked = self.buckets.iter().flatten().chain(&self.emptied);
-            marked.for_each(|&index| self.marks[index as usize] = Mark::FURTHEST);
+            for &index in marked {
+                self.marks[index as usize] = Mark::FURTHEST;
+            }
         }
         self.marks.resize(grid.len(), Mark::FURTHEST);
         self.buckets.iter_mut().chain([&mut self.emptied]).for_each(Vec::clear);
-        (self.marked, self.depth, self.lowered) = (0, 0, (0, 0));
+        self.marked = 0;
+        self.depth = 0;
+        self.lowered = (0, 0);
         for index in sources.into_iter().filter_map(|tile| grid.index(tile)) {
             self.marks[index] = Mark::new(ORIGIN, Steps::ALL);
             self.marked += 1;
@@ -102,8 +105,8 @@ impl DistanceField {
         costs.min().filter(|&cost| cost < self.horizon())
     }
 
-    /// How many tiles the flood has come to: those that it has spread from, and those one step
-    /// from them, whether or not that step was worth trying.
+    /// Returns how many tiles the flood has reached: those that it has expanded, and those one step
+    /// from them, even if that step was pruned.
     pub fn tiles_visited(&self, grid: &Grid) -> usize {
         let (floor, offsets) = (self.floor(), grid.offsets());
         let level = |index: usize| self.marks[index].level();
@@ -111,11 +114,11 @@ impl DistanceField {
             let steps = (grid.legal()[index] & steps).iter();
             steps.map(move |step| index.wrapping_add_signed(offsets[step.position()]))
         };
-        // A tile that was passed over is a straight step from the nearest bucket. It counts for
-        // the first of its sides that is in there.
+        // A pruned tile is one straight step from the nearest bucket. It is counted once, for the
+        // first of its neighbors in that bucket.
         let is_next = |&index: &usize| (floor..floor + WIDTH).contains(&level(index));
         let bucket = self.buckets[self.slot(0)].iter();
-        let passed_over = bucket.map(|&index| index as usize).map(|index| {
+        let pruned = bucket.map(|&index| index as usize).map(|index| {
             let is_counted = |&side: &usize| {
                 level(side) == Mark::UNREACHED
                     && around(side, Steps::STRAIGHT).find(is_next) == Some(index)
@@ -123,7 +126,7 @@ impl DistanceField {
             };
             around(index, Steps::STRAIGHT).filter(is_counted).count()
         });
-        self.marked + passed_over.sum::<usize>()
+        self.marked + pruned.sum::<usize>()
     }
 
     fn cost_at(&self, index: usize) -> Option<Cost> {
@@ -134,17 +137,15 @@ impl DistanceField {
         }
     }
 
-    /// Costs below this are final.
+    /// Returns the cost below which distances are final.
     fn horizon(&self) -> Cost {
         Cost((self.depth + 1) * WIDTH)
     }
 
-    /// The level at which the nearest bucket begins.
     fn floor(&self) -> u64 {
         ORIGIN + self.depth * WIDTH - self.lowered.0
     }
 
-    /// Where in the ring the bucket is that is so far `ahead` of the nearest.
     fn slot(&self, ahead: u64) -> usize {
         (self.depth + ahead) as usize % BUCKETS
     }
@@ -153,12 +154,12 @@ impl DistanceField {
         self.buckets.iter().all(Vec::is_empty)
     }
 
-    /// Empties the nearest bucket.
     fn spread(&mut self, grid: &Grid) {
         let mut bucket = std::mem::take(&mut self.buckets[self.slot(0)]);
         if grid.has_costs() {
-            let by_dear_ground = bucket.iter().filter(|&&at| !grid.is_plain_around(at as usize));
-            by_dear_ground.for_each(|&index| self.try_every_step(grid, index as usize));
+            for &index in bucket.iter().filter(|&&at| !grid.is_plain_around(at as usize)) {
+                self.try_every_step(grid, index as usize);
+            }
         }
         self.try_plain_steps(grid, &bucket);
         self.emptied.append(&mut bucket);
@@ -169,8 +170,8 @@ impl DistanceField {
         }
     }
 
-    /// Makes room in the marks, about every 7,000 tiles of a path: it files the distances that are
-    /// final, and brings the nearest bucket back down to the origin.
+    /// Keeps levels from overflowing, about every 7,000 tiles of a path. It archives the final
+    /// distances, and lowers the nearest bucket back to `SOURCE_LEVEL`.
     #[cold]
     fn lower_levels(&mut self) {
         self.filed.resize(self.marks.len(), Cost::UNREACHED);
@@ -180,7 +181,7 @@ impl DistanceField {
         }
         let (floor, drop) = (self.floor(), self.floor() - ORIGIN);
         for &index in self.buckets.iter().flatten() {
-            // A tile that is in two buckets may have been filed or lowered already.
+            // A tile that is in two buckets may have been archived or lowered already.
             let mark = &mut self.marks[index as usize];
             if mark.level() >= floor {
                 *mark = Mark::new(mark.level() - drop, mark.take_untried());
@@ -207,7 +208,7 @@ impl DistanceField {
         }
     }
 
-    /// The hot loop. A plain step ends in one of the next two buckets.
+    /// This is the hot loop. A step on plain ground ends in one of the next two buckets.
     fn try_plain_steps(&mut self, grid: &Grid, bucket: &[u32]) {
         let slots = [self.slot(1), self.slot(2)];
         let [mut near, mut far] = slots.map(|slot| std::mem::take(&mut self.buckets[slot]));

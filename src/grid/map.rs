@@ -21,12 +21,11 @@ impl Tile {
         Self { x, y }
     }
 
-    /// The eight tiles around it, the straight ones first.
+    /// Returns the eight tiles around it, the orthogonal ones first.
     pub(crate) fn neighbors(self) -> impl Iterator<Item = Self> {
         STEPS.into_iter().map(move |(dx, dy)| self.offset(dx, dy))
     }
 
-    /// The four tiles that share a side with it.
     pub(crate) fn sides(self) -> impl Iterator<Item = Self> {
         self.neighbors().take(4)
     }
@@ -52,7 +51,6 @@ impl Cost {
         self.0 as f64 / Self::STRAIGHT.0 as f64
     }
 
-    /// The length of the shortest path if nothing is in the way.
     pub(super) fn across_open_ground(from: Tile, to: Tile) -> Self {
         let (dx, dy) = (u64::from(from.x.abs_diff(to.x)), u64::from(from.y.abs_diff(to.y)));
         Self(dx.min(dy) * Self::DIAGONAL.0 + dx.abs_diff(dy) * Self::STRAIGHT.0)
@@ -73,16 +71,15 @@ pub struct Grid {
     width: u16,
     height: u16,
     open: Vec<bool>,
-    /// How many tiles of plain ground each counts for. It is empty while all are plain.
+    /// The movement cost of each tile. It is empty while every tile costs 1.
     costs: Vec<u8>,
-    /// How many are not plain, of each tile and the eight around it. It is empty when `costs` is.
+    /// For each tile, how many of the 3 × 3 around it cost more than 1. It is empty if `costs` is.
     dear_nearby: Vec<u8>,
-    /// The legal steps from each tile, so that a search need not mind the edges.
+    /// The legal steps from each tile, so that a search needs no bounds checks of its own.
     steps: Vec<Steps>,
 }
 
 impl Grid {
-    /// The most that a tile can cost.
     pub(crate) const DEAREST: u8 = 9;
 
     /// A map whose tiles are open where `is_open` says so.
@@ -144,20 +141,18 @@ impl Grid {
         }
     }
 
-    /// The cost of one step, if it is legal.
     pub(crate) fn step_cost(&self, from: Tile, to: Tile) -> Option<Cost> {
         let to = self.index(to)?;
         self.steps_at(self.index(from)?).find(|&(next, _)| next == to).map(|(_, cost)| cost)
     }
 
-    /// The tiles that one step from `tile` can reach.
     pub(crate) fn steps_from(&self, tile: Tile) -> impl Iterator<Item = Tile> {
         let steps = self.index(tile).into_iter().flat_map(|index| self.steps_at(index));
         steps.map(|(index, _)| self.tile(index))
     }
 
-    /// Where to stand to work on `tile`: on it if it is open, and else on an open neighbor. A
-    /// corner between two blocked tiles gives no reach.
+    /// Returns the tiles from which a unit can work on `tile`: the tile itself if it is open, or
+    /// else its open neighbors. A unit cannot reach diagonally between two blocked tiles.
     pub fn approaches(&self, tile: Tile) -> impl Iterator<Item = Tile> {
         let is_open = self.is_open(tile);
         let has_reach = move |near: &Tile| {
@@ -190,7 +185,7 @@ impl Grid {
         Tile::new((index % width) as i32, (index / width) as i32)
     }
 
-    /// The index that each legal step leads to, and its cost.
+    /// Returns the tile index and the cost of each legal step.
     pub(super) fn steps_at(&self, index: usize) -> impl Iterator<Item = (usize, Cost)> {
         let offsets = self.offsets();
         self.steps[index].iter().map(move |step| {
@@ -200,27 +195,25 @@ impl Grid {
         })
     }
 
-    /// The legal steps from each tile.
     pub(super) fn legal(&self) -> &[Steps] {
         &self.steps
     }
 
-    /// What each of `STEPS` adds to an index.
+    /// Returns what each of `STEPS` adds to a tile index.
     pub(super) fn offsets(&self) -> [isize; 8] {
         STEPS.map(|(dx, dy)| dy as isize * self.width as isize + dx as isize)
     }
 
-    /// Whether any tile has ever been other than plain.
+    /// Returns whether any tile has ever cost more than 1.
     pub(super) fn has_costs(&self) -> bool {
         !self.costs.is_empty()
     }
 
-    /// Whether a tile and all around it are plain ground.
     pub(super) fn is_plain_around(&self, index: usize) -> bool {
         self.dear_nearby.get(index).is_none_or(|&count| count == 0)
     }
 
-    /// A blocked tile has steps too, so that whoever stands in one can walk out.
+    /// A blocked tile has steps too, so that a unit that stands in one can walk out.
     fn legal_steps(&self, tile: Tile) -> Steps {
         let is_open = |dx: i32, dy: i32| self.is_open(tile.offset(dx, dy));
         Steps(STEPS.iter().enumerate().fold(0, |bits, (bit, &(dx, dy))| {

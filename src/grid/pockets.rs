@@ -1,4 +1,4 @@
-//! What a wall cuts off.
+//! Finding the areas that a wall cuts off from the rest of the map.
 
 use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Grid, Tile};
 
-/// The parts of the map that a wall on `tile` cuts off, whether or not it stands yet. The largest
-/// part is the outside, and is not listed.
+/// Returns the areas that a wall on `tile` cuts off, whether or not it is built yet. The largest
+/// area counts as the outside, and is not listed.
 ///
 /// Nothing is searched unless the wall separates its own neighbors, and then only as far as the
 /// smaller parts reach.
@@ -65,9 +65,9 @@ impl Part {
     }
 }
 
-/// One open side of `tile` for each run of them that the tiles around it join.
+/// Returns one open side of `tile` from each group that the surrounding tiles connect.
 fn separate_sides(grid: &Grid, tile: Tile) -> impl Iterator<Item = Tile> {
-    /// Clockwise, with the sides at the even places.
+    /// The neighbors in clockwise order, with the orthogonal ones at even indices.
     const RING: [(i32, i32); 8] =
         [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
     let ring = RING.map(|(dx, dy)| tile.offset(dx, dy));

@@ -4,14 +4,13 @@
 
 use super::{Grid, Tile, pockets};
 
-/// A set of open tiles between which paths lead. It means nothing after the map changes.
+/// The label of a connected set of open tiles. It is invalid after the map changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Region(u32);
 
 impl Region {
     const NONE: Self = Self(u32::MAX);
 
-    /// A small number that no other region of the map has.
     pub(crate) fn number(self) -> usize {
         self.0 as usize
     }
@@ -21,7 +20,6 @@ impl Region {
 #[derive(Clone, Debug, Default)]
 pub struct Regions {
     labels: Vec<Region>,
-    /// How many tiles each region has.
     sizes: Vec<usize>,
     unused: Vec<Region>,
 }
@@ -39,7 +37,6 @@ impl Regions {
         regions
     }
 
-    /// The region of an open tile.
     pub(crate) fn of(&self, grid: &Grid, tile: Tile) -> Option<Region> {
         self.labels.get(grid.index(tile)?).copied().filter(|&region| region != Region::NONE)
     }
@@ -53,8 +50,8 @@ impl Regions {
         }
     }
 
-    /// Catches up after one tile of `grid` was opened or blocked. Of regions that join or part,
-    /// only the smaller are labelled anew.
+    /// Updates the labels after one tile of `grid` was opened or blocked. When regions merge or
+    /// split, only the smaller ones are labelled again.
     pub fn update(&mut self, grid: &Grid, tile: Tile) {
         let Some(index) = grid.index(tile) else { return };
         match (self.of(grid, tile), grid.is_open(tile)) {
@@ -68,8 +65,9 @@ impl Regions {
                 self.label(index, Region::NONE);
                 for pocket in pockets(grid, tile) {
                     let region = self.new_region();
-                    let indices = pocket.into_iter().filter_map(|tile| grid.index(tile));
-                    indices.for_each(|index| self.label(index, region));
+                    for index in pocket.into_iter().filter_map(|tile| grid.index(tile)) {
+                        self.label(index, region);
+                    }
                 }
             }
             _ => {}
@@ -94,7 +92,7 @@ impl Regions {
         }
     }
 
-    /// Gives `region` to all that can be reached from `start` without crossing it.
+    /// Flood-fills `region` from `start`, and stops at tiles that already have that label.
     fn relabel_from(&mut self, grid: &Grid, start: usize, region: Region) {
         self.label(start, region);
         let mut pending = vec![start];

@@ -1,4 +1,4 @@
-//! The way from one tile to one destination.
+//! Pathfinding from one tile to one destination.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -12,7 +12,7 @@ pub struct Router {
     reached: Vec<(Cost, usize)>,
     /// The tiles to reset, so that a short search costs little on a large map.
     touched: Vec<usize>,
-    /// By estimated total, then the furthest along first.
+    /// The open set, ordered by estimated total cost, and then with the furthest along first.
     frontier: BinaryHeap<(Reverse<Cost>, Cost, usize)>,
 }
 

@@ -4,11 +4,10 @@ use std::ops::BitAnd;
 
 use super::Cost;
 
-/// The straight ones first.
+/// The eight directions, with the orthogonal ones first.
 pub const STEPS: [(i32, i32); 8] =
     [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 
-/// One of [`STEPS`].
 #[derive(Clone, Copy, Debug)]
 pub struct Step(u8);
 
@@ -25,8 +24,8 @@ impl Step {
         if self.is_diagonal() { Cost::DIAGONAL } else { Cost::STRAIGHT }
     }
 
-    /// The steps worth trying after this one on plain ground, if it was taken from a tile whose
-    /// steps are `legal`. In the open that is one after a straight step, and three after a
+    /// Returns the steps worth trying after this one on plain ground, given the `legal` steps of
+    /// the tile that it left. In the open, that is one after a straight step and three after a
     /// diagonal: the canonical ordering of Sturtevant and Rabin.
     pub fn onward(self, legal: Steps) -> Steps {
         static ONWARD: [[Steps; 8]; 256] = {
@@ -44,13 +43,13 @@ impl Step {
         ONWARD[usize::from(legal.0)][self.position()]
     }
 
-    /// Whether there is a shorter way than this step and then `second`, or one as short that takes
-    /// its diagonal first.
+    /// Returns whether some path is shorter than this step followed by `second`, or is as short and
+    /// takes its diagonal first.
     const fn is_needless(self, second: Self, legal: Steps) -> bool {
         let ((x, y), (dx, dy)) = (STEPS[self.position()], STEPS[second.position()]);
         let goes_back = x * dx < 0 || y * dy < 0;
         let is_a_turn = !self.is_diagonal() && self.0 != second.0;
-        // A straight way turns only around a corner, which bars the diagonal to that side.
+        // A straight path turns only around a corner, which blocks the diagonal to that side.
         goes_back || is_a_turn && legal.has((x + dx).signum(), (y + dy).signum())
     }
 
@@ -64,7 +63,6 @@ impl Steps {
     pub const STRAIGHT: Self = Self(0b1111);
     pub const ALL: Self = Self(u8::MAX);
 
-    /// In the order of [`STEPS`].
     pub fn iter(mut self) -> impl Iterator<Item = Step> {
         std::iter::from_fn(move || {
             let first = (self != Self::NONE).then(|| Step(self.0.trailing_zeros() as u8))?;

@@ -57,8 +57,8 @@ fn floods_routes_and_regions_agree_as_walls_come_and_go() {
     assert!(unreachable > 10, "the walls never cut the map");
 }
 
-/// Calls `look` after each of many changes to random maps, with a source of random tiles.
-fn explore(mut look: impl FnMut(&Grid, &Regions, &mut dyn FnMut() -> Tile)) {
+/// Calls `check` after each of many changes to random maps, with a source of random tiles.
+fn explore(mut check: impl FnMut(&Grid, &Regions, &mut dyn FnMut() -> Tile)) {
     let seeds = std::env::var("ADJUTANT_SEEDS").map_or(8, |seeds| seeds.parse().unwrap());
     for seed in 0..seeds {
         let mut random = Pcg32::seed_from_u64(seed);
@@ -73,7 +73,7 @@ fn explore(mut look: impl FnMut(&Grid, &Regions, &mut dyn FnMut() -> Tile)) {
             let changed = tile();
             grid.set_open(changed, is_open);
             regions.update(&grid, changed);
-            look(&grid, &regions, &mut tile);
+            check(&grid, &regions, &mut tile);
         }
     }
 }
@@ -127,10 +127,10 @@ fn a_flood_on_demand_a_full_one_and_a_route_equal_a_plain_search() {
 
 #[test]
 fn a_flood_stays_exact_along_a_path_too_long_for_its_marks() {
-    let (mut dice, mut field) = (Pcg32::seed_from_u64(1), DistanceField::default());
-    for (length, dearest) in [(7_500, 1), (4_500, 9), (30, 1)] {
-        let mut grid = Grid::new(length, 3, |tile| tile.y == 1 || dice.next_u32() % 4 > 0);
-        grid.tiles().for_each(|tile| grid.set_cost(tile, 1 + (dice.next_u32() % dearest) as u8));
+    let (mut random, mut field) = (Pcg32::seed_from_u64(1), DistanceField::default());
+    for (length, max_cost) in [(7_500, 1), (4_500, 9), (30, 1)] {
+        let mut grid = Grid::new(length, 3, |tile| tile.y == 1 || random.next_u32() % 4 > 0);
+        grid.tiles().for_each(|tile| grid.set_cost(tile, 1 + (random.next_u32() % max_cost) as u8));
         let (from, costs) = (Tile::new(0, 1), dijkstra(&grid, Tile::new(0, 1)));
         field.flood(&grid, from);
         for tile in grid.tiles().filter(|&tile| grid.is_open(tile)) {
@@ -175,7 +175,6 @@ fn passing_over_steps_on_plain_ground_changes_no_distance_and_no_count() {
     }
 }
 
-/// The tiles of each region.
 fn parts(grid: &Grid, regions: &Regions) -> BTreeSet<BTreeSet<Tile>> {
     let mut parts: BTreeMap<Region, BTreeSet<Tile>> = BTreeMap::new();
     for (region, tile) in grid.tiles().filter_map(|tile| Some((regions.of(grid, tile)?, tile))) {

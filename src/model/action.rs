@@ -5,14 +5,13 @@ use serde::{Deserialize, Serialize};
 use super::choice::choice;
 use super::{ActionId, Expr, Table, Type, is_default};
 
-/// One use of an action.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ActionCall {
     pub action: ActionId,
     #[serde(default, skip_serializing_if = "is_default")]
     pub with: Table<Expr>,
-    /// For an action that gives or runs a command: values for that command's parameters.
+    /// Values for the parameters of the command that the action gives or runs.
     #[serde(default, skip_serializing_if = "is_default")]
     pub arguments: Table<Expr>,
     /// The variable that takes each output.
@@ -21,7 +20,7 @@ pub struct ActionCall {
     /// An instant action is skipped unless this holds.
     #[serde(default, skip_serializing_if = "is_default")]
     pub when: Expr,
-    /// Its result does not complete its state.
+    /// Whether the action's result is ignored when deciding if its state is complete.
     #[serde(default, skip_serializing_if = "is_default")]
     pub background: bool,
 }
@@ -39,7 +38,7 @@ pub struct Action {
     pub name: String,
     #[serde(skip_serializing_if = "is_default")]
     pub help: String,
-    /// How a node sums up a call, with `{argument}` where a value goes.
+    /// The template for a node's title, with `{argument}` where a value goes.
     #[serde(skip_serializing_if = "is_default")]
     pub summary: String,
     pub form: Form,
@@ -47,7 +46,7 @@ pub struct Action {
     pub role: Role,
     #[serde(skip_serializing_if = "is_default")]
     pub arguments: Table<Argument>,
-    /// What it can write to variables, each with the value that its stand-in gives.
+    /// The values that it can write to variables, each with the value that its stand-in gives.
     #[serde(skip_serializing_if = "is_default")]
     pub outputs: Table<Expr>,
     #[serde(skip_serializing_if = "is_default")]
@@ -62,7 +61,6 @@ pub struct Argument {
     pub takes: Type,
     #[serde(default, skip_serializing_if = "is_default")]
     pub default: Option<Expr>,
-    /// It may be left out although it has no default.
     #[serde(default, skip_serializing_if = "is_default")]
     pub optional: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -93,17 +91,17 @@ pub struct StandIn {
 
 choice! {
     pub enum Form {
-        /// An action that is over at once.
+        /// An action that finishes at once.
         Instant = "Instant",
         /// An action that is started, polled each tick, and stopped.
         Lasting = "Lasting",
-        /// A question that the game answers.
+        /// A condition that the game evaluates.
         Condition = "Condition",
     }
 }
 
 choice! {
-    /// Which side of "deciding is apart from doing" an action is on.
+    /// Whether an action acts on the world or gives orders, which decides where it can be used.
     pub enum Role {
         /// It acts on the world. A brain cannot use it.
         Does = "Does",

@@ -1,15 +1,15 @@
-//! Keeps `docs/actions.md` in step with the catalog.
+//! Generates the manual's reference pages for actions and operators, and tests that they are fresh.
 
 use std::fmt::Write;
 use std::path::Path;
 
 use super::catalog::Builtin;
-use super::{Choice, Operator};
+use super::{Choice, Form, Operator, Role, Type};
 
-const INTRODUCTION: &str = r#"# Actions
+const ACTIONS_INTRODUCTION: &str = r#"# Actions
 
-The built-in actions and operators. This page is made from the catalog; after changing that, run
-`ADJUTANT_BLESS=1 cargo test --lib actions_page`.
+An action is one step of work in a tree or a command, such as walking somewhere or adding a tag.
+This page lists the built-in actions. In a project file, a call of an action looks like this:
 
 ```ron
 (action: "move_to", with: {"to": Target, "within": Number(1.5)})
@@ -17,61 +17,125 @@ The built-in actions and operators. This page is made from the catalog; after ch
 
 | Field of a call | Meaning |
 |---|---|
-| `action` | The id of a built-in or a declared action |
-| `with` | Its arguments. Each can be any value of the right type. |
-| `arguments` | For an action that gives or runs a command: values for that command's parameters |
-| `into` | The variable that takes each output |
-| `when` | An instant action is skipped unless this holds |
-| `background` | Its result does not complete its state |
+| `action` | The id of a built-in action, or of an action that the project declares. |
+| `with` | The action's arguments. Each can be any [value](../guide/values.md) of the right type. |
+| `arguments` | Values for the parameters of the command that the action gives or runs. |
+| `into` | The variable that receives each of the action's outputs. |
+| `when` | A condition. An instant action is skipped unless it is true. |
+| `background` | If this is `true`, the action's result does not complete its state. |
 
-An action fails if an argument has no value, such as a division by zero or an attribute of nobody.
-A brain cannot use an action whose role is *does*. In a command's tree, one that *decides* is a
-warning if it is aimed at the unit itself.
+An *instant* action finishes at once. A *lasting* action can run for many ticks. An action fails if
+one of its arguments has no value, such as a division by zero or an attribute of nobody.
+
+A brain only makes decisions, so it cannot use the actions that act on the world. A command's tree
+can use the actions that give or cancel orders, but aiming one at the unit itself causes a warning.
+
+This page is generated from `src/model/catalog.rs`. After changing that file, run
+`ADJUTANT_BLESS=1 cargo test --lib actions_page`.
+"#;
+
+const OPERATORS_INTRODUCTION: &str = r#"# Operators
+
+An operator computes a value from other values, which are called its operands. This page lists every
+operator. [Values](../guide/values.md) explains constants, variables, attributes, comparisons and
+searches. This example is the unit's health, limited to the range from 0 to 100:
+
+```ron
+Clamp(Attribute(Unit, "health"), Number(0), Number(100))
+```
+
+Some expressions have *no value*, such as a division by zero, the position of nobody, or a number
+that is too large to store. Unless its entry says otherwise, an operator treats an operand with no
+value as follows: a condition is false, and a number or a location has no value either. `First` and
+`Best` have no value if their list has none. The other operators that return an actor return nobody.
+
+`Chance` and `Random` draw from the run's seeded random number generator. A query, such as the check
+that greys out a button, never draws a number. It uses the middle of the range instead.
+
+This page is generated from `src/model/expr.rs`. After changing that file, run
+`ADJUTANT_BLESS=1 cargo test --lib actions_page`.
 "#;
 
 #[test]
-fn the_reference_page_is_current() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/actions.md");
-    let mut page = INTRODUCTION.to_owned();
-    Builtin::ALL.iter().for_each(|&builtin| write_action(builtin, &mut page));
-    write_operators(&mut page);
+fn the_actions_page_is_current() {
+    let mut page = ACTIONS_INTRODUCTION.to_owned();
+    for &builtin in Builtin::ALL {
+        write_action(builtin, &mut page);
+    }
+    assert_current("docs/reference/actions.md", &page);
+}
+
+#[test]
+fn the_operators_page_is_current() {
+    let mut page = OPERATORS_INTRODUCTION.to_owned();
+    for section in ["Context", "Conditions", "Numbers", "Actors and locations"] {
+        _ = writeln!(page, "\n## {section}\n");
+        page.push_str("| Operator | Operand types | Result | Meaning |\n|---|---|---|---|\n");
+        for &operator in Operator::ALL {
+            if section_of(operator) == section {
+                write_operator(operator, &mut page);
+            }
+        }
+    }
+    assert_current("docs/reference/operators.md", &page);
+}
+
+fn assert_current(file: &str, page: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(file);
     if std::env::var_os("ADJUTANT_BLESS").is_some_and(|value| value == "1") {
-        std::fs::write(&path, &page).unwrap();
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, page).unwrap();
     }
     let found = std::fs::read_to_string(&path).unwrap_or_default().replace("\r\n", "\n");
-    assert!(found == page, "docs/actions.md is stale; run this test with ADJUTANT_BLESS=1");
+    assert!(found == page, "{file} is stale; run this test with ADJUTANT_BLESS=1");
 }
 
 fn write_action(builtin: Builtin, page: &mut String) {
     let action = builtin.action();
-    let (form, role) = (action.form.label(), action.role.label().to_lowercase());
-    _ = writeln!(page, "\n## `{}`\n\n{form}; role: {role}. {}\n", builtin.id(), action.help);
-    page.push_str("| Argument | Takes | Default | Meaning |\n|---|---|---|---|\n");
+    let form = if action.form == Form::Lasting { "A lasting action" } else { "An instant action" };
+    let role = match action.role {
+        Role::Does => "that acts on the world, so a brain cannot use it",
+        Role::Decides => "that gives or cancels orders",
+        Role::Neither => "that both brains and commands can use",
+    };
+    _ = writeln!(page, "\n## `{}`\n\n{}\n\n{form} {role}.\n", builtin.id(), action.help);
+    page.push_str("| Argument | Type | Default | Meaning |\n|---|---|---|---|\n");
     for (name, argument) in action.arguments.iter() {
         let default = match &argument.default {
             Some(value) => format!("`{}`", ron::to_string(value).unwrap()),
             None if argument.optional => "optional".to_owned(),
             None => "required".to_owned(),
         };
-        let (takes, help) = (argument.takes.label(), &argument.help);
-        _ = writeln!(page, "| `{name}` | {takes} | {default} | {help} |");
+        let type_name = argument.takes.label();
+        _ = writeln!(page, "| `{name}` | {type_name} | {default} | {} |", argument.help);
     }
     for (name, value) in action.outputs.iter() {
-        _ = writeln!(page, "\nOutput `{name}`: {}.", value.result_type().label());
+        _ = writeln!(page, "\nIts output `{name}` has the type {}.", value.result_type().label());
     }
 }
 
-fn write_operators(page: &mut String) {
-    page.push_str(
-        "\n## Operators\n\n[Trees](trees.md#values-and-conditions) has the other values.\n\n",
-    );
-    page.push_str("| Written | Gives | Meaning |\n|---|---|---|\n");
-    for operator in Operator::ALL {
-        let signature = operator.signature();
-        let operands: Vec<&str> = signature.operands.iter().map(|takes| takes.label()).collect();
-        let operands =
-            if operands.is_empty() { String::new() } else { format!("({})", operands.join(", ")) };
-        let (gives, label) = (signature.result.label(), signature.label);
-        _ = writeln!(page, "| `{operator:?}{operands}` | {gives} | {label} |");
+fn section_of(operator: Operator) -> &'static str {
+    let signature = operator.signature();
+    match signature.result {
+        _ if signature.operands.is_empty() => "Context",
+        Type::Bool => "Conditions",
+        Type::Number => "Numbers",
+        _ => "Actors and locations",
     }
+}
+
+fn write_operator(operator: Operator, page: &mut String) {
+    let signature = operator.signature();
+    let types: Vec<&str> = signature.operands.iter().map(|operand| operand.label()).collect();
+    let (call, types) = if types.is_empty() {
+        (format!("{operator:?}"), "none".to_owned())
+    } else {
+        (format!("{operator:?}({})", signature.operand_names.join(", ")), types.join(", "))
+    };
+    _ = writeln!(
+        page,
+        "| `{call}` | {types} | {} | {} |",
+        signature.result.label(),
+        signature.help
+    );
 }

@@ -1,4 +1,4 @@
-//! What actors of one kind start with.
+//! Actor kinds, which define what an actor starts with.
 
 use serde::{Deserialize, Serialize};
 
@@ -21,10 +21,10 @@ pub struct ActorKind {
     pub attributes: Table<Real>,
     #[serde(skip_serializing_if = "is_default")]
     pub drifts: Vec<Drift>,
-    /// What it does when idle. Without one it takes no orders.
+    /// The command that it runs when idle. Without one, it takes no orders.
     #[serde(skip_serializing_if = "is_default")]
     pub default_command: Option<CommandId>,
-    /// The commands on its command card. Left empty, all that can be given.
+    /// The commands on its command card. If this is empty, the card has every command.
     #[serde(skip_serializing_if = "is_default")]
     pub commands: Vec<CommandId>,
     #[serde(skip_serializing_if = "is_default")]
@@ -35,28 +35,27 @@ pub struct ActorKind {
     pub tag_rules: Vec<TagRule>,
     #[serde(skip_serializing_if = "is_default")]
     pub abilities: Vec<Ability>,
-    /// It takes tasks from the board.
     #[serde(skip_serializing_if = "is_default")]
     pub worker: bool,
-    /// Nothing can walk through its tile.
+    /// Whether it blocks movement through its tile.
     #[serde(skip_serializing_if = "is_default")]
     pub blocks: bool,
-    /// It has no place on the map, like a squad or a director.
+    /// Whether it has no position on the map, like a squad or a director.
     #[serde(skip_serializing_if = "is_default")]
     pub bodiless: bool,
-    /// It is an item, and one stack holds up to this many.
+    /// The maximum stack size, if it is an item.
     #[serde(skip_serializing_if = "is_default", deserialize_with = "optional_whole")]
     pub stack: Option<u32>,
-    /// How many items it can carry or store. Left out, any number.
+    /// How many items it can carry or store. `None` means no limit.
     #[serde(skip_serializing_if = "is_default", deserialize_with = "optional_whole")]
     pub capacity: Option<u32>,
-    /// It is storage for items that have any of these tags.
+    /// The tags of the items that it stores. An item needs any one of them.
     #[serde(skip_serializing_if = "is_default")]
     pub stores: Vec<Tag>,
-    /// It is an unfinished site, which the Build tool places.
+    /// Whether it is an unfinished site, which the Build tool places.
     #[serde(skip_serializing_if = "is_default")]
     pub blueprint: bool,
-    /// What must be brought to it for a task whose type is supplied.
+    /// The materials that must be delivered to it, for task types that have `supplied_by`.
     #[serde(skip_serializing_if = "is_default")]
     pub materials: Vec<Material>,
     /// What the `transform` action leaves in its place.
@@ -67,7 +66,7 @@ pub struct ActorKind {
 }
 
 impl ActorKind {
-    /// It takes orders and lists no commands, so its card has them all.
+    /// Returns whether it takes orders and lists no commands, so that its card has them all.
     pub fn has_every_command(&self) -> bool {
         self.commands.is_empty() && self.default_command.is_some()
     }
@@ -79,13 +78,12 @@ impl ActorKind {
 pub struct Drift {
     pub attribute: String,
     pub per_second: Real,
-    /// It stops here.
+    /// The value at which the drift stops.
     pub until: Real,
     #[serde(default, skip_serializing_if = "is_default")]
     pub when: Expr,
 }
 
-/// So many actors of a kind, or so many items.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Product {
@@ -94,7 +92,7 @@ pub struct Product {
     pub count: u32,
 }
 
-/// Holds a tag while a condition does.
+/// A rule that gives an actor a tag while a condition is true.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TagRule {

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, btree_map};
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-/// A clone shares the whole map until one of them is changed, and each asset even then.
+/// A copy-on-write map: clones share the map until one changes, and unchanged assets even then.
 #[derive(Debug)]
 pub struct Assets<Id, T>(Arc<BTreeMap<Id, Arc<T>>>);
 
 impl<Id: Ord, T> Assets<Id, T> {
-    /// The ids of the assets that the two do not share, in order. They may still be equal.
+    /// Returns the sorted ids of the assets that the two do not share. They may still be equal.
     pub fn unshared_with<'a>(&'a self, other: &'a Self) -> Vec<&'a Id> {
         let mut ids = Vec::new();
         if Arc::ptr_eq(&self.0, &other.0) {
@@ -31,7 +31,6 @@ impl<Id: Ord, T> Assets<Id, T> {
         }
     }
 
-    /// The ids of the assets that differ, or that are in only one of the two.
     pub fn changes_from<'a>(&'a self, other: &'a Self) -> Vec<&'a Id>
     where
         T: PartialEq,
@@ -41,7 +40,6 @@ impl<Id: Ord, T> Assets<Id, T> {
         ids
     }
 
-    /// Those of `ids` that are here.
     pub fn only<'a>(&self, ids: impl IntoIterator<Item = &'a Id>) -> Self
     where
         Id: Clone + 'a,

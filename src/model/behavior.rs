@@ -10,13 +10,13 @@ use super::{ActionCall, Expr, Link, Node, NodeKey, is_default, whole};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct BehaviorNode {
-    /// Unique in its tree, and kept through edits.
+    /// An id that is unique in the tree and survives edits.
     #[serde(deserialize_with = "whole")]
     pub id: u32,
-    /// A title of the designer's own.
+    /// A title that replaces the generated one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub name: String,
-    /// It is saved, but neither checked nor run, and nor is anything under it.
+    /// A disabled node and its descendants are saved, but neither checked nor run.
     #[serde(default, skip_serializing_if = "is_default")]
     pub disabled: bool,
     pub node: Behavior,
@@ -26,10 +26,8 @@ pub struct BehaviorNode {
     pub notes: String,
 }
 
-/// Numbers are finite, so this holds. It lets `Arc` find shared branches equal without a walk.
+/// Numbers are always finite, so `Eq` is sound. It lets `Arc` compare shared subtrees by pointer.
 impl Eq for BehaviorNode {}
-
-impl BehaviorNode {}
 
 impl Node for BehaviorNode {
     fn title(&self) -> String {
@@ -75,7 +73,7 @@ impl Node for BehaviorNode {
         self.disabled = is_disabled;
     }
 
-    /// A composite or a decorator has no meaning without children, so it goes with the last.
+    /// A composite or a decorator is skipped too when all of its children are.
     fn is_skipped(&self) -> bool {
         self.disabled
             || (!self.children.is_empty() && self.children.iter().all(|child| child.is_skipped()))
@@ -100,10 +98,10 @@ pub enum Behavior<E = Expr, A = ActionCall, L = Link> {
     ReactiveSequence,
     ReactiveFallback,
     Parallel {
-        /// How many children must succeed. Left out, all.
+        /// How many children must succeed. `None` means all.
         #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
         successes: Option<E>,
-        /// How many failures fail it. Left out, one.
+        /// How many children must fail for the node to fail. `None` means one.
         #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
         failures: Option<E>,
     },
@@ -123,7 +121,6 @@ pub enum Behavior<E = Expr, A = ActionCall, L = Link> {
 }
 
 impl<E, A, L> Behavior<E, A, L> {
-    /// How many children it can have.
     pub fn child_count(&self) -> RangeInclusive<usize> {
         match self {
             Self::Sequence | Self::Fallback | Self::Parallel { .. } => 1..=usize::MAX,
@@ -170,7 +167,7 @@ impl<E, A, L> Behavior<E, A, L> {
 }
 
 impl Behavior {
-    /// One of each kind but `Action`, as a new node starts.
+    /// Returns one node of each kind except `Action`, with the values that a new node starts with.
     pub fn starters() -> [Self; 17] {
         [
             Self::Sequence,

@@ -1,11 +1,10 @@
-//! The names in a scenario.
+//! Listing, renaming and removing the named actors and groups of a scenario.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{ActorName, Expectation, Expr, PlacedActor, PlacedGroup, Scenario, ScriptStep};
 
 impl Scenario {
-    /// Every actor, team and squad.
     pub fn names(&self) -> Vec<String> {
         let actors = self.actors.iter().map(|actor| actor.name.to_string()).collect();
         let teams = self.group_names(|actor| &actor.team, &self.teams);
@@ -13,13 +12,14 @@ impl Scenario {
         [actors, teams, self.group_names(|actor| &actor.squad, &self.squads), later].concat()
     }
 
-    /// The groups that are `listed`, then those that only their members name.
+    /// Returns the groups in `listed`, followed by those that only their members name.
     pub fn group_names(
         &self,
-        of: fn(&PlacedActor) -> &Option<ActorName>,
+        field: fn(&PlacedActor) -> &Option<ActorName>,
         listed: &[PlacedGroup],
     ) -> Vec<String> {
-        let names = listed.iter().map(|group| &group.name).chain(self.actors.iter().flat_map(of));
+        let names =
+            listed.iter().map(|group| &group.name).chain(self.actors.iter().flat_map(field));
         let distinct: indexmap::IndexSet<&ActorName> = names.collect();
         distinct.into_iter().map(ToString::to_string).collect()
     }
@@ -29,15 +29,18 @@ impl Scenario {
     pub fn remove_actors(&mut self, positions: &[usize]) {
         let mut contents = BTreeMap::<&ActorName, Vec<usize>>::new();
         for (at, actor) in self.actors.iter().enumerate() {
-            actor.inside.iter().for_each(|holder| contents.entry(holder).or_default().push(at));
+            if let Some(holder) = &actor.inside {
+                contents.entry(holder).or_default().push(at);
+            }
         }
-        let (mut is_gone, mut names) = (vec![false; self.actors.len()], BTreeSet::new());
-        let mut going = positions.to_vec();
-        while let Some(at) = going.pop() {
+        let mut is_gone = vec![false; self.actors.len()];
+        let mut names = BTreeSet::new();
+        let mut pending = positions.to_vec();
+        while let Some(at) = pending.pop() {
             let Some(actor) = self.actors.get(at) else { continue };
             is_gone[at] = true;
             names.insert(actor.name.clone());
-            going.extend(contents.remove(&actor.name).unwrap_or_default());
+            pending.extend(contents.remove(&actor.name).unwrap_or_default());
         }
         let mut is_gone = is_gone.into_iter();
         self.actors.retain(|_| is_gone.next() == Some(false));

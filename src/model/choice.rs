@@ -2,12 +2,12 @@
 
 /// An enum without data, whose variants have labels.
 pub trait Choice: Copy + PartialEq + 'static {
-    /// Every variant, in the order of a menu.
+    /// Every variant, in menu order.
     const ALL: &'static [Self];
 
     fn label(self) -> &'static str;
 
-    /// What picking it means. It is the variant's doc comment.
+    /// Returns the tooltip, which is the variant's doc comment.
     fn help(self) -> &'static str;
 }
 

@@ -16,7 +16,7 @@ macro_rules! commands {
         pub struct Command {
             #[serde(skip_serializing_if = "is_default")]
             pub parent: Option<CommandId>,
-            /// It is only for inheriting from, and cannot be given.
+            /// A template is only for inheriting from, and cannot be given as an order.
             #[serde(skip_serializing_if = "is_default")]
             pub template: bool,
             $(
@@ -31,10 +31,10 @@ macro_rules! commands {
             /// Each list that is set replaces the inherited one.
             #[serde(skip_serializing_if = "is_default")]
             pub requires: TagLists<Option<Vec<Tag>>>,
-            /// These are added to the lists.
+            /// Tags that are added to the lists in `requires`.
             #[serde(skip_serializing_if = "is_default")]
             pub also_requires: TagLists<Vec<Tag>>,
-            /// Its needs stand in place of the inherited ones, and are not added to them.
+            /// Whether `needs` replaces the inherited needs instead of adding to them.
             #[serde(skip_serializing_if = "is_default")]
             pub replaces_needs: bool,
             #[serde(skip_serializing_if = "is_default")]
@@ -50,7 +50,7 @@ macro_rules! commands {
             pub template: bool,
             $(pub $field: $ty,)+
             pub hotkey: Option<String>,
-            /// A pack has them as images.
+            /// Icons are not serialized, because a pack stores them as image files.
             #[serde(skip)]
             pub icons: Icons,
             pub requires: TagLists<Vec<Tag>>,
@@ -85,24 +85,21 @@ macro_rules! commands {
         }
 
         impl Command {
-            /// This command laid over its flattened parent.
-            pub fn over(&self, parent: &FlatCommand) -> FlatCommand {
-                let parent = &parent.clone().handed_down();
+            /// Takes each field from this command if it is set, and otherwise from `parent`.
+            fn merge_fields(&self, parent: &FlatCommand) -> FlatCommand {
                 let mut parameters = parent.parameters.clone();
                 parameters.extend(self.parameters.iter().map(|(k, v)| (k.clone(), v.clone())));
-                let mut flat = FlatCommand {
+                FlatCommand {
                     template: self.template,
                     $($field: self.$field.as_ref().unwrap_or(&parent.$field).clone(),)+
                     hotkey: self.hotkey.clone(),
                     icons: self.icons.over(&parent.icons),
                     requires: self.tag_lists_over(&parent.requires),
                     parameters,
-                };
-                flat.needs = self.needs_over(&parent.needs);
-                flat
+                }
             }
 
-            /// Whether it leaves the field of this name, one that is inherited whole, to its parent.
+            /// Returns whether the field with this name, from the macro's list, is inherited.
             pub fn inherits(&self, field: &str) -> bool {
                 $((field == stringify!($field) && self.$field.is_none()))||+
             }
@@ -134,17 +131,28 @@ commands! {
     clears_queue: bool = false,
     when_blocked: WhenBlocked = WhenBlocked::Fail,
     formation: Formation = Formation::Block,
-    /// It is not meant to end by itself.
+    /// The order is not meant to end by itself.
     endless: bool = false,
 }
 
 impl Command {
-    /// Whether it has its parent's needs. An empty list clears them, as it does any other field.
+    /// Returns this command with all that it inherits from its flattened parent filled in.
+    pub fn over(&self, parent: &FlatCommand) -> FlatCommand {
+        let mut flat = self.merge_fields(parent);
+        flat.needs = self.needs_over(&parent.needs);
+        if parent.template {
+            flat.name = self.name.clone().unwrap_or_default();
+            flat.description = self.description.clone().unwrap_or_default();
+        }
+        flat
+    }
+
+    /// Returns whether it inherits its parent's needs. An empty list clears them, like any field.
     pub fn keeps_needs(&self) -> bool {
         !self.replaces_needs && self.needs.as_ref().is_none_or(|needs| !needs.is_empty())
     }
 
-    /// Its own come first, so that the keys of their texts do not move with the parent's.
+    /// The command's own needs come first, so that their text keys survive a change to the parent.
     fn needs_over(&self, parent: &[Need]) -> Vec<Need> {
         let own = self.needs.as_deref().unwrap_or_default();
         let is_kept =
@@ -168,7 +176,7 @@ impl Command {
 }
 
 impl FlatCommand {
-    /// What an heir gets of it. A template's words are about the template, and not for players.
+    /// Returns what a child inherits. A template's name and description are not for players.
     pub fn handed_down(self) -> Self {
         if self.template {
             Self { name: String::new(), description: String::new(), ..self }
@@ -178,14 +186,13 @@ impl FlatCommand {
     }
 }
 
-/// Whether this names a key that a command can have: a letter, a digit, or F1 to F12.
+/// A valid hotkey is a letter, a digit, or F1 to F12.
 pub fn is_hotkey(name: &str) -> bool {
     let is_function_key =
         || matches!(name.strip_prefix(['F', 'f']).map(str::parse), Some(Ok(1..=12_u8)));
     matches!(name.as_bytes(), [key] if key.is_ascii_alphanumeric()) || is_function_key()
 }
 
-/// Something for each of a command's four tag lists.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct TagLists<T: Default + PartialEq> {
@@ -235,7 +242,7 @@ choice! {
 }
 
 impl TagList {
-    /// The list's name in files and in the trace.
+    /// Returns the list's name in files and in the trace.
     pub(crate) fn field(self) -> &'static str {
         match self {
             Self::UnitHas => "unit_has",
@@ -245,7 +252,7 @@ impl TagList {
         }
     }
 
-    /// What is so of a tag when this list is not met.
+    /// Returns the label for an unmet requirement, such as "Unit lacks" for `UnitHas`.
     pub(crate) fn failure(self) -> &'static str {
         match self {
             Self::UnitHas => Self::UnitLacks.label(),
@@ -273,7 +280,7 @@ pub struct Need {
     pub reason: String,
 }
 
-/// When a unit will not obey, and what it says.
+/// A condition under which a unit refuses an order, and what it then says.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Refusal {
@@ -363,13 +370,13 @@ choice! {
     /// The four looks of a command's button.
     #[non_exhaustive]
     pub enum IconState {
-        /// At rest.
+        /// The button at rest.
         Normal = "Normal",
-        /// Under the pointer.
+        /// The button under the pointer.
         Hovered = "Hovered",
-        /// Held down, or waiting for a target.
+        /// The button while it is held down, or waits for a target.
         Pressed = "Pressed",
-        /// The order cannot be given.
+        /// The button while the order cannot be given.
         Disabled = "Disabled",
     }
 }
@@ -386,20 +393,20 @@ impl IconState {
 }
 
 choice! {
-    /// How an order gets on with other orders.
+    /// How an order interacts with other orders.
     #[non_exhaustive]
     pub enum Policy {
-        /// It lasts, and gives way to a new order.
+        /// The order takes time, and a new order cancels it.
         Cancellable = "Cancellable",
-        /// It lasts, and new orders wait for it.
+        /// The order takes time, and new orders wait until it ends.
         Uncancellable = "Uncancellable",
-        /// It is over at once, and interrupts nothing.
+        /// The order finishes at once, and does not interrupt the current order.
         Instant = "Instant",
     }
 }
 
 choice! {
-    /// Which part of an order's target counts.
+    /// The kind of target that a command's orders take.
     #[non_exhaustive]
     pub enum TargetType {
         /// The order needs no target.
@@ -415,28 +422,28 @@ choice! {
 
 choice! {
     pub enum AfterFailure {
-        /// Go on with the queue.
+        /// The unit goes on with its next queued order.
         Continue = "Continue",
-        /// Drop every queued order.
+        /// The unit drops every queued order.
         ClearQueue = "Clear the queue",
     }
 }
 
 choice! {
     pub enum WhenDisplaced {
-        /// Wait at the head of the queue, and start again from the beginning.
+        /// The order waits at the front of the queue, and later starts again from the beginning.
         Restart = "Restart later",
-        /// End as cancelled.
+        /// The order ends as cancelled.
         Drop = "Drop",
     }
 }
 
 choice! {
-    /// What becomes of an order while its unit has a tag that it must lack.
+    /// What happens to an order while its unit has a tag that the command forbids.
     pub enum WhenBlocked {
-        /// A watched order fails, and a queued one is dropped.
+        /// A running order fails if it watches its requirements, and a queued order is dropped.
         Fail = "Fail",
-        /// It keeps its place, and starts again once the tag is gone.
+        /// The order keeps its place in the queue, and starts again once the tag is gone.
         Wait = "Wait",
     }
 }
@@ -444,13 +451,13 @@ choice! {
 choice! {
     /// How a group spreads around a location that it is sent to.
     pub enum Formation {
-        /// Rows, about as wide as they are deep.
+        /// The units stand in rows, in a block about as wide as it is deep.
         Block = "Block",
-        /// Side by side, facing the way they came.
+        /// The units stand side by side, across their direction of travel.
         Line = "Line",
-        /// An arrowhead with its tip on the location.
+        /// The units form an arrowhead with its tip on the location.
         Wedge = "Wedge",
-        /// No spreading: all aim at the same spot, as for a spell.
+        /// The units do not spread out. All aim at the same spot, as for a spell.
         Point = "Same spot",
     }
 }

@@ -8,7 +8,7 @@ use super::{
     TaskType, TaskTypeId, Tree, TreeId,
 };
 
-/// What a pack is compiled from: no inheritance, maps or scenarios.
+/// The input from which a pack is compiled. It has no inheritance, maps or scenarios.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Content {
     pub settings: Arc<Settings>,
@@ -21,17 +21,16 @@ pub struct Content {
     pub text_keys: Arc<TextKeys>,
 }
 
-/// The keys of the texts that have moved within their list since they were first exported, or
-/// were added to it later: by the list, and by their position in it from 1.
+/// The translation keys of texts that were moved within their list, or added to it, after the first
+/// export. They are stored by list, and then by position counting from 1.
 pub type TextKeys = BTreeMap<String, BTreeMap<usize, String>>;
 
-/// The built-in action with this id, or else the declared one.
+/// Returns the built-in action with this id, or else the declared one.
 pub fn find_action<'a>(declared: &'a Assets<ActionId, Action>, id: &str) -> Option<&'a Action> {
     let builtin = super::catalog::Builtin::from_id(id).map(|builtin| builtin.action());
     builtin.or_else(|| declared.get(id).map(Arc::as_ref))
 }
 
-/// Every action and declared condition, with its id.
 pub fn all_actions(declared: &Assets<ActionId, Action>) -> impl Iterator<Item = (&str, &Action)> {
     let builtins = super::catalog::Builtin::ALL.iter().map(|b| (b.id(), b.action()));
     builtins.chain(declared.iter().map(|(id, action)| (&**id, &**action)))

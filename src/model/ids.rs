@@ -54,18 +54,18 @@ names! {
     ScenarioId;
     /// An actor, squad or team in a scenario.
     ActorName;
-    /// What tells a node from the others in its tree: a state's name, or a behavior node's id.
+    /// A node's unique key in its tree: a state's name, or a behavior node's id.
     NodeKey;
 }
 
 choice! {
     /// The kinds of asset. Each has a folder, and an asset's id is its file's stem.
     pub enum AssetKind {
-        /// What a unit can be told to do.
+        /// Something that a unit can be ordered to do.
         Command = "command",
         /// A state tree or a behavior tree.
         Tree = "tree",
-        /// What actors of one kind start with.
+        /// A type of unit or object, with the tags and attributes that it starts with.
         ActorKind = "actor kind",
         /// A kind of colony work.
         TaskType = "task type",
@@ -96,17 +96,16 @@ impl AssetKind {
     }
 }
 
-/// An asset of any kind.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AssetRef {
     pub kind: AssetKind,
     pub id: String,
 }
 
-/// Why `id` cannot name a file on every system, if it cannot.
+/// Returns why `id` is not a valid file name on every platform, or `None` if it is.
 pub fn id_fault(id: &str) -> Option<&'static str> {
     /// Leaves room for the longest suffix within the usual 255 bytes of a file name.
-    const LONGEST_BYTES: usize = 200;
+    const MAX_BYTES: usize = 200;
 
     let device = id.split('.').next().unwrap_or(id).trim_end().to_ascii_uppercase();
     let is_numbered_device = ["COM", "LPT"].iter().any(|prefix| {
@@ -115,7 +114,7 @@ pub fn id_fault(id: &str) -> Option<&'static str> {
     });
     if id.is_empty() {
         Some("it is empty")
-    } else if id.len() > LONGEST_BYTES {
+    } else if id.len() > MAX_BYTES {
         Some("it is longer than 200 bytes")
     } else if id.chars().any(|c| c.is_control() || r#"<>:"/\|?*"#.contains(c)) {
         Some(r#"it holds one of < > : " / \ | ? * or a control character"#)
@@ -130,7 +129,7 @@ pub fn id_fault(id: &str) -> Option<&'static str> {
     }
 }
 
-/// `wanted`, or else the first of `wanted2`, `wanted3`… with `separator` that is not taken.
+/// Returns `wanted`, or if that is taken, the first free name that ends in `separator` and 2, 3…
 pub fn free_name(wanted: &str, separator: char, is_taken: impl Fn(&str) -> bool) -> String {
     let stem = match wanted.rsplit_once(separator) {
         Some((stem, number)) if number.parse::<u32>().is_ok() => stem,

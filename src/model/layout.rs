@@ -19,17 +19,15 @@ pub struct Layout {
     pub comments: Vec<Comment>,
 }
 
-/// Words on the canvas.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Comment {
-    /// Its top left corner.
+    /// The position of its top left corner.
     pub at: (Real, Real),
     pub text: String,
 }
 
 impl Layout {
-    /// Gives what is kept under one key to another.
     pub fn rename_node(&mut self, old: &NodeKey, new: &NodeKey) {
         if let Some(corner) = self.nodes.remove(old) {
             self.nodes.insert(new.clone(), corner);
@@ -40,7 +38,7 @@ impl Layout {
     }
 }
 
-/// A plain map would keep the last of two equal keys without a word.
+/// Rejects duplicate keys, of which a plain map would silently keep the last.
 fn each_once<'de, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<BTreeMap<NodeKey, (Real, Real)>, D::Error> {

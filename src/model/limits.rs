@@ -1,4 +1,4 @@
-//! How large an input may be. Past a limit it is refused, and the message names the limit.
+//! Limits on the size of inputs. An input over a limit is refused, with a message that names it.
 
 /// The size of one file.
 pub const FILE_BYTES: u64 = 64 << 20;
@@ -21,7 +21,7 @@ pub const EVENTS_PER_TICK: usize = 64;
 pub const WAITING_EVENTS: usize = 4096;
 /// The steps of work for one unit in one tick.
 pub const FUEL: u32 = 200_000;
-/// Or this many for each node of the pack's largest tree, if that is more.
+/// The fuel per node of the pack's largest tree, which applies if it comes to more than `FUEL`.
 pub const FUEL_PER_NODE: u32 = 50;
 /// The tick rate. Above it, a scenario of ordinary length would seem to hang.
 pub const TICKS_PER_SECOND: u32 = 1000;
@@ -29,7 +29,7 @@ pub const TICKS_PER_SECOND: u32 = 1000;
 pub const SCENARIO_SECONDS: f64 = 86_400.0;
 /// The actors in one world, so that actors which spawn each other cannot fill the memory.
 pub const ACTORS: usize = 100_000;
-/// The seeds of one comparison. More would narrow no interval by anything that matters.
+/// The seeds in one comparison. More would not usefully narrow a confidence interval.
 pub const SEEDS: u32 = 10_000;
 /// The values of a setting in one comparison.
 pub const VARIANTS: usize = 16;

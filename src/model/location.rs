@@ -106,7 +106,7 @@ impl<'de> Deserialize<'de> for Location {
 }
 
 thread_local! {
-    /// `serde` has no other way to reach every location of a saved game, however deep it lies.
+    /// This is global because `serde` has no other way to reach every location in a saved game.
     static IS_READ_MIRRORED: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
 }
 

@@ -26,13 +26,12 @@ pub struct TerrainType {
     pub name: String,
     #[serde(skip_serializing_if = "is_default")]
     pub wall: bool,
-    /// How many tiles of plain ground one of these counts for.
+    /// The movement cost, as a multiple of plain ground's.
     #[serde(skip_serializing_if = "is_one", deserialize_with = "whole")]
     pub cost: u32,
-    /// The kind of object that such a tile is to a task, such as rock to be mined.
+    /// The actor kind that such a tile has as a task's object, such as rock to be mined.
     #[serde(skip_serializing_if = "is_default")]
     pub kind: Option<KindId>,
-    /// Red, green and blue, which tint its tiles.
     #[serde(skip_serializing_if = "is_default")]
     pub color: Option<(u8, u8, u8)>,
 }
@@ -44,14 +43,13 @@ impl Default for TerrainType {
 }
 
 impl Map {
-    /// Open ground with a wall around it.
     pub fn walled(width: usize, height: usize) -> Self {
         let is_edge = |x: usize, y: usize| x == 0 || y == 0 || x + 1 == width || y + 1 == height;
         let row = |y| (0..width).map(|x| if is_edge(x, y) { WALL } else { GROUND }).collect();
         Self { rows: (0..height).map(row).collect(), ..Self::default() }
     }
 
-    /// Adds rough ground under a free letter, and gives that letter.
+    /// Adds a rough terrain type under an unused letter, and returns that letter.
     pub fn add_terrain(&mut self) -> Option<char> {
         let symbol = ('a'..='z').chain('A'..='Z').find(|&it| self.terrain_of(it).is_none())?;
         let is_taken = |name: &str| self.terrain.values().any(|terrain| terrain.name == name);
@@ -61,24 +59,24 @@ impl Map {
         Some(symbol)
     }
 
-    /// The tile under a point. Whole coordinates are the centers of tiles.
+    /// Returns the tile under a point. Whole coordinates are the centers of tiles.
     pub fn tile_at(&self, at: Location) -> Option<char> {
         let index = |coordinate: f64| usize::try_from((coordinate + 0.5).floor() as i64).ok();
         self.rows.get(index(at.y)?)?.as_bytes().get(index(at.x)?).copied().map(char::from)
     }
 
-    /// What a character stands for, unless it is plain ground or a plain wall.
+    /// Returns the terrain type of a character, unless it is plain ground or a plain wall.
     pub fn terrain_of(&self, symbol: char) -> Option<&TerrainType> {
         let is_plain = [GROUND, WALL].contains(&symbol);
         if is_plain { None } else { self.terrain.get(&*symbol.encode_utf8(&mut [0; 4])) }
     }
 
-    /// A character that stands for nothing is a wall.
+    /// An undefined character counts as a wall.
     pub fn is_wall(&self, symbol: char) -> bool {
         self.terrain_of(symbol).map_or(symbol != GROUND, |terrain| terrain.wall)
     }
 
-    /// The length of the first row, which the others must match.
+    /// Returns the length of the first row, which the others must match.
     pub fn width(&self) -> usize {
         self.rows.first().map_or(0, |row| row.chars().count())
     }

@@ -14,7 +14,7 @@ impl Real {
     pub const ZERO: Self = Self(0.0);
     pub const ONE: Self = Self(1.0);
 
-    /// The nearest finite number, or zero for what is not a number.
+    /// Returns the nearest finite number, or zero for NaN.
     pub const fn new(value: f64) -> Self {
         if value.is_nan() { Self::ZERO } else { Self(value.clamp(f64::MIN, f64::MAX)) }
     }
@@ -51,7 +51,6 @@ pub fn whole<'de, D: Deserializer<'de>, T: TryFrom<u64>>(deserializer: D) -> Res
     T::try_from(value).map_err(|_| de::Error::custom(format_args!("{value} is too large")))
 }
 
-/// The same as [`whole`], for a field that may be left out.
 pub fn optional_whole<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
     #[derive(Deserialize)]
     #[serde(transparent)]

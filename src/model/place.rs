@@ -2,20 +2,18 @@
 
 use super::AssetRef;
 
-/// A file of a project.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Source {
     Settings,
     Tags,
     Asset(AssetRef),
-    /// The node positions of a tree.
     Layout(super::TreeId),
     /// A file that looks like an asset but is not read, by its path.
     Stray(String),
 }
 
 impl Source {
-    /// Its path in a pack, and in a project that has not moved it.
+    /// Returns the file's path in a pack, and in a project that has not moved it.
     pub fn path(&self) -> String {
         match self {
             Self::Settings => "project.ron".to_owned(),
@@ -27,7 +25,7 @@ impl Source {
     }
 }
 
-/// A value in a file, by the way to it from the top.
+/// A value in a file, identified by the path of fields and indices that leads to it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Place {
     pub source: Source,
@@ -40,7 +38,7 @@ pub enum Step {
     /// An item of a list or a tuple, or of what a variant holds.
     Index(usize),
     Key(String),
-    /// A byte of the file's text, for a file that did not parse.
+    /// A byte offset, for a file that did not parse.
     Offset(usize),
 }
 

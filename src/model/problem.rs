@@ -13,22 +13,19 @@ pub struct Problem {
     pub missing: Option<Missing>,
 }
 
-/// A name that nothing has.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Missing {
     pub name: String,
-    /// The file that would declare it, if that is known.
     pub home: Option<Source>,
 }
 
-/// What a name should stand for.
 #[derive(Clone, Copy)]
 pub enum Nameable {
     Tag,
     Attribute,
     Entry,
     Asset(AssetKind),
-    /// Something that needs no file of its own, by the word for it.
+    /// Something that has no file of its own. It holds the noun for messages.
     Other(&'static str),
 }
 
@@ -63,7 +60,6 @@ impl Problem {
         Self { severity: Severity::Warning, ..Self::error(place, message, fix) }
     }
 
-    /// A name that is not among the `known` ones.
     pub fn unknown<'a>(
         place: Place,
         wanted: Nameable,

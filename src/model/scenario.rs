@@ -24,21 +24,21 @@ pub struct Scenario {
     /// In place of the project's setting.
     #[serde(default, skip_serializing_if = "is_default")]
     pub haul: Option<Hauling>,
-    /// Only teams that need a kind, tags or attributes: naming one on an actor makes it too.
+    /// Teams that need a kind, tags or attributes. Naming a team on an actor creates it too.
     #[serde(default, skip_serializing_if = "is_default")]
     pub teams: Vec<PlacedGroup>,
-    /// Only squads that need a kind, a leader, tags or attributes.
+    /// Squads that need a kind, a leader, tags or attributes.
     #[serde(default, skip_serializing_if = "is_default")]
     pub squads: Vec<PlacedGroup>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub actors: Vec<PlacedActor>,
-    /// Names of actors that come into being in play, for the script to use.
+    /// The names of actors that are created during the run, for the script to use.
     #[serde(default, skip_serializing_if = "is_default")]
     pub later: Vec<ActorName>,
     /// Steps, each with its time in seconds.
     #[serde(default, skip_serializing_if = "is_default")]
     pub script: Vec<(Real, ScriptStep)>,
-    /// What must hold, each at its time in seconds.
+    /// Expectations, each with the time in seconds at which it is checked.
     #[serde(default, skip_serializing_if = "is_default")]
     pub expect: Vec<(Real, Expectation)>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -50,7 +50,7 @@ pub struct Scenario {
 pub struct PlacedActor {
     pub name: ActorName,
     pub kind: KindId,
-    /// Only a bodiless actor, or a stack inside another, has none.
+    /// The position. Only a bodiless actor, or a stack inside another actor, has none.
     #[serde(default, skip_serializing_if = "is_default")]
     pub at: Option<Location>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -67,7 +67,7 @@ pub struct PlacedActor {
     /// The object weight.
     #[serde(default, skip_serializing_if = "is_default")]
     pub weight: Option<Real>,
-    /// How many items the stack has. Left out, one.
+    /// How many items the stack has. `None` means one.
     #[serde(default, skip_serializing_if = "is_default", deserialize_with = "optional_whole")]
     pub count: Option<u32>,
     /// The store, site or worker that holds the stack, which then needs no place.
@@ -80,10 +80,10 @@ pub struct PlacedActor {
 #[serde(deny_unknown_fields)]
 pub struct PlacedGroup {
     pub name: ActorName,
-    /// Gives it tag rules and a brain.
+    /// The kind that gives the group its tag rules and its brain.
     #[serde(default, skip_serializing_if = "is_default")]
     pub kind: Option<KindId>,
-    /// Left out, the first member.
+    /// The leader. `None` means the first member.
     #[serde(default, skip_serializing_if = "is_default")]
     pub leader: Option<ActorName>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -286,20 +286,18 @@ pub enum Expectation {
         actor: ActorName,
         words: String,
     },
-    /// The task stands in the worker's queue, and this is why it cannot be taken.
+    /// The task is in the worker's queue, but cannot be taken for this reason.
     Cannot {
         unit: ActorName,
         task: TaskTypeId,
         object: ActorName,
         because: ObstacleKind,
     },
-    /// So many tasks of a type are on the board.
     Posted {
         task: TaskTypeId,
         #[serde(deserialize_with = "whole")]
         count: u32,
     },
-    /// So many tasks of a type have been completed so far.
     Completed {
         task: TaskTypeId,
         #[serde(default, skip_serializing_if = "is_default", deserialize_with = "whole")]
@@ -316,13 +314,13 @@ choice! {
         Unreachable = "unreachable",
         /// The worker's preference, or one of the task type's factors, is zero.
         Never = "never",
-        /// Others hold every slot, or all of the item.
+        /// Other workers hold every slot of the task, or have reserved the whole stack.
         Taken = "taken",
         /// The object is forbidden.
         Forbidden = "forbidden",
         /// No usable material can be reached.
         NoMaterial = "no material",
-        /// Its materials have not all been brought.
+        /// The task's materials have not all been delivered.
         Unsupplied = "unsupplied",
         /// No store that can be reached has room, or the worker can carry nothing.
         NoRoom = "no room",
@@ -330,7 +328,7 @@ choice! {
         WouldEnclose = "would enclose",
         /// The worker does not have the need.
         NotNeeded = "not needed",
-        /// A try went wrong, and it waits.
+        /// An attempt failed, and the worker is waiting before it tries again.
         BackingOff = "backing off",
         /// The order's requirements do not hold, or its target is not valid.
         Requirements = "requirements",

@@ -1,4 +1,4 @@
-//! What holds for a whole project.
+//! Project-wide settings.
 
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +19,8 @@ pub struct Settings {
     pub name: String,
     #[serde(deserialize_with = "whole")]
     pub ticks_per_second: u32,
-    /// An issued order is vetted before the current one is cancelled, so a refusal changes nothing.
+    /// Whether an issued order is checked before the current one is cancelled, so that a refusal
+    /// changes nothing.
     pub check_before_cancel: bool,
     /// Every attribute that an actor may have, with its default.
     #[serde(skip_serializing_if = "is_default")]
@@ -34,7 +35,6 @@ pub struct Settings {
     #[serde(skip_serializing_if = "is_default")]
     pub blackboard: Table<Expr>,
     pub colony: ColonySettings,
-    /// The scenario that the editor plays first.
     #[serde(skip_serializing_if = "is_default")]
     pub opens_with: Option<ScenarioId>,
     #[serde(skip_serializing_if = "is_default")]
@@ -64,11 +64,10 @@ impl Default for Settings {
 pub struct ColonySettings {
     /// The path distance, in tiles, at which a task's weight is halved.
     pub half_weight_distance: Real,
-    /// How often each queue is refreshed.
     #[serde(skip_serializing_if = "is_usual_refresh")]
     pub refresh_seconds: Real,
-    /// How many times more a task must weigh for a free worker than for its holder to change
-    /// hands. With `None` it never does.
+    /// How many times more a task must weigh for a free worker than for its holder before the free
+    /// worker takes it over. `None` turns takeovers off.
     #[serde(skip_serializing_if = "is_usual_margin")]
     pub takeover_margin: Option<Real>,
     #[serde(skip_serializing_if = "is_default")]
@@ -78,11 +77,11 @@ pub struct ColonySettings {
     pub sources_offered: u32,
     #[serde(skip_serializing_if = "is_default")]
     pub haul: Hauling,
-    /// The command that sends an idle worker to a location, out of a new wall's way. Without it,
-    /// the first that only walks does.
+    /// The command that moves an idle worker out of a new wall's way. `None` means the first
+    /// command that only walks.
     #[serde(skip_serializing_if = "is_default")]
     pub step_aside: Option<CommandId>,
-    /// Once floods have visited this many tiles in a tick, other workers choose in a later one.
+    /// The tiles that searches may visit per tick. Past that, other workers choose in a later tick.
     #[serde(skip_serializing_if = "is_usual_budget", deserialize_with = "whole")]
     pub flood_budget: u32,
 }
@@ -134,9 +133,9 @@ fn is_usual_budget(tiles: &u32) -> bool {
 choice! {
     /// How a site is supplied with materials.
     pub enum SupplyScheme {
-        /// One task, weighed by the way to the site. The worker then finds the material.
+        /// A site has one task, weighed by the distance to it. The worker then finds the material.
         AtPickup = "At pickup",
-        /// A sub-task for each near source, weighed by the way to it and on to the site.
+        /// A site has a sub-task for each nearby source, weighed by the path via that source.
         PerSource = "Per source",
     }
 }
@@ -144,9 +143,9 @@ choice! {
 choice! {
     /// Which loose items are hauled to storage.
     pub enum Hauling {
-        /// Only those that are marked for sweeping.
+        /// Only items that are marked for sweeping are hauled.
         WhenMarked = "When marked",
-        /// All of them.
+        /// All loose items are hauled.
         Always = "Always",
     }
 }

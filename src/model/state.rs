@@ -12,17 +12,16 @@ use super::{ActionCall, Expr, Link, Node, NodeKey, Real, Tag, is_default};
 #[serde(deny_unknown_fields)]
 pub struct State {
     pub name: NodeKey,
-    /// It is saved, but neither checked nor run, and nor is anything under it.
+    /// A disabled state and its descendants are saved, but neither checked nor run.
     #[serde(default, skip_serializing_if = "is_default")]
     pub disabled: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub enter_when: Expr,
-    /// Its score, for a parent that selects by utility. Left out, it is 1.
+    /// The score, for a parent that selects by utility. `None` means 1.
     #[serde(default, skip_serializing_if = "is_default")]
     pub utility: Option<Expr>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub select: Select,
-    /// New orders wait while it is active.
     #[serde(default, skip_serializing_if = "is_default")]
     pub uncancellable: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -40,7 +39,7 @@ pub struct State {
     pub notes: String,
 }
 
-/// Numbers are finite, so this holds. It lets `Arc` find shared branches equal without a walk.
+/// Numbers are always finite, so `Eq` is sound. It lets `Arc` compare shared subtrees by pointer.
 impl Eq for State {}
 
 impl State {
@@ -108,7 +107,7 @@ choice! {
         AtRandom = "A child at random",
         /// Try the children from the highest utility down.
         HighestUtility = "Child of highest utility",
-        /// Draw a child, with odds in proportion to its utility.
+        /// Pick a child at random, with a probability in proportion to its utility.
         WeightedByUtility = "A child weighted by utility",
         /// Stop at this state. Only transitions lead to its children.
         Enter = "This state alone",
@@ -133,7 +132,7 @@ pub struct Transition {
     pub when: Expr,
     #[serde(default, skip_serializing_if = "is_default")]
     pub priority: Priority,
-    /// In seconds, from when the transition first passes.
+    /// The delay in seconds, counted from when the transition's condition first passes.
     #[serde(default, skip_serializing_if = "is_default")]
     pub delay: Real,
     pub to: Destination,
@@ -166,9 +165,7 @@ impl<T> Trigger<T> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Destination<S = NodeKey> {
     State(S),
-    /// The next sibling.
     Next,
-    /// The first later sibling that can be selected.
     NextSelectable,
     #[default]
     Succeed,

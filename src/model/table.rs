@@ -32,7 +32,7 @@ impl<V> Default for Table<V> {
     }
 }
 
-/// Order counts, since a value may read the entries before it.
+/// Order matters, since a value may read the entries before it.
 impl<V: PartialEq> PartialEq for Table<V> {
     fn eq(&self, other: &Self) -> bool {
         self.0.iter().eq(other.0.iter())

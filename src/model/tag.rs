@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::is_default;
 
-/// The tags that tell how a target stands to a unit. They need no declaration.
+/// The built-in tags that describe a target's relation to a unit. They need no declaration.
 pub const RELATION_TAGS: [&str; 5] =
     ["Relation", "Relation.Friendly", "Relation.Hostile", "Relation.Neutral", "Relation.Self"];
 
@@ -16,24 +16,21 @@ pub const RELATION_TAGS: [&str; 5] =
 pub struct Tag(pub String);
 
 impl Tag {
-    /// The spelling under which equal tags compare equal.
     pub fn folded(&self) -> String {
         self.0.to_lowercase()
     }
 
-    /// The tag's ancestors from the top down, and then the tag.
     pub fn lineage(&self) -> impl Iterator<Item = &str> {
         let ancestors = self.0.match_indices('.').map(|(dot, _)| &self.0[..dot]);
         ancestors.chain([self.0.as_str()])
     }
 
-    /// Whether having this tag satisfies `other`.
+    /// Returns whether this tag is `other` or one of its descendants.
     pub fn satisfies(&self, other: &Self) -> bool {
         let wanted = other.folded();
         self.lineage().any(|name| name.to_lowercase() == wanted)
     }
 
-    /// Why this cannot be a tag, if it cannot.
     pub fn fault(&self) -> Option<&'static str> {
         if self.0.split('.').any(|part| part.is_empty() || part.trim() != part) {
             Some("each part between dots needs a name, with no spaces around it")
@@ -59,7 +56,6 @@ impl fmt::Display for Tag {
     }
 }
 
-/// An entry in the project's list of tags.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TagDeclaration {

@@ -9,7 +9,6 @@ use super::{CommandId, Comparison, Expr, Real, Table, Tag, TaskTypeId, is_defaul
 pub struct TaskType {
     #[serde(default)]
     pub name: String,
-    /// The type weight.
     #[serde(default = "usual_weight")]
     pub weight: Real,
     /// The command that carries a task out, with the task's object as its target.
@@ -22,19 +21,18 @@ pub struct TaskType {
     /// How many workers can hold one task at once.
     #[serde(default = "one", skip_serializing_if = "is_one", deserialize_with = "whole")]
     pub slots: u32,
-    /// Each of its tasks is an alert.
     #[serde(default, skip_serializing_if = "is_default")]
     pub alert: bool,
-    /// What must be brought to the object first, besides what the object's kind lists.
+    /// Materials that must be delivered first, in addition to those that the object's kind lists.
     #[serde(default, skip_serializing_if = "is_default")]
     pub materials: Vec<Material>,
-    /// The task type that brings materials. Without one, a task waits for none.
+    /// The task type that delivers the materials. Without one, tasks do not wait for materials.
     #[serde(default, skip_serializing_if = "is_default")]
     pub supplied_by: Option<TaskTypeId>,
-    /// Further factors of the weight, in which `Unit` is the worker and `Target` the object.
+    /// Extra weight factors, in which `Unit` is the worker and `Target` is the object.
     #[serde(default, skip_serializing_if = "is_default")]
     pub factors: Table<Expr>,
-    /// What a factor that starts at one gains for each second that a task waits.
+    /// How much the aging factor, which starts at 1, grows for each second that a task waits.
     #[serde(default, skip_serializing_if = "is_default")]
     pub aging: Real,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -60,31 +58,30 @@ impl Default for TaskType {
     }
 }
 
-/// How tasks of a type come to be on the board.
+/// How tasks of a type get posted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub enum Posted {
-    /// By a tool, a script or the `post_task` action.
+    /// A tool, a script or the `post_task` action posts them.
     #[default]
     ByHand,
-    /// On each object, for as long as this holds with the object as `Target`.
+    /// Each object has a task while this condition is true, with the object as `Target`.
     While(Expr),
-    /// Each object serves a need, and stands only in the queues of the workers that have it.
+    /// Each object satisfies a need, and appears only in the queues of workers with that need.
     ForNeed {
         attribute: String,
         is: Comparison,
         threshold: Real,
-        /// From here on the need interrupts work, and outranks alerts.
+        /// The level at which the need interrupts work, and outranks alerts.
         #[serde(default, skip_serializing_if = "is_default")]
         vital_at: Option<Real>,
     },
-    /// On each object that lacks materials for a task that names this type as `supplied_by`.
+    /// An object has a task while it lacks materials for a task that is `supplied_by` this type.
     ToSupply,
-    /// On loose items, to take them to storage.
+    /// Loose items have a task that takes them to storage.
     ToHaul,
 }
 
-/// So many items with a tag.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Material {

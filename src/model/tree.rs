@@ -40,11 +40,11 @@ impl Tree {
         }
     }
 
-    /// A copy with only what runs: no loose or skipped nodes, and no transitions to skipped ones.
+    /// Returns a copy without loose nodes, skipped nodes, or transitions to skipped nodes.
     pub fn wired(&self) -> Self {
-        let mut wired = self.clone();
-        either_tree!(&mut wired, tree => tree.keep_what_runs());
-        wired
+        let mut runnable = self.clone();
+        either_tree!(&mut runnable, tree => tree.keep_what_runs());
+        runnable
     }
 
     pub fn variables(&self) -> &Table<Expr> {
@@ -63,31 +63,29 @@ choice! {
     }
 }
 
-/// A tree whose nodes are `N`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, bound(deserialize = "N: Deserialize<'de>"))]
 pub struct TreeOf<N> {
-    /// Each starts with this value, unless a parameter or an argument of its name overrides it.
+    /// The variables and their initial values. A parameter or argument of the same name overrides.
     #[serde(default, skip_serializing_if = "is_default")]
     pub variables: Table<Expr>,
     /// The variables that survive when the order is displaced.
     #[serde(default, skip_serializing_if = "is_default")]
     pub keep: Vec<String>,
-    /// Variables that are worked out anew at the start of each tick.
+    /// Variables that are evaluated again at the start of each tick.
     #[serde(default, skip_serializing_if = "is_default")]
     pub evaluators: Table<Expr>,
     /// Actions that run for as long as the tree does. Their results end nothing.
     #[serde(default, skip_serializing_if = "is_default")]
     pub global_actions: Vec<ActionCall>,
     pub root: Arc<N>,
-    /// Nodes that are not wired in yet. They are saved, but neither checked nor run.
+    /// Nodes that are not connected to the root. They are saved, but neither checked nor run.
     #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
     pub loose: Vec<Arc<N>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub notes: String,
 }
 
-/// A node of either kind of tree.
 pub trait Node: Clone + PartialEq {
     fn key(&self) -> NodeKey;
     fn title(&self) -> String;
@@ -100,20 +98,18 @@ pub trait Node: Clone + PartialEq {
     fn is_disabled(&self) -> bool;
     fn set_disabled(&mut self, is_disabled: bool);
 
-    /// Whether it is left out of running and checking, with all that is under it.
+    /// Returns whether the node and its descendants are left out of running and checking.
     fn is_skipped(&self) -> bool {
         self.is_disabled()
     }
 
-    /// Whether it names any of these nodes.
     fn refers_to(&self, _keys: &HashSet<NodeKey>) -> bool {
         false
     }
 
-    /// Drops what names any of these nodes.
     fn forget(&mut self, _keys: &HashSet<NodeKey>) {}
 
-    /// This node and all under it, each before its children.
+    /// Returns this node and its descendants, in pre-order.
     fn branch(&self) -> impl Iterator<Item = &Self> {
         let mut pending = vec![self];
         std::iter::from_fn(move || {
@@ -123,13 +119,12 @@ pub trait Node: Clone + PartialEq {
         })
     }
 
-    /// The number of levels in its branch.
     fn height(&self) -> usize {
         1 + self.children().iter().map(|child| child.height()).max().unwrap_or(0)
     }
 }
 
-/// Visits the nodes of some branches, each before its children. None stays shared.
+/// Visits the nodes of some subtrees in pre-order, and copies any that are shared.
 pub fn for_each_in_branches<N: Node>(tops: &mut [Arc<N>], mut visit: impl FnMut(&mut N)) {
     let mut pending: Vec<_> = tops.iter_mut().rev().collect();
     while let Some(node) = pending.pop() {
@@ -148,8 +143,8 @@ pub struct Link {
     pub with: Table<Expr>,
 }
 
-/// The way to a node. The first index is 0 for the root, or one more than a loose node's;
-/// the rest pick children.
+/// The path to a node. The first index is 0 for the root, or a loose node's index plus one. The
+/// other indices select children.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodePath(Vec<usize>);
 
@@ -166,13 +161,13 @@ impl NodePath {
         Self([self.0.as_slice(), &[index]].concat())
     }
 
-    /// The parent, and the node's index among its siblings.
+    /// Returns the parent's path, and the node's index among its siblings.
     pub fn parent(&self) -> Option<(Self, usize)> {
         let (&index, parent) = self.0.split_last()?;
         (!parent.is_empty()).then(|| (Self(parent.to_vec()), index))
     }
 
-    /// From its parent up.
+    /// Returns the ancestors, nearest first.
     pub fn ancestors(&self) -> impl Iterator<Item = Self> {
         (1..self.0.len()).rev().map(|depth| Self(self.0[..depth].to_vec()))
     }
@@ -185,17 +180,14 @@ impl NodePath {
         self.0 == [0]
     }
 
-    /// Whether the node hangs from the root.
     pub fn is_wired(&self) -> bool {
         self.0[0] == 0
     }
 
-    /// Whether the node is `other` or lies under it.
     pub fn is_within(&self, other: &Self) -> bool {
         self.0.starts_with(&other.0)
     }
 
-    /// The node's place in its file.
     pub fn steps(&self) -> Vec<Step> {
         let top = match self.0[0] {
             0 => vec![Step::Field("root")],
@@ -205,7 +197,7 @@ impl NodePath {
         top.into_iter().chain(below).collect()
     }
 
-    /// The innermost wired node that a place in a tree's file lies in.
+    /// Returns the innermost node under the root that contains a place in a tree's file.
     pub fn from_steps(steps: &[Step]) -> Option<Self> {
         let mut rest = steps.strip_prefix(&[Step::Field("root")])?;
         let mut path = Self::root();
@@ -230,12 +222,12 @@ impl<N: Node> TreeOf<N> {
         }
     }
 
-    /// Every node, loose ones last, each before its children.
+    /// Returns every node in pre-order, with loose ones last.
     pub fn nodes(&self) -> Vec<(NodePath, &N)> {
         self.nodes_where(|_, _| true)
     }
 
-    /// The same, but only the children for which `descends(parent, child)` holds, and theirs.
+    /// Like [`Self::nodes`], but enters a child only if `descends(parent, child)` is true.
     pub fn nodes_where(&self, descends: impl Fn(&N, &N) -> bool) -> Vec<(NodePath, &N)> {
         let loose = self.loose.iter().enumerate().map(|(i, node)| (NodePath::loose(i), &**node));
         let mut pending: Vec<_> = loose.rev().chain([(NodePath::root(), &*self.root)]).collect();
@@ -249,20 +241,21 @@ impl<N: Node> TreeOf<N> {
         nodes
     }
 
-    /// The nodes that run: the root, and those that hang from it and are not skipped.
     pub fn wired_nodes(&self) -> Vec<(NodePath, &N)> {
         let mut nodes = self.nodes_where(|_, child| !child.is_skipped());
         nodes.retain(|(path, _)| path.is_wired());
         nodes
     }
 
-    /// The keys that only skipped nodes under the root have.
+    /// Returns the keys that, under the root, only skipped nodes have.
     pub fn skipped_keys(&self) -> HashSet<NodeKey> {
         if !self.root.branch().any(N::is_disabled) {
             return HashSet::new();
         }
         let mut keys: HashSet<NodeKey> = self.root.branch().map(N::key).collect();
-        self.wired_nodes().iter().for_each(|(_, node)| _ = keys.remove(&node.key()));
+        for (_, node) in self.wired_nodes() {
+            keys.remove(&node.key());
+        }
         keys
     }
 
@@ -281,7 +274,6 @@ impl<N: Node> TreeOf<N> {
         self.nodes().into_iter().find(|(_, node)| node.key() == *key).map(|(path, _)| path)
     }
 
-    /// The paths of those keys that are in the tree, found in one pass.
     pub fn find_all(&self, keys: &[NodeKey]) -> Vec<NodePath> {
         if keys.is_empty() {
             return Vec::new();
@@ -303,7 +295,7 @@ impl<N: Node> TreeOf<N> {
         path.0[1..].iter().try_fold(&**top, |node, &i| node.children().get(i).map(Arc::as_ref))
     }
 
-    /// Copies only the nodes on the way, and only if they are shared.
+    /// Copies only the nodes along the path, and only if they are shared.
     pub fn node_mut(&mut self, path: &NodePath) -> Option<&mut N> {
         let top = match path.0[0] {
             0 => &mut self.root,
@@ -314,9 +306,9 @@ impl<N: Node> TreeOf<N> {
         })
     }
 
-    /// Changes the nodes that `needs_it` picks, and leaves the rest shared. `edit` must move no node.
-    pub fn edit_nodes(&mut self, needs_it: impl Fn(&N) -> bool, mut edit: impl FnMut(&mut N)) {
-        let picked = self.nodes().into_iter().filter(|(_, node)| needs_it(node));
+    /// Edits the nodes that `filter` accepts, and leaves the rest shared. `edit` must move no node.
+    pub fn edit_nodes(&mut self, filter: impl Fn(&N) -> bool, mut edit: impl FnMut(&mut N)) {
+        let picked = self.nodes().into_iter().filter(|(_, node)| filter(node));
         for path in picked.map(|(path, _)| path).collect::<Vec<_>>() {
             self.node_mut(&path).into_iter().for_each(&mut edit);
         }
@@ -327,7 +319,7 @@ impl<N: Node> TreeOf<N> {
         for_each_in_branches(&mut self.loose, visit);
     }
 
-    /// Takes a node out of the tree, with all that is under it. The root stays.
+    /// Removes a node and its descendants. The root cannot be removed.
     pub fn detach(&mut self, path: &NodePath) -> Option<Arc<N>> {
         let (siblings, index) = match path.parent() {
             Some((parent, index)) => (self.node_mut(&parent)?.children_mut(), index),

@@ -8,15 +8,15 @@ choice! {
     pub enum Type {
         /// A finite number.
         Number = "number",
-        /// Words.
+        /// A piece of text.
         Text = "text",
-        /// A condition: it holds or it does not.
+        /// A condition, which is true or false.
         Bool = "condition",
         /// A tag.
         Tag = "tag",
-        /// A place. An actor stands for its position.
+        /// A point on the map. An actor can be used for its position.
         Location = "location",
-        /// A way to face. A place or an actor stands for the way to it.
+        /// A direction. A location or an actor can be used for the direction toward it.
         Direction = "direction",
         /// An actor, or nobody.
         Actor = "actor",
@@ -57,7 +57,7 @@ impl Type {
         Self::TaskType,
     ];
 
-    /// Whether a value of type `found` can stand where this type is wanted.
+    /// Returns whether a value of type `found` can be used where this type is expected.
     pub fn accepts(self, found: Self) -> bool {
         use Type::*;
         self == found
@@ -73,7 +73,6 @@ impl Type {
             )
     }
 
-    /// The value that a new field of this type starts with.
     pub fn starter(self) -> Expr {
         match self {
             Self::Number | Self::Any => Expr::Number(Real::ONE),
@@ -90,7 +89,7 @@ impl Type {
         }
     }
 
-    /// A constant of exactly this type, which is how a variable states its type.
+    /// Returns a constant of exactly this type, which is how a variable declares its type.
     pub fn blank(self) -> Expr {
         match self {
             Self::Location => Expr::Location(Real::ZERO, Real::ZERO, Real::ZERO),

@@ -1,4 +1,4 @@
-//! Reaching every action call and every expression in an asset.
+//! A visitor over every action call and every expression in an asset.
 
 use super::{
     ActionCall, AfterFailure, Behavior, BehaviorNode, Expectation, Expr, Formation, Node, Policy,
@@ -6,19 +6,16 @@ use super::{
     either_tree,
 };
 
-/// What a [`Walk`] stops at.
 pub enum Stop<'a> {
-    /// Its arguments follow as expressions.
+    /// An action call. Its arguments are visited next, as expressions.
     Call(&'a mut ActionCall),
     /// An outermost expression.
     Expr(&'a mut Expr),
 }
 
-/// Something that holds action calls and expressions.
 pub trait Walk {
     fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>));
 
-    /// Visits each outermost expression.
     fn for_each_expr(&mut self, mut visit: impl FnMut(&mut Expr))
     where
         Self: Sized,
@@ -142,7 +139,9 @@ impl Walk for Tree {
 
 impl<T: Walk> Walk for Option<T> {
     fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {
-        self.iter_mut().for_each(|item| item.walk(visit));
+        if let Some(item) = self {
+            item.walk(visit);
+        }
     }
 }
 

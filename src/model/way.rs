@@ -1,4 +1,4 @@
-//! How an order joins those that a unit has.
+//! How a new order is combined with those that a unit already has.
 
 use super::choice::choice;
 
@@ -6,11 +6,12 @@ choice! {
     /// The three ways to give an order.
     #[non_exhaustive]
     pub enum Way {
-        /// It replaces the current order, or waits for it if that is uncancellable, and clears the queue.
+        /// The order clears the queue. It replaces the current order, or waits for it if that is
+        /// uncancellable.
         Issue = "Issue",
-        /// It joins the end of the queue.
+        /// The order joins the end of the queue.
         Append = "Append",
-        /// It displaces the current order, whatever its policy.
+        /// The order displaces the current one, even if that is uncancellable.
         InsertFront = "Insert",
     }
 }

@@ -1,11 +1,10 @@
 //! Small pieces of English, for messages and titles.
 
-/// Such as "1 error" or "2 errors".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// An id as a title: `use_ability` becomes `Use ability`.
+/// Turns `use_ability` into `Use ability`.
 pub fn in_words(id: &str) -> String {
     capitalized(&id.replace('_', " "))
 }
@@ -15,7 +14,7 @@ pub fn capitalized(words: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-/// Cuts the middle out of a message that quotes a whole page of a user's text.
+/// Shortens a very long message, such as one that quotes a whole page of a user's text.
 pub fn abridged(message: String) -> String {
     const KEPT_AT_EACH_END: usize = 400;
     let mut starts = message.char_indices().map(|(at, _)| at);
@@ -25,21 +24,21 @@ pub fn abridged(message: String) -> String {
     }
 }
 
-/// The known name that another is likely a misspelling of. Of equals, it is the last.
+/// Returns the known name that `name` is most likely a misspelling of. The last wins a tie.
 pub fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
-    /// Below this likeness, a guess misleads more than it helps.
-    const LIKE_ENOUGH: f64 = 0.75;
+    /// Below this similarity, a guess misleads more than it helps.
+    const MIN_SIMILARITY: f64 = 0.75;
     /// Comparing is quadratic, and no real name is longer.
-    const LONGEST_COMPARED: usize = 200;
+    const MAX_COMPARED_CHARS: usize = 200;
 
-    let folded: String = name.to_lowercase().chars().take(LONGEST_COMPARED).collect();
-    let likeness = |other: &str| strsim::jaro_winkler(&folded, &other.to_lowercase());
-    let scored = known.iter().map(|&other| (likeness(other), other));
+    let folded: String = name.to_lowercase().chars().take(MAX_COMPARED_CHARS).collect();
+    let similarity = |other: &str| strsim::jaro_winkler(&folded, &other.to_lowercase());
+    let scored = known.iter().map(|&other| (similarity(other), other));
     let (score, nearest) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (score >= LIKE_ENOUGH).then_some(nearest)
+    (score >= MIN_SIMILARITY).then_some(nearest)
 }
 
-/// The fix for an unknown name: the nearest known one, or else a few to choose from.
+/// Returns advice for an unknown name: the closest known one, or else a few to choose from.
 pub fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const LISTED: usize = 8;
 
