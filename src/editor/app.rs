@@ -1,4 +1,4 @@
-//! One frame of the window, and what its actions do.
+//! The editor app: draws one frame and handles the requests that it produced.
 
 mod waiting;
 
@@ -22,7 +22,7 @@ use crate::runtime::Tick;
 use waiting::Waiting;
 
 const NOTICE_SECONDS: f64 = 6.0;
-/// After a pause in drawing, the sandbox does not try to catch up by more than this.
+/// After a slow frame, the sandbox catches up by at most this much time.
 const LONGEST_FRAME_SECONDS: f32 = 0.25;
 
 /// The editor, as an `eframe` app.
@@ -30,11 +30,11 @@ pub struct Editor {
     workspace: Workspace,
     dock: Dock,
     dialog: Option<Dialog>,
-    /// What was asked for while a job ran, and needs the dialog's place.
+    /// Requests that wait for the running job to end.
     waiting: Vec<Waiting>,
-    /// The project that was named at the start is still being read, and there is none to show.
+    /// Whether the project named on the command line is still loading.
     is_starting: bool,
-    /// A message in the status bar, and the time at which it goes.
+    /// The status bar message and its expiry time in seconds.
     notice: Option<(String, f64)>,
     title: String,
     may_close: bool,
@@ -46,15 +46,15 @@ pub struct Editor {
 }
 
 impl Editor {
-    /// An editor on the project in `folder`, which it reads at once, or on a copy of the first
-    /// sample. It remembers nothing, keeps no recovery file, and tests scenarios only when asked.
+    /// Loads the project in `folder` on this thread, or a copy of the first sample. This editor
+    /// stores no settings or recovery file, and tests scenarios only on request.
     pub fn new(ctx: &egui::Context, folder: Option<&Path>) -> Result<Self, String> {
         let folder = folder.map(Folder::open).transpose().map_err(|error| error.to_string())?;
         Ok(Self::on(ctx, folder.map_or_else(first_sample, Document::in_folder), None))
     }
 
-    /// An editor as the window starts it. It reads the project in `folder` on another thread, and
-    /// has its recovery files and all that it remembers in the folder `state`.
+    /// Creates the editor for a real window. It loads the project in `folder` on another thread,
+    /// and stores its settings and recovery files in the folder `state`.
     pub fn start(ctx: &egui::Context, folder: Option<&Path>, state: Option<&Path>) -> Self {
         let document =
             folder.map_or_else(first_sample, |_| Document::unsaved_copy(Project::default()));
@@ -79,10 +79,11 @@ impl Editor {
         ime::install(ctx);
         ctx.add_plugin(super::widgets::FocusGuard);
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
-        // A blinking cursor would keep a window drawing that nobody touches.
+        // A blinking cursor would keep an idle window repainting.
         ctx.all_styles_mut(|style| style.visuals.text_cursor.blink = false);
 
-        let (remembered, mut dock) = (Remembered::load(state), Dock::default());
+        let remembered = Remembered::load(state);
+        let mut dock = Dock::default();
         dock.set_view(ctx, remembered.view());
         Self {
             workspace: Workspace::new(document),
@@ -101,16 +102,16 @@ impl Editor {
     }
 
     fn frame_ui(&mut self, ui: &mut Ui) {
-        let (ctx, workspace) = (&ui.ctx().clone(), &mut self.workspace);
+        let ctx = &ui.ctx().clone();
+        let workspace = &mut self.workspace;
         workspace.document.follow_gesture(ctx);
         let job = self.dialog.as_ref().and_then(Dialog::background_job);
         if self.dialog.is_none() || job.is_some() {
             workspace.requests.extend(UiAction::pressed(ctx).into_iter().map(Request::Action));
         }
         if workspace.preview.is_playing {
-            workspace
-                .preview
-                .advance(ctx.input(|input| input.stable_dt).min(LONGEST_FRAME_SECONDS).into());
+            let seconds = ctx.input(|input| input.stable_dt).min(LONGEST_FRAME_SECONDS);
+            workspace.preview.advance(seconds.into());
             ctx.request_repaint();
         }
 
@@ -153,7 +154,7 @@ impl Editor {
         if let Some(recovery) = &mut self.recovery {
             recovery.follow(&self.workspace.document);
         }
-        // Not on each frame of a drag.
+        // Avoid writing the settings on every frame of a drag.
         if !ctx.input(|input| input.pointer.any_down()) {
             self.remembered.keep_view(self.dock.view(ctx));
         }
@@ -167,13 +168,15 @@ impl Editor {
         workspace.requests.extend(hit.or(summary).map(Request::Notice));
     }
 
-    /// Watches the project's folder, and takes in what other programs do to it.
+    /// Watches the project's folder and applies changes made by other programs.
     fn follow_disk(&mut self, ctx: &egui::Context) {
         let document = &self.workspace.document;
         let root = document.folder().map(Folder::root);
         if root != self.watcher.as_ref().map(Watcher::root) {
             self.watcher = document.folder().map(|folder| Watcher::start(ctx, folder));
-            root.into_iter().for_each(|root| self.remembered.add_recent(root));
+            if let Some(root) = root {
+                self.remembered.add_recent(root);
+            }
         }
         if let Some(root) = root {
             self.workspace.exporting.follow(root, &mut self.remembered);
@@ -197,7 +200,7 @@ impl Editor {
 
     fn grant(&mut self, ctx: &egui::Context, request: Request) {
         match request {
-            // The save under way lacks the edits that were made since it began.
+            // The running save does not include edits made since it began.
             Request::Action(UiAction::Save) if self.has_job() => self.waiting.push(Waiting::Save),
             Request::Action(action) => match action.obstacle(&self.workspace) {
                 Some(why) => self.workspace.notify(why),
@@ -257,23 +260,20 @@ impl Editor {
             (action, asset) => {
                 match action {
                     Undo | Redo => {
-                        // A field that kept the keyboard would go on showing what was typed.
+                        // A focused text field would keep showing its old text.
                         ctx.memory_mut(egui::Memory::stop_text_input);
                         let done = workspace.document.steps_done();
                         workspace.travel(if action == Undo { done - 1 } else { done + 1 });
                     }
-                    DuplicateAsset => {
-                        asset.iter().for_each(|asset| shell::duplicate(workspace, asset))
+                    DuplicateAsset if let Some(asset) = &asset => {
+                        shell::duplicate(workspace, asset)
                     }
                     Design => self.dock.arrangement = Arrangement::Design,
                     Sandbox => self.dock.arrangement = Arrangement::Sandbox,
                     Compare => self.dock.show(Pane::Compare),
                     ResetPanels => self.dock.reset_panels(),
-                    SwitchTheme => ctx.set_theme(if ctx.theme() == Theme::Dark {
-                        Theme::Light
-                    } else {
-                        Theme::Dark
-                    }),
+                    SwitchTheme if ctx.theme() == Theme::Dark => ctx.set_theme(Theme::Light),
+                    SwitchTheme => ctx.set_theme(Theme::Dark),
                     ResetView => self.dock.set_view(ctx, &View::default()),
                     Larger | Smaller | NormalSize => {
                         let tenths = (ctx.zoom_factor() * 10.0).round();
@@ -308,12 +308,13 @@ impl Editor {
             Next::Stay => return,
             Next::Close => self.dialog = None,
             Next::Ask(dialog) => {
-                // An open menu would keep the keyboard.
+                // An open menu would keep keyboard focus.
                 egui::Popup::close_all(ctx);
                 self.dialog = Some(dialog);
             }
             Next::Open(document) => {
-                (self.workspace, self.dialog) = (Workspace::new(*document), None);
+                self.workspace = Workspace::new(*document);
+                self.dialog = None;
                 self.dock.forget_project();
             }
             Next::Restore(document, slot) => {
@@ -327,24 +328,23 @@ impl Editor {
                 self.dialog = Some(Dialog::Start(Vec::new()));
             }
             Next::Quit => {
-                self.recovery.take().into_iter().for_each(Recovery::discard);
-                (self.may_close, self.dialog) = (true, None);
+                if let Some(recovery) = self.recovery.take() {
+                    recovery.discard();
+                }
+                self.may_close = true;
+                self.dialog = None;
                 ctx.send_viewport_cmd(ViewportCommand::Close);
             }
         }
         ctx.request_repaint();
     }
 
-    /// Tags or a map that are dropped on the window are imported. An image becomes the icon of the
-    /// command in focus.
+    /// Imports a dropped tag list or map. A dropped image becomes the focused command's icon.
     fn take_dropped_files(&mut self, ctx: &egui::Context) {
-        let Some(file) =
-            ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()))
-        else {
-            return;
-        };
+        let first = ctx.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned()));
+        let Some(file) = first else { return };
         if ctx.input(|input| input.raw.dropped_files.len()) > 1 {
-            return self.ask(Dialog::failure("Nothing was taken in", "Drop one file at a time."));
+            return self.ask(Dialog::failure("Nothing was imported", "Drop one file at a time."));
         }
         if import::is_meant_for_import(&file) {
             return self.ask(Dialog::Import(Box::new(shell::ImportDialog::Dropped(file))));

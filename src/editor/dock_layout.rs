@@ -1,6 +1,6 @@
-//! Where the panels are, in a form that is kept between starts.
+//! The panel layout, in a form that is stored between sessions.
 //!
-//! The dock's own tree is not kept: a damaged one could hold a cycle, or lose a panel for good.
+//! The dock's own tree is not stored: a corrupt one could contain a cycle or lose a panel.
 
 use egui_tiles::{Container, Linear, LinearDir, Tabs, Tile, TileId, Tiles, Tree};
 use serde::{Deserialize, Serialize};
@@ -36,7 +36,7 @@ pub enum DockLayout {
         active: usize,
         tabs: Vec<DockLayout>,
     },
-    /// Each part with its share of the room.
+    /// Each part has its share of the available space.
     Split {
         is_vertical: bool,
         parts: Vec<(f32, DockLayout)>,
@@ -70,17 +70,18 @@ impl DockLayout {
         })
     }
 
-    /// A tree in this layout, with the very panels that `ready` has. One that it lacks, as a layout
-    /// from an earlier version may, joins the tabs of a panel that it is with in `ready`.
-    pub fn in_place_of(&self, ready: &Tree<Pane>) -> Option<Tree<Pane>> {
+    /// Builds a dock tree with exactly the panels of `defaults`. A panel that this layout lacks (it
+    /// may be from an earlier version) becomes a tab beside one of its default neighbors.
+    pub fn in_place_of(&self, defaults: &Tree<Pane>) -> Option<Tree<Pane>> {
         let mut tiles: Tiles<Pane> = Tiles::default();
         let root = self.build(&mut tiles)?;
-        for pane in panes_in(&ready.tiles) {
+        for pane in panes_in(&defaults.tiles) {
             if tiles.find_pane(&pane).is_none() {
-                add_tab(&mut tiles, pane, &ready.tiles)?;
+                add_tab(&mut tiles, pane, &defaults.tiles)?;
             }
         }
-        (panes_in(&tiles) == panes_in(&ready.tiles)).then(|| Tree::new(ready.id(), root, tiles))
+        (panes_in(&tiles) == panes_in(&defaults.tiles))
+            .then(|| Tree::new(defaults.id(), root, tiles))
     }
 
     fn build(&self, tiles: &mut Tiles<Pane>) -> Option<TileId> {
@@ -107,10 +108,11 @@ impl DockLayout {
     }
 }
 
-fn add_tab(tiles: &mut Tiles<Pane>, pane: Pane, ready: &Tiles<Pane>) -> Option<()> {
-    let group = ready.get_container(ready.parent_of(ready.find_pane(&pane)?)?)?;
-    let neighbor = group.children().find_map(|id| tiles.find_pane(ready.get_pane(id)?))?;
-    let (parent, added) = (tiles.parent_of(neighbor)?, tiles.insert_pane(pane));
+fn add_tab(tiles: &mut Tiles<Pane>, pane: Pane, defaults: &Tiles<Pane>) -> Option<()> {
+    let group = defaults.get_container(defaults.parent_of(defaults.find_pane(&pane)?)?)?;
+    let neighbor = group.children().find_map(|id| tiles.find_pane(defaults.get_pane(id)?))?;
+    let parent = tiles.parent_of(neighbor)?;
+    let added = tiles.insert_pane(pane);
     let Tile::Container(Container::Tabs(tabs)) = tiles.get_mut(parent)? else { return None };
     tabs.add_child(added);
     Some(())
@@ -143,8 +145,8 @@ mod tests {
         use Pane::{Assets, Compare, Map};
         let mut tiles = Tiles::default();
         let root = split(1.0, &[Map, Compare], &[Assets]).build(&mut tiles).unwrap();
-        let ready = Tree::new("ready", root, tiles);
-        let restored = |layout: DockLayout| DockLayout::of(&layout.in_place_of(&ready)?);
+        let defaults = Tree::new("ready", root, tiles);
+        let restored = |layout: DockLayout| DockLayout::of(&layout.in_place_of(&defaults)?);
 
         let earlier = split(3.0, &[Assets], &[Map]);
         assert_eq!(restored(earlier), Some(split(3.0, &[Assets], &[Map, Compare])));

@@ -1,4 +1,4 @@
-//! The project that is being edited, and the one door through which it changes.
+//! The project that is being edited. All changes go through [`Document::edit`].
 
 mod disk;
 mod history;
@@ -12,7 +12,7 @@ use crate::project::{self, Checked, Folder, Project, Uses};
 
 pub use disk::Unsettled;
 
-/// Steps share all that they do not change, so this many cost little.
+/// Undo steps share unchanged assets, so they are cheap.
 const UNDO_STEPS: usize = 1000;
 
 pub struct Document {
@@ -26,16 +26,15 @@ pub struct Document {
     unsaved: Vec<Source>,
     undo: Vec<(String, Project)>,
     redo: Vec<(String, Project)>,
-    /// Files whose edits were dropped for the version on disk.
+    /// Files whose edits were discarded in favor of the version on disk.
     given_up: Vec<project::ProjectFile>,
     /// The widget that is being dragged or typed in.
     gesture: Option<egui::Id>,
-    /// Whether that gesture has its undo step already.
     has_step: bool,
     revision: Revision,
 }
 
-/// Differs whenever the project does, and between documents, so that views know when to rebuild.
+/// A unique id for one state of one document, so that views know when to rebuild.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Revision(u64);
 
@@ -99,8 +98,8 @@ impl Document {
         &self.unsaved
     }
 
-    /// Changes the project, with undo, unsaved marks and a new check. A change that changes
-    /// nothing leaves no step, and the changes of one gesture share one.
+    /// Edits the project, records an undo step, marks files as unsaved and checks it again. An edit
+    /// that changes nothing records no step, and all edits of one gesture share a step.
     pub fn edit<T>(&mut self, label: &str, change: impl FnOnce(&mut Project) -> T) -> T {
         let mut edited = self.project.clone();
         let result = change(&mut edited);

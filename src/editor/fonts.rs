@@ -6,7 +6,7 @@ use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily, VariationCo
 use egui::{FontData, FontDefinitions, FontFamily, FontId, FontTweak};
 
 const STRONG: &str = "strong";
-/// Inter has glyphs of its own where the icons are, so they need a family apart.
+/// Inter has its own glyphs at the icons' code points, so icons need a separate family.
 const ICONS: &str = "icons";
 
 /// One of each group is loaded, since no single system font need cover all the scripts.
@@ -39,7 +39,7 @@ pub fn icons(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name(ICONS.into()))
 }
 
-/// They take effect on the next frame.
+/// Installs the fonts, which take effect on the next frame.
 pub fn install(ctx: &egui::Context) {
     let inter = |weight: f32| {
         let coords = VariationCoords::new([(b"wght", weight)]);
@@ -67,7 +67,7 @@ pub fn are_ready(ctx: &egui::Context) -> bool {
     ctx.fonts(|fonts| fonts.families().contains(&icons(0.0).family))
 }
 
-/// Looks for fonts for the scripts that Inter lacks, without holding up the window.
+/// Loads system fonts for the scripts that Inter lacks, on another thread.
 pub fn add_system_fallbacks(ctx: &egui::Context) {
     let ctx = ctx.clone();
     std::thread::spawn(move || {

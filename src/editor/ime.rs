@@ -1,4 +1,4 @@
-//! Keeps the keys that an input method has used from reaching the window too.
+//! Filters out key presses that an input method editor (IME) has already handled.
 //!
 //! Some systems report a key both to the input method and as a key press. egui acts on both, so
 //! the Backspace that ends a composition would also delete committed text, and the Enter or
@@ -21,7 +21,7 @@ impl egui::Plugin for Composition {
     }
 
     fn input_hook(&mut self, _: &egui::Context, input: &mut RawInput) {
-        // The key that empties a composition may come just after the news that it is empty.
+        // The key that empties a composition may arrive just after the event that reports it.
         let mut owns_keys = self.is_active;
         input.events.retain(|event| {
             match event {
@@ -34,7 +34,8 @@ impl egui::Plugin for Composition {
                     owns_keys &= text.is_empty();
                 }
                 Event::PointerButton { pressed: true, .. } | Event::WindowFocused(false) => {
-                    (self.is_active, owns_keys) = (false, false);
+                    self.is_active = false;
+                    owns_keys = false;
                 }
                 Event::Key { pressed: true, modifiers, .. } => {
                     return !owns_keys || modifiers.command;
@@ -46,7 +47,7 @@ impl egui::Plugin for Composition {
     }
 
     fn output_hook(&mut self, _: &egui::Context, output: &mut FullOutput) {
-        // A field that goes away takes its composition along, and no event says so.
+        // When a field disappears, its composition ends without any event.
         self.is_active &= output.platform_output.ime.is_some();
     }
 }

@@ -67,7 +67,7 @@ pub(crate) fn show_window(folder: Option<&Path>) -> Result<(), String> {
         }
         other => format!("the editor cannot draw on this display: {other}"),
     });
-    // There, the editor has no console to say it in.
+    // On Windows the editor has no console to print to.
     if cfg!(windows)
         && let Err(why) = &outcome
     {
@@ -76,14 +76,14 @@ pub(crate) fn show_window(folder: Option<&Path>) -> Result<(), String> {
     outcome
 }
 
-/// The menu that winit gives a macOS app ends the process on Cmd+Q, with no question asked. Without
-/// it, the keys reach the editor's own Quit.
+/// Winit's default macOS menu ends the process on Cmd+Q without asking about unsaved edits. Without
+/// that menu, the shortcut reaches the editor's own Quit.
 fn leave_quitting_to_the_editor(_builder: &mut eframe::EventLoopBuilder<eframe::UserEvent>) {
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(_builder, false);
 }
 
-/// Winit takes no dropped files on Wayland, which it prefers to X11 where there are both.
+/// Winit does not support dropped files on Wayland, which it prefers to X11 if both are present.
 fn takes_dropped_files() -> bool {
     !is_set("WAYLAND_DISPLAY") && !is_set("WAYLAND_SOCKET")
 }
@@ -92,7 +92,7 @@ fn is_set(variable: &str) -> bool {
     std::env::var_os(variable).is_some_and(|value| !value.is_empty())
 }
 
-/// Where this user's recovery files and remembered settings are.
+/// Returns the folder for this user's recovery files and settings.
 fn state_folder() -> Option<PathBuf> {
     let chosen = std::env::var_os("ADJUTANT_STATE_DIR").filter(|path| !path.is_empty());
     chosen.map(PathBuf::from).or_else(|| {

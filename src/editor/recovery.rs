@@ -1,4 +1,4 @@
-//! Keeping unsaved edits in a file outside the project, and finding those that a crash left.
+//! Crash recovery: writes unsaved edits to a file outside the project, and finds them again.
 
 use std::fs::{self, File};
 use std::io;
@@ -18,13 +18,13 @@ const UNFINISHED: &str = "unfinished";
 const DELAY: Duration = Duration::from_millis(500);
 const RETRY: Duration = Duration::from_secs(3);
 
-/// Follows a document, and writes on a thread that needs no frames. Dropping it finishes the
-/// write and leaves the file, since a panic drops it too.
+/// Writes a document's unsaved edits on its own thread, even when no frames are drawn. Dropping it
+/// finishes the write and keeps the file, since a panic drops it too.
 pub struct Recovery {
     /// Both are taken when it is dropped.
     sender: Option<Sender<Message>>,
     thread: Option<JoinHandle<()>>,
-    /// What was sent last: a revision and its folder's version, or nothing for no edits.
+    /// The revision and folder version that were last sent, or `None` if there were no edits.
     sent: Option<(Revision, Option<u64>)>,
     fault: Arc<Mutex<Option<String>>>,
 }
@@ -35,8 +35,8 @@ enum Message {
     Adopt(Slot),
 }
 
-/// The place of one recovery file. The system lets go of its lock however the editor ends, so
-/// whoever gets the lock knows that the file has no editor.
+/// One recovery file and its lock. The system releases the lock however the editor exits, so a file
+/// whose lock can be taken has no running editor.
 #[derive(Clone)]
 pub struct Slot {
     lock_path: PathBuf,
@@ -50,7 +50,7 @@ pub struct Orphan {
     pub slot: Slot,
 }
 
-/// Newest first. No other editor offers them while they are held.
+/// Returns orphaned edits, newest first. No other editor offers them while they are held.
 pub fn orphans(state: &Path) -> Vec<Orphan> {
     let entries = state.join(FOLDER).read_dir().into_iter().flatten().flatten();
     let files = entries.map(|entry| entry.path());
@@ -66,7 +66,8 @@ pub fn orphans(state: &Path) -> Vec<Orphan> {
 
 impl Recovery {
     pub fn start(ctx: &egui::Context, state: &Path) -> Self {
-        let ((sender, receiver), fault) = (mpsc::channel(), Arc::default());
+        let (sender, receiver) = mpsc::channel();
+        let fault = Arc::default();
         let writer = Writer {
             folder: state.join(FOLDER),
             slot: None,
@@ -89,7 +90,7 @@ impl Recovery {
         }
     }
 
-    /// Writes from now on over a file that has been restored, so that its edits are never in none.
+    /// Takes over a restored recovery file, so that its edits are on disk at all times.
     pub fn adopt(&mut self, slot: Slot) {
         self.send(Message::Adopt(slot));
         self.sent = Some((Revision::next(), None));
@@ -100,7 +101,6 @@ impl Recovery {
         self.send(Message::Clear);
     }
 
-    /// Why the last write failed, if it did.
     pub fn fault(&self) -> Option<String> {
         self.fault.lock().ok()?.clone()
     }
@@ -144,7 +144,7 @@ impl Slot {
         fs::rename(unfinished, self.lock_path.with_extension(EDITS))
     }
 
-    /// A file that cannot be removed is only offered once more.
+    /// Errors are ignored: a file that remains is simply offered again.
     pub fn remove(self) {
         for extension in [EDITS, UNFINISHED, "lock"] {
             _ = fs::remove_file(self.lock_path.with_extension(extension));
@@ -175,12 +175,16 @@ impl Writer {
                 }
                 Ok(Message::Clear) => {
                     pending = None;
-                    self.slot.take().into_iter().for_each(Slot::remove);
+                    if let Some(file) = self.slot.take() {
+                        file.remove();
+                    }
                     self.report(None);
                 }
                 Ok(Message::Adopt(slot)) => {
                     pending = None;
-                    self.slot.replace(slot).into_iter().for_each(Slot::remove);
+                    if let Some(old) = self.slot.replace(slot) {
+                        old.remove();
+                    }
                 }
                 Err(_) => {
                     if let Some((edits, _)) = pending.take() {
@@ -198,7 +202,7 @@ impl Writer {
 
     fn write(&mut self, project: &Project, origin: &Origin) -> Result<(), String> {
         self.snapshot.update(project, origin).map_err(|error| error.to_string())?;
-        // A cleaner may have removed the folder, and the lock with it.
+        // A cleanup tool may have removed the folder, and the lock with it.
         let held = self.slot.take().filter(|slot| slot.lock_path.exists());
         let slot = held.map_or_else(|| Slot::create(&self.folder), Ok);
         let written = slot.and_then(|slot| self.slot.insert(slot).write(&self.snapshot));
@@ -206,11 +210,11 @@ impl Writer {
     }
 
     fn report(&self, fault: Option<String>) {
-        let is_news = self
-            .fault
-            .lock()
-            .is_ok_and(|mut known| std::mem::replace(&mut *known, fault.clone()) != fault);
-        if is_news {
+        let Ok(mut last) = self.fault.lock() else { return };
+        let has_changed = *last != fault;
+        *last = fault;
+        drop(last);
+        if has_changed {
             self.ctx.request_repaint();
         }
     }

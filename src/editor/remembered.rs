@@ -1,4 +1,4 @@
-//! What the editor remembers from one start to the next.
+//! Per-user state that lasts between sessions: recent projects, layout, exports and breakpoints.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -9,15 +9,14 @@ use serde::{Deserialize, Serialize};
 
 use super::dock_layout::{Arrangement, DockLayout};
 use super::preview::{Breakpoint, Preview};
-
-pub const SCALES: RangeInclusive<f32> = 0.6..=2.0;
 use crate::project::disk;
 
+pub const SCALES: RangeInclusive<f32> = 0.6..=2.0;
 const FILE: &str = "state.json";
 const FORMAT: u32 = 1;
 const RECENT: usize = 8;
 
-/// None of it is work, so a file that cannot be read or written is passed over in silence.
+/// None of this is the user's work, so read and write errors are ignored.
 pub struct Remembered {
     file: Option<PathBuf>,
     state: State,
@@ -30,14 +29,14 @@ struct State {
     /// Newest first.
     recent: Vec<PathBuf>,
     view: View,
-    /// By the project's folder. Paths are of one machine, so they are not in the project.
+    /// Keyed by project folder. The project does not store paths, since they are per machine.
     #[serde(default)]
     exports: BTreeMap<PathBuf, ExportTarget>,
     #[serde(default)]
     breakpoints: BTreeMap<PathBuf, Vec<Breakpoint>>,
 }
 
-/// Where a project's pack went last.
+/// The folder that a project's pack was last exported to.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct ExportTarget {
     pub folder: PathBuf,
@@ -53,7 +52,7 @@ pub struct View {
 }
 
 impl Remembered {
-    /// With no folder, it remembers only until the editor ends.
+    /// With no folder, the state lasts only for this session.
     pub fn load(folder: Option<&Path>) -> Self {
         let file = folder.map(|folder| folder.join(FILE));
         let state = file.as_deref().and_then(read);
@@ -97,19 +96,20 @@ impl Remembered {
         }
     }
 
-    /// Recalls the breakpoints of a project that has just been opened, and remembers each change.
+    /// Restores the breakpoints of a project that was just opened, and stores each later change.
     pub fn follow_breakpoints(&mut self, root: &Path, preview: &mut Preview) {
         let breakpoints = &preview.breakpoints;
-        let is_kept =
+        let is_stored =
             |(of, kept): &(PathBuf, Vec<Breakpoint>)| of == root && breakpoints.iter().eq(kept);
-        if breakpoints.kept.as_ref().is_some_and(is_kept) {
+        if breakpoints.kept.as_ref().is_some_and(is_stored) {
             return;
         }
         let set: Vec<Breakpoint> = breakpoints.iter().cloned().collect();
         match storable(root) {
             Some(key) if breakpoints.kept.is_none() && set.is_empty() => {
-                let recalled = self.state.breakpoints.get(&key).into_iter().flatten();
-                recalled.for_each(|breakpoint| preview.breakpoints.toggle(breakpoint.clone()));
+                for breakpoint in self.state.breakpoints.get(&key).into_iter().flatten() {
+                    preview.breakpoints.toggle(breakpoint.clone());
+                }
                 preview.arm();
             }
             Some(key) if set.is_empty() => self.update(|state| _ = state.breakpoints.remove(&key)),
@@ -127,7 +127,8 @@ impl Remembered {
     fn update(&mut self, change: impl FnOnce(&mut State)) {
         // Another editor may have opened projects meanwhile.
         if let Some(stored) = self.file.as_deref().and_then(read) {
-            (self.state.recent, self.state.exports) = (stored.recent, stored.exports);
+            self.state.recent = stored.recent;
+            self.state.exports = stored.exports;
             self.state.breakpoints = stored.breakpoints;
         }
         change(&mut self.state);
@@ -138,7 +139,7 @@ impl Remembered {
     }
 }
 
-/// The one path of a project's folder, if it is Unicode, which is all that JSON holds.
+/// Returns the canonical path of a project's folder, if it is Unicode, as JSON requires.
 fn storable(root: &Path) -> Option<PathBuf> {
     disk::real_path(root).ok().filter(|root| root.to_str().is_some())
 }

@@ -1,4 +1,4 @@
-//! Every color and measure of the window.
+//! The editor's colors and sizes.
 
 use egui::{Color32, CornerRadius, FontId, Margin, Shadow, Stroke, TextStyle, Theme, vec2};
 
@@ -11,7 +11,7 @@ pub const TEXT: f32 = 13.0;
 pub const SMALL: f32 = 11.5;
 pub const ICON: f32 = 15.0;
 
-/// A color for text, and a quiet fill that goes behind it.
+/// A text color, and a muted fill that goes behind it.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Tone {
     pub text: Color32,
@@ -40,9 +40,9 @@ pub struct Palette {
     pub ground: Color32,
     pub ground_line: Color32,
     pub wall: Color32,
-    /// What tints terrain that has no color of its own.
+    /// The tint for terrain that has no color of its own.
     earth: Color32,
-    /// The distance field, where it is nearest.
+    /// The distance overlay's color at the nearest tiles.
     pub field: Color32,
     pub teams: [Color32; 5],
     pub no_team: Color32,
@@ -51,14 +51,13 @@ pub struct Palette {
 }
 
 impl Palette {
-    /// The color of a tile of some terrain.
     pub fn tile(&self, terrain: &TerrainType) -> Color32 {
         let (tint, share) =
             terrain.color.map_or((self.earth, 0.25), |(r, g, b)| (Color32::from_rgb(r, g, b), 0.4));
         if terrain.wall { self.wall } else { self.ground }.lerp_to_gamma(tint, share)
     }
 
-    /// A team that is named after a color has it, and the others take the rest in turn.
+    /// A team that is named after a color gets it, and the others take the remaining colors.
     pub fn of_teams<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<Color32> {
         const NAMED: [&str; 5] = ["blue", "red", "green", "yellow", "purple"];
         let by_name = |name: &str| NAMED.iter().position(|color| name.eq_ignore_ascii_case(color));
@@ -175,12 +174,16 @@ fn apply(colors: &Palette, style: &mut egui::Style) {
     let visuals = &mut style.visuals;
     let shadow =
         Shadow { offset: [0, 6], blur: 18, spread: 0, color: Color32::from_black_alpha(70) };
-    (visuals.window_shadow, visuals.popup_shadow) = (shadow, shadow);
-    (visuals.panel_fill, visuals.window_fill) = (colors.panel, colors.panel);
-    (visuals.extreme_bg_color, visuals.faint_bg_color) = (colors.surface, colors.surface);
-    (visuals.window_corner_radius, visuals.menu_corner_radius) =
-        (CornerRadius::same(6), CornerRadius::same(6));
-    (visuals.warn_fg_color, visuals.error_fg_color) = (colors.warning.text, colors.bad.text);
+    visuals.window_shadow = shadow;
+    visuals.popup_shadow = shadow;
+    visuals.panel_fill = colors.panel;
+    visuals.window_fill = colors.panel;
+    visuals.extreme_bg_color = colors.surface;
+    visuals.faint_bg_color = colors.surface;
+    visuals.window_corner_radius = CornerRadius::same(6);
+    visuals.menu_corner_radius = CornerRadius::same(6);
+    visuals.warn_fg_color = colors.warning.text;
+    visuals.error_fg_color = colors.bad.text;
     visuals.window_stroke = Stroke::new(1.0, colors.hover);
     visuals.hyperlink_color = colors.accent.text;
     visuals.weak_text_color = Some(colors.dim);
@@ -195,9 +198,12 @@ fn apply(colors: &Palette, style: &mut egui::Style) {
         (&mut widgets.active, colors.hover, colors.strong),
         (&mut widgets.open, colors.hover, colors.strong),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill) = (fill, fill);
-        (widget.bg_stroke, widget.fg_stroke) = (Stroke::NONE, Stroke::new(1.2, text));
-        (widget.corner_radius, widget.expansion) = (CORNER.into(), 0.0);
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
+        widget.bg_stroke = Stroke::NONE;
+        widget.fg_stroke = Stroke::new(1.2, text);
+        widget.corner_radius = CORNER.into();
+        widget.expansion = 0.0;
     }
     widgets.inactive.weak_bg_fill = colors.surface;
     widgets.noninteractive.bg_stroke = Stroke::new(1.0, colors.line);

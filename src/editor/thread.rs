@@ -1,4 +1,4 @@
-//! Work on projects, away from the window's thread.
+//! Runs long work off the UI thread.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
@@ -23,16 +23,17 @@ impl<T: Send + 'static> Background<T> {
         Self::stream(|progress, results| _ = results.send(work(progress)))
     }
 
-    /// For work with several results.
+    /// Starts work that sends several results.
     pub fn stream(work: impl FnOnce(&Progress, &Sender<T>) + Send + 'static) -> Self {
-        let ((sender, results), progress) = (mpsc::channel(), Arc::<Progress>::default());
+        let (sender, results) = mpsc::channel();
+        let progress = Arc::<Progress>::default();
         let shared = Arc::clone(&progress);
         progress.begin("Starting", 0);
         spawn(move || work(&shared, &sender));
         Self { progress, results }
     }
 
-    /// The next result, or `None` once the work has ended. One that is still owed then was lost to a panic.
+    /// Returns the next result, or `None` once the work has ended. A missing result means a panic.
     pub fn poll(&self) -> Poll<Option<T>> {
         match self.results.try_recv() {
             Err(TryRecvError::Empty) => Poll::Pending,

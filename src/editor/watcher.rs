@@ -1,4 +1,4 @@
-//! Noticing that other programs have changed the project's folder.
+//! Detects changes that other programs make to the project's folder.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -13,7 +13,7 @@ use crate::project::{Error, Folder, Progress, disk};
 const QUIET: Duration = Duration::from_millis(200);
 /// A folder that is never quiet is still read this often.
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
-/// How often a folder is read that is gone, or that the system cannot watch.
+/// How often the folder is read when it is missing, or when the system cannot watch it.
 const POLL: Duration = Duration::from_secs(1);
 /// How often a watched folder is read all the same. On Windows, a burst of changes that overflows
 /// the watch is lost with no sign.
@@ -25,7 +25,7 @@ pub type Scan = Result<Folder, Error>;
 pub struct Watcher {
     root: PathBuf,
     sender: Sender<Message>,
-    /// Each with the version of the folder that it was compared to.
+    /// Each scan, with the version of the folder that it was compared to.
     scans: Receiver<(u64, Scan)>,
     version: u64,
     revision: Option<Revision>,
@@ -47,7 +47,8 @@ impl Watcher {
                 ctx.request_repaint();
             });
         });
-        let (root, version) = (folder.root().to_owned(), folder.version());
+        let root = folder.root().to_owned();
+        let version = folder.version();
         Self { root, sender, scans, version, revision: None }
     }
 
@@ -55,7 +56,7 @@ impl Watcher {
         &self.root
     }
 
-    /// Gives the newest scan that is not stale. Call on each frame.
+    /// Returns the newest scan that is not stale. Call on each frame.
     pub fn follow(
         &mut self,
         ctx: &egui::Context,
@@ -66,10 +67,11 @@ impl Watcher {
         if std::mem::replace(&mut self.version, folder.version()) != folder.version() {
             _ = self.sender.send(Message::Known(Box::new(folder.clone())));
         }
-        // An undo can end a conflict. And a network drive may tell of no change at all.
+        // An undo can resolve a conflict, and a network drive may send no events at all.
         let is_edited = self.revision.replace(document.revision()) != Some(document.revision());
-        let is_back = ctx.input(|input| input.events.contains(&egui::Event::WindowFocused(true)));
-        if is_back || (is_edited && has_conflicts) {
+        let regained_focus =
+            ctx.input(|input| input.events.contains(&egui::Event::WindowFocused(true)));
+        if regained_focus || (is_edited && has_conflicts) {
             _ = self.sender.send(Message::Look);
         }
         let fresh = self.scans.try_iter().filter(|(version, _)| *version == self.version);
@@ -101,16 +103,20 @@ fn run(
         let scan = known.rescan(&Progress::default());
         let changes = scan.as_ref().map(|found| {
             let changes = known.changes_in(found);
-            // Decoding an icon takes time, and its verdict is kept.
-            changes.iter().for_each(|file| _ = found.project().damage(file));
+            // Decoding icons is slow, so do it on this thread. The result is cached.
+            for file in &changes {
+                _ = found.project().damage(file);
+            }
             changes.len()
         });
-        let (differs, error) = (!matches!(changes, Ok(0)), changes.err().map(Error::to_string));
+        let differs = !matches!(changes, Ok(0));
+        let error = changes.err().map(Error::to_string);
         if (differs || has_differed) && (error.is_none() || error != last_error) {
             report(known.version(), scan);
         }
         watch = watch.filter(|_| error.is_none());
-        (has_differed, last_error) = (differs, error);
+        has_differed = differs;
+        last_error = error;
 
         let mut wait = if watch.is_some() { recheck } else { POLL };
         let mut first: Option<Instant> = None;
@@ -121,12 +127,13 @@ fn run(
                 Err(RecvTimeoutError::Timeout) => break,
                 Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return,
             }
-            (wait, first) = (QUIET, first.or(Some(Instant::now())));
+            wait = QUIET;
+            first = first.or(Some(Instant::now()));
         }
     }
 }
 
-/// Tells a folder from another that has come to its path.
+/// Distinguishes a folder from another that replaces it at the same path.
 type FolderIdentity = Option<std::time::SystemTime>;
 
 fn identity_of(root: &Path) -> FolderIdentity {
@@ -136,7 +143,7 @@ fn identity_of(root: &Path) -> FolderIdentity {
 fn subscribe(root: &Path, events: Sender<Message>) -> Option<RecommendedWatcher> {
     let root = disk::real_path(root).ok()?;
     let watched = root.clone();
-    // Such as `.git`, and the files that a save stages.
+    // Hidden paths include `.git` and a save's temporary files.
     let is_hidden = move |path: &PathBuf| {
         let mut parts = path.strip_prefix(&watched).into_iter().flat_map(Path::iter);
         parts.any(|part| part.as_encoded_bytes().starts_with(b"."))
@@ -174,11 +181,8 @@ mod tests {
             run(folder, &messages, &unheard, QUIET / 10, |_, scan| _ = reports.send(scan));
         });
         for count in 1..=2 {
-            fs::write(
-                project.path().join("tags.ron"),
-                format!("[{}]", r#"(name: "A"),"#.repeat(count)),
-            )
-            .unwrap();
+            let tags = format!("[{}]", r#"(name: "A"),"#.repeat(count));
+            fs::write(project.path().join("tags.ron"), tags).unwrap();
             let scans =
                 std::iter::repeat_with(|| scans.recv_timeout(Duration::from_secs(60)).unwrap());
             scans.flatten().find(|scan| scan.project().tags.len() == count).unwrap();

@@ -1,4 +1,4 @@
-//! What all panels share: the document, the preview, and what the designer is looking at.
+//! The state that all panels share: the document, the preview and the focus.
 
 mod actions;
 mod exporting;
@@ -34,37 +34,35 @@ pub struct Workspace {
     pub document: Document,
     pub preview: Preview,
     pub focus: Focus,
-    /// The answer that is open.
+    /// The explanation that is shown in its own window.
     pub finding: Option<Finding>,
     pub tester: Tester,
-    /// What other programs have done to the project's folder.
     pub outside: Outside,
     pub exporting: Exporting,
-    /// Those that were made here, and may have nothing in them yet.
+    /// Folders created in this session, which may still be empty.
     pub new_folders: BTreeSet<AssetFolder>,
-    /// What panels have asked of the shell during this frame.
+    /// The requests that panels have made to the shell during this frame.
     pub requests: Vec<Request>,
 }
 
 #[derive(Default)]
 pub struct Focus {
-    /// The map shows a scenario as it starts, to be edited.
+    /// Whether the map is in Edit mode.
     pub is_editing_scene: bool,
-    /// The source is a test that was just kept, and not one that the designer opened.
+    /// Whether `source` is a newly kept test, and not something that the user opened.
     pub is_unasked: bool,
-    /// The selected actors of the scenario in focus, by their positions in it.
+    /// The indices of the selected actors in the focused scenario.
     pub actors: Vec<usize>,
     pub pick: Option<Pick>,
-    /// The field that the inspector should bring into view and light.
+    /// The field that the inspector should scroll to and highlight.
     pub lit: Option<(Place, Phase)>,
     /// What the inspector shows while no node is selected.
     pub source: Option<Source>,
     /// The tree on the canvas.
     pub tree: Option<TreeId>,
     pub nodes: Vec<NodePath>,
-    /// The transition that was picked on the canvas, by its position in the selected state.
+    /// The index, in the selected state, of the transition that was picked on the canvas.
     pub transition: Option<usize>,
-    /// The canvas should bring the selected nodes into view.
     pub wants_nodes_in_view: bool,
 }
 
@@ -74,7 +72,7 @@ pub enum Request {
     Show(Pane),
     /// A change to the tree on the canvas.
     ChangeTree(Box<Change>),
-    /// A passing message in the status bar.
+    /// A temporary message in the status bar.
     Notice(String),
 }
 
@@ -84,10 +82,10 @@ pub enum Prompt {
     NewAssetIn(AssetFolder),
     Folder(FolderTask),
     IconFile(CommandId, IconState),
-    /// With what to write.
+    /// Holds the bytes to write.
     CsvFile(Vec<u8>),
     Sample(&'static str),
-    /// To have a scenario expect what happens now.
+    /// Offers to replace a scenario's failing expectations with its current results.
     Accept(ScenarioId),
 }
 
@@ -131,7 +129,8 @@ impl Workspace {
 
     /// Shows a file in the inspector, and its tree, if it has one, on the canvas.
     pub fn open(&mut self, source: Source) {
-        (self.focus.source, self.focus.is_unasked) = (Some(source), false);
+        self.focus.source = Some(source);
+        self.focus.is_unasked = false;
         (self.focus.actors, self.focus.pick, self.focus.lit) = Default::default();
         self.focus.select_nodes([]);
         self.follow_focus();
@@ -154,7 +153,8 @@ impl Workspace {
 
     /// Keeps the canvas on the tree of the asset in focus, through edits and undoing.
     pub fn follow_focus(&mut self) {
-        let (project, content) = (self.document.project(), &self.document.checked().pack.content);
+        let project = self.document.project();
+        let content = &self.document.checked().pack.content;
         let tree_of = |command: &str| Some(content.commands.get(command)?.runs.tree()?.1.clone());
         let tree = match self.focus.asset() {
             Some(AssetRef { kind: AssetKind::Tree, id }) => Some(id.as_str().into()),
@@ -182,19 +182,20 @@ impl Workspace {
         }
     }
 
-    /// Undoes or redoes until `done` steps are done. The same nodes stay selected, wherever they go.
+    /// Undoes or redoes until `done` steps are applied. Selected nodes stay selected if they move.
     pub fn travel(&mut self, done: usize) {
         let tree = |workspace: &Self| {
             workspace.document.project().trees.get(workspace.focus.tree.as_ref()?).cloned()
         };
-        let (before, cast) = (tree(self), self.scenario_in_focus());
+        let before = tree(self);
+        let old_scenario = self.scenario_in_focus();
         let verb = if done < self.document.steps_done() { "Undone" } else { "Redone" };
         match self.document.go_to(done).as_slice() {
             [] => return,
             [step] => self.notify(format!("{verb}: {step}")),
             steps => self.notify(format!("{verb}: {} steps", steps.len())),
         }
-        self.keep_actors_selected(cast);
+        self.keep_actors_selected(old_scenario);
         let (Some(before), Some(after)) = (before, tree(self)) else { return };
         let keys = either_tree!(&*before, tree => tree.keys_at(&self.focus.nodes));
         self.focus.select_nodes(either_tree!(&*after, tree => tree.find_all(&keys)));
@@ -205,26 +206,24 @@ impl Workspace {
         self.document.project().scenarios.get(asset.id.as_str()).cloned()
     }
 
-    /// Finds the actors that were selected in the scenario as it was `before`.
+    /// Updates the selection's indices after the scenario has changed from `before`.
     pub fn keep_actors_selected(&mut self, before: Option<Arc<Scenario>>) {
         let (Some(before), Some(after)) = (before, self.scenario_in_focus()) else { return };
-        let places: HashMap<_, _> =
+        let indices: HashMap<_, _> =
             after.actors.iter().enumerate().map(|(at, actor)| (&actor.name, at)).collect();
         // With none added or removed, one that is not found has been renamed.
-        let is_same_cast = before.actors.len() == after.actors.len();
+        let is_same_count = before.actors.len() == after.actors.len();
         let found = self.focus.actors.iter().filter_map(|&at| {
-            places.get(&before.actors.get(at)?.name).copied().or(is_same_cast.then_some(at))
+            indices.get(&before.actors.get(at)?.name).copied().or(is_same_count.then_some(at))
         });
         self.focus.actors = found.collect();
     }
 
-    /// Acts as a colony's player, and says so if an order is turned down.
+    /// Applies a colony input, and shows a notice if it is rejected.
     pub fn decree(&mut self, decree: Decree) {
         if let Err(obstacle) = self.preview.decree(decree) {
-            self.notify(format!(
-                "It cannot be done. {}",
-                self.preview.sandbox.describe_obstacle(&obstacle)
-            ));
+            let why = self.preview.sandbox.describe_obstacle(&obstacle);
+            self.notify(format!("It cannot be done. {why}"));
         }
     }
 

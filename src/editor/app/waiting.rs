@@ -1,4 +1,4 @@
-//! One dialog at a time. Nothing takes a job's place before it has ended.
+//! Defers dialogs and saves until the running job has ended.
 
 use egui::Ui;
 
@@ -6,7 +6,6 @@ use super::{Editor, first_sample};
 use crate::editor::shell::{Dialog, Next};
 use crate::editor::workspace::{Request, UiAction, Workspace};
 
-/// What was asked for while a job ran.
 pub(super) enum Waiting {
     Save,
     Dialog(Dialog),
@@ -17,7 +16,7 @@ impl Editor {
         matches!(self.dialog, Some(Dialog::Job(_)))
     }
 
-    /// Shows a dialog now, or else once the job has ended. Only the latest waits.
+    /// Shows a dialog now, or once the running job has ended. Only the latest one is deferred.
     pub(super) fn ask(&mut self, dialog: Dialog) {
         if self.has_job() {
             self.waiting.retain(|it| !matches!(it, Waiting::Dialog(_)));
@@ -37,7 +36,7 @@ impl Editor {
             self.go_on(ctx, next);
         }
         match self.dialog {
-            // It was asked for earlier than this frame's requests.
+            // Deferred requests are older than this frame's, so they run first.
             None => {
                 for waiting in std::mem::take(&mut self.waiting) {
                     match waiting {
@@ -48,14 +47,13 @@ impl Editor {
                 }
             }
             Some(Dialog::Job(_)) => {}
-            // The job has failed, or has a question, and what waited took it to go well. The offer
-            // of recovered edits did not.
+            // The job failed or asked a question. Deferred requests assumed that it would succeed,
+            // so they are dropped, except for the offer to recover edits.
             Some(_) => self.waiting.retain(|it| matches!(it, Waiting::Dialog(Dialog::Recover(_)))),
         }
     }
 
-    /// The progress of the first project, in an empty window. A sample stands in for one that does
-    /// not open.
+    /// Shows the first project's loading progress. If it fails to open, a sample opens instead.
     pub(super) fn starting_ui(&mut self, ui: &Ui) {
         ui.painter().rect_filled(ui.max_rect(), 0.0, ui.visuals().panel_fill);
         let ctx = ui.ctx();

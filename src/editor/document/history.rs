@@ -4,7 +4,7 @@ use super::Document;
 use crate::project::{Project, ProjectFile};
 
 impl Document {
-    /// Every step's label, oldest first. Those past [`Self::steps_done`] have been undone.
+    /// Returns every step's label, oldest first. Those past [`Self::steps_done`] are undone.
     pub fn history(&self) -> Vec<&str> {
         self.undo.iter().chain(self.redo.iter().rev()).map(|(label, _)| label.as_str()).collect()
     }
@@ -13,7 +13,7 @@ impl Document {
         self.undo.len()
     }
 
-    /// Undoes or redoes until `done` steps are done, with one check. Gives the steps passed.
+    /// Undoes or redoes until `done` steps are applied, and checks once. Returns the labels passed.
     pub fn go_to(&mut self, done: usize) -> Vec<String> {
         let count = self.undo.len().abs_diff(done);
         let (from, to) = if done < self.undo.len() {
@@ -21,7 +21,8 @@ impl Document {
         } else {
             (&mut self.redo, &mut self.undo)
         };
-        let (mut project, mut passed) = (self.project.clone(), Vec::new());
+        let mut project = self.project.clone();
+        let mut passed = Vec::new();
         for (label, next) in std::iter::from_fn(|| from.pop()).take(count) {
             passed.push(label.clone());
             to.push((label, std::mem::replace(&mut project, next)));
@@ -31,12 +32,14 @@ impl Document {
         passed
     }
 
-    /// Makes `files` what they are in `other` at every step, so that no undo brings back what
-    /// they were. A step that changed nothing else goes.
+    /// Copies `files` from `other` into every step, so that no undo restores their old contents. A
+    /// step that changed nothing else is removed.
     pub(super) fn rewrite_history(&mut self, other: &Project, files: &[ProjectFile]) {
         let rewritten = |project: &Project| {
             let mut project = project.clone();
-            files.iter().for_each(|file| project.take_file(other, file));
+            for file in files {
+                project.take_file(other, file);
+            }
             project
         };
         let present = rewritten(&self.project);
@@ -49,7 +52,8 @@ impl Document {
                 if !is_affected || !new.changed_files(&new_nearer).is_empty() {
                     steps.push((label, new.clone()));
                 }
-                (old_nearer, new_nearer) = (old, new);
+                old_nearer = old;
+                new_nearer = new;
             }
             steps.reverse();
         }

@@ -1,4 +1,4 @@
-//! Seeded random edits of every kind, through the document's one door.
+//! Applies seeded random edits of every kind through `Document::edit`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -30,7 +30,7 @@ impl Dice {
         T::ALL[self.below(T::ALL.len())]
     }
 
-    /// Few, so that a name which is missing comes back, and some are awkward to write.
+    /// There are few names, so that a deleted one comes back. Some need escaping.
     fn name(&mut self) -> String {
         self.pick(&["a", "b", "巡逻", "say \"x\"\\"]).unwrap().to_owned()
     }
@@ -57,31 +57,31 @@ fn parsed<T: DeserializeOwned>(text: &str) -> T {
     options.from_str(text).unwrap()
 }
 
-fn edit(project: &mut Project, dice: &mut Dice) -> Option<()> {
-    let (kind, name) = (dice.choice(), dice.name());
-    match dice.below(20) {
+fn edit(project: &mut Project, rng: &mut Dice) -> Option<()> {
+    let (kind, name) = (rng.choice(), rng.name());
+    match rng.below(20) {
         0 => {
             let asset = AssetKind::with_id(kind, &project.free_id(kind, &name));
-            project
-                .create(&asset, &Wanted { name, tree: Some(dice.choice()), ..Wanted::default() });
+            project.create(&asset, &Wanted { name, tree: Some(rng.choice()), ..Wanted::default() });
         }
-        1 => _ = project.duplicate(&dice.asset(project, kind)?),
-        2 | 3 => project.delete(&dice.asset(project, kind)?),
-        4 => project.rename(&dice.asset(project, kind)?, &project.free_id(kind, &name)),
-        5..=9 => edit_command(project, dice)?,
-        10..=14 => edit_tree(project, dice)?,
-        15 | 16 => edit_names(project, dice)?,
-        _ => edit_other(project, dice)?,
+        1 => _ = project.duplicate(&rng.asset(project, kind)?),
+        2 | 3 => project.delete(&rng.asset(project, kind)?),
+        4 => project.rename(&rng.asset(project, kind)?, &project.free_id(kind, &name)),
+        5..=9 => edit_command(project, rng)?,
+        10..=14 => edit_tree(project, rng)?,
+        15 | 16 => edit_names(project, rng)?,
+        _ => edit_other(project, rng)?,
     }
     Some(())
 }
 
-fn edit_command(project: &mut Project, dice: &mut Dice) -> Option<()> {
-    let (own, other) =
-        (dice.asset(project, AssetKind::Command)?, dice.asset(project, AssetKind::Command)?);
+fn edit_command(project: &mut Project, rng: &mut Dice) -> Option<()> {
+    let own = rng.asset(project, AssetKind::Command)?;
+    let other = rng.asset(project, AssetKind::Command)?;
     let (tree, value, name) =
-        (dice.asset(project, AssetKind::Tree)?, dice.value(project)?, dice.name());
-    let (tag, which) = (dice.pick(&project.tags)?.name, dice.below(10));
+        (rng.asset(project, AssetKind::Tree)?, rng.value(project)?, rng.name());
+    let tag = rng.pick(&project.tags)?.name;
+    let which = rng.below(10);
     let icon = (which == 0)
         .then(|| project.add_icon(&name, IconFile::new(icons::APP_ICON.to_vec()), |_| false));
     let command = Arc::make_mut(project.commands.get_mut(own.id.as_str())?);
@@ -89,26 +89,26 @@ fn edit_command(project: &mut Project, dice: &mut Dice) -> Option<()> {
         0 => command.icons.normal = Some(Icon::File(icon?)),
         1 => command.parent = Some(other.id.as_str().into()),
         2 => command.template ^= true,
-        3 => command.target = Some(dice.choice()),
-        4 => command.runs = Some(Runs::new(dice.choice(), tree.id.as_str().into())),
+        3 => command.target = Some(rng.choice()),
+        4 => command.runs = Some(Runs::new(rng.choice(), tree.id.as_str().into())),
         5 => command.hotkey = Some("A".to_owned()),
-        6 => command.also_requires.get_mut(dice.choice()).push(tag),
+        6 => command.also_requires.get_mut(rng.choice()).push(tag),
         7 => command.description = Some(name),
         _ => _ = command.parameters.insert(name, value),
     }
     Some(())
 }
 
-fn edit_tree(project: &mut Project, dice: &mut Dice) -> Option<()> {
-    let [own, other] = [(); 2].map(|()| dice.asset(project, AssetKind::Tree).map(|it| it.id));
-    let (own, other, command) = (own?, other?, dice.asset(project, AssetKind::Command)?.id);
-    let (value, name, number) = (dice.value(project)?, dice.name(), 100 + dice.below(1000));
+fn edit_tree(project: &mut Project, rng: &mut Dice) -> Option<()> {
+    let [own, other] = [(); 2].map(|()| rng.asset(project, AssetKind::Tree).map(|it| it.id));
+    let (own, other, command) = (own?, other?, rng.asset(project, AssetKind::Command)?.id);
+    let (value, name, number) = (rng.value(project)?, rng.name(), 100 + rng.below(1000));
     let link = format!("(tree: {other:?}, with: {{{name:?}: Number(1)}})");
-    let action = dice.pick(&["issue_order", "run_command"])?;
+    let action = rng.pick(&["issue_order", "run_command"])?;
     let call = format!(
         r#"(action: {action:?}, with: {{"command": Command({command:?})}}, arguments: {{{name:?}: Target}})"#
     );
-    match (dice.below(6), Arc::make_mut(project.trees.get_mut(own.as_str())?)) {
+    match (rng.below(6), Arc::make_mut(project.trees.get_mut(own.as_str())?)) {
         (0, tree) => either_tree!(tree, tree => _ = tree.variables.insert(name, value)),
         (1, tree) => either_tree!(tree, tree => _ = Arc::make_mut(&mut tree.root).children.pop()),
         (2, tree) => {
@@ -131,11 +131,12 @@ fn edit_tree(project: &mut Project, dice: &mut Dice) -> Option<()> {
     Some(())
 }
 
-fn edit_names(project: &mut Project, dice: &mut Dice) -> Option<()> {
-    let (tag, name) = (dice.pick(&project.tags)?, dice.name());
-    let attribute = dice.pick(&Vec::from_iter(project.settings.attributes.keys().cloned()))?;
-    match dice.below(7) {
-        0 => project.rename_tag(&tag.name, &format!("New{}", dice.below(99)).as_str().into()),
+fn edit_names(project: &mut Project, rng: &mut Dice) -> Option<()> {
+    let tag = rng.pick(&project.tags)?;
+    let name = rng.name();
+    let attribute = rng.pick(&Vec::from_iter(project.settings.attributes.keys().cloned()))?;
+    match rng.below(7) {
+        0 => project.rename_tag(&tag.name, &format!("New{}", rng.below(99)).as_str().into()),
         1 => Arc::make_mut(&mut project.tags).retain(|other| *other != tag),
         2 => Arc::make_mut(&mut project.tags)
             .push(TagDeclaration { name: "巡逻.A".into(), description: name }),
@@ -144,20 +145,21 @@ fn edit_names(project: &mut Project, dice: &mut Dice) -> Option<()> {
             Arc::make_mut(&mut project.settings).attributes.rename(&attribute, &name);
         }
         4 => _ = Arc::make_mut(&mut project.settings).attributes.insert(name, Real::ONE),
-        5 => Arc::make_mut(&mut project.settings).ticks_per_second = 10 + dice.below(3) as u32,
-        _ => project.rename_value(&dice.asset(project, AssetKind::Command)?, "damage", &name),
+        5 => Arc::make_mut(&mut project.settings).ticks_per_second = 10 + rng.below(3) as u32,
+        _ => project.rename_value(&rng.asset(project, AssetKind::Command)?, "damage", &name),
     }
     Some(())
 }
 
-fn edit_other(project: &mut Project, dice: &mut Dice) -> Option<()> {
-    let kind = dice.pick(&AssetKind::ALL[2..])?;
-    let (asset, tree) = (dice.asset(project, kind)?, dice.asset(project, AssetKind::Tree)?);
-    let (id, value, name) = (asset.id.as_str(), dice.value(project)?, dice.name());
+fn edit_other(project: &mut Project, rng: &mut Dice) -> Option<()> {
+    let kind = rng.pick(&AssetKind::ALL[2..])?;
+    let (asset, tree) = (rng.asset(project, kind)?, rng.asset(project, AssetKind::Tree)?);
+    let (id, value, name) = (asset.id.as_str(), rng.value(project)?, rng.name());
     match kind {
         AssetKind::ActorKind => {
             let kind = Arc::make_mut(project.kinds.get_mut(id)?);
-            (kind.brain, kind.bodiless) = (Some(tree.id.as_str().into()), !kind.bodiless);
+            kind.brain = Some(tree.id.as_str().into());
+            kind.bodiless = !kind.bodiless;
             kind.tags.pop();
         }
         AssetKind::TaskType => {
@@ -165,7 +167,8 @@ fn edit_other(project: &mut Project, dice: &mut Dice) -> Option<()> {
         }
         AssetKind::Action => {
             let action = Arc::make_mut(project.actions.get_mut(id)?);
-            (action.role, action.form) = (dice.choice(), dice.choice());
+            action.role = rng.choice();
+            action.form = rng.choice();
         }
         AssetKind::Map => _ = Arc::make_mut(project.maps.get_mut(id)?).rows.last_mut()?.pop(),
         _ => _ = Arc::make_mut(project.scenarios.get_mut(id)?).actors.pop(),
@@ -173,29 +176,28 @@ fn edit_other(project: &mut Project, dice: &mut Dice) -> Option<()> {
     Some(())
 }
 
-/// What a save would write.
 fn bytes_of(project: &Project) -> BTreeMap<Source, Option<String>> {
     project.sources().into_iter().map(|it| (it.clone(), project.text_of(&it).unwrap())).collect()
 }
 
 #[track_caller]
 fn assert_checked_as_afresh(document: &Document) {
-    let (project, kept) = (document.project(), document.checked());
-    let fresh = check(project, Some(&kept.pack));
-    assert_eq!(kept.problems, fresh.problems);
-    let (kept, fresh) = (&kept.pack, &fresh.pack);
-    assert_eq!(kept.content, fresh.content);
-    assert!(kept.trees.iter().eq(fresh.trees.iter()), "a tree is stale");
+    let (project, incremental) = (document.project(), document.checked());
+    let fresh = check(project, Some(&incremental.pack));
+    assert_eq!(incremental.problems, fresh.problems);
+    let (incremental, fresh) = (&incremental.pack, &fresh.pack);
+    assert_eq!(incremental.content, fresh.content);
+    assert!(incremental.trees.iter().eq(fresh.trees.iter()), "a tree is stale");
     let rules =
         |(index, _, def): (_, _, &crate::runtime::program::CommandDef)| (index, def.rules.clone());
     assert!(
-        kept.commands.iter().map(rules).eq(fresh.commands.iter().map(rules)),
+        incremental.commands.iter().map(rules).eq(fresh.commands.iter().map(rules)),
         "a command is stale"
     );
     let texts = |pack: &crate::Pack| {
         BTreeSet::from_iter(pack.ledger.texts().map(|it| format!("{} {}", it.text.key(), it.text)))
     };
-    assert_eq!(texts(kept), texts(fresh));
+    assert_eq!(texts(incremental), texts(fresh));
 }
 
 #[test]
@@ -203,21 +205,22 @@ fn any_edit_is_checked_as_afresh_undone_to_the_byte_and_saved_whole() {
     let seeds = std::env::var("ADJUTANT_SEEDS").map_or(2, |seeds| seeds.parse().unwrap());
     let mut messages = BTreeSet::new();
     for seed in 0..seeds {
-        let (mut dice, dir) = (Dice(Pcg32::seed_from_u64(seed)), tempfile::tempdir().unwrap());
+        let mut rng = Dice(Pcg32::seed_from_u64(seed));
+        let dir = tempfile::tempdir().unwrap();
         let mut document =
             Document::unsaved_copy(samples::load(["skirmish", "outpost"][seed as usize % 2]));
         document.finish_save(Folder::create(dir.path(), document.project()).unwrap());
         let mut history = vec![bytes_of(document.project())];
         while history.len() <= 40 {
             let before = document.revision();
-            document.edit("Edit", |project| edit(project, &mut dice));
+            document.edit("Edit", |project| edit(project, &mut rng));
             if document.revision() != before {
                 assert_checked_as_afresh(&document);
                 history.push(bytes_of(document.project()));
             }
         }
         messages.extend(document.checked().problems.iter().map(|problem| problem.message.clone()));
-        let command = dice.asset(document.project(), AssetKind::Command).unwrap();
+        let command = rng.asset(document.project(), AssetKind::Command).unwrap();
         assert_eq!(
             Vec::from_iter(document.uses().of(&command).cloned()),
             document.project().uses_of(&command)

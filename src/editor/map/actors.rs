@@ -1,4 +1,4 @@
-//! Actors on the map: kind, team, health and current command at a glance.
+//! Draws actors on the map, with their kind, team, health and current command.
 
 use egui::{Align2, Pos2, Rect, Sense, Stroke, Ui, Vec2, vec2};
 use rustc_hash::FxHashSet;
@@ -21,11 +21,11 @@ pub struct Figure {
     pub radius: f32,
     pub is_unit: bool,
     is_selected: bool,
-    /// Otherwise it is a plain mark in a crowd.
+    /// If false, the actor is drawn as a plain mark in a crowd.
     pub is_detailed: bool,
     is_worker: bool,
     team: TeamLook,
-    /// From 0 to 1, for a unit in a project that has health.
+    /// The unit's health from 0 to 1, if the project has a health attribute.
     health: Option<f32>,
 }
 
@@ -43,23 +43,24 @@ pub enum Fitness {
     Invalid,
 }
 
-/// As they are drawn: a crowd first, then objects and the fallen, and the selected last.
-pub fn figures(ui: &Ui, preview: &Preview, lens: Lens, area: Rect) -> Vec<Figure> {
+/// Returns the visible actors in draw order: the crowd, objects, then units (the selected last).
+pub fn figures(ui: &Ui, preview: &Preview, proj: Lens, area: Rect) -> Vec<Figure> {
     let (sandbox, runtime, pack) =
         (&preview.sandbox, &preview.sandbox.runtime, preview.sandbox.pack());
     let selected: FxHashSet<ActorId> = runtime.units_of(&preview.selection).into_iter().collect();
-    let (radius, teams) = ((lens.tile * 0.48).clamp(8.5, 20.0), TeamLooks::new(ui, sandbox));
+    let radius = (proj.tile * 0.48).clamp(8.5, 20.0);
+    let teams = TeamLooks::new(ui, sandbox);
     let health = pack.health_attribute();
-    let in_view = lens.area_in(area.expand(radius), Extent::of(sandbox.world.terrain.grid()));
+    let in_view = proj.area_in(area.expand(radius), Extent::of(sandbox.world.terrain.grid()));
     let mut actors: Vec<ActorId> =
         in_view.into_iter().flat_map(|area| sandbox.world.actors_in(area)).collect();
     actors.sort_unstable();
-    let figures = actors.into_iter().filter_map(|actor| {
+    let sprites = actors.into_iter().filter_map(|actor| {
         let kind = runtime.kind_of(actor);
         let unit = kind.map(|kind| &pack.kinds[kind]).filter(|def| def.default_command.is_some());
         // An object stays within its tile, however small.
-        let radius = if unit.is_some() { radius } else { lens.tile * 0.48 };
-        let center = Some(lens.to_screen(sandbox.world.position(actor)?))
+        let radius = if unit.is_some() { radius } else { proj.tile * 0.48 };
+        let center = Some(proj.to_screen(sandbox.world.position(actor)?))
             .filter(|&at| area.expand(radius).contains(at))?;
         let health = unit.and(health).map(|health| {
             let full = pack.default_attribute(kind, health).max(f64::MIN_POSITIVE);
@@ -77,47 +78,48 @@ pub fn figures(ui: &Ui, preview: &Preview, lens: Lens, area: Rect) -> Vec<Figure
             health,
         })
     });
-    let mut figures: Vec<Figure> = figures.collect();
-    let units = figures.iter().filter(|figure| figure.is_unit).count();
-    let crowding = Crowding::in_view(ui, units, figures.len());
-    for figure in figures.iter_mut().filter(|figure| crowding.is_plain(figure.is_unit)) {
-        figure.is_detailed = figure.is_selected && selected.len() <= crowd::MOST_SINGLED_OUT;
-        if figure.is_unit && !figure.is_detailed {
-            figure.radius = Crowd::unit_radius(lens.tile);
+    let mut sprites: Vec<Figure> = sprites.collect();
+    let units = sprites.iter().filter(|sprite| sprite.is_unit).count();
+    let crowding = Crowding::in_view(ui, units, sprites.len());
+    for sprite in sprites.iter_mut().filter(|sprite| crowding.is_plain(sprite.is_unit)) {
+        sprite.is_detailed = sprite.is_selected && selected.len() <= crowd::MOST_SINGLED_OUT;
+        if sprite.is_unit && !sprite.is_detailed {
+            sprite.radius = Crowd::unit_radius(proj.tile);
         }
     }
-    spread_apart(&mut figures);
-    figures.sort_by_key(|it| {
+    spread_apart(&mut sprites);
+    sprites.sort_by_key(|it| {
         let is_item = it.is_detailed && sandbox.world.stack(it.actor).is_some();
         (it.is_detailed, it.is_unit, it.is_selected, it.health != Some(0.0), is_item)
     });
-    figures
+    sprites
 }
 
-/// Kind, team and life, as far as a shape and a color can tell them.
-pub fn crowd_of(ui: &Ui, sandbox: &Sandbox, figures: &[Figure]) -> Crowd {
-    let (mut crowd, rim) = (Crowd::default(), palette(ui).strong);
-    for figure in figures {
-        let (rect, color) = match figure.health {
-            _ if !figure.is_unit => objects::plain_mark(ui, sandbox, figure.actor, figure.rect()),
-            Some(0.0) => (figure.rect(), figure.team.color.gamma_multiply(0.4)),
-            _ => (figure.rect(), figure.team.color),
+/// Batches plain marks, whose shape and color show each actor's kind, team and whether it lives.
+pub fn crowd_of(ui: &Ui, sandbox: &Sandbox, sprites: &[Figure]) -> Crowd {
+    let mut crowd = Crowd::default();
+    let rim = palette(ui).strong;
+    for sprite in sprites {
+        let (rect, color) = match sprite.health {
+            _ if !sprite.is_unit => objects::plain_mark(ui, sandbox, sprite.actor, sprite.rect()),
+            Some(0.0) => (sprite.rect(), sprite.team.color.gamma_multiply(0.4)),
+            _ => (sprite.rect(), sprite.team.color),
         };
-        let is_round = figure.is_unit && !figure.is_worker;
-        crowd.add(rect, is_round, color, figure.is_selected.then_some(rim));
+        let is_round = sprite.is_unit && !sprite.is_worker;
+        crowd.add(rect, is_round, color, sprite.is_selected.then_some(rim));
     }
     crowd
 }
 
 /// Units do not block each other, so several may share a spot. They are drawn side by side, so
 /// that each can be seen and clicked.
-fn spread_apart(figures: &mut [Figure]) {
-    /// The work grows with the square of the count, and a larger crowd is a blur anyway.
-    const MOST: usize = 200;
+fn spread_apart(sprites: &mut [Figure]) {
+    /// The cost is quadratic, and a larger crowd is unreadable anyway.
+    const MAX_UNITS: usize = 200;
     const ROUNDS: usize = 4;
 
-    let mut units: Vec<&mut Figure> = figures.iter_mut().filter(|figure| figure.is_unit).collect();
-    let count = if units.len() > MOST { 0 } else { units.len() };
+    let mut units: Vec<&mut Figure> = sprites.iter_mut().filter(|sprite| sprite.is_unit).collect();
+    let count = if units.len() > MAX_UNITS { 0 } else { units.len() };
     let pairs = (0..count).flat_map(|second| (0..second).map(move |first| (first, second)));
     for (first, second) in std::iter::repeat_n(pairs, ROUNDS).flatten() {
         let apart = units[second].center - units[first].center;
@@ -131,11 +133,11 @@ fn spread_apart(figures: &mut [Figure]) {
     }
 }
 
-pub fn figure_at(figures: &[Figure], at: Pos2) -> Option<ActorId> {
+pub fn figure_at(sprites: &[Figure], at: Pos2) -> Option<ActorId> {
     let near =
-        figures.iter().rev().filter(|figure| figure.center.distance(at) <= figure.radius + 2.0);
+        sprites.iter().rev().filter(|sprite| sprite.center.distance(at) <= sprite.radius + 2.0);
     near.min_by(|a, b| a.center.distance(at).total_cmp(&b.center.distance(at)))
-        .map(|figure| figure.actor)
+        .map(|sprite| sprite.actor)
 }
 
 /// A unit shows its current order's command, or else its kind's icon, or else its default command.
@@ -148,104 +150,83 @@ fn icons(preview: &Preview, actor: ActorId) -> Icons {
     ordered.or_else(of_kind).or_else(idle).unwrap_or_else(|| widgets::builtin_icons("crate"))
 }
 
-pub fn figure_ui(ui: &Ui, preview: &Preview, figure: &Figure, fitness: Fitness) {
+pub fn figure_ui(ui: &Ui, preview: &Preview, sprite: &Figure, validity: Fitness) {
     let (sandbox, colors, &Figure { actor, center, radius, .. }) =
-        (&preview.sandbox, palette(ui), figure);
+        (&preview.sandbox, palette(ui), sprite);
     let mut painter = ui.painter().clone();
-    let rect = figure.rect();
-    if fitness == Fitness::Invalid || figure.health == Some(0.0) {
+    let rect = sprite.rect();
+    if validity == Fitness::Invalid || sprite.health == Some(0.0) {
         painter.multiply_opacity(0.4);
     }
 
-    if figure.is_unit {
-        let color = figure.team.color;
+    if sprite.is_unit {
+        let color = sprite.team.color;
         if let Some(facing) =
             sandbox.world.facing(actor).map(|facing| vec2(facing.x as f32, facing.y as f32))
         {
-            let (base, across) = (center + facing * (radius - 2.0), facing.rot90() * radius * 0.4);
-            painter.add(egui::Shape::convex_polygon(
-                vec![center + facing * (radius + 3.5), base + across, base - across],
-                color,
-                Stroke::NONE,
-            ));
+            let base = center + facing * (radius - 2.0);
+            let across = facing.rot90() * radius * 0.4;
+            let arrow = vec![center + facing * (radius + 3.5), base + across, base - across];
+            painter.add(egui::Shape::convex_polygon(arrow, color, Stroke::NONE));
         }
-        painter.add(figure.team.body(rect, figure.is_worker, Stroke::new(1.0, colors.on_team)));
-        let (icons, inside) = (icons(preview, actor), rect.shrink(radius * 0.28));
-        widgets::paint_icon(
-            &painter,
-            preview.project(),
-            &icons,
-            IconState::Normal,
-            inside,
-            colors.on_team,
-        );
+        painter.add(sprite.team.body(rect, sprite.is_worker, Stroke::new(1.0, colors.on_team)));
+        let icons = icons(preview, actor);
+        let inside = rect.shrink(radius * 0.28);
+        let project = preview.project();
+        widgets::paint_icon(&painter, project, &icons, IconState::Normal, inside, colors.on_team);
         objects::paint_marks(ui, preview, actor, rect);
-        paint_needs(ui, sandbox, figure);
+        paint_needs(ui, sandbox, sprite);
     } else {
         objects::paint(ui, &painter, preview, actor, rect);
     }
 
     if let Some(health) =
-        figure.health.filter(|&health| health > 0.0 && (health < 1.0 || figure.is_selected))
+        sprite.health.filter(|&health| health > 0.0 && (health < 1.0 || sprite.is_selected))
     {
         let bar =
             Rect::from_center_size(rect.center_top() - vec2(0.0, 7.0), vec2(1.8 * radius, 3.0));
         painter.rect_filled(bar, 1.0, colors.canvas);
-        painter.rect_filled(
-            bar.with_max_x(bar.left() + bar.width() * health),
-            1.0,
-            if health < 0.3 { colors.bad.text } else { colors.good.text },
-        );
+        let color = if health < 0.3 { colors.bad.text } else { colors.good.text };
+        painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * health), 1.0, color);
     }
-    if figure.is_selected || fitness == Fitness::Valid {
-        let color = if fitness == Fitness::Valid { colors.good.text } else { colors.strong };
+    if sprite.is_selected || validity == Fitness::Valid {
+        let color = if validity == Fitness::Valid { colors.good.text } else { colors.strong };
         ui.painter().circle_stroke(center, radius + 3.5, Stroke::new(1.6, color));
     }
     let name = sandbox.world.name(actor);
-    // A colony's few workers are known by name.
-    let is_known = radius >= 11.0 && figure.is_worker && sandbox.runtime.units().nth(12).is_none();
-    if is_known || (figure.is_selected && preview.selection == [actor]) {
+    // Workers show their names while there are few units.
+    let shows_name =
+        radius >= 11.0 && sprite.is_worker && sandbox.runtime.units().nth(12).is_none();
+    if shows_name || (sprite.is_selected && preview.selection == [actor]) {
         let label = widgets::line(ui.painter(), name, widgets::small(), 160.0);
         let rect =
             Align2::CENTER_TOP.anchor_size(rect.center_bottom() + vec2(0.0, 6.0), label.size());
-        ui.painter().rect_filled(
-            rect.expand2(vec2(3.0, 0.0)),
-            theme::CORNER,
-            colors.canvas.gamma_multiply(0.8),
-        );
-        ui.painter().galley(
-            rect.min,
-            label,
-            if figure.is_selected { colors.strong } else { colors.text },
-        );
+        let fill = colors.canvas.gamma_multiply(0.8);
+        let color = if sprite.is_selected { colors.strong } else { colors.text };
+        ui.painter().rect_filled(rect.expand2(vec2(3.0, 0.0)), theme::CORNER, fill);
+        ui.painter().galley(rect.min, label, color);
     }
-    widgets::as_button(
-        ui.interact(rect, ui.id().with(actor), Sense::hover()),
-        &format!("Actor {name}"),
-        figure.is_selected,
-    );
+    let response = ui.interact(rect, ui.id().with(actor), Sense::hover());
+    widgets::as_button(response, &format!("Actor {name}"), sprite.is_selected);
 }
 
-/// Beside a worker, a gauge for each need, which fills as the need nears and stays full while it is felt.
-fn paint_needs(ui: &Ui, sandbox: &Sandbox, figure: &Figure) {
+/// Draws a gauge for each of a worker's needs, which is full once the need reaches its threshold.
+fn paint_needs(ui: &Ui, sandbox: &Sandbox, sprite: &Figure) {
     let (runtime, pack, colors) = (&sandbox.runtime, sandbox.pack(), palette(ui));
     let needs = pack.task_types.iter().filter_map(|(_, _, def)| def.need());
-    for (place, need) in needs.filter(|_| figure.is_worker).enumerate() {
-        let level = runtime.attribute(&sandbox.world, figure.actor, need.attribute);
-        let sated = pack.default_attribute(runtime.kind_of(figure.actor), need.attribute);
-        let (share, color) = match (level - sated) / (need.threshold - sated) {
+    for (place, need) in needs.filter(|_| sprite.is_worker).enumerate() {
+        let level = runtime.attribute(&sandbox.world, sprite.actor, need.attribute);
+        let initial = pack.default_attribute(runtime.kind_of(sprite.actor), need.attribute);
+        let (share, color) = match (level - initial) / (need.threshold - initial) {
             _ if need.is_vital(level) => (1.0, colors.bad.text),
             _ if need.is_felt(level) => (1.0, colors.warning.text),
             share => (Real::new(share).get().clamp(0.0, 1.0) as f32, colors.dim),
         };
-        let middle = figure.rect().left_center() - Vec2::X * (7.0 + 4.0 * place as f32);
-        let gauge = Rect::from_center_size(middle, vec2(3.0, 1.6 * figure.radius));
+        let middle = sprite.rect().left_center() - Vec2::X * (7.0 + 4.0 * place as f32);
+        let gauge = Rect::from_center_size(middle, vec2(3.0, 1.6 * sprite.radius));
         ui.painter().rect_filled(gauge, 1.0, colors.canvas);
-        ui.painter().rect_filled(
-            gauge.with_min_y(gauge.bottom() - gauge.height() * share),
-            1.0,
-            color,
-        );
+        let filled = gauge.with_min_y(gauge.bottom() - gauge.height() * share);
+        ui.painter().rect_filled(filled, 1.0, color);
     }
 }
 

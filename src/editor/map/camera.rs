@@ -6,13 +6,13 @@ use crate::grid::{Area, Grid, Tile};
 use crate::model::{Location, Map, limits};
 use crate::sandbox::{center_of, tile_of};
 
-/// In points for one tile.
+/// Tile sizes are in points.
 const LARGEST_TILE: f32 = 96.0;
 const LARGEST_FITTED_TILE: f32 = 44.0;
 
 #[derive(Default)]
 pub struct Camera {
-    /// The tile at the middle, and the size of a tile. Until the designer steers, the map is fitted.
+    /// The center in tiles and the tile size. The whole map is shown until the user pans or zooms.
     steered: Option<(Vec2, f32)>,
     map_size: Vec2,
 }
@@ -34,7 +34,7 @@ impl Extent {
         Self { width: side(map.width()), height: side(map.rows.len()) }
     }
 
-    /// The part of an area that is on the map.
+    /// Returns the part of `area` that is on the map.
     pub fn clip(self, area: Area) -> Option<Area> {
         let [first, last] = area.corners();
         let first = Tile::new(first.x.max(0), first.y.max(0));
@@ -42,7 +42,7 @@ impl Extent {
         (first.x <= last.x && first.y <= last.y).then(|| Area::between(first, last))
     }
 
-    /// A tile that is far off the map comes to just beyond its edge.
+    /// Clamps a tile to at most one tile outside the map.
     pub fn nearest_or_just_off(self, tile: Tile) -> Tile {
         Tile::new(tile.x.clamp(-1, self.width), tile.y.clamp(-1, self.height))
     }
@@ -71,9 +71,10 @@ impl Lens {
         tile_of(self.to_world(at))
     }
 
-    /// Its corners are whole points, so that neighbors meet without a seam.
+    /// The corners are rounded to whole points, so that neighbors meet without a seam.
     pub fn rect_of(self, tile: Tile) -> Rect {
-        let (center, half) = (center_of(tile), Location::new(0.5, 0.5));
+        let center = center_of(tile);
+        let half = Location::new(0.5, 0.5);
         Rect::from_min_max(
             self.to_screen(center - half).round(),
             self.to_screen(center + half).round(),
@@ -90,20 +91,19 @@ impl Lens {
         Rect::from_min_max(self.rect_of(Tile::new(0, 0)).min, past_the_end.min)
     }
 
-    /// The tiles that are in view.
     pub fn area_in(self, view: Rect, extent: Extent) -> Option<Area> {
         extent.clip(Area::between(self.tile_at(view.min), self.tile_at(view.max)))
     }
 
-    /// Each tile in view, with the room that it takes. Tiny ones are sampled, so that a huge map
+    /// Returns each visible tile with its rectangle. Tiny tiles are sampled, so that a huge map
     /// costs no more than a screenful.
     pub fn tiles_in(
         self,
         view: Rect,
         extent: Extent,
     ) -> impl Iterator<Item = (Tile, Rect)> + use<> {
-        const SMALLEST_DRAWN: f32 = 3.0;
-        let step = (SMALLEST_DRAWN / self.tile).ceil() as i32;
+        const MIN_DRAWN_SIZE: f32 = 3.0;
+        let step = (MIN_DRAWN_SIZE / self.tile).ceil() as i32;
         let corners = self.area_in(view, extent).map(Area::corners);
         corners.into_iter().flat_map(move |[first, last]| {
             let row = move |y: i32| {
@@ -122,7 +122,7 @@ impl Camera {
         self.steered = None;
     }
 
-    /// Follows the pointer, and fits the map into `room` until then.
+    /// Applies pan and zoom input. Until there is any, the map is fitted into `room`.
     pub fn lens(&mut self, ui: &Ui, response: &Response, room: Rect, extent: Extent) -> Lens {
         let size = vec2(extent.width as f32, extent.height as f32).max(Vec2::splat(1.0));
         if std::mem::replace(&mut self.map_size, size) != size {

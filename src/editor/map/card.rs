@@ -13,7 +13,7 @@ use crate::model::{Choice, Real};
 use crate::runtime::{ActorId, Availability, CommandIndex, Order, Reason, Target, Way};
 use crate::sandbox::Sandbox;
 
-/// The room that the map leaves free for one row of buttons.
+/// The height that the map reserves for one row of buttons.
 pub const HEIGHT: f32 = 52.0;
 const BUTTON: f32 = 40.0;
 const SMALLEST_BUTTON: f32 = 28.0;
@@ -21,21 +21,12 @@ const GAP: f32 = 4.0;
 const MOST_ROWS: usize = 2;
 
 pub fn card_ui(ui: &mut Ui, area: Rect, preview: &mut Preview, orders: &mut Orders) {
-    let (commands, asked) = (orders.card(preview), orders.asked());
+    let (commands, units) = (orders.card(preview), orders.asked());
     if commands.is_empty() {
-        let hint = widgets::line(
-            ui.painter(),
-            "Click a unit, or drag a box, to give orders.",
-            widgets::body(),
-            area.width() - 24.0,
-        );
-        widgets::paint_line(
-            ui.painter(),
-            area.left_bottom() + vec2(12.0, -HEIGHT / 2.0),
-            Align2::LEFT_CENTER,
-            hint,
-            palette(ui).dim,
-        );
+        let hint = "Click a unit, or drag a box, to give orders.";
+        let hint = widgets::line(ui.painter(), hint, widgets::body(), area.width() - 24.0);
+        let at = area.left_bottom() + vec2(12.0, -HEIGHT / 2.0);
+        widgets::paint_line(ui.painter(), at, Align2::LEFT_CENTER, hint, palette(ui).dim);
         return;
     }
     let room = (area.width() - 3.0 * GAP).max(SMALLEST_BUTTON + GAP);
@@ -63,22 +54,18 @@ pub fn card_ui(ui: &mut Ui, area: Rect, preview: &mut Preview, orders: &mut Orde
             name: "Order",
             tooltip: (RectAlign::TOP_START, rect.with_min_y(tray.top())),
         };
-        if button.show(ui, rect, preview, &asked).clicked() {
+        if button.show(ui, rect, preview, &units).clicked() {
             orders.press(preview, command, modifiers);
         }
     }
 }
 
-/// How an order is given while no modifier is held.
+/// Shows the choice of how orders are given when no modifier key is held.
 pub fn ways_ui(ui: &mut Ui, orders: &mut Orders) {
     let ways = [
         (Way::Issue, "Issue", "Replace the current order and the queue."),
-        (Way::Append, "Append", "Join the end of the queue. Or hold Shift."),
-        (
-            Way::InsertFront,
-            "Insert",
-            "Displace the current order, whatever its policy. Or hold Alt.",
-        ),
+        (Way::Append, "Append", "Add the order to the end of the queue (hold Shift)."),
+        (Way::InsertFront, "Insert", "Run it first, whatever the current policy (hold Alt)."),
     ];
     let modifiers = ui.input(|input| input.modifiers);
     let mut way = orders.way_with(modifiers);
@@ -90,19 +77,19 @@ pub fn ways_ui(ui: &mut Ui, orders: &mut Orders) {
 /// A command's button, on the card or on the wheel.
 pub struct Button {
     pub command: CommandIndex,
-    /// `Target::None` asks about the command alone.
+    /// With `Target::None`, availability is checked without a target.
     pub target: Target,
     pub is_armed: bool,
-    /// On the wheel: the command needs an actor, and there is none at the spot.
+    /// Whether the command needs an actor and the wheel was not opened on one.
     pub lacks_actor: bool,
-    /// What its name starts with.
+    /// The prefix of the button's accessible name.
     pub name: &'static str,
-    /// Its tooltip stands on this side of this area, where it covers no other button.
+    /// The tooltip appears on this side of this rectangle, where it covers no other button.
     pub tooltip: (RectAlign, Rect),
 }
 
 impl Button {
-    pub fn show(&self, ui: &Ui, rect: Rect, preview: &Preview, asked: &[ActorId]) -> Response {
+    pub fn show(&self, ui: &Ui, rect: Rect, preview: &Preview, units: &[ActorId]) -> Response {
         let (sandbox, pack) = (&preview.sandbox, preview.sandbox.pack());
         let response = ui.interact(rect, ui.id().with((self.name, self.command)), Sense::click());
         let Some((info, flat)) = pack
@@ -111,7 +98,7 @@ impl Button {
         else {
             return response;
         };
-        let availability = match orders::best_answer(preview, asked, self.command, self.target) {
+        let availability = match orders::best_answer(preview, units, self.command, self.target) {
             answer if self.lacks_actor && orders::can_be_given(&answer) => {
                 Availability::Unavailable(Reason::InvalidTarget)
             }
@@ -122,13 +109,8 @@ impl Button {
         widgets::paint_command_button(ui, preview.project(), &flat.icons, state, rect);
         if let Some(key) = info.hotkey.filter(|_| rect.width() > SMALLEST_BUTTON + 2.0) {
             let color = if self.is_armed { palette(ui).on_selection } else { palette(ui).dim };
-            ui.painter().text(
-                rect.max - vec2(2.5, 1.0),
-                Align2::RIGHT_BOTTOM,
-                key,
-                egui::FontId::proportional(9.5),
-                color,
-            );
+            let font = egui::FontId::proportional(9.5);
+            ui.painter().text(rect.max - vec2(2.5, 1.0), Align2::RIGHT_BOTTOM, key, font, color);
         }
         widgets::paint_focus(ui, &response, theme::CORNER);
         let name = format!("{} {}", self.name, info.name);
@@ -142,35 +124,34 @@ impl Button {
             if !info.description.as_str().is_empty() {
                 ui.label(info.description.as_str());
             }
-            ui.label(
-                RichText::new(format!(
-                    "{} · target: {}",
-                    info.policy.label(),
-                    info.target.label().to_lowercase()
-                ))
-                .small()
-                .weak(),
-            );
+            let target = info.target.label().to_lowercase();
+            let summary = format!("{} · target: {target}", info.policy.label());
+            ui.label(RichText::new(summary).small().weak());
             availability_ui(ui, sandbox, &availability);
             if is_available {
-                let prices = asked.first().map(|&unit| prices(sandbox, unit, self.command));
-                prices.into_iter().flatten().for_each(|price| _ = ui.label(price));
-                let loss = preview.loss_of_an_input();
-                loss.iter().for_each(|loss| _ = ui.colored_label(palette(ui).warning.text, loss));
-            } else if let Some(&unit) = asked.first() {
-                let lines = hindrances(sandbox, unit, &Order::new(self.command, self.target));
-                lines.iter().for_each(|line| _ = ui.label(line));
+                let prices = units.first().map(|&unit| prices(sandbox, unit, self.command));
+                for price in prices.into_iter().flatten() {
+                    ui.label(price);
+                }
+                if let Some(loss) = &preview.loss_of_an_input() {
+                    ui.colored_label(palette(ui).warning.text, loss);
+                }
+            } else if let Some(&unit) = units.first() {
+                for line in &hindrances(sandbox, unit, &Order::new(self.command, self.target)) {
+                    ui.label(line);
+                }
             }
         });
         response
     }
 }
 
-/// The costs and cooldowns of the abilities that a command casts, as the unit's kind has them.
+/// Describes the costs and cooldowns of the abilities that a command casts for this unit's kind.
 fn prices(sandbox: &Sandbox, unit: ActorId, command: CommandIndex) -> Vec<String> {
     let pack = sandbox.pack();
     let outline = Outline::of(&pack.content, pack.command_id(command));
-    let (kind, casts) = (sandbox.runtime.kind_def(unit), outline.iter().flat_map(Outline::casts));
+    let kind = sandbox.runtime.kind_def(unit);
+    let casts = outline.iter().flat_map(Outline::casts);
     let mut lines = Vec::new();
     for ability in casts.filter_map(|cast| kind?.ability(pack.tag(&cast.tag.0)?)) {
         for &(attribute, cost) in &ability.cost {
@@ -182,37 +163,30 @@ fn prices(sandbox: &Sandbox, unit: ActorId, command: CommandIndex) -> Vec<String
     lines
 }
 
-/// Why a button is grey, or may be refused.
+/// Explains why a command is unavailable, or may be refused.
 fn availability_ui(ui: &mut Ui, sandbox: &Sandbox, availability: &Availability) {
     let colors = palette(ui);
     match availability {
         Availability::Available => {}
         Availability::MayRefuse { chance, says } => {
-            ui.colored_label(
-                colors.warning.text,
-                format!("{:.0} % chance of refusing: “{says}”", chance * 100.0),
-            );
+            let text = format!("{:.0} % chance of refusing: “{says}”", chance * 100.0);
+            ui.colored_label(colors.warning.text, text);
         }
         Availability::Unavailable(Reason::Requirements(unmet)) => {
             for offending in &unmet.tags {
                 ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = GAP;
                     ui.label(offending.list.failure());
-                    widgets::chip(
-                        ui,
-                        sandbox.pack().tag_name(offending.tag),
-                        colors.bad,
-                        Sense::hover(),
-                    );
-                    offending.time_left.into_iter().for_each(|left| {
-                        _ = ui.label(format!("for {}", sandbox.describe_span(left)))
-                    });
+                    let tag = sandbox.pack().tag_name(offending.tag);
+                    widgets::chip(ui, tag, colors.bad, Sense::hover());
+                    if let Some(left) = offending.time_left {
+                        ui.label(format!("for {}", sandbox.describe_span(left)));
+                    }
                 });
             }
-            unmet
-                .needs
-                .iter()
-                .for_each(|reason| _ = ui.colored_label(colors.bad.text, reason.as_str()));
+            for reason in unmet.needs.iter() {
+                ui.colored_label(colors.bad.text, reason.as_str());
+            }
         }
         Availability::Unavailable(reason) => {
             _ = ui.colored_label(colors.bad.text, sandbox.describe_reason(reason))

@@ -1,4 +1,4 @@
-//! More actors than can be drawn in detail: each is one plain mark.
+//! Level of detail: when too many actors are visible, each is drawn as a plain mark.
 
 use egui::{Align2, Color32, Mesh, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2};
 
@@ -6,9 +6,8 @@ use crate::editor::theme::{Tone, palette};
 use crate::editor::widgets;
 use crate::model::counted;
 
-/// As many actors as can be drawn in detail in about a quarter of a frame.
+/// This many actors can be drawn in detail in about a quarter of a frame.
 pub const MOST_DETAILED: usize = 400;
-/// A selection this small keeps its detail within a crowd.
 pub const MOST_SINGLED_OUT: usize = 24;
 
 /// Which actors are plain marks. Objects lose their detail before units do.
@@ -19,7 +18,7 @@ pub struct Crowding {
 }
 
 impl Crowding {
-    /// It lasts until there are clearly fewer, or the view would flicker.
+    /// The limits have hysteresis, or the view would flicker.
     pub fn in_view(ui: &Ui, units: usize, actors: usize) -> Self {
         let id = ui.id().with("crowding");
         let was: Self = ui.data(|data| data.get_temp(id)).unwrap_or_default();
@@ -39,7 +38,7 @@ impl Crowding {
     }
 }
 
-/// The marks, which need no texture of their own and so are drawn at one go.
+/// Plain marks, which need no texture and so are drawn in one batch.
 #[derive(Default)]
 pub struct Crowd {
     squares: Mesh,
@@ -47,7 +46,7 @@ pub struct Crowd {
 }
 
 impl Crowd {
-    /// A unit keeps a size that can be seen, however small its `tile`.
+    /// A unit stays visible, however small `tile` is.
     pub fn unit_radius(tile: f32) -> f32 {
         (tile * 0.44).clamp(1.5, 20.0)
     }
@@ -58,26 +57,26 @@ impl Crowd {
             if is_round {
                 self.discs.push(Shape::circle_filled(rect.center(), rect.width() / 2.0, color));
             } else {
-                // A mesh has no soft edges, so a smaller square could fall between the pixels.
+                // A mesh is not antialiased, so a smaller square could fall between pixels.
                 let size = rect.size().max(Vec2::splat(1.0));
                 self.squares.add_colored_rect(Rect::from_center_size(rect.center(), size), color);
             }
         }
     }
 
-    /// With a note that says why there is no detail, above `bottom`.
+    /// Draws the marks, and a note above `bottom` that explains the missing detail.
     pub fn show(self, ui: &Ui, in_view: usize, bottom: f32) {
         let (painter, colors, view) = (ui.painter(), palette(ui), ui.clip_rect());
         painter.add(self.squares);
         painter.extend(self.discs);
 
-        let words = format!("{} in view. Zoom in for detail.", counted(in_view, "actor"));
-        let line = widgets::line(painter, &words, widgets::small(), view.width() - 32.0);
+        let text = format!("{} in view. Zoom in for detail.", counted(in_view, "actor"));
+        let line = widgets::line(painter, &text, widgets::small(), view.width() - 32.0);
         let corner = view.with_max_y(bottom).right_bottom() - vec2(8.0, 4.0);
         let center = Align2::RIGHT_BOTTOM.anchor_size(corner, widgets::pill_size(&line)).center();
         let tone = Tone { text: colors.text, fill: colors.panel };
         let rect = widgets::paint_pill(painter, center, line, tone, Stroke::new(1.0, colors.line));
         ui.interact(rect, ui.id().with("crowd"), Sense::hover())
-            .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &words));
+            .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &text));
     }
 }

@@ -12,37 +12,39 @@ use crate::project::Project;
 /// Below this size of a tile, lines and marks are only noise.
 const SMALLEST_LINED: f32 = 9.0;
 
-pub fn paint_floor(ui: &Ui, lens: Lens, extent: Extent) {
+pub fn paint_floor(ui: &Ui, proj: Lens, extent: Extent) {
     let (painter, colors) = (ui.painter(), palette(ui));
     painter.rect_filled(ui.clip_rect(), 0.0, colors.canvas);
-    painter.rect_filled(lens.rect_of_map(extent).intersect(ui.clip_rect()), 0.0, colors.ground);
+    painter.rect_filled(proj.rect_of_map(extent).intersect(ui.clip_rect()), 0.0, colors.ground);
 }
 
-/// This goes over any overlay of the floor. `look` tells whether a tile is a wall, and its terrain.
+/// Draws over any floor overlay. `look_up` returns whether a tile is a wall, and its terrain.
 pub fn paint_terrain<'a>(
     ui: &Ui,
-    lens: Lens,
+    proj: Lens,
     extent: Extent,
     project: &Project,
-    look: impl Fn(Tile) -> (bool, Option<&'a TerrainType>),
+    look_up: impl Fn(Tile) -> (bool, Option<&'a TerrainType>),
 ) {
     let (painter, colors) = (ui.painter(), palette(ui));
-    let is_detailed = lens.tile >= SMALLEST_LINED;
-    if let Some(area) = lens.area_in(ui.clip_rect(), extent).filter(|_| is_detailed) {
-        let ([first, last], stroke) = (area.corners(), Stroke::new(1.0, colors.ground_line));
-        let shown = lens.rect_of(first).union(lens.rect_of(last));
+    let is_detailed = proj.tile >= SMALLEST_LINED;
+    if let Some(area) = proj.area_in(ui.clip_rect(), extent).filter(|_| is_detailed) {
+        let [first, last] = area.corners();
+        let stroke = Stroke::new(1.0, colors.ground_line);
+        let shown = proj.rect_of(first).union(proj.rect_of(last));
         for x in first.x..=last.x {
-            painter.vline(lens.rect_of(Tile::new(x, 0)).left(), shown.y_range(), stroke);
+            painter.vline(proj.rect_of(Tile::new(x, 0)).left(), shown.y_range(), stroke);
         }
         for y in first.y..=last.y {
-            painter.hline(shown.x_range(), lens.rect_of(Tile::new(0, y)).top(), stroke);
+            painter.hline(shown.x_range(), proj.rect_of(Tile::new(0, y)).top(), stroke);
         }
     }
 
-    // A mesh has no soft edges, and so no seams between tiles.
-    let (mut mesh, mut veins) = (Mesh::default(), Vec::new());
-    for (tile, rect) in lens.tiles_in(ui.clip_rect(), extent) {
-        let (is_wall, kind) = look(tile);
+    // A mesh is not antialiased, so there are no seams between tiles.
+    let mut mesh = Mesh::default();
+    let mut icon_tiles = Vec::new();
+    for (tile, rect) in proj.tiles_in(ui.clip_rect(), extent) {
+        let (is_wall, kind) = look_up(tile);
         let Some(kind) = kind else {
             if is_wall {
                 mesh.add_colored_rect(rect, colors.wall);
@@ -52,10 +54,11 @@ pub fn paint_terrain<'a>(
         let color = colors.tile(kind);
         mesh.add_colored_rect(rect, if kind.wall { color } else { color.gamma_multiply(0.7) });
         if is_detailed && kind.color.is_some() && kind.kind.is_some() {
-            veins.push((rect, kind));
+            icon_tiles.push((rect, kind));
         } else if is_detailed {
-            // Specks tell rock from bedrock, and mud from ground, without color.
-            let (ink, side) = (color.lerp_to_gamma(colors.text, 0.16), (lens.tile * 0.07).max(1.0));
+            // Specks distinguish rock from bedrock, and mud from ground, without relying on color.
+            let ink = color.lerp_to_gamma(colors.text, 0.16);
+            let side = (proj.tile * 0.07).max(1.0);
             let size = if kind.wall { Vec2::splat(side) } else { vec2(3.5 * side, 0.7 * side) };
             for at in [vec2(0.27, 0.3), vec2(0.72, 0.48), vec2(0.4, 0.76)] {
                 mesh.add_colored_rect(Rect::from_center_size(rect.lerp_inside(at), size), ink);
@@ -63,16 +66,11 @@ pub fn paint_terrain<'a>(
         }
     }
     painter.add(mesh);
-    for (rect, kind) in veins {
-        let icons = kind
-            .kind
-            .as_ref()
-            .and_then(|id| project.kinds.get(id)?.icon.as_deref())
-            .map(widgets::builtin_icons);
-        let (rect, ink) =
-            (rect.shrink(lens.tile * 0.24), colors.tile(kind).lerp_to_gamma(colors.strong, 0.4));
-        icons
-            .iter()
-            .for_each(|it| widgets::paint_icon(painter, project, it, IconState::Normal, rect, ink));
+    for (rect, kind) in icon_tiles {
+        let icon = kind.kind.as_ref().and_then(|id| project.kinds.get(id)?.icon.as_deref());
+        let Some(icons) = icon.map(widgets::builtin_icons) else { continue };
+        let rect = rect.shrink(proj.tile * 0.24);
+        let ink = colors.tile(kind).lerp_to_gamma(colors.strong, 0.4);
+        widgets::paint_icon(painter, project, &icons, IconState::Normal, rect, ink);
     }
 }

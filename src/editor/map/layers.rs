@@ -9,7 +9,7 @@ use super::camera::{Extent, Lens};
 use super::ways;
 use crate::colony::{Board, Obstacle, Urgency};
 use crate::editor::preview::Preview;
-use crate::editor::theme::{self, Tone, palette};
+use crate::editor::theme::{self, palette};
 use crate::editor::widgets;
 use crate::grid::Tile;
 use crate::runtime::{ActorId, Host};
@@ -43,10 +43,10 @@ impl Layer {
             Self::Distance => {
                 "The position weight of each tile, for the selected worker. Point at a tile for its distance."
             }
-            Self::Weights => "What each task weighs for the selected worker.",
-            Self::Routes => "The way that every worker is walking.",
+            Self::Weights => "The weight of each task for the selected worker.",
+            Self::Routes => "The route that each worker is walking.",
             Self::Claims => "A line from each worker to the object of its task.",
-            Self::Regions => "The parts of the map between which no path leads.",
+            Self::Regions => "Connected areas. No path leads from one region to another.",
         }
     }
 }
@@ -71,23 +71,23 @@ impl Layers {
         &mut self.0[layer as usize]
     }
 
-    /// What lies under the actors.
-    pub fn paint_ground(&self, ui: &Ui, lens: Lens, preview: &mut Preview) {
+    /// Paints the overlays that go under the actors.
+    pub fn paint_ground(&self, ui: &Ui, proj: Lens, preview: &mut Preview) {
         if self.shows(Layer::Regions) {
-            paint_regions(ui, lens, preview);
+            paint_regions(ui, proj, preview);
         } else if self.shows(Layer::Distance) {
-            paint_distance(ui, lens, preview);
+            paint_distance(ui, proj, preview);
         }
     }
 
-    pub fn paint_lines(&self, ui: &Ui, lens: Lens, preview: &Preview, figures: &[Figure]) {
+    pub fn paint_lines(&self, ui: &Ui, proj: Lens, preview: &Preview, sprites: &[Figure]) {
         let (sandbox, colors) = (&preview.sandbox, palette(ui));
-        let place = |actor| sandbox.world.position(actor).map(|at| lens.to_screen(at));
-        let workers = ways::followed(preview.workers().collect(), figures);
+        let place = |actor| sandbox.world.position(actor).map(|at| proj.to_screen(at));
+        let workers = ways::followed(preview.workers().collect(), sprites);
         for &worker in &workers {
             let Some(from) = place(worker) else { continue };
             if self.shows(Layer::Routes) && !preview.selection.contains(&worker) {
-                let route = sandbox.world.route(worker).map(|tile| lens.to_screen(center_of(tile)));
+                let route = sandbox.world.route(worker).map(|tile| proj.to_screen(center_of(tile)));
                 let points: Vec<Pos2> = [from].into_iter().chain(route).collect();
                 ways::paint(ui, points, workers.len(), colors.dim, |points| {
                     Shape::dotted_line(points, colors.dim, 6.0, 1.0)
@@ -97,30 +97,26 @@ impl Layers {
             if let Some(to) = object.filter(|_| self.shows(Layer::Claims)) {
                 let stroke = Stroke::new(1.4, colors.good.text);
                 ui.painter().line_segment([from, to], stroke);
-                ui.painter().circle_stroke(to, (lens.tile * 0.68).max(4.0), stroke);
+                ui.painter().circle_stroke(to, (proj.tile * 0.68).max(4.0), stroke);
             }
         }
     }
 
-    /// What lies over the actors.
-    pub fn labels_ui(&self, ui: &Ui, lens: Lens, preview: &mut Preview) {
+    /// Draws the overlays that go over the actors.
+    pub fn labels_ui(&self, ui: &Ui, proj: Lens, preview: &mut Preview) {
         if let Some(tile) =
             preview.picked_task().and_then(|task| preview.sandbox.world.tile(task.object))
         {
             let stroke = Stroke::new(1.6, palette(ui).accent.text);
-            ui.painter().rect_stroke(
-                lens.rect_of(tile).expand(2.0),
-                theme::CORNER + 1.0,
-                stroke,
-                StrokeKind::Outside,
-            );
+            let rect = proj.rect_of(tile).expand(2.0);
+            ui.painter().rect_stroke(rect, theme::CORNER + 1.0, stroke, StrokeKind::Outside);
         }
         if self.shows(Layer::Weights) {
-            weights_ui(ui, lens, preview);
+            weights_ui(ui, proj, preview);
         }
     }
 
-    /// What there is to say about a tile that has nobody on it.
+    /// Returns the tooltip for a tile with no actor on it.
     pub fn describe(&self, preview: &mut Preview, tile: Tile) -> Option<String> {
         let from = preview.selected_worker().and_then(|worker| preview.sandbox.world.tile(worker));
         let field =
@@ -134,20 +130,21 @@ impl Layers {
             let distance = field.distance_to(terrain.grid(), tile);
             distance.map_or("unreachable".to_owned(), |it| format!("{:.1} tiles away", it.tiles()))
         });
-        let words: Vec<String> = kind.into_iter().chain(distance).collect();
-        (!words.is_empty()).then(|| format!("{}, {} · {}", tile.x, tile.y, words.join(" · ")))
+        let text: Vec<String> = kind.into_iter().chain(distance).collect();
+        (!text.is_empty()).then(|| format!("{}, {} · {}", tile.x, tile.y, text.join(" · ")))
     }
 }
 
-fn paint_distance(ui: &Ui, lens: Lens, preview: &mut Preview) {
+fn paint_distance(ui: &Ui, proj: Lens, preview: &mut Preview) {
     let Some(from) = preview.selected_worker().and_then(|it| preview.sandbox.world.tile(it)) else {
         return;
     };
     let (field, colors) = (preview.field_from(from), palette(ui));
 
-    let (grid, mut mesh) = (preview.sandbox.world.terrain.grid(), Mesh::default());
+    let grid = preview.sandbox.world.terrain.grid();
+    let mut mesh = Mesh::default();
     for (tile, rect) in
-        lens.tiles_in(ui.clip_rect(), Extent::of(grid)).filter(|&(tile, _)| grid.is_open(tile))
+        proj.tiles_in(ui.clip_rect(), Extent::of(grid)).filter(|&(tile, _)| grid.is_open(tile))
     {
         let color = field.distance_to(grid, tile).map_or(colors.canvas, |distance| {
             let position = Board::position_weight(preview.sandbox.pack(), distance.tiles()) as f32;
@@ -158,54 +155,48 @@ fn paint_distance(ui: &Ui, lens: Lens, preview: &mut Preview) {
     ui.painter().add(mesh);
 }
 
-fn paint_regions(ui: &Ui, lens: Lens, preview: &Preview) {
+fn paint_regions(ui: &Ui, proj: Lens, preview: &Preview) {
     let (terrain, colors) = (&preview.sandbox.world.terrain, palette(ui));
-    let (mut mesh, mut corners) = (Mesh::default(), BTreeMap::new());
-    for (tile, rect) in lens.tiles_in(ui.clip_rect(), Extent::of(terrain.grid())) {
+    let mut mesh = Mesh::default();
+    let mut corners = BTreeMap::new();
+    for (tile, rect) in proj.tiles_in(ui.clip_rect(), Extent::of(terrain.grid())) {
         if let Some(region) = terrain.regions().of(terrain.grid(), tile) {
-            mesh.add_colored_rect(
-                rect,
-                colors.teams[region.number() % colors.teams.len()].gamma_multiply(0.28),
-            );
+            let color = colors.teams[region.number() % colors.teams.len()];
+            mesh.add_colored_rect(rect, color.gamma_multiply(0.28));
             corners.entry(region.number() + 1).or_insert(rect);
         }
     }
     ui.painter().add(mesh);
     for (number, rect) in corners.into_iter().filter(|(_, rect)| rect.width() >= theme::TEXT) {
-        ui.painter().text(
-            rect.center(),
-            egui::Align2::CENTER_CENTER,
-            number,
-            widgets::small(),
-            colors.strong,
-        );
+        let font = widgets::small();
+        ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, number, font, colors.strong);
         label(ui, rect, number, &format!("Region {number}"));
     }
 }
 
-/// The heaviest are labelled first, and a label that would hide another, a task or a unit is left out.
-fn weights_ui(ui: &Ui, lens: Lens, preview: &mut Preview) {
-    /// Labels keep this far apart, and those that only say "unreachable" much further.
+/// Labels tasks, highest weight first, and skips a label that would hide a label, task or unit.
+fn weights_ui(ui: &Ui, proj: Lens, preview: &mut Preview) {
+    /// The minimum gaps between weight labels, and between "unreachable" labels.
     const GAPS: [f32; 2] = [2.0, 90.0];
-    const MOST: usize = 60;
-    /// Among dense tasks few labels find room, and each try costs.
-    const MOST_TRIED: usize = 300;
+    const MAX_LABELS: usize = 60;
+    /// Among dense tasks few labels fit, and each attempt takes time.
+    const MAX_ATTEMPTS: usize = 300;
 
     /// On smaller tiles the labels would bury the map.
-    const SMALLEST_TILE: f32 = 16.0;
+    const MIN_TILE_SIZE: f32 = 16.0;
 
-    let Some(worker) = preview.selected_worker().filter(|_| lens.tile >= SMALLEST_TILE) else {
+    let Some(worker) = preview.selected_worker().filter(|_| proj.tile >= MIN_TILE_SIZE) else {
         return;
     };
     let (queue, colors) = (preview.queue_of(worker), palette(ui));
     let mut taken: [Vec<Rect>; 2] = Default::default();
     let in_view = queue.iter().filter_map(|row| {
         let at =
-            lens.to_screen(preview.sandbox.world.position(row.source.unwrap_or(row.task.object))?);
+            proj.to_screen(preview.sandbox.world.position(row.source.unwrap_or(row.task.object))?);
         ui.clip_rect().contains(at).then_some((row, at))
     });
-    for (row, at) in in_view.take(MOST_TRIED) {
-        let (words, color): (String, Color32) = match &row.weight {
+    for (row, at) in in_view.take(MAX_ATTEMPTS) {
+        let (text, color): (String, Color32) = match &row.weight {
             Ok(weight) if row.urgency == Urgency::Usual => {
                 (format!("{:.1}", weight.total), colors.warning.text)
             }
@@ -213,45 +204,30 @@ fn weights_ui(ui: &Ui, lens: Lens, preview: &mut Preview) {
             Err(Obstacle::Unreachable) => ("unreachable".to_owned(), colors.dim),
             Err(_) => continue,
         };
-        let line = widgets::line(ui.painter(), &words, widgets::small(), 80.0);
-        let (size, kind) = (line.size() + vec2(10.0, 3.0), usize::from(row.weight.is_err()));
+        let line = widgets::line(ui.painter(), &text, widgets::small(), 80.0);
+        let size = line.size() + vec2(10.0, 3.0);
+        let kind = usize::from(row.weight.is_err());
         let is_clear = |&rect: &Rect| {
-            let crowds =
+            let overlaps =
                 |others: &[Rect], gap: f32| others.iter().any(|it| it.expand(gap).intersects(rect));
             let under =
-                lens.area_in(rect.shrink(3.0), Extent::of(preview.sandbox.world.terrain.grid()));
+                proj.area_in(rect.shrink(3.0), Extent::of(preview.sandbox.world.terrain.grid()));
             let hides = under.is_some_and(|area| {
                 preview.sandbox.world.actors_in(area).any(|it| is_marked(preview, it))
             });
-            !hides && !crowds(&taken[0], GAPS[0]) && !crowds(&taken[1], GAPS[kind])
+            !hides && !overlaps(&taken[0], GAPS[0]) && !overlaps(&taken[1], GAPS[kind])
         };
-        let reach = (size + Vec2::splat(lens.tile)) / 2.0 + Vec2::splat(2.0);
+        let reach = (size + Vec2::splat(proj.tile)) / 2.0 + Vec2::splat(2.0);
         let places = [-Vec2::Y, Vec2::X, -Vec2::X]
             .map(|side| Rect::from_center_size(at + side * reach, size));
         let Some(rect) = places.into_iter().find(is_clear) else { continue };
-        let tone = Tone { text: color, fill: colors.canvas };
-        ui.painter().rect(
-            rect,
-            rect.height() / 2.0,
-            tone.fill,
-            Stroke::new(1.0, color.gamma_multiply(0.6)),
-            StrokeKind::Inside,
-        );
-        widgets::paint_line(
-            ui.painter(),
-            rect.center(),
-            egui::Align2::CENTER_CENTER,
-            line,
-            tone.text,
-        );
-        label(
-            ui,
-            rect,
-            (row.task.id, row.source),
-            &format!("{} weighs {words}", preview.sandbox.describe_task(row.task)),
-        );
+        let stroke = Stroke::new(1.0, color.gamma_multiply(0.6));
+        ui.painter().rect(rect, rect.height() / 2.0, colors.canvas, stroke, StrokeKind::Inside);
+        widgets::paint_line(ui.painter(), rect.center(), egui::Align2::CENTER_CENTER, line, color);
+        let name = format!("{} weighs {text}", preview.sandbox.describe_task(row.task));
+        label(ui, rect, (row.task.id, row.source), &name);
         taken[kind].push(rect);
-        if taken[0].len() + taken[1].len() == MOST {
+        if taken[0].len() + taken[1].len() == MAX_LABELS {
             return;
         }
     }
@@ -261,8 +237,8 @@ fn is_marked(preview: &Preview, actor: ActorId) -> bool {
     preview.sandbox.board.tasks_on(actor).next().is_some() || preview.sandbox.runtime.is_unit(actor)
 }
 
-/// Names what was painted, for screen readers and tests.
-fn label(ui: &Ui, rect: Rect, salt: impl std::hash::Hash + std::fmt::Debug, words: &str) {
+/// Names a painted area for screen readers and tests.
+fn label(ui: &Ui, rect: Rect, salt: impl std::hash::Hash + std::fmt::Debug, text: &str) {
     let response = ui.interact(rect, ui.id().with(("layer", salt)), Sense::hover());
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, words));
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, text));
 }

@@ -1,4 +1,4 @@
-//! The live map, which plays like an RTS and like a colony game, and in which scenes are set.
+//! The Map panel. It plays like an RTS or a colony game, and it also edits scenarios.
 
 mod actors;
 mod camera;
@@ -38,9 +38,8 @@ pub use teams::TeamLooks;
 use tools::{Tool, Tools};
 use wheel::Wheel;
 
-/// The room that the map leaves free for one row of chips.
+/// The height that the map reserves for one row of chips.
 const HEADER_HEIGHT: f32 = 26.0;
-/// What the choice among the three ways takes of that row.
 const WAYS_WIDTH: f32 = 168.0;
 
 #[derive(Default)]
@@ -68,7 +67,8 @@ impl MapView {
     fn play_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let preview = &mut workspace.preview;
         let whole = ui.available_rect_before_wrap();
-        let (mut area, is_pointed_at) = (whole, ui.rect_contains_pointer(whole));
+        let mut area = whole;
+        let is_hovered = ui.rect_contains_pointer(whole);
         self.tools.update(preview, ui.input(|input| input.modifiers));
         let switch =
             Rect::from_min_size(whole.min, egui::vec2(scene::SWITCH_WIDTH, toolbar::HEIGHT));
@@ -77,13 +77,8 @@ impl MapView {
             let bar;
             (bar, area) = area.split_top_bottom_at_y(area.top() + toolbar::HEIGHT);
             header = area;
-            toolbar::toolbar_ui(
-                ui,
-                bar.with_min_x(switch.right()),
-                preview,
-                &mut self.tools,
-                &mut self.layers,
-            );
+            let tool_area = bar.with_min_x(switch.right());
+            toolbar::toolbar_ui(ui, tool_area, preview, &mut self.tools, &mut self.layers);
         } else {
             self.tools.take_up(Tool::Select);
         }
@@ -93,51 +88,50 @@ impl MapView {
         }
         let response = ui.allocate_rect(area, Sense::click_and_drag());
         let response = widgets::as_button(response, "Ground", false);
-        let (panel, extent) = (ui, Extent::of(preview.sandbox.world.terrain.grid()));
+        let panel = ui;
+        let extent = Extent::of(preview.sandbox.world.terrain.grid());
         let ui = &mut panel.new_child(egui::UiBuilder::new().max_rect(area));
         ui.set_clip_rect(area.intersect(ui.clip_rect()));
 
         let top = header.top() + HEADER_HEIGHT;
-        let room = Rect::from_x_y_ranges(
-            area.x_range(),
-            top..=(area.bottom() - card::HEIGHT).max(top + 1.0),
-        );
-        let lens = self.camera.lens(ui, &response, room, extent);
-        let figures = actors::figures(ui, preview, lens, area);
+        let bottom = (area.bottom() - card::HEIGHT).max(top + 1.0);
+        let room = Rect::from_x_y_ranges(area.x_range(), top..=bottom);
+        let proj = self.camera.lens(ui, &response, room, extent);
+        let sprites = actors::figures(ui, preview, proj, area);
         let pointer = response
             .hover_pos()
             .or(response.interact_pointer_pos())
             .filter(|_| self.wheel.is_none());
-        let pointed = pointer.and_then(|at| actors::figure_at(&figures, at));
+        let hovered = pointer.and_then(|at| actors::figure_at(&sprites, at));
         self.orders.update(preview, ui.input(|input| input.modifiers));
 
-        ground::paint_floor(ui, lens, extent);
-        self.layers.paint_ground(ui, lens, preview);
+        ground::paint_floor(ui, proj, extent);
+        self.layers.paint_ground(ui, proj, preview);
         let terrain = &preview.sandbox.world.terrain;
-        ground::paint_terrain(ui, lens, extent, preview.project(), |tile| {
+        ground::paint_terrain(ui, proj, extent, preview.project(), |tile| {
             (terrain.is_wall(tile), terrain.type_at(tile))
         });
-        self.figures_ui(ui, lens, preview, &figures, room);
-        self.layers.labels_ui(ui, lens, preview);
-        overlays::paint_bubbles(ui, room, &figures, preview);
+        self.figures_ui(ui, proj, preview, &sprites, room);
+        self.layers.labels_ui(ui, proj, preview);
+        overlays::paint_bubbles(ui, room, &sprites, preview);
         match pointer {
-            Some(at) if self.tools.is_active() => self.tools.aim_ui(ui, preview, lens, at),
+            Some(at) if self.tools.is_active() => self.tools.aim_ui(ui, preview, proj, at),
             Some(at) if self.orders.is_aiming() => {
-                self.orders.aim_ui(ui, preview, lens, at, pointed)
+                self.orders.aim_ui(ui, preview, proj, at, hovered)
             }
             Some(at) if self.box_start.is_none() => {
-                self.tooltip(&response, preview, pointed, lens.tile_at(at))
+                self.tooltip(&response, preview, hovered, proj.tile_at(at))
             }
             _ => {}
         }
 
         let notice = if self.tools.is_active() {
-            self.use_tool(ui, &response, preview, lens)
+            self.use_tool(ui, &response, preview, proj)
         } else {
-            self.pointer(ui, &response, preview, lens, &figures);
+            self.pointer(ui, &response, preview, proj, &sprites);
             None
         };
-        if is_pointed_at && !ui.ctx().text_edit_focused() && !ui.ctx().any_popup_open() {
+        if is_hovered && !ui.ctx().text_edit_focused() && !ui.ctx().any_popup_open() {
             self.keys(ui, preview);
         }
         let header = &mut ui.new_child(
@@ -156,53 +150,60 @@ impl MapView {
         }
         self.wheel.take_if(|wheel| !wheel.show(ui, area, workspace, &mut self.orders));
         scene::switch_ui(panel, switch, workspace);
-        notice.into_iter().for_each(|notice| workspace.notify(notice));
+        if let Some(notice) = notice {
+            workspace.notify(notice);
+        }
     }
 
-    /// Routes lie over objects and under units.
-    fn figures_ui(&self, ui: &Ui, lens: Lens, preview: &Preview, figures: &[Figure], room: Rect) {
-        let (crowd, detailed) = figures.split_at(figures.partition_point(|it| !it.is_detailed));
+    /// Routes are drawn over objects and under units.
+    fn figures_ui(&self, ui: &Ui, proj: Lens, preview: &Preview, sprites: &[Figure], room: Rect) {
+        let (crowd, detailed) = sprites.split_at(sprites.partition_point(|it| !it.is_detailed));
         let (objects, units) = detailed.split_at(detailed.partition_point(|it| !it.is_unit));
-        let fitness = self.orders.fitness(preview, detailed.len());
-        let figure_ui = |it: &Figure| actors::figure_ui(ui, preview, it, fitness(it.actor));
+        let validity = self.orders.fitness(preview, detailed.len());
         if !crowd.is_empty() {
-            actors::crowd_of(ui, &preview.sandbox, crowd).show(ui, figures.len(), room.bottom());
+            actors::crowd_of(ui, &preview.sandbox, crowd).show(ui, sprites.len(), room.bottom());
         }
-        objects.iter().for_each(figure_ui);
-        objects.iter().for_each(|it| objects::paint_marks(ui, preview, it.actor, it.rect()));
-        self.layers.paint_lines(ui, lens, preview, figures);
-        overlays::paint_routes(ui, lens, preview, figures);
-        units.iter().for_each(figure_ui);
+        for object in objects {
+            actors::figure_ui(ui, preview, object, validity(object.actor));
+        }
+        for object in objects {
+            objects::paint_marks(ui, preview, object.actor, object.rect());
+        }
+        self.layers.paint_lines(ui, proj, preview, sprites);
+        overlays::paint_routes(ui, proj, preview, sprites);
+        for unit in units {
+            actors::figure_ui(ui, preview, unit, validity(unit.actor));
+        }
     }
 
     fn tooltip(
         &self,
         response: &Response,
         preview: &mut Preview,
-        pointed: Option<ActorId>,
+        hovered: Option<ActorId>,
         tile: Tile,
     ) {
-        if let Some(actor) = pointed {
+        if let Some(actor) = hovered {
             response.clone().on_hover_ui_at_pointer(|ui| actors::tooltip_ui(ui, preview, actor));
-        } else if let Some(words) = self.layers.describe(preview, tile) {
-            response.clone().on_hover_text_at_pointer(words);
+        } else if let Some(text) = self.layers.describe(preview, tile) {
+            response.clone().on_hover_text_at_pointer(text);
         }
     }
 
-    /// Gives what to tell the designer, if a stroke did nothing.
+    /// Returns a message for the user if a stroke had no effect.
     fn use_tool(
         &mut self,
         ui: &Ui,
         response: &Response,
         preview: &mut Preview,
-        lens: Lens,
+        proj: Lens,
     ) -> Option<String> {
-        let tile = lens.tile_at(response.interact_pointer_pos()?);
+        let tile = proj.tile_at(response.interact_pointer_pos()?);
         if response.secondary_clicked() {
             self.tools.take_up(Tool::Select);
         } else if response.drag_started_by(PointerButton::Primary) {
             self.tools.anchor =
-                ui.input(|input| input.pointer.press_origin()).map(|at| lens.tile_at(at));
+                ui.input(|input| input.pointer.press_origin()).map(|at| proj.tile_at(at));
         }
         // Escape ends a drag too, and must not apply it.
         self.tools.anchor.take_if(|_| ui.input(|input| input.key_pressed(Key::Escape)));
@@ -216,24 +217,24 @@ impl MapView {
         ui: &Ui,
         response: &Response,
         preview: &mut Preview,
-        lens: Lens,
-        figures: &[Figure],
+        proj: Lens,
+        sprites: &[Figure],
     ) {
         let Some(at) = response.interact_pointer_pos() else { return self.box_start = None };
-        let (pointed, modifiers) =
-            (actors::figure_at(figures, at), ui.input(|input| input.modifiers));
+        let hovered = actors::figure_at(sprites, at);
+        let modifiers = ui.input(|input| input.modifiers);
         if response.secondary_clicked() {
             let can_open = !self.orders.is_aiming()
                 && self.wheel.is_none()
                 && !preview.selected_units().is_empty();
-            self.wheel = can_open.then(|| Wheel::new(at, lens.to_world(at), pointed));
+            self.wheel = can_open.then(|| Wheel::new(at, proj.to_world(at), hovered));
             self.orders.disarm();
         } else if response.clicked() && self.wheel.take().is_some() {
             // That click only closed the wheel.
         } else if response.clicked() && self.orders.is_aiming() {
-            self.orders.fire(preview, lens.to_world(at), pointed, modifiers);
+            self.orders.fire(preview, proj.to_world(at), hovered, modifiers);
         } else if let Some(task) =
-            pointed.and_then(|it| task_on(preview, it)).filter(|_| response.clicked())
+            hovered.and_then(|it| task_on(preview, it)).filter(|_| response.clicked())
         {
             // The worker stays selected, so that the table goes on showing its queue.
             preview.insight.task = Some(task);
@@ -243,28 +244,20 @@ impl MapView {
         } else if response.clicked() {
             preview.insight.task = None;
             let squad =
-                pointed.and_then(|actor| preview.sandbox.runtime.group_of(actor, GroupKind::Squad));
-            select(
-                preview,
-                squad.filter(|_| response.double_clicked()).or(pointed).into_iter().collect(),
-                modifiers.shift,
-            );
+                hovered.and_then(|actor| preview.sandbox.runtime.group_of(actor, GroupKind::Squad));
+            let clicked = squad.filter(|_| response.double_clicked()).or(hovered);
+            select(preview, clicked.into_iter().collect(), modifiers.shift);
         } else if response.drag_started_by(PointerButton::Primary) && !self.orders.is_aiming() {
             self.box_start = ui.input(|input| input.pointer.press_origin());
         }
 
         let Some(frame) = self.box_start.map(|start| Rect::from_two_pos(start, at)) else { return };
         let color = palette(ui).accent.text;
-        ui.painter().rect(
-            frame,
-            0.0,
-            color.gamma_multiply(0.1),
-            Stroke::new(1.0, color),
-            StrokeKind::Inside,
-        );
+        let stroke = Stroke::new(1.0, color);
+        ui.painter().rect(frame, 0.0, color.gamma_multiply(0.1), stroke, StrokeKind::Inside);
         if response.drag_stopped() {
             self.box_start = None;
-            select(preview, boxed_units(preview, figures, frame), modifiers.shift);
+            select(preview, boxed_units(preview, sprites, frame), modifiers.shift);
         }
     }
 
@@ -308,7 +301,7 @@ impl MapView {
     }
 }
 
-/// The task on an object. Each click on one that has several picks the next.
+/// Returns a task on an object. If it has several, each click picks the next.
 fn task_on(preview: &Preview, object: ActorId) -> Option<Task> {
     let board = &preview.sandbox.board;
     let mut after_picked =
@@ -316,7 +309,7 @@ fn task_on(preview: &Preview, object: ActorId) -> Option<Task> {
     after_picked.next().or_else(|| board.tasks_on(object).next())
 }
 
-/// With `toggles`, each actor joins or leaves the selection.
+/// Selects `actors`. With `toggles`, each one is added to or removed from the selection.
 pub fn select(preview: &mut Preview, actors: Vec<ActorId>, toggles: bool) {
     if !toggles {
         preview.selection.clear();
@@ -329,13 +322,13 @@ pub fn select(preview: &mut Preview, actors: Vec<ActorId>, toggles: bool) {
     preview.selection.extend(joining);
 }
 
-/// The units in a box. Of several teams it takes the one listed first, which is the player's.
-fn boxed_units(preview: &Preview, figures: &[Figure], frame: Rect) -> Vec<ActorId> {
+/// Returns the units in a box. Of several teams, only the first (the player's) is included.
+fn boxed_units(preview: &Preview, sprites: &[Figure], frame: Rect) -> Vec<ActorId> {
     let runtime = &preview.sandbox.runtime;
-    let inside = figures
+    let inside = sprites
         .iter()
-        .filter(|figure| frame.expand(theme::CORNER).contains(figure.center))
-        .map(|figure| figure.actor);
+        .filter(|sprite| frame.expand(theme::CORNER).contains(sprite.center))
+        .map(|sprite| sprite.actor);
     let mut units: Vec<ActorId> = inside.filter(|&actor| runtime.is_unit(actor)).collect();
     let team = |&unit: &ActorId| runtime.group_of(unit, GroupKind::Team);
     if let Some(first) = units.iter().filter_map(team).min() {

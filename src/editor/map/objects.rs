@@ -16,7 +16,7 @@ use crate::sandbox::Sandbox;
 /// Below this width, an object is only a colored square.
 const SMALLEST_DETAILED: f32 = 11.0;
 
-/// The task on an object that is work to do, and not a need that it meets.
+/// Returns the first task on an object that is work and not a need.
 fn work_on(sandbox: &Sandbox, object: ActorId) -> Option<Task> {
     let is_work = |task: &Task| sandbox.pack().task_types[task.task_type].need().is_none();
     sandbox.board.tasks_on(object).find(is_work)
@@ -35,7 +35,7 @@ fn tone_of(ui: &Ui, sandbox: &Sandbox, object: ActorId) -> Tone {
     }
 }
 
-/// The square that stands for an object where there is no room or time for more.
+/// Returns the colored square that represents an object at low detail.
 pub fn plain_mark(ui: &Ui, sandbox: &Sandbox, object: ActorId, rect: Rect) -> (Rect, Color32) {
     (rect.shrink(rect.width() * 0.1), tone_of(ui, sandbox, object).text.gamma_multiply(0.6))
 }
@@ -68,31 +68,21 @@ pub fn paint(ui: &Ui, painter: &Painter, preview: &Preview, object: ActorId, rec
         painter.rect(rect.shrink(0.5), theme::CORNER, tone.fill, outline, StrokeKind::Inside);
     }
 
-    // A designated tile shows what is to be done, since the ground shows what it is.
+    // A designated tile shows its task's icon, since the ground already shows its terrain.
     let designation = work.filter(|_| sandbox.world.stands_for_tile(object));
     let icons = designation.and_then(|task| preview.task_icons(task.task_type).cloned());
-    paint_icon(
-        painter,
-        preview,
-        icons.unwrap_or_else(|| icons_of(preview, object)),
-        rect.shrink(rect.width() * 0.16),
-        tone.text,
-    );
+    let icons = icons.unwrap_or_else(|| icons_of(preview, object));
+    paint_icon(painter, preview, icons, rect.shrink(rect.width() * 0.16), tone.text);
 
     let count = stack.map_or(load_of(sandbox, object), |stack| stack.count);
     if count > u32::from(stack.is_some()) {
-        paint_number(
-            painter,
-            rect.right_bottom() + Vec2::splat(3.0),
-            Align2::RIGHT_BOTTOM,
-            &count.to_string(),
-            colors.strong,
-            colors.canvas,
-        );
+        let corner = rect.right_bottom() + Vec2::splat(3.0);
+        let digits = count.to_string();
+        paint_number(painter, corner, Align2::RIGHT_BOTTOM, &digits, colors.strong, colors.canvas);
     }
 }
 
-/// What an actor carries, how far the work on it has come, and what the player has set on it.
+/// Paints an actor's carried item, work progress, object weight, and forbidden or alert badge.
 pub fn paint_marks(ui: &Ui, preview: &Preview, actor: ActorId, rect: Rect) {
     let (sandbox, painter, colors) = (&preview.sandbox, ui.painter(), palette(ui));
     if rect.width() < SMALLEST_DETAILED {
@@ -104,34 +94,20 @@ pub fn paint_marks(ui: &Ui, preview: &Preview, actor: ActorId, rect: Rect) {
     {
         let center = rect.right_bottom() - Vec2::splat(1.0);
         painter.circle(center, badge + 1.0, colors.canvas, Stroke::new(1.0, colors.dim));
-        paint_icon(
-            painter,
-            preview,
-            icons_of(preview, load),
-            Rect::from_center_size(center, Vec2::splat(badge * 1.5)),
-            colors.strong,
-        );
+        let icon_rect = Rect::from_center_size(center, Vec2::splat(badge * 1.5));
+        paint_icon(painter, preview, icons_of(preview, load), icon_rect, colors.strong);
     }
     if let Some(done) = sandbox.runtime.work_done(actor) {
         let bar = Rect::from_min_size(rect.left_bottom() - vec2(0.0, 2.0), vec2(rect.width(), 3.0));
         painter.rect_filled(bar, 1.0, colors.canvas);
-        painter.rect_filled(
-            bar.with_max_x(bar.left() + bar.width() * done as f32),
-            1.0,
-            colors.good.text,
-        );
+        let filled = bar.with_max_x(bar.left() + bar.width() * done as f32);
+        painter.rect_filled(filled, 1.0, colors.good.text);
     }
     let weight = sandbox.board.object_weight(actor);
     if weight != Board::DEFAULT_OBJECT_WEIGHT {
         let digits = Real::new((weight * 10.0).round() / 10.0).to_string();
-        paint_number(
-            painter,
-            rect.left_top() - Vec2::splat(4.0),
-            Align2::LEFT_TOP,
-            &digits,
-            colors.canvas,
-            colors.warning.text,
-        );
+        let at = rect.left_top() - Vec2::splat(4.0);
+        paint_number(painter, at, Align2::LEFT_TOP, &digits, colors.canvas, colors.warning.text);
     }
     let mark = [
         (sandbox.board.is_forbidden(actor), glyphs::PROHIBIT),
@@ -140,17 +116,12 @@ pub fn paint_marks(ui: &Ui, preview: &Preview, actor: ActorId, rect: Rect) {
     if let Some((_, glyph)) = mark.into_iter().find(|&(is_set, _)| is_set) {
         let center = rect.right_top() + vec2(-2.0, 2.0);
         painter.circle_filled(center, badge, colors.bad.text);
-        painter.text(
-            center,
-            Align2::CENTER_CENTER,
-            glyph,
-            fonts::icons((badge * 1.6).round()),
-            colors.canvas,
-        );
+        let font = fonts::icons((badge * 1.6).round());
+        painter.text(center, Align2::CENTER_CENTER, glyph, font, colors.canvas);
     }
 }
 
-/// The lines of a tooltip that are about the colony.
+/// Shows the colony details in an actor's tooltip.
 pub fn details_ui(ui: &mut Ui, sandbox: &Sandbox, actor: ActorId) {
     let (runtime, board, pack) = (&sandbox.runtime, &sandbox.board, sandbox.pack());
     let def = runtime.kind_def(actor);
@@ -193,11 +164,11 @@ pub fn details_ui(ui: &mut Ui, sandbox: &Sandbox, actor: ActorId) {
     {
         ui.label(format!("Object weight {}", Real::new(board.object_weight(actor))));
     }
-    for (is_set, words) in
+    for (is_set, text) in
         [(board.is_alert(actor), "Alert"), (board.is_forbidden(actor), "Forbidden")]
     {
         if is_set {
-            ui.colored_label(palette(ui).bad.text, words);
+            ui.colored_label(palette(ui).bad.text, text);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Giving orders to the selection: arming a command, aiming it, and the three ways.
+//! Giving orders to the selection: arming a command, aiming it, and issuing or queueing it.
 
 use egui::{Modifiers, Pos2, Stroke, Ui};
 use indexmap::{IndexMap, IndexSet};
@@ -13,19 +13,18 @@ use crate::model::{Location, TargetType};
 use crate::runtime::{ActorId, Availability, CommandIndex, Host, Order, Reason, Target, Way, Whom};
 use crate::sandbox::{Input, center_of, tile_of};
 
-/// The most selected units that are asked on each frame how a button should look.
+/// At most about this many selected units are checked per frame to enable or disable a button.
 const MOST_ASKED: usize = 64;
-/// The most questions in a frame about which actors could be targets.
+/// The budget of availability checks per frame for highlighting valid targets.
 const MOST_ASKED_OF_TARGETS: usize = 2000;
 
 pub struct Orders {
     /// The command that waits for a target.
     armed: Option<CommandIndex>,
-    /// It has been given, and stays armed only while Shift is held.
+    /// Whether the armed command has been given once, and stays armed only while Shift is held.
     is_repeating: bool,
     /// How an order is given while no modifier is held.
     pub way: Way,
-    /// The selected units, by kind, as of this frame.
     selected: Vec<Vec<ActorId>>,
 }
 
@@ -35,7 +34,7 @@ impl Default for Orders {
     }
 }
 
-/// The best answer that any selected unit gives.
+/// Returns the best availability among the selected units.
 pub fn availability(preview: &Preview, command: CommandIndex, target: Target) -> Availability {
     best_answer(preview, &preview.selected_units(), command, target)
 }
@@ -46,7 +45,8 @@ pub fn best_answer(
     command: CommandIndex,
     target: Target,
 ) -> Availability {
-    let (sandbox, order) = (&preview.sandbox, Order::new(command, target));
+    let sandbox = &preview.sandbox;
+    let order = Order::new(command, target);
     let answers =
         units.iter().map(|&unit| sandbox.runtime.availability(&sandbox.world, unit, &order));
     let rank = |answer: &Availability| match answer {
@@ -58,7 +58,7 @@ pub fn best_answer(
     answers.min_by_key(rank).unwrap_or(Availability::Unavailable(Reason::NoReceiver))
 }
 
-/// A unit that is sure to refuse can still be asked, so that the designer hears it.
+/// An order that is sure to be refused can still be given, so that the user sees the refusal.
 pub fn can_be_given(availability: &Availability) -> bool {
     match availability {
         Availability::Unavailable(reason) => matches!(reason, Reason::Refused { .. }),
@@ -66,15 +66,15 @@ pub fn can_be_given(availability: &Availability) -> bool {
     }
 }
 
-/// What a command aims at for a place on the map and the actor there.
+/// Returns a command's target, given a map position and the actor there.
 pub fn target_for(
     preview: &Preview,
     command: CommandIndex,
     at: Location,
-    pointed: Option<ActorId>,
+    hovered: Option<ActorId>,
 ) -> Target {
     match preview.sandbox.pack().command_info(command).map(|info| info.target) {
-        Some(TargetType::Actor) => pointed.map_or(Target::None, Target::Actor),
+        Some(TargetType::Actor) => hovered.map_or(Target::None, Target::Actor),
         Some(TargetType::Location) => Target::Location(center_of(tile_of(at))),
         Some(TargetType::Direction) => {
             Target::Direction(middle_of_selection(preview).map_or(at, |middle| at - middle))
@@ -109,7 +109,7 @@ impl Orders {
         self.armed = None;
     }
 
-    /// The commands of the selected units' cards, each once.
+    /// Returns the commands on the selected units' cards, without duplicates.
     pub fn card(&self, preview: &Preview) -> Vec<CommandIndex> {
         let kinds =
             self.selected.iter().filter_map(|units| preview.sandbox.runtime.kind_of(units[0]));
@@ -118,18 +118,18 @@ impl Orders {
         commands.into_iter().collect()
     }
 
-    /// The selected units whose answers decide how a button looks. A press asks them all.
+    /// Returns the units that decide whether a button is enabled. A click checks all of them.
     pub fn asked(&self) -> Vec<ActorId> {
         self.sample(MOST_ASKED)
     }
 
-    /// All the selected units, or about `most` of them with some of each kind.
+    /// Returns the selected units, or a sample of about `most` that includes each kind.
     fn sample(&self, most: usize) -> Vec<ActorId> {
         let step = self.selected.iter().map(Vec::len).sum::<usize>().div_ceil(most.max(1));
         self.selected.iter().flat_map(|units| units.iter().step_by(step)).copied().collect()
     }
 
-    /// Lets go of a command that is off the card, or whose row of waypoints has ended.
+    /// Disarms a command that has left the card, or whose series of waypoints has ended.
     pub fn update(&mut self, preview: &Preview, modifiers: Modifiers) {
         let mut by_kind = IndexMap::<_, Vec<ActorId>, FxBuildHasher>::default();
         for unit in preview.each_selected_unit() {
@@ -149,7 +149,7 @@ impl Orders {
         }
     }
 
-    /// A command's button or hotkey: it is given at once, or waits for its target.
+    /// Handles a command's button or hotkey: gives the order, or arms it if it needs a target.
     pub fn press(&mut self, preview: &mut Preview, command: CommandIndex, modifiers: Modifiers) {
         let was_armed = self.armed.take() == Some(command);
         if !can_be_given(&availability(preview, command, Target::None)) {
@@ -161,16 +161,16 @@ impl Orders {
         }
     }
 
-    /// Gives the armed command. With Shift it stays armed, for a row of waypoints.
+    /// Gives the armed command. With Shift it stays armed, for a series of waypoints.
     pub fn fire(
         &mut self,
         preview: &mut Preview,
         at: Location,
-        pointed: Option<ActorId>,
+        hovered: Option<ActorId>,
         modifiers: Modifiers,
     ) {
         let Some(command) = self.armed else { return };
-        let target = target_for(preview, command, at, pointed);
+        let target = target_for(preview, command, at, hovered);
         if target != Target::None {
             self.give(preview, command, target, modifiers);
             self.is_repeating = true;
@@ -189,25 +189,21 @@ impl Orders {
             |actor: &ActorId| runtime.is_unit(*actor) || runtime.group_kind(*actor).is_some();
         let to = preview.selection.iter().copied().filter(takes_orders).collect();
         let whom = if modifiers.command { Whom::MostSuitable } else { Whom::All };
-        preview.input(Input::Give {
-            to,
-            order: Order::new(command, target),
-            way: self.way_with(modifiers),
-            whom,
-        });
+        let order = Order::new(command, target);
+        preview.input(Input::Give { to, order, way: self.way_with(modifiers), whom });
     }
 
-    /// Tells of each of so many `targets` whether the armed command could be aimed at it.
+    /// Returns a function that checks an actor, one of `targets`, as the armed command's target.
     pub fn fitness(&self, preview: &Preview, targets: usize) -> impl Fn(ActorId) -> Fitness {
         let armed = self.armed.filter(|&it| target_type(preview, it) == TargetType::Actor);
-        let (asked, sandbox) =
-            (self.sample(MOST_ASKED_OF_TARGETS / targets.max(1)), &preview.sandbox);
+        let units = self.sample(MOST_ASKED_OF_TARGETS / targets.max(1));
+        let sandbox = &preview.sandbox;
         move |actor| {
             let Some(command) = armed else { return Fitness::NotAsked };
             let order = Order::new(command, Target::Actor(actor));
             let answer =
                 |&unit: &ActorId| sandbox.runtime.availability(&sandbox.world, unit, &order);
-            if asked.iter().map(answer).any(|it| can_be_given(&it)) {
+            if units.iter().map(answer).any(|it| can_be_given(&it)) {
                 Fitness::Valid
             } else {
                 Fitness::Invalid
@@ -220,14 +216,14 @@ impl Orders {
         &self,
         ui: &Ui,
         preview: &Preview,
-        lens: Lens,
+        proj: Lens,
         pointer: Pos2,
-        pointed: Option<ActorId>,
+        hovered: Option<ActorId>,
     ) {
         let Some(command) = self.armed else { return };
         let (sandbox, painter, colors) = (&preview.sandbox, ui.painter(), palette(ui));
-        let target = target_for(preview, command, lens.to_world(pointer), pointed);
-        let (words, color) = match best_answer(preview, &self.asked(), command, target) {
+        let target = target_for(preview, command, proj.to_world(pointer), hovered);
+        let (text, color) = match best_answer(preview, &self.asked(), command, target) {
             _ if target == Target::None => {
                 (format!("{}: pick an actor", sandbox.command_name(command)), colors.text)
             }
@@ -240,33 +236,29 @@ impl Orders {
                     Way::Append => "Append ",
                     Way::InsertFront => "Insert ",
                 };
-                (
-                    format!("{way}{}", sandbox.describe_order(&Order::new(command, target))),
-                    colors.good.text,
-                )
+                let order = sandbox.describe_order(&Order::new(command, target));
+                (format!("{way}{order}"), colors.good.text)
             }
         };
         if let Some(unit) = preview.each_selected_unit().next() {
-            super::reach::reach_ui(ui, preview, lens, (unit, command, target));
+            super::reach::reach_ui(ui, preview, proj, (unit, command, target));
         }
-        let (words, color) = match preview.loss_of_an_input() {
+        let (text, color) = match preview.loss_of_an_input() {
             Some(loss) if color == colors.good.text => {
-                (format!("{words}. {loss}"), colors.warning.text)
+                (format!("{text}. {loss}"), colors.warning.text)
             }
-            _ => (words, color),
+            _ => (text, color),
         };
         let stroke = Stroke::new(1.6, color);
         match (target, middle_of_selection(preview)) {
             (Target::Location(at), _) => {
-                let tile = egui::Rect::from_center_size(
-                    lens.to_screen(at),
-                    egui::Vec2::splat(lens.tile.max(6.0)),
-                );
+                let size = egui::Vec2::splat(proj.tile.max(6.0));
+                let tile = egui::Rect::from_center_size(proj.to_screen(at), size);
                 painter.rect_stroke(tile, 3.0, stroke, egui::StrokeKind::Inside);
             }
             (Target::Direction(_), Some(middle)) => {
-                let (from, along) =
-                    (lens.to_screen(middle), (pointer - lens.to_screen(middle)).normalized());
+                let from = proj.to_screen(middle);
+                let along = (pointer - proj.to_screen(middle)).normalized();
                 painter.line_segment([from, pointer], stroke);
                 let wing = |side: f32| pointer - along * 10.0 + along.rot90() * 6.0 * side;
                 painter.line(vec![wing(1.0), pointer, wing(-1.0)], stroke);
@@ -274,6 +266,6 @@ impl Orders {
             _ => {}
         }
         ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
-        super::tools::paint_cursor_note(ui, pointer, &words, color);
+        super::tools::paint_cursor_note(ui, pointer, &text, color);
     }
 }

@@ -1,4 +1,4 @@
-//! What lies over the map: routes and waypoints, speech, groups and notices.
+//! Map overlays: routes, waypoints, speech bubbles, group chips and notices.
 
 use egui::{Align2, Sense, Shape, Stroke, Ui, vec2};
 
@@ -17,78 +17,75 @@ use crate::sandbox::center_of;
 const MOST_BUBBLES: usize = 24;
 const MOST_CHIPS: usize = 12;
 
-/// For each selected unit, the way that it walks and a numbered waypoint for each queued order.
-pub fn paint_routes(ui: &Ui, lens: Lens, preview: &Preview, figures: &[Figure]) {
+/// Paints each selected unit's route, with a numbered waypoint for each queued order.
+pub fn paint_routes(ui: &Ui, proj: Lens, preview: &Preview, sprites: &[Figure]) {
     let (sandbox, painter, colors) = (&preview.sandbox, ui.painter(), palette(ui));
     let place = |target: Target| match target {
         Target::Actor(actor) => sandbox.world.position(actor),
         Target::Location(at) => Some(at),
         _ => None,
     };
-    let units = ways::followed(preview.selected_units(), figures);
+    let units = ways::followed(preview.selected_units(), sprites);
     for &unit in &units {
-        let mut way: Vec<_> = sandbox
+        let mut route: Vec<_> = sandbox
             .world
             .position(unit)
             .into_iter()
             .chain(sandbox.world.route(unit).map(center_of))
             .collect();
         let current = sandbox.runtime.current_order(unit).map(|held| held.order.target);
-        // A route may end short of its target, and an order may walk elsewhere first. From a
-        // unit that stands, the next order starts where it is.
-        let (is_walking, has_queue) = (way.len() > 1, sandbox.runtime.queue(unit).next().is_some());
+        // A route may end short of its target, and an order may walk elsewhere first. If a unit is
+        // standing still, its next order starts from its position.
+        let is_walking = route.len() > 1;
+        let has_queue = sandbox.runtime.queue(unit).next().is_some();
         let shows_target =
             if has_queue { is_walking || sandbox.runtime.is_blocked(unit) } else { !is_walking };
-        way.extend(current.and_then(place).filter(|_| shows_target));
+        route.extend(current.and_then(place).filter(|_| shows_target));
         let queued = sandbox
             .runtime
             .queue(unit)
             .enumerate()
-            .filter_map(|(turn, held)| Some((turn + 1, place(held.order.target)?)));
-        let waypoints: Vec<_> = queued.map(|(turn, at)| (turn, lens.to_screen(at))).collect();
-        let points: Vec<_> = way
+            .filter_map(|(number, held)| Some((number + 1, place(held.order.target)?)));
+        let waypoints: Vec<_> = queued.map(|(number, at)| (number, proj.to_screen(at))).collect();
+        let points: Vec<_> = route
             .into_iter()
-            .map(|at| lens.to_screen(at))
+            .map(|at| proj.to_screen(at))
             .chain(waypoints.iter().map(|&(_, at)| at))
             .collect();
         ways::paint(ui, points, units.len(), colors.accent.text, |points| {
             Shape::dashed_line(points, Stroke::new(1.4, colors.accent.text), 4.0, 4.0)
         });
-        for (turn, at) in waypoints.into_iter().filter(|_| ways::are_detailed(units.len())) {
+        for (number, at) in waypoints.into_iter().filter(|_| ways::are_detailed(units.len())) {
             painter.circle(at, 9.0, colors.accent.fill, Stroke::new(1.2, colors.accent.text));
-            painter.text(at, Align2::CENTER_CENTER, turn, widgets::small(), colors.strong);
+            painter.text(at, Align2::CENTER_CENTER, number, widgets::small(), colors.strong);
         }
     }
 }
 
-pub fn paint_bubbles(ui: &Ui, room: egui::Rect, figures: &[Figure], preview: &Preview) {
+pub fn paint_bubbles(ui: &Ui, room: egui::Rect, sprites: &[Figure], preview: &Preview) {
     let colors = palette(ui);
-    let speakers = figures
+    let speakers = sprites
         .iter()
-        .filter_map(|figure| Some((figure, preview.news.bubbles.get(&figure.actor)?)));
-    // The selected come last, and are heard first.
+        .filter_map(|sprite| Some((sprite, preview.news.bubbles.get(&sprite.actor)?)));
+    // Selected actors come last in draw order, and their bubbles take priority.
     let speakers: Vec<_> = speakers.rev().take(MOST_BUBBLES).collect();
-    for (figure, bubble) in speakers.into_iter().rev() {
-        let words = widgets::line(ui.painter(), &bubble.words, widgets::small(), 220.0);
-        let inside = room.shrink2(widgets::pill_size(&words) / 2.0 + egui::Vec2::splat(2.0));
+    for (sprite, bubble) in speakers.into_iter().rev() {
+        let label = widgets::line(ui.painter(), &bubble.words, widgets::small(), 220.0);
+        let inside = room.shrink2(widgets::pill_size(&label) / 2.0 + egui::Vec2::splat(2.0));
         let center =
-            (figure.center - vec2(0.0, figure.radius + 23.0)).min(inside.max).max(inside.min);
+            (sprite.center - vec2(0.0, sprite.radius + 23.0)).min(inside.max).max(inside.min);
         let text = if bubble.is_refusal { colors.warning.text } else { colors.strong };
-        let rect = widgets::paint_pill(
-            ui.painter(),
-            center,
-            words,
-            Tone { text, fill: colors.canvas },
-            Stroke::new(1.0, text.gamma_multiply(0.5)),
-        );
-        let response = ui.interact(rect, ui.id().with(("bubble", figure.actor)), Sense::hover());
+        let tone = Tone { text, fill: colors.canvas };
+        let stroke = Stroke::new(1.0, text.gamma_multiply(0.5));
+        let rect = widgets::paint_pill(ui.painter(), center, label, tone, stroke);
+        let response = ui.interact(rect, ui.id().with(("bubble", sprite.actor)), Sense::hover());
         response.widget_info(|| {
             egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &bubble.words)
         });
     }
 }
 
-/// Along the top: a chip for each squad and team, and a notice while an earlier version runs.
+/// Shows a chip for each squad and team, and a notice if the project has errors.
 pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) {
     widgets::flow(ui, "Groups", |ui| {
         let (sandbox, colors) = (&preview.sandbox, palette(ui));
@@ -103,8 +100,8 @@ pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) {
         let (chips, rest) = groups.split_at(shown);
         for &(group, kind) in chips {
             let members = runtime.members(group).len();
-            let (name, is_selected) =
-                (sandbox.world.name(group), preview.selection.contains(&group));
+            let name = sandbox.world.name(group);
+            let is_selected = preview.selection.contains(&group);
             let tone = Tone { text: teams.of(sandbox, group).color, fill: colors.on_team };
             let tone = if is_selected { Tone { text: tone.fill, fill: tone.text } } else { tone };
             let noun = if kind == GroupKind::Squad { "squad" } else { "team" };
@@ -112,19 +109,15 @@ pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) {
                 widgets::chip(ui, &format!("{name} · {members}"), tone, Sense::click()),
                 &format!("Select {noun} {name}"),
             );
-            if chip
-                .on_hover_text(format!(
-                    "Select this {noun}. It obeys or refuses as one, by its leader."
-                ))
-                .clicked()
-            {
+            let help = format!("Select this {noun}. Its leader accepts or refuses orders for all.");
+            if chip.on_hover_text(help).clicked() {
                 clicked = Some(group);
             }
         }
         if let Some(&(_, kind)) = rest.first() {
-            let words =
+            let text =
                 counted(rest.len(), if kind == GroupKind::Squad { "squad" } else { "other group" });
-            let chip = widgets::chip(ui, &words, colors.plain(), Sense::click());
+            let chip = widgets::chip(ui, &text, colors.plain(), Sense::click());
             let items =
                 || rest.iter().map(|&(it, _)| Item::new(sandbox.world.name(it), it)).collect();
             clicked = clicked.or(widgets::pick(&chip, items));

@@ -1,4 +1,4 @@
-//! Commands a page at a time, where the card or the wheel has no room for all of them.
+//! Splits commands into pages when the card or the wheel cannot fit them all.
 
 use egui::{Align2, Id, Rect, Sense, Ui};
 
@@ -8,16 +8,15 @@ use crate::runtime::CommandIndex;
 
 pub struct Page<'a> {
     pub commands: &'a [CommandIndex],
-    /// With several pages, the last place holds the button that turns them.
+    /// The number of button slots. With several pages, the last one holds the next-page button.
     pub places: usize,
-    /// What holds the pages: "card" or "wheel".
+    /// The widget that shows the pages: "card" or "wheel".
     holder: &'static str,
     index: usize,
     count: usize,
 }
 
 impl<'a> Page<'a> {
-    /// The page that `holder` is turned to.
     pub fn of(ui: &Ui, holder: &'static str, all: &'a [CommandIndex], room: usize) -> Self {
         if all.len() <= room {
             return Self { commands: all, places: all.len(), holder, index: 0, count: 1 };
@@ -29,7 +28,7 @@ impl<'a> Page<'a> {
         Self { commands, places: length + 1, holder, index, count }
     }
 
-    /// Shows the button that turns the pages, if there are several.
+    /// Shows the next-page button, if there are several pages.
     pub fn turner_ui(&self, ui: &Ui, rect: Rect) {
         if self.count == 1 {
             return;
@@ -38,15 +37,10 @@ impl<'a> Page<'a> {
         if response.hovered() {
             ui.painter().rect_filled(rect, theme::CORNER, colors.hover);
         }
-        let words = format!("{}/{}", self.index + 1, self.count);
-        let line = widgets::line(ui.painter(), &words, widgets::small(), rect.width());
-        widgets::paint_line(
-            ui.painter(),
-            rect.center(),
-            Align2::CENTER_CENTER,
-            line,
-            colors.strong,
-        );
+        let text = format!("{}/{}", self.index + 1, self.count);
+        let line = widgets::line(ui.painter(), &text, widgets::small(), rect.width());
+        let center = rect.center();
+        widgets::paint_line(ui.painter(), center, Align2::CENTER_CENTER, line, colors.strong);
         widgets::paint_focus(ui, &response, theme::CORNER);
         let name = format!("Next page of the {}", self.holder);
         if widgets::as_button(response, &name, false).on_hover_text(name).clicked() {

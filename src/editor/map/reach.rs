@@ -1,4 +1,4 @@
-//! How far a command reaches, read from its tree and its ability, for the circles of aiming.
+//! The range and area circles shown while aiming, read from a command's tree and its ability.
 
 use egui::{Align2, Color32, Shape, Stroke, Ui};
 
@@ -12,49 +12,49 @@ use crate::model::{Expr, Location, Real};
 use crate::runtime::{ActorId, CommandIndex, Host, Target};
 use crate::sandbox::Sandbox;
 
-/// Of values inside values, since variables can name each other.
+/// Limits nested expressions, since variables can refer to each other.
 const DEEPEST: usize = 8;
 const MOST_AREAS: usize = 3;
 
 /// Draws the range around `unit`, and around the target each area that the command searches.
-pub fn reach_ui(ui: &Ui, preview: &Preview, lens: Lens, order: (ActorId, CommandIndex, Target)) {
+pub fn reach_ui(ui: &Ui, preview: &Preview, proj: Lens, order: (ActorId, CommandIndex, Target)) {
     let (sandbox, (unit, command, target)) = (&preview.sandbox, order);
     let pack = sandbox.pack();
     let Some(outline) = Outline::of(&pack.content, pack.command_id(command)) else { return };
-    let (reader, colors) = (Reader { sandbox, unit, outline }, palette(ui));
-    if let Some((at, range)) = sandbox.world.position(unit).zip(reader.range()) {
-        circle_ui(ui, lens, (at, range), "Range", colors.accent.text);
+    let (estimator, colors) = (Reader { sandbox, unit, outline }, palette(ui));
+    if let Some((at, range)) = sandbox.world.position(unit).zip(estimator.range()) {
+        circle_ui(ui, proj, (at, range), "Range", colors.accent.text);
     }
     let aim = match target {
         Target::Location(at) => Some(at),
         _ => target.actor().and_then(|actor| sandbox.world.position(actor)),
     };
-    for (at, radius) in aim.into_iter().cycle().zip(reader.areas()) {
-        circle_ui(ui, lens, (at, radius), "Area", colors.warning.text);
+    for (at, radius) in aim.into_iter().cycle().zip(estimator.areas()) {
+        circle_ui(ui, proj, (at, radius), "Area", colors.warning.text);
     }
 }
 
-fn circle_ui(ui: &Ui, lens: Lens, (at, tiles): (Location, f64), noun: &str, color: Color32) {
-    let (center, radius) = (lens.to_screen(at), tiles as f32 * lens.tile);
+fn circle_ui(ui: &Ui, proj: Lens, (at, tiles): (Location, f64), noun: &str, color: Color32) {
+    let center = proj.to_screen(at);
+    let radius = tiles as f32 * proj.tile;
     if radius > 4.0 * ui.clip_rect().size().max_elem() {
         return;
     }
-    let (painter, words) = (ui.painter(), format!("{noun} {}", Real::new(tiles)));
+    let painter = ui.painter();
+    let text = format!("{noun} {}", Real::new(tiles));
     painter.add(Shape::circle_filled(center, radius, color.gamma_multiply(0.08)));
     painter.circle_stroke(center, radius, Stroke::new(1.0, color));
-    let label = widgets::line(painter, &words, widgets::small(), f32::INFINITY);
+    let label = widgets::line(painter, &text, widgets::small(), f32::INFINITY);
     // Inside the circle where there is room, since its top may be at the edge of the map.
     let top = center - egui::vec2(0.0, radius - 4.0).max(egui::vec2(0.0, 36.0));
-    let top = egui::pos2(
-        top.x,
-        top.y.max((ui.clip_rect().top() + super::HEADER_HEIGHT + 8.0).min(center.y)),
-    );
+    let min_y = (ui.clip_rect().top() + super::HEADER_HEIGHT + 8.0).min(center.y);
+    let top = egui::pos2(top.x, top.y.max(min_y));
     let rect = widgets::paint_line(painter, top, Align2::CENTER_TOP, label, color);
-    let response = ui.interact(rect, ui.id().with(&words), egui::Sense::hover());
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &words));
+    let response = ui.interact(rect, ui.id().with(&text), egui::Sense::hover());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &text));
 }
 
-/// Works out the values that are known before an order starts.
+/// Evaluates the expressions whose values are known before an order starts.
 struct Reader<'a> {
     sandbox: &'a Sandbox,
     unit: ActorId,
@@ -62,7 +62,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// How near the first walk to the target comes.
+    /// Returns the stopping distance of the first move to the target.
     fn range(&self) -> Option<f64> {
         let mut walks = self.outline.calls_of(Builtin::MoveTo);
         let walk = walks.find(|call| call.with.get("to") == Some(&Expr::Target))?;
@@ -71,7 +71,8 @@ impl<'a> Reader<'a> {
 
     /// The radius of each search around the target that an action acts on.
     fn areas(&self) -> Vec<f64> {
-        let (pack, kind) = (self.sandbox.pack(), self.sandbox.runtime.kind_of(self.unit));
+        let pack = self.sandbox.pack();
+        let kind = self.sandbox.runtime.kind_of(self.unit);
         let kind = kind.and_then(|kind| pack.content.kinds.get(pack.kind_id(kind)));
         let casts = self.outline.casts().into_iter().filter(|cast| cast.is_at_target);
         let abilities = casts.filter_map(|cast| {

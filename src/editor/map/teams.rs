@@ -1,4 +1,4 @@
-//! How the units of each team look: a color, and a shape for those who cannot tell colors apart.
+//! Each team's color, and its shape for color-blind users.
 
 use std::f32::consts::TAU;
 
@@ -10,7 +10,7 @@ use crate::editor::theme::palette;
 use crate::runtime::{ActorId, GroupKind};
 use crate::sandbox::Sandbox;
 
-/// The corners of each team's units, in the scenario's order. The first team's have none.
+/// The corner counts of units' shapes from the second team on. The first team's units are round.
 const CORNERS: [u8; 4] = [6, 5, 4, 8];
 
 #[derive(Clone, Copy)]
@@ -20,7 +20,6 @@ pub struct TeamLook {
 }
 
 impl TeamLook {
-    /// One for each of a scenario's teams.
     pub fn of_teams<'a>(ui: &Ui, names: impl Iterator<Item = &'a str>) -> Vec<Self> {
         let corners = std::iter::once(None).chain(CORNERS.map(Some).into_iter().cycle());
         let colors = palette(ui).of_teams(names).into_iter();
@@ -31,7 +30,7 @@ impl TeamLook {
         Self { color: palette(ui).no_team, corners: None }
     }
 
-    /// The first team's workers are square, so that they differ from its soldiers by more than an icon.
+    /// The first team's workers are square, so that more than an icon sets them apart.
     pub fn body(self, rect: Rect, is_worker: bool, rim: Stroke) -> Shape {
         let radius = rect.width() / 2.0;
         let Some(corners) = self.corners else {
@@ -39,14 +38,14 @@ impl TeamLook {
             return RectShape::new(rect, rounding, self.color, rim, StrokeKind::Outside).into();
         };
         let step = TAU / f32::from(corners);
-        // Halfway between fitting in the circle and holding it, so that it looks as large.
+        // Halfway between inscribed and circumscribed, so that it looks as large as the circle.
         let reach = radius * (1.0 + 1.0 / (step / 2.0).cos()) / 2.0;
         let corner = |at: u8| rect.center() + reach * Vec2::angled(step * f32::from(at)).rot90();
         Shape::convex_polygon((0..corners).map(corner).collect(), self.color, rim)
     }
 }
 
-/// Finding a team's turn takes a walk through the scenario, so one walk serves a whole panel.
+/// Finding a team's index scans the scenario, so this caches the styles for a whole panel.
 pub struct TeamLooks {
     teams: FxHashMap<ActorId, TeamLook>,
     no_team: TeamLook,
@@ -57,8 +56,8 @@ impl TeamLooks {
         let staged = sandbox.stage.actors.iter();
         let teams = staged.filter(|staged| matches!(staged.group, Some((GroupKind::Team, _))));
         let ids: Vec<ActorId> = teams.map(|team| team.id).collect();
-        let looks = TeamLook::of_teams(ui, ids.iter().map(|&id| sandbox.world.name(id)));
-        Self { teams: ids.into_iter().zip(looks).collect(), no_team: TeamLook::of_no_team(ui) }
+        let styles = TeamLook::of_teams(ui, ids.iter().map(|&id| sandbox.world.name(id)));
+        Self { teams: ids.into_iter().zip(styles).collect(), no_team: TeamLook::of_no_team(ui) }
     }
 
     pub fn of(&self, sandbox: &Sandbox, actor: ActorId) -> TeamLook {

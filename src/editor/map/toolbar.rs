@@ -1,4 +1,4 @@
-//! The bar of colony tools and overlays over the map, and the tray of the tool in hand.
+//! The toolbar of colony tools and overlays above the map, and the active tool's options.
 
 use egui::{Align, Align2, Layout, Rect, Response, Sense, Ui, UiBuilder, Vec2, vec2};
 
@@ -20,7 +20,7 @@ struct Entry<'a> {
 }
 
 impl Entry<'_> {
-    /// Empty for a tool whose icon says enough.
+    /// Returns an empty label for a tool whose icon is clear enough.
     fn terse_label(&self) -> &str {
         if matches!(self.tool, Tool::Select | Tool::Forbid | Tool::Cancel) {
             ""
@@ -37,7 +37,8 @@ pub fn toolbar_ui(
     tools: &mut Tools,
     layers: &mut Layers,
 ) {
-    let (entries, rect) = (entries(preview), rect.shrink2(vec2(theme::GAP, 0.0)));
+    let entries = entries(preview);
+    let rect = rect.shrink2(vec2(theme::GAP, 0.0));
     let text_width = |text: &str, font| widgets::line(ui.painter(), text, font, 120.0).size().x;
     let width = |label: &str| {
         if label.is_empty() { 32.0 } else { text_width(label, widgets::body()) + 37.0 }
@@ -48,20 +49,18 @@ pub fn toolbar_ui(
         Layer::ALL.iter().map(|it| text_width(it.label(), widgets::small()) + 20.0).sum();
     // As the room shrinks, the plainest tools lose their labels, then the overlays fold into a
     // menu, and then all labels go, the menu's last.
-    let (has_chips, has_labels) =
-        (terse + chips < rect.width() + theme::GAP, terse + 72.0 < rect.width());
+    let has_chips = terse + chips < rect.width() + theme::GAP;
+    let has_labels = terse + 72.0 < rect.width();
     let has_named_menu = width("") * entries.len() as f32 + 80.0 < rect.width();
     let is_terse = labelled + if has_chips { chips - theme::GAP } else { 72.0 } >= rect.width();
 
-    let right = &mut ui.new_child(
-        UiBuilder::new()
-            .id_salt("layers")
-            .max_rect(rect)
-            .layout(Layout::right_to_left(Align::Center)),
-    );
+    let builder = UiBuilder::new().id_salt("layers").max_rect(rect);
+    let right = &mut ui.new_child(builder.layout(Layout::right_to_left(Align::Center)));
     right.spacing_mut().item_spacing.x = 4.0;
     if has_chips {
-        Layer::ALL.iter().rev().for_each(|&layer| layer_chip(right, layers, layer));
+        for &layer in Layer::ALL.iter().rev() {
+            layer_chip(right, layers, layer);
+        }
         if labelled + chips + 48.0 < rect.width() {
             right.weak("Show ");
         }
@@ -142,12 +141,12 @@ fn entries(preview: &Preview) -> Vec<Entry<'_>> {
 fn help(tool: Tool) -> &'static str {
     match tool {
         Tool::Select => "Click or box units, and give them orders.",
-        Tool::Designate(_) => "Click or drag to post this task on all that suits it.",
+        Tool::Designate(_) => "Click or drag to post this task on every suitable object.",
         Tool::Build => "Click or drag to place blueprints. Hold Shift for the outline of a room.",
         Tool::Weigh => "Click or drag to set object weights. Keys 1 to 9 change the brush.",
         Tool::Alert => "Click or drag to raise an alert, and again to end it.",
         Tool::Forbid => "Click or drag to forbid objects, and again to allow them.",
-        Tool::Cancel => "Click or drag to take back designations and blueprints.",
+        Tool::Cancel => "Click or drag to remove designations and blueprints.",
     }
 }
 
@@ -158,22 +157,16 @@ pub fn tool_button(ui: &mut Ui, mark: Mark<'_>, label: &str, is_chosen: bool) ->
     let size = vec2((icon_width + gap + shown.size().x + 14.0).max(theme::ROW), theme::ROW);
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     if is_chosen || response.hovered() {
-        ui.painter().rect_filled(
-            rect,
-            theme::CORNER,
-            if is_chosen { colors.selection } else { colors.hover },
-        );
+        let fill = if is_chosen { colors.selection } else { colors.hover };
+        ui.painter().rect_filled(rect, theme::CORNER, fill);
     }
     let (text, quiet) = if is_chosen {
         (colors.on_selection, colors.on_selection)
     } else {
         (colors.text, colors.dim)
     };
-    mark.paint(
-        ui,
-        Rect::from_center_size(rect.left_center() + Vec2::X * 15.0, Vec2::splat(16.0)),
-        quiet,
-    );
+    let icon_rect = Rect::from_center_size(rect.left_center() + Vec2::X * 15.0, Vec2::splat(16.0));
+    mark.paint(ui, icon_rect, quiet);
     let middle = rect.center() + Vec2::X * (icon_width + gap) / 2.0;
     widgets::paint_line(ui.painter(), middle, Align2::CENTER_CENTER, shown, text);
     widgets::paint_focus(ui, &response, theme::CORNER);
@@ -193,7 +186,7 @@ fn layer_chip(ui: &mut Ui, layers: &mut Layers, layer: Layer) {
         .clicked();
 }
 
-/// In the command card's place: the choices of the tool in hand, and how to use it.
+/// Shows the active tool's options and instructions in place of the command card.
 pub fn tray_ui(ui: &mut Ui, area: Rect, preview: &Preview, tools: &mut Tools) {
     let tray = area.with_min_y(area.bottom() - HEIGHT - theme::GAP);
     ui.painter().rect_filled(tray, 0.0, palette(ui).panel);
@@ -206,33 +199,34 @@ pub fn tray_ui(ui: &mut Ui, area: Rect, preview: &Preview, tools: &mut Tools) {
         ui.horizontal_centered(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             match tools.tool {
-                Tool::Build => tools::blueprints(preview)
-                    .into_iter()
-                    .for_each(|kind| blueprint_ui(ui, preview, tools, kind)),
-                Tool::Weigh => (1..=9).for_each(|weight: u8| {
-                    let button =
-                        tool_button(ui, Mark::None, &weight.to_string(), tools.weight == weight);
-                    if widgets::as_button(
-                        button,
-                        &format!("Brush {weight}"),
-                        tools.weight == weight,
-                    )
-                    .clicked()
-                    {
-                        tools.weight = weight;
+                Tool::Build => {
+                    for kind in tools::blueprints(preview) {
+                        blueprint_ui(ui, preview, tools, kind);
                     }
-                }),
+                }
+                Tool::Weigh => {
+                    for weight in 1..=9_u8 {
+                        let chosen = tools.weight == weight;
+                        let button = tool_button(ui, Mark::None, &weight.to_string(), chosen);
+                        let name = format!("Brush {weight}");
+                        if widgets::as_button(button, &name, chosen).clicked() {
+                            tools.weight = weight;
+                        }
+                    }
+                }
                 _ => {}
             }
             ui.add_space(theme::GAP);
-            ui.weak(format!("{} Esc puts the tool away.", help(tools.tool)));
+            ui.weak(format!("{} Esc deselects the tool.", help(tools.tool)));
         });
     });
 }
 
 fn blueprint_ui(ui: &mut Ui, preview: &Preview, tools: &mut Tools, kind: KindIndex) {
-    let (pack, is_chosen) = (preview.sandbox.pack(), tools.blueprint == Some(kind));
-    let (def, icons) = (&pack.kinds[kind], preview.kind_icons(kind));
+    let pack = preview.sandbox.pack();
+    let is_chosen = tools.blueprint == Some(kind);
+    let def = &pack.kinds[kind];
+    let icons = preview.kind_icons(kind);
     let mark = icons
         .as_ref()
         .map_or(Mark::Glyph(glyphs::WALL), |icons| Mark::Command(preview.project(), icons));

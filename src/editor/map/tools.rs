@@ -1,4 +1,4 @@
-//! The colony's tools: what each would do to an area of the map, and doing it.
+//! The colony tools: previewing and applying each one to an area of the map.
 
 use egui::{Align2, Pos2, Rect, Stroke, StrokeKind, Ui, vec2};
 
@@ -13,14 +13,14 @@ use crate::runtime::program::Origin;
 use crate::runtime::{ActorId, KindIndex, TaskTypeIndex};
 use crate::sandbox::{Sandbox, center_of};
 
-/// A larger area is not searched while it is only being dragged out.
+/// A larger area is not searched during the drag, only when it is released.
 const MOST_PREVIEWED: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Tool {
     #[default]
     Select,
-    /// One for each task type that the player posts.
+    /// There is one such tool for each task type that the player posts.
     Designate(TaskTypeIndex),
     Build,
     Weigh,
@@ -34,9 +34,9 @@ pub struct Tools {
     pub blueprint: Option<KindIndex>,
     /// What the weight brush paints, from 1 to 9.
     pub weight: u8,
-    /// Where the area that is being dragged out begins.
+    /// The tile at which the current drag began.
     pub anchor: Option<Tile>,
-    /// Blueprints go only along the edge of the area.
+    /// Whether blueprints are placed only along the edge of the area.
     is_hollow: bool,
 }
 
@@ -50,7 +50,7 @@ impl Default for Tools {
 struct Plan {
     decrees: Vec<Decree>,
     tiles: Vec<Tile>,
-    /// Such as "Forbid", and what it counts.
+    /// The verb and noun of the cursor's note, as in "Forbid 3 objects".
     verb: String,
     noun: &'static str,
 }
@@ -71,10 +71,11 @@ impl Tools {
     }
 
     pub fn take_up(&mut self, tool: Tool) {
-        (self.tool, self.anchor) = (tool, None);
+        self.tool = tool;
+        self.anchor = None;
     }
 
-    /// Lets go of what an edit has taken away.
+    /// Deselects a tool or blueprint that an edit has removed.
     pub fn update(&mut self, preview: &Preview, modifiers: egui::Modifiers) {
         self.is_hollow = modifiers.shift;
         let blueprints = blueprints(preview);
@@ -92,25 +93,26 @@ impl Tools {
         }
     }
 
-    /// Applies the tool from its anchor to a tile. It gives what to tell the designer, if the
-    /// stroke did nothing.
+    /// Applies the tool from its anchor to a tile. Returns a message if that had no effect.
     pub fn stroke(&mut self, preview: &mut Preview, to: Tile) -> Option<String> {
         let area = Area::between(self.anchor.take().unwrap_or(to), to);
         let plan = self.plan(&preview.sandbox, area);
         if plan.tiles.is_empty() {
             return Some(self.why_not(&preview.sandbox));
         }
-        plan.decrees.into_iter().for_each(|decree| _ = preview.decree(decree));
+        for decree in plan.decrees {
+            _ = preview.decree(decree);
+        }
         None
     }
 
     /// Shows what a stroke that ends at the pointer would do.
-    pub fn aim_ui(&self, ui: &Ui, preview: &Preview, lens: Lens, pointer: Pos2) {
+    pub fn aim_ui(&self, ui: &Ui, preview: &Preview, proj: Lens, pointer: Pos2) {
         let sandbox = &preview.sandbox;
-        let (to, painter, colors) = (lens.tile_at(pointer), ui.painter(), palette(ui));
+        let (to, painter, colors) = (proj.tile_at(pointer), ui.painter(), palette(ui));
         let area = Area::between(self.anchor.unwrap_or(to), to);
         let plan = (area.len() <= MOST_PREVIEWED).then(|| self.plan(sandbox, area));
-        let (words, color) = match &plan {
+        let (text, color) = match &plan {
             None => (counted(area.len(), "tile"), colors.accent.text),
             Some(plan) if plan.tiles.is_empty() => (self.why_not(sandbox), colors.dim),
             Some(plan) => (
@@ -119,17 +121,17 @@ impl Tools {
             ),
         };
         let is_idle = plan.as_ref().is_some_and(|plan| plan.tiles.is_empty());
-        let (words, color) = match preview.loss_of_an_input().filter(|_| !is_idle) {
-            Some(loss) => (format!("{words}. {loss}"), colors.warning.text),
-            None => (words, color),
+        let (text, color) = match preview.loss_of_an_input().filter(|_| !is_idle) {
+            Some(loss) => (format!("{text}. {loss}"), colors.warning.text),
+            None => (text, color),
         };
         for &tile in plan.iter().flat_map(|plan| &plan.tiles) {
-            painter.rect_filled(lens.rect_of(tile).shrink(1.0), 2.0, color.gamma_multiply(0.35));
+            painter.rect_filled(proj.rect_of(tile).shrink(1.0), 2.0, color.gamma_multiply(0.35));
         }
-        let [first, last] = area.corners().map(|corner| lens.rect_of(corner));
+        let [first, last] = area.corners().map(|corner| proj.rect_of(corner));
         painter.rect_stroke(first.union(last), 2.0, Stroke::new(1.5, color), StrokeKind::Inside);
         ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
-        paint_cursor_note(ui, pointer, &words, color);
+        paint_cursor_note(ui, pointer, &text, color);
     }
 
     fn plan(&self, sandbox: &Sandbox, area: Area) -> Plan {
@@ -137,12 +139,8 @@ impl Tools {
             (sandbox.pack(), &sandbox.board, area.corners().map(center_of));
         let on_tiles = |verb: String, decree: Decree, suits: &dyn Fn(Tile) -> bool| {
             let tiles = area.on(sandbox.world.terrain.grid()).into_iter().flat_map(Area::tiles);
-            Plan {
-                decrees: vec![decree],
-                tiles: tiles.filter(|&tile| suits(tile)).collect(),
-                verb,
-                noun: "tile",
-            }
+            let tiles = tiles.filter(|&tile| suits(tile)).collect();
+            Plan { decrees: vec![decree], tiles, verb, noun: "tile" }
         };
         let has_work = |object: ActorId| {
             board.tasks_on(object).any(|it| pack.task_types[it.task_type].need().is_none())
@@ -176,11 +174,8 @@ impl Tools {
                     plan.tiles.retain(|it| {
                         [first.x, last.x].contains(&it.x) || [first.y, last.y].contains(&it.y)
                     });
-                    plan.decrees = plan
-                        .tiles
-                        .iter()
-                        .map(|&it| Decree::Place(kind, center_of(it), center_of(it)))
-                        .collect();
+                    let centers = plan.tiles.iter().map(|&tile| center_of(tile));
+                    plan.decrees = centers.map(|at| Decree::Place(kind, at, at)).collect();
                 }
                 plan
             }
@@ -222,10 +217,10 @@ impl Tools {
     }
 }
 
-/// A few words that follow the pointer, and stay in view.
-pub fn paint_cursor_note(ui: &Ui, pointer: Pos2, words: &str, color: egui::Color32) {
+/// Paints a short note that follows the pointer and stays in view.
+pub fn paint_cursor_note(ui: &Ui, pointer: Pos2, text: &str, color: egui::Color32) {
     let (painter, colors) = (ui.painter(), palette(ui));
-    let line = widgets::line(painter, words, widgets::small(), ui.clip_rect().width() - 32.0);
+    let line = widgets::line(painter, text, widgets::small(), ui.clip_rect().width() - 32.0);
     let rect: Rect =
         Align2::LEFT_TOP.anchor_size(pointer + vec2(14.0, 14.0), widgets::pill_size(&line));
     let center = rect.center().min(ui.clip_rect().max - rect.size() / 2.0);

@@ -1,4 +1,4 @@
-//! The lines along which units walk, at a cost that does not grow with their number.
+//! Draws units' routes, at a cost that is bounded however many units there are.
 
 use egui::{Color32, Pos2, Rect, Shape, Stroke, Ui};
 
@@ -6,13 +6,13 @@ use super::actors::Figure;
 use super::crowd::MOST_DETAILED;
 use crate::runtime::ActorId;
 
-/// More ways than this are thin lines, since each dash or dot is a shape.
+/// More routes than this are drawn as thin solid lines, since each dash or dot is a shape.
 const MOST_DASHED: usize = 32;
 
-/// The units whose ways are drawn: all if they are few, else those in view, and none of a crowd.
-pub fn followed(mut units: Vec<ActorId>, figures: &[Figure]) -> Vec<ActorId> {
+/// Returns the units whose routes are drawn: all of a few, else the visible ones, none in a crowd.
+pub fn followed(mut units: Vec<ActorId>, sprites: &[Figure]) -> Vec<ActorId> {
     if units.len() > MOST_DASHED {
-        let in_view = figures.iter().filter(|figure| figure.is_unit).map(|figure| figure.actor);
+        let in_view = sprites.iter().filter(|sprite| sprite.is_unit).map(|sprite| sprite.actor);
         let mut in_view: Vec<ActorId> = in_view.collect();
         in_view.sort();
         units.retain(|unit| in_view.binary_search(unit).is_ok());
@@ -24,7 +24,7 @@ pub fn are_detailed(count: usize) -> bool {
     count <= MOST_DASHED
 }
 
-/// One of `count` ways. While they are few, `detailed` makes its dashes or dots.
+/// Paints one of `count` routes. While there are few, `detailed` makes its dashes or dots.
 pub fn paint(
     ui: &Ui,
     mut points: Vec<Pos2>,
@@ -37,7 +37,9 @@ pub fn paint(
     }
     // An order can aim far off the map, and dashes to there would never end.
     let near = ui.clip_rect().expand(2000.0);
-    points.iter_mut().for_each(|at| *at = near.clamp(*at));
+    for point in &mut points {
+        *point = near.clamp(*point);
+    }
     if are_detailed(count) {
         return ui.painter().extend(detailed(&points));
     }

@@ -22,15 +22,15 @@ const MOST_PLACES: usize = 16;
 pub struct Wheel {
     center: Pos2,
     at: Location,
-    pointed: Option<ActorId>,
+    hovered: Option<ActorId>,
 }
 
 impl Wheel {
-    pub fn new(center: Pos2, at: Location, pointed: Option<ActorId>) -> Self {
-        Self { center, at, pointed }
+    pub fn new(center: Pos2, at: Location, hovered: Option<ActorId>) -> Self {
+        Self { center, at, hovered }
     }
 
-    /// Says whether it stays open.
+    /// Returns whether the wheel stays open.
     pub fn show(
         &self,
         ui: &Ui,
@@ -39,18 +39,19 @@ impl Wheel {
         orders: &mut Orders,
     ) -> bool {
         let preview = &mut workspace.preview;
-        let (commands, asked, colors) = (orders.card(preview), orders.asked(), palette(ui));
+        let (commands, units, colors) = (orders.card(preview), orders.asked(), palette(ui));
         let page = Page::of(ui, "wheel", &commands, MOST_PLACES);
         let radius = (page.places as f32 * (BUTTON + 13.0) / TAU).max(SMALLEST_RADIUS);
         let outer = radius + BUTTON * 0.8;
         let inside = area.shrink(outer);
         let center = self.center.min(inside.max).max(inside.min);
-        // A ring, so that the spot that it is aimed at still shows. A stroke lies outside its circle.
+        let bounds = Rect::from_center_size(center, Vec2::splat(2.0 * outer));
+        // A ring leaves the target visible. egui draws a stroke outside its circle.
         let ring = Stroke::new(2.0 * (outer - radius), colors.panel.gamma_multiply(0.94));
         ui.painter().circle_stroke(center, 2.0 * radius - outer, ring);
         ui.painter().circle_stroke(self.center, 5.0, Stroke::new(1.6, colors.strong));
 
-        let mut words = self.pointed.map_or_else(
+        let mut text = self.hovered.map_or_else(
             || crate::sandbox::center_of(crate::sandbox::tile_of(self.at)).to_string(),
             |actor| preview.sandbox.world.name(actor).to_owned(),
         );
@@ -61,9 +62,9 @@ impl Wheel {
         };
         page.turner_ui(ui, place(page.places.saturating_sub(1)));
         for (index, &command) in page.commands.iter().enumerate() {
-            let target = orders::target_for(preview, command, self.at, self.pointed);
+            let target = orders::target_for(preview, command, self.at, self.hovered);
             let rect = place(index);
-            let lacks_actor = self.pointed.is_none()
+            let lacks_actor = self.hovered.is_none()
                 && orders::target_type(preview, command) == TargetType::Actor;
             let response = Button {
                 command,
@@ -71,14 +72,11 @@ impl Wheel {
                 is_armed: false,
                 lacks_actor,
                 name: "Wheel",
-                tooltip: (
-                    egui::RectAlign::RIGHT,
-                    Rect::from_center_size(center, Vec2::splat(2.0 * outer)),
-                ),
+                tooltip: (egui::RectAlign::RIGHT, bounds),
             }
-            .show(ui, rect, preview, &asked);
+            .show(ui, rect, preview, &units);
             if response.hovered() {
-                words = preview.sandbox.command_name(command).to_owned();
+                text = preview.sandbox.command_name(command).to_owned();
             }
             if response.clicked()
                 && !lacks_actor
@@ -88,17 +86,18 @@ impl Wheel {
                 return false;
             }
         }
-        let line = widgets::line(ui.painter(), &words, widgets::small(), 2.0 * radius);
+        let line = widgets::line(ui.painter(), &text, widgets::small(), 2.0 * radius);
         let tone = Tone { text: colors.strong, fill: colors.panel };
         widgets::paint_pill(ui.painter(), center + Vec2::Y * 20.0, line, tone, Stroke::NONE);
         let way = orders.way_with(modifiers);
-        let ring = Rect::from_center_size(center, Vec2::splat(2.0 * outer));
-        let ordered = self.tasks_ui(ui, preview, ring, area, way);
-        ordered.into_iter().for_each(|decree| workspace.decree(decree));
+        let ordered = self.tasks_ui(ui, preview, bounds, area, way);
+        if let Some(decree) = ordered {
+            workspace.decree(decree);
+        }
         !commands.is_empty() && ordered.is_none()
     }
 
-    /// Beside the ring, a direct order for each task on the actor that it is aimed at.
+    /// Shows a direct order beside the ring for each task on the target actor.
     fn tasks_ui(
         &self,
         ui: &Ui,
@@ -109,7 +108,7 @@ impl Wheel {
     ) -> Option<Decree> {
         const PITCH: f32 = widgets::PILL_HEIGHT + 4.0;
         let (sandbox, worker, colors) = (&preview.sandbox, preview.selected_worker()?, palette(ui));
-        let tasks: Vec<_> = sandbox.board.tasks_on(self.pointed?).collect();
+        let tasks: Vec<_> = sandbox.board.tasks_on(self.hovered?).collect();
         let has_room_below = ring.bottom() + PITCH * tasks.len() as f32 <= area.bottom();
         let (edge, step) = if has_room_below {
             (ring.center_bottom(), PITCH)
@@ -118,28 +117,24 @@ impl Wheel {
         };
         let mut ordered = None;
         for (index, task) in tasks.into_iter().enumerate() {
-            let words = format!("{} now", sandbox.describe_task(task));
-            let line = widgets::line(ui.painter(), &words, widgets::small(), ring.width());
-            let rect = Rect::from_center_size(
-                edge + Vec2::Y * step * (index as f32 + 0.6),
-                widgets::pill_size(&line),
-            );
+            let text = format!("{} now", sandbox.describe_task(task));
+            let line = widgets::line(ui.painter(), &text, widgets::small(), ring.width());
+            let center = edge + Vec2::Y * step * (index as f32 + 0.6);
+            let rect = Rect::from_center_size(center, widgets::pill_size(&line));
             let response = ui.interact(rect, ui.id().with(task.id), egui::Sense::click());
             let outline =
                 Stroke::new(if response.hovered() { 2.0 } else { 1.0 }, colors.warning.text);
             if let Some(obstacle) =
                 sandbox.board.obstacle_to_order(&sandbox.runtime, &sandbox.world, worker, task.id)
             {
-                let (tone, why) = (
-                    Tone { text: colors.dim, fill: colors.surface },
-                    sandbox.describe_obstacle(&obstacle),
-                );
+                let tone = Tone { text: colors.dim, fill: colors.surface };
+                let why = sandbox.describe_obstacle(&obstacle);
                 widgets::paint_pill(ui.painter(), rect.center(), line, tone, Stroke::NONE);
-                widgets::as_button(response, &format!("{words}: {why}"), false).on_hover_text(why);
+                widgets::as_button(response, &format!("{text}: {why}"), false).on_hover_text(why);
                 continue;
             }
             widgets::paint_pill(ui.painter(), rect.center(), line, colors.warning, outline);
-            if widgets::as_button(response, &words, false).clicked() {
+            if widgets::as_button(response, &text, false).clicked() {
                 ordered = Some(Decree::Order(worker, task.task_type, task.object, way));
             }
         }

@@ -20,18 +20,18 @@ const DEEPEST_INDENT: usize = 6;
 pub struct AssetList {
     filter: String,
     folded: Vec<AssetFolder>,
-    /// The lines, and the project that they were listed for.
+    /// The cached lines, and the project that they were built for.
     listed: Option<(Project, Vec<Line>)>,
-    /// The folders that had been made by then.
+    /// The workspace's new folders when the lines were built.
     new_folders: BTreeSet<AssetFolder>,
-    /// What was in focus, and the lines that were in view, on the last frame.
+    /// The focused source and the visible lines on the last frame.
     seen: (Option<Source>, Range<usize>),
 }
 
 enum Line {
-    /// With how many assets it has.
+    /// A folder and its asset count.
     Folder(AssetFolder, usize),
-    /// With its indent.
+    /// A file and its indent.
     File(Source, usize),
 }
 
@@ -60,10 +60,8 @@ impl AssetList {
                             AssetKind::ALL.iter().map(item).chain([folder]).collect()
                         });
                     if let Some(kind) = kind {
-                        let beside = workspace
-                            .focus
-                            .asset()
-                            .map(|it| workspace.document.project().folder_of(it));
+                        let project = workspace.document.project();
+                        let beside = workspace.focus.asset().map(|it| project.folder_of(it));
                         let parent = beside.unwrap_or(AssetFolder::top(AssetKind::Command));
                         workspace.ask(
                             kind.map_or(Prompt::Folder(FolderTask::Make(parent)), Prompt::NewAsset),
@@ -72,12 +70,12 @@ impl AssetList {
                 });
             });
         let project = workspace.document.project();
-        let kept = self.listed.take().filter(|(old, _)| {
+        let cached = self.listed.take().filter(|(old, _)| {
             self.lists_alike(old, project) && self.new_folders == workspace.new_folders
         });
         self.new_folders.clone_from(&workspace.new_folders);
-        let (project, lines) =
-            (project.clone(), kept.map_or_else(|| self.lines(workspace), |(_, lines)| lines));
+        let project = project.clone();
+        let lines = cached.map_or_else(|| self.lines(workspace), |(_, lines)| lines);
         let folded = self.folded.clone();
         ui.add_space(4.0);
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -101,7 +99,7 @@ impl AssetList {
         self.listed = (self.folded == folded).then_some((project, lines));
     }
 
-    /// The line of an asset that has come into focus from elsewhere, if it is out of view.
+    /// Returns the line of an asset that was just focused elsewhere, if it is out of view.
     fn line_to_reveal(&mut self, focus: Option<&Source>, lines: &[Line]) -> Option<usize> {
         let (earlier, visible) = &mut self.seen;
         let focus = focus.filter(|&focus| earlier.as_ref() != Some(focus))?;
@@ -115,7 +113,7 @@ impl AssetList {
         (!is_first && !is_in_view).then_some(line)
     }
 
-    /// Whether the edits between two projects have moved no line.
+    /// Returns whether the edits between two projects leave every line in place.
     fn lists_alike(&self, old: &Project, new: &Project) -> bool {
         let parent =
             |project: &Project, id: &str| project.commands.get(id).map(|it| it.parent.clone());
@@ -132,14 +130,17 @@ impl AssetList {
     }
 
     fn lines(&self, workspace: &Workspace) -> Vec<Line> {
-        let (project, mut lines) = (workspace.document.project(), Vec::new());
+        let project = workspace.document.project();
+        let mut lines = Vec::new();
         for &kind in AssetKind::ALL {
             let mut contents: BTreeMap<AssetFolder, Contents> =
                 workspace.folders(kind).into_iter().map(|it| (it, Contents::default())).collect();
             for (folder, source, depth) in
                 rows(project, kind).filter(|it| self.matches(project, &it.1))
             {
-                folder.lineage().for_each(|around| contents.entry(around).or_default().count += 1);
+                for ancestor in folder.lineage() {
+                    contents.entry(ancestor).or_default().count += 1;
+                }
                 contents.entry(folder).or_default().files.push((source, depth));
             }
             self.list(&AssetFolder::top(kind), &contents, &mut lines);
@@ -152,7 +153,7 @@ impl AssetList {
         lines
     }
 
-    /// A folder, then those within it, and then its own files.
+    /// Adds the lines for a folder, then its subfolders, then its own files.
     fn list(
         &self,
         folder: &AssetFolder,
@@ -168,9 +169,9 @@ impl AssetList {
                 .range(folder..)
                 .map(|(it, _)| it)
                 .take_while(|it| it.path.starts_with(&folder.path));
-            within
-                .filter(|it| it.parent().as_ref() == Some(folder))
-                .for_each(|it| self.list(it, all, lines));
+            for child in within.filter(|it| it.parent().as_ref() == Some(folder)) {
+                self.list(child, all, lines);
+            }
             let indent =
                 |depth: usize| (1 + folder.names().count() + depth.min(4)).min(DEEPEST_INDENT);
             lines.extend(
@@ -208,14 +209,14 @@ impl AssetList {
 
 #[derive(Default)]
 struct Contents {
-    /// With the assets of the folders within it.
+    /// The asset count, including subfolders.
     count: usize,
-    /// Each with its depth.
+    /// Each file with its inheritance depth.
     files: Vec<(Source, usize)>,
 }
 
-/// The assets of a kind, each with its folder and its depth there. A command follows its parent, and
-/// broken files come last.
+/// Returns the assets of a kind, each with its folder and inheritance depth. A command follows its
+/// parent, and broken files come last.
 fn rows(project: &Project, kind: AssetKind) -> impl Iterator<Item = (AssetFolder, Source, usize)> {
     let folder_of = move |id: &str| project.folder_of(&kind.with_id(id));
     let lines = project.ids(kind).into_iter().map(|id| {

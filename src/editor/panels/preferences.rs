@@ -19,7 +19,8 @@ const FOOTER_HEIGHT: f32 = 30.0;
 
 pub fn preferences_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let preview = &workspace.preview;
-    let (workers, task_types) = (preview.workers().collect::<Vec<_>>(), preview.task_types());
+    let workers = preview.workers().collect::<Vec<_>>();
+    let task_types = preview.task_types();
     if workers.is_empty() || task_types.is_empty() {
         let hint =
             "With workers and task types, this grid sets how much each worker likes each type.";
@@ -52,10 +53,8 @@ pub fn preferences_ui(ui: &mut Ui, workspace: &mut Workspace) {
         ui.shrink_clip_rect(Rect::everything_below(whole.top() + viewport.top() + theme::ROW));
         for (line, &worker) in workers.iter().enumerate() {
             let top = theme::ROW * (line + 1) as f32;
-            let rect = Rect::from_min_size(
-                whole.min + Vec2::Y * top,
-                vec2(NAME_WIDTH + theme::GAP, theme::ROW),
-            );
+            let name_size = vec2(NAME_WIDTH + theme::GAP, theme::ROW);
+            let rect = Rect::from_min_size(whole.min + Vec2::Y * top, name_size);
             if !ui.clip_rect().y_range().intersects(rect.y_range()) {
                 continue;
             }
@@ -68,17 +67,20 @@ pub fn preferences_ui(ui: &mut Ui, workspace: &mut Workspace) {
             clicked = clicked
                 .or(row.show(left, &format!("Preferences of {name}")).clicked().then_some(worker));
             for (place, &task_type) in task_types.iter().enumerate() {
-                let liking = cell_ui(ui, cell(place, top), preview, worker, task_type);
-                decree = decree.or(liking.map(|liking| Decree::Prefer(worker, task_type, liking)));
+                let preference = cell_ui(ui, cell(place, top), preview, worker, task_type);
+                decree = decree
+                    .or(preference.map(|preference| Decree::Prefer(worker, task_type, preference)));
             }
         }
     });
-    decree.into_iter().for_each(|decree| workspace.decree(decree));
-    clicked.into_iter().for_each(|worker| map::select(&mut workspace.preview, vec![worker], false));
-    footer_ui(
-        &mut ui.new_child(UiBuilder::new().max_rect(footer.shrink2(vec2(12.0, 3.0)))),
-        workspace,
-    );
+    if let Some(decree) = decree {
+        workspace.decree(decree);
+    }
+    if let Some(worker) = clicked {
+        map::select(&mut workspace.preview, vec![worker], false);
+    }
+    let footer = footer.shrink2(vec2(12.0, 3.0));
+    footer_ui(&mut ui.new_child(UiBuilder::new().max_rect(footer)), workspace);
 }
 
 fn heading_ui(ui: &Ui, rect: Rect, preview: &Preview, task_type: TaskTypeIndex) {
@@ -88,7 +90,7 @@ fn heading_ui(ui: &Ui, rect: Rect, preview: &Preview, task_type: TaskTypeIndex) 
     ui.interact(rect, ui.id().with(task_type), Sense::hover()).on_hover_text(name);
 }
 
-/// Gives the new preference, if it was changed.
+/// Returns the new preference, if it was changed.
 fn cell_ui(
     ui: &mut Ui,
     rect: Rect,
@@ -104,40 +106,37 @@ fn cell_ui(
         1.0 => colors.plain(),
         _ => colors.good,
     };
-    let pill = Rect::from_center_size(
-        rect.center(),
-        vec2(COLUMN_WIDTH[0] - 4.0, widgets::PILL_HEIGHT - 1.0),
-    );
+    let size = vec2(COLUMN_WIDTH[0] - 4.0, widgets::PILL_HEIGHT - 1.0);
+    let pill = Rect::from_center_size(rect.center(), size);
     let builder = UiBuilder::new().id(Id::new(("preference", worker, task_type))).max_rect(pill);
     let ui = &mut ui.new_child(
         builder.layout(egui::Layout::centered_and_justified(egui::Direction::LeftToRight)),
     );
     let style = ui.style_mut();
-    (style.spacing.button_padding, style.spacing.interact_size) = (Vec2::ZERO, pill.size());
+    style.spacing.button_padding = Vec2::ZERO;
+    style.spacing.interact_size = pill.size();
     style.drag_value_text_style = egui::TextStyle::Small;
-    let looks = &mut style.visuals.widgets;
-    (looks.inactive.weak_bg_fill, looks.inactive.fg_stroke.color) = (tone.fill, tone.text);
-    for look in [&mut looks.inactive, &mut looks.hovered, &mut looks.active] {
-        look.corner_radius = (pill.height() / 2.0).into();
+    let visuals = &mut style.visuals.widgets;
+    visuals.inactive.weak_bg_fill = tone.fill;
+    visuals.inactive.fg_stroke.color = tone.text;
+    for visual in [&mut visuals.inactive, &mut visuals.hovered, &mut visuals.active] {
+        visual.corner_radius = (pill.height() / 2.0).into();
     }
 
-    let mut liking = before;
-    let words = |value: f64, _| {
+    let mut preference = before;
+    let formatter = |value: f64, _| {
         if value == 0.0 { "never".to_owned() } else { Real::new(value).to_string() }
     };
     let read =
         |text: &str| if text.trim() == "never" { Some(0.0) } else { widgets::parse_number(text) };
-    let field = DragValue::new(&mut liking).range(0.0..=f64::MAX).speed(0.02).max_decimals(1);
-    let field = field.update_while_editing(false).custom_formatter(words).custom_parser(read);
-    let name = format!(
-        "{}'s preference for {}",
-        sandbox.world.name(worker),
-        sandbox.pack().task_types[task_type].name
-    );
+    let field = DragValue::new(&mut preference).range(0.0..=f64::MAX).speed(0.02).max_decimals(1);
+    let field = field.update_while_editing(false).custom_formatter(formatter).custom_parser(read);
+    let type_name = &sandbox.pack().task_types[task_type].name;
+    let name = format!("{}'s preference for {type_name}", sandbox.world.name(worker));
     let response = widgets::named(ui.add(field), &name).on_hover_text(&name);
     match response.secondary_clicked() {
         true => Some(if before == 0.0 { 1.0 } else { 0.0 }),
-        false => (response.changed() && liking != before).then_some(liking),
+        false => (response.changed() && preference != before).then_some(preference),
     }
 }
 
@@ -166,12 +165,12 @@ fn footer_ui(ui: &mut Ui, workspace: &mut Workspace) {
             let pack = workspace.preview.sandbox.pack();
             workspace.document.edit("Keep preferences", |project| {
                 let Some(scenario) = project.scenarios.get_mut(id) else { return };
-                for (place, task_type, liking) in changes {
+                for (place, task_type, preference) in changes {
                     let own = &mut Arc::make_mut(scenario).actors[place].preferences;
-                    if liking == Real::ONE {
+                    if preference == Real::ONE {
                         own.shift_remove(pack.task_type_id(task_type))
                     } else {
-                        own.insert(pack.task_type_id(task_type).to_owned(), liking)
+                        own.insert(pack.task_type_id(task_type).to_owned(), preference)
                     };
                 }
             });
@@ -179,7 +178,7 @@ fn footer_ui(ui: &mut Ui, workspace: &mut Workspace) {
     });
 }
 
-/// Each preference that is not as the playing scenario has it, with its worker's place there.
+/// Returns each preference that differs from the playing scenario's, with its worker's index there.
 fn changed_preferences(
     workspace: &Workspace,
 ) -> impl Iterator<Item = (usize, TaskTypeIndex, Real)> {
@@ -195,9 +194,9 @@ fn changed_preferences(
     });
     placed.flat_map(move |(worker, placed)| {
         sandbox.pack().task_types.iter().filter_map(move |(task_type, id, _)| {
-            let liking = Real::new(sandbox.board.preference(worker, task_type));
-            let differs = placed.preferences.get(id).copied().unwrap_or(Real::ONE) != liking;
-            differs.then_some((worker.0 as usize, task_type, liking))
+            let preference = Real::new(sandbox.board.preference(worker, task_type));
+            let differs = placed.preferences.get(id).copied().unwrap_or(Real::ONE) != preference;
+            differs.then_some((worker.0 as usize, task_type, preference))
         })
     })
 }

@@ -14,7 +14,6 @@ use crate::editor::workspace::Workspace;
 use crate::model::{Place, Problem, Source, capitalized};
 use crate::project::ron_text::{Tokens, line_at};
 
-/// So many are listed at first, and so many more on each request.
 const PAGE: usize = 100;
 const LINE_HEIGHT: f32 = 17.0;
 
@@ -24,7 +23,7 @@ struct Excerpt {
     path: String,
     line: usize,
     column: usize,
-    /// What comes before the fault, the fault, and what follows.
+    /// The text before the error, the error's own span, and the text after it.
     parts: [String; 3],
 }
 
@@ -36,12 +35,14 @@ struct Excerpts {
 }
 
 pub fn problems_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    let (document, id) = (&workspace.document, ui.id().with("problems"));
+    let document = &workspace.document;
+    let id = ui.id().with("problems");
     let problems = &document.checked().problems;
     if problems.is_empty() {
         return widgets::hint_ui(ui, "No problems. Any that an edit causes will be listed here.");
     }
-    let (mut clicked, listed) = (None, ui.data(|data| data.get_temp(id)).unwrap_or(PAGE));
+    let mut clicked = None;
+    let listed = ui.data(|data| data.get_temp(id)).unwrap_or(PAGE);
     widgets::list_ui(ui, |ui| {
         let mut in_view: Vec<(&Problem, Rect)> = Vec::new();
         for (index, problem) in problems.iter().take(listed).enumerate() {
@@ -56,30 +57,32 @@ pub fn problems_ui(ui: &mut Ui, workspace: &mut Workspace) {
         let mut excerpts: Excerpts =
             ui.data_mut(|data| std::mem::take(data.get_temp_mut_or_default(id)));
         excerpts.find(document, in_view.iter().map(|(problem, _)| &problem.place));
-        for (turn, (problem, room)) in in_view.into_iter().enumerate() {
+        for (index, (problem, room)) in in_view.into_iter().enumerate() {
             if let Some(excerpt) = excerpts.found.get(&problem.place) {
                 let caption = document.project().caption(&problem.place.source);
-                excerpt_ui(ui, id.with(turn), room, (problem, &caption), excerpt);
+                excerpt_ui(ui, id.with(index), room, (problem, &caption), excerpt);
             }
         }
         ui.data_mut(|data| data.insert_temp(id, excerpts));
         if problems.len() > listed {
-            let more = format!("Show more of the other {}", problems.len() - listed);
+            let more = format!("Show more ({} left)", problems.len() - listed);
             if widgets::flat_button(ui, glyphs::CARET_DOWN, &more).clicked() {
                 ui.data_mut(|data| data.insert_temp(id, listed + PAGE));
             }
         }
     });
-    clicked.iter().for_each(|place| workspace.reveal(place));
+    if let Some(place) = &clicked {
+        workspace.reveal(place);
+    }
 }
 
-/// Also gives the room that it has kept for the place and the excerpt.
+/// Also returns the space reserved for the location and the excerpt.
 fn problem_ui(ui: &mut Ui, problem: &Problem) -> (Response, Rect) {
     let row = ui.scope_builder(egui::UiBuilder::new().sense(Sense::click()), |ui| {
-        let is_lit = ui.response().hovered() || ui.response().has_focus();
-        let fill = if is_lit { palette(ui).surface } else { egui::Color32::TRANSPARENT };
+        let is_highlighted = ui.response().hovered() || ui.response().has_focus();
+        let fill = if is_highlighted { palette(ui).surface } else { egui::Color32::TRANSPARENT };
         let frame = egui::Frame::new().fill(fill).inner_margin(egui::Margin::symmetric(12, 6));
-        let words = |ui: &mut Ui| {
+        let message_ui = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             ui.label(capitalized(&problem.message));
             ui.label(RichText::new(capitalized(&problem.fix)).small().weak());
@@ -88,7 +91,7 @@ fn problem_ui(ui: &mut Ui, problem: &Problem) -> (Response, Rect) {
         let marked = |ui: &mut Ui| {
             let (glyph, color) = widgets::severity_mark(ui, problem.is_error());
             ui.label(widgets::glyph(glyph).color(color));
-            ui.vertical(words).inner
+            ui.vertical(message_ui).inner
         };
         frame.show(ui, |ui| ui.horizontal_top(marked).inner).inner
     });
@@ -106,14 +109,9 @@ fn excerpt_ui(
     let (head, code) = room.split_top_bottom_at_fraction(0.5);
     let place = format!("{}:{}:{}", excerpt.path, excerpt.line, excerpt.column);
     let line = widgets::line(painter, caption, widgets::small(), head.width());
-    let named = widgets::paint_line(
-        painter,
-        head.left_center(),
-        Align2::LEFT_CENTER,
-        line,
-        colors.accent.text,
-    );
-    // The place in the file is for whoever reads it there, and gives way in a narrow panel.
+    let color = colors.accent.text;
+    let named = widgets::paint_line(painter, head.left_center(), Align2::LEFT_CENTER, line, color);
+    // The file location matters less, so a narrow panel omits it.
     let line = widgets::line(painter, &place, widgets::small(), f32::INFINITY);
     if named.right() + theme::GAP + line.size().x <= head.right() {
         widgets::paint_line(painter, head.right_center(), Align2::RIGHT_CENTER, line, colors.dim);
@@ -121,7 +119,7 @@ fn excerpt_ui(
 
     let font = FontId::monospace(theme::SMALL - 0.5);
     let [before, fault, after] = &excerpt.parts;
-    // The fault must show however narrow the panel is, so what leads up to it gives way.
+    // The error's span must stay visible in a narrow panel, so the text before it is cut.
     let letters = (code.width() / (0.62 * font.size)) as usize;
     let lead = letters.saturating_sub(fault.chars().count() + 4).max(letters / 4);
     let cut = before.chars().count().saturating_sub(lead);
@@ -139,15 +137,15 @@ fn excerpt_ui(
     let start = code.left_center() + vec2(theme::GAP / 2.0, 0.0);
     widgets::paint_line(painter, start, Align2::LEFT_CENTER, painter.layout_job(job), colors.dim);
     let excerpt = format!("{place}: {before}{fault}{after}");
-    for (rect, words) in [(head, format!("In {caption}")), (code, excerpt)] {
-        let label = ui.interact(rect, id.with(&words), Sense::hover());
-        label.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &words));
+    for (rect, text) in [(head, format!("In {caption}")), (code, excerpt)] {
+        let label = ui.interact(rect, id.with(&text), Sense::hover());
+        label.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &text));
         label.on_hover_text(&place);
     }
 }
 
 impl Excerpts {
-    /// Each file is printed and scanned once for all of its places that are new.
+    /// Finds the excerpts that are not cached yet, tokenizing each file once.
     fn find<'a>(&mut self, document: &Document, places: impl Iterator<Item = &'a Place>) {
         let now = Some((document.revision(), document.unsaved().len()));
         if std::mem::replace(&mut self.of, now) != now {
@@ -156,8 +154,8 @@ impl Excerpts {
         let new: Vec<&Place> = places.filter(|&place| !self.found.contains_key(place)).collect();
         for of_one_file in new.chunk_by(|a, b| a.source == b.source) {
             let text = text_of(document, &of_one_file[0].source);
-            let (tokens, path) =
-                (Tokens::new(&text), document.project().path_of(&of_one_file[0].source));
+            let tokens = Tokens::new(&text);
+            let path = document.project().path_of(&of_one_file[0].source);
             for &place in of_one_file {
                 self.found
                     .insert(place.clone(), Excerpt::at(&path, &text, tokens.locate(&place.steps)));
@@ -166,7 +164,7 @@ impl Excerpts {
     }
 }
 
-/// A file as it is on disk, or as saving would write it if it has edits.
+/// Returns a file's text on disk, or the text that a save would write if it has edits.
 fn text_of<'a>(document: &'a Document, source: &Source) -> Cow<'a, str> {
     match document.folder().filter(|_| !document.unsaved().contains(source)) {
         Some(folder) => folder.text(source),
@@ -176,13 +174,14 @@ fn text_of<'a>(document: &'a Document, source: &Source) -> Cow<'a, str> {
 
 impl Excerpt {
     fn at(path: &str, text: &str, span: Range<usize>) -> Self {
-        /// In letters, for each part. A line can be megabytes long.
-        const KEPT: usize = 160;
+        /// The limit for each part, since a line can be megabytes long.
+        const MAX_CHARS: usize = 160;
         let (line, whole) = line_at(text, span.start);
-        let (before, end) = (&text[whole.start..span.start], span.end.min(whole.end));
-        let start = before.char_indices().rev().nth(KEPT).map_or(0, |(start, _)| start);
+        let before = &text[whole.start..span.start];
+        let end = span.end.min(whole.end);
+        let start = before.char_indices().rev().nth(MAX_CHARS).map_or(0, |(start, _)| start);
         let parts = [before[start..].trim_start(), &text[span.start..end], &text[end..whole.end]];
-        let parts = parts.map(|part| part.chars().take(KEPT + 1).collect());
+        let parts = parts.map(|part| part.chars().take(MAX_CHARS + 1).collect());
         Self { path: path.to_owned(), line, column: before.chars().count() + 1, parts }
     }
 }

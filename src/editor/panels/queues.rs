@@ -1,4 +1,4 @@
-//! Each unit's current order, and what waits.
+//! The Queues panel: each unit's current order and queued orders.
 
 use egui::{Key, Modifiers, Rect, Response, Sense, Stroke, Ui, UiBuilder, Vec2};
 use rustc_hash::FxHashSet;
@@ -16,10 +16,9 @@ use crate::sandbox::history::Serial;
 
 const WIDE: f32 = 440.0;
 const NAME_WIDTH: f32 = 120.0;
-/// Rows this far out of view are still made, so that the keyboard can move to them.
+/// Rows this far out of view are still built, so that keyboard focus can move to them.
 const MARGIN: f32 = 20.0 * theme::ROW;
 
-/// A queued order that is being dragged.
 struct Dragged(ActorId, OrderId);
 
 enum Wish {
@@ -33,19 +32,18 @@ pub fn queues_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let selected: FxHashSet<ActorId> = preview.each_selected_unit().collect();
     let mut units: Vec<ActorId> = runtime.units().collect();
     if units.is_empty() {
-        return widgets::hint_ui(
-            ui,
-            "This scenario has no units. Add an actor whose kind has a default command.",
-        );
+        let hint = "This scenario has no units. Add an actor whose kind has a default command.";
+        return widgets::hint_ui(ui, hint);
     }
-    // With room for a line each, the units keep their places.
+    // A narrow panel lists the selected units first. A wide one keeps a stable order.
     let is_wide = ui.available_width() >= WIDE;
     units.sort_by_key(|unit| !is_wide && !selected.contains(unit));
 
-    let (mut wish, mut clicked, teams) = (None, None, &TeamLooks::new(ui, &preview.sandbox));
+    let (mut action, mut clicked, teams) = (None, None, &TeamLooks::new(ui, &preview.sandbox));
     let gap = if is_wide { 0.0 } else { 6.0 };
     widgets::list_ui(ui, |ui| {
-        let (near, mut top) = (ui.clip_rect().y_range().expand(MARGIN), ui.cursor().top());
+        let near = ui.clip_rect().y_range().expand(MARGIN);
+        let mut top = ui.cursor().top();
         for unit in units {
             let rows = usize::from(!is_wide)
                 + 1
@@ -56,14 +54,9 @@ pub fn queues_ui(ui: &mut Ui, workspace: &mut Workspace) {
             if !near.intersects((&place).into()) {
                 continue;
             }
-            let mut block = Block {
-                preview,
-                teams,
-                unit,
-                is_wide,
-                is_selected: selected.contains(&unit),
-                wish: &mut wish,
-            };
+            let is_selected = selected.contains(&unit);
+            let mut block =
+                Block { preview, teams, unit, is_wide, is_selected, action: &mut action };
             let rect = Rect::from_x_y_ranges(ui.max_rect().x_range(), place);
             let builder = UiBuilder::new().id(ui.id().with(unit)).max_rect(rect);
             if block.show(&mut ui.new_child(builder)).clicked() {
@@ -72,29 +65,28 @@ pub fn queues_ui(ui: &mut Ui, workspace: &mut Workspace) {
         }
         ui.add_space(top - ui.cursor().top());
     });
-    clicked
-        .into_iter()
-        .for_each(|unit| map::select(preview, vec![unit], ui.input(|input| input.modifiers.shift)));
-    match wish {
+    if let Some(unit) = clicked {
+        map::select(preview, vec![unit], ui.input(|input| input.modifiers.shift));
+    }
+    match action {
         Some(Wish::Input(input)) => preview.input(input),
         Some(Wish::Explain(serial)) => workspace.explain(serial),
         None => {}
     }
 }
 
-/// The rows of one unit.
 struct Block<'a> {
     preview: &'a Preview,
     teams: &'a TeamLooks,
     unit: ActorId,
-    /// Its name stands beside its orders, not over them.
+    /// Whether the unit's name is beside its orders, and not above them.
     is_wide: bool,
     is_selected: bool,
-    wish: &'a mut Option<Wish>,
+    action: &'a mut Option<Wish>,
 }
 
 impl Block<'_> {
-    /// Gives the response of the rows that select the unit.
+    /// Returns the response of the rows that select the unit.
     fn show(&mut self, ui: &mut Ui) -> Response {
         let (sandbox, unit) = (&self.preview.sandbox, self.unit);
         let name = sandbox.world.name(unit);
@@ -102,10 +94,8 @@ impl Block<'_> {
             Some(_) => Mark::Tinted(glyphs::USER, self.teams.of(sandbox, unit).color),
             None => Mark::Glyph(glyphs::USER),
         };
-        let squad = sandbox
-            .runtime
-            .group_of(unit, GroupKind::Squad)
-            .map_or("", |squad| sandbox.world.name(squad));
+        let squad = sandbox.runtime.group_of(unit, GroupKind::Squad);
+        let squad = squad.map_or("", |squad| sandbox.world.name(squad));
         let ending = if self.is_wide { Ending::None } else { Ending::Text(squad) };
         let header = ListRow { is_strong: true, ending, ..ListRow::new(mark, name) };
         let label = format!("Unit {name}");
@@ -121,7 +111,7 @@ impl Block<'_> {
         )
     }
 
-    /// Gives the response of the current order's row.
+    /// Returns the response of the current order's row.
     fn orders_ui(&mut self, ui: &mut Ui, name: &str) -> Response {
         let (sandbox, unit) = (&self.preview.sandbox, self.unit);
         let current = self.current_ui(ui, name);
@@ -136,14 +126,14 @@ impl Block<'_> {
                 end_margin: WHY_WIDTH - theme::GAP,
                 ..ListRow::new(Mark::Glyph(glyphs::PROHIBIT), &text)
             };
-            let words = format!("{name}: {}. {}", setback.what, setback.why);
-            let rect = row.show(ui, &words).on_hover_text(&words).rect;
+            let label = format!("{name}: {}. {}", setback.what, setback.why);
+            let rect = row.show(ui, &label).on_hover_text(&label).rect;
             let corner =
                 UiBuilder::new().max_rect(rect.with_min_x(rect.right() - WHY_WIDTH).shrink(2.0));
             if widgets::why_button(&mut ui.new_child(corner), &format!("{name}: {}", setback.what))
                 .clicked()
             {
-                *self.wish = Some(Wish::Explain(setback.serial));
+                *self.action = Some(Wish::Explain(setback.serial));
             }
         }
         current
@@ -154,11 +144,11 @@ impl Block<'_> {
         icons.map_or(Mark::None, |icons| Mark::Command(self.preview.project(), icons))
     }
 
-    /// What sets a claim apart from the usual ones.
+    /// Returns a note for a claim that is ordered, urgent or for a need.
     fn claim_note(&self, ui: &Ui) -> Option<(&'static str, Tone)> {
         let (sandbox, colors) = (&self.preview.sandbox, palette(ui));
-        let (task, cause) =
-            (sandbox.board.claim_of(self.unit)?, sandbox.board.cause_of(self.unit)?);
+        let task = sandbox.board.claim_of(self.unit)?;
+        let cause = sandbox.board.cause_of(self.unit)?;
         match cause {
             Cause::Ordered => Some(("direct order", colors.accent)),
             Cause::Chosen(Urgency::Vital) => Some(("vital", colors.bad)),
@@ -171,8 +161,8 @@ impl Block<'_> {
 
     fn current_ui(&mut self, ui: &mut Ui, name: &str) -> Response {
         let (sandbox, unit) = (&self.preview.sandbox, self.unit);
-        let (current, default) =
-            (sandbox.runtime.current_order(unit), sandbox.runtime.default_command(unit));
+        let current = sandbox.runtime.current_order(unit);
+        let default = sandbox.runtime.default_command(unit);
         let text = match current {
             Some(held) => sandbox.describe_held(held),
             None => default.map_or("", |command| sandbox.command_name(command)).to_owned(),
@@ -187,7 +177,7 @@ impl Block<'_> {
         let is_locked = sandbox.runtime.is_uncancellable(unit);
         let is_blocked = sandbox.runtime.is_blocked(unit);
         let note = match self.claim_note(ui) {
-            _ if is_blocked => Some(("blocked, waits".to_owned(), palette(ui).warning)),
+            _ if is_blocked => Some(("blocked".to_owned(), palette(ui).warning)),
             _ if is_locked => Some(("uncancellable".to_owned(), palette(ui).warning)),
             note => note.map(|(note, tone)| (format!("{state} · {note}"), tone)),
         };
@@ -196,30 +186,25 @@ impl Block<'_> {
             is_selected: self.is_selected,
             ending: note
                 .as_ref()
-                .map_or(Ending::Text(&state), |(words, tone)| Ending::Pill(words, *tone)),
+                .map_or(Ending::Text(&state), |(label, tone)| Ending::Pill(label, *tone)),
             ..ListRow::new(self.mark(current.map(|held| held.order.command).or(default)), &text)
         };
         let verb = if is_blocked { "waits to do" } else { "is doing" };
         let response = row.show(ui, &format!("{name} {verb} {text}"));
         response.context_menu(|ui| {
             let why_not = if is_locked { "The order is uncancellable" } else { "The unit is idle" };
-            if ui
-                .add_enabled(current.is_some() && !is_locked, egui::Button::new("Cancel the order"))
-                .on_disabled_hover_text(why_not)
-                .clicked()
-            {
-                *self.wish = Some(Wish::Input(Input::Cancel(unit)));
+            let cancel = egui::Button::new("Cancel the order");
+            let cancel = ui.add_enabled(current.is_some() && !is_locked, cancel);
+            if cancel.on_disabled_hover_text(why_not).clicked() {
+                *self.action = Some(Wish::Input(Input::Cancel(unit)));
             }
             if sandbox.board.claim_of(unit).is_some() && ui.button("Why this task?").clicked() {
-                *self.wish = why::claim_of(self.preview, unit).map(Wish::Explain);
+                *self.action = why::claim_of(self.preview, unit).map(Wish::Explain);
             }
             let has_queue = sandbox.runtime.queue(unit).next().is_some();
-            if ui
-                .add_enabled(has_queue, egui::Button::new("Clear the queue"))
-                .on_disabled_hover_text("Nothing is queued")
-                .clicked()
-            {
-                *self.wish = Some(Wish::Input(Input::ClearQueue(unit)));
+            let clear = ui.add_enabled(has_queue, egui::Button::new("Clear the queue"));
+            if clear.on_disabled_hover_text("Nothing is queued").clicked() {
+                *self.action = Some(Wish::Input(Input::ClearQueue(unit)));
             }
         });
         response
@@ -228,8 +213,8 @@ impl Block<'_> {
     fn queue_ui(&mut self, ui: &mut Ui, name: &str) {
         let (sandbox, unit) = (&self.preview.sandbox, self.unit);
         for (position, held) in sandbox.runtime.queue(unit).enumerate() {
-            let words = sandbox.describe_held(held);
-            let text = format!("{}  {words}", position + 1);
+            let label = sandbox.describe_held(held);
+            let text = format!("{}  {label}", position + 1);
             let row = ListRow {
                 indent: usize::from(!self.is_wide),
                 ending: Ending::Text(if held.was_displaced { "displaced" } else { "" }),
@@ -237,18 +222,15 @@ impl Block<'_> {
                 sense: Sense::drag(),
                 ..ListRow::new(Mark::Glyph(glyphs::DOTS_SIX_VERTICAL), &text)
             };
-            let response = ui
-                .push_id(held.id, |ui| {
-                    row.show(ui, &format!("{name} queue {}: {words}", position + 1))
-                })
-                .inner;
+            let row_name = format!("{name} queue {}: {label}", position + 1);
+            let response = ui.push_id(held.id, |ui| row.show(ui, &row_name)).inner;
             response.dnd_set_drag_payload(Dragged(unit, held.id));
             if response.has_focus() {
                 let is_pressed =
                     |key: Key| ui.input_mut(|input| input.consume_key(Modifiers::ALT, key));
                 let up = position.checked_sub(1).filter(|_| is_pressed(Key::ArrowUp));
                 if let Some(to) = up.or(is_pressed(Key::ArrowDown).then_some(position + 1)) {
-                    *self.wish = Some(Wish::Input(Input::MoveQueued(unit, position, to)));
+                    *self.action = Some(Wish::Input(Input::MoveQueued(unit, position, to)));
                 }
             }
 
@@ -258,24 +240,19 @@ impl Block<'_> {
                 sandbox.runtime.queue(unit).position(|other| other.id == dragged.1)
             }) {
                 let y = if from < position { response.rect.bottom() } else { response.rect.top() };
-                ui.painter().hline(
-                    response.rect.x_range(),
-                    y,
-                    Stroke::new(2.0, palette(ui).accent.text),
-                );
+                let stroke = Stroke::new(2.0, palette(ui).accent.text);
+                ui.painter().hline(response.rect.x_range(), y, stroke);
                 if response.dnd_release_payload::<Dragged>().is_some() {
-                    *self.wish = Some(Wish::Input(Input::MoveQueued(unit, from, position)));
+                    *self.action = Some(Wish::Input(Input::MoveQueued(unit, from, position)));
                 }
             }
-            let corner = Rect::from_center_size(
-                response.rect.right_center() - Vec2::X * 18.0,
-                Vec2::splat(theme::ROW - 2.0),
-            );
+            let center = response.rect.right_center() - Vec2::X * 18.0;
+            let corner = Rect::from_center_size(center, Vec2::splat(theme::ROW - 2.0));
             let ui = &mut ui.new_child(UiBuilder::new().id_salt(held.id).max_rect(corner));
-            if widgets::icon_button(ui, glyphs::X, &format!("Remove {words} from the queue"))
+            if widgets::icon_button(ui, glyphs::X, &format!("Remove {label} from the queue"))
                 .clicked()
             {
-                *self.wish = Some(Wish::Input(Input::RemoveQueued(unit, position)));
+                *self.action = Some(Wish::Input(Input::RemoveQueued(unit, position)));
             }
         }
     }

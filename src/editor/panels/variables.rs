@@ -1,6 +1,6 @@
 //! The selected actor's tags, attributes, blackboard and variables, as they are now.
 //!
-//! Tags and attributes can be set by hand. That is an input, like an order, and no edit.
+//! Tags and attributes can be set by hand. That is an input to the run, and not a project edit.
 
 use egui::{DragValue, Sense, Ui};
 
@@ -36,24 +36,16 @@ pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
         {
             heading_ui(ui, glyphs::TREE_STRUCTURE, &in_words(pack.tree_id(running.tree)));
             for (name, value) in &running.variables {
-                value_ui(
-                    ui,
-                    name,
-                    &value
-                        .as_ref()
-                        .map_or("no value".to_owned(), |value| sandbox.describe_value(value)),
-                );
+                let text = value.as_ref().map(|value| sandbox.describe_value(value));
+                value_ui(ui, name, text.as_deref().unwrap_or("no value"));
             }
         }
         if let Some(squad) = runtime.group_of(actor, GroupKind::Squad).filter(|&it| it != actor) {
             let mut own = attributes_of(sandbox, squad);
             own.retain(|&attribute| is_own(sandbox, squad, attribute));
             if !own.is_empty() {
-                heading_ui(
-                    ui,
-                    glyphs::USERS_THREE,
-                    &format!("Its squad, {}", sandbox.world.name(squad)),
-                );
+                let title = format!("Its squad, {}", sandbox.world.name(squad));
+                heading_ui(ui, glyphs::USERS_THREE, &title);
             }
             for attribute in own {
                 let value = runtime.attribute(&sandbox.world, squad, attribute);
@@ -70,9 +62,9 @@ pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
         if runtime.blackboard(actor).next().is_some() {
             heading_ui(ui, glyphs::NOTE_PENCIL, "Blackboard");
         }
-        runtime
-            .blackboard(actor)
-            .for_each(|(name, value)| value_ui(ui, name, &sandbox.describe_value(value)));
+        for (name, value) in runtime.blackboard(actor) {
+            value_ui(ui, name, &sandbox.describe_value(value));
+        }
     });
     let Some(tweak) = tweak else { return };
     for actor in preview.selection.clone() {
@@ -80,7 +72,7 @@ pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
     }
 }
 
-/// All of them, with those first that drift or that its kind sets.
+/// Returns all attributes, starting with those that the actor's kind sets or drifts.
 fn attributes_of(sandbox: &Sandbox, actor: ActorId) -> Vec<AttributeIndex> {
     let mut all: Vec<_> =
         sandbox.pack().attributes.iter().map(|(attribute, ..)| attribute).collect();
@@ -96,17 +88,17 @@ fn is_own(sandbox: &Sandbox, actor: ActorId, attribute: AttributeIndex) -> bool 
     })
 }
 
-/// Gives a new value once it is entered or let go, so that a drag is one input.
+/// Returns a new value once it is entered or the drag ends, so that a drag is one input.
 fn attribute_ui(ui: &mut Ui, name: &str, value: f64) -> Option<f64> {
     let row = ListRow { indent: 1, sense: Sense::hover(), ..ListRow::new(Mark::None, name) };
     let rect = ListRow { end_margin: 64.0, ..row }.show(ui, &format!("Attribute {name}")).rect;
     let id = ui.id().with("held");
-    // While the field is in hand, it keeps still even if the attribute drifts.
-    // What was in hand when the row went out of sight is forgotten.
+    // While the field is being edited, it ignores changes to the attribute. An unfinished edit is
+    // dropped when the row is no longer drawn.
     let pass = ui.ctx().cumulative_pass_nr();
-    let held =
+    let editing =
         ui.data(|data| data.get_temp::<(u64, f64, f64)>(id)).filter(|(last, ..)| last + 1 == pass);
-    let (_, first, mut shown) = held.unwrap_or((pass, value, value));
+    let (_, first, mut shown) = editing.unwrap_or((pass, value, value));
     let rounded = |value: f64| Real::new((value * 100.0).round() / 100.0);
     let field = DragValue::new(&mut shown)
         .speed((first.abs() * 0.01).clamp(0.2, 1e6))
@@ -120,18 +112,19 @@ fn attribute_ui(ui: &mut Ui, name: &str, value: f64) -> Option<f64> {
         return None;
     }
     ui.data_mut(|data| data.remove::<(u64, f64, f64)>(id));
-    let is_dropped = ui.input(|input| input.key_pressed(egui::Key::Escape));
-    // A field that was only entered gives back what it showed.
-    (!is_dropped && ![first, rounded(first).get()].contains(&shown)).then(|| Real::new(shown).get())
+    let is_cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
+    // A field that was focused but not changed returns the rounded value that it showed.
+    (!is_cancelled && ![first, rounded(first).get()].contains(&shown))
+        .then(|| Real::new(shown).get())
 }
 
 fn tags_ui(ui: &mut Ui, sandbox: &Sandbox, actor: ActorId) -> Option<Tweak> {
     widgets::flow(ui, "Tags", |ui| {
         let mut tweak = None;
-        for (tag, words) in widgets::grants(sandbox, actor) {
-            let chip = widgets::chip(ui, &words, palette(ui).plain(), Sense::click());
+        for (tag, text) in widgets::grants(sandbox, actor) {
+            let chip = widgets::chip(ui, &text, palette(ui).plain(), Sense::click());
             let take = Item::new("Take it away", Tweak::Revoke(tag)).glyph(glyphs::X);
-            let help = "A tag that a rule holds stays.";
+            let help = "A tag that a tag rule grants cannot be removed.";
             tweak = tweak.or(widgets::pick(&chip, || vec![take.help(help)]));
         }
         let add = widgets::add_button(ui, "Give a tag").on_hover_text("For this run only.");

@@ -21,13 +21,13 @@ pub struct NewAsset {
     sort: Sort,
     task: Box<TaskPlan>,
     is_new: bool,
-    /// What the designer has chosen does not follow a new parent.
+    /// Once the user has chosen a tree or a target, changing the parent no longer resets it.
     has_chosen_tree: bool,
     has_chosen_target: bool,
 }
 
 impl NewAsset {
-    /// With a parent, the command is derived, and leaves its tree and its target to that.
+    /// With a parent, the new command inherits its tree and its target.
     pub fn new(kind: AssetKind, parent: Option<CommandId>) -> Self {
         let (tree, target) =
             parent.is_none().then_some((TreeKind::StateTree, TargetType::NoTarget)).unzip();
@@ -94,7 +94,7 @@ impl NewAsset {
                     }
                 };
                 let options: Vec<_> = kinds.chain([none]).collect();
-                widgets::row(ui, "Runs a new", "", |ui| {
+                widgets::row(ui, "New tree", "", |ui| {
                     widgets::segmented(ui, &mut self.wanted.tree, &options)
                 });
                 widgets::row(ui, "Aims at", "", |ui| widgets::choice_ui(ui, target));
@@ -105,7 +105,7 @@ impl NewAsset {
         }
         let asset = self.kind.with_id(&project.free_id(self.kind, &self.wanted.name));
         let has_name = !self.wanted.name.trim().is_empty();
-        // An Enter that comes too soon must not take the keyboard away.
+        // Pressing Enter before typing a name must not take focus from the field.
         if !has_name && field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
         {
             field.request_focus();
@@ -154,7 +154,7 @@ pub fn rename_ui(
     id: &mut String,
 ) -> Next {
     title_ui(ui, &format!("Rename the {} “{}”", asset.kind.label(), asset.id));
-    ui.weak("The id names its file, and is how a game finds it. Every use in the project follows.");
+    ui.weak("The id names its file, and is how a game finds it. Every reference is updated.");
     let field = widgets::row(ui, "Id", "", |ui| widgets::text_ui(ui, id, ""));
     if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
         widgets::take_keyboard(&field);

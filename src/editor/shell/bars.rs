@@ -27,11 +27,9 @@ pub fn top_bar_ui(ui: &mut Ui, workspace: &mut Workspace, arrangement: Arrangeme
         (Arrangement::Sandbox, "Sandbox", "The map, large."),
     ];
     if widgets::segmented(&mut left, &mut shown, &options) {
-        workspace.requests.push(Request::Action(if shown == Arrangement::Design {
-            UiAction::Design
-        } else {
-            UiAction::Sandbox
-        }));
+        let action =
+            if shown == Arrangement::Design { UiAction::Design } else { UiAction::Sandbox };
+        workspace.requests.push(Request::Action(action));
     }
 
     let start =
@@ -48,14 +46,14 @@ pub fn top_bar_ui(ui: &mut Ui, workspace: &mut Workspace, arrangement: Arrangeme
     );
     let export = widgets::named(ui.add(Button::new(label).fill(colors.strong)), "Export")
         .on_hover_text("Write the pack that a game loads");
-    let words = if bar.right() - middle.right() > 270.0 {
+    let text = if bar.right() - middle.right() > 270.0 {
         format!("Go to anything   {}", UiAction::Palette.shortcut_text(ui.ctx()))
     } else {
         String::new()
     };
     let palette = ui.add(Button::new((
         widgets::glyph(glyphs::MAGNIFYING_GLASS).weak(),
-        RichText::new(words).weak(),
+        RichText::new(text).weak(),
     )));
     for (button, action) in
         [(export, UiAction::Export), (widgets::named(palette, "Go to anything"), UiAction::Palette)]
@@ -122,7 +120,9 @@ fn menus_ui(ui: &mut Ui, workspace: &mut Workspace) {
                 if index > 0 {
                     ui.separator();
                 }
-                group.iter().for_each(|action| action.menu_button(ui, workspace));
+                for action in group.iter() {
+                    action.menu_button(ui, workspace);
+                }
                 if group.contains(&Open) {
                     ui.menu_button("Open a sample", |ui| samples_ui(ui, workspace));
                 }
@@ -132,9 +132,9 @@ fn menus_ui(ui: &mut Ui, workspace: &mut Workspace) {
 }
 
 fn samples_ui(ui: &mut Ui, workspace: &mut Workspace) {
-    for name in
-        samples::names().filter(|name| ui.button(in_words(name)).clicked()).collect::<Vec<_>>()
-    {
-        workspace.ask(Prompt::Sample(name));
+    for name in samples::names() {
+        if ui.button(in_words(name)).clicked() {
+            workspace.ask(Prompt::Sample(name));
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Questions and messages, one at a time.
+//! Modal dialogs. Only one is open at a time.
 
 use std::path::PathBuf;
 
@@ -39,21 +39,20 @@ pub enum Dialog {
     Controls,
     History,
     DroppedRuns,
-    /// With the recent projects.
+    /// The start page, with the recent projects.
     Start(Vec<PathBuf>),
     Recover(Vec<Orphan>),
     Job(Box<Job>),
     /// Asks about files that have changed both here and on disk.
     Conflict(Then),
-    /// Lists the files that no longer read, and asks about them before leaving.
+    /// Lists the files that no longer parse, and asks about them before leaving.
     Damaged(Option<Leaving>),
-    /// Says that the project's folder is gone.
     Lost(Option<Leaving>),
-    /// Says why, and offers another folder.
+    /// Shows the error, and offers another folder.
     SaveFailed(String, Option<Leaving>),
 }
 
-/// What ends the work on the open project.
+/// An action that closes the open project.
 #[derive(Clone)]
 pub enum Leaving {
     Quit,
@@ -64,7 +63,7 @@ pub enum Leaving {
     Recent(PathBuf),
 }
 
-/// What follows from a frame of a dialog, or from a step of saving or opening.
+/// What the editor does after a frame of a dialog, or after a step of saving or opening.
 pub enum Next {
     Stay,
     Close,
@@ -109,7 +108,7 @@ impl Dialog {
         Self::Message { title: title.to_owned(), text: capitalized(&why.to_string()) }
     }
 
-    /// The work that this stands for, if that leaves the window free.
+    /// Returns this dialog's job, if it runs without blocking the window.
     pub fn background_job(&self) -> Option<&Job> {
         match self {
             Self::Job(job) if job.is_in_background() => Some(job),
@@ -129,7 +128,7 @@ impl Dialog {
         let id = egui::Id::new(("dialog", std::mem::discriminant(self)));
         let frame = egui::Frame::window(&ctx.global_style());
         let mut area = Modal::default_area(id);
-        // Its rows come and go, which in the middle would move the others from under the pointer.
+        // This dialog's height changes. If it were centered, rows would move under the pointer.
         if matches!(self, Self::NewAsset(_)) {
             area = area.anchor(Align2::CENTER_TOP, [0.0, ctx.content_rect().height() * 0.18]);
         }
@@ -183,19 +182,15 @@ pub fn title_ui(ui: &mut Ui, title: &str) {
     ui.label(RichText::new(title).heading().color(palette(ui).strong));
 }
 
-/// A dialog's buttons, from the right.
+/// Lays out a dialog's buttons from right to left.
 pub fn buttons_ui<R>(ui: &mut Ui, buttons: impl FnOnce(&mut Ui) -> R) -> R {
     ui.add_space(theme::GAP);
     ui.spacing_mut().interact_size.y = theme::ROW;
-    ui.allocate_ui_with_layout(
-        egui::vec2(ui.available_width(), theme::ROW),
-        Layout::right_to_left(Align::Center),
-        buttons,
-    )
-    .inner
+    let size = egui::vec2(ui.available_width(), theme::ROW);
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), buttons).inner
 }
 
-/// Enter presses it, unless another button or a menu has the keyboard.
+/// Shows a button that Enter also presses, unless another button or a menu has focus.
 pub fn default_button(ui: &mut Ui, text: &str, obstacle: Option<&str>) -> bool {
     let is_enabled = obstacle.is_none();
     let is_free = ui.memory(|memory| memory.focused().is_none()) || ui.ctx().text_edit_focused();
@@ -208,7 +203,7 @@ pub fn acknowledge_ui(ui: &mut Ui) -> Next {
     if buttons_ui(ui, |ui| default_button(ui, "OK", None)) { Next::Close } else { Next::Stay }
 }
 
-/// Cancel, and a button that does `go` unless there is an `obstacle`.
+/// Shows Cancel, and a button that calls `go`. An `obstacle` disables it and is its tooltip.
 pub fn answer_ui(
     ui: &mut Ui,
     text: &str,
@@ -222,21 +217,21 @@ pub fn answer_ui(
     })
 }
 
-/// A short list of files.
 pub fn sources_ui(ui: &mut Ui, workspace: &Workspace, sources: &[Source]) {
     let project = workspace.document.project();
-    bullets_ui(
-        ui,
-        sources.iter().map(|it| format!("{}  ({})", project.caption(it), project.path_of(it))),
-    );
+    let lines =
+        sources.iter().map(|it| format!("{}  ({})", project.caption(it), project.path_of(it)));
+    bullets_ui(ui, lines);
 }
 
-/// The first few lines, and how many more there are.
+/// Lists the first few lines, and counts the rest.
 pub fn bullets_ui(ui: &mut Ui, mut lines: impl Iterator<Item = String>) {
-    const LISTED: usize = 8;
+    const MAX_LISTED: usize = 8;
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        lines.by_ref().take(LISTED).for_each(|line| _ = ui.weak(format!("•  {line}")));
+        for line in lines.by_ref().take(MAX_LISTED) {
+            ui.weak(format!("•  {line}"));
+        }
         if let more @ 1.. = lines.count() {
             ui.weak(format!("and {more} more"));
         }
@@ -245,17 +240,12 @@ pub fn bullets_ui(ui: &mut Ui, mut lines: impl Iterator<Item = String>) {
 
 fn unsaved_ui(ui: &mut Ui, workspace: &mut Workspace, leaving: Leaving) -> Next {
     title_ui(ui, "Save your changes?");
-    ui.label(format!(
-        "{} would be lost:",
-        counted(workspace.document.unsaved().len(), "unsaved change")
-    ));
+    let changes = counted(workspace.document.unsaved().len(), "unsaved change");
+    ui.label(format!("{changes} would be lost:"));
     bullets_ui(ui, workspace.document.captions_at_risk().into_iter());
     buttons_ui(ui, |ui| {
-        match (
-            default_button(ui, "Save", None),
-            ui.button("Cancel").clicked(),
-            ui.button("Don't save").clicked(),
-        ) {
+        let save = default_button(ui, "Save", None);
+        match (save, ui.button("Cancel").clicked(), ui.button("Don't save").clicked()) {
             (_, true, _) => Next::Close,
             (_, _, true) => files::leave(workspace, leaving),
             (true, ..) => files::save(workspace, Some(leaving)),

@@ -1,4 +1,4 @@
-//! The dockable panels, in two ready arrangements.
+//! The dockable panels, and their two default arrangements.
 
 use egui::{Color32, Stroke, Theme, Ui, UiBuilder, Visuals, WidgetText};
 use egui_tiles::{
@@ -16,7 +16,7 @@ use crate::editor::theme::palette_of;
 use crate::editor::workspace::{Change, Workspace};
 use crate::model::{AssetKind, Source};
 
-/// With less height than this, the map needs the room more than the timeline's strip does.
+/// In a shorter window, the map needs the space more than the timeline strip does.
 const ROOMY: f32 = 760.0;
 
 pub struct Dock {
@@ -26,7 +26,6 @@ pub struct Dock {
     views: Views,
 }
 
-/// What each panel remembers of its own.
 #[derive(Default)]
 struct Views {
     assets: AssetList,
@@ -53,7 +52,7 @@ impl Dock {
         let timeline = tree.tiles.find_pane(&Pane::Timeline);
         let is_hidden = timeline.is_none_or(|tile| !tree.active_tiles().contains(&tile));
         let mut room = ui.max_rect();
-        // The strip keeps time within reach while the map and the tree are in view.
+        // The strip lets the user seek while the map and the tree are in view.
         if is_hidden && self.arrangement == Arrangement::Design && room.height() >= ROOMY {
             let strip = room.with_min_y(room.bottom() - Timeline::STRIP_HEIGHT);
             room.max.y = strip.top() - 1.0;
@@ -84,19 +83,19 @@ impl Dock {
         }
     }
 
-    /// A layout that is missing, or that has no place for a panel, gives the ready one.
+    /// A layout that is missing, or that has no place for a panel, is replaced by the default.
     pub fn set_view(&mut self, ctx: &egui::Context, view: &View) {
         ctx.set_theme(if view.is_dark { Theme::Dark } else { Theme::Light });
         ctx.set_zoom_factor(if SCALES.contains(&view.scale) { view.scale } else { 1.0 });
         self.arrangement = view.arrangement;
         self.trees = Arrangement::ALL.map(|arrangement| {
-            let (ready, layout) =
-                (arrangement.panes(), view.layouts[arrangement as usize].as_ref());
-            layout.and_then(|layout| layout.in_place_of(&ready)).unwrap_or(ready)
+            let fallback = arrangement.panes();
+            let layout = view.layouts[arrangement as usize].as_ref();
+            layout.and_then(|layout| layout.in_place_of(&fallback)).unwrap_or(fallback)
         });
     }
 
-    /// Drops what the panels remember of a project that has been closed.
+    /// Call when the project is closed.
     pub fn forget_project(&mut self) {
         self.views = Views::default();
     }
@@ -155,7 +154,9 @@ fn tabs(tiles: &mut Tiles<Pane>, panes: &[Pane]) -> TileId {
 fn split(tiles: &mut Tiles<Pane>, direction: LinearDir, parts: &[(TileId, f32)]) -> TileId {
     let mut linear = Linear::new(direction, parts.iter().map(|&(part, _)| part).collect());
     // A panel that is docked later gets a share of 1, which should be about an equal one.
-    parts.iter().for_each(|&(part, percent)| linear.shares.set_share(part, percent / 50.0));
+    for &(part, percent) in parts {
+        linear.shares.set_share(part, percent / 50.0);
+    }
     tiles.insert_container(linear)
 }
 
@@ -197,11 +198,8 @@ impl egui_tiles::Behavior<Pane> for Panes<'_> {
                 let sources =
                     [Source::Asset(AssetKind::Tree.with_id(tree)), Source::Layout(tree.clone())];
                 let is_unsaved = sources.iter().any(|source| document.unsaved().contains(source));
-                format!(
-                    "{} tree{}",
-                    document.project().title(&AssetKind::Tree.with_id(tree)),
-                    if is_unsaved { " •" } else { "" }
-                )
+                let title = document.project().title(&AssetKind::Tree.with_id(tree));
+                format!("{title} tree{}", if is_unsaved { " •" } else { "" })
             }
             (Pane::Problems, _) if !document.checked().problems.is_empty() => {
                 format!("Problems {}", document.checked().problems.len())
@@ -256,9 +254,7 @@ impl egui_tiles::Behavior<Pane> for Panes<'_> {
 
     fn resize_stroke(&self, style: &egui::Style, state: egui_tiles::ResizeState) -> Stroke {
         let colors = palette_of(&style.visuals);
-        Stroke::new(
-            1.0,
-            if state == egui_tiles::ResizeState::Idle { colors.line } else { colors.accent.text },
-        )
+        let is_idle = state == egui_tiles::ResizeState::Idle;
+        Stroke::new(1.0, if is_idle { colors.line } else { colors.accent.text })
     }
 }

@@ -13,7 +13,7 @@ use crate::model::capitalized;
 use crate::project::{self, Error, Exported};
 
 impl Exporting {
-    /// A copy of a project must not export over the original's pack. Says whether the switch was on.
+    /// Stops a copy of a project from exporting over the original's pack. Returns whether it would.
     fn stop_if_moved(&mut self, root: &Path) -> bool {
         let has_moved = self.kept.as_ref().is_some_and(|(kept_root, _)| kept_root != root);
         let Some(target) = self.target.as_mut().filter(|_| has_moved) else { return false };
@@ -21,7 +21,6 @@ impl Exporting {
         std::mem::take(&mut target.is_on_save)
     }
 
-    /// The Export dialog is about to open.
     pub(super) fn offer(&mut self, wants_on_save: bool) {
         self.wants_on_save = wants_on_save || self.is_on_save();
     }
@@ -31,24 +30,24 @@ impl Exporting {
             .on_hover_text("A game that reloads its pack then follows each save");
     }
 
-    /// An export that was asked for in the dialog has succeeded.
+    /// Records a successful export from the Export dialog.
     pub(super) fn note_exported(&mut self, folder: PathBuf) {
         let folder = std::path::absolute(&folder).unwrap_or(folder);
         self.target = Some(ExportTarget { folder, is_on_save: self.wants_on_save });
         self.failure = None;
     }
 
-    /// For the status bar.
+    /// Returns the status bar warning, and its dialog, if the last export on save failed.
     pub(super) fn warning(&self) -> Option<(String, Dialog)> {
         let why = self.failure.as_ref()?;
         let folder = self.folder()?.display();
         let text =
-            format!("{why}.\n\nThe pack in {folder} is as it was. The next save tries again.");
+            format!("{why}.\n\nThe pack in {folder} is unchanged. The next save tries again.");
         Some(("Pack not exported".to_owned(), Dialog::failure("Saved, but not exported", text)))
     }
 }
 
-/// Turns the switch. It takes an export to choose the folder.
+/// Toggles export on save. If no folder has been chosen yet, this opens the Export dialog.
 pub fn toggle_export_on_save(workspace: &mut Workspace) -> Next {
     let Some(target) = &mut workspace.exporting.target else {
         let next = files::export(workspace);
@@ -66,7 +65,7 @@ pub fn toggle_export_on_save(workspace: &mut Workspace) -> Next {
     Next::Stay
 }
 
-/// The last step of a save, if the switch is on. It exports what was saved, not later edits.
+/// Starts the export after a save, if enabled. It exports what was saved, without later edits.
 pub fn after_save(workspace: &mut Workspace, then: &Option<Leaving>) -> Option<Next> {
     let root = workspace.document.folder()?.root().to_owned();
     if workspace.exporting.stop_if_moved(&root) {
@@ -78,14 +77,12 @@ pub fn after_save(workspace: &mut Workspace, then: &Option<Leaving>) -> Option<N
     Some(Job::saving(then.clone(), move |progress, then| {
         progress.begin("Checking", 0);
         let checked = project::check(&project, None);
-        Ok(Done::ExportedOnSave(
-            project::export(&project, &checked, Some(&root), &out, progress),
-            then,
-        ))
+        let outcome = project::export(&project, &checked, Some(&root), &out, progress);
+        Ok(Done::ExportedOnSave(outcome, then))
     }))
 }
 
-/// A half-made project is saved often, so a failure interrupts only a designer who is leaving.
+/// Unfinished projects are saved often, so a failure opens a dialog only if the user is leaving.
 pub fn finish(
     workspace: &mut Workspace,
     outcome: Result<Exported, Error>,

@@ -22,13 +22,13 @@ pub fn save(workspace: &mut Workspace, then: Option<Leaving>) -> Next {
     let Some(folder) = workspace.document.folder().cloned() else {
         return save_elsewhere(workspace, then);
     };
-    // The watcher may be behind, and some file systems tell it nothing.
+    // Scan first: the watcher may be behind, and some file systems send no events.
     Job::saving(then, move |progress, then| {
         Ok(Done::Scanned(Box::new(folder.rescan(progress)), then))
     })
 }
 
-/// Goes on with a save, now that its folder has been read.
+/// Continues a save once its folder has been scanned.
 pub fn save_after(workspace: &mut Workspace, scan: Scan, then: Option<Leaving>) -> Next {
     outside::take_scan(workspace, scan);
     if let Some(question) = workspace.outside.question_before(Then::Save(then.clone())) {
@@ -83,7 +83,7 @@ pub fn saved(workspace: &mut Workspace, folder: Folder, then: Option<Leaving>) -
     if let Some(export) = super::export_on_save::after_save(workspace, &then) {
         return export;
     }
-    // Whatever this save has not covered is asked about.
+    // The user is asked about anything that this save did not cover.
     then.map_or(Next::Close, |leaving| leave_or_ask(workspace, leaving))
 }
 
@@ -100,10 +100,10 @@ pub fn leave(workspace: &Workspace, leaving: Leaving) -> Next {
     match leaving {
         Leaving::Quit => Next::Quit,
         Leaving::Open => Next::Ask(Dialog::path(PathPurpose::Open, String::new())),
-        Leaving::NewProject => Next::Ask(Dialog::path(
-            PathPurpose::NewProject,
-            home().join("my_game").display().to_string(),
-        )),
+        Leaving::NewProject => {
+            let path = home().join("my_game").display().to_string();
+            Next::Ask(Dialog::path(PathPurpose::NewProject, path))
+        }
         Leaving::Sample(name) => Next::Open(Box::new(Document::unsaved_copy(samples::load(name)))),
         Leaving::Recent(root) => open_project(root),
         Leaving::Reload => workspace.document.folder().map_or(Next::Close, |folder| {
@@ -115,20 +115,16 @@ pub fn leave(workspace: &Workspace, leaving: Leaving) -> Next {
 pub fn export(workspace: &mut Workspace) -> Next {
     if workspace.document.checked().pack_errors().next().is_some() {
         workspace.requests.push(Request::Show(Pane::Problems));
-        return Next::Ask(Dialog::failure(
-            "Cannot export yet",
-            "A project with errors does not export. The Problems panel lists them.",
-        ));
+        let why = "A project with errors does not export. The Problems panel lists them.";
+        return Next::Ask(Dialog::failure("Cannot export yet", why));
     }
     workspace.exporting.offer(false);
     let last = workspace.exporting.folder().map(|out| out.display().to_string());
-    Next::Ask(Dialog::path(
-        PathPurpose::Export,
-        last.unwrap_or_else(|| suggest(workspace, "_pack")),
-    ))
+    let path = last.unwrap_or_else(|| suggest(workspace, "_pack"));
+    Next::Ask(Dialog::path(PathPurpose::Export, path))
 }
 
-/// Does what a path was asked for, or asks again and says why it cannot be done there.
+/// Acts on the path that the user entered, or asks again with an error.
 pub fn use_path(workspace: &mut Workspace, purpose: PathPurpose, path: PathBuf) -> Next {
     let (asked, answer) = (purpose.clone(), path.clone());
     let ask_again = move |why: &str| Dialog::Path(PathDialog::again(asked.clone(), &answer, why));
@@ -172,7 +168,7 @@ pub fn use_path(workspace: &mut Workspace, purpose: PathPurpose, path: PathBuf) 
     }
 }
 
-/// A slip in the path can replace nothing but another CSV file.
+/// Requires the .csv extension, so that a mistyped path cannot overwrite another kind of file.
 fn write_csv(workspace: &mut Workspace, path: &Path, bytes: Vec<u8>) -> Result<(), String> {
     if path.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("csv")) {
         return Err("the file's name must end in .csv".to_owned());
@@ -193,11 +189,8 @@ pub fn use_icon(
     let root = workspace.document.folder().map(|folder| folder.root().to_owned());
     let is_on_disk = |path: &str| root.as_ref().is_some_and(|root| root.join(path).exists());
     workspace.document.edit("Set an icon", |project| {
-        let path = project.add_icon(
-            &file.file_stem().unwrap_or_default().to_string_lossy(),
-            icon,
-            is_on_disk,
-        );
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        let path = project.add_icon(&stem, icon, is_on_disk);
         if let Some(command) = project.commands.get_mut(command) {
             *Arc::make_mut(command).icons.get_mut(state) = Some(Icon::File(path));
         }
@@ -220,7 +213,7 @@ fn opened(folder: Result<Folder, Error>, progress: &Progress) -> Result<Done, Er
     Ok(Done::Opened(Box::new(Document::in_folder(folder?))))
 }
 
-/// A folder named after the project, beside it or else among the user's documents.
+/// Returns a path named after the project, beside its folder or else in the user's documents.
 pub(super) fn suggest(workspace: &Workspace, suffix: &str) -> String {
     let (document, project) = (&workspace.document, workspace.document.project());
     let beside = document

@@ -29,7 +29,7 @@ impl FolderDialog {
 
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Next {
         let project = workspace.document.project();
-        let (title, verb, around) = match &self.task {
+        let (title, verb, base) = match &self.task {
             FolderTask::Make(parent) => ("New folder".to_owned(), "Create", parent.clone()),
             FolderTask::Rename(folder) => {
                 let parent = folder.parent().unwrap_or(AssetFolder::top(folder.kind));
@@ -39,21 +39,19 @@ impl FolderDialog {
                 (format!("Move “{}”", project.title(asset)), "Move", AssetFolder::top(asset.kind))
             }
         };
-        let (known, is_move) =
-            (workspace.folders(around.kind), matches!(self.task, FolderTask::Move(_)));
+        let known = workspace.folders(base.kind);
+        let is_move = matches!(self.task, FolderTask::Move(_));
         title_ui(ui, &title);
         ui.weak("An asset has the same id in any folder.");
         if is_move {
-            ScrollArea::vertical().max_height(TALLEST_LIST).auto_shrink([false, true]).show(
-                ui,
-                |ui| {
-                    for folder in &known {
-                        let top = format!("{}s, in no folder", in_words(folder.kind.label()));
-                        let name = if folder.path.is_empty() { &top } else { &folder.path };
-                        ui.radio_value(&mut self.typed, folder.path.clone(), name);
-                    }
-                },
-            );
+            let list = ScrollArea::vertical().max_height(TALLEST_LIST);
+            list.auto_shrink([false, true]).show(ui, |ui| {
+                for folder in &known {
+                    let top = format!("{}s, in no folder", in_words(folder.kind.label()));
+                    let name = if folder.path.is_empty() { &top } else { &folder.path };
+                    ui.radio_value(&mut self.typed, folder.path.clone(), name);
+                }
+            });
         }
         let (label, hint) =
             if is_move { ("Folder", "Or type a new one") } else { ("Folder name", "") };
@@ -62,19 +60,19 @@ impl FolderDialog {
             widgets::take_keyboard(&field);
         }
 
-        let wanted = around.join(&self.typed);
-        // Some systems have one folder for names that differ only in case.
+        let wanted = base.join(&self.typed);
+        // Some file systems ignore case, so names that differ only in case are the same folder.
         let same = known.iter().find(|it| it.path.to_lowercase() == wanted.path.to_lowercase());
         let is_own = matches!(&self.task, FolderTask::Rename(own) if Some(own) == same);
-        let is_blank = !is_move && wanted == around;
+        let is_blank = !is_move && wanted == base;
         let is_taken = !is_move && !is_blank && !is_own && same.is_some();
-        let fault = wanted.fault().or(is_taken.then_some("there is one already"));
+        let fault = wanted.fault().or(is_taken.then_some("it already exists"));
         let wanted = same.filter(|_| is_move).cloned().unwrap_or(wanted);
         match fault {
             Some(fault) => {
                 ui.colored_label(palette(ui).bad.text, format!("That cannot be a folder: {fault}."))
             }
-            None => ui.weak(format!("In the project, it is {}", wanted.path_of(""))),
+            None => ui.weak(format!("Its path in the project is {}", wanted.path_of(""))),
         };
         answer_ui(ui, verb, fault.or(is_blank.then_some("Type a name first")), || {
             match &self.task {

@@ -8,34 +8,34 @@ use crate::editor::widgets;
 
 pub fn controls_ui(ui: &mut Ui) -> Next {
     const CANVAS: [(&str, &str); 9] = [
-        ("Lower socket", "Drag to a node to adopt it, or to empty space for a new child"),
-        ("Upper socket", "Drag to a new parent, or to empty space to unwire"),
+        ("Lower socket", "Drag to a node to make it a child, or to empty space to add one"),
+        ("Upper socket", "Drag to a new parent, or to empty space to disconnect"),
         ("Orange dot", "Drag to a state for a transition, or click for Succeed or Fail"),
         ("Drag a node", "Move it; siblings run from left to right"),
         ("Space", "Search for a new node; a double-click does too"),
         ("Right-click a node", "Copy, change type, disable, collapse, extract, with their keys"),
         ("W, F9", "Ask why about the selected node, or set a breakpoint on it"),
-        ("Arrows, Ctrl+F", "Walk the tree, or find a node"),
+        ("Arrows, Ctrl+F", "Move the selection, or find a node"),
         ("Right-drag", "Pan; Ctrl and the wheel zoom, and F frames all"),
     ];
     const MAP: [(&str, &str); 7] = [
         ("Click, drag", "Select a unit or a box; a double-click selects its squad"),
-        ("Card, hotkey", "Pick a command, then its target; Escape lets go"),
+        ("Card, hotkey", "Pick a command, then its target; Escape cancels"),
         ("Right-click", "Open the command wheel, aimed at that spot"),
         ("Shift, Alt", "Append, or insert in front"),
         ("Ctrl", "Give the order to the most suitable unit alone"),
-        ("Colony tools", "Click a tile or drag an area; Escape puts the tool away"),
+        ("Colony tools", "Click a tile or drag an area; Escape deselects the tool"),
         ("Right-drag", "Pan; the wheel zooms, and F frames all"),
     ];
     for (title, controls) in [("In the node editor", &CANVAS[..]), ("On the map", &MAP)] {
         title_ui(ui, title);
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            controls.iter().for_each(|(input, effect)| {
+            for (input, effect) in controls {
                 let [input, effect] =
                     [input, effect].map(|it| widgets::with_own_keys(ui.ctx(), it));
-                _ = widgets::row(ui, &input, "", |ui| ui.label(effect))
-            });
+                widgets::row(ui, &input, "", |ui| ui.label(effect));
+            }
         });
     }
     acknowledge_ui(ui)

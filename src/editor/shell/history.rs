@@ -18,7 +18,8 @@ pub fn history_ui(ui: &mut Ui, workspace: &mut Workspace) -> Next {
     } else {
         "Newest first. Click a step to go back or forward to it."
     });
-    let (rows, mut chosen) = (steps.len() + 1, None);
+    let rows = steps.len() + 1;
+    let mut chosen = None;
     let height = rows.min(SHOWN_ROWS) as f32 * theme::ROW;
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -45,6 +46,8 @@ pub fn history_ui(ui: &mut Ui, workspace: &mut Workspace) -> Next {
             }
         });
     });
-    chosen.into_iter().for_each(|step| workspace.travel(step));
+    if let Some(step) = chosen {
+        workspace.travel(step);
+    }
     if buttons_ui(ui, |ui| default_button(ui, "Close", None)) { Next::Close } else { Next::Stay }
 }

@@ -18,7 +18,7 @@ use crate::model::{AssetKind, AssetRef, Choice, Problem, Source, capitalized, co
 use crate::project::Project;
 use crate::project::import::{self, Imported, Options, Refusal, Report};
 
-/// A list scrolls from here on, so that the dialog fits the smallest window.
+/// A taller list scrolls, so that the dialog fits the smallest window.
 const LIST_HEIGHT: f32 = 340.0;
 
 /// The Problems panel has the rest.
@@ -27,16 +27,16 @@ const SHOWN_PROBLEMS: usize = 3;
 /// A map with more classes than this is not using them for kinds of actor.
 const ASKED_CLASSES: usize = 100;
 
-/// A file, and the answers that have been given about it so far.
+/// A file to import, and the user's answers about it so far.
 #[derive(Clone)]
 pub struct Attempt {
     file: PathBuf,
     options: Options,
-    /// The actor kinds to make for the map's objects, once that has been asked.
+    /// The actor kinds to create for the map's objects, once the user has been asked.
     kinds: Option<Vec<(String, Sort)>>,
 }
 
-/// Objects of a Tiled map whose class names no actor kind, and what to make of them.
+/// A Tiled object class that matches no actor kind, and the preset chosen for it.
 pub struct Class {
     name: String,
     count: usize,
@@ -44,7 +44,7 @@ pub struct Class {
 }
 
 pub enum ImportDialog {
-    /// A file that was dropped on the window. It waits its turn as any dialog does.
+    /// A file that was dropped on the window. Like any dialog, it waits for a running job.
     Dropped(PathBuf),
     Walls {
         attempt: Attempt,
@@ -74,7 +74,8 @@ pub fn import(workspace: &Workspace, file: PathBuf) -> Next {
 }
 
 pub fn export_tags(workspace: &Workspace, file: PathBuf) -> Next {
-    let (project, asked) = (workspace.document.project().clone(), file.clone());
+    let project = workspace.document.project().clone();
+    let asked = file.clone();
     let ask_again = move |why: &str| ask_again(PathPurpose::ExportTags, &asked, why);
     Job::writing("Exporting the tags", ask_again, move |_| {
         Ok(Done::TagsExported(import::export_tags(&project, &file), file))
@@ -96,7 +97,7 @@ pub fn tags_exported(
 }
 
 fn ask_again(purpose: PathPurpose, file: &Path, why: &str) -> Dialog {
-    // The path is in the field above, and a capital would misspell it.
+    // The field above already shows the path, and capitalizing the message would misspell it.
     let own = file.display().to_string();
     let rest = why.strip_prefix(&own).map(|rest| rest.trim_start_matches([':', ',', ' ']));
     let why = rest.map_or_else(|| format!("In {why}."), |rest| format!("{rest}."));
@@ -117,7 +118,7 @@ impl Attempt {
         })
     }
 
-    /// The job's dialog has kept the project as it was when the job began.
+    /// The job's modal dialog has prevented edits since the import began.
     pub fn finish(self, workspace: &mut Workspace, outcome: Result<Imported, Refusal>) -> Next {
         let (name, project) = (self.name(), workspace.document.project());
         let why = outcome.as_ref().err().map(Refusal::to_string).unwrap_or_default();
@@ -191,15 +192,10 @@ impl ImportDialog {
             Self::Dropped(file) => import(workspace, file.clone()),
             Self::Walls { attempt, question } => {
                 let answer = question.ui(ui, &attempt.name());
-                answer_ui(
-                    ui,
-                    "Import",
-                    answer.is_none().then_some("Tick a layer, or No walls"),
-                    || {
-                        attempt
-                            .again(workspace, |options| options.walls = answer.unwrap_or_default())
-                    },
-                )
+                let obstacle = answer.is_none().then_some("Tick a layer, or No walls");
+                answer_ui(ui, "Import", obstacle, || {
+                    attempt.again(workspace, |options| options.walls = answer.unwrap_or_default())
+                })
             }
             Self::Classes { attempt, classes } => classes_ui(ui, workspace, attempt, classes),
             Self::Id { attempt, why, taken, id } => id_ui(ui, workspace, attempt, why, taken, id),
@@ -210,9 +206,9 @@ impl ImportDialog {
                     report_ui(ui, report);
                 });
                 ui.weak(if *has_changed {
-                    "One undo takes it all back."
+                    "A single undo reverts the import."
                 } else {
-                    "The project is as it was."
+                    "The project is unchanged."
                 });
                 acknowledge_ui(ui)
             }
@@ -227,11 +223,13 @@ fn classes_ui(
     classes: &mut [Class],
 ) -> Next {
     title_ui(ui, "What are these objects?");
-    ui.weak("Their classes name no actor kind. Say what each is, and its kind is made.");
-    let sorts = Sort::ALL.iter().filter(|&&sort| sort != Sort::Group);
-    let sorts = sorts.map(|&sort| (Some(sort), sort.label(), sort.help()));
-    let options: Vec<_> =
-        [(None, "Leave out", "They do not come in.")].into_iter().chain(sorts).collect();
+    ui.weak("These classes match no actor kind. Choose a type for each to create its kind.");
+    let presets = Sort::ALL.iter().filter(|&&sort| sort != Sort::Group);
+    let presets = presets.map(|&sort| (Some(sort), sort.label(), sort.help()));
+    let options: Vec<_> = [(None, "Leave out", "These objects are not imported.")]
+        .into_iter()
+        .chain(presets)
+        .collect();
     list_ui(ui, |ui| {
         for Class { name, count, sort } in classes.iter_mut() {
             widgets::row(ui, name, "", |ui| {
@@ -261,7 +259,7 @@ fn id_ui(
     }
     widgets::row(ui, "New id", "", |ui| widgets::text_ui(ui, id, "An id"));
     let fault =
-        id_fault(workspace.document.project(), id).map(|why| format!("Not this id: {why}."));
+        id_fault(workspace.document.project(), id).map(|why| format!("Cannot use this id: {why}."));
     if let Some(fault) = &fault {
         ui.colored_label(palette(ui).bad.text, fault);
     }
@@ -293,7 +291,9 @@ fn report_ui(ui: &mut Ui, report: &Report) {
     for (index, (heading, lines)) in report.parts().enumerate() {
         ui.add_space(if index == 0 { 0.0 } else { theme::GAP });
         ui.label(RichText::new(heading).font(fonts::strong(theme::TEXT)).color(palette(ui).strong));
-        lines.into_iter().for_each(|line| bullet_ui(ui, line));
+        for line in lines {
+            bullet_ui(ui, line);
+        }
     }
 }
 
@@ -307,12 +307,10 @@ fn problems_ui(ui: &mut Ui, project: &Project, problems: &[Problem]) {
         }
         let heading = format!("The project has {}", counted(problems.len(), noun));
         ui.label(RichText::new(heading).font(fonts::strong(theme::TEXT)).color(color));
-        problems.iter().take(SHOWN_PROBLEMS).for_each(|it| {
-            bullet_ui(
-                ui,
-                format!("{}: {} ({})", project.path_of(&it.place.source), it.message, it.fix),
-            );
-        });
+        for problem in problems.iter().take(SHOWN_PROBLEMS) {
+            let path = project.path_of(&problem.place.source);
+            bullet_ui(ui, format!("{path}: {} ({})", problem.message, problem.fix));
+        }
         if problems.len() > SHOWN_PROBLEMS {
             bullet_ui(ui, "The Problems panel lists the rest.".to_owned());
         }

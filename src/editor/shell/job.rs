@@ -1,6 +1,6 @@
 //! Long work on another thread, behind a dialog that shows its progress and can cancel it.
 //!
-//! A save needs no dialog: it shows in the status bar, and the designer works on.
+//! A save needs no dialog: it shows in the status bar while the user keeps working.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -30,7 +30,7 @@ pub struct Job {
     title: &'static str,
     work: Background<Result<Done, Error>>,
     on_failure: Box<dyn Fn(&str) -> Dialog + Send>,
-    /// Then it may be too late to cancel, and only the outcome tells.
+    /// Whether it writes files. If so, only its result shows whether a cancel came in time.
     writes: bool,
     is_in_background: bool,
 }
@@ -38,18 +38,18 @@ pub struct Job {
 pub enum Done {
     Opened(Box<Document>),
     Restored(Box<Document>, Slot),
-    /// The folder as a save is about to find it.
+    /// The scan of the folder that comes before a save.
     Scanned(Box<Scan>, Option<Leaving>),
     Saved(Box<Folder>, Option<Leaving>),
-    /// To this folder.
+    /// The export's result and its folder.
     Exported(Exported, PathBuf),
     ExportedOnSave(Result<Exported, Error>, Option<Leaving>),
     Imported(Box<(import::Attempt, Result<Imported, Refusal>)>),
-    /// What was done to this file.
+    /// The export's summary and its file.
     TagsExported(Result<String, Refusal>, PathBuf),
     Replayed(Box<(Replay, Setup)>),
     BroughtBack(Box<Dropped>, Box<(Replay, Setup)>),
-    /// A test for this id, with its map if that is no asset yet.
+    /// A new test's id and contents, with its map if that is not an asset yet.
     Kept(String, Box<Kept>, Option<Arc<Map>>),
     /// New expectations for this scenario.
     Accepted(ScenarioId, Box<Kept>),
@@ -74,7 +74,7 @@ impl Job {
         job.into()
     }
 
-    /// A step of saving to the project's own folder. Edits go on, unless it is `then` left.
+    /// Starts a step of saving to the project's folder. It blocks editing only if `then` is set.
     pub(super) fn saving(
         then: Option<Leaving>,
         work: impl FnOnce(&Progress, Option<Leaving>) -> Result<Done, Error> + Send + 'static,
@@ -85,7 +85,8 @@ impl Job {
         };
         let work = move |progress: &Progress| work(progress, then);
         let mut job = Self::start("Saving the project", Box::new(on_failure), work);
-        (job.writes, job.is_in_background) = (true, is_in_background);
+        job.writes = true;
+        job.is_in_background = is_in_background;
         job.into()
     }
 
@@ -94,20 +95,15 @@ impl Job {
         on_failure: Box<dyn Fn(&str) -> Dialog + Send>,
         work: impl FnOnce(&Progress) -> Result<Done, Error> + Send + 'static,
     ) -> Self {
-        Self {
-            title,
-            work: Background::start(work),
-            on_failure,
-            writes: false,
-            is_in_background: false,
-        }
+        let work = Background::start(work);
+        Self { title, work, on_failure, writes: false, is_in_background: false }
     }
 
     pub fn is_in_background(&self) -> bool {
         self.is_in_background
     }
 
-    /// Gives it a dialog, which tells why something else has to wait.
+    /// Shows the job's dialog, so that the user sees why another request has to wait.
     pub fn bring_forward(&mut self) {
         self.is_in_background = false;
     }
@@ -132,13 +128,13 @@ impl Job {
         self.bar_ui(ui, ui.available_width());
         let cancel =
             buttons_ui(ui, |ui| ui.add_enabled(!status.is_cancelled, Button::new("Cancel")));
-        if cancel.on_disabled_hover_text("It is stopping").clicked() {
+        if cancel.on_disabled_hover_text("Already stopping").clicked() {
             return self.cancel();
         }
         self.poll(ui.ctx(), workspace)
     }
 
-    /// In the status bar, from the right.
+    /// Shows the job's progress in the status bar, from right to left.
     pub(super) fn status_ui(&self, ui: &mut Ui) {
         if widgets::icon_button(ui, glyphs::X, "Cancel the save").clicked() {
             self.work.progress.cancel();
@@ -154,14 +150,14 @@ impl Job {
         widgets::named(ui.add(bar.desired_width(width).desired_height(theme::GAP)), "Progress");
     }
 
-    /// What comes of it, once it has ended.
+    /// Applies the job's result, if it has ended.
     pub(super) fn poll(&self, ctx: &egui::Context, workspace: &mut Workspace) -> Next {
         ctx.request_repaint_after(REDRAW);
         match self.work.poll() {
             Poll::Pending => Next::Stay,
-            Poll::Ready(None) => Next::Ask((self.on_failure)("it ended on a fault in Adjutant")),
+            Poll::Ready(None) => Next::Ask((self.on_failure)("it stopped on a bug in Adjutant")),
             Poll::Ready(Some(Err(Error::Cancelled))) => cancelled(workspace),
-            // The writing that would follow has yet to begin.
+            // Nothing has been written yet, so the save can still be cancelled.
             Poll::Ready(Some(Ok(Done::Scanned(..))))
                 if self.work.progress.status().is_cancelled =>
             {

@@ -1,4 +1,4 @@
-//! Keeping what was played as a scenario with expectations.
+//! Turns the current run into a scenario with expectations.
 
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ use crate::sandbox::{Kept, Setup, Take};
 
 pub struct KeepTest {
     name: String,
-    /// In the past, whether it goes on to the latest tick.
+    /// Whether the test runs to the latest tick when an earlier tick is shown.
     is_whole: bool,
     is_new: bool,
 }
@@ -63,10 +63,8 @@ impl KeepTest {
             widgets::take_keyboard(&field);
         }
         let id = workspace.document.project().free_id(AssetKind::Scenario, &self.name);
-        ui.weak(format!(
-            "Its file will be {}.",
-            workspace.document.project().path_of(&Source::Asset(AssetKind::Scenario.with_id(&id)))
-        ));
+        let source = Source::Asset(AssetKind::Scenario.with_id(&id));
+        ui.weak(format!("Its file will be {}.", workspace.document.project().path_of(&source)));
         answer_ui(ui, "Keep", self.name.trim().is_empty().then_some("Type a name first"), || {
             // What is shown is the end of the tick before, unless an input has come since.
             let end =
@@ -80,10 +78,10 @@ impl KeepTest {
 
 pub fn accept_ui(ui: &mut Ui, workspace: &Workspace, id: &ScenarioId) -> Next {
     title_ui(ui, &format!("Have {} expect what happens now?", in_words(id)));
-    ui.label("The expectations that hold stay. Those that fail go, and what its run shows is added, as in a kept test. You can undo this.");
+    ui.label("Passing expectations stay. Failing ones are replaced with what happens in the run now, as in Keep as test. You can undo this.");
     answer_ui(ui, "Replace", None, || {
-        let (project, pack) =
-            (workspace.document.project().clone(), Arc::clone(&workspace.document.checked().pack));
+        let project = workspace.document.project().clone();
+        let pack = Arc::clone(&workspace.document.checked().pack);
         let take = Setup { project, pack, scenario: id.clone(), seed: None }.whole_run();
         let id = id.clone();
         make_test(take, |kept| Done::Accepted(id, kept))
@@ -108,7 +106,7 @@ pub fn replace_expectations(workspace: &mut Workspace, id: &ScenarioId, kept: Ke
     workspace.notify(format!("{} has {count} now", in_words(id)));
 }
 
-/// A trial's `map` is no asset yet, and becomes one.
+/// Adds the test. A try scene's `map` is not an asset yet, so it is added too.
 pub fn add_test(workspace: &mut Workspace, id: &str, kept: Kept, map: Option<Arc<Map>>) {
     let Kept { mut scenario, left_out } = kept;
     let count = counted(scenario.expect.len(), "expectation");
@@ -124,8 +122,8 @@ pub fn add_test(workspace: &mut Workspace, id: &str, kept: Kept, map: Option<Arc
     if !left_out.is_empty() {
         workspace.finding = Some(Finding {
             title: "Some inputs are not in the test".to_owned(),
-            context: "The project can no longer take them.".to_owned(),
-            causes: left_out.into_iter().map(|words| Cause::new(Bearing::Against, words)).collect(),
+            context: "They are no longer valid in the edited project.".to_owned(),
+            causes: left_out.into_iter().map(|text| Cause::new(Bearing::Against, text)).collect(),
         });
     }
 }

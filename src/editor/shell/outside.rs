@@ -1,4 +1,4 @@
-//! Taking in what other programs do to the project's folder, and the questions that it raises.
+//! Applies changes that other programs make to the project's folder, and asks about conflicts.
 
 use egui::{Button, Ui};
 
@@ -10,16 +10,15 @@ use crate::editor::workspace::{Loss, Outside, Workspace};
 use crate::model::{capitalized, counted};
 use crate::project::{Error, ProjectFile};
 
-/// What follows once a conflict is settled.
 #[derive(Clone)]
 pub enum Then {
     Nothing,
     Save(Option<Leaving>),
 }
 
-/// Reloads what it can, and notes the rest.
+/// Reloads the files that it can, and records the rest as unresolved.
 pub fn take_scan(workspace: &mut Workspace, scan: Scan) {
-    let cast = workspace.scenario_in_focus();
+    let old_scenario = workspace.scenario_in_focus();
     let (document, outside) = (&mut workspace.document, &mut workspace.outside);
     let found = match scan {
         Ok(found) => found,
@@ -38,7 +37,7 @@ pub fn take_scan(workspace: &mut Workspace, scan: Scan) {
         }
     };
     let (reloaded, unsettled) = document.reload(&found);
-    // A file that does not read may be half written, so it raises no question until a save.
+    // A file that does not parse may be half written, so it raises no question until a save.
     let is_new = |file: &ProjectFile| {
         is_pressing(&unsettled, file) && !is_pressing(&outside.unsettled, file)
     };
@@ -46,7 +45,7 @@ pub fn take_scan(workspace: &mut Workspace, scan: Scan) {
     let has_news = (outside.has_news && has_conflicts) || unsettled.conflicts.iter().any(is_new);
     let found = (has_conflicts || !unsettled.damaged.is_empty()).then_some(found);
     *outside = Outside { found, unsettled, loss: None, has_news };
-    workspace.keep_actors_selected(cast);
+    workspace.keep_actors_selected(old_scenario);
     match reloaded.as_slice() {
         [] => {}
         [file] => workspace
@@ -64,7 +63,7 @@ impl Outside {
         !self.unsettled.conflicts.is_empty()
     }
 
-    /// Gives each question once. The status bar leads back to it.
+    /// Returns each dialog only once. The status bar can open it again.
     pub fn take_question(&mut self) -> Option<Dialog> {
         if self.has_news { self.question_before(Then::Nothing) } else { None }
     }
@@ -82,7 +81,7 @@ impl Outside {
         self.loss = None;
     }
 
-    /// Words for the status bar, each with the dialog that says more.
+    /// Returns the status bar warnings, each with the dialog that it opens.
     pub fn warnings(&self) -> Vec<(String, Dialog)> {
         let Unsettled { conflicts, damaged } = &self.unsettled;
         let mut warnings = Vec::new();
@@ -90,12 +89,12 @@ impl Outside {
             warnings.push(("The folder is lost".to_owned(), Dialog::Lost(None)));
         }
         if !conflicts.is_empty() {
-            let words = format!("{} changed on disk", counted(conflicts.len(), "file"));
-            warnings.push((words, Dialog::Conflict(Then::Nothing)));
+            let text = format!("{} changed on disk", counted(conflicts.len(), "file"));
+            warnings.push((text, Dialog::Conflict(Then::Nothing)));
         }
         if !damaged.is_empty() {
-            let words = format!("{} broken on disk", counted(damaged.len(), "file"));
-            warnings.push((words, Dialog::Damaged(None)));
+            let text = format!("{} broken on disk", counted(damaged.len(), "file"));
+            warnings.push((text, Dialog::Damaged(None)));
         }
         warnings
     }
@@ -117,7 +116,7 @@ pub fn conflict_ui(ui: &mut Ui, workspace: &mut Workspace, then: &Then) -> Next 
     bullets_ui(ui, lines);
     let mut readable = conflicts.clone();
     readable.retain(|file| found.project().damage(file).is_none());
-    // No answer is the default: this can appear while the designer types.
+    // There is no default button, since this can appear while the user is typing.
     let (ours, theirs, later) = buttons_ui(ui, |ui| {
         let ours = ui.button("Keep my edits").on_hover_text("Saving then replaces what is on disk");
         let theirs = ui
@@ -158,12 +157,11 @@ pub fn damaged_ui(ui: &mut Ui, workspace: &mut Workspace, leaving: &Option<Leavi
         Some(_) => "Only the editor has the last good version of each, and it would be lost:",
         None => "The last good version of each stays here, and it reloads once it is repaired.",
     });
-    let lines = unsettled
-        .damaged
-        .iter()
-        .map(|(file, why)| format!("{}: {why}", workspace.document.project().file_path(file)));
+    let project = workspace.document.project();
+    let lines =
+        unsettled.damaged.iter().map(|(file, why)| format!("{}: {why}", project.file_path(file)));
     bullets_ui(ui, lines);
-    // No answer is the default before leaving: either one gives up a version.
+    // There is no default button when leaving, since either choice loses a version.
     let (writes, stays, leaves) = buttons_ui(ui, |ui| {
         let is_noted = leaving.is_none() && default_button(ui, "OK", None);
         let writes = ui

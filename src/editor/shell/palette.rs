@@ -1,4 +1,4 @@
-//! Going to anything by typing its name.
+//! The "Go to anything" search palette.
 
 use egui::Ui;
 
@@ -10,7 +10,7 @@ use crate::model::{AssetKind, Choice, Node, Place, Source, either_tree};
 
 /// Finds any asset, node, tag or UI action.
 pub fn palette_ui(ui: &mut Ui, workspace: &mut Workspace, search: &mut Search) -> Next {
-    enum Goal {
+    enum Target {
         Place(Place),
         Action(UiAction),
     }
@@ -23,11 +23,8 @@ pub fn palette_ui(ui: &mut Ui, workspace: &mut Workspace, search: &mut Search) -
             Source::Layout(_) | Source::Stray(_) => continue,
             Source::Settings | Source::Tags => (glyphs::GEAR_SIX, "project"),
         };
-        items.push(
-            Item::new(project.title_of(&source), Goal::Place(source.into()))
-                .glyph(glyph)
-                .group(group),
-        );
+        let item = Item::new(project.title_of(&source), Target::Place(source.into()));
+        items.push(item.glyph(glyph).group(group));
     }
     for (id, tree) in &project.trees {
         let asset = AssetKind::Tree.with_id(id);
@@ -37,13 +34,13 @@ pub fn palette_ui(ui: &mut Ui, workspace: &mut Workspace, search: &mut Search) -
         });
         items.extend(nodes.into_iter().map(|(path, title)| {
             let place = Place::from(asset.clone()).then(path.steps());
-            Item::new(format!("{} › {title}", project.title(&asset)), Goal::Place(place))
+            Item::new(format!("{} › {title}", project.title(&asset)), Target::Place(place))
                 .glyph(glyphs::RECTANGLE)
                 .group("node")
         }));
     }
     items.extend(project.tags.iter().enumerate().map(|(at, tag)| {
-        Item::new(&tag.name.0, Goal::Place(Place::from(Source::Tags).index(at).field("name")))
+        Item::new(&tag.name.0, Target::Place(Place::from(Source::Tags).index(at).field("name")))
             .glyph(glyphs::TAG)
             .group("tag")
     }));
@@ -51,13 +48,13 @@ pub fn palette_ui(ui: &mut Ui, workspace: &mut Workspace, search: &mut Search) -
         .iter()
         .filter(|&&action| action != UiAction::Palette && action.obstacle(workspace).is_none());
     items.extend(actions.map(|&action| {
-        Item::new(action.label(), Goal::Action(action)).glyph(glyphs::LIGHTNING).group("menu")
+        Item::new(action.label(), Target::Action(action)).glyph(glyphs::LIGHTNING).group("menu")
     }));
 
     match search.show(ui, WIDTH, true, items) {
         None => return Next::Stay,
-        Some(Goal::Place(place)) => workspace.reveal(&place),
-        Some(Goal::Action(action)) => workspace.requests.push(Request::Action(action)),
+        Some(Target::Place(place)) => workspace.reveal(&place),
+        Some(Target::Action(action)) => workspace.requests.push(Request::Action(action)),
     }
     Next::Close
 }

@@ -14,7 +14,7 @@ use crate::editor::workspace::Workspace;
 use crate::model::{CommandId, IconState, capitalized, counted};
 use crate::project::import::EXTENSIONS;
 
-/// `rfd` answers as for Cancel where there is no dialog, but sooner than a person could.
+/// Without a system dialog, `rfd` returns as if cancelled, but faster than a person could.
 const QUICKER_THAN_A_PERSON: Duration = Duration::from_millis(700);
 
 #[derive(Clone)]
@@ -23,7 +23,7 @@ pub enum PathPurpose {
     NewProject,
     Save(Option<Leaving>),
     Export,
-    /// With what to write.
+    /// Holds the bytes to write.
     Csv(Vec<u8>),
     Import,
     ExportTags,
@@ -34,12 +34,12 @@ pub struct PathDialog {
     purpose: PathPurpose,
     path: String,
     complaint: Option<String>,
-    /// The system's dialog, while it is open, and since when.
+    /// The result channel and start time of the system's file dialog, while it is open.
     browsing: Option<(Receiver<Option<PathBuf>>, Instant)>,
     wants_focus: bool,
 }
 
-/// On Linux a filter's letter case counts.
+/// File filters are case-sensitive on Linux.
 fn in_both_cases(extensions: &[&str]) -> Vec<String> {
     extensions.iter().flat_map(|it| [it.to_lowercase(), it.to_uppercase()]).collect()
 }
@@ -49,7 +49,6 @@ impl PathDialog {
         Self { purpose, path, complaint: None, browsing: None, wants_focus: true }
     }
 
-    /// Asks again, after `path` would not do.
     pub fn again(purpose: PathPurpose, path: &Path, why: &str) -> Self {
         Self { complaint: Some(capitalized(why)), ..Self::new(purpose, path.display().to_string()) }
     }
@@ -71,7 +70,7 @@ impl PathDialog {
                 "Export pack",
             ),
             PathPurpose::Csv(_) => {
-                ("Save the runs as CSV", "A .csv file. One of that name is replaced.", "Save CSV")
+                ("Save the runs as CSV", "A .csv file. An existing file is replaced.", "Save CSV")
             }
             PathPurpose::Import => (
                 "Import tags or a map",
@@ -84,7 +83,7 @@ impl PathDialog {
             ),
             PathPurpose::ExportTags => (
                 "Export tags for Unreal",
-                "Config/DefaultGameplayTags.ini, or an .ini file in Config/Tags. One that exists keeps its own tags, settings and redirects.",
+                "Config/DefaultGameplayTags.ini, or an .ini file in Config/Tags. An existing file keeps its own tags, settings and redirects.",
                 "Export tags",
             ),
             PathPurpose::Icon(..) => (
@@ -124,10 +123,11 @@ impl PathDialog {
         })
     }
 
-    /// On a thread of its own, so that the window keeps drawing.
+    /// Opens the system's file dialog on its own thread, so that the window keeps drawing.
     fn browse(&mut self, title: &str) {
         let (sender, receiver) = mpsc::channel();
-        let (typed, purpose) = (expand(&self.path), self.purpose.clone());
+        let typed = expand(&self.path);
+        let purpose = self.purpose.clone();
         let start = typed.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
         let start = std::path::absolute(start).unwrap_or_else(|_| start.to_owned());
         let dialog = rfd::FileDialog::new().set_title(title).set_directory(start);
@@ -166,23 +166,24 @@ impl PathDialog {
             }
             _ => {}
         }
-        (self.browsing, self.wants_focus) = (None, true);
+        self.browsing = None;
+        self.wants_focus = true;
     }
 }
 
-/// What does not stop an export, but should be known before it.
+/// Shows warnings that do not prevent an export.
 fn export_caveats_ui(ui: &mut Ui, workspace: &Workspace) {
     let failing = workspace.tester.failing().count();
     if failing > 0 {
-        let words = format!("The project has {}.", counted(failing, "failing scenario"));
-        ui.colored_label(palette(ui).warning.text, words);
+        let text = format!("The project has {}.", counted(failing, "failing scenario"));
+        ui.colored_label(palette(ui).warning.text, text);
     }
     if !workspace.document.unsaved().is_empty() {
         ui.weak("The pack will have your unsaved edits. Exporting does not save them.");
     }
 }
 
-/// A path as people type or paste it: perhaps in quotes, or from `~`.
+/// Removes surrounding quotes from a typed path, and expands a leading `~`.
 fn expand(typed: &str) -> PathBuf {
     let path = Path::new(typed.trim().trim_matches('"'));
     match (path.strip_prefix("~"), std::env::home_dir()) {

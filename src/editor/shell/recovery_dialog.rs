@@ -1,4 +1,4 @@
-//! Offering the edits that a crash left.
+//! The dialog that offers to restore unsaved edits after a crash.
 
 use std::time::Duration;
 
@@ -25,7 +25,10 @@ pub fn offer_ui(ui: &mut Ui, orphans: &mut Vec<Orphan>) -> Next {
         bullets_ui(ui, snapshot.captions.iter().cloned());
     });
     if orphans.len() > 1 {
-        ui.weak(format!("Edits from {} wait too.", counted(orphans.len() - 1, "other window")));
+        ui.weak(format!(
+            "There are also edits from {}.",
+            counted(orphans.len() - 1, "other window")
+        ));
     }
     let (restore, later, discard) = buttons_ui(ui, |ui| {
         let restore = default_button(ui, "Restore", None);

@@ -1,4 +1,4 @@
-//! Replaying a run, this one or a dropped one, against the edited project, and what came of it.
+//! Replays the current run or a dropped one against the edited project, and reports differences.
 
 use egui::Ui;
 
@@ -23,11 +23,12 @@ pub fn start_replay(workspace: &mut Workspace) -> Next {
 pub fn dropped_runs_ui(ui: &mut Ui, workspace: &mut Workspace) -> Next {
     let (preview, mut chosen) = (&mut workspace.preview, None);
     title_ui(ui, "Bring back a run");
-    ui.weak("Latest first. It is replayed with the project as it is now, and the present run joins this list.");
+    ui.weak("Latest first. It is replayed with the project as it is now, and the current run is added to this list.");
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for (place, run) in preview.dropped.iter().enumerate() {
-            let (scene, inputs) = (run.scene.title(preview.project()), &run.take.inputs);
+            let scene = run.scene.title(preview.project());
+            let inputs = &run.take.inputs;
             let title = inputs.last().map_or(scene.clone(), |it| format!("{scene} · {}", it.words));
             let length = preview.sandbox.describe_time(run.take.end);
             let extent = format!("{length}, {}", counted(inputs.len(), "input"));
@@ -45,7 +46,8 @@ pub fn dropped_runs_ui(ui: &mut Ui, workspace: &mut Workspace) -> Next {
         return Next::Close;
     }
     chosen.map_or(Next::Stay, |run| {
-        let (take, setup) = (run.take.clone(), preview.setup_of(&run));
+        let take = run.take.clone();
+        let setup = preview.setup_of(&run);
         start(take, setup, preview, |replayed| Done::BroughtBack(Box::new(run), replayed))
     })
 }
@@ -66,7 +68,7 @@ fn start(
 }
 
 pub fn adopt_dropped(workspace: &mut Workspace, run: Dropped, replay: Replay, setup: Setup) {
-    // It comes back under the project as it is now, which may make it another run.
+    // The run is replayed with the current project, so it may turn out differently.
     let is_altered = replay.divergence.is_some() || replay.history.skipped().next().is_some();
     workspace.finding = is_altered.then(|| finding_of(&replay));
     workspace.notify(match is_altered {
@@ -86,20 +88,11 @@ pub fn adopt_replay(workspace: &mut Workspace, replay: Replay, setup: Setup) {
 fn finding_of(replay: &Replay) -> Finding {
     let (sandbox, history) = (&replay.sandbox, &replay.history);
     let skipped = history.skipped().take(MOST_LISTED).map(|(played, why)| {
-        Cause::new(
-            Bearing::Against,
-            format!(
-                "“{}”, at {}, was passed over: {why}.",
-                played.words,
-                time_of(sandbox, played.tick)
-            ),
-        )
+        let time = time_of(sandbox, played.tick);
+        Cause::new(Bearing::Against, format!("“{}”, at {time}, was skipped: {why}.", played.words))
     });
-    let length = format!(
-        "{} over {}",
-        counted(history.inputs().count(), "input"),
-        sandbox.describe_time(history.end())
-    );
+    let inputs = counted(history.inputs().count(), "input");
+    let length = format!("{inputs} over {}", sandbox.describe_time(history.end()));
     match &replay.divergence {
         None => Finding {
             title: "The edit changes nothing in this run".to_owned(),
@@ -120,7 +113,7 @@ fn finding_of(replay: &Replay) -> Finding {
             Finding {
                 title: format!("The runs first differ at {}", time_of(sandbox, *moment)),
                 context: format!(
-                    "Replayed {length}. Before is the project as it was when this run began. The timeline now holds the new run, with a dashed line there."
+                    "Replayed {length}. “Before” is the project as it was when this run began. The timeline now holds the new run, with a dashed line there."
                 ),
                 causes: skipped.chain(listed).chain(rest).collect(),
             }

@@ -1,4 +1,4 @@
-//! The ways to begin: a new project, an existing one, or a sample.
+//! The start page, which offers a new project, an existing one or a sample.
 
 use std::path::PathBuf;
 
@@ -55,7 +55,8 @@ fn beginnings_ui(ui: &mut Ui) -> Option<Leaving> {
     }
     heading_ui(ui, "Open a copy of a sample");
     for name in samples::names() {
-        let ((glyph, detail), title) = (describe(name), in_words(name));
+        let (glyph, detail) = describe(name);
+        let title = in_words(name);
         if entry_ui(ui, glyph, &title, detail, &format!("Sample {title}")).clicked() {
             chosen = Some(Leaving::Sample(name));
         }
@@ -79,7 +80,8 @@ fn recent_ui(ui: &mut Ui, recent: &[PathBuf]) -> Option<Leaving> {
         ui.weak("Projects that you open or save are listed here.");
     }
     for root in recent {
-        let (name, path) = (root.file_name().unwrap_or_default(), root.display().to_string());
+        let name = root.file_name().unwrap_or_default();
+        let path = root.display().to_string();
         let entry =
             entry_ui(ui, glyphs::FOLDER, &name.to_string_lossy(), &path, &format!("Open {path}"));
         if entry.on_hover_text(path).clicked() {

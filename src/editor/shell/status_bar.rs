@@ -10,7 +10,7 @@ use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::{Request, Workspace};
 use crate::model::{capitalized, counted};
 
-/// Gives the dialog of a warning that was clicked.
+/// Returns the dialog of a warning that was clicked.
 pub fn status_bar_ui(
     ui: &mut Ui,
     workspace: &mut Workspace,
@@ -32,14 +32,14 @@ pub fn status_bar_ui(
 
     let problems = &document.checked().problems;
     let errors = problems.iter().filter(|problem| problem.is_error()).count();
-    let ((glyph, color), words) = match (errors, problems.len()) {
+    let ((glyph, color), label) = match (errors, problems.len()) {
         (_, 0) => ((glyphs::CHECK_CIRCLE, colors.good.text), "No problems".to_owned()),
         (0, warnings) => (widgets::severity_mark(ui, false), counted(warnings, "warning")),
         (errors, _) => (widgets::severity_mark(ui, true), counted(errors, "error")),
     };
-    let button = Button::new((widgets::glyph(glyph).color(color), RichText::new(&words).weak()))
+    let button = Button::new((widgets::glyph(glyph).color(color), RichText::new(&label).weak()))
         .frame_when_inactive(false);
-    if widgets::named(ui.add(button), &words).clicked() {
+    if widgets::named(ui.add(button), &label).clicked() {
         workspace.requests.push(Request::Show(Pane::Problems));
     }
     let warning = warnings_ui(ui, workspace, recovery_fault);
@@ -49,8 +49,8 @@ pub fn status_bar_ui(
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let (sandbox, workers) = (&workspace.preview.sandbox, workspace.preview.workers().count());
         if workers > 0 {
-            let (workers, tasks) =
-                (counted(workers, "worker"), counted(sandbox.board.task_count(), "task"));
+            let workers = counted(workers, "worker");
+            let tasks = counted(sandbox.board.task_count(), "task");
             ui.weak(format!("{workers} · {tasks}"));
             ui.add_space(theme::GAP);
         }
@@ -58,11 +58,11 @@ pub fn status_bar_ui(
             return job.status_ui(ui);
         }
         let mut hint = if workspace.focus.is_editing_scene {
-            "Pick from the list, then click or drag · Esc puts it away"
+            "Pick from the list, then click or drag · Esc deselects"
         } else if workspace.preview.is_in_the_past() {
             "Looking at the past · Play goes on from here · An order replaces what came after"
         } else {
-            "Click issues · Shift appends · Alt inserts in front · Right-click opens the wheel"
+            "Click to order · Shift appends · Alt inserts in front · Right-click opens the wheel"
         };
         let width =
             |text: &str| widgets::line(ui.painter(), text, widgets::body(), f32::INFINITY).size().x;
@@ -76,7 +76,7 @@ pub fn status_bar_ui(
     warning
 }
 
-/// How the playing scenario's expectations have fared so far.
+/// Shows how many of the playing scenario's expectations have been met so far.
 fn verdicts_ui(ui: &mut Ui, workspace: &Workspace) {
     let (sandbox, colors) = (&workspace.preview.sandbox, palette(ui));
     let failures: Vec<&str> = sandbox
@@ -84,52 +84,46 @@ fn verdicts_ui(ui: &mut Ui, workspace: &Workspace) {
         .iter()
         .filter_map(|verdict| Some(verdict.failure.as_ref()?.for_window.as_str()))
         .collect();
-    let (met, all) = (sandbox.verdicts.len() - failures.len(), sandbox.stage.expectations.len());
+    let met = sandbox.verdicts.len() - failures.len();
+    let all = sandbox.stage.expectations.len();
     if all == 0 {
         return;
     }
     let tail = if sandbox.verdicts.len() < all { " so far" } else { "" };
     let text = RichText::new(format!("{met} of {} met{tail}", counted(all, "expectation")));
-    let label = ui.add(
-        egui::Label::new(text.color(if failures.is_empty() {
-            colors.dim
-        } else {
-            colors.warning.text
-        }))
-        .sense(Sense::hover()),
-    );
+    let color = if failures.is_empty() { colors.dim } else { colors.warning.text };
+    let label = ui.add(egui::Label::new(text.color(color)).sense(Sense::hover()));
     label.on_hover_ui(|ui| {
-        ui.weak("The scenario checks each at its time. Your own orders and edits can change the outcome.");
-        failures.iter().take(8).for_each(|failure| _ = ui.label(capitalized(failure)));
+        ui.weak("Each expectation is checked at its own time. Your own orders and edits can change the outcome.");
+        for failure in failures.iter().take(8) { ui.label(capitalized(failure)); }
     });
 }
 
-/// The scenarios that fail, as the project is now.
+/// Shows test progress and the number of failing scenarios.
 fn tests_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let preview = &workspace.preview;
     if let Some(goal) = preview.goal.filter(|_| preview.is_playing) {
-        ui.colored_label(
-            palette(ui).accent.text,
-            format!("Running to {}…", preview.sandbox.describe_time(goal)),
-        );
+        let text = format!("Running to {}…", preview.sandbox.describe_time(goal));
+        ui.colored_label(palette(ui).accent.text, text);
     }
     if workspace.tester.is_running() {
         ui.weak("Testing…");
     }
-    let (failing, color) = (workspace.tester.failing().count(), palette(ui).bad.text);
+    let failing = workspace.tester.failing().count();
+    let color = palette(ui).bad.text;
     if failing > 0 {
-        let words = counted(failing, "failing scenario");
+        let label = counted(failing, "failing scenario");
         let button = Button::new((
             widgets::glyph(glyphs::X_CIRCLE).color(color),
-            RichText::new(&words).color(color),
+            RichText::new(&label).color(color),
         ));
-        if widgets::named(ui.add(button.frame_when_inactive(false)), &words).clicked() {
+        if widgets::named(ui.add(button.frame_when_inactive(false)), &label).clicked() {
             workspace.explain_failures(None);
         }
     }
 }
 
-/// What puts work at risk. Each stays until it is settled, and a click says more.
+/// Shows warnings about work at risk. Each stays until it is resolved, and opens a dialog.
 fn warnings_ui(ui: &mut Ui, workspace: &Workspace, recovery_fault: Option<&str>) -> Option<Dialog> {
     let mut warnings = workspace.outside.warnings();
     warnings.extend(workspace.exporting.warning());
@@ -138,11 +132,11 @@ fn warnings_ui(ui: &mut Ui, workspace: &Workspace, recovery_fault: Option<&str>)
         ("No recovery file".to_owned(), Dialog::failure("Cannot write the recovery file", text))
     }));
     let mut clicked = None;
-    for (words, dialog) in warnings {
+    for (label, dialog) in warnings {
         let (glyph, color) = widgets::severity_mark(ui, false);
-        let content = (widgets::glyph(glyph).color(color), RichText::new(&words).color(color));
+        let content = (widgets::glyph(glyph).color(color), RichText::new(&label).color(color));
         let button = ui.add(Button::new(content).frame_when_inactive(false));
-        if widgets::named(button, &words).clicked() {
+        if widgets::named(button, &label).clicked() {
             clicked = Some(dialog);
         }
     }

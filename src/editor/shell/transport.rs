@@ -1,4 +1,4 @@
-//! The controls of the sandbox: what plays, its clock and its seed.
+//! The sandbox's playback controls: scene, time, speed and seed.
 
 use egui::{Button, Popup, PopupCloseBehavior, RichText, Ui, vec2};
 
@@ -38,8 +38,8 @@ pub fn transport_ui(ui: &mut Ui, workspace: &mut Workspace) {
     if let Some(scene) = widgets::pick(&button, scenarios) {
         preview.play(scene);
     }
-    if let Some(scenario) =
-        if let Scene::Scenario(id) = &preview.scene { project.scenarios.get(id) } else { None }
+    if let Scene::Scenario(id) = &preview.scene
+        && let Some(scenario) = project.scenarios.get(id)
     {
         button.on_hover_text(if scenario.description.is_empty() {
             "The scenario that plays"
@@ -71,13 +71,10 @@ pub fn transport_ui(ui: &mut Ui, workspace: &mut Workspace) {
     seed_ui(ui, preview);
     let now = preview.sandbox.now();
     let (color, help) = if preview.is_in_the_past() {
-        (
-            colors.warning.text,
-            format!(
-                "Tick {now} of {}. An order or an edit here replaces what came after.",
-                preview.history.end()
-            ),
-        )
+        let end = preview.history.end();
+        let help =
+            format!("Tick {now} of {end}. An order or an edit here replaces what came after.");
+        (colors.warning.text, help)
     } else {
         (colors.strong, format!("Tick {now}, the latest"))
     };
@@ -90,8 +87,8 @@ pub fn transport_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let time = widgets::named(time, &format!("{span}, tick {now}")).on_hover_ui(|ui| {
         ui.label(help);
         ui.weak(format!("State hash {:016x}", preview.sandbox.hash()));
-        let (used, budget) =
-            (preview.history.bytes().div_ceil(1 << 20), preview.history.budget_bytes() >> 20);
+        let used = preview.history.bytes().div_ceil(1 << 20);
+        let budget = preview.history.budget_bytes() >> 20;
         ui.weak(format!("The history takes {used} of {budget} MB."));
         ui.weak("Drag to go back or forward. Click for the timeline.");
     });
@@ -103,7 +100,7 @@ pub fn transport_ui(ui: &mut Ui, workspace: &mut Workspace) {
     }
 }
 
-/// Plays with another seed, which is no edit of the scenario.
+/// Lets the user play with another seed, without editing the scenario.
 fn seed_ui(ui: &mut Ui, preview: &mut Preview) {
     let (colors, own) = (palette(ui), preview.sandbox.stage.seed);
     let seed = preview.seed.unwrap_or(own);
@@ -116,7 +113,8 @@ fn seed_ui(ui: &mut Ui, preview: &mut Preview) {
     let button = widgets::named(button, &format!("Playing with seed {seed}"))
         .on_hover_text(format!("Seed {seed}. The same seed gives the same run."));
 
-    let (draft_id, mut chosen) = (button.id.with("draft"), preview.seed);
+    let draft_id = button.id.with("draft");
+    let mut chosen = preview.seed;
     let popup = Popup::from_toggle_button_response(&button)
         .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     popup.gap(2.0).show(|ui| {

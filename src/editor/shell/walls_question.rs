@@ -1,4 +1,4 @@
-//! Asking which layers of a Tiled map are walls, with a picture of the answer.
+//! Asks which layers of a Tiled map are walls, with a preview of the result.
 
 use egui::{ColorImage, Image, ScrollArea, TextureHandle, TextureOptions, Ui, Vec2};
 
@@ -8,14 +8,14 @@ use crate::editor::widgets;
 use crate::project::import::{WallChoice, Walls};
 
 const PREVIEW_SIDE: f32 = 220.0;
-/// Of a longer one, in bytes, the groups are left to a tooltip.
+/// For a longer layer path, the groups appear only in a tooltip.
 const LONGEST_PATH: usize = 28;
 
 pub struct WallsQuestion {
     /// Each with whether it is ticked.
     choices: Vec<(WallChoice, bool)>,
     has_no_walls: bool,
-    /// The picture, and the positions of the layers that it shows.
+    /// The indices of the previewed layers, and their texture.
     picture: Option<(Vec<usize>, TextureHandle)>,
 }
 
@@ -25,14 +25,14 @@ impl WallsQuestion {
         Self { choices, has_no_walls: false, picture: None }
     }
 
-    /// Gives the answer so far.
+    /// Returns the current choice, if there is one.
     pub fn ui(&mut self, ui: &mut Ui, file: &str) -> Option<Walls> {
         title_ui(ui, "Which layers hold the walls?");
-        ui.weak(format!("{file} does not say. All that is on a ticked layer becomes wall."));
+        ui.weak(format!("{file} does not say. Everything on a ticked layer becomes a wall."));
         ui.columns_const(|[left, right]| {
-            let pointed_at = self.layers_ui(left);
+            let hovered = self.layers_ui(left);
             let shown =
-                (0..self.choices.len()).filter(|&at| self.choices[at].1 || pointed_at == Some(at));
+                (0..self.choices.len()).filter(|&at| self.choices[at].1 || hovered == Some(at));
             self.preview_ui(right, shown.collect());
         });
         let ticked = self.choices.iter().filter(|(_, is_ticked)| *is_ticked);
@@ -42,9 +42,9 @@ impl WallsQuestion {
         }
     }
 
-    /// Gives the position of the layer under the pointer.
+    /// Returns the index of the hovered layer.
     fn layers_ui(&mut self, ui: &mut Ui) -> Option<usize> {
-        let mut pointed_at = None;
+        let mut hovered = None;
         ui.spacing_mut().scroll = widgets::always_shown_bars();
         let list =
             ScrollArea::vertical().auto_shrink([false, true]).min_scrolled_height(PREVIEW_SIDE);
@@ -52,20 +52,20 @@ impl WallsQuestion {
             for (at, (choice, is_ticked)) in self.choices.iter_mut().enumerate() {
                 let name = if choice.layer.is_empty() { "(no name)" } else { &choice.layer };
                 // A layer's own name comes last, and matters most.
-                let tick = ui.checkbox(
-                    is_ticked,
-                    name.rsplit('/').next().filter(|_| name.len() > LONGEST_PATH).unwrap_or(name),
-                );
+                let short = name.rsplit('/').next().filter(|_| name.len() > LONGEST_PATH);
+                let tick = ui.checkbox(is_ticked, short.unwrap_or(name));
                 let tick = if name.len() > LONGEST_PATH { tick.on_hover_text(name) } else { tick };
                 self.has_no_walls &= !*is_ticked;
-                pointed_at = tick.hovered().then_some(at).or(pointed_at);
+                hovered = tick.hovered().then_some(at).or(hovered);
             }
         });
         ui.separator();
         if ui.checkbox(&mut self.has_no_walls, "No walls").changed() {
-            self.choices.iter_mut().for_each(|(_, is_ticked)| *is_ticked = false);
+            for (_, is_ticked) in &mut self.choices {
+                *is_ticked = false;
+            }
         }
-        pointed_at
+        hovered
     }
 
     fn preview_ui(&mut self, ui: &mut Ui, shown: Vec<usize>) {

@@ -32,7 +32,7 @@ macro_rules! ui_actions {
 const COMMAND: Modifiers = Modifiers::COMMAND;
 const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
-// Of two shortcuts on one key, the one with Shift comes first, since egui lets an extra Shift match.
+// Of two shortcuts on one key, the one with Shift comes first, since egui ignores an extra Shift.
 ui_actions! {
     StartPage "Start page",
     NewProject "New project…" (COMMAND_SHIFT, N),
@@ -78,7 +78,6 @@ ui_actions! {
 }
 
 impl UiAction {
-    /// Why it cannot be done now, if it cannot.
     pub fn obstacle(self, workspace: &Workspace) -> Option<&'static str> {
         let (document, preview) = (&workspace.document, &workspace.preview);
         let asset = workspace.focus.asset().filter(|asset| document.project().contains(asset));
@@ -96,14 +95,12 @@ impl UiAction {
             }
             Self::StepBack => (preview.sandbox.now() == Tick(0), "This is the start of the run"),
             Self::Present => (!preview.is_in_the_past(), "This is the latest tick"),
-            Self::BringBack => (
-                preview.dropped.is_empty(),
-                "No run has been cut short, or started over after an input",
-            ),
-            Self::Replay => (
-                !preview.is_edited(),
-                "Edit the project first: it is as it was when this run began",
-            ),
+            Self::BringBack => {
+                (preview.dropped.is_empty(), "No run has been discarded by rewinding or restarting")
+            }
+            Self::Replay => {
+                (!preview.is_edited(), "The project has not been edited since this run began")
+            }
             Self::TestAll => (
                 document.project().scenarios.values().all(|it| it.expect.is_empty()),
                 "No scenario has expectations",
@@ -140,7 +137,7 @@ impl UiAction {
         }
     }
 
-    /// The actions whose shortcuts were pressed. The project's undo goes before a text field's own.
+    /// Consumes pressed shortcuts, so that the project's undo overrides a text field's.
     pub fn pressed(ctx: &egui::Context) -> Vec<Self> {
         let is_pressed =
             |shortcut: KeyboardShortcut| ctx.input_mut(|input| input.consume_shortcut(&shortcut));

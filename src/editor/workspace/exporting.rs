@@ -1,4 +1,4 @@
-//! Where a project's pack goes, and when.
+//! Where a project's pack is exported, and whether each save exports it.
 
 use std::path::{Path, PathBuf};
 
@@ -7,11 +7,11 @@ use crate::editor::remembered::{ExportTarget, Remembered};
 #[derive(Default)]
 pub struct Exporting {
     pub target: Option<ExportTarget>,
-    /// The switch in the Export dialog, which counts once an export has succeeded.
+    /// The switch in the Export dialog, which takes effect once an export has succeeded.
     pub wants_on_save: bool,
-    /// Why the pack is behind the last save, if it is.
+    /// The error of the last export on save, if it failed.
     pub failure: Option<String>,
-    /// The project's folder and its target, as they were last remembered.
+    /// The project's folder and its target, as they were last stored in the user state.
     pub kept: Option<(PathBuf, Option<ExportTarget>)>,
 }
 
@@ -24,12 +24,13 @@ impl Exporting {
         self.target.as_ref().is_some_and(|target| target.is_on_save)
     }
 
-    /// Recalls the target of a project that has just been opened, and remembers each change.
+    /// Restores the target of a project that was just opened, and stores each later change.
     pub fn follow(&mut self, root: &Path, remembered: &mut Remembered) {
         match &self.kept {
             Some((kept_root, kept)) if kept_root == root && *kept == self.target => return,
             None if self.target.is_none() => self.target = remembered.export_target(root),
-            _ => self.target.iter().for_each(|target| remembered.keep_export_target(root, target)),
+            _ if let Some(target) = &self.target => remembered.keep_export_target(root, target),
+            _ => {}
         }
         self.kept = Some((root.to_owned(), self.target.clone()));
     }

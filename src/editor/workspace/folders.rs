@@ -1,4 +1,4 @@
-//! Folders of assets. As in version control, one is on disk only while something is in it.
+//! Asset folders. As in version control, a folder exists on disk only while it contains a file.
 
 use std::collections::BTreeSet;
 
@@ -6,16 +6,16 @@ use super::Workspace;
 use crate::model::{AssetKind, AssetRef};
 use crate::project::AssetFolder;
 
-/// What a dialog asks a folder's name for.
+/// The action that the folder dialog performs.
 pub enum FolderTask {
-    /// Within this one.
+    /// Creates a subfolder of this folder.
     Make(AssetFolder),
     Rename(AssetFolder),
     Move(AssetRef),
 }
 
 impl Workspace {
-    /// A kind's own folder, and all within it.
+    /// Returns an asset kind's top folder and all its subfolders.
     pub fn folders(&self, kind: AssetKind) -> BTreeSet<AssetFolder> {
         let new =
             self.new_folders.iter().filter(|it| it.kind == kind).flat_map(AssetFolder::lineage);
@@ -34,9 +34,9 @@ impl Workspace {
         self.new_folders = std::mem::take(&mut self.new_folders).into_iter().map(renamed).collect();
     }
 
-    /// For one that holds no assets.
+    /// Removes a folder, which must hold no assets.
     pub fn remove_folder(&mut self, folder: &AssetFolder) {
-        self.new_folders.retain(|it| it.lineage().all(|around| around != *folder));
+        self.new_folders.retain(|it| it.lineage().all(|ancestor| ancestor != *folder));
         self.new_folders.extend(folder.parent());
     }
 }

@@ -6,7 +6,7 @@ use crate::model::{ActorName, Location};
 #[derive(Clone, PartialEq)]
 pub struct Pick {
     pub field: egui::Id,
-    /// The field takes an area, which a drag gives.
+    /// Whether the field takes an area, which the user drags out.
     pub takes_area: bool,
     pub answer: Option<Picked>,
 }
@@ -16,6 +16,6 @@ pub struct Picked {
     pub at: Location,
     /// The opposite corner of an area.
     pub to: Option<Location>,
-    /// Who was clicked.
+    /// The actor that was clicked.
     pub actor: Option<ActorName>,
 }

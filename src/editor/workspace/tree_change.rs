@@ -1,4 +1,4 @@
-//! A change to the tree on the canvas, as any panel can ask for it.
+//! The edits to the canvas's tree that any panel can request.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use crate::model::{
 };
 
 pub enum Change {
-    /// A node with no parent is loose. One with a parent takes its turn by `at`, or comes last.
+    /// A node with no parent is unconnected. Otherwise `at` sets its order, or else it comes last.
     Add {
         parent: Option<NodePath>,
         node: NewNode,
@@ -23,15 +23,15 @@ pub enum Change {
     },
     Delete(Vec<NodePath>),
     Duplicate(Vec<NodePath>),
-    /// Siblings move under a new node, which takes the turn of the first.
+    /// Moves siblings under a new node, which takes the position of the first.
     Group(Vec<NodePath>),
     Reparent {
         node: NodePath,
         parent: Option<NodePath>,
     },
-    /// Two siblings change places.
+    /// Swaps two siblings.
     Swap(NodePath, NodePath),
-    /// The nodes and their siblings are then ordered from left to right.
+    /// Moves nodes, then reorders them and their siblings from left to right.
     Move(Vec<NodePath>, Vec2),
     Tidy,
     Retype(NodePath, NodeType),
@@ -69,7 +69,7 @@ pub enum NodeType {
     Behavior(Box<Behavior>),
 }
 
-/// Branches, with the variables that they use and their places on the canvas.
+/// Copied branches, with the variables that they use and their positions on the canvas.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub enum Clip {

@@ -1,4 +1,4 @@
-//! The switch between Play and Edit, and the bars over and under the scene.
+//! The Play/Edit switch, and the scene editor's toolbar and footer.
 
 use egui::{Align, Align2, Layout, Rect, Sense, Ui, UiBuilder, vec2};
 
@@ -28,8 +28,8 @@ pub fn switch_ui(ui: &mut Ui, rect: Rect, workspace: &mut Workspace) {
     let rect = rect.with_min_x(rect.left() + theme::GAP);
     let ui = &mut strip(ui, "mode", rect, Layout::left_to_right);
     ui.spacing_mut().item_spacing.x = 0.0;
-    let (backdrop, is_editing) =
-        (ui.painter().add(egui::Shape::Noop), workspace.focus.is_editing_scene);
+    let backdrop = ui.painter().add(egui::Shape::Noop);
+    let is_editing = workspace.focus.is_editing_scene;
     let [play, edit] = [
         ("Play", !is_editing, "Run the scenario, and give orders."),
         ("Edit", is_editing, "Paint the map, and place the actors that the scenario starts with."),
@@ -48,7 +48,7 @@ pub fn switch_ui(ui: &mut Ui, rect: Rect, workspace: &mut Workspace) {
     }
 }
 
-/// Which of the editor's two teams an actor of this kind joins.
+/// Returns the index in `SceneEditor::teams` for this kind: 0 for objects and 1 for units.
 pub fn team_slot(project: &Project, kind: &KindId) -> usize {
     project.kinds.get(kind).is_some_and(|kind| kind.default_command.is_some()).into()
 }
@@ -59,19 +59,15 @@ impl SceneEditor {
         ui: &mut Ui,
         rect: Rect,
         workspace: &mut Workspace,
-        subject: &Subject,
+        scene: &Subject,
     ) {
-        /// Narrower than this, the buttons lose their labels.
-        const LABELLED: f32 = 520.0;
+        const MIN_WIDTH_FOR_LABELS: f32 = 520.0;
         let rect = rect.shrink2(vec2(theme::GAP, 0.0));
         let left = &mut strip(ui, "scene tools", rect, Layout::left_to_right);
         let button = |ui: &mut Ui, glyph: &str, label: &str, name: &str, is_chosen: bool| {
-            let shown = if rect.width() < LABELLED { "" } else { label };
-            widgets::as_button(
-                tool_button(ui, Mark::Glyph(glyph), shown, is_chosen),
-                name,
-                is_chosen,
-            )
+            let shown = if rect.width() < MIN_WIDTH_FOR_LABELS { "" } else { label };
+            let response = tool_button(ui, Mark::Glyph(glyph), shown, is_chosen);
+            widgets::as_button(response, name, is_chosen)
         };
         let is_selecting = self.tool == Tool::Select;
         if button(left, glyphs::CURSOR, "Select", "Tool Select", is_selecting)
@@ -99,7 +95,7 @@ impl SceneEditor {
 
         let rest = rect.with_min_x(left.min_rect().right() + theme::GAP);
         let right = &mut strip(ui, "scene actions", rest, Layout::right_to_left);
-        match (&self.tool, &subject.scenario) {
+        match (&self.tool, &scene.scenario) {
             (Tool::Place(kind), Some((_, scenario))) => {
                 let team = &mut self.teams[team_slot(workspace.document.project(), kind)];
                 let room = rest.with_min_y(rest.center().y - theme::ROW / 2.0 + 1.0);
@@ -110,57 +106,59 @@ impl SceneEditor {
                 });
             }
             (Tool::Select, Some(_)) => {
-                let has_selection = !subject.selection(workspace).is_empty();
+                let has_selection = !scene.selection(workspace).is_empty();
                 let mut action = |glyph: &str, name: &str| {
                     let add = |ui: &mut Ui| widgets::icon_button(ui, glyph, name);
                     let button = right.add_enabled_ui(has_selection, add).inner;
                     button.on_disabled_hover_text("Select an actor first").clicked()
                 };
                 if action(glyphs::TRASH, "Delete the selected actors") {
-                    subject.delete_selected(workspace);
+                    scene.delete_selected(workspace);
                 }
                 if action(glyphs::COPY, "Duplicate the selected actors") {
-                    subject.duplicate_selected(workspace);
+                    scene.duplicate_selected(workspace);
                 }
             }
             _ => {}
         }
     }
 
-    /// What a click would do, and the tile that is pointed at or else what is being edited.
+    /// Shows what a click would do, and the hovered tile or else the name of the edited asset.
     pub(super) fn foot_ui(
         &self,
         ui: &Ui,
         rect: Rect,
         workspace: &Workspace,
-        subject: &Subject,
-        pointed: Option<Tile>,
+        scene: &Subject,
+        hovered: Option<Tile>,
     ) {
         let (project, colors) = (workspace.document.project(), palette(ui));
-        let (is_picking, pick) = (is_picking(workspace), workspace.focus.pick.as_ref());
+        let is_picking = is_picking(workspace);
+        let pick = workspace.focus.pick.as_ref();
         let hint = match &self.tool {
             _ if is_picking && pick.is_some_and(|pick| pick.takes_area) => {
                 "Click a tile or drag an area. Esc cancels."
             }
             _ if is_picking => "Click the place. Esc cancels.",
             _ if workspace.preview.is_behind => "Fix the errors to play changes.",
-            Tool::Select if subject.selection(workspace).is_empty() => {
+            Tool::Select if scene.selection(workspace).is_empty() => {
                 "Pick from the list to paint or to place."
             }
             Tool::Select => &widgets::with_own_keys(ui.ctx(), "Drag to move. Ctrl+D duplicates."),
             Tool::Paint(_) => "Click or drag to paint. Esc stops.",
             Tool::Place(_) => "Click or drag to place. Esc stops.",
         };
-        let place = match pointed.and_then(|tile| Some((tile, subject.symbol_at(tile)?))) {
+        let place = match hovered.and_then(|tile| Some((tile, scene.symbol_at(tile)?))) {
             Some((tile, it)) => {
-                format!("{} {}, {}", terrain_name(&subject.map, it), tile.x, tile.y)
+                format!("{} {}, {}", terrain_name(&scene.map, it), tile.x, tile.y)
             }
-            None => project.title(&match &subject.scenario {
+            None => project.title(&match &scene.scenario {
                 Some((id, _)) => AssetKind::Scenario.with_id(id),
-                None => AssetKind::Map.with_id(&subject.map_id),
+                None => AssetKind::Map.with_id(&scene.map_id),
             }),
         };
-        let (painter, inside) = (ui.painter(), rect.shrink2(vec2(theme::GAP, 0.0)));
+        let painter = ui.painter();
+        let inside = rect.shrink2(vec2(theme::GAP, 0.0));
         if is_picking {
             painter.rect_filled(rect, 0.0, colors.accent.fill);
         }

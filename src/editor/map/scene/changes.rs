@@ -13,69 +13,69 @@ use crate::model::{
 use crate::project::Project;
 use crate::sandbox::{center_of, tile_of};
 
-/// A slip of the hand on a large map must not place a million actors.
+/// An accidental drag on a large map must not place a million actors.
 const MOST_TILES_PLACED: usize = 2500;
 
-/// Only what is solid itself, or is what the terrain is made of, belongs in a wall.
+/// A wall tile only accepts objects that block movement or that the terrain is made of.
 fn can_stand_on(map: &Map, symbol: char, id: &KindId, kind: &ActorKind) -> bool {
     let is_its_own = map.terrain_of(symbol).is_some_and(|it| it.kind.as_ref() == Some(id));
     !map.is_wall(symbol) || (kind.default_command.is_none() && (kind.blocks || is_its_own))
 }
 
-/// Where an actor is drawn, unless it is bodiless or held by another.
+/// Returns where an actor is drawn, unless it is bodiless or inside another.
 pub fn place_of(project: &Project, actor: &PlacedActor) -> Option<Location> {
     let is_bodiless = project.kinds.get(&actor.kind).is_some_and(|kind| kind.bodiless);
     actor.at.filter(|_| !is_bodiless && actor.inside.is_none())
 }
 
-/// Who stands on each tile.
+/// The kinds of the actors on each tile.
 pub struct Floor<'a> {
     project: &'a Project,
-    subject: &'a Subject,
+    scene: &'a Subject,
     kinds: HashMap<Tile, Vec<&'a KindId>>,
 }
 
 impl<'a> Floor<'a> {
-    /// Without the actors that are `lifted`.
-    pub fn new(project: &'a Project, subject: &'a Subject, lifted: &[usize]) -> Self {
-        let lifted: HashSet<usize> = lifted.iter().copied().collect();
+    /// Ignores the actors whose indices are in `excluded`.
+    pub fn new(project: &'a Project, scene: &'a Subject, excluded: &[usize]) -> Self {
+        let excluded: HashSet<usize> = excluded.iter().copied().collect();
         let mut kinds: HashMap<Tile, Vec<&KindId>> = HashMap::new();
-        for (index, actor) in subject.actors().iter().enumerate() {
-            if let Some(at) = place_of(project, actor).filter(|_| !lifted.contains(&index)) {
+        for (index, actor) in scene.actors().iter().enumerate() {
+            if let Some(at) = place_of(project, actor).filter(|_| !excluded.contains(&index)) {
                 kinds.entry(tile_of(at)).or_default().push(&actor.kind);
             }
         }
-        Self { project, subject, kinds }
+        Self { project, scene, kinds }
     }
 
-    /// Why an actor of this kind cannot be put on a tile, if it cannot.
+    /// Returns the reason, if any, why an actor of this kind cannot be placed on a tile.
     pub fn obstacle(&self, id: &KindId, tile: Tile) -> Option<&'static str> {
-        let Some(symbol) = self.subject.symbol_at(tile) else { return Some("That is off the map") };
+        let Some(symbol) = self.scene.symbol_at(tile) else { return Some("That is off the map") };
         let kind = self.project.kinds.get(id)?;
-        let buries = |a: &ActorKind, b: &ActorKind| a.blocks && b.default_command.is_some();
+        let blocks = |a: &ActorKind, b: &ActorKind| a.blocks && b.default_command.is_some();
         let clashes = |&other: &&KindId| {
             let theirs = self.project.kinds.get(other);
-            other == id || theirs.is_some_and(|it| buries(it, kind) || buries(kind, it))
+            other == id || theirs.is_some_and(|it| blocks(it, kind) || blocks(kind, it))
         };
-        if can_stand_on(&self.subject.map, symbol, id, kind) {
+        if can_stand_on(&self.scene.map, symbol, id, kind) {
             self.kinds.get(&tile)?.iter().any(clashes).then_some("That tile is taken")
         } else {
             Some("A wall is in the way")
         }
     }
 
-    /// The same, for actors that all go the same way.
+    /// Returns the reason, if any, why these actors cannot all move by the offset `by`.
     pub fn obstacle_to_shift(&self, actors: &[usize], by: Location) -> Option<&'static str> {
-        actors.iter().filter_map(|&index| self.subject.actors().get(index)).find_map(|actor| {
+        actors.iter().filter_map(|&index| self.scene.actors().get(index)).find_map(|actor| {
             self.obstacle(&actor.kind, tile_of(place_of(self.project, actor)? + by))
         })
     }
 }
 
-/// Gives out names that nothing in a scenario has.
+/// Generates names that are unique in a scenario.
 struct Names {
     taken: HashSet<String>,
-    /// The last number tried after each stem, so that many names cost no more each than one.
+    /// The last number tried for each stem, so that generating many names takes linear time.
     numbers: HashMap<String, usize>,
 }
 
@@ -87,7 +87,8 @@ impl Names {
     fn like(&mut self, wanted: &str) -> ActorName {
         let numbered = wanted.rsplit_once(' ').filter(|(_, end)| end.parse::<u32>().is_ok());
         let stem = numbered.map_or(wanted, |(stem, _)| stem);
-        let (mut name, number) = (wanted.to_owned(), self.numbers.entry(stem.into()).or_insert(1));
+        let mut name = wanted.to_owned();
+        let number = self.numbers.entry(stem.into()).or_insert(1);
         // Beside "Tree 1", a bare "Tree" would be the odd one out.
         if name == stem && self.taken.contains(&format!("{stem} 1")) {
             name = format!("{stem} {number}");
@@ -101,11 +102,14 @@ impl Names {
 }
 
 impl Subject {
-    /// `areas` lie on the map. A wall leaves out the tiles of actors, in every scenario on the map.
+    /// `areas` must be on the map. Walls skip tiles that have an actor in any scenario on this map.
     pub fn paint(&self, workspace: &mut Workspace, areas: &[Area], symbol: char) {
-        let (project, mut map) = (workspace.document.project(), Map::clone(&self.map));
-        areas.iter().for_each(|&area| fill(&mut map, area, symbol));
-        let mut spared = Vec::new();
+        let project = workspace.document.project();
+        let mut map = Map::clone(&self.map);
+        for &area in areas {
+            fill(&mut map, area, symbol);
+        }
+        let mut skipped = Vec::new();
         for (id, scenario) in project.scenarios.iter().filter(|(_, it)| it.map == self.map_id) {
             for actor in &scenario.actors {
                 let Some((at, kind)) = place_of(project, actor).zip(project.kinds.get(&actor.kind))
@@ -113,18 +117,19 @@ impl Subject {
                     continue;
                 };
                 let stands = |symbol: char| can_stand_on(&self.map, symbol, &actor.kind, kind);
-                let (tile, old) = (tile_of(at), self.map.tile_at(at));
+                let tile = tile_of(at);
+                let old = self.map.tile_at(at);
                 if let Some(old) = old.filter(|&old| stands(old) && !stands(symbol))
                     && areas.iter().any(|area| area.contains(tile))
                 {
                     fill(&mut map, Area::between(tile, tile), old);
-                    spared.push((id, &actor.name));
+                    skipped.push((id, &actor.name));
                 }
             }
         }
         let is_shown = |id: &str| self.scenario.as_ref().is_some_and(|(shown, _)| shown.0 == id);
-        let notice = spared.iter().min_by_key(|(id, _)| !is_shown(id)).map(|(id, name)| {
-            let others = match spared.len() - 1 {
+        let notice = skipped.iter().min_by_key(|(id, _)| !is_shown(id)).map(|(id, name)| {
+            let others = match skipped.len() - 1 {
                 0 => String::new(),
                 more => format!(", nor on {}", counted(more, "other actor")),
             };
@@ -135,7 +140,9 @@ impl Subject {
         workspace
             .document
             .edit(&label, |project| project.maps.insert(self.map_id.clone(), Arc::new(map)));
-        notice.into_iter().for_each(|notice| workspace.notify(notice));
+        if let Some(notice) = notice {
+            workspace.notify(notice);
+        }
     }
 
     /// Puts an actor on each tile that has room for it, and selects them.
@@ -154,13 +161,14 @@ impl Subject {
             return workspace
                 .notify(format!("One stroke places actors on at most {MOST_TILES_PLACED} tiles"));
         }
-        let (mut floor, mut places) = (Floor::new(project, self, &[]), Vec::new());
+        let mut occupancy = Floor::new(project, self, &[]);
+        let mut places = Vec::new();
         let mut obstacle = "That is off the map";
         for tile in areas.iter().flat_map(|area| area.tiles()).filter(|_| !kind.bodiless) {
-            match floor.obstacle(id, tile) {
+            match occupancy.obstacle(id, tile) {
                 Some(why) => obstacle = why,
                 None => {
-                    floor.kinds.entry(tile).or_default().push(id);
+                    occupancy.kinds.entry(tile).or_default().push(id);
                     places.push(Some(center_of(tile)));
                 }
             }
@@ -184,31 +192,40 @@ impl Subject {
 
     pub fn shift_selected(&self, workspace: &mut Workspace, by: Location) {
         let selected = self.selection(workspace).to_vec();
-        let floor = Floor::new(workspace.document.project(), self, &selected);
-        if let Some(why) = floor.obstacle_to_shift(&selected, by) {
+        let occupancy = Floor::new(workspace.document.project(), self, &selected);
+        if let Some(why) = occupancy.obstacle_to_shift(&selected, by) {
             return workspace.notify(why);
         }
         self.edit(workspace, &format!("Move {}", self.words_for(&selected)), |scenario| {
             for &index in &selected {
-                let at = scenario.actors.get_mut(index).and_then(|actor| actor.at.as_mut());
-                at.into_iter().for_each(|at| *at = *at + by);
+                if let Some(at) = scenario.actors.get_mut(index).and_then(|it| it.at.as_mut()) {
+                    *at = *at + by;
+                }
             }
         });
     }
 
     /// The copies keep their formation, at the nearest spot with room for it.
     pub fn duplicate_selected(&self, workspace: &mut Workspace) {
-        const REACH: i32 = 24;
-        let (selected, project) = (self.selection(workspace), workspace.document.project());
+        const SEARCH_RADIUS: i32 = 24;
+        let selected = self.selection(workspace);
+        let project = workspace.document.project();
         let Some((_, scenario)) = self.scenario.as_ref().filter(|_| !selected.is_empty()) else {
             return;
         };
-        let around = Area::between(Tile::new(-REACH, -REACH), Tile::new(REACH, REACH));
-        let mut ways: Vec<Tile> = around.tiles().filter(|&way| way != Tile::new(0, 0)).collect();
-        ways.sort_by_key(|way| (way.x * way.x + way.y * way.y, -way.x, -way.y));
-        let floor = Floor::new(project, self, &[]);
-        let mut ways = ways.into_iter().map(center_of);
-        let Some(by) = ways.find(|&by| floor.obstacle_to_shift(selected, by).is_none()) else {
+        let around = Area::between(
+            Tile::new(-SEARCH_RADIUS, -SEARCH_RADIUS),
+            Tile::new(SEARCH_RADIUS, SEARCH_RADIUS),
+        );
+        let mut offsets: Vec<Tile> =
+            around.tiles().filter(|&offset| offset != Tile::new(0, 0)).collect();
+        offsets.sort_by_key(|offset| {
+            (offset.x * offset.x + offset.y * offset.y, -offset.x, -offset.y)
+        });
+        let occupancy = Floor::new(project, self, &[]);
+        let mut offsets = offsets.into_iter().map(center_of);
+        let Some(by) = offsets.find(|&by| occupancy.obstacle_to_shift(selected, by).is_none())
+        else {
             return workspace.notify("There is no room nearby for a copy");
         };
         let mut names = Names::of(scenario);
@@ -218,7 +235,8 @@ impl Subject {
             at: actor.at.map(|at| at + by),
             ..actor.clone()
         });
-        let (label, copies) = (format!("Duplicate {}", self.words_for(selected)), copies.collect());
+        let label = format!("Duplicate {}", self.words_for(selected));
+        let copies = copies.collect();
         self.add(workspace, &label, copies);
     }
 
@@ -227,12 +245,12 @@ impl Subject {
         if selected.is_empty() {
             return;
         }
-        let (words, before) =
-            (self.words_for(&selected), workspace.document.checked().problems.len());
-        self.edit(workspace, &format!("Delete {words}"), |it| it.remove_actors(&selected));
+        let text = self.words_for(&selected);
+        let before = workspace.document.checked().problems.len();
+        self.edit(workspace, &format!("Delete {text}"), |it| it.remove_actors(&selected));
         workspace.focus.actors.clear();
         if workspace.document.checked().problems.len() > before {
-            workspace.notify(format!("The scenario still mentions {words}. Problems lists where"));
+            workspace.notify(format!("The scenario still refers to {text}. See Problems"));
         }
     }
 
@@ -266,11 +284,11 @@ pub fn terrain_name(map: &Map, symbol: char) -> &str {
     }
 }
 
-/// A row that is too short, or holds what is no tile, is mended on the way.
+/// Also repairs rows that are too short or contain non-ASCII characters.
 fn fill(map: &mut Map, area: Area, symbol: char) {
     let [first, last] = area.corners();
-    let (columns, as_tile) =
-        (first.x as usize..last.x as usize + 1, |it: char| if it.is_ascii() { it } else { WALL });
+    let columns = first.x as usize..last.x as usize + 1;
+    let as_tile = |it: char| if it.is_ascii() { it } else { WALL };
     let tiles = as_tile(symbol).to_string().repeat(columns.len());
     for row in map.rows.iter_mut().take(last.y as usize + 1).skip(first.y as usize) {
         if !row.is_ascii() {

@@ -1,4 +1,4 @@
-//! What the pointer and the keys do in Edit. A drag only shows its effect until it is let go.
+//! Pointer and keyboard input in Edit mode. A drag only previews its effect until it is released.
 
 use egui::{CursorIcon, Key, Modifiers, PointerButton, Pos2, Rect, Response, Ui};
 
@@ -15,7 +15,6 @@ use crate::sandbox::center_of;
 pub struct Drag {
     /// The tiles that the pointer has crossed, with no gaps. There is at least one.
     trail: Vec<Tile>,
-    /// It began on an actor.
     carries: bool,
 }
 
@@ -28,7 +27,7 @@ impl Drag {
         (self.trail[0], self.trail[self.trail.len() - 1])
     }
 
-    /// It goes by sides and never by corners, so that a quick stroke of wall has no leaks.
+    /// Extends the trail without diagonal steps, so that a quickly painted wall has no gaps.
     fn reach(&mut self, goal: Tile) {
         let (from, mut at) = (self.ends().1, self.ends().1);
         let (across, down) = (i64::from(goal.x - from.x).abs(), i64::from(goal.y - from.y).abs());
@@ -43,13 +42,13 @@ impl Drag {
         }
     }
 
-    fn areas(&self, shape: Shape, subject: &Subject) -> Vec<Area> {
+    fn areas(&self, shape: Shape, scene: &Subject) -> Vec<Area> {
         let (from, to) = self.ends();
-        let whole = subject.extent.clip(Area::between(from, to));
+        let whole = scene.extent.clip(Area::between(from, to));
         match (shape, whole.map(Area::corners)) {
             (Shape::Brush, _) => {
                 let tiles = self.trail.iter().map(|&tile| Area::between(tile, tile));
-                tiles.filter_map(|area| subject.extent.clip(area)).collect()
+                tiles.filter_map(|area| scene.extent.clip(area)).collect()
             }
             (Shape::Outline, Some([a, c])) => {
                 let (b, d) = (Tile::new(c.x, a.y), Tile::new(a.x, c.y));
@@ -60,17 +59,16 @@ impl Drag {
     }
 }
 
-/// The pointer on one frame.
 struct Hand<'a> {
     ui: &'a Ui,
-    lens: Lens,
-    subject: &'a Subject,
-    /// With no button down, this covers only the tile that is pointed at.
+    proj: Lens,
+    scene: &'a Subject,
+    /// With no button down, this covers only the hovered tile.
     drag: &'a Drag,
     is_dragging: bool,
-    /// A click, or the end of a drag.
+    /// Whether this frame has a click or the end of a drag.
     is_done: bool,
-    pointed: Option<usize>,
+    hovered: Option<usize>,
 }
 
 impl SceneEditor {
@@ -78,25 +76,26 @@ impl SceneEditor {
         &mut self,
         ui: &Ui,
         response: &Response,
-        lens: Lens,
+        proj: Lens,
         workspace: &mut Workspace,
-        subject: &Subject,
+        scene: &Subject,
     ) {
-        let tile_at = |at: Pos2| subject.extent.nearest_or_just_off(lens.tile_at(at));
+        let tile_at = |at: Pos2| scene.extent.nearest_or_just_off(proj.tile_at(at));
         let is_picking = is_picking(workspace);
         let project = workspace.document.project();
         let Some(at) = response.interact_pointer_pos().or(response.hover_pos()) else {
             return self.drag = None;
         };
-        let pointed = marks::actor_at(lens, project, subject, at);
+        let hovered = marks::actor_at(proj, project, scene, at);
         if response.secondary_clicked() {
-            (self.tool, workspace.focus.pick) = (Tool::Select, None);
+            self.tool = Tool::Select;
+            workspace.focus.pick = None;
         } else if response.drag_started_by(PointerButton::Primary) {
             let start = ui.input(|input| input.pointer.press_origin()).unwrap_or(at);
-            let held = marks::actor_at(lens, project, subject, start)
+            let held = marks::actor_at(proj, project, scene, start)
                 .filter(|_| self.tool == Tool::Select && !is_picking);
-            if let Some(held) = held.filter(|held| !subject.selection(workspace).contains(held)) {
-                subject.select(workspace, vec![held]);
+            if let Some(held) = held.filter(|held| !scene.selection(workspace).contains(held)) {
+                scene.select(workspace, vec![held]);
             }
             self.drag = Some(Drag { carries: held.is_some(), ..Drag::at(tile_at(start)) });
         }
@@ -108,12 +107,12 @@ impl SceneEditor {
         let mut drag = self.drag.take().unwrap_or_else(|| Drag::at(tile_at(at)));
         drag.reach(tile_at(at));
         let is_done = response.clicked() || (is_dragging && response.drag_stopped());
-        let hand = Hand { ui, lens, subject, drag: &drag, is_dragging, is_done, pointed };
+        let pointer = Hand { ui, proj, scene, drag: &drag, is_dragging, is_done, hovered };
         match &self.tool {
-            _ if is_picking => hand.pick(workspace),
-            Tool::Select if drag.carries => hand.carry(workspace),
-            Tool::Select => hand.select(workspace),
-            tool => self.stroke(&hand, tool, workspace),
+            _ if is_picking => pointer.pick(workspace),
+            Tool::Select if drag.carries => pointer.carry(workspace),
+            Tool::Select => pointer.select(workspace),
+            tool => self.stroke(&pointer, tool, workspace),
         }
         self.drag = Some(drag).filter(|_| is_dragging && response.dragged());
         if is_done {
@@ -121,22 +120,23 @@ impl SceneEditor {
         }
     }
 
-    fn stroke(&self, hand: &Hand<'_>, tool: &Tool, workspace: &mut Workspace) {
-        let (subject, colors) = (hand.subject, palette(hand.ui));
-        let areas = hand.drag.areas(self.shape, subject);
+    fn stroke(&self, pointer: &Hand<'_>, tool: &Tool, workspace: &mut Workspace) {
+        let scene = pointer.scene;
+        let colors = palette(pointer.ui);
+        let areas = pointer.drag.areas(self.shape, scene);
         let fill = match tool {
             &Tool::Paint(symbol) => {
-                marks::color_of(hand.ui, &subject.map, symbol).gamma_multiply(0.85)
+                marks::color_of(pointer.ui, &scene.map, symbol).gamma_multiply(0.85)
             }
             // The actor that was just placed shows through.
             _ => colors.accent.text.gamma_multiply(0.2),
         };
-        marks::paint_areas(hand.ui, hand.lens, &areas, fill, colors.accent.text);
+        marks::paint_areas(pointer.ui, pointer.proj, &areas, fill, colors.accent.text);
         match tool {
-            &Tool::Paint(symbol) if hand.is_done => subject.paint(workspace, &areas, symbol),
-            Tool::Place(kind) if hand.is_done => {
+            &Tool::Paint(symbol) if pointer.is_done => scene.paint(workspace, &areas, symbol),
+            Tool::Place(kind) if pointer.is_done => {
                 let team = &self.teams[super::bar::team_slot(workspace.document.project(), kind)];
-                subject.place(workspace, &areas, kind, team.as_ref());
+                scene.place(workspace, &areas, kind, team.as_ref());
             }
             _ => {}
         }
@@ -146,7 +146,7 @@ impl SceneEditor {
         &mut self,
         ui: &Ui,
         workspace: &mut Workspace,
-        subject: &Subject,
+        scene: &Subject,
         camera: &mut Camera,
     ) {
         if ui.ctx().any_popup_open() {
@@ -156,9 +156,9 @@ impl SceneEditor {
             ui.input_mut(|input| input.consume_key(modifiers, key))
         };
         if pressed(Modifiers::NONE, Key::Delete) || pressed(Modifiers::NONE, Key::Backspace) {
-            subject.delete_selected(workspace);
+            scene.delete_selected(workspace);
         } else if pressed(Modifiers::COMMAND, Key::D) {
-            subject.duplicate_selected(workspace);
+            scene.duplicate_selected(workspace);
         } else if pressed(Modifiers::NONE, Key::F) {
             camera.frame_all();
         } else if pressed(Modifiers::NONE, Key::Escape) {
@@ -182,12 +182,12 @@ impl Hand<'_> {
         let Some(pick) = &mut workspace.focus.pick else { return };
         let (from, to) = self.drag.ends();
         let area = Area::between(if pick.takes_area { from } else { to }, to);
-        let Some(area) = self.subject.extent.clip(area) else { return };
+        let Some(area) = self.scene.extent.clip(area) else { return };
         self.ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
         self.outline(area);
         if self.is_done {
             let [first, last] = area.corners();
-            let actor = self.pointed.map(|index| self.subject.actors()[index].name.clone());
+            let actor = self.hovered.map(|index| self.scene.actors()[index].name.clone());
             let to = (first != last).then(|| center_of(last));
             pick.answer = Some(Picked { at: center_of(first), to, actor });
             workspace.requests.push(Request::Show(Pane::Inspector));
@@ -196,14 +196,15 @@ impl Hand<'_> {
 
     fn carry(&self, workspace: &mut Workspace) {
         let (from, to) = self.drag.ends();
-        let (by, project) = (center_of(to) - center_of(from), workspace.document.project());
-        let selected = self.subject.selection(workspace);
-        let obstacle = Floor::new(project, self.subject, selected).obstacle_to_shift(selected, by);
+        let by = center_of(to) - center_of(from);
+        let project = workspace.document.project();
+        let selected = self.scene.selection(workspace);
+        let obstacle = Floor::new(project, self.scene, selected).obstacle_to_shift(selected, by);
         let cursor = if obstacle.is_some() { CursorIcon::NoDrop } else { CursorIcon::Grabbing };
         self.ui.ctx().set_cursor_icon(cursor);
-        marks::paint_carried(self.ui, self.lens, project, self.subject, selected, by, obstacle);
+        marks::paint_carried(self.ui, self.proj, project, self.scene, selected, by, obstacle);
         if self.is_done && from != to {
-            self.subject.shift_selected(workspace, by);
+            self.scene.shift_selected(workspace, by);
         }
     }
 
@@ -212,35 +213,36 @@ impl Hand<'_> {
         let area = Area::between(from, to);
         if self.is_dragging {
             self.outline(area);
-        } else if self.pointed.is_some() {
+        } else if self.hovered.is_some() {
             self.ui.ctx().set_cursor_icon(CursorIcon::Grab);
         }
         if !self.is_done {
             return;
         }
-        let (project, frame) = (workspace.document.project(), self.lens.rect_of_area(area));
+        let project = workspace.document.project();
+        let frame = self.proj.rect_of_area(area);
         let mut chosen: Vec<usize> = if self.is_dragging {
             self.boxed(project, frame)
         } else {
-            Vec::from_iter(self.pointed)
+            Vec::from_iter(self.hovered)
         };
         if self.ui.input(|input| input.modifiers.shift) {
-            let before = self.subject.selection(workspace);
+            let before = self.scene.selection(workspace);
             let kept = before.iter().copied().filter(|index| !chosen.contains(index));
             let added = chosen.iter().copied().filter(|index| !before.contains(index));
             chosen = kept.chain(added).collect();
         }
-        self.subject.select(workspace, chosen);
+        self.scene.select(workspace, chosen);
     }
 
     fn boxed(&self, project: &crate::project::Project, frame: Rect) -> Vec<usize> {
-        let actors = self.subject.actors().iter().enumerate();
+        let actors = self.scene.actors().iter().enumerate();
         let places = actors.filter_map(|(index, actor)| Some((index, place_of(project, actor)?)));
-        places.filter(|&(_, at)| frame.contains(self.lens.to_screen(at))).map(|it| it.0).collect()
+        places.filter(|&(_, at)| frame.contains(self.proj.to_screen(at))).map(|it| it.0).collect()
     }
 
     fn outline(&self, area: Area) {
         let color = palette(self.ui).accent.text;
-        marks::paint_areas(self.ui, self.lens, &[area], color.gamma_multiply(0.12), color);
+        marks::paint_areas(self.ui, self.proj, &[area], color.gamma_multiply(0.12), color);
     }
 }

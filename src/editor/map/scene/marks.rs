@@ -1,4 +1,4 @@
-//! What Edit draws over the ground: placed actors, the script's places, and a stroke under way.
+//! Draws placed actors, the script's locations and the current stroke in Edit mode.
 
 use std::collections::{HashMap, HashSet};
 
@@ -40,17 +40,17 @@ fn is_unit(project: &Project, actor: &PlacedActor) -> bool {
     project.kinds.get(&actor.kind).is_some_and(|kind| kind.default_command.is_some())
 }
 
-/// A unit can be seen however far the map is zoomed out. An object stays within its tile.
-fn rect_at(lens: Lens, at: Location, is_unit: bool) -> Rect {
-    let side = if is_unit { (lens.tile * 0.96).clamp(12.0, 40.0) } else { lens.tile * 0.92 };
-    Rect::from_center_size(lens.to_screen(at), Vec2::splat(side))
+/// A unit stays visible at any zoom. An object stays within its tile.
+fn rect_at(proj: Lens, at: Location, is_unit: bool) -> Rect {
+    let side = if is_unit { (proj.tile * 0.96).clamp(12.0, 40.0) } else { proj.tile * 0.92 };
+    Rect::from_center_size(proj.to_screen(at), Vec2::splat(side))
 }
 
-/// The nearest actor under a point, and of two on one spot the one that is drawn on top.
-pub fn actor_at(lens: Lens, project: &Project, subject: &Subject, at: Pos2) -> Option<usize> {
-    let under = subject.actors().iter().enumerate().filter_map(|(index, actor)| {
+/// Returns the nearest actor under a point. In a tie, the one drawn on top wins.
+pub fn actor_at(proj: Lens, project: &Project, scene: &Subject, at: Pos2) -> Option<usize> {
+    let under = scene.actors().iter().enumerate().filter_map(|(index, actor)| {
         let is_unit = is_unit(project, actor);
-        let rect = rect_at(lens, place_of(project, actor)?, is_unit);
+        let rect = rect_at(proj, place_of(project, actor)?, is_unit);
         rect.expand(1.0)
             .contains(at)
             .then(|| (-(rect.center().distance(at) as i32), is_unit, index))
@@ -58,43 +58,44 @@ pub fn actor_at(lens: Lens, project: &Project, subject: &Subject, at: Pos2) -> O
     under.max().map(|(.., index)| index)
 }
 
-fn team_looks(ui: &Ui, subject: &Subject) -> HashMap<String, TeamLook> {
-    let scenarios = subject.scenario.iter();
+fn team_looks(ui: &Ui, scene: &Subject) -> HashMap<String, TeamLook> {
+    let scenarios = scene.scenario.iter();
     let teams = scenarios.flat_map(|(_, it)| it.group_names(|actor| &actor.team, &it.teams));
     let teams: Vec<String> = teams.collect();
     let looks = TeamLook::of_teams(ui, teams.iter().map(String::as_str));
     teams.into_iter().zip(looks).collect()
 }
 
-pub fn actors_ui(ui: &Ui, lens: Lens, project: &Project, subject: &Subject, selected: &[usize]) {
-    let (colors, teams) = (palette(ui), team_looks(ui, subject));
+pub fn actors_ui(ui: &Ui, proj: Lens, project: &Project, scene: &Subject, selected: &[usize]) {
+    let (colors, teams) = (palette(ui), team_looks(ui, scene));
     let chosen: HashSet<usize> = selected.iter().copied().collect();
-    let in_view = subject.actors().iter().enumerate().filter_map(|(index, actor)| {
+    let in_view = scene.actors().iter().enumerate().filter_map(|(index, actor)| {
         let is_unit = is_unit(project, actor);
-        let rect = rect_at(lens, place_of(project, actor)?, is_unit);
+        let rect = rect_at(proj, place_of(project, actor)?, is_unit);
         ui.clip_rect().intersects(rect).then_some((is_unit, index, actor, rect))
     });
     let mut in_view: Vec<_> = in_view.collect();
     in_view.sort_by_cached_key(|&(is_unit, index, ..)| (chosen.contains(&index), is_unit));
-    let pointed = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(ui.clip_rect()));
-    let pointed = pointed.and_then(|at| actor_at(lens, project, subject, at));
-    let (count, units) = (in_view.len(), in_view.iter().filter(|(is_unit, ..)| *is_unit).count());
+    let hovered = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(ui.clip_rect()));
+    let hovered = hovered.and_then(|at| actor_at(proj, project, scene, at));
+    let count = in_view.len();
+    let units = in_view.iter().filter(|(is_unit, ..)| *is_unit).count();
     let crowding = Crowding::in_view(ui, units, count);
     if crowding.of_objects {
         let mut crowd = Crowd::default();
         in_view.retain(|&(is_unit, index, actor, rect)| {
             let is_selected = chosen.contains(&index);
             if !crowding.is_plain(is_unit)
-                || pointed == Some(index)
+                || hovered == Some(index)
                 || (is_selected && chosen.len() <= crowd::MOST_SINGLED_OUT)
             {
                 return true;
             }
             let kind = project.kinds.get(&actor.kind).map(|kind| &**kind);
-            let (tone, rim) =
-                (tone_of(ui, kind, actor, &teams), is_selected.then_some(colors.strong));
+            let tone = tone_of(ui, kind, actor, &teams);
+            let rim = is_selected.then_some(colors.strong);
             if is_unit {
-                let size = Vec2::splat(2.0 * Crowd::unit_radius(lens.tile));
+                let size = Vec2::splat(2.0 * Crowd::unit_radius(proj.tile));
                 let is_round = kind.is_some_and(|kind| !kind.worker);
                 crowd.add(Rect::from_center_size(rect.center(), size), is_round, tone.fill, rim);
             } else {
@@ -112,7 +113,7 @@ pub fn actors_ui(ui: &Ui, lens: Lens, project: &Project, subject: &Subject, sele
             let ring = Stroke::new(1.6, colors.strong);
             ui.painter().rect_stroke(rect.expand(2.0), theme::CORNER, ring, StrokeKind::Outside);
         }
-        if selected == [index] || pointed == Some(index) {
+        if selected == [index] || hovered == Some(index) {
             named.push((&actor.name, rect));
         }
         let response = ui.interact(rect, ui.id().with(("placed", index)), Sense::hover());
@@ -123,8 +124,8 @@ pub fn actors_ui(ui: &Ui, lens: Lens, project: &Project, subject: &Subject, sele
     }
 }
 
-fn paint_caption(ui: &Ui, over: Rect, words: &str, tone: Tone) {
-    let line = widgets::line(ui.painter(), words, widgets::small(), 180.0);
+fn paint_caption(ui: &Ui, over: Rect, text: &str, tone: Tone) {
+    let line = widgets::line(ui.painter(), text, widgets::small(), 180.0);
     let rect = Align2::CENTER_TOP.anchor_size(over.center_bottom() + vec2(0.0, 6.0), line.size());
     ui.painter().rect_filled(rect.expand2(vec2(4.0, 1.0)), theme::CORNER, tone.fill);
     ui.painter().galley(rect.min, line, tone.text);
@@ -136,8 +137,8 @@ fn tone_of(
     actor: &PlacedActor,
     teams: &HashMap<String, TeamLook>,
 ) -> Tone {
-    let (colors, team) =
-        (palette(ui), actor.team.as_ref().and_then(|it| teams.get(&it.0)).map(|it| it.color));
+    let colors = palette(ui);
+    let team = actor.team.as_ref().and_then(|it| teams.get(&it.0)).map(|it| it.color);
     match kind {
         Some(kind) if kind.default_command.is_some() => {
             Tone { text: colors.on_team, fill: team.unwrap_or(colors.no_team) }
@@ -173,34 +174,28 @@ fn paint_actor(
     });
     if rect.width() >= SMALLEST_DETAILED {
         let inside = rect.shrink(rect.width() * 0.15);
-        widgets::paint_icon(
-            painter,
-            project,
-            &icons_of(kind),
-            IconState::Normal,
-            inside,
-            tone.text,
-        );
+        let icons = icons_of(kind);
+        widgets::paint_icon(painter, project, &icons, IconState::Normal, inside, tone.text);
     }
 }
 
-/// Where the actors that are being dragged would land, and why they cannot.
+/// Paints where the dragged actors would land, and the reason if they cannot.
 pub fn paint_carried(
     ui: &Ui,
-    lens: Lens,
+    proj: Lens,
     project: &Project,
-    subject: &Subject,
-    carried: &[usize],
+    scene: &Subject,
+    dragged: &[usize],
     by: Location,
     obstacle: Option<&str>,
 ) {
-    let (teams, mut painter, mut last) = (team_looks(ui, subject), ui.painter().clone(), None);
+    let (teams, mut painter, mut last) = (team_looks(ui, scene), ui.painter().clone(), None);
     painter.multiply_opacity(if obstacle.is_some() { 0.35 } else { 0.8 });
-    // Some of a crowd show where it goes as well as all would.
-    let step = carried.len().div_ceil(crowd::MOST_DETAILED).max(1);
-    for actor in carried.iter().step_by(step).filter_map(|&index| subject.actors().get(index)) {
+    // A sample is enough to show where a crowd goes.
+    let step = dragged.len().div_ceil(crowd::MOST_DETAILED).max(1);
+    for actor in dragged.iter().step_by(step).filter_map(|&index| scene.actors().get(index)) {
         let Some(at) = place_of(project, actor) else { continue };
-        let rect = *last.insert(rect_at(lens, at + by, is_unit(project, actor)));
+        let rect = *last.insert(rect_at(proj, at + by, is_unit(project, actor)));
         paint_actor(ui, &painter, project, actor, rect, &teams);
     }
     if let Some((rect, why)) = last.zip(obstacle) {
@@ -208,22 +203,25 @@ pub fn paint_carried(
     }
 }
 
-/// The last area is outlined, and all of them if they are few.
-pub fn paint_areas(ui: &Ui, lens: Lens, areas: &[Area], fill: Color32, edge: Color32) {
-    let rects = || areas.iter().map(|&area| lens.rect_of_area(area));
+/// Fills the areas, and outlines them all if there are few, or else only the last.
+pub fn paint_areas(ui: &Ui, proj: Lens, areas: &[Area], fill: Color32, edge: Color32) {
+    let rects = || areas.iter().map(|&area| proj.rect_of_area(area));
     let mut mesh = egui::Mesh::default();
-    rects().for_each(|rect| mesh.add_colored_rect(rect, fill));
+    for rect in rects() {
+        mesh.add_colored_rect(rect, fill);
+    }
     ui.painter().add(mesh);
     for rect in rects().skip(if areas.len() > 4 { areas.len() - 1 } else { 0 }) {
         ui.painter().rect_stroke(rect, 0.0, Stroke::new(1.0, edge), StrokeKind::Inside);
     }
 }
 
-/// Each place that the script names, with the time of the first step that does.
-pub fn paint_script(ui: &Ui, lens: Lens, subject: &Subject) {
+/// Marks each location that the script uses, with the time of the first step that uses it.
+pub fn paint_script(ui: &Ui, proj: Lens, scene: &Subject) {
     use ScriptStep::{Append, Designate, InsertFront, Issue, Place, SetWall};
-    let (color, mut marked) = (palette(ui).warning.text, HashSet::new());
-    for (seconds, step) in subject.scenario.iter().flat_map(|(_, it)| &it.script) {
+    let color = palette(ui).warning.text;
+    let mut marked = HashSet::new();
+    for (seconds, step) in scene.scenario.iter().flat_map(|(_, it)| &it.script) {
         let (at, to) = match step {
             Designate { at, to, .. } | Place { at, to, .. } => (*at, *to),
             SetWall { at, .. } => (*at, None),
@@ -233,10 +231,10 @@ pub fn paint_script(ui: &Ui, lens: Lens, subject: &Subject) {
             }
             _ => continue,
         };
-        let area = subject.extent.clip(Area::between(tile_of(at), tile_of(to.unwrap_or(at))));
+        let area = scene.extent.clip(Area::between(tile_of(at), tile_of(to.unwrap_or(at))));
         let Some(area) = area.filter(|area| marked.insert(area.corners())) else { continue };
-        // Dashes cost by their length, so those far out of view are left out.
-        let rect = lens.rect_of_area(area).shrink(1.0).intersect(ui.clip_rect().expand(40.0));
+        // The cost of a dashed line grows with its length, so it is clipped to near the view.
+        let rect = proj.rect_of_area(area).shrink(1.0).intersect(ui.clip_rect().expand(40.0));
         if !rect.is_positive() {
             continue;
         }
@@ -244,8 +242,9 @@ pub fn paint_script(ui: &Ui, lens: Lens, subject: &Subject) {
         let corners = [a, rect.right_top(), c, rect.left_bottom(), a];
         let stroke = Stroke::new(1.0, color.gamma_multiply(0.7));
         ui.painter().extend(Shape::dashed_line(&corners, stroke, 3.0, 3.0));
-        if lens.tile >= 2.0 * SMALLEST_DETAILED {
-            let (time, font) = (format!("{seconds}s"), egui::FontId::proportional(9.5));
+        if proj.tile >= 2.0 * SMALLEST_DETAILED {
+            let time = format!("{seconds}s");
+            let font = egui::FontId::proportional(9.5);
             ui.painter().text(a + vec2(2.0, 1.0), Align2::LEFT_TOP, time, font, color);
         }
     }

@@ -1,4 +1,4 @@
-//! The map in Edit: a scenario as it starts, with tools to paint its map and to place its actors.
+//! The map's Edit mode: a scenario's initial state, with tools to paint tiles and place actors.
 
 mod bar;
 mod changes;
@@ -24,14 +24,14 @@ use subject::Subject;
 pub struct SceneEditor {
     tool: Tool,
     shape: Shape,
-    /// The team of new objects, and that of new units. Rocks should not join the last soldier's.
+    /// The teams for new objects and for new units, so that a rock does not join a soldier's team.
     teams: [Option<ActorName>; 2],
     drag: Option<Drag>,
     /// A map that is shown alone, since no scenario uses it.
     lone_map: Option<MapId>,
-    /// What was in focus on the last frame, and whether the map was in Edit.
+    /// The focused source on the last frame, and whether the map was in Edit mode.
     seen: (Option<Source>, bool),
-    /// The preview's version then, and its count of changes by hand.
+    /// The preview's version on the last frame, and its count of manual changes.
     seen_world: (u64, u64),
 }
 
@@ -58,56 +58,54 @@ impl SceneEditor {
         let (bar, rest) = whole.split_top_bottom_at_y(whole.top() + toolbar::HEIGHT);
         let (switch, bar) = bar.split_left_right_at_x(bar.left() + SWITCH_WIDTH);
         switch_ui(ui, switch, workspace);
-        let subject = match Subject::of(workspace, self.lone_map.as_ref()) {
-            Ok(subject) => subject,
-            Err(lack) => return lack_ui(ui, rest, workspace, lack),
+        let scene = match Subject::of(workspace, self.lone_map.as_ref()) {
+            Ok(scene) => scene,
+            Err(missing) => return lack_ui(ui, rest, workspace, missing),
         };
-        if !subject.allows(&self.tool, workspace.document.project()) {
+        if !scene.allows(&self.tool, workspace.document.project()) {
             self.tool = Tool::Select;
         }
         let width = (rest.width() * 0.2).clamp(136.0, 184.0);
         let (side, area) = rest.split_left_right_at_x(rest.left() + width);
-        self.bar_ui(ui, bar, workspace, &subject);
-        self.palette_ui(ui, side, workspace, &subject);
+        self.bar_ui(ui, bar, workspace, &scene);
+        self.palette_ui(ui, side, workspace, &scene);
 
-        let (area, foot) = area.split_top_bottom_at_y(area.bottom() - theme::ROW);
+        let (area, footer) = area.split_top_bottom_at_y(area.bottom() - theme::ROW);
         let response = ui.interact(area, ui.id().with("scene"), Sense::click_and_drag());
         let response = widgets::as_button(response, "Scene", false);
         let view = &mut ui.new_child(UiBuilder::new().id_salt("view").max_rect(area));
         view.set_clip_rect(area.intersect(ui.clip_rect()));
-        let room = Rect::from_center_size(
-            area.center(),
-            (area.size() - [16.0; 2].into()).max([1.0; 2].into()),
-        );
-        let lens = camera.lens(view, &response, room, subject.extent);
+        let size = (area.size() - egui::Vec2::splat(16.0)).max(egui::Vec2::splat(1.0));
+        let room = Rect::from_center_size(area.center(), size);
+        let proj = camera.lens(view, &response, room, scene.extent);
 
         let project = workspace.document.project();
-        ground::paint_floor(view, lens, subject.extent);
-        ground::paint_terrain(view, lens, subject.extent, project, |tile| {
-            let symbol = subject.symbol_at(tile).unwrap_or(crate::model::WALL);
-            (subject.map.is_wall(symbol), subject.map.terrain_of(symbol))
+        ground::paint_floor(view, proj, scene.extent);
+        ground::paint_terrain(view, proj, scene.extent, project, |tile| {
+            let symbol = scene.symbol_at(tile).unwrap_or(crate::model::WALL);
+            (scene.map.is_wall(symbol), scene.map.terrain_of(symbol))
         });
-        marks::paint_script(view, lens, &subject);
-        marks::actors_ui(view, lens, project, &subject, subject.selection(workspace));
-        self.pointer(view, &response, lens, workspace, &subject);
+        marks::paint_script(view, proj, &scene);
+        marks::actors_ui(view, proj, project, &scene, scene.selection(workspace));
+        self.pointer(view, &response, proj, workspace, &scene);
         if ui.rect_contains_pointer(whole) && !ui.ctx().text_edit_focused() {
-            self.keys(ui, workspace, &subject, camera);
+            self.keys(ui, workspace, &scene, camera);
         }
-        let pointed = response.hover_pos().map(|at| lens.tile_at(at));
-        self.foot_ui(ui, foot, workspace, &subject, pointed);
+        let hovered = response.hover_pos().map(|at| proj.tile_at(at));
+        self.foot_ui(ui, footer, workspace, &scene, hovered);
     }
 }
 
-/// What stands in for the scene while the project lacks an asset of this kind for it.
-fn lack_ui(ui: &mut Ui, rect: Rect, workspace: &mut Workspace, lack: AssetKind) {
+/// Shows a hint in place of the scene when the map or scenario that it needs is missing.
+fn lack_ui(ui: &mut Ui, rect: Rect, workspace: &mut Workspace, missing: AssetKind) {
     let ui = &mut ui.new_child(UiBuilder::new().id_salt("lack").max_rect(rect));
-    if lack == AssetKind::Map {
+    if missing == AssetKind::Map {
         return widgets::hint_ui(ui, "This scenario's map is missing. Choose one on its page.");
     }
     widgets::hint_ui(ui, "A scenario holds a map and the actors on it. There is none yet.");
     ui.vertical_centered(|ui| {
         if widgets::button(ui, glyphs::PLUS, "New scenario…").clicked() {
-            workspace.ask(Prompt::NewAsset(lack));
+            workspace.ask(Prompt::NewAsset(missing));
         }
     });
 }

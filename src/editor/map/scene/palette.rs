@@ -27,17 +27,17 @@ impl SceneEditor {
         ui: &mut Ui,
         rect: Rect,
         workspace: &mut Workspace,
-        subject: &Subject,
+        scene: &Subject,
     ) {
         let project = workspace.document.project();
-        let own = subject.map.terrain.names().filter_map(|key| match *key.as_bytes() {
-            [symbol] => subject.map.terrain_of(symbol.into()).map(|_| char::from(symbol)),
+        let own = scene.map.terrain.names().filter_map(|key| match *key.as_bytes() {
+            [symbol] => scene.map.terrain_of(symbol.into()).map(|_| char::from(symbol)),
             _ => None,
         });
         let mut entries = vec![Entry::Heading("Terrain")];
         entries.extend([GROUND, WALL].into_iter().chain(own).map(Entry::Terrain));
         entries.extend([Entry::New(AssetKind::Map), Entry::Heading("Actors")]);
-        if subject.scenario.is_some() {
+        if scene.scenario.is_some() {
             let mut kinds: Vec<_> = project.kinds.iter().collect();
             kinds.sort_by_key(|(_, kind)| (kind.bodiless, kind.default_command.is_none()));
             entries.extend(kinds.into_iter().map(|(id, _)| Entry::Kind(id)));
@@ -54,7 +54,7 @@ impl SceneEditor {
         let list = egui::ScrollArea::vertical().auto_shrink(false);
         list.show_rows(ui, theme::ROW, entries.len(), |ui, shown| {
             for entry in entries.iter().take(shown.end).skip(shown.start) {
-                if !self.entry_ui(ui, workspace, subject, entry).clicked() {
+                if !self.entry_ui(ui, workspace, scene, entry).clicked() {
                     continue;
                 }
                 is_chosen = true;
@@ -68,8 +68,8 @@ impl SceneEditor {
         });
         workspace.focus.pick.take_if(|_| is_chosen);
         match new {
-            Some(AssetKind::Map) => self.add_terrain(workspace, subject),
-            Some(AssetKind::Scenario) => add_scenario(workspace, subject),
+            Some(AssetKind::Map) => self.add_terrain(workspace, scene),
+            Some(AssetKind::Scenario) => add_scenario(workspace, scene),
             Some(kind) => workspace.ask(Prompt::NewAsset(kind)),
             None => {}
         }
@@ -79,7 +79,7 @@ impl SceneEditor {
         &self,
         ui: &mut Ui,
         workspace: &Workspace,
-        subject: &Subject,
+        scene: &Subject,
         entry: &Entry<'_>,
     ) -> egui::Response {
         let project = workspace.document.project();
@@ -90,13 +90,14 @@ impl SceneEditor {
                     .show(ui, &format!("{title} to put down"))
             }
             Entry::Terrain(symbol) => {
-                let name = terrain_name(&subject.map, symbol);
+                let name = terrain_name(&scene.map, symbol);
                 let is_selected = self.tool == Tool::Paint(symbol);
                 let row = ListRow { is_selected, ..ListRow::new(Mark::Glyph(""), name) };
                 let response = row.show(ui, &format!("Paint {name}"));
                 let middle = response.rect.left_center() + vec2(20.0, 0.0);
                 let swatch = Rect::from_center_size(middle, Vec2::splat(14.0));
-                let (fill, edge) = (marks::color_of(ui, &subject.map, symbol), palette(ui).wire);
+                let fill = marks::color_of(ui, &scene.map, symbol);
+                let edge = palette(ui).wire;
                 ui.painter().rect(swatch, 2.0, fill, Stroke::new(1.0, edge), StrokeKind::Inside);
                 response
             }
@@ -123,23 +124,23 @@ impl SceneEditor {
         }
     }
 
-    /// Takes it in hand, and shows its fields.
-    fn add_terrain(&mut self, workspace: &mut Workspace, subject: &Subject) {
+    /// Adds a terrain type, selects it for painting, and shows its fields in the inspector.
+    fn add_terrain(&mut self, workspace: &mut Workspace, scene: &Subject) {
         let added = workspace.document.edit("Add terrain", |project| {
-            Arc::make_mut(project.maps.get_mut(&subject.map_id)?).add_terrain()
+            Arc::make_mut(project.maps.get_mut(&scene.map_id)?).add_terrain()
         });
         let Some(symbol) = added else {
-            return workspace.notify("This map has no letter left for more terrain");
+            return workspace.notify("This map has no unused letter for a new terrain type");
         };
         self.tool = Tool::Paint(symbol);
-        let map = Place::from(AssetKind::Map.with_id(&subject.map_id));
+        let map = Place::from(AssetKind::Map.with_id(&scene.map_id));
         workspace.reveal(&map.field("terrain").key(&symbol.to_string()));
     }
 }
 
-fn add_scenario(workspace: &mut Workspace, subject: &Subject) {
-    let id = workspace.document.project().free_id(AssetKind::Scenario, &subject.map_id);
-    let map = subject.map_id.clone();
+fn add_scenario(workspace: &mut Workspace, scene: &Subject) {
+    let id = workspace.document.project().free_id(AssetKind::Scenario, &scene.map_id);
+    let map = scene.map_id.clone();
     let scenario = Arc::new(Scenario { map, seconds: Real::new(30.0), ..Scenario::default() });
     workspace
         .document

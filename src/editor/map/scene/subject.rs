@@ -1,4 +1,4 @@
-//! Which map and scenario are being edited, and the places that the inspector asks for.
+//! Tracks which map and scenario are being edited.
 
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ use crate::model::{
 use crate::project::Project;
 use crate::sandbox::center_of;
 
-/// What is being edited, as it was at the start of the frame.
+/// The map and scenario being edited, as they were at the start of the frame.
 pub struct Subject {
     pub map_id: MapId,
     pub map: Arc<Map>,
@@ -32,7 +32,7 @@ impl Workspace {
         self.requests.push(Request::Show(Pane::Map));
     }
 
-    /// For the map's own switch, which leaves the playing scene only for one that was chosen.
+    /// Handles the Edit button. It stays on the playing scene unless the user opened another.
     pub(super) fn switch_to_edit(&mut self) {
         if self.focus.is_unasked {
             self.keep_trial();
@@ -43,7 +43,7 @@ impl Workspace {
         self.edit_scene();
     }
 
-    /// The ready-made scene of a command becomes a scenario, since only that can be edited.
+    /// Converts a command's generated try scene into a scenario, which can be edited.
     fn keep_trial(&mut self) {
         let Scene::Trial(Some(command)) = &self.preview.scene else { return };
         let name = format!("{command} practice");
@@ -58,8 +58,8 @@ impl Workspace {
 }
 
 impl SceneEditor {
-    /// Opening a map starts Edit, and playing or stepping ends it. In Edit the sandbox is kept on the scenario
-    /// in focus, so that Play plays what was just seen.
+    /// Opening a map starts Edit mode, and playing or stepping ends it. In Edit mode the sandbox
+    /// follows the focused scenario, so that Play runs what was just shown.
     pub fn follow(&mut self, workspace: &mut Workspace) {
         let is_refocused = self.seen.0 != workspace.focus.source;
         let asset = workspace.focus.asset().cloned();
@@ -74,7 +74,9 @@ impl SceneEditor {
         let was_editing = self.seen.1;
         self.seen = (workspace.focus.source.clone(), is_editing);
         if !is_editing {
-            (self.drag, self.lone_map, workspace.focus.pick) = (None, None, None);
+            self.drag = None;
+            self.lone_map = None;
+            workspace.focus.pick = None;
             return;
         }
         if was_editing && !is_refocused && workspace.focus.pick.is_none() {
@@ -111,7 +113,7 @@ impl SceneEditor {
 }
 
 impl Subject {
-    /// Or else the kind of asset that is missing.
+    /// On failure, returns the kind of asset that is missing.
     pub fn of(workspace: &Workspace, lone_map: Option<&MapId>) -> Result<Self, AssetKind> {
         let project = workspace.document.project();
         let lone_map = lone_map.filter(|&id| project.maps.contains_key(id));
@@ -139,7 +141,7 @@ impl Subject {
         self.scenario.as_ref().map(|(id, _)| Source::Asset(AssetKind::Scenario.with_id(id)))
     }
 
-    /// The positions of the selected actors.
+    /// Returns the indices of the selected actors.
     pub fn selection<'w>(&self, workspace: &'w Workspace) -> &'w [usize] {
         if workspace.focus.source == self.source() { &workspace.focus.actors } else { &[] }
     }
@@ -149,11 +151,11 @@ impl Subject {
         let Some(source) = self.source() else { return };
         workspace.open(source);
         workspace.focus.actors = actors;
-        // The map comes last, in case the two share their tabs.
+        // The map comes last, in case both panels are tabs of one group.
         workspace.requests.extend([Pane::Inspector, Pane::Map].map(Request::Show));
     }
 
-    /// An edit or an undo can take away what a tool puts down.
+    /// Returns whether the tool's terrain or kind still exists. An edit or an undo can remove it.
     pub(super) fn allows(&self, tool: &Tool, project: &Project) -> bool {
         match tool {
             Tool::Select | Tool::Paint(GROUND | WALL) => true,

@@ -8,7 +8,7 @@ use crate::editor::workspace::{FolderTask, Prompt, Workspace};
 use crate::model::{AssetRef, Choice, in_words};
 use crate::project::AssetFolder;
 
-/// The row of a kind, or of a folder within it, that has `count` assets. Says whether it was clicked.
+/// Shows the row of an asset kind or a folder with `count` assets. Returns whether it was clicked.
 pub fn row_ui(
     ui: &mut Ui,
     workspace: &mut Workspace,
@@ -60,7 +60,6 @@ pub fn row_ui(
     row.clicked() && !add.clicked()
 }
 
-/// Lets an asset's row be dragged.
 pub fn offer(ui: &Ui, row: &Response, asset: &AssetRef, title: &str) {
     row.dnd_set_drag_payload(asset.clone());
     if row.dragged() {
@@ -71,7 +70,7 @@ pub fn offer(ui: &Ui, row: &Response, asset: &AssetRef, title: &str) {
     }
 }
 
-/// Takes an asset that is dropped on a row into `folder`.
+/// Moves an asset that is dropped on `row` into `folder`.
 pub fn accept(ui: &Ui, workspace: &mut Workspace, row: &Response, folder: &AssetFolder) {
     let project = workspace.document.project();
     let would_move =

@@ -13,7 +13,8 @@ use crate::model::{AssetKind, Choice, Policy, Source, Tree, counted, in_words};
 
 pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: usize) {
     let (document, colors) = (&workspace.document, palette(ui));
-    let (project, content) = (document.project(), &document.checked().pack.content);
+    let project = document.project();
+    let content = &document.checked().pack.content;
     let asset = if let Source::Asset(asset) = source { Some(asset) } else { None };
     let of_kind =
         |kind: AssetKind| asset.filter(|asset| asset.kind == kind).map(|asset| asset.id.as_str());
@@ -46,11 +47,8 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
         Scene::Trial(_) => false,
     };
     let test = of_kind(AssetKind::Scenario).and_then(|id| Some((id, workspace.tester.mark(id)?)));
-    let ending = match document
-        .problems_in(source)
-        .next()
-        .map(|problem| widgets::severity_mark(ui, problem.is_error()))
-    {
+    let is_error = document.problems_in(source).next().map(|problem| problem.is_error());
+    let ending = match is_error.map(|is_error| widgets::severity_mark(ui, is_error)) {
         Some((glyph, color)) => Ending::Glyph(glyph, color),
         None if is_playing => Ending::Glyph(glyphs::PLAY, colors.good.text),
         None if command.is_some_and(|command| command.policy == Policy::Uncancellable) => {
@@ -77,24 +75,25 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
         sense: Sense::click_and_drag(),
         ..ListRow::new(mark, &text)
     };
-    let response = row.show(
-        ui,
-        &asset.map_or(title.clone(), |asset| format!("{} {title}", in_words(asset.kind.label()))),
-    );
-    let asked =
+    let name = asset.map_or(title.clone(), |it| format!("{} {title}", in_words(it.kind.label())));
+    let response = row.show(ui, &name);
+    let clicked_test =
         test.filter(|(_, mark)| test_mark_ui(ui, response.rect, &title, mark)).map(|(id, _)| id);
     let is_editable = asset.is_some_and(|asset| project.contains(asset));
-    let (scenario, is_command) = (of_kind(AssetKind::Scenario).map(Into::into), command.is_some());
+    let scenario = of_kind(AssetKind::Scenario).map(Into::into);
+    let is_command = command.is_some();
 
     if let Some(asset) = asset.filter(|_| is_editable) {
         let folder = project.folder_of(asset);
         folders::offer(ui, &response, asset, &title);
         folders::accept(ui, workspace, &response, &folder);
     }
-    asked.into_iter().for_each(|id| workspace.explain_failures(Some(id)));
+    if let Some(id) = clicked_test {
+        workspace.explain_failures(Some(id));
+    }
     if response.clicked() || response.secondary_clicked() {
         workspace.open(source.clone());
-        // It may share this list's place, and would hide the menu.
+        // The inspector may be a tab beside this list, and would then hide the context menu.
         workspace.requests.extend(response.clicked().then_some(Request::Show(Pane::Inspector)));
     }
     if let Some(id) = scenario.filter(|_| response.double_clicked()) {
@@ -114,10 +113,10 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
     }
 }
 
-/// Whether a scenario passes, at the end of its row. Says whether a failure was clicked.
+/// Shows a scenario's test result at the end of its row. Returns whether a failure was clicked.
 fn test_mark_ui(ui: &Ui, row: Rect, title: &str, mark: &TestMark) -> bool {
     let (colors, all) = (palette(ui), counted(mark.expectations, "expectation"));
-    let (glyph, color, words) = match mark.failures.len() {
+    let (glyph, color, text) = match mark.failures.len() {
         _ if mark.is_stale => (
             glyphs::CIRCLE_DASHED,
             colors.dim,
@@ -131,15 +130,12 @@ fn test_mark_ui(ui: &Ui, row: Rect, title: &str, mark: &TestMark) -> bool {
     let fails = !mark.is_stale && !mark.failures.is_empty();
     let rect =
         Rect::from_center_size(row.right_center() - Vec2::X * 19.0, Vec2::splat(theme::ICON + 3.0));
-    let response = ui.interact(
-        rect,
-        ui.id().with("test"),
-        if fails { Sense::click() } else { Sense::hover() },
-    );
+    let sense = if fails { Sense::click() } else { Sense::hover() };
+    let response = ui.interact(rect, ui.id().with("test"), sense);
     ui.painter().circle_filled(rect.center(), theme::ICON / 2.0, colors.panel);
     widgets::paint_glyph(ui.painter(), rect.center(), glyph, color);
     widgets::paint_focus(ui, &response, theme::CORNER);
     let help =
-        if fails { format!("{words}. Click to see what was expected.") } else { words.clone() };
-    widgets::as_button(response, &words, false).on_hover_text(help).clicked()
+        if fails { format!("{text}. Click to see what was expected.") } else { text.clone() };
+    widgets::as_button(response, &text, false).on_hover_text(help).clicked()
 }

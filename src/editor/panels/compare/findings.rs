@@ -1,4 +1,4 @@
-//! The results of a comparison, and whether they still hold.
+//! The results of a comparison, and whether they are stale.
 
 use egui::{Align, Grid, Label, Layout, RichText, ScrollArea, Ui};
 
@@ -10,16 +10,16 @@ use crate::model::{AssetKind, AssetRef, Source};
 use crate::project::Project;
 use crate::sandbox::compare::{Results, Row};
 
-/// How wide the panel must be for each of [`Row::HEADINGS`]. What the plots show too goes first.
+/// The panel width that each of [`Row::HEADINGS`] needs. Columns that the plots repeat hide first.
 const ROOM_FOR_COLUMN: [f32; 7] = [0.0, 660.0, 820.0, 820.0, 820.0, 0.0, 600.0];
 
 pub struct Findings {
     pub results: Results,
-    /// As it was played.
+    /// The project as it was when the comparison ran.
     project: Project,
     charts: Vec<Chart>,
     caveats: Vec<String>,
-    /// Whether they were stale, when the project was last looked at.
+    /// The cached result of `is_stale`, and the revision that it is for.
     staleness: Option<(Revision, bool)>,
 }
 
@@ -66,7 +66,7 @@ impl Findings {
         ui.add_space(theme::GAP);
         let room = ui.available_width();
         ScrollArea::horizontal().show(ui, |ui| self.table_ui(ui, room));
-        let key = "A box spans the middle half of the runs, with a line at the median. Change is against the first value, seed by seed; * marks one that is more than the seeds explain.";
+        let key = "A box spans the middle half of the runs, with a line at the median. Change compares each value with the first, seed by seed. A * marks a change that is too large to be chance.";
         ui.add_space(theme::GAP);
         ui.label(RichText::new(key).weak().small());
     }
@@ -83,14 +83,17 @@ impl Findings {
                 ui.add(Label::new(text).extend())
             });
         };
-        let (variants, stripe) = (self.charts[0].rows.len(), palette(ui).surface);
+        let variants = self.charts[0].rows.len();
+        let stripe = palette(ui).surface;
         let is_striped = move |line: usize| line > 0 && ((line - 1) / variants).is_multiple_of(2);
         let grid = Grid::new("table").spacing([2.0 * theme::GAP, 0.0]);
         let grid = grid.with_row_color(move |line, _| is_striped(line).then_some(stripe));
         grid.show(ui, |ui| {
             ui.weak("Measure");
             ui.weak(if self.results.setting().is_some() { "Value" } else { "" });
-            columns.iter().for_each(|&it| cell_ui(ui, RichText::new(Row::HEADINGS[it]).weak()));
+            for &column in &columns {
+                cell_ui(ui, RichText::new(Row::HEADINGS[column]).weak());
+            }
             ui.end_row();
             for Chart { measure, rows, .. } in &self.charts {
                 for (place, row) in rows.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! One scenario under several values of a setting, over many seeds.
+//! The Compare panel, which runs one scenario with several values of a setting, over many seeds.
 
 mod findings;
 mod plots;
@@ -25,9 +25,9 @@ const REDRAW: Duration = Duration::from_millis(100);
 pub struct Compare {
     question: Question,
     running: Option<Running>,
-    /// They stay until a later comparison has been played to its end.
+    /// The report stays until a later comparison finishes.
     findings: Option<Findings>,
-    /// Why the last comparison gave nothing.
+    /// The error of the last comparison, if it failed.
     failure: Option<String>,
 }
 
@@ -94,13 +94,9 @@ impl Compare {
                 workspace.ask(Prompt::CsvFile(findings.results.to_csv()));
             }
             if self.findings.as_mut().is_some_and(|it| it.is_stale(&workspace.document)) {
-                widgets::chip(
-                    ui,
-                    "Stale: edited since this run",
-                    colors.warning,
-                    egui::Sense::hover(),
-                )
-                .on_hover_text("The results are of the project as it was. Run again.");
+                let text = "Stale: edited since this run";
+                widgets::chip(ui, text, colors.warning, egui::Sense::hover())
+                    .on_hover_text("The project has changed since these results. Run again.");
             }
         });
         if let Some(why) = plan.as_ref().err().or(self.failure.as_ref()) {
@@ -113,7 +109,7 @@ impl Compare {
         match running.0.poll() {
             Poll::Pending => return ctx.request_repaint_after(REDRAW),
             Poll::Ready(None) => {
-                self.failure = Some("The comparison ended on a fault in Adjutant".to_owned());
+                self.failure = Some("The comparison stopped on a bug in Adjutant".to_owned());
             }
             Poll::Ready(Some(Err(why))) => self.failure = Some(capitalized(&why)),
             Poll::Ready(Some(Ok(findings))) => self.findings = Some(findings),
@@ -132,7 +128,7 @@ impl Running {
         }))
     }
 
-    /// Says whether Cancel was pressed.
+    /// Returns whether Cancel was clicked.
     fn ui(&self, ui: &mut Ui) -> bool {
         let cancel = ui.add(egui::Button::new("Cancel").min_size(egui::vec2(72.0, theme::ROW)));
         let status = self.0.progress.status();

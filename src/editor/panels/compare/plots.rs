@@ -11,18 +11,18 @@ use crate::sandbox::compare::{Measure, Results, Row, Spread};
 const LEAST_WIDTH: f32 = 290.0;
 const LANE_HEIGHT: f32 = 32.0;
 const AXIS_HEIGHT: f32 = 22.0;
-/// More would only blot out the box.
+/// More dots would hide the box.
 const DOTS: usize = 200;
-/// How near to a dot the pointer must be, in points.
+/// In points.
 const REACH: f32 = 12.0;
 
-/// A plot fades the labels of marks whose step is short, which these have no need of.
+/// `egui_plot` fades the labels of marks with a small step. This step keeps them visible.
 const ALWAYS_LABELLED: f64 = 1e30;
 
 pub struct Chart {
     pub measure: Measure,
     pub rows: Vec<Row>,
-    /// For each variant, some runs: the seed, and where its dot is.
+    /// For each variant, the seed and dot position of each plotted run.
     dots: Vec<Vec<(u64, [f64; 2])>>,
 }
 
@@ -31,13 +31,14 @@ impl Chart {
         let dots_of = |variant: usize| {
             let runs = results.runs(variant, measure).take(DOTS).enumerate();
             // Steps of the golden ratio fill a lane evenly, however many there are.
-            let aside = |nth: usize| ((nth as f64 * 0.618 + 0.5).fract() - 0.5) * 0.5;
-            runs.map(|(nth, (seed, number))| (seed, [number, lane(variant) + aside(nth)])).collect()
+            let jitter = |nth: usize| ((nth as f64 * 0.618 + 0.5).fract() - 0.5) * 0.5;
+            runs.map(|(nth, (seed, number))| (seed, [number, lane(variant) + jitter(nth)]))
+                .collect()
         };
         Self { measure, dots: (0..rows.len()).map(dots_of).collect(), rows }
     }
 
-    /// The least and the most of all runs, if any has the measure.
+    /// Returns the minimum and maximum over all runs, if any run has this measure.
     fn range(&self) -> Option<(f64, f64)> {
         let ranges = self.rows.iter().filter_map(|row| row.spread).map(|it| (it.least, it.most));
         ranges.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
@@ -53,23 +54,18 @@ impl Chart {
         let (least, most) = match self.range() {
             Some((least, most)) if least < most => (least, most),
             same => {
-                let words = same.map_or("No run has one".to_owned(), |(only, _)| {
+                let text = same.map_or("No run has this measure".to_owned(), |(only, _)| {
                     format!("{} in every run", Real::new(only))
                 });
-                let (rect, _) = ui.allocate_exact_size(
-                    vec2(ui.available_width(), self.height()),
-                    egui::Sense::hover(),
-                );
+                let size = vec2(ui.available_width(), self.height());
+                let (rect, _) = ui.allocate_exact_size(size, egui::Sense::hover());
                 ui.painter().rect_filled(rect, theme::CORNER, colors.surface);
-                ui.place(rect, egui::Label::new(RichText::new(words).weak()));
+                ui.place(rect, egui::Label::new(RichText::new(text).weak()));
                 return;
             }
         };
-        let names: Vec<String> = self
-            .rows
-            .iter()
-            .map(|row| row.value.map(|it| it.label()).unwrap_or_default())
-            .collect();
+        let labels = self.rows.iter().map(|row| row.value.map(|it| it.label()));
+        let names: Vec<String> = labels.map(Option::unwrap_or_default).collect();
         let lanes = |_: GridInput| {
             (0..names.len())
                 .map(|variant| GridMark { value: lane(variant), step_size: ALWAYS_LABELLED })
@@ -117,11 +113,8 @@ impl Chart {
         });
         let response = widgets::named(shown.response, &format!("Plot of {label}"));
         let Some(pointer) = response.hover_pos() else { return };
-        let runs = self
-            .rows
-            .iter()
-            .zip(&self.dots)
-            .flat_map(|(row, dots)| dots.iter().map(move |dot| (row, dot)));
+        let rows = self.rows.iter().zip(&self.dots);
+        let runs = rows.flat_map(|(row, dots)| dots.iter().map(move |dot| (row, dot)));
         let gap = |at: [f64; 2]| shown.transform.position_from_point(&at.into()).distance(pointer);
         let near =
             runs.map(|(row, &(seed, at))| (gap(at), seed, row, at[0])).filter(|it| it.0 < REACH);
@@ -131,9 +124,10 @@ impl Chart {
     }
 }
 
-/// As many to a line as fit.
+/// Lays out the charts with as many per row as fit.
 pub fn charts_ui(ui: &mut Ui, charts: &[Chart]) {
-    let (room, gap) = (ui.available_width(), 2.0 * theme::GAP);
+    let room = ui.available_width();
+    let gap = 2.0 * theme::GAP;
     let columns = (((room + gap) / (LEAST_WIDTH + gap)) as usize).max(1);
     let width = ((room + gap) / columns as f32 - gap).floor();
     for line in charts.chunks(columns) {
@@ -150,7 +144,7 @@ pub fn charts_ui(ui: &mut Ui, charts: &[Chart]) {
     }
 }
 
-/// Two to five round numbers. The plot's own marks go by powers of ten, which often leaves one.
+/// Returns two to five round axis marks. The default powers of ten often leave only one.
 fn round_marks((from, to): (f64, f64)) -> Vec<GridMark> {
     let shortest = (to - from) / 5.0;
     let power = 10.0_f64.powf(shortest.log10().floor());

@@ -1,4 +1,4 @@
-//! The fields that say what to compare.
+//! The form that chooses what to compare.
 
 use egui::{DragValue, Sense, Ui};
 
@@ -17,13 +17,13 @@ const VALUES_WIDTH: f32 = 120.0;
 
 pub struct Question {
     scenario: ScenarioId,
-    /// Until then, it is the scenario that plays.
+    /// Until the user picks one, `scenario` follows the scenario that is playing.
     is_scenario_picked: bool,
     setting: Option<Setting>,
-    /// As typed.
+    /// The comma-separated values, as typed.
     values: String,
     seeds: u32,
-    /// What the fields came to, and in which project. Working it out copies an asset or two.
+    /// The parsed fields, cached by revision because parsing copies assets.
     variation: Option<(Revision, Result<Option<Variation>, String>)>,
 }
 
@@ -35,7 +35,7 @@ impl Default for Question {
 }
 
 impl Question {
-    /// Keeps to a scenario that exists, and says whether one does.
+    /// Switches to a scenario that exists. Returns false if there is none.
     pub fn follow(&mut self, workspace: &Workspace) -> bool {
         let project = workspace.document.project();
         let playing = match &workspace.preview.scene {
@@ -79,10 +79,10 @@ impl Question {
 
         let seeds = DragValue::new(&mut self.seeds).range(1..=limits::SEEDS).speed(0.3);
         widgets::named(ui.add(seeds.suffix(" seeds")), "Seeds")
-            .on_hover_text("Each value plays this many, counting up from the scenario's seed.");
+            .on_hover_text("The runs for each value. Seeds count up from the scenario's seed.");
     }
 
-    /// What to run, or why nothing can be.
+    /// Returns the plan to run, or the reason why there is none.
     pub fn plan(&mut self, document: &Document) -> Result<Plan, String> {
         let checked = document.checked();
         if checked.pack_errors().chain(checked.scenario_errors(&self.scenario)).next().is_some() {
@@ -103,7 +103,7 @@ impl Question {
             _ => {
                 wrap_for(ui, VALUES_WIDTH);
                 let field = widgets::sized_text_ui(ui, &mut self.values, "1, 2, 4", VALUES_WIDTH);
-                let help = "The values to try, with commas between. The others are held against the first.";
+                let help = "Values to try, separated by commas. Each is compared with the first.";
                 if widgets::named(field, "Values to try").on_hover_text(help).changed() {
                     self.variation = None;
                 }
@@ -135,15 +135,16 @@ impl Question {
             setting.clone().and_then(|it| Variation::around(project, &self.scenario, it).ok());
         let values = around.iter().flat_map(Variation::values).map(Value::to_string);
         self.values = values.collect::<Vec<_>>().join(", ");
-        (self.setting, self.variation) = (setting, None);
+        self.setting = setting;
+        self.variation = None;
     }
 }
 
-/// A word, and the button of a menu. They go to the next line together.
+/// Shows a word and a dropdown, which wrap to the next line together.
 fn field_ui(ui: &mut Ui, word: &str, name: &str, choice: &str) -> egui::Response {
-    let words =
+    let text =
         widgets::line(ui.painter(), &format!("{word}{choice}"), widgets::body(), f32::INFINITY);
-    wrap_for(ui, words.size().x + 40.0);
+    wrap_for(ui, text.size().x + 40.0);
     widgets::joining_word_ui(ui, word);
     widgets::named(widgets::dropdown(ui, choice), &format!("{name}: {choice}"))
 }

@@ -15,14 +15,13 @@ pub const BAR_WIDTH: f32 = 64.0;
 const NAME_WIDTH: f32 = 156.0;
 const STACKED_LINE: f32 = 19.0;
 
-/// Where the cells of every row lie, from its left.
+/// The horizontal positions of the cells, relative to the left edge of a row.
 pub struct Grid {
     pub width: f32,
-    /// Where the numbers start.
     pub numbers_left: f32,
     pub columns: Vec<(Column, Rangef)>,
     pub has_bar: bool,
-    /// Each row has two lines: its name and weight, and under them its factors.
+    /// Whether each row has two lines: its name and weight, and its factors below them.
     pub is_stacked: bool,
 }
 
@@ -45,7 +44,7 @@ impl Column {
             Self::Object => ("Object", "The weight that the player set. Drag one to change it."),
             Self::Preference => ("Pref.", "The worker's preference. Drag one to change it."),
             Self::Factor(name) => return (in_words(name), "One of the task type's own factors."),
-            Self::Aging => ("Aging", "It rises as the task waits."),
+            Self::Aging => ("Aging", "A factor that rises the longer the task waits."),
             Self::Path => ("Path", "The length of the real path, in tiles."),
             Self::Position => ("Position", "1 / (1 + path / half-weight distance)"),
             Self::Total => {
@@ -127,7 +126,7 @@ impl Grid {
         self.lines(row)[0].with_max_x(row.left() + right)
     }
 
-    /// Words in place of a row's numbers.
+    /// Paints a reason in place of a row's numbers.
     pub fn paint_reason(&self, ui: &Ui, row: Rect, why: &str, color: Color32) {
         let left = if self.is_stacked { MARGIN + 22.0 } else { self.numbers_left + theme::GAP };
         let cell = cell_of(self.lines(row)[1], (left..=row.width() - MARGIN).into());

@@ -1,4 +1,4 @@
-//! Task weights: a worker's queue with every factor, or how one task stands with each worker.
+//! The Task weights panel: a worker's queue with every factor, or how workers rank for one task.
 
 mod grid;
 mod table;
@@ -42,12 +42,8 @@ impl TaskWeights {
                 "This scenario has no workers. Add an actor whose kind takes tasks from the board.";
             return widgets::hint_ui(ui, hint);
         };
-        Frame::new().inner_margin(Margin { left: 12, right: 12, top: 8, bottom: 0 }).show(
-            ui,
-            |ui| {
-                self.heading_ui(ui, preview, worker);
-            },
-        );
+        let frame = Frame::new().inner_margin(Margin { left: 12, right: 12, top: 8, bottom: 0 });
+        frame.show(ui, |ui| self.heading_ui(ui, preview, worker));
 
         if self.view == View::ByTask && preview.picked_task().is_none() {
             preview.insight.task = preview.queue_of(worker).first().map(|row| row.task);
@@ -69,13 +65,10 @@ impl TaskWeights {
         let (main, footer) = room.split_top_bottom_at_y(room.bottom() - FOOTER_HEIGHT);
         let (view, held) = (self.view, &mut self.held);
         let table = Table { preview, rows: &rows, unposted: &unposted, view, worker, held };
-        let wish =
+        let action =
             table.show(&mut ui.new_child(egui::UiBuilder::new().id_salt("table").max_rect(main)));
-        ui.painter().hline(
-            footer.x_range(),
-            footer.top(),
-            egui::Stroke::new(1.0, palette(ui).line),
-        );
+        let stroke = egui::Stroke::new(1.0, palette(ui).line);
+        ui.painter().hline(footer.x_range(), footer.top(), stroke);
         let builder = egui::UiBuilder::new()
             .id_salt("footer")
             .max_rect(footer.shrink2(egui::vec2(theme::GAP, 0.0)));
@@ -86,22 +79,15 @@ impl TaskWeights {
             None => {
                 let formula =
                     " Weight = type × object × preference × any others × position. Drag a number.";
-                let fits = !widgets::line(
-                    footer.painter(),
-                    formula,
-                    widgets::small(),
-                    footer.available_width(),
-                )
-                .elided;
-                let words = if fits {
-                    formula
-                } else {
-                    " Weight is the product of its row. Drag a number."
-                };
-                footer.add(egui::Label::new(RichText::new(words).weak().small()).truncate());
+                let short = " Weight is the product of its row. Drag a number.";
+                let width = footer.available_width();
+                let fits =
+                    !widgets::line(footer.painter(), formula, widgets::small(), width).elided;
+                let text = if fits { formula } else { short };
+                footer.add(egui::Label::new(RichText::new(text).weak().small()).truncate());
             }
         }
-        match wish {
+        match action {
             Some(Wish::Pick(worker, task)) => {
                 map::select(&mut workspace.preview, vec![worker], false);
                 workspace.preview.insight.task = Some(task);
@@ -124,34 +110,27 @@ impl TaskWeights {
         };
         let views = [
             (View::ByWorker, "By worker", "One worker's queue of tasks."),
-            (View::ByTask, "By task", "How one task stands with each worker."),
+            (View::ByTask, "By task", "The weight of one task for each worker."),
         ];
         widgets::with_end(ui, VIEWS_WIDTH, subject, |ui| {
             _ = widgets::segmented(ui, &mut self.view, &views)
         });
     }
 
-    /// What can be done with the picked task.
+    /// Shows the buttons for the selected task.
     fn footer_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, worker: ActorId, task: Task) {
         ui.spacing_mut().item_spacing.x = 2.0;
         let sandbox = &workspace.preview.sandbox;
-        let (name, what) = (sandbox.world.name(worker), sandbox.describe_task(task));
+        let name = sandbox.world.name(worker);
+        let what = sandbox.describe_task(task);
         let obstacle =
             sandbox.board.obstacle_to_order(&sandbox.runtime, &sandbox.world, worker, task.id);
         let why_not = obstacle.map(|obstacle| sandbox.describe_obstacle(&obstacle));
+        let now_help = format!("Order {name} to drop everything for: {what}");
+        let next_help = format!("Add it to {name}'s order queue: {what}");
         let orders = [
-            (
-                Way::Issue,
-                glyphs::PLAY,
-                "Do now",
-                format!("Order {name} to drop everything for: {what}"),
-            ),
-            (
-                Way::Append,
-                glyphs::LIST_PLUS,
-                "Do next",
-                format!("Add it to {name}'s order queue: {what}"),
-            ),
+            (Way::Issue, glyphs::PLAY, "Do now", now_help),
+            (Way::Append, glyphs::LIST_PLUS, "Do next", next_help),
         ];
         for (way, glyph, label, help) in orders {
             let button = ui
@@ -173,7 +152,7 @@ impl TaskWeights {
         }
         if self.view == View::ByWorker
             && widgets::flat_button(ui, glyphs::USERS_THREE, "Who else?")
-                .on_hover_text("How it stands with each worker")
+                .on_hover_text("Show this task's weight for each worker")
                 .clicked()
         {
             self.view = View::ByTask;
@@ -193,7 +172,7 @@ fn worker_ui(ui: &mut Ui, preview: &mut Preview, worker: ActorId) {
         (
             Distances::Remembered,
             "As last measured",
-            "What the worker knows. It floods only when it is about to choose, and only as far as it must.",
+            "What the worker knows. It measures paths only when it chooses a task, and only as far as it needs to.",
         ),
     ];
     let chosen = usize::from(preview.insight.distances != Distances::Exact);
@@ -209,11 +188,8 @@ fn worker_ui(ui: &mut Ui, preview: &mut Preview, worker: ActorId) {
 fn task_ui(ui: &mut Ui, preview: &mut Preview) {
     let sandbox = &preview.sandbox;
     let title = |task: Task| {
-        format!(
-            "{} {}",
-            sandbox.pack().task_types[task.task_type].name,
-            sandbox.world.name(task.object)
-        )
+        let type_name = &sandbox.pack().task_types[task.task_type].name;
+        format!("{type_name} {}", sandbox.world.name(task.object))
     };
     let button = widgets::dropdown(ui, &preview.picked_task().map_or("No task".to_owned(), title));
     let items =
@@ -231,11 +207,13 @@ fn open_type(workspace: &mut Workspace, task_type: TaskTypeIndex) {
     workspace.requests.push(Request::Show(Pane::Inspector));
 }
 
-/// A type weight belongs to the project, so this is an edit like any other.
+/// A type weight is part of the project, so changing it is an undoable edit.
 fn set_type_weight(workspace: &mut Workspace, task_type: TaskTypeIndex, weight: Real) {
     let id = workspace.preview.sandbox.pack().task_type_id(task_type).to_owned();
-    let label =
-        format!("Weigh {}", workspace.document.project().title(&AssetKind::TaskType.with_id(&id)));
+    let label = format!(
+        "Set weight of {}",
+        workspace.document.project().title(&AssetKind::TaskType.with_id(&id))
+    );
     workspace.document.edit(&label, |project| {
         if let Some(task_type) = project.task_types.get_mut(id.as_str()) {
             std::sync::Arc::make_mut(task_type).weight = weight;

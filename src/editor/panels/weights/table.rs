@@ -26,7 +26,6 @@ pub struct Table<'a> {
     pub held: &'a mut Option<Id>,
 }
 
-/// What the designer did in the table.
 pub enum Wish {
     Pick(ActorId, Task),
     Open(TaskTypeIndex),
@@ -38,10 +37,10 @@ impl Table<'_> {
     pub fn show(self, ui: &mut Ui) -> Option<Wish> {
         let only = self.rows.first().filter(|_| self.view == View::ByTask);
         let grid = Grid::new(ui, self.preview.sandbox.pack(), only.map(|row| row.task.task_type));
-        let (mut wish, held) = (None, self.held.take());
-        let heaviest = self.rows.iter().filter_map(|row| Some(row.weight.as_ref().ok()?.total));
-        let heaviest = heaviest.fold(f64::MIN_POSITIVE, f64::max);
-        let mut now_held = None;
+        let (mut action, held) = (None, self.held.take());
+        let max_weight = self.rows.iter().filter_map(|row| Some(row.weight.as_ref().ok()?.total));
+        let max_weight = max_weight.fold(f64::MIN_POSITIVE, f64::max);
+        let mut now_active = None;
         ui.spacing_mut().scroll = widgets::always_shown_bars();
         egui::ScrollArea::both().auto_shrink(false).show_viewport(ui, |ui, viewport| {
             let top_of = |index: usize| theme::ROW + index as f32 * grid.row_height();
@@ -56,28 +55,29 @@ impl Table<'_> {
             for (index, row) in self.rows.iter().enumerate() {
                 let rect = line(top_of(index), grid.row_height());
                 let id = || Id::new(("weight", row.worker, row.task.id, row.source));
-                // A row that is being dragged must live on when it is sorted out of view.
+                // A row that is being dragged must still be built when it is sorted out of view.
                 if below.is_rect_visible(rect) || held.is_some_and(|held| held == id()) {
                     let ui = &mut below.new_child(UiBuilder::new().id(id()).max_rect(rect));
-                    let is_held = self.row_ui(ui, &grid, index, heaviest, &mut wish);
-                    now_held = now_held.or(is_held.then(id));
+                    let is_active = self.row_ui(ui, &grid, index, max_weight, &mut action);
+                    now_active = now_active.or(is_active.then(id));
                 }
             }
             for (&task_type, index) in self.unposted.iter().zip(self.rows.len()..) {
                 let rect = line(top_of(index), grid.row_height());
                 let ui = &mut below.new_child(UiBuilder::new().id_salt(task_type).max_rect(rect));
                 if unposted::row_ui(ui, &grid, self.preview, task_type) {
-                    wish = Some(Wish::Open(task_type));
+                    action = Some(Wish::Open(task_type));
                 }
             }
             self.header_ui(ui, &grid, header);
         });
-        *self.held = now_held;
-        wish
+        *self.held = now_active;
+        action
     }
 
     fn header_ui(&self, ui: &Ui, grid: &Grid, rect: Rect) {
-        let (painter, dim) = (ui.painter(), palette(ui).dim);
+        let painter = ui.painter();
+        let dim = palette(ui).dim;
         let first = if self.view == View::ByWorker { "Task" } else { "Rank and worker" };
         let first = widgets::line(painter, first, widgets::small(), f32::INFINITY);
         if MARGIN + first.size().x <= grid.numbers_left {
@@ -85,7 +85,8 @@ impl Table<'_> {
             widgets::paint_line(painter, start, Align2::LEFT_CENTER, first, dim);
         }
         for (column, span) in &grid.columns {
-            let ((heading, help), cell) = (column.heading(), cell_of(rect, *span));
+            let (heading, help) = column.heading();
+            let cell = cell_of(rect, *span);
             paint_cell(ui, cell, &heading, widgets::small(), dim);
             let response =
                 ui.interact(cell, ui.id().with(("heading", span.min.to_bits())), Sense::hover());
@@ -93,14 +94,14 @@ impl Table<'_> {
         }
     }
 
-    /// Says whether one of its numbers is being changed.
+    /// Returns whether one of the row's numbers is being edited.
     fn row_ui(
         &self,
         ui: &mut Ui,
         grid: &Grid,
         index: usize,
-        heaviest: f64,
-        wish: &mut Option<Wish>,
+        max_weight: f64,
+        action: &mut Option<Wish>,
     ) -> bool {
         let (sandbox, row, rect, colors) =
             (&self.preview.sandbox, &self.rows[index], ui.max_rect(), palette(ui));
@@ -108,19 +109,12 @@ impl Table<'_> {
         let is_claimed = sandbox.board.claim_of(row.worker) == Some(row.task);
         let is_picked = row.worker == self.worker && self.preview.picked_task() == Some(row.task);
         if is_claimed || response.contains_pointer() {
-            ui.painter().rect_filled(
-                rect,
-                0.0,
-                if is_claimed { colors.selection } else { colors.surface },
-            );
+            let fill = if is_claimed { colors.selection } else { colors.surface };
+            ui.painter().rect_filled(rect, 0.0, fill);
         }
         if is_picked {
-            ui.painter().rect_stroke(
-                rect,
-                0.0,
-                Stroke::new(1.0, colors.accent.text),
-                StrokeKind::Inside,
-            );
+            let stroke = Stroke::new(1.0, colors.accent.text);
+            ui.painter().rect_stroke(rect, 0.0, stroke, StrokeKind::Inside);
         }
         let (color, quiet) = match &row.weight {
             _ if is_claimed => (colors.on_selection, colors.on_selection),
@@ -129,7 +123,7 @@ impl Table<'_> {
         };
         let name = self.name_ui(ui, grid, index, (color, quiet));
 
-        let mut is_held = false;
+        let mut is_active = false;
         let summary = match &row.weight {
             Ok(weight) => {
                 for (column, cell) in grid.number_cells(rect) {
@@ -137,7 +131,8 @@ impl Table<'_> {
                     let text = column.text(value);
                     match column {
                         Column::Type | Column::Object | Column::Preference => {
-                            is_held |= field_ui(ui, cell, (column, row, &name), value, color, wish);
+                            is_active |=
+                                field_ui(ui, cell, (column, row, &name), value, color, action);
                         }
                         Column::Total => {
                             paint_cell(ui, cell, &text, fonts::strong(theme::TEXT), color)
@@ -147,11 +142,10 @@ impl Table<'_> {
                     }
                 }
                 if grid.has_bar {
-                    let length = ((BAR_WIDTH - MARGIN) * (weight.total / heaviest) as f32).max(2.0);
-                    let bar = Rect::from_min_size(
-                        rect.right_center() - vec2(BAR_WIDTH, 3.0),
-                        vec2(length, 6.0),
-                    );
+                    let length =
+                        ((BAR_WIDTH - MARGIN) * (weight.total / max_weight) as f32).max(2.0);
+                    let corner = rect.right_center() - vec2(BAR_WIDTH, 3.0);
+                    let bar = Rect::from_min_size(corner, vec2(length, 6.0));
                     ui.painter().rect_filled(bar, 3.0, colors.warning.text);
                 }
                 product(grid, weight, row.urgency)
@@ -165,12 +159,12 @@ impl Table<'_> {
         widgets::paint_focus(ui, &response, 0.0);
         let summary = format!("{name}: {summary}");
         if widgets::as_button(response, &summary, is_claimed).on_hover_text(summary).clicked() {
-            *wish = Some(Wish::Pick(row.worker, row.task));
+            *action = Some(Wish::Pick(row.worker, row.task));
         }
-        is_held
+        is_active
     }
 
-    /// Paints what a row is about, and gives that in words.
+    /// Paints a row's icon and name, and returns the name.
     fn name_ui(
         &self,
         ui: &Ui,
@@ -180,10 +174,8 @@ impl Table<'_> {
     ) -> String {
         let (sandbox, row, rect) =
             (&self.preview.sandbox, &self.rows[index], grid.name_cell(ui.max_rect()));
-        let icon = Rect::from_center_size(
-            pos2(rect.left() + MARGIN + 8.0, rect.center().y),
-            Vec2::splat(16.0),
-        );
+        let center = pos2(rect.left() + MARGIN + 8.0, rect.center().y);
+        let icon = Rect::from_center_size(center, Vec2::splat(16.0));
         let from = row
             .source
             .map_or(String::new(), |source| format!(" from {}", sandbox.world.name(source)));
@@ -192,22 +184,15 @@ impl Table<'_> {
             icons
                 .map_or(Mark::None, |icons| Mark::Command(self.preview.project(), icons))
                 .paint(ui, icon, quiet);
-            // Objects that go by their kind are told apart by where they are.
-            let tile = sandbox
-                .world
-                .tile(row.task.object)
-                .filter(|_| !sandbox.world.has_own_name(row.task.object));
+            // Objects without their own names are told apart by their tiles.
+            let object = row.task.object;
+            let tile = sandbox.world.tile(object).filter(|_| !sandbox.world.has_own_name(object));
             let at = tile.map_or(String::new(), |tile| format!(" {},{}", tile.x, tile.y));
             sandbox.describe_task(row.task) + &at + &from
         } else {
             let rank = if row.weight.is_ok() { (index + 1).to_string() } else { "–".to_owned() };
-            ui.painter().text(
-                icon.center(),
-                Align2::CENTER_CENTER,
-                rank,
-                fonts::strong(theme::TEXT),
-                quiet,
-            );
+            let font = fonts::strong(theme::TEXT);
+            ui.painter().text(icon.center(), Align2::CENTER_CENTER, rank, font, quiet);
             format!("{}{from}", sandbox.world.name(row.worker))
         };
         let badge = match row.urgency {
@@ -218,20 +203,11 @@ impl Table<'_> {
         let left = icon.right() + 6.0;
         let room = rect.right() - left - badge.map_or(0.0, |_| theme::ICON + 4.0);
         let shown = widgets::line(ui.painter(), &name, widgets::body(), room);
-        let end = widgets::paint_line(
-            ui.painter(),
-            pos2(left, rect.center().y),
-            Align2::LEFT_CENTER,
-            shown,
-            color,
-        );
+        let start = pos2(left, rect.center().y);
+        let end = widgets::paint_line(ui.painter(), start, Align2::LEFT_CENTER, shown, color);
         if let Some(badge) = badge {
-            widgets::paint_glyph(
-                ui.painter(),
-                end.right_center() + Vec2::X * 11.0,
-                badge,
-                palette(ui).bad.text,
-            );
+            let at = end.right_center() + Vec2::X * 11.0;
+            widgets::paint_glyph(ui.painter(), at, badge, palette(ui).bad.text);
         }
         name
     }
@@ -242,40 +218,35 @@ fn paint_cell(ui: &Ui, cell: Rect, text: &str, font: FontId, color: Color32) {
     widgets::paint_line(ui.painter(), cell.right_center(), Align2::RIGHT_CENTER, shown, color);
 }
 
-/// A number that looks like the others until it is hovered. Says whether it is being changed.
+/// Shows a number that looks like a label until it is hovered. Returns whether it is being edited.
 fn field_ui(
     ui: &mut Ui,
     cell: Rect,
     (column, row, name): (&Column, &Ranking, &str),
     mut value: f64,
     color: Color32,
-    wish: &mut Option<Wish>,
+    action: &mut Option<Wish>,
 ) -> bool {
     const PADDING: f32 = 3.0;
-    let (heading, cell) = (
-        column.heading().0,
-        Rect::from_center_size(
-            cell.center() + Vec2::X * PADDING,
-            vec2(cell.width(), theme::ROW - 4.0),
-        ),
-    );
+    let heading = column.heading().0;
+    let size = vec2(cell.width(), theme::ROW - 4.0);
+    let cell = Rect::from_center_size(cell.center() + Vec2::X * PADDING, size);
     let builder = UiBuilder::new().id(ui.id().with(&heading)).max_rect(cell);
     let ui = &mut ui.new_child(builder.layout(Layout::right_to_left(Align::Center)));
-    (ui.spacing_mut().button_padding, ui.spacing_mut().interact_size) =
-        (vec2(PADDING, 1.0), vec2(14.0, cell.height()));
+    ui.spacing_mut().button_padding = vec2(PADDING, 1.0);
+    ui.spacing_mut().interact_size = vec2(14.0, cell.height());
     let resting = &mut ui.visuals_mut().widgets.inactive;
-    (resting.weak_bg_fill, resting.fg_stroke.color) = (Color32::TRANSPARENT, color);
+    resting.weak_bg_fill = Color32::TRANSPARENT;
+    resting.fg_stroke.color = color;
 
     // At zero a preference would mean never, and the row would lose its numbers under the pointer.
     let field = DragValue::new(&mut value).range(0.1..=f64::MAX).clamp_existing_to_range(false);
     let field = field.speed(0.05).max_decimals(1).custom_formatter(|value, _| column.text(value));
-    let response = widgets::named(
-        ui.add(field.custom_parser(widgets::parse_number)),
-        &format!("{heading} of {name}"),
-    );
+    let response = ui.add(field.custom_parser(widgets::parse_number));
+    let response = widgets::named(response, &format!("{heading} of {name}"));
     if response.changed() {
         let Task { task_type, object, .. } = row.task;
-        *wish = Some(match column {
+        *action = Some(match column {
             Column::Type => Wish::TypeWeight(task_type, Real::new(value)),
             Column::Object => Wish::Decree(Decree::Weigh(object, value)),
             _ => Wish::Decree(Decree::Prefer(row.worker, task_type, value)),

@@ -1,4 +1,4 @@
-//! The task types of which nothing is on the board, and what each waits for.
+//! Rows for task types that have no task on the board, with the reason.
 
 use egui::Ui;
 
@@ -18,25 +18,26 @@ pub fn types(preview: &Preview, queue: &[Ranking]) -> Vec<TaskTypeIndex> {
     types
 }
 
-/// It fills `ui`, and says whether it was clicked.
+/// Fills `ui` with the row, and returns whether it was clicked.
 pub fn row_ui(ui: &mut Ui, grid: &Grid, preview: &Preview, task_type: TaskTypeIndex) -> bool {
     let (pack, project, rect) = (preview.sandbox.pack(), preview.project(), ui.max_rect());
     let Some(authored) = project.task_types.get(pack.task_type_id(task_type)) else { return false };
-    let (name, why) = (pack.task_types[task_type].name.as_str(), awaited(authored, project));
+    let name = pack.task_types[task_type].name.as_str();
+    let why = awaited(authored, project);
     let icons = preview.task_icons(task_type);
     let mark = icons.map_or(Mark::None, |icons| Mark::Command(project, icons));
-    let words = format!("{name}: {why}");
+    let text = format!("{name}: {why}");
     let end_margin = (rect.right() - grid.name_cell(rect).right()).max(0.0);
-    let row = ListRow { is_dim: true, end_margin, ..ListRow::new(mark, name) }.show(ui, &words);
+    let row = ListRow { is_dim: true, end_margin, ..ListRow::new(mark, name) }.show(ui, &text);
     grid.paint_reason(ui, rect, &why, palette(ui).dim);
-    row.on_hover_text(format!("{words}. Click to open the task type.")).clicked()
+    row.on_hover_text(format!("{text}. Click to open the task type.")).clicked()
 }
 
 fn awaited(task_type: &TaskType, project: &Project) -> String {
     match &task_type.posted {
         Posted::ByHand => "None posted with its tool".to_owned(),
         Posted::While(condition) => format!("None until {}", sentence::of_expr(condition, project)),
-        Posted::ForNeed { .. } => "No object serves it".to_owned(),
+        Posted::ForNeed { .. } => "No object meets this need".to_owned(),
         Posted::ToSupply => "No site lacks materials".to_owned(),
         Posted::ToHaul => "No item waits to be stored".to_owned(),
     }

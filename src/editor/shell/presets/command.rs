@@ -1,4 +1,4 @@
-//! What a new command gets besides its parent and its tree: its cards, its icon and its policy.
+//! The defaults of a new command: the cards that list it, its icon and its policy.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -10,9 +10,8 @@ use crate::editor::widgets;
 use crate::model::{AssetKind, AssetRef, KindId, Policy};
 use crate::project::{Project, Wanted, ancestry, flatten};
 
-/// How many of the kinds that list no commands are named.
+/// The dialog names at most this many of the kinds that list no commands.
 const NAMED_KINDS: usize = 3;
-/// The list of cards scrolls past this.
 const TALLEST_LIST: f32 = 132.0;
 
 /// The cards that the designer has ticked or cleared.
@@ -25,13 +24,13 @@ impl Cards {
         if kinds.clone().count() < 2 {
             return;
         }
-        let usual = project.cards_for(wanted.parent.as_ref());
+        let defaults = project.cards_for(wanted.parent.as_ref());
         let (all, mut chosen): (Vec<&KindId>, Option<bool>) =
             (kinds.clone().map(|it| it.0).collect(), None);
         let switches = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 12.0;
             for (id, _) in kinds {
-                let mut is_on = self.0.get(id).copied().unwrap_or_else(|| usual.contains(id));
+                let mut is_on = self.0.get(id).copied().unwrap_or_else(|| defaults.contains(id));
                 let title = project.title(&AssetKind::ActorKind.with_id(id));
                 let switch = widgets::switch_ui(ui, &mut is_on, &title);
                 if widgets::named(switch, &format!("On the card of {title}")).changed() {
@@ -69,7 +68,8 @@ impl Cards {
             kind.commands.retain(|other| **other != *id);
             kind.commands.extend(is_on.then(|| id.into()));
         }
-        // A command that is made without a tree would otherwise never end, and an instant one can run none.
+        // A command with no tree would never end unless it is instant, and an instant command
+        // cannot run a tree.
         let flat = flatten(&ancestry(project, id));
         let policy = match flat.runs.tree() {
             None => wanted.target.is_some().then_some(Policy::Instant),

@@ -2,7 +2,7 @@
 
 use crate::project::icons;
 
-/// Words for which another name's icon will do.
+/// Each icon, with other words that it suits.
 const LIKENESSES: [(&str, &[&str]); 16] = [
     ("air", &["breathe", "oxygen", "vent"]),
     ("bed", &["bunk", "cot", "hammock"]),
@@ -22,18 +22,17 @@ const LIKENESSES: [(&str, &[&str]); 16] = [
     ("sweep", &["clean", "tidy"]),
 ];
 
-/// The icon of the first word of a name that has one.
+/// Returns the icon for the first word of `name` that has one.
 pub fn like(name: &str) -> Option<&'static str> {
     let name = name.trim().to_lowercase();
-    [name.as_str()].into_iter().chain(name.split(|it: char| !it.is_alphanumeric())).find_map(
-        |word| {
-            let similar = || LIKENESSES.iter().find(|(_, words)| words.contains(&word));
-            icons::builtin_names().find(|icon| *icon == word).or_else(|| Some(similar()?.0))
-        },
-    )
+    let words = name.split(|it: char| !it.is_alphanumeric());
+    [name.as_str()].into_iter().chain(words).find_map(|word| {
+        let similar = || LIKENESSES.iter().find(|(_, words)| words.contains(&word));
+        icons::builtin_names().find(|icon| *icon == word).or_else(|| Some(similar()?.0))
+    })
 }
 
-/// The first of `choices` that is not taken, so that two new assets can be told apart.
+/// Returns the first of `choices` that is not taken, so that two new assets look different.
 pub fn free<'a>(choices: &[&'a str], is_taken: impl Fn(&str) -> bool) -> &'a str {
     choices.iter().find(|icon| !is_taken(icon)).unwrap_or(&choices[0])
 }

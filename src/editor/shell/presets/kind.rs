@@ -1,4 +1,4 @@
-//! The sorts of actor kind.
+//! Presets for new actor kinds.
 
 use std::sync::Arc;
 
@@ -75,7 +75,7 @@ impl Sort {
     }
 }
 
-/// It has the needs and the card of the project's first worker. The first can only stop and walk.
+/// Copies the needs and card of an existing worker. The first worker can only idle and walk.
 fn worker(project: &mut Project, mut unit: ActorKind) -> ActorKind {
     if let Some(model) = project.kinds.values().find(|kind| kind.worker) {
         let ActorKind { drifts, commands, capacity, default_command, .. } = ActorKind::clone(model);
@@ -88,16 +88,17 @@ fn worker(project: &mut Project, mut unit: ActorKind) -> ActorKind {
     ActorKind { worker: true, commands, capacity: Some(LOAD), ..unit }
 }
 
-/// For a project that has no command for a unit to idle in.
+/// Creates an idle command, for a project that has none.
 fn idle_command(project: &mut Project) -> CommandId {
     let id = CommandId(project.free_id(AssetKind::Command, "idle"));
-    let (name, endless) = (Some("Idle".to_owned()), Some(true));
+    let name = Some("Idle".to_owned());
+    let endless = Some(true);
     let command = Command { name, endless, ..Default::default() };
     project.commands.insert(id.clone(), Arc::new(command));
     id
 }
 
-/// A second kind of one name gets a tag of its own, or the first one's tasks would post on it.
+/// Numbers the tag of a second kind with the same name, or the first one's tasks would post on it.
 fn unshared(project: &Project, name: &str) -> String {
     match project.kinds.values().filter(|kind| kind.name == name).count() {
         0 | 1 => name.to_owned(),
@@ -105,7 +106,7 @@ fn unshared(project: &Project, name: &str) -> String {
     }
 }
 
-/// The tag under `family` that is named after a kind: `Object.WaterPump`.
+/// Declares and returns the tag under `family` that is named after a kind: `Object.WaterPump`.
 pub fn declared(project: &mut Project, family: &str, name: &str) -> Tag {
     let words = name.split(|letter: char| !letter.is_alphanumeric());
     let own: String = words.map(capitalized).collect();

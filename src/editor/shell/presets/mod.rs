@@ -1,4 +1,4 @@
-//! New commands, actor kinds and task types that work as they come, with all that they need.
+//! Presets that create working commands, actor kinds and task types, with all that they need.
 
 mod command;
 mod icon;

@@ -1,4 +1,4 @@
-//! A task type, with its command, its tree, its objects and its workers.
+//! Creates a task type together with its command, tree, objects and workers.
 
 use std::sync::Arc;
 
@@ -12,33 +12,33 @@ use crate::model::{
 };
 use crate::project::Project;
 
-/// Where an attribute that starts at zero stops rising.
+/// The value at which an attribute that starts at zero stops rising.
 const FULL: f64 = 100.0;
-/// An attribute runs its whole course in this time, which is short enough to watch.
+/// An attribute drifts through its whole range in this time, which is short enough to watch.
 const COURSE_SECONDS: f64 = 50.0;
-/// How much of that course has been run when a task is posted, a need is felt, and it is vital.
+/// The fractions of that range at which upkeep is posted, a need starts, and a need becomes vital.
 const WORN: f64 = 0.5;
 const FELT: f64 = 0.7;
 const VITAL: f64 = 0.9;
 const WORK_SECONDS: f64 = 4.0;
-/// How far a worker goes out of its way for a further stack, and the argument that says so.
+/// How far a worker detours to pick up another stack, and the argument that sets it.
 const DETOUR: f64 = 6.0;
 const FURTHER: &str = "more_within";
-/// The state that a worker returns to for it.
+/// The state that a worker returns to for another stack.
 const FETCH: &str = "Fetch";
 /// Enough to reach an object that blocks its tile, across a corner.
 const REACH: f64 = 1.5;
-/// A need that is felt should outweigh most work.
+/// An active need should outweigh most work.
 const NEED_WEIGHT: f64 = 10.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct TaskPlan {
     pub purpose: Purpose,
-    /// Left out, any object will do.
+    /// If `None`, any object will do.
     pub objects: Option<Objects>,
-    /// Left empty, the purpose's usual one.
+    /// If empty, the purpose's default attribute is used.
     pub attribute: String,
-    /// Left out, a new one is made.
+    /// If `None`, a new command is created.
     pub command: Option<CommandId>,
 }
 
@@ -55,11 +55,11 @@ pub enum Purpose {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Objects {
     Of(KindId),
-    /// Of a new kind with this name.
+    /// A new kind with this name.
     New(String),
 }
 
-/// The way that an attribute goes while nobody sees to it.
+/// The range through which an attribute drifts while no task restores it.
 pub(super) struct Course {
     pub attribute: String,
     pub start: f64,
@@ -105,8 +105,8 @@ impl Course {
 impl TaskPlan {
     /// An attribute that starts full runs out, and any other rises.
     pub(super) fn course(&self, project: &Project) -> Option<Course> {
-        let (usual, typed) = (self.purpose.usual_attribute()?, self.attribute.trim());
-        let attribute = if typed.is_empty() { usual } else { typed }.to_owned();
+        let (default_name, typed) = (self.purpose.usual_attribute()?, self.attribute.trim());
+        let attribute = if typed.is_empty() { default_name } else { typed }.to_owned();
         let start = project.settings.attributes.get(&attribute).map_or(0.0, |start| start.get());
         Some(Course { attribute, start, end: if start > 0.0 { 0.0 } else { FULL } })
     }
@@ -126,22 +126,23 @@ impl TaskPlan {
             Objects::New(name) => Sort::Object.create(project, name),
         });
         let objects = kind.as_ref().and_then(|kind| own_tag(project, kind));
-        let course = self.course(project);
-        if let Some(course) = &course {
-            if !project.settings.attributes.contains_key(&course.attribute) {
+        let range = self.course(project);
+        if let Some(range) = &range {
+            if !project.settings.attributes.contains_key(&range.attribute) {
                 let attributes = &mut Arc::make_mut(&mut project.settings).attributes;
-                attributes.insert(course.attribute.clone(), Real::ZERO);
+                attributes.insert(range.attribute.clone(), Real::ZERO);
             }
             if self.purpose == Purpose::Need {
-                let workers = project.kinds.values_mut().filter(|kind| kind.worker);
-                workers.for_each(|kind| course.start_in(kind));
+                for kind in project.kinds.values_mut().filter(|kind| kind.worker) {
+                    range.start_in(kind);
+                }
             } else if let Some(kind) = kind.as_ref().and_then(|id| project.kinds.get_mut(id)) {
-                course.start_in(kind);
+                range.start_in(kind);
             }
         }
         let command = self.command.clone().unwrap_or_else(|| {
             let icon = kind.and_then(|id| project.kinds.get(&id)?.icon.clone());
-            self.create_command(project, name, objects.clone(), icon, course.as_ref())
+            self.create_command(project, name, objects.clone(), icon, range.as_ref())
         });
         let weight = if self.purpose == Purpose::Need { NEED_WEIGHT } else { 1.0 };
         let task = TaskType {
@@ -149,7 +150,7 @@ impl TaskPlan {
             weight: Real::new(weight),
             command,
             objects,
-            posted: self.posted(course),
+            posted: self.posted(range),
             // Two materials can then be on their way at once.
             slots: if self.purpose == Purpose::Supply { 2 } else { 1 },
             ..TaskType::default()
@@ -157,21 +158,21 @@ impl TaskPlan {
         project.task_types.insert(id.into(), Arc::new(task));
     }
 
-    fn posted(&self, course: Option<Course>) -> Posted {
-        match (self.purpose, course) {
+    fn posted(&self, range: Option<Course>) -> Posted {
+        match (self.purpose, range) {
             (Purpose::Supply, _) => Posted::ToSupply,
             (Purpose::Haul, _) => Posted::ToHaul,
             (_, None) => Posted::ByHand,
-            (Purpose::Need, Some(course)) => Posted::ForNeed {
-                is: course.is_past(),
-                threshold: course.level(FELT),
-                vital_at: Some(course.level(VITAL)),
-                attribute: course.attribute,
+            (Purpose::Need, Some(range)) => Posted::ForNeed {
+                is: range.is_past(),
+                threshold: range.level(FELT),
+                vital_at: Some(range.level(VITAL)),
+                attribute: range.attribute,
             },
-            (_, Some(course)) => Posted::While(Expr::Compare(
-                Box::new(Expr::Attribute(Box::new(Expr::Target), course.attribute.clone())),
-                course.is_past(),
-                Box::new(Expr::Number(course.level(WORN))),
+            (_, Some(range)) => Posted::While(Expr::Compare(
+                Box::new(Expr::Attribute(Box::new(Expr::Target), range.attribute.clone())),
+                range.is_past(),
+                Box::new(Expr::Number(range.level(WORN))),
             )),
         }
     }
@@ -182,14 +183,14 @@ impl TaskPlan {
         name: &str,
         objects: Option<Tag>,
         objects_icon: Option<String>,
-        course: Option<&Course>,
+        range: Option<&Course>,
     ) -> CommandId {
         let id = CommandId(project.free_id(AssetKind::Command, name));
         let tree = TreeId(project.free_id(AssetKind::Tree, name));
-        project.trees.insert(tree.clone(), Arc::new(in_turn(name, self.steps(course))));
+        project.trees.insert(tree.clone(), Arc::new(in_turn(name, self.steps(range))));
         let is_taken =
             |icon: &str| project.commands.values().any(|it| it.icons == builtin_icons(icon));
-        let usual_icon = match self.purpose {
+        let default_icon = match self.purpose {
             Purpose::Job | Purpose::Upkeep => {
                 icon::free(&["work", "repair", "build", "mine"], is_taken)
             }
@@ -204,7 +205,7 @@ impl TaskPlan {
             description: Some(String::new()),
             target: Some(TargetType::Actor),
             runs: Some(Runs::StateTree(tree)),
-            icons: builtin_icons(icon::like(name).unwrap_or(usual_icon)),
+            icons: builtin_icons(icon::like(name).unwrap_or(default_icon)),
             // An interrupted worker must not keep its load.
             on_end: carries.then(|| vec![ActionCall::new("drop", [])]),
             // A stack that is stored merges into the one that is there.
@@ -213,13 +214,15 @@ impl TaskPlan {
         };
         command.also_requires.target_has.extend(objects);
         project.commands.insert(id.clone(), Arc::new(command));
-        // Only a claim says what to carry, so that is on no card.
+        // Only a claim says what to carry, so a carrying command goes on no card.
         let cards = project.kinds.values_mut().filter(|it| it.worker && !it.commands.is_empty());
-        cards.filter(|_| !carries).for_each(|kind| Arc::make_mut(kind).commands.push(id.clone()));
+        for kind in cards.filter(|_| !carries) {
+            Arc::make_mut(kind).commands.push(id.clone());
+        }
         id
     }
 
-    fn steps(&self, course: Option<&Course>) -> Vec<(&'static str, ActionCall)> {
+    fn steps(&self, range: Option<&Course>) -> Vec<(&'static str, ActionCall)> {
         let walk =
             |to: Expr| ActionCall::new("move_to", [("to", to), ("within", Expr::number(REACH))]);
         if self.purpose.carries() {
@@ -237,8 +240,9 @@ impl TaskPlan {
             Purpose::Need => (("Stay", ActionCall::new("wait", time)), Expr::Unit),
             _ => (("Work", ActionCall::new("work", time)), Expr::Target),
         };
-        let restore = course.map(|course| {
-            let (attribute, to) = (Expr::Text(course.attribute.clone()), course.level(0.0));
+        let restore = range.map(|range| {
+            let attribute = Expr::Text(range.attribute.clone());
+            let to = range.level(0.0);
             let with = [("actor", restored), ("attribute", attribute), ("to", Expr::Number(to))];
             ("Restore", ActionCall::new("set_attribute", with))
         });
@@ -246,7 +250,7 @@ impl TaskPlan {
     }
 }
 
-/// A tag that only this kind has. It gets one if it has none.
+/// Returns a tag that only this kind has, and adds one if necessary.
 fn own_tag(project: &mut Project, id: &KindId) -> Option<Tag> {
     let others = || project.kinds.iter().filter(|(other, _)| *other != id);
     let is_own = |tag: &&Tag| others().flat_map(|(_, it)| &it.tags).all(|it| !it.satisfies(tag));
@@ -261,8 +265,8 @@ fn own_tag(project: &mut Project, id: &KindId) -> Option<Tag> {
     Some(tag)
 }
 
-/// A state for each step. It fails with the first that does, and succeeds after the last.
-/// The search for a further stack leads back to fetching it.
+/// Builds a tree with a state for each step. It fails if any step fails, and succeeds after the
+/// last. Finding another stack leads back to fetching it.
 fn in_turn(name: &str, steps: Vec<(&str, ActionCall)>) -> Tree {
     let after = |on: Trigger, to: Destination| vec![Transition { on, to, ..Transition::default() }];
     let count = steps.len();
@@ -279,6 +283,7 @@ fn in_turn(name: &str, steps: Vec<(&str, ActionCall)>) -> Tree {
         };
         Arc::new(State { actions: vec![action], transitions, ..State::named(&named(step)) })
     });
-    let (children, transitions) = (children.collect(), after(Trigger::Failed, Destination::Fail));
+    let children = children.collect();
+    let transitions = after(Trigger::Failed, Destination::Fail);
     Tree::State(TreeOf::new(State { children, transitions, ..State::named(name) }))
 }

@@ -1,4 +1,4 @@
-//! The questions about a new task type, and what the answers will make.
+//! The form for a new task type, with a summary of what it will create.
 
 use egui::Ui;
 
@@ -24,8 +24,8 @@ impl Choice for Purpose {
     fn help(self) -> &'static str {
         match self {
             Self::Job => "The player marks objects for it with a tool, as for mining.",
-            Self::Upkeep => "It posts itself on objects as they wear, as a repair does.",
-            Self::Need => "A worker sees to itself at an object, as in sleeping or eating.",
+            Self::Upkeep => "It is posted automatically as objects wear, like a repair.",
+            Self::Need => "A worker meets its own need at an object, as in sleeping or eating.",
             Self::Supply => "It brings the materials that other tasks wait for.",
             Self::Haul => "It takes loose items to storage.",
         }
@@ -40,10 +40,10 @@ impl TaskPlan {
             let help = "Type a new name into the menu to make a kind.";
             widgets::row(ui, "Done at", help, |ui| self.objects_ui(ui, project));
         }
-        if let Some(usual) = self.purpose.usual_attribute() {
-            let help = "One that the project lacks is declared.";
+        if let Some(default_name) = self.purpose.usual_attribute() {
+            let help = "If the project has no attribute with this name, it is added.";
             widgets::row(ui, "Attribute", help, |ui| {
-                let field = widgets::text_ui(ui, &mut self.attribute, usual);
+                let field = widgets::text_ui(ui, &mut self.attribute, default_name);
                 widgets::named(field, "Attribute of the new task type")
             });
         }
@@ -51,19 +51,18 @@ impl TaskPlan {
             const NEW: &str = "A new command";
             let button = form.asset_button(ui, AssetKind::Command, self.command.as_deref(), NEW);
             let items = || {
-                let held = form.asset_items(AssetKind::Command).into_iter();
-                let held = held.map(|item| item.map(|id| Some(CommandId(id))));
-                [Item::new(NEW, None).glyph(glyphs::PLUS)].into_iter().chain(held).collect()
+                let existing = form.asset_items(AssetKind::Command).into_iter();
+                let existing = existing.map(|item| item.map(|id| Some(CommandId(id))));
+                [Item::new(NEW, None).glyph(glyphs::PLUS)].into_iter().chain(existing).collect()
             };
             self.command = widgets::pick(&button, items).unwrap_or_else(|| self.command.clone());
         });
         ui.label(self.outcome(project));
     }
 
-    /// Why it cannot be made yet.
     pub fn obstacle(&self) -> Option<&'static str> {
         let needs_objects = self.purpose.usual_attribute().is_some();
-        (needs_objects && self.objects.is_none()).then_some("Choose what it is done at")
+        (needs_objects && self.objects.is_none()).then_some("Choose a kind for Done at first")
     }
 
     fn objects_ui(&mut self, ui: &mut Ui, project: &Project) {
@@ -79,31 +78,34 @@ impl TaskPlan {
             let any = (self.purpose == Purpose::Job).then(|| Item::new(ANY, None));
             let mut kinds: Vec<_> = project.kinds.iter().filter(|(_, it)| !it.bodiless).collect();
             kinds.sort_by_key(|(_, kind)| kind.default_command.is_some());
-            let held =
+            let existing =
                 kinds.iter().map(|&(id, _)| Item::new(title(id), Some(Objects::Of(id.clone()))));
             let new = (!typed.is_empty()).then(|| {
                 let objects = Some(Objects::New(typed.to_owned()));
                 Item::new(format!("New kind “{typed}”"), objects).glyph(glyphs::PLUS)
             });
-            any.into_iter().chain(held).chain(new).collect()
+            any.into_iter().chain(existing).chain(new).collect()
         });
-        picked.into_iter().for_each(|objects| self.objects = objects);
+        if let Some(objects) = picked {
+            self.objects = objects;
+        }
     }
 
     fn outcome(&self, project: &Project) -> String {
-        let mut said = vec![self.purpose.help().to_owned()];
-        if let Some(course) = self.course(project) {
+        let mut sentences = vec![self.purpose.help().to_owned()];
+        if let Some(range) = self.course(project) {
             let (owner, then) = match self.purpose {
-                Purpose::Need => ("worker", "the need is felt"),
+                Purpose::Need => ("worker", "the need starts"),
                 _ => ("object", "a task is posted"),
             };
-            let way = if course.end > course.start { "rises" } else { "falls" };
-            let (attribute, due) = (&course.attribute, course.level(self.due()));
-            said.push(format!("Each {owner}’s {attribute} {way}, and at {due} {then}."));
+            let direction = if range.end > range.start { "rises" } else { "falls" };
+            let attribute = &range.attribute;
+            let due = range.level(self.due());
+            sentences.push(format!("Each {owner}’s {attribute} {direction}, and at {due} {then}."));
         }
         if !project.kinds.values().any(|kind| kind.worker) {
-            said.push("A kind named Worker comes with it.".to_owned());
+            sentences.push("A kind named Worker is created too.".to_owned());
         }
-        said.join(" ")
+        sentences.join(" ")
     }
 }

@@ -18,13 +18,12 @@ fn whatever_it_is_called_a_preset_leaves_no_error() {
             for &purpose in Purpose::ALL {
                 let objects = Some(Objects::New(name.to_owned()));
                 let id = project.free_id(crate::model::AssetKind::TaskType, name);
-                TaskPlan { purpose, objects, ..TaskPlan::default() }.create(
-                    &mut project,
-                    &id,
-                    name,
-                );
+                let preset = TaskPlan { purpose, objects, ..TaskPlan::default() };
+                preset.create(&mut project, &id, name);
             }
-            Sort::ALL.iter().for_each(|sort| _ = sort.create(&mut project, name));
+            for preset in Sort::ALL {
+                preset.create(&mut project, name);
+            }
             assert_no_error(&project, name);
         }
     }
