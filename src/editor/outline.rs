@@ -1,23 +1,22 @@
-//! What can be told of a command before it runs: its actions, and the abilities that it casts.
+//! A summary of a command's actions and abilities, found without running it.
 
 use crate::model::catalog::Builtin;
 use crate::model::{ActionCall, Content, Expr, FlatCommand, Node, Table, Tag, either_tree};
 
-/// It is read on each frame, so it goes no further into a tree.
+/// An outline is built on every frame, so it reads no more of a tree than this.
 const MOST_NODES: usize = 256;
 
 pub struct Outline<'a> {
     command: &'a FlatCommand,
     variables: Option<&'a Table<Expr>>,
-    /// Its start actions and those of its tree.
+    /// These are the command's start actions and the actions of its tree.
     pub calls: Vec<&'a ActionCall>,
 }
 
-/// An ability that a command uses.
 #[derive(PartialEq)]
 pub struct Cast<'a> {
     pub tag: &'a Tag,
-    /// The command's parameter that names it, if one does.
+    /// This is the command's parameter that names the ability, if one does.
     pub parameter: Option<&'a str>,
     pub is_at_target: bool,
 }
@@ -41,12 +40,12 @@ impl<'a> Outline<'a> {
         calls.filter(move |call| Builtin::from_id(&call.action) == Some(action))
     }
 
-    /// What a parameter or a variable starts as.
+    /// Returns the initial value of a parameter or a variable.
     pub fn definition(&self, name: &str) -> Option<&'a Expr> {
         self.command.parameters.get(name).or(self.variables.and_then(|table| table.get(name)))
     }
 
-    /// Each ability once.
+    /// Returns the abilities that the command uses, without duplicates.
     pub fn casts(&self) -> Vec<Cast<'a>> {
         let mut casts: Vec<Cast<'a>> = Vec::new();
         for cast in self.calls_of(Builtin::UseAbility).filter_map(|call| self.cast_of(call)) {

@@ -1,4 +1,4 @@
-//! Values, conditions, actions and transitions in words.
+//! Describes expressions, action calls and transitions in English.
 
 use crate::model::catalog::Builtin;
 use crate::model::{
@@ -7,10 +7,9 @@ use crate::model::{
 };
 use crate::project::Project;
 
-/// A piece of a sentence template.
 pub enum Piece<'a> {
     Words(&'a str),
-    /// What stands between braces.
+    /// This is a name that stood between braces.
     Slot(&'a str),
 }
 
@@ -44,6 +43,12 @@ pub fn of_expr(expr: &Expr, project: &Project) -> String {
     };
     let tags = |word: &str, tags: &[Tag]| {
         tags.iter().map(|tag| format!(" {word} {tag}")).collect::<String>()
+    };
+    let search = |find: &Expr| {
+        let Expr::Find { around, radius, has, lacks, when } = find else { return String::new() };
+        let filters = format!("{}{}", tags("with", has), tags("without", lacks));
+        let words = format!("within {} of {}{filters}", inner(radius), inner(around));
+        if **when == Expr::Always { words } else { format!("{words} where {}", inner(when)) }
     };
     match expr {
         Expr::Always => "always".to_owned(),
@@ -87,22 +92,9 @@ pub fn of_expr(expr: &Expr, project: &Project) -> String {
         Expr::All(items) => list(items, " and ", "always"),
         Expr::Any(items) => list(items, " or ", "never"),
         Expr::Actors(items) => list(items, ", ", "no actors"),
-        Expr::Find { around, radius, has, lacks, when } => {
-            let condition = if **when == Expr::Always {
-                String::new()
-            } else {
-                format!(" where {}", inner(when))
-            };
-            format!(
-                "actors within {} of {}{}{}{condition}",
-                inner(radius),
-                inner(around),
-                tags("with", has),
-                tags("without", lacks)
-            )
-        }
+        Expr::Find { .. } => format!("actors {}", search(expr)),
         Expr::First(found) if matches!(**found, Expr::Find { .. }) => {
-            inner(found).replacen("actors", "nearest", 1)
+            format!("nearest {}", search(found))
         }
         Expr::Declared(id, with) => summary(id, with, project),
         _ => expr.operator().map_or("?".to_owned(), |operator| {
@@ -129,7 +121,7 @@ fn summary(id: &str, with: &Table<Expr>, project: &Project) -> String {
     if action.summary.is_empty() {
         return action_title(id, action);
     }
-    // What is done comes before a long search for whom.
+    // Put the change first, when the expression for the actor is long.
     let is_long = with.get("actor").is_some_and(|it| !it.children().is_empty());
     let template = match Builtin::from_id(id) {
         Some(Builtin::ChangeAttribute) if is_long => "{attribute} + {by} for {actor}",
@@ -164,7 +156,7 @@ pub fn trigger_word<T>(trigger: &Trigger<T>) -> &'static str {
     }
 }
 
-/// When a transition is taken, for its wire's label.
+/// Describes when a transition is taken, for its wire's label.
 pub fn of_transition(transition: &Transition, project: &Project) -> String {
     let trigger = match &transition.on {
         Trigger::Event(tag) => format!("on {tag}"),

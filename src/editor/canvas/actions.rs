@@ -1,4 +1,4 @@
-//! One table of what can be done on the canvas, which gives its toolbar, its menus and its keys.
+//! The table of canvas actions, from which the toolbar, menus and shortcuts are built.
 
 use egui::{Context, Key, KeyboardShortcut, Modifiers};
 
@@ -26,7 +26,7 @@ const NONE: Modifiers = Modifiers::NONE;
 const COMMAND: Modifiers = Modifiers::COMMAND;
 const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
-// Of two shortcuts on one key, the one with Shift comes first, since egui lets an extra Shift match.
+// List a shortcut with Shift before the same key without it, since egui ignores an extra Shift.
 canvas_actions! {
     Add "Add node" PLUS (NONE, Space),
     AddTransition "Add a transition" ARROW_BEND_DOWN_RIGHT (NONE, R),
@@ -55,7 +55,7 @@ canvas_actions! {
     Minimap "Show or hide the minimap" MAP_TRIFOLD (NONE, M),
 }
 
-/// What the actions would act on.
+/// The selected cards or comment, which actions apply to.
 pub struct Selection<'a> {
     pub diagram: &'a Diagram,
     pub cards: Vec<&'a Card>,
@@ -63,7 +63,7 @@ pub struct Selection<'a> {
 }
 
 impl Selection<'_> {
-    /// Whether disabling would change nothing, so that the action enables.
+    /// Returns whether the selection is already disabled, in which case the action enables it.
     pub fn is_disabled(&self) -> bool {
         self.cards.iter().any(|card| card.is_disabled)
             && self.cards.iter().all(|card| card.is_disabled || card.path.is_root())
@@ -92,15 +92,14 @@ impl Action {
         self.entry().2
     }
 
-    /// Its label and its keys.
     pub fn tooltip(self, ctx: &Context, selection: &Selection<'_>) -> String {
         format!("{} ({})", self.label(selection), ctx.format_shortcut(&self.shortcut()))
     }
 
-    /// Why it cannot be done now, if it cannot.
     pub fn obstacle(self, selection: &Selection<'_>) -> Option<&'static str> {
         use Action::*;
-        let (cards, is_states) = (&selection.cards[..], selection.diagram.has_transitions);
+        let cards = &selection.cards[..];
+        let is_states = selection.diagram.has_transitions;
         let only_root = cards.iter().all(|card| card.path.is_root());
         let (is_blocked, why) = match (self, cards) {
             (Add | Paste | Comment | SelectAll | Find | Tidy | FrameAll | Minimap, _) => {

@@ -1,4 +1,4 @@
-//! Which part of the canvas is in view.
+//! The camera, which decides what part of the canvas is in view.
 
 use egui::emath::RectTransform;
 use egui::{Pos2, Rangef, Rect, Vec2};
@@ -6,11 +6,11 @@ use egui::{Pos2, Rangef, Rect, Vec2};
 use super::diagram::Diagram;
 use super::minimap;
 
-/// The least is enough to frame a tree with thousands of leaves.
+/// The minimum is enough to frame a tree with thousands of leaves.
 pub const ZOOM: Rangef = Rangef { min: 0.0002, max: 2.0 };
-/// A tree opens no smaller than this, so that it can be read.
+/// A tree opens at no less than this zoom.
 const LEGIBLE_ZOOM: f32 = 0.7;
-/// At less zoom, cards are plain boxes.
+/// Below this zoom, cards are plain boxes.
 pub const LEAST_DETAILED_ZOOM: f32 = 0.15;
 const MARGIN: f32 = 24.0;
 
@@ -18,7 +18,7 @@ pub struct Camera {
     pub scene: Rect,
     /// Until the designer pans, zooms or places something, the camera keeps the tree in view.
     pub is_steered: bool,
-    /// The whole tree was asked for, however small that makes it.
+    /// The designer asked to see the whole tree, however small that makes it.
     shows_all: bool,
 }
 
@@ -33,13 +33,13 @@ impl Camera {
         (self.is_steered, self.shows_all) = (false, true);
     }
 
-    /// Follows the tree, or brings the `selected` card into view if that `is_wanted`.
+    /// Frames the tree unless the camera is manual, and keeps the `selected` card in view.
     pub fn aim(&mut self, area: Rect, diagram: &Diagram, selected: Option<Rect>, is_wanted: bool) {
         if !self.is_steered {
             let bounds = diagram.bounds().expand(MARGIN);
             let least = if self.shows_all { ZOOM.min } else { LEGIBLE_ZOOM };
             let size = area.size() / (area.size() / bounds.size()).min_elem().min(1.0).max(least);
-            // Where the tree does not fit, the view is as near to the root as the tree's edges allow.
+            // If the tree does not fit, center as near to the root as the tree's edges allow.
             let slack =
                 Rect::from_center_size(bounds.center(), (bounds.size() - size).max(Vec2::ZERO));
             let root = diagram.cards.first().map_or(bounds, |root| root.rect);
@@ -50,13 +50,14 @@ impl Camera {
         }
     }
 
-    /// While it shows the whole tree, makes room for a minimap that would cover some of it.
+    /// Zooms out if the whole tree is in view but the minimap would cover part of it.
     pub fn avoid_minimap(&mut self, area: Rect, diagram: &Diagram) {
-        let (minimap, bounds) = (minimap::place_in(area), diagram.bounds().expand(MARGIN));
+        let minimap = minimap::place_in(area);
+        let bounds = diagram.bounds().expand(MARGIN);
         if self.is_steered || !self.visible(area).contains_rect(diagram.bounds()) {
             return;
         }
-        // From afar the rows spread over the whole height, so only the room beside it will do.
+        // Zoomed far out, rows fill the height, so the tree has to go beside the minimap.
         let is_far = |zoom: f32| zoom < LEAST_DETAILED_ZOOM;
         let covered = self.to_screen(area).inverse().transform_rect(minimap);
         if !is_far(self.zoom(area)) && diagram.parts_in(covered).is_empty() {
@@ -73,16 +74,17 @@ impl Camera {
         }
     }
 
-    /// Pans no further than it must to show `card`.
+    /// Pans as little as possible to show `card`.
     fn reveal(&mut self, area: Rect, card: Rect) {
-        let (visible, wanted) = (self.visible(area), card.expand(MARGIN - 1.0));
+        let visible = self.visible(area);
+        let wanted = card.expand(MARGIN - 1.0);
         if !visible.intersects(card) {
             return self.jump_to(area, card.center());
         }
         let shift =
             (wanted.max - visible.max).max(Vec2::ZERO) + (wanted.min - visible.min).min(Vec2::ZERO);
         self.scene = self.scene.translate(shift);
-        // A view that has had to move leaves part of the tree out, and so has the minimap.
+        // If the view had to move, part of the tree is hidden, so the minimap is showing.
         let covered = self.to_screen(area).inverse().transform_rect(minimap::place_in(area));
         if shift != Vec2::ZERO && covered.intersects(card) {
             let rise =
@@ -93,7 +95,7 @@ impl Camera {
         self.is_steered |= shift != Vec2::ZERO;
     }
 
-    /// Centers on a point, near enough to read.
+    /// Centers on a point, at a readable zoom.
     pub fn jump_to(&mut self, area: Rect, center: Pos2) {
         self.scene =
             Rect::from_center_size(center, area.size() / self.zoom(area).max(LEGIBLE_ZOOM));
@@ -110,13 +112,12 @@ impl Camera {
         if zoom.is_finite() { ZOOM.clamp(zoom) } else { 1.0 }
     }
 
-    /// The part of the canvas that `area` shows.
     pub fn visible(&self, area: Rect) -> Rect {
         Rect::from_center_size(self.scene.center(), area.size() / self.zoom(area))
     }
 
-    /// From afar a very wide tree would be one line, so its rows are drawn further apart than they
-    /// are, and kept in the middle. Gives the map from where things are to where they are drawn.
+    /// Returns a transform that spreads the rows apart when zoomed far out, where a very wide tree
+    /// would be a single line. It also centers the view on them vertically.
     pub fn spread_rows(&mut self, area: Rect, bounds: Rect) -> RectTransform {
         let row_zoom = (0.9 * area.height() / bounds.height()).min(LEAST_DETAILED_ZOOM);
         let stretch = (row_zoom / self.zoom(area)).max(1.0);

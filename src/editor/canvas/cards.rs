@@ -1,4 +1,4 @@
-//! Putting a tree's nodes into words, as cards that have a size but no place yet.
+//! Builds the cards for a tree's nodes, with their text and size but no position.
 
 use std::collections::HashMap;
 
@@ -16,7 +16,7 @@ use crate::project::Project;
 const MOST_LINES: usize = 6;
 const WIDEST_LABEL: f32 = 220.0;
 
-/// A behavior node says less than a state, and its tree is wider.
+/// Returns the card width. Behavior nodes have less text than states, and their trees are wider.
 pub fn width<N: CanvasNode>() -> f32 {
     if N::HAS_TRANSITIONS { 216.0 } else { 172.0 }
 }
@@ -31,7 +31,7 @@ pub fn of<N: CanvasNode>(
     let by_path: HashMap<&NodePath, usize> =
         nodes.iter().enumerate().map(|(index, (path, _))| (path, index)).collect();
     let mut cards: Vec<Card> = Vec::with_capacity(nodes.len());
-    // A hidden node is known by the card that hides it.
+    // A hidden node maps to the collapsed card that hides it.
     let mut by_key: HashMap<NodeKey, usize> = HashMap::new();
     for (index, (path, node)) in nodes.iter().enumerate() {
         let parent = path.parent().and_then(|(parent, _)| by_path.get(&parent).copied());
@@ -45,9 +45,13 @@ pub fn of<N: CanvasNode>(
         if is_collapsed {
             let hidden: Vec<NodeKey> = node.branch().skip(1).map(N::key).collect();
             lines.push(plain(glyphs::STACK_SIMPLE, counted(hidden.len(), "hidden node")));
-            hidden.into_iter().for_each(|key| _ = by_key.entry(key).or_insert(index));
+            for key in hidden {
+                by_key.entry(key).or_insert(index);
+            }
         }
-        parent.into_iter().for_each(|parent| cards[parent].children.push(index));
+        if let Some(parent) = parent {
+            cards[parent].children.push(index);
+        }
         let measured = lines.into_iter().map(|line| {
             let height = draw::line_height(painter, &line.text, width::<N>());
             (line, height)

@@ -39,7 +39,7 @@ impl Change {
         }
     }
 
-    /// Whether it puts something at a place of the designer's choosing, so the view must hold still.
+    /// Returns whether the designer chose a position for the change, so the view must not move.
     pub fn is_placed(&self) -> bool {
         match self {
             Self::Add { at, .. } | Self::Paste { at, .. } | Self::TransitionToNew { at, .. } => {
@@ -51,14 +51,16 @@ impl Change {
     }
 }
 
-/// `diagram` tells where the tree's nodes are now.
+/// Applies a change to the tree `id`. `diagram` gives the current positions of its nodes.
 pub fn apply(workspace: &mut Workspace, id: &TreeId, change: Change, diagram: &Diagram) {
-    let (project, pack) = (workspace.document.project(), &workspace.document.checked().pack);
+    let project = workspace.document.project();
+    let pack = &workspace.document.checked().pack;
     let Some(mut tree) = project.trees.get(id).map(|tree| Tree::clone(tree)) else { return };
     let mut layout = project.layouts.get(id).map_or_else(Layout::default, |it| Layout::clone(it));
     let selected = either_tree!(&tree, tree => tree.keys_at(&workspace.focus.nodes));
     let variables = Form::new(project, pack).variables_of(id);
-    let (label, is_placed) = (change.label(), change.is_placed());
+    let label = change.label();
+    let is_placed = change.is_placed();
     let shows_transition = matches!(change, Change::Transition { .. });
     let mut extracted = None;
 
@@ -94,7 +96,7 @@ pub fn apply(workspace: &mut Workspace, id: &TreeId, change: Change, diagram: &D
     workspace.focus.wants_nodes_in_view = !is_placed && workspace.focus.nodes.len() == 1;
     if let Some((new_id, _)) = &extracted {
         let title = workspace.document.project().title(&AssetKind::Tree.with_id(new_id));
-        workspace.notify(format!("The branch is now the tree “{title}”, and a link has its place"));
+        workspace.notify(format!("Moved the branch to the tree “{title}”, and linked to it"));
     }
     workspace.document.edit(label, |project| {
         project.trees.insert(id.clone(), Arc::new(tree));
@@ -181,7 +183,7 @@ fn reshape(
             add_transition(tree, &from, Destination::State(to.clone())).map(|_| added)
         }
         Change::WriteComment { index, at, text } => {
-            // A comment speaks of the nodes around it, so they stay where they are.
+            // A comment refers to the nodes around it, so pin them in place.
             edit!(freeze());
             match layout.comments.get_mut(index) {
                 Some(comment) => comment.text = text,
@@ -205,7 +207,7 @@ fn reshape(
     }
 }
 
-/// Keeps the children, and a count or a time where the new type has the same.
+/// Changes a node's type. It keeps the children, and a count or time that both types have.
 fn retype(node: &mut BehaviorNode, mut new: Behavior) -> Result<(), &'static str> {
     use Behavior::*;
     rules::too_many_children(*new.child_count().end(), node.children.len()).map_or(Ok(()), Err)?;

@@ -1,4 +1,4 @@
-//! Nodes as RON text, which any tree in any window can take.
+//! Copies and pastes nodes as RON text, which works across trees and windows.
 
 use std::sync::Arc;
 
@@ -11,13 +11,13 @@ use crate::model::{
 };
 use crate::project::ron_text;
 
-/// Room for the largest tree, and still quick to read.
+/// This fits the largest tree, and is still quick to parse.
 const MOST_BYTES: usize = 16 << 20;
-/// A message quotes no more of what went wrong than fits the status bar.
+/// A parse error is cut to this length to fit the status bar.
 const LONGEST_REASON: usize = 120;
 
 impl Clip {
-    /// The selected nodes, each with all that is under it.
+    /// Returns the selected nodes and their descendants as RON.
     pub fn text(tree: &Tree, selected: &[NodePath], diagram: &Diagram) -> Result<String, String> {
         let clip = match tree {
             Tree::State(tree) => {
@@ -32,7 +32,7 @@ impl Clip {
         ron_text::to_text("", &clip).map_err(|why| format!("That cannot be copied: {why}"))
     }
 
-    /// Reads what was copied from a canvas, or one node as a tree's file spells it.
+    /// Parses what was copied from a canvas, or one node as it is written in a tree's file.
     pub fn read(text: &str) -> Result<Self, String> {
         if text.len() > MOST_BYTES {
             return Err(
@@ -75,7 +75,7 @@ impl Clip {
         Ok(clip)
     }
 
-    /// Gives `tree` the variables that the nodes need and that it does not know.
+    /// Adds to `tree` the variables that the pasted nodes use and that are not `known`.
     pub fn declare_variables(&mut self, tree: &mut Tree, known: &[(String, Type)]) {
         let (Self::StateNodes { variables, evaluators, .. }
         | Self::BehaviorNodes { variables, evaluators, .. }) = self;

@@ -1,4 +1,4 @@
-//! Comments on the canvas: drawing one, and typing in one.
+//! Draws and edits the comments on the canvas.
 
 use std::sync::Arc;
 
@@ -17,7 +17,6 @@ const PADDING: f32 = 10.0;
 const MOST_ROWS: usize = 24;
 const MOST_LETTERS: usize = 2000;
 
-/// A comment as it is drawn.
 pub struct Note {
     pub text: String,
     pub rect: Rect,
@@ -31,9 +30,11 @@ impl Note {
         Self { text, rect: Rect::from_min_size(tidy::point(comment.at), size) }
     }
 
-    /// `dragged` is how far a drag has taken it.
+    /// Shows the comment, offset by the distance that it has been `dragged`.
     pub fn ui(&self, ui: &Ui, index: usize, dragged: Vec2, is_selected: bool) -> Response {
-        let (rect, painter, colors) = (self.rect.translate(dragged), ui.painter(), palette(ui));
+        let rect = self.rect.translate(dragged);
+        let painter = ui.painter();
+        let colors = palette(ui);
         let response = ui.interact(rect, ui.id().with(("comment", index)), Sense::click_and_drag());
         let outline = match (is_selected, response.hovered() || response.has_focus()) {
             (true, _) => Stroke::new(2.0, colors.accent.text),
@@ -53,7 +54,7 @@ fn lay_out(painter: &Painter, text: &str) -> Arc<Galley> {
     painter.layout_job(job)
 }
 
-/// The field for the comment at `index`, which comes to be with its first letter.
+/// Shows the editor of the comment at `index`. A new comment is created by its first character.
 pub fn editor_ui(ui: &mut Ui, comments: &[Comment], index: usize, at: Pos2) -> Option<Change> {
     ui.set_width(WIDTH + 2.0 * PADDING);
     let mut text = comments.get(index).map_or(String::new(), |comment| comment.text.clone());

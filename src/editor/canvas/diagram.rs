@@ -1,5 +1,5 @@
-//! A tree as cards and wires, worked out once for each version of it, so that a frame costs only
-//! what is in view.
+//! A tree as cards and wires. It is computed once for each revision of the tree, so that a frame
+//! only pays for what is in view.
 
 use std::collections::{HashMap, HashSet};
 
@@ -20,7 +20,7 @@ use crate::model::{
 pub const HEADER_HEIGHT: f32 = 28.0;
 
 pub struct Diagram {
-    /// Each before its children. A node under a collapsed one has none.
+    /// Parents come before their children. A node under a collapsed one has no card.
     pub cards: Vec<Card>,
     pub wires: Vec<Wire>,
     pub notes: Vec<Note>,
@@ -29,7 +29,7 @@ pub struct Diagram {
     by_path: HashMap<NodePath, usize>,
     by_key: HashMap<NodeKey, usize>,
     index: Index<Part>,
-    /// What a drag has moved away from where the index has it.
+    /// A drag has moved these parts away from their positions in the index.
     stirred: Vec<Part>,
 }
 
@@ -37,24 +37,23 @@ pub struct Card {
     pub path: NodePath,
     pub key: NodeKey,
     pub title: String,
-    /// Each with its height.
+    /// Each line comes with its height.
     pub lines: Vec<(Line, f32)>,
     pub exits: Vec<Exit>,
     pub parent: Option<usize>,
     pub children: Vec<usize>,
     pub takes_children: bool,
     pub is_disabled: bool,
-    /// It does not run, for its own sake or another node's.
+    /// The node does not run, because it or a related node is disabled.
     pub is_skipped: bool,
     pub is_collapsed: bool,
-    /// Its own, and those of the nodes that it hides.
+    /// These include the problems of the nodes that the card hides.
     pub problems: Vec<Problem>,
     pub rect: Rect,
-    /// The level line from which its children hang.
+    /// This is the horizontal line from which the card's children hang.
     pub bus: Rect,
 }
 
-/// A transition.
 pub struct Exit {
     pub label: String,
     pub label_width: f32,
@@ -64,20 +63,20 @@ pub struct Exit {
 
 pub enum End {
     Card(usize),
-    /// The end of the tree, or a state that is not there.
+    /// The wire ends in a pill, because it ends the tree or its target state is missing.
     Terminal {
         to: Destination,
         width: f32,
     },
 }
 
-/// Something that is drawn, in the order of drawing.
+/// One drawn element. The variants are in drawing order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
     Note(usize),
-    /// The wire from a card down to its bus, and the bus.
+    /// This is a card's bus, with the wire from the card down to it.
     Bus(usize),
-    /// The wire from its parent's bus to a card.
+    /// This is the wire from the parent's bus to a card.
     Drop(usize),
     Wire(usize),
     Card(usize),
@@ -111,7 +110,9 @@ impl Diagram {
         let mut cards =
             either_tree!(tree, tree => cards::of(painter, project, tree, &is_collapsed));
         tidy::arrange(&mut cards, layout);
-        (0..cards.len()).for_each(|card| cards[card].bus = wires::bus(&cards, card));
+        for card in 0..cards.len() {
+            cards[card].bus = wires::bus(&cards, card);
+        }
         let comments = layout.iter().flat_map(|layout| &layout.comments);
         let numbered = || cards.iter().enumerate().rev();
         let mut diagram = Self {
@@ -140,7 +141,6 @@ impl Diagram {
         diagram
     }
 
-    /// All that is drawn.
     pub fn bounds(&self) -> Rect {
         self.index.bounds()
     }
@@ -153,7 +153,7 @@ impl Diagram {
         self.by_key.get(key).copied()
     }
 
-    /// What touches `area`, in the order of drawing.
+    /// Returns the parts that touch `area`, in drawing order.
     pub fn parts_in(&self, area: Rect) -> Vec<Part> {
         let touches = |part: &Part| self.pieces(*part).iter().any(|rect| rect.intersects(area));
         let mut parts: Vec<Part> = self.stirred.iter().copied().filter(touches).collect();
@@ -167,19 +167,21 @@ impl Diagram {
         self.parts_in(area).into_iter().filter_map(Part::card)
     }
 
-    /// From its parent's bus to a card.
+    /// Returns the ends of the wire from the parent's bus to a card.
     pub fn drop_of(&self, card: usize) -> Option<[Pos2; 2]> {
-        let (bus, end) =
-            (self.cards[self.cards[card].parent?].bus, self.cards[card].rect.center_top());
+        let bus = self.cards[self.cards[card].parent?].bus;
+        let end = self.cards[card].rect.center_top();
         Some([pos2(end.x, bus.top()), end])
     }
 
-    /// Shows a drag under way. Each call during one drag must move the same cards.
+    /// Moves cards during a drag. Every call during one drag must move the same cards.
     pub fn shift(&mut self, moved: &HashSet<usize>, by: Vec2) {
         if self.stirred.is_empty() {
             self.stirred = self.parts().filter(|&part| self.follows(part, moved)).collect();
         }
-        moved.iter().for_each(|&card| self.cards[card].rect = self.cards[card].rect.translate(by));
+        for &card in moved {
+            self.cards[card].rect = self.cards[card].rect.translate(by);
+        }
         for &part in &self.stirred {
             match part {
                 Part::Bus(card) => self.cards[card].bus = wires::bus(&self.cards, card),

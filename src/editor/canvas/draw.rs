@@ -1,4 +1,4 @@
-//! Painting cards and transitions.
+//! Paints cards and transitions.
 
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ use crate::editor::{fonts, widgets};
 use crate::model::{Destination, capitalized};
 
 const CORNER: u8 = 6;
-/// A line of a card that takes one row, and what each further row adds.
+/// A card's line is this tall, plus `ROW_HEIGHT` for each extra row that it wraps onto.
 const LINE_HEIGHT: f32 = 20.0;
 const ROW_HEIGHT: f32 = 15.0;
 const MOST_ROWS: usize = 5;
@@ -30,11 +30,12 @@ pub struct Look {
     pub is_hovered: bool,
 }
 
-/// Says whether any of its text was cut short.
+/// Paints a card, and returns whether any of its text was cut short.
 pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, look: Look) -> bool {
-    let (mut painter, colors) = (ui.painter().clone(), palette(ui));
+    let mut painter = ui.painter().clone();
+    let colors = palette(ui);
     if card.is_collapsed {
-        // The edges of the cards that lie under it.
+        // Draw a stack of cards under a collapsed one.
         for step in [8.0, 4.0] {
             let under = rect.shrink2(vec2(step * 1.5, 0.0)).translate(vec2(0.0, step));
             let edge = Stroke::new(1.0, colors.wire);
@@ -60,33 +61,19 @@ pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, look: Look) -> bool {
         None => (if card.path.is_root() { "root" } else { "not wired" }).to_owned(),
     };
     let badge = widgets::line(&painter, &badge, widgets::small(), f32::INFINITY);
-    let mut right = widgets::paint_line(
-        &painter,
-        header.right_center() - vec2(12.0, 0.0),
-        Align2::RIGHT_CENTER,
-        badge,
-        colors.dim,
-    )
-    .left();
+    let badge_pos = header.right_center() - vec2(12.0, 0.0);
+    let mut right =
+        widgets::paint_line(&painter, badge_pos, Align2::RIGHT_CENTER, badge, colors.dim).left();
     if let Some(problem) = card.problems.first() {
         let (glyph, color) = widgets::severity_mark(ui, problem.is_error());
         widgets::paint_glyph(&painter, egui::pos2(right - 12.0, header.center().y), glyph, color);
         right -= 20.0;
     }
-    let title = widgets::line(
-        &painter,
-        &card.title,
-        fonts::strong(theme::TEXT),
-        right - header.left() - 16.0,
-    );
+    let title_width = right - header.left() - 16.0;
+    let title = widgets::line(&painter, &card.title, fonts::strong(theme::TEXT), title_width);
     let mut is_cut = title.elided;
-    widgets::paint_line(
-        &painter,
-        header.left_center() + vec2(12.0, 0.0),
-        Align2::LEFT_CENTER,
-        title,
-        colors.strong,
-    );
+    let title_pos = header.left_center() + vec2(12.0, 0.0);
+    widgets::paint_line(&painter, title_pos, Align2::LEFT_CENTER, title, colors.strong);
 
     let mut start = header.left_bottom() + vec2(18.0, 5.0 + LINE_HEIGHT / 2.0);
     for (line, height) in &card.lines {
@@ -109,17 +96,12 @@ pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, look: Look) -> bool {
     };
     painter.rect_stroke(rect, CORNER, outline, StrokeKind::Inside);
     if look.is_selected {
-        painter.rect_stroke(
-            rect.expand(1.5),
-            CORNER + 1,
-            Stroke::new(2.0, colors.accent.text),
-            StrokeKind::Outside,
-        );
+        let stroke = Stroke::new(2.0, colors.accent.text);
+        painter.rect_stroke(rect.expand(1.5), CORNER + 1, stroke, StrokeKind::Outside);
     }
     is_cut
 }
 
-/// What a line takes on a card of this width.
 pub fn line_height(painter: &Painter, text: &str, card_width: f32) -> f32 {
     let rows = wrapped(painter, text, card_width, MOST_ROWS).rows.len();
     LINE_HEIGHT + ROW_HEIGHT * rows.saturating_sub(1) as f32
@@ -130,26 +112,29 @@ fn rows_in(line_height: f32) -> usize {
 }
 
 fn wrapped(painter: &Painter, text: &str, card_width: f32, most_rows: usize) -> Arc<Galley> {
-    let (font, width) = (FontId::proportional(12.5), card_width - 38.0);
+    let font = FontId::proportional(12.5);
+    let width = card_width - 38.0;
     let mut job = LayoutJob::simple(text.to_owned(), font, Color32::PLACEHOLDER, width);
     (job.wrap.max_rows, job.break_on_newline) = (most_rows, false);
-    job.sections.iter_mut().for_each(|it| it.format.line_height = Some(ROW_HEIGHT));
+    for section in &mut job.sections {
+        section.format.line_height = Some(ROW_HEIGHT);
+    }
     painter.layout_job(job)
 }
 
-/// The card in full, since its lines may be cut short.
+/// Shows the card's full text, since its lines may be cut short.
 pub fn card_tooltip_ui(ui: &mut Ui, card: &Card) {
     ui.label(widgets::strong(&card.title, ui));
-    card.lines.iter().for_each(|(line, _)| _ = ui.label(&line.text));
+    for (line, _) in &card.lines {
+        ui.label(&line.text);
+    }
     for problem in &card.problems {
-        ui.colored_label(
-            widgets::severity_mark(ui, problem.is_error()).1,
-            capitalized(&problem.message),
-        );
+        let color = widgets::severity_mark(ui, problem.is_error()).1;
+        ui.colored_label(color, capitalized(&problem.message));
     }
 }
 
-/// Gives the response of its label.
+/// Draws a transition, and returns the response of its label.
 pub fn transition_ui(
     ui: &Ui,
     card: &Card,
@@ -157,12 +142,11 @@ pub fn transition_ui(
     is_selected: bool,
     live: &Live<'_>,
 ) -> Response {
-    let (painter, colors, exit) = (ui.painter(), palette(ui), &card.exits[wire.exit]);
-    let response = ui.interact(
-        wire.label,
-        ui.id().with(("transition", &card.path, wire.exit)),
-        Sense::click(),
-    );
+    let painter = ui.painter();
+    let colors = palette(ui);
+    let exit = &card.exits[wire.exit];
+    let id = ui.id().with(("transition", &card.path, wire.exit));
+    let response = ui.interact(wire.label, id, Sense::click());
     let color = match (is_selected, exit.is_skipped) {
         (true, _) => colors.accent.text,
         _ if live.was_just_taken(card, wire.exit) => colors.good.text,
@@ -174,23 +158,12 @@ pub fn transition_ui(
     }
     paint_arrow(painter, &wire.points, color);
 
-    let outline = Stroke::new(
-        1.0,
-        if is_selected || response.hovered() { color } else { color.gamma_multiply(0.5) },
-    );
-    let label = widgets::line(
-        painter,
-        &exit.label,
-        widgets::small(),
-        exit.label_width - 2.0 * theme::GAP + 1.0,
-    );
-    widgets::paint_pill(
-        painter,
-        wire.label.center(),
-        label,
-        Tone { text: color, fill: colors.canvas },
-        outline,
-    );
+    let edge = if is_selected || response.hovered() { color } else { color.gamma_multiply(0.5) };
+    let outline = Stroke::new(1.0, edge);
+    let text_width = exit.label_width - 2.0 * theme::GAP + 1.0;
+    let label = widgets::line(painter, &exit.label, widgets::small(), text_width);
+    let tone = Tone { text: color, fill: colors.canvas };
+    widgets::paint_pill(painter, wire.label.center(), label, tone, outline);
     if let (Some(rect), End::Terminal { to, .. }) = (wire.terminal, &exit.to) {
         let tone = match to {
             _ if exit.is_skipped => Tone { text: colors.dim, fill: colors.surface },
@@ -202,12 +175,8 @@ pub fn transition_ui(
         let word = widgets::line(painter, destination_word(to), widgets::small(), rect.width());
         widgets::paint_line(painter, rect.center(), Align2::CENTER_CENTER, word, tone.text);
     }
-    widgets::as_button(
-        response,
-        &format!("Transition {} of {}", wire.exit + 1, card.title),
-        is_selected,
-    )
-    .on_hover_ui(|ui| {
+    let name = format!("Transition {} of {}", wire.exit + 1, card.title);
+    widgets::as_button(response, &name, is_selected).on_hover_ui(|ui| {
         ui.label(&exit.label);
         live.tooltip_ui(ui, card, Some(wire.exit));
     })
@@ -222,9 +191,6 @@ pub fn paint_arrow(painter: &Painter, points: &[Pos2], color: Color32) {
     let corners = points[..points.len() - 1].iter().copied().chain([base]);
     let shaft: Vec<Pos2> = corners.map(|corner| near.clamp(corner)).collect();
     painter.extend(Shape::dashed_line(&shaft, Stroke::new(1.5, color), 5.0, 4.0));
-    painter.add(Shape::convex_polygon(
-        vec![tip - along, base + across, base - across],
-        color,
-        Stroke::NONE,
-    ));
+    let head = vec![tip - along, base + across, base - across];
+    painter.add(Shape::convex_polygon(head, color, Stroke::NONE));
 }

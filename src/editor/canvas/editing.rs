@@ -1,4 +1,4 @@
-//! Reshaping a tree of either kind, and keeping its layout in step.
+//! Edits the structure of either kind of tree, and keeps its layout in step.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -10,10 +10,10 @@ use super::rules::{self, GONE, ONE_ROOT, no_room};
 use super::{CanvasNode, cards, tidy};
 use crate::model::{Layout, NodeKey, NodePath, TreeOf, limits};
 
-/// The keys of the nodes to select afterwards, or why the change cannot be made.
+/// An edit gives the keys of the nodes to select afterwards, or the reason for refusing it.
 pub type Outcome = Result<Vec<NodeKey>, &'static str>;
 
-/// How far a node steps aside, to be seen as apart from where it was.
+/// A pasted or unwired node is offset by this much, so that the change can be seen.
 const STEP_ASIDE: f32 = 24.0;
 /// How far nodes move down to make room for a new parent.
 const STEP_DOWN: f32 = 120.0;
@@ -21,11 +21,11 @@ const STEP_DOWN: f32 = 120.0;
 pub struct Editing<'a, N> {
     tree: &'a mut TreeOf<N>,
     layout: &'a mut Layout,
-    /// The tree as it was drawn before the change.
+    /// This shows the tree as it was drawn before the change.
     diagram: &'a Diagram,
 }
 
-/// Drops what a layout keeps for nodes that are gone.
+/// Removes the layout entries of nodes that no longer exist.
 pub fn prune<N: CanvasNode>(layout: &mut Layout, tree: &TreeOf<N>) {
     let nodes = tree.nodes();
     let keys: HashSet<NodeKey> = nodes.iter().map(|(_, node)| node.key()).collect();
@@ -40,14 +40,14 @@ impl<'a, N: CanvasNode> Editing<'a, N> {
         Self { tree, layout, diagram }
     }
 
-    /// Pins every node where it is, so that none moves unasked from now on.
+    /// Stores every node's position, so that automatic layout no longer moves it.
     pub fn freeze(&mut self) {
         for card in &self.diagram.cards {
             self.layout.nodes.entry(card.key.clone()).or_insert(tidy::place(card.rect.min));
         }
     }
 
-    /// Until a tree is arranged by hand, its nodes find their own places after each change.
+    /// Pins all nodes if the tree is arranged by hand. Otherwise they are laid out after each edit.
     fn hold_still(&mut self, is_placing: bool) {
         if is_placing || self.layout.nodes.contains_key(&self.tree.root.key()) {
             self.freeze();
@@ -69,7 +69,7 @@ impl<'a, N: CanvasNode> Editing<'a, N> {
         self.tree.node(top).into_iter().flat_map(N::branch).map(N::key).collect()
     }
 
-    /// Hangs branches from `parent`, together, in the turn that the place of the first gives them.
+    /// Inserts branches under `parent`, at the index that the first one's x position implies.
     fn attach(&mut self, parent: Option<&NodePath>, tops: Vec<Arc<N>>) -> Outcome {
         let keys: Vec<NodeKey> = tops.iter().map(|top| top.key()).collect();
         let height = tops.iter().map(|top| top.height()).max().unwrap_or(0);
@@ -82,14 +82,14 @@ impl<'a, N: CanvasNode> Editing<'a, N> {
         let is_left = |sibling: &&Arc<N>| {
             own.zip(self.corner(&sibling.key())).is_none_or(|(own, other)| other.x <= own.x)
         };
-        let turn =
+        let position =
             self.tree.node(parent).ok_or(GONE)?.children().iter().take_while(is_left).count();
-        self.tree.node_mut(parent).ok_or(GONE)?.children_mut().splice(turn..turn, tops);
+        self.tree.node_mut(parent).ok_or(GONE)?.children_mut().splice(position..position, tops);
         Ok(keys)
     }
 
     pub fn add(&mut self, parent: Option<NodePath>, node: N, at: Option<Pos2>) -> Outcome {
-        // A node that is full hands the new one to its parent.
+        // If the parent is full, use its nearest ancestor that has room.
         let parent = parent.map(|parent| {
             let has_room = |path: &NodePath| no_room(self.tree, path, 1, 1).is_none();
             let found = [parent.clone()].into_iter().chain(parent.ancestors()).find(has_room);
@@ -100,19 +100,23 @@ impl<'a, N: CanvasNode> Editing<'a, N> {
 
     /// Adds a sibling of `before`, or a child if that has no parent.
     pub fn add_after(&mut self, before: &NodePath, node: N, at: Option<Pos2>) -> Outcome {
-        let Some((parent, turn)) = before.parent() else {
+        let Some((parent, position)) = before.parent() else {
             return self.add(Some(before.clone()), node, at);
         };
         let added = self.add(Some(parent.clone()), node, at)?;
-        // Among nodes that were placed by hand, its place gives its turn.
+        // In a tree that is arranged by hand, the position already decided the index.
         if !self.layout.nodes.contains_key(&self.tree.root.key()) {
             let siblings = self.tree.node_mut(&parent).ok_or(GONE)?.children_mut();
-            siblings.get_mut(turn + 1..).filter(|it| !it.is_empty()).ok_or(GONE)?.rotate_right(1);
+            siblings
+                .get_mut(position + 1..)
+                .filter(|it| !it.is_empty())
+                .ok_or(GONE)?
+                .rotate_right(1);
         }
         Ok(added)
     }
 
-    /// The top middle of the first branch goes to `at`, and the rest keep their `places` around it.
+    /// Pastes branches. The first one's top center goes to `at`, and the rest keep their offsets.
     pub fn paste(
         &mut self,
         parent: Option<NodePath>,
@@ -163,13 +167,15 @@ impl<'a, N: CanvasNode> Editing<'a, N> {
             gone.extend(self.keys_under(top));
             self.tree.detach(top);
         }
-        self.tree.nodes().iter().for_each(|(_, node)| _ = gone.remove(&node.key()));
+        for (_, node) in self.tree.nodes() {
+            gone.remove(&node.key());
+        }
         self.tree.edit_nodes(|node| node.refers_to(&gone), |node| node.forget(&gone));
         prune(self.layout, self.tree);
         Ok(Vec::new())
     }
 
-    /// A copy becomes the last sibling, or a loose node where there is no room for it.
+    /// Duplicates branches. A copy becomes the last sibling, or a loose node if the parent is full.
     pub fn duplicate(&mut self, nodes: &[NodePath]) -> Outcome {
         let tops = Self::tops_below_root(nodes)?;
         let copies = tops.iter().map(|top| self.tree.node(top).cloned().map(Arc::new));
@@ -197,7 +203,7 @@ impl<'a, N: CanvasNode> Editing<'a, N> {
     pub fn group(&mut self, nodes: &[NodePath]) -> Outcome {
         let tops = Self::tops_below_root(nodes)?;
         let parent_of = |top: &NodePath| top.parent().map(|(parent, _)| parent);
-        let (parent, turn) = tops[0].parent().ok_or("Wire the nodes in first")?;
+        let (parent, position) = tops[0].parent().ok_or("Wire the nodes in first")?;
         if tops.iter().any(|top| parent_of(top).as_ref() != Some(&parent)) {
             return Err("Only nodes that have the same parent can be grouped");
         }
@@ -218,7 +224,7 @@ impl<'a, N: CanvasNode> Editing<'a, N> {
         }
         no_room(self.tree, &parent, 1, group.height()).map_or(Ok(()), Err)?;
         let key = group.key();
-        self.tree.node_mut(&parent).ok_or(GONE)?.children_mut().insert(turn, group);
+        self.tree.node_mut(&parent).ok_or(GONE)?.children_mut().insert(position, group);
         Ok(vec![key])
     }
 
@@ -259,7 +265,7 @@ impl<'a, N: CanvasNode> Editing<'a, N> {
         Ok(())
     }
 
-    /// A collapsed node takes along those that it hides.
+    /// Moves nodes, with those that they hide, and reorders siblings from left to right.
     pub fn shift(&mut self, nodes: &[NodePath], by: Vec2) {
         self.freeze();
         let mut moved: HashSet<NodeKey> = self.tree.keys_at(nodes).into_iter().collect();
@@ -275,7 +281,7 @@ impl<'a, N: CanvasNode> Editing<'a, N> {
         parents.dedup();
         let places = &self.layout.nodes;
         let left = |node: &Arc<N>| places.get(&node.key()).map_or(0.0, |(x, _)| x.get());
-        // Lower ones first, since ordering a node's children changes the paths under it.
+        // Go deepest first, since reordering a node's children changes the paths under it.
         for parent in parents.iter().rev() {
             if let Some(parent) = self.tree.node_mut(parent) {
                 parent.children_mut().sort_by(|a, b| left(a).total_cmp(&left(b)));
@@ -285,11 +291,13 @@ impl<'a, N: CanvasNode> Editing<'a, N> {
 
     pub fn disable(&mut self, nodes: &[NodePath], is_disabled: bool) {
         for path in nodes.iter().filter(|path| !(is_disabled && path.is_root())) {
-            self.tree.node_mut(path).into_iter().for_each(|node| node.set_disabled(is_disabled));
+            if let Some(node) = self.tree.node_mut(path) {
+                node.set_disabled(is_disabled);
+            }
         }
     }
 
-    /// Gives those of the nodes that are still shown.
+    /// Collapses or expands nodes, and returns those of them that are still shown.
     pub fn collapse(&mut self, nodes: &[NodePath], is_collapsed: bool) -> Vec<NodeKey> {
         self.hold_still(false);
         for key in self.tree.keys_at(nodes) {

@@ -1,7 +1,7 @@
-//! Moving a branch into a tree of its own, and linking to that.
+//! Moves a branch into a tree of its own, and replaces it with a link.
 //!
-//! A linked tree gets copies of its arguments as it starts, and has its own transitions and its own
-//! end. A branch that relies on more than that is refused.
+//! A linked tree gets copies of its arguments when it starts, and has its own transitions and its
+//! own end. A branch that relies on more than that is refused.
 
 use std::collections::HashSet;
 use std::mem::take;
@@ -16,7 +16,7 @@ use crate::model::{
 };
 use crate::project::Project;
 
-/// The id of a tree for the branch at `path`, whose card has `title`.
+/// Returns an id for the tree that is extracted from `path`, whose card has `title`.
 pub fn new_id(
     project: &Project,
     (id, tree): (&TreeId, &Tree),
@@ -27,13 +27,13 @@ pub fn new_id(
         Tree::State(_) => true,
         Tree::Behavior(tree) => tree.node(path).is_some_and(|node| !node.name.is_empty()),
     };
-    // "Sequence" says nothing in a list of trees, and a command's id would pass it off as that one's.
+    // Add a prefix to a bare type such as "Sequence", and to an id that suggests a command's tree.
     let own = Some(project.free_id(AssetKind::Tree, title));
     let own = own.filter(|own| is_named && !project.commands.contains_key(own.as_str()));
     TreeId(own.unwrap_or_else(|| project.free_id(AssetKind::Tree, &format!("{id} {title}"))))
 }
 
-/// Gives the new tree. `variables` are all that the old one can read.
+/// Extracts a branch, and returns the new tree. `variables` are all that the old one can read.
 pub fn extract(
     tree: &mut Tree,
     path: &NodePath,
@@ -64,15 +64,15 @@ fn of_behavior(
     let outermost = ancestors
         .filter(|it| matches!(it.node, Parallel { .. } | ReactiveSequence | ReactiveFallback))
         .last();
-    let meanwhile = Usage::of_branches(outermost.map_or(&[][..], Node::children));
-    let stand_in =
+    let concurrent = Usage::of_branches(outermost.map_or(&[][..], Node::children));
+    let placeholder =
         BehaviorNode { id: root.id, name: root.name.clone(), disabled, ..BehaviorNode::default() };
-    let (new_tree, link) = link_to(tree, root, id, variables, meanwhile)?;
-    *tree.node_mut(path).ok_or(GONE)? = BehaviorNode { node: Subtree(link), ..stand_in };
+    let (new_tree, link) = link_to(tree, root, id, variables, concurrent)?;
+    *tree.node_mut(path).ok_or(GONE)? = BehaviorNode { node: Subtree(link), ..placeholder };
     Ok(new_tree)
 }
 
-/// The state stays, with what decides when it starts and where it leads. Its work moves.
+/// Moves a state's actions and children. The state keeps its conditions and transitions.
 fn of_state(
     tree: &mut TreeOf<State>,
     path: &NodePath,
@@ -95,11 +95,11 @@ fn of_state(
         ));
     }
     // The outputs of the states above can arrive while this one is active.
-    let mut meanwhile = Usage::default();
+    let mut concurrent = Usage::default();
     let calls = ancestors.iter().flat_map(|ancestor| &ancestor.actions);
-    meanwhile.writes.extend(calls.flat_map(|call| call.into.values().cloned()));
+    concurrent.writes.extend(calls.flat_map(|call| call.into.values().cloned()));
 
-    // A completion that nothing inside handles becomes the link's, and so the state's.
+    // An unhandled completion ends the linked tree, and so completes the state.
     let ends = [(Trigger::Succeeded, Destination::Succeed), (Trigger::Failed, Destination::Fail)];
     let root = State {
         select: take(&mut state.select),
@@ -110,7 +110,7 @@ fn of_state(
         transitions: ends.map(|(on, to)| Transition { on, to, ..Transition::default() }).into(),
         ..State::named(&state.name)
     };
-    let (new_tree, link) = link_to(tree, root, id, variables, meanwhile)?;
+    let (new_tree, link) = link_to(tree, root, id, variables, concurrent)?;
     *tree.node_mut(path).ok_or(GONE)? = State { link: Some(link), ..state };
     Ok(new_tree)
 }
@@ -118,7 +118,8 @@ fn of_state(
 fn check_transitions(tree: &TreeOf<State>, path: &NodePath, top: &State) -> Result<(), String> {
     let inside: HashSet<NodeKey> = top.branch().skip(1).map(Node::key).collect();
     for (other, state) in tree.nodes() {
-        let (name, is_inside) = (&state.name, other != *path && other.is_within(path));
+        let name = &state.name;
+        let is_inside = other != *path && other.is_within(path);
         for transition in &state.transitions {
             match &transition.to {
                 Destination::Succeed | Destination::Fail if is_inside => {
@@ -142,7 +143,7 @@ fn running_children(state: &State) -> impl Iterator<Item = &State> {
     state.children.iter().map(Arc::as_ref).filter(|child| !child.disabled)
 }
 
-/// Whether selection is sure to get from the state to a leaf.
+/// Returns whether state selection is certain to get from this state to a leaf.
 fn has_a_way_down(state: &State) -> bool {
     let can_win = |child: &State| match (&child.utility, state.select) {
         (None, _) | (_, Select::InOrder | Select::AtRandom) => true,
@@ -158,7 +159,7 @@ fn has_work(state: &State) -> bool {
     !state.actions.is_empty() || state.link.is_some()
 }
 
-/// A state at which selection can stop without having met any action.
+/// Returns a state at which selection can stop without having passed any action.
 fn idle_state(state: &State) -> Option<&State> {
     if has_work(state) {
         None
@@ -169,14 +170,14 @@ fn idle_state(state: &State) -> Option<&State> {
     }
 }
 
-/// A tree around `root`, and the link that passes it the variables that it reads.
-/// `meanwhile` is what other nodes do while it runs.
+/// Returns a tree around `root`, and a link that passes it the variables that it reads.
+/// `concurrent` is what other nodes read and write while it runs.
 fn link_to<N: CanvasNode>(
     old: &TreeOf<N>,
     root: N,
     id: &TreeId,
     variables: &[(String, Type)],
-    mut meanwhile: Usage,
+    mut concurrent: Usage,
 ) -> Result<(TreeOf<N>, Link), String> {
     let (mut tree, mut link) = (TreeOf::new(root), Link { tree: id.clone(), ..Link::default() });
     let usage = Usage::of_branches(std::slice::from_ref(&tree.root));
@@ -186,28 +187,28 @@ fn link_to<N: CanvasNode>(
         ));
     }
     if usage.reads_event {
-        return Err("it reads the last event, and a linked tree hears its own".to_owned());
+        return Err(
+            "it reads the last event, and a linked tree keeps its own last event".to_owned()
+        );
     }
-    meanwhile.note(&mut old.global_actions.clone());
+    concurrent.note(&mut old.global_actions.clone());
     for name in usage.reads {
-        if meanwhile.writes.contains(&name) || old.evaluators.contains_key(&name) {
+        if concurrent.writes.contains(&name) || old.evaluators.contains_key(&name) {
             return Err(format!(
                 "the variable “{name}” can change while it runs, and a linked tree would keep the first value"
             ));
         }
-        let holds = variables.iter().find(|(known, _)| *known == name).map(|&(_, holds)| holds);
+        let ty = variables.iter().find(|(known, _)| *known == name).map(|&(_, ty)| ty);
         // The value only gives the variable its type, since the link overrides it.
-        let value = match (holds, old.variables.get(&name)) {
+        let value = match (ty, old.variables.get(&name)) {
             (None | Some(Type::Any), _) => {
                 return Err(format!("the variable “{name}” is unknown or has an error"));
             }
             (Some(Type::Target), _) => Expr::Target,
-            (Some(holds), Some(value))
-                if value.children().is_empty() && value.result_type() == holds =>
-            {
+            (Some(ty), Some(value)) if value.children().is_empty() && value.result_type() == ty => {
                 value.clone()
             }
-            (Some(holds), _) => holds.blank(),
+            (Some(ty), _) => ty.blank(),
         };
         link.with.insert(name.clone(), Expr::Var(name.clone()));
         tree.variables.insert(name, value);

@@ -1,4 +1,4 @@
-//! Searching a tree's nodes, hidden ones too, by their titles, contents and notes.
+//! Searches a tree's nodes, including hidden ones, by title, content and notes.
 
 use egui::{Key, Modifiers, Ui};
 
@@ -15,7 +15,7 @@ const ROWS: usize = 10;
 pub struct Finder {
     entries: Vec<Entry>,
     query: String,
-    /// The entries that match, best first.
+    /// These are the indices of the matching entries, best first.
     found: Vec<usize>,
     cursor: usize,
 }
@@ -23,9 +23,9 @@ pub struct Finder {
 struct Entry {
     path: NodePath,
     title: String,
-    /// What tells it from others of the same title.
+    /// This tells apart nodes that have the same title.
     parent: String,
-    /// All its words, in lower case.
+    /// This is all the node's text, in lowercase.
     words: String,
 }
 
@@ -45,7 +45,8 @@ impl Finder {
     }
 
     fn search(&mut self) {
-        let (query, entries) = (self.query.trim().to_lowercase(), &self.entries);
+        let query = self.query.trim().to_lowercase();
+        let entries = &self.entries;
         let matches =
             |&it: &usize| query.split_whitespace().all(|word| entries[it].words.contains(word));
         self.found = (0..entries.len()).filter(matches).collect();
@@ -56,7 +57,7 @@ impl Finder {
         self.cursor = 0;
     }
 
-    /// Gives the node that was picked.
+    /// Shows the search, and returns the node that was picked.
     pub fn ui(&mut self, ui: &mut Ui) -> Option<NodePath> {
         ui.set_width(WIDTH);
         let pressed = |key: Key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
@@ -85,10 +86,10 @@ impl Finder {
         ui.set_min_height(theme::ROW * ROWS.min(self.entries.len()) as f32);
         let mut picked = self.found.get(self.cursor).filter(|_| enter);
         let first = (self.cursor + 1).saturating_sub(ROWS);
-        for (turn, index) in self.found.iter().enumerate().skip(first).take(ROWS) {
+        for (position, index) in self.found.iter().enumerate().skip(first).take(ROWS) {
             let entry = &self.entries[*index];
             let row = ListRow {
-                is_selected: turn == self.cursor,
+                is_selected: position == self.cursor,
                 ending: Ending::Text(&entry.parent),
                 ..ListRow::new(Mark::Glyph(glyphs::RECTANGLE), &entry.title)
             };

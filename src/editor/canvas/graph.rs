@@ -1,5 +1,5 @@
-//! The one module that knows `egui_graph`, which pans, zooms, drags and aligns. It is given only
-//! the nodes in view, so the selection is kept here.
+//! The only module that uses `egui_graph`, which pans, zooms, drags and aligns. It is given only
+//! the nodes in view, so the canvas keeps the selection itself.
 
 use std::collections::HashSet;
 
@@ -19,10 +19,10 @@ use crate::model::Tree;
 
 /// With more cards in view, they are drawn as plain boxes.
 const MOST_CARDS: usize = 250;
-/// How far outside its box a card draws: sockets, its outline and an arrow's head.
+/// A card draws this far outside its box, for its sockets, its outline and arrowheads.
 const OVERHANG: f32 = 12.0;
 
-/// What stays the same during a frame.
+/// The inputs that stay the same during a frame.
 pub struct Shown<'a> {
     pub id: Id,
     pub area: Rect,
@@ -31,7 +31,7 @@ pub struct Shown<'a> {
     pub live: &'a Live<'a>,
 }
 
-/// Says whether a card has the keyboard.
+/// Shows the graph, and returns whether a card has keyboard focus.
 pub fn show(
     ui: &mut Ui,
     shown: &Shown<'_>,
@@ -41,7 +41,8 @@ pub fn show(
     gestures: &mut Vec<Gesture>,
 ) -> bool {
     let spread = view.camera.spread_rows(shown.area, diagram.bounds());
-    let (area, camera) = (shown.area, &view.camera);
+    let area = shown.area;
+    let camera = &view.camera;
     let selected: HashSet<usize> =
         focus.nodes.iter().filter_map(|it| diagram.at_path(it)).collect();
     let mut parts = diagram.parts_in(camera.visible(area).expand(OVERHANG));
@@ -52,8 +53,8 @@ pub fn show(
         Drag::Comment { index, .. } => Some(Part::Note(*index)),
         Drag::Nothing | Drag::Box(_) => None,
     };
-    if let Some((part, Err(turn))) = held.map(|part| (part, parts.binary_search(&part))) {
-        parts.insert(turn, part);
+    if let Some((part, Err(position))) = held.map(|part| (part, parts.binary_search(&part))) {
+        parts.insert(position, part);
     }
     let mut cards: Vec<usize> = parts.iter().filter_map(|part| part.card()).collect();
     let zoom = camera.zoom(area);
@@ -124,7 +125,9 @@ pub fn show(
 
     let (on_screen, at) = pointer.unwrap_or((area.center(), to_scene(area.center())));
     let mut hand = Hand { ui, view, diagram, focus, gestures, on_screen, at };
-    touch.into_iter().for_each(|touch| hand.touch(touch));
+    if let Some(touch) = touch {
+        hand.touch(touch);
+    }
     hand.touch_background(&background, area, origin, is_overview);
     if !ui.input(|input| input.pointer.primary_down()) {
         hand.release(area);

@@ -1,4 +1,4 @@
-//! Turning what the pointer did into a selection and gestures.
+//! Turns pointer input into selection changes and gestures.
 
 use egui::{PointerButton, Pos2, Rect, Response, Ui, Vec2};
 
@@ -11,12 +11,11 @@ use super::{Gesture, Spot, View};
 use crate::editor::workspace::{Change, Focus};
 use crate::model::NodePath;
 
-/// What the pointer is dragging.
 #[derive(Default)]
 pub enum Drag {
     #[default]
     Nothing,
-    /// The selection, by one of its cards, and how far it has come.
+    /// The selection is dragged by one of its cards.
     Cards {
         held: usize,
         by: Vec2,
@@ -26,7 +25,7 @@ pub enum Drag {
         by: Vec2,
     },
     Wire(DraggedWire),
-    /// A box, from this corner.
+    /// A selection box is dragged from this corner.
     Box(Pos2),
 }
 
@@ -69,9 +68,10 @@ impl Hand<'_> {
                 }
             }
             Touch::Click(card) if self.is_adding() => {
-                let (mut nodes, path) = (self.focus.nodes.clone(), path(card));
+                let mut nodes = self.focus.nodes.clone();
+                let path = path(card);
                 match nodes.iter().position(|node| *node == path) {
-                    Some(turn) => _ = nodes.remove(turn),
+                    Some(position) => _ = nodes.remove(position),
                     None => nodes.push(path),
                 }
                 self.select(nodes);
@@ -99,7 +99,7 @@ impl Hand<'_> {
         }
     }
 
-    /// `origin` is where on the canvas the pointer was pressed.
+    /// Handles input on empty space. `origin` is the canvas position where the pointer was pressed.
     pub fn touch_background(
         &mut self,
         background: &Response,

@@ -1,10 +1,9 @@
-//! Finding what lies in a rectangle without looking at all the rest.
+//! A bounding volume hierarchy, which finds what lies in a rectangle without a full scan.
 
 use egui::Rect;
 
 const LEAF_SIZE: usize = 8;
 
-/// A hierarchy of bounding boxes.
 pub struct Index<T> {
     bounds: Rect,
     content: Content<T>,
@@ -23,7 +22,8 @@ impl<T: Copy> Index<T> {
         }
         let centers = items.iter().map(|(rect, _)| Rect::from_pos(rect.center()));
         let spread = centers.fold(Rect::NOTHING, Rect::union);
-        let (axis, middle) = (usize::from(spread.height() > spread.width()), items.len() / 2);
+        let axis = usize::from(spread.height() > spread.width());
+        let middle = items.len() / 2;
         items.select_nth_unstable_by(middle, |a, b| {
             a.0.center()[axis].total_cmp(&b.0.center()[axis])
         });
@@ -42,7 +42,11 @@ impl<T: Copy> Index<T> {
             Content::Items(items) => found.extend(
                 items.iter().filter(|(rect, _)| rect.intersects(area)).map(|&(_, item)| item),
             ),
-            Content::Halves(halves) => halves.iter().for_each(|half| half.search(area, found)),
+            Content::Halves(halves) => {
+                for half in halves.iter() {
+                    half.search(area, found);
+                }
+            }
         }
     }
 }

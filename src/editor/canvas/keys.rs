@@ -1,4 +1,4 @@
-//! The keyboard on the canvas.
+//! Keyboard input on the canvas.
 
 use egui::{Event, Key, Modifiers, Ui, Vec2};
 
@@ -7,10 +7,10 @@ use super::diagram::Card;
 use super::{Gesture, Spot};
 use crate::editor::workspace::Change;
 
-/// One square of the dotted grid.
+/// This is one square of the dotted grid.
 const NUDGE: f32 = 24.0;
 
-/// The text that was pasted during this frame.
+/// Consumes and returns the text that was pasted during this frame.
 pub fn take_paste(ui: &Ui) -> Option<String> {
     ui.input_mut(|input| {
         let index = input.events.iter().position(|event| matches!(event, Event::Paste(_)))?;
@@ -18,11 +18,11 @@ pub fn take_paste(ui: &Ui) -> Option<String> {
     })
 }
 
-/// `spot` is where the pointer is.
-pub fn pressed(ui: &Ui, selection: &Selection<'_>, spot: Spot, gestures: &mut Vec<Gesture>) {
+/// Turns key presses into gestures. `anchor` is where the pointer is.
+pub fn pressed(ui: &Ui, selection: &Selection<'_>, anchor: Spot, gestures: &mut Vec<Gesture>) {
     let pressed =
         |modifiers: Modifiers, key: Key| ui.input_mut(|it| it.consume_key(modifiers, key));
-    // The system turns the clipboard's keys into events of their own.
+    // The system reports the clipboard shortcuts as events of their own.
     let has = |event: Event| ui.input(|input| input.events.contains(&event));
     for &action in Action::ALL {
         let shortcut = action.shortcut();
@@ -34,7 +34,7 @@ pub fn pressed(ui: &Ui, selection: &Selection<'_>, spot: Spot, gestures: &mut Ve
             _ => false,
         };
         if pressed(shortcut.modifiers, shortcut.logical_key) || is_meant {
-            gestures.push(Gesture::Act(action, spot));
+            gestures.push(Gesture::Act(action, anchor));
         }
     }
     if let Some(text) = take_paste(ui) {
@@ -42,7 +42,7 @@ pub fn pressed(ui: &Ui, selection: &Selection<'_>, spot: Spot, gestures: &mut Ve
         gestures.push(Gesture::Paste {
             text,
             parent: parent.map(|it| it.path.clone()),
-            at: spot.at,
+            at: anchor.at,
         });
     }
 
@@ -52,15 +52,15 @@ pub fn pressed(ui: &Ui, selection: &Selection<'_>, spot: Spot, gestures: &mut Ve
         (Key::ArrowUp, Vec2::UP),
         (Key::ArrowDown, Vec2::DOWN),
     ];
-    for (key, way) in arrows {
+    for (key, direction) in arrows {
         if pressed(Modifiers::SHIFT, key) {
             let nodes: Vec<_> = selection.cards.iter().map(|card| card.path.clone()).collect();
             match selection.comment {
-                Some(index) => gestures.push(Change::MoveComment(index, way * NUDGE).into()),
+                Some(index) => gestures.push(Change::MoveComment(index, direction * NUDGE).into()),
                 None if nodes.is_empty() => {}
-                None => gestures.push(Change::Move(nodes, way * NUDGE).into()),
+                None => gestures.push(Change::Move(nodes, direction * NUDGE).into()),
             }
-        // While a widget has the keyboard, egui's arrows move that instead.
+        // While a widget has focus, egui uses the arrow keys to move the focus.
         } else if ui.memory(|it| it.focused().is_none()) && pressed(Modifiers::NONE, key) {
             gestures
                 .extend(neighbor(selection, key).map(|card| Gesture::Select(card.path.clone())));
@@ -68,22 +68,22 @@ pub fn pressed(ui: &Ui, selection: &Selection<'_>, spot: Spot, gestures: &mut Ve
     }
 }
 
-/// Only keys that open a menu count there, since a stray one must not change the tree.
+/// Handles keys over the inspector. It allows none that edit, so a stray key changes nothing.
 pub fn pressed_in_inspector(
     ui: &Ui,
     selection: &Selection<'_>,
-    spot: Spot,
+    anchor: Spot,
     gestures: &mut Vec<Gesture>,
 ) {
     for action in [Action::AddTransition, Action::Rename] {
         if !selection.cards.is_empty() && ui.input_mut(|it| it.consume_shortcut(&action.shortcut()))
         {
-            gestures.push(Gesture::Act(action, spot));
+            gestures.push(Gesture::Act(action, anchor));
         }
     }
 }
 
-/// The parent, the first child, or the next node on the same level. With no selection, the root.
+/// Returns the node that an arrow key leads to, or the root if nothing is selected.
 fn neighbor<'a>(selection: &Selection<'a>, key: Key) -> Option<&'a Card> {
     let cards = &selection.diagram.cards;
     let Some(card) = selection.cards.first() else { return cards.first() };

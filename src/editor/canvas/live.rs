@@ -1,4 +1,4 @@
-//! What the sandbox shows on the canvas: whom it watches, and how that actor's nodes have fared.
+//! The sandbox's overlay on the canvas: the watched actor, and the results of its nodes.
 
 use egui::{CursorIcon, Rect, Sense, Stroke, Ui, vec2};
 
@@ -11,7 +11,7 @@ use crate::editor::widgets;
 use crate::model::{NodeKey, TreeId};
 use crate::runtime::{ActorId, TreeIndex};
 
-/// While the sandbox plays, a frame looks among this many actors for one that runs the tree.
+/// While the sandbox plays, a frame searches this many actors for one that runs the tree.
 const MOST_SEARCHED: usize = 200;
 
 pub struct Live<'a> {
@@ -21,7 +21,7 @@ pub struct Live<'a> {
     sight: Option<&'a TreeSight>,
 }
 
-/// Picks the actor to watch: a selected one that runs the tree or has lately, or else any that does.
+/// Picks the actor to watch: a selected one that runs or recently ran the tree, or else any other.
 pub fn watch(preview: &mut Preview, id: &TreeId) -> Option<ActorId> {
     let tree = preview.sandbox.pack().trees.find(id)?;
     let selected = [preview.selection.clone(), preview.selected_units()].concat();
@@ -29,7 +29,7 @@ pub fn watch(preview: &mut Preview, id: &TreeId) -> Option<ActorId> {
     let runs = |actor: &ActorId| active_nodes(preview, *actor, tree).is_some();
     let kept = watched.iter().filter(|it| selected.len() > MOST_SEARCHED && selected.contains(it));
     let running = kept.chain(in_turn(preview, &selected)).copied().find(runs);
-    // The one that was watched stays, so that the view does not hop from actor to actor.
+    // Prefer the actor already watched, so that the view does not hop between actors.
     let other = || {
         let has_run = |actor: &ActorId| preview.sight(*actor, tree).is_some();
         let any = || {
@@ -48,14 +48,14 @@ pub fn watch(preview: &mut Preview, id: &TreeId) -> Option<ActorId> {
     })
 }
 
-/// The part of many actors whose turn it is to be searched.
+/// Returns the actors to search on this tick, or all of them while the sandbox is paused.
 fn in_turn<'a>(preview: &Preview, actors: &'a [ActorId]) -> &'a [ActorId] {
     let mut parts = actors.chunks(MOST_SEARCHED);
-    let turn = preview.sandbox.now().0 as usize % parts.len().max(1);
-    parts.nth(turn).filter(|_| preview.is_playing).unwrap_or(actors)
+    let position = preview.sandbox.now().0 as usize % parts.len().max(1);
+    parts.nth(position).filter(|_| preview.is_playing).unwrap_or(actors)
 }
 
-/// `None` if the actor does not run the tree.
+/// Returns the actor's active nodes, or `None` if it does not run the tree.
 fn active_nodes(preview: &Preview, actor: ActorId, tree: TreeIndex) -> Option<Vec<NodeKey>> {
     let runtime = &preview.sandbox.runtime;
     let running = runtime.running_trees(actor).into_iter().find(|running| running.tree == tree);
@@ -95,10 +95,10 @@ impl<'a> Live<'a> {
         self.sight.is_some_and(|sight| sight.nodes.contains_key(&card.key))
     }
 
-    /// The last result, on the card's lower edge, and a breakpoint, on its corner. Says whether
-    /// the result was clicked.
+    /// Draws the card's last result and its breakpoint. Returns whether the result was clicked.
     pub fn marks_ui(&self, ui: &Ui, rect: Rect, card: &Card) -> bool {
-        let (colors, mut is_clicked) = (palette(ui), false);
+        let colors = palette(ui);
+        let mut is_clicked = false;
         let result = self.sight.and_then(|sight| sight.nodes.get(&card.key)?.result);
         if let Some((_, result)) = result.filter(|(_, result)| *result != NodeResult::Running) {
             let tone = match result {
@@ -106,23 +106,14 @@ impl<'a> Live<'a> {
                 NodeResult::Failed => colors.bad,
                 _ => colors.plain(),
             };
-            let line = widgets::line(
-                ui.painter(),
-                result.label(),
-                egui::FontId::proportional(10.5),
-                f32::INFINITY,
-            );
+            let font = egui::FontId::proportional(10.5);
+            let line = widgets::line(ui.painter(), result.label(), font, f32::INFINITY);
             let size = line.size() + vec2(10.0, 1.0);
             let pill =
                 Rect::from_center_size(rect.right_bottom() - vec2(size.x / 2.0 + 4.0, -1.0), size);
             ui.painter().rect_filled(pill, size.y / 2.0, tone.fill);
-            widgets::paint_line(
-                ui.painter(),
-                pill.center(),
-                egui::Align2::CENTER_CENTER,
-                line,
-                tone.text,
-            );
+            let align = egui::Align2::CENTER_CENTER;
+            widgets::paint_line(ui.painter(), pill.center(), align, line, tone.text);
             let response = ui.interact(pill, ui.id().with((&card.path, "result")), Sense::click());
             let name = format!("{} {}", card.title, result.label());
             let response = widgets::as_button(response, &name, false);
@@ -132,12 +123,8 @@ impl<'a> Live<'a> {
         }
         if self.preview.breakpoints.contains(&Breakpoint::Node(self.tree.clone(), card.key.clone()))
         {
-            ui.painter().circle(
-                rect.left_top() + vec2(1.0, 1.0),
-                6.0,
-                colors.bad.text,
-                Stroke::new(2.0, colors.canvas),
-            );
+            let edge = Stroke::new(2.0, colors.canvas);
+            ui.painter().circle(rect.left_top() + vec2(1.0, 1.0), 6.0, colors.bad.text, edge);
             let dot = Rect::from_center_size(rect.left_top(), vec2(12.0, 12.0));
             let words = format!("Breakpoint on {}", card.title);
             ui.interact(dot, ui.id().with((&card.path, "breakpoint")), Sense::hover())
@@ -146,15 +133,12 @@ impl<'a> Live<'a> {
         is_clicked
     }
 
-    /// The values that a node, or one of its transitions, was last decided by.
+    /// Shows the values that last decided a node, or one of its transitions.
     pub fn tooltip_ui(&self, ui: &mut Ui, card: &Card, transition: Option<usize>) {
         if self.actor.is_some() {
             ui.set_min_width(280.0);
-            causes_ui(
-                ui,
-                &why::of_node(self.preview, self.sight, (self.tree, &card.key), transition),
-                None,
-            );
+            let causes = why::of_node(self.preview, self.sight, (self.tree, &card.key), transition);
+            causes_ui(ui, &causes, None);
         }
     }
 

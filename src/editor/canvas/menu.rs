@@ -1,4 +1,4 @@
-//! What opens over the canvas: searches, the selection's menu, and a comment's field.
+//! The popups over the canvas: searches, the context menu, and the comment editor.
 
 use egui::{Align, Id, Layout, Popup, PopupCloseBehavior, Pos2, Ui};
 
@@ -17,7 +17,7 @@ pub struct Menu {
     pub purpose: Purpose,
     spot: Spot,
     search: Search,
-    /// The click that opened it must not close it.
+    /// The click that opened the menu must not close it.
     is_new: bool,
 }
 
@@ -31,7 +31,7 @@ pub enum Purpose {
     Type {
         of: NodePath,
     },
-    /// All that can be done on empty space: the canvas's actions, and a new loose node.
+    /// This is the menu of empty space: the canvas's actions, and new loose nodes.
     Canvas,
     Selection,
     Find(Finder),
@@ -46,7 +46,7 @@ impl Menu {
         Self { purpose, spot, search: Search::default(), is_new: true }
     }
 
-    /// Says whether it stays open.
+    /// Shows the menu, and returns whether it stays open.
     pub fn ui(
         &mut self,
         ui: &Ui,
@@ -61,7 +61,7 @@ impl Menu {
             PopupCloseBehavior::CloseOnClickOutside
         };
         let mut is_open = true;
-        // Each purpose has its own size.
+        // Each kind of menu remembers its own size.
         let id = Id::new(("canvas menu", std::mem::discriminant(&self.purpose)));
         let mut popup = Popup::new(id, ui.ctx().clone(), self.spot.on_screen, ui.layer_id())
             .open_bool(&mut is_open)
@@ -108,7 +108,8 @@ impl Menu {
         ) -> Vec<Item<Gesture>> {
             items.into_iter().map(|item| item.map(|value| change(value).into())).collect()
         }
-        let (at, is_states) = (self.spot.at, selection.diagram.has_transitions);
+        let at = self.spot.at;
+        let is_states = selection.diagram.has_transitions;
         let new_nodes = |parent: Option<&NodePath>| {
             let add = |node: NewNode| Change::Add { parent: parent.cloned(), node, at };
             if is_states {

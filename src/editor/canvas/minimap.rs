@@ -1,4 +1,4 @@
-//! The whole tree in small.
+//! The minimap, which shows the whole tree.
 
 use egui::emath::RectTransform;
 use egui::{Area, Order, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
@@ -12,7 +12,7 @@ const SIZE: Vec2 = vec2(132.0, 80.0);
 /// A very wide tree is squeezed sideways only, so that its rows can still be told apart.
 const LEAST_ROW_SCALE: f32 = 0.08;
 
-/// The cards as marks on the minimap. Those that run together are one, so there are few.
+/// The cards as rectangles on the minimap. Those that touch are merged, so there are few.
 #[derive(Default)]
 pub struct Sketch {
     marks: Vec<Rect>,
@@ -51,12 +51,11 @@ fn mark(to_small: &RectTransform, rect: Rect) -> Rect {
     )
 }
 
-/// Until it is asked for or put away, it shows when some of the tree does not.
+/// Returns whether part of the tree is out of view, and there is room for the minimap.
 pub fn is_wanted(area: Rect, camera: &Camera, diagram: &Diagram) -> bool {
     !camera.visible(area).contains_rect(diagram.bounds()) && area.size().min_elem() >= 2.0 * SIZE.y
 }
 
-/// Where it is on the screen.
 pub fn place_in(area: Rect) -> Rect {
     Rect::from_min_size(area.right_bottom() - SIZE - Vec2::splat(theme::GAP), SIZE)
 }
@@ -67,8 +66,10 @@ pub fn show(ui: &Ui, area: Rect, camera: &mut Camera, diagram: &Diagram, active:
     let layer = Area::new(ui.id().with("minimap")).order(Order::Middle).fixed_pos(corner);
     layer.show(ui.ctx(), |ui| {
         let (rect, response) = ui.allocate_exact_size(SIZE, Sense::click_and_drag());
-        let (painter, colors) = (ui.painter_at(rect), palette(ui));
-        let (to_small, origin) = (to_small(diagram.bounds()), rect.min.to_vec2());
+        let painter = ui.painter_at(rect);
+        let colors = palette(ui);
+        let to_small = to_small(diagram.bounds());
+        let origin = rect.min.to_vec2();
         let edge = Stroke::new(1.0, colors.line);
         painter.rect(rect, theme::CORNER, colors.panel, edge, StrokeKind::Inside);
         for mark in &diagram.sketch.marks {

@@ -1,7 +1,7 @@
 //! The node editor, for both kinds of tree.
 //!
-//! A [`Diagram`] is made once for each version of a tree. A frame draws the part of it that is in
-//! view and gathers [`Gesture`]s; those that edit become a [`Change`].
+//! A [`Diagram`] is built once for each revision of a tree. A frame draws the part of it that is in
+//! view and collects [`Gesture`]s. Those that edit the tree become a [`Change`].
 
 mod actions;
 mod camera;
@@ -59,51 +59,46 @@ pub struct Canvas {
     views: HashMap<TreeId, View>,
     diagram: Option<(TreeId, Revision, Diagram)>,
     menu: Option<Menu>,
-    /// Holds for one frame.
+    /// This is reset on every frame.
     pub is_inspector_pointed_at: bool,
 }
 
-/// How one tree is being looked at. None of it is saved.
+/// The view state of one tree. None of it is saved.
 #[derive(Default)]
 struct View {
     camera: Camera,
     drag: Drag,
-    /// The selected comment. Then no node is selected.
+    /// While a comment is selected, no node is.
     comment: Option<usize>,
-    /// Collapsed nodes that were opened to show a node under them, which is no edit.
+    /// These collapsed nodes were expanded to show a node under them, without editing the layout.
     opened: HashSet<NodeKey>,
-    /// The diagram no longer shows the tree as it is, although the tree has not changed.
+    /// The diagram must be rebuilt, although the tree has not changed.
     is_stale: bool,
     shows_minimap: Option<bool>,
-    /// The selected node should come to the middle, near enough to read.
+    /// The camera should center on the selected node, at a readable zoom.
     wants_jump: bool,
     paste: Option<AwaitedPaste>,
 }
 
-/// A paste from a menu, for which the system has yet to hand over the clipboard.
+/// A paste from a menu that is waiting for the system to deliver the clipboard's text.
 struct AwaitedPaste {
     parent: Option<NodePath>,
     at: Option<Pos2>,
     until: f64,
 }
 
-/// What the designer did on the canvas.
+/// Something that the designer did on the canvas.
 enum Gesture {
     Change(Box<Change>),
     Act(Action, Spot),
-    /// Opens a menu.
     Ask(Purpose, Spot),
-    Paste {
-        text: String,
-        parent: Option<NodePath>,
-        at: Option<Pos2>,
-    },
+    Paste { text: String, parent: Option<NodePath>, at: Option<Pos2> },
     Select(NodePath),
     Jump(NodePath),
     ShowVariables,
 }
 
-/// Where a menu opens, and the place on the canvas that was pointed at, if one was.
+/// The screen position where a menu opens, and the canvas position that was pointed at, if any.
 #[derive(Clone, Copy)]
 struct Spot {
     on_screen: Pos2,
@@ -122,7 +117,8 @@ impl Canvas {
         let Some((id, tree)) = shown_tree(workspace) else { return empty_ui(ui, workspace) };
         let revision = workspace.document.revision();
         let mut diagram = self.take_diagram(ui.painter(), workspace, &id, &tree);
-        let (view, focus) = (self.views.entry(id.clone()).or_default(), &mut workspace.focus);
+        let view = self.views.entry(id.clone()).or_default();
+        let focus = &mut workspace.focus;
         let watched = live::watch(&mut workspace.preview, &id);
         let live = Live::new(&workspace.preview, &id, watched);
         let mut active: Vec<usize> =
@@ -161,15 +157,16 @@ impl Canvas {
             if !menu.ui(ui, (&workspace.document, &id), &selection, &mut gestures) {
                 self.menu = None;
             }
-        } else if let Some(spot) = view.spot_for_keys(ui, area, has_keyboard) {
-            keys::pressed(ui, &selection, spot, &mut gestures);
-        } else if let Some(spot) = view.spot_for_keys(ui, area, is_inspecting) {
-            keys::pressed_in_inspector(ui, &selection, spot, &mut gestures);
+        } else if let Some(anchor) = view.spot_for_keys(ui, area, has_keyboard) {
+            keys::pressed(ui, &selection, anchor, &mut gestures);
+        } else if let Some(anchor) = view.spot_for_keys(ui, area, is_inspecting) {
+            keys::pressed_in_inspector(ui, &selection, anchor, &mut gestures);
         }
         if is_paste_overdue {
             workspace.notify("Nothing was pasted: the clipboard holds no text");
         }
-        let (ctx, menu) = (ui.ctx(), &mut self.menu);
+        let ctx = ui.ctx();
+        let menu = &mut self.menu;
         let mut performer = Performer {
             ctx,
             workspace,
@@ -181,11 +178,13 @@ impl Canvas {
             menu,
             watched,
         };
-        gestures.into_iter().for_each(|gesture| performer.perform(gesture));
+        for gesture in gestures {
+            performer.perform(gesture);
+        }
         self.diagram = Some((id, revision, diagram));
     }
 
-    /// Makes a change to the tree that is shown, in one undo step, or says why not.
+    /// Applies a change to the shown tree in one undo step, or reports why it cannot.
     pub fn apply(&mut self, ctx: &egui::Context, workspace: &mut Workspace, change: Change) {
         let Some((id, tree)) = shown_tree(workspace) else { return };
         let revision = workspace.document.revision();
@@ -201,7 +200,7 @@ impl Canvas {
         self.diagram = Some((id, revision, diagram));
     }
 
-    /// The diagram of the tree as it is now. `painter` measures its text.
+    /// Takes the cached diagram, or rebuilds it if it is out of date. `painter` measures its text.
     fn take_diagram(
         &mut self,
         painter: &Painter,
@@ -209,7 +208,8 @@ impl Canvas {
         id: &TreeId,
         tree: &Tree,
     ) -> Diagram {
-        let (view, document) = (self.views.entry(id.clone()).or_default(), &workspace.document);
+        let view = self.views.entry(id.clone()).or_default();
+        let document = &workspace.document;
         let mut has_opened = false;
         if let Some((node, layout)) =
             workspace.focus.nodes.first().zip(document.project().layouts.get(id))
@@ -220,12 +220,12 @@ impl Canvas {
             }
         }
         let is_stale = has_opened || (view.is_stale && !matches!(view.drag, Drag::Cards { .. }));
-        let held = self.diagram.take().filter(|(of, ..)| of == id);
-        let is_same_tree = held.is_some();
-        match held {
+        let cached = self.diagram.take().filter(|(of, ..)| of == id);
+        let is_same_tree = cached.is_some();
+        match cached {
             Some((_, revision, diagram)) if revision == document.revision() && !is_stale => diagram,
             _ => {
-                // A drag or an open menu points into the tree as it was. A comment is typed in place.
+                // A drag or a menu refers to the old tree. The comment editor edits as it is typed.
                 (view.drag, view.is_stale) = (Drag::Nothing, false);
                 self.menu
                     .take_if(|it| !(is_same_tree && matches!(it.purpose, Purpose::Comment { .. })));
@@ -260,7 +260,7 @@ impl View {
         }
     }
 
-    /// Keys count while the pointer is over the canvas or its toolbar, or something on it has the keyboard.
+    /// Returns an anchor if the canvas should take keys: it is hovered or focused, and not busy.
     fn spot_for_keys(&self, ui: &Ui, area: Rect, has_keyboard: bool) -> Option<Spot> {
         let pointer = ui.input(|input| input.pointer.hover_pos());
         let is_pointed_at = pointer.is_some_and(|at| ui.max_rect().contains(at));
@@ -275,7 +275,7 @@ impl View {
         })
     }
 
-    /// Says whether the wait has ended with no text.
+    /// Returns whether a pending paste has timed out with no text.
     fn await_paste(&mut self, ui: &Ui, gestures: &mut Vec<Gesture>) -> bool {
         let Some(awaited) = self.paste.take() else { return false };
         if let Some(text) = keys::take_paste(ui) {

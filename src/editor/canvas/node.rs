@@ -1,4 +1,4 @@
-//! What the canvas needs to know of states and of behavior nodes.
+//! The interface through which the canvas handles both states and behavior nodes.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -31,7 +31,7 @@ pub enum LineKind {
 pub trait CanvasNode: Node + Walk {
     const HAS_TRANSITIONS: bool;
 
-    /// Its content in words.
+    /// Returns the lines that summarize the node on its card.
     fn lines(&self, project: &Project) -> Vec<Line>;
 
     fn transitions(&self) -> &[Transition] {
@@ -42,13 +42,13 @@ pub trait CanvasNode: Node + Walk {
         usize::MAX
     }
 
-    /// A node that runs its children as their parent would most often have.
+    /// Returns the parent that Group puts over the selected nodes.
     fn group() -> Self;
 
-    /// The new nodes that a search offers.
+    /// Returns the new nodes that the Add node menu offers.
     fn menu(form: &Form<'_>) -> Vec<Item<Self>>;
 
-    /// Gives the nodes of some branches keys that are free in `tree`, and tells each one's new key.
+    /// Gives the branches' nodes keys that are unused in `tree`. Returns a map from old to new.
     fn free_keys(tops: &mut [Arc<Self>], tree: &TreeOf<Self>) -> HashMap<NodeKey, NodeKey>;
 }
 
@@ -89,7 +89,7 @@ impl CanvasNode for State {
         let with_action = |item: Item<ActionCall>| {
             let state = Self::named(item.label());
             item.map(|call| {
-                // A state that only gives an order is over at once, and would give it on every tick.
+                // A state that only gives an order ends at once, and would give it on every tick.
                 let action = find_action(&form.project.actions, &call.action);
                 let pause = action
                     .filter(|it| it.role == Role::Decides)
@@ -110,7 +110,8 @@ impl CanvasNode for State {
             let numbered =
                 state.name.rsplit_once(' ').filter(|(_, end)| end.parse::<u32>().is_ok());
             let stem = numbered.map_or(&*state.name, |(stem, _)| stem);
-            let (mut name, number) = (state.key(), numbers.entry(stem.to_owned()).or_insert(1));
+            let mut name = state.key();
+            let number = numbers.entry(stem.to_owned()).or_insert(1);
             while !taken.insert(name.clone()) {
                 *number += 1;
                 name = NodeKey(format!("{stem} {number}"));
@@ -191,8 +192,9 @@ impl CanvasNode for BehaviorNode {
 
     fn free_keys(tops: &mut [Arc<Self>], tree: &TreeOf<Self>) -> HashMap<NodeKey, NodeKey> {
         let taken: HashSet<u32> = tree.nodes().into_iter().map(|(_, node)| node.id).collect();
-        // Counting up from the highest id gives a new node none that a deleted one had before it.
-        let (mut id, mut renamed) = (taken.iter().copied().max().unwrap_or(0), HashMap::new());
+        // Count up from the highest id, to avoid reusing the id of a deleted node.
+        let mut id = taken.iter().copied().max().unwrap_or(0);
+        let mut renamed = HashMap::new();
         for_each_in_branches(tops, |node| {
             id = id.wrapping_add(1);
             while taken.contains(&id) {
@@ -228,19 +230,19 @@ pub fn plain(glyph: &'static str, text: impl Into<String>) -> Line {
     Line { glyph, kind: LineKind::Plain, text: text.into() }
 }
 
-/// Each part of a short list has a line, since one line would be cut off.
+/// Gives each part of a short And or Or its own line, since a single line would be cut off.
 fn condition_lines(condition: &Expr, project: &Project) -> Vec<Line> {
     let (parts, joint) = match condition {
         Expr::All(parts) if (2..=3).contains(&parts.len()) => (&parts[..], "and"),
         Expr::Any(parts) if (2..=3).contains(&parts.len()) => (&parts[..], "or"),
         whole => (std::slice::from_ref(whole), ""),
     };
-    let lines = parts.iter().enumerate().map(|(turn, part)| {
+    let lines = parts.iter().enumerate().map(|(position, part)| {
         let mut words = sentence::of_expr(part, project);
         if parts.len() > 1 && matches!(part, Expr::All(_) | Expr::Any(_)) {
             words = format!("({words})");
         }
-        let text = if turn == 0 { capitalized(&words) } else { format!("{joint} {words}") };
+        let text = if position == 0 { capitalized(&words) } else { format!("{joint} {words}") };
         Line { glyph: glyphs::QUESTION, kind: LineKind::Condition, text }
     });
     lines.collect()
@@ -257,7 +259,7 @@ fn link_line(link: &Link, project: &Project) -> Line {
     Line { glyph: glyphs::LINK, kind: LineKind::Action, text }
 }
 
-/// Where a transition can lead besides a state.
+/// Returns the destinations of a transition other than states.
 pub fn fixed_destinations() -> [Item<Destination>; 4] {
     [
         (Destination::Succeed, glyphs::CHECK_CIRCLE, "End the tree with success."),
@@ -272,18 +274,18 @@ pub fn fixed_destinations() -> [Item<Destination>; 4] {
     .map(|(to, glyph, help)| Item::new(destination_word(&to), to.clone()).glyph(glyph).help(help))
 }
 
-/// With the trigger that is most often meant.
+/// Returns a transition with the most likely trigger for its destination.
 pub fn new_transition(to: Destination) -> Transition {
     let on = if to == Destination::Fail { Trigger::Failed } else { Trigger::Succeeded };
     Transition { on, to, ..Transition::default() }
 }
 
-/// What a type of node does, in no more words than fit on its card.
+/// Describes a type of node in few enough words to fit on its card.
 fn gist(behavior: &Behavior) -> &'static str {
     match behavior {
         Behavior::Sequence => "Until one fails",
         Behavior::Fallback => "Until one succeeds",
-        Behavior::ReactiveSequence | Behavior::ReactiveFallback => "Anew on each tick",
+        Behavior::ReactiveSequence | Behavior::ReactiveFallback => "Rechecks each tick",
         Behavior::Invert => "Swaps the result",
         Behavior::Uncancellable => "New orders wait",
         other => other.help(),

@@ -1,4 +1,4 @@
-//! What the canvas's gestures and actions do.
+//! Carries out the canvas's gestures and actions.
 
 use egui::{Context, Pos2, Rect, ViewportCommand, pos2, vec2};
 
@@ -15,7 +15,7 @@ use crate::editor::workspace::{Change, Clip, Request, Workspace};
 use crate::model::{AssetKind, NodePath, Source, Tree, TreeId, either_tree};
 use crate::runtime::ActorId;
 
-/// The system answers a request for the clipboard by the next frame, unless that is empty.
+/// The system delivers the clipboard by the next frame, but never answers if it is empty.
 const PASTE_WAIT_SECONDS: f64 = 0.5;
 
 pub struct Performer<'a> {
@@ -63,10 +63,10 @@ impl Performer<'_> {
         self.view.comment = None;
     }
 
-    /// Where something goes that was given no place: the empty spot nearest the middle of the view.
+    /// Returns the empty position nearest the middle of the view.
     fn free_spot(&self) -> Pos2 {
         const STEPS: u8 = 12;
-        /// Around the spot, for a card that hangs from it or a comment that starts at it.
+        /// This much must be clear around the position, for either a card or a comment.
         const ROOM: Rect = Rect { min: pos2(-120.0, -10.0), max: pos2(240.0, 90.0) };
         let visible = self.view.camera.visible(self.area);
         let share = |step: u8| f32::from(step) / f32::from(STEPS);
@@ -82,7 +82,8 @@ impl Performer<'_> {
     }
 
     fn act(&mut self, action: Action, spot: Spot) {
-        let (diagram, nodes) = (self.diagram, self.workspace.focus.nodes.clone());
+        let diagram = self.diagram;
+        let nodes = self.workspace.focus.nodes.clone();
         let selection: Selection<'_> = self.view.selection(diagram, &nodes);
         if let Some(why) = action.obstacle(&selection) {
             return self.workspace.notify(why);
@@ -91,7 +92,7 @@ impl Performer<'_> {
         let node = first.clone().unwrap_or_else(NodePath::root);
         let gesture: Gesture = match (action, selection.comment) {
             (Action::Add, _) => {
-                // With no node selected, one that is given a place is loose.
+                // With no node selected, a node that is added at the pointer is loose.
                 let parent = first.or(spot.at.is_none().then_some(node));
                 Gesture::Ask(Purpose::Node { parent }, spot)
             }
@@ -117,23 +118,17 @@ impl Performer<'_> {
             }
             (Action::Why, _) => {
                 let live = Live::new(&self.workspace.preview, self.id, self.watched);
-                return match selection
-                    .cards
-                    .first()
-                    .and_then(|card| live.finding(card, self.workspace.focus.transition))
-                {
+                let transition = self.workspace.focus.transition;
+                let hint = "No unit has run this tree lately. Give its command first.";
+                return match selection.cards.first().and_then(|it| live.finding(it, transition)) {
                     Some(finding) => self.workspace.finding = Some(finding),
-                    None => self
-                        .workspace
-                        .notify("No unit has run this tree lately. Give its command first."),
+                    None => self.workspace.notify(hint),
                 };
             }
             (Action::Breakpoint, _) => {
                 for card in &selection.cards {
-                    self.workspace
-                        .preview
-                        .breakpoints
-                        .toggle(Breakpoint::Node(self.id.clone(), card.key.clone()));
+                    let breakpoint = Breakpoint::Node(self.id.clone(), card.key.clone());
+                    self.workspace.preview.breakpoints.toggle(breakpoint);
                 }
                 return self.workspace.preview.arm();
             }
@@ -186,7 +181,7 @@ impl Performer<'_> {
     }
 
     fn ask_for_name(&mut self) {
-        widgets::ask_for_keyboard(self.ctx, "Name");
+        widgets::ask_for_keyboard(self.ctx, "name".into());
         self.workspace.requests.push(Request::Show(Pane::Inspector));
     }
 
@@ -195,7 +190,7 @@ impl Performer<'_> {
         Gesture::Ask(Purpose::Comment { index, at }, Spot { on_screen, at: None })
     }
 
-    /// Says whether it worked.
+    /// Copies nodes to the clipboard, and returns whether that worked.
     fn copy(&mut self, nodes: &[NodePath]) -> bool {
         let text = Clip::text(self.tree, nodes, self.diagram);
         let is_copied = text.is_ok();

@@ -1,4 +1,4 @@
-//! Which shapes a tree may take. Each rule gives its reason.
+//! The rules for a tree's structure. Each check returns the reason for a refusal, or `None`.
 
 use super::CanvasNode;
 use crate::model::{NodePath, TreeOf, limits};
@@ -7,7 +7,7 @@ pub const GONE: &str = "That node is gone";
 pub const ONE_ROOT: &str = "A tree has exactly one root";
 pub const TOO_DEEP: &str = "The tree would be deeper than the limit of 64";
 
-/// Tells, for any parent, why `node` cannot hang from it, if it cannot.
+/// Returns a function that says why `node` cannot be moved under a given parent.
 pub fn refusals<N: CanvasNode>(
     tree: &TreeOf<N>,
     node: &NodePath,
@@ -15,14 +15,14 @@ pub fn refusals<N: CanvasNode>(
     let height = tree.node(node).map_or(1, N::height);
     move |parent| match node.parent() {
         _ if parent.is_within(node) => {
-            Some("A node cannot hang from itself, or from a node under it")
+            Some("A node cannot be a child of itself, or of a node under it")
         }
         Some((old, _)) if old == *parent => None,
         _ => no_room(tree, parent, 1, height),
     }
 }
 
-/// Why `parent` cannot take `count` more branches of this height, if it cannot.
+/// Returns why `parent` cannot take `count` more branches of this height, if it cannot.
 pub fn no_room<N: CanvasNode>(
     tree: &TreeOf<N>,
     parent: &NodePath,
@@ -34,8 +34,8 @@ pub fn no_room<N: CanvasNode>(
         .or((parent.depth() + height > limits::DEPTH).then_some(TOO_DEEP))
 }
 
-pub fn too_many_children(most: usize, count: usize) -> Option<&'static str> {
-    (count > most).then_some(if most == 0 {
+pub fn too_many_children(max: usize, count: usize) -> Option<&'static str> {
+    (count > max).then_some(if max == 0 {
         "A leaf takes no children"
     } else {
         "A decorator takes one child. Put a Sequence under it for more"
@@ -43,19 +43,19 @@ pub fn too_many_children(most: usize, count: usize) -> Option<&'static str> {
 }
 
 pub fn too_many_nodes<N: CanvasNode>(tree: &TreeOf<N>, added: usize) -> Option<&'static str> {
-    let held: usize = tree.loose.iter().chain([&tree.root]).map(|top| top.branch().count()).sum();
-    (held + added > limits::TREE_NODES)
+    let existing: usize =
+        tree.loose.iter().chain([&tree.root]).map(|top| top.branch().count()).sum();
+    (existing + added > limits::TREE_NODES)
         .then_some("The tree would have more than the limit of 20,000 nodes")
 }
 
-/// Why no transition can lead from one state to the other, if none can.
 pub fn no_transition(from: &NodePath, to: &NodePath) -> Option<&'static str> {
     (from.is_wired() && !to.is_wired()).then_some(
         "A transition cannot lead to a state that is not wired in. Give it a parent first",
     )
 }
 
-/// Those of the nodes that lie under none of the others, in the tree's order.
+/// Returns the nodes that are not descendants of any of the others, in tree order.
 pub fn tops(nodes: &[NodePath]) -> Vec<NodePath> {
     let mut tops = nodes.to_vec();
     tops.sort();

@@ -1,4 +1,4 @@
-//! One frame of what is in view on the canvas.
+//! Draws the visible part of the canvas for one frame, and records pointer input on it.
 
 use std::collections::HashSet;
 
@@ -16,34 +16,25 @@ pub struct Scene<'a> {
     pub diagram: &'a Diagram,
     pub shown: &'a Shown<'a>,
     pub selected: &'a HashSet<usize>,
-    /// The selected transition of the selected state.
+    /// This is the index of the selected transition in the selected state.
     pub transition: Option<usize>,
     pub comment: Option<usize>,
     pub drag: &'a mut Drag,
-    /// On the canvas.
+    /// This is in canvas coordinates.
     pub pointer: Option<Pos2>,
     pub touch: Option<Touch>,
     pub has_keyboard: bool,
 }
 
-/// What was done to a card, a transition's label or a comment.
+/// Pointer input on a card, a transition's label or a comment.
 #[derive(Clone, Copy)]
 pub enum Touch {
     Press(usize),
     Click(usize),
     Menu(usize),
-    /// A click on its last result.
     Result(usize),
-    Transition {
-        card: usize,
-        exit: usize,
-        asks_why: bool,
-    },
-    Comment {
-        index: usize,
-        wants_menu: bool,
-        wants_editor: bool,
-    },
+    Transition { card: usize, exit: usize, asks_why: bool },
+    Comment { index: usize, wants_menu: bool, wants_editor: bool },
 }
 
 impl Scene<'_> {
@@ -57,9 +48,10 @@ impl Scene<'_> {
         }
     }
 
-    /// Says whether any of its text was cut short.
+    /// Shows a card, and returns whether any of its text was cut short.
     pub fn card_ui(&mut self, ui: &Ui, rect: Rect, index: usize) -> bool {
-        let (card, look) = (&self.diagram.cards[index], self.look(index));
+        let card = &self.diagram.cards[index];
+        let look = self.look(index);
         let is_cut = draw::paint_card(ui, rect, card, look);
         if self.shown.live.marks_ui(ui, rect, card) {
             self.touch = Some(Touch::Result(index));
@@ -77,7 +69,7 @@ impl Scene<'_> {
         is_cut
     }
 
-    /// Enter selects a card, not Tab: the way to the inspector leads past the other cards.
+    /// Records input on a card. Focus alone does not select it, since Tab passes over every card.
     pub fn note_card(&mut self, response: &Response, card: usize) {
         self.has_keyboard |= response.has_focus();
         let is_pressed = response.ctx.input(|input| input.pointer.primary_pressed());
@@ -90,9 +82,10 @@ impl Scene<'_> {
         }
     }
 
-    /// All but the cards.
+    /// Draws everything but the cards.
     pub fn wires_ui(&mut self, ui: &Ui, parts: &[Part]) {
-        let (diagram, colors) = (self.diagram, palette(ui));
+        let diagram = self.diagram;
+        let colors = palette(ui);
         for &part in parts {
             if let Part::Note(index) = part {
                 self.comment_ui(ui, index);
@@ -102,11 +95,11 @@ impl Scene<'_> {
             }
         }
         for &card in self.shown.active {
-            if let Some((parent, [turn, end])) =
+            if let Some((parent, [corner, end])) =
                 diagram.cards[card].parent.zip(diagram.drop_of(card))
             {
                 let start = diagram.cards[parent].rect.center_bottom();
-                let points = vec![start, pos2(start.x, turn.y), turn, end];
+                let points = vec![start, pos2(start.x, corner.y), corner, end];
                 ui.painter().line(points, Stroke::new(2.2, colors.good.text));
             }
         }
@@ -115,13 +108,8 @@ impl Scene<'_> {
             let wire = &diagram.wires[wire];
             let is_selected =
                 self.transition == Some(wire.exit) && self.selected.contains(&wire.card);
-            let label = draw::transition_ui(
-                ui,
-                &diagram.cards[wire.card],
-                wire,
-                is_selected,
-                self.shown.live,
-            );
+            let card = &diagram.cards[wire.card];
+            let label = draw::transition_ui(ui, card, wire, is_selected, self.shown.live);
             let asks_why = label.secondary_clicked();
             if label.clicked() || asks_why {
                 self.touch = Some(Touch::Transition { card: wire.card, exit: wire.exit, asks_why });
@@ -132,15 +120,14 @@ impl Scene<'_> {
         }
     }
 
-    /// The tree's shape alone, for when it is too far away to read.
+    /// Draws only the tree's shape, for when it is too small to read.
     pub fn overview_ui(&self, ui: &Ui, parts: &[Part], zoom: f32, spread: RectTransform) {
-        let (painter, colors) = (ui.painter(), palette(ui));
+        let painter = ui.painter();
+        let colors = palette(ui);
         for &part in parts {
             for ends in self.parent_wire(part).into_iter().flatten() {
-                painter.line_segment(
-                    ends.map(|end| spread * end),
-                    Stroke::new(1.0 / zoom, colors.hover),
-                );
+                let stroke = Stroke::new(1.0 / zoom, colors.hover);
+                painter.line_segment(ends.map(|end| spread * end), stroke);
             }
             let (rect, color) = match part {
                 Part::Note(note) => (self.diagram.notes[note].rect, colors.warning.fill),
@@ -161,12 +148,12 @@ impl Scene<'_> {
         }
     }
 
-    /// The straight stretches of a part that is a parent wire.
+    /// Returns the segments of a part, if it is a wire between a parent and its children.
     fn parent_wire(&self, part: Part) -> [Option<[Pos2; 2]>; 2] {
         match part {
             Part::Bus(card) => {
-                let (start, bus) =
-                    (self.diagram.cards[card].rect.center_bottom(), self.diagram.cards[card].bus);
+                let start = self.diagram.cards[card].rect.center_bottom();
+                let bus = self.diagram.cards[card].bus;
                 [Some([start, pos2(start.x, bus.top())]), Some([bus.min, bus.max])]
             }
             Part::Drop(card) => [self.diagram.drop_of(card), None],

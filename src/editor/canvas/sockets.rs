@@ -1,4 +1,4 @@
-//! The dots on a card from which wires are dragged, and what dropping a wire means.
+//! The sockets on a card from which wires are dragged, and what dropping a wire does.
 
 use egui::{Align2, PointerButton, Pos2, Rect, Sense, Stroke, Ui, Vec2, vec2};
 
@@ -26,16 +26,14 @@ impl Socket {
         }
     }
 
-    /// Says whether it was taken hold of. The library's own sockets take a press only outside
-    /// their node, which is hard to hit.
+    /// Draws the socket, and returns whether it was grabbed. The library's own sockets take a press
+    /// only outside their node, which is hard to hit.
     pub fn ui(self, ui: &Ui, rect: Rect, card: &Card, look: draw::Look) -> bool {
-        let (center, colors) = (self.on(rect), palette(ui));
+        let center = self.on(rect);
+        let colors = palette(ui);
         let id = ui.id().with((self as u8, &card.path));
-        let response = ui.interact(
-            Rect::from_center_size(center, Vec2::splat(18.0)),
-            id,
-            Sense::click_and_drag(),
-        );
+        let area = Rect::from_center_size(center, Vec2::splat(18.0));
+        let response = ui.interact(area, id, Sense::click_and_drag());
         let wire = if look.is_active { colors.good.text } else { colors.dim };
         let (color, name, help) = match self {
             Self::Parent => {
@@ -63,7 +61,7 @@ impl Socket {
 pub struct DraggedWire {
     pub from: usize,
     socket: Socket,
-    /// The card that it was last over, and why it cannot end there.
+    /// This is the card under the wire's end, and the reason if the wire cannot end there.
     verdict: Option<(usize, Option<&'static str>)>,
 }
 
@@ -77,9 +75,10 @@ impl DraggedWire {
         diagram.cards_in(Rect::from_pos(at).expand(8.0)).last()
     }
 
-    /// Draws it up to the pointer. Over a card that it cannot end at, it says why.
+    /// Draws the wire up to the pointer. Over a card that it cannot end at, it shows the reason.
     pub fn ui(&mut self, ui: &Ui, tree: &Tree, diagram: &Diagram, at: Pos2) {
-        let (from, colors) = (&diagram.cards[self.from], palette(ui));
+        let from = &diagram.cards[self.from];
+        let colors = palette(ui);
         let target = Self::target(diagram, at).filter(|&card| card != self.from);
         if self.verdict.map(|(card, _)| card) != target {
             self.verdict = target.map(|card| {
@@ -92,7 +91,8 @@ impl DraggedWire {
                 (card, refusal)
             });
         }
-        let (ends, refusal) = ([self.socket.on(from.rect), at], self.verdict.and_then(|it| it.1));
+        let ends = [self.socket.on(from.rect), at];
+        let refusal = self.verdict.and_then(|it| it.1);
         match (self.socket, refusal) {
             (_, Some(_)) => _ = ui.painter().line_segment(ends, Stroke::new(2.0, colors.bad.text)),
             (Socket::Transition, None) => {
@@ -111,24 +111,25 @@ impl DraggedWire {
         }
     }
 
-    /// `spot` has no place on the canvas if the socket was only clicked.
-    pub fn dropped(self, diagram: &Diagram, spot: Spot) -> Option<Gesture> {
+    /// Returns what dropping the wire does. `anchor` has no canvas position after a mere click.
+    pub fn dropped(self, diagram: &Diagram, anchor: Spot) -> Option<Gesture> {
         let from = diagram.cards[self.from].path.clone();
-        let target = spot.at.and_then(|at| Self::target(diagram, at)).map(|it| &diagram.cards[it]);
+        let target =
+            anchor.at.and_then(|at| Self::target(diagram, at)).map(|it| &diagram.cards[it]);
         Some(match (self.socket, target) {
             (Socket::Parent | Socket::Child, Some(card)) if card.path == from => return None,
             (Socket::Child, Some(card)) => {
                 Change::Reparent { node: card.path.clone(), parent: Some(from) }.into()
             }
-            (Socket::Child, None) => Gesture::Ask(Purpose::Node { parent: Some(from) }, spot),
+            (Socket::Child, None) => Gesture::Ask(Purpose::Node { parent: Some(from) }, anchor),
             (Socket::Parent, _) => {
                 let parent = target.map(|card| card.path.clone());
-                Change::Reparent { node: spot.at.map(|_| from)?, parent }.into()
+                Change::Reparent { node: anchor.at.map(|_| from)?, parent }.into()
             }
             (Socket::Transition, Some(card)) => {
                 Change::Transition { from, to: Destination::State(card.key.clone()) }.into()
             }
-            (Socket::Transition, None) => Gesture::Ask(Purpose::Transition { from }, spot),
+            (Socket::Transition, None) => Gesture::Ask(Purpose::Transition { from }, anchor),
         })
     }
 }

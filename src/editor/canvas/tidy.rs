@@ -8,30 +8,29 @@ use crate::model::{Layout, Real};
 
 const SIBLING_GAP: f32 = 24.0;
 const ROW_GAP: f32 = 52.0;
-/// What a label needs on either side of it, for its wire to show.
+/// A label needs this much on each side for its wire to show.
 const LABEL_MARGIN: f32 = 20.0;
-/// Between two states, a longer label is cut short rather than push them far apart.
+/// A longer label between two states is cut short, instead of pushing them far apart.
 pub const WIDEST_LABEL: f32 = 160.0;
-/// Between a new node and its sibling that was placed by hand: room for a short label.
+/// This leaves room for a short label between a new node and a sibling placed by hand.
 const NEW_NODE_GAP: f32 = 116.0;
 
-/// Finding room takes quadratic time, so after this much of it new nodes may overlap others.
+/// Finding room takes quadratic time, so after this many comparisons new nodes may overlap.
 const MOST_COMPARISONS: usize = 20_000_000;
 
-/// A place in a layout, on the canvas.
+/// Converts a position that is stored in a layout to a canvas position.
 pub fn point((x, y): (Real, Real)) -> Pos2 {
-    /// Beyond this, `f32` could not draw a card.
+    /// Beyond this, `f32` is too coarse to draw a card.
     const FURTHEST: f64 = 8e6;
     let near = |value: Real| value.get().clamp(-FURTHEST, FURTHEST) as f32;
     pos2(near(x), near(y))
 }
 
-/// A point of the canvas, as a layout keeps it.
 pub fn place(point: Pos2) -> (Real, Real) {
     (Real::new(point.x.round().into()), Real::new(point.y.round().into()))
 }
 
-/// Places every card: where `layout` has it, or else tidily from its parent.
+/// Positions every card: where `layout` has it, or else automatically under its parent.
 pub fn arrange(cards: &mut [Card], layout: Option<&Layout>) {
     let offsets = offsets_from_parents(cards);
     let pinned = |card: &Card| layout?.nodes.get(&card.key).copied().map(point);
@@ -39,8 +38,10 @@ pub fn arrange(cards: &mut [Card], layout: Option<&Layout>) {
         .iter()
         .filter_map(|card| Some(Rect::from_min_size(pinned(card)?, card.rect.size())))
         .collect();
-    let (is_by_hand, mut right) = (cards.first().and_then(pinned).is_some(), 0.0_f32);
-    let (mut last_child, mut comparisons) = (vec![None::<usize>; cards.len()], MOST_COMPARISONS);
+    let is_by_hand = cards.first().and_then(pinned).is_some();
+    let mut right = 0.0_f32;
+    let mut last_child = vec![None::<usize>; cards.len()];
+    let mut comparisons = MOST_COMPARISONS;
     for index in 0..cards.len() {
         let (card, (offset, reach_left)) = (&cards[index], offsets[index]);
         let tidy = card.parent.map_or_else(
@@ -49,7 +50,7 @@ pub fn arrange(cards: &mut [Card], layout: Option<&Layout>) {
         );
         let mut rect = Rect::from_min_size(pinned(card).unwrap_or(tidy), card.rect.size());
         if is_by_hand && pinned(card).is_none() {
-            // A new last child must stand right of its siblings, as order is read from left to right.
+            // A new last child goes right of its siblings, since order is read left to right.
             if let Some(before) = card.parent.and_then(|parent| last_child[parent]) {
                 let before: Rect = cards[before].rect;
                 rect =
@@ -72,38 +73,42 @@ pub fn arrange(cards: &mut [Card], layout: Option<&Layout>) {
     }
 }
 
-/// For each card, its corner from its parent's, and how far its subtree reaches left of it.
+/// Returns each card's offset from its parent, and how far its subtree extends to its left.
 fn offsets_from_parents(cards: &[Card]) -> Vec<(Vec2, f32)> {
-    // For each subtree and each of its rows, the span that it covers, from its top card's corner.
+    // Each subtree has an x range for each of its rows, relative to its top card's corner.
     let mut outlines: Vec<Vec<(f32, f32)>> = vec![Vec::new(); cards.len()];
     let mut offsets = vec![(Vec2::ZERO, 0.0); cards.len()];
     let row_heights = row_heights(cards);
     for (index, card) in cards.iter().enumerate().rev() {
         let mut merged: Vec<(f32, f32)> = Vec::new();
-        for (turn, &child) in card.children.iter().enumerate() {
+        for (position, &child) in card.children.iter().enumerate() {
             let outline = std::mem::take(&mut outlines[child]);
-            let first_gap =
-                turn.checked_sub(1).map_or(0.0, |before| gap(cards, card.children[before], child));
+            let first_gap = position
+                .checked_sub(1)
+                .map_or(0.0, |before| gap(cards, card.children[before], child));
             let gaps = std::iter::once(first_gap).chain(std::iter::repeat(SIBLING_GAP));
             let x = merged
                 .iter()
                 .zip(&outline)
                 .zip(gaps)
-                .map(|((held, own), gap)| held.1 + gap - own.0)
+                .map(|((span, own), gap)| span.1 + gap - own.0)
                 .fold(0.0, f32::max);
             for (row, &(left, right)) in outline.iter().enumerate() {
                 match merged.get_mut(row) {
-                    Some(held) => held.1 = x + right,
+                    Some(span) => span.1 = x + right,
                     None => merged.push((x + left, x + right)),
                 }
             }
             offsets[child].0 = vec2(x, row_heights[card.path.depth() - 1]);
         }
-        // Over the middle child, if there is one, so that their wire is straight.
-        let x_of = |turn: usize| card.children.get(turn).map_or(0.0, |&child| offsets[child].0.x);
+        // Center over the middle child, if there is one, so that its wire is straight.
+        let x_of =
+            |position: usize| card.children.get(position).map_or(0.0, |&child| offsets[child].0.x);
         let count = card.children.len();
         let middle = ((x_of(count.saturating_sub(1) / 2) + x_of(count / 2)) / 2.0).round();
-        card.children.iter().for_each(|&child| offsets[child].0.x -= middle);
+        for &child in &card.children {
+            offsets[child].0.x -= middle;
+        }
         let own = wires::footprint(card).translate(Pos2::ZERO - card.rect.min);
         let below = merged.into_iter().map(|(left, right)| (left - middle, right - middle));
         outlines[index] = std::iter::once((own.left(), own.right())).chain(below).collect();
@@ -112,7 +117,7 @@ fn offsets_from_parents(cards: &[Card]) -> Vec<(Vec2, f32)> {
     offsets
 }
 
-/// From the top of each row to the top of the next.
+/// Returns the distance from the top of each row to the top of the next.
 fn row_heights(cards: &[Card]) -> Vec<f32> {
     let mut heights = vec![0.0_f32; cards.iter().map(|card| card.path.depth()).max().unwrap_or(0)];
     for card in cards {
@@ -124,7 +129,7 @@ fn row_heights(cards: &[Card]) -> Vec<f32> {
     heights
 }
 
-/// Neighbors stand far enough apart for the labels of the transitions between them.
+/// Returns a gap that fits the labels of the transitions between two neighbors.
 fn gap(cards: &[Card], left: usize, right: usize) -> f32 {
     let between = |from: usize, to: usize| {
         cards[from]

@@ -1,4 +1,4 @@
-//! The bar over the canvas, and the menu of what can be done with the selection.
+//! The toolbar over the canvas, and the context menu of the selection.
 
 use egui::{Align, Button, Label, Layout, Popup, RichText, Ui, Vec2};
 
@@ -8,13 +8,12 @@ use super::{Gesture, Spot};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, glyphs};
 
-/// From the right. Where the bar is narrow, the last groups are found only in the menu.
+/// These are listed from the right. In a narrow bar, the last groups are only in the menu.
 const BAR: [&[Action]; 3] = [
     &[Minimap, FrameAll, Tidy, Find, Comment],
     &[Delete, Duplicate, Paste, Copy, Cut],
     &[Extract, Collapse, Disable, Retype],
 ];
-/// What the two buttons with words need.
 const WORDS_WIDTH: f32 = 200.0;
 
 const FOR_NODES: [&[Action]; 5] = [
@@ -51,7 +50,8 @@ pub fn toolbar_ui(
                 break;
             }
             for &action in group {
-                let (obstacle, label) = (action.obstacle(selection), action.label(selection));
+                let obstacle = action.obstacle(selection);
+                let label = action.label(selection);
                 let color = palette(ui).dim;
                 let button =
                     |ui: &mut Ui| widgets::tinted_icon_button(ui, action.glyph(), label, color);
@@ -95,12 +95,13 @@ pub fn selection_menu_ui(ui: &mut Ui, selection: &Selection<'_>) -> Option<Actio
 fn menu_ui(ui: &mut Ui, groups: &[&[Action]], selection: &Selection<'_>) -> Option<Action> {
     let mut picked = None;
     ui.spacing_mut().item_spacing.y = 0.0;
-    for (turn, group) in groups.iter().enumerate() {
-        if turn > 0 {
+    for (position, group) in groups.iter().enumerate() {
+        if position > 0 {
             ui.separator();
         }
         for &action in *group {
-            let (obstacle, label) = (action.obstacle(selection), action.label(selection));
+            let obstacle = action.obstacle(selection);
+            let label = action.label(selection);
             let button = Button::new((widgets::glyph(action.glyph()).weak(), label))
                 .shortcut_text(ui.ctx().format_shortcut(&action.shortcut()));
             let button = widgets::named(ui.add_enabled(obstacle.is_none(), button), label);

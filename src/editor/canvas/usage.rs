@@ -1,4 +1,4 @@
-//! What a part of a tree needs from the tree around it.
+//! Finds the variables and events that a part of a tree depends on.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! Routing transitions around the cards.
+//! Routes transitions around the cards.
 
 mod detour;
 #[cfg(test)]
@@ -9,15 +9,13 @@ use egui::{Pos2, Rect, Vec2, pos2, vec2};
 use super::diagram::{Card, End, Exit};
 use crate::editor::widgets::PILL_HEIGHT;
 
-/// From one lane, or one port, to the next.
 const PITCH: f32 = 26.0;
-/// The length of a wire beside a label.
+/// This much wire shows on each side of a label.
 const STUB: f32 = 22.0;
-/// How much longer a wire may be to avoid crossing a pill.
+/// Costs are lengths: a wire may be this much longer to avoid crossing a pill.
 const CROSSING: f32 = 2000.0;
-/// The same for a card, which would hide the wire.
+/// Crossing a card costs more, since the card would hide the wire.
 const CARD_CROSSING: f32 = 4.0 * CROSSING;
-/// The same for a corner.
 const CORNER: f32 = 40.0;
 
 /// Avoiding everything takes quadratic time. Past this many cards and transitions, a wire avoids
@@ -27,17 +25,17 @@ const MOST_AVOIDED: usize = 1000;
 /// A transition as it is drawn.
 pub struct Wire {
     pub card: usize,
-    /// Its position among the card's transitions.
+    /// This is the index among the card's transitions.
     pub exit: usize,
-    /// It runs along these, with an arrow at the last.
+    /// The wire runs along these points, with an arrow at the last.
     pub points: Vec<Pos2>,
     pub label: Rect,
-    /// The pill that it ends in, unless it ends at a card.
+    /// The wire ends in this pill, unless it ends at a card.
     pub terminal: Option<Rect>,
 }
 
 impl Wire {
-    /// What it covers, which for a long wire is much less than its bounds.
+    /// Returns the rectangles that the wire covers, which can be much less than its bounds.
     pub fn pieces(&self) -> impl Iterator<Item = Rect> {
         segments(&self.points).chain([self.label]).chain(self.terminal)
     }
@@ -49,7 +47,7 @@ impl Wire {
     }
 }
 
-/// A card with the transitions that end in pills beside it.
+/// Returns the bounds of a card together with its transitions that end in pills.
 pub fn footprint(card: &Card) -> Rect {
     terminal_wires(card, 0, Side::usual_for(card))
         .fold(card.rect, |footprint, wire| footprint.union(wire.bounds()))
@@ -57,19 +55,23 @@ pub fn footprint(card: &Card) -> Rect {
 
 pub fn route(cards: &[Card]) -> Vec<Wire> {
     let is_thorough = cards.iter().map(|card| 1 + card.exits.len()).sum::<usize>() <= MOST_AVOIDED;
-    let (mut wires, mut taken, mut search) = (Vec::new(), Taken::default(), detour::Search::new());
+    let mut wires = Vec::new();
+    let mut obstacles = Taken::default();
+    let mut search = detour::Search::new();
     if is_thorough {
-        taken.cards.extend(cards.iter().map(|card| card.rect));
+        obstacles.cards.extend(cards.iter().map(|card| card.rect));
     }
     for (index, card) in cards.iter().enumerate() {
-        wires.extend(terminal_wires(card, index, Side::clear_for(card, &taken.cards)));
+        wires.extend(terminal_wires(card, index, Side::clear_for(card, &obstacles.cards)));
     }
     if is_thorough {
-        wires.iter().for_each(|wire| taken.add(wire));
+        for wire in &wires {
+            obstacles.add(wire);
+        }
         for (parent, child) in cards.iter().filter_map(|card| Some((&cards[card.parent?], card))) {
             let (from, to) = (parent.rect.center_bottom(), child.rect.center_top());
             let y = parent.bus.top();
-            taken.lines.extend(segments(&[from, pos2(from.x, y), pos2(to.x, y), to]));
+            obstacles.lines.extend(segments(&[from, pos2(from.x, y), pos2(to.x, y), to]));
         }
     }
     for (index, card) in cards.iter().enumerate() {
@@ -77,30 +79,32 @@ pub fn route(cards: &[Card]) -> Vec<Wire> {
             let End::Card(target) = exit.to else { continue };
             let (from, to) = (card.rect, cards[target].rect);
             if !is_thorough {
-                taken = Taken::only(from, to);
+                obstacles = Taken::only(from, to);
             }
-            let mut course = best_course(from, to, exit, &taken);
-            if is_thorough && course.pieces().any(|it| hits(&taken.cards, it) > 0.0) {
-                let detour = search.around(from, to, &taken);
-                let detour = detour.map(|points| Course::along(points, exit, &taken));
-                course = detour.filter(|detour| detour.cost < course.cost).unwrap_or(course);
+            let mut candidate = best_course(from, to, exit, &obstacles);
+            if is_thorough && candidate.pieces().any(|it| hits(&obstacles.cards, it) > 0.0) {
+                let detour = search.around(from, to, &obstacles);
+                let detour = detour.map(|points| Course::along(points, exit, &obstacles));
+                candidate =
+                    detour.filter(|detour| detour.cost < candidate.cost).unwrap_or(candidate);
             }
-            let Course { points, label, .. } = course;
+            let Course { points, label, .. } = candidate;
             let wire = Wire { card: index, exit: position, points, label, terminal: None };
-            taken.add(&wire);
+            obstacles.add(&wire);
             wires.push(wire);
         }
     }
     wires
 }
 
-/// A quick route for a wire whose cards are being dragged. It avoids only those two.
+/// Quickly reroutes a wire whose cards are being dragged. It avoids only those two cards.
 pub fn follow(cards: &[Card], wire: &mut Wire) {
-    let (card, position) = (&cards[wire.card], wire.exit);
+    let card = &cards[wire.card];
+    let position = wire.exit;
     if let End::Card(target) = card.exits[position].to {
         let (from, to) = (card.rect, cards[target].rect);
-        let course = best_course(from, to, &card.exits[position], &Taken::only(from, to));
-        (wire.points, wire.label) = (course.points, course.label);
+        let candidate = best_course(from, to, &card.exits[position], &Taken::only(from, to));
+        (wire.points, wire.label) = (candidate.points, candidate.label);
     } else if let Some(moved) =
         terminal_wires(card, wire.card, Side::usual_for(card)).find(|it| it.exit == position)
     {
@@ -108,7 +112,7 @@ pub fn follow(cards: &[Card], wire: &mut Wire) {
     }
 }
 
-/// The level line from which a card's children hang.
+/// Returns the horizontal line from which a card's children hang.
 pub fn bus(cards: &[Card], parent: usize) -> Rect {
     let start = cards[parent].rect.center_bottom();
     let ends = cards[parent].children.iter().map(|&child| cards[child].rect.center_top());
@@ -120,7 +124,6 @@ pub fn bus(cards: &[Card], parent: usize) -> Rect {
     Rect::from_x_y_ranges(ends.left().min(start.x)..=ends.right().max(start.x), y..=y)
 }
 
-/// What a new wire should keep clear of.
 #[derive(Default)]
 struct Taken {
     cards: Vec<Rect>,
@@ -148,7 +151,7 @@ impl Taken {
         hits(&self.cards, rect) * CARD_CROSSING + hits(&self.pills, rect) * CROSSING
     }
 
-    /// Its length, and more for what it crosses or runs along.
+    /// Returns the segment's length, plus penalties for what it crosses or runs along.
     fn cost_of(&self, segment: Rect) -> f32 {
         let shared = self.lines.iter().map(|line| line.expand(3.0).intersect(segment));
         let shared = shared.filter(|shared| shared.size().min_elem() >= 0.0);
@@ -158,12 +161,12 @@ impl Taken {
     }
 }
 
-/// How many of the `boxes` it enters. Touching an edge is no hit.
+/// Counts the `boxes` that `rect` enters. Touching an edge does not count.
 fn hits(boxes: &[Rect], rect: Rect) -> f32 {
     boxes.iter().filter(|it| it.shrink(1.0).intersects(rect)).count() as f32
 }
 
-/// Where a card's pills are.
+/// The side of a card that its pills are on.
 #[derive(Clone, Copy, PartialEq)]
 enum Side {
     Below,
@@ -173,12 +176,12 @@ enum Side {
 }
 
 impl Side {
-    /// They hang under a leaf, and stand to the right of a parent, whose children need the room below.
+    /// Pills go under a leaf, and to the right of a parent, whose children need the room below.
     fn usual_for(card: &Card) -> Self {
         if card.children.is_empty() { Self::Below } else { Self::Right }
     }
 
-    /// The usual one, unless a card that was placed by hand is in the way there.
+    /// Returns the default side, unless a card that was placed by hand is in the way there.
     fn clear_for(card: &Card, cards: &[Rect]) -> Self {
         let covered = |side: Self| -> f32 {
             let wires: Vec<Wire> = terminal_wires(card, 0, side).collect();
@@ -198,8 +201,9 @@ fn terminal_wires(card: &Card, index: usize, side: Side) -> impl Iterator<Item =
         End::Terminal { width, .. } => Some((position, exit.label_width, width)),
         End::Card(_) => None,
     });
-    terminals.enumerate().map(move |(turn, (exit, label_width, width))| {
-        let (rect, down) = (card.rect, PITCH * turn as f32);
+    terminals.enumerate().map(move |(nth, (exit, label_width, width))| {
+        let rect = card.rect;
+        let down = PITCH * nth as f32;
         let (mut points, start) = if matches!(side, Side::Below | Side::Above) {
             let elbow = pos2(rect.left() + 14.0, rect.bottom() + 20.0 + down);
             (vec![pos2(elbow.x, rect.bottom()), elbow], elbow - Vec2::X * 12.0)
@@ -227,7 +231,7 @@ fn terminal_wires(card: &Card, index: usize, side: Side) -> impl Iterator<Item =
     })
 }
 
-/// One way for a wire to run, with the best place for its label.
+/// A candidate path for a wire, with the best position for its label.
 struct Course {
     points: Vec<Pos2>,
     label: Rect,
@@ -235,19 +239,21 @@ struct Course {
 }
 
 impl Course {
-    fn along(points: Vec<Pos2>, exit: &Exit, taken: &Taken) -> Self {
+    fn along(points: Vec<Pos2>, exit: &Exit, obstacles: &Taken) -> Self {
         let spots = segments(&points).flat_map(|segment| {
             [0.5, 0.3, 0.7].map(|along| (segment, segment.lerp_inside(Vec2::splat(along))))
         });
-        let labels = spots.enumerate().map(|(turn, (segment, center))| {
+        let labels = spots.enumerate().map(|(nth, (segment, center))| {
             let label = Rect::from_center_size(center, vec2(exit.label_width, PILL_HEIGHT));
-            let covered = taken.lines.iter().filter(|line| line.intersects(label)).count() as f32;
-            let cost = taken.crossing_cost(label.expand2(vec2(8.0, 1.0))) / 2.0 + covered * 200.0;
-            (cost - segment.width().min(200.0) * 0.1 + (turn % 3) as f32, label)
+            let covered =
+                obstacles.lines.iter().filter(|line| line.intersects(label)).count() as f32;
+            let cost =
+                obstacles.crossing_cost(label.expand2(vec2(8.0, 1.0))) / 2.0 + covered * 200.0;
+            (cost - segment.width().min(200.0) * 0.1 + (nth % 3) as f32, label)
         });
         let (label_cost, label) =
             labels.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, Rect::NOTHING));
-        let cost: f32 = segments(&points).map(|segment| CORNER + taken.cost_of(segment)).sum();
+        let cost: f32 = segments(&points).map(|segment| CORNER + obstacles.cost_of(segment)).sum();
         Self { points, label, cost: cost + label_cost }
     }
 
@@ -256,20 +262,20 @@ impl Course {
     }
 }
 
-/// Of a few right-angled shapes, the shortest that crosses least.
-fn best_course(from: Rect, to: Rect, exit: &Exit, taken: &Taken) -> Course {
-    let near = taken.within(from.union(to).expand(6.0 * PITCH + exit.label_width));
+/// Returns the cheapest of a few right-angled paths.
+fn best_course(from: Rect, to: Rect, exit: &Exit, obstacles: &Taken) -> Course {
+    let near = obstacles.within(from.union(to).expand(6.0 * PITCH + exit.label_width));
     let shapes = shapes(from, to, exit.label_width).into_iter();
-    let courses = shapes.map(|points| Course::along(points, exit, &near));
+    let candidates = shapes.map(|points| Course::along(points, exit, &near));
     let straight = || Course::along(vec![from.center(), to.center()], exit, &near);
-    courses.min_by(|a, b| a.cost.total_cmp(&b.cost)).unwrap_or_else(straight)
+    candidates.min_by(|a, b| a.cost.total_cmp(&b.cost)).unwrap_or_else(straight)
 }
 
 fn segments(points: &[Pos2]) -> impl Iterator<Item = Rect> {
     points.windows(2).map(|pair| Rect::from_two_pos(pair[0], pair[1]))
 }
 
-/// Ports avoid the middle of a card's top and bottom, where its parent wires are.
+/// Returns simple paths. They avoid the middle of a card's top and bottom, where parent wires are.
 fn shapes(from: Rect, to: Rect, label_width: f32) -> Vec<Vec<Pos2>> {
     let is_rightward = to.center().x >= from.center().x;
     let toward = if is_rightward { 1.0 } else { -1.0 };
@@ -311,9 +317,9 @@ fn shapes(from: Rect, to: Rect, label_width: f32) -> Vec<Vec<Pos2>> {
             });
         }
         shapes.push(via_y(from.bottom(), from.bottom().max(to.bottom()) + clear, to.bottom()));
-        // From the right corners, which the pills under a leaf leave free.
-        let (y, corner) =
-            (from.bottom().max(to.bottom()) + clear, |rect: Rect| rect.right() - 14.0 - 8.0 * lane);
+        // This path uses the right corners, which the pills under a leaf leave free.
+        let y = from.bottom().max(to.bottom()) + clear;
+        let corner = |rect: Rect| rect.right() - 14.0 - 8.0 * lane;
         shapes.push(vec![
             pos2(corner(from), from.bottom()),
             pos2(corner(from), y),

@@ -1,27 +1,27 @@
-//! An ability's cast time, cooldown, costs and effects.
+//! Editors for an ability's cast time, cooldown, costs and effects.
 
 use egui::Ui;
 
 use super::Form;
-use crate::editor::widgets::{self, glyphs};
+use crate::editor::widgets::{self, FieldPath, glyphs, row};
 use crate::model::{Ability, Cooldown, Real, Table, Tag, TagDeclaration};
 
 const FIRST_COST: f64 = 10.0;
-/// What a kind that has none of an attribute is given, so that it can pay a new cost.
+/// A kind that has none of an attribute is given this much, so that it can pay a new cost.
 const FIRST_STORE: f64 = 100.0;
 const FIRST_COOLDOWN_SECONDS: f64 = 5.0;
 
 impl Form<'_> {
-    /// All but its tag. `attributes` are those of the kind that has it.
+    /// Edits everything but the ability's tag. `attributes` are those of the kind that has it.
     pub fn ability_ui(&mut self, ui: &mut Ui, ability: &mut Ability, attributes: &mut Table<Real>) {
-        let help = "It pays and takes effect at the end, so an interrupted cast is free.";
-        widgets::row(ui, "Cast time", help, |ui| {
+        let help = "Costs and effects apply at the end, so an interrupted cast is free.";
+        row(ui, "cast_seconds", "Cast time", help, |ui| {
             widgets::bounded_number_ui(ui, &mut ability.cast_seconds, 0.0, " s")
         });
         let help = "The caster has this tag for a time, and cannot cast while it does.";
-        widgets::row(ui, "Cooldown", help, |ui| self.cooldown_ui(ui, ability));
+        row(ui, "cooldown", "Cooldown", help, |ui| self.cooldown_ui(ui, ability));
         self.costs_ui(ui, &mut ability.cost, attributes);
-        self.calls_ui(ui, "effect", &mut ability.effects, false);
+        self.calls_ui(ui, "effects", "effect", &mut ability.effects, false);
     }
 
     /// Declares a tag with this edit, unless the project has it.
@@ -36,8 +36,11 @@ impl Form<'_> {
             if widgets::add_button(ui, "Add cooldown").clicked() {
                 let name = ability.tag.0.rsplit('.').next().unwrap_or_default();
                 let tag = Some(Tag(format!("Cooldown.{name}"))).filter(|it| it.fault().is_none());
-                tag.iter().for_each(|tag| self.declare(tag));
-                let (tag, seconds) = (tag.unwrap_or_default(), Real::new(FIRST_COOLDOWN_SECONDS));
+                if let Some(tag) = &tag {
+                    self.declare(tag);
+                }
+                let tag = tag.unwrap_or_default();
+                let seconds = Real::new(FIRST_COOLDOWN_SECONDS);
                 ability.cooldown = Some(Cooldown { tag, seconds });
             }
             return;
@@ -51,21 +54,22 @@ impl Form<'_> {
 
     fn costs_ui(&mut self, ui: &mut Ui, costs: &mut Table<Real>, attributes: &mut Table<Real>) {
         let defaults = &self.project.settings.attributes;
-        let store = |attributes: &Table<Real>, name: &str| {
+        let starting_amount = |attributes: &Table<Real>, name: &str| {
             attributes.get(name).or(defaults.get(name)).copied().unwrap_or_default()
         };
         costs.retain(|name, cost| {
-            widgets::row(ui, name, "What a cast costs, of what the kind starts with.", |ui| {
+            let help = "The cost of one cast, and how much the kind starts with.";
+            row(ui, FieldPath::Key("cost", name), name, help, |ui| {
                 widgets::joining_word_ui(ui, "costs");
                 widgets::named(widgets::number_ui(ui, cost, ""), &format!("Cost in {name}"));
                 widgets::joining_word_ui(ui, "of");
-                let mut held = store(attributes, name);
-                let field = widgets::number_ui(ui, &mut held, "");
+                let mut amount = starting_amount(attributes, name);
+                let field = widgets::number_ui(ui, &mut amount, "");
                 let field = widgets::named(field, &format!("Starting {name}"));
                 if field.on_hover_text(format!("The {name} that the kind starts with")).changed() {
-                    attributes.insert(name.clone(), held);
+                    attributes.insert(name.clone(), amount);
                 }
-                if cost.get() > held.get() {
+                if cost.get() > amount.get() {
                     let (glyph, color) = widgets::severity_mark(ui, false);
                     let words = format!("It starts with too little {name} for one cast");
                     let sign = ui.label(widgets::glyph(glyph).color(color));
@@ -77,10 +81,10 @@ impl Form<'_> {
         });
         let add = widgets::add_button(ui, "Add cost");
         if let Some(name) = self.pick_attribute(&add, |name| !costs.contains_key(name)) {
-            if store(attributes, &name) == Real::ZERO {
+            if starting_amount(attributes, &name) == Real::ZERO {
                 attributes.insert(name.clone(), Real::new(FIRST_STORE));
             }
-            widgets::ask_for_keyboard(ui.ctx(), &name);
+            widgets::ask_for_keyboard(ui.ctx(), FieldPath::Key("cost", &name));
             costs.insert(name, Real::new(FIRST_COST));
         }
     }

@@ -1,4 +1,4 @@
-//! Opening the menu of a tag that a new value or action still lacks.
+//! Opens the tag menu automatically when a new value or action still needs a tag.
 
 use egui::{Context, Id, Response};
 
@@ -9,7 +9,7 @@ fn key() -> Id {
     Id::new("wants a tag")
 }
 
-/// To be called with what has just been picked.
+/// Asks for the tag menu if one of the expressions that were just picked has an empty tag.
 pub fn ask_for_tag<'a>(ctx: &Context, picked: impl IntoIterator<Item = &'a Expr>) {
     if picked.into_iter().any(lacks_tag) {
         let now = ctx.cumulative_frame_nr();
@@ -25,9 +25,10 @@ fn lacks_tag(expr: &Expr) -> bool {
     }
 }
 
-/// For the chip of a tag that is yet to be chosen.
+/// Opens the menu of an empty tag's chip, if the chip appeared right after a request.
 pub fn offer_menu(chip: &Response) {
-    let (ctx, now) = (&chip.ctx, chip.ctx.cumulative_frame_nr());
+    let ctx = &chip.ctx;
+    let now = chip.ctx.cumulative_frame_nr();
     let since = ctx.data_mut(|data| {
         let (since, last) = data.get_temp_mut_or(chip.id.with("blank"), (now, now));
         if std::mem::replace(last, now) + 1 < now {
@@ -35,7 +36,7 @@ pub fn offer_menu(chip: &Response) {
         }
         *since
     });
-    // Neither an older blank answers, nor the click or the Enter that asked.
+    // Ignore chips that were already empty, and the click or Enter that made the request.
     let is_due =
         |asked: u64| since >= asked && (asked + 1..=asked + PATIENCE_FRAMES).contains(&now);
     if ctx.data(|data| data.get_temp(key())).is_some_and(is_due) {

@@ -1,4 +1,4 @@
-//! What a value or a condition can be changed into.
+//! The menu of expressions that can replace a value or a condition.
 
 use super::Form;
 use crate::editor::sentence::action_title;
@@ -8,18 +8,18 @@ use crate::model::{
     TagDeclaration, Type,
 };
 
-/// In tiles. Whoever asks for the nearest seldom means only those that are close.
+/// This radius, in tiles, is large because a search for the nearest actor rarely wants a limit.
 pub const NEAREST_RADIUS: f64 = 50.0;
 
 impl Form<'_> {
-    /// Everything that fits `wanted`. What has an operand that `current` fits takes it in.
-    pub(super) fn replacements(&self, current: Option<&Expr>, wanted: Type) -> Vec<Item<Expr>> {
+    /// Returns every expression of the `expected` type, with `current` as an operand where it fits.
+    pub(super) fn replacements(&self, current: Option<&Expr>, expected: Type) -> Vec<Item<Expr>> {
         let mut items = Vec::new();
         if let Some(current) = current {
-            self.reshapings(current, wanted, &mut items);
+            self.reshapings(current, expected, &mut items);
         }
         let mut offer = |label: &str, group: &'static str, gives: Type, mut expr: Expr| {
-            if wanted.accepts(gives) {
+            if expected.accepts(gives) {
                 self.take_in(&mut expr, current);
                 items.push(Item::new(label, expr).group(group));
             }
@@ -27,12 +27,8 @@ impl Form<'_> {
         let unit = || Box::new(self.starter(Type::Actor));
         let number = |value: f64| Box::new(Expr::number(value));
         offer("Has a tag", "", Type::Bool, Expr::HasTag(unit(), Tag::default()));
-        offer(
-            "Lacks a tag",
-            "",
-            Type::Bool,
-            Expr::Not(Box::new(Expr::HasTag(unit(), Tag::default()))),
-        );
+        let lacks_tag = Expr::Not(Box::new(Expr::HasTag(unit(), Tag::default())));
+        offer("Lacks a tag", "", Type::Bool, lacks_tag);
         let attribute = self
             .project
             .settings
@@ -40,22 +36,14 @@ impl Form<'_> {
             .first()
             .map(|(name, full)| (Box::new(Expr::Attribute(unit(), name.clone())), full.get()));
         let (left, right) = attribute.unwrap_or((number(0.0), 2.0));
-        offer(
-            "Compare numbers",
-            "",
-            Type::Bool,
-            Expr::Compare(left, Comparison::Below, number(right / 2.0)),
-        );
+        let comparison = Expr::Compare(left, Comparison::Below, number(right / 2.0));
+        offer("Compare numbers", "", Type::Bool, comparison);
         if self.cast.is_none() {
             let distance = Box::new(Expr::Distance(Box::new(Expr::Unit), Box::new(Expr::Target)));
-            offer(
-                "Target is in range (distance)",
-                "",
-                Type::Bool,
-                Expr::Compare(distance, Comparison::AtMost, number(1.5)),
-            );
+            let in_range = Expr::Compare(distance, Comparison::AtMost, number(1.5));
+            offer("Target is in range (distance)", "", Type::Bool, in_range);
         }
-        for of in [
+        for ty in [
             Type::Number,
             Type::Text,
             Type::Tag,
@@ -65,10 +53,10 @@ impl Form<'_> {
             Type::Location,
             Type::Direction,
         ] {
-            offer(&format!("A fixed {}", of.label()), "", of, self.constant(of));
+            offer(&format!("A fixed {}", ty.label()), "", ty, self.constant(ty));
         }
-        for (name, holds) in &self.variables {
-            offer(name, "variable", *holds, Expr::Var(name.clone()));
+        for (name, ty) in &self.variables {
+            offer(name, "variable", *ty, Expr::Var(name.clone()));
         }
         for name in self.cast().iter() {
             offer(name, "actor", Type::Actor, Expr::Actor(name.as_str().into()));
@@ -84,10 +72,12 @@ impl Form<'_> {
         for (_, name, entry) in self.pack.entries.iter() {
             offer(name, "blackboard", entry.holds, Expr::Blackboard(unit(), name.to_owned()));
         }
-        let (around, radius, when) = (unit(), number(5.0), Box::default());
+        let around = unit();
+        let radius = number(5.0);
+        let when = Box::default();
         let mut find = Expr::Find { around, radius, has: Vec::new(), lacks: Vec::new(), when };
         offer("Find actors nearby", "", Type::Actors, find.clone());
-        // Nothing is nearer to the unit than itself.
+        // Otherwise the nearest actor would always be the unit itself.
         if let Expr::Find { radius, lacks, .. } = &mut find {
             *radius = number(NEAREST_RADIUS);
             lacks.extend(self.cast.is_none().then(|| Tag::from("Relation.Self")));
@@ -95,9 +85,10 @@ impl Form<'_> {
         offer("The nearest actor that…", "", Type::Actor, Expr::First(Box::new(find)));
         offer("A list of actors", "", Type::Actors, Expr::Actors(Vec::new()));
         for operator in operators {
-            let (signature, mut expr) = (operator.signature(), operator.starter());
-            for (operand, &of) in expr.children_mut().into_iter().zip(signature.operands) {
-                *operand = self.starter(of);
+            let signature = operator.signature();
+            let mut expr = operator.starter();
+            for (operand, &ty) in expr.children_mut().into_iter().zip(signature.operands) {
+                *operand = self.starter(ty);
             }
             offer(signature.label, "", signature.result, expr);
         }
@@ -105,31 +96,27 @@ impl Form<'_> {
             self.project.actions.iter().filter(|(_, action)| action.form == ActionForm::Condition)
         {
             let with = self.starter_call(id, action).with;
-            offer(
-                &action_title(id, action),
-                "the game's",
-                Type::Bool,
-                Expr::Declared(id.clone(), with),
-            );
+            let condition = Expr::Declared(id.clone(), with);
+            offer(&action_title(id, action), "the game's", Type::Bool, condition);
         }
         offer("Nobody", "", Type::Actor, Expr::Nobody);
         offer("Always", "", Type::Bool, Expr::Always);
         offer("Never", "", Type::Bool, Expr::Never);
-        if wanted == Type::Bool {
+        if expected == Type::Bool {
             self.questions(&mut items);
         }
         items
     }
 
-    /// A condition about each variable, attribute and tag, so that typing its name finds one.
+    /// Adds a condition for each variable, attribute and tag, so that typing its name finds one.
     fn questions(&self, items: &mut Vec<Item<Expr>>) {
         let compare = |name: &str, value: Expr, limit: f64| {
             let (value, limit) = (Box::new(value), Box::new(Expr::number(limit)));
             Item::new(format!("Compare {name}"), Expr::Compare(value, Comparison::Below, limit))
         };
-        for (name, holds) in &self.variables {
+        for (name, ty) in &self.variables {
             let value = Expr::Var(name.clone());
-            let asked = match holds {
+            let asked = match ty {
                 Type::Number => vec![compare(name, value, 1.0)],
                 Type::Actor => {
                     let exists = Expr::Exists(Box::new(value));
@@ -154,8 +141,8 @@ impl Form<'_> {
         }
     }
 
-    /// Ways to build on an expression, or to take it apart.
-    fn reshapings(&self, current: &Expr, wanted: Type, items: &mut Vec<Item<Expr>>) {
+    /// Adds the items that wrap, negate or unwrap the current expression.
+    fn reshapings(&self, current: &Expr, expected: Type, items: &mut Vec<Item<Expr>>) {
         let mut offer = |label: &str, expr: Expr| items.push(Item::new(label, expr).group("edit"));
         let next = || Expr::HasTag(Box::new(self.starter(Type::Actor)), Tag::default());
         match current {
@@ -177,13 +164,13 @@ impl Form<'_> {
             }
         }
         if let Some(first) =
-            current.children().first().filter(|first| self.type_of(first) == wanted)
+            current.children().first().filter(|first| self.type_of(first) == expected)
         {
             offer("Only its first part", (*first).clone());
         }
     }
 
-    /// Puts `current` in the first operand if it has that very type, so that building on loses nothing.
+    /// Makes `current` the first operand of `expr` if the types are equal, so that it is not lost.
     fn take_in(&self, expr: &mut Expr, current: Option<&Expr>) {
         let Some(current) =
             current.filter(|current| !matches!(current, Expr::Always | Expr::Never))
@@ -212,7 +199,7 @@ impl Form<'_> {
     pub fn type_of(&self, expr: &Expr) -> Type {
         let declared = match expr {
             Expr::Var(name) => {
-                self.variables.iter().find(|(held, _)| held == name).map(|&(_, holds)| holds)
+                self.variables.iter().find(|(other, _)| other == name).map(|&(_, ty)| ty)
             }
             Expr::Blackboard(_, name) => {
                 self.pack.entries.find(name).map(|entry| self.pack.entries[entry].holds)
@@ -222,11 +209,11 @@ impl Form<'_> {
         declared.unwrap_or_else(|| expr.result_type())
     }
 
-    /// A constant that is valid in this project, where there is one.
-    pub fn constant(&self, of: Type) -> Expr {
+    /// Returns a constant of this type that is valid in the project, if there is one.
+    pub fn constant(&self, ty: Type) -> Expr {
         let first_name =
             |names: Vec<String>| Expr::Text(names.into_iter().next().unwrap_or_default());
-        match of {
+        match ty {
             Type::Command => Expr::Command(self.project.first_command()),
             Type::Kind => Expr::Kind(self.project.kinds.keys().next().cloned().unwrap_or_default()),
             Type::TaskType => {
@@ -235,19 +222,18 @@ impl Form<'_> {
             Type::Attribute => first_name(self.attribute_names()),
             Type::Variable => first_name(self.variable_names()),
             Type::Entry => first_name(self.project.settings.blackboard.keys().cloned().collect()),
-            _ => of.blank(),
+            _ => ty.blank(),
         }
     }
 
-    /// What a new field of a type starts as.
-    pub fn starter(&self, of: Type) -> Expr {
-        match (of.starter(), &self.cast) {
+    pub fn starter(&self, ty: Type) -> Expr {
+        match (ty.starter(), &self.cast) {
             (Expr::Unit | Expr::Target, Some(cast)) => {
                 cast.first().map_or(Expr::Nobody, |name| Expr::Actor(name.as_str().into()))
             }
             (Expr::Unit, _) if self.starts_with_candidate => Expr::Candidate,
             (reading @ (Expr::Unit | Expr::Target), _) => reading,
-            _ => self.constant(of),
+            _ => self.constant(ty),
         }
     }
 

@@ -1,4 +1,4 @@
-//! Values and conditions as sentences whose words are menus.
+//! The editor for expressions, which shows them as sentences whose words open menus.
 
 use egui::Ui;
 
@@ -11,82 +11,82 @@ use crate::model::{
     in_words, limits,
 };
 
-/// One expression on its way to the screen. Each of its words can ask for a replacement.
+/// Draws one expression. Each of its words opens a menu that can replace it.
 struct Sentence<'f, 'a> {
     form: &'f mut Form<'a>,
-    wanted: Type,
+    expected: Type,
     depth: usize,
-    /// The words that were drawn, any of which may have its menu open.
     handles: Vec<egui::Response>,
 }
 
 impl Form<'_> {
-    pub fn expr_ui(&mut self, ui: &mut Ui, expr: &mut Expr, wanted: Type) {
+    pub fn expr_ui(&mut self, ui: &mut Ui, expr: &mut Expr, expected: Type) {
         if needs_more_room(ui, expr) {
-            widgets::under_label_ui(ui, |ui| self.nested_ui(ui, expr, wanted, 0));
+            widgets::under_label_ui(ui, |ui| self.nested_ui(ui, expr, expected, 0));
         } else {
-            self.nested_ui(ui, expr, wanted, 0);
+            self.nested_ui(ui, expr, expected, 0);
         }
     }
 
-    /// An expression with a button to clear it. Says whether that was clicked.
-    fn clearable_ui(&mut self, ui: &mut Ui, expr: &mut Expr, wanted: Type) -> bool {
+    /// Edits an expression that has a clear button. Returns whether that was clicked.
+    fn clearable_ui(&mut self, ui: &mut Ui, expr: &mut Expr, expected: Type) -> bool {
         let name = format!("Clear {}", widgets::row_name(ui));
         let clear = |ui: &mut Ui| widgets::icon_button(ui, glyphs::X, &name).clicked();
         if needs_more_room(ui, expr) {
             let is_cleared = widgets::end_ui(ui, ui.available_rect_before_wrap(), |ui| {
                 let is_cleared = clear(ui);
-                self.conjoin_ui(ui, expr, wanted);
+                self.conjoin_ui(ui, expr, expected);
                 is_cleared
             });
-            self.expr_ui(ui, expr, wanted);
+            self.expr_ui(ui, expr, expected);
             is_cleared
-        } else if matches!((&*expr, wanted), (Expr::Text(_), Type::Text)) {
-            // A text field takes what room there is, and would push the button to a line of its own.
+        } else if matches!((&*expr, expected), (Expr::Text(_), Type::Text)) {
+            // A text field fills the width, and would push the button onto a line of its own.
             let mut is_cleared = false;
-            let field = |ui: &mut Ui| ui.horizontal(|ui| self.nested_ui(ui, expr, wanted, 0));
+            let field = |ui: &mut Ui| ui.horizontal(|ui| self.nested_ui(ui, expr, expected, 0));
             widgets::with_end(ui, crate::editor::theme::ROW, field, |ui| is_cleared = clear(ui));
             is_cleared
         } else {
-            self.expr_ui(ui, expr, wanted);
-            self.conjoin_ui(ui, expr, wanted);
+            self.expr_ui(ui, expr, expected);
+            self.conjoin_ui(ui, expr, expected);
             clear(ui)
         }
     }
 
-    /// A button that adds a second condition. A list of them has its own.
-    fn conjoin_ui(&self, ui: &mut Ui, expr: &mut Expr, wanted: Type) {
-        if wanted != Type::Bool || matches!(expr, Expr::All(_) | Expr::Any(_)) {
+    /// Shows a button that adds a second condition, unless `expr` is already a list of them.
+    fn conjoin_ui(&self, ui: &mut Ui, expr: &mut Expr, expected: Type) {
+        if expected != Type::Bool || matches!(expr, Expr::All(_) | Expr::Any(_)) {
             return;
         }
         let name = format!("Add another condition to {}", widgets::row_name(ui));
         let add = widgets::icon_button(ui, glyphs::PLUS, &name);
-        if let Some(picked) = self.pick_expr(&add, None, wanted, false) {
+        if let Some(picked) = self.pick_expr(&add, None, expected, false) {
             *expr = Expr::All(vec![std::mem::take(expr), picked]);
         }
     }
 
-    /// The menu of what can take the place of `current`, which can also be copied from it.
+    /// Shows the menu that replaces or copies `current`, and returns the replacement.
     fn pick_expr(
         &self,
         button: &egui::Response,
         current: Option<&Expr>,
-        wanted: Type,
+        expected: Type,
         sets_type: bool,
     ) -> Option<Expr> {
-        let (ctx, key) = (&button.ctx, egui::Id::new("copied value"));
+        let ctx = &button.ctx;
+        let key = egui::Id::new("copied value");
         let items = || {
             let copied = ctx.data(|data| data.get_temp::<(Expr, Type)>(key));
-            let paste = copied.filter(|(_, of)| wanted.accepts(*of)).map(|(expr, _)| {
+            let paste = copied.filter(|(_, ty)| expected.accepts(*ty)).map(|(expr, _)| {
                 let words = sentence::of_expr(&expr, self.project);
                 Item::new(format!("Paste “{words}”"), Some(expr)).group("edit")
             });
             let copy = (current.filter(|it| !it.children().is_empty()))
                 .map(|_| Item::new("Copy this", None).group("edit"));
-            let types = Type::DECLARABLE.into_iter().filter(|&of| sets_type && of != wanted);
+            let types = Type::DECLARABLE.into_iter().filter(|&ty| sets_type && ty != expected);
             let types = types
-                .map(|of| Item::new(in_words(of.label()), self.constant(of)).group("new type"));
-            let values = self.replacements(current, wanted).into_iter().chain(types);
+                .map(|ty| Item::new(in_words(ty.label()), self.constant(ty)).group("new type"));
+            let values = self.replacements(current, expected).into_iter().chain(types);
             copy.into_iter().chain(paste).chain(values.map(|item| item.map(Some))).collect()
         };
         let picked = widgets::pick(button, items)?;
@@ -97,7 +97,7 @@ impl Form<'_> {
         picked
     }
 
-    /// A condition that reads as absent while it is `blank`.
+    /// Edits a condition. While it equals `blank`, only an add button is shown.
     pub fn condition_ui(&mut self, ui: &mut Ui, condition: &mut Expr, blank: &Expr) {
         if condition == blank {
             let add = widgets::add_button(ui, "Add a condition");
@@ -110,16 +110,16 @@ impl Form<'_> {
         }
     }
 
-    /// A value that may be left out, which `none` then says.
+    /// Edits an optional value. `none` is the button's text while there is no value.
     pub fn optional_expr_ui(
         &mut self,
         ui: &mut Ui,
         value: &mut Option<Expr>,
-        wanted: Type,
+        expected: Type,
         none: &str,
     ) {
         if let Some(expr) = value {
-            if self.clearable_ui(ui, expr, wanted) {
+            if self.clearable_ui(ui, expr, expected) {
                 *value = None;
             }
         } else if widgets::named(
@@ -128,12 +128,12 @@ impl Form<'_> {
         )
         .clicked()
         {
-            *value = Some(self.starter(wanted));
+            *value = Some(self.starter(expected));
         }
     }
 
-    fn nested_ui(&mut self, ui: &mut Ui, expr: &mut Expr, wanted: Type, depth: usize) {
-        match (wanted, &mut *expr) {
+    fn nested_ui(&mut self, ui: &mut Ui, expr: &mut Expr, expected: Type, depth: usize) {
+        match (expected, &mut *expr) {
             (Type::Variable, Expr::Text(name) | Expr::Var(name)) => {
                 return name_choice_ui(ui, name, &self.variable_names());
             }
@@ -142,11 +142,11 @@ impl Form<'_> {
             }
             _ => {}
         }
-        let mut sentence = Sentence { form: self, wanted, depth, handles: Vec::new() };
+        let mut sentence = Sentence { form: self, expected, depth, handles: Vec::new() };
         sentence.show(ui, expr);
         for handle in sentence.handles {
             let sets_type = self.sets_type && depth == 0;
-            if let Some(picked) = self.pick_expr(&handle, Some(expr), wanted, sets_type) {
+            if let Some(picked) = self.pick_expr(&handle, Some(expr), expected, sets_type) {
                 *expr = picked;
             }
         }
@@ -156,7 +156,7 @@ impl Form<'_> {
         self.project.settings.blackboard.keys().cloned().collect()
     }
 
-    /// Runs `inner` where `Candidate` can be read.
+    /// Runs `inner` with `Candidate` in scope, if `has_candidate` is set.
     fn with_candidate(&mut self, has_candidate: bool, inner: impl FnOnce(&mut Self)) {
         let outer = (self.has_candidate, self.starts_with_candidate);
         self.has_candidate |= has_candidate;
@@ -166,12 +166,13 @@ impl Form<'_> {
     }
 }
 
-/// Whether a sentence would wrap beside its row's label. It goes by the parts and not by their
-/// text, so that typing in a field never moves it.
+/// Returns whether an expression would wrap beside its row's label. It counts parts instead of
+/// measuring text, so that typing in a field never moves the field.
 fn needs_more_room(ui: &Ui, expr: &Expr) -> bool {
-    /// About what a part takes, with the words that join it.
+    /// This is the rough width of one part, with the words that join it.
     const PART_WIDTH: f32 = 68.0;
-    let (mut pending, mut width) = (vec![expr], 0.0);
+    let mut pending = vec![expr];
+    let mut width = 0.0;
     let room = ui.available_size_before_wrap().x;
     while let Some(part) = pending.pop().filter(|_| width <= room) {
         width += match part {
@@ -190,7 +191,7 @@ impl Sentence<'_, '_> {
         match expr {
             _ if self.depth > limits::DEPTH => self.value(ui, "…"),
             Expr::Number(number) => self.field(ui, |ui, _| _ = widgets::number_ui(ui, number, "")),
-            Expr::Text(name) if self.wanted == Type::Attribute => {
+            Expr::Text(name) if self.expected == Type::Attribute => {
                 self.field(ui, |ui, form| form.attribute_ui(ui, name));
             }
             Expr::Text(text) => self.field(ui, |ui, _| {
@@ -272,8 +273,8 @@ impl Sentence<'_, '_> {
     }
 
     fn operator(&mut self, ui: &mut Ui, operator: Operator, expr: &mut Expr) {
-        let (signature, is_bracketed) =
-            (operator.signature(), self.depth > 0 && sentence::is_arithmetic(expr));
+        let signature = operator.signature();
+        let is_bracketed = self.depth > 0 && sentence::is_arithmetic(expr);
         let mut operands = expr.children_mut();
         if is_bracketed {
             widgets::joining_word_ui(ui, "(");
@@ -319,21 +320,20 @@ impl Sentence<'_, '_> {
         self.form.tag_ui(ui, tag);
     }
 
-    /// Each item on a line of its own.
-    fn list(&mut self, ui: &mut Ui, items: &mut Vec<Expr>, of: Type, title: &str) {
+    fn list(&mut self, ui: &mut Ui, items: &mut Vec<Expr>, ty: Type, title: &str) {
         self.words(ui, title);
         let add = widgets::icon_button(ui, glyphs::PLUS, &format!("Add to {title}"));
-        items.extend(self.form.pick_expr(&add, None, of, false));
+        items.extend(self.form.pick_expr(&add, None, ty, false));
         let mut removed = None;
         for (index, item) in items.iter_mut().enumerate() {
             ui.end_row();
-            // An item that wraps stays clear of the buttons, and so reads as one.
+            // Indent a wrapped item past the buttons, so that it reads as one item.
             ui.horizontal_top(|ui| {
                 let name = format!("Remove part {}", index + 1);
                 if widgets::icon_button(ui, glyphs::MINUS_CIRCLE, &name).clicked() {
                     removed = Some(index);
                 }
-                ui.vertical(|ui| ui.horizontal_wrapped(|ui| self.operand(ui, item, of)));
+                ui.vertical(|ui| ui.horizontal_wrapped(|ui| self.operand(ui, item, ty)));
             });
         }
         if let Some(index) = removed {
@@ -347,8 +347,8 @@ impl Sentence<'_, '_> {
         widgets::joining_word_ui(ui, word);
     }
 
-    fn operand(&mut self, ui: &mut Ui, operand: &mut Expr, wanted: Type) {
-        self.form.nested_ui(ui, operand, wanted, self.depth + 1);
+    fn operand(&mut self, ui: &mut Ui, operand: &mut Expr, expected: Type) {
+        self.form.nested_ui(ui, operand, expected, self.depth + 1);
     }
 
     fn words(&mut self, ui: &mut Ui, words: &str) {
@@ -359,10 +359,10 @@ impl Sentence<'_, '_> {
         self.handles.push(widgets::word_button(ui, words, true));
     }
 
-    /// A field that takes clicks itself, and so needs a button for the menu.
+    /// Shows a widget that handles its own clicks, followed by a button for the menu.
     fn field(&mut self, ui: &mut Ui, field: impl FnOnce(&mut Ui, &mut Form<'_>)) {
         field(ui, self.form);
-        // The button hangs into the margin rather than stand alone on the next line.
+        // The button overhangs the margin instead of wrapping onto a line of its own.
         let room = ui.available_rect_before_wrap();
         let spot = egui::Rect::from_min_size(ui.cursor().min, egui::vec2(12.0, room.height()));
         let name = format!("Change what {} is", widgets::row_name(ui));

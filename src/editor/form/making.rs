@@ -1,4 +1,4 @@
-//! Menus that can make what they lack: an asset, an attribute, a team or a squad.
+//! Menus that can also create an asset, an attribute, a team or a squad.
 
 use std::sync::Arc;
 
@@ -8,16 +8,17 @@ use super::{Form, name_items};
 use crate::editor::widgets::{self, Item, glyphs};
 use crate::model::{ActorKind, ActorName, AssetKind, Choice, TargetType, TreeKind};
 use crate::project::Wanted;
+use crate::runtime::GroupKind;
 
 enum Answer {
     Held(Option<String>),
-    /// With no name, one is asked for.
+    /// An empty name opens a prompt for one.
     New(TreeKind, String),
 }
 
 impl Form<'_> {
-    /// A menu of the assets of a kind, and of `none` if that is given. One that is made from it
-    /// joins the project with the same edit.
+    /// Shows a menu of the assets of a kind, with an entry for `none` if that is given. An asset
+    /// that is created from the menu is added to the project in the same edit.
     pub fn pick_asset(
         &mut self,
         button: &Response,
@@ -29,25 +30,27 @@ impl Form<'_> {
         };
         let answer = widgets::pick_with(button, true, |typed| {
             let none = none.map(|none| Item::new(none, Answer::Held(None)).glyph(glyphs::PROHIBIT));
-            let held = self.asset_items(kind).into_iter();
+            let existing = self.asset_items(kind).into_iter();
             let trees =
                 if kind == AssetKind::Tree { TreeKind::ALL } else { &[TreeKind::StateTree] };
             let new = trees.iter().map(|&tree| {
-                // Typing the entry's own words looks for it, and names nothing.
-                let is_label = typed.len() >= "new".len()
-                    && format!("new {}", noun(tree)).starts_with(&typed.to_lowercase());
-                let typed = if is_label { "" } else { typed };
+                let label = format!("New {}", noun(tree));
+                // Typing the entry's own label searches for it, and does not name the asset.
+                let is_search =
+                    typed.len() >= 3 && label.to_lowercase().starts_with(&typed.to_lowercase());
+                let typed = if is_search { "" } else { typed };
                 let end =
                     if typed.is_empty() { "…".to_owned() } else { format!(" “{typed}”") };
-                Item::new(format!("New {}{end}", noun(tree)), Answer::New(tree, typed.to_owned()))
+                Item::new(format!("{label}{end}"), Answer::New(tree, typed.to_owned()))
                     .glyph(glyphs::PLUS)
             });
-            let held = held.map(|item| item.map(|id| Answer::Held(Some(id))));
-            none.into_iter().chain(held).chain(new).collect()
+            let existing = existing.map(|item| item.map(|id| Answer::Held(Some(id))));
+            none.into_iter().chain(existing).chain(new).collect()
         });
-        let (id, mut is_asked) = (button.id.with("new asset"), false);
+        let id = button.id.with("new asset");
+        let mut is_asked = false;
         match answer {
-            Some(Answer::Held(held)) => return Some(held),
+            Some(Answer::Held(existing)) => return Some(existing),
             Some(Answer::New(tree, name)) if name.is_empty() => {
                 button.ctx.data_mut(|data| data.insert_temp(id, (tree, name)));
                 is_asked = true;
@@ -55,7 +58,7 @@ impl Form<'_> {
             Some(Answer::New(tree, name)) => return Some(Some(self.make(kind, tree, name))),
             None => {}
         }
-        // The click or the Enter that asked must not answer too, so this opens on the next frame.
+        // Open the prompt on the next frame, so that the same click or Enter does not confirm it.
         if is_asked {
             button.ctx.data_mut(|data| data.insert_temp(id, true));
             button.ctx.request_repaint();
@@ -76,14 +79,15 @@ impl Form<'_> {
         Some(Some(self.make(kind, tree, name)))
     }
 
-    /// Gives the id that it will have.
+    /// Queues the creation of an asset, and returns the id that it will have.
     fn make(&mut self, kind: AssetKind, tree: TreeKind, name: String) -> String {
         let id = self.project.free_id(kind, &name);
-        // Most commands want the requirements that a project keeps in its topmost template.
+        // Most commands should inherit the requirements of the project's root template.
         let template =
             self.project.commands.iter().find(|(_, it)| it.template && it.parent.is_none());
         let target = if self.is_for_objects { TargetType::Actor } else { TargetType::NoTarget };
-        let (asset, parent) = (kind.with_id(&id), template.map(|(id, _)| id.clone()));
+        let asset = kind.with_id(&id);
+        let parent = template.map(|(id, _)| id.clone());
         let wanted = Wanted { name, tree: Some(tree), parent, target: Some(target) };
         let is_object = self.is_for_objects && kind == AssetKind::ActorKind;
         self.beforehand.push(Box::new(move |project| {
@@ -102,7 +106,7 @@ impl Form<'_> {
         }
     }
 
-    /// A name that is typed and unknown can be declared in place.
+    /// Shows a menu of attributes. Typing an unknown name offers to declare it.
     pub fn pick_attribute(
         &mut self,
         button: &Response,
@@ -123,7 +127,7 @@ impl Form<'_> {
     }
 }
 
-/// Says whether the name was given.
+/// Returns whether the name was confirmed.
 fn naming_ui(ui: &mut Ui, noun: &str, name: &mut String) -> bool {
     ui.set_width(240.0);
     let label = format!("Name of the new {noun}");
@@ -143,20 +147,23 @@ fn naming_ui(ui: &mut Ui, noun: &str, name: &mut String) -> bool {
     is_done
 }
 
-/// A team or a squad, which is made by naming it. `taken` has every name in the scenario. Says
-/// whether one was picked.
+/// Shows a menu of teams or squads, in which typing a new name creates one. `taken` has every name
+/// in the scenario. Returns whether anything was picked.
 pub fn group_name_ui(
     ui: &mut Ui,
-    noun: &str,
+    kind: GroupKind,
     name: &mut Option<ActorName>,
     groups: &[String],
     taken: &[String],
 ) -> bool {
+    let (noun, usual) = match kind {
+        GroupKind::Team => ("team", ["Blue", "Red"]),
+        GroupKind::Squad => ("squad", ["Alpha", "Bravo"]),
+    };
     let none = format!("No {noun}");
     let button = widgets::dropdown(ui, name.as_deref().unwrap_or(&none));
     let picked = widgets::pick_with(&button, true, |typed| {
-        let usual: &[&str] = if noun == "team" { &["Blue", "Red"] } else { &["Alpha", "Bravo"] };
-        let new = if typed.is_empty() { usual } else { &[typed] };
+        let new = if typed.is_empty() { &usual[..] } else { &[typed] };
         let new = new.iter().filter(|&new| taken.iter().all(|name| name != new)).map(|&new| {
             Item::new(format!("New {noun} “{new}”"), new.to_owned()).glyph(glyphs::PLUS)
         });

@@ -1,6 +1,6 @@
-//! Editing the parts that many assets share: references, tags, values, conditions and actions.
+//! Editors for the parts that many assets share: references, tags, expressions and actions.
 //!
-//! These widgets change a draft. The inspector hands the draft to the document.
+//! These widgets change a draft, which the inspector then applies to the document.
 
 mod abilities;
 mod blanks;
@@ -11,13 +11,11 @@ mod making;
 mod places;
 mod presets;
 mod tables;
-mod trail;
 mod uses;
 
 pub use calls::action_items;
 pub use making::group_name_ui;
 pub use tables::{Renamed, pick_type, type_items};
-pub use trail::trail_to;
 pub use uses::USES_WIDTH;
 
 use std::rc::Rc;
@@ -25,7 +23,7 @@ use std::rc::Rc;
 use egui::{Sense, Ui};
 
 use super::theme::{Tone, palette};
-use super::widgets::{self, Item, glyphs};
+use super::widgets::{self, Item, glyphs, row};
 use super::workspace::Pick;
 use crate::model::{AssetKind, AssetRef, CommandId, Material, Place, Tag, TagDeclaration, Type};
 use crate::project::{Declared, Project, ancestry};
@@ -34,47 +32,42 @@ use crate::runtime::program::Variable;
 
 pub type ProjectChange = Box<dyn FnOnce(&mut Project)>;
 
-/// What the widgets of one inspector can refer to, and what they ask for beyond the draft.
+/// The context of one inspector page, and the requests that its widgets make beyond the draft.
 pub struct Form<'a> {
     pub project: &'a Project,
     pub pack: &'a Pack,
     pub variables: Vec<(String, Type)>,
-    /// In a scenario, its actors.
+    /// These are the names in the scenario, if one is being edited.
     pub cast: Option<Rc<[String]>>,
-    /// Whether the end actions of a command are being edited.
     pub knows_ending: bool,
     /// The command or tree that is being edited.
     pub owner: Option<AssetRef>,
-    /// What the table at hand declares for the whole project, so that its uses can be found.
+    /// This says what the current table declares project-wide, so that uses can be found.
     pub declares: Option<Declared>,
-    /// A kind that is made here takes no orders, and a command that is made here aims at an actor.
+    /// If set, a kind created here takes no orders, and a command created here targets an actor.
     pub is_for_objects: bool,
     has_candidate: bool,
-    /// A new value is about the candidate, and not the unit.
     starts_with_candidate: bool,
-    /// The value at hand gives its variable its type, and so may have any.
+    /// The edited value determines its variable's type, so it may be replaced by any type.
     sets_type: bool,
-    /// Tags that were made in place, to be declared with the same edit.
+    /// These tags were created from a menu, and are declared in the same edit.
     pub new_tags: Vec<TagDeclaration>,
     pub new_attributes: Vec<String>,
-    /// Changes to other assets, which come before the draft's in the same edit.
+    /// These changes to other assets are applied before the draft, in the same edit.
     pub beforehand: Vec<ProjectChange>,
-    /// The field that waits for a place on the map.
+    /// This field is waiting for a click on the map.
     pub pick: Option<Pick>,
-    /// A field elsewhere whose link was clicked.
     pub revealed: Option<Place>,
-    /// An asset whose link was clicked.
     pub followed: Option<AssetRef>,
 }
 
 impl<'a> Form<'a> {
     pub fn new(project: &'a Project, pack: &'a Pack) -> Self {
-        let (variables, cast, new_tags, followed) = Default::default();
         Self {
             project,
             pack,
-            variables,
-            cast,
+            variables: Vec::new(),
+            cast: None,
             knows_ending: false,
             owner: None,
             declares: None,
@@ -82,16 +75,15 @@ impl<'a> Form<'a> {
             has_candidate: false,
             starts_with_candidate: false,
             sets_type: false,
-            new_tags,
+            new_tags: Vec::new(),
             new_attributes: Vec::new(),
             beforehand: Vec::new(),
             pick: None,
             revealed: None,
-            followed,
+            followed: None,
         }
     }
 
-    /// The names in the scenario, or none outside one.
     pub fn cast(&self) -> Rc<[String]> {
         self.cast.clone().unwrap_or_default()
     }
@@ -109,7 +101,7 @@ impl<'a> Form<'a> {
             .map_or(Vec::new(), |index| typed_names(&self.pack.trees[index].variables))
     }
 
-    /// The assets of a kind that can be referred to. A template cannot be given, so it is left out.
+    /// Returns the assets of a kind as menu items, except templates, which cannot be ordered.
     pub fn asset_items(&self, kind: AssetKind) -> Vec<Item<String>> {
         let is_template =
             |id: &str| kind == AssetKind::Command && self.project.commands[id].template;
@@ -122,7 +114,6 @@ impl<'a> Form<'a> {
             .glyph(widgets::asset_glyph(kind))
     }
 
-    /// A reference to an asset, which must be there.
     pub fn asset_ui(&mut self, ui: &mut Ui, kind: AssetKind, id: &mut String) {
         let button = self.asset_button(ui, kind, Some(id), "");
         if let Some(picked) = self.pick_asset(&button, kind, None).flatten() {
@@ -131,7 +122,7 @@ impl<'a> Form<'a> {
         self.follow_ui(ui, kind, id);
     }
 
-    /// A reference that may be left empty, which `none` then says.
+    /// Edits an optional reference. `none` is the text for an empty one.
     pub fn optional_asset_ui<Id>(
         &mut self,
         ui: &mut Ui,
@@ -145,10 +136,12 @@ impl<'a> Form<'a> {
         if let Some(picked) = self.pick_asset(&button, kind, Some(none)) {
             *id = picked.as_deref().map(Id::from);
         }
-        id.iter().for_each(|id| self.follow_ui(ui, kind, id));
+        if let Some(id) = id.as_deref() {
+            self.follow_ui(ui, kind, id);
+        }
     }
 
-    /// The parent of the command `child`, which cannot be one of its heirs.
+    /// Edits the parent of the command `child`. Its descendants are not offered.
     pub fn parent_ui(&self, ui: &mut Ui, parent: &mut Option<CommandId>, child: &str) {
         let button = self.asset_button(ui, AssetKind::Command, parent.as_deref(), "None");
         let items = || {
@@ -183,7 +176,7 @@ impl<'a> Form<'a> {
         widgets::dropdown(ui, &title)
     }
 
-    /// A button that goes to the asset, if it exists.
+    /// Shows a button that opens the asset, if it exists.
     pub fn follow_ui(&mut self, ui: &mut Ui, kind: AssetKind, id: &str) {
         let asset = kind.with_id(id);
         let name = format!("Go to {}", self.project.title(&asset));
@@ -194,7 +187,6 @@ impl<'a> Form<'a> {
         }
     }
 
-    /// A chip that opens a menu of tags.
     pub fn tag_ui(&mut self, ui: &mut Ui, tag: &mut Tag) {
         let text = if tag.0.is_empty() { "Choose a tag…" } else { &tag.0 };
         let chip = self.tag_chip(ui, tag, text, palette(ui).plain());
@@ -206,7 +198,7 @@ impl<'a> Form<'a> {
         }
     }
 
-    /// A tag that may be left out, which `none` then says.
+    /// Edits an optional tag. `none` is the text for a missing one.
     pub fn optional_tag_ui(&mut self, ui: &mut Ui, tag: &mut Option<Tag>, none: &str) {
         let button = match tag {
             Some(tag) => self.tag_chip(ui, tag, &tag.0, palette(ui).plain()),
@@ -218,7 +210,8 @@ impl<'a> Form<'a> {
     }
 
     pub fn materials_ui(&mut self, ui: &mut Ui, materials: &mut Vec<Material>) {
-        widgets::row(ui, "Materials", "What must be brought before the work can begin.", |ui| {
+        let help = "What must be brought before the work can begin.";
+        row(ui, "materials", "Materials", help, |ui| {
             ui.vertical(|ui| {
                 widgets::lines_ui(ui, "material", materials, |ui, material| {
                     widgets::count_ui(ui, &mut material.count, 1, " ×");
@@ -259,7 +252,7 @@ impl<'a> Form<'a> {
         widgets::chip(ui, text, tone, Sense::click())
     }
 
-    /// A tag that is typed and unknown can be made in place. The inner `None` asks for removal.
+    /// Shows a menu of tags, which can also create one. `Some(None)` asks to remove the tag.
     pub fn pick_tag(&mut self, button: &egui::Response, can_remove: bool) -> Option<Option<Tag>> {
         let picked = widgets::pick_with(button, true, |typed| {
             let mut names: Vec<&str> =
@@ -278,7 +271,9 @@ impl<'a> Form<'a> {
                 .then(|| Item::new("Remove from the list", None).glyph(glyphs::X));
             remove.into_iter().chain(known).chain(create).collect()
         })?;
-        picked.iter().for_each(|tag| self.declare(tag));
+        if let Some(tag) = &picked {
+            self.declare(tag);
+        }
         Some(picked)
     }
 
@@ -295,7 +290,6 @@ fn typed_names(variables: &[Variable]) -> Vec<(String, Type)> {
     variables.iter().map(|variable| (variable.name.to_string(), variable.holds)).collect()
 }
 
-/// One of a list of names.
 pub fn name_choice_ui(ui: &mut Ui, name: &mut String, names: &[String]) {
     let button = widgets::word_button(ui, if name.is_empty() { "Choose…" } else { name }, true);
     if let Some(picked) = widgets::pick(&button, || name_items(names)) {

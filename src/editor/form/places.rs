@@ -1,15 +1,15 @@
-//! Places on the map: typed, or picked with the pointer.
+//! Editors for map positions, which can be typed or picked with the pointer.
 
 use egui::Ui;
 
 use super::Form;
 use crate::editor::theme::palette;
-use crate::editor::widgets::{self, glyphs};
+use crate::editor::widgets::{self, glyphs, row};
 use crate::editor::workspace::{Pick, Picked};
 use crate::model::{Location, Real};
 
 impl Form<'_> {
-    /// A button that asks the map for a place. It gives the answer on the frame after that comes.
+    /// Shows a button that starts a pick on the map. Returns the result on the frame after it.
     pub fn pick_place_ui(&mut self, ui: &mut Ui, takes_area: bool) -> Option<Picked> {
         let field = ui.next_auto_id();
         let is_waiting = self.pick.as_ref().is_some_and(|pick| pick.field == field);
@@ -22,7 +22,7 @@ impl Form<'_> {
         self.pick.take_if(|pick| pick.field == field && pick.answer.is_some())?.answer
     }
 
-    /// A point on the ground. Its height stays as it is.
+    /// Edits the x and y of a location, and keeps its height.
     pub fn location_ui(&mut self, ui: &mut Ui, at: &mut Location) {
         coordinates_ui(ui, at);
         if let Some(picked) = self.pick_place_ui(ui, false) {
@@ -30,15 +30,15 @@ impl Form<'_> {
         }
     }
 
-    /// The rows of one tile, or of an area between two corners.
+    /// Edits `at` and `to`: one tile, or an area between two corners.
     pub fn area_ui(&mut self, ui: &mut Ui, at: &mut Location, to: &mut Option<Location>) {
-        widgets::row(ui, "At", "In tiles, from the top left.", |ui| {
+        row(ui, "at", "At", "In tiles, from the top left.", |ui| {
             coordinates_ui(ui, at);
             if let Some(picked) = self.pick_place_ui(ui, true) {
                 (*at, *to) = (picked.at, picked.to);
             }
         });
-        widgets::row(ui, "To", "The opposite corner.", |ui| {
+        row(ui, "to", "To", "The opposite corner.", |ui| {
             widgets::optional_ui(ui, to, "One tile", *at, coordinates_ui);
         });
     }

@@ -1,4 +1,4 @@
-//! Calls that designers look for by names of their own, such as "Damage", already filled in.
+//! Ready-made action calls under the names that designers search for, such as "Damage".
 
 use super::Form;
 use super::choices::NEAREST_RADIUS;
@@ -7,15 +7,17 @@ use crate::model::TargetType::{self, Actor, Location};
 use crate::model::catalog::Builtin;
 use crate::model::{ActionCall, Expr};
 
-/// Those that suit what the command aims at. None, in a project that has no health.
-pub fn preset_items(form: &Form<'_>, aim: Option<TargetType>) -> Vec<Item<ActionCall>> {
+/// Returns the presets that suit the target type, or none if the project has no health attribute.
+pub fn preset_items(form: &Form<'_>, target_type: Option<TargetType>) -> Vec<Item<ActionCall>> {
     let health = &form.project.settings.health_attribute;
     let Some(full) = form.project.settings.attributes.get(health) else { return Vec::new() };
-    let center = if aim.is_none_or(has_place) { Expr::Target } else { Expr::Unit };
+    let center = if target_type.is_none_or(has_place) { Expr::Target } else { Expr::Unit };
     let enemies = enemies_near(center.clone(), 2.5, clear_line(center, Expr::Candidate));
-    let (id, floor, ceiling) = (Builtin::ChangeAttribute.id(), ("min", 0.0), ("max", full.get()));
-    let is_at_actor = aim.is_none_or(|it| it == Actor);
-    let (heals, healed) = match is_at_actor {
+    let id = Builtin::ChangeAttribute.id();
+    let floor = ("min", 0.0);
+    let ceiling = ("max", full.get());
+    let is_at_actor = target_type.is_none_or(|it| it == Actor);
+    let (heal_help, heal_target) = match is_at_actor {
         true => ("Gives health to the target.", Expr::Target),
         false => ("Gives health to the unit itself.", Expr::Unit),
     };
@@ -34,7 +36,7 @@ pub fn preset_items(form: &Form<'_>, aim: Option<TargetType>) -> Vec<Item<Action
             -10.0,
             floor,
         ),
-        ("Heal", heals, healed, 10.0, ceiling),
+        ("Heal", heal_help, heal_target, 10.0, ceiling),
     ];
     let presets = presets.into_iter().filter(|(_, _, who, ..)| is_at_actor || *who != Expr::Target);
     let items = presets.map(|(label, help, actors, by, (bound, limit))| {
@@ -55,14 +57,15 @@ pub fn preset_items(form: &Form<'_>, aim: Option<TargetType>) -> Vec<Item<Action
     items.collect()
 }
 
-fn has_place(aim: TargetType) -> bool {
-    matches!(aim, Actor | Location)
+fn has_place(target_type: TargetType) -> bool {
+    matches!(target_type, Actor | Location)
 }
 
-/// Flee starts with the target, which a command that aims at nothing lacks.
+/// Returns a Flee that needs no target, since the plain Flee runs from the target.
 pub fn flight_item() -> Item<ActionCall> {
     let enemies = enemies_near(Expr::Unit, NEAREST_RADIUS, Expr::Always);
-    let (id, from) = (Builtin::Flee.id(), Expr::First(Box::new(enemies)));
+    let id = Builtin::Flee.id();
+    let from = Expr::First(Box::new(enemies));
     let call = ActionCall::new(id, [("from", from)]);
     let item = Item::new("Flee from enemies", call).help("Runs from the nearest enemy.");
     item.glyph(widgets::action_glyph(id)).group("lasts")

@@ -1,16 +1,16 @@
-//! Finding the uses of a tag, an attribute or a blackboard entry, and removing one.
+//! Buttons that find the uses of a tag, an attribute or a blackboard entry, or remove it.
 
 use std::sync::Arc;
 
 use egui::{Popup, PopupCloseBehavior, SetOpenCommand, Ui};
 
-use super::{Form, trail_to};
+use super::Form;
 use crate::editor::theme;
 use crate::editor::widgets::{self, Ending, ListRow, Mark, glyphs};
-use crate::model::{Node, NodePath, Place, Source, counted, either_tree};
+use crate::model::{Node, NodePath, Place, Source, Step, counted, either_tree, in_words};
 use crate::project::{Declared, Project};
 
-/// The room that [`Form::uses_and_remove_ui`] takes.
+/// This is the width that [`Form::uses_and_remove_ui`] takes.
 pub const USES_WIDTH: f32 = 2.0 * theme::ROW - 2.0;
 
 #[derive(Clone)]
@@ -20,12 +20,13 @@ struct Found {
 }
 
 impl Form<'_> {
-    /// Two buttons, from the right. Says whether to remove it, which asks first if it is in use.
+    /// Shows both buttons, and returns whether to remove the name. If it is in use, it asks first.
     pub fn uses_and_remove_ui(&mut self, ui: &mut Ui, declared: Declared, name: &str) -> bool {
         let remove = widgets::icon_button(ui, glyphs::TRASH, &format!("Remove {name}"));
         let find =
             widgets::icon_button(ui, glyphs::MAGNIFYING_GLASS, &format!("Find uses of {name}"));
-        let (id, opens) = (find.id.with("uses"), remove.clicked() || find.clicked());
+        let id = find.id.with("uses");
+        let opens = remove.clicked() || find.clicked();
         if opens {
             let uses: Arc<[Place]> = self.project.uses_of_name(declared, name).into();
             let is_removing = remove.clicked();
@@ -88,10 +89,34 @@ fn use_ui(ui: &mut Ui, project: &Project, place: &Place) -> egui::Response {
         .zip(path.as_ref())
         .and_then(|(tree, path)| either_tree!(&**tree, tree => tree.node(path).map(Node::title)));
     let within = &place.steps[path.map_or(0, |path| path.steps().len())..];
-    let rows =
-        trail_to(project, &place.source, within).into_iter().flat_map(|it| it.into_iter().next());
-    let way = node.into_iter().chain(rows).take(2).collect::<Vec<String>>().join(" › ");
+    let fields = (0..within.len()).filter_map(|start| field_in_words(&within[start..]));
+    let location = node.into_iter().chain(fields).take(2).collect::<Vec<String>>().join(" › ");
     let title = project.title_of(&place.source);
-    let row = ListRow { ending: Ending::Text(&way), ..ListRow::new(Mark::Glyph(glyph), &title) };
-    row.show(ui, &format!("Use in {}: {way}", project.path_of(&place.source)))
+    let row =
+        ListRow { ending: Ending::Text(&location), ..ListRow::new(Mark::Glyph(glyph), &title) };
+    row.show(ui, &format!("Use in {}: {location}", project.path_of(&place.source)))
+}
+
+/// Describes the field that `steps` start with, such as "Tag rule 1". It is only for display.
+fn field_in_words(steps: &[Step]) -> Option<String> {
+    let (field, index) = match steps {
+        [Step::Field(_), Step::Key(key), ..] => return Some(key.clone()),
+        [Step::Field("node"), ..] => return None,
+        [Step::Field(field), Step::Index(index), ..] => (*field, *index),
+        [Step::Field(field), ..] => return Some(in_words(field)),
+        _ => return None,
+    };
+    let noun = match field {
+        "abilities" => "ability",
+        "expect" => "expectation",
+        "on_start" => "start action",
+        "on_end" => "end action",
+        "refuses" => "refusal",
+        "script" => "step",
+        "actions" | "actors" | "drifts" | "effects" | "global_actions" | "materials" | "needs"
+        | "squads" | "tag_rules" | "teams" | "transitions" => field.trim_end_matches('s'),
+        // In any other field, the index is of an operand or a tag.
+        _ => return Some(in_words(field)),
+    };
+    Some(format!("{} {}", in_words(noun), index + 1))
 }

@@ -5,16 +5,16 @@ use egui::{Sense, Ui};
 use super::{Page, colony, icons, notes_ui};
 use crate::editor::form::Form;
 use crate::editor::theme::palette;
-use crate::editor::widgets::{self, Item, glyphs};
+use crate::editor::widgets::{self, Item, NO_FIELD, glyphs, row, section};
 use crate::model::{Ability, ActorKind, AssetKind, Choice, CommandId, TagRule, TreeKind, Type};
 
 pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, kind: &mut ActorKind) {
     page.start(ui, |_| ());
     let form = page.form;
-    widgets::section(ui, "Actor", |ui| {
+    section(ui, NO_FIELD, "Actor", |ui| {
         let earlier = kind.name.clone();
-        widgets::row(ui, "Name", "", |ui| widgets::text_ui(ui, &mut kind.name, ""));
-        // While it is typed, the name may for a moment be that of another kind.
+        row(ui, "name", "Name", "", |ui| widgets::text_ui(ui, &mut kind.name, ""));
+        // While the name is being typed, it may briefly equal that of another kind.
         let is_own = || {
             form.project
                 .kinds
@@ -28,80 +28,69 @@ pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, kind: &mut ActorKind) {
             page.wishes.also =
                 Some(Box::new(move |project| project.rename_newcomers(&earlier, &id)));
         }
-        widgets::row(ui, "Icon", "It marks the actor on the map.", |ui| {
+        row(ui, "icon", "Icon", "It marks the actor on the map.", |ui| {
             icons::builtin_icon_ui(ui, form.project, &mut kind.icon)
         });
-        widgets::row(ui, "Tags", "It has these from the start.", |ui| {
+        row(ui, "tags", "Tags", "It has these from the start.", |ui| {
             form.tags_ui(ui, &mut kind.tags, palette(ui).plain())
         });
-        widgets::row(ui, "Body", "", |ui| {
+        row(ui, "blocks|bodiless", "Body", "", |ui| {
             widgets::switch_ui(ui, &mut kind.blocks, "Blocks its tile");
             widgets::switch_ui(ui, &mut kind.bodiless, "Bodiless")
-                .on_hover_text("It has no place, like a squad or a director.");
+                .on_hover_text("It has no position on the map, like a squad or a director.");
         });
     });
-    widgets::section(ui, "Orders", |ui| {
+    section(ui, NO_FIELD, "Orders", |ui| {
         let took_orders = kind.default_command.is_some();
-        widgets::row(
-            ui,
-            "When idle",
-            "Its default command. Without one it takes no orders.",
-            |ui| {
-                form.optional_asset_ui(
-                    ui,
-                    AssetKind::Command,
-                    &mut kind.default_command,
-                    "Takes no orders",
-                );
-            },
-        );
+        let help = "Its default command. Without one it takes no orders.";
+        row(ui, "default_command", "When idle", help, |ui| {
+            let command = &mut kind.default_command;
+            form.optional_asset_ui(ui, AssetKind::Command, command, "Takes no orders");
+        });
         if kind.default_command.is_some() || !kind.commands.is_empty() || kind.worker {
-            widgets::row(ui, "Receivers", "The kinds of tree that its orders can run.", |ui| {
+            row(ui, "receivers", "Receivers", "The kinds of tree that its orders can run.", |ui| {
                 receivers_ui(ui, &mut kind.receivers)
             });
-            widgets::row(ui, "Card", "The buttons of its command card, in order.", |ui| {
+            row(ui, "commands", "Card", "The buttons of its command card, in order.", |ui| {
                 card_ui(ui, form, &mut kind.commands)
             });
-            widgets::row(
-                ui,
-                "Worker",
-                "When idle, it claims the task that weighs most for it.",
-                |ui| widgets::switch_ui(ui, &mut kind.worker, "Takes tasks"),
-            );
+            let help = "When idle, it claims the task that weighs most for it.";
+            row(ui, "worker", "Worker", help, |ui| {
+                widgets::switch_ui(ui, &mut kind.worker, "Takes tasks")
+            });
         }
         if !took_orders && kind.default_command.is_some() && kind.receivers.is_empty() {
             kind.receivers = TreeKind::ALL.into();
         }
-        widgets::row(ui, "Brain", "A tree that runs beside the queue, and only decides.", |ui| {
+        row(ui, "brain", "Brain", "A tree that runs all the time, and only gives orders.", |ui| {
             form.optional_asset_ui(ui, AssetKind::Tree, &mut kind.brain, "None");
         });
     });
-    widgets::section(ui, "Attributes", |ui| {
+    section(ui, "attributes|drifts", "Attributes", |ui| {
         form.attributes_ui(ui, &mut kind.attributes);
         colony::drifts_ui(ui, form, kind);
     });
-    widgets::section(ui, "Tag rules", |ui| {
-        widgets::boxes_ui(ui, "tag rule", &mut kind.tag_rules, None, |ui, rule| {
-            widgets::box_title(ui, "Tag", (glyphs::TAG, palette(ui).accent.text), |ui| {
+    section(ui, "tag_rules", "Tag rules", |ui| {
+        widgets::boxes_ui(ui, "tag_rules", "tag rule", &mut kind.tag_rules, |ui, rule| {
+            widgets::box_title(ui, "tag", "Tag", (glyphs::TAG, palette(ui).accent.text), |ui| {
                 form.tag_ui(ui, &mut rule.tag)
             });
-            widgets::row(ui, "Held while", "", |ui| form.expr_ui(ui, &mut rule.when, Type::Bool));
+            row(ui, "when", "Held while", "", |ui| form.expr_ui(ui, &mut rule.when, Type::Bool));
         });
         let tag = form.pick_tag(&widgets::add_button(ui, "Add tag rule"), false).flatten();
         kind.tag_rules.extend(tag.map(|tag| TagRule { tag, ..TagRule::default() }));
     });
-    widgets::section(ui, "Abilities", |ui| {
-        widgets::boxes_ui(ui, "ability", &mut kind.abilities, None, |ui, ability| {
-            widgets::box_title(ui, "Ability", (glyphs::SPARKLE, palette(ui).accent.text), |ui| {
-                form.tag_ui(ui, &mut ability.tag)
-            });
+    section(ui, "abilities", "Abilities", |ui| {
+        widgets::boxes_ui(ui, "abilities", "ability", &mut kind.abilities, |ui, ability| {
+            let icon = (glyphs::SPARKLE, palette(ui).accent.text);
+            widgets::box_title(ui, "tag", "Ability", icon, |ui| form.tag_ui(ui, &mut ability.tag));
             form.ability_ui(ui, ability, &mut kind.attributes);
         });
         let tag = form.pick_tag(&widgets::add_button(ui, "Add ability"), false).flatten();
         kind.abilities.extend(tag.map(|tag| Ability { tag, ..Ability::default() }));
     });
-    widgets::section(ui, "Items", |ui| colony::items_ui(ui, form, kind));
-    widgets::section(ui, "Building", |ui| colony::building_ui(ui, form, kind));
+    section(ui, NO_FIELD, "Items", |ui| colony::items_ui(ui, form, kind));
+    section(ui, "materials|becomes", "Building", |ui| colony::building_ui(ui, form, kind));
     notes_ui(ui, &mut kind.notes);
 }
 
@@ -122,12 +111,8 @@ fn card_ui(ui: &mut Ui, form: &mut Form<'_>, commands: &mut Vec<CommandId>) {
     }
     let mut change = None;
     for (index, id) in commands.iter().enumerate() {
-        let chip = widgets::chip(
-            ui,
-            &form.project.title(&AssetKind::Command.with_id(id)),
-            palette(ui).plain(),
-            Sense::click(),
-        );
+        let title = form.project.title(&AssetKind::Command.with_id(id));
+        let chip = widgets::chip(ui, &title, palette(ui).plain(), Sense::click());
         let items = || {
             let earlier =
                 Item::new("Move earlier", Some(index.saturating_sub(1))).glyph(glyphs::ARROW_LEFT);

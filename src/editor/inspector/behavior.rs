@@ -6,7 +6,7 @@ use super::tree::placement_ui;
 use super::{Page, notes_ui};
 use crate::editor::canvas::CanvasNode;
 use crate::editor::form::Form;
-use crate::editor::widgets;
+use crate::editor::widgets::{self, FieldPath, NO_FIELD, row, section, within};
 use crate::editor::workspace::{Change, NodeType, Request};
 use crate::model::{Behavior, BehaviorNode, Node, NodePath, TreeOf, Type};
 
@@ -17,8 +17,8 @@ pub fn behavior_ui(
     path: &NodePath,
 ) {
     let Some(mut node) = tree.node(path).cloned() else { return };
-    widgets::section(ui, "Node", |ui| {
-        widgets::row(ui, "Type", "Changing it keeps the children.", |ui| {
+    section(ui, NO_FIELD, "Node", |ui| {
+        row(ui, FieldPath::Exact("node"), "Type", "Changing it keeps the children.", |ui| {
             let button = widgets::dropdown(ui, node.node.label()).on_hover_text(node.node.help());
             if let Some(picked) = widgets::pick(&button, || BehaviorNode::menu(page.form)) {
                 let change =
@@ -26,13 +26,13 @@ pub fn behavior_ui(
                 page.wishes.requests.push(Request::ChangeTree(Box::new(change)));
             }
         });
-        widgets::row(ui, "Name", "A title of your own.", |ui| {
+        row(ui, "name", "Name", "An optional title for the node.", |ui| {
             let usual = node.title();
             widgets::text_ui(ui, &mut node.name, &usual)
         });
         placement_ui(ui, &mut page, tree, path);
     });
-    widgets::section(ui, "Settings", |ui| settings_ui(ui, page.form, &mut node.node));
+    section(ui, "node", "Settings", |ui| settings_ui(ui, page.form, &mut node.node));
     notes_ui(ui, &mut node.notes);
     if tree.node(path) != Some(&node)
         && let Some(slot) = tree.node_mut(path)
@@ -50,19 +50,18 @@ fn settings_ui(ui: &mut Ui, form: &mut Form<'_>, behavior: &mut Behavior) {
             ("Seconds", time, Type::Number)
         }
         Behavior::Condition(condition) => ("Condition", condition, Type::Bool),
-        Behavior::Action(call) => return form.call_ui(ui, call, true),
-        Behavior::Subtree(link) => return form.link_ui(ui, link),
+        Behavior::Action(call) => return within(ui, "node.0", |ui| form.call_ui(ui, call, true)),
+        Behavior::Subtree(link) => return within(ui, "node.0", |ui| form.link_ui(ui, link)),
         Behavior::Parallel { successes, failures } => {
-            for (label, count, usual) in
-                [("Successes", successes, "All"), ("Failures", failures, "One")]
-            {
-                widgets::row(ui, label, "So many end it.", |ui| {
-                    form.optional_expr_ui(ui, count, Type::Number, usual)
-                });
-            }
-            return;
+            let help = "The node ends once this many children have this result.";
+            row(ui, "node.successes", "Successes", help, |ui| {
+                form.optional_expr_ui(ui, successes, Type::Number, "All")
+            });
+            return row(ui, "node.failures", "Failures", help, |ui| {
+                form.optional_expr_ui(ui, failures, Type::Number, "One")
+            });
         }
         _ => return,
     };
-    widgets::row(ui, label, "", |ui| form.expr_ui(ui, value, wanted));
+    row(ui, "node.0", label, "", |ui| form.expr_ui(ui, value, wanted));
 }

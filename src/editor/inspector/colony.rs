@@ -4,86 +4,72 @@ use egui::Ui;
 
 use crate::editor::form::Form;
 use crate::editor::theme::palette;
-use crate::editor::widgets::{self, glyphs};
+use crate::editor::widgets::{self, glyphs, row};
 use crate::model::{
     ActorKind, AssetKind, ColonySettings, Drift, Expr, KindId, Product, Real, SupplyScheme, Type,
 };
 
 pub fn settings_ui(ui: &mut Ui, form: &mut Form<'_>, colony: &mut ColonySettings) {
-    widgets::row(
-        ui,
-        "Half weight at",
-        "The path distance at which a task's weight is halved.",
-        |ui| {
-            widgets::bounded_number_ui(ui, &mut colony.half_weight_distance, 0.1, " tiles");
-        },
-    );
-    widgets::row(ui, "Refresh every", "How often each worker's queue is refreshed.", |ui| {
+    let help = "The path distance at which a task's weight is halved.";
+    row(ui, "half_weight_distance", "Half weight at", help, |ui| {
+        widgets::bounded_number_ui(ui, &mut colony.half_weight_distance, 0.1, " tiles");
+    });
+    let help = "How often each worker's queue is refreshed.";
+    row(ui, "refresh_seconds", "Refresh every", help, |ui| {
         widgets::bounded_number_ui(ui, &mut colony.refresh_seconds, 0.05, " s");
     });
-    let help = "How many times more a task must weigh for a free worker than for its holder.";
-    widgets::row(ui, "Takeover at", help, |ui| {
+    let help = "A free worker takes over a task that weighs this many times more for it.";
+    row(ui, "takeover_margin", "Takeover at", help, |ui| {
         let usual = ColonySettings::USUAL.takeover_margin.unwrap_or_default();
-        widgets::optional_ui(
-            ui,
-            &mut colony.takeover_margin,
-            "No takeovers",
-            usual,
-            |ui, margin| {
-                widgets::bounded_number_ui(ui, margin, 1.05, " ×");
-            },
-        );
+        let margin = &mut colony.takeover_margin;
+        widgets::optional_ui(ui, margin, "No takeovers", usual, |ui, margin| {
+            widgets::bounded_number_ui(ui, margin, 1.05, " ×");
+        });
     });
-    widgets::row(ui, "Supply", "How sites get their materials.", |ui| {
+    row(ui, "supply", "Supply", "How sites get their materials.", |ui| {
         widgets::choice_ui(ui, &mut colony.supply);
     });
     if colony.supply == SupplyScheme::PerSource {
-        widgets::row(ui, "Sources offered", "A site offers this many of its nearest.", |ui| {
+        let help = "How many of the nearest sources a site offers.";
+        row(ui, "sources_offered", "Sources offered", help, |ui| {
             widgets::count_ui(ui, &mut colony.sources_offered, 1, "");
         });
     }
-    widgets::row(ui, "Haul items", "Which loose items are taken to storage.", |ui| {
+    row(ui, "haul", "Haul items", "Which loose items are taken to storage.", |ui| {
         widgets::choice_ui(ui, &mut colony.haul);
     });
-    widgets::row(ui, "Step aside by", "It sends an idle worker out of a new wall's way.", |ui| {
-        form.optional_asset_ui(
-            ui,
-            AssetKind::Command,
-            &mut colony.step_aside,
-            "The first plain move",
-        );
+    let help = "The command that moves an idle worker out of a new wall's way.";
+    row(ui, "step_aside", "Step aside by", help, |ui| {
+        let command = &mut colony.step_aside;
+        form.optional_asset_ui(ui, AssetKind::Command, command, "The first plain move");
     });
     let help =
-        "Once floods have visited this many tiles in a tick, other workers choose in a later one.";
-    widgets::row(ui, "Flood budget", help, |ui| {
+        "After path searches visit this many tiles in a tick, other workers wait a tick or more.";
+    row(ui, "flood_budget", "Flood budget", help, |ui| {
         widgets::count_ui(ui, &mut colony.flood_budget, 1, " tiles");
     });
 }
 
 pub fn drifts_ui(ui: &mut Ui, form: &mut Form<'_>, kind: &mut ActorKind) {
     let drifts = &mut kind.drifts;
-    widgets::boxes_ui(ui, "drift", drifts, None, |ui, drift| {
-        widgets::box_title(
-            ui,
-            "Drifting attribute",
-            (glyphs::TREND_UP, palette(ui).accent.text),
-            |ui| {
-                form.attribute_ui(ui, &mut drift.attribute);
-            },
-        );
-        widgets::row(ui, "Changes by", "Below zero, it falls.", |ui| {
+    widgets::boxes_ui(ui, "drifts", "drift", drifts, |ui, drift| {
+        let icon = (glyphs::TREND_UP, palette(ui).accent.text);
+        widgets::box_title(ui, "attribute", "Drifting attribute", icon, |ui| {
+            form.attribute_ui(ui, &mut drift.attribute);
+        });
+        row(ui, "per_second", "Changes by", "A negative rate makes it fall.", |ui| {
             widgets::number_ui(ui, &mut drift.per_second, " a second");
         });
-        widgets::row(ui, "Until", "It stops here.", |ui| {
+        row(ui, "until", "Until", "It stops here.", |ui| {
             widgets::number_ui(ui, &mut drift.until, "")
         });
-        widgets::row(ui, "While", "", |ui| form.expr_ui(ui, &mut drift.when, Type::Bool));
+        row(ui, "when", "While", "", |ui| form.expr_ui(ui, &mut drift.when, Type::Bool));
     });
     let add =
         widgets::add_button(ui, "Add drift").on_hover_text("An attribute that changes by itself.");
     let attribute = form.pick_attribute(&add, |_| true);
     drifts.extend(attribute.map(|attribute| {
-        // One that starts full runs out, and one that starts empty fills up.
+        // An attribute that starts full runs down, and one that starts empty fills up.
         let start =
             kind.attributes.get(&attribute).or(form.project.settings.attributes.get(&attribute));
         new_drift(attribute, start.is_some_and(|&start| start > Real::ZERO))
@@ -101,28 +87,28 @@ pub fn new_drift(attribute: String, falls: bool) -> Drift {
 }
 
 pub fn items_ui(ui: &mut Ui, form: &mut Form<'_>, kind: &mut ActorKind) {
-    widgets::row(ui, "Stacks up to", "An item can be carried, stored and used up.", |ui| {
-        widgets::optional_ui(ui, &mut kind.stack, "Not an item", 20, |ui, most| {
-            widgets::count_ui(ui, most, 1, "");
+    row(ui, "stack", "Stacks up to", "An item can be carried, stored and used up.", |ui| {
+        widgets::optional_ui(ui, &mut kind.stack, "Not an item", 20, |ui, max| {
+            widgets::count_ui(ui, max, 1, "");
         });
     });
-    widgets::row(ui, "Stores", "It is storage for items that have any of these tags.", |ui| {
+    row(ui, "stores", "Stores", "It is storage for items that have any of these tags.", |ui| {
         form.tags_ui(ui, &mut kind.stores, palette(ui).plain());
     });
-    widgets::row(ui, "Capacity", "How many items it can carry or store.", |ui| {
-        widgets::optional_ui(ui, &mut kind.capacity, "No limit", 10, |ui, most| {
-            widgets::count_ui(ui, most, 0, " items");
+    row(ui, "capacity", "Capacity", "How many items it can carry or store.", |ui| {
+        widgets::optional_ui(ui, &mut kind.capacity, "No limit", 10, |ui, max| {
+            widgets::count_ui(ui, max, 0, " items");
         });
     });
 }
 
 pub fn building_ui(ui: &mut Ui, form: &mut Form<'_>, kind: &mut ActorKind) {
-    widgets::row(ui, "Blueprint", "No wall is built that would shut it in.", |ui| {
+    row(ui, "blueprint", "Blueprint", "No wall is built that would shut it in.", |ui| {
         widgets::switch_ui(ui, &mut kind.blueprint, "The Build tool places it");
     });
     form.materials_ui(ui, &mut kind.materials);
     form.is_for_objects = true;
-    widgets::row(ui, "Becomes", "What the Transform action leaves in its place.", |ui| {
+    row(ui, "becomes", "Becomes", "What the Transform action leaves in its place.", |ui| {
         ui.vertical(|ui| {
             widgets::lines_ui(ui, "product", &mut kind.becomes, |ui, product| {
                 widgets::count_ui(ui, &mut product.count, 1, " ×");

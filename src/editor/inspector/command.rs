@@ -13,10 +13,9 @@ use super::inherited::{Heritage, Origin};
 use super::{Page, header_ui, icons, notes_ui};
 use crate::editor::form::Renamed;
 use crate::editor::preview::Scene;
-use crate::editor::widgets::{self, Mark, glyphs};
+use crate::editor::widgets::{self, FieldPath, Mark, NO_FIELD, glyphs, row, section};
 use crate::model::{AssetKind, Command, Expr, Table, is_hotkey};
 
-/// One command's page, with what it inherits.
 struct Sheet<'s, 'p, 'a> {
     page: Page<'p, 'a>,
     heritage: &'s Heritage<'a>,
@@ -29,22 +28,23 @@ pub fn command_ui(ui: &mut Ui, page: Page<'_, '_>, command: &mut Command) {
     page.form.owner = Some(page.asset.clone());
     let mut sheet = Sheet { page, heritage, command };
     sheet.header_ui(ui);
-    widgets::section(ui, "Button", |ui| sheet.button_ui(ui));
-    // In a scope, so that the section can come and go without taking a field's focus.
+    section(ui, NO_FIELD, "Button", |ui| sheet.button_ui(ui));
+    // The scope keeps later ids stable, so no field loses focus when this section appears.
     ui.scope(|ui| sheet.abilities_ui(ui));
-    widgets::section(ui, "Parameters", |ui| sheet.parameters_ui(ui));
-    widgets::section(ui, "Execution", |ui| sheet.execution_ui(ui));
-    widgets::section(ui, "Requirements", |ui| sheet.requirements_ui(ui));
-    widgets::section(ui, "Obedience", |ui| sheet.obedience_ui(ui));
-    widgets::section(ui, "Start and end", |ui| sheet.start_and_end_ui(ui));
-    widgets::section(ui, "Queue and group", |ui| sheet.queue_ui(ui));
-    widgets::section(ui, "Inheritance", |ui| sheet.inheritance_ui(ui));
+    section(ui, "parameters", "Parameters", |ui| sheet.parameters_ui(ui));
+    section(ui, NO_FIELD, "Execution", |ui| sheet.execution_ui(ui));
+    section(ui, "needs", "Requirements", |ui| sheet.requirements_ui(ui));
+    section(ui, "refuses", "Obedience", |ui| sheet.obedience_ui(ui));
+    section(ui, "on_start|on_end", "Start and end", |ui| sheet.start_and_end_ui(ui));
+    section(ui, NO_FIELD, "Queue and group", |ui| sheet.queue_ui(ui));
+    section(ui, NO_FIELD, "Inheritance", |ui| sheet.inheritance_ui(ui));
     notes_ui(ui, &mut sheet.command.notes);
 }
 
 impl Sheet<'_, '_, '_> {
     fn header_ui(&mut self, ui: &mut Ui) {
-        let (project, asset) = (self.page.form.project, self.page.asset);
+        let project = self.page.form.project;
+        let asset = self.page.asset;
         let subtitle = match (&self.command.parent, self.command.template) {
             (Some(parent), _) => {
                 format!("inherits from {}", project.title(&AssetKind::Command.with_id(parent)))
@@ -67,11 +67,12 @@ impl Sheet<'_, '_, '_> {
     }
 
     fn button_ui(&mut self, ui: &mut Ui) {
-        // A template hands down neither of these.
+        // The name and description are not inherited from a template.
         let is_handed_down = !self.heritage.flat.template;
         let origin = origin!(self.name);
         Origin { from: origin.from.filter(|_| is_handed_down), ..origin }.field(
             ui,
+            "name".into(),
             ("Name", ""),
             &mut self.command.name,
             &self.heritage.flat.name,
@@ -80,41 +81,39 @@ impl Sheet<'_, '_, '_> {
         let origin = origin!(self.description);
         Origin { from: origin.from.filter(|_| is_handed_down), ..origin }.field(
             ui,
+            "description".into(),
             ("Description", ""),
             &mut self.command.description,
             &self.heritage.flat.description,
             |ui, text| _ = widgets::paragraph_ui(ui, text, "The tooltip"),
         );
         let origin = Origin { is_own: self.command.hotkey.is_some(), from: None };
-        let is_cleared = origin.row(
-            ui,
-            "Hotkey",
-            "A letter, a digit, or F1 to F12. It is not inherited.",
-            |ui| {
-                let mut key = self.command.hotkey.clone().unwrap_or_default();
-                if widgets::sized_text_ui(ui, &mut key, "None", 48.0).changed() {
-                    // Typing over a letter replaces it.
-                    let last = key.chars().last().map(String::from).filter(|last| is_hotkey(last));
-                    self.command.hotkey = Some(key)
-                        .filter(|key| is_hotkey(key))
-                        .or(last)
-                        .map(|key| key.to_uppercase());
-                }
-            },
-        );
+        let help = "A letter, a digit, or F1 to F12. It is not inherited.";
+        let is_cleared = origin.row(ui, "hotkey".into(), "Hotkey", help, |ui| {
+            let mut key = self.command.hotkey.clone().unwrap_or_default();
+            if widgets::sized_text_ui(ui, &mut key, "None", 48.0).changed() {
+                // Typing over a letter replaces it.
+                let last = key.chars().last().map(String::from).filter(|last| is_hotkey(last));
+                self.command.hotkey =
+                    Some(key).filter(|key| is_hotkey(key)).or(last).map(|key| key.to_uppercase());
+            }
+        });
         self.command.hotkey.take_if(|_| is_cleared);
         icons::icons_ui(ui, &mut self.page, self.heritage, self.command);
     }
 
     fn parameters_ui(&mut self, ui: &mut Ui) {
-        let (form, parameters) = (&mut *self.page.form, &mut self.command.parameters);
+        let form = &mut *self.page.form;
+        let parameters = &mut self.command.parameters;
         let inherited = &self.heritage.flat.parameters;
         for (name, value) in inherited.iter() {
             let from = self.heritage.source(|ancestor| ancestor.parameters.contains_key(name));
             let mut own = parameters.get(name).cloned();
             let origin = Origin { is_own: own.is_some(), from };
-            origin
-                .field(ui, (name, ""), &mut own, value, |ui, value| form.typed_value_ui(ui, value));
+            let path = FieldPath::Key("parameters", name);
+            origin.field(ui, path, (name, ""), &mut own, value, |ui, value| {
+                form.typed_value_ui(ui, value)
+            });
             match own {
                 Some(own) => parameters.insert(name.clone(), own),
                 None => parameters.shift_remove(name),
@@ -126,7 +125,7 @@ impl Sheet<'_, '_, '_> {
             .map(|(name, value)| (name, value.clone()))
             .collect();
         let mut added = before.clone();
-        let renamed = form.values_ui(ui, "parameter", &mut added);
+        let renamed = form.values_ui(ui, "parameters", "parameter", &mut added);
         if added != before {
             parameters.retain(|name, _| inherited.contains_key(name));
             parameters.extend(added.drain(..));
@@ -139,15 +138,15 @@ impl Sheet<'_, '_, '_> {
     }
 
     fn inheritance_ui(&mut self, ui: &mut Ui) {
-        let (form, id) = (&mut *self.page.form, self.page.asset.id.as_str());
-        widgets::row(ui, "Parent", "It inherits every field that it does not set.", |ui| {
+        let form = &mut *self.page.form;
+        let id = self.page.asset.id.as_str();
+        row(ui, "parent", "Parent", "It inherits every field that it does not set.", |ui| {
             form.parent_ui(ui, &mut self.command.parent, id);
-            self.command
-                .parent
-                .iter()
-                .for_each(|parent| form.follow_ui(ui, AssetKind::Command, parent));
+            if let Some(parent) = &self.command.parent {
+                form.follow_ui(ui, AssetKind::Command, parent);
+            }
         });
-        widgets::row(ui, "Template", "A template cannot be given.", |ui| {
+        row(ui, "template", "Template", "A template cannot be given.", |ui| {
             widgets::switch_ui(ui, &mut self.command.template, "Only for inheriting from");
         });
     }

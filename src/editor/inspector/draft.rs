@@ -1,4 +1,4 @@
-//! The draft that a page edits, and the way from it to the document.
+//! The draft that a page edits, and how it is applied to the document.
 
 use std::sync::Arc;
 
@@ -13,20 +13,19 @@ use crate::editor::workspace::{Request, Workspace};
 use crate::model::{AssetKind, AssetRef, Choice, NodePath, Real, Source, in_words};
 use crate::project::Project;
 
-/// What a page asks for besides the change to its draft.
+/// The requests that a page makes besides the change to its draft.
 #[derive(Default)]
 pub struct Wishes {
     pub requests: Vec<Request>,
-    /// A change to other assets, in the same undo step.
+    /// This changes other assets after the draft is applied, in the same undo step.
     pub also: Option<ProjectChange>,
     pub play: Option<Scene>,
     pub select: Option<Vec<NodePath>>,
-    /// The actors of the scenario to select.
     pub actors: Option<Vec<usize>>,
     pub edits_scene: bool,
 }
 
-/// Shows a page for a draft of what `locate` finds, and applies what comes of it.
+/// Shows a page for a copy of the asset that `locate` finds, then applies its changes and effects.
 pub fn edit<T: Clone + PartialEq>(
     workspace: &mut Workspace,
     source: &Source,
@@ -35,7 +34,8 @@ pub fn edit<T: Clone + PartialEq>(
 ) {
     let document = &workspace.document;
     let Some(original) = locate(&mut document.project().clone()).cloned() else { return };
-    let (mut draft, mut wishes) = (T::clone(&original), Wishes::default());
+    let mut draft = T::clone(&original);
+    let mut wishes = Wishes::default();
     let mut form = Form::new(document.project(), &document.checked().pack);
     form.pick.clone_from(&workspace.focus.pick);
     page(&mut draft, &mut form, &mut wishes, workspace);
@@ -45,7 +45,9 @@ pub fn edit<T: Clone + PartialEq>(
     if draft != *original || declares || wishes.also.is_some() || !beforehand.is_empty() {
         let label = format!("Edit {}", workspace.document.project().title_of(source));
         workspace.document.edit(&label, |project| {
-            beforehand.into_iter().for_each(|change| change(project));
+            for change in beforehand {
+                change(project);
+            }
             if let Some(slot) = locate(project) {
                 *slot = Arc::new(draft);
             }
@@ -55,7 +57,9 @@ pub fn edit<T: Clone + PartialEq>(
             for name in new_attributes {
                 Arc::make_mut(&mut project.settings).attributes.insert(name, Real::ZERO);
             }
-            wishes.also.into_iter().for_each(|change| change(project));
+            if let Some(change) = wishes.also.take() {
+                change(project);
+            }
         });
     }
     workspace.requests.append(&mut wishes.requests);
@@ -66,7 +70,9 @@ pub fn edit<T: Clone + PartialEq>(
     if let Some(actors) = wishes.actors {
         workspace.focus.actors = actors;
     }
-    revealed.iter().for_each(|place| workspace.reveal(place));
+    if let Some(place) = &revealed {
+        workspace.reveal(place);
+    }
     if let Some(asset) = followed {
         workspace.open(Source::Asset(asset));
     }
@@ -80,7 +86,7 @@ pub fn edit<T: Clone + PartialEq>(
     }
 }
 
-/// All that the page of one asset works with.
+/// The context that the page of one asset is drawn with.
 pub struct Page<'p, 'a> {
     pub asset: &'p AssetRef,
     pub form: &'p mut Form<'a>,
@@ -89,10 +95,10 @@ pub struct Page<'p, 'a> {
 }
 
 impl Page<'_, '_> {
-    /// The usual header.
     pub fn start(&self, ui: &mut Ui, end: impl FnOnce(&mut Ui)) {
         let subtitle = format!("{} · {}", in_words(self.asset.kind.label()), self.asset.id);
-        let (project, id) = (self.form.project, self.asset.id.as_str());
+        let project = self.form.project;
+        let id = self.asset.id.as_str();
         let icons = match self.asset.kind {
             AssetKind::ActorKind => {
                 project.kinds.get(id).and_then(|it| it.icon.as_deref()).map(widgets::builtin_icons)
@@ -103,12 +109,7 @@ impl Page<'_, '_> {
             _ => None,
         };
         let usual = Mark::Glyph(widgets::asset_glyph(self.asset.kind));
-        header_ui(
-            ui,
-            icons.as_ref().map_or(usual, |icons| Mark::Command(project, icons)),
-            &self.form.project.title(self.asset),
-            &subtitle,
-            end,
-        );
+        let icon = icons.as_ref().map_or(usual, |icons| Mark::Command(project, icons));
+        header_ui(ui, icon, &self.form.project.title(self.asset), &subtitle, end);
     }
 }

@@ -5,7 +5,7 @@ use egui::{Sense, Ui};
 use super::script::{actor_row, task_row, timed_list_ui};
 use crate::editor::form::Form;
 use crate::editor::theme::palette;
-use crate::editor::widgets::{self, glyphs};
+use crate::editor::widgets::{self, glyphs, row};
 use crate::model::{ActorName, AssetKind, CommandId, Expectation, Expr, ObstacleKind, Real, Type};
 
 pub fn expectations_ui(
@@ -15,7 +15,7 @@ pub fn expectations_ui(
 ) {
     let actor = || ActorName(form.cast().first().cloned().unwrap_or_default());
     let task = || form.project.task_types.keys().next().cloned().unwrap_or_default();
-    let starters = vec![
+    let defaults = vec![
         Expectation::Orders {
             unit: actor(),
             current: form.project.first_command(),
@@ -42,27 +42,23 @@ pub fn expectations_ui(
         Expectation::Completed { .. } => "Tasks have been completed",
         Expectation::Said { .. } => "An actor has said",
     };
-    timed_list_ui(ui, "expectation", expectations, starters, label, |ui, expected| {
+    timed_list_ui(ui, "expect", "expectation", expectations, defaults, label, |ui, expected| {
         expectation_ui(ui, form, expected)
     });
 }
 
 fn expectation_ui(ui: &mut Ui, form: &mut Form<'_>, expectation: &mut Expectation) {
-    let cast = form.cast();
+    let names = form.cast();
     match expectation {
         Expectation::Orders { unit, current, queue } => {
-            actor_row(ui, "Unit", unit, &cast);
-            widgets::row(ui, "Current", "For an idle unit, its default command.", |ui| {
+            actor_row(ui, "unit", "Unit", unit, &names);
+            row(ui, "current", "Current", "For an idle unit, its default command.", |ui| {
                 form.asset_ui(ui, AssetKind::Command, &mut current.0)
             });
-            widgets::row(ui, "Queue", "", |ui| {
+            row(ui, "queue", "Queue", "", |ui| {
                 queue.retain(|id| {
-                    let chip = widgets::chip(
-                        ui,
-                        &form.project.title(&AssetKind::Command.with_id(id)),
-                        palette(ui).plain(),
-                        Sense::click(),
-                    );
+                    let title = form.project.title(&AssetKind::Command.with_id(id));
+                    let chip = widgets::chip(ui, &title, palette(ui).plain(), Sense::click());
                     !chip.on_hover_text("Click to remove it").clicked()
                 });
                 let add = widgets::icon_button(ui, glyphs::PLUS, "Add a command to the queue");
@@ -72,33 +68,33 @@ fn expectation_ui(ui: &mut Ui, form: &mut Form<'_>, expectation: &mut Expectatio
             });
         }
         Expectation::Holds(condition) => {
-            widgets::flow(ui, "Condition", |ui| form.expr_ui(ui, condition, Type::Bool))
+            widgets::field_flow(ui, "0", "Condition", |ui| form.expr_ui(ui, condition, Type::Bool))
         }
         Expectation::Working { unit, task, object }
         | Expectation::Cannot { unit, task, object, .. } => {
-            actor_row(ui, "Worker", unit, &cast);
+            actor_row(ui, "unit", "Worker", unit, &names);
             task_row(ui, form, task);
-            actor_row(ui, "Object", object, &cast);
+            actor_row(ui, "object", "Object", object, &names);
             if let Expectation::Cannot { because, .. } = expectation {
-                widgets::row(ui, "Because", "", |ui| widgets::choice_ui(ui, because));
+                row(ui, "because", "Because", "", |ui| widgets::choice_ui(ui, because));
             }
         }
         Expectation::Posted { task, count } => {
             task_row(ui, form, task);
-            widgets::row(ui, "Exactly", "", |ui| widgets::count_ui(ui, count, 0, ""));
+            row(ui, "count", "Exactly", "", |ui| widgets::count_ui(ui, count, 0, ""));
         }
         Expectation::Completed { task, at_least, at_most } => {
             task_row(ui, form, task);
-            widgets::row(ui, "At least", "", |ui| widgets::count_ui(ui, at_least, 0, ""));
-            widgets::row(ui, "At most", "", |ui| {
-                widgets::optional_ui(ui, at_most, "Any number", *at_least, |ui, most| {
-                    _ = widgets::count_ui(ui, most, 0, "")
+            row(ui, "at_least", "At least", "", |ui| widgets::count_ui(ui, at_least, 0, ""));
+            row(ui, "at_most", "At most", "", |ui| {
+                widgets::optional_ui(ui, at_most, "Any number", *at_least, |ui, max| {
+                    _ = widgets::count_ui(ui, max, 0, "")
                 });
             });
         }
         Expectation::Said { actor, words } => {
-            actor_row(ui, "Actor", actor, &cast);
-            widgets::row(ui, "Words", "", |ui| widgets::text_ui(ui, words, ""));
+            actor_row(ui, "actor", "Actor", actor, &names);
+            row(ui, "words", "Words", "", |ui| widgets::text_ui(ui, words, ""));
         }
     }
 }

@@ -24,22 +24,17 @@ pub fn icons_ui(
     let origin = Origin { is_own: sets(command), from: heritage.source(sets) };
     let shown = command.over(&heritage.flat).icons;
     let help = "Click one to change it. Those that are not set are derived from the normal one.";
-    let is_reverted = origin.row(ui, "Icons", help, |ui| {
+    let is_reverted = origin.row(ui, "icons".into(), "Icons", help, |ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
         let width = (ui.available_size_before_wrap().x / 4.0).floor().clamp(20.0, 56.0);
         for &state in IconState::ALL {
             let button = state_button(ui, project, &shown, state, width);
             let own = command.icons.get_mut(state);
+            let from_file = "From a PNG, JPEG or SVG file…";
             menu(&button, |ui| {
                 if let Some(name) = builtin_grid_ui(ui, project) {
                     *own = Some(Icon::Builtin(name.to_owned()));
-                } else if widgets::flat_button(
-                    ui,
-                    glyphs::FILE_IMAGE,
-                    "From a PNG, JPEG or SVG file…",
-                )
-                .clicked()
-                {
+                } else if widgets::flat_button(ui, glyphs::FILE_IMAGE, from_file).clicked() {
                     let prompt = Prompt::IconFile(page.asset.id.as_str().into(), state);
                     page.wishes.requests.push(Request::Ask(prompt));
                 } else if own.is_some()
@@ -58,7 +53,6 @@ pub fn icons_ui(
     }
 }
 
-/// A button for one built-in icon, or none.
 pub fn builtin_icon_ui(ui: &mut Ui, project: &Project, icon: &mut Option<String>) {
     let button = widgets::dropdown(ui, &icon.as_deref().map_or("None".to_owned(), in_words));
     menu(&button, |ui| {
@@ -84,11 +78,12 @@ fn state_button(
     width: f32,
 ) -> Response {
     // Where the labels do not fit, the tooltips name the states.
-    let (side, has_label) = (SIDE.min(width - 4.0), width >= LABEL_WIDTH);
+    let side = SIDE.min(width - 4.0);
+    let has_label = width >= LABEL_WIDTH;
     let height = side + if has_label { 16.0 } else { 0.0 };
     let (rect, response) = ui.allocate_exact_size(vec2(width, height), Sense::click());
     let tile = Rect::from_center_size(rect.center_top() + vec2(0.0, side / 2.0), Vec2::splat(side));
-    // The first is live, as the game's button is.
+    // The normal icon reacts to the pointer, as the game's button does.
     let look = if state == IconState::Normal {
         widgets::icon_state(&response, true, false)
     } else {
@@ -98,20 +93,12 @@ fn state_button(
     if has_label {
         let color = if response.hovered() { palette(ui).strong } else { palette(ui).dim };
         let font = egui::FontId::proportional(10.5);
-        ui.painter().text(
-            rect.center_bottom(),
-            egui::Align2::CENTER_BOTTOM,
-            state.label(),
-            font,
-            color,
-        );
+        let label_pos = rect.center_bottom();
+        ui.painter().text(label_pos, egui::Align2::CENTER_BOTTOM, state.label(), font, color);
     }
     widgets::paint_focus(ui, &response, 4.0);
-    widgets::as_button(response, &format!("{} icon", state.label()), false).on_hover_text(format!(
-        "{}: {}",
-        state.label(),
-        state.help().to_lowercase()
-    ))
+    let help = format!("{}: {}", state.label(), state.help().to_lowercase());
+    widgets::as_button(response, &format!("{} icon", state.label()), false).on_hover_text(help)
 }
 
 fn builtin_grid_ui(ui: &mut Ui, project: &Project) -> Option<&'static str> {

@@ -3,21 +3,20 @@
 use egui::{RichText, Ui};
 
 use crate::editor::theme::{self, palette};
-use crate::editor::widgets::{self, glyphs};
+use crate::editor::widgets::{self, FieldPath, glyphs};
 use crate::model::{AssetKind, Command, CommandId, FlatCommand};
 use crate::project::{self, Project};
 
-/// A command's ancestors, and what they hand down.
+/// A command's ancestors, and the values that it inherits from them.
 pub struct Heritage<'a> {
     project: &'a Project,
     ancestors: Vec<(&'a CommandId, &'a Command)>,
     pub flat: FlatCommand,
 }
 
-/// Where a field's value comes from.
 pub struct Origin {
     pub is_own: bool,
-    /// The nearest ancestor that sets it.
+    /// This is the title of the nearest ancestor that sets the field.
     pub from: Option<String>,
 }
 
@@ -27,7 +26,7 @@ impl<'a> Heritage<'a> {
         Self { project, flat: project::flatten(&ancestors).handed_down(), ancestors }
     }
 
-    /// The title of the nearest ancestor that `sets` a field.
+    /// Returns the title of the nearest ancestor that `sets` a field.
     pub fn source(&self, sets: impl Fn(&Command) -> bool) -> Option<String> {
         let (id, _) = self.ancestors.iter().find(|(_, ancestor)| sets(ancestor))?;
         Some(self.project.title(&AssetKind::Command.with_id(id)))
@@ -35,9 +34,16 @@ impl<'a> Heritage<'a> {
 }
 
 impl Origin {
-    /// A row in which an inherited value is dim and names its source, and an override has a mark
-    /// and a button. Says whether that button, which reverts it, was clicked.
-    pub fn row(&self, ui: &mut Ui, label: &str, help: &str, content: impl FnOnce(&mut Ui)) -> bool {
+    /// Shows a row. An inherited value is dim and names its source, and an override has a bar and a
+    /// revert button. Returns whether that button was clicked.
+    pub fn row(
+        &self,
+        ui: &mut Ui,
+        field: FieldPath<'_>,
+        label: &str,
+        help: &str,
+        content: impl FnOnce(&mut Ui),
+    ) -> bool {
         const WIDEST_SOURCE: f32 = 64.0;
         let from = self.from.as_deref().filter(|_| !self.is_own);
         let source =
@@ -45,9 +51,10 @@ impl Origin {
         let end_width = source.as_ref().map_or(theme::ROW, |source| source.size().x + 4.0);
         let mut is_reverted = false;
         let dimmed = |ui: &mut Ui| {
-            // By color, since less opacity would leave too little contrast.
+            // Dim by color, since lower opacity would leave too little contrast.
             if from.is_some() {
-                let (dim, widgets) = (palette(ui).dim, &mut ui.visuals_mut().widgets);
+                let dim = palette(ui).dim;
+                let widgets = &mut ui.visuals_mut().widgets;
                 (widgets.noninteractive.fg_stroke.color, widgets.inactive.fg_stroke.color) =
                     (dim, dim);
             }
@@ -63,44 +70,45 @@ impl Origin {
                     .from
                     .as_ref()
                     .map_or("its default".to_owned(), |from| format!("what {from} has"));
+                let name = format!("Revert {label}");
                 let button = widgets::tinted_icon_button(
                     ui,
                     glyphs::ARROW_U_UP_LEFT,
-                    &format!("Revert {label}"),
+                    &name,
                     palette(ui).dim,
                 );
                 is_reverted = button.on_hover_text(format!("Revert to {to}")).clicked();
             }
             None => {}
         };
-        let rect = widgets::row_with_end(ui, label, help, end_width, dimmed, end).response.rect;
+        let rect =
+            widgets::row_with_end(ui, field, label, help, end_width, dimmed, end).response.rect;
         if self.is_own {
             let span = rect.y_range().expand(ui.spacing().item_spacing.y / 2.0);
-            ui.painter().vline(
-                ui.clip_rect().left() + 1.0,
-                span,
-                egui::Stroke::new(2.0, palette(ui).accent.text),
-            );
+            let stroke = egui::Stroke::new(2.0, palette(ui).accent.text);
+            ui.painter().vline(ui.clip_rect().left() + 1.0, span, stroke);
         }
         is_reverted
     }
 
-    /// A row for a field that is inherited whole. Changing an inherited value overrides it.
+    /// Shows the row of a field that is inherited as a whole. Editing the value overrides it.
     pub fn field<T: Clone + PartialEq>(
         &self,
         ui: &mut Ui,
+        field: FieldPath<'_>,
         (label, help): (&str, &str),
         own: &mut Option<T>,
         inherited: &T,
         content: impl FnOnce(&mut Ui, &mut T),
     ) {
-        if self.row(ui, label, help, |ui| overriding(own, inherited, |value| content(ui, value))) {
+        let edit = |ui: &mut Ui| overriding(own, inherited, |value| content(ui, value));
+        if self.row(ui, field, label, help, edit) {
             *own = None;
         }
     }
 }
 
-/// Lets `change` edit the value that holds, and makes the result the command's own if it differs.
+/// Lets `change` edit the effective value, and stores the result as an override if it differs.
 pub fn overriding<T: Clone + PartialEq>(
     own: &mut Option<T>,
     inherited: &T,

@@ -5,22 +5,23 @@ use egui::{DragValue, Ui};
 use super::{Page, notes_ui};
 use crate::editor::form::Form;
 use crate::editor::theme::palette;
-use crate::editor::widgets::{self, glyphs};
+use crate::editor::widgets::{self, FieldPath, NO_FIELD, glyphs, row, section};
 use crate::grid::Grid;
 use crate::model::{AssetKind, GROUND, Map, TerrainType, limits};
 
-/// One for each letter, small or capital.
+/// Each terrain type needs its own letter, lowercase or uppercase.
 const MOST_TERRAIN: usize = 52;
 
 pub fn map_ui(ui: &mut Ui, page: Page<'_, '_>, map: &mut Map) {
     page.start(ui, |_| ());
     page.form.is_for_objects = true;
-    widgets::section(ui, "Tiles", |ui| {
-        // A size that is half typed, or only dragged through, must cut no tiles off.
-        let (id, actual) = (ui.id().with("size"), [map.width(), map.rows.len()]);
-        let (mut size, mut is_dragged) =
-            (ui.data(|data| data.get_temp(id)).unwrap_or(actual), false);
-        widgets::row(ui, "Size", "It grows and shrinks at the right and the bottom.", |ui| {
+    section(ui, NO_FIELD, "Tiles", |ui| {
+        // Apply the size only when it is final, so that passing a smaller one cuts off no tiles.
+        let id = ui.id().with("size");
+        let actual = [map.width(), map.rows.len()];
+        let mut size = ui.data(|data| data.get_temp(id)).unwrap_or(actual);
+        let mut is_dragged = false;
+        row(ui, "rows", "Size", "It grows and shrinks at the right and the bottom.", |ui| {
             for (side, (name, after)) in size.iter_mut().zip([("Width", "×"), ("Height", "tiles")])
             {
                 let field =
@@ -44,25 +45,27 @@ pub fn map_ui(ui: &mut Ui, page: Page<'_, '_>, map: &mut Map) {
                 *row = row.chars().chain(std::iter::repeat(GROUND)).take(size[0].max(1)).collect();
             }
         }
-        let paint = widgets::row(ui, "", "", |ui| {
+        let paint = row(ui, NO_FIELD, "", "", |ui| {
             widgets::button(ui, glyphs::PAINT_BRUSH, "Paint on the map")
         });
         page.wishes.edits_scene = paint.clicked();
     });
-    widgets::section(ui, "Terrain", |ui| terrain_ui(ui, page.form, map));
+    section(ui, "terrain", "Terrain", |ui| terrain_ui(ui, page.form, map));
     notes_ui(ui, &mut map.notes);
 }
 
 fn terrain_ui(ui: &mut Ui, form: &mut Form<'_>, map: &mut Map) {
     let mut entries: Vec<(String, TerrainType)> = map.terrain.drain(..).collect();
     let symbols: Vec<String> = entries.iter().map(|(symbol, _)| symbol.clone()).collect();
-    widgets::boxes_ui(ui, "terrain", &mut entries, None, |ui, (_, terrain)| {
+    let path_of = |index: usize| FieldPath::Key("terrain", &symbols[index]);
+    widgets::keyed_boxes_ui(ui, path_of, "terrain", &mut entries, None, |ui, (_, terrain)| {
         let mark =
             (glyphs::SQUARE_HALF, palette(ui).tile(terrain).lerp_to_gamma(palette(ui).text, 0.3));
-        widgets::box_title(ui, "Terrain name", mark, |ui| {
+        widgets::box_title(ui, "name", "Terrain name", mark, |ui| {
             widgets::text_ui(ui, &mut terrain.name, "Name")
         });
-        widgets::row(ui, "Walking", "A cost of 3 takes as long as three tiles of ground.", |ui| {
+        let help = "A cost of 3 takes as long as three tiles of ground.";
+        row(ui, "wall|cost", "Walking", help, |ui| {
             widgets::switch_ui(ui, &mut terrain.wall, "Wall");
             if !terrain.wall {
                 let field = DragValue::new(&mut terrain.cost).range(1..=Grid::DEAREST).speed(0.05);
@@ -72,15 +75,11 @@ fn terrain_ui(ui: &mut Ui, form: &mut Form<'_>, map: &mut Map) {
                 );
             }
         });
-        widgets::row(
-            ui,
-            "Works as",
-            "The kind of object that a tile is to a task, such as rock.",
-            |ui| {
-                form.optional_asset_ui(ui, AssetKind::ActorKind, &mut terrain.kind, "Nothing");
-            },
-        );
-        widgets::row(ui, "Tint", "", |ui| {
+        let help = "The actor kind that tasks treat this tile as, such as rock.";
+        row(ui, "kind", "Works as", help, |ui| {
+            form.optional_asset_ui(ui, AssetKind::ActorKind, &mut terrain.kind, "Nothing");
+        });
+        row(ui, "color", "Tint", "", |ui| {
             widgets::optional_ui(ui, &mut terrain.color, "None", (150, 110, 60), |ui, color| {
                 let mut rgb: [u8; 3] = (*color).into();
                 widgets::named(ui.color_edit_button_srgb(&mut rgb), "Tint");
@@ -93,7 +92,9 @@ fn terrain_ui(ui: &mut Ui, form: &mut Form<'_>, map: &mut Map) {
     for gone in
         symbols.iter().filter(|symbol| !map.terrain.contains_key(*symbol) && symbol.len() == 1)
     {
-        map.rows.iter_mut().for_each(|row| *row = row.replace(gone, &GROUND.to_string()));
+        for tiles in &mut map.rows {
+            *tiles = tiles.replace(gone, &GROUND.to_string());
+        }
     }
     let has_room = map.terrain.len() < MOST_TERRAIN;
     let add = ui.add_enabled_ui(has_room, |ui| widgets::add_button(ui, "Add terrain")).inner;

@@ -1,7 +1,7 @@
-//! The inspector: the fields of whatever is in focus.
+//! The inspector, which shows the fields of whatever is in focus.
 //!
-//! Each page edits a draft of its asset. A draft that differs at the end of the frame goes through
-//! the document's one door, so no page has any undo code.
+//! Each page edits a draft of its asset. A draft that differs at the end of the frame is applied
+//! through `Document::edit`, so no page has any undo code.
 
 mod action;
 mod actor_kind;
@@ -39,7 +39,8 @@ pub fn inspector_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let node = workspace.focus.tree.clone().zip(workspace.focus.nodes.first().cloned());
     let page = page_place(workspace, &source);
     let spots = spots::spots_on(ui, workspace, &page);
-    let (area, footer_id) = (ui.max_rect(), ui.id().with("footer height"));
+    let area = ui.max_rect();
+    let footer_id = ui.id().with("footer height");
     let footer_height =
         ui.data(|data| data.get_temp(footer_id)).unwrap_or(0.0_f32).min(area.height() / 2.0);
     let (main, footer) = area.split_top_bottom_at_y(area.bottom() - footer_height);
@@ -57,11 +58,13 @@ pub fn inspector_ui(ui: &mut Ui, workspace: &mut Workspace) {
         });
     });
 
-    // Problems stand under the fields, so that one that comes or goes moves none of them.
+    // Problems go under the fields, so that no field moves when one appears or disappears.
     let problems = spots::problems_on(workspace, &page);
     let footer_ui = &mut ui.new_child(egui::UiBuilder::new().id_salt("footer").max_rect(footer));
     let clicked = problems_ui(footer_ui, problems, if area.height() < 600.0 { 1 } else { 3 });
-    clicked.iter().for_each(|place| workspace.reveal(place));
+    if let Some(place) = &clicked {
+        workspace.reveal(place);
+    }
     let height = footer_ui.min_rect().height();
     if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(footer_id, 0.0), height)) != height
     {
@@ -69,9 +72,10 @@ pub fn inspector_ui(ui: &mut Ui, workspace: &mut Workspace) {
     }
 }
 
-/// What the page shows: a node, a placed actor, or else a whole file.
+/// Returns the place that the page shows: a node, a placed actor, or a whole file.
 fn page_place(workspace: &mut Workspace, source: &Source) -> Place {
-    let (focus, project) = (&mut workspace.focus, workspace.document.project());
+    let focus = &mut workspace.focus;
+    let project = workspace.document.project();
     // An undo can take selected actors away.
     let scenario = focus.asset().filter(|asset| asset.kind == AssetKind::Scenario);
     let scenario = scenario.and_then(|asset| project.scenarios.get(asset.id.as_str()));
@@ -84,7 +88,7 @@ fn page_place(workspace: &mut Workspace, source: &Source) -> Place {
 }
 
 fn source_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
-    /// A page for an asset in one of the project's maps.
+    /// Shows the page of an asset from one of the project's tables.
     macro_rules! page {
         ($assets:ident, $asset:expr, $page:path) => {
             edit(
@@ -109,13 +113,8 @@ fn source_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
             source,
             |project| Some(&mut project.settings),
             |draft, form, wishes, _| {
-                header_ui(
-                    ui,
-                    Mark::Glyph(glyphs::GEAR_SIX),
-                    "Project settings",
-                    "project.ron",
-                    |_| (),
-                );
+                let icon = Mark::Glyph(glyphs::GEAR_SIX);
+                header_ui(ui, icon, "Project settings", "project.ron", |_| ());
                 settings::settings_ui(ui, form, wishes, draft);
             },
         ),

@@ -7,16 +7,19 @@ use egui::{Sense, Ui, vec2};
 use super::{Page, header_ui, script};
 use crate::editor::form::{Form, group_name_ui};
 use crate::editor::theme::{self, palette};
-use crate::editor::widgets::{self, Ending, ListRow, Mark, glyphs};
+use crate::editor::widgets::{
+    self, Ending, FieldPath, ListRow, Mark, NO_FIELD, glyphs, row, section,
+};
 use crate::grid::Tile;
 use crate::model::{
     ActorName, AssetKind, GROUND, KindId, Location, Place, PlacedActor, PlacedGroup, Real,
     Scenario, counted, free_name,
 };
 use crate::project::Project;
+use crate::runtime::GroupKind;
 use crate::sandbox::{center_of, tile_of};
 
-/// One row for each actor. Only those in view cost anything.
+/// Shows a row for each actor. Only the rows in view are drawn.
 pub fn list_ui(ui: &mut Ui, page: &mut Page<'_, '_>, scenario: &Scenario) {
     let project = page.form.project;
     let size = vec2(ui.available_width(), scenario.actors.len() as f32 * theme::ROW);
@@ -35,9 +38,9 @@ pub fn list_ui(ui: &mut Ui, page: &mut Page<'_, '_>, scenario: &Scenario) {
             icons.as_ref().map_or(Mark::Glyph(glyphs::USER), |it| Mark::Command(project, it));
         let row = ListRow { ending: Ending::Text(&about), ..ListRow::new(mark, &actor.name) };
         let show = |ui: &mut Ui| row.show(ui, &format!("Edit {}", actor.name));
-        if widgets::spot_ui(&mut ui.new_child(builder), &format!("Actor {}", index + 1), show)
-            .clicked()
-        {
+        let path = FieldPath::Index("actors", index);
+        let name = format!("Actor {}", index + 1);
+        if widgets::field_scope(&mut ui.new_child(builder), path, &name, show).clicked() {
             page.wishes.actors = Some(vec![index]);
         }
     }
@@ -51,12 +54,13 @@ pub fn buttons_ui(ui: &mut Ui, page: &mut Page<'_, '_>, scenario: &mut Scenario)
         let Some(id) = page.form.pick_asset(&add, AssetKind::ActorKind, None).flatten() else {
             return;
         };
-        let (project, cast) = (page.form.project, page.form.cast());
+        let project = page.form.project;
+        let names = page.form.cast();
         let title = project.title(&AssetKind::ActorKind.with_id(&id));
         let is_bodiless = project.kinds.get(id.as_str()).is_some_and(|kind| kind.bodiless);
         page.wishes.actors = Some(vec![scenario.actors.len()]);
         scenario.actors.push(PlacedActor {
-            name: ActorName(free_name(&title, ' ', |name| cast.iter().any(|it| it == name))),
+            name: ActorName(free_name(&title, ' ', |name| names.iter().any(|it| it == name))),
             kind: id.as_str().into(),
             at: (!is_bodiless).then(|| free_spot(page.form, scenario)),
             ..PlacedActor::default()
@@ -64,7 +68,7 @@ pub fn buttons_ui(ui: &mut Ui, page: &mut Page<'_, '_>, scenario: &mut Scenario)
     });
 }
 
-/// The first open tile that nobody stands on.
+/// Returns the first ground tile that no actor stands on.
 fn free_spot(form: &Form<'_>, scenario: &Scenario) -> Location {
     let taken: HashSet<Tile> = scenario.actors.iter().filter_map(|it| it.at).map(tile_of).collect();
     let rows = form.project.maps.get(&scenario.map).into_iter().flat_map(|map| &map.rows);
@@ -74,10 +78,13 @@ fn free_spot(form: &Form<'_>, scenario: &Scenario) -> Location {
     open.find(|tile| !taken.contains(tile)).map(center_of).unwrap_or_default()
 }
 
-/// `selected` has at least one position, and all are those of actors.
+/// Shows the page of the `selected` actors, which must be at least one valid index.
 pub fn page_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario, selected: &[usize]) {
-    let (form, first, name) = (page.form, selected[0], scenario.actors[selected[0]].name.clone());
-    let (scene, cast) = (form.project.title(page.asset), form.cast());
+    let form = page.form;
+    let first = selected[0];
+    let name = scenario.actors[selected[0]].name.clone();
+    let scene = form.project.title(page.asset);
+    let names = form.cast();
     let kind = form.project.kinds.get(&scenario.actors[first].kind);
     let is_object = kind.is_some_and(|kind| kind.default_command.is_none());
     let (glyph, title) = match selected.len() {
@@ -92,25 +99,29 @@ pub fn page_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario, selecte
     });
     if selected.len() == 1 {
         let mut renamed = None;
-        widgets::section(ui, "Actor", |ui| {
-            widgets::row(ui, "Name", "The script and the expectations follow a rename.", |ui| {
-                let fault =
-                    |new: &str| cast.iter().any(|it| it == new).then_some("That name is taken");
-                renamed = widgets::name_ui(ui, &name, ui.available_size_before_wrap().x, fault);
+        section(ui, NO_FIELD, "Actor", |ui| {
+            row(ui, "name", "Name", "The script and the expectations follow a rename.", |ui| {
+                let validate =
+                    |new: &str| names.iter().any(|it| it == new).then_some("That name is taken");
+                renamed = widgets::name_ui(ui, &name, ui.available_size_before_wrap().x, validate);
             });
             actor_ui(ui, form, &mut scenario.actors[first]);
         });
-        renamed.into_iter().for_each(|new| scenario.rename_actor(&name, &ActorName(new)));
+        if let Some(new) = renamed {
+            scenario.rename_actor(&name, &ActorName(new));
+        }
     }
-    widgets::section(ui, "Groups", |ui| {
+    section(ui, NO_FIELD, "Groups", |ui| {
         let place = Place::from(page.asset.clone());
-        if let Some((list, at)) = groups_ui(ui, form.project, scenario, selected, &cast) {
+        if let Some((list, at)) = groups_ui(ui, form.project, scenario, selected, &names) {
             form.revealed = Some(place.field(list).index(at));
         }
         squad_kind_ui(ui, form, scenario, selected);
     });
     if selected.len() == 1 {
-        widgets::section(ui, "Attributes", |ui| numbers_ui(ui, form, &mut scenario.actors[first]));
+        section(ui, "attributes|preferences", "Attributes", |ui| {
+            numbers_ui(ui, form, &mut scenario.actors[first])
+        });
     }
     ui.add_space(theme::GAP);
     if widgets::flat_button(ui, glyphs::TRASH, "Remove from the scenario").clicked() {
@@ -119,35 +130,34 @@ pub fn page_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario, selecte
     }
 }
 
-/// A pick goes for all that are selected. Gives the list and the place of a group to go to.
+/// Edits the team and squad of all selected actors. Returns the list and index of a group to open.
 fn groups_ui(
     ui: &mut Ui,
     project: &Project,
     scenario: &mut Scenario,
     selected: &[usize],
-    cast: &[String],
+    names: &[String],
 ) -> Option<(&'static str, usize)> {
     let mut followed = None;
-    type Field = fn(&mut PlacedActor) -> &mut Option<ActorName>;
-    let fields: [(&str, &str, Field, Vec<String>); 2] = [
-        ("Team", "teams", |it| &mut it.team, scenario.group_names(|it| &it.team, &scenario.teams)),
-        (
-            "Squad",
-            "squads",
-            |it| &mut it.squad,
-            scenario.group_names(|it| &it.squad, &scenario.squads),
-        ),
+    type GroupOf = fn(&mut PlacedActor) -> &mut Option<ActorName>;
+    let teams = scenario.group_names(|it| &it.team, &scenario.teams);
+    let squads = scenario.group_names(|it| &it.squad, &scenario.squads);
+    let rows: [(GroupKind, &str, &str, &str, GroupOf, Vec<String>); 2] = [
+        (GroupKind::Team, "team", "Team", "teams", |it| &mut it.team, teams),
+        (GroupKind::Squad, "squad", "Squad", "squads", |it| &mut it.squad, squads),
     ];
-    for (label, list, field, groups) in fields {
-        let mut name = field(&mut scenario.actors[selected[0]]).clone();
-        if selected.iter().any(|&index| *field(&mut scenario.actors[index]) != name) {
+    for (kind, field, label, list, group_of, groups) in rows {
+        let mut name = group_of(&mut scenario.actors[selected[0]]).clone();
+        if selected.iter().any(|&index| *group_of(&mut scenario.actors[index]) != name) {
             name = Some("Several".into());
         }
-        widgets::row(ui, label, "Type a new name into the menu to make one.", |ui| {
-            if group_name_ui(ui, &label.to_lowercase(), &mut name, &groups, cast) {
-                selected.iter().for_each(|&it| field(&mut scenario.actors[it]).clone_from(&name));
+        row(ui, field, label, "Type a new name into the menu to make one.", |ui| {
+            if group_name_ui(ui, kind, &mut name, &groups, names) {
+                for &index in selected {
+                    group_of(&mut scenario.actors[index]).clone_from(&name);
+                }
                 let new_squad =
-                    name.clone().filter(|it| list == "squads" && !groups.contains(&it.0));
+                    name.clone().filter(|it| kind == GroupKind::Squad && !groups.contains(&it.0));
                 scenario.squads.extend(new_squad.zip(only_squad_kind(project)).map(
                     |(name, kind)| PlacedGroup { name, kind: Some(kind), ..PlacedGroup::default() },
                 ));
@@ -172,14 +182,10 @@ fn squad_kind_ui(ui: &mut Ui, form: &mut Form<'_>, scenario: &mut Scenario, sele
     let listed = scenario.squads.iter().position(|squad| squad.name == name);
     let before = listed.and_then(|at| scenario.squads[at].kind.clone());
     let mut kind = before.clone();
-    widgets::row(
-        ui,
-        "Squad's kind",
-        "It gives the squad attributes, tag rules and a brain.",
-        |ui| {
-            form.optional_asset_ui(ui, AssetKind::ActorKind, &mut kind, "None");
-        },
-    );
+    let help = "It gives the squad attributes, tag rules and a brain.";
+    row(ui, NO_FIELD, "Squad's kind", help, |ui| {
+        form.optional_asset_ui(ui, AssetKind::ActorKind, &mut kind, "None");
+    });
     match listed {
         _ if kind == before => {}
         Some(at) => scenario.squads[at].kind = kind,
@@ -187,7 +193,7 @@ fn squad_kind_ui(ui: &mut Ui, form: &mut Form<'_>, scenario: &mut Scenario, sele
     }
 }
 
-/// What a new squad starts as. A director or a team's kind has no body either, but has another use.
+/// Returns the kind for a new squad: the only bodiless one that no actor or team uses.
 fn only_squad_kind(project: &Project) -> Option<KindId> {
     let has_other_use = |id: &KindId| {
         project.scenarios.values().any(|it| {
@@ -200,25 +206,26 @@ fn only_squad_kind(project: &Project) -> Option<KindId> {
 }
 
 fn actor_ui(ui: &mut Ui, form: &mut Form<'_>, actor: &mut PlacedActor) {
-    widgets::row(ui, "Kind", "", |ui| form.asset_ui(ui, AssetKind::ActorKind, &mut actor.kind.0));
+    row(ui, "kind", "Kind", "", |ui| form.asset_ui(ui, AssetKind::ActorKind, &mut actor.kind.0));
     let kind = form.project.kinds.get(&actor.kind);
     if kind.is_some_and(|it| it.stack.is_some()) || actor.count.is_some() || actor.inside.is_some()
     {
-        widgets::row(ui, "Count", "How many items the stack has.", |ui| {
+        row(ui, "count", "Count", "How many items the stack has.", |ui| {
             let mut count = actor.count.unwrap_or(1);
             if widgets::count_ui(ui, &mut count, 1, "").changed() {
                 actor.count = Some(count).filter(|&count| count != 1);
             }
         });
-        widgets::row(ui, "Inside", "The store, site or worker that holds it.", |ui| {
+        row(ui, "inside", "Inside", "The store, site or worker that holds it.", |ui| {
             script::optional_name_ui(ui, &mut actor.inside, &form.cast(), "On the ground");
         });
     }
     if !kind.is_some_and(|kind| kind.bodiless) && actor.inside.is_none() {
         let before = actor.at.unwrap_or_default();
-        let (mut at, mut height) = (before, Real::new(before.z));
-        widgets::row(ui, "At", "In tiles, from the top left.", |ui| form.location_ui(ui, &mut at));
-        widgets::row(ui, "Height", "Above the ground. Distances count it.", |ui| {
+        let mut at = before;
+        let mut height = Real::new(before.z);
+        row(ui, "at", "At", "In tiles, from the top left.", |ui| form.location_ui(ui, &mut at));
+        row(ui, "at", "Height", "Above the ground. Distances count it.", |ui| {
             if widgets::number_ui(ui, &mut height, "").changed() {
                 at.z = height.get();
             }
@@ -227,9 +234,10 @@ fn actor_ui(ui: &mut Ui, form: &mut Form<'_>, actor: &mut PlacedActor) {
             actor.at = Some(at);
         }
     }
-    widgets::row(ui, "Tags", "", |ui| form.tags_ui(ui, &mut actor.tags, palette(ui).plain()));
+    row(ui, "tags", "Tags", "", |ui| form.tags_ui(ui, &mut actor.tags, palette(ui).plain()));
     if kind.is_some_and(|kind| kind.default_command.is_none()) || actor.weight.is_some() {
-        widgets::row(ui, "Object weight", "How much tasks on it count.", |ui| {
+        let help = "Multiplies the weight of tasks on this object.";
+        row(ui, "weight", "Object weight", help, |ui| {
             let mut weight =
                 actor.weight.unwrap_or(Real::new(crate::colony::Board::DEFAULT_OBJECT_WEIGHT));
             if widgets::bounded_number_ui(ui, &mut weight, 0.1, "").changed() {

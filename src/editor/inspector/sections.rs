@@ -1,10 +1,10 @@
-//! What every kind of page has around its own fields.
+//! The header, notes, uses and problems that surround the fields of every page.
 
 use egui::{RichText, Sense, Ui, vec2};
 
 use crate::editor::fonts;
 use crate::editor::theme::{self, palette};
-use crate::editor::widgets::{self, ListRow, Mark, glyphs};
+use crate::editor::widgets::{self, ListRow, Mark, NO_FIELD, glyphs, section};
 use crate::editor::workspace::{Request, UiAction, Workspace};
 use crate::model::{AssetRef, Choice, Place, Problem, Source, Step, capitalized};
 use crate::project::Folder;
@@ -20,24 +20,21 @@ pub fn header_ui(
     const SIDE: f32 = 40.0;
     const END_WIDTH: f32 = 64.0;
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), SIDE), Sense::hover());
-    let (painter, colors) = (ui.painter(), palette(ui));
+    let painter = ui.painter();
+    let colors = palette(ui);
     let tile = rect.with_max_x(rect.left() + SIDE);
     painter.rect_filled(tile, theme::CORNER + 1.0, colors.raised);
     mark.paint(ui, tile.shrink(8.0), colors.strong);
-    let (left, room) = (tile.right() + 10.0, rect.width() - SIDE - 10.0 - END_WIDTH);
+    let left = tile.right() + 10.0;
+    let room = rect.width() - SIDE - 10.0 - END_WIDTH;
     let lines = [
         (title, fonts::strong(16.0), colors.strong, 11.0),
         (subtitle, widgets::body(), colors.dim, 30.0),
     ];
     for (text, font, color, y) in lines {
         let shown = widgets::line(painter, text, font, room);
-        widgets::paint_line(
-            painter,
-            egui::pos2(left, rect.top() + y),
-            egui::Align2::LEFT_CENTER,
-            shown,
-            color,
-        );
+        let text_pos = egui::pos2(left, rect.top() + y);
+        widgets::paint_line(painter, text_pos, egui::Align2::LEFT_CENTER, shown, color);
     }
     end(&mut ui.new_child(
         egui::UiBuilder::new()
@@ -46,15 +43,16 @@ pub fn header_ui(
     ));
 }
 
-/// The first few that differ. Gives the place of one that was clicked.
+/// Shows the first few distinct problems. Returns the place of one that was clicked.
 pub fn problems_ui<'a>(
     ui: &mut Ui,
     problems: impl Iterator<Item = &'a Problem>,
-    most: usize,
+    max: usize,
 ) -> Option<Place> {
     ui.spacing_mut().item_spacing.y = 1.0;
-    let (mut said, mut clicked) = (std::collections::HashSet::<&str>::new(), None);
-    for problem in problems.filter(|problem| said.insert(&problem.message)).take(most) {
+    let mut seen = std::collections::HashSet::<&str>::new();
+    let mut clicked = None;
+    for problem in problems.filter(|problem| seen.insert(&problem.message)).take(max) {
         let tone = if problem.is_error() { palette(ui).bad } else { palette(ui).warning };
         let frame = egui::Frame::new().fill(tone.fill).inner_margin(egui::Margin::symmetric(12, 6));
         let shown = frame.show(ui, |ui| {
@@ -74,20 +72,20 @@ pub fn problems_ui<'a>(
 }
 
 pub fn notes_ui(ui: &mut Ui, notes: &mut String) {
-    widgets::section(ui, "Notes", |ui| {
-        widgets::flow(ui, "Notes", |ui| {
+    section(ui, "notes", "Notes", |ui| {
+        widgets::field_flow(ui, "notes", "Notes", |ui| {
             widgets::paragraph_ui(ui, notes, "For designers. Notes are not exported.")
         });
     });
 }
 
 pub fn uses_ui(ui: &mut Ui, workspace: &mut Workspace, asset: &AssetRef) {
-    /// A template may have thousands, and a row each would slow every frame.
+    /// A template may have thousands of uses, and a row for each would slow every frame.
     const SHOWN: usize = 30;
 
     let count = workspace.document.uses().of(asset).len();
     let uses: Vec<Source> = workspace.document.uses().of(asset).take(SHOWN).cloned().collect();
-    widgets::section(ui, "Used by", |ui| {
+    section(ui, NO_FIELD, "Used by", |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         if uses.is_empty() {
             ui.weak("Nothing refers to it.");
@@ -112,19 +110,12 @@ pub fn uses_ui(ui: &mut Ui, workspace: &mut Workspace, asset: &AssetRef) {
     });
 }
 
-/// A file that could not be read: where, why, and the line itself.
+/// Shows the page of a file that could not be read, with the line at fault.
 pub fn broken_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
-    header_ui(
-        ui,
-        Mark::Glyph(glyphs::FILE_X),
-        &workspace.document.project().path_of(source),
-        if matches!(source, Source::Stray(_)) {
-            "This file is not read"
-        } else {
-            "This file could not be read"
-        },
-        |_| (),
-    );
+    let path = workspace.document.project().path_of(source);
+    let is_stray = matches!(source, Source::Stray(_));
+    let subtitle = if is_stray { "This file is not read" } else { "This file could not be read" };
+    header_ui(ui, Mark::Glyph(glyphs::FILE_X), &path, subtitle, |_| ());
     let document = &workspace.document;
     if let (Source::Stray(_), Some(problem)) = (source, document.project().broken.get(source)) {
         ui.label(format!("{}.", crate::model::capitalized(&problem.message)));
@@ -144,7 +135,7 @@ pub fn broken_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
     }
 }
 
-/// The line and the column of a place in the file as it was read, from 1, and that line's text.
+/// Returns the 1-based line and column of a place in the file as it was read, and the line's text.
 fn position_in(folder: &Folder, place: &Place) -> (usize, usize, String) {
     let text = &*folder.text(&place.source);
     let offset = match place.steps[..] {

@@ -3,15 +3,15 @@
 use egui::{DragValue, Ui};
 
 use super::{Wishes, notes_ui};
-use crate::editor::form::{Form, Renamed, name_choice_ui};
-use crate::editor::widgets;
+use crate::editor::form::{Form, Renamed, name_items};
+use crate::editor::widgets::{self, NO_FIELD, row, section, within};
 use crate::model::{AssetKind, Real, Settings, free_name, limits};
 use crate::project::Declared;
 
 pub fn settings_ui(ui: &mut Ui, form: &mut Form<'_>, wishes: &mut Wishes, settings: &mut Settings) {
-    widgets::section(ui, "Project", |ui| {
-        widgets::row(ui, "Name", "", |ui| widgets::text_ui(ui, &mut settings.name, ""));
-        widgets::row(ui, "Tick rate", "How often orders and brains run.", |ui| {
+    section(ui, NO_FIELD, "Project", |ui| {
+        row(ui, "name", "Name", "", |ui| widgets::text_ui(ui, &mut settings.name, ""));
+        row(ui, "ticks_per_second", "Tick rate", "How often orders and brains run.", |ui| {
             let field =
                 DragValue::new(&mut settings.ticks_per_second).range(1..=limits::TICKS_PER_SECOND);
             widgets::named(
@@ -19,35 +19,26 @@ pub fn settings_ui(ui: &mut Ui, form: &mut Form<'_>, wishes: &mut Wishes, settin
                 "Tick rate",
             );
         });
-        widgets::row(ui, "Opens with", "The scenario that the editor plays first.", |ui| {
-            form.optional_asset_ui(
-                ui,
-                AssetKind::Scenario,
-                &mut settings.opens_with,
-                "The first scenario",
-            );
+        row(ui, "opens_with", "Opens with", "The scenario that the editor plays first.", |ui| {
+            let scenario = &mut settings.opens_with;
+            form.optional_asset_ui(ui, AssetKind::Scenario, scenario, "The first scenario");
         });
-        widgets::row(
-            ui,
-            "Refusals",
-            "Otherwise a unit that refuses an issued order has already dropped its work.",
-            |ui| {
-                widgets::switch_ui(
-                    ui,
-                    &mut settings.check_before_cancel,
-                    "Check before cancelling",
-                );
-            },
-        );
+        let help =
+            "If this is off, a unit cancels its current order even if it then refuses the new one.";
+        row(ui, "check_before_cancel", "Refusals", help, |ui| {
+            widgets::switch_ui(ui, &mut settings.check_before_cancel, "Check before cancelling");
+        });
     });
-    widgets::section(ui, "Colony", |ui| super::colony::settings_ui(ui, form, &mut settings.colony));
-    widgets::section(ui, "Attributes", |ui| {
+    section(ui, "colony", "Colony", |ui| {
+        within(ui, "colony", |ui| super::colony::settings_ui(ui, form, &mut settings.colony));
+    });
+    section(ui, "attributes", "Attributes", |ui| {
         ui.weak("Every number that an actor may have, with its default.");
         form.declares = Some(Declared::Attribute);
-        let renamed =
-            form.entries_ui(ui, "attribute", &mut settings.attributes, |_, ui, _, value| {
-                _ = widgets::number_ui(ui, value, "")
-            });
+        let table = &mut settings.attributes;
+        let renamed = form.entries_ui(ui, "attributes", "attribute", table, |_, ui, _, value| {
+            _ = widgets::number_ui(ui, value, "")
+        });
         if let Some(Renamed(old, new)) = renamed {
             wishes.also = Some(Box::new(move |project| project.rename_attribute(&old, &new)));
         }
@@ -56,26 +47,32 @@ pub fn settings_ui(ui: &mut Ui, form: &mut Form<'_>, wishes: &mut Wishes, settin
             settings.attributes.insert(name, Real::ZERO);
         }
         let names = form.attribute_names();
-        widgets::row(ui, "Speed is", "The attribute for speed, in tiles a second.", |ui| {
-            name_choice_ui(ui, &mut settings.speed_attribute, &names);
+        let help = "The attribute that sets how fast an actor moves, in tiles a second.";
+        row(ui, "speed_attribute", "Speed attribute", help, |ui| {
+            name_dropdown_ui(ui, &mut settings.speed_attribute, &names);
         });
-        widgets::row(
-            ui,
-            "Health is",
-            "The map draws it as a bar. Damage and Heal change it.",
-            |ui| {
-                name_choice_ui(ui, &mut settings.health_attribute, &names);
-            },
-        );
+        let help = "The attribute that the map draws as a bar, and that Damage and Heal change.";
+        row(ui, "health_attribute", "Health attribute", help, |ui| {
+            name_dropdown_ui(ui, &mut settings.health_attribute, &names);
+        });
     });
-    widgets::section(ui, "Blackboard", |ui| {
+    section(ui, "blackboard", "Blackboard", |ui| {
         ui.weak(
             "What each actor can remember from one order to the next, and share with its brain.",
         );
         form.declares = Some(Declared::Entry);
-        if let Some(Renamed(old, new)) = form.values_ui(ui, "entry", &mut settings.blackboard) {
+        if let Some(Renamed(old, new)) =
+            form.values_ui(ui, "blackboard", "entry", &mut settings.blackboard)
+        {
             wishes.also = Some(Box::new(move |project| project.rename_entry(&old, &new)));
         }
     });
     notes_ui(ui, &mut settings.notes);
+}
+
+fn name_dropdown_ui(ui: &mut Ui, name: &mut String, names: &[String]) {
+    let button = widgets::dropdown(ui, if name.is_empty() { "Choose…" } else { name.as_str() });
+    if let Some(picked) = widgets::pick(&button, || name_items(names)) {
+        *name = picked;
+    }
 }

@@ -1,8 +1,7 @@
-//! Which fields of the page to mark: those with problems, and the one that a click led to.
+//! Chooses the fields to mark on a page: those with problems, and the one that a link led to.
 
 use egui::Ui;
 
-use crate::editor::form::trail_to;
 use crate::editor::widgets::{Phase, Purpose, Spot};
 use crate::editor::workspace::Workspace;
 use crate::model::{Place, Problem, Step, capitalized};
@@ -10,7 +9,7 @@ use crate::model::{Place, Problem, Step, capitalized};
 /// More marks would only slow the page.
 const MARKED: usize = 100;
 
-/// The problems within what a page shows. Those of a node's children are on pages of their own.
+/// Returns the problems on a page. Those of a node's children belong to their own pages.
 pub fn problems_on<'a>(
     workspace: &'a Workspace,
     page: &'a Place,
@@ -24,16 +23,16 @@ fn steps_on<'a>(page: &Place, place: &'a Place) -> Option<&'a [Step]> {
     (!matches!(steps, [Step::Field("children"), Step::Index(_), ..])).then_some(steps)
 }
 
-/// Call once a frame, since it moves the light on. The next press of the pointer puts that out.
+/// Returns the marks and advances the highlight, so call it once a frame. A click clears that.
 pub fn spots_on(ui: &Ui, workspace: &mut Workspace, page: &Place) -> Vec<Spot> {
     let is_pressed = ui.input(|input| input.pointer.any_pressed());
     workspace.focus.lit.take_if(|(_, phase)| *phase == Phase::Stay && is_pressed);
     let spot = |place: &Place, purpose: Purpose| {
-        let trail = trail_to(workspace.document.project(), &page.source, steps_on(page, place)?);
-        Some(Spot { trail, purpose })
+        Some(Spot { steps: steps_on(page, place)?.to_vec(), purpose })
     };
     let marks = problems_on(workspace, page).take(MARKED).filter_map(|problem| {
-        let (is_error, words) = (problem.is_error(), capitalized(&problem.message));
+        let is_error = problem.is_error();
+        let words = capitalized(&problem.message);
         spot(&problem.place, Purpose::Problem { is_error, words })
     });
     let light =

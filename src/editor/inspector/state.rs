@@ -1,5 +1,6 @@
 //! The page of a state.
 
+use std::mem::discriminant;
 use std::sync::Arc;
 
 use egui::Ui;
@@ -9,7 +10,7 @@ use super::{Page, notes_ui};
 use crate::editor::form::Form;
 use crate::editor::sentence::trigger_word;
 use crate::editor::theme::palette;
-use crate::editor::widgets::{self, Item, glyphs};
+use crate::editor::widgets::{self, FieldPath, Item, NO_FIELD, glyphs, row, section};
 use crate::editor::{canvas, sentence};
 use crate::model::{
     AssetKind, Destination, Expr, Link, Node, NodeKey, NodePath, Select, State, Tag, Transition,
@@ -22,49 +23,44 @@ pub fn state_ui(ui: &mut Ui, mut page: Page<'_, '_>, tree: &mut TreeOf<State>, p
         path.parent().and_then(|(parent, _)| tree.node(&parent)).map(|parent| parent.select);
     let mut renamed = None;
 
-    widgets::section(ui, "State", |ui| {
-        widgets::row(ui, "Name", "Unique in its tree. Transitions follow a rename.", |ui| {
-            let fault = |new: &str| {
+    section(ui, NO_FIELD, "State", |ui| {
+        row(ui, "name", "Name", "Unique in its tree. Transitions follow a rename.", |ui| {
+            let validate = |new: &str| {
                 let tops = tree.loose.iter().chain([&tree.root]);
                 let is_taken = tops.flat_map(|top| top.branch()).any(|other| *other.name == *new);
                 is_taken.then_some("Another state has that name")
             };
-            renamed = widgets::name_ui(ui, &state.name, ui.available_size_before_wrap().x, fault);
+            renamed =
+                widgets::name_ui(ui, &state.name, ui.available_size_before_wrap().x, validate);
         });
         placement_ui(ui, &mut page, tree, path);
-        widgets::row(ui, "Enter when", "It can be selected only while this holds.", |ui| {
+        row(ui, "enter_when", "Enter when", "It can be selected only while this is true.", |ui| {
             page.form.condition_ui(ui, &mut state.enter_when, &Expr::Always);
         });
         if matches!(parent_select, Some(Select::HighestUtility | Select::WeightedByUtility))
             || state.utility.is_some()
         {
-            widgets::row(
-                ui,
-                "Utility",
-                "Its score for its parent's choice. Left out, it is 1.",
-                |ui| {
-                    page.form.optional_expr_ui(ui, &mut state.utility, Type::Number, "Set");
-                },
-            );
+            let help = "Its score when its parent picks a child. The default is 1.";
+            row(ui, "utility", "Utility", help, |ui| {
+                page.form.optional_expr_ui(ui, &mut state.utility, Type::Number, "Set");
+            });
         }
         if !state.children.is_empty() {
-            widgets::row(ui, "Selects", "How it picks among its children.", |ui| {
+            row(ui, "select", "Selects", "How it picks among its children.", |ui| {
                 widgets::choice_ui(ui, &mut state.select)
             });
         }
-        widgets::row(
-            ui,
-            "While active",
-            "New orders wait, and an issued one takes over when it exits.",
-            |ui| {
-                widgets::switch_ui(ui, &mut state.uncancellable, "Uncancellable");
-            },
-        );
+        let help = "New orders wait, and an issued one takes over when it exits.";
+        row(ui, "uncancellable", "While active", help, |ui| {
+            widgets::switch_ui(ui, &mut state.uncancellable, "Uncancellable");
+        });
     });
-    widgets::section(ui, "Actions", |ui| actions_ui(ui, page.form, &mut state));
-    widgets::section(ui, "Transitions", |ui| {
-        let lit = page.workspace.focus.transition;
-        widgets::boxes_ui(ui, "transition", &mut state.transitions, lit, |ui, transition| {
+    section(ui, "actions|link", "Actions", |ui| actions_ui(ui, page.form, &mut state));
+    section(ui, "transitions", "Transitions", |ui| {
+        let selected = page.workspace.focus.transition;
+        let path_of = |index: usize| FieldPath::Index("transitions", index);
+        let list = &mut state.transitions;
+        widgets::keyed_boxes_ui(ui, path_of, "transition", list, selected, |ui, transition| {
             transition_ui(ui, page.form, transition, tree);
         });
         let to =
@@ -80,7 +76,8 @@ pub fn state_ui(ui: &mut Ui, mut page: Page<'_, '_>, tree: &mut TreeOf<State>, p
         *slot = state;
     }
     if let Some(new) = renamed.map(NodeKey) {
-        let (id, path) = (page.asset.id.clone(), path.clone());
+        let id = page.asset.id.clone();
+        let path = path.clone();
         page.wishes.also = Some(Box::new(move |project| {
             project.rename_state(&id, &path, &old, &new);
             if let Some(layout) = project.layouts.get_mut(id.as_str()) {
@@ -91,12 +88,12 @@ pub fn state_ui(ui: &mut Ui, mut page: Page<'_, '_>, tree: &mut TreeOf<State>, p
 }
 
 fn actions_ui(ui: &mut Ui, form: &mut Form<'_>, state: &mut State) {
-    form.calls_ui(ui, "action", &mut state.actions, true);
+    form.calls_ui(ui, "actions", "action", &mut state.actions, true);
     let mut links: Vec<Link> = state.link.take().into_iter().collect();
-    widgets::boxes_ui(ui, "link", &mut links, None, |ui, link| {
-        widgets::box_title(ui, "Link", (glyphs::LINK, palette(ui).accent.text), |ui| {
-            ui.label("Run another tree")
-        });
+    let path_of = |_: usize| FieldPath::Field("link");
+    widgets::keyed_boxes_ui(ui, path_of, "link", &mut links, None, |ui, link| {
+        let icon = (glyphs::LINK, palette(ui).accent.text);
+        widgets::box_title(ui, NO_FIELD, "Link", icon, |ui| ui.label("Run another tree"));
         form.link_ui(ui, link);
     });
     state.link = links.pop();
@@ -106,7 +103,7 @@ fn actions_ui(ui: &mut Ui, form: &mut Form<'_>, state: &mut State) {
         state.link = tree.map(|tree| Link { tree: tree.as_str().into(), ..Link::default() });
     }
     if state.actions.len() + state.link.iter().len() > 1 {
-        widgets::row(ui, "Completes on", "One failure fails the state either way.", |ui| {
+        row(ui, "completes", "Completes on", "One failure fails the state either way.", |ui| {
             widgets::choice_ui(ui, &mut state.completes)
         });
     }
@@ -118,50 +115,46 @@ fn transition_ui(
     transition: &mut Transition,
     tree: &TreeOf<State>,
 ) {
-    widgets::box_title(
-        ui,
-        "Transition",
-        (glyphs::ARROW_BEND_DOWN_RIGHT, palette(ui).warning.text),
-        |ui| {
-            let items = || {
-                let triggers = [
-                    (Trigger::Succeeded, "When this state, or one under it, succeeds."),
-                    (Trigger::Failed, "When this state, or one under it, fails."),
-                    (Trigger::Completed, "When this state, or one under it, succeeds or fails."),
-                    (Trigger::Tick, "Tried on every tick while the state is active."),
-                    (
-                        Trigger::Event(Tag::default()),
-                        "When the unit is sent an event with this tag, or one under it.",
-                    ),
-                ];
-                triggers
-                    .map(|(trigger, help)| Item::new(trigger_word(&trigger), trigger).help(help))
-                    .into()
-            };
-            let picked = widgets::pick(&widgets::dropdown(ui, trigger_word(&transition.on)), items);
-            if let Some(picked) =
-                picked.filter(|picked| trigger_word(picked) != trigger_word(&transition.on))
-            {
-                transition.on = picked;
-            }
-            widgets::joining_word_ui(ui, "→");
-            let button = widgets::dropdown(ui, sentence::destination_word(&transition.to));
-            if let Some(picked) = widgets::pick(&button, || destination_items(tree)) {
-                transition.to = picked;
-            }
-        },
-    );
+    let icon = (glyphs::ARROW_BEND_DOWN_RIGHT, palette(ui).warning.text);
+    widgets::box_title(ui, "to", "Transition", icon, |ui| {
+        let items = || {
+            let triggers = [
+                (Trigger::Succeeded, "When this state, or one under it, succeeds."),
+                (Trigger::Failed, "When this state, or one under it, fails."),
+                (Trigger::Completed, "When this state, or one under it, succeeds or fails."),
+                (Trigger::Tick, "Tried on every tick while the state is active."),
+                (
+                    Trigger::Event(Tag::default()),
+                    "When the unit is sent an event with this tag, or one under it.",
+                ),
+            ];
+            triggers
+                .map(|(trigger, help)| Item::new(trigger_word(&trigger), trigger).help(help))
+                .into()
+        };
+        let picked = widgets::pick(&widgets::dropdown(ui, trigger_word(&transition.on)), items);
+        if let Some(picked) =
+            picked.filter(|picked| discriminant(picked) != discriminant(&transition.on))
+        {
+            transition.on = picked;
+        }
+        widgets::joining_word_ui(ui, "→");
+        let button = widgets::dropdown(ui, sentence::destination_word(&transition.to));
+        if let Some(picked) = widgets::pick(&button, || destination_items(tree)) {
+            transition.to = picked;
+        }
+    });
     if let Trigger::Event(tag) = &mut transition.on {
-        widgets::row(ui, "Event", "", |ui| form.tag_ui(ui, tag));
+        row(ui, "on", "Event", "", |ui| form.tag_ui(ui, tag));
     }
-    widgets::row(ui, "If", "It is taken only while this holds.", |ui| {
+    row(ui, "when", "If", "It is taken only while this is true.", |ui| {
         form.condition_ui(ui, &mut transition.when, &Expr::Always)
     });
-    widgets::row(ui, "After", "The delay starts when the transition first passes.", |ui| {
+    row(ui, "delay", "After", "The delay starts when the transition first passes.", |ui| {
         widgets::bounded_number_ui(ui, &mut transition.delay, 0.0, " s");
     });
     if !transition.on.is_completion() {
-        widgets::row(ui, "Priority", "Of several that pass, the highest wins.", |ui| {
+        row(ui, "priority", "Priority", "Of several that pass, the highest wins.", |ui| {
             widgets::choice_ui(ui, &mut transition.priority)
         });
     }

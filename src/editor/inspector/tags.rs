@@ -5,14 +5,14 @@ use egui::Ui;
 use super::Wishes;
 use crate::editor::form::{Form, USES_WIDTH};
 use crate::editor::theme;
-use crate::editor::widgets::{self, Phase};
+use crate::editor::widgets::{self, FieldPath, Phase};
 use crate::model::{Tag, TagDeclaration, free_name};
 use crate::project::Declared;
 
 #[derive(Clone, Default)]
 struct Filter {
     words: String,
-    /// The tag that was last typed in, which stays in view even if it matches no more.
+    /// The tag that was last edited stays in view, even if it no longer matches.
     edited: Option<usize>,
 }
 
@@ -23,8 +23,8 @@ pub fn tags_ui(
     tags: &mut Vec<TagDeclaration>,
 ) {
     ui.add_space(theme::GAP);
-    let (id, is_sought) =
-        (ui.id().with("filter"), widgets::pending_light(ui) == Some(Phase::Unfold));
+    let id = ui.id().with("filter");
+    let is_sought = widgets::pending_light(ui) == Some(Phase::Unfold);
     let mut filter: Filter =
         ui.data(|data| data.get_temp(id)).filter(|_| !is_sought).unwrap_or_default();
     widgets::flow(ui, "Filter the tags", |ui| {
@@ -32,7 +32,9 @@ pub fn tags_ui(
         filter.edited.take_if(|_| field.changed());
     });
     ui.add_space(theme::GAP / 2.0);
-    let (words, mut removed, mut shown) = (filter.words.trim().to_lowercase(), None, 0);
+    let words = filter.words.trim().to_lowercase();
+    let mut removed = None;
+    let mut shown = 0;
     for (index, tag) in tags.iter_mut().enumerate() {
         let matches = |text: &String| words.is_empty() || text.to_lowercase().contains(&words);
         if filter.edited != Some(index) && ![&tag.name.0, &tag.description].into_iter().any(matches)
@@ -42,17 +44,18 @@ pub fn tags_ui(
         shown += 1;
         widgets::culled_ui(ui, index, shown, |ui| {
             let name = tag.name.clone();
-            let fault = |new: &str| {
+            let validate = |new: &str| {
                 let is_taken = new.to_lowercase() != name.folded() && form.pack.tag(new).is_some();
                 Tag::from(new).fault().or(is_taken.then_some("That tag exists already"))
             };
             let room = ui.available_rect_before_wrap();
             let is_narrow = room.width() < 440.0;
             let fields = |ui: &mut Ui| {
-                widgets::flow(ui, &format!("Tag {}", index + 1), |ui| {
+                let path = FieldPath::Index("", index);
+                widgets::field_flow(ui, path, &format!("Tag {}", index + 1), |ui| {
                     let width =
                         ui.available_size_before_wrap().x / if is_narrow { 1.0 } else { 2.0 };
-                    let renamed = widgets::name_ui(ui, &name.0, width, fault);
+                    let renamed = widgets::name_ui(ui, &name.0, width, validate);
                     if is_narrow {
                         ui.end_row();
                         ui.add_space(theme::GAP);

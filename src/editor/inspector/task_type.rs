@@ -9,7 +9,7 @@ use super::{Page, colony, notes_ui};
 use crate::editor::form::Form;
 use crate::editor::preview::Preview;
 use crate::editor::theme;
-use crate::editor::widgets::{self, Item, glyphs};
+use crate::editor::widgets::{self, FieldPath, Item, NO_FIELD, glyphs, row, section};
 use crate::model::{
     ActorKind, AssetKind, Comparison, Expr, Place, Posted, Real, Tag, TaskType, Type, free_name,
 };
@@ -18,41 +18,40 @@ pub fn task_type_ui(ui: &mut Ui, page: Page<'_, '_>, task: &mut TaskType) {
     page.start(ui, |_| ());
     let form = page.form;
     form.is_for_objects = true;
-    widgets::section(ui, "Task type", |ui| {
-        widgets::row(ui, "Name", "", |ui| widgets::text_ui(ui, &mut task.name, ""));
-        widgets::row(
-            ui,
-            "Command",
-            "It carries a task out, with the object as its target.",
-            |ui| {
-                form.asset_ui(ui, AssetKind::Command, &mut task.command.0);
-            },
-        );
-        widgets::row(ui, "Objects", "The tag that an object must have.", |ui| {
-            form.optional_tag_ui(ui, &mut task.objects, "Any object");
-            task.objects.iter().for_each(|tag| bearers_ui(ui, form, tag));
+    section(ui, "posted", "Task type", |ui| {
+        row(ui, "name", "Name", "", |ui| widgets::text_ui(ui, &mut task.name, ""));
+        let help = "It carries a task out, with the object as its target.";
+        row(ui, "command", "Command", help, |ui| {
+            form.asset_ui(ui, AssetKind::Command, &mut task.command.0);
         });
-        widgets::row(ui, "Slots", "How many workers can hold one task at once.", |ui| {
+        row(ui, "objects", "Objects", "The tag that an object must have.", |ui| {
+            form.optional_tag_ui(ui, &mut task.objects, "Any object");
+            if let Some(tag) = &task.objects {
+                bearers_ui(ui, form, tag);
+            }
+        });
+        row(ui, "slots", "Slots", "How many workers can hold one task at once.", |ui| {
             widgets::count_ui(ui, &mut task.slots, 1, "");
         });
         posted_ui(ui, form, &mut task.posted, task.objects.as_ref());
         page.wishes.edits_scene |= lack_ui(ui, &page.workspace.preview, task);
     });
-    widgets::section(ui, "Weighing", |ui| {
-        widgets::row(ui, "Weight", "The first of type × object × preference × position.", |ui| {
+    section(ui, "factors", "Weighing", |ui| {
+        let help = "A task weighs this × the object's weight × preference × position.";
+        row(ui, "weight", "Weight", help, |ui| {
             widgets::bounded_number_ui(ui, &mut task.weight, 0.0, "");
         });
         let help =
             "A factor that starts at 1, and gains this much for each second that a task waits.";
-        widgets::row(ui, "Aging", help, |ui| {
+        row(ui, "aging", "Aging", help, |ui| {
             widgets::bounded_number_ui(ui, &mut task.aging, 0.0, " a second");
         });
         if !matches!(task.posted, Posted::ForNeed { .. }) || task.alert {
-            widgets::row(ui, "Alert", "It outranks every weight, and interrupts workers.", |ui| {
+            row(ui, "alert", "Alert", "It outranks every weight, and interrupts workers.", |ui| {
                 widgets::switch_ui(ui, &mut task.alert, "Each task is an alert");
             });
         }
-        form.entries_ui(ui, "factor", &mut task.factors, |form, ui, _, value| {
+        form.entries_ui(ui, "factors", "factor", &mut task.factors, |form, ui, _, value| {
             form.expr_ui(ui, value, Type::Number);
         });
         let help = "Such as skill or night. Unit is the worker, and Target the object. Zero rules a task out.";
@@ -63,15 +62,11 @@ pub fn task_type_ui(ui: &mut Ui, page: Page<'_, '_>, task: &mut TaskType) {
     });
     let carries = matches!(task.posted, Posted::ToSupply | Posted::ToHaul);
     if !carries || task.supplied_by.is_some() || !task.materials.is_empty() {
-        widgets::section(ui, "Materials", |ui| {
+        section(ui, "materials", "Materials", |ui| {
             let help = "The task type that brings these, and those that the object's kind lists.";
-            widgets::row(ui, "Supplied by", help, |ui| {
-                form.optional_asset_ui(
-                    ui,
-                    AssetKind::TaskType,
-                    &mut task.supplied_by,
-                    "Needs none",
-                );
+            row(ui, "supplied_by", "Supplied by", help, |ui| {
+                let supplier = &mut task.supplied_by;
+                form.optional_asset_ui(ui, AssetKind::TaskType, supplier, "Needs none");
             });
             let had_none = task.materials.is_empty();
             form.materials_ui(ui, &mut task.materials);
@@ -85,7 +80,7 @@ pub fn task_type_ui(ui: &mut Ui, page: Page<'_, '_>, task: &mut TaskType) {
     notes_ui(ui, &mut task.notes);
 }
 
-/// Leads to the first few kinds that have the tag, where it is set how fast they wear.
+/// Links to the first few kinds that have the tag, since their drifts are set there.
 fn bearers_ui(ui: &mut Ui, form: &mut Form<'_>, tag: &Tag) {
     const SHOWN: usize = 3;
     let project = form.project;
@@ -99,10 +94,11 @@ fn bearers_ui(ui: &mut Ui, form: &mut Form<'_>, tag: &Tag) {
     }
 }
 
-/// Tells what the scene lacks for such a task to be done. Says whether that is to be placed.
+/// Says what the scene lacks for this task. Returns whether "Place on the map" was clicked.
 fn lack_ui(ui: &mut Ui, preview: &Preview, task: &TaskType) -> bool {
-    let (runtime, pack) = (&preview.sandbox.runtime, preview.sandbox.pack());
-    // Terrain, blueprints and items come to be in play, so only these wait for a placed object.
+    let runtime = &preview.sandbox.runtime;
+    let pack = preview.sandbox.pack();
+    // Terrain, blueprints and items appear during play, so only these need a placed object.
     let is_placed = matches!(task.posted, Posted::ForNeed { .. } | Posted::While(_));
     let tag = task.objects.as_ref().filter(|_| is_placed).and_then(|tag| pack.tag(&tag.0));
     let lacking = tag.filter(|&tag| !runtime.actors().any(|actor| runtime.has_tag(actor, tag)));
@@ -117,7 +113,6 @@ fn lack_ui(ui: &mut Ui, preview: &Preview, task: &TaskType) -> bool {
     widgets::button(ui, glyphs::MAP_PIN, "Place on the map").clicked()
 }
 
-/// A label, and what it means.
 fn words(posted: &Posted) -> (&'static str, &'static str) {
     match posted {
         Posted::ByHand => ("By hand", "By its tool on the map, a script, or the Post task action."),
@@ -129,10 +124,11 @@ fn words(posted: &Posted) -> (&'static str, &'static str) {
 }
 
 fn posted_ui(ui: &mut Ui, form: &mut Form<'_>, posted: &mut Posted, objects: Option<&Tag>) {
-    widgets::row(ui, "Posted", "How its tasks come to be on the board.", |ui| {
+    row(ui, FieldPath::Exact("posted"), "Posted", "How its tasks are added to the board.", |ui| {
         let button = widgets::dropdown(ui, words(posted).0).on_hover_text(words(posted).1);
-        let item = |way: Posted| Item::new(words(&way).0, way.clone()).help(words(&way).1);
-        let ways = || {
+        let item =
+            |option: Posted| Item::new(words(&option).0, option.clone()).help(words(&option).1);
+        let options = || {
             [
                 Posted::ByHand,
                 Posted::While(Expr::Always),
@@ -141,14 +137,14 @@ fn posted_ui(ui: &mut Ui, form: &mut Form<'_>, posted: &mut Posted, objects: Opt
                 Posted::ToHaul,
             ]
         };
-        let picked = widgets::pick(&button, || ways().map(item).into());
-        if let Some(way) = picked.filter(|way| discriminant(way) != discriminant(posted)) {
-            *posted = way;
+        let picked = widgets::pick(&button, || options().map(item).into());
+        if let Some(option) = picked.filter(|option| discriminant(option) != discriminant(posted)) {
+            *posted = option;
         }
     });
     match posted {
         Posted::While(holds) => {
-            widgets::row(ui, "While", "Target is the object.", |ui| {
+            row(ui, "posted.0", "While", "Target is the object.", |ui| {
                 form.expr_ui(ui, holds, Type::Bool);
             });
             if let (Expr::Compare(left, is, _), Some(objects)) = (&*holds, objects)
@@ -161,23 +157,19 @@ fn posted_ui(ui: &mut Ui, form: &mut Form<'_>, posted: &mut Posted, objects: Opt
         }
         Posted::ForNeed { attribute, is, threshold, vital_at } => {
             let help = "When a worker has the need. Its actor kind makes the attribute drift.";
-            widgets::row(ui, "Felt when", help, |ui| {
+            row(ui, "posted.attribute|posted.is|posted.threshold", "Felt when", help, |ui| {
                 form.attribute_ui(ui, attribute);
                 let sign = widgets::word_button(ui, crate::model::Choice::label(*is), true);
                 use Comparison::{Above, AtLeast, AtMost, Below};
                 widgets::choice_menu(&sign, is, &[AtLeast, Above, AtMost, Below]);
                 widgets::number_ui(ui, threshold, "");
             });
-            widgets::row(
-                ui,
-                "Vital at",
-                "From here on it interrupts work, and outranks alerts.",
-                |ui| {
-                    widgets::optional_ui(ui, vital_at, "Never vital", *threshold, |ui, level| {
-                        widgets::number_ui(ui, level, "");
-                    });
-                },
-            );
+            let help = "Past this value, the need interrupts work and outranks alerts.";
+            row(ui, "posted.vital_at", "Vital at", help, |ui| {
+                widgets::optional_ui(ui, vital_at, "Never vital", *threshold, |ui, level| {
+                    widgets::number_ui(ui, level, "");
+                });
+            });
             let none = "No actor kind is a worker yet.";
             drifters_ui(ui, form, (attribute, *is), |kind| kind.worker, none);
         }
@@ -185,7 +177,7 @@ fn posted_ui(ui: &mut Ui, form: &mut Form<'_>, posted: &mut Posted, objects: Opt
     }
 }
 
-/// A need for the first attribute that drifts, which is felt well before the drift ends.
+/// Returns a need for the first drifting attribute, with a threshold well before the drift ends.
 fn first_need(form: &Form<'_>) -> Posted {
     let drift =
         form.project.kinds.values().filter(|kind| kind.worker).flat_map(|it| &it.drifts).next();
@@ -197,23 +189,24 @@ fn first_need(form: &Form<'_>) -> Posted {
     Posted::ForNeed { attribute, is, threshold: Real::new(threshold), vital_at: None }
 }
 
-/// Leads to the other half of a need or an upkeep: how the attribute drifts in each kind.
+/// Links to the attribute's drift in each relevant kind, or offers to add one.
 fn drifters_ui(
     ui: &mut Ui,
     form: &mut Form<'_>,
     (attribute, is): (&str, Comparison),
-    is_concerned: impl Fn(&ActorKind) -> bool,
+    is_relevant: impl Fn(&ActorKind) -> bool,
     none: &str,
 ) {
-    let (project, falls) = (form.project, matches!(is, Comparison::AtMost | Comparison::Below));
-    widgets::row(ui, "Drifts in", "Click a kind to change how fast.", |ui| {
-        let mut kinds = project.kinds.iter().filter(|(_, kind)| is_concerned(kind)).peekable();
+    let project = form.project;
+    let falls = matches!(is, Comparison::AtMost | Comparison::Below);
+    row(ui, NO_FIELD, "Drifts in", "Click a kind to change how fast.", |ui| {
+        let mut kinds = project.kinds.iter().filter(|(_, kind)| is_relevant(kind)).peekable();
         if kinds.peek().is_none() {
             ui.weak(none);
         }
         for (id, kind) in kinds.filter(|_| !attribute.is_empty()) {
-            let held = kind.drifts.iter().position(|drift| drift.attribute == attribute);
-            let (glyph, rate) = match held {
+            let drift_index = kind.drifts.iter().position(|drift| drift.attribute == attribute);
+            let (glyph, rate) = match drift_index {
                 Some(at) => {
                     (glyphs::ARROW_SQUARE_OUT, format!("{} a second", kind.drifts[at].per_second))
                 }
@@ -226,9 +219,10 @@ fn drifters_ui(
                 continue;
             }
             let drifts = Place::from(asset).field("drifts");
-            form.revealed = Some(drifts.index(held.unwrap_or(kind.drifts.len())));
-            if held.is_none() {
-                let (id, drift) = (id.clone(), colony::new_drift(attribute.to_owned(), falls));
+            form.revealed = Some(drifts.index(drift_index.unwrap_or(kind.drifts.len())));
+            if drift_index.is_none() {
+                let id = id.clone();
+                let drift = colony::new_drift(attribute.to_owned(), falls);
                 form.beforehand.push(Box::new(move |project| {
                     if let Some(kind) = project.kinds.get_mut(&id) {
                         Arc::make_mut(kind).drifts.push(drift);

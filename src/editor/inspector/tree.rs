@@ -1,11 +1,11 @@
-//! The page of a tree, and the frame of the page of one of its nodes.
+//! The page of a tree, and the parts that the pages of its nodes share.
 
 use egui::Ui;
 
 use super::{Page, behavior, edit, header_ui, notes_ui, state};
 use crate::editor::canvas::{self, CanvasNode};
 use crate::editor::form::{Form, Renamed, name_items};
-use crate::editor::widgets::{self, Mark, glyphs};
+use crate::editor::widgets::{self, Mark, NO_FIELD, glyphs, row, section};
 use crate::editor::workspace::{Change, Workspace};
 use crate::model::{AssetKind, Expr, Node, NodePath, Source, Tree, TreeId, TreeOf, either_tree};
 
@@ -21,16 +21,16 @@ pub fn tree_ui(ui: &mut Ui, page: Page<'_, '_>, tree: &mut Tree) {
 
 fn head_ui<N>(ui: &mut Ui, form: &mut Form<'_>, tree: &mut TreeOf<N>) -> Option<Renamed> {
     let mut renamed = None;
-    widgets::section(ui, "Variables", |ui| {
+    section(ui, "variables", "Variables", |ui| {
         ui.weak("A command's parameter of the same name overrides the value here.");
-        renamed = form.values_ui(ui, "variable", &mut tree.variables);
+        renamed = form.values_ui(ui, "variables", "variable", &mut tree.variables);
         if !tree.evaluators.is_empty() {
             let names: Vec<&str> = tree.evaluators.names().collect();
             ui.weak(format!("Set by the evaluators below: {}.", names.join(", ")));
         }
     });
-    widgets::section(ui, "Kept when displaced", |ui| {
-        widgets::flow(ui, "Kept", |ui| {
+    section(ui, "keep", "Kept when displaced", |ui| {
+        widgets::field_flow(ui, "keep", "Kept", |ui| {
             let tone = crate::editor::theme::palette(ui).plain();
             tree.keep.retain(|name| {
                 !widgets::chip(ui, name, tone, egui::Sense::click())
@@ -44,24 +44,22 @@ fn head_ui<N>(ui: &mut Ui, form: &mut Form<'_>, tree: &mut TreeOf<N>) -> Option<
             }));
         });
     });
-    widgets::section(ui, "Evaluators", |ui| {
-        ui.weak("These variables are worked out anew at the start of each tick.");
+    section(ui, "evaluators", "Evaluators", |ui| {
+        ui.weak("These variables are recomputed at the start of each tick.");
         let variables = form.variables.clone();
         let before = tree.evaluators.len();
-        widgets::spot_ui(ui, "Evaluators", |ui| {
-            form.overrides_ui(ui, &mut tree.evaluators, &variables, "Add evaluator");
-        });
+        form.overrides_ui(ui, "evaluators", &mut tree.evaluators, &variables, "Add evaluator");
         let is_read = tree.evaluators.names().nth(before).is_some_and(|name| {
             let own = Expr::Var(name.to_owned());
             let mut earlier = tree.variables.values().chain(tree.evaluators.values().take(before));
             earlier.any(|other| other.any(&|part| *part == own))
         });
         if let Some((name, value)) = tree.evaluators.iter_mut().nth(before) {
-            // A value that is worked out is most often meant to be worked out again.
+            // A variable's computed initial value is usually what its new evaluator should compute.
             *value = match tree.variables.get_mut(name).filter(|start| !start.children().is_empty())
             {
                 Some(start) if is_read => start.clone(),
-                // A copy that stayed behind could be edited to no effect.
+                // Move it, since editing a copy that stayed behind would have no effect.
                 Some(start) => {
                     let blank = form.constant(form.type_of(start));
                     std::mem::replace(start, blank)
@@ -70,8 +68,8 @@ fn head_ui<N>(ui: &mut Ui, form: &mut Form<'_>, tree: &mut TreeOf<N>) -> Option<
             };
         }
     });
-    widgets::section(ui, "Global actions", |ui| {
-        form.calls_ui(ui, "global action", &mut tree.global_actions, true)
+    section(ui, "global_actions", "Global actions", |ui| {
+        form.calls_ui(ui, "global_actions", "global action", &mut tree.global_actions, true)
     });
     notes_ui(ui, &mut tree.notes);
     renamed
@@ -97,13 +95,8 @@ pub fn node_page(ui: &mut Ui, workspace: &mut Workspace, id: &TreeId, path: &Nod
             header_ui(ui, Mark::Glyph(glyphs::RECTANGLE), &title, &subtitle, |ui| {
                 let back =
                     workspace.focus.source.as_ref().map(|source| form.project.title_of(source));
-                if widgets::icon_button(
-                    ui,
-                    glyphs::X,
-                    &format!("Back to {}", back.unwrap_or_default()),
-                )
-                .clicked()
-                {
+                let name = format!("Back to {}", back.unwrap_or_default());
+                if widgets::icon_button(ui, glyphs::X, &name).clicked() {
                     wishes.select = Some(Vec::new());
                 }
             });
@@ -117,7 +110,7 @@ pub fn node_page(ui: &mut Ui, workspace: &mut Workspace, id: &TreeId, path: &Nod
     );
 }
 
-/// The node's parent, its position among its siblings, and whether it is disabled.
+/// Edits the node's parent, its position among its siblings, and whether it is disabled.
 pub fn placement_ui<N: CanvasNode>(
     ui: &mut Ui,
     page: &mut Page<'_, '_>,
@@ -126,7 +119,7 @@ pub fn placement_ui<N: CanvasNode>(
 ) {
     let mut wanted = None;
     if !path.is_root() {
-        widgets::row(ui, "Parent", "Or drag a wire from the parent's lower socket.", |ui| {
+        row(ui, NO_FIELD, "Parent", "Or drag a wire from the parent's lower socket.", |ui| {
             let parent = path.parent().and_then(|(parent, _)| tree.node(&parent));
             let button = widgets::dropdown(ui, &parent.map_or("None".to_owned(), N::title));
             let items = || {
@@ -142,33 +135,29 @@ pub fn placement_ui<N: CanvasNode>(
     }
     if let Some((parent, index)) = path.parent() {
         let count = tree.node(&parent).map_or(0, |parent| parent.children().len());
-        widgets::row(
-            ui,
-            "Order",
-            "Siblings count from left to right. Dragging one past another swaps them too.",
-            |ui| {
-                ui.label(format!("{} of {count}", index + 1));
-                let earlier = index.checked_sub(1).map(|other| parent.child(other));
-                let later = (index + 1 < count).then(|| parent.child(index + 1));
-                for (glyph, name, other) in [
-                    (glyphs::ARROW_LEFT, "Move earlier", earlier),
-                    (glyphs::ARROW_RIGHT, "Move later", later),
-                ] {
-                    let button = ui
-                        .add_enabled_ui(other.is_some(), |ui| widgets::icon_button(ui, glyph, name))
-                        .inner;
-                    if let Some(other) = other.filter(|_| button.clicked()) {
-                        wanted = Some(Change::Swap(path.clone(), other));
-                    }
-                    button.on_disabled_hover_text("It has no sibling on that side");
+        let help = "Siblings count from left to right. Dragging one past another swaps them too.";
+        row(ui, NO_FIELD, "Order", help, |ui| {
+            ui.label(format!("{} of {count}", index + 1));
+            let earlier = index.checked_sub(1).map(|other| parent.child(other));
+            let later = (index + 1 < count).then(|| parent.child(index + 1));
+            for (glyph, name, other) in [
+                (glyphs::ARROW_LEFT, "Move earlier", earlier),
+                (glyphs::ARROW_RIGHT, "Move later", later),
+            ] {
+                let button = ui
+                    .add_enabled_ui(other.is_some(), |ui| widgets::icon_button(ui, glyph, name))
+                    .inner;
+                if let Some(other) = other.filter(|_| button.clicked()) {
+                    wanted = Some(Change::Swap(path.clone(), other));
                 }
-            },
-        );
+                button.on_disabled_hover_text("It has no sibling on that side");
+            }
+        });
     }
     let was_disabled = tree.node(path).is_some_and(N::is_disabled);
     if was_disabled || !path.is_root() {
         let help = "A disabled node is saved, but neither checked nor run, with all under it.";
-        widgets::row(ui, "Skip", help, |ui| {
+        row(ui, "disabled", "Skip", help, |ui| {
             let mut is_disabled = was_disabled;
             if widgets::switch_ui(ui, &mut is_disabled, "Disabled").changed() {
                 wanted = Some(Change::Disable(vec![path.clone()], is_disabled));

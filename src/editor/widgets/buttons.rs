@@ -25,7 +25,7 @@ pub fn as_button(response: Response, name: &str, is_selected: bool) -> Response 
     response
 }
 
-/// A glyph with no fill until it is hovered. Its name is its tooltip.
+/// Shows an icon that has no fill until it is hovered. `name` is also its tooltip.
 pub fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
     tinted_icon_button(ui, icon, name, palette(ui).dim).on_hover_text(name)
 }
@@ -37,12 +37,8 @@ pub fn tinted_icon_button(ui: &mut Ui, icon: &str, name: &str, color: egui::Colo
     if response.hovered() {
         ui.painter().rect_filled(rect, theme::CORNER, colors.hover);
     }
-    paint_glyph(
-        ui.painter(),
-        rect.center(),
-        icon,
-        if response.hovered() { colors.strong } else { color },
-    );
+    let color = if response.hovered() { colors.strong } else { color };
+    paint_glyph(ui.painter(), rect.center(), icon, color);
     paint_focus(ui, &response, theme::CORNER);
     as_button(response, name, false)
 }
@@ -51,7 +47,7 @@ pub fn button(ui: &mut Ui, icon: &str, text: &str) -> Response {
     named(ui.add(Button::new((glyph(icon), text))), text)
 }
 
-/// A quiet button, with no fill until it is hovered.
+/// Shows a button that has no fill until it is hovered.
 pub fn flat_button(ui: &mut Ui, icon: &str, text: &str) -> Response {
     let content = (glyph(icon).weak(), RichText::new(text).weak());
     named(ui.add(Button::new(content).frame_when_inactive(false)), text)
@@ -61,37 +57,29 @@ pub fn add_button(ui: &mut Ui, text: &str) -> Response {
     flat_button(ui, glyphs::PLUS, text)
 }
 
-/// The one button of a dialog that goes ahead.
+/// Shows the button that confirms a dialog.
 pub fn primary_button(ui: &mut Ui, is_enabled: bool, text: &str) -> Response {
     let colors = palette(ui);
     let button = Button::new(RichText::new(text).color(colors.on_selection)).fill(colors.selection);
     ui.add_enabled(is_enabled, button.min_size(vec2(72.0, theme::ROW)))
 }
 
-/// The button of a menu that shows its current choice. It is named after its row.
+/// Shows a menu's button with the current choice. Its accessible name includes the row's label.
 pub fn dropdown(ui: &mut Ui, text: &str) -> Response {
     let shown = line(ui.painter(), text, body(), ui.max_rect().width() - 36.0);
     let (rect, response) =
         ui.allocate_exact_size(vec2(shown.size().x + 30.0, theme::ROW - 2.0), Sense::click());
     let colors = palette(ui);
-    ui.painter().rect_filled(
-        rect,
-        theme::CORNER,
-        if response.hovered() { colors.hover } else { colors.surface },
-    );
-    paint_line(
-        ui.painter(),
-        rect.left_center() + vec2(7.0, 0.0),
-        Align2::LEFT_CENTER,
-        shown,
-        colors.text,
-    );
+    let fill = if response.hovered() { colors.hover } else { colors.surface };
+    ui.painter().rect_filled(rect, theme::CORNER, fill);
+    let text_pos = rect.left_center() + vec2(7.0, 0.0);
+    paint_line(ui.painter(), text_pos, Align2::LEFT_CENTER, shown, colors.text);
     paint_caret(ui, rect.right_center() - vec2(11.0, 0.0));
     paint_focus(ui, &response, theme::CORNER);
     as_button(showing_choice(response, text), &format!("{}: {text}", row_name(ui)), false)
 }
 
-/// A narrow button that opens a menu for the field before it.
+/// Shows a narrow button that opens a menu for the field before it.
 pub fn caret_button(ui: &mut Ui, name: &str) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(12.0, theme::ROW - 2.0), Sense::click());
     if response.hovered() {
@@ -107,20 +95,16 @@ fn paint_caret(ui: &Ui, center: egui::Pos2) {
     ui.painter().line(points, Stroke::new(1.2, palette(ui).dim));
 }
 
-/// A word of a sentence that can be clicked. A `filled` one stands for a value.
+/// Shows a clickable word of a sentence. A filled one stands for a value.
 pub fn word_button(ui: &mut Ui, text: &str, is_filled: bool) -> Response {
-    let (colors, padding) = (palette(ui), if is_filled { 6.0 } else { 1.0 });
+    let colors = palette(ui);
+    let padding = if is_filled { 6.0 } else { 1.0 };
     let shown = line(ui.painter(), text, body(), ui.max_rect().width() - 2.0 * padding);
-    let (rect, response) = ui.allocate_exact_size(
-        vec2(shown.size().x + 2.0 * padding, theme::ROW - 2.0),
-        Sense::click(),
-    );
+    let size = vec2(shown.size().x + 2.0 * padding, theme::ROW - 2.0);
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     if response.hovered() || is_filled {
-        ui.painter().rect_filled(
-            rect,
-            theme::CORNER,
-            if response.hovered() { colors.hover } else { colors.surface },
-        );
+        let fill = if response.hovered() { colors.hover } else { colors.surface };
+        ui.painter().rect_filled(rect, theme::CORNER, fill);
     }
     paint_line(ui.painter(), rect.center(), Align2::CENTER_CENTER, shown, colors.text);
     paint_focus(ui, &response, theme::CORNER);
@@ -132,19 +116,14 @@ pub fn chip(ui: &mut Ui, text: &str, tone: Tone, sense: Sense) -> Response {
     let (rect, response) = ui.allocate_exact_size(pill_size(&shown), sense);
     let response = if shown.elided { response.on_hover_text(text) } else { response };
     let is_lit = sense.senses_click() && (response.hovered() || response.has_focus());
-    paint_pill(
-        ui.painter(),
-        rect.center(),
-        shown,
-        tone,
-        if is_lit { Stroke::new(1.0, tone.text) } else { Stroke::NONE },
-    );
+    let outline = if is_lit { Stroke::new(1.0, tone.text) } else { Stroke::NONE };
+    paint_pill(ui.painter(), rect.center(), shown, tone, outline);
     let role = if sense.senses_click() { WidgetType::Button } else { WidgetType::Label };
     response.widget_info(|| WidgetInfo::labeled(role, true, text));
     showing_choice(response, text)
 }
 
-/// All the options side by side, each with its label and help. Says whether the value changed.
+/// Shows `(value, label, help)` options side by side. Returns whether the value changed.
 pub fn segmented<T: Copy + PartialEq>(
     ui: &mut Ui,
     value: &mut T,
@@ -160,12 +139,10 @@ pub fn segmented<T: Copy + PartialEq>(
     let (rect, whole) = ui.allocate_exact_size(vec2(width, theme::ROW - 2.0), Sense::hover());
     ui.painter().rect_filled(rect, theme::CORNER, colors.surface);
 
-    let (before, mut left) = (*value, rect.left());
+    let before = *value;
+    let mut left = rect.left();
     for (&(option, label, help), line) in options.iter().zip(lines) {
-        let part = egui::Rect::from_x_y_ranges(
-            left..=left + line.size().x + 2.0 * PADDING,
-            rect.y_range(),
-        );
+        let part = rect.with_min_x(left).with_max_x(left + line.size().x + 2.0 * PADDING);
         left = part.right();
         let response = ui.interact(part, whole.id.with(label), Sense::click());
         let response = as_button(response, label, before == option).on_hover_text(help);
@@ -184,7 +161,7 @@ pub fn segmented<T: Copy + PartialEq>(
     *value != before
 }
 
-/// Side by side if the options fit, and else in a menu.
+/// Shows the options side by side if they fit, and otherwise in a dropdown.
 pub fn choice_ui<T: Choice>(ui: &mut Ui, value: &mut T) {
     let options: Vec<_> =
         T::ALL.iter().map(|&option| (option, option.label(), option.help())).collect();
@@ -209,10 +186,9 @@ pub fn choice_menu<T: Choice>(button: &Response, value: &mut T, options: &[T]) {
     *value = super::pick(button, items).unwrap_or(*value);
 }
 
-/// The room that a row keeps for [`why_button`].
+/// A row reserves this width for [`why_button`].
 pub const WHY_WIDTH: f32 = 56.0;
 
-/// Asks for the cause of `what`.
 pub fn why_button(ui: &mut Ui, what: &str) -> Response {
     let button = chip(ui, "Why?", palette(ui).accent, Sense::click());
     as_button(button, &format!("Why? {what}"), false)

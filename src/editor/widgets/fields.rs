@@ -1,4 +1,4 @@
-//! Fields for text, numbers and switches. Each is named after its row.
+//! Fields for text, numbers and checkboxes. Each takes its accessible name from its row.
 
 use egui::{DragValue, Margin, Response, TextEdit, Ui};
 
@@ -9,7 +9,7 @@ use crate::model::Real;
 
 const MARGIN: Margin = Margin::symmetric(7, 3);
 
-/// A field as wide as the room that is left.
+/// Shows a text field that fills the remaining width.
 pub fn text_ui(ui: &mut Ui, text: &mut String, hint: &str) -> Response {
     let width = ui.available_size_before_wrap().x;
     sized_text_ui(ui, text, hint, width)
@@ -22,31 +22,31 @@ pub fn sized_text_ui(ui: &mut Ui, text: &mut String, hint: &str, width: f32) -> 
     named(offer_keyboard(ui, field), &row_name(ui))
 }
 
-/// A field that wraps, and grows with its text.
+/// Shows a text field that wraps and grows with its text.
 pub fn paragraph_ui(ui: &mut Ui, text: &mut String, hint: &str) -> Response {
     let field = TextEdit::multiline(text).hint_text(hint.to_owned()).margin(MARGIN).desired_rows(1);
     named(ui.add(field.desired_width(ui.available_size_before_wrap().x)), &row_name(ui))
 }
 
-/// A field for a name that other things refer to. It gives the new name on each keystroke that
-/// leaves a valid one, so nothing is lost if the field goes away; any other shows `fault`.
+/// Edits a name that other things refer to. Returns the new name on each keystroke that leaves it
+/// valid, so nothing is lost if the field disappears. An invalid name shows `validate`'s message.
 pub fn name_ui(
     ui: &mut Ui,
     name: &str,
     width: f32,
-    fault: impl Fn(&str) -> Option<&'static str>,
+    validate: impl Fn(&str) -> Option<&'static str>,
 ) -> Option<String> {
     let id = ui.next_auto_id().with("name");
     let draft = ui
         .data(|data| data.get_temp::<String>(id))
         .filter(|_| ui.memory(|memory| memory.has_focus(id)));
     let mut draft = draft.unwrap_or_else(|| name.to_owned());
-    let fault = |draft: &str| match draft.trim() {
+    let validate = |draft: &str| match draft.trim() {
         trimmed if trimmed == name => None,
         "" => Some("It needs a name"),
-        trimmed => fault(trimmed),
+        trimmed => validate(trimmed),
     };
-    let color = fault(&draft).map(|_| palette(ui).bad.text);
+    let color = validate(&draft).map(|_| palette(ui).bad.text);
     let field = TextEdit::singleline(&mut draft)
         .id(id)
         .margin(MARGIN)
@@ -54,7 +54,7 @@ pub fn name_ui(
         .desired_width(width);
     let field = ui.add(field);
     let response = named(offer_keyboard(ui, field), &row_name(ui));
-    let problem = fault(&draft);
+    let problem = validate(&draft);
     if let Some(problem) = problem.filter(|_| response.has_focus()) {
         response.show_tooltip_text(problem);
     }
@@ -68,13 +68,13 @@ pub fn number_ui(ui: &mut Ui, number: &mut Real, suffix: &str) -> Response {
     bounded_number_ui(ui, number, f64::MIN, suffix)
 }
 
-/// A value that is below `least` already is left as it is: showing a field edits nothing.
-pub fn bounded_number_ui(ui: &mut Ui, number: &mut Real, least: f64, suffix: &str) -> Response {
+/// Edits a number. One that is already below `min` is kept, since showing a field must not edit it.
+pub fn bounded_number_ui(ui: &mut Ui, number: &mut Real, min: f64, suffix: &str) -> Response {
     let mut value = number.get();
     let speed = (value.abs() * 0.01).clamp(0.05, 1e6);
     let field = DragValue::new(&mut value)
         .speed(speed)
-        .range(least..=f64::MAX)
+        .range(min..=f64::MAX)
         .clamp_existing_to_range(false)
         .custom_formatter(|value, _| Real::new(value).to_string())
         .custom_parser(parse_number)
@@ -87,33 +87,33 @@ pub fn bounded_number_ui(ui: &mut Ui, number: &mut Real, least: f64, suffix: &st
     response
 }
 
-/// Only a finite number will do.
+/// Parses a finite number.
 pub fn parse_number(text: &str) -> Option<f64> {
     text.trim().replace('−', "-").parse().ok().filter(|value: &f64| value.is_finite())
 }
 
-pub fn count_ui(ui: &mut Ui, count: &mut u32, least: u32, suffix: &str) -> Response {
+pub fn count_ui(ui: &mut Ui, count: &mut u32, min: u32, suffix: &str) -> Response {
     let speed = (f64::from(*count) * 0.01).max(0.1);
-    let field = DragValue::new(count).range(least..=u32::MAX).clamp_existing_to_range(false);
+    let field = DragValue::new(count).range(min..=u32::MAX).clamp_existing_to_range(false);
     named(ui.add(field.speed(speed).suffix(suffix)), &row_name(ui))
 }
 
-/// A value that may be left out, which `none` then says. Clicking that sets it to `starter`.
+/// Edits an optional value. Without one it shows `none`, and a click on that sets `initial`.
 pub fn optional_ui<T>(
     ui: &mut Ui,
     value: &mut Option<T>,
     none: &str,
-    starter: T,
+    initial: T,
     field: impl FnOnce(&mut Ui, &mut T),
 ) {
-    let Some(held) = value else {
+    let Some(inner) = value else {
         *value = word_button(ui, none, true)
             .on_hover_text("Click to set it")
             .clicked()
-            .then_some(starter);
+            .then_some(initial);
         return;
     };
-    field(ui, held);
+    field(ui, inner);
     if icon_button(ui, glyphs::X, none).clicked() {
         *value = None;
     }

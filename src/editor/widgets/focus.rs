@@ -1,4 +1,4 @@
-//! Keeps the focus that screen readers are told of on a widget that exists.
+//! Keeps the focus that is reported to screen readers on a widget that exists.
 //!
 //! For one frame, egui's focus can be on a widget that is not drawn, and AccessKit panics on that.
 

@@ -10,7 +10,7 @@ use crate::editor::theme::{self, palette};
 use crate::model::{AssetKind, Icon, IconState, Icons};
 use crate::project::{Project, icons};
 
-/// A built-in icon takes the color `tint`; a project's own keeps its colors.
+/// Paints an icon. A built-in one is colored with `tint`, and a project's own keeps its colors.
 pub fn paint_icon(
     painter: &Painter,
     project: &Project,
@@ -34,18 +34,12 @@ pub fn paint_icon(
         .unwrap_or_else(|| {
             let texture = thumbnail(ctx, id, project, icons, state).map(|image| {
                 let scale = |side: u32| (side * pixels / image.width().max(image.height())).max(1);
-                let scaled = imageops::resize(
-                    &*image,
-                    scale(image.width()),
-                    scale(image.height()),
-                    FilterType::CatmullRom,
-                );
+                let width = scale(image.width());
+                let height = scale(image.height());
+                let scaled = imageops::resize(&*image, width, height, FilterType::CatmullRom);
                 let size = [scaled.width() as usize, scaled.height() as usize];
-                ctx.load_texture(
-                    "icon",
-                    ColorImage::from_rgba_premultiplied(size, &scaled),
-                    egui::TextureOptions::LINEAR,
-                )
+                let image = ColorImage::from_rgba_premultiplied(size, &scaled);
+                ctx.load_texture("icon", image, egui::TextureOptions::LINEAR)
             });
             ctx.data_mut(|data| data.insert_temp(id.with(pixels), texture.clone()));
             texture
@@ -54,15 +48,13 @@ pub fn paint_icon(
         return paint_glyph(painter, rect.center(), glyphs::IMAGE_BROKEN, tint);
     };
     let size = texture.size_vec2() * (rect.width() / texture.size_vec2().max_elem());
-    let rect = egui::emath::GuiRounding::round_to_pixels(
-        Rect::from_center_size(rect.center(), size),
-        ctx.pixels_per_point(),
-    );
+    let rect = Rect::from_center_size(rect.center(), size);
+    let rect = egui::emath::GuiRounding::round_to_pixels(rect, ctx.pixels_per_point());
     let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
     painter.image(texture.id(), rect, whole, if file.is_some() { Color32::WHITE } else { tint });
 }
 
-/// With its alpha multiplied in, so that scaling leaves no dark fringe.
+/// Returns the icon with premultiplied alpha, so that scaling leaves no dark fringe.
 fn thumbnail(
     ctx: &egui::Context,
     id: Id,
@@ -86,7 +78,6 @@ pub fn builtin_icons(name: &str) -> Icons {
     Icons { normal: Some(Icon::Builtin(name.to_owned())), ..Icons::default() }
 }
 
-/// The look that a command's button has under the pointer.
 pub fn icon_state(response: &Response, is_available: bool, is_armed: bool) -> IconState {
     if !is_available {
         IconState::Disabled
@@ -99,7 +90,7 @@ pub fn icon_state(response: &Response, is_available: bool, is_armed: bool) -> Ic
     }
 }
 
-/// A command's button, as a game might show it.
+/// Paints a command's button as a game might show it.
 pub fn paint_command_button(
     ui: &Ui,
     project: &Project,
@@ -115,14 +106,8 @@ pub fn paint_command_button(
         IconState::Disabled => (colors.surface, colors.strong),
     };
     ui.painter().rect_filled(rect, theme::CORNER + 1.0, fill);
-    paint_icon(
-        ui.painter(),
-        project,
-        icons,
-        state,
-        rect.shrink((rect.width() * 0.2).round()),
-        tint,
-    );
+    let icon_rect = rect.shrink((rect.width() * 0.2).round());
+    paint_icon(ui.painter(), project, icons, state, icon_rect, tint);
 }
 
 pub fn asset_glyph(kind: AssetKind) -> &'static str {
@@ -161,7 +146,6 @@ pub fn action_glyph(id: &str) -> &'static str {
     })
 }
 
-/// The glyph and the color of a problem.
 pub fn severity_mark(ui: &Ui, is_error: bool) -> (&'static str, Color32) {
     if is_error {
         (glyphs::X_CIRCLE, palette(ui).bad.text)

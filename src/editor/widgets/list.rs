@@ -10,7 +10,6 @@ use crate::editor::theme::{self, Tone, palette};
 use crate::model::{IconState, Icons};
 use crate::project::Project;
 
-/// The picture at the start of a row.
 #[derive(Clone, Copy)]
 pub enum Mark<'a> {
     None,
@@ -19,7 +18,6 @@ pub enum Mark<'a> {
     Command(&'a Project, &'a Icons),
 }
 
-/// What stands at the end of a row.
 #[derive(Clone, Copy)]
 pub enum Ending<'a> {
     None,
@@ -36,7 +34,7 @@ pub struct ListRow<'a> {
     pub is_selected: bool,
     pub is_dim: bool,
     pub is_strong: bool,
-    /// Room that is kept at the right, for a button.
+    /// This width is reserved at the right for a button.
     pub end_margin: f32,
     pub sense: Sense,
 }
@@ -56,7 +54,7 @@ impl<'a> ListRow<'a> {
         }
     }
 
-    /// `name` is for screen readers and tests.
+    /// Shows the row. `name` is for screen readers and tests.
     pub fn show(self, ui: &mut Ui, name: &str) -> Response {
         let (rect, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW), self.sense);
@@ -64,13 +62,11 @@ impl<'a> ListRow<'a> {
         if !ui.is_rect_visible(rect) {
             return response;
         }
-        let (painter, colors) = (ui.painter(), palette(ui));
+        let painter = ui.painter();
+        let colors = palette(ui);
         if self.is_selected || response.contains_pointer() {
-            painter.rect_filled(
-                rect,
-                0.0,
-                if self.is_selected { colors.selection } else { colors.surface },
-            );
+            let fill = if self.is_selected { colors.selection } else { colors.surface };
+            painter.rect_filled(rect, 0.0, fill);
         }
         let (text_color, quiet) = match self {
             Self { is_selected: true, .. } => (colors.on_selection, colors.on_selection),
@@ -90,44 +86,25 @@ impl<'a> ListRow<'a> {
         let room = (end.x - left - wanted - theme::GAP).max((end.x - left) * 0.35);
         let right = match self.ending {
             Ending::None => end.x,
-            Ending::Text(text) => paint_line(
-                painter,
-                end,
-                Align2::RIGHT_CENTER,
-                line(painter, text, body(), room),
-                quiet,
-            )
-            .left(),
+            Ending::Text(text) => {
+                let shown = line(painter, text, body(), room);
+                paint_line(painter, end, Align2::RIGHT_CENTER, shown, quiet).left()
+            }
             Ending::Glyph(glyph, color) => {
-                paint_glyph(
-                    painter,
-                    end - vec2(7.0, 0.0),
-                    glyph,
-                    if self.is_selected { quiet } else { color },
-                );
+                let color = if self.is_selected { quiet } else { color };
+                paint_glyph(painter, end - vec2(7.0, 0.0), glyph, color);
                 end.x - theme::ICON
             }
             Ending::Pill(text, tone) => {
                 let shown = line(painter, text, small(), room.max(90.0));
-                paint_pill(
-                    painter,
-                    end - vec2(pill_size(&shown).x / 2.0, 0.0),
-                    shown,
-                    tone,
-                    Stroke::NONE,
-                )
-                .left()
+                let center = end - vec2(pill_size(&shown).x / 2.0, 0.0);
+                paint_pill(painter, center, shown, tone, Stroke::NONE).left()
             }
         };
         let shown = line(painter, self.text, font, right - left - 4.0);
         let is_cut = shown.elided;
-        paint_line(
-            painter,
-            egui::pos2(left, rect.center().y),
-            Align2::LEFT_CENTER,
-            shown,
-            text_color,
-        );
+        let text_pos = egui::pos2(left, rect.center().y);
+        paint_line(painter, text_pos, Align2::LEFT_CENTER, shown, text_color);
         paint_focus(ui, &response, 0.0);
         if is_cut { response.on_hover_text(self.text) } else { response }
     }
@@ -136,13 +113,8 @@ impl<'a> ListRow<'a> {
 impl Mark<'_> {
     pub fn paint(self, ui: &Ui, rect: Rect, color: Color32) {
         let glyph = |glyph: &str, color: Color32| {
-            ui.painter().text(
-                rect.center(),
-                Align2::CENTER_CENTER,
-                glyph,
-                fonts::icons(rect.width() - 1.0),
-                color,
-            );
+            let font = fonts::icons(rect.width() - 1.0);
+            ui.painter().text(rect.center(), Align2::CENTER_CENTER, glyph, font, color);
         };
         match self {
             Self::None => {}
@@ -155,7 +127,7 @@ impl Mark<'_> {
     }
 }
 
-/// For a table, in which nothing else tells that there is more beyond its edge.
+/// Returns a scroll style for tables, where nothing else shows that there is more to see.
 pub fn always_shown_bars() -> egui::style::ScrollStyle {
     egui::style::ScrollStyle {
         dormant_handle_opacity: 0.5,
@@ -164,7 +136,7 @@ pub fn always_shown_bars() -> egui::style::ScrollStyle {
     }
 }
 
-/// A scrolling area for rows that touch.
+/// Shows a scroll area with no spacing between its rows.
 pub fn list_ui(ui: &mut Ui, rows: impl FnOnce(&mut Ui)) {
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;

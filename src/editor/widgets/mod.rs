@@ -1,6 +1,7 @@
-//! The small parts that panels are made of. Each names itself for screen readers and tests.
+//! The widgets that panels are made of. Each has an accessible name for screen readers and tests.
 
 mod buttons;
+mod field_path;
 mod fields;
 mod focus;
 mod icon;
@@ -13,6 +14,7 @@ mod spotlight;
 mod tags;
 
 pub use buttons::*;
+pub use field_path::{FieldPath, NO_FIELD};
 pub use fields::*;
 pub use focus::FocusGuard;
 pub use icon::*;
@@ -24,7 +26,7 @@ pub use rows::*;
 pub use spotlight::*;
 pub use tags::*;
 
-/// The window's own icons, as characters of the icon font.
+/// The editor's own icons are characters of the icon font.
 pub use egui_phosphor::regular as glyphs;
 
 /// Gives a widget the name by which screen readers and tests find it.
@@ -33,7 +35,7 @@ pub fn named(response: egui::Response, name: &str) -> egui::Response {
     response
 }
 
-/// Words that name keys, as this system's keyboard has them.
+/// Replaces "Ctrl" with "Cmd" on macOS.
 pub fn with_own_keys(ctx: &egui::Context, words: &str) -> String {
     if ctx.os().is_mac() { words.replace("Ctrl", "Cmd") } else { words.to_owned() }
 }

@@ -1,4 +1,4 @@
-//! Painting text, glyphs and pills where no layout is wanted.
+//! Helpers that paint text, glyphs and pills at given positions, without layout.
 
 use std::sync::Arc;
 
@@ -26,7 +26,7 @@ pub fn strong(text: &str, ui: &Ui) -> RichText {
     RichText::new(text).font(fonts::strong(theme::TEXT)).color(palette(ui).strong)
 }
 
-/// One line of text, cut short with an ellipsis if it is wider than `width`.
+/// Lays out one line of text, cut short with an ellipsis if it is wider than `width`.
 pub fn line(painter: &Painter, text: &str, font: FontId, width: f32) -> Arc<Galley> {
     let mut job = LayoutJob::simple_singleline(text.to_owned(), font, Color32::PLACEHOLDER);
     job.wrap = TextWrapping::truncate_at_width(width.max(0.0));
@@ -68,26 +68,22 @@ pub fn paint_pill(
     rect
 }
 
-/// Outlines a widget that has the keyboard's focus.
+/// Outlines a widget if it has keyboard focus.
 pub fn paint_focus(ui: &Ui, response: &egui::Response, corner: f32) {
     if response.has_focus() {
-        ui.painter().rect_stroke(
-            response.rect,
-            corner,
-            Stroke::new(1.0, palette(ui).accent.text),
-            StrokeKind::Inside,
-        );
+        let stroke = Stroke::new(1.0, palette(ui).accent.text);
+        ui.painter().rect_stroke(response.rect, corner, stroke, StrokeKind::Inside);
     }
 }
 
-/// What an empty panel says.
+/// Shows the hint of an empty panel.
 pub fn hint_ui(ui: &mut Ui, text: &str) {
     egui::Frame::new().inner_margin(2.0 * theme::GAP).show(ui, |ui| {
         ui.vertical_centered(|ui| ui.add(egui::Label::new(RichText::new(text).weak()).wrap()));
     });
 }
 
-/// A quiet word between fields, as tall as they are so that its line keeps one baseline.
+/// Shows a dim word between fields. It is as tall as they are, so that they share a baseline.
 pub fn joining_word_ui(ui: &mut Ui, word: &str) {
     let shown = line(ui.painter(), word, body(), f32::INFINITY);
     let (rect, _) =

@@ -9,7 +9,7 @@ use crate::editor::theme::{self, palette};
 const SHORT: usize = 8;
 const WIDTH: f32 = 260.0;
 const HEIGHT: f32 = 13.5 * theme::ROW;
-/// Rows further out of view are not made, since a menu of actors can have thousands.
+/// Rows further out of view are skipped, since a menu of actors can have thousands.
 const MARGIN: f32 = 200.0 * theme::ROW;
 
 pub struct Item<T> {
@@ -29,7 +29,7 @@ impl<T> Item<T> {
         Self { help: help.into(), ..self }
     }
 
-    /// A word at the end of its row, which a search also matches.
+    /// Sets the word at the end of the item's row, which searches also match.
     pub fn group(self, group: &'static str) -> Self {
         Self { group, ..self }
     }
@@ -42,8 +42,8 @@ impl<T> Item<T> {
         &self.label
     }
 
-    /// How well it answers a search in lower case, the best being least. Words can come in any
-    /// order, and at worst are found in its help.
+    /// Ranks the item for a lowercase query: 0 is best, and `None` is no match. The words can come
+    /// in any order, and a match in the help text ranks last.
     fn rank(&self, query: &str) -> Option<u8> {
         let label = self.label.to_lowercase();
         let row = format!("{label} {}", self.group.to_lowercase());
@@ -68,16 +68,16 @@ impl<T> Item<T> {
     }
 }
 
-/// What is typed in an open menu, and the entry that Enter would pick.
+/// The state of an open menu: the typed query, and the item that Enter would pick.
 #[derive(Clone, Default)]
 pub struct Search {
     query: String,
     cursor: usize,
-    /// The words on the menu's button. The entry that has them is marked.
+    /// This is the text on the menu's button. The item with the same label gets a check mark.
     current: Option<String>,
 }
 
-/// Notes that a button shows the current choice, for a menu that it opens.
+/// Records the text on a button, so that the menu that it opens can mark the current choice.
 pub fn showing_choice(button: Response, words: &str) -> Response {
     if button.clicked() {
         button.ctx.data_mut(|data| data.insert_temp(button.id.with("choice"), words.to_owned()));
@@ -85,12 +85,12 @@ pub fn showing_choice(button: Response, words: &str) -> Response {
     button
 }
 
-/// A menu under `button`. `items` is called only while it is open.
+/// Shows a menu under `button`. `items` is called only while the menu is open.
 pub fn pick<T>(button: &Response, items: impl FnOnce() -> Vec<Item<T>>) -> Option<T> {
     pick_with(button, false, |_| items())
 }
 
-/// The same, for entries that depend on what is typed.
+/// Shows a menu like [`pick`], with items that depend on the typed query.
 pub fn pick_with<T>(
     button: &Response,
     always_searches: bool,
@@ -130,9 +130,9 @@ pub fn open_menu(button: &Response) {
     Popup::open_id(&button.ctx, Popup::default_response_id(button));
 }
 
-/// A short menu is no wider than its entries, so that it stays under its button.
+/// Returns a width that just fits the items, so that a short menu stays under its button.
 fn snug_width<T>(ui: &Ui, items: &[Item<T>]) -> f32 {
-    /// For the margins, a glyph and the mark of the current entry.
+    /// This covers the margins, a glyph and the check mark.
     const AROUND: f32 = 80.0;
     let width = |text: &str| line(ui.painter(), text, body(), WIDTH).size().x;
     let widths = items.iter().map(|item| width(&item.label) + width(item.group) + AROUND);
@@ -140,14 +140,14 @@ fn snug_width<T>(ui: &Ui, items: &[Item<T>]) -> f32 {
 }
 
 impl Search {
-    /// Of two entries with the same words, it cannot tell which.
+    /// Returns the index of the current choice, or `None` if two items share its label.
     fn current_in<T>(&self, items: &[Item<T>]) -> Option<usize> {
         let current = self.current.as_ref()?;
         let mut found = (0..items.len()).filter(|&index| items[index].label == *current);
         found.next().filter(|_| found.next().is_none())
     }
 
-    /// A short menu has no field, but is searched all the same.
+    /// Adds typed text to the query, so that a menu with no search field can be searched too.
     fn take_typing(&mut self, ui: &Ui) {
         ui.input_mut(|input| {
             input.events.retain(|event| {
@@ -205,14 +205,11 @@ impl Search {
             .show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 if items.is_empty() {
-                    ui.label(
-                        RichText::new(if query.is_empty() {
-                            "There are none yet"
-                        } else {
-                            "Nothing matches"
-                        })
-                        .weak(),
-                    );
+                    ui.weak(if query.is_empty() {
+                        "There are none yet"
+                    } else {
+                        "Nothing matches"
+                    });
                 }
                 for (index, item) in items.iter().enumerate() {
                     let is_selected = index == self.cursor

@@ -1,36 +1,70 @@
 //! Property rows, which share one label column, and the sections that hold them.
 
 use egui::collapsing_header::CollapsingState;
-use egui::{Align, Align2, Layout, Response, Sense, Ui, UiBuilder, UiStackInfo, vec2};
+use egui::{Align, Align2, Id, Layout, Response, Sense, Ui, UiBuilder, UiStackInfo, vec2};
 
 use super::spotlight::{Holder, Phase, holder_ui, pending_light};
-use super::{as_button, body, glyphs, icon_button, line, paint_focus, paint_glyph, paint_line};
+use super::{
+    FieldPath, NO_FIELD, as_button, body, glyphs, icon_button, line, paint_focus, paint_glyph,
+    paint_line,
+};
 use crate::editor::fonts;
 use crate::editor::theme::{self, palette};
+use crate::model::capitalized;
 
 pub const LABEL_WIDTH: f32 = 104.0;
 const NAME_TAG: &str = "row";
-/// On the values of a row, which have its label at their left.
+const FIELD_TAG: &str = "field";
+/// This tags the area beside a row's label.
 const LABELLED_TAG: &str = "labelled";
 
-/// The label of the innermost row around a widget.
+/// Returns the label of the innermost row around a widget, for accessible names.
 pub fn row_name(ui: &Ui) -> String {
     let name = ui.stack().iter().find_map(|level| level.tags().get_downcast::<String>(NAME_TAG));
     name.cloned().unwrap_or_default()
 }
 
-/// Widgets that flow like words, and take `name` for their own.
-pub fn flow<R>(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui) -> R) -> R {
-    tagged_flow(ui, name, UiStackInfo::default(), content)
+/// Returns the hash of the path of the innermost field around a widget.
+pub(super) fn field_id(ui: &Ui) -> Option<Id> {
+    ui.stack().iter().find_map(|level| level.tags().get_downcast::<Id>(FIELD_TAG)).copied()
 }
 
-/// Whether these are the values of a row, with nothing in them yet.
+/// Lays widgets out like wrapping words, and gives them `name` as their accessible name.
+pub fn flow<R>(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui) -> R) -> R {
+    field_flow(ui, NO_FIELD, name, content)
+}
+
+/// Shows a [`flow`] that edits `field`: a row without a label.
+pub fn field_flow<'f, R>(
+    ui: &mut Ui,
+    field: impl Into<FieldPath<'f>>,
+    name: &str,
+    content: impl FnOnce(&mut Ui) -> R,
+) -> R {
+    tagged_flow(ui, field.into(), name, UiStackInfo::default(), content)
+}
+
+/// Ties widgets that have a layout of their own to `field`.
+pub fn field_scope<R>(
+    ui: &mut Ui,
+    field: FieldPath<'_>,
+    name: &str,
+    content: impl FnOnce(&mut Ui) -> R,
+) -> R {
+    let info = UiStackInfo::default().with_tag_value(FIELD_TAG, Id::new(field));
+    holder_ui(ui, Holder::Field, field, name, |ui| {
+        let scope = ui.scope_builder(UiBuilder::new().ui_stack_info(info), content);
+        (scope.inner, scope.response.rect)
+    })
+}
+
+/// Returns whether `ui` is the area beside a row's label, and is still empty.
 pub fn is_at_row_start(ui: &Ui) -> bool {
     let is_row = ui.stack().parent.as_ref().is_some_and(|it| it.tags().contains(LABELLED_TAG));
     is_row && ui.cursor().left() <= ui.max_rect().left()
 }
 
-/// Goes on under a row's label, where there is more room than beside it.
+/// Continues a row under its label, where there is more room than beside it.
 pub fn under_label_ui(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
     ui.end_row();
     let room = ui.available_rect_before_wrap();
@@ -45,30 +79,45 @@ pub fn under_label_ui(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
 
 fn tagged_flow<R>(
     ui: &mut Ui,
+    field: FieldPath<'_>,
     name: &str,
     info: UiStackInfo,
     content: impl FnOnce(&mut Ui) -> R,
 ) -> R {
     let info = info.with_tag_value(NAME_TAG, name.to_owned());
+    let info = if field.is_none() { info } else { info.with_tag_value(FIELD_TAG, Id::new(field)) };
     let builder =
         UiBuilder::new().id_salt(name).ui_stack_info(info).layout(Layout::top_down(Align::Min));
     let wrapped = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing = vec2(4.0, 3.0);
         ui.horizontal_wrapped(content).inner
     };
-    holder_ui(ui, Holder::Row, name, |ui| {
+    holder_ui(ui, Holder::Field, field, name, |ui| {
         let scope = ui.scope_builder(builder, wrapped);
         (scope.inner, scope.response.rect)
     })
 }
 
-pub fn row<R>(ui: &mut Ui, label: &str, help: &str, content: impl FnOnce(&mut Ui) -> R) -> R {
-    row_with_end(ui, label, help, 0.0, content, |_| ()).inner
+/// Shows a labelled row that edits `field`. Problems in that field are marked on it.
+pub fn row<'f, R>(
+    ui: &mut Ui,
+    field: impl Into<FieldPath<'f>>,
+    label: &str,
+    help: &str,
+    content: impl FnOnce(&mut Ui) -> R,
+) -> R {
+    row_with_end(ui, field.into(), label, help, 0.0, content, |_| ()).inner
 }
 
-/// A row that keeps `end_width` free at its right for `end`.
+/// Shows a labelled row outside the inspector, where there is no file to point into.
+pub fn dialog_row<R>(ui: &mut Ui, label: &str, help: &str, add: impl FnOnce(&mut Ui) -> R) -> R {
+    row(ui, NO_FIELD, label, help, add)
+}
+
+/// Shows a row that keeps `end_width` free at its right for `end`.
 pub fn row_with_end<R>(
     ui: &mut Ui,
+    field: FieldPath<'_>,
     label: &str,
     help: &str,
     end_width: f32,
@@ -85,11 +134,11 @@ pub fn row_with_end<R>(
         }
         paint_line(ui.painter(), rect.left_center(), Align2::LEFT_CENTER, shown, palette(ui).dim);
         let info = UiStackInfo::default().with_tag(LABELLED_TAG);
-        with_end(ui, end_width, |ui| tagged_flow(ui, label, info, content), end)
+        with_end(ui, end_width, |ui| tagged_flow(ui, field, label, info, content), end)
     })
 }
 
-/// Fills the width with `content`, but for `end_width` at the right, where `end` goes from the right.
+/// Shows `content`, and then `end` from right to left in the last `end_width` of the line.
 pub fn with_end<R>(
     ui: &mut Ui,
     end_width: f32,
@@ -103,7 +152,7 @@ pub fn with_end<R>(
     result
 }
 
-/// Buttons from the right, on the first line of `room`. They take no room of their own.
+/// Lays out buttons from the right on the first line of `room`, without allocating space.
 pub fn end_ui<R>(ui: &mut Ui, room: egui::Rect, end: impl FnOnce(&mut Ui) -> R) -> R {
     let line = room.with_max_y(room.top() + theme::ROW - 2.0);
     let ui = &mut ui
@@ -112,22 +161,22 @@ pub fn end_ui<R>(ui: &mut Ui, room: egui::Rect, end: impl FnOnce(&mut Ui) -> R) 
     end(ui)
 }
 
-/// The `turn`th entry of a list that may be long. Past the first few, one that is out of view only
-/// keeps its room.
+/// Shows one entry of a long list. Past the first few, one out of view only reserves its height.
 pub fn culled_ui(
     ui: &mut Ui,
     key: impl std::hash::Hash + std::fmt::Debug,
-    turn: usize,
+    position: usize,
     content: impl FnOnce(&mut Ui),
 ) {
     const ALWAYS_DRAWN: usize = 24;
     let id = ui.id().with(key);
     ui.scope_builder(UiBuilder::new().id(id), |ui| {
         let is_needed =
-            turn < ALWAYS_DRAWN || pending_light(ui).is_some_and(|it| it != Phase::Stay);
+            position < ALWAYS_DRAWN || pending_light(ui).is_some_and(|it| it != Phase::Stay);
         let height = ui.data(|data| data.get_temp::<f32>(id)).filter(|_| !is_needed);
         // The margin lets the Tab key reach the next entry.
-        let (near, top) = (ui.clip_rect().y_range().expand(4.0 * theme::ROW), ui.cursor().top());
+        let near = ui.clip_rect().y_range().expand(4.0 * theme::ROW);
+        let top = ui.cursor().top();
         match height.filter(|height| top > near.max || top + height < near.min) {
             Some(height) => _ = ui.allocate_space(vec2(0.0, height)),
             None => {
@@ -139,28 +188,33 @@ pub fn culled_ui(
     });
 }
 
-pub fn section(ui: &mut Ui, title: &str, content: impl FnOnce(&mut Ui)) {
-    foldable(ui, title, true, content);
+/// Shows a section that can be folded. `fields` names the lists and tables in it, as in
+/// [`FieldPath::Field`]: their problems are marked on the heading when no row takes them.
+pub fn section(ui: &mut Ui, fields: &str, title: &str, content: impl FnOnce(&mut Ui)) {
+    foldable(ui, fields, title, true, content);
 }
 
-/// A section that starts folded, for a list that may be long.
-pub fn folded_section(ui: &mut Ui, title: &str, content: impl FnOnce(&mut Ui)) {
-    foldable(ui, title, false, content);
+/// Shows a section that starts folded, for a list that may be long.
+pub fn folded_section(ui: &mut Ui, fields: &str, title: &str, content: impl FnOnce(&mut Ui)) {
+    foldable(ui, fields, title, false, content);
 }
 
-fn foldable(ui: &mut Ui, title: &str, starts_open: bool, content: impl FnOnce(&mut Ui)) {
+fn foldable(
+    ui: &mut Ui,
+    fields: &str,
+    title: &str,
+    starts_open: bool,
+    content: impl FnOnce(&mut Ui),
+) {
     ui.add_space(theme::GAP);
-    let mut state = CollapsingState::load_with_default_open(
-        ui.ctx(),
-        ui.id().with(("section", title)),
-        starts_open,
-    );
-    holder_ui(ui, Holder::Section, title, |ui| {
+    let id = ui.id().with(("section", title));
+    let mut state = CollapsingState::load_with_default_open(ui.ctx(), id, starts_open);
+    holder_ui(ui, Holder::Section, fields.into(), title, |ui| {
         let heading = heading_ui(ui, title, state.is_open());
         if heading.clicked() {
             state.set_open(!state.is_open());
         }
-        // Only drawing a folded section tells whether the field that is sought lies in it.
+        // A folded section has to be drawn to find out whether the highlighted field is in it.
         let is_searched = pending_light(ui) == Some(Phase::Unfold);
         if state.is_open() || is_searched {
             ui.push_id(title, content);
@@ -177,67 +231,73 @@ fn foldable(ui: &mut Ui, title: &str, starts_open: bool, content: impl FnOnce(&m
 fn heading_ui(ui: &mut Ui, title: &str, is_open: bool) -> Response {
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW - 2.0), Sense::click());
-    let (painter, colors) = (ui.painter(), palette(ui));
+    let painter = ui.painter();
+    let colors = palette(ui);
     let caret = if is_open { glyphs::CARET_DOWN } else { glyphs::CARET_RIGHT };
     painter.text(rect.left_center(), Align2::LEFT_CENTER, caret, fonts::icons(12.0), colors.dim);
     let shown = line(painter, title, fonts::strong(theme::TEXT), rect.width() - 18.0);
-    paint_line(
-        painter,
-        rect.left_center() + vec2(18.0, 0.0),
-        Align2::LEFT_CENTER,
-        shown,
-        colors.strong,
-    );
+    let text_pos = rect.left_center() + vec2(18.0, 0.0);
+    paint_line(painter, text_pos, Align2::LEFT_CENTER, shown, colors.strong);
     paint_focus(ui, &response, theme::CORNER);
     as_button(response, &format!("{title} section"), is_open)
 }
 
-/// A list whose entries are boxes that can be moved and removed. `entry` draws the inside of one,
-/// and `lit` is outlined. `noun` names the entries in the buttons.
+/// Shows the list in `field` as boxes that can be moved and removed. `entry` draws the inside of
+/// one, with paths relative to its item. `noun` names the entries in the buttons.
 pub fn boxes_ui<T>(
     ui: &mut Ui,
+    field: &str,
     noun: &str,
     items: &mut Vec<T>,
-    lit: Option<usize>,
+    entry: impl FnMut(&mut Ui, &mut T),
+) {
+    keyed_boxes_ui(ui, |index| FieldPath::Index(field, index), noun, items, None, entry);
+}
+
+/// Shows boxes whose paths `path_of` gives by position, and outlines the one at `outlined`.
+pub fn keyed_boxes_ui<'f, T>(
+    ui: &mut Ui,
+    path_of: impl Fn(usize) -> FieldPath<'f>,
+    noun: &str,
+    items: &mut Vec<T>,
+    outlined: Option<usize>,
     mut entry: impl FnMut(&mut Ui, &mut T),
 ) {
-    let (count, mut removed, mut raised) = (items.len(), None, None);
-    let (key, frame_number) = (ui.id().with((noun, "count")), ui.ctx().cumulative_frame_nr());
+    let count = items.len();
+    let mut removed = None;
+    let mut raised = None;
+    let key = ui.id().with((noun, "count"));
+    let frame_number = ui.ctx().cumulative_frame_nr();
     let before = ui.data_mut(|data| {
         std::mem::replace(data.get_temp_mut_or(key, (count, frame_number)), (count, frame_number))
     });
     let has_grown = before.0 + 1 == count && before.1 + 1 >= frame_number;
     for (index, item) in items.iter_mut().enumerate() {
-        let (colors, top) = (palette(ui), ui.cursor().top());
-        let outline = egui::Stroke::new(
-            1.0,
-            if lit == Some(index) { colors.accent.text } else { colors.line },
-        );
+        let top = ui.cursor().top();
+        let color =
+            if outlined == Some(index) { palette(ui).accent.text } else { palette(ui).line };
+        let outline = egui::Stroke::new(1.0, color);
         let frame =
             egui::Frame::new().stroke(outline).corner_radius(theme::CORNER).inner_margin(6.0);
         let inside = |ui: &mut Ui| {
             ui.set_width(ui.available_width());
             let corner = ui.available_rect_before_wrap();
             entry(ui, item);
-            let corner = corner.with_max_y(corner.top() + theme::ROW - 2.0);
-            let ui = &mut ui.new_child(
-                UiBuilder::new().max_rect(corner).layout(Layout::right_to_left(Align::Center)),
-            );
-            ui.spacing_mut().item_spacing.x = 0.0;
-            if icon_button(ui, glyphs::X, &format!("Remove {noun} {}", index + 1)).clicked() {
-                removed = Some(index);
-            }
-            if count > 1
-                && index > 0
-                && icon_button(ui, glyphs::ARROW_UP, &format!("Move {noun} {} up", index + 1))
-                    .clicked()
-            {
-                raised = Some(index);
-            }
+            end_ui(ui, corner, |ui| {
+                if icon_button(ui, glyphs::X, &format!("Remove {noun} {}", index + 1)).clicked() {
+                    removed = Some(index);
+                }
+                let move_up = format!("Move {noun} {} up", index + 1);
+                if index > 0 && icon_button(ui, glyphs::ARROW_UP, &move_up).clicked() {
+                    raised = Some(index);
+                }
+            });
         };
         culled_ui(ui, (noun, index), index, |ui| {
-            let name = format!("{} {}", crate::model::capitalized(noun), index + 1);
-            holder_ui(ui, Holder::Box, &name, |ui| ((), frame.show(ui, inside).response.rect));
+            let name = format!("{} {}", capitalized(noun), index + 1);
+            holder_ui(ui, Holder::Field, path_of(index), &name, |ui| {
+                ((), frame.show(ui, inside).response.rect)
+            });
         });
         if has_grown && index + 1 == count {
             ui.scroll_to_rect(ui.min_rect().with_min_y(top), None);
@@ -250,26 +310,28 @@ pub fn boxes_ui<T>(
     }
 }
 
-/// A list of short entries, each on a line that ends in a button to remove it.
+/// Shows a list with one removable entry per line. It must be inside the row of the list's field.
 pub fn lines_ui<T>(
     ui: &mut Ui,
     noun: &str,
     items: &mut Vec<T>,
     mut entry: impl FnMut(&mut Ui, &mut T),
 ) {
-    let mut number = 0;
+    let mut number = 0_usize;
     items.retain_mut(|item| {
         number += 1;
-        flow(ui, &format!("{} {number}", crate::model::capitalized(noun)), |ui| {
+        let name = format!("{} {number}", capitalized(noun));
+        field_flow(ui, FieldPath::Index("", number - 1), &name, |ui| {
             entry(ui, item);
             !icon_button(ui, glyphs::X, &format!("Remove {noun} {number}")).clicked()
         })
     });
 }
 
-/// The first line of an entry of [`boxes_ui`], which leaves room for its buttons.
+/// Shows the first line of a box of [`boxes_ui`], and leaves room for the box's buttons.
 pub fn box_title<R>(
     ui: &mut Ui,
+    field: &str,
     name: &str,
     icon: (&str, egui::Color32),
     content: impl FnOnce(&mut Ui) -> R,
@@ -279,7 +341,7 @@ pub fn box_title<R>(
         let (rect, _) =
             ui.allocate_exact_size(vec2(theme::ICON + 2.0, theme::ROW - 2.0), Sense::hover());
         paint_glyph(ui.painter(), rect.center(), icon.0, icon.1);
-        with_end(ui, 2.0 * (theme::ROW - 2.0), |ui| flow(ui, name, content), |_| ())
+        with_end(ui, 2.0 * (theme::ROW - 2.0), |ui| field_flow(ui, field, name, content), |_| ())
     };
     ui.horizontal_top(title).inner
 }

@@ -1,20 +1,19 @@
-//! Marks on the fields that have problems, and the light on the one that was asked for.
+//! Marks the fields that have problems, and highlights the field that a link led to.
 //!
-//! A page knows nothing of this. Its sections, boxes and rows give their names as they are drawn,
-//! and the innermost one that lies on a spot's trail takes the mark.
+//! Sections, boxes and rows give their [`FieldPath`] as they are drawn. The innermost one on a
+//! mark's path shows the mark.
 
 use egui::{Align, Align2, Id, Rangef, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
 
-use super::severity_mark;
+use super::{FieldPath, severity_mark};
 use crate::editor::fonts;
 use crate::editor::theme::{self, palette};
-
-/// The way to a field: for each box or row on it, the names that it may have.
-pub type Trail = Vec<Vec<String>>;
+use crate::model::Step;
 
 #[derive(Clone)]
 pub struct Spot {
-    pub trail: Trail,
+    /// This is the path to the field from the top of the page.
+    pub steps: Vec<Step>,
     pub purpose: Purpose,
 }
 
@@ -24,7 +23,7 @@ pub enum Purpose {
     Light(Phase),
 }
 
-/// Where a field is cannot be known until the sections around it have opened.
+/// A highlight takes several frames, since a field has no position until its section is open.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Phase {
     Unfold,
@@ -34,18 +33,19 @@ pub enum Phase {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Holder {
-    /// It takes only the marks that nothing in it does.
+    /// It takes the marks of its fields that nothing in it takes, and adds nothing to the path.
     Section,
-    /// A trail that does not lead into it ends outside.
-    Box,
-    Row,
+    /// A row or a box. It takes leftover marks too, and paths inside it are relative to its own.
+    Field,
+    /// It only makes the paths inside it relative.
+    Prefix,
 }
 
 #[derive(Clone)]
 struct Search {
-    /// Each is taken out once it is placed.
+    /// Each mark is taken out once it has been drawn.
     spots: Vec<Option<Spot>>,
-    /// The spots that may lie in the present holder, and how far along its trail each is.
+    /// These marks may lie in the current container: each index, with the steps matched so far.
     open: Vec<(usize, usize)>,
     page: Rangef,
 }
@@ -56,7 +56,8 @@ fn search<R>(ui: &Ui, read: impl FnOnce(&mut Search) -> R) -> Option<R> {
 
 /// Shows a page with marks on its fields.
 pub fn with_spots(ui: &mut Ui, spots: Vec<Spot>, page: impl FnOnce(&mut Ui)) {
-    let (open, span) = ((0..spots.len()).map(|spot| (spot, 0)).collect(), ui.max_rect().x_range());
+    let open = (0..spots.len()).map(|spot| (spot, 0)).collect();
+    let span = ui.max_rect().x_range();
     let spots: Vec<Option<Spot>> = spots.into_iter().map(Some).collect();
     let search = (!spots.is_empty()).then_some(Search { spots, open, page: span });
     ui.data_mut(|data| data.insert_temp(Id::NULL, search));
@@ -64,7 +65,7 @@ pub fn with_spots(ui: &mut Ui, spots: Vec<Spot>, page: impl FnOnce(&mut Ui)) {
     ui.data_mut(|data| data.insert_temp(Id::NULL, None::<Search>));
 }
 
-/// The phase of the light, while its field has yet to be drawn.
+/// Returns the phase of the highlight, if its field has not been drawn yet.
 pub fn pending_light(ui: &Ui) -> Option<Phase> {
     search(ui, |search| {
         search.spots.iter().flatten().find_map(|spot| match spot.purpose {
@@ -74,32 +75,32 @@ pub fn pending_light(ui: &Ui) -> Option<Phase> {
     })?
 }
 
-/// A row that a trail can lead to, for one that is not made by [`super::flow`].
-pub fn spot_ui<R>(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui) -> R) -> R {
-    holder_ui(ui, Holder::Row, name, |ui| {
-        let scope = ui.scope(content);
-        (scope.inner, scope.response.rect)
-    })
+/// Makes the field paths in `content` relative to `path`. It draws nothing itself.
+pub fn within<R>(ui: &mut Ui, path: &str, content: impl FnOnce(&mut Ui) -> R) -> R {
+    holder_ui(ui, Holder::Prefix, path.into(), "", |ui| (content(ui), Rect::NOTHING))
 }
 
-/// `content` also gives the room that it took.
+/// Ties `content` to `field`, and marks it if a problem lies there. `content` also returns its
+/// rectangle. `name` is only for screen readers.
 pub(super) fn holder_ui<R>(
     ui: &mut Ui,
     holder: Holder,
+    field: FieldPath<'_>,
     name: &str,
     content: impl FnOnce(&mut Ui) -> (R, Rect),
 ) -> R {
+    if field.is_none() {
+        return content(ui).0;
+    }
     let entered = search(ui, |search| {
-        let (outer, mut own) = (std::mem::take(&mut search.open), Vec::new());
-        for &(spot, depth) in &outer {
-            let names = search.spots[spot].as_ref().and_then(|spot| spot.trail.get(depth));
-            let is_on_trail = names.is_some_and(|it| it.iter().any(|it| is_same(it, name)));
-            own.extend(is_on_trail.then_some(spot));
-            match (holder, is_on_trail) {
-                (Holder::Box, false) => {}
-                (Holder::Section, _) | (Holder::Row, false) => search.open.push((spot, depth)),
-                (_, true) => search.open.push((spot, depth + 1)),
-            }
+        let outer = std::mem::take(&mut search.open);
+        let mut own = Vec::new();
+        for &(index, depth) in &outer {
+            let Some(spot) = &search.spots[index] else { continue };
+            let matched = field.matched_steps(&spot.steps[depth..]);
+            own.extend((matched.is_some() && holder != Holder::Prefix).then_some(index));
+            let consumed = if holder == Holder::Section { Some(0) } else { matched };
+            search.open.extend(consumed.map(|count| (index, depth + count)));
         }
         (outer, own)
     });
@@ -117,21 +118,17 @@ pub(super) fn holder_ui<R>(
     result
 }
 
-/// Files spell `max_range` what a row calls "Max range".
-fn is_same(a: &str, b: &str) -> bool {
-    let fold = |letter: char| if letter == '_' { ' ' } else { letter.to_ascii_lowercase() };
-    a.chars().map(fold).eq(b.chars().map(fold))
-}
-
 fn marks_ui(ui: &Ui, rect: Rect, name: &str, spots: &[Spot]) {
-    let (colors, frame) = (palette(ui), rect.expand2(vec2(1.0, 2.0)));
+    let colors = palette(ui);
+    let frame = rect.expand2(vec2(1.0, 2.0));
     let id = ui.next_auto_id().with(("spot", name));
     let label = |rect: Rect, id: Id, words: String| {
         let response = ui.interact(rect, id, Sense::hover());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &words));
         response
     };
-    let (mut has_error, mut problems) = (false, Vec::new());
+    let mut has_error = false;
+    let mut problems = Vec::new();
     for spot in spots {
         match &spot.purpose {
             Purpose::Problem { is_error, words } => {
@@ -139,14 +136,12 @@ fn marks_ui(ui: &Ui, rect: Rect, name: &str, spots: &[Spot]) {
                 problems.push(words.as_str());
             }
             &Purpose::Light(phase) => {
-                let (fill, edge) = (colors.accent.text.gamma_multiply(0.1), colors.accent.text);
+                let fill = colors.accent.text.gamma_multiply(0.1);
+                let edge = colors.accent.text;
                 let edge = Stroke::new(1.5, edge);
                 ui.painter().rect(frame, theme::CORNER, fill, edge, StrokeKind::Outside);
-                label(
-                    frame.with_max_x(frame.left() + 1.0),
-                    id.with("lit"),
-                    format!("Shown: {name}"),
-                );
+                let left_edge = frame.with_max_x(frame.left() + 1.0);
+                label(left_edge, id.with("lit"), format!("Shown: {name}"));
                 if phase == Phase::Scroll {
                     let top = frame.with_max_y(frame.bottom().min(frame.top() + 8.0 * theme::ROW));
                     let at_once = egui::style::ScrollAnimation::none();
@@ -159,7 +154,7 @@ fn marks_ui(ui: &Ui, rect: Rect, name: &str, spots: &[Spot]) {
         let ((glyph, color), words) = (severity_mark(ui, has_error), problems.join("\n"));
         let middle = pos2(rect.left() - 6.5, rect.top() + theme::ROW / 2.0 - 1.0);
         ui.painter().rect_filled(frame, theme::CORNER, color.gamma_multiply(0.09));
-        // It stands over the mark of an override.
+        // The circle hides the override bar behind the icon.
         ui.painter().circle_filled(middle, 7.0, palette(ui).panel);
         ui.painter().text(middle, Align2::CENTER_CENTER, glyph, fonts::icons(11.0), color);
         let sign = Rect::from_center_size(middle, vec2(12.0, theme::ROW));

@@ -7,7 +7,7 @@ use crate::editor::theme::palette;
 use crate::runtime::{ActorId, TagIndex};
 use crate::sandbox::Sandbox;
 
-/// Each grant in words, with the time left on a timed one.
+/// Returns each of an actor's tags with its label, which includes the time left on a timed one.
 pub fn grants(sandbox: &Sandbox, actor: ActorId) -> impl Iterator<Item = (TagIndex, String)> {
     sandbox.runtime.tags(actor).map(|(tag, left)| {
         let time = left.map_or(String::new(), |left| format!(" · {}", sandbox.describe_span(left)));

@@ -1,6 +1,6 @@
-//! A way between the cards, for a wire that no simple shape keeps clear of them.
+//! Finds a path between the cards, for a wire whose simple paths all cross one.
 //!
-//! This is A* over the crossings of the level and upright lanes that pass beside each card.
+//! This is A* over the crossings of the horizontal and vertical lanes that pass beside each card.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
@@ -9,11 +9,11 @@ use egui::{Pos2, Rect, Vec2, pos2};
 
 use super::{CORNER, Taken, hits};
 
-/// How far the lanes are from a card. The first fits the gap between tidy siblings.
+/// Lanes run at these distances from a card. The first fits between automatically placed siblings.
 const LANES: [f32; 2] = [12.0, 24.0];
 /// No wire comes nearer to a card that it passes.
 const CLEARANCE: f32 = 5.0;
-/// How far a wire may stray beyond its two cards.
+/// A wire may stray this far beyond its two cards.
 const REACH: f32 = 480.0;
 /// A tree is routed again after each edit, so its searches together may test only so many
 /// rectangles. The wires that are left keep their simple shapes.
@@ -21,7 +21,7 @@ const MOST_TESTS: usize = 6_000_000;
 
 const HEADINGS: [Vec2; 4] = [Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT, Vec2::UP];
 
-/// The searches for one tree.
+/// The work budget that all the searches for one tree share.
 pub struct Search {
     tests_left: usize,
 }
@@ -33,14 +33,14 @@ struct Stop {
     heading: usize,
 }
 
-/// Where a wire can meet a card, and the heading that leads away from it.
+/// A point where a wire can meet a card, and the heading that leads away from it.
 #[derive(Clone, Copy)]
 struct Port {
     on_card: Pos2,
     heading: usize,
 }
 
-/// The upright lanes and the level ones, each in order.
+/// The sorted x of each vertical lane, and the sorted y of each horizontal one.
 struct Lanes([Vec<f32>; 2]);
 
 impl Search {
@@ -48,20 +48,20 @@ impl Search {
         Self { tests_left: MOST_TESTS }
     }
 
-    /// The corners of the cheapest wire that crosses no card, if one is found.
-    pub fn around(&mut self, from: Rect, to: Rect, taken: &Taken) -> Option<Vec<Pos2>> {
+    /// Returns the corners of the cheapest wire that crosses no card, if one is found.
+    pub fn around(&mut self, from: Rect, to: Rect, obstacles: &Taken) -> Option<Vec<Pos2>> {
         if from == to || self.tests_left == 0 {
             return None;
         }
         let area = from.union(to).expand(REACH);
-        let near = taken.within(area);
+        let near = obstacles.within(area);
         let walls: Vec<Rect> = near.cards.iter().map(|card| card.expand(CLEARANCE)).collect();
         let is_open = |port: &Port| hits(&near.cards, port.stub()) == 0.0;
         let [starts, ends] = [from, to].map(|it| Vec::from_iter(ports(it).filter(is_open)));
         let lanes = Lanes::new(area, &near.cards, starts.iter().chain(&ends));
         let tests_per_stop = 3 * (2 * near.cards.len() + near.pills.len() + near.lines.len());
 
-        // Costs are whole points, which have an order.
+        // Costs are integers, since the heap needs `Ord`.
         let mut open = BinaryHeap::new();
         let entry = |cost: u32, stop: Stop, before: Option<Stop>| {
             let at = lanes.point(stop.lanes);
@@ -103,7 +103,8 @@ impl Search {
         }
 
         let (_, mut stop, end) = best?;
-        let (mut points, mut leaves_in) = (vec![end.on_card], opposite(end.heading));
+        let mut points = vec![end.on_card];
+        let mut leaves_in = opposite(end.heading);
         loop {
             let at = lanes.point(stop.lanes);
             points.extend((stop.heading != leaves_in).then_some(at));
@@ -121,7 +122,7 @@ fn opposite(heading: usize) -> usize {
     (heading + 2) % HEADINGS.len()
 }
 
-/// They avoid the middle of a card's top and bottom, where its parent wires are.
+/// Returns a card's ports. They avoid the middle of its top and bottom, where parent wires are.
 fn ports(card: Rect) -> impl Iterator<Item = Port> {
     let ys = [27.0_f32, 50.0].map(|down| card.top() + down.min(card.height() - 6.0));
     let xs = [-62.0, -44.0, 44.0, 62.0].map(|across| card.center().x + across);
@@ -131,7 +132,7 @@ fn ports(card: Rect) -> impl Iterator<Item = Port> {
 }
 
 impl Port {
-    /// On the nearest lane.
+    /// Returns the point where the port meets the nearest lane.
     fn outside(self) -> Pos2 {
         self.on_card + HEADINGS[self.heading] * LANES[0]
     }
@@ -154,7 +155,7 @@ impl Lanes {
         }))
     }
 
-    /// The lanes through one of the points that they were made from.
+    /// Returns the lanes through a point, which must be one that they were built from.
     fn at(&self, point: Pos2) -> [usize; 2] {
         [0, 1].map(|axis| self.0[axis].partition_point(|&lane| lane < point[axis]))
     }
@@ -163,7 +164,7 @@ impl Lanes {
         pos2(self.0[0][x], self.0[1][y])
     }
 
-    /// The next crossing, if there is one that way.
+    /// Returns the next crossing in that direction, if there is one.
     fn step(&self, mut lanes: [usize; 2], heading: usize) -> Option<[usize; 2]> {
         let axis = heading % 2;
         lanes[axis] = lanes[axis].checked_add_signed(HEADINGS[heading][axis] as isize)?;

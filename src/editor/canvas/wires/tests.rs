@@ -28,12 +28,12 @@ fn card(corner: Pos2, ends: impl IntoIterator<Item = End>) -> Card {
 fn wires_run_clear_of_scattered_cards() {
     const COUNT: u32 = 20;
     for seed in 0..20 {
-        let mut dice = Pcg32::seed_from_u64(seed);
-        // Each in a cell of its own, so that there is a way between any two.
+        let mut rng = Pcg32::seed_from_u64(seed);
+        // Each card gets a cell of its own, so that there is a path between any two.
         let cards = (0..COUNT).map(|cell| {
             let (x, y) =
-                (cell % 5 * 340 + dice.next_u32() % 90, cell / 5 * 190 + dice.next_u32() % 80);
-            let target = (cell + 1 + dice.next_u32() % (COUNT - 1)) % COUNT;
+                (cell % 5 * 340 + rng.next_u32() % 90, cell / 5 * 190 + rng.next_u32() % 80);
+            let target = (cell + 1 + rng.next_u32() % (COUNT - 1)) % COUNT;
             card(pos2(x as f32, y as f32), (cell % 2 == 0).then_some(End::Card(target as usize)))
         });
         let cards: Vec<Card> = cards.collect();

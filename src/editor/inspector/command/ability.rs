@@ -8,34 +8,35 @@ use super::Sheet;
 use crate::editor::form::Form;
 use crate::editor::outline::{Cast, Outline};
 use crate::editor::theme::palette;
-use crate::editor::widgets::{self, glyphs};
+use crate::editor::widgets::{self, NO_FIELD, glyphs, row, section};
 use crate::model::{Ability, ActorKind, AssetKind, Expr, KindId, Real, Tag, TargetType, free_name};
 
 impl Sheet<'_, '_, '_> {
-    /// Nothing, for a command that casts none.
+    /// Shows the Ability section, unless the command casts no ability.
     pub(super) fn abilities_ui(&mut self, ui: &mut Ui) {
-        let (project, pack) = (self.page.form.project, self.page.form.pack);
+        let project = self.page.form.project;
+        let pack = self.page.form.pack;
         let id = self.page.asset.id.as_str();
         let outline = Outline::of(&pack.content, id).filter(|_| !self.command.template);
         let casts = outline.map_or(Vec::new(), |outline| outline.casts());
         if casts.is_empty() {
             return;
         }
-        widgets::section(ui, "Ability", |ui| {
-            for (turn, cast) in casts.iter().enumerate() {
+        section(ui, NO_FIELD, "Ability", |ui| {
+            for (position, cast) in casts.iter().enumerate() {
                 let mut is_shown = false;
                 for (kind_id, kind) in project.kinds.iter() {
-                    let place = position_of(cast.tag, kind);
+                    let index = position_of(cast.tag, kind);
                     let is_on_card =
                         kind.commands.iter().any(|it| it.0 == id) || kind.has_every_command();
-                    if place.is_none() && !is_on_card {
+                    if index.is_none() && !is_on_card {
                         continue;
                     }
                     is_shown = true;
-                    ui.push_id((turn, &kind_id.0), |ui| match place {
-                        Some(place) => {
-                            held_ui(ui, self.page.form, (kind_id, kind), place);
-                            misaimed_ui(ui, self.page.form, &kind.abilities[place], cast);
+                    ui.push_id((position, &kind_id.0), |ui| match index {
+                        Some(index) => {
+                            held_ui(ui, self.page.form, (kind_id, kind), index);
+                            misaimed_ui(ui, self.page.form, &kind.abilities[index], cast);
                         }
                         None => self.lacking_ui(ui, (kind_id, kind), cast),
                     });
@@ -55,16 +56,17 @@ impl Sheet<'_, '_, '_> {
         if !add.on_hover_text("Then set its cast time, cost, cooldown and effects here").clicked() {
             return;
         }
-        let (form, mut kind) = (&mut *self.page.form, kind.clone());
+        let form = &mut *self.page.form;
+        let mut kind = kind.clone();
         let mut kinds = form.project.kinds.values();
-        let model = kinds.find_map(|kind| kind.abilities.get(position_of(cast.tag, kind)?));
-        let mut ability = model.cloned().unwrap_or_else(|| Ability {
+        let existing = kinds.find_map(|kind| kind.abilities.get(position_of(cast.tag, kind)?));
+        let mut ability = existing.cloned().unwrap_or_else(|| Ability {
             tag: cast.tag.clone(),
             cast_seconds: Real::ONE,
             ..Ability::default()
         });
-        // An inherited tag that no kind has is a template's blank, which each heir fills in.
-        if let Some(name) = cast.parameter.filter(|_| model.is_none())
+        // An inherited tag that no kind has is a placeholder, which each child command fills in.
+        if let Some(name) = cast.parameter.filter(|_| existing.is_none())
             && !self.command.parameters.contains_key(name)
         {
             let title = form.project.title(self.page.asset);
@@ -83,9 +85,9 @@ fn position_of(tag: &Tag, kind: &ActorKind) -> Option<usize> {
     kind.abilities.iter().position(|ability| ability.tag.folded() == tag.folded())
 }
 
-fn held_ui(ui: &mut Ui, form: &mut Form<'_>, (id, kind): (&KindId, &ActorKind), place: usize) {
+fn held_ui(ui: &mut Ui, form: &mut Form<'_>, (id, kind): (&KindId, &ActorKind), index: usize) {
     let mut draft = kind.clone();
-    widgets::row(ui, "Cast by", "Each actor kind has its own figures for an ability.", |ui| {
+    row(ui, NO_FIELD, "Cast by", "Each actor kind has its own values for an ability.", |ui| {
         let title = form.project.title(&AssetKind::ActorKind.with_id(id));
         ui.label(widgets::glyph(glyphs::SPARKLE).color(palette(ui).accent.text));
         ui.label(widgets::strong(&title, ui));
@@ -93,7 +95,7 @@ fn held_ui(ui: &mut Ui, form: &mut Form<'_>, (id, kind): (&KindId, &ActorKind), 
     });
     // An ability's effects cannot read the command's parameters.
     let parameters = std::mem::take(&mut form.variables);
-    form.ability_ui(ui, &mut draft.abilities[place], &mut draft.attributes);
+    form.ability_ui(ui, &mut draft.abilities[index], &mut draft.attributes);
     form.variables = parameters;
     if draft != *kind {
         replace(form, id, draft);

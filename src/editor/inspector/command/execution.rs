@@ -1,4 +1,4 @@
-//! How a command's orders run, end and get on with others.
+//! The rows for how a command's orders run, end and interact with other orders.
 
 use std::sync::Arc;
 
@@ -13,142 +13,75 @@ use crate::model::{AssetKind, Choice, Expr, Policy, Runs, TargetType, Tree, Tree
 impl Sheet<'_, '_, '_> {
     pub(super) fn execution_ui(&mut self, ui: &mut Ui) {
         let flat = self.command.over(&self.heritage.flat);
-        field!(
-            ui,
-            self.policy,
-            "Policy",
-            "How its orders get on with other orders.",
-            widgets::choice_ui
-        );
-        field!(
-            ui,
-            self.target,
-            "Target",
-            "What the player picks when giving it.",
-            widgets::choice_ui
-        );
+        let help = "How its orders interact with other orders.";
+        field!(ui, self.policy, "Policy", help, widgets::choice_ui);
+        let help = "What the player picks when giving it.";
+        field!(ui, self.target, "Target", help, widgets::choice_ui);
         field!(ui, self.runs, "Runs", "The tree that carries it out.", |ui, runs| runs_ui(
             ui,
             &mut self.page,
             runs
         ));
         let form = &mut *self.page.form;
-        field!(
-            ui,
-            self.succeeds_when,
-            "Succeeds when",
-            "Checked each tick, before the tree runs.",
-            |ui, when| {
-                form.condition_ui(ui, when, &Expr::Never);
-            }
-        );
-        field!(
-            ui,
-            self.fails_when,
-            "Fails when",
-            "Checked each tick, after success.",
-            |ui, when| {
-                form.condition_ui(ui, when, &Expr::Never);
-            }
-        );
+        let help = "Checked each tick, before the tree runs.";
+        field!(ui, self.succeeds_when, "Succeeds when", help, |ui, when| {
+            form.condition_ui(ui, when, &Expr::Never);
+        });
+        let help = "Checked each tick, after success.";
+        field!(ui, self.fails_when, "Fails when", help, |ui, when| {
+            form.condition_ui(ui, when, &Expr::Never);
+        });
         if flat.target == TargetType::Actor || self.command.outlives_target.is_some() {
-            field!(
-                ui,
-                self.outlives_target,
-                "Target is gone",
-                "By default the order then fails.",
-                |ui, goes_on| {
-                    widgets::segmented(
-                        ui,
-                        goes_on,
-                        &[
-                            (false, "Fail", "The order fails."),
-                            (true, "Go on", "The order goes on."),
-                        ],
-                    );
-                }
-            );
+            let help = "By default the order then fails.";
+            field!(ui, self.outlives_target, "Target is gone", help, |ui, goes_on| {
+                widgets::segmented(
+                    ui,
+                    goes_on,
+                    &[(false, "Fail", "The order fails."), (true, "Go on", "The order goes on.")],
+                );
+            });
         }
         if flat.policy != Policy::Instant || self.command.endless.is_some() {
-            field!(
-                ui,
-                self.endless,
-                "Endless",
-                "Quiets the warning that it has no way to end.",
-                |ui, endless| {
-                    widgets::switch_ui(ui, endless, "Not meant to end");
-                }
-            );
+            let help = "Turns off the warning that it has no way to end.";
+            field!(ui, self.endless, "Endless", help, |ui, endless| {
+                widgets::switch_ui(ui, endless, "Not meant to end");
+            });
         }
     }
 
     pub(super) fn start_and_end_ui(&mut self, ui: &mut Ui) {
         let form = &mut *self.page.form;
-        list!(
-            ui,
-            self.on_start,
-            "At the start",
-            "Instant actions. An instant command is nothing but these.",
-            |ui, calls| {
-                form.calls_ui(ui, "start action", calls, false);
-            }
-        );
+        let help = "Instant actions that run first. An instant command runs only these.";
+        list!(ui, self.on_start, "At the start", help, |ui, calls| {
+            form.calls_ui(ui, "on_start", "start action", calls, false);
+        });
         form.knows_ending = true;
-        list!(
-            ui,
-            self.on_end,
-            "At the end",
-            "They run however it ends, and when it is displaced.",
-            |ui, calls| {
-                form.calls_ui(ui, "end action", calls, false);
-            }
-        );
+        let help = "They run however it ends, and when it is displaced.";
+        list!(ui, self.on_end, "At the end", help, |ui, calls| {
+            form.calls_ui(ui, "on_end", "end action", calls, false);
+        });
         form.knows_ending = false;
     }
 
     pub(super) fn queue_ui(&mut self, ui: &mut Ui) {
-        field!(
-            ui,
-            self.after_failure,
-            "After failure",
-            "What becomes of the queue.",
-            widgets::choice_ui
-        );
-        field!(
-            ui,
-            self.when_displaced,
-            "If displaced",
-            "When another order is inserted in front.",
-            widgets::choice_ui
-        );
-        field!(
-            ui,
-            self.when_blocked,
-            "If blocked",
-            "While the unit has a tag that it must lack, such as a stun.",
-            widgets::choice_ui
-        );
-        field!(
-            ui,
-            self.clears_queue,
-            "If instant",
-            "An instant order leaves the queue alone by default.",
-            |ui, clears| {
-                widgets::switch_ui(ui, clears, "Clears the queue");
-            }
-        );
-        field!(
-            ui,
-            self.formation,
-            "Formation",
-            "How a group spreads around a location.",
-            widgets::choice_ui
-        );
+        let help = "What happens to the queued orders.";
+        field!(ui, self.after_failure, "After failure", help, widgets::choice_ui);
+        let help = "When another order is inserted in front.";
+        field!(ui, self.when_displaced, "If displaced", help, widgets::choice_ui);
+        let help = "While the unit has a tag that it must lack, such as a stun.";
+        field!(ui, self.when_blocked, "If blocked", help, widgets::choice_ui);
+        let help = "An instant order leaves the queue alone by default.";
+        field!(ui, self.clears_queue, "If instant", help, |ui, clears| {
+            widgets::switch_ui(ui, clears, "Clears the queue");
+        });
+        let help = "How a group spreads around a location.";
+        field!(ui, self.formation, "Formation", help, widgets::choice_ui);
     }
 }
 
 fn runs_ui(ui: &mut Ui, page: &mut Page<'_, '_>, runs: &mut Runs) {
-    let (project, form) = (page.form.project, &mut *page.form);
+    let project = page.form.project;
+    let form = &mut *page.form;
     let button =
         form.asset_button(ui, AssetKind::Tree, runs.tree().map(|(_, id)| &**id), "Nothing");
     let items = || {
@@ -170,11 +103,14 @@ fn runs_ui(ui: &mut Ui, page: &mut Page<'_, '_>, runs: &mut Runs) {
     };
     if let Some(picked) = widgets::pick(&button, items) {
         if let Some((kind, id)) = picked.tree().filter(|(_, id)| !project.trees.contains_key(*id)) {
-            let (id, tree) = (id.clone(), Tree::new(kind, &project.title(page.asset)));
+            let id = id.clone();
+            let tree = Tree::new(kind, &project.title(page.asset));
             page.wishes.also =
                 Some(Box::new(|project| _ = project.trees.insert(id, Arc::new(tree))));
         }
         *runs = picked;
     }
-    runs.tree().iter().for_each(|(_, id)| form.follow_ui(ui, AssetKind::Tree, id));
+    if let Some((_, id)) = runs.tree() {
+        form.follow_ui(ui, AssetKind::Tree, id);
+    }
 }

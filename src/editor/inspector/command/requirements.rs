@@ -1,4 +1,4 @@
-//! When a command can be given, and when a unit refuses it.
+//! The rows for when a command can be given, and when a unit refuses it.
 
 use egui::Ui;
 
@@ -6,57 +6,53 @@ use super::Sheet;
 use crate::editor::form::Form;
 use crate::editor::inspector::inherited::{Origin, overriding};
 use crate::editor::theme::palette;
-use crate::editor::widgets::{self, glyphs};
+use crate::editor::widgets::{self, FieldPath, NO_FIELD, glyphs, row};
 use crate::model::{Choice, Command, Expr, Need, Refusal, TagList, Type};
 
 impl Sheet<'_, '_, '_> {
     pub(super) fn requirements_ui(&mut self, ui: &mut Ui) {
-        TagList::ALL.iter().for_each(|&list| self.tag_list_ui(ui, list));
+        for &list in TagList::ALL {
+            self.tag_list_ui(ui, list);
+        }
         let form = &mut *self.page.form;
-        field!(
-            ui,
-            self.valid_target,
-            "Valid target",
-            "Checked when the order is about to start.",
-            |ui, when| {
-                form.condition_ui(ui, when, &Expr::Always);
-            }
-        );
-        field!(
-            ui,
-            self.watch_requirements,
-            "While it runs",
-            "By default, requirements gate only the giving. It stops by failing, or as If blocked says.",
-            |ui, watched| {
-                widgets::switch_ui(ui, watched, "Stop if one lapses");
-            }
-        );
+        let help = "Checked when the order is about to start.";
+        field!(ui, self.valid_target, "Valid target", help, |ui, when| {
+            form.condition_ui(ui, when, &Expr::Always);
+        });
+        let help = "By default, requirements are checked only when the order is given. \
+            With this, a running order that loses one fails, or follows If blocked.";
+        field!(ui, self.watch_requirements, "While it runs", help, |ui, watched| {
+            widgets::switch_ui(ui, watched, "Stop if one lapses");
+        });
         self.needs_ui(ui);
     }
 
     /// Adding a need keeps the inherited ones inherited; changing one of those replaces them all.
     fn needs_ui(&mut self, ui: &mut Ui) {
-        let (command, form) = (&mut *self.command, &mut *self.page.form);
+        let command = &mut *self.command;
+        let form = &mut *self.page.form;
         let sets = |command: &Command| command.needs.is_some() || command.replaces_needs;
         let origin = Origin { is_own: sets(command), from: self.heritage.source(sets) };
         let before = command.over(&self.heritage.flat).needs;
-        let (mut needs, inherited) = (before.clone(), &self.heritage.flat.needs);
+        let mut needs = before.clone();
+        let inherited = &self.heritage.flat.needs;
         let help = "Conditions beyond tags, such as mana. They add to the inherited ones.";
-        // In a scope, so that the line can come and go without taking a field's focus.
+        // The scope keeps later ids stable, so no field loses focus when this row appears.
         let line = |ui: &mut Ui| {
             (origin.is_own || origin.from.is_some())
-                && origin.row(ui, "Further needs", help, |_| ())
+                && origin.row(ui, FieldPath::Exact("needs"), "Further needs", help, |_| ())
         };
         let is_reverted = ui.scope(line).inner;
-        ui.push_id("Further needs", |ui| {
-            widgets::boxes_ui(ui, "need", &mut needs, None, |ui, need| {
-                // In a scope, so that typing in an inherited need does not lose the keyboard.
+        ui.push_id("needs", |ui| {
+            widgets::boxes_ui(ui, "needs", "need", &mut needs, |ui, need| {
+                // The scope keeps ids stable, so typing in an inherited need keeps the focus.
                 ui.scope(|ui| {
                     if inherited.contains(need) {
                         ui.weak("Inherited. To change it here makes all needs this command's own.");
                     }
                 });
-                reasoned_ui(ui, form, ("Needs", &mut need.that), ("Or else", &mut need.reason));
+                let condition = ("that", "Needs", &mut need.that);
+                reasoned_ui(ui, form, condition, ("reason", "Or else", &mut need.reason));
             });
             if widgets::add_button(ui, "Add need").clicked() {
                 needs.push(Need { that: Expr::Always, reason: "Not ready".to_owned() });
@@ -74,7 +70,8 @@ impl Sheet<'_, '_, '_> {
 
     /// Adding to an inherited list keeps it inherited; changing an inherited tag replaces the list.
     fn tag_list_ui(&mut self, ui: &mut Ui, list: TagList) {
-        let (command, inherited) = (&mut *self.command, self.heritage.flat.requires.get(list));
+        let command = &mut *self.command;
+        let inherited = self.heritage.flat.requires.get(list);
         let sets = |command: &Command| {
             command.requires.get(list).is_some() || !command.also_requires.get(list).is_empty()
         };
@@ -82,8 +79,11 @@ impl Sheet<'_, '_, '_> {
         let before = command.over(&self.heritage.flat).requires.get(list).clone();
         let mut tags = before.clone();
         let tone = if list.blocks() { palette(ui).bad } else { palette(ui).good };
-        let is_reverted = origin
-            .row(ui, list.label(), list.help(), |ui| self.page.form.tags_ui(ui, &mut tags, tone));
+        let path = format!("requires.{0}|also_requires.{0}", list.field());
+        let is_reverted =
+            origin.row(ui, FieldPath::Field(&path), list.label(), list.help(), |ui| {
+                self.page.form.tags_ui(ui, &mut tags, tone)
+            });
         if is_reverted || tags != before {
             let extends = !inherited.is_empty()
                 && command.requires.get(list).is_none()
@@ -99,41 +99,34 @@ impl Sheet<'_, '_, '_> {
 
     pub(super) fn obedience_ui(&mut self, ui: &mut Ui) {
         let form = &mut *self.page.form;
-        list!(
-            ui,
-            self.refuses,
-            "Refusals",
-            "The first that holds is the unit's answer.",
-            |ui: &mut Ui, refusals: &mut Vec<Refusal>| {
-                widgets::boxes_ui(ui, "refusal", refusals, None, |ui, refusal| {
-                    reasoned_ui(
-                        ui,
-                        form,
-                        ("Refuses when", &mut refusal.when),
-                        ("And says", &mut refusal.says),
-                    );
+        let help = "The unit refuses for the first one that is true.";
+        list!(ui, self.refuses, "Refusals", help, |ui: &mut Ui, refusals: &mut Vec<Refusal>| {
+            widgets::boxes_ui(ui, "refuses", "refusal", refusals, |ui, refusal| {
+                let condition = ("when", "Refuses when", &mut refusal.when);
+                reasoned_ui(ui, form, condition, ("says", "And says", &mut refusal.says));
+            });
+            if widgets::add_button(ui, "Add refusal").clicked() {
+                refusals.push(Refusal {
+                    when: Expr::Chance(Box::new(Expr::number(0.5))),
+                    says: "No!".to_owned(),
                 });
-                if widgets::add_button(ui, "Add refusal").clicked() {
-                    refusals.push(Refusal {
-                        when: Expr::Chance(Box::new(Expr::number(0.5))),
-                        says: "No!".to_owned(),
-                    });
-                }
             }
-        );
+        });
     }
 }
 
-/// A condition and the words that go with it.
+/// Edits a condition and its message. Each is given as its field, its label and its value.
 fn reasoned_ui(
     ui: &mut Ui,
     form: &mut Form<'_>,
-    condition: (&str, &mut Expr),
-    words: (&str, &mut String),
+    (condition_field, condition_label, condition): (&str, &str, &mut Expr),
+    (words_field, words_label, words): (&str, &str, &mut String),
 ) {
-    widgets::box_title(ui, "Title", (glyphs::QUESTION, palette(ui).condition), |ui| {
-        widgets::joining_word_ui(ui, condition.0);
+    widgets::box_title(ui, NO_FIELD, "Title", (glyphs::QUESTION, palette(ui).condition), |ui| {
+        widgets::joining_word_ui(ui, condition_label);
     });
-    widgets::flow(ui, condition.0, |ui| form.expr_ui(ui, condition.1, Type::Bool));
-    widgets::row(ui, words.0, "Players read this.", |ui| widgets::text_ui(ui, words.1, ""));
+    widgets::field_flow(ui, condition_field, condition_label, |ui| {
+        form.expr_ui(ui, condition, Type::Bool)
+    });
+    row(ui, words_field, words_label, "Players read this.", |ui| widgets::text_ui(ui, words, ""));
 }

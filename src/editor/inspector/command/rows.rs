@@ -1,6 +1,6 @@
-//! The rows of a command's inherited fields, by the name of the field.
+//! Macros that show the row of a command's inherited field, given the field's name.
 
-/// Where a field that is inherited whole comes from.
+/// Returns the `FieldOrigin` of a field that is inherited as a whole.
 macro_rules! origin {
     ($sheet:ident.$field:ident) => {
         Origin {
@@ -10,11 +10,12 @@ macro_rules! origin {
     };
 }
 
-/// The row of such a field.
+/// Shows the row of a field that is inherited as a whole.
 macro_rules! field {
-    ($ui:ident, $sheet:ident.$field:ident, $label:literal, $help:literal, $content:expr) => {
+    ($ui:ident, $sheet:ident.$field:ident, $label:literal, $help:expr, $content:expr) => {
         origin!($sheet.$field).field(
             $ui,
+            stringify!($field).into(),
             ($label, $help),
             &mut $sheet.command.$field,
             &$sheet.heritage.flat.$field,
@@ -23,13 +24,14 @@ macro_rules! field {
     };
 }
 
-/// The rows of a list that is inherited whole, under a line that says whose it is.
+/// Shows a list that is inherited as a whole, under a row that says where it comes from.
 macro_rules! list {
-    ($ui:ident, $sheet:ident.$field:ident, $label:literal, $help:literal, $content:expr) => {{
+    ($ui:ident, $sheet:ident.$field:ident, $label:literal, $help:expr, $content:expr) => {{
         let origin = origin!($sheet.$field);
-        // In a scope, so that the line can come and go without taking a field's focus.
+        let path = widgets::FieldPath::Exact(stringify!($field));
+        // The scope keeps later ids stable, so no field loses focus when this row appears.
         let line = |ui: &mut Ui| {
-            (origin.is_own || origin.from.is_some()) && origin.row(ui, $label, $help, |_| ())
+            (origin.is_own || origin.from.is_some()) && origin.row(ui, path, $label, $help, |_| ())
         };
         if $ui.scope(line).inner {
             $sheet.command.$field = None;
