@@ -64,7 +64,7 @@ fn a_bad_field_has_a_place() {
 fn a_bad_map_has_a_place() {
     for (colony, words) in [
         (Project::colony().map(&["...", ".."]), "this row has 2 tiles"),
-        (Project::colony().map(&["..?"]), "is no tile"),
+        (Project::colony().map(&["..?"]), "is not a known tile"),
         (Project::colony().edit("maps/field", "cost: 5", "cost: 0"), "the cost is 0"),
         (Project::colony().edit("maps/field", "cost: 5", "cost: 10"), "the cost is 10"),
         (Project::colony().edit("maps/field", r#""rock""#, r#""rok""#), "rock"),
@@ -85,11 +85,11 @@ fn a_bad_scenario_has_a_place() {
         ("v worker -1e300,0", "off the map"),
         (r#"v worker 0,0 preferences: {"chore": -1}"#, "the preference"),
         ("x post 3,0 weight: -1", "above zero"),
-        ("x post 3,0 count: 2", "no item"),
+        ("x post 3,0 count: 2", "not an item"),
         ("x stone 3,0 count: 0", "count is zero"),
         ("x stone 3,0 count: 21", "holds 20"),
         ("x stone @store count: 11", "no room"),
-        ("x post @store", "no item"),
+        ("x post @store", "not an item"),
         ("x stone @stor", "store"),
         ("x stone @s", "no room"),
         ("x stone @x", "no room"),
@@ -136,7 +136,7 @@ fn what_a_designer_would_trip_on_is_a_warning() {
         (aimed("Direction"), "tasks/chore", "aims at a direction"),
         (colony().adding("actors/hut_plan", "capacity: 7"), "actors/hut_plan", "needs 8 items"),
         (colony().adding("actors/stove", "capacity: 1"), "actors/stove", "needs 2 items"),
-        (colony().edit("tasks/breathe", "at: 10", "at: 50"), "tasks/breathe", "before it is felt"),
+        (colony().edit("tasks/breathe", "at: 10", "at: 50"), "tasks/breathe", "before its threshold"),
         (unsupplied, "actors/wall_plan", "never brought"),
     ] {
         reports(&colony, asset, 0, words);

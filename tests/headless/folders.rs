@@ -102,7 +102,7 @@ fn conflict_markers_and_decimal_commas_are_called_what_they_are() {
             "scenarios/s",
             actor("(1,5, 2)"),
             0,
-            "`1,5` reads as two numbers, so this place has a height of 2",
+            "`1,5` reads as two numbers, so this location has a height of 2",
         ),
         ("scenarios/s", actor("(1, 2,5)"), 0, "write `2.5`"),
         ("scenarios/s", actor("(1,5, 2,5)"), 1, "has a decimal comma"),

@@ -51,7 +51,7 @@ fn what_is_missing_from_a_picture_is_named() {
         ("<text y='9'>&#x10FFFD;</text>", "no font on this machine"),
         ("", "it draws nothing"),
     ] {
-        exported(svg(content)).0.says("is not drawn whole").says(words);
+        exported(svg(content)).0.says("is not fully drawn").says(words);
     }
 }
 

@@ -109,10 +109,10 @@ fn a_moving_ai_map_that_belies_its_header_is_refused() {
         ("OTW.", "OTW.\n....", "line 7: there are more rows than the height of 2"),
         ("height 2", "height 4097", "4 × 4097, past the limit of 4096 × 4096"),
         ("height 2", "height 99999999999999999999", "past the limit of 4096"),
-        ("height 2", "height -2", "line 2: the height \"-2\" is no number"),
+        ("height 2", "height -2", "line 2: the height \"-2\" is not a number"),
         ("height 2", "height 0", "has no tiles"),
         ("width 4\n", "", "line 3: the width is missing"),
-        ("map\n", "", "line 4: \".GS@\" is no line of the header"),
+        ("map\n", "", "line 4: \".GS@\" is not a header line"),
     ] {
         project.refuses("m.map", MOVING_AI.replace(old, new), words);
     }
@@ -127,7 +127,7 @@ fn work_under_the_same_id_is_replaced_only_when_asked() {
     project.refuses("M.map --id ../up", MOVING_AI, "cannot be the map's id");
     project.import("M.map --id other", MOVING_AI).exits(0);
     assert_eq!(project.rows("m"), ["."]);
-    project.import("M.map --replace", MOVING_AI).exits(0).says("take the place");
+    project.import("M.map --replace", MOVING_AI).exits(0).says("replace the ones");
     assert_eq!(project.rows("m"), project.rows("other"));
     assert!(project.text("p/maps/m.ron").contains("mine"));
     project.import("M.map", MOVING_AI).exits(0).says("in the project already");
@@ -210,7 +210,7 @@ fn objects_become_actors_at_their_middles() {
     (project.import("m.tmx", with_objects(objects)).exits(0))
         .says(r#"Object 5, "trooper": it is inside a wall"#)
         .says(r#"Object 6, "trooper": it is off the map"#)
-        .says(r#""troper", which is no actor kind; did you mean "trooper"?"#)
+        .says(r#""troper", which is not an actor kind; did you mean "trooper"?"#)
         .says("1 object with no class")
         .says(r#"attribute: "mood""#);
     let cast = [
@@ -268,7 +268,7 @@ fn a_damaged_or_oversized_tiled_map_is_refused() {
             good.replace("0,1<", "0<"),
             "line 4: the layer \"Walls\" should have 3 × 2 tiles, and has 5",
         ),
-        (good.replace("0,1<", "0,x<"), r#""x" in a layer's data is no tile"#),
+        (good.replace("0,1<", "0,x<"), r#""x" in a layer's data is not a tile number"#),
         (tmx(&layer("Walls", &packed("zstd", &vec![0; 1 << 20]))), "and has more"),
         (
             tmx(&layer("Walls", &packed("", &GIDS).replace(r#"n="""#, r#"n="zlib""#))),
@@ -282,13 +282,13 @@ fn a_damaged_or_oversized_tiled_map_is_refused() {
         (good.replace("orthogonal", "hexagonal"), "the map is hexagonal"),
         (with_objects(r#"<object x="NaN"/>"#), r#"x="NaN" of this <object>"#),
         (with_objects(r#"<object template="none.tx"/>"#), "none.tx: the file cannot be read"),
-        (with_objects(r#"<object template="m.tmx"/>"#), "no Tiled template"),
+        (with_objects(r#"<object template="m.tmx"/>"#), "not a Tiled template"),
         (tmx(r#"<tileset firstgid="20" source="none.tsx"/>"#), "none.tsx: the file cannot be read"),
         (infinite(&[(0, 0, "1,1"), (9000, 0, "1,1")], ""), "9002 × 1, past the limit"),
-        (infinite(&[(i32::MAX.into(), 0, "1,1")], ""), "no usable number"),
+        (infinite(&[(i32::MAX.into(), 0, "1,1")], ""), "not a usable number"),
         (infinite(&[], ""), "has no tiles"),
         (tmx(&nested), "deeper than the limit of 64"),
-        ("<tileset/>".to_owned(), "no Tiled map"),
+        ("<tileset/>".to_owned(), "not a Tiled map"),
     ] {
         project.refuses("m.tmx", text, words);
     }

@@ -110,7 +110,7 @@ fn a_damaged_list_is_refused_at_its_line() {
         (r#"(Tag="B",DevComment="cut"#, "a quote is not closed"),
         (r#"(Tag="B""#, "the entry has no closing bracket"),
         (r#"(DevComment="")"#, "the entry has no Tag"),
-        (r#"(Tag="B",Tag="C")"#, "the field Tag is one too many"),
+        (r#"(Tag="B",Tag="C")"#, "the field Tag is repeated"),
         (r#"(Tag="B",DevComment="a "b" c")"#, r#""b" c")" follows a closing quote"#),
         (r#"(Tag="B")(Tag="C")"#, r#""(Tag="C")" follows the closing bracket"#),
     ] {
@@ -130,7 +130,7 @@ fn a_damaged_list_is_refused_at_its_line() {
     project.refuses("a.ini", "[Core]\nPaths=x", "no GameplayTagList line");
     project.refuses("a.ini", "", "the file is empty");
     project.refuses("a.xlsx", "PK", "as CSV");
-    project.refuses("a.doc", "words", "no kind of file that can be imported");
+    project.refuses("a.doc", "words", "this kind of file cannot be imported");
     project.call("import none.ini --into p").exits(1).says("none.ini: the file cannot be read");
     project.call("import a.ini").exits(2);
     std::fs::File::create(project.path("big.ini")).unwrap().set_len((64 << 20) + 1).unwrap();
@@ -155,7 +155,7 @@ fn what_does_not_come_in_is_named() {
         .says(r#"Line 2: GameplayTagTableList names the binary asset "/Game/DT_Tags.DT_Tags""#)
         .says(r#"Line 5: the field "devcoment""#)
         .says(r#"Line 3: "A..B" cannot be a tag"#)
-        .says(r#"(Tag="Misspelt")" is no GameplayTagList entry"#)
+        .says(r#"(Tag="Misspelt")" is not a GameplayTagList entry"#)
         .says(r#"(Tag="Elsewhere")" is in another section"#);
     (project.import("a.csv", ",Tag,Owner\n0,,x\n1,Good,x\nTotal,2").exits(0))
         .says(r#"Line 2: the row "0,,x" has no tag"#)
@@ -255,7 +255,7 @@ Key=1
     std::fs::write(project.path("t.ini"), "[Engine]\nKey=1").unwrap();
     project.call("export-tags p --out t.ini").exits(1).says("no GameplayTagList line");
     assert_eq!(project.text("t.ini"), "[Engine]\nKey=1");
-    project.call("export-tags p --out p/tags.ron").exits(1).says("no .ini file");
+    project.call("export-tags p --out p/tags.ron").exits(1).says("not an .ini file");
 }
 
 #[test]

@@ -144,7 +144,7 @@ fn a_json_map_reads_its_tilesets_and_templates_in_either_format() {
         ("#.. ..#".to_owned(), "a trooper 1,1".to_owned())
     );
     project.refuses("m.tmj", &text[..200], "line 2: the JSON is not well formed");
-    project.refuses("m.json", r#"{"name": "my game"}"#, "no Tiled map");
+    project.refuses("m.json", r#"{"name": "my game"}"#, "not a Tiled map");
 }
 
 #[test]

@@ -8,7 +8,7 @@ const TREE: &str = "trees/attack.ron";
 fn a_wire_reparents_a_state_and_a_cycle_is_refused() {
     let mut desk = Desk::new("outpost");
     desk.drag_between("Child socket of Wind up", "Node Fight");
-    desk.sees("cannot hang from itself");
+    desk.sees("cannot be a child of itself");
     desk.sees("Outpost · saved");
 
     desk.drag_between("Parent socket of Lost sight", "Node Close in");

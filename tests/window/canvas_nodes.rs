@@ -126,7 +126,7 @@ fn a_branch_with_no_name_is_named_after_its_tree_when_it_is_extracted() {
             (id: 2, node: Sequence, children: [(id: 3, node: Condition(Never))])])",
     );
     desk.pick_for("Node Sequence", "Extract to a linked tree");
-    desk.sees("The branch is now the tree “Drill sequence”");
+    desk.sees("Moved the branch to the tree “Drill sequence”");
     assert!(desk.has("Tree Drill sequence"));
 }
 

@@ -261,7 +261,7 @@ fn a_new_need_comes_with_all_that_it_takes_to_meet_it() {
     let mut desk = Desk::new("starter");
     new_asset(&mut desk, "Task type", "Sleep");
     desk.click("Need");
-    desk.sees("Each worker’s fatigue rises, and at 70 the need is felt");
+    desk.sees("Each worker’s fatigue rises, and at 70 the need starts");
     desk.click("Done at: Choose or name a kind…");
     desk.search("Bed");
     desk.click("Create");

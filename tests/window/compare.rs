@@ -86,7 +86,7 @@ fn values_are_offered_and_wrong_ones_are_explained() {
     desk.click("Setting to vary: Worker: speed");
     desk.search("Takeover margin");
     desk.fill("Values to try", "2, soon");
-    desk.sees("\"soon\" is no value for takeover_margin; use a number or None");
+    desk.sees("\"soon\" is not a valid value for takeover_margin; use a number or None");
     desk.fill("Values to try", "2, 1");
     desk.click("Run the comparison");
     desk.comes_to_see("With takeover_margin at 1");

@@ -98,7 +98,7 @@ fn a_damaged_or_huge_icon_is_refused_with_the_reason() {
         (&png(5000)[..], "5000 × 8 pixels, past the limit of 4096 × 4096"),
         (&png(8)[..45], "the image is damaged or cut short"),
         (b"GIF89a", "it is a GIF image"),
-        (b"", "it is no PNG, JPEG or valid SVG"),
+        (b"", "it is not a PNG, JPEG or valid SVG"),
     ] {
         use_icon(&mut desk, "bad.png", bytes);
         desk.sees(reason);

@@ -102,7 +102,7 @@ fn tags_go_out_to_an_ini_file_from_the_palette() {
     desk.shortcut(Key::K);
     desk.search("Export tags");
     desk.answer_path(desk.dir.path().join("tags.txt"));
-    desk.sees("This is no .ini file");
+    desk.sees("This is not an .ini file");
     desk.answer_path(desk.dir.path().join("Config/Tags/Mine.ini"));
     desk.sees("Exported 6 tags");
     let text = fs::read_to_string(desk.dir.path().join("Config/Tags/Mine.ini")).unwrap();

@@ -156,7 +156,7 @@ fn a_boxed_group_is_duplicated_made_a_squad_and_deleted() {
     assert!(!scene.desk.has("Placed Captain 2") && scene.desk.has("Placed Escort 2"));
     scene.click([16, 4]);
     scene.desk.click("Delete the selected actors");
-    scene.desk.sees("The scenario still mentions Bandit");
+    scene.desk.sees("The scenario still refers to Bandit");
 }
 
 #[test]

@@ -54,7 +54,7 @@ impl NewAsset {
         let project = workspace.document.project();
         title_ui(ui, &format!("New {}", self.kind.label()));
         ui.weak(self.kind.help());
-        let field = widgets::row(ui, "Name", "", |ui| {
+        let field = widgets::dialog_row(ui, "Name", "", |ui| {
             widgets::named(widgets::text_ui(ui, &mut self.wanted.name, ""), "Name of the new asset")
         });
         if std::mem::take(&mut self.is_new) {
@@ -63,18 +63,18 @@ impl NewAsset {
         }
         let kinds = TreeKind::ALL.iter().map(|&kind| (Some(kind), kind.label(), kind.help()));
         if self.kind == AssetKind::Tree {
-            widgets::row(ui, "Kind", "", |ui| {
+            widgets::dialog_row(ui, "Kind", "", |ui| {
                 widgets::segmented(ui, &mut self.wanted.tree, &kinds.collect::<Vec<_>>())
             });
         } else if self.kind == AssetKind::ActorKind {
-            widgets::row(ui, "Starts as", "", |ui| widgets::choice_ui(ui, &mut self.sort));
+            widgets::dialog_row(ui, "Starts as", "", |ui| widgets::choice_ui(ui, &mut self.sort));
             ui.label(self.sort.help());
         } else if self.kind == AssetKind::TaskType {
             self.task.ui(ui, &Form::new(project, &workspace.document.checked().pack));
         } else if self.kind == AssetKind::Command {
             let form = Form::new(project, &workspace.document.checked().pack);
             let earlier = self.wanted.parent.clone();
-            widgets::row(ui, "Inherits from", "", |ui| {
+            widgets::dialog_row(ui, "Inherits from", "", |ui| {
                 form.parent_ui(ui, &mut self.wanted.parent, "")
             });
             let parent = flatten(&ancestry(project, self.wanted.parent.as_deref().unwrap_or("")));
@@ -94,10 +94,10 @@ impl NewAsset {
                     }
                 };
                 let options: Vec<_> = kinds.chain([none]).collect();
-                widgets::row(ui, "New tree", "", |ui| {
+                widgets::dialog_row(ui, "New tree", "", |ui| {
                     widgets::segmented(ui, &mut self.wanted.tree, &options)
                 });
-                widgets::row(ui, "Aims at", "", |ui| widgets::choice_ui(ui, target));
+                widgets::dialog_row(ui, "Aims at", "", |ui| widgets::choice_ui(ui, target));
                 self.has_chosen_tree |= self.wanted.tree != offered.0;
                 self.has_chosen_target |= *target != offered.1;
             }
@@ -155,7 +155,7 @@ pub fn rename_ui(
 ) -> Next {
     title_ui(ui, &format!("Rename the {} “{}”", asset.kind.label(), asset.id));
     ui.weak("The id names its file, and is how a game finds it. Every reference is updated.");
-    let field = widgets::row(ui, "Id", "", |ui| widgets::text_ui(ui, id, ""));
+    let field = widgets::dialog_row(ui, "Id", "", |ui| widgets::text_ui(ui, id, ""));
     if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
         widgets::take_keyboard(&field);
     }

@@ -55,7 +55,7 @@ impl FolderDialog {
         }
         let (label, hint) =
             if is_move { ("Folder", "Or type a new one") } else { ("Folder name", "") };
-        let field = widgets::row(ui, label, "", |ui| widgets::text_ui(ui, &mut self.typed, hint));
+        let field = widgets::dialog_row(ui, label, "", |ui| widgets::text_ui(ui, &mut self.typed, hint));
         if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
             widgets::take_keyboard(&field);
         }

@@ -34,7 +34,7 @@ pub fn controls_ui(ui: &mut Ui) -> Next {
             for (input, effect) in controls {
                 let [input, effect] =
                     [input, effect].map(|it| widgets::with_own_keys(ui.ctx(), it));
-                widgets::row(ui, &input, "", |ui| ui.label(effect));
+                widgets::dialog_row(ui, &input, "", |ui| ui.label(effect));
             }
         });
     }

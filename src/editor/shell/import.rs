@@ -232,7 +232,7 @@ fn classes_ui(
         .collect();
     list_ui(ui, |ui| {
         for Class { name, count, sort } in classes.iter_mut() {
-            widgets::row(ui, name, "", |ui| {
+            widgets::dialog_row(ui, name, "", |ui| {
                 widgets::segmented(ui, sort, &options);
                 ui.weak(format!("× {count}"));
             });
@@ -257,7 +257,7 @@ fn id_ui(
     if !taken.is_empty() {
         ui.weak("Replacing changes a map's tiles and a scenario's actors, and keeps the rest.");
     }
-    widgets::row(ui, "New id", "", |ui| widgets::text_ui(ui, id, "An id"));
+    widgets::dialog_row(ui, "New id", "", |ui| widgets::text_ui(ui, id, "An id"));
     let fault =
         id_fault(workspace.document.project(), id).map(|why| format!("Cannot use this id: {why}."));
     if let Some(fault) = &fault {

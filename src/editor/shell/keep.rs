@@ -47,7 +47,7 @@ impl KeepTest {
         if preview.is_edited() {
             ui.colored_label(ui.visuals().warn_fg_color, "The project was edited during this run. The test follows it as it is now, from the start.");
         }
-        let field = widgets::row(ui, "Name", "", |ui| {
+        let field = widgets::dialog_row(ui, "Name", "", |ui| {
             widgets::named(widgets::text_ui(ui, &mut self.name, ""), "Name of the test")
         });
         if preview.is_in_the_past() {
@@ -55,7 +55,7 @@ impl KeepTest {
                 (true, "The whole run", "Up to the latest tick."),
                 (false, "Up to this moment", "Up to the tick that is shown."),
             ];
-            widgets::row(ui, "Length", "", |ui| {
+            widgets::dialog_row(ui, "Length", "", |ui| {
                 widgets::segmented(ui, &mut self.is_whole, &options)
             });
         }

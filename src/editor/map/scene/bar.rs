@@ -102,7 +102,7 @@ impl SceneEditor {
                 let ui = &mut ui.new_child(UiBuilder::new().id_salt("team").max_rect(room));
                 let teams = scenario.group_names(|actor| &actor.team, &scenario.teams);
                 widgets::flow(ui, "Team of new actors", |ui| {
-                    group_name_ui(ui, "team", team, &teams, &scenario.names());
+                    group_name_ui(ui, crate::runtime::GroupKind::Team, team, &teams, &scenario.names());
                 });
             }
             (Tool::Select, Some(_)) => {

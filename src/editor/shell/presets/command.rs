@@ -38,7 +38,7 @@ impl Cards {
                 }
             }
         };
-        widgets::row(ui, "On the card of", "", |ui| {
+        widgets::dialog_row(ui, "On the card of", "", |ui| {
             ui.vertical(|ui| {
                 ui.spacing_mut().scroll = widgets::always_shown_bars();
                 let list = ScrollArea::vertical().max_height(TALLEST_LIST);

@@ -35,19 +35,19 @@ impl Choice for Purpose {
 impl TaskPlan {
     pub fn ui(&mut self, ui: &mut Ui, form: &Form<'_>) {
         let project = form.project;
-        widgets::row(ui, "For", "", |ui| widgets::choice_ui(ui, &mut self.purpose));
+        widgets::dialog_row(ui, "For", "", |ui| widgets::choice_ui(ui, &mut self.purpose));
         if !self.purpose.carries() {
             let help = "Type a new name into the menu to make a kind.";
-            widgets::row(ui, "Done at", help, |ui| self.objects_ui(ui, project));
+            widgets::dialog_row(ui, "Done at", help, |ui| self.objects_ui(ui, project));
         }
         if let Some(default_name) = self.purpose.usual_attribute() {
             let help = "If the project has no attribute with this name, it is added.";
-            widgets::row(ui, "Attribute", help, |ui| {
+            widgets::dialog_row(ui, "Attribute", help, |ui| {
                 let field = widgets::text_ui(ui, &mut self.attribute, default_name);
                 widgets::named(field, "Attribute of the new task type")
             });
         }
-        widgets::row(ui, "Done by", "The command that carries a task out.", |ui| {
+        widgets::dialog_row(ui, "Done by", "The command that carries a task out.", |ui| {
             const NEW: &str = "A new command";
             let button = form.asset_button(ui, AssetKind::Command, self.command.as_deref(), NEW);
             let items = || {
