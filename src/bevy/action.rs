@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemInput;
-use serde::{Deserialize, Serialize};
 
 use super::host::WorldHost;
 use super::systems::Implementations;
@@ -94,15 +93,15 @@ pub struct ActionStopped {
     pub reason: ExitReason,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Call {
-    id: String,
-    arguments: Named<Value>,
-    unit: ActorId,
-    started: Tick,
+#[derive(Clone, Debug)]
+pub(super) struct SystemCall {
+    pub id: String,
+    pub arguments: Named<Value>,
+    pub unit: ActorId,
+    pub started: Tick,
 }
 
-impl Call {
+impl SystemCall {
     /// Returns `None` if the game has no system for the action.
     pub fn new(action: HostAction<'_>, host: &dyn Host, cx: &ActionContext<'_>) -> Option<Self> {
         let named = |(name, value): (&str, Value)| (Arc::from(name), value);
@@ -131,11 +130,11 @@ impl Call {
         let action = Action { unit: entity, inputs, context, started: *started, delta };
         let status = host.world_mut()?.run_system_with(system, action);
 
-        host.follow(*unit);
+        host.sync_position(*unit);
         for (_, value) in &self.arguments {
             match value {
-                Value::Actor(Some(actor)) => host.follow(*actor),
-                Value::Actors(actors) => actors.iter().for_each(|&actor| host.follow(actor)),
+                Value::Actor(Some(actor)) => host.sync_position(*actor),
+                Value::Actors(actors) => actors.iter().for_each(|&actor| host.sync_position(actor)),
                 _ => {}
             }
         }

@@ -21,19 +21,19 @@ use crate::{ActorId, GroupKind, KindIndex, Pack};
 pub struct Actor {
     pub(super) kind: Option<String>,
     pub(super) group: Option<GroupKind>,
-    pub(super) joins: Vec<Entity>,
+    pub(super) groups_to_join: Vec<Entity>,
     pub(super) count: u32,
 }
 
 impl Actor {
     /// An actor of the kind with this id.
     pub fn new(kind: impl Into<String>) -> Self {
-        Self { kind: Some(kind.into()), group: None, joins: Vec::new(), count: 1 }
+        Self { kind: Some(kind.into()), group: None, groups_to_join: Vec::new(), count: 1 }
     }
 
     /// A squad or a team with no kind. The first actor to join it leads.
     pub fn group(group: GroupKind) -> Self {
-        Self { kind: None, group: Some(group), joins: Vec::new(), count: 1 }
+        Self { kind: None, group: Some(group), groups_to_join: Vec::new(), count: 1 }
     }
 
     /// Gives a squad or a team a kind, for its brain, tags and attributes.
@@ -45,7 +45,7 @@ impl Actor {
     /// Starts it in a squad or a team.
     #[must_use]
     pub fn joining(mut self, group: Entity) -> Self {
-        self.joins.push(group);
+        self.groups_to_join.push(group);
         self
     }
 
@@ -64,16 +64,20 @@ impl Actor {
 /// An actor's attributes, by name. One that has not been set follows the pack.
 #[derive(Component, Debug, Default)]
 pub struct Attributes {
-    pub(super) own: Vec<(Box<str>, f64)>,
+    pub(super) overrides: Vec<(Box<str>, f64)>,
     pub(super) defaults: Option<(Arc<Pack>, Option<KindIndex>)>,
     /// Whether the actor's tag rules have run since the game last set a value.
-    pub(super) is_seen: bool,
+    pub(super) is_synced: bool,
 }
 
 /// A clone is not synced, since the tag rules of the actor that gets it have not run on it.
 impl Clone for Attributes {
     fn clone(&self) -> Self {
-        Self { own: self.own.clone(), defaults: self.defaults.clone(), is_seen: false }
+        Self {
+            overrides: self.overrides.clone(),
+            defaults: self.defaults.clone(),
+            is_synced: false,
+        }
     }
 }
 
@@ -87,7 +91,7 @@ impl Attributes {
 
     /// An attribute's value. Defaults are known from the actor's first tick.
     pub fn get(&self, name: &str) -> Option<f64> {
-        self.own(name).or_else(|| {
+        self.override_of(name).or_else(|| {
             let (pack, kind) = self.defaults.as_ref()?;
             Some(pack.default_attribute(*kind, pack.attribute(name)?))
         })
@@ -97,18 +101,18 @@ impl Attributes {
     pub fn set(&mut self, name: &str, value: f64) {
         if value.is_finite() {
             self.store(name, value);
-            self.is_seen = false;
+            self.is_synced = false;
         }
     }
 
-    pub(super) fn own(&self, name: &str) -> Option<f64> {
-        self.own.iter().find(|(held, _)| **held == *name).map(|&(_, value)| value)
+    pub(super) fn override_of(&self, name: &str) -> Option<f64> {
+        self.overrides.iter().find(|(held, _)| **held == *name).map(|&(_, value)| value)
     }
 
     pub(super) fn store(&mut self, name: &str, value: f64) {
-        match self.own.iter_mut().find(|(held, _)| **held == *name) {
+        match self.overrides.iter_mut().find(|(held, _)| **held == *name) {
             Some((_, held)) => *held = value,
-            None => self.own.push((name.into(), value)),
+            None => self.overrides.push((name.into(), value)),
         }
     }
 }
@@ -119,8 +123,8 @@ pub struct Roster {
     actors: EntityHashMap<ActorId>,
     /// An actor that has left stays until its last events have been reported.
     entities: FxHashMap<ActorId, Entity>,
-    pub(super) count: u64,
-    reserved: Option<ActorId>,
+    pub(super) ids_issued: u64,
+    spawning_id: Option<ActorId>,
     pub(super) arrivals: Vec<ActorId>,
     pub(super) departures: Vec<ActorId>,
     /// Actors that have left the runtime, whose entities are still to be despawned.
@@ -144,19 +148,19 @@ impl Roster {
     }
 
     /// Returns the actor's entity, unless that has stopped being this actor.
-    pub(super) fn body(&self, actor: ActorId) -> Option<Entity> {
+    pub(super) fn live_entity(&self, actor: ActorId) -> Option<Entity> {
         self.entity(actor).filter(|&entity| self.actor(entity) == Some(actor))
     }
 
-    pub(super) fn into_bodies(self) -> Vec<Entity> {
+    pub(super) fn into_entities(self) -> Vec<Entity> {
         let mut bodies: Vec<_> = self.actors.into_iter().collect();
         bodies.sort_unstable_by_key(|&(_, actor)| actor);
         bodies.into_iter().map(|(entity, _)| entity).collect()
     }
 
     pub(super) fn next_id(&mut self) -> ActorId {
-        self.count += 1;
-        ActorId(self.count - 1)
+        self.ids_issued += 1;
+        ActorId(self.ids_issued - 1)
     }
 
     /// Spawns the entity for an actor that the runtime registers itself. `bundle` has an [`Actor`].
@@ -166,7 +170,7 @@ impl Roster {
         bundle: impl Bundle,
         at: Option<Transform>,
     ) {
-        world.resource_mut::<Self>().reserved = Some(actor);
+        world.resource_mut::<Self>().spawning_id = Some(actor);
         match at {
             Some(transform) => world.spawn((bundle, transform)),
             None => world.spawn(bundle),
@@ -178,7 +182,7 @@ impl Roster {
     pub(super) fn despawn_removed(world: &mut World) {
         while let Some(actor) = world.resource_mut::<Self>().removed.pop_front() {
             let mut roster = world.resource_mut::<Self>();
-            let body = roster.body(actor);
+            let body = roster.live_entity(actor);
             roster.entities.remove(&actor);
             if let Some(entity) = body {
                 roster.actors.remove(&entity);
@@ -188,12 +192,12 @@ impl Roster {
     }
 }
 
-pub(super) fn arrive(
+pub(super) fn on_actor_inserted(
     event: On<Insert, Actor>,
     mut roster: ResMut<Roster>,
     mut attributes: Query<&mut Attributes>,
 ) {
-    let actor = roster.reserved.take().unwrap_or_else(|| {
+    let actor = roster.spawning_id.take().unwrap_or_else(|| {
         // The defaults may be left from the entity's earlier kind, or copied from another actor.
         if let Ok(mut attributes) = attributes.get_mut(event.entity) {
             attributes.defaults = None;
@@ -206,7 +210,7 @@ pub(super) fn arrive(
     roster.entities.insert(actor, event.entity);
 }
 
-pub(super) fn depart(event: On<Discard, Actor>, mut roster: ResMut<Roster>) {
+pub(super) fn on_actor_discarded(event: On<Discard, Actor>, mut roster: ResMut<Roster>) {
     let actor = roster.actors.remove(&event.entity);
     roster.departures.extend(actor);
 }

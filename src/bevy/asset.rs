@@ -71,7 +71,7 @@ impl AssetLoader for PackLoader {
 
         let mut files = HashMap::from([(MANIFEST.to_owned(), Ok(manifest))]);
         for file in index.asset_files().collect::<Vec<_>>() {
-            let bytes = context.read_asset_bytes(beside(context.path(), &file)).await;
+            let bytes = context.read_asset_bytes(sibling_path(context.path(), &file)).await;
             files.insert(file, bytes.map_err(io::Error::other));
         }
         let pack = Pack::load_with(|file| {
@@ -82,7 +82,7 @@ impl AssetLoader for PackLoader {
         if let Some(asset_type) = self.icons {
             for command in &index.commands {
                 for file in IconState::ALL.iter().map(|&state| icon_path(command, state)) {
-                    let path = beside(context.path(), &file);
+                    let path = sibling_path(context.path(), &file);
                     icons.insert(file, context.load_builder().load_erased(asset_type, path));
                 }
             }
@@ -92,7 +92,7 @@ impl AssetLoader for PackLoader {
 }
 
 /// The path is not parsed, since a `#` in an id would be read as a label.
-fn beside(manifest: &AssetPath<'_>, file: &str) -> AssetPath<'static> {
+fn sibling_path(manifest: &AssetPath<'_>, file: &str) -> AssetPath<'static> {
     AssetPath::from_path_buf(manifest.path().with_file_name(file))
         .with_source(manifest.source().clone_owned())
 }

@@ -7,7 +7,7 @@ use crate::{ActorId, Goal, Host};
 
 impl ColonyHost for WorldHost<'_> {
     fn search(&self, from: ActorId) -> Box<dyn Search + '_> {
-        Box::new(Paths { host: self, from })
+        Box::new(PathSearch { host: self, from })
     }
 
     fn shortest_path(&self, straight: f64) -> f64 {
@@ -16,7 +16,7 @@ impl ColonyHost for WorldHost<'_> {
     }
 
     fn route_left(&self, worker: ActorId) -> Option<f64> {
-        match self.holdings.walks.get(&worker)?.1 {
+        match self.state.walks.get(&worker)?.1 {
             Goal::Actor(actor) => self.path_length(worker, actor),
             Goal::Location(at) => Some(self.position(worker)?.distance(at)),
         }
@@ -28,20 +28,20 @@ impl WorldHost<'_> {
         match &self.world().resource::<Implementations>().distances {
             _ if self.is_disabled(from) || self.is_disabled(to) => None,
             Some(system) => {
-                let ends = self.roster().body(from).zip(self.roster().body(to))?;
-                system.ask("distances", ends, self.world())?.map(f64::from)
+                let ends = self.roster().live_entity(from).zip(self.roster().live_entity(to))?;
+                system.run("distances", ends, self.world())?.map(f64::from)
             }
             None => Some(self.position(from)?.distance(self.position(to)?)),
         }
     }
 }
 
-struct Paths<'a, 'w> {
+struct PathSearch<'a, 'w> {
     host: &'a WorldHost<'w>,
     from: ActorId,
 }
 
-impl Search for Paths<'_, '_> {
+impl Search for PathSearch<'_, '_> {
     fn distance_to(&mut self, actor: ActorId, _: f64) -> Option<f64> {
         self.host.path_length(self.from, actor)
     }

@@ -9,11 +9,11 @@ use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec2, Vec3};
 use bevy_transform::components::{GlobalTransform, Transform};
 
-use super::action::Call;
-use super::cells::Cells;
+use super::action::SystemCall;
 use super::hierarchy::{parent_space, world_transform};
-use super::holdings::{Holdings, Running};
+use super::host_state::{HostState, RunningAction};
 use super::motion::Motion;
+use super::spatial_hash::SpatialHash;
 use super::systems::Implementations;
 use super::{Actor, Attributes, Ground, Inputs, Roster};
 use crate::{
@@ -26,32 +26,32 @@ const CAN_USE: &str = "can_use";
 
 /// Queries get `ReadOnly`, and call nothing that would change the world.
 pub(super) enum Access<'w> {
-    Look(&'w World),
-    Act(&'w mut World),
+    ReadOnly(&'w World),
+    Mutable(&'w mut World),
 }
 
 pub(super) struct WorldHost<'w> {
     pub access: Access<'w>,
     pub pack: Arc<Pack>,
-    pub holdings: Cow<'w, Holdings>,
+    pub state: Cow<'w, HostState>,
     /// This is built by a tick's first search, since the game can move anything between ticks.
-    cells: OnceCell<Cells>,
+    spatial_hash: OnceCell<SpatialHash>,
 }
 
 impl<'w> WorldHost<'w> {
-    pub fn new(access: Access<'w>, pack: &Arc<Pack>, holdings: Cow<'w, Holdings>) -> Self {
-        Self { access, pack: Arc::clone(pack), holdings, cells: OnceCell::new() }
+    pub fn new(access: Access<'w>, pack: &Arc<Pack>, state: Cow<'w, HostState>) -> Self {
+        Self { access, pack: Arc::clone(pack), state, spatial_hash: OnceCell::new() }
     }
 
     pub fn world(&self) -> &World {
         match &self.access {
-            Access::Look(world) => world,
-            Access::Act(world) => world,
+            Access::ReadOnly(world) => world,
+            Access::Mutable(world) => world,
         }
     }
 
     pub fn world_mut(&mut self) -> Option<&mut World> {
-        if let Access::Act(world) = &mut self.access { Some(world) } else { None }
+        if let Access::Mutable(world) = &mut self.access { Some(world) } else { None }
     }
 
     pub fn roster(&self) -> &Roster {
@@ -59,7 +59,7 @@ impl<'w> WorldHost<'w> {
     }
 
     pub fn get<C: Component>(&self, actor: ActorId) -> Option<&C> {
-        self.world().get(self.roster().body(actor)?)
+        self.world().get(self.roster().live_entity(actor)?)
     }
 
     pub fn ground(&self) -> Ground {
@@ -71,17 +71,17 @@ impl<'w> WorldHost<'w> {
         &mut self,
         actor: ActorId,
     ) -> Option<(Mut<'_, Transform>, Option<GlobalTransform>)> {
-        let entity = self.roster().body(actor)?;
+        let entity = self.roster().live_entity(actor)?;
         let space = parent_space(self.world(), entity);
         Some((self.world_mut()?.get_mut(entity)?, space))
     }
 
     pub fn world_transform(&self, actor: ActorId) -> Option<Transform> {
-        world_transform(self.world(), self.roster().body(actor)?)
+        world_transform(self.world(), self.roster().live_entity(actor)?)
     }
 
     /// Moves an actor, together with the items that it holds.
-    fn place(&mut self, actor: ActorId, at: Location) {
+    fn set_position(&mut self, actor: ActorId, at: Location) {
         let ground = self.ground();
         for body in [actor].into_iter().chain(self.contents(actor).to_vec()) {
             let Some((transform, space)) = self.transform_mut(body) else { continue };
@@ -97,23 +97,23 @@ impl<'w> WorldHost<'w> {
                 transform.map_unchanged(|it| &mut it.translation).set_if_neq(to);
             }
         }
-        self.refile(actor);
+        self.update_spatial_hash(actor);
     }
 
     /// Updates the held items and the spatial hash after the game may have moved an actor.
-    pub fn follow(&mut self, actor: ActorId) {
+    pub fn sync_position(&mut self, actor: ActorId) {
         match self.position(actor).filter(|_| !self.contents(actor).is_empty()) {
-            Some(at) => self.place(actor, at),
-            None => self.refile(actor),
+            Some(at) => self.set_position(actor, at),
+            None => self.update_spatial_hash(actor),
         }
     }
 
-    fn refile(&mut self, actor: ActorId) {
-        if let Some(at) = self.cells.get().and_then(|_| self.position(actor))
-            && let Some(cells) = self.cells.get_mut()
+    fn update_spatial_hash(&mut self, actor: ActorId) {
+        if let Some(at) = self.spatial_hash.get().and_then(|_| self.position(actor))
+            && let Some(cells) = self.spatial_hash.get_mut()
         {
-            for &body in self.holdings.contents(actor).iter().chain([&actor]) {
-                cells.put(body, at);
+            for &body in self.state.contents(actor).iter().chain([&actor]) {
+                cells.insert(body, at);
             }
         }
     }
@@ -134,21 +134,28 @@ impl<'w> WorldHost<'w> {
     }
 
     /// Advances an action by `seconds`, which is zero when it starts and one tick afterwards.
-    fn run(&mut self, mut running: Running, cx: &mut ActionContext<'_>, seconds: f64) -> Status {
+    fn run_action(
+        &mut self,
+        mut running: RunningAction,
+        cx: &mut ActionContext<'_>,
+        seconds: f64,
+    ) -> Status {
         let status = match &mut running {
-            Running::Motion(motion) => motion.advance(self, cx, seconds).map(|(to, status)| {
-                self.position(cx.unit()).into_iter().for_each(|from| cx.report_move(from, to));
-                self.place(cx.unit(), to);
-                status
-            }),
-            Running::System(call) => call.run(self, cx, seconds),
+            RunningAction::Motion(motion) => {
+                motion.advance(self, cx, seconds).map(|(to, status)| {
+                    self.position(cx.unit()).into_iter().for_each(|from| cx.report_move(from, to));
+                    self.set_position(cx.unit(), to);
+                    status
+                })
+            }
+            RunningAction::System(call) => call.run(self, cx, seconds),
         };
-        self.holdings.to_mut().running.insert(cx.handle(), running);
+        self.state.to_mut().running.insert(cx.handle(), running);
         status.unwrap_or(Status::Failed)
     }
 
     /// Returns `None` if the game has no such condition. One that cannot run is false.
-    fn ask<'a>(
+    fn run_condition<'a>(
         &'a self,
         id: &str,
         unit: Option<ActorId>,
@@ -156,7 +163,7 @@ impl<'w> WorldHost<'w> {
     ) -> Option<bool> {
         let system = self.world().resource::<Implementations>().conditions.get(id)?;
         let inputs = Inputs::new(self, &self.pack, unit, arguments);
-        Some(system.ask(id, inputs, self.world()).unwrap_or(false))
+        Some(system.run(id, inputs, self.world()).unwrap_or(false))
     }
 }
 
@@ -174,12 +181,12 @@ impl Host for WorldHost<'_> {
     }
 
     fn attribute(&self, actor: ActorId, attribute: AttributeIndex) -> Option<f64> {
-        self.get::<Attributes>(actor)?.own(self.pack.attribute_name(attribute))
+        self.get::<Attributes>(actor)?.override_of(self.pack.attribute_name(attribute))
     }
 
     fn set_attribute(&mut self, actor: ActorId, attribute: AttributeIndex, value: f64) {
-        if let Some(entity) = self.roster().body(actor)
-            && let Access::Act(world) = &mut self.access
+        if let Some(entity) = self.roster().live_entity(actor)
+            && let Access::Mutable(world) = &mut self.access
             && let Some(mut attributes) = world.get_mut::<Attributes>(entity)
         {
             attributes.store(self.pack.attribute_name(attribute), value);
@@ -188,11 +195,11 @@ impl Host for WorldHost<'_> {
 
     fn start_action(&mut self, action: HostAction<'_>, cx: &mut ActionContext<'_>) -> Status {
         if let HostAction::MoveTo { goal, .. } = action {
-            self.holdings.to_mut().walks.insert(cx.unit(), (cx.handle(), goal));
+            self.state.to_mut().walks.insert(cx.unit(), (cx.handle(), goal));
         }
-        let own = Call::new(action, self, cx).map(Running::System);
-        match (own.or_else(|| Motion::new(action, cx).map(Running::Motion)), action) {
-            (Some(running), _) => self.run(running, cx, 0.0),
+        let own = SystemCall::new(action, self, cx).map(RunningAction::System);
+        match (own.or_else(|| Motion::new(action, cx).map(RunningAction::Motion)), action) {
+            (Some(running), _) => self.run_action(running, cx, 0.0),
             (None, HostAction::Face { direction }) => {
                 Status::from_success(self.face(cx.unit(), direction).is_some())
             }
@@ -202,40 +209,40 @@ impl Host for WorldHost<'_> {
     }
 
     fn poll_action(&mut self, cx: &mut ActionContext<'_>) -> Status {
-        let running = self.holdings.to_mut().running.remove(&cx.handle());
+        let running = self.state.to_mut().running.remove(&cx.handle());
         let seconds = cx.tick_seconds();
-        running.map_or(Status::Failed, |running| self.run(running, cx, seconds))
+        running.map_or(Status::Failed, |running| self.run_action(running, cx, seconds))
     }
 
     fn stop_action(&mut self, cx: &mut ActionContext<'_>, reason: ExitReason) {
-        if self.holdings.walks.get(&cx.unit()).is_some_and(|&(walk, _)| walk == cx.handle()) {
-            self.holdings.to_mut().walks.remove(&cx.unit());
+        if self.state.walks.get(&cx.unit()).is_some_and(|&(walk, _)| walk == cx.handle()) {
+            self.state.to_mut().walks.remove(&cx.unit());
         }
-        if let Some(Running::System(call)) = self.holdings.to_mut().running.remove(&cx.handle())
+        if let Some(RunningAction::System(call)) = self.state.to_mut().running.remove(&cx.handle())
             && let Some(world) = self.world_mut()
         {
             call.stop(world, cx.handle(), reason);
-            self.follow(cx.unit());
+            self.sync_position(cx.unit());
         }
     }
 
     fn find_actors(&self, center: Location, radius: f64, found: &mut Vec<ActorId>) -> bool {
         let fill = || {
-            let mut cells = Cells::default();
+            let mut cells = SpatialHash::default();
             for (actor, at) in self.roster().ids().filter_map(|id| Some((id, self.position(id)?))) {
-                cells.put(actor, at);
+                cells.insert(actor, at);
             }
             cells
         };
         // A read-only host makes too few searches to pay for building the spatial hash.
-        matches!(self.access, Access::Act(_))
-            && self.cells.get_or_init(fill).find(center, radius, found)
+        matches!(self.access, Access::Mutable(_))
+            && self.spatial_hash.get_or_init(fill).find(center, radius, found)
     }
 
     fn is_line_clear(&self, from: Location, to: Location) -> bool {
         let ends = (self.ground().translation(from), self.ground().translation(to));
         let system = self.world().resource::<Implementations>().clear_lines.as_ref();
-        system.is_none_or(|it| it.ask("clear lines", ends, self.world()).unwrap_or(false))
+        system.is_none_or(|it| it.run("clear lines", ends, self.world()).unwrap_or(false))
     }
 
     fn has_path(&self, worker: ActorId, item: ActorId) -> bool {
@@ -248,28 +255,28 @@ impl Host for WorldHost<'_> {
         let world = self.world_mut()?;
         let actor = world.resource_mut::<Roster>().next_id();
         Roster::spawn(world, actor, Actor::new(pack.kind_id(kind)), transform);
-        self.refile(actor);
+        self.update_spatial_hash(actor);
         Some(actor)
     }
 
     fn stack(&self, actor: ActorId) -> Option<Stack> {
-        self.holdings.stack(actor)
+        self.state.stack(actor)
     }
 
     fn set_stack(&mut self, actor: ActorId, stack: Stack) {
         let at = stack.holder.and_then(|holder| self.position(holder)).or(self.position(actor));
-        self.holdings.to_mut().set_stack(actor, stack);
+        self.state.to_mut().set_stack(actor, stack);
         if let Some(at) = at {
-            self.place(actor, at);
+            self.set_position(actor, at);
         }
     }
 
     fn contents(&self, holder: ActorId) -> &[ActorId] {
-        self.holdings.contents(holder)
+        self.state.contents(holder)
     }
 
     fn removed(&mut self, actor: ActorId) {
-        self.holdings.to_mut().forget(actor);
+        self.state.to_mut().remove_actor(actor);
         if let Some(world) = self.world_mut() {
             world.resource_mut::<Roster>().removed.push_back(actor);
         }
@@ -281,10 +288,10 @@ impl Host for WorldHost<'_> {
     }
 
     fn condition(&self, id: &str, unit: Option<ActorId>, arguments: Arguments<'_>) -> bool {
-        self.ask(id, unit, arguments.iter()).unwrap_or(false)
+        self.run_condition(id, unit, arguments.iter()).unwrap_or(false)
     }
 
     fn can_use(&self, unit: ActorId, ability: TagIndex) -> bool {
-        self.ask(CAN_USE, Some(unit), [("ability", &Value::Tag(ability))]).unwrap_or(true)
+        self.run_condition(CAN_USE, Some(unit), [("ability", &Value::Tag(ability))]).unwrap_or(true)
     }
 }

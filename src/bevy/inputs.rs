@@ -54,7 +54,7 @@ impl<'a> Inputs<'a> {
                 Value::TaskType(task_type) => Some(pack.task_type_id(task_type)),
                 _ => None,
             };
-            let entity = actor.and_then(|actor| host.roster().body(actor));
+            let entity = actor.and_then(|actor| host.roster().live_entity(actor));
             Input { name, value, entity, vector: at.map(|at| host.ground().translation(at)), id }
         };
         let unit = unit.and_then(|unit| host.roster().entity(unit));

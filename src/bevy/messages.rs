@@ -19,7 +19,7 @@ const NOBODY: ActorId = ActorId(u64::MAX);
 pub struct GiveOrder {
     pub(super) recipients: Vec<Entity>,
     command: String,
-    aim: Aim,
+    target: OrderTarget,
     issuer: Option<Entity>,
     arguments: Vec<(String, Value)>,
     pub(super) way: Way,
@@ -27,7 +27,7 @@ pub struct GiveOrder {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Aim {
+enum OrderTarget {
     Nothing,
     Entity(Entity),
     Place(Vec3),
@@ -48,7 +48,7 @@ impl GiveOrder {
         Self {
             recipients: recipients.into_iter().collect(),
             command: command.into(),
-            aim: Aim::Nothing,
+            target: OrderTarget::Nothing,
             issuer: None,
             arguments: Vec::new(),
             way: Way::Issue,
@@ -59,19 +59,19 @@ impl GiveOrder {
     /// Aims it at an actor.
     #[must_use]
     pub fn at(self, target: Entity) -> Self {
-        Self { aim: Aim::Entity(target), ..self }
+        Self { target: OrderTarget::Entity(target), ..self }
     }
 
     /// Aims it at a place.
     #[must_use]
     pub fn to(self, place: Vec3) -> Self {
-        Self { aim: Aim::Place(place), ..self }
+        Self { target: OrderTarget::Place(place), ..self }
     }
 
     /// Aims it in a direction.
     #[must_use]
     pub fn toward(self, direction: Vec3) -> Self {
-        Self { aim: Aim::Direction(direction), ..self }
+        Self { target: OrderTarget::Direction(direction), ..self }
     }
 
     /// Gives it in another way than [`Way::Issue`].
@@ -99,16 +99,16 @@ impl GiveOrder {
         self
     }
 
-    pub(super) fn order(&self, pack: &Pack, world: &World) -> Result<Order, String> {
+    pub(super) fn to_order(&self, pack: &Pack, world: &World) -> Result<Order, String> {
         let (roster, ground) = (world.resource::<Roster>(), world.resource::<Ground>());
         let command = pack.command(&self.command);
-        let command =
-            command.ok_or_else(|| unknown("command", &self.command, pack.commands.names()))?;
-        let target = match self.aim {
-            Aim::Nothing => Target::None,
-            Aim::Entity(entity) => Target::Actor(roster.actor(entity).unwrap_or(NOBODY)),
-            Aim::Place(place) => Target::Location(ground.location(place)),
-            Aim::Direction(direction) => Target::Direction(ground.location(direction)),
+        let command = command
+            .ok_or_else(|| unknown_id_message("command", &self.command, pack.commands.names()))?;
+        let target = match self.target {
+            OrderTarget::Nothing => Target::None,
+            OrderTarget::Entity(entity) => Target::Actor(roster.actor(entity).unwrap_or(NOBODY)),
+            OrderTarget::Place(place) => Target::Location(ground.location(place)),
+            OrderTarget::Direction(direction) => Target::Direction(ground.location(direction)),
         };
         let issuer = self.issuer.and_then(|issuer| roster.actor(issuer));
         let order = Order { issuer, ..Order::new(command, target) };
@@ -117,7 +117,11 @@ impl GiveOrder {
     }
 }
 
-pub(super) fn unknown<'a>(what: &str, id: &str, known: impl Iterator<Item = &'a str>) -> String {
+pub(super) fn unknown_id_message<'a>(
+    what: &str,
+    id: &str,
+    known: impl Iterator<Item = &'a str>,
+) -> String {
     format!("the pack has no {what} \"{id}\"; {}", suggest(id, known))
 }
 

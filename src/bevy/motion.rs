@@ -1,14 +1,12 @@
 //! Straight-line movement, for a game that does not implement its own.
 
-use serde::{Deserialize, Serialize};
-
-use crate::runtime::pace::{SLACK, in_grains};
+use crate::runtime::movement::{DISTANCE_EPSILON, quantize_step};
 use crate::{ActionContext, Goal, Host, HostAction, Location, Status};
 
 /// A `Transform` rounds each step to `f32`, so a last step may be longer by this share.
 const LAST_STEP_SLACK: f64 = 0.01;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Motion {
     Walk { goal: Goal, within: f64 },
     Follow { goal: Goal, within: f64 },
@@ -48,7 +46,7 @@ impl Motion {
         let approach = |goal: Location, within: f64| match at.distance(goal) {
             left if left <= within => at,
             left if left <= pace * (1.0 + LAST_STEP_SLACK) => goal,
-            _ => at + in_grains(at.toward(goal, pace) - at, grain(at, goal)),
+            _ => at + quantize_step(at.toward(goal, pace) - at, f32_precision(at, goal)),
         };
         let (to, is_done) = match self {
             Self::Walk { goal, within } => {
@@ -68,7 +66,10 @@ impl Motion {
             Self::Dash { direction, left, speed } => {
                 let reach = (*speed * seconds).min(*left);
                 *left -= reach;
-                (at + Location::new(direction.x, direction.y).normalized()? * reach, *left <= SLACK)
+                (
+                    at + Location::new(direction.x, direction.y).normalized()? * reach,
+                    *left <= DISTANCE_EPSILON,
+                )
             }
         };
         Some((to, if is_done { Status::Succeeded } else { Status::Running }))
@@ -76,7 +77,7 @@ impl Motion {
 }
 
 /// Returns the smallest step that a `Transform` can represent at both locations.
-fn grain(a: Location, b: Location) -> f64 {
+fn f32_precision(a: Location, b: Location) -> f64 {
     let largest =
         [a.x, a.y, a.z, b.x, b.y, b.z].into_iter().fold(1.0, |it: f64, of| it.max(of.abs()));
     f64::from((largest as f32).next_up() - largest as f32)

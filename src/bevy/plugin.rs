@@ -68,9 +68,9 @@ impl Plugin for AdjutantPlugin {
             .add_message::<ClaimChanged>()
             .add_message::<Happened>()
             .add_message::<PackLoaded>()
-            .add_observer(actor::arrive)
-            .add_observer(actor::depart)
-            .add_systems(PreUpdate, tick::follow_pack.after(AssetTrackingSystems))
+            .add_observer(actor::on_actor_inserted)
+            .add_observer(actor::on_actor_discarded)
+            .add_systems(PreUpdate, tick::sync_with_pack.after(AssetTrackingSystems))
             .add_systems(
                 FixedUpdate,
                 (tick::collect_messages, tick::run_ticks).chain().in_set(AdjutantSystems),
@@ -86,24 +86,24 @@ impl Plugin for AdjutantPlugin {
     fn finish(&self, app: &mut App) {
         let server = app.world().resource::<AssetServer>().clone();
         // The processor passes on only files whose extension some loader claims.
-        if server.mode() == AssetServerMode::Processed && !is_claimed(&server, RON[0]) {
-            server.register_loader(PackLoader { icons: self.icons, extensions: RON });
+        if server.mode() == AssetServerMode::Processed && !has_loader(&server, RON_EXTENSIONS[0]) {
+            server.register_loader(PackLoader { icons: self.icons, extensions: RON_EXTENSIONS });
         }
         let pack = server.load(self.manifest.clone());
-        app.insert_resource(Source { pack, seed: self.seed });
+        app.insert_resource(PackSource { pack, seed: self.seed });
     }
 }
 
-const RON: &[&str] = &["ron"];
+const RON_EXTENSIONS: &[&str] = &["ron"];
 
 /// The lookup is pending only for a preregistered loader, which also claims the extension.
-fn is_claimed(server: &AssetServer, extension: &str) -> bool {
+fn has_loader(server: &AssetServer, extension: &str) -> bool {
     let answer = pin!(server.get_asset_loader_with_extension(extension));
     !matches!(answer.poll(&mut Context::from_waker(Waker::noop())), Poll::Ready(Err(_)))
 }
 
 #[derive(Resource)]
-pub(super) struct Source {
+pub(super) struct PackSource {
     pub pack: Handle<PackAsset>,
     pub seed: u64,
 }

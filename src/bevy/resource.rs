@@ -8,8 +8,8 @@ use bevy_asset::{Asset, Handle};
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::CommandQueue;
 
-use super::holdings::Holdings;
 use super::host::{Access, WorldHost};
+use super::host_state::HostState;
 use super::{GiveOrder, PackAsset, Roster, tick};
 use crate::colony::{Board, ColonyHost};
 use crate::{ActorId, Availability, Host, IconState, Reason, Runtime, Stack};
@@ -24,17 +24,17 @@ use crate::{ActorId, Availability, Host, IconState, Reason, Runtime, Stack};
 pub struct Adjutant {
     pub(super) runtime: Runtime,
     pub(super) board: Board,
-    pub(super) holdings: Holdings,
+    pub(super) host_state: HostState,
     pub(super) asset: PackAsset,
     /// Elapsed time that no tick has simulated yet.
-    pub(super) owed: Duration,
+    pub(super) accumulator: Duration,
 }
 
 impl Adjutant {
     pub(super) fn new(asset: PackAsset, seed: u64) -> Self {
         let runtime = Runtime::new(Arc::clone(&asset.pack), seed);
-        let (board, holdings, owed) = Default::default();
-        Self { runtime, board, holdings, asset, owed }
+        let (board, host_state, accumulator) = Default::default();
+        Self { runtime, board, host_state, asset, accumulator }
     }
 
     /// Queues, tags, groups and the running pack.
@@ -49,7 +49,7 @@ impl Adjutant {
 
     /// How many items an actor is, and what holds them, if it is a stack of items.
     pub fn stack(&self, actor: ActorId) -> Option<Stack> {
-        self.holdings.stack(actor)
+        self.host_state.stack(actor)
     }
 
     /// A command's icon, if the plugin loads icons as this type.
@@ -60,7 +60,7 @@ impl Adjutant {
     /// Whether the first recipient of an order would take it, and if not, why.
     pub fn availability(&self, world: &World, give: &GiveOrder) -> Availability {
         let unit = give.recipients.first().and_then(|&unit| world.resource::<Roster>().actor(unit));
-        match unit.zip(give.order(self.runtime.pack(), world).ok()) {
+        match unit.zip(give.to_order(self.runtime.pack(), world).ok()) {
             Some((unit, order)) => self.runtime.availability(&self.host(world), unit, &order),
             None => Availability::Unavailable(Reason::Removed),
         }
@@ -73,7 +73,7 @@ impl Adjutant {
             if world.contains_resource::<Self>() {
                 work(world);
             } else {
-                world.get_resource_or_init::<Waiting>().0.push(work);
+                world.get_resource_or_init::<DeferredCommands>().0.push(work);
             }
         }
     }
@@ -99,39 +99,43 @@ impl Adjutant {
         world: &mut World,
         work: impl FnOnce(&mut Runtime, &mut Board, &mut dyn ColonyHost) -> T,
     ) -> Option<T> {
-        Self::lend(world, |runtime, board, host| work(runtime, board, host))
+        Self::with_host(world, |runtime, board, host| work(runtime, board, host))
     }
 
     /// Syncs the runtime with the world, runs `work`, and then publishes the events.
-    pub(super) fn lend<T>(
+    pub(super) fn with_host<T>(
         world: &mut World,
         work: impl FnOnce(&mut Runtime, &mut Board, &mut WorldHost<'_>) -> T,
     ) -> Option<T> {
         let (result, pack, records) = world.try_resource_scope(|world, this: Mut<'_, Self>| {
-            let Self { runtime, board, holdings, .. } = this.into_inner();
-            let lent = Cow::Owned(std::mem::take(holdings));
-            let mut host = WorldHost::new(Access::Act(world), runtime.pack(), lent);
-            tick::take_in_actors(runtime, &mut host);
+            let Self { runtime, board, host_state, .. } = this.into_inner();
+            let lent = Cow::Owned(std::mem::take(host_state));
+            let mut host = WorldHost::new(Access::Mutable(world), runtime.pack(), lent);
+            tick::sync_actors(runtime, &mut host);
             let result = work(runtime, board, &mut host);
-            tick::take_in_actors(runtime, &mut host);
+            tick::sync_actors(runtime, &mut host);
             board.catch_up(runtime, &mut host);
-            *holdings = host.holdings.into_owned();
+            *host_state = host.state.into_owned();
             (result, Arc::clone(runtime.pack()), board.drain_records().collect())
         })?;
-        tick::report(world, &pack, records);
-        Waiting::run(world);
+        tick::publish_records(world, &pack, records);
+        DeferredCommands::run(world);
         Some(result)
     }
 
     pub(super) fn host<'w>(&'w self, world: &'w World) -> impl Host + 'w {
-        WorldHost::new(Access::Look(world), self.runtime.pack(), Cow::Borrowed(&self.holdings))
+        WorldHost::new(
+            Access::ReadOnly(world),
+            self.runtime.pack(),
+            Cow::Borrowed(&self.host_state),
+        )
     }
 }
 
 #[derive(Resource, Default)]
-pub(super) struct Waiting(CommandQueue);
+pub(super) struct DeferredCommands(CommandQueue);
 
-impl Waiting {
+impl DeferredCommands {
     pub fn run(world: &mut World) {
         if let Some(mut waiting) = world.get_resource_mut::<Self>() {
             std::mem::take(&mut waiting.0).apply(world);

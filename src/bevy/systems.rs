@@ -76,7 +76,7 @@ impl AdjutantApp for App {
         id: impl Into<String>,
         system: impl IntoSystem<Inputs<'static>, bool, M, System: ReadOnlySystem>,
     ) -> &mut Self {
-        let query = Question::new(IntoSystem::into_system(system), self.world_mut());
+        let query = QuerySystem::new(IntoSystem::into_system(system), self.world_mut());
         implementations(self).conditions.insert(id.into(), query);
         self
     }
@@ -85,7 +85,7 @@ impl AdjutantApp for App {
         &mut self,
         system: impl IntoSystem<In<(Entity, Entity)>, Option<f32>, M, System: ReadOnlySystem>,
     ) -> &mut Self {
-        let query = Question::new(IntoSystem::into_system(system), self.world_mut());
+        let query = QuerySystem::new(IntoSystem::into_system(system), self.world_mut());
         implementations(self).distances = Some(query);
         self
     }
@@ -94,7 +94,7 @@ impl AdjutantApp for App {
         &mut self,
         system: impl IntoSystem<In<(Vec3, Vec3)>, bool, M, System: ReadOnlySystem>,
     ) -> &mut Self {
-        let query = Question::new(IntoSystem::into_system(system), self.world_mut());
+        let query = QuerySystem::new(IntoSystem::into_system(system), self.world_mut());
         implementations(self).clear_lines = Some(query);
         self
     }
@@ -105,27 +105,29 @@ fn implementations(app: &mut App) -> Mut<'_, Implementations> {
 }
 
 type ActionSystem = SystemId<Action<'static>, Status>;
-type ClearLines = Question<In<(Vec3, Vec3)>, bool>;
-type Distances = Question<In<(Entity, Entity)>, Option<f32>>;
+type ClearLineSystem = QuerySystem<In<(Vec3, Vec3)>, bool>;
+type DistanceSystem = QuerySystem<In<(Entity, Entity)>, Option<f32>>;
 
 #[derive(Resource, Default)]
 pub(super) struct Implementations {
     pub actions: HashMap<String, ActionSystem>,
-    pub conditions: HashMap<String, Question<Inputs<'static>, bool>>,
-    pub distances: Option<Distances>,
-    pub clear_lines: Option<ClearLines>,
+    pub conditions: HashMap<String, QuerySystem<Inputs<'static>, bool>>,
+    pub distances: Option<DistanceSystem>,
+    pub clear_lines: Option<ClearLineSystem>,
 }
 
 /// A read-only system that can run with a shared reference to the world.
-pub(super) struct Question<I: SystemInput + 'static, O: 'static>(Mutex<BoxedReadOnlySystem<I, O>>);
+pub(super) struct QuerySystem<I: SystemInput + 'static, O: 'static>(
+    Mutex<BoxedReadOnlySystem<I, O>>,
+);
 
-impl<I: SystemInput + 'static, O: 'static> Question<I, O> {
+impl<I: SystemInput + 'static, O: 'static> QuerySystem<I, O> {
     fn new(mut system: impl ReadOnlySystem<In = I, Out = O>, world: &mut World) -> Self {
         system.initialize(world);
         Self(Mutex::new(Box::new(system)))
     }
 
-    pub fn ask(&self, what: &str, input: I::Inner<'_>, world: &World) -> Option<O> {
+    pub fn run(&self, what: &str, input: I::Inner<'_>, world: &World) -> Option<O> {
         let mut system = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let answer = system.run_readonly(input, world);
         answer.inspect_err(|error| log::error!("the system for {what} cannot run: {error}")).ok()

@@ -9,21 +9,21 @@ use bevy_ecs::prelude::*;
 use bevy_time::Time;
 
 use super::host::WorldHost;
-use super::messages::unknown;
-use super::plugin::Source;
-use super::resource::Waiting;
+use super::messages::unknown_id_message;
+use super::plugin::PackSource;
+use super::resource::DeferredCommands;
 use super::{
     Actor, Adjutant, Attributes, ClaimChanged, GiveOrder, Happened, OrderChanged, PackAsset,
     PackLoaded, PostTask, Roster,
 };
 use crate::colony::{Board, BoardEvent, Record};
-use crate::runtime::Letter;
+use crate::runtime::OrderRequest;
 use crate::{ActorId, Event, EventKind, Host, Pack, Runtime, Stack};
 
 /// Starts the runtime once the pack has loaded, and rebinds it to each reload. A load that fails
 /// leaves the asset as it was.
-pub(super) fn follow_pack(world: &mut World) {
-    let Some(source) = world.get_resource::<Source>() else { return };
+pub(super) fn sync_with_pack(world: &mut World) {
+    let Some(source) = world.get_resource::<PackSource>() else { return };
     let Some(asset) = world.resource::<Assets<PackAsset>>().get(&source.pack) else { return };
     let known = world.get_resource::<Adjutant>().map(|adjutant| &adjutant.asset.pack);
     if known.is_some_and(|known| Arc::ptr_eq(known, &asset.pack)) {
@@ -46,16 +46,16 @@ pub(super) fn follow_pack(world: &mut World) {
     let loaded = PackLoaded { missing: missing.into_iter().map(str::to_owned).collect() };
     world.write_message(loaded.clone());
     world.trigger(loaded);
-    Waiting::run(world);
+    DeferredCommands::run(world);
 }
 
 pub(super) fn rebind(world: &mut World, pack: Arc<Pack>) {
-    Adjutant::lend(world, |runtime, _, host| {
+    Adjutant::with_host(world, |runtime, _, host| {
         // The host needs the new pack's attribute names before any order restarts.
-        host.pack = runtime.successor(pack);
+        host.pack = runtime.renumbered_pack(pack);
         let pack = Arc::clone(&host.pack);
         runtime.rebind(host, pack);
-        runtime.actors().for_each(|actor| count_items(runtime, host, actor));
+        runtime.actors().for_each(|actor| init_stack(runtime, host, actor));
     });
 }
 
@@ -79,10 +79,10 @@ pub(super) fn collect_messages(
 pub(super) fn run_ticks(world: &mut World) {
     let mut passed = world.resource::<Time>().delta();
     while let Some(mut adjutant) = world.get_resource_mut::<Adjutant>() {
-        adjutant.owed += std::mem::take(&mut passed);
+        adjutant.accumulator += std::mem::take(&mut passed);
         let tick = Duration::from_secs(1) / adjutant.runtime().pack().ticks_per_second();
-        let Some(left) = adjutant.owed.checked_sub(tick) else { return };
-        adjutant.owed = left;
+        let Some(left) = adjutant.accumulator.checked_sub(tick) else { return };
+        adjutant.accumulator = left;
         let mut inbox = std::mem::take(&mut *world.resource_mut::<Inbox>());
         // An order whose recipients are all disabled waits until one of them is enabled.
         let is_disabled = |&entity: &Entity| world.get::<Disabled>(entity).is_some();
@@ -91,7 +91,7 @@ pub(super) fn run_ticks(world: &mut World) {
         };
         let waiting: Vec<GiveOrder> = inbox.orders.extract_if(.., waits).collect();
         world.resource_mut::<Inbox>().orders = waiting;
-        Adjutant::lend(world, |runtime, board, host| {
+        Adjutant::with_host(world, |runtime, board, host| {
             inbox.deliver(runtime, board, host);
             board.tick(runtime, host);
         });
@@ -104,16 +104,19 @@ impl Inbox {
         for give in self.orders {
             let recipients = give.recipients.iter().filter_map(|&it| host.roster().actor(it));
             let recipients: Vec<ActorId> = recipients.collect();
-            match give.order(runtime.pack(), host.world()) {
+            match give.to_order(runtime.pack(), host.world()) {
                 Ok(order) => letters
-                    .push(Letter { to: recipients, order: Some((order, give.way, give.whom)) }),
+                    .push(OrderRequest { recipients, order: Some((order, give.way, give.whom)) }),
                 Err(fault) => log::error!("{fault}"),
             }
         }
-        runtime.deliver(host, &letters);
+        runtime.dispatch_requests(host, &letters);
         for PostTask { task_type: id, object } in self.tasks {
             let Some(task_type) = runtime.pack().task_type(&id) else {
-                log::error!("{}", unknown("task type", &id, runtime.pack().task_types.names()));
+                log::error!(
+                    "{}",
+                    unknown_id_message("task type", &id, runtime.pack().task_types.names())
+                );
                 continue;
             };
             let actor = host.roster().actor(object);
@@ -125,22 +128,23 @@ impl Inbox {
 }
 
 /// Tells the runtime of the actors that the game has spawned, despawned or changed.
-pub(super) fn take_in_actors(runtime: &mut Runtime, host: &mut WorldHost<'_>) {
+pub(super) fn sync_actors(runtime: &mut Runtime, host: &mut WorldHost<'_>) {
     let Some(mut roster) = host.world_mut().map(World::resource_mut::<Roster>) else { return };
     let arrivals = std::mem::take(&mut roster.arrivals);
     let departures = std::mem::take(&mut roster.departures);
     let mut joins = Vec::new();
     for actor in arrivals {
-        let Some(Actor { kind: id, group, joins: groups, .. }) = host.get(actor).cloned() else {
+        let Some(Actor { kind: id, group, groups_to_join: groups, .. }) = host.get(actor).cloned()
+        else {
             continue;
         };
         let kind = id.as_deref().and_then(|id| runtime.pack().kind(id));
         if let Some(id) = id.filter(|_| kind.is_none()) {
-            log::error!("{}", unknown("actor kind", &id, runtime.pack().kinds.names()));
+            log::error!("{}", unknown_id_message("actor kind", &id, runtime.pack().kinds.names()));
         }
         runtime.add_actor(host, actor, kind);
-        count_items(runtime, host, actor);
-        host.follow(actor);
+        init_stack(runtime, host, actor);
+        host.sync_position(actor);
         if let Some(group) = group {
             runtime.make_group(actor, group);
         }
@@ -158,13 +162,13 @@ pub(super) fn take_in_actors(runtime: &mut Runtime, host: &mut WorldHost<'_>) {
             host.removed(actor);
         }
     }
-    for actor in unseen_attributes(runtime, host) {
+    for actor in sync_attributes(runtime, host) {
         runtime.actor_changed(host, actor);
     }
 }
 
-fn count_items(runtime: &Runtime, host: &mut WorldHost<'_>, actor: ActorId) {
-    if runtime.kind_def(actor).is_some_and(|kind| kind.stack.is_some())
+fn init_stack(runtime: &Runtime, host: &mut WorldHost<'_>, actor: ActorId) {
+    if runtime.kind_def(actor).is_some_and(|kind| kind.stack_limit.is_some())
         && host.stack(actor).is_none()
         && let Some(count) = host.get::<Actor>(actor).map(|it| it.count)
     {
@@ -173,11 +177,11 @@ fn count_items(runtime: &Runtime, host: &mut WorldHost<'_>, actor: ActorId) {
 }
 
 /// Returns the actors whose attributes are not synced, and gives each the pack's defaults.
-fn unseen_attributes(runtime: &Runtime, host: &mut WorldHost<'_>) -> Vec<ActorId> {
+fn sync_attributes(runtime: &Runtime, host: &mut WorldHost<'_>) -> Vec<ActorId> {
     let (pack, Some(world)) = (runtime.pack(), host.world_mut()) else { return Vec::new() };
     let is_current = |attributes: &Attributes| {
         let is_bound = attributes.defaults.as_ref().is_some_and(|(it, _)| Arc::ptr_eq(it, pack));
-        attributes.is_seen && is_bound
+        attributes.is_synced && is_bound
     };
     let mut all = world.query::<(Entity, &Attributes)>();
     let unseen = all.iter(world).filter(|(_, attributes)| !is_current(attributes));
@@ -189,7 +193,7 @@ fn unseen_attributes(runtime: &Runtime, host: &mut WorldHost<'_>) -> Vec<ActorId
     for &(actor, entity) in &unseen {
         if let Some(mut attributes) = world.get_mut::<Attributes>(entity) {
             attributes.defaults = Some((Arc::clone(pack), runtime.kind_of(actor)));
-            attributes.is_seen = true;
+            attributes.is_synced = true;
         }
     }
     unseen.into_iter().map(|(actor, _)| actor).collect()
@@ -197,15 +201,15 @@ fn unseen_attributes(runtime: &Runtime, host: &mut WorldHost<'_>) -> Vec<ActorId
 
 /// Publishes events, once the [`Adjutant`] resource is back in the world. Entities are despawned
 /// last, so that observers still find them.
-pub(super) fn report(world: &mut World, pack: &Pack, records: Vec<Record>) {
+pub(super) fn publish_records(world: &mut World, pack: &Pack, records: Vec<Record>) {
     for record in records {
-        publish(world, pack, record);
+        publish_record(world, pack, record);
     }
     world.flush();
     Roster::despawn_removed(world);
 }
 
-fn publish(world: &mut World, pack: &Pack, record: Record) -> Option<()> {
+fn publish_record(world: &mut World, pack: &Pack, record: Record) -> Option<()> {
     fn emit<E: Message + Clone + EntityEvent<Trigger<'static>: Default>>(
         world: &mut World,
         event: E,

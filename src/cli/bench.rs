@@ -11,15 +11,15 @@ use crate::sandbox::history::{DEFAULT_BUDGET_BYTES, History};
 use crate::sandbox::{Sandbox, Setup};
 
 /// A project that has been read from its folder.
-pub struct Opened(Folder);
+pub struct OpenedProject(Folder);
 
 /// A project that has been checked, and has no errors.
-pub struct Sound {
+pub struct CheckedProject {
     project: Project,
     checked: Checked,
 }
 
-impl Opened {
+impl OpenedProject {
     /// Writes a copy of a sample, for a benchmark to add files to.
     pub fn create(root: &Path, sample: &str) -> Result<Self, Box<dyn Error>> {
         Ok(Self(Folder::create(root, &samples::load(sample))?))
@@ -31,16 +31,16 @@ impl Opened {
     }
 
     /// Fails with the first problem, even a warning.
-    pub fn check(&self) -> Result<Sound, Box<dyn Error>> {
+    pub fn check(&self) -> Result<CheckedProject, Box<dyn Error>> {
         let (project, checked) = (self.0.project().clone(), check(self.0.project(), None));
         match checked.problems.first() {
             Some(problem) => Err(format!("{problem:?}").into()),
-            None => Ok(Sound { project, checked }),
+            None => Ok(CheckedProject { project, checked }),
         }
     }
 }
 
-impl Sound {
+impl CheckedProject {
     /// Exports the pack, and returns the number of files written.
     pub fn export(&self, out: &Path) -> Result<usize, Box<dyn Error>> {
         Ok(export(&self.project, &self.checked, None, out, &Progress::default())?.files)
@@ -77,11 +77,11 @@ impl Recording {
 
     /// Plays for `seconds`, and returns the tick reached.
     pub fn play(&mut self, seconds: f64) -> Tick {
-        self.watch(seconds, |_| ())
+        self.play_observed(seconds, |_| ())
     }
 
     /// Like [`Self::play`], but passes each record to `observe` if there is no history.
-    pub fn watch(&mut self, seconds: f64, mut observe: impl FnMut(&Record)) -> Tick {
+    pub fn play_observed(&mut self, seconds: f64, mut observe: impl FnMut(&Record)) -> Tick {
         for _ in 0..self.sandbox.pack().ticks(seconds).0 {
             match &mut self.history {
                 Some(history) => history.step(&mut self.sandbox),
@@ -100,7 +100,7 @@ impl Recording {
     }
 
     /// Returns the history's own estimate of its size.
-    pub fn bytes(&self) -> usize {
+    pub fn history_bytes(&self) -> usize {
         self.history.as_ref().map_or(0, History::bytes)
     }
 

@@ -7,18 +7,18 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Failure, open_checked, say, scenarios, unless_pipe_closed};
+use super::{Failure, ignore_broken_pipe, open_checked, print_line, scenarios};
 use crate::project::{self, Progress, Project};
 use crate::sandbox::compare::{Error, Plan, Results, Row, SeedCount, Setting, Variation};
 
-const REDRAW: Duration = Duration::from_millis(100);
+const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The project's folder
     project: PathBuf,
     /// The scenario's id
-    #[arg(value_parser = super::id)]
+    #[arg(value_parser = super::parse_id)]
     scenario: String,
     /// How many seeds each variant plays, counting up from the scenario's
     #[arg(long, value_name = "N", required_unless_present = "list")]
@@ -44,34 +44,34 @@ impl From<Error> for Failure {
 pub fn compare(arguments: Arguments) -> Result<(), Failure> {
     let Arguments { project, scenario, seeds, vary, csv, list } = arguments;
     let (folder, checked) = open_checked(&project)?;
-    scenarios::require(&folder, &checked, &scenario)?;
+    scenarios::require_runnable(&folder, &checked, &scenario)?;
     let project = folder.project();
     let Some(seeds) = seeds.filter(|_| !list) else {
         return Setting::all(project, &scenario)
             .iter()
-            .try_for_each(|it| say(format_args!("{it}={}", it.get(project, &scenario)?)));
+            .try_for_each(|it| print_line(format_args!("{it}={}", it.get(project, &scenario)?)));
     };
-    let variation = variation(project, &scenario, vary.as_deref())?;
+    let variation = parse_variation(project, &scenario, vary.as_deref())?;
     let is_csv_alone = csv.as_deref() == Some(Path::new("-"));
     let file = csv.filter(|_| !is_csv_alone);
-    file.as_deref().map(try_place).transpose()?;
+    file.as_deref().map(require_writable).transpose()?;
 
     let results = run(&Plan { scenario: scenario.as_str().into(), variation, seeds }, project)?;
     if is_csv_alone {
-        return Ok(unless_pipe_closed(io::stdout().write_all(&results.to_csv()))?);
+        return Ok(ignore_broken_pipe(io::stdout().write_all(&results.to_csv()))?);
     }
-    say(report(&results))?;
+    print_line(format_results(&results))?;
     file.map_or(Ok(()), |file| Ok(project::write_file(&file, results.to_csv())?))
 }
 
-pub(super) fn variation(
+pub(super) fn parse_variation(
     project: &Project,
     scenario: &str,
     vary: Option<&str>,
 ) -> Result<Option<Variation>, Error> {
-    let around = |setting: Setting| Variation::around(project, scenario, setting);
-    let Some(vary) = vary else { return Setting::usual(project).map(around).transpose() };
-    let named = |name: &str| Setting::named(project, scenario, name.trim());
+    let around = |setting: Setting| Variation::with_suggested_values(project, scenario, setting);
+    let Some(vary) = vary else { return Setting::default_for(project).map(around).transpose() };
+    let named = |name: &str| Setting::from_name(project, scenario, name.trim());
     // A name may hold an equals sign, and a value may not.
     let variation = match (named(vary), vary.rsplit_once('=')) {
         (Err(_), Some((name, values))) => Variation::parse(project, scenario, named(name)?, values),
@@ -81,7 +81,7 @@ pub(super) fn variation(
 }
 
 /// Fails early on a file that cannot be written, since the runs may take minutes.
-fn try_place(file: &Path) -> Result<(), Failure> {
+fn require_writable(file: &Path) -> Result<(), Failure> {
     let probe = || match std::path::absolute(file)?.parent() {
         Some(folder) if file.is_file() || !file.exists() => tempfile::tempfile_in(folder),
         _ => Err(io::Error::other("it is not a plain file")),
@@ -98,7 +98,7 @@ fn run(plan: &Plan, project: &Project) -> Result<Results, Error> {
     let (running, watch) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            while watch.recv_timeout(REDRAW) == Err(RecvTimeoutError::Timeout) {
+            while watch.recv_timeout(REDRAW_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 let status = progress.status();
                 bar.set_message(status.phase);
                 bar.set_length(status.total.max(1) as u64);
@@ -112,10 +112,10 @@ fn run(plan: &Plan, project: &Project) -> Result<Results, Error> {
     })
 }
 
-fn report(results: &Results) -> String {
+fn format_results(results: &Results) -> String {
     let table = results.table();
     let is_varied = table.iter().any(|(_, rows)| rows.len() > 1);
-    let columns = 1 + if is_varied { Row::HEADINGS.len() } else { Row::OWN_COLUMNS };
+    let columns = 1 + if is_varied { Row::HEADINGS.len() } else { Row::SINGLE_VARIANT_COLUMNS };
     let line = |first: String, cells: [String; 7], is_clear: bool| {
         ([first].into_iter().chain(cells).take(columns).collect::<Vec<_>>(), is_clear)
     };
@@ -126,12 +126,12 @@ fn report(results: &Results) -> String {
         }
         for row in rows {
             let name = row.value.map_or(measure.label().to_owned(), |value| format!("  {value}"));
-            lines.push(line(name, row.cells(), row.is_clear()));
+            lines.push(line(name, row.cells(), row.is_significant()));
         }
     }
 
     let varied = results.setting().map_or("as it is".to_owned(), |it| format!("varying {it}"));
-    let mut text = format!("{}, {varied}, {}\n", results.plan.scenario, results.seeds_in_words());
+    let mut text = format!("{}, {varied}, {}\n", results.plan.scenario, results.describe_seeds());
     let width = |column: usize| lines.iter().map(|(cells, _)| cells[column].len()).max();
     let widths: Vec<usize> = (0..columns).filter_map(width).collect();
     for (cells, is_clear) in &lines {

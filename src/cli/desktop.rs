@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{Failure, say};
+use super::{Failure, print_line};
 use crate::project::icons::APP_ICON;
 
-const ENTRY: &str = include_str!("../../icons/adjutant.desktop");
+const DESKTOP_ENTRY: &str = include_str!("../../icons/adjutant.desktop");
 /// Set for the relaunched process, or by a user who wants the editor to stay with its terminal.
-const FOREGROUND: &str = "ADJUTANT_FOREGROUND";
+const FOREGROUND_ENV_VAR: &str = "ADJUTANT_FOREGROUND";
 
 /// Writes a freedesktop.org entry for this binary, and its icon.
 pub fn add_to_menu() -> Result<(), Failure> {
@@ -23,7 +23,7 @@ pub fn add_to_menu() -> Result<(), Failure> {
     let binary = std::env::current_exe()?;
     let binary =
         binary.to_str().ok_or_else(|| other("the binary's path is not Unicode. Move it"))?;
-    let entry = ENTRY.replace("Exec=adjutant", &format!("Exec={}", exec_argument(binary)));
+    let entry = DESKTOP_ENTRY.replace("Exec=adjutant", &format!("Exec={}", exec_argument(binary)));
 
     let icon = data.join("icons/hicolor/scalable/apps/adjutant.svg");
     let entry_path = data.join("applications/adjutant.desktop");
@@ -32,7 +32,7 @@ pub fn add_to_menu() -> Result<(), Failure> {
             .and_then(|()| std::fs::write(path, bytes))
             .map_err(|error| other(&format!("cannot write {}: {error}", path.display())))?;
     }
-    say(format_args!("Wrote {} and {}", entry_path.display(), icon.display()))
+    print_line(format_args!("Wrote {} and {}", entry_path.display(), icon.display()))
 }
 
 /// Escapes a path twice, as the specification requires: as a quoted argument, then as a value.
@@ -47,13 +47,13 @@ fn exec_argument(path: &str) -> String {
 ///
 /// The binary is a console program, so that subcommands print and a shell waits for them. The
 /// console that a double-click opens for it closes when this process ends.
-pub fn hand_over_to_window() -> bool {
-    if !cfg!(all(windows, feature = "editor")) || std::env::var_os(FOREGROUND).is_some() {
+pub fn relaunch_without_console() -> bool {
+    if !cfg!(all(windows, feature = "editor")) || std::env::var_os(FOREGROUND_ENV_VAR).is_some() {
         return false;
     }
     let Ok(binary) = std::env::current_exe() else { return false };
     let mut command = Command::new(binary);
-    command.args(std::env::args_os().skip(1)).env(FOREGROUND, "1");
+    command.args(std::env::args_os().skip(1)).env(FOREGROUND_ENV_VAR, "1");
     let nothing = std::process::Stdio::null;
     command.stdin(nothing()).stdout(nothing()).stderr(nothing());
     #[cfg(windows)]

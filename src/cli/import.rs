@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Failure, report, say};
-use crate::project::import::{self, Imported, Options, Refusal, Walls};
+use super::{Failure, print_line, report};
+use crate::project::import::{self, ImportError, Imported, Options, Walls};
 use crate::project::{Folder, Progress};
 
 #[derive(clap::Args)]
@@ -37,28 +37,30 @@ pub fn import(arguments: Arguments) -> Result<(), Failure> {
     };
     let options = Options { walls, id, may_replace: replace };
     let Imported { project, report, problems, .. } =
-        import::import(folder.project(), &file, &options).map_err(|why| failure(&file, why))?;
+        import::import(folder.project(), &file, &options).map_err(|why| to_failure(&file, why))?;
     folder.save_with(&project, &Progress::default())?;
 
-    say(format_args!("Imported {} into {}", file.display(), folder.root().display()))?;
-    for (heading, lines) in report.parts() {
-        say(format_args!("{heading}:\n  {}", lines.join("\n  ")))?;
+    print_line(format_args!("Imported {} into {}", file.display(), folder.root().display()))?;
+    for (heading, lines) in report.sections() {
+        print_line(format_args!("{heading}:\n  {}", lines.join("\n  ")))?;
     }
     report::print(&folder, &problems);
     Ok(())
 }
 
-fn failure(file: &Path, error: Refusal) -> Failure {
+fn to_failure(file: &Path, error: ImportError) -> Failure {
     let fix = match error {
-        Refusal::Flawed(..) => return Failure::Other(error.to_string()),
-        Refusal::WhichWalls { .. } => "Choose each with --walls LAYER, or none with --no-walls",
-        Refusal::BadId { .. } => "Give another with --id ID",
-        Refusal::Taken { .. } => "Keep both with --id ID, or allow it with --replace",
+        ImportError::InvalidFile(..) => return Failure::Other(error.to_string()),
+        ImportError::AmbiguousWalls { .. } => {
+            "Choose each with --walls LAYER, or none with --no-walls"
+        }
+        ImportError::InvalidId { .. } => "Give another with --id ID",
+        ImportError::IdTaken { .. } => "Keep both with --id ID, or allow it with --replace",
     };
     Failure::Other(format!("{}: {error}. {fix}", file.display()))
 }
 
 pub fn export_tags(project: &Path, out: &Path) -> Result<(), Failure> {
     let folder = Folder::open(project)?;
-    say(import::export_tags(folder.project(), out).map_err(|why| failure(out, why))?)
+    print_line(import::export_tags(folder.project(), out).map_err(|why| to_failure(out, why))?)
 }

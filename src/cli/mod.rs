@@ -17,8 +17,8 @@ use clap::builder::PossibleValuesParser;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::model::{Problem, counted};
-use crate::project::{self, Checked, Folder, Progress, composed, samples};
+use crate::model::{Problem, pluralize};
+use crate::project::{self, Checked, Folder, Progress, samples, to_nfc};
 
 /// Design the commands that game units obey, watch them run, and export them to a game.
 #[derive(Parser)]
@@ -30,11 +30,11 @@ struct Arguments {
     /// A project's folder, to open in the editor
     project: Option<PathBuf>,
     #[command(subcommand)]
-    subcommand: Option<Call>,
+    subcommand: Option<CliCommand>,
 }
 
 #[derive(Subcommand)]
-enum Call {
+enum CliCommand {
     /// Make a project with the starter commands, or a copy of a sample
     New {
         /// A new or empty folder
@@ -71,7 +71,7 @@ enum Call {
         /// The project's folder
         project: PathBuf,
         /// The scenario's id
-        #[arg(value_parser = id)]
+        #[arg(value_parser = parse_id)]
         scenario: String,
         /// Use this seed in place of the scenario's
         #[arg(long, value_name = "N")]
@@ -85,7 +85,7 @@ enum Call {
         /// The project's folder
         project: PathBuf,
         /// The scenario's id
-        #[arg(value_parser = id)]
+        #[arg(value_parser = parse_id)]
         scenario: Option<String>,
         /// Replace the expectations that fail with what the run shows now
         #[arg(long)]
@@ -116,22 +116,22 @@ pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let result = match arguments.subcommand {
         None => open_editor(arguments.project.as_deref()),
-        Some(Call::New { dir, from }) => new(&dir, from.as_deref()),
-        Some(Call::Check { project }) => check(&project),
-        Some(Call::Export { project, out }) => export(&project, &out),
-        Some(Call::AddToMenu) => desktop::add_to_menu(),
-        Some(Call::Import(arguments)) => import::import(arguments),
-        Some(Call::ExportTags { project, out }) => import::export_tags(&project, &out),
-        Some(Call::Run { project, scenario, seed, trace }) => {
+        Some(CliCommand::New { dir, from }) => create_project(&dir, from.as_deref()),
+        Some(CliCommand::Check { project }) => check(&project),
+        Some(CliCommand::Export { project, out }) => export(&project, &out),
+        Some(CliCommand::AddToMenu) => desktop::add_to_menu(),
+        Some(CliCommand::Import(arguments)) => import::import(arguments),
+        Some(CliCommand::ExportTags { project, out }) => import::export_tags(&project, &out),
+        Some(CliCommand::Run { project, scenario, seed, trace }) => {
             scenarios::run(&project, &scenario, seed, trace.as_deref())
         }
-        Some(Call::Test { project, scenario, update: false }) => {
+        Some(CliCommand::Test { project, scenario, update: false }) => {
             scenarios::test(&project, scenario.as_deref())
         }
-        Some(Call::Test { project, scenario, update: true }) => {
+        Some(CliCommand::Test { project, scenario, update: true }) => {
             scenarios::update(&project, scenario.as_deref())
         }
-        Some(Call::Compare(arguments)) => compare::compare(arguments),
+        Some(CliCommand::Compare(arguments)) => compare::compare(arguments),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
@@ -152,8 +152,8 @@ fn open_editor(project: Option<&Path>) -> Result<(), Failure> {
         let message = format!("\"{typed}\" is neither a project's folder nor a subcommand; {fix}");
         command.error(ErrorKind::InvalidSubcommand, message).exit();
     }
-    project.map(Folder::probe).transpose()?;
-    if desktop::hand_over_to_window() {
+    project.map(Folder::check_can_open).transpose()?;
+    if desktop::relaunch_without_console() {
         return Ok(());
     }
     show_window(project).map_err(|why| {
@@ -169,14 +169,14 @@ fn show_window(_: Option<&Path>) -> Result<(), String> {
     Err("this build has no editor, and so needs no display. Build it with the `editor` feature to get one.".to_owned())
 }
 
-fn new(dir: &Path, sample: Option<&str>) -> Result<(), Failure> {
+fn create_project(dir: &Path, sample: Option<&str>) -> Result<(), Failure> {
     let name = std::path::absolute(dir)
         .ok()
         .and_then(|dir| Some(dir.file_name()?.to_string_lossy().into_owned()));
     let project =
         sample.map_or_else(|| samples::new_project(&name.unwrap_or_default()), samples::load);
     Folder::create(dir, &project)?;
-    say(format_args!("Made a project in {0}. Open it with: adjutant {0}", dir.display()))
+    print_line(format_args!("Made a project in {0}. Open it with: adjutant {0}", dir.display()))
 }
 
 fn check(project: &Path) -> Result<(), Failure> {
@@ -184,22 +184,26 @@ fn check(project: &Path) -> Result<(), Failure> {
     let checked = project::check(folder.project(), None);
     report::print(&folder, &checked.problems);
     if checked.has_errors() {
-        return Err(has(&folder, &checked.problems));
+        return Err(problems_failure(&folder, &checked.problems));
     }
-    say(format_args!("{}: {}", folder.root().display(), report::tally(&checked.problems)))
+    print_line(format_args!(
+        "{}: {}",
+        folder.root().display(),
+        report::count_summary(&checked.problems)
+    ))
 }
 
 fn export(project: &Path, out: &Path) -> Result<(), Failure> {
     let (folder, checked) = open_checked(project)?;
     let home = Some(folder.root());
     let exported = project::export(folder.project(), &checked, home, out, &Progress::default())?;
-    say(format_args!("Exported {} files to {}", exported.files, out.display()))?;
-    exported.remark.iter().try_for_each(|remark| say(format_args!("{remark}.")))?;
+    print_line(format_args!("Exported {} files to {}", exported.files, out.display()))?;
+    exported.note.iter().try_for_each(|remark| print_line(format_args!("{remark}.")))?;
     match checked.problems.iter().filter(|problem| problem.is_error()).count() {
         0 => Ok(()),
-        errors => say(format_args!(
+        errors => print_line(format_args!(
             "The scenarios and maps, which are not exported, have {}: see `adjutant check`.",
-            counted(errors, "error")
+            pluralize(errors, "error")
         )),
     }
 }
@@ -211,28 +215,28 @@ fn open_checked(project: &Path) -> Result<(Folder, Checked), Failure> {
     let checked = project::check(folder.project(), None);
     if checked.pack_errors().next().is_some() {
         report::print(&folder, &checked.problems);
-        return Err(has(&folder, &checked.problems));
+        return Err(problems_failure(&folder, &checked.problems));
     }
     let first_warning = checked.problems.partition_point(Problem::is_error);
     report::print(&folder, &checked.problems[first_warning..]);
     Ok((folder, checked))
 }
 
-fn has(folder: &Folder, problems: &[Problem]) -> Failure {
-    Failure::Other(format!("{} has {}", folder.root().display(), report::tally(problems)))
+fn problems_failure(folder: &Folder, problems: &[Problem]) -> Failure {
+    Failure::Other(format!("{} has {}", folder.root().display(), report::count_summary(problems)))
 }
 
 /// Normalizes an id, since a shell may complete it from a file name with decomposed accents.
-fn id(typed: &str) -> Result<String, std::convert::Infallible> {
-    Ok(composed(typed))
+fn parse_id(typed: &str) -> Result<String, std::convert::Infallible> {
+    Ok(to_nfc(typed))
 }
 
 /// Prints a line to standard output. A closed pipe, as from `head`, is not a failure.
-fn say(line: impl std::fmt::Display) -> Result<(), Failure> {
-    Ok(unless_pipe_closed(writeln!(io::stdout(), "{line}"))?)
+fn print_line(line: impl std::fmt::Display) -> Result<(), Failure> {
+    Ok(ignore_broken_pipe(writeln!(io::stdout(), "{line}"))?)
 }
 
-fn unless_pipe_closed(result: io::Result<()>) -> io::Result<()> {
+fn ignore_broken_pipe(result: io::Result<()>) -> io::Result<()> {
     result.or_else(
         |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) },
     )

@@ -5,14 +5,14 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use crate::model::{Problem, counted};
+use crate::model::{Problem, pluralize};
 use crate::project::Folder;
 use crate::project::ron_text::{Tokens, line_at};
 
 /// Limits the output, since locating each problem takes a pass over the file.
-const SHOWN_PER_FILE: usize = 100;
+const MAX_PROBLEMS_PER_FILE: usize = 100;
 /// The renderer shortens a long line, but only outside the underlined part.
-const LONGEST_MARK: usize = 100;
+const MAX_UNDERLINE_CHARS: usize = 100;
 
 /// Prints to standard error.
 pub fn print(folder: &Folder, problems: &[Problem]) {
@@ -23,12 +23,12 @@ pub fn print(folder: &Folder, problems: &[Problem]) {
         let source = &of_one_file[0].place.source;
         let text = folder.text(source);
         let path = folder.root().join(folder.project().path_of(source));
-        _ = out.write_all(of_file(&renderer, &path, &text, of_one_file).as_bytes());
+        _ = out.write_all(render_file(&renderer, &path, &text, of_one_file).as_bytes());
     }
 }
 
 /// Renders each problem under its line of `text`.
-pub(super) fn of_file(
+pub(super) fn render_file(
     renderer: &Renderer,
     path: &Path,
     text: &str,
@@ -36,11 +36,12 @@ pub(super) fn of_file(
 ) -> String {
     let tokens = Tokens::new(text);
     let mut out = String::new();
-    let (shown, rest) = problems.split_at(problems.len().min(SHOWN_PER_FILE));
+    let (shown, rest) = problems.split_at(problems.len().min(MAX_PROBLEMS_PER_FILE));
     for problem in shown {
         let span = tokens.locate(&problem.place.steps);
         let (number, line) = line_at(text, span.start);
-        let marked_end = after(text, span.start, LONGEST_MARK).min(span.end).min(line.end);
+        let marked_end =
+            advance_chars(text, span.start, MAX_UNDERLINE_CHARS).min(span.end).min(line.end);
         let marked = span.start - line.start..marked_end - line.start;
         let snippet = Snippet::source(&text[line])
             .line_start(number)
@@ -54,25 +55,25 @@ pub(super) fn of_file(
         out += &format!("{}\n\n", renderer.render(&[group]));
     }
     if !rest.is_empty() {
-        out += &format!("note: {} also has {}\n\n", path.display(), tally(rest));
+        out += &format!("note: {} also has {}\n\n", path.display(), count_summary(rest));
     }
     out
 }
 
 /// Returns the byte offset that is `characters` after `offset`, or the end of the text.
-fn after(text: &str, offset: usize, characters: usize) -> usize {
+fn advance_chars(text: &str, offset: usize, characters: usize) -> usize {
     text[offset..].char_indices().nth(characters).map_or(text.len(), |(at, _)| offset + at)
 }
 
 /// Returns a summary such as "1 error and 2 warnings".
-pub fn tally(problems: &[Problem]) -> String {
+pub fn count_summary(problems: &[Problem]) -> String {
     let errors = problems.iter().filter(|problem| problem.is_error()).count();
     match (errors, problems.len() - errors) {
         (0, 0) => "no problems".to_owned(),
-        (0, warnings) => counted(warnings, "warning"),
-        (errors, 0) => counted(errors, "error"),
+        (0, warnings) => pluralize(warnings, "warning"),
+        (errors, 0) => pluralize(errors, "error"),
         (errors, warnings) => {
-            format!("{} and {}", counted(errors, "error"), counted(warnings, "warning"))
+            format!("{} and {}", pluralize(errors, "error"), pluralize(warnings, "warning"))
         }
     }
 }

@@ -6,9 +6,9 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Failure, has, open_checked, report, say, unless_pipe_closed};
+use super::{Failure, ignore_broken_pipe, open_checked, print_line, problems_failure, report};
 use crate::colony::{ClaimChange, Record};
-use crate::model::{AssetKind, Problem, Source, counted, suggest};
+use crate::model::{AssetKind, Problem, Source, pluralize, suggest};
 use crate::project::{Checked, Folder, Progress};
 use crate::runtime::{Event, EventKind, OrderChange, Outcome};
 use crate::sandbox::{Sandbox, Setup};
@@ -33,14 +33,14 @@ pub fn run(
     let mut out = BufWriter::new(out);
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     play(&mut sandbox, |sandbox, record| {
-        *counts.entry(tally_of(record)).or_default() += 1;
+        *counts.entry(summary_category(record)).or_default() += 1;
         trace
-            .map_or(Ok(()), |_| unless_pipe_closed(writeln!(out, "{}", sandbox.trace_line(record))))
+            .map_or(Ok(()), |_| ignore_broken_pipe(writeln!(out, "{}", sandbox.trace_line(record))))
     })?;
-    unless_pipe_closed(writeln!(out, "{}", sandbox.last_trace_line()).and_then(|()| out.flush()))?;
+    ignore_broken_pipe(writeln!(out, "{}", sandbox.last_trace_line()).and_then(|()| out.flush()))?;
     drop(out);
 
-    let failures = failures(&sandbox);
+    let failures = failed_expectations(&sandbox);
     report::print(&folder, &failures);
     if !is_trace_alone {
         let list = |events: &[&str]| {
@@ -48,23 +48,26 @@ pub fn run(
                 events.iter().map(|&event| format!("{} {event}", counts.get(event).unwrap_or(&0)));
             counts.collect::<Vec<_>>().join(", ")
         };
-        let length = sandbox.describe_time(sandbox.stage.last_tick);
+        let length = sandbox.describe_time(sandbox.scenario.last_tick);
         let checks = sandbox.verdicts.len();
-        say(format_args!("{scenario}: {length}, seed {}", seed.unwrap_or(sandbox.stage.seed)))?;
-        say(format_args!(
+        print_line(format_args!(
+            "{scenario}: {length}, seed {}",
+            seed.unwrap_or(sandbox.scenario.seed)
+        ))?;
+        print_line(format_args!(
             "  orders: {}",
             list(&["succeeded", "failed", "cancelled", "rejected", "dropped", "ignored"])
         ))?;
-        say(format_args!("  tasks: {}", list(&["claimed", "completed", "released"])))?;
-        let effort = sandbox.board.effort();
-        say(format_args!("  floods: {}, over {} tiles", effort.floods, effort.tiles))?;
-        say(format_args!("  expectations: {} of {checks} hold", checks - failures.len()))?;
-        say(format_args!("  hash: {:016x}", sandbox.hash()))?;
+        print_line(format_args!("  tasks: {}", list(&["claimed", "completed", "released"])))?;
+        let effort = sandbox.board.search_stats();
+        print_line(format_args!("  floods: {}, over {} tiles", effort.floods, effort.tiles))?;
+        print_line(format_args!("  expectations: {} of {checks} hold", checks - failures.len()))?;
+        print_line(format_args!("  hash: {:016x}", sandbox.hash()))?;
     }
     if failures.is_empty() { Ok(()) } else { Err(Failure::Reported) }
 }
 
-fn tally_of(record: &Record) -> &'static str {
+fn summary_category(record: &Record) -> &'static str {
     match record {
         Record::Runtime(Event { kind: EventKind::Order { change, .. }, .. }) => match change {
             OrderChange::Ended(Outcome::Succeeded) => "succeeded",
@@ -86,23 +89,23 @@ fn tally_of(record: &Record) -> &'static str {
 }
 
 #[derive(Default)]
-struct Tally {
+struct TestTotals {
     passed: usize,
     failed: usize,
     /// The number of scenarios that have errors.
-    broken: usize,
+    unrunnable: usize,
     expectations: usize,
 }
 
 pub fn test(project: &Path, only: Option<&str>) -> Result<(), Failure> {
     let (folder, checked) = open_checked(project)?;
     let tally = test_each(&folder, &checked, only, |id, _, failures, checks| {
-        say(format_args!("FAILED  {id} ({} of {checks})", failures.len()))?;
+        print_line(format_args!("FAILED  {id} ({} of {checks})", failures.len()))?;
         report::print(&folder, failures);
         Ok(())
     })?;
-    let failed = tally.failed + tally.broken;
-    say(format_args!("{} passed, {failed} failed", tally.passed))?;
+    let failed = tally.failed + tally.unrunnable;
+    print_line(format_args!("{} passed, {failed} failed", tally.passed))?;
     if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
 }
 
@@ -114,19 +117,21 @@ pub fn update(project: &Path, only: Option<&str>) -> Result<(), Failure> {
         let mut scenario = setup.scenario();
         let gone = failures.len();
         let kept = scenario.expect.len().saturating_sub(gone);
-        scenario.expect = setup.whole_run().as_test(&Progress::default())?.scenario.expect;
+        scenario.expect = setup.full_recording().to_test(&Progress::default())?.scenario.expect;
         let added = scenario.expect.len().saturating_sub(kept);
-        say(format_args!("updated {id} ({gone} of {checks} dropped, {added} added)"))?;
+        print_line(format_args!("updated {id} ({gone} of {checks} dropped, {added} added)"))?;
         edited.scenarios.insert(id.into(), Arc::new(scenario));
-        failures.iter().try_for_each(|failure| say(format_args!("        {}", failure.message)))
+        failures
+            .iter()
+            .try_for_each(|failure| print_line(format_args!("        {}", failure.message)))
     })?;
     if tally.failed > 0 {
         folder.save_with(&edited, &Progress::default())?;
     }
     let broken =
-        if tally.broken > 0 { format!(", {} failed", tally.broken) } else { String::new() };
-    say(format_args!("{} passed, {} updated{broken}", tally.passed, tally.failed))?;
-    if tally.broken == 0 { Ok(()) } else { Err(Failure::Reported) }
+        if tally.unrunnable > 0 { format!(", {} failed", tally.unrunnable) } else { String::new() };
+    print_line(format_args!("{} passed, {} updated{broken}", tally.passed, tally.failed))?;
+    if tally.unrunnable == 0 { Ok(()) } else { Err(Failure::Reported) }
 }
 
 /// `on_failure` gets a scenario's id, its setup, its failures and a text like "3 expectations".
@@ -135,30 +140,33 @@ fn test_each(
     checked: &Checked,
     only: Option<&str>,
     mut on_failure: impl FnMut(&str, Setup, &[Problem], &str) -> Result<(), Failure>,
-) -> Result<Tally, Failure> {
-    let unreadable = folder.project().unreadable().filter_map(|source| match source {
+) -> Result<TestTotals, Failure> {
+    let unreadable = folder.project().unreadable_files().filter_map(|source| match source {
         Source::Asset(asset) if asset.kind == AssetKind::Scenario => Some(asset.id.as_str()),
         _ => None,
     });
     let all = folder.project().ids(AssetKind::Scenario).into_iter().chain(unreadable);
     let ids: BTreeSet<&str> = only.map_or_else(|| all.collect(), |id| [id].into());
-    let mut tally = Tally::default();
+    let mut tally = TestTotals::default();
     for &id in &ids {
         let errors = Vec::from_iter(checked.scenario_errors(id).into_iter().cloned());
         if !errors.is_empty() {
-            say(format_args!("FAILED  {id} (it cannot run: {})", report::tally(&errors)))?;
+            print_line(format_args!(
+                "FAILED  {id} (it cannot run: {})",
+                report::count_summary(&errors)
+            ))?;
             report::print(folder, &errors);
-            tally.broken += 1;
+            tally.unrunnable += 1;
             continue;
         }
         let setup = set_up(folder, checked, id, None)?;
         let mut sandbox = setup.start();
         play(&mut sandbox, |_, _| Ok(()))?;
-        let failures = failures(&sandbox);
-        let checks = counted(sandbox.verdicts.len(), "expectation");
+        let failures = failed_expectations(&sandbox);
+        let checks = pluralize(sandbox.verdicts.len(), "expectation");
         tally.expectations += sandbox.verdicts.len();
         if failures.is_empty() {
-            say(format_args!("ok      {id} ({checks})"))?;
+            print_line(format_args!("ok      {id} ({checks})"))?;
             tally.passed += 1;
         } else {
             on_failure(id, setup, &failures, &checks)?;
@@ -166,9 +174,11 @@ fn test_each(
         }
     }
     if ids.is_empty() {
-        say("Nothing to test: the project has no scenarios.")?;
-    } else if tally.expectations + tally.broken == 0 {
-        say("Nothing to test: there are no expectations. Add some under `expect` in a scenario.")?;
+        print_line("Nothing to test: the project has no scenarios.")?;
+    } else if tally.expectations + tally.unrunnable == 0 {
+        print_line(
+            "Nothing to test: there are no expectations. Add some under `expect` in a scenario.",
+        )?;
     }
     Ok(tally)
 }
@@ -179,17 +189,17 @@ fn set_up(
     id: &str,
     seed: Option<u64>,
 ) -> Result<Setup, Failure> {
-    require(folder, checked, id)?;
+    require_runnable(folder, checked, id)?;
     let (project, pack) = (folder.project().clone(), Arc::clone(&checked.pack));
     Ok(Setup { project, pack, scenario: id.into(), seed })
 }
 
 /// Fails unless the project has this scenario, and it can run.
-pub fn require(folder: &Folder, checked: &Checked, id: &str) -> Result<(), Failure> {
+pub fn require_runnable(folder: &Folder, checked: &Checked, id: &str) -> Result<(), Failure> {
     let errors = Vec::from_iter(checked.scenario_errors(id).into_iter().cloned());
     if !errors.is_empty() {
         report::print(folder, &errors);
-        return Err(has(folder, &errors));
+        return Err(problems_failure(folder, &errors));
     }
     let project = folder.project();
     if project.scenarios.contains_key(id) {
@@ -221,7 +231,7 @@ fn play(
     Ok(())
 }
 
-fn failures(sandbox: &Sandbox) -> Vec<Problem> {
+fn failed_expectations(sandbox: &Sandbox) -> Vec<Problem> {
     let failed = sandbox.verdicts.iter().filter_map(|verdict| {
         let time = sandbox.describe_time(verdict.tick);
         let failure = &verdict.failure.as_ref()?.for_terminal;

@@ -18,10 +18,12 @@ impl Board {
             assert!(runtime.is_worker(claim.worker), "no worker holds {claim:?}");
             let posting = self.postings.get(&claim.task.id);
             assert!(posting.is_some_and(|it| it.claims.contains(&order)), "no task for {claim:?}");
-            reserved.extend(claim.load.into_iter().flat_map(Load::reserves).map(|on| (on, order)));
+            reserved.extend(
+                claim.load.into_iter().flat_map(Load::reserved_actors).map(|on| (on, order)),
+            );
         }
         assert_eq!(self.reservations, reserved, "a reservation outlives its claim");
-        for (&worker, state) in &self.seats {
+        for (&worker, state) in &self.workers {
             let current = runtime.current_order(worker).map(|it| it.id);
             assert_eq!(state.claim, current.filter(|order| self.claims.contains_key(order)));
         }
@@ -34,8 +36,13 @@ impl Board {
         }
         for &(on, _) in &reserved {
             let loads = self.orders_reserving(on).filter_map(|order| self.claims[&order].load);
-            let size =
-                |it: Load| if it.errand.material == Some(on) { it.errand.count } else { it.size() };
+            let size = |it: Load| {
+                if it.reserved_items.material == Some(on) {
+                    it.reserved_items.count
+                } else {
+                    it.size()
+                }
+            };
             let booked: u32 = loads.map(size).sum();
             if let Some(stack) = host.stack(on) {
                 assert!(booked <= stack.count, "{booked} reserved of {stack:?}");

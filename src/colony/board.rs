@@ -3,17 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::lots::Lots;
-use super::round::Buffers;
-use super::survey::{Findings, Survey};
+use super::assign::Buffers;
 use super::task::{Claim, Posting};
+use super::task_grid::TaskGrid;
+use super::view::{BoardView, Measurements};
 use super::weight::Falloff;
-use super::{Cause, ColonyHost, Effort, Record, Release, Task, TaskId, Urgency};
+use super::{ClaimCause, ColonyHost, Record, Release, SearchStats, Task, TaskId, Urgency};
 use crate::model::{Hauling, SupplyScheme};
-use crate::runtime::hash::hash_of;
-use crate::runtime::program::Origin;
+use crate::runtime::program::TaskOrigin;
 use crate::runtime::{ActorId, OrderId, OrderedMap, Pack, Runtime, TagIndex, TaskTypeIndex, Tick};
 
 /// The colony's tasks, and who holds them.
@@ -23,74 +20,74 @@ use crate::runtime::{ActorId, OrderId, OrderedMap, Pack, Runtime, TagIndex, Task
 pub struct Board {
     /// The tasks are in no particular order.
     pub(super) postings: OrderedMap<TaskId, Posting>,
-    pub(super) posted: BTreeMap<(ActorId, TaskTypeIndex), TaskId>,
-    pub(super) lots: Lots,
+    pub(super) task_ids: BTreeMap<(ActorId, TaskTypeIndex), TaskId>,
+    pub(super) task_grid: TaskGrid,
     pub(super) claims: BTreeMap<OrderId, Claim>,
     /// Each stack or container on which a claim has a reservation.
     pub(super) reservations: BTreeSet<(ActorId, OrderId)>,
-    pub(super) seats: OrderedMap<ActorId, Seat>,
-    pub(super) marks: BTreeMap<ActorId, Marks>,
+    pub(super) workers: OrderedMap<ActorId, WorkerState>,
+    pub(super) object_settings: BTreeMap<ActorId, ObjectSettings>,
     pub(super) preferences: BTreeMap<(ActorId, TaskTypeIndex), f64>,
-    pub(super) files: Files,
-    pub(super) changed: BTreeSet<ActorId>,
-    pub(super) doomed: Vec<OrderId>,
-    pub(super) seekers: VecDeque<OrderId>,
+    pub(super) indexes: Indexes,
+    pub(super) dirty_objects: BTreeSet<ActorId>,
+    pub(super) pending_cancels: Vec<OrderId>,
+    pub(super) material_requests: VecDeque<OrderId>,
     /// A counter that increases whenever a new task may have become available.
-    pub(super) news: u64,
+    pub(super) revision: u64,
     /// Alerts that nobody can take are not checked again before this tick.
-    pub(super) alerts_due: Tick,
-    pub(super) fresh_alerts: BTreeSet<TaskId>,
-    pub(super) openings: u64,
-    pub(super) effort: Effort,
+    pub(super) next_alert_check: Tick,
+    pub(super) new_alerts: BTreeSet<TaskId>,
+    pub(super) host_openings: u64,
+    pub(super) search_stats: SearchStats,
     pub(super) supply_scheme: Option<SupplyScheme>,
     pub(super) hauling: Option<Hauling>,
     pub(super) tasks_posted: u64,
     /// Whether the board has scanned the actors that existed before it did.
-    pub(super) has_begun: bool,
+    pub(super) is_initialized: bool,
 
     pub(super) records: Vec<Record>,
     pub(super) pack: Option<Arc<Pack>>,
     pub(super) buffers: Buffers,
     /// Claims whose workers have just picked up a load. It is empty once the board has caught up.
-    pub(super) gatherers: Vec<OrderId>,
+    pub(super) pending_top_ups: Vec<OrderId>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Seat {
+#[derive(Clone, Debug, Default)]
+pub(super) struct WorkerState {
     /// The claim of its current order.
     pub claim: Option<OrderId>,
     /// The distances that its last search measured, which are only those that the choice needed.
     pub distances: BTreeMap<ActorId, f64>,
     pub measured_at: Tick,
     /// For each minimum urgency, its last search for a task, if that found none.
-    pub misses: BTreeMap<Urgency, Miss>,
+    pub failed_searches: BTreeMap<Urgency, FailedSearch>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Miss {
+#[derive(Clone, Copy, Debug)]
+pub(super) struct FailedSearch {
     pub at: Tick,
-    pub news: u64,
+    pub revision: u64,
     pub refresh_at: Tick,
-    pub cost: u64,
+    pub cost_tiles: u64,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Marks {
-    weight: Option<f64>,
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct ObjectSettings {
+    pub weight: Option<f64>,
     pub is_alert: bool,
     pub is_forbidden: bool,
 }
 
 /// Indexes of actors and tasks, so that a tick does not have to scan for them.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Files {
-    pub materials: BTreeMap<TagIndex, BTreeSet<ActorId>>,
+#[derive(Clone, Debug, Default)]
+pub(super) struct Indexes {
+    pub stacks_by_tag: BTreeMap<TagIndex, BTreeSet<ActorId>>,
     pub stores: BTreeSet<ActorId>,
     /// The stores, keyed by the bits of their object weights, which sort as the weights do.
     pub stores_by_weight: BTreeMap<u64, BTreeSet<ActorId>>,
     /// Objects whose tasks depend on a condition, which must be polled.
-    pub watched: BTreeSet<ActorId>,
-    pub walls: BTreeSet<ActorId>,
+    pub polled_objects: BTreeSet<ActorId>,
+    pub wall_blueprints: BTreeSet<ActorId>,
     pub alerts: BTreeSet<TaskId>,
 }
 
@@ -107,8 +104,8 @@ impl Board {
         object: ActorId,
     ) -> Option<TaskId> {
         if self.suits(runtime, host, task_type, object) {
-            self.open(runtime.now(), task_type, object).is_by_hand = true;
-            self.changed.insert(object);
+            self.get_or_post(runtime.now(), task_type, object).is_manual = true;
+            self.dirty_objects.insert(object);
         }
         self.find(task_type, object).map(|task| task.id)
     }
@@ -122,14 +119,14 @@ impl Board {
         object: ActorId,
     ) -> bool {
         let origin = runtime.pack().task_types.get(task_type).map(|def| &def.origin);
-        matches!(origin, Some(Origin::Hand | Origin::Haul))
-            && Survey::new(self, runtime, host).is_wanted(task_type, object, true)
+        matches!(origin, Some(TaskOrigin::Manual | TaskOrigin::Haul))
+            && BoardView::new(self, runtime, host).should_be_posted(task_type, object, true)
     }
 
     /// Takes a task off the board, and cancels the orders of those that hold it. A task that posts
     /// itself comes back; forbid its object instead.
     pub fn withdraw(&mut self, task: TaskId) {
-        self.close(task, Release::Withdrawn);
+        self.remove_task(task, Release::Withdrawn);
     }
 
     /// Every task, oldest first.
@@ -145,7 +142,7 @@ impl Board {
 
     /// The tasks on one object.
     pub fn tasks_on(&self, object: ActorId) -> impl Iterator<Item = Task> + '_ {
-        let from_object = self.posted.range((object, TaskTypeIndex::FIRST)..);
+        let from_object = self.task_ids.range((object, TaskTypeIndex::FIRST)..);
         from_object.map_while(move |(&(on, task_type), &id)| {
             (on == object).then_some(Task { id, task_type, object })
         })
@@ -153,7 +150,7 @@ impl Board {
 
     /// The task of a type on an object.
     pub fn find(&self, task_type: TaskTypeIndex, object: ActorId) -> Option<Task> {
-        self.posted.get(&(object, task_type)).map(|&id| Task { id, task_type, object })
+        self.task_ids.get(&(object, task_type)).map(|&id| Task { id, task_type, object })
     }
 
     /// The workers that hold a task.
@@ -167,25 +164,25 @@ impl Board {
         Some(self.current_claim(worker)?.task)
     }
 
-    pub(crate) fn cause_of(&self, worker: ActorId) -> Option<Cause> {
+    pub(crate) fn claim_cause(&self, worker: ActorId) -> Option<ClaimCause> {
         let claim = self.current_claim(worker)?;
-        Some(if claim.is_direct { Cause::Ordered } else { Cause::Chosen(claim.urgency) })
+        Some(if claim.is_direct { ClaimCause::Ordered } else { ClaimCause::Chosen(claim.urgency) })
     }
 
     /// Returns the task that an order carries out, even if the order is still queued.
-    pub(crate) fn task_of(&self, order: OrderId) -> Option<Task> {
+    pub(crate) fn task_of_order(&self, order: OrderId) -> Option<Task> {
         Some(self.claims.get(&order)?.task)
     }
 
     /// The weight that the player set on an object.
     pub fn object_weight(&self, object: ActorId) -> f64 {
-        self.marks_of(object).weight.unwrap_or(Self::DEFAULT_OBJECT_WEIGHT)
+        self.settings_of(object).weight.unwrap_or(Self::DEFAULT_OBJECT_WEIGHT)
     }
 
     /// Sets an object's weight. One that is not a positive, finite number is ignored.
     pub fn set_object_weight(&mut self, object: ActorId, weight: f64) {
         if weight.is_finite() && weight > 0.0 {
-            self.mark(object, |marks| marks.weight = Some(weight));
+            self.edit_settings(object, |marks| marks.weight = Some(weight));
         }
     }
 
@@ -195,23 +192,23 @@ impl Board {
 
     /// Whether an alert is raised on an object, or one of its tasks is an alert by its type.
     pub fn is_alert(&self, object: ActorId) -> bool {
-        self.marks_of(object).is_alert
-            || self.tasks_on(object).any(|task| self.files.alerts.contains(&task.id))
+        self.settings_of(object).is_alert
+            || self.tasks_on(object).any(|task| self.indexes.alerts.contains(&task.id))
     }
 
     /// Raises or ends an alert on an object's tasks. It ends by itself when the work is done.
     pub fn set_alert(&mut self, object: ActorId, is_alert: bool) {
-        self.mark(object, |marks| marks.is_alert = is_alert);
+        self.edit_settings(object, |marks| marks.is_alert = is_alert);
     }
 
     /// Whether an object is forbidden.
     pub fn is_forbidden(&self, object: ActorId) -> bool {
-        self.marks_of(object).is_forbidden
+        self.settings_of(object).is_forbidden
     }
 
     /// Forbids or allows an object. Nobody takes its tasks, uses it, or takes from it.
     pub fn set_forbidden(&mut self, object: ActorId, is_forbidden: bool) {
-        self.mark(object, |marks| marks.is_forbidden = is_forbidden);
+        self.edit_settings(object, |marks| marks.is_forbidden = is_forbidden);
     }
 
     /// How much a worker likes a task type: 1 unless set, and 0 for never.
@@ -225,14 +222,14 @@ impl Board {
             return;
         }
         self.preferences.insert((worker, task_type), preference);
-        self.news += 1;
+        self.revision += 1;
         let is_barred = |claim: &Claim| {
             preference == 0.0 && claim.task.task_type == task_type && !claim.is_direct
         };
         if self.current_claim(worker).is_some_and(is_barred)
-            && let Some(order) = self.seats[&worker].claim
+            && let Some(order) = self.workers[&worker].claim
         {
-            self.doom(order, Release::Never);
+            self.cancel_later(order, Release::Never);
         }
     }
 
@@ -252,66 +249,12 @@ impl Board {
     /// Overrides the pack's hauling setting, or with `None` goes back to it.
     pub(crate) fn set_hauling(&mut self, runtime: &Runtime, hauling: Option<Hauling>) {
         self.hauling = hauling;
-        self.changed.extend(runtime.actors());
+        self.dirty_objects.extend(runtime.actors());
     }
 
     /// Returns the pathfinding work of assignment so far. Viewing a queue is not counted.
-    pub(crate) fn effort(&self) -> Effort {
-        self.effort
-    }
-
-    /// A hash of the board's whole state, for peers in lockstep to compare.
-    pub fn state_hash(&self) -> u64 {
-        // Destructuring ensures that no new field is forgotten. Derived state is left out.
-        let Self {
-            postings,
-            claims,
-            seats: workers,
-            marks,
-            preferences,
-            changed: dirty_objects,
-            doomed: pending_cancels,
-            seekers: material_requests,
-            news: revision,
-            alerts_due: next_alert_check,
-            fresh_alerts: new_alerts,
-            openings: host_openings,
-            supply_scheme,
-            hauling,
-            tasks_posted,
-            lots: task_grid,
-            files: indexes,
-            posted: _,
-            reservations: _,
-            effort: _,
-            has_begun: _,
-            records: _,
-            pack: _,
-            buffers: _,
-            gatherers: _,
-        } = self;
-        let pending = (
-            dirty_objects,
-            pending_cancels,
-            material_requests,
-            revision,
-            next_alert_check,
-            new_alerts,
-            host_openings,
-        );
-        hash_of(&(
-            postings,
-            claims,
-            workers,
-            marks,
-            preferences,
-            pending,
-            supply_scheme,
-            hauling,
-            tasks_posted,
-            task_grid,
-            indexes,
-        ))
+    pub(crate) fn search_stats(&self) -> SearchStats {
+        self.search_stats
     }
 
     /// Takes what has happened since the last call, oldest first. With a board, the runtime's
@@ -321,81 +264,88 @@ impl Board {
     }
 
     pub(super) fn current_claim(&self, worker: ActorId) -> Option<&Claim> {
-        self.claims.get(&self.seats.get(&worker)?.claim?)
+        self.claims.get(&self.workers.get(&worker)?.claim?)
     }
 
     pub(super) fn orders_reserving(&self, on: ActorId) -> impl Iterator<Item = OrderId> + '_ {
         self.reservations.range((on, OrderId(0))..=(on, OrderId(u64::MAX))).map(|&(_, order)| order)
     }
 
-    pub(super) fn keep(&mut self, measurements: Findings) {
-        self.effort.floods += measurements.effort.floods;
-        self.effort.tiles = self.effort.tiles.saturating_add(measurements.effort.tiles);
-        for (task, offers) in measurements.offers {
+    pub(super) fn store_measurements(&mut self, measurements: Measurements) {
+        self.search_stats.floods += measurements.search_stats.floods;
+        self.search_stats.tiles =
+            self.search_stats.tiles.saturating_add(measurements.search_stats.tiles);
+        for (task, offers) in measurements.sources {
             if let Some(posting) = self.postings.get_mut(&task) {
-                posting.offers = Some(Box::new(offers));
+                posting.sources = Some(Box::new(offers));
             }
         }
     }
 
-    pub(super) fn marks_of(&self, object: ActorId) -> Marks {
-        self.marks.get(&object).copied().unwrap_or_default()
+    pub(super) fn settings_of(&self, object: ActorId) -> ObjectSettings {
+        self.object_settings.get(&object).copied().unwrap_or_default()
     }
 
-    pub(super) fn mark(&mut self, object: ActorId, change: impl FnOnce(&mut Marks)) {
-        let mut marks = self.marks_of(object);
+    pub(super) fn edit_settings(
+        &mut self,
+        object: ActorId,
+        change: impl FnOnce(&mut ObjectSettings),
+    ) {
+        let mut marks = self.settings_of(object);
         change(&mut marks);
-        if marks == Marks::default() {
-            self.marks.remove(&object);
+        if marks == ObjectSettings::default() {
+            self.object_settings.remove(&object);
         } else {
-            self.marks.insert(object, marks);
+            self.object_settings.insert(object, marks);
         }
-        self.changed.insert(object);
-        self.news += 1;
+        self.dirty_objects.insert(object);
+        self.revision += 1;
     }
 
-    pub(super) fn open(
+    pub(super) fn get_or_post(
         &mut self,
         now: Tick,
         task_type: TaskTypeIndex,
         object: ActorId,
     ) -> &mut Posting {
-        let id = *self.posted.entry((object, task_type)).or_insert_with(|| {
+        let id = *self.task_ids.entry((object, task_type)).or_insert_with(|| {
             self.tasks_posted += 1;
-            self.news += 1;
+            self.revision += 1;
             TaskId(self.tasks_posted)
         });
         self.postings.entry(id).or_insert_with(|| Posting {
             task: Task { id, task_type, object },
-            at: None,
+            position: None,
             object_weight: Self::DEFAULT_OBJECT_WEIGHT,
             is_alert: false,
-            is_by_hand: false,
+            is_manual: false,
             has_lapsed: false,
-            since: now,
+            waiting_since: now,
             claims: Vec::new(),
             history: None,
-            offers: None,
+            sources: None,
         })
     }
 
     /// Removes a task, and schedules its remaining claims to be cancelled.
-    pub(super) fn close(&mut self, id: TaskId, why: Release) {
+    pub(super) fn remove_task(&mut self, id: TaskId, why: Release) {
         let Some(posting) = self.postings.swap_remove(&id) else { return };
-        self.lots.remove(&posting);
+        self.task_grid.remove(&posting);
         let Posting { task, claims, .. } = posting;
-        self.posted.remove(&(task.object, task.task_type));
-        self.files.alerts.remove(&id);
-        self.changed.insert(task.object);
+        self.task_ids.remove(&(task.object, task.task_type));
+        self.indexes.alerts.remove(&id);
+        self.dirty_objects.insert(task.object);
         for order in claims {
-            self.doom(order, why);
+            self.cancel_later(order, why);
         }
     }
 
-    pub(super) fn doom(&mut self, order: OrderId, why: Release) {
-        if let Some(claim) = self.claims.get_mut(&order).filter(|claim| claim.ending.is_none()) {
-            claim.ending = Some(why);
-            self.doomed.push(order);
+    pub(super) fn cancel_later(&mut self, order: OrderId, why: Release) {
+        if let Some(claim) =
+            self.claims.get_mut(&order).filter(|claim| claim.cancel_reason.is_none())
+        {
+            claim.cancel_reason = Some(why);
+            self.pending_cancels.push(order);
         }
     }
 }

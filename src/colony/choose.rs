@@ -5,67 +5,67 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use super::prospects::{Prospects, Standing};
-use super::screen::{Manner, Opening, Screen};
-use super::survey::Survey;
+use super::candidates::{Candidates, TaskRank};
+use super::eligibility::{ClaimMode, ClaimOption, Eligibility};
 use super::task::Posting;
+use super::view::BoardView;
 use super::{Task, Urgency, Weight};
-use crate::runtime::{ActorId, Detail};
+use crate::runtime::{ActorId, ReasonDetail};
 
 /// A worker's offer to take a task, with what the task weighs for that worker.
 #[derive(Clone, Debug)]
 pub(super) struct Bid {
     pub worker: ActorId,
     pub task: Task,
-    pub opening: Opening,
+    pub option: ClaimOption,
     pub weight: Weight,
     pub urgency: Urgency,
 }
 
 impl Bid {
-    pub fn standing(&self) -> Standing {
-        Standing::new(self.urgency, self.weight.total, self.task.id)
+    pub fn rank(&self) -> TaskRank {
+        TaskRank::new(self.urgency, self.weight.total, self.task.id)
     }
 }
 
 /// The best few bids so far, the best last.
 pub(super) struct Shortlist {
     pub bids: Vec<Bid>,
-    room: usize,
+    capacity: usize,
 }
 
 impl Shortlist {
     pub fn new(capacity: usize) -> Self {
-        Self { bids: Vec::new(), room: capacity }
+        Self { bids: Vec::new(), capacity }
     }
 
-    fn to_beat(&self) -> Option<&Bid> {
-        self.bids.first().filter(|_| self.bids.len() >= self.room)
+    fn cutoff(&self) -> Option<&Bid> {
+        self.bids.first().filter(|_| self.bids.len() >= self.capacity)
     }
 
     /// Among equal bids, the earlier one stays ahead.
     fn add(&mut self, bid: Bid) {
-        self.bids.insert(self.bids.partition_point(|other| other.standing() < bid.standing()), bid);
-        self.bids.drain(..self.bids.len().saturating_sub(self.room));
+        self.bids.insert(self.bids.partition_point(|other| other.rank() < bid.rank()), bid);
+        self.bids.drain(..self.bids.len().saturating_sub(self.capacity));
     }
 }
 
-impl Screen<'_, '_> {
+impl Eligibility<'_, '_> {
     /// Returns the worker's best `count` bids of at least `min_urgency`, the best last. `distances`
     /// caches what the worker has measured in this tick, and is extended.
-    pub fn choose(
+    pub fn best_bids(
         &mut self,
         min_urgency: Urgency,
         count: usize,
         distances: &mut BTreeMap<ActorId, f64>,
     ) -> Vec<Bid> {
-        let (view, worker) = (self.survey, self.worker);
-        let mut candidates = Prospects::new(view, worker, min_urgency);
-        let (mut search, mut best) = (view.flood(worker), Shortlist::new(count));
-        while let Some((bound, posting)) = candidates.next(best.to_beat().map(Bid::standing)) {
-            for bid in self.bids(posting, bound.urgency) {
-                let goal = bid.opening.approach.goal;
-                view.consider(&mut best, bid, |limit| {
+        let (view, worker) = (self.view, self.worker);
+        let mut candidates = Candidates::new(view, worker, min_urgency);
+        let (mut search, mut best) = (view.search_from(worker), Shortlist::new(count));
+        while let Some((bound, posting)) = candidates.next(best.cutoff().map(Bid::rank)) {
+            for bid in self.unmeasured_bids(posting, bound.urgency) {
+                let goal = bid.option.approach.goal;
+                view.measure_bid(&mut best, bid, |limit| {
                     let known = distances.get(&goal).copied();
                     let distance = known.or_else(|| search.distance_to(goal, limit))?;
                     distances.insert(goal, distance);
@@ -77,17 +77,22 @@ impl Screen<'_, '_> {
     }
 
     /// Returns a bid for each claim option, weighed as if its distance were zero.
-    fn bids(&mut self, posting: &Posting, urgency: Urgency) -> impl Iterator<Item = Bid> + use<> {
+    fn unmeasured_bids(
+        &mut self,
+        posting: &Posting,
+        urgency: Urgency,
+    ) -> impl Iterator<Item = Bid> + use<> {
         let (worker, task) = (self.worker, posting.task);
-        self.detail = Detail::Brief;
-        let held = self.survey.vital_task(worker);
-        let may_leave = held.is_none_or(|held| self.survey.outranks(worker, task.task_type, held));
-        let options = may_leave.then(|| self.openings(posting).ok()).flatten();
+        self.detail = ReasonDetail::Brief;
+        let held = self.view.vital_task(worker);
+        let may_leave =
+            held.is_none_or(|held| self.view.need_outranks(worker, task.task_type, held));
+        let options = may_leave.then(|| self.claim_options(posting).ok()).flatten();
         options.into_iter().flat_map(move |(weight, options)| {
-            let bid = move |option: Opening| Bid {
+            let bid = move |option: ClaimOption| Bid {
                 worker,
                 task,
-                opening: option,
+                option,
                 weight: weight.clone(),
                 urgency,
             };
@@ -96,28 +101,30 @@ impl Screen<'_, '_> {
     }
 }
 
-impl Survey<'_> {
+impl BoardView<'_> {
     /// Returns the bid of the worker for whom a task weighs most. The search starts at the task.
-    pub fn best_placed(
+    pub fn best_bid_for(
         &self,
         posting: &Posting,
         workers: impl Iterator<Item = ActorId>,
-        mode: Manner,
+        mode: ClaimMode,
     ) -> Option<Bid> {
         let bids = workers.flat_map(|worker| {
-            Screen::new(self, worker, mode).bids(posting, self.urgency(worker, posting))
+            Eligibility::new(self, worker, mode)
+                .unmeasured_bids(posting, self.urgency(worker, posting))
         });
-        let with_bound =
-            |bid: Bid| (self.falloff.bound(bid.weight.base(), self.shortest_for(&bid)), bid);
+        let with_bound = |bid: Bid| {
+            (self.falloff.max_weight(bid.weight.base(), self.min_bid_distance(&bid)), bid)
+        };
         let mut bids: Vec<(f64, Bid)> = bids.map(with_bound).collect();
-        let goal = |(_, bid): &(f64, Bid)| bid.opening.approach.goal;
+        let goal = |(_, bid): &(f64, Bid)| bid.option.approach.goal;
         bids.sort_by(|a, b| goal(a).cmp(&goal(b)).then(b.0.total_cmp(&a.0)));
 
         let mut best = Shortlist::new(1);
         for same_goal in bids.chunk_by(|a, b| goal(a) == goal(b)) {
-            let mut search = self.flood_toward(goal(&same_goal[0]));
+            let mut search = self.search_toward(goal(&same_goal[0]));
             for (_, bid) in same_goal {
-                self.consider(&mut best, bid.clone(), |limit| {
+                self.measure_bid(&mut best, bid.clone(), |limit| {
                     search.distance_to(bid.worker, limit)
                 });
             }
@@ -127,42 +134,43 @@ impl Survey<'_> {
 
     /// Measures a bid, and adds it to `best` if it is good enough. `measure` returns the distance
     /// to the bid's goal, and is passed the distance beyond which the bid cannot win.
-    pub fn consider(
+    pub fn measure_bid(
         &self,
         best: &mut Shortlist,
         bid: Bid,
         measure: impl FnOnce(f64) -> Option<f64>,
     ) {
-        let to_beat = match best.to_beat().map(|last| (last.urgency.cmp(&bid.urgency), last)) {
+        let to_beat = match best.cutoff().map(|last| (last.urgency.cmp(&bid.urgency), last)) {
             Some((Ordering::Greater, _)) => return,
             Some((Ordering::Equal, last)) => last.weight.total,
             _ => 0.0,
         };
-        let (onward, min_weight) = (bid.opening.approach.onward, bid.opening.price());
-        let limit = self.falloff.limit(bid.weight.base(), to_beat.max(min_weight));
-        if self.shortest_for(&bid) <= limit
+        let (onward, min_weight) = (bid.option.approach.site_distance, bid.option.min_weight());
+        let limit = self.falloff.max_distance(bid.weight.base(), to_beat.max(min_weight));
+        if self.min_bid_distance(&bid) <= limit
             && let Some(distance) = measure(limit - onward)
         {
-            let weight = bid.weight.at(distance + onward, self.falloff);
+            let weight = bid.weight.at_distance(distance + onward, self.falloff);
             if weight.total >= min_weight {
                 best.add(Bid { weight, ..bid });
             }
         }
     }
 
-    pub fn renew(&self, bid: Bid) -> Option<Bid> {
-        let mode = if bid.opening.ousts.is_some() { Manner::Bold } else { Manner::Polite };
+    pub fn revalidate(&self, bid: Bid) -> Option<Bid> {
+        let mode =
+            if bid.option.takeover.is_some() { ClaimMode::Takeover } else { ClaimMode::FreeSlot };
         let posting = self.board.postings.get(&bid.task.id)?;
-        self.is_at_leisure(bid.worker, bid.urgency).then_some(())?;
-        let (_, options) = Screen::new(self, bid.worker, mode).openings(posting).ok()?;
-        let mut same = options.into_iter().filter(|it| it.approach == bid.opening.approach);
-        let option = same.find(|option| option.price() <= bid.weight.total)?;
-        Some(Bid { opening: option, ..bid })
+        self.is_available(bid.worker, bid.urgency).then_some(())?;
+        let (_, options) = Eligibility::new(self, bid.worker, mode).claim_options(posting).ok()?;
+        let mut same = options.into_iter().filter(|it| it.approach == bid.option.approach);
+        let option = same.find(|option| option.min_weight() <= bid.weight.total)?;
+        Some(Bid { option, ..bid })
     }
 
-    fn shortest_for(&self, bid: &Bid) -> f64 {
-        let approach = bid.opening.approach;
-        self.shortest(self.host.position(bid.worker), self.host.position(approach.goal))
-            + approach.onward
+    fn min_bid_distance(&self, bid: &Bid) -> f64 {
+        let approach = bid.option.approach;
+        self.min_distance(self.host.position(bid.worker), self.host.position(approach.goal))
+            + approach.site_distance
     }
 }

@@ -1,17 +1,17 @@
 //! The life cycle of a claim: it is created with an order, follows its events, and ends once.
 
 use super::choose::{Bid, Shortlist};
-use super::screen::{Manner, Screen};
-use super::survey::Survey;
-use super::task::{Claim, Load, LoadStage, Phase, Posting};
+use super::eligibility::{ClaimMode, Eligibility};
+use super::task::{Claim, ClaimPhase, Load, LoadStage, Posting};
+use super::view::BoardView;
 use super::{Board, BoardEvent, ClaimChange, ColonyHost, Obstacle, Record, Release, TaskId};
-use crate::runtime::program::Origin;
+use crate::runtime::program::TaskOrigin;
 use crate::runtime::{
     ActorId, Event, EventKind, OrderChange, OrderId, Outcome, Reason, Runtime, Tick, Way,
 };
 
 /// The longest wait after a failed attempt. The wait starts at one second and doubles.
-const LONGEST_BACK_OFF_SECONDS: f64 = 16.0;
+const MAX_BACK_OFF_SECONDS: f64 = 16.0;
 
 impl Board {
     /// Orders a worker to do a task, even if its preference is 0, its need is below the threshold,
@@ -25,22 +25,22 @@ impl Board {
         way: Way,
     ) -> Result<OrderId, Obstacle> {
         self.catch_up(runtime, host);
-        if !self.seats.contains_key(&worker) {
+        if !self.workers.contains_key(&worker) {
             return Err(Obstacle::Rejected(Reason::NoReceiver));
         }
         let orders = self.postings.get(&task).into_iter().flat_map(|posting| &posting.claims);
         if let Some(&own) = orders.clone().find(|order| self.claims[order].worker == worker) {
-            if way == Way::Append || self.seats[&worker].claim == Some(own) {
+            if way == Way::Append || self.workers[&worker].claim == Some(own) {
                 self.claims.entry(own).and_modify(|claim| claim.is_direct = true);
                 return Ok(own);
             }
             // The worker's claim is still queued, and the new order must start sooner.
-            self.doom(own, Release::Cancelled);
+            self.cancel_later(own, Release::Cancelled);
             self.catch_up(runtime, host);
         }
         let posting = self.postings.get(&task).ok_or(Obstacle::Gone)?;
         let task = posting.task;
-        let bid = Survey::new(self, runtime, host).ordered_bid(worker, posting);
+        let bid = BoardView::new(self, runtime, host).direct_order_bid(worker, posting);
         let bid = bid.inspect_err(|obstacle| {
             let change = ClaimChange::Denied(obstacle.clone());
             self.records.push(Record::Board(BoardEvent {
@@ -52,13 +52,13 @@ impl Board {
         })?;
         if way == Way::Issue
             && !runtime.is_uncancellable(worker)
-            && let Some(current) = self.seats[&worker].claim
+            && let Some(current) = self.workers[&worker].claim
         {
             // Otherwise an order that differs only in its task type is ignored as a duplicate.
             runtime.clear_queue(host, worker);
-            self.doom(current, Release::Cancelled);
+            self.cancel_later(current, Release::Cancelled);
         }
-        let order = self.take(runtime, host, bid, Some(way));
+        let order = self.create_claim(runtime, host, bid, Some(way));
         order.ok_or(Obstacle::Gone)
     }
 
@@ -71,49 +71,50 @@ impl Board {
         task: TaskId,
     ) -> Option<Obstacle> {
         let Some(posting) = self.postings.get(&task) else { return Some(Obstacle::Gone) };
-        let view = Survey::new(self, runtime, host);
-        let obstacle = Screen::new(&view, worker, Manner::Ordered).openings(posting).err();
+        let view = BoardView::new(self, runtime, host);
+        let obstacle =
+            Eligibility::new(&view, worker, ClaimMode::DirectOrder).claim_options(posting).err();
         obstacle.filter(|_| self.holders(task).all(|holder| holder != worker))
     }
 
     /// Creates a claim, and gives its order. `direct` is set for a direct order from the player.
-    pub(super) fn take(
+    pub(super) fn create_claim(
         &mut self,
         runtime: &mut Runtime,
         host: &mut dyn ColonyHost,
         bid: Bid,
         direct: Option<Way>,
     ) -> Option<OrderId> {
-        let Bid { worker, task, opening: option, weight, urgency } = bid;
+        let Bid { worker, task, option, weight, urgency } = bid;
         let mut past_holders = Vec::new();
-        if let Some((order, _)) = option.ousts {
+        if let Some((order, _)) = option.takeover {
             let loser = self.claims.get(&order)?;
-            past_holders.extend(loser.ousted.iter().chain([&loser.worker]));
-            self.doom(order, Release::TakenOver(worker));
+            past_holders.extend(loser.past_holders.iter().chain([&loser.worker]));
+            self.cancel_later(order, Release::TakenOver(worker));
         }
-        if let Some(current) = self.seats.get(&worker)?.claim.filter(|_| direct.is_none()) {
-            self.doom(current, Release::Interrupted(urgency));
+        if let Some(current) = self.workers.get(&worker)?.claim.filter(|_| direct.is_none()) {
+            self.cancel_later(current, Release::Interrupted(urgency));
         }
         self.catch_up(runtime, host);
 
-        let view = Survey::new(self, runtime, host);
+        let view = BoardView::new(self, runtime, host);
         let mut order = view.order_for(task)?;
         let mut load = option.load;
-        if let Some(Load { errand, .. }) = &mut load
-            && errand.destination.is_none()
-            && view.def(task).origin == Origin::Haul
+        if let Some(Load { reserved_items, .. }) = &mut load
+            && reserved_items.destination.is_none()
+            && view.def(task).origin == TaskOrigin::Haul
         {
             let store = view.store_for(worker, task.object)?;
-            errand.destination = Some(store);
-            errand.count = errand.count.min(view.room_in(store));
+            reserved_items.destination = Some(store);
+            reserved_items.count = reserved_items.count.min(view.room_in(store));
         }
-        self.keep(view.into_findings());
-        order.errand = load.map(|load| load.errand);
+        self.store_measurements(view.into_measurements());
+        order.reserved_items = load.map(|load| load.reserved_items);
 
         let posting = self.postings.get_mut(&task.id)?;
         let id = runtime.give(host, worker, order, direct.unwrap_or(Way::Issue));
         posting.claims.push(id);
-        posting.offers = None;
+        posting.sources = None;
         let claim = Claim {
             worker,
             task,
@@ -123,10 +124,10 @@ impl Board {
             made_at: runtime.now(),
             distance: weight.distance,
             is_direct: direct.is_some(),
-            ousted: past_holders,
+            past_holders,
             carried: Vec::new(),
-            phase: Phase::Queued,
-            ending: None,
+            phase: ClaimPhase::Queued,
+            cancel_reason: None,
         };
         self.claims.insert(id, claim);
         self.set_load(id, load);
@@ -143,7 +144,7 @@ impl Board {
             if matches!(event.kind, EventKind::Order { order, .. } if order == id) {
                 self.records.extend(claimed.take().map(Record::Board));
             }
-            self.observe(runtime, host, event);
+            self.process_event(runtime, host, event);
         }
         self.catch_up(runtime, host);
         Some(id)
@@ -151,20 +152,23 @@ impl Board {
 
     pub(super) fn set_load(&mut self, order: OrderId, load: Option<Load>) {
         let Some(claim) = self.claims.get_mut(&order) else { return };
-        for actor in std::mem::replace(&mut claim.load, load).into_iter().flat_map(Load::reserves) {
+        for actor in
+            std::mem::replace(&mut claim.load, load).into_iter().flat_map(Load::reserved_actors)
+        {
             self.reservations.remove(&(actor, order));
         }
-        self.reservations.extend(load.into_iter().flat_map(Load::reserves).map(|on| (on, order)));
+        self.reservations
+            .extend(load.into_iter().flat_map(Load::reserved_actors).map(|on| (on, order)));
     }
 
     /// Carries out a pending cancel. An uncancellable order goes on, but loses its claim.
-    pub(super) fn cancel(
+    pub(super) fn cancel_claim(
         &mut self,
         runtime: &mut Runtime,
         host: &mut dyn ColonyHost,
         order: OrderId,
     ) {
-        let Some(&Claim { worker, ending: Some(why), .. }) = self.claims.get(&order) else {
+        let Some(&Claim { worker, cancel_reason: Some(why), .. }) = self.claims.get(&order) else {
             return;
         };
         if runtime.current_order(worker).is_some_and(|current| current.id == order) {
@@ -172,25 +176,25 @@ impl Board {
         } else {
             runtime.remove_queued(host, worker, order);
         }
-        self.listen(runtime, host);
-        self.end(runtime, host, order, runtime.now(), Err(why));
+        self.process_events(runtime, host);
+        self.end_claim(runtime, host, order, runtime.now(), Err(why));
     }
 
-    pub(super) fn listen(&mut self, runtime: &mut Runtime, host: &dyn ColonyHost) {
+    pub(super) fn process_events(&mut self, runtime: &mut Runtime, host: &dyn ColonyHost) {
         for event in runtime.drain_events().collect::<Vec<_>>() {
-            self.observe(runtime, host, event);
+            self.process_event(runtime, host, event);
         }
     }
 
-    fn observe(&mut self, runtime: &Runtime, host: &dyn ColonyHost, event: Event) {
+    fn process_event(&mut self, runtime: &Runtime, host: &dyn ColonyHost, event: Event) {
         let actor = event.actor;
         let mut ended = None;
         match event.kind {
             EventKind::Order { order, ref change, .. } => {
-                self.note_order(actor, change);
+                self.on_order_change(actor, change);
                 let end = match change {
                     OrderChange::Started => {
-                        self.start(order);
+                        self.on_order_started(order);
                         None
                     }
                     OrderChange::Ended(Outcome::Succeeded) => Some(Ok(())),
@@ -205,65 +209,65 @@ impl Board {
                     self.set_alert(actor, true);
                 }
             }
-            EventKind::Removed => _ = self.changed.insert(actor),
-            ref kind => self.follow(actor, kind),
+            EventKind::Removed => _ = self.dirty_objects.insert(actor),
+            ref kind => self.on_work_event(actor, kind),
         }
         let tick = event.tick;
         self.records.push(Record::Runtime(event));
         if let Some((order, end)) = ended {
-            self.end(runtime, host, order, tick, end);
+            self.end_claim(runtime, host, order, tick, end);
         }
     }
 
     /// Handles a change to any of a worker's orders, whoever gave it.
-    fn note_order(&mut self, worker: ActorId, change: &OrderChange) {
-        let Some(state) = self.seats.get_mut(&worker) else { return };
+    fn on_order_change(&mut self, worker: ActorId, change: &OrderChange) {
+        let Some(state) = self.workers.get_mut(&worker) else { return };
         match (change, state.claim.and_then(|order| self.claims.get_mut(&order))) {
             // The worker was ordered to do what it is already doing, which makes the claim direct.
             (OrderChange::Ignored, Some(claim)) => claim.is_direct = true,
-            (OrderChange::Ended(_), _) => state.misses.clear(),
+            (OrderChange::Ended(_), _) => state.failed_searches.clear(),
             _ => {}
         }
     }
 
-    fn start(&mut self, order: OrderId) {
+    fn on_order_started(&mut self, order: OrderId) {
         let Some(claim) = self.claims.get_mut(&order) else { return };
-        claim.phase = Phase::Started;
-        if let Some(state) = self.seats.get_mut(&claim.worker) {
+        claim.phase = ClaimPhase::Started;
+        if let Some(state) = self.workers.get_mut(&claim.worker) {
             state.claim = Some(order);
         }
         // An edit has restarted the tree, which cannot pick up the same load twice.
         if claim.load.is_some_and(|load| !load.is_untouched()) {
-            self.doom(order, Release::Cancelled);
+            self.cancel_later(order, Release::Cancelled);
         }
     }
 
-    fn follow(&mut self, worker: ActorId, event: &EventKind) {
-        let Some(order) = self.seats.get(&worker).and_then(|state| state.claim) else { return };
+    fn on_work_event(&mut self, worker: ActorId, event: &EventKind) {
+        let Some(order) = self.workers.get(&worker).and_then(|state| state.claim) else { return };
         let Some(claim) = self.claims.get_mut(&order) else { return };
         let load = match (event, claim.load) {
-            (EventKind::MaterialWanted, _) => return self.seekers.push_back(order),
+            (EventKind::MaterialWanted, _) => return self.material_requests.push_back(order),
             (&EventKind::PickedUp { stack, from, count }, Some(load))
-                if load.errand.material == Some(from) =>
+                if load.reserved_items.material == Some(from) =>
             {
-                let errand = load.errand.loaded(stack, count);
-                self.gatherers.push(order);
+                let reserved_items = load.reserved_items.after_pick_up(stack, count);
+                self.pending_top_ups.push(order);
                 claim.carried.push(stack);
-                Some(Load { errand, stage: LoadStage::Carried, ..load })
+                Some(Load { reserved_items, stage: LoadStage::Carried, ..load })
             }
             (&EventKind::PutDown { into: Some(holder), .. }, Some(load))
-                if load.errand.destination == Some(holder) =>
+                if load.reserved_items.destination == Some(holder) =>
             {
                 Some(Load { stage: LoadStage::Delivered, ..load })
             }
             (EventKind::WorkBegun(_) | EventKind::PickedUp { .. }, load) => load,
             _ => return,
         };
-        claim.phase = Phase::Begun;
+        claim.phase = ClaimPhase::Working;
         self.set_load(order, load);
     }
 
-    fn end(
+    fn end_claim(
         &mut self,
         runtime: &Runtime,
         host: &dyn ColonyHost,
@@ -273,16 +277,17 @@ impl Board {
     ) {
         let load = self.claims.get(&order).and_then(|claim| claim.load);
         self.set_load(order, None);
-        let Some(Claim { worker, task, ending, carried: dropped, .. }) = self.claims.remove(&order)
+        let Some(Claim { worker, task, cancel_reason, carried: dropped, .. }) =
+            self.claims.remove(&order)
         else {
             return;
         };
-        if let Some(state) = self.seats.get_mut(&worker) {
+        if let Some(state) = self.workers.get_mut(&worker) {
             state.claim.take_if(|held| *held == order);
         }
-        self.changed.insert(task.object);
-        self.news += 1;
-        let end = ending.map_or(end, Err);
+        self.dirty_objects.insert(task.object);
+        self.revision += 1;
+        let end = cancel_reason.map_or(end, Err);
         let origin = &runtime.pack().task_types[task.task_type].origin;
         let change = end.map_or_else(ClaimChange::Released, |()| ClaimChange::Completed);
         self.records.push(Record::Board(BoardEvent { tick, worker, task, change }));
@@ -290,28 +295,29 @@ impl Board {
         let Some(posting) = self.postings.get_mut(&task.id) else { return };
         posting.claims.retain(|&held| held != order);
         match (end, origin) {
-            (Ok(()), Origin::Hand | Origin::While(_)) => {
-                self.close(task.id, Release::FinishedByAnother);
+            (Ok(()), TaskOrigin::Manual | TaskOrigin::While(_)) => {
+                self.remove_task(task.id, Release::FinishedByAnother);
                 self.end_alert_if_done(runtime, task.object);
             }
             // The task stays posted while there is more to supply, to haul or to use.
-            (Ok(()), _) => (posting.since, posting.history) = (tick, None),
+            (Ok(()), _) => (posting.waiting_since, posting.history) = (tick, None),
             (Err(why @ (Release::Failed | Release::Rejected)), _) => {
                 back_off(posting, worker, why, tick, runtime);
             }
             (Err(_), _) => {}
         }
         // Items dropped on the way get a haul task, with the settings of their original stack.
-        let is_dropped = *origin == Origin::Haul
+        let is_dropped = *origin == TaskOrigin::Haul
             && load.is_some_and(|load| !load.is_untouched() && load.stage != LoadStage::Delivered);
         let in_hand = load.filter(|load| load.stage == LoadStage::Carried);
-        let parts = dropped.into_iter().chain(in_hand.and_then(|load| load.errand.material));
+        let parts =
+            dropped.into_iter().chain(in_hand.and_then(|load| load.reserved_items.material));
         for part in parts.filter(|&part| is_dropped && part != task.object) {
             if self.post(runtime, host, task.task_type, part).is_none() {
                 continue;
             }
-            let whole = self.marks_of(task.object);
-            self.mark(part, |marks| *marks = whole);
+            let whole = self.settings_of(task.object);
+            self.edit_settings(part, |marks| *marks = whole);
         }
     }
 }
@@ -319,23 +325,26 @@ impl Board {
 /// After a failure, other workers wait half as long as this one, so that they try first.
 fn back_off(posting: &mut Posting, worker: ActorId, why: Release, now: Tick, runtime: &Runtime) {
     let history = posting.history.get_or_insert_default();
-    let seconds = f64::from(2_u32.saturating_pow(history.failures)).min(LONGEST_BACK_OFF_SECONDS);
+    let seconds = f64::from(2_u32.saturating_pow(history.failures)).min(MAX_BACK_OFF_SECONDS);
     history.failures = history.failures.saturating_add(1);
-    history.setbacks.retain(|_, retry_at| *retry_at > now);
-    history.setbacks.insert(worker, now + runtime.pack().ticks(seconds));
+    history.worker_retry_at.retain(|_, retry_at| *retry_at > now);
+    history.worker_retry_at.insert(worker, now + runtime.pack().ticks(seconds));
     if why == Release::Failed {
         history.retry_at = now + runtime.pack().ticks(seconds / 2.0);
     }
 }
 
-impl Survey<'_> {
-    fn ordered_bid(&self, worker: ActorId, posting: &Posting) -> Result<Bid, Obstacle> {
-        let (weight, options) = Screen::new(self, worker, Manner::Ordered).openings(posting)?;
+impl BoardView<'_> {
+    fn direct_order_bid(&self, worker: ActorId, posting: &Posting) -> Result<Bid, Obstacle> {
+        let (weight, options) =
+            Eligibility::new(self, worker, ClaimMode::DirectOrder).claim_options(posting)?;
         let (task, urgency) = (posting.task, self.urgency(worker, posting));
-        let (mut search, mut best) = (self.flood(worker), Shortlist::new(1));
+        let (mut search, mut best) = (self.search_from(worker), Shortlist::new(1));
         for option in options {
-            let bid = Bid { worker, task, opening: option, weight: weight.clone(), urgency };
-            self.consider(&mut best, bid, |limit| search.distance_to(option.approach.goal, limit));
+            let bid = Bid { worker, task, option, weight: weight.clone(), urgency };
+            self.measure_bid(&mut best, bid, |limit| {
+                search.distance_to(option.approach.goal, limit)
+            });
         }
         best.bids.pop().ok_or(Obstacle::Unreachable)
     }

@@ -1,7 +1,5 @@
 //! What the board asks of a world.
 
-use serde::{Deserialize, Serialize};
-
 use crate::model::Location;
 use crate::runtime::{ActorId, Host};
 
@@ -80,9 +78,9 @@ impl Enclosure {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Effort {
+pub struct SearchStats {
     pub floods: u64,
     pub tiles: u64,
 }

@@ -2,51 +2,57 @@
 
 use std::collections::BTreeSet;
 
-use super::survey::Survey;
 use super::task::{Claim, Load, LoadStage};
-use super::upkeep::ARM_LENGTH;
+use super::upkeep::REACH_DISTANCE;
+use super::view::BoardView;
 use super::{Board, ColonyHost};
-use crate::runtime::program::Origin;
-use crate::runtime::{ActorId, Errand, Runtime};
+use crate::runtime::program::TaskOrigin;
+use crate::runtime::{ActorId, ReservedItems, Runtime};
 
 impl Board {
     /// Makes the next worker in `pending_top_ups` add a stack that is within reach. Returns whether
     /// there was such a worker.
-    pub(super) fn gather(&mut self, runtime: &mut Runtime, host: &mut dyn ColonyHost) -> bool {
-        let Some(order) = self.gatherers.pop() else { return false };
+    pub(super) fn top_up_next_load(
+        &mut self,
+        runtime: &mut Runtime,
+        host: &mut dyn ColonyHost,
+    ) -> bool {
+        let Some(order) = self.pending_top_ups.pop() else { return false };
         let Some(claim) = self.claims.get(&order) else { return true };
-        let (worker, view) = (claim.worker, Survey::new(self, runtime, host));
+        let (worker, view) = (claim.worker, BoardView::new(self, runtime, host));
         let is_in_reach = |item: ActorId| {
             let places = host.position(worker).zip(host.position(item));
             places.is_some_and(|(here, there)| host.is_line_clear(here, there))
         };
         // A tree that has already asked for more is answered through `material_requests`.
-        let is_asking = runtime.errand(worker).is_none_or(|it| it.seeks_within.is_some());
-        let item = view.further_stacks(claim, ARM_LENGTH).into_iter().find(|&it| is_in_reach(it));
-        let fuller = item.filter(|_| !is_asking).and_then(|item| view.topped_up(claim, item));
+        let is_asking = runtime.reserved_items(worker).is_none_or(|it| it.seeks_within.is_some());
+        let item = view.extra_stacks(claim, REACH_DISTANCE).into_iter().find(|&it| is_in_reach(it));
+        let fuller = item.filter(|_| !is_asking).and_then(|item| view.load_with_stack(claim, item));
         if let Some((fuller, before)) = fuller.zip(claim.load) {
-            runtime.set_errand(worker, Some(fuller.errand));
+            runtime.set_reserved_items(worker, Some(fuller.reserved_items));
             runtime.pick_up_material(host, worker);
-            let has_worked = runtime.errand(worker).is_some_and(|errand| errand.in_hand == 0);
+            let has_worked = runtime
+                .reserved_items(worker)
+                .is_some_and(|reserved_items| reserved_items.in_hand == 0);
             if has_worked {
                 self.set_load(order, Some(fuller));
             } else {
-                runtime.set_errand(worker, Some(before.errand));
+                runtime.set_reserved_items(worker, Some(before.reserved_items));
             }
         }
         true
     }
 }
 
-impl Survey<'_> {
+impl BoardView<'_> {
     pub fn top_up(&self, claim: &Claim, max_distance: f64) -> Option<Load> {
-        let stacks = self.further_stacks(claim, max_distance);
+        let stacks = self.extra_stacks(claim, max_distance);
         let is_reachable = |item: ActorId| self.host.can_reach(claim.worker, item);
         let &(item, distance) = self.nearest(claim.worker, &stacks, is_reachable, 1).first()?;
-        self.topped_up(claim, item).filter(|_| distance <= max_distance)
+        self.load_with_stack(claim, item).filter(|_| distance <= max_distance)
     }
 
-    fn further_stacks(&self, claim: &Claim, radius: f64) -> BTreeSet<ActorId> {
+    fn extra_stacks(&self, claim: &Claim, radius: f64) -> BTreeSet<ActorId> {
         let mut near = Vec::new();
         let Some(here) = self.host.position(claim.worker).filter(|_| self.spare_room(claim) > 0)
         else {
@@ -55,21 +61,24 @@ impl Survey<'_> {
         if !self.host.find_actors(here, radius, &mut near) {
             near.extend(self.runtime.actors());
         }
-        self.spend(near.len() as u64);
-        let in_hand = claim.load.and_then(|load| self.runtime.kind_of(load.errand.material?));
+        self.charge_tiles(near.len() as u64);
+        let in_hand =
+            claim.load.and_then(|load| self.runtime.kind_of(load.reserved_items.material?));
         let suits = |&item: &ActorId| {
             self.runtime.kind_of(item) == in_hand
                 && self.host.position(item).is_some_and(|at| at.distance(here) <= radius)
                 && self.free_count(item).is_ok()
-                && self.belongs_with(claim, item)
+                && self.can_join_load(claim, item)
         };
         near.into_iter().filter(suits).collect()
     }
 
-    fn belongs_with(&self, claim: &Claim, item: ActorId) -> bool {
+    fn can_join_load(&self, claim: &Claim, item: ActorId) -> bool {
         match claim.load {
             Some(Load { tag: Some(tag), .. }) => self.runtime.has_tag(item, tag),
-            Some(Load { errand: Errand { destination: Some(store), .. }, .. }) => {
+            Some(Load {
+                reserved_items: ReservedItems { destination: Some(store), .. }, ..
+            }) => {
                 let task = self.board.find(claim.task.task_type, item);
                 task.is_some_and(|task| self.board.holders(task.id).all(|it| it == claim.worker))
                     && self.accepts(store, item)
@@ -84,20 +93,23 @@ impl Survey<'_> {
             return 0;
         };
         let wanted = match self.def(claim.task).origin {
-            Origin::Haul => u32::MAX,
-            Origin::Supply => {
-                let lacks = self.outstanding(claim.task).into_iter();
+            TaskOrigin::Haul => u32::MAX,
+            TaskOrigin::Supply => {
+                let lacks = self.unassigned_shortfall(claim.task).into_iter();
                 lacks.filter(|&(tag, _)| Some(tag) == load.tag).map(|(_, count)| count).sum()
             }
             _ => 0,
         };
-        let room = load.errand.destination.map_or(0, |holder| self.room_in(holder));
+        let room = load.reserved_items.destination.map_or(0, |holder| self.room_in(holder));
         wanted.min(room).min(self.capacity(claim.worker).saturating_sub(load.size()))
     }
 
-    fn topped_up(&self, claim: &Claim, item: ActorId) -> Option<Load> {
+    fn load_with_stack(&self, claim: &Claim, item: ActorId) -> Option<Load> {
         let (load, count) = (claim.load?, self.spare_room(claim).min(self.free_count(item).ok()?));
-        let errand = Errand { in_hand: load.size(), ..load.errand.with_material(item, count) };
-        Some(Load { errand, stage: LoadStage::Reserved, ..load })
+        let reserved_items = ReservedItems {
+            in_hand: load.size(),
+            ..load.reserved_items.with_material(item, count)
+        };
+        Some(Load { reserved_items, stage: LoadStage::Reserved, ..load })
     }
 }

@@ -9,39 +9,39 @@
 // board through a `BoardView`. There, `Candidates` lists a worker's tasks from the `TaskGrid`,
 // `Eligibility` finds the `ClaimOption`s for each, and an option with a weight is a `Bid`.
 mod alerts;
+mod assign;
+mod auction;
 #[cfg(all(test, feature = "cli"))]
 mod audit;
 mod board;
+mod candidates;
 mod choose;
 mod claims;
-mod contest;
+mod eligibility;
 mod host;
 mod loads;
-mod lots;
 mod nearby;
 mod needs;
-mod prospects;
 mod queue;
-mod rations;
+mod rationing;
 mod record;
-mod round;
 mod save;
-mod screen;
 mod stock;
-mod survey;
 mod task;
+mod task_grid;
 mod upkeep;
+mod view;
 mod walls;
 mod weight;
 
 pub use board::Board;
-pub(crate) use host::Effort;
+pub(crate) use host::SearchStats;
 pub use host::{ColonyHost, Enclosure, Search};
 pub use queue::{Distances, Ranking};
 pub use record::{BoardEvent, ClaimChange, Record, Release};
-pub(crate) use task::Cause;
+pub(crate) use task::ClaimCause;
 pub use task::{Task, TaskId};
 pub use weight::{Obstacle, Urgency, Weight};
 
 /// A list that is nearly always so short that it needs no allocation.
-type Few<T> = smallvec::SmallVec<[T; 4]>;
+type SmallList<T> = smallvec::SmallVec<[T; 4]>;

@@ -3,16 +3,16 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
-use super::survey::Survey;
+use super::view::BoardView;
 use crate::model::Location;
 use crate::runtime::ActorId;
 
 /// The radii of the host's spatial queries that are tried before scanning every actor.
 const RADII: [f64; 3] = [16.0, 32.0, 64.0];
-const FEW: usize = 64;
+const MAX_LINEAR_SCAN: usize = 64;
 
-pub(super) struct Nearby<'s, 'a> {
-    survey: &'s Survey<'a>,
+pub(super) struct NearestActors<'s, 'a> {
+    view: &'s BoardView<'a>,
     here: Option<Location>,
     actors: &'s BTreeSet<ActorId>,
     radii: &'static [f64],
@@ -23,12 +23,12 @@ pub(super) struct Nearby<'s, 'a> {
     pending: BinaryHeap<Reverse<(u64, ActorId)>>,
 }
 
-impl<'s, 'a> Nearby<'s, 'a> {
-    pub fn new(view: &'s Survey<'a>, from: ActorId, actors: &'s BTreeSet<ActorId>) -> Self {
+impl<'s, 'a> NearestActors<'s, 'a> {
+    pub fn new(view: &'s BoardView<'a>, from: ActorId, actors: &'s BTreeSet<ActorId>) -> Self {
         let here = view.host.position(from);
-        let radii: &[f64] = if actors.len() > FEW { &RADII } else { &[] };
+        let radii: &[f64] = if actors.len() > MAX_LINEAR_SCAN { &RADII } else { &[] };
         let (seen, pending) = Default::default();
-        Self { survey: view, here, actors, radii, seen, horizon: Some(0.0), pending }
+        Self { view, here, actors, radii, seen, horizon: Some(0.0), pending }
     }
 
     /// Returns the next actor, unless no path to it can be as short as `limit`.
@@ -43,7 +43,7 @@ impl<'s, 'a> Nearby<'s, 'a> {
     }
 
     fn widen(&mut self) {
-        let (view, here, mut found) = (self.survey, self.here, Vec::new());
+        let (view, here, mut found) = (self.view, self.here, Vec::new());
         let radius = self.radii.split_off_first().copied().filter(|&radius| {
             here.is_some_and(|here| view.host.find_actors(here, radius, &mut found))
         });
@@ -54,7 +54,7 @@ impl<'s, 'a> Nearby<'s, 'a> {
             found = self.actors.difference(&self.seen).copied().collect();
         }
         self.pending.extend(found.into_iter().map(|actor| {
-            Reverse((view.shortest(here, view.host.position(actor)).abs().to_bits(), actor))
+            Reverse((view.min_distance(here, view.host.position(actor)).abs().to_bits(), actor))
         }));
     }
 }

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::nearby::Nearby;
-use super::survey::Survey;
-use super::task::{Claim, Load, Offer, Offers, Posting};
-use super::{Few, Obstacle};
+use super::nearby::NearestActors;
+use super::task::{Claim, Load, Posting, SupplySource, SupplySources};
+use super::view::BoardView;
+use super::{Obstacle, SmallList};
 use crate::runtime::{ActorId, OrderId, TagIndex, TaskTypeIndex};
 
-const CHECKING_COST: u64 = 8;
+const CHECK_COST_TILES: u64 = 8;
 
-impl<'a> Survey<'a> {
+impl<'a> BoardView<'a> {
     pub fn reservations(&self, on: ActorId) -> impl Iterator<Item = (&'a Claim, Load)> + use<'a> {
         let board = self.board;
         board.orders_reserving(on).filter_map(|order| {
@@ -26,11 +26,12 @@ impl<'a> Survey<'a> {
         if [item].into_iter().chain(stack.holder).any(|actor| self.board.is_forbidden(actor)) {
             return Err(Obstacle::Forbidden);
         }
-        let keeper =
-            stack.holder.filter(|&holder| self.runtime.is_unit(holder) || self.keeps(holder, item));
+        let keeper = stack
+            .holder
+            .filter(|&holder| self.runtime.is_unit(holder) || self.is_site_material(holder, item));
         let (mut free, mut by) = (if keeper.is_some() { 0 } else { stack.count }, keeper);
         for (claim, load) in self.reservations(item) {
-            free = free.saturating_sub(load.errand.count);
+            free = free.saturating_sub(load.reserved_items.count);
             by = Some(claim.worker);
         }
         match by {
@@ -40,13 +41,15 @@ impl<'a> Survey<'a> {
     }
 
     /// A site keeps the materials for its own tasks, or sites would take from each other forever.
-    fn keeps(&self, holder: ActorId, item: ActorId) -> bool {
-        let mut materials =
-            self.board.tasks_on(holder).flat_map(|task| self.materials(task.task_type, holder));
+    fn is_site_material(&self, holder: ActorId, item: ActorId) -> bool {
+        let mut materials = self
+            .board
+            .tasks_on(holder)
+            .flat_map(|task| self.required_materials(task.task_type, holder));
         materials.any(|(tag, _)| self.runtime.has_tag(item, tag))
     }
 
-    fn materials(
+    fn required_materials(
         &self,
         task_type: TaskTypeIndex,
         object: ActorId,
@@ -60,39 +63,43 @@ impl<'a> Survey<'a> {
         self.runtime.kind_def(holder).map_or(0, |kind| kind.capacity())
     }
 
-    fn held(&self, holder: ActorId, tag: Option<TagIndex>) -> u32 {
+    fn held_count(&self, holder: ActorId, tag: Option<TagIndex>) -> u32 {
         let items = self.host.contents(holder).iter();
         let items = items.filter(|&&item| tag.is_none_or(|tag| self.runtime.has_tag(item, tag)));
         items.filter_map(|&item| self.host.stack(item)).fold(0, |n, it| n.saturating_add(it.count))
     }
 
-    pub fn incoming(&self, holder: ActorId, tag: Option<TagIndex>) -> u32 {
+    pub fn incoming_count(&self, holder: ActorId, tag: Option<TagIndex>) -> u32 {
         let loads = self.reservations(holder).filter(|(_, load)| tag.is_none() || load.tag == tag);
         loads.fold(0, |sum, (_, load)| sum.saturating_add(load.size()))
     }
 
-    pub fn lacks(&self, task_type: TaskTypeIndex, object: ActorId) -> Few<(TagIndex, u32)> {
-        let mut lacks: Few<(TagIndex, u32)> = Few::new();
-        for (tag, count) in self.materials(task_type, object) {
+    pub fn missing_materials(
+        &self,
+        task_type: TaskTypeIndex,
+        object: ActorId,
+    ) -> SmallList<(TagIndex, u32)> {
+        let mut lacks: SmallList<(TagIndex, u32)> = SmallList::new();
+        for (tag, count) in self.required_materials(task_type, object) {
             match lacks.iter_mut().find(|(listed, _)| *listed == tag) {
                 Some((_, total)) => *total = total.saturating_add(count),
                 None => lacks.push((tag, count)),
             }
         }
         for (tag, count) in &mut lacks {
-            *count = count.saturating_sub(self.held(object, Some(*tag)));
+            *count = count.saturating_sub(self.held_count(object, Some(*tag)));
         }
         lacks.retain(|&mut (_, count)| count > 0);
         lacks
     }
 
     /// Returns what a site lacks for the tasks that `supplier` brings materials to.
-    pub fn shortages(&self, supplier: TaskTypeIndex, site: ActorId) -> Few<(TagIndex, u32)> {
+    pub fn shortages(&self, supplier: TaskTypeIndex, site: ActorId) -> SmallList<(TagIndex, u32)> {
         let supplied = self.board.tasks_on(site).filter(|&task| {
             self.def(task).supplied_by == Some(supplier)
                 && !self.board.postings[&task.id].has_lapsed
         });
-        supplied.flat_map(|task| self.lacks(task.task_type, site)).collect()
+        supplied.flat_map(|task| self.missing_materials(task.task_type, site)).collect()
     }
 
     pub fn has_source(&self, tag: TagIndex, worker: ActorId) -> bool {
@@ -111,40 +118,42 @@ impl<'a> Survey<'a> {
 
     pub fn stacks_of(&self, tag: TagIndex) -> &BTreeSet<ActorId> {
         static NONE: BTreeSet<ActorId> = BTreeSet::new();
-        self.board.files.materials.get(&tag).unwrap_or(&NONE)
+        self.board.indexes.stacks_by_tag.get(&tag).unwrap_or(&NONE)
     }
 
     fn is_source(&self, item: ActorId, worker: ActorId) -> bool {
-        self.spend(CHECKING_COST);
+        self.charge_tiles(CHECK_COST_TILES);
         self.free_count(item).is_ok() && self.host.can_reach(worker, item)
     }
 
     pub fn room_in(&self, store: ActorId) -> u32 {
-        let booked = self.held(store, None).saturating_add(self.incoming(store, None));
+        let booked = self.held_count(store, None).saturating_add(self.incoming_count(store, None));
         self.capacity(store).saturating_sub(booked)
     }
 
     /// Returns the claims whose loads no longer fit in a container. The oldest keep their room.
-    pub fn overbooked(&self, holder: ActorId) -> Vec<OrderId> {
+    pub fn overbooked_claims(&self, holder: ActorId) -> Vec<OrderId> {
         let mut orders: Vec<OrderId> = self.board.orders_reserving(holder).collect();
         if orders.is_empty() {
             return orders;
         }
         let exists = self.runtime.contains(holder);
         let capacity = if exists { self.capacity(holder) } else { 0 };
-        let mut room = capacity.saturating_sub(self.held(holder, None));
+        let mut room = capacity.saturating_sub(self.held_count(holder, None));
         orders.retain(|order| {
             let Some(claim) = self.board.claims.get(order) else { return false };
             // If the removed container is the task's object, the order's own rules end it.
-            let is_checked = claim.ending.is_none() && (exists || claim.task.object != holder);
-            let load = claim.load.filter(|it| is_checked && it.errand.destination == Some(holder));
+            let is_checked =
+                claim.cancel_reason.is_none() && (exists || claim.task.object != holder);
+            let load =
+                claim.load.filter(|it| is_checked && it.reserved_items.destination == Some(holder));
             load.is_some_and(|it| room.checked_sub(it.size()).map(|left| room = left).is_none())
         });
         orders
     }
 
-    pub fn is_open(&self, store: ActorId, worker: ActorId) -> bool {
-        self.spend(CHECKING_COST);
+    pub fn is_store_usable(&self, store: ActorId, worker: ActorId) -> bool {
+        self.charge_tiles(CHECK_COST_TILES);
         !self.board.is_forbidden(store)
             && self.room_in(store) > 0
             && self.host.can_reach(worker, store)
@@ -158,8 +167,9 @@ impl<'a> Survey<'a> {
 
     /// Returns the store to haul an item to: the nearest of those with the highest object weight.
     pub fn store_for(&self, worker: ActorId, item: ActorId) -> Option<ActorId> {
-        let suits = |store: ActorId| self.accepts(store, item) && self.is_open(store, worker);
-        self.board.files.stores_by_weight.values().rev().find_map(|equals| match equals.len() {
+        let suits =
+            |store: ActorId| self.accepts(store, item) && self.is_store_usable(store, worker);
+        self.board.indexes.stores_by_weight.values().rev().find_map(|equals| match equals.len() {
             1 => equals.first().copied().filter(|&only| suits(only)),
             _ => Some(self.nearest(item, equals, suits, 1).first()?.0),
         })
@@ -173,9 +183,9 @@ impl<'a> Survey<'a> {
         suits: impl Fn(ActorId) -> bool,
         count: usize,
     ) -> Vec<(ActorId, f64)> {
-        self.spend(actors.len() as u64);
-        let (mut search, mut nearest) = (self.flood(from), Vec::<(ActorId, f64)>::new());
-        let mut candidates = Nearby::new(self, from, actors);
+        self.charge_tiles(actors.len() as u64);
+        let (mut search, mut nearest) = (self.search_from(from), Vec::<(ActorId, f64)>::new());
+        let mut candidates = NearestActors::new(self, from, actors);
         loop {
             let limit = nearest.get(count - 1).map_or(f64::INFINITY, |&(_, distance)| distance);
             let Some(actor) = candidates.next(limit) else { return nearest };
@@ -192,13 +202,18 @@ impl<'a> Survey<'a> {
     /// Returns a site's nearest sources among those that the worker can reach, since a blocking
     /// site may stand between two regions. The result is cached until it is stale, or one of the
     /// sources is unusable.
-    pub fn offers_of(&self, posting: &Posting, wanted: &[TagIndex], worker: ActorId) -> Vec<Offer> {
+    pub fn supply_sources(
+        &self,
+        posting: &Posting,
+        wanted: &[TagIndex],
+        worker: ActorId,
+    ) -> Vec<SupplySource> {
         let (site, now) = (posting.task.object, self.runtime.now());
-        let mut measured = self.offers.borrow_mut();
-        let is_usable = |offer: &Offer| {
+        let mut measured = self.sources.borrow_mut();
+        let is_usable = |offer: &SupplySource| {
             self.free_count(offer.source).is_ok() && self.host.can_reach(worker, offer.source)
         };
-        let known = measured.get(&posting.task.id).or(posting.offers.as_deref()).filter(|known| {
+        let known = measured.get(&posting.task.id).or(posting.sources.as_deref()).filter(|known| {
             known.stale_at > now && known.wanted == wanted && known.sources.iter().all(is_usable)
         });
         if let Some(known) = known {
@@ -207,11 +222,15 @@ impl<'a> Survey<'a> {
         let count = self.settings.sources_offered.max(1) as usize;
         let sources = wanted.iter().flat_map(|&tag| {
             let nearest = self.nearest_sources(tag, worker, site, count);
-            nearest.into_iter().map(move |(source, onward)| Offer { tag, source, onward })
+            nearest.into_iter().map(move |(source, site_distance)| SupplySource {
+                tag,
+                source,
+                site_distance,
+            })
         });
-        let sources: Vec<Offer> = sources.collect();
-        let stale_at = now + super::survey::refresh_period(self.pack);
-        let offers = Offers { stale_at, wanted: wanted.to_vec(), sources: sources.clone() };
+        let sources: Vec<SupplySource> = sources.collect();
+        let stale_at = now + super::view::refresh_period(self.pack);
+        let offers = SupplySources { stale_at, wanted: wanted.to_vec(), sources: sources.clone() };
         measured.insert(posting.task.id, offers);
         sources
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Release, Urgency};
 use crate::model::Location;
-use crate::runtime::{ActorId, Errand, OrderId, TagIndex, TaskTypeIndex, Tick};
+use crate::runtime::{ActorId, OrderId, ReservedItems, TagIndex, TaskTypeIndex, Tick};
 
 /// A posted task. An older task has a smaller id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -27,53 +27,53 @@ pub struct Task {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Cause {
+pub enum ClaimCause {
     /// The task was at the top of the worker's queue, with this urgency.
     Chosen(Urgency),
     Ordered,
 }
 
 /// A task on the board. It caches what bounds its weight, and boxes the fields that few tasks use.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct Posting {
     pub task: Task,
     /// Where the object is, unless it can walk or is carried.
-    pub at: Option<Location>,
+    pub position: Option<Location>,
     pub object_weight: f64,
     pub is_alert: bool,
-    pub is_by_hand: bool,
+    pub is_manual: bool,
     /// Whether the task is no longer needed, and stays only for the workers that have begun it.
     pub has_lapsed: bool,
-    pub since: Tick,
+    pub waiting_since: Tick,
     pub claims: Vec<OrderId>,
-    pub history: Option<Box<History>>,
-    pub offers: Option<Box<Offers>>,
+    pub history: Option<Box<FailureHistory>>,
+    pub sources: Option<Box<SupplySources>>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct History {
+#[derive(Clone, Debug, Default)]
+pub(super) struct FailureHistory {
     pub failures: u32,
     pub retry_at: Tick,
-    pub setbacks: BTreeMap<ActorId, Tick>,
+    pub worker_retry_at: BTreeMap<ActorId, Tick>,
 }
 
 /// The sub-tasks of a site that is supplied per source.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Offers {
+#[derive(Clone, Debug)]
+pub(super) struct SupplySources {
     pub stale_at: Tick,
     pub wanted: Vec<TagIndex>,
-    pub sources: Vec<Offer>,
+    pub sources: Vec<SupplySource>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Offer {
+#[derive(Clone, Copy, Debug)]
+pub(super) struct SupplySource {
     pub tag: TagIndex,
     pub source: ActorId,
-    pub onward: f64,
+    pub site_distance: f64,
 }
 
 /// A worker's hold on a task, for as long as one order lasts. All that it reserves goes with it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct Claim {
     pub worker: ActorId,
     pub task: Task,
@@ -85,29 +85,28 @@ pub(super) struct Claim {
     pub distance: f64,
     pub is_direct: bool,
     /// The workers that it was taken from. None may take it back, wherever its tree walks.
-    pub ousted: Vec<ActorId>,
-    #[serde(default)]
+    pub past_holders: Vec<ActorId>,
     pub carried: Vec<ActorId>,
-    pub phase: Phase,
-    pub ending: Option<Release>,
+    pub phase: ClaimPhase,
+    pub cancel_reason: Option<Release>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) enum Phase {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum ClaimPhase {
     /// The claim's order is a direct one that is still in the queue.
     Queued,
     Started,
     Walking,
     /// The worker has arrived, or has taken its load.
-    Begun,
+    Working,
 }
 
 /// The legs of the path by which a task is weighed.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Approach {
     /// The object, or the source of a sub-task.
     pub goal: ActorId,
-    pub onward: f64,
+    pub site_distance: f64,
 }
 
 impl Approach {
@@ -117,15 +116,15 @@ impl Approach {
 }
 
 /// The items that a claim reserves, and the room for them.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Load {
     /// The material tag that the site asked for.
     pub tag: Option<TagIndex>,
-    pub errand: Errand,
+    pub reserved_items: ReservedItems,
     pub stage: LoadStage,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum LoadStage {
     Reserved,
     Carried,
@@ -139,22 +138,24 @@ impl Load {
         count: u32,
         destination: Option<ActorId>,
     ) -> Self {
-        let errand = Errand { material, count, destination, in_hand: 0, seeks_within: None };
-        Self { tag, errand, stage: LoadStage::Reserved }
+        let reserved_items =
+            ReservedItems { material, count, destination, in_hand: 0, seeks_within: None };
+        Self { tag, reserved_items, stage: LoadStage::Reserved }
     }
 
     /// Returns how many items will reach the destination.
     pub fn size(self) -> u32 {
-        self.errand.count.saturating_add(self.errand.in_hand)
+        self.reserved_items.count.saturating_add(self.reserved_items.in_hand)
     }
 
     pub fn is_untouched(self) -> bool {
-        self.stage == LoadStage::Reserved && self.errand.in_hand == 0
+        self.stage == LoadStage::Reserved && self.reserved_items.in_hand == 0
     }
 
-    pub fn reserves(self) -> impl Iterator<Item = ActorId> {
-        let material = self.errand.material.filter(|_| self.stage == LoadStage::Reserved);
-        let destination = self.errand.destination.filter(|_| self.stage != LoadStage::Delivered);
+    pub fn reserved_actors(self) -> impl Iterator<Item = ActorId> {
+        let material = self.reserved_items.material.filter(|_| self.stage == LoadStage::Reserved);
+        let destination =
+            self.reserved_items.destination.filter(|_| self.stage != LoadStage::Delivered);
         material.into_iter().chain(destination)
     }
 }

@@ -1,24 +1,24 @@
 //! Delaying walls, so that they do not shut in a worker or an unfinished site.
 
-use super::round::Round;
-use super::survey::{Survey, until_refresh};
-use super::{Few, Task};
-use crate::runtime::program::Origin;
+use super::assign::AssignPass;
+use super::view::{BoardView, ticks_until_refresh};
+use super::{SmallList, Task};
+use crate::runtime::program::TaskOrigin;
 use crate::runtime::{ActorId, Order, Target, Ticks, Way};
 
-impl Round<'_> {
+impl AssignPass<'_> {
     /// Sends idle workers out of the way of walls that are otherwise ready to build.
-    pub fn clear_the_way(&mut self) {
+    pub fn clear_wall_sites(&mut self) {
         let pack = self.runtime.pack();
         let Some(command) = pack.step_aside else {
             return;
         };
-        let walls = self.board.files.walls.iter().copied();
-        let due = walls.filter(|&wall| until_refresh(self.runtime, wall) == Ticks(0));
-        for wall in due.collect::<Few<_>>() {
-            for worker in self.survey(|view| view.in_the_way_of(wall)) {
+        let walls = self.board.indexes.wall_blueprints.iter().copied();
+        let due = walls.filter(|&wall| ticks_until_refresh(self.runtime, wall) == Ticks(0));
+        for wall in due.collect::<SmallList<_>>() {
+            for worker in self.with_view(|view| view.workers_blocking(wall)) {
                 let Some(spot) = self.host.way_out(wall) else { break };
-                let order = Order::new(command, Target::Location(spot)).never_resumed();
+                let order = Order::new(command, Target::Location(spot)).without_resume();
                 self.runtime.give(self.host, worker, order, Way::Issue);
             }
         }
@@ -26,22 +26,22 @@ impl Round<'_> {
     }
 }
 
-impl Survey<'_> {
+impl BoardView<'_> {
     /// Returns an unfinished site, or else another worker, that a task's wall would shut in.
-    pub fn trapped_by(&self, task: Task, builder: ActorId) -> Option<ActorId> {
-        let shut_in = self.raises_wall(task).then(|| self.host.enclosure(task.object).shut_in)?;
+    pub fn would_enclose(&self, task: Task, builder: ActorId) -> Option<ActorId> {
+        let shut_in = self.builds_wall(task).then(|| self.host.enclosure(task.object).shut_in)?;
         let is_other_worker =
             |&&actor: &&ActorId| actor != builder && self.runtime.is_worker(actor);
         let site = shut_in.iter().find(|&&actor| self.is_blueprint(actor));
         site.or_else(|| shut_in.iter().find(is_other_worker)).copied()
     }
 
-    fn in_the_way_of(&self, wall: ActorId) -> Vec<ActorId> {
+    fn workers_blocking(&self, wall: ActorId) -> Vec<ActorId> {
         let is_idle = |&actor: &ActorId| {
             self.runtime.is_worker(actor) && self.runtime.current_order(actor).is_none()
         };
-        let mut tasks = self.board.tasks_on(wall).filter(|&task| self.raises_wall(task));
-        let ready = tasks.find(|task| self.lacks(task.task_type, wall).is_empty());
+        let mut tasks = self.board.tasks_on(wall).filter(|&task| self.builds_wall(task));
+        let ready = tasks.find(|task| self.missing_materials(task.task_type, wall).is_empty());
         let Some(task) = ready.filter(|_| !self.board.is_forbidden(wall)) else {
             return Vec::new();
         };
@@ -55,9 +55,9 @@ impl Survey<'_> {
         enclosure.shut_in.into_iter().chain(covered).filter(is_idle).collect()
     }
 
-    fn raises_wall(&self, task: Task) -> bool {
-        self.board.files.walls.contains(&task.object)
-            && matches!(self.def(task).origin, Origin::Hand | Origin::While(_))
+    fn builds_wall(&self, task: Task) -> bool {
+        self.board.indexes.wall_blueprints.contains(&task.object)
+            && matches!(self.def(task).origin, TaskOrigin::Manual | TaskOrigin::While(_))
     }
 
     fn is_blueprint(&self, actor: ActorId) -> bool {

@@ -41,7 +41,7 @@ impl Weight {
         extras.fold(self.task_type * self.object * self.preference, |base, extra| base * extra)
     }
 
-    pub(super) fn at(self, distance: f64, falloff: Falloff) -> Self {
+    pub(super) fn at_distance(self, distance: f64, falloff: Falloff) -> Self {
         let position = falloff.apply(1.0, distance);
         let total = falloff.apply(self.base(), distance);
         Self { distance, position, total, ..self }
@@ -54,7 +54,7 @@ pub(super) struct Falloff(f64);
 
 impl Falloff {
     /// A factor that exceeds any rounding error in a weight or a distance.
-    const SLACK: f64 = 1.0 + 1e-9;
+    const ROUNDING_MARGIN: f64 = 1.0 + 1e-9;
 
     pub fn of(pack: &Pack) -> Self {
         Self(pack.settings().colony.half_weight_distance.get().max(f64::MIN_POSITIVE))
@@ -67,13 +67,17 @@ impl Falloff {
         Real::new(if product.is_normal() { product / span } else { base * (self.0 / span) }).get()
     }
 
-    pub fn bound(self, base: f64, distance: f64) -> f64 {
-        self.apply(base, distance) * Self::SLACK
+    pub fn max_weight(self, base: f64, distance: f64) -> f64 {
+        self.apply(base, distance) * Self::ROUNDING_MARGIN
     }
 
     /// Returns the distance beyond which a task weighs less than `total`.
-    pub fn limit(self, base: f64, total: f64) -> f64 {
-        if total > 0.0 { self.0 * (base / total * Self::SLACK - 1.0) } else { f64::INFINITY }
+    pub fn max_distance(self, base: f64, total: f64) -> f64 {
+        if total > 0.0 {
+            self.0 * (base / total * Self::ROUNDING_MARGIN - 1.0)
+        } else {
+            f64::INFINITY
+        }
     }
 }
 

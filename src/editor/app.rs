@@ -1,6 +1,6 @@
 //! The editor app: draws one frame and handles the requests that it produced.
 
-mod waiting;
+mod deferred;
 
 use std::path::Path;
 use std::time::Duration;
@@ -9,21 +9,21 @@ use egui::{CentralPanel, Frame, Margin, Panel, Theme, Ui, ViewportCommand};
 
 use super::document::Document;
 use super::recovery::{self, Recovery};
-use super::remembered::{Remembered, SCALES, View};
-use super::shell::{self, Dialog, Dock, Leaving, Next, PathPurpose};
+use super::shell::{self, Dialog, Dock, LeaveAction, Next, PathPurpose};
+use super::user_state::{SCALE_RANGE, UserState, ViewSettings};
 use super::watcher::Watcher;
-use super::workspace::{FolderTask, Prompt, Request, UiAction, Workspace};
+use super::workspace::{FolderAction, Prompt, Request, UiAction, Workspace};
 use super::{debugger, fonts, ime, theme};
 use crate::model::{AssetKind, IconState};
 use crate::project::{Folder, Project, import, samples};
 
 use super::dock_layout::{Arrangement, Pane};
 use crate::runtime::Tick;
-use waiting::Waiting;
+use deferred::Deferred;
 
 const NOTICE_SECONDS: f64 = 6.0;
 /// After a slow frame, the sandbox catches up by at most this much time.
-const LONGEST_FRAME_SECONDS: f32 = 0.25;
+const MAX_FRAME_SECONDS: f32 = 0.25;
 
 /// The editor, as an `eframe` app.
 pub struct Editor {
@@ -31,7 +31,7 @@ pub struct Editor {
     dock: Dock,
     dialog: Option<Dialog>,
     /// Requests that wait for the running job to end.
-    waiting: Vec<Waiting>,
+    deferred: Vec<Deferred>,
     /// Whether the project named on the command line is still loading.
     is_starting: bool,
     /// The status bar message and its expiry time in seconds.
@@ -39,8 +39,8 @@ pub struct Editor {
     title: String,
     may_close: bool,
     /// Whether scenarios are tested after each edit, or only when asked.
-    tests_unasked: bool,
-    remembered: Remembered,
+    tests_automatically: bool,
+    user_state: UserState,
     recovery: Option<Recovery>,
     watcher: Option<Watcher>,
 }
@@ -50,7 +50,7 @@ impl Editor {
     /// stores no settings or recovery file, and tests scenarios only on request.
     pub fn new(ctx: &egui::Context, folder: Option<&Path>) -> Result<Self, String> {
         let folder = folder.map(Folder::open).transpose().map_err(|error| error.to_string())?;
-        Ok(Self::on(ctx, folder.map_or_else(first_sample, Document::in_folder), None))
+        Ok(Self::with_document(ctx, folder.map_or_else(first_sample, Document::in_folder), None))
     }
 
     /// Creates the editor for a real window. It loads the project in `folder` on another thread,
@@ -58,22 +58,22 @@ impl Editor {
     pub fn start(ctx: &egui::Context, folder: Option<&Path>, state: Option<&Path>) -> Self {
         let document =
             folder.map_or_else(first_sample, |_| Document::unsaved_copy(Project::default()));
-        let mut editor = Self::on(ctx, document, state);
-        editor.tests_unasked = true;
+        let mut editor = Self::with_document(ctx, document, state);
+        editor.tests_automatically = true;
         if let Some(root) = folder {
-            editor.go_on(ctx, shell::open_project(root.to_owned()));
+            editor.apply_next(ctx, shell::open_project(root.to_owned()));
             editor.is_starting = true;
         }
-        let orphans = state.map(recovery::orphans).unwrap_or_default();
+        let orphans = state.map(recovery::find_orphans).unwrap_or_default();
         if !orphans.is_empty() {
-            editor.ask(Dialog::Recover(orphans));
-        } else if folder.is_none() && !editor.remembered.is_first_start() {
-            editor.ask(Dialog::Start(editor.remembered.recent()));
+            editor.open_dialog(Dialog::Recover(orphans));
+        } else if folder.is_none() && !editor.user_state.is_first_start() {
+            editor.open_dialog(Dialog::Start(editor.user_state.recent()));
         }
         editor
     }
 
-    fn on(ctx: &egui::Context, document: Document, state: Option<&Path>) -> Self {
+    fn with_document(ctx: &egui::Context, document: Document, state: Option<&Path>) -> Self {
         fonts::install(ctx);
         theme::install(ctx);
         ime::install(ctx);
@@ -82,20 +82,20 @@ impl Editor {
         // A blinking cursor would keep an idle window repainting.
         ctx.all_styles_mut(|style| style.visuals.text_cursor.blink = false);
 
-        let remembered = Remembered::load(state);
+        let user_state = UserState::load(state);
         let mut dock = Dock::default();
-        dock.set_view(ctx, remembered.view());
+        dock.set_view(ctx, user_state.view());
         Self {
             workspace: Workspace::new(document),
             dock,
             dialog: None,
-            waiting: Vec::new(),
+            deferred: Vec::new(),
             is_starting: false,
             notice: None,
             title: String::new(),
             may_close: false,
-            tests_unasked: false,
-            remembered,
+            tests_automatically: false,
+            user_state,
             recovery: state.map(|state| Recovery::start(ctx, state)),
             watcher: None,
         }
@@ -104,13 +104,13 @@ impl Editor {
     fn frame_ui(&mut self, ui: &mut Ui) {
         let ctx = &ui.ctx().clone();
         let workspace = &mut self.workspace;
-        workspace.document.follow_gesture(ctx);
+        workspace.document.track_gesture(ctx);
         let job = self.dialog.as_ref().and_then(Dialog::background_job);
         if self.dialog.is_none() || job.is_some() {
             workspace.requests.extend(UiAction::pressed(ctx).into_iter().map(Request::Action));
         }
         if workspace.preview.is_playing {
-            let seconds = ctx.input(|input| input.stable_dt).min(LONGEST_FRAME_SECONDS);
+            let seconds = ctx.input(|input| input.stable_dt).min(MAX_FRAME_SECONDS);
             workspace.preview.advance(seconds.into());
             ctx.request_repaint();
         }
@@ -121,7 +121,7 @@ impl Editor {
             .exact_size(38.0)
             .show(ui, |ui| shell::top_bar_ui(ui, workspace, self.dock.arrangement));
         let notice = self.notice.as_ref().map(|(notice, _)| notice.as_str());
-        let fault = self.recovery.as_ref().and_then(Recovery::fault);
+        let fault = self.recovery.as_ref().and_then(Recovery::last_error);
         let status = |ui: &mut Ui| {
             ui.horizontal_centered(|ui| {
                 shell::status_bar_ui(ui, workspace, notice, fault.as_deref(), job)
@@ -131,86 +131,89 @@ impl Editor {
         let warning = Panel::bottom("status").frame(bar).exact_size(26.0).show(ui, status).inner;
         let between_bars = ui.available_rect_before_wrap();
         CentralPanel::no_frame().show(ui, |ui| self.dock.ui(ui, workspace));
-        debugger::finding_ui(ctx, between_bars, workspace);
+        debugger::explanation_ui(ctx, between_bars, workspace);
 
         self.dialog_ui(ctx);
-        self.take_dropped_files(ctx);
+        self.handle_dropped_files(ctx);
         if let Some(warning) = warning {
-            self.ask(warning);
+            self.open_dialog(warning);
             ctx.request_repaint();
         }
         let revision = self.workspace.document.revision();
         for request in std::mem::take(&mut self.workspace.requests) {
-            self.grant(ctx, request);
+            self.handle_request(ctx, request);
             ctx.request_repaint();
         }
-        self.follow_disk(ctx);
-        self.workspace.follow_focus();
-        self.workspace.preview.follow(&self.workspace.document);
-        self.follow_debugger(ctx);
+        self.sync_with_disk(ctx);
+        self.workspace.sync_focus();
+        self.workspace.preview.apply_edits(&self.workspace.document);
+        self.poll_debugger(ctx);
         if revision != self.workspace.document.revision() || !self.workspace.requests.is_empty() {
             ctx.request_repaint();
         }
         if let Some(recovery) = &mut self.recovery {
-            recovery.follow(&self.workspace.document);
+            recovery.sync(&self.workspace.document);
         }
         // Avoid writing the settings on every frame of a drag.
         if !ctx.input(|input| input.pointer.any_down()) {
-            self.remembered.keep_view(self.dock.view(ctx));
+            self.user_state.store_view(self.dock.view(ctx));
         }
         self.update_window(ctx);
     }
 
-    fn follow_debugger(&mut self, ctx: &egui::Context) {
+    fn poll_debugger(&mut self, ctx: &egui::Context) {
         let workspace = &mut self.workspace;
-        let summary = workspace.tester.follow(ctx, &workspace.document, self.tests_unasked);
+        let summary = workspace.tester.update(ctx, &workspace.document, self.tests_automatically);
         let hit = workspace.preview.breakpoints.last_hit.take();
         workspace.requests.extend(hit.or(summary).map(Request::Notice));
     }
 
     /// Watches the project's folder and applies changes made by other programs.
-    fn follow_disk(&mut self, ctx: &egui::Context) {
+    fn sync_with_disk(&mut self, ctx: &egui::Context) {
         let document = &self.workspace.document;
         let root = document.folder().map(Folder::root);
         if root != self.watcher.as_ref().map(Watcher::root) {
             self.watcher = document.folder().map(|folder| Watcher::start(ctx, folder));
             if let Some(root) = root {
-                self.remembered.add_recent(root);
+                self.user_state.add_recent(root);
             }
         }
         if let Some(root) = root {
-            self.workspace.exporting.follow(root, &mut self.remembered);
-            self.remembered.follow_breakpoints(root, &mut self.workspace.preview);
+            self.workspace.export.sync(root, &mut self.user_state);
+            self.user_state.sync_breakpoints(root, &mut self.workspace.preview);
         }
         // A job works on the project as it was when the job began.
         if self.has_job() {
             return;
         }
         let Some(watcher) = &mut self.watcher else { return };
-        if let Some(scan) = watcher.follow(ctx, document, self.workspace.outside.has_conflicts()) {
-            shell::take_scan(&mut self.workspace, scan);
+        if let Some(scan) = watcher.poll(ctx, document, self.workspace.disk_changes.has_conflicts())
+        {
+            shell::apply_scan(&mut self.workspace, scan);
             ctx.request_repaint();
         }
         if self.dialog.is_none()
-            && let Some(question) = self.workspace.outside.take_question()
+            && let Some(question) = self.workspace.disk_changes.take_new_dialog()
         {
-            self.go_on(ctx, Next::Ask(question));
+            self.apply_next(ctx, Next::Show(question));
         }
     }
 
-    fn grant(&mut self, ctx: &egui::Context, request: Request) {
+    fn handle_request(&mut self, ctx: &egui::Context, request: Request) {
         match request {
             // The running save does not include edits made since it began.
-            Request::Action(UiAction::Save) if self.has_job() => self.waiting.push(Waiting::Save),
-            Request::Action(action) => match action.obstacle(&self.workspace) {
+            Request::Action(UiAction::Save) if self.has_job() => self.deferred.push(Deferred::Save),
+            Request::Action(action) => match action.disabled_reason(&self.workspace) {
                 Some(why) => self.workspace.notify(why),
                 None => match self.perform(ctx, action) {
-                    Next::Ask(dialog) if self.has_job() => self.ask(dialog),
-                    next => self.go_on(ctx, next),
+                    Next::Show(dialog) if self.has_job() => self.open_dialog(dialog),
+                    next => self.apply_next(ctx, next),
                 },
             },
-            Request::Ask(prompt) => self.ask(Dialog::of(prompt, &self.workspace)),
-            Request::Show(pane) => self.dock.show(pane),
+            Request::Prompt(prompt) => {
+                self.open_dialog(Dialog::from_prompt(prompt, &self.workspace))
+            }
+            Request::ShowPane(pane) => self.dock.show(pane),
             Request::ChangeTree(change) => self.dock.change_tree(ctx, &mut self.workspace, *change),
             Request::Notice(notice) => {
                 self.notice = Some((notice, ctx.input(|input| input.time) + NOTICE_SECONDS))
@@ -227,27 +230,27 @@ impl Editor {
             (ExportOnSave, _) => return shell::toggle_export_on_save(workspace),
             (Import, _) => Dialog::path(PathPurpose::Import, String::new()),
             (ExportTags, _) => Dialog::path(PathPurpose::ExportTags, String::new()),
-            (StartPage, _) => Dialog::Start(self.remembered.recent()),
+            (StartPage, _) => Dialog::Start(self.user_state.recent()),
             (History, _) => Dialog::History,
-            (NewProject, _) => Dialog::Unsaved(Leaving::NewProject),
-            (Open, _) => Dialog::Unsaved(Leaving::Open),
-            (Reload, _) => Dialog::Unsaved(Leaving::Reload),
-            (Quit, _) => Dialog::Unsaved(Leaving::Quit),
+            (NewProject, _) => Dialog::Unsaved(LeaveAction::NewProject),
+            (Open, _) => Dialog::Unsaved(LeaveAction::Open),
+            (Reload, _) => Dialog::Unsaved(LeaveAction::Reload),
+            (Quit, _) => Dialog::Unsaved(LeaveAction::Quit),
             (SaveAs, _) => Dialog::path(PathPurpose::Save(None), String::new()),
             (NewCommand, _) => Dialog::new_asset(AssetKind::Command),
             (DeriveCommand, Some(asset)) => Dialog::derive(&asset),
             (RenameAsset, Some(asset)) => Dialog::Rename(asset.clone(), asset.id),
             (MoveAsset, Some(asset)) => {
-                Dialog::of(Prompt::Folder(FolderTask::Move(asset)), workspace)
+                Dialog::from_prompt(Prompt::Folder(FolderAction::Move(asset)), workspace)
             }
             (DeleteAsset, Some(asset)) => {
-                let uses = workspace.document.uses().of(&asset).cloned().collect();
+                let uses = workspace.document.uses().users_of(&asset).cloned().collect();
                 Dialog::Delete(asset, uses)
             }
             (Palette, _) => Dialog::Palette(Default::default()),
             (Replay, _) => return shell::start_replay(workspace),
             (BringBack, _) => Dialog::DroppedRuns,
-            (KeepTest, _) => Dialog::KeepTest(shell::KeepTest::new(&mut workspace.preview)),
+            (KeepTest, _) => Dialog::KeepTest(shell::KeepTestDialog::new(&mut workspace.preview)),
             (Controls, _) => Dialog::Controls,
             (About, _) => Dialog::Message {
                 title: format!("Adjutant {}", env!("CARGO_PKG_VERSION")),
@@ -263,7 +266,7 @@ impl Editor {
                         // A focused text field would keep showing its old text.
                         ctx.memory_mut(egui::Memory::stop_text_input);
                         let done = workspace.document.steps_done();
-                        workspace.travel(if action == Undo { done - 1 } else { done + 1 });
+                        workspace.go_to_undo_step(if action == Undo { done - 1 } else { done + 1 });
                     }
                     DuplicateAsset if let Some(asset) = &asset => {
                         shell::duplicate(workspace, asset)
@@ -274,7 +277,7 @@ impl Editor {
                     ResetPanels => self.dock.reset_panels(),
                     SwitchTheme if ctx.theme() == Theme::Dark => ctx.set_theme(Theme::Light),
                     SwitchTheme => ctx.set_theme(Theme::Dark),
-                    ResetView => self.dock.set_view(ctx, &View::default()),
+                    ResetView => self.dock.set_view(ctx, &ViewSettings::default()),
                     Larger | Smaller | NormalSize => {
                         let tenths = (ctx.zoom_factor() * 10.0).round();
                         let tenths = match action {
@@ -282,7 +285,7 @@ impl Editor {
                             Smaller => tenths - 1.0,
                             _ => 10.0,
                         };
-                        let scale = (tenths / 10.0).clamp(*SCALES.start(), *SCALES.end());
+                        let scale = (tenths / 10.0).clamp(*SCALE_RANGE.start(), *SCALE_RANGE.end());
                         ctx.set_zoom_factor(scale);
                         workspace.notify(format!("Interface at {:.0}%", scale * 100.0));
                     }
@@ -300,14 +303,14 @@ impl Editor {
                 return Next::Stay;
             }
         };
-        Next::Ask(dialog)
+        Next::Show(dialog)
     }
 
-    fn go_on(&mut self, ctx: &egui::Context, next: Next) {
+    fn apply_next(&mut self, ctx: &egui::Context, next: Next) {
         match next {
             Next::Stay => return,
             Next::Close => self.dialog = None,
-            Next::Ask(dialog) => {
+            Next::Show(dialog) => {
                 // An open menu would keep keyboard focus.
                 egui::Popup::close_all(ctx);
                 self.dialog = Some(dialog);
@@ -315,16 +318,16 @@ impl Editor {
             Next::Open(document) => {
                 self.workspace = Workspace::new(*document);
                 self.dialog = None;
-                self.dock.forget_project();
+                self.dock.reset_panel_states();
             }
             Next::Restore(document, slot) => {
                 if let Some(recovery) = &mut self.recovery {
                     recovery.adopt(slot);
                 }
-                self.go_on(ctx, Next::Open(document));
+                self.apply_next(ctx, Next::Open(document));
             }
-            Next::ForgetRecent => {
-                self.remembered.forget_recent();
+            Next::ClearRecent => {
+                self.user_state.clear_recent();
                 self.dialog = Some(Dialog::Start(Vec::new()));
             }
             Next::Quit => {
@@ -340,14 +343,15 @@ impl Editor {
     }
 
     /// Imports a dropped tag list or map. A dropped image becomes the focused command's icon.
-    fn take_dropped_files(&mut self, ctx: &egui::Context) {
+    fn handle_dropped_files(&mut self, ctx: &egui::Context) {
         let first = ctx.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned()));
         let Some(file) = first else { return };
         if ctx.input(|input| input.raw.dropped_files.len()) > 1 {
-            return self.ask(Dialog::failure("Nothing was imported", "Drop one file at a time."));
+            return self
+                .open_dialog(Dialog::failure("Nothing was imported", "Drop one file at a time."));
         }
         if import::is_meant_for_import(&file) {
-            return self.ask(Dialog::Import(Box::new(shell::ImportDialog::Dropped(file))));
+            return self.open_dialog(Dialog::Import(Box::new(shell::ImportDialog::Dropped(file))));
         }
         let Some(command) =
             self.workspace.focus.asset().filter(|asset| asset.kind == AssetKind::Command)
@@ -356,7 +360,7 @@ impl Editor {
         };
         let command = command.id.as_str().into();
         if let Err(why) = shell::use_icon(&mut self.workspace, &command, IconState::Normal, &file) {
-            self.ask(Dialog::failure("Cannot use that file", why));
+            self.open_dialog(Dialog::failure("Cannot use that file", why));
         }
     }
 
@@ -377,7 +381,7 @@ impl Editor {
 }
 
 fn first_sample() -> Document {
-    Document::unsaved_copy(samples::load(samples::FIRST))
+    Document::unsaved_copy(samples::load(samples::FIRST_SAMPLE))
 }
 
 impl eframe::App for Editor {
@@ -391,7 +395,7 @@ impl eframe::App for Editor {
             ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
             // Work that only reads is not worth waiting for.
             self.dialog.take_if(|_| !is_writing);
-            self.ask(Dialog::Unsaved(Leaving::Quit));
+            self.open_dialog(Dialog::Unsaved(LeaveAction::Quit));
         }
     }
 

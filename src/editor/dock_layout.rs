@@ -44,16 +44,17 @@ pub enum DockLayout {
 }
 
 impl DockLayout {
-    pub fn of(tree: &Tree<Pane>) -> Option<Self> {
-        Self::of_tile(&tree.tiles, tree.root?)
+    pub fn from_tree(tree: &Tree<Pane>) -> Option<Self> {
+        Self::from_tile(&tree.tiles, tree.root?)
     }
 
-    fn of_tile(tiles: &Tiles<Pane>, id: TileId) -> Option<Self> {
+    fn from_tile(tiles: &Tiles<Pane>, id: TileId) -> Option<Self> {
         let container = match tiles.get(id)? {
             Tile::Pane(pane) => return Some(Self::Pane(*pane)),
             Tile::Container(container) => container,
         };
-        let children = container.children().filter_map(|&id| Some((id, Self::of_tile(tiles, id)?)));
+        let children =
+            container.children().filter_map(|&id| Some((id, Self::from_tile(tiles, id)?)));
         Some(match container {
             Container::Tabs(Tabs { children: ids, active }) => Self::Tabs {
                 active: ids.iter().position(|id| Some(*id) == *active).unwrap_or(0),
@@ -72,7 +73,7 @@ impl DockLayout {
 
     /// Builds a dock tree with exactly the panels of `defaults`. A panel that this layout lacks (it
     /// may be from an earlier version) becomes a tab beside one of its default neighbors.
-    pub fn in_place_of(&self, defaults: &Tree<Pane>) -> Option<Tree<Pane>> {
+    pub fn to_tree(&self, defaults: &Tree<Pane>) -> Option<Tree<Pane>> {
         let mut tiles: Tiles<Pane> = Tiles::default();
         let root = self.build(&mut tiles)?;
         for pane in panes_in(&defaults.tiles) {
@@ -146,7 +147,7 @@ mod tests {
         let mut tiles = Tiles::default();
         let root = split(1.0, &[Map, Compare], &[Assets]).build(&mut tiles).unwrap();
         let defaults = Tree::new("ready", root, tiles);
-        let restored = |layout: DockLayout| DockLayout::of(&layout.in_place_of(&defaults)?);
+        let restored = |layout: DockLayout| DockLayout::from_tree(&layout.to_tree(&defaults)?);
 
         let earlier = split(3.0, &[Assets], &[Map]);
         assert_eq!(restored(earlier), Some(split(3.0, &[Assets], &[Map, Compare])));

@@ -8,17 +8,17 @@ mod tests;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::model::{Problem, Source};
-use crate::project::{self, Checked, Folder, Project, Uses};
+use crate::project::{self, Checked, Folder, Project, ReferenceIndex};
 
-pub use disk::Unsettled;
+pub use disk::UnresolvedFiles;
 
 /// Undo steps share unchanged assets, so they are cheap.
-const UNDO_STEPS: usize = 1000;
+const MAX_UNDO_STEPS: usize = 1000;
 
 pub struct Document {
     project: Project,
     checked: Checked,
-    uses: Uses,
+    uses: ReferenceIndex,
     /// A sample has none until it is saved.
     folder: Option<Folder>,
     /// The project as it was last opened or saved.
@@ -27,10 +27,10 @@ pub struct Document {
     undo: Vec<(String, Project)>,
     redo: Vec<(String, Project)>,
     /// Files whose edits were discarded in favor of the version on disk.
-    given_up: Vec<project::ProjectFile>,
+    discarded_files: Vec<project::ProjectFile>,
     /// The widget that is being dragged or typed in.
     gesture: Option<egui::Id>,
-    has_step: bool,
+    gesture_has_undo_step: bool,
     revision: Revision,
 }
 
@@ -51,8 +51,8 @@ impl Document {
     }
 
     pub fn unsaved_copy(project: Project) -> Self {
-        let mut uses = Uses::default();
-        uses.follow(&project);
+        let mut uses = ReferenceIndex::default();
+        uses.update(&project);
         Self {
             checked: project::check(&project, None),
             uses,
@@ -62,9 +62,9 @@ impl Document {
             unsaved: Vec::new(),
             undo: Vec::new(),
             redo: Vec::new(),
-            given_up: Vec::new(),
+            discarded_files: Vec::new(),
             gesture: None,
-            has_step: false,
+            gesture_has_undo_step: false,
             revision: Revision::next(),
         }
     }
@@ -77,7 +77,7 @@ impl Document {
         &self.checked
     }
 
-    pub fn uses(&self) -> &Uses {
+    pub fn uses(&self) -> &ReferenceIndex {
         &self.uses
     }
 
@@ -104,26 +104,26 @@ impl Document {
         let mut edited = self.project.clone();
         let result = change(&mut edited);
         edited.share_unchanged(&self.project);
-        if !edited.changes_from(&self.project).is_empty()
+        if !edited.changed_sources(&self.project).is_empty()
             || edited.icon_files != self.project.icon_files
         {
             let before = self.replace(edited);
-            if !self.has_step {
+            if !self.gesture_has_undo_step {
                 self.undo.push((label.to_owned(), before));
-                self.undo.drain(..self.undo.len().saturating_sub(UNDO_STEPS));
+                self.undo.drain(..self.undo.len().saturating_sub(MAX_UNDO_STEPS));
             }
-            self.has_step = self.gesture.is_some();
+            self.gesture_has_undo_step = self.gesture.is_some();
             self.redo.clear();
         }
         result
     }
 
     /// Call at the start of each frame.
-    pub fn follow_gesture(&mut self, ctx: &egui::Context) {
+    pub fn track_gesture(&mut self, ctx: &egui::Context) {
         let typed_in = ctx.memory(|memory| memory.focused()).filter(|_| ctx.text_edit_focused());
         let is_click = ctx.input(|input| input.pointer.any_pressed() || input.pointer.any_click());
         let gesture = ctx.dragged_id().or(ctx.drag_stopped_id()).or(typed_in.filter(|_| !is_click));
-        self.has_step &= gesture == self.gesture;
+        self.gesture_has_undo_step &= gesture == self.gesture;
         self.gesture = gesture;
     }
 
@@ -136,9 +136,9 @@ impl Document {
     }
 
     fn replace(&mut self, project: Project) -> Project {
-        self.checked.follow(&project);
-        self.uses.follow(&project);
-        self.unsaved = project.changes_from(&self.baseline);
+        self.checked.update(&project);
+        self.uses.update(&project);
+        self.unsaved = project.changed_sources(&self.baseline);
         self.revision = Revision::next();
         std::mem::replace(&mut self.project, project)
     }

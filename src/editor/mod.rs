@@ -8,7 +8,7 @@ mod canvas;
 mod debugger;
 mod dock_layout;
 mod document;
-mod finding;
+mod explanation;
 mod fonts;
 mod form;
 mod ime;
@@ -18,13 +18,13 @@ mod outline;
 mod panels;
 mod preview;
 mod recovery;
-mod remembered;
 mod sentence;
 mod shell;
 mod tester;
 mod theme;
 mod thread;
-mod trial;
+mod try_scene;
+mod user_state;
 mod watcher;
 mod widgets;
 mod workspace;
@@ -53,7 +53,7 @@ pub(crate) fn show_window(folder: Option<&Path>) -> Result<(), String> {
     let options = eframe::NativeOptions {
         viewport,
         persistence_path: state.as_ref().map(|folder| folder.join("window.ron")),
-        event_loop_builder: Some(Box::new(leave_quitting_to_the_editor)),
+        event_loop_builder: Some(Box::new(disable_default_macos_menu)),
         ..Default::default()
     };
     let create: eframe::AppCreator<'_> = Box::new(|creation| {
@@ -78,17 +78,17 @@ pub(crate) fn show_window(folder: Option<&Path>) -> Result<(), String> {
 
 /// Winit's default macOS menu ends the process on Cmd+Q without asking about unsaved edits. Without
 /// that menu, the shortcut reaches the editor's own Quit.
-fn leave_quitting_to_the_editor(_builder: &mut eframe::EventLoopBuilder<eframe::UserEvent>) {
+fn disable_default_macos_menu(_builder: &mut eframe::EventLoopBuilder<eframe::UserEvent>) {
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(_builder, false);
 }
 
 /// Winit does not support dropped files on Wayland, which it prefers to X11 if both are present.
-fn takes_dropped_files() -> bool {
-    !is_set("WAYLAND_DISPLAY") && !is_set("WAYLAND_SOCKET")
+fn supports_file_drop() -> bool {
+    !is_env_set("WAYLAND_DISPLAY") && !is_env_set("WAYLAND_SOCKET")
 }
 
-fn is_set(variable: &str) -> bool {
+fn is_env_set(variable: &str) -> bool {
     std::env::var_os(variable).is_some_and(|value| !value.is_empty())
 }
 
@@ -103,5 +103,5 @@ fn state_folder() -> Option<PathBuf> {
 
 fn has_display() -> bool {
     cfg!(any(windows, target_os = "macos"))
-        || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+        || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_env_set)
 }

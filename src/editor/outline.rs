@@ -4,9 +4,9 @@ use crate::model::catalog::Builtin;
 use crate::model::{ActionCall, Content, Expr, FlatCommand, Node, Table, Tag, either_tree};
 
 /// An outline is built on every frame, so it reads no more of a tree than this.
-const MOST_NODES: usize = 256;
+const MAX_NODES: usize = 256;
 
-pub struct Outline<'a> {
+pub struct CommandOutline<'a> {
     command: &'a FlatCommand,
     variables: Option<&'a Table<Expr>>,
     /// These are the command's start actions and the actions of its tree.
@@ -14,21 +14,21 @@ pub struct Outline<'a> {
 }
 
 #[derive(PartialEq)]
-pub struct Cast<'a> {
+pub struct AbilityUse<'a> {
     pub tag: &'a Tag,
     /// This is the command's parameter that names the ability, if one does.
     pub parameter: Option<&'a str>,
     pub is_at_target: bool,
 }
 
-impl<'a> Outline<'a> {
+impl<'a> CommandOutline<'a> {
     pub fn of(content: &'a Content, id: &str) -> Option<Self> {
         let command = content.commands.get(id)?;
         let tree = command.runs.tree().and_then(|(_, id)| content.trees.get(id));
         let mut calls: Vec<&ActionCall> = command.on_start.iter().collect();
         if let Some(tree) = tree {
             either_tree!(&**tree, tree => {
-                let nodes = tree.root.branch().take(MOST_NODES).filter(|it| !it.is_disabled());
+                let nodes = tree.root.subtree().take(MAX_NODES).filter(|it| !it.is_disabled());
                 calls.extend(nodes.flat_map(|node| node.actions()));
             });
         }
@@ -41,28 +41,28 @@ impl<'a> Outline<'a> {
     }
 
     /// Returns the initial value of a parameter or a variable.
-    pub fn definition(&self, name: &str) -> Option<&'a Expr> {
+    pub fn initial_value(&self, name: &str) -> Option<&'a Expr> {
         self.command.parameters.get(name).or(self.variables.and_then(|table| table.get(name)))
     }
 
     /// Returns the abilities that the command uses, without duplicates.
-    pub fn casts(&self) -> Vec<Cast<'a>> {
-        let mut casts: Vec<Cast<'a>> = Vec::new();
-        for cast in self.calls_of(Builtin::UseAbility).filter_map(|call| self.cast_of(call)) {
-            if casts.iter().all(|known| known.tag.folded() != cast.tag.folded()) {
+    pub fn ability_uses(&self) -> Vec<AbilityUse<'a>> {
+        let mut casts: Vec<AbilityUse<'a>> = Vec::new();
+        for cast in self.calls_of(Builtin::UseAbility).filter_map(|call| self.ability_use(call)) {
+            if casts.iter().all(|known| known.tag.case_folded() != cast.tag.case_folded()) {
                 casts.push(cast);
             }
         }
         casts
     }
 
-    fn cast_of(&self, call: &'a ActionCall) -> Option<Cast<'a>> {
+    fn ability_use(&self, call: &'a ActionCall) -> Option<AbilityUse<'a>> {
         let (value, variable) = match call.with.get("ability")? {
-            Expr::Var(name) => (self.definition(name)?, Some(name.as_str())),
+            Expr::Var(name) => (self.initial_value(name)?, Some(name.as_str())),
             value => (value, None),
         };
         let Expr::Tag(tag) = value else { return None };
-        Some(Cast {
+        Some(AbilityUse {
             tag,
             parameter: variable.filter(|&name| self.command.parameters.contains_key(name)),
             is_at_target: call.with.get("target").is_none_or(|target| *target == Expr::Target),

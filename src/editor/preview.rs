@@ -1,63 +1,63 @@
 //! The sandbox as the editor plays it: the clock, its history, live reload and the selection.
 
 mod breakpoints;
-mod dropped;
-mod insight;
-mod news;
-mod sight;
-mod travel;
+mod colony_view;
+mod discarded;
+mod recent_events;
+mod seek;
+mod watch;
 
 pub use breakpoints::{Breakpoint, Breakpoints};
-pub use dropped::Dropped;
-pub use insight::Measured;
-pub use news::News;
-pub use sight::{NodeResult, Sight, TreeSight};
+pub use colony_view::ThrottledCache;
+pub use discarded::DiscardedRun;
+pub use recent_events::RecentEvents;
+pub use watch::{ActorWatch, NodeResult, TreeStatus};
 
 use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::document::{Document, Revision};
-use super::{trial, widgets};
+use super::{try_scene, widgets};
 use crate::colony::Obstacle;
 use crate::model::{
-    AssetKind, AssetRef, CommandId, Icons, Problem, Scenario, ScenarioId, Source, in_words,
+    AssetKind, AssetRef, CommandId, Icons, Problem, Scenario, ScenarioId, Source, id_to_title,
 };
 use crate::project::{Decree, Project};
 use crate::runtime::{ActorId, CommandIndex, KindIndex, Pack, TaskTypeIndex, Tick};
 use crate::sandbox::history::{DEFAULT_BUDGET_BYTES, History};
-use crate::sandbox::{Input, Sandbox, Setup, Take};
-use insight::Insight;
+use crate::sandbox::{Input, RecordedRun, Sandbox, Setup};
+use colony_view::ColonyView;
 
 /// The moment of a run that has just started.
-const BEGUN: Tick = Tick(1);
+const FIRST_MOMENT: Tick = Tick(1);
 /// The most time that one frame spends on ticks. A slow world slows down, but the window does not.
 const FRAME_BUDGET: Duration = Duration::from_millis(12);
 /// The budget on the way to a requested tick, where speed matters more than smooth frames.
-const HURRIED_BUDGET: Duration = Duration::from_millis(100);
+const FAST_FORWARD_BUDGET: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Scene {
     Scenario(ScenarioId),
     /// A generated scene, in which this command is given if there is one.
-    Trial(Option<CommandId>),
+    TryScene(Option<CommandId>),
 }
 
 impl Scene {
     pub fn title(&self, project: &Project) -> String {
         match self {
-            Self::Scenario(id) => in_words(id),
-            Self::Trial(Some(id)) => {
+            Self::Scenario(id) => id_to_title(id),
+            Self::TryScene(Some(id)) => {
                 format!("Trying {}", project.title(&AssetKind::Command.with_id(id)))
             }
-            Self::Trial(None) => "Practice ground".to_owned(),
+            Self::TryScene(None) => "Practice ground".to_owned(),
         }
     }
 
-    fn is_in(&self, project: &Project) -> bool {
+    fn exists_in(&self, project: &Project) -> bool {
         match self {
             Self::Scenario(id) => project.scenarios.contains_key(id),
-            Self::Trial(id) => id.as_ref().is_none_or(|id| project.commands.contains_key(id)),
+            Self::TryScene(id) => id.as_ref().is_none_or(|id| project.commands.contains_key(id)),
         }
     }
 }
@@ -73,60 +73,61 @@ pub struct Preview {
     pub seed: Option<u64>,
     /// The selected units, squads and other actors.
     pub selection: Vec<ActorId>,
-    pub news: News,
+    pub recent: RecentEvents,
     pub breakpoints: Breakpoints,
     /// Where the last replay first differed from the run before it.
     pub divergence: Option<Tick>,
     /// A count that rises whenever `history` is replaced.
-    pub run: u64,
+    pub run_id: u64,
     /// The project has new errors, so an earlier version runs.
-    pub is_behind: bool,
+    pub is_outdated: bool,
     /// A count that rises with every change to the world.
     pub version: u64,
     /// A count that rises with every change except the passing of time.
-    pub changes_by_hand: u64,
-    pub insight: Insight,
-    running: Running,
-    seen: Revision,
-    origin: Setup,
+    pub manual_changes: u64,
+    pub colony_view: ColonyView,
+    running: RunningProject,
+    seen_revision: Revision,
+    start_setup: Setup,
     /// The run that an edit restarted, until the next input.
-    interrupted: Option<Take>,
+    interrupted_run: Option<RecordedRun>,
     /// The runs that were replaced by others, latest first.
-    pub dropped: Vec<Dropped>,
-    sights: Vec<Sight>,
+    pub discarded_runs: Vec<DiscardedRun>,
+    watches: Vec<ActorWatch>,
     /// The moment to which the sandbox runs as fast as it can, and at which it pauses.
-    pub goal: Option<Tick>,
+    pub run_until: Option<Tick>,
     /// The game time that has passed but has not been simulated yet.
-    owed: f64,
+    pending_seconds: f64,
 }
 
 /// The version of the project that runs.
-struct Running {
+struct RunningProject {
     project: Project,
     pack: Arc<Pack>,
     /// The files that had errors in it. A project that opens with errors still shows its edits.
-    faulty: HashSet<Source>,
+    error_files: HashSet<Source>,
 }
 
-impl Running {
+impl RunningProject {
     fn of(document: &Document) -> Self {
         let (project, pack) = (document.project().clone(), Arc::clone(&document.checked().pack));
-        Self { project, pack, faulty: faulty_files(&document.checked().problems) }
+        Self { project, pack, error_files: files_with_errors(&document.checked().problems) }
     }
 
     fn setup(&self, scene: &Scene, seed: Option<u64>) -> Setup {
         let (project, scenario) = match scene {
             Scene::Scenario(id) => (self.project.clone(), id.clone()),
-            Scene::Trial(command) => {
-                (trial::set_up(&self.project, &self.pack, command.as_ref()), trial::ID.into())
-            }
+            Scene::TryScene(command) => (
+                try_scene::add_to_copy(&self.project, &self.pack, command.as_ref()),
+                try_scene::ID.into(),
+            ),
         };
         Setup { project, pack: Arc::clone(&self.pack), scenario, seed }
     }
 }
 
 /// Returns the files with errors, except scenarios and maps, which do not affect the pack.
-fn faulty_files(problems: &[Problem]) -> HashSet<Source> {
+fn files_with_errors(problems: &[Problem]) -> HashSet<Source> {
     let sources = problems
         .iter()
         .filter(|problem| problem.is_error())
@@ -137,7 +138,7 @@ fn faulty_files(problems: &[Problem]) -> HashSet<Source> {
 }
 
 /// Returns whether two scenarios differ only in ways that need no restart.
-fn starts_alike(old: &Arc<Scenario>, new: &Arc<Scenario>) -> bool {
+fn has_same_start(old: &Arc<Scenario>, new: &Arc<Scenario>) -> bool {
     let bare = |scenario: &Scenario| {
         let mut bare =
             Scenario { description: String::new(), notes: String::new(), ..scenario.clone() };
@@ -151,7 +152,7 @@ fn starts_alike(old: &Arc<Scenario>, new: &Arc<Scenario>) -> bool {
 
 /// Returns whether an edit has changed what the runtime runs.
 fn changes_content(old: &Project, new: &Project) -> bool {
-    new.changes_from(old).iter().any(|source| match source {
+    new.changed_sources(old).iter().any(|source| match source {
         Source::Asset(asset) => !matches!(asset.kind, AssetKind::Map | AssetKind::Scenario),
         Source::Settings | Source::Tags => true,
         Source::Layout(_) | Source::Stray(_) => false,
@@ -161,14 +162,17 @@ fn changes_content(old: &Project, new: &Project) -> bool {
 fn first_scene(project: &Project) -> Scene {
     let chosen =
         project.settings.opens_with.as_ref().filter(|&id| project.scenarios.contains_key(id));
-    chosen.or(project.scenarios.keys().next()).cloned().map_or(Scene::Trial(None), Scene::Scenario)
+    chosen
+        .or(project.scenarios.keys().next())
+        .cloned()
+        .map_or(Scene::TryScene(None), Scene::Scenario)
 }
 
 impl Preview {
     pub fn new(document: &Document) -> Self {
-        let (running, scene) = (Running::of(document), first_scene(document.project()));
-        let origin = running.setup(&scene, None);
-        let mut sandbox = origin.start();
+        let (running, scene) = (RunningProject::of(document), first_scene(document.project()));
+        let start_setup = running.setup(&scene, None);
+        let mut sandbox = start_setup.start();
         let mut preview = Self {
             history: History::new(&mut sandbox, DEFAULT_BUDGET_BYTES),
             sandbox,
@@ -177,22 +181,22 @@ impl Preview {
             speed: 1.0,
             seed: None,
             selection: Vec::new(),
-            news: News::default(),
+            recent: RecentEvents::default(),
             breakpoints: Breakpoints::default(),
             divergence: None,
-            run: 0,
-            is_behind: false,
+            run_id: 0,
+            is_outdated: false,
             version: 0,
-            changes_by_hand: 0,
-            insight: Insight::default(),
+            manual_changes: 0,
+            colony_view: ColonyView::default(),
             running,
-            seen: document.revision(),
-            origin,
-            interrupted: None,
-            dropped: Vec::new(),
-            sights: Vec::new(),
-            goal: None,
-            owed: 0.0,
+            seen_revision: document.revision(),
+            start_setup,
+            interrupted_run: None,
+            discarded_runs: Vec::new(),
+            watches: Vec::new(),
+            run_until: None,
+            pending_seconds: 0.0,
         };
         preview.step();
         preview
@@ -204,11 +208,11 @@ impl Preview {
     }
 
     /// Returns a warning if the project's errors affect what runs.
-    pub fn caveat(&self) -> Option<&'static str> {
-        if self.is_behind {
+    pub fn error_warning(&self) -> Option<&'static str> {
+        if self.is_outdated {
             return Some("Errors: the last good version is running");
         }
-        (!self.running.faulty.is_empty()).then_some("Errors: some assets cannot run")
+        (!self.running.error_files.is_empty()).then_some("Errors: some assets cannot run")
     }
 
     /// Returns the running task types sorted by name, with personal ones last.
@@ -259,10 +263,10 @@ impl Preview {
     }
 
     pub fn play(&mut self, scene: Scene) {
-        self.keep_if_played();
+        self.keep_run_if_has_inputs();
         self.scene = scene;
         self.is_playing = true;
-        self.begin();
+        self.start_run();
         // A breakpoint in the first tick has paused it, and has picked the actor.
         if self.is_playing {
             self.select_first_busy_unit();
@@ -271,9 +275,11 @@ impl Preview {
 
     /// Keeps playing a scenario, or trying a command, after its id has changed.
     pub fn follow_rename(&mut self, asset: &AssetRef, new_id: &str) {
-        for scene in self.dropped.iter_mut().map(|run| &mut run.scene).chain([&mut self.scene]) {
+        for scene in
+            self.discarded_runs.iter_mut().map(|run| &mut run.scene).chain([&mut self.scene])
+        {
             if let (Scene::Scenario(ScenarioId(id)), AssetKind::Scenario)
-            | (Scene::Trial(Some(CommandId(id))), AssetKind::Command) = (scene, asset.kind)
+            | (Scene::TryScene(Some(CommandId(id))), AssetKind::Command) = (scene, asset.kind)
                 && *id == asset.id
             {
                 new_id.clone_into(id);
@@ -282,19 +288,19 @@ impl Preview {
     }
 
     pub fn restart(&mut self) {
-        self.keep_if_played();
-        self.begin();
+        self.keep_run_if_has_inputs();
+        self.start_run();
     }
 
     /// The first tick runs at once, or its script would wipe out orders given while paused.
-    fn begin(&mut self) {
-        self.origin = self.setup();
-        self.sandbox = self.origin.start();
+    fn start_run(&mut self) {
+        self.start_setup = self.setup();
+        self.sandbox = self.start_setup.start();
         self.history = History::new(&mut self.sandbox, DEFAULT_BUDGET_BYTES);
-        self.interrupted = None;
+        self.interrupted_run = None;
         self.divergence = None;
-        self.run += 1;
-        self.arrive();
+        self.run_id += 1;
+        self.reset_after_jump();
         self.step();
     }
 
@@ -305,108 +311,110 @@ impl Preview {
 
     pub fn step(&mut self) {
         self.history.step(&mut self.sandbox);
-        self.take_news();
+        self.process_events();
     }
 
     pub fn input(&mut self, input: Input) {
-        self.branch();
+        self.keep_run_if_in_past();
         self.history.input(&mut self.sandbox, input);
-        self.played();
+        self.after_input();
     }
 
     pub fn decree(&mut self, decree: Decree) -> Result<(), Obstacle> {
-        self.branch();
+        self.keep_run_if_in_past();
         let result = self.history.decree(&mut self.sandbox, decree);
-        self.played();
+        self.after_input();
         result
     }
 
-    fn played(&mut self) {
-        self.interrupted = None;
-        self.goal = None;
-        self.changed_by_hand();
+    fn after_input(&mut self) {
+        self.interrupted_run = None;
+        self.run_until = None;
+        self.after_manual_change();
     }
 
-    fn changed_by_hand(&mut self) {
+    fn after_manual_change(&mut self) {
         self.divergence.take_if(|moment| *moment > self.history.end());
-        self.changes_by_hand += 1;
-        self.take_news();
+        self.manual_changes += 1;
+        self.process_events();
     }
 
     /// Runs the ticks that fall due in `seconds` of real time.
     pub fn advance(&mut self, seconds: f64) {
         let started = Instant::now();
         let tick = 1.0 / f64::from(self.sandbox.pack().ticks_per_second());
-        self.owed += seconds * self.speed;
-        while (self.owed >= tick || self.goal.is_some())
+        self.pending_seconds += seconds * self.speed;
+        while (self.pending_seconds >= tick || self.run_until.is_some())
             && self.is_playing
-            && started.elapsed() < if self.goal.is_some() { HURRIED_BUDGET } else { FRAME_BUDGET }
+            && started.elapsed()
+                < if self.run_until.is_some() { FAST_FORWARD_BUDGET } else { FRAME_BUDGET }
         {
-            self.owed = (self.owed - tick).max(0.0);
+            self.pending_seconds = (self.pending_seconds - tick).max(0.0);
             self.step();
-            self.is_playing &= self.goal.take_if(|goal| *goal <= self.sandbox.now()).is_none();
+            self.is_playing &= self.run_until.take_if(|goal| *goal <= self.sandbox.now()).is_none();
         }
-        self.owed %= tick;
+        self.pending_seconds %= tick;
     }
 
     /// Applies the document's edits to the running world. Only an edit of its scenario, its map
     /// or the tick rate starts it over.
-    pub fn follow(&mut self, document: &Document) {
-        if std::mem::replace(&mut self.seen, document.revision()) == document.revision() {
+    pub fn apply_edits(&mut self, document: &Document) {
+        if std::mem::replace(&mut self.seen_revision, document.revision()) == document.revision() {
             return;
         }
-        let mut next = Running::of(document);
-        self.is_behind = !next.faulty.is_subset(&self.running.faulty);
-        if self.is_behind {
+        let mut next = RunningProject::of(document);
+        self.is_outdated = !next.error_files.is_subset(&self.running.error_files);
+        if self.is_outdated {
             return;
         }
         std::mem::swap(&mut self.running, &mut next);
         let (old, new) = (&next.project, &self.running.project);
-        self.breakpoints.follow(old, new);
-        let is_gone = !self.scene.is_in(new);
+        self.breakpoints.follow_renames(old, new);
+        let is_gone = !self.scene.exists_in(new);
         let needs_restart = match &self.scene {
             // A command with errors could not be given, so fixing it restarts the scene.
-            Scene::Trial(_) => {
-                let scenarios = |it: &Running| it.setup(&self.scene, None).project.scenarios;
-                next.faulty != self.running.faulty
+            Scene::TryScene(_) => {
+                let scenarios = |it: &RunningProject| it.setup(&self.scene, None).project.scenarios;
+                next.error_files != self.running.error_files
                     || (new.kinds.keys().ne(old.kinds.keys())
-                        && scenarios(&next).get(trial::ID)
-                            != scenarios(&self.running).get(trial::ID))
+                        && scenarios(&next).get(try_scene::ID)
+                            != scenarios(&self.running).get(try_scene::ID))
             }
             Scene::Scenario(id) => new.scenarios.get(id).is_some_and(|scenario| {
-                old.scenarios.get(id).is_none_or(|earlier| !starts_alike(earlier, scenario))
+                old.scenarios.get(id).is_none_or(|earlier| !has_same_start(earlier, scenario))
                     || old.maps.get(&scenario.map) != new.maps.get(&scenario.map)
             }),
         };
         let is_new_rate = old.settings.ticks_per_second != new.settings.ticks_per_second;
-        self.dropped.retain(|run| run.scene.is_in(new) && !is_new_rate);
+        self.discarded_runs.retain(|run| run.scene.exists_in(new) && !is_new_rate);
         if is_gone || is_new_rate {
             if is_gone {
                 self.scene = first_scene(new);
             }
-            return self.begin();
+            return self.start_run();
         }
         let decrees = self.preference_changes(old);
         let is_changed = !decrees.is_empty() || changes_content(old, new);
         // A run with no inputs is no more useful to a replay than a longer one.
-        let reach = self.history.reach();
-        (self.interrupted)
+        let reach = self.history.furthest();
+        (self.interrupted_run)
             .take_if(|it| (needs_restart || is_changed) && it.inputs.is_empty() && it.end <= reach);
         if needs_restart {
-            let recording = self.take();
+            let recording = self.recording();
             self.restart();
-            self.interrupted = Some(recording).filter(|it| it.end > BEGUN || !it.inputs.is_empty());
+            self.interrupted_run =
+                Some(recording).filter(|it| it.end > FIRST_MOMENT || !it.inputs.is_empty());
             return;
         }
         if is_changed {
             let edited = self.setup();
-            self.prepare_for(&edited.pack);
+            self.prepare_for_edit(&edited.pack);
             self.history.edit(&mut self.sandbox, &edited, decrees);
             // Nobody has watched the old project play, so a replay does not compare against it.
-            if reach <= BEGUN {
-                self.origin = edited;
+            if reach <= FIRST_MOMENT {
+                self.start_setup = edited;
             }
-            self.changed_by_hand();
+            self.after_manual_change();
         }
     }
 
@@ -433,14 +441,18 @@ impl Preview {
         decrees
     }
 
-    fn take_news(&mut self) {
+    fn process_events(&mut self) {
         self.version += 1;
-        let hit = self.breakpoints.hit(&mut self.sandbox, self.history.log(), self.news.told());
-        self.news.catch_up(&self.sandbox, &self.history);
-        self.look();
+        let hit = self.breakpoints.check_hit(
+            &mut self.sandbox,
+            self.history.log(),
+            self.recent.next_serial(),
+        );
+        self.recent.catch_up(&self.sandbox, &self.history);
+        self.collect_decisions();
         if let Some(actor) = hit {
             self.is_playing = false;
-            self.goal = None;
+            self.run_until = None;
             self.selection = vec![actor];
         }
         self.selection.retain(|&actor| self.sandbox.runtime.contains(actor));

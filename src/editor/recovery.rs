@@ -9,14 +9,14 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::document::{Document, Revision};
-use crate::project::{Folder, Origin, Project, Snapshot};
+use crate::project::{EditBase, Folder, Project, Snapshot};
 
 const FOLDER: &str = "recovery";
-const EDITS: &str = "edits";
-const UNFINISHED: &str = "unfinished";
+const EDITS_EXTENSION: &str = "edits";
+const UNFINISHED_EXTENSION: &str = "unfinished";
 /// Edits within this time of each other share one write.
-const DELAY: Duration = Duration::from_millis(500);
-const RETRY: Duration = Duration::from_secs(3);
+const WRITE_DELAY: Duration = Duration::from_millis(500);
+const RETRY_DELAY: Duration = Duration::from_secs(3);
 
 /// Writes a document's unsaved edits on its own thread, even when no frames are drawn. Dropping it
 /// finishes the write and keeps the file, since a panic drops it too.
@@ -26,40 +26,41 @@ pub struct Recovery {
     thread: Option<JoinHandle<()>>,
     /// The revision and folder version that were last sent, or `None` if there were no edits.
     sent: Option<(Revision, Option<u64>)>,
-    fault: Arc<Mutex<Option<String>>>,
+    last_error: Arc<Mutex<Option<String>>>,
 }
 
 enum Message {
-    Keep(Box<(Project, Origin)>),
+    Write(Box<(Project, EditBase)>),
     Clear,
-    Adopt(Slot),
+    Adopt(RecoveryFile),
 }
 
 /// One recovery file and its lock. The system releases the lock however the editor exits, so a file
 /// whose lock can be taken has no running editor.
 #[derive(Clone)]
-pub struct Slot {
+pub struct RecoveryFile {
     lock_path: PathBuf,
     _lock: Arc<File>,
 }
 
 /// Edits whose editor has ended without saving or discarding them.
 #[derive(Clone)]
-pub struct Orphan {
+pub struct OrphanedEdits {
     pub snapshot: Arc<Snapshot>,
-    pub slot: Slot,
+    pub file: RecoveryFile,
 }
 
 /// Returns orphaned edits, newest first. No other editor offers them while they are held.
-pub fn orphans(state: &Path) -> Vec<Orphan> {
+pub fn find_orphans(state: &Path) -> Vec<OrphanedEdits> {
     let entries = state.join(FOLDER).read_dir().into_iter().flatten().flatten();
     let files = entries.map(|entry| entry.path());
-    let files = files.filter(|path| path.extension().is_some_and(|extension| extension == EDITS));
+    let files =
+        files.filter(|path| path.extension().is_some_and(|extension| extension == EDITS_EXTENSION));
     let found = files.filter_map(|path| {
-        let slot = Slot::claim(path.with_extension("lock"))?;
-        Some(Orphan { snapshot: Arc::new(Snapshot::read(&path)?), slot })
+        let file = RecoveryFile::try_lock(path.with_extension("lock"))?;
+        Some(OrphanedEdits { snapshot: Arc::new(Snapshot::read(&path)?), file })
     });
-    let mut orphans: Vec<Orphan> = found.collect();
+    let mut orphans: Vec<OrphanedEdits> = found.collect();
     orphans.sort_by_cached_key(|orphan| orphan.snapshot.age());
     orphans
 }
@@ -67,31 +68,31 @@ pub fn orphans(state: &Path) -> Vec<Orphan> {
 impl Recovery {
     pub fn start(ctx: &egui::Context, state: &Path) -> Self {
         let (sender, receiver) = mpsc::channel();
-        let fault = Arc::default();
+        let last_error = Arc::default();
         let writer = Writer {
             folder: state.join(FOLDER),
-            slot: None,
+            file: None,
             snapshot: Snapshot::default(),
-            fault: Arc::clone(&fault),
+            last_error: Arc::clone(&last_error),
             ctx: ctx.clone(),
         };
         let thread = Some(super::thread::spawn(move || writer.run(&receiver)));
-        Self { sender: Some(sender), thread, sent: None, fault }
+        Self { sender: Some(sender), thread, sent: None, last_error }
     }
 
     /// Call at the end of each frame.
-    pub fn follow(&mut self, document: &Document) {
+    pub fn sync(&mut self, document: &Document) {
         let version = (document.revision(), document.folder().map(Folder::version));
         let version = document.has_work_at_risk().then_some(version);
         if std::mem::replace(&mut self.sent, version) != version {
             self.send(version.map_or(Message::Clear, |_| {
-                Message::Keep(Box::new((document.project().clone(), document.origin())))
+                Message::Write(Box::new((document.project().clone(), document.origin())))
             }));
         }
     }
 
     /// Takes over a restored recovery file, so that its edits are on disk at all times.
-    pub fn adopt(&mut self, slot: Slot) {
+    pub fn adopt(&mut self, slot: RecoveryFile) {
         self.send(Message::Adopt(slot));
         self.sent = Some((Revision::next(), None));
     }
@@ -101,8 +102,8 @@ impl Recovery {
         self.send(Message::Clear);
     }
 
-    pub fn fault(&self) -> Option<String> {
-        self.fault.lock().ok()?.clone()
+    pub fn last_error(&self) -> Option<String> {
+        self.last_error.lock().ok()?.clone()
     }
 
     fn send(&self, message: Message) {
@@ -119,7 +120,7 @@ impl Drop for Recovery {
     }
 }
 
-impl Slot {
+impl RecoveryFile {
     fn create(folder: &Path) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
         let file =
@@ -129,7 +130,7 @@ impl Slot {
         Ok(Self { lock_path, _lock: Arc::new(lock) })
     }
 
-    fn claim(lock_path: PathBuf) -> Option<Self> {
+    fn try_lock(lock_path: PathBuf) -> Option<Self> {
         let lock =
             File::options().write(true).create(true).truncate(false).open(&lock_path).ok()?;
         lock.try_lock().ok()?;
@@ -137,16 +138,16 @@ impl Slot {
     }
 
     fn write(&self, snapshot: &Snapshot) -> io::Result<()> {
-        let unfinished = self.lock_path.with_extension(UNFINISHED);
+        let unfinished = self.lock_path.with_extension(UNFINISHED_EXTENSION);
         let mut file = File::create(&unfinished)?;
         snapshot.write(&mut file)?;
         crate::project::disk::sync(&file)?;
-        fs::rename(unfinished, self.lock_path.with_extension(EDITS))
+        fs::rename(unfinished, self.lock_path.with_extension(EDITS_EXTENSION))
     }
 
     /// Errors are ignored: a file that remains is simply offered again.
     pub fn remove(self) {
-        for extension in [EDITS, UNFINISHED, "lock"] {
+        for extension in [EDITS_EXTENSION, UNFINISHED_EXTENSION, "lock"] {
             _ = fs::remove_file(self.lock_path.with_extension(extension));
         }
     }
@@ -154,42 +155,42 @@ impl Slot {
 
 struct Writer {
     folder: PathBuf,
-    slot: Option<Slot>,
+    file: Option<RecoveryFile>,
     snapshot: Snapshot,
-    fault: Arc<Mutex<Option<String>>>,
+    last_error: Arc<Mutex<Option<String>>>,
     ctx: egui::Context,
 }
 
 impl Writer {
     fn run(mut self, receiver: &Receiver<Message>) {
-        let mut pending: Option<(Box<(Project, Origin)>, Instant)> = None;
+        let mut pending: Option<(Box<(Project, EditBase)>, Instant)> = None;
         loop {
             let wait =
                 pending.as_ref().map(|(_, due)| due.saturating_duration_since(Instant::now()));
             let message = receiver.recv_timeout(wait.unwrap_or(Duration::MAX));
             let has_ended = matches!(message, Err(RecvTimeoutError::Disconnected));
             match message {
-                Ok(Message::Keep(edits)) => {
-                    let due = pending.map_or_else(|| Instant::now() + DELAY, |(_, due)| due);
+                Ok(Message::Write(edits)) => {
+                    let due = pending.map_or_else(|| Instant::now() + WRITE_DELAY, |(_, due)| due);
                     pending = Some((edits, due));
                 }
                 Ok(Message::Clear) => {
                     pending = None;
-                    if let Some(file) = self.slot.take() {
+                    if let Some(file) = self.file.take() {
                         file.remove();
                     }
                     self.report(None);
                 }
                 Ok(Message::Adopt(slot)) => {
                     pending = None;
-                    if let Some(old) = self.slot.replace(slot) {
+                    if let Some(old) = self.file.replace(slot) {
                         old.remove();
                     }
                 }
                 Err(_) => {
                     if let Some((edits, _)) = pending.take() {
                         let fault = self.write(&edits.0, &edits.1).err();
-                        pending = fault.is_some().then(|| (edits, Instant::now() + RETRY));
+                        pending = fault.is_some().then(|| (edits, Instant::now() + RETRY_DELAY));
                         self.report(fault);
                     }
                 }
@@ -200,17 +201,17 @@ impl Writer {
         }
     }
 
-    fn write(&mut self, project: &Project, origin: &Origin) -> Result<(), String> {
+    fn write(&mut self, project: &Project, origin: &EditBase) -> Result<(), String> {
         self.snapshot.update(project, origin).map_err(|error| error.to_string())?;
         // A cleanup tool may have removed the folder, and the lock with it.
-        let held = self.slot.take().filter(|slot| slot.lock_path.exists());
-        let slot = held.map_or_else(|| Slot::create(&self.folder), Ok);
-        let written = slot.and_then(|slot| self.slot.insert(slot).write(&self.snapshot));
+        let held = self.file.take().filter(|slot| slot.lock_path.exists());
+        let slot = held.map_or_else(|| RecoveryFile::create(&self.folder), Ok);
+        let written = slot.and_then(|slot| self.file.insert(slot).write(&self.snapshot));
         written.map_err(|error| format!("cannot write to {}: {error}", self.folder.display()))
     }
 
     fn report(&self, fault: Option<String>) {
-        let Ok(mut last) = self.fault.lock() else { return };
+        let Ok(mut last) = self.last_error.lock() else { return };
         let has_changed = *last != fault;
         *last = fault;
         drop(last);

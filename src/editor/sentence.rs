@@ -3,25 +3,27 @@
 use crate::model::catalog::Builtin;
 use crate::model::{
     Action, ActionCall, AssetKind, Choice, Destination, Expr, Operator, Priority, Real, Table, Tag,
-    Transition, Trigger, Type, find_action, in_words,
+    Transition, Trigger, Type, find_action, id_to_title,
 };
 use crate::project::Project;
 
-pub enum Piece<'a> {
-    Words(&'a str),
+pub enum TemplatePart<'a> {
+    Text(&'a str),
     /// This is a name that stood between braces.
-    Slot(&'a str),
+    Placeholder(&'a str),
 }
 
-pub fn pieces(template: &str) -> impl Iterator<Item = Piece<'_>> {
+pub fn parse_template(template: &str) -> impl Iterator<Item = TemplatePart<'_>> {
     let parts = template.split(['{', '}']).enumerate().filter(|(_, part)| !part.is_empty());
-    parts.map(|(index, part)| if index % 2 == 0 { Piece::Words(part) } else { Piece::Slot(part) })
+    parts.map(|(index, part)| {
+        if index % 2 == 0 { TemplatePart::Text(part) } else { TemplatePart::Placeholder(part) }
+    })
 }
 
-fn fill(template: &str, slot: impl Fn(&str) -> String) -> String {
-    let filled = pieces(template).map(|piece| match piece {
-        Piece::Words(words) => words.to_owned(),
-        Piece::Slot(name) => slot(name),
+fn fill_template(template: &str, slot: impl Fn(&str) -> String) -> String {
+    let filled = parse_template(template).map(|piece| match piece {
+        TemplatePart::Text(words) => words.to_owned(),
+        TemplatePart::Placeholder(name) => slot(name),
     });
     filled.collect()
 }
@@ -31,11 +33,11 @@ pub fn is_arithmetic(expr: &Expr) -> bool {
     matches!(expr.operator(), Some(Add | Subtract | Multiply | Divide))
 }
 
-pub fn of_expr(expr: &Expr, project: &Project) -> String {
+pub fn describe_expr(expr: &Expr, project: &Project) -> String {
     let inner = |expr: &Expr| match expr {
-        Expr::All(_) | Expr::Any(_) => format!("({})", of_expr(expr, project)),
-        _ if is_arithmetic(expr) => format!("({})", of_expr(expr, project)),
-        _ => of_expr(expr, project),
+        Expr::All(_) | Expr::Any(_) => format!("({})", describe_expr(expr, project)),
+        _ if is_arithmetic(expr) => format!("({})", describe_expr(expr, project)),
+        _ => describe_expr(expr, project),
     };
     let list = |items: &[Expr], between: &str, empty: &str| match items {
         [] => empty.to_owned(),
@@ -87,7 +89,12 @@ pub fn of_expr(expr: &Expr, project: &Project) -> String {
             format!("cost of {} in {name}", inner(ability))
         }
         Expr::Compare(left, how, right) => {
-            format!("{} {} {}", of_expr(left, project), how.label(), of_expr(right, project))
+            format!(
+                "{} {} {}",
+                describe_expr(left, project),
+                how.label(),
+                describe_expr(right, project)
+            )
         }
         Expr::All(items) => list(items, " and ", "always"),
         Expr::Any(items) => list(items, " or ", "never"),
@@ -96,27 +103,27 @@ pub fn of_expr(expr: &Expr, project: &Project) -> String {
         Expr::First(found) if matches!(**found, Expr::Find { .. }) => {
             format!("nearest {}", search(found))
         }
-        Expr::Declared(id, with) => summary(id, with, project),
+        Expr::Declared(id, with) => call_summary(id, with, project),
         _ => expr.operator().map_or("?".to_owned(), |operator| {
             let operands = expr.children();
-            fill(operator.signature().sentence, |slot| {
+            fill_template(operator.signature().sentence, |slot| {
                 slot.parse().map_or(String::new(), |at: usize| inner(operands[at]))
             })
         }),
     }
 }
 
-pub fn of_call(call: &ActionCall, project: &Project) -> String {
-    let words = summary(&call.action, &call.with, project);
+pub fn describe_call(call: &ActionCall, project: &Project) -> String {
+    let words = call_summary(&call.action, &call.with, project);
     let words = words.replace("+ -", "− ").replace("+ −", "− ");
     if call.when == Expr::Always {
         words
     } else {
-        format!("{words} if {}", of_expr(&call.when, project))
+        format!("{words} if {}", describe_expr(&call.when, project))
     }
 }
 
-fn summary(id: &str, with: &Table<Expr>, project: &Project) -> String {
+fn call_summary(id: &str, with: &Table<Expr>, project: &Project) -> String {
     let Some(action) = find_action(&project.actions, id) else { return format!("{id}?") };
     if action.summary.is_empty() {
         return action_title(id, action);
@@ -128,7 +135,7 @@ fn summary(id: &str, with: &Table<Expr>, project: &Project) -> String {
         Some(Builtin::SetAttribute) if is_long => "Set {attribute} to {to} for {actor}",
         _ => &action.summary,
     };
-    fill(template, |name| {
+    fill_template(template, |name| {
         let argument = action.arguments.get(name);
         match with.get(name).or(argument.and_then(|argument| argument.default.as_ref())) {
             Some(Expr::Text(name))
@@ -136,17 +143,17 @@ fn summary(id: &str, with: &Table<Expr>, project: &Project) -> String {
             {
                 name.clone()
             }
-            Some(value) => of_expr(value, project),
+            Some(value) => describe_expr(value, project),
             None => "?".to_owned(),
         }
     })
 }
 
 pub fn action_title(id: &str, action: &Action) -> String {
-    if action.name.is_empty() { in_words(id) } else { action.name.clone() }
+    if action.name.is_empty() { id_to_title(id) } else { action.name.clone() }
 }
 
-pub fn trigger_word<T>(trigger: &Trigger<T>) -> &'static str {
+pub fn trigger_label<T>(trigger: &Trigger<T>) -> &'static str {
     match trigger {
         Trigger::Completed => "completed",
         Trigger::Succeeded => "succeeded",
@@ -157,15 +164,15 @@ pub fn trigger_word<T>(trigger: &Trigger<T>) -> &'static str {
 }
 
 /// Describes when a transition is taken, for its wire's label.
-pub fn of_transition(transition: &Transition, project: &Project) -> String {
+pub fn describe_transition(transition: &Transition, project: &Project) -> String {
     let trigger = match &transition.on {
         Trigger::Event(tag) => format!("on {tag}"),
-        other => trigger_word(other).to_owned(),
+        other => trigger_label(other).to_owned(),
     };
     let mut words = match (&transition.on, &transition.when) {
         (_, Expr::Always) => trigger,
-        (Trigger::Tick, when) => of_expr(when, project),
-        (_, when) => format!("{trigger}, {}", of_expr(when, project)),
+        (Trigger::Tick, when) => describe_expr(when, project),
+        (_, when) => format!("{trigger}, {}", describe_expr(when, project)),
     };
     if transition.delay != Real::ZERO {
         words += &format!(", after {} s", transition.delay);
@@ -176,7 +183,7 @@ pub fn of_transition(transition: &Transition, project: &Project) -> String {
     words
 }
 
-pub fn destination_word(to: &Destination) -> &str {
+pub fn destination_label(to: &Destination) -> &str {
     match to {
         Destination::State(name) => name,
         Destination::Next => "Next",

@@ -6,30 +6,30 @@ use std::task::Poll;
 use std::time::Duration;
 
 use super::document::{Document, Revision};
-use super::thread::Background;
-use crate::model::{AssetKind, AssetRef, ScenarioId, Source, counted, in_words};
+use super::thread::BackgroundTask;
+use crate::model::{AssetKind, AssetRef, ScenarioId, Source, id_to_title, pluralize};
 use crate::project::Project;
 use crate::sandbox::{Setup, Verdict};
 
 /// How long after the last edit the tests start.
-const REST_SECONDS: f64 = 0.8;
+const DEBOUNCE_SECONDS: f64 = 0.8;
 /// A longer scenario would keep a core busy after each edit, so it runs only when asked.
-const LONGEST_UNASKED_SECONDS: f64 = 600.0;
+const MAX_AUTO_RUN_SECONDS: f64 = 600.0;
 
-const LOOK_AGAIN: Duration = Duration::from_millis(250);
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 pub struct Tester {
-    marks: BTreeMap<ScenarioId, TestMark>,
+    results: BTreeMap<ScenarioId, TestResult>,
     /// The version of the project that the up-to-date results belong to.
-    seen: Option<(Revision, Project)>,
+    tested_version: Option<(Revision, Project)>,
     /// The time at which the next automatic run starts.
     due: Option<f64>,
     run: Option<Run>,
-    is_asked: bool,
+    is_requested: bool,
 }
 
-pub struct TestMark {
+pub struct TestResult {
     pub failures: Vec<Verdict>,
     pub expectations: usize,
     /// The project has been edited since.
@@ -37,46 +37,46 @@ pub struct TestMark {
 }
 
 struct Run {
-    work: Background<(ScenarioId, Vec<Verdict>)>,
+    work: BackgroundTask<(ScenarioId, Vec<Verdict>)>,
     /// The scenarios that have no result yet, with the running one last.
-    owed: Vec<ScenarioId>,
-    is_asked: bool,
+    pending: Vec<ScenarioId>,
+    is_requested: bool,
 }
 
 impl Tester {
-    pub fn mark(&self, id: &str) -> Option<&TestMark> {
-        self.marks.get(id)
+    pub fn result(&self, id: &str) -> Option<&TestResult> {
+        self.results.get(id)
     }
 
     pub fn is_running(&self) -> bool {
-        self.run.as_ref().is_some_and(|run| run.is_asked)
+        self.run.as_ref().is_some_and(|run| run.is_requested)
     }
 
-    pub fn failing(&self) -> impl Iterator<Item = (&ScenarioId, &TestMark)> {
-        self.marks.iter().filter(|(_, mark)| !mark.is_stale && !mark.failures.is_empty())
+    pub fn failing(&self) -> impl Iterator<Item = (&ScenarioId, &TestResult)> {
+        self.results.iter().filter(|(_, mark)| !mark.is_stale && !mark.failures.is_empty())
     }
 
     /// Runs every scenario, however long.
     pub fn test_all(&mut self) {
-        self.is_asked = true;
+        self.is_requested = true;
     }
 
     /// Call it on each frame. It returns the summary of a requested run when that run ends.
-    pub fn follow(
+    pub fn update(
         &mut self,
         ctx: &egui::Context,
         document: &Document,
         is_automatic: bool,
     ) -> Option<String> {
         let now = ctx.input(|input| input.time);
-        if self.seen.as_ref().is_none_or(|(seen, _)| *seen != document.revision())
-            && self.outdate(document)
+        if self.tested_version.as_ref().is_none_or(|(seen, _)| *seen != document.revision())
+            && self.mark_stale(document)
         {
             self.run = None;
-            self.due = is_automatic.then_some(now + REST_SECONDS);
+            self.due = is_automatic.then_some(now + DEBOUNCE_SECONDS);
         }
-        if self.due.take_if(|due| *due <= now).is_some() || self.is_asked {
-            let is_asked = std::mem::take(&mut self.is_asked);
+        if self.due.take_if(|due| *due <= now).is_some() || self.is_requested {
+            let is_asked = std::mem::take(&mut self.is_requested);
             self.run = Some(self.start(document, is_asked));
             self.due = None;
         }
@@ -87,46 +87,47 @@ impl Tester {
             let run = self.run.as_mut()?;
             match run.work.poll() {
                 Poll::Ready(Some((id, mut failures))) => {
-                    run.owed.pop();
+                    run.pending.pop();
                     let expectations = failures.len();
                     failures.retain(|verdict| verdict.failure.is_some());
-                    self.marks.insert(id, TestMark { failures, expectations, is_stale: false });
+                    self.results.insert(id, TestResult { failures, expectations, is_stale: false });
                     ctx.request_repaint();
                 }
                 Poll::Pending => {
-                    ctx.request_repaint_after(LOOK_AGAIN);
+                    ctx.request_repaint_after(POLL_INTERVAL);
                     return None;
                 }
                 Poll::Ready(None) => break,
             }
         }
         let run = self.run.take()?;
-        if let Some(id) = run.owed.last() {
-            return Some(format!("Testing ended on a fault in Adjutant, in {}", in_words(id)));
+        if let Some(id) = run.pending.last() {
+            return Some(format!("Testing ended on a fault in Adjutant, in {}", id_to_title(id)));
         }
-        if !run.is_asked {
+        if !run.is_requested {
             return None;
         }
-        let fresh = self.marks.values().filter(|it| !it.is_stale).count();
+        let fresh = self.results.values().filter(|it| !it.is_stale).count();
         let failed = self.failing().count();
-        let faulty = match faulty_scenarios(document) {
+        let faulty = match count_broken_scenarios(document) {
             0 => String::new(),
             count => format!(", {count} could not run: see Problems"),
         };
-        Some(format!("{} passed, {failed} failed{faulty}", counted(fresh - failed, "scenario")))
+        Some(format!("{} passed, {failed} failed{faulty}", pluralize(fresh - failed, "scenario")))
     }
 
     /// Marks the results that edits have made stale. Returns whether any scenario is affected.
-    fn outdate(&mut self, document: &Document) -> bool {
+    fn mark_stale(&mut self, document: &Document) -> bool {
         let project = document.project();
-        let Some((_, old)) = self.seen.replace((document.revision(), project.clone())) else {
+        let Some((_, old)) = self.tested_version.replace((document.revision(), project.clone()))
+        else {
             return true;
         };
-        let mut changes = project.changes_from(&old);
+        let mut changes = project.changed_sources(&old);
         changes.retain(|source| !matches!(source, Source::Layout(_)));
-        self.marks
+        self.results
             .retain(|id, _| project.scenarios.get(id).is_some_and(|it| !it.expect.is_empty()));
-        for (id, mark) in &mut self.marks {
+        for (id, mark) in &mut self.results {
             mark.is_stale |= changes.iter().any(|source| match source {
                 Source::Asset(AssetRef { kind: AssetKind::Scenario, id: edited }) => {
                     **edited == **id
@@ -137,34 +138,34 @@ impl Tester {
         !changes.is_empty()
     }
 
-    fn start(&self, document: &Document, is_asked: bool) -> Run {
+    fn start(&self, document: &Document, is_requested: bool) -> Run {
         let (project, pack) = (document.project().clone(), Arc::clone(&document.checked().pack));
         let mut wanted: Vec<_> = (project.scenarios.iter())
             .filter(|(id, scenario)| {
                 let source = Source::Asset(AssetKind::Scenario.with_id(id));
                 !scenario.expect.is_empty()
-                    && (is_asked || scenario.seconds.get() <= LONGEST_UNASKED_SECONDS)
-                    && self.marks.get(*id).is_none_or(|mark| mark.is_stale)
+                    && (is_requested || scenario.seconds.get() <= MAX_AUTO_RUN_SECONDS)
+                    && self.results.get(*id).is_none_or(|mark| mark.is_stale)
                     && !document.problems_in(&source).any(|problem| problem.is_error())
             })
             .map(|(id, scenario)| (pack.ticks(scenario.seconds.get()), id.clone()))
             .collect();
         wanted.sort();
-        let owed = wanted.iter().rev().map(|(_, id)| id.clone()).collect();
-        let work = Background::stream(move |progress, results| {
+        let pending = wanted.iter().rev().map(|(_, id)| id.clone()).collect();
+        let work = BackgroundTask::stream(move |progress, results| {
             let mut setup = Setup { project, pack, scenario: ScenarioId::default(), seed: None };
             for (_, id) in wanted {
                 setup.scenario.clone_from(&id);
-                let Ok(verdicts) = setup.verdicts(progress) else { return };
+                let Ok(verdicts) = setup.run_to_end(progress) else { return };
                 _ = results.send((id, verdicts));
             }
         });
-        Run { work, owed, is_asked }
+        Run { work, pending, is_requested }
     }
 }
 
 /// Returns how many scenarios do not load, or have an error.
-fn faulty_scenarios(document: &Document) -> usize {
+fn count_broken_scenarios(document: &Document) -> usize {
     let errors = document.checked().problems.iter().filter(|problem| problem.is_error());
     let is_scenario =
         |it: &&Source| matches!(it, Source::Asset(AssetRef { kind: AssetKind::Scenario, .. }));

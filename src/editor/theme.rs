@@ -43,7 +43,7 @@ pub struct Palette {
     /// The tint for terrain that has no color of its own.
     earth: Color32,
     /// The distance overlay's color at the nearest tiles.
-    pub field: Color32,
+    pub distance_field: Color32,
     pub teams: [Color32; 5],
     pub no_team: Color32,
     /// The icon on a team's color.
@@ -51,14 +51,14 @@ pub struct Palette {
 }
 
 impl Palette {
-    pub fn tile(&self, terrain: &TerrainType) -> Color32 {
+    pub fn terrain_color(&self, terrain: &TerrainType) -> Color32 {
         let (tint, share) =
             terrain.color.map_or((self.earth, 0.25), |(r, g, b)| (Color32::from_rgb(r, g, b), 0.4));
         if terrain.wall { self.wall } else { self.ground }.lerp_to_gamma(tint, share)
     }
 
     /// A team that is named after a color gets it, and the others take the remaining colors.
-    pub fn of_teams<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<Color32> {
+    pub fn team_colors<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<Color32> {
         const NAMED: [&str; 5] = ["blue", "red", "green", "yellow", "purple"];
         let by_name = |name: &str| NAMED.iter().position(|color| name.eq_ignore_ascii_case(color));
         let named: Vec<Option<usize>> = names.map(by_name).collect();
@@ -105,7 +105,7 @@ const DARK: Palette = Palette {
     ground_line: Color32::from_black_alpha(48),
     wall: rgb(0x3b3f48),
     earth: rgb(0x7a6a58),
-    field: rgb(0x27467a),
+    distance_field: rgb(0x27467a),
     teams: [rgb(0x4c95ff), rgb(0xff6b80), rgb(0x4cd99a), rgb(0xf2c94c), rgb(0xb794f6)],
     no_team: rgb(0xd0d3da),
     on_team: rgb(0x1a1b20),
@@ -133,7 +133,7 @@ const LIGHT: Palette = Palette {
     ground_line: Color32::from_black_alpha(14),
     wall: rgb(0x9aa0ac),
     earth: rgb(0x9c8468),
-    field: rgb(0x9dbff5),
+    distance_field: rgb(0x9dbff5),
     teams: [rgb(0x62a1fb), rgb(0xfb7d8e), rgb(0x45c78e), rgb(0xe6bd3f), rgb(0xb08cf0)],
     no_team: rgb(0xfafbfc),
     on_team: rgb(0x1a1b20),
@@ -225,7 +225,7 @@ mod tests {
     #[test]
     fn a_team_does_not_take_the_color_that_another_is_named_after() {
         let [blue, red, green, ..] = DARK.teams;
-        assert_eq!(DARK.of_teams(["Red", "Orcs", "Elves"].into_iter()), [red, blue, green]);
+        assert_eq!(DARK.team_colors(["Red", "Orcs", "Elves"].into_iter()), [red, blue, green]);
     }
 
     #[test]

@@ -13,12 +13,12 @@ pub fn spawn(work: impl FnOnce() + Send + 'static) -> JoinHandle<()> {
 }
 
 /// Work that reports its progress, and that is cancelled when this is dropped.
-pub struct Background<T> {
+pub struct BackgroundTask<T> {
     pub progress: Arc<Progress>,
     results: Receiver<T>,
 }
 
-impl<T: Send + 'static> Background<T> {
+impl<T: Send + 'static> BackgroundTask<T> {
     pub fn start(work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
         Self::stream(|progress, results| _ = results.send(work(progress)))
     }
@@ -42,7 +42,7 @@ impl<T: Send + 'static> Background<T> {
     }
 }
 
-impl<T> Drop for Background<T> {
+impl<T> Drop for BackgroundTask<T> {
     fn drop(&mut self) {
         self.progress.cancel();
     }

@@ -10,14 +10,15 @@ use super::document::{Document, Revision};
 use crate::project::{Error, Folder, Progress, disk};
 
 /// The folder is read once it has been quiet this long, so that files are seldom half written.
-const QUIET: Duration = Duration::from_millis(200);
+const DEBOUNCE: Duration = Duration::from_millis(200);
 /// A folder that is never quiet is still read this often.
-const LONGEST_WAIT: Duration = Duration::from_secs(2);
+const MAX_DEBOUNCE: Duration = Duration::from_secs(2);
 /// How often the folder is read when it is missing, or when the system cannot watch it.
-const POLL: Duration = Duration::from_secs(1);
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
 /// How often a watched folder is read all the same. On Windows, a burst of changes that overflows
 /// the watch is lost with no sign.
-const RECHECK: Duration = if cfg!(windows) { Duration::from_secs(5) } else { Duration::MAX };
+const RECHECK_INTERVAL: Duration =
+    if cfg!(windows) { Duration::from_secs(5) } else { Duration::MAX };
 
 pub type Scan = Result<Folder, Error>;
 
@@ -32,8 +33,8 @@ pub struct Watcher {
 }
 
 enum Message {
-    Known(Box<Folder>),
-    Look,
+    SetBaseline(Box<Folder>),
+    Rescan,
     Stop,
 }
 
@@ -42,7 +43,7 @@ impl Watcher {
         let ((sender, messages), (reports, scans)) = (mpsc::channel(), mpsc::channel());
         let (known, events, ctx) = (folder.clone(), sender.clone(), ctx.clone());
         super::thread::spawn(move || {
-            run(known, &messages, &events, RECHECK, |version, scan| {
+            run(known, &messages, &events, RECHECK_INTERVAL, |version, scan| {
                 _ = reports.send((version, scan));
                 ctx.request_repaint();
             });
@@ -57,7 +58,7 @@ impl Watcher {
     }
 
     /// Returns the newest scan that is not stale. Call on each frame.
-    pub fn follow(
+    pub fn poll(
         &mut self,
         ctx: &egui::Context,
         document: &Document,
@@ -65,14 +66,14 @@ impl Watcher {
     ) -> Option<Scan> {
         let folder = document.folder()?;
         if std::mem::replace(&mut self.version, folder.version()) != folder.version() {
-            _ = self.sender.send(Message::Known(Box::new(folder.clone())));
+            _ = self.sender.send(Message::SetBaseline(Box::new(folder.clone())));
         }
         // An undo can resolve a conflict, and a network drive may send no events at all.
         let is_edited = self.revision.replace(document.revision()) != Some(document.revision());
         let regained_focus =
             ctx.input(|input| input.events.contains(&egui::Event::WindowFocused(true)));
         if regained_focus || (is_edited && has_conflicts) {
-            _ = self.sender.send(Message::Look);
+            _ = self.sender.send(Message::Rescan);
         }
         let fresh = self.scans.try_iter().filter(|(version, _)| *version == self.version);
         fresh.last().map(|(_, scan)| scan)
@@ -105,7 +106,7 @@ fn run(
             let changes = known.changes_in(found);
             // Decoding icons is slow, so do it on this thread. The result is cached.
             for file in &changes {
-                _ = found.project().damage(file);
+                _ = found.project().read_error(file);
             }
             changes.len()
         });
@@ -118,16 +119,16 @@ fn run(
         has_differed = differs;
         last_error = error;
 
-        let mut wait = if watch.is_some() { recheck } else { POLL };
+        let mut wait = if watch.is_some() { recheck } else { POLL_INTERVAL };
         let mut first: Option<Instant> = None;
-        while first.is_none_or(|first| first.elapsed() < LONGEST_WAIT) {
+        while first.is_none_or(|first| first.elapsed() < MAX_DEBOUNCE) {
             match messages.recv_timeout(wait) {
-                Ok(Message::Known(folder)) => (known, last_error) = (*folder, None),
-                Ok(Message::Look) => {}
+                Ok(Message::SetBaseline(folder)) => (known, last_error) = (*folder, None),
+                Ok(Message::Rescan) => {}
                 Err(RecvTimeoutError::Timeout) => break,
                 Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return,
             }
-            wait = QUIET;
+            wait = DEBOUNCE;
             first = first.or(Some(Instant::now()));
         }
     }
@@ -154,7 +155,7 @@ fn subscribe(root: &Path, events: Sender<Message>) -> Option<RecommendedWatcher>
             event.kind.is_access() || (!event.need_rescan() && event.paths.iter().all(&is_hidden))
         });
         if !is_noise {
-            _ = events.send(Message::Look);
+            _ = events.send(Message::Rescan);
         }
     };
     // Nothing is read from outside the project, and a link may lead to a whole disk.
@@ -178,7 +179,7 @@ mod tests {
         let ((stop, messages), (unheard, _), (reports, scans)) =
             (mpsc::channel(), mpsc::channel(), mpsc::channel());
         let watcher = std::thread::spawn(move || {
-            run(folder, &messages, &unheard, QUIET / 10, |_, scan| _ = reports.send(scan));
+            run(folder, &messages, &unheard, DEBOUNCE / 10, |_, scan| _ = reports.send(scan));
         });
         for count in 1..=2 {
             let tags = format!("[{}]", r#"(name: "A"),"#.repeat(count));
@@ -199,7 +200,7 @@ mod tests {
         let _watch = subscribe(project.path(), sender).unwrap();
 
         fs::write(outside.path().join("sketch.png"), "").unwrap();
-        assert!(messages.recv_timeout(QUIET).is_err());
+        assert!(messages.recv_timeout(DEBOUNCE).is_err());
         fs::write(project.path().join("tags.ron"), "").unwrap();
         assert!(messages.recv_timeout(Duration::from_secs(60)).is_ok());
     }

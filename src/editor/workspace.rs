@@ -1,32 +1,32 @@
 //! The state that all panels share: the document, the preview and the focus.
 
 mod actions;
-mod exporting;
+mod disk_changes;
+mod export_state;
 mod folders;
-mod outside;
 mod pick;
 mod tree_change;
 
 pub use actions::UiAction;
-pub use exporting::Exporting;
-pub use folders::FolderTask;
-pub use outside::{Loss, Outside};
-pub use pick::{Pick, Picked};
-pub use tree_change::{Change, Clip, NewNode, NodeType};
+pub use disk_changes::{DiskChanges, FolderLoss};
+pub use export_state::ExportState;
+pub use folders::FolderAction;
+pub use pick::{MapPick, PickedPlace};
+pub use tree_change::{CopiedNodes, NewNode, NodeType, TreeChange};
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::document::Document;
 use super::preview::Preview;
-use super::widgets::Phase;
+use super::widgets::HighlightPhase;
 use crate::model::{
     AssetKind, AssetRef, CommandId, IconState, NodePath, Place, Scenario, ScenarioId, Source, Step,
     TreeId, either_tree,
 };
 
 use super::dock_layout::Pane;
-use super::finding::Finding;
+use super::explanation::Explanation;
 use super::tester::Tester;
 use crate::project::{AssetFolder, Decree};
 
@@ -35,10 +35,10 @@ pub struct Workspace {
     pub preview: Preview,
     pub focus: Focus,
     /// The explanation that is shown in its own window.
-    pub finding: Option<Finding>,
+    pub explanation: Option<Explanation>,
     pub tester: Tester,
-    pub outside: Outside,
-    pub exporting: Exporting,
+    pub disk_changes: DiskChanges,
+    pub export: ExportState,
     /// Folders created in this session, which may still be empty.
     pub new_folders: BTreeSet<AssetFolder>,
     /// The requests that panels have made to the shell during this frame.
@@ -50,12 +50,12 @@ pub struct Focus {
     /// Whether the map is in Edit mode.
     pub is_editing_scene: bool,
     /// Whether `source` is a newly kept test, and not something that the user opened.
-    pub is_unasked: bool,
+    pub is_auto_opened: bool,
     /// The indices of the selected actors in the focused scenario.
     pub actors: Vec<usize>,
-    pub pick: Option<Pick>,
+    pub pick: Option<MapPick>,
     /// The field that the inspector should scroll to and highlight.
-    pub lit: Option<(Place, Phase)>,
+    pub highlight: Option<(Place, HighlightPhase)>,
     /// What the inspector shows while no node is selected.
     pub source: Option<Source>,
     /// The tree on the canvas.
@@ -68,10 +68,10 @@ pub struct Focus {
 
 pub enum Request {
     Action(UiAction),
-    Ask(Prompt),
-    Show(Pane),
+    Prompt(Prompt),
+    ShowPane(Pane),
     /// A change to the tree on the canvas.
-    ChangeTree(Box<Change>),
+    ChangeTree(Box<TreeChange>),
     /// A temporary message in the status bar.
     Notice(String),
 }
@@ -80,13 +80,13 @@ pub enum Request {
 pub enum Prompt {
     NewAsset(AssetKind),
     NewAssetIn(AssetFolder),
-    Folder(FolderTask),
+    Folder(FolderAction),
     IconFile(CommandId, IconState),
     /// Holds the bytes to write.
     CsvFile(Vec<u8>),
     Sample(&'static str),
     /// Offers to replace a scenario's failing expectations with its current results.
-    Accept(ScenarioId),
+    AcceptResults(ScenarioId),
 }
 
 impl Focus {
@@ -114,10 +114,10 @@ impl Workspace {
             document,
             preview,
             focus: Focus::default(),
-            finding: None,
+            explanation: None,
             tester: Tester::default(),
-            outside: Outside::default(),
-            exporting: Exporting::default(),
+            disk_changes: DiskChanges::default(),
+            export: ExportState::default(),
             new_folders: BTreeSet::new(),
             requests: Vec::new(),
         };
@@ -130,29 +130,29 @@ impl Workspace {
     /// Shows a file in the inspector, and its tree, if it has one, on the canvas.
     pub fn open(&mut self, source: Source) {
         self.focus.source = Some(source);
-        self.focus.is_unasked = false;
-        (self.focus.actors, self.focus.pick, self.focus.lit) = Default::default();
+        self.focus.is_auto_opened = false;
+        (self.focus.actors, self.focus.pick, self.focus.highlight) = Default::default();
         self.focus.select_nodes([]);
-        self.follow_focus();
+        self.sync_focus();
     }
 
     /// Goes to the file, and to the node and the field, that a problem is in.
     pub fn reveal(&mut self, place: &Place) {
         self.open(place.source.clone());
-        self.focus.lit = Some((place.clone(), Phase::Unfold));
+        self.focus.highlight = Some((place.clone(), HighlightPhase::Unfold));
         if let [Step::Field("actors"), Step::Index(actor), ..] = place.steps[..] {
             self.focus.actors = vec![actor];
         }
         if self.focus.asset().is_some_and(|asset| asset.kind == AssetKind::Tree) {
             self.focus.select_nodes(NodePath::from_steps(&place.steps));
             self.focus.wants_nodes_in_view = true;
-            self.requests.push(Request::Show(Pane::Tree));
+            self.requests.push(Request::ShowPane(Pane::Tree));
         }
-        self.requests.push(Request::Show(Pane::Inspector));
+        self.requests.push(Request::ShowPane(Pane::Inspector));
     }
 
     /// Keeps the canvas on the tree of the asset in focus, through edits and undoing.
-    pub fn follow_focus(&mut self) {
+    pub fn sync_focus(&mut self) {
         let project = self.document.project();
         let content = &self.document.checked().pack.content;
         let tree_of = |command: &str| Some(content.commands.get(command)?.runs.tree()?.1.clone());
@@ -183,19 +183,19 @@ impl Workspace {
     }
 
     /// Undoes or redoes until `done` steps are applied. Selected nodes stay selected if they move.
-    pub fn travel(&mut self, done: usize) {
+    pub fn go_to_undo_step(&mut self, done: usize) {
         let tree = |workspace: &Self| {
             workspace.document.project().trees.get(workspace.focus.tree.as_ref()?).cloned()
         };
         let before = tree(self);
         let old_scenario = self.scenario_in_focus();
         let verb = if done < self.document.steps_done() { "Undone" } else { "Redone" };
-        match self.document.go_to(done).as_slice() {
+        match self.document.go_to_step(done).as_slice() {
             [] => return,
             [step] => self.notify(format!("{verb}: {step}")),
             steps => self.notify(format!("{verb}: {} steps", steps.len())),
         }
-        self.keep_actors_selected(old_scenario);
+        self.reselect_actors(old_scenario);
         let (Some(before), Some(after)) = (before, tree(self)) else { return };
         let keys = either_tree!(&*before, tree => tree.keys_at(&self.focus.nodes));
         self.focus.select_nodes(either_tree!(&*after, tree => tree.find_all(&keys)));
@@ -207,7 +207,7 @@ impl Workspace {
     }
 
     /// Updates the selection's indices after the scenario has changed from `before`.
-    pub fn keep_actors_selected(&mut self, before: Option<Arc<Scenario>>) {
+    pub fn reselect_actors(&mut self, before: Option<Arc<Scenario>>) {
         let (Some(before), Some(after)) = (before, self.scenario_in_focus()) else { return };
         let indices: HashMap<_, _> =
             after.actors.iter().enumerate().map(|(at, actor)| (&actor.name, at)).collect();
@@ -220,15 +220,15 @@ impl Workspace {
     }
 
     /// Applies a colony input, and shows a notice if it is rejected.
-    pub fn decree(&mut self, decree: Decree) {
+    pub fn colony_input(&mut self, decree: Decree) {
         if let Err(obstacle) = self.preview.decree(decree) {
             let why = self.preview.sandbox.describe_obstacle(&obstacle);
             self.notify(format!("It cannot be done. {why}"));
         }
     }
 
-    pub fn ask(&mut self, prompt: Prompt) {
-        self.requests.push(Request::Ask(prompt));
+    pub fn prompt(&mut self, prompt: Prompt) {
+        self.requests.push(Request::Prompt(prompt));
     }
 
     pub fn notify(&mut self, message: impl Into<String>) {

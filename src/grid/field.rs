@@ -5,9 +5,9 @@ use super::{Cost, Grid, Tile};
 
 /// The costliest step is shorter than 13 straight ones, so this many buckets hold the frontier.
 const BUCKETS: usize = 16;
-const WIDTH: u64 = Cost::STRAIGHT.0;
+const BUCKET_WIDTH: u64 = Cost::STRAIGHT.0;
 /// A level is a distance plus this offset, which keeps level 0 free for [`Mark::ARCHIVED`].
-const ORIGIN: u64 = WIDTH;
+const SOURCE_LEVEL: u64 = BUCKET_WIDTH;
 
 /// Path lengths from one place. Keep one and flood it again and again: it reuses its memory.
 ///
@@ -17,16 +17,16 @@ const ORIGIN: u64 = WIDTH;
 #[derive(Clone, Debug, Default)]
 pub struct DistanceField {
     marks: Vec<Mark>,
-    marked: usize,
+    marked_count: usize,
     buckets: [Vec<u32>; BUCKETS],
     /// How many buckets have been emptied.
     depth: u64,
     /// The tiles of the emptied buckets. Only these are reset, so a short flood stays cheap.
-    emptied: Vec<u32>,
+    settled: Vec<u32>,
     /// The total by which levels have been lowered, and how many of `settled` are archived.
     lowered: (u64, usize),
     /// The distances of the tiles marked [`Mark::ARCHIVED`]. Only very long floods need this.
-    filed: Vec<Cost>,
+    archived: Vec<Cost>,
 }
 
 /// A tile's level in the high 24 bits, and its untried steps in the low 8. A 64-bit mark could hold
@@ -35,9 +35,9 @@ pub struct DistanceField {
 struct Mark(u32);
 
 impl Mark {
-    const FURTHEST: Self = Self(u32::MAX);
-    const FILED: Self = Self(0);
-    const UNREACHED: u64 = Self::FURTHEST.level();
+    const UNVISITED: Self = Self(u32::MAX);
+    const ARCHIVED: Self = Self(0);
+    const UNREACHED: u64 = Self::UNVISITED.level();
 
     fn new(level: u64, untried: Steps) -> Self {
         Self((level as u32) << u8::BITS | u32::from(untried.0))
@@ -60,28 +60,28 @@ impl DistanceField {
     pub fn flood(&mut self, grid: &Grid, from: Tile) {
         self.start(grid, [from]);
         while !self.is_finished() {
-            self.spread(grid);
+            self.expand_bucket(grid);
         }
     }
 
     /// Begins a flood from the nearest of `sources`, which [`Self::reach`] spreads on demand.
     pub fn start(&mut self, grid: &Grid, sources: impl IntoIterator<Item = Tile>) {
-        if self.emptied.len() > self.marks.len() / 8 {
+        if self.settled.len() > self.marks.len() / 8 {
             self.marks.clear();
         } else {
-            let marked = self.buckets.iter().flatten().chain(&self.emptied);
+            let marked = self.buckets.iter().flatten().chain(&self.settled);
             for &index in marked {
-                self.marks[index as usize] = Mark::FURTHEST;
+                self.marks[index as usize] = Mark::UNVISITED;
             }
         }
-        self.marks.resize(grid.len(), Mark::FURTHEST);
-        self.buckets.iter_mut().chain([&mut self.emptied]).for_each(Vec::clear);
-        self.marked = 0;
+        self.marks.resize(grid.len(), Mark::UNVISITED);
+        self.buckets.iter_mut().chain([&mut self.settled]).for_each(Vec::clear);
+        self.marked_count = 0;
         self.depth = 0;
         self.lowered = (0, 0);
         for index in sources.into_iter().filter_map(|tile| grid.index(tile)) {
-            self.marks[index] = Mark::new(ORIGIN, Steps::ALL);
-            self.marked += 1;
+            self.marks[index] = Mark::new(SOURCE_LEVEL, Steps::ALL);
+            self.marked_count += 1;
             self.buckets[0].push(index as u32);
         }
     }
@@ -94,7 +94,7 @@ impl DistanceField {
             if found.is_some() || self.is_finished() || self.horizon().tiles() > limit {
                 return found.filter(|cost| cost.tiles() <= limit);
             }
-            self.spread(grid);
+            self.expand_bucket(grid);
         }
     }
 
@@ -108,16 +108,16 @@ impl DistanceField {
     /// Returns how many tiles the flood has reached: those that it has expanded, and those one step
     /// from them, even if that step was pruned.
     pub fn tiles_visited(&self, grid: &Grid) -> usize {
-        let (floor, offsets) = (self.floor(), grid.offsets());
+        let (floor, offsets) = (self.base_level(), grid.offsets());
         let level = |index: usize| self.marks[index].level();
         let around = |index: usize, steps: Steps| {
-            let steps = (grid.legal()[index] & steps).iter();
-            steps.map(move |step| index.wrapping_add_signed(offsets[step.position()]))
+            let steps = (grid.step_masks()[index] & steps).iter();
+            steps.map(move |step| index.wrapping_add_signed(offsets[step.index()]))
         };
         // A pruned tile is one straight step from the nearest bucket. It is counted once, for the
         // first of its neighbors in that bucket.
-        let is_next = |&index: &usize| (floor..floor + WIDTH).contains(&level(index));
-        let bucket = self.buckets[self.slot(0)].iter();
+        let is_next = |&index: &usize| (floor..floor + BUCKET_WIDTH).contains(&level(index));
+        let bucket = self.buckets[self.ring_index(0)].iter();
         let pruned = bucket.map(|&index| index as usize).map(|index| {
             let is_counted = |&side: &usize| {
                 level(side) == Mark::UNREACHED
@@ -126,27 +126,27 @@ impl DistanceField {
             };
             around(index, Steps::STRAIGHT).filter(is_counted).count()
         });
-        self.marked + pruned.sum::<usize>()
+        self.marked_count + pruned.sum::<usize>()
     }
 
     fn cost_at(&self, index: usize) -> Option<Cost> {
         match *self.marks.get(index)? {
-            Mark::FURTHEST => None,
-            Mark::FILED => Some(self.filed[index]),
-            mark => Some(Cost(mark.level() + self.lowered.0 - ORIGIN)),
+            Mark::UNVISITED => None,
+            Mark::ARCHIVED => Some(self.archived[index]),
+            mark => Some(Cost(mark.level() + self.lowered.0 - SOURCE_LEVEL)),
         }
     }
 
     /// Returns the cost below which distances are final.
     fn horizon(&self) -> Cost {
-        Cost((self.depth + 1) * WIDTH)
+        Cost((self.depth + 1) * BUCKET_WIDTH)
     }
 
-    fn floor(&self) -> u64 {
-        ORIGIN + self.depth * WIDTH - self.lowered.0
+    fn base_level(&self) -> u64 {
+        SOURCE_LEVEL + self.depth * BUCKET_WIDTH - self.lowered.0
     }
 
-    fn slot(&self, ahead: u64) -> usize {
+    fn ring_index(&self, ahead: u64) -> usize {
         (self.depth + ahead) as usize % BUCKETS
     }
 
@@ -154,18 +154,18 @@ impl DistanceField {
         self.buckets.iter().all(Vec::is_empty)
     }
 
-    fn spread(&mut self, grid: &Grid) {
-        let mut bucket = std::mem::take(&mut self.buckets[self.slot(0)]);
+    fn expand_bucket(&mut self, grid: &Grid) {
+        let mut bucket = std::mem::take(&mut self.buckets[self.ring_index(0)]);
         if grid.has_costs() {
             for &index in bucket.iter().filter(|&&at| !grid.is_plain_around(at as usize)) {
                 self.try_every_step(grid, index as usize);
             }
         }
         self.try_plain_steps(grid, &bucket);
-        self.emptied.append(&mut bucket);
-        self.buckets[self.slot(0)] = bucket;
+        self.settled.append(&mut bucket);
+        self.buckets[self.ring_index(0)] = bucket;
         self.depth += 1;
-        if self.floor() + BUCKETS as u64 * WIDTH >= Mark::UNREACHED {
+        if self.base_level() + BUCKETS as u64 * BUCKET_WIDTH >= Mark::UNREACHED {
             self.lower_levels();
         }
     }
@@ -174,12 +174,12 @@ impl DistanceField {
     /// distances, and lowers the nearest bucket back to `SOURCE_LEVEL`.
     #[cold]
     fn lower_levels(&mut self) {
-        self.filed.resize(self.marks.len(), Cost::UNREACHED);
-        for index in self.emptied[self.lowered.1..].iter().map(|&index| index as usize) {
-            self.filed[index] = self.cost_at(index).unwrap_or(Cost::UNREACHED);
-            self.marks[index] = Mark::FILED;
+        self.archived.resize(self.marks.len(), Cost::UNREACHED);
+        for index in self.settled[self.lowered.1..].iter().map(|&index| index as usize) {
+            self.archived[index] = self.cost_at(index).unwrap_or(Cost::UNREACHED);
+            self.marks[index] = Mark::ARCHIVED;
         }
-        let (floor, drop) = (self.floor(), self.floor() - ORIGIN);
+        let (floor, drop) = (self.base_level(), self.base_level() - SOURCE_LEVEL);
         for &index in self.buckets.iter().flatten() {
             // A tile that is in two buckets may have been archived or lowered already.
             let mark = &mut self.marks[index as usize];
@@ -187,11 +187,11 @@ impl DistanceField {
                 *mark = Mark::new(mark.level() - drop, mark.take_untried());
             }
         }
-        self.lowered = (self.lowered.0 + drop, self.emptied.len());
+        self.lowered = (self.lowered.0 + drop, self.settled.len());
     }
 
     fn try_every_step(&mut self, grid: &Grid, index: usize) {
-        let (level, floor) = (self.marks[index].level(), self.floor());
+        let (level, floor) = (self.marks[index].level(), self.base_level());
         if self.marks[index].take_untried() == Steps::NONE {
             return;
         }
@@ -199,10 +199,10 @@ impl DistanceField {
             let (reached, known) = (level + cost.0, self.marks[next].level());
             if reached < known {
                 self.marks[next] = Mark::new(reached, Steps::ALL);
-                self.marked += usize::from(known == Mark::UNREACHED);
-                let ahead = (reached - floor) / WIDTH;
-                if known >= floor + (ahead + 1) * WIDTH {
-                    self.buckets[self.slot(ahead)].push(next as u32);
+                self.marked_count += usize::from(known == Mark::UNREACHED);
+                let ahead = (reached - floor) / BUCKET_WIDTH;
+                if known >= floor + (ahead + 1) * BUCKET_WIDTH {
+                    self.buckets[self.ring_index(ahead)].push(next as u32);
                 }
             }
         }
@@ -210,31 +210,31 @@ impl DistanceField {
 
     /// This is the hot loop. A step on plain ground ends in one of the next two buckets.
     fn try_plain_steps(&mut self, grid: &Grid, bucket: &[u32]) {
-        let slots = [self.slot(1), self.slot(2)];
+        let slots = [self.ring_index(1), self.ring_index(2)];
         let [mut near, mut far] = slots.map(|slot| std::mem::take(&mut self.buckets[slot]));
-        let past_near = self.floor() + 2 * WIDTH;
+        let past_near = self.base_level() + 2 * BUCKET_WIDTH;
         let (marks, offsets) = (self.marks.as_mut_slice(), grid.offsets());
-        let (legal, mut marked) = (&grid.legal()[..marks.len()], self.marked);
+        let (legal, mut marked) = (&grid.step_masks()[..marks.len()], self.marked_count);
         for &index in bucket {
             let index = index as usize;
             let (level, legal) = (marks[index].level(), legal[index]);
             for step in (marks[index].take_untried() & legal).iter() {
-                let next = index.wrapping_add_signed(offsets[step.position()]);
+                let next = index.wrapping_add_signed(offsets[step.index()]);
                 let (reached, known) = (level + step.plain_cost().0, marks[next].level());
                 if reached >= known {
                     continue;
                 }
-                marks[next] = Mark::new(reached, step.onward(legal));
+                marks[next] = Mark::new(reached, step.successors(legal));
                 marked += usize::from(known == Mark::UNREACHED);
                 if reached < past_near {
                     if known >= past_near {
                         near.push(next as u32);
                     }
-                } else if known >= past_near + WIDTH {
+                } else if known >= past_near + BUCKET_WIDTH {
                     far.push(next as u32);
                 }
             }
         }
-        (self.buckets[slots[0]], self.buckets[slots[1]], self.marked) = (near, far, marked);
+        (self.buckets[slots[0]], self.buckets[slots[1]], self.marked_count) = (near, far, marked);
     }
 }

@@ -51,7 +51,7 @@ impl Cost {
         self.0 as f64 / Self::STRAIGHT.0 as f64
     }
 
-    pub(super) fn across_open_ground(from: Tile, to: Tile) -> Self {
+    pub(super) fn octile_distance(from: Tile, to: Tile) -> Self {
         let (dx, dy) = (u64::from(from.x.abs_diff(to.x)), u64::from(from.y.abs_diff(to.y)));
         Self(dx.min(dy) * Self::DIAGONAL.0 + dx.abs_diff(dy) * Self::STRAIGHT.0)
     }
@@ -74,13 +74,13 @@ pub struct Grid {
     /// The movement cost of each tile. It is empty while every tile costs 1.
     costs: Vec<u8>,
     /// For each tile, how many of the 3 × 3 around it cost more than 1. It is empty if `costs` is.
-    dear_nearby: Vec<u8>,
+    costly_nearby: Vec<u8>,
     /// The legal steps from each tile, so that a search needs no bounds checks of its own.
     steps: Vec<Steps>,
 }
 
 impl Grid {
-    pub(crate) const DEAREST: u8 = 9;
+    pub(crate) const MAX_COST: u8 = 9;
 
     /// A map whose tiles are open where `is_open` says so.
     pub fn new(width: u16, height: u16, is_open: impl FnMut(Tile) -> bool) -> Self {
@@ -128,15 +128,15 @@ impl Grid {
 
     /// Sets a tile's cost, kept from 1 to 9.
     pub fn set_cost(&mut self, tile: Tile, cost: u8) {
-        let cost = cost.clamp(1, Self::DEAREST);
+        let cost = cost.clamp(1, Self::MAX_COST);
         let Some(index) = self.index(tile).filter(|_| cost != self.cost(tile)) else { return };
         self.costs.resize(self.len(), 1);
-        self.dear_nearby.resize(self.len(), 0);
+        self.costly_nearby.resize(self.len(), 0);
         let old = std::mem::replace(&mut self.costs[index], cost);
         for near in tile.neighbors().chain([tile]) {
             if let Some(near) = self.index(near) {
-                self.dear_nearby[near] += u8::from(cost > 1);
-                self.dear_nearby[near] -= u8::from(old > 1);
+                self.costly_nearby[near] += u8::from(cost > 1);
+                self.costly_nearby[near] -= u8::from(old > 1);
             }
         }
     }
@@ -189,13 +189,13 @@ impl Grid {
     pub(super) fn steps_at(&self, index: usize) -> impl Iterator<Item = (usize, Cost)> {
         let offsets = self.offsets();
         self.steps[index].iter().map(move |step| {
-            let next = index.wrapping_add_signed(offsets[step.position()]);
+            let next = index.wrapping_add_signed(offsets[step.index()]);
             let ends = if self.has_costs() { self.costs[index] + self.costs[next] } else { 2 };
             (next, Cost(step.plain_cost().0 * u64::from(ends) / 2))
         })
     }
 
-    pub(super) fn legal(&self) -> &[Steps] {
+    pub(super) fn step_masks(&self) -> &[Steps] {
         &self.steps
     }
 
@@ -210,7 +210,7 @@ impl Grid {
     }
 
     pub(super) fn is_plain_around(&self, index: usize) -> bool {
-        self.dear_nearby.get(index).is_none_or(|&count| count == 0)
+        self.costly_nearby.get(index).is_none_or(|&count| count == 0)
     }
 
     /// A blocked tile has steps too, so that a unit that stands in one can walk out.

@@ -11,7 +11,7 @@ pub struct Region(u32);
 impl Region {
     const NONE: Self = Self(u32::MAX);
 
-    pub(crate) fn number(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.0 as usize
     }
 }
@@ -37,16 +37,16 @@ impl Regions {
         regions
     }
 
-    pub(crate) fn of(&self, grid: &Grid, tile: Tile) -> Option<Region> {
+    pub(crate) fn region_at(&self, grid: &Grid, tile: Tile) -> Option<Region> {
         self.labels.get(grid.index(tile)?).copied().filter(|&region| region != Region::NONE)
     }
 
     /// Whether a path leads from `from`, which may be blocked, to the open tile `to`.
     pub fn connects(&self, grid: &Grid, from: Tile, to: Tile) -> bool {
-        let Some(goal) = self.of(grid, to) else { return false };
-        match self.of(grid, from) {
+        let Some(goal) = self.region_at(grid, to) else { return false };
+        match self.region_at(grid, from) {
             Some(start) => start == goal,
-            None => from.sides().any(|side| self.of(grid, side) == Some(goal)),
+            None => from.sides().any(|side| self.region_at(grid, side) == Some(goal)),
         }
     }
 
@@ -54,10 +54,10 @@ impl Regions {
     /// split, only the smaller ones are labelled again.
     pub fn update(&mut self, grid: &Grid, tile: Tile) {
         let Some(index) = grid.index(tile) else { return };
-        match (self.of(grid, tile), grid.is_open(tile)) {
+        match (self.region_at(grid, tile), grid.is_open(tile)) {
             (None, true) => {
-                let around = tile.sides().filter_map(|side| self.of(grid, side));
-                let largest = around.max_by_key(|region| self.sizes[region.number()]);
+                let around = tile.sides().filter_map(|side| self.region_at(grid, side));
+                let largest = around.max_by_key(|region| self.sizes[region.index()]);
                 let region = largest.unwrap_or_else(|| self.new_region());
                 self.relabel_from(grid, index, region);
             }
@@ -83,10 +83,10 @@ impl Regions {
 
     fn label(&mut self, index: usize, region: Region) {
         let old = std::mem::replace(&mut self.labels[index], region);
-        if let Some(size) = self.sizes.get_mut(region.number()) {
+        if let Some(size) = self.sizes.get_mut(region.index()) {
             *size += 1;
         }
-        if let Some(size) = self.sizes.get_mut(old.number()) {
+        if let Some(size) = self.sizes.get_mut(old.index()) {
             *size -= 1;
             self.unused.extend((*size == 0).then_some(old));
         }

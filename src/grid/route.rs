@@ -32,9 +32,9 @@ impl Router {
         let start = grid.index(from)?;
         let estimate = |index: usize| {
             let tile = grid.tile(index);
-            goals.iter().map(|&goal| Cost::across_open_ground(tile, goal)).min()
+            goals.iter().map(|&goal| Cost::octile_distance(tile, goal)).min()
         };
-        self.reach(start, start, Cost(0), estimate(start)?);
+        self.relax(start, start, Cost(0), estimate(start)?);
 
         while let Some((Reverse(total), cost, mut index)) = self.frontier.pop() {
             if cost > self.reached[index].0 {
@@ -49,14 +49,14 @@ impl Router {
             }
             for (next, step) in grid.steps_at(index) {
                 if cost + step < self.reached[next].0 {
-                    self.reach(next, index, cost + step, estimate(next)?);
+                    self.relax(next, index, cost + step, estimate(next)?);
                 }
             }
         }
         None
     }
 
-    fn reach(&mut self, index: usize, from: usize, cost: Cost, estimate: Cost) {
+    fn relax(&mut self, index: usize, from: usize, cost: Cost, estimate: Cost) {
         self.reached[index] = (cost, from);
         self.touched.push(index);
         self.frontier.push((Reverse(cost + estimate), cost, index));

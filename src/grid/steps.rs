@@ -16,7 +16,7 @@ pub struct Step(u8);
 pub struct Steps(pub u8);
 
 impl Step {
-    pub const fn position(self) -> usize {
+    pub const fn index(self) -> usize {
         self.0 as usize % STEPS.len()
     }
 
@@ -27,26 +27,26 @@ impl Step {
     /// Returns the steps worth trying after this one on plain ground, given the `legal` steps of
     /// the tile that it left. In the open, that is one after a straight step and three after a
     /// diagonal: the canonical ordering of Sturtevant and Rabin.
-    pub fn onward(self, legal: Steps) -> Steps {
+    pub fn successors(self, legal: Steps) -> Steps {
         static ONWARD: [[Steps; 8]; 256] = {
             let mut table = [[Steps::NONE; 8]; 256];
             let mut entry = 0;
             while entry < 256 * 8 * 8 {
                 let (legal, first, second) = (entry / 64, entry / 8 % 8, entry % 8);
-                if !Step(first as u8).is_needless(Step(second as u8), Steps(legal as u8)) {
+                if !Step(first as u8).is_redundant(Step(second as u8), Steps(legal as u8)) {
                     table[legal][first].0 |= 1 << second;
                 }
                 entry += 1;
             }
             table
         };
-        ONWARD[usize::from(legal.0)][self.position()]
+        ONWARD[usize::from(legal.0)][self.index()]
     }
 
     /// Returns whether some path is shorter than this step followed by `second`, or is as short and
     /// takes its diagonal first.
-    const fn is_needless(self, second: Self, legal: Steps) -> bool {
-        let ((x, y), (dx, dy)) = (STEPS[self.position()], STEPS[second.position()]);
+    const fn is_redundant(self, second: Self, legal: Steps) -> bool {
+        let ((x, y), (dx, dy)) = (STEPS[self.index()], STEPS[second.index()]);
         let goes_back = x * dx < 0 || y * dy < 0;
         let is_a_turn = !self.is_diagonal() && self.0 != second.0;
         // A straight path turns only around a corner, which blocks the diagonal to that side.

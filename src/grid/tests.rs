@@ -14,7 +14,7 @@ fn grid(rows: &[&str]) -> Grid {
     })
 }
 
-fn flooded(grid: &Grid, from: Tile, to: Tile) -> Option<Cost> {
+fn flood_distance(grid: &Grid, from: Tile, to: Tile) -> Option<Cost> {
     let mut field = DistanceField::default();
     field.flood(grid, from);
     field.distance_to(grid, to)
@@ -23,14 +23,14 @@ fn flooded(grid: &Grid, from: Tile, to: Tile) -> Option<Cost> {
 #[test]
 fn a_diagonal_needs_both_sides_open() {
     let (from, to) = (Tile::new(0, 0), Tile::new(1, 1));
-    assert_eq!(flooded(&grid(&["..", ".."]), from, to), Some(Cost::DIAGONAL));
-    assert_eq!(flooded(&grid(&[".#", ".."]), from, to).map(Cost::tiles), Some(2.0));
-    assert_eq!(flooded(&grid(&[".#", "#."]), from, to), None);
+    assert_eq!(flood_distance(&grid(&["..", ".."]), from, to), Some(Cost::DIAGONAL));
+    assert_eq!(flood_distance(&grid(&[".#", ".."]), from, to).map(Cost::tiles), Some(2.0));
+    assert_eq!(flood_distance(&grid(&[".#", "#."]), from, to), None);
 }
 
 #[test]
 fn a_blocked_tile_is_as_far_as_its_nearest_open_neighbor() {
-    let distance = flooded(&grid(&["...#."]), Tile::new(0, 0), Tile::new(3, 0));
+    let distance = flood_distance(&grid(&["...#."]), Tile::new(0, 0), Tile::new(3, 0));
     assert_eq!(distance.map(Cost::tiles), Some(2.0));
 }
 
@@ -49,7 +49,7 @@ fn floods_routes_and_regions_agree_as_walls_come_and_go() {
         let (from, to) = (tile(), tile());
         if grid.is_open(to) {
             let found = router.find(&grid, from, &[to], &mut route);
-            assert_eq!(found, flooded(&grid, from, to));
+            assert_eq!(found, flood_distance(&grid, from, to));
             assert_eq!(found.is_some(), Regions::new(&grid).connects(&grid, from, to));
             unreachable += usize::from(found.is_none());
         }
@@ -58,7 +58,7 @@ fn floods_routes_and_regions_agree_as_walls_come_and_go() {
 }
 
 /// Calls `check` after each of many changes to random maps, with a source of random tiles.
-fn explore(mut check: impl FnMut(&Grid, &Regions, &mut dyn FnMut() -> Tile)) {
+fn for_each_random_map(mut check: impl FnMut(&Grid, &Regions, &mut dyn FnMut() -> Tile)) {
     let seeds = std::env::var("ADJUTANT_SEEDS").map_or(8, |seeds| seeds.parse().unwrap());
     for seed in 0..seeds {
         let mut random = Pcg32::seed_from_u64(seed);
@@ -104,7 +104,7 @@ fn a_flood_on_demand_a_full_one_and_a_route_equal_a_plain_search() {
     let (mut lazy, mut full, mut router) =
         (DistanceField::default(), DistanceField::default(), Router::default());
     let (mut stopped_early, mut past_limit, mut unreachable) = (0, 0, 0);
-    explore(|grid, _, tile| {
+    for_each_random_map(|grid, _, tile| {
         let from = tile();
         let costs = dijkstra(grid, from);
         full.flood(grid, from);
@@ -175,24 +175,26 @@ fn passing_over_steps_on_plain_ground_changes_no_distance_and_no_count() {
     }
 }
 
-fn parts(grid: &Grid, regions: &Regions) -> BTreeSet<BTreeSet<Tile>> {
+fn tiles_by_region(grid: &Grid, regions: &Regions) -> BTreeSet<BTreeSet<Tile>> {
     let mut parts: BTreeMap<Region, BTreeSet<Tile>> = BTreeMap::new();
-    for (region, tile) in grid.tiles().filter_map(|tile| Some((regions.of(grid, tile)?, tile))) {
+    for (region, tile) in
+        grid.tiles().filter_map(|tile| Some((regions.region_at(grid, tile)?, tile)))
+    {
         parts.entry(region).or_default().insert(tile);
     }
     parts.into_values().collect()
 }
 
 pub(crate) fn assert_labels_are_fresh(grid: &Grid, regions: &Regions) {
-    assert_eq!(parts(grid, regions), parts(grid, &Regions::new(grid)));
+    assert_eq!(tiles_by_region(grid, regions), tiles_by_region(grid, &Regions::new(grid)));
 }
 
 #[test]
 fn updated_regions_equal_a_fresh_labelling() {
     let mut counts = Vec::new();
-    explore(|grid, regions, _| {
+    for_each_random_map(|grid, regions, _| {
         assert_labels_are_fresh(grid, regions);
-        counts.push(parts(grid, regions).len());
+        counts.push(tiles_by_region(grid, regions).len());
     });
     assert!(counts.windows(2).filter(|pair| pair[0] < pair[1]).count() > 10, "too few splits");
     assert!(counts.windows(2).filter(|pair| pair[0] > pair[1]).count() > 10, "too few joins");
@@ -201,10 +203,10 @@ fn updated_regions_equal_a_fresh_labelling() {
 #[test]
 fn pockets_are_all_that_a_wall_parts_but_the_largest() {
     let mut pocket_counts = BTreeSet::new();
-    explore(|grid, _, tile| {
+    for_each_random_map(|grid, _, tile| {
         let (wall, mut walled) = (tile(), grid.clone());
         walled.set_open(wall, false);
-        let mut around = parts(&walled, &Regions::new(&walled));
+        let mut around = tiles_by_region(&walled, &Regions::new(&walled));
         around.retain(|part| wall.sides().any(|side| part.contains(&side)));
         let largest = around.iter().map(BTreeSet::len).max();
         let found = pockets(grid, wall);
@@ -235,7 +237,7 @@ fn path_lengths_match_the_moving_ai_benchmarks() {
         for case in cases.iter().step_by(cases.len() / 100) {
             let fields: Vec<f64> = case.split_whitespace().skip(4).flat_map(str::parse).collect();
             let tile = |at: usize| Tile::new(fields[at] as i32, fields[at + 1] as i32);
-            let length = flooded(&grid, tile(0), tile(2)).unwrap().tiles();
+            let length = flood_distance(&grid, tile(0), tile(2)).unwrap().tiles();
             assert!((length - fields[4]).abs() < 0.01, "{path:?}: {case} gave {length}");
         }
     }

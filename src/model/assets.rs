@@ -11,7 +11,7 @@ pub struct Assets<Id, T>(Arc<BTreeMap<Id, Arc<T>>>);
 
 impl<Id: Ord, T> Assets<Id, T> {
     /// Returns the sorted ids of the assets that the two do not share. They may still be equal.
-    pub fn unshared_with<'a>(&'a self, other: &'a Self) -> Vec<&'a Id> {
+    pub fn unshared_ids<'a>(&'a self, other: &'a Self) -> Vec<&'a Id> {
         let mut ids = Vec::new();
         if Arc::ptr_eq(&self.0, &other.0) {
             return ids;
@@ -31,16 +31,16 @@ impl<Id: Ord, T> Assets<Id, T> {
         }
     }
 
-    pub fn changes_from<'a>(&'a self, other: &'a Self) -> Vec<&'a Id>
+    pub fn changed_ids<'a>(&'a self, other: &'a Self) -> Vec<&'a Id>
     where
         T: PartialEq,
     {
-        let mut ids = self.unshared_with(other);
+        let mut ids = self.unshared_ids(other);
         ids.retain(|&id| self.get(id) != other.get(id));
         ids
     }
 
-    pub fn only<'a>(&self, ids: impl IntoIterator<Item = &'a Id>) -> Self
+    pub fn subset<'a>(&self, ids: impl IntoIterator<Item = &'a Id>) -> Self
     where
         Id: Clone + 'a,
     {
@@ -62,7 +62,7 @@ impl<Id, T> Default for Assets<Id, T> {
 
 impl<Id: Ord, T: PartialEq> PartialEq for Assets<Id, T> {
     fn eq(&self, other: &Self) -> bool {
-        self.unshared_with(other).into_iter().all(|id| self.get(id) == other.get(id))
+        self.unshared_ids(other).into_iter().all(|id| self.get(id) == other.get(id))
     }
 }
 

@@ -33,7 +33,7 @@ impl Node for BehaviorNode {
     fn title(&self) -> String {
         match &self.node {
             _ if !self.name.is_empty() => self.name.clone(),
-            Behavior::Action(call) => super::in_words(&call.action),
+            Behavior::Action(call) => super::id_to_title(&call.action),
             other => other.label().to_owned(),
         }
     }
@@ -121,7 +121,7 @@ pub enum Behavior<E = Expr, A = ActionCall, L = Link> {
 }
 
 impl<E, A, L> Behavior<E, A, L> {
-    pub fn child_count(&self) -> RangeInclusive<usize> {
+    pub fn allowed_child_count(&self) -> RangeInclusive<usize> {
         match self {
             Self::Sequence | Self::Fallback | Self::Parallel { .. } => 1..=usize::MAX,
             Self::ReactiveSequence | Self::ReactiveFallback => 1..=usize::MAX,
@@ -131,14 +131,14 @@ impl<E, A, L> Behavior<E, A, L> {
     }
 
     pub fn label(&self) -> &'static str {
-        self.words().0
+        self.label_and_help().0
     }
 
     pub fn help(&self) -> &'static str {
-        self.words().1
+        self.label_and_help().1
     }
 
-    fn words(&self) -> (&'static str, &'static str) {
+    fn label_and_help(&self) -> (&'static str, &'static str) {
         match self {
             Self::Sequence => ("Sequence", "Each child in turn, until one fails"),
             Self::Fallback => ("Fallback", "Each child in turn, until one succeeds"),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::choice::choice;
 use super::{
-    ActionCall, Choice, CommandId, Expr, Stop, Table, Tag, TreeId, TreeKind, Walk, is_default,
+    ActionCall, Choice, CommandId, Expr, Table, Tag, TreeId, TreeKind, Walk, WalkItem, is_default,
 };
 
 /// Declares [`Command`] and [`FlatCommand`] from one list of the fields that are inherited whole.
@@ -58,14 +58,14 @@ macro_rules! commands {
         }
 
         impl Walk for Command {
-            fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {
+            fn walk(&mut self, visit: &mut dyn FnMut(WalkItem<'_>)) {
                 self.parameters.walk(visit);
                 $(self.$field.walk(visit);)+
             }
         }
 
         impl Walk for FlatCommand {
-            fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {
+            fn walk(&mut self, visit: &mut dyn FnMut(WalkItem<'_>)) {
                 self.parameters.walk(visit);
                 $(self.$field.walk(visit);)+
             }
@@ -93,8 +93,8 @@ macro_rules! commands {
                     template: self.template,
                     $($field: self.$field.as_ref().unwrap_or(&parent.$field).clone(),)+
                     hotkey: self.hotkey.clone(),
-                    icons: self.icons.over(&parent.icons),
-                    requires: self.tag_lists_over(&parent.requires),
+                    icons: self.icons.merged_with(&parent.icons),
+                    requires: self.merged_tag_lists(&parent.requires),
                     parameters,
                 }
             }
@@ -137,9 +137,9 @@ commands! {
 
 impl Command {
     /// Returns this command with all that it inherits from its flattened parent filled in.
-    pub fn over(&self, parent: &FlatCommand) -> FlatCommand {
+    pub fn flatten_onto(&self, parent: &FlatCommand) -> FlatCommand {
         let mut flat = self.merge_fields(parent);
-        flat.needs = self.needs_over(&parent.needs);
+        flat.needs = self.merged_needs(&parent.needs);
         if parent.template {
             flat.name = self.name.clone().unwrap_or_default();
             flat.description = self.description.clone().unwrap_or_default();
@@ -153,20 +153,20 @@ impl Command {
     }
 
     /// The command's own needs come first, so that their text keys survive a change to the parent.
-    fn needs_over(&self, parent: &[Need]) -> Vec<Need> {
+    fn merged_needs(&self, parent: &[Need]) -> Vec<Need> {
         let own = self.needs.as_deref().unwrap_or_default();
         let is_kept =
             |need: &&Need| self.keeps_needs() && own.iter().all(|it| it.that != need.that);
         own.iter().chain(parent.iter().filter(is_kept)).cloned().collect()
     }
 
-    fn tag_lists_over(&self, parent: &TagLists<Vec<Tag>>) -> TagLists<Vec<Tag>> {
+    fn merged_tag_lists(&self, parent: &TagLists<Vec<Tag>>) -> TagLists<Vec<Tag>> {
         let mut lists = TagLists::<Vec<Tag>>::default();
         for &list in TagList::ALL {
             let tags = lists.get_mut(list);
             tags.clone_from(self.requires.get(list).as_ref().unwrap_or(parent.get(list)));
             for tag in self.also_requires.get(list) {
-                if tags.iter().all(|held| held.folded() != tag.folded()) {
+                if tags.iter().all(|held| held.case_folded() != tag.case_folded()) {
                     tags.push(tag.clone());
                 }
             }
@@ -177,7 +177,7 @@ impl Command {
 
 impl FlatCommand {
     /// Returns what a child inherits. A template's name and description are not for players.
-    pub fn handed_down(self) -> Self {
+    pub fn into_inherited(self) -> Self {
         if self.template {
             Self { name: String::new(), description: String::new(), ..self }
         } else {
@@ -243,7 +243,7 @@ choice! {
 
 impl TagList {
     /// Returns the list's name in files and in the trace.
-    pub(crate) fn field(self) -> &'static str {
+    pub(crate) fn field_name(self) -> &'static str {
         match self {
             Self::UnitHas => "unit_has",
             Self::UnitLacks => "unit_lacks",
@@ -253,7 +253,7 @@ impl TagList {
     }
 
     /// Returns the label for an unmet requirement, such as "Unit lacks" for `UnitHas`.
-    pub(crate) fn failure(self) -> &'static str {
+    pub(crate) fn failure_label(self) -> &'static str {
         match self {
             Self::UnitHas => Self::UnitLacks.label(),
             Self::UnitLacks => Self::UnitHas.label(),
@@ -262,11 +262,11 @@ impl TagList {
         }
     }
 
-    pub(crate) fn is_of_target(self) -> bool {
+    pub(crate) fn is_for_target(self) -> bool {
         matches!(self, Self::TargetHas | Self::TargetLacks)
     }
 
-    pub(crate) fn blocks(self) -> bool {
+    pub(crate) fn forbids_tags(self) -> bool {
         matches!(self, Self::UnitLacks | Self::TargetLacks)
     }
 }
@@ -347,7 +347,7 @@ impl Icons {
         }
     }
 
-    fn over(&self, parent: &Self) -> Self {
+    fn merged_with(&self, parent: &Self) -> Self {
         let mut icons = self.clone();
         // A new normal icon would not match the parent's other three.
         if self.normal.is_none() {
@@ -382,7 +382,7 @@ choice! {
 }
 
 impl IconState {
-    pub(crate) fn field(self) -> &'static str {
+    pub(crate) fn field_name(self) -> &'static str {
         match self {
             Self::Normal => "normal",
             Self::Hovered => "hovered",

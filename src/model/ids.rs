@@ -103,7 +103,7 @@ pub struct AssetRef {
 }
 
 /// Returns why `id` is not a valid file name on every platform, or `None` if it is.
-pub fn id_fault(id: &str) -> Option<&'static str> {
+pub fn id_error(id: &str) -> Option<&'static str> {
     /// Leaves room for the longest suffix within the usual 255 bytes of a file name.
     const MAX_BYTES: usize = 200;
 
@@ -130,7 +130,7 @@ pub fn id_fault(id: &str) -> Option<&'static str> {
 }
 
 /// Returns `wanted`, or if that is taken, the first free name that ends in `separator` and 2, 3…
-pub fn free_name(wanted: &str, separator: char, is_taken: impl Fn(&str) -> bool) -> String {
+pub fn unique_name(wanted: &str, separator: char, is_taken: impl Fn(&str) -> bool) -> String {
     let stem = match wanted.rsplit_once(separator) {
         Some((stem, number)) if number.parse::<u32>().is_ok() => stem,
         _ => wanted,

@@ -105,25 +105,6 @@ impl<'de> Deserialize<'de> for Location {
     }
 }
 
-thread_local! {
-    /// This is global because `serde` has no other way to reach every location in a saved game.
-    static IS_READ_MIRRORED: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
-}
-
-impl Location {
-    /// Negates the `y` of each location that `read` deserializes, to migrate saved state.
-    pub(crate) fn read_mirrored<T>(read: impl FnOnce() -> T) -> T {
-        let outer = IS_READ_MIRRORED.replace(true);
-        let value = read();
-        IS_READ_MIRRORED.set(outer);
-        value
-    }
-
-    pub(crate) fn is_read_mirrored() -> bool {
-        IS_READ_MIRRORED.get()
-    }
-}
-
 struct LocationVisitor;
 
 impl<'de> Visitor<'de> for LocationVisitor {
@@ -137,7 +118,6 @@ impl<'de> Visitor<'de> for LocationVisitor {
         let mut next = || access.next_element::<Real>().map(|value| value.map(Real::get));
         let x = next()?.ok_or_else(|| de::Error::invalid_length(0, &self))?;
         let y = next()?.ok_or_else(|| de::Error::invalid_length(1, &self))?;
-        let y = if IS_READ_MIRRORED.get() { 0.0 - y } else { y };
         Ok(Location { x, y, z: next()?.unwrap_or(0.0) })
     }
 }

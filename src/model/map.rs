@@ -53,7 +53,7 @@ impl Map {
     pub fn add_terrain(&mut self) -> Option<char> {
         let symbol = ('a'..='z').chain('A'..='Z').find(|&it| self.terrain_of(it).is_none())?;
         let is_taken = |name: &str| self.terrain.values().any(|terrain| terrain.name == name);
-        let name = super::free_name("Rough ground", ' ', is_taken);
+        let name = super::unique_name("Rough ground", ' ', is_taken);
         self.terrain
             .insert(symbol.to_string(), TerrainType { name, cost: 2, ..TerrainType::default() });
         Some(symbol)

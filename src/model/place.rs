@@ -44,18 +44,18 @@ pub enum Step {
 
 impl Place {
     pub fn field(&self, name: &'static str) -> Self {
-        self.then([Step::Field(name)])
+        self.join([Step::Field(name)])
     }
 
     pub fn index(&self, index: usize) -> Self {
-        self.then([Step::Index(index)])
+        self.join([Step::Index(index)])
     }
 
     pub fn key(&self, key: &str) -> Self {
-        self.then([Step::Key(key.to_owned())])
+        self.join([Step::Key(key.to_owned())])
     }
 
-    pub fn then(&self, steps: impl IntoIterator<Item = Step>) -> Self {
+    pub fn join(&self, steps: impl IntoIterator<Item = Step>) -> Self {
         let mut place = self.clone();
         place.steps.extend(steps);
         place

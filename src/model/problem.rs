@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{AssetKind, Choice, Place, Source, abridged, suggest};
+use super::{AssetKind, Choice, Place, Source, suggest, truncate_middle};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Problem {
@@ -10,17 +10,17 @@ pub struct Problem {
     pub place: Place,
     pub message: String,
     pub fix: String,
-    pub missing: Option<Missing>,
+    pub missing: Option<MissingName>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Missing {
+pub struct MissingName {
     pub name: String,
-    pub home: Option<Source>,
+    pub declaring_file: Option<Source>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Nameable {
+pub enum NameKind {
     Tag,
     Attribute,
     Entry,
@@ -29,7 +29,7 @@ pub enum Nameable {
     Other(&'static str),
 }
 
-impl Nameable {
+impl NameKind {
     fn noun(self) -> &'static str {
         match self {
             Self::Tag => "tag",
@@ -40,7 +40,7 @@ impl Nameable {
         }
     }
 
-    fn home(self, name: &str) -> Option<Source> {
+    fn declaring_file(self, name: &str) -> Option<Source> {
         match self {
             Self::Tag => Some(Source::Tags),
             Self::Attribute | Self::Entry => Some(Source::Settings),
@@ -52,7 +52,7 @@ impl Nameable {
 
 impl Problem {
     pub fn error(place: Place, message: impl Into<String>, fix: impl Into<String>) -> Self {
-        let (message, fix) = (abridged(message.into()), abridged(fix.into()));
+        let (message, fix) = (truncate_middle(message.into()), truncate_middle(fix.into()));
         Self { severity: Severity::Error, place, message, fix, missing: None }
     }
 
@@ -62,7 +62,7 @@ impl Problem {
 
     pub fn unknown<'a>(
         place: Place,
-        wanted: Nameable,
+        wanted: NameKind,
         name: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) -> Self {
@@ -72,7 +72,10 @@ impl Problem {
         }
         let message = format!("there is no {what} \"{name}\"");
         Self {
-            missing: Some(Missing { name: name.to_owned(), home: wanted.home(name) }),
+            missing: Some(MissingName {
+                name: name.to_owned(),
+                declaring_file: wanted.declaring_file(name),
+            }),
             ..Self::error(place, message, suggest(name, known))
         }
     }

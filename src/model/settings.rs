@@ -8,8 +8,8 @@ use super::{CommandId, Expr, Real, ScenarioId, Table, is_default, whole};
 /// The version of the project format that this build reads and writes.
 pub const FORMAT: u32 = 1;
 
-const USUAL_SPEED_ATTRIBUTE: &str = "speed";
-const USUAL_HEALTH_ATTRIBUTE: &str = "health";
+const DEFAULT_SPEED_ATTRIBUTE: &str = "speed";
+const DEFAULT_HEALTH_ATTRIBUTE: &str = "health";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Project", default, deny_unknown_fields)]
@@ -49,8 +49,8 @@ impl Default for Settings {
             ticks_per_second: 30,
             check_before_cancel: false,
             attributes: Table::default(),
-            speed_attribute: USUAL_SPEED_ATTRIBUTE.to_owned(),
-            health_attribute: USUAL_HEALTH_ATTRIBUTE.to_owned(),
+            speed_attribute: DEFAULT_SPEED_ATTRIBUTE.to_owned(),
+            health_attribute: DEFAULT_HEALTH_ATTRIBUTE.to_owned(),
             blackboard: Table::default(),
             colony: ColonySettings::default(),
             opens_with: None,
@@ -87,7 +87,7 @@ pub struct ColonySettings {
 }
 
 impl ColonySettings {
-    pub const USUAL: Self = Self {
+    pub const DEFAULT: Self = Self {
         half_weight_distance: Real::new(20.0),
         refresh_seconds: Real::ONE,
         takeover_margin: Some(Real::new(2.0)),
@@ -102,32 +102,32 @@ impl ColonySettings {
 
 impl Default for ColonySettings {
     fn default() -> Self {
-        Self::USUAL
+        Self::DEFAULT
     }
 }
 
 fn is_usual_speed(name: &str) -> bool {
-    name == USUAL_SPEED_ATTRIBUTE
+    name == DEFAULT_SPEED_ATTRIBUTE
 }
 
 fn is_usual_health(name: &str) -> bool {
-    name == USUAL_HEALTH_ATTRIBUTE
+    name == DEFAULT_HEALTH_ATTRIBUTE
 }
 
 fn is_usual_refresh(seconds: &Real) -> bool {
-    *seconds == ColonySettings::USUAL.refresh_seconds
+    *seconds == ColonySettings::DEFAULT.refresh_seconds
 }
 
 fn is_usual_margin(margin: &Option<Real>) -> bool {
-    *margin == ColonySettings::USUAL.takeover_margin
+    *margin == ColonySettings::DEFAULT.takeover_margin
 }
 
 fn is_usual_offer(count: &u32) -> bool {
-    *count == ColonySettings::USUAL.sources_offered
+    *count == ColonySettings::DEFAULT.sources_offered
 }
 
 fn is_usual_budget(tiles: &u32) -> bool {
-    *tiles == ColonySettings::USUAL.flood_budget
+    *tiles == ColonySettings::DEFAULT.flood_budget
 }
 
 choice! {

@@ -89,7 +89,7 @@ impl Node for State {
         self.transitions.iter().any(|transition| transition.leads_into(keys))
     }
 
-    fn forget(&mut self, keys: &HashSet<NodeKey>) {
+    fn remove_references_to(&mut self, keys: &HashSet<NodeKey>) {
         self.transitions.retain(|transition| !transition.leads_into(keys));
     }
 

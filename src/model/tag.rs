@@ -16,22 +16,22 @@ pub const RELATION_TAGS: [&str; 5] =
 pub struct Tag(pub String);
 
 impl Tag {
-    pub fn folded(&self) -> String {
+    pub fn case_folded(&self) -> String {
         self.0.to_lowercase()
     }
 
-    pub fn lineage(&self) -> impl Iterator<Item = &str> {
+    pub fn ancestors_and_self(&self) -> impl Iterator<Item = &str> {
         let ancestors = self.0.match_indices('.').map(|(dot, _)| &self.0[..dot]);
         ancestors.chain([self.0.as_str()])
     }
 
     /// Returns whether this tag is `other` or one of its descendants.
     pub fn satisfies(&self, other: &Self) -> bool {
-        let wanted = other.folded();
-        self.lineage().any(|name| name.to_lowercase() == wanted)
+        let wanted = other.case_folded();
+        self.ancestors_and_self().any(|name| name.to_lowercase() == wanted)
     }
 
-    pub fn fault(&self) -> Option<&'static str> {
+    pub fn syntax_error(&self) -> Option<&'static str> {
         if self.0.split('.').any(|part| part.is_empty() || part.trim() != part) {
             Some("each part between dots needs a name, with no spaces around it")
         } else if self.0.chars().any(|c| c.is_control() || c == ',' || c == '"') {

@@ -41,9 +41,9 @@ impl Tree {
     }
 
     /// Returns a copy without loose nodes, skipped nodes, or transitions to skipped nodes.
-    pub fn wired(&self) -> Self {
+    pub fn runnable(&self) -> Self {
         let mut runnable = self.clone();
-        either_tree!(&mut runnable, tree => tree.keep_what_runs());
+        either_tree!(&mut runnable, tree => tree.retain_runnable());
         runnable
     }
 
@@ -107,10 +107,10 @@ pub trait Node: Clone + PartialEq {
         false
     }
 
-    fn forget(&mut self, _keys: &HashSet<NodeKey>) {}
+    fn remove_references_to(&mut self, _keys: &HashSet<NodeKey>) {}
 
     /// Returns this node and its descendants, in pre-order.
-    fn branch(&self) -> impl Iterator<Item = &Self> {
+    fn subtree(&self) -> impl Iterator<Item = &Self> {
         let mut pending = vec![self];
         std::iter::from_fn(move || {
             let node = pending.pop()?;
@@ -125,7 +125,7 @@ pub trait Node: Clone + PartialEq {
 }
 
 /// Visits the nodes of some subtrees in pre-order, and copies any that are shared.
-pub fn for_each_in_branches<N: Node>(tops: &mut [Arc<N>], mut visit: impl FnMut(&mut N)) {
+pub fn for_each_in_subtrees<N: Node>(tops: &mut [Arc<N>], mut visit: impl FnMut(&mut N)) {
     let mut pending: Vec<_> = tops.iter_mut().rev().collect();
     while let Some(node) = pending.pop() {
         let node = Arc::make_mut(node);
@@ -180,7 +180,7 @@ impl NodePath {
         self.0 == [0]
     }
 
-    pub fn is_wired(&self) -> bool {
+    pub fn is_under_root(&self) -> bool {
         self.0[0] == 0
     }
 
@@ -241,31 +241,31 @@ impl<N: Node> TreeOf<N> {
         nodes
     }
 
-    pub fn wired_nodes(&self) -> Vec<(NodePath, &N)> {
+    pub fn runnable_nodes(&self) -> Vec<(NodePath, &N)> {
         let mut nodes = self.nodes_where(|_, child| !child.is_skipped());
-        nodes.retain(|(path, _)| path.is_wired());
+        nodes.retain(|(path, _)| path.is_under_root());
         nodes
     }
 
     /// Returns the keys that, under the root, only skipped nodes have.
     pub fn skipped_keys(&self) -> HashSet<NodeKey> {
-        if !self.root.branch().any(N::is_disabled) {
+        if !self.root.subtree().any(N::is_disabled) {
             return HashSet::new();
         }
-        let mut keys: HashSet<NodeKey> = self.root.branch().map(N::key).collect();
-        for (_, node) in self.wired_nodes() {
+        let mut keys: HashSet<NodeKey> = self.root.subtree().map(N::key).collect();
+        for (_, node) in self.runnable_nodes() {
             keys.remove(&node.key());
         }
         keys
     }
 
-    fn keep_what_runs(&mut self) {
+    fn retain_runnable(&mut self) {
         self.loose.clear();
-        if self.root.branch().any(N::is_disabled) {
+        if self.root.subtree().any(N::is_disabled) {
             let skipped = self.skipped_keys();
             self.for_each_node_mut(|node| {
                 node.children_mut().retain(|child| !child.is_skipped());
-                node.forget(&skipped);
+                node.remove_references_to(&skipped);
             });
         }
     }
@@ -315,8 +315,8 @@ impl<N: Node> TreeOf<N> {
     }
 
     pub fn for_each_node_mut(&mut self, mut visit: impl FnMut(&mut N)) {
-        for_each_in_branches(std::slice::from_mut(&mut self.root), &mut visit);
-        for_each_in_branches(&mut self.loose, visit);
+        for_each_in_subtrees(std::slice::from_mut(&mut self.root), &mut visit);
+        for_each_in_subtrees(&mut self.loose, visit);
     }
 
     /// Removes a node and its descendants. The root cannot be removed.

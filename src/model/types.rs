@@ -90,7 +90,7 @@ impl Type {
     }
 
     /// Returns a constant of exactly this type, which is how a variable declares its type.
-    pub fn blank(self) -> Expr {
+    pub fn default_constant(self) -> Expr {
         match self {
             Self::Location => Expr::Location(Real::ZERO, Real::ZERO, Real::ZERO),
             Self::Direction => Expr::Direction(Real::ONE, Real::ZERO, Real::ZERO),

@@ -6,7 +6,7 @@ use super::{
     either_tree,
 };
 
-pub enum Stop<'a> {
+pub enum WalkItem<'a> {
     /// An action call. Its arguments are visited next, as expressions.
     Call(&'a mut ActionCall),
     /// An outermost expression.
@@ -14,14 +14,14 @@ pub enum Stop<'a> {
 }
 
 pub trait Walk {
-    fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>));
+    fn walk(&mut self, visit: &mut dyn FnMut(WalkItem<'_>));
 
     fn for_each_expr(&mut self, mut visit: impl FnMut(&mut Expr))
     where
         Self: Sized,
     {
         self.walk(&mut |stop| {
-            if let Stop::Expr(expr) = stop {
+            if let WalkItem::Expr(expr) = stop {
                 visit(expr);
             }
         });
@@ -33,7 +33,7 @@ pub trait Walk {
 macro_rules! walk_fields {
     ($($ty:ident { $($field:ident),+; $($plain:ident),* })+) => {$(
         impl Walk for super::$ty {
-            fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {
+            fn walk(&mut self, visit: &mut dyn FnMut(WalkItem<'_>)) {
                 let Self { $($field,)+ $($plain: _,)* } = self;
                 $($field.walk(visit);)+
             }
@@ -63,7 +63,7 @@ walk_fields! {
 macro_rules! walk_past {
     ($($ty:ty),+) => {$(
         impl Walk for $ty {
-            fn walk(&mut self, _: &mut dyn FnMut(Stop<'_>)) {}
+            fn walk(&mut self, _: &mut dyn FnMut(WalkItem<'_>)) {}
         }
     )+};
 }
@@ -81,14 +81,14 @@ walk_past!(
 );
 
 impl Walk for Expr {
-    fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {
-        visit(Stop::Expr(self));
+    fn walk(&mut self, visit: &mut dyn FnMut(WalkItem<'_>)) {
+        visit(WalkItem::Expr(self));
     }
 }
 
 impl Walk for ActionCall {
-    fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {
-        visit(Stop::Call(self));
+    fn walk(&mut self, visit: &mut dyn FnMut(WalkItem<'_>)) {
+        visit(WalkItem::Call(self));
         self.with.walk(visit);
         self.arguments.walk(visit);
         self.when.walk(visit);
@@ -96,7 +96,7 @@ impl Walk for ActionCall {
 }
 
 impl Walk for TaskType {
-    fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {
+    fn walk(&mut self, visit: &mut dyn FnMut(WalkItem<'_>)) {
         if let Posted::While(condition) = &mut self.posted {
             condition.walk(visit);
         }
@@ -105,7 +105,7 @@ impl Walk for TaskType {
 }
 
 impl Walk for BehaviorNode {
-    fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {
+    fn walk(&mut self, visit: &mut dyn FnMut(WalkItem<'_>)) {
         use Behavior::*;
         match &mut self.node {
             Parallel { successes, failures } => {
@@ -123,7 +123,7 @@ impl Walk for BehaviorNode {
 }
 
 impl<N: Node + Walk> Walk for TreeOf<N> {
-    fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {
+    fn walk(&mut self, visit: &mut dyn FnMut(WalkItem<'_>)) {
         self.variables.walk(visit);
         self.evaluators.walk(visit);
         self.global_actions.walk(visit);
@@ -132,13 +132,13 @@ impl<N: Node + Walk> Walk for TreeOf<N> {
 }
 
 impl Walk for Tree {
-    fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {
+    fn walk(&mut self, visit: &mut dyn FnMut(WalkItem<'_>)) {
         either_tree!(self, tree => tree.walk(visit));
     }
 }
 
 impl<T: Walk> Walk for Option<T> {
-    fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {
+    fn walk(&mut self, visit: &mut dyn FnMut(WalkItem<'_>)) {
         if let Some(item) = self {
             item.walk(visit);
         }
@@ -146,19 +146,19 @@ impl<T: Walk> Walk for Option<T> {
 }
 
 impl<T: Walk> Walk for Vec<T> {
-    fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {
+    fn walk(&mut self, visit: &mut dyn FnMut(WalkItem<'_>)) {
         self.iter_mut().for_each(|item| item.walk(visit));
     }
 }
 
 impl<T: Walk> Walk for Table<T> {
-    fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {
+    fn walk(&mut self, visit: &mut dyn FnMut(WalkItem<'_>)) {
         self.values_mut().for_each(|item| item.walk(visit));
     }
 }
 
 impl Walk for Scenario {
-    fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {
+    fn walk(&mut self, visit: &mut dyn FnMut(WalkItem<'_>)) {
         for (_, step) in &mut self.script {
             if let Some((_, target, arguments)) = step.order_mut() {
                 target.walk(visit);

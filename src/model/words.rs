@@ -1,11 +1,11 @@
 //! Small pieces of English, for messages and titles.
 
-pub fn counted(count: usize, noun: &str) -> String {
+pub fn pluralize(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Turns `use_ability` into `Use ability`.
-pub fn in_words(id: &str) -> String {
+pub fn id_to_title(id: &str) -> String {
     capitalized(&id.replace('_', " "))
 }
 
@@ -15,7 +15,7 @@ pub fn capitalized(words: &str) -> String {
 }
 
 /// Shortens a very long message, such as one that quotes a whole page of a user's text.
-pub fn abridged(message: String) -> String {
+pub fn truncate_middle(message: String) -> String {
     const KEPT_AT_EACH_END: usize = 400;
     let mut starts = message.char_indices().map(|(at, _)| at);
     match starts.nth(KEPT_AT_EACH_END).zip(starts.nth_back(KEPT_AT_EACH_END)) {
@@ -25,7 +25,7 @@ pub fn abridged(message: String) -> String {
 }
 
 /// Returns the known name that `name` is most likely a misspelling of. The last wins a tie.
-pub fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
+pub fn closest_name<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     /// Below this similarity, a guess misleads more than it helps.
     const MIN_SIMILARITY: f64 = 0.75;
     /// Comparing is quadratic, and no real name is longer.
@@ -45,7 +45,7 @@ pub fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Stri
     let mut known: Vec<&str> = known.into_iter().collect();
     // The advice must not depend on the order in which names came.
     known.sort_unstable();
-    match nearest(name, &known) {
+    match closest_name(name, &known) {
         Some(other) => format!("did you mean \"{other}\"?"),
         None if known.is_empty() => "there are none yet, so add one".to_owned(),
         None if known.len() <= LISTED => format!("use one of: {}", known.join(", ")),

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::original::Original;
-use super::paths::{composed, folded};
+use super::paths::{fold_case, to_nfc};
 use crate::model::{
     Action, ActionId, ActorKind, AssetKind, AssetRef, Assets, Choice, Command, CommandId, KindId,
     Layout, Map, MapId, Problem, Scenario, ScenarioId, Settings, Source, TagDeclaration, TaskType,
-    TaskTypeId, Tree, TreeId, free_name, id_fault,
+    TaskTypeId, Tree, TreeId, id_error, unique_name,
 };
 
 /// Everything in a project's folder. A clone shares every asset until one is changed.
@@ -30,13 +30,13 @@ pub struct Project {
     pub(super) paths: Assets<Source, String>,
     pub(super) originals: Assets<Source, Original>,
     /// The files that could not be read or are ignored, each with the reason.
-    pub broken: BTreeMap<Source, Problem>,
+    pub broken_files: BTreeMap<Source, Problem>,
 }
 
 /// Formatting and comments are not compared.
 impl PartialEq for Project {
     fn eq(&self, other: &Self) -> bool {
-        self.changed_files(other).is_empty() && self.broken == other.broken
+        self.changed_files(other).is_empty() && self.broken_files == other.broken_files
     }
 }
 
@@ -80,12 +80,12 @@ impl Project {
     }
 
     /// Returns the project's own files that could not be read.
-    pub fn unreadable(&self) -> impl Iterator<Item = &Source> {
-        self.broken.keys().filter(|source| !matches!(source, Source::Stray(_)))
+    pub fn unreadable_files(&self) -> impl Iterator<Item = &Source> {
+        self.broken_files.keys().filter(|source| !matches!(source, Source::Stray(_)))
     }
 
     /// Whether a file would differ between the two projects, has moved, or is in only one.
-    pub fn differs(&self, other: &Self, source: &Source) -> bool {
+    pub fn source_differs(&self, other: &Self, source: &Source) -> bool {
         self.value_differs(other, source) || self.has_moved(other, source)
     }
 
@@ -116,20 +116,20 @@ impl Project {
     }
 
     /// Returns the files that differ from `earlier`'s, including removed ones.
-    pub fn changes_from(&self, earlier: &Self) -> Vec<Source> {
+    pub fn changed_sources(&self, earlier: &Self) -> Vec<Source> {
         let singles = [Source::Settings, Source::Tags].into_iter();
         let mut sources: Vec<Source> =
-            singles.filter(|source| self.differs(earlier, source)).collect();
+            singles.filter(|source| self.source_differs(earlier, source)).collect();
         for &kind in AssetKind::ALL {
             with_assets!(kind, ours = self, theirs = earlier => {
-                sources.extend(ours.changes_from(theirs).into_iter().map(|id| Source::Asset(kind.with_id(id))));
+                sources.extend(ours.changed_ids(theirs).into_iter().map(|id| Source::Asset(kind.with_id(id))));
             });
         }
         sources.extend(
-            self.layouts.changes_from(&earlier.layouts).into_iter().cloned().map(Source::Layout),
+            self.layouts.changed_ids(&earlier.layouts).into_iter().cloned().map(Source::Layout),
         );
         let mut placed =
-            self.paths.unshared_with(&earlier.paths).into_iter().cloned().collect::<BTreeSet<_>>();
+            self.paths.unshared_ids(&earlier.paths).into_iter().cloned().collect::<BTreeSet<_>>();
         // A layout with no path of its own follows its tree.
         placed.extend(Vec::from_iter(placed.iter().filter_map(|source| match source {
             Source::Asset(tree) if tree.kind == AssetKind::Tree => {
@@ -145,9 +145,9 @@ impl Project {
     /// Reuses `earlier`'s `Arc` for each asset that is still equal, as most are after a rename.
     pub fn share_unchanged(&mut self, earlier: &Self) {
         fn share<Id: Ord + Clone, T: PartialEq>(ours: &mut Assets<Id, T>, theirs: &Assets<Id, T>) {
-            let unshared = ours.unshared_with(theirs);
-            let equal =
-                theirs.only(unshared.iter().copied().filter(|&id| ours.get(id) == theirs.get(id)));
+            let unshared = ours.unshared_ids(theirs);
+            let equal = theirs
+                .subset(unshared.iter().copied().filter(|&id| ours.get(id) == theirs.get(id)));
             if equal.len() == unshared.len() {
                 *ours = theirs.clone();
             } else {
@@ -166,27 +166,27 @@ impl Project {
     }
 
     /// Returns why a new asset cannot have this id. `own`, its current id, does not count as taken.
-    pub fn new_id_fault(
+    pub fn new_id_error(
         &self,
         kind: AssetKind,
         id: &str,
         own: Option<&str>,
     ) -> Option<&'static str> {
-        let broken = self.broken.keys().filter_map(|source| match source {
+        let broken = self.broken_files.keys().filter_map(|source| match source {
             Source::Asset(asset) if asset.kind == kind => Some(asset.id.as_str()),
             _ => None,
         });
         let mut others =
             self.ids(kind).into_iter().chain(broken).filter(|&other| Some(other) != own);
-        let wanted = folded(id);
-        let is_taken = others.any(|other| folded(other) == wanted);
-        own_id_fault(kind, id).or(is_taken.then_some(TAKEN))
+        let wanted = fold_case(id);
+        let is_taken = others.any(|other| fold_case(other) == wanted);
+        id_error_for_kind(kind, id).or(is_taken.then_some(ID_TAKEN))
     }
 
     /// Returns an unused id based on a name that a designer typed.
     pub fn free_id(&self, kind: AssetKind, name: &str) -> String {
         let id = slug(name, kind.label());
-        free_name(&id, '_', |id| self.new_id_fault(kind, id, None).is_some())
+        unique_name(&id, '_', |id| self.new_id_error(kind, id, None).is_some())
     }
 
     /// Copies an asset, with its layout and its comments, to a free id in the same folder.
@@ -206,7 +206,7 @@ impl Project {
             let original = self.originals.get(&from).cloned();
             self.originals.extend(original.map(|original| (to, original)));
         }
-        let path = self.beside(asset, &format!("{new_id}.ron"));
+        let path = self.sibling_path(asset, &format!("{new_id}.ron"));
         self.paths.insert(Source::Asset(copy), Arc::new(path));
     }
 
@@ -241,7 +241,7 @@ impl Project {
             // A blueprint is named for what it will be.
             Some(name) if is_blueprint => format!("{name} (blueprint)"),
             Some(name) => name.to_owned(),
-            None => crate::model::in_words(id),
+            None => crate::model::id_to_title(id),
         }
     }
 
@@ -274,20 +274,20 @@ fn files_of(asset: &AssetRef) -> impl Iterator<Item = Source> + use<> {
     [Source::Asset(asset.clone())].into_iter().chain(layout)
 }
 
-const TAKEN: &str = "it is taken, and ids ignore case";
+const ID_TAKEN: &str = "it is taken, and ids ignore case";
 
 /// Returns why no asset of this kind can have this id, regardless of the rest of the project.
-pub(super) fn own_id_fault(kind: AssetKind, id: &str) -> Option<&'static str> {
+pub(super) fn id_error_for_kind(kind: AssetKind, id: &str) -> Option<&'static str> {
     let is_built_in =
         kind == AssetKind::Action && crate::model::catalog::Builtin::from_id(id).is_some();
-    id_fault(id).or(is_built_in.then_some(TAKEN))
+    id_error(id).or(is_built_in.then_some(ID_TAKEN))
 }
 
 /// Returns a file stem based on `name`, or on `fallback` if `name` gives no valid one.
 pub fn slug(name: &str, fallback: &str) -> String {
-    let name = composed(name);
+    let name = to_nfc(name);
     let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let stem: String =
         words.collect::<Vec<_>>().join("_").to_lowercase().chars().take(40).collect();
-    if id_fault(&stem).is_some() { fallback.replace(' ', "_") } else { stem }
+    if id_error(&stem).is_some() { fallback.replace(' ', "_") } else { stem }
 }

@@ -7,13 +7,13 @@ use super::icons::IconFile;
 use super::{Project, ancestry, flatten};
 use crate::model::{
     Action, ActorKind, AssetKind, AssetRef, Choice, Command, CommandId, KindId, Map, PlacedActor,
-    Posted, Real, Runs, Scenario, TargetType, TaskType, Tree, TreeKind, WhenBlocked, free_name,
+    Posted, Real, Runs, Scenario, TargetType, TaskType, Tree, TreeKind, WhenBlocked, unique_name,
 };
 
-const FEW_CARDS: usize = 8;
+const MAX_AUTO_ADD_CARDS: usize = 8;
 
 #[derive(Default)]
-pub struct Wanted {
+pub struct NewAssetOptions {
     pub name: String,
     /// For a tree, its kind. For a command, the kind of the tree to make with it.
     pub tree: Option<TreeKind>,
@@ -24,7 +24,7 @@ pub struct Wanted {
 
 impl Project {
     /// Adds a new asset, whose id must be unused.
-    pub fn create(&mut self, asset: &AssetRef, options: &Wanted) {
+    pub fn create(&mut self, asset: &AssetRef, options: &NewAssetOptions) {
         let id = asset.id.as_str();
         let name = options.name.trim().to_owned();
         let field = || Arc::new(Map::walled(24, 14));
@@ -52,7 +52,7 @@ impl Project {
                     ..Command::default()
                 };
                 self.commands.insert(id.into(), Arc::new(command));
-                for kind in self.cards_for(options.parent.as_ref()) {
+                for kind in self.kinds_for_new_command(options.parent.as_ref()) {
                     if let Some(kind) = self.kinds.get_mut(&kind) {
                         Arc::make_mut(kind).commands.push(id.into());
                     }
@@ -70,7 +70,8 @@ impl Project {
                     .values()
                     .find_map(|kind| kind.default_command.clone().filter(is_plain));
                 let receivers = TreeKind::ALL.into();
-                let kind = ActorKind { name, default_command, receivers, ..self.fit_for_orders() };
+                let kind =
+                    ActorKind { name, default_command, receivers, ..self.kind_with_base_tags() };
                 self.kinds.insert(id.into(), Arc::new(kind));
             }
             AssetKind::TaskType => {
@@ -102,7 +103,7 @@ impl Project {
 
     /// Returns a kind that gets the base command's required tags in the way that existing units
     /// do. Without those tags it would reject nearly every order.
-    fn fit_for_orders(&self) -> ActorKind {
+    fn kind_with_base_tags(&self) -> ActorKind {
         let base = self.base_command().map(|id| flatten(&ancestry(self, id))).unwrap_or_default();
         let units = || self.kinds.values().filter(|kind| kind.default_command.is_some());
         let mut kind = ActorKind::default();
@@ -191,14 +192,14 @@ impl Project {
 
     /// Returns the kinds whose command cards should show a new command: those that show `like`,
     /// or else all that list their commands, if there are only a few.
-    pub fn cards_for(&self, like: Option<&CommandId>) -> Vec<KindId> {
+    pub fn kinds_for_new_command(&self, like: Option<&CommandId>) -> Vec<KindId> {
         let like =
             like.filter(|&like| self.kinds.values().any(|kind| kind.commands.contains(like)));
         let kinds = self.kinds.iter().filter(|(_, kind)| {
             like.map_or(!kind.commands.is_empty(), |like| kind.commands.contains(like))
         });
         let kinds: Vec<KindId> = kinds.map(|(id, _)| id.clone()).collect();
-        if like.is_none() && kinds.len() > FEW_CARDS { Vec::new() } else { kinds }
+        if like.is_none() && kinds.len() > MAX_AUTO_ADD_CARDS { Vec::new() } else { kinds }
     }
 
     /// Adds an icon and returns its path. `is_on_disk` finds files that no command refers to.
@@ -215,7 +216,7 @@ impl Project {
             Some(held) => *held != icon,
             None => is_on_disk(&path_of(stem)),
         };
-        let path = path_of(&free_name(&slug(name, "icon"), '_', is_taken));
+        let path = path_of(&unique_name(&slug(name, "icon"), '_', is_taken));
         self.icon_files.insert(path.clone(), icon);
         path
     }

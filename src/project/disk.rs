@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use super::Error;
-use super::paths::composed;
+use super::paths::to_nfc;
 use crate::model::limits;
 
 pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, Error> {
@@ -22,12 +22,12 @@ pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
         return Err(io::Error::other("it is not a plain file"));
     }
     if metadata.len() > limits::FILE_BYTES {
-        return Err(too_large());
+        return Err(too_large_error());
     }
     fs::read(path)
 }
 
-pub fn too_large() -> io::Error {
+pub fn too_large_error() -> io::Error {
     io::Error::other(format!("it is larger than the limit of {} MiB", limits::FILE_BYTES >> 20))
 }
 
@@ -63,7 +63,7 @@ pub fn without_verbatim_prefix(path: PathBuf) -> PathBuf {
 }
 
 /// Returns `path` with each name in the Unicode normalization form that it has under `root`.
-pub fn spelling_on_disk(root: &Path, path: &str) -> String {
+pub fn name_on_disk(root: &Path, path: &str) -> String {
     if path.is_ascii() || root.join(path).exists() {
         return path.to_owned();
     }
@@ -71,7 +71,7 @@ pub fn spelling_on_disk(root: &Path, path: &str) -> String {
     for name in path.split('/') {
         let entries = root.join(found.join("/")).read_dir().into_iter().flatten().flatten();
         let mut names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-        found.push(names.find(|it| composed(it) == composed(name)).unwrap_or(name.to_owned()));
+        found.push(names.find(|it| to_nfc(it) == to_nfc(name)).unwrap_or(name.to_owned()));
     }
     found.join("/")
 }

@@ -9,24 +9,25 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::file_swap::{self, Change, Durability};
-use super::paths::{folded, kind_at};
+use super::file_swap::{self, Durability, FileChange};
+use super::paths::{fold_case, kind_at};
 use super::text_keys::{self, KeyLedger};
 use super::{Checked, Error, Progress, Project, disk, icons, journal, ron_text};
 use crate::model::{Choice, Content, IconState, Icons, Source};
 use crate::runtime::Pack;
+use crate::runtime::checksum::parse_checksum_header;
 use crate::runtime::compile::compile;
 use crate::runtime::pack::icon_path;
-use crate::runtime::pack_file::{MANIFEST, PackIndex, TEXTS, TITLE};
+use crate::runtime::pack_file::{HEADER_TITLE, MANIFEST, PackIndex, TEXTS};
 use crate::runtime::pack_writer::{self, Printer};
-use crate::runtime::seal::read_seal;
 
-const KEEP_IT: &str = "It ties translations to their texts, so keep it in version control";
+const KEEP_LEDGER_ADVICE: &str =
+    "It ties translations to their texts, so keep it in version control";
 
 pub struct Exported {
     pub files: usize,
     /// A message for the designer about the text keys.
-    pub remark: Option<String>,
+    pub note: Option<String>,
 }
 
 /// Writes the pack to `out`. `home` is the project's folder, which holds the [`KeyLedger`].
@@ -46,7 +47,7 @@ pub fn export(
     if is_asset_folder(out) {
         return Err(Error::AssetFolder(out.to_owned()));
     }
-    journal::finish_if_any(out, progress)?;
+    journal::recover_if_needed(out, progress)?;
 
     let recorded = home.map(KeyLedger::read).transpose()?.flatten();
     let earlier_texts = text_keys::texts_in(out);
@@ -54,8 +55,8 @@ pub fn export(
     let mut ledger = recorded.clone().unwrap_or_else(|| {
         let earlier = out.join(MANIFEST).is_file().then(|| Pack::load(out).ok()).flatten();
         earlier.map_or_else(
-            || KeyLedger::of_texts(&earlier_texts, &checked.pack),
-            |it| KeyLedger::of(&it),
+            || KeyLedger::from_texts(&earlier_texts, &checked.pack),
+            |it| KeyLedger::from_pack(&it),
         )
     });
     let text_keys = Arc::new(ledger.assign(&checked.pack));
@@ -74,35 +75,35 @@ pub fn export(
         }
         Some(Err(error)) => return Err(error),
         Some(Ok(())) if recorded.is_none() => {
-            Some(format!("The project now has {}. {KEEP_IT}", text_keys::FILE))
+            Some(format!("The project now has {}. {KEEP_LEDGER_ADVICE}", text_keys::FILE))
         }
         _ => None,
     };
-    file_swap::swap_in(out, changes, Durability::Cached, progress)?;
+    file_swap::write_atomically(out, changes, Durability::Cached, progress)?;
     // Bevy ignores a rename that comes long after its file was written, and after a failed load
     // it watches only the manifest. The pack is complete even if this fails.
     let manifest = File::options().write(true).open(out.join(MANIFEST));
     _ = manifest.and_then(|file| file.set_modified(SystemTime::now()));
 
-    let clash = ledger.clash_with(&earlier_texts);
+    let clash = ledger.find_reused_key(&earlier_texts);
     let clash = clash
         .map(|key| format!("The earlier pack had {key} for another text. Check its translations"));
-    Ok(Exported { files: count, remark: clash.or(remark) })
+    Ok(Exported { files: count, note: clash.or(remark) })
 }
 
 /// Returns the changes that write `files` to `out`, and remove an earlier export's other files.
-fn changes_for(mut files: BTreeMap<String, Vec<u8>>, out: &Path) -> Result<Vec<Change>, Error> {
+fn changes_for(mut files: BTreeMap<String, Vec<u8>>, out: &Path) -> Result<Vec<FileChange>, Error> {
     let earlier = earlier_files(out, &files)?;
-    let ours: BTreeSet<String> = earlier.iter().map(|file| folded(file)).collect();
-    for (file, bytes) in files.iter().filter(|(file, _)| !ours.contains(&folded(file))) {
+    let ours: BTreeSet<String> = earlier.iter().map(|file| fold_case(file)).collect();
+    for (file, bytes) in files.iter().filter(|(file, _)| !ours.contains(&fold_case(file))) {
         if disk::read_if_present(&out.join(file))?.is_some_and(|found| found != *bytes) {
-            return Err(Error::Foreign(out.join(file)));
+            return Err(Error::ForeignFile(out.join(file)));
         }
     }
     let stale = earlier.into_iter().filter(|file| {
         !files.contains_key(file) && disk::is_inside(out, &out.join(file)).unwrap_or(false)
     });
-    let mut changes: Vec<Change> = stale.map(|file| (file, None)).collect();
+    let mut changes: Vec<FileChange> = stale.map(|file| (file, None)).collect();
     // The manifest goes last, so that a game that watches it finds the rest in place.
     let manifest = files.remove_entry(MANIFEST);
     changes.extend(files.into_iter().chain(manifest).map(|(file, bytes)| (file, Some(bytes))));
@@ -121,7 +122,7 @@ fn is_asset_folder(out: &Path) -> bool {
 fn earlier_files(out: &Path, files: &BTreeMap<String, Vec<u8>>) -> Result<Vec<String>, Error> {
     #[derive(Deserialize)]
     #[serde(rename = "Pack")]
-    struct Earlier {
+    struct EarlierManifest {
         index: PackIndex,
     }
 
@@ -130,8 +131,9 @@ fn earlier_files(out: &Path, files: &BTreeMap<String, Vec<u8>>) -> Result<Vec<St
     };
     let text = String::from_utf8_lossy(&bytes);
     let text = text.trim_start_matches('\u{feff}');
-    let is_ours = || text.lines().filter_map(read_seal).any(|(title, _)| title == TITLE);
-    Ok(match ron::from_str::<Earlier>(text) {
+    let is_ours =
+        || text.lines().filter_map(parse_checksum_header).any(|(title, _)| title == HEADER_TITLE);
+    Ok(match ron::from_str::<EarlierManifest>(text) {
         Ok(pack) => [pack.index.files(), vec![MANIFEST.to_owned()]].concat(),
         Err(_) if is_ours() => files.keys().cloned().collect(),
         Err(_) => Vec::new(),
@@ -146,10 +148,10 @@ fn pack_files(
 ) -> Result<BTreeMap<String, Vec<u8>>, Error> {
     let content = &pack.content;
     progress.begin("Preparing files", 0);
-    let mut files = pack_writer::content_files(content, &Plain)?;
+    let mut files = pack_writer::content_files(content, &PlainPrinter)?;
     let texts: BTreeMap<&str, &str> =
-        pack.ledger.texts().map(|it| (it.text.key(), it.text.as_str())).collect();
-    files.insert(TEXTS.to_owned(), Plain.print(TEXTS, &texts)?);
+        pack.cache.texts().map(|it| (it.text.key(), it.text.as_str())).collect();
+    files.insert(TEXTS.to_owned(), PlainPrinter.print(TEXTS, &texts)?);
     let mut files: BTreeMap<String, Vec<u8>> =
         files.into_iter().map(|(file, text)| (file, text.into_bytes())).collect();
 
@@ -161,7 +163,7 @@ fn pack_files(
             let file = icon_path(id, state);
             let png = match drawn.get(&(&command.icons, state)) {
                 Some(png) => png.clone(),
-                None => png(project, &command.icons, state)
+                None => render_png(project, &command.icons, state)
                     .map_err(|why| Error::Unwritable(file.clone(), why))?,
             };
             drawn.insert((&command.icons, state), png.clone());
@@ -171,16 +173,16 @@ fn pack_files(
     Ok(files)
 }
 
-fn png(project: &Project, icons: &Icons, state: IconState) -> Result<Vec<u8>, String> {
+fn render_png(project: &Project, icons: &Icons, state: IconState) -> Result<Vec<u8>, String> {
     let mut bytes = Cursor::new(Vec::new());
     let image = icons::render(project, icons, state)?;
     image.write_to(&mut bytes, image::ImageFormat::Png).map_err(|error| error.to_string())?;
     Ok(bytes.into_inner())
 }
 
-struct Plain;
+struct PlainPrinter;
 
-impl Printer for Plain {
+impl Printer for PlainPrinter {
     type Error = Error;
 
     fn print(&self, file: &str, value: &impl Serialize) -> Result<String, Error> {

@@ -9,14 +9,14 @@ use std::time::Duration;
 
 use tempfile::TempPath;
 
-use super::folder_lock::{FolderLock, PATIENCE};
-use super::journal::{self, Checksum, JOURNAL, STAGED_LETTERS, STAGED_PREFIX};
-use super::paths::folded;
+use super::folder_lock::{FolderLock, LOCK_TIMEOUT};
+use super::journal::{self, Checksum, JOURNAL_FILE, STAGED_PREFIX, STAGED_SUFFIX_LEN};
+use super::paths::fold_case;
 use super::{Error, Progress, disk};
 use crate::model::limits;
 
 /// A file's path from the folder, and its new bytes, or `None` to remove it.
-pub type Change = (String, Option<Vec<u8>>);
+pub type FileChange = (String, Option<Vec<u8>>);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Durability {
@@ -29,30 +29,30 @@ pub enum Durability {
 /// Writes every new file to a temporary file first, and then renames them in the order given.
 /// Each file is always either fully old or fully new. Unchanged files are not touched, and a
 /// read-only file fails the whole change. It can be cancelled until the first rename.
-pub fn swap_in(
+pub fn write_atomically(
     root: &Path,
-    changes: Vec<Change>,
+    changes: Vec<FileChange>,
     durability: Durability,
     progress: &Progress,
 ) -> Result<(), Error> {
-    swap_in_if(root, changes, durability, progress, || Ok(()))
+    write_atomically_if(root, changes, durability, progress, || Ok(()))
 }
 
 /// Like [`write_atomically`], but stops if `precondition` fails. That runs just before the first
 /// rename, with the folder locked so that no other write can come between the two.
-pub fn swap_in_if(
+pub fn write_atomically_if(
     root: &Path,
-    mut changes: Vec<Change>,
+    mut changes: Vec<FileChange>,
     durability: Durability,
     progress: &Progress,
     precondition: impl FnOnce() -> Result<(), Error>,
 ) -> Result<(), Error> {
     fs::create_dir_all(root).map_err(Error::io("create", root))?;
-    let lock = FolderLock::take(root, PATIENCE, progress)?;
+    let lock = FolderLock::acquire(root, LOCK_TIMEOUT, progress)?;
     let paths: Vec<PathBuf> = changes.iter().map(|(file, _)| root.join(file)).collect();
     journal::recover(root, &lock, paths.iter().filter_map(|path| path.parent()))?;
 
-    let case_changes = put_in_order(&mut changes);
+    let case_changes = order_changes(&mut changes);
     let mut steps = Vec::new();
     progress.begin("Writing files", changes.len());
     for (file, new) in changes {
@@ -61,24 +61,25 @@ pub fn swap_in_if(
         require_inside(root, &path)?;
         // A file past the limit could never be read again.
         if new.as_ref().is_some_and(|bytes| bytes.len() as u64 > limits::FILE_BYTES) {
-            return Err(Error::io("write", path)(disk::too_large()));
+            return Err(Error::io("write", path)(disk::too_large_error()));
         }
         let old = disk::read_if_present(&path)?;
-        if old == new && !(new.is_some() && case_changes.contains(&folded(&file))) {
+        if old == new && !(new.is_some() && case_changes.contains(&fold_case(&file))) {
             continue;
         }
         // Renaming over it would succeed, and defeat a version control system's lock.
         if path.metadata().is_ok_and(|file| file.permissions().readonly()) {
             return Err(Error::ReadOnly(path));
         }
-        let staged = new.as_ref().map(|bytes| stage(&path, bytes, durability)).transpose()?;
-        steps.push(Step { file, old, new: new.as_deref().map(Checksum::of), staged });
+        let staged =
+            new.as_ref().map(|bytes| write_temp_file(&path, bytes, durability)).transpose()?;
+        steps.push(PendingChange { file, old, new: new.as_deref().map(Checksum::of), staged });
     }
     precondition()?;
     commit(root, steps, durability)
 }
 
-struct Step {
+struct PendingChange {
     file: String,
     old: Option<Vec<u8>>,
     new: Option<Checksum>,
@@ -87,23 +88,23 @@ struct Step {
 
 /// Sorts removals last, so that a moved asset always exists somewhere. A name that only changes
 /// case is removed first, since some systems have one file for both. Returns those names.
-fn put_in_order(changes: &mut [Change]) -> HashSet<String> {
+fn order_changes(changes: &mut [FileChange]) -> HashSet<String> {
     let names = |is_removed: bool| -> HashSet<String> {
         let changes = changes.iter().filter(|(_, new)| new.is_none() == is_removed);
-        changes.map(|(file, _)| folded(file)).collect()
+        changes.map(|(file, _)| fold_case(file)).collect()
     };
     let case_changes = &names(true) & &names(false);
     changes.sort_by_cached_key(|(file, new)| match new {
-        None if case_changes.contains(&folded(file)) => 0,
+        None if case_changes.contains(&fold_case(file)) => 0,
         Some(_) => 1,
         None => 2,
     });
     case_changes
 }
 
-fn commit(root: &Path, steps: Vec<Step>, durability: Durability) -> Result<(), Error> {
+fn commit(root: &Path, steps: Vec<PendingChange>, durability: Durability) -> Result<(), Error> {
     // One rename needs no journal.
-    let journal = (steps.len() > 1).then(|| root.join(JOURNAL));
+    let journal = (steps.len() > 1).then(|| root.join(JOURNAL_FILE));
     if let Some(journal) = &journal {
         let entries = steps.iter().map(|step| journal::Entry {
             file: step.file.clone(),
@@ -113,16 +114,16 @@ fn commit(root: &Path, steps: Vec<Step>, durability: Durability) -> Result<(), E
         });
         let bytes = serde_json::to_vec(&Vec::from_iter(entries)).map_err(io::Error::other);
         let bytes = bytes.map_err(Error::io("write", journal))?;
-        put(journal, Some(stage(journal, &bytes, durability)?))?;
+        replace_or_remove(journal, Some(write_temp_file(journal, &bytes, durability)?))?;
     }
     let mut done = Vec::new();
-    let result = steps.into_iter().try_for_each(|Step { file, old, staged, .. }| {
+    let result = steps.into_iter().try_for_each(|PendingChange { file, old, staged, .. }| {
         let is_removed = staged.is_none();
-        put(&root.join(&file), staged).map(|()| done.push((file, old, is_removed)))
+        replace_or_remove(&root.join(&file), staged).map(|()| done.push((file, old, is_removed)))
     });
     for (file, old, is_removed) in done.into_iter().rev() {
         if result.is_err() {
-            restore(root.join(file), old);
+            roll_back(root.join(file), old);
         } else if is_removed {
             remove_emptied_folders(root, &file);
         }
@@ -146,7 +147,12 @@ pub fn write_file(path: &Path, bytes: Vec<u8>) -> Result<(), Error> {
     else {
         return Err(Error::io("write", &path)(io::Error::other("it is not a plain file")));
     };
-    swap_in(folder, vec![(name.to_owned(), Some(bytes))], Durability::Synced, &Progress::default())
+    write_atomically(
+        folder,
+        vec![(name.to_owned(), Some(bytes))],
+        Durability::Synced,
+        &Progress::default(),
+    )
 }
 
 /// Fails if a symbolic link puts the file's folder, or would create it, outside `root`.
@@ -160,14 +166,14 @@ pub(super) fn require_inside(root: &Path, file: &Path) -> Result<(), Error> {
     }
 }
 
-fn stage(path: &Path, bytes: &[u8], durability: Durability) -> Result<TempPath, Error> {
+fn write_temp_file(path: &Path, bytes: &[u8], durability: Durability) -> Result<TempPath, Error> {
     let folder = path.parent().unwrap_or(path);
     fault_point().and_then(|()| fs::create_dir_all(folder)).map_err(Error::io("create", folder))?;
     let write = || {
         // The name is hidden, so that loading skips a file that a crash left behind.
         let mut file = tempfile::Builder::new()
             .prefix(STAGED_PREFIX)
-            .rand_bytes(STAGED_LETTERS)
+            .rand_bytes(STAGED_SUFFIX_LEN)
             .make_in(folder, |at| fs::File::create_new(at))?;
         fault_point()?;
         file.write_all(bytes)?;
@@ -184,28 +190,30 @@ fn stage(path: &Path, bytes: &[u8], durability: Durability) -> Result<TempPath, 
     write().map_err(Error::io("write", path))
 }
 
-fn put(path: &Path, new: Option<TempPath>) -> Result<(), Error> {
+fn replace_or_remove(path: &Path, new: Option<TempPath>) -> Result<(), Error> {
     fault_point().map_err(Error::io("replace", path))?;
     match new {
         // On Windows, `TempPath::persist` fails on a long path and on a file that is being read.
         Some(mut new) => {
-            patiently(is_held, || fs::rename(&new, path)).map_err(Error::io("replace", path))?;
+            with_retries(is_file_in_use, || fs::rename(&new, path))
+                .map_err(Error::io("replace", path))?;
             new.disable_cleanup(true);
             Ok(())
         }
-        None => patiently(is_held, || fs::remove_file(path)).map_err(Error::io("remove", path)),
+        None => with_retries(is_file_in_use, || fs::remove_file(path))
+            .map_err(Error::io("remove", path)),
     }
 }
 
 /// Windows refuses to rename or remove a file while a virus scanner or an indexer has it open.
-fn is_held(error: &io::Error) -> bool {
+fn is_file_in_use(error: &io::Error) -> bool {
     const ACCESS_DENIED: i32 = 5;
     const SHARING_VIOLATION: i32 = 32;
     cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
 }
 
 /// Retries for about half a second while the error is transient.
-pub(super) fn patiently(
+pub(super) fn with_retries(
     is_transient: fn(&io::Error) -> bool,
     mut attempt: impl FnMut() -> io::Result<()>,
 ) -> io::Result<()> {
@@ -221,9 +229,10 @@ pub(super) fn patiently(
 }
 
 /// Errors are ignored, since the failure that caused the rollback is the one to report.
-fn restore(path: PathBuf, old: Option<Vec<u8>>) {
-    if let Ok(old) = old.map(|bytes| stage(&path, &bytes, Durability::Synced)).transpose() {
-        _ = put(&path, old);
+fn roll_back(path: PathBuf, old: Option<Vec<u8>>) {
+    if let Ok(old) = old.map(|bytes| write_temp_file(&path, &bytes, Durability::Synced)).transpose()
+    {
+        _ = replace_or_remove(&path, old);
     }
 }
 

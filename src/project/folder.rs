@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::ron_text::{self, Fault, Tokens};
+use super::ron_text::{self, ParseError, Tokens};
 use super::{Error, Progress, Project, ProjectFile, disk, icons, journal, listing};
 use crate::model::{FORMAT, Source};
 
@@ -21,7 +21,7 @@ pub struct Folder {
     /// The text of each file when it was last read or written.
     texts: BTreeMap<Source, Arc<str>>,
     /// The files that have since become unreadable. `saved` has their last good versions.
-    spoiled: BTreeSet<ProjectFile>,
+    broken_on_disk: BTreeSet<ProjectFile>,
     version: u64,
 }
 
@@ -38,20 +38,20 @@ impl Folder {
     }
 
     pub fn open_with(path: &Path, progress: &Progress) -> Result<Self, Error> {
-        let folder = Self::at(path);
-        journal::finish_if_any(&folder.root, progress)?;
+        let folder = Self::from_path(path);
+        journal::recover_if_needed(&folder.root, progress)?;
         folder.rescan(progress)
     }
 
     /// Fails where [`Self::open`] would, but reads only `project.ron`.
-    pub fn probe(path: &Path) -> Result<(), Error> {
-        let folder = Self::at(path);
+    pub fn check_can_open(path: &Path) -> Result<(), Error> {
+        let folder = Self::from_path(path);
         folder.require_settings()?;
         let settings = folder.read(&Source::Settings.path()).unwrap_or_default();
         refuse_newer_format(&folder.root, &ron_text::normalized(&ron_text::decode(&settings).0))
     }
 
-    fn at(path: &Path) -> Self {
+    fn from_path(path: &Path) -> Self {
         let is_settings = path.is_file() && path.ends_with(Source::Settings.path());
         let root = match path.parent().filter(|_| is_settings) {
             Some(parent) if parent.as_os_str().is_empty() => Path::new("."),
@@ -62,8 +62,8 @@ impl Folder {
     }
 
     fn empty(root: &Path) -> Self {
-        let (saved, texts, spoiled) = Default::default();
-        Self { root: root.to_owned(), saved, texts, spoiled, version: next_version() }
+        let (saved, texts, broken_on_disk) = Default::default();
+        Self { root: root.to_owned(), saved, texts, broken_on_disk, version: next_version() }
     }
 
     fn require_settings(&self) -> Result<(), Error> {
@@ -83,17 +83,17 @@ impl Folder {
                 Ok(bytes) => ron_text::decode(&bytes),
                 Err(error) => {
                     let message = format!("the file cannot be read: {error}");
-                    (String::new(), Some(Fault::new(0, message, "repair or remove it")))
+                    (String::new(), Some(ParseError::new(0, message, "repair or remove it")))
                 }
             };
             if source == Source::Settings {
                 refuse_newer_format(&self.root, &ron_text::normalized(&text))?;
             }
-            let is_known =
-                self.known_text(&source) == Some(&text) && !self.saved.broken.contains_key(&source);
+            let is_known = self.known_text(&source) == Some(&text)
+                && !self.saved.broken_files.contains_key(&source);
             match fault {
                 _ if is_known => {
-                    folder.saved.take_file(&self.saved, &ProjectFile::Text(source.clone()));
+                    folder.saved.copy_file_from(&self.saved, &ProjectFile::Text(source.clone()));
                 }
                 Some(fault) => folder.saved.mark_broken(&source, fault),
                 None => folder.saved.read(&source, &text),
@@ -105,9 +105,9 @@ impl Folder {
             let source = problem.place.source.clone();
             let file = self.root.join(source.path());
             let is_inside = disk::is_inside(&self.root, &file).unwrap_or(false);
-            let start = if is_inside { listing::glance(&file) } else { String::new() };
+            let start = if is_inside { listing::read_head(&file) } else { String::new() };
             folder.texts.insert(source.clone(), start.into());
-            folder.saved.broken.insert(source, problem);
+            folder.saved.broken_files.insert(source, problem);
         }
         let mut paths: BTreeSet<String> = self.saved.icon_files.keys().cloned().collect();
         paths.extend(folder.saved.icon_paths());
@@ -115,7 +115,7 @@ impl Folder {
         // The checker reports an icon that is not here.
         for path in paths.into_iter().filter(|path| icons::is_safe_path(path)) {
             progress.step()?;
-            if let Ok(bytes) = folder.read(&disk::spelling_on_disk(&self.root, &path)) {
+            if let Ok(bytes) = folder.read(&disk::name_on_disk(&self.root, &path)) {
                 let known = self.saved.icon_files.get(&path).filter(|known| known.bytes == bytes);
                 let file = known.cloned().unwrap_or_else(|| icons::IconFile::new(bytes));
                 folder.saved.icon_files.insert(path, file);
@@ -131,29 +131,33 @@ impl Folder {
     }
 
     /// Makes all earlier rescans stale, since one that overlaps a save sees a mix of old and new.
-    pub fn renew_version(&mut self) {
+    pub fn bump_version(&mut self) {
         self.version = next_version();
     }
 
     /// Returns the unreadable files whose last good versions exist only in this value.
-    pub fn spoiled(&self) -> &BTreeSet<ProjectFile> {
-        &self.spoiled
+    pub fn broken_on_disk(&self) -> &BTreeSet<ProjectFile> {
+        &self.broken_on_disk
     }
 
-    pub fn note_spoiled(&mut self, files: BTreeSet<ProjectFile>) {
-        if self.spoiled != files {
-            self.spoiled = files;
-            self.renew_version();
+    pub fn set_broken_on_disk(&mut self, files: BTreeSet<ProjectFile>) {
+        if self.broken_on_disk != files {
+            self.broken_on_disk = files;
+            self.bump_version();
         }
     }
 
     /// Returns the files that a rescan found changed, added or removed.
     pub fn changes_in(&self, found: &Self) -> Vec<ProjectFile> {
-        let sources: BTreeSet<&Source> =
-            self.texts.keys().chain(found.texts.keys()).chain(self.saved.broken.keys()).collect();
+        let sources: BTreeSet<&Source> = self
+            .texts
+            .keys()
+            .chain(found.texts.keys())
+            .chain(self.saved.broken_files.keys())
+            .collect();
         let changed = sources.into_iter().filter(|&source| {
             self.texts.get(source) != found.texts.get(source)
-                || self.saved.broken.get(source) != found.saved.broken.get(source)
+                || self.saved.broken_files.get(source) != found.saved.broken_files.get(source)
                 || self.saved.path_of(source) != found.saved.path_of(source)
         });
         let icons = found.saved.changed_icons(&self.saved);
@@ -162,34 +166,34 @@ impl Folder {
 
     /// Records a file as a rescan found it.
     pub fn accept(&mut self, found: &Self, file: &ProjectFile) {
-        self.saved.take_file(&found.saved, file);
+        self.saved.copy_file_from(&found.saved, file);
         if let ProjectFile::Text(source) = file {
-            self.note_text(source, found.texts.get(source).cloned());
+            self.set_known_text(source, found.texts.get(source).cloned());
         }
-        self.spoiled.remove(file);
-        self.renew_version();
+        self.broken_on_disk.remove(file);
+        self.bump_version();
     }
 
     /// Like [`Self::accept`], and lets the next save replace the file even if it is broken.
-    pub fn overrule(&mut self, found: &Self, file: &ProjectFile) {
+    pub fn allow_overwrite(&mut self, found: &Self, file: &ProjectFile) {
         self.accept(found, file);
         if let ProjectFile::Text(source) = file {
-            self.saved.broken.remove(source);
+            self.saved.broken_files.remove(source);
         }
     }
 
     /// Treats `text` as the saved version of a file. `None` means that the file did not exist.
-    pub(super) fn assume(&mut self, source: &Source, path: &str, text: Option<&str>) {
+    pub(super) fn set_saved_text(&mut self, source: &Source, path: &str, text: Option<&str>) {
         self.saved.replace_text(source, path, text);
-        self.note_text(source, text.map(Arc::from));
+        self.set_known_text(source, text.map(Arc::from));
     }
 
     /// Treats the icon in `earlier` as the saved version.
-    pub(super) fn assume_icon(&mut self, icon: &ProjectFile, earlier: &Project) {
-        self.saved.take_file(earlier, icon);
+    pub(super) fn set_saved_icon(&mut self, icon: &ProjectFile, earlier: &Project) {
+        self.saved.copy_file_from(earlier, icon);
     }
 
-    fn note_text(&mut self, source: &Source, text: Option<Arc<str>>) {
+    fn set_known_text(&mut self, source: &Source, text: Option<Arc<str>>) {
         match text {
             Some(text) => self.texts.insert(source.clone(), text),
             None => self.texts.remove(source),

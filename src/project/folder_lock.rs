@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use super::{Error, Progress};
 
 /// A save takes far less, so a program that holds the lock for this long has stopped.
-pub const PATIENCE: Duration = Duration::from_secs(10);
-pub const WAITING: &str = "Waiting for another program's save";
-const PAUSE: Duration = Duration::from_millis(20);
+pub const LOCK_TIMEOUT: Duration = Duration::from_secs(10);
+pub const WAITING_PHASE: &str = "Waiting for another program's save";
+const RETRY_INTERVAL: Duration = Duration::from_millis(20);
 
 #[must_use]
 pub struct FolderLock {
@@ -20,7 +20,7 @@ pub struct FolderLock {
 
 impl FolderLock {
     /// Waits for the lock. The wait can be cancelled.
-    pub fn take(folder: &Path, timeout: Duration, progress: &Progress) -> Result<Self, Error> {
+    pub fn acquire(folder: &Path, timeout: Duration, progress: &Progress) -> Result<Self, Error> {
         let started = Instant::now();
         loop {
             match try_lock(folder) {
@@ -31,9 +31,9 @@ impl FolderLock {
                     return Err(Error::Busy(folder.to_owned()));
                 }
                 Err(TryLockError::WouldBlock) => {
-                    progress.begin(WAITING, 0);
+                    progress.begin(WAITING_PHASE, 0);
                     progress.step()?;
-                    std::thread::sleep(PAUSE);
+                    std::thread::sleep(RETRY_INTERVAL);
                 }
             }
         }

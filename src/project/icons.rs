@@ -12,7 +12,7 @@ use image::{
 use include_dir::{Dir, include_dir};
 
 use super::Project;
-use crate::model::{Icon, IconState, Icons, id_fault, limits};
+use crate::model::{Icon, IconState, Icons, id_error, limits};
 
 static BUILTIN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/icons/commands");
 
@@ -22,7 +22,7 @@ pub const APP_ICON: &[u8] = include_bytes!("../../icons/app.svg");
 const FALLBACK: &str = "order";
 
 /// The size at which an SVG icon is drawn.
-pub const SIDE: u32 = 128;
+pub const SIDE_PIXELS: u32 = 128;
 
 /// The bytes of a project's own icon.
 #[derive(Debug)]
@@ -31,7 +31,7 @@ pub struct IconFile {
     /// A unique number for keying caches. An address would not do, since it can be reused.
     pub serial: u64,
     /// The cached decoding error, or else the warning about what is missing from the picture.
-    verdict: OnceLock<Result<Option<String>, String>>,
+    decode_result: OnceLock<Result<Option<String>, String>>,
 }
 
 impl IconFile {
@@ -44,11 +44,12 @@ impl IconFile {
     pub fn new(bytes: Vec<u8>) -> Arc<Self> {
         static COUNT: AtomicU64 = AtomicU64::new(0);
         let serial = COUNT.fetch_add(1, Ordering::Relaxed);
-        Arc::new(Self { bytes, serial, verdict: OnceLock::new() })
+        Arc::new(Self { bytes, serial, decode_result: OnceLock::new() })
     }
 
-    fn verdict(&self) -> &Result<Option<String>, String> {
-        self.verdict.get_or_init(|| draw(&self.bytes).map(|drawing| drawing.lack))
+    fn decode_result(&self) -> &Result<Option<String>, String> {
+        self.decode_result
+            .get_or_init(|| decode_with_warning(&self.bytes).map(|drawing| drawing.warning))
     }
 }
 
@@ -67,7 +68,7 @@ pub fn builtin_names() -> impl Iterator<Item = &'static str> {
 
 /// Whether a path stays within the project, and can be written on every system.
 pub fn is_safe_path(path: &str) -> bool {
-    path.split('/').all(|part| id_fault(part).is_none())
+    path.split('/').all(|part| id_error(part).is_none())
 }
 
 /// Returns the image for a button state: its own icon, or else one derived from the normal icon.
@@ -77,11 +78,11 @@ pub fn render(project: &Project, icons: &Icons, state: IconState) -> Result<Rgba
     }
     let fallback = Icon::Builtin(FALLBACK.to_owned());
     let mut image = load(project, icons.normal.as_ref().unwrap_or(&fallback))?;
-    image.pixels_mut().for_each(|pixel| *pixel = derive(*pixel, state));
+    image.pixels_mut().for_each(|pixel| *pixel = tint_for_state(*pixel, state));
     Ok(image)
 }
 
-fn derive(Rgba([r, g, b, a]): Rgba<u8>, state: IconState) -> Rgba<u8> {
+fn tint_for_state(Rgba([r, g, b, a]): Rgba<u8>, state: IconState) -> Rgba<u8> {
     let shade = |change: fn(u8) -> u8| Rgba([change(r), change(g), change(b), a]);
     match state {
         IconState::Normal => Rgba([r, g, b, a]),
@@ -110,31 +111,31 @@ pub fn load(project: &Project, icon: &Icon) -> Result<RgbaImage, String> {
 }
 
 /// Returns why an icon file cannot be used. The result is cached, since every edit asks for it.
-pub fn fault(project: &Project, path: &str) -> Option<String> {
+pub fn file_error(project: &Project, path: &str) -> Option<String> {
     match project.icon_files.get(path).filter(|_| is_safe_path(path)) {
-        Some(file) => file.verdict().clone().err(),
+        Some(file) => file.decode_result().clone().err(),
         None => load(project, &Icon::File(path.to_owned())).err(),
     }
 }
 
 /// Returns what is missing from the picture of an icon file, if anything.
-pub fn lack(project: &Project, path: &str) -> Option<String> {
-    project.icon_files.get(path)?.verdict().clone().ok()?
+pub fn file_warning(project: &Project, path: &str) -> Option<String> {
+    project.icon_files.get(path)?.decode_result().clone().ok()?
 }
 
-struct Drawing {
+struct DecodedIcon {
     image: RgbaImage,
-    lack: Option<String>,
+    warning: Option<String>,
 }
 
 /// Reads a PNG, a JPEG or an SVG, whatever its file is called.
 pub fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
-    draw(bytes).map(|drawing| drawing.image)
+    decode_with_warning(bytes).map(|drawing| drawing.image)
 }
 
-fn draw(bytes: &[u8]) -> Result<Drawing, String> {
+fn decode_with_warning(bytes: &[u8]) -> Result<DecodedIcon, String> {
     match image::guess_format(bytes) {
-        Ok(format) => Ok(Drawing { image: decode_bitmap(bytes, format)?, lack: None }),
+        Ok(format) => Ok(DecodedIcon { image: decode_bitmap(bytes, format)?, warning: None }),
         Err(_) => svg::draw(bytes),
     }
 }
@@ -166,9 +167,9 @@ fn decode_bitmap(bytes: &[u8], format: ImageFormat) -> Result<RgbaImage, String>
 /// Scales an image down to at most [`SIDE_PIXELS`].
 pub fn thumbnail(image: RgbaImage) -> RgbaImage {
     let longer = image.width().max(image.height());
-    if longer <= SIDE {
+    if longer <= SIDE_PIXELS {
         return image;
     }
-    let scaled = |side: u32| (side * SIDE / longer).max(1);
+    let scaled = |side: u32| (side * SIDE_PIXELS / longer).max(1);
     imageops::thumbnail(&image, scaled(image.width()), scaled(image.height()))
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Project;
 use crate::model::{
-    AssetKind, Command, CommandId, Content, FlatCommand, Nameable, Place, Problem, limits,
+    AssetKind, Command, CommandId, Content, FlatCommand, NameKind, Place, Problem, limits,
 };
 
 /// Returns a command and its ancestors, nearest first. It stops at a missing parent, before a
@@ -25,13 +25,15 @@ pub fn ancestry<'a>(project: &'a Project, id: &str) -> Vec<(&'a CommandId, &'a C
 
 /// Returns the first command of `line`, with the fields that it inherits from the rest.
 pub fn flatten(line: &[(&CommandId, &Command)]) -> FlatCommand {
-    line.iter().rev().fold(FlatCommand::default(), |parent, (_, command)| command.over(&parent))
+    line.iter()
+        .rev()
+        .fold(FlatCommand::default(), |parent, (_, command)| command.flatten_onto(&parent))
 }
 
 /// Returns the commands that were changed, added or removed since `earlier`, and their descendants.
-pub fn touched(project: &Project, earlier: &Project) -> BTreeSet<CommandId> {
+pub fn changed_commands(project: &Project, earlier: &Project) -> BTreeSet<CommandId> {
     let mut touched: BTreeSet<CommandId> =
-        project.commands.unshared_with(&earlier.commands).into_iter().cloned().collect();
+        project.commands.unshared_ids(&earlier.commands).into_iter().cloned().collect();
     let mut generation = touched.clone();
     while !generation.is_empty() {
         let children = project.commands.iter().filter(|(id, command)| {
@@ -44,7 +46,11 @@ pub fn touched(project: &Project, earlier: &Project) -> BTreeSet<CommandId> {
 }
 
 /// Builds the part of a project that a game runs. Only `touched` commands differ from `earlier`'s.
-pub fn content(project: &Project, earlier: &Content, touched: &BTreeSet<CommandId>) -> Content {
+pub fn build_content(
+    project: &Project,
+    earlier: &Content,
+    touched: &BTreeSet<CommandId>,
+) -> Content {
     let mut commands = earlier.commands.clone();
     for id in touched {
         match ancestry(project, id)[..] {
@@ -76,7 +82,7 @@ pub fn problem_with_parent(project: &Project, id: &str) -> Option<Problem> {
     let place = Place::from(AssetKind::Command.with_id(id)).field("parent");
     if !project.commands.contains_key(parent) {
         let known = project.ids(AssetKind::Command);
-        Some(Problem::unknown(place, Nameable::Asset(AssetKind::Command), parent, known))
+        Some(Problem::unknown(place, NameKind::Asset(AssetKind::Command), parent, known))
     } else if root.parent.as_ref() == Some(id) {
         let cycle: Vec<&str> = line.iter().map(|(id, _)| &***id).chain([&**id]).collect();
         let message = format!("these commands inherit in a cycle: {}", cycle.join(" → "));

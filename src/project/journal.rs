@@ -10,15 +10,15 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::folder_lock::{FolderLock, PATIENCE};
+use super::folder_lock::{FolderLock, LOCK_TIMEOUT};
 use super::{Error, Progress, disk};
 use crate::model::{AssetKind, Choice};
 use crate::runtime::hash::hash_of_bytes;
 
-pub const JOURNAL: &str = ".adjutant-journal";
+pub const JOURNAL_FILE: &str = ".adjutant-journal";
 /// A staged file's name is this prefix, followed by random letters and digits.
 pub const STAGED_PREFIX: &str = ".adjutant-";
-pub const STAGED_LETTERS: usize = 6;
+pub const STAGED_SUFFIX_LEN: usize = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Checksum(u64);
@@ -45,7 +45,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    fn staged_in(&self, root: &Path) -> Option<PathBuf> {
+    fn staged_path(&self, root: &Path) -> Option<PathBuf> {
         Some(root.join(&self.file).with_file_name(self.staged.as_ref()?))
     }
 
@@ -58,9 +58,9 @@ impl Entry {
 }
 
 /// Recovers before reading. It takes the lock only if there is a journal.
-pub fn finish_if_any(root: &Path, progress: &Progress) -> Result<(), Error> {
-    if root.join(JOURNAL).is_file() {
-        recover(root, &FolderLock::take(root, PATIENCE, progress)?, [])?;
+pub fn recover_if_needed(root: &Path, progress: &Progress) -> Result<(), Error> {
+    if root.join(JOURNAL_FILE).is_file() {
+        recover(root, &FolderLock::acquire(root, LOCK_TIMEOUT, progress)?, [])?;
     }
     Ok(())
 }
@@ -73,7 +73,7 @@ pub fn recover<'a>(
 ) -> Result<(), Error> {
     let mut folders: BTreeSet<PathBuf> =
         more.into_iter().chain([root]).map(Path::to_owned).collect();
-    let journal = root.join(JOURNAL);
+    let journal = root.join(JOURNAL_FILE);
     if let Some(bytes) = disk::read_if_present(&journal)? {
         let mut entries: Vec<Entry> = serde_json::from_slice(&bytes).unwrap_or_default();
         entries.retain(|entry| entry.is_confined(root));
@@ -97,7 +97,7 @@ pub fn recover<'a>(
 fn finish(root: &Path, entries: &[Entry]) -> Result<(), Error> {
     let is_as_before = |entry: &Entry| Checksum::of_file(&root.join(&entry.file)) == entry.old;
     let is_ready = |entry: &Entry| {
-        entry.staged_in(root).is_none_or(|staged| Checksum::of_file(&staged) == entry.new)
+        entry.staged_path(root).is_none_or(|staged| Checksum::of_file(&staged) == entry.new)
     };
     // The user has undone the first half, as with `git restore`, and would not want the second.
     if entries.iter().any(|it| it.old != it.new && is_as_before(it) && !is_ready(it)) {
@@ -108,7 +108,7 @@ fn finish(root: &Path, entries: &[Entry]) -> Result<(), Error> {
         |it: &&Entry| is_as_before(it) || (it.new.is_some() && !root.join(&it.file).exists());
     for entry in entries.iter().filter(is_due).filter(|it| is_ready(it)) {
         let path = root.join(&entry.file);
-        match entry.staged_in(root) {
+        match entry.staged_path(root) {
             Some(staged) => fs::rename(staged, &path),
             None => fs::remove_file(&path),
         }
@@ -119,6 +119,6 @@ fn finish(root: &Path, entries: &[Entry]) -> Result<(), Error> {
 
 fn is_staged_name(name: &str) -> bool {
     name.strip_prefix(STAGED_PREFIX).is_some_and(|rest| {
-        rest.len() == STAGED_LETTERS && rest.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        rest.len() == STAGED_SUFFIX_LEN && rest.bytes().all(|byte| byte.is_ascii_alphanumeric())
     })
 }

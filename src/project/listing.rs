@@ -7,19 +7,19 @@ use std::path::Path;
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::paths::{folded, kind_at, source_of};
+use super::paths::{fold_case, kind_at, source_of};
 use super::ron_text::{self, Tokens};
 use super::{Error, Project};
 use crate::model::{AssetKind, Place, Problem, Source, Step, limits};
-use crate::runtime::pack_file::{MANIFEST, TITLE};
+use crate::runtime::pack_file::{HEADER_TITLE, MANIFEST};
 
 /// A project may share its folder with a whole game, so other folders are searched only this far.
-const OTHER_DEPTH: usize = 3;
-const OTHER_ENTRIES: usize = 2_000;
+const MAX_OTHER_DEPTH: usize = 3;
+const MAX_OTHER_ENTRIES: usize = 2_000;
 /// Enough of a file to get past the comment at its top.
-const GLANCE_BYTES: u64 = 16 << 10;
+const HEAD_BYTES: u64 = 16 << 10;
 /// The suffixes that editors and merge tools give to backup copies.
-const BACKUP_ENDS: [&str; 7] = ["~", "#", ".bak", ".orig", ".rej", ".swp", ".tmp"];
+const BACKUP_SUFFIXES: [&str; 7] = ["~", "#", ".bak", ".orig", ".rej", ".swp", ".tmp"];
 
 #[derive(Default)]
 pub struct Listing {
@@ -39,13 +39,16 @@ pub fn list(root: &Path, known: &Project) -> Result<Listing, Error> {
             continue;
         }
         let holds_assets = kind_at(&name).is_some();
-        let (depth, most) =
-            if holds_assets { (limits::DEPTH, usize::MAX) } else { (OTHER_DEPTH, OTHER_ENTRIES) };
+        let (depth, most) = if holds_assets {
+            (limits::DEPTH, usize::MAX)
+        } else {
+            (MAX_OTHER_DEPTH, MAX_OTHER_ENTRIES)
+        };
         let walk = WalkDir::new(&top).follow_root_links(holds_assets).max_depth(depth);
         let walk = walk.sort_by_file_name().into_iter().filter_entry(is_searched);
         for entry in walk.take(most) {
             match entry {
-                Ok(entry) => listing.take(root, &entry, holds_assets),
+                Ok(entry) => listing.add_entry(root, &entry, holds_assets),
                 Err(error) if holds_assets && error.path().is_some_and(Path::is_dir) => {
                     let folder = error.path().unwrap_or(&top).to_owned();
                     return Err(Error::io("list", folder)(error.into()));
@@ -54,15 +57,15 @@ pub fn list(root: &Path, known: &Project) -> Result<Listing, Error> {
             }
         }
     }
-    listing.set_doubles_aside(known);
+    listing.reject_duplicate_ids(known);
     Ok(listing)
 }
 
 /// Hidden folders, packs and other projects hold none of this project's assets.
 fn is_searched(entry: &DirEntry) -> bool {
-    let is_pack = || glance(&entry.path().join(MANIFEST)).contains(TITLE);
+    let is_pack = || read_head(&entry.path().join(MANIFEST)).contains(HEADER_TITLE);
     let is_project = || {
-        let settings = glance(&entry.path().join(Source::Settings.path()));
+        let settings = read_head(&entry.path().join(Source::Settings.path()));
         Tokens::new(&settings).top_field("format").is_some()
     };
     let is_kinds_own =
@@ -72,7 +75,7 @@ fn is_searched(entry: &DirEntry) -> bool {
 }
 
 impl Listing {
-    fn take(&mut self, root: &Path, entry: &DirEntry, holds_assets: bool) {
+    fn add_entry(&mut self, root: &Path, entry: &DirEntry, holds_assets: bool) {
         let parts = entry.path().strip_prefix(root).unwrap_or(entry.path()).iter();
         let path = Vec::from_iter(parts.map(|part| part.to_string_lossy())).join("/");
         let name = entry.file_name().to_string_lossy().to_lowercase();
@@ -86,8 +89,8 @@ impl Listing {
         } else if let Some(source) = source_of(&path) {
             self.files.push((source, path));
         } else if (holds_assets || name.contains(".ron"))
-            && !BACKUP_ENDS.iter().any(|end| name.ends_with(end))
-            && let Some(kind) = kind_of_text(&glance(entry.path()))
+            && !BACKUP_SUFFIXES.iter().any(|end| name.ends_with(end))
+            && let Some(kind) = kind_of_text(&read_head(entry.path()))
         {
             let fix = match kind_at(&path).filter(|_| entry.depth() > 0) {
                 Some(_) => {
@@ -101,14 +104,14 @@ impl Listing {
     }
 
     /// Of files with the same id, keeps the one that was read before, or else the least nested.
-    fn set_doubles_aside(&mut self, known: &Project) {
+    fn reject_duplicate_ids(&mut self, known: &Project) {
         self.files.sort_by_cached_key(|(source, path)| {
             let is_new = known.paths.get(source).is_none_or(|it| **it != *path);
             (is_new, path.matches('/').count(), path.clone())
         });
         let mut firsts: HashMap<String, String> = HashMap::new();
         self.files.retain(|(source, path)| {
-            let first = firsts.entry(folded(&source.path())).or_insert_with(|| path.clone());
+            let first = firsts.entry(fold_case(&source.path())).or_insert_with(|| path.clone());
             if first != path {
                 let message = format!("the files {first} and {path} have the same id");
                 let fix =
@@ -122,15 +125,15 @@ impl Listing {
 }
 
 fn start_of(path: String) -> Place {
-    Place::from(Source::Stray(path)).then([Step::Offset(0)])
+    Place::from(Source::Stray(path)).join([Step::Offset(0)])
 }
 
 /// Returns the start of a file, or an empty string if it cannot be read.
-pub fn glance(path: &Path) -> String {
+pub fn read_head(path: &Path) -> String {
     let mut bytes = Vec::new();
     // Opening a pipe would hang.
     if path.is_file() {
-        _ = File::open(path).and_then(|file| file.take(GLANCE_BYTES).read_to_end(&mut bytes));
+        _ = File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut bytes));
     }
     ron_text::normalized(&ron_text::decode(&bytes).0).into_owned()
 }

@@ -25,7 +25,7 @@ impl Project {
 
     pub fn file_differs(&self, other: &Self, file: &ProjectFile) -> bool {
         match file {
-            ProjectFile::Text(source) => self.differs(other, source),
+            ProjectFile::Text(source) => self.source_differs(other, source),
             ProjectFile::Icon(path) => self.icon_files.get(path) != other.icon_files.get(path),
         }
     }
@@ -40,12 +40,12 @@ impl Project {
 
     /// Returns the captions of the files that exist only in memory: the changes from `earlier`,
     /// and the files that are broken on disk.
-    pub fn captions_at_risk<'a>(
+    pub fn unsaved_captions<'a>(
         &self,
         earlier: &Self,
         broken: impl Iterator<Item = &'a ProjectFile>,
     ) -> Vec<String> {
-        let changed = self.changes_from(earlier).into_iter().map(|source| match &source {
+        let changed = self.changed_sources(earlier).into_iter().map(|source| match &source {
             Source::Asset(asset) if !self.contains(asset) => {
                 format!("{} (removed)", earlier.caption(&source))
             }
@@ -56,13 +56,13 @@ impl Project {
         changed.chain(broken).collect()
     }
 
-    pub fn holds(&self, file: &ProjectFile) -> bool {
+    pub fn has_file(&self, file: &ProjectFile) -> bool {
         self.file_differs(&Self::default(), file)
     }
 
     /// Returns the files that differ from `earlier`'s, including icons.
     pub fn changed_files(&self, earlier: &Self) -> Vec<ProjectFile> {
-        let texts = self.changes_from(earlier).into_iter().map(ProjectFile::Text);
+        let texts = self.changed_sources(earlier).into_iter().map(ProjectFile::Text);
         texts.chain(self.changed_icons(earlier)).collect()
     }
 
@@ -74,17 +74,17 @@ impl Project {
     }
 
     /// Returns why an existing file could not be read.
-    pub fn damage(&self, file: &ProjectFile) -> Option<String> {
+    pub fn read_error(&self, file: &ProjectFile) -> Option<String> {
         match file {
-            ProjectFile::Text(source) => Some(self.broken.get(source)?.message.clone()),
+            ProjectFile::Text(source) => Some(self.broken_files.get(source)?.message.clone()),
             ProjectFile::Icon(path) => {
-                self.icon_files.get(path).and_then(|_| icons::fault(self, path))
+                self.icon_files.get(path).and_then(|_| icons::file_error(self, path))
             }
         }
     }
 
     /// Makes one file what it is in `other`, where it may be missing or broken.
-    pub fn take_file(&mut self, other: &Self, file: &ProjectFile) {
+    pub fn copy_file_from(&mut self, other: &Self, file: &ProjectFile) {
         macro_rules! copy {
             ($ours:expr, $theirs:expr, $key:expr) => {
                 match $theirs.get_key_value($key) {
@@ -108,18 +108,18 @@ impl Project {
         }
         copy!(self.originals, other.originals, source);
         copy!(self.paths, other.paths, source);
-        copy!(self.broken, other.broken, source);
+        copy!(self.broken_files, other.broken_files, source);
     }
 
     /// Gives a file the comments and the formatting that it has in `other`.
-    pub fn take_spelling(&mut self, other: &Self, source: &Source) {
+    pub fn copy_formatting_from(&mut self, other: &Self, source: &Source) {
         let original = other.originals.get(source).filter(|_| self.originals.contains_key(source));
         self.originals.extend(original.map(|original| (source.clone(), Arc::clone(original))));
     }
 
     /// Replaces the file at `path` with what `text` parses to, or removes it.
     pub(super) fn replace_text(&mut self, source: &Source, path: &str, text: Option<&str>) {
-        self.take_file(&Self::default(), &ProjectFile::Text(source.clone()));
+        self.copy_file_from(&Self::default(), &ProjectFile::Text(source.clone()));
         if let Some(text) = text {
             self.read_at(source, path, text);
         }

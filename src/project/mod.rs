@@ -23,12 +23,12 @@ mod progress;
 mod read;
 mod references;
 mod rename_parts;
+mod resolved_scenario;
 pub mod ron_text;
 pub mod samples;
 #[cfg(test)]
 mod save_tests;
 mod snapshot;
-mod stage;
 #[cfg(test)]
 mod tests;
 mod text_keys;
@@ -36,20 +36,22 @@ mod uses;
 mod write;
 
 pub use assets::Project;
-pub use authoring::Wanted;
+pub use authoring::NewAssetOptions;
 pub use check::{Checked, check};
 pub use export::{Exported, export};
 pub use file_swap::write_file;
 pub use folder::Folder;
 pub use inherit::{ancestry, flatten};
 pub use merge::ProjectFile;
-pub use name_uses::Declared;
-pub use paths::{AssetFolder, composed};
+pub use name_uses::DeclarationKind;
+pub use paths::{AssetFolder, to_nfc};
 pub use progress::Progress;
-pub use snapshot::{Origin, Snapshot};
-pub use stage::{Cue, Decree, Expected, Stage, StagedActor, StagedOrder};
+pub use resolved_scenario::{
+    Cue, Decree, ResolvedActor, ResolvedExpectation, ResolvedOrder, ResolvedScenario,
+};
+pub use snapshot::{EditBase, Snapshot};
 
-pub use uses::Uses;
+pub use uses::ReferenceIndex;
 
 use std::io;
 use std::path::PathBuf;
@@ -68,7 +70,7 @@ pub enum Error {
     NewerFormat(PathBuf, String),
     #[error("{0} already holds files. Choose a new or an empty folder")]
     NotEmpty(PathBuf),
-    #[error("cannot {action} {path}: {}", in_plain_words(.source))]
+    #[error("cannot {action} {path}: {}", describe_io_error(.source))]
     Io { action: &'static str, path: PathBuf, source: io::Error },
     #[error(
         "{0} leads outside its folder through a link. Replace the link with a real file or folder"
@@ -95,7 +97,7 @@ pub enum Error {
     #[error(
         "{0} was not written by an export, and the pack would replace it. Export to another folder, or empty this one"
     )]
-    Foreign(PathBuf),
+    ForeignFile(PathBuf),
     #[error("{0} holds a project's own assets. Export to another folder")]
     AssetFolder(PathBuf),
     #[error("the project has errors. Fix them, then export again")]
@@ -112,7 +114,7 @@ impl Error {
     }
 }
 
-fn in_plain_words(error: &io::Error) -> String {
+fn describe_io_error(error: &io::Error) -> String {
     match error.kind() {
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "the disk is full".to_owned(),
         io::ErrorKind::ReadOnlyFilesystem => "the disk is read-only".to_owned(),

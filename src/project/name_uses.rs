@@ -8,7 +8,7 @@ use crate::model::{Place, Source, Tag};
 
 /// The kinds of name that a project declares, other than assets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Declared {
+pub enum DeclarationKind {
     Tag,
     Attribute,
     Entry,
@@ -19,23 +19,23 @@ impl Project {
     ///
     /// Every use is renamed in a copy, and the checker then says where the unknown name is. A use
     /// that is never checked, as in a loose node, is known only by its file.
-    pub fn uses_of_name(&self, declared: Declared, name: &str) -> Vec<Place> {
+    pub fn uses_of_name(&self, declared: DeclarationKind, name: &str) -> Vec<Place> {
         const UNKNOWN: &str = "\u{fffd}sought\u{fffd}";
         let mut probe = self.clone();
         match declared {
-            Declared::Attribute => probe.rename_attribute(name, UNKNOWN),
-            Declared::Entry => probe.rename_entry(name, UNKNOWN),
-            Declared::Tag => {
-                let folded = Tag::from(name).folded();
+            DeclarationKind::Attribute => probe.rename_attribute(name, UNKNOWN),
+            DeclarationKind::Entry => probe.rename_blackboard_entry(name, UNKNOWN),
+            DeclarationKind::Tag => {
+                let folded = Tag::from(name).case_folded();
                 probe.for_each_tag(&|tag| {
-                    if tag.folded() == folded {
+                    if tag.case_folded() == folded {
                         *tag = UNKNOWN.into();
                     }
                 });
                 probe.tags = Arc::clone(&self.tags);
             }
         }
-        let files: Vec<Source> = probe.changes_from(self);
+        let files: Vec<Source> = probe.changed_sources(self);
         if files.is_empty() {
             return Vec::new();
         }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::ron_text::{self, slips};
+use super::ron_text::{self, mistakes};
 
 #[derive(Debug)]
 pub struct Original {
@@ -15,7 +15,7 @@ pub struct Original {
 
 impl Original {
     pub fn new(text: &str) -> Self {
-        Self { text: text.into(), has_decimal_comma: !slips::decimal_commas(text).is_empty() }
+        Self { text: text.into(), has_decimal_comma: !mistakes::decimal_commas(text).is_empty() }
     }
 
     pub fn normalized(&self) -> Cow<'_, str> {

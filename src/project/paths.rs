@@ -6,16 +6,16 @@ use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Project;
-use crate::model::{AssetKind, AssetRef, Choice, Source, id_fault, limits};
+use crate::model::{AssetKind, AssetRef, Choice, Source, id_error, limits};
 
 /// Converts a name to Unicode NFC, since macOS decomposes accents in file names.
-pub fn composed(name: &str) -> String {
+pub fn to_nfc(name: &str) -> String {
     name.nfc().collect()
 }
 
 /// Returns a key that is equal for names that some file system treats as the same.
-pub fn folded(name: &str) -> String {
-    composed(&name.to_lowercase())
+pub fn fold_case(name: &str) -> String {
+    to_nfc(&name.to_lowercase())
 }
 
 /// Returns the kind whose folder a path starts with.
@@ -33,8 +33,8 @@ pub fn source_of(path: &str) -> Option<Source> {
         None => (folder.is_empty() && stem.eq_ignore_ascii_case("tags")).then_some(Source::Tags),
         Some(kind) => {
             Some(match without_suffix(stem, ".layout").filter(|_| kind == AssetKind::Tree) {
-                Some(tree) => Source::Layout(composed(tree).as_str().into()),
-                None => Source::Asset(kind.with_id(&composed(stem))),
+                Some(tree) => Source::Layout(to_nfc(tree).as_str().into()),
+                None => Source::Asset(kind.with_id(&to_nfc(stem))),
             })
         }
     }
@@ -53,7 +53,7 @@ pub struct AssetFolder {
 }
 
 impl AssetFolder {
-    pub fn top(kind: AssetKind) -> Self {
+    pub fn root(kind: AssetKind) -> Self {
         Self { kind, path: String::new() }
     }
 
@@ -73,19 +73,21 @@ impl AssetFolder {
     }
 
     /// Returns this folder and each of its parents.
-    pub fn lineage(&self) -> impl Iterator<Item = Self> + use<> {
+    pub fn ancestors(&self) -> impl Iterator<Item = Self> + use<> {
         std::iter::successors(Some(self.clone()), Self::parent)
     }
 
     /// Returns its new location when `from` is moved to `to`, if it is within `from`.
     pub fn moved(&self, from: &Self, to: &Self) -> Option<Self> {
-        self.lineage().any(|around| around == *from).then(|| to.join(&self.path[from.path.len()..]))
+        self.ancestors()
+            .any(|around| around == *from)
+            .then(|| to.join(&self.path[from.path.len()..]))
     }
 
     /// Returns why this folder cannot be created, if it cannot.
-    pub fn fault(&self) -> Option<&'static str> {
+    pub fn name_error(&self) -> Option<&'static str> {
         let is_deep = self.names().count() >= limits::DEPTH;
-        self.names().find_map(id_fault).or(is_deep.then_some("it is deeper than the limit of 64"))
+        self.names().find_map(id_error).or(is_deep.then_some("it is deeper than the limit of 64"))
     }
 
     /// Returns the path of a file in this folder, relative to the project's folder.
@@ -101,19 +103,19 @@ impl Project {
         match (self.paths.get(source), source) {
             (Some(path), _) => path.to_string(),
             (None, Source::Layout(tree)) => {
-                self.beside(&AssetKind::Tree.with_id(tree), &format!("{tree}.layout.ron"))
+                self.sibling_path(&AssetKind::Tree.with_id(tree), &format!("{tree}.layout.ron"))
             }
             (None, _) => source.path(),
         }
     }
 
-    pub(super) fn beside(&self, asset: &AssetRef, file: &str) -> String {
+    pub(super) fn sibling_path(&self, asset: &AssetRef, file: &str) -> String {
         let path = self.path_of(&Source::Asset(asset.clone()));
         format!("{}/{file}", path.rsplit_once('/').map_or("", |(folder, _)| folder))
     }
 
     /// Whether no file has been added, removed or moved since `earlier`.
-    pub fn has_paths_of(&self, earlier: &Self) -> bool {
+    pub fn has_same_paths(&self, earlier: &Self) -> bool {
         self.paths == earlier.paths
     }
 
@@ -129,8 +131,8 @@ impl Project {
             Source::Asset(asset) if asset.kind == kind => Some(self.folder_of(asset)),
             _ => None,
         });
-        let folders: BTreeSet<AssetFolder> = folders.chain([AssetFolder::top(kind)]).collect();
-        folders.iter().flat_map(AssetFolder::lineage).collect()
+        let folders: BTreeSet<AssetFolder> = folders.chain([AssetFolder::root(kind)]).collect();
+        folders.iter().flat_map(AssetFolder::ancestors).collect()
     }
 
     /// Moves an asset's file, and a tree's layout with it.

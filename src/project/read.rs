@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use super::assets::{own_id_fault, with_assets};
+use super::assets::{id_error_for_kind, with_assets};
 use super::original::Original;
-use super::ron_text::{self, Fault, Tokens, slips};
+use super::ron_text::{self, ParseError, Tokens, mistakes};
 use super::{Project, ProjectFile};
 use crate::model::{
     Action, ActorKind, AssetRef, Choice, Command, Icon, IconState, Map, Place, Problem, Scenario,
@@ -15,14 +15,14 @@ use crate::model::{
 
 /// An asset that has a file of its own.
 pub trait AssetFile: Sized {
-    fn parse(text: &str) -> Result<Self, Fault>;
+    fn parse(text: &str) -> Result<Self, ParseError>;
     fn print(&self) -> Result<String, String>;
 }
 
 macro_rules! plain_files {
     ($($asset:ident),+) => {$(
         impl AssetFile for $asset {
-            fn parse(text: &str) -> Result<Self, Fault> {
+            fn parse(text: &str) -> Result<Self, ParseError> {
                 ron_text::parse(text)
             }
 
@@ -36,7 +36,7 @@ macro_rules! plain_files {
 plain_files!(Command, ActorKind, TaskType, Action, Map, Scenario);
 
 impl AssetFile for Tree {
-    fn parse(text: &str) -> Result<Self, Fault> {
+    fn parse(text: &str) -> Result<Self, ParseError> {
         let (name, head) = Tokens::new(text).head().unwrap_or_default();
         // Both kinds are the same struct to serde. Blanks keep every position as it is.
         let mut renamed = text.to_owned();
@@ -46,7 +46,11 @@ impl AssetFile for Tree {
             "BehaviorTree" => ron_text::parse(&renamed).map(Self::Behavior),
             other => {
                 let message = "a tree's file starts with StateTree or BehaviorTree";
-                Err(Fault::new(head.start, message, suggest(other, ["StateTree", "BehaviorTree"])))
+                Err(ParseError::new(
+                    head.start,
+                    message,
+                    suggest(other, ["StateTree", "BehaviorTree"]),
+                ))
             }
         }
     }
@@ -59,18 +63,18 @@ impl AssetFile for Tree {
     }
 }
 
-fn bad_id(asset: &AssetRef, why: &str) -> Fault {
-    Fault::new(0, format!("\"{}\" cannot be an id: {why}", asset.id), "rename the file")
+fn bad_id(asset: &AssetRef, why: &str) -> ParseError {
+    ParseError::new(0, format!("\"{}\" cannot be an id: {why}", asset.id), "rename the file")
 }
 
 impl Project {
     /// Parses one file into the project, or marks it as broken.
     pub fn read(&mut self, source: &Source, text: &str) {
-        match Self::alone(source, &ron_text::normalized(text)) {
+        match Self::from_single_file(source, &ron_text::normalized(text)) {
             Ok(mut alone) => {
                 alone.originals.insert(source.clone(), Arc::new(Original::new(text)));
-                alone.paths = self.paths.only([source]);
-                self.take_file(&alone, &ProjectFile::Text(source.clone()));
+                alone.paths = self.paths.subset([source]);
+                self.copy_file_from(&alone, &ProjectFile::Text(source.clone()));
             }
             Err(fault) => self.mark_broken(source, fault),
         }
@@ -81,18 +85,18 @@ impl Project {
         self.read(source, text);
     }
 
-    pub(super) fn alone(source: &Source, text: &str) -> Result<Self, Fault> {
-        slips::conflict(text).map_or(Ok(()), Err)?;
+    pub(super) fn from_single_file(source: &Source, text: &str) -> Result<Self, ParseError> {
+        mistakes::conflict_error(text).map_or(Ok(()), Err)?;
         let mut alone = Self::default();
         alone.parse(source, text)?;
         if !unicode_normalization::is_nfc(text) || text.contains("\\u") {
-            alone.compose_references();
+            alone.normalize_references();
         }
         Ok(alone)
     }
 
-    fn parse(&mut self, source: &Source, text: &str) -> Result<(), Fault> {
-        fn shared<T: DeserializeOwned + Send>(text: &str) -> Result<Arc<T>, Fault> {
+    fn parse(&mut self, source: &Source, text: &str) -> Result<(), ParseError> {
+        fn shared<T: DeserializeOwned + Send>(text: &str) -> Result<Arc<T>, ParseError> {
             ron_text::parse(text).map(Arc::new)
         }
         match source {
@@ -102,7 +106,7 @@ impl Project {
                     || !(1..=crate::model::FORMAT).contains(&settings.format)
                 {
                     let message = "the project has no valid `format`";
-                    return Err(Fault::new(0, message, "write `format: 1,`"));
+                    return Err(ParseError::new(0, message, "write `format: 1,`"));
                 }
                 self.settings = settings;
             }
@@ -110,7 +114,7 @@ impl Project {
             Source::Stray(_) => {}
             Source::Layout(tree) => _ = self.layouts.insert(tree.clone(), shared(text)?),
             Source::Asset(asset) => {
-                if let Some(why) = own_id_fault(asset.kind, &asset.id) {
+                if let Some(why) = id_error_for_kind(asset.kind, &asset.id) {
                     return Err(bad_id(asset, why));
                 }
                 with_assets!(asset.kind, assets = self => {
@@ -121,12 +125,12 @@ impl Project {
         Ok(())
     }
 
-    pub(super) fn mark_broken(&mut self, source: &Source, fault: Fault) {
-        let place = Place::from(source.clone()).then([Step::Offset(fault.offset)]);
+    pub(super) fn mark_broken(&mut self, source: &Source, fault: ParseError) {
+        let place = Place::from(source.clone()).join([Step::Offset(fault.offset)]);
         // Node positions are optional, so losing them stops nothing.
         let report =
             if matches!(source, Source::Layout(_)) { Problem::warning } else { Problem::error };
-        self.broken.insert(source.clone(), report(place, fault.message, fault.fix));
+        self.broken_files.insert(source.clone(), report(place, fault.message, fault.fix));
     }
 
     /// Returns the path of every icon file that a command refers to.

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::Project;
 use super::assets::with_assets;
-use super::paths::composed;
+use super::paths::to_nfc;
 use crate::model::{
     Action, ActorKind, AssetKind, AssetRef, Assets, Behavior, Command, Expectation, Expr, Runs,
-    Scenario, ScriptStep, Source, Stop, TaskType, Tree, Walk,
+    Scenario, ScriptStep, Source, TaskType, Tree, Walk, WalkItem,
 };
 
 /// Gets each reference to an asset, and may change its id.
@@ -16,13 +16,13 @@ type Visitor<'a> = &'a mut dyn FnMut(AssetKind, &mut String);
 impl Project {
     /// Gives an asset a free id, and updates every use of it.
     pub fn rename(&mut self, asset: &AssetRef, new_id: &str) {
-        let new_id = &composed(new_id);
+        let new_id = &to_nfc(new_id);
         if asset.id != *new_id {
             self.copy(asset, new_id);
             self.remove(asset);
             self.replace_references(asset, new_id);
             if asset.kind == AssetKind::ActorKind {
-                self.rename_newcomers(&asset.id, new_id);
+                self.rename_spawned_actors(&asset.id, new_id);
             }
         }
     }
@@ -32,7 +32,7 @@ impl Project {
     pub fn uses_of(&self, asset: &AssetRef) -> Vec<Source> {
         let mut probe = self.clone();
         probe.replace_references(asset, "/");
-        probe.changes_from(self)
+        probe.changed_sources(self)
     }
 
     /// Returns the assets that one file refers to.
@@ -41,7 +41,7 @@ impl Project {
         match source {
             Source::Settings => alone.settings = Arc::clone(&self.settings),
             Source::Asset(asset) => with_assets!(asset.kind, ours = &mut alone, theirs = self => {
-                *ours = theirs.only([&asset.id.as_str().into()]);
+                *ours = theirs.subset([&asset.id.as_str().into()]);
             }),
             Source::Tags | Source::Layout(_) | Source::Stray(_) => {}
         }
@@ -50,8 +50,8 @@ impl Project {
     }
 
     /// Converts each referenced id to Unicode NFC, the form that the ids of files have.
-    pub(super) fn compose_references(&mut self) {
-        self.edit_references(|_, id| *id = composed(id));
+    pub(super) fn normalize_references(&mut self) {
+        self.edit_references(|_, id| *id = to_nfc(id));
     }
 
     fn replace_references(&mut self, asset: &AssetRef, new_id: &str) {
@@ -70,7 +70,7 @@ impl Project {
             if let Some(id) = &mut settings.colony.step_aside {
                 replace(AssetKind::Command, &mut id.0);
             }
-            in_walk(&mut settings.blackboard, &mut replace);
+            visit_expressions(&mut settings.blackboard, &mut replace);
         });
         // Cloning a map may be costly, and only its terrain refers to assets.
         for map in self.maps.values_mut().filter(|map| !map.terrain.is_empty()) {
@@ -79,16 +79,16 @@ impl Project {
                 kinds.for_each(|id| replace(AssetKind::ActorKind, &mut id.0));
             });
         }
-        edit_each(&mut self.commands, in_command, &mut replace);
-        edit_each(&mut self.trees, in_tree, &mut replace);
-        edit_each(&mut self.kinds, in_kind, &mut replace);
-        edit_each(&mut self.task_types, in_task_type, &mut replace);
+        edit_each(&mut self.commands, visit_command, &mut replace);
+        edit_each(&mut self.trees, visit_tree, &mut replace);
+        edit_each(&mut self.kinds, visit_kind, &mut replace);
+        edit_each(&mut self.task_types, visit_task_type, &mut replace);
         edit_each(
             &mut self.actions,
-            |action: &mut Action, visit| in_walk(action, visit),
+            |action: &mut Action, visit| visit_expressions(action, visit),
             &mut replace,
         );
-        edit_each(&mut self.scenarios, in_scenario, &mut replace);
+        edit_each(&mut self.scenarios, visit_scenario, &mut replace);
     }
 }
 
@@ -109,10 +109,10 @@ fn edit_each<Id: Clone, T: Clone + PartialEq>(
     assets.values_mut().for_each(|asset| edit(asset, |draft| walk(draft, visit)));
 }
 
-fn in_walk(holder: &mut impl Walk, visit: Visitor<'_>) {
+fn visit_expressions(holder: &mut impl Walk, visit: Visitor<'_>) {
     holder.walk(&mut |stop| match stop {
-        Stop::Call(call) => visit(AssetKind::Action, &mut call.action.0),
-        Stop::Expr(expr) => expr.visit_mut(&mut |expr| match expr {
+        WalkItem::Call(call) => visit(AssetKind::Action, &mut call.action.0),
+        WalkItem::Expr(expr) => expr.visit_mut(&mut |expr| match expr {
             Expr::Command(id) => visit(AssetKind::Command, &mut id.0),
             Expr::Kind(id) => visit(AssetKind::ActorKind, &mut id.0),
             Expr::TaskType(id) => visit(AssetKind::TaskType, &mut id.0),
@@ -122,15 +122,15 @@ fn in_walk(holder: &mut impl Walk, visit: Visitor<'_>) {
     });
 }
 
-fn in_command(command: &mut Command, visit: Visitor<'_>) {
+fn visit_command(command: &mut Command, visit: Visitor<'_>) {
     command.parent.iter_mut().for_each(|id| visit(AssetKind::Command, &mut id.0));
     if let Some(Runs::StateTree(id) | Runs::BehaviorTree(id)) = &mut command.runs {
         visit(AssetKind::Tree, &mut id.0);
     }
-    in_walk(command, visit);
+    visit_expressions(command, visit);
 }
 
-fn in_tree(tree: &mut Tree, visit: Visitor<'_>) {
+fn visit_tree(tree: &mut Tree, visit: Visitor<'_>) {
     match tree {
         Tree::State(tree) => tree.for_each_node_mut(|state| {
             state.link.iter_mut().for_each(|link| visit(AssetKind::Tree, &mut link.tree.0));
@@ -141,24 +141,24 @@ fn in_tree(tree: &mut Tree, visit: Visitor<'_>) {
             }
         }),
     }
-    in_walk(tree, visit);
+    visit_expressions(tree, visit);
 }
 
-fn in_kind(kind: &mut ActorKind, visit: Visitor<'_>) {
+fn visit_kind(kind: &mut ActorKind, visit: Visitor<'_>) {
     let commands = kind.default_command.iter_mut().chain(&mut kind.commands);
     commands.for_each(|id| visit(AssetKind::Command, &mut id.0));
     kind.brain.iter_mut().for_each(|id| visit(AssetKind::Tree, &mut id.0));
     kind.becomes.iter_mut().for_each(|product| visit(AssetKind::ActorKind, &mut product.kind.0));
-    in_walk(kind, visit);
+    visit_expressions(kind, visit);
 }
 
-fn in_task_type(task_type: &mut TaskType, visit: Visitor<'_>) {
+fn visit_task_type(task_type: &mut TaskType, visit: Visitor<'_>) {
     visit(AssetKind::Command, &mut task_type.command.0);
     task_type.supplied_by.iter_mut().for_each(|id| visit(AssetKind::TaskType, &mut id.0));
-    in_walk(task_type, visit);
+    visit_expressions(task_type, visit);
 }
 
-fn in_scenario(scenario: &mut Scenario, visit: Visitor<'_>) {
+fn visit_scenario(scenario: &mut Scenario, visit: Visitor<'_>) {
     visit(AssetKind::Map, &mut scenario.map.0);
     let groups = scenario.teams.iter_mut().chain(&mut scenario.squads);
     for kind in groups.filter_map(|group| group.kind.as_mut()) {
@@ -191,5 +191,5 @@ fn in_scenario(scenario: &mut Scenario, visit: Visitor<'_>) {
             Expectation::Holds(_) | Expectation::Said { .. } => {}
         }
     }
-    in_walk(scenario, visit);
+    visit_expressions(scenario, visit);
 }

@@ -7,7 +7,7 @@ use super::{Project, ancestry, flatten};
 use crate::model::catalog::Builtin;
 use crate::model::{
     ActorName, AssetKind, AssetRef, Behavior, Choice, CommandId, Destination, Expr, Link, NodeKey,
-    NodePath, Posted, ScriptStep, Stop, Tag, TagList, Tree, TreeId, Trigger, Type, Walk,
+    NodePath, Posted, ScriptStep, Tag, TagList, Tree, TreeId, Trigger, Type, Walk, WalkItem,
     either_tree, find_action,
 };
 
@@ -38,7 +38,7 @@ impl Project {
 
     /// Whether renaming a parameter or a variable of `owner` to `new` would clash with another.
     pub fn value_name_clashes(&self, owner: &AssetRef, old: &str, new: &str) -> bool {
-        let (commands, trees) = self.tied_by_name(owner, old);
+        let (commands, trees) = self.assets_sharing_name(owner, old);
         let flat = commands.iter().map(|id| flatten(&ancestry(self, id)));
         let mut trees = trees.iter().filter_map(|id| self.trees.get(id));
         trees.any(|tree| tree.variables().contains_key(new))
@@ -47,7 +47,11 @@ impl Project {
 
     /// Returns the commands and trees that share the name `old` with `owner`. A parameter overrides
     /// a variable by name alone, so this follows inheritance and the trees that commands run.
-    fn tied_by_name(&self, owner: &AssetRef, old: &str) -> (BTreeSet<CommandId>, BTreeSet<TreeId>) {
+    fn assets_sharing_name(
+        &self,
+        owner: &AssetRef,
+        old: &str,
+    ) -> (BTreeSet<CommandId>, BTreeSet<TreeId>) {
         let seed = |kind: AssetKind| (owner.kind == kind).then_some(owner.id.as_str());
         let mut commands: BTreeSet<CommandId> =
             seed(AssetKind::Command).map(Into::into).into_iter().collect();
@@ -76,12 +80,12 @@ impl Project {
 
     /// Renames a command's parameter or a tree's variable, in every asset that shares it.
     pub fn rename_value(&mut self, owner: &AssetRef, old: &str, new: &str) {
-        let (commands, trees) = self.tied_by_name(owner, old);
+        let (commands, trees) = self.assets_sharing_name(owner, old);
 
         for (_, command) in self.commands.iter_mut().filter(|(id, _)| commands.contains(*id)) {
             let command = Arc::make_mut(command);
             command.parameters.rename(old, new);
-            rename_reads(command, old, new);
+            rename_variable(command, old, new);
         }
         for (id, tree) in &mut self.trees {
             let tree = Arc::make_mut(tree);
@@ -91,7 +95,7 @@ impl Project {
                 }
             });
             if trees.contains(id) {
-                rename_reads(tree, old, new);
+                rename_variable(tree, old, new);
                 either_tree!(tree, tree => {
                     tree.variables.rename(old, new);
                     tree.evaluators.rename(old, new);
@@ -100,7 +104,7 @@ impl Project {
             }
         }
         self.walk(&mut |stop| {
-            if let Stop::Call(call) = stop
+            if let WalkItem::Call(call) = stop
                 && matches!(call.with.get("command"), Some(Expr::Command(id)) if commands.contains(id))
             {
                 call.arguments.rename(old, new);
@@ -120,12 +124,12 @@ impl Project {
         if let Some(declared) = self.actions.get_mut(action).map(Arc::make_mut) {
             declared.summary =
                 declared.summary.replace(&format!("{{{old}}}"), &format!("{{{new}}}"));
-            rename_reads(declared, old, new);
+            rename_variable(declared, old, new);
         }
         self.walk(&mut |stop| match stop {
-            Stop::Call(call) if *call.action == *action => call.with.rename(old, new),
-            Stop::Call(_) => {}
-            Stop::Expr(expr) => expr.visit_mut(&mut |expr| match expr {
+            WalkItem::Call(call) if *call.action == *action => call.with.rename(old, new),
+            WalkItem::Call(_) => {}
+            WalkItem::Expr(expr) => expr.visit_mut(&mut |expr| match expr {
                 Expr::Declared(id, with) if **id == *action => with.rename(old, new),
                 _ => {}
             }),
@@ -134,13 +138,13 @@ impl Project {
 
     pub fn rename_output(&mut self, action: &str, old: &str, new: &str) {
         self.walk(&mut |stop| match stop {
-            Stop::Call(call) if *call.action == *action => call.into.rename(old, new),
+            WalkItem::Call(call) if *call.action == *action => call.into.rename(old, new),
             _ => {}
         });
     }
 
     pub fn rename_attribute(&mut self, old: &str, new: &str) {
-        self.rename_named(Type::Attribute, old, new);
+        self.rename_in_expressions(Type::Attribute, old, new);
         if [&self.settings.speed_attribute, &self.settings.health_attribute]
             .contains(&&old.to_owned())
         {
@@ -172,7 +176,7 @@ impl Project {
     }
 
     /// Renames the actors that scenarios spawn in play, whose names are `old` and a number or tile.
-    pub fn rename_newcomers(&mut self, old: &str, new: &str) {
+    pub fn rename_spawned_actors(&mut self, old: &str, new: &str) {
         let renamed = |name: &ActorName| {
             let (kind, mark) = name.rsplit_once(' ')?;
             (kind == old).then(|| (name.clone(), ActorName(format!("{new} {mark}"))))
@@ -184,15 +188,15 @@ impl Project {
         }
     }
 
-    pub fn rename_entry(&mut self, old: &str, new: &str) {
-        self.rename_named(Type::Entry, old, new);
+    pub fn rename_blackboard_entry(&mut self, old: &str, new: &str) {
+        self.rename_in_expressions(Type::Entry, old, new);
     }
 
     /// Renames an attribute or a blackboard entry in expressions, and in arguments that name one.
-    fn rename_named(&mut self, of: Type, old: &str, new: &str) {
+    fn rename_in_expressions(&mut self, of: Type, old: &str, new: &str) {
         let actions = self.actions.clone();
         self.walk(&mut |stop| match stop {
-            Stop::Call(call) => {
+            WalkItem::Call(call) => {
                 let declared = find_action(&actions, &call.action);
                 for (argument, value) in call.with.iter_mut() {
                     let takes = declared
@@ -203,7 +207,7 @@ impl Project {
                     }
                 }
             }
-            Stop::Expr(expr) => expr.visit_mut(&mut |expr| {
+            WalkItem::Expr(expr) => expr.visit_mut(&mut |expr| {
                 if let (Type::Attribute, Expr::Attribute(_, name))
                 | (Type::Entry, Expr::Blackboard(_, name)) = (of, &mut *expr)
                 {
@@ -221,7 +225,7 @@ impl Project {
     pub fn rename_tag(&mut self, old: &Tag, new: &Tag) {
         self.for_each_tag(&|tag| {
             if tag.satisfies(old) {
-                let below = tag.0.split('.').skip(old.lineage().count());
+                let below = tag.0.split('.').skip(old.ancestors_and_self().count());
                 *tag = Tag([new.0.as_str()].into_iter().chain(below).collect::<Vec<_>>().join("."));
             }
         });
@@ -292,7 +296,7 @@ impl Project {
 }
 
 impl Walk for Project {
-    fn walk(&mut self, visit: &mut dyn FnMut(Stop<'_>)) {
+    fn walk(&mut self, visit: &mut dyn FnMut(WalkItem<'_>)) {
         Arc::make_mut(&mut self.settings).blackboard.walk(visit);
         self.commands.values_mut().for_each(|asset| Arc::make_mut(asset).walk(visit));
         self.trees.values_mut().for_each(|asset| Arc::make_mut(asset).walk(visit));
@@ -310,9 +314,9 @@ fn replace(name: &mut String, old: &str, new: &str) {
 }
 
 /// Renames a variable wherever one asset reads or writes it.
-fn rename_reads(asset: &mut impl Walk, old: &str, new: &str) {
+fn rename_variable(asset: &mut impl Walk, old: &str, new: &str) {
     asset.walk(&mut |stop| match stop {
-        Stop::Call(call) => {
+        WalkItem::Call(call) => {
             call.into.values_mut().for_each(|name| replace(name, old, new));
             if let Some(Expr::Text(name)) = call.with.get_mut("variable")
                 && *call.action == *Builtin::SetVariable.id()
@@ -320,7 +324,7 @@ fn rename_reads(asset: &mut impl Walk, old: &str, new: &str) {
                 replace(name, old, new);
             }
         }
-        Stop::Expr(expr) => expr.visit_mut(&mut |expr| {
+        WalkItem::Expr(expr) => expr.visit_mut(&mut |expr| {
             if let Expr::Var(name) = expr {
                 replace(name, old, new);
             }

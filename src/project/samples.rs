@@ -8,7 +8,7 @@ use super::paths::source_of;
 static PROJECTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/projects");
 
 /// The sample that the editor shows on its first start.
-pub const FIRST: &str = "outpost";
+pub const FIRST_SAMPLE: &str = "outpost";
 /// The sample that a new project starts from.
 pub const STARTER: &str = "starter";
 

@@ -11,10 +11,11 @@ use std::{fs, io, thread};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::folder_lock::{FolderLock, WAITING};
+use super::folder_lock::{FolderLock, WAITING_PHASE};
 use super::tests::{command, on_disk, open, reopened};
 use super::{
-    AssetFolder, Error, Folder, Origin, Progress, Project, ProjectFile, Snapshot, file_swap, icons,
+    AssetFolder, EditBase, Error, Folder, Progress, Project, ProjectFile, Snapshot, file_swap,
+    icons,
 };
 use crate::model::{AssetKind, Icon, Source};
 
@@ -151,7 +152,7 @@ fn a_save_that_starts_at_any_step_of_another_waits_and_is_refused() {
         HOOK.set(Some(Box::new(move || {
             if let Some(save) = their_save.take_if(|_| steps.next().is_none()) {
                 let other = thread::spawn(save);
-                while !other.is_finished() && progress.status().phase != WAITING {
+                while !other.is_finished() && progress.status().phase != WAITING_PHASE {
                     thread::sleep(Duration::from_millis(1));
                 }
                 sender.send(other).unwrap();
@@ -173,13 +174,13 @@ fn a_save_that_starts_at_any_step_of_another_waits_and_is_refused() {
 #[test]
 fn the_wait_for_a_folder_ends_and_can_be_cancelled_and_its_lock_leaves_nothing() {
     let (dir, progress) = (TempDir::new().unwrap(), Progress::default());
-    let take = |timeout: Duration| FolderLock::take(dir.path(), timeout, &progress).map(drop);
-    let held = FolderLock::take(dir.path(), Duration::ZERO, &progress).unwrap();
+    let take = |timeout: Duration| FolderLock::acquire(dir.path(), timeout, &progress).map(drop);
+    let held = FolderLock::acquire(dir.path(), Duration::ZERO, &progress).unwrap();
     assert!(matches!(take(Duration::from_millis(30)), Err(Error::Busy(_))));
     progress.cancel();
     assert!(matches!(take(Duration::MAX), Err(Error::Cancelled)));
     drop(held);
-    drop(FolderLock::take(dir.path(), Duration::from_secs(60), &Progress::default()).unwrap());
+    drop(FolderLock::acquire(dir.path(), Duration::from_secs(60), &Progress::default()).unwrap());
     assert_eq!(dir.path().read_dir().unwrap().count(), 0);
 }
 
@@ -235,7 +236,12 @@ fn a_file_too_large_to_open_again_is_not_written() {
     let (dir, limit) = (TempDir::new().unwrap(), crate::model::limits::FILE_BYTES as usize);
     let write = |length: usize| {
         let changes = vec![("a".to_owned(), Some(vec![0; length]))];
-        file_swap::swap_in(dir.path(), changes, file_swap::Durability::Cached, &Progress::default())
+        file_swap::write_atomically(
+            dir.path(),
+            changes,
+            file_swap::Durability::Cached,
+            &Progress::default(),
+        )
     };
     write(limit).unwrap();
     assert!(write(limit + 1).unwrap_err().to_string().ends_with("limit of 64 MiB"));
@@ -246,7 +252,7 @@ fn a_file_too_large_to_open_again_is_not_written() {
 fn a_file_that_is_held_for_a_moment_is_tried_again_but_not_for_ever() {
     let attempts = |is_transient: fn(&io::Error) -> bool, failures: u32| {
         let mut count = 0;
-        let result = file_swap::patiently(is_transient, || {
+        let result = file_swap::with_retries(is_transient, || {
             count += 1;
             if count > failures { Ok(()) } else { Err(io::ErrorKind::ResourceBusy.into()) }
         });
@@ -257,7 +263,7 @@ fn a_file_that_is_held_for_a_moment_is_tried_again_but_not_for_ever() {
     assert_eq!(attempts(|_| false, 2), (false, 1));
 }
 
-fn snapshot_bytes(project: &Project, origin: &Origin) -> Vec<u8> {
+fn snapshot_bytes(project: &Project, origin: &EditBase) -> Vec<u8> {
     let (mut snapshot, mut bytes) = (Snapshot::default(), Vec::new());
     snapshot.update(project, origin).unwrap();
     snapshot.write(&mut bytes).unwrap();
@@ -278,13 +284,13 @@ fn a_snapshot_restores_edits_with_or_without_their_folder() {
     let restore =
         |bytes: &[u8]| read_snapshot(bytes).unwrap().restore(&Progress::default()).unwrap();
 
-    let (restored, origin) = restore(&snapshot_bytes(&project, &Origin::Unsaved(base.clone())));
+    let (restored, origin) = restore(&snapshot_bytes(&project, &EditBase::Unsaved(base.clone())));
     assert_eq!(restored, project);
-    assert!(matches!(origin, Origin::Unsaved(unedited) if unedited == base));
+    assert!(matches!(origin, EditBase::Unsaved(unedited) if unedited == base));
 
-    let bytes = snapshot_bytes(&project, &Origin::Folder(folder));
+    let bytes = snapshot_bytes(&project, &EditBase::Folder(folder));
     fs::write(dir.path().join("commands/old.ron"), "Command()").unwrap();
-    let (restored, Origin::Folder(folder)) = restore(&bytes) else { panic!("no folder") };
+    let (restored, EditBase::Folder(folder)) = restore(&bytes) else { panic!("no folder") };
     assert_eq!(restored, project);
     let changed = ProjectFile::Text(Source::Asset(AssetKind::Command.with_id("old")));
     assert_eq!(folder.changes_in(&folder.rescan(&super::Progress::default()).unwrap()), [changed]);
@@ -297,7 +303,7 @@ fn a_snapshot_restores_edits_with_or_without_their_folder() {
 fn a_snapshot_that_is_cut_short_or_newer_is_not_read() {
     let (_dir, folder, mut project) = open(&[]);
     edit(&mut project);
-    let bytes = snapshot_bytes(&project, &Origin::Folder(folder));
+    let bytes = snapshot_bytes(&project, &EditBase::Folder(folder));
     assert!(read_snapshot(&bytes).is_some());
     for length in [0, bytes.len() / 2, bytes.len() - 1] {
         assert!(read_snapshot(&bytes[..length]).is_none(), "{length}");
@@ -345,8 +351,8 @@ fn a_rename_and_a_move_keep_a_file_as_it_is_written() {
     folder.save(&project).unwrap();
     assert_eq!(on_disk(dir.path())["commands/x/y/b.ron"], text);
 
-    project.move_asset(&asset, &AssetFolder::top(asset.kind).join("z"));
-    project.move_folder(&project.folder_of(&tree), &AssetFolder::top(tree.kind).join("far/off"));
+    project.move_asset(&asset, &AssetFolder::root(asset.kind).join("z"));
+    project.move_folder(&project.folder_of(&tree), &AssetFolder::root(tree.kind).join("far/off"));
     folder.save(&project).unwrap();
     let files = on_disk(dir.path());
     assert_eq!(files["commands/z/b.ron"], text);

@@ -47,7 +47,7 @@ struct IconEntry {
 }
 
 /// What the edits in a snapshot were made to.
-pub enum Origin {
+pub enum EditBase {
     Folder(Folder),
     /// A sample, or an empty project in place of a folder that is gone.
     Unsaved(Project),
@@ -55,11 +55,11 @@ pub enum Origin {
 
 impl Snapshot {
     /// Updates to a newer version. Only the files that have changed since the last are printed.
-    pub fn update(&mut self, project: &Project, origin: &Origin) -> Result<(), Error> {
+    pub fn update(&mut self, project: &Project, origin: &EditBase) -> Result<(), Error> {
         let stale = if self.texts.is_empty() {
             project.sources()
         } else {
-            project.changes_from(&self.project)
+            project.changed_sources(&self.project)
         };
         let mut texts = self.texts.clone();
         for source in stale {
@@ -70,13 +70,13 @@ impl Snapshot {
         self.project = project.clone();
 
         let (base, folder) = match origin {
-            Origin::Folder(folder) => (folder.project(), Some(folder)),
-            Origin::Unsaved(base) => (base, None),
+            EditBase::Folder(folder) => (folder.project(), Some(folder)),
+            EditBase::Unsaved(base) => (base, None),
         };
-        let spoiled = || folder.into_iter().flat_map(Folder::spoiled);
-        self.captions = project.captions_at_risk(base, spoiled());
+        let spoiled = || folder.into_iter().flat_map(Folder::broken_on_disk);
+        self.captions = project.unsaved_captions(base, spoiled());
         (self.edited, self.spoiled) = Default::default();
-        for source in project.changes_from(base) {
+        for source in project.changed_sources(base) {
             let text = match folder {
                 Some(folder) => folder.known_text(&source).map(str::to_owned),
                 None => base.file_text(&source)?,
@@ -134,7 +134,7 @@ impl Snapshot {
     /// Returns the project with its edits, and their base. Unedited files come from the folder as
     /// it is now, unless they are still broken there. If an edited file has also changed on disk,
     /// the next rescan finds that.
-    pub fn restore(&self, progress: &Progress) -> Result<(Project, Origin), Error> {
+    pub fn restore(&self, progress: &Progress) -> Result<(Project, EditBase), Error> {
         let mut whole = self.project.clone();
         progress.begin("Reading the edits", self.texts.len());
         for (source, path, text) in by_source(&self.texts) {
@@ -146,49 +146,49 @@ impl Snapshot {
         let mut folder = match self.root.as_ref().map(|root| Folder::open_with(root, progress)) {
             Some(Ok(folder)) => folder,
             Some(Err(Error::Cancelled)) => return Err(Error::Cancelled),
-            Some(Err(_)) => return Ok((whole, Origin::Unsaved(Project::default()))),
+            Some(Err(_)) => return Ok((whole, EditBase::Unsaved(Project::default()))),
             None => {
                 let mut base = whole.clone();
-                icons.for_each(|icon| base.take_file(&Project::default(), &icon));
+                icons.for_each(|icon| base.copy_file_from(&Project::default(), &icon));
                 for (source, path, text) in by_source(&self.edited) {
                     base.replace_text(&source, path, text.as_deref());
                 }
-                return Ok((whole, Origin::Unsaved(base)));
+                return Ok((whole, EditBase::Unsaved(base)));
             }
         };
-        self.restore_spoiled(&mut folder);
+        self.restore_broken_files(&mut folder);
         let mut project = folder.project().clone();
-        icons.for_each(|icon| project.take_file(&whole, &icon));
+        icons.for_each(|icon| project.copy_file_from(&whole, &icon));
         for (source, path, text) in by_source(&self.edited) {
-            folder.assume(&source, path, text.as_deref());
-            project.take_file(&whole, &ProjectFile::Text(source));
+            folder.set_saved_text(&source, path, text.as_deref());
+            project.copy_file_from(&whole, &ProjectFile::Text(source));
         }
         // An edit may use an icon that no saved command names, which opening does not load.
         for path in project.icon_paths() {
             if !project.icon_files.contains_key(&path) && whole.icon_files.contains_key(&path) {
-                project.take_file(&whole, &ProjectFile::Icon(path));
+                project.copy_file_from(&whole, &ProjectFile::Icon(path));
             }
         }
-        Ok((project, Origin::Folder(folder)))
+        Ok((project, EditBase::Folder(folder)))
     }
 
     /// Gives `folder` the last good versions of the files that nobody has repaired since.
-    fn restore_spoiled(&self, folder: &mut Folder) {
+    fn restore_broken_files(&self, folder: &mut Folder) {
         let mut spoiled = BTreeSet::new();
         for (source, path, text) in by_source(&self.spoiled) {
-            if folder.project().broken.contains_key(&source) {
-                folder.assume(&source, path, text.as_deref());
+            if folder.project().broken_files.contains_key(&source) {
+                folder.set_saved_text(&source, path, text.as_deref());
                 spoiled.insert(ProjectFile::Text(source));
             }
         }
         let icons = self.icons.iter().filter(|entry| self.spoiled.contains_key(&entry.path));
         for icon in icons.map(|entry| ProjectFile::Icon(entry.path.clone())) {
-            if folder.project().damage(&icon).is_some() {
-                folder.assume_icon(&icon, &self.project);
+            if folder.project().read_error(&icon).is_some() {
+                folder.set_saved_icon(&icon, &self.project);
                 spoiled.insert(icon);
             }
         }
-        folder.note_spoiled(spoiled);
+        folder.set_broken_on_disk(spoiled);
     }
 }
 

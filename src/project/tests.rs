@@ -154,11 +154,11 @@ fn awkward_strings_and_numbers_come_back_as_they_were() {
 #[test]
 fn a_broken_file_is_left_alone_and_the_rest_opens() {
     let (dir, mut folder, mut project) = open(&[("commands/torn.ron", "Command(name: ")]);
-    assert_eq!((project.broken.len(), project.commands.len()), (1, 2));
+    assert_eq!((project.broken_files.len(), project.commands.len()), (1, 2));
     command(&mut project, "old").notes = "changed".to_owned();
     folder.save(&project).unwrap();
 
-    assert!(project.new_id_fault(AssetKind::Command, "Torn", None).is_some());
+    assert!(project.new_id_error(AssetKind::Command, "Torn", None).is_some());
     project.commands.insert("torn".into(), Arc::default());
     assert!(matches!(folder.save(&project), Err(Error::Unreadable(_))));
     assert_eq!(on_disk(dir.path())["commands/torn.ron"], "Command(name: ");
@@ -224,7 +224,7 @@ fn every_sample_survives_saving_and_opening() {
     for name in samples::names() {
         let (dir, sample) = (TempDir::new().unwrap(), samples::load(name));
         Folder::create(dir.path(), &sample).unwrap();
-        assert!(sample.broken.is_empty(), "{name}: {:?}", sample.broken);
+        assert!(sample.broken_files.is_empty(), "{name}: {:?}", sample.broken_files);
         assert!(reopened(&dir) == sample, "{name} changed");
     }
 }
@@ -239,7 +239,8 @@ fn of_two_files_that_differ_only_in_case_the_second_is_broken() {
         std::fs::write(dir.path().join(format!("commands/{name}.ron")), "Command()").unwrap();
     }
     let folder = Folder::open(dir.path()).unwrap();
-    let broken: Vec<_> = folder.project().broken.values().map(|it| it.message.as_str()).collect();
+    let broken: Vec<_> =
+        folder.project().broken_files.values().map(|it| it.message.as_str()).collect();
     assert_eq!(broken, ["the files commands/Étape.ron and commands/étape.ron have the same id"]);
     assert_eq!(folder.project().commands.len(), 2);
 }

@@ -8,26 +8,26 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::ron_text::{self, slips};
+use super::ron_text::{self, mistakes};
 use super::{Error, disk, file_swap};
 use crate::model::TextKeys;
 use crate::runtime::Pack;
+use crate::runtime::checksum::checksum;
 use crate::runtime::compile::ListedText;
 use crate::runtime::pack_file::TEXTS;
-use crate::runtime::seal::checksum;
 
 pub const FILE: &str = "text_keys.ron";
 const HEADER: &str = "// Exports keep this, so that translations stay with their texts. Keep it in version control.\n";
-const SUFFIX_LETTERS: usize = 6;
+const SUFFIX_LEN: usize = 6;
 
 /// The texts that have been exported, by their list.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct KeyLedger(BTreeMap<String, Vec<Known>>);
+pub struct KeyLedger(BTreeMap<String, Vec<KeyRecord>>);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Known {
+struct KeyRecord {
     key: String,
     words: String,
     /// A checksum of the condition that a need's or a refusal's words explain.
@@ -44,17 +44,18 @@ impl KeyLedger {
         let Some(bytes) = disk::read_if_present(&path)? else { return Ok(None) };
         let (text, fault) = ron_text::decode(&bytes);
         let text = ron_text::normalized(&text);
-        let read =
-            fault.or_else(|| slips::conflict(&text)).map_or_else(|| ron_text::parse(&text), Err);
+        let read = fault
+            .or_else(|| mistakes::conflict_error(&text))
+            .map_or_else(|| ron_text::parse(&text), Err);
         read.map(Some).map_err(|fault| {
             Error::TextKeys(path, ron_text::line_at(&text, fault.offset).0, fault.message)
         })
     }
 
     /// Returns a ledger of the keys that a pack has.
-    pub fn of(pack: &Pack) -> Self {
+    pub fn from_pack(pack: &Pack) -> Self {
         let lists = lists_of(pack).into_iter().map(|(list, texts)| {
-            let records = texts.iter().map(|it| Known::new(it.text.key().to_owned(), it));
+            let records = texts.iter().map(|it| KeyRecord::new(it.text.key().to_owned(), it));
             (list.to_owned(), records.collect())
         });
         Self(lists.collect())
@@ -65,12 +66,12 @@ impl KeyLedger {
     }
 
     /// Returns a ledger of the keys in an exported table of `texts`, for the lists that `pack` has.
-    pub fn of_texts(texts: &BTreeMap<String, String>, pack: &Pack) -> Self {
+    pub fn from_texts(texts: &BTreeMap<String, String>, pack: &Pack) -> Self {
         let (lists, mut ledger) = (lists_of(pack), Self::default());
         for (key, words) in texts {
             let own = [Some(key.as_str()), key.rsplit_once('.').map(|(list, _)| list)];
             if let Some(list) = own.into_iter().flatten().find(|list| lists.contains_key(list)) {
-                let known = Known {
+                let known = KeyRecord {
                     key: key.clone(),
                     words: words.clone(),
                     condition: None,
@@ -83,9 +84,9 @@ impl KeyLedger {
     }
 
     /// Finds a key in `texts` that now has other words, while its old words have another key.
-    pub fn clash_with(&self, texts: &BTreeMap<String, String>) -> Option<&str> {
+    pub fn find_reused_key(&self, texts: &BTreeMap<String, String>) -> Option<&str> {
         self.0.values().find_map(|list| {
-            let is_reused = |it: &&Known| {
+            let is_reused = |it: &&KeyRecord| {
                 let was = texts.get(&it.key).filter(|&words| *words != it.words && !it.removed);
                 was.is_some_and(|words| list.iter().any(|other| other.words == *words))
             };
@@ -117,7 +118,7 @@ impl KeyLedger {
         }
         for (list, texts) in lists {
             let known = self.0.remove(list).unwrap_or_default();
-            let found = recognize(&texts, &known);
+            let found = match_records(&texts, &known);
             let mut now = Vec::new();
             for (&text, found) in texts.iter().zip(&found) {
                 let by_position = text.text.key();
@@ -131,11 +132,11 @@ impl KeyLedger {
                 if key != by_position {
                     keys.entry(list.to_owned()).or_default().insert(text.position, key.clone());
                 }
-                now.push(Known::new(key, text));
+                now.push(KeyRecord::new(key, text));
             }
             let found: HashSet<usize> = found.into_iter().flatten().collect();
             let gone = known.into_iter().enumerate().filter(|(at, _)| !found.contains(at));
-            now.extend(gone.map(|(_, it)| Known { removed: true, ..it }));
+            now.extend(gone.map(|(_, it)| KeyRecord { removed: true, ..it }));
             self.0.insert(list.to_owned(), now);
         }
         keys
@@ -150,7 +151,7 @@ pub fn texts_in(pack: &Path) -> BTreeMap<String, String> {
     ron::from_str(&Vec::from_iter(lines).join("\n")).unwrap_or_default()
 }
 
-impl Known {
+impl KeyRecord {
     fn new(key: String, text: &ListedText) -> Self {
         let (words, condition) = (text.text.as_str().to_owned(), text.condition.clone());
         Self { key, words, condition, removed: false }
@@ -160,7 +161,7 @@ impl Known {
 /// Groups the texts by list. A name or a description is in no list, and keeps its key anyway.
 fn lists_of(pack: &Pack) -> BTreeMap<&str, Vec<&ListedText>> {
     let mut lists: BTreeMap<&str, BTreeMap<usize, &ListedText>> = BTreeMap::new();
-    for text in pack.ledger.texts() {
+    for text in pack.cache.texts() {
         if let Some(list) = &text.list {
             lists.entry(list).or_default().insert(text.position, text);
         }
@@ -170,8 +171,8 @@ fn lists_of(pack: &Pack) -> BTreeMap<&str, Vec<&ListedText>> {
 
 /// Returns the index in `known` of each text that is there. A text is matched by its words or, if
 /// it was reworded, by its condition or by its position in a list that is otherwise unchanged.
-fn recognize(texts: &[&ListedText], known: &[Known]) -> Vec<Option<usize>> {
-    type Test = fn(&ListedText, &Known) -> bool;
+fn match_records(texts: &[&ListedText], known: &[KeyRecord]) -> Vec<Option<usize>> {
+    type Test = fn(&ListedText, &KeyRecord) -> bool;
     let tests: [Test; 2] = [
         |text, it| text.text.as_str() == it.words && text.condition == it.condition,
         |text, it| text.text.as_str() == it.words,
@@ -210,7 +211,7 @@ fn recognize(texts: &[&ListedText], known: &[Known]) -> Vec<Option<usize>> {
 fn free_key(list: &str, words: &str, taken: &mut HashSet<String>) -> String {
     let mut sum = checksum(words.as_bytes());
     loop {
-        let key = format!("{list}.{}", &sum[sum.len() - SUFFIX_LETTERS..]);
+        let key = format!("{list}.{}", &sum[sum.len() - SUFFIX_LEN..]);
         if taken.insert(key.clone()) {
             return key;
         }

@@ -6,16 +6,16 @@ use super::Project;
 use crate::model::{AssetRef, Source};
 
 #[derive(Default)]
-pub struct Uses {
+pub struct ReferenceIndex {
     /// The version of the project that is indexed.
     project: Project,
     users: BTreeMap<AssetRef, BTreeSet<Source>>,
 }
 
-impl Uses {
+impl ReferenceIndex {
     /// Indexes only the files that have changed since the last call.
-    pub fn follow(&mut self, project: &Project) {
-        for source in project.changes_from(&self.project) {
+    pub fn update(&mut self, project: &Project) {
+        for source in project.changed_sources(&self.project) {
             for used in self.project.references_in(&source) {
                 self.users.entry(used).or_default().remove(&source);
             }
@@ -26,7 +26,7 @@ impl Uses {
         self.project = project.clone();
     }
 
-    pub fn of(&self, asset: &AssetRef) -> impl ExactSizeIterator<Item = &Source> {
+    pub fn users_of(&self, asset: &AssetRef) -> impl ExactSizeIterator<Item = &Source> {
         self.users.get(asset).map(BTreeSet::iter).unwrap_or_default()
     }
 }

@@ -14,7 +14,7 @@ impl Project {
     pub fn text_of(&self, source: &Source) -> Result<Option<String>, Error> {
         let printed = self.print(source).transpose();
         let printed = printed.map_err(|why| Error::Unwritable(self.path_of(source), why))?;
-        let reprint = |text: &str| Self::alone(source, text).ok()?.print(source)?.ok();
+        let reprint = |text: &str| Self::from_single_file(source, text).ok()?.print(source)?.ok();
         Ok(printed.map(|new| match self.originals.get(source) {
             Some(original) => ron_text::patch(&original.normalized(), &new, reprint),
             None => new,
@@ -30,7 +30,7 @@ impl Project {
 
     /// Makes a file's current text the base for later changes, so that a save does not confuse
     /// changes that were made in separate steps.
-    pub(super) fn rebase(&mut self, source: &Source) {
+    pub(super) fn reset_original(&mut self, source: &Source) {
         if let Ok(Some(text)) = self.file_text(source) {
             self.originals.insert(source.clone(), Arc::new(Original::new(&text)));
         }

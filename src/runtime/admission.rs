@@ -1,6 +1,6 @@
 //! The two checks that an order must pass. The same code also explains a disabled button.
 
-use super::decision::{Clause, Decision, Failure, Ruling, Site};
+use super::decision::{CommandField, Decision, DecisionResult, Failure, Site};
 use super::eval::{Eval, Frame, Scratch};
 use super::probe::Probe;
 use super::program::{Code, CommandRules};
@@ -32,7 +32,7 @@ pub enum Availability {
 
 /// Whether a rejection lists the requirements that are unmet, which allocates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Detail {
+pub enum ReasonDetail {
     Full,
     Brief,
 }
@@ -43,17 +43,17 @@ impl Runtime {
     /// To ask about a button, pass [`Target::None`] even if the command needs a target. Checks that
     /// depend on the target are then skipped.
     pub fn availability(&self, host: &dyn Host, unit: ActorId, order: &Order) -> Availability {
-        self.predict(host, unit, order, &mut Scratch::default(), Detail::Full)
+        self.compute_availability(host, unit, order, &mut Scratch::default(), ReasonDetail::Full)
     }
 
-    pub(crate) fn availability_in(
+    pub(crate) fn availability_with_detail(
         &self,
-        detail: Detail,
+        detail: ReasonDetail,
         host: &dyn Host,
         unit: ActorId,
         order: &Order,
     ) -> Availability {
-        self.predict(host, unit, order, &mut Scratch::default(), detail)
+        self.compute_availability(host, unit, order, &mut Scratch::default(), detail)
     }
 
     /// Returns whether the order would pass admission, the first of the two checks.
@@ -63,7 +63,7 @@ impl Runtime {
         let (pack, facts) = (&self.pack, &self.world.facts);
         let mut eval = Eval::new(pack, facts, host, &mut scratch, Some(unit), &frame);
         pack.commands.get(order.command).is_some()
-            && Check::new(&mut eval, unit, order).is_admitted()
+            && OrderCheck::new(&mut eval, unit, order).is_admitted()
     }
 
     pub(crate) fn explain_availability(
@@ -74,13 +74,14 @@ impl Runtime {
     ) -> (Availability, Vec<Decision>) {
         let mut scratch = Scratch::default();
         scratch.probe = Probe::watching(&[unit]);
-        scratch.probe.turn_to(unit);
-        let availability = self.predict(host, unit, order, &mut scratch, Detail::Full);
+        scratch.probe.set_actor(unit);
+        let availability =
+            self.compute_availability(host, unit, order, &mut scratch, ReasonDetail::Full);
         (availability, scratch.probe.take_decisions())
     }
 
     /// Calls `question` with `tag` toggled on `unit`, then restores the tags. No tag rule runs.
-    pub(crate) fn supposing<T>(
+    pub(crate) fn with_tag_toggled<T>(
         &mut self,
         unit: ActorId,
         tag: TagIndex,
@@ -97,30 +98,30 @@ impl Runtime {
         answer
     }
 
-    fn predict(
+    fn compute_availability(
         &self,
         host: &dyn Host,
         unit: ActorId,
         order: &Order,
         scratch: &mut Scratch,
-        detail: Detail,
+        detail: ReasonDetail,
     ) -> Availability {
         let Some(command) = self.pack.commands.get(order.command) else {
             return Availability::Unavailable(Reason::Removed);
         };
         let lacks_target =
             order.target == Target::None && command.rules.target != TargetType::NoTarget;
-        let order = Order { target: order.target.as_type(command.rules.target), ..order.clone() };
+        let order = Order { target: order.target.coerce_to(command.rules.target), ..order.clone() };
         let frame = Frame::default();
         let mut eval = Eval::new(&self.pack, &self.world.facts, host, scratch, Some(unit), &frame);
-        let mut check = Check::new(&mut eval, unit, &order);
+        let mut check = OrderCheck::new(&mut eval, unit, &order);
         check.skips_target = lacks_target;
         check.detail = detail;
         check.predict().unwrap_or_else(Availability::Unavailable)
     }
 }
 
-pub struct Check<'e, 'a> {
+pub struct OrderCheck<'e, 'a> {
     eval: &'e mut Eval<'a>,
     unit: ActorId,
     order: &'e Order,
@@ -128,16 +129,16 @@ pub struct Check<'e, 'a> {
     /// The command's parameters. They are evaluated when a condition first needs them.
     frame: Option<Frame>,
     skips_target: bool,
-    skips_blocks: bool,
-    detail: Detail,
+    skips_blocking_tags: bool,
+    detail: ReasonDetail,
 }
 
-impl<'e, 'a> Check<'e, 'a> {
+impl<'e, 'a> OrderCheck<'e, 'a> {
     /// The order's command must belong to the evaluator's pack.
     pub fn new(eval: &'e mut Eval<'a>, unit: ActorId, order: &'e Order) -> Self {
         let rules = &eval.pack.commands[order.command].rules;
-        let (skips_target, skips_blocks, detail) = (false, false, Detail::Full);
-        Self { eval, unit, order, rules, frame: None, skips_target, skips_blocks, detail }
+        let (skips_target, skips_blocking_tags, detail) = (false, false, ReasonDetail::Full);
+        Self { eval, unit, order, rules, frame: None, skips_target, skips_blocking_tags, detail }
     }
 
     /// Checks that the unit can run the command, and then that the requirements hold.
@@ -154,32 +155,32 @@ impl<'e, 'a> Check<'e, 'a> {
             _ => Some(Failure::TakesNoOrders),
         };
         if let Some(failure) = failure {
-            let site = Site::Command(self.order.command, Clause::Runs);
-            self.eval.note(None, || (site, Ruling::Fault(failure)));
+            let site = Site::Command(self.order.command, CommandField::Runs);
+            self.eval.record(None, || (site, DecisionResult::Failed(failure)));
             return Err(Reason::NoReceiver);
         }
 
         let mut unmet = Unmet::default();
         let mut is_met = true;
         for offending in offending_tags(self.eval, rules, self.order.target) {
-            let is_excused = (self.skips_target && offending.list.is_of_target())
-                || (self.skips_blocks && offending.list == TagList::UnitLacks);
+            let is_excused = (self.skips_target && offending.list.is_for_target())
+                || (self.skips_blocking_tags && offending.list == TagList::UnitLacks);
             if !is_excused {
                 is_met = false;
-                unmet.tags.extend((self.detail == Detail::Full).then_some(offending));
+                unmet.tags.extend((self.detail == ReasonDetail::Full).then_some(offending));
             }
         }
         for (index, (need, reason)) in rules.needs.iter().enumerate() {
-            if !self.is_passed_over(need) && !self.decides(need, Clause::Need(index)) {
+            if !self.is_skipped(need) && !self.check_condition(need, CommandField::Need(index)) {
                 is_met = false;
-                unmet.needs.extend((self.detail == Detail::Full).then(|| reason.clone()));
+                unmet.needs.extend((self.detail == ReasonDetail::Full).then(|| reason.clone()));
             }
         }
         if is_met { Ok(()) } else { Err(Reason::Requirements(unmet)) }
     }
 
     pub fn is_admitted(&mut self) -> bool {
-        self.detail = Detail::Brief;
+        self.detail = ReasonDetail::Brief;
         self.admit().is_ok()
     }
 
@@ -188,21 +189,22 @@ impl<'e, 'a> Check<'e, 'a> {
         let is_blocked = self.rules.when_blocked == WhenBlocked::Wait
             && offending_tags(self.eval, self.rules, self.order.target)
                 .any(|offending| offending.list == TagList::UnitLacks);
-        self.skips_blocks = true;
+        self.skips_blocking_tags = true;
         is_blocked && self.is_admitted()
     }
 
     /// Asks whether the unit obeys. This may draw random numbers.
-    pub fn obedience(&mut self) -> Obedience {
+    pub fn ask_obedience(&mut self) -> Obedience {
         self.eval.host.obeys(&self.question()).unwrap_or_else(|| {
             let mut refusals = self.rules.refusals.iter().enumerate();
-            let refusal =
-                refusals.find(|(index, (when, _))| self.decides(when, Clause::Refusal(*index)));
+            let refusal = refusals.find(|(index, (when, _))| {
+                self.check_condition(when, CommandField::Refusal(*index))
+            });
             refusal.map_or(Obedience::Obeys, |(_, (_, says))| Obedience::Refuses(says.clone()))
         })
     }
 
-    pub fn target_is_valid(&mut self) -> Result<(), Reason> {
+    pub fn check_target(&mut self) -> Result<(), Reason> {
         let fits_type = match self.order.target {
             Target::None => self.rules.target == TargetType::NoTarget,
             Target::Actor(actor) => self.eval.facts.actor(actor).is_some(),
@@ -210,13 +212,13 @@ impl<'e, 'a> Check<'e, 'a> {
             Target::Direction(toward) => toward.normalized().is_some(),
         };
         if !fits_type {
-            let site = Site::Command(self.order.command, Clause::Target);
-            self.eval.note(None, || (site, Ruling::Fault(Failure::UnfitTarget)));
+            let site = Site::Command(self.order.command, CommandField::Target);
+            self.eval.record(None, || (site, DecisionResult::Failed(Failure::InvalidTarget)));
         }
         let condition = &self.rules.valid_target;
         let is_valid = fits_type
             && self.eval.host.is_valid_target(&self.question()).unwrap_or_else(|| {
-                condition.is_always() || self.decides(condition, Clause::ValidTarget)
+                condition.is_always() || self.check_condition(condition, CommandField::ValidTarget)
             });
         if is_valid { Ok(()) } else { Err(Reason::InvalidTarget) }
     }
@@ -230,12 +232,13 @@ impl<'e, 'a> Check<'e, 'a> {
             Some(Obedience::Refuses(words)) => (obey_chance, says) = (0.0, Some(words)),
             None => {
                 for (index, (when, words)) in self.rules.refusals.iter().enumerate() {
-                    if self.is_passed_over(when) {
+                    if self.is_skipped(when) {
                         continue;
                     }
                     let chance = self.with_parameters(|eval| eval.probability(when));
-                    let site = Site::Command(self.order.command, Clause::Refusal(index));
-                    self.eval.note(Some(when), || (site, Ruling::Holds(chance > 0.0)));
+                    let site = Site::Command(self.order.command, CommandField::Refusal(index));
+                    self.eval
+                        .record(Some(when), || (site, DecisionResult::Condition(chance > 0.0)));
                     obey_chance *= 1.0 - chance;
                     // Report a certain refusal in preference to an earlier, possible one.
                     if chance == 1.0 {
@@ -251,30 +254,32 @@ impl<'e, 'a> Check<'e, 'a> {
             return Err(Reason::Refused { by: self.unit, says });
         }
         if !self.skips_target {
-            self.target_is_valid()?;
+            self.check_target()?;
         }
         let may_refuse = |says| Availability::MayRefuse { chance: 1.0 - obey_chance, says };
         Ok(says.map_or(Availability::Available, may_refuse))
     }
 
-    fn is_passed_over(&self, condition: &Code) -> bool {
+    fn is_skipped(&self, condition: &Code) -> bool {
         self.skips_target && condition.reads_target(&self.rules.parameters)
     }
 
-    fn decides(&mut self, condition: &Code, clause: Clause) -> bool {
+    fn check_condition(&mut self, condition: &Code, clause: CommandField) -> bool {
         let command = self.order.command;
-        self.with_parameters(|eval| eval.decides(condition, || Site::Command(command, clause)))
+        self.with_parameters(|eval| {
+            eval.check_condition(condition, || Site::Command(command, clause))
+        })
     }
 
     fn with_parameters<T>(&mut self, read: impl FnOnce(&mut Eval<'_>) -> T) -> T {
         let order = self.order;
         let frame = self.frame.get_or_insert_with(|| {
             let frame = Frame::new(order.target, order.issuer);
-            self.eval.fill(frame, &self.rules.parameters, |name| {
+            self.eval.init_variables(frame, &self.rules.parameters, |name| {
                 lookup(&order.arguments, name).map(Some)
             })
         });
-        read(&mut self.eval.within(frame))
+        read(&mut self.eval.with_frame(frame))
     }
 
     fn question(&self) -> Question<'_> {
@@ -290,12 +295,12 @@ pub fn offending_tags<'a>(
     target: Target,
 ) -> impl Iterator<Item = OffendingTag> + 'a {
     rules.tags.iter().filter_map(move |&(list, tag)| {
-        let (actor, has) = if list.is_of_target() {
+        let (actor, has) = if list.is_for_target() {
             (target.actor(), target.actor().is_some_and(|actor| eval.has_tag(actor, tag)))
         } else {
-            (eval.unit, eval.unit.is_some_and(|unit| eval.facts.feels_tag(unit, tag)))
+            (eval.unit, eval.unit.is_some_and(|unit| eval.facts.sees_own_tag(unit, tag)))
         };
-        (has == list.blocks()).then(|| {
+        (has == list.forbids_tags()).then(|| {
             let expiry =
                 actor.and_then(|actor| eval.facts.actor(actor)?.tags.expiry(eval.pack, tag));
             OffendingTag { list, tag, time_left: expiry.map(|end| end - eval.facts.now) }

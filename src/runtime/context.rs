@@ -46,7 +46,7 @@ impl ActionContext<'_> {
 
     /// Draws a number in `0.0..1.0` from the runtime's seeded random number generator.
     pub fn random(&mut self) -> f64 {
-        self.world.dice.roll()
+        self.world.rng.next_f64()
     }
 
     /// Returns the value that an attribute has when the host stores none for the actor.
@@ -56,8 +56,10 @@ impl ActionContext<'_> {
 
     /// Returns the unit's speed in tiles per second, from the project's speed attribute.
     pub fn speed(&self, host: &dyn Host) -> f64 {
-        let Some(speed) = self.pack.speed_attribute() else { return super::pace::USUAL_SPEED };
-        let seen = self.world.facts.outset.attribute(self.unit, speed);
+        let Some(speed) = self.pack.speed_attribute() else {
+            return super::movement::DEFAULT_SPEED;
+        };
+        let seen = self.world.facts.snapshot.attribute(self.unit, speed);
         let stored = seen.or_else(|| host.attribute(self.unit, speed));
         stored.unwrap_or_else(|| self.default_attribute(self.unit, speed)).max(0.0)
     }
@@ -67,21 +69,21 @@ impl ActionContext<'_> {
     ///
     /// A host that calls this must find its goals with [`Self::locate`].
     pub fn report_move(&mut self, from: Location, to: Location) {
-        if self.world.round.is_open && from != to {
-            self.world.facts.outset.keep_position(self.unit, from, to);
+        if self.world.round.is_running && from != to {
+            self.world.facts.snapshot.record_move(self.unit, from, to);
         }
     }
 
     /// Returns a goal's position as the unit and its trees see it. See [`Self::report_move`].
     pub fn locate(&self, host: &dyn Host, goal: Goal) -> Option<Location> {
         let Goal::Actor(actor) = goal else { return goal.location(host) };
-        self.world.facts.outset.position(Some(self.unit), actor).or_else(|| host.position(actor))
+        self.world.facts.snapshot.position(Some(self.unit), actor).or_else(|| host.position(actor))
     }
 
     /// Returns whether an actor has a tag or one of its descendants.
     pub fn has_tag(&self, actor: ActorId, tag: TagIndex) -> bool {
         let facts = &self.world.facts;
-        if actor == self.unit { facts.feels_tag(actor, tag) } else { facts.has_tag(actor, tag) }
+        if actor == self.unit { facts.sees_own_tag(actor, tag) } else { facts.has_tag(actor, tag) }
     }
 
     /// Grants a tag, for a time or until it is removed.
@@ -106,7 +108,7 @@ impl ActionContext<'_> {
 
     /// Puts an order in the outbox, which is drained once a tick.
     pub fn give(&mut self, unit: ActorId, order: Order, way: Way) {
-        let order = Order { target: order.target.if_finite(), ..order };
+        let order = Order { target: order.target.finite_or_none(), ..order };
         self.world.post_order(vec![unit], order, way, super::Whom::All);
     }
 

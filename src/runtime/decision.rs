@@ -14,16 +14,16 @@ pub struct Decision {
     /// This is `None` for a default command, a brain, or a leader's answer for its group.
     pub order: Option<OrderId>,
     pub site: Site,
-    pub ruling: Ruling,
+    pub result: DecisionResult,
     /// The trace of the site's condition or value, or one for each of an action's arguments.
-    pub readings: Vec<Reading>,
+    pub traces: Vec<ExprTrace>,
 }
 
 /// The authored field on which a decision was based.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Site {
-    Command(CommandIndex, Clause),
-    Node(NodeRef, Facet),
+    Command(CommandIndex, CommandField),
+    Node(NodeRef, NodeField),
     /// An effect of a kind's ability. The trace of its condition comes last.
     Effect {
         kind: KindIndex,
@@ -33,7 +33,7 @@ pub enum Site {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Clause {
+pub enum CommandField {
     Requires,
     Need(usize),
     Refusal(usize),
@@ -47,8 +47,8 @@ pub enum Clause {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Facet {
-    Itself,
+pub enum NodeField {
+    WholeNode,
     /// A state's enter condition, or the condition of a behavior node.
     Condition,
     Utility,
@@ -61,40 +61,40 @@ pub enum Facet {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Ruling {
-    Holds(bool),
+pub enum DecisionResult {
+    Condition(bool),
     Scored,
     Entered,
     /// The flag is `true` for a success.
     Finished(bool),
     /// It was left before it finished.
     Halted,
-    Passage(Passage),
-    Fault(Failure),
+    Transition(TransitionResult),
+    Failed(Failure),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Passage {
+pub enum TransitionResult {
     Taken,
     /// The transition has triggered, and its delay ends at this tick.
     Delayed(Tick),
-    Barred,
+    ConditionFalse,
     NoEvent,
     /// The state failed and the transition needs a success, or the reverse.
-    OtherResult,
-    Unselectable,
+    WrongResult,
+    NoEnterableState,
     /// Another transition was taken first.
-    Outranked,
+    Superseded,
 }
 
 /// Why something failed.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Failure {
-    Broken,
+    CompileError,
     NoValue,
-    Host,
-    StandIn,
-    Inner,
+    HostFailed,
+    StandInFailed,
+    InnerRunFailed,
     /// The command that the action would run was rejected.
     Rejected(Reason),
     NoSuchAbility,
@@ -105,18 +105,18 @@ pub enum Failure {
     },
     /// This holds the ability's cooldown tag, or `None` for a Cooldown node.
     CoolingDown(Option<TagIndex>),
-    Gone,
+    ActorGone,
     OutOfReach,
     NoRoom,
-    TooFew,
+    TooFewItems,
     NoMaterial,
     TimedOut,
-    Overruled,
+    ForcedByDecorator,
     /// No path from the root to a leaf can be entered.
-    NoState,
+    NoEnterableState,
     /// The target is missing, gone or off the map.
-    UnfitTarget,
-    Unmet(Vec<OffendingTag>),
+    InvalidTarget,
+    UnmetTags(Vec<OffendingTag>),
     Template,
     TakesNoOrders,
     NoReceiver(TreeKind),
@@ -124,18 +124,18 @@ pub enum Failure {
 
 /// The values that an expression and its operands evaluated to.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Reading {
-    pub found: Found,
+pub struct ExprTrace {
+    pub value: TracedValue,
     /// The leading operands. Those that are evaluated once per actor are left out.
-    pub parts: Vec<Reading>,
+    pub operands: Vec<ExprTrace>,
     /// The reason why the ability that this expression names was not ready.
-    pub hindrance: Option<Failure>,
+    pub ability_failure: Option<Failure>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub enum Found {
+pub enum TracedValue {
     #[default]
-    Unread,
-    Nothing,
+    NotEvaluated,
+    NoValue,
     Value(Value),
 }

@@ -3,15 +3,15 @@
 use rustc_hash::FxHashMap;
 
 use super::round::{Phase, Turn};
-use super::run::Cx;
-use super::unit::{Ticket, Unit};
-use super::world::Letter;
+use super::run::RunContext;
+use super::unit::{HeldOrder, Unit};
+use super::world::OrderRequest;
 use super::{
     ActorId, Availability, Host, Obedience, Order, OrderId, OrderedMap, Runtime, Target, Way, Whom,
 };
 
 /// One unit's share of an [`OrderRequest`]. `None` cancels its order.
-type Part = (ActorId, Option<(Ticket, Way)>);
+type UnitRequest = (ActorId, Option<(HeldOrder, Way)>);
 
 impl Runtime {
     /// Gives an order to units, squads and teams.
@@ -27,22 +27,25 @@ impl Runtime {
         way: Way,
         whom: Whom,
     ) -> Vec<(ActorId, OrderId)> {
-        let request = Letter { to: recipients.to_vec(), order: Some((order.clone(), way, whom)) };
-        self.deliver(host, &[request])
+        let request = OrderRequest {
+            recipients: recipients.to_vec(),
+            order: Some((order.clone(), way, whom)),
+        };
+        self.dispatch_requests(host, &[request])
     }
 
     /// Delivers simultaneous requests. Each unit gets its own in the order of `requests`, and the
     /// seed decides which unit goes first.
-    pub(crate) fn deliver(
+    pub(crate) fn dispatch_requests(
         &mut self,
         host: &mut dyn Host,
-        requests: &[Letter],
+        requests: &[OrderRequest],
     ) -> Vec<(ActorId, OrderId)> {
         let mut next_wave: FxHashMap<ActorId, usize> = FxHashMap::default();
         let mut posted = Vec::new();
         let mut ranks = 0;
         for request in requests {
-            let units = self.units_of(&request.to);
+            let units = self.expand_groups(&request.recipients);
             let wave =
                 units.iter().filter_map(|unit| next_wave.get(unit)).max().map_or(0, |it| *it);
             next_wave.extend(units.iter().map(|&unit| (unit, wave + 1)));
@@ -58,25 +61,25 @@ impl Runtime {
         posted.sort_by_key(|&(wave, ..)| wave);
 
         let mut given = Vec::new();
-        self.round(host, |this, host| {
+        self.run_round(host, |this, host| {
             // A request is split only after the earlier ones to the same units have arrived.
             for wave in posted.chunk_by(|a, b| a.0 == b.0) {
-                let mut parts: OrderedMap<usize, Part> = OrderedMap::default();
+                let mut parts: OrderedMap<usize, UnitRequest> = OrderedMap::default();
                 for (_, first_rank, ids, request) in wave {
-                    parts.extend((*first_rank..).zip(this.address(host, request, ids)));
+                    parts.extend((*first_rank..).zip(this.split_request(host, request, ids)));
                 }
                 let ids = parts.values().filter_map(|(unit, it)| Some((*unit, it.as_ref()?.0.id)));
                 given.extend(ids);
-                this.hand_over(host, parts);
+                this.deliver_to_units(host, parts);
             }
         });
         given
     }
 
-    fn hand_over(&mut self, host: &mut dyn Host, mut parts: OrderedMap<usize, Part>) {
+    fn deliver_to_units(&mut self, host: &mut dyn Host, mut parts: OrderedMap<usize, UnitRequest>) {
         let turns = parts.iter().map(|(&rank, &(unit, _))| Turn { unit, wave: 0, rank });
         let mut turns: Vec<Turn> = turns.collect();
-        self.draw_order(Phase::Deliver, &mut turns);
+        self.shuffle_turns(Phase::Deliver, &mut turns);
         for turn in turns {
             match parts.swap_remove(&turn.rank).and_then(|(_, order)| order) {
                 Some((held, way)) => {
@@ -87,26 +90,38 @@ impl Runtime {
         }
     }
 
-    fn address(&mut self, host: &mut dyn Host, request: &Letter, ids: &[OrderId]) -> Vec<Part> {
+    fn split_request(
+        &mut self,
+        host: &mut dyn Host,
+        request: &OrderRequest,
+        ids: &[OrderId],
+    ) -> Vec<UnitRequest> {
         let Some((order, way, whom)) = &request.order else {
-            return self.units_of(&request.to).into_iter().map(|unit| (unit, None)).collect();
+            return self
+                .expand_groups(&request.recipients)
+                .into_iter()
+                .map(|unit| (unit, None))
+                .collect();
         };
         let rules = self.pack.commands.get(order.command).map(|command| &command.rules);
-        let target = rules.map_or(Target::None, |rules| order.target.as_type(rules.target));
+        let target = rules.map_or(Target::None, |rules| order.target.coerce_to(rules.target));
         let order = Order { target, ..order.clone() };
 
         // Asking again, or a new formation, would turn a repeated order into a different one.
-        if let Some(repeated) = self.repeats(&request.to, &order).filter(|_| *way != Way::Append) {
+        if let Some(repeated) =
+            self.repeated_orders(&request.recipients, &order).filter(|_| *way != Way::Append)
+        {
             let parts = repeated.into_iter().zip(ids);
             return parts
-                .map(|((unit, own), &id)| (unit, Some((Ticket::new(id, own), *way))))
+                .map(|((unit, own), &id)| (unit, Some((HeldOrder::new(id, own), *way))))
                 .collect();
         }
 
         let mut answers: OrderedMap<ActorId, Option<(ActorId, Obedience)>> = OrderedMap::default();
-        for &recipient in &request.to {
+        for &recipient in &request.recipients {
             let answer = self.ask_leader(host, recipient, &order);
-            for unit in self.units_of(&[recipient]).into_iter().filter(|&it| !host.is_disabled(it))
+            for unit in
+                self.expand_groups(&[recipient]).into_iter().filter(|&it| !host.is_disabled(it))
             {
                 answers.entry(unit).or_insert_with(|| answer.clone());
             }
@@ -115,11 +130,11 @@ impl Runtime {
             let best = self.most_suitable(host, answers.keys().copied(), &order);
             answers.retain(|&unit, _| Some(unit) == best);
         }
-        let places = self.spread(host, answers.keys().copied(), &order, *way);
+        let places = self.formation_places(host, answers.keys().copied(), &order, *way);
         let parts = answers.into_iter().zip(ids).map(|((unit, answer), &id)| {
             let target = places.get(&unit).map_or(order.target, |&at| Target::Location(at));
-            let mut held = Ticket::new(id, Order { target, ..order.clone() });
-            held.answer = answer;
+            let mut held = HeldOrder::new(id, Order { target, ..order.clone() });
+            held.obedience = answer;
             held.group_target = Some(order.target);
             (unit, Some((held, *way)))
         });
@@ -127,7 +142,7 @@ impl Runtime {
     }
 
     /// Replaces each group by those of its members that take orders, and removes duplicates.
-    pub(crate) fn units_of(&self, recipients: &[ActorId]) -> Vec<ActorId> {
+    pub(crate) fn expand_groups(&self, recipients: &[ActorId]) -> Vec<ActorId> {
         let mut units: OrderedMap<ActorId, ()> = OrderedMap::default();
         for &recipient in recipients {
             if self.group_kind(recipient).is_some() {
@@ -141,8 +156,12 @@ impl Runtime {
     }
 
     /// Returns each unit's current order, if all of them are already carrying out `order`.
-    fn repeats(&self, recipients: &[ActorId], order: &Order) -> Option<OrderedMap<ActorId, Order>> {
-        let units = self.units_of(recipients);
+    fn repeated_orders(
+        &self,
+        recipients: &[ActorId],
+        order: &Order,
+    ) -> Option<OrderedMap<ActorId, Order>> {
+        let units = self.expand_groups(recipients);
         let own_part = |&unit: &ActorId| {
             let current = self.units.get(&unit)?.current.as_ref()?;
             // A lone unit goes to the exact target, not to its place in a formation.
@@ -163,8 +182,8 @@ impl Runtime {
     ) -> Option<(ActorId, Obedience)> {
         let mut members = self.members(group).iter().copied();
         let leader = members.find(|&member| self.would_admit(host, member, order))?;
-        let mut cx = Cx::new(&self.pack, &mut self.world, host, leader);
-        Some((leader, cx.check(order, |check| check.obedience())))
+        let mut cx = RunContext::new(&self.pack, &mut self.world, host, leader);
+        Some((leader, cx.check(order, |check| check.ask_obedience())))
     }
 
     /// Picks one unit. If none is able, one still gets the order, so its rejection is reported.

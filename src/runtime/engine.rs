@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
-
-use super::run::{Cx, Ending};
-use super::unit::{Ticket, Unit};
+use super::run::{Ending, RunContext};
+use super::unit::{HeldOrder, Unit};
 use super::world::World;
 use super::{
-    ActorId, Errand, Event, EventKind, ExitReason, Host, KindIndex, Order, OrderId, OrderedMap,
-    Pack, Reason, TagIndex, Ticks, TreeEvent, Way,
+    ActorId, Event, EventKind, ExitReason, Host, KindIndex, Order, OrderId, OrderedMap, Pack,
+    Reason, ReservedItems, TagIndex, Ticks, TreeEvent, Way,
 };
 
 /// Runs a [`Pack`] against a [`Host`].
@@ -39,14 +37,14 @@ impl Runtime {
         kind: Option<KindIndex>,
     ) -> bool {
         let is_new = self.world.add_actor(&self.pack, actor, kind);
-        self.settle(host);
+        self.apply_pending_changes(host);
         is_new
     }
 
     /// Ends an actor's orders and stops its actions, then calls [`Host::removed`].
     pub fn remove_actor(&mut self, host: &mut dyn Host, actor: ActorId) {
         self.world.remove_actor(actor);
-        self.settle(host);
+        self.apply_pending_changes(host);
     }
 
     /// Grants a tag, for a time or until it is removed. Grants are counted.
@@ -58,20 +56,20 @@ impl Runtime {
         span: Option<Ticks>,
     ) {
         self.world.add_tag(&self.pack, actor, tag, span);
-        self.settle(host);
+        self.apply_pending_changes(host);
     }
 
     /// Removes one grant of exactly this tag.
     pub fn remove_tag(&mut self, host: &mut dyn Host, actor: ActorId, tag: TagIndex) {
         self.world.remove_tag(&self.pack, actor, tag);
-        self.settle(host);
+        self.apply_pending_changes(host);
     }
 
     /// Runs the actor's tag rules. Call it after changing one of its attributes.
     pub fn actor_changed(&mut self, host: &mut dyn Host, actor: ActorId) {
-        self.world.facts.outset.forget_attributes(actor);
+        self.world.facts.snapshot.forget_attributes(actor);
         self.world.mark_changed(actor);
-        self.settle(host);
+        self.apply_pending_changes(host);
     }
 
     /// Sends an event to an actor's state trees.
@@ -82,7 +80,7 @@ impl Runtime {
     /// Gives an order to one unit immediately. The result is reported through events.
     pub fn give(&mut self, host: &mut dyn Host, unit: ActorId, order: Order, way: Way) -> OrderId {
         let id = self.world.next_order_id();
-        self.with_unit(host, unit, |unit, cx| unit.give(cx, Ticket::new(id, order), way));
+        self.with_unit(host, unit, |unit, cx| unit.give(cx, HeldOrder::new(id, order), way));
         id
     }
 
@@ -121,9 +119,9 @@ impl Runtime {
     pub fn decide(&mut self, host: &mut dyn Host) {
         self.think_round(host);
         // Orders that are posted during delivery wait for the next tick.
-        let requests = self.world.take_letters();
+        let requests = self.world.take_requests();
         if !requests.is_empty() {
-            self.deliver(host, &requests);
+            self.dispatch_requests(host, &requests);
         }
     }
 
@@ -138,7 +136,7 @@ impl Runtime {
     /// Runs the last part of a tick: time advances, timed tags expire, and attributes drift.
     pub fn next_tick(&mut self, host: &mut dyn Host) {
         self.world.next_tick(&self.pack, host);
-        self.settle(host);
+        self.apply_pending_changes(host);
     }
 
     /// Takes the events since the last call, oldest first. They pile up until they are taken.
@@ -146,105 +144,100 @@ impl Runtime {
         self.world.events.drain(..)
     }
 
-    /// Returns all the state that affects the rest of a run, except the pack and the host.
-    pub(crate) fn state(&self) -> impl Serialize + '_ {
-        (&self.world, &self.units)
-    }
-
     /// Returns a hash of the runtime's whole state, for lockstep peers to compare.
     pub fn state_hash(&self) -> u64 {
-        super::hash::hash_of(&self.state())
+        super::hash::hash_of(&self.hashable_state())
     }
 
     pub(super) fn with_unit(
         &mut self,
         host: &mut dyn Host,
         id: ActorId,
-        work: impl FnOnce(&mut Unit, &mut Cx<'_>),
+        work: impl FnOnce(&mut Unit, &mut RunContext<'_>),
     ) {
-        self.lend_unit(host, id, work);
-        self.settle(host);
-        self.world.acting = None;
+        self.run_on_unit(host, id, work);
+        self.apply_pending_changes(host);
+        self.world.acting_unit = None;
     }
 
     /// Runs `work` on a unit. Any other actor gets a temporary empty unit, which rejects orders.
     #[inline]
-    pub(super) fn lend_unit(
+    pub(super) fn run_on_unit(
         &mut self,
         host: &mut dyn Host,
         id: ActorId,
-        work: impl FnOnce(&mut Unit, &mut Cx<'_>),
+        work: impl FnOnce(&mut Unit, &mut RunContext<'_>),
     ) {
-        self.world.acting = Some(id);
-        let cx = &mut Cx::new(&self.pack, &mut self.world, host, id);
+        self.world.acting_unit = Some(id);
+        let cx = &mut RunContext::new(&self.pack, &mut self.world, host, id);
         match self.units.get_mut(&id) {
             Some(unit) => work(unit, cx),
             None => work(&mut Unit::default(), cx),
         }
     }
 
-    pub(super) fn settle(&mut self, host: &mut dyn Host) {
+    pub(super) fn apply_pending_changes(&mut self, host: &mut dyn Host) {
         let mut removed = Vec::new();
         loop {
             self.world.apply_tag_rules(&self.pack, host);
-            for id in self.world.born.drain(..) {
+            for id in self.world.pending_spawns.drain(..) {
                 let kind = self.world.facts.kind_of(id);
-                if kind.is_some_and(|kind| self.pack.kinds[kind].is_active()) {
+                if kind.is_some_and(|kind| self.pack.kinds[kind].takes_turns()) {
                     self.units.insert(id, Box::default());
                 }
             }
-            if self.world.leaving.is_empty() {
-                return self.forget(removed);
+            if self.world.pending_removals.is_empty() {
+                return self.purge_removed(removed);
             }
-            for id in std::mem::take(&mut self.world.leaving) {
-                if self.world.round.is_open && self.units.contains_key(&id) {
-                    self.world.round.fallen.push(id);
+            for id in std::mem::take(&mut self.world.pending_removals) {
+                if self.world.round.is_running && self.units.contains_key(&id) {
+                    self.world.round.removed_units.push(id);
                 } else {
-                    self.bury(host, id);
+                    self.finish_removal(host, id);
                     removed.push(id);
                 }
             }
         }
     }
 
-    fn bury(&mut self, host: &mut dyn Host, id: ActorId) {
+    fn finish_removal(&mut self, host: &mut dyn Host, id: ActorId) {
         // End actions may need the unit's squad or position to revoke what it granted.
         self.world.facts.set_gone(id, false);
-        let cx = &mut Cx::new(&self.pack, &mut self.world, host, id);
+        let cx = &mut RunContext::new(&self.pack, &mut self.world, host, id);
         if let Some(unit) = self.units.get_mut(&id) {
-            unit.end(cx, Ending::CutShort(ExitReason::Removed));
+            unit.end(cx, Ending::Aborted(ExitReason::Removed));
             unit.clear_queue(cx, &Reason::Removed);
             unit.stop_brain(cx, ExitReason::Removed);
         }
-        cx.spill();
-        self.world.leaving.retain(|&other| other != id);
+        cx.drop_contents();
+        self.world.pending_removals.retain(|&other| other != id);
         self.world.facts.set_gone(id, true);
         self.world.facts.leave_groups(id);
         self.world.emit(id, EventKind::Removed);
         host.removed(id);
     }
 
-    fn forget(&mut self, removed: Vec<ActorId>) {
+    fn purge_removed(&mut self, removed: Vec<ActorId>) {
         if removed.iter().any(|id| self.units.contains_key(id)) {
             self.units.retain(|&id, _| self.world.facts.actor(id).is_some());
         }
         for id in removed {
-            self.world.forget(id);
+            self.world.make_tombstone(id);
         }
     }
 
     /// Passes the items that the task board reserved to the unit's order. `None` means none exist.
-    pub(crate) fn set_errand(&mut self, unit: ActorId, errand: Option<Errand>) {
-        self.world.facts.set_errand(unit, errand);
+    pub(crate) fn set_reserved_items(&mut self, unit: ActorId, reserved: Option<ReservedItems>) {
+        self.world.facts.set_reserved_items(unit, reserved);
     }
 
-    pub(crate) fn errand(&self, unit: ActorId) -> Option<Errand> {
-        self.world.facts.errand(unit)
+    pub(crate) fn reserved_items(&self, unit: ActorId) -> Option<ReservedItems> {
+        self.world.facts.reserved_items(unit)
     }
 
     /// Adds the unit's reserved material to its load, without checking the distance.
     pub(crate) fn pick_up_material(&mut self, host: &mut dyn Host, unit: ActorId) {
-        if let Some(material) = self.errand(unit).and_then(|errand| errand.material) {
+        if let Some(material) = self.reserved_items(unit).and_then(|reserved| reserved.material) {
             self.with_unit(host, unit, |_, cx| _ = cx.pick_up(material, None, f64::INFINITY));
         }
     }
@@ -255,12 +248,12 @@ impl Runtime {
         }
     }
 
-    pub(crate) fn has_given(&self, order: OrderId) -> bool {
-        self.world.has_given(order)
+    pub(crate) fn is_known_order(&self, order: OrderId) -> bool {
+        self.world.is_known_order(order)
     }
 
     /// Takes the actors that were added, or whose tags, attributes or items have changed.
-    pub(crate) fn drain_stirred(&mut self) -> impl Iterator<Item = ActorId> + '_ {
-        self.world.drain_stirred()
+    pub(crate) fn drain_changed_actors(&mut self) -> impl Iterator<Item = ActorId> + '_ {
+        self.world.drain_changed_actors()
     }
 }

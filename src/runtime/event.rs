@@ -166,10 +166,10 @@ pub enum Reason {
 }
 
 impl Reason {
-    pub(crate) fn stage(&self) -> Option<Stage> {
+    pub(crate) fn check_stage(&self) -> Option<CheckStage> {
         match self {
-            Self::NoReceiver | Self::Requirements(_) => Some(Stage::Admit),
-            Self::Refused { .. } | Self::InvalidTarget => Some(Stage::Vet),
+            Self::NoReceiver | Self::Requirements(_) => Some(CheckStage::Admission),
+            Self::Refused { .. } | Self::InvalidTarget => Some(CheckStage::BeforeStart),
             Self::Cleared | Self::QueueFull | Self::Removed => None,
         }
     }
@@ -177,11 +177,11 @@ impl Reason {
 
 /// The two checks that an order passes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
+pub enum CheckStage {
     /// The receiver and then the requirements are checked when the order is given.
-    Admit,
+    Admission,
     /// Obedience and then the target are checked when the order is about to start.
-    Vet,
+    BeforeStart,
 }
 
 /// Every requirement that does not hold.

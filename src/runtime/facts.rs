@@ -3,28 +3,24 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::dice::TieBreaker;
 use super::index::EntryIndex;
-use super::inline;
-use super::outset::Outset;
+use super::rng::TieBreaker;
 use super::run::Cooldown;
+use super::snapshot::TickSnapshot;
 use super::tags::Tags;
 use super::{
-    ActorId, CommandIndex, Errand, Host, KindIndex, OrderedMap, Stack, TagIndex, Target, Tick,
-    Value,
+    ActorId, CommandIndex, Host, KindIndex, OrderedMap, ReservedItems, Stack, TagIndex, Target,
+    Tick, Value,
 };
-use crate::model::is_default;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Facts {
     pub now: Tick,
     pub actors: OrderedMap<ActorId, Actor>,
     /// The number of entries left by removed actors. They are dropped in batches to save shifting.
-    pub blanks: usize,
-    #[serde(default)]
+    pub tombstones: usize,
     pub tie_breaker: TieBreaker,
-    #[serde(default, skip_serializing_if = "Outset::is_empty")]
-    pub outset: Outset,
+    pub snapshot: TickSnapshot,
 }
 
 impl Facts {
@@ -45,29 +41,32 @@ impl Facts {
     }
 
     /// Returns whether a unit has a tag, ignoring what other units changed in this tick.
-    pub fn feels_tag(&self, unit: ActorId, tag: TagIndex) -> bool {
-        self.outset.has_tag(unit, tag).unwrap_or_else(|| self.has_tag(unit, tag))
+    pub fn sees_own_tag(&self, unit: ActorId, tag: TagIndex) -> bool {
+        self.snapshot.has_tag(unit, tag).unwrap_or_else(|| self.has_tag(unit, tag))
     }
 
     /// Returns whether an actor has no order, and none is pending for it or for its groups.
     pub fn is_idle(&self, id: ActorId) -> bool {
         self.actor(id).is_some_and(|actor| {
             let groups = [actor.squad, actor.team].into_iter().filter_map(|it| self.actor(it?));
-            actor.doing.is_none() && groups.chain([actor]).all(|it| it.letters_pending == 0)
+            actor.current_order.is_none()
+                && groups.chain([actor]).all(|it| it.pending_requests == 0)
         })
     }
 
-    pub fn population(&self) -> usize {
-        self.actors.len() - self.blanks
+    pub fn actor_count(&self) -> usize {
+        self.actors.len() - self.tombstones
     }
 
-    pub fn errand(&self, unit: ActorId) -> Option<Errand> {
-        self.actors.get(&unit)?.doing?.errand
+    pub fn reserved_items(&self, unit: ActorId) -> Option<ReservedItems> {
+        self.actors.get(&unit)?.current_order?.reserved_items
     }
 
-    pub fn set_errand(&mut self, unit: ActorId, errand: Option<Errand>) {
-        if let Some(doing) = self.actors.get_mut(&unit).and_then(|actor| actor.doing.as_mut()) {
-            doing.errand = errand;
+    pub fn set_reserved_items(&mut self, unit: ActorId, reserved: Option<ReservedItems>) {
+        if let Some(doing) =
+            self.actors.get_mut(&unit).and_then(|actor| actor.current_order.as_mut())
+        {
+            doing.reserved_items = reserved;
         }
     }
 
@@ -84,7 +83,7 @@ impl Facts {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Actor {
     pub kind: Option<KindIndex>,
     pub is_gone: bool,
@@ -95,44 +94,41 @@ pub struct Actor {
     pub team: Option<ActorId>,
     /// This is set if the actor is itself a squad or a team.
     pub group: Option<Group>,
-    pub doing: Option<Doing>,
-    pub inbox: Vec<Delivery>,
+    pub current_order: Option<OrderSummary>,
+    pub inbox: Vec<InboxEvent>,
     /// Cooldowns outlive the order that started them.
     pub cooldowns: Vec<Cooldown>,
-    pub letters_pending: usize,
-    #[serde(with = "inline")]
-    pub toil: SmallVec<[Toil; 1]>,
-    pub is_stirred: bool,
-    pub is_restless: bool,
-    pub is_blank: bool,
+    pub pending_requests: usize,
+    pub work_progress: SmallVec<[WorkProgress; 1]>,
+    pub is_changed_for_board: bool,
+    pub needs_tick: bool,
+    pub is_tombstone: bool,
     /// The task board sets this flag.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub is_forbidden: bool,
 }
 
 impl Actor {
-    pub fn stir(&mut self, id: ActorId, stirred: &mut Vec<ActorId>) {
-        if !std::mem::replace(&mut self.is_stirred, true) {
+    pub fn flag_for_board(&mut self, id: ActorId, stirred: &mut Vec<ActorId>) {
+        if !std::mem::replace(&mut self.is_changed_for_board, true) {
             stirred.push(id);
         }
     }
 }
 
 /// The fraction of the work on an object that orders of one command have done.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Toil {
+#[derive(Clone, Copy, Debug)]
+pub struct WorkProgress {
     pub command: Option<CommandIndex>,
     pub done: f64,
 }
 
 /// The part of a unit's current order that other trees can see.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Doing {
+#[derive(Clone, Copy, Debug)]
+pub struct OrderSummary {
     pub command: CommandIndex,
     pub target: Target,
     pub issuer: Option<ActorId>,
-    pub errand: Option<Errand>,
-    #[serde(default)]
+    pub reserved_items: Option<ReservedItems>,
     pub has_picked_up: bool,
 }
 
@@ -157,12 +153,12 @@ impl TreeEvent {
     }
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Delivery {
+#[derive(Clone, Copy, Debug)]
+pub struct InboxEvent {
     /// The serial rises with each event sent, so a tree can tell which it has handled.
     pub serial: u64,
     /// The event is kept through the following tick. Deferring it moves this forward.
-    pub sent: Tick,
+    pub sent_tick: Tick,
     pub event: TreeEvent,
 }
 
@@ -176,7 +172,7 @@ pub enum GroupKind {
     Team,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Group {
     pub kind: GroupKind,
     /// The leader comes first.

@@ -6,9 +6,9 @@ use crate::model::{Formation, Location};
 /// The gap between neighbors in a formation.
 const SPACING: f64 = 1.0;
 /// This limits the search for crossing paths. It is enough for several hundred units.
-const PAIRS_COMPARED: usize = 4_000_000;
+const MAX_PAIR_CHECKS: usize = 4_000_000;
 /// A swap must save this much distance, or rounding could make two units swap for ever.
-const LEAST_SAVING: f64 = 1e-9;
+const MIN_SWAP_SAVING: f64 = 1e-9;
 
 #[derive(Clone, Copy)]
 struct Walker {
@@ -21,7 +21,7 @@ struct Walker {
 
 impl Runtime {
     /// Returns a place for each unit that could take the order, if several go to a location.
-    pub(super) fn spread(
+    pub(super) fn formation_places(
         &self,
         host: &dyn Host,
         units: impl ExactSizeIterator<Item = ActorId>,
@@ -41,7 +41,7 @@ impl Runtime {
         let heading = center - mean(waiting.iter().map(|walker| walker.group_from));
         let forward =
             Location::new(heading.x, heading.y).normalized().unwrap_or(Location::new(1.0, 0.0));
-        let right = Location::new(-forward.y, forward.x) * self.handedness(&waiting);
+        let right = Location::new(-forward.y, forward.x) * self.side_sign(&waiting);
 
         let mut walkers = Vec::with_capacity(count);
         let mut places = Vec::with_capacity(count);
@@ -54,18 +54,18 @@ impl Runtime {
             walkers.extend(nearest.map(|at| waiting.remove(at)));
             places.push(host.formation_place(center + offset, center, &places));
         }
-        uncross(&walkers, &mut places);
+        uncross_paths(&walkers, &mut places);
         walkers.iter().map(|walker| walker.unit).zip(places).collect()
     }
 
     /// Returns 1 or -1 for the side that fills first, which the seed picks for a mixed group. With
     /// a fixed side, one of two mirrored groups would have the better formation in every run.
-    fn handedness(&self, walkers: &[Walker]) -> f64 {
+    fn side_sign(&self, walkers: &[Walker]) -> f64 {
         let kind = |walker: &Walker| self.kind_of(walker.unit);
         let is_mixed = walkers.iter().any(|it| kind(it) != kind(&walkers[0]));
         let first = walkers.iter().map(|walker| walker.unit).min().filter(|_| is_mixed);
-        let is_left =
-            first.is_some_and(|it| self.world.facts.tie_breaker.of_actor(it).count_ones() % 2 == 1);
+        let is_left = first
+            .is_some_and(|it| self.world.facts.tie_breaker.actor_rank(it).count_ones() % 2 == 1);
         if is_left { -1.0 } else { 1.0 }
     }
 
@@ -96,13 +96,13 @@ fn mean(places: impl ExactSizeIterator<Item = Location>) -> Location {
 }
 
 /// Swaps two walkers' places whenever that shortens their paths, as it does if they cross.
-fn uncross(walkers: &[Walker], places: &mut [Location]) {
+fn uncross_paths(walkers: &[Walker], places: &mut [Location]) {
     let count = places.len();
-    for _ in 0..=PAIRS_COMPARED / (count * count).max(1) {
+    for _ in 0..=MAX_PAIR_CHECKS / (count * count).max(1) {
         let mut has_swapped = false;
         for (a, b) in (0..count).flat_map(|a| (0..a).map(move |b| (a, b))) {
             let length = |walker: usize, place: usize| walkers[walker].from.distance(places[place]);
-            if length(a, b) + length(b, a) < length(a, a) + length(b, b) - LEAST_SAVING {
+            if length(a, b) + length(b, a) < length(a, a) + length(b, b) - MIN_SWAP_SAVING {
                 places.swap(a, b);
                 has_swapped = true;
             }
@@ -131,7 +131,7 @@ fn slot_offset(formation: Formation, slot: usize, count: usize) -> (f64, f64) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::runtime::dice::Dice;
+    use crate::runtime::rng::SeededRng;
 
     fn cross([a, b]: [Location; 2], [c, d]: [Location; 2]) -> bool {
         let side = |p: Location, q: Location, r: Location| {
@@ -143,12 +143,12 @@ mod tests {
     #[test]
     fn no_two_paths_cross() {
         for seed in 0..20 {
-            let mut rng = Dice::new(seed);
-            let mut spot = || Location::new(rng.roll() * 20.0, rng.roll() * 20.0);
+            let mut rng = SeededRng::new(seed);
+            let mut spot = || Location::new(rng.next_f64() * 20.0, rng.next_f64() * 20.0);
             let walker = |from: Location| Walker { unit: ActorId(0), from, group_from: from };
             let walkers: Vec<Walker> = (0..30).map(|_| walker(spot())).collect();
             let mut places: Vec<Location> = (0..30).map(|_| spot()).collect();
-            uncross(&walkers, &mut places);
+            uncross_paths(&walkers, &mut places);
             let paths: Vec<_> = walkers.iter().zip(places).map(|(it, to)| [it.from, to]).collect();
             assert!(paths.iter().all(|&a| paths.iter().all(|&b| !cross(a, b))), "seed {seed}");
         }

@@ -90,13 +90,13 @@ impl<I, T> Default for Registry<I, T> {
 
 impl<I: Idx, T: Default> Registry<I, T> {
     /// Creates a registry with the names of `earlier`, none of them live.
-    pub fn after(earlier: &Self) -> Self {
+    pub fn with_names_of(earlier: &Self) -> Self {
         let entries = vec![(false, Arc::default()); earlier.len()];
         Self { names: Arc::clone(&earlier.names), entries, index: PhantomData }
     }
 
     /// Creates a registry with these names in this order, none of them live.
-    pub fn of_names(names: &[String]) -> Self {
+    pub fn from_names(names: &[String]) -> Self {
         let names: IndexSet<String> = names.iter().cloned().collect();
         let entries = vec![(false, Arc::default()); names.len()];
         Self { names: Arc::new(names), entries, index: PhantomData }
@@ -107,7 +107,7 @@ impl<I: Idx, T: Default> Registry<I, T> {
     }
 
     /// Returns whether an index is in range, live or not.
-    pub fn has(&self, index: I) -> bool {
+    pub fn contains(&self, index: I) -> bool {
         index.position() < self.len()
     }
 
@@ -128,7 +128,7 @@ impl<I: Idx, T: Default> Registry<I, T> {
         self.entries[index.position()] = (false, Arc::default());
     }
 
-    pub fn with<'a>(mut self, names: impl IntoIterator<Item = &'a str>) -> Self {
+    pub fn with_declared<'a>(mut self, names: impl IntoIterator<Item = &'a str>) -> Self {
         for name in names {
             self.declare(name);
         }

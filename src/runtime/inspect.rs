@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::eval::{CanReach, Eval, Frame, Scratch};
 use super::program::{Code, KindDef};
-use super::run::Part;
+use super::run::RunPart;
 use super::tags::GrantSource;
-use super::unit::Ticket;
+use super::unit::HeldOrder;
 use super::{
     ActorId, AttributeIndex, CommandIndex, GroupKind, Host, KindIndex, NodeRef, Order, OrderId,
     Pack, Runtime, TagIndex, Target, Tick, Ticks, TreeIndex, Value,
@@ -26,7 +26,7 @@ pub struct OrderView<'a> {
     pub target_tags: &'a [TagIndex],
 }
 
-impl Ticket {
+impl HeldOrder {
     fn view(&self) -> OrderView<'_> {
         let Self { id, was_displaced, .. } = *self;
         OrderView { id, order: &self.order, was_displaced, target_tags: &self.target_tags }
@@ -71,7 +71,7 @@ impl Runtime {
 
     /// Returns the progress of the `work` action on an object, from 0 to 1, if it has begun.
     pub fn work_done(&self, object: ActorId) -> Option<f64> {
-        self.world.facts.actor(object)?.toil.last().map(|toil| toil.done)
+        self.world.facts.actor(object)?.work_progress.last().map(|toil| toil.done)
     }
 
     /// Returns whether an actor is in the world.
@@ -91,12 +91,12 @@ impl Runtime {
 
     /// Returns a unit's current order. An idle unit has none.
     pub fn current_order(&self, unit: ActorId) -> Option<OrderView<'_>> {
-        self.units.get(&unit)?.current.as_ref().map(Ticket::view)
+        self.units.get(&unit)?.current.as_ref().map(HeldOrder::view)
     }
 
     /// Returns a unit's queued orders, starting with the next one.
     pub fn queue(&self, unit: ActorId) -> impl Iterator<Item = OrderView<'_>> {
-        self.units.get(&unit).into_iter().flat_map(|unit| &unit.queue).map(Ticket::view)
+        self.units.get(&unit).into_iter().flat_map(|unit| &unit.queue).map(HeldOrder::view)
     }
 
     /// Returns whether a unit's current order is waiting for a blocking tag to be removed.
@@ -152,7 +152,7 @@ impl Runtime {
         let mut nodes = Vec::new();
         if let Some(run) = self.units.get(&unit).and_then(|unit| unit.run.as_ref()) {
             run.for_each_part(&self.pack, &mut |part| {
-                if let Part::Node(node) = part {
+                if let RunPart::Node(node) = part {
                     nodes.push(node);
                 }
             });
@@ -162,14 +162,14 @@ impl Runtime {
 
     pub(crate) fn running_trees(&self, actor: ActorId) -> Vec<RunningTree<'_>> {
         let mut trees: Vec<RunningTree<'_>> = Vec::new();
-        let mut visit = |part: Part<'_>| match part {
-            Part::Command(_) => {}
-            Part::Tree(tree, frame) => {
+        let mut visit = |part: RunPart<'_>| match part {
+            RunPart::Command(_) => {}
+            RunPart::Tree(tree, frame) => {
                 let names = self.pack.trees[tree].variables.iter().map(|variable| &*variable.name);
                 let variables = names.zip(frame.variables.iter().cloned()).collect();
                 trees.push(RunningTree { tree, active: Vec::new(), variables });
             }
-            Part::Node(node) => {
+            RunPart::Node(node) => {
                 if let Some(running) = trees.iter_mut().rfind(|running| running.tree == node.tree) {
                     running.active.push(node);
                 }
@@ -193,11 +193,11 @@ impl Runtime {
 
     /// Evaluates a scenario's expression, with no unit and no random numbers.
     pub(crate) fn evaluate(&self, host: &dyn Host, code: &Code) -> Option<Value> {
-        self.read(host, |eval| eval.value(code))
+        self.with_eval(host, |eval| eval.value(code))
     }
 
     /// Evaluates a task type's expression about an object, with no random numbers.
-    pub(crate) fn evaluate_on(
+    pub(crate) fn evaluate_for_object(
         &self,
         host: &dyn Host,
         can_reach: CanReach<'_>,
@@ -212,10 +212,10 @@ impl Runtime {
     }
 
     pub(crate) fn evaluate_target(&self, host: &dyn Host, code: &Code) -> Target {
-        self.read(host, |eval| eval.target(code)).unwrap_or_default()
+        self.with_eval(host, |eval| eval.target(code)).unwrap_or_default()
     }
 
-    fn read<T>(&self, host: &dyn Host, read: impl FnOnce(&mut Eval<'_>) -> T) -> T {
+    fn with_eval<T>(&self, host: &dyn Host, read: impl FnOnce(&mut Eval<'_>) -> T) -> T {
         let mut scratch = Scratch::default();
         let frame = Frame::default();
         read(&mut Eval::new(&self.pack, &self.world.facts, host, &mut scratch, None, &frame))

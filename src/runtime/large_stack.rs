@@ -3,10 +3,10 @@
 use std::thread::Builder;
 
 /// In a debug build, `ron` uses tens of kilobytes per level. Only touched pages are mapped.
-pub const BYTES: usize = 64 << 20;
+pub const STACK_BYTES: usize = 64 << 20;
 
 pub fn thread() -> Builder {
-    Builder::new().stack_size(BYTES)
+    Builder::new().stack_size(STACK_BYTES)
 }
 
 /// Runs `work` on such a thread and waits. Returns `None` on a platform without threads.

@@ -3,10 +3,10 @@
 //! It does not depend on project files, maps, a particular world or the system clock.
 
 mod admission;
+pub(crate) mod checksum;
 pub(crate) mod compile;
 mod context;
 pub(crate) mod decision;
-mod dice;
 mod dispatch;
 mod engine;
 mod eval;
@@ -17,22 +17,21 @@ mod groups;
 pub(crate) mod hash;
 mod host;
 mod index;
-pub(crate) mod inline;
 mod inspect;
 pub(crate) mod large_stack;
+pub(crate) mod movement;
 mod order;
-mod outset;
-pub(crate) mod pace;
 pub(crate) mod pack;
 pub(crate) mod pack_file;
 pub(crate) mod pack_writer;
 mod probe;
 pub(crate) mod program;
 mod rebind;
+mod rng;
 mod round;
 mod run;
 pub(crate) mod save;
-pub(crate) mod seal;
+mod snapshot;
 mod tags;
 mod time;
 mod unit;
@@ -42,10 +41,10 @@ mod world;
 
 pub use crate::model::Way;
 pub use admission::Availability;
-pub(crate) use admission::Detail;
+pub(crate) use admission::ReasonDetail;
 pub use context::ActionContext;
 pub use engine::Runtime;
-pub(crate) use event::Stage;
+pub(crate) use event::CheckStage;
 pub use event::{Event, EventKind, NodeRef, OffendingTag, OrderChange, Reason, Unmet};
 pub use facts::{GroupKind, TreeEvent};
 pub use host::{
@@ -54,7 +53,7 @@ pub use host::{
 };
 pub use index::{AttributeIndex, CommandIndex, KindIndex, TagIndex, TaskTypeIndex, TreeIndex};
 pub use inspect::OrderView;
-pub(crate) use order::Errand;
+pub(crate) use order::ReservedItems;
 pub use order::{Order, OrderId, Outcome, Target, Whom};
 pub use pack::{CommandInfo, KindInfo, Pack};
 pub use pack_file::LoadError;
@@ -63,7 +62,7 @@ pub use time::{Tick, Ticks};
 pub use value::{ActorId, Text, Value};
 
 pub(crate) use value::Named;
-pub(crate) use world::Letter;
+pub(crate) use world::OrderRequest;
 
 /// A map that iterates in the order of insertion, which keeps runs deterministic.
 pub(crate) type OrderedMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;

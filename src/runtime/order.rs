@@ -21,13 +21,21 @@ pub struct Order {
     /// The arguments are sorted by name, so that equal sets compare equal.
     pub(crate) arguments: Named<Value>,
     pub(crate) resumes: bool,
-    pub(crate) errand: Option<Errand>,
+    #[serde(rename = "errand")]
+    pub(crate) reserved_items: Option<ReservedItems>,
 }
 
 impl Order {
     /// Creates an order with no issuer and no arguments.
     pub fn new(command: CommandIndex, target: Target) -> Self {
-        Self { command, target, issuer: None, arguments: Vec::new(), resumes: true, errand: None }
+        Self {
+            command,
+            target,
+            issuer: None,
+            arguments: Vec::new(),
+            resumes: true,
+            reserved_items: None,
+        }
     }
 
     /// Names the actor that gives the order.
@@ -57,7 +65,7 @@ impl Order {
 
     /// Makes the order end when it is displaced, whatever its command says.
     #[must_use]
-    pub(crate) fn never_resumed(mut self) -> Self {
+    pub(crate) fn without_resume(mut self) -> Self {
         self.resumes = false;
         self
     }
@@ -66,13 +74,13 @@ impl Order {
         self.command == other.command
             && self.target == other.target
             && self.arguments == other.arguments
-            && self.errand == other.errand
+            && self.reserved_items == other.reserved_items
     }
 }
 
 /// The items that the task board has reserved for an order, which its tree reads.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Errand {
+pub(crate) struct ReservedItems {
     /// The stack to take from, and later the one carried. It is `None` until one is found.
     pub material: Option<ActorId>,
     pub count: u32,
@@ -85,13 +93,13 @@ pub(crate) struct Errand {
     pub seeks_within: Option<f64>,
 }
 
-impl Errand {
+impl ReservedItems {
     pub fn with_material(self, material: ActorId, count: u32) -> Self {
         Self { material: Some(material), count, ..self }
     }
 
     /// Returns the reservation after `count` more items were picked up and merged into `stack`.
-    pub fn loaded(self, stack: ActorId, count: u32) -> Self {
+    pub fn after_pick_up(self, stack: ActorId, count: u32) -> Self {
         Self { in_hand: 0, ..self.with_material(stack, self.in_hand.saturating_add(count)) }
     }
 }
@@ -129,7 +137,7 @@ impl Target {
     }
 
     /// Drops a non-finite location or direction, which could not be saved.
-    pub(super) fn if_finite(self) -> Self {
+    pub(super) fn finite_or_none(self) -> Self {
         match self {
             Self::Location(at) | Self::Direction(at) if !at.is_finite() => Self::None,
             _ => self,
@@ -137,8 +145,8 @@ impl Target {
     }
 
     /// Converts the target to the type that a command takes. Locations and directions interconvert.
-    pub(super) fn as_type(self, wanted: TargetType) -> Self {
-        match (wanted, self.if_finite()) {
+    pub(super) fn coerce_to(self, wanted: TargetType) -> Self {
+        match (wanted, self.finite_or_none()) {
             (TargetType::Actor, Self::Actor(_)) => self,
             (TargetType::Location, Self::Location(at) | Self::Direction(at)) => Self::Location(at),
             (TargetType::Direction, Self::Location(at) | Self::Direction(at)) => {

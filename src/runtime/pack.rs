@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::compile::Ledger;
+use super::compile::CompileCache;
 use super::index::{ActionIndex, EntryIndex, Registry};
 use super::program::{CommandDef, DeclaredDef, KindDef, TagDef, TaskTypeDef, TreeDef, Variable};
 use super::{
@@ -26,9 +26,9 @@ pub struct Pack {
     pub(crate) kinds: Registry<KindIndex, KindDef>,
     pub(crate) task_types: Registry<TaskTypeIndex, TaskTypeDef>,
     pub(crate) actions: Registry<ActionIndex, DeclaredDef>,
-    pub(crate) ledger: Ledger,
+    pub(crate) cache: CompileCache,
     /// The number of steps that one unit may run in one tick.
-    pub(crate) fuel: u32,
+    pub(crate) fuel_per_tick: u32,
     /// The command that sends a worker out of a new wall's way.
     pub(crate) step_aside: Option<CommandIndex>,
     pub(super) speed: Option<AttributeIndex>,
@@ -136,7 +136,7 @@ impl Pack {
             name: &def.name,
             is_bodiless: def.is_bodiless,
             blocks: def.blocks,
-            stack_limit: def.stack,
+            stack_limit: def.stack_limit,
         })
     }
 
@@ -183,7 +183,7 @@ impl Pack {
         self.kinds[kind].becomes.iter().any(|&(product, _)| self.kinds[product].blocks)
     }
 
-    pub(crate) fn blank() -> Self {
+    pub(crate) fn empty() -> Self {
         Self {
             content: Default::default(),
             tags: Default::default(),
@@ -194,30 +194,30 @@ impl Pack {
             kinds: Default::default(),
             task_types: Default::default(),
             actions: Default::default(),
-            ledger: Default::default(),
-            fuel: crate::model::limits::FUEL,
+            cache: Default::default(),
+            fuel_per_tick: crate::model::limits::FUEL,
             step_aside: None,
             speed: None,
         }
     }
 
     /// Creates a pack with only names. Content compiled over it gets the same indices again.
-    pub(super) fn with_names(names: &Names) -> Self {
+    pub(super) fn with_names(names: &NameTable) -> Self {
         Self {
-            tags: Registry::of_names(&names.tags),
-            attributes: Registry::of_names(&names.attributes),
-            entries: Registry::of_names(&names.entries),
-            commands: Registry::of_names(&names.commands),
-            trees: Registry::of_names(&names.trees),
-            kinds: Registry::of_names(&names.kinds),
-            task_types: Registry::of_names(&names.task_types),
-            actions: Registry::of_names(&names.actions),
-            ..Self::blank()
+            tags: Registry::from_names(&names.tags),
+            attributes: Registry::from_names(&names.attributes),
+            entries: Registry::from_names(&names.entries),
+            commands: Registry::from_names(&names.commands),
+            trees: Registry::from_names(&names.trees),
+            kinds: Registry::from_names(&names.kinds),
+            task_types: Registry::from_names(&names.task_types),
+            actions: Registry::from_names(&names.actions),
+            ..Self::empty()
         }
     }
 
-    pub(super) fn names(&self) -> Names {
-        Names {
+    pub(super) fn names(&self) -> NameTable {
+        NameTable {
             tags: self.tags.all_names(),
             attributes: self.attributes.all_names(),
             entries: self.entries.all_names(),
@@ -248,7 +248,7 @@ impl Pack {
 
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Names {
+pub(super) struct NameTable {
     tags: Vec<String>,
     attributes: Vec<String>,
     entries: Vec<String>,
@@ -301,5 +301,5 @@ impl CommandInfo<'_> {
 }
 
 pub fn icon_path(command: &str, state: IconState) -> String {
-    format!("icons/{command}.{}.png", state.field())
+    format!("icons/{command}.{}.png", state.field_name())
 }

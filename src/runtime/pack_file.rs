@@ -11,12 +11,12 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::checksum::{ChecksumHeader, checksum};
 use super::pack::icon_path;
-use super::seal::{Sealed, checksum};
 use super::{Pack, compile};
 use crate::model::{
     AssetKind, Assets, BehaviorNode, Choice, Content, Expr, IconState, Node, Settings, State,
-    TagDeclaration, TextKeys, Tree, TreeOf, Walk, id_fault, limits,
+    TagDeclaration, TextKeys, Tree, TreeOf, Walk, id_error, limits,
 };
 
 /// Raise this when an earlier version could not read what this one exports.
@@ -24,13 +24,13 @@ pub const PACK_FORMAT: u32 = 2;
 
 pub const MANIFEST: &str = "pack.ron";
 /// The title in the manifest's checksum header.
-pub const TITLE: &str = "Adjutant pack";
+pub const HEADER_TITLE: &str = "Adjutant pack";
 pub const TEXTS: &str = "texts.ron";
 
-const CHANGED: &str = "it has changed since it was exported";
+const CHANGED_MESSAGE: &str = "it has changed since it was exported";
 
 /// Deeper expressions are hoisted. Each level costs `ron` up to six of its 128.
-const INLINE_DEPTH: usize = 8;
+const MAX_INLINE_DEPTH: usize = 8;
 
 /// Why a pack could not be loaded.
 #[derive(Debug, thiserror::Error)]
@@ -92,7 +92,7 @@ pub struct PackIndex {
 impl PackIndex {
     /// Returns every file but the manifest. Ids that could escape the folder are skipped.
     pub fn files(&self) -> Vec<String> {
-        let icons = safe(&self.commands)
+        let icons = valid_ids(&self.commands)
             .flat_map(|id| IconState::ALL.iter().map(|&state| icon_path(id, state)));
         self.asset_files().chain(icons).chain([TEXTS.to_owned()]).collect()
     }
@@ -106,12 +106,12 @@ impl PackIndex {
             (AssetKind::TaskType, &self.tasks),
             (AssetKind::Action, &self.actions),
         ];
-        lists.into_iter().flat_map(|(kind, ids)| safe(ids).map(move |id| asset_path(kind, id)))
+        lists.into_iter().flat_map(|(kind, ids)| valid_ids(ids).map(move |id| asset_path(kind, id)))
     }
 }
 
-fn safe(ids: &[String]) -> impl Iterator<Item = &String> {
-    ids.iter().filter(|id| id_fault(id).is_none())
+fn valid_ids(ids: &[String]) -> impl Iterator<Item = &String> {
+    ids.iter().filter(|id| id_error(id).is_none())
 }
 
 pub fn asset_path(kind: AssetKind, id: &str) -> String {
@@ -186,7 +186,7 @@ fn nest<N: Node>(mut tree: TreeOf<N>, mut nodes: Vec<(usize, N)>) -> Result<Tree
 /// Moves the deep parts of an asset's expressions to `parts`.
 pub fn hoist_parts(asset: &mut impl Walk, parts: &mut Vec<Expr>) {
     fn hoist(expr: &mut Expr, depth: usize, parts: &mut Vec<Expr>) {
-        if depth == INLINE_DEPTH && !expr.children().is_empty() {
+        if depth == MAX_INLINE_DEPTH && !expr.children().is_empty() {
             hoist(expr, 0, parts);
             let part = std::mem::replace(expr, Expr::Part(parts.len()));
             parts.push(part);
@@ -276,8 +276,8 @@ impl Manifest {
             return Err(LoadError::NewerFormat(format));
         }
         let manifest = parse(MANIFEST, &text)?;
-        let is_intact = Sealed::read(&text).is_some_and(|sealed| sealed.is_intact);
-        is_intact.then_some(manifest).ok_or_else(|| invalid(MANIFEST, CHANGED))
+        let is_intact = ChecksumHeader::read(&text).is_some_and(|sealed| sealed.is_intact);
+        is_intact.then_some(manifest).ok_or_else(|| invalid(MANIFEST, CHANGED_MESSAGE))
     }
 }
 
@@ -310,7 +310,7 @@ impl<R: FnMut(&str) -> io::Result<Vec<u8>>> Reader<R> {
         let text = read_text(file, &mut self.read)?;
         let value = parse(file, &text)?;
         let is_intact = self.checksums.get(file) == Some(&checksum(text.as_bytes()));
-        is_intact.then_some(value).ok_or_else(|| invalid(file, CHANGED))
+        is_intact.then_some(value).ok_or_else(|| invalid(file, CHANGED_MESSAGE))
     }
 
     fn assets<Id: Ord + Clone + for<'a> From<&'a str>, F: DeserializeOwned, T: Walk>(
@@ -321,7 +321,7 @@ impl<R: FnMut(&str) -> io::Result<Vec<u8>>> Reader<R> {
     ) -> Result<Assets<Id, T>, LoadError> {
         let mut assets = Assets::default();
         for id in ids {
-            if let Some(fault) = id_fault(id) {
+            if let Some(fault) = id_error(id) {
                 return Err(invalid(MANIFEST, format_args!("\"{id}\" cannot be an id: {fault}")));
             }
             let file = asset_path(kind, id);

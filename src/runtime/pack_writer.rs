@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::checksum::{add_checksum_header, checksum};
 use super::pack_file::{
-    FlatTree, MANIFEST, Manifest, PACK_FORMAT, PackIndex, TITLE, asset_path, hoist_parts,
+    FlatTree, HEADER_TITLE, MANIFEST, Manifest, PACK_FORMAT, PackIndex, asset_path, hoist_parts,
 };
-use super::seal::{checksum, seal};
 use crate::model::{AssetKind, Assets, Content, Expr, Settings, TextKeys, Walk};
 
 /// A printer of RON that can be read with `ron`'s default options.
@@ -24,7 +24,7 @@ pub fn content_files<P: Printer>(
     printer: &P,
 ) -> Result<BTreeMap<String, String>, P::Error> {
     let mut writer = Writer { printer, files: BTreeMap::new(), parts: Vec::new() };
-    let trees = content.trees.iter().map(|(id, tree)| (id, Arc::new(tree.wired()))).collect();
+    let trees = content.trees.iter().map(|(id, tree)| (id, Arc::new(tree.runnable()))).collect();
     let index = PackIndex {
         commands: writer.assets(AssetKind::Command, &content.commands, |command| command)?,
         trees: writer.assets(AssetKind::Tree, &trees, FlatTree::new)?,
@@ -55,7 +55,10 @@ pub fn content_files<P: Printer>(
         checksums: checksums.collect(),
         text_keys: TextKeys::clone(&content.text_keys),
     };
-    files.insert(MANIFEST.to_owned(), seal(TITLE, &printer.print(MANIFEST, &manifest)?));
+    files.insert(
+        MANIFEST.to_owned(),
+        add_checksum_header(HEADER_TITLE, &printer.print(MANIFEST, &manifest)?),
+    );
     Ok(files)
 }
 

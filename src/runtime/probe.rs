@@ -2,34 +2,34 @@
 
 use rustc_hash::FxHashMap;
 
-use super::decision::{Decision, Failure, Found, Reading, Ruling, Site};
+use super::decision::{Decision, DecisionResult, ExprTrace, Failure, Site, TracedValue};
 use super::index::{Idx, NodeIndex};
 use super::program::Code;
 use super::{ActorId, NodeRef, OrderId, Runtime, Tick, TreeIndex, Value};
 use crate::model::Operator;
 
 /// Without a limit, a loop that runs until its fuel is gone would fill the memory.
-const MOST_DECISIONS: usize = 4096;
+const MAX_DECISIONS: usize = 4096;
 
 /// A recorder of decisions. While it is detached, it costs one null check.
 #[derive(Debug, Default)]
-pub struct Probe(Option<Box<Notes>>);
+pub struct Probe(Option<Box<ProbeState>>);
 
 #[derive(Debug, Default)]
-struct Notes {
+struct ProbeState {
     watched: Vec<ActorId>,
-    traps: Vec<(TreeIndex, NodeIndex)>,
+    breakpoints: Vec<(TreeIndex, NodeIndex)>,
     /// The watched actor whose work is running.
     actor: Option<ActorId>,
     order: Option<OrderId>,
     /// The last value of each expression, by its address.
     values: FxHashMap<usize, Option<Value>>,
     /// Why an ability was not ready, by the address of the code that named it.
-    hindrances: FxHashMap<usize, Failure>,
+    ability_failures: FxHashMap<usize, Failure>,
     /// Why the current action is failing. It is held until the code that knows the site takes it.
-    fault: Option<Failure>,
+    failure: Option<Failure>,
     decisions: Vec<Decision>,
-    sprung: Option<(ActorId, NodeRef)>,
+    breakpoint_hit: Option<(ActorId, NodeRef)>,
 }
 
 /// A clone of a world has no probe attached.
@@ -41,11 +41,11 @@ impl Clone for Probe {
 
 impl Probe {
     pub fn watching(watched: &[ActorId]) -> Self {
-        Self(Some(Box::new(Notes { watched: watched.to_vec(), ..Notes::default() })))
+        Self(Some(Box::new(ProbeState { watched: watched.to_vec(), ..ProbeState::default() })))
     }
 
     #[inline]
-    pub fn turn_to(&mut self, actor: ActorId) {
+    pub fn set_actor(&mut self, actor: ActorId) {
         if let Some(notes) = &mut self.0 {
             notes.actor = notes.watched.contains(&actor).then_some(actor);
             notes.order = None;
@@ -53,74 +53,87 @@ impl Probe {
     }
 
     #[inline]
-    pub fn take_up(&mut self, order: Option<OrderId>) {
+    pub fn set_order(&mut self, order: Option<OrderId>) {
         if let Some(notes) = &mut self.0 {
             notes.order = order;
         }
     }
 
     #[inline]
-    pub fn is_set(&self) -> bool {
+    pub fn is_attached(&self) -> bool {
         self.0.is_some()
     }
 
     #[inline]
-    pub fn is_on(&self) -> bool {
+    pub fn is_recording(&self) -> bool {
         self.0.as_ref().is_some_and(|notes| notes.actor.is_some())
     }
 
     #[inline]
-    pub fn read(&mut self, code: &Code, value: impl FnOnce() -> Option<Value>) {
-        if let Some(notes) = self.notes() {
+    pub fn record_value(&mut self, code: &Code, value: impl FnOnce() -> Option<Value>) {
+        if let Some(notes) = self.recording_state() {
             notes.values.insert(address(code), value());
         }
     }
 
-    pub fn hinder(&mut self, ability: &Code, why: Option<Failure>) {
-        if let Some(notes) = self.notes() {
+    pub fn record_ability_failure(&mut self, ability: &Code, why: Option<Failure>) {
+        if let Some(notes) = self.recording_state() {
             match why {
-                Some(why) => notes.hindrances.insert(address(ability), why),
-                None => notes.hindrances.remove(&address(ability)),
+                Some(why) => notes.ability_failures.insert(address(ability), why),
+                None => notes.ability_failures.remove(&address(ability)),
             };
         }
     }
 
     /// Keeps only the first cause, which is the most specific.
-    pub fn fault(&mut self, fault: impl FnOnce() -> Failure) {
-        if let Some(notes) = self.notes() {
-            notes.fault.get_or_insert_with(fault);
+    pub fn record_failure(&mut self, fault: impl FnOnce() -> Failure) {
+        if let Some(notes) = self.recording_state() {
+            notes.failure.get_or_insert_with(fault);
         }
     }
 
     #[inline]
-    pub fn take_fault(&mut self) -> Option<Failure> {
-        self.notes()?.fault.take()
+    pub fn take_failure(&mut self) -> Option<Failure> {
+        self.recording_state()?.failure.take()
     }
 
-    pub fn readings<'c>(&mut self, codes: impl Iterator<Item = Option<&'c Code>>) -> Vec<Reading> {
-        let Some(notes) = self.notes() else { return Vec::new() };
-        codes.map(|code| code.map_or_else(Reading::default, |code| notes.reading(code))).collect()
+    pub fn take_traces<'c>(
+        &mut self,
+        codes: impl Iterator<Item = Option<&'c Code>>,
+    ) -> Vec<ExprTrace> {
+        let Some(notes) = self.recording_state() else { return Vec::new() };
+        codes
+            .map(|code| code.map_or_else(ExprTrace::default, |code| notes.take_trace(code)))
+            .collect()
     }
 
-    pub fn note(&mut self, tick: Tick, site: Site, ruling: Ruling, readings: Vec<Reading>) {
-        let Some(notes @ &mut Notes { actor: Some(actor), order, .. }) = self.notes() else {
+    pub fn record(
+        &mut self,
+        tick: Tick,
+        site: Site,
+        result: DecisionResult,
+        traces: Vec<ExprTrace>,
+    ) {
+        let Some(notes @ &mut ProbeState { actor: Some(actor), order, .. }) =
+            self.recording_state()
+        else {
             return;
         };
-        if notes.decisions.len() == MOST_DECISIONS {
-            notes.decisions.drain(..MOST_DECISIONS / 2);
+        if notes.decisions.len() == MAX_DECISIONS {
+            notes.decisions.drain(..MAX_DECISIONS / 2);
         }
-        notes.decisions.push(Decision { tick, actor, order, site, ruling, readings });
+        notes.decisions.push(Decision { tick, actor, order, site, result, traces });
     }
 
     /// Any actor can hit a breakpoint, whether or not it is watched.
-    pub fn enter(
+    pub fn check_breakpoint(
         &mut self,
         actor: ActorId,
         at: (TreeIndex, NodeIndex),
         node: impl FnOnce() -> NodeRef,
     ) {
-        if let Some(notes) = self.0.as_mut().filter(|notes| notes.traps.contains(&at)) {
-            notes.sprung.get_or_insert_with(|| (actor, node()));
+        if let Some(notes) = self.0.as_mut().filter(|notes| notes.breakpoints.contains(&at)) {
+            notes.breakpoint_hit.get_or_insert_with(|| (actor, node()));
         }
     }
 
@@ -129,19 +142,23 @@ impl Probe {
     }
 
     #[inline]
-    fn notes(&mut self) -> Option<&mut Notes> {
+    fn recording_state(&mut self) -> Option<&mut ProbeState> {
         self.0.as_deref_mut().filter(|notes| notes.actor.is_some())
     }
 }
 
-impl Notes {
-    fn reading(&mut self, code: &Code) -> Reading {
+impl ProbeState {
+    fn take_trace(&mut self, code: &Code) -> ExprTrace {
         let found = match self.values.remove(&address(code)) {
-            None => Found::Unread,
-            Some(value) => value.map_or(Found::Nothing, Found::Value),
+            None => TracedValue::NotEvaluated,
+            Some(value) => value.map_or(TracedValue::NoValue, TracedValue::Value),
         };
-        let parts = parts_of(code).into_iter().map(|it| self.reading(it)).collect();
-        Reading { found, parts, hindrance: self.hindrances.remove(&address(code)) }
+        let operands = operands_of(code).into_iter().map(|it| self.take_trace(it)).collect();
+        ExprTrace {
+            value: found,
+            operands,
+            ability_failure: self.ability_failures.remove(&address(code)),
+        }
     }
 }
 
@@ -150,7 +167,7 @@ fn address(code: &Code) -> usize {
 }
 
 /// Returns the operands, in the order of the source expression's children.
-fn parts_of(code: &Code) -> Vec<&Code> {
+fn operands_of(code: &Code) -> Vec<&Code> {
     match code {
         Code::Attribute(of, _) | Code::Blackboard(of, _) | Code::HasTag(of, _) => vec![of],
         Code::Compare(left, _, right) => vec![left, right],
@@ -166,7 +183,7 @@ fn parts_of(code: &Code) -> Vec<&Code> {
 impl Runtime {
     /// Records the decisions of `watched`, and the first actor to enter a breakpoint, which is a
     /// tree's id and a node's key. Call it again after the pack changes.
-    pub(crate) fn probe<'a>(
+    pub(crate) fn set_probe<'a>(
         &mut self,
         watched: &[ActorId],
         traps: impl IntoIterator<Item = (&'a str, &'a str)>,
@@ -176,8 +193,12 @@ impl Runtime {
             let position = self.pack.trees[tree].keys.iter().position(|held| &**held == key)?;
             Some((tree, NodeIndex::new(position)))
         });
-        let notes = Notes { watched: watched.to_vec(), traps: traps.collect(), ..Notes::default() };
-        let is_wanted = !notes.watched.is_empty() || !notes.traps.is_empty();
+        let notes = ProbeState {
+            watched: watched.to_vec(),
+            breakpoints: traps.collect(),
+            ..ProbeState::default()
+        };
+        let is_wanted = !notes.watched.is_empty() || !notes.breakpoints.is_empty();
         self.world.scratch.probe = Probe(is_wanted.then(|| Box::new(notes)));
     }
 
@@ -185,7 +206,7 @@ impl Runtime {
         self.world.scratch.probe.take_decisions()
     }
 
-    pub(crate) fn take_sprung_trap(&mut self) -> Option<(ActorId, NodeRef)> {
-        self.world.scratch.probe.0.as_mut()?.sprung.take()
+    pub(crate) fn take_breakpoint_hit(&mut self) -> Option<(ActorId, NodeRef)> {
+        self.world.scratch.probe.0.as_mut()?.breakpoint_hit.take()
     }
 }

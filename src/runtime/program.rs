@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::index::{ActionIndex, EntryIndex, Idx, NodeIndex};
-use super::run::Usage;
+use super::run::CallPath;
 use super::value::Named;
 use super::{
     AttributeIndex, CommandIndex, KindIndex, NodeRef, TagIndex, TaskTypeIndex, Text, Ticks,
@@ -53,13 +53,13 @@ impl Code {
     pub fn reads_target(&self, parameters: &[Variable]) -> bool {
         let mut tainted = SmallVec::<[bool; 16]>::new();
         for parameter in parameters {
-            tainted.push(parameter.initial.reads(&tainted));
+            tainted.push(parameter.initial.depends_on_target(&tainted));
         }
-        self.reads(&tainted)
+        self.depends_on_target(&tainted)
     }
 
-    fn reads(&self, tainted: &[bool]) -> bool {
-        let reads = |code: &Self| code.reads(tainted);
+    fn depends_on_target(&self, tainted: &[bool]) -> bool {
+        let reads = |code: &Self| code.depends_on_target(tainted);
         match self {
             Self::Broken | Self::Const(_) | Self::AttributeName(_) | Self::EntryName(_) => false,
             Self::Var(slot) => tainted.get(*slot) == Some(&true),
@@ -83,14 +83,14 @@ pub struct Query {
     pub lacks: Vec<TagIndex>,
     pub when: Code,
     /// `when` may draw random numbers for each candidate, so none can be skipped.
-    pub may_roll: bool,
+    pub uses_rng: bool,
 }
 
 /// A variable, a parameter, an argument of a stand-in, or a blackboard entry.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Variable {
     pub name: Arc<str>,
-    pub holds: Type,
+    pub value_type: Type,
     pub initial: Code,
 }
 
@@ -101,11 +101,11 @@ pub struct Call {
     /// The arguments are in the order of the catalog's entry.
     pub arguments: Vec<Option<Code>>,
     /// The values passed to the command or tree that the call runs.
-    pub passed: Named<Code>,
+    pub passed_values: Named<Code>,
     /// The variable, and its type, that takes each output.
     pub outputs: Named<(usize, Type)>,
     /// The type of the variable or blackboard entry that the action writes, if any.
-    pub stores: Type,
+    pub stored_type: Type,
     pub when: Code,
     pub is_background: bool,
     pub is_lasting: bool,
@@ -117,7 +117,7 @@ pub enum Callee {
     Broken,
     Builtin(Builtin),
     Declared(ActionIndex),
-    Tree(TreeIndex, Usage),
+    Tree(TreeIndex, CallPath),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -156,7 +156,7 @@ pub struct CommandRules {
 impl CommandRules {
     /// Returns whether an order that started under `other` can continue under these rules. Needs
     /// are ignored, since an order that watches them evaluates them again in each tick.
-    pub fn runs_like(&self, other: &Self) -> bool {
+    pub fn is_compatible_with(&self, other: &Self) -> bool {
         self == other || Self { needs: other.needs.clone(), ..self.clone() } == *other
     }
 }
@@ -164,7 +164,7 @@ impl CommandRules {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TreeDef {
     pub variables: Vec<Variable>,
-    pub kept: Vec<usize>,
+    pub kept_slots: Vec<usize>,
     pub evaluators: Vec<EvaluatorDef>,
     pub global_actions: Vec<Call>,
     /// Each node's key, by index.
@@ -240,13 +240,13 @@ pub struct KindDef {
     pub brain: Option<TreeIndex>,
     pub tag_rules: Vec<(TagIndex, Code)>,
     /// A tag rule reads more than the actor's own attributes and tags, so the rules run each tick.
-    pub has_outward_rules: bool,
+    pub has_polled_rules: bool,
     pub abilities: Vec<AbilityDef>,
     pub is_worker: bool,
     pub blocks: bool,
     pub is_bodiless: bool,
     pub drifts: Vec<DriftDef>,
-    pub stack: Option<u32>,
+    pub stack_limit: Option<u32>,
     pub capacity: Option<u32>,
     pub stores: Vec<TagIndex>,
     pub is_blueprint: bool,
@@ -255,7 +255,7 @@ pub struct KindDef {
 }
 
 impl KindDef {
-    pub fn is_active(&self) -> bool {
+    pub fn takes_turns(&self) -> bool {
         self.default_command.is_some() || self.brain.is_some()
     }
 
@@ -283,7 +283,7 @@ pub struct TaskTypeDef {
     pub weight: f64,
     pub command: Option<CommandIndex>,
     pub objects: Option<TagIndex>,
-    pub origin: Origin,
+    pub origin: TaskOrigin,
     pub slots: u32,
     pub is_alert: bool,
     pub materials: Vec<(TagIndex, u32)>,
@@ -295,14 +295,14 @@ pub struct TaskTypeDef {
 
 impl TaskTypeDef {
     pub fn need(&self) -> Option<&NeedDef> {
-        if let Origin::Need(need) = &self.origin { Some(need) } else { None }
+        if let TaskOrigin::Need(need) = &self.origin { Some(need) } else { None }
     }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub enum Origin {
+pub enum TaskOrigin {
     #[default]
-    Hand,
+    Manual,
     While(Code),
     Need(NeedDef),
     Supply,
@@ -312,18 +312,18 @@ pub enum Origin {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct NeedDef {
     pub attribute: AttributeIndex,
-    pub is: Comparison,
+    pub comparison: Comparison,
     pub threshold: f64,
     pub vital_at: Option<f64>,
 }
 
 impl NeedDef {
-    pub fn is_felt(&self, level: f64) -> bool {
-        self.is.holds(level, self.threshold) || self.is_vital(level)
+    pub fn is_past_threshold(&self, level: f64) -> bool {
+        self.comparison.holds(level, self.threshold) || self.is_vital(level)
     }
 
     pub fn is_vital(&self, level: f64) -> bool {
-        self.vital_at.is_some_and(|at| self.is.holds(level, at))
+        self.vital_at.is_some_and(|at| self.comparison.holds(level, at))
     }
 }
 
@@ -331,9 +331,9 @@ impl NeedDef {
 pub struct DriftDef {
     pub attribute: AttributeIndex,
     pub per_tick: f64,
-    pub until: f64,
+    pub limit: f64,
     pub when: Code,
-    pub causes: Vec<AttributeIndex>,
+    pub condition_attributes: Vec<AttributeIndex>,
 }
 
 /// A game's own action or condition, with its stand-in.

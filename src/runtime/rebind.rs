@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::compile::compile;
-use super::run::{Cx, Part};
+use super::run::{RunContext, RunPart};
 use super::tags::{Grant, GrantSource};
 use super::unit::Unit;
 use super::{ActorId, ExitReason, Host, Pack, Runtime, Tick, TreeIndex};
@@ -17,19 +17,20 @@ impl Runtime {
     /// [`Self::pack`], not in the pack given here.
     pub fn rebind(&mut self, host: &mut dyn Host, pack: impl Into<Arc<Pack>>) {
         let old = Arc::clone(&self.pack);
-        let new = self.successor(pack.into());
+        let new = self.renumbered_pack(pack.into());
 
         let is_retimed = old.ticks_per_second() != new.ticks_per_second();
         let mut changed_trees: HashMap<TreeIndex, bool> = HashMap::new();
-        let mut has_changed = |part: Part<'_>| match part {
+        let mut has_changed = |part: RunPart<'_>| match part {
             _ if is_retimed => true,
-            Part::Command(c) => {
-                new.commands.get(c).is_none_or(|it| !it.rules.runs_like(&old.commands[c].rules))
-            }
-            Part::Tree(t, _) => {
+            RunPart::Command(c) => new
+                .commands
+                .get(c)
+                .is_none_or(|it| !it.rules.is_compatible_with(&old.commands[c].rules)),
+            RunPart::Tree(t, _) => {
                 *changed_trees.entry(t).or_insert_with(|| old.trees[t] != new.trees[t])
             }
-            Part::Node(_) => false,
+            RunPart::Node(_) => false,
         };
         self.for_each_unit(host, |unit, cx| {
             let kind = cx.world.facts.kind_of(cx.unit).map(|kind| &new.kinds[kind]);
@@ -56,30 +57,34 @@ impl Runtime {
 
         self.pack = Arc::clone(&new);
         if is_retimed {
-            self.retime(&old);
+            self.rescale_timers(&old);
         }
         self.regrant_tags(&old);
-        self.wake_units();
-        self.settle(host);
+        self.create_missing_units();
+        self.apply_pending_changes(host);
         self.for_each_unit(host, |unit, cx| {
             unit.remove_queued(cx, |held| new.commands.get(held.order.command).is_none());
             for order in unit.queue.iter_mut().map(|held| &mut held.order) {
-                order.target = order.target.as_type(new.commands[order.command].rules.target);
+                order.target = order.target.coerce_to(new.commands[order.command].rules.target);
             }
             if !unit.queue.is_empty() {
-                unit.advance(cx);
+                unit.start_next(cx);
             }
         });
     }
 
-    fn for_each_unit(&mut self, host: &mut dyn Host, mut work: impl FnMut(&mut Unit, &mut Cx<'_>)) {
+    fn for_each_unit(
+        &mut self,
+        host: &mut dyn Host,
+        mut work: impl FnMut(&mut Unit, &mut RunContext<'_>),
+    ) {
         for id in self.units.keys().copied().collect::<Vec<ActorId>>() {
             self.with_unit(host, id, &mut work);
         }
     }
 
     /// Returns `pack`, renumbered so that every index of the running pack keeps its meaning.
-    pub(crate) fn successor(&self, pack: Arc<Pack>) -> Arc<Pack> {
+    pub(crate) fn renumbered_pack(&self, pack: Arc<Pack>) -> Arc<Pack> {
         if pack.extends(&self.pack) {
             return pack;
         }
@@ -87,22 +92,22 @@ impl Runtime {
     }
 
     /// Converts timed tags and cooldowns to the new tick rate, keeping the seconds left.
-    fn retime(&mut self, old: &Pack) {
+    fn rescale_timers(&mut self, old: &Pack) {
         let now = self.world.facts.now;
         let convert = |end: Tick| now + self.pack.ticks(old.seconds(end - now));
         for actor in self.world.facts.actors.values_mut() {
-            actor.tags.retime(convert);
+            actor.tags.rescale_timers(convert);
             for cooldown in &mut actor.cooldowns {
-                cooldown.retime(convert);
+                cooldown.deadline.tick = convert(cooldown.deadline.tick);
             }
         }
     }
 
     /// Adds a unit, in actor order, for each actor whose kind now takes orders or has a brain.
-    fn wake_units(&mut self) {
+    fn create_missing_units(&mut self) {
         let mut old = std::mem::take(&mut self.units);
         let units = self.world.facts.actors.iter().filter_map(|(&id, actor)| {
-            let is_active = actor.kind.is_some_and(|kind| self.pack.kinds[kind].is_active());
+            let is_active = actor.kind.is_some_and(|kind| self.pack.kinds[kind].takes_turns());
             Some((id, old.swap_remove(&id).or_else(|| is_active.then(Default::default))?))
         });
         self.units = units.collect();
@@ -132,7 +137,7 @@ impl Runtime {
         }
         for id in changed {
             self.world.mark_changed(id);
-            self.world.wake(id);
+            self.world.schedule_tick(id);
         }
     }
 }

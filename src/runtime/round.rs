@@ -1,7 +1,7 @@
 //! Rounds, in which units take turns in an order that the seed decides.
 
 use super::facts::TreeEvent;
-use super::run::Cx;
+use super::run::RunContext;
 use super::unit::Unit;
 use super::{ActorId, Event, EventKind, GroupKind, Host, Runtime};
 
@@ -25,16 +25,16 @@ pub struct Turn {
 /// The changes that wait for the end of a round. Between rounds, the buffers are kept for reuse.
 #[derive(Clone, Debug, Default)]
 pub struct Round {
-    pub is_open: bool,
+    pub is_running: bool,
     /// Events for other actors' trees. If sent immediately, only later turns would see them.
-    pub post: Vec<(ActorId, TreeEvent)>,
+    pub deferred_events: Vec<(ActorId, TreeEvent)>,
     /// Units that were removed in this round, and may still have a turn to take.
-    pub fallen: Vec<ActorId>,
+    pub removed_units: Vec<ActorId>,
     /// Those of them that removed themselves, and so get no further turn.
-    pub quit: Vec<ActorId>,
+    pub self_removed: Vec<ActorId>,
     turns: Vec<Turn>,
     /// Each event, with its turn's rank and its sequence number.
-    reports: Vec<(usize, usize, Event)>,
+    turn_events: Vec<(usize, usize, Event)>,
 }
 
 impl Runtime {
@@ -48,29 +48,29 @@ impl Runtime {
                 Some(GroupKind::Team) => 2,
             })
         };
-        self.round_of_units(host, Phase::Think, wave, Unit::think);
+        self.run_unit_round(host, Phase::Think, wave, Unit::think);
     }
 
     pub(super) fn act_round(&mut self, host: &mut dyn Host) {
-        self.round_of_units(host, Phase::Act, |_, _| Some(0), Unit::act);
-        self.world.facts.outset.clear();
+        self.run_unit_round(host, Phase::Act, |_, _| Some(0), Unit::act);
+        self.world.facts.snapshot.clear();
     }
 
     /// Gives each unit a turn. Units that spawn meanwhile wait for the next round.
-    fn round_of_units(
+    fn run_unit_round(
         &mut self,
         host: &mut dyn Host,
         phase: Phase,
         wave: impl Fn(&Self, ActorId) -> Option<usize>,
-        work: impl Fn(&mut Unit, &mut Cx<'_>),
+        work: impl Fn(&mut Unit, &mut RunContext<'_>),
     ) {
         let mut turns = std::mem::take(&mut self.world.round.turns);
         let ranked = self.units.keys().enumerate();
         turns.extend(
             ranked.filter_map(|(rank, &unit)| Some(Turn { unit, wave: wave(self, unit)?, rank })),
         );
-        self.round(host, |this, host| {
-            this.draw_order(phase, &mut turns);
+        self.run_round(host, |this, host| {
+            this.shuffle_turns(phase, &mut turns);
             for turn in turns.drain(..) {
                 this.take_turn(host, turn, &work);
             }
@@ -78,9 +78,9 @@ impl Runtime {
         self.world.round.turns = turns;
     }
 
-    pub(super) fn draw_order(&self, phase: Phase, turns: &mut [Turn]) {
+    pub(super) fn shuffle_turns(&self, phase: Phase, turns: &mut [Turn]) {
         if turns.len() > 1 {
-            let mut rng = self.world.facts.tie_breaker.of_round(self.now(), phase as u64);
+            let mut rng = self.world.facts.tie_breaker.round_rng(self.now(), phase as u64);
             turns.sort_unstable_by_key(|turn| (turn.wave, turn.rank));
             for wave in turns.chunk_by_mut(|a, b| a.wave == b.wave) {
                 rng.shuffle(wave);
@@ -89,30 +89,30 @@ impl Runtime {
     }
 
     /// Calls `play` to take the turns, and then applies the changes that were deferred.
-    pub(super) fn round(
+    pub(super) fn run_round(
         &mut self,
         host: &mut dyn Host,
         play: impl FnOnce(&mut Self, &mut dyn Host),
     ) {
-        self.world.round.is_open = true;
+        self.world.round.is_running = true;
         play(self, host);
-        self.world.round.is_open = false;
-        self.world.round.quit.clear();
-        self.world.facts.outset.clear_positions();
+        self.world.round.is_running = false;
+        self.world.round.self_removed.clear();
+        self.world.facts.snapshot.clear_positions();
 
-        let Round { reports, fallen, post, .. } = &mut self.world.round;
+        let Round { turn_events, removed_units, deferred_events, .. } = &mut self.world.round;
         // If no event involves two actors, the turn order does not matter, so use the stable order.
-        if reports.iter().all(|(.., event)| concerns_one_unit(event)) {
-            reports.sort_unstable_by_key(|&(rank, earlier, _)| (rank, earlier));
+        if turn_events.iter().all(|(.., event)| concerns_one_unit(event)) {
+            turn_events.sort_unstable_by_key(|&(rank, earlier, _)| (rank, earlier));
         }
-        self.world.events.extend(reports.drain(..).map(|(.., event)| event));
-        self.world.leaving.append(fallen);
-        let mut post = std::mem::take(post);
-        for (to, event) in post.drain(..) {
+        self.world.events.extend(turn_events.drain(..).map(|(.., event)| event));
+        self.world.pending_removals.append(removed_units);
+        let mut deferred_events = std::mem::take(deferred_events);
+        for (to, event) in deferred_events.drain(..) {
             self.world.send_event(to, event);
         }
-        self.world.round.post = post;
-        self.settle(host);
+        self.world.round.deferred_events = deferred_events;
+        self.apply_pending_changes(host);
     }
 
     /// Runs one turn. A unit that another removed in this round still gets its turn.
@@ -120,30 +120,30 @@ impl Runtime {
         &mut self,
         host: &mut dyn Host,
         turn: Turn,
-        work: impl FnOnce(&mut Unit, &mut Cx<'_>),
+        work: impl FnOnce(&mut Unit, &mut RunContext<'_>),
     ) {
         let id = turn.unit;
         let first_event = self.world.events.len();
         if host.is_disabled(id) {
             return;
         }
-        let was_removed = !self.world.round.fallen.is_empty()
+        let was_removed = !self.world.round.removed_units.is_empty()
             && !self.contains(id)
             && self.units.contains_key(&id)
-            && !self.world.round.quit.contains(&id);
+            && !self.world.round.self_removed.contains(&id);
         if was_removed {
             self.world.facts.set_gone(id, false);
         }
-        self.lend_unit(host, id, work);
+        self.run_on_unit(host, id, work);
         if was_removed {
             self.world.facts.set_gone(id, true);
-            self.world.leaving.retain(|&other| other != id);
+            self.world.pending_removals.retain(|&other| other != id);
         }
-        if !self.world.is_settled() {
-            self.settle(host);
+        if !self.world.is_up_to_date() {
+            self.apply_pending_changes(host);
         }
-        self.world.acting = None;
-        let reports = &mut self.world.round.reports;
+        self.world.acting_unit = None;
+        let reports = &mut self.world.round.turn_events;
         for event in self.world.events.drain(first_event..) {
             reports.push((turn.rank, reports.len(), event));
         }

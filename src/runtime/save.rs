@@ -3,7 +3,12 @@
 //! Saved state includes the pack that it ran. An order that a patch has changed can then exit by
 //! the rules that it started under, as it does in a live reload.
 
-use std::borrow::Cow;
+mod convert;
+mod format;
+
+pub use convert::{SavedForm, YAxis};
+pub use format::SavedReservedItems;
+
 use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::io;
@@ -12,21 +17,19 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::checksum::{ChecksumHeader, add_checksum_header};
 use super::compile::compile;
-use super::pack::Names;
+use super::pack::NameTable;
 use super::pack_writer::{self, Printer};
-use super::seal::{Sealed, seal};
-use super::unit::Unit;
-use super::validate::{Fault, ensure};
-use super::world::World;
+use super::validate::{InvalidState, ensure};
 use super::{ActorId, Event, Host, OrderedMap, Pack, Runtime, large_stack, pack_file};
-use crate::model::Location;
+use format::{SavedUnit, SavedWorld};
 
 /// Raise this when an earlier version could not read what this one saves.
 const STATE_FORMAT: u32 = 2;
 
 /// This is enough for the deepest nesting of commands and trees that can run.
-const DEEPEST_STATE: usize = 1024;
+const MAX_RON_DEPTH: usize = 1024;
 
 /// Why saved state could not be restored.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -48,7 +51,7 @@ pub enum RestoreError {
     Invalid(String),
 }
 
-impl Fault {
+impl InvalidState {
     pub fn into_error(self) -> RestoreError {
         RestoreError::Invalid(self.0.to_owned())
     }
@@ -56,25 +59,32 @@ impl Fault {
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct SavedRuntime<'a> {
-    world: Cow<'a, World>,
-    units: Cow<'a, OrderedMap<ActorId, Box<Unit>>>,
-    events: Cow<'a, [Event]>,
-    names: Names,
+struct SavedRuntime {
+    world: SavedWorld,
+    units: SavedUnits,
+    events: Vec<Event>,
+    names: NameTable,
     /// The text of each of the pack's files.
     pack: BTreeMap<String, String>,
 }
 
+type SavedUnits = OrderedMap<ActorId, Box<SavedUnit>>;
+
 impl Runtime {
+    /// Returns all that a run's future depends on, apart from the pack and the host.
+    pub(crate) fn hashable_state(&self) -> impl Serialize + use<> {
+        (SavedWorld::save(&self.world), SavedUnits::save(&self.units))
+    }
+
     /// Returns the whole state as text, including undrained events. Save the host's own state at
     /// the same moment, including its running actions.
     pub fn save(&self) -> String {
         let saved = SavedRuntime {
-            world: Cow::Borrowed(&self.world),
-            units: Cow::Borrowed(&self.units),
-            events: Cow::Borrowed(&self.world.events),
+            world: SavedForm::save(&self.world),
+            units: SavedForm::save(&self.units),
+            events: self.world.events.clone(),
             names: self.pack.names(),
-            pack: files_of(&self.pack),
+            pack: pack_file_texts(&self.pack),
         };
         write_state("runtime", &saved)
     }
@@ -90,7 +100,7 @@ impl Runtime {
         pack: impl Into<Arc<Pack>>,
     ) -> Result<Self, RestoreError> {
         let pack = pack.into();
-        let (mut runtime, is_patched) = Self::revive(saved, &pack)?;
+        let (mut runtime, is_patched) = Self::restore_unpatched(saved, &pack, YAxis::Down)?;
         if is_patched {
             runtime.rebind(host, pack);
         }
@@ -98,9 +108,13 @@ impl Runtime {
     }
 
     /// Returns the runtime on the pack that it was saved with, and whether `pack` differs from it.
-    pub(crate) fn revive(saved: &str, pack: &Arc<Pack>) -> Result<(Self, bool), RestoreError> {
-        let saved: SavedRuntime<'_> = read_state("runtime", saved)?;
-        let is_patched = saved.pack != files_of(pack);
+    pub(crate) fn restore_unpatched(
+        saved: &str,
+        pack: &Arc<Pack>,
+        y_axis: YAxis,
+    ) -> Result<(Self, bool), RestoreError> {
+        let saved: SavedRuntime = read_state("runtime", saved)?;
+        let is_patched = saved.pack != pack_file_texts(pack);
         let content = if is_patched {
             let read = |file: &str| {
                 saved.pack.get(file).map(|text| text.clone().into_bytes()).ok_or_else(not_found)
@@ -116,15 +130,15 @@ impl Runtime {
             Arc::new(compile(content, Some(&Pack::with_names(&saved.names))).0)
         };
 
-        let mut world = saved.world.into_owned();
-        let units = saved.units.into_owned();
-        world.events = saved.events.into_owned();
+        let mut world = saved.world.restore(y_axis);
+        let units = saved.units.restore(y_axis);
+        world.events = saved.events;
         let runtime = Self { pack: earlier, world, units };
-        runtime.validate().map_err(Fault::into_error)?;
+        runtime.validate().map_err(InvalidState::into_error)?;
         Ok((runtime, is_patched))
     }
 
-    fn validate(&self) -> Result<(), Fault> {
+    fn validate(&self) -> Result<(), InvalidState> {
         self.world.validate(&self.pack)?;
         self.units.iter().try_for_each(|(id, unit)| {
             ensure(self.world.facts.actor(*id).is_some(), "a unit is no actor")?;
@@ -133,26 +147,11 @@ impl Runtime {
     }
 }
 
-/// Returns the saved state with each location mirrored.
-#[cfg(feature = "bevy_0_19")]
-pub fn mirrored<T: Serialize + DeserializeOwned + Send + Sync>(
-    what: &'static str,
-    saved: &str,
-) -> Result<String, RestoreError> {
-    Location::read_mirrored(|| read_state::<T>(what, saved)).map(|state| write_state(what, &state))
-}
-
-/// Mirrors a saved runtime. The pack inside it is stored as text, and is not changed.
-#[cfg(feature = "bevy_0_19")]
-pub fn mirrored_runtime(saved: &str) -> Result<String, RestoreError> {
-    mirrored::<SavedRuntime<'_>>("runtime", saved)
-}
-
 fn not_found() -> io::Error {
     io::ErrorKind::NotFound.into()
 }
 
-fn files_of(pack: &Pack) -> BTreeMap<String, String> {
+fn pack_file_texts(pack: &Pack) -> BTreeMap<String, String> {
     struct Compact;
 
     impl Printer for Compact {
@@ -175,7 +174,7 @@ fn to_text(value: &impl Serialize) -> String {
 
 /// Serializes state under a checksum header. `what` names it in the header and in errors.
 pub fn write_state(what: &str, state: &impl Serialize) -> String {
-    seal(&format!("Adjutant {what}, format {STATE_FORMAT}"), &to_text(state))
+    add_checksum_header(&format!("Adjutant {what}, format {STATE_FORMAT}"), &to_text(state))
 }
 
 /// Checks the header and parses the state. The caller must still validate the result.
@@ -185,7 +184,7 @@ pub fn read_state<T: DeserializeOwned + Send>(
 ) -> Result<T, RestoreError> {
     let text = text.trim_start_matches('\u{feff}');
     let opening = format!("Adjutant {what}, format ");
-    let sealed = Sealed::read(text).ok_or(RestoreError::Foreign(what))?;
+    let sealed = ChecksumHeader::read(text).ok_or(RestoreError::Foreign(what))?;
     let format = sealed.title.strip_prefix(&opening).and_then(|format| format.parse().ok());
     match format.ok_or(RestoreError::Foreign(what))? {
         0 => return Err(RestoreError::Foreign(what)),
@@ -206,7 +205,6 @@ pub fn read_state<T: DeserializeOwned + Send>(
 }
 
 fn read_deep<T: DeserializeOwned + Send>(text: &str) -> Option<ron::error::SpannedResult<T>> {
-    let read = || ron::Options::default().with_recursion_limit(DEEPEST_STATE).from_str(text);
-    let is_mirrored = Location::is_read_mirrored();
-    large_stack::run(|| if is_mirrored { Location::read_mirrored(read) } else { read() })
+    let read = || ron::Options::default().with_recursion_limit(MAX_RON_DEPTH).from_str(text);
+    large_stack::run(read)
 }

@@ -1,30 +1,26 @@
 //! The tags that one actor holds.
 
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::index::Idx;
-use super::inline;
 use super::{ActionHandle, Pack, TagIndex, Tick};
 
 /// Counted grants, and the set of tags that they satisfy.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Tags {
-    #[serde(with = "inline")]
-    grants: SmallVec<[Grant; 2]>,
+    pub(super) grants: SmallVec<[Grant; 2]>,
     /// One bit for each granted tag and each of its ancestors.
-    #[serde(with = "inline")]
-    satisfied: SmallVec<[u64; 2]>,
+    pub(super) bits: SmallVec<[u64; 2]>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Grant {
     pub tag: TagIndex,
     pub source: GrantSource,
 }
 
 /// The owner of a grant, which decides when it ends. Removing a tag prefers earlier variants.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum GrantSource {
     Plain,
     Kind,
@@ -37,7 +33,7 @@ pub enum GrantSource {
 impl Tags {
     pub fn has(&self, tag: TagIndex) -> bool {
         let (word, bit) = (tag.position() / 64, tag.position() % 64);
-        self.satisfied.get(word).is_some_and(|word| word & (1 << bit) != 0)
+        self.bits.get(word).is_some_and(|word| word & (1 << bit) != 0)
     }
 
     pub fn grants(&self) -> &[Grant] {
@@ -46,7 +42,7 @@ impl Tags {
 
     pub fn grant(&mut self, pack: &Pack, grant: Grant) {
         self.grants.push(grant);
-        self.satisfy(pack, grant.tag);
+        self.set_bits(pack, grant.tag);
     }
 
     /// Removes one grant of exactly `tag`, and returns whether there was one.
@@ -85,7 +81,7 @@ impl Tags {
         latest.flatten()
     }
 
-    pub fn retime(&mut self, convert: impl Fn(Tick) -> Tick) {
+    pub fn rescale_timers(&mut self, convert: impl Fn(Tick) -> Tick) {
         for grant in &mut self.grants {
             if let GrantSource::Until(end) = &mut grant.source {
                 *end = convert(*end);
@@ -94,19 +90,19 @@ impl Tags {
     }
 
     pub fn rebuild(&mut self, pack: &Pack) {
-        self.satisfied.clear();
+        self.bits.clear();
         for index in 0..self.grants.len() {
-            self.satisfy(pack, self.grants[index].tag);
+            self.set_bits(pack, self.grants[index].tag);
         }
     }
 
-    fn satisfy(&mut self, pack: &Pack, tag: TagIndex) {
+    fn set_bits(&mut self, pack: &Pack, tag: TagIndex) {
         for ancestor in &pack.tags[tag].lineage {
             let (word, bit) = (ancestor.position() / 64, ancestor.position() % 64);
-            if self.satisfied.len() <= word {
-                self.satisfied.resize(word + 1, 0);
+            if self.bits.len() <= word {
+                self.bits.resize(word + 1, 0);
             }
-            self.satisfied[word] |= 1 << bit;
+            self.bits[word] |= 1 << bit;
         }
     }
 }

@@ -2,12 +2,10 @@
 
 use std::collections::VecDeque;
 
-use serde::{Deserialize, Serialize};
-
-use super::facts::Doing;
+use super::facts::OrderSummary;
 use super::program::CommandRules;
-use super::run::{CommandRun, Cx, Ending, TreeRun, Usage};
-use super::validate::{Fault, ensure};
+use super::run::{CallPath, CommandRun, Ending, RunContext, TreeRun};
+use super::validate::{InvalidState, ensure};
 use super::value::Named;
 use super::{
     ActorId, CommandIndex, ExitReason, Obedience, Order, OrderChange, OrderId, Outcome, Reason,
@@ -16,84 +14,82 @@ use super::{
 use crate::model::{AfterFailure, Policy, TagList, WhenBlocked, WhenDisplaced, limits};
 use crate::runtime::eval::Frame;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Unit {
     /// This is `None` while the unit is idle.
-    pub current: Option<Ticket>,
+    pub current: Option<HeldOrder>,
     /// The current order's command, or else the default command. A blocked order has none.
     pub run: Option<CommandRun>,
     /// The number of active states and nodes that make the run uncancellable.
-    guards: u32,
-    pub queue: VecDeque<Ticket>,
+    pub(super) cancel_locks: u32,
+    pub queue: VecDeque<HeldOrder>,
     pub brain: Option<TreeRun>,
     /// A tree that the order starts sees only the events after this serial.
-    #[serde(default)]
-    heard: u64,
-    #[serde(default)]
-    brain_heard: u64,
+    pub(super) event_serial: u64,
+    pub(super) brain_event_serial: u64,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Ticket {
+#[derive(Clone, Debug)]
+pub struct HeldOrder {
     pub id: OrderId,
     pub order: Order,
     /// The unit that was asked to obey, and its answer. The question is asked only once.
-    pub answer: Option<(ActorId, Obedience)>,
+    pub obedience: Option<(ActorId, Obedience)>,
     /// The order was issued, and waits only because the current one could not be cancelled.
-    takes_over: bool,
+    pub(super) replaces_current: bool,
     pub was_displaced: bool,
     /// The target actor's tags when the order was given. Checks read the live ones.
     pub target_tags: Vec<TagIndex>,
     /// The target of the whole group. The order's own target is this unit's place in the formation.
     pub group_target: Option<Target>,
-    kept: Named<Value>,
+    pub(super) kept_variables: Named<Value>,
 }
 
-impl Ticket {
+impl HeldOrder {
     pub fn new(id: OrderId, order: Order) -> Self {
         Self {
             id,
             order,
-            answer: None,
-            takes_over: false,
+            obedience: None,
+            replaces_current: false,
             was_displaced: false,
             target_tags: Vec::new(),
             group_target: None,
-            kept: Vec::new(),
+            kept_variables: Vec::new(),
         }
     }
 
-    fn report(&self, cx: &mut Cx<'_>, change: OrderChange) {
+    fn report(&self, cx: &mut RunContext<'_>, change: OrderChange) {
         cx.world.emit_order(cx.unit, self.id, self.order.command, change);
     }
 
-    fn rules<'a>(&self, cx: &Cx<'a>) -> &'a CommandRules {
+    fn rules<'a>(&self, cx: &RunContext<'a>) -> &'a CommandRules {
         &cx.pack.commands[self.order.command].rules
     }
 
-    fn admit(&self, cx: &mut Cx<'_>) -> Result<(), Reason> {
+    fn admit(&self, cx: &mut RunContext<'_>) -> Result<(), Reason> {
         cx.world.scratch.refuel(cx.pack);
-        cx.world.scratch.probe.take_up(Some(self.id));
+        cx.world.scratch.probe.set_order(Some(self.id));
         cx.check(&self.order, |check| check.admit())
     }
 
-    fn must_wait(&self, cx: &mut Cx<'_>) -> bool {
+    fn must_wait(&self, cx: &mut RunContext<'_>) -> bool {
         cx.check(&self.order, |check| check.must_wait())
     }
 
-    fn can_restart(&self, cx: &Cx<'_>) -> bool {
+    fn can_restart(&self, cx: &RunContext<'_>) -> bool {
         self.order.resumes && self.rules(cx).when_displaced == WhenDisplaced::Restart
     }
 
-    fn vet(&mut self, cx: &mut Cx<'_>) -> Result<(), Reason> {
+    fn check_before_start(&mut self, cx: &mut RunContext<'_>) -> Result<(), Reason> {
         let unit = cx.unit;
-        cx.world.scratch.probe.take_up(Some(self.id));
+        cx.world.scratch.probe.set_order(Some(self.id));
         cx.check(&self.order, |check| {
-            match self.answer.get_or_insert_with(|| (unit, check.obedience())) {
+            match self.obedience.get_or_insert_with(|| (unit, check.ask_obedience())) {
                 (by, Obedience::Refuses(says)) => {
                     Err(Reason::Refused { by: *by, says: says.clone() })
                 }
-                (_, Obedience::Obeys) => check.target_is_valid(),
+                (_, Obedience::Obeys) => check.check_target(),
             }
         })
     }
@@ -102,26 +98,26 @@ impl Ticket {
 impl Unit {
     pub fn is_uncancellable(&self, pack: &super::Pack) -> bool {
         self.current.as_ref().filter(|_| self.run.is_some()).is_some_and(|current| {
-            self.guards > 0
+            self.cancel_locks > 0
                 || pack.commands[current.order.command].rules.policy == Policy::Uncancellable
         })
     }
 
-    pub fn validate(&self, pack: &super::Pack) -> Result<(), Fault> {
+    pub fn validate(&self, pack: &super::Pack) -> Result<(), InvalidState> {
         let mut orders = self.current.iter().chain(&self.queue);
-        ensure(orders.all(|it| pack.commands.has(it.order.command)), "a command is unknown")?;
-        ensure(self.guards <= u32::MAX / 2, "a counter is too large")?;
+        ensure(orders.all(|it| pack.commands.contains(it.order.command)), "a command is unknown")?;
+        ensure(self.cancel_locks <= u32::MAX / 2, "a counter is too large")?;
         self.run.iter().try_for_each(|run| run.validate(pack))?;
         self.brain.iter().try_for_each(|run| run.validate(pack))
     }
 
-    pub fn give(&mut self, cx: &mut Cx<'_>, mut held: Ticket, way: Way) {
+    pub fn give(&mut self, cx: &mut RunContext<'_>, mut held: HeldOrder, way: Way) {
         if cx.pack.commands.get(held.order.command).is_none()
             || cx.world.facts.actor(cx.unit).is_none()
         {
             return held.report(cx, OrderChange::Rejected(Reason::Removed));
         }
-        held.order.target = held.order.target.as_type(held.rules(cx).target);
+        held.order.target = held.order.target.coerce_to(held.rules(cx).target);
         let is_redundant = match &self.current {
             Some(current) => way != Way::Append && current.order.is_same_as(&held.order),
             None => default_command(cx) == Some(held.order.command),
@@ -143,53 +139,53 @@ impl Unit {
         }
         // An inserted order may end as it starts, and leave the displaced one in the queue.
         if !self.queue.is_empty() {
-            self.advance(cx);
+            self.start_next(cx);
         }
     }
 
-    fn issue(&mut self, cx: &mut Cx<'_>, mut held: Ticket) -> Result<(), Reason> {
+    fn issue(&mut self, cx: &mut RunContext<'_>, mut held: HeldOrder) -> Result<(), Reason> {
         let rules = held.rules(cx);
         if rules.policy == Policy::Instant {
-            held.vet(cx)?;
+            held.check_before_start(cx)?;
             if rules.clears_queue {
                 self.clear_queue(cx, &Reason::Cleared);
             }
             self.start(cx, held);
         } else if self.is_uncancellable(cx.pack) {
             self.clear_queue(cx, &Reason::Cleared);
-            self.enqueue(cx, Ticket { takes_over: true, ..held })?;
+            self.enqueue(cx, HeldOrder { replaces_current: true, ..held })?;
         } else {
             // An idle unit checks first, so that a refusal does not restart its default command.
             let checks_first = cx.pack.settings().check_before_cancel || self.current.is_none();
             if checks_first {
-                held.vet(cx)?;
+                held.check_before_start(cx)?;
             }
             self.clear_queue(cx, &Reason::Cleared);
-            self.end(cx, Ending::Over(Outcome::Cancelled));
+            self.end(cx, Ending::Finished(Outcome::Cancelled));
             if !checks_first {
-                held.vet(cx)?;
+                held.check_before_start(cx)?;
             }
             self.start(cx, held);
         }
         Ok(())
     }
 
-    fn append(&mut self, cx: &mut Cx<'_>, mut held: Ticket) -> Result<(), Reason> {
+    fn append(&mut self, cx: &mut RunContext<'_>, mut held: HeldOrder) -> Result<(), Reason> {
         if self.current.is_some() {
             return self.enqueue(cx, held);
         }
-        held.vet(cx)?;
+        held.check_before_start(cx)?;
         self.start(cx, held);
         Ok(())
     }
 
-    fn insert_front(&mut self, cx: &mut Cx<'_>, mut held: Ticket) -> Result<(), Reason> {
-        held.vet(cx)?;
+    fn insert_front(&mut self, cx: &mut RunContext<'_>, mut held: HeldOrder) -> Result<(), Reason> {
+        held.check_before_start(cx)?;
         if held.rules(cx).policy != Policy::Instant
             && let Some(current) = &self.current
         {
             if !current.can_restart(cx) {
-                self.end(cx, Ending::CutShort(ExitReason::Displaced));
+                self.end(cx, Ending::Aborted(ExitReason::Displaced));
             } else if self.queue.len() >= limits::QUEUED_ORDERS {
                 return Err(Reason::QueueFull);
             } else if let Some(mut displaced) = self.suspend(cx, ExitReason::Displaced) {
@@ -202,7 +198,7 @@ impl Unit {
         Ok(())
     }
 
-    fn enqueue(&mut self, cx: &mut Cx<'_>, held: Ticket) -> Result<(), Reason> {
+    fn enqueue(&mut self, cx: &mut RunContext<'_>, held: HeldOrder) -> Result<(), Reason> {
         if self.queue.len() >= limits::QUEUED_ORDERS {
             return Err(Reason::QueueFull);
         }
@@ -211,107 +207,115 @@ impl Unit {
         Ok(())
     }
 
-    pub fn clear_queue(&mut self, cx: &mut Cx<'_>, reason: &Reason) {
+    pub fn clear_queue(&mut self, cx: &mut RunContext<'_>, reason: &Reason) {
         for held in self.queue.drain(..) {
             held.report(cx, OrderChange::Dropped(reason.clone()));
         }
     }
 
-    pub fn remove_queued(&mut self, cx: &mut Cx<'_>, is_removed: impl Fn(&Ticket) -> bool) {
+    pub fn remove_queued(
+        &mut self,
+        cx: &mut RunContext<'_>,
+        is_removed: impl Fn(&HeldOrder) -> bool,
+    ) {
         for held in self.queue.iter().filter(|held| is_removed(held)) {
             held.report(cx, OrderChange::Dropped(Reason::Removed));
         }
         self.queue.retain(|held| !is_removed(held));
     }
 
-    pub fn cancel(&mut self, cx: &mut Cx<'_>) {
+    pub fn cancel(&mut self, cx: &mut RunContext<'_>) {
         if self.current.is_some() && !self.is_uncancellable(cx.pack) {
-            self.end(cx, Ending::Over(Outcome::Cancelled));
-            self.advance(cx);
+            self.end(cx, Ending::Finished(Outcome::Cancelled));
+            self.start_next(cx);
         }
     }
 
     /// Starts an order that has passed both checks. Only an instant one can run beside another.
-    fn start(&mut self, cx: &mut Cx<'_>, held: Ticket) {
+    fn start(&mut self, cx: &mut RunContext<'_>, held: HeldOrder) {
         let is_instant = held.rules(cx).policy == Policy::Instant;
         if !is_instant {
-            self.end(cx, Ending::Over(Outcome::Cancelled));
+            self.end(cx, Ending::Finished(Outcome::Cancelled));
         }
         held.report(cx, OrderChange::Started);
         if is_instant {
             let mut temporary = Self::default();
-            temporary.begin(cx, &held.order, Some(&held));
+            temporary.start_run(cx, &held.order, Some(&held));
             let outcome =
                 temporary.run.as_ref().and_then(CommandRun::outcome).unwrap_or(Outcome::Failed);
-            temporary.stop_run(cx, Ending::Over(outcome));
-            return self.conclude(cx, &held, outcome);
+            temporary.stop_run(cx, Ending::Finished(outcome));
+            return self.report_end(cx, &held, outcome);
         }
 
-        show_doing(cx, Some(&held.order));
+        publish_order(cx, Some(&held.order));
         if default_command(cx) == Some(held.order.command) {
             self.run = Some(CommandRun::start_without_work(cx, &held.order));
             self.current = Some(held);
-            self.end(cx, Ending::Over(Outcome::Succeeded));
+            self.end(cx, Ending::Finished(Outcome::Succeeded));
         } else {
-            self.begin(cx, &held.order, Some(&held));
+            self.start_run(cx, &held.order, Some(&held));
             self.current = Some(held);
             self.fail_if_self_blocked(cx);
         }
     }
 
     /// Fails an order that just blocked itself, say with its cooldown. It would restart for ever.
-    fn fail_if_self_blocked(&mut self, cx: &mut Cx<'_>) {
+    fn fail_if_self_blocked(&mut self, cx: &mut RunContext<'_>) {
         if let Some((run, current)) = self.run.as_mut().zip(self.current.as_ref())
             && current.rules(cx).when_blocked == WhenBlocked::Wait
             && current.rules(cx).watch_requirements
             && current.rules(cx).tags.iter().any(|&(list, tag)| {
                 list == TagList::UnitLacks
-                    && cx.world.facts.outset.has_tag(cx.unit, tag).is_none()
+                    && cx.world.facts.snapshot.has_tag(cx.unit, tag).is_none()
                     && cx.world.facts.has_tag(cx.unit, tag)
             })
             && run.outcome().is_none()
             && !run.is_blocked()
-            && self.guards == 0
+            && self.cancel_locks == 0
             && current.must_wait(cx)
         {
-            run.settle(Outcome::Failed);
+            run.set_outcome(Outcome::Failed);
         }
     }
 
-    fn begin(&mut self, cx: &mut Cx<'_>, order: &Order, held: Option<&Ticket>) {
-        cx.take_up(held.map(|held| (held.id, order.command)), 0, false);
-        cx.hearing.skip_to(self.heard);
-        let mut run = CommandRun::start(cx, order, held.map_or(&[], |held| &held.kept));
+    fn start_run(&mut self, cx: &mut RunContext<'_>, order: &Order, held: Option<&HeldOrder>) {
+        cx.switch_run(held.map(|held| (held.id, order.command)), 0, false);
+        cx.event_cursor.skip_to(self.event_serial);
+        let mut run = CommandRun::start(cx, order, held.map_or(&[], |held| &held.kept_variables));
         if cx.recover_from_stall() {
-            run.settle(Outcome::Failed);
+            run.set_outcome(Outcome::Failed);
         }
-        self.guards = cx.guards;
+        self.cancel_locks = cx.cancel_locks;
         self.run = Some(run);
     }
 
     /// Runs the current order, or the default command, for one tick.
-    pub fn act(&mut self, cx: &mut Cx<'_>) {
-        cx.hearing.skip_to(self.heard);
-        self.carry_on(cx);
-        self.heard = cx.heard_after_turn();
+    pub fn act(&mut self, cx: &mut RunContext<'_>) {
+        cx.event_cursor.skip_to(self.event_serial);
+        self.tick_order(cx);
+        self.event_serial = cx.serial_after_turn();
     }
 
-    fn carry_on(&mut self, cx: &mut Cx<'_>) {
+    fn tick_order(&mut self, cx: &mut RunContext<'_>) {
         match (&self.run, &self.current) {
             (Some(_), _) => {}
-            (None, None) => self.begin_default(cx),
+            (None, None) => self.start_default(cx),
             (None, Some(blocked)) if blocked.must_wait(cx) => return,
             (None, Some(_)) => {
                 self.requeue_blocked(cx);
-                self.advance(cx);
+                self.start_next(cx);
             }
         }
-        let is_awaited = self.queue.front().is_some_and(|next| next.takes_over)
+        let is_awaited = self.queue.front().is_some_and(|next| next.replaces_current)
             && self.current.as_ref().is_some_and(|it| it.rules(cx).policy == Policy::Cancellable);
-        cx.take_up(self.current.as_ref().map(|t| (t.id, t.order.command)), self.guards, is_awaited);
+        cx.switch_run(
+            self.current.as_ref().map(|t| (t.id, t.order.command)),
+            self.cancel_locks,
+            is_awaited,
+        );
         let Some(run) = &mut self.run else { return };
         run.tick(cx);
-        self.guards = cx.guards;
+        self.cancel_locks = cx.cancel_locks;
         let is_blocked = run.is_blocked();
         self.fail_if_self_blocked(cx);
         if is_blocked
@@ -319,9 +323,9 @@ impl Unit {
             && let Some(held) = self.suspend(cx, ExitReason::Displaced)
         {
             // An order that was issued in the meantime replaces this one.
-            if self.queue.front().is_some_and(|next| next.takes_over) {
+            if self.queue.front().is_some_and(|next| next.replaces_current) {
                 held.report(cx, OrderChange::Ended(Outcome::Cancelled));
-                return self.advance(cx);
+                return self.start_next(cx);
             }
             return self.block(cx, held);
         }
@@ -331,100 +335,104 @@ impl Unit {
             return;
         };
         let was_idle = self.current.is_none();
-        self.end(cx, Ending::Over(outcome));
+        self.end(cx, Ending::Finished(outcome));
         if !was_idle {
-            self.advance(cx);
+            self.start_next(cx);
         }
     }
 
     /// Starts the first queued order that passes its checks, or else goes idle.
-    pub fn advance(&mut self, cx: &mut Cx<'_>) {
+    pub fn start_next(&mut self, cx: &mut RunContext<'_>) {
         // A unit that is being removed starts nothing. Its queue is dropped later.
         while self.current.is_none() && cx.world.facts.actor(cx.unit).is_some() {
-            let Some(mut next) = self.queue.pop_front() else { return self.begin_default(cx) };
+            let Some(mut next) = self.queue.pop_front() else { return self.start_default(cx) };
             if next.must_wait(cx) {
                 return self.block(cx, next);
             }
-            match next.admit(cx).and_then(|()| next.vet(cx)) {
-                Ok(()) => self.start(cx, Ticket { takes_over: false, ..next }),
+            match next.admit(cx).and_then(|()| next.check_before_start(cx)) {
+                Ok(()) => self.start(cx, HeldOrder { replaces_current: false, ..next }),
                 Err(reason) => next.report(cx, OrderChange::Dropped(reason)),
             }
             if let Some(outcome) = self.run.as_ref().and_then(CommandRun::outcome) {
-                self.end(cx, Ending::Over(outcome));
+                self.end(cx, Ending::Finished(outcome));
             }
         }
     }
 
     /// Makes an order the current one, without starting it.
-    fn block(&mut self, cx: &mut Cx<'_>, held: Ticket) {
+    fn block(&mut self, cx: &mut RunContext<'_>, held: HeldOrder) {
         if let Err(Reason::Requirements(unmet)) = held.admit(cx) {
             held.report(cx, OrderChange::Blocked(unmet));
         }
-        show_doing(cx, Some(&held.order));
-        self.current = Some(Ticket { takes_over: false, ..held });
+        publish_order(cx, Some(&held.order));
+        self.current = Some(HeldOrder { replaces_current: false, ..held });
     }
 
     /// Puts a blocked order at the front of the queue, to be checked again.
-    pub fn requeue_blocked(&mut self, cx: &mut Cx<'_>) {
+    pub fn requeue_blocked(&mut self, cx: &mut RunContext<'_>) {
         if let Some(blocked) = self.current.take_if(|_| self.run.is_none()) {
-            show_doing(cx, None);
+            publish_order(cx, None);
             self.queue.push_front(blocked);
         }
     }
 
     /// Starts the default command if its requirements hold, so that a dead unit does not roam.
-    fn begin_default(&mut self, cx: &mut Cx<'_>) {
+    fn start_default(&mut self, cx: &mut RunContext<'_>) {
         let Some(command) = default_command(cx).filter(|_| self.run.is_none()) else { return };
         let order = Order::new(command, Target::None);
-        cx.world.scratch.probe.take_up(None);
+        cx.world.scratch.probe.set_order(None);
         if cx.check(&order, |check| check.is_admitted()) {
-            self.begin(cx, &order, None);
+            self.start_run(cx, &order, None);
         }
     }
 
     /// Ends the current order, or stops the default command.
-    pub fn end(&mut self, cx: &mut Cx<'_>, ending: Ending) {
+    pub fn end(&mut self, cx: &mut RunContext<'_>, ending: Ending) {
         self.stop_run(cx, ending);
         if let Some(held) = self.current.take() {
             // After a plain order fails, its issuer can deal with the load. A claim has no issuer.
-            let keeps_load = ending == Ending::Over(Outcome::Succeeded)
-                || (ending == Ending::Over(Outcome::Failed) && held.order.resumes);
+            let keeps_load = ending == Ending::Finished(Outcome::Succeeded)
+                || (ending == Ending::Finished(Outcome::Failed) && held.order.resumes);
             if !keeps_load {
                 cx.abandon_load();
             }
-            show_doing(cx, None);
+            publish_order(cx, None);
             // The next order was waiting to replace this one, and must not replace a later one.
             if let Some(next) = self.queue.front_mut() {
-                next.takes_over = false;
+                next.replaces_current = false;
             }
             let outcome = match ending {
-                Ending::Over(outcome) => outcome,
-                Ending::CutShort(_) => Outcome::Cancelled,
+                Ending::Finished(outcome) => outcome,
+                Ending::Aborted(_) => Outcome::Cancelled,
             };
-            self.conclude(cx, &held, outcome);
+            self.report_end(cx, &held, outcome);
         }
     }
 
     /// Stops the current order and returns it, so that it can restart later.
-    pub fn suspend(&mut self, cx: &mut Cx<'_>, reason: ExitReason) -> Option<Ticket> {
-        let kept = self.run.as_ref().and_then(|run| run.kept(cx.pack));
-        self.stop_run(cx, Ending::CutShort(reason));
+    pub fn suspend(&mut self, cx: &mut RunContext<'_>, reason: ExitReason) -> Option<HeldOrder> {
+        let kept = self.run.as_ref().and_then(|run| run.kept_variables(cx.pack));
+        self.stop_run(cx, Ending::Aborted(reason));
         cx.abandon_load();
-        show_doing(cx, None);
+        publish_order(cx, None);
         let held = self.current.take()?;
-        Some(Ticket { kept: kept.unwrap_or(held.kept), ..held })
+        Some(HeldOrder { kept_variables: kept.unwrap_or(held.kept_variables), ..held })
     }
 
-    fn stop_run(&mut self, cx: &mut Cx<'_>, ending: Ending) {
+    fn stop_run(&mut self, cx: &mut RunContext<'_>, ending: Ending) {
         if let Some(run) = self.run.take() {
-            cx.take_up(self.current.as_ref().map(|t| (t.id, t.order.command)), self.guards, false);
+            cx.switch_run(
+                self.current.as_ref().map(|t| (t.id, t.order.command)),
+                self.cancel_locks,
+                false,
+            );
             run.stop(cx, ending);
             cx.recover_from_stall();
-            self.guards = 0;
+            self.cancel_locks = 0;
         }
     }
 
-    fn conclude(&mut self, cx: &mut Cx<'_>, held: &Ticket, outcome: Outcome) {
+    fn report_end(&mut self, cx: &mut RunContext<'_>, held: &HeldOrder, outcome: Outcome) {
         held.report(cx, OrderChange::Ended(outcome));
         if outcome == Outcome::Failed && held.rules(cx).after_failure == AfterFailure::ClearQueue {
             self.clear_queue(cx, &Reason::Cleared);
@@ -432,36 +440,36 @@ impl Unit {
     }
 
     /// Runs the brain for one tick. A brain that ends restarts in the next tick.
-    pub fn think(&mut self, cx: &mut Cx<'_>) {
+    pub fn think(&mut self, cx: &mut RunContext<'_>) {
         let kind = cx.world.facts.actor(cx.unit).and_then(|actor| actor.kind);
         let Some(tree) = kind.and_then(|kind| cx.pack.kinds[kind].brain) else { return };
-        cx.hearing.skip_to(self.brain_heard);
-        let frame = Frame { usage: Usage::BRAIN, ..Frame::default() };
+        cx.event_cursor.skip_to(self.brain_event_serial);
+        let frame = Frame { call_path: CallPath::BRAIN, ..Frame::default() };
         let brain = self.brain.get_or_insert_with(|| TreeRun::start(cx, tree, frame, |_| None));
         brain.tick(cx);
-        self.brain_heard = cx.heard_after_turn();
+        self.brain_event_serial = cx.serial_after_turn();
         if cx.recover_from_stall() || brain.status() != Status::Running {
             self.stop_brain(cx, ExitReason::Interrupted);
         }
     }
 
-    pub fn stop_brain(&mut self, cx: &mut Cx<'_>, reason: ExitReason) {
+    pub fn stop_brain(&mut self, cx: &mut RunContext<'_>, reason: ExitReason) {
         if let Some(mut brain) = self.brain.take() {
-            cx.take_up(None, 0, false);
+            cx.switch_run(None, 0, false);
             brain.stop(cx, reason);
         }
     }
 }
 
-fn default_command(cx: &Cx<'_>) -> Option<CommandIndex> {
+fn default_command(cx: &RunContext<'_>) -> Option<CommandIndex> {
     cx.pack.kinds[cx.world.facts.actor(cx.unit)?.kind?].default_command
 }
 
-fn show_doing(cx: &mut Cx<'_>, order: Option<&Order>) {
+fn publish_order(cx: &mut RunContext<'_>, order: Option<&Order>) {
     if let Some(actor) = cx.world.facts.actors.get_mut(&cx.unit) {
-        actor.doing = order.map(|order| {
-            let Order { command, target, issuer, errand, .. } = *order;
-            Doing { command, target, issuer, errand, has_picked_up: false }
+        actor.current_order = order.map(|order| {
+            let Order { command, target, issuer, reserved_items, .. } = *order;
+            OrderSummary { command, target, issuer, reserved_items, has_picked_up: false }
         });
     }
 }

@@ -1,51 +1,45 @@
 //! The state that all units share: actors, tags, groups, random numbers and the outbox.
 
-use serde::{Deserialize, Serialize};
-
-use super::dice::{Dice, TieBreaker};
 use super::eval::{Eval, Frame, Scratch};
-use super::facts::{Actor, Delivery, Facts};
+use super::facts::{Actor, Facts, InboxEvent};
+use super::rng::{SeededRng, TieBreaker};
 use super::round::Round;
 use super::tags::{Grant, GrantSource};
-use super::validate::{Fault, ensure, ensure_room_to_count};
+use super::validate::{InvalidState, ensure, ensure_no_overflow};
 use super::{
     ActorId, AttributeIndex, CommandIndex, Event, EventKind, GroupKind, Host, KindIndex, Order,
     OrderChange, OrderId, Pack, Reason, TagIndex, Ticks, TreeEvent, Way, Whom,
 };
 use crate::model::limits;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct World {
     pub facts: Facts,
-    pub dice: Dice,
-    pub outbox: Vec<Letter>,
-    orders_given: u64,
+    pub rng: SeededRng,
+    pub outbox: Vec<OrderRequest>,
+    pub(super) orders_given: u64,
     pub actions_started: u64,
     pub events_sent: u64,
     /// Actors that were added, and that have no unit yet.
-    pub born: Vec<ActorId>,
+    pub pending_spawns: Vec<ActorId>,
     /// Actors that are gone, but whose orders have not been ended yet.
-    pub leaving: Vec<ActorId>,
-    changed: Vec<ActorId>,
+    pub pending_removals: Vec<ActorId>,
+    pub(super) pending_tag_rules: Vec<ActorId>,
     /// Actors that were added or changed since the task board last asked.
-    stirred: Vec<ActorId>,
+    pub(super) changed_for_board: Vec<ActorId>,
     /// Actors that time alone can change. Most of a colony's objects are not among them.
-    restless: Vec<ActorId>,
-    #[serde(skip)]
+    pub(super) ticking_actors: Vec<ActorId>,
     pub events: Vec<Event>,
-    #[serde(skip)]
     pub scratch: Scratch,
     /// The unit whose turn it is. With `None`, changes come from the game.
-    #[serde(skip)]
-    pub acting: Option<ActorId>,
-    #[serde(skip)]
+    pub acting_unit: Option<ActorId>,
     pub round: Round,
 }
 
 /// An order or a cancellation for some units. Requests from trees wait in the outbox.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Letter {
-    pub to: Vec<ActorId>,
+#[derive(Clone, Debug)]
+pub struct OrderRequest {
+    pub recipients: Vec<ActorId>,
     /// `None` cancels their current orders.
     pub order: Option<(Order, Way, Whom)>,
 }
@@ -54,19 +48,19 @@ impl World {
     pub fn new(seed: u64) -> Self {
         Self {
             facts: Facts { tie_breaker: TieBreaker::new(seed), ..Facts::default() },
-            dice: Dice::new(seed),
+            rng: SeededRng::new(seed),
             outbox: Vec::new(),
             orders_given: 0,
             actions_started: 0,
             events_sent: 0,
-            born: Vec::new(),
-            leaving: Vec::new(),
-            changed: Vec::new(),
-            stirred: Vec::new(),
-            restless: Vec::new(),
+            pending_spawns: Vec::new(),
+            pending_removals: Vec::new(),
+            pending_tag_rules: Vec::new(),
+            changed_for_board: Vec::new(),
+            ticking_actors: Vec::new(),
             events: Vec::new(),
             scratch: Scratch::default(),
-            acting: None,
+            acting_unit: None,
             round: Round::default(),
         }
     }
@@ -90,23 +84,29 @@ impl World {
         OrderId(self.orders_given)
     }
 
-    pub fn has_given(&self, order: OrderId) -> bool {
+    pub fn is_known_order(&self, order: OrderId) -> bool {
         order.0 <= self.orders_given
     }
 
-    pub fn validate(&self, pack: &Pack) -> Result<(), Fault> {
-        ensure_room_to_count(&[self.orders_given, self.actions_started, self.events_sent])?;
-        ensure(self.born.is_empty() && self.leaving.is_empty(), "it is from within a tick")?;
+    pub fn validate(&self, pack: &Pack) -> Result<(), InvalidState> {
+        ensure_no_overflow(&[self.orders_given, self.actions_started, self.events_sent])?;
+        ensure(
+            self.pending_spawns.is_empty() && self.pending_removals.is_empty(),
+            "it is from within a tick",
+        )?;
         let actors = &self.facts.actors;
-        let blanks = actors.values().filter(|actor| actor.is_blank).count();
-        ensure(blanks == self.facts.blanks, "the actors are miscounted")?;
+        let blanks = actors.values().filter(|actor| actor.is_tombstone).count();
+        ensure(blanks == self.facts.tombstones, "the actors are miscounted")?;
         let is_a = |group: Option<ActorId>, kind: GroupKind| {
             group.and_then(|id| actors.get(&id)?.group.as_ref()).is_none_or(|it| it.kind == kind)
         };
         actors.values().try_for_each(|actor| {
-            ensure(actor.is_gone == actor.is_blank, "an actor is half removed")?;
-            ensure(actor.kind.is_none_or(|kind| pack.kinds.has(kind)), "a kind is unknown")?;
-            ensure(actor.tags.grants().iter().all(|it| pack.tags.has(it.tag)), "a tag is unknown")?;
+            ensure(actor.is_gone == actor.is_tombstone, "an actor is half removed")?;
+            ensure(actor.kind.is_none_or(|kind| pack.kinds.contains(kind)), "a kind is unknown")?;
+            ensure(
+                actor.tags.grants().iter().all(|it| pack.tags.contains(it.tag)),
+                "a tag is unknown",
+            )?;
             let fits = is_a(actor.squad, GroupKind::Squad) && is_a(actor.team, GroupKind::Team);
             ensure(fits, "a squad and a team are mixed up")
         })
@@ -115,10 +115,10 @@ impl World {
     /// Adds an actor, and returns whether the id was free.
     pub fn add_actor(&mut self, pack: &Pack, id: ActorId, kind: Option<KindIndex>) -> bool {
         match self.facts.actors.get(&id) {
-            Some(actor) if !actor.is_blank => return false,
+            Some(actor) if !actor.is_tombstone => return false,
             Some(_) => {
-                self.facts.blanks -= 1;
-                self.restless.retain(|&other| other != id);
+                self.facts.tombstones -= 1;
+                self.ticking_actors.retain(|&other| other != id);
             }
             None => {}
         }
@@ -128,8 +128,8 @@ impl World {
             actor.tags.grant(pack, Grant { tag, source: GrantSource::Kind });
         }
         self.facts.actors.insert(id, actor);
-        self.born.push(id);
-        self.wake(id);
+        self.pending_spawns.push(id);
+        self.schedule_tick(id);
         self.mark_changed(id);
         true
     }
@@ -137,33 +137,35 @@ impl World {
     pub fn remove_actor(&mut self, id: ActorId) {
         if let Some(actor) = self.facts.actor_mut(id) {
             actor.is_gone = true;
-            self.leaving.push(id);
-            self.round.quit.extend(self.acting.filter(|&it| it == id && self.round.is_open));
+            self.pending_removals.push(id);
+            self.round
+                .self_removed
+                .extend(self.acting_unit.filter(|&it| it == id && self.round.is_running));
         }
     }
 
     /// Replaces an actor whose orders have been ended by a tombstone.
-    pub fn forget(&mut self, id: ActorId) {
+    pub fn make_tombstone(&mut self, id: ActorId) {
         if let Some(actor) = self.facts.actors.get_mut(&id) {
-            *actor = Actor { is_gone: true, is_blank: true, ..Actor::default() };
-            self.facts.blanks += 1;
+            *actor = Actor { is_gone: true, is_tombstone: true, ..Actor::default() };
+            self.facts.tombstones += 1;
         }
-        if self.facts.blanks > self.facts.population() / 4 {
-            self.drop_blanks();
+        if self.facts.tombstones > self.facts.actor_count() / 4 {
+            self.drop_tombstones();
         }
     }
 
-    fn drop_blanks(&mut self) {
-        self.facts.actors.retain(|_, actor| !actor.is_blank);
-        self.stirred.retain(|id| self.facts.actors.contains_key(id));
-        self.restless.retain(|id| self.facts.actors.contains_key(id));
-        self.facts.blanks = 0;
+    fn drop_tombstones(&mut self) {
+        self.facts.actors.retain(|_, actor| !actor.is_tombstone);
+        self.changed_for_board.retain(|id| self.facts.actors.contains_key(id));
+        self.ticking_actors.retain(|id| self.facts.actors.contains_key(id));
+        self.facts.tombstones = 0;
     }
 
-    pub fn drain_stirred(&mut self) -> impl Iterator<Item = ActorId> + '_ {
-        self.stirred
-            .drain(..)
-            .filter(|&id| self.facts.actor_mut(id).map(|actor| actor.is_stirred = false).is_some())
+    pub fn drain_changed_actors(&mut self) -> impl Iterator<Item = ActorId> + '_ {
+        self.changed_for_board.drain(..).filter(|&id| {
+            self.facts.actor_mut(id).map(|actor| actor.is_changed_for_board = false).is_some()
+        })
     }
 
     pub fn add_tag(&mut self, pack: &Pack, id: ActorId, tag: TagIndex, span: Option<Ticks>) {
@@ -181,7 +183,7 @@ impl World {
         {
             actor.tags.grant(pack, grant);
             self.mark_changed(id);
-            self.wake(id);
+            self.schedule_tick(id);
         }
     }
 
@@ -204,9 +206,9 @@ impl World {
 
     /// Returns whether the actor takes turns, and another unit is acting now.
     fn is_other_unit(&self, pack: &Pack, id: ActorId) -> bool {
-        self.acting.is_some_and(|acting| acting != id)
-            && self.facts.kind_of(id).is_some_and(|kind| pack.kinds[kind].is_active())
-            && !self.born.contains(&id)
+        self.acting_unit.is_some_and(|acting| acting != id)
+            && self.facts.kind_of(id).is_some_and(|kind| pack.kinds[kind].takes_turns())
+            && !self.pending_spawns.contains(&id)
     }
 
     fn before_tag_change(&mut self, pack: &Pack, id: ActorId, tag: TagIndex) {
@@ -214,9 +216,9 @@ impl World {
         for &ancestor in pack.tags.get(tag).into_iter().flat_map(|tag| &tag.lineage) {
             if is_deferred {
                 let had = self.facts.has_tag(id, ancestor);
-                self.facts.outset.keep_tag(id, ancestor, had);
+                self.facts.snapshot.record_tag(id, ancestor, had);
             } else {
-                self.facts.outset.forget_tag(id, ancestor);
+                self.facts.snapshot.forget_tag(id, ancestor);
             }
         }
     }
@@ -231,52 +233,53 @@ impl World {
         new: f64,
     ) {
         if self.is_other_unit(pack, id) {
-            self.facts.outset.keep_attribute(id, attribute, old);
-        } else if !self.facts.outset.is_empty() {
-            self.facts.outset.shift_attribute(id, attribute, new - old);
+            self.facts.snapshot.record_attribute(id, attribute, old);
+        } else if !self.facts.snapshot.is_empty() {
+            self.facts.snapshot.shift_attribute(id, attribute, new - old);
         }
         host.set_attribute(id, attribute, new);
         self.mark_changed(id);
     }
 
     /// Makes `next_tick` process an actor, until nothing about it depends on time.
-    pub fn wake(&mut self, id: ActorId) {
-        if self.facts.actor_mut(id).is_some_and(|it| !std::mem::replace(&mut it.is_restless, true))
-        {
-            self.restless.push(id);
+    pub fn schedule_tick(&mut self, id: ActorId) {
+        if self.facts.actor_mut(id).is_some_and(|it| !std::mem::replace(&mut it.needs_tick, true)) {
+            self.ticking_actors.push(id);
         }
     }
 
     pub fn mark_changed(&mut self, id: ActorId) {
         if let Some(actor) = self.facts.actor_mut(id) {
-            actor.stir(id, &mut self.stirred);
+            actor.flag_for_board(id, &mut self.changed_for_board);
         }
-        if self.changed.last() != Some(&id) {
-            self.changed.push(id);
+        if self.pending_tag_rules.last() != Some(&id) {
+            self.pending_tag_rules.push(id);
         }
     }
 
     #[inline]
     pub fn apply_tag_rules(&mut self, pack: &Pack, host: &dyn Host) {
-        if !self.changed.is_empty() {
+        if !self.pending_tag_rules.is_empty() {
             self.run_tag_rules(pack, host);
         }
     }
 
-    pub fn is_settled(&self) -> bool {
-        self.changed.is_empty() && self.born.is_empty() && self.leaving.is_empty()
+    pub fn is_up_to_date(&self) -> bool {
+        self.pending_tag_rules.is_empty()
+            && self.pending_spawns.is_empty()
+            && self.pending_removals.is_empty()
     }
 
     fn run_tag_rules(&mut self, pack: &Pack, host: &dyn Host) {
         // Rules get their own fuel, so that a stalled order leaves no tag stale.
         let fuel = self.scratch.fuel;
         let frame = Frame::default();
-        for index in 0..self.changed.len() {
-            let id = self.changed[index];
+        for index in 0..self.pending_tag_rules.len() {
+            let id = self.pending_tag_rules[index];
             let Some(kind) = self.facts.kind_of(id) else { continue };
             self.scratch.refuel(pack);
             for (rule, (tag, when)) in pack.kinds[kind].tag_rules.iter().enumerate() {
-                let holds = self.eval(pack, host, Some(id), &frame).live().holds(when);
+                let holds = self.eval(pack, host, Some(id), &frame).without_snapshot().holds(when);
                 let Some(actor) = self.facts.actor(id) else { break };
                 let grant = Grant { tag: *tag, source: GrantSource::Rule(rule) };
                 // Test the bit first: a runaway loop piles up grants, and runs the rules each time.
@@ -285,7 +288,7 @@ impl World {
                 }
                 self.before_tag_change(pack, id, *tag);
                 let actor = &mut self.facts.actors[&id];
-                actor.stir(id, &mut self.stirred);
+                actor.flag_for_board(id, &mut self.changed_for_board);
                 if holds {
                     actor.tags.grant(pack, grant);
                 } else {
@@ -293,7 +296,7 @@ impl World {
                 }
             }
         }
-        self.changed.clear();
+        self.pending_tag_rules.clear();
         self.scratch.fuel = fuel;
     }
 
@@ -305,57 +308,57 @@ impl World {
         unit: Option<ActorId>,
         frame: &'a Frame,
     ) -> Eval<'a> {
-        Eval::new(pack, &self.facts, host, &mut self.scratch, unit, frame).with_dice(&mut self.dice)
+        Eval::new(pack, &self.facts, host, &mut self.scratch, unit, frame).with_rng(&mut self.rng)
     }
 
     pub fn send_event(&mut self, to: ActorId, event: TreeEvent) {
-        if self.round.is_open && self.acting != Some(to) {
-            return self.round.post.push((to, event));
+        if self.round.is_running && self.acting_unit != Some(to) {
+            return self.round.deferred_events.push((to, event));
         }
-        let sent = self.facts.now;
+        let sent_tick = self.facts.now;
         if let Some(actor) =
             self.facts.actor_mut(to).filter(|it| it.inbox.len() < limits::WAITING_EVENTS)
         {
             self.events_sent += 1;
-            actor.inbox.push(Delivery { serial: self.events_sent, sent, event });
-            self.wake(to);
+            actor.inbox.push(InboxEvent { serial: self.events_sent, sent_tick, event });
+            self.schedule_tick(to);
         }
     }
 
-    pub fn post_order(&mut self, mut to: Vec<ActorId>, order: Order, way: Way, whom: Whom) {
-        to.retain(|&unit| {
-            let has_room = self.reserve_letter(unit);
+    pub fn post_order(&mut self, mut recipients: Vec<ActorId>, order: Order, way: Way, whom: Whom) {
+        recipients.retain(|&unit| {
+            let has_room = self.reserve_outbox_slot(unit);
             if !has_room {
                 let id = self.next_order_id();
                 self.emit_order(unit, id, order.command, OrderChange::Rejected(Reason::QueueFull));
             }
             has_room
         });
-        if !to.is_empty() {
-            self.outbox.push(Letter { to, order: Some((order, way, whom)) });
+        if !recipients.is_empty() {
+            self.outbox.push(OrderRequest { recipients, order: Some((order, way, whom)) });
         }
     }
 
-    pub fn post_cancel(&mut self, mut to: Vec<ActorId>) {
-        to.retain(|&unit| self.reserve_letter(unit));
-        if !to.is_empty() {
-            self.outbox.push(Letter { to, order: None });
+    pub fn post_cancel(&mut self, mut recipients: Vec<ActorId>) {
+        recipients.retain(|&unit| self.reserve_outbox_slot(unit));
+        if !recipients.is_empty() {
+            self.outbox.push(OrderRequest { recipients, order: None });
         }
     }
 
-    pub fn take_letters(&mut self) -> Vec<Letter> {
-        for &unit in self.outbox.iter().flat_map(|request| &request.to) {
+    pub fn take_requests(&mut self) -> Vec<OrderRequest> {
+        for &unit in self.outbox.iter().flat_map(|request| &request.recipients) {
             if let Some(actor) = self.facts.actor_mut(unit) {
-                actor.letters_pending = 0;
+                actor.pending_requests = 0;
             }
         }
         std::mem::take(&mut self.outbox)
     }
 
-    fn reserve_letter(&mut self, unit: ActorId) -> bool {
+    fn reserve_outbox_slot(&mut self, unit: ActorId) -> bool {
         let Some(actor) = self.facts.actor_mut(unit) else { return true };
-        let has_room = actor.letters_pending < limits::QUEUED_ORDERS;
-        actor.letters_pending += usize::from(has_room);
+        let has_room = actor.pending_requests < limits::QUEUED_ORDERS;
+        actor.pending_requests += usize::from(has_room);
         has_room
     }
 
@@ -365,32 +368,32 @@ impl World {
         let ended = self.facts.now;
         let now = ended + Ticks(1);
         self.facts.now = now;
-        self.facts.outset.clear();
-        self.restless.retain(|&id| {
+        self.facts.snapshot.clear();
+        self.ticking_actors.retain(|&id| {
             let Some(actor) = self.facts.actor_mut(id) else { return false };
             // An event stays through the tick after it was sent, for trees that had already run.
-            actor.inbox.retain(|delivery| delivery.sent >= ended);
-            actor.cooldowns.retain(|cooldown| cooldown.ready().tick >= now);
+            actor.inbox.retain(|delivery| delivery.sent_tick >= ended);
+            actor.cooldowns.retain(|cooldown| cooldown.deadline.tick >= now);
             let is_due =
                 |grant: &Grant| matches!(grant.source, GrantSource::Until(end) if end <= now);
             let expired = actor.tags.revoke(pack, is_due);
             if expired {
-                actor.stir(id, &mut self.stirred);
+                actor.flag_for_board(id, &mut self.changed_for_board);
             }
             let kind = actor.kind.map(|kind| &pack.kinds[kind]);
-            if expired || kind.is_some_and(|kind| kind.has_outward_rules) {
-                self.changed.push(id);
+            if expired || kind.is_some_and(|kind| kind.has_polled_rules) {
+                self.pending_tag_rules.push(id);
             }
             if kind.is_some_and(|kind| !kind.drifts.is_empty()) {
                 drifting.push(id);
             }
             let is_timed = |grant: &Grant| matches!(grant.source, GrantSource::Until(_));
-            actor.is_restless = kind
-                .is_some_and(|kind| kind.has_outward_rules || !kind.drifts.is_empty())
+            actor.needs_tick = kind
+                .is_some_and(|kind| kind.has_polled_rules || !kind.drifts.is_empty())
                 || !actor.inbox.is_empty()
                 || !actor.cooldowns.is_empty()
                 || actor.tags.grants().iter().any(is_timed);
-            actor.is_restless
+            actor.needs_tick
         });
         for &id in &drifting {
             self.drift(pack, host, id);
@@ -409,13 +412,13 @@ impl World {
             let Some(old) = eval.attribute(id, drift.attribute) else { continue };
             // The limit stops the drift, but does not pull back a value that is already past it.
             let new = match drift.per_tick {
-                ..0.0 => (old + drift.per_tick).max(drift.until.min(old)),
-                _ => (old + drift.per_tick).min(drift.until.max(old)),
+                ..0.0 => (old + drift.per_tick).max(drift.limit.min(old)),
+                _ => (old + drift.per_tick).min(drift.limit.max(old)),
             };
             if new != old && eval.holds(&drift.when) {
                 host.set_attribute(id, drift.attribute, new);
                 // Its tag rules must run, but the board need not review it in each tick.
-                self.changed.push(id);
+                self.pending_tag_rules.push(id);
             }
         }
     }

@@ -1,38 +1,37 @@
 //! The sandbox's actors: where each is, and what it holds.
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use smallvec::SmallVec;
 
 use super::terrain::tile_of;
 use crate::grid::{Area, Tile};
 use crate::model::Location;
-use crate::runtime::inline;
 use crate::runtime::{ActionHandle, ActorId, AttributeIndex, KindIndex, OrderedMap, Stack};
 
 /// The width of a cell of the spatial hash, in tiles.
-const CELL: i32 = 8;
+const CELL_SIZE: i32 = 8;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Bodies {
     all: OrderedMap<ActorId, Body>,
     /// A spatial hash of the actors that have a position of their own.
     #[serde(skip)]
-    cells: FxHashMap<Tile, Vec<Entry>>,
+    cells: FxHashMap<Tile, Vec<CellEntry>>,
     /// A compact copy of their positions, which are read more often than anything else.
     #[serde(skip)]
-    places: FxHashMap<ActorId, Location>,
+    positions: FxHashMap<ActorId, Location>,
 }
 
 /// The data that a search needs about an actor, stored inline so that a cell is contiguous.
 #[derive(Clone, Copy, Debug)]
-struct Entry {
+struct CellEntry {
     id: ActorId,
     at: Location,
     has_contents: bool,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Body {
     pub kind: Option<KindIndex>,
     /// The position. A bodiless actor has none, and neither has a stack that is held.
@@ -40,7 +39,7 @@ pub struct Body {
     pub facing: Option<Location>,
     pub blocks: bool,
     pub role: Role,
-    #[serde(with = "inline")]
+    #[serde(serialize_with = "<[_]>::serialize")]
     pub attributes: SmallVec<[(AttributeIndex, f64); 4]>,
     pub stack: Option<Stack>,
     contents: Vec<ActorId>,
@@ -48,7 +47,7 @@ pub struct Body {
     pub motion: Option<ActionHandle>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub enum Role {
     #[default]
     Itself,
@@ -83,36 +82,31 @@ impl Bodies {
 
     pub fn insert(&mut self, id: ActorId, body: Body, at: Option<Location>) {
         self.all.insert(id, body);
-        self.place(id, at);
-    }
-
-    /// Rebuilds the spatial hash, which is not saved.
-    pub fn revive(&mut self) {
-        for id in self.ids().collect::<Vec<_>>() {
-            let at = self.get_mut(id).and_then(|body| body.at.take());
-            self.place(id, at);
-        }
+        self.set_position(id, at);
     }
 
     pub fn remove(&mut self, id: ActorId) {
         self.set_stack(id, None);
-        self.place(id, None);
+        self.set_position(id, None);
         self.all.swap_remove(&id);
     }
 
     pub fn position(&self, id: ActorId) -> Option<Location> {
-        self.places.get(&id).or_else(|| self.places.get(&self.get(id)?.stack?.holder?)).copied()
+        self.positions
+            .get(&id)
+            .or_else(|| self.positions.get(&self.get(id)?.stack?.holder?))
+            .copied()
     }
 
     pub fn contents(&self, holder: ActorId) -> &[ActorId] {
         self.get(holder).map_or(&[], |body| &body.contents)
     }
 
-    pub fn place(&mut self, id: ActorId, at: Option<Location>) {
+    pub fn set_position(&mut self, id: ActorId, at: Option<Location>) {
         let Some(body) = self.all.get_mut(&id) else { return };
         match at {
-            Some(at) => self.places.insert(id, at),
-            None => self.places.remove(&id),
+            Some(at) => self.positions.insert(id, at),
+            None => self.positions.remove(&id),
         };
         let cell = |at: Option<Location>| at.map(|at| cell_of(tile_of(at)));
         let (from, to) = (cell(std::mem::replace(&mut body.at, at)), cell(at));
@@ -122,7 +116,7 @@ impl Bodies {
         if let Some((cell, at)) = to.zip(at) {
             // The cell is sorted by id, so that its order does not depend on who entered first.
             let joined = self.cells.entry(cell).or_default();
-            let entry = Entry { id, at, has_contents: !body.contents.is_empty() };
+            let entry = CellEntry { id, at, has_contents: !body.contents.is_empty() };
             match joined.binary_search_by_key(&id, |other| other.id) {
                 Ok(position) => joined[position] = entry,
                 Err(position) => joined.insert(position, entry),
@@ -145,17 +139,18 @@ impl Bodies {
         if let Some(holder) = to.and_then(|holder| self.all.get_mut(&holder)) {
             holder.contents.push(id);
         }
-        self.place(id, at.filter(|_| to.is_none()));
+        self.set_position(id, at.filter(|_| to.is_none()));
         for holder in from.into_iter().chain(to) {
-            self.place(holder, self.get(holder).and_then(|body| body.at));
+            self.set_position(holder, self.get(holder).and_then(|body| body.at));
         }
     }
 
     /// Adds the actors that stand in a circle, and what they hold. Returns `false`, and adds none,
     /// if it is quicker to look at every actor.
-    pub fn find(&self, center: Location, radius: f64, found: &mut Vec<ActorId>) -> bool {
+    pub fn find_in_radius(&self, center: Location, radius: f64, found: &mut Vec<ActorId>) -> bool {
         let corner = Location::new(radius, radius);
-        let cells = cells_of(Area::between(tile_of(center - corner), tile_of(center + corner)));
+        let cells =
+            cells_of(Area::from_corners(tile_of(center - corner), tile_of(center + corner)));
         if cells.len() >= self.len() {
             return false;
         }
@@ -169,24 +164,24 @@ impl Bodies {
     }
 
     /// Returns the actors that stand in an area, without the items that they hold.
-    pub fn within(&self, area: Area) -> impl Iterator<Item = ActorId> + '_ {
+    pub fn in_area(&self, area: Area) -> impl Iterator<Item = ActorId> + '_ {
         self.entries(cells_of(area)).filter(move |it| area.contains(tile_of(it.at))).map(|it| it.id)
     }
 
-    fn entries(&self, cells: Area) -> impl Iterator<Item = &Entry> {
+    fn entries(&self, cells: Area) -> impl Iterator<Item = &CellEntry> {
         cells.tiles().filter_map(|cell| self.cells.get(&cell)).flatten()
     }
 
-    pub fn on(&self, tile: Tile) -> impl Iterator<Item = (ActorId, &Body)> {
-        self.within(Area::between(tile, tile)).filter_map(|id| Some((id, self.get(id)?)))
+    pub fn on_tile(&self, tile: Tile) -> impl Iterator<Item = (ActorId, &Body)> {
+        self.in_area(Area::from_corners(tile, tile)).filter_map(|id| Some((id, self.get(id)?)))
     }
 }
 
 fn cell_of(tile: Tile) -> Tile {
-    Tile::new(tile.x.div_euclid(CELL), tile.y.div_euclid(CELL))
+    Tile::new(tile.x.div_euclid(CELL_SIZE), tile.y.div_euclid(CELL_SIZE))
 }
 
 fn cells_of(area: Area) -> Area {
     let [first, last] = area.corners().map(cell_of);
-    Area::between(first, last)
+    Area::from_corners(first, last)
 }

@@ -1,6 +1,6 @@
 //! Clears the site of an object that is to be transformed: digs it out, or makes way for a wall.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::bodies::Role;
 use super::motion::{Motion, Walk};
@@ -12,19 +12,19 @@ use crate::model::{GROUND, Location};
 use crate::runtime::{ActionContext, ActorId, Goal, Pack, Status, Tick};
 
 /// How long a builder waits for others to get out of the way, before it turns to other work.
-const PATIENCE_SECONDS: f64 = 5.0;
+const MAX_WAIT_SECONDS: f64 = 5.0;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct Clearing {
     object: ActorId,
     will_block: bool,
     until: Tick,
     /// The object's state before it was cleared.
-    cleared: Option<Cleared>,
+    cleared: Option<UndoState>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Cleared {
+#[derive(Clone, Copy, Debug, Serialize)]
+struct UndoState {
     blocks: bool,
     role: Role,
     /// The tile's map symbol, if it was dug out.
@@ -33,14 +33,14 @@ struct Cleared {
 
 impl Clearing {
     pub fn new(object: ActorId, will_block: bool, cx: &ActionContext<'_>) -> Self {
-        let until = cx.now() + cx.pack().ticks(PATIENCE_SECONDS);
+        let until = cx.now() + cx.pack().ticks(MAX_WAIT_SECONDS);
         Self { object, will_block, until, cleared: None }
     }
 }
 
 impl World {
     /// Runs one tick of a clearing, while its unit stands still. Returns `None` if it fails.
-    pub(super) fn clear(
+    pub(super) fn update_clearing(
         &mut self,
         clearing: &mut Clearing,
         cx: &ActionContext<'_>,
@@ -51,7 +51,7 @@ impl World {
             let enclosure = self.enclosure(object);
             let is_inside = enclosure.covered.contains(&unit) || enclosure.shut_in.contains(&unit);
             let must_stay_out = |&actor: &ActorId| {
-                self.def(actor).is_some_and(|it| it.is_worker || it.is_blueprint)
+                self.kind_def(actor).is_some_and(|it| it.is_worker || it.is_blueprint)
             };
             let is_held_up = enclosure.covered.iter().any(|&actor| self.is_unit(actor))
                 || enclosure.shut_in.iter().any(must_stay_out);
@@ -59,12 +59,12 @@ impl World {
                 (cx.now() < clearing.until).then_some(())?;
                 // Two builders that stand on each other's sites would otherwise deadlock.
                 let spot = if is_inside {
-                    Some(self.step_out(site, cx.pack())?)
+                    Some(self.spot_outside(site, cx.pack())?)
                 } else {
                     self.way_out(object).filter(|_| self.is_wall_site(here, cx.pack()))
                 };
                 if let Some(spot) = spot {
-                    self.begin(cx, Motion::Walk(Walk::new(Goal::Location(spot), 0.0)));
+                    self.start_motion(cx, Motion::Walk(Walk::new(Goal::Location(spot), 0.0)));
                 }
                 return Some(Status::Running);
             }
@@ -81,13 +81,13 @@ impl World {
         if is_dug {
             self.terrain.set_symbol(site, GROUND);
         }
-        clearing.cleared = Some(Cleared { blocks, role, symbol });
+        clearing.cleared = Some(UndoState { blocks, role, symbol });
         Some(Status::Succeeded)
     }
 
     /// Restores a cleared object after its action has failed.
-    pub(super) fn undo(&mut self, clearing: Clearing) -> Option<()> {
-        let (object, Cleared { blocks, role, symbol }) = (clearing.object, clearing.cleared?);
+    pub(super) fn undo_clearing(&mut self, clearing: Clearing) -> Option<()> {
+        let (object, UndoState { blocks, role, symbol }) = (clearing.object, clearing.cleared?);
         let site = self.tile(object)?;
         self.bodies.get_mut(object)?.role = role;
         self.set_blocks(object, blocks);
@@ -95,14 +95,16 @@ impl World {
     }
 
     /// Returns a tile next to a site that its wall will not enclose, preferably not another site.
-    fn step_out(&self, site: Tile, pack: &Pack) -> Option<Location> {
+    fn spot_outside(&self, site: Tile, pack: &Pack) -> Option<Location> {
         self.terrain
-            .outside_of(site)
+            .outer_sides(site)
             .min_by_key(|&side| self.is_wall_site(side, pack))
             .map(center_of)
     }
 
     fn is_wall_site(&self, tile: Tile, pack: &Pack) -> bool {
-        self.bodies.on(tile).any(|(_, body)| body.kind.is_some_and(|kind| pack.will_block(kind)))
+        self.bodies
+            .on_tile(tile)
+            .any(|(_, body)| body.kind.is_some_and(|kind| pack.will_block(kind)))
     }
 }

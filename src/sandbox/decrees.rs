@@ -7,7 +7,7 @@ use crate::colony::Obstacle;
 use crate::grid::{Area, Tile};
 use crate::model::{ActorName, GROUND, Hauling, WALL, limits};
 use crate::project::Decree;
-use crate::runtime::program::Origin;
+use crate::runtime::program::TaskOrigin;
 use crate::runtime::{ActorId, KindIndex, TaskTypeIndex};
 
 impl Sandbox {
@@ -18,12 +18,15 @@ impl Sandbox {
         match decree {
             Decree::Post(task_type, object) => _ = board.post(runtime, world, task_type, object),
             Decree::Designate(task_type, from, to) => {
-                self.designate(task_type, Area::between(tile_of(from), tile_of(to)));
+                self.designate(task_type, Area::from_corners(tile_of(from), tile_of(to)));
             }
             Decree::Place(kind, from, to) => {
-                let area = Area::between(tile_of(from), tile_of(to)).on(world.terrain.grid());
+                let area =
+                    Area::from_corners(tile_of(from), tile_of(to)).clip_to(world.terrain.grid());
                 for tile in area.into_iter().flat_map(Area::tiles) {
-                    if self.can_place(kind, tile) && self.make(kind, tile, Role::Itself).is_none() {
+                    if self.can_place(kind, tile)
+                        && self.create_object(kind, tile, Role::Itself).is_none()
+                    {
                         break;
                     }
                 }
@@ -45,15 +48,15 @@ impl Sandbox {
                 world.terrain.set_symbol(tile_of(at), if is_wall { WALL } else { GROUND });
             }
         }
-        self.collect();
+        self.collect_records();
         result
     }
 
     /// Returns whether the tool of a task type would post anything new on a tile.
     pub fn can_designate(&self, task_type: TaskTypeIndex, tile: Tile) -> bool {
         self.tile_kind(task_type, tile).is_some()
-            || self.world.bodies.on(tile).any(|(object, _)| {
-                self.takes_designation(task_type, object)
+            || self.world.bodies.on_tile(tile).any(|(object, _)| {
+                self.accepts_designation(task_type, object)
                     && self.board.find(task_type, object).is_none()
             })
     }
@@ -69,25 +72,25 @@ impl Sandbox {
     /// Returns whether the player posts tasks of this type.
     pub fn has_tool(&self, task_type: TaskTypeIndex) -> bool {
         match self.pack().task_types[task_type].origin {
-            Origin::Haul => self.board.hauling(self.pack()) == Hauling::WhenMarked,
-            ref origin => *origin == Origin::Hand,
+            TaskOrigin::Haul => self.board.hauling(self.pack()) == Hauling::WhenMarked,
+            ref origin => *origin == TaskOrigin::Manual,
         }
     }
 
     /// Returns whether cancelling would change anything about an object.
     pub fn can_withdraw(&self, object: ActorId) -> bool {
-        self.is_only_a_plan(object)
+        self.is_blueprint_or_tile(object)
             || self.board.tasks_on(object).any(|task| self.has_tool(task.task_type))
     }
 
     fn designate(&mut self, task_type: TaskTypeIndex, area: Area) {
-        for tile in area.on(self.world.terrain.grid()).into_iter().flat_map(Area::tiles) {
+        for tile in area.clip_to(self.world.terrain.grid()).into_iter().flat_map(Area::tiles) {
             if let Some(kind) = self.tile_kind(task_type, tile) {
-                self.make(kind, tile, Role::Tile);
+                self.create_object(kind, tile, Role::Tile);
             }
-            let objects = self.world.bodies.on(tile).map(|(object, _)| object);
+            let objects = self.world.bodies.on_tile(tile).map(|(object, _)| object);
             for object in objects.collect::<Vec<_>>() {
-                if self.takes_designation(task_type, object) {
+                if self.accepts_designation(task_type, object) {
                     self.board.post(&self.runtime, &self.world, task_type, object);
                 }
             }
@@ -95,7 +98,7 @@ impl Sandbox {
     }
 
     /// A tool with no tag filter skips units, since they are only walking by.
-    fn takes_designation(&self, task_type: TaskTypeIndex, object: ActorId) -> bool {
+    fn accepts_designation(&self, task_type: TaskTypeIndex, object: ActorId) -> bool {
         self.board.suits(&self.runtime, &self.world, task_type, object)
             && (self.pack().task_types[task_type].objects.is_some() || !self.world.is_unit(object))
     }
@@ -103,21 +106,24 @@ impl Sandbox {
     /// Returns the kind of proxy object that a task on this tile needs, unless it already has one.
     fn tile_kind(&self, task_type: TaskTypeIndex, tile: Tile) -> Option<KindIndex> {
         let pack = self.pack();
-        let wanted =
-            pack.task_types.get(task_type).filter(|def| def.origin == Origin::Hand)?.objects?;
+        let wanted = pack
+            .task_types
+            .get(task_type)
+            .filter(|def| def.origin == TaskOrigin::Manual)?
+            .objects?;
         let kind = pack.kind(self.world.terrain.type_at(tile)?.kind.as_ref()?)?;
         let suits =
             pack.kinds[kind].tags.iter().any(|&tag| pack.tags[tag].lineage.contains(&wanted));
         (suits
-            && self.world.bodies.on(tile).all(|(id, body)| {
+            && self.world.bodies.on_tile(tile).all(|(id, body)| {
                 body.stack.is_some() || body.role == Role::Cleared || self.world.is_unit(id)
             }))
         .then_some(kind)
     }
 
-    fn make(&mut self, kind: KindIndex, tile: Tile, role: Role) -> Option<ActorId> {
+    fn create_object(&mut self, kind: KindIndex, tile: Tile, role: Role) -> Option<ActorId> {
         (self.world.bodies.len() < limits::ACTORS).then_some(())?;
-        let (id, at) = (self.world.free_id(), center_of(tile));
+        let (id, at) = (self.world.allocate_id(), center_of(tile));
         let name = ActorName(format!("{} {},{}", self.pack().kinds[kind].name, tile.x, tile.y));
         self.world.add(id, name, Some(kind), Some(at));
         self.world.bodies.get_mut(id)?.role = role;
@@ -130,13 +136,13 @@ impl Sandbox {
             self.board.withdraw(task.id);
         }
         self.board.set_alert(object, false);
-        if self.is_only_a_plan(object) {
+        if self.is_blueprint_or_tile(object) {
             self.runtime.remove_actor(&mut self.world, object);
         }
     }
 
-    fn is_only_a_plan(&self, object: ActorId) -> bool {
-        self.world.stands_for_tile(object)
+    fn is_blueprint_or_tile(&self, object: ActorId) -> bool {
+        self.world.is_tile_proxy(object)
             || self.runtime.kind_def(object).is_some_and(|kind| kind.is_blueprint)
     }
 }

@@ -11,23 +11,23 @@ use crate::model::Location;
 use crate::runtime::{ActorId, Host};
 
 /// How many tiles around a site are searched for a free one.
-const WAY_OUT_TILES: usize = 256;
+const EXIT_SEARCH_TILES: usize = 256;
 
 impl ColonyHost for World {
     fn search(&self, from: ActorId) -> Box<dyn Search + '_> {
-        let (grid, mut field) = (self.terrain.grid(), self.terrain.lend_field());
+        let (grid, mut field) = (self.terrain.grid(), self.terrain.acquire_field());
         match self.tile(from) {
             // A unit that stands in a wall can walk out of it.
             Some(tile) if self.is_unit(from) => field.start(grid, [tile]),
             tile => field.start(grid, tile.into_iter().flat_map(|tile| grid.approaches(tile))),
         }
-        Box::new(Flood { world: self, field, goal: None })
+        Box::new(FloodSearch { world: self, field, goal: None })
     }
 
     fn search_toward(&self, object: ActorId) -> Box<dyn Search + '_> {
-        let (grid, mut field) = (self.terrain.grid(), self.terrain.lend_field());
+        let (grid, mut field) = (self.terrain.grid(), self.terrain.acquire_field());
         field.start(grid, self.tile(object).into_iter().flat_map(|tile| grid.approaches(tile)));
-        Box::new(Flood { world: self, field, goal: self.tile(object) })
+        Box::new(FloodSearch { world: self, field, goal: self.tile(object) })
     }
 
     fn can_reach(&self, worker: ActorId, object: ActorId) -> bool {
@@ -49,10 +49,11 @@ impl ColonyHost for World {
 
     fn enclosure(&self, site: ActorId) -> Enclosure {
         let Some(tile) = self.tile(site) else { return Enclosure::default() };
-        let covered = self.bodies.on(tile).map(|(id, _)| id).filter(|&id| id != site).collect();
-        let pocket = self.terrain.pocket(tile);
+        let covered =
+            self.bodies.on_tile(tile).map(|(id, _)| id).filter(|&id| id != site).collect();
+        let pocket = self.terrain.enclosed_by(tile);
         let shut_in = if pocket.len() < self.bodies.len() {
-            pocket.iter().flat_map(|&tile| self.bodies.on(tile)).map(|(id, _)| id).collect()
+            pocket.iter().flat_map(|&tile| self.bodies.on_tile(tile)).map(|(id, _)| id).collect()
         } else {
             let is_inside = |&id: &ActorId| self.tile(id).is_some_and(|at| pocket.contains(&at));
             self.bodies.ids().filter(is_inside).collect::<BTreeSet<_>>().into_iter().collect()
@@ -62,24 +63,27 @@ impl ColonyHost for World {
 
     fn way_out(&self, site: ActorId) -> Option<Location> {
         let tile = self.tile(site)?;
-        let (door, pocket) = (self.terrain.outside_of(tile).next()?, self.terrain.pocket(tile));
+        let (door, pocket) =
+            (self.terrain.outer_sides(tile).next()?, self.terrain.enclosed_by(tile));
         let is_free = |spot: Tile| {
-            !pocket.contains(&spot) && self.bodies.on(spot).all(|(_, body)| body.stack.is_some())
+            !pocket.contains(&spot)
+                && self.bodies.on_tile(spot).all(|(_, body)| body.stack.is_some())
         };
-        let spot = self.terrain.free_tile(door, center_of(door), WAY_OUT_TILES, is_free);
+        let spot =
+            self.terrain.nearest_free_tile(door, center_of(door), EXIT_SEARCH_TILES, is_free);
         Some(center_of(spot.unwrap_or(door)))
     }
 }
 
 /// A flood fill, whose distance field goes back to the terrain's pool when it is dropped.
-struct Flood<'a> {
+struct FloodSearch<'a> {
     world: &'a World,
     field: DistanceField,
     /// The tile where the flood began, if it runs from an object toward workers.
     goal: Option<Tile>,
 }
 
-impl Search for Flood<'_> {
+impl Search for FloodSearch<'_> {
     fn distance_to(&mut self, actor: ActorId, limit: f64) -> Option<f64> {
         let (grid, tile) = (self.world.terrain.grid(), self.world.tile(actor)?);
         let Some(goal) = self.goal.filter(|_| !grid.is_open(tile)) else {
@@ -98,8 +102,8 @@ impl Search for Flood<'_> {
     }
 }
 
-impl Drop for Flood<'_> {
+impl Drop for FloodSearch<'_> {
     fn drop(&mut self) {
-        self.world.terrain.return_field(std::mem::take(&mut self.field));
+        self.world.terrain.release_field(std::mem::take(&mut self.field));
     }
 }

@@ -1,11 +1,9 @@
 //! Checks a scenario's expectations.
 
-use serde::{Deserialize, Serialize};
-
 use super::Sandbox;
 use crate::colony::{Distances, Obstacle};
 use crate::model::{Choice, Expectation, ObstacleKind, Place, Real, Scenario, Step};
-use crate::project::Expected;
+use crate::project::ResolvedExpectation;
 use crate::runtime::program::Code;
 use crate::runtime::{ActorId, CommandIndex, Reason, TaskTypeIndex, Tick, Value};
 
@@ -18,7 +16,7 @@ pub struct Verdict {
 }
 
 /// A message that says what was expected and what was found.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Failure {
     /// The message with ids, as the files have them.
     pub for_terminal: String,
@@ -42,8 +40,11 @@ impl Verdict {
 
 impl Sandbox {
     pub(super) fn check_expectations(&mut self) {
-        while let Some((tick, expected, place)) =
-            self.stage.expectations.get(self.verdicts.len()).filter(|(due, ..)| *due <= self.now())
+        while let Some((tick, expected, place)) = self
+            .scenario
+            .expectations
+            .get(self.verdicts.len())
+            .filter(|(due, ..)| *due <= self.now())
         {
             let message = |audience: Audience| {
                 let (wanted, found) = self.mismatch(expected, audience)?;
@@ -56,14 +57,18 @@ impl Sandbox {
         }
     }
 
-    fn mismatch(&self, expected: &Expected, audience: Audience) -> Option<(String, String)> {
+    fn mismatch(
+        &self,
+        expected: &ResolvedExpectation,
+        audience: Audience,
+    ) -> Option<(String, String)> {
         let (pack, name) = (self.pack(), |actor: &ActorId| self.world.name(*actor));
         let task_name = |task_type: TaskTypeIndex| match audience {
             Audience::Terminal => pack.task_type_id(task_type),
             Audience::Window => pack.task_types[task_type].name.as_str(),
         };
         match expected {
-            Expected::Orders { unit, current, queue } => {
+            ResolvedExpectation::Orders { unit, current, queue } => {
                 let doing = self.runtime.current_order(*unit).map(|held| held.order.command);
                 let doing = doing.or(self.runtime.default_command(*unit));
                 let waiting: Vec<CommandIndex> =
@@ -86,14 +91,17 @@ impl Sandbox {
                     (format!("{} to be doing {}", name(unit), describe(*current, queue)), found)
                 })
             }
-            Expected::Holds(condition) => {
+            ResolvedExpectation::Holds(condition) => {
                 let holds =
                     self.runtime.evaluate(&self.world, condition) == Some(Value::Bool(true));
                 (!holds).then(|| {
-                    ("the condition to hold".to_owned(), self.why_not(condition, audience))
+                    (
+                        "the condition to hold".to_owned(),
+                        self.describe_false_condition(condition, audience),
+                    )
                 })
             }
-            Expected::Working { unit, task_type, object } => {
+            ResolvedExpectation::Working { unit, task_type, object } => {
                 let claim = self.board.claim_of(*unit).map(|task| (task.task_type, task.object));
                 let describe = |(task, object)| format!("{} on {}", task_name(task), name(&object));
                 (claim != Some((*task_type, *object))).then(|| {
@@ -102,12 +110,12 @@ impl Sandbox {
                     (format!("{} to hold {wanted}", name(unit)), format!("it holds {found}"))
                 })
             }
-            Expected::Cannot { unit, task_type, object, because } => {
+            ResolvedExpectation::Cannot { unit, task_type, object, because } => {
                 let queue = self.board.queue(&self.runtime, &self.world, *unit, Distances::Exact);
                 let task = self.board.find(*task_type, *object);
                 let found =
                     match queue.iter().find(|row| Some(row.task) == task).map(|row| &row.weight) {
-                        Some(Err(obstacle)) if hindrance(obstacle) == Some(*because) => {
+                        Some(Err(obstacle)) if obstacle_kind(obstacle) == Some(*because) => {
                             return None;
                         }
                         Some(Err(obstacle)) => {
@@ -121,14 +129,14 @@ impl Sandbox {
                     format!("{task} on {} to be \"{why}\" for {}", name(object), name(unit));
                 Some((wanted, found))
             }
-            Expected::Posted { task_type, count } => {
+            ResolvedExpectation::Posted { task_type, count } => {
                 let found =
                     self.board.tasks().iter().filter(|task| task.task_type == *task_type).count();
                 let wanted = format!("{count} of {} on the board", task_name(*task_type));
                 (found != *count as usize).then(|| (wanted, format!("it has {found}")))
             }
-            Expected::Completed { task_type, at_least, at_most } => {
-                let found = self.completed.get(task_type).copied().unwrap_or(0);
+            ResolvedExpectation::Completed { task_type, at_least, at_most } => {
+                let found = self.completed_tasks.get(task_type).copied().unwrap_or(0);
                 let range = at_most.map_or(format!("at least {at_least}"), |most| {
                     if most == *at_least {
                         format!("exactly {most}")
@@ -140,14 +148,14 @@ impl Sandbox {
                 (!(*at_least..=at_most.unwrap_or(u32::MAX)).contains(&found))
                     .then(|| (wanted, format!("the count is {found}")))
             }
-            Expected::Said { actor, words } => (!self.heard.contains(&(*actor, words.clone())))
-                .then(|| {
-                    (format!("{} to have said {words:?}", name(actor)), "it has not".to_owned())
-                }),
+            ResolvedExpectation::Said { actor, words } => (!self
+                .spoken_lines
+                .contains(&(*actor, words.clone())))
+            .then(|| (format!("{} to have said {words:?}", name(actor)), "it has not".to_owned())),
         }
     }
 
-    fn why_not(&self, condition: &Code, audience: Audience) -> String {
+    fn describe_false_condition(&self, condition: &Code, audience: Audience) -> String {
         let Code::Compare(left, _, right) = condition else { return "it does not".to_owned() };
         let number = |code: &Code| match self.runtime.evaluate(&self.world, code) {
             Some(Value::Number(number)) => Real::new(number).to_string(),
@@ -162,7 +170,7 @@ impl Sandbox {
     }
 }
 
-fn hindrance(obstacle: &Obstacle) -> Option<ObstacleKind> {
+fn obstacle_kind(obstacle: &Obstacle) -> Option<ObstacleKind> {
     Some(match obstacle {
         Obstacle::Never | Obstacle::Factor(_) => ObstacleKind::Never,
         Obstacle::Forbidden => ObstacleKind::Forbidden,

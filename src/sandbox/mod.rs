@@ -7,31 +7,29 @@ mod clearing;
 pub mod compare;
 mod cues;
 mod decrees;
+mod describe;
 mod distances;
 mod expect;
-mod flight;
+mod flee;
 pub mod history;
-mod keep;
+mod make_test;
 mod motion;
 mod play;
 mod played;
 mod replay;
-#[cfg_attr(not(test), expect(dead_code, reason = "it proves saving on every sample"))]
-mod save;
 mod setup;
 mod terrain;
 #[cfg(test)]
 mod tests;
 mod topic;
 mod trace;
-mod words;
 mod world;
 
 pub use expect::Verdict;
-pub use keep::Kept;
-pub use play::{Input, Ruled, Sandbox, Tweak};
+pub use make_test::GeneratedTest;
+pub use play::{Input, Sandbox, TracedDecision, Tweak};
 pub use played::Played;
-pub use replay::{Divergence, Replay, Take};
+pub use replay::{Divergence, RecordedRun, Replay};
 pub use setup::Setup;
 pub use terrain::{center_of, tile_of};
 pub use topic::Topic;

@@ -2,31 +2,31 @@
 
 use std::f64::consts::SQRT_2;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::flight::Flight;
+use super::flee::FleeState;
 use super::terrain::{Terrain, center_of, tile_of};
 use crate::grid::{Cost, Tile};
 use crate::model::Location;
-use crate::runtime::pace::{SLACK, in_grains};
+use crate::runtime::movement::{DISTANCE_EPSILON, quantize_step};
 use crate::runtime::{Goal, Status};
 
 /// This is short enough that a dash cannot cross a wall in one step.
-const DASH_STRIDE: f64 = 0.25;
+const DASH_STEP_TILES: f64 = 0.25;
 
 /// The finest step that adds up with no error anywhere on the largest map: 2⁻⁴⁰ of a tile.
-const GRAIN: f64 = 1.0 / (1_u64 << 40) as f64;
+const POSITION_QUANTUM: f64 = 1.0 / (1_u64 << 40) as f64;
 
 /// A movement in progress.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 pub enum Motion {
     Walk(Walk),
     Follow(Walk),
-    Flee(Flight),
+    Flee(FleeState),
     Dash { direction: Location, left: f64, speed: f64 },
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Walk {
     goal: Goal,
     within: f64,
@@ -43,13 +43,13 @@ pub struct Walk {
 }
 
 /// The inputs and the resulting position of one tick of movement.
-pub struct Stride<'a> {
+pub struct MoveStep<'a> {
     pub terrain: &'a Terrain,
     pub at: Location,
     /// Where the motion's goal is now.
     pub goal: Option<Location>,
     /// How far the body can walk in this tick.
-    pub pace: f64,
+    pub budget: f64,
     pub seconds: f64,
 }
 
@@ -80,7 +80,7 @@ impl Motion {
     }
 
     /// Moves `movement.at`. A step of zero seconds only checks whether there is anything to do.
-    pub fn advance(&mut self, movement: &mut Stride<'_>) -> Status {
+    pub fn advance(&mut self, movement: &mut MoveStep<'_>) -> Status {
         match self {
             Self::Walk(walk) => walk.advance(movement),
             Self::Follow(walk) => match walk.advance(movement) {
@@ -99,7 +99,7 @@ impl Walk {
         Self { goal, within, aimed_at, route, onward, checked_at, falls_short_at }
     }
 
-    fn advance(&mut self, movement: &mut Stride<'_>) -> Status {
+    fn advance(&mut self, movement: &mut MoveStep<'_>) -> Status {
         let Some(goal) = movement.goal else { return Status::Failed };
         let (terrain, target) = (movement.terrain, tile_of(goal));
         while !terrain.has_arrived(movement.at, goal, self.within) {
@@ -107,7 +107,7 @@ impl Walk {
             // Another action may have moved the body, or something may now block the way.
             let is_on_route = self.route.last().is_some_and(|&next| terrain.is_step(here, next));
             let is_unblocked =
-                || self.checked_at == terrain.closures() || self.length(terrain).is_some();
+                || self.checked_at == terrain.closures() || self.route_length(terrain).is_some();
             let may_have_opened = self.falls_short_at.is_some_and(|it| it != terrain.openings());
             let is_at_end = self.falls_short_at.is_some() && self.route.is_empty();
             if self.aimed_at != Some(target)
@@ -115,11 +115,11 @@ impl Walk {
                 || may_have_opened
                 || !is_unblocked()
             {
-                self.plan(terrain, here, goal);
+                self.plan_route(terrain, here, goal);
             }
             self.checked_at = terrain.closures();
             if self.route.is_empty() && self.falls_short_at.is_some() {
-                return self.stop_short(terrain, here, goal);
+                return self.partial_route_status(terrain, here, goal);
             }
             let next = self.route.last().filter(|&&next| next != target);
             let waypoint = next.map_or(goal, |&next| center_of(next));
@@ -135,19 +135,19 @@ impl Walk {
         Status::Succeeded
     }
 
-    fn plan(&mut self, terrain: &Terrain, here: Tile, goal: Location) {
+    fn plan_route(&mut self, terrain: &Terrain, here: Tile, goal: Location) {
         let is_found = terrain.find_route(here, goal, self.within, &mut self.route);
         if !is_found && terrain.grid().contains(tile_of(goal)) {
             terrain.find_route_toward(here, goal, &mut self.route);
         }
         self.falls_short_at = (!is_found).then(|| terrain.openings());
         self.aimed_at = Some(tile_of(goal));
-        self.onward = self.length(terrain).unwrap_or(0.0);
+        self.onward = self.route_length(terrain).unwrap_or(0.0);
     }
 
     /// Returns the result at the end of a partial route. Nobody can stand on a wall or a building,
     /// so the nearest tile counts as arriving, unless the walk had to bring the goal into range.
-    fn stop_short(&self, terrain: &Terrain, here: Tile, goal: Location) -> Status {
+    fn partial_route_status(&self, terrain: &Terrain, here: Tile, goal: Location) -> Status {
         let (grid, target) = (terrain.grid(), tile_of(goal));
         let is_near_enough = match self.goal {
             Goal::Location(_) => grid.contains(target) && !grid.is_open(target),
@@ -157,14 +157,14 @@ impl Walk {
     }
 
     /// Returns the length of the route past its next tile, or `None` if it is blocked.
-    fn length(&self, terrain: &Terrain) -> Option<f64> {
+    fn route_length(&self, terrain: &Terrain) -> Option<f64> {
         let mut steps =
             self.route.windows(2).map(|step| terrain.grid().step_cost(step[1], step[0]));
         steps.try_fold(Cost::default(), |length, step| Some(length + step?)).map(Cost::tiles)
     }
 }
 
-impl Stride<'_> {
+impl MoveStep<'_> {
     /// Moves straight toward `waypoint`, paying each tile's cost. Returns whether it arrived.
     pub fn step_toward(&mut self, waypoint: Location) -> bool {
         let (start, whole) = (self.at, self.at.distance(waypoint));
@@ -180,12 +180,16 @@ impl Stride<'_> {
         let mut done = 0.0;
         for (until, tile) in [(column.min(row), from), (column.max(row), between), (1.0, to)] {
             let (price, stretch) = (whole * cost(tile), (until - done).max(0.0));
-            if price * stretch > self.pace + SLACK {
-                self.at = start + in_grains((waypoint - start) * (done + self.pace / price), GRAIN);
-                self.pace = 0.0;
+            if price * stretch > self.budget + DISTANCE_EPSILON {
+                self.at = start
+                    + quantize_step(
+                        (waypoint - start) * (done + self.budget / price),
+                        POSITION_QUANTUM,
+                    );
+                self.budget = 0.0;
                 return false;
             }
-            self.pace = (self.pace - price * stretch).max(0.0);
+            self.budget = (self.budget - price * stretch).max(0.0);
             done += stretch;
         }
         self.at = waypoint;
@@ -193,13 +197,13 @@ impl Stride<'_> {
     }
 }
 
-fn dash(movement: &mut Stride<'_>, direction: Location, left: &mut f64, speed: f64) -> Status {
+fn dash(movement: &mut MoveStep<'_>, direction: Location, left: &mut f64, speed: f64) -> Status {
     let Some(direction) = Location::new(direction.x, direction.y).normalized() else {
         return Status::Failed;
     };
     let mut reach = (speed * movement.seconds).min(*left);
-    while reach > SLACK {
-        let length = reach.min(DASH_STRIDE);
+    while reach > DISTANCE_EPSILON {
+        let length = reach.min(DASH_STEP_TILES);
         let ahead = movement.at + direction * length;
         let (here, there) = (tile_of(movement.at), tile_of(ahead));
         if here != there && !movement.terrain.grid().steps_from(here).any(|tile| tile == there) {
@@ -209,5 +213,5 @@ fn dash(movement: &mut Stride<'_>, direction: Location, left: &mut f64, speed: f
         reach -= length;
         *left -= length;
     }
-    if *left <= SLACK { Status::Succeeded } else { Status::Running }
+    if *left <= DISTANCE_EPSILON { Status::Succeeded } else { Status::Running }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Verdict;
 use super::world::World;
 use crate::colony::{Board, BoardEvent, ClaimChange, Record};
-use crate::project::Stage;
+use crate::project::ResolvedScenario;
 use crate::runtime::decision::Decision;
 use crate::runtime::hash::hash_of;
 use crate::runtime::{
@@ -20,14 +20,14 @@ pub struct Sandbox {
     pub runtime: Runtime,
     pub world: World,
     pub board: Board,
-    pub stage: Arc<Stage>,
+    pub scenario: Arc<ResolvedScenario>,
     /// The result of each expectation that has been checked so far.
     pub verdicts: Vec<Verdict>,
-    pub(super) cues_played: usize,
+    pub(super) script_position: usize,
     /// The lines that each actor has said, for expectations.
-    pub(super) heard: BTreeSet<(ActorId, String)>,
+    pub(super) spoken_lines: BTreeSet<(ActorId, String)>,
     /// How many tasks of each type have been done.
-    pub completed: BTreeMap<TaskTypeIndex, u32>,
+    pub completed_tasks: BTreeMap<TaskTypeIndex, u32>,
     records: Vec<Record>,
 }
 
@@ -50,7 +50,7 @@ impl Record {
 
 /// A decision, with the pack under which it was made.
 #[derive(Clone, Debug)]
-pub struct Ruled {
+pub struct TracedDecision {
     pub pack: Arc<Pack>,
     pub decision: Decision,
 }
@@ -82,7 +82,7 @@ pub enum Tweak {
 
 impl Sandbox {
     /// Starts a run. `scenario` must have been resolved against `pack`.
-    pub fn new(pack: Arc<Pack>, scenario: Arc<Stage>, seed: u64) -> Self {
+    pub fn new(pack: Arc<Pack>, scenario: Arc<ResolvedScenario>, seed: u64) -> Self {
         let first_made =
             ActorId(scenario.actors.iter().map(|actor| actor.id.0 + 1).max().unwrap_or(0));
         let mut world = World::new(Arc::clone(&pack), Arc::clone(&scenario.map), first_made);
@@ -114,7 +114,7 @@ impl Sandbox {
         }
         // Groups are listed after their members, so all have joined before a leader is set.
         for actor in &scenario.actors {
-            for &group in &actor.joins {
+            for &group in &actor.member_of {
                 runtime.join(actor.id, group);
             }
             if let Some(Stack { count, holder }) = actor.stack {
@@ -126,7 +126,7 @@ impl Sandbox {
             }
         }
         for actor in &scenario.actors {
-            if actor.kind.is_some_and(|kind| pack.kinds[kind].has_outward_rules) {
+            if actor.kind.is_some_and(|kind| pack.kinds[kind].has_polled_rules) {
                 runtime.actor_changed(&mut world, actor.id);
             }
         }
@@ -134,14 +134,14 @@ impl Sandbox {
             runtime,
             world,
             board,
-            stage: scenario,
+            scenario,
             verdicts: Vec::new(),
-            cues_played: 0,
-            heard: BTreeSet::new(),
-            completed: BTreeMap::new(),
+            script_position: 0,
+            spoken_lines: BTreeSet::new(),
+            completed_tasks: BTreeMap::new(),
             records: Vec::new(),
         };
-        sandbox.collect();
+        sandbox.collect_records();
         sandbox
     }
 
@@ -156,25 +156,25 @@ impl Sandbox {
 
     /// Returns whether the scenario's last tick has run. The world can go on after it.
     pub fn is_over(&self) -> bool {
-        self.now() > self.stage.last_tick
+        self.now() > self.scenario.last_tick
     }
 
     pub fn step(&mut self) {
-        self.step_and_look(|_| ());
+        self.step_and_inspect(|_| ());
     }
 
     /// Runs a tick. `inspect` sees what expectations see: after the orders, before time advances.
-    pub fn step_and_look(&mut self, inspect: impl FnOnce(&Self)) {
+    pub fn step_and_inspect(&mut self, inspect: impl FnOnce(&Self)) {
         self.world.forget_old_names();
-        let scenario = Arc::clone(&self.stage);
-        let ahead = scenario.script.get(self.cues_played..).unwrap_or_default();
+        let scenario = Arc::clone(&self.scenario);
+        let ahead = scenario.script.get(self.script_position..).unwrap_or_default();
         let due = &ahead[..ahead.iter().take_while(|(due, _)| *due <= self.now()).count()];
-        self.cues_played += due.len();
-        self.play_all(&scenario, due.iter().map(|(_, cue)| cue));
+        self.script_position += due.len();
+        self.apply_script_steps(&scenario, due.iter().map(|(_, cue)| cue));
         self.runtime.decide(&mut self.world);
         self.board.assign(&mut self.runtime, &mut self.world);
         self.runtime.act(&mut self.world);
-        self.collect();
+        self.collect_records();
         self.check_expectations();
         inspect(self);
         self.runtime.next_tick(&mut self.world);
@@ -190,12 +190,12 @@ impl Sandbox {
             Input::Cancel(unit) => runtime.cancel(world, unit),
             Input::ClearQueue(unit) => runtime.clear_queue(world, unit),
             Input::RemoveQueued(unit, position) => {
-                if let Some(order) = queued(runtime, unit, position) {
+                if let Some(order) = queued_order_id(runtime, unit, position) {
                     runtime.remove_queued(world, unit, order);
                 }
             }
             Input::MoveQueued(unit, from, to) => {
-                if let Some(order) = queued(runtime, unit, from) {
+                if let Some(order) = queued_order_id(runtime, unit, from) {
                     runtime.move_queued(unit, order, to);
                 }
             }
@@ -206,14 +206,14 @@ impl Sandbox {
             Input::Tweak(actor, Tweak::Grant(tag)) => runtime.add_tag(world, actor, tag, None),
             Input::Tweak(actor, Tweak::Revoke(tag)) => runtime.remove_tag(world, actor, tag),
         }
-        self.collect();
+        self.collect_records();
     }
 
     /// Applies an edited pack to the running world.
     pub fn rebind(&mut self, pack: Arc<Pack>) {
         self.runtime.rebind(&mut self.world, pack);
-        self.world.bind(Arc::clone(self.runtime.pack()));
-        self.collect();
+        self.world.set_pack(Arc::clone(self.runtime.pack()));
+        self.collect_records();
     }
 
     /// Takes what has happened since the last call, in order.
@@ -222,9 +222,9 @@ impl Sandbox {
     }
 
     /// Takes what the runtime's probe has noted since the last call.
-    pub fn take_decisions(&mut self) -> impl Iterator<Item = Ruled> {
+    pub fn take_decisions(&mut self) -> impl Iterator<Item = TracedDecision> {
         let decisions = self.runtime.take_decisions().into_iter();
-        decisions.map(|decision| Ruled { pack: Arc::clone(self.runtime.pack()), decision })
+        decisions.map(|decision| TracedDecision { pack: Arc::clone(self.runtime.pack()), decision })
     }
 
     /// Returns a hash of the whole state.
@@ -232,19 +232,20 @@ impl Sandbox {
         hash_of(&(self.runtime.state_hash(), &self.world, self.board.state_hash()))
     }
 
-    pub(super) fn collect(&mut self) {
+    pub(super) fn collect_records(&mut self) {
         self.board.catch_up(&mut self.runtime, &mut self.world);
         for record in self.board.drain_records() {
-            self.heard.extend(record.speech().map(|(speaker, words)| (speaker, words.to_string())));
+            self.spoken_lines
+                .extend(record.speech().map(|(speaker, words)| (speaker, words.to_string())));
             if let Record::Board(BoardEvent { task, change: ClaimChange::Completed, .. }) = &record
             {
-                *self.completed.entry(task.task_type).or_default() += 1;
+                *self.completed_tasks.entry(task.task_type).or_default() += 1;
             }
             self.records.push(record);
         }
     }
 }
 
-fn queued(runtime: &Runtime, unit: ActorId, position: usize) -> Option<OrderId> {
+fn queued_order_id(runtime: &Runtime, unit: ActorId, position: usize) -> Option<OrderId> {
     runtime.queue(unit).nth(position).map(|held| held.id)
 }

@@ -15,7 +15,7 @@ pub struct Played {
     pub words: String,
 }
 
-struct Scribe<'a> {
+struct StepBuilder<'a> {
     sandbox: &'a Sandbox,
     later: Vec<ActorName>,
 }
@@ -23,7 +23,7 @@ struct Scribe<'a> {
 impl Played {
     /// Returns `None` for an order with no recipients.
     pub(super) fn of_input(sandbox: &Sandbox, input: &Input) -> Option<Self> {
-        let mut builder = Scribe { sandbox, later: Vec::new() };
+        let mut builder = StepBuilder { sandbox, later: Vec::new() };
         let place = |position: usize| position as u32 + 1;
         let (step, words) = match *input {
             Input::Give { ref to, ref order, way, whom } => {
@@ -59,7 +59,7 @@ impl Played {
 
     pub(super) fn of_decree(sandbox: &Sandbox, decree: Decree) -> Self {
         use ScriptStep::*;
-        let (mut builder, pack) = (Scribe { sandbox, later: Vec::new() }, sandbox.pack());
+        let (mut builder, pack) = (StepBuilder { sandbox, later: Vec::new() }, sandbox.pack());
         let id = |task_type: TaskTypeIndex| TaskTypeId::from(pack.task_type_id(task_type));
         let title = |task_type: TaskTypeIndex| pack.task_types[task_type].name.as_str();
         let corner = |at: Location| sandbox.nearest_on_map(at);
@@ -109,15 +109,15 @@ impl Played {
 impl Sandbox {
     fn nearest_on_map(&self, at: Location) -> Location {
         let last = |tiles: usize| tiles.saturating_sub(1) as f64;
-        let (right, bottom) = (last(self.stage.map.width()), last(self.stage.map.rows.len()));
+        let (right, bottom) = (last(self.scenario.map.width()), last(self.scenario.map.rows.len()));
         Location::new(at.x.clamp(0.0, right), at.y.clamp(0.0, bottom))
     }
 }
 
-impl Scribe<'_> {
+impl StepBuilder<'_> {
     fn name(&mut self, actor: ActorId) -> ActorName {
         let name = self.sandbox.script_name(actor);
-        self.later.extend((!self.sandbox.world.has_own_name(actor)).then(|| name.clone()));
+        self.later.extend((!self.sandbox.world.is_from_scenario(actor)).then(|| name.clone()));
         name
     }
 

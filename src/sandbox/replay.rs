@@ -11,7 +11,7 @@ use crate::runtime::{ActorId, AttributeIndex, Host, Tick};
 
 /// A recorded run: its starting point, its inputs and its length.
 #[derive(Clone)]
-pub struct Take {
+pub struct RecordedRun {
     pub setup: Setup,
     pub inputs: Vec<Played>,
     pub end: Tick,
@@ -39,7 +39,7 @@ pub struct Difference {
     pub after: String,
 }
 
-impl Take {
+impl RecordedRun {
     pub fn replay(
         &self,
         edited: &Setup,
@@ -48,8 +48,8 @@ impl Take {
     ) -> Result<Replay, Error> {
         // Only the latest entries of the first run are read.
         let (mut old_history, mut old) =
-            History::repeating(&self.setup, &self.inputs, budget_bytes / 16);
-        let (mut history, mut sandbox) = History::repeating(edited, &self.inputs, budget_bytes);
+            History::with_inputs(&self.setup, &self.inputs, budget_bytes / 16);
+        let (mut history, mut sandbox) = History::with_inputs(edited, &self.inputs, budget_bytes);
         let attributes: Vec<_> = (edited.pack.attributes.iter())
             .filter_map(|(new, name, _)| Some((name, self.setup.pack.attribute(name)?, new)))
             .collect();
@@ -57,8 +57,8 @@ impl Take {
         progress.begin("Ticks", self.end.0 as usize);
         loop {
             if divergence.is_none() {
-                let mut differences = in_events([(&old_history, &old), (&history, &sandbox)]);
-                differences.extend(in_actors(&old, &sandbox, &attributes));
+                let mut differences = diff_events([(&old_history, &old), (&history, &sandbox)]);
+                differences.extend(diff_actors(&old, &sandbox, &attributes));
                 let moment = sandbox.now();
                 divergence =
                     (!differences.is_empty()).then_some(Divergence { moment, differences });
@@ -81,15 +81,15 @@ impl Take {
 
 impl History {
     /// Returns the inputs that are not valid for the edited project, each with the reason.
-    pub fn skipped(&self) -> impl Iterator<Item = (&Played, &str)> {
-        self.deeds().iter().filter_map(|input| match &input.act {
+    pub fn skipped_inputs(&self) -> impl Iterator<Item = (&Played, &str)> {
+        self.timed_inputs().iter().filter_map(|input| match &input.act {
             Act::Skipped(why) => Some((input.played.as_ref()?, why.as_str())),
             _ => None,
         })
     }
 }
 
-fn in_events(runs: [(&History, &Sandbox); 2]) -> Vec<Difference> {
+fn diff_events(runs: [(&History, &Sandbox); 2]) -> Vec<Difference> {
     let mut by_actor = BTreeMap::<&str, [Vec<&Record>; 2]>::new();
     for (side, (history, sandbox)) in runs.into_iter().enumerate() {
         for (_, entry) in history.log().at(sandbox.now()) {
@@ -99,8 +99,11 @@ fn in_events(runs: [(&History, &Sandbox); 2]) -> Vec<Difference> {
     }
     let [(_, old), (_, new)] = runs;
     let differences = by_actor.into_iter().filter_map(|(actor, [before, after])| {
-        let shared =
-            before.iter().zip(&after).take_while(|(a, b)| gist(old, a) == gist(new, b)).count();
+        let shared = before
+            .iter()
+            .zip(&after)
+            .take_while(|(a, b)| comparable_line(old, a) == comparable_line(new, b))
+            .count();
         let rest = |sandbox: &Sandbox, records: &[&Record]| match &records[shared..] {
             [] => "Nothing".to_owned(),
             rest => {
@@ -118,7 +121,7 @@ fn in_events(runs: [(&History, &Sandbox); 2]) -> Vec<Difference> {
 }
 
 /// Returns a record's trace line without weights, which matter only once they change a choice.
-fn gist(sandbox: &Sandbox, record: &Record) -> serde_json::Value {
+fn comparable_line(sandbox: &Sandbox, record: &Record) -> serde_json::Value {
     let mut line = sandbox.trace_line(record);
     if let Some(fields) = line.as_object_mut() {
         fields.retain(|field, _| !matches!(&**field, "order" | "weight" | "needs"));
@@ -127,9 +130,9 @@ fn gist(sandbox: &Sandbox, record: &Record) -> serde_json::Value {
 }
 
 /// Each attribute that both versions have, with its index in each.
-type Attributes<'a> = [(&'a str, AttributeIndex, AttributeIndex)];
+type SharedAttributes<'a> = [(&'a str, AttributeIndex, AttributeIndex)];
 
-fn in_actors(old: &Sandbox, new: &Sandbox, attributes: &Attributes<'_>) -> Vec<Difference> {
+fn diff_actors(old: &Sandbox, new: &Sandbox, attributes: &SharedAttributes<'_>) -> Vec<Difference> {
     fn named(sandbox: &Sandbox) -> impl Iterator<Item = (&str, ActorId)> {
         sandbox.runtime.actors().map(|actor| (sandbox.world.name(actor), actor))
     }
@@ -137,7 +140,7 @@ fn in_actors(old: &Sandbox, new: &Sandbox, attributes: &Attributes<'_>) -> Vec<D
     // The actors nearly always come in the same order, and then no table is needed.
     if named(old).map(|(name, _)| name).eq(named(new).map(|(name, _)| name)) {
         for (old_id, new_id) in old.runtime.actors().zip(new.runtime.actors()) {
-            in_actor((old, old_id), (new, new_id), attributes, &mut differences);
+            diff_actor((old, old_id), (new, new_id), attributes, &mut differences);
         }
         return differences;
     }
@@ -149,7 +152,7 @@ fn in_actors(old: &Sandbox, new: &Sandbox, attributes: &Attributes<'_>) -> Vec<D
         };
         match (before.get(name), after.get(name)) {
             (Some(&old_id), Some(&new_id)) => {
-                in_actor((old, old_id), (new, new_id), attributes, &mut differences)
+                diff_actor((old, old_id), (new, new_id), attributes, &mut differences)
             }
             (old_id, new_id) => differences.push(Difference {
                 actor: name.to_owned(),
@@ -162,10 +165,10 @@ fn in_actors(old: &Sandbox, new: &Sandbox, attributes: &Attributes<'_>) -> Vec<D
     differences
 }
 
-fn in_actor(
+fn diff_actor(
     (old, old_id): (&Sandbox, ActorId),
     (new, new_id): (&Sandbox, ActorId),
-    attributes: &Attributes<'_>,
+    attributes: &SharedAttributes<'_>,
     differences: &mut Vec<Difference>,
 ) {
     fn tags(sandbox: &Sandbox, actor: ActorId) -> impl Iterator<Item = &str> {

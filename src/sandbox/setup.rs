@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::history::{Act, Deed};
+use super::history::{Act, TimedInput};
 use super::{Played, Sandbox, Verdict};
 use crate::model::{ActorName, Real, Scenario, ScenarioId, ScriptStep, Step, limits};
-use crate::project::{Error, Progress, Project, Stage};
+use crate::project::{Error, Progress, Project, ResolvedScenario};
 use crate::runtime::{Pack, Tick};
 
 #[derive(Clone)]
@@ -20,13 +20,13 @@ pub struct Setup {
 
 impl Setup {
     pub fn start(&self) -> Sandbox {
-        let (scenario, _) = Stage::new(&self.project, &self.scenario, &self.pack);
+        let (scenario, _) = ResolvedScenario::new(&self.project, &self.scenario, &self.pack);
         let seed = self.seed.unwrap_or(scenario.seed);
         Sandbox::new(Arc::clone(&self.pack), Arc::new(scenario), seed)
     }
 
     /// Plays the scenario to its end.
-    pub fn verdicts(&self, progress: &Progress) -> Result<Vec<Verdict>, Error> {
+    pub fn run_to_end(&self, progress: &Progress) -> Result<Vec<Verdict>, Error> {
         let mut sandbox = self.start();
         while !sandbox.is_over() {
             progress.step()?;
@@ -41,14 +41,14 @@ impl Setup {
     }
 
     /// Returns a copy in which `scenario` replaces the current one.
-    pub(super) fn with(&self, scenario: Scenario) -> Self {
+    pub(super) fn with_scenario(&self, scenario: Scenario) -> Self {
         let mut setup = self.clone();
         setup.project.scenarios.insert(self.scenario.clone(), Arc::new(scenario));
         setup
     }
 
     /// Returns a tick's time, with the fewest decimals that convert back to the same tick.
-    pub(super) fn seconds(&self, tick: Tick) -> Real {
+    pub(super) fn seconds_at(&self, tick: Tick) -> Real {
         let span = tick - Tick(0);
         let exact = self.pack.seconds(span);
         let mut rounded = [1e2, 1e3, 1e4].into_iter().map(|scale| (exact * scale).round() / scale);
@@ -60,12 +60,12 @@ impl Setup {
         inputs: impl Iterator<Item = &'a Played> + Clone,
     ) -> (Vec<(Real, ScriptStep)>, Vec<ActorName>) {
         let later: BTreeSet<&ActorName> = inputs.clone().flat_map(|played| &played.later).collect();
-        let script = inputs.map(|played| (self.seconds(played.tick), played.step.clone()));
+        let script = inputs.map(|played| (self.seconds_at(played.tick), played.step.clone()));
         (script.collect(), later.into_iter().cloned().collect())
     }
 
     /// Resolves inputs against this version of the project. Invalid ones are marked as skipped.
-    pub(super) fn deeds_of(&self, inputs: &[Played]) -> Vec<Deed> {
+    pub(super) fn resolve_inputs(&self, inputs: &[Played]) -> Vec<TimedInput> {
         if inputs.is_empty() {
             return Vec::new();
         }
@@ -73,8 +73,9 @@ impl Setup {
             let kept = inputs.iter().enumerate().filter(|(at, _)| !errors.contains_key(at));
             let (script, later) = self.script_of(kept.map(|(_, played)| played));
             let (seconds, expect) = (Real::new(limits::SCENARIO_SECONDS), Vec::new());
-            let setup = self.with(Scenario { script, later, seconds, expect, ..self.scenario() });
-            Stage::new(&setup.project, &self.scenario, &self.pack)
+            let setup =
+                self.with_scenario(Scenario { script, later, seconds, expect, ..self.scenario() });
+            ResolvedScenario::new(&setup.project, &self.scenario, &self.pack)
         };
         let problems = resolve_without(&BTreeMap::new()).1.into_iter().filter(|it| it.is_error());
         let mut errors: BTreeMap<usize, String> = (problems.rev())
@@ -88,7 +89,7 @@ impl Setup {
             let scripted =
                 || Act::Scripted(Arc::clone(&scenario), indices.next().unwrap_or_default());
             let act = errors.remove(&at).map_or_else(scripted, Act::Skipped);
-            Deed { tick: played.tick, act, played: Some(played.clone()) }
+            TimedInput { tick: played.tick, act, played: Some(played.clone()) }
         });
         resolved.collect()
     }

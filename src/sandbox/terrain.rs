@@ -1,22 +1,22 @@
 //! The sandbox's map: walls, actors that block, lines of sight and routes.
 
-mod muster;
+mod formation;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use self::muster::{Muster, Outward};
+use self::formation::{BreadthFirst, FormationSearch};
 use crate::grid::{DistanceField, Grid, Regions, Router, Tile, pockets};
 use crate::model::{Location, Map, TerrainType, WALL, limits};
 
 /// How far from an unreachable target a unit looks for a spot within range of it, in tiles.
-const STANDING_ROOM: f64 = 24.0;
+const MAX_APPROACH_RADIUS: f64 = 24.0;
 
 /// The cache needs a limit, since each wall site along a corridor may enclose a large pocket.
-const POCKETS_KEPT: usize = 256;
+const MAX_CACHED_POCKETS: usize = 256;
 
 /// Returns the tile at a location. Whole coordinates are the centers of tiles.
 pub fn tile_of(at: Location) -> Tile {
@@ -27,7 +27,7 @@ pub fn center_of(tile: Tile) -> Location {
     Location::new(tile.x.into(), tile.y.into())
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Terrain {
     #[serde(skip)]
     map: Arc<Map>,
@@ -54,7 +54,7 @@ struct Scratch {
     /// The tiles that a wall on each tile would enclose, cached until the map changes.
     pockets: RefCell<BTreeMap<Tile, Arc<BTreeSet<Tile>>>>,
     /// The search for the last formation, cached until the map changes.
-    muster: RefCell<Option<Muster>>,
+    formation: RefCell<Option<FormationSearch>>,
 }
 
 impl Clone for Scratch {
@@ -86,20 +86,6 @@ impl Terrain {
         }
     }
 
-    /// Applies the saved changes to the map, which is not saved itself.
-    pub fn revive(&mut self, map: Arc<Map>) {
-        let saved = std::mem::replace(self, Self::new(map));
-        for (tile, symbol) in saved.changed {
-            self.set_symbol(tile, symbol);
-        }
-        for &tile in saved.blockers.keys() {
-            self.set_blocked(tile, true);
-        }
-        self.blockers = saved.blockers;
-        self.closures = saved.closures;
-        self.openings = saved.openings;
-    }
-
     pub fn grid(&self) -> &Grid {
         &self.grid
     }
@@ -117,7 +103,7 @@ impl Terrain {
     }
 
     /// Returns how often a tile has been blocked or opened.
-    pub fn changes(&self) -> u64 {
+    pub fn change_count(&self) -> u64 {
         self.closures + self.openings
     }
 
@@ -139,7 +125,7 @@ impl Terrain {
         if self.grid.contains(tile) {
             self.changed.insert(tile, symbol);
             Arc::make_mut(&mut self.grid).set_cost(tile, cost_of(self.map.terrain_of(symbol)));
-            self.update(tile);
+            self.update_walkability(tile);
         }
     }
 
@@ -149,7 +135,7 @@ impl Terrain {
             count @ 2.. => _ = self.blockers.insert(tile, count - 1),
             _ => {}
         }
-        self.update(tile);
+        self.update_walkability(tile);
     }
 
     pub fn symbol(&self, tile: Tile) -> char {
@@ -157,7 +143,7 @@ impl Terrain {
         self.changed.get(&tile).copied().unwrap_or_else(authored)
     }
 
-    fn update(&mut self, tile: Tile) {
+    fn update_walkability(&mut self, tile: Tile) {
         let is_open = !self.is_wall(tile) && !self.blockers.contains_key(&tile);
         if is_open == self.grid.is_open(tile) {
             return;
@@ -169,7 +155,7 @@ impl Terrain {
         self.closures += u64::from(!is_open);
         self.openings += u64::from(is_open);
         self.scratch.pockets.get_mut().clear();
-        self.scratch.muster.take();
+        self.scratch.formation.take();
     }
 
     pub fn connects(&self, from: Tile, to: Tile) -> bool {
@@ -177,29 +163,29 @@ impl Terrain {
     }
 
     /// Returns the tiles that a new wall on `tile` would cut off.
-    pub fn pocket(&self, tile: Tile) -> Arc<BTreeSet<Tile>> {
+    pub fn enclosed_by(&self, tile: Tile) -> Arc<BTreeSet<Tile>> {
         let search = || {
             let parts = self.grid.is_open(tile).then(|| pockets(&self.grid, tile));
             Arc::new(parts.into_iter().flatten().flatten().collect())
         };
         let mut cache = self.scratch.pockets.borrow_mut();
-        if cache.len() >= POCKETS_KEPT {
+        if cache.len() >= MAX_CACHED_POCKETS {
             cache.clear();
         }
         Arc::clone(cache.entry(tile).or_insert_with(search))
     }
 
     /// Returns the open neighbors of a tile that a wall on it would not cut off.
-    pub fn outside_of(&self, tile: Tile) -> impl Iterator<Item = Tile> {
-        let pocket = self.pocket(tile);
+    pub fn outer_sides(&self, tile: Tile) -> impl Iterator<Item = Tile> {
+        let pocket = self.enclosed_by(tile);
         tile.sides().filter(move |side| self.grid.is_open(*side) && !pocket.contains(side))
     }
 
-    pub fn lend_field(&self) -> DistanceField {
+    pub fn acquire_field(&self) -> DistanceField {
         self.scratch.fields.borrow_mut().pop().unwrap_or_default()
     }
 
-    pub fn return_field(&self, field: DistanceField) {
+    pub fn release_field(&self, field: DistanceField) {
         self.scratch.fields.borrow_mut().push(field);
     }
 
@@ -223,7 +209,7 @@ impl Terrain {
         if from == target || self.connects(from, target) {
             return router.find(&self.grid, from, &[target], route).is_some();
         }
-        let radius = within.min(STANDING_ROOM).ceil() as i32;
+        let radius = within.min(MAX_APPROACH_RADIUS).ceil() as i32;
         let around = (-radius..=radius)
             .flat_map(|dy| (-radius..=radius).map(move |dx| target.offset(dx, dy)));
         let spots: Vec<Tile> = around
@@ -261,14 +247,14 @@ impl Terrain {
     }
 
     /// Returns the tile nearest `wanted` that `is_free` accepts, among those near `center`.
-    pub fn free_tile(
+    pub fn nearest_free_tile(
         &self,
         center: Tile,
         wanted: Location,
         searched: usize,
         is_free: impl Fn(Tile) -> bool,
     ) -> Option<Tile> {
-        let mut outward = Outward::new(&self.grid, center);
+        let mut outward = BreadthFirst::new(&self.grid, center);
         let reached = std::iter::from_fn(|| outward.next(&self.grid));
         let distance = |tile: &Tile| center_of(*tile).distance(wanted);
         reached
@@ -279,17 +265,17 @@ impl Terrain {
 
     /// Does the same as [`Self::nearest_free_tile`], where every tile is free unless it is `taken`.
     /// Consecutive calls for the members of one formation share a single search.
-    pub fn next_place(
+    pub fn formation_tile(
         &self,
         center: Tile,
         wanted: Location,
         searched: usize,
         taken: &[Location],
     ) -> Option<Tile> {
-        let mut cached = self.scratch.muster.borrow_mut();
-        cached.take_if(|search| !search.leads_to(center, taken));
-        let search = cached.get_or_insert_with(|| Muster::new(&self.grid, center));
-        search.place(&self.grid, wanted, searched, taken)
+        let mut cached = self.scratch.formation.borrow_mut();
+        cached.take_if(|search| !search.is_prefix_of(center, taken));
+        let search = cached.get_or_insert_with(|| FormationSearch::new(&self.grid, center));
+        search.next_tile(&self.grid, wanted, searched, taken)
     }
 
     /// Returns whether no wall or blocking actor is on the tiles that the line crosses, except at
@@ -331,5 +317,5 @@ fn ring(middle: Tile, radius: i32) -> impl Iterator<Item = Tile> {
 }
 
 fn cost_of(terrain: Option<&TerrainType>) -> u8 {
-    terrain.map_or(1, |terrain| terrain.cost.min(Grid::DEAREST.into()) as u8)
+    terrain.map_or(1, |terrain| terrain.cost.min(Grid::MAX_COST.into()) as u8)
 }

@@ -5,7 +5,9 @@ use serde_json::{Value as Json, json};
 use super::Sandbox;
 use crate::colony::{BoardEvent, ClaimChange, Record, Release, Urgency};
 use crate::model::limits;
-use crate::runtime::{Event, EventKind, NodeRef, OrderChange, Outcome, Reason, Stage, Tick, Ticks};
+use crate::runtime::{
+    CheckStage, Event, EventKind, NodeRef, OrderChange, Outcome, Reason, Tick, Ticks,
+};
 
 impl Sandbox {
     pub fn trace_line(&self, record: &Record) -> Json {
@@ -90,7 +92,7 @@ impl Sandbox {
                 let tags = unmet.tags.iter().map(|offending| {
                     let name = self.pack().tag_name(offending.tag);
                     let time = offending.time_left.map(|left| json!({"ticks_left": left}));
-                    let fields = json!({"list": offending.list.field(), "tag": name});
+                    let fields = json!({"list": offending.list.field_name(), "tag": name});
                     merged(fields, time.unwrap_or_default())
                 });
                 let needs = unmet.needs.iter().map(|reason| reason.as_str());
@@ -107,9 +109,9 @@ impl Sandbox {
             }
             Reason::Removed => json!({"reason": "removed"}),
         };
-        let stage = reason
-            .stage()
-            .map(|stage| json!({"stage": if stage == Stage::Admit { "admit" } else { "vet" }}));
+        let stage = reason.check_stage().map(
+            |stage| json!({"stage": if stage == CheckStage::Admission { "admit" } else { "vet" }}),
+        );
         merged(details, stage.unwrap_or_default())
     }
 

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::bodies::{Bodies, Body, Role};
 use super::clearing::Clearing;
-use super::flight::Flight;
-use super::motion::{Motion, Stride, Walk};
+use super::flee::FleeState;
+use super::motion::{Motion, MoveStep, Walk};
 use super::terrain::{Terrain, center_of, tile_of};
 use crate::grid::{Area, Tile};
 use crate::model::{ActorName, Location, Map};
@@ -21,12 +21,12 @@ use crate::runtime::{
 /// How many random spots a wandering unit tries before it stays where it is.
 const WANDER_TRIES: usize = 8;
 /// How many tiles are searched for room, for each actor that needs some.
-const ROOM_PER_ACTOR: usize = 16;
+const SEARCH_TILES_PER_ACTOR: usize = 16;
 
 /// How many spawned actors keep their names after removal, so that records can still name them.
-const NAMES_KEPT: usize = 1024;
+const MAX_REMOVED_NAMES: usize = 1024;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct World {
     pub terrain: Terrain,
     pub(super) bodies: Bodies,
@@ -41,12 +41,8 @@ pub struct World {
     /// Ids below this one are the scenario's own.
     first_made: ActorId,
     next_id: ActorId,
-    #[serde(skip, default = "no_pack")]
+    #[serde(skip)]
     pack: Arc<Pack>,
-}
-
-fn no_pack() -> Arc<Pack> {
-    Arc::new(Pack::blank())
 }
 
 impl World {
@@ -65,17 +61,11 @@ impl World {
         }
     }
 
-    /// Rebuilds the data that is not saved. [`Self::set_pack`] must follow.
-    pub(super) fn revive(&mut self, map: Arc<Map>) {
-        self.terrain.revive(map);
-        self.bodies.revive();
-    }
-
     /// Switches to an edited pack, and updates which actors block and which are items.
-    pub fn bind(&mut self, pack: Arc<Pack>) {
+    pub fn set_pack(&mut self, pack: Arc<Pack>) {
         self.pack = pack;
         for id in self.bodies.ids().collect::<Vec<_>>() {
-            self.embody(id);
+            self.apply_kind(id);
         }
     }
 
@@ -88,17 +78,17 @@ impl World {
     ) {
         self.bodies.insert(id, Body::new(kind), at);
         self.names.insert(id, name);
-        self.embody(id);
+        self.apply_kind(id);
     }
 
-    pub fn free_id(&mut self) -> ActorId {
+    pub fn allocate_id(&mut self) -> ActorId {
         let next = ActorId(self.next_id.0 + 1);
         std::mem::replace(&mut self.next_id, next)
     }
 
     /// Call it between ticks, when no record is still to be read.
     pub fn forget_old_names(&mut self) {
-        for id in self.departed.drain(..self.departed.len().saturating_sub(NAMES_KEPT)) {
+        for id in self.departed.drain(..self.departed.len().saturating_sub(MAX_REMOVED_NAMES)) {
             self.names.swap_remove(&id);
         }
     }
@@ -108,7 +98,7 @@ impl World {
     }
 
     /// Returns whether the scenario placed an actor. Others are named by kind and number.
-    pub fn has_own_name(&self, actor: ActorId) -> bool {
+    pub fn is_from_scenario(&self, actor: ActorId) -> bool {
         actor < self.first_made
     }
 
@@ -116,13 +106,13 @@ impl World {
         self.bodies.get(actor)?.facing
     }
 
-    pub fn stands_for_tile(&self, actor: ActorId) -> bool {
+    pub fn is_tile_proxy(&self, actor: ActorId) -> bool {
         self.bodies.get(actor).is_some_and(|body| body.role == Role::Tile)
     }
 
     /// Returns the actors that stand in an area, without the items that they hold.
     pub fn actors_in(&self, area: Area) -> impl Iterator<Item = ActorId> {
-        area.on(self.terrain.grid()).into_iter().flat_map(|area| self.bodies.within(area))
+        area.clip_to(self.terrain.grid()).into_iter().flat_map(|area| self.bodies.in_area(area))
     }
 
     /// Returns the tiles that an actor is about to walk.
@@ -138,19 +128,19 @@ impl World {
         self.motions.get(&self.bodies.get(actor)?.motion?)
     }
 
-    pub(super) fn def(&self, actor: ActorId) -> Option<&KindDef> {
+    pub(super) fn kind_def(&self, actor: ActorId) -> Option<&KindDef> {
         self.pack.kinds.get(self.bodies.get(actor)?.kind?)
     }
 
     pub(super) fn is_unit(&self, actor: ActorId) -> bool {
-        self.def(actor).is_some_and(|def| def.default_command.is_some())
+        self.kind_def(actor).is_some_and(|def| def.default_command.is_some())
     }
 
     /// Items fit anywhere. Of the rest, only a non-blocking object may join a unit on its tile.
     pub(super) fn has_room(&self, def: &KindDef, tile: Tile) -> bool {
         let is_solid = def.blocks || def.default_command.is_some();
-        def.stack.is_some()
-            || self.bodies.on(tile).all(|(id, body)| {
+        def.stack_limit.is_some()
+            || self.bodies.on_tile(tile).all(|(id, body)| {
                 body.stack.is_some()
                     || body.role == Role::Cleared
                     || (!is_solid && self.is_unit(id))
@@ -172,13 +162,13 @@ impl World {
         if blocks {
             self.set_blocks(actor, false);
         }
-        self.bodies.place(actor, Some(to));
+        self.bodies.set_position(actor, Some(to));
         if blocks {
             self.set_blocks(actor, true);
         }
     }
 
-    pub(super) fn begin(&mut self, cx: &ActionContext<'_>, motion: Motion) {
+    pub(super) fn start_motion(&mut self, cx: &ActionContext<'_>, motion: Motion) {
         if let Some(body) = self.bodies.get_mut(cx.unit()) {
             body.motion = Some(cx.handle());
             self.motions.insert(cx.handle(), motion);
@@ -186,8 +176,9 @@ impl World {
     }
 
     /// Updates a body's stack and blocking to match its kind.
-    fn embody(&mut self, actor: ActorId) {
-        let Some((blocks, is_item)) = self.def(actor).map(|def| (def.blocks, def.stack.is_some()))
+    fn apply_kind(&mut self, actor: ActorId) {
+        let Some((blocks, is_item)) =
+            self.kind_def(actor).map(|def| (def.blocks, def.stack_limit.is_some()))
         else {
             return;
         };
@@ -197,25 +188,25 @@ impl World {
     }
 
     /// Runs one tick of an action. With zero seconds, it only checks whether there is work to do.
-    fn run(&mut self, cx: &mut ActionContext<'_>, seconds: f64) -> Option<Status> {
+    fn update_action(&mut self, cx: &mut ActionContext<'_>, seconds: f64) -> Option<Status> {
         let Some(mut clearing) = self.clearings.get(&cx.handle()).copied() else {
-            return self.advance(cx, seconds);
+            return self.advance_motion(cx, seconds);
         };
-        if self.advance(cx, seconds) == Some(Status::Running) {
+        if self.advance_motion(cx, seconds) == Some(Status::Running) {
             return Some(Status::Running);
         }
         self.motions.remove(&cx.handle());
-        let status = self.clear(&mut clearing, cx);
+        let status = self.update_clearing(&mut clearing, cx);
         self.clearings.insert(cx.handle(), clearing);
         status
     }
 
-    fn advance(&mut self, cx: &mut ActionContext<'_>, seconds: f64) -> Option<Status> {
-        let (unit, pace) = (cx.unit(), cx.speed(self) * seconds);
+    fn advance_motion(&mut self, cx: &mut ActionContext<'_>, seconds: f64) -> Option<Status> {
+        let (unit, budget) = (cx.unit(), cx.speed(self) * seconds);
         let goal = self.motions.get(&cx.handle())?.goal().and_then(|goal| cx.locate(self, goal));
         let motion = self.motions.get_mut(&cx.handle())?;
         let from = self.bodies.position(unit)?;
-        let mut step = Stride { terrain: &self.terrain, at: from, goal, pace, seconds };
+        let mut step = MoveStep { terrain: &self.terrain, at: from, goal, budget, seconds };
         let (status, to) = (motion.advance(&mut step), step.at);
         self.move_to(unit, to);
         cx.report_move(from, to);
@@ -261,7 +252,9 @@ impl Host for World {
             HostAction::Follow { actor, within } => {
                 Some(Motion::Follow(Walk::new(Goal::Actor(actor), within)))
             }
-            HostAction::Flee { from, distance } => Some(Motion::Flee(Flight::new(from, distance))),
+            HostAction::Flee { from, distance } => {
+                Some(Motion::Flee(FleeState::new(from, distance)))
+            }
             HostAction::Dash { direction, distance, speed } => {
                 Some(Motion::Dash { direction, left: distance, speed })
             }
@@ -281,25 +274,26 @@ impl Host for World {
             | HostAction::Work { .. } => None,
         };
         if let Some(motion) = motion {
-            self.begin(cx, motion);
+            self.start_motion(cx, motion);
         }
-        self.run(cx, 0.0).unwrap_or(Status::Failed)
+        self.update_action(cx, 0.0).unwrap_or(Status::Failed)
     }
 
     fn poll_action(&mut self, cx: &mut ActionContext<'_>) -> Status {
-        self.run(cx, 1.0 / f64::from(cx.pack().ticks_per_second())).unwrap_or(Status::Failed)
+        self.update_action(cx, 1.0 / f64::from(cx.pack().ticks_per_second()))
+            .unwrap_or(Status::Failed)
     }
 
     fn stop_action(&mut self, cx: &mut ActionContext<'_>, reason: ExitReason) {
         self.motions.remove(&cx.handle());
         let clearing = self.clearings.remove(&cx.handle());
         if let Some(clearing) = clearing.filter(|_| reason == ExitReason::Failed) {
-            self.undo(clearing);
+            self.undo_clearing(clearing);
         }
     }
 
     fn find_actors(&self, center: Location, radius: f64, found: &mut Vec<ActorId>) -> bool {
-        self.bodies.find(center, radius, found)
+        self.bodies.find_in_radius(center, radius, found)
     }
 
     fn contains(&self, location: Location) -> bool {
@@ -318,26 +312,32 @@ impl Host for World {
 
     fn formation_place(&self, wanted: Location, center: Location, taken: &[Location]) -> Location {
         let reach = (2.0 * wanted.distance(center) + 3.0) as usize;
-        let searched = (reach * reach).min((taken.len() + 1) * ROOM_PER_ACTOR * 4);
-        self.terrain.next_place(tile_of(center), wanted, searched, taken).map_or(center, center_of)
+        let searched = (reach * reach).min((taken.len() + 1) * SEARCH_TILES_PER_ACTOR * 4);
+        self.terrain
+            .formation_tile(tile_of(center), wanted, searched, taken)
+            .map_or(center, center_of)
     }
 
     fn spawn(&mut self, pack: &Pack, kind: KindIndex, at: Location) -> Option<ActorId> {
         let def = &pack.kinds[kind];
         let room = || {
             let is_free = |tile: Tile| self.has_room(def, tile);
-            self.terrain.free_tile(tile_of(at), at, ROOM_PER_ACTOR * 8, is_free).map(center_of)
+            self.terrain
+                .nearest_free_tile(tile_of(at), at, SEARCH_TILES_PER_ACTOR * 8, is_free)
+                .map(center_of)
         };
         // Items can lie where nobody can stand, and must not be lost for lack of room.
         let at = match def {
             KindDef { is_bodiless: true, .. } => None,
-            KindDef { stack: Some(_), .. } if self.terrain.grid().is_open(tile_of(at)) => {
+            KindDef { stack_limit: Some(_), .. } if self.terrain.grid().is_open(tile_of(at)) => {
                 Some(center_of(tile_of(at)))
             }
-            KindDef { stack: Some(_), .. } => Some(room().or(self.contains(at).then_some(at))?),
+            KindDef { stack_limit: Some(_), .. } => {
+                Some(room().or(self.contains(at).then_some(at))?)
+            }
             _ => Some(room()?),
         };
-        let id = self.free_id();
+        let id = self.allocate_id();
         let count = self.spawned.entry(def.name.to_string()).or_default();
         *count = count.saturating_add(1);
         let name = ActorName(format!("{} #{count}", def.name));
@@ -360,6 +360,6 @@ impl Host for World {
     fn removed(&mut self, actor: ActorId) {
         self.set_blocks(actor, false);
         self.bodies.remove(actor);
-        self.departed.extend((!self.has_own_name(actor)).then_some(actor));
+        self.departed.extend((!self.is_from_scenario(actor)).then_some(actor));
     }
 }

@@ -136,7 +136,11 @@ fn what_a_designer_would_trip_on_is_a_warning() {
         (aimed("Direction"), "tasks/chore", "aims at a direction"),
         (colony().adding("actors/hut_plan", "capacity: 7"), "actors/hut_plan", "needs 8 items"),
         (colony().adding("actors/stove", "capacity: 1"), "actors/stove", "needs 2 items"),
-        (colony().edit("tasks/breathe", "at: 10", "at: 50"), "tasks/breathe", "before its threshold"),
+        (
+            colony().edit("tasks/breathe", "at: 10", "at: 50"),
+            "tasks/breathe",
+            "before its threshold",
+        ),
         (unsupplied, "actors/wall_plan", "never brought"),
     ] {
         reports(&colony, asset, 0, words);

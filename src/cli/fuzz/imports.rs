@@ -10,7 +10,7 @@ use quick_xml::events::Event;
 
 use super::Case;
 use super::project::assert_reads_back;
-use crate::model::{AssetKind, Source, id_fault};
+use crate::model::{AssetKind, Source, id_error};
 use crate::project::Project;
 use crate::project::import::{Options, Walls, export_tags, import};
 
@@ -113,7 +113,7 @@ fn packed(compression: &str) -> Vec<u8> {
 /// The first file is imported, and the title names the wall layer.
 pub fn run(case: &Case) -> Option<()> {
     let stays_inside =
-        |(name, text): (&str, String)| id_fault(name).is_none() && !names_a_folder(&text);
+        |(name, text): (&str, String)| id_error(name).is_none() && !names_a_folder(&text);
     case.texts().all(stays_inside).then_some(())?;
     let dir = tempfile::tempdir().ok()?;
     for (name, bytes) in &case.files {
@@ -127,10 +127,10 @@ pub fn run(case: &Case) -> Option<()> {
     let (file, old) = (dir.path().join(&case.files.first()?.0), SMALL.with(Project::clone));
     let imported = import(&old, &file, &Options { walls, ..Options::default() });
     let imported = imported.map_err(|refusal| refusal.to_string()).ok()?;
-    for source in imported.project.changes_from(&old) {
+    for source in imported.project.changed_sources(&old) {
         assert_reads_back(&imported.project, &source);
     }
-    if imported.shown == Source::Tags {
+    if imported.file_to_show == Source::Tags {
         assert_tags_come_back(&imported.project, &dir.path().join("exported tags.ini"));
         if export_tags(&old, &file).is_ok() {
             import(&old, &file, &Options::default()).expect("a file that took tags still reads");
@@ -148,7 +148,7 @@ fn assert_tags_come_back(project: &Project, file: &Path) {
     let again =
         import(&Project::default(), file, &Options::default()).expect("exported tags import");
     let mut tags = Vec::clone(&project.tags);
-    tags.sort_by_key(|tag| tag.name.folded());
+    tags.sort_by_key(|tag| tag.name.case_folded());
     assert_eq!(*again.project.tags, tags);
 }
 
@@ -182,7 +182,7 @@ thread_local! {
         ] {
             project.read(&source, text);
         }
-        assert!(project.broken.is_empty(), "{:?}", project.broken);
+        assert!(project.broken_files.is_empty(), "{:?}", project.broken_files);
         project
     };
 }

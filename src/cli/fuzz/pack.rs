@@ -9,9 +9,9 @@ use serde::Serialize;
 use super::Case;
 use super::scene::{Scene, assert_survives_saving};
 use crate::project::ron_text;
-use crate::runtime::pack_file::{MANIFEST, TITLE};
+use crate::runtime::checksum::{add_checksum_header, checksum};
+use crate::runtime::pack_file::{HEADER_TITLE, MANIFEST};
 use crate::runtime::pack_writer::{Printer, content_files};
-use crate::runtime::seal::{checksum, seal};
 use crate::runtime::{LoadError, Pack};
 
 /// The text of each, by its path.
@@ -67,7 +67,7 @@ pub fn laid_over(base: &Files, case: &Case) -> Files {
             *old = text;
         }
     }
-    files.insert(MANIFEST.to_owned(), sealed(TITLE, manifest));
+    files.insert(MANIFEST.to_owned(), sealed(HEADER_TITLE, manifest));
     files
 }
 
@@ -77,5 +77,5 @@ pub fn unsealed(text: &str) -> &str {
 
 /// A text that brings a first line of its own keeps it.
 pub fn sealed(title: &str, text: String) -> String {
-    if text.starts_with("//") { text } else { seal(title, &text) }
+    if text.starts_with("//") { text } else { add_checksum_header(title, &text) }
 }

@@ -44,7 +44,7 @@ pub fn run(case: &Case) -> Option<()> {
         let source = project.sources().into_iter().find(|source| source.path() == name)?;
         assert_tokens_agree_with_ron(&text);
         replace(&mut project, &source, &text);
-        if let Some(problem) = project.broken.get(&source) {
+        if let Some(problem) = project.broken_files.get(&source) {
             show(&source, &text, std::slice::from_ref(problem));
             // It plays without the file, which is the same each time and so is seldom tried.
             text.len().is_multiple_of(32).then_some(())?;
@@ -54,9 +54,10 @@ pub fn run(case: &Case) -> Option<()> {
         texts.push((source, text));
     }
     if let Some(typed) = case.text(VARY) {
-        let variation = compare::variation(&project, &scene.scenario, Some(&typed)).ok()??;
+        let variation =
+            compare::parse_variation(&project, &scene.scenario, Some(&typed)).ok()??;
         let name = typed.rsplit_once('=').map_or(&*typed, |(name, _)| name);
-        let setting = Setting::named(&project, &scene.scenario, name.trim()).ok()?;
+        let setting = Setting::from_name(&project, &scene.scenario, name.trim()).ok()?;
         setting.set(&mut project, &scene.scenario, *variation.values().last()?).ok()?;
     }
 
@@ -71,14 +72,14 @@ pub fn run(case: &Case) -> Option<()> {
 }
 
 fn replace(project: &mut Project, source: &Source, text: &str) {
-    project.take_file(&Project::default(), &ProjectFile::Text(source.clone()));
+    project.copy_file_from(&Project::default(), &ProjectFile::Text(source.clone()));
     project.read(source, text);
 }
 
 fn show(source: &Source, text: &str, problems: &[Problem]) {
     let own: Vec<Problem> =
         problems.iter().filter(|it| it.place.source == *source).cloned().collect();
-    report::of_file(&Renderer::plain(), Path::new("file"), text, &own);
+    report::render_file(&Renderer::plain(), Path::new("file"), text, &own);
 }
 
 pub fn assert_reads_back(project: &Project, source: &Source) {
@@ -88,8 +89,12 @@ pub fn assert_reads_back(project: &Project, source: &Source) {
     let (text, fault) = ron_text::decode(text.as_bytes());
     let mut again = project.clone();
     replace(&mut again, source, &text);
-    assert!(fault.is_none() && again.broken == project.broken, "{:?}\n{text}", again.broken);
-    assert!(!again.differs(project, source), "it reads back as something else:\n{text}");
+    assert!(
+        fault.is_none() && again.broken_files == project.broken_files,
+        "{:?}\n{text}",
+        again.broken_files
+    );
+    assert!(!again.source_differs(project, source), "it reads back as something else:\n{text}");
 }
 
 /// What `ron` reads has paired brackets among its tokens, and means the same without what is between them.

@@ -6,9 +6,9 @@ use super::Case;
 use super::pack::{laid_over, sealed, unsealed};
 use super::scene::{Scene, TICKS, play};
 use crate::colony::Board;
-use crate::project::{Origin, Progress, Project, Snapshot, check, samples};
+use crate::project::{EditBase, Progress, Project, Snapshot, check, samples};
 use crate::runtime::Runtime;
-use crate::runtime::seal::Sealed;
+use crate::runtime::checksum::ChecksumHeader;
 
 const RUNTIME: &str = "runtime";
 const BOARD: &str = "board";
@@ -41,7 +41,7 @@ pub fn run(case: &Case) -> Option<()> {
     }
     let scene = Scene::of(case)?;
     let [mut runtime, mut board] = scene.saved().clone();
-    let title = |text: &str| Sealed::read(text).map(|it| it.title.to_owned());
+    let title = |text: &str| ChecksumHeader::read(text).map(|it| it.title.to_owned());
     let (state, mut pack) = unsealed(&runtime).split_at(unsealed(&runtime).find(PACK_FIELD)?);
     let forged_pack;
     if case.files.iter().any(|(name, _)| scene.files().contains_key(name)) {
@@ -59,21 +59,21 @@ pub fn run(case: &Case) -> Option<()> {
     let pack = Arc::clone(sandbox.runtime.pack());
     sandbox.runtime = Runtime::restore(&mut sandbox.world, &runtime, pack).ok()?;
     sandbox.board = Board::restore(&sandbox.runtime, &board).ok()?;
-    sandbox.world.bind(Arc::clone(sandbox.runtime.pack()));
+    sandbox.world.set_pack(Arc::clone(sandbox.runtime.pack()));
     play(&mut sandbox, TICKS);
     Some(())
 }
 
 fn recovery_file() -> Vec<u8> {
     let starter = samples::load(samples::STARTER);
-    let commands = starter.commands.only(starter.commands.keys().take(1));
+    let commands = starter.commands.subset(starter.commands.keys().take(1));
     let mut project = Project::default();
     project.commands = commands;
     project
         .icon_files
         .insert("icons/a.png".into(), crate::project::icons::IconFile::new(vec![1, 2]));
     let (mut snapshot, mut bytes) = (Snapshot::default(), Vec::new());
-    snapshot.update(&project, &Origin::Unsaved(Project::default())).expect("it prints");
+    snapshot.update(&project, &EditBase::Unsaved(Project::default())).expect("it prints");
     snapshot.write(&mut bytes).expect("memory takes it");
     bytes
 }

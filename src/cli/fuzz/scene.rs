@@ -53,8 +53,8 @@ impl Scene {
         let small = whole.scenarios.iter().filter(|(_, it)| it.actors.len() <= MOST_ACTORS);
         let scenes = small.map(|(id, scenario)| {
             let mut project = whole.clone();
-            project.scenarios = whole.scenarios.only([id]);
-            project.maps = whole.maps.only([&scenario.map]);
+            project.scenarios = whole.scenarios.subset([id]);
+            project.maps = whole.maps.subset([&scenario.map]);
             Arc::make_mut(&mut project.settings).opens_with = None;
             let (title, (midway, files, saved)) = (format!("{sample}/{id}"), Default::default());
             Self { title, project, scenario: id.clone(), midway, files, saved }

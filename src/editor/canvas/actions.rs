@@ -96,7 +96,7 @@ impl Action {
         format!("{} ({})", self.label(selection), ctx.format_shortcut(&self.shortcut()))
     }
 
-    pub fn obstacle(self, selection: &Selection<'_>) -> Option<&'static str> {
+    pub fn disabled_reason(self, selection: &Selection<'_>) -> Option<&'static str> {
         use Action::*;
         let cards = &selection.cards[..];
         let is_states = selection.diagram.has_transitions;

@@ -4,24 +4,24 @@ use std::collections::HashMap;
 
 use egui::{Painter, Pos2, Rect, vec2};
 
-use super::diagram::{Card, End, Exit, HEADER_HEIGHT};
-use super::node::plain;
-use super::{CanvasNode, draw, tidy};
+use super::diagram::{Card, CardTransition, HEADER_HEIGHT, WireEnd};
+use super::node::plain_line;
+use super::{CanvasNode, auto_layout, draw};
 use crate::editor::sentence;
-use crate::editor::sentence::destination_word;
+use crate::editor::sentence::destination_label;
 use crate::editor::widgets::{self, glyphs};
-use crate::model::{Destination, NodeKey, NodePath, TreeOf, counted};
+use crate::model::{Destination, NodeKey, NodePath, TreeOf, pluralize};
 use crate::project::Project;
 
-const MOST_LINES: usize = 6;
-const WIDEST_LABEL: f32 = 220.0;
+const MAX_LINES: usize = 6;
+const MAX_LABEL_WIDTH: f32 = 220.0;
 
 /// Returns the card width. Behavior nodes have less text than states, and their trees are wider.
 pub fn width<N: CanvasNode>() -> f32 {
     if N::HAS_TRANSITIONS { 216.0 } else { 172.0 }
 }
 
-pub fn of<N: CanvasNode>(
+pub fn build<N: CanvasNode>(
     painter: &Painter,
     project: &Project,
     tree: &TreeOf<N>,
@@ -37,14 +37,14 @@ pub fn of<N: CanvasNode>(
         let parent = path.parent().and_then(|(parent, _)| by_path.get(&parent).copied());
         let is_collapsed = !node.children().is_empty() && is_collapsed(&node.key());
         let mut lines = node.lines(project);
-        if lines.len() > MOST_LINES {
-            let hidden = lines.drain(MOST_LINES - 1..).count();
-            lines.push(plain(glyphs::DOTS_THREE, format!("and {hidden} more")));
+        if lines.len() > MAX_LINES {
+            let hidden = lines.drain(MAX_LINES - 1..).count();
+            lines.push(plain_line(glyphs::DOTS_THREE, format!("and {hidden} more")));
         }
         by_key.entry(node.key()).or_insert(index);
         if is_collapsed {
-            let hidden: Vec<NodeKey> = node.branch().skip(1).map(N::key).collect();
-            lines.push(plain(glyphs::STACK_SIMPLE, counted(hidden.len(), "hidden node")));
+            let hidden: Vec<NodeKey> = node.subtree().skip(1).map(N::key).collect();
+            lines.push(plain_line(glyphs::STACK_SIMPLE, pluralize(hidden.len(), "hidden node")));
             for key in hidden {
                 by_key.entry(key).or_insert(index);
             }
@@ -64,10 +64,10 @@ pub fn of<N: CanvasNode>(
             key: node.key(),
             title: node.title(),
             lines,
-            exits: Vec::new(),
+            transitions: Vec::new(),
             parent,
             children: Vec::new(),
-            takes_children: node.most_children() > 0,
+            takes_children: node.max_children() > 0,
             is_disabled: node.is_disabled(),
             is_skipped: parent.is_some_and(|parent| cards[parent].is_skipped)
                 || (!path.is_root() && node.is_skipped()),
@@ -79,7 +79,13 @@ pub fn of<N: CanvasNode>(
     }
 
     let pill_width = |text: &str| {
-        widgets::pill_size(&widgets::line(painter, text, widgets::small(), WIDEST_LABEL)).x
+        widgets::pill_size(&widgets::layout_line(
+            painter,
+            text,
+            widgets::small_font(),
+            MAX_LABEL_WIDTH,
+        ))
+        .x
     };
     // Going backwards, this holds each parent's nearest later child that is not disabled.
     let mut later: Vec<Option<usize>> = vec![None; cards.len()];
@@ -89,27 +95,27 @@ pub fn of<N: CanvasNode>(
             later[parent] = Some(index);
         }
         let exits = node.transitions().iter().map(|transition| {
-            let mut label = sentence::of_transition(transition, project);
+            let mut label = sentence::describe_transition(transition, project);
             let target = match &transition.to {
                 Destination::State(name) => by_key.get(name).copied(),
                 Destination::Next => next,
                 Destination::NextSelectable => next.inspect(|_| label += ", or later"),
                 Destination::Succeed | Destination::Fail => None,
             };
-            let terminal = || End::Terminal {
+            let terminal = || WireEnd::Terminal {
                 to: transition.to.clone(),
-                width: pill_width(destination_word(&transition.to)).max(56.0),
+                width: pill_width(destination_label(&transition.to)).max(56.0),
             };
-            Exit {
+            CardTransition {
                 label_width: pill_width(&label)
-                    .min(target.map_or(f32::INFINITY, |_| tidy::WIDEST_LABEL)),
+                    .min(target.map_or(f32::INFINITY, |_| auto_layout::MAX_LABEL_WIDTH)),
                 label,
-                to: target.map_or_else(terminal, End::Card),
+                to: target.map_or_else(terminal, WireEnd::Card),
                 is_skipped: cards[index].is_skipped
                     || target.is_some_and(|to| cards[to].is_skipped),
             }
         });
-        cards[index].exits = exits.collect();
+        cards[index].transitions = exits.collect();
     }
     cards
 }

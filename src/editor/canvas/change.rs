@@ -4,17 +4,17 @@ use std::mem::discriminant;
 use std::sync::Arc;
 
 use super::diagram::Diagram;
-use super::editing::{Editing, Outcome};
-use super::rules::{self, GONE};
-use super::{extract, new_transition, tidy};
+use super::editing::{EditResult, TreeEditor};
+use super::rules::{self, NODE_GONE};
+use super::{auto_layout, extract, new_transition};
 use crate::editor::form::Form;
-use crate::editor::workspace::{Change, Clip, NewNode, NodeType, Workspace};
+use crate::editor::workspace::{CopiedNodes, NewNode, NodeType, TreeChange, Workspace};
 use crate::model::{
     AssetKind, Behavior, BehaviorNode, Comment, Destination, Layout, NodeKey, NodePath, State,
     Tree, TreeId, TreeOf, either_tree,
 };
 
-impl Change {
+impl TreeChange {
     fn label(&self) -> &'static str {
         match self {
             Self::Add { .. } | Self::TransitionToNew { .. } => "Add node",
@@ -40,7 +40,7 @@ impl Change {
     }
 
     /// Returns whether the designer chose a position for the change, so the view must not move.
-    pub fn is_placed(&self) -> bool {
+    pub fn has_position(&self) -> bool {
         match self {
             Self::Add { at, .. } | Self::Paste { at, .. } | Self::TransitionToNew { at, .. } => {
                 at.is_some()
@@ -52,7 +52,7 @@ impl Change {
 }
 
 /// Applies a change to the tree `id`. `diagram` gives the current positions of its nodes.
-pub fn apply(workspace: &mut Workspace, id: &TreeId, change: Change, diagram: &Diagram) {
+pub fn apply(workspace: &mut Workspace, id: &TreeId, change: TreeChange, diagram: &Diagram) {
     let project = workspace.document.project();
     let pack = &workspace.document.checked().pack;
     let Some(mut tree) = project.trees.get(id).map(|tree| Tree::clone(tree)) else { return };
@@ -60,25 +60,25 @@ pub fn apply(workspace: &mut Workspace, id: &TreeId, change: Change, diagram: &D
     let selected = either_tree!(&tree, tree => tree.keys_at(&workspace.focus.nodes));
     let variables = Form::new(project, pack).variables_of(id);
     let label = change.label();
-    let is_placed = change.is_placed();
-    let shows_transition = matches!(change, Change::Transition { .. });
+    let is_placed = change.has_position();
+    let shows_transition = matches!(change, TreeChange::Transition { .. });
     let mut extracted = None;
 
     let outcome: Result<Vec<NodeKey>, String> = match change {
-        Change::Extract(node) => {
-            let title = diagram.at_path(&node).map_or("", |card| &diagram.cards[card].title);
-            let new_id = extract::new_id(project, (id, &tree), &node, title);
+        TreeChange::Extract(node) => {
+            let title = diagram.card_at_path(&node).map_or("", |card| &diagram.cards[card].title);
+            let new_id = extract::new_tree_id(project, (id, &tree), &node, title);
             extract::extract(&mut tree, &node, &new_id, &variables).map(|new_tree| {
-                either_tree!(&tree, tree => super::editing::prune(&mut layout, tree));
+                either_tree!(&tree, tree => super::editing::prune_layout(&mut layout, tree));
                 extracted = Some((new_id, new_tree));
                 selected
             })
         }
         mut change => {
-            if let Change::Paste { clip, .. } = &mut change {
+            if let TreeChange::Paste { clip, .. } = &mut change {
                 clip.declare_variables(&mut tree, &variables);
             }
-            reshape(&mut tree, &mut layout, diagram, change, selected).map_err(str::to_owned)
+            apply_to_tree(&mut tree, &mut layout, diagram, change, selected).map_err(str::to_owned)
         }
     };
     let selected = match outcome {
@@ -111,106 +111,107 @@ pub fn apply(workspace: &mut Workspace, id: &TreeId, change: Change, diagram: &D
     });
 }
 
-fn reshape(
+fn apply_to_tree(
     tree: &mut Tree,
     layout: &mut Layout,
     diagram: &Diagram,
-    change: Change,
+    change: TreeChange,
     selected: Vec<NodeKey>,
-) -> Outcome {
+) -> EditResult {
     macro_rules! edit {
-        ($($call:tt)+) => { either_tree!(tree, tree => Editing::new(tree, layout, diagram).$($call)+) };
+        ($($call:tt)+) => { either_tree!(tree, tree => TreeEditor::new(tree, layout, diagram).$($call)+) };
     }
     const OTHER_KIND: &str = "That does not fit this kind of tree";
 
     match change {
-        Change::Add { parent, node, at } => match (tree, node) {
+        TreeChange::Add { parent, node, at } => match (tree, node) {
             (Tree::State(tree), NewNode::State(node)) => {
-                Editing::new(tree, layout, diagram).add(parent, node, at)
+                TreeEditor::new(tree, layout, diagram).add(parent, node, at)
             }
             (Tree::Behavior(tree), NewNode::Behavior(node)) => {
-                Editing::new(tree, layout, diagram).add(parent, node, at)
+                TreeEditor::new(tree, layout, diagram).add(parent, node, at)
             }
             _ => Err(OTHER_KIND),
         },
-        Change::Paste { parent, clip, at } => match (tree, clip) {
-            (Tree::State(tree), Clip::StateNodes { nodes, layout: places, .. }) => {
-                Editing::new(tree, layout, diagram).paste(parent, nodes, &places, at)
+        TreeChange::Paste { parent, clip, at } => match (tree, clip) {
+            (Tree::State(tree), CopiedNodes::StateNodes { nodes, layout: places, .. }) => {
+                TreeEditor::new(tree, layout, diagram).paste(parent, nodes, &places, at)
             }
-            (Tree::Behavior(tree), Clip::BehaviorNodes { nodes, layout: places, .. }) => {
-                Editing::new(tree, layout, diagram).paste(parent, nodes, &places, at)
+            (Tree::Behavior(tree), CopiedNodes::BehaviorNodes { nodes, layout: places, .. }) => {
+                TreeEditor::new(tree, layout, diagram).paste(parent, nodes, &places, at)
             }
             (Tree::State(_), _) => Err("Behavior nodes cannot be pasted into a state tree"),
             (Tree::Behavior(_), _) => Err("States cannot be pasted into a behavior tree"),
         },
-        Change::Delete(nodes) => edit!(delete(&nodes)),
-        Change::Duplicate(nodes) => edit!(duplicate(&nodes)),
-        Change::Group(nodes) => edit!(group(&nodes)),
-        Change::Reparent { node, parent } => edit!(reparent(&node, parent.as_ref())),
-        Change::Swap(first, second) => edit!(swap(&first, &second)).map(|()| selected),
-        Change::Move(nodes, by) => {
-            edit!(shift(&nodes, by));
+        TreeChange::Delete(nodes) => edit!(delete(&nodes)),
+        TreeChange::Duplicate(nodes) => edit!(duplicate(&nodes)),
+        TreeChange::Group(nodes) => edit!(group(&nodes)),
+        TreeChange::Reparent { node, parent } => edit!(reparent(&node, parent.as_ref())),
+        TreeChange::Swap(first, second) => edit!(swap(&first, &second)).map(|()| selected),
+        TreeChange::Move(nodes, by) => {
+            edit!(move_nodes(&nodes, by));
             Ok(selected)
         }
-        Change::Tidy => {
+        TreeChange::Tidy => {
             layout.nodes.clear();
             Ok(selected)
         }
-        Change::Retype(node, new) => match (tree, new) {
+        TreeChange::Retype(node, new) => match (tree, new) {
             (Tree::State(tree), NodeType::State(select)) => {
-                tree.node_mut(&node).ok_or(GONE)?.select = select;
+                tree.node_mut(&node).ok_or(NODE_GONE)?.select = select;
                 Ok(selected)
             }
             (Tree::Behavior(tree), NodeType::Behavior(new)) => {
-                retype(tree.node_mut(&node).ok_or(GONE)?, *new).map(|()| selected)
+                retype(tree.node_mut(&node).ok_or(NODE_GONE)?, *new).map(|()| selected)
             }
             _ => Err(OTHER_KIND),
         },
-        Change::Disable(nodes, is_disabled) => {
+        TreeChange::Disable(nodes, is_disabled) => {
             edit!(disable(&nodes, is_disabled));
             Ok(selected)
         }
-        Change::Collapse(nodes, is_collapsed) => Ok(edit!(collapse(&nodes, is_collapsed))),
-        Change::Transition { from, to } => {
+        TreeChange::Collapse(nodes, is_collapsed) => Ok(edit!(collapse(&nodes, is_collapsed))),
+        TreeChange::Transition { from, to } => {
             let Tree::State(tree) = tree else { return Err(OTHER_KIND) };
             add_transition(tree, &from, to)
         }
-        Change::TransitionToNew { from, state, at } => {
+        TreeChange::TransitionToNew { from, state, at } => {
             let Tree::State(tree) = tree else { return Err(OTHER_KIND) };
             let source = tree.keys_at(std::slice::from_ref(&from));
-            let added = Editing::new(tree, layout, diagram).add_after(&from, state, at)?;
-            let (from, to) = tree.find_all(&source).pop().zip(added.first()).ok_or(GONE)?;
+            let added = TreeEditor::new(tree, layout, diagram).add_after(&from, state, at)?;
+            let (from, to) = tree.find_all(&source).pop().zip(added.first()).ok_or(NODE_GONE)?;
             add_transition(tree, &from, Destination::State(to.clone())).map(|_| added)
         }
-        Change::WriteComment { index, at, text } => {
+        TreeChange::WriteComment { index, at, text } => {
             // A comment refers to the nodes around it, so pin them in place.
-            edit!(freeze());
+            edit!(pin_all());
             match layout.comments.get_mut(index) {
                 Some(comment) => comment.text = text,
-                None => layout.comments.push(Comment { at: tidy::place(at), text }),
+                None => layout.comments.push(Comment { at: auto_layout::to_stored(at), text }),
             }
             Ok(selected)
         }
-        Change::MoveComment(index, by) => {
+        TreeChange::MoveComment(index, by) => {
             if let Some(comment) = layout.comments.get_mut(index) {
-                comment.at = tidy::place(tidy::point(comment.at) + by);
+                comment.at = auto_layout::to_stored(auto_layout::to_canvas(comment.at) + by);
             }
             Ok(selected)
         }
-        Change::DeleteComment(index) => {
+        TreeChange::DeleteComment(index) => {
             if index < layout.comments.len() {
                 layout.comments.remove(index);
             }
             Ok(selected)
         }
-        Change::Extract(_) => Err(OTHER_KIND),
+        TreeChange::Extract(_) => Err(OTHER_KIND),
     }
 }
 
 /// Changes a node's type. It keeps the children, and a count or time that both types have.
 fn retype(node: &mut BehaviorNode, mut new: Behavior) -> Result<(), &'static str> {
     use Behavior::*;
-    rules::too_many_children(*new.child_count().end(), node.children.len()).map_or(Ok(()), Err)?;
+    rules::too_many_children(*new.allowed_child_count().end(), node.children.len())
+        .map_or(Ok(()), Err)?;
     match (&node.node, &mut new) {
         (Repeat(old) | Retry(old), Repeat(value) | Retry(value))
         | (
@@ -227,11 +228,11 @@ fn retype(node: &mut BehaviorNode, mut new: Behavior) -> Result<(), &'static str
     Ok(())
 }
 
-fn add_transition(tree: &mut TreeOf<State>, from: &NodePath, to: Destination) -> Outcome {
+fn add_transition(tree: &mut TreeOf<State>, from: &NodePath, to: Destination) -> EditResult {
     if let Destination::State(name) = &to {
-        rules::no_transition(from, &tree.find(name).ok_or(GONE)?).map_or(Ok(()), Err)?;
+        rules::transition_error(from, &tree.find(name).ok_or(NODE_GONE)?).map_or(Ok(()), Err)?;
     }
-    let state = tree.node_mut(from).ok_or(GONE)?;
+    let state = tree.node_mut(from).ok_or(NODE_GONE)?;
     state.transitions.push(new_transition(to));
     Ok(vec![state.name.clone()])
 }

@@ -3,29 +3,35 @@
 use std::sync::Arc;
 
 use super::diagram::Diagram;
-use super::usage::Usage;
-use super::{CanvasNode, rules, tidy};
-use crate::editor::workspace::Clip;
+use super::usage::VariableUsage;
+use super::{CanvasNode, auto_layout, rules};
+use crate::editor::workspace::CopiedNodes;
 use crate::model::{
-    Expr, Layout, NodePath, Table, Tree, TreeOf, Type, either_tree, for_each_in_branches, limits,
+    Expr, Layout, NodePath, Table, Tree, TreeOf, Type, either_tree, for_each_in_subtrees, limits,
 };
 use crate::project::ron_text;
 
 /// This fits the largest tree, and is still quick to parse.
-const MOST_BYTES: usize = 16 << 20;
+const MAX_BYTES: usize = 16 << 20;
 /// A parse error is cut to this length to fit the status bar.
-const LONGEST_REASON: usize = 120;
+const MAX_REASON_CHARS: usize = 120;
 
-impl Clip {
+impl CopiedNodes {
     /// Returns the selected nodes and their descendants as RON.
-    pub fn text(tree: &Tree, selected: &[NodePath], diagram: &Diagram) -> Result<String, String> {
+    pub fn serialize_nodes(
+        tree: &Tree,
+        selected: &[NodePath],
+        diagram: &Diagram,
+    ) -> Result<String, String> {
         let clip = match tree {
             Tree::State(tree) => {
-                let (nodes, [variables, evaluators], layout) = gather(tree, selected, diagram);
+                let (nodes, [variables, evaluators], layout) =
+                    collect_branches(tree, selected, diagram);
                 Self::StateNodes { nodes, variables, evaluators, layout }
             }
             Tree::Behavior(tree) => {
-                let (nodes, [variables, evaluators], layout) = gather(tree, selected, diagram);
+                let (nodes, [variables, evaluators], layout) =
+                    collect_branches(tree, selected, diagram);
                 Self::BehaviorNodes { nodes, variables, evaluators, layout }
             }
         };
@@ -33,8 +39,8 @@ impl Clip {
     }
 
     /// Parses what was copied from a canvas, or one node as it is written in a tree's file.
-    pub fn read(text: &str) -> Result<Self, String> {
-        if text.len() > MOST_BYTES {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        if text.len() > MAX_BYTES {
             return Err(
                 "Nothing was pasted: the text is larger than the limit of 16 MiB".to_owned()
             );
@@ -56,15 +62,15 @@ impl Clip {
             })
         };
         let mut clip = clip.map_err(|fault| {
-            let why: String = fault.message.chars().take(LONGEST_REASON).collect();
+            let why: String = fault.message.chars().take(MAX_REASON_CHARS).collect();
             format!("Nothing was pasted: the text does not read as nodes ({why})")
         })?;
         let depth = match &mut clip {
             Self::StateNodes { nodes, variables, evaluators, .. } => {
-                deepest_value(nodes, [variables, evaluators])
+                max_expr_depth(nodes, [variables, evaluators])
             }
             Self::BehaviorNodes { nodes, variables, evaluators, .. } => {
-                deepest_value(nodes, [variables, evaluators])
+                max_expr_depth(nodes, [variables, evaluators])
             }
         };
         if depth > limits::DEPTH {
@@ -90,41 +96,42 @@ impl Clip {
     }
 }
 
-fn gather<N: CanvasNode>(
+fn collect_branches<N: CanvasNode>(
     tree: &TreeOf<N>,
     selected: &[NodePath],
     diagram: &Diagram,
 ) -> (Vec<Arc<N>>, [Table<Expr>; 2], Layout) {
-    let tops = rules::tops(selected);
+    let tops = rules::branch_roots(selected);
     let nodes: Vec<Arc<N>> =
         tops.iter().filter_map(|top| tree.node(top).cloned().map(Arc::new)).collect();
     let mut layout = Layout::default();
-    let keys = nodes.iter().flat_map(|top| top.branch()).map(N::key);
-    for card in keys.filter_map(|key| diagram.with_key(&key)).map(|card| &diagram.cards[card]) {
-        layout.nodes.insert(card.key.clone(), tidy::place(card.rect.min));
+    let keys = nodes.iter().flat_map(|top| top.subtree()).map(N::key);
+    for card in keys.filter_map(|key| diagram.card_with_key(&key)).map(|card| &diagram.cards[card])
+    {
+        layout.nodes.insert(card.key.clone(), auto_layout::to_stored(card.rect.min));
         layout.collapsed.extend(card.is_collapsed.then(|| card.key.clone()));
     }
-    let mut usage = Usage::of_branches(&nodes);
+    let mut usage = VariableUsage::of_branches(&nodes);
     // A value may read those before it, and evaluators come after variables.
     for (name, value) in tree.variables.iter().chain(tree.evaluators.iter()).rev() {
-        if usage.has(name) {
-            usage.note(&mut value.clone());
+        if usage.uses(name) {
+            usage.record(&mut value.clone());
         }
     }
     let used = [&tree.variables, &tree.evaluators].map(|table| {
-        let used = table.iter().filter(|(name, _)| usage.has(name));
+        let used = table.iter().filter(|(name, _)| usage.uses(name));
         used.map(|(name, value)| (name.clone(), value.clone())).collect()
     });
     (nodes, used, layout)
 }
 
-fn deepest_value<N: CanvasNode>(nodes: &mut [Arc<N>], tables: [&Table<Expr>; 2]) -> usize {
+fn max_expr_depth<N: CanvasNode>(nodes: &mut [Arc<N>], tables: [&Table<Expr>; 2]) -> usize {
     fn depth(expr: &Expr) -> usize {
         1 + expr.children().into_iter().map(depth).max().unwrap_or(0)
     }
     let mut deepest =
         tables.into_iter().flat_map(|table| table.values()).map(depth).max().unwrap_or(0);
-    for_each_in_branches(nodes, |node| {
+    for_each_in_subtrees(nodes, |node| {
         node.for_each_expr(|expr| deepest = deepest.max(depth(expr)))
     });
     deepest

@@ -5,29 +5,29 @@ use std::sync::Arc;
 use egui::text::LayoutJob;
 use egui::{Color32, Galley, Painter, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui, Vec2};
 
-use super::tidy;
+use super::auto_layout;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets;
-use crate::editor::workspace::Change;
+use crate::editor::workspace::TreeChange;
 use crate::model::Comment;
 
 const WIDTH: f32 = 220.0;
 const PADDING: f32 = 10.0;
 /// A longer comment is cut short on the canvas, and shows in full while it is edited.
-const MOST_ROWS: usize = 24;
-const MOST_LETTERS: usize = 2000;
+const MAX_ROWS: usize = 24;
+const MAX_CHARS: usize = 2000;
 
-pub struct Note {
+pub struct CommentBox {
     pub text: String,
     pub rect: Rect,
 }
 
-impl Note {
+impl CommentBox {
     pub fn new(painter: &Painter, comment: &Comment) -> Self {
-        let text: String = comment.text.chars().take(MOST_LETTERS).collect();
+        let text: String = comment.text.chars().take(MAX_CHARS).collect();
         let size =
             (lay_out(painter, &text).size() + Vec2::splat(2.0 * PADDING)).max(Vec2::X * 64.0);
-        Self { text, rect: Rect::from_min_size(tidy::point(comment.at), size) }
+        Self { text, rect: Rect::from_min_size(auto_layout::to_canvas(comment.at), size) }
     }
 
     /// Shows the comment, offset by the distance that it has been `dragged`.
@@ -49,13 +49,14 @@ impl Note {
 }
 
 fn lay_out(painter: &Painter, text: &str) -> Arc<Galley> {
-    let mut job = LayoutJob::simple(text.to_owned(), widgets::body(), Color32::PLACEHOLDER, WIDTH);
-    job.wrap.max_rows = MOST_ROWS;
+    let mut job =
+        LayoutJob::simple(text.to_owned(), widgets::body_font(), Color32::PLACEHOLDER, WIDTH);
+    job.wrap.max_rows = MAX_ROWS;
     painter.layout_job(job)
 }
 
 /// Shows the editor of the comment at `index`. A new comment is created by its first character.
-pub fn editor_ui(ui: &mut Ui, comments: &[Comment], index: usize, at: Pos2) -> Option<Change> {
+pub fn editor_ui(ui: &mut Ui, comments: &[Comment], index: usize, at: Pos2) -> Option<TreeChange> {
     ui.set_width(WIDTH + 2.0 * PADDING);
     let mut text = comments.get(index).map_or(String::new(), |comment| comment.text.clone());
     let field = |ui: &mut Ui| {
@@ -66,5 +67,5 @@ pub fn editor_ui(ui: &mut Ui, comments: &[Comment], index: usize, at: Pos2) -> O
         field.request_focus();
     }
     ui.small("Esc or a click elsewhere finishes");
-    field.changed().then_some(Change::WriteComment { index, at, text })
+    field.changed().then_some(TreeChange::WriteComment { index, at, text })
 }

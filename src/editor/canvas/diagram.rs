@@ -5,13 +5,13 @@ use std::collections::{HashMap, HashSet};
 
 use egui::{Painter, Pos2, Rect, Vec2, pos2};
 
+use super::bvh::Bvh;
 use super::cards;
-use super::comments::Note;
-use super::index::Index;
-use super::minimap::Sketch;
+use super::comments::CommentBox;
+use super::minimap::MinimapMarks;
 use super::node::Line;
 use super::wires::Wire;
-use super::{tidy, wires};
+use super::{auto_layout, wires};
 use crate::editor::document::Document;
 use crate::model::{
     AssetKind, Destination, NodeKey, NodePath, Problem, Source, Tree, TreeId, either_tree,
@@ -23,14 +23,14 @@ pub struct Diagram {
     /// Parents come before their children. A node under a collapsed one has no card.
     pub cards: Vec<Card>,
     pub wires: Vec<Wire>,
-    pub notes: Vec<Note>,
+    pub comments: Vec<CommentBox>,
     pub has_transitions: bool,
-    pub sketch: Sketch,
+    pub minimap: MinimapMarks,
     by_path: HashMap<NodePath, usize>,
     by_key: HashMap<NodeKey, usize>,
-    index: Index<Part>,
+    index: Bvh<Part>,
     /// A drag has moved these parts away from their positions in the index.
-    stirred: Vec<Part>,
+    dragged_parts: Vec<Part>,
 }
 
 pub struct Card {
@@ -39,7 +39,7 @@ pub struct Card {
     pub title: String,
     /// Each line comes with its height.
     pub lines: Vec<(Line, f32)>,
-    pub exits: Vec<Exit>,
+    pub transitions: Vec<CardTransition>,
     pub parent: Option<usize>,
     pub children: Vec<usize>,
     pub takes_children: bool,
@@ -54,14 +54,14 @@ pub struct Card {
     pub bus: Rect,
 }
 
-pub struct Exit {
+pub struct CardTransition {
     pub label: String,
     pub label_width: f32,
-    pub to: End,
+    pub to: WireEnd,
     pub is_skipped: bool,
 }
 
-pub enum End {
+pub enum WireEnd {
     Card(usize),
     /// The wire ends in a pill, because it ends the tree or its target state is missing.
     Terminal {
@@ -73,11 +73,11 @@ pub enum End {
 /// One drawn element. The variants are in drawing order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
-    Note(usize),
+    Comment(usize),
     /// This is a card's bus, with the wire from the card down to it.
     Bus(usize),
     /// This is the wire from the parent's bus to a card.
-    Drop(usize),
+    ChildWire(usize),
     Wire(usize),
     Card(usize),
 }
@@ -108,8 +108,8 @@ impl Diagram {
             layout.is_some_and(|layout| layout.collapsed.contains(key)) && !opened.contains(key)
         };
         let mut cards =
-            either_tree!(tree, tree => cards::of(painter, project, tree, &is_collapsed));
-        tidy::arrange(&mut cards, layout);
+            either_tree!(tree, tree => cards::build(painter, project, tree, &is_collapsed));
+        auto_layout::arrange(&mut cards, layout);
         for card in 0..cards.len() {
             cards[card].bus = wires::bus(&cards, card);
         }
@@ -117,27 +117,27 @@ impl Diagram {
         let numbered = || cards.iter().enumerate().rev();
         let mut diagram = Self {
             wires: wires::route(&cards),
-            notes: comments.map(|comment| Note::new(painter, comment)).collect(),
+            comments: comments.map(|comment| CommentBox::new(painter, comment)).collect(),
             has_transitions: matches!(tree, Tree::State(_)),
-            sketch: Sketch::default(),
+            minimap: MinimapMarks::default(),
             by_path: numbered().map(|(index, card)| (card.path.clone(), index)).collect(),
             by_key: numbered().map(|(index, card)| (card.key.clone(), index)).collect(),
-            index: Index::new(&mut []),
-            stirred: Vec::new(),
+            index: Bvh::new(&mut []),
+            dragged_parts: Vec::new(),
             cards,
         };
         for problem in document.problems_in(&Source::Asset(AssetKind::Tree.with_id(id))) {
             let Some(path) = NodePath::from_steps(&problem.place.steps) else { continue };
             let mut line = [path.clone()].into_iter().chain(path.ancestors());
-            if let Some(card) = line.find_map(|path| diagram.at_path(&path)) {
+            if let Some(card) = line.find_map(|path| diagram.card_at_path(&path)) {
                 diagram.cards[card].problems.push(problem.clone());
             }
         }
         let mut pieces: Vec<(Rect, Part)> = (diagram.parts())
-            .flat_map(|part| diagram.pieces(part).into_iter().map(move |rect| (rect, part)))
+            .flat_map(|part| diagram.part_rects(part).into_iter().map(move |rect| (rect, part)))
             .collect();
-        diagram.index = Index::new(&mut pieces);
-        diagram.sketch = Sketch::new(diagram.bounds(), &diagram.cards);
+        diagram.index = Bvh::new(&mut pieces);
+        diagram.minimap = MinimapMarks::new(diagram.bounds(), &diagram.cards);
         diagram
     }
 
@@ -145,18 +145,18 @@ impl Diagram {
         self.index.bounds()
     }
 
-    pub fn at_path(&self, path: &NodePath) -> Option<usize> {
+    pub fn card_at_path(&self, path: &NodePath) -> Option<usize> {
         self.by_path.get(path).copied()
     }
 
-    pub fn with_key(&self, key: &NodeKey) -> Option<usize> {
+    pub fn card_with_key(&self, key: &NodeKey) -> Option<usize> {
         self.by_key.get(key).copied()
     }
 
     /// Returns the parts that touch `area`, in drawing order.
     pub fn parts_in(&self, area: Rect) -> Vec<Part> {
-        let touches = |part: &Part| self.pieces(*part).iter().any(|rect| rect.intersects(area));
-        let mut parts: Vec<Part> = self.stirred.iter().copied().filter(touches).collect();
+        let touches = |part: &Part| self.part_rects(*part).iter().any(|rect| rect.intersects(area));
+        let mut parts: Vec<Part> = self.dragged_parts.iter().copied().filter(touches).collect();
         self.index.search(area, &mut parts);
         parts.sort_unstable();
         parts.dedup();
@@ -168,42 +168,45 @@ impl Diagram {
     }
 
     /// Returns the ends of the wire from the parent's bus to a card.
-    pub fn drop_of(&self, card: usize) -> Option<[Pos2; 2]> {
+    pub fn child_wire(&self, card: usize) -> Option<[Pos2; 2]> {
         let bus = self.cards[self.cards[card].parent?].bus;
         let end = self.cards[card].rect.center_top();
         Some([pos2(end.x, bus.top()), end])
     }
 
     /// Moves cards during a drag. Every call during one drag must move the same cards.
-    pub fn shift(&mut self, moved: &HashSet<usize>, by: Vec2) {
-        if self.stirred.is_empty() {
-            self.stirred = self.parts().filter(|&part| self.follows(part, moved)).collect();
+    pub fn drag_cards(&mut self, moved: &HashSet<usize>, by: Vec2) {
+        if self.dragged_parts.is_empty() {
+            self.dragged_parts =
+                self.parts().filter(|&part| self.moves_with(part, moved)).collect();
         }
         for &card in moved {
             self.cards[card].rect = self.cards[card].rect.translate(by);
         }
-        for &part in &self.stirred {
+        for &part in &self.dragged_parts {
             match part {
                 Part::Bus(card) => self.cards[card].bus = wires::bus(&self.cards, card),
-                Part::Wire(wire) => wires::follow(&self.cards, &mut self.wires[wire]),
-                Part::Note(_) | Part::Drop(_) | Part::Card(_) => {}
+                Part::Wire(wire) => wires::reroute_dragged(&self.cards, &mut self.wires[wire]),
+                Part::Comment(_) | Part::ChildWire(_) | Part::Card(_) => {}
             }
         }
     }
 
-    fn follows(&self, part: Part, moved: &HashSet<usize>) -> bool {
+    fn moves_with(&self, part: Part, moved: &HashSet<usize>) -> bool {
         let is_moved = |card: usize| moved.contains(&card);
         match part {
-            Part::Note(_) => false,
+            Part::Comment(_) => false,
             Part::Card(card) => is_moved(card),
             Part::Bus(card) => {
                 is_moved(card) || self.cards[card].children.iter().any(|&it| is_moved(it))
             }
-            Part::Drop(card) => is_moved(card) || self.cards[card].parent.is_some_and(is_moved),
+            Part::ChildWire(card) => {
+                is_moved(card) || self.cards[card].parent.is_some_and(is_moved)
+            }
             Part::Wire(wire) => {
-                let Wire { card, exit, .. } = self.wires[wire];
+                let Wire { card, transition, .. } = self.wires[wire];
                 is_moved(card)
-                    || matches!(self.cards[card].exits[exit].to, End::Card(to) if is_moved(to))
+                    || matches!(self.cards[card].transitions[transition].to, WireEnd::Card(to) if is_moved(to))
             }
         }
     }
@@ -211,22 +214,22 @@ impl Diagram {
     fn parts(&self) -> impl Iterator<Item = Part> {
         let of_cards = self.cards.iter().enumerate().flat_map(|(index, card)| {
             let bus = (!card.children.is_empty()).then_some(Part::Bus(index));
-            [Some(Part::Card(index)), bus, card.parent.map(|_| Part::Drop(index))]
+            [Some(Part::Card(index)), bus, card.parent.map(|_| Part::ChildWire(index))]
         });
-        let notes = (0..self.notes.len()).map(Part::Note);
+        let notes = (0..self.comments.len()).map(Part::Comment);
         of_cards.flatten().chain((0..self.wires.len()).map(Part::Wire)).chain(notes)
     }
 
-    fn pieces(&self, part: Part) -> Vec<Rect> {
+    fn part_rects(&self, part: Part) -> Vec<Rect> {
         match part {
-            Part::Note(note) => vec![self.notes[note].rect],
+            Part::Comment(note) => vec![self.comments[note].rect],
             Part::Bus(card) => {
                 vec![self.cards[card].bus.with_min_y(self.cards[card].rect.bottom())]
             }
-            Part::Drop(card) => {
-                self.drop_of(card).iter().map(|ends| Rect::from_points(ends)).collect()
+            Part::ChildWire(card) => {
+                self.child_wire(card).iter().map(|ends| Rect::from_points(ends)).collect()
             }
-            Part::Wire(wire) => self.wires[wire].pieces().collect(),
+            Part::Wire(wire) => self.wires[wire].rects().collect(),
             Part::Card(card) => vec![self.cards[card].rect],
         }
     }

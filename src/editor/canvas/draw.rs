@@ -8,30 +8,30 @@ use egui::{
     Stroke, StrokeKind, Ui, vec2,
 };
 
-use super::diagram::{Card, End, HEADER_HEIGHT};
-use super::live::Live;
+use super::diagram::{Card, HEADER_HEIGHT, WireEnd};
+use super::live::LiveOverlay;
 use super::node::LineKind;
 use super::wires::Wire;
-use crate::editor::sentence::destination_word;
+use crate::editor::sentence::destination_label;
 use crate::editor::theme::{self, Tone, palette};
 use crate::editor::{fonts, widgets};
 use crate::model::{Destination, capitalized};
 
-const CORNER: u8 = 6;
+const CORNER_RADIUS: u8 = 6;
 /// A card's line is this tall, plus `ROW_HEIGHT` for each extra row that it wraps onto.
 const LINE_HEIGHT: f32 = 20.0;
 const ROW_HEIGHT: f32 = 15.0;
-const MOST_ROWS: usize = 5;
+const MAX_ROWS: usize = 5;
 
 #[derive(Clone, Copy)]
-pub struct Look {
+pub struct CardState {
     pub is_active: bool,
     pub is_selected: bool,
     pub is_hovered: bool,
 }
 
 /// Paints a card, and returns whether any of its text was cut short.
-pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, look: Look) -> bool {
+pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, look: CardState) -> bool {
     let mut painter = ui.painter().clone();
     let colors = palette(ui);
     if card.is_collapsed {
@@ -39,20 +39,24 @@ pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, look: Look) -> bool {
         for step in [8.0, 4.0] {
             let under = rect.shrink2(vec2(step * 1.5, 0.0)).translate(vec2(0.0, step));
             let edge = Stroke::new(1.0, colors.wire);
-            painter.rect(under, CORNER, colors.surface, edge, StrokeKind::Inside);
+            painter.rect(under, CORNER_RADIUS, colors.surface, edge, StrokeKind::Inside);
         }
     }
     // A dimmed card still hides the wires behind it.
-    painter.rect_filled(rect, CORNER, colors.canvas);
+    painter.rect_filled(rect, CORNER_RADIUS, colors.canvas);
     if card.is_skipped {
         painter.multiply_opacity(0.5);
-    } else if !card.path.is_wired() {
+    } else if !card.path.is_under_root() {
         painter.multiply_opacity(0.7);
     }
-    painter.rect_filled(rect, CORNER, colors.surface);
+    painter.rect_filled(rect, CORNER_RADIUS, colors.surface);
     let header = rect.with_max_y(rect.top() + HEADER_HEIGHT);
     let fill = if look.is_active { colors.good.fill } else { colors.raised };
-    painter.rect_filled(header, CornerRadius { nw: CORNER, ne: CORNER, sw: 0, se: 0 }, fill);
+    painter.rect_filled(
+        header,
+        CornerRadius { nw: CORNER_RADIUS, ne: CORNER_RADIUS, sw: 0, se: 0 },
+        fill,
+    );
 
     let badge = match card.path.parent() {
         _ if card.is_disabled => "disabled".to_owned(),
@@ -60,17 +64,18 @@ pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, look: Look) -> bool {
         Some((_, index)) => (index + 1).to_string(),
         None => (if card.path.is_root() { "root" } else { "not wired" }).to_owned(),
     };
-    let badge = widgets::line(&painter, &badge, widgets::small(), f32::INFINITY);
+    let badge = widgets::layout_line(&painter, &badge, widgets::small_font(), f32::INFINITY);
     let badge_pos = header.right_center() - vec2(12.0, 0.0);
     let mut right =
         widgets::paint_line(&painter, badge_pos, Align2::RIGHT_CENTER, badge, colors.dim).left();
     if let Some(problem) = card.problems.first() {
-        let (glyph, color) = widgets::severity_mark(ui, problem.is_error());
+        let (glyph, color) = widgets::severity_icon(ui, problem.is_error());
         widgets::paint_glyph(&painter, egui::pos2(right - 12.0, header.center().y), glyph, color);
         right -= 20.0;
     }
     let title_width = right - header.left() - 16.0;
-    let title = widgets::line(&painter, &card.title, fonts::strong(theme::TEXT), title_width);
+    let title =
+        widgets::layout_line(&painter, &card.title, fonts::strong(theme::TEXT), title_width);
     let mut is_cut = title.elided;
     let title_pos = header.left_center() + vec2(12.0, 0.0);
     widgets::paint_line(&painter, title_pos, Align2::LEFT_CENTER, title, colors.strong);
@@ -83,27 +88,27 @@ pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, look: Look) -> bool {
             LineKind::Action => colors.accent.text,
         };
         widgets::paint_glyph(&painter, start, line.glyph, color);
-        let text = wrapped(&painter, &line.text, rect.width(), rows_in(*height));
+        let text = wrap_text(&painter, &line.text, rect.width(), rows_in(*height));
         is_cut |= text.elided;
         painter.galley(start + vec2(13.0, -ROW_HEIGHT / 2.0), text, colors.text);
         start.y += height;
     }
 
     let outline = match look {
-        Look { is_active: true, .. } => Stroke::new(1.8, colors.good.text),
-        Look { is_hovered: true, .. } => Stroke::new(1.0, colors.wire),
+        CardState { is_active: true, .. } => Stroke::new(1.8, colors.good.text),
+        CardState { is_hovered: true, .. } => Stroke::new(1.0, colors.wire),
         _ => Stroke::new(1.0, colors.hover),
     };
-    painter.rect_stroke(rect, CORNER, outline, StrokeKind::Inside);
+    painter.rect_stroke(rect, CORNER_RADIUS, outline, StrokeKind::Inside);
     if look.is_selected {
         let stroke = Stroke::new(2.0, colors.accent.text);
-        painter.rect_stroke(rect.expand(1.5), CORNER + 1, stroke, StrokeKind::Outside);
+        painter.rect_stroke(rect.expand(1.5), CORNER_RADIUS + 1, stroke, StrokeKind::Outside);
     }
     is_cut
 }
 
 pub fn line_height(painter: &Painter, text: &str, card_width: f32) -> f32 {
-    let rows = wrapped(painter, text, card_width, MOST_ROWS).rows.len();
+    let rows = wrap_text(painter, text, card_width, MAX_ROWS).rows.len();
     LINE_HEIGHT + ROW_HEIGHT * rows.saturating_sub(1) as f32
 }
 
@@ -111,7 +116,7 @@ fn rows_in(line_height: f32) -> usize {
     1 + ((line_height - LINE_HEIGHT) / ROW_HEIGHT) as usize
 }
 
-fn wrapped(painter: &Painter, text: &str, card_width: f32, most_rows: usize) -> Arc<Galley> {
+fn wrap_text(painter: &Painter, text: &str, card_width: f32, most_rows: usize) -> Arc<Galley> {
     let font = FontId::proportional(12.5);
     let width = card_width - 38.0;
     let mut job = LayoutJob::simple(text.to_owned(), font, Color32::PLACEHOLDER, width);
@@ -129,7 +134,7 @@ pub fn card_tooltip_ui(ui: &mut Ui, card: &Card) {
         ui.label(&line.text);
     }
     for problem in &card.problems {
-        let color = widgets::severity_mark(ui, problem.is_error()).1;
+        let color = widgets::severity_icon(ui, problem.is_error()).1;
         ui.colored_label(color, capitalized(&problem.message));
     }
 }
@@ -140,20 +145,20 @@ pub fn transition_ui(
     card: &Card,
     wire: &Wire,
     is_selected: bool,
-    live: &Live<'_>,
+    live: &LiveOverlay<'_>,
 ) -> Response {
     let painter = ui.painter();
     let colors = palette(ui);
-    let exit = &card.exits[wire.exit];
-    let id = ui.id().with(("transition", &card.path, wire.exit));
+    let exit = &card.transitions[wire.transition];
+    let id = ui.id().with(("transition", &card.path, wire.transition));
     let response = ui.interact(wire.label, id, Sense::click());
     let color = match (is_selected, exit.is_skipped) {
         (true, _) => colors.accent.text,
-        _ if live.was_just_taken(card, wire.exit) => colors.good.text,
+        _ if live.was_just_taken(card, wire.transition) => colors.good.text,
         (false, true) => colors.dim,
         (false, false) => colors.warning.text,
     };
-    if live.was_just_taken(card, wire.exit) {
+    if live.was_just_taken(card, wire.transition) {
         painter.line(wire.points.clone(), Stroke::new(2.2, color));
     }
     paint_arrow(painter, &wire.points, color);
@@ -161,10 +166,10 @@ pub fn transition_ui(
     let edge = if is_selected || response.hovered() { color } else { color.gamma_multiply(0.5) };
     let outline = Stroke::new(1.0, edge);
     let text_width = exit.label_width - 2.0 * theme::GAP + 1.0;
-    let label = widgets::line(painter, &exit.label, widgets::small(), text_width);
+    let label = widgets::layout_line(painter, &exit.label, widgets::small_font(), text_width);
     let tone = Tone { text: color, fill: colors.canvas };
     widgets::paint_pill(painter, wire.label.center(), label, tone, outline);
-    if let (Some(rect), End::Terminal { to, .. }) = (wire.terminal, &exit.to) {
+    if let (Some(rect), WireEnd::Terminal { to, .. }) = (wire.terminal, &exit.to) {
         let tone = match to {
             _ if exit.is_skipped => Tone { text: colors.dim, fill: colors.surface },
             Destination::Succeed => colors.good,
@@ -172,13 +177,18 @@ pub fn transition_ui(
             _ => colors.warning,
         };
         painter.rect_filled(rect, rect.height() / 2.0, tone.fill);
-        let word = widgets::line(painter, destination_word(to), widgets::small(), rect.width());
+        let word = widgets::layout_line(
+            painter,
+            destination_label(to),
+            widgets::small_font(),
+            rect.width(),
+        );
         widgets::paint_line(painter, rect.center(), Align2::CENTER_CENTER, word, tone.text);
     }
-    let name = format!("Transition {} of {}", wire.exit + 1, card.title);
+    let name = format!("Transition {} of {}", wire.transition + 1, card.title);
     widgets::as_button(response, &name, is_selected).on_hover_ui(|ui| {
         ui.label(&exit.label);
-        live.tooltip_ui(ui, card, Some(wire.exit));
+        live.tooltip_ui(ui, card, Some(wire.transition));
     })
 }
 

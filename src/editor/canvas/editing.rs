@@ -6,19 +6,19 @@ use std::sync::Arc;
 use egui::{Pos2, Vec2, vec2};
 
 use super::diagram::Diagram;
-use super::rules::{self, GONE, ONE_ROOT, no_room};
-use super::{CanvasNode, cards, tidy};
+use super::rules::{self, NODE_GONE, ONE_ROOT, attach_error};
+use super::{CanvasNode, auto_layout, cards};
 use crate::model::{Layout, NodeKey, NodePath, TreeOf, limits};
 
 /// An edit gives the keys of the nodes to select afterwards, or the reason for refusing it.
-pub type Outcome = Result<Vec<NodeKey>, &'static str>;
+pub type EditResult = Result<Vec<NodeKey>, &'static str>;
 
 /// A pasted or unwired node is offset by this much, so that the change can be seen.
-const STEP_ASIDE: f32 = 24.0;
+const NUDGE_OFFSET: f32 = 24.0;
 /// How far nodes move down to make room for a new parent.
-const STEP_DOWN: f32 = 120.0;
+const GROUP_OFFSET_Y: f32 = 120.0;
 
-pub struct Editing<'a, N> {
+pub struct TreeEditor<'a, N> {
     tree: &'a mut TreeOf<N>,
     layout: &'a mut Layout,
     /// This shows the tree as it was drawn before the change.
@@ -26,7 +26,7 @@ pub struct Editing<'a, N> {
 }
 
 /// Removes the layout entries of nodes that no longer exist.
-pub fn prune<N: CanvasNode>(layout: &mut Layout, tree: &TreeOf<N>) {
+pub fn prune_layout<N: CanvasNode>(layout: &mut Layout, tree: &TreeOf<N>) {
     let nodes = tree.nodes();
     let keys: HashSet<NodeKey> = nodes.iter().map(|(_, node)| node.key()).collect();
     let parents = nodes.iter().filter(|(_, node)| !node.children().is_empty());
@@ -35,63 +35,73 @@ pub fn prune<N: CanvasNode>(layout: &mut Layout, tree: &TreeOf<N>) {
     layout.collapsed.retain(|key| parents.contains(key));
 }
 
-impl<'a, N: CanvasNode> Editing<'a, N> {
+impl<'a, N: CanvasNode> TreeEditor<'a, N> {
     pub fn new(tree: &'a mut TreeOf<N>, layout: &'a mut Layout, diagram: &'a Diagram) -> Self {
         Self { tree, layout, diagram }
     }
 
     /// Stores every node's position, so that automatic layout no longer moves it.
-    pub fn freeze(&mut self) {
+    pub fn pin_all(&mut self) {
         for card in &self.diagram.cards {
-            self.layout.nodes.entry(card.key.clone()).or_insert(tidy::place(card.rect.min));
+            self.layout
+                .nodes
+                .entry(card.key.clone())
+                .or_insert(auto_layout::to_stored(card.rect.min));
         }
     }
 
     /// Pins all nodes if the tree is arranged by hand. Otherwise they are laid out after each edit.
-    fn hold_still(&mut self, is_placing: bool) {
+    fn pin_if_manual(&mut self, is_placing: bool) {
         if is_placing || self.layout.nodes.contains_key(&self.tree.root.key()) {
-            self.freeze();
+            self.pin_all();
         }
     }
 
-    fn corner(&self, key: &NodeKey) -> Option<Pos2> {
-        let drawn = || Some(self.diagram.cards[self.diagram.with_key(key)?].rect.min);
-        self.layout.nodes.get(key).copied().map(tidy::point).or_else(drawn)
+    fn top_left(&self, key: &NodeKey) -> Option<Pos2> {
+        let drawn = || Some(self.diagram.cards[self.diagram.card_with_key(key)?].rect.min);
+        self.layout.nodes.get(key).copied().map(auto_layout::to_canvas).or_else(drawn)
     }
 
     fn nudge(&mut self, keys: impl IntoIterator<Item = NodeKey>, by: Vec2) {
         for key in keys {
-            self.layout.nodes.entry(key).and_modify(|at| *at = tidy::place(tidy::point(*at) + by));
+            self.layout
+                .nodes
+                .entry(key)
+                .and_modify(|at| *at = auto_layout::to_stored(auto_layout::to_canvas(*at) + by));
         }
     }
 
-    fn keys_under(&self, top: &NodePath) -> Vec<NodeKey> {
-        self.tree.node(top).into_iter().flat_map(N::branch).map(N::key).collect()
+    fn branch_keys(&self, top: &NodePath) -> Vec<NodeKey> {
+        self.tree.node(top).into_iter().flat_map(N::subtree).map(N::key).collect()
     }
 
     /// Inserts branches under `parent`, at the index that the first one's x position implies.
-    fn attach(&mut self, parent: Option<&NodePath>, tops: Vec<Arc<N>>) -> Outcome {
+    fn attach(&mut self, parent: Option<&NodePath>, tops: Vec<Arc<N>>) -> EditResult {
         let keys: Vec<NodeKey> = tops.iter().map(|top| top.key()).collect();
         let height = tops.iter().map(|top| top.height()).max().unwrap_or(0);
         let Some(parent) = parent else {
             self.tree.loose.extend(tops);
             return if height > limits::DEPTH { Err(rules::TOO_DEEP) } else { Ok(keys) };
         };
-        no_room(self.tree, parent, tops.len(), height).map_or(Ok(()), Err)?;
-        let own = keys.first().and_then(|key| self.corner(key));
+        attach_error(self.tree, parent, tops.len(), height).map_or(Ok(()), Err)?;
+        let own = keys.first().and_then(|key| self.top_left(key));
         let is_left = |sibling: &&Arc<N>| {
-            own.zip(self.corner(&sibling.key())).is_none_or(|(own, other)| other.x <= own.x)
+            own.zip(self.top_left(&sibling.key())).is_none_or(|(own, other)| other.x <= own.x)
         };
         let position =
-            self.tree.node(parent).ok_or(GONE)?.children().iter().take_while(is_left).count();
-        self.tree.node_mut(parent).ok_or(GONE)?.children_mut().splice(position..position, tops);
+            self.tree.node(parent).ok_or(NODE_GONE)?.children().iter().take_while(is_left).count();
+        self.tree
+            .node_mut(parent)
+            .ok_or(NODE_GONE)?
+            .children_mut()
+            .splice(position..position, tops);
         Ok(keys)
     }
 
-    pub fn add(&mut self, parent: Option<NodePath>, node: N, at: Option<Pos2>) -> Outcome {
+    pub fn add(&mut self, parent: Option<NodePath>, node: N, at: Option<Pos2>) -> EditResult {
         // If the parent is full, use its nearest ancestor that has room.
         let parent = parent.map(|parent| {
-            let has_room = |path: &NodePath| no_room(self.tree, path, 1, 1).is_none();
+            let has_room = |path: &NodePath| attach_error(self.tree, path, 1, 1).is_none();
             let found = [parent.clone()].into_iter().chain(parent.ancestors()).find(has_room);
             found.unwrap_or(parent)
         });
@@ -99,18 +109,18 @@ impl<'a, N: CanvasNode> Editing<'a, N> {
     }
 
     /// Adds a sibling of `before`, or a child if that has no parent.
-    pub fn add_after(&mut self, before: &NodePath, node: N, at: Option<Pos2>) -> Outcome {
+    pub fn add_after(&mut self, before: &NodePath, node: N, at: Option<Pos2>) -> EditResult {
         let Some((parent, position)) = before.parent() else {
             return self.add(Some(before.clone()), node, at);
         };
         let added = self.add(Some(parent.clone()), node, at)?;
         // In a tree that is arranged by hand, the position already decided the index.
         if !self.layout.nodes.contains_key(&self.tree.root.key()) {
-            let siblings = self.tree.node_mut(&parent).ok_or(GONE)?.children_mut();
+            let siblings = self.tree.node_mut(&parent).ok_or(NODE_GONE)?.children_mut();
             siblings
                 .get_mut(position + 1..)
                 .filter(|it| !it.is_empty())
-                .ok_or(GONE)?
+                .ok_or(NODE_GONE)?
                 .rotate_right(1);
         }
         Ok(added)
@@ -123,13 +133,13 @@ impl<'a, N: CanvasNode> Editing<'a, N> {
         mut tops: Vec<Arc<N>>,
         places: &Layout,
         at: Option<Pos2>,
-    ) -> Outcome {
-        let count = tops.iter().map(|top| top.branch().count()).sum();
+    ) -> EditResult {
+        let count = tops.iter().map(|top| top.subtree().count()).sum();
         rules::too_many_nodes(self.tree, count).map_or(Ok(()), Err)?;
-        self.hold_still(at.is_some());
+        self.pin_if_manual(at.is_some());
         let first = tops.first().ok_or("There are no nodes to paste")?.key();
-        let anchor = places.nodes.get(&first).copied().map_or(Pos2::ZERO, tidy::point);
-        let renamed = N::free_keys(&mut tops, self.tree);
+        let anchor = places.nodes.get(&first).copied().map_or(Pos2::ZERO, auto_layout::to_canvas);
+        let renamed = N::assign_unique_keys(&mut tops, self.tree);
         for (old, new) in &renamed {
             self.layout.nodes.remove(new);
             self.layout.collapsed.remove(new);
@@ -139,59 +149,60 @@ impl<'a, N: CanvasNode> Editing<'a, N> {
             let mut corner = at - vec2(cards::width::<N>() / 2.0, 0.0);
             // Pasting twice at one spot must not hide the first copy.
             for _ in 0..limits::DEPTH {
-                if self.layout.nodes.values().any(|&taken| taken == tidy::place(corner)) {
-                    corner += Vec2::splat(STEP_ASIDE);
+                if self.layout.nodes.values().any(|&taken| taken == auto_layout::to_stored(corner))
+                {
+                    corner += Vec2::splat(NUDGE_OFFSET);
                 }
             }
             for (old, new) in &renamed {
                 if let Some(&place) = places.nodes.get(old) {
-                    let moved = tidy::point(place) + (corner - anchor);
-                    self.layout.nodes.insert(new.clone(), tidy::place(moved));
+                    let moved = auto_layout::to_canvas(place) + (corner - anchor);
+                    self.layout.nodes.insert(new.clone(), auto_layout::to_stored(moved));
                 }
             }
-            self.layout.nodes.insert(tops[0].key(), tidy::place(corner));
+            self.layout.nodes.insert(tops[0].key(), auto_layout::to_stored(corner));
         }
         self.attach(parent.as_ref(), tops)
     }
 
-    fn tops_below_root(nodes: &[NodePath]) -> Result<Vec<NodePath>, &'static str> {
+    fn non_root_branches(nodes: &[NodePath]) -> Result<Vec<NodePath>, &'static str> {
         let others: Vec<NodePath> = nodes.iter().filter(|node| !node.is_root()).cloned().collect();
-        if others.is_empty() { Err(ONE_ROOT) } else { Ok(rules::tops(&others)) }
+        if others.is_empty() { Err(ONE_ROOT) } else { Ok(rules::branch_roots(&others)) }
     }
 
-    pub fn delete(&mut self, nodes: &[NodePath]) -> Outcome {
-        self.hold_still(false);
+    pub fn delete(&mut self, nodes: &[NodePath]) -> EditResult {
+        self.pin_if_manual(false);
         let mut gone: HashSet<NodeKey> = HashSet::new();
         // Last first, so that removing one moves none of the others.
-        for top in Self::tops_below_root(nodes)?.iter().rev() {
-            gone.extend(self.keys_under(top));
+        for top in Self::non_root_branches(nodes)?.iter().rev() {
+            gone.extend(self.branch_keys(top));
             self.tree.detach(top);
         }
         for (_, node) in self.tree.nodes() {
             gone.remove(&node.key());
         }
-        self.tree.edit_nodes(|node| node.refers_to(&gone), |node| node.forget(&gone));
-        prune(self.layout, self.tree);
+        self.tree.edit_nodes(|node| node.refers_to(&gone), |node| node.remove_references_to(&gone));
+        prune_layout(self.layout, self.tree);
         Ok(Vec::new())
     }
 
     /// Duplicates branches. A copy becomes the last sibling, or a loose node if the parent is full.
-    pub fn duplicate(&mut self, nodes: &[NodePath]) -> Outcome {
-        let tops = Self::tops_below_root(nodes)?;
+    pub fn duplicate(&mut self, nodes: &[NodePath]) -> EditResult {
+        let tops = Self::non_root_branches(nodes)?;
         let copies = tops.iter().map(|top| self.tree.node(top).cloned().map(Arc::new));
-        let mut copies: Vec<Arc<N>> = copies.collect::<Option<_>>().ok_or(GONE)?;
-        let count = copies.iter().map(|copy| copy.branch().count()).sum();
+        let mut copies: Vec<Arc<N>> = copies.collect::<Option<_>>().ok_or(NODE_GONE)?;
+        let count = copies.iter().map(|copy| copy.subtree().count()).sum();
         rules::too_many_nodes(self.tree, count).map_or(Ok(()), Err)?;
-        self.hold_still(false);
-        prune(self.layout, self.tree);
-        for (old, new) in N::free_keys(&mut copies, self.tree) {
+        self.pin_if_manual(false);
+        prune_layout(self.layout, self.tree);
+        for (old, new) in N::assign_unique_keys(&mut copies, self.tree) {
             if self.layout.collapsed.contains(&old) {
                 self.layout.collapsed.insert(new);
             }
         }
         let keys = copies.iter().map(|copy| copy.key()).collect();
         for (top, copy) in tops.iter().zip(copies) {
-            let parent = top.parent().filter(|(it, _)| no_room(self.tree, it, 1, 1).is_none());
+            let parent = top.parent().filter(|(it, _)| attach_error(self.tree, it, 1, 1).is_none());
             match parent.and_then(|(parent, _)| self.tree.node_mut(&parent)) {
                 Some(parent) => parent.children_mut().push(copy),
                 None => self.tree.loose.push(copy),
@@ -200,78 +211,80 @@ impl<'a, N: CanvasNode> Editing<'a, N> {
         Ok(keys)
     }
 
-    pub fn group(&mut self, nodes: &[NodePath]) -> Outcome {
-        let tops = Self::tops_below_root(nodes)?;
+    pub fn group(&mut self, nodes: &[NodePath]) -> EditResult {
+        let tops = Self::non_root_branches(nodes)?;
         let parent_of = |top: &NodePath| top.parent().map(|(parent, _)| parent);
         let (parent, position) = tops[0].parent().ok_or("Wire the nodes in first")?;
         if tops.iter().any(|top| parent_of(top).as_ref() != Some(&parent)) {
             return Err("Only nodes that have the same parent can be grouped");
         }
         rules::too_many_nodes(self.tree, 1).map_or(Ok(()), Err)?;
-        self.hold_still(false);
-        let mut group = [Arc::new(N::group())];
-        N::free_keys(&mut group, self.tree);
+        self.pin_if_manual(false);
+        let mut group = [Arc::new(N::new_group())];
+        N::assign_unique_keys(&mut group, self.tree);
         let [mut group] = group;
-        let first = self.tree.node(&tops[0]).ok_or(GONE)?.key();
+        let first = self.tree.node(&tops[0]).ok_or(NODE_GONE)?.key();
         if let Some(&place) = self.layout.nodes.get(&first) {
-            let keys: Vec<NodeKey> = tops.iter().flat_map(|top| self.keys_under(top)).collect();
-            self.nudge(keys, Vec2::Y * STEP_DOWN);
+            let keys: Vec<NodeKey> = tops.iter().flat_map(|top| self.branch_keys(top)).collect();
+            self.nudge(keys, Vec2::Y * GROUP_OFFSET_Y);
             self.layout.nodes.insert(group.key(), place);
         }
         // Last first, so that removing one moves none of the others.
         for top in tops.iter().rev() {
-            Arc::make_mut(&mut group).children_mut().insert(0, self.tree.detach(top).ok_or(GONE)?);
+            Arc::make_mut(&mut group)
+                .children_mut()
+                .insert(0, self.tree.detach(top).ok_or(NODE_GONE)?);
         }
-        no_room(self.tree, &parent, 1, group.height()).map_or(Ok(()), Err)?;
+        attach_error(self.tree, &parent, 1, group.height()).map_or(Ok(()), Err)?;
         let key = group.key();
-        self.tree.node_mut(&parent).ok_or(GONE)?.children_mut().insert(position, group);
+        self.tree.node_mut(&parent).ok_or(NODE_GONE)?.children_mut().insert(position, group);
         Ok(vec![key])
     }
 
-    pub fn reparent(&mut self, node: &NodePath, parent: Option<&NodePath>) -> Outcome {
+    pub fn reparent(&mut self, node: &NodePath, parent: Option<&NodePath>) -> EditResult {
         let Some(parent) = parent else {
-            self.freeze();
-            self.nudge(self.keys_under(node), Vec2::Y * STEP_ASIDE);
+            self.pin_all();
+            self.nudge(self.branch_keys(node), Vec2::Y * NUDGE_OFFSET);
             let detached = self.tree.detach(node).ok_or(ONE_ROOT)?;
             return self.attach(None, vec![detached]);
         };
-        rules::refusals(self.tree, node)(parent).map_or(Ok(()), Err)?;
-        self.hold_still(false);
-        let parent_key = self.tree.node(parent).ok_or(GONE)?.key();
+        rules::reparent_errors(self.tree, node)(parent).map_or(Ok(()), Err)?;
+        self.pin_if_manual(false);
+        let parent_key = self.tree.node(parent).ok_or(NODE_GONE)?.key();
         let moved = if node.is_root() {
             // The loose node that the root now hangs under becomes the root.
             let top = parent.ancestors().last().unwrap_or_else(|| parent.clone());
-            let new_root = self.tree.detach(&top).ok_or(GONE)?;
+            let new_root = self.tree.detach(&top).ok_or(NODE_GONE)?;
             if new_root.is_disabled() {
                 return Err("A disabled node cannot be the root");
             }
             std::mem::replace(&mut self.tree.root, new_root)
         } else {
-            self.tree.detach(node).ok_or(GONE)?
+            self.tree.detach(node).ok_or(NODE_GONE)?
         };
-        let parent = self.tree.find(&parent_key).ok_or(GONE)?;
+        let parent = self.tree.find(&parent_key).ok_or(NODE_GONE)?;
         self.attach(Some(&parent), vec![moved])
     }
 
     pub fn swap(&mut self, first: &NodePath, second: &NodePath) -> Result<(), &'static str> {
-        self.hold_still(false);
-        let ((parent, a), (_, b)) = first.parent().zip(second.parent()).ok_or(GONE)?;
-        let left = |path: &NodePath| Some(self.corner(&self.tree.node(path)?.key())?.x);
+        self.pin_if_manual(false);
+        let ((parent, a), (_, b)) = first.parent().zip(second.parent()).ok_or(NODE_GONE)?;
+        let left = |path: &NodePath| Some(self.top_left(&self.tree.node(path)?.key())?.x);
         let apart = left(second).zip(left(first)).map_or(0.0, |(to, from)| to - from);
-        self.nudge(self.keys_under(first), Vec2::X * apart);
-        self.nudge(self.keys_under(second), Vec2::X * -apart);
+        self.nudge(self.branch_keys(first), Vec2::X * apart);
+        self.nudge(self.branch_keys(second), Vec2::X * -apart);
         let siblings = self.tree.node_mut(&parent).map(N::children_mut);
-        siblings.filter(|siblings| a.max(b) < siblings.len()).ok_or(GONE)?.swap(a, b);
+        siblings.filter(|siblings| a.max(b) < siblings.len()).ok_or(NODE_GONE)?.swap(a, b);
         Ok(())
     }
 
     /// Moves nodes, with those that they hide, and reorders siblings from left to right.
-    pub fn shift(&mut self, nodes: &[NodePath], by: Vec2) {
-        self.freeze();
+    pub fn move_nodes(&mut self, nodes: &[NodePath], by: Vec2) {
+        self.pin_all();
         let mut moved: HashSet<NodeKey> = self.tree.keys_at(nodes).into_iter().collect();
-        for card in nodes.iter().filter_map(|node| self.diagram.at_path(node)) {
+        for card in nodes.iter().filter_map(|node| self.diagram.card_at_path(node)) {
             if self.diagram.cards[card].is_collapsed {
-                moved.extend(self.keys_under(&self.diagram.cards[card].path));
+                moved.extend(self.branch_keys(&self.diagram.cards[card].path));
             }
         }
         self.nudge(moved, by);
@@ -299,7 +312,7 @@ impl<'a, N: CanvasNode> Editing<'a, N> {
 
     /// Collapses or expands nodes, and returns those of them that are still shown.
     pub fn collapse(&mut self, nodes: &[NodePath], is_collapsed: bool) -> Vec<NodeKey> {
-        self.hold_still(false);
+        self.pin_if_manual(false);
         for key in self.tree.keys_at(nodes) {
             if is_collapsed {
                 self.layout.collapsed.insert(key);
@@ -307,7 +320,7 @@ impl<'a, N: CanvasNode> Editing<'a, N> {
                 self.layout.collapsed.remove(&key);
             }
         }
-        prune(self.layout, self.tree);
-        self.tree.keys_at(&rules::tops(nodes))
+        prune_layout(self.layout, self.tree);
+        self.tree.keys_at(&rules::branch_roots(nodes))
     }
 }

@@ -8,8 +8,8 @@ use std::mem::take;
 use std::sync::Arc;
 
 use super::CanvasNode;
-use super::rules::GONE;
-use super::usage::Usage;
+use super::rules::NODE_GONE;
+use super::usage::VariableUsage;
 use crate::model::{
     AssetKind, Behavior, BehaviorNode, Destination, Expr, Link, Node, NodeKey, NodePath, Select,
     State, Transition, Tree, TreeId, TreeOf, Trigger, Type,
@@ -17,7 +17,7 @@ use crate::model::{
 use crate::project::Project;
 
 /// Returns an id for the tree that is extracted from `path`, whose card has `title`.
-pub fn new_id(
+pub fn new_tree_id(
     project: &Project,
     (id, tree): (&TreeId, &Tree),
     path: &NodePath,
@@ -41,20 +41,20 @@ pub fn extract(
     variables: &[(String, Type)],
 ) -> Result<Tree, String> {
     let extracted = match tree {
-        Tree::State(tree) => of_state(tree, path, id, variables).map(Tree::State),
-        Tree::Behavior(tree) => of_behavior(tree, path, id, variables).map(Tree::Behavior),
+        Tree::State(tree) => extract_state(tree, path, id, variables).map(Tree::State),
+        Tree::Behavior(tree) => extract_behavior(tree, path, id, variables).map(Tree::Behavior),
     };
     extracted.map_err(|why| format!("It cannot be extracted: {why}"))
 }
 
-fn of_behavior(
+fn extract_behavior(
     tree: &mut TreeOf<BehaviorNode>,
     path: &NodePath,
     id: &TreeId,
     variables: &[(String, Type)],
 ) -> Result<TreeOf<BehaviorNode>, String> {
     use Behavior::*;
-    let mut root = tree.node(path).ok_or(GONE)?.clone();
+    let mut root = tree.node(path).ok_or(NODE_GONE)?.clone();
     let disabled = take(&mut root.disabled);
     if root.is_skipped() {
         return Err("all its children are disabled".to_owned());
@@ -64,38 +64,40 @@ fn of_behavior(
     let outermost = ancestors
         .filter(|it| matches!(it.node, Parallel { .. } | ReactiveSequence | ReactiveFallback))
         .last();
-    let concurrent = Usage::of_branches(outermost.map_or(&[][..], Node::children));
+    let concurrent = VariableUsage::of_branches(outermost.map_or(&[][..], Node::children));
     let placeholder =
         BehaviorNode { id: root.id, name: root.name.clone(), disabled, ..BehaviorNode::default() };
-    let (new_tree, link) = link_to(tree, root, id, variables, concurrent)?;
-    *tree.node_mut(path).ok_or(GONE)? = BehaviorNode { node: Subtree(link), ..placeholder };
+    let (new_tree, link) = build_linked_tree(tree, root, id, variables, concurrent)?;
+    *tree.node_mut(path).ok_or(NODE_GONE)? = BehaviorNode { node: Subtree(link), ..placeholder };
     Ok(new_tree)
 }
 
 /// Moves a state's actions and children. The state keeps its conditions and transitions.
-fn of_state(
+fn extract_state(
     tree: &mut TreeOf<State>,
     path: &NodePath,
     id: &TreeId,
     variables: &[(String, Type)],
 ) -> Result<TreeOf<State>, String> {
-    let mut state = tree.node(path).ok_or(GONE)?.clone();
+    let mut state = tree.node(path).ok_or(NODE_GONE)?.clone();
     check_transitions(tree, path, &state)?;
-    if !has_a_way_down(&state) {
+    if !always_reaches_leaf(&state) {
         return Err(format!(
             "“{}” is passed over when none of its children can start, and a link would fail instead",
             state.name
         ));
     }
     let ancestors: Vec<&State> = path.ancestors().filter_map(|it| tree.node(&it)).collect();
-    if let Some(idle) = idle_state(&state).filter(|_| ancestors.iter().any(|it| has_work(it))) {
+    if let Some(idle) =
+        find_idle_state(&state).filter(|_| ancestors.iter().any(|it| has_actions(it)))
+    {
         return Err(format!(
             "“{}” has no action and waits on the states above it, but in a tree of its own it would succeed at once",
             idle.name
         ));
     }
     // The outputs of the states above can arrive while this one is active.
-    let mut concurrent = Usage::default();
+    let mut concurrent = VariableUsage::default();
     let calls = ancestors.iter().flat_map(|ancestor| &ancestor.actions);
     concurrent.writes.extend(calls.flat_map(|call| call.into.values().cloned()));
 
@@ -110,13 +112,13 @@ fn of_state(
         transitions: ends.map(|(on, to)| Transition { on, to, ..Transition::default() }).into(),
         ..State::named(&state.name)
     };
-    let (new_tree, link) = link_to(tree, root, id, variables, concurrent)?;
-    *tree.node_mut(path).ok_or(GONE)? = State { link: Some(link), ..state };
+    let (new_tree, link) = build_linked_tree(tree, root, id, variables, concurrent)?;
+    *tree.node_mut(path).ok_or(NODE_GONE)? = State { link: Some(link), ..state };
     Ok(new_tree)
 }
 
 fn check_transitions(tree: &TreeOf<State>, path: &NodePath, top: &State) -> Result<(), String> {
-    let inside: HashSet<NodeKey> = top.branch().skip(1).map(Node::key).collect();
+    let inside: HashSet<NodeKey> = top.subtree().skip(1).map(Node::key).collect();
     for (other, state) in tree.nodes() {
         let name = &state.name;
         let is_inside = other != *path && other.is_within(path);
@@ -139,48 +141,48 @@ fn check_transitions(tree: &TreeOf<State>, path: &NodePath, top: &State) -> Resu
     Ok(())
 }
 
-fn running_children(state: &State) -> impl Iterator<Item = &State> {
+fn enabled_children(state: &State) -> impl Iterator<Item = &State> {
     state.children.iter().map(Arc::as_ref).filter(|child| !child.disabled)
 }
 
 /// Returns whether state selection is certain to get from this state to a leaf.
-fn has_a_way_down(state: &State) -> bool {
+fn always_reaches_leaf(state: &State) -> bool {
     let can_win = |child: &State| match (&child.utility, state.select) {
         (None, _) | (_, Select::InOrder | Select::AtRandom) => true,
         (Some(utility), _) => matches!(utility, Expr::Number(score) if score.get() > 0.0),
     };
     state.select == Select::Enter
-        || running_children(state).next().is_none()
-        || running_children(state)
-            .any(|it| it.enter_when == Expr::Always && can_win(it) && has_a_way_down(it))
+        || enabled_children(state).next().is_none()
+        || enabled_children(state)
+            .any(|it| it.enter_when == Expr::Always && can_win(it) && always_reaches_leaf(it))
 }
 
-fn has_work(state: &State) -> bool {
+fn has_actions(state: &State) -> bool {
     !state.actions.is_empty() || state.link.is_some()
 }
 
 /// Returns a state at which selection can stop without having passed any action.
-fn idle_state(state: &State) -> Option<&State> {
-    if has_work(state) {
+fn find_idle_state(state: &State) -> Option<&State> {
+    if has_actions(state) {
         None
-    } else if state.select == Select::Enter || running_children(state).next().is_none() {
+    } else if state.select == Select::Enter || enabled_children(state).next().is_none() {
         Some(state)
     } else {
-        running_children(state).find_map(idle_state)
+        enabled_children(state).find_map(find_idle_state)
     }
 }
 
 /// Returns a tree around `root`, and a link that passes it the variables that it reads.
 /// `concurrent` is what other nodes read and write while it runs.
-fn link_to<N: CanvasNode>(
+fn build_linked_tree<N: CanvasNode>(
     old: &TreeOf<N>,
     root: N,
     id: &TreeId,
     variables: &[(String, Type)],
-    mut concurrent: Usage,
+    mut concurrent: VariableUsage,
 ) -> Result<(TreeOf<N>, Link), String> {
     let (mut tree, mut link) = (TreeOf::new(root), Link { tree: id.clone(), ..Link::default() });
-    let usage = Usage::of_branches(std::slice::from_ref(&tree.root));
+    let usage = VariableUsage::of_branches(std::slice::from_ref(&tree.root));
     if let Some(name) = usage.writes.first() {
         return Err(format!(
             "it sets the variable “{name}”, and a linked tree would set only its own copy"
@@ -191,7 +193,7 @@ fn link_to<N: CanvasNode>(
             "it reads the last event, and a linked tree keeps its own last event".to_owned()
         );
     }
-    concurrent.note(&mut old.global_actions.clone());
+    concurrent.record(&mut old.global_actions.clone());
     for name in usage.reads {
         if concurrent.writes.contains(&name) || old.evaluators.contains_key(&name) {
             return Err(format!(
@@ -208,7 +210,7 @@ fn link_to<N: CanvasNode>(
             (Some(ty), Some(value)) if value.children().is_empty() && value.result_type() == ty => {
                 value.clone()
             }
-            (Some(ty), _) => ty.blank(),
+            (Some(ty), _) => ty.default_constant(),
         };
         link.with.insert(name.clone(), Expr::Var(name.clone()));
         tree.variables.insert(name, value);

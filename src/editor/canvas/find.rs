@@ -5,12 +5,12 @@ use egui::{Key, Modifiers, Ui};
 use super::CanvasNode;
 use crate::editor::sentence;
 use crate::editor::theme;
-use crate::editor::widgets::{self, Ending, ListRow, Mark, glyphs};
-use crate::model::{NodePath, TreeOf, counted};
+use crate::editor::widgets::{self, ListRow, RowIcon, RowSuffix, glyphs};
+use crate::model::{NodePath, TreeOf, pluralize};
 use crate::project::Project;
 
 const WIDTH: f32 = 300.0;
-const ROWS: usize = 10;
+const VISIBLE_ROWS: usize = 10;
 
 pub struct Finder {
     entries: Vec<Entry>,
@@ -24,21 +24,28 @@ struct Entry {
     path: NodePath,
     title: String,
     /// This tells apart nodes that have the same title.
-    parent: String,
+    parent_title: String,
     /// This is all the node's text, in lowercase.
-    words: String,
+    search_text: String,
 }
 
 impl Finder {
     pub fn new<N: CanvasNode>(tree: &TreeOf<N>, project: &Project) -> Self {
         let entry = |(path, node): (NodePath, &N)| {
             let lines = node.lines(project).into_iter().map(|line| line.text);
-            let exits = node.transitions().iter().map(|it| sentence::of_transition(it, project));
+            let exits =
+                node.transitions().iter().map(|it| sentence::describe_transition(it, project));
             let own = [node.title(), node.notes().to_owned()];
             let words: Vec<String> = own.into_iter().chain(lines).chain(exits).collect();
-            let parent = path.parent().and_then(|(parent, _)| tree.node(&parent)).map(N::title);
-            let parent = parent.unwrap_or_default().chars().take(16).collect();
-            Entry { path, title: node.title(), parent, words: words.join(" ").to_lowercase() }
+            let parent_title =
+                path.parent().and_then(|(parent_title, _)| tree.node(&parent_title)).map(N::title);
+            let parent_title = parent_title.unwrap_or_default().chars().take(16).collect();
+            Entry {
+                path,
+                title: node.title(),
+                parent_title,
+                search_text: words.join(" ").to_lowercase(),
+            }
         };
         let entries: Vec<Entry> = tree.nodes().into_iter().map(entry).collect();
         Self { found: (0..entries.len()).collect(), entries, query: String::new(), cursor: 0 }
@@ -47,8 +54,9 @@ impl Finder {
     fn search(&mut self) {
         let query = self.query.trim().to_lowercase();
         let entries = &self.entries;
-        let matches =
-            |&it: &usize| query.split_whitespace().all(|word| entries[it].words.contains(word));
+        let matches = |&it: &usize| {
+            query.split_whitespace().all(|word| entries[it].search_text.contains(word))
+        };
         self.found = (0..entries.len()).filter(matches).collect();
         self.found.sort_by_cached_key(|&entry| {
             let title = entries[entry].title.to_lowercase();
@@ -75,23 +83,23 @@ impl Finder {
         self.cursor = (self.cursor + usize::from(down)).saturating_sub(usize::from(up)).min(last);
         ui.weak(match self.found.len() {
             0 => "Nothing matches".to_owned(),
-            count if count > ROWS => {
+            count if count > VISIBLE_ROWS => {
                 format!("{} of {count} nodes; the arrow keys show more", self.cursor + 1)
             }
-            count => counted(count, "node"),
+            count => pluralize(count, "node"),
         });
 
         ui.spacing_mut().item_spacing.y = 0.0;
         // A steady height keeps the menu from jumping as the search narrows.
-        ui.set_min_height(theme::ROW * ROWS.min(self.entries.len()) as f32);
+        ui.set_min_height(theme::ROW * VISIBLE_ROWS.min(self.entries.len()) as f32);
         let mut picked = self.found.get(self.cursor).filter(|_| enter);
-        let first = (self.cursor + 1).saturating_sub(ROWS);
-        for (position, index) in self.found.iter().enumerate().skip(first).take(ROWS) {
+        let first = (self.cursor + 1).saturating_sub(VISIBLE_ROWS);
+        for (position, index) in self.found.iter().enumerate().skip(first).take(VISIBLE_ROWS) {
             let entry = &self.entries[*index];
             let row = ListRow {
                 is_selected: position == self.cursor,
-                ending: Ending::Text(&entry.parent),
-                ..ListRow::new(Mark::Glyph(glyphs::RECTANGLE), &entry.title)
+                suffix: RowSuffix::Text(&entry.parent_title),
+                ..ListRow::new(RowIcon::Glyph(glyphs::RECTANGLE), &entry.title)
             };
             if row.show(ui, &format!("Pick {}", entry.title)).clicked() {
                 picked = Some(index);

@@ -4,11 +4,11 @@ use egui::{Event, Key, Modifiers, Ui, Vec2};
 
 use super::actions::{Action, Selection};
 use super::diagram::Card;
-use super::{Gesture, Spot};
-use crate::editor::workspace::Change;
+use super::{Anchor, Gesture};
+use crate::editor::workspace::TreeChange;
 
 /// This is one square of the dotted grid.
-const NUDGE: f32 = 24.0;
+const NUDGE_DISTANCE: f32 = 24.0;
 
 /// Consumes and returns the text that was pasted during this frame.
 pub fn take_paste(ui: &Ui) -> Option<String> {
@@ -19,7 +19,12 @@ pub fn take_paste(ui: &Ui) -> Option<String> {
 }
 
 /// Turns key presses into gestures. `anchor` is where the pointer is.
-pub fn pressed(ui: &Ui, selection: &Selection<'_>, anchor: Spot, gestures: &mut Vec<Gesture>) {
+pub fn handle_keys(
+    ui: &Ui,
+    selection: &Selection<'_>,
+    anchor: Anchor,
+    gestures: &mut Vec<Gesture>,
+) {
     let pressed =
         |modifiers: Modifiers, key: Key| ui.input_mut(|it| it.consume_key(modifiers, key));
     // The system reports the clipboard shortcuts as events of their own.
@@ -34,7 +39,7 @@ pub fn pressed(ui: &Ui, selection: &Selection<'_>, anchor: Spot, gestures: &mut 
             _ => false,
         };
         if pressed(shortcut.modifiers, shortcut.logical_key) || is_meant {
-            gestures.push(Gesture::Act(action, anchor));
+            gestures.push(Gesture::Action(action, anchor));
         }
     }
     if let Some(text) = take_paste(ui) {
@@ -42,7 +47,7 @@ pub fn pressed(ui: &Ui, selection: &Selection<'_>, anchor: Spot, gestures: &mut 
         gestures.push(Gesture::Paste {
             text,
             parent: parent.map(|it| it.path.clone()),
-            at: anchor.at,
+            at: anchor.canvas_pos,
         });
     }
 
@@ -56,9 +61,11 @@ pub fn pressed(ui: &Ui, selection: &Selection<'_>, anchor: Spot, gestures: &mut 
         if pressed(Modifiers::SHIFT, key) {
             let nodes: Vec<_> = selection.cards.iter().map(|card| card.path.clone()).collect();
             match selection.comment {
-                Some(index) => gestures.push(Change::MoveComment(index, direction * NUDGE).into()),
+                Some(index) => {
+                    gestures.push(TreeChange::MoveComment(index, direction * NUDGE_DISTANCE).into())
+                }
                 None if nodes.is_empty() => {}
-                None => gestures.push(Change::Move(nodes, direction * NUDGE).into()),
+                None => gestures.push(TreeChange::Move(nodes, direction * NUDGE_DISTANCE).into()),
             }
         // While a widget has focus, egui uses the arrow keys to move the focus.
         } else if ui.memory(|it| it.focused().is_none()) && pressed(Modifiers::NONE, key) {
@@ -69,16 +76,16 @@ pub fn pressed(ui: &Ui, selection: &Selection<'_>, anchor: Spot, gestures: &mut 
 }
 
 /// Handles keys over the inspector. It allows none that edit, so a stray key changes nothing.
-pub fn pressed_in_inspector(
+pub fn handle_inspector_keys(
     ui: &Ui,
     selection: &Selection<'_>,
-    anchor: Spot,
+    anchor: Anchor,
     gestures: &mut Vec<Gesture>,
 ) {
     for action in [Action::AddTransition, Action::Rename] {
         if !selection.cards.is_empty() && ui.input_mut(|it| it.consume_shortcut(&action.shortcut()))
         {
-            gestures.push(Gesture::Act(action, anchor));
+            gestures.push(Gesture::Action(action, anchor));
         }
     }
 }
@@ -87,7 +94,7 @@ pub fn pressed_in_inspector(
 fn neighbor<'a>(selection: &Selection<'a>, key: Key) -> Option<&'a Card> {
     let cards = &selection.diagram.cards;
     let Some(card) = selection.cards.first() else { return cards.first() };
-    let (before, after) = cards.split_at(selection.diagram.at_path(&card.path)?);
+    let (before, after) = cards.split_at(selection.diagram.card_at_path(&card.path)?);
     let is_level = |other: &&Card| other.path.depth() == card.path.depth();
     match key {
         Key::ArrowUp => cards.get(card.parent?),

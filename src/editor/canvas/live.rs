@@ -4,37 +4,38 @@ use egui::{CursorIcon, Rect, Sense, Stroke, Ui, vec2};
 
 use super::diagram::Card;
 use crate::editor::debugger::{causes_ui, why};
-use crate::editor::finding::Finding;
-use crate::editor::preview::{Breakpoint, NodeResult, Preview, TreeSight};
+use crate::editor::explanation::Explanation;
+use crate::editor::preview::{Breakpoint, NodeResult, Preview, TreeStatus};
 use crate::editor::theme::palette;
 use crate::editor::widgets;
 use crate::model::{NodeKey, TreeId};
 use crate::runtime::{ActorId, TreeIndex};
 
 /// While the sandbox plays, a frame searches this many actors for one that runs the tree.
-const MOST_SEARCHED: usize = 200;
+const ACTORS_PER_SEARCH: usize = 200;
 
-pub struct Live<'a> {
+pub struct LiveOverlay<'a> {
     preview: &'a Preview,
     tree: &'a TreeId,
     actor: Option<ActorId>,
-    sight: Option<&'a TreeSight>,
+    sight: Option<&'a TreeStatus>,
 }
 
 /// Picks the actor to watch: a selected one that runs or recently ran the tree, or else any other.
-pub fn watch(preview: &mut Preview, id: &TreeId) -> Option<ActorId> {
+pub fn pick_watched_actor(preview: &mut Preview, id: &TreeId) -> Option<ActorId> {
     let tree = preview.sandbox.pack().trees.find(id)?;
     let selected = [preview.selection.clone(), preview.selected_units()].concat();
     let watched: Vec<ActorId> = preview.watched().collect();
     let runs = |actor: &ActorId| active_nodes(preview, *actor, tree).is_some();
-    let kept = watched.iter().filter(|it| selected.len() > MOST_SEARCHED && selected.contains(it));
-    let running = kept.chain(in_turn(preview, &selected)).copied().find(runs);
+    let kept =
+        watched.iter().filter(|it| selected.len() > ACTORS_PER_SEARCH && selected.contains(it));
+    let running = kept.chain(search_chunk(preview, &selected)).copied().find(runs);
     // Prefer the actor already watched, so that the view does not hop between actors.
     let other = || {
-        let has_run = |actor: &ActorId| preview.sight(*actor, tree).is_some();
+        let has_run = |actor: &ActorId| preview.tree_status(*actor, tree).is_some();
         let any = || {
             let actors: Vec<ActorId> = preview.sandbox.runtime.actors().collect();
-            in_turn(preview, &actors).iter().copied().find(runs)
+            search_chunk(preview, &actors).iter().copied().find(runs)
         };
         watched.iter().copied().find(runs).or_else(any).or(watched.iter().copied().find(has_run))
     };
@@ -44,13 +45,13 @@ pub fn watch(preview: &mut Preview, id: &TreeId) -> Option<ActorId> {
     };
     preview.watch(&wanted);
     wanted.into_iter().find(|&actor| {
-        preview.sight(actor, tree).is_some() || active_nodes(preview, actor, tree).is_some()
+        preview.tree_status(actor, tree).is_some() || active_nodes(preview, actor, tree).is_some()
     })
 }
 
 /// Returns the actors to search on this tick, or all of them while the sandbox is paused.
-fn in_turn<'a>(preview: &Preview, actors: &'a [ActorId]) -> &'a [ActorId] {
-    let mut parts = actors.chunks(MOST_SEARCHED);
+fn search_chunk<'a>(preview: &Preview, actors: &'a [ActorId]) -> &'a [ActorId] {
+    let mut parts = actors.chunks(ACTORS_PER_SEARCH);
     let position = preview.sandbox.now().0 as usize % parts.len().max(1);
     parts.nth(position).filter(|_| preview.is_playing).unwrap_or(actors)
 }
@@ -65,19 +66,19 @@ fn active_nodes(preview: &Preview, actor: ActorId, tree: TreeIndex) -> Option<Ve
     Some(active.iter().map(|node| node.name().into()).collect())
 }
 
-impl<'a> Live<'a> {
+impl<'a> LiveOverlay<'a> {
     pub fn new(preview: &'a Preview, tree: &'a TreeId, actor: Option<ActorId>) -> Self {
         let sight = actor
             .zip(preview.sandbox.pack().trees.find(tree))
-            .and_then(|(actor, tree)| preview.sight(actor, tree));
+            .and_then(|(actor, tree)| preview.tree_status(actor, tree));
         Self { preview, tree, actor, sight }
     }
 
-    pub fn name(&self) -> Option<&'a str> {
+    pub fn actor_name(&self) -> Option<&'a str> {
         self.actor.map(|actor| self.preview.sandbox.world.name(actor))
     }
 
-    pub fn active(&self) -> Vec<NodeKey> {
+    pub fn active_keys(&self) -> Vec<NodeKey> {
         let tree = self.preview.sandbox.pack().trees.find(self.tree);
         self.actor
             .zip(tree)
@@ -87,11 +88,11 @@ impl<'a> Live<'a> {
 
     pub fn was_just_taken(&self, card: &Card, exit: usize) -> bool {
         self.sight
-            .and_then(|sight| sight.taken.as_ref())
+            .and_then(|sight| sight.last_transition.as_ref())
             .is_some_and(|(key, at)| (key, *at) == (&card.key, exit))
     }
 
-    pub fn knows(&self, card: &Card) -> bool {
+    pub fn has_record(&self, card: &Card) -> bool {
         self.sight.is_some_and(|sight| sight.nodes.contains_key(&card.key))
     }
 
@@ -107,7 +108,7 @@ impl<'a> Live<'a> {
                 _ => colors.plain(),
             };
             let font = egui::FontId::proportional(10.5);
-            let line = widgets::line(ui.painter(), result.label(), font, f32::INFINITY);
+            let line = widgets::layout_line(ui.painter(), result.label(), font, f32::INFINITY);
             let size = line.size() + vec2(10.0, 1.0);
             let pill =
                 Rect::from_center_size(rect.right_bottom() - vec2(size.x / 2.0 + 4.0, -1.0), size);
@@ -137,16 +138,17 @@ impl<'a> Live<'a> {
     pub fn tooltip_ui(&self, ui: &mut Ui, card: &Card, transition: Option<usize>) {
         if self.actor.is_some() {
             ui.set_min_width(280.0);
-            let causes = why::of_node(self.preview, self.sight, (self.tree, &card.key), transition);
+            let causes =
+                why::node_causes(self.preview, self.sight, (self.tree, &card.key), transition);
             causes_ui(ui, &causes, None);
         }
     }
 
-    pub fn finding(&self, card: &Card, transition: Option<usize>) -> Option<Finding> {
-        let causes = why::of_node(self.preview, self.sight, (self.tree, &card.key), transition);
-        Some(Finding {
+    pub fn explain(&self, card: &Card, transition: Option<usize>) -> Option<Explanation> {
+        let causes = why::node_causes(self.preview, self.sight, (self.tree, &card.key), transition);
+        Some(Explanation {
             title: card.title.clone(),
-            context: format!("As {} last ran it", self.name()?),
+            context: format!("As {} last ran it", self.actor_name()?),
             causes,
         })
     }

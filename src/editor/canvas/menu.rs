@@ -4,31 +4,31 @@ use egui::{Align, Id, Layout, Popup, PopupCloseBehavior, Pos2, Ui};
 
 use super::actions::Selection;
 use super::find::Finder;
-use super::{CanvasNode, Gesture, Spot, comments, fixed_destinations, toolbar};
+use super::{Anchor, CanvasNode, Gesture, comments, fixed_destinations, toolbar};
 use crate::editor::document::Document;
 use crate::editor::form::Form;
-use crate::editor::widgets::{Item, Search};
-use crate::editor::workspace::{Change, NewNode, NodeType};
+use crate::editor::widgets::{Item, SearchMenu};
+use crate::editor::workspace::{NewNode, NodeType, TreeChange};
 use crate::model::{AssetKind, BehaviorNode, Choice, NodePath, Select, State, TreeId};
 
 const WIDTH: f32 = 260.0;
 
 pub struct Menu {
-    pub purpose: Purpose,
-    spot: Spot,
-    search: Search,
+    pub kind: MenuKind,
+    anchor: Anchor,
+    search: SearchMenu,
     /// The click that opened the menu must not close it.
-    is_new: bool,
+    just_opened: bool,
 }
 
-pub enum Purpose {
-    Node {
+pub enum MenuKind {
+    AddNode {
         parent: Option<NodePath>,
     },
-    Transition {
+    AddTransition {
         from: NodePath,
     },
-    Type {
+    ChangeType {
         of: NodePath,
     },
     /// This is the menu of empty space: the canvas's actions, and new loose nodes.
@@ -42,8 +42,8 @@ pub enum Purpose {
 }
 
 impl Menu {
-    pub fn new(purpose: Purpose, spot: Spot) -> Self {
-        Self { purpose, spot, search: Search::default(), is_new: true }
+    pub fn new(kind: MenuKind, anchor: Anchor) -> Self {
+        Self { kind, anchor, search: SearchMenu::default(), just_opened: true }
     }
 
     /// Shows the menu, and returns whether it stays open.
@@ -55,29 +55,30 @@ impl Menu {
         gestures: &mut Vec<Gesture>,
     ) -> bool {
         let comments = document.project().layouts.get(tree).map_or(&[][..], |it| &it.comments);
-        let closing = if std::mem::take(&mut self.is_new) {
+        let closing = if std::mem::take(&mut self.just_opened) {
             PopupCloseBehavior::IgnoreClicks
         } else {
             PopupCloseBehavior::CloseOnClickOutside
         };
         let mut is_open = true;
         // Each kind of menu remembers its own size.
-        let id = Id::new(("canvas menu", std::mem::discriminant(&self.purpose)));
-        let mut popup = Popup::new(id, ui.ctx().clone(), self.spot.on_screen, ui.layer_id())
+        let id = Id::new(("canvas menu", std::mem::discriminant(&self.kind)));
+        let mut popup = Popup::new(id, ui.ctx().clone(), self.anchor.screen_pos, ui.layer_id())
             .open_bool(&mut is_open)
             .close_behavior(closing);
-        if matches!(self.purpose, Purpose::Selection) {
+        if matches!(self.kind, MenuKind::Selection) {
             popup = popup
                 .style(egui::containers::menu::menu_style)
                 .layout(Layout::top_down_justified(Align::Min));
         }
-        let shown = popup.show(|ui| match &mut self.purpose {
-            Purpose::Selection => {
-                let spot = Spot { at: None, ..self.spot };
-                toolbar::selection_menu_ui(ui, selection).map(|action| Gesture::Act(action, spot))
+        let shown = popup.show(|ui| match &mut self.kind {
+            MenuKind::Selection => {
+                let spot = Anchor { canvas_pos: None, ..self.anchor };
+                toolbar::selection_menu_ui(ui, selection)
+                    .map(|action| Gesture::Action(action, spot))
             }
-            Purpose::Find(finder) => finder.ui(ui).map(Gesture::Jump),
-            Purpose::Comment { index, at } => {
+            MenuKind::Find(finder) => finder.ui(ui).map(Gesture::Jump),
+            MenuKind::Comment { index, at } => {
                 gestures.extend(comments::editor_ui(ui, comments, *index, *at).map(Gesture::from));
                 None
             }
@@ -89,11 +90,11 @@ impl Menu {
                 self.search.show(ui, WIDTH, true, items)
             }
         });
-        if let Purpose::Comment { index, .. } = self.purpose
+        if let MenuKind::Comment { index, .. } = self.kind
             && !is_open
             && comments.get(index).is_some_and(|comment| comment.text.trim().is_empty())
         {
-            gestures.push(Change::DeleteComment(index).into());
+            gestures.push(TreeChange::DeleteComment(index).into());
         }
         let picked = shown.and_then(|shown| shown.inner);
         is_open &= picked.is_none();
@@ -104,53 +105,54 @@ impl Menu {
     fn items(&self, ui: &Ui, form: &Form<'_>, selection: &Selection<'_>) -> Vec<Item<Gesture>> {
         fn changes<T>(
             items: impl IntoIterator<Item = Item<T>>,
-            change: impl Fn(T) -> Change,
+            change: impl Fn(T) -> TreeChange,
         ) -> Vec<Item<Gesture>> {
             items.into_iter().map(|item| item.map(|value| change(value).into())).collect()
         }
-        let at = self.spot.at;
+        let at = self.anchor.canvas_pos;
         let is_states = selection.diagram.has_transitions;
         let new_nodes = |parent: Option<&NodePath>| {
-            let add = |node: NewNode| Change::Add { parent: parent.cloned(), node, at };
+            let add = |node: NewNode| TreeChange::Add { parent: parent.cloned(), node, at };
             if is_states {
-                changes(State::menu(form), |state| add(NewNode::State(state)))
+                changes(State::menu_items(form), |state| add(NewNode::State(state)))
             } else {
-                changes(BehaviorNode::menu(form), |node| add(NewNode::Behavior(node)))
+                changes(BehaviorNode::menu_items(form), |node| add(NewNode::Behavior(node)))
             }
         };
-        match &self.purpose {
-            Purpose::Node { parent } => new_nodes(parent.as_ref()),
-            Purpose::Canvas => {
-                let actions = toolbar::FOR_CANVAS.iter().map(|&action| {
-                    Item::new(action.label(selection), Gesture::Act(action, self.spot))
+        match &self.kind {
+            MenuKind::AddNode { parent } => new_nodes(parent.as_ref()),
+            MenuKind::Canvas => {
+                let actions = toolbar::CANVAS_MENU.iter().map(|&action| {
+                    Item::new(action.label(selection), Gesture::Action(action, self.anchor))
                         .glyph(action.glyph())
                         .help(action.tooltip(ui.ctx(), selection))
                         .group("canvas")
                 });
                 actions.chain(new_nodes(None)).collect()
             }
-            Purpose::Transition { from } => {
-                let mut items = changes(fixed_destinations(), |to| Change::Transition {
+            MenuKind::AddTransition { from } => {
+                let mut items = changes(fixed_destinations(), |to| TreeChange::Transition {
                     from: from.clone(),
                     to,
                 });
-                let states = State::menu(form).into_iter().map(|item| item.group("new state"));
-                items.extend(changes(states, |state| Change::TransitionToNew {
+                let states =
+                    State::menu_items(form).into_iter().map(|item| item.group("new state"));
+                items.extend(changes(states, |state| TreeChange::TransitionToNew {
                     from: from.clone(),
                     state,
                     at,
                 }));
                 items
             }
-            Purpose::Type { of } if is_states => {
+            MenuKind::ChangeType { of } if is_states => {
                 let ways =
                     Select::ALL.iter().map(|&way| Item::new(way.label(), way).help(way.help()));
-                changes(ways, |way| Change::Retype(of.clone(), NodeType::State(way)))
+                changes(ways, |way| TreeChange::Retype(of.clone(), NodeType::State(way)))
             }
-            Purpose::Type { of } => changes(BehaviorNode::menu(form), |new| {
-                Change::Retype(of.clone(), NodeType::Behavior(Box::new(new.node)))
+            MenuKind::ChangeType { of } => changes(BehaviorNode::menu_items(form), |new| {
+                TreeChange::Retype(of.clone(), NodeType::Behavior(Box::new(new.node)))
             }),
-            Purpose::Selection | Purpose::Find(_) | Purpose::Comment { .. } => Vec::new(),
+            MenuKind::Selection | MenuKind::Find(_) | MenuKind::Comment { .. } => Vec::new(),
         }
     }
 }

@@ -10,17 +10,17 @@ use crate::editor::widgets;
 
 const SIZE: Vec2 = vec2(132.0, 80.0);
 /// A very wide tree is squeezed sideways only, so that its rows can still be told apart.
-const LEAST_ROW_SCALE: f32 = 0.08;
+const MIN_ROW_SCALE: f32 = 0.08;
 
 /// The cards as rectangles on the minimap. Those that touch are merged, so there are few.
 #[derive(Default)]
-pub struct Sketch {
+pub struct MinimapMarks {
     marks: Vec<Rect>,
 }
 
-impl Sketch {
+impl MinimapMarks {
     pub fn new(bounds: Rect, cards: &[Card]) -> Self {
-        let to_small = to_small(bounds);
+        let to_small = minimap_transform(bounds);
         let mut marks: Vec<Rect> = cards.iter().map(|card| mark(&to_small, card.rect)).collect();
         marks.sort_by(|a, b| a.top().total_cmp(&b.top()).then(a.left().total_cmp(&b.left())));
         marks.dedup_by(|next, run| {
@@ -34,9 +34,9 @@ impl Sketch {
     }
 }
 
-fn to_small(bounds: Rect) -> RectTransform {
+fn minimap_transform(bounds: Rect) -> RectTransform {
     let fit = (SIZE - Vec2::splat(2.0 * theme::GAP)) / bounds.size();
-    let scale = vec2(fit.min_elem(), fit.y.min(fit.x.max(LEAST_ROW_SCALE)));
+    let scale = vec2(fit.min_elem(), fit.y.min(fit.x.max(MIN_ROW_SCALE)));
     RectTransform::from_to(
         bounds,
         Rect::from_center_size((SIZE / 2.0).to_pos2(), bounds.size() * scale),
@@ -52,35 +52,37 @@ fn mark(to_small: &RectTransform, rect: Rect) -> Rect {
 }
 
 /// Returns whether part of the tree is out of view, and there is room for the minimap.
-pub fn is_wanted(area: Rect, camera: &Camera, diagram: &Diagram) -> bool {
-    !camera.visible(area).contains_rect(diagram.bounds()) && area.size().min_elem() >= 2.0 * SIZE.y
+pub fn shows_by_default(area: Rect, camera: &Camera, diagram: &Diagram) -> bool {
+    !camera.visible_rect(area).contains_rect(diagram.bounds())
+        && area.size().min_elem() >= 2.0 * SIZE.y
 }
 
-pub fn place_in(area: Rect) -> Rect {
+pub fn screen_rect(area: Rect) -> Rect {
     Rect::from_min_size(area.right_bottom() - SIZE - Vec2::splat(theme::GAP), SIZE)
 }
 
 pub fn show(ui: &Ui, area: Rect, camera: &mut Camera, diagram: &Diagram, active: &[usize]) {
     // Nodes are layers of their own, so only another layer can lie over them.
-    let corner = place_in(area).min;
+    let corner = screen_rect(area).min;
     let layer = Area::new(ui.id().with("minimap")).order(Order::Middle).fixed_pos(corner);
     layer.show(ui.ctx(), |ui| {
         let (rect, response) = ui.allocate_exact_size(SIZE, Sense::click_and_drag());
         let painter = ui.painter_at(rect);
         let colors = palette(ui);
-        let to_small = to_small(diagram.bounds());
+        let to_small = minimap_transform(diagram.bounds());
         let origin = rect.min.to_vec2();
         let edge = Stroke::new(1.0, colors.line);
         painter.rect(rect, theme::CORNER, colors.panel, edge, StrokeKind::Inside);
-        for mark in &diagram.sketch.marks {
+        for mark in &diagram.minimap.marks {
             painter.rect_filled(mark.translate(origin), 0.0, colors.wire);
         }
         for &card in active {
             let mark = mark(&to_small, diagram.cards[card].rect);
             painter.rect_filled(mark.translate(origin), 0.0, colors.good.text);
         }
-        let seen =
-            mark(&to_small, camera.visible(area)).translate(origin).intersect(rect.shrink(1.0));
+        let seen = mark(&to_small, camera.visible_rect(area))
+            .translate(origin)
+            .intersect(rect.shrink(1.0));
         painter.rect_stroke(seen, 1.0, Stroke::new(1.0, colors.accent.text), StrokeKind::Inside);
         if let Some(pointer) = response.interact_pointer_pos() {
             camera.center_on(diagram.bounds().clamp(to_small.inverse() * (pointer - origin)));

@@ -1,9 +1,11 @@
 //! The node editor, for both kinds of tree.
 //!
 //! A [`Diagram`] is built once for each revision of a tree. A frame draws the part of it that is in
-//! view and collects [`Gesture`]s. Those that edit the tree become a [`Change`].
+//! view and collects [`Gesture`]s. Those that edit the tree become a [`TreeChange`].
 
 mod actions;
+mod auto_layout;
+mod bvh;
 mod camera;
 mod cards;
 mod change;
@@ -15,24 +17,22 @@ mod editing;
 mod extract;
 mod find;
 mod graph;
-mod hand;
-mod index;
 mod keys;
 mod live;
 mod menu;
 mod minimap;
 mod node;
 mod perform;
+mod pointer;
 mod rules;
 mod scene;
 mod sockets;
-mod tidy;
 mod toolbar;
 mod usage;
 mod wires;
 
 pub use node::{CanvasNode, fixed_destinations, new_transition};
-pub use rules::refusals;
+pub use rules::reparent_errors;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -43,55 +43,55 @@ use super::document::Revision;
 
 use super::theme::palette;
 use super::widgets::{self, glyphs};
-use super::workspace::{Change, Focus, Prompt, Workspace};
+use super::workspace::{Focus, Prompt, TreeChange, Workspace};
 use crate::model::{AssetKind, NodeKey, NodePath, Tree, TreeId, either_tree};
 use actions::{Action, Selection};
 use camera::Camera;
 use diagram::Diagram;
-use graph::Shown;
-use hand::Drag;
-use live::Live;
-use menu::{Menu, Purpose};
-use perform::Performer;
+use graph::FrameContext;
+use live::LiveOverlay;
+use menu::{Menu, MenuKind};
+use perform::GestureHandler;
+use pointer::Drag;
 
 #[derive(Default)]
 pub struct Canvas {
-    views: HashMap<TreeId, View>,
+    views: HashMap<TreeId, TreeView>,
     diagram: Option<(TreeId, Revision, Diagram)>,
     menu: Option<Menu>,
     /// This is reset on every frame.
-    pub is_inspector_pointed_at: bool,
+    pub is_inspector_hovered: bool,
 }
 
 /// The view state of one tree. None of it is saved.
 #[derive(Default)]
-struct View {
+struct TreeView {
     camera: Camera,
     drag: Drag,
     /// While a comment is selected, no node is.
-    comment: Option<usize>,
+    selected_comment: Option<usize>,
     /// These collapsed nodes were expanded to show a node under them, without editing the layout.
-    opened: HashSet<NodeKey>,
+    auto_expanded: HashSet<NodeKey>,
     /// The diagram must be rebuilt, although the tree has not changed.
     is_stale: bool,
     shows_minimap: Option<bool>,
     /// The camera should center on the selected node, at a readable zoom.
     wants_jump: bool,
-    paste: Option<AwaitedPaste>,
+    paste: Option<PendingPaste>,
 }
 
 /// A paste from a menu that is waiting for the system to deliver the clipboard's text.
-struct AwaitedPaste {
+struct PendingPaste {
     parent: Option<NodePath>,
     at: Option<Pos2>,
-    until: f64,
+    deadline_seconds: f64,
 }
 
 /// Something that the designer did on the canvas.
 enum Gesture {
-    Change(Box<Change>),
-    Act(Action, Spot),
-    Ask(Purpose, Spot),
+    Change(Box<TreeChange>),
+    Action(Action, Anchor),
+    OpenMenu(MenuKind, Anchor),
     Paste { text: String, parent: Option<NodePath>, at: Option<Pos2> },
     Select(NodePath),
     Jump(NodePath),
@@ -100,13 +100,13 @@ enum Gesture {
 
 /// The screen position where a menu opens, and the canvas position that was pointed at, if any.
 #[derive(Clone, Copy)]
-struct Spot {
-    on_screen: Pos2,
-    at: Option<Pos2>,
+struct Anchor {
+    screen_pos: Pos2,
+    canvas_pos: Option<Pos2>,
 }
 
-impl From<Change> for Gesture {
-    fn from(change: Change) -> Self {
+impl From<TreeChange> for Gesture {
+    fn from(change: TreeChange) -> Self {
         Self::Change(Box::new(change))
     }
 }
@@ -119,22 +119,24 @@ impl Canvas {
         let mut diagram = self.take_diagram(ui.painter(), workspace, &id, &tree);
         let view = self.views.entry(id.clone()).or_default();
         let focus = &mut workspace.focus;
-        let watched = live::watch(&mut workspace.preview, &id);
-        let live = Live::new(&workspace.preview, &id, watched);
+        let watched = live::pick_watched_actor(&mut workspace.preview, &id);
+        let live = LiveOverlay::new(&workspace.preview, &id, watched);
         let mut active: Vec<usize> =
-            live.active().iter().filter_map(|key| diagram.with_key(key)).collect();
+            live.active_keys().iter().filter_map(|key| diagram.card_with_key(key)).collect();
         active.sort_unstable();
 
         let mut gestures = Vec::new();
         let selection = view.selection(&diagram, &focus.nodes);
         egui::Frame::new().inner_margin(egui::Margin::symmetric(8, 4)).show(ui, |ui| {
-            ui.horizontal(|ui| toolbar::toolbar_ui(ui, &selection, live.name(), &mut gestures));
+            ui.horizontal(|ui| {
+                toolbar::toolbar_ui(ui, &selection, live.actor_name(), &mut gestures)
+            });
         });
         let area = ui.available_rect_before_wrap();
         let mut has_keyboard = false;
         if area.size().min_elem() >= 1.0 {
-            view.aim(ui, area, &diagram, focus);
-            let shown = Shown {
+            view.update_camera(ui, area, &diagram, focus);
+            let shown = FrameContext {
                 id: Id::new(("canvas", &id)),
                 area,
                 tree: &tree,
@@ -144,30 +146,30 @@ impl Canvas {
             has_keyboard = graph::show(ui, &shown, view, &mut diagram, focus, &mut gestures);
             if view
                 .shows_minimap
-                .unwrap_or_else(|| minimap::is_wanted(area, &view.camera, &diagram))
+                .unwrap_or_else(|| minimap::shows_by_default(area, &view.camera, &diagram))
             {
                 minimap::show(ui, area, &mut view.camera, &diagram, &active);
             }
         }
 
         let selection = view.selection(&diagram, &focus.nodes);
-        let is_paste_overdue = view.await_paste(ui, &mut gestures);
-        let is_inspecting = std::mem::take(&mut self.is_inspector_pointed_at);
+        let is_paste_overdue = view.poll_paste(ui, &mut gestures);
+        let is_inspecting = std::mem::take(&mut self.is_inspector_hovered);
         if let Some(menu) = &mut self.menu {
             if !menu.ui(ui, (&workspace.document, &id), &selection, &mut gestures) {
                 self.menu = None;
             }
-        } else if let Some(anchor) = view.spot_for_keys(ui, area, has_keyboard) {
-            keys::pressed(ui, &selection, anchor, &mut gestures);
-        } else if let Some(anchor) = view.spot_for_keys(ui, area, is_inspecting) {
-            keys::pressed_in_inspector(ui, &selection, anchor, &mut gestures);
+        } else if let Some(anchor) = view.keyboard_anchor(ui, area, has_keyboard) {
+            keys::handle_keys(ui, &selection, anchor, &mut gestures);
+        } else if let Some(anchor) = view.keyboard_anchor(ui, area, is_inspecting) {
+            keys::handle_inspector_keys(ui, &selection, anchor, &mut gestures);
         }
         if is_paste_overdue {
             workspace.notify("Nothing was pasted: the clipboard holds no text");
         }
         let ctx = ui.ctx();
         let menu = &mut self.menu;
-        let mut performer = Performer {
+        let mut performer = GestureHandler {
             ctx,
             workspace,
             id: &id,
@@ -185,15 +187,15 @@ impl Canvas {
     }
 
     /// Applies a change to the shown tree in one undo step, or reports why it cannot.
-    pub fn apply(&mut self, ctx: &egui::Context, workspace: &mut Workspace, change: Change) {
+    pub fn apply(&mut self, ctx: &egui::Context, workspace: &mut Workspace, change: TreeChange) {
         let Some((id, tree)) = shown_tree(workspace) else { return };
         let revision = workspace.document.revision();
         let diagram = self.take_diagram(&ctx.debug_painter(), workspace, &id, &tree);
         let view = self.views.entry(id.clone()).or_default();
-        view.camera.is_steered |= change.is_placed();
-        if let Change::Collapse(nodes, _) = &change {
+        view.camera.is_manual |= change.has_position();
+        if let TreeChange::Collapse(nodes, _) = &change {
             for key in either_tree!(&*tree, tree => tree.keys_at(nodes)) {
-                view.is_stale |= view.opened.remove(&key);
+                view.is_stale |= view.auto_expanded.remove(&key);
             }
         }
         change::apply(workspace, &id, change, &diagram);
@@ -216,7 +218,7 @@ impl Canvas {
         {
             let ancestors: Vec<NodePath> = node.ancestors().collect();
             for key in either_tree!(tree, tree => tree.keys_at(&ancestors)) {
-                has_opened |= layout.collapsed.contains(&key) && view.opened.insert(key);
+                has_opened |= layout.collapsed.contains(&key) && view.auto_expanded.insert(key);
             }
         }
         let is_stale = has_opened || (view.is_stale && !matches!(view.drag, Drag::Cards { .. }));
@@ -228,40 +230,45 @@ impl Canvas {
                 // A drag or a menu refers to the old tree. The comment editor edits as it is typed.
                 (view.drag, view.is_stale) = (Drag::Nothing, false);
                 self.menu
-                    .take_if(|it| !(is_same_tree && matches!(it.purpose, Purpose::Comment { .. })));
-                Diagram::new(painter, document, (id, tree), &view.opened)
+                    .take_if(|it| !(is_same_tree && matches!(it.kind, MenuKind::Comment { .. })));
+                Diagram::new(painter, document, (id, tree), &view.auto_expanded)
             }
         }
     }
 }
 
-impl View {
+impl TreeView {
     fn selection<'a>(&self, diagram: &'a Diagram, nodes: &[NodePath]) -> Selection<'a> {
-        let cards = nodes.iter().filter_map(|node| diagram.cards.get(diagram.at_path(node)?));
-        let comment = self.comment.filter(|&index| nodes.is_empty() && index < diagram.notes.len());
+        let cards = nodes.iter().filter_map(|node| diagram.cards.get(diagram.card_at_path(node)?));
+        let comment = self
+            .selected_comment
+            .filter(|&index| nodes.is_empty() && index < diagram.comments.len());
         Selection { diagram, cards: cards.collect(), comment }
     }
 
-    fn aim(&mut self, ui: &Ui, area: Rect, diagram: &Diagram, focus: &mut Focus) {
-        self.comment.take_if(|_| !focus.nodes.is_empty());
+    fn update_camera(&mut self, ui: &Ui, area: Rect, diagram: &Diagram, focus: &mut Focus) {
+        self.selected_comment.take_if(|_| !focus.nodes.is_empty());
         let is_pressed = ui.input(|input| input.pointer.any_down() || input.pointer.any_released());
         // Nothing may move under a pointer that is pressed.
-        if is_pressed && self.camera.scene.is_positive() {
+        if is_pressed && self.camera.scene_rect.is_positive() {
             return;
         }
-        let card =
-            focus.nodes.first().and_then(|it| diagram.at_path(it)).map(|it| diagram.cards[it].rect);
+        let card = focus
+            .nodes
+            .first()
+            .and_then(|it| diagram.card_at_path(it))
+            .map(|it| diagram.cards[it].rect);
         if let Some(card) = card.filter(|_| std::mem::take(&mut self.wants_jump)) {
             self.camera.jump_to(area, card.center());
         }
-        self.camera.aim(area, diagram, card, std::mem::take(&mut focus.wants_nodes_in_view));
+        self.camera.update(area, diagram, card, std::mem::take(&mut focus.wants_nodes_in_view));
         if self.shows_minimap == Some(true) {
             self.camera.avoid_minimap(area, diagram);
         }
     }
 
     /// Returns an anchor if the canvas should take keys: it is hovered or focused, and not busy.
-    fn spot_for_keys(&self, ui: &Ui, area: Rect, has_keyboard: bool) -> Option<Spot> {
+    fn keyboard_anchor(&self, ui: &Ui, area: Rect, has_keyboard: bool) -> Option<Anchor> {
         let pointer = ui.input(|input| input.pointer.hover_pos());
         let is_pointed_at = pointer.is_some_and(|at| ui.max_rect().contains(at));
         let pointer = pointer.filter(|&at| area.contains(at));
@@ -269,21 +276,21 @@ impl View {
             && !ui.ctx().text_edit_focused()
             && ui.memory(|memory| memory.top_modal_layer().is_none())
             && matches!(self.drag, Drag::Nothing);
-        (is_free && (has_keyboard || is_pointed_at)).then(|| Spot {
-            on_screen: pointer.unwrap_or(area.center()),
-            at: pointer.map(|on_screen| self.camera.to_screen(area).inverse() * on_screen),
+        (is_free && (has_keyboard || is_pointed_at)).then(|| Anchor {
+            screen_pos: pointer.unwrap_or(area.center()),
+            canvas_pos: pointer.map(|on_screen| self.camera.to_screen(area).inverse() * on_screen),
         })
     }
 
     /// Returns whether a pending paste has timed out with no text.
-    fn await_paste(&mut self, ui: &Ui, gestures: &mut Vec<Gesture>) -> bool {
+    fn poll_paste(&mut self, ui: &Ui, gestures: &mut Vec<Gesture>) -> bool {
         let Some(awaited) = self.paste.take() else { return false };
         if let Some(text) = keys::take_paste(ui) {
             gestures.push(Gesture::Paste { text, parent: awaited.parent, at: awaited.at });
             return false;
         }
         ui.ctx().request_repaint();
-        self.paste = Some(awaited).filter(|it| ui.input(|input| input.time) < it.until);
+        self.paste = Some(awaited).filter(|it| ui.input(|input| input.time) < it.deadline_seconds);
         self.paste.is_none()
     }
 }
@@ -308,6 +315,6 @@ fn empty_ui(ui: &mut Ui, workspace: &mut Workspace) {
     if !is_command
         && ui.vertical_centered(|ui| widgets::button(ui, glyphs::PLUS, "New tree")).inner.clicked()
     {
-        workspace.ask(Prompt::NewAsset(AssetKind::Tree));
+        workspace.prompt(Prompt::NewAsset(AssetKind::Tree));
     }
 }

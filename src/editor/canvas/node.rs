@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use crate::editor::form::{Form, action_items};
 use crate::editor::sentence;
-use crate::editor::sentence::destination_word;
+use crate::editor::sentence::destination_label;
 use crate::editor::widgets::{self, Item, glyphs};
 use crate::model::catalog::Builtin;
 use crate::model::{
     ActionCall, AssetKind, Behavior, BehaviorNode, Choice, Destination, Expr, Link, Node, NodeKey,
-    Role, State, Transition, TreeOf, Trigger, Walk, capitalized, find_action, for_each_in_branches,
+    Role, State, Transition, TreeOf, Trigger, Walk, capitalized, find_action, for_each_in_subtrees,
 };
 use crate::project::Project;
 
@@ -38,18 +38,19 @@ pub trait CanvasNode: Node + Walk {
         &[]
     }
 
-    fn most_children(&self) -> usize {
+    fn max_children(&self) -> usize {
         usize::MAX
     }
 
     /// Returns the parent that Group puts over the selected nodes.
-    fn group() -> Self;
+    fn new_group() -> Self;
 
     /// Returns the new nodes that the Add node menu offers.
-    fn menu(form: &Form<'_>) -> Vec<Item<Self>>;
+    fn menu_items(form: &Form<'_>) -> Vec<Item<Self>>;
 
     /// Gives the branches' nodes keys that are unused in `tree`. Returns a map from old to new.
-    fn free_keys(tops: &mut [Arc<Self>], tree: &TreeOf<Self>) -> HashMap<NodeKey, NodeKey>;
+    fn assign_unique_keys(tops: &mut [Arc<Self>], tree: &TreeOf<Self>)
+    -> HashMap<NodeKey, NodeKey>;
 }
 
 impl CanvasNode for State {
@@ -61,18 +62,21 @@ impl CanvasNode for State {
             lines.extend(condition_lines(&self.enter_when, project));
         }
         lines.extend(self.utility.iter().map(|utility| {
-            plain(glyphs::CHART_BAR, format!("Utility {}", sentence::of_expr(utility, project)))
+            plain_line(
+                glyphs::CHART_BAR,
+                format!("Utility {}", sentence::describe_expr(utility, project)),
+            )
         }));
         if self.uncancellable {
-            lines.push(plain(glyphs::LOCK_SIMPLE, "Uncancellable"));
+            lines.push(plain_line(glyphs::LOCK_SIMPLE, "Uncancellable"));
         }
         if !self.children.is_empty() {
-            lines.push(plain(glyphs::LIST_NUMBERS, self.select.label()));
+            lines.push(plain_line(glyphs::LIST_NUMBERS, self.select.label()));
         }
         lines.extend(self.actions.iter().map(|call| action_line(call, project)));
         lines.extend(self.link.iter().map(|link| link_line(link, project)));
         if lines.is_empty() {
-            lines.push(plain(glyphs::CIRCLE_DASHED, "No actions yet"));
+            lines.push(plain_line(glyphs::CIRCLE_DASHED, "No actions yet"));
         }
         lines
     }
@@ -81,11 +85,11 @@ impl CanvasNode for State {
         &self.transitions
     }
 
-    fn group() -> Self {
+    fn new_group() -> Self {
         Self::named("Group")
     }
 
-    fn menu(form: &Form<'_>) -> Vec<Item<Self>> {
+    fn menu_items(form: &Form<'_>) -> Vec<Item<Self>> {
         let with_action = |item: Item<ActionCall>| {
             let state = Self::named(item.label());
             item.map(|call| {
@@ -101,12 +105,15 @@ impl CanvasNode for State {
         [empty].into_iter().chain(action_items(form, true).into_iter().map(with_action)).collect()
     }
 
-    fn free_keys(tops: &mut [Arc<Self>], tree: &TreeOf<Self>) -> HashMap<NodeKey, NodeKey> {
+    fn assign_unique_keys(
+        tops: &mut [Arc<Self>],
+        tree: &TreeOf<Self>,
+    ) -> HashMap<NodeKey, NodeKey> {
         let mut taken: HashSet<NodeKey> =
             tree.nodes().into_iter().map(|(_, state)| state.key()).collect();
         // Counting on from each stem's last number keeps a paste of thousands linear.
         let (mut numbers, mut renamed) = (HashMap::<String, usize>::new(), HashMap::new());
-        for_each_in_branches(tops, |state| {
+        for_each_in_subtrees(tops, |state| {
             let numbered =
                 state.name.rsplit_once(' ').filter(|(_, end)| end.parse::<u32>().is_ok());
             let stem = numbered.map_or(&*state.name, |(stem, _)| stem);
@@ -119,7 +126,7 @@ impl CanvasNode for State {
             renamed.insert(std::mem::replace(&mut state.name, name.clone()), name);
         });
         // Transitions within the copy stay within it.
-        for_each_in_branches(tops, |state| {
+        for_each_in_subtrees(tops, |state| {
             for transition in &mut state.transitions {
                 if let Destination::State(name) = &mut transition.to
                     && let Some(new) = renamed.get(name)
@@ -136,7 +143,7 @@ impl CanvasNode for BehaviorNode {
     const HAS_TRANSITIONS: bool = false;
 
     fn lines(&self, project: &Project) -> Vec<Line> {
-        let words = |expr: &Expr| sentence::of_expr(expr, project);
+        let words = |expr: &Expr| sentence::describe_expr(expr, project);
         let count =
             |count: &Option<Expr>, usual: &str| count.as_ref().map_or(usual.to_owned(), words);
         let (glyph, text) = match &self.node {
@@ -158,23 +165,23 @@ impl CanvasNode for BehaviorNode {
             ),
             other => (
                 behavior_glyph(other),
-                (if self.name.is_empty() { gist(other) } else { other.label() }).to_owned(),
+                (if self.name.is_empty() { short_help(other) } else { other.label() }).to_owned(),
             ),
         };
-        vec![plain(glyph, text)]
+        vec![plain_line(glyph, text)]
     }
 
-    fn most_children(&self) -> usize {
-        *self.node.child_count().end()
+    fn max_children(&self) -> usize {
+        *self.node.allowed_child_count().end()
     }
 
-    fn group() -> Self {
+    fn new_group() -> Self {
         Self { node: Behavior::Sequence, ..Self::default() }
     }
 
-    fn menu(form: &Form<'_>) -> Vec<Item<Self>> {
+    fn menu_items(form: &Form<'_>) -> Vec<Item<Self>> {
         let kinds = Behavior::starters().into_iter().map(|behavior| {
-            let group = match behavior.child_count().into_inner() {
+            let group = match behavior.allowed_child_count().into_inner() {
                 (_, 0) => "leaf",
                 (_, 1) => "decorator",
                 _ => "composite",
@@ -190,12 +197,15 @@ impl CanvasNode for BehaviorNode {
         kinds.chain(actions).map(|item| item.map(|node| Self { node, ..Self::default() })).collect()
     }
 
-    fn free_keys(tops: &mut [Arc<Self>], tree: &TreeOf<Self>) -> HashMap<NodeKey, NodeKey> {
+    fn assign_unique_keys(
+        tops: &mut [Arc<Self>],
+        tree: &TreeOf<Self>,
+    ) -> HashMap<NodeKey, NodeKey> {
         let taken: HashSet<u32> = tree.nodes().into_iter().map(|(_, node)| node.id).collect();
         // Count up from the highest id, to avoid reusing the id of a deleted node.
         let mut id = taken.iter().copied().max().unwrap_or(0);
         let mut renamed = HashMap::new();
-        for_each_in_branches(tops, |node| {
+        for_each_in_subtrees(tops, |node| {
             id = id.wrapping_add(1);
             while taken.contains(&id) {
                 id = id.wrapping_add(1);
@@ -226,7 +236,7 @@ fn behavior_glyph(behavior: &Behavior) -> &'static str {
     }
 }
 
-pub fn plain(glyph: &'static str, text: impl Into<String>) -> Line {
+pub fn plain_line(glyph: &'static str, text: impl Into<String>) -> Line {
     Line { glyph, kind: LineKind::Plain, text: text.into() }
 }
 
@@ -238,7 +248,7 @@ fn condition_lines(condition: &Expr, project: &Project) -> Vec<Line> {
         whole => (std::slice::from_ref(whole), ""),
     };
     let lines = parts.iter().enumerate().map(|(position, part)| {
-        let mut words = sentence::of_expr(part, project);
+        let mut words = sentence::describe_expr(part, project);
         if parts.len() > 1 && matches!(part, Expr::All(_) | Expr::Any(_)) {
             words = format!("({words})");
         }
@@ -250,7 +260,7 @@ fn condition_lines(condition: &Expr, project: &Project) -> Vec<Line> {
 
 fn action_line(call: &ActionCall, project: &Project) -> Line {
     let text =
-        sentence::of_call(call, project) + if call.background { " (background)" } else { "" };
+        sentence::describe_call(call, project) + if call.background { " (background)" } else { "" };
     Line { glyph: widgets::action_glyph(&call.action), kind: LineKind::Action, text }
 }
 
@@ -271,7 +281,7 @@ pub fn fixed_destinations() -> [Item<Destination>; 4] {
             "The first later sibling that can be selected.",
         ),
     ]
-    .map(|(to, glyph, help)| Item::new(destination_word(&to), to.clone()).glyph(glyph).help(help))
+    .map(|(to, glyph, help)| Item::new(destination_label(&to), to.clone()).glyph(glyph).help(help))
 }
 
 /// Returns a transition with the most likely trigger for its destination.
@@ -281,7 +291,7 @@ pub fn new_transition(to: Destination) -> Transition {
 }
 
 /// Describes a type of node in few enough words to fit on its card.
-fn gist(behavior: &Behavior) -> &'static str {
+fn short_help(behavior: &Behavior) -> &'static str {
     match behavior {
         Behavior::Sequence => "Until one fails",
         Behavior::Fallback => "Until one succeeds",

@@ -3,12 +3,12 @@
 use super::CanvasNode;
 use crate::model::{NodePath, TreeOf, limits};
 
-pub const GONE: &str = "That node is gone";
+pub const NODE_GONE: &str = "That node is gone";
 pub const ONE_ROOT: &str = "A tree has exactly one root";
 pub const TOO_DEEP: &str = "The tree would be deeper than the limit of 64";
 
 /// Returns a function that says why `node` cannot be moved under a given parent.
-pub fn refusals<N: CanvasNode>(
+pub fn reparent_errors<N: CanvasNode>(
     tree: &TreeOf<N>,
     node: &NodePath,
 ) -> impl Fn(&NodePath) -> Option<&'static str> {
@@ -18,19 +18,19 @@ pub fn refusals<N: CanvasNode>(
             Some("A node cannot be a child of itself, or of a node under it")
         }
         Some((old, _)) if old == *parent => None,
-        _ => no_room(tree, parent, 1, height),
+        _ => attach_error(tree, parent, 1, height),
     }
 }
 
 /// Returns why `parent` cannot take `count` more branches of this height, if it cannot.
-pub fn no_room<N: CanvasNode>(
+pub fn attach_error<N: CanvasNode>(
     tree: &TreeOf<N>,
     parent: &NodePath,
     count: usize,
     height: usize,
 ) -> Option<&'static str> {
-    let Some(node) = tree.node(parent) else { return Some(GONE) };
-    too_many_children(node.most_children(), node.children().len() + count)
+    let Some(node) = tree.node(parent) else { return Some(NODE_GONE) };
+    too_many_children(node.max_children(), node.children().len() + count)
         .or((parent.depth() + height > limits::DEPTH).then_some(TOO_DEEP))
 }
 
@@ -44,19 +44,19 @@ pub fn too_many_children(max: usize, count: usize) -> Option<&'static str> {
 
 pub fn too_many_nodes<N: CanvasNode>(tree: &TreeOf<N>, added: usize) -> Option<&'static str> {
     let existing: usize =
-        tree.loose.iter().chain([&tree.root]).map(|top| top.branch().count()).sum();
+        tree.loose.iter().chain([&tree.root]).map(|top| top.subtree().count()).sum();
     (existing + added > limits::TREE_NODES)
         .then_some("The tree would have more than the limit of 20,000 nodes")
 }
 
-pub fn no_transition(from: &NodePath, to: &NodePath) -> Option<&'static str> {
-    (from.is_wired() && !to.is_wired()).then_some(
+pub fn transition_error(from: &NodePath, to: &NodePath) -> Option<&'static str> {
+    (from.is_under_root() && !to.is_under_root()).then_some(
         "A transition cannot lead to a state that is not wired in. Give it a parent first",
     )
 }
 
 /// Returns the nodes that are not descendants of any of the others, in tree order.
-pub fn tops(nodes: &[NodePath]) -> Vec<NodePath> {
+pub fn branch_roots(nodes: &[NodePath]) -> Vec<NodePath> {
     let mut tops = nodes.to_vec();
     tops.sort();
     tops.dedup_by(|later, top| later.is_within(top));

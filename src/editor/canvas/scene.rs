@@ -6,15 +6,15 @@ use egui::emath::RectTransform;
 use egui::{PointerButton, Pos2, Rect, Response, Stroke, Ui, Vec2, pos2};
 
 use super::diagram::{Diagram, Part};
-use super::draw::{self, Look};
-use super::graph::Shown;
-use super::hand::Drag;
+use super::draw::{self, CardState};
+use super::graph::FrameContext;
+use super::pointer::Drag;
 use super::sockets::{DraggedWire, Socket};
 use crate::editor::theme::palette;
 
 pub struct Scene<'a> {
     pub diagram: &'a Diagram,
-    pub shown: &'a Shown<'a>,
+    pub frame: &'a FrameContext<'a>,
     pub selected: &'a HashSet<usize>,
     /// This is the index of the selected transition in the selected state.
     pub transition: Option<usize>,
@@ -22,27 +22,27 @@ pub struct Scene<'a> {
     pub drag: &'a mut Drag,
     /// This is in canvas coordinates.
     pub pointer: Option<Pos2>,
-    pub touch: Option<Touch>,
-    pub has_keyboard: bool,
+    pub event: Option<PointerEvent>,
+    pub has_focus: bool,
 }
 
 /// Pointer input on a card, a transition's label or a comment.
 #[derive(Clone, Copy)]
-pub enum Touch {
+pub enum PointerEvent {
     Press(usize),
     Click(usize),
-    Menu(usize),
-    Result(usize),
-    Transition { card: usize, exit: usize, asks_why: bool },
+    ContextMenu(usize),
+    ResultClick(usize),
+    Transition { card: usize, index: usize, asks_why: bool },
     Comment { index: usize, wants_menu: bool, wants_editor: bool },
 }
 
 impl Scene<'_> {
-    fn look(&self, card: usize) -> Look {
+    fn card_state(&self, card: usize) -> CardState {
         let rect = self.diagram.cards[card].rect;
         let is_boxed = |at: Pos2| matches!(*self.drag, Drag::Box(from) if Rect::from_two_pos(from, at).intersects(rect));
-        Look {
-            is_active: self.shown.active.binary_search(&card).is_ok(),
+        CardState {
+            is_active: self.frame.active.binary_search(&card).is_ok(),
             is_selected: self.selected.contains(&card) || self.pointer.is_some_and(is_boxed),
             is_hovered: self.pointer.is_some_and(|at| rect.expand(8.0).contains(at)),
         }
@@ -51,10 +51,10 @@ impl Scene<'_> {
     /// Shows a card, and returns whether any of its text was cut short.
     pub fn card_ui(&mut self, ui: &Ui, rect: Rect, index: usize) -> bool {
         let card = &self.diagram.cards[index];
-        let look = self.look(index);
+        let look = self.card_state(index);
         let is_cut = draw::paint_card(ui, rect, card, look);
-        if self.shown.live.marks_ui(ui, rect, card) {
-            self.touch = Some(Touch::Result(index));
+        if self.frame.live.marks_ui(ui, rect, card) {
+            self.event = Some(PointerEvent::ResultClick(index));
         }
         let sockets = [
             (Socket::Parent, !card.path.is_root()),
@@ -70,15 +70,15 @@ impl Scene<'_> {
     }
 
     /// Records input on a card. Focus alone does not select it, since Tab passes over every card.
-    pub fn note_card(&mut self, response: &Response, card: usize) {
-        self.has_keyboard |= response.has_focus();
+    pub fn record_card_input(&mut self, response: &Response, card: usize) {
+        self.has_focus |= response.has_focus();
         let is_pressed = response.ctx.input(|input| input.pointer.primary_pressed());
         if response.clicked() {
-            self.touch = Some(Touch::Click(card));
+            self.event = Some(PointerEvent::Click(card));
         } else if response.secondary_clicked() {
-            self.touch = Some(Touch::Menu(card));
+            self.event = Some(PointerEvent::ContextMenu(card));
         } else if is_pressed && response.is_pointer_button_down_on() {
-            self.touch = Some(Touch::Press(card));
+            self.event = Some(PointerEvent::Press(card));
         }
     }
 
@@ -87,16 +87,16 @@ impl Scene<'_> {
         let diagram = self.diagram;
         let colors = palette(ui);
         for &part in parts {
-            if let Part::Note(index) = part {
+            if let Part::Comment(index) = part {
                 self.comment_ui(ui, index);
             }
             for ends in self.parent_wire(part).into_iter().flatten() {
                 ui.painter().line_segment(ends, Stroke::new(1.4, colors.wire));
             }
         }
-        for &card in self.shown.active {
+        for &card in self.frame.active {
             if let Some((parent, [corner, end])) =
-                diagram.cards[card].parent.zip(diagram.drop_of(card))
+                diagram.cards[card].parent.zip(diagram.child_wire(card))
             {
                 let start = diagram.cards[parent].rect.center_bottom();
                 let points = vec![start, pos2(start.x, corner.y), corner, end];
@@ -107,16 +107,20 @@ impl Scene<'_> {
             let Part::Wire(wire) = part else { continue };
             let wire = &diagram.wires[wire];
             let is_selected =
-                self.transition == Some(wire.exit) && self.selected.contains(&wire.card);
+                self.transition == Some(wire.transition) && self.selected.contains(&wire.card);
             let card = &diagram.cards[wire.card];
-            let label = draw::transition_ui(ui, card, wire, is_selected, self.shown.live);
+            let label = draw::transition_ui(ui, card, wire, is_selected, self.frame.live);
             let asks_why = label.secondary_clicked();
             if label.clicked() || asks_why {
-                self.touch = Some(Touch::Transition { card: wire.card, exit: wire.exit, asks_why });
+                self.event = Some(PointerEvent::Transition {
+                    card: wire.card,
+                    index: wire.transition,
+                    asks_why,
+                });
             }
         }
         if let (Drag::Wire(wire), Some(at)) = (&mut *self.drag, self.pointer) {
-            wire.ui(ui, self.shown.tree, diagram, at);
+            wire.ui(ui, self.frame.tree, diagram, at);
         }
     }
 
@@ -130,17 +134,17 @@ impl Scene<'_> {
                 painter.line_segment(ends.map(|end| spread * end), stroke);
             }
             let (rect, color) = match part {
-                Part::Note(note) => (self.diagram.notes[note].rect, colors.warning.fill),
+                Part::Comment(note) => (self.diagram.comments[note].rect, colors.warning.fill),
                 Part::Card(card) => {
-                    let color = match self.look(card) {
-                        Look { is_selected: true, .. } => colors.accent.text,
-                        Look { is_active: true, .. } => colors.good.text,
+                    let color = match self.card_state(card) {
+                        CardState { is_selected: true, .. } => colors.accent.text,
+                        CardState { is_active: true, .. } => colors.good.text,
                         _ if !self.diagram.cards[card].problems.is_empty() => colors.bad.text,
                         _ => colors.wire,
                     };
                     (self.diagram.cards[card].rect, color)
                 }
-                Part::Bus(_) | Part::Drop(_) | Part::Wire(_) => continue,
+                Part::Bus(_) | Part::ChildWire(_) | Part::Wire(_) => continue,
             };
             let rect = spread.transform_rect(rect);
             let size = rect.size().max(Vec2::splat(2.0 / zoom));
@@ -156,25 +160,26 @@ impl Scene<'_> {
                 let bus = self.diagram.cards[card].bus;
                 [Some([start, pos2(start.x, bus.top())]), Some([bus.min, bus.max])]
             }
-            Part::Drop(card) => [self.diagram.drop_of(card), None],
-            Part::Note(_) | Part::Wire(_) | Part::Card(_) => [None, None],
+            Part::ChildWire(card) => [self.diagram.child_wire(card), None],
+            Part::Comment(_) | Part::Wire(_) | Part::Card(_) => [None, None],
         }
     }
 
     fn comment_ui(&mut self, ui: &Ui, index: usize) {
-        let by = match *self.drag {
-            Drag::Comment { index: held, by } if held == index => by,
+        let offset = match *self.drag {
+            Drag::Comment { index: held, offset } if held == index => offset,
             _ => Vec2::ZERO,
         };
-        let response = self.diagram.notes[index].ui(ui, index, by, self.comment == Some(index));
-        self.has_keyboard |= response.has_focus();
+        let response =
+            self.diagram.comments[index].ui(ui, index, offset, self.comment == Some(index));
+        self.has_focus |= response.has_focus();
         let is_dragged = response.dragged_by(PointerButton::Primary);
-        if let Some(by) = response.total_drag_delta().filter(|_| is_dragged) {
-            *self.drag = Drag::Comment { index, by };
+        if let Some(offset) = response.total_drag_delta().filter(|_| is_dragged) {
+            *self.drag = Drag::Comment { index, offset };
         }
         let (wants_menu, wants_editor) = (response.secondary_clicked(), response.double_clicked());
         if is_dragged || wants_menu || response.clicked() {
-            self.touch = Some(Touch::Comment { index, wants_menu, wants_editor });
+            self.event = Some(PointerEvent::Comment { index, wants_menu, wants_editor });
         }
     }
 }

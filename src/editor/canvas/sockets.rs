@@ -3,11 +3,11 @@
 use egui::{Align2, PointerButton, Pos2, Rect, Sense, Stroke, Ui, Vec2, vec2};
 
 use super::diagram::{Card, Diagram, HEADER_HEIGHT};
-use super::menu::Purpose;
-use super::{Gesture, Spot, draw, rules};
+use super::menu::MenuKind;
+use super::{Anchor, Gesture, draw, rules};
 use crate::editor::theme::palette;
 use crate::editor::widgets;
-use crate::editor::workspace::Change;
+use crate::editor::workspace::TreeChange;
 use crate::model::{Destination, Tree, either_tree};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -18,7 +18,7 @@ pub enum Socket {
 }
 
 impl Socket {
-    fn on(self, card: Rect) -> Pos2 {
+    fn position(self, card: Rect) -> Pos2 {
         match self {
             Self::Parent => card.center_top(),
             Self::Child => card.center_bottom(),
@@ -28,8 +28,8 @@ impl Socket {
 
     /// Draws the socket, and returns whether it was grabbed. The library's own sockets take a press
     /// only outside their node, which is hard to hit.
-    pub fn ui(self, ui: &Ui, rect: Rect, card: &Card, look: draw::Look) -> bool {
-        let center = self.on(rect);
+    pub fn ui(self, ui: &Ui, rect: Rect, card: &Card, look: draw::CardState) -> bool {
+        let center = self.position(rect);
         let colors = palette(ui);
         let id = ui.id().with((self as u8, &card.path));
         let area = Rect::from_center_size(center, Vec2::splat(18.0));
@@ -62,12 +62,12 @@ pub struct DraggedWire {
     pub from: usize,
     socket: Socket,
     /// This is the card under the wire's end, and the reason if the wire cannot end there.
-    verdict: Option<(usize, Option<&'static str>)>,
+    hovered_card: Option<(usize, Option<&'static str>)>,
 }
 
 impl DraggedWire {
     pub fn new(from: usize, socket: Socket) -> Self {
-        Self { from, socket, verdict: None }
+        Self { from, socket, hovered_card: None }
     }
 
     /// A wire can be dropped anywhere on a card.
@@ -80,19 +80,23 @@ impl DraggedWire {
         let from = &diagram.cards[self.from];
         let colors = palette(ui);
         let target = Self::target(diagram, at).filter(|&card| card != self.from);
-        if self.verdict.map(|(card, _)| card) != target {
-            self.verdict = target.map(|card| {
+        if self.hovered_card.map(|(card, _)| card) != target {
+            self.hovered_card = target.map(|card| {
                 let (from, to) = (&from.path, &diagram.cards[card].path);
                 let refusal = match self.socket {
-                    Socket::Parent => either_tree!(tree, tree => rules::refusals(tree, from)(to)),
-                    Socket::Child => either_tree!(tree, tree => rules::refusals(tree, to)(from)),
-                    Socket::Transition => rules::no_transition(from, to),
+                    Socket::Parent => {
+                        either_tree!(tree, tree => rules::reparent_errors(tree, from)(to))
+                    }
+                    Socket::Child => {
+                        either_tree!(tree, tree => rules::reparent_errors(tree, to)(from))
+                    }
+                    Socket::Transition => rules::transition_error(from, to),
                 };
                 (card, refusal)
             });
         }
-        let ends = [self.socket.on(from.rect), at];
-        let refusal = self.verdict.and_then(|it| it.1);
+        let ends = [self.socket.position(from.rect), at];
+        let refusal = self.hovered_card.and_then(|it| it.1);
         match (self.socket, refusal) {
             (_, Some(_)) => _ = ui.painter().line_segment(ends, Stroke::new(2.0, colors.bad.text)),
             (Socket::Transition, None) => {
@@ -112,24 +116,28 @@ impl DraggedWire {
     }
 
     /// Returns what dropping the wire does. `anchor` has no canvas position after a mere click.
-    pub fn dropped(self, diagram: &Diagram, anchor: Spot) -> Option<Gesture> {
+    pub fn drop_gesture(self, diagram: &Diagram, anchor: Anchor) -> Option<Gesture> {
         let from = diagram.cards[self.from].path.clone();
         let target =
-            anchor.at.and_then(|at| Self::target(diagram, at)).map(|it| &diagram.cards[it]);
+            anchor.canvas_pos.and_then(|at| Self::target(diagram, at)).map(|it| &diagram.cards[it]);
         Some(match (self.socket, target) {
             (Socket::Parent | Socket::Child, Some(card)) if card.path == from => return None,
             (Socket::Child, Some(card)) => {
-                Change::Reparent { node: card.path.clone(), parent: Some(from) }.into()
+                TreeChange::Reparent { node: card.path.clone(), parent: Some(from) }.into()
             }
-            (Socket::Child, None) => Gesture::Ask(Purpose::Node { parent: Some(from) }, anchor),
+            (Socket::Child, None) => {
+                Gesture::OpenMenu(MenuKind::AddNode { parent: Some(from) }, anchor)
+            }
             (Socket::Parent, _) => {
                 let parent = target.map(|card| card.path.clone());
-                Change::Reparent { node: anchor.at.map(|_| from)?, parent }.into()
+                TreeChange::Reparent { node: anchor.canvas_pos.map(|_| from)?, parent }.into()
             }
             (Socket::Transition, Some(card)) => {
-                Change::Transition { from, to: Destination::State(card.key.clone()) }.into()
+                TreeChange::Transition { from, to: Destination::State(card.key.clone()) }.into()
             }
-            (Socket::Transition, None) => Gesture::Ask(Purpose::Transition { from }, anchor),
+            (Socket::Transition, None) => {
+                Gesture::OpenMenu(MenuKind::AddTransition { from }, anchor)
+            }
         })
     }
 }

@@ -4,27 +4,27 @@ use egui::{Align, Button, Label, Layout, Popup, RichText, Ui, Vec2};
 
 use super::actions::Action::{self, *};
 use super::actions::Selection;
-use super::{Gesture, Spot};
+use super::{Anchor, Gesture};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, glyphs};
 
 /// These are listed from the right. In a narrow bar, the last groups are only in the menu.
-const BAR: [&[Action]; 3] = [
+const BUTTON_GROUPS: [&[Action]; 3] = [
     &[Minimap, FrameAll, Tidy, Find, Comment],
     &[Delete, Duplicate, Paste, Copy, Cut],
     &[Extract, Collapse, Disable, Retype],
 ];
-const WORDS_WIDTH: f32 = 200.0;
+const TEXT_BUTTONS_WIDTH: f32 = 200.0;
 
-const FOR_NODES: [&[Action]; 5] = [
+const NODE_MENU: [&[Action]; 5] = [
     &[Add, AddTransition],
     &[Why, Breakpoint],
     &[Cut, Copy, PasteUnder, Duplicate],
     &[Rename, Group, Retype, Disable, Collapse, Extract, SelectBranch],
     &[Unwire, Delete],
 ];
-const FOR_COMMENT: [&[Action]; 1] = [&[EditComment, Delete]];
-pub const FOR_CANVAS: &[Action] = &[Paste, Comment, Find, SelectAll, FrameAll, Tidy, Minimap];
+const COMMENT_MENU: [&[Action]; 1] = [&[EditComment, Delete]];
+pub const CANVAS_MENU: &[Action] = &[Paste, Comment, Find, SelectAll, FrameAll, Tidy, Minimap];
 
 pub fn toolbar_ui(
     ui: &mut Ui,
@@ -32,9 +32,9 @@ pub fn toolbar_ui(
     watched: Option<&str>,
     gestures: &mut Vec<Gesture>,
 ) {
-    let under = |button: &egui::Response| Spot {
-        on_screen: button.rect.left_bottom() + Vec2::Y * theme::CORNER,
-        at: None,
+    let under = |button: &egui::Response| Anchor {
+        screen_pos: button.rect.left_bottom() + Vec2::Y * theme::CORNER,
+        canvas_pos: None,
     };
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -42,15 +42,17 @@ pub fn toolbar_ui(
         let picked = Popup::menu(&more).show(|ui| {
             let of_selection = selection_menu_ui(ui, selection);
             ui.separator();
-            of_selection.or(menu_ui(ui, &[FOR_CANVAS], selection))
+            of_selection.or(menu_ui(ui, &[CANVAS_MENU], selection))
         });
-        gestures.extend(picked.and_then(|it| it.inner).map(|it| Gesture::Act(it, under(&more))));
-        for group in BAR {
-            if ui.available_width() < WORDS_WIDTH + theme::ROW * group.len() as f32 + theme::GAP {
+        gestures.extend(picked.and_then(|it| it.inner).map(|it| Gesture::Action(it, under(&more))));
+        for group in BUTTON_GROUPS {
+            if ui.available_width()
+                < TEXT_BUTTONS_WIDTH + theme::ROW * group.len() as f32 + theme::GAP
+            {
                 break;
             }
             for &action in group {
-                let obstacle = action.obstacle(selection);
+                let obstacle = action.disabled_reason(selection);
                 let label = action.label(selection);
                 let color = palette(ui).dim;
                 let button =
@@ -61,7 +63,7 @@ pub fn toolbar_ui(
                         ui.label(action.tooltip(ui.ctx(), selection));
                         ui.weak(obstacle.unwrap_or_default());
                     });
-                gestures.extend(button.clicked().then(|| Gesture::Act(action, under(&button))));
+                gestures.extend(button.clicked().then(|| Gesture::Action(action, under(&button))));
             }
             ui.add(egui::Separator::default().spacing(theme::GAP).shrink(4.0));
         }
@@ -71,7 +73,7 @@ pub fn toolbar_ui(
         gestures.extend(variables.clicked().then_some(Gesture::ShowVariables));
         let add = widgets::add_button(ui, Add.label(selection))
             .on_hover_text("Add a child to the selected node, or to the root (Space)");
-        gestures.extend(add.clicked().then(|| Gesture::Act(Add, under(&add))));
+        gestures.extend(add.clicked().then(|| Gesture::Action(Add, under(&add))));
         if ui.available_width() > 2.0 * theme::ROW {
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| watched_ui(ui, watched));
         }
@@ -89,7 +91,7 @@ fn watched_ui(ui: &mut Ui, watched: Option<&str>) {
 }
 
 pub fn selection_menu_ui(ui: &mut Ui, selection: &Selection<'_>) -> Option<Action> {
-    menu_ui(ui, if selection.comment.is_some() { &FOR_COMMENT } else { &FOR_NODES }, selection)
+    menu_ui(ui, if selection.comment.is_some() { &COMMENT_MENU } else { &NODE_MENU }, selection)
 }
 
 fn menu_ui(ui: &mut Ui, groups: &[&[Action]], selection: &Selection<'_>) -> Option<Action> {
@@ -100,7 +102,7 @@ fn menu_ui(ui: &mut Ui, groups: &[&[Action]], selection: &Selection<'_>) -> Opti
             ui.separator();
         }
         for &action in *group {
-            let obstacle = action.obstacle(selection);
+            let obstacle = action.disabled_reason(selection);
             let label = action.label(selection);
             let button = Button::new((widgets::glyph(action.glyph()).weak(), label))
                 .shortcut_text(ui.ctx().format_shortcut(&action.shortcut()));

@@ -6,27 +6,27 @@ mod tests;
 
 use egui::{Pos2, Rect, Vec2, pos2, vec2};
 
-use super::diagram::{Card, End, Exit};
+use super::diagram::{Card, CardTransition, WireEnd};
 use crate::editor::widgets::PILL_HEIGHT;
 
-const PITCH: f32 = 26.0;
+const LANE_SPACING: f32 = 26.0;
 /// This much wire shows on each side of a label.
-const STUB: f32 = 22.0;
+const STUB_LENGTH: f32 = 22.0;
 /// Costs are lengths: a wire may be this much longer to avoid crossing a pill.
-const CROSSING: f32 = 2000.0;
+const PILL_CROSSING_COST: f32 = 2000.0;
 /// Crossing a card costs more, since the card would hide the wire.
-const CARD_CROSSING: f32 = 4.0 * CROSSING;
-const CORNER: f32 = 40.0;
+const CARD_CROSSING_COST: f32 = 4.0 * PILL_CROSSING_COST;
+const CORNER_COST: f32 = 40.0;
 
 /// Avoiding everything takes quadratic time. Past this many cards and transitions, a wire avoids
 /// only its own two cards.
-const MOST_AVOIDED: usize = 1000;
+const MAX_OBSTACLES: usize = 1000;
 
 /// A transition as it is drawn.
 pub struct Wire {
     pub card: usize,
     /// This is the index among the card's transitions.
-    pub exit: usize,
+    pub transition: usize,
     /// The wire runs along these points, with an arrow at the last.
     pub points: Vec<Pos2>,
     pub label: Rect,
@@ -36,7 +36,7 @@ pub struct Wire {
 
 impl Wire {
     /// Returns the rectangles that the wire covers, which can be much less than its bounds.
-    pub fn pieces(&self) -> impl Iterator<Item = Rect> {
+    pub fn rects(&self) -> impl Iterator<Item = Rect> {
         segments(&self.points).chain([self.label]).chain(self.terminal)
     }
 
@@ -49,20 +49,21 @@ impl Wire {
 
 /// Returns the bounds of a card together with its transitions that end in pills.
 pub fn footprint(card: &Card) -> Rect {
-    terminal_wires(card, 0, Side::usual_for(card))
+    terminal_wires(card, 0, Side::default_for(card))
         .fold(card.rect, |footprint, wire| footprint.union(wire.bounds()))
 }
 
 pub fn route(cards: &[Card]) -> Vec<Wire> {
-    let is_thorough = cards.iter().map(|card| 1 + card.exits.len()).sum::<usize>() <= MOST_AVOIDED;
+    let is_thorough =
+        cards.iter().map(|card| 1 + card.transitions.len()).sum::<usize>() <= MAX_OBSTACLES;
     let mut wires = Vec::new();
-    let mut obstacles = Taken::default();
-    let mut search = detour::Search::new();
+    let mut obstacles = Obstacles::default();
+    let mut search = detour::DetourSearch::new();
     if is_thorough {
         obstacles.cards.extend(cards.iter().map(|card| card.rect));
     }
     for (index, card) in cards.iter().enumerate() {
-        wires.extend(terminal_wires(card, index, Side::clear_for(card, &obstacles.cards)));
+        wires.extend(terminal_wires(card, index, Side::clearest_for(card, &obstacles.cards)));
     }
     if is_thorough {
         for wire in &wires {
@@ -75,21 +76,22 @@ pub fn route(cards: &[Card]) -> Vec<Wire> {
         }
     }
     for (index, card) in cards.iter().enumerate() {
-        for (position, exit) in card.exits.iter().enumerate() {
-            let End::Card(target) = exit.to else { continue };
+        for (position, exit) in card.transitions.iter().enumerate() {
+            let WireEnd::Card(target) = exit.to else { continue };
             let (from, to) = (card.rect, cards[target].rect);
             if !is_thorough {
-                obstacles = Taken::only(from, to);
+                obstacles = Obstacles::two_cards(from, to);
             }
-            let mut candidate = best_course(from, to, exit, &obstacles);
-            if is_thorough && candidate.pieces().any(|it| hits(&obstacles.cards, it) > 0.0) {
-                let detour = search.around(from, to, &obstacles);
-                let detour = detour.map(|points| Course::along(points, exit, &obstacles));
+            let mut candidate = best_route(from, to, exit, &obstacles);
+            if is_thorough && candidate.rects().any(|it| count_overlaps(&obstacles.cards, it) > 0.0)
+            {
+                let detour = search.find_path(from, to, &obstacles);
+                let detour = detour.map(|points| Route::along(points, exit, &obstacles));
                 candidate =
                     detour.filter(|detour| detour.cost < candidate.cost).unwrap_or(candidate);
             }
-            let Course { points, label, .. } = candidate;
-            let wire = Wire { card: index, exit: position, points, label, terminal: None };
+            let Route { points, label, .. } = candidate;
+            let wire = Wire { card: index, transition: position, points, label, terminal: None };
             obstacles.add(&wire);
             wires.push(wire);
         }
@@ -98,15 +100,16 @@ pub fn route(cards: &[Card]) -> Vec<Wire> {
 }
 
 /// Quickly reroutes a wire whose cards are being dragged. It avoids only those two cards.
-pub fn follow(cards: &[Card], wire: &mut Wire) {
+pub fn reroute_dragged(cards: &[Card], wire: &mut Wire) {
     let card = &cards[wire.card];
-    let position = wire.exit;
-    if let End::Card(target) = card.exits[position].to {
+    let position = wire.transition;
+    if let WireEnd::Card(target) = card.transitions[position].to {
         let (from, to) = (card.rect, cards[target].rect);
-        let candidate = best_course(from, to, &card.exits[position], &Taken::only(from, to));
+        let candidate =
+            best_route(from, to, &card.transitions[position], &Obstacles::two_cards(from, to));
         (wire.points, wire.label) = (candidate.points, candidate.label);
-    } else if let Some(moved) =
-        terminal_wires(card, wire.card, Side::usual_for(card)).find(|it| it.exit == position)
+    } else if let Some(moved) = terminal_wires(card, wire.card, Side::default_for(card))
+        .find(|it| it.transition == position)
     {
         *wire = moved;
     }
@@ -125,14 +128,14 @@ pub fn bus(cards: &[Card], parent: usize) -> Rect {
 }
 
 #[derive(Default)]
-struct Taken {
+struct Obstacles {
     cards: Vec<Rect>,
     pills: Vec<Rect>,
     lines: Vec<Rect>,
 }
 
-impl Taken {
-    fn only(from: Rect, to: Rect) -> Self {
+impl Obstacles {
+    fn two_cards(from: Rect, to: Rect) -> Self {
         Self { cards: vec![from, to], ..Self::default() }
     }
 
@@ -148,7 +151,8 @@ impl Taken {
     }
 
     fn crossing_cost(&self, rect: Rect) -> f32 {
-        hits(&self.cards, rect) * CARD_CROSSING + hits(&self.pills, rect) * CROSSING
+        count_overlaps(&self.cards, rect) * CARD_CROSSING_COST
+            + count_overlaps(&self.pills, rect) * PILL_CROSSING_COST
     }
 
     /// Returns the segment's length, plus penalties for what it crosses or runs along.
@@ -162,7 +166,7 @@ impl Taken {
 }
 
 /// Counts the `boxes` that `rect` enters. Touching an edge does not count.
-fn hits(boxes: &[Rect], rect: Rect) -> f32 {
+fn count_overlaps(boxes: &[Rect], rect: Rect) -> f32 {
     boxes.iter().filter(|it| it.shrink(1.0).intersects(rect)).count() as f32
 }
 
@@ -177,17 +181,17 @@ enum Side {
 
 impl Side {
     /// Pills go under a leaf, and to the right of a parent, whose children need the room below.
-    fn usual_for(card: &Card) -> Self {
+    fn default_for(card: &Card) -> Self {
         if card.children.is_empty() { Self::Below } else { Self::Right }
     }
 
     /// Returns the default side, unless a card that was placed by hand is in the way there.
-    fn clear_for(card: &Card, cards: &[Rect]) -> Self {
+    fn clearest_for(card: &Card, cards: &[Rect]) -> Self {
         let covered = |side: Self| -> f32 {
             let wires: Vec<Wire> = terminal_wires(card, 0, side).collect();
-            wires.iter().flat_map(Wire::pieces).map(|piece| hits(cards, piece)).sum()
+            wires.iter().flat_map(Wire::rects).map(|piece| count_overlaps(cards, piece)).sum()
         };
-        let usual = Self::usual_for(card);
+        let usual = Self::default_for(card);
         if covered(usual) == 0.0 {
             return usual;
         }
@@ -197,13 +201,15 @@ impl Side {
 }
 
 fn terminal_wires(card: &Card, index: usize, side: Side) -> impl Iterator<Item = Wire> {
-    let terminals = card.exits.iter().enumerate().filter_map(|(position, exit)| match exit.to {
-        End::Terminal { width, .. } => Some((position, exit.label_width, width)),
-        End::Card(_) => None,
+    let terminals = card.transitions.iter().enumerate().filter_map(|(position, transition)| {
+        match transition.to {
+            WireEnd::Terminal { width, .. } => Some((position, transition.label_width, width)),
+            WireEnd::Card(_) => None,
+        }
     });
-    terminals.enumerate().map(move |(nth, (exit, label_width, width))| {
+    terminals.enumerate().map(move |(nth, (transition, label_width, width))| {
         let rect = card.rect;
-        let down = PITCH * nth as f32;
+        let down = LANE_SPACING * nth as f32;
         let (mut points, start) = if matches!(side, Side::Below | Side::Above) {
             let elbow = pos2(rect.left() + 14.0, rect.bottom() + 20.0 + down);
             (vec![pos2(elbow.x, rect.bottom()), elbow], elbow - Vec2::X * 12.0)
@@ -213,11 +219,13 @@ fn terminal_wires(card: &Card, index: usize, side: Side) -> impl Iterator<Item =
             (vec![side, side + Vec2::X * 10.0, start + Vec2::X * 10.0], start)
         };
         let label = Rect::from_min_size(
-            start + vec2(STUB, -PILL_HEIGHT / 2.0),
+            start + vec2(STUB_LENGTH, -PILL_HEIGHT / 2.0),
             vec2(label_width, PILL_HEIGHT),
         );
-        let terminal =
-            Rect::from_min_size(label.right_top() + Vec2::X * STUB, vec2(width, PILL_HEIGHT));
+        let terminal = Rect::from_min_size(
+            label.right_top() + Vec2::X * STUB_LENGTH,
+            vec2(width, PILL_HEIGHT),
+        );
         points.push(terminal.left_center());
         let mirrored = |point: Pos2| match side {
             Side::Below | Side::Right => point,
@@ -227,19 +235,19 @@ fn terminal_wires(card: &Card, index: usize, side: Side) -> impl Iterator<Item =
         let [label, terminal] =
             [label, terminal].map(|it| Rect::from_two_pos(mirrored(it.min), mirrored(it.max)));
         let points = points.into_iter().map(mirrored).collect();
-        Wire { card: index, exit, points, label, terminal: Some(terminal) }
+        Wire { card: index, transition, points, label, terminal: Some(terminal) }
     })
 }
 
 /// A candidate path for a wire, with the best position for its label.
-struct Course {
+struct Route {
     points: Vec<Pos2>,
     label: Rect,
     cost: f32,
 }
 
-impl Course {
-    fn along(points: Vec<Pos2>, exit: &Exit, obstacles: &Taken) -> Self {
+impl Route {
+    fn along(points: Vec<Pos2>, exit: &CardTransition, obstacles: &Obstacles) -> Self {
         let spots = segments(&points).flat_map(|segment| {
             [0.5, 0.3, 0.7].map(|along| (segment, segment.lerp_inside(Vec2::splat(along))))
         });
@@ -253,21 +261,22 @@ impl Course {
         });
         let (label_cost, label) =
             labels.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, Rect::NOTHING));
-        let cost: f32 = segments(&points).map(|segment| CORNER + obstacles.cost_of(segment)).sum();
+        let cost: f32 =
+            segments(&points).map(|segment| CORNER_COST + obstacles.cost_of(segment)).sum();
         Self { points, label, cost: cost + label_cost }
     }
 
-    fn pieces(&self) -> impl Iterator<Item = Rect> {
+    fn rects(&self) -> impl Iterator<Item = Rect> {
         segments(&self.points).chain([self.label])
     }
 }
 
 /// Returns the cheapest of a few right-angled paths.
-fn best_course(from: Rect, to: Rect, exit: &Exit, obstacles: &Taken) -> Course {
-    let near = obstacles.within(from.union(to).expand(6.0 * PITCH + exit.label_width));
-    let shapes = shapes(from, to, exit.label_width).into_iter();
-    let candidates = shapes.map(|points| Course::along(points, exit, &near));
-    let straight = || Course::along(vec![from.center(), to.center()], exit, &near);
+fn best_route(from: Rect, to: Rect, exit: &CardTransition, obstacles: &Obstacles) -> Route {
+    let near = obstacles.within(from.union(to).expand(6.0 * LANE_SPACING + exit.label_width));
+    let shapes = candidate_paths(from, to, exit.label_width).into_iter();
+    let candidates = shapes.map(|points| Route::along(points, exit, &near));
+    let straight = || Route::along(vec![from.center(), to.center()], exit, &near);
     candidates.min_by(|a, b| a.cost.total_cmp(&b.cost)).unwrap_or_else(straight)
 }
 
@@ -276,7 +285,7 @@ fn segments(points: &[Pos2]) -> impl Iterator<Item = Rect> {
 }
 
 /// Returns simple paths. They avoid the middle of a card's top and bottom, where parent wires are.
-fn shapes(from: Rect, to: Rect, label_width: f32) -> Vec<Vec<Pos2>> {
+fn candidate_paths(from: Rect, to: Rect, label_width: f32) -> Vec<Vec<Pos2>> {
     let is_rightward = to.center().x >= from.center().x;
     let toward = if is_rightward { 1.0 } else { -1.0 };
     let (out_x, in_x) =
@@ -291,7 +300,7 @@ fn shapes(from: Rect, to: Rect, label_width: f32) -> Vec<Vec<Pos2>> {
             from.center().x + toward * (44.0 + 18.0 * lane),
             to.center().x - toward * (44.0 + 18.0 * lane),
         );
-        let clear = 20.0 + PITCH * lane;
+        let clear = 20.0 + LANE_SPACING * lane;
         let via_x = |start: f32, x: f32, end: f32, end_y: f32| {
             vec![pos2(start, out_y), pos2(x, out_y), pos2(x, end_y), pos2(end, end_y)]
         };

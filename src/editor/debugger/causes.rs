@@ -1,156 +1,161 @@
 //! Describes the runtime's decisions and reasons, with links to the fields behind them.
 
-use super::abilities::short_of_cost;
-use super::readings::is_constant;
+use super::abilities::round_down;
+use super::describe_moment;
+use super::details::is_constant;
 use super::sites::{self, Content};
-use super::time_of;
-use super::why::Teller;
-use crate::editor::finding::{Bearing, Cause, Part};
-use crate::editor::sentence::{self, destination_word};
+use super::why::Describer;
+use crate::editor::explanation::{Cause, CauseDetail, Polarity};
+use crate::editor::sentence::{self, destination_label};
 use crate::model::catalog::Builtin;
 use crate::model::{ActionCall, AssetKind, Choice, Expr, Place, Real, Transition, find_action};
-use crate::runtime::decision::{Clause, Decision, Failure, Found, Passage, Reading, Ruling, Site};
+use crate::runtime::decision::{
+    CommandField, Decision, DecisionResult, ExprTrace, Failure, Site, TracedValue, TransitionResult,
+};
 use crate::runtime::{ActorId, CommandIndex, OffendingTag, Reason, Value};
-use crate::sandbox::Ruled;
+use crate::sandbox::TracedDecision;
 
-impl Teller<'_> {
+impl Describer<'_> {
     /// Describes a decision. A constant condition, as most are, is left out unless it is to blame.
-    pub(super) fn cause(&self, Ruled { pack, decision }: &Ruled) -> Option<Cause> {
+    pub(super) fn cause(
+        &self,
+        TracedDecision { pack, decision }: &TracedDecision,
+    ) -> Option<Cause> {
         let field = sites::field_of(&decision.site, pack, self.project)?;
-        let (owner, first) = (&field.owner, decision.readings.first());
-        let (bearing, words) = match (&decision.ruling, field.content) {
-            (&Ruling::Holds(holds), content) => {
-                let (is_wanted, words) = condition_words(&decision.site, owner, holds);
+        let (owner, first) = (&field.owner, decision.traces.first());
+        let (bearing, words) = match (&decision.result, field.content) {
+            (&DecisionResult::Condition(holds), content) => {
+                let (is_wanted, words) = describe_condition(&decision.site, owner, holds);
                 if is_wanted && matches!(content, Content::Expr(Expr::Always | Expr::Never)) {
                     return None;
                 }
-                (if is_wanted { Bearing::For } else { Bearing::Against }, words)
+                (if is_wanted { Polarity::For } else { Polarity::Against }, words)
             }
-            (Ruling::Scored, Content::Expr(expr)) => (
-                Bearing::Neutral,
-                format!("The utility of {owner} is {}.", self.found(expr, &first?.found)),
+            (DecisionResult::Scored, Content::Expr(expr)) => (
+                Polarity::Neutral,
+                format!("The utility of {owner} is {}.", self.describe_result(expr, &first?.value)),
             ),
-            (&Ruling::Passage(passage), Content::Transition(transition)) => {
-                self.passage_words(owner, transition, passage)
+            (&DecisionResult::Transition(passage), Content::Transition(transition)) => {
+                self.describe_transition_result(owner, transition, passage)
             }
-            (&Ruling::Finished(has_succeeded), Content::Call(call))
+            (&DecisionResult::Finished(has_succeeded), Content::Call(call))
                 if matches!(decision.site, Site::Effect { .. }) =>
             {
-                let cause = self.effect(owner, call, has_succeeded, &decision.readings)?;
-                return Some(cause.at(field.place));
+                let cause = self.effect_cause(owner, call, has_succeeded, &decision.traces)?;
+                return Some(cause.link_to(field.place));
             }
-            (Ruling::Fault(fault), Content::Call(call)) => {
-                let action = sentence::of_call(call, self.project);
-                let why = self.fault_words(fault, Some(call));
-                (Bearing::Against, format!("In {owner}, “{action}” failed. {why}"))
+            (DecisionResult::Failed(fault), Content::Call(call)) => {
+                let action = sentence::describe_call(call, self.project);
+                let why = self.describe_failure(fault, Some(call));
+                (Polarity::Against, format!("In {owner}, “{action}” failed. {why}"))
             }
-            (Ruling::Fault(Failure::Gone), _)
-                if matches!(decision.site, Site::Command(_, Clause::OutlivesTarget)) =>
+            (DecisionResult::Failed(Failure::ActorGone), _)
+                if matches!(decision.site, Site::Command(_, CommandField::OutlivesTarget)) =>
             {
                 let fix = "To carry on without it, set “Target is gone” to “Go on”.";
-                (Bearing::Against, format!("The target of {owner} is gone. {fix}"))
+                (Polarity::Against, format!("The target of {owner} is gone. {fix}"))
             }
-            (Ruling::Fault(fault), _) => {
-                (Bearing::Against, format!("{owner}: {}", self.fault_words(fault, None)))
+            (DecisionResult::Failed(fault), _) => {
+                (Polarity::Against, format!("{owner}: {}", self.describe_failure(fault, None)))
             }
             _ => return None,
         };
-        let parts = match (field.content, first) {
+        let details = match (field.content, first) {
             (
                 Content::Expr(expr) | Content::Transition(Transition { when: expr, .. }),
                 Some(reading),
-            ) if reading.found != Found::Unread => self.parts(expr, reading),
-            (Content::Call(call), _) => self.argument_parts(call, &decision.readings),
+            ) if reading.value != TracedValue::NotEvaluated => self.details(expr, reading),
+            (Content::Call(call), _) => self.argument_details(call, &decision.traces),
             _ => Vec::new(),
         };
-        let words = match first.and_then(hindrance_in).filter(|_| bearing == Bearing::Against) {
-            Some(hindrance) => format!("{words} {}", self.fault_words(hindrance, None)),
+        let words = match first.and_then(find_failure).filter(|_| bearing == Polarity::Against) {
+            Some(hindrance) => format!("{words} {}", self.describe_failure(hindrance, None)),
             None => words,
         };
-        let mut cause = Cause { parts, ..Cause::new(bearing, words).at(field.place) };
-        if let (Site::Node(node, _), Bearing::Against) = (&decision.site, bearing) {
+        let mut cause = Cause { details, ..Cause::new(bearing, words).link_to(field.place) };
+        if let (Site::Node(node, _), Polarity::Against) = (&decision.site, bearing) {
             let id = pack.tree_id(node.tree());
-            self.trace_nobodies(&mut cause, id, pack.content.trees.get(id)?);
+            self.explain_empty_variables(&mut cause, id, pack.content.trees.get(id)?);
         }
         Some(cause)
     }
 
     /// Describes what one effect of an ability did, and to whom.
-    fn effect(
+    fn effect_cause(
         &self,
         ability: &str,
         call: &ActionCall,
         has_succeeded: bool,
-        readings: &[Reading],
+        readings: &[ExprTrace],
     ) -> Option<Cause> {
         let (only_if, arguments) = readings.split_last()?;
-        let has_run = arguments.iter().any(|it| it.found != Found::Unread);
+        let has_run = arguments.iter().any(|it| it.value != TracedValue::NotEvaluated);
         let is_skipped = !has_run && call.when != Expr::Always;
         let has_missed = arguments.first().is_some_and(
-            |whom| matches!(&whom.found, Found::Value(Value::Actors(actors)) if actors.is_empty()),
+            |whom| matches!(&whom.value, TracedValue::Value(Value::Actors(actors)) if actors.is_empty()),
         );
         let (bearing, outcome) = match (has_succeeded, is_skipped, has_missed) {
-            (false, ..) => (Bearing::Against, "failed"),
-            (_, true, _) => (Bearing::Against, "was skipped"),
-            (.., true) => (Bearing::Against, "reached nobody"),
-            _ => (Bearing::For, "was carried out"),
+            (false, ..) => (Polarity::Against, "failed"),
+            (_, true, _) => (Polarity::Against, "was skipped"),
+            (.., true) => (Polarity::Against, "reached nobody"),
+            _ => (Polarity::For, "was carried out"),
         };
-        let mut parts = self.parts(&call.when, only_if);
-        parts.extend(self.argument_parts(call, arguments));
-        let action = sentence::of_call(call, self.project);
+        let mut details = self.details(&call.when, only_if);
+        details.extend(self.argument_details(call, arguments));
+        let action = sentence::describe_call(call, self.project);
         let words = format!("The effect “{action}” of {ability} {outcome}.");
-        Some(Cause { parts, ..Cause::new(bearing, words) })
+        Some(Cause { details, ..Cause::new(bearing, words) })
     }
 
-    fn argument_parts(&self, call: &ActionCall, readings: &[Reading]) -> Vec<Part> {
+    fn argument_details(&self, call: &ActionCall, readings: &[ExprTrace]) -> Vec<CauseDetail> {
         let declared = find_action(&self.project.actions, &call.action)
             .into_iter()
             .flat_map(|it| it.arguments.iter());
         let mut parts = Vec::new();
         for ((name, argument), reading) in
-            declared.zip(readings).filter(|(_, it)| it.found != Found::Unread)
+            declared.zip(readings).filter(|(_, it)| it.value != TracedValue::NotEvaluated)
         {
             let expr = call.with.get(name).or(argument.default.as_ref());
             if let Some(expr) = expr.filter(|it| !is_constant(it) && **it != Expr::Unit) {
-                self.add_parts(expr, reading, 0, &mut parts);
+                self.add_details(expr, reading, 0, &mut parts);
             }
         }
         parts
     }
 
-    pub(super) fn transition_words(&self, owner: &str, transition: &Transition) -> String {
-        let trigger = sentence::of_transition(transition, self.project);
-        format!("{owner} → {} ({trigger})", destination_word(&transition.to))
+    pub(super) fn describe_transition(&self, owner: &str, transition: &Transition) -> String {
+        let trigger = sentence::describe_transition(transition, self.project);
+        format!("{owner} → {} ({trigger})", destination_label(&transition.to))
     }
 
-    fn passage_words(
+    fn describe_transition_result(
         &self,
         owner: &str,
         transition: &Transition,
-        passage: Passage,
-    ) -> (Bearing, String) {
-        let name = self.transition_words(owner, transition);
+        passage: TransitionResult,
+    ) -> (Polarity, String) {
+        let name = self.describe_transition(owner, transition);
         let why_not = match passage {
-            Passage::Taken => return (Bearing::For, format!("{name} was taken.")),
-            Passage::Delayed(due) => {
-                let time = time_of(self.sandbox, due);
+            TransitionResult::Taken => return (Polarity::For, format!("{name} was taken.")),
+            TransitionResult::Delayed(due) => {
+                let time = describe_moment(self.sandbox, due);
                 return (
-                    Bearing::Neutral,
+                    Polarity::Neutral,
                     format!("{name} triggered, and is delayed until {time}."),
                 );
             }
-            Passage::Barred => "its condition does not hold",
-            Passage::NoEvent => "no such event came",
-            Passage::OtherResult => "the state completed with the opposite result",
-            Passage::Unselectable => "no state at its destination can be entered",
-            Passage::Outranked => {
+            TransitionResult::ConditionFalse => "its condition does not hold",
+            TransitionResult::NoEvent => "no such event came",
+            TransitionResult::WrongResult => "the state completed with the opposite result",
+            TransitionResult::NoEnterableState => "no state at its destination can be entered",
+            TransitionResult::Superseded => {
                 "another one won, by a higher priority, a deeper state or an earlier position"
             }
         };
-        (Bearing::Against, format!("{name} was not taken: {why_not}."))
+        (Polarity::Against, format!("{name} was not taken: {why_not}."))
     }
 
-    fn fault_words(&self, fault: &Failure, call: Option<&ActionCall>) -> String {
+    fn describe_failure(&self, fault: &Failure, call: Option<&ActionCall>) -> String {
         use Builtin::{Dash, Flee, Follow, MoveTo, Transform, Wander};
         let (sandbox, pack) = (self.sandbox, self.sandbox.pack());
         match fault {
@@ -159,19 +164,16 @@ impl Teller<'_> {
             }
             &Failure::CannotPay { attribute, cost, held } => {
                 let (cost, name) = (Real::new(cost), pack.attributes.name(attribute));
-                return format!(
-                    "It costs {cost} {name}, and the unit has {}.",
-                    short_of_cost(held)
-                );
+                return format!("It costs {cost} {name}, and the unit has {}.", round_down(held));
             }
             &Failure::CoolingDown(Some(tag)) => {
                 return format!("It is cooling down: the unit has {}.", pack.tag_name(tag));
             }
-            Failure::Unmet(tags) => {
-                let tags: Vec<_> = tags.iter().map(|it| sandbox.describe_offending(it)).collect();
+            Failure::UnmetTags(tags) => {
+                let tags: Vec<_> = tags.iter().map(|it| sandbox.describe_tag_failure(it)).collect();
                 return format!("A requirement stopped holding while it ran. {}.", tags.join("; "));
             }
-            Failure::Host => match call.and_then(|call| Builtin::from_id(&call.action)) {
+            Failure::HostFailed => match call.and_then(|call| Builtin::from_id(&call.action)) {
                 Some(Flee) => "It is cornered, or what it flees from is gone.",
                 Some(MoveTo | Follow | Wander | Dash) => {
                     "The sandbox found no way there, or its goal is gone."
@@ -187,50 +189,55 @@ impl Teller<'_> {
             Failure::TakesNoOrders => {
                 "The actor's kind has no default command, so it takes no orders."
             }
-            Failure::Broken => "It has an error; see Problems.",
+            Failure::CompileError => "It has an error; see Problems.",
             Failure::NoValue => "A value that it needs is missing.",
-            Failure::StandIn => "The result of its stand-in does not hold.",
-            Failure::Inner => "The tree or node that it runs failed.",
+            Failure::StandInFailed => "The result of its stand-in does not hold.",
+            Failure::InnerRunFailed => "The tree or node that it runs failed.",
             Failure::NoSuchAbility => "The unit's kind has no such ability.",
             Failure::CoolingDown(None) => "It is cooling down.",
-            Failure::Gone => "The actor that it is about is gone.",
+            Failure::ActorGone => "The actor that it is about is gone.",
             Failure::OutOfReach => "It is out of reach.",
             Failure::NoRoom => "There is no room.",
-            Failure::TooFew => "There are too few items.",
+            Failure::TooFewItems => "There are too few items.",
             Failure::NoMaterial => "The task board has no material for it.",
             Failure::TimedOut => "Its time ran out.",
-            Failure::Overruled => "Its child succeeded, and this node turns that into a failure.",
-            Failure::NoState => "No state under it can be entered.",
-            Failure::UnfitTarget => "The target is missing, gone, off the map or of another type.",
+            Failure::ForcedByDecorator => {
+                "Its child succeeded, and this node turns that into a failure."
+            }
+            Failure::NoEnterableState => "No state under it can be entered.",
+            Failure::InvalidTarget => {
+                "The target is missing, gone, off the map or of another type."
+            }
         }
         .to_owned()
     }
 
     /// Explains why `unit` rejected an order, from the `checks` that it went through.
-    pub(super) fn rejection(
+    pub(super) fn rejection_causes(
         &self,
         unit: ActorId,
         command: CommandIndex,
         reason: &Reason,
-        checks: &[Ruled],
+        checks: &[TracedDecision],
     ) -> Vec<Cause> {
         let id = self.sandbox.pack().command_id(command);
-        let against = |wanted: fn(Clause) -> bool| -> Vec<Cause> {
+        let against = |wanted: fn(CommandField) -> bool| -> Vec<Cause> {
             let is_wanted = |it: &Decision| matches!(it.site, Site::Command(of, clause) if of == command && wanted(clause));
             let causes =
                 checks.iter().filter(|it| is_wanted(&it.decision)).filter_map(|it| self.cause(it));
-            causes.filter(|cause| cause.bearing == Bearing::Against).collect()
+            causes.filter(|cause| cause.polarity == Polarity::Against).collect()
         };
         let plain = |field| {
-            Cause::new(Bearing::Against, format!("{}.", self.sandbox.describe_reason(reason)))
-                .at(field)
+            Cause::new(Polarity::Against, format!("{}.", self.sandbox.describe_reason(reason)))
+                .link_to(field)
         };
         let causes = match reason {
             Reason::Requirements(unmet) => {
-                let tags = unmet.tags.iter().flat_map(|tag| self.offending(unit, id, tag));
-                let needs = against(|clause| matches!(clause, Clause::Need(_))).into_iter().rev();
-                let needs = needs.zip(unmet.needs.iter().rev()).map(|(cause, words)| Cause {
-                    words: format!("{} “{words}”", cause.words),
+                let tags = unmet.tags.iter().flat_map(|tag| self.tag_causes(unit, id, tag));
+                let needs =
+                    against(|clause| matches!(clause, CommandField::Need(_))).into_iter().rev();
+                let needs = needs.zip(unmet.needs.iter().rev()).map(|(cause, text)| Cause {
+                    text: format!("{} “{text}”", cause.text),
                     ..cause
                 });
                 let mut needs: Vec<_> = needs.collect();
@@ -238,20 +245,22 @@ impl Teller<'_> {
                 tags.chain(needs).collect()
             }
             Reason::Refused { by, says } => {
-                let cause = against(|clause| matches!(clause, Clause::Refusal(_))).pop();
+                let cause = against(|clause| matches!(clause, CommandField::Refusal(_))).pop();
                 let who = if *by == unit { "" } else { ", who answers for the group," };
-                let words = format!("{}{who} refuses: “{says}”", self.sandbox.world.name(*by));
+                let text = format!("{}{who} refuses: “{says}”", self.sandbox.world.name(*by));
                 let field = || Some(sites::command_field(self.project, id, "refuses"));
-                vec![Cause { words, ..cause.unwrap_or_else(|| plain(field())) }]
+                vec![Cause { text, ..cause.unwrap_or_else(|| plain(field())) }]
             }
             Reason::InvalidTarget => {
-                let cause = against(|it| matches!(it, Clause::Target | Clause::ValidTarget)).pop();
+                let cause =
+                    against(|it| matches!(it, CommandField::Target | CommandField::ValidTarget))
+                        .pop();
                 cause.into_iter().collect()
             }
             Reason::NoReceiver => {
                 let kind = self.kind_place(unit).map(|kind| kind.field("receivers"));
-                let cause = against(|clause| clause == Clause::Runs).pop();
-                cause.map(|cause| cause.at(kind)).into_iter().collect()
+                let cause = against(|clause| clause == CommandField::Runs).pop();
+                cause.map(|cause| cause.link_to(kind)).into_iter().collect()
             }
             _ => Vec::new(),
         };
@@ -259,24 +268,24 @@ impl Teller<'_> {
     }
 
     /// Returns a cause for the tag, and one for each rule of the unit's kind that grants it.
-    fn offending(&self, unit: ActorId, command: &str, offending: &OffendingTag) -> Vec<Cause> {
+    fn tag_causes(&self, unit: ActorId, command: &str, offending: &OffendingTag) -> Vec<Cause> {
         let (sandbox, name) = (self.sandbox, self.sandbox.pack().tag_name(offending.tag));
-        let verb = if offending.list.blocks() { "blocks" } else { "is required for" };
+        let verb = if offending.list.forbids_tags() { "blocks" } else { "is required for" };
         let words =
-            format!("{}, which {verb} this command.", sandbox.describe_offending(offending));
+            format!("{}, which {verb} this command.", sandbox.describe_tag_failure(offending));
         let field = sites::tag_field(self.project, command, offending.list, name);
-        let mut causes = vec![Cause::new(Bearing::Against, words).at(field)];
+        let mut causes = vec![Cause::new(Polarity::Against, words).link_to(field)];
         let kind = sandbox.runtime.kind_of(unit);
         let kind = kind.and_then(|kind| self.project.kinds.get(sandbox.pack().kind_id(kind)));
         let rules = kind
-            .filter(|_| !offending.list.is_of_target())
+            .filter(|_| !offending.list.is_for_target())
             .into_iter()
             .flat_map(|kind| kind.tag_rules.iter().enumerate());
         for (at, rule) in rules.filter(|(_, rule)| rule.tag.satisfies(&name.into())) {
-            let when = sentence::of_expr(&rule.when, self.project);
+            let when = sentence::describe_expr(&rule.when, self.project);
             let text = format!("Its kind grants {} while {when}.", rule.tag);
             let field = self.kind_place(unit).map(|kind| kind.field("tag_rules").index(at));
-            causes.push(Cause::new(Bearing::Neutral, text).at(field));
+            causes.push(Cause::new(Polarity::Neutral, text).link_to(field));
         }
         causes
     }
@@ -287,18 +296,24 @@ impl Teller<'_> {
     }
 }
 
-fn hindrance_in(reading: &Reading) -> Option<&Failure> {
-    reading.hindrance.as_ref().or_else(|| reading.parts.iter().find_map(hindrance_in))
+fn find_failure(reading: &ExprTrace) -> Option<&Failure> {
+    reading.ability_failure.as_ref().or_else(|| reading.operands.iter().find_map(find_failure))
 }
 
 /// Returns whether a condition's result lets the order go on, and a sentence about it.
-fn condition_words(site: &Site, owner: &str, holds: bool) -> (bool, String) {
+fn describe_condition(site: &Site, owner: &str, holds: bool) -> (bool, String) {
     let verb = if holds { "holds" } else { "does not hold" };
     match site {
-        Site::Command(_, Clause::Need(_)) => (holds, format!("A requirement of {owner} {verb}.")),
-        Site::Command(_, Clause::Refusal(_)) => (!holds, format!("A refusal of {owner} {verb}.")),
-        Site::Command(_, Clause::FailsWhen) => (!holds, format!("“Fails when” of {owner} {verb}.")),
-        Site::Command(_, Clause::SucceedsWhen) => {
+        Site::Command(_, CommandField::Need(_)) => {
+            (holds, format!("A requirement of {owner} {verb}."))
+        }
+        Site::Command(_, CommandField::Refusal(_)) => {
+            (!holds, format!("A refusal of {owner} {verb}."))
+        }
+        Site::Command(_, CommandField::FailsWhen) => {
+            (!holds, format!("“Fails when” of {owner} {verb}."))
+        }
+        Site::Command(_, CommandField::SucceedsWhen) => {
             (true, format!("“Succeeds when” of {owner} {verb}."))
         }
         Site::Command(..) => (holds, format!("“Valid target” of {owner} {verb}.")),

@@ -10,11 +10,11 @@ use super::why;
 
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
-use crate::editor::widgets::{self, ListRow, Mark, WHY_WIDTH, glyphs};
+use crate::editor::widgets::{self, ListRow, RowIcon, WHY_WIDTH, glyphs};
 use crate::editor::workspace::Workspace;
 use crate::runtime::{ActorId, Tick};
 use crate::sandbox::Topic;
-use crate::sandbox::history::{Entry, Serial};
+use crate::sandbox::history::{LogEntry, Serial};
 
 /// A long log is searched over several frames.
 const SEARCH_BUDGET: Duration = Duration::from_millis(6);
@@ -25,16 +25,16 @@ pub struct EventLog {
     filter: Filter,
     is_selection_only: bool,
     /// The filter, the run id and the log's truncation count for which `matches` is valid.
-    searched: Option<(Filter, u64, u64)>,
+    search_key: Option<(Filter, u64, u64)>,
     matches: VecDeque<Serial>,
-    read: Serial,
+    next_serial: Serial,
     /// The moment and the row that were last scrolled into view.
-    followed: Option<(Tick, usize)>,
+    scrolled_to: Option<(Tick, usize)>,
 }
 
 #[derive(Clone, Default, PartialEq)]
 struct Filter {
-    words: String,
+    text: String,
     hidden: BTreeSet<Topic>,
     actors: Option<FxHashSet<ActorId>>,
 }
@@ -64,7 +64,7 @@ impl EventLog {
         let mut scroll = egui::ScrollArea::vertical().auto_shrink(false);
         // Scrolling stops under the pointer, so that a row can be read and clicked during a run.
         let is_pointed_at = ui.rect_contains_pointer(ui.available_rect_before_wrap());
-        if self.followed.replace((now, past)) != Some((now, past)) && !is_pointed_at {
+        if self.scrolled_to.replace((now, past)) != Some((now, past)) && !is_pointed_at {
             let rows_after = if preview.is_in_the_past() { 1.5 } else { 0.0 };
             scroll = scroll.vertical_scroll_offset(
                 ((past as f32 + rows_after) * theme::ROW - ui.available_height()).max(0.0),
@@ -127,7 +127,7 @@ impl EventLog {
                         }
                     }
                 });
-            let field = widgets::text_ui(ui, &mut self.filter.words, "Filter by name or words");
+            let field = widgets::text_ui(ui, &mut self.filter.text, "Filter by name or words");
             widgets::named(field, "Filter events");
         });
     }
@@ -135,23 +135,23 @@ impl EventLog {
     /// Continues the search, and returns whether it has reached the end of the log.
     fn search(&mut self, preview: &Preview) -> bool {
         let (history, log) = (&preview.history, preview.history.log());
-        let key = Some((self.filter.clone(), preview.run, log.cuts()));
-        if self.searched != key {
-            self.searched = key;
+        let key = Some((self.filter.clone(), preview.run_id, log.truncations()));
+        if self.search_key != key {
+            self.search_key = key;
             self.matches.clear();
-            self.read = Serial::default();
-            self.followed = None;
+            self.next_serial = Serial::default();
+            self.scrolled_to = None;
         }
         while self.matches.pop_front_if(|serial| *serial < log.start()).is_some() {}
-        let (started, wanted) = (Instant::now(), self.filter.words.to_lowercase());
-        for (count, (serial, entry)) in log.range(self.read..log.end()).enumerate() {
+        let (started, wanted) = (Instant::now(), self.filter.text.to_lowercase());
+        for (count, (serial, entry)) in log.range(self.next_serial..log.end()).enumerate() {
             if count % 1024 == 1023 && started.elapsed() > SEARCH_BUDGET {
-                self.read = serial;
+                self.next_serial = serial;
                 return false;
             }
             let subject = entry.record.subject();
             let has_words = || {
-                let sandbox = history.witness(&preview.sandbox, entry);
+                let sandbox = history.sandbox_for(&preview.sandbox, entry);
                 let text = sandbox.describe_record(&entry.record);
                 let line = format!("{} {text}", sandbox.world.name(subject)).to_lowercase();
                 wanted.split_whitespace().all(|word| line.contains(word))
@@ -161,31 +161,35 @@ impl EventLog {
                 && (wanted.is_empty() || has_words());
             self.matches.extend(passes.then_some(serial));
         }
-        self.read = log.end();
+        self.next_serial = log.end();
         true
     }
 }
 
 /// Returns whether the row was clicked, and whether its "Why?" button was.
-fn row_ui(ui: &mut Ui, preview: &Preview, entry: &Entry) -> (bool, bool) {
-    let sandbox = preview.history.witness(&preview.sandbox, entry);
+fn row_ui(ui: &mut Ui, preview: &Preview, entry: &LogEntry) -> (bool, bool) {
+    let sandbox = preview.history.sandbox_for(&preview.sandbox, entry);
     let colors = palette(ui);
     let name = sandbox.world.name(entry.record.subject());
     let text = format!("{name}  ·  {}", sandbox.describe_record(&entry.record));
     let tick = entry.record.tick();
     let mark = match Topic::of(&entry.record) {
-        Topic::Order => Mark::Glyph(glyphs::FLAG),
-        Topic::Rejection | Topic::Refusal => Mark::Tinted(glyphs::PROHIBIT, colors.bad.text),
-        Topic::Failure => Mark::Tinted(glyphs::X_CIRCLE, colors.bad.text),
-        Topic::State => Mark::Glyph(glyphs::TREE_STRUCTURE),
-        Topic::Claim => Mark::Tinted(glyphs::HAND, colors.warning.text),
-        Topic::Speech => Mark::Glyph(glyphs::CHAT),
-        Topic::Item => Mark::Glyph(glyphs::CUBE),
-        Topic::Actor => Mark::Glyph(glyphs::USER),
+        Topic::Order => RowIcon::Glyph(glyphs::FLAG),
+        Topic::Rejection | Topic::Refusal => RowIcon::Tinted(glyphs::PROHIBIT, colors.bad.text),
+        Topic::Failure => RowIcon::Tinted(glyphs::X_CIRCLE, colors.bad.text),
+        Topic::State => RowIcon::Glyph(glyphs::TREE_STRUCTURE),
+        Topic::Claim => RowIcon::Tinted(glyphs::HAND, colors.warning.text),
+        Topic::Speech => RowIcon::Glyph(glyphs::CHAT),
+        Topic::Item => RowIcon::Glyph(glyphs::CUBE),
+        Topic::Actor => RowIcon::Glyph(glyphs::USER),
     };
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
-    let time =
-        widgets::line(ui.painter(), &sandbox.describe_time(tick), widgets::small(), TIME_WIDTH);
+    let time = widgets::layout_line(
+        ui.painter(),
+        &sandbox.describe_time(tick),
+        widgets::small_font(),
+        TIME_WIDTH,
+    );
     let is_now = entry.moment == preview.sandbox.now() && !preview.is_playing;
     let at = rect.left_center() + vec2(TIME_WIDTH - 4.0, 0.0);
     let color = if is_now { colors.accent.text } else { colors.dim };

@@ -1,13 +1,13 @@
 //! Explains why scenarios fail their expectations.
 
-use super::time_of;
-use crate::editor::finding::{Bearing, Cause, Finding, Link};
+use super::describe_moment;
+use crate::editor::explanation::{Cause, Explanation, Link, Polarity};
 use crate::editor::sentence;
 use crate::editor::workspace::Workspace;
-use crate::model::{ActorName, Expectation, Expr, counted, in_words};
+use crate::model::{ActorName, Expectation, Expr, id_to_title, pluralize};
 use crate::runtime::Ticks;
 
-const MOST_LISTED: usize = 30;
+const MAX_LISTED: usize = 30;
 
 impl Workspace {
     /// Shows what was expected and what was found, for one scenario or for all that fail.
@@ -20,37 +20,38 @@ impl Workspace {
         let failures = failing
             .iter()
             .flat_map(|(id, mark)| mark.failures.iter().map(move |verdict| (*id, verdict)));
-        let causes = failures.take(MOST_LISTED).map(|(id, verdict)| {
-            let time = time_of(&self.preview.sandbox, verdict.tick);
+        let causes = failures.take(MAX_LISTED).map(|(id, verdict)| {
+            let time = describe_moment(&self.preview.sandbox, verdict.tick);
             let failure = verdict.failure.as_ref().map_or("", |it| &it.for_window);
             let scenario = self.document.project().scenarios.get(id);
             let expectation = scenario.and_then(|it| verdict.expectation(it)).map(|(_, it)| it);
             let failure = match expectation {
                 Some(Expectation::Holds(it)) => failure.replacen(
                     "the condition",
-                    &format!("“{}”", sentence::of_expr(it, self.document.project())),
+                    &format!("“{}”", sentence::describe_expr(it, self.document.project())),
                     1,
                 ),
                 _ => failure.to_owned(),
             };
             let mut cause =
-                Cause::new(Bearing::Against, format!("At {time}, {} {failure}.", in_words(id)));
+                Cause::new(Polarity::Against, format!("At {time}, {} {failure}.", id_to_title(id)));
             let subject = expectation.and_then(subject_of);
             cause.links.push(Link::Moment(id.clone(), verdict.tick + Ticks(1), subject));
-            cause.at(verdict.place.clone())
+            cause.link_to(verdict.place.clone())
         });
-        let links = failing.iter().take(MOST_LISTED).map(|(id, _)| Link::Accept((*id).clone()));
+        let links =
+            failing.iter().take(MAX_LISTED).map(|(id, _)| Link::UpdateExpectations((*id).clone()));
         let words = "If the change is intended, you can update the failing expectations.";
-        let accept = Cause { links: links.collect(), ..Cause::new(Bearing::Neutral, words) };
+        let accept = Cause { links: links.collect(), ..Cause::new(Polarity::Neutral, words) };
         let (failed, all) = failing.iter().fold((0, 0), |(failed, all), (_, mark)| {
             (failed + mark.failures.len(), all + mark.expectations)
         });
-        self.finding = Some(Finding {
+        self.explanation = Some(Explanation {
             title: match failing[..] {
-                [(id, _)] => format!("{} fails", in_words(id)),
-                _ => format!("{} fail", counted(failing.len(), "scenario")),
+                [(id, _)] => format!("{} fails", id_to_title(id)),
+                _ => format!("{} fail", pluralize(failing.len(), "scenario")),
             },
-            context: format!("{failed} of {} not met", counted(all, "expectation")),
+            context: format!("{failed} of {} not met", pluralize(all, "expectation")),
             causes: [accept].into_iter().filter(|it| !it.links.is_empty()).chain(causes).collect(),
         });
     }

@@ -6,12 +6,12 @@ use std::rc::Rc;
 
 use egui::{Align2, Margin, Rect, Sense, Stroke, Ui, UiBuilder, pos2, vec2};
 
-use super::finding_window::causes_ui;
-use super::why::{self, Teller};
-use crate::editor::finding::{Cause, Finding};
-use crate::editor::preview::{Measured, Preview};
+use super::explanation_window::causes_ui;
+use super::why::{self, Describer};
+use crate::editor::explanation::{Cause, Explanation};
+use crate::editor::preview::{Preview, ThrottledCache};
 use crate::editor::theme::{self, palette};
-use crate::editor::widgets::{self, Item, ListRow, Mark};
+use crate::editor::widgets::{self, Item, ListRow, RowIcon};
 use crate::editor::workspace::Workspace;
 use crate::model::Expr;
 use crate::runtime::{ActorId, Availability, CommandIndex, Order, Runtime, TagIndex, Target};
@@ -25,7 +25,7 @@ const HEADER_HEIGHT: f32 = 34.0;
 pub struct Matrix {
     /// The unit that was shown last.
     unit: Option<ActorId>,
-    table: Measured<ActorId, Rc<Table>>,
+    table: ThrottledCache<ActorId, Rc<Table>>,
 }
 
 struct Table {
@@ -34,7 +34,7 @@ struct Table {
     /// `None` for the unit as it is, then each tag that affects a command, to be toggled.
     states: Vec<Option<TagIndex>>,
     /// The availabilities, indexed by state and then by command.
-    answers: Vec<Vec<Availability>>,
+    cells: Vec<Vec<Availability>>,
     /// A copy of the runtime for what-if queries.
     runtime: RefCell<Runtime>,
 }
@@ -52,7 +52,7 @@ impl Table {
         let mut tags = BTreeSet::new();
         for &command in &commands {
             let listed =
-                pack.commands[command].rules.tags.iter().filter(|(list, _)| !list.is_of_target());
+                pack.commands[command].rules.tags.iter().filter(|(list, _)| !list.is_for_target());
             tags.extend(listed.map(|&(_, tag)| (pack.tag_name(tag), tag)));
             let Some(flat) = pack.content.commands.get(pack.command_id(command)) else { continue };
             let needs = flat.needs.iter().map(|it| &it.that);
@@ -71,25 +71,25 @@ impl Table {
             [None].into_iter().chain(tags.into_iter().map(|(_, tag)| Some(tag))).collect();
         let mut runtime = sandbox.runtime.clone();
         let answers = states.iter().map(|&state| {
-            in_state(&mut runtime, unit, state, |runtime| {
+            with_tag_toggled(&mut runtime, unit, state, |runtime| {
                 let answer = |&command: &CommandIndex| {
                     runtime.availability(&sandbox.world, unit, &Order::new(command, Target::None))
                 };
                 commands.iter().map(answer).collect()
             })
         });
-        Self { answers: answers.collect(), commands, states, runtime: RefCell::new(runtime) }
+        Self { cells: answers.collect(), commands, states, runtime: RefCell::new(runtime) }
     }
 }
 
-fn in_state<T>(
+fn with_tag_toggled<T>(
     runtime: &mut Runtime,
     unit: ActorId,
     state: Option<TagIndex>,
     query: impl FnOnce(&Runtime) -> T,
 ) -> T {
     match state {
-        Some(tag) => runtime.supposing(unit, tag, query),
+        Some(tag) => runtime.with_tag_toggled(unit, tag, query),
         None => query(runtime),
     }
 }
@@ -109,14 +109,15 @@ impl Matrix {
         egui::Frame::new()
             .inner_margin(Margin::symmetric(12, 4))
             .show(ui, |ui| ui.horizontal(|ui| unit_ui(ui, preview, unit)));
-        let table =
-            self.table.get(unit, preview.stamp(), || Rc::new(Table::new(&preview.sandbox, unit)));
+        let table = self
+            .table
+            .get(unit, preview.world_version(), || Rc::new(Table::new(&preview.sandbox, unit)));
         let grid = Grid { preview, unit, table: &table };
-        ui.style_mut().spacing.scroll = widgets::always_shown_bars();
+        ui.style_mut().spacing.scroll = widgets::visible_scroll_bars();
         let shown = egui::ScrollArea::both()
             .auto_shrink(false)
             .show_viewport(ui, |ui, viewport| grid.ui(ui, viewport));
-        workspace.finding = shown.inner.or(workspace.finding.take());
+        workspace.explanation = shown.inner.or(workspace.explanation.take());
     }
 }
 
@@ -142,7 +143,7 @@ struct Grid<'a> {
 
 impl Grid<'_> {
     /// Draws the visible cells. The row and column headers stay in view.
-    fn ui(&self, ui: &mut Ui, viewport: Rect) -> Option<Finding> {
+    fn ui(&self, ui: &mut Ui, viewport: Rect) -> Option<Explanation> {
         let (table, colors, mut asked) = (self.table, palette(ui), None);
         let size = vec2(
             NAME_WIDTH + CELL_WIDTH * table.states.len() as f32,
@@ -176,8 +177,8 @@ impl Grid<'_> {
         for row in rows {
             let (command, top) = (table.commands[row], corner(0, row).y);
             let icons = self.preview.command_icons(command);
-            let mark =
-                icons.map_or(Mark::None, |icons| Mark::Command(self.preview.project(), icons));
+            let mark = icons
+                .map_or(RowIcon::None, |icons| RowIcon::Command(self.preview.project(), icons));
             let name = self.preview.sandbox.command_name(command);
             let header = ListRow { sense: Sense::hover(), ..ListRow::new(mark, name) };
             let rect = Rect::from_min_size(pos2(view.left(), top), vec2(NAME_WIDTH, theme::ROW));
@@ -189,12 +190,13 @@ impl Grid<'_> {
         }
         let painter = ui.painter_at(beside);
         for column in columns {
-            let (lead, tag) = self.state_words(table.states[column]);
+            let (lead, tag) = self.column_heading(table.states[column]);
             let (family, leaf) = tag.rsplit_once('.').unwrap_or(("", tag));
             for (text, down, color) in
                 [(&*format!("{lead} {family}"), 9.0, colors.dim), (leaf, 23.0, colors.text)]
             {
-                let line = widgets::line(&painter, text, widgets::small(), CELL_WIDTH - 4.0);
+                let line =
+                    widgets::layout_line(&painter, text, widgets::small_font(), CELL_WIDTH - 4.0);
                 let at = pos2(corner(column, 0).x + CELL_WIDTH / 2.0, view.top() + down);
                 widgets::paint_line(&painter, at, Align2::CENTER_CENTER, line, color);
             }
@@ -203,7 +205,7 @@ impl Grid<'_> {
         asked
     }
 
-    fn state_words(&self, state: Option<TagIndex>) -> (&'static str, &str) {
+    fn column_heading(&self, state: Option<TagIndex>) -> (&'static str, &str) {
         let sandbox = &self.preview.sandbox;
         match state {
             None => ("as it is", "now"),
@@ -214,10 +216,10 @@ impl Grid<'_> {
         }
     }
 
-    fn cell_ui(&self, ui: &Ui, rect: Rect, column: usize, row: usize) -> Option<Finding> {
+    fn cell_ui(&self, ui: &Ui, rect: Rect, column: usize, row: usize) -> Option<Explanation> {
         let (sandbox, colors) = (&self.preview.sandbox, palette(ui));
         let (command, state) = (self.table.commands[row], self.table.states[column]);
-        let (word, tone) = match &self.table.answers[column][row] {
+        let (word, tone) = match &self.table.cells[column][row] {
             Availability::Available => ("yes".to_owned(), colors.good),
             Availability::MayRefuse { chance, .. } => {
                 (format!("{:.0}%", 100.0 - chance * 100.0), colors.warning)
@@ -233,25 +235,26 @@ impl Grid<'_> {
         } else {
             Stroke::NONE
         };
-        let label = widgets::line(ui.painter(), &word, widgets::small(), CELL_WIDTH);
+        let label = widgets::layout_line(ui.painter(), &word, widgets::small_font(), CELL_WIDTH);
         widgets::paint_pill(ui.painter(), rect.center(), label, tone, outline);
-        let (lead, tag) = self.state_words(state);
+        let (lead, tag) = self.column_heading(state);
         let title = format!("{} {lead} {tag}: {word}", sandbox.command_name(command));
         let response = widgets::as_button(response, &title, false).on_hover_ui(|ui| {
             ui.label(widgets::strong(&title, ui));
             causes_ui(ui, &self.causes(command, state), None);
         });
         response.clicked().then(|| {
-            let time = super::time_of(sandbox, sandbox.now());
+            let time = super::describe_moment(sandbox, sandbox.now());
             let context = format!("{}, at {time}", sandbox.world.name(self.unit));
-            Finding { title, context, causes: self.causes(command, state) }
+            Explanation { title, context, causes: self.causes(command, state) }
         })
     }
 
     fn causes(&self, command: CommandIndex, state: Option<TagIndex>) -> Vec<Cause> {
-        let describer = Teller { sandbox: &self.preview.sandbox, project: self.preview.project() };
-        in_state(&mut self.table.runtime.borrow_mut(), self.unit, state, |runtime| {
-            why::of_button(&describer, runtime, self.unit, command)
+        let describer =
+            Describer { sandbox: &self.preview.sandbox, project: self.preview.project() };
+        with_tag_toggled(&mut self.table.runtime.borrow_mut(), self.unit, state, |runtime| {
+            why::availability_causes(&describer, runtime, self.unit, command)
         })
     }
 }

@@ -2,11 +2,11 @@
 
 mod abilities;
 mod causes;
+mod details;
 mod events;
+mod explanation_window;
 mod failures;
-mod finding_window;
 mod matrix;
-mod readings;
 mod sites;
 #[cfg(test)]
 mod tests;
@@ -14,9 +14,9 @@ mod timeline;
 mod toolbar;
 pub mod why;
 
-pub use abilities::hindrances;
+pub use abilities::ability_blockers;
 pub use events::EventLog;
-pub use finding_window::{causes_ui, finding_ui};
+pub use explanation_window::{causes_ui, explanation_ui};
 pub use matrix::Matrix;
 pub use timeline::Timeline;
 
@@ -24,6 +24,6 @@ use crate::runtime::Tick;
 use crate::sandbox::Sandbox;
 
 /// Returns text such as "1.5 s (tick 45)".
-pub fn time_of(sandbox: &Sandbox, tick: Tick) -> String {
+pub fn describe_moment(sandbox: &Sandbox, tick: Tick) -> String {
     format!("{} (tick {tick})", sandbox.describe_time(tick))
 }

@@ -8,7 +8,7 @@ use crate::model::{
 };
 use crate::project::{Project, ancestry, flatten};
 use crate::runtime::Pack;
-use crate::runtime::decision::{Clause, Facet, Site};
+use crate::runtime::decision::{CommandField, NodeField, Site};
 
 pub struct Field<'a> {
     /// The title of its node, its command or its ability.
@@ -30,7 +30,7 @@ pub fn field_of<'a>(site: &Site, pack: &'a Pack, project: &Project) -> Option<Fi
     match *site {
         Site::Command(command, clause) => {
             let id = pack.command_id(command);
-            let mut field = of_command(id, clause, pack, project)?;
+            let mut field = clause_field(id, clause, pack, project)?;
             if **pack.content.commands.get(id)? != flatten(&ancestry(project, id)) {
                 field.place.steps.truncate(1);
             }
@@ -38,7 +38,7 @@ pub fn field_of<'a>(site: &Site, pack: &'a Pack, project: &Project) -> Option<Fi
         }
         Site::Node(ref node, facet) => {
             let (id, key) = (pack.tree_id(node.tree()), node.name().into());
-            let mut field = of_node(id, &key, facet, pack)?;
+            let mut field = node_field(id, &key, facet, pack)?;
             if let Some(tree) = project
                 .trees
                 .get(id)
@@ -73,14 +73,14 @@ pub fn command_field(project: &Project, id: &str, field: &'static str) -> Place 
 /// Returns the list that names a required or blocking tag, in the nearest ancestor that does.
 pub fn tag_field(project: &Project, id: &str, list: TagList, tag: &str) -> Place {
     let names_it =
-        |tags: &[crate::model::Tag]| tags.iter().any(|it| it.folded() == tag.to_lowercase());
+        |tags: &[crate::model::Tag]| tags.iter().any(|it| it.case_folded() == tag.to_lowercase());
     let found = ancestry(project, id).into_iter().find_map(|(id, command)| {
         let is_added = names_it(command.also_requires.get(list));
         let is_set = command.requires.get(list).as_deref().is_some_and(names_it);
         (is_added || is_set).then_some((&**id, if is_added { "also_requires" } else { "requires" }))
     });
     let (id, field) = found.unwrap_or((id, "requires"));
-    Place::from(AssetKind::Command.with_id(id)).field(field).field(list.field())
+    Place::from(AssetKind::Command.with_id(id)).field(field).field(list.field_name())
 }
 
 /// Returns a need's condition, in the nearest ancestor that lists it.
@@ -91,41 +91,48 @@ fn need_field(project: &Project, id: &str, that: &Expr) -> Option<Place> {
     })
 }
 
-fn of_command<'a>(
+fn clause_field<'a>(
     id: &str,
-    clause: Clause,
+    clause: CommandField,
     pack: &'a Pack,
     project: &Project,
 ) -> Option<Field<'a>> {
     let command = pack.content.commands.get(id)?;
     let field = |name| command_field(project, id, name);
     let (place, content) = match clause {
-        Clause::Need(at) => {
+        CommandField::Need(at) => {
             let that = &command.needs.get(at)?.that;
             (need_field(project, id, that).unwrap_or_else(|| field("needs")), Content::Expr(that))
         }
-        Clause::Refusal(at) => (
+        CommandField::Refusal(at) => (
             field("refuses").index(at).field("when"),
             Content::Expr(&command.refuses.get(at)?.when),
         ),
-        Clause::ValidTarget => (field("valid_target"), Content::Expr(&command.valid_target)),
-        Clause::SucceedsWhen => (field("succeeds_when"), Content::Expr(&command.succeeds_when)),
-        Clause::FailsWhen => (field("fails_when"), Content::Expr(&command.fails_when)),
-        Clause::StartAction(at) => {
+        CommandField::ValidTarget => (field("valid_target"), Content::Expr(&command.valid_target)),
+        CommandField::SucceedsWhen => {
+            (field("succeeds_when"), Content::Expr(&command.succeeds_when))
+        }
+        CommandField::FailsWhen => (field("fails_when"), Content::Expr(&command.fails_when)),
+        CommandField::StartAction(at) => {
             (field("on_start").index(at), Content::Call(command.on_start.get(at)?))
         }
-        Clause::Requires => (field("watch_requirements"), Content::Other),
-        Clause::Target => (field("target"), Content::Other),
-        Clause::OutlivesTarget => (field("outlives_target"), Content::Other),
-        Clause::Runs => (field("runs"), Content::Other),
+        CommandField::Requires => (field("watch_requirements"), Content::Other),
+        CommandField::Target => (field("target"), Content::Other),
+        CommandField::OutlivesTarget => (field("outlives_target"), Content::Other),
+        CommandField::Runs => (field("runs"), Content::Other),
     };
     Some(Field { owner: project.title(&AssetKind::Command.with_id(id)), place, content })
 }
 
-pub fn of_node<'a>(id: &str, key: &NodeKey, facet: Facet, pack: &'a Pack) -> Option<Field<'a>> {
+pub fn node_field<'a>(
+    id: &str,
+    key: &NodeKey,
+    facet: NodeField,
+    pack: &'a Pack,
+) -> Option<Field<'a>> {
     let file = Place::from(AssetKind::Tree.with_id(id));
     let tree = &**pack.content.trees.get(id)?;
-    if let Facet::GlobalAction(at) = facet {
+    if let NodeField::GlobalAction(at) = facet {
         let content = Content::Call(either_tree!(tree, tree => tree.global_actions.get(at))?);
         let place = file.field("global_actions").index(at);
         return Some(Field { owner: "the global actions".to_owned(), place, content });
@@ -133,16 +140,20 @@ pub fn of_node<'a>(id: &str, key: &NodeKey, facet: Facet, pack: &'a Pack) -> Opt
     match tree {
         Tree::State(tree) => {
             let path = tree.find(key)?;
-            let (state, place) = (tree.node(&path)?, file.then(path.steps()));
+            let (state, place) = (tree.node(&path)?, file.join(path.steps()));
             let (place, content) = match facet {
-                Facet::Itself | Facet::GlobalAction(_) => (place, Content::Other),
-                Facet::Condition => (place.field("enter_when"), Content::Expr(&state.enter_when)),
-                Facet::Utility => (place.field("utility"), Content::Expr(state.utility.as_ref()?)),
-                Facet::Action(at) => match state.actions.get(at) {
+                NodeField::WholeNode | NodeField::GlobalAction(_) => (place, Content::Other),
+                NodeField::Condition => {
+                    (place.field("enter_when"), Content::Expr(&state.enter_when))
+                }
+                NodeField::Utility => {
+                    (place.field("utility"), Content::Expr(state.utility.as_ref()?))
+                }
+                NodeField::Action(at) => match state.actions.get(at) {
                     Some(call) => (place.field("actions").index(at), Content::Call(call)),
                     None => (place.field("link"), Content::Other),
                 },
-                Facet::Transition(at) => (
+                NodeField::Transition(at) => (
                     place.field("transitions").index(at),
                     Content::Transition(state.transitions.get(at)?),
                 ),
@@ -153,10 +164,10 @@ pub fn of_node<'a>(id: &str, key: &NodeKey, facet: Facet, pack: &'a Pack) -> Opt
             let path = tree.find(key)?;
             let node = tree.node(&path)?;
             let content = match (&node.node, facet) {
-                (Behavior::Condition(condition), Facet::Condition) => Content::Expr(condition),
+                (Behavior::Condition(condition), NodeField::Condition) => Content::Expr(condition),
                 _ => node.actions().first().map_or(Content::Other, Content::Call),
             };
-            let place = file.then(path.steps()).field("node");
+            let place = file.join(path.steps()).field("node");
             Some(Field { owner: node.title(), place, content })
         }
     }

@@ -2,17 +2,20 @@
 
 use super::why;
 use crate::editor::document::Document;
-use crate::editor::finding::{Bearing, Finding, Link};
+use crate::editor::explanation::{Explanation, Link, Polarity};
 use crate::editor::preview::{Preview, Scene};
 use crate::model::{AssetKind, Place, Step};
 use crate::project::samples;
 use crate::sandbox::Topic;
 
-fn answers(preview: &Preview, is_asked: impl Fn(Topic) -> bool) -> impl Iterator<Item = Finding> {
+fn explanations(
+    preview: &Preview,
+    is_asked: impl Fn(Topic) -> bool,
+) -> impl Iterator<Item = Explanation> {
     let log = preview.history.log();
     let asked =
         log.range(log.start()..log.end()).filter(move |(_, it)| is_asked(Topic::of(&it.record)));
-    asked.filter_map(|(serial, _)| why::of_entry(preview, serial))
+    asked.filter_map(|(serial, _)| why::explain_entry(preview, serial))
 }
 
 fn path_of(place: &Place) -> String {
@@ -24,14 +27,14 @@ fn path_of(place: &Place) -> String {
     place.source.path() + &steps.collect::<String>()
 }
 
-fn in_words(explanation: &Finding) -> String {
+fn to_text(explanation: &Explanation) -> String {
     let causes = explanation.causes.iter().map(|cause| {
-        let parts = cause.parts.iter().map(|part| format!(" [{} = {}]", part.name, part.value));
+        let parts = cause.details.iter().map(|part| format!(" [{} = {}]", part.name, part.value));
         let fields = cause.links.iter().filter_map(|link| match link {
             Link::Field(place) => Some(format!(" @{}", path_of(place))),
-            Link::Moment(..) | Link::Accept(_) => None,
+            Link::Moment(..) | Link::UpdateExpectations(_) => None,
         });
-        cause.words.clone() + &parts.chain(fields).collect::<String>()
+        cause.text.clone() + &parts.chain(fields).collect::<String>()
     });
     causes.collect::<Vec<_>>().join("\n")
 }
@@ -45,11 +48,11 @@ fn why_not(fields: &str, tree: &str) -> String {
     let command = format!(r#"Command(parent: "unit_order", name: "It", {runs} {fields})"#);
     let files =
         [(AssetKind::Command, &*command), (AssetKind::Tree, tree), (AssetKind::Scenario, scenario)];
-    answers_with(&files, Topic::is_setback).remove(0)
+    explanations_with(&files, Topic::is_setback).remove(0)
 }
 
 /// Explains events in a scenario's first 100 ticks. Each file is added with the id `it`.
-fn answers_with(files: &[(AssetKind, &str)], is_asked: impl Fn(Topic) -> bool) -> Vec<String> {
+fn explanations_with(files: &[(AssetKind, &str)], is_asked: impl Fn(Topic) -> bool) -> Vec<String> {
     let mut project = samples::load("starter");
     for (kind, text) in files.iter().filter(|(_, text)| !text.is_empty()) {
         project.read(&crate::model::Source::Asset(kind.with_id("it")), text);
@@ -60,7 +63,7 @@ fn answers_with(files: &[(AssetKind, &str)], is_asked: impl Fn(Topic) -> bool) -
     let mut preview = Preview::new(&document);
     preview.play(Scene::Scenario("it".into()));
     (0..100).for_each(|_| preview.step());
-    answers(&preview, is_asked).map(|it| in_words(&it)).collect()
+    explanations(&preview, is_asked).map(|it| to_text(&it)).collect()
 }
 
 #[test]
@@ -121,7 +124,7 @@ fn a_cast_tells_whom_each_effect_reached() {
         (AssetKind::Command, COMMAND),
         (AssetKind::Scenario, LONE_ORDER),
     ];
-    let answer = answers_with(&files, |it| it == Topic::Order).pop().unwrap();
+    let answer = explanations_with(&files, |it| it == Topic::Order).pop().unwrap();
     let lines: Vec<_> = answer.lines().collect();
     assert!(lines[0].contains("reached nobody.") && lines[0].contains("= nobody]"), "{answer}");
     assert!(lines[0].ends_with("@actors/it.ron abilities 0 effects 0"), "{answer}");
@@ -140,7 +143,7 @@ fn a_state_that_fails_on_each_round_says_so_once_where_it_is_left() {
         (AssetKind::Command, COMMAND),
         (AssetKind::Scenario, LONE_ORDER),
     ];
-    let answers = answers_with(&files, |it| it == Topic::State);
+    let answers = explanations_with(&files, |it| it == Topic::State);
     assert!(answers.len() > 20);
     for answer in &answers[answers.len() - 6..] {
         assert_eq!(answer.matches("found no way there").count(), 1, "{answer}");
@@ -163,9 +166,11 @@ fn every_setback_and_claim_of_the_samples_has_a_cause_and_a_field() {
             preview.step();
         }
         let (hash, mut count) = (preview.sandbox.hash(), 0);
-        for explanation in answers(&preview, |topic| topic.is_setback() || topic == Topic::Claim) {
-            let is_telling = explanation.causes.iter().any(|it| it.bearing != Bearing::Neutral);
-            let text = in_words(&explanation);
+        for explanation in
+            explanations(&preview, |topic| topic.is_setback() || topic == Topic::Claim)
+        {
+            let is_telling = explanation.causes.iter().any(|it| it.polarity != Polarity::Neutral);
+            let text = to_text(&explanation);
             assert!(is_telling && text.contains(" @"), "{}: {text}", explanation.title);
             count += 1;
         }
@@ -182,9 +187,9 @@ fn a_state_that_was_entered_long_ago_is_known_to_be_running() {
     let (escort, tree) =
         (crate::runtime::ActorId(1), preview.sandbox.pack().trees.find("guard").unwrap());
     preview.watch(&[escort]);
-    let status = preview.sight(escort, tree);
-    let causes = why::of_node(&preview, status, (&"guard".into(), &"Guard".into()), None);
-    assert_eq!(causes[0].words, "It is running.");
+    let status = preview.tree_status(escort, tree);
+    let causes = why::node_causes(&preview, status, (&"guard".into(), &"Guard".into()), None);
+    assert_eq!(causes[0].text, "It is running.");
 }
 
 #[test]
@@ -197,7 +202,12 @@ fn a_transition_is_lit_only_until_the_tree_moves_on_without_one() {
         while preview.sandbox.now().0 < tick {
             preview.step();
         }
-        preview.sight(captain, tree).unwrap().taken.clone().map(|(state, _)| state.0)
+        preview
+            .tree_status(captain, tree)
+            .unwrap()
+            .last_transition
+            .clone()
+            .map(|(state, _)| state.0)
     };
     assert_eq!(taken_at(93).as_deref(), Some("Advance"));
     assert_eq!(taken_at(264), None);
@@ -215,9 +225,13 @@ fn the_root_tells_why_a_global_action_failed() {
     let (escort, tree) =
         (crate::runtime::ActorId(1), preview.sandbox.pack().trees.find("guard").unwrap());
     preview.watch(&[escort]);
-    let causes =
-        why::of_node(&preview, preview.sight(escort, tree), (&"guard".into(), &"Top".into()), None);
-    let answer = in_words(&Finding { title: String::new(), context: String::new(), causes });
+    let causes = why::node_causes(
+        &preview,
+        preview.tree_status(escort, tree),
+        (&"guard".into(), &"Top".into()),
+        None,
+    );
+    let answer = to_text(&Explanation { title: String::new(), context: String::new(), causes });
     assert!(
         answer.contains("no such ability.") && answer.contains("@trees/guard.ron global_actions 0"),
         "{answer}"

@@ -12,8 +12,8 @@ use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::Workspace;
 use crate::runtime::{ActorId, Tick, Ticks};
 use crate::sandbox::history::{Act, Lanes};
-use axis::{Axis, Window};
-use lane::{LaneView, Wish};
+use axis::{Axis, TimeRange};
+use lane::{LaneView, TimelineAction};
 
 const NAME_WIDTH: f32 = 116.0;
 const RULER_HEIGHT: f32 = 22.0;
@@ -21,9 +21,9 @@ const RULER_HEIGHT: f32 = 22.0;
 #[derive(Default)]
 pub struct Timeline {
     lanes: Lanes,
-    run: u64,
+    run_id: u64,
     /// The visible range, or `None` for the whole run.
-    window: Option<Window>,
+    window: Option<TimeRange>,
 }
 
 impl Timeline {
@@ -51,7 +51,7 @@ impl Timeline {
         if track.width() < theme::ROW || track.height() < RULER_HEIGHT {
             return;
         }
-        let axis = self.aim(ui, preview, track, zoom);
+        let axis = self.update_axis(ui, preview, track, zoom);
         let mut action = ruler_ui(ui, preview, &axis, track.with_max_y(track.top() + RULER_HEIGHT));
         ui.add_space(RULER_HEIGHT);
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -70,8 +70,8 @@ impl Timeline {
                 }
             },
         );
-        paint_heads(ui, preview, &axis, track);
-        grant(ui, workspace, action);
+        paint_playheads(ui, preview, &axis, track);
+        apply_action(ui, workspace, action);
     }
 
     /// Shows a compact timeline for when the panel is hidden: the ruler, and the lane of the first
@@ -80,7 +80,7 @@ impl Timeline {
         let (area, preview) = (ui.max_rect(), &workspace.preview);
         self.catch_up(preview);
         let track = track_in(area);
-        let axis = Axis { track: track.x_range(), window: Window::whole(preview) };
+        let axis = Axis { track: track.x_range(), window: TimeRange::whole(preview) };
         let mut action = ruler_ui(ui, preview, &axis, track.with_max_y(track.top() + RULER_HEIGHT));
         ui.add_space(RULER_HEIGHT);
         let first = || preview.sandbox.runtime.units().next();
@@ -88,12 +88,12 @@ impl Timeline {
             let view = LaneView { preview, axis: &axis, unit, lane: self.lanes.get(unit) };
             action = view.ui(ui).or(action);
         }
-        paint_heads(ui, preview, &axis, track);
-        grant(ui, workspace, action);
+        paint_playheads(ui, preview, &axis, track);
+        apply_action(ui, workspace, action);
     }
 
     fn catch_up(&mut self, preview: &Preview) {
-        if std::mem::replace(&mut self.run, preview.run) != preview.run {
+        if std::mem::replace(&mut self.run_id, preview.run_id) != preview.run_id {
             self.lanes = Lanes::default();
         }
         self.lanes.catch_up(preview.history.log());
@@ -109,8 +109,8 @@ impl Timeline {
         units
     }
 
-    fn aim(&mut self, ui: &Ui, preview: &Preview, track: Rect, zoom: f64) -> Axis {
-        let (whole, now) = (Window::whole(preview), preview.sandbox.now().0 as f64);
+    fn update_axis(&mut self, ui: &Ui, preview: &Preview, track: Rect, zoom: f64) -> Axis {
+        let (whole, now) = (TimeRange::whole(preview), preview.sandbox.now().0 as f64);
         let mut window = self.window.unwrap_or(whole).zoomed(zoom, now);
         if let Some(pointer) =
             ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(track))
@@ -124,7 +124,7 @@ impl Timeline {
         if preview.is_playing && !(window.start..window.start + window.length).contains(&now) {
             window.start = now - window.length * 0.1;
         }
-        self.window = window.inside(whole);
+        self.window = window.clamped_to(whole);
         Axis { track: track.x_range(), window: self.window.unwrap_or(whole) }
     }
 }
@@ -133,23 +133,26 @@ fn track_in(area: Rect) -> Rect {
     Rect::from_x_y_ranges(area.left() + NAME_WIDTH..=area.right() - 12.0, area.y_range())
 }
 
-fn grant(ui: &Ui, workspace: &mut Workspace, action: Option<Wish>) {
+fn apply_action(ui: &Ui, workspace: &mut Workspace, action: Option<TimelineAction>) {
     match action {
-        Some(Wish::Seek(moment)) => workspace.preview.seek(moment),
-        Some(Wish::Select(unit)) => workspace.preview.selection = vec![unit],
-        Some(Wish::Explain(serial)) => workspace.explain(serial),
+        Some(TimelineAction::Seek(moment)) => workspace.preview.seek(moment),
+        Some(TimelineAction::Select(unit)) => workspace.preview.selection = vec![unit],
+        Some(TimelineAction::Explain(serial)) => workspace.explain(serial),
         None => return,
     }
     ui.ctx().request_repaint();
 }
 
 /// Returns a seek to the moment under a pointer that clicks or drags.
-fn scrubbed(response: &Response, axis: &Axis) -> Option<Wish> {
+fn scrub_action(response: &Response, axis: &Axis) -> Option<TimelineAction> {
     let is_held = response.clicked() || response.dragged_by(egui::PointerButton::Primary);
-    response.interact_pointer_pos().filter(|_| is_held).map(|at| Wish::Seek(axis.moment_at(at.x)))
+    response
+        .interact_pointer_pos()
+        .filter(|_| is_held)
+        .map(|at| TimelineAction::Seek(axis.moment_at(at.x)))
 }
 
-fn ruler_ui(ui: &Ui, preview: &Preview, axis: &Axis, rect: Rect) -> Option<Wish> {
+fn ruler_ui(ui: &Ui, preview: &Preview, axis: &Axis, rect: Rect) -> Option<TimelineAction> {
     let (sandbox, history, colors) = (&preview.sandbox, &preview.history, palette(ui));
     let response = ui.interact(rect, ui.id().with("ruler"), Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::slider(true, sandbox.now().0 as f64, "Time"));
@@ -158,14 +161,14 @@ fn ruler_ui(ui: &Ui, preview: &Preview, axis: &Axis, rect: Rect) -> Option<Wish>
     for (x, label) in axis.marks(sandbox.pack()) {
         let stroke = Stroke::new(1.0, colors.surface);
         painter.vline(x, rect.top() + 4.0..=ui.max_rect().bottom(), stroke);
-        let label = widgets::line(&painter, &label, widgets::small(), f32::INFINITY);
+        let label = widgets::layout_line(&painter, &label, widgets::small_font(), f32::INFINITY);
         if x + 4.0 + label.size().x <= rect.right() + 4.0 {
             let at = pos2(x + 4.0, rect.top() + 8.0);
             widgets::paint_line(&painter, at, Align2::LEFT_CENTER, label, colors.dim);
         }
     }
     let (mut near, mut last_x) = (Vec::new(), f32::NEG_INFINITY);
-    for input in history.deeds() {
+    for input in history.timed_inputs() {
         let (x, y) = (axis.x_of(input.tick), rect.bottom());
         let color = match input.act {
             Act::Skipped(_) => colors.bad.text,
@@ -198,15 +201,17 @@ fn ruler_ui(ui: &Ui, preview: &Preview, axis: &Axis, rect: Rect) -> Option<Wish>
         (Key::Home, Tick(0)),
         (Key::End, now + Ticks(u64::MAX)),
     ];
-    let action = scrubbed(&response, axis)
-        .or(keys.into_iter().find(|&(key, _)| step(key)).map(|(_, moment)| Wish::Seek(moment)));
+    let action = scrub_action(&response, axis).or(keys
+        .into_iter()
+        .find(|&(key, _)| step(key))
+        .map(|(_, moment)| TimelineAction::Seek(moment)));
     if !near.is_empty() {
         response.on_hover_text_at_pointer(near.join("\n"));
     }
     action
 }
 
-fn paint_heads(ui: &Ui, preview: &Preview, axis: &Axis, track: Rect) {
+fn paint_playheads(ui: &Ui, preview: &Preview, axis: &Axis, track: Rect) {
     let (painter, colors) = (ui.painter_at(track.expand2(vec2(2.0, 0.0))), palette(ui));
     let (now, end) = (axis.x_of(preview.sandbox.now()), axis.x_of(preview.history.end()));
     // The part of the run after the moment that is shown is dimmed.
@@ -216,12 +221,12 @@ fn paint_heads(ui: &Ui, preview: &Preview, axis: &Axis, track: Rect) {
     }
     let cut = later
         .with_min_x(end + 2.0)
-        .with_max_x(axis.x_of(preview.history.reach()).min(track.right()));
+        .with_max_x(axis.x_of(preview.history.furthest()).min(track.right()));
     if cut.width() > 0.0 {
         painter.rect_filled(cut, theme::CORNER, colors.surface.gamma_multiply(0.7));
         let text = "The project was edited. Play or Replay runs this part again, with your inputs.";
         let width = cut.width() - 2.0 * theme::GAP;
-        let text = painter.layout(text.to_owned(), widgets::small(), colors.dim, width);
+        let text = painter.layout(text.to_owned(), widgets::small_font(), colors.dim, width);
         if text.size().y < cut.height() && cut.width() > NAME_WIDTH {
             widgets::paint_line(&painter, cut.center(), Align2::CENTER_CENTER, text, colors.dim);
         }

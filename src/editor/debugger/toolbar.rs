@@ -4,7 +4,7 @@ use egui::{Align, Button, Layout, Popup, PopupCloseBehavior, RichText, Ui};
 
 use crate::editor::preview::Breakpoint;
 use crate::editor::theme::{self, palette};
-use crate::editor::widgets::{self, Ending, ListRow, Mark, glyphs};
+use crate::editor::widgets::{self, ListRow, RowIcon, RowSuffix, glyphs};
 use crate::editor::workspace::{Request, UiAction, Workspace};
 use crate::sandbox::Topic;
 
@@ -24,7 +24,7 @@ pub fn toolbar_ui(ui: &mut Ui, workspace: &mut Workspace, more: impl FnOnce(&mut
             "Save this run as a scenario, with expectations that check its results",
         ),
     ] {
-        let obstacle = action.obstacle(workspace);
+        let obstacle = action.disabled_reason(workspace);
         let button =
             ui.add_enabled_ui(obstacle.is_none(), |ui| widgets::button(ui, glyph, text)).inner;
         let button = button
@@ -95,16 +95,16 @@ fn breakpoints_ui(ui: &mut Ui, workspace: &mut Workspace) {
             ui.label(widgets::strong("When a state or a node is entered", ui));
             ui.label(RichText::new("Select it in the node editor, and press F9.").weak());
             for breakpoint in preview.breakpoints.iter() {
-                let (title, fault) = (breakpoint.title(project), breakpoint.fault(project));
+                let (title, fault) = (breakpoint.title(project), breakpoint.problem(project));
                 if !matches!(breakpoint, Breakpoint::Node(..)) && fault.is_none() {
                     continue;
                 }
-                let mark = fault.map_or(Mark::Tinted(glyphs::RECORD, colors.bad.text), |_| {
-                    Mark::Tinted(glyphs::WARNING, colors.warning.text)
+                let mark = fault.map_or(RowIcon::Tinted(glyphs::RECORD, colors.bad.text), |_| {
+                    RowIcon::Tinted(glyphs::WARNING, colors.warning.text)
                 });
-                let ending = fault.map_or(Ending::Glyph(glyphs::X, colors.dim), Ending::Text);
+                let suffix = fault.map_or(RowSuffix::Glyph(glyphs::X, colors.dim), RowSuffix::Text);
                 let row = ListRow {
-                    ending,
+                    suffix,
                     is_dim: fault.is_some(),
                     end_margin: -theme::GAP,
                     ..ListRow::new(mark, &title)
@@ -119,6 +119,6 @@ fn breakpoints_ui(ui: &mut Ui, workspace: &mut Workspace) {
         });
     if let Some(breakpoint) = toggled {
         preview.breakpoints.toggle(breakpoint);
-        preview.arm();
+        preview.update_probe();
     }
 }

@@ -1,11 +1,11 @@
 //! Saving the document, and merging changes from disk into it.
 
 use super::Document;
-use crate::project::{Folder, Origin, Project, ProjectFile};
+use crate::project::{EditBase, Folder, Project, ProjectFile};
 
 /// Changes on disk that cannot be reloaded automatically.
 #[derive(Default)]
-pub struct Unsettled {
+pub struct UnresolvedFiles {
     /// Files that also have unsaved edits.
     pub conflicts: Vec<ProjectFile>,
     /// Files that no longer parse, with the error. Their last good versions stay loaded.
@@ -14,32 +14,34 @@ pub struct Unsettled {
 
 impl Document {
     /// Creates a document with recovered edits applied as one undo step.
-    pub fn restored(project: Project, origin: Origin) -> Self {
+    pub fn restored(project: Project, origin: EditBase) -> Self {
         let mut document = match origin {
-            Origin::Folder(folder) => Self::in_folder(folder),
-            Origin::Unsaved(base) => Self::unsaved_copy(base),
+            EditBase::Folder(folder) => Self::in_folder(folder),
+            EditBase::Unsaved(base) => Self::unsaved_copy(base),
         };
         document.edit("Restore unsaved edits", |edited| *edited = project);
         document
     }
 
     /// Returns the folder or project that the unsaved edits are based on.
-    pub fn origin(&self) -> Origin {
-        self.folder.clone().map_or_else(|| Origin::Unsaved(self.baseline.clone()), Origin::Folder)
+    pub fn origin(&self) -> EditBase {
+        self.folder
+            .clone()
+            .map_or_else(|| EditBase::Unsaved(self.baseline.clone()), EditBase::Folder)
     }
 
     /// Describes each unsaved change, and each other file that closing would lose.
-    pub fn captions_at_risk(&self) -> Vec<String> {
-        self.project.captions_at_risk(&self.baseline, self.spoiled())
+    pub fn at_risk_captions(&self) -> Vec<String> {
+        self.project.unsaved_captions(&self.baseline, self.damaged_files())
     }
 
     /// The files that are broken on disk, and whose last good versions only the editor has.
-    pub fn spoiled(&self) -> impl Iterator<Item = &ProjectFile> {
-        self.folder.iter().flat_map(Folder::spoiled)
+    pub fn damaged_files(&self) -> impl Iterator<Item = &ProjectFile> {
+        self.folder.iter().flat_map(Folder::broken_on_disk)
     }
 
     pub fn has_work_at_risk(&self) -> bool {
-        !self.unsaved.is_empty() || self.spoiled().next().is_some()
+        !self.unsaved.is_empty() || self.damaged_files().next().is_some()
     }
 
     /// Returns a snapshot for another thread to save, if the document has a folder. Later edits
@@ -47,8 +49,8 @@ impl Document {
     pub fn begin_save(&mut self) -> Option<(Folder, Project)> {
         let folder = self.folder.as_mut()?;
         // Even a failed save briefly changes the folder, so scans in progress become stale.
-        folder.renew_version();
-        self.has_step = false;
+        folder.bump_version();
+        self.gesture_has_undo_step = false;
         Some((folder.clone(), self.project.clone()))
     }
 
@@ -59,7 +61,7 @@ impl Document {
     }
 
     /// Marks the whole project as unsaved, until the folder is found or written again.
-    pub fn lose_folder(&mut self) {
+    pub fn mark_folder_lost(&mut self) {
         self.set_baseline(Project::default());
     }
 
@@ -71,29 +73,30 @@ impl Document {
     }
 
     fn set_baseline(&mut self, baseline: Project) {
-        self.unsaved = self.project.changes_from(&baseline);
+        self.unsaved = self.project.changed_sources(&baseline);
         self.baseline = baseline;
     }
 
     /// Reloads the changed files in the scan `found` that have no unsaved edits. Returns the
     /// reloaded files and the unresolved ones.
-    pub fn reload(&mut self, found: &Folder) -> (Vec<ProjectFile>, Unsettled) {
+    pub fn reload(&mut self, found: &Folder) -> (Vec<ProjectFile>, UnresolvedFiles) {
         let mut reloaded = Vec::new();
-        let mut unsettled = Unsettled::default();
+        let mut unsettled = UnresolvedFiles::default();
         let Some(folder) = &mut self.folder else { return (reloaded, unsettled) };
         let (base, ours, theirs) = (folder.project().clone(), &self.project, found.project());
         let mut reformatted = Vec::new();
         for file in folder.changes_in(found) {
             let is_edited = ours.file_differs(&base, &file);
-            let has_good_version = is_edited || base.damage(&file).is_none() && base.holds(&file);
-            if let Some(why) = theirs.damage(&file).filter(|_| has_good_version) {
+            let has_good_version =
+                is_edited || base.read_error(&file).is_none() && base.has_file(&file);
+            if let Some(why) = theirs.read_error(&file).filter(|_| has_good_version) {
                 unsettled.conflicts.extend(is_edited.then(|| file.clone()));
                 unsettled.damaged.push((file, why));
             } else if !is_edited {
                 folder.accept(found, &file);
                 reloaded.push(file);
             } else if ours.file_differs(theirs, &file)
-                && (theirs.file_differs(&base, &file) || base.damage(&file).is_some())
+                && (theirs.file_differs(&base, &file) || base.read_error(&file).is_some())
             {
                 unsettled.conflicts.push(file);
             } else {
@@ -107,20 +110,20 @@ impl Document {
         let steps = self.undo.iter_mut().chain(&mut self.redo).map(|(_, project)| project);
         for project in steps.chain([&mut self.project]) {
             for source in &reformatted {
-                project.take_spelling(theirs, source);
+                project.copy_formatting_from(theirs, source);
             }
         }
-        folder.note_spoiled(unsettled.damaged.iter().map(|(file, _)| file.clone()).collect());
+        folder.set_broken_on_disk(unsettled.damaged.iter().map(|(file, _)| file.clone()).collect());
         // The undo history may hold the last copy of a removed file, or of discarded edits.
         let (undoable, others): (Vec<_>, Vec<_>) = reloaded.iter().cloned().partition(|file| {
-            let is_lost = base.holds(file) && !theirs.holds(file);
-            base.damage(file).is_none() && (self.given_up.contains(file) || is_lost)
+            let is_lost = base.has_file(file) && !theirs.has_file(file);
+            base.read_error(file).is_none() && (self.discarded_files.contains(file) || is_lost)
         });
         if !others.is_empty() {
             self.rewrite_history(theirs, &others);
         }
         if !undoable.is_empty() {
-            self.take_as_step("Reload from disk", theirs, &undoable);
+            self.take_files_undoably("Reload from disk", theirs, &undoable);
         }
         self.compare_with_folder();
         (reloaded, unsettled)
@@ -130,7 +133,7 @@ impl Document {
     pub fn keep_ours(&mut self, found: &Folder, files: &[ProjectFile]) {
         if let Some(folder) = &mut self.folder {
             for file in files {
-                folder.overrule(found, file);
+                folder.allow_overwrite(found, file);
             }
         }
         self.compare_with_folder();
@@ -139,17 +142,17 @@ impl Document {
     /// Replaces the edits in `files` with their versions in `found`, as an undo step.
     pub fn take_theirs(&mut self, found: &Folder, files: &[ProjectFile]) {
         self.keep_ours(found, files);
-        self.given_up.extend(files.iter().cloned());
-        self.take_as_step("Use the version on disk", found.project(), files);
+        self.discarded_files.extend(files.iter().cloned());
+        self.take_files_undoably("Use the version on disk", found.project(), files);
     }
 
-    fn take_as_step(&mut self, label: &str, other: &Project, files: &[ProjectFile]) {
-        self.has_step = false;
+    fn take_files_undoably(&mut self, label: &str, other: &Project, files: &[ProjectFile]) {
+        self.gesture_has_undo_step = false;
         self.edit(label, |project| {
             for file in files {
-                project.take_file(other, file);
+                project.copy_file_from(other, file);
             }
         });
-        self.has_step = false;
+        self.gesture_has_undo_step = false;
     }
 }

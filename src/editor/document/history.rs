@@ -5,7 +5,7 @@ use crate::project::{Project, ProjectFile};
 
 impl Document {
     /// Returns every step's label, oldest first. Those past [`Self::steps_done`] are undone.
-    pub fn history(&self) -> Vec<&str> {
+    pub fn undo_labels(&self) -> Vec<&str> {
         self.undo.iter().chain(self.redo.iter().rev()).map(|(label, _)| label.as_str()).collect()
     }
 
@@ -14,7 +14,7 @@ impl Document {
     }
 
     /// Undoes or redoes until `done` steps are applied, and checks once. Returns the labels passed.
-    pub fn go_to(&mut self, done: usize) -> Vec<String> {
+    pub fn go_to_step(&mut self, done: usize) -> Vec<String> {
         let count = self.undo.len().abs_diff(done);
         let (from, to) = if done < self.undo.len() {
             (&mut self.undo, &mut self.redo)
@@ -28,7 +28,7 @@ impl Document {
             to.push((label, std::mem::replace(&mut project, next)));
         }
         self.replace(project);
-        self.has_step = false;
+        self.gesture_has_undo_step = false;
         passed
     }
 
@@ -38,7 +38,7 @@ impl Document {
         let rewritten = |project: &Project| {
             let mut project = project.clone();
             for file in files {
-                project.take_file(other, file);
+                project.copy_file_from(other, file);
             }
             project
         };
@@ -58,6 +58,6 @@ impl Document {
             steps.reverse();
         }
         self.replace(present);
-        self.has_step = false;
+        self.gesture_has_undo_step = false;
     }
 }

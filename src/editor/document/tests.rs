@@ -13,11 +13,11 @@ use crate::model::{
     either_tree,
 };
 use crate::project::icons::{self, IconFile};
-use crate::project::{Folder, Project, Wanted, check, samples};
+use crate::project::{Folder, NewAssetOptions, Project, check, samples};
 
-struct Dice(Pcg32);
+struct TestRng(Pcg32);
 
-impl Dice {
+impl TestRng {
     fn below(&mut self, end: usize) -> usize {
         self.0.next_u32() as usize % end.max(1)
     }
@@ -57,12 +57,15 @@ fn parsed<T: DeserializeOwned>(text: &str) -> T {
     options.from_str(text).unwrap()
 }
 
-fn edit(project: &mut Project, rng: &mut Dice) -> Option<()> {
+fn edit(project: &mut Project, rng: &mut TestRng) -> Option<()> {
     let (kind, name) = (rng.choice(), rng.name());
     match rng.below(20) {
         0 => {
             let asset = AssetKind::with_id(kind, &project.free_id(kind, &name));
-            project.create(&asset, &Wanted { name, tree: Some(rng.choice()), ..Wanted::default() });
+            project.create(
+                &asset,
+                &NewAssetOptions { name, tree: Some(rng.choice()), ..NewAssetOptions::default() },
+            );
         }
         1 => _ = project.duplicate(&rng.asset(project, kind)?),
         2 | 3 => project.delete(&rng.asset(project, kind)?),
@@ -75,7 +78,7 @@ fn edit(project: &mut Project, rng: &mut Dice) -> Option<()> {
     Some(())
 }
 
-fn edit_command(project: &mut Project, rng: &mut Dice) -> Option<()> {
+fn edit_command(project: &mut Project, rng: &mut TestRng) -> Option<()> {
     let own = rng.asset(project, AssetKind::Command)?;
     let other = rng.asset(project, AssetKind::Command)?;
     let (tree, value, name) =
@@ -99,7 +102,7 @@ fn edit_command(project: &mut Project, rng: &mut Dice) -> Option<()> {
     Some(())
 }
 
-fn edit_tree(project: &mut Project, rng: &mut Dice) -> Option<()> {
+fn edit_tree(project: &mut Project, rng: &mut TestRng) -> Option<()> {
     let [own, other] = [(); 2].map(|()| rng.asset(project, AssetKind::Tree).map(|it| it.id));
     let (own, other, command) = (own?, other?, rng.asset(project, AssetKind::Command)?.id);
     let (value, name, number) = (rng.value(project)?, rng.name(), 100 + rng.below(1000));
@@ -131,7 +134,7 @@ fn edit_tree(project: &mut Project, rng: &mut Dice) -> Option<()> {
     Some(())
 }
 
-fn edit_names(project: &mut Project, rng: &mut Dice) -> Option<()> {
+fn edit_names(project: &mut Project, rng: &mut TestRng) -> Option<()> {
     let tag = rng.pick(&project.tags)?;
     let name = rng.name();
     let attribute = rng.pick(&Vec::from_iter(project.settings.attributes.keys().cloned()))?;
@@ -151,7 +154,7 @@ fn edit_names(project: &mut Project, rng: &mut Dice) -> Option<()> {
     Some(())
 }
 
-fn edit_other(project: &mut Project, rng: &mut Dice) -> Option<()> {
+fn edit_other(project: &mut Project, rng: &mut TestRng) -> Option<()> {
     let kind = rng.pick(&AssetKind::ALL[2..])?;
     let (asset, tree) = (rng.asset(project, kind)?, rng.asset(project, AssetKind::Tree)?);
     let (id, value, name) = (asset.id.as_str(), rng.value(project)?, rng.name());
@@ -176,12 +179,12 @@ fn edit_other(project: &mut Project, rng: &mut Dice) -> Option<()> {
     Some(())
 }
 
-fn bytes_of(project: &Project) -> BTreeMap<Source, Option<String>> {
+fn saved_texts(project: &Project) -> BTreeMap<Source, Option<String>> {
     project.sources().into_iter().map(|it| (it.clone(), project.text_of(&it).unwrap())).collect()
 }
 
 #[track_caller]
-fn assert_checked_as_afresh(document: &Document) {
+fn assert_matches_full_check(document: &Document) {
     let (project, incremental) = (document.project(), document.checked());
     let fresh = check(project, Some(&incremental.pack));
     assert_eq!(incremental.problems, fresh.problems);
@@ -195,7 +198,7 @@ fn assert_checked_as_afresh(document: &Document) {
         "a command is stale"
     );
     let texts = |pack: &crate::Pack| {
-        BTreeSet::from_iter(pack.ledger.texts().map(|it| format!("{} {}", it.text.key(), it.text)))
+        BTreeSet::from_iter(pack.cache.texts().map(|it| format!("{} {}", it.text.key(), it.text)))
     };
     assert_eq!(texts(incremental), texts(fresh));
 }
@@ -205,41 +208,41 @@ fn any_edit_is_checked_as_afresh_undone_to_the_byte_and_saved_whole() {
     let seeds = std::env::var("ADJUTANT_SEEDS").map_or(2, |seeds| seeds.parse().unwrap());
     let mut messages = BTreeSet::new();
     for seed in 0..seeds {
-        let mut rng = Dice(Pcg32::seed_from_u64(seed));
+        let mut rng = TestRng(Pcg32::seed_from_u64(seed));
         let dir = tempfile::tempdir().unwrap();
         let mut document =
             Document::unsaved_copy(samples::load(["skirmish", "outpost"][seed as usize % 2]));
         document.finish_save(Folder::create(dir.path(), document.project()).unwrap());
-        let mut history = vec![bytes_of(document.project())];
+        let mut history = vec![saved_texts(document.project())];
         while history.len() <= 40 {
             let before = document.revision();
             document.edit("Edit", |project| edit(project, &mut rng));
             if document.revision() != before {
-                assert_checked_as_afresh(&document);
-                history.push(bytes_of(document.project()));
+                assert_matches_full_check(&document);
+                history.push(saved_texts(document.project()));
             }
         }
         messages.extend(document.checked().problems.iter().map(|problem| problem.message.clone()));
         let command = rng.asset(document.project(), AssetKind::Command).unwrap();
         assert_eq!(
-            Vec::from_iter(document.uses().of(&command).cloned()),
+            Vec::from_iter(document.uses().users_of(&command).cloned()),
             document.project().uses_of(&command)
         );
 
         for earlier in history.iter().rev().skip(1) {
-            document.go_to(document.steps_done() - 1);
-            assert_eq!(bytes_of(document.project()), *earlier, "seed {seed}");
-            assert_checked_as_afresh(&document);
+            document.go_to_step(document.steps_done() - 1);
+            assert_eq!(saved_texts(document.project()), *earlier, "seed {seed}");
+            assert_matches_full_check(&document);
         }
         assert!(document.undo_label().is_none() && document.unsaved().is_empty());
         for later in &history[1..] {
-            document.go_to(document.steps_done() + 1);
-            assert_eq!(bytes_of(document.project()), *later, "seed {seed}");
+            document.go_to_step(document.steps_done() + 1);
+            assert_eq!(saved_texts(document.project()), *later, "seed {seed}");
         }
         let (mut folder, project) = document.begin_save().unwrap();
         folder.save(&project).unwrap();
         let reopened = Folder::open(dir.path()).unwrap();
-        assert_eq!(reopened.project().changes_from(document.project()), [], "seed {seed}");
+        assert_eq!(reopened.project().changed_sources(document.project()), [], "seed {seed}");
         let mut icons = reopened.project().icon_files.iter();
         assert!(icons.all(|(path, icon)| document.project().icon_files[path] == *icon));
         assert_eq!(

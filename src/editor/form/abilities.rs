@@ -6,10 +6,10 @@ use super::Form;
 use crate::editor::widgets::{self, FieldPath, glyphs, row};
 use crate::model::{Ability, Cooldown, Real, Table, Tag, TagDeclaration};
 
-const FIRST_COST: f64 = 10.0;
+const DEFAULT_COST: f64 = 10.0;
 /// A kind that has none of an attribute is given this much, so that it can pay a new cost.
-const FIRST_STORE: f64 = 100.0;
-const FIRST_COOLDOWN_SECONDS: f64 = 5.0;
+const DEFAULT_STARTING_AMOUNT: f64 = 100.0;
+const DEFAULT_COOLDOWN_SECONDS: f64 = 5.0;
 
 impl Form<'_> {
     /// Edits everything but the ability's tag. `attributes` are those of the kind that has it.
@@ -25,7 +25,7 @@ impl Form<'_> {
     }
 
     /// Declares a tag with this edit, unless the project has it.
-    pub fn declare(&mut self, tag: &Tag) {
+    pub fn declare_tag(&mut self, tag: &Tag) {
         if self.pack.tag(&tag.0).is_none() {
             self.new_tags.push(TagDeclaration { name: tag.clone(), description: String::new() });
         }
@@ -35,12 +35,13 @@ impl Form<'_> {
         let Some(cooldown) = &mut ability.cooldown else {
             if widgets::add_button(ui, "Add cooldown").clicked() {
                 let name = ability.tag.0.rsplit('.').next().unwrap_or_default();
-                let tag = Some(Tag(format!("Cooldown.{name}"))).filter(|it| it.fault().is_none());
+                let tag =
+                    Some(Tag(format!("Cooldown.{name}"))).filter(|it| it.syntax_error().is_none());
                 if let Some(tag) = &tag {
-                    self.declare(tag);
+                    self.declare_tag(tag);
                 }
                 let tag = tag.unwrap_or_default();
-                let seconds = Real::new(FIRST_COOLDOWN_SECONDS);
+                let seconds = Real::new(DEFAULT_COOLDOWN_SECONDS);
                 ability.cooldown = Some(Cooldown { tag, seconds });
             }
             return;
@@ -70,7 +71,7 @@ impl Form<'_> {
                     attributes.insert(name.clone(), amount);
                 }
                 if cost.get() > amount.get() {
-                    let (glyph, color) = widgets::severity_mark(ui, false);
+                    let (glyph, color) = widgets::severity_icon(ui, false);
                     let words = format!("It starts with too little {name} for one cast");
                     let sign = ui.label(widgets::glyph(glyph).color(color));
                     widgets::named(sign, &words).on_hover_text(words);
@@ -82,10 +83,10 @@ impl Form<'_> {
         let add = widgets::add_button(ui, "Add cost");
         if let Some(name) = self.pick_attribute(&add, |name| !costs.contains_key(name)) {
             if starting_amount(attributes, &name) == Real::ZERO {
-                attributes.insert(name.clone(), Real::new(FIRST_STORE));
+                attributes.insert(name.clone(), Real::new(DEFAULT_STARTING_AMOUNT));
             }
-            widgets::ask_for_keyboard(ui.ctx(), FieldPath::Key("cost", &name));
-            costs.insert(name, Real::new(FIRST_COST));
+            widgets::request_field_focus(ui.ctx(), FieldPath::Key("cost", &name));
+            costs.insert(name, Real::new(DEFAULT_COST));
         }
     }
 }

@@ -2,14 +2,14 @@
 
 use egui::Ui;
 
-use super::{Form, blanks, name_items, presets};
+use super::{Form, name_items, presets, tag_prompt};
 use crate::editor::sentence::action_title;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, FieldPath, Item, glyphs, row};
 use crate::model::catalog::Builtin;
 use crate::model::{
     Action, ActionCall, Argument, AssetKind, AssetRef, Expr, Form as ActionForm, Link, Table,
-    TargetType, Type, all_actions, find_action, in_words,
+    TargetType, Type, all_actions, find_action, id_to_title,
 };
 
 /// Returns a menu item for each allowed action. Lasting actions need `allows_lasting`.
@@ -17,27 +17,27 @@ pub fn action_items(form: &Form<'_>, allows_lasting: bool) -> Vec<Item<ActionCal
     let fits = |action: &Action| {
         action.form == ActionForm::Instant || (allows_lasting && action.form == ActionForm::Lasting)
     };
-    let target_type = form.aim();
+    let target_type = form.target_type();
     // With no target to flee from, the "Flee from enemies" preset replaces Flee.
     let has_no_target = target_type == Some(TargetType::NoTarget);
     let actions = all_actions(&form.project.actions)
         .filter(|(id, action)| fits(action) && !(has_no_target && *id == Builtin::Flee.id()));
     let items = actions.map(|(id, action)| {
-        Item::new(action_title(id, action), form.starter_call(id, action))
+        Item::new(action_title(id, action), form.default_call(id, action))
             .help(&action.help)
             .glyph(widgets::action_glyph(id))
             .group(if action.form == ActionForm::Lasting { "lasts" } else { "instant" })
     });
     let presets = presets::preset_items(form, target_type).into_iter();
     match allows_lasting {
-        true => items.chain(presets).chain([presets::flight_item()]).collect(),
+        true => items.chain(presets).chain([presets::flee_item()]).collect(),
         false => presets.chain(items).collect(),
     }
 }
 
 impl Form<'_> {
     /// Returns the target type of the edited command, or that shared by the edited tree's commands.
-    pub fn aim(&self) -> Option<TargetType> {
+    pub fn target_type(&self) -> Option<TargetType> {
         let (AssetRef { kind, id }, commands) = (self.owner.as_ref()?, &self.pack.content.commands);
         if *kind == AssetKind::Command {
             return commands.get(id.as_str()).filter(|it| !it.template).map(|it| it.target);
@@ -66,7 +66,7 @@ impl Form<'_> {
 
     fn pick_action(&self, button: &egui::Response, allows_lasting: bool) -> Option<ActionCall> {
         let picked = widgets::pick(button, || action_items(self, allows_lasting))?;
-        blanks::ask_for_tag(&button.ctx, picked.with.values());
+        tag_prompt::request_if_tag_empty(&button.ctx, picked.with.values());
         Some(picked)
     }
 
@@ -82,7 +82,7 @@ impl Form<'_> {
             button.on_hover_text(action.map_or("Choose another action.", |action| &action.help));
         if let Some(picked) = self.pick_action(&button, allows_lasting) {
             // Picking the same action again keeps its arguments, but a preset brings its own.
-            let is_preset = action.is_some_and(|it| picked != self.starter_call(&call.action, it));
+            let is_preset = action.is_some_and(|it| picked != self.default_call(&call.action, it));
             if picked.action != call.action || is_preset {
                 *call = picked;
             }
@@ -95,14 +95,14 @@ impl Form<'_> {
         for (name, argument) in action.arguments.iter() {
             let expected =
                 if argument.takes == Type::Any { self.stored_type(call) } else { argument.takes };
-            row(ui, FieldPath::Key("with", name), &in_words(name), &argument.help, |ui| {
+            row(ui, FieldPath::Key("with", name), &id_to_title(name), &argument.help, |ui| {
                 let outer = self.has_candidate;
                 self.has_candidate |= is_per_actor && name != "actor";
                 self.argument_ui(ui, &mut call.with, name, argument, expected);
                 self.has_candidate = outer;
             });
         }
-        strays_ui(ui, &mut call.with, |name| action.arguments.contains_key(name));
+        unknown_entries_ui(ui, &mut call.with, |name| action.arguments.contains_key(name));
         if builtin.is_some_and(Builtin::takes_command) {
             let parameters = match call.with.get("command") {
                 Some(Expr::Command(id)) => self.parameters_of(id),
@@ -115,7 +115,7 @@ impl Form<'_> {
             let add = "Pass a parameter";
             self.overrides_ui(ui, "arguments", &mut call.arguments, &parameters, add);
         }
-        strays_ui(ui, &mut call.into, |name| action.outputs.contains_key(name));
+        unknown_entries_ui(ui, &mut call.into, |name| action.outputs.contains_key(name));
         for output in action.outputs.names() {
             self.output_ui(ui, &mut call.into, output);
         }
@@ -166,7 +166,7 @@ impl Form<'_> {
     }
 
     fn output_ui(&mut self, ui: &mut Ui, into: &mut Table<String>, output: &str) {
-        let label = format!("{} into", in_words(output));
+        let label = format!("{} into", id_to_title(output));
         let help = "The variable that stores this output.";
         row(ui, FieldPath::Key("into", output), &label, help, |ui| {
             let button = widgets::dropdown(ui, into.get(output).map_or("Nothing", String::as_str));
@@ -215,7 +215,7 @@ impl Form<'_> {
             let items = || {
                 unset
                     .iter()
-                    .map(|(name, ty)| Item::new(name, (name.clone(), self.starter(*ty))))
+                    .map(|(name, ty)| Item::new(name, (name.clone(), self.default_expr(*ty))))
                     .collect()
             };
             values.extend(widgets::pick(&button, items));
@@ -224,7 +224,7 @@ impl Form<'_> {
 }
 
 /// Shows a remove button for each argument or output that the action does not declare.
-pub fn strays_ui<V>(ui: &mut Ui, entries: &mut Table<V>, is_known: impl Fn(&str) -> bool) {
+pub fn unknown_entries_ui<V>(ui: &mut Ui, entries: &mut Table<V>, is_known: impl Fn(&str) -> bool) {
     entries.retain(|name, _| {
         is_known(name) || {
             let label = format!("Remove the unknown “{name}”");

@@ -2,21 +2,21 @@
 
 use egui::Ui;
 
-use super::{Form, blanks, name_choice_ui};
-use crate::editor::sentence::{self, Piece};
+use super::{Form, name_choice_ui, tag_prompt};
+use crate::editor::sentence::{self, TemplatePart};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, glyphs};
 use crate::model::{
     AssetKind, Choice, Comparison, Expr, Location, Operator, Real, Tag, Type, find_action,
-    in_words, limits,
+    id_to_title, limits,
 };
 
 /// Draws one expression. Each of its words opens a menu that can replace it.
-struct Sentence<'f, 'a> {
+struct ExprEditor<'f, 'a> {
     form: &'f mut Form<'a>,
     expected: Type,
     depth: usize,
-    handles: Vec<egui::Response>,
+    menu_buttons: Vec<egui::Response>,
 }
 
 impl Form<'_> {
@@ -35,7 +35,7 @@ impl Form<'_> {
         if needs_more_room(ui, expr) {
             let is_cleared = widgets::end_ui(ui, ui.available_rect_before_wrap(), |ui| {
                 let is_cleared = clear(ui);
-                self.conjoin_ui(ui, expr, expected);
+                self.add_condition_ui(ui, expr, expected);
                 is_cleared
             });
             self.expr_ui(ui, expr, expected);
@@ -48,13 +48,13 @@ impl Form<'_> {
             is_cleared
         } else {
             self.expr_ui(ui, expr, expected);
-            self.conjoin_ui(ui, expr, expected);
+            self.add_condition_ui(ui, expr, expected);
             clear(ui)
         }
     }
 
     /// Shows a button that adds a second condition, unless `expr` is already a list of them.
-    fn conjoin_ui(&self, ui: &mut Ui, expr: &mut Expr, expected: Type) {
+    fn add_condition_ui(&self, ui: &mut Ui, expr: &mut Expr, expected: Type) {
         if expected != Type::Bool || matches!(expr, Expr::All(_) | Expr::Any(_)) {
             return;
         }
@@ -78,19 +78,20 @@ impl Form<'_> {
         let items = || {
             let copied = ctx.data(|data| data.get_temp::<(Expr, Type)>(key));
             let paste = copied.filter(|(_, ty)| expected.accepts(*ty)).map(|(expr, _)| {
-                let words = sentence::of_expr(&expr, self.project);
+                let words = sentence::describe_expr(&expr, self.project);
                 Item::new(format!("Paste “{words}”"), Some(expr)).group("edit")
             });
             let copy = (current.filter(|it| !it.children().is_empty()))
                 .map(|_| Item::new("Copy this", None).group("edit"));
             let types = Type::DECLARABLE.into_iter().filter(|&ty| sets_type && ty != expected);
-            let types = types
-                .map(|ty| Item::new(in_words(ty.label()), self.constant(ty)).group("new type"));
-            let values = self.replacements(current, expected).into_iter().chain(types);
+            let types = types.map(|ty| {
+                Item::new(id_to_title(ty.label()), self.default_constant(ty)).group("new type")
+            });
+            let values = self.replacement_items(current, expected).into_iter().chain(types);
             copy.into_iter().chain(paste).chain(values.map(|item| item.map(Some))).collect()
         };
         let picked = widgets::pick(button, items)?;
-        blanks::ask_for_tag(ctx, &picked);
+        tag_prompt::request_if_tag_empty(ctx, &picked);
         if let Some(current) = current.filter(|_| picked.is_none()) {
             ctx.data_mut(|data| data.insert_temp(key, (current.clone(), self.type_of(current))));
         }
@@ -128,7 +129,7 @@ impl Form<'_> {
         )
         .clicked()
         {
-            *value = Some(self.starter(expected));
+            *value = Some(self.default_expr(expected));
         }
     }
 
@@ -142,10 +143,10 @@ impl Form<'_> {
             }
             _ => {}
         }
-        let mut sentence = Sentence { form: self, expected, depth, handles: Vec::new() };
+        let mut sentence = ExprEditor { form: self, expected, depth, menu_buttons: Vec::new() };
         sentence.show(ui, expr);
-        for handle in sentence.handles {
-            let sets_type = self.sets_type && depth == 0;
+        for handle in sentence.menu_buttons {
+            let sets_type = self.can_change_type && depth == 0;
             if let Some(picked) = self.pick_expr(&handle, Some(expr), expected, sets_type) {
                 *expr = picked;
             }
@@ -158,11 +159,11 @@ impl Form<'_> {
 
     /// Runs `inner` with `Candidate` in scope, if `has_candidate` is set.
     fn with_candidate(&mut self, has_candidate: bool, inner: impl FnOnce(&mut Self)) {
-        let outer = (self.has_candidate, self.starts_with_candidate);
+        let outer = (self.has_candidate, self.defaults_to_candidate);
         self.has_candidate |= has_candidate;
-        self.starts_with_candidate |= has_candidate;
+        self.defaults_to_candidate |= has_candidate;
         inner(self);
-        (self.has_candidate, self.starts_with_candidate) = outer;
+        (self.has_candidate, self.defaults_to_candidate) = outer;
     }
 }
 
@@ -185,7 +186,7 @@ fn needs_more_room(ui: &Ui, expr: &Expr) -> bool {
     width > room && !expr.children().is_empty() && widgets::is_at_row_start(ui)
 }
 
-impl Sentence<'_, '_> {
+impl ExprEditor<'_, '_> {
     fn show(&mut self, ui: &mut Ui, expr: &mut Expr) {
         let project = self.form.project;
         match expr {
@@ -208,12 +209,14 @@ impl Sentence<'_, '_> {
             Expr::Kind(id) => {
                 self.field(ui, |ui, form| form.asset_ui(ui, AssetKind::ActorKind, &mut id.0))
             }
-            Expr::Location(x, y, z) if self.form.cast.is_some() => self.field(ui, |ui, form| {
-                let mut at = Location::new(x.get(), y.get());
-                form.location_ui(ui, &mut at);
-                (*x, *y) = (Real::new(at.x), Real::new(at.y));
-                widgets::number_ui(ui, z, "").on_hover_text("Height");
-            }),
+            Expr::Location(x, y, z) if self.form.actor_names.is_some() => {
+                self.field(ui, |ui, form| {
+                    let mut at = Location::new(x.get(), y.get());
+                    form.location_ui(ui, &mut at);
+                    (*x, *y) = (Real::new(at.x), Real::new(at.y));
+                    widgets::number_ui(ui, z, "").on_hover_text("Height");
+                })
+            }
             Expr::Location(x, y, z) | Expr::Direction(x, y, z) => self.field(ui, |ui, _| {
                 for (coordinate, name) in [(x, "x"), (y, "y"), (z, "Height")] {
                     widgets::number_ui(ui, coordinate, "").on_hover_text(name);
@@ -227,10 +230,10 @@ impl Sentence<'_, '_> {
                 self.operand(ui, actor, Type::Actor);
                 self.field(ui, |ui, form| name_choice_ui(ui, name, &form.entry_names()));
             }
-            Expr::HasTag(actor, tag) => self.tag_test(ui, actor, "has", tag),
+            Expr::HasTag(actor, tag) => self.has_tag_ui(ui, actor, "has", tag),
             Expr::Not(inner) if matches!(**inner, Expr::HasTag(..)) => {
                 if let Expr::HasTag(actor, tag) = &mut **inner {
-                    self.tag_test(ui, actor, "lacks", tag);
+                    self.has_tag_ui(ui, actor, "lacks", tag);
                 }
             }
             Expr::Compare(left, comparison, right) => {
@@ -244,12 +247,12 @@ impl Sentence<'_, '_> {
                 widgets::choice_menu(&sign, comparison, Comparison::ALL);
                 self.operand(ui, right, Type::Number);
             }
-            Expr::All(items) => self.list(ui, items, Type::Bool, "all of"),
-            Expr::Any(items) => self.list(ui, items, Type::Bool, "any of"),
-            Expr::Actors(items) => self.list(ui, items, Type::Actors, "a list of"),
-            Expr::Find { .. } => self.search(ui, "actors within", expr),
+            Expr::All(items) => self.list_ui(ui, items, Type::Bool, "all of"),
+            Expr::Any(items) => self.list_ui(ui, items, Type::Bool, "any of"),
+            Expr::Actors(items) => self.list_ui(ui, items, Type::Actors, "a list of"),
+            Expr::Find { .. } => self.find_ui(ui, "actors within", expr),
             Expr::First(found) if matches!(**found, Expr::Find { .. }) => {
-                self.search(ui, "nearest within", found);
+                self.find_ui(ui, "nearest within", found);
             }
             Expr::Declared(id, with) => {
                 let action = find_action(&project.actions, id);
@@ -261,28 +264,28 @@ impl Sentence<'_, '_> {
                     widgets::joining_word_ui(ui, name);
                     self.form.argument_ui(ui, with, name, argument, argument.takes);
                 }
-                super::calls::strays_ui(ui, with, |name| {
+                super::calls::unknown_entries_ui(ui, with, |name| {
                     action.is_none_or(|action| action.arguments.contains_key(name))
                 });
             }
             _ => match expr.operator().filter(|_| !expr.children().is_empty()) {
-                Some(operator) => self.operator(ui, operator, expr),
-                None => self.value(ui, &sentence::of_expr(expr, project)),
+                Some(operator) => self.operator_ui(ui, operator, expr),
+                None => self.value(ui, &sentence::describe_expr(expr, project)),
             },
         }
     }
 
-    fn operator(&mut self, ui: &mut Ui, operator: Operator, expr: &mut Expr) {
+    fn operator_ui(&mut self, ui: &mut Ui, operator: Operator, expr: &mut Expr) {
         let signature = operator.signature();
         let is_bracketed = self.depth > 0 && sentence::is_arithmetic(expr);
         let mut operands = expr.children_mut();
         if is_bracketed {
             widgets::joining_word_ui(ui, "(");
         }
-        for piece in sentence::pieces(signature.sentence) {
+        for piece in sentence::parse_template(signature.sentence) {
             match piece {
-                Piece::Words(words) => self.words(ui, words.trim()),
-                Piece::Slot(slot) => {
+                TemplatePart::Text(words) => self.words(ui, words.trim()),
+                TemplatePart::Placeholder(slot) => {
                     let at = slot.parse().unwrap_or(0);
                     let is_per_actor =
                         at == 1 && matches!(operator, Operator::Sum | Operator::Best);
@@ -297,7 +300,7 @@ impl Sentence<'_, '_> {
         }
     }
 
-    fn search(&mut self, ui: &mut Ui, title: &str, find: &mut Expr) {
+    fn find_ui(&mut self, ui: &mut Ui, title: &str, find: &mut Expr) {
         let Expr::Find { around, radius, has, lacks, when } = find else { return };
         self.words(ui, title);
         self.operand(ui, radius, Type::Number);
@@ -314,13 +317,13 @@ impl Sentence<'_, '_> {
         self.form.with_candidate(true, |form| form.nested_ui(ui, when, Type::Bool, self.depth + 1));
     }
 
-    fn tag_test(&mut self, ui: &mut Ui, actor: &mut Expr, verb: &str, tag: &mut Tag) {
+    fn has_tag_ui(&mut self, ui: &mut Ui, actor: &mut Expr, verb: &str, tag: &mut Tag) {
         self.operand(ui, actor, Type::Actor);
         self.words(ui, verb);
         self.form.tag_ui(ui, tag);
     }
 
-    fn list(&mut self, ui: &mut Ui, items: &mut Vec<Expr>, ty: Type, title: &str) {
+    fn list_ui(&mut self, ui: &mut Ui, items: &mut Vec<Expr>, ty: Type, title: &str) {
         self.words(ui, title);
         let add = widgets::icon_button(ui, glyphs::PLUS, &format!("Add to {title}"));
         items.extend(self.form.pick_expr(&add, None, ty, false));
@@ -352,11 +355,11 @@ impl Sentence<'_, '_> {
     }
 
     fn words(&mut self, ui: &mut Ui, words: &str) {
-        self.handles.push(widgets::word_button(ui, words, false));
+        self.menu_buttons.push(widgets::word_button(ui, words, false));
     }
 
     fn value(&mut self, ui: &mut Ui, words: &str) {
-        self.handles.push(widgets::word_button(ui, words, true));
+        self.menu_buttons.push(widgets::word_button(ui, words, true));
     }
 
     /// Shows a widget that handles its own clicks, followed by a button for the menu.
@@ -367,7 +370,7 @@ impl Sentence<'_, '_> {
         let spot = egui::Rect::from_min_size(ui.cursor().min, egui::vec2(12.0, room.height()));
         let name = format!("Change what {} is", widgets::row_name(ui));
         let builder = egui::UiBuilder::new().max_rect(spot).layout(egui::Layout::default());
-        self.handles.push(widgets::caret_button(&mut ui.new_child(builder), &name));
+        self.menu_buttons.push(widgets::caret_button(&mut ui.new_child(builder), &name));
         ui.add_space(room.width().clamp(0.0, spot.width() + ui.spacing().item_spacing.x));
     }
 }

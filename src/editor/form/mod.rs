@@ -3,18 +3,18 @@
 //! These widgets change a draft, which the inspector then applies to the document.
 
 mod abilities;
-mod blanks;
 mod calls;
-mod choices;
+mod create;
 mod expr;
-mod making;
+mod expr_menu;
 mod places;
 mod presets;
 mod tables;
+mod tag_prompt;
 mod uses;
 
 pub use calls::action_items;
-pub use making::group_name_ui;
+pub use create::group_name_ui;
 pub use tables::{Renamed, pick_type, type_items};
 pub use uses::USES_WIDTH;
 
@@ -24,9 +24,9 @@ use egui::{Sense, Ui};
 
 use super::theme::{Tone, palette};
 use super::widgets::{self, Item, glyphs, row};
-use super::workspace::Pick;
+use super::workspace::MapPick;
 use crate::model::{AssetKind, AssetRef, CommandId, Material, Place, Tag, TagDeclaration, Type};
-use crate::project::{Declared, Project, ancestry};
+use crate::project::{DeclarationKind, Project, ancestry};
 use crate::runtime::Pack;
 use crate::runtime::program::Variable;
 
@@ -38,27 +38,27 @@ pub struct Form<'a> {
     pub pack: &'a Pack,
     pub variables: Vec<(String, Type)>,
     /// These are the names in the scenario, if one is being edited.
-    pub cast: Option<Rc<[String]>>,
-    pub knows_ending: bool,
+    pub actor_names: Option<Rc<[String]>>,
+    pub in_end_actions: bool,
     /// The command or tree that is being edited.
     pub owner: Option<AssetRef>,
     /// This says what the current table declares project-wide, so that uses can be found.
-    pub declares: Option<Declared>,
+    pub declaration_kind: Option<DeclarationKind>,
     /// If set, a kind created here takes no orders, and a command created here targets an actor.
     pub is_for_objects: bool,
     has_candidate: bool,
-    starts_with_candidate: bool,
+    defaults_to_candidate: bool,
     /// The edited value determines its variable's type, so it may be replaced by any type.
-    sets_type: bool,
+    can_change_type: bool,
     /// These tags were created from a menu, and are declared in the same edit.
     pub new_tags: Vec<TagDeclaration>,
     pub new_attributes: Vec<String>,
     /// These changes to other assets are applied before the draft, in the same edit.
-    pub beforehand: Vec<ProjectChange>,
+    pub other_edits: Vec<ProjectChange>,
     /// This field is waiting for a click on the map.
-    pub pick: Option<Pick>,
-    pub revealed: Option<Place>,
-    pub followed: Option<AssetRef>,
+    pub map_pick: Option<MapPick>,
+    pub place_to_reveal: Option<Place>,
+    pub asset_to_open: Option<AssetRef>,
 }
 
 impl<'a> Form<'a> {
@@ -67,25 +67,25 @@ impl<'a> Form<'a> {
             project,
             pack,
             variables: Vec::new(),
-            cast: None,
-            knows_ending: false,
+            actor_names: None,
+            in_end_actions: false,
             owner: None,
-            declares: None,
+            declaration_kind: None,
             is_for_objects: false,
             has_candidate: false,
-            starts_with_candidate: false,
-            sets_type: false,
+            defaults_to_candidate: false,
+            can_change_type: false,
             new_tags: Vec::new(),
             new_attributes: Vec::new(),
-            beforehand: Vec::new(),
-            pick: None,
-            revealed: None,
-            followed: None,
+            other_edits: Vec::new(),
+            map_pick: None,
+            place_to_reveal: None,
+            asset_to_open: None,
         }
     }
 
-    pub fn cast(&self) -> Rc<[String]> {
-        self.cast.clone().unwrap_or_default()
+    pub fn actor_names(&self) -> Rc<[String]> {
+        self.actor_names.clone().unwrap_or_default()
     }
 
     pub fn parameters_of(&self, command: &str) -> Vec<(String, Type)> {
@@ -119,7 +119,7 @@ impl<'a> Form<'a> {
         if let Some(picked) = self.pick_asset(&button, kind, None).flatten() {
             *id = picked;
         }
-        self.follow_ui(ui, kind, id);
+        self.go_to_ui(ui, kind, id);
     }
 
     /// Edits an optional reference. `none` is the text for an empty one.
@@ -137,7 +137,7 @@ impl<'a> Form<'a> {
             *id = picked.as_deref().map(Id::from);
         }
         if let Some(id) = id.as_deref() {
-            self.follow_ui(ui, kind, id);
+            self.go_to_ui(ui, kind, id);
         }
     }
 
@@ -177,13 +177,13 @@ impl<'a> Form<'a> {
     }
 
     /// Shows a button that opens the asset, if it exists.
-    pub fn follow_ui(&mut self, ui: &mut Ui, kind: AssetKind, id: &str) {
+    pub fn go_to_ui(&mut self, ui: &mut Ui, kind: AssetKind, id: &str) {
         let asset = kind.with_id(id);
         let name = format!("Go to {}", self.project.title(&asset));
         if self.project.contains(&asset)
             && widgets::icon_button(ui, glyphs::ARROW_SQUARE_OUT, &name).clicked()
         {
-            self.followed = Some(asset);
+            self.asset_to_open = Some(asset);
         }
     }
 
@@ -191,7 +191,7 @@ impl<'a> Form<'a> {
         let text = if tag.0.is_empty() { "Choose a tag…" } else { &tag.0 };
         let chip = self.tag_chip(ui, tag, text, palette(ui).plain());
         if tag.0.is_empty() {
-            blanks::offer_menu(&chip);
+            tag_prompt::open_if_requested(&chip);
         }
         if let Some(Some(picked)) = self.pick_tag(&chip, false) {
             *tag = picked;
@@ -241,7 +241,7 @@ impl<'a> Form<'a> {
         let add = widgets::icon_button(ui, glyphs::PLUS, &format!("Add a tag to {name}"));
         let added = self.pick_tag(&add, false).flatten();
         if let Some(added) =
-            added.filter(|added| tags.iter().all(|tag| tag.folded() != added.folded()))
+            added.filter(|added| tags.iter().all(|tag| tag.case_folded() != added.case_folded()))
         {
             tags.push(added);
         }
@@ -263,7 +263,8 @@ impl<'a> Form<'a> {
                 Item::new(name, Some(Tag::from(name)))
                     .help(declared.map_or("", |tag| &tag.description))
             });
-            let is_new = Tag::from(typed).fault().is_none() && self.pack.tag(typed).is_none();
+            let is_new =
+                Tag::from(typed).syntax_error().is_none() && self.pack.tag(typed).is_none();
             let create = is_new.then(|| {
                 Item::new(format!("New tag “{typed}”"), Some(typed.into())).glyph(glyphs::PLUS)
             });
@@ -272,7 +273,7 @@ impl<'a> Form<'a> {
             remove.into_iter().chain(known).chain(create).collect()
         })?;
         if let Some(tag) = &picked {
-            self.declare(tag);
+            self.declare_tag(tag);
         }
         Some(picked)
     }
@@ -287,7 +288,7 @@ impl<'a> Form<'a> {
 }
 
 fn typed_names(variables: &[Variable]) -> Vec<(String, Type)> {
-    variables.iter().map(|variable| (variable.name.to_string(), variable.holds)).collect()
+    variables.iter().map(|variable| (variable.name.to_string(), variable.value_type)).collect()
 }
 
 pub fn name_choice_ui(ui: &mut Ui, name: &mut String, names: &[String]) {

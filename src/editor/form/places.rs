@@ -5,21 +5,21 @@ use egui::Ui;
 use super::Form;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, glyphs, row};
-use crate::editor::workspace::{Pick, Picked};
+use crate::editor::workspace::{MapPick, PickedPlace};
 use crate::model::{Location, Real};
 
 impl Form<'_> {
     /// Shows a button that starts a pick on the map. Returns the result on the frame after it.
-    pub fn pick_place_ui(&mut self, ui: &mut Ui, takes_area: bool) -> Option<Picked> {
+    pub fn pick_place_ui(&mut self, ui: &mut Ui, takes_area: bool) -> Option<PickedPlace> {
         let field = ui.next_auto_id();
-        let is_waiting = self.pick.as_ref().is_some_and(|pick| pick.field == field);
+        let is_waiting = self.map_pick.as_ref().is_some_and(|pick| pick.field == field);
         let color = if is_waiting { palette(ui).accent.text } else { palette(ui).dim };
         let name = format!("Pick {} on the map", widgets::row_name(ui));
         let button = widgets::tinted_icon_button(ui, glyphs::CROSSHAIR, &name, color);
         if button.on_hover_text("Pick it on the map").clicked() {
-            self.pick = (!is_waiting).then_some(Pick { field, takes_area, answer: None });
+            self.map_pick = (!is_waiting).then_some(MapPick { field, takes_area, result: None });
         }
-        self.pick.take_if(|pick| pick.field == field && pick.answer.is_some())?.answer
+        self.map_pick.take_if(|pick| pick.field == field && pick.result.is_some())?.result
     }
 
     /// Edits the x and y of a location, and keeps its height.

@@ -1,7 +1,7 @@
 //! Ready-made action calls under the names that designers search for, such as "Damage".
 
 use super::Form;
-use super::choices::NEAREST_RADIUS;
+use super::expr_menu::NEAREST_RADIUS;
 use crate::editor::widgets::{self, Item};
 use crate::model::TargetType::{self, Actor, Location};
 use crate::model::catalog::Builtin;
@@ -11,7 +11,7 @@ use crate::model::{ActionCall, Expr};
 pub fn preset_items(form: &Form<'_>, target_type: Option<TargetType>) -> Vec<Item<ActionCall>> {
     let health = &form.project.settings.health_attribute;
     let Some(full) = form.project.settings.attributes.get(health) else { return Vec::new() };
-    let center = if target_type.is_none_or(has_place) { Expr::Target } else { Expr::Unit };
+    let center = if target_type.is_none_or(has_position) { Expr::Target } else { Expr::Unit };
     let enemies = enemies_near(center.clone(), 2.5, clear_line(center, Expr::Candidate));
     let id = Builtin::ChangeAttribute.id();
     let floor = ("min", 0.0);
@@ -57,12 +57,12 @@ pub fn preset_items(form: &Form<'_>, target_type: Option<TargetType>) -> Vec<Ite
     items.collect()
 }
 
-fn has_place(target_type: TargetType) -> bool {
+fn has_position(target_type: TargetType) -> bool {
     matches!(target_type, Actor | Location)
 }
 
 /// Returns a Flee that needs no target, since the plain Flee runs from the target.
-pub fn flight_item() -> Item<ActionCall> {
+pub fn flee_item() -> Item<ActionCall> {
     let enemies = enemies_near(Expr::Unit, NEAREST_RADIUS, Expr::Always);
     let id = Builtin::Flee.id();
     let from = Expr::First(Box::new(enemies));

@@ -5,7 +5,7 @@ use egui::Ui;
 use super::{Form, USES_WIDTH, name_items};
 use crate::editor::theme;
 use crate::editor::widgets::{self, FieldPath, Item, glyphs, row};
-use crate::model::{Choice, Expr, Real, Table, Type, free_name, in_words};
+use crate::model::{Choice, Expr, Real, Table, Type, id_to_title, unique_name};
 
 /// The old and the new name of an entry. The table already has the new one.
 pub struct Renamed(pub String, pub String);
@@ -38,7 +38,7 @@ impl Form<'_> {
                 });
                 renamed = renamed.take().or(new.inner.map(|new| Renamed(name.clone(), new)));
                 let room = ui.available_rect_before_wrap();
-                let declares = self.declares;
+                let declares = self.declaration_kind;
                 let content =
                     |ui: &mut Ui| widgets::flow(ui, name, |ui| value(self, ui, name, entry));
                 widgets::with_end(ui, declares.map_or(theme::ROW, |_| USES_WIDTH), content, |_| ());
@@ -72,18 +72,18 @@ impl Form<'_> {
         noun: &str,
         table: &mut Table<Expr>,
     ) -> Option<Renamed> {
-        self.sets_type = true;
+        self.can_change_type = true;
         let renamed = self.entries_ui(ui, field, noun, table, |form, ui, _, value| {
             form.typed_value_ui(ui, value)
         });
-        self.sets_type = false;
+        self.can_change_type = false;
         if let Some(ty) = pick_type(ui, noun) {
             let is_taken = |name: &str| {
                 table.contains_key(name) || self.variables.iter().any(|(other, _)| other == name)
             };
-            let name = free_name(&ty.label().replace(' ', "_"), '_', is_taken);
-            widgets::ask_for_keyboard(ui.ctx(), FieldPath::Key(field, &name));
-            table.insert(name, self.constant(ty));
+            let name = unique_name(&ty.label().replace(' ', "_"), '_', is_taken);
+            widgets::request_field_focus(ui.ctx(), FieldPath::Key(field, &name));
+            table.insert(name, self.default_constant(ty));
         }
         renamed
     }
@@ -100,7 +100,7 @@ impl Form<'_> {
         let add = widgets::add_button(ui, "Set an attribute");
         if let Some(name) = self.pick_attribute(&add, |name| !table.contains_key(name)) {
             let default = self.project.settings.attributes.get(&name).copied();
-            widgets::ask_for_keyboard(ui.ctx(), FieldPath::Key("attributes", &name));
+            widgets::request_field_focus(ui.ctx(), FieldPath::Key("attributes", &name));
             table.insert(name, default.unwrap_or_default());
         }
     }
@@ -132,5 +132,5 @@ pub fn pick_type(ui: &mut Ui, noun: &str) -> Option<Type> {
 }
 
 pub fn type_items() -> Vec<Item<Type>> {
-    Type::DECLARABLE.map(|ty| Item::new(in_words(ty.label()), ty).help(ty.help())).into()
+    Type::DECLARABLE.map(|ty| Item::new(id_to_title(ty.label()), ty).help(ty.help())).into()
 }

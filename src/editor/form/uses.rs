@@ -6,22 +6,27 @@ use egui::{Popup, PopupCloseBehavior, SetOpenCommand, Ui};
 
 use super::Form;
 use crate::editor::theme;
-use crate::editor::widgets::{self, Ending, ListRow, Mark, glyphs};
-use crate::model::{Node, NodePath, Place, Source, Step, counted, either_tree, in_words};
-use crate::project::{Declared, Project};
+use crate::editor::widgets::{self, ListRow, RowIcon, RowSuffix, glyphs};
+use crate::model::{Node, NodePath, Place, Source, Step, either_tree, id_to_title, pluralize};
+use crate::project::{DeclarationKind, Project};
 
 /// This is the width that [`Form::uses_and_remove_ui`] takes.
 pub const USES_WIDTH: f32 = 2.0 * theme::ROW - 2.0;
 
 #[derive(Clone)]
-struct Found {
+struct UsesPopup {
     uses: Arc<[Place]>,
     is_removing: bool,
 }
 
 impl Form<'_> {
     /// Shows both buttons, and returns whether to remove the name. If it is in use, it asks first.
-    pub fn uses_and_remove_ui(&mut self, ui: &mut Ui, declared: Declared, name: &str) -> bool {
+    pub fn uses_and_remove_ui(
+        &mut self,
+        ui: &mut Ui,
+        declared: DeclarationKind,
+        name: &str,
+    ) -> bool {
         let remove = widgets::icon_button(ui, glyphs::TRASH, &format!("Remove {name}"));
         let find =
             widgets::icon_button(ui, glyphs::MAGNIFYING_GLASS, &format!("Find uses of {name}"));
@@ -33,7 +38,7 @@ impl Form<'_> {
             if is_removing && uses.is_empty() {
                 return true;
             }
-            ui.data_mut(|data| data.insert_temp(id, Found { uses, is_removing }));
+            ui.data_mut(|data| data.insert_temp(id, UsesPopup { uses, is_removing }));
         }
         let popup = Popup::from_response(&remove)
             .id(id)
@@ -41,28 +46,28 @@ impl Form<'_> {
             .open_memory(opens.then_some(SetOpenCommand::Bool(true)))
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
         let shown = popup.gap(2.0).show(|ui| {
-            let found: Option<Found> = ui.data(|data| data.get_temp(id));
-            found.is_some_and(|found| self.found_ui(ui, name, &found))
+            let found: Option<UsesPopup> = ui.data(|data| data.get_temp(id));
+            found.is_some_and(|found| self.uses_popup_ui(ui, name, &found))
         });
         shown.is_some_and(|shown| shown.inner)
     }
 
-    fn found_ui(&mut self, ui: &mut Ui, name: &str, found: &Found) -> bool {
+    fn uses_popup_ui(&mut self, ui: &mut Ui, name: &str, found: &UsesPopup) -> bool {
         ui.set_width(380.0);
         let title = match found.uses.len() {
             0 => format!("Nothing uses {name}"),
-            count => format!("{name} has {}", counted(count, "use")),
+            count => format!("{name} has {}", pluralize(count, "use")),
         };
         ui.label(widgets::strong(&title, ui));
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            ui.spacing_mut().scroll = widgets::always_shown_bars();
+            ui.spacing_mut().scroll = widgets::visible_scroll_bars();
             let height = found.uses.len().min(10) as f32 * theme::ROW;
             let list = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
             list.show_rows(ui, theme::ROW, found.uses.len(), |ui, shown| {
                 for place in found.uses.iter().take(shown.end).skip(shown.start) {
-                    if use_ui(ui, self.project, place).clicked() {
-                        self.revealed = Some(place.clone());
+                    if use_row_ui(ui, self.project, place).clicked() {
+                        self.place_to_reveal = Some(place.clone());
                         ui.close();
                     }
                 }
@@ -79,7 +84,7 @@ impl Form<'_> {
     }
 }
 
-fn use_ui(ui: &mut Ui, project: &Project, place: &Place) -> egui::Response {
+fn use_row_ui(ui: &mut Ui, project: &Project, place: &Place) -> egui::Response {
     let (glyph, tree) = match &place.source {
         Source::Asset(it) => (widgets::asset_glyph(it.kind), project.trees.get(it.id.as_str())),
         _ => (glyphs::GEAR_SIX, None),
@@ -92,8 +97,10 @@ fn use_ui(ui: &mut Ui, project: &Project, place: &Place) -> egui::Response {
     let fields = (0..within.len()).filter_map(|start| field_in_words(&within[start..]));
     let location = node.into_iter().chain(fields).take(2).collect::<Vec<String>>().join(" › ");
     let title = project.title_of(&place.source);
-    let row =
-        ListRow { ending: Ending::Text(&location), ..ListRow::new(Mark::Glyph(glyph), &title) };
+    let row = ListRow {
+        suffix: RowSuffix::Text(&location),
+        ..ListRow::new(RowIcon::Glyph(glyph), &title)
+    };
     row.show(ui, &format!("Use in {}: {location}", project.path_of(&place.source)))
 }
 
@@ -103,7 +110,7 @@ fn field_in_words(steps: &[Step]) -> Option<String> {
         [Step::Field(_), Step::Key(key), ..] => return Some(key.clone()),
         [Step::Field("node"), ..] => return None,
         [Step::Field(field), Step::Index(index), ..] => (*field, *index),
-        [Step::Field(field), ..] => return Some(in_words(field)),
+        [Step::Field(field), ..] => return Some(id_to_title(field)),
         _ => return None,
     };
     let noun = match field {
@@ -116,7 +123,7 @@ fn field_in_words(steps: &[Step]) -> Option<String> {
         "actions" | "actors" | "drifts" | "effects" | "global_actions" | "materials" | "needs"
         | "squads" | "tag_rules" | "teams" | "transitions" => field.trim_end_matches('s'),
         // In any other field, the index is of an operand or a tag.
-        _ => return Some(in_words(field)),
+        _ => return Some(id_to_title(field)),
     };
-    Some(format!("{} {}", in_words(noun), index + 1))
+    Some(format!("{} {}", id_to_title(noun), index + 1))
 }

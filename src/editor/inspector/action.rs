@@ -7,11 +7,11 @@ use crate::editor::form::{Form, Renamed, pick_type, type_items};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, FieldPath, NO_FIELD, glyphs, row, section};
 use crate::model::{
-    Action, Argument, Choice, Form as ActionForm, Table, Type, free_name, in_words,
+    Action, Argument, Choice, Form as ActionForm, Table, Type, id_to_title, unique_name,
 };
 
 pub fn action_ui(ui: &mut Ui, page: Page<'_, '_>, action: &mut Action) {
-    page.start(ui, |_| ());
+    page.header_ui(ui, |_| ());
     let form = page.form;
     let is_condition = action.form == ActionForm::Condition;
     section(ui, NO_FIELD, "Declaration", |ui| {
@@ -39,7 +39,7 @@ pub fn action_ui(ui: &mut Ui, page: Page<'_, '_>, action: &mut Action) {
     section(ui, "arguments", "Arguments", |ui| {
         if let Some(Renamed(old, new)) = arguments_ui(ui, form, &mut action.arguments) {
             let id = page.asset.id.clone();
-            page.wishes.also =
+            page.effects.extra_edit =
                 Some(Box::new(move |project| project.rename_argument(&id, &old, &new)));
         }
     });
@@ -69,7 +69,7 @@ pub fn action_ui(ui: &mut Ui, page: Page<'_, '_>, action: &mut Action) {
                 form.values_ui(ui, "outputs", "output", &mut action.outputs)
             {
                 let id = page.asset.id.clone();
-                page.wishes.also =
+                page.effects.extra_edit =
                     Some(Box::new(move |project| project.rename_output(&id, &old, &new)));
             }
         });
@@ -100,10 +100,10 @@ fn arguments_ui(
     arguments.extend(entries);
     if let Some(takes) = pick_type(ui, "argument") {
         let name =
-            free_name(&takes.label().replace(' ', "_"), '_', |name| arguments.contains_key(name));
+            unique_name(&takes.label().replace(' ', "_"), '_', |name| arguments.contains_key(name));
         arguments.insert(
             name,
-            Argument { takes, default: Some(form.constant(takes)), ..Argument::default() },
+            Argument { takes, default: Some(form.default_constant(takes)), ..Argument::default() },
         );
     }
     renamed
@@ -112,7 +112,7 @@ fn arguments_ui(
 fn argument_ui(ui: &mut Ui, form: &mut Form<'_>, argument: &mut Argument) {
     row(ui, "takes", "Takes", "", |ui| {
         let before = argument.takes;
-        let button = widgets::dropdown(ui, &in_words(before.label()));
+        let button = widgets::dropdown(ui, &id_to_title(before.label()));
         argument.takes = widgets::pick(&button, type_items).unwrap_or(before);
         argument.default.take_if(|_| argument.takes != before);
     });

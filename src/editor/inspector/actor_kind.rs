@@ -9,7 +9,7 @@ use crate::editor::widgets::{self, Item, NO_FIELD, glyphs, row, section};
 use crate::model::{Ability, ActorKind, AssetKind, Choice, CommandId, TagRule, TreeKind, Type};
 
 pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, kind: &mut ActorKind) {
-    page.start(ui, |_| ());
+    page.header_ui(ui, |_| ());
     let form = page.form;
     section(ui, NO_FIELD, "Actor", |ui| {
         let earlier = kind.name.clone();
@@ -25,8 +25,8 @@ pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, kind: &mut ActorKind) {
         };
         if kind.name != earlier && is_own() {
             let id = page.asset.id.clone();
-            page.wishes.also =
-                Some(Box::new(move |project| project.rename_newcomers(&earlier, &id)));
+            page.effects.extra_edit =
+                Some(Box::new(move |project| project.rename_spawned_actors(&earlier, &id)));
         }
         row(ui, "icon", "Icon", "It marks the actor on the map.", |ui| {
             icons::builtin_icon_ui(ui, form.project, &mut kind.icon)
@@ -52,7 +52,7 @@ pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, kind: &mut ActorKind) {
                 receivers_ui(ui, &mut kind.receivers)
             });
             row(ui, "commands", "Card", "The buttons of its command card, in order.", |ui| {
-                card_ui(ui, form, &mut kind.commands)
+                command_card_ui(ui, form, &mut kind.commands)
             });
             let help = "When idle, it claims the task that weighs most for it.";
             row(ui, "worker", "Worker", help, |ui| {
@@ -105,7 +105,7 @@ fn receivers_ui(ui: &mut Ui, receivers: &mut Vec<TreeKind>) {
     }
 }
 
-fn card_ui(ui: &mut Ui, form: &mut Form<'_>, commands: &mut Vec<CommandId>) {
+fn command_card_ui(ui: &mut Ui, form: &mut Form<'_>, commands: &mut Vec<CommandId>) {
     if commands.is_empty() {
         ui.weak("Every command");
     }

@@ -7,7 +7,7 @@ use super::{Page, notes_ui};
 use crate::editor::canvas::CanvasNode;
 use crate::editor::form::Form;
 use crate::editor::widgets::{self, FieldPath, NO_FIELD, row, section, within};
-use crate::editor::workspace::{Change, NodeType, Request};
+use crate::editor::workspace::{NodeType, Request, TreeChange};
 use crate::model::{Behavior, BehaviorNode, Node, NodePath, TreeOf, Type};
 
 pub fn behavior_ui(
@@ -20,10 +20,10 @@ pub fn behavior_ui(
     section(ui, NO_FIELD, "Node", |ui| {
         row(ui, FieldPath::Exact("node"), "Type", "Changing it keeps the children.", |ui| {
             let button = widgets::dropdown(ui, node.node.label()).on_hover_text(node.node.help());
-            if let Some(picked) = widgets::pick(&button, || BehaviorNode::menu(page.form)) {
+            if let Some(picked) = widgets::pick(&button, || BehaviorNode::menu_items(page.form)) {
                 let change =
-                    Change::Retype(path.clone(), NodeType::Behavior(Box::new(picked.node)));
-                page.wishes.requests.push(Request::ChangeTree(Box::new(change)));
+                    TreeChange::Retype(path.clone(), NodeType::Behavior(Box::new(picked.node)));
+                page.effects.requests.push(Request::ChangeTree(Box::new(change)));
             }
         });
         row(ui, "name", "Name", "An optional title for the node.", |ui| {

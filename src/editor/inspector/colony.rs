@@ -20,7 +20,7 @@ pub fn settings_ui(ui: &mut Ui, form: &mut Form<'_>, colony: &mut ColonySettings
     });
     let help = "A free worker takes over a task that weighs this many times more for it.";
     row(ui, "takeover_margin", "Takeover at", help, |ui| {
-        let usual = ColonySettings::USUAL.takeover_margin.unwrap_or_default();
+        let usual = ColonySettings::DEFAULT.takeover_margin.unwrap_or_default();
         let margin = &mut colony.takeover_margin;
         widgets::optional_ui(ui, margin, "No takeovers", usual, |ui, margin| {
             widgets::bounded_number_ui(ui, margin, 1.05, " ×");

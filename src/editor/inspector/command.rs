@@ -9,24 +9,24 @@ mod requirements;
 
 use egui::Ui;
 
-use super::inherited::{Heritage, Origin};
+use super::inherited::{Ancestry, FieldOrigin};
 use super::{Page, header_ui, icons, notes_ui};
 use crate::editor::form::Renamed;
 use crate::editor::preview::Scene;
-use crate::editor::widgets::{self, FieldPath, Mark, NO_FIELD, glyphs, row, section};
+use crate::editor::widgets::{self, FieldPath, NO_FIELD, RowIcon, glyphs, row, section};
 use crate::model::{AssetKind, Command, Expr, Table, is_hotkey};
 
-struct Sheet<'s, 'p, 'a> {
+struct CommandPage<'s, 'p, 'a> {
     page: Page<'p, 'a>,
-    heritage: &'s Heritage<'a>,
+    ancestry: &'s Ancestry<'a>,
     command: &'s mut Command,
 }
 
 pub fn command_ui(ui: &mut Ui, page: Page<'_, '_>, command: &mut Command) {
-    let heritage = &Heritage::of(page.form.project, &page.asset.id);
+    let ancestry = &Ancestry::of(page.form.project, &page.asset.id);
     page.form.variables = page.form.parameters_of(&page.asset.id);
     page.form.owner = Some(page.asset.clone());
-    let mut sheet = Sheet { page, heritage, command };
+    let mut sheet = CommandPage { page, ancestry, command };
     sheet.header_ui(ui);
     section(ui, NO_FIELD, "Button", |ui| sheet.button_ui(ui));
     // The scope keeps later ids stable, so no field loses focus when this section appears.
@@ -41,7 +41,7 @@ pub fn command_ui(ui: &mut Ui, page: Page<'_, '_>, command: &mut Command) {
     notes_ui(ui, &mut sheet.command.notes);
 }
 
-impl Sheet<'_, '_, '_> {
+impl CommandPage<'_, '_, '_> {
     fn header_ui(&mut self, ui: &mut Ui) {
         let project = self.page.form.project;
         let asset = self.page.asset;
@@ -52,8 +52,8 @@ impl Sheet<'_, '_, '_> {
             (None, true) => "a template to inherit from".to_owned(),
             (None, false) => "inherits nothing".to_owned(),
         };
-        let icons = self.command.over(&self.heritage.flat).icons;
-        header_ui(ui, Mark::Command(project, &icons), &project.title(asset), &subtitle, |ui| {
+        let icons = self.command.flatten_onto(&self.ancestry.inherited).icons;
+        header_ui(ui, RowIcon::Command(project, &icons), &project.title(asset), &subtitle, |ui| {
             let button = ui
                 .add_enabled_ui(!self.command.template, |ui| {
                     widgets::button(ui, glyphs::PLAY, "Try")
@@ -61,33 +61,34 @@ impl Sheet<'_, '_, '_> {
                 .inner;
             let button = button.on_hover_text("Give this order in a small ready-made scene");
             if button.on_disabled_hover_text("A template cannot be given").clicked() {
-                self.page.wishes.play = Some(Scene::Trial(Some(asset.id.as_str().into())));
+                self.page.effects.scene_to_play =
+                    Some(Scene::TryScene(Some(asset.id.as_str().into())));
             }
         });
     }
 
     fn button_ui(&mut self, ui: &mut Ui) {
         // The name and description are not inherited from a template.
-        let is_handed_down = !self.heritage.flat.template;
+        let is_handed_down = !self.ancestry.inherited.template;
         let origin = origin!(self.name);
-        Origin { from: origin.from.filter(|_| is_handed_down), ..origin }.field(
+        FieldOrigin { ancestor: origin.ancestor.filter(|_| is_handed_down), ..origin }.field(
             ui,
             "name".into(),
             ("Name", ""),
             &mut self.command.name,
-            &self.heritage.flat.name,
+            &self.ancestry.inherited.name,
             |ui, name| _ = widgets::text_ui(ui, name, "What players read"),
         );
         let origin = origin!(self.description);
-        Origin { from: origin.from.filter(|_| is_handed_down), ..origin }.field(
+        FieldOrigin { ancestor: origin.ancestor.filter(|_| is_handed_down), ..origin }.field(
             ui,
             "description".into(),
             ("Description", ""),
             &mut self.command.description,
-            &self.heritage.flat.description,
+            &self.ancestry.inherited.description,
             |ui, text| _ = widgets::paragraph_ui(ui, text, "The tooltip"),
         );
-        let origin = Origin { is_own: self.command.hotkey.is_some(), from: None };
+        let origin = FieldOrigin { is_own: self.command.hotkey.is_some(), ancestor: None };
         let help = "A letter, a digit, or F1 to F12. It is not inherited.";
         let is_cleared = origin.row(ui, "hotkey".into(), "Hotkey", help, |ui| {
             let mut key = self.command.hotkey.clone().unwrap_or_default();
@@ -99,17 +100,18 @@ impl Sheet<'_, '_, '_> {
             }
         });
         self.command.hotkey.take_if(|_| is_cleared);
-        icons::icons_ui(ui, &mut self.page, self.heritage, self.command);
+        icons::icons_ui(ui, &mut self.page, self.ancestry, self.command);
     }
 
     fn parameters_ui(&mut self, ui: &mut Ui) {
         let form = &mut *self.page.form;
         let parameters = &mut self.command.parameters;
-        let inherited = &self.heritage.flat.parameters;
+        let inherited = &self.ancestry.inherited.parameters;
         for (name, value) in inherited.iter() {
-            let from = self.heritage.source(|ancestor| ancestor.parameters.contains_key(name));
+            let from =
+                self.ancestry.nearest_setter(|ancestor| ancestor.parameters.contains_key(name));
             let mut own = parameters.get(name).cloned();
-            let origin = Origin { is_own: own.is_some(), from };
+            let origin = FieldOrigin { is_own: own.is_some(), ancestor: from };
             let path = FieldPath::Key("parameters", name);
             origin.field(ui, path, (name, ""), &mut own, value, |ui, value| {
                 form.typed_value_ui(ui, value)
@@ -132,7 +134,7 @@ impl Sheet<'_, '_, '_> {
         }
         if let Some(Renamed(old, new)) = renamed {
             let owner = self.page.asset.clone();
-            self.page.wishes.also =
+            self.page.effects.extra_edit =
                 Some(Box::new(move |project| project.rename_value(&owner, &old, &new)));
         }
     }
@@ -143,7 +145,7 @@ impl Sheet<'_, '_, '_> {
         row(ui, "parent", "Parent", "It inherits every field that it does not set.", |ui| {
             form.parent_ui(ui, &mut self.command.parent, id);
             if let Some(parent) = &self.command.parent {
-                form.follow_ui(ui, AssetKind::Command, parent);
+                form.go_to_ui(ui, AssetKind::Command, parent);
             }
         });
         row(ui, "template", "Template", "A template cannot be given.", |ui| {

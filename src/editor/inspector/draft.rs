@@ -8,44 +8,52 @@ use super::header_ui;
 use crate::editor::dock_layout::Pane;
 use crate::editor::form::{Form, ProjectChange};
 use crate::editor::preview::Scene;
-use crate::editor::widgets::{self, Mark};
+use crate::editor::widgets::{self, RowIcon};
 use crate::editor::workspace::{Request, Workspace};
-use crate::model::{AssetKind, AssetRef, Choice, NodePath, Real, Source, in_words};
+use crate::model::{AssetKind, AssetRef, Choice, NodePath, Real, Source, id_to_title};
 use crate::project::Project;
 
 /// The requests that a page makes besides the change to its draft.
 #[derive(Default)]
-pub struct Wishes {
+pub struct PageEffects {
     pub requests: Vec<Request>,
     /// This changes other assets after the draft is applied, in the same undo step.
-    pub also: Option<ProjectChange>,
-    pub play: Option<Scene>,
-    pub select: Option<Vec<NodePath>>,
-    pub actors: Option<Vec<usize>>,
+    pub extra_edit: Option<ProjectChange>,
+    pub scene_to_play: Option<Scene>,
+    pub select_nodes: Option<Vec<NodePath>>,
+    pub select_actors: Option<Vec<usize>>,
     pub edits_scene: bool,
 }
 
 /// Shows a page for a copy of the asset that `locate` finds, then applies its changes and effects.
-pub fn edit<T: Clone + PartialEq>(
+pub fn edit_draft<T: Clone + PartialEq>(
     workspace: &mut Workspace,
     source: &Source,
     locate: impl Fn(&mut Project) -> Option<&mut Arc<T>>,
-    page: impl FnOnce(&mut T, &mut Form<'_>, &mut Wishes, &Workspace),
+    page: impl FnOnce(&mut T, &mut Form<'_>, &mut PageEffects, &Workspace),
 ) {
     let document = &workspace.document;
     let Some(original) = locate(&mut document.project().clone()).cloned() else { return };
     let mut draft = T::clone(&original);
-    let mut wishes = Wishes::default();
+    let mut wishes = PageEffects::default();
     let mut form = Form::new(document.project(), &document.checked().pack);
-    form.pick.clone_from(&workspace.focus.pick);
+    form.map_pick.clone_from(&workspace.focus.pick);
     page(&mut draft, &mut form, &mut wishes, workspace);
 
-    let Form { new_tags, new_attributes, beforehand, pick, revealed, followed, .. } = form;
+    let Form {
+        new_tags,
+        new_attributes,
+        other_edits,
+        map_pick,
+        place_to_reveal,
+        asset_to_open,
+        ..
+    } = form;
     let declares = !new_tags.is_empty() || !new_attributes.is_empty();
-    if draft != *original || declares || wishes.also.is_some() || !beforehand.is_empty() {
+    if draft != *original || declares || wishes.extra_edit.is_some() || !other_edits.is_empty() {
         let label = format!("Edit {}", workspace.document.project().title_of(source));
         workspace.document.edit(&label, |project| {
-            for change in beforehand {
+            for change in other_edits {
                 change(project);
             }
             if let Some(slot) = locate(project) {
@@ -57,32 +65,32 @@ pub fn edit<T: Clone + PartialEq>(
             for name in new_attributes {
                 Arc::make_mut(&mut project.settings).attributes.insert(name, Real::ZERO);
             }
-            if let Some(change) = wishes.also.take() {
+            if let Some(change) = wishes.extra_edit.take() {
                 change(project);
             }
         });
     }
     workspace.requests.append(&mut wishes.requests);
-    if wishes.edits_scene || (pick.is_some() && pick != workspace.focus.pick) {
+    if wishes.edits_scene || (map_pick.is_some() && map_pick != workspace.focus.pick) {
         workspace.edit_scene();
     }
-    workspace.focus.pick = pick;
-    if let Some(actors) = wishes.actors {
+    workspace.focus.pick = map_pick;
+    if let Some(actors) = wishes.select_actors {
         workspace.focus.actors = actors;
     }
-    if let Some(place) = &revealed {
+    if let Some(place) = &place_to_reveal {
         workspace.reveal(place);
     }
-    if let Some(asset) = followed {
+    if let Some(asset) = asset_to_open {
         workspace.open(Source::Asset(asset));
     }
-    if let Some(nodes) = wishes.select {
+    if let Some(nodes) = wishes.select_nodes {
         workspace.focus.select_nodes(nodes);
     }
-    if let Some(scene) = wishes.play {
-        workspace.finding = None;
+    if let Some(scene) = wishes.scene_to_play {
+        workspace.explanation = None;
         workspace.preview.play(scene);
-        workspace.requests.push(Request::Show(Pane::Map));
+        workspace.requests.push(Request::ShowPane(Pane::Map));
     }
 }
 
@@ -90,13 +98,13 @@ pub fn edit<T: Clone + PartialEq>(
 pub struct Page<'p, 'a> {
     pub asset: &'p AssetRef,
     pub form: &'p mut Form<'a>,
-    pub wishes: &'p mut Wishes,
+    pub effects: &'p mut PageEffects,
     pub workspace: &'p Workspace,
 }
 
 impl Page<'_, '_> {
-    pub fn start(&self, ui: &mut Ui, end: impl FnOnce(&mut Ui)) {
-        let subtitle = format!("{} · {}", in_words(self.asset.kind.label()), self.asset.id);
+    pub fn header_ui(&self, ui: &mut Ui, end: impl FnOnce(&mut Ui)) {
+        let subtitle = format!("{} · {}", id_to_title(self.asset.kind.label()), self.asset.id);
         let project = self.form.project;
         let id = self.asset.id.as_str();
         let icons = match self.asset.kind {
@@ -108,8 +116,8 @@ impl Page<'_, '_> {
             }),
             _ => None,
         };
-        let usual = Mark::Glyph(widgets::asset_glyph(self.asset.kind));
-        let icon = icons.as_ref().map_or(usual, |icons| Mark::Command(project, icons));
+        let usual = RowIcon::Glyph(widgets::asset_glyph(self.asset.kind));
+        let icon = icons.as_ref().map_or(usual, |icons| RowIcon::Command(project, icons));
         header_ui(ui, icon, &self.form.project.title(self.asset), &subtitle, end);
     }
 }

@@ -13,7 +13,7 @@ pub fn expectations_ui(
     form: &mut Form<'_>,
     expectations: &mut Vec<(Real, Expectation)>,
 ) {
-    let actor = || ActorName(form.cast().first().cloned().unwrap_or_default());
+    let actor = || ActorName(form.actor_names().first().cloned().unwrap_or_default());
     let task = || form.project.task_types.keys().next().cloned().unwrap_or_default();
     let defaults = vec![
         Expectation::Orders {
@@ -48,7 +48,7 @@ pub fn expectations_ui(
 }
 
 fn expectation_ui(ui: &mut Ui, form: &mut Form<'_>, expectation: &mut Expectation) {
-    let names = form.cast();
+    let names = form.actor_names();
     match expectation {
         Expectation::Orders { unit, current, queue } => {
             actor_row(ui, "unit", "Unit", unit, &names);

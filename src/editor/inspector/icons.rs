@@ -3,26 +3,26 @@
 use egui::{Popup, PopupCloseBehavior, Rect, Response, Sense, Ui, Vec2, vec2};
 
 use super::Page;
-use super::inherited::{Heritage, Origin};
+use super::inherited::{Ancestry, FieldOrigin};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::{Prompt, Request};
-use crate::model::{Choice, Command, Icon, IconState, Icons, in_words};
+use crate::model::{Choice, Command, Icon, IconState, Icons, id_to_title};
 use crate::project::{Project, icons};
 
-const SIDE: f32 = 38.0;
+const ICON_SIZE: f32 = 38.0;
 const LABEL_WIDTH: f32 = 48.0;
 
 pub fn icons_ui(
     ui: &mut Ui,
     page: &mut Page<'_, '_>,
-    heritage: &Heritage<'_>,
+    heritage: &Ancestry<'_>,
     command: &mut Command,
 ) {
     let project = page.form.project;
     let sets = |command: &Command| command.icons != Icons::default();
-    let origin = Origin { is_own: sets(command), from: heritage.source(sets) };
-    let shown = command.over(&heritage.flat).icons;
+    let origin = FieldOrigin { is_own: sets(command), ancestor: heritage.nearest_setter(sets) };
+    let shown = command.flatten_onto(&heritage.inherited).icons;
     let help = "Click one to change it. Those that are not set are derived from the normal one.";
     let is_reverted = origin.row(ui, "icons".into(), "Icons", help, |ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
@@ -36,7 +36,7 @@ pub fn icons_ui(
                     *own = Some(Icon::Builtin(name.to_owned()));
                 } else if widgets::flat_button(ui, glyphs::FILE_IMAGE, from_file).clicked() {
                     let prompt = Prompt::IconFile(page.asset.id.as_str().into(), state);
-                    page.wishes.requests.push(Request::Ask(prompt));
+                    page.effects.requests.push(Request::Prompt(prompt));
                 } else if own.is_some()
                     && widgets::flat_button(ui, glyphs::X, "Clear this icon").clicked()
                 {
@@ -54,7 +54,7 @@ pub fn icons_ui(
 }
 
 pub fn builtin_icon_ui(ui: &mut Ui, project: &Project, icon: &mut Option<String>) {
-    let button = widgets::dropdown(ui, &icon.as_deref().map_or("None".to_owned(), in_words));
+    let button = widgets::dropdown(ui, &icon.as_deref().map_or("None".to_owned(), id_to_title));
     menu(&button, |ui| {
         let picked = builtin_grid_ui(ui, project);
         if picked.is_some() || widgets::flat_button(ui, glyphs::X, "No icon").clicked() {
@@ -78,7 +78,7 @@ fn state_button(
     width: f32,
 ) -> Response {
     // Where the labels do not fit, the tooltips name the states.
-    let side = SIDE.min(width - 4.0);
+    let side = ICON_SIZE.min(width - 4.0);
     let has_label = width >= LABEL_WIDTH;
     let height = side + if has_label { 16.0 } else { 0.0 };
     let (rect, response) = ui.allocate_exact_size(vec2(width, height), Sense::click());
@@ -103,11 +103,11 @@ fn state_button(
 
 fn builtin_grid_ui(ui: &mut Ui, project: &Project) -> Option<&'static str> {
     const COLUMNS: f32 = 6.0;
-    ui.set_width(COLUMNS * (SIDE + 4.0));
+    ui.set_width(COLUMNS * (ICON_SIZE + 4.0));
     widgets::flow(ui, "Built-in icons", |ui| {
         let mut picked = None;
         for name in icons::builtin_names() {
-            let (rect, response) = ui.allocate_exact_size(Vec2::splat(SIDE), Sense::click());
+            let (rect, response) = ui.allocate_exact_size(Vec2::splat(ICON_SIZE), Sense::click());
             let state = widgets::icon_state(&response, true, false);
             widgets::paint_command_button(ui, project, &widgets::builtin_icons(name), state, rect);
             if widgets::as_button(response, &format!("Icon {name}"), false)

@@ -8,32 +8,32 @@ use crate::model::{AssetKind, Command, CommandId, FlatCommand};
 use crate::project::{self, Project};
 
 /// A command's ancestors, and the values that it inherits from them.
-pub struct Heritage<'a> {
+pub struct Ancestry<'a> {
     project: &'a Project,
     ancestors: Vec<(&'a CommandId, &'a Command)>,
-    pub flat: FlatCommand,
+    pub inherited: FlatCommand,
 }
 
-pub struct Origin {
+pub struct FieldOrigin {
     pub is_own: bool,
     /// This is the title of the nearest ancestor that sets the field.
-    pub from: Option<String>,
+    pub ancestor: Option<String>,
 }
 
-impl<'a> Heritage<'a> {
+impl<'a> Ancestry<'a> {
     pub fn of(project: &'a Project, id: &str) -> Self {
         let ancestors: Vec<_> = project::ancestry(project, id).into_iter().skip(1).collect();
-        Self { project, flat: project::flatten(&ancestors).handed_down(), ancestors }
+        Self { project, inherited: project::flatten(&ancestors).into_inherited(), ancestors }
     }
 
     /// Returns the title of the nearest ancestor that `sets` a field.
-    pub fn source(&self, sets: impl Fn(&Command) -> bool) -> Option<String> {
+    pub fn nearest_setter(&self, sets: impl Fn(&Command) -> bool) -> Option<String> {
         let (id, _) = self.ancestors.iter().find(|(_, ancestor)| sets(ancestor))?;
         Some(self.project.title(&AssetKind::Command.with_id(id)))
     }
 }
 
-impl Origin {
+impl FieldOrigin {
     /// Shows a row. An inherited value is dim and names its source, and an override has a bar and a
     /// revert button. Returns whether that button was clicked.
     pub fn row(
@@ -45,9 +45,10 @@ impl Origin {
         content: impl FnOnce(&mut Ui),
     ) -> bool {
         const WIDEST_SOURCE: f32 = 64.0;
-        let from = self.from.as_deref().filter(|_| !self.is_own);
-        let source =
-            from.map(|from| widgets::line(ui.painter(), from, widgets::small(), WIDEST_SOURCE));
+        let from = self.ancestor.as_deref().filter(|_| !self.is_own);
+        let source = from.map(|from| {
+            widgets::layout_line(ui.painter(), from, widgets::small_font(), WIDEST_SOURCE)
+        });
         let end_width = source.as_ref().map_or(theme::ROW, |source| source.size().x + 4.0);
         let mut is_reverted = false;
         let dimmed = |ui: &mut Ui| {
@@ -67,7 +68,7 @@ impl Origin {
             }
             None if self.is_own => {
                 let to = self
-                    .from
+                    .ancestor
                     .as_ref()
                     .map_or("its default".to_owned(), |from| format!("what {from} has"));
                 let name = format!("Revert {label}");
@@ -101,7 +102,7 @@ impl Origin {
         inherited: &T,
         content: impl FnOnce(&mut Ui, &mut T),
     ) {
-        let edit = |ui: &mut Ui| overriding(own, inherited, |value| content(ui, value));
+        let edit = |ui: &mut Ui| edit_override(own, inherited, |value| content(ui, value));
         if self.row(ui, field, label, help, edit) {
             *own = None;
         }
@@ -109,7 +110,7 @@ impl Origin {
 }
 
 /// Lets `change` edit the effective value, and stores the result as an override if it differs.
-pub fn overriding<T: Clone + PartialEq>(
+pub fn edit_override<T: Clone + PartialEq>(
     own: &mut Option<T>,
     inherited: &T,
     change: impl FnOnce(&mut T),

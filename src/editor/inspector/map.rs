@@ -10,10 +10,10 @@ use crate::grid::Grid;
 use crate::model::{AssetKind, GROUND, Map, TerrainType, limits};
 
 /// Each terrain type needs its own letter, lowercase or uppercase.
-const MOST_TERRAIN: usize = 52;
+const MAX_TERRAIN_TYPES: usize = 52;
 
 pub fn map_ui(ui: &mut Ui, page: Page<'_, '_>, map: &mut Map) {
-    page.start(ui, |_| ());
+    page.header_ui(ui, |_| ());
     page.form.is_for_objects = true;
     section(ui, NO_FIELD, "Tiles", |ui| {
         // Apply the size only when it is final, so that passing a smaller one cuts off no tiles.
@@ -48,7 +48,7 @@ pub fn map_ui(ui: &mut Ui, page: Page<'_, '_>, map: &mut Map) {
         let paint = row(ui, NO_FIELD, "", "", |ui| {
             widgets::button(ui, glyphs::PAINT_BRUSH, "Paint on the map")
         });
-        page.wishes.edits_scene = paint.clicked();
+        page.effects.edits_scene = paint.clicked();
     });
     section(ui, "terrain", "Terrain", |ui| terrain_ui(ui, page.form, map));
     notes_ui(ui, &mut map.notes);
@@ -59,8 +59,10 @@ fn terrain_ui(ui: &mut Ui, form: &mut Form<'_>, map: &mut Map) {
     let symbols: Vec<String> = entries.iter().map(|(symbol, _)| symbol.clone()).collect();
     let path_of = |index: usize| FieldPath::Key("terrain", &symbols[index]);
     widgets::keyed_boxes_ui(ui, path_of, "terrain", &mut entries, None, |ui, (_, terrain)| {
-        let mark =
-            (glyphs::SQUARE_HALF, palette(ui).tile(terrain).lerp_to_gamma(palette(ui).text, 0.3));
+        let mark = (
+            glyphs::SQUARE_HALF,
+            palette(ui).terrain_color(terrain).lerp_to_gamma(palette(ui).text, 0.3),
+        );
         widgets::box_title(ui, "name", "Terrain name", mark, |ui| {
             widgets::text_ui(ui, &mut terrain.name, "Name")
         });
@@ -68,7 +70,7 @@ fn terrain_ui(ui: &mut Ui, form: &mut Form<'_>, map: &mut Map) {
         row(ui, "wall|cost", "Walking", help, |ui| {
             widgets::switch_ui(ui, &mut terrain.wall, "Wall");
             if !terrain.wall {
-                let field = DragValue::new(&mut terrain.cost).range(1..=Grid::DEAREST).speed(0.05);
+                let field = DragValue::new(&mut terrain.cost).range(1..=Grid::MAX_COST).speed(0.05);
                 widgets::named(
                     ui.add(field.clamp_existing_to_range(false).prefix("cost ")),
                     "Cost",
@@ -96,7 +98,7 @@ fn terrain_ui(ui: &mut Ui, form: &mut Form<'_>, map: &mut Map) {
             *tiles = tiles.replace(gone, &GROUND.to_string());
         }
     }
-    let has_room = map.terrain.len() < MOST_TERRAIN;
+    let has_room = map.terrain.len() < MAX_TERRAIN_TYPES;
     let add = ui.add_enabled_ui(has_room, |ui| widgets::add_button(ui, "Add terrain")).inner;
     if add.on_disabled_hover_text("A map has no letters for more").clicked() {
         map.add_terrain();

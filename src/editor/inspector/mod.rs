@@ -13,12 +13,12 @@ mod expectations;
 mod icons;
 mod inherited;
 mod map;
-mod placed;
+mod marks;
+mod placed_actors;
 mod scenario;
 mod script;
 mod sections;
 mod settings;
-mod spots;
 mod state;
 mod tags;
 mod task_type;
@@ -26,11 +26,11 @@ mod tree;
 
 use egui::Ui;
 
-use super::widgets::{self, Mark, glyphs};
+use super::widgets::{self, RowIcon, glyphs};
 use super::workspace::Workspace;
 use crate::model::{AssetKind, Place, Source};
-use draft::{Page, Wishes, edit};
-use sections::{broken_page, header_ui, notes_ui, problems_ui, uses_ui};
+use draft::{Page, PageEffects, edit_draft};
+use sections::{broken_file_page, header_ui, notes_ui, problems_ui, uses_ui};
 
 pub fn inspector_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let Some(source) = workspace.focus.source.clone() else {
@@ -38,7 +38,7 @@ pub fn inspector_ui(ui: &mut Ui, workspace: &mut Workspace) {
     };
     let node = workspace.focus.tree.clone().zip(workspace.focus.nodes.first().cloned());
     let page = page_place(workspace, &source);
-    let spots = spots::spots_on(ui, workspace, &page);
+    let spots = marks::page_marks(ui, workspace, &page);
     let area = ui.max_rect();
     let footer_id = ui.id().with("footer height");
     let footer_height =
@@ -50,7 +50,7 @@ pub fn inspector_ui(ui: &mut Ui, workspace: &mut Workspace) {
     scroll.show(&mut ui.new_child(egui::UiBuilder::new().max_rect(main)), |ui| {
         egui::Frame::new().inner_margin(margin).show(ui, |ui| {
             ui.push_id((&source, &page), |ui| {
-                widgets::with_spots(ui, spots, |ui| match &node {
+                widgets::with_field_marks(ui, spots, |ui| match &node {
                     Some((tree, path)) => tree::node_page(ui, workspace, tree, path),
                     None => source_page(ui, workspace, &source),
                 });
@@ -59,7 +59,7 @@ pub fn inspector_ui(ui: &mut Ui, workspace: &mut Workspace) {
     });
 
     // Problems go under the fields, so that no field moves when one appears or disappears.
-    let problems = spots::problems_on(workspace, &page);
+    let problems = marks::page_problems(workspace, &page);
     let footer_ui = &mut ui.new_child(egui::UiBuilder::new().id_salt("footer").max_rect(footer));
     let clicked = problems_ui(footer_ui, problems, if area.height() < 600.0 { 1 } else { 3 });
     if let Some(place) = &clicked {
@@ -81,7 +81,7 @@ fn page_place(workspace: &mut Workspace, source: &Source) -> Place {
     let scenario = scenario.and_then(|asset| project.scenarios.get(asset.id.as_str()));
     focus.actors.retain(|&actor| scenario.is_some_and(|it| actor < it.actors.len()));
     match (focus.tree.as_ref().zip(focus.nodes.first()), &focus.actors[..]) {
-        (Some((tree, path)), _) => Place::from(AssetKind::Tree.with_id(tree)).then(path.steps()),
+        (Some((tree, path)), _) => Place::from(AssetKind::Tree.with_id(tree)).join(path.steps()),
         (None, &[actor]) => Place::from(source.clone()).field("actors").index(actor),
         (None, _) => source.clone().into(),
     }
@@ -91,40 +91,46 @@ fn source_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
     /// Shows the page of an asset from one of the project's tables.
     macro_rules! page {
         ($assets:ident, $asset:expr, $page:path) => {
-            edit(
+            edit_draft(
                 workspace,
                 source,
                 |project| project.$assets.get_mut($asset.id.as_str()),
-                |draft, form, wishes, workspace| {
-                    $page(ui, Page { asset: $asset, form, wishes, workspace }, draft);
+                |draft, form, effects, workspace| {
+                    $page(ui, Page { asset: $asset, form, effects, workspace }, draft);
                 },
             )
         };
     }
 
     let project = workspace.document.project();
-    if project.broken.contains_key(source) {
-        return broken_page(ui, workspace, source);
+    if project.broken_files.contains_key(source) {
+        return broken_file_page(ui, workspace, source);
     }
     match source {
         Source::Layout(_) | Source::Stray(_) => {}
-        Source::Settings => edit(
+        Source::Settings => edit_draft(
             workspace,
             source,
             |project| Some(&mut project.settings),
-            |draft, form, wishes, _| {
-                let icon = Mark::Glyph(glyphs::GEAR_SIX);
+            |draft, form, effects, _| {
+                let icon = RowIcon::Glyph(glyphs::GEAR_SIX);
                 header_ui(ui, icon, "Project settings", "project.ron", |_| ());
-                settings::settings_ui(ui, form, wishes, draft);
+                settings::settings_ui(ui, form, effects, draft);
             },
         ),
-        Source::Tags => edit(
+        Source::Tags => edit_draft(
             workspace,
             source,
             |project| Some(&mut project.tags),
-            |draft, form, wishes, _| {
-                header_ui(ui, Mark::Glyph(glyphs::TAG), "Tags", "Dotted names for states", |_| ());
-                tags::tags_ui(ui, form, wishes, draft);
+            |draft, form, effects, _| {
+                header_ui(
+                    ui,
+                    RowIcon::Glyph(glyphs::TAG),
+                    "Tags",
+                    "Dotted names for states",
+                    |_| (),
+                );
+                tags::tags_ui(ui, form, effects, draft);
             },
         ),
         Source::Asset(asset) if !project.contains(asset) => {

@@ -4,33 +4,33 @@ use std::sync::Arc;
 
 use egui::{DragValue, Ui};
 
-use super::{Page, notes_ui, placed, script};
+use super::{Page, notes_ui, placed_actors, script};
 use crate::editor::form::Form;
 use crate::editor::preview::Scene;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, NO_FIELD, glyphs, row, section};
 use crate::model::{
     ActorName, AssetKind, PlacedActor, PlacedGroup, Posted, Scenario, TaskType, capitalized,
-    free_name,
+    unique_name,
 };
 
 /// A longer list starts folded, since it would push the script out of sight.
-const FEW_ACTORS: usize = 10;
+const MAX_UNFOLDED_ACTORS: usize = 10;
 
 pub fn scenario_ui(ui: &mut Ui, mut page: Page<'_, '_>, scenario: &mut Scenario) {
-    page.form.cast = Some(scenario.names().into());
+    page.form.actor_names = Some(scenario.names().into());
     let selected = &page.workspace.focus.actors;
     if !selected.is_empty() {
-        return placed::page_ui(ui, page, scenario, selected);
+        return placed_actors::page_ui(ui, page, scenario, selected);
     }
     let mut is_played = false;
-    page.start(ui, |ui| {
+    page.header_ui(ui, |ui| {
         is_played = widgets::button(ui, glyphs::PLAY, "Run")
             .on_hover_text("Play it in the sandbox")
             .clicked()
     });
-    page.wishes.play = is_played.then(|| Scene::Scenario(page.asset.id.as_str().into()));
-    let names = page.form.cast();
+    page.effects.scene_to_play = is_played.then(|| Scene::Scenario(page.asset.id.as_str().into()));
+    let names = page.form.actor_names();
     let form = &mut *page.form;
 
     section(ui, NO_FIELD, "Scenario", |ui| {
@@ -67,10 +67,10 @@ pub fn scenario_ui(ui: &mut Ui, mut page: Page<'_, '_>, scenario: &mut Scenario)
     });
 
     let actors_section =
-        if scenario.actors.len() > FEW_ACTORS { widgets::folded_section } else { section };
+        if scenario.actors.len() > MAX_UNFOLDED_ACTORS { widgets::folded_section } else { section };
     actors_section(ui, "actors", "Actors", |ui: &mut Ui| {
-        placed::buttons_ui(ui, &mut page, scenario);
-        placed::list_ui(ui, &mut page, scenario);
+        placed_actors::buttons_ui(ui, &mut page, scenario);
+        placed_actors::list_ui(ui, &mut page, scenario);
     });
 
     let form = page.form;
@@ -82,7 +82,7 @@ pub fn scenario_ui(ui: &mut Ui, mut page: Page<'_, '_>, scenario: &mut Scenario)
         renamed = renamed.take().or(new.map(|new| (name.clone(), ActorName(new))));
     };
     let new_name = |wanted: &str| {
-        ActorName(free_name(wanted, ' ', |name| names.iter().any(|taken| taken == name)))
+        ActorName(unique_name(wanted, ' ', |name| names.iter().any(|taken| taken == name)))
     };
     let teams = scenario.group_names(|actor| &actor.team, &scenario.teams);
     let squads = scenario.group_names(|actor| &actor.squad, &scenario.squads);
@@ -96,7 +96,7 @@ pub fn scenario_ui(ui: &mut Ui, mut page: Page<'_, '_>, scenario: &mut Scenario)
             // A group that only its members mention gets a box too. Editing adds it to the file.
             let is_unlisted = |name: &&String| listed.iter().all(|group| group.name.0 != **name);
             let unlisted =
-                all.iter().filter(is_unlisted).map(|name| bare_group(name.as_str().into()));
+                all.iter().filter(is_unlisted).map(|name| empty_group(name.as_str().into()));
             let before: Vec<PlacedGroup> = listed.iter().cloned().chain(unlisted).collect();
             let mut groups = before.clone();
             widgets::boxes_ui(ui, field, noun, &mut groups, |ui, group| {
@@ -105,7 +105,7 @@ pub fn scenario_ui(ui: &mut Ui, mut page: Page<'_, '_>, scenario: &mut Scenario)
                 group_ui(ui, form, group, &scenario.actors);
             });
             if widgets::add_button(ui, &format!("Add {noun}")).clicked() {
-                groups.push(bare_group(new_name(&capitalized(noun))));
+                groups.push(empty_group(new_name(&capitalized(noun))));
             }
             if groups != before {
                 let mut names = before.into_iter().map(|group| group.name);
@@ -132,7 +132,7 @@ pub fn scenario_ui(ui: &mut Ui, mut page: Page<'_, '_>, scenario: &mut Scenario)
     }
 }
 
-fn bare_group(name: ActorName) -> PlacedGroup {
+fn empty_group(name: ActorName) -> PlacedGroup {
     PlacedGroup { name, ..PlacedGroup::default() }
 }
 

@@ -5,14 +5,14 @@ use egui::Ui;
 use crate::editor::form::{Form, name_choice_ui, name_items};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, glyphs, row, within};
-use crate::editor::workspace::Picked;
+use crate::editor::workspace::PickedPlace;
 use crate::model::{
     ActorName, AssetKind, Expr, Location, Real, ScriptStep, Tag, TargetType, TaskTypeId, Type, Way,
-    in_words,
+    id_to_title,
 };
 
 pub fn script_ui(ui: &mut Ui, form: &mut Form<'_>, script: &mut Vec<(Real, ScriptStep)>) {
-    let actor = || ActorName(form.cast().first().cloned().unwrap_or_default());
+    let actor = || ActorName(form.actor_names().first().cloned().unwrap_or_default());
     let unit = actor;
     let tag = Tag::default;
     let task = || form.project.task_types.keys().next().cloned().unwrap_or_default();
@@ -107,9 +107,9 @@ fn step_label(step: &ScriptStep) -> &'static str {
 
 fn step_ui(ui: &mut Ui, form: &mut Form<'_>, step: &mut ScriptStep) {
     use ScriptStep::*;
-    let names = form.cast();
+    let names = form.actor_names();
     if let Some((field, subject)) = step.subject_mut() {
-        actor_row(ui, field, &in_words(field), subject, &names);
+        actor_row(ui, field, &id_to_title(field), subject, &names);
     }
     if let Some(task) = step.task_mut() {
         task_row(ui, form, task);
@@ -119,7 +119,7 @@ fn step_ui(ui: &mut Ui, form: &mut Form<'_>, step: &mut ScriptStep) {
         | Append { also, command, target, issuer, arguments, only_best, .. }
         | InsertFront { also, command, target, issuer, arguments, only_best, .. } => {
             row(ui, "also", "Along with", "They move in one formation.", |ui| {
-                others_ui(ui, also, &names)
+                other_units_ui(ui, also, &names)
             });
             row(ui, "command", "Command", "", |ui| {
                 form.asset_ui(ui, AssetKind::Command, &mut command.0)
@@ -175,10 +175,10 @@ fn step_ui(ui: &mut Ui, form: &mut Form<'_>, step: &mut ScriptStep) {
             actor_row(ui, "object", "Object", object, &names);
             row(ui, "way", "Given by", "", |ui| widgets::choice_ui(ui, way));
         }
-        RemoveQueued { place, .. } => place_row(ui, "place", "Position", place),
+        RemoveQueued { place, .. } => queue_position_row(ui, "place", "Position", place),
         MoveQueued { place, to, .. } => {
-            place_row(ui, "place", "Position", place);
-            place_row(ui, "to", "To position", to);
+            queue_position_row(ui, "place", "Position", place);
+            queue_position_row(ui, "to", "To position", to);
         }
         SetWall { at, wall } => row(ui, "at|wall", "At", "In tiles, from the top left.", |ui| {
             form.location_ui(ui, at);
@@ -188,11 +188,11 @@ fn step_ui(ui: &mut Ui, form: &mut Form<'_>, step: &mut ScriptStep) {
     }
 }
 
-fn place_row(ui: &mut Ui, field: &str, label: &str, place: &mut u32) {
+fn queue_position_row(ui: &mut Ui, field: &str, label: &str, place: &mut u32) {
     row(ui, field, label, "In the queue, from 1.", |ui| widgets::count_ui(ui, place, 1, ""));
 }
 
-fn others_ui(ui: &mut Ui, others: &mut Vec<ActorName>, names: &[String]) {
+fn other_units_ui(ui: &mut Ui, others: &mut Vec<ActorName>, names: &[String]) {
     let tone = palette(ui).plain();
     others.retain(|name| {
         let chip = widgets::chip(ui, &format!("{name} ×"), tone, egui::Sense::click());
@@ -214,7 +214,7 @@ fn target_ui(ui: &mut Ui, form: &mut Form<'_>, command: &str, target: &mut Optio
     if matches!(target, Some(Expr::Location(..))) || target_type == Some(TargetType::NoTarget) {
         return;
     }
-    if let Some(Picked { at, actor, .. }) = form.pick_place_ui(ui, false) {
+    if let Some(PickedPlace { at, actor, .. }) = form.pick_place_ui(ui, false) {
         let place = Expr::Location(Real::new(at.x), Real::new(at.y), Real::ZERO);
         *target = Some(
             actor.filter(|_| target_type != Some(TargetType::Location)).map_or(place, Expr::Actor),

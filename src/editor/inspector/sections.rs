@@ -4,7 +4,7 @@ use egui::{RichText, Sense, Ui, vec2};
 
 use crate::editor::fonts;
 use crate::editor::theme::{self, palette};
-use crate::editor::widgets::{self, ListRow, Mark, NO_FIELD, glyphs, section};
+use crate::editor::widgets::{self, ListRow, NO_FIELD, RowIcon, glyphs, section};
 use crate::editor::workspace::{Request, UiAction, Workspace};
 use crate::model::{AssetRef, Choice, Place, Problem, Source, Step, capitalized};
 use crate::project::Folder;
@@ -12,7 +12,7 @@ use crate::project::ron_text::{Tokens, line_at};
 
 pub fn header_ui(
     ui: &mut Ui,
-    mark: Mark<'_>,
+    mark: RowIcon<'_>,
     title: &str,
     subtitle: &str,
     end: impl FnOnce(&mut Ui),
@@ -29,10 +29,10 @@ pub fn header_ui(
     let room = rect.width() - SIDE - 10.0 - END_WIDTH;
     let lines = [
         (title, fonts::strong(16.0), colors.strong, 11.0),
-        (subtitle, widgets::body(), colors.dim, 30.0),
+        (subtitle, widgets::body_font(), colors.dim, 30.0),
     ];
     for (text, font, color, y) in lines {
-        let shown = widgets::line(painter, text, font, room);
+        let shown = widgets::layout_line(painter, text, font, room);
         let text_pos = egui::pos2(left, rect.top() + y);
         widgets::paint_line(painter, text_pos, egui::Align2::LEFT_CENTER, shown, color);
     }
@@ -81,10 +81,11 @@ pub fn notes_ui(ui: &mut Ui, notes: &mut String) {
 
 pub fn uses_ui(ui: &mut Ui, workspace: &mut Workspace, asset: &AssetRef) {
     /// A template may have thousands of uses, and a row for each would slow every frame.
-    const SHOWN: usize = 30;
+    const MAX_USES: usize = 30;
 
-    let count = workspace.document.uses().of(asset).len();
-    let uses: Vec<Source> = workspace.document.uses().of(asset).take(SHOWN).cloned().collect();
+    let count = workspace.document.uses().users_of(asset).len();
+    let uses: Vec<Source> =
+        workspace.document.uses().users_of(asset).take(MAX_USES).cloned().collect();
     section(ui, NO_FIELD, "Used by", |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         if uses.is_empty() {
@@ -97,34 +98,37 @@ pub fn uses_ui(ui: &mut Ui, workspace: &mut Workspace, asset: &AssetRef) {
             };
             let title = workspace.document.project().title_of(&source);
             let row = ListRow {
-                ending: widgets::Ending::Text(kind),
-                ..ListRow::new(Mark::Glyph(glyph), &title)
+                suffix: widgets::RowSuffix::Text(kind),
+                ..ListRow::new(RowIcon::Glyph(glyph), &title)
             };
             if row.show(ui, &format!("Used by {kind} {title}")).clicked() {
                 workspace.open(source);
             }
         }
-        if count > SHOWN {
-            ui.weak(format!("And {} more.", count - SHOWN));
+        if count > MAX_USES {
+            ui.weak(format!("And {} more.", count - MAX_USES));
         }
     });
 }
 
 /// Shows the page of a file that could not be read, with the line at fault.
-pub fn broken_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
+pub fn broken_file_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
     let path = workspace.document.project().path_of(source);
     let is_stray = matches!(source, Source::Stray(_));
     let subtitle = if is_stray { "This file is not read" } else { "This file could not be read" };
-    header_ui(ui, Mark::Glyph(glyphs::FILE_X), &path, subtitle, |_| ());
+    header_ui(ui, RowIcon::Glyph(glyphs::FILE_X), &path, subtitle, |_| ());
     let document = &workspace.document;
-    if let (Source::Stray(_), Some(problem)) = (source, document.project().broken.get(source)) {
+    if let (Source::Stray(_), Some(problem)) = (source, document.project().broken_files.get(source))
+    {
         ui.label(format!("{}.", crate::model::capitalized(&problem.message)));
         ui.add_space(theme::GAP);
         ui.weak("Rename, move or remove it in your file manager. The editor follows at once.");
         return;
     }
-    if let Some((problem, folder)) = document.project().broken.get(source).zip(document.folder()) {
-        let (line, column, text) = position_in(folder, &problem.place);
+    if let Some((problem, folder)) =
+        document.project().broken_files.get(source).zip(document.folder())
+    {
+        let (line, column, text) = line_and_column(folder, &problem.place);
         ui.label(format!("Line {line}, column {column}:"));
         ui.label(RichText::new(text.trim().chars().take(300).collect::<String>()).monospace());
     }
@@ -136,7 +140,7 @@ pub fn broken_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
 }
 
 /// Returns the 1-based line and column of a place in the file as it was read, and the line's text.
-fn position_in(folder: &Folder, place: &Place) -> (usize, usize, String) {
+fn line_and_column(folder: &Folder, place: &Place) -> (usize, usize, String) {
     let text = &*folder.text(&place.source);
     let offset = match place.steps[..] {
         [Step::Offset(offset)] => text.floor_char_boundary(offset),

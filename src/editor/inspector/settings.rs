@@ -2,13 +2,18 @@
 
 use egui::{DragValue, Ui};
 
-use super::{Wishes, notes_ui};
+use super::{PageEffects, notes_ui};
 use crate::editor::form::{Form, Renamed, name_items};
 use crate::editor::widgets::{self, NO_FIELD, row, section, within};
-use crate::model::{AssetKind, Real, Settings, free_name, limits};
-use crate::project::Declared;
+use crate::model::{AssetKind, Real, Settings, limits, unique_name};
+use crate::project::DeclarationKind;
 
-pub fn settings_ui(ui: &mut Ui, form: &mut Form<'_>, wishes: &mut Wishes, settings: &mut Settings) {
+pub fn settings_ui(
+    ui: &mut Ui,
+    form: &mut Form<'_>,
+    wishes: &mut PageEffects,
+    settings: &mut Settings,
+) {
     section(ui, NO_FIELD, "Project", |ui| {
         row(ui, "name", "Name", "", |ui| widgets::text_ui(ui, &mut settings.name, ""));
         row(ui, "ticks_per_second", "Tick rate", "How often orders and brains run.", |ui| {
@@ -34,16 +39,16 @@ pub fn settings_ui(ui: &mut Ui, form: &mut Form<'_>, wishes: &mut Wishes, settin
     });
     section(ui, "attributes", "Attributes", |ui| {
         ui.weak("Every number that an actor may have, with its default.");
-        form.declares = Some(Declared::Attribute);
+        form.declaration_kind = Some(DeclarationKind::Attribute);
         let table = &mut settings.attributes;
         let renamed = form.entries_ui(ui, "attributes", "attribute", table, |_, ui, _, value| {
             _ = widgets::number_ui(ui, value, "")
         });
         if let Some(Renamed(old, new)) = renamed {
-            wishes.also = Some(Box::new(move |project| project.rename_attribute(&old, &new)));
+            wishes.extra_edit = Some(Box::new(move |project| project.rename_attribute(&old, &new)));
         }
         if widgets::add_button(ui, "Add attribute").clicked() {
-            let name = free_name("attribute", '_', |name| settings.attributes.contains_key(name));
+            let name = unique_name("attribute", '_', |name| settings.attributes.contains_key(name));
             settings.attributes.insert(name, Real::ZERO);
         }
         let names = form.attribute_names();
@@ -60,11 +65,12 @@ pub fn settings_ui(ui: &mut Ui, form: &mut Form<'_>, wishes: &mut Wishes, settin
         ui.weak(
             "What each actor can remember from one order to the next, and share with its brain.",
         );
-        form.declares = Some(Declared::Entry);
+        form.declaration_kind = Some(DeclarationKind::Entry);
         if let Some(Renamed(old, new)) =
             form.values_ui(ui, "blackboard", "entry", &mut settings.blackboard)
         {
-            wishes.also = Some(Box::new(move |project| project.rename_entry(&old, &new)));
+            wishes.extra_edit =
+                Some(Box::new(move |project| project.rename_blackboard_entry(&old, &new)));
         }
     });
     notes_ui(ui, &mut settings.notes);

@@ -8,7 +8,7 @@ use egui::Ui;
 use super::tree::placement_ui;
 use super::{Page, notes_ui};
 use crate::editor::form::Form;
-use crate::editor::sentence::trigger_word;
+use crate::editor::sentence::trigger_label;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, FieldPath, Item, NO_FIELD, glyphs, row, section};
 use crate::editor::{canvas, sentence};
@@ -27,7 +27,7 @@ pub fn state_ui(ui: &mut Ui, mut page: Page<'_, '_>, tree: &mut TreeOf<State>, p
         row(ui, "name", "Name", "Unique in its tree. Transitions follow a rename.", |ui| {
             let validate = |new: &str| {
                 let tops = tree.loose.iter().chain([&tree.root]);
-                let is_taken = tops.flat_map(|top| top.branch()).any(|other| *other.name == *new);
+                let is_taken = tops.flat_map(|top| top.subtree()).any(|other| *other.name == *new);
                 is_taken.then_some("Another state has that name")
             };
             renamed =
@@ -78,7 +78,7 @@ pub fn state_ui(ui: &mut Ui, mut page: Page<'_, '_>, tree: &mut TreeOf<State>, p
     if let Some(new) = renamed.map(NodeKey) {
         let id = page.asset.id.clone();
         let path = path.clone();
-        page.wishes.also = Some(Box::new(move |project| {
+        page.effects.extra_edit = Some(Box::new(move |project| {
             project.rename_state(&id, &path, &old, &new);
             if let Some(layout) = project.layouts.get_mut(id.as_str()) {
                 Arc::make_mut(layout).rename_node(&old, &new);
@@ -129,17 +129,17 @@ fn transition_ui(
                 ),
             ];
             triggers
-                .map(|(trigger, help)| Item::new(trigger_word(&trigger), trigger).help(help))
+                .map(|(trigger, help)| Item::new(trigger_label(&trigger), trigger).help(help))
                 .into()
         };
-        let picked = widgets::pick(&widgets::dropdown(ui, trigger_word(&transition.on)), items);
+        let picked = widgets::pick(&widgets::dropdown(ui, trigger_label(&transition.on)), items);
         if let Some(picked) =
             picked.filter(|picked| discriminant(picked) != discriminant(&transition.on))
         {
             transition.on = picked;
         }
         widgets::joining_word_ui(ui, "→");
-        let button = widgets::dropdown(ui, sentence::destination_word(&transition.to));
+        let button = widgets::dropdown(ui, sentence::destination_label(&transition.to));
         if let Some(picked) = widgets::pick(&button, || destination_items(tree)) {
             transition.to = picked;
         }

@@ -2,16 +2,16 @@
 
 use egui::Ui;
 
-use super::Wishes;
+use super::PageEffects;
 use crate::editor::form::{Form, USES_WIDTH};
 use crate::editor::theme;
-use crate::editor::widgets::{self, FieldPath, Phase};
-use crate::model::{Tag, TagDeclaration, free_name};
-use crate::project::Declared;
+use crate::editor::widgets::{self, FieldPath, HighlightPhase};
+use crate::model::{Tag, TagDeclaration, unique_name};
+use crate::project::DeclarationKind;
 
 #[derive(Clone, Default)]
 struct Filter {
-    words: String,
+    query: String,
     /// The tag that was last edited stays in view, even if it no longer matches.
     edited: Option<usize>,
 }
@@ -19,20 +19,20 @@ struct Filter {
 pub fn tags_ui(
     ui: &mut Ui,
     form: &mut Form<'_>,
-    wishes: &mut Wishes,
+    wishes: &mut PageEffects,
     tags: &mut Vec<TagDeclaration>,
 ) {
     ui.add_space(theme::GAP);
     let id = ui.id().with("filter");
-    let is_sought = widgets::pending_light(ui) == Some(Phase::Unfold);
+    let is_sought = widgets::pending_highlight(ui) == Some(HighlightPhase::Unfold);
     let mut filter: Filter =
         ui.data(|data| data.get_temp(id)).filter(|_| !is_sought).unwrap_or_default();
     widgets::flow(ui, "Filter the tags", |ui| {
-        let field = widgets::text_ui(ui, &mut filter.words, "Filter by name or description");
+        let field = widgets::text_ui(ui, &mut filter.query, "Filter by name or description");
         filter.edited.take_if(|_| field.changed());
     });
     ui.add_space(theme::GAP / 2.0);
-    let words = filter.words.trim().to_lowercase();
+    let words = filter.query.trim().to_lowercase();
     let mut removed = None;
     let mut shown = 0;
     for (index, tag) in tags.iter_mut().enumerate() {
@@ -45,8 +45,9 @@ pub fn tags_ui(
         widgets::culled_ui(ui, index, shown, |ui| {
             let name = tag.name.clone();
             let validate = |new: &str| {
-                let is_taken = new.to_lowercase() != name.folded() && form.pack.tag(new).is_some();
-                Tag::from(new).fault().or(is_taken.then_some("That tag exists already"))
+                let is_taken =
+                    new.to_lowercase() != name.case_folded() && form.pack.tag(new).is_some();
+                Tag::from(new).syntax_error().or(is_taken.then_some("That tag exists already"))
             };
             let room = ui.available_rect_before_wrap();
             let is_narrow = room.width() < 440.0;
@@ -70,11 +71,14 @@ pub fn tags_ui(
             if is_described || renamed.is_some() {
                 filter.edited = Some(index);
             }
-            if widgets::end_ui(ui, room, |ui| form.uses_and_remove_ui(ui, Declared::Tag, &name.0)) {
+            if widgets::end_ui(ui, room, |ui| {
+                form.uses_and_remove_ui(ui, DeclarationKind::Tag, &name.0)
+            }) {
                 removed = Some(index);
             }
             if let Some(new) = renamed {
-                wishes.also = Some(Box::new(move |project| project.rename_tag(&name, &Tag(new))));
+                wishes.extra_edit =
+                    Some(Box::new(move |project| project.rename_tag(&name, &Tag(new))));
             }
         });
     }
@@ -86,7 +90,7 @@ pub fn tags_ui(
         filter.edited = None;
     }
     if widgets::add_button(ui, "Add tag").clicked() {
-        let name = Tag(free_name("Status.New", '_', |name| form.pack.tag(name).is_some()));
+        let name = Tag(unique_name("Status.New", '_', |name| form.pack.tag(name).is_some()));
         filter.edited = Some(tags.len());
         tags.push(TagDeclaration { name, description: String::new() });
     }

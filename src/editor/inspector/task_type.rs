@@ -11,11 +11,11 @@ use crate::editor::preview::Preview;
 use crate::editor::theme;
 use crate::editor::widgets::{self, FieldPath, Item, NO_FIELD, glyphs, row, section};
 use crate::model::{
-    ActorKind, AssetKind, Comparison, Expr, Place, Posted, Real, Tag, TaskType, Type, free_name,
+    ActorKind, AssetKind, Comparison, Expr, Place, Posted, Real, Tag, TaskType, Type, unique_name,
 };
 
 pub fn task_type_ui(ui: &mut Ui, page: Page<'_, '_>, task: &mut TaskType) {
-    page.start(ui, |_| ());
+    page.header_ui(ui, |_| ());
     let form = page.form;
     form.is_for_objects = true;
     section(ui, "posted", "Task type", |ui| {
@@ -27,14 +27,14 @@ pub fn task_type_ui(ui: &mut Ui, page: Page<'_, '_>, task: &mut TaskType) {
         row(ui, "objects", "Objects", "The tag that an object must have.", |ui| {
             form.optional_tag_ui(ui, &mut task.objects, "Any object");
             if let Some(tag) = &task.objects {
-                bearers_ui(ui, form, tag);
+                tagged_kinds_ui(ui, form, tag);
             }
         });
         row(ui, "slots", "Slots", "How many workers can hold one task at once.", |ui| {
             widgets::count_ui(ui, &mut task.slots, 1, "");
         });
         posted_ui(ui, form, &mut task.posted, task.objects.as_ref());
-        page.wishes.edits_scene |= lack_ui(ui, &page.workspace.preview, task);
+        page.effects.edits_scene |= scene_warning_ui(ui, &page.workspace.preview, task);
     });
     section(ui, "factors", "Weighing", |ui| {
         let help = "A task weighs this × the object's weight × preference × position.";
@@ -56,7 +56,7 @@ pub fn task_type_ui(ui: &mut Ui, page: Page<'_, '_>, task: &mut TaskType) {
         });
         let help = "Such as skill or night. Unit is the worker, and Target the object. Zero rules a task out.";
         if widgets::add_button(ui, "Add factor").on_hover_text(help).clicked() {
-            let name = free_name("factor", '_', |name| task.factors.contains_key(name));
+            let name = unique_name("factor", '_', |name| task.factors.contains_key(name));
             task.factors.insert(name, Expr::number(1.0));
         }
     });
@@ -81,21 +81,21 @@ pub fn task_type_ui(ui: &mut Ui, page: Page<'_, '_>, task: &mut TaskType) {
 }
 
 /// Links to the first few kinds that have the tag, since their drifts are set there.
-fn bearers_ui(ui: &mut Ui, form: &mut Form<'_>, tag: &Tag) {
-    const SHOWN: usize = 3;
+fn tagged_kinds_ui(ui: &mut Ui, form: &mut Form<'_>, tag: &Tag) {
+    const MAX_KINDS: usize = 3;
     let project = form.project;
     let kinds = project.kinds.iter().filter(|(_, it)| it.tags.iter().any(|own| own.satisfies(tag)));
-    for asset in kinds.take(SHOWN).map(|(id, _)| AssetKind::ActorKind.with_id(id)) {
+    for asset in kinds.take(MAX_KINDS).map(|(id, _)| AssetKind::ActorKind.with_id(id)) {
         let title = project.title(&asset);
         let link = widgets::flat_button(ui, glyphs::ARROW_SQUARE_OUT, &title);
         if widgets::named(link, &format!("Go to the kind {title}")).clicked() {
-            form.followed = Some(asset);
+            form.asset_to_open = Some(asset);
         }
     }
 }
 
 /// Says what the scene lacks for this task. Returns whether "Place on the map" was clicked.
-fn lack_ui(ui: &mut Ui, preview: &Preview, task: &TaskType) -> bool {
+fn scene_warning_ui(ui: &mut Ui, preview: &Preview, task: &TaskType) -> bool {
     let runtime = &preview.sandbox.runtime;
     let pack = preview.sandbox.pack();
     // Terrain, blueprints and items appear during play, so only these need a placed object.
@@ -113,7 +113,7 @@ fn lack_ui(ui: &mut Ui, preview: &Preview, task: &TaskType) -> bool {
     widgets::button(ui, glyphs::MAP_PIN, "Place on the map").clicked()
 }
 
-fn words(posted: &Posted) -> (&'static str, &'static str) {
+fn label_and_help(posted: &Posted) -> (&'static str, &'static str) {
     match posted {
         Posted::ByHand => ("By hand", "By its tool on the map, a script, or the Post task action."),
         Posted::While(_) => ("Automatically", "On each object, while a condition holds."),
@@ -125,14 +125,16 @@ fn words(posted: &Posted) -> (&'static str, &'static str) {
 
 fn posted_ui(ui: &mut Ui, form: &mut Form<'_>, posted: &mut Posted, objects: Option<&Tag>) {
     row(ui, FieldPath::Exact("posted"), "Posted", "How its tasks are added to the board.", |ui| {
-        let button = widgets::dropdown(ui, words(posted).0).on_hover_text(words(posted).1);
-        let item =
-            |option: Posted| Item::new(words(&option).0, option.clone()).help(words(&option).1);
+        let button =
+            widgets::dropdown(ui, label_and_help(posted).0).on_hover_text(label_and_help(posted).1);
+        let item = |option: Posted| {
+            Item::new(label_and_help(&option).0, option.clone()).help(label_and_help(&option).1)
+        };
         let options = || {
             [
                 Posted::ByHand,
                 Posted::While(Expr::Always),
-                first_need(form),
+                default_need(form),
                 Posted::ToSupply,
                 Posted::ToHaul,
             ]
@@ -152,7 +154,13 @@ fn posted_ui(ui: &mut Ui, form: &mut Form<'_>, posted: &mut Posted, objects: Opt
                 && **actor == Expr::Target
             {
                 let is_object = |kind: &ActorKind| kind.tags.iter().any(|it| it.satisfies(objects));
-                drifters_ui(ui, form, (attribute, *is), is_object, "No actor kind has that tag.");
+                drift_links_ui(
+                    ui,
+                    form,
+                    (attribute, *is),
+                    is_object,
+                    "No actor kind has that tag.",
+                );
             }
         }
         Posted::ForNeed { attribute, is, threshold, vital_at } => {
@@ -171,14 +179,14 @@ fn posted_ui(ui: &mut Ui, form: &mut Form<'_>, posted: &mut Posted, objects: Opt
                 });
             });
             let none = "No actor kind is a worker yet.";
-            drifters_ui(ui, form, (attribute, *is), |kind| kind.worker, none);
+            drift_links_ui(ui, form, (attribute, *is), |kind| kind.worker, none);
         }
         Posted::ByHand | Posted::ToSupply | Posted::ToHaul => {}
     }
 }
 
 /// Returns a need for the first drifting attribute, with a threshold well before the drift ends.
-fn first_need(form: &Form<'_>) -> Posted {
+fn default_need(form: &Form<'_>) -> Posted {
     let drift =
         form.project.kinds.values().filter(|kind| kind.worker).flat_map(|it| &it.drifts).next();
     let attribute = drift.map(|drift| drift.attribute.clone());
@@ -190,7 +198,7 @@ fn first_need(form: &Form<'_>) -> Posted {
 }
 
 /// Links to the attribute's drift in each relevant kind, or offers to add one.
-fn drifters_ui(
+fn drift_links_ui(
     ui: &mut Ui,
     form: &mut Form<'_>,
     (attribute, is): (&str, Comparison),
@@ -219,11 +227,11 @@ fn drifters_ui(
                 continue;
             }
             let drifts = Place::from(asset).field("drifts");
-            form.revealed = Some(drifts.index(drift_index.unwrap_or(kind.drifts.len())));
+            form.place_to_reveal = Some(drifts.index(drift_index.unwrap_or(kind.drifts.len())));
             if drift_index.is_none() {
                 let id = id.clone();
                 let drift = colony::new_drift(attribute.to_owned(), falls);
-                form.beforehand.push(Box::new(move |project| {
+                form.other_edits.push(Box::new(move |project| {
                     if let Some(kind) = project.kinds.get_mut(&id) {
                         Arc::make_mut(kind).drifts.push(drift);
                     }

@@ -2,24 +2,26 @@
 
 use egui::Ui;
 
-use super::{Page, behavior, edit, header_ui, notes_ui, state};
+use super::{Page, behavior, edit_draft, header_ui, notes_ui, state};
 use crate::editor::canvas::{self, CanvasNode};
 use crate::editor::form::{Form, Renamed, name_items};
-use crate::editor::widgets::{self, Mark, NO_FIELD, glyphs, row, section};
-use crate::editor::workspace::{Change, Workspace};
+use crate::editor::widgets::{self, NO_FIELD, RowIcon, glyphs, row, section};
+use crate::editor::workspace::{TreeChange, Workspace};
 use crate::model::{AssetKind, Expr, Node, NodePath, Source, Tree, TreeId, TreeOf, either_tree};
 
 pub fn tree_ui(ui: &mut Ui, page: Page<'_, '_>, tree: &mut Tree) {
-    page.start(ui, |_| ());
+    page.header_ui(ui, |_| ());
     page.form.owner = Some(page.asset.clone());
     page.form.variables = page.form.variables_of(&page.asset.id);
-    if let Some(Renamed(old, new)) = either_tree!(tree, tree => head_ui(ui, page.form, tree)) {
+    if let Some(Renamed(old, new)) = either_tree!(tree, tree => tree_fields_ui(ui, page.form, tree))
+    {
         let owner = page.asset.clone();
-        page.wishes.also = Some(Box::new(move |project| project.rename_value(&owner, &old, &new)));
+        page.effects.extra_edit =
+            Some(Box::new(move |project| project.rename_value(&owner, &old, &new)));
     }
 }
 
-fn head_ui<N>(ui: &mut Ui, form: &mut Form<'_>, tree: &mut TreeOf<N>) -> Option<Renamed> {
+fn tree_fields_ui<N>(ui: &mut Ui, form: &mut Form<'_>, tree: &mut TreeOf<N>) -> Option<Renamed> {
     let mut renamed = None;
     section(ui, "variables", "Variables", |ui| {
         ui.weak("A command's parameter of the same name overrides the value here.");
@@ -61,7 +63,7 @@ fn head_ui<N>(ui: &mut Ui, form: &mut Form<'_>, tree: &mut TreeOf<N>) -> Option<
                 Some(start) if is_read => start.clone(),
                 // Move it, since editing a copy that stayed behind would have no effect.
                 Some(start) => {
-                    let blank = form.constant(form.type_of(start));
+                    let blank = form.default_constant(form.type_of(start));
                     std::mem::replace(start, blank)
                 }
                 None => Expr::Var(name.clone()),
@@ -78,30 +80,30 @@ fn head_ui<N>(ui: &mut Ui, form: &mut Form<'_>, tree: &mut TreeOf<N>) -> Option<
 pub fn node_page(ui: &mut Ui, workspace: &mut Workspace, id: &TreeId, path: &NodePath) {
     let asset = AssetKind::Tree.with_id(id);
     let source = Source::Asset(asset.clone());
-    edit(
+    edit_draft(
         workspace,
         &source,
         |project| project.trees.get_mut(id),
-        |tree, form, wishes, workspace| {
+        |tree, form, effects, workspace| {
             form.variables = form.variables_of(id);
             let Some(title) = either_tree!(&*tree, tree => tree.node(path).map(Node::title)) else {
                 return;
             };
             let subtitle = match workspace.focus.nodes.len() {
-                1 if path.is_wired() => format!("in the tree {}", form.project.title(&asset)),
+                1 if path.is_under_root() => format!("in the tree {}", form.project.title(&asset)),
                 1 => "not wired in, so it does not run".to_owned(),
                 count => format!("the first of {count} selected"),
             };
-            header_ui(ui, Mark::Glyph(glyphs::RECTANGLE), &title, &subtitle, |ui| {
+            header_ui(ui, RowIcon::Glyph(glyphs::RECTANGLE), &title, &subtitle, |ui| {
                 let back =
                     workspace.focus.source.as_ref().map(|source| form.project.title_of(source));
                 let name = format!("Back to {}", back.unwrap_or_default());
                 if widgets::icon_button(ui, glyphs::X, &name).clicked() {
-                    wishes.select = Some(Vec::new());
+                    effects.select_nodes = Some(Vec::new());
                 }
             });
 
-            let page = Page { asset: &asset, form, wishes, workspace };
+            let page = Page { asset: &asset, form, effects, workspace };
             match tree {
                 Tree::State(tree) => state::state_ui(ui, page, tree, path),
                 Tree::Behavior(tree) => behavior::behavior_ui(ui, page, tree, path),
@@ -123,14 +125,14 @@ pub fn placement_ui<N: CanvasNode>(
             let parent = path.parent().and_then(|(parent, _)| tree.node(&parent));
             let button = widgets::dropdown(ui, &parent.map_or("None".to_owned(), N::title));
             let items = || {
-                let refusal = canvas::refusals(tree, path);
+                let refusal = canvas::reparent_errors(tree, path);
                 let others = tree.nodes().into_iter().filter(|(other, _)| refusal(other).is_none());
                 let others =
                     others.map(|(other, node)| widgets::Item::new(node.title(), Some(other)));
                 others.chain([widgets::Item::new("None", None).glyph(glyphs::PROHIBIT)]).collect()
             };
             wanted = widgets::pick(&button, items)
-                .map(|parent| Change::Reparent { node: path.clone(), parent });
+                .map(|parent| TreeChange::Reparent { node: path.clone(), parent });
         });
     }
     if let Some((parent, index)) = path.parent() {
@@ -148,7 +150,7 @@ pub fn placement_ui<N: CanvasNode>(
                     .add_enabled_ui(other.is_some(), |ui| widgets::icon_button(ui, glyph, name))
                     .inner;
                 if let Some(other) = other.filter(|_| button.clicked()) {
-                    wanted = Some(Change::Swap(path.clone(), other));
+                    wanted = Some(TreeChange::Swap(path.clone(), other));
                 }
                 button.on_disabled_hover_text("It has no sibling on that side");
             }
@@ -160,11 +162,11 @@ pub fn placement_ui<N: CanvasNode>(
         row(ui, "disabled", "Skip", help, |ui| {
             let mut is_disabled = was_disabled;
             if widgets::switch_ui(ui, &mut is_disabled, "Disabled").changed() {
-                wanted = Some(Change::Disable(vec![path.clone()], is_disabled));
+                wanted = Some(TreeChange::Disable(vec![path.clone()], is_disabled));
             }
         });
     }
-    page.wishes
+    page.effects
         .requests
         .extend(wanted.map(Box::new).map(crate::editor::workspace::Request::ChangeTree));
 }

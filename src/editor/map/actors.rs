@@ -3,10 +3,10 @@
 use egui::{Align2, Pos2, Rect, Sense, Stroke, Ui, Vec2, vec2};
 use rustc_hash::FxHashSet;
 
-use super::camera::{Extent, Lens};
-use super::crowd::{self, Crowd, Crowding};
+use super::camera::{MapExtent, Projection};
+use super::crowd::{self, CrowdBatch, LevelOfDetail};
 use super::objects;
-use super::teams::{TeamLook, TeamLooks};
+use super::teams::{TeamStyle, TeamStyles};
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets;
@@ -15,7 +15,7 @@ use crate::runtime::{ActorId, GroupKind, Host};
 use crate::sandbox::Sandbox;
 
 /// An actor that is in view.
-pub struct Figure {
+pub struct ActorSprite {
     pub actor: ActorId,
     pub center: Pos2,
     pub radius: f32,
@@ -24,12 +24,12 @@ pub struct Figure {
     /// If false, the actor is drawn as a plain mark in a crowd.
     pub is_detailed: bool,
     is_worker: bool,
-    team: TeamLook,
+    team: TeamStyle,
     /// The unit's health from 0 to 1, if the project has a health attribute.
     health: Option<f32>,
 }
 
-impl Figure {
+impl ActorSprite {
     pub fn rect(&self) -> Rect {
         Rect::from_center_size(self.center, Vec2::splat(2.0 * self.radius))
     }
@@ -37,21 +37,28 @@ impl Figure {
 
 /// Whether an actor could be the target of the order that is being aimed.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Fitness {
-    NotAsked,
+pub enum TargetValidity {
+    NotAiming,
     Valid,
     Invalid,
 }
 
 /// Returns the visible actors in draw order: the crowd, objects, then units (the selected last).
-pub fn figures(ui: &Ui, preview: &Preview, proj: Lens, area: Rect) -> Vec<Figure> {
+pub fn visible_sprites(
+    ui: &Ui,
+    preview: &Preview,
+    proj: Projection,
+    area: Rect,
+) -> Vec<ActorSprite> {
     let (sandbox, runtime, pack) =
         (&preview.sandbox, &preview.sandbox.runtime, preview.sandbox.pack());
-    let selected: FxHashSet<ActorId> = runtime.units_of(&preview.selection).into_iter().collect();
-    let radius = (proj.tile * 0.48).clamp(8.5, 20.0);
-    let teams = TeamLooks::new(ui, sandbox);
+    let selected: FxHashSet<ActorId> =
+        runtime.expand_groups(&preview.selection).into_iter().collect();
+    let radius = (proj.tile_size * 0.48).clamp(8.5, 20.0);
+    let teams = TeamStyles::new(ui, sandbox);
     let health = pack.health_attribute();
-    let in_view = proj.area_in(area.expand(radius), Extent::of(sandbox.world.terrain.grid()));
+    let in_view =
+        proj.visible_area(area.expand(radius), MapExtent::of(sandbox.world.terrain.grid()));
     let mut actors: Vec<ActorId> =
         in_view.into_iter().flat_map(|area| sandbox.world.actors_in(area)).collect();
     actors.sort_unstable();
@@ -59,14 +66,14 @@ pub fn figures(ui: &Ui, preview: &Preview, proj: Lens, area: Rect) -> Vec<Figure
         let kind = runtime.kind_of(actor);
         let unit = kind.map(|kind| &pack.kinds[kind]).filter(|def| def.default_command.is_some());
         // An object stays within its tile, however small.
-        let radius = if unit.is_some() { radius } else { proj.tile * 0.48 };
+        let radius = if unit.is_some() { radius } else { proj.tile_size * 0.48 };
         let center = Some(proj.to_screen(sandbox.world.position(actor)?))
             .filter(|&at| area.expand(radius).contains(at))?;
         let health = unit.and(health).map(|health| {
             let full = pack.default_attribute(kind, health).max(f64::MIN_POSITIVE);
             (runtime.attribute(&sandbox.world, actor, health) / full).clamp(0.0, 1.0) as f32
         });
-        Some(Figure {
+        Some(ActorSprite {
             actor,
             center,
             radius,
@@ -78,13 +85,13 @@ pub fn figures(ui: &Ui, preview: &Preview, proj: Lens, area: Rect) -> Vec<Figure
             health,
         })
     });
-    let mut sprites: Vec<Figure> = sprites.collect();
+    let mut sprites: Vec<ActorSprite> = sprites.collect();
     let units = sprites.iter().filter(|sprite| sprite.is_unit).count();
-    let crowding = Crowding::in_view(ui, units, sprites.len());
+    let crowding = LevelOfDetail::update(ui, units, sprites.len());
     for sprite in sprites.iter_mut().filter(|sprite| crowding.is_plain(sprite.is_unit)) {
-        sprite.is_detailed = sprite.is_selected && selected.len() <= crowd::MOST_SINGLED_OUT;
+        sprite.is_detailed = sprite.is_selected && selected.len() <= crowd::MAX_DETAILED_SELECTION;
         if sprite.is_unit && !sprite.is_detailed {
-            sprite.radius = Crowd::unit_radius(proj.tile);
+            sprite.radius = CrowdBatch::unit_radius(proj.tile_size);
         }
     }
     spread_apart(&mut sprites);
@@ -96,8 +103,8 @@ pub fn figures(ui: &Ui, preview: &Preview, proj: Lens, area: Rect) -> Vec<Figure
 }
 
 /// Batches plain marks, whose shape and color show each actor's kind, team and whether it lives.
-pub fn crowd_of(ui: &Ui, sandbox: &Sandbox, sprites: &[Figure]) -> Crowd {
-    let mut crowd = Crowd::default();
+pub fn build_crowd(ui: &Ui, sandbox: &Sandbox, sprites: &[ActorSprite]) -> CrowdBatch {
+    let mut crowd = CrowdBatch::default();
     let rim = palette(ui).strong;
     for sprite in sprites {
         let (rect, color) = match sprite.health {
@@ -113,12 +120,13 @@ pub fn crowd_of(ui: &Ui, sandbox: &Sandbox, sprites: &[Figure]) -> Crowd {
 
 /// Units do not block each other, so several may share a spot. They are drawn side by side, so
 /// that each can be seen and clicked.
-fn spread_apart(sprites: &mut [Figure]) {
+fn spread_apart(sprites: &mut [ActorSprite]) {
     /// The cost is quadratic, and a larger crowd is unreadable anyway.
     const MAX_UNITS: usize = 200;
     const ROUNDS: usize = 4;
 
-    let mut units: Vec<&mut Figure> = sprites.iter_mut().filter(|sprite| sprite.is_unit).collect();
+    let mut units: Vec<&mut ActorSprite> =
+        sprites.iter_mut().filter(|sprite| sprite.is_unit).collect();
     let count = if units.len() > MAX_UNITS { 0 } else { units.len() };
     let pairs = (0..count).flat_map(|second| (0..second).map(move |first| (first, second)));
     for (first, second) in std::iter::repeat_n(pairs, ROUNDS).flatten() {
@@ -133,7 +141,7 @@ fn spread_apart(sprites: &mut [Figure]) {
     }
 }
 
-pub fn figure_at(sprites: &[Figure], at: Pos2) -> Option<ActorId> {
+pub fn actor_at(sprites: &[ActorSprite], at: Pos2) -> Option<ActorId> {
     let near =
         sprites.iter().rev().filter(|sprite| sprite.center.distance(at) <= sprite.radius + 2.0);
     near.min_by(|a, b| a.center.distance(at).total_cmp(&b.center.distance(at)))
@@ -150,12 +158,12 @@ fn icons(preview: &Preview, actor: ActorId) -> Icons {
     ordered.or_else(of_kind).or_else(idle).unwrap_or_else(|| widgets::builtin_icons("crate"))
 }
 
-pub fn figure_ui(ui: &Ui, preview: &Preview, sprite: &Figure, validity: Fitness) {
-    let (sandbox, colors, &Figure { actor, center, radius, .. }) =
+pub fn sprite_ui(ui: &Ui, preview: &Preview, sprite: &ActorSprite, validity: TargetValidity) {
+    let (sandbox, colors, &ActorSprite { actor, center, radius, .. }) =
         (&preview.sandbox, palette(ui), sprite);
     let mut painter = ui.painter().clone();
     let rect = sprite.rect();
-    if validity == Fitness::Invalid || sprite.health == Some(0.0) {
+    if validity == TargetValidity::Invalid || sprite.health == Some(0.0) {
         painter.multiply_opacity(0.4);
     }
 
@@ -169,12 +177,16 @@ pub fn figure_ui(ui: &Ui, preview: &Preview, sprite: &Figure, validity: Fitness)
             let arrow = vec![center + facing * (radius + 3.5), base + across, base - across];
             painter.add(egui::Shape::convex_polygon(arrow, color, Stroke::NONE));
         }
-        painter.add(sprite.team.body(rect, sprite.is_worker, Stroke::new(1.0, colors.on_team)));
+        painter.add(sprite.team.body_shape(
+            rect,
+            sprite.is_worker,
+            Stroke::new(1.0, colors.on_team),
+        ));
         let icons = icons(preview, actor);
         let inside = rect.shrink(radius * 0.28);
         let project = preview.project();
         widgets::paint_icon(&painter, project, &icons, IconState::Normal, inside, colors.on_team);
-        objects::paint_marks(ui, preview, actor, rect);
+        objects::paint_badges(ui, preview, actor, rect);
         paint_needs(ui, sandbox, sprite);
     } else {
         objects::paint(ui, &painter, preview, actor, rect);
@@ -189,8 +201,9 @@ pub fn figure_ui(ui: &Ui, preview: &Preview, sprite: &Figure, validity: Fitness)
         let color = if health < 0.3 { colors.bad.text } else { colors.good.text };
         painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * health), 1.0, color);
     }
-    if sprite.is_selected || validity == Fitness::Valid {
-        let color = if validity == Fitness::Valid { colors.good.text } else { colors.strong };
+    if sprite.is_selected || validity == TargetValidity::Valid {
+        let color =
+            if validity == TargetValidity::Valid { colors.good.text } else { colors.strong };
         ui.painter().circle_stroke(center, radius + 3.5, Stroke::new(1.6, color));
     }
     let name = sandbox.world.name(actor);
@@ -198,7 +211,7 @@ pub fn figure_ui(ui: &Ui, preview: &Preview, sprite: &Figure, validity: Fitness)
     let shows_name =
         radius >= 11.0 && sprite.is_worker && sandbox.runtime.units().nth(12).is_none();
     if shows_name || (sprite.is_selected && preview.selection == [actor]) {
-        let label = widgets::line(ui.painter(), name, widgets::small(), 160.0);
+        let label = widgets::layout_line(ui.painter(), name, widgets::small_font(), 160.0);
         let rect =
             Align2::CENTER_TOP.anchor_size(rect.center_bottom() + vec2(0.0, 6.0), label.size());
         let fill = colors.canvas.gamma_multiply(0.8);
@@ -211,7 +224,7 @@ pub fn figure_ui(ui: &Ui, preview: &Preview, sprite: &Figure, validity: Fitness)
 }
 
 /// Draws a gauge for each of a worker's needs, which is full once the need reaches its threshold.
-fn paint_needs(ui: &Ui, sandbox: &Sandbox, sprite: &Figure) {
+fn paint_needs(ui: &Ui, sandbox: &Sandbox, sprite: &ActorSprite) {
     let (runtime, pack, colors) = (&sandbox.runtime, sandbox.pack(), palette(ui));
     let needs = pack.task_types.iter().filter_map(|(_, _, def)| def.need());
     for (place, need) in needs.filter(|_| sprite.is_worker).enumerate() {
@@ -219,7 +232,7 @@ fn paint_needs(ui: &Ui, sandbox: &Sandbox, sprite: &Figure) {
         let initial = pack.default_attribute(runtime.kind_of(sprite.actor), need.attribute);
         let (share, color) = match (level - initial) / (need.threshold - initial) {
             _ if need.is_vital(level) => (1.0, colors.bad.text),
-            _ if need.is_felt(level) => (1.0, colors.warning.text),
+            _ if need.is_past_threshold(level) => (1.0, colors.warning.text),
             share => (Real::new(share).get().clamp(0.0, 1.0) as f32, colors.dim),
         };
         let middle = sprite.rect().left_center() - Vec2::X * (7.0 + 4.0 * place as f32);
@@ -239,7 +252,7 @@ pub fn tooltip_ui(ui: &mut Ui, preview: &Preview, actor: ActorId) {
         .map(|kind| runtime.group_of(actor, kind).map(|group| sandbox.world.name(group)));
     ui.weak(kind.into_iter().chain(groups.into_iter().flatten()).collect::<Vec<_>>().join(" · "));
     if let Some(held) = runtime.current_order(actor) {
-        ui.label(sandbox.describe_held(held));
+        ui.label(sandbox.describe_order_view(held));
     }
     if let Some(health) = pack.health_attribute().filter(|_| runtime.is_unit(actor)) {
         ui.label(format!("Health {}", Real::new(runtime.attribute(&sandbox.world, actor, health))));

@@ -7,24 +7,24 @@ use crate::model::{Location, Map, limits};
 use crate::sandbox::{center_of, tile_of};
 
 /// Tile sizes are in points.
-const LARGEST_TILE: f32 = 96.0;
-const LARGEST_FITTED_TILE: f32 = 44.0;
+const MAX_TILE_SIZE: f32 = 96.0;
+const MAX_FITTED_TILE_SIZE: f32 = 44.0;
 
 #[derive(Default)]
 pub struct Camera {
     /// The center in tiles and the tile size. The whole map is shown until the user pans or zooms.
-    steered: Option<(Vec2, f32)>,
+    manual_view: Option<(Vec2, f32)>,
     map_size: Vec2,
 }
 
 /// The size of a map, in tiles.
 #[derive(Clone, Copy)]
-pub struct Extent {
+pub struct MapExtent {
     width: i32,
     height: i32,
 }
 
-impl Extent {
+impl MapExtent {
     pub fn of(grid: &Grid) -> Self {
         Self { width: grid.width().into(), height: grid.height().into() }
     }
@@ -39,31 +39,31 @@ impl Extent {
         let [first, last] = area.corners();
         let first = Tile::new(first.x.max(0), first.y.max(0));
         let last = Tile::new(last.x.min(self.width - 1), last.y.min(self.height - 1));
-        (first.x <= last.x && first.y <= last.y).then(|| Area::between(first, last))
+        (first.x <= last.x && first.y <= last.y).then(|| Area::from_corners(first, last))
     }
 
     /// Clamps a tile to at most one tile outside the map.
-    pub fn nearest_or_just_off(self, tile: Tile) -> Tile {
+    pub fn clamp_to_border(self, tile: Tile) -> Tile {
         Tile::new(tile.x.clamp(-1, self.width), tile.y.clamp(-1, self.height))
     }
 }
 
 /// Converts between the map and the screen for one frame.
 #[derive(Clone, Copy)]
-pub struct Lens {
+pub struct Projection {
     /// Where the center of the top left tile is on the screen.
     origin: Pos2,
     /// The side of a tile, in points.
-    pub tile: f32,
+    pub tile_size: f32,
 }
 
-impl Lens {
+impl Projection {
     pub fn to_screen(self, at: Location) -> Pos2 {
-        self.origin + vec2(at.x as f32, at.y as f32) * self.tile
+        self.origin + vec2(at.x as f32, at.y as f32) * self.tile_size
     }
 
     pub fn to_world(self, at: Pos2) -> Location {
-        let tiles = (at - self.origin) / self.tile;
+        let tiles = (at - self.origin) / self.tile_size;
         Location::new(tiles.x.into(), tiles.y.into())
     }
 
@@ -72,7 +72,7 @@ impl Lens {
     }
 
     /// The corners are rounded to whole points, so that neighbors meet without a seam.
-    pub fn rect_of(self, tile: Tile) -> Rect {
+    pub fn tile_rect(self, tile: Tile) -> Rect {
         let center = center_of(tile);
         let half = Location::new(0.5, 0.5);
         Rect::from_min_max(
@@ -81,37 +81,37 @@ impl Lens {
         )
     }
 
-    pub fn rect_of_area(self, area: Area) -> Rect {
+    pub fn area_rect(self, area: Area) -> Rect {
         let [first, last] = area.corners();
-        self.rect_of(first).union(self.rect_of(last))
+        self.tile_rect(first).union(self.tile_rect(last))
     }
 
-    pub fn rect_of_map(self, extent: Extent) -> Rect {
-        let past_the_end = self.rect_of(Tile::new(extent.width, extent.height));
-        Rect::from_min_max(self.rect_of(Tile::new(0, 0)).min, past_the_end.min)
+    pub fn map_rect(self, extent: MapExtent) -> Rect {
+        let past_the_end = self.tile_rect(Tile::new(extent.width, extent.height));
+        Rect::from_min_max(self.tile_rect(Tile::new(0, 0)).min, past_the_end.min)
     }
 
-    pub fn area_in(self, view: Rect, extent: Extent) -> Option<Area> {
-        extent.clip(Area::between(self.tile_at(view.min), self.tile_at(view.max)))
+    pub fn visible_area(self, view: Rect, extent: MapExtent) -> Option<Area> {
+        extent.clip(Area::from_corners(self.tile_at(view.min), self.tile_at(view.max)))
     }
 
     /// Returns each visible tile with its rectangle. Tiny tiles are sampled, so that a huge map
     /// costs no more than a screenful.
-    pub fn tiles_in(
+    pub fn visible_tiles(
         self,
         view: Rect,
-        extent: Extent,
+        extent: MapExtent,
     ) -> impl Iterator<Item = (Tile, Rect)> + use<> {
         const MIN_DRAWN_SIZE: f32 = 3.0;
-        let step = (MIN_DRAWN_SIZE / self.tile).ceil() as i32;
-        let corners = self.area_in(view, extent).map(Area::corners);
+        let step = (MIN_DRAWN_SIZE / self.tile_size).ceil() as i32;
+        let corners = self.visible_area(view, extent).map(Area::corners);
         corners.into_iter().flat_map(move |[first, last]| {
             let row = move |y: i32| {
                 (first.x..=last.x).step_by(step as usize).map(move |x| Tile::new(x, y))
             };
             (first.y..=last.y).step_by(step as usize).flat_map(row).map(move |tile| {
                 let end = Tile::new(last.x.min(tile.x + step - 1), last.y.min(tile.y + step - 1));
-                (tile, self.rect_of(tile).union(self.rect_of(end)))
+                (tile, self.tile_rect(tile).union(self.tile_rect(end)))
             })
         })
     }
@@ -119,33 +119,39 @@ impl Lens {
 
 impl Camera {
     pub fn frame_all(&mut self) {
-        self.steered = None;
+        self.manual_view = None;
     }
 
     /// Applies pan and zoom input. Until there is any, the map is fitted into `room`.
-    pub fn lens(&mut self, ui: &Ui, response: &Response, room: Rect, extent: Extent) -> Lens {
+    pub fn update(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        room: Rect,
+        extent: MapExtent,
+    ) -> Projection {
         let size = vec2(extent.width as f32, extent.height as f32).max(Vec2::splat(1.0));
         if std::mem::replace(&mut self.map_size, size) != size {
             self.frame_all();
         }
-        let fitted = (room.size() / size).min_elem().clamp(0.01, LARGEST_FITTED_TILE);
-        let (mut middle, mut tile) =
-            self.steered.unwrap_or(((size - Vec2::splat(1.0)) / 2.0, fitted));
+        let fitted = (room.size() / size).min_elem().clamp(0.01, MAX_FITTED_TILE_SIZE);
+        let (mut middle, mut tile_size) =
+            self.manual_view.unwrap_or(((size - Vec2::splat(1.0)) / 2.0, fitted));
 
         let zoom =
             ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 200.0).exp());
         if let Some(pointer) = response.hover_pos().filter(|_| zoom != 1.0) {
-            let zoomed = (tile * zoom).clamp(fitted / 2.0, LARGEST_TILE);
-            middle += (pointer - room.center()) * (1.0 / tile - 1.0 / zoomed);
-            tile = zoomed;
-            self.steered = Some((middle, tile));
+            let zoomed = (tile_size * zoom).clamp(fitted / 2.0, MAX_TILE_SIZE);
+            middle += (pointer - room.center()) * (1.0 / tile_size - 1.0 / zoomed);
+            tile_size = zoomed;
+            self.manual_view = Some((middle, tile_size));
         }
         if response.dragged_by(PointerButton::Middle)
             || response.dragged_by(PointerButton::Secondary)
         {
-            middle = (middle - response.drag_delta() / tile).clamp(Vec2::ZERO, size);
-            self.steered = Some((middle, tile));
+            middle = (middle - response.drag_delta() / tile_size).clamp(Vec2::ZERO, size);
+            self.manual_view = Some((middle, tile_size));
         }
-        Lens { origin: room.center() - middle * tile, tile }
+        Projection { origin: room.center() - middle * tile_size, tile_size }
     }
 }

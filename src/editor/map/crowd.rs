@@ -4,48 +4,48 @@ use egui::{Align2, Color32, Mesh, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2};
 
 use crate::editor::theme::{Tone, palette};
 use crate::editor::widgets;
-use crate::model::counted;
+use crate::model::pluralize;
 
 /// This many actors can be drawn in detail in about a quarter of a frame.
-pub const MOST_DETAILED: usize = 400;
-pub const MOST_SINGLED_OUT: usize = 24;
+pub const MAX_DETAILED: usize = 400;
+pub const MAX_DETAILED_SELECTION: usize = 24;
 
 /// Which actors are plain marks. Objects lose their detail before units do.
 #[derive(Clone, Copy, Default)]
-pub struct Crowding {
-    pub of_units: bool,
-    pub of_objects: bool,
+pub struct LevelOfDetail {
+    pub plain_units: bool,
+    pub plain_objects: bool,
 }
 
-impl Crowding {
+impl LevelOfDetail {
     /// The limits have hysteresis, or the view would flicker.
-    pub fn in_view(ui: &Ui, units: usize, actors: usize) -> Self {
+    pub fn update(ui: &Ui, units: usize, actors: usize) -> Self {
         let id = ui.id().with("crowding");
         let was: Self = ui.data(|data| data.get_temp(id)).unwrap_or_default();
         let is_over = |count: usize, was: bool| {
-            count > MOST_DETAILED - if was { MOST_DETAILED / 10 } else { 0 }
+            count > MAX_DETAILED - if was { MAX_DETAILED / 10 } else { 0 }
         };
         let now = Self {
-            of_units: is_over(units, was.of_units),
-            of_objects: is_over(actors, was.of_objects),
+            plain_units: is_over(units, was.plain_units),
+            plain_objects: is_over(actors, was.plain_objects),
         };
         ui.data_mut(|data| data.insert_temp(id, now));
         now
     }
 
     pub fn is_plain(self, is_unit: bool) -> bool {
-        if is_unit { self.of_units } else { self.of_objects }
+        if is_unit { self.plain_units } else { self.plain_objects }
     }
 }
 
 /// Plain marks, which need no texture and so are drawn in one batch.
 #[derive(Default)]
-pub struct Crowd {
+pub struct CrowdBatch {
     squares: Mesh,
     discs: Vec<Shape>,
 }
 
-impl Crowd {
+impl CrowdBatch {
     /// A unit stays visible, however small `tile` is.
     pub fn unit_radius(tile: f32) -> f32 {
         (tile * 0.44).clamp(1.5, 20.0)
@@ -70,8 +70,8 @@ impl Crowd {
         painter.add(self.squares);
         painter.extend(self.discs);
 
-        let text = format!("{} in view. Zoom in for detail.", counted(in_view, "actor"));
-        let line = widgets::line(painter, &text, widgets::small(), view.width() - 32.0);
+        let text = format!("{} in view. Zoom in for detail.", pluralize(in_view, "actor"));
+        let line = widgets::layout_line(painter, &text, widgets::small_font(), view.width() - 32.0);
         let corner = view.with_max_y(bottom).right_bottom() - vec2(8.0, 4.0);
         let center = Align2::RIGHT_BOTTOM.anchor_size(corner, widgets::pill_size(&line)).center();
         let tone = Tone { text: colors.text, fill: colors.panel };

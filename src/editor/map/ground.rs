@@ -2,7 +2,7 @@
 
 use egui::{Mesh, Rect, Stroke, Ui, Vec2, vec2};
 
-use super::camera::{Extent, Lens};
+use super::camera::{MapExtent, Projection};
 use crate::editor::theme::palette;
 use crate::editor::widgets;
 use crate::grid::Tile;
@@ -10,40 +10,40 @@ use crate::model::{IconState, TerrainType};
 use crate::project::Project;
 
 /// Below this size of a tile, lines and marks are only noise.
-const SMALLEST_LINED: f32 = 9.0;
+const MIN_DETAILED_TILE_SIZE: f32 = 9.0;
 
-pub fn paint_floor(ui: &Ui, proj: Lens, extent: Extent) {
+pub fn paint_floor(ui: &Ui, proj: Projection, extent: MapExtent) {
     let (painter, colors) = (ui.painter(), palette(ui));
     painter.rect_filled(ui.clip_rect(), 0.0, colors.canvas);
-    painter.rect_filled(proj.rect_of_map(extent).intersect(ui.clip_rect()), 0.0, colors.ground);
+    painter.rect_filled(proj.map_rect(extent).intersect(ui.clip_rect()), 0.0, colors.ground);
 }
 
 /// Draws over any floor overlay. `look_up` returns whether a tile is a wall, and its terrain.
 pub fn paint_terrain<'a>(
     ui: &Ui,
-    proj: Lens,
-    extent: Extent,
+    proj: Projection,
+    extent: MapExtent,
     project: &Project,
     look_up: impl Fn(Tile) -> (bool, Option<&'a TerrainType>),
 ) {
     let (painter, colors) = (ui.painter(), palette(ui));
-    let is_detailed = proj.tile >= SMALLEST_LINED;
-    if let Some(area) = proj.area_in(ui.clip_rect(), extent).filter(|_| is_detailed) {
+    let is_detailed = proj.tile_size >= MIN_DETAILED_TILE_SIZE;
+    if let Some(area) = proj.visible_area(ui.clip_rect(), extent).filter(|_| is_detailed) {
         let [first, last] = area.corners();
         let stroke = Stroke::new(1.0, colors.ground_line);
-        let shown = proj.rect_of(first).union(proj.rect_of(last));
+        let shown = proj.tile_rect(first).union(proj.tile_rect(last));
         for x in first.x..=last.x {
-            painter.vline(proj.rect_of(Tile::new(x, 0)).left(), shown.y_range(), stroke);
+            painter.vline(proj.tile_rect(Tile::new(x, 0)).left(), shown.y_range(), stroke);
         }
         for y in first.y..=last.y {
-            painter.hline(shown.x_range(), proj.rect_of(Tile::new(0, y)).top(), stroke);
+            painter.hline(shown.x_range(), proj.tile_rect(Tile::new(0, y)).top(), stroke);
         }
     }
 
     // A mesh is not antialiased, so there are no seams between tiles.
     let mut mesh = Mesh::default();
     let mut icon_tiles = Vec::new();
-    for (tile, rect) in proj.tiles_in(ui.clip_rect(), extent) {
+    for (tile, rect) in proj.visible_tiles(ui.clip_rect(), extent) {
         let (is_wall, kind) = look_up(tile);
         let Some(kind) = kind else {
             if is_wall {
@@ -51,14 +51,14 @@ pub fn paint_terrain<'a>(
             }
             continue;
         };
-        let color = colors.tile(kind);
+        let color = colors.terrain_color(kind);
         mesh.add_colored_rect(rect, if kind.wall { color } else { color.gamma_multiply(0.7) });
         if is_detailed && kind.color.is_some() && kind.kind.is_some() {
             icon_tiles.push((rect, kind));
         } else if is_detailed {
             // Specks distinguish rock from bedrock, and mud from ground, without relying on color.
             let ink = color.lerp_to_gamma(colors.text, 0.16);
-            let side = (proj.tile * 0.07).max(1.0);
+            let side = (proj.tile_size * 0.07).max(1.0);
             let size = if kind.wall { Vec2::splat(side) } else { vec2(3.5 * side, 0.7 * side) };
             for at in [vec2(0.27, 0.3), vec2(0.72, 0.48), vec2(0.4, 0.76)] {
                 mesh.add_colored_rect(Rect::from_center_size(rect.lerp_inside(at), size), ink);
@@ -69,8 +69,8 @@ pub fn paint_terrain<'a>(
     for (rect, kind) in icon_tiles {
         let icon = kind.kind.as_ref().and_then(|id| project.kinds.get(id)?.icon.as_deref());
         let Some(icons) = icon.map(widgets::builtin_icons) else { continue };
-        let rect = rect.shrink(proj.tile * 0.24);
-        let ink = colors.tile(kind).lerp_to_gamma(colors.strong, 0.4);
+        let rect = rect.shrink(proj.tile_size * 0.24);
+        let ink = colors.terrain_color(kind).lerp_to_gamma(colors.strong, 0.4);
         widgets::paint_icon(painter, project, &icons, IconState::Normal, rect, ink);
     }
 }

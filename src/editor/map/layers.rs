@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use egui::{Color32, Mesh, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
 
-use super::actors::Figure;
-use super::camera::{Extent, Lens};
-use super::ways;
+use super::actors::ActorSprite;
+use super::camera::{MapExtent, Projection};
+use super::routes;
 use crate::colony::{Board, Obstacle, Urgency};
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
@@ -67,12 +67,12 @@ impl Layers {
         self.0[layer as usize]
     }
 
-    pub fn switch(&mut self, layer: Layer) -> &mut bool {
+    pub fn enabled_mut(&mut self, layer: Layer) -> &mut bool {
         &mut self.0[layer as usize]
     }
 
     /// Paints the overlays that go under the actors.
-    pub fn paint_ground(&self, ui: &Ui, proj: Lens, preview: &mut Preview) {
+    pub fn paint_ground(&self, ui: &Ui, proj: Projection, preview: &mut Preview) {
         if self.shows(Layer::Regions) {
             paint_regions(ui, proj, preview);
         } else if self.shows(Layer::Distance) {
@@ -80,16 +80,22 @@ impl Layers {
         }
     }
 
-    pub fn paint_lines(&self, ui: &Ui, proj: Lens, preview: &Preview, sprites: &[Figure]) {
+    pub fn paint_lines(
+        &self,
+        ui: &Ui,
+        proj: Projection,
+        preview: &Preview,
+        sprites: &[ActorSprite],
+    ) {
         let (sandbox, colors) = (&preview.sandbox, palette(ui));
         let place = |actor| sandbox.world.position(actor).map(|at| proj.to_screen(at));
-        let workers = ways::followed(preview.workers().collect(), sprites);
+        let workers = routes::units_to_draw(preview.workers().collect(), sprites);
         for &worker in &workers {
             let Some(from) = place(worker) else { continue };
             if self.shows(Layer::Routes) && !preview.selection.contains(&worker) {
                 let route = sandbox.world.route(worker).map(|tile| proj.to_screen(center_of(tile)));
                 let points: Vec<Pos2> = [from].into_iter().chain(route).collect();
-                ways::paint(ui, points, workers.len(), colors.dim, |points| {
+                routes::paint(ui, points, workers.len(), colors.dim, |points| {
                     Shape::dotted_line(points, colors.dim, 6.0, 1.0)
                 });
             }
@@ -97,18 +103,18 @@ impl Layers {
             if let Some(to) = object.filter(|_| self.shows(Layer::Claims)) {
                 let stroke = Stroke::new(1.4, colors.good.text);
                 ui.painter().line_segment([from, to], stroke);
-                ui.painter().circle_stroke(to, (proj.tile * 0.68).max(4.0), stroke);
+                ui.painter().circle_stroke(to, (proj.tile_size * 0.68).max(4.0), stroke);
             }
         }
     }
 
     /// Draws the overlays that go over the actors.
-    pub fn labels_ui(&self, ui: &Ui, proj: Lens, preview: &mut Preview) {
+    pub fn labels_ui(&self, ui: &Ui, proj: Projection, preview: &mut Preview) {
         if let Some(tile) =
             preview.picked_task().and_then(|task| preview.sandbox.world.tile(task.object))
         {
             let stroke = Stroke::new(1.6, palette(ui).accent.text);
-            let rect = proj.rect_of(tile).expand(2.0);
+            let rect = proj.tile_rect(tile).expand(2.0);
             ui.painter().rect_stroke(rect, theme::CORNER + 1.0, stroke, StrokeKind::Outside);
         }
         if self.shows(Layer::Weights) {
@@ -117,10 +123,11 @@ impl Layers {
     }
 
     /// Returns the tooltip for a tile with no actor on it.
-    pub fn describe(&self, preview: &mut Preview, tile: Tile) -> Option<String> {
+    pub fn describe_tile(&self, preview: &mut Preview, tile: Tile) -> Option<String> {
         let from = preview.selected_worker().and_then(|worker| preview.sandbox.world.tile(worker));
-        let field =
-            from.filter(|_| self.shows(Layer::Distance)).map(|from| preview.field_from(from));
+        let field = from
+            .filter(|_| self.shows(Layer::Distance))
+            .map(|from| preview.distance_field_from(from));
         let terrain = &preview.sandbox.world.terrain;
         let kind = terrain.type_at(tile).map(|kind| match kind.cost {
             cost if cost > 1 && !kind.wall => format!("{}, cost {cost}", kind.name),
@@ -135,47 +142,50 @@ impl Layers {
     }
 }
 
-fn paint_distance(ui: &Ui, proj: Lens, preview: &mut Preview) {
+fn paint_distance(ui: &Ui, proj: Projection, preview: &mut Preview) {
     let Some(from) = preview.selected_worker().and_then(|it| preview.sandbox.world.tile(it)) else {
         return;
     };
-    let (field, colors) = (preview.field_from(from), palette(ui));
+    let (field, colors) = (preview.distance_field_from(from), palette(ui));
 
     let grid = preview.sandbox.world.terrain.grid();
     let mut mesh = Mesh::default();
-    for (tile, rect) in
-        proj.tiles_in(ui.clip_rect(), Extent::of(grid)).filter(|&(tile, _)| grid.is_open(tile))
+    for (tile, rect) in proj
+        .visible_tiles(ui.clip_rect(), MapExtent::of(grid))
+        .filter(|&(tile, _)| grid.is_open(tile))
     {
         let color = field.distance_to(grid, tile).map_or(colors.canvas, |distance| {
             let position = Board::position_weight(preview.sandbox.pack(), distance.tiles()) as f32;
-            colors.panel.lerp_to_gamma(colors.field, (position * position.sqrt()).clamp(0.0, 1.0))
+            colors
+                .panel
+                .lerp_to_gamma(colors.distance_field, (position * position.sqrt()).clamp(0.0, 1.0))
         });
         mesh.add_colored_rect(rect, color);
     }
     ui.painter().add(mesh);
 }
 
-fn paint_regions(ui: &Ui, proj: Lens, preview: &Preview) {
+fn paint_regions(ui: &Ui, proj: Projection, preview: &Preview) {
     let (terrain, colors) = (&preview.sandbox.world.terrain, palette(ui));
     let mut mesh = Mesh::default();
     let mut corners = BTreeMap::new();
-    for (tile, rect) in proj.tiles_in(ui.clip_rect(), Extent::of(terrain.grid())) {
-        if let Some(region) = terrain.regions().of(terrain.grid(), tile) {
-            let color = colors.teams[region.number() % colors.teams.len()];
+    for (tile, rect) in proj.visible_tiles(ui.clip_rect(), MapExtent::of(terrain.grid())) {
+        if let Some(region) = terrain.regions().region_at(terrain.grid(), tile) {
+            let color = colors.teams[region.index() % colors.teams.len()];
             mesh.add_colored_rect(rect, color.gamma_multiply(0.28));
-            corners.entry(region.number() + 1).or_insert(rect);
+            corners.entry(region.index() + 1).or_insert(rect);
         }
     }
     ui.painter().add(mesh);
     for (number, rect) in corners.into_iter().filter(|(_, rect)| rect.width() >= theme::TEXT) {
-        let font = widgets::small();
+        let font = widgets::small_font();
         ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, number, font, colors.strong);
-        label(ui, rect, number, &format!("Region {number}"));
+        add_accessible_label(ui, rect, number, &format!("Region {number}"));
     }
 }
 
 /// Labels tasks, highest weight first, and skips a label that would hide a label, task or unit.
-fn weights_ui(ui: &Ui, proj: Lens, preview: &mut Preview) {
+fn weights_ui(ui: &Ui, proj: Projection, preview: &mut Preview) {
     /// The minimum gaps between weight labels, and between "unreachable" labels.
     const GAPS: [f32; 2] = [2.0, 90.0];
     const MAX_LABELS: usize = 60;
@@ -185,7 +195,7 @@ fn weights_ui(ui: &Ui, proj: Lens, preview: &mut Preview) {
     /// On smaller tiles the labels would bury the map.
     const MIN_TILE_SIZE: f32 = 16.0;
 
-    let Some(worker) = preview.selected_worker().filter(|_| proj.tile >= MIN_TILE_SIZE) else {
+    let Some(worker) = preview.selected_worker().filter(|_| proj.tile_size >= MIN_TILE_SIZE) else {
         return;
     };
     let (queue, colors) = (preview.queue_of(worker), palette(ui));
@@ -204,20 +214,22 @@ fn weights_ui(ui: &Ui, proj: Lens, preview: &mut Preview) {
             Err(Obstacle::Unreachable) => ("unreachable".to_owned(), colors.dim),
             Err(_) => continue,
         };
-        let line = widgets::line(ui.painter(), &text, widgets::small(), 80.0);
+        let line = widgets::layout_line(ui.painter(), &text, widgets::small_font(), 80.0);
         let size = line.size() + vec2(10.0, 3.0);
         let kind = usize::from(row.weight.is_err());
         let is_clear = |&rect: &Rect| {
             let overlaps =
                 |others: &[Rect], gap: f32| others.iter().any(|it| it.expand(gap).intersects(rect));
-            let under =
-                proj.area_in(rect.shrink(3.0), Extent::of(preview.sandbox.world.terrain.grid()));
+            let under = proj.visible_area(
+                rect.shrink(3.0),
+                MapExtent::of(preview.sandbox.world.terrain.grid()),
+            );
             let hides = under.is_some_and(|area| {
-                preview.sandbox.world.actors_in(area).any(|it| is_marked(preview, it))
+                preview.sandbox.world.actors_in(area).any(|it| is_unit_or_has_task(preview, it))
             });
             !hides && !overlaps(&taken[0], GAPS[0]) && !overlaps(&taken[1], GAPS[kind])
         };
-        let reach = (size + Vec2::splat(proj.tile)) / 2.0 + Vec2::splat(2.0);
+        let reach = (size + Vec2::splat(proj.tile_size)) / 2.0 + Vec2::splat(2.0);
         let places = [-Vec2::Y, Vec2::X, -Vec2::X]
             .map(|side| Rect::from_center_size(at + side * reach, size));
         let Some(rect) = places.into_iter().find(is_clear) else { continue };
@@ -225,7 +237,7 @@ fn weights_ui(ui: &Ui, proj: Lens, preview: &mut Preview) {
         ui.painter().rect(rect, rect.height() / 2.0, colors.canvas, stroke, StrokeKind::Inside);
         widgets::paint_line(ui.painter(), rect.center(), egui::Align2::CENTER_CENTER, line, color);
         let name = format!("{} weighs {text}", preview.sandbox.describe_task(row.task));
-        label(ui, rect, (row.task.id, row.source), &name);
+        add_accessible_label(ui, rect, (row.task.id, row.source), &name);
         taken[kind].push(rect);
         if taken[0].len() + taken[1].len() == MAX_LABELS {
             return;
@@ -233,12 +245,17 @@ fn weights_ui(ui: &Ui, proj: Lens, preview: &mut Preview) {
     }
 }
 
-fn is_marked(preview: &Preview, actor: ActorId) -> bool {
+fn is_unit_or_has_task(preview: &Preview, actor: ActorId) -> bool {
     preview.sandbox.board.tasks_on(actor).next().is_some() || preview.sandbox.runtime.is_unit(actor)
 }
 
 /// Names a painted area for screen readers and tests.
-fn label(ui: &Ui, rect: Rect, salt: impl std::hash::Hash + std::fmt::Debug, text: &str) {
+fn add_accessible_label(
+    ui: &Ui,
+    rect: Rect,
+    salt: impl std::hash::Hash + std::fmt::Debug,
+    text: &str,
+) {
     let response = ui.interact(rect, ui.id().with(("layer", salt)), Sense::hover());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, text));
 }

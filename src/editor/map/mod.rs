@@ -10,12 +10,12 @@ mod objects;
 mod orders;
 mod overlays;
 mod page;
-mod reach;
+mod range;
+mod routes;
 mod scene;
 mod teams;
 mod toolbar;
 mod tools;
-mod ways;
 mod wheel;
 
 use egui::{Key, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui};
@@ -28,25 +28,25 @@ use super::workspace::Workspace;
 use crate::colony::Task;
 use crate::grid::Tile;
 use crate::runtime::{ActorId, GroupKind};
-use actors::Figure;
-use camera::{Camera, Extent, Lens};
+use actors::ActorSprite;
+use camera::{Camera, MapExtent, Projection};
 use layers::Layers;
-use orders::Orders;
+use orders::OrderControls;
 use scene::SceneEditor;
-pub use teams::TeamLooks;
+pub use teams::TeamStyles;
 
 use tools::{Tool, Tools};
 use wheel::Wheel;
 
 /// The height that the map reserves for one row of chips.
 const HEADER_HEIGHT: f32 = 26.0;
-const WAYS_WIDTH: f32 = 168.0;
+const ORDER_MODE_WIDTH: f32 = 168.0;
 
 #[derive(Default)]
 pub struct MapView {
     camera: Camera,
     scene: SceneEditor,
-    orders: Orders,
+    orders: OrderControls,
     tools: Tools,
     layers: Layers,
     wheel: Option<Wheel>,
@@ -56,7 +56,7 @@ pub struct MapView {
 
 impl MapView {
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        self.scene.follow(workspace);
+        self.scene.sync(workspace);
         if workspace.focus.is_editing_scene {
             self.scene.ui(ui, workspace, &mut self.camera);
         } else {
@@ -71,7 +71,7 @@ impl MapView {
         let is_hovered = ui.rect_contains_pointer(whole);
         self.tools.update(preview, ui.input(|input| input.modifiers));
         let switch =
-            Rect::from_min_size(whole.min, egui::vec2(scene::SWITCH_WIDTH, toolbar::HEIGHT));
+            Rect::from_min_size(whole.min, egui::vec2(scene::MODE_SWITCH_WIDTH, toolbar::HEIGHT));
         let mut header = whole.with_min_x(switch.right()).translate(egui::Vec2::Y * 5.0);
         if preview.workers().next().is_some() && !preview.task_types().is_empty() {
             let bar;
@@ -80,7 +80,7 @@ impl MapView {
             let tool_area = bar.with_min_x(switch.right());
             toolbar::toolbar_ui(ui, tool_area, preview, &mut self.tools, &mut self.layers);
         } else {
-            self.tools.take_up(Tool::Select);
+            self.tools.set_tool(Tool::Select);
         }
         if self.tools.is_active() {
             self.wheel = None;
@@ -89,20 +89,20 @@ impl MapView {
         let response = ui.allocate_rect(area, Sense::click_and_drag());
         let response = widgets::as_button(response, "Ground", false);
         let panel = ui;
-        let extent = Extent::of(preview.sandbox.world.terrain.grid());
+        let extent = MapExtent::of(preview.sandbox.world.terrain.grid());
         let ui = &mut panel.new_child(egui::UiBuilder::new().max_rect(area));
         ui.set_clip_rect(area.intersect(ui.clip_rect()));
 
         let top = header.top() + HEADER_HEIGHT;
         let bottom = (area.bottom() - card::HEIGHT).max(top + 1.0);
         let room = Rect::from_x_y_ranges(area.x_range(), top..=bottom);
-        let proj = self.camera.lens(ui, &response, room, extent);
-        let sprites = actors::figures(ui, preview, proj, area);
+        let proj = self.camera.update(ui, &response, room, extent);
+        let sprites = actors::visible_sprites(ui, preview, proj, area);
         let pointer = response
             .hover_pos()
             .or(response.interact_pointer_pos())
             .filter(|_| self.wheel.is_none());
-        let hovered = pointer.and_then(|at| actors::figure_at(&sprites, at));
+        let hovered = pointer.and_then(|at| actors::actor_at(&sprites, at));
         self.orders.update(preview, ui.input(|input| input.modifiers));
 
         ground::paint_floor(ui, proj, extent);
@@ -111,7 +111,7 @@ impl MapView {
         ground::paint_terrain(ui, proj, extent, preview.project(), |tile| {
             (terrain.is_wall(tile), terrain.type_at(tile))
         });
-        self.figures_ui(ui, proj, preview, &sprites, room);
+        self.sprites_ui(ui, proj, preview, &sprites, room);
         self.layers.labels_ui(ui, proj, preview);
         overlays::paint_bubbles(ui, room, &sprites, preview);
         match pointer {
@@ -128,20 +128,20 @@ impl MapView {
         let notice = if self.tools.is_active() {
             self.use_tool(ui, &response, preview, proj)
         } else {
-            self.pointer(ui, &response, preview, proj, &sprites);
+            self.handle_pointer(ui, &response, preview, proj, &sprites);
             None
         };
         if is_hovered && !ui.ctx().text_edit_focused() && !ui.ctx().any_popup_open() {
-            self.keys(ui, preview);
+            self.handle_keys(ui, preview);
         }
         let header = &mut ui.new_child(
             egui::UiBuilder::new().max_rect(header.shrink2(egui::vec2(theme::GAP, 2.0))),
         );
         widgets::with_end(
             header,
-            WAYS_WIDTH,
+            ORDER_MODE_WIDTH,
             |ui| overlays::groups_ui(ui, preview),
-            |ui| card::ways_ui(ui, &mut self.orders),
+            |ui| card::order_mode_ui(ui, &mut self.orders),
         );
         if self.tools.is_active() {
             toolbar::tray_ui(ui, area, preview, &mut self.tools);
@@ -149,30 +149,37 @@ impl MapView {
             card::card_ui(ui, area, preview, &mut self.orders);
         }
         self.wheel.take_if(|wheel| !wheel.show(ui, area, workspace, &mut self.orders));
-        scene::switch_ui(panel, switch, workspace);
+        scene::mode_switch_ui(panel, switch, workspace);
         if let Some(notice) = notice {
             workspace.notify(notice);
         }
     }
 
     /// Routes are drawn over objects and under units.
-    fn figures_ui(&self, ui: &Ui, proj: Lens, preview: &Preview, sprites: &[Figure], room: Rect) {
+    fn sprites_ui(
+        &self,
+        ui: &Ui,
+        proj: Projection,
+        preview: &Preview,
+        sprites: &[ActorSprite],
+        room: Rect,
+    ) {
         let (crowd, detailed) = sprites.split_at(sprites.partition_point(|it| !it.is_detailed));
         let (objects, units) = detailed.split_at(detailed.partition_point(|it| !it.is_unit));
-        let validity = self.orders.fitness(preview, detailed.len());
+        let validity = self.orders.target_validator(preview, detailed.len());
         if !crowd.is_empty() {
-            actors::crowd_of(ui, &preview.sandbox, crowd).show(ui, sprites.len(), room.bottom());
+            actors::build_crowd(ui, &preview.sandbox, crowd).show(ui, sprites.len(), room.bottom());
         }
         for object in objects {
-            actors::figure_ui(ui, preview, object, validity(object.actor));
+            actors::sprite_ui(ui, preview, object, validity(object.actor));
         }
         for object in objects {
-            objects::paint_marks(ui, preview, object.actor, object.rect());
+            objects::paint_badges(ui, preview, object.actor, object.rect());
         }
         self.layers.paint_lines(ui, proj, preview, sprites);
         overlays::paint_routes(ui, proj, preview, sprites);
         for unit in units {
-            actors::figure_ui(ui, preview, unit, validity(unit.actor));
+            actors::sprite_ui(ui, preview, unit, validity(unit.actor));
         }
     }
 
@@ -185,7 +192,7 @@ impl MapView {
     ) {
         if let Some(actor) = hovered {
             response.clone().on_hover_ui_at_pointer(|ui| actors::tooltip_ui(ui, preview, actor));
-        } else if let Some(text) = self.layers.describe(preview, tile) {
+        } else if let Some(text) = self.layers.describe_tile(preview, tile) {
             response.clone().on_hover_text_at_pointer(text);
         }
     }
@@ -196,11 +203,11 @@ impl MapView {
         ui: &Ui,
         response: &Response,
         preview: &mut Preview,
-        proj: Lens,
+        proj: Projection,
     ) -> Option<String> {
         let tile = proj.tile_at(response.interact_pointer_pos()?);
         if response.secondary_clicked() {
-            self.tools.take_up(Tool::Select);
+            self.tools.set_tool(Tool::Select);
         } else if response.drag_started_by(PointerButton::Primary) {
             self.tools.anchor =
                 ui.input(|input| input.pointer.press_origin()).map(|at| proj.tile_at(at));
@@ -209,19 +216,19 @@ impl MapView {
         self.tools.anchor.take_if(|_| ui.input(|input| input.key_pressed(Key::Escape)));
         let is_stroke =
             response.clicked() || (response.drag_stopped() && self.tools.anchor.is_some());
-        is_stroke.then(|| self.tools.stroke(preview, tile))?
+        is_stroke.then(|| self.tools.apply_stroke(preview, tile))?
     }
 
-    fn pointer(
+    fn handle_pointer(
         &mut self,
         ui: &Ui,
         response: &Response,
         preview: &mut Preview,
-        proj: Lens,
-        sprites: &[Figure],
+        proj: Projection,
+        sprites: &[ActorSprite],
     ) {
         let Some(at) = response.interact_pointer_pos() else { return self.box_start = None };
-        let hovered = actors::figure_at(sprites, at);
+        let hovered = actors::actor_at(sprites, at);
         let modifiers = ui.input(|input| input.modifiers);
         if response.secondary_clicked() {
             let can_open = !self.orders.is_aiming()
@@ -232,17 +239,17 @@ impl MapView {
         } else if response.clicked() && self.wheel.take().is_some() {
             // That click only closed the wheel.
         } else if response.clicked() && self.orders.is_aiming() {
-            self.orders.fire(preview, proj.to_world(at), hovered, modifiers);
+            self.orders.give_armed(preview, proj.to_world(at), hovered, modifiers);
         } else if let Some(task) =
-            hovered.and_then(|it| task_on(preview, it)).filter(|_| response.clicked())
+            hovered.and_then(|it| next_task_on(preview, it)).filter(|_| response.clicked())
         {
             // The worker stays selected, so that the table goes on showing its queue.
-            preview.insight.task = Some(task);
+            preview.colony_view.task = Some(task);
             if preview.selected_worker().is_none() {
                 select(preview, vec![task.object], modifiers.shift);
             }
         } else if response.clicked() {
-            preview.insight.task = None;
+            preview.colony_view.task = None;
             let squad =
                 hovered.and_then(|actor| preview.sandbox.runtime.group_of(actor, GroupKind::Squad));
             let clicked = squad.filter(|_| response.double_clicked()).or(hovered);
@@ -257,11 +264,11 @@ impl MapView {
         ui.painter().rect(frame, 0.0, color.gamma_multiply(0.1), stroke, StrokeKind::Inside);
         if response.drag_stopped() {
             self.box_start = None;
-            select(preview, boxed_units(preview, sprites, frame), modifiers.shift);
+            select(preview, units_in_box(preview, sprites, frame), modifiers.shift);
         }
     }
 
-    fn keys(&mut self, ui: &Ui, preview: &mut Preview) {
+    fn handle_keys(&mut self, ui: &Ui, preview: &mut Preview) {
         let presses: Vec<(Key, egui::Modifiers)> = ui.input(|input| {
             let presses = input.events.iter().filter_map(|event| match *event {
                 egui::Event::Key { key, pressed: true, repeat: false, modifiers, .. } => {
@@ -279,16 +286,16 @@ impl MapView {
             };
             if self.tools.is_active() {
                 match (key, key.name().parse()) {
-                    (Key::Escape, _) => self.tools.take_up(Tool::Select),
+                    (Key::Escape, _) => self.tools.set_tool(Tool::Select),
                     (Key::F, _) => self.camera.frame_all(),
-                    (_, Ok(weight @ 1..=9)) if self.tools.tool == Tool::Weigh => {
+                    (_, Ok(weight @ 1..=9)) if self.tools.tool == Tool::SetWeight => {
                         self.tools.weight = weight
                     }
                     _ => {}
                 }
                 continue;
             }
-            match (self.orders.card(preview).into_iter().find(has_key), key) {
+            match (self.orders.card_commands(preview).into_iter().find(has_key), key) {
                 (Some(command), _) => self.orders.press(preview, command, modifiers),
                 (None, Key::F) => self.camera.frame_all(),
                 (None, Key::Escape) if self.wheel.take().is_some() || self.orders.is_aiming() => {
@@ -302,7 +309,7 @@ impl MapView {
 }
 
 /// Returns a task on an object. If it has several, each click picks the next.
-fn task_on(preview: &Preview, object: ActorId) -> Option<Task> {
+fn next_task_on(preview: &Preview, object: ActorId) -> Option<Task> {
     let board = &preview.sandbox.board;
     let mut after_picked =
         board.tasks_on(object).skip_while(|&task| Some(task) != preview.picked_task()).skip(1);
@@ -323,7 +330,7 @@ pub fn select(preview: &mut Preview, actors: Vec<ActorId>, toggles: bool) {
 }
 
 /// Returns the units in a box. Of several teams, only the first (the player's) is included.
-fn boxed_units(preview: &Preview, sprites: &[Figure], frame: Rect) -> Vec<ActorId> {
+fn units_in_box(preview: &Preview, sprites: &[ActorSprite], frame: Rect) -> Vec<ActorId> {
     let runtime = &preview.sandbox.runtime;
     let inside = sprites
         .iter()

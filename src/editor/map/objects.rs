@@ -14,10 +14,10 @@ use crate::runtime::{ActorId, Host};
 use crate::sandbox::Sandbox;
 
 /// Below this width, an object is only a colored square.
-const SMALLEST_DETAILED: f32 = 11.0;
+const MIN_DETAILED_SIZE: f32 = 11.0;
 
 /// Returns the first task on an object that is work and not a need.
-fn work_on(sandbox: &Sandbox, object: ActorId) -> Option<Task> {
+fn work_task_on(sandbox: &Sandbox, object: ActorId) -> Option<Task> {
     let is_work = |task: &Task| sandbox.pack().task_types[task.task_type].need().is_none();
     sandbox.board.tasks_on(object).find(is_work)
 }
@@ -26,7 +26,7 @@ fn tone_of(ui: &Ui, sandbox: &Sandbox, object: ActorId) -> Tone {
     let colors = palette(ui);
     if sandbox.runtime.kind_def(object).is_some_and(|def| def.is_blueprint) {
         colors.accent
-    } else if work_on(sandbox, object).is_some() {
+    } else if work_task_on(sandbox, object).is_some() {
         colors.warning
     } else if sandbox.board.tasks_on(object).next().is_some() {
         colors.good
@@ -42,13 +42,13 @@ pub fn plain_mark(ui: &Ui, sandbox: &Sandbox, object: ActorId, rect: Rect) -> (R
 
 pub fn paint(ui: &Ui, painter: &Painter, preview: &Preview, object: ActorId, rect: Rect) {
     let (sandbox, colors) = (&preview.sandbox, palette(ui));
-    if rect.width() < SMALLEST_DETAILED {
+    if rect.width() < MIN_DETAILED_SIZE {
         let (rect, color) = plain_mark(ui, sandbox, object, rect);
         painter.rect_filled(rect, 0.0, color);
         return;
     }
     let (def, stack) = (sandbox.runtime.kind_def(object), sandbox.world.stack(object));
-    let (work, tone) = (work_on(sandbox, object), tone_of(ui, sandbox, object));
+    let (work, tone) = (work_task_on(sandbox, object), tone_of(ui, sandbox, object));
     let is_blueprint = def.is_some_and(|def| def.is_blueprint);
     let outline = Stroke::new(1.0, tone.text.gamma_multiply(0.6));
     if is_blueprint {
@@ -69,12 +69,12 @@ pub fn paint(ui: &Ui, painter: &Painter, preview: &Preview, object: ActorId, rec
     }
 
     // A designated tile shows its task's icon, since the ground already shows its terrain.
-    let designation = work.filter(|_| sandbox.world.stands_for_tile(object));
+    let designation = work.filter(|_| sandbox.world.is_tile_proxy(object));
     let icons = designation.and_then(|task| preview.task_icons(task.task_type).cloned());
     let icons = icons.unwrap_or_else(|| icons_of(preview, object));
     paint_icon(painter, preview, icons, rect.shrink(rect.width() * 0.16), tone.text);
 
-    let count = stack.map_or(load_of(sandbox, object), |stack| stack.count);
+    let count = stack.map_or(item_count(sandbox, object), |stack| stack.count);
     if count > u32::from(stack.is_some()) {
         let corner = rect.right_bottom() + Vec2::splat(3.0);
         let digits = count.to_string();
@@ -83,9 +83,9 @@ pub fn paint(ui: &Ui, painter: &Painter, preview: &Preview, object: ActorId, rec
 }
 
 /// Paints an actor's carried item, work progress, object weight, and forbidden or alert badge.
-pub fn paint_marks(ui: &Ui, preview: &Preview, actor: ActorId, rect: Rect) {
+pub fn paint_badges(ui: &Ui, preview: &Preview, actor: ActorId, rect: Rect) {
     let (sandbox, painter, colors) = (&preview.sandbox, ui.painter(), palette(ui));
-    if rect.width() < SMALLEST_DETAILED {
+    if rect.width() < MIN_DETAILED_SIZE {
         return;
     }
     let badge = (rect.width() * 0.3).clamp(5.5, 8.0);
@@ -130,7 +130,7 @@ pub fn details_ui(ui: &mut Ui, sandbox: &Sandbox, actor: ActorId) {
     drifting.dedup();
     for attribute in drifting {
         let level = runtime.attribute(&sandbox.world, actor, attribute).round() + 0.0;
-        ui.label(format!("{} {level}", crate::model::in_words(pack.attributes.name(attribute))));
+        ui.label(format!("{} {level}", crate::model::id_to_title(pack.attributes.name(attribute))));
     }
     if let Some(stack) = sandbox.world.stack(actor) {
         ui.label(format!("A stack of {}", stack.count));
@@ -146,7 +146,7 @@ pub fn details_ui(ui: &mut Ui, sandbox: &Sandbox, actor: ActorId) {
             contents.iter().map(|(name, count)| format!("{count} × {name}")).collect();
         let room = def
             .and_then(|def| def.capacity)
-            .map(|most| format!(" ({} of {most})", load_of(sandbox, actor)));
+            .map(|most| format!(" ({} of {most})", item_count(sandbox, actor)));
         ui.label(format!("Holds {}{}", list.join(", "), room.unwrap_or_default()));
     }
     for task in board.tasks_on(actor) {
@@ -173,7 +173,7 @@ pub fn details_ui(ui: &mut Ui, sandbox: &Sandbox, actor: ActorId) {
     }
 }
 
-fn load_of(sandbox: &Sandbox, holder: ActorId) -> u32 {
+fn item_count(sandbox: &Sandbox, holder: ActorId) -> u32 {
     let stacks =
         sandbox.world.contents(holder).iter().filter_map(|&item| sandbox.world.stack(item));
     stacks.fold(0, |total, stack| total.saturating_add(stack.count))
@@ -196,7 +196,7 @@ fn paint_number(
     text: Color32,
     fill: Color32,
 ) {
-    let line = widgets::line(painter, digits, FontId::proportional(9.5), 40.0);
+    let line = widgets::layout_line(painter, digits, FontId::proportional(9.5), 40.0);
     let rect = anchor.anchor_size(corner, line.size() + vec2(4.0, 0.0));
     painter.rect_filled(rect, 3.0, fill);
     widgets::paint_line(painter, rect.center(), Align2::CENTER_CENTER, line, text);

@@ -4,8 +4,8 @@ use egui::{Modifiers, Pos2, Stroke, Ui};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use super::actors::Fitness;
-use super::camera::Lens;
+use super::actors::TargetValidity;
+use super::camera::Projection;
 use crate::editor::preview::Preview;
 use crate::editor::theme::palette;
 
@@ -14,32 +14,32 @@ use crate::runtime::{ActorId, Availability, CommandIndex, Host, Order, Reason, T
 use crate::sandbox::{Input, center_of, tile_of};
 
 /// At most about this many selected units are checked per frame to enable or disable a button.
-const MOST_ASKED: usize = 64;
+const MAX_SAMPLED_UNITS: usize = 64;
 /// The budget of availability checks per frame for highlighting valid targets.
-const MOST_ASKED_OF_TARGETS: usize = 2000;
+const MAX_TARGET_CHECKS: usize = 2000;
 
-pub struct Orders {
+pub struct OrderControls {
     /// The command that waits for a target.
     armed: Option<CommandIndex>,
     /// Whether the armed command has been given once, and stays armed only while Shift is held.
     is_repeating: bool,
     /// How an order is given while no modifier is held.
     pub way: Way,
-    selected: Vec<Vec<ActorId>>,
+    selected_by_kind: Vec<Vec<ActorId>>,
 }
 
-impl Default for Orders {
+impl Default for OrderControls {
     fn default() -> Self {
-        Self { armed: None, is_repeating: false, way: Way::Issue, selected: Vec::new() }
+        Self { armed: None, is_repeating: false, way: Way::Issue, selected_by_kind: Vec::new() }
     }
 }
 
 /// Returns the best availability among the selected units.
 pub fn availability(preview: &Preview, command: CommandIndex, target: Target) -> Availability {
-    best_answer(preview, &preview.selected_units(), command, target)
+    best_availability(preview, &preview.selected_units(), command, target)
 }
 
-pub fn best_answer(
+pub fn best_availability(
     preview: &Preview,
     units: &[ActorId],
     command: CommandIndex,
@@ -77,13 +77,13 @@ pub fn target_for(
         Some(TargetType::Actor) => hovered.map_or(Target::None, Target::Actor),
         Some(TargetType::Location) => Target::Location(center_of(tile_of(at))),
         Some(TargetType::Direction) => {
-            Target::Direction(middle_of_selection(preview).map_or(at, |middle| at - middle))
+            Target::Direction(selection_center(preview).map_or(at, |middle| at - middle))
         }
         Some(TargetType::NoTarget) | None => Target::None,
     }
 }
 
-fn middle_of_selection(preview: &Preview) -> Option<Location> {
+fn selection_center(preview: &Preview) -> Option<Location> {
     let places: Vec<_> = preview
         .each_selected_unit()
         .filter_map(|unit| preview.sandbox.world.position(unit))
@@ -96,7 +96,7 @@ pub fn target_type(preview: &Preview, command: CommandIndex) -> TargetType {
     preview.sandbox.pack().command_info(command).map_or(TargetType::NoTarget, |info| info.target)
 }
 
-impl Orders {
+impl OrderControls {
     pub fn is_aiming(&self) -> bool {
         self.armed.is_some()
     }
@@ -110,23 +110,25 @@ impl Orders {
     }
 
     /// Returns the commands on the selected units' cards, without duplicates.
-    pub fn card(&self, preview: &Preview) -> Vec<CommandIndex> {
-        let kinds =
-            self.selected.iter().filter_map(|units| preview.sandbox.runtime.kind_of(units[0]));
+    pub fn card_commands(&self, preview: &Preview) -> Vec<CommandIndex> {
+        let kinds = self
+            .selected_by_kind
+            .iter()
+            .filter_map(|units| preview.sandbox.runtime.kind_of(units[0]));
         let commands: IndexSet<_> =
             kinds.flat_map(|kind| preview.sandbox.pack().card(kind)).copied().collect();
         commands.into_iter().collect()
     }
 
     /// Returns the units that decide whether a button is enabled. A click checks all of them.
-    pub fn asked(&self) -> Vec<ActorId> {
-        self.sample(MOST_ASKED)
+    pub fn sampled_units(&self) -> Vec<ActorId> {
+        self.sample(MAX_SAMPLED_UNITS)
     }
 
     /// Returns the selected units, or a sample of about `most` that includes each kind.
     fn sample(&self, most: usize) -> Vec<ActorId> {
-        let step = self.selected.iter().map(Vec::len).sum::<usize>().div_ceil(most.max(1));
-        self.selected.iter().flat_map(|units| units.iter().step_by(step)).copied().collect()
+        let step = self.selected_by_kind.iter().map(Vec::len).sum::<usize>().div_ceil(most.max(1));
+        self.selected_by_kind.iter().flat_map(|units| units.iter().step_by(step)).copied().collect()
     }
 
     /// Disarms a command that has left the card, or whose series of waypoints has ended.
@@ -135,10 +137,10 @@ impl Orders {
         for unit in preview.each_selected_unit() {
             by_kind.entry(preview.sandbox.runtime.kind_of(unit)).or_default().push(unit);
         }
-        self.selected = by_kind.into_values().collect();
+        self.selected_by_kind = by_kind.into_values().collect();
         let has_ended = self.is_repeating && !modifiers.shift;
         self.is_repeating &= !has_ended;
-        self.armed = self.armed.filter(|it| !has_ended && self.card(preview).contains(it));
+        self.armed = self.armed.filter(|it| !has_ended && self.card_commands(preview).contains(it));
     }
 
     pub fn way_with(&self, modifiers: Modifiers) -> Way {
@@ -162,7 +164,7 @@ impl Orders {
     }
 
     /// Gives the armed command. With Shift it stays armed, for a series of waypoints.
-    pub fn fire(
+    pub fn give_armed(
         &mut self,
         preview: &mut Preview,
         at: Location,
@@ -194,19 +196,23 @@ impl Orders {
     }
 
     /// Returns a function that checks an actor, one of `targets`, as the armed command's target.
-    pub fn fitness(&self, preview: &Preview, targets: usize) -> impl Fn(ActorId) -> Fitness {
+    pub fn target_validator(
+        &self,
+        preview: &Preview,
+        targets: usize,
+    ) -> impl Fn(ActorId) -> TargetValidity {
         let armed = self.armed.filter(|&it| target_type(preview, it) == TargetType::Actor);
-        let units = self.sample(MOST_ASKED_OF_TARGETS / targets.max(1));
+        let units = self.sample(MAX_TARGET_CHECKS / targets.max(1));
         let sandbox = &preview.sandbox;
         move |actor| {
-            let Some(command) = armed else { return Fitness::NotAsked };
+            let Some(command) = armed else { return TargetValidity::NotAiming };
             let order = Order::new(command, Target::Actor(actor));
             let answer =
                 |&unit: &ActorId| sandbox.runtime.availability(&sandbox.world, unit, &order);
             if units.iter().map(answer).any(|it| can_be_given(&it)) {
-                Fitness::Valid
+                TargetValidity::Valid
             } else {
-                Fitness::Invalid
+                TargetValidity::Invalid
             }
         }
     }
@@ -216,14 +222,15 @@ impl Orders {
         &self,
         ui: &Ui,
         preview: &Preview,
-        proj: Lens,
+        proj: Projection,
         pointer: Pos2,
         hovered: Option<ActorId>,
     ) {
         let Some(command) = self.armed else { return };
         let (sandbox, painter, colors) = (&preview.sandbox, ui.painter(), palette(ui));
         let target = target_for(preview, command, proj.to_world(pointer), hovered);
-        let (text, color) = match best_answer(preview, &self.asked(), command, target) {
+        let (text, color) = match best_availability(preview, &self.sampled_units(), command, target)
+        {
             _ if target == Target::None => {
                 (format!("{}: pick an actor", sandbox.command_name(command)), colors.text)
             }
@@ -241,18 +248,18 @@ impl Orders {
             }
         };
         if let Some(unit) = preview.each_selected_unit().next() {
-            super::reach::reach_ui(ui, preview, proj, (unit, command, target));
+            super::range::range_ui(ui, preview, proj, (unit, command, target));
         }
-        let (text, color) = match preview.loss_of_an_input() {
+        let (text, color) = match preview.discard_warning() {
             Some(loss) if color == colors.good.text => {
                 (format!("{text}. {loss}"), colors.warning.text)
             }
             _ => (text, color),
         };
         let stroke = Stroke::new(1.6, color);
-        match (target, middle_of_selection(preview)) {
+        match (target, selection_center(preview)) {
             (Target::Location(at), _) => {
-                let size = egui::Vec2::splat(proj.tile.max(6.0));
+                let size = egui::Vec2::splat(proj.tile_size.max(6.0));
                 let tile = egui::Rect::from_center_size(proj.to_screen(at), size);
                 painter.rect_stroke(tile, 3.0, stroke, egui::StrokeKind::Inside);
             }

@@ -2,30 +2,30 @@
 
 use egui::{Align2, Sense, Shape, Stroke, Ui, vec2};
 
-use super::TeamLooks;
-use super::actors::Figure;
-use super::camera::Lens;
-use super::ways;
+use super::TeamStyles;
+use super::actors::ActorSprite;
+use super::camera::Projection;
+use super::routes;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{Tone, palette};
 use crate::editor::widgets::{self, Item};
-use crate::model::counted;
+use crate::model::pluralize;
 use crate::runtime::{ActorId, GroupKind, Host, Target};
 use crate::sandbox::center_of;
 
 /// More would bury the map.
-const MOST_BUBBLES: usize = 24;
-const MOST_CHIPS: usize = 12;
+const MAX_BUBBLES: usize = 24;
+const MAX_CHIPS: usize = 12;
 
 /// Paints each selected unit's route, with a numbered waypoint for each queued order.
-pub fn paint_routes(ui: &Ui, proj: Lens, preview: &Preview, sprites: &[Figure]) {
+pub fn paint_routes(ui: &Ui, proj: Projection, preview: &Preview, sprites: &[ActorSprite]) {
     let (sandbox, painter, colors) = (&preview.sandbox, ui.painter(), palette(ui));
     let place = |target: Target| match target {
         Target::Actor(actor) => sandbox.world.position(actor),
         Target::Location(at) => Some(at),
         _ => None,
     };
-    let units = ways::followed(preview.selected_units(), sprites);
+    let units = routes::units_to_draw(preview.selected_units(), sprites);
     for &unit in &units {
         let mut route: Vec<_> = sandbox
             .world
@@ -52,25 +52,25 @@ pub fn paint_routes(ui: &Ui, proj: Lens, preview: &Preview, sprites: &[Figure]) 
             .map(|at| proj.to_screen(at))
             .chain(waypoints.iter().map(|&(_, at)| at))
             .collect();
-        ways::paint(ui, points, units.len(), colors.accent.text, |points| {
+        routes::paint(ui, points, units.len(), colors.accent.text, |points| {
             Shape::dashed_line(points, Stroke::new(1.4, colors.accent.text), 4.0, 4.0)
         });
-        for (number, at) in waypoints.into_iter().filter(|_| ways::are_detailed(units.len())) {
+        for (number, at) in waypoints.into_iter().filter(|_| routes::are_detailed(units.len())) {
             painter.circle(at, 9.0, colors.accent.fill, Stroke::new(1.2, colors.accent.text));
-            painter.text(at, Align2::CENTER_CENTER, number, widgets::small(), colors.strong);
+            painter.text(at, Align2::CENTER_CENTER, number, widgets::small_font(), colors.strong);
         }
     }
 }
 
-pub fn paint_bubbles(ui: &Ui, room: egui::Rect, sprites: &[Figure], preview: &Preview) {
+pub fn paint_bubbles(ui: &Ui, room: egui::Rect, sprites: &[ActorSprite], preview: &Preview) {
     let colors = palette(ui);
     let speakers = sprites
         .iter()
-        .filter_map(|sprite| Some((sprite, preview.news.bubbles.get(&sprite.actor)?)));
+        .filter_map(|sprite| Some((sprite, preview.recent.bubbles.get(&sprite.actor)?)));
     // Selected actors come last in draw order, and their bubbles take priority.
-    let speakers: Vec<_> = speakers.rev().take(MOST_BUBBLES).collect();
+    let speakers: Vec<_> = speakers.rev().take(MAX_BUBBLES).collect();
     for (sprite, bubble) in speakers.into_iter().rev() {
-        let label = widgets::line(ui.painter(), &bubble.words, widgets::small(), 220.0);
+        let label = widgets::layout_line(ui.painter(), &bubble.text, widgets::small_font(), 220.0);
         let inside = room.shrink2(widgets::pill_size(&label) / 2.0 + egui::Vec2::splat(2.0));
         let center =
             (sprite.center - vec2(0.0, sprite.radius + 23.0)).min(inside.max).max(inside.min);
@@ -79,9 +79,8 @@ pub fn paint_bubbles(ui: &Ui, room: egui::Rect, sprites: &[Figure], preview: &Pr
         let stroke = Stroke::new(1.0, text.gamma_multiply(0.5));
         let rect = widgets::paint_pill(ui.painter(), center, label, tone, stroke);
         let response = ui.interact(rect, ui.id().with(("bubble", sprite.actor)), Sense::hover());
-        response.widget_info(|| {
-            egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &bubble.words)
-        });
+        response
+            .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &bubble.text));
     }
 }
 
@@ -89,13 +88,13 @@ pub fn paint_bubbles(ui: &Ui, room: egui::Rect, sprites: &[Figure], preview: &Pr
 pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) {
     widgets::flow(ui, "Groups", |ui| {
         let (sandbox, colors) = (&preview.sandbox, palette(ui));
-        let (mut clicked, teams, runtime) = (None, TeamLooks::new(ui, sandbox), &sandbox.runtime);
+        let (mut clicked, teams, runtime) = (None, TeamStyles::new(ui, sandbox), &sandbox.runtime);
         let mut groups: Vec<(ActorId, GroupKind)> =
             runtime.actors().filter_map(|it| Some((it, runtime.group_kind(it)?))).collect();
         let mut shown = groups.len();
-        if shown > MOST_CHIPS {
+        if shown > MAX_CHIPS {
             groups.sort_by_key(|&(_, kind)| kind == GroupKind::Squad);
-            shown = groups.partition_point(|&(_, kind)| kind == GroupKind::Team).min(MOST_CHIPS);
+            shown = groups.partition_point(|&(_, kind)| kind == GroupKind::Team).min(MAX_CHIPS);
         }
         let (chips, rest) = groups.split_at(shown);
         for &(group, kind) in chips {
@@ -115,8 +114,10 @@ pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) {
             }
         }
         if let Some(&(_, kind)) = rest.first() {
-            let text =
-                counted(rest.len(), if kind == GroupKind::Squad { "squad" } else { "other group" });
+            let text = pluralize(
+                rest.len(),
+                if kind == GroupKind::Squad { "squad" } else { "other group" },
+            );
             let chip = widgets::chip(ui, &text, colors.plain(), Sense::click());
             let items =
                 || rest.iter().map(|&(it, _)| Item::new(sandbox.world.name(it), it)).collect();
@@ -125,10 +126,10 @@ pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) {
         if let Some(group) = clicked {
             super::select(preview, vec![group], ui.input(|input| input.modifiers.shift));
         }
-        if let Some(caveat) = preview.caveat() {
+        if let Some(caveat) = preview.error_warning() {
             let room = ui.max_rect().width() - 2.0 * crate::editor::theme::GAP;
-            if widgets::line(ui.painter(), caveat, widgets::small(), room).elided {
-                let short = if preview.is_behind {
+            if widgets::layout_line(ui.painter(), caveat, widgets::small_font(), room).elided {
+                let short = if preview.is_outdated {
                     "Errors: last good version"
                 } else {
                     "Errors: some cannot run"

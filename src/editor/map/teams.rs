@@ -14,24 +14,24 @@ use crate::sandbox::Sandbox;
 const CORNERS: [u8; 4] = [6, 5, 4, 8];
 
 #[derive(Clone, Copy)]
-pub struct TeamLook {
+pub struct TeamStyle {
     pub color: Color32,
     corners: Option<u8>,
 }
 
-impl TeamLook {
-    pub fn of_teams<'a>(ui: &Ui, names: impl Iterator<Item = &'a str>) -> Vec<Self> {
+impl TeamStyle {
+    pub fn for_teams<'a>(ui: &Ui, names: impl Iterator<Item = &'a str>) -> Vec<Self> {
         let corners = std::iter::once(None).chain(CORNERS.map(Some).into_iter().cycle());
-        let colors = palette(ui).of_teams(names).into_iter();
+        let colors = palette(ui).team_colors(names).into_iter();
         colors.zip(corners).map(|(color, corners)| Self { color, corners }).collect()
     }
 
-    pub fn of_no_team(ui: &Ui) -> Self {
+    pub fn no_team(ui: &Ui) -> Self {
         Self { color: palette(ui).no_team, corners: None }
     }
 
     /// The first team's workers are square, so that more than an icon sets them apart.
-    pub fn body(self, rect: Rect, is_worker: bool, rim: Stroke) -> Shape {
+    pub fn body_shape(self, rect: Rect, is_worker: bool, rim: Stroke) -> Shape {
         let radius = rect.width() / 2.0;
         let Some(corners) = self.corners else {
             let rounding = if is_worker { radius * 0.5 } else { radius };
@@ -46,21 +46,21 @@ impl TeamLook {
 }
 
 /// Finding a team's index scans the scenario, so this caches the styles for a whole panel.
-pub struct TeamLooks {
-    teams: FxHashMap<ActorId, TeamLook>,
-    no_team: TeamLook,
+pub struct TeamStyles {
+    teams: FxHashMap<ActorId, TeamStyle>,
+    no_team: TeamStyle,
 }
 
-impl TeamLooks {
+impl TeamStyles {
     pub fn new(ui: &Ui, sandbox: &Sandbox) -> Self {
-        let staged = sandbox.stage.actors.iter();
+        let staged = sandbox.scenario.actors.iter();
         let teams = staged.filter(|staged| matches!(staged.group, Some((GroupKind::Team, _))));
         let ids: Vec<ActorId> = teams.map(|team| team.id).collect();
-        let styles = TeamLook::of_teams(ui, ids.iter().map(|&id| sandbox.world.name(id)));
-        Self { teams: ids.into_iter().zip(styles).collect(), no_team: TeamLook::of_no_team(ui) }
+        let styles = TeamStyle::for_teams(ui, ids.iter().map(|&id| sandbox.world.name(id)));
+        Self { teams: ids.into_iter().zip(styles).collect(), no_team: TeamStyle::no_team(ui) }
     }
 
-    pub fn of(&self, sandbox: &Sandbox, actor: ActorId) -> TeamLook {
+    pub fn of(&self, sandbox: &Sandbox, actor: ActorId) -> TeamStyle {
         let team = sandbox.runtime.group_of(actor, GroupKind::Team);
         team.and_then(|team| self.teams.get(&team)).copied().unwrap_or(self.no_team)
     }

@@ -6,20 +6,20 @@ use super::layers::{Layer, Layers};
 use super::tools::{self, Tool, Tools};
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, Tone, palette};
-use crate::editor::widgets::{self, Mark, glyphs};
+use crate::editor::widgets::{self, RowIcon, glyphs};
 use crate::runtime::KindIndex;
 
 pub const HEIGHT: f32 = 36.0;
 
-struct Entry<'a> {
+struct ToolEntry<'a> {
     tool: Tool,
-    mark: Mark<'a>,
+    mark: RowIcon<'a>,
     label: String,
     help: String,
-    obstacle: Option<&'static str>,
+    disabled_reason: Option<&'static str>,
 }
 
-impl Entry<'_> {
+impl ToolEntry<'_> {
     /// Returns an empty label for a tool whose icon is clear enough.
     fn terse_label(&self) -> &str {
         if matches!(self.tool, Tool::Select | Tool::Forbid | Tool::Cancel) {
@@ -39,14 +39,15 @@ pub fn toolbar_ui(
 ) {
     let entries = entries(preview);
     let rect = rect.shrink2(vec2(theme::GAP, 0.0));
-    let text_width = |text: &str, font| widgets::line(ui.painter(), text, font, 120.0).size().x;
+    let text_width =
+        |text: &str, font| widgets::layout_line(ui.painter(), text, font, 120.0).size().x;
     let width = |label: &str| {
-        if label.is_empty() { 32.0 } else { text_width(label, widgets::body()) + 37.0 }
+        if label.is_empty() { 32.0 } else { text_width(label, widgets::body_font()) + 37.0 }
     };
     let labelled: f32 = entries.iter().map(|it| width(&it.label)).sum();
     let terse: f32 = entries.iter().map(|it| width(it.terse_label())).sum();
     let chips: f32 =
-        Layer::ALL.iter().map(|it| text_width(it.label(), widgets::small()) + 20.0).sum();
+        Layer::ALL.iter().map(|it| text_width(it.label(), widgets::small_font()) + 20.0).sum();
     // As the room shrinks, the plainest tools lose their labels, then the overlays fold into a
     // menu, and then all labels go, the menu's last.
     let has_chips = terse + chips < rect.width() + theme::GAP;
@@ -74,7 +75,7 @@ pub fn toolbar_ui(
             .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
         menu.show(|ui| {
             for layer in Layer::ALL {
-                let switch = widgets::switch_ui(ui, layers.switch(layer), layer.label());
+                let switch = widgets::switch_ui(ui, layers.enabled_mut(layer), layer.label());
                 widgets::named(switch, &format!("Show {}", layer.label()))
                     .on_hover_text(layer.help());
             }
@@ -91,46 +92,46 @@ pub fn toolbar_ui(
                 let is_chosen = tools.tool == entry.tool;
                 let label = if is_terse { entry.terse_label() } else { &entry.label };
                 let label = if has_labels { label } else { "" };
-                let button = ui.add_enabled_ui(entry.obstacle.is_none(), |ui| {
+                let button = ui.add_enabled_ui(entry.disabled_reason.is_none(), |ui| {
                     tool_button(ui, entry.mark, label, is_chosen)
                 });
                 let button =
                     widgets::as_button(button.inner, &format!("Tool {}", entry.label), is_chosen)
                         .on_hover_text(format!("{}: {}", entry.label, entry.help))
-                        .on_disabled_hover_text(entry.obstacle.unwrap_or_default());
+                        .on_disabled_hover_text(entry.disabled_reason.unwrap_or_default());
                 if button.clicked() {
-                    tools.take_up(if is_chosen { Tool::Select } else { entry.tool });
+                    tools.set_tool(if is_chosen { Tool::Select } else { entry.tool });
                 }
             }
         });
     });
 }
 
-fn entries(preview: &Preview) -> Vec<Entry<'_>> {
-    let entry = |tool: Tool, glyph: &'static str, label: &str| Entry {
+fn entries(preview: &Preview) -> Vec<ToolEntry<'_>> {
+    let entry = |tool: Tool, glyph: &'static str, label: &str| ToolEntry {
         tool,
-        mark: Mark::Glyph(glyph),
+        mark: RowIcon::Glyph(glyph),
         label: label.to_owned(),
         help: help(tool).to_owned(),
-        obstacle: None,
+        disabled_reason: None,
     };
     let designations = tools::designations(preview).into_iter().map(|task_type| {
         let name = preview.sandbox.pack().task_types[task_type].name.as_str();
         let plain = entry(Tool::Designate(task_type), glyphs::SHOVEL, name);
         let mark =
-            preview.task_icons(task_type).map(|icons| Mark::Command(preview.project(), icons));
-        Entry { mark: mark.unwrap_or(plain.mark), ..plain }
+            preview.task_icons(task_type).map(|icons| RowIcon::Command(preview.project(), icons));
+        ToolEntry { mark: mark.unwrap_or(plain.mark), ..plain }
     });
     let lacks_blueprints = tools::blueprints(preview).is_empty();
     let mut entries = vec![entry(Tool::Select, glyphs::CURSOR, "Select")];
     entries.extend(designations);
     entries.extend([
-        Entry {
-            obstacle: lacks_blueprints
+        ToolEntry {
+            disabled_reason: lacks_blueprints
                 .then_some("Nothing can be built yet. Make an actor kind a blueprint."),
             ..entry(Tool::Build, glyphs::WALL, "Build")
         },
-        entry(Tool::Weigh, glyphs::PAINT_BRUSH, "Weight 1–9"),
+        entry(Tool::SetWeight, glyphs::PAINT_BRUSH, "Weight 1–9"),
         entry(Tool::Alert, glyphs::SIREN, "Alert"),
         entry(Tool::Forbid, glyphs::PROHIBIT, "Forbid"),
         entry(Tool::Cancel, glyphs::ERASER, "Cancel"),
@@ -143,16 +144,17 @@ fn help(tool: Tool) -> &'static str {
         Tool::Select => "Click or box units, and give them orders.",
         Tool::Designate(_) => "Click or drag to post this task on every suitable object.",
         Tool::Build => "Click or drag to place blueprints. Hold Shift for the outline of a room.",
-        Tool::Weigh => "Click or drag to set object weights. Keys 1 to 9 change the brush.",
+        Tool::SetWeight => "Click or drag to set object weights. Keys 1 to 9 change the brush.",
         Tool::Alert => "Click or drag to raise an alert, and again to end it.",
         Tool::Forbid => "Click or drag to forbid objects, and again to allow them.",
         Tool::Cancel => "Click or drag to remove designations and blueprints.",
     }
 }
 
-pub fn tool_button(ui: &mut Ui, mark: Mark<'_>, label: &str, is_chosen: bool) -> Response {
-    let (colors, shown) = (palette(ui), widgets::line(ui.painter(), label, widgets::body(), 120.0));
-    let icon_width = if matches!(mark, Mark::None) { 0.0 } else { 16.0 };
+pub fn tool_button(ui: &mut Ui, mark: RowIcon<'_>, label: &str, is_chosen: bool) -> Response {
+    let (colors, shown) =
+        (palette(ui), widgets::layout_line(ui.painter(), label, widgets::body_font(), 120.0));
+    let icon_width = if matches!(mark, RowIcon::None) { 0.0 } else { 16.0 };
     let gap = if label.is_empty() || icon_width == 0.0 { 0.0 } else { 6.0 };
     let size = vec2((icon_width + gap + shown.size().x + 14.0).max(theme::ROW), theme::ROW);
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
@@ -174,7 +176,7 @@ pub fn tool_button(ui: &mut Ui, mark: Mark<'_>, label: &str, is_chosen: bool) ->
 }
 
 fn layer_chip(ui: &mut Ui, layers: &mut Layers, layer: Layer) {
-    let (is_on, colors) = (layers.switch(layer), palette(ui));
+    let (is_on, colors) = (layers.enabled_mut(layer), palette(ui));
     let tone = if *is_on {
         Tone { text: colors.on_selection, fill: colors.selection }
     } else {
@@ -204,10 +206,10 @@ pub fn tray_ui(ui: &mut Ui, area: Rect, preview: &Preview, tools: &mut Tools) {
                         blueprint_ui(ui, preview, tools, kind);
                     }
                 }
-                Tool::Weigh => {
+                Tool::SetWeight => {
                     for weight in 1..=9_u8 {
                         let chosen = tools.weight == weight;
-                        let button = tool_button(ui, Mark::None, &weight.to_string(), chosen);
+                        let button = tool_button(ui, RowIcon::None, &weight.to_string(), chosen);
                         let name = format!("Brush {weight}");
                         if widgets::as_button(button, &name, chosen).clicked() {
                             tools.weight = weight;
@@ -229,7 +231,7 @@ fn blueprint_ui(ui: &mut Ui, preview: &Preview, tools: &mut Tools, kind: KindInd
     let icons = preview.kind_icons(kind);
     let mark = icons
         .as_ref()
-        .map_or(Mark::Glyph(glyphs::WALL), |icons| Mark::Command(preview.project(), icons));
+        .map_or(RowIcon::Glyph(glyphs::WALL), |icons| RowIcon::Command(preview.project(), icons));
     let button = tool_button(ui, mark, def.name.as_str(), is_chosen);
     let costs =
         def.materials.iter().map(|&(tag, count)| format!("{count} × {}", pack.tag_name(tag)));

@@ -2,19 +2,19 @@
 
 use egui::{Align2, Pos2, Rect, Stroke, StrokeKind, Ui, vec2};
 
-use super::camera::Lens;
+use super::camera::Projection;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{Tone, palette};
 use crate::editor::widgets;
 use crate::grid::{Area, Tile};
-use crate::model::counted;
+use crate::model::pluralize;
 use crate::project::Decree;
-use crate::runtime::program::Origin;
+use crate::runtime::program::TaskOrigin;
 use crate::runtime::{ActorId, KindIndex, TaskTypeIndex};
 use crate::sandbox::{Sandbox, center_of};
 
 /// A larger area is not searched during the drag, only when it is released.
-const MOST_PREVIEWED: usize = 10_000;
+const MAX_PREVIEWED_TILES: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Tool {
@@ -23,7 +23,7 @@ pub enum Tool {
     /// There is one such tool for each task type that the player posts.
     Designate(TaskTypeIndex),
     Build,
-    Weigh,
+    SetWeight,
     Alert,
     Forbid,
     Cancel,
@@ -47,8 +47,8 @@ impl Default for Tools {
 }
 
 /// What a stroke of a tool would do.
-struct Plan {
-    decrees: Vec<Decree>,
+struct StrokePlan {
+    inputs: Vec<Decree>,
     tiles: Vec<Tile>,
     /// The verb and noun of the cursor's note, as in "Forbid 3 objects".
     verb: String,
@@ -70,7 +70,7 @@ impl Tools {
         self.tool != Tool::Select
     }
 
-    pub fn take_up(&mut self, tool: Tool) {
+    pub fn set_tool(&mut self, tool: Tool) {
         self.tool = tool;
         self.anchor = None;
     }
@@ -89,58 +89,59 @@ impl Tools {
             _ => preview.task_types().is_empty(),
         };
         if is_gone {
-            self.take_up(Tool::Select);
+            self.set_tool(Tool::Select);
         }
     }
 
     /// Applies the tool from its anchor to a tile. Returns a message if that had no effect.
-    pub fn stroke(&mut self, preview: &mut Preview, to: Tile) -> Option<String> {
-        let area = Area::between(self.anchor.take().unwrap_or(to), to);
+    pub fn apply_stroke(&mut self, preview: &mut Preview, to: Tile) -> Option<String> {
+        let area = Area::from_corners(self.anchor.take().unwrap_or(to), to);
         let plan = self.plan(&preview.sandbox, area);
         if plan.tiles.is_empty() {
-            return Some(self.why_not(&preview.sandbox));
+            return Some(self.no_effect_reason(&preview.sandbox));
         }
-        for decree in plan.decrees {
+        for decree in plan.inputs {
             _ = preview.decree(decree);
         }
         None
     }
 
     /// Shows what a stroke that ends at the pointer would do.
-    pub fn aim_ui(&self, ui: &Ui, preview: &Preview, proj: Lens, pointer: Pos2) {
+    pub fn aim_ui(&self, ui: &Ui, preview: &Preview, proj: Projection, pointer: Pos2) {
         let sandbox = &preview.sandbox;
         let (to, painter, colors) = (proj.tile_at(pointer), ui.painter(), palette(ui));
-        let area = Area::between(self.anchor.unwrap_or(to), to);
-        let plan = (area.len() <= MOST_PREVIEWED).then(|| self.plan(sandbox, area));
+        let area = Area::from_corners(self.anchor.unwrap_or(to), to);
+        let plan = (area.len() <= MAX_PREVIEWED_TILES).then(|| self.plan(sandbox, area));
         let (text, color) = match &plan {
-            None => (counted(area.len(), "tile"), colors.accent.text),
-            Some(plan) if plan.tiles.is_empty() => (self.why_not(sandbox), colors.dim),
+            None => (pluralize(area.len(), "tile"), colors.accent.text),
+            Some(plan) if plan.tiles.is_empty() => (self.no_effect_reason(sandbox), colors.dim),
             Some(plan) => (
-                format!("{} {}", plan.verb, counted(plan.tiles.len(), plan.noun)),
+                format!("{} {}", plan.verb, pluralize(plan.tiles.len(), plan.noun)),
                 colors.accent.text,
             ),
         };
         let is_idle = plan.as_ref().is_some_and(|plan| plan.tiles.is_empty());
-        let (text, color) = match preview.loss_of_an_input().filter(|_| !is_idle) {
+        let (text, color) = match preview.discard_warning().filter(|_| !is_idle) {
             Some(loss) => (format!("{text}. {loss}"), colors.warning.text),
             None => (text, color),
         };
         for &tile in plan.iter().flat_map(|plan| &plan.tiles) {
-            painter.rect_filled(proj.rect_of(tile).shrink(1.0), 2.0, color.gamma_multiply(0.35));
+            painter.rect_filled(proj.tile_rect(tile).shrink(1.0), 2.0, color.gamma_multiply(0.35));
         }
-        let [first, last] = area.corners().map(|corner| proj.rect_of(corner));
+        let [first, last] = area.corners().map(|corner| proj.tile_rect(corner));
         painter.rect_stroke(first.union(last), 2.0, Stroke::new(1.5, color), StrokeKind::Inside);
         ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
         paint_cursor_note(ui, pointer, &text, color);
     }
 
-    fn plan(&self, sandbox: &Sandbox, area: Area) -> Plan {
+    fn plan(&self, sandbox: &Sandbox, area: Area) -> StrokePlan {
         let (pack, board, [from, to]) =
             (sandbox.pack(), &sandbox.board, area.corners().map(center_of));
         let on_tiles = |verb: String, decree: Decree, suits: &dyn Fn(Tile) -> bool| {
-            let tiles = area.on(sandbox.world.terrain.grid()).into_iter().flat_map(Area::tiles);
+            let tiles =
+                area.clip_to(sandbox.world.terrain.grid()).into_iter().flat_map(Area::tiles);
             let tiles = tiles.filter(|&tile| suits(tile)).collect();
-            Plan { decrees: vec![decree], tiles, verb, noun: "tile" }
+            StrokePlan { inputs: vec![decree], tiles, verb, noun: "tile" }
         };
         let has_work = |object: ActorId| {
             board.tasks_on(object).any(|it| pack.task_types[it.task_type].need().is_none())
@@ -151,8 +152,8 @@ impl Tools {
             _ => has_work(object) || !sandbox.runtime.is_unit(object),
         };
         let objects: Vec<ActorId> = sandbox.world.actors_in(area).filter(suits).collect();
-        let on_objects = |verb: &str, decree: &dyn Fn(ActorId) -> Decree| Plan {
-            decrees: objects.iter().copied().map(decree).collect(),
+        let on_objects = |verb: &str, decree: &dyn Fn(ActorId) -> Decree| StrokePlan {
+            inputs: objects.iter().copied().map(decree).collect(),
             tiles: objects.iter().filter_map(|&object| sandbox.world.tile(object)).collect(),
             verb: verb.to_owned(),
             noun: "object",
@@ -175,11 +176,11 @@ impl Tools {
                         [first.x, last.x].contains(&it.x) || [first.y, last.y].contains(&it.y)
                     });
                     let centers = plan.tiles.iter().map(|&tile| center_of(tile));
-                    plan.decrees = centers.map(|at| Decree::Place(kind, at, at)).collect();
+                    plan.inputs = centers.map(|at| Decree::Place(kind, at, at)).collect();
                 }
                 plan
             }
-            (Tool::Weigh, _) => {
+            (Tool::SetWeight, _) => {
                 let verb = format!("Weight {} on", self.weight);
                 on_objects(&verb, &|object| Decree::Weigh(object, self.weight.into()))
             }
@@ -197,14 +198,14 @@ impl Tools {
         }
     }
 
-    fn why_not(&self, sandbox: &Sandbox) -> String {
+    fn no_effect_reason(&self, sandbox: &Sandbox) -> String {
         let pack = sandbox.pack();
         match self.tool {
             Tool::Designate(task_type) => {
                 let def = &pack.task_types[task_type];
                 let what = match (&def.origin, def.objects) {
                     (_, Some(tag)) => pack.tag_name(tag),
-                    (Origin::Haul, None) => "loose item",
+                    (TaskOrigin::Haul, None) => "loose item",
                     (_, None) => "object",
                 };
                 format!("{}: no unmarked {what} here", def.name)
@@ -212,7 +213,7 @@ impl Tools {
             Tool::Build => "No free ground here".to_owned(),
             Tool::Alert => "No task here".to_owned(),
             Tool::Cancel => "No designation or blueprint here".to_owned(),
-            Tool::Select | Tool::Weigh | Tool::Forbid => "No object here".to_owned(),
+            Tool::Select | Tool::SetWeight | Tool::Forbid => "No object here".to_owned(),
         }
     }
 }
@@ -220,7 +221,8 @@ impl Tools {
 /// Paints a short note that follows the pointer and stays in view.
 pub fn paint_cursor_note(ui: &Ui, pointer: Pos2, text: &str, color: egui::Color32) {
     let (painter, colors) = (ui.painter(), palette(ui));
-    let line = widgets::line(painter, text, widgets::small(), ui.clip_rect().width() - 32.0);
+    let line =
+        widgets::layout_line(painter, text, widgets::small_font(), ui.clip_rect().width() - 32.0);
     let rect: Rect =
         Align2::LEFT_TOP.anchor_size(pointer + vec2(14.0, 14.0), widgets::pill_size(&line));
     let center = rect.center().min(ui.clip_rect().max - rect.size() / 2.0);

@@ -4,8 +4,8 @@ use std::f32::consts::TAU;
 
 use egui::{Pos2, Rect, Stroke, Ui, Vec2};
 
-use super::card::Button;
-use super::orders::{self, Orders};
+use super::card::CommandButton;
+use super::orders::{self, OrderControls};
 use super::page::Page;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{Tone, palette};
@@ -15,19 +15,19 @@ use crate::model::{Location, TargetType};
 use crate::project::Decree;
 use crate::runtime::{ActorId, Way};
 
-const BUTTON: f32 = 36.0;
-const SMALLEST_RADIUS: f32 = 62.0;
-const MOST_PLACES: usize = 16;
+const BUTTON_SIZE: f32 = 36.0;
+const MIN_RADIUS: f32 = 62.0;
+const MAX_SLOTS: usize = 16;
 
 pub struct Wheel {
     center: Pos2,
     at: Location,
-    hovered: Option<ActorId>,
+    target_actor: Option<ActorId>,
 }
 
 impl Wheel {
-    pub fn new(center: Pos2, at: Location, hovered: Option<ActorId>) -> Self {
-        Self { center, at, hovered }
+    pub fn new(center: Pos2, at: Location, target_actor: Option<ActorId>) -> Self {
+        Self { center, at, target_actor }
     }
 
     /// Returns whether the wheel stays open.
@@ -36,13 +36,14 @@ impl Wheel {
         ui: &Ui,
         area: Rect,
         workspace: &mut Workspace,
-        orders: &mut Orders,
+        orders: &mut OrderControls,
     ) -> bool {
         let preview = &mut workspace.preview;
-        let (commands, units, colors) = (orders.card(preview), orders.asked(), palette(ui));
-        let page = Page::of(ui, "wheel", &commands, MOST_PLACES);
-        let radius = (page.places as f32 * (BUTTON + 13.0) / TAU).max(SMALLEST_RADIUS);
-        let outer = radius + BUTTON * 0.8;
+        let (commands, units, colors) =
+            (orders.card_commands(preview), orders.sampled_units(), palette(ui));
+        let page = Page::current(ui, "wheel", &commands, MAX_SLOTS);
+        let radius = (page.slots as f32 * (BUTTON_SIZE + 13.0) / TAU).max(MIN_RADIUS);
+        let outer = radius + BUTTON_SIZE * 0.8;
         let inside = area.shrink(outer);
         let center = self.center.min(inside.max).max(inside.min);
         let bounds = Rect::from_center_size(center, Vec2::splat(2.0 * outer));
@@ -51,28 +52,28 @@ impl Wheel {
         ui.painter().circle_stroke(center, 2.0 * radius - outer, ring);
         ui.painter().circle_stroke(self.center, 5.0, Stroke::new(1.6, colors.strong));
 
-        let mut text = self.hovered.map_or_else(
+        let mut text = self.target_actor.map_or_else(
             || crate::sandbox::center_of(crate::sandbox::tile_of(self.at)).to_string(),
             |actor| preview.sandbox.world.name(actor).to_owned(),
         );
         let modifiers = ui.input(|input| input.modifiers);
         let place = |index: usize| {
-            let along = Vec2::angled(TAU * (index as f32 / page.places as f32 - 0.25));
-            Rect::from_center_size((center + along * radius).round(), Vec2::splat(BUTTON))
+            let along = Vec2::angled(TAU * (index as f32 / page.slots as f32 - 0.25));
+            Rect::from_center_size((center + along * radius).round(), Vec2::splat(BUTTON_SIZE))
         };
-        page.turner_ui(ui, place(page.places.saturating_sub(1)));
+        page.next_button_ui(ui, place(page.slots.saturating_sub(1)));
         for (index, &command) in page.commands.iter().enumerate() {
-            let target = orders::target_for(preview, command, self.at, self.hovered);
+            let target = orders::target_for(preview, command, self.at, self.target_actor);
             let rect = place(index);
-            let lacks_actor = self.hovered.is_none()
+            let lacks_actor = self.target_actor.is_none()
                 && orders::target_type(preview, command) == TargetType::Actor;
-            let response = Button {
+            let response = CommandButton {
                 command,
                 target,
                 is_armed: false,
                 lacks_actor,
-                name: "Wheel",
-                tooltip: (egui::RectAlign::RIGHT, bounds),
+                name_prefix: "Wheel",
+                tooltip_anchor: (egui::RectAlign::RIGHT, bounds),
             }
             .show(ui, rect, preview, &units);
             if response.hovered() {
@@ -86,13 +87,13 @@ impl Wheel {
                 return false;
             }
         }
-        let line = widgets::line(ui.painter(), &text, widgets::small(), 2.0 * radius);
+        let line = widgets::layout_line(ui.painter(), &text, widgets::small_font(), 2.0 * radius);
         let tone = Tone { text: colors.strong, fill: colors.panel };
         widgets::paint_pill(ui.painter(), center + Vec2::Y * 20.0, line, tone, Stroke::NONE);
         let way = orders.way_with(modifiers);
         let ordered = self.tasks_ui(ui, preview, bounds, area, way);
         if let Some(decree) = ordered {
-            workspace.decree(decree);
+            workspace.colony_input(decree);
         }
         !commands.is_empty() && ordered.is_none()
     }
@@ -108,7 +109,7 @@ impl Wheel {
     ) -> Option<Decree> {
         const PITCH: f32 = widgets::PILL_HEIGHT + 4.0;
         let (sandbox, worker, colors) = (&preview.sandbox, preview.selected_worker()?, palette(ui));
-        let tasks: Vec<_> = sandbox.board.tasks_on(self.hovered?).collect();
+        let tasks: Vec<_> = sandbox.board.tasks_on(self.target_actor?).collect();
         let has_room_below = ring.bottom() + PITCH * tasks.len() as f32 <= area.bottom();
         let (edge, step) = if has_room_below {
             (ring.center_bottom(), PITCH)
@@ -118,7 +119,8 @@ impl Wheel {
         let mut ordered = None;
         for (index, task) in tasks.into_iter().enumerate() {
             let text = format!("{} now", sandbox.describe_task(task));
-            let line = widgets::line(ui.painter(), &text, widgets::small(), ring.width());
+            let line =
+                widgets::layout_line(ui.painter(), &text, widgets::small_font(), ring.width());
             let center = edge + Vec2::Y * step * (index as f32 + 0.6);
             let rect = Rect::from_center_size(center, widgets::pill_size(&line));
             let response = ui.interact(rect, ui.id().with(task.id), egui::Sense::click());

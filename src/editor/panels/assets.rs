@@ -10,22 +10,22 @@ use egui::Ui;
 
 use crate::editor::theme;
 use crate::editor::widgets::{self, Item, glyphs};
-use crate::editor::workspace::{FolderTask, Prompt, Workspace};
-use crate::model::{AssetKind, Choice, Source, in_words};
+use crate::editor::workspace::{FolderAction, Prompt, Workspace};
+use crate::model::{AssetKind, Choice, Source, id_to_title};
 use crate::project::{AssetFolder, Project, ancestry};
 
-const DEEPEST_INDENT: usize = 6;
+const MAX_INDENT: usize = 6;
 
 #[derive(Default)]
 pub struct AssetList {
     filter: String,
-    folded: Vec<AssetFolder>,
+    collapsed: Vec<AssetFolder>,
     /// The cached lines, and the project that they were built for.
-    listed: Option<(Project, Vec<Line>)>,
+    cached_lines: Option<(Project, Vec<Line>)>,
     /// The workspace's new folders when the lines were built.
     new_folders: BTreeSet<AssetFolder>,
     /// The focused source and the visible lines on the last frame.
-    seen: (Option<Source>, Range<usize>),
+    last_frame: (Option<Source>, Range<usize>),
 }
 
 enum Line {
@@ -43,13 +43,13 @@ impl AssetList {
                 let filter = |ui: &mut Ui| {
                     widgets::flow(ui, "Filter assets", |ui| {
                         if widgets::text_ui(ui, &mut self.filter, "Filter").changed() {
-                            self.listed = None;
+                            self.cached_lines = None;
                         }
                     })
                 };
                 widgets::with_end(ui, theme::ROW + 4.0, filter, |ui| {
                     let item = |&kind: &AssetKind| {
-                        Item::new(in_words(kind.label()), Some(kind))
+                        Item::new(id_to_title(kind.label()), Some(kind))
                             .help(kind.help())
                             .glyph(widgets::asset_glyph(kind))
                     };
@@ -62,21 +62,22 @@ impl AssetList {
                     if let Some(kind) = kind {
                         let project = workspace.document.project();
                         let beside = workspace.focus.asset().map(|it| project.folder_of(it));
-                        let parent = beside.unwrap_or(AssetFolder::top(AssetKind::Command));
-                        workspace.ask(
-                            kind.map_or(Prompt::Folder(FolderTask::Make(parent)), Prompt::NewAsset),
-                        );
+                        let parent = beside.unwrap_or(AssetFolder::root(AssetKind::Command));
+                        workspace.prompt(kind.map_or(
+                            Prompt::Folder(FolderAction::Create(parent)),
+                            Prompt::NewAsset,
+                        ));
                     }
                 });
             });
         let project = workspace.document.project();
-        let cached = self.listed.take().filter(|(old, _)| {
-            self.lists_alike(old, project) && self.new_folders == workspace.new_folders
+        let cached = self.cached_lines.take().filter(|(old, _)| {
+            self.has_same_lines(old, project) && self.new_folders == workspace.new_folders
         });
         self.new_folders.clone_from(&workspace.new_folders);
         let project = project.clone();
         let lines = cached.map_or_else(|| self.lines(workspace), |(_, lines)| lines);
-        let folded = self.folded.clone();
+        let folded = self.collapsed.clone();
         ui.add_space(4.0);
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut scroll = egui::ScrollArea::vertical().auto_shrink(false);
@@ -86,7 +87,7 @@ impl AssetList {
             );
         }
         scroll.show_rows(ui, theme::ROW, lines.len(), |ui, visible| {
-            self.seen.1 = visible.clone();
+            self.last_frame.1 = visible.clone();
             for line in &lines[visible] {
                 match line {
                     Line::Folder(folder, count) => self.folder_ui(ui, workspace, folder, *count),
@@ -96,12 +97,12 @@ impl AssetList {
                 }
             }
         });
-        self.listed = (self.folded == folded).then_some((project, lines));
+        self.cached_lines = (self.collapsed == folded).then_some((project, lines));
     }
 
     /// Returns the line of an asset that was just focused elsewhere, if it is out of view.
     fn line_to_reveal(&mut self, focus: Option<&Source>, lines: &[Line]) -> Option<usize> {
-        let (earlier, visible) = &mut self.seen;
+        let (earlier, visible) = &mut self.last_frame;
         let focus = focus.filter(|&focus| earlier.as_ref() != Some(focus))?;
         let is_first = earlier.replace(focus.clone()).is_none();
         let line = lines
@@ -114,12 +115,12 @@ impl AssetList {
     }
 
     /// Returns whether the edits between two projects leave every line in place.
-    fn lists_alike(&self, old: &Project, new: &Project) -> bool {
+    fn has_same_lines(&self, old: &Project, new: &Project) -> bool {
         let parent =
             |project: &Project, id: &str| project.commands.get(id).map(|it| it.parent.clone());
-        old.broken == new.broken
-            && new.has_paths_of(old)
-            && new.changes_from(old).iter().all(|source| match source {
+        old.broken_files == new.broken_files
+            && new.has_same_paths(old)
+            && new.changed_sources(old).iter().all(|source| match source {
                 Source::Asset(asset) => {
                     self.filter.trim().is_empty()
                         && old.contains(asset) == new.contains(asset)
@@ -133,19 +134,23 @@ impl AssetList {
         let project = workspace.document.project();
         let mut lines = Vec::new();
         for &kind in AssetKind::ALL {
-            let mut contents: BTreeMap<AssetFolder, Contents> =
-                workspace.folders(kind).into_iter().map(|it| (it, Contents::default())).collect();
+            let mut contents: BTreeMap<AssetFolder, FolderContents> = workspace
+                .folders(kind)
+                .into_iter()
+                .map(|it| (it, FolderContents::default()))
+                .collect();
             for (folder, source, depth) in
                 rows(project, kind).filter(|it| self.matches(project, &it.1))
             {
-                for ancestor in folder.lineage() {
+                for ancestor in folder.ancestors() {
                     contents.entry(ancestor).or_default().count += 1;
                 }
                 contents.entry(folder).or_default().files.push((source, depth));
             }
-            self.list(&AssetFolder::top(kind), &contents, &mut lines);
+            self.push_folder_lines(&AssetFolder::root(kind), &contents, &mut lines);
         }
-        let strays = project.broken.keys().filter(|source| matches!(source, Source::Stray(_)));
+        let strays =
+            project.broken_files.keys().filter(|source| matches!(source, Source::Stray(_)));
         let singles = [Source::Tags, Source::Settings].into_iter().chain(strays.cloned());
         lines.extend(
             singles.filter(|it| self.matches(project, it)).map(|source| Line::File(source, 0)),
@@ -154,13 +159,13 @@ impl AssetList {
     }
 
     /// Adds the lines for a folder, then its subfolders, then its own files.
-    fn list(
+    fn push_folder_lines(
         &self,
         folder: &AssetFolder,
-        all: &BTreeMap<AssetFolder, Contents>,
+        all: &BTreeMap<AssetFolder, FolderContents>,
         lines: &mut Vec<Line>,
     ) {
-        let Contents { count, files } = &all[folder];
+        let FolderContents { count, files } = &all[folder];
         if *count > 0 || self.filter.trim().is_empty() {
             lines.push(Line::Folder(folder.clone(), *count));
         }
@@ -170,10 +175,9 @@ impl AssetList {
                 .map(|(it, _)| it)
                 .take_while(|it| it.path.starts_with(&folder.path));
             for child in within.filter(|it| it.parent().as_ref() == Some(folder)) {
-                self.list(child, all, lines);
+                self.push_folder_lines(child, all, lines);
             }
-            let indent =
-                |depth: usize| (1 + folder.names().count() + depth.min(4)).min(DEEPEST_INDENT);
+            let indent = |depth: usize| (1 + folder.names().count() + depth.min(4)).min(MAX_INDENT);
             lines.extend(
                 files.iter().map(|(source, depth)| Line::File(source.clone(), indent(*depth))),
             );
@@ -181,7 +185,7 @@ impl AssetList {
     }
 
     fn is_open(&self, folder: &AssetFolder) -> bool {
-        !self.filter.trim().is_empty() || !self.folded.contains(folder)
+        !self.filter.trim().is_empty() || !self.collapsed.contains(folder)
     }
 
     fn matches(&self, project: &Project, source: &Source) -> bool {
@@ -201,14 +205,14 @@ impl AssetList {
     ) {
         let is_open = self.is_open(folder);
         if ui.push_id(folder, |ui| folders::row_ui(ui, workspace, folder, count, is_open)).inner {
-            self.folded.retain(|other| other != folder);
-            self.folded.extend(is_open.then(|| folder.clone()));
+            self.collapsed.retain(|other| other != folder);
+            self.collapsed.extend(is_open.then(|| folder.clone()));
         }
     }
 }
 
 #[derive(Default)]
-struct Contents {
+struct FolderContents {
     /// The asset count, including subfolders.
     count: usize,
     /// Each file with its inheritance depth.
@@ -225,7 +229,7 @@ fn rows(project: &Project, kind: AssetKind) -> impl Iterator<Item = (AssetFolder
         (if kind == AssetKind::Command { beside.collect() } else { vec![id] }, id)
     });
     let sorted: BTreeMap<Vec<&str>, &str> = lines.collect();
-    let broken = project.broken.keys().filter_map(move |source| match source {
+    let broken = project.broken_files.keys().filter_map(move |source| match source {
         Source::Asset(asset) if asset.kind == kind => Some((asset.id.as_str(), 0)),
         _ => None,
     });

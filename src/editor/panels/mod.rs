@@ -9,7 +9,7 @@ mod variables;
 mod weights;
 
 pub use assets::AssetList;
-pub use compare::Compare;
+pub use compare::ComparePanel;
 pub use preferences::preferences_ui;
 pub use problems::problems_ui;
 pub use queues::queues_ui;

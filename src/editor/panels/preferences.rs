@@ -7,7 +7,7 @@ use egui::{Align2, DragValue, Id, Rect, RichText, Sense, Ui, UiBuilder, Vec2, ve
 use crate::editor::map;
 use crate::editor::preview::{Preview, Scene};
 use crate::editor::theme::{self, palette};
-use crate::editor::widgets::{self, ListRow, Mark};
+use crate::editor::widgets::{self, ListRow, RowIcon};
 use crate::editor::workspace::Workspace;
 use crate::model::Real;
 use crate::project::Decree;
@@ -33,14 +33,15 @@ pub fn preferences_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let mut edges = vec![NAME_WIDTH];
     for (place, &task_type) in task_types.iter().enumerate() {
         let name = preview.sandbox.pack().task_types[task_type].name.as_str();
-        let heading = widgets::line(ui.painter(), name, widgets::small(), COLUMN_WIDTH[1]);
+        let heading =
+            widgets::layout_line(ui.painter(), name, widgets::small_font(), COLUMN_WIDTH[1]);
         edges.push(edges[place] + column.max(heading.size().x + 4.0));
     }
     let size = vec2(edges[task_types.len()], theme::ROW * (workers.len() + 1) as f32);
 
     let (mut decree, mut clicked) = (None, None);
     let grid = &mut ui.new_child(UiBuilder::new().id_salt("grid").max_rect(main));
-    grid.spacing_mut().scroll = widgets::always_shown_bars();
+    grid.spacing_mut().scroll = widgets::visible_scroll_bars();
     egui::ScrollArea::both().auto_shrink(false).show_viewport(grid, |ui, viewport| {
         let (_, whole) = ui.allocate_space(size);
         let cell = |place: usize, top: f32| {
@@ -61,7 +62,7 @@ pub fn preferences_ui(ui: &mut Ui, workspace: &mut Workspace) {
             let name = preview.sandbox.world.name(worker);
             let row = ListRow {
                 is_strong: preview.selection.contains(&worker),
-                ..ListRow::new(Mark::None, name)
+                ..ListRow::new(RowIcon::None, name)
             };
             let left = &mut ui.new_child(UiBuilder::new().id_salt(worker).max_rect(rect));
             clicked = clicked
@@ -74,7 +75,7 @@ pub fn preferences_ui(ui: &mut Ui, workspace: &mut Workspace) {
         }
     });
     if let Some(decree) = decree {
-        workspace.decree(decree);
+        workspace.colony_input(decree);
     }
     if let Some(worker) = clicked {
         map::select(&mut workspace.preview, vec![worker], false);
@@ -85,7 +86,7 @@ pub fn preferences_ui(ui: &mut Ui, workspace: &mut Workspace) {
 
 fn heading_ui(ui: &Ui, rect: Rect, preview: &Preview, task_type: TaskTypeIndex) {
     let name = preview.sandbox.pack().task_types[task_type].name.as_str();
-    let shown = widgets::line(ui.painter(), name, widgets::small(), rect.width() - 1.0);
+    let shown = widgets::layout_line(ui.painter(), name, widgets::small_font(), rect.width() - 1.0);
     widgets::paint_line(ui.painter(), rect.center(), Align2::CENTER_CENTER, shown, palette(ui).dim);
     ui.interact(rect, ui.id().with(task_type), Sense::hover()).on_hover_text(name);
 }
@@ -185,7 +186,7 @@ fn changed_preferences(
     let (preview, sandbox) = (&workspace.preview, &workspace.preview.sandbox);
     let scenario = match &preview.scene {
         Scene::Scenario(id) => workspace.document.project().scenarios.get(id),
-        Scene::Trial(_) => None,
+        Scene::TryScene(_) => None,
     };
     // A scenario's actors are numbered as it lists them.
     let placed = preview.workers().filter_map(move |worker| {

@@ -14,7 +14,7 @@ use crate::editor::workspace::Workspace;
 use crate::model::{Place, Problem, Source, capitalized};
 use crate::project::ron_text::{Tokens, line_at};
 
-const PAGE: usize = 100;
+const PAGE_SIZE: usize = 100;
 const LINE_HEIGHT: f32 = 17.0;
 
 /// The part of a line of a file that a problem is in.
@@ -29,9 +29,9 @@ struct Excerpt {
 
 /// The excerpts of the rows that have been in view since the project last changed or was saved.
 #[derive(Clone, Default)]
-struct Excerpts {
-    of: Option<(Revision, usize)>,
-    found: HashMap<Place, Excerpt>,
+struct ExcerptCache {
+    version: Option<(Revision, usize)>,
+    by_place: HashMap<Place, Excerpt>,
 }
 
 pub fn problems_ui(ui: &mut Ui, workspace: &mut Workspace) {
@@ -42,7 +42,7 @@ pub fn problems_ui(ui: &mut Ui, workspace: &mut Workspace) {
         return widgets::hint_ui(ui, "No problems. Any that an edit causes will be listed here.");
     }
     let mut clicked = None;
-    let listed = ui.data(|data| data.get_temp(id)).unwrap_or(PAGE);
+    let listed = ui.data(|data| data.get_temp(id)).unwrap_or(PAGE_SIZE);
     widgets::list_ui(ui, |ui| {
         let mut in_view: Vec<(&Problem, Rect)> = Vec::new();
         for (index, problem) in problems.iter().take(listed).enumerate() {
@@ -54,11 +54,11 @@ pub fn problems_ui(ui: &mut Ui, workspace: &mut Workspace) {
                 }
             });
         }
-        let mut excerpts: Excerpts =
+        let mut excerpts: ExcerptCache =
             ui.data_mut(|data| std::mem::take(data.get_temp_mut_or_default(id)));
-        excerpts.find(document, in_view.iter().map(|(problem, _)| &problem.place));
+        excerpts.load(document, in_view.iter().map(|(problem, _)| &problem.place));
         for (index, (problem, room)) in in_view.into_iter().enumerate() {
-            if let Some(excerpt) = excerpts.found.get(&problem.place) {
+            if let Some(excerpt) = excerpts.by_place.get(&problem.place) {
                 let caption = document.project().caption(&problem.place.source);
                 excerpt_ui(ui, id.with(index), room, (problem, &caption), excerpt);
             }
@@ -67,7 +67,7 @@ pub fn problems_ui(ui: &mut Ui, workspace: &mut Workspace) {
         if problems.len() > listed {
             let more = format!("Show more ({} left)", problems.len() - listed);
             if widgets::flat_button(ui, glyphs::CARET_DOWN, &more).clicked() {
-                ui.data_mut(|data| data.insert_temp(id, listed + PAGE));
+                ui.data_mut(|data| data.insert_temp(id, listed + PAGE_SIZE));
             }
         }
     });
@@ -89,7 +89,7 @@ fn problem_ui(ui: &mut Ui, problem: &Problem) -> (Response, Rect) {
             ui.allocate_space(vec2(ui.available_width(), 2.0 * LINE_HEIGHT)).1
         };
         let marked = |ui: &mut Ui| {
-            let (glyph, color) = widgets::severity_mark(ui, problem.is_error());
+            let (glyph, color) = widgets::severity_icon(ui, problem.is_error());
             ui.label(widgets::glyph(glyph).color(color));
             ui.vertical(message_ui).inner
         };
@@ -108,11 +108,11 @@ fn excerpt_ui(
     let (painter, colors) = (ui.painter(), palette(ui));
     let (head, code) = room.split_top_bottom_at_fraction(0.5);
     let place = format!("{}:{}:{}", excerpt.path, excerpt.line, excerpt.column);
-    let line = widgets::line(painter, caption, widgets::small(), head.width());
+    let line = widgets::layout_line(painter, caption, widgets::small_font(), head.width());
     let color = colors.accent.text;
     let named = widgets::paint_line(painter, head.left_center(), Align2::LEFT_CENTER, line, color);
     // The file location matters less, so a narrow panel omits it.
-    let line = widgets::line(painter, &place, widgets::small(), f32::INFINITY);
+    let line = widgets::layout_line(painter, &place, widgets::small_font(), f32::INFINITY);
     if named.right() + theme::GAP + line.size().x <= head.right() {
         widgets::paint_line(painter, head.right_center(), Align2::RIGHT_CENTER, line, colors.dim);
     }
@@ -144,20 +144,20 @@ fn excerpt_ui(
     }
 }
 
-impl Excerpts {
+impl ExcerptCache {
     /// Finds the excerpts that are not cached yet, tokenizing each file once.
-    fn find<'a>(&mut self, document: &Document, places: impl Iterator<Item = &'a Place>) {
+    fn load<'a>(&mut self, document: &Document, places: impl Iterator<Item = &'a Place>) {
         let now = Some((document.revision(), document.unsaved().len()));
-        if std::mem::replace(&mut self.of, now) != now {
-            self.found.clear();
+        if std::mem::replace(&mut self.version, now) != now {
+            self.by_place.clear();
         }
-        let new: Vec<&Place> = places.filter(|&place| !self.found.contains_key(place)).collect();
+        let new: Vec<&Place> = places.filter(|&place| !self.by_place.contains_key(place)).collect();
         for of_one_file in new.chunk_by(|a, b| a.source == b.source) {
             let text = text_of(document, &of_one_file[0].source);
             let tokens = Tokens::new(&text);
             let path = document.project().path_of(&of_one_file[0].source);
             for &place in of_one_file {
-                self.found
+                self.by_place
                     .insert(place.clone(), Excerpt::at(&path, &text, tokens.locate(&place.steps)));
             }
         }

@@ -3,25 +3,25 @@
 use egui::{Key, Modifiers, Rect, Response, Sense, Stroke, Ui, UiBuilder, Vec2};
 use rustc_hash::FxHashSet;
 
-use crate::colony::{Cause, Urgency};
+use crate::colony::{ClaimCause, Urgency};
 use crate::editor::debugger::why;
-use crate::editor::map::{self, TeamLooks};
+use crate::editor::map::{self, TeamStyles};
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, Tone, palette};
-use crate::editor::widgets::{self, Ending, ListRow, Mark, WHY_WIDTH, glyphs};
+use crate::editor::widgets::{self, ListRow, RowIcon, RowSuffix, WHY_WIDTH, glyphs};
 use crate::editor::workspace::Workspace;
 use crate::runtime::{ActorId, CommandIndex, GroupKind, OrderId};
 use crate::sandbox::Input;
 use crate::sandbox::history::Serial;
 
-const WIDE: f32 = 440.0;
+const WIDE_LAYOUT_WIDTH: f32 = 440.0;
 const NAME_WIDTH: f32 = 120.0;
 /// Rows this far out of view are still built, so that keyboard focus can move to them.
-const MARGIN: f32 = 20.0 * theme::ROW;
+const OVERSCAN: f32 = 20.0 * theme::ROW;
 
-struct Dragged(ActorId, OrderId);
+struct DraggedOrder(ActorId, OrderId);
 
-enum Wish {
+enum QueueAction {
     Input(Input),
     Explain(Serial),
 }
@@ -36,19 +36,19 @@ pub fn queues_ui(ui: &mut Ui, workspace: &mut Workspace) {
         return widgets::hint_ui(ui, hint);
     }
     // A narrow panel lists the selected units first. A wide one keeps a stable order.
-    let is_wide = ui.available_width() >= WIDE;
+    let is_wide = ui.available_width() >= WIDE_LAYOUT_WIDTH;
     units.sort_by_key(|unit| !is_wide && !selected.contains(unit));
 
-    let (mut action, mut clicked, teams) = (None, None, &TeamLooks::new(ui, &preview.sandbox));
+    let (mut action, mut clicked, teams) = (None, None, &TeamStyles::new(ui, &preview.sandbox));
     let gap = if is_wide { 0.0 } else { 6.0 };
     widgets::list_ui(ui, |ui| {
-        let near = ui.clip_rect().y_range().expand(MARGIN);
+        let near = ui.clip_rect().y_range().expand(OVERSCAN);
         let mut top = ui.cursor().top();
         for unit in units {
             let rows = usize::from(!is_wide)
                 + 1
                 + runtime.queue(unit).count()
-                + usize::from(preview.news.setbacks.contains_key(&unit));
+                + usize::from(preview.recent.setbacks.contains_key(&unit));
             let place = top..=top + rows as f32 * theme::ROW;
             top = place.end() + gap;
             if !near.intersects((&place).into()) {
@@ -56,7 +56,7 @@ pub fn queues_ui(ui: &mut Ui, workspace: &mut Workspace) {
             }
             let is_selected = selected.contains(&unit);
             let mut block =
-                Block { preview, teams, unit, is_wide, is_selected, action: &mut action };
+                UnitRows { preview, teams, unit, is_wide, is_selected, action: &mut action };
             let rect = Rect::from_x_y_ranges(ui.max_rect().x_range(), place);
             let builder = UiBuilder::new().id(ui.id().with(unit)).max_rect(rect);
             if block.show(&mut ui.new_child(builder)).clicked() {
@@ -69,35 +69,35 @@ pub fn queues_ui(ui: &mut Ui, workspace: &mut Workspace) {
         map::select(preview, vec![unit], ui.input(|input| input.modifiers.shift));
     }
     match action {
-        Some(Wish::Input(input)) => preview.input(input),
-        Some(Wish::Explain(serial)) => workspace.explain(serial),
+        Some(QueueAction::Input(input)) => preview.input(input),
+        Some(QueueAction::Explain(serial)) => workspace.explain(serial),
         None => {}
     }
 }
 
-struct Block<'a> {
+struct UnitRows<'a> {
     preview: &'a Preview,
-    teams: &'a TeamLooks,
+    teams: &'a TeamStyles,
     unit: ActorId,
     /// Whether the unit's name is beside its orders, and not above them.
     is_wide: bool,
     is_selected: bool,
-    action: &'a mut Option<Wish>,
+    action: &'a mut Option<QueueAction>,
 }
 
-impl Block<'_> {
+impl UnitRows<'_> {
     /// Returns the response of the rows that select the unit.
     fn show(&mut self, ui: &mut Ui) -> Response {
         let (sandbox, unit) = (&self.preview.sandbox, self.unit);
         let name = sandbox.world.name(unit);
         let mark = match sandbox.runtime.group_of(unit, GroupKind::Team) {
-            Some(_) => Mark::Tinted(glyphs::USER, self.teams.of(sandbox, unit).color),
-            None => Mark::Glyph(glyphs::USER),
+            Some(_) => RowIcon::Tinted(glyphs::USER, self.teams.of(sandbox, unit).color),
+            None => RowIcon::Glyph(glyphs::USER),
         };
         let squad = sandbox.runtime.group_of(unit, GroupKind::Squad);
         let squad = squad.map_or("", |squad| sandbox.world.name(squad));
-        let ending = if self.is_wide { Ending::None } else { Ending::Text(squad) };
-        let header = ListRow { is_strong: true, ending, ..ListRow::new(mark, name) };
+        let suffix = if self.is_wide { RowSuffix::None } else { RowSuffix::Text(squad) };
+        let header = ListRow { is_strong: true, suffix, ..ListRow::new(mark, name) };
         let label = format!("Unit {name}");
         if !self.is_wide {
             return header.show(ui, &label).union(self.orders_ui(ui, name));
@@ -116,15 +116,15 @@ impl Block<'_> {
         let (sandbox, unit) = (&self.preview.sandbox, self.unit);
         let current = self.current_ui(ui, name);
         self.queue_ui(ui, name);
-        if let Some(setback) = self.preview.news.setbacks.get(&unit) {
+        if let Some(setback) = self.preview.recent.setbacks.get(&unit) {
             let text = format!("{} at {}", setback.what, sandbox.describe_time(setback.tick));
             let row = ListRow {
                 indent: usize::from(!self.is_wide),
                 is_dim: true,
                 sense: Sense::hover(),
-                ending: Ending::Text(&setback.why),
+                suffix: RowSuffix::Text(&setback.why),
                 end_margin: WHY_WIDTH - theme::GAP,
-                ..ListRow::new(Mark::Glyph(glyphs::PROHIBIT), &text)
+                ..ListRow::new(RowIcon::Glyph(glyphs::PROHIBIT), &text)
             };
             let label = format!("{name}: {}. {}", setback.what, setback.why);
             let rect = row.show(ui, &label).on_hover_text(&label).rect;
@@ -133,27 +133,27 @@ impl Block<'_> {
             if widgets::why_button(&mut ui.new_child(corner), &format!("{name}: {}", setback.what))
                 .clicked()
             {
-                *self.action = Some(Wish::Explain(setback.serial));
+                *self.action = Some(QueueAction::Explain(setback.serial));
             }
         }
         current
     }
 
-    fn mark(&self, command: Option<CommandIndex>) -> Mark<'_> {
+    fn mark(&self, command: Option<CommandIndex>) -> RowIcon<'_> {
         let icons = command.and_then(|command| self.preview.command_icons(command));
-        icons.map_or(Mark::None, |icons| Mark::Command(self.preview.project(), icons))
+        icons.map_or(RowIcon::None, |icons| RowIcon::Command(self.preview.project(), icons))
     }
 
     /// Returns a note for a claim that is ordered, urgent or for a need.
     fn claim_note(&self, ui: &Ui) -> Option<(&'static str, Tone)> {
         let (sandbox, colors) = (&self.preview.sandbox, palette(ui));
         let task = sandbox.board.claim_of(self.unit)?;
-        let cause = sandbox.board.cause_of(self.unit)?;
+        let cause = sandbox.board.claim_cause(self.unit)?;
         match cause {
-            Cause::Ordered => Some(("direct order", colors.accent)),
-            Cause::Chosen(Urgency::Vital) => Some(("vital", colors.bad)),
-            Cause::Chosen(Urgency::Alert) => Some(("alert", colors.bad)),
-            Cause::Chosen(Urgency::Usual) => sandbox.pack().task_types[task.task_type]
+            ClaimCause::Ordered => Some(("direct order", colors.accent)),
+            ClaimCause::Chosen(Urgency::Vital) => Some(("vital", colors.bad)),
+            ClaimCause::Chosen(Urgency::Alert) => Some(("alert", colors.bad)),
+            ClaimCause::Chosen(Urgency::Usual) => sandbox.pack().task_types[task.task_type]
                 .need()
                 .map(|_| ("personal", colors.warning)),
         }
@@ -164,7 +164,7 @@ impl Block<'_> {
         let current = sandbox.runtime.current_order(unit);
         let default = sandbox.runtime.default_command(unit);
         let text = match current {
-            Some(held) => sandbox.describe_held(held),
+            Some(held) => sandbox.describe_order_view(held),
             None => default.map_or("", |command| sandbox.command_name(command)).to_owned(),
         };
         let nodes = sandbox.runtime.active_nodes(unit);
@@ -184,9 +184,9 @@ impl Block<'_> {
         let row = ListRow {
             indent: usize::from(!self.is_wide),
             is_selected: self.is_selected,
-            ending: note
+            suffix: note
                 .as_ref()
-                .map_or(Ending::Text(&state), |(label, tone)| Ending::Pill(label, *tone)),
+                .map_or(RowSuffix::Text(&state), |(label, tone)| RowSuffix::Pill(label, *tone)),
             ..ListRow::new(self.mark(current.map(|held| held.order.command).or(default)), &text)
         };
         let verb = if is_blocked { "waits to do" } else { "is doing" };
@@ -196,15 +196,15 @@ impl Block<'_> {
             let cancel = egui::Button::new("Cancel the order");
             let cancel = ui.add_enabled(current.is_some() && !is_locked, cancel);
             if cancel.on_disabled_hover_text(why_not).clicked() {
-                *self.action = Some(Wish::Input(Input::Cancel(unit)));
+                *self.action = Some(QueueAction::Input(Input::Cancel(unit)));
             }
             if sandbox.board.claim_of(unit).is_some() && ui.button("Why this task?").clicked() {
-                *self.action = why::claim_of(self.preview, unit).map(Wish::Explain);
+                *self.action = why::claim_entry(self.preview, unit).map(QueueAction::Explain);
             }
             let has_queue = sandbox.runtime.queue(unit).next().is_some();
             let clear = ui.add_enabled(has_queue, egui::Button::new("Clear the queue"));
             if clear.on_disabled_hover_text("Nothing is queued").clicked() {
-                *self.action = Some(Wish::Input(Input::ClearQueue(unit)));
+                *self.action = Some(QueueAction::Input(Input::ClearQueue(unit)));
             }
         });
         response
@@ -213,37 +213,38 @@ impl Block<'_> {
     fn queue_ui(&mut self, ui: &mut Ui, name: &str) {
         let (sandbox, unit) = (&self.preview.sandbox, self.unit);
         for (position, held) in sandbox.runtime.queue(unit).enumerate() {
-            let label = sandbox.describe_held(held);
+            let label = sandbox.describe_order_view(held);
             let text = format!("{}  {label}", position + 1);
             let row = ListRow {
                 indent: usize::from(!self.is_wide),
-                ending: Ending::Text(if held.was_displaced { "displaced" } else { "" }),
+                suffix: RowSuffix::Text(if held.was_displaced { "displaced" } else { "" }),
                 end_margin: theme::ROW - 4.0,
                 sense: Sense::drag(),
-                ..ListRow::new(Mark::Glyph(glyphs::DOTS_SIX_VERTICAL), &text)
+                ..ListRow::new(RowIcon::Glyph(glyphs::DOTS_SIX_VERTICAL), &text)
             };
             let row_name = format!("{name} queue {}: {label}", position + 1);
             let response = ui.push_id(held.id, |ui| row.show(ui, &row_name)).inner;
-            response.dnd_set_drag_payload(Dragged(unit, held.id));
+            response.dnd_set_drag_payload(DraggedOrder(unit, held.id));
             if response.has_focus() {
                 let is_pressed =
                     |key: Key| ui.input_mut(|input| input.consume_key(Modifiers::ALT, key));
                 let up = position.checked_sub(1).filter(|_| is_pressed(Key::ArrowUp));
                 if let Some(to) = up.or(is_pressed(Key::ArrowDown).then_some(position + 1)) {
-                    *self.action = Some(Wish::Input(Input::MoveQueued(unit, position, to)));
+                    *self.action = Some(QueueAction::Input(Input::MoveQueued(unit, position, to)));
                 }
             }
 
             let dragged =
-                response.dnd_hover_payload::<Dragged>().filter(|dragged| dragged.0 == unit);
+                response.dnd_hover_payload::<DraggedOrder>().filter(|dragged| dragged.0 == unit);
             if let Some(from) = dragged.and_then(|dragged| {
                 sandbox.runtime.queue(unit).position(|other| other.id == dragged.1)
             }) {
                 let y = if from < position { response.rect.bottom() } else { response.rect.top() };
                 let stroke = Stroke::new(2.0, palette(ui).accent.text);
                 ui.painter().hline(response.rect.x_range(), y, stroke);
-                if response.dnd_release_payload::<Dragged>().is_some() {
-                    *self.action = Some(Wish::Input(Input::MoveQueued(unit, from, position)));
+                if response.dnd_release_payload::<DraggedOrder>().is_some() {
+                    *self.action =
+                        Some(QueueAction::Input(Input::MoveQueued(unit, from, position)));
                 }
             }
             let center = response.rect.right_center() - Vec2::X * 18.0;
@@ -252,7 +253,7 @@ impl Block<'_> {
             if widgets::icon_button(ui, glyphs::X, &format!("Remove {label} from the queue"))
                 .clicked()
             {
-                *self.action = Some(Wish::Input(Input::RemoveQueued(unit, position)));
+                *self.action = Some(QueueAction::Input(Input::RemoveQueued(unit, position)));
             }
         }
     }

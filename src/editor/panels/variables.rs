@@ -6,8 +6,8 @@ use egui::{DragValue, Sense, Ui};
 
 use crate::editor::preview::Preview;
 use crate::editor::theme::palette;
-use crate::editor::widgets::{self, Ending, Item, ListRow, Mark, glyphs};
-use crate::model::{RELATION_TAGS, Real, in_words};
+use crate::editor::widgets::{self, Item, ListRow, RowIcon, RowSuffix, glyphs};
+use crate::model::{RELATION_TAGS, Real, id_to_title};
 use crate::runtime::{ActorId, AttributeIndex, GroupKind};
 use crate::sandbox::{Input, Sandbox, Tweak};
 
@@ -34,7 +34,7 @@ pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
         for running in
             runtime.running_trees(actor).iter().filter(|running| !running.variables.is_empty())
         {
-            heading_ui(ui, glyphs::TREE_STRUCTURE, &in_words(pack.tree_id(running.tree)));
+            heading_ui(ui, glyphs::TREE_STRUCTURE, &id_to_title(pack.tree_id(running.tree)));
             for (name, value) in &running.variables {
                 let text = value.as_ref().map(|value| sandbox.describe_value(value));
                 value_ui(ui, name, text.as_deref().unwrap_or("no value"));
@@ -42,7 +42,7 @@ pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
         }
         if let Some(squad) = runtime.group_of(actor, GroupKind::Squad).filter(|&it| it != actor) {
             let mut own = attributes_of(sandbox, squad);
-            own.retain(|&attribute| is_own(sandbox, squad, attribute));
+            own.retain(|&attribute| is_used_by_kind(sandbox, squad, attribute));
             if !own.is_empty() {
                 let title = format!("Its squad, {}", sandbox.world.name(squad));
                 heading_ui(ui, glyphs::USERS_THREE, &title);
@@ -76,12 +76,12 @@ pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
 fn attributes_of(sandbox: &Sandbox, actor: ActorId) -> Vec<AttributeIndex> {
     let mut all: Vec<_> =
         sandbox.pack().attributes.iter().map(|(attribute, ..)| attribute).collect();
-    all.sort_by_key(|&attribute| !is_own(sandbox, actor, attribute));
+    all.sort_by_key(|&attribute| !is_used_by_kind(sandbox, actor, attribute));
     all
 }
 
 /// Every actor has every attribute, but its kind tells which of them matter.
-fn is_own(sandbox: &Sandbox, actor: ActorId, attribute: AttributeIndex) -> bool {
+fn is_used_by_kind(sandbox: &Sandbox, actor: ActorId, attribute: AttributeIndex) -> bool {
     sandbox.runtime.kind_def(actor).is_some_and(|kind| {
         kind.drifts.iter().any(|drift| drift.attribute == attribute)
             || kind.attributes.iter().any(|&(set, _)| set == attribute)
@@ -90,7 +90,7 @@ fn is_own(sandbox: &Sandbox, actor: ActorId, attribute: AttributeIndex) -> bool 
 
 /// Returns a new value once it is entered or the drag ends, so that a drag is one input.
 fn attribute_ui(ui: &mut Ui, name: &str, value: f64) -> Option<f64> {
-    let row = ListRow { indent: 1, sense: Sense::hover(), ..ListRow::new(Mark::None, name) };
+    let row = ListRow { indent: 1, sense: Sense::hover(), ..ListRow::new(RowIcon::None, name) };
     let rect = ListRow { end_margin: 64.0, ..row }.show(ui, &format!("Attribute {name}")).rect;
     let id = ui.id().with("held");
     // While the field is being edited, it ignores changes to the attribute. An unfinished edit is
@@ -121,7 +121,7 @@ fn attribute_ui(ui: &mut Ui, name: &str, value: f64) -> Option<f64> {
 fn tags_ui(ui: &mut Ui, sandbox: &Sandbox, actor: ActorId) -> Option<Tweak> {
     widgets::flow(ui, "Tags", |ui| {
         let mut tweak = None;
-        for (tag, text) in widgets::grants(sandbox, actor) {
+        for (tag, text) in widgets::tag_labels(sandbox, actor) {
             let chip = widgets::chip(ui, &text, palette(ui).plain(), Sense::click());
             let take = Item::new("Take it away", Tweak::Revoke(tag)).glyph(glyphs::X);
             let help = "A tag that a tag rule grants cannot be removed.";
@@ -139,16 +139,20 @@ fn tags_ui(ui: &mut Ui, sandbox: &Sandbox, actor: ActorId) -> Option<Tweak> {
 }
 
 fn heading_ui(ui: &mut Ui, glyph: &str, title: &str) {
-    ListRow { is_strong: true, sense: Sense::hover(), ..ListRow::new(Mark::Glyph(glyph), title) }
-        .show(ui, &format!("Values of {title}"));
+    ListRow {
+        is_strong: true,
+        sense: Sense::hover(),
+        ..ListRow::new(RowIcon::Glyph(glyph), title)
+    }
+    .show(ui, &format!("Values of {title}"));
 }
 
 fn value_ui(ui: &mut Ui, name: &str, value: &str) {
     let row = ListRow {
         indent: 1,
         sense: Sense::hover(),
-        ending: Ending::Text(value),
-        ..ListRow::new(Mark::None, name)
+        suffix: RowSuffix::Text(value),
+        ..ListRow::new(RowIcon::None, name)
     };
     row.show(ui, &format!("{name} = {value}"));
 }

@@ -30,7 +30,7 @@ pub struct Breakpoints {
     /// A description of the last hit, until it has been shown.
     pub last_hit: Option<String>,
     /// The project's folder and its breakpoints, as they were last remembered.
-    pub kept: Option<(PathBuf, Vec<Breakpoint>)>,
+    pub remembered: Option<(PathBuf, Vec<Breakpoint>)>,
 }
 
 impl Breakpoint {
@@ -48,11 +48,11 @@ impl Breakpoint {
     }
 
     /// Returns the reason why it can never be hit, if there is one.
-    pub fn fault(&self, project: &Project) -> Option<&'static str> {
+    pub fn problem(&self, project: &Project) -> Option<&'static str> {
         match self {
             Self::Node(id, key) => {
                 let Some(tree) = project.trees.get(id) else { return Some("Its tree was deleted") };
-                match either_tree!(&**tree, tree => tree.find(key).map(|path| path.is_wired() && !tree.skipped_keys().contains(key)))
+                match either_tree!(&**tree, tree => tree.find(key).map(|path| path.is_under_root() && !tree.skipped_keys().contains(key)))
                 {
                     None => Some("Its node was deleted"),
                     Some(runs) => (!runs).then_some("Its node is disabled or not wired"),
@@ -66,7 +66,7 @@ impl Breakpoint {
     }
 
     /// Returns the same breakpoint after an edit, which may have renamed its target.
-    fn after(self, old: &Project, new: &Project) -> Self {
+    fn after_edit(self, old: &Project, new: &Project) -> Self {
         let renamed = |kind: AssetKind, id: &str| {
             let is_lost = old.contains(&kind.with_id(id)) && !new.contains(&kind.with_id(id));
             let (before, after) = is_lost.then(|| (old.ids(kind), new.ids(kind)))?;
@@ -107,8 +107,9 @@ impl Breakpoints {
         self.armed_for = None;
     }
 
-    pub fn follow(&mut self, old: &Project, new: &Project) {
-        self.set = std::mem::take(&mut self.set).into_iter().map(|it| it.after(old, new)).collect();
+    pub fn follow_renames(&mut self, old: &Project, new: &Project) {
+        self.set =
+            std::mem::take(&mut self.set).into_iter().map(|it| it.after_edit(old, new)).collect();
     }
 
     pub fn is_stale(&self, sandbox: &Sandbox) -> bool {
@@ -120,16 +121,16 @@ impl Breakpoints {
             Breakpoint::Node(tree, key) => Some((&**tree, &**key)),
             _ => None,
         });
-        sandbox.runtime.probe(watched, nodes);
+        sandbox.runtime.set_probe(watched, nodes);
         self.armed_for = Some(Arc::clone(sandbox.runtime.pack()));
     }
 
     /// Returns the first actor that has hit a breakpoint since the entry `from`.
-    pub fn hit(&mut self, sandbox: &mut Sandbox, log: &Log, from: Serial) -> Option<ActorId> {
+    pub fn check_hit(&mut self, sandbox: &mut Sandbox, log: &Log, from: Serial) -> Option<ActorId> {
         if self.set.is_empty() {
             return None;
         }
-        let trap = sandbox.runtime.take_sprung_trap();
+        let trap = sandbox.runtime.take_breakpoint_hit();
         let entered =
             trap.map(|(actor, node)| (actor, format!("Entered {}", sandbox.node_title(&node))));
         let (actor, what) = entered.or_else(|| {

@@ -3,50 +3,50 @@
 use egui::Ui;
 
 use super::Next;
-use super::dialogs::{answer_ui, sources_ui, title_ui};
-use super::presets::{Cards, Sort, TaskPlan};
+use super::dialogs::{confirm_ui, sources_ui, title_ui};
+use super::presets::{CardChoices, KindPreset, TaskPreset};
 use crate::editor::dock_layout::Pane;
 use crate::editor::form::Form;
 use crate::editor::theme::palette;
 use crate::editor::widgets;
 use crate::editor::workspace::{Request, Workspace};
 use crate::model::{AssetKind, AssetRef, Choice, CommandId, Source, TargetType, TreeKind};
-use crate::project::{AssetFolder, Wanted, ancestry, flatten};
+use crate::project::{AssetFolder, NewAssetOptions, ancestry, flatten};
 
-pub struct NewAsset {
+pub struct NewAssetDialog {
     kind: AssetKind,
     folder: AssetFolder,
-    wanted: Wanted,
-    cards: Cards,
-    sort: Sort,
-    task: Box<TaskPlan>,
-    is_new: bool,
+    options: NewAssetOptions,
+    cards: CardChoices,
+    kind_preset: KindPreset,
+    task: Box<TaskPreset>,
+    is_first_frame: bool,
     /// Once the user has chosen a tree or a target, changing the parent no longer resets it.
     has_chosen_tree: bool,
     has_chosen_target: bool,
 }
 
-impl NewAsset {
+impl NewAssetDialog {
     /// With a parent, the new command inherits its tree and its target.
     pub fn new(kind: AssetKind, parent: Option<CommandId>) -> Self {
         let (tree, target) =
             parent.is_none().then_some((TreeKind::StateTree, TargetType::NoTarget)).unzip();
-        let wanted = Wanted { name: String::new(), tree, parent, target };
-        let (cards, sort, task) = Default::default();
+        let options = NewAssetOptions { name: String::new(), tree, parent, target };
+        let (cards, kind_preset, task) = Default::default();
         Self {
             kind,
-            folder: AssetFolder::top(kind),
-            wanted,
+            folder: AssetFolder::root(kind),
+            options,
             cards,
-            sort,
+            kind_preset,
             task,
-            is_new: true,
+            is_first_frame: true,
             has_chosen_tree: false,
             has_chosen_target: false,
         }
     }
 
-    pub fn within(folder: AssetFolder) -> Self {
+    pub fn in_folder(folder: AssetFolder) -> Self {
         Self { folder: folder.clone(), ..Self::new(folder.kind, None) }
     }
 
@@ -55,38 +55,43 @@ impl NewAsset {
         title_ui(ui, &format!("New {}", self.kind.label()));
         ui.weak(self.kind.help());
         let field = widgets::dialog_row(ui, "Name", "", |ui| {
-            widgets::named(widgets::text_ui(ui, &mut self.wanted.name, ""), "Name of the new asset")
+            widgets::named(
+                widgets::text_ui(ui, &mut self.options.name, ""),
+                "Name of the new asset",
+            )
         });
-        if std::mem::take(&mut self.is_new) {
+        if std::mem::take(&mut self.is_first_frame) {
             field.request_focus();
-            self.wanted.parent = self.wanted.parent.take().or(project.base_command().cloned());
+            self.options.parent = self.options.parent.take().or(project.base_command().cloned());
         }
         let kinds = TreeKind::ALL.iter().map(|&kind| (Some(kind), kind.label(), kind.help()));
         if self.kind == AssetKind::Tree {
             widgets::dialog_row(ui, "Kind", "", |ui| {
-                widgets::segmented(ui, &mut self.wanted.tree, &kinds.collect::<Vec<_>>())
+                widgets::segmented(ui, &mut self.options.tree, &kinds.collect::<Vec<_>>())
             });
         } else if self.kind == AssetKind::ActorKind {
-            widgets::dialog_row(ui, "Starts as", "", |ui| widgets::choice_ui(ui, &mut self.sort));
-            ui.label(self.sort.help());
+            widgets::dialog_row(ui, "Starts as", "", |ui| {
+                widgets::choice_ui(ui, &mut self.kind_preset)
+            });
+            ui.label(self.kind_preset.help());
         } else if self.kind == AssetKind::TaskType {
             self.task.ui(ui, &Form::new(project, &workspace.document.checked().pack));
         } else if self.kind == AssetKind::Command {
             let form = Form::new(project, &workspace.document.checked().pack);
-            let earlier = self.wanted.parent.clone();
+            let earlier = self.options.parent.clone();
             widgets::dialog_row(ui, "Inherits from", "", |ui| {
-                form.parent_ui(ui, &mut self.wanted.parent, "")
+                form.parent_ui(ui, &mut self.options.parent, "")
             });
-            let parent = flatten(&ancestry(project, self.wanted.parent.as_deref().unwrap_or("")));
+            let parent = flatten(&ancestry(project, self.options.parent.as_deref().unwrap_or("")));
             let inherits_tree = parent.runs.tree().is_some();
-            if let Some(target) = &mut self.wanted.target {
-                if self.wanted.parent != earlier && !self.has_chosen_target {
+            if let Some(target) = &mut self.options.target {
+                if self.options.parent != earlier && !self.has_chosen_target {
                     *target = parent.target;
                 }
-                if self.wanted.parent != earlier && !self.has_chosen_tree {
-                    self.wanted.tree = (!inherits_tree).then_some(TreeKind::StateTree);
+                if self.options.parent != earlier && !self.has_chosen_tree {
+                    self.options.tree = (!inherits_tree).then_some(TreeKind::StateTree);
                 }
-                let offered = (self.wanted.tree, *target);
+                let offered = (self.options.tree, *target);
                 let none = match inherits_tree {
                     true => (None, "Inherited", "It runs its parent's tree."),
                     false => {
@@ -95,16 +100,16 @@ impl NewAsset {
                 };
                 let options: Vec<_> = kinds.chain([none]).collect();
                 widgets::dialog_row(ui, "New tree", "", |ui| {
-                    widgets::segmented(ui, &mut self.wanted.tree, &options)
+                    widgets::segmented(ui, &mut self.options.tree, &options)
                 });
                 widgets::dialog_row(ui, "Aims at", "", |ui| widgets::choice_ui(ui, target));
-                self.has_chosen_tree |= self.wanted.tree != offered.0;
+                self.has_chosen_tree |= self.options.tree != offered.0;
                 self.has_chosen_target |= *target != offered.1;
             }
-            self.cards.ui(ui, project, &self.wanted);
+            self.cards.ui(ui, project, &self.options);
         }
-        let asset = self.kind.with_id(&project.free_id(self.kind, &self.wanted.name));
-        let has_name = !self.wanted.name.trim().is_empty();
+        let asset = self.kind.with_id(&project.free_id(self.kind, &self.options.name));
+        let has_name = !self.options.name.trim().is_empty();
         // Pressing Enter before typing a name must not take focus from the field.
         if !has_name && field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
         {
@@ -115,36 +120,38 @@ impl NewAsset {
         } else {
             "Type a name.".to_owned()
         });
-        let obstacle = (!has_name).then_some("Type a name first").or(self.task.obstacle());
-        answer_ui(ui, "Create", obstacle, || {
+        let obstacle = (!has_name).then_some("Type a name first").or(self.task.disabled_reason());
+        confirm_ui(ui, "Create", obstacle, || {
             let label = format!("New {}", self.kind.label());
             workspace.document.edit(&label, |project| {
                 match self.kind {
-                    AssetKind::Command => self.cards.create(project, &asset, &self.wanted),
-                    AssetKind::ActorKind => _ = self.sort.create(project, &self.wanted.name),
-                    AssetKind::TaskType => self.task.create(project, &asset.id, &self.wanted.name),
-                    _ => project.create(&asset, &self.wanted),
+                    AssetKind::Command => self.cards.create(project, &asset, &self.options),
+                    AssetKind::ActorKind => {
+                        _ = self.kind_preset.create(project, &self.options.name)
+                    }
+                    AssetKind::TaskType => self.task.create(project, &asset.id, &self.options.name),
+                    _ => project.create(&asset, &self.options),
                 }
                 project.move_asset(&asset, &self.folder);
             });
             if self.kind == AssetKind::Scenario {
                 workspace.edit_scene();
             }
-            show(workspace, asset)
+            open_in_inspector(workspace, asset)
         })
     }
 }
 
-fn show(workspace: &mut Workspace, asset: AssetRef) -> Next {
+fn open_in_inspector(workspace: &mut Workspace, asset: AssetRef) -> Next {
     workspace.open(Source::Asset(asset));
-    workspace.requests.push(Request::Show(Pane::Inspector));
+    workspace.requests.push(Request::ShowPane(Pane::Inspector));
     Next::Close
 }
 
 pub fn duplicate(workspace: &mut Workspace, asset: &AssetRef) {
     let label = format!("Duplicate {}", workspace.document.project().title(asset));
     let copy = workspace.document.edit(&label, |project| project.duplicate(asset));
-    show(workspace, copy);
+    open_in_inspector(workspace, copy);
 }
 
 pub fn rename_ui(
@@ -157,18 +164,18 @@ pub fn rename_ui(
     ui.weak("The id names its file, and is how a game finds it. Every reference is updated.");
     let field = widgets::dialog_row(ui, "Id", "", |ui| widgets::text_ui(ui, id, ""));
     if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
-        widgets::take_keyboard(&field);
+        widgets::focus_and_select(&field);
     }
-    let fault = workspace.document.project().new_id_fault(asset.kind, id.trim(), Some(&asset.id));
+    let fault = workspace.document.project().new_id_error(asset.kind, id.trim(), Some(&asset.id));
     if let Some(fault) = fault {
         ui.colored_label(palette(ui).bad.text, format!("That cannot be its id: {fault}."));
     }
-    answer_ui(ui, "Rename", fault, || {
+    confirm_ui(ui, "Rename", fault, || {
         workspace
             .document
             .edit(&format!("Rename {}", asset.id), |project| project.rename(asset, id.trim()));
         workspace.preview.follow_rename(asset, id.trim());
-        show(workspace, asset.kind.with_id(id.trim()))
+        open_in_inspector(workspace, asset.kind.with_id(id.trim()))
     })
 }
 
@@ -192,7 +199,7 @@ pub fn delete_ui(
         });
         sources_ui(ui, workspace, uses);
     }
-    answer_ui(ui, "Delete", None, || {
+    confirm_ui(ui, "Delete", None, || {
         workspace.document.edit(&format!("Delete {title}"), |project| project.delete(asset));
         Next::Close
     })

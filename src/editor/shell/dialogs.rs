@@ -4,19 +4,19 @@ use std::path::PathBuf;
 
 use egui::{Align, Align2, Key, Layout, Modal, RichText, Ui};
 
-use super::asset_dialogs::{self, NewAsset};
+use super::asset_dialogs::{self, NewAssetDialog};
+use super::disk_changes::{self, AfterConflict};
 use super::folder_dialog::FolderDialog;
 use super::job::Job;
-use super::keep::{self, KeepTest};
-use super::outside::{self, Then};
+use super::keep_test::{self, KeepTestDialog};
 use super::path_dialog::PathDialog;
 use super::{PathPurpose, files, help, history, recovery_dialog, replay, start_page};
 use crate::editor::document::Document;
-use crate::editor::recovery::{Orphan, Slot};
+use crate::editor::recovery::{OrphanedEdits, RecoveryFile};
 use crate::editor::theme::{self, palette};
-use crate::editor::widgets::{self, Search};
+use crate::editor::widgets::{self, SearchMenu};
 use crate::editor::workspace::{Prompt, Workspace};
-use crate::model::{AssetKind, AssetRef, ScenarioId, Source, capitalized, counted};
+use crate::model::{AssetKind, AssetRef, ScenarioId, Source, capitalized, pluralize};
 
 pub const WIDTH: f32 = 440.0;
 
@@ -26,35 +26,35 @@ pub enum Dialog {
         text: String,
     },
     /// Asks about unsaved edits before leaving. With none, it leaves at once.
-    Unsaved(Leaving),
+    Unsaved(LeaveAction),
     Path(PathDialog),
     Import(Box<super::ImportDialog>),
-    NewAsset(NewAsset),
-    KeepTest(KeepTest),
-    Accept(ScenarioId),
+    NewAsset(NewAssetDialog),
+    KeepTest(KeepTestDialog),
+    AcceptResults(ScenarioId),
     Rename(AssetRef, String),
     Folder(FolderDialog),
     Delete(AssetRef, Vec<Source>),
-    Palette(Search),
+    Palette(SearchMenu),
     Controls,
     History,
     DroppedRuns,
     /// The start page, with the recent projects.
     Start(Vec<PathBuf>),
-    Recover(Vec<Orphan>),
+    Recover(Vec<OrphanedEdits>),
     Job(Box<Job>),
     /// Asks about files that have changed both here and on disk.
-    Conflict(Then),
+    Conflict(AfterConflict),
     /// Lists the files that no longer parse, and asks about them before leaving.
-    Damaged(Option<Leaving>),
-    Lost(Option<Leaving>),
+    Damaged(Option<LeaveAction>),
+    FolderLost(Option<LeaveAction>),
     /// Shows the error, and offers another folder.
-    SaveFailed(String, Option<Leaving>),
+    SaveFailed(String, Option<LeaveAction>),
 }
 
 /// An action that closes the open project.
 #[derive(Clone)]
-pub enum Leaving {
+pub enum LeaveAction {
     Quit,
     Open,
     NewProject,
@@ -67,28 +67,29 @@ pub enum Leaving {
 pub enum Next {
     Stay,
     Close,
-    Ask(Dialog),
+    Show(Dialog),
     Open(Box<Document>),
     /// Opens recovered edits, whose recovery file this editor then keeps.
-    Restore(Box<Document>, Slot),
-    ForgetRecent,
+    Restore(Box<Document>, RecoveryFile),
+    ClearRecent,
     Quit,
 }
 
 impl Dialog {
-    pub fn of(prompt: Prompt, workspace: &Workspace) -> Self {
+    pub fn from_prompt(prompt: Prompt, workspace: &Workspace) -> Self {
         match prompt {
             Prompt::NewAsset(kind) => Self::new_asset(kind),
-            Prompt::NewAssetIn(folder) => Self::NewAsset(NewAsset::within(folder)),
+            Prompt::NewAssetIn(folder) => Self::NewAsset(NewAssetDialog::in_folder(folder)),
             Prompt::Folder(task) => Self::Folder(FolderDialog::new(task)),
             Prompt::IconFile(command, state) => {
                 Self::path(PathPurpose::Icon(command, state), String::new())
             }
-            Prompt::CsvFile(bytes) => {
-                Self::path(PathPurpose::Csv(bytes), files::suggest(workspace, "_compare.csv"))
-            }
-            Prompt::Accept(id) => Self::Accept(id),
-            Prompt::Sample(name) => Self::Unsaved(Leaving::Sample(name)),
+            Prompt::CsvFile(bytes) => Self::path(
+                PathPurpose::Csv(bytes),
+                files::suggested_path(workspace, "_compare.csv"),
+            ),
+            Prompt::AcceptResults(id) => Self::AcceptResults(id),
+            Prompt::Sample(name) => Self::Unsaved(LeaveAction::Sample(name)),
         }
     }
 
@@ -97,11 +98,11 @@ impl Dialog {
     }
 
     pub fn new_asset(kind: AssetKind) -> Self {
-        Self::NewAsset(NewAsset::new(kind, None))
+        Self::NewAsset(NewAssetDialog::new(kind, None))
     }
 
     pub fn derive(parent: &AssetRef) -> Self {
-        Self::NewAsset(NewAsset::new(AssetKind::Command, Some(parent.id.as_str().into())))
+        Self::NewAsset(NewAssetDialog::new(AssetKind::Command, Some(parent.id.as_str().into())))
     }
 
     pub fn failure(title: &str, why: impl ToString) -> Self {
@@ -152,14 +153,14 @@ impl Dialog {
             Self::Message { title, text } => {
                 title_ui(ui, title);
                 ui.add(egui::Label::new(text.as_str()).selectable(true));
-                acknowledge_ui(ui)
+                ok_button_ui(ui)
             }
             Self::Unsaved(leaving) => unsaved_ui(ui, workspace, leaving.clone()),
             Self::Path(dialog) => dialog.ui(ui, workspace),
             Self::Import(dialog) => dialog.ui(ui, workspace),
             Self::NewAsset(dialog) => dialog.ui(ui, workspace),
             Self::KeepTest(dialog) => dialog.ui(ui, workspace),
-            Self::Accept(id) => keep::accept_ui(ui, workspace, id),
+            Self::AcceptResults(id) => keep_test::accept_ui(ui, workspace, id),
             Self::Rename(asset, id) => asset_dialogs::rename_ui(ui, workspace, asset, id),
             Self::Folder(dialog) => dialog.ui(ui, workspace),
             Self::Delete(asset, uses) => asset_dialogs::delete_ui(ui, workspace, asset, uses),
@@ -170,10 +171,10 @@ impl Dialog {
             Self::Start(recent) => start_page::start_ui(ui, recent),
             Self::Recover(orphans) => recovery_dialog::offer_ui(ui, orphans),
             Self::Job(job) => job.ui(ui, workspace),
-            Self::Conflict(then) => outside::conflict_ui(ui, workspace, then),
-            Self::Damaged(leaving) => outside::damaged_ui(ui, workspace, leaving),
-            Self::Lost(then) => outside::lost_ui(ui, workspace, then),
-            Self::SaveFailed(why, then) => files::failure_ui(ui, workspace, why, then),
+            Self::Conflict(then) => disk_changes::conflict_ui(ui, workspace, then),
+            Self::Damaged(leaving) => disk_changes::damaged_ui(ui, workspace, leaving),
+            Self::FolderLost(then) => disk_changes::folder_lost_ui(ui, workspace, then),
+            Self::SaveFailed(why, then) => files::save_failed_ui(ui, workspace, why, then),
         }
     }
 }
@@ -199,12 +200,12 @@ pub fn default_button(ui: &mut Ui, text: &str, obstacle: Option<&str>) -> bool {
     button.on_disabled_hover_text(obstacle.unwrap_or_default()).clicked() || is_entered
 }
 
-pub fn acknowledge_ui(ui: &mut Ui) -> Next {
+pub fn ok_button_ui(ui: &mut Ui) -> Next {
     if buttons_ui(ui, |ui| default_button(ui, "OK", None)) { Next::Close } else { Next::Stay }
 }
 
 /// Shows Cancel, and a button that calls `go`. An `obstacle` disables it and is its tooltip.
-pub fn answer_ui(
+pub fn confirm_ui(
     ui: &mut Ui,
     text: &str,
     obstacle: Option<&str>,
@@ -238,11 +239,11 @@ pub fn bullets_ui(ui: &mut Ui, mut lines: impl Iterator<Item = String>) {
     });
 }
 
-fn unsaved_ui(ui: &mut Ui, workspace: &mut Workspace, leaving: Leaving) -> Next {
+fn unsaved_ui(ui: &mut Ui, workspace: &mut Workspace, leaving: LeaveAction) -> Next {
     title_ui(ui, "Save your changes?");
-    let changes = counted(workspace.document.unsaved().len(), "unsaved change");
+    let changes = pluralize(workspace.document.unsaved().len(), "unsaved change");
     ui.label(format!("{changes} would be lost:"));
-    bullets_ui(ui, workspace.document.captions_at_risk().into_iter());
+    bullets_ui(ui, workspace.document.at_risk_captions().into_iter());
     buttons_ui(ui, |ui| {
         let save = default_button(ui, "Save", None);
         match (save, ui.button("Cancel").clicked(), ui.button("Don't save").clicked()) {

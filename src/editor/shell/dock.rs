@@ -11,26 +11,26 @@ use crate::editor::dock_layout::{Arrangement, DockLayout, Pane};
 use crate::editor::inspector;
 use crate::editor::map::MapView;
 use crate::editor::panels::{self, AssetList, TaskWeights};
-use crate::editor::remembered::{SCALES, View};
 use crate::editor::theme::palette_of;
-use crate::editor::workspace::{Change, Workspace};
+use crate::editor::user_state::{SCALE_RANGE, ViewSettings};
+use crate::editor::workspace::{TreeChange, Workspace};
 use crate::model::{AssetKind, Source};
 
 /// In a shorter window, the map needs the space more than the timeline strip does.
-const ROOMY: f32 = 760.0;
+const MIN_HEIGHT_FOR_STRIP: f32 = 760.0;
 
 pub struct Dock {
     pub arrangement: Arrangement,
     /// One for each arrangement.
     trees: [Tree<Pane>; 2],
-    views: Views,
+    panels: PanelStates,
 }
 
 #[derive(Default)]
-struct Views {
+struct PanelStates {
     assets: AssetList,
     canvas: Canvas,
-    compare: panels::Compare,
+    compare: panels::ComparePanel,
     map: MapView,
     weights: TaskWeights,
     timeline: Timeline,
@@ -40,8 +40,8 @@ struct Views {
 
 impl Default for Dock {
     fn default() -> Self {
-        let trees = Arrangement::ALL.map(Arrangement::panes);
-        Self { arrangement: Arrangement::Design, trees, views: Views::default() }
+        let trees = Arrangement::ALL.map(Arrangement::default_tree);
+        Self { arrangement: Arrangement::Design, trees, panels: PanelStates::default() }
     }
 }
 
@@ -53,15 +53,18 @@ impl Dock {
         let is_hidden = timeline.is_none_or(|tile| !tree.active_tiles().contains(&tile));
         let mut room = ui.max_rect();
         // The strip lets the user seek while the map and the tree are in view.
-        if is_hidden && self.arrangement == Arrangement::Design && room.height() >= ROOMY {
+        if is_hidden
+            && self.arrangement == Arrangement::Design
+            && room.height() >= MIN_HEIGHT_FOR_STRIP
+        {
             let strip = room.with_min_y(room.bottom() - Timeline::STRIP_HEIGHT);
             room.max.y = strip.top() - 1.0;
             let ui = &mut ui.new_child(UiBuilder::new().id_salt("strip").max_rect(strip));
             ui.painter().rect_filled(strip, 0.0, ui.visuals().panel_fill);
-            self.views.timeline.strip_ui(ui, workspace);
+            self.panels.timeline.strip_ui(ui, workspace);
         }
         let ui = &mut ui.new_child(UiBuilder::new().id_salt("panels").max_rect(room));
-        tree.ui(&mut Panes { workspace, views: &mut self.views }, ui);
+        tree.ui(&mut DockBehavior { workspace, panels: &mut self.panels }, ui);
     }
 
     /// Brings a panel's tab to the front.
@@ -71,44 +74,49 @@ impl Dock {
     }
 
     pub fn reset_panels(&mut self) {
-        self.trees[self.arrangement as usize] = self.arrangement.panes();
+        self.trees[self.arrangement as usize] = self.arrangement.default_tree();
     }
 
-    pub fn view(&self, ctx: &egui::Context) -> View {
-        View {
+    pub fn view(&self, ctx: &egui::Context) -> ViewSettings {
+        ViewSettings {
             is_dark: ctx.theme() == Theme::Dark,
             scale: ctx.zoom_factor(),
             arrangement: self.arrangement,
-            layouts: self.trees.each_ref().map(DockLayout::of),
+            layouts: self.trees.each_ref().map(DockLayout::from_tree),
         }
     }
 
     /// A layout that is missing, or that has no place for a panel, is replaced by the default.
-    pub fn set_view(&mut self, ctx: &egui::Context, view: &View) {
+    pub fn set_view(&mut self, ctx: &egui::Context, view: &ViewSettings) {
         ctx.set_theme(if view.is_dark { Theme::Dark } else { Theme::Light });
-        ctx.set_zoom_factor(if SCALES.contains(&view.scale) { view.scale } else { 1.0 });
+        ctx.set_zoom_factor(if SCALE_RANGE.contains(&view.scale) { view.scale } else { 1.0 });
         self.arrangement = view.arrangement;
         self.trees = Arrangement::ALL.map(|arrangement| {
-            let fallback = arrangement.panes();
+            let fallback = arrangement.default_tree();
             let layout = view.layouts[arrangement as usize].as_ref();
-            layout.and_then(|layout| layout.in_place_of(&fallback)).unwrap_or(fallback)
+            layout.and_then(|layout| layout.to_tree(&fallback)).unwrap_or(fallback)
         });
     }
 
     /// Call when the project is closed.
-    pub fn forget_project(&mut self) {
-        self.views = Views::default();
+    pub fn reset_panel_states(&mut self) {
+        self.panels = PanelStates::default();
     }
 
-    pub fn change_tree(&mut self, ctx: &egui::Context, workspace: &mut Workspace, change: Change) {
-        self.views.canvas.apply(ctx, workspace, change);
+    pub fn change_tree(
+        &mut self,
+        ctx: &egui::Context,
+        workspace: &mut Workspace,
+        change: TreeChange,
+    ) {
+        self.panels.canvas.apply(ctx, workspace, change);
     }
 }
 
 impl Arrangement {
     const ALL: [Self; 2] = [Self::Design, Self::Sandbox];
 
-    fn panes(self) -> Tree<Pane> {
+    fn default_tree(self) -> Tree<Pane> {
         use LinearDir::{Horizontal, Vertical};
         use Pane::*;
         let tiles = &mut Tiles::default();
@@ -160,21 +168,21 @@ fn split(tiles: &mut Tiles<Pane>, direction: LinearDir, parts: &[(TileId, f32)])
     tiles.insert_container(linear)
 }
 
-struct Panes<'a> {
+struct DockBehavior<'a> {
     workspace: &'a mut Workspace,
-    views: &'a mut Views,
+    panels: &'a mut PanelStates,
 }
 
-impl egui_tiles::Behavior<Pane> for Panes<'_> {
+impl egui_tiles::Behavior<Pane> for DockBehavior<'_> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
-        let (workspace, views) = (&mut *self.workspace, &mut *self.views);
+        let (workspace, views) = (&mut *self.workspace, &mut *self.panels);
         ui.set_clip_rect(ui.max_rect().intersect(ui.clip_rect()));
         ui.painter().rect_filled(ui.max_rect(), 0.0, ui.visuals().panel_fill);
         match pane {
             Pane::Assets => views.assets.ui(ui, workspace),
             Pane::Tree => views.canvas.ui(ui, workspace),
             Pane::Inspector => {
-                views.canvas.is_inspector_pointed_at = ui.rect_contains_pointer(ui.max_rect());
+                views.canvas.is_inspector_hovered = ui.rect_contains_pointer(ui.max_rect());
                 inspector::inspector_ui(ui, workspace);
             }
             Pane::Map => views.map.ui(ui, workspace),

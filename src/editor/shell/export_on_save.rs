@@ -4,24 +4,24 @@ use std::path::{Path, PathBuf};
 
 use egui::Ui;
 
-use super::job::{Done, Job};
-use super::{Dialog, Leaving, Next, files};
-use crate::editor::remembered::ExportTarget;
+use super::job::{Job, JobOutput};
+use super::{Dialog, LeaveAction, Next, files};
+use crate::editor::user_state::ExportTarget;
 use crate::editor::widgets;
-use crate::editor::workspace::{Exporting, Workspace};
+use crate::editor::workspace::{ExportState, Workspace};
 use crate::model::capitalized;
 use crate::project::{self, Error, Exported};
 
-impl Exporting {
+impl ExportState {
     /// Stops a copy of a project from exporting over the original's pack. Returns whether it would.
     fn stop_if_moved(&mut self, root: &Path) -> bool {
-        let has_moved = self.kept.as_ref().is_some_and(|(kept_root, _)| kept_root != root);
+        let has_moved = self.stored.as_ref().is_some_and(|(kept_root, _)| kept_root != root);
         let Some(target) = self.target.as_mut().filter(|_| has_moved) else { return false };
         self.failure = None;
         std::mem::take(&mut target.is_on_save)
     }
 
-    pub(super) fn offer(&mut self, wants_on_save: bool) {
+    pub(super) fn prepare_dialog(&mut self, wants_on_save: bool) {
         self.wants_on_save = wants_on_save || self.is_on_save();
     }
 
@@ -31,7 +31,7 @@ impl Exporting {
     }
 
     /// Records a successful export from the Export dialog.
-    pub(super) fn note_exported(&mut self, folder: PathBuf) {
+    pub(super) fn record_export(&mut self, folder: PathBuf) {
         let folder = std::path::absolute(&folder).unwrap_or(folder);
         self.target = Some(ExportTarget { folder, is_on_save: self.wants_on_save });
         self.failure = None;
@@ -49,9 +49,9 @@ impl Exporting {
 
 /// Toggles export on save. If no folder has been chosen yet, this opens the Export dialog.
 pub fn toggle_export_on_save(workspace: &mut Workspace) -> Next {
-    let Some(target) = &mut workspace.exporting.target else {
+    let Some(target) = &mut workspace.export.target else {
         let next = files::export(workspace);
-        workspace.exporting.offer(true);
+        workspace.export.prepare_dialog(true);
         return next;
     };
     target.is_on_save ^= true;
@@ -60,25 +60,25 @@ pub fn toggle_export_on_save(workspace: &mut Workspace) -> Next {
     } else {
         "Saving no longer exports".to_owned()
     };
-    workspace.exporting.failure = None;
+    workspace.export.failure = None;
     workspace.notify(notice);
     Next::Stay
 }
 
 /// Starts the export after a save, if enabled. It exports what was saved, without later edits.
-pub fn after_save(workspace: &mut Workspace, then: &Option<Leaving>) -> Option<Next> {
+pub fn after_save(workspace: &mut Workspace, then: &Option<LeaveAction>) -> Option<Next> {
     let root = workspace.document.folder()?.root().to_owned();
-    if workspace.exporting.stop_if_moved(&root) {
+    if workspace.export.stop_if_moved(&root) {
         workspace
             .notify(format!("Saved to {}. Export on save is off for this copy.", root.display()));
     }
-    let out = workspace.exporting.target.clone().filter(|target| target.is_on_save)?.folder;
+    let out = workspace.export.target.clone().filter(|target| target.is_on_save)?.folder;
     let project = workspace.document.folder()?.project().clone();
-    Some(Job::saving(then.clone(), move |progress, then| {
+    Some(Job::start_save(then.clone(), move |progress, then| {
         progress.begin("Checking", 0);
         let checked = project::check(&project, None);
         let outcome = project::export(&project, &checked, Some(&root), &out, progress);
-        Ok(Done::ExportedOnSave(outcome, then))
+        Ok(JobOutput::ExportedOnSave(outcome, then))
     }))
 }
 
@@ -86,24 +86,24 @@ pub fn after_save(workspace: &mut Workspace, then: &Option<Leaving>) -> Option<N
 pub fn finish(
     workspace: &mut Workspace,
     outcome: Result<Exported, Error>,
-    then: Option<Leaving>,
+    then: Option<LeaveAction>,
 ) -> Next {
-    let remark = outcome.as_ref().ok().and_then(|exported| exported.remark.as_ref());
+    let remark = outcome.as_ref().ok().and_then(|exported| exported.note.as_ref());
     let remark = remark.map_or(String::new(), |remark| format!(". {remark}."));
     let failure = outcome.err().map(|error| match error {
         Error::HasErrors => "The project has errors, which the Problems panel lists".to_owned(),
         error => capitalized(&error.to_string()),
     });
-    workspace.notify(match (&failure, workspace.exporting.folder()) {
+    workspace.notify(match (&failure, workspace.export.folder()) {
         (Some(why), _) => format!("Saved, but not exported. {why}."),
         (None, out) => {
             format!("Saved, and exported to {}{remark}", out.unwrap_or(Path::new("")).display())
         }
     });
-    workspace.exporting.failure = failure;
-    match (then, workspace.exporting.warning()) {
+    workspace.export.failure = failure;
+    match (then, workspace.export.warning()) {
         (None, _) => Next::Close,
-        (Some(_), Some((_, dialog))) => Next::Ask(dialog),
+        (Some(_), Some((_, dialog))) => Next::Show(dialog),
         (Some(leaving), None) => files::leave_or_ask(workspace, leaving),
     }
 }

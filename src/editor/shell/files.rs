@@ -6,57 +6,58 @@ use std::sync::Arc;
 use egui::Ui;
 
 use super::dialogs::{buttons_ui, default_button, title_ui};
-use super::job::{Done, Job};
-use super::outside::{self, Then};
+use super::disk_changes::{self, AfterConflict};
+use super::job::{Job, JobOutput};
 use super::path_dialog::PathDialog;
-use super::{Dialog, Leaving, Next, PathPurpose};
+use super::{Dialog, LeaveAction, Next, PathPurpose};
 use crate::editor::dock_layout::Pane;
 use crate::editor::document::Document;
 use crate::editor::watcher::Scan;
-use crate::editor::workspace::{Outside, Request, Workspace};
+use crate::editor::workspace::{DiskChanges, Request, Workspace};
 use crate::model::{CommandId, Icon, IconState};
 use crate::project::{self, Error, Folder, Progress, samples};
 
 /// Saves, and `then` leaves. It asks first for a folder, or about changes on disk, where it must.
-pub fn save(workspace: &mut Workspace, then: Option<Leaving>) -> Next {
+pub fn save(workspace: &mut Workspace, then: Option<LeaveAction>) -> Next {
     let Some(folder) = workspace.document.folder().cloned() else {
-        return save_elsewhere(workspace, then);
+        return save_as(workspace, then);
     };
     // Scan first: the watcher may be behind, and some file systems send no events.
-    Job::saving(then, move |progress, then| {
-        Ok(Done::Scanned(Box::new(folder.rescan(progress)), then))
+    Job::start_save(then, move |progress, then| {
+        Ok(JobOutput::Scanned(Box::new(folder.rescan(progress)), then))
     })
 }
 
 /// Continues a save once its folder has been scanned.
-pub fn save_after(workspace: &mut Workspace, scan: Scan, then: Option<Leaving>) -> Next {
-    outside::take_scan(workspace, scan);
-    if let Some(question) = workspace.outside.question_before(Then::Save(then.clone())) {
-        return Next::Ask(question);
+pub fn save_after_scan(workspace: &mut Workspace, scan: Scan, then: Option<LeaveAction>) -> Next {
+    disk_changes::apply_scan(workspace, scan);
+    if let Some(question) = workspace.disk_changes.dialog_before(AfterConflict::Save(then.clone()))
+    {
+        return Next::Show(question);
     }
     write(workspace, then)
 }
 
-pub fn save_elsewhere(workspace: &Workspace, then: Option<Leaving>) -> Next {
+pub fn save_as(workspace: &Workspace, then: Option<LeaveAction>) -> Next {
     let suffix = if workspace.document.folder().is_some() { "_copy" } else { "" };
-    Next::Ask(Dialog::path(PathPurpose::Save(then), suggest(workspace, suffix)))
+    Next::Show(Dialog::path(PathPurpose::Save(then), suggested_path(workspace, suffix)))
 }
 
-pub fn write(workspace: &mut Workspace, then: Option<Leaving>) -> Next {
+pub fn write(workspace: &mut Workspace, then: Option<LeaveAction>) -> Next {
     let Some((mut folder, project)) = workspace.document.begin_save() else {
-        return save_elsewhere(workspace, then);
+        return save_as(workspace, then);
     };
-    Job::saving(then, move |progress, then| {
+    Job::start_save(then, move |progress, then| {
         folder.save_with(&project, progress)?;
-        Ok(Done::Saved(Box::new(folder), then))
+        Ok(JobOutput::Saved(Box::new(folder), then))
     })
 }
 
-pub fn failure_ui(
+pub fn save_failed_ui(
     ui: &mut Ui,
     workspace: &mut Workspace,
     why: &str,
-    then: &Option<Leaving>,
+    then: &Option<LeaveAction>,
 ) -> Next {
     title_ui(ui, "Nothing was saved");
     ui.add(egui::Label::new(why).selectable(true));
@@ -66,17 +67,17 @@ pub fn failure_ui(
         match (elsewhere, ui.button("Try again").clicked(), ui.button("Cancel").clicked()) {
             (_, _, true) => Next::Close,
             (_, true, _) => save(workspace, then.clone()),
-            (true, ..) => save_elsewhere(workspace, then.clone()),
+            (true, ..) => save_as(workspace, then.clone()),
             _ => Next::Stay,
         }
     })
 }
 
-pub fn saved(workspace: &mut Workspace, folder: Folder, then: Option<Leaving>) -> Next {
+pub fn finish_save(workspace: &mut Workspace, folder: Folder, then: Option<LeaveAction>) -> Next {
     if workspace.document.folder().map(Folder::root) != Some(folder.root()) {
-        workspace.outside = Outside::default();
+        workspace.disk_changes = DiskChanges::default();
     }
-    workspace.outside.note_saved();
+    workspace.disk_changes.record_save();
     let root = std::path::absolute(folder.root()).unwrap_or_else(|_| folder.root().to_owned());
     workspace.notify(format!("Saved to {}", root.display()));
     workspace.document.finish_save(folder);
@@ -88,25 +89,27 @@ pub fn saved(workspace: &mut Workspace, folder: Folder, then: Option<Leaving>) -
 }
 
 /// Leaves at once if that loses nothing.
-pub fn leave_or_ask(workspace: &Workspace, leaving: Leaving) -> Next {
+pub fn leave_or_ask(workspace: &Workspace, leaving: LeaveAction) -> Next {
     match workspace.document.unsaved() {
-        [] if workspace.document.has_work_at_risk() => Next::Ask(Dialog::Damaged(Some(leaving))),
+        [] if workspace.document.has_work_at_risk() => Next::Show(Dialog::Damaged(Some(leaving))),
         [] => leave(workspace, leaving),
-        _ => Next::Ask(Dialog::Unsaved(leaving)),
+        _ => Next::Show(Dialog::Unsaved(leaving)),
     }
 }
 
-pub fn leave(workspace: &Workspace, leaving: Leaving) -> Next {
+pub fn leave(workspace: &Workspace, leaving: LeaveAction) -> Next {
     match leaving {
-        Leaving::Quit => Next::Quit,
-        Leaving::Open => Next::Ask(Dialog::path(PathPurpose::Open, String::new())),
-        Leaving::NewProject => {
-            let path = home().join("my_game").display().to_string();
-            Next::Ask(Dialog::path(PathPurpose::NewProject, path))
+        LeaveAction::Quit => Next::Quit,
+        LeaveAction::Open => Next::Show(Dialog::path(PathPurpose::Open, String::new())),
+        LeaveAction::NewProject => {
+            let path = documents_folder().join("my_game").display().to_string();
+            Next::Show(Dialog::path(PathPurpose::NewProject, path))
         }
-        Leaving::Sample(name) => Next::Open(Box::new(Document::unsaved_copy(samples::load(name)))),
-        Leaving::Recent(root) => open_project(root),
-        Leaving::Reload => workspace.document.folder().map_or(Next::Close, |folder| {
+        LeaveAction::Sample(name) => {
+            Next::Open(Box::new(Document::unsaved_copy(samples::load(name))))
+        }
+        LeaveAction::Recent(root) => open_project(root),
+        LeaveAction::Reload => workspace.document.folder().map_or(Next::Close, |folder| {
             open(folder.root().to_owned(), |why| Dialog::failure("Cannot reload", why))
         }),
     }
@@ -114,56 +117,62 @@ pub fn leave(workspace: &Workspace, leaving: Leaving) -> Next {
 
 pub fn export(workspace: &mut Workspace) -> Next {
     if workspace.document.checked().pack_errors().next().is_some() {
-        workspace.requests.push(Request::Show(Pane::Problems));
+        workspace.requests.push(Request::ShowPane(Pane::Problems));
         let why = "A project with errors does not export. The Problems panel lists them.";
-        return Next::Ask(Dialog::failure("Cannot export yet", why));
+        return Next::Show(Dialog::failure("Cannot export yet", why));
     }
-    workspace.exporting.offer(false);
-    let last = workspace.exporting.folder().map(|out| out.display().to_string());
-    let path = last.unwrap_or_else(|| suggest(workspace, "_pack"));
-    Next::Ask(Dialog::path(PathPurpose::Export, path))
+    workspace.export.prepare_dialog(false);
+    let last = workspace.export.folder().map(|out| out.display().to_string());
+    let path = last.unwrap_or_else(|| suggested_path(workspace, "_pack"));
+    Next::Show(Dialog::path(PathPurpose::Export, path))
 }
 
 /// Acts on the path that the user entered, or asks again with an error.
 pub fn use_path(workspace: &mut Workspace, purpose: PathPurpose, path: PathBuf) -> Next {
     let (asked, answer) = (purpose.clone(), path.clone());
-    let ask_again = move |why: &str| Dialog::Path(PathDialog::again(asked.clone(), &answer, why));
+    let ask_again =
+        move |why: &str| Dialog::Path(PathDialog::with_error(asked.clone(), &answer, why));
     let project = workspace.document.project().clone();
     match purpose {
         PathPurpose::Open => open(path, ask_again),
-        PathPurpose::NewProject => Job::writing("Making the project", ask_again, move |progress| {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            opened(Folder::create_with(&path, &samples::new_project(&name), progress), progress)
-        }),
+        PathPurpose::NewProject => {
+            Job::start_write("Making the project", ask_again, move |progress| {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                check_opened(
+                    Folder::create_with(&path, &samples::new_project(&name), progress),
+                    progress,
+                )
+            })
+        }
         PathPurpose::Save(then) => {
             let old = workspace.document.folder().cloned();
-            Job::writing("Saving the project", ask_again, move |progress| {
+            Job::start_write("Saving the project", ask_again, move |progress| {
                 let new = match old {
                     Some(old) => old.copy_to(&path, &project, progress),
                     None => Folder::create_with(&path, &project, progress),
                 };
-                Ok(Done::Saved(Box::new(new?), then))
+                Ok(JobOutput::Saved(Box::new(new?), then))
             })
         }
         PathPurpose::Export => {
             let home = workspace.document.folder().map(|folder| folder.root().to_owned());
-            Job::writing("Exporting the pack", ask_again, move |progress| {
+            Job::start_write("Exporting the pack", ask_again, move |progress| {
                 progress.begin("Checking", 0);
                 let checked = project::check(&project, None);
                 let exported =
                     project::export(&project, &checked, home.as_deref(), &path, progress)?;
-                Ok(Done::Exported(exported, path))
+                Ok(JobOutput::Exported(exported, path))
             })
         }
         PathPurpose::Csv(bytes) => match write_csv(workspace, &path, bytes) {
             Ok(()) => Next::Close,
-            Err(why) => Next::Ask(ask_again(&why)),
+            Err(why) => Next::Show(ask_again(&why)),
         },
         PathPurpose::Import => super::import::import(workspace, path),
         PathPurpose::ExportTags => super::import::export_tags(workspace, path),
         PathPurpose::Icon(command, state) => match use_icon(workspace, &command, state, &path) {
             Ok(()) => Next::Close,
-            Err(why) => Next::Ask(ask_again(&why)),
+            Err(why) => Next::Show(ask_again(&why)),
         },
     }
 }
@@ -203,28 +212,28 @@ pub fn open_project(root: PathBuf) -> Next {
 }
 
 fn open(root: PathBuf, on_failure: impl Fn(&str) -> Dialog + Send + 'static) -> Next {
-    Job::reading("Opening the project", on_failure, move |progress| {
-        opened(Folder::open_with(&root, progress), progress)
+    Job::start_read("Opening the project", on_failure, move |progress| {
+        check_opened(Folder::open_with(&root, progress), progress)
     })
 }
 
-fn opened(folder: Result<Folder, Error>, progress: &Progress) -> Result<Done, Error> {
+fn check_opened(folder: Result<Folder, Error>, progress: &Progress) -> Result<JobOutput, Error> {
     progress.begin("Checking", 0);
-    Ok(Done::Opened(Box::new(Document::in_folder(folder?))))
+    Ok(JobOutput::Opened(Box::new(Document::in_folder(folder?))))
 }
 
 /// Returns a path named after the project, beside its folder or else in the user's documents.
-pub(super) fn suggest(workspace: &Workspace, suffix: &str) -> String {
+pub(super) fn suggested_path(workspace: &Workspace, suffix: &str) -> String {
     let (document, project) = (&workspace.document, workspace.document.project());
     let beside = document
         .folder()
         .and_then(|folder| Some(std::path::absolute(folder.root()).ok()?.parent()?.to_owned()));
     let name =
         project.settings.name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "_");
-    beside.unwrap_or_else(home).join(format!("{name}{suffix}")).display().to_string()
+    beside.unwrap_or_else(documents_folder).join(format!("{name}{suffix}")).display().to_string()
 }
 
-fn home() -> PathBuf {
+fn documents_folder() -> PathBuf {
     let folders = directories::UserDirs::new();
     folders
         .map(|folders| folders.document_dir().unwrap_or(folders.home_dir()).to_owned())

@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::Next;
-use super::dialogs::{acknowledge_ui, title_ui};
+use super::dialogs::{ok_button_ui, title_ui};
 use crate::editor::widgets;
 
 pub fn controls_ui(ui: &mut Ui) -> Next {
@@ -33,10 +33,10 @@ pub fn controls_ui(ui: &mut Ui) -> Next {
             ui.spacing_mut().item_spacing.y = 2.0;
             for (input, effect) in controls {
                 let [input, effect] =
-                    [input, effect].map(|it| widgets::with_own_keys(ui.ctx(), it));
+                    [input, effect].map(|it| widgets::with_platform_keys(ui.ctx(), it));
                 widgets::dialog_row(ui, &input, "", |ui| ui.label(effect));
             }
         });
     }
-    acknowledge_ui(ui)
+    ok_button_ui(ui)
 }

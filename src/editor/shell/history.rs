@@ -5,14 +5,14 @@ use egui::Ui;
 use super::Next;
 use super::dialogs::{buttons_ui, default_button, title_ui};
 use crate::editor::theme;
-use crate::editor::widgets::{Ending, ListRow, Mark, glyphs};
+use crate::editor::widgets::{ListRow, RowIcon, RowSuffix, glyphs};
 use crate::editor::workspace::Workspace;
 
 const SHOWN_ROWS: usize = 12;
 
 pub fn history_ui(ui: &mut Ui, workspace: &mut Workspace) -> Next {
     title_ui(ui, "Undo history");
-    let (steps, done) = (workspace.document.history(), workspace.document.steps_done());
+    let (steps, done) = (workspace.document.undo_labels(), workspace.document.steps_done());
     ui.weak(if steps.is_empty() {
         "Each edit that you make will be listed here."
     } else {
@@ -27,18 +27,18 @@ pub fn history_ui(ui: &mut Ui, workspace: &mut Workspace) -> Next {
         area.show_rows(ui, theme::ROW, rows, |ui, shown| {
             for step in shown.map(|row| steps.len() - row) {
                 let label = step.checked_sub(1).map_or("The start", |index| steps[index]);
-                let (glyph, ending) = match step.cmp(&done) {
-                    std::cmp::Ordering::Less => (glyphs::CHECK, Ending::None),
-                    std::cmp::Ordering::Equal => (glyphs::ARROW_RIGHT, Ending::Text("now")),
+                let (glyph, suffix) = match step.cmp(&done) {
+                    std::cmp::Ordering::Less => (glyphs::CHECK, RowSuffix::None),
+                    std::cmp::Ordering::Equal => (glyphs::ARROW_RIGHT, RowSuffix::Text("now")),
                     std::cmp::Ordering::Greater => {
-                        (glyphs::ARROW_U_UP_LEFT, Ending::Text("undone"))
+                        (glyphs::ARROW_U_UP_LEFT, RowSuffix::Text("undone"))
                     }
                 };
                 let row = ListRow {
-                    ending,
+                    suffix,
                     is_selected: step == done,
                     is_dim: step > done,
-                    ..ListRow::new(Mark::Glyph(glyph), label)
+                    ..ListRow::new(RowIcon::Glyph(glyph), label)
                 };
                 if row.show(ui, &format!("Step {step}: {label}")).clicked() {
                     chosen = Some(step);
@@ -47,7 +47,7 @@ pub fn history_ui(ui: &mut Ui, workspace: &mut Workspace) -> Next {
         });
     });
     if let Some(step) = chosen {
-        workspace.travel(step);
+        workspace.go_to_undo_step(step);
     }
     if buttons_ui(ui, |ui| default_button(ui, "Close", None)) { Next::Close } else { Next::Stay }
 }

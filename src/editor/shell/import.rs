@@ -4,59 +4,61 @@ use std::path::{Path, PathBuf};
 
 use egui::{Label, RichText, ScrollArea, Ui};
 
-use super::dialogs::{acknowledge_ui, answer_ui, buttons_ui, default_button, title_ui};
-use super::job::{Done, Job};
+use super::dialogs::{buttons_ui, confirm_ui, default_button, ok_button_ui, title_ui};
+use super::job::{Job, JobOutput};
 use super::path_dialog::PathDialog;
-use super::presets::Sort;
-use super::walls_question::WallsQuestion;
+use super::presets::KindPreset;
+use super::wall_layers::WallLayerPicker;
 use super::{Dialog, Next, PathPurpose};
 use crate::editor::dock_layout::Pane;
 use crate::editor::theme::{self, palette};
 use crate::editor::workspace::{Request, Workspace};
 use crate::editor::{fonts, widgets};
-use crate::model::{AssetKind, AssetRef, Choice, Problem, Source, capitalized, counted, free_name};
+use crate::model::{
+    AssetKind, AssetRef, Choice, Problem, Source, capitalized, pluralize, unique_name,
+};
 use crate::project::Project;
-use crate::project::import::{self, Imported, Options, Refusal, Report};
+use crate::project::import::{self, ImportError, Imported, Options, Report};
 
 /// A taller list scrolls, so that the dialog fits the smallest window.
 const LIST_HEIGHT: f32 = 340.0;
 
 /// The Problems panel has the rest.
-const SHOWN_PROBLEMS: usize = 3;
+const MAX_PROBLEMS: usize = 3;
 
 /// A map with more classes than this is not using them for kinds of actor.
-const ASKED_CLASSES: usize = 100;
+const MAX_CLASSES: usize = 100;
 
 /// A file to import, and the user's answers about it so far.
 #[derive(Clone)]
-pub struct Attempt {
+pub struct ImportAttempt {
     file: PathBuf,
     options: Options,
     /// The actor kinds to create for the map's objects, once the user has been asked.
-    kinds: Option<Vec<(String, Sort)>>,
+    kinds: Option<Vec<(String, KindPreset)>>,
 }
 
 /// A Tiled object class that matches no actor kind, and the preset chosen for it.
-pub struct Class {
+pub struct UnknownClass {
     name: String,
     count: usize,
-    sort: Option<Sort>,
+    preset: Option<KindPreset>,
 }
 
 pub enum ImportDialog {
     /// A file that was dropped on the window. Like any dialog, it waits for a running job.
     Dropped(PathBuf),
     Walls {
-        attempt: Attempt,
-        question: WallsQuestion,
+        attempt: ImportAttempt,
+        question: WallLayerPicker,
     },
     Classes {
-        attempt: Attempt,
-        classes: Vec<Class>,
+        attempt: ImportAttempt,
+        classes: Vec<UnknownClass>,
     },
     /// Asks for another id, and offers to replace these assets.
     Id {
-        attempt: Attempt,
+        attempt: ImportAttempt,
         why: String,
         taken: Vec<AssetRef>,
         id: String,
@@ -70,21 +72,21 @@ pub enum ImportDialog {
 }
 
 pub fn import(workspace: &Workspace, file: PathBuf) -> Next {
-    Attempt { file, options: Options::default(), kinds: None }.start(workspace)
+    ImportAttempt { file, options: Options::default(), kinds: None }.start(workspace)
 }
 
 pub fn export_tags(workspace: &Workspace, file: PathBuf) -> Next {
     let project = workspace.document.project().clone();
     let asked = file.clone();
     let ask_again = move |why: &str| ask_again(PathPurpose::ExportTags, &asked, why);
-    Job::writing("Exporting the tags", ask_again, move |_| {
-        Ok(Done::TagsExported(import::export_tags(&project, &file), file))
+    Job::start_write("Exporting the tags", ask_again, move |_| {
+        Ok(JobOutput::TagsExported(import::export_tags(&project, &file), file))
     })
 }
 
-pub fn tags_exported(
+pub fn finish_tag_export(
     workspace: &mut Workspace,
-    outcome: Result<String, Refusal>,
+    outcome: Result<String, ImportError>,
     file: &Path,
 ) -> Next {
     match outcome {
@@ -92,7 +94,7 @@ pub fn tags_exported(
             workspace.notify(summary);
             Next::Close
         }
-        Err(why) => Next::Ask(ask_again(PathPurpose::ExportTags, file, &why.to_string())),
+        Err(why) => Next::Show(ask_again(PathPurpose::ExportTags, file, &why.to_string())),
     }
 }
 
@@ -101,73 +103,73 @@ fn ask_again(purpose: PathPurpose, file: &Path, why: &str) -> Dialog {
     let own = file.display().to_string();
     let rest = why.strip_prefix(&own).map(|rest| rest.trim_start_matches([':', ',', ' ']));
     let why = rest.map_or_else(|| format!("In {why}."), |rest| format!("{rest}."));
-    Dialog::Path(PathDialog::again(purpose, file, &why))
+    Dialog::Path(PathDialog::with_error(purpose, file, &why))
 }
 
-impl Attempt {
+impl ImportAttempt {
     fn start(self, workspace: &Workspace) -> Next {
         let mut project = workspace.document.project().clone();
         for (name, sort) in self.kinds.iter().flatten() {
             sort.create(&mut project, name);
         }
         let on_failure = |why: &str| Dialog::failure("Nothing was imported", why);
-        Job::reading("Importing", on_failure, move |progress| {
+        Job::start_read("Importing", on_failure, move |progress| {
             progress.begin("Reading the file", 0);
             let outcome = import::import(&project, &self.file, &self.options);
-            Ok(Done::Imported(Box::new((self, outcome))))
+            Ok(JobOutput::Imported(Box::new((self, outcome))))
         })
     }
 
     /// The job's modal dialog has prevented edits since the import began.
-    pub fn finish(self, workspace: &mut Workspace, outcome: Result<Imported, Refusal>) -> Next {
-        let (name, project) = (self.name(), workspace.document.project());
-        let why = outcome.as_ref().err().map(Refusal::to_string).unwrap_or_default();
+    pub fn finish(self, workspace: &mut Workspace, outcome: Result<Imported, ImportError>) -> Next {
+        let (name, project) = (self.file_name(), workspace.document.project());
+        let why = outcome.as_ref().err().map(ImportError::to_string).unwrap_or_default();
         let dialog = match outcome {
             Ok(Imported { report, .. })
                 if self.kinds.is_none() && !report.unknown_classes.is_empty() =>
             {
-                let classes = report.unknown_classes.into_iter().take(ASKED_CLASSES);
-                let sort = Some(Sort::Object);
-                let classes = classes.map(|(name, count)| Class { name, count, sort });
+                let classes = report.unknown_classes.into_iter().take(MAX_CLASSES);
+                let preset = Some(KindPreset::Object);
+                let classes = classes.map(|(name, count)| UnknownClass { name, count, preset });
                 ImportDialog::Classes { attempt: self, classes: classes.collect() }
             }
-            Ok(Imported { project, mut report, shown, problems }) => {
-                for (name, sort) in self.kinds.iter().flatten() {
-                    let sort = sort.label().to_lowercase();
-                    report.remark(format!("\"{name}\" is a new kind of {sort}."));
+            Ok(Imported { project, mut report, file_to_show, problems }) => {
+                for (name, preset) in self.kinds.iter().flatten() {
+                    let preset = preset.label().to_lowercase();
+                    report.note(format!("\"{name}\" is a new kind of {preset}."));
                 }
-                let has_changed = !project.changes_from(workspace.document.project()).is_empty();
+                let has_changed = !project.changed_sources(workspace.document.project()).is_empty();
                 workspace.document.edit(&format!("Import {name}"), |old| *old = project);
-                if shown == Source::Tags {
-                    workspace.requests.push(Request::Show(Pane::Inspector));
+                if file_to_show == Source::Tags {
+                    workspace.requests.push(Request::ShowPane(Pane::Inspector));
                 } else {
                     workspace.edit_scene();
                 }
-                workspace.open(shown);
+                workspace.open(file_to_show);
                 ImportDialog::Summary { name, report, problems, has_changed }
             }
-            Err(Refusal::Flawed(..)) => {
-                return Next::Ask(ask_again(PathPurpose::Import, &self.file, &why));
+            Err(ImportError::InvalidFile(..)) => {
+                return Next::Show(ask_again(PathPurpose::Import, &self.file, &why));
             }
-            Err(Refusal::WhichWalls { choices, .. }) => {
-                ImportDialog::Walls { attempt: self, question: WallsQuestion::new(choices) }
+            Err(ImportError::AmbiguousWalls { choices, .. }) => {
+                ImportDialog::Walls { attempt: self, question: WallLayerPicker::new(choices) }
             }
-            Err(Refusal::BadId { id, .. }) => {
+            Err(ImportError::InvalidId { id, .. }) => {
                 let id = free_id(project, &project.free_id(AssetKind::Map, &id));
                 ImportDialog::Id { attempt: self, why, taken: Vec::new(), id }
             }
-            Err(Refusal::Taken { id, assets }) => {
+            Err(ImportError::IdTaken { id, assets }) => {
                 ImportDialog::Id { attempt: self, why, taken: assets, id: free_id(project, &id) }
             }
         };
-        Next::Ask(Dialog::Import(Box::new(dialog)))
+        Next::Show(Dialog::Import(Box::new(dialog)))
     }
 
-    fn name(&self) -> String {
+    fn file_name(&self) -> String {
         self.file.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    fn again(&self, workspace: &Workspace, answer: impl FnOnce(&mut Options)) -> Next {
+    fn retry_with(&self, workspace: &Workspace, answer: impl FnOnce(&mut Options)) -> Next {
         let mut attempt = self.clone();
         answer(&mut attempt.options);
         attempt.start(workspace)
@@ -175,15 +177,15 @@ impl Attempt {
 }
 
 /// A map and its scenario share their id, so it must be free for both.
-fn id_fault(project: &Project, id: &str) -> Option<&'static str> {
+fn id_error(project: &Project, id: &str) -> Option<&'static str> {
     let mut kinds = [AssetKind::Map, AssetKind::Scenario].into_iter();
-    kinds.find_map(|kind| project.new_id_fault(kind, id, None))
+    kinds.find_map(|kind| project.new_id_error(kind, id, None))
 }
 
 fn free_id(project: &Project, wanted: &str) -> String {
     // With a number added, the longest ids would never be free.
     let stem = &wanted[..wanted.floor_char_boundary(100)];
-    free_name(stem.trim_end_matches(['.', ' ']), '_', |id| id_fault(project, id).is_some())
+    unique_name(stem.trim_end_matches(['.', ' ']), '_', |id| id_error(project, id).is_some())
 }
 
 impl ImportDialog {
@@ -191,10 +193,11 @@ impl ImportDialog {
         match self {
             Self::Dropped(file) => import(workspace, file.clone()),
             Self::Walls { attempt, question } => {
-                let answer = question.ui(ui, &attempt.name());
+                let answer = question.ui(ui, &attempt.file_name());
                 let obstacle = answer.is_none().then_some("Tick a layer, or No walls");
-                answer_ui(ui, "Import", obstacle, || {
-                    attempt.again(workspace, |options| options.walls = answer.unwrap_or_default())
+                confirm_ui(ui, "Import", obstacle, || {
+                    attempt
+                        .retry_with(workspace, |options| options.walls = answer.unwrap_or_default())
                 })
             }
             Self::Classes { attempt, classes } => classes_ui(ui, workspace, attempt, classes),
@@ -210,7 +213,7 @@ impl ImportDialog {
                 } else {
                     "The project is unchanged."
                 });
-                acknowledge_ui(ui)
+                ok_button_ui(ui)
             }
         }
     }
@@ -219,35 +222,35 @@ impl ImportDialog {
 fn classes_ui(
     ui: &mut Ui,
     workspace: &Workspace,
-    attempt: &Attempt,
-    classes: &mut [Class],
+    attempt: &ImportAttempt,
+    classes: &mut [UnknownClass],
 ) -> Next {
     title_ui(ui, "What are these objects?");
     ui.weak("These classes match no actor kind. Choose a type for each to create its kind.");
-    let presets = Sort::ALL.iter().filter(|&&sort| sort != Sort::Group);
-    let presets = presets.map(|&sort| (Some(sort), sort.label(), sort.help()));
+    let presets = KindPreset::ALL.iter().filter(|&&preset| preset != KindPreset::Group);
+    let presets = presets.map(|&preset| (Some(preset), preset.label(), preset.help()));
     let options: Vec<_> = [(None, "Leave out", "These objects are not imported.")]
         .into_iter()
         .chain(presets)
         .collect();
     list_ui(ui, |ui| {
-        for Class { name, count, sort } in classes.iter_mut() {
+        for UnknownClass { name, count, preset } in classes.iter_mut() {
             widgets::dialog_row(ui, name, "", |ui| {
-                widgets::segmented(ui, sort, &options);
+                widgets::segmented(ui, preset, &options);
                 ui.weak(format!("× {count}"));
             });
         }
     });
-    answer_ui(ui, "Import", None, || {
-        let kinds = classes.iter().filter_map(|class| Some((class.name.clone(), class.sort?)));
-        Attempt { kinds: Some(kinds.collect()), ..attempt.clone() }.start(workspace)
+    confirm_ui(ui, "Import", None, || {
+        let kinds = classes.iter().filter_map(|class| Some((class.name.clone(), class.preset?)));
+        ImportAttempt { kinds: Some(kinds.collect()), ..attempt.clone() }.start(workspace)
     })
 }
 
 fn id_ui(
     ui: &mut Ui,
     workspace: &Workspace,
-    attempt: &Attempt,
+    attempt: &ImportAttempt,
     why: &str,
     taken: &[AssetRef],
     id: &mut String,
@@ -259,7 +262,7 @@ fn id_ui(
     }
     widgets::dialog_row(ui, "New id", "", |ui| widgets::text_ui(ui, id, "An id"));
     let fault =
-        id_fault(workspace.document.project(), id).map(|why| format!("Cannot use this id: {why}."));
+        id_error(workspace.document.project(), id).map(|why| format!("Cannot use this id: {why}."));
     if let Some(fault) = &fault {
         ui.colored_label(palette(ui).bad.text, fault);
     }
@@ -269,8 +272,8 @@ fn id_ui(
         let is_replaced = !taken.is_empty() && ui.button("Replace").clicked();
         match (is_kept, is_replaced, ui.button("Cancel").clicked()) {
             (_, _, true) => Next::Close,
-            (_, true, _) => attempt.again(workspace, |options| options.may_replace = true),
-            (true, ..) => attempt.again(workspace, |options| options.id = Some(id.clone())),
+            (_, true, _) => attempt.retry_with(workspace, |options| options.may_replace = true),
+            (true, ..) => attempt.retry_with(workspace, |options| options.id = Some(id.clone())),
             _ => Next::Stay,
         }
     })
@@ -278,7 +281,7 @@ fn id_ui(
 
 fn list_ui(ui: &mut Ui, rows: impl FnOnce(&mut Ui)) {
     ui.scope(|ui| {
-        ui.spacing_mut().scroll = widgets::always_shown_bars();
+        ui.spacing_mut().scroll = widgets::visible_scroll_bars();
         let area = ScrollArea::vertical().auto_shrink([false, true]);
         area.min_scrolled_height(LIST_HEIGHT).max_height(LIST_HEIGHT).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = theme::GAP / 2.0;
@@ -288,7 +291,7 @@ fn list_ui(ui: &mut Ui, rows: impl FnOnce(&mut Ui)) {
 }
 
 fn report_ui(ui: &mut Ui, report: &Report) {
-    for (index, (heading, lines)) in report.parts().enumerate() {
+    for (index, (heading, lines)) in report.sections().enumerate() {
         ui.add_space(if index == 0 { 0.0 } else { theme::GAP });
         ui.label(RichText::new(heading).font(fonts::strong(theme::TEXT)).color(palette(ui).strong));
         for line in lines {
@@ -305,13 +308,13 @@ fn problems_ui(ui: &mut Ui, project: &Project, problems: &[Problem]) {
         if problems.is_empty() {
             continue;
         }
-        let heading = format!("The project has {}", counted(problems.len(), noun));
+        let heading = format!("The project has {}", pluralize(problems.len(), noun));
         ui.label(RichText::new(heading).font(fonts::strong(theme::TEXT)).color(color));
-        for problem in problems.iter().take(SHOWN_PROBLEMS) {
+        for problem in problems.iter().take(MAX_PROBLEMS) {
             let path = project.path_of(&problem.place.source);
             bullet_ui(ui, format!("{path}: {} ({})", problem.message, problem.fix));
         }
-        if problems.len() > SHOWN_PROBLEMS {
+        if problems.len() > MAX_PROBLEMS {
             bullet_ui(ui, "The Problems panel lists the rest.".to_owned());
         }
         ui.add_space(theme::GAP);

@@ -10,64 +10,64 @@ use std::time::Duration;
 use egui::{Button, ProgressBar, Ui};
 
 use super::dialogs::{buttons_ui, title_ui};
-use super::{Dialog, Leaving, Next, export_on_save, files, import, keep, replay};
+use super::{Dialog, LeaveAction, Next, export_on_save, files, import, keep_test, replay};
 use crate::editor::document::Document;
-use crate::editor::preview::Dropped;
-use crate::editor::recovery::Slot;
-use crate::editor::thread::Background;
+use crate::editor::preview::DiscardedRun;
+use crate::editor::recovery::RecoveryFile;
+use crate::editor::thread::BackgroundTask;
 use crate::editor::watcher::Scan;
 use crate::editor::widgets::glyphs;
 use crate::editor::workspace::Workspace;
 use crate::editor::{theme, widgets};
 use crate::model::{Map, ScenarioId, capitalized};
-use crate::project::import::{Imported, Refusal};
+use crate::project::import::{ImportError, Imported};
 use crate::project::{Error, Exported, Folder, Progress};
-use crate::sandbox::{Kept, Replay, Setup};
+use crate::sandbox::{GeneratedTest, Replay, Setup};
 
-const REDRAW: Duration = Duration::from_millis(50);
+const REDRAW_INTERVAL: Duration = Duration::from_millis(50);
 
 pub struct Job {
     title: &'static str,
-    work: Background<Result<Done, Error>>,
+    work: BackgroundTask<Result<JobOutput, Error>>,
     on_failure: Box<dyn Fn(&str) -> Dialog + Send>,
     /// Whether it writes files. If so, only its result shows whether a cancel came in time.
     writes: bool,
     is_in_background: bool,
 }
 
-pub enum Done {
+pub enum JobOutput {
     Opened(Box<Document>),
-    Restored(Box<Document>, Slot),
+    Restored(Box<Document>, RecoveryFile),
     /// The scan of the folder that comes before a save.
-    Scanned(Box<Scan>, Option<Leaving>),
-    Saved(Box<Folder>, Option<Leaving>),
+    Scanned(Box<Scan>, Option<LeaveAction>),
+    Saved(Box<Folder>, Option<LeaveAction>),
     /// The export's result and its folder.
     Exported(Exported, PathBuf),
-    ExportedOnSave(Result<Exported, Error>, Option<Leaving>),
-    Imported(Box<(import::Attempt, Result<Imported, Refusal>)>),
+    ExportedOnSave(Result<Exported, Error>, Option<LeaveAction>),
+    Imported(Box<(import::ImportAttempt, Result<Imported, ImportError>)>),
     /// The export's summary and its file.
-    TagsExported(Result<String, Refusal>, PathBuf),
+    TagsExported(Result<String, ImportError>, PathBuf),
     Replayed(Box<(Replay, Setup)>),
-    BroughtBack(Box<Dropped>, Box<(Replay, Setup)>),
+    RunRestored(Box<DiscardedRun>, Box<(Replay, Setup)>),
     /// A new test's id and contents, with its map if that is not an asset yet.
-    Kept(String, Box<Kept>, Option<Arc<Map>>),
+    TestMade(String, Box<GeneratedTest>, Option<Arc<Map>>),
     /// New expectations for this scenario.
-    Accepted(ScenarioId, Box<Kept>),
+    ResultsAccepted(ScenarioId, Box<GeneratedTest>),
 }
 
 impl Job {
-    pub fn reading(
+    pub fn start_read(
         title: &'static str,
         on_failure: impl Fn(&str) -> Dialog + Send + 'static,
-        work: impl FnOnce(&Progress) -> Result<Done, Error> + Send + 'static,
+        work: impl FnOnce(&Progress) -> Result<JobOutput, Error> + Send + 'static,
     ) -> Next {
         Self::start(title, Box::new(on_failure), work).into()
     }
 
-    pub fn writing(
+    pub fn start_write(
         title: &'static str,
         on_failure: impl Fn(&str) -> Dialog + Send + 'static,
-        work: impl FnOnce(&Progress) -> Result<Done, Error> + Send + 'static,
+        work: impl FnOnce(&Progress) -> Result<JobOutput, Error> + Send + 'static,
     ) -> Next {
         let mut job = Self::start(title, Box::new(on_failure), work);
         job.writes = true;
@@ -75,9 +75,9 @@ impl Job {
     }
 
     /// Starts a step of saving to the project's folder. It blocks editing only if `then` is set.
-    pub(super) fn saving(
-        then: Option<Leaving>,
-        work: impl FnOnce(&Progress, Option<Leaving>) -> Result<Done, Error> + Send + 'static,
+    pub(super) fn start_save(
+        then: Option<LeaveAction>,
+        work: impl FnOnce(&Progress, Option<LeaveAction>) -> Result<JobOutput, Error> + Send + 'static,
     ) -> Next {
         let (is_in_background, after_failure) = (then.is_none(), then.clone());
         let on_failure = move |why: &str| {
@@ -93,9 +93,9 @@ impl Job {
     fn start(
         title: &'static str,
         on_failure: Box<dyn Fn(&str) -> Dialog + Send>,
-        work: impl FnOnce(&Progress) -> Result<Done, Error> + Send + 'static,
+        work: impl FnOnce(&Progress) -> Result<JobOutput, Error> + Send + 'static,
     ) -> Self {
-        let work = Background::start(work);
+        let work = BackgroundTask::start(work);
         Self { title, work, on_failure, writes: false, is_in_background: false }
     }
 
@@ -152,18 +152,18 @@ impl Job {
 
     /// Applies the job's result, if it has ended.
     pub(super) fn poll(&self, ctx: &egui::Context, workspace: &mut Workspace) -> Next {
-        ctx.request_repaint_after(REDRAW);
+        ctx.request_repaint_after(REDRAW_INTERVAL);
         match self.work.poll() {
             Poll::Pending => Next::Stay,
-            Poll::Ready(None) => Next::Ask((self.on_failure)("it stopped on a bug in Adjutant")),
+            Poll::Ready(None) => Next::Show((self.on_failure)("it stopped on a bug in Adjutant")),
             Poll::Ready(Some(Err(Error::Cancelled))) => cancelled(workspace),
             // Nothing has been written yet, so the save can still be cancelled.
-            Poll::Ready(Some(Ok(Done::Scanned(..))))
+            Poll::Ready(Some(Ok(JobOutput::Scanned(..))))
                 if self.work.progress.status().is_cancelled =>
             {
                 cancelled(workspace)
             }
-            Poll::Ready(Some(Err(error))) => Next::Ask((self.on_failure)(&error.to_string())),
+            Poll::Ready(Some(Err(error))) => Next::Show((self.on_failure)(&error.to_string())),
             Poll::Ready(Some(Ok(done))) => done.finish(workspace),
         }
     }
@@ -176,42 +176,44 @@ fn cancelled(workspace: &mut Workspace) -> Next {
 
 impl From<Job> for Next {
     fn from(job: Job) -> Self {
-        Self::Ask(Dialog::Job(Box::new(job)))
+        Self::Show(Dialog::Job(Box::new(job)))
     }
 }
 
-impl Done {
+impl JobOutput {
     fn finish(self, workspace: &mut Workspace) -> Next {
         match self {
             Self::Opened(document) => Next::Open(document),
             Self::Restored(document, slot) => Next::Restore(document, slot),
-            Self::Scanned(scan, then) => files::save_after(workspace, *scan, then),
-            Self::Saved(folder, then) => files::saved(workspace, *folder, then),
+            Self::Scanned(scan, then) => files::save_after_scan(workspace, *scan, then),
+            Self::Saved(folder, then) => files::finish_save(workspace, *folder, then),
             Self::Replayed(replayed) => {
                 replay::adopt_replay(workspace, replayed.0, replayed.1);
                 Next::Close
             }
-            Self::BroughtBack(run, replayed) => {
+            Self::RunRestored(run, replayed) => {
                 replay::adopt_dropped(workspace, *run, replayed.0, replayed.1);
                 Next::Close
             }
-            Self::Kept(id, kept, map) => {
-                keep::add_test(workspace, &id, *kept, map);
+            Self::TestMade(id, kept, map) => {
+                keep_test::add_test(workspace, &id, *kept, map);
                 Next::Close
             }
-            Self::Accepted(id, kept) => {
-                keep::replace_expectations(workspace, &id, *kept);
+            Self::ResultsAccepted(id, kept) => {
+                keep_test::replace_expectations(workspace, &id, *kept);
                 Next::Close
             }
-            Self::Exported(Exported { files, remark }, out) => {
-                let remark = remark.map_or(String::new(), |remark| format!(". {remark}."));
-                workspace.notify(format!("Exported {files} files to {}{remark}", out.display()));
-                workspace.exporting.note_exported(out);
+            Self::Exported(Exported { files, note }, out) => {
+                let note = note.map_or(String::new(), |note| format!(". {note}."));
+                workspace.notify(format!("Exported {files} files to {}{note}", out.display()));
+                workspace.export.record_export(out);
                 Next::Close
             }
             Self::ExportedOnSave(outcome, then) => export_on_save::finish(workspace, outcome, then),
             Self::Imported(done) => done.0.finish(workspace, done.1),
-            Self::TagsExported(outcome, file) => import::tags_exported(workspace, outcome, &file),
+            Self::TagsExported(outcome, file) => {
+                import::finish_tag_export(workspace, outcome, &file)
+            }
         }
     }
 }

@@ -4,12 +4,12 @@ use egui::Ui;
 
 use super::Next;
 use super::dialogs::WIDTH;
-use crate::editor::widgets::{self, Item, Search, glyphs};
+use crate::editor::widgets::{self, Item, SearchMenu, glyphs};
 use crate::editor::workspace::{Request, UiAction, Workspace};
 use crate::model::{AssetKind, Choice, Node, Place, Source, either_tree};
 
 /// Finds any asset, node, tag or UI action.
-pub fn palette_ui(ui: &mut Ui, workspace: &mut Workspace, search: &mut Search) -> Next {
+pub fn palette_ui(ui: &mut Ui, workspace: &mut Workspace, search: &mut SearchMenu) -> Next {
     enum Target {
         Place(Place),
         Action(UiAction),
@@ -29,11 +29,11 @@ pub fn palette_ui(ui: &mut Ui, workspace: &mut Workspace, search: &mut Search) -
     for (id, tree) in &project.trees {
         let asset = AssetKind::Tree.with_id(id);
         let nodes: Vec<_> = either_tree!(&**tree, tree => {
-            let nodes = tree.wired_nodes().into_iter();
+            let nodes = tree.runnable_nodes().into_iter();
             nodes.map(|(path, node)| (path, Node::title(node))).collect()
         });
         items.extend(nodes.into_iter().map(|(path, title)| {
-            let place = Place::from(asset.clone()).then(path.steps());
+            let place = Place::from(asset.clone()).join(path.steps());
             Item::new(format!("{} › {title}", project.title(&asset)), Target::Place(place))
                 .glyph(glyphs::RECTANGLE)
                 .group("node")
@@ -44,9 +44,9 @@ pub fn palette_ui(ui: &mut Ui, workspace: &mut Workspace, search: &mut Search) -
             .glyph(glyphs::TAG)
             .group("tag")
     }));
-    let actions = UiAction::ALL
-        .iter()
-        .filter(|&&action| action != UiAction::Palette && action.obstacle(workspace).is_none());
+    let actions = UiAction::ALL.iter().filter(|&&action| {
+        action != UiAction::Palette && action.disabled_reason(workspace).is_none()
+    });
     items.extend(actions.map(|&action| {
         Item::new(action.label(), Target::Action(action)).glyph(glyphs::LIGHTNING).group("menu")
     }));

@@ -6,22 +6,22 @@ use std::time::{Duration, Instant};
 
 use egui::Ui;
 
-use super::dialogs::{answer_ui, title_ui};
-use super::{Leaving, Next, files};
+use super::dialogs::{confirm_ui, title_ui};
+use super::{LeaveAction, Next, files};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::Workspace;
-use crate::model::{CommandId, IconState, capitalized, counted};
+use crate::model::{CommandId, IconState, capitalized, pluralize};
 use crate::project::import::EXTENSIONS;
 
 /// Without a system dialog, `rfd` returns as if cancelled, but faster than a person could.
-const QUICKER_THAN_A_PERSON: Duration = Duration::from_millis(700);
+const MIN_HUMAN_RESPONSE: Duration = Duration::from_millis(700);
 
 #[derive(Clone)]
 pub enum PathPurpose {
     Open,
     NewProject,
-    Save(Option<Leaving>),
+    Save(Option<LeaveAction>),
     Export,
     /// Holds the bytes to write.
     Csv(Vec<u8>),
@@ -33,7 +33,7 @@ pub enum PathPurpose {
 pub struct PathDialog {
     purpose: PathPurpose,
     path: String,
-    complaint: Option<String>,
+    error: Option<String>,
     /// The result channel and start time of the system's file dialog, while it is open.
     browsing: Option<(Receiver<Option<PathBuf>>, Instant)>,
     wants_focus: bool,
@@ -46,11 +46,11 @@ fn in_both_cases(extensions: &[&str]) -> Vec<String> {
 
 impl PathDialog {
     pub fn new(purpose: PathPurpose, path: String) -> Self {
-        Self { purpose, path, complaint: None, browsing: None, wants_focus: true }
+        Self { purpose, path, error: None, browsing: None, wants_focus: true }
     }
 
-    pub fn again(purpose: PathPurpose, path: &Path, why: &str) -> Self {
-        Self { complaint: Some(capitalized(why)), ..Self::new(purpose, path.display().to_string()) }
+    pub fn with_error(purpose: PathPurpose, path: &Path, why: &str) -> Self {
+        Self { error: Some(capitalized(why)), ..Self::new(purpose, path.display().to_string()) }
     }
 
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Next {
@@ -74,7 +74,7 @@ impl PathDialog {
             }
             PathPurpose::Import => (
                 "Import tags or a map",
-                if crate::editor::takes_dropped_files() {
+                if crate::editor::supports_file_drop() {
                     "Unreal gameplay tags (.ini or .csv), a Tiled map (.tmx or .tmj) or a Moving AI map (.map). You can also drop one on the window."
                 } else {
                     "Unreal gameplay tags (.ini or .csv), a Tiled map (.tmx or .tmj) or a Moving AI map (.map)."
@@ -94,7 +94,7 @@ impl PathDialog {
         };
         title_ui(ui, title);
         ui.weak(help);
-        self.take_answer(ui.ctx());
+        self.poll_file_dialog(ui.ctx());
         let mut is_browse_clicked = false;
         let field = |ui: &mut Ui| {
             widgets::flow(ui, "Path", |ui| {
@@ -105,28 +105,28 @@ impl PathDialog {
             is_browse_clicked = widgets::button(ui, glyphs::FOLDER_OPEN, "Browse…").clicked()
         });
         if std::mem::take(&mut self.wants_focus) {
-            widgets::take_keyboard(&field);
+            widgets::focus_and_select(&field);
         }
         if is_browse_clicked && self.browsing.is_none() {
             self.browse(title);
         }
         if matches!(self.purpose, PathPurpose::Export) {
-            workspace.exporting.switch_ui(ui);
+            workspace.export.switch_ui(ui);
             export_caveats_ui(ui, workspace);
         }
-        if let Some(complaint) = &self.complaint {
+        if let Some(complaint) = &self.error {
             ui.colored_label(palette(ui).bad.text, complaint);
         }
         let obstacle = self.path.trim().is_empty().then_some("Type a path first");
-        answer_ui(ui, verb, obstacle, || {
-            files::use_path(workspace, self.purpose.clone(), expand(&self.path))
+        confirm_ui(ui, verb, obstacle, || {
+            files::use_path(workspace, self.purpose.clone(), expand_path(&self.path))
         })
     }
 
     /// Opens the system's file dialog on its own thread, so that the window keeps drawing.
     fn browse(&mut self, title: &str) {
         let (sender, receiver) = mpsc::channel();
-        let typed = expand(&self.path);
+        let typed = expand_path(&self.path);
         let purpose = self.purpose.clone();
         let start = typed.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
         let start = std::path::absolute(start).unwrap_or_else(|_| start.to_owned());
@@ -153,15 +153,15 @@ impl PathDialog {
         self.browsing = Some((receiver, Instant::now()));
     }
 
-    fn take_answer(&mut self, ctx: &egui::Context) {
+    fn poll_file_dialog(&mut self, ctx: &egui::Context) {
         let Some((receiver, since)) = &self.browsing else { return };
         match receiver.try_recv() {
             Err(TryRecvError::Empty) => {
                 return ctx.request_repaint_after(Duration::from_millis(50));
             }
-            Ok(Some(path)) => (self.path, self.complaint) = (path.display().to_string(), None),
-            _ if since.elapsed() < QUICKER_THAN_A_PERSON => {
-                self.complaint =
+            Ok(Some(path)) => (self.path, self.error) = (path.display().to_string(), None),
+            _ if since.elapsed() < MIN_HUMAN_RESPONSE => {
+                self.error =
                     Some("This system has no file dialog. Type the path instead.".to_owned());
             }
             _ => {}
@@ -175,7 +175,7 @@ impl PathDialog {
 fn export_caveats_ui(ui: &mut Ui, workspace: &Workspace) {
     let failing = workspace.tester.failing().count();
     if failing > 0 {
-        let text = format!("The project has {}.", counted(failing, "failing scenario"));
+        let text = format!("The project has {}.", pluralize(failing, "failing scenario"));
         ui.colored_label(palette(ui).warning.text, text);
     }
     if !workspace.document.unsaved().is_empty() {
@@ -184,7 +184,7 @@ fn export_caveats_ui(ui: &mut Ui, workspace: &Workspace) {
 }
 
 /// Removes surrounding quotes from a typed path, and expands a leading `~`.
-fn expand(typed: &str) -> PathBuf {
+fn expand_path(typed: &str) -> PathBuf {
     let path = Path::new(typed.trim().trim_matches('"'));
     match (path.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),

@@ -5,16 +5,16 @@ use std::time::Duration;
 use egui::Ui;
 
 use super::dialogs::{bullets_ui, buttons_ui, default_button, title_ui};
-use super::job::{Done, Job};
+use super::job::{Job, JobOutput};
 use super::{Dialog, Next};
 use crate::editor::document::Document;
-use crate::editor::recovery::Orphan;
+use crate::editor::recovery::OrphanedEdits;
 use crate::editor::widgets;
-use crate::model::counted;
+use crate::model::pluralize;
 
 /// Offers one at a time. Those that are neither restored nor discarded wait for the next start.
-pub fn offer_ui(ui: &mut Ui, orphans: &mut Vec<Orphan>) -> Next {
-    let Some(Orphan { snapshot, .. }) = orphans.first() else { return Next::Close };
+pub fn offer_ui(ui: &mut Ui, orphans: &mut Vec<OrphanedEdits>) -> Next {
+    let Some(OrphanedEdits { snapshot, .. }) = orphans.first() else { return Next::Close };
     title_ui(ui, "Restore unsaved edits?");
     ui.label(format!("Adjutant ended with unsaved edits, the last made {}.", ago(snapshot.age())));
     ui.scope(|ui| {
@@ -27,7 +27,7 @@ pub fn offer_ui(ui: &mut Ui, orphans: &mut Vec<Orphan>) -> Next {
     if orphans.len() > 1 {
         ui.weak(format!(
             "There are also edits from {}.",
-            counted(orphans.len() - 1, "other window")
+            pluralize(orphans.len() - 1, "other window")
         ));
     }
     let (restore, later, discard) = buttons_ui(ui, |ui| {
@@ -37,7 +37,7 @@ pub fn offer_ui(ui: &mut Ui, orphans: &mut Vec<Orphan>) -> Next {
         (restore, later.clicked(), discard.clicked())
     });
     match (restore, later, discard) {
-        (_, _, true) => orphans.remove(0).slot.remove(),
+        (_, _, true) => orphans.remove(0).file.remove(),
         (_, true, _) => _ = orphans.remove(0),
         (true, ..) => return restore_from(orphans.remove(0)),
         _ => {}
@@ -45,20 +45,20 @@ pub fn offer_ui(ui: &mut Ui, orphans: &mut Vec<Orphan>) -> Next {
     if orphans.is_empty() { Next::Close } else { Next::Stay }
 }
 
-fn restore_from(Orphan { snapshot, slot }: Orphan) -> Next {
+fn restore_from(OrphanedEdits { snapshot, file }: OrphanedEdits) -> Next {
     let on_failure = |why: &str| Dialog::failure("Cannot restore the edits", why);
-    Job::reading("Restoring the edits", on_failure, move |progress| {
+    Job::start_read("Restoring the edits", on_failure, move |progress| {
         let (project, origin) = snapshot.restore(progress)?;
         progress.begin("Checking", 0);
-        Ok(Done::Restored(Box::new(Document::restored(project, origin)), slot))
+        Ok(JobOutput::Restored(Box::new(Document::restored(project, origin)), file))
     })
 }
 
 fn ago(age: Duration) -> String {
     match usize::try_from(age.as_secs() / 60).unwrap_or(usize::MAX) {
         0 => "a moment ago".to_owned(),
-        minutes @ ..60 => format!("{} ago", counted(minutes, "minute")),
-        minutes @ ..1440 => format!("{} ago", counted(minutes / 60, "hour")),
-        minutes => format!("{} ago", counted(minutes / 1440, "day")),
+        minutes @ ..60 => format!("{} ago", pluralize(minutes, "minute")),
+        minutes @ ..1440 => format!("{} ago", pluralize(minutes / 60, "hour")),
+        minutes => format!("{} ago", pluralize(minutes / 1440, "day")),
     }
 }

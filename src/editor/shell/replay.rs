@@ -3,20 +3,20 @@
 use egui::Ui;
 
 use super::dialogs::{buttons_ui, default_button, title_ui};
-use super::{Dialog, Done, Job, Next};
-use crate::editor::debugger::time_of;
-use crate::editor::finding::{Bearing, Cause, Finding};
-use crate::editor::preview::{Dropped, Preview};
-use crate::editor::widgets::{Ending, ListRow, Mark, glyphs};
+use super::{Dialog, Job, JobOutput, Next};
+use crate::editor::debugger::describe_moment;
+use crate::editor::explanation::{Cause, Explanation, Polarity};
+use crate::editor::preview::{DiscardedRun, Preview};
+use crate::editor::widgets::{ListRow, RowIcon, RowSuffix, glyphs};
 use crate::editor::workspace::Workspace;
-use crate::model::counted;
-use crate::sandbox::{Divergence, Replay, Setup, Take};
+use crate::model::pluralize;
+use crate::sandbox::{Divergence, RecordedRun, Replay, Setup};
 
-const MOST_LISTED: usize = 20;
+const MAX_LISTED: usize = 20;
 
 pub fn start_replay(workspace: &mut Workspace) -> Next {
     let preview = &mut workspace.preview;
-    start(preview.take(), preview.setup(), preview, Done::Replayed)
+    start(preview.recording(), preview.setup(), preview, JobOutput::Replayed)
 }
 
 /// Lists the dropped runs, and plays again the one that is clicked.
@@ -26,15 +26,15 @@ pub fn dropped_runs_ui(ui: &mut Ui, workspace: &mut Workspace) -> Next {
     ui.weak("Latest first. It is replayed with the project as it is now, and the current run is added to this list.");
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        for (place, run) in preview.dropped.iter().enumerate() {
+        for (place, run) in preview.discarded_runs.iter().enumerate() {
             let scene = run.scene.title(preview.project());
-            let inputs = &run.take.inputs;
+            let inputs = &run.recording.inputs;
             let title = inputs.last().map_or(scene.clone(), |it| format!("{scene} · {}", it.words));
-            let length = preview.sandbox.describe_time(run.take.end);
-            let extent = format!("{length}, {}", counted(inputs.len(), "input"));
+            let length = preview.sandbox.describe_time(run.recording.end);
+            let extent = format!("{length}, {}", pluralize(inputs.len(), "input"));
             let row = ListRow {
-                ending: Ending::Text(&extent),
-                ..ListRow::new(Mark::Glyph(glyphs::FILM_SLATE), &title)
+                suffix: RowSuffix::Text(&extent),
+                ..ListRow::new(RowIcon::Glyph(glyphs::FILM_SLATE), &title)
             };
             let name = format!("Run {}: {title}, {extent}", place + 1);
             if ui.push_id(place, |ui| row.show(ui, &name)).inner.clicked() {
@@ -46,31 +46,32 @@ pub fn dropped_runs_ui(ui: &mut Ui, workspace: &mut Workspace) -> Next {
         return Next::Close;
     }
     chosen.map_or(Next::Stay, |run| {
-        let take = run.take.clone();
+        let take = run.recording.clone();
         let setup = preview.setup_of(&run);
-        start(take, setup, preview, |replayed| Done::BroughtBack(Box::new(run), replayed))
+        start(take, setup, preview, |replayed| JobOutput::RunRestored(Box::new(run), replayed))
     })
 }
 
 fn start(
-    take: Take,
+    take: RecordedRun,
     edited: Setup,
     preview: &mut Preview,
-    done: impl FnOnce(Box<(Replay, Setup)>) -> Done + Send + 'static,
+    done: impl FnOnce(Box<(Replay, Setup)>) -> JobOutput + Send + 'static,
 ) -> Next {
     preview.is_playing = false;
     let budget = preview.history.budget_bytes();
-    Job::reading(
+    Job::start_read(
         "Replaying",
         |why| Dialog::failure("Cannot replay", why),
         move |progress| Ok(done(Box::new((take.replay(&edited, budget, progress)?, edited)))),
     )
 }
 
-pub fn adopt_dropped(workspace: &mut Workspace, run: Dropped, replay: Replay, setup: Setup) {
+pub fn adopt_dropped(workspace: &mut Workspace, run: DiscardedRun, replay: Replay, setup: Setup) {
     // The run is replayed with the current project, so it may turn out differently.
-    let is_altered = replay.divergence.is_some() || replay.history.skipped().next().is_some();
-    workspace.finding = is_altered.then(|| finding_of(&replay));
+    let is_altered =
+        replay.divergence.is_some() || replay.history.skipped_inputs().next().is_some();
+    workspace.explanation = is_altered.then(|| explain_replay(&replay));
     workspace.notify(match is_altered {
         true => "The run is back, but your edits since it began have changed it",
         false => "The run is back",
@@ -80,21 +81,21 @@ pub fn adopt_dropped(workspace: &mut Workspace, run: Dropped, replay: Replay, se
 }
 
 pub fn adopt_replay(workspace: &mut Workspace, replay: Replay, setup: Setup) {
-    workspace.finding = Some(finding_of(&replay));
+    workspace.explanation = Some(explain_replay(&replay));
     workspace.focus.is_editing_scene = false;
-    workspace.preview.adopt(replay, setup);
+    workspace.preview.adopt_replay(replay, setup);
 }
 
-fn finding_of(replay: &Replay) -> Finding {
+fn explain_replay(replay: &Replay) -> Explanation {
     let (sandbox, history) = (&replay.sandbox, &replay.history);
-    let skipped = history.skipped().take(MOST_LISTED).map(|(played, why)| {
-        let time = time_of(sandbox, played.tick);
-        Cause::new(Bearing::Against, format!("“{}”, at {time}, was skipped: {why}.", played.words))
+    let skipped = history.skipped_inputs().take(MAX_LISTED).map(|(played, why)| {
+        let time = describe_moment(sandbox, played.tick);
+        Cause::new(Polarity::Against, format!("“{}”, at {time}, was skipped: {why}.", played.words))
     });
-    let inputs = counted(history.inputs().count(), "input");
+    let inputs = pluralize(history.inputs().count(), "input");
     let length = format!("{inputs} over {}", sandbox.describe_time(history.end()));
     match &replay.divergence {
-        None => Finding {
+        None => Explanation {
             title: "The edit changes nothing in this run".to_owned(),
             context: format!(
                 "Replayed {length}. Events, positions, attributes and tags are the same on every tick."
@@ -102,16 +103,16 @@ fn finding_of(replay: &Replay) -> Finding {
             causes: skipped.collect(),
         },
         Some(Divergence { moment, differences }) => {
-            let listed = differences.iter().take(MOST_LISTED).map(|it| {
-                Cause::new(Bearing::Neutral, format!("{}: {}", it.actor, it.what))
-                    .with("Before", &it.before)
-                    .with("After", &it.after)
+            let listed = differences.iter().take(MAX_LISTED).map(|it| {
+                Cause::new(Polarity::Neutral, format!("{}: {}", it.actor, it.what))
+                    .with_detail("Before", &it.before)
+                    .with_detail("After", &it.after)
             });
-            let rest = differences.len().saturating_sub(MOST_LISTED);
+            let rest = differences.len().saturating_sub(MAX_LISTED);
             let rest =
-                (rest > 0).then(|| Cause::new(Bearing::Neutral, format!("And {rest} more.")));
-            Finding {
-                title: format!("The runs first differ at {}", time_of(sandbox, *moment)),
+                (rest > 0).then(|| Cause::new(Polarity::Neutral, format!("And {rest} more.")));
+            Explanation {
+                title: format!("The runs first differ at {}", describe_moment(sandbox, *moment)),
                 context: format!(
                     "Replayed {length}. “Before” is the project as it was when this run began. The timeline now holds the new run, with a dashed line there."
                 ),

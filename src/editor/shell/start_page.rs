@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use egui::{Align2, Response, Sense, Ui, vec2};
 
 use super::dialogs::{buttons_ui, title_ui};
-use super::{Dialog, Leaving, Next};
+use super::{Dialog, LeaveAction, Next};
 use crate::editor::fonts;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, glyphs};
-use crate::model::in_words;
+use crate::model::id_to_title;
 use crate::project::samples;
 
 const WIDTH: f32 = 720.0;
@@ -23,21 +23,21 @@ pub fn start_ui(ui: &mut Ui, recent: &[PathBuf]) -> Next {
     let area = egui::ScrollArea::vertical().max_height(height);
     let chosen = area.show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(2.0 * theme::GAP, 0.0);
-        ui.columns_const(|[left, right]| beginnings_ui(left).or(recent_ui(right, recent)))
+        ui.columns_const(|[left, right]| start_options_ui(left).or(recent_ui(right, recent)))
     });
     let (is_closed, is_cleared) = buttons_ui(ui, |ui| {
         let is_closed = ui.button("Close").clicked();
         (is_closed, !recent.is_empty() && ui.button("Clear the recent projects").clicked())
     });
     match chosen.inner {
-        Some(leaving) => Next::Ask(Dialog::Unsaved(leaving)),
+        Some(leaving) => Next::Show(Dialog::Unsaved(leaving)),
         None if is_closed => Next::Close,
-        None if is_cleared => Next::ForgetRecent,
+        None if is_cleared => Next::ClearRecent,
         None => Next::Stay,
     }
 }
 
-fn beginnings_ui(ui: &mut Ui) -> Option<Leaving> {
+fn start_options_ui(ui: &mut Ui) -> Option<LeaveAction> {
     let mut chosen = None;
     heading_ui(ui, "Start");
     for (glyph, title, detail, leaving) in [
@@ -45,9 +45,9 @@ fn beginnings_ui(ui: &mut Ui) -> Option<Leaving> {
             glyphs::FILE_PLUS,
             "New project…",
             "With the general-purpose commands",
-            Leaving::NewProject,
+            LeaveAction::NewProject,
         ),
-        (glyphs::FOLDER_OPEN, "Open…", "A folder that holds a project.ron", Leaving::Open),
+        (glyphs::FOLDER_OPEN, "Open…", "A folder that holds a project.ron", LeaveAction::Open),
     ] {
         if entry_ui(ui, glyph, title, detail, title).clicked() {
             chosen = Some(leaving);
@@ -56,9 +56,9 @@ fn beginnings_ui(ui: &mut Ui) -> Option<Leaving> {
     heading_ui(ui, "Open a copy of a sample");
     for name in samples::names() {
         let (glyph, detail) = describe(name);
-        let title = in_words(name);
+        let title = id_to_title(name);
         if entry_ui(ui, glyph, &title, detail, &format!("Sample {title}")).clicked() {
-            chosen = Some(Leaving::Sample(name));
+            chosen = Some(LeaveAction::Sample(name));
         }
     }
     chosen
@@ -73,7 +73,7 @@ fn describe(sample: &str) -> (&'static str, &'static str) {
     }
 }
 
-fn recent_ui(ui: &mut Ui, recent: &[PathBuf]) -> Option<Leaving> {
+fn recent_ui(ui: &mut Ui, recent: &[PathBuf]) -> Option<LeaveAction> {
     let mut chosen = None;
     heading_ui(ui, "Recent");
     if recent.is_empty() {
@@ -85,7 +85,7 @@ fn recent_ui(ui: &mut Ui, recent: &[PathBuf]) -> Option<Leaving> {
         let entry =
             entry_ui(ui, glyphs::FOLDER, &name.to_string_lossy(), &path, &format!("Open {path}"));
         if entry.on_hover_text(path).clicked() {
-            chosen = Some(Leaving::Recent(root.clone()));
+            chosen = Some(LeaveAction::Recent(root.clone()));
         }
     }
     chosen
@@ -108,10 +108,11 @@ fn entry_ui(ui: &mut Ui, glyph: &str, title: &str, detail: &str, name: &str) -> 
     let at = rect.left_center();
     let icon = fonts::icons(20.0);
     painter.text(at + vec2(20.0, 0.0), Align2::CENTER_CENTER, glyph, icon, colors.accent.text);
-    for (text, font, color, down) in
-        [(title, widgets::body(), colors.strong, -8.0), (detail, widgets::small(), colors.dim, 9.0)]
-    {
-        let line = widgets::line(painter, text, font, rect.width() - 48.0);
+    for (text, font, color, down) in [
+        (title, widgets::body_font(), colors.strong, -8.0),
+        (detail, widgets::small_font(), colors.dim, 9.0),
+    ] {
+        let line = widgets::layout_line(painter, text, font, rect.width() - 48.0);
         widgets::paint_line(painter, at + vec2(40.0, down), Align2::LEFT_CENTER, line, color);
     }
     widgets::paint_focus(ui, &response, theme::CORNER);

@@ -8,7 +8,7 @@ use crate::editor::dock_layout::Pane;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::{Request, Workspace};
-use crate::model::{capitalized, counted};
+use crate::model::{capitalized, pluralize};
 
 /// Returns the dialog of a warning that was clicked.
 pub fn status_bar_ui(
@@ -22,7 +22,7 @@ pub fn status_bar_ui(
     let saving = match (document.unsaved().len(), document.folder()) {
         (0, Some(_)) => "saved".to_owned(),
         (0, None) => "a copy of a sample".to_owned(),
-        (count, _) => counted(count, "unsaved change"),
+        (count, _) => pluralize(count, "unsaved change"),
     };
     let folder =
         document.folder().map_or("It has no folder until you save it".to_owned(), |folder| {
@@ -34,13 +34,13 @@ pub fn status_bar_ui(
     let errors = problems.iter().filter(|problem| problem.is_error()).count();
     let ((glyph, color), label) = match (errors, problems.len()) {
         (_, 0) => ((glyphs::CHECK_CIRCLE, colors.good.text), "No problems".to_owned()),
-        (0, warnings) => (widgets::severity_mark(ui, false), counted(warnings, "warning")),
-        (errors, _) => (widgets::severity_mark(ui, true), counted(errors, "error")),
+        (0, warnings) => (widgets::severity_icon(ui, false), pluralize(warnings, "warning")),
+        (errors, _) => (widgets::severity_icon(ui, true), pluralize(errors, "error")),
     };
     let button = Button::new((widgets::glyph(glyph).color(color), RichText::new(&label).weak()))
         .frame_when_inactive(false);
     if widgets::named(ui.add(button), &label).clicked() {
-        workspace.requests.push(Request::Show(Pane::Problems));
+        workspace.requests.push(Request::ShowPane(Pane::Problems));
     }
     let warning = warnings_ui(ui, workspace, recovery_fault);
     verdicts_ui(ui, workspace);
@@ -49,8 +49,8 @@ pub fn status_bar_ui(
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let (sandbox, workers) = (&workspace.preview.sandbox, workspace.preview.workers().count());
         if workers > 0 {
-            let workers = counted(workers, "worker");
-            let tasks = counted(sandbox.board.task_count(), "task");
+            let workers = pluralize(workers, "worker");
+            let tasks = pluralize(sandbox.board.task_count(), "task");
             ui.weak(format!("{workers} · {tasks}"));
             ui.add_space(theme::GAP);
         }
@@ -64,8 +64,9 @@ pub fn status_bar_ui(
         } else {
             "Click to order · Shift appends · Alt inserts in front · Right-click opens the wheel"
         };
-        let width =
-            |text: &str| widgets::line(ui.painter(), text, widgets::body(), f32::INFINITY).size().x;
+        let width = |text: &str| {
+            widgets::layout_line(ui.painter(), text, widgets::body_font(), f32::INFINITY).size().x
+        };
         while !hint.is_empty() && width(hint) > ui.available_width() {
             hint = hint.rsplit_once(" · ").map_or("", |(start, _)| start);
         }
@@ -85,12 +86,12 @@ fn verdicts_ui(ui: &mut Ui, workspace: &Workspace) {
         .filter_map(|verdict| Some(verdict.failure.as_ref()?.for_window.as_str()))
         .collect();
     let met = sandbox.verdicts.len() - failures.len();
-    let all = sandbox.stage.expectations.len();
+    let all = sandbox.scenario.expectations.len();
     if all == 0 {
         return;
     }
     let tail = if sandbox.verdicts.len() < all { " so far" } else { "" };
-    let text = RichText::new(format!("{met} of {} met{tail}", counted(all, "expectation")));
+    let text = RichText::new(format!("{met} of {} met{tail}", pluralize(all, "expectation")));
     let color = if failures.is_empty() { colors.dim } else { colors.warning.text };
     let label = ui.add(egui::Label::new(text.color(color)).sense(Sense::hover()));
     label.on_hover_ui(|ui| {
@@ -102,7 +103,7 @@ fn verdicts_ui(ui: &mut Ui, workspace: &Workspace) {
 /// Shows test progress and the number of failing scenarios.
 fn tests_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let preview = &workspace.preview;
-    if let Some(goal) = preview.goal.filter(|_| preview.is_playing) {
+    if let Some(goal) = preview.run_until.filter(|_| preview.is_playing) {
         let text = format!("Running to {}…", preview.sandbox.describe_time(goal));
         ui.colored_label(palette(ui).accent.text, text);
     }
@@ -112,7 +113,7 @@ fn tests_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let failing = workspace.tester.failing().count();
     let color = palette(ui).bad.text;
     if failing > 0 {
-        let label = counted(failing, "failing scenario");
+        let label = pluralize(failing, "failing scenario");
         let button = Button::new((
             widgets::glyph(glyphs::X_CIRCLE).color(color),
             RichText::new(&label).color(color),
@@ -125,15 +126,15 @@ fn tests_ui(ui: &mut Ui, workspace: &mut Workspace) {
 
 /// Shows warnings about work at risk. Each stays until it is resolved, and opens a dialog.
 fn warnings_ui(ui: &mut Ui, workspace: &Workspace, recovery_fault: Option<&str>) -> Option<Dialog> {
-    let mut warnings = workspace.outside.warnings();
-    warnings.extend(workspace.exporting.warning());
+    let mut warnings = workspace.disk_changes.warnings();
+    warnings.extend(workspace.export.warning());
     warnings.extend(recovery_fault.map(|why| {
         let text = format!("{why}.\n\nUntil you save, a crash would lose your edits.");
         ("No recovery file".to_owned(), Dialog::failure("Cannot write the recovery file", text))
     }));
     let mut clicked = None;
     for (label, dialog) in warnings {
-        let (glyph, color) = widgets::severity_mark(ui, false);
+        let (glyph, color) = widgets::severity_icon(ui, false);
         let content = (widgets::glyph(glyph).color(color), RichText::new(&label).color(color));
         let button = ui.add(Button::new(content).frame_when_inactive(false));
         if widgets::named(button, &label).clicked() {

@@ -2,10 +2,10 @@
 
 use egui::{Align2, Button, Response, RichText, Sense, Stroke, Ui, WidgetInfo, WidgetType, vec2};
 
-use super::picker::showing_choice;
+use super::picker::note_current_choice;
 use super::{
-    body, glyph, glyphs, line, named, paint_focus, paint_glyph, paint_line, paint_pill, pill_size,
-    row_name, small,
+    body_font, glyph, glyphs, layout_line, named, paint_focus, paint_glyph, paint_line, paint_pill,
+    pill_size, row_name, small_font,
 };
 use crate::editor::theme::{self, Tone, palette};
 use crate::model::Choice;
@@ -66,7 +66,7 @@ pub fn primary_button(ui: &mut Ui, is_enabled: bool, text: &str) -> Response {
 
 /// Shows a menu's button with the current choice. Its accessible name includes the row's label.
 pub fn dropdown(ui: &mut Ui, text: &str) -> Response {
-    let shown = line(ui.painter(), text, body(), ui.max_rect().width() - 36.0);
+    let shown = layout_line(ui.painter(), text, body_font(), ui.max_rect().width() - 36.0);
     let (rect, response) =
         ui.allocate_exact_size(vec2(shown.size().x + 30.0, theme::ROW - 2.0), Sense::click());
     let colors = palette(ui);
@@ -76,7 +76,7 @@ pub fn dropdown(ui: &mut Ui, text: &str) -> Response {
     paint_line(ui.painter(), text_pos, Align2::LEFT_CENTER, shown, colors.text);
     paint_caret(ui, rect.right_center() - vec2(11.0, 0.0));
     paint_focus(ui, &response, theme::CORNER);
-    as_button(showing_choice(response, text), &format!("{}: {text}", row_name(ui)), false)
+    as_button(note_current_choice(response, text), &format!("{}: {text}", row_name(ui)), false)
 }
 
 /// Shows a narrow button that opens a menu for the field before it.
@@ -99,7 +99,7 @@ fn paint_caret(ui: &Ui, center: egui::Pos2) {
 pub fn word_button(ui: &mut Ui, text: &str, is_filled: bool) -> Response {
     let colors = palette(ui);
     let padding = if is_filled { 6.0 } else { 1.0 };
-    let shown = line(ui.painter(), text, body(), ui.max_rect().width() - 2.0 * padding);
+    let shown = layout_line(ui.painter(), text, body_font(), ui.max_rect().width() - 2.0 * padding);
     let size = vec2(shown.size().x + 2.0 * padding, theme::ROW - 2.0);
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     if response.hovered() || is_filled {
@@ -108,11 +108,12 @@ pub fn word_button(ui: &mut Ui, text: &str, is_filled: bool) -> Response {
     }
     paint_line(ui.painter(), rect.center(), Align2::CENTER_CENTER, shown, colors.text);
     paint_focus(ui, &response, theme::CORNER);
-    as_button(showing_choice(response, text), &format!("{}: {text}", row_name(ui)), false)
+    as_button(note_current_choice(response, text), &format!("{}: {text}", row_name(ui)), false)
 }
 
 pub fn chip(ui: &mut Ui, text: &str, tone: Tone, sense: Sense) -> Response {
-    let shown = line(ui.painter(), text, small(), ui.max_rect().width() - 2.0 * theme::GAP);
+    let shown =
+        layout_line(ui.painter(), text, small_font(), ui.max_rect().width() - 2.0 * theme::GAP);
     let (rect, response) = ui.allocate_exact_size(pill_size(&shown), sense);
     let response = if shown.elided { response.on_hover_text(text) } else { response };
     let is_lit = sense.senses_click() && (response.hovered() || response.has_focus());
@@ -120,7 +121,7 @@ pub fn chip(ui: &mut Ui, text: &str, tone: Tone, sense: Sense) -> Response {
     paint_pill(ui.painter(), rect.center(), shown, tone, outline);
     let role = if sense.senses_click() { WidgetType::Button } else { WidgetType::Label };
     response.widget_info(|| WidgetInfo::labeled(role, true, text));
-    showing_choice(response, text)
+    note_current_choice(response, text)
 }
 
 /// Shows `(value, label, help)` options side by side. Returns whether the value changed.
@@ -133,7 +134,7 @@ pub fn segmented<T: Copy + PartialEq>(
     let colors = palette(ui);
     let lines: Vec<_> = options
         .iter()
-        .map(|(_, label, _)| line(ui.painter(), label, body(), f32::INFINITY))
+        .map(|(_, label, _)| layout_line(ui.painter(), label, body_font(), f32::INFINITY))
         .collect();
     let width = lines.iter().map(|line| line.size().x + 2.0 * PADDING).sum();
     let (rect, whole) = ui.allocate_exact_size(vec2(width, theme::ROW - 2.0), Sense::hover());
@@ -165,7 +166,8 @@ pub fn segmented<T: Copy + PartialEq>(
 pub fn choice_ui<T: Choice>(ui: &mut Ui, value: &mut T) {
     let options: Vec<_> =
         T::ALL.iter().map(|&option| (option, option.label(), option.help())).collect();
-    let width = |label: &str| line(ui.painter(), label, body(), f32::INFINITY).size().x + 12.0;
+    let width =
+        |label: &str| layout_line(ui.painter(), label, body_font(), f32::INFINITY).size().x + 12.0;
     if options.iter().map(|(_, label, _)| width(label)).sum::<f32>()
         <= ui.available_size_before_wrap().x
     {

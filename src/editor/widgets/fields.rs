@@ -2,7 +2,7 @@
 
 use egui::{DragValue, Margin, Response, TextEdit, Ui};
 
-use super::keyboard::offer_keyboard;
+use super::keyboard::focus_if_requested;
 use super::{glyphs, icon_button, named, row_name, word_button};
 use crate::editor::theme::palette;
 use crate::model::Real;
@@ -19,7 +19,7 @@ pub fn sized_text_ui(ui: &mut Ui, text: &mut String, hint: &str, width: f32) -> 
     let field =
         TextEdit::singleline(text).hint_text(hint.to_owned()).margin(MARGIN).desired_width(width);
     let field = ui.add(field);
-    named(offer_keyboard(ui, field), &row_name(ui))
+    named(focus_if_requested(ui, field), &row_name(ui))
 }
 
 /// Shows a text field that wraps and grows with its text.
@@ -53,7 +53,7 @@ pub fn name_ui(
         .text_color_opt(color)
         .desired_width(width);
     let field = ui.add(field);
-    let response = named(offer_keyboard(ui, field), &row_name(ui));
+    let response = named(focus_if_requested(ui, field), &row_name(ui));
     let problem = validate(&draft);
     if let Some(problem) = problem.filter(|_| response.has_focus()) {
         response.show_tooltip_text(problem);
@@ -80,7 +80,7 @@ pub fn bounded_number_ui(ui: &mut Ui, number: &mut Real, min: f64, suffix: &str)
         .custom_parser(parse_number)
         .suffix(suffix);
     let field = ui.add(field);
-    let response = named(offer_keyboard(ui, field), &row_name(ui));
+    let response = named(focus_if_requested(ui, field), &row_name(ui));
     if response.changed() {
         *number = Real::new(value);
     }

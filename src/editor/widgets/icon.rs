@@ -27,7 +27,7 @@ pub fn paint_icon(
     // Textures have no mipmaps, so each size is scaled ahead of time.
     let pixels = ((rect.width() * ctx.pixels_per_point()).round() as u32)
         .next_multiple_of(2)
-        .clamp(4, icons::SIDE);
+        .clamp(4, icons::SIDE_PIXELS);
     let id = Id::new((icons.get(state), &icons.normal, state, file));
     let texture = ctx
         .data(|data| data.get_temp::<Option<TextureHandle>>(id.with(pixels)))
@@ -146,7 +146,7 @@ pub fn action_glyph(id: &str) -> &'static str {
     })
 }
 
-pub fn severity_mark(ui: &Ui, is_error: bool) -> (&'static str, Color32) {
+pub fn severity_icon(ui: &Ui, is_error: bool) -> (&'static str, Color32) {
     if is_error {
         (glyphs::X_CIRCLE, palette(ui).bad.text)
     } else {

@@ -7,21 +7,21 @@ use super::FieldPath;
 use super::rows::field_id;
 
 /// A request lasts this long, since creating a field and raising its panel each take a frame.
-pub const PATIENCE_FRAMES: u64 = 4;
+pub const REQUEST_FRAMES: u64 = 4;
 
-fn key() -> Id {
+fn request_id() -> Id {
     Id::new("wants the keyboard")
 }
 
 /// Asks for focus on the first text or number field in the row of `field`.
-pub fn ask_for_keyboard(ctx: &Context, field: FieldPath<'_>) {
-    let until = ctx.cumulative_frame_nr() + PATIENCE_FRAMES;
-    ctx.data_mut(|data| data.insert_temp(key(), (Id::new(field), until)));
+pub fn request_field_focus(ctx: &Context, field: FieldPath<'_>) {
+    let until = ctx.cumulative_frame_nr() + REQUEST_FRAMES;
+    ctx.data_mut(|data| data.insert_temp(request_id(), (Id::new(field), until)));
     ctx.request_repaint();
 }
 
 /// Focuses a field and selects all its text.
-pub fn take_keyboard(field: &Response) {
+pub fn focus_and_select(field: &Response) {
     let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
     let all = CCursorRange::two(CCursor::new(0), CCursor::new(usize::from(u16::MAX)));
     state.cursor.set_char_range(Some(all));
@@ -29,17 +29,17 @@ pub fn take_keyboard(field: &Response) {
     field.request_focus();
 }
 
-pub(super) fn offer_keyboard(ui: &Ui, field: Response) -> Response {
-    let Some((wanted, until)) = ui.data(|data| data.get_temp::<(Id, u64)>(key())) else {
+pub(super) fn focus_if_requested(ui: &Ui, field: Response) -> Response {
+    let Some((wanted, until)) = ui.data(|data| data.get_temp::<(Id, u64)>(request_id())) else {
         return field;
     };
     let is_late = ui.ctx().cumulative_frame_nr() > until;
     if !is_late && field_id(ui) != Some(wanted) {
         return field;
     }
-    ui.data_mut(|data| data.remove::<(Id, u64)>(key()));
+    ui.data_mut(|data| data.remove::<(Id, u64)>(request_id()));
     if !is_late {
-        take_keyboard(&field);
+        focus_and_select(&field);
         field.scroll_to_me(None);
     }
     field

@@ -3,7 +3,8 @@
 use egui::{Align2, Color32, Rect, Response, Sense, Stroke, Ui, vec2};
 
 use super::{
-    as_button, body, line, paint_focus, paint_glyph, paint_line, paint_pill, pill_size, small,
+    as_button, body_font, layout_line, paint_focus, paint_glyph, paint_line, paint_pill, pill_size,
+    small_font,
 };
 use crate::editor::fonts;
 use crate::editor::theme::{self, Tone, palette};
@@ -11,7 +12,7 @@ use crate::model::{IconState, Icons};
 use crate::project::Project;
 
 #[derive(Clone, Copy)]
-pub enum Mark<'a> {
+pub enum RowIcon<'a> {
     None,
     Glyph(&'a str),
     Tinted(&'a str, Color32),
@@ -19,7 +20,7 @@ pub enum Mark<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub enum Ending<'a> {
+pub enum RowSuffix<'a> {
     None,
     Text(&'a str),
     Glyph(&'a str, Color32),
@@ -27,9 +28,9 @@ pub enum Ending<'a> {
 }
 
 pub struct ListRow<'a> {
-    pub mark: Mark<'a>,
+    pub icon: RowIcon<'a>,
     pub text: &'a str,
-    pub ending: Ending<'a>,
+    pub suffix: RowSuffix<'a>,
     pub indent: usize,
     pub is_selected: bool,
     pub is_dim: bool,
@@ -40,11 +41,11 @@ pub struct ListRow<'a> {
 }
 
 impl<'a> ListRow<'a> {
-    pub fn new(mark: Mark<'a>, text: &'a str) -> Self {
+    pub fn new(icon: RowIcon<'a>, text: &'a str) -> Self {
         Self {
-            mark,
+            icon,
             text,
-            ending: Ending::None,
+            suffix: RowSuffix::None,
             indent: 0,
             is_selected: false,
             is_dim: false,
@@ -77,31 +78,31 @@ impl<'a> ListRow<'a> {
 
         let mut left = rect.left() + 12.0 + 16.0 * self.indent as f32;
         let mark = Rect::from_min_size(egui::pos2(left, rect.center().y - 8.0), vec2(16.0, 16.0));
-        self.mark.paint(ui, mark, quiet);
-        left += if matches!(self.mark, Mark::None) { 0.0 } else { 22.0 };
+        self.icon.paint(ui, mark, quiet);
+        left += if matches!(self.icon, RowIcon::None) { 0.0 } else { 22.0 };
 
-        let font = if self.is_strong { fonts::strong(theme::TEXT) } else { body() };
+        let font = if self.is_strong { fonts::strong(theme::TEXT) } else { body_font() };
         let end = rect.right_center() - vec2(12.0 + self.end_margin, 0.0);
-        let wanted = line(painter, self.text, font.clone(), f32::INFINITY).size().x;
+        let wanted = layout_line(painter, self.text, font.clone(), f32::INFINITY).size().x;
         let room = (end.x - left - wanted - theme::GAP).max((end.x - left) * 0.35);
-        let right = match self.ending {
-            Ending::None => end.x,
-            Ending::Text(text) => {
-                let shown = line(painter, text, body(), room);
+        let right = match self.suffix {
+            RowSuffix::None => end.x,
+            RowSuffix::Text(text) => {
+                let shown = layout_line(painter, text, body_font(), room);
                 paint_line(painter, end, Align2::RIGHT_CENTER, shown, quiet).left()
             }
-            Ending::Glyph(glyph, color) => {
+            RowSuffix::Glyph(glyph, color) => {
                 let color = if self.is_selected { quiet } else { color };
                 paint_glyph(painter, end - vec2(7.0, 0.0), glyph, color);
                 end.x - theme::ICON
             }
-            Ending::Pill(text, tone) => {
-                let shown = line(painter, text, small(), room.max(90.0));
+            RowSuffix::Pill(text, tone) => {
+                let shown = layout_line(painter, text, small_font(), room.max(90.0));
                 let center = end - vec2(pill_size(&shown).x / 2.0, 0.0);
                 paint_pill(painter, center, shown, tone, Stroke::NONE).left()
             }
         };
-        let shown = line(painter, self.text, font, right - left - 4.0);
+        let shown = layout_line(painter, self.text, font, right - left - 4.0);
         let is_cut = shown.elided;
         let text_pos = egui::pos2(left, rect.center().y);
         paint_line(painter, text_pos, Align2::LEFT_CENTER, shown, text_color);
@@ -110,7 +111,7 @@ impl<'a> ListRow<'a> {
     }
 }
 
-impl Mark<'_> {
+impl RowIcon<'_> {
     pub fn paint(self, ui: &Ui, rect: Rect, color: Color32) {
         let glyph = |glyph: &str, color: Color32| {
             let font = fonts::icons(rect.width() - 1.0);
@@ -128,7 +129,7 @@ impl Mark<'_> {
 }
 
 /// Returns a scroll style for tables, where nothing else shows that there is more to see.
-pub fn always_shown_bars() -> egui::style::ScrollStyle {
+pub fn visible_scroll_bars() -> egui::style::ScrollStyle {
     egui::style::ScrollStyle {
         dormant_handle_opacity: 0.5,
         floating_width: 4.0,

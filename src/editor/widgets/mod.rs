@@ -1,6 +1,7 @@
 //! The widgets that panels are made of. Each has an accessible name for screen readers and tests.
 
 mod buttons;
+mod field_marks;
 mod field_path;
 mod fields;
 mod focus;
@@ -10,20 +11,19 @@ mod list;
 mod paint;
 mod picker;
 mod rows;
-mod spotlight;
 mod tags;
 
 pub use buttons::*;
+pub use field_marks::*;
 pub use field_path::{FieldPath, NO_FIELD};
 pub use fields::*;
 pub use focus::FocusGuard;
 pub use icon::*;
-pub use keyboard::{PATIENCE_FRAMES, ask_for_keyboard, take_keyboard};
+pub use keyboard::{REQUEST_FRAMES, focus_and_select, request_field_focus};
 pub use list::*;
 pub use paint::*;
 pub use picker::*;
 pub use rows::*;
-pub use spotlight::*;
 pub use tags::*;
 
 /// The editor's own icons are characters of the icon font.
@@ -36,7 +36,7 @@ pub fn named(response: egui::Response, name: &str) -> egui::Response {
 }
 
 /// Replaces "Ctrl" with "Cmd" on macOS.
-pub fn with_own_keys(ctx: &egui::Context, words: &str) -> String {
+pub fn with_platform_keys(ctx: &egui::Context, words: &str) -> String {
     if ctx.os().is_mac() { words.replace("Ctrl", "Cmd") } else { words.to_owned() }
 }
 
@@ -51,7 +51,7 @@ mod tests {
             [(OperatingSystem::Mac, "Cmd+D"), (OperatingSystem::Windows, "Ctrl+D")]
         {
             ctx.set_os(system);
-            assert_eq!(super::with_own_keys(&ctx, "Ctrl+D"), words);
+            assert_eq!(super::with_platform_keys(&ctx, "Ctrl+D"), words);
         }
     }
 }

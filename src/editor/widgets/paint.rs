@@ -10,11 +10,11 @@ use egui::{
 use crate::editor::fonts;
 use crate::editor::theme::{self, Tone, palette};
 
-pub fn body() -> FontId {
+pub fn body_font() -> FontId {
     FontId::proportional(theme::TEXT)
 }
 
-pub fn small() -> FontId {
+pub fn small_font() -> FontId {
     FontId::proportional(theme::SMALL)
 }
 
@@ -27,7 +27,7 @@ pub fn strong(text: &str, ui: &Ui) -> RichText {
 }
 
 /// Lays out one line of text, cut short with an ellipsis if it is wider than `width`.
-pub fn line(painter: &Painter, text: &str, font: FontId, width: f32) -> Arc<Galley> {
+pub fn layout_line(painter: &Painter, text: &str, font: FontId, width: f32) -> Arc<Galley> {
     let mut job = LayoutJob::simple_singleline(text.to_owned(), font, Color32::PLACEHOLDER);
     job.wrap = TextWrapping::truncate_at_width(width.max(0.0));
     painter.layout_job(job)
@@ -85,7 +85,7 @@ pub fn hint_ui(ui: &mut Ui, text: &str) {
 
 /// Shows a dim word between fields. It is as tall as they are, so that they share a baseline.
 pub fn joining_word_ui(ui: &mut Ui, word: &str) {
-    let shown = line(ui.painter(), word, body(), f32::INFINITY);
+    let shown = layout_line(ui.painter(), word, body_font(), f32::INFINITY);
     let (rect, _) =
         ui.allocate_exact_size(vec2(shown.size().x, theme::ROW - 2.0), egui::Sense::hover());
     paint_line(ui.painter(), rect.center(), Align2::CENTER_CENTER, shown, palette(ui).dim);

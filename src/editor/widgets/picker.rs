@@ -2,15 +2,17 @@
 
 use egui::{Event, Key, Modifiers, Popup, PopupCloseBehavior, Response, RichText, Ui};
 
-use super::{Ending, ListRow, Mark, body, flow, glyphs, line, paint_glyph, text_ui};
+use super::{
+    ListRow, RowIcon, RowSuffix, body_font, flow, glyphs, layout_line, paint_glyph, text_ui,
+};
 use crate::editor::theme::{self, palette};
 
 /// A menu with more entries than this has a search field.
-const SHORT: usize = 8;
+const MAX_UNSEARCHED_ITEMS: usize = 8;
 const WIDTH: f32 = 260.0;
-const HEIGHT: f32 = 13.5 * theme::ROW;
+const MAX_HEIGHT: f32 = 13.5 * theme::ROW;
 /// Rows further out of view are skipped, since a menu of actors can have thousands.
-const MARGIN: f32 = 200.0 * theme::ROW;
+const CULL_MARGIN: f32 = 200.0 * theme::ROW;
 
 pub struct Item<T> {
     label: String,
@@ -70,15 +72,15 @@ impl<T> Item<T> {
 
 /// The state of an open menu: the typed query, and the item that Enter would pick.
 #[derive(Clone, Default)]
-pub struct Search {
+pub struct SearchMenu {
     query: String,
     cursor: usize,
     /// This is the text on the menu's button. The item with the same label gets a check mark.
-    current: Option<String>,
+    current_label: Option<String>,
 }
 
 /// Records the text on a button, so that the menu that it opens can mark the current choice.
-pub fn showing_choice(button: Response, words: &str) -> Response {
+pub fn note_current_choice(button: Response, words: &str) -> Response {
     if button.clicked() {
         button.ctx.data_mut(|data| data.insert_temp(button.id.with("choice"), words.to_owned()));
     }
@@ -100,7 +102,7 @@ pub fn pick_with<T>(
     let popup = Popup::from_toggle_button_response(button)
         .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     let shown = popup.gap(2.0).show(|ui| {
-        let kept = ui.data(|data| data.get_temp::<Search>(id)).filter(|_| !button.clicked());
+        let kept = ui.data(|data| data.get_temp::<SearchMenu>(id)).filter(|_| !button.clicked());
         let mut search = kept.unwrap_or_default();
         if button.clicked() {
             // The Enter that opened the menu must not pick from it too.
@@ -108,12 +110,13 @@ pub fn pick_with<T>(
         }
         let items = items(search.query.trim());
         if button.clicked() {
-            search.current = ui.data_mut(|data| data.remove_temp(button.id.with("choice")));
-            let is_in_view = |index: &usize| (index + 1) as f32 * theme::ROW <= HEIGHT;
-            search.cursor = search.current_in(&items).filter(is_in_view).unwrap_or(0);
+            search.current_label = ui.data_mut(|data| data.remove_temp(button.id.with("choice")));
+            let is_in_view = |index: &usize| (index + 1) as f32 * theme::ROW <= MAX_HEIGHT;
+            search.cursor = search.current_index(&items).filter(is_in_view).unwrap_or(0);
         }
-        let has_field = always_searches || items.len() > SHORT;
-        let width = if has_field { WIDTH } else { snug_width(ui, &items).max(button.rect.width()) };
+        let has_field = always_searches || items.len() > MAX_UNSEARCHED_ITEMS;
+        let width =
+            if has_field { WIDTH } else { fitted_width(ui, &items).max(button.rect.width()) };
         let picked = search.show(ui, width, has_field, items);
         ui.data_mut(|data| data.insert_temp(id, search));
         if picked.is_some() {
@@ -126,29 +129,29 @@ pub fn pick_with<T>(
 
 /// Opens the menu under `button`, as a click would.
 pub fn open_menu(button: &Response) {
-    button.ctx.data_mut(|data| data.remove::<Search>(button.id.with("search")));
+    button.ctx.data_mut(|data| data.remove::<SearchMenu>(button.id.with("search")));
     Popup::open_id(&button.ctx, Popup::default_response_id(button));
 }
 
 /// Returns a width that just fits the items, so that a short menu stays under its button.
-fn snug_width<T>(ui: &Ui, items: &[Item<T>]) -> f32 {
+fn fitted_width<T>(ui: &Ui, items: &[Item<T>]) -> f32 {
     /// This covers the margins, a glyph and the check mark.
     const AROUND: f32 = 80.0;
-    let width = |text: &str| line(ui.painter(), text, body(), WIDTH).size().x;
+    let width = |text: &str| layout_line(ui.painter(), text, body_font(), WIDTH).size().x;
     let widths = items.iter().map(|item| width(&item.label) + width(item.group) + AROUND);
     widths.fold(WIDTH / 2.0, f32::max).min(WIDTH)
 }
 
-impl Search {
+impl SearchMenu {
     /// Returns the index of the current choice, or `None` if two items share its label.
-    fn current_in<T>(&self, items: &[Item<T>]) -> Option<usize> {
-        let current = self.current.as_ref()?;
+    fn current_index<T>(&self, items: &[Item<T>]) -> Option<usize> {
+        let current = self.current_label.as_ref()?;
         let mut found = (0..items.len()).filter(|&index| items[index].label == *current);
         found.next().filter(|_| found.next().is_none())
     }
 
     /// Adds typed text to the query, so that a menu with no search field can be searched too.
-    fn take_typing(&mut self, ui: &Ui) {
+    fn consume_typed_text(&mut self, ui: &Ui) {
         ui.input_mut(|input| {
             input.events.retain(|event| {
                 match event {
@@ -171,7 +174,7 @@ impl Search {
         mut items: Vec<Item<T>>,
     ) -> Option<T> {
         ui.set_width(width);
-        let height = (items.len().max(1) as f32 * theme::ROW).min(HEIGHT);
+        let height = (items.len().max(1) as f32 * theme::ROW).min(MAX_HEIGHT);
         let pressed = |key: Key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         let (down, up, enter) =
             (pressed(Key::ArrowDown), pressed(Key::ArrowUp), pressed(Key::Enter));
@@ -184,7 +187,7 @@ impl Search {
                 self.cursor = 0;
             }
         } else {
-            self.take_typing(ui);
+            self.consume_typed_text(ui);
         }
         let query = self.query.trim().to_lowercase();
         if !query.is_empty() {
@@ -195,7 +198,7 @@ impl Search {
             .saturating_sub(usize::from(up))
             .min(items.len().saturating_sub(1));
 
-        let current = self.current_in(&items);
+        let current = self.current_index(&items);
         let mut picked = (enter && !items.is_empty()).then_some(self.cursor);
         // A steady height keeps the menu from jumping as the search narrows.
         egui::ScrollArea::vertical()
@@ -214,15 +217,15 @@ impl Search {
                 for (index, item) in items.iter().enumerate() {
                     let is_selected = index == self.cursor
                         && (has_field || !query.is_empty() || self.cursor > 0 || current.is_some());
-                    let near = ui.clip_rect().y_range().expand(MARGIN);
+                    let near = ui.clip_rect().y_range().expand(CULL_MARGIN);
                     if !is_selected && !near.contains(ui.cursor().top()) {
                         ui.allocate_space(egui::vec2(0.0, theme::ROW));
                         continue;
                     }
-                    let mark = item.glyph.map_or(Mark::None, Mark::Glyph);
+                    let mark = item.glyph.map_or(RowIcon::None, RowIcon::Glyph);
                     let row = ListRow {
                         is_selected,
-                        ending: Ending::Text(item.group),
+                        suffix: RowSuffix::Text(item.group),
                         end_margin: current.map_or(0.0, |_| theme::ICON + 4.0),
                         ..ListRow::new(mark, &item.label)
                     };

@@ -3,10 +3,10 @@
 use egui::collapsing_header::CollapsingState;
 use egui::{Align, Align2, Id, Layout, Response, Sense, Ui, UiBuilder, UiStackInfo, vec2};
 
-use super::spotlight::{Holder, Phase, holder_ui, pending_light};
+use super::field_marks::{Container, HighlightPhase, container_ui, pending_highlight};
 use super::{
-    FieldPath, NO_FIELD, as_button, body, glyphs, icon_button, line, paint_focus, paint_glyph,
-    paint_line,
+    FieldPath, NO_FIELD, as_button, body_font, glyphs, icon_button, layout_line, paint_focus,
+    paint_glyph, paint_line,
 };
 use crate::editor::fonts;
 use crate::editor::theme::{self, palette};
@@ -52,7 +52,7 @@ pub fn field_scope<R>(
     content: impl FnOnce(&mut Ui) -> R,
 ) -> R {
     let info = UiStackInfo::default().with_tag_value(FIELD_TAG, Id::new(field));
-    holder_ui(ui, Holder::Field, field, name, |ui| {
+    container_ui(ui, Container::Field, field, name, |ui| {
         let scope = ui.scope_builder(UiBuilder::new().ui_stack_info(info), content);
         (scope.inner, scope.response.rect)
     })
@@ -92,7 +92,7 @@ fn tagged_flow<R>(
         ui.spacing_mut().item_spacing = vec2(4.0, 3.0);
         ui.horizontal_wrapped(content).inner
     };
-    holder_ui(ui, Holder::Field, field, name, |ui| {
+    container_ui(ui, Container::Field, field, name, |ui| {
         let scope = ui.scope_builder(builder, wrapped);
         (scope.inner, scope.response.rect)
     })
@@ -128,7 +128,7 @@ pub fn row_with_end<R>(
         ui.spacing_mut().item_spacing.x = 0.0;
         let (rect, response) =
             ui.allocate_exact_size(vec2(LABEL_WIDTH, theme::ROW - 2.0), Sense::hover());
-        let shown = line(ui.painter(), label, body(), LABEL_WIDTH - 2.0);
+        let shown = layout_line(ui.painter(), label, body_font(), LABEL_WIDTH - 2.0);
         if !help.is_empty() || shown.elided {
             response.on_hover_text(if help.is_empty() { label } else { help });
         }
@@ -171,8 +171,8 @@ pub fn culled_ui(
     const ALWAYS_DRAWN: usize = 24;
     let id = ui.id().with(key);
     ui.scope_builder(UiBuilder::new().id(id), |ui| {
-        let is_needed =
-            position < ALWAYS_DRAWN || pending_light(ui).is_some_and(|it| it != Phase::Stay);
+        let is_needed = position < ALWAYS_DRAWN
+            || pending_highlight(ui).is_some_and(|it| it != HighlightPhase::Shown);
         let height = ui.data(|data| data.get_temp::<f32>(id)).filter(|_| !is_needed);
         // The margin lets the Tab key reach the next entry.
         let near = ui.clip_rect().y_range().expand(4.0 * theme::ROW);
@@ -209,18 +209,18 @@ fn foldable(
     ui.add_space(theme::GAP);
     let id = ui.id().with(("section", title));
     let mut state = CollapsingState::load_with_default_open(ui.ctx(), id, starts_open);
-    holder_ui(ui, Holder::Section, fields.into(), title, |ui| {
+    container_ui(ui, Container::Section, fields.into(), title, |ui| {
         let heading = heading_ui(ui, title, state.is_open());
         if heading.clicked() {
             state.set_open(!state.is_open());
         }
         // A folded section has to be drawn to find out whether the highlighted field is in it.
-        let is_searched = pending_light(ui) == Some(Phase::Unfold);
+        let is_searched = pending_highlight(ui) == Some(HighlightPhase::Unfold);
         if state.is_open() || is_searched {
             ui.push_id(title, content);
         }
         if is_searched && !state.is_open() {
-            state.set_open(pending_light(ui).is_none());
+            state.set_open(pending_highlight(ui).is_none());
             ui.ctx().request_discard("a folded section was searched");
         }
         ((), heading.rect)
@@ -235,7 +235,7 @@ fn heading_ui(ui: &mut Ui, title: &str, is_open: bool) -> Response {
     let colors = palette(ui);
     let caret = if is_open { glyphs::CARET_DOWN } else { glyphs::CARET_RIGHT };
     painter.text(rect.left_center(), Align2::LEFT_CENTER, caret, fonts::icons(12.0), colors.dim);
-    let shown = line(painter, title, fonts::strong(theme::TEXT), rect.width() - 18.0);
+    let shown = layout_line(painter, title, fonts::strong(theme::TEXT), rect.width() - 18.0);
     let text_pos = rect.left_center() + vec2(18.0, 0.0);
     paint_line(painter, text_pos, Align2::LEFT_CENTER, shown, colors.strong);
     paint_focus(ui, &response, theme::CORNER);
@@ -295,7 +295,7 @@ pub fn keyed_boxes_ui<'f, T>(
         };
         culled_ui(ui, (noun, index), index, |ui| {
             let name = format!("{} {}", capitalized(noun), index + 1);
-            holder_ui(ui, Holder::Field, path_of(index), &name, |ui| {
+            container_ui(ui, Container::Field, path_of(index), &name, |ui| {
                 ((), frame.show(ui, inside).response.rect)
             });
         });

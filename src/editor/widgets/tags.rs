@@ -8,9 +8,10 @@ use crate::runtime::{ActorId, TagIndex};
 use crate::sandbox::Sandbox;
 
 /// Returns each of an actor's tags with its label, which includes the time left on a timed one.
-pub fn grants(sandbox: &Sandbox, actor: ActorId) -> impl Iterator<Item = (TagIndex, String)> {
+pub fn tag_labels(sandbox: &Sandbox, actor: ActorId) -> impl Iterator<Item = (TagIndex, String)> {
     sandbox.runtime.tags(actor).map(|(tag, left)| {
-        let time = left.map_or(String::new(), |left| format!(" · {}", sandbox.describe_span(left)));
+        let time =
+            left.map_or(String::new(), |left| format!(" · {}", sandbox.describe_ticks(left)));
         (tag, format!("{}{time}", sandbox.pack().tag_name(tag)))
     })
 }
@@ -20,7 +21,7 @@ pub fn tag_chips_ui(ui: &mut Ui, sandbox: &Sandbox, actor: ActorId) {
         return;
     }
     flow(ui, "Tags", |ui| {
-        for (_, words) in grants(sandbox, actor) {
+        for (_, words) in tag_labels(sandbox, actor) {
             chip(ui, &words, palette(ui).plain(), Sense::hover());
         }
     });

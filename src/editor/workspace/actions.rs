@@ -78,7 +78,7 @@ ui_actions! {
 }
 
 impl UiAction {
-    pub fn obstacle(self, workspace: &Workspace) -> Option<&'static str> {
+    pub fn disabled_reason(self, workspace: &Workspace) -> Option<&'static str> {
         let (document, preview) = (&workspace.document, &workspace.preview);
         let asset = workspace.focus.asset().filter(|asset| document.project().contains(asset));
         let (is_blocked, why) = match self {
@@ -95,9 +95,10 @@ impl UiAction {
             }
             Self::StepBack => (preview.sandbox.now() == Tick(0), "This is the start of the run"),
             Self::Present => (!preview.is_in_the_past(), "This is the latest tick"),
-            Self::BringBack => {
-                (preview.dropped.is_empty(), "No run has been discarded by rewinding or restarting")
-            }
+            Self::BringBack => (
+                preview.discarded_runs.is_empty(),
+                "No run has been discarded by rewinding or restarting",
+            ),
             Self::Replay => {
                 (!preview.is_edited(), "The project has not been edited since this run began")
             }
@@ -122,10 +123,10 @@ impl UiAction {
         };
         let label =
             step.map_or(self.label().to_owned(), |step| format!("{}: {step}", self.label()));
-        let obstacle = self.obstacle(workspace);
+        let obstacle = self.disabled_reason(workspace);
         let mut button = Button::new(&label).shortcut_text(self.shortcut_text(ui.ctx()));
         if self == Self::ExportOnSave {
-            let is_on = workspace.exporting.is_on_save();
+            let is_on = workspace.export.is_on_save();
             button = button.right_text(if is_on { "On" } else { "Off" });
         }
         let button = ui.add_enabled(obstacle.is_none(), button);

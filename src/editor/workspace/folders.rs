@@ -7,9 +7,9 @@ use crate::model::{AssetKind, AssetRef};
 use crate::project::AssetFolder;
 
 /// The action that the folder dialog performs.
-pub enum FolderTask {
+pub enum FolderAction {
     /// Creates a subfolder of this folder.
-    Make(AssetFolder),
+    Create(AssetFolder),
     Rename(AssetFolder),
     Move(AssetRef),
 }
@@ -18,7 +18,7 @@ impl Workspace {
     /// Returns an asset kind's top folder and all its subfolders.
     pub fn folders(&self, kind: AssetKind) -> BTreeSet<AssetFolder> {
         let new =
-            self.new_folders.iter().filter(|it| it.kind == kind).flat_map(AssetFolder::lineage);
+            self.new_folders.iter().filter(|it| it.kind == kind).flat_map(AssetFolder::ancestors);
         self.document.project().folders(kind).into_iter().chain(new).collect()
     }
 
@@ -36,7 +36,7 @@ impl Workspace {
 
     /// Removes a folder, which must hold no assets.
     pub fn remove_folder(&mut self, folder: &AssetFolder) {
-        self.new_folders.retain(|it| it.lineage().all(|ancestor| ancestor != *folder));
+        self.new_folders.retain(|it| it.ancestors().all(|ancestor| ancestor != *folder));
         self.new_folders.extend(folder.parent());
     }
 }

@@ -4,15 +4,15 @@ use crate::model::{ActorName, Location};
 
 /// A field of the inspector that waits for a place on the map.
 #[derive(Clone, PartialEq)]
-pub struct Pick {
+pub struct MapPick {
     pub field: egui::Id,
     /// Whether the field takes an area, which the user drags out.
     pub takes_area: bool,
-    pub answer: Option<Picked>,
+    pub result: Option<PickedPlace>,
 }
 
 #[derive(Clone, PartialEq)]
-pub struct Picked {
+pub struct PickedPlace {
     pub at: Location,
     /// The opposite corner of an area.
     pub to: Option<Location>,

@@ -9,7 +9,7 @@ use crate::model::{
     Behavior, BehaviorNode, Destination, Expr, Layout, NodePath, Select, State, Table, is_default,
 };
 
-pub enum Change {
+pub enum TreeChange {
     /// A node with no parent is unconnected. Otherwise `at` sets its order, or else it comes last.
     Add {
         parent: Option<NodePath>,
@@ -18,7 +18,7 @@ pub enum Change {
     },
     Paste {
         parent: Option<NodePath>,
-        clip: Clip,
+        clip: CopiedNodes,
         at: Option<Pos2>,
     },
     Delete(Vec<NodePath>),
@@ -72,7 +72,7 @@ pub enum NodeType {
 /// Copied branches, with the variables that they use and their positions on the canvas.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub enum Clip {
+pub enum CopiedNodes {
     StateNodes {
         nodes: Vec<Arc<State>>,
         #[serde(default, skip_serializing_if = "is_default")]

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::{Subject, place_of};
+use super::{RuleContext, place_of};
 use crate::model::catalog::Builtin;
 use crate::model::{
     ActionCall, ActorKind, AssetKind, Content, Expr, Node, Posted, Problem, Tag, TargetType,
     TaskType, TreeId, either_tree,
 };
 
-pub fn commands_aim_at_objects(
-    &Subject { content, .. }: &Subject<'_>,
+pub fn commands_target_objects(
+    &RuleContext { content, .. }: &RuleContext<'_>,
     problems: &mut Vec<Problem>,
 ) {
     for (id, task) in &content.task_types {
@@ -27,7 +27,10 @@ pub fn commands_aim_at_objects(
     }
 }
 
-pub fn objects_suit_commands(&Subject { content, .. }: &Subject<'_>, problems: &mut Vec<Problem>) {
+pub fn objects_suit_commands(
+    &RuleContext { content, .. }: &RuleContext<'_>,
+    problems: &mut Vec<Problem>,
+) {
     for (id, task) in &content.task_types {
         let Some((objects, command)) =
             task.objects.as_ref().zip(content.commands.get(&task.command))
@@ -59,7 +62,10 @@ pub fn objects_suit_commands(&Subject { content, .. }: &Subject<'_>, problems: &
     }
 }
 
-pub fn materials_are_brought(&Subject { content, .. }: &Subject<'_>, problems: &mut Vec<Problem>) {
+pub fn materials_are_supplied(
+    &RuleContext { content, .. }: &RuleContext<'_>,
+    problems: &mut Vec<Problem>,
+) {
     // An actor can gain a tag in play, so any supplied task type may come to apply to it.
     if content.task_types.values().any(|task| task.supplied_by.is_some()) {
         return;
@@ -73,10 +79,13 @@ pub fn materials_are_brought(&Subject { content, .. }: &Subject<'_>, problems: &
     }
 }
 
-pub fn materials_are_used_up(&Subject { content, .. }: &Subject<'_>, problems: &mut Vec<Problem>) {
+pub fn materials_are_used_up(
+    &RuleContext { content, .. }: &RuleContext<'_>,
+    problems: &mut Vec<Problem>,
+) {
     for (id, task) in &content.task_types {
         let has_materials = !task.materials.is_empty()
-            || content.kinds.values().any(|it| !it.materials.is_empty() && supplies(task, it));
+            || content.kinds.values().any(|it| !it.materials.is_empty() && needs_supply(task, it));
         if has_materials && !may_consume(content, &task.command) {
             problems.push(Problem::warning(
                 place_of(AssetKind::TaskType, id).field("command"),
@@ -87,9 +96,9 @@ pub fn materials_are_used_up(&Subject { content, .. }: &Subject<'_>, problems: &
     }
 }
 
-pub fn materials_fit(&Subject { content, .. }: &Subject<'_>, problems: &mut Vec<Problem>) {
+pub fn materials_fit(&RuleContext { content, .. }: &RuleContext<'_>, problems: &mut Vec<Problem>) {
     for (id, kind) in &content.kinds {
-        let tasks = content.task_types.values().filter(|task| supplies(task, kind));
+        let tasks = content.task_types.values().filter(|task| needs_supply(task, kind));
         let totals = tasks.map(|task| {
             task.materials.iter().chain(&kind.materials).map(|it| u64::from(it.count)).sum::<u64>()
         });
@@ -105,8 +114,8 @@ pub fn materials_fit(&Subject { content, .. }: &Subject<'_>, problems: &mut Vec<
     }
 }
 
-pub fn needs_are_felt_before_vital(
-    &Subject { content, .. }: &Subject<'_>,
+pub fn threshold_precedes_vital(
+    &RuleContext { content, .. }: &RuleContext<'_>,
     problems: &mut Vec<Problem>,
 ) {
     for (id, task) in &content.task_types {
@@ -124,7 +133,7 @@ pub fn needs_are_felt_before_vital(
 }
 
 pub fn workers_can_step_aside(
-    &Subject { content, pack, .. }: &Subject<'_>,
+    &RuleContext { content, pack, .. }: &RuleContext<'_>,
     problems: &mut Vec<Problem>,
 ) {
     if content.settings.colony.step_aside.is_some() || pack.step_aside.is_some() {
@@ -143,7 +152,7 @@ pub fn workers_can_step_aside(
 }
 
 /// Whether a task type waits for materials on objects of a kind, judging by the kind's own tags.
-fn supplies(task: &TaskType, kind: &ActorKind) -> bool {
+fn needs_supply(task: &TaskType, kind: &ActorKind) -> bool {
     task.supplied_by.is_some()
         && task.objects.as_ref().is_none_or(|tag| kind.tags.iter().any(|own| own.satisfies(tag)))
 }
@@ -156,7 +165,8 @@ fn may_consume(content: &Content, command: &str) -> bool {
             continue;
         }
         let Some(command) = content.commands.get(id) else { return true };
-        let Some(calls) = calls_under(content, command.runs.tree().map(|(_, tree)| tree)) else {
+        let Some(calls) = reachable_calls(content, command.runs.tree().map(|(_, tree)| tree))
+        else {
             return true;
         };
         for call in calls.into_iter().chain(&command.on_start).chain(&command.on_end) {
@@ -174,13 +184,16 @@ fn may_consume(content: &Content, command: &str) -> bool {
 }
 
 /// Returns the calls in a tree and in all trees that it links to, or `None` if one is missing.
-fn calls_under<'a>(content: &'a Content, tree: Option<&'a TreeId>) -> Option<Vec<&'a ActionCall>> {
+fn reachable_calls<'a>(
+    content: &'a Content,
+    tree: Option<&'a TreeId>,
+) -> Option<Vec<&'a ActionCall>> {
     let (mut pending, mut seen, mut calls) = (Vec::from_iter(tree), BTreeSet::new(), Vec::new());
     while let Some(id) = pending.pop() {
         if seen.insert(id) {
             either_tree!(&**content.trees.get(id)?, tree => {
                 calls.extend(&tree.global_actions);
-                for (_, node) in tree.wired_nodes() {
+                for (_, node) in tree.runnable_nodes() {
                     pending.extend(node.link().map(|link| &link.tree));
                     calls.extend(node.actions());
                 }

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::{Subject, place_of};
+use super::{RuleContext, place_of};
 use crate::model::{
-    AssetKind, Choice, Expr, FlatCommand, Policy, Problem, TagList, TargetType, Walk, nearest,
+    AssetKind, Choice, Expr, FlatCommand, Policy, Problem, TagList, TargetType, Walk, closest_name,
 };
 
 /// Each suggestion compares a name with every other, so an unlimited number would be quadratic.
-const MOST_GUESSED: usize = 16;
+const MAX_SUGGESTIONS: usize = 16;
 
-pub fn has_its_parent(
-    &Subject { project, .. }: &Subject<'_>,
+pub fn parent_is_valid(
+    &RuleContext { project, .. }: &RuleContext<'_>,
     id: &str,
     problems: &mut Vec<Problem>,
 ) {
@@ -19,7 +19,7 @@ pub fn has_its_parent(
 }
 
 pub fn can_end(
-    &Subject { content, facts, .. }: &Subject<'_>,
+    &RuleContext { content, facts, .. }: &RuleContext<'_>,
     id: &str,
     problems: &mut Vec<Problem>,
 ) {
@@ -38,7 +38,7 @@ pub fn can_end(
 }
 
 pub fn tags_do_not_conflict(
-    &Subject { content, .. }: &Subject<'_>,
+    &RuleContext { content, .. }: &RuleContext<'_>,
     id: &str,
     problems: &mut Vec<Problem>,
 ) {
@@ -50,7 +50,8 @@ pub fn tags_do_not_conflict(
             if let Some(required) =
                 command.requires.get(has).iter().find(|tag| tag.satisfies(blocked))
             {
-                let place = place_of(AssetKind::Command, id).field("requires").field(lacks.field());
+                let place =
+                    place_of(AssetKind::Command, id).field("requires").field(lacks.field_name());
                 let message = format!(
                     "{required} is required and {blocked} is blocked, so the order can never be given"
                 );
@@ -65,7 +66,7 @@ pub fn tags_do_not_conflict(
 }
 
 pub fn target_suits_its_uses(
-    &Subject { project, content, facts, .. }: &Subject<'_>,
+    &RuleContext { project, content, facts, .. }: &RuleContext<'_>,
     id: &str,
     problems: &mut Vec<Problem>,
 ) {
@@ -74,12 +75,12 @@ pub fn target_suits_its_uses(
     };
     let place = place_of(AssetKind::Command, id);
     let own = &project.commands[id];
-    for &list in TagList::ALL.iter().filter(|list| list.is_of_target()) {
+    for &list in TagList::ALL.iter().filter(|list| list.is_for_target()) {
         let required = own.requires.get(list).iter().flatten();
         let is_set = required.chain(own.also_requires.get(list)).next().is_some();
         if is_set && command.target != TargetType::Actor {
             problems.push(Problem::warning(
-                place.field("requires").field(list.field()),
+                place.field("requires").field(list.field_name()),
                 "only an actor has tags, and this command does not aim at one",
                 "empty the list, or set the target type to Actor",
             ));
@@ -97,7 +98,7 @@ pub fn target_suits_its_uses(
 
 /// An unread parameter may be for a child command or the game, so only likely typos are reported.
 pub fn parameters_are_spelled_right(
-    &Subject { project, content, facts, .. }: &Subject<'_>,
+    &RuleContext { project, content, facts, .. }: &RuleContext<'_>,
     id: &str,
     problems: &mut Vec<Problem>,
 ) {
@@ -118,8 +119,8 @@ pub fn parameters_are_spelled_right(
     });
     let unset: Vec<&str> =
         known.iter().map(String::as_str).filter(|it| !own.parameters.contains_key(*it)).collect();
-    for name in own.parameters.names().filter(|name| !known.contains(*name)).take(MOST_GUESSED) {
-        if let Some(meant) = nearest(name, &unset) {
+    for name in own.parameters.names().filter(|name| !known.contains(*name)).take(MAX_SUGGESTIONS) {
+        if let Some(meant) = closest_name(name, &unset) {
             problems.push(Problem::warning(
                 place_of(AssetKind::Command, id).field("parameters").key(name),
                 format!("neither this command nor its tree reads the parameter \"{name}\""),
@@ -129,7 +130,10 @@ pub fn parameters_are_spelled_right(
     }
 }
 
-pub fn defaults_can_run(&Subject { content, .. }: &Subject<'_>, problems: &mut Vec<Problem>) {
+pub fn defaults_can_run(
+    &RuleContext { content, .. }: &RuleContext<'_>,
+    problems: &mut Vec<Problem>,
+) {
     for (id, kind) in &content.kinds {
         let place = place_of(AssetKind::ActorKind, id);
         if kind.worker && kind.default_command.is_none() {

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::catalog::Builtin;
 use crate::model::{
-    Content, Destination, Expr, Node, Role, Stop, Tag, Tree, TreeId, Walk, either_tree, find_action,
+    Content, Destination, Expr, Node, Role, Tag, Tree, TreeId, Walk, WalkItem, either_tree,
+    find_action,
 };
 
 pub type Facts = BTreeMap<TreeId, TreeFacts>;
@@ -29,24 +30,24 @@ impl TreeFacts {
         let mut facts = Self::default();
         either_tree!(tree, tree => {
             facts.variables.extend(tree.variables.names().map(str::to_owned));
-            let nodes = tree.wired_nodes();
+            let nodes = tree.runnable_nodes();
             facts.links.extend(nodes.iter().filter_map(|(_, node)| Some(node.link()?.tree.clone())));
         });
         facts.can_end = match tree {
-            Tree::State(tree) => tree.wired_nodes().into_iter().any(|(_, state)| {
+            Tree::State(tree) => tree.runnable_nodes().into_iter().any(|(_, state)| {
                 let mut possible = state.transitions.iter().filter(|it| it.when != Expr::Never);
                 possible.any(|it| matches!(it.to, Destination::Succeed | Destination::Fail))
             }),
             Tree::Behavior(_) => true,
         };
-        tree.wired().walk(&mut |stop| match stop {
-            Stop::Call(call) => {
+        tree.runnable().walk(&mut |stop| match stop {
+            WalkItem::Call(call) => {
                 use Builtin::{Flee, Follow, MoveTo, Wander};
                 facts.walks |=
                     matches!(Builtin::from_id(&call.action), Some(MoveTo | Follow | Flee | Wander));
                 facts.roles.extend(find_action(&content.actions, &call.action).map(|it| it.role));
             }
-            Stop::Expr(expr) => expr.visit_mut(&mut |expr| match expr {
+            WalkItem::Expr(expr) => expr.visit_mut(&mut |expr| match expr {
                 Expr::Target => facts.reads_target = true,
                 Expr::Var(name) => _ = facts.variables.insert(name.clone()),
                 Expr::Tag(tag) => _ = facts.tags.insert(tag.clone()),

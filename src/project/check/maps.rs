@@ -1,18 +1,18 @@
 //! Rules for maps and the opening scenario, which only the sandbox uses.
 
-use super::{Subject, place_of};
+use super::{RuleContext, place_of};
 use crate::grid::Grid;
-use crate::model::{AssetKind, GROUND, Map, Nameable, Place, Problem, Source, WALL, limits};
+use crate::model::{AssetKind, GROUND, Map, NameKind, Place, Problem, Source, WALL, limits};
 
 pub fn is_a_rectangle(
-    Subject { project, .. }: &Subject<'_>,
+    RuleContext { project, .. }: &RuleContext<'_>,
     id: &str,
     problems: &mut Vec<Problem>,
 ) {
-    problems.extend(first_fault(&project.maps[id], place_of(AssetKind::Map, id).field("rows")));
+    problems.extend(first_row_error(&project.maps[id], place_of(AssetKind::Map, id).field("rows")));
 }
 
-fn first_fault(map: &Map, place: Place) -> Option<Problem> {
+fn first_row_error(map: &Map, place: Place) -> Option<Problem> {
     let (width, height) = (map.width(), map.rows.len());
     if width == 0 {
         let fix = "add rows of . for ground and # for walls";
@@ -38,7 +38,10 @@ fn first_fault(map: &Map, place: Place) -> Option<Problem> {
     })
 }
 
-pub fn terrain_is_sound(&Subject { project, .. }: &Subject<'_>, problems: &mut Vec<Problem>) {
+pub fn terrain_is_valid(
+    &RuleContext { project, .. }: &RuleContext<'_>,
+    problems: &mut Vec<Problem>,
+) {
     for (id, map) in &project.maps {
         for (symbol, terrain) in map.terrain.iter() {
             let place = place_of(AssetKind::Map, id).field("terrain").key(symbol);
@@ -48,9 +51,9 @@ pub fn terrain_is_sound(&Subject { project, .. }: &Subject<'_>, problems: &mut V
                 let fix = "use one ASCII letter, digit or symbol other than . and #";
                 problems.push(Problem::error(place.clone(), message, fix));
             }
-            if !(1..=Grid::DEAREST.into()).contains(&terrain.cost) {
+            if !(1..=Grid::MAX_COST.into()).contains(&terrain.cost) {
                 let message = format!("the cost is {}", terrain.cost);
-                let fix = format!("use 1 up to the limit of {}", Grid::DEAREST);
+                let fix = format!("use 1 up to the limit of {}", Grid::MAX_COST);
                 problems.push(Problem::error(place.field("cost"), message, fix));
             }
             if let Some(kind) =
@@ -58,7 +61,7 @@ pub fn terrain_is_sound(&Subject { project, .. }: &Subject<'_>, problems: &mut V
             {
                 problems.push(Problem::unknown(
                     place.field("kind"),
-                    Nameable::Asset(AssetKind::ActorKind),
+                    NameKind::Asset(AssetKind::ActorKind),
                     kind,
                     project.ids(AssetKind::ActorKind),
                 ));
@@ -67,13 +70,16 @@ pub fn terrain_is_sound(&Subject { project, .. }: &Subject<'_>, problems: &mut V
     }
 }
 
-pub fn first_scenario_exists(&Subject { project, .. }: &Subject<'_>, problems: &mut Vec<Problem>) {
+pub fn first_scenario_exists(
+    &RuleContext { project, .. }: &RuleContext<'_>,
+    problems: &mut Vec<Problem>,
+) {
     if let Some(id) =
         project.settings.opens_with.as_ref().filter(|&id| !project.scenarios.contains_key(id))
     {
         let place = Place::from(Source::Settings).field("opens_with");
         let known = project.ids(AssetKind::Scenario);
-        let problem = Problem::unknown(place, Nameable::Asset(AssetKind::Scenario), id, known);
+        let problem = Problem::unknown(place, NameKind::Asset(AssetKind::Scenario), id, known);
         problems.push(Problem { severity: crate::model::Severity::Warning, ..problem });
     }
 }

@@ -1,21 +1,21 @@
 //! Checking a project: compiling what works into a pack, and listing the problems.
 
+mod appearance;
 mod colony;
 mod commands;
 mod facts;
-mod looks;
+mod formatting;
 mod maps;
 mod roles;
 mod settings;
-mod spelling;
 mod tags;
 mod trees;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
-use super::paths::{folded, source_of};
-use super::{Project, Stage, inherit};
+use super::paths::{fold_case, source_of};
+use super::{Project, ResolvedScenario, inherit};
 use crate::model::{
     AssetKind, AssetRef, Choice, CommandId, Content, Place, Problem, Source, Step, TagList,
 };
@@ -23,51 +23,51 @@ use crate::runtime::Pack;
 use crate::runtime::compile::compile;
 use facts::{Facts, TreeFacts};
 
-struct Subject<'a> {
+struct RuleContext<'a> {
     project: &'a Project,
     content: &'a Content,
     pack: &'a Pack,
     facts: &'a Facts,
 }
 
-type OwnRule = fn(&Subject<'_>, &str, &mut Vec<Problem>);
+type AssetRule = fn(&RuleContext<'_>, &str, &mut Vec<Problem>);
 
 /// Rules for one asset, beyond the names and types that the compiler checks. They run only when
 /// [`Checked::find_stale_assets`] lists it.
-const OWN_RULES: &[(AssetKind, OwnRule)] = &[
-    (AssetKind::Command, commands::has_its_parent),
+const ASSET_RULES: &[(AssetKind, AssetRule)] = &[
+    (AssetKind::Command, commands::parent_is_valid),
     (AssetKind::Command, commands::can_end),
     (AssetKind::Command, commands::tags_do_not_conflict),
     (AssetKind::Command, commands::target_suits_its_uses),
     (AssetKind::Command, commands::parameters_are_spelled_right),
-    (AssetKind::Command, looks::icons_load),
+    (AssetKind::Command, appearance::icons_load),
     (AssetKind::Tree, trees::transitions_can_be_taken),
     (AssetKind::Tree, trees::states_can_be_reached),
     (AssetKind::Map, maps::is_a_rectangle),
     (AssetKind::Scenario, |it, id, problems| {
-        problems.extend(Stage::new(it.project, id, it.pack).1)
+        problems.extend(ResolvedScenario::new(it.project, id, it.pack).1)
     }),
 ];
 
 /// Rules across assets. They run after every edit, so they must be cheap per command and tree.
-const RULES: &[fn(&Subject<'_>, &mut Vec<Problem>)] = &[
-    colony::commands_aim_at_objects,
+const PROJECT_RULES: &[fn(&RuleContext<'_>, &mut Vec<Problem>)] = &[
+    colony::commands_target_objects,
     colony::objects_suit_commands,
-    colony::materials_are_brought,
+    colony::materials_are_supplied,
     colony::materials_are_used_up,
     colony::materials_fit,
-    colony::needs_are_felt_before_vital,
+    colony::threshold_precedes_vital,
     colony::workers_can_step_aside,
     commands::defaults_can_run,
-    looks::kind_icons_exist,
-    looks::hotkeys_are_distinct,
-    maps::terrain_is_sound,
+    appearance::kind_icons_exist,
+    appearance::hotkeys_are_distinct,
+    maps::terrain_is_valid,
     maps::first_scenario_exists,
     roles::brains_only_decide,
     roles::commands_do_not_order_themselves,
     settings::speed_is_declared,
     settings::health_is_declared,
-    spelling::commas_part_numbers,
+    formatting::no_decimal_commas,
     tags::required_tags_are_granted,
 ];
 
@@ -79,15 +79,15 @@ pub struct Checked {
     project: Project,
     facts: Facts,
     /// The problems that [`ASSET_RULES`] found, for the assets that have any.
-    own_problems: BTreeMap<AssetRef, Vec<Problem>>,
+    asset_problems: BTreeMap<AssetRef, Vec<Problem>>,
 }
 
 /// Compiles and checks a project. Every index of an `earlier` pack keeps its meaning.
 pub fn check(project: &Project, earlier: Option<&Pack>) -> Checked {
-    let (problems, nothing, facts, own_problems) = Default::default();
+    let (problems, nothing, facts, asset_problems) = Default::default();
     let pack = Arc::new(compile(Arc::default(), earlier).0);
-    let mut checked = Checked { pack, problems, project: nothing, facts, own_problems };
-    checked.follow(project);
+    let mut checked = Checked { pack, problems, project: nothing, facts, asset_problems };
+    checked.update(project);
     checked
 }
 
@@ -99,48 +99,49 @@ impl Checked {
     /// Returns the errors that block an export. Maps and scenarios are not part of a pack.
     pub fn pack_errors(&self) -> impl Iterator<Item = &Problem> {
         self.problems.iter().filter(|problem| {
-            let kind = subject_of(problem).map(|asset| asset.kind);
+            let kind = asset_of(problem).map(|asset| asset.kind);
             problem.is_error() && !matches!(kind, Some(AssetKind::Map | AssetKind::Scenario))
         })
     }
 
     /// Returns the errors in a scenario and in its map.
     pub fn scenario_errors(&self, id: &str) -> Vec<&Problem> {
-        let map = self.project.scenarios.get(id).map(|scenario| folded(&scenario.map));
+        let map = self.project.scenarios.get(id).map(|scenario| fold_case(&scenario.map));
         let is_needed = |asset: AssetRef| match asset.kind {
-            AssetKind::Scenario => folded(&asset.id) == folded(id),
-            kind => kind == AssetKind::Map && Some(folded(&asset.id)) == map,
+            AssetKind::Scenario => fold_case(&asset.id) == fold_case(id),
+            kind => kind == AssetKind::Map && Some(fold_case(&asset.id)) == map,
         };
         let errors = self.problems.iter().filter(|problem| problem.is_error());
-        errors.filter(|problem| subject_of(problem).is_some_and(is_needed)).collect()
+        errors.filter(|problem| asset_of(problem).is_some_and(is_needed)).collect()
     }
 
     /// Updates to what [`check`] would return for an edited project, redoing only what changed.
     /// Every index keeps its meaning.
-    pub fn follow(&mut self, project: &Project) {
-        let touched = inherit::touched(project, &self.project);
-        let content = Arc::new(inherit::content(project, &self.pack.content, &touched));
+    pub fn update(&mut self, project: &Project) {
+        let touched = inherit::changed_commands(project, &self.project);
+        let content = Arc::new(inherit::build_content(project, &self.pack.content, &touched));
         let (pack, mut problems) = compile(Arc::clone(&content), Some(&self.pack));
-        let stale = self.stale(project, &pack, touched);
+        let stale = self.find_stale_assets(project, &pack, touched);
 
-        let context = Subject { project, content: &content, pack: &pack, facts: &self.facts };
+        let context = RuleContext { project, content: &content, pack: &pack, facts: &self.facts };
         for asset in stale {
             let mut found = Vec::new();
-            for (kind, rule) in OWN_RULES {
+            for (kind, rule) in ASSET_RULES {
                 if *kind == asset.kind && project.contains(&asset) {
                     rule(&context, &asset.id, &mut found);
                 }
             }
-            self.own_problems.remove(&asset);
-            self.own_problems.extend((!found.is_empty()).then_some((asset, found)));
+            self.asset_problems.remove(&asset);
+            self.asset_problems.extend((!found.is_empty()).then_some((asset, found)));
         }
-        problems
-            .extend(project.broken.values().chain(self.own_problems.values().flatten()).cloned());
-        for rule in RULES {
+        problems.extend(
+            project.broken_files.values().chain(self.asset_problems.values().flatten()).cloned(),
+        );
+        for rule in PROJECT_RULES {
             rule(&context, &mut problems);
         }
 
-        problems.retain(|problem| !follows_from_broken_file(project, problem));
+        problems.retain(|problem| !is_caused_by_broken_file(project, problem));
         drop_inherited(project, &mut problems);
         for problem in &mut problems {
             point_at_added_tag(project, &content, &mut problem.place);
@@ -152,7 +153,7 @@ impl Checked {
     }
 
     /// Updates the tree facts, and returns the assets for which [`ASSET_RULES`] must run again.
-    fn stale(
+    fn find_stale_assets(
         &mut self,
         project: &Project,
         pack: &Pack,
@@ -163,7 +164,7 @@ impl Checked {
             commands.iter().map(|id| AssetKind::Command.with_id(id)).collect();
         let mut add = |kind: AssetKind, id: &str| _ = stale.insert(kind.with_id(id));
 
-        let mut trees = project.trees.unshared_with(&old.trees);
+        let mut trees = project.trees.unshared_ids(&old.trees);
         if project.actions != old.actions {
             trees.extend(project.trees.keys());
         }
@@ -177,7 +178,7 @@ impl Checked {
             changed_trees.extend((was != is).then_some(id));
             self.facts.extend(new.map(|facts| (id.clone(), facts)));
         }
-        let has_new_icons = !project.icon_files.unshared_with(&old.icon_files).is_empty();
+        let has_new_icons = !project.icon_files.unshared_ids(&old.icon_files).is_empty();
         for (id, command) in
             content.commands.iter().filter(|_| has_new_icons || !changed_trees.is_empty())
         {
@@ -188,14 +189,14 @@ impl Checked {
             }
         }
 
-        let maps = project.maps.unshared_with(&old.maps);
+        let maps = project.maps.unshared_ids(&old.maps);
         for id in &maps {
             add(AssetKind::Map, id);
         }
-        for id in &project.scenarios.unshared_with(&old.scenarios) {
+        for id in &project.scenarios.unshared_ids(&old.scenarios) {
             add(AssetKind::Scenario, id);
         }
-        let has_new_rules = pack.ledger.has_new_outline
+        let has_new_rules = pack.cache.has_new_signatures
             || project.kinds != old.kinds
             || project.task_types != old.task_types;
         for (id, scenario) in &project.scenarios {
@@ -204,15 +205,15 @@ impl Checked {
             }
         }
         // A problem's suggested fix may name an asset that has been added or removed.
-        if pack.ledger.has_new_outline || !maps.is_empty() {
-            stale.extend(self.own_problems.keys().cloned());
+        if pack.cache.has_new_signatures || !maps.is_empty() {
+            stale.extend(self.asset_problems.keys().cloned());
         }
         stale
     }
 }
 
 /// Returns the asset that a problem is in, or whose id a duplicate file has.
-fn subject_of(problem: &Problem) -> Option<AssetRef> {
+fn asset_of(problem: &Problem) -> Option<AssetRef> {
     match &problem.place.source {
         Source::Asset(asset) => Some(asset.clone()),
         Source::Stray(path) if let Some(Source::Asset(asset)) = source_of(path) => Some(asset),
@@ -221,9 +222,9 @@ fn subject_of(problem: &Problem) -> Option<AssetRef> {
 }
 
 /// Names that a broken file declares are unknown. Reporting each use would bury the cause.
-fn follows_from_broken_file(project: &Project, problem: &Problem) -> bool {
-    let home = problem.missing.as_ref().and_then(|missing| missing.home.as_ref());
-    home.is_some_and(|home| project.broken.contains_key(home))
+fn is_caused_by_broken_file(project: &Project, problem: &Problem) -> bool {
+    let home = problem.missing.as_ref().and_then(|missing| missing.declaring_file.as_ref());
+    home.is_some_and(|home| project.broken_files.contains_key(home))
 }
 
 /// Removes a problem in an inherited field from child commands, and keeps it in the parent.
@@ -287,7 +288,7 @@ fn command_of(place: &Place) -> Option<&str> {
 }
 
 fn tag_list(field: &str) -> Option<TagList> {
-    TagList::ALL.iter().copied().find(|list| list.field() == field)
+    TagList::ALL.iter().copied().find(|list| list.field_name() == field)
 }
 
 fn place_of(kind: AssetKind, id: &str) -> Place {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::facts::{Facts, TreeFacts};
-use super::{Subject, place_of};
+use super::{RuleContext, place_of};
 use crate::model::catalog::Builtin;
 use crate::model::{
     ActionCall, AssetKind, Content, Expr, Node, Place, Problem, Role, TreeId, TreeKind,
@@ -11,7 +11,7 @@ use crate::model::{
 };
 
 pub fn brains_only_decide(
-    &Subject { content, facts, .. }: &Subject<'_>,
+    &RuleContext { content, facts, .. }: &RuleContext<'_>,
     problems: &mut Vec<Problem>,
 ) {
     let brains = content.kinds.values().filter_map(|kind| kind.brain.as_ref());
@@ -27,7 +27,7 @@ pub fn brains_only_decide(
 
 /// A command may still order other units, as when it sends a recruit to the rally point.
 pub fn commands_do_not_order_themselves(
-    &Subject { content, facts, .. }: &Subject<'_>,
+    &RuleContext { content, facts, .. }: &RuleContext<'_>,
     problems: &mut Vec<Problem>,
 ) {
     let may_decide =
@@ -71,9 +71,9 @@ fn calls_with_role<'a>(
             let globals = tree.global_actions.iter().enumerate();
             let list = place.field("global_actions");
             calls.extend(globals.map(|(index, call)| (list.index(index), call)));
-            for (path, node) in tree.wired_nodes() {
+            for (path, node) in tree.runnable_nodes() {
                 let field = if kind == TreeKind::StateTree { "actions" } else { "node" };
-                let list = place.then(path.steps()).field(field);
+                let list = place.join(path.steps()).field(field);
                 let actions = node.actions().iter().enumerate();
                 calls.extend(actions.map(|(index, call)| (list.index(index), call)));
             }

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Subject, place_of};
+use super::{RuleContext, place_of};
 use crate::model::{
     ActionCall, AssetKind, Expr, Problem, RELATION_TAGS, ScriptStep, Table, Tag, TagList,
 };
 
-pub fn required_tags_are_granted(context: &Subject<'_>, problems: &mut Vec<Problem>) {
+pub fn required_tags_are_granted(context: &RuleContext<'_>, problems: &mut Vec<Problem>) {
     let mut cache: BTreeMap<&Tag, bool> = BTreeMap::new();
     // Report a tag where it is written, and not again in each child command.
     for (id, command) in &context.project.commands {
@@ -19,7 +19,7 @@ pub fn required_tags_are_granted(context: &Subject<'_>, problems: &mut Vec<Probl
             for (field, (index, tag)) in own.chain(added) {
                 if !*cache.entry(tag).or_insert_with(|| may_be_granted(context, tag)) {
                     problems.push(Problem::warning(
-                        place_of(AssetKind::Command, id).field(field).field(list.field()).index(index),
+                        place_of(AssetKind::Command, id).field(field).field(list.field_name()).index(index),
                         format!("{tag} is required, and nothing in the project grants it"),
                         "give it to an actor kind or by an action, or, if only the game grants it, to an actor in a scenario",
                     ));
@@ -30,8 +30,8 @@ pub fn required_tags_are_granted(context: &Subject<'_>, problems: &mut Vec<Probl
 }
 
 /// Checks the likeliest sources first. An undeclared tag passes, since it has its own error.
-fn may_be_granted(context: &Subject<'_>, wanted: &Tag) -> bool {
-    let Subject { project, facts, .. } = context;
+fn may_be_granted(context: &RuleContext<'_>, wanted: &Tag) -> bool {
+    let RuleContext { project, facts, .. } = context;
     let grants = |tag: &Tag| tag.satisfies(wanted);
     let in_values = |values: &Table<Expr>| {
         values.values().any(|value| value.any(&|it| matches!(it, Expr::Tag(tag) if grants(tag))))
@@ -66,7 +66,7 @@ fn may_be_granted(context: &Subject<'_>, wanted: &Tag) -> bool {
     by_kind()
         || RELATION_TAGS.iter().any(|&relation| grants(&relation.into()))
         || !project.tags.iter().any(|declared| grants(&declared.name))
-        || project.unreadable().next().is_some()
+        || project.unreadable_files().next().is_some()
         || facts.values().any(|tree| tree.tags.iter().any(grants))
         || by_command()
         || project.actions.values().any(|action| in_calls(&action.stand_in.effects))

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Subject, place_of};
+use super::{RuleContext, place_of};
 use crate::model::{
     AssetKind, Content, Destination, Expr, NodeKey, NodePath, Place, Problem, Real, Select, State,
     Transition, Tree, TreeOf, Trigger,
@@ -14,26 +14,26 @@ fn state_tree<'a>(content: &'a Content, id: &str) -> Option<(Place, &'a TreeOf<S
 }
 
 pub fn transitions_can_be_taken(
-    &Subject { content, .. }: &Subject<'_>,
+    &RuleContext { content, .. }: &RuleContext<'_>,
     id: &str,
     problems: &mut Vec<Problem>,
 ) {
     let Some((place, tree)) = state_tree(content, id) else { return };
-    let enterable = sure_targets(tree);
-    for (path, state) in tree.wired_nodes() {
+    let enterable = always_enterable_states(tree);
+    for (path, state) in tree.runnable_nodes() {
         let has_next = path
             .parent()
             .and_then(|(parent, index)| tree.node(&parent)?.children.get(index + 1..))
             .is_some_and(|later| later.iter().any(|state| !state.disabled));
         for (index, transition) in state.transitions.iter().enumerate() {
-            let at = || place.then(path.steps()).field("transitions").index(index);
+            let at = || place.join(path.steps()).field("transitions").index(index);
             if !has_next && matches!(transition.to, Destination::Next | Destination::NextSelectable)
             {
                 let message = format!("\"{}\" has no next sibling to go to", state.name);
                 problems.push(Problem::warning(at().field("to"), message, "choose another target"));
             } else if state.transitions[..index]
                 .iter()
-                .any(|earlier| hides(earlier, transition, &enterable))
+                .any(|earlier| shadows(earlier, transition, &enterable))
             {
                 let message = "an earlier transition is always taken before this one is tried";
                 let fix = "move it up, or give the earlier one a condition";
@@ -44,7 +44,7 @@ pub fn transitions_can_be_taken(
 }
 
 /// Returns the states that a transition can always enter.
-fn sure_targets(tree: &TreeOf<State>) -> HashSet<&NodeKey> {
+fn always_enterable_states(tree: &TreeOf<State>) -> HashSet<&NodeKey> {
     let (mut enterable, mut pending) = (HashSet::new(), vec![&*tree.root]);
     while let Some(state) = pending.pop() {
         if !state.disabled && state.enter_when == Expr::Always {
@@ -55,7 +55,7 @@ fn sure_targets(tree: &TreeOf<State>) -> HashSet<&NodeKey> {
     enterable
 }
 
-fn hides(earlier: &Transition, later: &Transition, enterable: &HashSet<&NodeKey>) -> bool {
+fn shadows(earlier: &Transition, later: &Transition, enterable: &HashSet<&NodeKey>) -> bool {
     let always_succeeds = match &earlier.to {
         Destination::Succeed | Destination::Fail => true,
         Destination::State(name) => enterable.contains(name),
@@ -75,12 +75,12 @@ fn hides(earlier: &Transition, later: &Transition, enterable: &HashSet<&NodeKey>
 
 /// Warns of a state that its parent never selects, and that no transition leads to or under.
 pub fn states_can_be_reached(
-    &Subject { content, .. }: &Subject<'_>,
+    &RuleContext { content, .. }: &RuleContext<'_>,
     id: &str,
     problems: &mut Vec<Problem>,
 ) {
     let Some((place, tree)) = state_tree(content, id) else { return };
-    let nodes = tree.wired_nodes();
+    let nodes = tree.runnable_nodes();
     let transitions = nodes.iter().flat_map(|(_, state)| &state.transitions);
     let named: HashSet<_> = (transitions.map(|transition| &transition.to))
         .filter_map(|to| if let Destination::State(name) = to { Some(name) } else { None })
@@ -102,7 +102,7 @@ pub fn states_can_be_reached(
                 || on_the_way.contains(&path.child(index)))
             {
                 problems.push(Problem::warning(
-                    place.then(path.child(index).steps()).field("name"),
+                    place.join(path.child(index).steps()).field("name"),
                     format!("nothing leads to the state \"{}\"", child.name),
                     "add a transition to it, or give the states before it an enter condition",
                 ));

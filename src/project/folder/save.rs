@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::Folder;
 use crate::model::Source;
-use crate::project::file_swap::{self, Change, Durability};
-use crate::project::paths::folded;
+use crate::project::file_swap::{self, Durability, FileChange};
+use crate::project::paths::fold_case;
 use crate::project::{Error, Progress, Project, disk, journal, ron_text, text_keys};
 
 impl Folder {
@@ -27,7 +27,7 @@ impl Folder {
         project: &Project,
         progress: &Progress,
     ) -> Result<Self, Error> {
-        journal::finish_if_any(root, progress)?;
+        journal::recover_if_needed(root, progress)?;
         // An attempt that failed may have left folders with nothing but hidden files.
         let is_shown =
             |it: &walkdir::DirEntry| !it.file_name().as_encoded_bytes().starts_with(b".");
@@ -44,16 +44,16 @@ impl Folder {
 
     fn changed_or_missing(&self, project: &Project) -> Vec<Source> {
         let mut sources: BTreeSet<Source> = project.sources().into_iter().collect();
-        sources.extend(self.saved.unreadable().cloned());
+        sources.extend(self.saved.unreadable_files().cloned());
         sources.retain(|source| !self.root.join(project.path_of(source)).exists());
-        sources.extend(project.changes_from(&self.saved));
+        sources.extend(project.changed_sources(&self.saved));
         sources.into_iter().collect()
     }
 
     /// Writes the files that have changed, and no others. After a failure, all are as they were.
     pub fn save_with(&mut self, project: &Project, progress: &Progress) -> Result<(), Error> {
-        let changed = project.changes_from(&self.saved);
-        if let Some(source) = changed.iter().find(|it| self.saved.broken.contains_key(it)) {
+        let changed = project.changed_sources(&self.saved);
+        if let Some(source) = changed.iter().find(|it| self.saved.broken_files.contains_key(it)) {
             return Err(Error::Unreadable(self.root.join(self.saved.path_of(source))));
         }
         if self.root.join(Source::Settings.path()).exists() {
@@ -72,14 +72,15 @@ impl Folder {
         &mut self,
         project: &Project,
         sources: Vec<Source>,
-        other: Option<Change>,
+        other: Option<FileChange>,
         progress: &Progress,
     ) -> Result<(), Error> {
-        self.renew_version();
+        self.bump_version();
         progress.begin("Preparing files", sources.len());
         let texts = sources.into_iter().map(|source| {
             progress.step()?;
-            match self.known_text(&source).filter(|_| !project.differs(&self.saved, &source)) {
+            match self.known_text(&source).filter(|_| !project.source_differs(&self.saved, &source))
+            {
                 Some(text) => Ok((source, Some(text.to_owned()))),
                 None => project.file_text(&source).map(|text| (source, text)),
             }
@@ -96,24 +97,24 @@ impl Folder {
         let paths: Vec<String> = changes.iter().map(|(path, _)| path.clone()).collect();
         let mut all = self.new_icons(project);
         all.append(&mut changes);
-        let mut spoiled = self.spoiled.clone();
+        let mut spoiled = self.broken_on_disk.clone();
         spoiled.retain(|file| all.iter().all(|(path, _)| *path != self.saved.file_path(file)));
-        file_swap::swap_in_if(&self.root, all, Durability::Synced, progress, || {
-            self.refuse_overwriting(project, &paths)
+        file_swap::write_atomically_if(&self.root, all, Durability::Synced, progress, || {
+            self.require_unchanged_on_disk(project, &paths)
         })?;
 
-        self.spoiled = spoiled;
+        self.broken_on_disk = spoiled;
         for (source, text) in texts {
-            self.note_text(&source, text.map(Arc::from));
+            self.set_known_text(&source, text.map(Arc::from));
         }
         self.saved = project.clone();
         Ok(())
     }
 
-    fn new_icons(&self, project: &Project) -> Vec<Change> {
+    fn new_icons(&self, project: &Project) -> Vec<FileChange> {
         let icons = project.icon_files.iter().filter_map(|(path, file)| {
             let is_replaced = self.saved.icon_files.get(path).is_some_and(|saved| saved != file);
-            let path = disk::spelling_on_disk(&self.root, path);
+            let path = disk::name_on_disk(&self.root, path);
             (is_replaced || !self.root.join(&path).exists())
                 .then(|| (path, Some(file.bytes.clone())))
         });
@@ -121,15 +122,15 @@ impl Folder {
     }
 
     /// Fails if another program has written one of these files, or an icon that `project` brings.
-    fn refuse_overwriting(&self, project: &Project, paths: &[String]) -> Result<(), Error> {
+    fn require_unchanged_on_disk(&self, project: &Project, paths: &[String]) -> Result<(), Error> {
         let sources = self.texts.keys().filter(|source| !matches!(source, Source::Stray(_)));
         let known: HashMap<String, &Source> =
-            sources.map(|source| (folded(&self.saved.path_of(source)), source)).collect();
+            sources.map(|source| (fold_case(&self.saved.path_of(source)), source)).collect();
         for file in paths {
             let is_known = |bytes: Vec<u8>| {
                 let text = ron_text::decode(&bytes).0;
                 known
-                    .get(&folded(file))
+                    .get(&fold_case(file))
                     .is_some_and(|it| self.text(it) == ron_text::normalized(&text))
             };
             if !disk::read_if_present(&self.root.join(file))?.is_none_or(is_known) {

@@ -7,7 +7,7 @@ use image::{ImageReader, Rgba, RgbaImage};
 use resvg::tiny_skia;
 use resvg::usvg::{self, FontResolver, FontdbResolver, ImageHrefResolver, fontdb};
 
-use super::{Drawing, SIDE};
+use super::{DecodedIcon, SIDE_PIXELS};
 use crate::model::limits;
 
 /// The system's fonts, with Inter as the fallback. They are loaded when text first needs them.
@@ -30,15 +30,15 @@ fn load_fonts() -> fontdb::Database {
 
 /// Resolves the fonts and images that an SVG refers to, and records the first that is missing.
 #[derive(Default)]
-struct Finder(Mutex<Option<String>>);
+struct ResourceResolver(Mutex<Option<String>>);
 
-impl Finder {
-    fn miss<T>(&self, what: String) -> Option<T> {
+impl ResourceResolver {
+    fn record_missing<T>(&self, what: String) -> Option<T> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(what);
         None
     }
 
-    fn images(&self) -> ImageHrefResolver<'_> {
+    fn image_resolver(&self) -> ImageHrefResolver<'_> {
         let embedded = ImageHrefResolver::default_data_resolver();
         ImageHrefResolver {
             resolve_data: Box::new(move |mime, data, options, resolvers| {
@@ -51,7 +51,7 @@ impl Finder {
                 match found {
                     Some(usvg::ImageKind::SVG(_)) => found,
                     Some(_) if size().is_some_and(|side| side <= limits::ICON_SIDE) => found,
-                    _ => self.miss(format!(
+                    _ => self.record_missing(format!(
                         "it holds an image that is damaged, not a PNG or JPEG, or past {0} × {0} pixels",
                         limits::ICON_SIDE
                     )),
@@ -59,13 +59,15 @@ impl Finder {
             }),
             // An icon reads no other file.
             resolve_string: Box::new(|name, _, _| {
-                self.miss(format!("it links to the image \"{name}\", which is not embedded in it"))
+                self.record_missing(format!(
+                    "it links to the image \"{name}\", which is not embedded in it"
+                ))
             }),
         }
     }
 }
 
-impl FontResolver for Finder {
+impl FontResolver for ResourceResolver {
     fn select_font(&self, font: &usvg::Font) -> Option<usvg::FontKey> {
         FONTS.select_font(font)
     }
@@ -77,7 +79,9 @@ impl FontResolver for Finder {
         used: &[usvg::FontKey],
     ) -> Option<usvg::FontKey> {
         let found = FONTS.select_fallback(letter, font, used);
-        found.or_else(|| self.miss(format!("no font on this machine has its letter \"{letter}\"")))
+        found.or_else(|| {
+            self.record_missing(format!("no font on this machine has its letter \"{letter}\""))
+        })
     }
 
     fn load(&self, key: usvg::FontKey) -> Option<usvg::FontData> {
@@ -85,17 +89,17 @@ impl FontResolver for Finder {
     }
 }
 
-pub(super) fn draw(bytes: &[u8]) -> Result<Drawing, String> {
+pub(super) fn draw(bytes: &[u8]) -> Result<DecodedIcon, String> {
     // Drawing recurses, on the caller's stack.
     let options = usvg::Options { max_depth: limits::DEPTH as u32, ..usvg::Options::default() };
-    let finder = Finder::default();
+    let finder = ResourceResolver::default();
     let tree = usvg::Tree::from_data(
         bytes,
         &options,
-        &usvg::Resolvers { image_href: finder.images(), font: &finder },
+        &usvg::Resolvers { image_href: finder.image_resolver(), font: &finder },
     )
     .map_err(|error| format!("it is not a PNG, JPEG or valid SVG ({error})"))?;
-    let (side, size) = (SIDE as f32, tree.size());
+    let (side, size) = (SIDE_PIXELS as f32, tree.size());
     let scale = side / size.width().max(size.height());
     let centered = tiny_skia::Transform::from_scale(scale, scale)
         .post_translate((side - size.width() * scale) / 2.0, (side - size.height() * scale) / 2.0);
@@ -105,16 +109,20 @@ pub(super) fn draw(bytes: &[u8]) -> Result<Drawing, String> {
             limits::ICON_SIDE
         ));
     }
-    let mut pixmap = tiny_skia::Pixmap::new(SIDE, SIDE).ok_or("there is no memory to draw it")?;
+    let mut pixmap =
+        tiny_skia::Pixmap::new(SIDE_PIXELS, SIDE_PIXELS).ok_or("there is no memory to draw it")?;
     resvg::render(&tree, centered, &mut pixmap.as_mut());
-    let image = RgbaImage::from_fn(SIDE, SIDE, |x, y| {
-        let color = pixmap.pixels()[(y * SIDE + x) as usize].demultiply();
+    let image = RgbaImage::from_fn(SIDE_PIXELS, SIDE_PIXELS, |x, y| {
+        let color = pixmap.pixels()[(y * SIDE_PIXELS + x) as usize].demultiply();
         Rgba([color.red(), color.green(), color.blue(), color.alpha()])
     });
     if image.pixels().all(|&Rgba([.., alpha])| alpha == 0) {
-        finder.miss::<()>("it draws nothing".to_owned());
+        finder.record_missing::<()>("it draws nothing".to_owned());
     }
-    Ok(Drawing { image, lack: finder.0.into_inner().unwrap_or_else(PoisonError::into_inner) })
+    Ok(DecodedIcon {
+        image,
+        warning: finder.0.into_inner().unwrap_or_else(PoisonError::into_inner),
+    })
 }
 
 /// `resvg` draws the whole of a pattern's tile, however little of it shows.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Flaw, tag_table};
+use super::{FileError, tag_table};
 
 /// The extensions for a file dialog's filter. A spreadsheet saves "Unicode text" as `.txt`.
 pub const EXTENSIONS: [&str; 8] = ["ini", "csv", "tsv", "txt", "tmx", "tmj", "json", "map"];
@@ -17,11 +17,11 @@ pub enum Format {
 
 /// Whether the extension is one that can be imported, or a related one that gets advice.
 pub fn is_meant_for_import(file: &Path) -> bool {
-    !matches!(Format::by_name(file), Ok(None))
+    !matches!(Format::from_file_name(file), Ok(None))
 }
 
 impl Format {
-    pub fn by_name(file: &Path) -> Result<Option<Self>, Flaw> {
+    pub fn from_file_name(file: &Path) -> Result<Option<Self>, FileError> {
         let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let (what, fix) = match extension.as_str() {
             "ini" => return Ok(Some(Self::TagIni)),
@@ -35,10 +35,10 @@ impl Format {
             "scen" => ("a list of Moving AI paths", "Import the .map file beside it"),
             _ => return Ok(None),
         };
-        Err(Flaw::new(format!("this is {what}, which cannot be imported"), fix))
+        Err(FileError::new(format!("this is {what}, which cannot be imported"), fix))
     }
 
-    pub fn by_content(text: &str) -> Result<Self, Flaw> {
+    pub fn from_content(text: &str) -> Result<Self, FileError> {
         let text = text.trim_start();
         if text.starts_with(['<', '{']) {
             Ok(Self::Tiled)
@@ -49,7 +49,7 @@ impl Format {
         } else if tag_table::has_headings(text) {
             Ok(Self::TagTable)
         } else {
-            Err(Flaw::new(
+            Err(FileError::new(
                 "this kind of file cannot be imported",
                 "Use Unreal gameplay tags (.ini or .csv), a Tiled map (.tmx or .tmj) or a Moving AI map (.map)",
             ))

@@ -3,21 +3,21 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Flaw, Options, Refusal, Report, unreadable};
+use super::{FileError, ImportError, Options, Report, unreadable_error};
 use crate::model::{
-    AssetKind, AssetRef, PlacedActor, Real, Scenario, Source, WALL, counted, id_fault, limits,
+    AssetKind, AssetRef, PlacedActor, Real, Scenario, Source, WALL, id_error, limits, pluralize,
 };
-use crate::project::{Project, composed};
+use crate::project::{Project, to_nfc};
 
 /// Returns a map's width and height, if they are within the limit.
-pub fn size(width: u128, height: u128) -> Result<(usize, usize), Flaw> {
+pub fn checked_size(width: u128, height: u128) -> Result<(usize, usize), FileError> {
     let side = limits::MAP_SIDE;
     if width.max(height) > side as u128 {
         let message = format!("the map is {width} × {height}, past the limit of {side} × {side}");
-        Err(Flaw::new(message, "Make it smaller"))
+        Err(FileError::new(message, "Make it smaller"))
     } else if width.min(height) == 0 {
         let message = format!("the map is {width} × {height}, and so has no tiles");
-        Err(Flaw::new(message, "Give it a width and a height"))
+        Err(FileError::new(message, "Give it a width and a height"))
     } else {
         Ok((width as usize, height as usize))
     }
@@ -31,11 +31,11 @@ pub fn add(
     actors: Vec<PlacedActor>,
     options: &Options,
     report: &mut Report,
-) -> Result<Source, Refusal> {
+) -> Result<Source, ImportError> {
     let stem = || file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let id = composed(&options.id.clone().unwrap_or_else(stem));
-    if let Some(why) = id_fault(&id) {
-        return Err(Refusal::BadId { id, why });
+    let id = to_nfc(&options.id.clone().unwrap_or_else(stem));
+    if let Some(why) = id_error(&id) {
+        return Err(ImportError::InvalidId { id, why });
     }
     let map = asset_for(project, AssetKind::Map, &id)?;
     let scenario = (!actors.is_empty()).then(|| asset_for(project, AssetKind::Scenario, &id));
@@ -50,19 +50,19 @@ pub fn add(
             Some(false) => " They replace the ones that it had.",
         };
         let kind = crate::model::Choice::label(asset.kind);
-        report.take_in(format!("The {kind} \"{}\": {content}.{how}", asset.id));
+        report.add_imported(format!("The {kind} \"{}\": {content}.{how}", asset.id));
     };
 
     let walls = rows.iter().map(|row| row.matches(WALL).count()).sum();
     let width = rows.first().map_or(0, String::len);
-    let content = format!("{width} × {} tiles, with {}", rows.len(), counted(walls, "wall"));
+    let content = format!("{width} × {} tiles, with {}", rows.len(), pluralize(walls, "wall"));
     describe(&map, project.maps.get(map.id.as_str()).map(|old| old.rows == rows), content);
     Arc::make_mut(project.maps.entry(map.id.as_str().into()).or_default()).rows = rows;
 
     if let Some(asset) = &scenario {
         let old = project.scenarios.get(asset.id.as_str());
         let is_same = old.map(|old| old.actors == actors && *old.map == *map.id);
-        describe(asset, is_same, counted(actors.len(), "actor"));
+        describe(asset, is_same, pluralize(actors.len(), "actor"));
         let fresh = || Scenario { seconds: Real::new(30.0), ..Scenario::default() };
         let rest = old.map_or_else(fresh, |old| Scenario::clone(old));
         let new = Scenario { map: map.id.as_str().into(), actors, ..rest };
@@ -71,24 +71,24 @@ pub fn add(
         && *old.map == *map.id
         && !old.actors.is_empty()
     {
-        report.remark(format!(
+        report.note(format!(
             "No actors came in, so the scenario \"{}\" stays as it was, with its {}.",
             map.id,
-            counted(old.actors.len(), "actor")
+            pluralize(old.actors.len(), "actor")
         ));
     }
     if !changed.is_empty() && !options.may_replace {
-        return Err(Refusal::Taken { id, assets: changed });
+        return Err(ImportError::IdTaken { id, assets: changed });
     }
     Ok(Source::Asset(scenario.unwrap_or(map)))
 }
 
 /// Returns the asset with this id. Ids ignore case, so an existing asset's spelling is kept.
-fn asset_for(project: &Project, kind: AssetKind, id: &str) -> Result<AssetRef, Refusal> {
+fn asset_for(project: &Project, kind: AssetKind, id: &str) -> Result<AssetRef, ImportError> {
     let is_meant = |other: &str| other.to_lowercase() == id.to_lowercase();
     let is_its_file = |source: &&Source| matches!(source, Source::Asset(it) if it.kind == kind && is_meant(&it.id));
-    match project.broken.keys().find(is_its_file) {
-        Some(source) => Err(unreadable(project, source)),
+    match project.broken_files.keys().find(is_its_file) {
+        Some(source) => Err(unreadable_error(project, source)),
         None => {
             Ok(kind.with_id(project.ids(kind).into_iter().find(|it| is_meant(it)).unwrap_or(id)))
         }

@@ -21,7 +21,7 @@ pub use format::{EXTENSIONS, is_meant_for_import};
 pub use report::Report;
 pub use tag_export::export_tags;
 
-use super::ron_text::{self, slips};
+use super::ron_text::{self, mistakes};
 use super::{Project, check, disk};
 use crate::model::{AssetRef, Problem, Source, capitalized, limits};
 use format::Format;
@@ -66,43 +66,43 @@ pub struct Preview {
 pub struct Imported {
     pub project: Project,
     pub report: Report,
-    pub shown: Source,
+    pub file_to_show: Source,
     /// The problems that the import added to the project.
     pub problems: Vec<Problem>,
 }
 
 /// Why nothing was imported.
 #[derive(Debug, thiserror::Error)]
-pub enum Refusal {
+pub enum ImportError {
     #[error("{}{}: {}. {}", .0.display(), .1.place(), .1.message, .1.fix)]
-    Flawed(PathBuf, Flaw),
+    InvalidFile(PathBuf, FileError),
     #[error("{why}. Its layers are {}", report::quoted(&Vec::from_iter(.choices.iter().map(|it| &it.layer))))]
-    WhichWalls { why: String, choices: Vec<WallChoice> },
+    AmbiguousWalls { why: String, choices: Vec<WallChoice> },
     #[error("\"{id}\" cannot be the map's id: {why}")]
-    BadId { id: String, why: &'static str },
+    InvalidId { id: String, why: &'static str },
     #[error("the project has {} already, which the import would change", report::listed(.assets))]
-    Taken { id: String, assets: Vec<AssetRef> },
+    IdTaken { id: String, assets: Vec<AssetRef> },
 }
 
 /// What is wrong in a file, and what to do about it.
 #[derive(Debug)]
-pub struct Flaw {
+pub struct FileError {
     line: Option<usize>,
     message: String,
     fix: String,
 }
 
-impl Flaw {
+impl FileError {
     fn new(message: impl Into<String>, fix: impl Into<String>) -> Self {
         Self { line: None, message: message.into(), fix: fix.into() }
     }
 
-    fn at(self, line: usize) -> Self {
+    fn at_line(self, line: usize) -> Self {
         Self { line: Some(line), ..self }
     }
 
-    fn within(self, file: &Path) -> Refusal {
-        Refusal::Flawed(file.to_owned(), self)
+    fn in_file(self, file: &Path) -> ImportError {
+        ImportError::InvalidFile(file.to_owned(), self)
     }
 
     fn place(&self) -> String {
@@ -111,24 +111,24 @@ impl Flaw {
 }
 
 /// Returns a copy of `project` with the tags or the map of `file` added.
-pub fn import(project: &Project, file: &Path, options: &Options) -> Result<Imported, Refusal> {
-    let in_file = |error: Flaw| error.within(file);
-    let by_name = Format::by_name(file).map_err(in_file)?;
+pub fn import(project: &Project, file: &Path, options: &Options) -> Result<Imported, ImportError> {
+    let in_file = |error: FileError| error.in_file(file);
+    let by_name = Format::from_file_name(file).map_err(in_file)?;
     let text = read_text(file).map_err(in_file)?;
-    let format = by_name.map_or_else(|| Format::by_content(&text), Ok).map_err(in_file)?;
+    let format = by_name.map_or_else(|| Format::from_content(&text), Ok).map_err(in_file)?;
 
     let mut new = project.clone();
     let mut report = Report::default();
     if let (Walls::Layers(layers), false) = (&options.walls, format == Format::Tiled) {
         let layers = report::quoted(layers);
-        report.remark(format!("Only a Tiled map has layers, so {layers} was not looked for."));
+        report.note(format!("Only a Tiled map has layers, so {layers} was not looked for."));
     }
-    let shown = match format {
+    let file_to_show = match format {
         Format::TagIni | Format::TagTable => {
             let read = if format == Format::TagIni { tag_ini::read } else { tag_table::read };
             let list = read(&text, &mut report).map_err(in_file)?;
-            if project.broken.contains_key(&Source::Tags) {
-                return Err(unreadable(project, &Source::Tags));
+            if project.broken_files.contains_key(&Source::Tags) {
+                return Err(unreadable_error(project, &Source::Tags));
             }
             tags::merge(&mut new, list, &mut report);
             Source::Tags
@@ -148,12 +148,12 @@ pub fn import(project: &Project, file: &Path, options: &Options) -> Result<Impor
     let is_too_large = |source: &Source| {
         new.text_of(source).ok().flatten().is_some_and(|it| it.len() as u64 > limits::FILE_BYTES)
     };
-    if let Some(source) = new.changes_from(project).into_iter().find(is_too_large) {
+    if let Some(source) = new.changed_sources(project).into_iter().find(is_too_large) {
         let message = format!("it would take {} past the limit of 64 MiB", new.path_of(&source));
-        return Err(in_file(Flaw::new(message, "Import a part of it")));
+        return Err(in_file(FileError::new(message, "Import a part of it")));
     }
     let problems = new_problems(project, &new);
-    Ok(Imported { project: new, report, shown, problems })
+    Ok(Imported { project: new, report, file_to_show, problems })
 }
 
 fn new_problems(old: &Project, new: &Project) -> Vec<Problem> {
@@ -164,34 +164,42 @@ fn new_problems(old: &Project, new: &Project) -> Vec<Problem> {
     problems
 }
 
-fn read_text(file: &Path) -> Result<String, Flaw> {
+fn read_text(file: &Path) -> Result<String, FileError> {
     let bytes = disk::read_file(file).map_err(|error| {
-        Flaw::new(format!("the file cannot be read: {error}"), "Check the file and its path")
+        FileError::new(format!("the file cannot be read: {error}"), "Check the file and its path")
     })?;
     let (text, fault) = ron_text::decode(&bytes);
     let text = ron_text::normalized(&text).into_owned();
     let line_at = |offset: usize| ron_text::line_at(&text, offset).0;
     if let Some(fault) = fault {
         let message = "this is neither UTF-8 text nor UTF-16 with a byte-order mark";
-        let fix = match Format::by_name(file) {
+        let fix = match Format::from_file_name(file) {
             Ok(Some(Format::TagTable) | None) => {
                 "Save the file with the encoding UTF-8: in Excel, as \"CSV UTF-8\""
             }
             _ => "Save the file with the encoding UTF-8",
         };
-        return Err(Flaw::new(message, fix).at(line_at(fault.offset)));
+        return Err(FileError::new(message, fix).at_line(line_at(fault.offset)));
     }
-    if let Some(marker) = slips::conflict_markers(&text).next() {
-        return Err(Flaw::new(slips::CONFLICT, capitalized(slips::RESOLVE)).at(line_at(marker)));
+    if let Some(marker) = mistakes::conflict_markers(&text).next() {
+        return Err(FileError::new(
+            mistakes::CONFLICT_MESSAGE,
+            capitalized(mistakes::CONFLICT_FIX),
+        )
+        .at_line(line_at(marker)));
     }
     if text.trim().is_empty() {
-        return Err(Flaw::new("the file is empty", "Save it again from the tool that made it"));
+        return Err(FileError::new(
+            "the file is empty",
+            "Save it again from the tool that made it",
+        ));
     }
     Ok(text)
 }
 
 /// Returns the error for an unreadable project file that the import would overwrite.
-fn unreadable(project: &Project, source: &Source) -> Refusal {
+fn unreadable_error(project: &Project, source: &Source) -> ImportError {
     let message = "this file of the project could not be read, so it is never overwritten";
-    Flaw::new(message, "Repair or remove it first").within(Path::new(&project.path_of(source)))
+    FileError::new(message, "Repair or remove it first")
+        .in_file(Path::new(&project.path_of(source)))
 }

@@ -3,56 +3,57 @@
 use crate::model::{AssetRef, Choice};
 
 /// Limits each section, since a damaged file can produce a million lines.
-const MOST_LINES: usize = 200;
-const MOST_NAMES: usize = 30;
+const MAX_LINES: usize = 200;
+const MAX_NAMES: usize = 30;
 
 /// What was imported and what was skipped, in sentences.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     /// The Tiled object classes that match no actor kind, each with its number of objects.
     pub unknown_classes: Vec<(String, usize)>,
-    came_in: Lines,
-    left_out: Lines,
-    remarks: Lines,
+    imported: CappedLines,
+    skipped: CappedLines,
+    notes: CappedLines,
 }
 
 #[derive(Clone, Debug, Default)]
-struct Lines {
+struct CappedLines {
     kept: Vec<String>,
-    others: usize,
+    omitted_count: usize,
 }
 
 impl Report {
     /// Returns the sections that have lines, each with its heading.
-    pub fn parts(&self) -> impl Iterator<Item = (&'static str, Vec<String>)> {
-        [("Came in", &self.came_in), ("Left out", &self.left_out), ("Notes", &self.remarks)]
+    pub fn sections(&self) -> impl Iterator<Item = (&'static str, Vec<String>)> {
+        [("Came in", &self.imported), ("Left out", &self.skipped), ("Notes", &self.notes)]
             .into_iter()
             .filter(|(_, lines)| !lines.kept.is_empty())
             .map(|(heading, lines)| {
-                let rest = (lines.others > 0).then(|| format!("And {} more.", lines.others));
+                let rest =
+                    (lines.omitted_count > 0).then(|| format!("And {} more.", lines.omitted_count));
                 (heading, lines.kept.iter().cloned().chain(rest).collect())
             })
     }
 
-    pub fn remark(&mut self, line: String) {
-        self.remarks.push(line);
+    pub fn note(&mut self, line: String) {
+        self.notes.push(line);
     }
 
-    pub(super) fn take_in(&mut self, line: String) {
-        self.came_in.push(line);
+    pub(super) fn add_imported(&mut self, line: String) {
+        self.imported.push(line);
     }
 
-    pub(super) fn leave_out(&mut self, line: String) {
-        self.left_out.push(line);
+    pub(super) fn add_skipped(&mut self, line: String) {
+        self.skipped.push(line);
     }
 }
 
-impl Lines {
+impl CappedLines {
     fn push(&mut self, line: String) {
-        if self.kept.len() < MOST_LINES {
+        if self.kept.len() < MAX_LINES {
             self.kept.push(line);
         } else {
-            self.others += 1;
+            self.omitted_count += 1;
         }
     }
 }
@@ -66,7 +67,7 @@ pub fn excerpt(text: &str) -> String {
 }
 
 pub fn quoted(names: &[impl AsRef<str>]) -> String {
-    let shown: Vec<String> = names.iter().take(MOST_NAMES).map(|it| excerpt(it.as_ref())).collect();
+    let shown: Vec<String> = names.iter().take(MAX_NAMES).map(|it| excerpt(it.as_ref())).collect();
     match names.len() - shown.len() {
         0 => shown.join(", "),
         others => format!("{} and {others} more", shown.join(", ")),

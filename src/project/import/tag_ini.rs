@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use super::report::excerpt;
-use super::tags::{Redirect, TagList};
-use super::{Flaw, Report};
+use super::tags::{Redirect, TagFile};
+use super::{FileError, Report};
 use crate::model::{Tag, TagDeclaration};
 
-const TAG_FORM: &str = r#"Write it as +GameplayTagList=(Tag="A.B",DevComment="")"#;
-const REDIRECT_FORM: &str =
+const TAG_HELP: &str = r#"Write it as +GameplayTagList=(Tag="A.B",DevComment="")"#;
+const REDIRECT_HELP: &str =
     r#"Write it as +GameplayTagRedirects=(OldTagName="A.B",NewTagName="A.C")"#;
 
 const TAG_FIELDS: [&str; 3] = ["tag", "devcomment", "ballownonrestrictedchildren"];
@@ -24,8 +24,8 @@ enum Operation {
 /// Keys and values between brackets, with the keys in lower case.
 pub struct Fields(Vec<(String, String)>);
 
-pub fn read(text: &str, report: &mut Report) -> Result<TagList, Flaw> {
-    let (mut tags, mut redirects) = (List::default(), List::default());
+pub fn read(text: &str, report: &mut Report) -> Result<TagFile, FileError> {
+    let (mut tags, mut redirects) = (IniList::default(), IniList::default());
     let (mut section, mut is_about_tags, mut strays) = (None, false, Vec::new());
     for (number, line) in (1..).zip(text.lines().map(str::trim)) {
         if line.is_empty() || [";", "#", "//"].iter().any(|mark| line.starts_with(mark)) {
@@ -47,30 +47,30 @@ pub fn read(text: &str, report: &mut Report) -> Result<TagList, Flaw> {
         let key = key.trim_start_matches(['+', '-', '!', '.', ' ']).to_lowercase();
         match key.as_str() {
             "gameplaytaglist" | "restrictedgameplaytaglist" if is_ours => {
-                tags.change(number, operation, value, declaration)
-                    .map_err(|why| Flaw::new(why, TAG_FORM).at(number))?;
+                tags.apply(number, operation, value, parse_declaration)
+                    .map_err(|why| FileError::new(why, TAG_HELP).at_line(number))?;
                 let fields = Fields::parse(value).map_or_else(|_| Vec::new(), |fields| fields.0);
                 for (field, _) in fields.iter().filter(|(it, _)| !TAG_FIELDS.contains(&it.as_str())) {
-                    report.leave_out(format!("Line {number}: the field {}.", excerpt(field)));
+                    report.add_skipped(format!("Line {number}: the field {}.", excerpt(field)));
                 }
             }
             // In old projects, a tag is only a name.
             "gameplaytags" if is_ours && !value.starts_with('(') => {
                 let name = value.split(';').next().unwrap_or(value).trim().trim_matches('"');
-                tags.change(number, operation, &format!("(Tag={})", quote(name)), declaration)
-                    .map_err(|why| Flaw::new(why, TAG_FORM).at(number))?;
+                tags.apply(number, operation, &format!("(Tag={})", quote(name)), parse_declaration)
+                    .map_err(|why| FileError::new(why, TAG_HELP).at_line(number))?;
             }
             // Older projects keep these in the engine's own section.
             "gameplaytagredirects" => {
                 redirects
-                    .change(number, operation, value, redirect)
-                    .map_err(|why| Flaw::new(why, REDIRECT_FORM).at(number))?;
+                    .apply(number, operation, value, parse_redirect)
+                    .map_err(|why| FileError::new(why, REDIRECT_HELP).at_line(number))?;
             }
-            "gameplaytagtablelist" if operation == Operation::Add => report.leave_out(format!(
+            "gameplaytagtablelist" if operation == Operation::Add => report.add_skipped(format!(
                 "Line {number}: GameplayTagTableList names the binary asset {}, whose tags this file does not hold. Export that table as CSV, and import it.",
                 excerpt(value.trim_matches('"'))
             )),
-            "restrictedconfigfiles" if operation == Operation::Add => report.leave_out(format!(
+            "restrictedconfigfiles" if operation == Operation::Add => report.add_skipped(format!(
                 "Line {number}: RestrictedConfigFiles names another file of tags, to import on its own: {}.",
                 excerpt(value)
             )),
@@ -88,13 +88,13 @@ pub fn read(text: &str, report: &mut Report) -> Result<TagList, Flaw> {
     if !is_about_tags {
         let message = "it has no GameplayTagList line, nor a section of gameplay tags";
         let fix = "Import Config/DefaultGameplayTags.ini, or a file in Config/Tags";
-        return Err(Flaw::new(message, fix));
+        return Err(FileError::new(message, fix));
     }
     for (number, line, is_ours) in strays {
         let why = if is_ours { "is not a GameplayTagList entry" } else { "is in another section" };
-        report.leave_out(format!("Line {number}: {} {why}.", excerpt(line)));
+        report.add_skipped(format!("Line {number}: {} {why}.", excerpt(line)));
     }
-    Ok(TagList { tags: tags.finish(report), redirects: redirects.finish(report) })
+    Ok(TagFile { tags: tags.finish(report), redirects: redirects.finish(report) })
 }
 
 pub fn section_name(line: &str) -> Option<&str> {
@@ -102,7 +102,7 @@ pub fn section_name(line: &str) -> Option<&str> {
 }
 
 /// Returns the line number and the value of each entry with this key.
-pub fn settings<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = (usize, String)> + 'a {
+pub fn values_of<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = (usize, String)> + 'a {
     (1..).zip(text.lines()).filter_map(move |(number, line)| {
         let (name, value) = line.split_once('=')?;
         let quoted = value.trim().strip_prefix('"').and_then(unquote);
@@ -117,32 +117,32 @@ pub fn settings<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = (usize,
 /// An entry of a list, with the name by which a line that starts with `-` removes it.
 type Named<T> = (String, T);
 
-fn declaration(fields: &Fields) -> Result<Named<TagDeclaration>, String> {
+fn parse_declaration(fields: &Fields) -> Result<Named<TagDeclaration>, String> {
     let (name, description) = (fields.tag("Tag")?, fields.get("DevComment").unwrap_or_default());
-    Ok((name.folded(), TagDeclaration { name, description: description.to_owned() }))
+    Ok((name.case_folded(), TagDeclaration { name, description: description.to_owned() }))
 }
 
-fn redirect(fields: &Fields) -> Result<Named<Redirect>, String> {
+fn parse_redirect(fields: &Fields) -> Result<Named<Redirect>, String> {
     let (old, new) = (fields.tag("OldTagName")?, fields.tag("NewTagName")?);
-    Ok((format!("{}\n{}", old.folded(), new.folded()), Redirect { old, new }))
+    Ok((format!("{}\n{}", old.case_folded(), new.case_folded()), Redirect { old, new }))
 }
 
 /// A list that the lines of a file add to, remove from and clear, in their order.
-struct List<T> {
+struct IniList<T> {
     added: Vec<(usize, Named<T>)>,
     /// The last line that removes each name.
     removed: HashMap<String, usize>,
     cleared_at: usize,
 }
 
-impl<T> Default for List<T> {
+impl<T> Default for IniList<T> {
     fn default() -> Self {
         Self { added: Vec::new(), removed: HashMap::new(), cleared_at: 0 }
     }
 }
 
-impl<T> List<T> {
-    fn change(
+impl<T> IniList<T> {
+    fn apply(
         &mut self,
         line: usize,
         operation: Operation,
@@ -162,7 +162,7 @@ impl<T> List<T> {
         let kept = self.added.into_iter().filter_map(|(line, (name, entry))| {
             let end = self.cleared_at.max(self.removed.get(&name).copied().unwrap_or(0));
             if end > line {
-                report.leave_out(format!("Line {line}: line {end} removes this entry again."));
+                report.add_skipped(format!("Line {line}: line {end} removes this entry again."));
             }
             (end < line).then_some((line, entry))
         });

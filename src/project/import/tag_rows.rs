@@ -50,18 +50,20 @@ pub fn is_footer(cells: &[String], column: usize) -> bool {
 }
 
 /// Reports the tags that may be titles or typos. They are still imported, as they may be intended.
-pub fn flag_odd_ones(tags: &[(usize, TagDeclaration)], report: &mut Report) {
-    let names = || tags.iter().map(|(_, tag)| &tag.name).filter(|name| name.fault().is_none());
+pub fn report_suspicious_tags(tags: &[(usize, TagDeclaration)], report: &mut Report) {
+    let names =
+        || tags.iter().map(|(_, tag)| &tag.name).filter(|name| name.syntax_error().is_none());
     let root = |name: &Tag| name.0.split_once('.').map(|(root, _)| root.to_lowercase());
     let roots: HashSet<String> = names().filter_map(root).collect();
-    let stands_alone =
-        |name: &Tag| !roots.is_empty() && !name.0.contains('.') && !roots.contains(&name.folded());
+    let stands_alone = |name: &Tag| {
+        !roots.is_empty() && !name.0.contains('.') && !roots.contains(&name.case_folded())
+    };
     let odd: Vec<&str> = names()
         .filter(|&name| stands_alone(name) || !is_plain(&name.0))
         .map(|name| name.0.as_str())
         .collect();
     if !odd.is_empty() {
-        report.remark(format!(
+        report.note(format!(
             "Check that these are meant as tags, since each has no parent or children, or holds a space or a symbol: {}.",
             quoted(&odd)
         ));

@@ -2,15 +2,15 @@
 
 use super::report::excerpt;
 use super::tag_ini::Fields;
-use super::tag_rows::{flag_odd_ones, is_dotted, is_footer, is_formula_error};
-use super::tags::TagList;
-use super::{Flaw, Report};
+use super::tag_rows::{is_dotted, is_footer, is_formula_error, report_suspicious_tags};
+use super::tags::TagFile;
+use super::{FileError, Report};
 use crate::model::TagDeclaration;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
-const TITLE_ROWS: usize = 100;
+const MAX_TITLE_ROWS: usize = 100;
 /// A spreadsheet that pads the row to its last column stays well within this.
-const LONGEST_HEADINGS: usize = 64 << 10;
+const MAX_HEADING_ROW_BYTES: usize = 64 << 10;
 /// The accepted headings, in lower case and without spaces, the likeliest first.
 const TAG_HEADINGS: [&str; 5] = ["tag", "gameplaytag", "tagname", "gameplaytags", "tags"];
 const COMMENT_HEADINGS: [&str; 4] = ["devcomment", "developercomment", "comment", "description"];
@@ -33,15 +33,15 @@ pub fn has_headings(text: &str) -> bool {
     Headings::find(text).is_some()
 }
 
-pub fn read(text: &str, report: &mut Report) -> Result<TagList, Flaw> {
+pub fn read(text: &str, report: &mut Report) -> Result<TagFile, FileError> {
     let headings = Headings::find(text).ok_or_else(|| {
         let fix = "A tag table has a row name, then the columns Tag and DevComment, separated by commas, semicolons or tabs";
-        Flaw::new("no column has the heading Tag", fix)
+        FileError::new("no column has the heading Tag", fix)
     })?;
     let above: usize = text.split_inclusive('\n').take(headings.line).map(str::len).sum();
     let body = with_strict_quotes(&text[above..], headings.separator, headings.line + 1)?;
-    let (mut list, mut is_filled) = (TagList::default(), vec![false; headings.cells.len()]);
-    let may_lack_names = headings.tells_names_from_tags(&body);
+    let (mut list, mut is_filled) = (TagFile::default(), vec![false; headings.cells.len()]);
+    let may_lack_names = headings.can_detect_missing_names(&body);
     for (line, mut cells) in rows(&body, headings.separator) {
         let line = headings.line + line;
         if cells.is_empty() || headings.is_repeated(line, &cells)? {
@@ -51,15 +51,15 @@ pub fn read(text: &str, report: &mut Report) -> Result<TagList, Flaw> {
             let (found, wanted) = (cells.len(), headings.cells.len());
             let message = format!(
                 "this row has {found} cells, and the headings have {wanted}. {}",
-                headings.named()
+                headings.describe()
             );
             let fix = "Put quotes around a comment that holds the separator, or give each column a heading";
-            return Err(Flaw::new(message, fix).at(line));
+            return Err(FileError::new(message, fix).at_line(line));
         }
         if may_lack_names && cells.len() < headings.cells.len() && is_dotted(&cells[0]) {
-            report.remark(format!(
+            report.note(format!(
                 "Line {line}: the row {} seems to lack its name, so {} was taken as its tag.",
-                headings.show(&cells),
+                headings.quote_row(&cells),
                 excerpt(&cells[0])
             ));
             cells.insert(0, String::new());
@@ -73,11 +73,11 @@ pub fn read(text: &str, report: &mut Report) -> Result<TagList, Flaw> {
         }
         list.tags.extend(tags.into_iter().map(|tag| (line, tag)));
     }
-    flag_odd_ones(&list.tags, report);
+    report_suspicious_tags(&list.tags, report);
     if headings.lists.iter().all(|it| it.comment.is_none()) {
-        report.remark(format!(
+        report.note(format!(
             "No column has the heading DevComment, so no comments came in. {}.",
-            headings.named()
+            headings.describe()
         ));
     }
     for it in &headings.lists {
@@ -87,7 +87,7 @@ pub fn read(text: &str, report: &mut Report) -> Result<TagList, Flaw> {
         }
     }
     for (column, heading) in headings.cells.iter().enumerate().filter(|it| is_filled[it.0]) {
-        report.leave_out(format!("Column {}, {}.", column + 1, excerpt(heading)));
+        report.add_skipped(format!("Column {}, {}.", column + 1, excerpt(heading)));
     }
     Ok(list)
 }
@@ -102,7 +102,8 @@ impl Headings {
     /// Picks the row that looks most like headings, since a title may also say "Tags".
     fn find(text: &str) -> Option<Self> {
         let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
-        let lines = lines.take(TITLE_ROWS).filter(|(_, line)| line.len() <= LONGEST_HEADINGS);
+        let lines =
+            lines.take(MAX_TITLE_ROWS).filter(|(_, line)| line.len() <= MAX_HEADING_ROW_BYTES);
         let candidates = lines.flat_map(|(number, line)| {
             SEPARATORS.into_iter().filter_map(move |separator| Self::read(number, line, separator))
         });
@@ -118,23 +119,28 @@ impl Headings {
         Some(Self { line, separator, lists: Columns::find(&cells)?, cells })
     }
 
-    fn show(&self, cells: &[String]) -> String {
+    fn quote_row(&self, cells: &[String]) -> String {
         excerpt(&cells.join(&char::from(self.separator).to_string()))
     }
 
-    fn named(&self) -> String {
-        format!("Line {}, {}, was taken as the headings", self.line, self.show(&self.cells))
+    fn describe(&self) -> String {
+        format!("Line {}, {}, was taken as the headings", self.line, self.quote_row(&self.cells))
     }
 
     /// Whether a row repeats the headings. Fails if their order differs, as rows would be misread.
-    fn is_repeated(&self, line: usize, cells: &[String]) -> Result<bool, Flaw> {
-        if cells.iter().map(|it| plain(it)).eq(self.cells.iter().map(|it| plain(it))) {
+    fn is_repeated(&self, line: usize, cells: &[String]) -> Result<bool, FileError> {
+        if cells
+            .iter()
+            .map(|it| normalize_heading(it))
+            .eq(self.cells.iter().map(|it| normalize_heading(it)))
+        {
             return Ok(true);
         }
         match Columns::find(cells).filter(|lists| lists[0].comment.is_some()) {
             Some(lists) if lists != self.lists => {
-                let message = format!("this row has headings in other columns. {}", self.named());
-                Err(Flaw::new(message, "Save each table as a file of its own").at(line))
+                let message =
+                    format!("this row has headings in other columns. {}", self.describe());
+                Err(FileError::new(message, "Save each table as a file of its own").at_line(line))
             }
             lists => Ok(lists.is_some()),
         }
@@ -142,7 +148,7 @@ impl Headings {
 
     /// Whether a first cell such as `A.B` must be a tag in a row that lacks its name. That holds if
     /// the first column is for names, and no row has both such a name and a tag.
-    fn tells_names_from_tags(&self, body: &str) -> bool {
+    fn can_detect_missing_names(&self, body: &str) -> bool {
         let is_named_as_tag = |cells: &[String]| match cells {
             [name, tag, rest @ ..] => {
                 is_dotted(name) && (name == tag || is_dotted(&tag_name(tag)) || !rest.is_empty())
@@ -158,7 +164,7 @@ impl Headings {
         let cell = |column: usize| cells.get(column).map_or("", String::as_str);
         let comment = |it: &Columns| it.comment.map_or("", cell);
         let mut leave_out = |why: &str| {
-            report.leave_out(format!("Line {line}: the row {} {why}.", self.show(cells)));
+            report.add_skipped(format!("Line {line}: the row {} {why}.", self.quote_row(cells)));
         };
         // One list may be longer than the one beside it.
         let lists = self.lists.iter().take_while(|it| it.tag <= cells.len());
@@ -192,7 +198,7 @@ impl Headings {
 impl Columns {
     /// Returns the columns of each list, if these cells are headings.
     fn find(cells: &[String]) -> Option<Vec<Self>> {
-        let cells: Vec<String> = cells.iter().map(|it| plain(it)).collect();
+        let cells: Vec<String> = cells.iter().map(|it| normalize_heading(it)).collect();
         let headed = |names: &[&str]| -> Option<Vec<usize>> {
             let name = names.iter().find(|&&name| cells.iter().any(|cell| cell == name))?;
             Some((0..cells.len()).filter(|&column| cells[column] == *name).collect())
@@ -218,7 +224,7 @@ impl Columns {
     }
 }
 
-fn plain(heading: &str) -> String {
+fn normalize_heading(heading: &str) -> String {
     heading.to_lowercase().replace([' ', '\u{a0}', '_', '-'], "")
 }
 
@@ -233,7 +239,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = (usize, Vec<String>)>
         let empty = text.as_bytes()[byte as usize..].iter().take_while(|&&it| it == b'\n').count();
         let filled = record.iter().rev().skip_while(|cell| cell.trim().is_empty()).count();
         // Past this, a row has more cells than any headings, which is all that matters.
-        let cells = record.iter().take(filled.min(LONGEST_HEADINGS + 2));
+        let cells = record.iter().take(filled.min(MAX_HEADING_ROW_BYTES + 2));
         let cells = cells.map(|cell| cell.trim().to_owned()).collect();
         (line as usize + empty, cells)
     })
@@ -241,7 +247,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = (usize, Vec<String>)>
 
 /// `csv` forgives a quote that is never closed, and so takes the rows after it for one cell. It
 /// also takes a quote after a space for text. This refuses the first, and drops such spaces.
-fn with_strict_quotes(text: &str, separator: u8, mut line: usize) -> Result<String, Flaw> {
+fn with_strict_quotes(text: &str, separator: u8, mut line: usize) -> Result<String, FileError> {
     let (ends, mut strict, mut rest) = ([char::from(separator), '\n'], String::new(), text);
     let is_space = |c: char| c.is_whitespace() && !ends.contains(&c);
     while !rest.is_empty() {
@@ -249,16 +255,16 @@ fn with_strict_quotes(text: &str, separator: u8, mut line: usize) -> Result<Stri
         let mut quoted = 0;
         // A doubled quote reads as one part that ends and another that begins.
         while rest[quoted..].starts_with('"') {
-            let unclosed =
-                || Flaw::new("a quote is never closed", "Close it, or remove it").at(line);
+            let unclosed = || {
+                FileError::new("a quote is never closed", "Close it, or remove it").at_line(line)
+            };
             quoted += 2 + rest[quoted + 1..].find('"').ok_or_else(unclosed)?;
         }
         let end = rest[quoted..].find(ends).map_or(rest.len(), |end| quoted + end + 1);
         if quoted > 0 && !rest[quoted..end].trim_end_matches(ends).trim().is_empty() {
             let message = "a quote is not closed at the end of its cell";
-            return Err(
-                Flaw::new(message, "Close it, and write a quote within a cell twice").at(line)
-            );
+            return Err(FileError::new(message, "Close it, and write a quote within a cell twice")
+                .at_line(line));
         }
         line += rest[..end].matches('\n').count();
         strict.push_str(&rest[..end]);

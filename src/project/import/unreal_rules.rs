@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::report::quoted;
-use super::tag_ini::{section_name, settings};
-use super::{Flaw, Refusal, read_text};
+use super::tag_ini::{section_name, values_of};
+use super::{FileError, ImportError, read_text};
 use crate::model::TagDeclaration;
 
 pub const MAIN_FILE: &str = "DefaultGameplayTags.ini";
@@ -13,7 +13,7 @@ const ENGINE_FILE: &str = "DefaultEngine.ini";
 const INVALID_CHARACTERS: &str = "\"',";
 
 /// Fails if Unreal would not take `tags` from `file`, which holds `text` so far.
-pub fn vet(file: &Path, text: &str, tags: &[TagDeclaration]) -> Result<(), Refusal> {
+pub fn validate(file: &Path, text: &str, tags: &[TagDeclaration]) -> Result<(), ImportError> {
     let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     // The settings of a file in `Config/Tags` are in the main file.
     let main =
@@ -24,16 +24,16 @@ pub fn vet(file: &Path, text: &str, tags: &[TagDeclaration]) -> Result<(), Refus
     let has_section = |end: &str| sections.iter().any(|section| section.ends_with(end));
     let another = "Export to DefaultGameplayTags.ini, or to a new file in Config/Tags";
 
-    let mut restricted = settings(&config, "RestrictedConfigFiles");
+    let mut restricted = values_of(&config, "RestrictedConfigFiles");
     if has_section(".restrictedgameplaytagslist")
         || restricted.any(|(_, it)| it.to_lowercase().contains(&format!("\"{name}\"")))
     {
         let message = "this is a restricted list, from which Unreal reads no ordinary tags";
-        return Err(Flaw::new(message, another).within(file));
+        return Err(FileError::new(message, another).in_file(file));
     }
-    if has_section("usertags") && settings(text, "GameplayTags").next().is_some() {
+    if has_section("usertags") && values_of(text, "GameplayTags").next().is_some() {
         let message = "this file has the old [UserTags] list, so Unreal reads nothing else in it";
-        return Err(Flaw::new(message, another).within(file));
+        return Err(FileError::new(message, another).in_file(file));
     }
     let is_in_config = std::path::absolute(file)
         .is_ok_and(|it| it.parent().is_some_and(|it| is_named(it, "Config")));
@@ -41,16 +41,18 @@ pub fn vet(file: &Path, text: &str, tags: &[TagDeclaration]) -> Result<(), Refus
         || (is_in_config && !name.eq_ignore_ascii_case(MAIN_FILE))
     {
         let message = "Unreal reads no GameplayTagList from this file";
-        return Err(Flaw::new(message, another).within(file));
+        return Err(FileError::new(message, another).in_file(file));
     }
-    if let Some((line, value)) = settings(&config, "ImportTagsFromConfig").last()
+    if let Some((line, value)) = values_of(&config, "ImportTagsFromConfig").last()
         && ["false", "no", "off", "0"].contains(&value.to_lowercase().as_str())
     {
         let message =
             format!("ImportTagsFromConfig={value} has Unreal ignore the tags in config files");
-        return Err(Flaw::new(message, "Set it to True, and export again").at(line).within(&home));
+        return Err(FileError::new(message, "Set it to True, and export again")
+            .at_line(line)
+            .in_file(&home));
     }
-    let invalid = settings(&config, "InvalidTagCharacters").last();
+    let invalid = values_of(&config, "InvalidTagCharacters").last();
     let invalid = invalid.map_or(INVALID_CHARACTERS.to_owned(), |(_, characters)| characters);
     let refused =
         tags.iter().map(|tag| &tag.name.0).filter(|it| it.contains(|c| invalid.contains(c)));
@@ -61,7 +63,7 @@ pub fn vet(file: &Path, text: &str, tags: &[TagDeclaration]) -> Result<(), Refus
                 "Unreal does not allow the characters {invalid} in a tag, so it would refuse {}",
                 quoted(names)
             );
-            Err(Flaw::new(message, "Rename each, and export again").within(file))
+            Err(FileError::new(message, "Rename each, and export again").in_file(file))
         }
     }
 }

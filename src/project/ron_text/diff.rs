@@ -12,7 +12,7 @@ use std::ops::Range;
 use super::syntax::{Bracket, Digest, EntryId, Syntax};
 
 /// Past this many pairs, the changed items of a list are not compared pairwise.
-const MOST_COMPARISONS: usize = 10_000;
+const MAX_COMPARISONS: usize = 10_000;
 
 /// The only list whose items are identified by their index.
 const MAP_ROWS: &str = "rows";
@@ -53,18 +53,18 @@ pub struct Diff {
     /// The end of each stretch of the written text that has moved, by its start.
     pub moved_from: BTreeMap<usize, usize>,
     /// The new entries that have moved, and all their ancestors.
-    pub around_moved: HashSet<EntryId>,
+    pub contains_moved: HashSet<EntryId>,
 }
 
 /// A written entry, with its entry in the base. If the base lacks it, it is its own base.
 #[derive(Clone, Copy)]
-struct Old<'s> {
+struct OldEntry<'s> {
     written: EntryId,
     base: EntryId,
     syntax: &'s Syntax<'s>,
 }
 
-impl Old<'_> {
+impl OldEntry<'_> {
     fn digest(self) -> Digest {
         self.syntax[self.base].digest
     }
@@ -78,7 +78,7 @@ struct Matcher<'s> {
     /// The identities of all the new entries.
     identities: HashSet<Digest>,
     /// The entries that have left their place, and may turn up in another.
-    gone: Vec<Old<'s>>,
+    removed: Vec<OldEntry<'s>>,
     diff: Diff,
 }
 
@@ -89,8 +89,8 @@ pub fn diff<'s>(written: &'s Syntax<'s>, base: &'s Syntax<'s>, new: &'s Syntax<'
     }
     let identities = new.ids().filter_map(|id| new.identity(id)).collect();
     let mut matcher =
-        Matcher { written, new, surplus, identities, gone: Vec::new(), diff: Diff::default() };
-    let root = Old { written: Syntax::ROOT, base: Syntax::ROOT, syntax: base };
+        Matcher { written, new, surplus, identities, removed: Vec::new(), diff: Diff::default() };
+    let root = OldEntry { written: Syntax::ROOT, base: Syntax::ROOT, syntax: base };
     matcher.pair(root, Syntax::ROOT, false);
     let mut movable = matcher.movable();
     if !movable.is_empty() {
@@ -100,10 +100,10 @@ pub fn diff<'s>(written: &'s Syntax<'s>, base: &'s Syntax<'s>, new: &'s Syntax<'
 }
 
 /// The removed entries that have comments, keyed by value (`true`) and by identity (`false`).
-type Movable<'s> = HashMap<(bool, Digest), Vec<Old<'s>>>;
+type Movable<'s> = HashMap<(bool, Digest), Vec<OldEntry<'s>>>;
 
 impl<'s> Matcher<'s> {
-    fn pair(&mut self, old: Old<'s>, new: EntryId, is_moved: bool) {
+    fn pair(&mut self, old: OldEntry<'s>, new: EntryId, is_moved: bool) {
         let change = if old.digest() == self.new[new].digest {
             Change::None
         } else if let Some(slots) = self.slots(old, new) {
@@ -111,31 +111,31 @@ impl<'s> Matcher<'s> {
             let has_grown = self.new.token_count(new) > old.syntax.token_count(old.base);
             Change::Children { slots, is_renamed, has_grown }
         } else {
-            self.gone.extend(self.children(old));
+            self.removed.extend(self.children(old));
             Change::Replaced
         };
         self.diff.origins.insert(new, Origin { written: old.written, change, is_moved });
     }
 
-    fn children(&self, old: Old<'s>) -> Vec<Old<'s>> {
+    fn children(&self, old: OldEntry<'s>) -> Vec<OldEntry<'s>> {
         let (written, base) = (self.written.children(old.written), old.syntax.children(old.base));
-        let own = |written: EntryId| Old { written, base: written, syntax: self.written };
+        let own = |written: EntryId| OldEntry { written, base: written, syntax: self.written };
         if has_keys(self.written, old.written) {
             let bases: HashMap<_, _> = base.map(|it| (old.syntax.key(it), it)).collect();
             let found = |written: EntryId| {
                 let base = bases.get(&self.written.key(written));
-                base.map_or(own(written), |&base| Old { written, base, ..old })
+                base.map_or(own(written), |&base| OldEntry { written, base, ..old })
             };
             written.map(found).collect()
         } else if written.len() == base.len() {
-            written.zip(base).map(|(written, base)| Old { written, base, ..old }).collect()
+            written.zip(base).map(|(written, base)| OldEntry { written, base, ..old }).collect()
         } else {
             written.map(own).collect()
         }
     }
 
     /// Pairs the children. Returns `None` if the two have too little in common to keep brackets.
-    fn slots(&mut self, old: Old<'s>, new: EntryId) -> Option<Vec<Slot>> {
+    fn slots(&mut self, old: OldEntry<'s>, new: EntryId) -> Option<Vec<Slot>> {
         let bracket = self.written.bracket(old.written);
         let bracket = bracket.filter(|&it| Some(it) == self.new.bracket(new))?;
         let (olds, news) = (self.children(old), Vec::from_iter(self.new.children(new)));
@@ -144,7 +144,7 @@ impl<'s> Matcher<'s> {
             return None;
         }
         if had_keys || gets_keys {
-            return Some(self.fields(old, &olds, &news, bracket));
+            return Some(self.pair_fields(old, &olds, &news, bracket));
         }
         let mut pairs = Pairs::new(&olds, &news);
         // The items of a tuple are identified by their index.
@@ -154,7 +154,7 @@ impl<'s> Matcher<'s> {
         } else {
             self.pair_items(&mut pairs);
         }
-        Some(self.settle(&pairs, 0..news.len(), |old| Slot::Removed(old.written)))
+        Some(self.build_slots(&pairs, 0..news.len(), |old| Slot::Removed(old.written)))
     }
 
     fn pair_items(&self, pairs: &mut Pairs<'_, 's>) {
@@ -175,7 +175,7 @@ impl<'s> Matcher<'s> {
             syntax.bracket(id).is_none() || surplus.is_none_or(|count| count.signum() == sign)
         };
         let sift = |left: &mut Vec<usize>, right: &mut Vec<usize>| {
-            let is_elsewhere = |old: Old<'_>| {
+            let is_elsewhere = |old: OldEntry<'_>| {
                 old.syntax.identity(old.base).is_some_and(|it| self.identities.contains(&it))
             };
             left.retain(|&at| {
@@ -191,14 +191,14 @@ impl<'s> Matcher<'s> {
                 self.pair_similar(pairs, &left, &right);
             }
         }
-        let (mut left, mut right) = pairs.free();
+        let (mut left, mut right) = pairs.unpaired();
         sift(&mut left, &mut right);
         self.pair_similar(pairs, &left, &right);
     }
 
     /// Joins those that have at least half of their parts in common, the most alike first.
     fn pair_similar(&self, pairs: &mut Pairs<'_, 's>, left: &[usize], right: &[usize]) {
-        if left.len() * right.len() > MOST_COMPARISONS {
+        if left.len() * right.len() > MAX_COMPARISONS {
             return;
         }
         let parts = |syntax: &Syntax<'_>, id: EntryId| -> HashSet<Digest> {
@@ -222,10 +222,10 @@ impl<'s> Matcher<'s> {
         }
     }
 
-    fn fields(
+    fn pair_fields(
         &mut self,
-        parent: Old<'s>,
-        olds: &[Old<'s>],
+        parent: OldEntry<'s>,
+        olds: &[OldEntry<'s>],
         news: &[EntryId],
         bracket: Bracket,
     ) -> Vec<Slot> {
@@ -240,7 +240,7 @@ impl<'s> Matcher<'s> {
         if bracket == Bracket::Curly {
             // A key has been renamed.
             pairs.join_by(|old| Some(old.digest()), |id| Some(new[id].digest));
-            if let ([old], [at]) = (&*pairs.free().0, &*pairs.free().1) {
+            if let ([old], [at]) = (&*pairs.unpaired().0, &*pairs.unpaired().1) {
                 pairs.join(*old, *at);
             }
         }
@@ -258,18 +258,20 @@ impl<'s> Matcher<'s> {
             });
             order.sort_by_key(|&at| places[at]);
         }
-        self.settle(&pairs, order, |old| match printed.contains_key(&written.key(old.written)) {
-            true => Slot::Removed(old.written),
-            false => Slot::Default(old.written),
+        self.build_slots(&pairs, order, |old| {
+            match printed.contains_key(&written.key(old.written)) {
+                true => Slot::Removed(old.written),
+                false => Slot::Default(old.written),
+            }
         })
     }
 
     /// Returns the new entries in `order`. An unpaired old entry stays after the one above it.
-    fn settle(
+    fn build_slots(
         &mut self,
         pairs: &Pairs<'_, 's>,
         order: impl IntoIterator<Item = usize>,
-        left_over: impl Fn(Old<'s>) -> Slot,
+        left_over: impl Fn(OldEntry<'s>) -> Slot,
     ) -> Vec<Slot> {
         let left_from = |first: usize| {
             let free = (first..pairs.olds.len()).take_while(|&at| pairs.of_old[at].is_none());
@@ -286,14 +288,14 @@ impl<'s> Matcher<'s> {
             slots.push(Slot::New(pairs.news[at]));
         }
         slots.append(&mut waiting);
-        let free = pairs.free().0.into_iter().map(|at| pairs.olds[at]);
-        self.gone.extend(free.filter(|&old| matches!(left_over(old), Slot::Removed(_))));
+        let free = pairs.unpaired().0.into_iter().map(|at| pairs.olds[at]);
+        self.removed.extend(free.filter(|&old| matches!(left_over(old), Slot::Removed(_))));
         slots
     }
 
     fn movable(&mut self) -> Movable<'s> {
         let mut movable = Movable::new();
-        while let Some(old) = self.gone.pop() {
+        while let Some(old) = self.removed.pop() {
             if !self.written.has_comments(self.written.extent(old.written)) {
                 continue;
             }
@@ -305,7 +307,7 @@ impl<'s> Matcher<'s> {
                     movable.entry(key).or_default().push(old);
                 }
             }
-            self.gone.extend(self.children(old));
+            self.removed.extend(self.children(old));
         }
         movable
     }
@@ -332,7 +334,7 @@ impl<'s> Matcher<'s> {
                 has_moved |= self.follow_moves(child, movable);
             }
         }
-        self.diff.around_moved.extend(has_moved.then_some(id));
+        self.diff.contains_moved.extend(has_moved.then_some(id));
         has_moved
     }
 
@@ -349,14 +351,14 @@ fn has_keys(syntax: &Syntax<'_>, id: EntryId) -> bool {
 
 /// A matching between old and new children, by their indices.
 struct Pairs<'p, 's> {
-    olds: &'p [Old<'s>],
+    olds: &'p [OldEntry<'s>],
     news: &'p [EntryId],
     of_old: Vec<Option<usize>>,
     of_new: Vec<Option<usize>>,
 }
 
 impl<'p, 's> Pairs<'p, 's> {
-    fn new(olds: &'p [Old<'s>], news: &'p [EntryId]) -> Self {
+    fn new(olds: &'p [OldEntry<'s>], news: &'p [EntryId]) -> Self {
         Self { olds, news, of_old: vec![None; olds.len()], of_new: vec![None; news.len()] }
     }
 
@@ -367,7 +369,7 @@ impl<'p, 's> Pairs<'p, 's> {
         }
     }
 
-    fn free(&self) -> (Vec<usize>, Vec<usize>) {
+    fn unpaired(&self) -> (Vec<usize>, Vec<usize>) {
         let free =
             |side: &[Option<usize>]| (0..side.len()).filter(|&at| side[at].is_none()).collect();
         (free(&self.of_old), free(&self.of_new))
@@ -376,10 +378,10 @@ impl<'p, 's> Pairs<'p, 's> {
     /// Pairs the unpaired children that have the same key, in order.
     fn join_by<K: Eq + Hash>(
         &mut self,
-        of_old: impl Fn(Old<'s>) -> Option<K>,
+        of_old: impl Fn(OldEntry<'s>) -> Option<K>,
         of_new: impl Fn(EntryId) -> Option<K>,
     ) {
-        let (left, right) = self.free();
+        let (left, right) = self.unpaired();
         let mut waiting = HashMap::<K, VecDeque<usize>>::new();
         for (key, old) in left.into_iter().filter_map(|at| Some((of_old(self.olds[at])?, at))) {
             waiting.entry(key).or_default().push_back(old);

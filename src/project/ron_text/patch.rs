@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::diff::{self, Change, Diff, Origin, Slot};
 use super::on_large_stack;
-use super::print::{INDENT, Margin, WIDTH, print_item};
+use super::print::{INDENT, Indentation, WIDTH, print_item};
 use super::syntax::{EntryId, Syntax};
 use super::tokens::Tokens;
 
@@ -14,7 +14,7 @@ use super::tokens::Tokens;
 /// `reprint` reads a text and prints its value. Each result is put through it, so a mistake here
 /// can cost a file its layout, but not its meaning.
 pub fn patch(written: &str, new: &str, reprint: impl Fn(&str) -> Option<String>) -> String {
-    let Some(base) = reprint(written) else { return below_comments(written, new) };
+    let Some(base) = reprint(written) else { return with_comments_on_top(written, new) };
     if base == new {
         return written.to_owned();
     }
@@ -24,10 +24,10 @@ pub fn patch(written: &str, new: &str, reprint: impl Fn(&str) -> Option<String>)
     // With itself as the base, a file loses some formatting, but entries need no matching up.
     let attempts = [&*base, written].into_iter();
     let mut attempts = attempts.map(|base| on_large_stack(|| merge(written, base, new)));
-    attempts.find(is_right).unwrap_or_else(|| below_comments(written, new))
+    attempts.find(is_right).unwrap_or_else(|| with_comments_on_top(written, new))
 }
 
-fn below_comments(written: &str, new: &str) -> String {
+fn with_comments_on_top(written: &str, new: &str) -> String {
     let tokens = Tokens::new(written);
     let comments = tokens.comments_in(0..written.len()).iter();
     comments.flat_map(|comment| [&written[comment.clone()], "\n"]).chain([new]).collect()
@@ -41,20 +41,20 @@ pub(super) fn merge(written: &str, base: &str, new: &str) -> String {
         written: &written,
         new: &new,
         diff: &diff,
-        step: step.filter(|it| !it.is_empty()).unwrap_or(INDENT),
-        shift: Shift::default(),
+        indent_step: step.filter(|it| !it.is_empty()).unwrap_or(INDENT),
+        shift: IndentShift::default(),
         out: String::new(),
         is_in_comment: false,
     };
-    writer.copy(written[Syntax::ROOT].lead.clone());
+    writer.copy(written[Syntax::ROOT].leading.clone());
     writer.entry(Syntax::ROOT);
-    writer.copy(written[Syntax::ROOT].tail.clone());
+    writer.copy(written[Syntax::ROOT].trailing.clone());
     writer.out
 }
 
 /// Returns the indent of an entry that starts a line.
 fn indent_of<'a>(syntax: &Syntax<'a>, id: EntryId) -> Option<&'a str> {
-    let lead = &syntax.text[syntax[id].lead.clone()];
+    let lead = &syntax.text[syntax[id].leading.clone()];
     lead.starts_with('\n').then(|| last_indent(lead))
 }
 
@@ -69,7 +69,7 @@ fn last_indent(text: &str) -> &str {
 
 /// How the indents of the written text change in a part that has moved.
 #[derive(Default)]
-struct Shift {
+struct IndentShift {
     from: String,
     to: String,
 }
@@ -78,8 +78,8 @@ struct Writer<'a> {
     written: &'a Syntax<'a>,
     new: &'a Syntax<'a>,
     diff: &'a Diff,
-    step: &'a str,
-    shift: Shift,
+    indent_step: &'a str,
+    shift: IndentShift,
     out: String,
     /// The text so far ends in a comment that takes the rest of its line.
     is_in_comment: bool,
@@ -132,11 +132,12 @@ impl<'a> Writer<'a> {
 
     fn entry(&mut self, id: EntryId) {
         let Some(Origin { written: old, change, .. }) = self.diff.origins.get(&id) else {
-            return self.fresh(id);
+            return self.print_entry(id);
         };
         let (written, old, start) = (self.written, *old, self.out.len());
         let (body, value) = (written[old].body.clone(), written.value(old));
-        let is_plain = !written.has_comments(body.clone()) && !self.diff.around_moved.contains(&id);
+        let is_plain =
+            !written.has_comments(body.clone()) && !self.diff.contains_moved.contains(&id);
         let is_word = self.new.bracket(id).is_none() && self.new.name(id) != "None";
         let is_emptied = self.new.children(id).len() == 0;
         match change {
@@ -153,14 +154,14 @@ impl<'a> Writer<'a> {
                 if self.comments(body, "") {
                     self.push(" ");
                 }
-                self.fresh(id);
+                self.print_entry(id);
             }
             Change::Children { slots, .. }
                 if is_plain
                     && is_emptied
                     && slots.iter().all(|it| matches!(it, Slot::Removed(_))) =>
             {
-                self.fresh(id);
+                self.print_entry(id);
             }
             Change::Children { slots, is_renamed, has_grown } => {
                 // A line that has become too long is laid out again.
@@ -169,7 +170,7 @@ impl<'a> Writer<'a> {
                 if was_one_line
                     && (written.children(old).len() == 0 || self.new.token_count(id) > WIDTH)
                 {
-                    return self.fresh(id);
+                    return self.print_entry(id);
                 }
                 let was_in_comment = self.is_in_comment;
                 self.key(id, old);
@@ -186,7 +187,7 @@ impl<'a> Writer<'a> {
                 if was_one_line && overflows() {
                     self.out.truncate(start);
                     self.is_in_comment = was_in_comment;
-                    self.fresh(id);
+                    self.print_entry(id);
                 }
             }
         }
@@ -205,27 +206,28 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes an entry that the file did not have, around any parts of it that it had.
-    fn fresh(&mut self, id: EntryId) {
+    fn print_entry(&mut self, id: EntryId) {
         let (new, indent) = (self.new, last_indent(&self.out).to_owned());
-        if !self.diff.around_moved.contains(&id) || new.children(id).len() == 0 {
-            let (margin, mut text) = (Margin { indent: &indent, step: self.step }, String::new());
+        if !self.diff.contains_moved.contains(&id) || new.children(id).len() == 0 {
+            let (margin, mut text) =
+                (Indentation { indent: &indent, step: self.indent_step }, String::new());
             print_item(&new.tokens, new[id].item, margin, &mut text);
             return self.push(&text);
         }
         self.push(&new.text[new[id].body.start..new.head(id).end]);
-        let separator = format!("\n{indent}{}", self.step);
+        let separator = format!("\n{indent}{}", self.indent_step);
         for child in new.children(id) {
-            self.arrival(child, &separator, true);
+            self.insert_entry(child, &separator, true);
         }
         self.push(&format!("\n{indent}{}", &new.text[new[id].body.end - 1..new[id].body.end]));
     }
 
     /// Writes an entry that is new between its brackets.
-    fn arrival(&mut self, id: EntryId, separator: &str, wants_comma: bool) {
+    fn insert_entry(&mut self, id: EntryId, separator: &str, wants_comma: bool) {
         let old = self.diff.origins.get(&id).map(|origin| origin.written);
         let written = self.written;
         for comment in
-            old.iter().flat_map(|&old| written.tokens.comments_in(written[old].lead.clone()))
+            old.iter().flat_map(|&old| written.tokens.comments_in(written[old].leading.clone()))
         {
             self.push(separator);
             self.copy(comment.clone());
@@ -236,7 +238,7 @@ impl<'a> Writer<'a> {
             return self.push(if wants_comma { "," } else { "" });
         };
         let from = last_indent(&written.text[..written[old].body.start]).to_owned();
-        let shift = Shift { from, to: last_indent(&self.out).to_owned() };
+        let shift = IndentShift { from, to: last_indent(&self.out).to_owned() };
         let outer = std::mem::replace(&mut self.shift, shift);
         self.entry(id);
         self.tail(old, wants_comma);
@@ -244,7 +246,7 @@ impl<'a> Writer<'a> {
     }
 
     fn tail(&mut self, old: EntryId, wants_comma: bool) {
-        let tail = self.written[old].tail.clone();
+        let tail = self.written[old].trailing.clone();
         match self.written[old].comma {
             Some(comma) if !wants_comma => {
                 self.copy(tail.start..comma);
@@ -261,7 +263,7 @@ impl<'a> Writer<'a> {
     fn children(&mut self, parent: EntryId, slots: &[Slot]) {
         let written = self.written;
         let (first, last) = (written.children(parent).next(), written.children(parent).next_back());
-        let foot = last.map_or(written.head(parent).end, |it| written[it].tail.end)
+        let foot = last.map_or(written.head(parent).end, |it| written[it].trailing.end)
             ..written.value(parent).end;
         let line_start = match written.children(parent).find_map(|it| indent_of(written, it)) {
             Some(indent) => Some(match indent.strip_prefix(&self.shift.from) {
@@ -269,7 +271,7 @@ impl<'a> Writer<'a> {
                 None => format!("\n{indent}"),
             }),
             None if first.is_none() && written.text[foot.clone()].starts_with('\n') => {
-                Some(format!("\n{}{}", last_indent(&self.out), self.step))
+                Some(format!("\n{}{}", last_indent(&self.out), self.indent_step))
             }
             None => None,
         };
@@ -281,15 +283,18 @@ impl<'a> Writer<'a> {
         let has_insertions = slots
             .iter()
             .any(|it| matches!(it, Slot::New(id) if !self.diff.origins.contains_key(id)));
-        let wrap =
-            format!("\n{}{}", if has_insertions { last_indent(&self.out) } else { "" }, self.step);
+        let wrap = format!(
+            "\n{}{}",
+            if has_insertions { last_indent(&self.out) } else { "" },
+            self.indent_step
+        );
         let mut is_first = true;
         for (at, &slot) in slots.iter().enumerate() {
             let wants_comma = ends_in_comma || Some(at) != end;
             let own_separator = if is_first && !is_multiline { "" } else { separator };
             let (old, id) = match slot {
                 Slot::Removed(old) => {
-                    self.remains(old, separator);
+                    self.keep_comments(old, separator);
                     continue;
                 }
                 Slot::Default(old) => (old, None),
@@ -297,13 +302,17 @@ impl<'a> Writer<'a> {
                     Some(origin) => (origin.written, Some(id)),
                     None => {
                         let is_full = !is_multiline && last_line(&self.out).len() >= WIDTH;
-                        self.arrival(id, if is_full { &wrap } else { own_separator }, wants_comma);
+                        self.insert_entry(
+                            id,
+                            if is_full { &wrap } else { own_separator },
+                            wants_comma,
+                        );
                         is_first = false;
                         continue;
                     }
                 },
             };
-            let lead = written[old].lead.clone();
+            let lead = written[old].leading.clone();
             let is_bare = !written.text[lead.clone()].contains(['\n', '/']);
             if is_bare && is_first != (Some(old) == first) {
                 self.push(own_separator);
@@ -322,10 +331,10 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes the comments of an entry that has been removed.
-    fn remains(&mut self, old: EntryId, separator: &str) {
+    fn keep_comments(&mut self, old: EntryId, separator: &str) {
         let (entry, extent) = (&self.written[old], self.written.extent(old));
         let above =
-            self.written.text[entry.lead.clone()].rfind('\n').map(|at| entry.lead.start + at);
+            self.written.text[entry.leading.clone()].rfind('\n').map(|at| entry.leading.start + at);
         let above = above.filter(|&end| self.written.tokens.is_space_at(end));
         let has_moved = self.diff.moved_from.get(&extent.start) == Some(&extent.end);
         match above.filter(|&end| !has_moved && self.written.has_comments(extent.start..end)) {

@@ -1,15 +1,15 @@
 //! Pretty-prints RON, keeping on one line whatever fits.
 
-use super::tokens::{Item, Kind, Tokens};
+use super::tokens::{Item, TokenKind, Tokens};
 
 pub const WIDTH: usize = 110;
 pub const INDENT: &str = "    ";
 /// Lists whose entries each get a line even when they would fit on one, for maps and for diffs.
-const ALWAYS_BROKEN: [&str; 3] = ["rows", "children", "nodes"];
+const ALWAYS_MULTILINE: [&str; 3] = ["rows", "children", "nodes"];
 
 /// The indent of the current line, and what each level adds to it.
 #[derive(Clone, Copy)]
-pub struct Margin<'a> {
+pub struct Indentation<'a> {
     pub indent: &'a str,
     pub step: &'a str,
 }
@@ -17,12 +17,17 @@ pub struct Margin<'a> {
 /// `tokens` must be of valid RON.
 pub fn print(tokens: &Tokens<'_>) -> String {
     let mut out = String::new();
-    print_item(tokens, Item { key: None, value: 0 }, Margin { indent: "", step: INDENT }, &mut out);
+    print_item(
+        tokens,
+        Item { key: None, value: 0 },
+        Indentation { indent: "", step: INDENT },
+        &mut out,
+    );
     out + "\n"
 }
 
-pub fn print_item(tokens: &Tokens<'_>, item: Item, margin: Margin<'_>, out: &mut String) {
-    let (first, last) = (item.key.unwrap_or(item.value), tokens.last_of(item.value));
+pub fn print_item(tokens: &Tokens<'_>, item: Item, margin: Indentation<'_>, out: &mut String) {
+    let (first, last) = (item.key.unwrap_or(item.value), tokens.last_token_of(item.value));
     let opener = tokens.opener(item.value).filter(|&opener| opener + 1 < last);
     let (room, is_top) = (WIDTH.saturating_sub(margin.indent.len() + 1), first == 0);
     let Some(opener) = opener.filter(|_| is_top || !fits(tokens, first, last, room)) else {
@@ -42,7 +47,7 @@ pub fn print_item(tokens: &Tokens<'_>, item: Item, margin: Margin<'_>, out: &mut
             let indent = format!("{}{}", margin.indent, margin.step);
             for entry in inner {
                 out.extend(["\n", &indent]);
-                print_item(tokens, entry, Margin { indent: &indent, ..margin }, out);
+                print_item(tokens, entry, Indentation { indent: &indent, ..margin }, out);
                 out.push(',');
             }
             out.extend(["\n", margin.indent]);
@@ -55,7 +60,7 @@ fn fits(tokens: &Tokens<'_>, first: usize, last: usize, room: usize) -> bool {
     let mut width = 0;
     pieces(tokens, first, last).all(|piece| {
         width += piece.chars().count();
-        width <= room && !ALWAYS_BROKEN.contains(&&*piece)
+        width <= room && !ALWAYS_MULTILINE.contains(&&*piece)
     })
 }
 
@@ -68,11 +73,11 @@ fn pieces<'a>(
     (first..=last).map(|position| {
         let text = tokens.text_of(position);
         match tokens.list[position].kind {
-            Kind::Comma if tokens.list[position + 1].kind == Kind::Close => "".into(),
-            Kind::Comma => ", ".into(),
-            Kind::Colon => ": ".into(),
+            TokenKind::Comma if tokens.list[position + 1].kind == TokenKind::Close => "".into(),
+            TokenKind::Comma => ", ".into(),
+            TokenKind::Colon => ": ".into(),
             // Reading would change a bare line end, and a bare control character is invisible.
-            Kind::Text if text.contains(char::is_control) => ron::from_str::<String>(text)
+            TokenKind::Text if text.contains(char::is_control) => ron::from_str::<String>(text)
                 .map_or(text.into(), |words| format!("{words:?}").into()),
             _ => text.into(),
         }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::{Index, Range};
 
-use super::tokens::{Item, Kind, Tokens};
+use super::tokens::{Item, TokenKind, Tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EntryId(usize);
@@ -28,11 +28,11 @@ pub struct Entry {
     children: Range<usize>,
     pub digest: Digest,
     /// The space and the comments above it.
-    pub lead: Range<usize>,
+    pub leading: Range<usize>,
     /// The bytes from its key to the end of its value.
     pub body: Range<usize>,
     /// Its comma, and the comments on the rest of its line.
-    pub tail: Range<usize>,
+    pub trailing: Range<usize>,
     pub comma: Option<usize>,
 }
 
@@ -57,7 +57,7 @@ impl<'a> Syntax<'a> {
     pub fn new(text: &'a str) -> Self {
         let mut syntax = Self { text, tokens: Tokens::new(text), entries: Vec::new() };
         let mut root = syntax.entry(Item { key: None, value: 0 }, 0);
-        root.tail.end = text.len();
+        root.trailing.end = text.len();
         syntax.entries.push(root);
         // Children come after their parents, so neither pass recurses.
         let mut next = 0;
@@ -79,10 +79,10 @@ impl<'a> Syntax<'a> {
             inner = held.value;
         }
         let body = tokens.span(item.key.unwrap_or(item.value)).start
-            ..tokens.span(tokens.last_of(item.value)).end;
-        let (lead, tail) = (lead_start..body.start, body.end..body.end);
+            ..tokens.span(tokens.last_token_of(item.value)).end;
+        let (leading, trailing) = (lead_start..body.start, body.end..body.end);
         let (children, digest, comma) = Default::default();
-        Entry { item, inner, children, digest, lead, body, tail, comma }
+        Entry { item, inner, children, digest, leading, body, trailing, comma }
     }
 
     fn add_children(&mut self, id: EntryId) {
@@ -90,11 +90,11 @@ impl<'a> Syntax<'a> {
         let (first, mut start) = (self.entries.len(), self.head(id).end);
         for item in self.tokens.items(opener) {
             let mut entry = self.entry(item, start);
-            let last = self.tokens.last_of(item.value);
-            let has_comma = self.tokens.list[last + 1].kind == Kind::Comma;
+            let last = self.tokens.last_token_of(item.value);
+            let has_comma = self.tokens.list[last + 1].kind == TokenKind::Comma;
             entry.comma = has_comma.then(|| self.tokens.span(last + 1).start);
             start = self.line_end_after(last + usize::from(has_comma));
-            entry.tail.end = start;
+            entry.trailing.end = start;
             self.entries.push(entry);
         }
         self.entries[id.0].children = first..self.entries.len();
@@ -105,7 +105,7 @@ impl<'a> Syntax<'a> {
     fn line_end_after(&self, token: usize) -> usize {
         let gap = self.tokens.span(token).end..self.tokens.span(token + 1).start;
         let mut ends = self.text[gap.clone()].match_indices('\n').map(|(at, _)| gap.start + at);
-        let is_last = self.tokens.list[token + 1].kind == Kind::Close;
+        let is_last = self.tokens.list[token + 1].kind == TokenKind::Close;
         let comment = self.tokens.comments_in(gap.clone()).last().filter(|_| is_last);
         ends.find(|&at| self.tokens.is_space_at(at))
             .unwrap_or(comment.map_or(gap.start, |comment| comment.end))
@@ -141,7 +141,7 @@ impl<'a> Syntax<'a> {
 
     pub fn name_span(&self, id: EntryId) -> Range<usize> {
         let span = self.tokens.span(self[id].inner);
-        let is_bare = self.tokens.list[self[id].inner].kind == Kind::Open;
+        let is_bare = self.tokens.list[self[id].inner].kind == TokenKind::Open;
         span.start..if is_bare { span.start } else { span.end }
     }
 
@@ -162,12 +162,12 @@ impl<'a> Syntax<'a> {
     /// Returns the bytes of the entry's value, within any `Some(`.
     pub fn value(&self, id: EntryId) -> Range<usize> {
         let inner = self[id].inner;
-        self.tokens.span(inner).start..self.tokens.span(self.tokens.last_of(inner)).end
+        self.tokens.span(inner).start..self.tokens.span(self.tokens.last_token_of(inner)).end
     }
 
     /// Returns the bytes of the entry, with all the comments that belong to it.
     pub fn extent(&self, id: EntryId) -> Range<usize> {
-        self[id].lead.start..self[id].tail.end
+        self[id].leading.start..self[id].trailing.end
     }
 
     pub fn has_comments(&self, bytes: Range<usize>) -> bool {
@@ -175,7 +175,7 @@ impl<'a> Syntax<'a> {
     }
 
     pub fn token_count(&self, id: EntryId) -> usize {
-        self.tokens.last_of(self[id].inner) - self[id].inner + 1
+        self.tokens.last_token_of(self[id].inner) - self[id].inner + 1
     }
 
     /// Returns the digest of the `id` or `name` field, which tells an entry from its siblings.

@@ -13,8 +13,13 @@ fn saved(source: &Source, written: &str, wanted: &str) -> String {
     let [mut old, mut new] = [Project::default(), Project::default()];
     old.read(source, written);
     new.read(source, wanted);
-    assert!(old.broken.is_empty() && new.broken.is_empty(), "{:?} {:?}", old.broken, new.broken);
-    new.take_spelling(&old, source);
+    assert!(
+        old.broken_files.is_empty() && new.broken_files.is_empty(),
+        "{:?} {:?}",
+        old.broken_files,
+        new.broken_files
+    );
+    new.copy_formatting_from(&old, source);
     new.text_of(source).unwrap().unwrap()
 }
 
@@ -138,7 +143,8 @@ fn annotated(text: &str, rng: &mut Pcg32) -> String {
 fn any_file_can_be_written_over_any_other_of_its_kind_and_loses_no_comment() {
     let (project, mut rng) = (samples::load("skirmish"), Pcg32::new(1, 1));
     let print = |source: &Source, text: &str| {
-        let mut alone = Project::alone(source, text).unwrap_or_else(|it| panic!("{it:?}\n{text}"));
+        let mut alone =
+            Project::from_single_file(source, text).unwrap_or_else(|it| panic!("{it:?}\n{text}"));
         alone.originals = Default::default();
         alone.text_of(source).unwrap().unwrap()
     };

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::BRACKET_DEPTH;
+use super::MAX_BRACKET_DEPTH;
 use crate::model::{Step, whole};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     Open,
     Close,
     Comma,
@@ -19,7 +19,7 @@ pub(super) enum Kind {
 }
 
 pub(super) struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     // These are narrow, since a file may have a token for each of its bytes.
     span: Range<u32>,
     /// For an opening bracket, the position of its partner, or of the end. Otherwise its own.
@@ -52,7 +52,7 @@ impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Self {
         let mut tokens = Self { text, list: Vec::new(), comments: Vec::new(), deepest: (0, 0) };
         let (mut open, mut at, mut is_in_attribute) = (Vec::new(), 0, false);
-        while open.len() <= BRACKET_DEPTH {
+        while open.len() <= MAX_BRACKET_DEPTH {
             at = text.len() - text[at..].trim_start_matches(is_space).len();
             let rest = &text[at..];
             let Some(first) = rest.chars().next() else { break };
@@ -60,13 +60,13 @@ impl<'a> Tokens<'a> {
                 '/' if rest.starts_with("//") || rest.starts_with("/*") => {
                     (None, comment_length(rest))
                 }
-                '(' | '[' | '{' => (Some(Kind::Open), 1),
-                ')' | ']' | '}' => (Some(Kind::Close), 1),
-                ',' => (Some(Kind::Comma), 1),
-                ':' => (Some(Kind::Colon), 1),
+                '(' | '[' | '{' => (Some(TokenKind::Open), 1),
+                ')' | ']' | '}' => (Some(TokenKind::Close), 1),
+                ',' => (Some(TokenKind::Comma), 1),
+                ':' => (Some(TokenKind::Colon), 1),
                 _ => match literal_length(rest) {
-                    Some(length) => (Some(Kind::Text), length),
-                    None => (Some(Kind::Word), word_length(rest).max(first.len_utf8())),
+                    Some(length) => (Some(TokenKind::Text), length),
+                    None => (Some(TokenKind::Word), word_length(rest).max(first.len_utf8())),
                 },
             };
             // Attributes such as `#![type = "…"]` come before the value, and are no part of it.
@@ -84,14 +84,14 @@ impl<'a> Tokens<'a> {
         tokens
     }
 
-    fn push(&mut self, kind: Kind, span: Range<usize>, open: &mut Vec<usize>) {
+    fn push(&mut self, kind: TokenKind, span: Range<usize>, open: &mut Vec<usize>) {
         let position = self.list.len();
-        if kind == Kind::Open {
+        if kind == TokenKind::Open {
             open.push(position);
             if open.len() > self.deepest.0 {
                 self.deepest = (open.len(), span.start);
             }
-        } else if kind == Kind::Close
+        } else if kind == TokenKind::Close
             && let Some(opener) = open.pop()
         {
             self.list[opener].partner = position as u32;
@@ -106,7 +106,7 @@ impl<'a> Tokens<'a> {
 
     /// Returns the name before the outermost bracket, such as `Command`, and its bytes.
     pub fn head(&self) -> Option<(&'a str, Range<usize>)> {
-        let token = self.list.first().filter(|token| token.kind == Kind::Word)?;
+        let token = self.list.first().filter(|token| token.kind == TokenKind::Word)?;
         Some((self.name_at(0), token.span()))
     }
 
@@ -125,7 +125,7 @@ impl<'a> Tokens<'a> {
             let is_round =
                 close < self.list.len() && [self.text_of(open), self.text_of(close)] == ["(", ")"];
             if is_round && self.items(at).take(2).count() == 1 {
-                let comma = (self.list[close - 1].kind == Kind::Comma).then_some(close - 1);
+                let comma = (self.list[close - 1].kind == TokenKind::Comma).then_some(close - 1);
                 for span in
                     [at, open, close].into_iter().chain(comma).map(|at| self.list[at].span())
                 {
@@ -181,12 +181,12 @@ impl<'a> Tokens<'a> {
             found = item;
         }
         let Some(first) = self.list.get(found.value) else { return 0..0 };
-        let is_keyed = found.key.is_some_and(|key| self.list[key].kind == Kind::Text);
+        let is_keyed = found.key.is_some_and(|key| self.list[key].kind == TokenKind::Text);
         let start = found
             .key
             .filter(|_| is_keyed)
             .map_or(first.span().start, |key| self.list[key].span().start);
-        start..self.list[self.last_of(found.value).min(self.list.len() - 1)].span().end
+        start..self.list[self.last_token_of(found.value).min(self.list.len() - 1)].span().end
     }
 
     fn span_at(&self, offset: usize) -> Range<usize> {
@@ -201,7 +201,7 @@ impl<'a> Tokens<'a> {
 
     /// Returns a field's name, or a map's key without its quotes.
     pub(super) fn key_at(&self, position: usize) -> Cow<'a, str> {
-        let is_quoted = self.list[position].kind == Kind::Text;
+        let is_quoted = self.list[position].kind == TokenKind::Text;
         let unquoted = is_quoted.then(|| ron::from_str::<String>(self.text_of(position)).ok());
         unquoted.flatten().map_or(self.name_at(position).into(), Cow::Owned)
     }
@@ -224,13 +224,13 @@ impl<'a> Tokens<'a> {
     pub(super) fn opener(&self, value: usize) -> Option<usize> {
         let kind = |position: usize| self.list.get(position).map(|token| token.kind);
         match (kind(value)?, kind(value + 1)) {
-            (Kind::Open, _) => Some(value),
-            (Kind::Word, Some(Kind::Open)) => Some(value + 1),
+            (TokenKind::Open, _) => Some(value),
+            (TokenKind::Word, Some(TokenKind::Open)) => Some(value + 1),
             _ => None,
         }
     }
 
-    pub(super) fn last_of(&self, value: usize) -> usize {
+    pub(super) fn last_token_of(&self, value: usize) -> usize {
         self.opener(value).map_or(value, |opener| self.list[opener].partner as usize)
     }
 
@@ -238,14 +238,15 @@ impl<'a> Tokens<'a> {
     pub(super) fn items(&self, value: usize) -> impl Iterator<Item = Item> {
         let (mut next, end) =
             self.opener(value).map_or((0, 0), |at| (at + 1, self.list[at].partner as usize));
-        let is =
-            |position: usize, kind: Kind| self.list.get(position).is_some_and(|t| t.kind == kind);
+        let is = |position: usize, kind: TokenKind| {
+            self.list.get(position).is_some_and(|t| t.kind == kind)
+        };
         std::iter::from_fn(move || {
             (next < end).then(|| {
-                let key = is(next + 1, Kind::Colon).then_some(next);
+                let key = is(next + 1, TokenKind::Colon).then_some(next);
                 let value = if key.is_some() { next + 2 } else { next };
-                next = self.last_of(value) + 1;
-                next += usize::from(is(next, Kind::Comma));
+                next = self.last_token_of(value) + 1;
+                next += usize::from(is(next, TokenKind::Comma));
                 Item { key, value }
             })
         })

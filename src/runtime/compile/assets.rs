@@ -22,7 +22,7 @@ impl Compiler<'_> {
         self.check_colony_settings();
         self.check_tag_declarations();
 
-        self.name_texts("blackboard".to_owned());
+        self.set_asset_key("blackboard".to_owned());
         let place = place.field("blackboard");
         let mut entries = self.variables(&settings.blackboard, Vec::new(), &place);
         for entry in &mut entries {
@@ -49,8 +49,8 @@ impl Compiler<'_> {
         place: &Place,
     ) -> KindDef {
         let name = if kind.name.is_empty() { self.pack.kind_id(index) } else { &kind.name };
-        let name = self.part_text("name", name);
-        self.enter_part("tag_rules");
+        let name = self.single_text("name", name);
+        self.begin_text_group("tag_rules");
         let tag_rules = kind.tag_rules.iter().enumerate().filter_map(|(index, rule)| {
             let place = place.field("tag_rules").index(index);
             let when = self.condition(&rule.when, Scope::default(), &place.field("when"));
@@ -71,12 +71,12 @@ impl Compiler<'_> {
             receivers: kind.receivers.clone(),
             brain: kind.brain.as_ref().and_then(|id| self.tree_index(id, &place.field("brain"))),
             tag_rules,
-            has_outward_rules: kind.tag_rules.iter().any(|rule| looks_outward(&rule.when)),
+            has_polled_rules: kind.tag_rules.iter().any(|rule| needs_polling(&rule.when)),
             is_worker: kind.worker,
             blocks: kind.blocks,
             is_bodiless: kind.bodiless,
             drifts: self.drifts(kind, &place.field("drifts")),
-            stack: self.stack_size(kind, &place.field("stack")),
+            stack_limit: self.stack_size(kind, &place.field("stack")),
             capacity: kind.capacity,
             stores: self.tags(&kind.stores, &place.field("stores")),
             is_blueprint: kind.blueprint,
@@ -107,7 +107,7 @@ impl Compiler<'_> {
     }
 
     fn ability(&mut self, ability: &Ability, place: &Place) -> Option<AbilityDef> {
-        self.enter_part(&format!("abilities.{}", ability.tag));
+        self.begin_text_group(&format!("abilities.{}", ability.tag));
         let cast =
             self.not_negative(ability.cast_seconds, "the cast time", &place.field("cast_seconds"));
         let cooldown = ability.cooldown.as_ref().and_then(|cooldown| {
@@ -137,7 +137,7 @@ impl Compiler<'_> {
             self.error(place, format!("\"{id}\" is the id of a built-in action"), "rename it");
         }
         let arguments = self.declared_arguments(action, &place.field("arguments"));
-        self.enter_part("stand_in");
+        self.begin_text_group("stand_in");
         let scope = Scope::of(&arguments);
         let (stand_in, at) = (&action.stand_in, place.field("stand_in"));
         if action.form != Form::Lasting && stand_in.seconds.is_some() {
@@ -164,7 +164,7 @@ impl Compiler<'_> {
         let mut variables = Vec::new();
         for (name, argument) in action.arguments.iter() {
             let place = place.key(name);
-            self.enter_argument(name);
+            self.begin_argument_texts(name);
             if argument.takes != Type::Target && !Type::DECLARABLE.contains(&argument.takes) {
                 let message = format!("a declared argument cannot take {:?}", argument.takes);
                 self.error(&place.field("takes"), message, "use Text, or another plain type");
@@ -179,14 +179,14 @@ impl Compiler<'_> {
                 }
             }
             let name = name.as_str().into();
-            variables.push(Variable { name, holds: argument.takes, initial: Code::Broken });
+            variables.push(Variable { name, value_type: argument.takes, initial: Code::Broken });
         }
         variables
     }
 }
 
 /// Returns whether a condition can change while the unit's own attributes and tags do not.
-fn looks_outward(condition: &Expr) -> bool {
+fn needs_polling(condition: &Expr) -> bool {
     use Operator::*;
     condition.any(&|expr| match expr.operator() {
         Some(Unit | Not | Negate | Add | Subtract | Multiply | Divide | Min | Max | Clamp) => false,

@@ -1,22 +1,22 @@
 //! This module checks action calls and links against what they call.
 
-use super::expr::one;
-use super::{Compiler, Scope, Use};
+use super::expr::with_article;
+use super::{Compiler, Dependency, Scope};
 use crate::model::catalog::Builtin;
 use crate::model::{
-    Action, ActionCall, AssetKind, Expr, Form, Link, Nameable, Place, Problem, Table, Type,
+    Action, ActionCall, AssetKind, Expr, Form, Link, NameKind, Place, Problem, Table, Type,
     all_actions, find_action,
 };
 use crate::runtime::program::{Call, Callee, Code, Variable};
-use crate::runtime::run::Usage;
+use crate::runtime::run::CallPath;
 use crate::runtime::value::Named;
 
-const BROKEN: Call = Call {
+const BROKEN_CALL: Call = Call {
     callee: Callee::Broken,
     arguments: Vec::new(),
-    passed: Vec::new(),
+    passed_values: Vec::new(),
     outputs: Vec::new(),
-    stores: Type::Any,
+    stored_type: Type::Any,
     when: Code::ALWAYS,
     is_background: false,
     is_lasting: false,
@@ -43,24 +43,24 @@ impl Compiler<'_> {
             let id = &calls[index].action;
             let message = format!("\"{id}\" takes time, but only instant actions can run here");
             self.error(&place.index(index).field("action"), message, "move it into a tree");
-            *call = BROKEN;
+            *call = BROKEN_CALL;
         }
         compiled
     }
 
     pub(super) fn call(&mut self, call: &ActionCall, scope: Scope<'_>, place: &Place) -> Call {
         let (id, declared) = (&*call.action, &self.pack.content.actions);
-        self.note(self.pack.actions.find(id), Use::Action);
+        self.add_dependency(self.pack.actions.find(id), Dependency::Action);
         let Some(action) = find_action(declared, id) else {
             let known = all_actions(declared).map(|(id, _)| id);
-            let what = Nameable::Asset(AssetKind::Action);
+            let what = NameKind::Asset(AssetKind::Action);
             self.report(Problem::unknown(place.field("action"), what, id, known));
-            return BROKEN;
+            return BROKEN_CALL;
         };
         if action.form == Form::Condition {
             let message = format!("\"{id}\" is a condition, not an action");
             self.error(&place.field("action"), message, "use it where a condition goes");
-            return BROKEN;
+            return BROKEN_CALL;
         }
         let builtin = Builtin::from_id(id);
         let is_lasting = action.form == Form::Lasting;
@@ -70,7 +70,8 @@ impl Compiler<'_> {
             self.error(&place.field("when"), message, fix);
         }
         let callee = builtin.map(Callee::Builtin);
-        let stores = builtin.and_then(|b| self.stored_type(b, call, scope)).unwrap_or(Type::Any);
+        let stored_type =
+            builtin.and_then(|b| self.stored_type(b, call, scope)).unwrap_or(Type::Any);
         let is_per_actor = builtin.is_some_and(Builtin::is_per_actor);
         let own_scope = if is_per_actor { scope.with_candidate() } else { scope };
         let with_place = place.field("with");
@@ -78,9 +79,15 @@ impl Compiler<'_> {
             callee: callee
                 .or(self.pack.actions.find(id).map(Callee::Declared))
                 .unwrap_or(Callee::Broken),
-            arguments: self.arguments((id, action), &call.with, stores, own_scope, &with_place),
-            stores,
-            passed: self.command_arguments(builtin, call, scope, &place.field("arguments")),
+            arguments: self.arguments(
+                (id, action),
+                &call.with,
+                stored_type,
+                own_scope,
+                &with_place,
+            ),
+            stored_type,
+            passed_values: self.command_arguments(builtin, call, scope, &place.field("arguments")),
             outputs: self.outputs(action, &call.into, scope, &place.field("into")),
             when: self.condition(&call.when, scope, &place.field("when")),
             is_background: call.background,
@@ -89,11 +96,13 @@ impl Compiler<'_> {
     }
 
     pub(super) fn link(&mut self, link: &Link, scope: Scope<'_>, place: &Place) -> Call {
-        let Some(tree) = self.tree_index(&link.tree, &place.field("tree")) else { return BROKEN };
+        let Some(tree) = self.tree_index(&link.tree, &place.field("tree")) else {
+            return BROKEN_CALL;
+        };
         let variables = Some(("variable", self.pack.trees[tree].variables.as_slice()));
-        let passed = self.passed(&link.with, variables, scope, &place.field("with"));
-        let usage = Usage::of_link(&self.part_key.0);
-        Call { callee: Callee::Tree(tree, usage), passed, is_lasting: true, ..BROKEN }
+        let passed_values = self.passed_values(&link.with, variables, scope, &place.field("with"));
+        let usage = CallPath::of_link(&self.text_group.0);
+        Call { callee: Callee::Tree(tree, usage), passed_values, is_lasting: true, ..BROKEN_CALL }
     }
 
     fn stored_type(&self, builtin: Builtin, call: &ActionCall, scope: Scope<'_>) -> Option<Type> {
@@ -108,7 +117,7 @@ impl Compiler<'_> {
             Builtin::Remember => &self.pack.entries[self.pack.entries.find(name("entry")?)?],
             _ => return None,
         };
-        Some(stored.holds)
+        Some(stored.value_type)
     }
 
     /// Compiles an action's arguments in declared order. One of type `Any` must be a `stores`.
@@ -122,7 +131,7 @@ impl Compiler<'_> {
     ) -> Vec<Option<Code>> {
         for name in with.names().filter(|name| !action.arguments.contains_key(*name)) {
             let known = action.arguments.names();
-            let what = Nameable::Other("argument");
+            let what = NameKind::Other("argument");
             self.report(Problem::unknown(place.key(name), what, name, known));
         }
         let arguments = action.arguments.iter().map(|(name, argument)| {
@@ -132,7 +141,7 @@ impl Compiler<'_> {
             }
             if argument.is_required() {
                 let message = format!("{} needs the argument \"{name}\"", action.name);
-                self.error(place, message, format!("give it {}", one(argument.takes)));
+                self.error(place, message, format!("give it {}", with_article(argument.takes)));
                 return Some(Code::Broken);
             }
             // A default sees none of the caller's variables.
@@ -156,13 +165,13 @@ impl Compiler<'_> {
         if default.any(&|expr| matches!(expr, Expr::Declared(..))) {
             return Code::Broken;
         }
-        let mut found = super::Findings::default();
+        let mut found = super::CompileOutput::default();
         let mut declaration = Compiler::new(self.pack, &mut found);
-        declaration.name_texts(format!("{}.{id}", AssetKind::Action.folder()));
-        declaration.enter_argument(name);
+        declaration.set_asset_key(format!("{}.{id}", AssetKind::Action.folder()));
+        declaration.begin_argument_texts(name);
         let code = declaration.expr(default, takes, scope, place);
-        self.found.uses.append(&mut found.uses);
-        self.found.is_wanting |= !found.problems.is_empty();
+        self.output.dependencies.append(&mut found.dependencies);
+        self.output.has_broken_default |= !found.problems.is_empty();
         code
     }
 
@@ -180,7 +189,7 @@ impl Compiler<'_> {
         }
         match call.with.get("command") {
             Some(Expr::Command(id)) => self.order_arguments(id, &call.arguments, scope, place),
-            _ => self.passed(&call.arguments, None, scope, place),
+            _ => self.passed_values(&call.arguments, None, scope, place),
         }
     }
 
@@ -191,14 +200,15 @@ impl Compiler<'_> {
         scope: Scope<'_>,
         place: &Place,
     ) -> Named<Code> {
-        let command =
-            self.note(self.pack.command(id), Use::Command).map(|index| &self.pack.commands[index]);
+        let command = self
+            .add_dependency(self.pack.command(id), Dependency::Command)
+            .map(|index| &self.pack.commands[index]);
         let parameters = command.map(|command| ("parameter", command.rules.parameters.as_slice()));
-        self.passed(values, parameters, scope, place)
+        self.passed_values(values, parameters, scope, place)
     }
 
     /// Compiles values for a callee. `known` has its variables, and the noun for them in errors.
-    fn passed(
+    fn passed_values(
         &mut self,
         values: &Table<Expr>,
         known: Option<(&'static str, &[Variable])>,
@@ -211,10 +221,10 @@ impl Compiler<'_> {
             if let Some((what, known)) = known {
                 let Some(variable) = known.iter().find(|known| *known.name == **name) else {
                     let names = known.iter().map(|v| &*v.name);
-                    self.report(Problem::unknown(place, Nameable::Other(what), name, names));
+                    self.report(Problem::unknown(place, NameKind::Other(what), name, names));
                     continue;
                 };
-                wanted = variable.holds;
+                wanted = variable.value_type;
             }
             passed.push((name.as_str().into(), self.expr(value, wanted, scope, &place)));
         }
@@ -233,20 +243,24 @@ impl Compiler<'_> {
             let place = place.key(output);
             let Some(gives) = action.outputs.get(output).map(Expr::result_type) else {
                 let known = action.outputs.names();
-                self.report(Problem::unknown(place, Nameable::Other("output"), output, known));
+                self.report(Problem::unknown(place, NameKind::Other("output"), output, known));
                 continue;
             };
             let Some(slot) = self.variable(variable, scope.variables, &place) else { continue };
-            let holds = scope.variables[slot].holds;
+            let holds = scope.variables[slot].value_type;
             if holds.accepts(gives) {
                 outputs.push((output.as_str().into(), (slot, holds)));
             } else {
                 let message = format!(
                     "\"{output}\" is {}, but \"{variable}\" holds {}",
-                    one(gives),
-                    one(holds)
+                    with_article(gives),
+                    with_article(holds)
                 );
-                self.error(&place, message, format!("use a variable that holds {}", one(gives)));
+                self.error(
+                    &place,
+                    message,
+                    format!("use a variable that holds {}", with_article(gives)),
+                );
             }
         }
         outputs

@@ -6,7 +6,7 @@ use crate::model::{
     ActorKind, Expr, Material, Node, Place, Posted, Product, Real, Source, Tag, TargetType,
     TaskType, Tree, Type, either_tree,
 };
-use crate::runtime::program::{DriftDef, NeedDef, Origin, TaskTypeDef};
+use crate::runtime::program::{DriftDef, NeedDef, TaskOrigin, TaskTypeDef};
 use crate::runtime::{CommandIndex, KindIndex, Pack, TagIndex, TaskTypeIndex};
 
 impl Compiler<'_> {
@@ -47,8 +47,8 @@ impl Compiler<'_> {
         place: &Place,
     ) -> TaskTypeDef {
         let name = if task.name.is_empty() { self.pack.task_type_id(index) } else { &task.name };
-        let name = self.part_text("name", name);
-        self.enter_part("rules");
+        let name = self.single_text("name", name);
+        self.begin_text_group("rules");
         let factors = task.factors.iter().map(|(name, value)| {
             let place = place.field("factors").key(name);
             (name.as_str().into(), self.expr(value, Type::Number, Scope::default(), &place))
@@ -70,17 +70,17 @@ impl Compiler<'_> {
         }
     }
 
-    fn origin(&mut self, task: &TaskType, place: &Place) -> Option<Origin> {
+    fn origin(&mut self, task: &TaskType, place: &Place) -> Option<TaskOrigin> {
         let origin = match &task.posted {
-            Posted::ByHand => return Some(Origin::Hand),
-            Posted::ToSupply => return Some(Origin::Supply),
-            Posted::ToHaul => return Some(Origin::Haul),
+            Posted::ByHand => return Some(TaskOrigin::Manual),
+            Posted::ToSupply => return Some(TaskOrigin::Supply),
+            Posted::ToHaul => return Some(TaskOrigin::Haul),
             Posted::While(holds) => {
-                Origin::While(self.condition(holds, Scope::default(), &place.index(0)))
+                TaskOrigin::While(self.condition(holds, Scope::default(), &place.index(0)))
             }
-            Posted::ForNeed { attribute, is, threshold, vital_at } => Origin::Need(NeedDef {
+            Posted::ForNeed { attribute, is, threshold, vital_at } => TaskOrigin::Need(NeedDef {
                 attribute: self.attribute(attribute, &place.field("attribute"))?,
-                is: *is,
+                comparison: *is,
                 threshold: threshold.get(),
                 vital_at: vital_at.map(Real::get),
             }),
@@ -135,13 +135,14 @@ impl Compiler<'_> {
     }
 
     pub(super) fn drifts(&mut self, kind: &ActorKind, place: &Place) -> Vec<DriftDef> {
-        self.enter_part("drifts");
+        self.begin_text_group("drifts");
         let drifts = kind.drifts.iter().enumerate().filter_map(|(index, drift)| {
             let place = place.index(index);
             // A tag in the condition depends on the attributes that the tag's rule reads.
             let rules = kind.tag_rules.iter().filter(|rule| {
-                let is_meant =
-                    |tag: &Tag| rule.tag.lineage().any(|it| it.to_lowercase() == tag.folded());
+                let is_meant = |tag: &Tag| {
+                    rule.tag.ancestors_and_self().any(|it| it.to_lowercase() == tag.case_folded())
+                };
                 drift.when.any(&|expr| matches!(expr, Expr::HasTag(_, tag) if is_meant(tag)))
             });
             let conditions: Vec<&Expr> =
@@ -152,10 +153,10 @@ impl Compiler<'_> {
             };
             let causes = self.pack.attributes.iter().filter(|(_, name, _)| is_read(name));
             Some(DriftDef {
-                causes: causes.map(|(attribute, ..)| attribute).collect(),
+                condition_attributes: causes.map(|(attribute, ..)| attribute).collect(),
                 when: self.condition(&drift.when, Scope::default(), &place.field("when")),
                 per_tick: drift.per_second.get() / f64::from(self.pack.ticks_per_second()),
-                until: drift.until.get(),
+                limit: drift.until.get(),
                 attribute: self.attribute(&drift.attribute, &place.field("attribute"))?,
             })
         });
@@ -179,7 +180,7 @@ pub fn step_aside(pack: &Pack) -> Option<CommandIndex> {
     pack.kinds.iter().find(|&(kind, _, def)| def.is_blueprint && pack.will_block(kind))?;
     let only_walks = |tree: &Tree| {
         let calls: Vec<Option<Builtin>> = either_tree!(tree, tree => {
-            let nodes = tree.wired_nodes();
+            let nodes = tree.runnable_nodes();
             let calls = nodes.iter().flat_map(|(_, node)| node.actions()).chain(&tree.global_actions);
             let links = nodes.iter().filter_map(|(_, node)| node.link()).map(|_| None);
             calls.map(|call| Builtin::from_id(&call.action)).chain(links).collect()

@@ -1,6 +1,6 @@
 //! This module compiles commands.
 
-use super::expr::one;
+use super::expr::with_article;
 use super::{Compiler, Scope};
 use crate::model::{Choice, FlatCommand, Place, Policy, TagList, TreeKind};
 use crate::runtime::program::{CommandDef, CommandRules, Variable};
@@ -19,8 +19,9 @@ impl Compiler<'_> {
     ) -> CommandDef {
         let id = self.pack.command_id(index);
         CommandDef {
-            name: self.part_text("name", if command.name.is_empty() { id } else { &command.name }),
-            description: self.part_text("description", &command.description),
+            name: self
+                .single_text("name", if command.name.is_empty() { id } else { &command.name }),
+            description: self.single_text("description", &command.description),
             hotkey: command.hotkey.clone(),
             rules: self.rules(command, &self.pack.commands[index].rules.parameters, place),
         }
@@ -33,24 +34,24 @@ impl Compiler<'_> {
         place: &Place,
     ) -> CommandRules {
         let scope = Scope::of(parameters);
-        self.enter_part("needs");
+        self.begin_text_group("needs");
         let needs = command.needs.iter().enumerate().map(|(index, need)| {
             let place = place.field("needs").index(index).field("that");
-            (self.condition(&need.that, scope, &place), self.reason(&need.reason, &need.that))
+            (self.condition(&need.that, scope, &place), self.reason_text(&need.reason, &need.that))
         });
         let needs = needs.collect();
-        self.enter_part("refuses");
+        self.begin_text_group("refuses");
         let refusals = command.refuses.iter().enumerate().map(|(index, refusal)| {
             let place = place.field("refuses").index(index).field("when");
             let when = self.condition(&refusal.when, scope, &place);
-            (when, self.reason(&refusal.says, &refusal.when))
+            (when, self.reason_text(&refusal.says, &refusal.when))
         });
         let refusals = refusals.collect();
-        self.enter_part("on_start");
+        self.begin_text_group("on_start");
         let on_start = self.instant_calls(&command.on_start, scope, &place.field("on_start"));
-        self.enter_part("on_end");
+        self.begin_text_group("on_end");
         let on_end = self.instant_calls(&command.on_end, scope, &place.field("on_end"));
-        self.enter_part("conditions");
+        self.begin_text_group("conditions");
         CommandRules {
             is_template: command.template,
             policy: command.policy,
@@ -72,7 +73,7 @@ impl Compiler<'_> {
             ),
             fails_when: self.condition(&command.fails_when, scope, &place.field("fails_when")),
             outlives_target: command.outlives_target,
-            tree: self.runs(command, parameters, place),
+            tree: self.command_tree(command, parameters, place),
             on_start,
             on_end,
             after_failure: command.after_failure,
@@ -86,15 +87,15 @@ impl Compiler<'_> {
     fn required_tags(&mut self, command: &FlatCommand, place: &Place) -> Vec<(TagList, TagIndex)> {
         let mut required = Vec::new();
         for &list in TagList::ALL {
-            let tags = self.tags(command.requires.get(list), &place.field(list.field()));
-            if !list.is_of_target() || command.target == crate::model::TargetType::Actor {
+            let tags = self.tags(command.requires.get(list), &place.field(list.field_name()));
+            if !list.is_for_target() || command.target == crate::model::TargetType::Actor {
                 required.extend(tags.into_iter().map(|tag| (list, tag)));
             }
         }
         required
     }
 
-    fn runs(
+    fn command_tree(
         &mut self,
         command: &FlatCommand,
         parameters: &[Variable],
@@ -116,12 +117,12 @@ impl Compiler<'_> {
         for parameter in parameters {
             let variables = &self.pack.trees[index].variables;
             if let Some(variable) = variables.iter().find(|held| held.name == parameter.name)
-                && !variable.holds.accepts(parameter.holds)
+                && !variable.value_type.accepts(parameter.value_type)
             {
-                let (name, wanted) = (&parameter.name, one(variable.holds));
+                let (name, wanted) = (&parameter.name, with_article(variable.value_type));
                 let message = format!(
                     "\"{name}\" is {} here, but {wanted} in the tree \"{id}\"",
-                    one(parameter.holds)
+                    with_article(parameter.value_type)
                 );
                 let place = place.field("parameters").key(name);
                 self.error(&place, message, format!("give it {wanted}"));

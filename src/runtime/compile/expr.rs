@@ -1,8 +1,8 @@
 //! This module type-checks values and conditions.
 
-use super::{Compiler, Use};
+use super::{Compiler, Dependency};
 use crate::model::{
-    ActorName, Choice, Expr, Form, Location, Nameable, Operator, Place, Problem, Real, Table, Type,
+    ActorName, Choice, Expr, Form, Location, NameKind, Operator, Place, Problem, Real, Table, Type,
     limits,
 };
 use crate::runtime::program::{Code, Query, Variable};
@@ -13,7 +13,7 @@ use crate::runtime::{ActorId, OrderedMap, Value};
 pub struct Scope<'a> {
     pub variables: &'a [Variable],
     /// The named actors, in a scenario. A scenario's expressions have no unit.
-    pub cast: Option<&'a OrderedMap<ActorName, ActorId>>,
+    pub scenario_actors: Option<&'a OrderedMap<ActorName, ActorId>>,
     pub has_candidate: bool,
     pub depth: usize,
 }
@@ -35,20 +35,21 @@ impl Compiler<'_> {
 
     /// Compiles an expression that must give a value of type `wanted`.
     pub fn expr(&mut self, expr: &Expr, wanted: Type, scope: Scope<'_>, place: &Place) -> Code {
-        if let Some(code) = self.name(expr, wanted, scope, place) {
+        if let Some(code) = self.resolve_name(expr, wanted, scope, place) {
             return code.unwrap_or_default();
         }
         let (code, found) = self.infer(expr, scope, place);
         if wanted.accepts(found) {
             return code;
         }
-        let message = format!("expected {}, but this is {}", one(wanted), one(found));
-        self.error(place, message, format!("put {} here", one(wanted)));
+        let message =
+            format!("expected {}, but this is {}", with_article(wanted), with_article(found));
+        self.error(place, message, format!("put {} here", with_article(wanted)));
         Code::Broken
     }
 
     /// Resolves text that names something. Returns `None` if no name is expected here.
-    fn name(
+    fn resolve_name(
         &mut self,
         expr: &Expr,
         wanted: Type,
@@ -63,11 +64,11 @@ impl Compiler<'_> {
                 self.variable(name, scope.variables, place).map(Code::Var)
             }
             (Type::Entry, Expr::Text(name)) => {
-                self.find(&self.pack.entries, Nameable::Entry, name, place).map(Code::EntryName)
+                self.find(&self.pack.entries, NameKind::Entry, name, place).map(Code::EntryName)
             }
             (Type::Variable | Type::Entry, _) => {
                 let fix = "give the name as Text(\"…\")";
-                self.error(place, format!("expected {}", one(wanted)), fix);
+                self.error(place, format!("expected {}", with_article(wanted)), fix);
                 None
             }
             _ => return None,
@@ -83,7 +84,7 @@ impl Compiler<'_> {
         let found = known.iter().position(|variable| &*variable.name == name);
         if found.is_none() {
             let names = known.iter().map(|variable| &*variable.name);
-            self.report(Problem::unknown(place.clone(), Nameable::Other("variable"), name, names));
+            self.report(Problem::unknown(place.clone(), NameKind::Other("variable"), name, names));
         }
         found
     }
@@ -96,9 +97,9 @@ impl Compiler<'_> {
         place: &Place,
     ) -> Vec<Variable> {
         for (name, value) in values.iter() {
-            self.enter_part(&format!("values.{name}"));
-            let (initial, holds) = self.infer(value, Scope::of(&variables), &place.key(name));
-            variables.push(Variable { name: name.as_str().into(), holds, initial });
+            self.begin_text_group(&format!("values.{name}"));
+            let (initial, value_type) = self.infer(value, Scope::of(&variables), &place.key(name));
+            variables.push(Variable { name: name.as_str().into(), value_type, initial });
         }
         variables
     }
@@ -106,7 +107,7 @@ impl Compiler<'_> {
     /// Returns an expression's code and type. An error has type `Any`, so it is reported only once.
     pub(super) fn infer(&mut self, expr: &Expr, scope: Scope<'_>, place: &Place) -> (Code, Type) {
         if scope.depth >= limits::DEPTH {
-            self.too_deep("value or condition", place);
+            self.report_too_deep("value or condition", place);
             return (Code::Broken, Type::Any);
         }
         let scope = Scope { depth: scope.depth + 1, ..scope };
@@ -114,8 +115,8 @@ impl Compiler<'_> {
             return (Code::Broken, Type::Any);
         };
         let found = match code {
-            Code::Var(slot) => scope.variables[slot].holds,
-            Code::Blackboard(_, entry) => self.pack.entries[entry].holds,
+            Code::Var(slot) => scope.variables[slot].value_type,
+            Code::Blackboard(_, entry) => self.pack.entries[entry].value_type,
             _ => expr.result_type(),
         };
         (code, found)
@@ -146,7 +147,7 @@ impl Compiler<'_> {
             ),
             Expr::Blackboard(actor, name) => Code::Blackboard(
                 operand(self, actor, Type::Actor, 0),
-                self.find(&self.pack.entries, Nameable::Entry, name, &place.index(1))?,
+                self.find(&self.pack.entries, NameKind::Entry, name, &place.index(1))?,
             ),
             Expr::HasTag(actor, tag) => {
                 Code::HasTag(operand(self, actor, Type::Actor, 0), self.tag(tag, &place.index(1))?)
@@ -165,7 +166,7 @@ impl Compiler<'_> {
                 has: self.tags(has, &place.field("has")),
                 lacks: self.tags(lacks, &place.field("lacks")),
                 when: self.condition(when, scope.with_candidate(), &place.field("when")),
-                may_roll: when.any(&|it| {
+                uses_rng: when.any(&|it| {
                     matches!(it, Expr::Chance(_) | Expr::Random(..) | Expr::Declared(..))
                 }),
             })),
@@ -181,7 +182,7 @@ impl Compiler<'_> {
     }
 
     pub fn actor(&mut self, name: &ActorName, scope: Scope<'_>, place: &Place) -> Option<ActorId> {
-        let Some(cast) = scope.cast else {
+        let Some(cast) = scope.scenario_actors else {
             let fix = "use Unit, Target, a variable, or a search for actors";
             self.error(place, "only a scenario can name an actor", fix);
             return None;
@@ -189,7 +190,7 @@ impl Compiler<'_> {
         let found = cast.get(name).copied();
         if found.is_none() {
             let names = cast.keys().map(|n| &**n);
-            self.report(Problem::unknown(place.clone(), Nameable::Other("actor"), name, names));
+            self.report(Problem::unknown(place.clone(), NameKind::Other("actor"), name, names));
         }
         found
     }
@@ -201,9 +202,9 @@ impl Compiler<'_> {
         scope: Scope<'_>,
         place: &Place,
     ) -> Option<Code> {
-        let what = Nameable::Other("declared condition");
+        let what = NameKind::Other("declared condition");
         let index = self.find(&self.pack.actions, what, id, &place.index(0));
-        let index = self.note(index, Use::Action)?;
+        let index = self.add_dependency(index, Dependency::Action)?;
         let declared = self.pack.content.actions.get(id)?;
         if declared.form != Form::Condition {
             let message = format!("\"{id}\" is an action, not a condition");
@@ -225,7 +226,9 @@ impl Compiler<'_> {
             self.error(place, "Candidate has no value here", fix);
             return None;
         }
-        if signature.operands.is_empty() && operator != Operator::Candidate && scope.cast.is_some()
+        if signature.operands.is_empty()
+            && operator != Operator::Candidate
+            && scope.scenario_actors.is_some()
         {
             let message = format!("a scenario has no {}", signature.label);
             self.error(place, message, "name an actor, as in Actor(\"red\")");
@@ -241,7 +244,7 @@ impl Compiler<'_> {
     }
 }
 
-pub(super) fn one(of: Type) -> String {
+pub(super) fn with_article(of: Type) -> String {
     let label = of.label();
     format!("{} {label}", if label.starts_with('a') { "an" } else { "a" })
 }

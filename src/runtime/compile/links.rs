@@ -8,7 +8,7 @@ use crate::model::{
 
 pub fn check(content: &Content) -> Vec<Problem> {
     let mut search =
-        Search { content, problems: Vec::new(), measured: HashMap::new(), trail: Vec::new() };
+        LinkChecker { content, problems: Vec::new(), measured: HashMap::new(), stack: Vec::new() };
     for id in content.trees.keys() {
         search.measure(id);
     }
@@ -20,17 +20,17 @@ pub fn check(content: &Content) -> Vec<Problem> {
 struct Size {
     nodes: usize,
     /// The number of trees in the longest chain of links.
-    links: usize,
+    depth: usize,
 }
 
-struct Search<'a> {
+struct LinkChecker<'a> {
     content: &'a Content,
     problems: Vec<Problem>,
     measured: HashMap<&'a TreeId, Size>,
-    trail: Vec<&'a TreeId>,
+    stack: Vec<&'a TreeId>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> LinkChecker<'a> {
     fn measure(&mut self, id: &'a TreeId) -> Size {
         if let Some(&size) = self.measured.get(id) {
             return size;
@@ -39,21 +39,21 @@ impl<'a> Search<'a> {
         let place = Place::from(AssetKind::Tree.with_id(id));
         let field = if tree.kind() == TreeKind::StateTree { "link" } else { "node" };
         let (nodes, links): (usize, Vec<(Place, &TreeId)>) = either_tree!(&**tree, tree => {
-            let nodes = tree.wired_nodes();
+            let nodes = tree.runnable_nodes();
             let links = nodes.iter().filter_map(|&(ref path, node)| {
-                Some((place.then(path.steps()).field(field), &node.link()?.tree))
+                Some((place.join(path.steps()).field(field), &node.link()?.tree))
             });
             (nodes.len(), links.collect())
         });
 
-        let mut size = Size { nodes, links: 1 };
-        self.trail.push(id);
+        let mut size = Size { nodes, depth: 1 };
+        self.stack.push(id);
         for (place, linked) in links {
             let inner = self.follow(linked, place);
             size.nodes = size.nodes.saturating_add(inner.nodes);
-            size.links = size.links.max(inner.links + 1);
+            size.depth = size.depth.max(inner.depth + 1);
         }
-        self.trail.pop();
+        self.stack.pop();
 
         if size.nodes > limits::TREE_NODES {
             let message = format!(
@@ -62,28 +62,28 @@ impl<'a> Search<'a> {
             );
             let fix = "remove nodes or links";
             self.problems.push(Problem::error(place.field("root"), message, fix));
-        } else if size.links > limits::LINKS {
-            self.too_deep(place.field("root"));
+        } else if size.depth > limits::LINKS {
+            self.report_too_deep(place.field("root"));
         }
         self.measured.insert(id, size);
         size
     }
 
     fn follow(&mut self, linked: &'a TreeId, place: Place) -> Size {
-        if let Some(start) = self.trail.iter().position(|&id| id == linked) {
+        if let Some(start) = self.stack.iter().position(|&id| id == linked) {
             let cycle: Vec<&str> =
-                self.trail[start..].iter().chain([&linked]).map(|id| &***id).collect();
+                self.stack[start..].iter().chain([&linked]).map(|id| &***id).collect();
             let message = format!("these trees link in a cycle: {}", cycle.join(" → "));
             self.problems.push(Problem::error(place, message, "remove one of the links"));
-        } else if self.trail.len() >= limits::LINKS {
-            self.too_deep(place);
+        } else if self.stack.len() >= limits::LINKS {
+            self.report_too_deep(place);
         } else {
             return self.measure(linked);
         }
         Size::default()
     }
 
-    fn too_deep(&mut self, place: Place) {
+    fn report_too_deep(&mut self, place: Place) {
         let message = format!("links nest deeper than the limit of {}", limits::LINKS);
         self.problems.push(Problem::error(place, message, "merge some of the linked trees"));
     }

@@ -12,23 +12,23 @@ mod passes;
 mod tree;
 
 pub use expr::Scope;
-pub use passes::{Ledger, compile};
+pub use passes::{CompileCache, compile};
 
+use super::checksum::checksum;
 use super::index::{ActionIndex, Idx, Registry};
-use super::seal::checksum;
 use super::{
     AttributeIndex, CommandIndex, KindIndex, Pack, TagIndex, TaskTypeIndex, Text, TreeIndex,
 };
-use crate::model::{AssetKind, Expr, Nameable, Place, Problem, Real, Source, Tag, limits};
+use crate::model::{AssetKind, Expr, NameKind, Place, Problem, Real, Source, Tag, limits};
 
 /// Everything that compiling produces besides code.
 #[derive(Debug, Default)]
-pub struct Findings {
+pub struct CompileOutput {
     pub problems: Vec<Problem>,
     texts: Vec<ListedText>,
-    uses: Vec<Use>,
+    dependencies: Vec<Dependency>,
     /// The code uses an argument's default that has a problem.
-    is_wanting: bool,
+    has_broken_default: bool,
 }
 
 /// A text that players see, with the details that identify it for translation.
@@ -44,7 +44,7 @@ pub struct ListedText {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Use {
+enum Dependency {
     Command(CommandIndex),
     Tree(TreeIndex),
     Kind(KindIndex),
@@ -55,20 +55,20 @@ enum Use {
 /// The compiler resolves names and checks types against a pack, and collects problems.
 pub struct Compiler<'a> {
     pack: &'a Pack,
-    found: &'a mut Findings,
+    output: &'a mut CompileOutput,
     /// The current asset's key in the table of texts.
     asset_key: String,
     /// The key of the current group of texts, and the number of texts in it so far.
-    part_key: (String, usize),
+    text_group: (String, usize),
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(pack: &'a Pack, found: &'a mut Findings) -> Self {
-        Self { pack, found, asset_key: String::new(), part_key: (String::new(), 0) }
+    pub fn new(pack: &'a Pack, output: &'a mut CompileOutput) -> Self {
+        Self { pack, output, asset_key: String::new(), text_group: (String::new(), 0) }
     }
 
     /// Creates a compiler that registers texts under the asset at `place`.
-    fn for_asset(pack: &'a Pack, found: &'a mut Findings, place: &Place) -> Self {
+    fn for_asset(pack: &'a Pack, found: &'a mut CompileOutput, place: &Place) -> Self {
         let path = place.source.path();
         Self {
             asset_key: path.strip_suffix(".ron").unwrap_or(&path).replacen('/', ".", 1),
@@ -76,13 +76,19 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn note<I: Copy>(&mut self, index: Option<I>, as_use: fn(I) -> Use) -> Option<I> {
-        self.found.uses.extend(index.map(as_use).filter(|it| self.found.uses.last() != Some(it)));
+    fn add_dependency<I: Copy>(
+        &mut self,
+        index: Option<I>,
+        as_use: fn(I) -> Dependency,
+    ) -> Option<I> {
+        self.output
+            .dependencies
+            .extend(index.map(as_use).filter(|it| self.output.dependencies.last() != Some(it)));
         index
     }
 
     pub fn report(&mut self, problem: Problem) {
-        self.found.problems.push(problem);
+        self.output.problems.push(problem);
     }
 
     pub fn error(&mut self, place: &Place, message: impl Into<String>, fix: impl Into<String>) {
@@ -93,7 +99,7 @@ impl<'a> Compiler<'a> {
         let found = self.pack.tag(&tag.0);
         if found.is_none() {
             let known = self.pack.tags.iter().map(|(_, _, tag)| tag.spelling.as_str());
-            let mut problem = Problem::unknown(place.clone(), Nameable::Tag, &tag.0, known);
+            let mut problem = Problem::unknown(place.clone(), NameKind::Tag, &tag.0, known);
             if !tag.0.is_empty() {
                 problem.fix.push_str(" (or declare it among the project's tags)");
             }
@@ -107,7 +113,7 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn attribute(&mut self, name: &str, place: &Place) -> Option<AttributeIndex> {
-        self.find(&self.pack.attributes, Nameable::Attribute, name, place)
+        self.find(&self.pack.attributes, NameKind::Attribute, name, place)
     }
 
     pub fn attributes(
@@ -121,8 +127,8 @@ impl<'a> Compiler<'a> {
 
     /// Resolves a command, and reports an error if it is a template.
     pub fn command_index(&mut self, id: &str, place: &Place) -> Option<CommandIndex> {
-        let index = self.find(&self.pack.commands, Nameable::Asset(AssetKind::Command), id, place);
-        let index = self.note(index, Use::Command)?;
+        let index = self.find(&self.pack.commands, NameKind::Asset(AssetKind::Command), id, place);
+        let index = self.add_dependency(index, Dependency::Command)?;
         if self.pack.content.commands.get(id).is_some_and(|command| command.template) {
             let message = format!("\"{id}\" is a template, and cannot be given");
             self.error(place, message, "use a command that inherits from it");
@@ -131,25 +137,25 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn kind_index(&mut self, id: &str, place: &Place) -> Option<KindIndex> {
-        let index = self.find(&self.pack.kinds, Nameable::Asset(AssetKind::ActorKind), id, place);
-        self.note(index, Use::Kind)
+        let index = self.find(&self.pack.kinds, NameKind::Asset(AssetKind::ActorKind), id, place);
+        self.add_dependency(index, Dependency::Kind)
     }
 
     pub fn task_type_index(&mut self, id: &str, place: &Place) -> Option<TaskTypeIndex> {
         let index =
-            self.find(&self.pack.task_types, Nameable::Asset(AssetKind::TaskType), id, place);
-        self.note(index, Use::TaskType)
+            self.find(&self.pack.task_types, NameKind::Asset(AssetKind::TaskType), id, place);
+        self.add_dependency(index, Dependency::TaskType)
     }
 
     fn tree_index(&mut self, id: &str, place: &Place) -> Option<TreeIndex> {
-        let index = self.find(&self.pack.trees, Nameable::Asset(AssetKind::Tree), id, place);
-        self.note(index, Use::Tree)
+        let index = self.find(&self.pack.trees, NameKind::Asset(AssetKind::Tree), id, place);
+        self.add_dependency(index, Dependency::Tree)
     }
 
     fn find<I: Idx, T: Default>(
         &mut self,
         registry: &Registry<I, T>,
-        what: Nameable,
+        what: NameKind,
         name: &str,
         place: &Place,
     ) -> Option<I> {
@@ -168,38 +174,47 @@ impl<'a> Compiler<'a> {
         value.get().max(0.0)
     }
 
-    fn name_texts(&mut self, asset_key: String) {
+    fn set_asset_key(&mut self, asset_key: String) {
         self.asset_key = asset_key;
     }
 
     /// Registers the following texts under `part`, so that editing another part changes no keys.
-    fn enter_part(&mut self, part: &str) {
-        self.part_key = (format!("{}.{part}", self.asset_key), 0);
+    fn begin_text_group(&mut self, part: &str) {
+        self.text_group = (format!("{}.{part}", self.asset_key), 0);
     }
 
     /// A default is compiled where it is declared and where it is used, and needs one key in both.
-    fn enter_argument(&mut self, name: &str) {
-        self.enter_part(&format!("arguments.{name}"));
+    fn begin_argument_texts(&mut self, name: &str) {
+        self.begin_text_group(&format!("arguments.{name}"));
     }
 
     fn text(&mut self, words: &str) -> Text {
-        self.file_text(words, Some(self.part_key.0.clone()), None)
+        self.register_text(words, Some(self.text_group.0.clone()), None)
     }
 
     /// Registers the next text, which explains `condition`.
-    fn reason(&mut self, words: &str, condition: &Expr) -> Text {
+    fn reason_text(&mut self, words: &str, condition: &Expr) -> Text {
         let condition = ron::to_string(condition).unwrap_or_default();
-        self.file_text(words, Some(self.part_key.0.clone()), Some(checksum(condition.as_bytes())))
+        self.register_text(
+            words,
+            Some(self.text_group.0.clone()),
+            Some(checksum(condition.as_bytes())),
+        )
     }
 
-    fn part_text(&mut self, part: &str, words: &str) -> Text {
-        self.enter_part(part);
-        self.file_text(words, None, None)
+    fn single_text(&mut self, part: &str, words: &str) -> Text {
+        self.begin_text_group(part);
+        self.register_text(words, None, None)
     }
 
-    fn file_text(&mut self, words: &str, list: Option<String>, condition: Option<String>) -> Text {
-        self.part_key.1 += 1;
-        let (part, position) = (&self.part_key.0, self.part_key.1);
+    fn register_text(
+        &mut self,
+        words: &str,
+        list: Option<String>,
+        condition: Option<String>,
+    ) -> Text {
+        self.text_group.1 += 1;
+        let (part, position) = (&self.text_group.0, self.text_group.1);
         let text = match self.pack.content.text_keys.get(part).and_then(|keys| keys.get(&position))
         {
             Some(key) => Text::new(key, words),
@@ -207,12 +222,12 @@ impl<'a> Compiler<'a> {
             None => Text::new(&format!("{part}.{position}"), words),
         };
         if !words.is_empty() {
-            self.found.texts.push(ListedText { text: text.clone(), list, position, condition });
+            self.output.texts.push(ListedText { text: text.clone(), list, position, condition });
         }
         text
     }
 
-    fn too_deep(&mut self, what: &str, place: &Place) {
+    fn report_too_deep(&mut self, what: &str, place: &Place) {
         let message = format!("this {what} is nested deeper than the limit of {}", limits::DEPTH);
         self.error(place, message, "split it into smaller parts");
     }
@@ -221,9 +236,9 @@ impl<'a> Compiler<'a> {
         let mut seen = std::collections::HashSet::new();
         for (index, tag) in self.pack.content.tags.iter().map(|tag| &tag.name).enumerate() {
             let place = Place::from(Source::Tags).index(index).field("name");
-            if let Some(fault) = tag.fault() {
+            if let Some(fault) = tag.syntax_error() {
                 self.error(&place, format!("\"{tag}\" cannot be a tag: {fault}"), "rename it");
-            } else if !seen.insert(tag.folded()) {
+            } else if !seen.insert(tag.case_folded()) {
                 let message = format!("the tag \"{tag}\" is declared twice");
                 self.report(Problem::warning(place, message, "remove one; tags ignore case"));
             }

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::{Compiler, Findings, ListedText, Use, links};
+use super::{CompileOutput, Compiler, Dependency, ListedText, links};
 use crate::model::{AssetKind, Content, FlatCommand, Place, Problem, RELATION_TAGS, Tag, limits};
 use crate::runtime::index::{Idx, Registry};
 use crate::runtime::program::{Nodes, TagDef, TreeDef, Variable};
@@ -14,24 +14,24 @@ use crate::runtime::{CommandIndex, Pack, TagIndex, TreeIndex};
 
 /// The compiler's output for each asset, which is kept with a pack for the next compile.
 #[derive(Clone, Debug, Default)]
-pub struct Ledger {
+pub struct CompileCache {
     /// Each entry has the output for the parameters or variables, and then for the rest.
-    commands: Vec<Entry>,
-    trees: Vec<Entry>,
-    links: Arc<[Problem]>,
-    others: Arc<Findings>,
+    commands: Vec<CacheEntry>,
+    trees: Vec<CacheEntry>,
+    link_problems: Arc<[Problem]>,
+    others: Arc<CompileOutput>,
     /// Whether a name, a parameter or a variable differs from the earlier pack's.
-    pub has_new_outline: bool,
+    pub has_new_signatures: bool,
 }
 
-type Entry = [Option<Arc<Findings>>; 2];
+type CacheEntry = [Option<Arc<CompileOutput>>; 2];
 
-impl Ledger {
+impl CompileCache {
     pub fn texts(&self) -> impl Iterator<Item = &ListedText> {
-        self.findings().flat_map(|found| &found.texts)
+        self.outputs().flat_map(|found| &found.texts)
     }
 
-    fn findings(&self) -> impl Iterator<Item = &Findings> {
+    fn outputs(&self) -> impl Iterator<Item = &CompileOutput> {
         let entries = self.commands.iter().chain(&self.trees).flatten().flatten();
         [&self.others].into_iter().chain(entries).map(Arc::as_ref)
     }
@@ -39,15 +39,18 @@ impl Ledger {
 
 /// The commands and trees that must be compiled again.
 #[derive(Default)]
-struct Stale {
+struct StaleAssets {
     commands: BTreeSet<CommandIndex>,
     trees: BTreeSet<TreeIndex>,
 }
 
-impl Stale {
-    fn add_where(&mut self, ledger: &Ledger, is_stale: impl Fn(&Findings) -> bool) {
-        fn picked<I: Idx>(entries: &[Entry], is_stale: &dyn Fn(&Findings) -> bool) -> Vec<I> {
-            let picks = |entry: &Entry| entry.iter().flatten().any(|found| is_stale(found));
+impl StaleAssets {
+    fn add_where(&mut self, ledger: &CompileCache, is_stale: impl Fn(&CompileOutput) -> bool) {
+        fn picked<I: Idx>(
+            entries: &[CacheEntry],
+            is_stale: &dyn Fn(&CompileOutput) -> bool,
+        ) -> Vec<I> {
+            let picks = |entry: &CacheEntry| entry.iter().flatten().any(|found| is_stale(found));
             let stale = entries.iter().enumerate().filter(|(_, it)| picks(it));
             stale.map(|(at, _)| I::new(at)).collect()
         }
@@ -55,32 +58,34 @@ impl Stale {
         self.trees.extend(picked::<TreeIndex>(&ledger.trees, &is_stale));
     }
 
-    fn add_users(&mut self, ledger: &Ledger, changed: &BTreeSet<Use>) {
+    fn add_users(&mut self, ledger: &CompileCache, changed: &BTreeSet<Dependency>) {
         if !changed.is_empty() {
-            self.add_where(ledger, |found| found.uses.iter().any(|it| changed.contains(it)));
+            self.add_where(ledger, |found| {
+                found.dependencies.iter().any(|it| changed.contains(it))
+            });
         }
     }
 }
 
 /// Compiles `content`. Every index of an `earlier` pack keeps its meaning.
 pub fn compile(content: Arc<Content>, earlier: Option<&Pack>) -> (Pack, Vec<Problem>) {
-    let blank = Pack::blank();
+    let blank = Pack::empty();
     let old = earlier.unwrap_or(&blank);
     let mut pack = Pack { content: Arc::clone(&content), ..old.clone() };
     let mut stale = declare_names(&mut pack, old);
     if content.text_keys != old.content.text_keys {
-        stale.add_where(&old.ledger, |found| !found.texts.is_empty());
+        stale.add_where(&old.cache, |found| !found.texts.is_empty());
     }
 
-    let mut others = Findings::default();
+    let mut others = CompileOutput::default();
     for (name, entry) in Compiler::new(&pack, &mut others).settings() {
         let index = pack.entries.declare(&name);
         pack.entries.define(index, entry);
     }
     // Parameters and variables come first, since any call may pass values to them.
-    let changed = compile_heads(&mut pack, old, &mut stale);
-    stale.add_users(&old.ledger, &changed);
-    pack.ledger.has_new_outline |= !changed.is_empty();
+    let changed = compile_signatures(&mut pack, old, &mut stale);
+    stale.add_users(&old.cache, &changed);
+    pack.cache.has_new_signatures |= !changed.is_empty();
 
     /// Compiles one asset against the pack so far.
     macro_rules! compile {
@@ -94,14 +99,14 @@ pub fn compile(content: Arc<Content>, earlier: Option<&Pack>) -> (Pack, Vec<Prob
         }};
     }
     for &index in &stale.commands {
-        let mut found = Findings::default();
+        let mut found = CompileOutput::default();
         compile!(commands, Command, command, index, &mut found);
-        pack.ledger.commands[index.position()][1] = Some(Arc::new(found));
+        pack.cache.commands[index.position()][1] = Some(Arc::new(found));
     }
     for &index in &stale.trees {
-        let mut found = Findings::default();
+        let mut found = CompileOutput::default();
         compile!(trees, Tree, tree, index, &mut found);
-        pack.ledger.trees[index.position()][1] = Some(Arc::new(found));
+        pack.cache.trees[index.position()][1] = Some(Arc::new(found));
     }
     macro_rules! compile_all {
         ($($assets:ident, $kind:ident, $compile:ident;)+) => {$(
@@ -116,36 +121,37 @@ pub fn compile(content: Arc<Content>, earlier: Option<&Pack>) -> (Pack, Vec<Prob
         task_types, TaskType, task_type;
         actions, Action, declared;
     }
-    pack.ledger.others = Arc::new(others);
+    pack.cache.others = Arc::new(others);
     pack.step_aside = super::colony::step_aside(&pack);
     let largest = pack.trees.iter().map(|(.., tree)| tree.keys.len()).max().unwrap_or(0);
-    pack.fuel = limits::FUEL.max(largest.min(limits::TREE_NODES) as u32 * limits::FUEL_PER_NODE);
+    pack.fuel_per_tick =
+        limits::FUEL.max(largest.min(limits::TREE_NODES) as u32 * limits::FUEL_PER_NODE);
 
     if touches_links(&pack, old, &stale.trees) {
-        pack.ledger.links = links::check(&content).into();
+        pack.cache.link_problems = links::check(&content).into();
     }
-    let found = pack.ledger.findings().flat_map(|found| &found.problems);
-    let problems = found.chain(pack.ledger.links.iter()).cloned().collect();
+    let found = pack.cache.outputs().flat_map(|found| &found.problems);
+    let problems = found.chain(pack.cache.link_problems.iter()).cloned().collect();
     (pack, problems)
 }
 
 /// Updates the tables of names, and returns the assets that must be recompiled.
-fn declare_names(pack: &mut Pack, old: &Pack) -> Stale {
+fn declare_names(pack: &mut Pack, old: &Pack) -> StaleAssets {
     let (content, was) = (Arc::clone(&pack.content), &*old.content);
-    let mut stale = Stale::default();
+    let mut stale = StaleAssets::default();
     let mut changed = BTreeSet::new();
     let mut has_new_names = false;
     /// Yields the index, the old asset and the new one, for each asset that is not shared.
     macro_rules! declare {
         ($assets:ident, $use:ident) => {{
-            let ids = content.$assets.unshared_with(&was.$assets).into_iter();
+            let ids = content.$assets.unshared_ids(&was.$assets).into_iter();
             let assets = ids.map(|id| {
                 let (index, was, is) =
                     (pack.$assets.declare(id), was.$assets.get(id), content.$assets.get(id));
                 has_new_names |= was.is_none() || is.is_none();
                 if is.is_none() {
                     pack.$assets.retire(index);
-                    changed.insert(Use::$use(index));
+                    changed.insert(Dependency::$use(index));
                 }
                 (index, was, is)
             });
@@ -155,27 +161,32 @@ fn declare_names(pack: &mut Pack, old: &Pack) -> Stale {
     for (index, was, is) in declare!(commands, Command) {
         stale.commands.insert(index);
         changed.extend(
-            was.zip(is).filter(|(a, b)| a.template != b.template).map(|_| Use::Command(index)),
+            was.zip(is)
+                .filter(|(a, b)| a.template != b.template)
+                .map(|_| Dependency::Command(index)),
         );
     }
     for (index, was, is) in declare!(trees, Tree) {
         stale.trees.insert(index);
-        changed.extend(was.zip(is).filter(|(a, b)| a.kind() != b.kind()).map(|_| Use::Tree(index)));
+        changed.extend(
+            was.zip(is).filter(|(a, b)| a.kind() != b.kind()).map(|_| Dependency::Tree(index)),
+        );
     }
     let actions = declare!(actions, Action);
-    changed.extend(actions.into_iter().map(|(index, ..)| Use::Action(index)));
+    changed.extend(actions.into_iter().map(|(index, ..)| Dependency::Action(index)));
     _ = (declare!(kinds, Kind), declare!(task_types, TaskType));
-    pack.ledger.commands.resize(pack.commands.len(), Entry::default());
-    pack.ledger.trees.resize(pack.trees.len(), Entry::default());
+    pack.cache.commands.resize(pack.commands.len(), CacheEntry::default());
+    pack.cache.trees.resize(pack.trees.len(), CacheEntry::default());
 
     let (settings, before) = (&content.settings, &was.settings);
-    pack.attributes = Registry::after(&old.attributes).with(settings.attributes.names());
+    pack.attributes =
+        Registry::with_names_of(&old.attributes).with_declared(settings.attributes.names());
     for (name, default) in settings.attributes.iter() {
         let index = pack.attributes.declare(name);
         pack.attributes.define(index, default.get());
     }
     pack.speed = pack.attribute(&settings.speed_attribute);
-    pack.entries = Registry::after(&old.entries).with(settings.blackboard.names());
+    pack.entries = Registry::with_names_of(&old.entries).with_declared(settings.blackboard.names());
     let mut has_lost_names = settings.ticks_per_second != before.ticks_per_second
         || settings.blackboard != before.blackboard
         || before.attributes.names().any(|name| !settings.attributes.contains_key(name));
@@ -188,22 +199,23 @@ fn declare_names(pack: &mut Pack, old: &Pack) -> Stale {
 
     // A new name may fix an asset's problem, or change the suggested fix.
     if has_lost_names || has_new_names {
-        stale.add_where(&old.ledger, |found| {
-            has_lost_names || found.is_wanting || !found.problems.is_empty()
+        stale.add_where(&old.cache, |found| {
+            has_lost_names || found.has_broken_default || !found.problems.is_empty()
         });
     }
-    stale.add_users(&old.ledger, &changed);
-    pack.ledger.has_new_outline = has_lost_names || has_new_names || !changed.is_empty();
+    stale.add_users(&old.cache, &changed);
+    pack.cache.has_new_signatures = has_lost_names || has_new_names || !changed.is_empty();
     stale
 }
 
 fn declare_tags(content: &Content, old: &Registry<TagIndex, TagDef>) -> Registry<TagIndex, TagDef> {
-    let mut tags = Registry::after(old);
+    let mut tags = Registry::with_names_of(old);
     let relations = RELATION_TAGS.map(Tag::from);
-    let declared = content.tags.iter().map(|tag| &tag.name).filter(|tag| tag.fault().is_none());
+    let declared =
+        content.tags.iter().map(|tag| &tag.name).filter(|tag| tag.syntax_error().is_none());
     for tag in relations.iter().chain(declared) {
         let mut lineage = Vec::new();
-        for name in tag.lineage() {
+        for name in tag.ancestors_and_self() {
             let index = tags.declare(&name.to_lowercase());
             lineage.push(index);
             if tags[index].lineage.is_empty() {
@@ -215,11 +227,15 @@ fn declare_tags(content: &Content, old: &Registry<TagIndex, TagDef>) -> Registry
 }
 
 /// Compiles the stale parameters and variables, and returns the assets whose signature changed.
-fn compile_heads(pack: &mut Pack, old: &Pack, stale: &mut Stale) -> BTreeSet<Use> {
+fn compile_signatures(
+    pack: &mut Pack,
+    old: &Pack,
+    stale: &mut StaleAssets,
+) -> BTreeSet<Dependency> {
     let content = Arc::clone(&pack.content);
     let mut changed = BTreeSet::new();
     for &index in &stale.commands {
-        let (id, mut found) = (pack.commands.name(index), Findings::default());
+        let (id, mut found) = (pack.commands.name(index), CompileOutput::default());
         let (was, is) = (old.content.commands.get(id), content.commands.get(id));
         let place = Place::from(AssetKind::Command.with_id(id));
         let parameters =
@@ -227,14 +243,16 @@ fn compile_heads(pack: &mut Pack, old: &Pack, stale: &mut Stale) -> BTreeSet<Use
         let parameters = parameters.unwrap_or_default();
         // Its callers see only the names and the types, and its tree the values too.
         let before = old.commands.get(index).map_or(&[][..], |def| &def.rules.parameters);
-        changed.extend((!have_one_shape(before, &parameters)).then_some(Use::Command(index)));
+        changed.extend(
+            (!have_same_signature(before, &parameters)).then_some(Dependency::Command(index)),
+        );
         let [was, is] = [was, is].map(|it| it.and_then(|it| supplied_tree(it)));
         if was != is || before != parameters {
             let trees = [was, is].into_iter().flatten();
             stale.trees.extend(trees.filter_map(|id| pack.trees.find(id)));
         }
         pack.commands[index].rules.parameters = parameters;
-        pack.ledger.commands[index.position()][0] = Some(Arc::new(found));
+        pack.cache.commands[index.position()][0] = Some(Arc::new(found));
     }
 
     let mut runners: HashMap<&str, Vec<CommandIndex>> = HashMap::new();
@@ -246,7 +264,8 @@ fn compile_heads(pack: &mut Pack, old: &Pack, stale: &mut Stale) -> BTreeSet<Use
         }
     }
     for (id, &index) in &wanted {
-        let (place, mut found) = (Place::from(AssetKind::Tree.with_id(id)), Findings::default());
+        let (place, mut found) =
+            (Place::from(AssetKind::Tree.with_id(id)), CompileOutput::default());
         let runners = runners.get(id.as_str()).map_or(&[][..], Vec::as_slice);
         let tree = content.trees.get(id.as_str());
         let variables = tree.map(|it| {
@@ -254,9 +273,10 @@ fn compile_heads(pack: &mut Pack, old: &Pack, stale: &mut Stale) -> BTreeSet<Use
         });
         let variables = variables.unwrap_or_default();
         let before = old.trees.get(index).map_or(&[][..], |def| &def.variables);
-        changed.extend((!have_one_shape(before, &variables)).then_some(Use::Tree(index)));
+        changed
+            .extend((!have_same_signature(before, &variables)).then_some(Dependency::Tree(index)));
         pack.trees.define(index, TreeDef { variables, ..TreeDef::default() });
-        pack.ledger.trees[index.position()][0] = Some(Arc::new(found));
+        pack.cache.trees[index.position()][0] = Some(Arc::new(found));
     }
     changed
 }
@@ -265,16 +285,16 @@ fn supplied_tree(command: &FlatCommand) -> Option<&str> {
     command.runs.tree().filter(|_| !command.template).map(|(_, id)| &**id)
 }
 
-fn have_one_shape(a: &[Variable], b: &[Variable]) -> bool {
-    a.iter().map(|it| (&it.name, it.holds)).eq(b.iter().map(|it| (&it.name, it.holds)))
+fn have_same_signature(a: &[Variable], b: &[Variable]) -> bool {
+    a.iter().map(|it| (&it.name, it.value_type)).eq(b.iter().map(|it| (&it.name, it.value_type)))
 }
 
 /// Returns whether the stale trees can affect a cycle of links, or a linked size.
 fn touches_links(pack: &Pack, old: &Pack, stale: &BTreeSet<TreeIndex>) -> bool {
     let has_link = |pack: &Pack| {
-        pack.ledger.trees.iter().enumerate().any(|(at, entry)| {
-            let mut uses = entry.iter().flatten().flat_map(|found| &found.uses);
-            uses.any(|it| matches!(it, Use::Tree(to) if stale.contains(to) || stale.contains(&TreeIndex::new(at))))
+        pack.cache.trees.iter().enumerate().any(|(at, entry)| {
+            let mut uses = entry.iter().flatten().flat_map(|found| &found.dependencies);
+            uses.any(|it| matches!(it, Dependency::Tree(to) if stale.contains(to) || stale.contains(&TreeIndex::new(at))))
         })
     };
     // The links of a tree that did not compile are not known.
@@ -282,7 +302,7 @@ fn touches_links(pack: &Pack, old: &Pack, stale: &BTreeSet<TreeIndex>) -> bool {
         def.keys.len() > limits::TREE_NODES || matches!(def.nodes, Nodes::Broken)
     };
     !stale.is_empty()
-        && (!old.ledger.links.is_empty()
+        && (!old.cache.link_problems.is_empty()
             || pack.trees.iter().any(is_suspect)
             || has_link(pack)
             || has_link(old))

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Compiler, Scope};
 use crate::model::{
-    Behavior, BehaviorNode, Destination, Expr, Nameable, Node, NodeKey, NodePath, Place, Problem,
+    Behavior, BehaviorNode, Destination, Expr, NameKind, Node, NodeKey, NodePath, Place, Problem,
     State, Transition, Tree, TreeOf, Trigger, Type, either_tree, limits,
 };
 use crate::runtime::index::{Idx, NodeIndex};
@@ -16,7 +16,7 @@ use crate::runtime::{CommandIndex, TreeIndex, Value};
 type Indices = HashMap<NodeKey, NodeIndex>;
 
 /// A wired node, with the indices of its parent and children.
-struct Flat<'a, N> {
+struct FlatNode<'a, N> {
     node: &'a N,
     place: Place,
     parent: Option<NodeIndex>,
@@ -71,15 +71,15 @@ impl Compiler<'_> {
     }
 
     fn tree_head<N>(&mut self, tree: &TreeOf<N>, scope: Scope<'_>, place: &Place) -> TreeDef {
-        self.enter_part("global");
-        let kept = tree.keep.iter().enumerate().filter_map(|(index, name)| {
+        self.begin_text_group("global");
+        let kept_slots = tree.keep.iter().enumerate().filter_map(|(index, name)| {
             self.variable(name, scope.variables, &place.field("keep").index(index))
         });
-        let kept = kept.collect();
+        let kept_slots = kept_slots.collect();
         let evaluators = tree.evaluators.iter().enumerate().filter_map(|(at, (name, value))| {
             let place = place.field("evaluators").key(name);
             let slot = self.variable(name, scope.variables, &place)?;
-            let holds = scope.variables[slot].holds;
+            let holds = scope.variables[slot].value_type;
             let is_of_last_tick = |expr: &Expr| {
                 matches!(expr, Expr::Var(read) if tree.evaluators.names().skip(at).any(|it| it == read))
             };
@@ -90,7 +90,7 @@ impl Compiler<'_> {
         });
         TreeDef {
             evaluators: evaluators.collect(),
-            kept,
+            kept_slots,
             variables: scope.variables.to_vec(),
             global_actions: self.calls(&tree.global_actions, scope, &place.field("global_actions")),
             keys: Vec::new(),
@@ -105,8 +105,8 @@ impl Compiler<'_> {
         key_field: &'static str,
         place: &Place,
         def: &mut TreeDef,
-    ) -> Option<(Vec<Flat<'t, N>>, Indices)> {
-        let nodes = tree.wired_nodes();
+    ) -> Option<(Vec<FlatNode<'t, N>>, Indices)> {
+        let nodes = tree.runnable_nodes();
         if nodes.len() > limits::TREE_NODES {
             // The check of links reports it.
             return None;
@@ -115,13 +115,13 @@ impl Compiler<'_> {
             let place = place.field("root").field("disabled");
             self.error(&place, "the root cannot be disabled", "enable it");
         }
-        let mut flats: Vec<Flat<'t, N>> = Vec::new();
+        let mut flats: Vec<FlatNode<'t, N>> = Vec::new();
         let mut indices = HashMap::new();
         let mut ancestors: Vec<NodeIndex> = Vec::new();
         for (path, node) in nodes {
-            let (index, place) = (NodeIndex::new(flats.len()), place.then(NodePath::steps(&path)));
+            let (index, place) = (NodeIndex::new(flats.len()), place.join(NodePath::steps(&path)));
             if path.depth() > limits::DEPTH {
-                self.too_deep("node", &place);
+                self.report_too_deep("node", &place);
                 return None;
             }
             ancestors.truncate(path.depth() - 1);
@@ -137,20 +137,20 @@ impl Compiler<'_> {
                 let fix = format!("give each its own {key_field}");
                 self.error(&place.field(key_field), message, fix);
             }
-            flats.push(Flat { node, place, parent, children: Vec::new() });
+            flats.push(FlatNode { node, place, parent, children: Vec::new() });
         }
         Some((flats, indices))
     }
 
     fn state(
         &mut self,
-        flat: &Flat<'_, State>,
+        flat: &FlatNode<'_, State>,
         indices: &Indices,
         skipped: &HashSet<NodeKey>,
         scope: Scope<'_>,
     ) -> StateDef {
         let (state, place) = (flat.node, &flat.place);
-        self.enter_part(&format!("nodes.{}", state.name));
+        self.begin_text_group(&format!("nodes.{}", state.name));
         let mut actions = self.calls(&state.actions, scope, &place.field("actions"));
         actions.extend(state.link.iter().map(|link| self.link(link, scope, &place.field("link"))));
         let live = state.transitions.iter().enumerate().filter(|(_, it)| !it.leads_into(skipped));
@@ -199,7 +199,7 @@ impl Compiler<'_> {
                     let mut known: Vec<_> = indices.iter().collect();
                     known.sort_by_key(|(_, index)| **index);
                     let known = known.into_iter().map(|(name, _)| &**name);
-                    let what = Nameable::Other("wired state");
+                    let what = NameKind::Other("wired state");
                     self.report(Problem::unknown(place.field("to"), what, name, known));
                     return None;
                 };
@@ -210,11 +210,15 @@ impl Compiler<'_> {
         Some(TransitionDef { position, on: on?, when, priority, delay_seconds, to })
     }
 
-    fn behavior_node(&mut self, flat: &Flat<'_, BehaviorNode>, scope: Scope<'_>) -> BehaviorDef {
+    fn behavior_node(
+        &mut self,
+        flat: &FlatNode<'_, BehaviorNode>,
+        scope: Scope<'_>,
+    ) -> BehaviorDef {
         let (node, place) = (flat.node, &flat.place);
-        self.enter_part(&format!("nodes.{}", node.id));
+        self.begin_text_group(&format!("nodes.{}", node.id));
         let mut behavior = self.behavior(&node.node, scope, &place.field("node"));
-        let allowed = node.node.child_count();
+        let allowed = node.node.allowed_child_count();
         if !allowed.contains(&flat.children.len()) {
             let (takes, fix) = match *allowed.end() {
                 0 => ("no children", "move its children elsewhere"),

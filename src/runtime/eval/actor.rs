@@ -10,7 +10,7 @@ use crate::runtime::program::{AbilityDef, Code};
 use crate::runtime::{ActorId, AttributeIndex, Relation, TagIndex};
 
 impl<'a> Eval<'a> {
-    pub(super) fn state_of(&mut self, actor: &Code) -> Option<&'a Actor> {
+    pub(super) fn actor_state(&mut self, actor: &Code) -> Option<&'a Actor> {
         self.facts.actor(self.actor(actor)?)
     }
 
@@ -23,17 +23,17 @@ impl<'a> Eval<'a> {
     }
 
     pub fn position(&self, actor: ActorId) -> Option<Location> {
-        self.seen_at(self.body_of(actor)?).filter(|at| at.is_finite())
+        self.seen_position(self.body_of(actor)?).filter(|at| at.is_finite())
     }
 
     #[inline]
-    pub fn seen_at(&self, body: ActorId) -> Option<Location> {
-        self.facts.outset.position(self.unit, body).or_else(|| self.host.position(body))
+    pub fn seen_position(&self, body: ActorId) -> Option<Location> {
+        self.facts.snapshot.position(self.unit, body).or_else(|| self.host.position(body))
     }
 
     pub fn attribute(&self, actor: ActorId, attribute: AttributeIndex) -> Option<f64> {
-        let own = self.feeler.filter(|&unit| unit == actor);
-        let seen = own.and_then(|unit| self.facts.outset.attribute(unit, attribute));
+        let own = self.snapshot_unit.filter(|&unit| unit == actor);
+        let seen = own.and_then(|unit| self.facts.snapshot.attribute(unit, attribute));
         seen.filter(|value| value.is_finite()).or_else(|| self.live_attribute(actor, attribute))
     }
 
@@ -48,8 +48,8 @@ impl<'a> Eval<'a> {
     /// Returns whether an actor has a tag, including the tags of its relation to the unit.
     pub fn has_tag(&self, id: ActorId, tag: TagIndex) -> bool {
         self.facts.actor(id).is_some_and(|actor| {
-            let own = self.feeler.filter(|&unit| unit == id);
-            let seen = own.and_then(|_| self.facts.outset.has_tag(id, tag));
+            let own = self.snapshot_unit.filter(|&unit| unit == id);
+            let seen = own.and_then(|_| self.facts.snapshot.has_tag(id, tag));
             seen.unwrap_or_else(|| actor.tags.has(tag))
                 || self.is_related(id, actor, tag, || self.own_team())
         })
@@ -138,7 +138,7 @@ impl<'a> Eval<'a> {
             }
         }
         match ability.cooldown {
-            Some((tag, _)) if self.facts.feels_tag(unit, tag) => {
+            Some((tag, _)) if self.facts.sees_own_tag(unit, tag) => {
                 Err(Failure::CoolingDown(Some(tag)))
             }
             _ => Ok(ability),

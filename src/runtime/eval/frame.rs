@@ -1,26 +1,22 @@
 //! The inputs and the working memory of an evaluation.
 
-use serde::{Deserialize, Serialize};
-
 use super::search::Hit;
 use crate::model::{Operator, Type, limits};
 use crate::runtime::index::NodeIndex;
 use crate::runtime::probe::Probe;
-use crate::runtime::run::Usage;
+use crate::runtime::run::CallPath;
 use crate::runtime::{ActorId, Pack, Target, TreeEvent, Value};
 
 /// The target, issuer and variables of one running command or tree.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Frame {
     pub target: Target,
     pub issuer: Option<ActorId>,
     pub variables: Vec<Option<Value>>,
     /// The event that last triggered a transition.
     pub event: Option<TreeEvent>,
-    #[serde(default)]
-    pub usage: Usage,
+    pub call_path: CallPath,
     /// During end actions, this is the operator that is true, such as `OrderFailed`.
-    #[serde(skip)]
     pub ending: Option<Operator>,
 }
 
@@ -60,12 +56,12 @@ impl Default for Scratch {
 impl Scratch {
     #[inline]
     pub fn refuel(&mut self, pack: &Pack) {
-        self.fuel = pack.fuel;
+        self.fuel = pack.fuel_per_tick;
     }
 
     /// Uses one step of fuel. Returns `None` if there is none left.
     #[inline]
-    pub fn burn(&mut self) -> Option<()> {
+    pub fn use_fuel(&mut self) -> Option<()> {
         self.fuel = self.fuel.checked_sub(1)?;
         Some(())
     }

@@ -22,10 +22,10 @@ impl Eval<'_> {
     }
 
     pub(super) fn actors_value(&mut self, code: &Code) -> Option<Value> {
-        self.over_actors(code, |_, actors| Some(Value::Actors(actors.into())))
+        self.with_actors(code, |_, actors| Some(Value::Actors(actors.into())))
     }
 
-    pub(super) fn over_actors<T>(
+    pub(super) fn with_actors<T>(
         &mut self,
         code: &Code,
         then: impl FnOnce(&mut Self, &[ActorId]) -> Option<T>,
@@ -39,13 +39,15 @@ impl Eval<'_> {
     /// Adds to `found` the actors that `code` gives and that are still in the world.
     pub fn actors(&mut self, code: &Code, found: &mut Vec<ActorId>) -> Option<()> {
         let before = found.len();
-        let result = self.gather(code, found);
-        self.scratch.probe.read(code, || result.map(|()| Value::Actors(found[before..].into())));
+        let result = self.collect_actors(code, found);
+        self.scratch
+            .probe
+            .record_value(code, || result.map(|()| Value::Actors(found[before..].into())));
         result
     }
 
-    fn gather(&mut self, code: &Code, found: &mut Vec<ActorId>) -> Option<()> {
-        self.scratch.burn()?;
+    fn collect_actors(&mut self, code: &Code, found: &mut Vec<ActorId>) -> Option<()> {
+        self.scratch.use_fuel()?;
         let (facts, before) = (self.facts, found.len());
         let exists = |actor: &ActorId| facts.actor(*actor).is_some();
         match code {
@@ -54,7 +56,8 @@ impl Eval<'_> {
             }
             Code::Find(query) => return self.find(query, found),
             Code::Operator(Operator::Members, operands) => {
-                let group = self.state_of(operands.first()?).and_then(|actor| actor.group.as_ref());
+                let group =
+                    self.actor_state(operands.first()?).and_then(|actor| actor.group.as_ref());
                 found.extend(group.iter().flat_map(|group| &group.members).copied().filter(exists));
             }
             _ => match self.value(code)? {
@@ -64,6 +67,6 @@ impl Eval<'_> {
             },
         }
         // Each actor costs fuel, or a list that is repeatedly joined to itself would fill memory.
-        (before..found.len()).try_for_each(|_| self.scratch.burn())
+        (before..found.len()).try_for_each(|_| self.scratch.use_fuel())
     }
 }

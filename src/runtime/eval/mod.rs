@@ -8,18 +8,18 @@ mod search;
 
 pub use frame::{Frame, Scratch};
 
-use super::decision::{Ruling, Site};
-use super::dice::Dice;
+use super::decision::{DecisionResult, Site};
 use super::facts::Facts;
 use super::index::ActionIndex;
 use super::program::{Code, Variable};
+use super::rng::SeededRng;
 use super::{
     ActorId, Arguments, AttributeIndex, CommandIndex, Goal, Host, Pack, TagIndex, Target, Value,
 };
 use crate::model::{Location, Operator, Type};
 
 /// This limits how deep the stand-ins of conditions call each other, to keep the stack small.
-const STAND_IN_DEPTH: usize = 4;
+const MAX_STAND_IN_DEPTH: usize = 4;
 
 /// The task board's answer to whether a worker can get to an item.
 pub type CanReach<'a> = &'a dyn Fn(ActorId, ActorId) -> bool;
@@ -34,11 +34,11 @@ pub struct Eval<'a> {
     pub unit: Option<ActorId>,
     frame: &'a Frame,
     /// A read-only query has no generator.
-    dice: Option<&'a mut Dice>,
+    rng: Option<&'a mut SeededRng>,
     pub candidate: Option<ActorId>,
     stand_in_depth: usize,
     /// The unit, if it reads its own state through the snapshot. See [`super::snapshot`].
-    feeler: Option<ActorId>,
+    snapshot_unit: Option<ActorId>,
     can_reach: Option<CanReach<'a>>,
 }
 
@@ -59,20 +59,20 @@ impl<'a> Eval<'a> {
             scratch,
             unit,
             frame,
-            dice: None,
+            rng: None,
             candidate: None,
             stand_in_depth: 0,
-            feeler: unit.filter(|_| !facts.outset.is_empty()),
+            snapshot_unit: unit.filter(|_| !facts.snapshot.is_empty()),
             can_reach: None,
         }
     }
 
-    pub fn live(self) -> Self {
-        Self { feeler: None, ..self }
+    pub fn without_snapshot(self) -> Self {
+        Self { snapshot_unit: None, ..self }
     }
 
-    pub fn with_dice(mut self, dice: &'a mut Dice) -> Self {
-        self.dice = Some(dice);
+    pub fn with_rng(mut self, dice: &'a mut SeededRng) -> Self {
+        self.rng = Some(dice);
         self
     }
 
@@ -80,11 +80,11 @@ impl<'a> Eval<'a> {
         Self { can_reach: Some(can_reach), ..self }
     }
 
-    pub fn within<'b>(&'b mut self, frame: &'b Frame) -> Eval<'b> {
+    pub fn with_frame<'b>(&'b mut self, frame: &'b Frame) -> Eval<'b> {
         Eval {
             scratch: self.scratch,
             frame,
-            dice: self.dice.as_deref_mut(),
+            rng: self.rng.as_deref_mut(),
             candidate: None,
             ..*self
         }
@@ -92,7 +92,7 @@ impl<'a> Eval<'a> {
 
     /// Fills in the variables of `frame`, from `given` where it knows the name, or else from their
     /// initial code. A variable stays empty if that yields no value.
-    pub fn fill<'v>(
+    pub fn init_variables<'v>(
         &mut self,
         mut frame: Frame,
         variables: &[Variable],
@@ -100,8 +100,10 @@ impl<'a> Eval<'a> {
     ) -> Frame {
         for variable in variables {
             let value = match given(&variable.name) {
-                Some(value) => value.and_then(|value| self.convert(value.clone(), variable.holds)),
-                None => self.within(&frame).typed(&variable.initial, variable.holds),
+                Some(value) => {
+                    value.and_then(|value| self.convert(value.clone(), variable.value_type))
+                }
+                None => self.with_frame(&frame).value_as(&variable.initial, variable.value_type),
             };
             frame.variables.push(value);
         }
@@ -120,8 +122,8 @@ impl<'a> Eval<'a> {
     #[inline]
     fn constant<'c>(&mut self, code: &'c Code) -> Option<&'c Value> {
         match code {
-            Code::Const(value) if !self.scratch.probe.is_set() => {
-                self.scratch.burn().and(Some(value))
+            Code::Const(value) if !self.scratch.probe.is_attached() => {
+                self.scratch.use_fuel().and(Some(value))
             }
             _ => None,
         }
@@ -129,22 +131,26 @@ impl<'a> Eval<'a> {
 
     /// Evaluates the condition at `site`, and records the result in the probe.
     #[inline(always)]
-    pub fn decides(&mut self, code: &Code, site: impl FnOnce() -> Site) -> bool {
+    pub fn check_condition(&mut self, code: &Code, site: impl FnOnce() -> Site) -> bool {
         let holds = self.holds(code);
-        if self.scratch.probe.is_set() {
-            self.note(Some(code), || (site(), Ruling::Holds(holds)));
+        if self.scratch.probe.is_attached() {
+            self.record(Some(code), || (site(), DecisionResult::Condition(holds)));
         }
         holds
     }
 
     /// Records a decision in the probe, with the trace of `code`.
     #[inline(never)]
-    pub fn note(&mut self, code: Option<&Code>, decision: impl FnOnce() -> (Site, Ruling)) {
+    pub fn record(
+        &mut self,
+        code: Option<&Code>,
+        decision: impl FnOnce() -> (Site, DecisionResult),
+    ) {
         let probe = &mut self.scratch.probe;
-        if probe.is_on() {
+        if probe.is_recording() {
             let (site, ruling) = decision();
-            let readings = probe.readings(code.map(Some).into_iter());
-            probe.note(self.facts.now, site, ruling, readings);
+            let readings = probe.take_traces(code.map(Some).into_iter());
+            probe.record(self.facts.now, site, ruling, readings);
         }
     }
 
@@ -163,7 +169,7 @@ impl<'a> Eval<'a> {
         };
         let is_uncertain = chance > 0.0 && chance < 1.0;
         let found = if is_uncertain { Value::Number(chance) } else { Value::Bool(chance == 1.0) };
-        self.scratch.probe.read(code, || Some(found));
+        self.scratch.probe.record_value(code, || Some(found));
         chance
     }
 
@@ -207,7 +213,7 @@ impl<'a> Eval<'a> {
     }
 
     pub fn location(&mut self, code: &Code) -> Option<Location> {
-        match self.typed(code, Type::Location)? {
+        match self.value_as(code, Type::Location)? {
             Value::Location(at) => Some(at),
             _ => None,
         }
@@ -215,7 +221,7 @@ impl<'a> Eval<'a> {
 
     /// Evaluates `code` as a unit vector.
     pub fn direction(&mut self, code: &Code) -> Option<Location> {
-        match self.typed(code, Type::Direction)? {
+        match self.value_as(code, Type::Direction)? {
             Value::Direction(toward) => toward.normalized(),
             _ => None,
         }
@@ -239,7 +245,7 @@ impl<'a> Eval<'a> {
         }
     }
 
-    pub fn typed(&mut self, code: &Code, wanted: Type) -> Option<Value> {
+    pub fn value_as(&mut self, code: &Code, wanted: Type) -> Option<Value> {
         let value = self.value(code)?;
         self.convert(value, wanted)
     }
@@ -273,18 +279,22 @@ impl<'a> Eval<'a> {
 
     #[inline]
     pub fn value(&mut self, code: &Code) -> Option<Value> {
-        if self.scratch.probe.is_set() { self.work_out_aloud(code) } else { self.work_out(code) }
+        if self.scratch.probe.is_attached() {
+            self.compute_traced(code)
+        } else {
+            self.compute(code)
+        }
     }
 
     #[cold]
-    fn work_out_aloud(&mut self, code: &Code) -> Option<Value> {
-        let value = self.work_out(code);
-        self.scratch.probe.read(code, || value.clone());
+    fn compute_traced(&mut self, code: &Code) -> Option<Value> {
+        let value = self.compute(code);
+        self.scratch.probe.record_value(code, || value.clone());
         value
     }
 
-    fn work_out(&mut self, code: &Code) -> Option<Value> {
-        self.scratch.burn()?;
+    fn compute(&mut self, code: &Code) -> Option<Value> {
+        self.scratch.use_fuel()?;
         let holds = match code {
             Code::Broken | Code::AttributeName(_) | Code::EntryName(_) => return None,
             Code::Const(value) => return Some(value.clone()),
@@ -295,14 +305,16 @@ impl<'a> Eval<'a> {
             }
             Code::Blackboard(actor, entry) => {
                 let written =
-                    self.state_of(actor)?.blackboard.iter().find(|(held, _)| held == entry);
+                    self.actor_state(actor)?.blackboard.iter().find(|(held, _)| held == entry);
                 return match written {
                     Some((_, value)) => Some(value.clone()),
                     None => self.value(&self.pack.entries[*entry].initial),
                 };
             }
             Code::Actors(_) | Code::Find(_) => return self.actors_value(code),
-            Code::Operator(operator, operands) => return self.operate(*operator, operands, code),
+            Code::Operator(operator, operands) => {
+                return self.apply_operator(*operator, operands, code);
+            }
             Code::HasTag(actor, tag) => {
                 self.actor(actor).is_some_and(|actor| self.has_tag(actor, *tag))
             }
@@ -328,7 +340,7 @@ impl<'a> Eval<'a> {
         let mut values = self.scratch.take_values();
         let found = given.iter().zip(declared).try_for_each(|(code, argument)| {
             values.push(match code {
-                Some(code) => Some(self.typed(code, argument.takes)?),
+                Some(code) => Some(self.value_as(code, argument.takes)?),
                 None => None,
             });
             Some(())
@@ -351,12 +363,12 @@ impl<'a> Eval<'a> {
             self.scratch.return_values(values);
             return Some(holds);
         }
-        if self.stand_in_depth == STAND_IN_DEPTH {
+        if self.stand_in_depth == MAX_STAND_IN_DEPTH {
             self.scratch.fuel = 0;
             return None;
         }
         let frame = Frame { variables: values, ..Frame::new(self.frame.target, self.frame.issuer) };
-        let mut inner = self.within(&frame);
+        let mut inner = self.with_frame(&frame);
         inner.stand_in_depth += 1;
         let holds = inner.holds(&def.result);
         self.scratch.return_values(frame.variables);

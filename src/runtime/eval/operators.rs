@@ -7,7 +7,7 @@ use crate::runtime::program::Code;
 use crate::runtime::{ActorId, Value};
 
 impl Eval<'_> {
-    pub(super) fn operate(
+    pub(super) fn apply_operator(
         &mut self,
         operator: Operator,
         operands: &[Code],
@@ -21,17 +21,17 @@ impl Eval<'_> {
             Target => return Some(frame.target.into()),
             Issuer => frame.issuer,
             Candidate => self.candidate,
-            Material => self.unit.and_then(|unit| self.facts.errand(unit)?.material),
-            Destination => self.unit.and_then(|unit| self.facts.errand(unit)?.destination),
+            Material => self.unit.and_then(|unit| self.facts.reserved_items(unit)?.material),
+            Destination => self.unit.and_then(|unit| self.facts.reserved_items(unit)?.destination),
             EventSource => frame.event.and_then(|event| event.source),
             EventTarget => frame.event.and_then(|event| event.target),
-            SquadOf => self.state_of(a?).and_then(|actor| actor.squad),
-            TeamOf => self.state_of(a?).and_then(|actor| actor.team),
-            LeaderOf => self.state_of(a?).and_then(|actor| actor.group.as_ref()?.leader()),
-            IssuerOf => self.state_of(a?).and_then(|actor| actor.doing?.issuer),
-            TargetOf => self.state_of(a?).and_then(|actor| actor.doing?.target.actor()),
+            SquadOf => self.actor_state(a?).and_then(|actor| actor.squad),
+            TeamOf => self.actor_state(a?).and_then(|actor| actor.team),
+            LeaderOf => self.actor_state(a?).and_then(|actor| actor.group.as_ref()?.leader()),
+            IssuerOf => self.actor_state(a?).and_then(|actor| actor.current_order?.issuer),
+            TargetOf => self.actor_state(a?).and_then(|actor| actor.current_order?.target.actor()),
             First => self.first(a?)?,
-            Best => self.over_actors(a?, |this, actors| Some(this.best(actors, b?)))?,
+            Best => self.with_actors(a?, |this, actors| Some(this.best(actors, b?)))?,
             Members => return self.actors_value(whole),
             Position => return self.location(a?).map(Value::Location),
             Offset => {
@@ -41,22 +41,27 @@ impl Eval<'_> {
             }
             OrderSucceeded | OrderFailed | OrderCancelled | OrderDisplaced | Not | Chance
             | Exists | IsIdle | IsDoing | IsKind | Same | CanUse | ClearLine => {
-                return Some(Value::Bool(self.test(operator, a, b).unwrap_or(false)));
+                return Some(Value::Bool(self.bool_operator(operator, a, b).unwrap_or(false)));
             }
             EventMagnitude | Negate | Add | Subtract | Multiply | Divide | Min | Max | Clamp
             | Random | Distance | Count | Sum | Stock | Held | Amount | Cost => {
-                let number = self.calculate(operator, operands)?;
+                let number = self.number_operator(operator, operands)?;
                 return number.is_finite().then_some(Value::Number(number));
             }
         };
         Some(Value::Actor(actor))
     }
 
-    fn test(&mut self, operator: Operator, a: Option<&Code>, b: Option<&Code>) -> Option<bool> {
+    fn bool_operator(
+        &mut self,
+        operator: Operator,
+        a: Option<&Code>,
+        b: Option<&Code>,
+    ) -> Option<bool> {
         Some(match operator {
             Operator::Not => !self.holds(a?),
-            Operator::Chance => self.number(a?)? > self.roll(),
-            Operator::Exists => self.state_of(a?).is_some(),
+            Operator::Chance => self.number(a?)? > self.random(),
+            Operator::Exists => self.actor_state(a?).is_some(),
             Operator::IsIdle => self.facts.is_idle(self.actor(a?)?),
             Operator::ClearLine => self.host.is_line_clear(self.location(a?)?, self.location(b?)?),
             Operator::IsDoing => {
@@ -64,9 +69,9 @@ impl Eval<'_> {
                 let actor = self.facts.actor(id)?;
                 let kind = actor.kind.filter(|_| self.facts.is_idle(id));
                 let default = kind.and_then(|kind| self.pack.kinds[kind].default_command);
-                actor.doing.map(|doing| doing.command).or(default)? == self.command(b?)?
+                actor.current_order.map(|doing| doing.command).or(default)? == self.command(b?)?
             }
-            Operator::IsKind => Value::Kind(self.state_of(a?)?.kind?) == self.value(b?)?,
+            Operator::IsKind => Value::Kind(self.actor_state(a?)?.kind?) == self.value(b?)?,
             Operator::Same => self.value(a?)? == self.value(b?)?,
             Operator::CanUse => {
                 let (ability, unit) = (self.tag(a?)?, self.unit?);
@@ -75,7 +80,7 @@ impl Eval<'_> {
                 } else {
                     let hindrance = self.ready_ability(unit, ability).err();
                     let is_ready = hindrance.is_none();
-                    self.scratch.probe.hinder(a?, hindrance);
+                    self.scratch.probe.record_ability_failure(a?, hindrance);
                     is_ready
                 }
             }
@@ -83,7 +88,7 @@ impl Eval<'_> {
         })
     }
 
-    fn calculate(&mut self, operator: Operator, operands: &[Code]) -> Option<f64> {
+    fn number_operator(&mut self, operator: Operator, operands: &[Code]) -> Option<f64> {
         use Operator::*;
         let (a, b) = (operands.first(), operands.get(1));
         match operator {
@@ -102,9 +107,9 @@ impl Eval<'_> {
                 let cost = kind.ability(ability)?.cost.iter().find(|&&(of, _)| of == attribute);
                 return Some(cost.map_or(0.0, |&(_, cost)| cost));
             }
-            Count => return self.over_actors(a?, |_, actors| Some(actors.len() as f64)),
+            Count => return self.with_actors(a?, |_, actors| Some(actors.len() as f64)),
             Sum => {
-                return self.over_actors(a?, |this, actors| {
+                return self.with_actors(a?, |this, actors| {
                     let add = |sum: f64, &actor: &ActorId| Some(sum + this.number_for(actor, b?)?);
                     actors.iter().try_fold(0.0, add)
                 });
@@ -120,13 +125,13 @@ impl Eval<'_> {
             Min => a.min(b),
             Max => a.max(b),
             Clamp => a.max(b).min(self.number(operands.get(2)?)?),
-            Random => a + (b - a) * self.roll(),
+            Random => a + (b - a) * self.random(),
             _ => return None,
         })
     }
 
     /// A read-only query has no generator, and uses 0.5.
-    fn roll(&mut self) -> f64 {
-        self.dice.as_mut().map_or(0.5, |dice| dice.roll())
+    fn random(&mut self) -> f64 {
+        self.rng.as_mut().map_or(0.5, |dice| dice.next_f64())
     }
 }

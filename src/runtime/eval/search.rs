@@ -4,13 +4,13 @@ use std::cmp::Ordering;
 
 use super::Eval;
 use crate::model::Location;
-use crate::runtime::dice::TieBreaker;
 use crate::runtime::program::{Code, Query};
+use crate::runtime::rng::TieBreaker;
 use crate::runtime::{ActorId, Value};
 
 /// A search for the nearest actor first tries this fraction of its radius. In a crowd that is
 /// enough, and elsewhere it wastes a ninth of the area.
-const CLOSE_BY: f64 = 1.0 / 3.0;
+const NEAR_RADIUS_FRACTION: f64 = 1.0 / 3.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Hit {
@@ -20,8 +20,8 @@ pub struct Hit {
 
 impl Hit {
     /// The seed breaks a tie. Otherwise the actor listed first would be the target of every attack.
-    fn nearer(&self, other: &Self, ties: TieBreaker) -> Ordering {
-        let rank = |hit: &Self| (ties.of_actor(hit.actor), hit.actor);
+    fn cmp_distance(&self, other: &Self, ties: TieBreaker) -> Ordering {
+        let rank = |hit: &Self| (ties.actor_rank(hit.actor), hit.actor);
         self.distance.total_cmp(&other.distance).then_with(|| rank(self).cmp(&rank(other)))
     }
 }
@@ -38,60 +38,61 @@ impl Eval<'_> {
         let circle = self.circle(query)?;
         let mut near = self.scratch.take_list();
         self.list_tagged(query, circle, &mut near);
-        found.extend(near.iter().filter(|&&actor| self.suits(query, actor)));
+        found.extend(near.iter().filter(|&&actor| self.matches_query(query, actor)));
         self.scratch.return_list(near);
-        self.scratch.burn()
+        self.scratch.use_fuel()
     }
 
     /// Returns the first actor of a list. The inner `None` means that the list is empty.
     pub(super) fn first(&mut self, list: &Code) -> Option<Option<ActorId>> {
         match list {
-            Code::Find(query) if !query.may_roll => self.nearest(list, query),
-            _ => self.over_actors(list, |_, actors| Some(actors.first().copied())),
+            Code::Find(query) if !query.uses_rng => self.nearest(list, query),
+            _ => self.with_actors(list, |_, actors| Some(actors.first().copied())),
         }
     }
 
     fn nearest(&mut self, list: &Code, query: &Query) -> Option<Option<ActorId>> {
-        let Some(circle) = self.scratch.burn().and_then(|()| self.circle(query)) else {
-            self.scratch.probe.read(list, || None);
+        let Some(circle) = self.scratch.use_fuel().and_then(|()| self.circle(query)) else {
+            self.scratch.probe.record_value(list, || None);
             return None;
         };
-        if self.scratch.probe.is_on() {
+        if self.scratch.probe.is_recording() {
             // Recording must not use up the run's fuel.
             let fuel = self.scratch.fuel;
             let mut all = Vec::new();
             self.list_tagged(query, circle, &mut all);
-            all.retain(|&actor| self.suits(query, actor));
+            all.retain(|&actor| self.matches_query(query, actor));
             self.scratch.fuel = fuel;
-            self.scratch.probe.read(list, || Some(Value::Actors(all.into())));
+            self.scratch.probe.record_value(list, || Some(Value::Actors(all.into())));
         }
-        let close_by = Circle { radius: circle.radius * CLOSE_BY, ..circle };
+        let close_by = Circle { radius: circle.radius * NEAR_RADIUS_FRACTION, ..circle };
         let mut near = self.scratch.take_list();
         let is_indexed = self.candidates(close_by, &mut near);
         let mut nearest = None;
         if is_indexed {
             let hits = self.hits(query, close_by, &near);
-            nearest = hits.min_by(|a, b| a.nearer(b, self.facts.tie_breaker));
+            nearest = hits.min_by(|a, b| a.cmp_distance(b, self.facts.tie_breaker));
         }
         if nearest.is_none() {
             if is_indexed {
                 near.clear();
                 self.candidates(circle, &mut near);
             }
-            nearest =
-                self.hits(query, circle, &near).min_by(|a, b| a.nearer(b, self.facts.tie_breaker));
+            nearest = self
+                .hits(query, circle, &near)
+                .min_by(|a, b| a.cmp_distance(b, self.facts.tie_breaker));
         }
         let mut nearest = nearest.map(|hit| hit.actor);
-        if nearest.is_some_and(|actor| !self.suits(query, actor)) {
+        if nearest.is_some_and(|actor| !self.matches_query(query, actor)) {
             near.clear();
             self.list_tagged(query, circle, &mut near);
-            nearest = near.iter().copied().skip(1).find(|&actor| self.suits(query, actor));
+            nearest = near.iter().copied().skip(1).find(|&actor| self.matches_query(query, actor));
         }
         self.scratch.return_list(near);
         Some(nearest)
     }
 
-    fn suits(&mut self, query: &Query, candidate: ActorId) -> bool {
+    fn matches_query(&mut self, query: &Query, candidate: ActorId) -> bool {
         let outer = self.candidate.replace(candidate);
         let suits = self.holds(&query.when);
         self.candidate = outer;
@@ -107,7 +108,7 @@ impl Eval<'_> {
         let mut hits = std::mem::take(&mut self.scratch.hits);
         self.candidates(circle, list);
         hits.extend(self.hits(query, circle, list));
-        hits.sort_unstable_by(|a, b| a.nearer(b, self.facts.tie_breaker));
+        hits.sort_unstable_by(|a, b| a.cmp_distance(b, self.facts.tie_breaker));
         // A grid or a set of colliders may well list an actor twice.
         hits.dedup_by_key(|hit| hit.actor);
         list.clear();
@@ -117,7 +118,7 @@ impl Eval<'_> {
 
     /// Adds at least the actors in the circle. Returns `false` if it had to add every actor.
     fn candidates(&self, circle: Circle, list: &mut Vec<ActorId>) -> bool {
-        let radius = circle.radius + self.facts.outset.longest_move();
+        let radius = circle.radius + self.facts.snapshot.longest_move();
         let is_indexed = self.host.find_actors(circle.center, radius, list);
         if !is_indexed {
             list.extend(self.facts.actors.keys());
@@ -138,7 +139,7 @@ impl Eval<'_> {
             if !query.has.iter().all(has) || query.lacks.iter().any(has) {
                 return None;
             }
-            let distance = self.seen_at(actor)?.distance(circle.center);
+            let distance = self.seen_position(actor)?.distance(circle.center);
             (distance <= circle.radius).then_some(Hit { distance, actor })
         })
     }

@@ -1,16 +1,14 @@
 //! The life of one action: start, poll, and exactly one exit.
 
-use serde::{Deserialize, Serialize};
-
 use super::timer::{Deadline, Remainder};
-use super::{CALL_DEPTH, CommandRun, Cx, Ending, Part, TreeRun, labor};
+use super::{CALL_DEPTH, CommandRun, Ending, RunContext, RunPart, TreeRun, labor};
 use crate::model::Type;
-use crate::runtime::decision::{Failure, Ruling, Site};
+use crate::runtime::decision::{DecisionResult, Failure, Site};
 use crate::runtime::eval::Frame;
 use crate::runtime::index::ActionIndex;
 use crate::runtime::program::{Call, Callee, Code, Outputs};
 use crate::runtime::tags::GrantSource;
-use crate::runtime::validate::{Fault, ensure};
+use crate::runtime::validate::{InvalidState, ensure};
 use crate::runtime::value::{Named, lookup};
 use crate::runtime::{
     ActionContext, ActionHandle, ActorId, Arguments, ExitReason, Host, HostAction, Outcome, Pack,
@@ -18,36 +16,34 @@ use crate::runtime::{
 };
 
 /// An action that has been started.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Progress {
+#[derive(Clone, Debug)]
+pub enum ActionRun {
     /// The action has exited. The flag is `true` for a success.
     Done(bool),
-    Waiting(Tick, #[serde(default)] Remainder),
-    Holding(ActionHandle, Vec<ActorId>),
+    Waiting(Tick, Remainder),
+    HoldingTag(ActionHandle, Vec<ActorId>),
     Host(ActionHandle),
     Working {
         on: ActorId,
         /// The fraction of the whole work that is done in each tick.
         share: f64,
     },
-    Seeking,
+    AwaitingMaterial,
     /// The action waits for the task board to find a further stack to add to the load.
-    SeekingMore,
+    AwaitingMore,
     Transforming {
         object: ActorId,
-        clearing: Box<Progress>,
+        clearing: Box<ActionRun>,
     },
     StandIn {
         action: ActionIndex,
         until: Tick,
-        #[serde(default)]
         remainder: Remainder,
         frame: Box<Frame>,
     },
     Casting {
         ability: TagIndex,
         until: Tick,
-        #[serde(default)]
         remainder: Remainder,
         target: Target,
     },
@@ -55,25 +51,25 @@ pub enum Progress {
     Command(Box<CommandRun>),
 }
 
-impl Progress {
+impl ActionRun {
     pub const FAILED: Self = Self::Done(false);
     pub const SUCCEEDED: Self = Self::Done(true);
 
-    pub fn start(cx: &mut Cx<'_>, call: &Call, frame: &mut Frame) -> Self {
+    pub fn start(cx: &mut RunContext<'_>, call: &Call, frame: &mut Frame) -> Self {
         if !call.when.is_always() && !cx.eval(frame).holds(&call.when) {
             return Self::SUCCEEDED;
         }
-        if cx.is_taking_over && !call.is_lasting {
-            cx.make_way();
+        if cx.is_preempting && !call.is_lasting {
+            cx.preempt();
         }
         let started = cx.nested(CALL_DEPTH, |cx| {
             let mut progress = match call.callee {
-                Callee::Broken => cx.or_fault(Err(Failure::Broken)),
+                Callee::Broken => cx.ok_or_record(Err(Failure::CompileError)),
                 Callee::Builtin(builtin) => super::builtin::start(cx, builtin, call, frame),
                 Callee::Declared(action) => start_declared(cx, action, call, frame),
                 Callee::Tree(tree, link) => pass_values(cx, call, frame).map(|passed| {
-                    let usage = frame.usage.then(link);
-                    let inner = Frame { usage, ..Frame::new(frame.target, frame.issuer) };
+                    let call_path = frame.call_path.join(link);
+                    let inner = Frame { call_path, ..Frame::new(frame.target, frame.issuer) };
                     Self::Tree(Box::new(TreeRun::start(cx, tree, inner, |name| {
                         lookup(&passed, name).map(Some)
                     })))
@@ -90,60 +86,60 @@ impl Progress {
     }
 
     pub fn start_at(
-        cx: &mut Cx<'_>,
+        cx: &mut RunContext<'_>,
         call: &Call,
         frame: &mut Frame,
         site: impl FnOnce() -> Site,
     ) -> Self {
-        cx.world.scratch.probe.take_fault();
+        cx.world.scratch.probe.take_failure();
         let progress = Self::start(cx, call, frame);
-        progress.account(cx, &call.arguments, site);
+        progress.record_failure(cx, &call.arguments, site);
         progress
     }
 
     #[inline]
     pub fn poll_at(
         &mut self,
-        cx: &mut Cx<'_>,
+        cx: &mut RunContext<'_>,
         outputs: &Outputs,
         frame: &mut Frame,
         site: impl FnOnce() -> Site,
     ) -> Status {
         if self.status() == Status::Running {
-            cx.world.scratch.probe.take_fault();
+            cx.world.scratch.probe.take_failure();
             self.poll(cx, outputs, frame);
-            self.account(cx, &[], site);
+            self.record_failure(cx, &[], site);
         }
         self.status()
     }
 
     #[inline(always)]
-    pub fn account(
+    pub fn record_failure(
         &self,
-        cx: &mut Cx<'_>,
+        cx: &mut RunContext<'_>,
         arguments: &[Option<Code>],
         site: impl FnOnce() -> Site,
     ) {
         let is_stalled = cx.is_stalled();
         let probe = &mut cx.world.scratch.probe;
-        if probe.is_on() {
-            let readings = probe.readings(arguments.iter().map(Option::as_ref));
-            let fault = probe.take_fault().unwrap_or(Failure::NoValue);
+        if probe.is_recording() {
+            let readings = probe.take_traces(arguments.iter().map(Option::as_ref));
+            let fault = probe.take_failure().unwrap_or(Failure::NoValue);
             if self.status() == Status::Failed && !is_stalled {
-                probe.note(cx.world.facts.now, site(), Ruling::Fault(fault), readings);
+                probe.record(cx.world.facts.now, site(), DecisionResult::Failed(fault), readings);
             }
         }
     }
 
     /// Runs instant actions in order until one fails. Returns whether none failed.
-    pub fn run_all(cx: &mut Cx<'_>, calls: &[Call], frame: &mut Frame) -> bool {
+    pub fn run_all(cx: &mut RunContext<'_>, calls: &[Call], frame: &mut Frame) -> bool {
         calls.iter().all(|call| {
             Self::start(cx, call, frame).status() == Status::Succeeded || call.is_background
         })
     }
 
     pub fn start_on_host(
-        cx: &mut Cx<'_>,
+        cx: &mut RunContext<'_>,
         action: HostAction<'_>,
         outputs: &Outputs,
         frame: &mut Frame,
@@ -152,22 +148,26 @@ impl Progress {
         let mut progress = Self::Host(handle);
         let status =
             call_host(cx, handle, outputs, frame, |host, cx| host.start_action(action, cx));
-        progress.conclude(cx, status);
+        progress.apply_status(cx, status);
         progress
     }
 
-    pub fn start_transform(cx: &mut Cx<'_>, object: ActorId, action: HostAction<'_>) -> Self {
-        cx.make_way();
+    pub fn start_transform(
+        cx: &mut RunContext<'_>,
+        object: ActorId,
+        action: HostAction<'_>,
+    ) -> Self {
+        cx.preempt();
         let mut clearing = Box::new(Self::Host(next_handle(cx)));
-        clearing.clear_for(cx, object, |host, cx| host.start_action(action, cx));
+        clearing.step_clearing(cx, object, |host, cx| host.start_action(action, cx));
         Self::Transforming { object, clearing }
     }
 
     /// Calls the host's Clear action, and replaces the object if it succeeds. The action is stopped
     /// only after that, so that the host learns whether the replacement worked.
-    fn clear_for(
+    fn step_clearing(
         &mut self,
-        cx: &mut Cx<'_>,
+        cx: &mut RunContext<'_>,
         object: ActorId,
         call: impl FnOnce(&mut dyn Host, &mut ActionContext<'_>) -> Status,
     ) {
@@ -176,7 +176,7 @@ impl Progress {
             Status::Succeeded => Status::from_success(labor::transform(cx, object).is_some()),
             status => status,
         };
-        self.conclude(cx, status);
+        self.apply_status(cx, status);
     }
 
     pub fn status(&self) -> Status {
@@ -186,61 +186,66 @@ impl Progress {
         }
     }
 
-    pub fn poll(&mut self, cx: &mut Cx<'_>, outputs: &Outputs, frame: &mut Frame) -> Status {
+    pub fn poll(
+        &mut self,
+        cx: &mut RunContext<'_>,
+        outputs: &Outputs,
+        frame: &mut Frame,
+    ) -> Status {
         match self {
             Self::Done(_) => return self.status(),
             Self::Host(handle) => {
                 let status =
                     call_host(cx, *handle, outputs, frame, |host, cx| host.poll_action(cx));
-                self.conclude(cx, status);
+                self.apply_status(cx, status);
                 cx.apply_tag_rules();
                 return self.status();
             }
             Self::Tree(run) => _ = cx.nested(CALL_DEPTH, |cx| run.tick(cx)),
             Self::Command(run) => _ = cx.nested(CALL_DEPTH, |cx| run.tick(cx)),
             Self::Working { on, share } => {
-                let status = labor::work(cx, *on, *share);
-                self.conclude(cx, status);
+                let status = labor::add_work(cx, *on, *share);
+                self.apply_status(cx, status);
             }
             &mut Self::Transforming { object, ref mut clearing } => {
-                clearing.clear_for(cx, object, |host, cx| host.poll_action(cx));
+                clearing.step_clearing(cx, object, |host, cx| host.poll_action(cx));
             }
             Self::Waiting(..)
-            | Self::Holding(..)
+            | Self::HoldingTag(..)
             | Self::StandIn { .. }
             | Self::Casting { .. }
-            | Self::Seeking
-            | Self::SeekingMore => {}
+            | Self::AwaitingMaterial
+            | Self::AwaitingMore => {}
         }
         self.finish_if_due(cx, outputs, frame);
         cx.apply_tag_rules();
         self.status()
     }
 
-    pub fn halt(&mut self, cx: &mut Cx<'_>, reason: ExitReason) {
+    pub fn halt(&mut self, cx: &mut RunContext<'_>, reason: ExitReason) {
         self.stop(cx, reason, false);
         cx.apply_tag_rules();
     }
 
-    fn finish_if_due(&mut self, cx: &mut Cx<'_>, outputs: &Outputs, frame: &mut Frame) {
+    fn finish_if_due(&mut self, cx: &mut RunContext<'_>, outputs: &Outputs, frame: &mut Frame) {
         let status = match self {
             &mut Self::Waiting(until, remainder)
-                if cx.has_waited(Deadline::new(until, remainder)) =>
+                if cx.poll_wait(Deadline::new(until, remainder)) =>
             {
                 Status::Succeeded
             }
             Self::StandIn { action, until, remainder, frame: own }
-                if cx.reaches(Deadline::new(*until, *remainder)) =>
+                if cx.poll_deadline(Deadline::new(*until, *remainder)) =>
             {
                 Status::from_success(finish_stand_in(cx, *action, own, outputs, frame))
             }
             Self::Casting { ability, until, remainder, target }
-                if cx.reaches(Deadline::new(*until, *remainder)) =>
+                if cx.poll_deadline(Deadline::new(*until, *remainder)) =>
             {
                 Status::from_success(finish_cast(cx, *ability, Frame::new(*target, frame.issuer)))
             }
-            Self::Seeking => labor::seek(cx, false),
-            Self::SeekingMore => labor::seek(cx, true),
+            Self::AwaitingMaterial => labor::poll_material(cx, false),
+            Self::AwaitingMore => labor::poll_material(cx, true),
             Self::Transforming { clearing, .. } => clearing.status(),
             Self::Tree(run) => run.status(),
             Self::Command(run) => match run.outcome() {
@@ -249,42 +254,42 @@ impl Progress {
             },
             _ => Status::Running,
         };
-        self.conclude(cx, status);
+        self.apply_status(cx, status);
     }
 
     #[inline]
-    fn conclude(&mut self, cx: &mut Cx<'_>, status: Status) {
+    fn apply_status(&mut self, cx: &mut RunContext<'_>, status: Status) {
         match status {
             Status::Running => {}
             Status::Succeeded => self.stop(cx, ExitReason::Succeeded, true),
             Status::Failed => {
                 let fault = match self {
-                    Self::Host(_) | Self::Transforming { .. } => Failure::Host,
-                    Self::Working { .. } => Failure::Gone,
-                    Self::Seeking | Self::SeekingMore => Failure::NoMaterial,
-                    Self::StandIn { .. } => Failure::StandIn,
-                    Self::Tree(_) | Self::Command(_) => Failure::Inner,
+                    Self::Host(_) | Self::Transforming { .. } => Failure::HostFailed,
+                    Self::Working { .. } => Failure::ActorGone,
+                    Self::AwaitingMaterial | Self::AwaitingMore => Failure::NoMaterial,
+                    Self::StandIn { .. } => Failure::StandInFailed,
+                    Self::Tree(_) | Self::Command(_) => Failure::InnerRunFailed,
                     _ => Failure::NoValue,
                 };
                 // End actions run as it stops, and their failures must not replace its own.
-                let fault = cx.world.scratch.probe.take_fault().unwrap_or(fault);
+                let fault = cx.world.scratch.probe.take_failure().unwrap_or(fault);
                 self.stop(cx, ExitReason::Failed, false);
-                cx.world.scratch.probe.take_fault();
-                cx.world.scratch.probe.fault(|| fault);
+                cx.world.scratch.probe.take_failure();
+                cx.world.scratch.probe.record_failure(|| fault);
             }
         }
     }
 
     #[inline]
-    fn stop(&mut self, cx: &mut Cx<'_>, reason: ExitReason, succeeded: bool) {
+    fn stop(&mut self, cx: &mut RunContext<'_>, reason: ExitReason, succeeded: bool) {
         if !matches!(self, Self::Done(_)) {
             self.exit(cx, reason, succeeded);
         }
     }
 
-    fn exit(&mut self, cx: &mut Cx<'_>, reason: ExitReason, succeeded: bool) {
+    fn exit(&mut self, cx: &mut RunContext<'_>, reason: ExitReason, succeeded: bool) {
         match std::mem::replace(self, Self::Done(succeeded)) {
-            Self::Holding(handle, actors) => {
+            Self::HoldingTag(handle, actors) => {
                 for &actor in &actors {
                     cx.world.revoke(cx.pack, actor, GrantSource::Action(handle));
                 }
@@ -297,16 +302,16 @@ impl Progress {
             }
             Self::Tree(mut run) => run.stop(cx, reason),
             Self::Command(run) => {
-                let ending = run.outcome().map_or(Ending::CutShort(reason), Ending::Over);
+                let ending = run.outcome().map_or(Ending::Aborted(reason), Ending::Finished);
                 run.stop(cx, ending);
             }
             Self::Transforming { mut clearing, .. } => clearing.stop(cx, reason, false),
             Self::Done(_) | Self::Waiting(..) | Self::StandIn { .. } | Self::Casting { .. } => {}
-            Self::Working { .. } | Self::Seeking | Self::SeekingMore => {}
+            Self::Working { .. } | Self::AwaitingMaterial | Self::AwaitingMore => {}
         }
     }
 
-    pub fn validate(&self, pack: &Pack) -> Result<(), Fault> {
+    pub fn validate(&self, pack: &Pack) -> Result<(), InvalidState> {
         match self {
             Self::Tree(run) => run.validate(pack),
             Self::Command(run) => run.validate(pack),
@@ -315,13 +320,13 @@ impl Progress {
                 "a place is cleared by other than the host",
             ),
             Self::StandIn { action, .. } => {
-                ensure(pack.actions.has(*action), "an action is unknown")
+                ensure(pack.actions.contains(*action), "an action is unknown")
             }
             _ => Ok(()),
         }
     }
 
-    pub fn for_each_part(&self, pack: &Pack, visit: &mut dyn FnMut(Part<'_>)) {
+    pub fn for_each_part(&self, pack: &Pack, visit: &mut dyn FnMut(RunPart<'_>)) {
         match self {
             Self::Tree(run) => run.for_each_part(pack, visit),
             Self::Command(run) => run.for_each_part(pack, visit),
@@ -331,7 +336,7 @@ impl Progress {
 }
 
 pub fn write_output(
-    cx: &mut Cx<'_>,
+    cx: &mut RunContext<'_>,
     outputs: &Outputs,
     frame: &mut Frame,
     name: &str,
@@ -342,24 +347,24 @@ pub fn write_output(
     }
 }
 
-fn store(cx: &mut Cx<'_>, frame: &mut Frame, (slot, holds): (usize, Type), value: Value) {
+fn store(cx: &mut RunContext<'_>, frame: &mut Frame, (slot, holds): (usize, Type), value: Value) {
     if let Some(value) = cx.eval(frame).convert(value, holds) {
         frame.set(slot, value);
     }
 }
 
-pub fn next_handle(cx: &mut Cx<'_>) -> ActionHandle {
+pub fn next_handle(cx: &mut RunContext<'_>) -> ActionHandle {
     cx.world.actions_started += 1;
     ActionHandle(cx.world.actions_started)
 }
 
-pub fn pass_values(cx: &mut Cx<'_>, call: &Call, frame: &Frame) -> Option<Named<Value>> {
+pub fn pass_values(cx: &mut RunContext<'_>, call: &Call, frame: &Frame) -> Option<Named<Value>> {
     let mut eval = cx.eval(frame);
-    call.passed.iter().map(|(name, code)| Some((name.clone(), eval.value(code)?))).collect()
+    call.passed_values.iter().map(|(name, code)| Some((name.clone(), eval.value(code)?))).collect()
 }
 
 fn call_host<T>(
-    cx: &mut Cx<'_>,
+    cx: &mut RunContext<'_>,
     handle: ActionHandle,
     outputs: &Outputs,
     frame: &mut Frame,
@@ -379,20 +384,20 @@ fn call_host<T>(
 }
 
 fn start_declared(
-    cx: &mut Cx<'_>,
+    cx: &mut RunContext<'_>,
     action: ActionIndex,
     call: &Call,
     frame: &mut Frame,
-) -> Option<Progress> {
+) -> Option<ActionRun> {
     let (id, def) = (cx.pack.actions.name(action), &cx.pack.actions[action]);
     let values = cx.eval(frame).arguments(action, &call.arguments)?;
     if cx.host.implements(id) {
         let arguments = Arguments { declared: &def.declared, values: &values };
         let action = HostAction::Declared { id, arguments };
         if call.is_lasting {
-            cx.make_way();
+            cx.preempt();
         }
-        let progress = Progress::start_on_host(cx, action, &call.outputs, frame);
+        let progress = ActionRun::start_on_host(cx, action, &call.outputs, frame);
         cx.world.scratch.return_values(values);
         return Some(progress);
     }
@@ -400,18 +405,18 @@ fn start_declared(
     let seconds =
         def.seconds.as_ref().map_or(Some(0.0), |seconds| cx.eval(&own).number(seconds))?;
     let Deadline { tick: until, remainder } = cx.deadline(seconds);
-    Some(Progress::StandIn { action, until, remainder, frame: Box::new(own) })
+    Some(ActionRun::StandIn { action, until, remainder, frame: Box::new(own) })
 }
 
 fn finish_stand_in(
-    cx: &mut Cx<'_>,
+    cx: &mut RunContext<'_>,
     action: ActionIndex,
     own: &mut Frame,
     outputs: &Outputs,
     caller: &mut Frame,
 ) -> bool {
     let def = &cx.pack.actions[action];
-    let succeeded = Progress::run_all(cx, &def.effects, own) && cx.eval(own).holds(&def.result);
+    let succeeded = ActionRun::run_all(cx, &def.effects, own) && cx.eval(own).holds(&def.result);
     for (name, code) in &def.outputs {
         if let Some(value) = cx.eval(own).value(code) {
             write_output(cx, outputs, caller, name, value);
@@ -421,10 +426,10 @@ fn finish_stand_in(
 }
 
 /// The cost and the cooldown apply only now, so an interrupted cast costs nothing.
-fn finish_cast(cx: &mut Cx<'_>, ability: TagIndex, mut frame: Frame) -> bool {
+fn finish_cast(cx: &mut RunContext<'_>, ability: TagIndex, mut frame: Frame) -> bool {
     let (pack, unit) = (cx.pack, cx.unit);
     let readiness = cx.eval(&frame).ready_ability(unit, ability).map(drop);
-    let kind = cx.or_fault(readiness).and_then(|()| cx.world.facts.kind_of(unit));
+    let kind = cx.ok_or_record(readiness).and_then(|()| cx.world.facts.kind_of(unit));
     let Some((kind, ability)) = kind.and_then(|it| Some((it, pack.kinds[it].ability(ability)?)))
     else {
         return false;
@@ -441,13 +446,13 @@ fn finish_cast(cx: &mut Cx<'_>, ability: TagIndex, mut frame: Frame) -> bool {
         cx.world.add_tag(pack, unit, tag, Some(span));
     }
     ability.effects.iter().enumerate().all(|(position, effect)| {
-        let succeeded = Progress::run_all(cx, std::slice::from_ref(effect), &mut frame);
+        let succeeded = ActionRun::run_all(cx, std::slice::from_ref(effect), &mut frame);
         let probe = &mut cx.world.scratch.probe;
-        if probe.is_on() {
+        if probe.is_recording() {
             let read = effect.arguments.iter().map(Option::as_ref).chain([Some(&effect.when)]);
-            let readings = probe.readings(read);
+            let readings = probe.take_traces(read);
             let site = Site::Effect { kind, ability: ability.tag, position };
-            probe.note(cx.world.facts.now, site, Ruling::Finished(succeeded), readings);
+            probe.record(cx.world.facts.now, site, DecisionResult::Finished(succeeded), readings);
         }
         succeeded
     })

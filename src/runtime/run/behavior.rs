@@ -1,40 +1,38 @@
 //! A behavior tree in progress.
 
-use serde::{Deserialize, Serialize};
-
-use super::action::Progress;
+use super::action::ActionRun;
 use super::cooldown::CooldownKey;
 use super::node_states::NodeStates;
-use super::standby::{Standby, takes_over};
-use super::timer::WAITS_PER_TICK;
-use super::tree::{Evaluation, Shape};
-use super::{Cx, NODE_DEPTH};
+use super::preemption::{Preemption, will_preempt};
+use super::timer::MAX_WAITS_PER_TICK;
+use super::tree::{EvaluatorRng, TreeView};
+use super::{NODE_DEPTH, RunContext};
 use crate::model::Behavior;
-use crate::runtime::decision::{Facet, Failure, Ruling};
+use crate::runtime::decision::{DecisionResult, Failure, NodeField};
 use crate::runtime::eval::Frame;
 use crate::runtime::index::{Idx, NodeIndex};
 use crate::runtime::program::{BehaviorDef, Call, Code};
-use crate::runtime::validate::{Fault, ensure};
+use crate::runtime::validate::{InvalidState, ensure};
 use crate::runtime::{ExitReason, Pack, Status};
 
-type Behaviors<'a> = Shape<'a, BehaviorDef>;
+type Behaviors<'a> = TreeView<'a, BehaviorDef>;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct BehaviorRun {
-    nodes: NodeStates,
+    pub(super) nodes: NodeStates,
 }
 
 /// The state that is borrowed for one tick of one tree.
 struct Ticker<'t, 'a> {
     run: &'t mut BehaviorRun,
-    cx: &'t mut Cx<'a>,
+    cx: &'t mut RunContext<'a>,
     view: &'t Behaviors<'t>,
     frame: &'t mut Frame,
-    evaluation: Evaluation,
+    evaluation: EvaluatorRng,
     /// An action has run since the evaluators did.
-    is_stale: bool,
+    needs_evaluation: bool,
     /// The reactive node in this tree whose running branch may be preempted.
-    reactive: Option<NodeIndex>,
+    reactive_node: Option<NodeIndex>,
 }
 
 impl BehaviorRun {
@@ -44,35 +42,43 @@ impl BehaviorRun {
 
     pub fn tick(
         &mut self,
-        cx: &mut Cx<'_>,
+        cx: &mut RunContext<'_>,
         view: &Behaviors<'_>,
         frame: &mut Frame,
-        evaluation: Evaluation,
+        evaluation: EvaluatorRng,
     ) -> Status {
-        Ticker { run: self, cx, view, frame, evaluation, is_stale: false, reactive: None }
-            .tick(NodeIndex::ROOT)
+        Ticker {
+            run: self,
+            cx,
+            view,
+            frame,
+            evaluation,
+            needs_evaluation: false,
+            reactive_node: None,
+        }
+        .tick(NodeIndex::ROOT)
     }
 
     /// Stops a node and all under it, if it is running.
     #[inline]
     pub fn halt(
         &mut self,
-        cx: &mut Cx<'_>,
+        cx: &mut RunContext<'_>,
         view: &Behaviors<'_>,
         node: NodeIndex,
         reason: ExitReason,
     ) {
         if self.nodes.status(node) == Some(Status::Running) {
-            self.close(cx, view, node, reason);
+            self.exit_node(cx, view, node, reason);
             self.nodes.set_status(node, None);
-            cx.note_node(view, node, Ruling::Halted);
+            cx.record_node(view, node, DecisionResult::Halted);
         }
     }
 
     /// Every node exits through this function, whether it finished or was halted.
-    fn close(
+    fn exit_node(
         &mut self,
-        cx: &mut Cx<'_>,
+        cx: &mut RunContext<'_>,
         view: &Behaviors<'_>,
         node: NodeIndex,
         reason: ExitReason,
@@ -84,16 +90,16 @@ impl BehaviorRun {
             action.halt(cx, reason);
         }
         if matches!(view[node].behavior, Behavior::Uncancellable) {
-            cx.release_guard();
+            cx.release_cancel_lock();
         }
     }
 
-    pub fn validate(&self, pack: &Pack, nodes: &[BehaviorDef]) -> Result<(), Fault> {
+    pub fn validate(&self, pack: &Pack, nodes: &[BehaviorDef]) -> Result<(), InvalidState> {
         ensure(self.nodes.len() == nodes.len(), "nodes do not fit their tree")?;
         self.nodes.actions().try_for_each(|it| it.validate(pack))
     }
 
-    pub fn active(&self) -> impl Iterator<Item = (NodeIndex, &[Progress])> {
+    pub fn active(&self) -> impl Iterator<Item = (NodeIndex, &[ActionRun])> {
         (0..self.nodes.len())
             .map(NodeIndex::new)
             .filter(|&node| self.nodes.status(node) == Some(Status::Running))
@@ -112,19 +118,19 @@ impl Ticker<'_, '_> {
                 return Status::Running;
             }
             *self.run.nodes.count(node) = 0;
-            self.cx.note_node(view, node, Ruling::Entered);
-            self.cx.guards += u32::from(matches!(def.behavior, Behavior::Uncancellable));
+            self.cx.record_node(view, node, DecisionResult::Entered);
+            self.cx.cancel_locks += u32::from(matches!(def.behavior, Behavior::Uncancellable));
         }
         let status = self.cx.descend(NODE_DEPTH).and_then(|()| {
-            let status = self.behave(node, def, is_starting);
+            let status = self.run_behavior(node, def, is_starting);
             self.cx.depth -= NODE_DEPTH;
             status
         });
         let status = status.unwrap_or_else(|| self.fail(node, Failure::NoValue));
-        self.cx.blame(0, || view.node_ref(node));
+        self.cx.blame_stall(0, || view.node_ref(node));
         if status != Status::Running {
-            self.run.close(self.cx, view, node, ExitReason::Interrupted);
-            self.cx.note_node(view, node, Ruling::Finished(status == Status::Succeeded));
+            self.run.exit_node(self.cx, view, node, ExitReason::Interrupted);
+            self.cx.record_node(view, node, DecisionResult::Finished(status == Status::Succeeded));
         }
         self.run.nodes.set_status(node, Some(status));
         status
@@ -133,43 +139,49 @@ impl Ticker<'_, '_> {
     /// Records that a node failed for a reason of its own, and not because a child did.
     fn fail(&mut self, node: NodeIndex, fault: Failure) -> Status {
         if !self.cx.is_stalled() {
-            self.cx.note_node(self.view, node, Ruling::Fault(fault));
+            self.cx.record_node(self.view, node, DecisionResult::Failed(fault));
         }
         Status::Failed
     }
 
     /// `None` means that a count or a time had no value, which fails the node.
     #[inline(always)]
-    fn behave(&mut self, node: NodeIndex, def: &BehaviorDef, is_starting: bool) -> Option<Status> {
+    fn run_behavior(
+        &mut self,
+        node: NodeIndex,
+        def: &BehaviorDef,
+        is_starting: bool,
+    ) -> Option<Status> {
         use Status::{Failed, Running, Succeeded};
         let child = def.children.first().copied();
         Some(match &def.behavior {
-            Behavior::Sequence => self.in_turn(node, Succeeded),
-            Behavior::Fallback => self.in_turn(node, Failed),
-            Behavior::ReactiveSequence => self.reactive(node, Succeeded),
-            Behavior::ReactiveFallback => self.reactive(node, Failed),
+            Behavior::Sequence => self.tick_in_order(node, Succeeded),
+            Behavior::Fallback => self.tick_in_order(node, Failed),
+            Behavior::ReactiveSequence => self.tick_reactive(node, Succeeded),
+            Behavior::ReactiveFallback => self.tick_reactive(node, Failed),
             Behavior::Parallel { successes, failures } => {
                 let all = def.children.len();
-                let successes = successes.as_ref().map_or(Some(all), |count| self.count(count))?;
-                let failures = failures.as_ref().map_or(Some(1), |count| self.count(count))?;
-                self.parallel(node, is_starting, successes, failures.max(1))
+                let successes =
+                    successes.as_ref().map_or(Some(all), |count| self.eval_count(count))?;
+                let failures = failures.as_ref().map_or(Some(1), |count| self.eval_count(count))?;
+                self.tick_parallel(node, is_starting, successes, failures.max(1))
             }
             Behavior::Invert | Behavior::ForceSuccess | Behavior::ForceFailure => {
                 match (self.tick(child?), &def.behavior) {
                     (Running, _) => Running,
                     (_, Behavior::ForceSuccess) | (Failed, Behavior::Invert) => Succeeded,
                     (Failed, _) => Failed,
-                    (Succeeded, _) => self.fail(node, Failure::Overruled),
+                    (Succeeded, _) => self.fail(node, Failure::ForcedByDecorator),
                 }
             }
             Behavior::Repeat(count) => {
-                let rounds = self.count(count)?;
-                self.repeat(node, child?, rounds, Succeeded)
+                let rounds = self.eval_count(count)?;
+                self.tick_repeat(node, child?, rounds, Succeeded)
             }
-            Behavior::RepeatForever => self.repeat(node, child?, usize::MAX, Succeeded),
+            Behavior::RepeatForever => self.tick_repeat(node, child?, usize::MAX, Succeeded),
             Behavior::Retry(count) => {
-                let rounds = self.count(count)?;
-                self.repeat(node, child?, rounds, Failed)
+                let rounds = self.eval_count(count)?;
+                self.tick_repeat(node, child?, rounds, Failed)
             }
             Behavior::Timeout(seconds) => {
                 let is_due = self.is_due(node, is_starting, seconds)?;
@@ -185,40 +197,43 @@ impl Ticker<'_, '_> {
                     Running
                 }
             }
-            Behavior::Cooldown(seconds) => self.cooldown(node, child?, is_starting, seconds)?,
+            Behavior::Cooldown(seconds) => {
+                self.tick_cooldown(node, child?, is_starting, seconds)?
+            }
             Behavior::Uncancellable => self.tick(child?),
-            Behavior::Condition(condition) => self.test(node, condition),
-            Behavior::Action(call) | Behavior::Subtree(call) => self.act(node, call),
+            Behavior::Condition(condition) => self.tick_condition(node, condition),
+            Behavior::Action(call) | Behavior::Subtree(call) => self.tick_action(node, call),
         })
     }
 
     #[inline(never)]
-    fn test(&mut self, node: NodeIndex, condition: &Code) -> Status {
-        self.freshen();
-        let site = || self.view.site(node, Facet::Condition);
-        Status::from_success(self.cx.eval(self.frame).decides(condition, site))
+    fn tick_condition(&mut self, node: NodeIndex, condition: &Code) -> Status {
+        self.refresh_evaluators();
+        let site = || self.view.site(node, NodeField::Condition);
+        Status::from_success(self.cx.eval(self.frame).check_condition(condition, site))
     }
 
     /// Call this before a branch decision. Consecutive actions share one set of values.
     #[inline]
-    fn freshen(&mut self) {
-        if std::mem::take(&mut self.is_stale) {
+    fn refresh_evaluators(&mut self) {
+        if std::mem::take(&mut self.needs_evaluation) {
             self.view.reevaluate(self.cx, self.frame, &self.evaluation);
         }
     }
 
     #[inline(never)]
-    fn act(&mut self, node: NodeIndex, call: &Call) -> Status {
+    fn tick_action(&mut self, node: NodeIndex, call: &Call) -> Status {
         let (view, frame) = (self.view, &mut *self.frame);
-        let site = || view.site(node, Facet::Action(0));
-        self.is_stale = true;
+        let site = || view.site(node, NodeField::Action(0));
+        self.needs_evaluation = true;
         if let Some(action) = self.run.nodes.action_mut(node) {
             return action.poll_at(self.cx, &call.outputs, frame, site);
         }
-        let is_taking_over = self.cx.standby.is_some()
-            && takes_over(view, node, self.reactive, self.cx.is_taking_over);
-        let action =
-            self.cx.taking_over(is_taking_over, |cx| Progress::start_at(cx, call, frame, site));
+        let is_taking_over = self.cx.preemption.is_some()
+            && will_preempt(view, node, self.reactive_node, self.cx.is_preempting);
+        let action = self
+            .cx
+            .with_preempting(is_taking_over, |cx| ActionRun::start_at(cx, call, frame, site));
         let status = action.status();
         self.run.nodes.add_action(node, action);
         status
@@ -226,7 +241,7 @@ impl Ticker<'_, '_> {
 
     /// Resumes the running child, and moves on for as long as children return `continue_on`.
     #[inline(always)]
-    fn in_turn(&mut self, node: NodeIndex, continue_on: Status) -> Status {
+    fn tick_in_order(&mut self, node: NodeIndex, continue_on: Status) -> Status {
         let (children, count) = (&self.view[node].children, *self.run.nodes.count(node));
         for &child in children.iter().skip(count) {
             let status = self.tick(child);
@@ -235,13 +250,13 @@ impl Ticker<'_, '_> {
             }
             *self.run.nodes.count(node) += 1;
             if continue_on == Status::Failed {
-                self.freshen();
+                self.refresh_evaluators();
             }
         }
         continue_on
     }
 
-    fn reactive(&mut self, node: NodeIndex, continue_on: Status) -> Status {
+    fn tick_reactive(&mut self, node: NodeIndex, continue_on: Status) -> Status {
         let children = &self.view[node].children;
         let mut attempts = 0;
         let mut result = continue_on;
@@ -249,11 +264,11 @@ impl Ticker<'_, '_> {
             let later = &children[position + 1..];
             // Inside a preempting branch nothing is running yet, so there is nothing to preempt.
             let may_take_over = !later.is_empty()
-                && self.cx.standby.is_none()
+                && self.cx.preemption.is_none()
                 && self.run.nodes.status(child) != Some(Status::Running)
                 && !matches!(self.view[child].behavior, Behavior::Condition(_));
             let (status, new_attempts) = if may_take_over {
-                self.try_before(node, child, later, attempts)
+                self.try_preempt(node, child, later, attempts)
             } else {
                 (self.tick(child), attempts)
             };
@@ -270,7 +285,7 @@ impl Ticker<'_, '_> {
 
     /// Ticks a child that may preempt the `later` ones. Returns its status and the new `attempts`.
     #[inline(never)]
-    fn try_before(
+    fn try_preempt(
         &mut self,
         node: NodeIndex,
         child: NodeIndex,
@@ -281,14 +296,13 @@ impl Ticker<'_, '_> {
             std::iter::successors(Some(node), |&it| self.view[it].children.last().copied());
         let actions = self.run.nodes.take_actions(later[0], descent.last().unwrap_or(node));
         let failed_attempts = attempts.max(*self.run.nodes.count(node));
-        self.cx.standby =
-            Some(Standby { actions, alarms: attempts, false_alarms: failed_attempts });
-        self.reactive = Some(node);
+        self.cx.preemption = Some(Preemption { actions, attempts, failed_attempts });
+        self.reactive_node = Some(node);
         let status = self.tick(child);
-        self.reactive = None;
-        let Some(standby) = self.cx.standby.take() else { return (status, attempts) };
-        let is_confirmed = standby.has_given_way();
-        let attempts = standby.alarms;
+        self.reactive_node = None;
+        let Some(standby) = self.cx.preemption.take() else { return (status, attempts) };
+        let is_confirmed = standby.is_confirmed();
+        let attempts = standby.attempts;
         for (owner, action) in standby.actions {
             self.run.nodes.add_action(owner, action);
         }
@@ -305,7 +319,7 @@ impl Ticker<'_, '_> {
     }
 
     #[inline(never)]
-    fn parallel(
+    fn tick_parallel(
         &mut self,
         node: NodeIndex,
         is_starting: bool,
@@ -341,7 +355,7 @@ impl Ticker<'_, '_> {
     }
 
     /// Runs the child again, in the same tick, for as long as it returns `continue_on`.
-    fn repeat(
+    fn tick_repeat(
         &mut self,
         node: NodeIndex,
         child: NodeIndex,
@@ -350,12 +364,12 @@ impl Ticker<'_, '_> {
     ) -> Status {
         let mut rounds_this_tick = 0;
         while *self.run.nodes.count(node) < rounds {
-            self.freshen();
+            self.refresh_evaluators();
             let is_new = self.run.nodes.status(child) != Some(Status::Running);
             let began = self.cx.clock;
             let status = self.tick(child);
             if self.cx.is_stalled() {
-                self.cx.blame(rounds_this_tick, || self.view.node_ref(node));
+                self.cx.blame_stall(rounds_this_tick, || self.view.node_ref(node));
                 return Status::Failed;
             }
             if status != continue_on {
@@ -367,7 +381,7 @@ impl Ticker<'_, '_> {
             let clock = self.cx.clock;
             let stands_still = is_new && rounds == usize::MAX && clock.remainder == began.remainder;
             if clock.timers_ended > began.timers_ended
-                && (stands_still || clock.timers_ended >= WAITS_PER_TICK)
+                && (stands_still || clock.timers_ended >= MAX_WAITS_PER_TICK)
             {
                 return Status::Running;
             }
@@ -376,7 +390,7 @@ impl Ticker<'_, '_> {
     }
 
     #[inline(never)]
-    fn cooldown(
+    fn tick_cooldown(
         &mut self,
         node: NodeIndex,
         child: NodeIndex,
@@ -384,7 +398,7 @@ impl Ticker<'_, '_> {
         seconds: &Code,
     ) -> Option<Status> {
         let (tree, node_id) = (self.view.tree, self.view[node].id);
-        let key = CooldownKey { tree, node_id, usage: self.frame.usage };
+        let key = CooldownKey { tree, node_id, call_path: self.frame.call_path };
         if is_starting && !self.cx.has_cooled_down(key) {
             return Some(self.fail(node, Failure::CoolingDown(None)));
         }
@@ -403,11 +417,11 @@ impl Ticker<'_, '_> {
             *self.run.nodes.deadline(node) = self.cx.deadline(seconds);
         }
         let deadline = *self.run.nodes.deadline(node);
-        Some(self.cx.has_waited(deadline))
+        Some(self.cx.poll_wait(deadline))
     }
 
     #[inline(never)]
-    fn count(&mut self, count: &Code) -> Option<usize> {
+    fn eval_count(&mut self, count: &Code) -> Option<usize> {
         self.cx.eval(self.frame).number(count).map(|count| count.round() as usize)
     }
 }

@@ -1,59 +1,55 @@
 //! A command in progress: its start and end actions, its end conditions, and its work.
 
-use serde::{Deserialize, Serialize};
-
-use super::action::Progress;
-use super::{Cx, Part, TreeRun, Usage};
+use super::action::ActionRun;
+use super::{CallPath, RunContext, RunPart, TreeRun};
 use crate::model::{Operator, Policy};
 use crate::runtime::admission::offending_tags;
-use crate::runtime::decision::{Clause, Failure, Ruling, Site};
-use crate::runtime::dice::Dice;
+use crate::runtime::decision::{CommandField, DecisionResult, Failure, Site};
 use crate::runtime::eval::Frame;
-use crate::runtime::validate::{Fault, ensure};
+use crate::runtime::rng::SeededRng;
+use crate::runtime::validate::{InvalidState, ensure};
 use crate::runtime::value::{Named, lookup};
 use crate::runtime::{
     CommandIndex, ExitReason, HostAction, Order, Outcome, Pack, Status, Tick, Value,
 };
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct CommandRun {
-    command: CommandIndex,
-    frame: Frame,
-    work: Work,
-    outcome: Option<Outcome>,
+    pub(super) command: CommandIndex,
+    pub(super) frame: Frame,
+    pub(super) work: Work,
+    pub(super) outcome: Option<Outcome>,
     /// The command runs inside another order, and makes that order uncancellable.
-    is_guard: bool,
+    pub(super) holds_cancel_lock: bool,
     /// The start tick and the generator's state before it, if the end conditions drew numbers. A
     /// second check in that tick gets the same numbers, or a chance would count twice.
-    #[serde(default)]
-    rolled: Option<(Tick, Dice)>,
+    pub(super) start_rng: Option<(Tick, SeededRng)>,
     /// The command has just failed, after its start, because a tag requirement stopped holding.
-    #[serde(skip)]
-    is_blocked: bool,
+    pub(super) is_blocked: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 #[expect(clippy::large_enum_variant, reason = "most runs are trees, and a box is a cache miss")]
-enum Work {
+pub(super) enum Work {
     Nothing,
     Tree(TreeRun),
-    Host(Progress),
+    Host(ActionRun),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
-    Over(Outcome),
-    CutShort(ExitReason),
+    Finished(Outcome),
+    Aborted(ExitReason),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Verdict {
+enum EndCheck {
     Succeeds,
     Fails,
     Blocked,
 }
 
-impl Verdict {
+impl EndCheck {
     fn outcome(self) -> Outcome {
         if self == Self::Succeeds { Outcome::Succeeded } else { Outcome::Failed }
     }
@@ -61,16 +57,20 @@ impl Verdict {
 
 impl CommandRun {
     /// Starts an order that has passed its checks. `kept` holds variables from its last start.
-    pub fn start(cx: &mut Cx<'_>, order: &Order, kept: &[(std::sync::Arc<str>, Value)]) -> Self {
+    pub fn start(
+        cx: &mut RunContext<'_>,
+        order: &Order,
+        kept: &[(std::sync::Arc<str>, Value)],
+    ) -> Self {
         let mut run = Self::start_without_work(cx, order);
         let rules = &cx.pack.commands[order.command].rules;
-        let dice = cx.world.dice.clone();
-        run.outcome = run.outcome.or_else(|| run.judge(cx).map(Verdict::outcome));
-        run.rolled = (dice != cx.world.dice).then_some((cx.world.facts.now, dice));
+        let dice = cx.world.rng.clone();
+        run.outcome = run.outcome.or_else(|| run.check_end(cx).map(EndCheck::outcome));
+        run.start_rng = (dice != cx.world.rng).then_some((cx.world.facts.now, dice));
         if run.outcome.is_some() {
             return run;
         }
-        let site = || Site::Command(order.command, Clause::Runs);
+        let site = || Site::Command(order.command, CommandField::Runs);
         match rules.tree {
             Some((_, Some(tree))) => {
                 let parameter = |name: &str| {
@@ -78,41 +78,41 @@ impl CommandRun {
                     Some(run.frame.variables[slot].as_ref())
                 };
                 let given = |name: &str| lookup(kept, name).map(Some).or_else(|| parameter(name));
-                let usage = Usage::of_command(order.command);
-                let frame = Frame { usage, ..Frame::new(order.target, order.issuer) };
+                let call_path = CallPath::of_command(order.command);
+                let frame = Frame { call_path, ..Frame::new(order.target, order.issuer) };
                 run.work = Work::Tree(TreeRun::start(cx, tree, frame, given));
             }
             Some((_, None)) => {
-                cx.note(None, || (site(), Ruling::Fault(Failure::Broken)));
+                cx.record(None, || (site(), DecisionResult::Failed(Failure::CompileError)));
                 run.outcome = Some(Outcome::Failed);
             }
             None if cx.host.does_work_of(cx.pack.command_id(order.command)) => {
                 let work = HostAction::Work { command: order.command, target: order.target };
-                cx.make_way();
-                let progress = Progress::start_on_host(cx, work, &[], &mut run.frame);
-                progress.account(cx, &[], site);
+                cx.preempt();
+                let progress = ActionRun::start_on_host(cx, work, &[], &mut run.frame);
+                progress.record_failure(cx, &[], site);
                 run.work = Work::Host(progress);
             }
             None => {}
         }
-        run.take_result_of_work();
+        run.update_outcome();
         if rules.policy == Policy::Instant {
             run.outcome.get_or_insert(Outcome::Succeeded);
         }
         run
     }
 
-    pub fn start_without_work(cx: &mut Cx<'_>, order: &Order) -> Self {
+    pub fn start_without_work(cx: &mut RunContext<'_>, order: &Order) -> Self {
         let (rules, blank) = (&cx.pack.commands[order.command].rules, Frame::default());
         let frame = Frame::new(order.target, order.issuer);
-        let mut frame = cx
-            .eval(&blank)
-            .fill(frame, &rules.parameters, |name| lookup(&order.arguments, name).map(Some));
-        let is_taking_over = cx.is_taking_over || rules.policy != Policy::Instant;
-        let has_failed = cx.taking_over(is_taking_over, |cx| {
+        let mut frame = cx.eval(&blank).init_variables(frame, &rules.parameters, |name| {
+            lookup(&order.arguments, name).map(Some)
+        });
+        let is_taking_over = cx.is_preempting || rules.policy != Policy::Instant;
+        let has_failed = cx.with_preempting(is_taking_over, |cx| {
             rules.on_start.iter().enumerate().any(|(index, call)| {
-                let site = || Site::Command(order.command, Clause::StartAction(index));
-                Progress::start_at(cx, call, &mut frame, site).status() != Status::Succeeded
+                let site = || Site::Command(order.command, CommandField::StartAction(index));
+                ActionRun::start_at(cx, call, &mut frame, site).status() != Status::Succeeded
                     && !call.is_background
             })
         });
@@ -122,16 +122,16 @@ impl CommandRun {
             frame,
             work: Work::Nothing,
             outcome,
-            is_guard: false,
-            rolled: None,
+            holds_cancel_lock: false,
+            start_rng: None,
             is_blocked: false,
         }
     }
 
-    pub(super) fn guard(&mut self, cx: &mut Cx<'_>) {
+    pub(super) fn take_cancel_lock(&mut self, cx: &mut RunContext<'_>) {
         if self.outcome.is_none() {
-            self.is_guard = true;
-            cx.guards += 1;
+            self.holds_cancel_lock = true;
+            cx.cancel_locks += 1;
         }
     }
 
@@ -147,20 +147,20 @@ impl CommandRun {
         self.is_blocked
     }
 
-    pub fn settle(&mut self, outcome: Outcome) {
+    pub fn set_outcome(&mut self, outcome: Outcome) {
         self.outcome = Some(outcome);
     }
 
-    pub fn tick(&mut self, cx: &mut Cx<'_>) {
-        let saved = self.rolled.take().filter(|(tick, _)| *tick == cx.world.facts.now);
-        let current_rng = saved.map(|(_, rng)| std::mem::replace(&mut cx.world.dice, rng));
+    pub fn tick(&mut self, cx: &mut RunContext<'_>) {
+        let saved = self.start_rng.take().filter(|(tick, _)| *tick == cx.world.facts.now);
+        let current_rng = saved.map(|(_, rng)| std::mem::replace(&mut cx.world.rng, rng));
         if self.outcome.is_none() {
-            let verdict = self.judge(cx);
-            self.is_blocked = verdict == Some(Verdict::Blocked);
-            self.outcome = verdict.map(Verdict::outcome);
+            let verdict = self.check_end(cx);
+            self.is_blocked = verdict == Some(EndCheck::Blocked);
+            self.outcome = verdict.map(EndCheck::outcome);
         }
         if let Some(rng) = current_rng {
-            cx.world.dice = rng;
+            cx.world.rng = rng;
         }
         if self.outcome.is_some() {
             return;
@@ -169,23 +169,23 @@ impl CommandRun {
             Work::Nothing => {}
             Work::Tree(run) => run.tick(cx),
             Work::Host(progress) => {
-                let site = || Site::Command(self.command, Clause::Runs);
+                let site = || Site::Command(self.command, CommandField::Runs);
                 progress.poll_at(cx, &[], &mut self.frame, site);
             }
         }
-        self.take_result_of_work();
+        self.update_outcome();
     }
 
     /// Checks the end conditions, success first.
-    fn judge(&self, cx: &mut Cx<'_>) -> Option<Verdict> {
+    fn check_end(&self, cx: &mut RunContext<'_>) -> Option<EndCheck> {
         let rules = &cx.pack.commands[self.command].rules;
         let mut eval = cx.eval(&self.frame);
         let site = |clause| Site::Command(self.command, clause);
-        if eval.decides(&rules.succeeds_when, || site(Clause::SucceedsWhen)) {
-            return Some(Verdict::Succeeds);
+        if eval.check_condition(&rules.succeeds_when, || site(CommandField::SucceedsWhen)) {
+            return Some(EndCheck::Succeeds);
         }
-        if eval.decides(&rules.fails_when, || site(Clause::FailsWhen)) {
-            return Some(Verdict::Fails);
+        if eval.check_condition(&rules.fails_when, || site(CommandField::FailsWhen)) {
+            return Some(EndCheck::Fails);
         }
         // An instant command's own start actions may remove its target or break its requirements.
         if rules.policy == Policy::Instant {
@@ -194,24 +194,29 @@ impl CommandRun {
         let target = self.frame.target;
         let has_lost_target = target.actor().is_some_and(|actor| eval.facts.actor(actor).is_none());
         if has_lost_target && !rules.outlives_target {
-            eval.note(None, || (site(Clause::OutlivesTarget), Ruling::Fault(Failure::Gone)));
-            return Some(Verdict::Fails);
+            eval.record(None, || {
+                (site(CommandField::OutlivesTarget), DecisionResult::Failed(Failure::ActorGone))
+            });
+            return Some(EndCheck::Fails);
         }
         if !rules.watch_requirements {
             return None;
         }
         let unmet: Vec<_> = offending_tags(&eval, rules, target).collect();
         if !unmet.is_empty() {
-            eval.note(None, || (site(Clause::Requires), Ruling::Fault(Failure::Unmet(unmet))));
-            return Some(Verdict::Blocked);
+            eval.record(None, || {
+                (site(CommandField::Requires), DecisionResult::Failed(Failure::UnmetTags(unmet)))
+            });
+            return Some(EndCheck::Blocked);
         }
         let mut needs = rules.needs.iter().enumerate();
-        let holds =
-            needs.all(|(index, (need, _))| eval.decides(need, || site(Clause::Need(index))));
-        (!holds).then_some(Verdict::Fails)
+        let holds = needs.all(|(index, (need, _))| {
+            eval.check_condition(need, || site(CommandField::Need(index)))
+        });
+        (!holds).then_some(EndCheck::Fails)
     }
 
-    fn take_result_of_work(&mut self) {
+    fn update_outcome(&mut self) {
         let status = match &self.work {
             Work::Nothing => return,
             Work::Tree(run) => run.status(),
@@ -224,44 +229,46 @@ impl CommandRun {
         }
     }
 
-    pub fn kept(&self, pack: &Pack) -> Option<Named<Value>> {
+    pub fn kept_variables(&self, pack: &Pack) -> Option<Named<Value>> {
         match &self.work {
-            Work::Tree(run) => Some(run.kept(pack)),
+            Work::Tree(run) => Some(run.kept_variables(pack)),
             _ => None,
         }
     }
 
     /// Stops the work, then runs every end action, whether or not one before it fails.
-    pub fn stop(mut self, cx: &mut Cx<'_>, ending: Ending) {
+    pub fn stop(mut self, cx: &mut RunContext<'_>, ending: Ending) {
         let (reason, operator) = match ending {
-            Ending::Over(Outcome::Succeeded) => {
+            Ending::Finished(Outcome::Succeeded) => {
                 (ExitReason::OrderSucceeded, Operator::OrderSucceeded)
             }
-            Ending::Over(Outcome::Failed) => (ExitReason::OrderFailed, Operator::OrderFailed),
-            Ending::Over(Outcome::Cancelled) => (ExitReason::Cancelled, Operator::OrderCancelled),
-            Ending::CutShort(ExitReason::Displaced) => {
+            Ending::Finished(Outcome::Failed) => (ExitReason::OrderFailed, Operator::OrderFailed),
+            Ending::Finished(Outcome::Cancelled) => {
+                (ExitReason::Cancelled, Operator::OrderCancelled)
+            }
+            Ending::Aborted(ExitReason::Displaced) => {
                 (ExitReason::Displaced, Operator::OrderDisplaced)
             }
-            Ending::CutShort(reason) => (reason, Operator::OrderCancelled),
+            Ending::Aborted(reason) => (reason, Operator::OrderCancelled),
         };
         match &mut self.work {
             Work::Nothing => {}
             Work::Tree(run) => run.stop(cx, reason),
             Work::Host(progress) => progress.halt(cx, reason),
         }
-        if self.is_guard {
-            cx.release_guard();
+        if self.holds_cancel_lock {
+            cx.release_cancel_lock();
         }
         self.frame.ending = Some(operator);
-        cx.cleaning_up(|cx| {
+        cx.with_cleanup_fuel(|cx| {
             for call in &cx.pack.commands[self.command].rules.on_end {
-                Progress::start(cx, call, &mut self.frame);
+                ActionRun::start(cx, call, &mut self.frame);
             }
         });
     }
 
-    pub fn validate(&self, pack: &Pack) -> Result<(), Fault> {
-        ensure(pack.commands.has(self.command), "a command is unknown")?;
+    pub fn validate(&self, pack: &Pack) -> Result<(), InvalidState> {
+        ensure(pack.commands.contains(self.command), "a command is unknown")?;
         match &self.work {
             Work::Nothing => Ok(()),
             Work::Tree(run) => run.validate(pack),
@@ -269,8 +276,8 @@ impl CommandRun {
         }
     }
 
-    pub fn for_each_part(&self, pack: &Pack, visit: &mut dyn FnMut(Part<'_>)) {
-        visit(Part::Command(self.command));
+    pub fn for_each_part(&self, pack: &Pack, visit: &mut dyn FnMut(RunPart<'_>)) {
+        visit(RunPart::Command(self.command));
         if let Work::Tree(run) = &self.work {
             run.for_each_part(pack, visit);
         }

@@ -2,18 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Cx;
-use super::timer::{Deadline, Remainder};
+use super::RunContext;
+use super::timer::Deadline;
 use crate::runtime::hash::hash_of_bytes;
 use crate::runtime::index::Idx;
-use crate::runtime::{CommandIndex, Tick, TreeIndex};
+use crate::runtime::{CommandIndex, TreeIndex};
 
 /// The id of one use of a tree: a hash of the command or brain, and of the links that lead to it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Usage(u64);
+pub struct CallPath(u64);
 
-impl Usage {
+impl CallPath {
     /// Saves of format 1 load with this, because they had one timer for all uses.
     const ANY: Self = Self(0);
     pub const BRAIN: Self = Self(1);
@@ -28,54 +28,46 @@ impl Usage {
         Self(hash_of_bytes(key.bytes()))
     }
 
-    pub fn then(self, link: Self) -> Self {
+    pub fn join(self, link: Self) -> Self {
         let bytes = self.0.to_le_bytes().into_iter().chain(link.0.to_le_bytes());
         if self == Self::ANY { self } else { Self(hash_of_bytes(bytes)) }
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct CooldownKey {
     pub tree: TreeIndex,
     pub node_id: u32,
-    pub usage: Usage,
+    pub call_path: CallPath,
 }
 
-/// The parts of a [`CooldownKey`] and of a [`Deadline`], in the order in which they are saved.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Cooldown(TreeIndex, u32, Tick, #[serde(default)] Usage, #[serde(default)] Remainder);
+#[derive(Clone, Copy, Debug)]
+pub struct Cooldown {
+    pub key: CooldownKey,
+    pub deadline: Deadline,
+}
 
-impl Cooldown {
-    pub fn ready(self) -> Deadline {
-        let Self(_, _, tick, _, remainder) = self;
-        Deadline::new(tick, remainder)
-    }
-
-    pub fn retime(&mut self, convert: impl Fn(Tick) -> Tick) {
-        let Self(_, _, tick, ..) = self;
-        *tick = convert(*tick);
-    }
-
-    fn is_of(self, key: CooldownKey) -> bool {
-        let Self(tree, node_id, _, usage, _) = self;
-        (tree, node_id) == (key.tree, key.node_id)
-            && (usage == key.usage || usage == Usage::ANY || key.usage == Usage::ANY)
+impl CooldownKey {
+    fn matches(self, other: Self) -> bool {
+        let paths = [self.call_path, other.call_path];
+        (self.tree, self.node_id) == (other.tree, other.node_id)
+            && (self.call_path == other.call_path || paths.contains(&CallPath::ANY))
     }
 }
 
-impl Cx<'_> {
+impl RunContext<'_> {
     pub(super) fn has_cooled_down(&mut self, key: CooldownKey) -> bool {
         let held = self.world.facts.actor(self.unit).into_iter().flat_map(|it| &it.cooldowns);
-        let timer = held.copied().find(|cooldown| cooldown.is_of(key));
-        timer.is_none_or(|cooldown| self.reaches(cooldown.ready()))
+        let timer = held.copied().find(|cooldown| cooldown.key.matches(key));
+        timer.is_none_or(|cooldown| self.poll_deadline(cooldown.deadline))
     }
 
     pub(super) fn start_cooldown(&mut self, key: CooldownKey, seconds: f64) {
-        let Deadline { tick, remainder } = self.deadline(seconds);
+        let deadline = self.deadline(seconds);
         if let Some(actor) = self.world.facts.actor_mut(self.unit) {
-            actor.cooldowns.retain(|cooldown| !cooldown.is_of(key));
-            actor.cooldowns.push(Cooldown(key.tree, key.node_id, tick, key.usage, remainder));
-            self.world.wake(self.unit);
+            actor.cooldowns.retain(|cooldown| !cooldown.key.matches(key));
+            actor.cooldowns.push(Cooldown { key, deadline });
+            self.world.schedule_tick(self.unit);
         }
     }
 }

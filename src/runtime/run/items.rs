@@ -1,14 +1,14 @@
 //! This module moves, splits and consumes stacks of items. The host only stores counts and holders,
 //! so this code alone must conserve items.
 
-use super::Cx;
+use super::RunContext;
 use crate::model::{Location, limits};
 use crate::runtime::decision::Failure;
 use crate::runtime::index::Idx;
 use crate::runtime::tags::{Grant, GrantSource};
 use crate::runtime::{ActorId, AttributeIndex, EventKind, KindIndex, Stack, TagIndex};
 
-impl Cx<'_> {
+impl RunContext<'_> {
     /// Spawns actors of these kinds, or that many items in stacks: either all or none.
     /// `before_arrival` runs once success is certain. Returns the last actor.
     pub(super) fn spawn(
@@ -19,25 +19,25 @@ impl Cx<'_> {
         before_arrival: impl FnOnce(&mut Self),
     ) -> Option<Option<ActorId>> {
         let needed = kinds.iter().map(|&(kind, count)| {
-            count.div_ceil(self.pack.kinds[kind].stack.unwrap_or(1).max(1)) as usize
+            count.div_ceil(self.pack.kinds[kind].stack_limit.unwrap_or(1).max(1)) as usize
         });
-        if needed.fold(self.world.facts.population(), usize::saturating_add) > limits::ACTORS {
-            return self.or_fault(Err(Failure::NoRoom));
+        if needed.fold(self.world.facts.actor_count(), usize::saturating_add) > limits::ACTORS {
+            return self.ok_or_record(Err(Failure::NoRoom));
         }
         let mut made = Vec::<(ActorId, Option<u32>)>::new();
-        let earlier_spawns = self.world.born.len();
+        let earlier_spawns = self.world.pending_spawns.len();
         for &(kind, mut count) in kinds {
             while count > 0 {
-                let Some(actor) = self.make(kind, at) else {
+                let Some(actor) = self.create_actor(kind, at) else {
                     // No event has reported these actors yet.
-                    self.world.born.truncate(earlier_spawns);
+                    self.world.pending_spawns.truncate(earlier_spawns);
                     for (actor, _) in made {
-                        self.world.forget(actor);
+                        self.world.make_tombstone(actor);
                         self.host.removed(actor);
                     }
-                    return self.or_fault(Err(Failure::NoRoom));
+                    return self.ok_or_record(Err(Failure::NoRoom));
                 };
-                let size = self.pack.kinds[kind].stack.map(|most| most.min(count));
+                let size = self.pack.kinds[kind].stack_limit.map(|most| most.min(count));
                 made.push((actor, size));
                 count -= size.unwrap_or(1);
             }
@@ -57,30 +57,38 @@ impl Cx<'_> {
     /// Picks up items. Carried items of the same kind are kept, and all others are put down.
     pub fn pick_up(&mut self, from: ActorId, count: Option<u32>, reach: f64) -> Option<()> {
         let unit = self.unit;
-        let whole = self.or_fault(self.stack(from).ok_or(Failure::TooFew))?;
-        self.require(self.is_within(from, reach), Failure::OutOfReach)?;
-        let errand = self.world.facts.errand(unit).filter(|errand| errand.material == Some(from));
+        let whole = self.ok_or_record(self.stack(from).ok_or(Failure::TooFewItems))?;
+        self.require(self.is_within_reach(from, reach), Failure::OutOfReach)?;
+        let reserved = self
+            .world
+            .facts
+            .reserved_items(unit)
+            .filter(|reserved| reserved.material == Some(from));
         // A claim carries only what it reserved, and a unit at capacity swaps its load.
-        let adds = errand.is_none_or(|errand| errand.in_hand > 0)
-            && total_of(&self.contents(unit)) < self.capacity(unit);
+        let adds = reserved.is_none_or(|reserved| reserved.in_hand > 0)
+            && total_count(&self.contents(unit)) < self.capacity(unit);
         let kind = self.world.facts.kind_of(from).filter(|_| adds);
         let (kept, others): (Vec<_>, Vec<_>) = self
             .contents(unit)
             .into_iter()
             .partition(|&(held, _)| held != from && self.world.facts.kind_of(held) == kind);
-        let wanted = count.or(errand.map(|errand| errand.count)).unwrap_or(u32::MAX);
+        let wanted = count.or(reserved.map(|reserved| reserved.count)).unwrap_or(u32::MAX);
         let count =
-            wanted.min(whole.count).min(self.capacity(unit).saturating_sub(total_of(&kept)));
+            wanted.min(whole.count).min(self.capacity(unit).saturating_sub(total_count(&kept)));
         self.require(count > 0 && from != unit, Failure::NoRoom)?;
 
         let taken = if count < whole.count { self.split(from, whole, count)? } else { from };
         for (other, _) in others.into_iter().filter(|&(other, _)| other != taken) {
-            self.put(other, None);
+            self.put_stack(other, None);
         }
         let stack = self.merge(taken, count, Some(unit));
-        if let Some(doing) = self.world.facts.actor_mut(unit).and_then(|it| it.doing.as_mut()) {
+        if let Some(doing) =
+            self.world.facts.actor_mut(unit).and_then(|it| it.current_order.as_mut())
+        {
             doing.has_picked_up = true;
-            doing.errand = errand.map(|errand| errand.loaded(stack, count)).or(doing.errand);
+            doing.reserved_items = reserved
+                .map(|reserved| reserved.after_pick_up(stack, count))
+                .or(doing.reserved_items);
         }
         self.world.emit(unit, EventKind::PickedUp { stack, from, count });
         Some(())
@@ -89,7 +97,7 @@ impl Cx<'_> {
     /// Puts down what a worker picked up for an order that it will not finish.
     pub fn abandon_load(&mut self) {
         let has_load = self.world.facts.actor(self.unit).is_some_and(|actor| {
-            actor.doing.is_some_and(|doing| doing.has_picked_up)
+            actor.current_order.is_some_and(|doing| doing.has_picked_up)
                 && actor.kind.is_some_and(|kind| self.pack.kinds[kind].is_worker)
         });
         if has_load {
@@ -100,13 +108,13 @@ impl Cx<'_> {
     pub(super) fn put_down(&mut self, into: Option<ActorId>, reach: f64) -> Option<()> {
         let load = self.contents(self.unit);
         if let Some(holder) = into {
-            let total = total_of(&load).saturating_add(total_of(&self.contents(holder)));
+            let total = total_count(&load).saturating_add(total_count(&self.contents(holder)));
             let can_hold = holder != self.unit && self.stack(holder).is_none();
-            self.require(self.is_within(holder, reach), Failure::OutOfReach)?;
+            self.require(self.is_within_reach(holder, reach), Failure::OutOfReach)?;
             self.require(can_hold && total <= self.capacity(holder), Failure::NoRoom)?;
         }
         for (stack, _) in load {
-            self.put(stack, into);
+            self.put_stack(stack, into);
         }
         Some(())
     }
@@ -121,8 +129,8 @@ impl Cx<'_> {
         let mut stacks = self.contents(from);
         stacks.extend(self.stack(from).map(|stack| (from, stack)));
         stacks.retain(|&(stack, _)| tag.is_none_or(|tag| self.world.facts.has_tag(stack, tag)));
-        let mut left = count.unwrap_or(total_of(&stacks));
-        self.require(left <= total_of(&stacks), Failure::TooFew)?;
+        let mut left = count.unwrap_or(total_count(&stacks));
+        self.require(left <= total_count(&stacks), Failure::TooFewItems)?;
         for (stack, held) in stacks {
             let count = held.count.min(left);
             if count > 0 {
@@ -134,17 +142,17 @@ impl Cx<'_> {
         Some(())
     }
 
-    pub fn spill(&mut self) {
+    pub fn drop_contents(&mut self) {
         if let Some(holder) = self.host.stack(self.unit).and_then(|stack| stack.holder) {
             self.world.mark_changed(holder);
         }
         for (stack, _) in self.contents(self.unit) {
-            self.put(stack, None);
+            self.put_stack(stack, None);
         }
     }
 
     /// In a holder, a stack merges with like ones. On the ground it keeps its id and its tasks.
-    fn put(&mut self, stack: ActorId, into: Option<ActorId>) {
+    fn put_stack(&mut self, stack: ActorId, into: Option<ActorId>) {
         let Some(Stack { count, .. }) = self.stack(stack) else { return };
         self.world.emit(self.unit, EventKind::PutDown { stack, into, count });
         self.merge(stack, count, into);
@@ -153,7 +161,7 @@ impl Cx<'_> {
     /// Moves a stack of `count` items. Returns the stack that the last of them end up in.
     fn merge(&mut self, stack: ActorId, count: u32, into: Option<ActorId>) -> ActorId {
         let kind = self.world.facts.kind_of(stack);
-        let most = kind.and_then(|kind| self.pack.kinds[kind].stack).unwrap_or(1);
+        let most = kind.and_then(|kind| self.pack.kinds[kind].stack_limit).unwrap_or(1);
         let (mut left, mut last) = (count, stack);
         for (other, held) in into.map_or(Vec::new(), |holder| self.contents(holder)) {
             let added = most.saturating_sub(held.count).min(left);
@@ -169,7 +177,7 @@ impl Cx<'_> {
 
     /// Takes `count` items from a stack into a new one, with the same tags and attributes.
     fn split(&mut self, from: ActorId, whole: Stack, count: u32) -> Option<ActorId> {
-        let part = self.make(self.world.facts.kind_of(from)?, self.host.position(from)?)?;
+        let part = self.create_actor(self.world.facts.kind_of(from)?, self.host.position(from)?)?;
         self.world.emit(part, EventKind::Spawned);
         let grants = self.world.facts.actor(from)?.tags.grants().iter().copied();
         let is_own =
@@ -186,9 +194,9 @@ impl Cx<'_> {
         Some(part)
     }
 
-    fn make(&mut self, kind: KindIndex, at: Location) -> Option<ActorId> {
-        self.world.scratch.burn()?;
-        (self.world.facts.population() < limits::ACTORS).then_some(())?;
+    fn create_actor(&mut self, kind: KindIndex, at: Location) -> Option<ActorId> {
+        self.world.scratch.use_fuel()?;
+        (self.world.facts.actor_count() < limits::ACTORS).then_some(())?;
         let actor = self.host.spawn(self.pack, kind, at)?;
         self.world.add_actor(self.pack, actor, Some(kind)).then_some(actor)
     }
@@ -218,8 +226,8 @@ impl Cx<'_> {
         self.world.facts.kind_of(holder).map_or(u32::MAX, |kind| self.pack.kinds[kind].capacity())
     }
 
-    fn is_within(&self, actor: ActorId, reach: f64) -> bool {
-        let seen = self.world.facts.outset.position(Some(self.unit), actor);
+    fn is_within_reach(&self, actor: ActorId, reach: f64) -> bool {
+        let seen = self.world.facts.snapshot.position(Some(self.unit), actor);
         let places = self.host.position(self.unit).zip(seen.or_else(|| self.host.position(actor)));
         self.world.facts.actor(actor).is_some()
             && places.is_some_and(|(here, there)| {
@@ -233,6 +241,6 @@ impl Cx<'_> {
     }
 }
 
-fn total_of(stacks: &[(ActorId, Stack)]) -> u32 {
+fn total_count(stacks: &[(ActorId, Stack)]) -> u32 {
     stacks.iter().fold(0, |total, (_, stack)| total.saturating_add(stack.count))
 }

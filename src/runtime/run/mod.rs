@@ -3,32 +3,37 @@
 //! Each is started once, ticked, and stopped exactly once by whatever started it.
 
 mod action;
+mod arguments;
+mod attributes;
 mod behavior;
 mod builtin;
 mod command;
 mod cooldown;
-mod hearing;
+mod event_cursor;
 mod items;
 mod labor;
 mod node_states;
+mod orders;
+mod preemption;
+pub mod save_format;
 mod select;
-mod standby;
 mod states;
 mod timer;
 mod transition;
 mod tree;
 
 pub use command::{CommandRun, Ending};
-pub use cooldown::{Cooldown, Usage};
+pub use cooldown::{CallPath, Cooldown};
+pub use timer::Remainder;
 pub use tree::TreeRun;
 
-use hearing::Hearing;
-use standby::Standby;
+use event_cursor::EventCursor;
+use preemption::Preemption;
 use timer::Clock;
-use tree::Shape;
+use tree::TreeView;
 
-use super::admission::Check;
-use super::decision::{Facet, Failure, Ruling, Site};
+use super::admission::OrderCheck;
+use super::decision::{DecisionResult, Failure, NodeField, Site};
 use super::eval::{Eval, Frame};
 use super::index::NodeIndex;
 use super::program::Code;
@@ -40,7 +45,7 @@ use crate::model::limits;
 
 /// The limit on nested nodes, links and commands at run time. It allows the deepest tree at the end
 /// of the longest chain of links, and fits a thread's stack even in a debug build.
-const NESTING: usize = limits::DEPTH + limits::LINKS * (NODE_DEPTH + CALL_DEPTH);
+const MAX_NESTING: usize = limits::DEPTH + limits::LINKS * (NODE_DEPTH + CALL_DEPTH);
 
 /// The cost of a behavior node toward [`MAX_NESTING`].
 const NODE_DEPTH: usize = 1;
@@ -50,7 +55,7 @@ const NODE_DEPTH: usize = 1;
 const CALL_DEPTH: usize = 8;
 
 /// The context in which one unit's commands, trees and actions run.
-pub struct Cx<'a> {
+pub struct RunContext<'a> {
     pub pack: &'a Pack,
     pub world: &'a mut World,
     pub host: &'a mut dyn Host,
@@ -58,23 +63,23 @@ pub struct Cx<'a> {
     /// The order that states are reported under. A default command or a brain has none.
     order: Option<(OrderId, CommandIndex)>,
     /// The number of active states and nodes that make the order uncancellable.
-    pub guards: u32,
+    pub cancel_locks: u32,
     /// An issued order is waiting for the cancel locks to be released.
-    is_awaited: bool,
+    has_waiting_order: bool,
     /// The last lock was released while an order was waiting, so nothing new may start.
     pub has_yielded: bool,
     /// The iteration count and node of the busiest loop that was running when the fuel ran out.
-    culprit: Option<(u32, NodeRef)>,
+    stall_culprit: Option<(u32, NodeRef)>,
     depth: usize,
-    pub hearing: Hearing,
+    pub event_cursor: EventCursor,
     clock: Clock,
     /// The running branch of a reactive node whose earlier children are being tried.
-    standby: Option<Standby>,
+    preemption: Option<Preemption>,
     /// The instant actions that run now begin a branch that preempts the running one.
-    is_taking_over: bool,
+    is_preempting: bool,
 }
 
-impl<'a> Cx<'a> {
+impl<'a> RunContext<'a> {
     #[inline]
     pub fn new(
         pack: &'a Pack,
@@ -83,38 +88,38 @@ impl<'a> Cx<'a> {
         unit: ActorId,
     ) -> Self {
         world.scratch.refuel(pack);
-        world.scratch.probe.turn_to(unit);
+        world.scratch.probe.set_actor(unit);
         Self {
             pack,
             world,
             host,
             unit,
             order: None,
-            guards: 0,
-            is_awaited: false,
+            cancel_locks: 0,
+            has_waiting_order: false,
             has_yielded: false,
-            culprit: None,
+            stall_culprit: None,
             depth: 0,
-            hearing: Hearing::default(),
+            event_cursor: EventCursor::default(),
             clock: Clock::default(),
-            standby: None,
-            is_taking_over: false,
+            preemption: None,
+            is_preempting: false,
         }
     }
 
     /// Switches to another of the unit's runs, and refills the fuel.
     #[inline]
-    pub fn take_up(
+    pub fn switch_run(
         &mut self,
         order: Option<(OrderId, CommandIndex)>,
         guards: u32,
         is_awaited: bool,
     ) {
         self.world.scratch.refuel(self.pack);
-        self.world.scratch.probe.take_up(order.map(|(id, _)| id));
+        self.world.scratch.probe.set_order(order.map(|(id, _)| id));
         self.order = order;
-        self.guards = guards;
-        self.is_awaited = is_awaited;
+        self.cancel_locks = guards;
+        self.has_waiting_order = is_awaited;
         self.has_yielded = false;
     }
 
@@ -123,9 +128,9 @@ impl<'a> Cx<'a> {
         self.world.eval(self.pack, self.host, Some(self.unit), frame)
     }
 
-    pub fn check<T>(&mut self, order: &Order, ask: impl FnOnce(&mut Check<'_, '_>) -> T) -> T {
+    pub fn check<T>(&mut self, order: &Order, ask: impl FnOnce(&mut OrderCheck<'_, '_>) -> T) -> T {
         let (unit, frame) = (self.unit, Frame::default());
-        ask(&mut Check::new(&mut self.eval(&frame), unit, order))
+        ask(&mut OrderCheck::new(&mut self.eval(&frame), unit, order))
     }
 
     #[inline]
@@ -137,16 +142,16 @@ impl<'a> Cx<'a> {
     pub fn recover_from_stall(&mut self) -> bool {
         let is_stalled = self.is_stalled();
         if is_stalled {
-            let culprit = self.culprit.take().map(|(_, node)| node);
+            let culprit = self.stall_culprit.take().map(|(_, node)| node);
             self.world.emit(self.unit, EventKind::Stalled(culprit));
             self.world.scratch.refuel(self.pack);
         }
         is_stalled
     }
 
-    fn blame(&mut self, rounds: u32, node: impl FnOnce() -> NodeRef) {
-        if self.is_stalled() && self.culprit.as_ref().is_none_or(|(most, _)| rounds > *most) {
-            self.culprit = Some((rounds, node()));
+    fn blame_stall(&mut self, rounds: u32, node: impl FnOnce() -> NodeRef) {
+        if self.is_stalled() && self.stall_culprit.as_ref().is_none_or(|(most, _)| rounds > *most) {
+            self.stall_culprit = Some((rounds, node()));
         }
     }
 
@@ -160,16 +165,16 @@ impl<'a> Cx<'a> {
 
     #[inline]
     fn descend(&mut self, depth: usize) -> Option<()> {
-        if self.depth + depth > NESTING {
+        if self.depth + depth > MAX_NESTING {
             self.world.scratch.fuel = 0;
         }
-        self.world.scratch.burn()?;
+        self.world.scratch.use_fuel()?;
         self.depth += depth;
         Some(())
     }
 
     /// Runs cleanup, which must happen even in an order that has run out of fuel.
-    fn cleaning_up(&mut self, clean: impl FnOnce(&mut Self)) {
+    fn with_cleanup_fuel(&mut self, clean: impl FnOnce(&mut Self)) {
         /// This is plenty for end actions, but small, since every stopped command gets it.
         const RESERVE: u32 = 2_000;
 
@@ -188,45 +193,57 @@ impl<'a> Cx<'a> {
         }
     }
 
-    fn note(&mut self, code: Option<&Code>, decision: impl FnOnce() -> (Site, Ruling)) {
-        if self.world.scratch.probe.is_on() {
-            self.eval(&Frame::default()).note(code, decision);
+    fn record(&mut self, code: Option<&Code>, decision: impl FnOnce() -> (Site, DecisionResult)) {
+        if self.world.scratch.probe.is_recording() {
+            self.eval(&Frame::default()).record(code, decision);
         }
     }
 
     #[inline(always)]
-    fn note_node<N>(&mut self, view: &Shape<'_, N>, node: NodeIndex, ruling: Ruling) {
-        if self.world.scratch.probe.is_set() {
-            self.tell_probe(view, node, ruling);
+    fn record_node<N>(&mut self, view: &TreeView<'_, N>, node: NodeIndex, ruling: DecisionResult) {
+        if self.world.scratch.probe.is_attached() {
+            self.record_node_slow(view, node, ruling);
         }
     }
 
     #[cold]
-    fn tell_probe<N>(&mut self, view: &Shape<'_, N>, node: NodeIndex, ruling: Ruling) {
-        if ruling == Ruling::Entered {
-            self.world.scratch.probe.enter(self.unit, (view.tree, node), || view.node_ref(node));
+    fn record_node_slow<N>(
+        &mut self,
+        view: &TreeView<'_, N>,
+        node: NodeIndex,
+        ruling: DecisionResult,
+    ) {
+        if ruling == DecisionResult::Entered {
+            self.world
+                .scratch
+                .probe
+                .check_breakpoint(self.unit, (view.tree, node), || view.node_ref(node));
         }
-        self.note(None, || (view.site(node, Facet::Itself), ruling));
+        self.record(None, || (view.site(node, NodeField::WholeNode), ruling));
     }
 
-    fn or_fault<T>(&mut self, result: Result<T, Failure>) -> Option<T> {
-        result.map_err(|fault| self.world.scratch.probe.fault(|| fault)).ok()
+    fn ok_or_record<T>(&mut self, result: Result<T, Failure>) -> Option<T> {
+        result.map_err(|fault| self.world.scratch.probe.record_failure(|| fault)).ok()
     }
 
     fn require(&mut self, holds: bool, otherwise: Failure) -> Option<()> {
-        self.or_fault(if holds { Ok(()) } else { Err(otherwise) })
+        self.ok_or_record(if holds { Ok(()) } else { Err(otherwise) })
     }
 
-    fn taking_over<T>(&mut self, is_taking_over: bool, inner: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.is_taking_over, is_taking_over);
+    fn with_preempting<T>(
+        &mut self,
+        is_taking_over: bool,
+        inner: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = std::mem::replace(&mut self.is_preempting, is_taking_over);
         let result = inner(self);
-        self.is_taking_over = outer;
+        self.is_preempting = outer;
         result
     }
 
-    fn release_guard(&mut self) {
-        self.guards = self.guards.saturating_sub(1);
-        self.has_yielded |= self.guards == 0 && self.is_awaited;
+    fn release_cancel_lock(&mut self) {
+        self.cancel_locks = self.cancel_locks.saturating_sub(1);
+        self.has_yielded |= self.cancel_locks == 0 && self.has_waiting_order;
     }
 
     #[inline]
@@ -236,7 +253,7 @@ impl<'a> Cx<'a> {
 }
 
 /// A command, tree or node that is currently active in a run.
-pub enum Part<'a> {
+pub enum RunPart<'a> {
     Command(CommandIndex),
     Tree(TreeIndex, &'a Frame),
     Node(NodeRef),

@@ -3,25 +3,21 @@
 //! It is saved node by node, but stored as one array per field. A tick reads many statuses, few
 //! counts and one action, and with many units it would otherwise be dominated by cache misses.
 
-use std::borrow::Cow;
-
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::{SmallVec, smallvec};
 
-use super::action::Progress;
-use super::standby::NodeActions;
-use super::timer::{Deadline, Remainder};
-use crate::model::is_default;
+use super::action::ActionRun;
+use super::preemption::NodeActions;
+use super::timer::Deadline;
+use crate::runtime::Status;
 use crate::runtime::index::{Idx, NodeIndex};
-use crate::runtime::{Status, Tick};
 
 #[derive(Clone, Debug, Default)]
 pub struct NodeStates {
-    statuses: SmallVec<[Option<Status>; 32]>,
-    counts: Vec<usize>,
-    deadlines: Vec<Deadline>,
+    pub(super) statuses: SmallVec<[Option<Status>; 32]>,
+    pub(super) counts: Vec<usize>,
+    pub(super) deadlines: Vec<Deadline>,
     /// Only running nodes have an entry. The entries are sorted by node.
-    actions: SmallVec<[(NodeIndex, Progress); 1]>,
+    pub(super) actions: SmallVec<[(NodeIndex, ActionRun); 1]>,
 }
 
 impl NodeStates {
@@ -59,25 +55,25 @@ impl NodeStates {
         &mut self.deadlines[node.position()]
     }
 
-    pub fn action(&self, node: NodeIndex) -> Option<&Progress> {
-        self.place_of(node).ok().map(|place| &self.actions[place].1)
+    pub fn action(&self, node: NodeIndex) -> Option<&ActionRun> {
+        self.action_position(node).ok().map(|place| &self.actions[place].1)
     }
 
     #[inline]
-    pub fn action_mut(&mut self, node: NodeIndex) -> Option<&mut Progress> {
-        self.place_of(node).ok().map(|place| &mut self.actions[place].1)
+    pub fn action_mut(&mut self, node: NodeIndex) -> Option<&mut ActionRun> {
+        self.action_position(node).ok().map(|place| &mut self.actions[place].1)
     }
 
     /// Does nothing if the node has an action.
-    pub fn add_action(&mut self, node: NodeIndex, action: Progress) {
-        if let Err(place) = self.place_of(node) {
+    pub fn add_action(&mut self, node: NodeIndex, action: ActionRun) {
+        if let Err(place) = self.action_position(node) {
             self.actions.insert(place, (node, action));
         }
     }
 
     #[inline]
-    pub fn take_action(&mut self, node: NodeIndex) -> Option<Progress> {
-        self.place_of(node).ok().map(|place| self.actions.remove(place).1)
+    pub fn take_action(&mut self, node: NodeIndex) -> Option<ActionRun> {
+        self.action_position(node).ok().map(|place| self.actions.remove(place).1)
     }
 
     pub fn take_actions(&mut self, first: NodeIndex, last: NodeIndex) -> NodeActions {
@@ -86,49 +82,12 @@ impl NodeStates {
         self.actions.drain(start..end).collect()
     }
 
-    pub fn actions(&self) -> impl Iterator<Item = &Progress> {
+    pub fn actions(&self) -> impl Iterator<Item = &ActionRun> {
         self.actions.iter().map(|(_, action)| action)
     }
 
     #[inline]
-    fn place_of(&self, node: NodeIndex) -> Result<usize, usize> {
+    fn action_position(&self, node: NodeIndex) -> Result<usize, usize> {
         self.actions.binary_search_by_key(&node.position(), |(of, _)| of.position())
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-struct NodeState<'a> {
-    status: Option<Status>,
-    count: usize,
-    until: Tick,
-    #[serde(default, skip_serializing_if = "is_default")]
-    remainder: Remainder,
-    action: Option<Cow<'a, Progress>>,
-}
-
-impl Serialize for NodeStates {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq((0..self.len()).map(|at| NodeState {
-            status: self.statuses[at],
-            count: self.counts[at],
-            until: self.deadlines[at].tick,
-            remainder: self.deadlines[at].remainder,
-            action: self.action(NodeIndex::new(at)).map(Cow::Borrowed),
-        }))
-    }
-}
-
-impl<'de> Deserialize<'de> for NodeStates {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut states = Self::default();
-        for (at, node) in Vec::<NodeState<'_>>::deserialize(deserializer)?.into_iter().enumerate() {
-            states.statuses.push(node.status);
-            states.counts.push(node.count);
-            states.deadlines.push(Deadline::new(node.until, node.remainder));
-            if let (Some(Status::Running), Some(action)) = (node.status, node.action) {
-                states.actions.push((NodeIndex::new(at), action.into_owned()));
-            }
-        }
-        Ok(states)
     }
 }

@@ -1,9 +1,9 @@
 //! This module chooses which states to enter. That changes nothing but the random number generator.
 
-use super::Cx;
-use super::tree::Shape;
+use super::RunContext;
+use super::tree::TreeView;
 use crate::model::Select;
-use crate::runtime::decision::{Facet, Ruling};
+use crate::runtime::decision::{DecisionResult, NodeField};
 use crate::runtime::eval::Frame;
 use crate::runtime::index::NodeIndex;
 use crate::runtime::program::StateDef;
@@ -11,8 +11,8 @@ use crate::runtime::program::StateDef;
 /// Fills `path` with the states from the root, through `target`, to a leaf, and returns whether
 /// such a path exists. An ancestor's enter condition is checked only if it is not active.
 pub fn select(
-    cx: &mut Cx<'_>,
-    view: &Shape<'_, StateDef>,
+    cx: &mut RunContext<'_>,
+    view: &TreeView<'_, StateDef>,
     frame: &Frame,
     target: NodeIndex,
     is_active: impl Fn(NodeIndex) -> bool,
@@ -25,13 +25,19 @@ pub fn select(
         && descend(cx, view, frame, target, path)
 }
 
-fn can_enter(cx: &mut Cx<'_>, view: &Shape<'_, StateDef>, frame: &Frame, state: NodeIndex) -> bool {
-    cx.eval(frame).decides(&view[state].enter_when, || view.site(state, Facet::Condition))
+fn can_enter(
+    cx: &mut RunContext<'_>,
+    view: &TreeView<'_, StateDef>,
+    frame: &Frame,
+    state: NodeIndex,
+) -> bool {
+    cx.eval(frame)
+        .check_condition(&view[state].enter_when, || view.site(state, NodeField::Condition))
 }
 
 fn descend(
-    cx: &mut Cx<'_>,
-    view: &Shape<'_, StateDef>,
+    cx: &mut RunContext<'_>,
+    view: &TreeView<'_, StateDef>,
     frame: &Frame,
     index: NodeIndex,
     path: &mut Vec<NodeIndex>,
@@ -59,8 +65,8 @@ fn descend(
 
 /// Tries the children in an order that their weights give, each once.
 fn descend_by_weight(
-    cx: &mut Cx<'_>,
-    view: &Shape<'_, StateDef>,
+    cx: &mut RunContext<'_>,
+    view: &TreeView<'_, StateDef>,
     frame: &Frame,
     state: &StateDef,
     path: &mut Vec<NodeIndex>,
@@ -72,8 +78,8 @@ fn descend_by_weight(
             Select::AtRandom => Some(1.0),
             _ => {
                 let weight = cx.eval(frame).number(&view[child].utility);
-                cx.note(Some(&view[child].utility), || {
-                    (view.site(child, Facet::Utility), Ruling::Scored)
+                cx.record(Some(&view[child].utility), || {
+                    (view.site(child, NodeField::Utility), DecisionResult::Scored)
                 });
                 weight
             }
@@ -91,7 +97,7 @@ fn descend_by_weight(
                 weights.enumerate().reduce(|best, next| if next.1 > best.1 { next } else { best });
             best.map(|(position, _)| position)
         } else {
-            let mut left = cx.world.dice.roll() * weights.clone().sum::<f64>();
+            let mut left = cx.world.rng.next_f64() * weights.clone().sum::<f64>();
             weights.clone().position(|weight| {
                 left -= weight;
                 left < 0.0

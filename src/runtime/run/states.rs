@@ -1,67 +1,61 @@
 //! A state tree in progress: the active path, completion and transitions.
 
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::Cx;
-use super::action::Progress;
+use super::RunContext;
+use super::action::ActionRun;
 use super::select::select;
-use super::timer::{Deadline, Remainder, WAITS_PER_TICK};
-use super::transition::{holds, listens_for, note, passes};
-use super::tree::Shape;
+use super::timer::{Deadline, MAX_WAITS_PER_TICK, Remainder};
+use super::transition::{check_condition, check_trigger, listens_for, record_transition};
+use super::tree::TreeView;
 use crate::model::{Completes, Destination, Trigger, limits};
-use crate::runtime::decision::{Facet, Failure, Passage, Ruling};
+use crate::runtime::decision::{DecisionResult, Failure, NodeField, TransitionResult};
 use crate::runtime::eval::Frame;
-use crate::runtime::facts::Delivery;
+use crate::runtime::facts::InboxEvent;
 use crate::runtime::index::{Idx, NodeIndex};
-use crate::runtime::inline;
 use crate::runtime::program::{StateDef, TransitionDef};
-use crate::runtime::validate::{Fault, ensure};
+use crate::runtime::validate::{InvalidState, ensure};
 use crate::runtime::{ExitReason, OrderChange, Pack, Status, Tick, TreeEvent};
 
 /// Without a limit, states that complete immediately could transition to each other for ever.
-const TRANSITIONS_PER_TICK: usize = 5;
+const MAX_TRANSITION_CHAIN: usize = 5;
 
-type States<'a> = Shape<'a, StateDef>;
+type States<'a> = TreeView<'a, StateDef>;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct StateRun {
     /// The active states, from the root.
-    #[serde(with = "inline")]
-    path: SmallVec<[Active; 3]>,
+    pub(super) path: SmallVec<[ActiveState; 3]>,
     /// Their actions, in the same order.
-    #[serde(with = "inline")]
-    actions: SmallVec<[Progress; 4]>,
-    delays: Vec<Delay>,
+    pub(super) actions: SmallVec<[ActionRun; 4]>,
+    pub(super) delays: Vec<DelayedTransition>,
     /// The serial of the last event that was offered to the transitions.
-    heard: u64,
+    pub(super) event_serial: u64,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Active {
-    state: NodeIndex,
-    first_action: usize,
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ActiveState {
+    pub state: NodeIndex,
+    pub first_action: usize,
     /// The state completed, and a transition to a state below it handled that completion.
-    is_spent: bool,
+    pub is_handled: bool,
     /// The serial of the last event that this state skipped. States entered later may still take
     /// it.
-    #[serde(skip)]
-    offered: u64,
+    pub skipped_serial: u64,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Delay {
-    level: usize,
-    transition: usize,
-    due: Tick,
-    #[serde(default)]
-    remainder: Remainder,
-    event: Option<TreeEvent>,
+#[derive(Clone, Copy, Debug)]
+pub(super) struct DelayedTransition {
+    pub level: usize,
+    pub transition: usize,
+    pub due: Tick,
+    pub remainder: Remainder,
+    pub event: Option<TreeEvent>,
 }
 
 /// The effect of a transition that is known to be possible.
 #[derive(Clone, Copy)]
-enum Move {
+enum StateChange {
     /// This switches to the selected path, and keeps the first `kept` active states.
     Switch {
         kept: usize,
@@ -70,61 +64,74 @@ enum Move {
 }
 
 enum Attempt {
-    PassedOver,
+    Skipped,
     Delayed,
-    Fires(Move),
+    Fires(StateChange),
 }
 
 /// The triggers, other than completion, that transitions are tried against.
 #[derive(Clone, Copy)]
-struct Occasion {
-    delivery: Option<Delivery>,
+struct TriggerSet {
+    event: Option<InboxEvent>,
     /// Tick transitions and expired delays are tried as well.
-    is_for_all: bool,
+    includes_tick: bool,
 }
 
 #[derive(Clone, Copy)]
-struct Firing {
-    next: Move,
-    takes: Option<u64>,
+struct FiredTransition {
+    change: StateChange,
+    consumed_serial: Option<u64>,
 }
 
 impl StateRun {
-    pub fn new(heard: u64) -> Self {
-        Self { path: SmallVec::new(), actions: SmallVec::new(), delays: Vec::new(), heard }
+    pub fn new(event_serial: u64) -> Self {
+        Self { path: SmallVec::new(), actions: SmallVec::new(), delays: Vec::new(), event_serial }
     }
 
-    pub fn start(&mut self, cx: &mut Cx<'_>, view: &States<'_>, frame: &mut Frame) -> Status {
+    pub fn start(
+        &mut self,
+        cx: &mut RunContext<'_>,
+        view: &States<'_>,
+        frame: &mut Frame,
+    ) -> Status {
         self.with_selection(cx, view, |this, cx, selected| {
-            let first = this.move_to_root(cx, view, frame, selected);
-            if matches!(first, Move::Switch { .. }) {
-                cx.make_way();
+            let first = this.select_from_root(cx, view, frame, selected);
+            if matches!(first, StateChange::Switch { .. }) {
+                cx.preempt();
             }
-            let status = cx.taking_over(false, |cx| this.make(first, cx, view, frame, selected));
+            let status =
+                cx.with_preempting(false, |cx| this.apply_change(first, cx, view, frame, selected));
             // A tree that fails to start may be retried each tick, and would defer them for ever.
             if status == Status::Running {
-                cx.put_off_events_after(this.heard);
+                cx.defer_events_after(this.event_serial);
             }
             status
         })
     }
 
-    pub fn tick(&mut self, cx: &mut Cx<'_>, view: &States<'_>, frame: &mut Frame) -> Status {
+    pub fn tick(
+        &mut self,
+        cx: &mut RunContext<'_>,
+        view: &States<'_>,
+        frame: &mut Frame,
+    ) -> Status {
         for active in &self.path {
             let calls = &view[active.state].actions;
             let actions = self.actions[active.first_action..].iter_mut().zip(calls);
             for (index, (progress, call)) in actions.enumerate() {
                 progress.poll_at(cx, &call.outputs, frame, || {
-                    view.site(active.state, Facet::Action(index))
+                    view.site(active.state, NodeField::Action(index))
                 });
             }
         }
-        self.with_selection(cx, view, |this, cx, selected| this.go_on(cx, view, frame, selected))
+        self.with_selection(cx, view, |this, cx, selected| {
+            this.run_transitions(cx, view, frame, selected)
+        })
     }
 
-    fn go_on(
+    fn run_transitions(
         &mut self,
-        cx: &mut Cx<'_>,
+        cx: &mut RunContext<'_>,
         view: &States<'_>,
         frame: &mut Frame,
         selected: &mut Vec<NodeIndex>,
@@ -138,54 +145,57 @@ impl StateRun {
             let completion = self.completion(view);
             let is_first = chained + events_taken == 0;
             // Only an event, or a state that completes at once, leads to a further transition.
-            let is_for_all = chained < TRANSITIONS_PER_TICK && (is_first || completion.is_some());
+            let includes_tick =
+                chained < MAX_TRANSITION_CHAIN && (is_first || completion.is_some());
             let may_take_event = events_taken < limits::EVENTS_PER_TICK;
-            let delivery = self.next_event(cx, view).filter(|_| may_take_event);
+            let event = self.next_event(cx, view).filter(|_| may_take_event);
             if !is_first {
-                if cx.has_yielded || (!is_for_all && delivery.is_none()) {
+                if cx.has_yielded || (!includes_tick && event.is_none()) {
                     break;
                 }
                 view.reevaluate(cx, frame, &evaluation);
             }
-            let completion = completion.filter(|_| is_for_all);
+            let completion = completion.filter(|_| includes_tick);
             if let Some((level, succeeded)) = completion {
-                cx.note_node(view, self.path[level].state, Ruling::Finished(succeeded));
+                cx.record_node(view, self.path[level].state, DecisionResult::Finished(succeeded));
             }
-            let triggers = Occasion { delivery, is_for_all };
-            let fired = self.on_tick_or_events(triggers, cx, view, frame, selected).or_else(|| {
-                let next = self.on_completion(completion?, cx, view, frame, selected)?;
-                Some(Firing { next, takes: None })
-            });
-            let Some(Firing { next, takes }) = fired else { break };
-            if let Some(serial) = takes {
-                self.heard = serial;
+            let triggers = TriggerSet { event, includes_tick };
+            let fired =
+                self.try_tick_and_events(triggers, cx, view, frame, selected).or_else(|| {
+                    let change = self.try_completion(completion?, cx, view, frame, selected)?;
+                    Some(FiredTransition { change, consumed_serial: None })
+                });
+            let Some(FiredTransition { change, consumed_serial }) = fired else { break };
+            if let Some(serial) = consumed_serial {
+                self.event_serial = serial;
                 chained = 0;
                 events_taken += 1;
-                cx.hearing.skip_to(serial);
+                cx.event_cursor.skip_to(serial);
             }
             let began = cx.clock;
-            status = self.make(next, cx, view, frame, selected);
+            status = self.apply_change(change, cx, view, frame, selected);
             // A wait that ends within the tick also begins a chain, or a loop of waits would lag.
             let has_waited = cx.clock.timers_ended > began.timers_ended
                 && cx.clock.remainder != began.remainder
-                && cx.clock.timers_ended < WAITS_PER_TICK;
+                && cx.clock.timers_ended < MAX_WAITS_PER_TICK;
             chained = if has_waited { 1 } else { chained + 1 };
         }
         if events_taken == limits::EVENTS_PER_TICK
             || (events_taken > 0 && status != Status::Running)
         {
-            cx.put_off_events_after(self.heard);
+            cx.defer_events_after(self.event_serial);
         } else {
-            self.heard = cx.world.events_sent;
+            self.event_serial = cx.world.events_sent;
         }
         status
     }
 
     /// Returns the oldest event that an active state listens for, and has not skipped.
-    fn next_event(&self, cx: &Cx<'_>, view: &States<'_>) -> Option<Delivery> {
-        let offered = self.path.iter().map(|active| active.offered).min()?;
-        cx.events_after(self.heard.max(offered)).iter().copied().find(|delivery| {
-            let listening = self.path.iter().filter(|active| active.offered < delivery.serial);
+    fn next_event(&self, cx: &RunContext<'_>, view: &States<'_>) -> Option<InboxEvent> {
+        let offered = self.path.iter().map(|active| active.skipped_serial).min()?;
+        cx.events_after(self.event_serial.max(offered)).iter().copied().find(|delivery| {
+            let listening =
+                self.path.iter().filter(|active| active.skipped_serial < delivery.serial);
             let mut transitions = listening.flat_map(|active| &view[active.state].transitions);
             transitions.any(|transition| listens_for(cx.pack, transition, delivery.event))
         })
@@ -194,21 +204,24 @@ impl StateRun {
     /// Calls `work` with a buffer for the selected path, and blames the leaf if the fuel runs out.
     fn with_selection(
         &mut self,
-        cx: &mut Cx<'_>,
+        cx: &mut RunContext<'_>,
         view: &States<'_>,
-        work: impl FnOnce(&mut Self, &mut Cx<'_>, &mut Vec<NodeIndex>) -> Status,
+        work: impl FnOnce(&mut Self, &mut RunContext<'_>, &mut Vec<NodeIndex>) -> Status,
     ) -> Status {
         let mut selected = std::mem::take(&mut cx.world.scratch.selected);
         let status = work(self, cx, &mut selected);
         cx.world.scratch.selected = selected;
-        cx.blame(0, || view.node_ref(self.path.last().map_or(NodeIndex::ROOT, |leaf| leaf.state)));
+        cx.blame_stall(0, || {
+            view.node_ref(self.path.last().map_or(NodeIndex::ROOT, |leaf| leaf.state))
+        });
         status
     }
 
     /// Returns the level of the completed state nearest the root, and whether it succeeded.
     fn completion(&self, view: &States<'_>) -> Option<(usize, bool)> {
         let (mut has_action, mut has_work) = (false, false);
-        for (level, active) in self.path.iter().enumerate().filter(|(_, active)| !active.is_spent) {
+        for (level, active) in self.path.iter().enumerate().filter(|(_, active)| !active.is_handled)
+        {
             let state = &view[active.state];
             has_action |= !state.actions.is_empty();
             let actions = state.actions.iter().zip(&self.actions[active.first_action..]);
@@ -241,35 +254,35 @@ impl StateRun {
     }
 
     /// Offers the waiting events in order, until a transition fires.
-    fn on_tick_or_events(
+    fn try_tick_and_events(
         &mut self,
-        mut triggers: Occasion,
-        cx: &mut Cx<'_>,
+        mut triggers: TriggerSet,
+        cx: &mut RunContext<'_>,
         view: &States<'_>,
         frame: &mut Frame,
         selected: &mut Vec<NodeIndex>,
-    ) -> Option<Firing> {
+    ) -> Option<FiredTransition> {
         loop {
-            if let Some(fired) = self.on_occasion(triggers, cx, view, frame, selected) {
+            if let Some(fired) = self.try_triggers(triggers, cx, view, frame, selected) {
                 return Some(fired);
             }
-            let skipped = triggers.delivery.filter(|_| !cx.is_stalled())?.serial;
+            let skipped = triggers.event.filter(|_| !cx.is_stalled())?.serial;
             for active in &mut self.path {
-                active.offered = active.offered.max(skipped);
+                active.skipped_serial = active.skipped_serial.max(skipped);
             }
-            triggers = Occasion { delivery: Some(self.next_event(cx, view)?), is_for_all: false };
+            triggers = TriggerSet { event: Some(self.next_event(cx, view)?), includes_tick: false };
         }
     }
 
     /// Tries transitions from leaf to root. The first possible one of the highest priority wins.
-    fn on_occasion(
+    fn try_triggers(
         &mut self,
-        triggers: Occasion,
-        cx: &mut Cx<'_>,
+        triggers: TriggerSet,
+        cx: &mut RunContext<'_>,
         view: &States<'_>,
         frame: &mut Frame,
         selected: &mut Vec<NodeIndex>,
-    ) -> Option<Firing> {
+    ) -> Option<FiredTransition> {
         let listed = self.path.iter().flat_map(|active| &view[active.state].transitions);
         let ranks = (listed.filter(|transition| !transition.on.is_completion()))
             .fold(0_u8, |ranks, transition| ranks | 1 << transition.priority.rank());
@@ -279,26 +292,29 @@ impl StateRun {
                 for (index, transition) in
                     view[self.path[level].state].transitions.iter().enumerate()
                 {
-                    let delivery = triggers.delivery.filter(|it| {
-                        it.serial > self.path[level].offered
+                    let delivery = triggers.event.filter(|it| {
+                        it.serial > self.path[level].skipped_serial
                             && listens_for(cx.pack, transition, it.event)
                     });
                     if transition.on.is_completion()
                         || transition.priority.rank() != rank
-                        || (delivery.is_none() && !triggers.is_for_all)
+                        || (delivery.is_none() && !triggers.includes_tick)
                     {
                         continue;
                     }
                     let event = delivery.map(|delivery| delivery.event);
-                    let passes =
-                        |cx: &mut Cx<'_>, frame: &mut Frame| passes(cx, transition, event, frame);
-                    let is_delayed = self.delay((level, index)).is_some();
+                    let passes = |cx: &mut RunContext<'_>, frame: &mut Frame| {
+                        check_trigger(cx, transition, event, frame)
+                    };
+                    let is_delayed = self.find_delay((level, index)).is_some();
                     if winner.is_none() {
                         let attempt =
-                            self.attempt((level, index), passes, cx, view, frame, selected);
-                        if let Attempt::Fires(next) = attempt {
-                            let takes = delivery.filter(|_| !is_delayed).map(|it| it.serial);
-                            winner = Some((Firing { next, takes }, frame.event));
+                            self.try_transition((level, index), passes, cx, view, frame, selected);
+                        if let Attempt::Fires(change) = attempt {
+                            let consumed_serial =
+                                delivery.filter(|_| !is_delayed).map(|it| it.serial);
+                            winner =
+                                Some((FiredTransition { change, consumed_serial }, frame.event));
                         }
                         continue;
                     }
@@ -306,7 +322,13 @@ impl StateRun {
                     if transition.delay_seconds > 0.0 && !is_delayed && passes(cx, frame).is_ok() {
                         self.start_delay((level, index), transition, cx, frame);
                     }
-                    note(cx, view, self.path[level].state, transition, Passage::Outranked);
+                    record_transition(
+                        cx,
+                        view,
+                        self.path[level].state,
+                        transition,
+                        TransitionResult::Superseded,
+                    );
                 }
             }
         }
@@ -316,60 +338,68 @@ impl StateRun {
     }
 
     /// Tries transitions from the completed state up. If none fires, it selects from the root.
-    fn on_completion(
+    fn try_completion(
         &mut self,
         (completed, succeeded): (usize, bool),
-        cx: &mut Cx<'_>,
+        cx: &mut RunContext<'_>,
         view: &States<'_>,
         frame: &mut Frame,
         selected: &mut Vec<NodeIndex>,
-    ) -> Option<Move> {
+    ) -> Option<StateChange> {
         let result = if succeeded { Trigger::Succeeded } else { Trigger::Failed };
         for level in (0..=completed).rev() {
             for (index, transition) in view[self.path[level].state].transitions.iter().enumerate() {
                 if transition.on != Trigger::Completed && transition.on != result {
                     if transition.on.is_completion() {
-                        note(cx, view, self.path[level].state, transition, Passage::OtherResult);
+                        record_transition(
+                            cx,
+                            view,
+                            self.path[level].state,
+                            transition,
+                            TransitionResult::WrongResult,
+                        );
                     }
                     continue;
                 }
-                let passes = |cx: &mut Cx<'_>, frame: &mut Frame| holds(cx, transition, frame);
-                match self.attempt((level, index), passes, cx, view, frame, selected) {
-                    Attempt::PassedOver => {}
+                let passes = |cx: &mut RunContext<'_>, frame: &mut Frame| {
+                    check_condition(cx, transition, frame)
+                };
+                match self.try_transition((level, index), passes, cx, view, frame, selected) {
+                    Attempt::Skipped => {}
                     Attempt::Delayed => return None,
                     Attempt::Fires(next) => {
-                        self.path[completed].is_spent = true;
+                        self.path[completed].is_handled = true;
                         return Some(next);
                     }
                 }
             }
         }
-        Some(self.move_to_root(cx, view, frame, selected))
+        Some(self.select_from_root(cx, view, frame, selected))
     }
 
-    fn attempt(
+    fn try_transition(
         &mut self,
         at: (usize, usize),
-        passes: impl FnOnce(&mut Cx<'_>, &mut Frame) -> Result<(), Passage>,
-        cx: &mut Cx<'_>,
+        passes: impl FnOnce(&mut RunContext<'_>, &mut Frame) -> Result<(), TransitionResult>,
+        cx: &mut RunContext<'_>,
         view: &States<'_>,
         frame: &mut Frame,
         selected: &mut Vec<NodeIndex>,
     ) -> Attempt {
         let owner = self.path[at.0].state;
         let transition = &view[owner].transitions[at.1];
-        if self.delay(at).is_none() {
+        if self.find_delay(at).is_none() {
             if let Err(passage) = passes(cx, frame) {
-                note(cx, view, owner, transition, passage);
-                return Attempt::PassedOver;
+                record_transition(cx, view, owner, transition, passage);
+                return Attempt::Skipped;
             } else if transition.delay_seconds > 0.0 {
                 self.start_delay(at, transition, cx, frame);
             }
         }
-        if let Some(position) = self.delay(at) {
-            let Delay { due, remainder, .. } = self.delays[position];
-            if !cx.reaches(Deadline::new(due, remainder)) {
-                note(cx, view, owner, transition, Passage::Delayed(due));
+        if let Some(position) = self.find_delay(at) {
+            let DelayedTransition { due, remainder, .. } = self.delays[position];
+            if !cx.poll_deadline(Deadline::new(due, remainder)) {
+                record_transition(cx, view, owner, transition, TransitionResult::Delayed(due));
                 return Attempt::Delayed;
             }
             frame.event = self.delays.remove(position).event;
@@ -377,69 +407,91 @@ impl StateRun {
 
         let siblings = view[owner].parent.map_or(&[][..], |parent| &view[parent].children);
         let mut later = siblings.iter().copied().skip_while(|&state| state != owner).skip(1);
-        let mut switch = |target: NodeIndex| self.switch_to(target, cx, view, frame, selected);
+        let mut switch = |target: NodeIndex| self.select_state(target, cx, view, frame, selected);
         let next = match transition.to {
-            Destination::Succeed => Some(Move::End(Status::Succeeded)),
-            Destination::Fail => Some(Move::End(Status::Failed)),
+            Destination::Succeed => Some(StateChange::End(Status::Succeeded)),
+            Destination::Fail => Some(StateChange::End(Status::Failed)),
             Destination::State(target) => switch(target),
             Destination::Next => later.next().and_then(switch),
             Destination::NextSelectable => later.find_map(switch),
         };
-        note(cx, view, owner, transition, next.map_or(Passage::Unselectable, |_| Passage::Taken));
-        next.map_or(Attempt::PassedOver, Attempt::Fires)
+        record_transition(
+            cx,
+            view,
+            owner,
+            transition,
+            next.map_or(TransitionResult::NoEnterableState, |_| TransitionResult::Taken),
+        );
+        next.map_or(Attempt::Skipped, Attempt::Fires)
     }
 
-    fn delay(&self, at: (usize, usize)) -> Option<usize> {
+    fn find_delay(&self, at: (usize, usize)) -> Option<usize> {
         self.delays.iter().position(|delay| (delay.level, delay.transition) == at)
     }
 
-    fn start_delay(&mut self, at: (usize, usize), def: &TransitionDef, cx: &Cx<'_>, frame: &Frame) {
+    fn start_delay(
+        &mut self,
+        at: (usize, usize),
+        def: &TransitionDef,
+        cx: &RunContext<'_>,
+        frame: &Frame,
+    ) {
         let Deadline { tick: due, remainder } = cx.deadline(def.delay_seconds);
         let (level, transition) = at;
-        self.delays.push(Delay { level, transition, due, remainder, event: frame.event });
+        self.delays.push(DelayedTransition {
+            level,
+            transition,
+            due,
+            remainder,
+            event: frame.event,
+        });
     }
 
-    fn move_to_root(
+    fn select_from_root(
         &self,
-        cx: &mut Cx<'_>,
+        cx: &mut RunContext<'_>,
         view: &States<'_>,
         frame: &Frame,
         selected: &mut Vec<NodeIndex>,
-    ) -> Move {
-        self.switch_to(NodeIndex::ROOT, cx, view, frame, selected).unwrap_or_else(|| {
-            cx.note_node(view, NodeIndex::ROOT, Ruling::Fault(Failure::NoState));
-            Move::End(Status::Failed)
+    ) -> StateChange {
+        self.select_state(NodeIndex::ROOT, cx, view, frame, selected).unwrap_or_else(|| {
+            cx.record_node(
+                view,
+                NodeIndex::ROOT,
+                DecisionResult::Failed(Failure::NoEnterableState),
+            );
+            StateChange::End(Status::Failed)
         })
     }
 
-    fn switch_to(
+    fn select_state(
         &self,
         target: NodeIndex,
-        cx: &mut Cx<'_>,
+        cx: &mut RunContext<'_>,
         view: &States<'_>,
         frame: &Frame,
         selected: &mut Vec<NodeIndex>,
-    ) -> Option<Move> {
+    ) -> Option<StateChange> {
         let is_active = |state: NodeIndex| self.path.iter().any(|active| active.state == state);
         select(cx, view, frame, target, is_active, selected).then(|| {
             let shared = self.path.iter().zip(selected.iter());
             let kept =
                 shared.take_while(|&(active, &state)| active.state == state && state != target);
-            Move::Switch { kept: kept.count() }
+            StateChange::Switch { kept: kept.count() }
         })
     }
 
-    fn make(
+    fn apply_change(
         &mut self,
-        next: Move,
-        cx: &mut Cx<'_>,
+        next: StateChange,
+        cx: &mut RunContext<'_>,
         view: &States<'_>,
         frame: &mut Frame,
         selected: &[NodeIndex],
     ) -> Status {
         let kept = match next {
-            Move::End(status) => return status,
-            Move::Switch { kept } => kept,
+            StateChange::End(status) => return status,
+            StateChange::Switch { kept } => kept,
         };
         self.exit_to(cx, view, kept, ExitReason::Interrupted);
         // A delayed completion belongs to the path that has just been left.
@@ -459,23 +511,28 @@ impl StateRun {
     fn enter(
         &mut self,
         index: NodeIndex,
-        cx: &mut Cx<'_>,
+        cx: &mut RunContext<'_>,
         view: &States<'_>,
         frame: &mut Frame,
     ) -> bool {
         let state = &view[index];
         let first_action = self.actions.len();
-        self.path.push(Active { state: index, first_action, is_spent: false, offered: 0 });
-        cx.guards += u32::from(state.is_uncancellable);
+        self.path.push(ActiveState {
+            state: index,
+            first_action,
+            is_handled: false,
+            skipped_serial: 0,
+        });
+        cx.cancel_locks += u32::from(state.is_uncancellable);
         cx.report(|| OrderChange::Entered(view.node_ref(index)));
-        cx.note_node(view, index, Ruling::Entered);
+        cx.record_node(view, index, DecisionResult::Entered);
         let mut has_failed = false;
         for (position, call) in state.actions.iter().enumerate() {
-            let site = || view.site(index, Facet::Action(position));
+            let site = || view.site(index, NodeField::Action(position));
             let progress = if has_failed {
-                Progress::FAILED
+                ActionRun::FAILED
             } else {
-                Progress::start_at(cx, call, frame, site)
+                ActionRun::start_at(cx, call, frame, site)
             };
             has_failed |= progress.status() == Status::Failed && !call.is_background;
             self.actions.push(progress);
@@ -484,21 +541,27 @@ impl StateRun {
     }
 
     /// Exits states from the leaf up, until `kept` remain.
-    pub fn exit_to(&mut self, cx: &mut Cx<'_>, view: &States<'_>, kept: usize, reason: ExitReason) {
+    pub fn exit_to(
+        &mut self,
+        cx: &mut RunContext<'_>,
+        view: &States<'_>,
+        kept: usize,
+        reason: ExitReason,
+    ) {
         for active in self.path.drain(kept..).rev() {
             for mut progress in self.actions.drain(active.first_action..).rev() {
                 progress.halt(cx, reason);
             }
             cx.report(|| OrderChange::Exited(view.node_ref(active.state)));
-            cx.note_node(view, active.state, Ruling::Halted);
+            cx.record_node(view, active.state, DecisionResult::Halted);
             if view[active.state].is_uncancellable {
-                cx.release_guard();
+                cx.release_cancel_lock();
             }
         }
         self.delays.retain(|delay| delay.level < kept);
     }
 
-    pub fn validate(&self, pack: &Pack, states: &[StateDef]) -> Result<(), Fault> {
+    pub fn validate(&self, pack: &Pack, states: &[StateDef]) -> Result<(), InvalidState> {
         let (mut parent, mut actions) = (None, 0);
         for active in &self.path {
             let state = states.get(active.state.position()).filter(|state| state.parent == parent);
@@ -508,7 +571,7 @@ impl StateRun {
             parent = Some(active.state);
         }
         ensure(self.actions.len() == actions, "actions do not fit their states")?;
-        let is_known = |delay: &Delay| {
+        let is_known = |delay: &DelayedTransition| {
             let state = self.path.get(delay.level).map(|active| &states[active.state.position()]);
             state.is_some_and(|state| delay.transition < state.transitions.len())
         };
@@ -516,7 +579,7 @@ impl StateRun {
         self.actions.iter().try_for_each(|progress| progress.validate(pack))
     }
 
-    pub fn active(&self) -> impl Iterator<Item = (NodeIndex, &[Progress])> {
+    pub fn active(&self) -> impl Iterator<Item = (NodeIndex, &[ActionRun])> {
         self.path.iter().enumerate().map(|(level, active)| {
             let end = self.path.get(level + 1).map_or(self.actions.len(), |next| next.first_action);
             (active.state, &self.actions[active.first_action..end])

@@ -5,13 +5,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Cx;
+use super::RunContext;
 use crate::runtime::{Tick, Ticks};
 
 /// After this many waits end in one turn, a loop of them continues in the next tick.
-pub const WAITS_PER_TICK: u32 = 256;
+pub const MAX_WAITS_PER_TICK: u32 = 256;
 /// This is longer than any game lasts, and still a whole number as an `f64`.
-const LONGEST: f64 = 1e18;
+const MAX_TICKS: f64 = 1e18;
 
 /// The offset of a moment from its tick, as a fraction of a tick in `-0.5..0.5`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -38,9 +38,9 @@ pub struct Clock {
     pub timers_ended: u32,
 }
 
-impl Cx<'_> {
+impl RunContext<'_> {
     pub(super) fn deadline(&self, seconds: f64) -> Deadline {
-        let span = (seconds * f64::from(self.pack.ticks_per_second())).clamp(0.0, LONGEST);
+        let span = (seconds * f64::from(self.pack.ticks_per_second())).clamp(0.0, MAX_TICKS);
         let exact = span + self.clock.remainder.0;
         let whole = (exact + 0.5).floor();
         Deadline::new(self.world.facts.now + Ticks(whole as u64), Remainder(exact - whole))
@@ -48,7 +48,7 @@ impl Cx<'_> {
 
     /// Returns whether the deadline has come. If it is in this tick, the next timer counts from it.
     #[inline]
-    pub(super) fn reaches(&mut self, deadline: Deadline) -> bool {
+    pub(super) fn poll_deadline(&mut self, deadline: Deadline) -> bool {
         if deadline.tick == self.world.facts.now {
             self.clock.remainder = deadline.remainder;
         }
@@ -57,8 +57,8 @@ impl Cx<'_> {
 
     /// Polls the deadline of a timer that holds up its tree, and counts it for pacing loops.
     #[inline]
-    pub(super) fn has_waited(&mut self, deadline: Deadline) -> bool {
-        let is_due = self.reaches(deadline);
+    pub(super) fn poll_wait(&mut self, deadline: Deadline) -> bool {
+        let is_due = self.poll_deadline(deadline);
         self.clock.timers_ended = self.clock.timers_ended.saturating_add(is_due.into());
         is_due
     }

@@ -1,16 +1,24 @@
 //! The checks of a single transition.
 
-use super::Cx;
-use super::tree::Shape;
+use super::RunContext;
+use super::tree::TreeView;
 use crate::model::Trigger;
-use crate::runtime::decision::{Facet, Passage, Ruling};
+use crate::runtime::decision::{DecisionResult, NodeField, TransitionResult};
 use crate::runtime::eval::Frame;
 use crate::runtime::index::NodeIndex;
 use crate::runtime::program::{StateDef, TransitionDef};
 use crate::runtime::{Pack, TreeEvent};
 
-pub fn holds(cx: &mut Cx<'_>, transition: &TransitionDef, frame: &Frame) -> Result<(), Passage> {
-    if cx.eval(frame).holds(&transition.when) { Ok(()) } else { Err(Passage::Barred) }
+pub fn check_condition(
+    cx: &mut RunContext<'_>,
+    transition: &TransitionDef,
+    frame: &Frame,
+) -> Result<(), TransitionResult> {
+    if cx.eval(frame).holds(&transition.when) {
+        Ok(())
+    } else {
+        Err(TransitionResult::ConditionFalse)
+    }
 }
 
 pub fn listens_for(pack: &Pack, transition: &TransitionDef, event: TreeEvent) -> bool {
@@ -20,26 +28,26 @@ pub fn listens_for(pack: &Pack, transition: &TransitionDef, event: TreeEvent) ->
 
 /// Checks a tick or event transition. `event` must be one that it listens for, and is left in the
 /// frame if the check passes.
-pub fn passes(
-    cx: &mut Cx<'_>,
+pub fn check_trigger(
+    cx: &mut RunContext<'_>,
     transition: &TransitionDef,
     event: Option<TreeEvent>,
     frame: &mut Frame,
-) -> Result<(), Passage> {
+) -> Result<(), TransitionResult> {
     if transition.on == Trigger::Tick {
-        return holds(cx, transition, frame);
+        return check_condition(cx, transition, frame);
     }
-    let earlier = frame.event.replace(event.ok_or(Passage::NoEvent)?);
-    holds(cx, transition, frame).inspect_err(|_| frame.event = earlier)
+    let earlier = frame.event.replace(event.ok_or(TransitionResult::NoEvent)?);
+    check_condition(cx, transition, frame).inspect_err(|_| frame.event = earlier)
 }
 
-pub fn note(
-    cx: &mut Cx<'_>,
-    view: &Shape<'_, StateDef>,
+pub fn record_transition(
+    cx: &mut RunContext<'_>,
+    view: &TreeView<'_, StateDef>,
     owner: NodeIndex,
     transition: &TransitionDef,
-    passage: Passage,
+    passage: TransitionResult,
 ) {
-    let site = || view.site(owner, Facet::Transition(transition.position));
-    cx.note(Some(&transition.when), || (site(), Ruling::Passage(passage)));
+    let site = || view.site(owner, NodeField::Transition(transition.position));
+    cx.record(Some(&transition.when), || (site(), DecisionResult::Transition(passage)));
 }

@@ -1,73 +1,71 @@
 //! A tree of either kind in progress: its variables, evaluators and global actions.
 
-use serde::{Deserialize, Serialize};
-
-use super::action::Progress;
+use super::action::ActionRun;
 use super::behavior::BehaviorRun;
 use super::states::StateRun;
-use super::{Cx, Part};
-use crate::runtime::decision::{Facet, Site};
-use crate::runtime::dice::Dice;
+use super::{RunContext, RunPart};
+use crate::runtime::decision::{NodeField, Site};
 use crate::runtime::eval::Frame;
 use crate::runtime::index::NodeIndex;
 use crate::runtime::program::{EvaluatorDef, Nodes, TreeDef};
-use crate::runtime::validate::{Fault, ensure};
+use crate::runtime::rng::SeededRng;
+use crate::runtime::validate::{InvalidState, ensure};
 use crate::runtime::value::Named;
 use crate::runtime::{ExitReason, NodeRef, Pack, Status, Tick, TreeIndex, Value};
 
 /// Setting up a node costs much less than visiting it.
 const NODES_SET_UP_PER_STEP: u32 = 8;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct TreeRun {
-    tree: TreeIndex,
-    frame: Frame,
-    globals: Vec<Progress>,
-    body: Body,
-    status: Status,
-    started: Tick,
+    pub(super) tree: TreeIndex,
+    pub(super) frame: Frame,
+    pub(super) globals: Vec<ActionRun>,
+    pub(super) body: Body,
+    pub(super) status: Status,
+    pub(super) start_tick: Tick,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-enum Body {
+#[derive(Clone, Debug)]
+pub(super) enum Body {
     Broken,
     States(StateRun),
     Behavior(BehaviorRun),
 }
 
 /// A tree's definition, with its nodes as a slice of one kind.
-pub struct Shape<'a, N> {
+pub struct TreeView<'a, N> {
     pub tree: TreeIndex,
     def: &'a TreeDef,
     pub nodes: &'a [N],
 }
 
-impl<N> Shape<'_, N> {
+impl<N> TreeView<'_, N> {
     pub fn node_ref(&self, node: NodeIndex) -> NodeRef {
         self.def.node_ref(self.tree, node)
     }
 
-    pub fn site(&self, node: NodeIndex, facet: Facet) -> Site {
+    pub fn site(&self, node: NodeIndex, facet: NodeField) -> Site {
         Site::Node(self.node_ref(node), facet)
     }
 }
 
 /// The generator's state before a tick's evaluators ran. A rerun draws the same numbers.
-pub struct Evaluation(Dice);
+pub struct EvaluatorRng(SeededRng);
 
-impl<N> Shape<'_, N> {
+impl<N> TreeView<'_, N> {
     #[inline]
-    pub fn evaluate(&self, cx: &mut Cx<'_>, frame: &mut Frame) -> Evaluation {
+    pub fn evaluate(&self, cx: &mut RunContext<'_>, frame: &mut Frame) -> EvaluatorRng {
         evaluate(cx, self.def, frame)
     }
 
     /// Runs the evaluators again, after an action that may have made their values stale.
-    pub fn reevaluate(&self, cx: &mut Cx<'_>, frame: &mut Frame, earlier: &Evaluation) {
+    pub fn reevaluate(&self, cx: &mut RunContext<'_>, frame: &mut Frame, earlier: &EvaluatorRng) {
         reevaluate(cx, self.def, frame, earlier);
     }
 }
 
-impl<N> std::ops::Index<NodeIndex> for Shape<'_, N> {
+impl<N> std::ops::Index<NodeIndex> for TreeView<'_, N> {
     type Output = N;
 
     fn index(&self, node: NodeIndex) -> &N {
@@ -78,26 +76,26 @@ impl<N> std::ops::Index<NodeIndex> for Shape<'_, N> {
 impl TreeRun {
     /// Selects and enters the first states, or gives a behavior tree its first tick.
     pub fn start<'v>(
-        cx: &mut Cx<'_>,
+        cx: &mut RunContext<'_>,
         tree: TreeIndex,
         frame: Frame,
         given: impl Fn(&str) -> Option<Option<&'v Value>>,
     ) -> Self {
         let (def, blank) = (&cx.pack.trees[tree], Frame::default());
-        let mut frame = cx.eval(&blank).fill(frame, &def.variables, given);
+        let mut frame = cx.eval(&blank).init_variables(frame, &def.variables, given);
         let evaluation = evaluate(cx, def, &mut frame);
         let globals = def.global_actions.iter().enumerate().map(|(at, call)| {
-            Progress::start_at(cx, call, &mut frame, || global_site(tree, def, at))
+            ActionRun::start_at(cx, call, &mut frame, || global_site(tree, def, at))
         });
-        let globals: Vec<Progress> = globals.collect();
+        let globals: Vec<ActionRun> = globals.collect();
         if !globals.is_empty() {
             reevaluate(cx, def, &mut frame, &evaluation);
         }
         let (body, status) = match &def.nodes {
             Nodes::Broken => (Body::Broken, Status::Failed),
             Nodes::States(nodes) => {
-                let mut run = StateRun::new(cx.hearing.heard());
-                let status = run.start(cx, &Shape { tree, def, nodes }, &mut frame);
+                let mut run = StateRun::new(cx.event_cursor.serial());
+                let status = run.start(cx, &TreeView { tree, def, nodes }, &mut frame);
                 (Body::States(run), status)
             }
             Nodes::Behaviors(nodes) => {
@@ -105,11 +103,11 @@ impl TreeRun {
                 let fuel = &mut cx.world.scratch.fuel;
                 *fuel = fuel.saturating_sub(nodes.len() as u32 / NODES_SET_UP_PER_STEP);
                 let mut run = BehaviorRun::new(nodes.len());
-                let status = run.tick(cx, &Shape { tree, def, nodes }, &mut frame, evaluation);
+                let status = run.tick(cx, &TreeView { tree, def, nodes }, &mut frame, evaluation);
                 (Body::Behavior(run), status)
             }
         };
-        Self { tree, frame, globals, body, status, started: cx.world.facts.now }
+        Self { tree, frame, globals, body, status, start_tick: cx.world.facts.now }
     }
 
     pub fn tree(&self) -> TreeIndex {
@@ -120,9 +118,9 @@ impl TreeRun {
         self.status
     }
 
-    pub fn tick(&mut self, cx: &mut Cx<'_>) {
+    pub fn tick(&mut self, cx: &mut RunContext<'_>) {
         let has_ticked =
-            matches!(self.body, Body::Behavior(_)) && self.started == cx.world.facts.now;
+            matches!(self.body, Body::Behavior(_)) && self.start_tick == cx.world.facts.now;
         if self.status != Status::Running || has_ticked {
             return;
         }
@@ -132,17 +130,17 @@ impl TreeRun {
         }
         self.status = match (&mut self.body, &def.nodes) {
             (Body::States(run), Nodes::States(nodes)) => {
-                run.tick(cx, &Shape { tree, def, nodes }, frame)
+                run.tick(cx, &TreeView { tree, def, nodes }, frame)
             }
             (Body::Behavior(run), Nodes::Behaviors(nodes)) => {
                 let evaluation = evaluate(cx, def, frame);
-                run.tick(cx, &Shape { tree, def, nodes }, frame, evaluation)
+                run.tick(cx, &TreeView { tree, def, nodes }, frame, evaluation)
             }
             _ => Status::Failed,
         };
     }
 
-    pub fn stop(&mut self, cx: &mut Cx<'_>, reason: ExitReason) {
+    pub fn stop(&mut self, cx: &mut RunContext<'_>, reason: ExitReason) {
         // What is still running in a tree that ended by itself has neither succeeded nor failed.
         let reason = match reason {
             ExitReason::Succeeded | ExitReason::Failed => ExitReason::Interrupted,
@@ -151,10 +149,10 @@ impl TreeRun {
         let (tree, def) = (self.tree, &cx.pack.trees[self.tree]);
         match (&mut self.body, &def.nodes) {
             (Body::States(run), Nodes::States(nodes)) => {
-                run.exit_to(cx, &Shape { tree, def, nodes }, 0, reason)
+                run.exit_to(cx, &TreeView { tree, def, nodes }, 0, reason)
             }
             (Body::Behavior(run), Nodes::Behaviors(nodes)) => {
-                run.halt(cx, &Shape { tree, def, nodes }, NodeIndex::ROOT, reason);
+                run.halt(cx, &TreeView { tree, def, nodes }, NodeIndex::ROOT, reason);
             }
             _ => {}
         }
@@ -163,16 +161,16 @@ impl TreeRun {
         }
     }
 
-    pub(super) fn kept(&self, pack: &Pack) -> Named<Value> {
+    pub(super) fn kept_variables(&self, pack: &Pack) -> Named<Value> {
         let def = &pack.trees[self.tree];
         let kept = |&slot: &usize| {
             Some((def.variables[slot].name.clone(), self.frame.variables[slot].clone()?))
         };
-        def.kept.iter().filter_map(kept).collect()
+        def.kept_slots.iter().filter_map(kept).collect()
     }
 
-    pub fn validate(&self, pack: &Pack) -> Result<(), Fault> {
-        ensure(pack.trees.has(self.tree), "a tree is unknown")?;
+    pub fn validate(&self, pack: &Pack) -> Result<(), InvalidState> {
+        ensure(pack.trees.contains(self.tree), "a tree is unknown")?;
         let def = &pack.trees[self.tree];
         let variables_fit = self.frame.variables.len() == def.variables.len();
         ensure(variables_fit, "variables do not fit their tree")?;
@@ -184,13 +182,13 @@ impl TreeRun {
         }
     }
 
-    pub fn for_each_part(&self, pack: &Pack, visit: &mut dyn FnMut(Part<'_>)) {
-        visit(Part::Tree(self.tree, &self.frame));
+    pub fn for_each_part(&self, pack: &Pack, visit: &mut dyn FnMut(RunPart<'_>)) {
+        visit(RunPart::Tree(self.tree, &self.frame));
         for global in &self.globals {
             global.for_each_part(pack, visit);
         }
-        let mut visit_node = |node: NodeIndex, actions: &[Progress]| {
-            visit(Part::Node(pack.trees[self.tree].node_ref(self.tree, node)));
+        let mut visit_node = |node: NodeIndex, actions: &[ActionRun]| {
+            visit(RunPart::Node(pack.trees[self.tree].node_ref(self.tree, node)));
             for action in actions {
                 action.for_each_part(pack, visit);
             }
@@ -208,20 +206,20 @@ impl TreeRun {
 fn global_site(tree: TreeIndex, def: &TreeDef, position: usize) -> Site {
     // A tree that is past a limit has no nodes.
     let name = def.keys.first().cloned().unwrap_or_default();
-    Site::Node(NodeRef { tree, node: NodeIndex::ROOT, name }, Facet::GlobalAction(position))
+    Site::Node(NodeRef { tree, node: NodeIndex::ROOT, name }, NodeField::GlobalAction(position))
 }
 
 #[inline]
-fn evaluate(cx: &mut Cx<'_>, def: &TreeDef, frame: &mut Frame) -> Evaluation {
-    let evaluation = Evaluation(cx.world.dice.clone());
+fn evaluate(cx: &mut RunContext<'_>, def: &TreeDef, frame: &mut Frame) -> EvaluatorRng {
+    let evaluation = EvaluatorRng(cx.world.rng.clone());
     for evaluator in &def.evaluators {
         run_evaluator(cx, def, evaluator, frame);
     }
     evaluation
 }
 
-fn reevaluate(cx: &mut Cx<'_>, def: &TreeDef, frame: &mut Frame, earlier: &Evaluation) {
-    let rng = std::mem::replace(&mut cx.world.dice, earlier.0.clone());
+fn reevaluate(cx: &mut RunContext<'_>, def: &TreeDef, frame: &mut Frame, earlier: &EvaluatorRng) {
+    let rng = std::mem::replace(&mut cx.world.rng, earlier.0.clone());
     for evaluator in &def.evaluators {
         if evaluator.is_cumulative {
             // Discard the value. This only makes later evaluators draw the same numbers.
@@ -230,13 +228,19 @@ fn reevaluate(cx: &mut Cx<'_>, def: &TreeDef, frame: &mut Frame, earlier: &Evalu
             run_evaluator(cx, def, evaluator, frame);
         }
     }
-    cx.world.dice = rng;
+    cx.world.rng = rng;
 }
 
 /// An evaluator with no result leaves its variable as it was.
 #[inline]
-fn run_evaluator(cx: &mut Cx<'_>, def: &TreeDef, evaluator: &EvaluatorDef, frame: &mut Frame) {
-    if let Some(value) = cx.eval(frame).typed(&evaluator.value, def.variables[evaluator.slot].holds)
+fn run_evaluator(
+    cx: &mut RunContext<'_>,
+    def: &TreeDef,
+    evaluator: &EvaluatorDef,
+    frame: &mut Frame,
+) {
+    if let Some(value) =
+        cx.eval(frame).value_as(&evaluator.value, def.variables[evaluator.slot].value_type)
     {
         frame.set(evaluator.slot, value);
     }

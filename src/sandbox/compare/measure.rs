@@ -4,12 +4,12 @@ use rustc_hash::FxHashMap;
 
 use crate::colony::{ClaimChange, Record, Task};
 use crate::model::Location;
-use crate::runtime::program::Origin;
+use crate::runtime::program::TaskOrigin;
 use crate::runtime::{ActorId, EventKind, Host, OrderChange, Outcome, Tick};
 use crate::sandbox::{Sandbox, Topic};
 
 /// A shorter idle time is only the gap between one task and its follow-up.
-const LULL_SECONDS: f64 = 2.0;
+const MIN_IDLE_SECONDS: f64 = 2.0;
 
 macro_rules! measures {
     ($($measure:ident $column:literal $label:literal $help:literal,)+) => {
@@ -63,14 +63,14 @@ impl Measure {
 
 /// The measures of one run.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Reading {
+pub struct RunMetrics {
     /// The values, in the order of [`Measure::ALL`].
     values: Vec<Option<f64>>,
     /// The hash of the final state, as `adjutant run` prints it.
     pub hash: u64,
 }
 
-impl Reading {
+impl RunMetrics {
     /// Returns `None` for the time of an unfinished run, and for the idle share with no units.
     pub fn get(&self, measure: Measure) -> Option<f64> {
         self.values[measure as usize]
@@ -78,42 +78,42 @@ impl Reading {
 }
 
 #[derive(Default)]
-pub struct Meter {
+pub struct MetricsRecorder {
     /// The totals of the measures that count records.
     counts: FxHashMap<Measure, f64>,
     positions: FxHashMap<ActorId, Location>,
     tiles_walked: f64,
-    time: UnitTime,
-    work: Work,
+    time: UnitTicks,
+    work: WorkPhase,
 }
 
 /// Tick counts, summed over all units.
 #[derive(Clone, Copy, Default)]
-struct UnitTime {
+struct UnitTicks {
     idle: u64,
-    all: u64,
+    total: u64,
 }
 
 #[derive(Clone, Copy, Default)]
-enum Work {
+enum WorkPhase {
     #[default]
-    NotBegun,
-    Going,
+    NotStarted,
+    Active,
     /// There has been no work since this tick. The counts are those at that tick.
-    Lull(Tick, UnitTime),
-    Finished(Tick, UnitTime),
+    Idle(Tick, UnitTicks),
+    Finished(Tick, UnitTicks),
 }
 
-impl Meter {
+impl MetricsRecorder {
     pub fn new(sandbox: &Sandbox) -> Self {
         let placed = |unit: ActorId| Some((unit, sandbox.world.position(unit)?));
         Self { positions: sandbox.runtime.units().filter_map(placed).collect(), ..Self::default() }
     }
 
     /// Call it after each tick, with that tick's records.
-    pub fn watch(&mut self, sandbox: &Sandbox, records: &[Record]) {
+    pub fn record_tick(&mut self, sandbox: &Sandbox, records: &[Record]) {
         for record in records {
-            if let Some(measure) = counted_as(record) {
+            if let Some(measure) = counter_for(record) {
                 *self.counts.entry(measure).or_default() += 1.0;
             } else if let Record::Runtime(event) = record
                 && event.kind == EventKind::Removed
@@ -122,7 +122,7 @@ impl Meter {
             }
         }
         for unit in sandbox.runtime.units() {
-            self.time.all += 1;
+            self.time.total += 1;
             self.time.idle += u64::from(sandbox.runtime.current_order(unit).is_none());
             if let Some(at) = sandbox.world.position(unit) {
                 let from = self.positions.insert(unit, at);
@@ -131,30 +131,31 @@ impl Meter {
         }
         let now = sandbox.now();
         self.work = match self.work {
-            Work::Finished(..) => return,
-            _ if has_work(sandbox) => Work::Going,
-            Work::Going => Work::Lull(now, self.time),
-            Work::Lull(since, time)
-                if now - since >= sandbox.pack().ticks(LULL_SECONDS) && !has_cues_left(sandbox) =>
+            WorkPhase::Finished(..) => return,
+            _ if has_work(sandbox) => WorkPhase::Active,
+            WorkPhase::Active => WorkPhase::Idle(now, self.time),
+            WorkPhase::Idle(since, time)
+                if now - since >= sandbox.pack().ticks(MIN_IDLE_SECONDS)
+                    && !has_script_left(sandbox) =>
             {
-                Work::Finished(since, time)
+                WorkPhase::Finished(since, time)
             }
             same => same,
         };
     }
 
-    pub fn read(&self, sandbox: &Sandbox) -> Reading {
+    pub fn metrics(&self, sandbox: &Sandbox) -> RunMetrics {
         let (end, time) = match self.work {
-            Work::Lull(since, time) | Work::Finished(since, time) => (Some(since), time),
-            Work::NotBegun | Work::Going => (None, self.time),
+            WorkPhase::Idle(since, time) | WorkPhase::Finished(since, time) => (Some(since), time),
+            WorkPhase::NotStarted | WorkPhase::Active => (None, self.time),
         };
-        let effort = sandbox.board.effort();
+        let effort = sandbox.board.search_stats();
         let failed = sandbox.verdicts.iter().filter(|verdict| verdict.failure.is_some()).count();
         let value = |measure: &Measure| match measure {
             Measure::TimeToFinish => end.map(|end| sandbox.pack().seconds(end - Tick(0))),
             Measure::DistanceWalked => Some(self.tiles_walked),
             Measure::IdleShare => {
-                (time.all > 0).then(|| 100.0 * time.idle as f64 / time.all as f64)
+                (time.total > 0).then(|| 100.0 * time.idle as f64 / time.total as f64)
             }
             Measure::UnitsLeft => Some(sandbox.runtime.units().count() as f64),
             Measure::ExpectationsFailed => Some(failed as f64),
@@ -166,11 +167,11 @@ impl Meter {
             | Measure::OrdersFailed
             | Measure::ClaimsReleased => Some(self.counts.get(measure).copied().unwrap_or(0.0)),
         };
-        Reading { values: Measure::ALL.iter().map(value).collect(), hash: sandbox.hash() }
+        RunMetrics { values: Measure::ALL.iter().map(value).collect(), hash: sandbox.hash() }
     }
 }
 
-fn counted_as(record: &Record) -> Option<Measure> {
+fn counter_for(record: &Record) -> Option<Measure> {
     match record {
         _ if Topic::of(record) == Topic::Refusal => Some(Measure::Refusals),
         Record::Board(event) => match event.change {
@@ -192,14 +193,15 @@ fn counted_as(record: &Record) -> Option<Measure> {
 /// Returns whether any work is left. Needs do not count, as their tasks never leave the board.
 fn has_work(sandbox: &Sandbox) -> bool {
     let Sandbox { runtime, board, .. } = sandbox;
-    let is_work =
-        |task: Task| !matches!(sandbox.pack().task_types[task.task_type].origin, Origin::Need(..));
+    let is_work = |task: Task| {
+        !matches!(sandbox.pack().task_types[task.task_type].origin, TaskOrigin::Need(..))
+    };
     let is_working = |unit: ActorId| {
         runtime.current_order(unit).is_some() && board.claim_of(unit).is_none_or(is_work)
     };
     runtime.units().any(is_working) || board.tasks().into_iter().any(is_work)
 }
 
-fn has_cues_left(sandbox: &Sandbox) -> bool {
-    sandbox.stage.script.last().is_some_and(|&(due, _)| due >= sandbox.now())
+fn has_script_left(sandbox: &Sandbox) -> bool {
+    sandbox.scenario.script.last().is_some_and(|&(due, _)| due >= sandbox.now())
 }

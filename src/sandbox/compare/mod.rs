@@ -3,7 +3,7 @@
 mod measure;
 mod results;
 mod setting;
-mod spread;
+mod stats;
 mod value;
 
 use std::num::NonZeroU32;
@@ -14,17 +14,17 @@ use rayon::prelude::*;
 pub use measure::Measure;
 pub use results::{Results, Row};
 pub use setting::Setting;
-pub use spread::Spread;
+pub use stats::Stats;
 pub use value::Value;
 
 use super::Sandbox;
 use crate::model::{Problem, ScenarioId, limits};
-use crate::project::{self, Progress, Project, Stage};
+use crate::project::{self, Progress, Project, ResolvedScenario};
 use crate::runtime::{Pack, large_stack};
-use measure::{Meter, Reading};
+use measure::{MetricsRecorder, RunMetrics};
 
 /// The number of ticks between a run's progress reports, at which it can also be cancelled.
-const TICKS_A_STEP: u64 = 16;
+const PROGRESS_TICKS: u64 = 16;
 
 /// A description of a comparison.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,13 +54,13 @@ pub enum Error {
     #[error("\"{typed}\" is not a valid value for {setting}; use {expected}")]
     WrongValue { setting: String, typed: String, expected: &'static str },
     #[error("{0} is given twice; give each value once")]
-    Repeated(Value),
+    DuplicateValue(Value),
     #[error("give from 1 value up to the limit of {}, with commas between", limits::VARIANTS)]
     VariantCount,
     #[error("use from 1 seed up to the limit of {}", limits::SEEDS)]
     SeedCount,
     #[error("with {variant}, {}; {}", .problem.message, .problem.fix)]
-    Unsound { variant: String, problem: Box<Problem> },
+    InvalidVariant { variant: String, problem: Box<Problem> },
     #[error("cannot start the threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("it was cancelled")]
@@ -70,24 +70,24 @@ pub enum Error {
 /// The project with one value in place, ready to play.
 struct Variant {
     pack: Arc<Pack>,
-    stage: Arc<Stage>,
+    scenario: Arc<ResolvedScenario>,
 }
 
 impl Plan {
     /// Plays every variant with every seed, on all cores. The results do not depend on how many.
     pub fn run(&self, project: &Project, progress: &Progress) -> Result<Results, Error> {
-        let pool = rayon::ThreadPoolBuilder::new().stack_size(large_stack::BYTES).build()?;
+        let pool = rayon::ThreadPoolBuilder::new().stack_size(large_stack::STACK_BYTES).build()?;
         pool.install(|| {
             progress.begin("Checking", 0);
             let variants = self.values().into_iter().map(|value| self.variant(project, value));
             let variants: Vec<Variant> = variants.collect::<Result<_, _>>()?;
-            let first = variants[0].stage.seed;
+            let first = variants[0].scenario.seed;
             let seeds: Vec<u64> =
                 (0..self.seeds.get()).map(|nth| first.wrapping_add(nth.into())).collect();
 
-            let steps: u64 = variants.iter().map(Variant::steps).sum();
+            let steps: u64 = variants.iter().map(Variant::progress_steps).sum();
             progress.begin("Playing", (steps as usize).saturating_mul(seeds.len()));
-            let play = |variant: &Variant| -> Result<Vec<Reading>, Error> {
+            let play = |variant: &Variant| -> Result<Vec<RunMetrics>, Error> {
                 seeds.par_iter().with_max_len(1).map(|&seed| variant.play(seed, progress)).collect()
             };
             let readings = variants.par_iter().map(play).collect::<Result<_, _>>()?;
@@ -112,30 +112,30 @@ impl Plan {
         }
         let checked = project::check(&project, None);
         if let Some(problem) = checked.problems.into_iter().find(Problem::is_error) {
-            return Err(Error::Unsound { variant: name, problem: Box::new(problem) });
+            return Err(Error::InvalidVariant { variant: name, problem: Box::new(problem) });
         }
-        let (stage, _) = Stage::new(&project, &self.scenario, &checked.pack);
-        Ok(Variant { pack: checked.pack, stage: Arc::new(stage) })
+        let (stage, _) = ResolvedScenario::new(&project, &self.scenario, &checked.pack);
+        Ok(Variant { pack: checked.pack, scenario: Arc::new(stage) })
     }
 }
 
 impl Variant {
-    fn steps(&self) -> u64 {
-        self.stage.last_tick.0 / TICKS_A_STEP + 1
+    fn progress_steps(&self) -> u64 {
+        self.scenario.last_tick.0 / PROGRESS_TICKS + 1
     }
 
-    fn play(&self, seed: u64, progress: &Progress) -> Result<Reading, Error> {
-        let mut sandbox = Sandbox::new(Arc::clone(&self.pack), Arc::clone(&self.stage), seed);
-        let mut meter = Meter::new(&sandbox);
+    fn play(&self, seed: u64, progress: &Progress) -> Result<RunMetrics, Error> {
+        let mut sandbox = Sandbox::new(Arc::clone(&self.pack), Arc::clone(&self.scenario), seed);
+        let mut meter = MetricsRecorder::new(&sandbox);
         while !sandbox.is_over() {
-            if sandbox.now().0.is_multiple_of(TICKS_A_STEP) {
+            if sandbox.now().0.is_multiple_of(PROGRESS_TICKS) {
                 progress.step().map_err(|_| Error::Cancelled)?;
             }
             sandbox.step();
             let records = sandbox.take_records();
-            meter.watch(&sandbox, &records);
+            meter.record_tick(&sandbox, &records);
         }
-        Ok(meter.read(&sandbox))
+        Ok(meter.metrics(&sandbox))
     }
 }
 
@@ -151,7 +151,7 @@ impl Variation {
         for word in typed.split([',', '，']).map(str::trim).filter(|word| !word.is_empty()) {
             let value = setting.parse(project, scenario, word)?;
             if values.contains(&value) {
-                return Err(Error::Repeated(value));
+                return Err(Error::DuplicateValue(value));
             } else if values.len() == limits::VARIANTS {
                 return Err(Error::VariantCount);
             }
@@ -161,7 +161,11 @@ impl Variation {
     }
 
     /// Uses the setting's current value, followed by some that are worth comparing with it.
-    pub fn around(project: &Project, scenario: &str, setting: Setting) -> Result<Self, Error> {
+    pub fn with_suggested_values(
+        project: &Project,
+        scenario: &str,
+        setting: Setting,
+    ) -> Result<Self, Error> {
         Ok(Self { values: setting.values_to_try(project, scenario)?, setting })
     }
 

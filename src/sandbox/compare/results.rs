@@ -1,15 +1,15 @@
 //! The results of a comparison, as a table and as CSV.
 
-use super::measure::Reading;
-use super::{Measure, Plan, Setting, Spread, Value};
-use crate::model::counted;
+use super::measure::RunMetrics;
+use super::{Measure, Plan, Setting, Stats, Value};
+use crate::model::pluralize;
 
 #[derive(Debug)]
 pub struct Results {
     pub plan: Plan,
     pub seeds: Vec<u64>,
     /// The metrics of each run, indexed by variant and then by seed.
-    readings: Vec<Vec<Reading>>,
+    metrics: Vec<Vec<RunMetrics>>,
 }
 
 /// One measure of one variant, over all seeds.
@@ -18,18 +18,18 @@ pub struct Row {
     /// The setting's value, or `None` for the unchanged project.
     pub value: Option<Value>,
     /// The statistics of the runs that have this measure, if any do.
-    pub spread: Option<Spread>,
+    pub stats: Option<Stats>,
     /// The statistics of this variant minus the first, paired by seed. The first has none.
-    change: Option<Spread>,
+    change: Option<Stats>,
     /// The first variant's mean, over the seeds in `change`.
-    base: f64,
+    baseline_mean: f64,
     /// The number of decimals, which is the same for every row of a measure.
     decimals: usize,
 }
 
 impl Results {
-    pub(super) fn new(plan: Plan, seeds: Vec<u64>, readings: Vec<Vec<Reading>>) -> Self {
-        Self { plan, seeds, readings }
+    pub(super) fn new(plan: Plan, seeds: Vec<u64>, metrics: Vec<Vec<RunMetrics>>) -> Self {
+        Self { plan, seeds, metrics }
     }
 
     pub fn setting(&self) -> Option<&Setting> {
@@ -37,15 +37,15 @@ impl Results {
     }
 
     /// Returns text such as "20 seeds from 1".
-    pub fn seeds_in_words(&self) -> String {
-        format!("{} from {}", counted(self.seeds.len(), "seed"), self.seeds[0])
+    pub fn describe_seeds(&self) -> String {
+        format!("{} from {}", pluralize(self.seeds.len(), "seed"), self.seeds[0])
     }
 
     /// Returns rows for the main measures, and for any other that differs between runs.
     pub fn table(&self) -> Vec<(Measure, Vec<Row>)> {
         let varies = |measure: Measure| {
-            let first = self.readings[0][0].get(measure);
-            self.readings.iter().flatten().any(|reading| reading.get(measure) != first)
+            let first = self.metrics[0][0].get(measure);
+            self.metrics.iter().flatten().any(|reading| reading.get(measure) != first)
         };
         let shown = Measure::ALL.iter().copied().filter(|&it| it.is_main() || varies(it));
         shown.map(|measure| (measure, self.rows(measure))).collect()
@@ -53,18 +53,18 @@ impl Results {
 
     /// Returns the seed and the value of each run of a variant that has the measure.
     pub fn runs(&self, variant: usize, measure: Measure) -> impl Iterator<Item = (u64, f64)> {
-        let runs = self.seeds.iter().zip(&self.readings[variant]);
+        let runs = self.seeds.iter().zip(&self.metrics[variant]);
         runs.filter_map(move |(&seed, reading)| Some((seed, reading.get(measure)?)))
     }
 
     /// Returns warnings that keep a reader from drawing false conclusions from the table.
     pub fn caveats(&self) -> Vec<String> {
         let alike =
-            |a: &Reading, b: &Reading| Measure::ALL.iter().all(|&it| a.get(it) == b.get(it));
-        let (first, others) = (&self.readings[0], &self.readings[1..]);
+            |a: &RunMetrics, b: &RunMetrics| Measure::ALL.iter().all(|&it| a.get(it) == b.get(it));
+        let (first, others) = (&self.metrics[0], &self.metrics[1..]);
         let mut caveats = Vec::new();
         if self.seeds.len() > 1
-            && self.readings.iter().all(|runs| runs.iter().all(|run| alike(run, &runs[0])))
+            && self.metrics.iter().all(|runs| runs.iter().all(|run| alike(run, &runs[0])))
         {
             caveats.push("The seed changed no measure, so this is one case, played many times. For a spread, the scenario needs something random.".to_owned());
         }
@@ -73,7 +73,7 @@ impl Results {
         {
             caveats.push("The setting changed no measure in this scenario.".to_owned());
         }
-        let runs = || self.readings.iter().flatten();
+        let runs = || self.metrics.iter().flatten();
         match runs().filter(|run| run.get(Measure::TimeToFinish).is_none()).count() {
             0 => {}
             count if count == runs().count() => {
@@ -93,9 +93,9 @@ impl Results {
         let heading = ["scenario", "setting", "value", "seed"].into_iter().chain(columns);
         let mut lines: Vec<Vec<String>> = vec![heading.chain(["hash"]).map(Into::into).collect()];
         let setting = self.setting().map(Setting::to_string).unwrap_or_default();
-        for (value, readings) in self.plan.values().into_iter().zip(&self.readings) {
+        for (value, readings) in self.plan.values().into_iter().zip(&self.metrics) {
             for (seed, reading) in self.seeds.iter().zip(readings) {
-                let mut line = vec![as_text(&self.plan.scenario), as_text(&setting)];
+                let mut line = vec![escape_formula(&self.plan.scenario), escape_formula(&setting)];
                 line.extend([value.map(|it| it.to_string()).unwrap_or_default(), seed.to_string()]);
                 line.extend(Measure::ALL.iter().map(|&measure| {
                     let rounded = reading.get(measure).map(|it| (it * 1e4).round() / 1e4 + 0.0);
@@ -112,21 +112,21 @@ impl Results {
     }
 
     fn rows(&self, measure: Measure) -> Vec<Row> {
-        let all = self.readings.iter().flatten().filter_map(|reading| reading.get(measure));
+        let all = self.metrics.iter().flatten().filter_map(|reading| reading.get(measure));
         let decimals = match all.fold(0.0, f64::max) {
             ..10.0 => 2,
             ..1000.0 => 1,
             _ => 0,
         };
         let row = |(variant, value): (usize, Option<Value>)| {
-            let pairs =
-                self.readings[0].iter().zip(&self.readings[variant]).filter(|_| variant > 0);
+            let pairs = self.metrics[0].iter().zip(&self.metrics[variant]).filter(|_| variant > 0);
             let pairs = pairs.filter_map(|(first, own)| first.get(measure).zip(own.get(measure)));
             Row {
                 value,
-                spread: Spread::of(self.runs(variant, measure).map(|(_, number)| number)),
-                base: Spread::of(pairs.clone().map(|(first, _)| first)).map_or(0.0, |it| it.mean),
-                change: Spread::of(pairs.map(|(first, own)| own - first)),
+                stats: Stats::of(self.runs(variant, measure).map(|(_, number)| number)),
+                baseline_mean: Stats::of(pairs.clone().map(|(first, _)| first))
+                    .map_or(0.0, |it| it.mean),
+                change: Stats::of(pairs.map(|(first, own)| own - first)),
                 decimals,
             }
         };
@@ -139,47 +139,53 @@ impl Row {
     pub const HEADINGS: [&str; 7] =
         ["Mean", "SD", "Min", "Median", "Max", "Change", "95% interval"];
     /// The number of leading columns that apply when there is only one variant.
-    pub const OWN_COLUMNS: usize = 5;
+    pub const SINGLE_VARIANT_COLUMNS: usize = 5;
 
     pub fn cells(&self) -> [String; 7] {
-        let Some(spread) = self.spread else {
+        let Some(spread) = self.stats else {
             return std::array::from_fn(|column| if column == 0 { "none" } else { "" }.to_owned());
         };
         let (mut change, mut interval) = Default::default();
         if let Some(spread) = self.change {
             change = match spread.mean {
-                _ if spread.least == 0.0 && spread.most == 0.0 => "same".to_owned(),
-                by if self.base == 0.0 => self.signed(by),
-                by => format!("{} ({}%)", self.signed(by), signed(100.0 * by / self.base, 1)),
+                _ if spread.min == 0.0 && spread.max == 0.0 => "same".to_owned(),
+                by if self.baseline_mean == 0.0 => self.format_signed(by),
+                by => format!(
+                    "{} ({}%)",
+                    self.format_signed(by),
+                    format_signed(100.0 * by / self.baseline_mean, 1)
+                ),
             };
-            if let Some(margin) = spread.margin().filter(|&margin| margin > 0.0) {
-                let [low, high] = [-margin, margin].map(|off| self.signed(spread.mean + off));
+            if let Some(margin) = spread.margin_of_error().filter(|&margin| margin > 0.0) {
+                let [low, high] =
+                    [-margin, margin].map(|off| self.format_signed(spread.mean + off));
                 interval = format!("{low} to {high}");
             }
         }
         let [mean, least, median, most] =
-            [spread.mean, spread.least, spread.quartiles[1], spread.most].map(|it| self.plain(it));
-        let deviation = spread.deviation.map(|it| self.plain(it)).unwrap_or_default();
+            [spread.mean, spread.min, spread.quartiles[1], spread.max].map(|it| self.format(it));
+        let deviation = spread.std_dev.map(|it| self.format(it)).unwrap_or_default();
         [mean, deviation, least, median, most, change, interval]
     }
 
     /// Returns whether it differs from the first variant by more than the seeds can explain.
-    pub fn is_clear(&self) -> bool {
-        self.change.is_some_and(|it| it.margin().is_some_and(|margin| it.mean.abs() > margin))
+    pub fn is_significant(&self) -> bool {
+        self.change
+            .is_some_and(|it| it.margin_of_error().is_some_and(|margin| it.mean.abs() > margin))
     }
 
     /// Formats a number with this row's decimals.
-    pub fn plain(&self, number: f64) -> String {
-        self.signed(number).trim_start_matches('+').to_owned()
+    pub fn format(&self, number: f64) -> String {
+        self.format_signed(number).trim_start_matches('+').to_owned()
     }
 
-    fn signed(&self, number: f64) -> String {
-        signed(number, self.decimals)
+    fn format_signed(&self, number: f64) -> String {
+        format_signed(number, self.decimals)
     }
 }
 
 /// Formats a number with its sign, unless it rounds to zero.
-fn signed(number: f64, decimals: usize) -> String {
+fn format_signed(number: f64, decimals: usize) -> String {
     let digits = format!("{:.decimals$}", number.abs());
     match digits.bytes().all(|it| matches!(it, b'0' | b'.')) {
         true => digits,
@@ -188,18 +194,18 @@ fn signed(number: f64, decimals: usize) -> String {
 }
 
 /// Escapes a designer's text so that no spreadsheet takes it for a formula.
-fn as_text(text: &str) -> String {
+fn escape_formula(text: &str) -> String {
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
     format!("{}{text}", if is_formula { "'" } else { "" })
 }
 
 #[cfg(test)]
 mod tests {
-    use super::signed;
+    use super::format_signed;
 
     #[test]
     fn what_rounds_to_zero_has_no_sign() {
-        let printed = [-0.0, -0.04, 0.04, -0.06, 12.0].map(|number| signed(number, 1));
+        let printed = [-0.0, -0.04, 0.04, -0.06, 12.0].map(|number| format_signed(number, 1));
         assert_eq!(printed, ["0.0", "0.0", "0.0", "-0.1", "+12.0"]);
     }
 }

@@ -75,12 +75,12 @@ impl Setting {
     }
 
     /// Returns the setting that is varied unless the user picks another.
-    pub fn usual(project: &Project) -> Option<Self> {
+    pub fn default_for(project: &Project) -> Option<Self> {
         let mut task_types = project.task_types.values();
         task_types.any(|task| task.posted == Posted::ToSupply).then_some(Self::Supply)
     }
 
-    pub fn named(project: &Project, scenario: &str, name: &str) -> Result<Self, Error> {
+    pub fn from_name(project: &Project, scenario: &str, name: &str) -> Result<Self, Error> {
         let mut all = Self::all(project, scenario);
         let names: Vec<String> = all.iter().map(Self::to_string).collect();
         if let Some(place) = names.iter().position(|known| known == name) {
@@ -164,7 +164,7 @@ impl Setting {
 
     fn wrong_value(&self, typed: &str, field: &Field<'_>) -> Error {
         let (setting, typed) = (self.to_string(), typed.to_owned());
-        Error::WrongValue { setting, typed, expected: field.expects() }
+        Error::WrongValue { setting, typed, expected: field.expected_type() }
     }
 
     fn field<'a>(&self, project: &'a mut Project, scenario: &str) -> Result<Field<'a>, Error> {
@@ -182,56 +182,56 @@ impl Setting {
         Some(match self {
             // The scenario's choice overrides the project's.
             Self::Supply => Field::Supply(
-                asset(scenarios, scenario)?.supply.as_mut().unwrap_or(&mut colony.supply),
+                asset_mut(scenarios, scenario)?.supply.as_mut().unwrap_or(&mut colony.supply),
             ),
-            Self::Haul => {
-                Field::Haul(asset(scenarios, scenario)?.haul.as_mut().unwrap_or(&mut colony.haul))
-            }
-            Self::SourcesOffered => Field::Whole(&mut colony.sources_offered),
+            Self::Haul => Field::Haul(
+                asset_mut(scenarios, scenario)?.haul.as_mut().unwrap_or(&mut colony.haul),
+            ),
+            Self::SourcesOffered => Field::Integer(&mut colony.sources_offered),
             Self::HalfWeightDistance => Field::Number(&mut colony.half_weight_distance),
             Self::TakeoverMargin => Field::OptionalNumber(&mut colony.takeover_margin),
             Self::RefreshSeconds => Field::Number(&mut colony.refresh_seconds),
-            Self::FloodBudget => Field::Whole(&mut colony.flood_budget),
-            Self::CheckBeforeCancel => Field::Switch(&mut settings.check_before_cancel),
-            Self::TicksPerSecond => Field::Whole(&mut settings.ticks_per_second),
-            Self::TypeWeight(id) => Field::Number(&mut asset(tasks, id)?.weight),
-            Self::Aging(id) => Field::Number(&mut asset(tasks, id)?.aging),
-            Self::Slots(id) => Field::Whole(&mut asset(tasks, id)?.slots),
+            Self::FloodBudget => Field::Integer(&mut colony.flood_budget),
+            Self::CheckBeforeCancel => Field::Bool(&mut settings.check_before_cancel),
+            Self::TicksPerSecond => Field::Integer(&mut settings.ticks_per_second),
+            Self::TypeWeight(id) => Field::Number(&mut asset_mut(tasks, id)?.weight),
+            Self::Aging(id) => Field::Number(&mut asset_mut(tasks, id)?.aging),
+            Self::Slots(id) => Field::Integer(&mut asset_mut(tasks, id)?.slots),
             Self::Parameter(id, name) => {
-                match asset(&mut project.commands, id)?.parameters.get_mut(name)? {
+                match asset_mut(&mut project.commands, id)?.parameters.get_mut(name)? {
                     Expr::Number(number) => Field::Number(number),
                     _ => return None,
                 }
             }
             Self::Attribute(name) => Field::Number(settings.attributes.get_mut(name)?),
             Self::KindAttribute(id, name) => {
-                let own = asset(&mut project.kinds, id)?.attributes.entry(name.clone());
+                let own = asset_mut(&mut project.kinds, id)?.attributes.entry(name.clone());
                 Field::Number(own.or_insert(*settings.attributes.get(name)?))
             }
             Self::Capacity(id) => {
-                Field::OptionalWhole(&mut asset(&mut project.kinds, id)?.capacity)
+                Field::OptionalInteger(&mut asset_mut(&mut project.kinds, id)?.capacity)
             }
             Self::ObjectWeight(name) => {
-                let actor = placed(&mut asset(scenarios, scenario)?.actors, name)?;
+                let actor = actor_mut(&mut asset_mut(scenarios, scenario)?.actors, name)?;
                 Field::Number(actor.weight.get_or_insert(Real::new(Board::DEFAULT_OBJECT_WEIGHT)))
             }
             Self::Preference(name, id) => {
                 tasks.get(id)?;
-                let actor = placed(&mut asset(scenarios, scenario)?.actors, name)?;
+                let actor = actor_mut(&mut asset_mut(scenarios, scenario)?.actors, name)?;
                 Field::Number(actor.preferences.entry(id.to_string()).or_insert(Real::ONE))
             }
         })
     }
 }
 
-fn asset<'a, Id, T: Clone>(assets: &'a mut Assets<Id, T>, id: &str) -> Option<&'a mut T>
+fn asset_mut<'a, Id, T: Clone>(assets: &'a mut Assets<Id, T>, id: &str) -> Option<&'a mut T>
 where
     Id: Clone + Ord + std::borrow::Borrow<str>,
 {
     assets.get_mut(id).map(Arc::make_mut)
 }
 
-fn placed<'a>(actors: &'a mut [PlacedActor], name: &ActorName) -> Option<&'a mut PlacedActor> {
+fn actor_mut<'a>(actors: &'a mut [PlacedActor], name: &ActorName) -> Option<&'a mut PlacedActor> {
     actors.iter_mut().find(|actor| actor.name == *name)
 }
 

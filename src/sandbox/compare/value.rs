@@ -9,7 +9,7 @@ pub enum Value {
     Number(Real),
     /// An optional number that is left out.
     Unset,
-    Switch(bool),
+    Bool(bool),
     Supply(SupplyScheme),
     Haul(Hauling),
 }
@@ -18,9 +18,9 @@ pub enum Value {
 pub enum Field<'a> {
     Number(&'a mut Real),
     OptionalNumber(&'a mut Option<Real>),
-    Whole(&'a mut u32),
-    OptionalWhole(&'a mut Option<u32>),
-    Switch(&'a mut bool),
+    Integer(&'a mut u32),
+    OptionalInteger(&'a mut Option<u32>),
+    Bool(&'a mut bool),
     Supply(&'a mut SupplyScheme),
     Haul(&'a mut Hauling),
 }
@@ -32,7 +32,7 @@ impl Value {
             return number.is_finite().then(|| Self::number(number));
         }
         let word = typed.replace([' ', '_', '-'], "");
-        Self::words().find(|value| value.to_string().eq_ignore_ascii_case(&word))
+        Self::keywords().find(|value| value.to_string().eq_ignore_ascii_case(&word))
     }
 
     /// Returns whether it is one of a fixed set of choices, all of which a comparison can try.
@@ -44,7 +44,7 @@ impl Value {
     pub fn label(self) -> String {
         match self {
             Self::Number(_) | Self::Unset => self.to_string(),
-            Self::Switch(is_on) => if is_on { "On" } else { "Off" }.to_owned(),
+            Self::Bool(is_on) => if is_on { "On" } else { "Off" }.to_owned(),
             Self::Supply(scheme) => scheme.label().to_owned(),
             Self::Haul(hauling) => hauling.label().to_owned(),
         }
@@ -56,16 +56,16 @@ impl Value {
     }
 
     /// Returns every value that is not a number.
-    fn words() -> impl Iterator<Item = Self> {
+    fn keywords() -> impl Iterator<Item = Self> {
         let schemes = SupplyScheme::ALL.iter().copied().map(Self::Supply);
         let haulings = Hauling::ALL.iter().copied().map(Self::Haul);
-        [Self::Unset, Self::Switch(false), Self::Switch(true)]
+        [Self::Unset, Self::Bool(false), Self::Bool(true)]
             .into_iter()
             .chain(schemes)
             .chain(haulings)
     }
 
-    fn whole(self) -> Option<u32> {
+    fn as_integer(self) -> Option<u32> {
         let Self::Number(number) = self else { return None };
         Some(number.get() as u32).filter(|&whole| f64::from(whole) == number.get())
     }
@@ -80,7 +80,7 @@ impl fmt::Display for Value {
                 _ => write!(f, "{:e}", number.get()),
             },
             Self::Unset => f.write_str("None"),
-            Self::Switch(is_on) => write!(f, "{is_on}"),
+            Self::Bool(is_on) => write!(f, "{is_on}"),
             Self::Supply(scheme) => write!(f, "{scheme:?}"),
             Self::Haul(hauling) => write!(f, "{hauling:?}"),
         }
@@ -92,9 +92,11 @@ impl Field<'_> {
         match self {
             Self::Number(number) => Value::Number(**number),
             Self::OptionalNumber(number) => number.map_or(Value::Unset, Value::Number),
-            Self::Whole(count) => Value::number((**count).into()),
-            Self::OptionalWhole(count) => count.map_or(Value::Unset, |it| Value::number(it.into())),
-            Self::Switch(is_on) => Value::Switch(**is_on),
+            Self::Integer(count) => Value::number((**count).into()),
+            Self::OptionalInteger(count) => {
+                count.map_or(Value::Unset, |it| Value::number(it.into()))
+            }
+            Self::Bool(is_on) => Value::Bool(**is_on),
             Self::Supply(scheme) => Value::Supply(**scheme),
             Self::Haul(hauling) => Value::Haul(**hauling),
         }
@@ -106,10 +108,10 @@ impl Field<'_> {
             (Self::Number(field), Value::Number(number)) => **field = number,
             (Self::OptionalNumber(field), Value::Number(number)) => **field = Some(number),
             (Self::OptionalNumber(field), Value::Unset) => **field = None,
-            (Self::Whole(field), _) => **field = value.whole()?,
-            (Self::OptionalWhole(field), Value::Unset) => **field = None,
-            (Self::OptionalWhole(field), _) => **field = Some(value.whole()?),
-            (Self::Switch(field), Value::Switch(is_on)) => **field = is_on,
+            (Self::Integer(field), _) => **field = value.as_integer()?,
+            (Self::OptionalInteger(field), Value::Unset) => **field = None,
+            (Self::OptionalInteger(field), _) => **field = Some(value.as_integer()?),
+            (Self::Bool(field), Value::Bool(is_on)) => **field = is_on,
             (Self::Supply(field), Value::Supply(scheme)) => **field = scheme,
             (Self::Haul(field), Value::Haul(hauling)) => **field = hauling,
             _ => return None,
@@ -118,13 +120,13 @@ impl Field<'_> {
     }
 
     /// Describes the values that it accepts.
-    pub fn expects(&self) -> &'static str {
+    pub fn expected_type(&self) -> &'static str {
         match self {
             Self::Number(_) => "a number",
             Self::OptionalNumber(_) => "a number or None",
-            Self::Whole(_) => "a whole number",
-            Self::OptionalWhole(_) => "a whole number or None",
-            Self::Switch(_) => "true or false",
+            Self::Integer(_) => "a whole number",
+            Self::OptionalInteger(_) => "a whole number or None",
+            Self::Bool(_) => "true or false",
             Self::Supply(_) => "AtPickup or PerSource",
             Self::Haul(_) => "WhenMarked or Always",
         }
@@ -143,7 +145,7 @@ impl Field<'_> {
             (Value::Number(count), _) => vec![(count.get() / 2.0).ceil(), count.get() * 2.0],
             _ => vec![2.0, 4.0],
         };
-        let others = numbers.into_iter().map(Value::number).chain(Value::words());
+        let others = numbers.into_iter().map(Value::number).chain(Value::keywords());
         let others = others.filter(|&other| other != own && self.set(other).is_some());
         [own].into_iter().chain(others).collect()
     }

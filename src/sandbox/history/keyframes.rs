@@ -5,37 +5,42 @@ use crate::runtime::{Tick, Ticks};
 use crate::sandbox::Sandbox;
 
 /// Units times ticks between two keyframes: few enough to simulate again within a frame or two.
-const WORK_BETWEEN: u64 = 20_000;
+const UNIT_TICKS_PER_KEYFRAME: u64 = 20_000;
 /// A snapshot costs as much as several ticks, so snapshots must be much rarer than ticks.
-const SPACING: std::ops::RangeInclusive<u64> = 100..=400;
+const SPACING_TICKS: std::ops::RangeInclusive<u64> = 100..=400;
 /// Measuring a world's size costs more than copying it, so this many keyframes share a measure.
-const MEASURED_EVERY: usize = 32;
+const MEASURE_INTERVAL: usize = 32;
 
 /// Dragging a number makes an edit on each frame, and a seek past them applies them all again.
-const MOST_DEEDS_BETWEEN: u64 = 64;
+const MAX_INPUTS_PER_KEYFRAME: u64 = 64;
 /// The spacing grows no further than this, even if no keyframe fits the budget.
-const MOST_STRETCH: u64 = 1 << 12;
+const MAX_SPACING_SCALE: u64 = 1 << 12;
 
 pub struct Keyframe {
     pub sandbox: Sandbox,
-    pub deeds_done: usize,
+    pub inputs_applied: usize,
 }
 
 pub struct Keyframes {
     /// Each keyframe with its size in bytes. The first is the start of the run.
-    kept: Vec<(Keyframe, usize)>,
+    frames: Vec<(Keyframe, usize)>,
     bytes: usize,
     next_due: Tick,
     /// The multiplier of the usual spacing, which doubles with each thinning.
-    stretch: u64,
+    spacing_scale: u64,
     /// The size of the last world that was measured, and its number of actors and tasks.
     measured: (usize, usize),
 }
 
 impl Keyframes {
     pub fn new(start: &Sandbox) -> Self {
-        let mut keyframes =
-            Self { kept: Vec::new(), bytes: 0, next_due: Tick(0), stretch: 1, measured: (0, 1) };
+        let mut keyframes = Self {
+            frames: Vec::new(),
+            bytes: 0,
+            next_due: Tick(0),
+            spacing_scale: 1,
+            measured: (0, 1),
+        };
         keyframes.add(start, 0);
         keyframes
     }
@@ -45,56 +50,57 @@ impl Keyframes {
     }
 
     pub fn is_due(&self, now: Tick, deeds_done: usize) -> bool {
-        let since = self.kept.last().map_or(0, |(last, _)| deeds_done - last.deeds_done);
-        now >= self.next_due || since as u64 >= MOST_DEEDS_BETWEEN * self.stretch
+        let since = self.frames.last().map_or(0, |(last, _)| deeds_done - last.inputs_applied);
+        now >= self.next_due || since as u64 >= MAX_INPUTS_PER_KEYFRAME * self.spacing_scale
     }
 
-    pub fn add(&mut self, sandbox: &Sandbox, deeds_done: usize) {
+    pub fn add(&mut self, sandbox: &Sandbox, inputs_applied: usize) {
         let count = sandbox.world.bodies.len() + sandbox.board.task_count() + 1;
-        if self.kept.len().is_multiple_of(MEASURED_EVERY) {
-            self.measured = (own_bytes(sandbox), count);
+        if self.frames.len().is_multiple_of(MEASURE_INTERVAL) {
+            self.measured = (estimate_bytes(sandbox), count);
         }
         let bytes = self.measured.0 * count.max(self.measured.1) / self.measured.1;
-        self.kept.push((Keyframe { sandbox: sandbox.clone(), deeds_done }, bytes));
-        self.bytes += self.bytes_at(self.kept.len() - 1);
+        self.frames.push((Keyframe { sandbox: sandbox.clone(), inputs_applied }, bytes));
+        self.bytes += self.bytes_at(self.frames.len() - 1);
         let units = sandbox.runtime.units().count() as u64 + 1;
-        let spacing = (WORK_BETWEEN / units).clamp(*SPACING.start(), *SPACING.end());
-        self.next_due = sandbox.now() + Ticks(spacing * self.stretch);
+        let spacing =
+            (UNIT_TICKS_PER_KEYFRAME / units).clamp(*SPACING_TICKS.start(), *SPACING_TICKS.end());
+        self.next_due = sandbox.now() + Ticks(spacing * self.spacing_scale);
     }
 
     /// Drops every second keyframe until they fit in `max_bytes`. The first always stays.
     pub fn thin_to(&mut self, max_bytes: usize) {
-        while self.bytes > max_bytes && self.kept.len() > 1 {
+        while self.bytes > max_bytes && self.frames.len() > 1 {
             let mut turns = [true, false].into_iter().cycle();
-            self.kept.retain(|_| turns.next() == Some(true));
-            self.stretch = (self.stretch * 2).min(MOST_STRETCH);
-            self.count_bytes();
+            self.frames.retain(|_| turns.next() == Some(true));
+            self.spacing_scale = (self.spacing_scale * 2).min(MAX_SPACING_SCALE);
+            self.recount_bytes();
         }
     }
 
-    pub fn cut(&mut self, end: Tick) {
+    pub fn truncate(&mut self, end: Tick) {
         let count = self.count_until(end);
-        if let Some((first_dropped, _)) = self.kept.get(count) {
+        if let Some((first_dropped, _)) = self.frames.get(count) {
             self.next_due = first_dropped.sandbox.now();
-            self.kept.truncate(count);
-            self.count_bytes();
+            self.frames.truncate(count);
+            self.recount_bytes();
         }
     }
 
     pub fn at_or_before(&self, moment: Tick) -> &Keyframe {
-        &self.kept[self.count_until(moment) - 1].0
+        &self.frames[self.count_until(moment) - 1].0
     }
 
     pub fn after(&self, moment: Tick) -> Option<&Keyframe> {
-        self.kept.get(self.count_until(moment)).map(|(keyframe, _)| keyframe)
+        self.frames.get(self.count_until(moment)).map(|(keyframe, _)| keyframe)
     }
 
     fn count_until(&self, moment: Tick) -> usize {
-        self.kept.partition_point(|(keyframe, _)| keyframe.sandbox.now() <= moment).max(1)
+        self.frames.partition_point(|(keyframe, _)| keyframe.sandbox.now() <= moment).max(1)
     }
 
-    fn count_bytes(&mut self) {
-        self.bytes = (0..self.kept.len()).map(|at| self.bytes_at(at)).sum();
+    fn recount_bytes(&mut self) {
+        self.bytes = (0..self.frames.len()).map(|at| self.bytes_at(at)).sum();
     }
 
     /// Keyframes share the map for as long as it does not change.
@@ -102,8 +108,8 @@ impl Keyframes {
         /// The size of a tile's cost, moves and region.
         const TILE_BYTES: usize = 8;
         let ((keyframe, bytes), earlier) =
-            (&self.kept[at], at.checked_sub(1).map(|at| &self.kept[at].0));
-        let (grid, map) = (keyframe.sandbox.world.terrain.grid(), &keyframe.sandbox.stage.map);
+            (&self.frames[at], at.checked_sub(1).map(|at| &self.frames[at].0));
+        let (grid, map) = (keyframe.sandbox.world.terrain.grid(), &keyframe.sandbox.scenario.map);
         let is_shared =
             earlier.is_some_and(|it| std::ptr::eq(it.sandbox.world.terrain.grid(), grid));
         bytes + if is_shared { 0 } else { map.width() * map.rows.len() * TILE_BYTES }
@@ -111,8 +117,9 @@ impl Keyframes {
 }
 
 /// Estimates a snapshot's size. State takes up to three times as much memory as its RON text.
-fn own_bytes(sandbox: &Sandbox) -> usize {
+fn estimate_bytes(sandbox: &Sandbox) -> usize {
     const TASK_BYTES: usize = 512;
-    let text = size_of_text(&(sandbox.runtime.state(), &sandbox.world, &sandbox.heard));
+    let text =
+        size_of_text(&(sandbox.runtime.hashable_state(), &sandbox.world, &sandbox.spoken_lines));
     size_of::<Sandbox>() + 3 * text + sandbox.board.task_count() * TASK_BYTES
 }

@@ -12,8 +12,8 @@ use crate::sandbox::Topic;
 #[derive(Default)]
 pub struct Lanes {
     lanes: BTreeMap<ActorId, Lane>,
-    read: Serial,
-    cuts: u64,
+    next_serial: Serial,
+    truncations: u64,
 }
 
 #[derive(Default)]
@@ -23,9 +23,9 @@ pub struct Lane {
     /// The orders that were rejected, and the instant ones.
     pub marks: VecDeque<(Tick, Serial)>,
     /// The claim that the unit's next order event belongs to.
-    claimed: Option<(TaskTypeIndex, Serial)>,
+    pending_claim: Option<(TaskTypeIndex, Serial)>,
     /// The claims of orders that have not started.
-    waiting: BTreeMap<OrderId, (TaskTypeIndex, Serial)>,
+    queued_claims: BTreeMap<OrderId, (TaskTypeIndex, Serial)>,
 }
 
 /// The time during which an order ran.
@@ -51,33 +51,33 @@ impl Lanes {
     }
 
     pub fn catch_up(&mut self, log: &Log) {
-        if self.cuts != log.cuts() {
-            *self = Self { cuts: log.cuts(), ..Self::default() };
+        if self.truncations != log.truncations() {
+            *self = Self { truncations: log.truncations(), ..Self::default() };
         }
-        for (serial, entry) in log.range(self.read..log.end()) {
-            self.take(serial, entry.moment, &entry.record);
+        for (serial, entry) in log.range(self.next_serial..log.end()) {
+            self.add_record(serial, entry.moment, &entry.record);
         }
-        self.read = log.end();
+        self.next_serial = log.end();
         if log.start() > Serial::default() {
             self.lanes.retain(|_, lane| lane.forget_before(log.start()));
         }
     }
 
-    fn take(&mut self, serial: Serial, moment: Tick, record: &Record) {
+    fn add_record(&mut self, serial: Serial, moment: Tick, record: &Record) {
         let event = match record {
             Record::Runtime(event) => event,
             Record::Board(event) => {
                 let lane = self.lanes.entry(event.worker).or_default();
                 let is_claim = matches!(event.change, ClaimChange::Claimed { .. });
-                lane.claimed = is_claim.then_some((event.task.task_type, serial));
+                lane.pending_claim = is_claim.then_some((event.task.task_type, serial));
                 return;
             }
         };
         let &EventKind::Order { order, command, ref change } = &event.kind else { return };
         let lane = self.lanes.entry(event.actor).or_default();
-        lane.waiting.extend(lane.claimed.take().map(|claim| (order, claim)));
+        lane.queued_claims.extend(lane.pending_claim.take().map(|claim| (order, claim)));
         let claim = (change.is_last() || *change == OrderChange::Started)
-            .then(|| lane.waiting.remove(&order));
+            .then(|| lane.queued_claims.remove(&order));
         let open = lane.spans.back_mut().filter(|span| span.end.is_none());
         match (change, open) {
             (&OrderChange::Ended(outcome), Some(span)) if span.order == order => {

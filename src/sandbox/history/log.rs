@@ -11,7 +11,7 @@ use crate::runtime::Tick;
 pub struct Serial(usize);
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct LogEntry {
     /// The first moment at which the event is in the past.
     pub moment: Tick,
     pub record: Record,
@@ -19,16 +19,16 @@ pub struct Entry {
 
 #[derive(Default)]
 pub struct Log {
-    entries: VecDeque<Entry>,
+    entries: VecDeque<LogEntry>,
     dropped: usize,
-    cuts: u64,
+    truncations: u64,
 }
 
 impl Log {
     /// The size of an entry, doubled for its heap data and the buffer's spare capacity.
-    const ENTRY_BYTES: usize = 2 * size_of::<Entry>();
+    const ENTRY_BYTES: usize = 2 * size_of::<LogEntry>();
 
-    pub fn get(&self, serial: Serial) -> Option<&Entry> {
+    pub fn get(&self, serial: Serial) -> Option<&LogEntry> {
         self.entries.get(serial.0.checked_sub(self.dropped)?)
     }
 
@@ -51,7 +51,7 @@ impl Log {
     }
 
     /// Returns the entries between the previous moment and this one.
-    pub fn at(&self, moment: Tick) -> impl Iterator<Item = (Serial, &Entry)> {
+    pub fn at(&self, moment: Tick) -> impl Iterator<Item = (Serial, &LogEntry)> {
         let start =
             moment.0.checked_sub(1).map_or(self.start(), |before| self.end_at(Tick(before)));
         self.range(start..self.end_at(moment))
@@ -60,14 +60,14 @@ impl Log {
     pub fn range(
         &self,
         serials: Range<Serial>,
-    ) -> impl DoubleEndedIterator<Item = (Serial, &Entry)> {
+    ) -> impl DoubleEndedIterator<Item = (Serial, &LogEntry)> {
         let serials = serials.start.max(self.start()).0..serials.end.min(self.end()).0;
         serials.map(|serial| (Serial(serial), &self.entries[serial - self.dropped]))
     }
 
     /// Returns a count that rises whenever serials are reused, which makes derived data stale.
-    pub fn cuts(&self) -> u64 {
-        self.cuts
+    pub fn truncations(&self) -> u64 {
+        self.truncations
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -75,12 +75,12 @@ impl Log {
     }
 
     pub(super) fn extend(&mut self, moment: Tick, records: impl IntoIterator<Item = Record>) {
-        self.entries.extend(records.into_iter().map(|record| Entry { moment, record }));
+        self.entries.extend(records.into_iter().map(|record| LogEntry { moment, record }));
     }
 
-    pub(super) fn cut(&mut self, end: Tick) {
+    pub(super) fn truncate(&mut self, end: Tick) {
         let kept = self.end_at(end);
-        self.cuts += u64::from(kept != self.end());
+        self.truncations += u64::from(kept != self.end());
         self.entries.truncate(kept.0 - self.dropped);
     }
 

@@ -10,7 +10,7 @@ use crate::model::{
     ActorName, Hauling, KindId, Location, MapId, PlacedActor, Real, Scenario, ScenarioId,
     SupplyScheme,
 };
-use crate::project::{Decree, Folder, Project, Stage, check};
+use crate::project::{Decree, Folder, Project, ResolvedScenario, check};
 use crate::runtime::{ActorId, Host, Order, Target, TaskTypeIndex, Way, Whom};
 use crate::sandbox::{Input, Sandbox};
 
@@ -20,7 +20,7 @@ const WIDTH: usize = 16;
 const HEIGHT: usize = 9;
 const TASKS: [&str; 8] = ["chore", "mine", "build", "supply", "haul", "eat", "breathe", "cook"];
 const WAYS: [Way; 3] = [Way::Issue, Way::Append, Way::InsertFront];
-const CAST: [(&str, usize); 10] = [
+const ACTOR_COUNTS: [(&str, usize); 10] = [
     ("worker", 4),
     ("stone", 5),
     ("wood", 2),
@@ -41,12 +41,12 @@ static FIXTURE: LazyLock<Project> = LazyLock::new(|| {
 pub struct Colony {
     pub sandbox: Sandbox,
     project: Project,
-    dice: Dice,
+    rng: TestRng,
 }
 
-struct Dice(Pcg32);
+struct TestRng(Pcg32);
 
-impl Dice {
+impl TestRng {
     fn below(&mut self, bound: usize) -> usize {
         self.0.next_u32() as usize % bound
     }
@@ -67,7 +67,7 @@ impl Dice {
 
 impl Colony {
     pub fn new(seed: u64) -> Self {
-        let mut rng = Dice(Pcg32::seed_from_u64(seed));
+        let mut rng = TestRng(Pcg32::seed_from_u64(seed));
         let mut project = FIXTURE.clone();
         let settings = &mut Arc::make_mut(&mut project.settings).colony;
         settings.supply = rng.pick(&[SupplyScheme::AtPickup, SupplyScheme::PerSource]);
@@ -84,7 +84,8 @@ impl Colony {
         };
         let map = Arc::make_mut(project.maps.get_mut("field").unwrap());
         map.rows = (0..HEIGHT).map(&mut row).collect();
-        let kinds = CAST.into_iter().flat_map(|(kind, count)| std::iter::repeat_n(kind, count));
+        let kinds =
+            ACTOR_COUNTS.into_iter().flat_map(|(kind, count)| std::iter::repeat_n(kind, count));
         let actors = kinds.enumerate().map(|(index, kind)| PlacedActor {
             name: ActorName(format!("{kind}{index}")),
             kind: KindId(kind.to_owned()),
@@ -98,8 +99,8 @@ impl Colony {
 
         let checked = check(&project, None);
         assert!(!checked.has_errors(), "{:?}", checked.problems);
-        let stage = Arc::new(Stage::new(&project, "s", &checked.pack).0);
-        Self { sandbox: Sandbox::new(checked.pack, stage, seed), project, dice: rng }
+        let stage = Arc::new(ResolvedScenario::new(&project, "s", &checked.pack).0);
+        Self { sandbox: Sandbox::new(checked.pack, stage, seed), project, rng }
     }
 
     pub fn workers(&self) -> Vec<ActorId> {
@@ -108,14 +109,14 @@ impl Colony {
     }
 
     /// Does one thing that a player, a game or a designer might, or nothing.
-    pub fn meddle(&mut self) -> Option<()> {
-        let worker = self.dice.pick_any(self.workers());
-        let (sandbox, rng) = (&mut self.sandbox, &mut self.dice);
+    pub fn random_input(&mut self) -> Option<()> {
+        let worker = self.rng.pick_any(self.workers());
+        let (sandbox, rng) = (&mut self.sandbox, &mut self.rng);
         let (object, spot) = (rng.pick_any(sandbox.runtime.actors())?, rng.spot());
         let is_on = rng.below(2) == 0;
         let decree = match rng.below(64) {
             0..3 => Decree::Post(self.task_type(&["chore"])?, object),
-            3..5 => Decree::Designate(self.task_type(&["mine", "haul"])?, spot, self.dice.spot()),
+            3..5 => Decree::Designate(self.task_type(&["mine", "haul"])?, spot, self.rng.spot()),
             5..7 => {
                 let kind = rng.pick(&["wall_plan", "wall_plan", "hut_plan", "shelf", "wood"]);
                 Decree::Place(sandbox.pack().kind(kind)?, spot, spot)
@@ -124,7 +125,7 @@ impl Colony {
             8 => Decree::Weigh(object, 1.0 + rng.below(9) as f64),
             9 => Decree::Alert(object, is_on),
             10 => Decree::Forbid(object, is_on),
-            11 => Decree::Prefer(worker?, self.task_type(&TASKS)?, self.dice.below(3) as f64),
+            11 => Decree::Prefer(worker?, self.task_type(&TASKS)?, self.rng.below(3) as f64),
             12..14 => {
                 let task = rng.pick_any(sandbox.board.tasks())?;
                 Decree::Order(worker?, task.task_type, task.object, rng.pick(&WAYS))
@@ -144,12 +145,12 @@ impl Colony {
                 let (name, level) = rng.pick(&[("hunger", 80.0), ("oxygen", 5.0)]);
                 sandbox.world.set_attribute(worker?, sandbox.pack().attribute(name)?, level);
                 sandbox.runtime.actor_changed(&mut sandbox.world, worker?);
-                sandbox.collect();
+                sandbox.collect_records();
                 return Some(());
             }
             21 => {
                 sandbox.runtime.remove_actor(&mut sandbox.world, object);
-                sandbox.collect();
+                sandbox.collect_records();
                 return Some(());
             }
             22 => return self.edit(),
@@ -160,18 +161,18 @@ impl Colony {
     }
 
     /// Brings back the task types that edits have deleted. Without them some work can only fail.
-    pub fn mend(&mut self) {
+    pub fn restore_task_types(&mut self) {
         self.project.task_types = FIXTURE.task_types.clone();
         self.sandbox.rebind(check(&self.project, Some(self.sandbox.pack())).pack);
     }
 
     fn task_type(&mut self, ids: &[&str]) -> Option<TaskTypeIndex> {
-        self.sandbox.pack().task_type(self.dice.pick(ids))
+        self.sandbox.pack().task_type(self.rng.pick(ids))
     }
 
     /// Changes the project under the running world, errors and all, as the editor does.
     fn edit(&mut self) -> Option<()> {
-        let (project, rng) = (&mut self.project, &mut self.dice);
+        let (project, rng) = (&mut self.project, &mut self.rng);
         let settings = &mut Arc::make_mut(&mut project.settings).colony;
         let busy = rng.pick_any(self.sandbox.runtime.units());
         let task = match busy.and_then(|worker| self.sandbox.board.claim_of(worker)) {

@@ -9,7 +9,7 @@ use crate::model::{AssetKind, Location, PlacedActor, Real, Scenario, Source};
 use crate::project::{Decree, Progress, Project, check, samples};
 use crate::runtime::{ActorId, Host, Order, Target, Tick, Ticks, Way, Whom};
 use crate::sandbox::history::{DEFAULT_BUDGET_BYTES, History, Lanes};
-use crate::sandbox::{Input, Sandbox, Setup, Take};
+use crate::sandbox::{Input, RecordedRun, Sandbox, Setup};
 
 /// This is long enough for several keyframes.
 const LONGEST: Tick = Tick(1300);
@@ -62,16 +62,16 @@ impl Run {
         self.history.input(&mut self.sandbox, input);
     }
 
-    fn take(&self) -> Take {
-        Take {
+    fn recording(&self) -> RecordedRun {
+        RecordedRun {
             setup: self.setup.clone(),
             inputs: self.history.inputs().cloned().collect(),
-            end: self.history.reach(),
+            end: self.history.furthest(),
         }
     }
 
     /// Gives a random input to random actors, including those created during play.
-    fn meddle(&mut self, rng: &mut Pcg32) {
+    fn random_input(&mut self, rng: &mut Pcg32) {
         let (pack, runtime) = (Arc::clone(self.sandbox.runtime.pack()), &self.sandbox.runtime);
         let (actors, units): (Vec<_>, Vec<_>) =
             (runtime.actors().collect(), runtime.units().collect());
@@ -132,8 +132,8 @@ fn compare_runs(longest: Tick) {
         for id in shared.project.scenarios.keys() {
             let setup = Setup { scenario: id.clone(), ..shared.clone() };
             let (mut plain, mut run) = (setup.start(), Run::of(setup, DEFAULT_BUDGET_BYTES));
-            let (end, mut decisions) = ((plain.stage.last_tick + Ticks(1)).min(longest), 0);
-            run.sandbox.runtime.probe(&plain.runtime.actors().collect::<Vec<_>>(), []);
+            let (end, mut decisions) = ((plain.scenario.last_tick + Ticks(1)).min(longest), 0);
+            run.sandbox.runtime.set_probe(&plain.runtime.actors().collect::<Vec<_>>(), []);
             // A step after each keyframe, from the last back, so that each seek starts at its own.
             let mut hashes = Vec::new();
             while plain.now() < end {
@@ -171,7 +171,7 @@ fn random_play_is_the_same_after_a_seek_in_a_replay_and_as_a_test() {
         let mut hashes = Vec::new();
         for _ in 0..45 {
             run.play(1 + u64::from(rng.next_u32() % 20));
-            (0..2).for_each(|_| run.meddle(&mut rng));
+            (0..2).for_each(|_| run.random_input(&mut rng));
             hashes.push((run.sandbox.now(), run.sandbox.hash()));
         }
         let (end, hash) = *hashes.last().unwrap();
@@ -181,13 +181,13 @@ fn random_play_is_the_same_after_a_seek_in_a_replay_and_as_a_test() {
         run.play((end - run.sandbox.now()).0);
         assert_eq!(run.sandbox.hash(), hash, "{sample}, played on from the past");
 
-        let (take, progress) = (run.take(), Progress::default());
+        let (take, progress) = (run.recording(), Progress::default());
         let replay = take.replay(&run.setup, DEFAULT_BUDGET_BYTES, &progress).unwrap();
         assert!(replay.divergence.is_none());
-        assert_eq!(replay.history.skipped().next(), None);
+        assert_eq!(replay.history.skipped_inputs().next(), None);
         assert_eq!(replay.sandbox.hash(), hash, "{sample}, replayed");
 
-        let kept = take.as_test(&progress).unwrap().scenario;
+        let kept = take.to_test(&progress).unwrap().scenario;
         has_named_a_newcomer |= !kept.later.is_empty();
         let test = edited(&run.setup, |project| {
             _ = project.scenarios.insert(scenario.into(), Arc::new(kept))
@@ -237,7 +237,7 @@ fn assert_a_kept_run_is_timed(call: &str) {
     run.play(1);
     run.send("Captain", "patrol", (5.0, 5.0));
     run.play(200);
-    let kept = Arc::new(run.take().as_test(&Progress::default()).unwrap().scenario);
+    let kept = Arc::new(run.recording().to_test(&Progress::default()).unwrap().scenario);
     for (seconds, passes) in [(2.0, true), (1.9, true), (2.1, true), (1.5, false), (2.5, false)] {
         let mut sandbox = edited(&with_wait(&run.setup, seconds), |project| {
             project.scenarios.insert("first_orders".into(), Arc::clone(&kept));
@@ -277,7 +277,7 @@ fn an_input_in_the_past_replaces_what_came_after_but_not_the_edits() {
     assert!(run.sandbox.pack().command("pace").is_none());
     run.send("Escort", "move", (9.0, 9.0));
     assert!(run.sandbox.pack().command("pace").is_some());
-    assert_eq!((run.history.end(), run.history.reach()), (Tick(10), Tick(10)));
+    assert_eq!((run.history.end(), run.history.furthest()), (Tick(10), Tick(10)));
     assert_eq!(
         run.history.inputs().map(|it| &*it.words).collect::<Vec<_>>(),
         ["Escort: Move → 9, 9"]
@@ -293,7 +293,7 @@ fn after_an_edit_in_the_past_the_later_inputs_come_again() {
     run.hash_at(Tick(10));
     let same = run.setup.clone();
     run.history.edit(&mut run.sandbox, &same, Vec::new());
-    assert_eq!((run.history.end(), run.history.reach()), (Tick(10), Tick(30)));
+    assert_eq!((run.history.end(), run.history.furthest()), (Tick(10), Tick(30)));
     run.play(150);
     assert_eq!(run.sandbox.world.position(run.actor("Sentry")), Some(Location::new(3.0, 10.0)));
 }
@@ -305,7 +305,7 @@ fn a_replay_finds_the_first_tick_that_differs_and_passes_over_what_is_gone() {
     run.send("Sentry", "patrol", (3.0, 3.0));
     run.play(200);
     let replay = |edit: &dyn Fn(&mut Project)| {
-        run.take()
+        run.recording()
             .replay(&edited(&run.setup, edit), DEFAULT_BUDGET_BYTES, &Progress::default())
             .unwrap()
     };
@@ -332,7 +332,7 @@ fn a_replay_finds_the_first_tick_that_differs_and_passes_over_what_is_gone() {
 
     let without = replay(&|project| project.remove(&AssetKind::Command.with_id("patrol")));
     let skipped: Vec<_> =
-        without.history.skipped().map(|(played, why)| (played.tick, why)).collect();
+        without.history.skipped_inputs().map(|(played, why)| (played.tick, why)).collect();
     assert_eq!(skipped, [(Tick(20), "there is no command \"patrol\"")]);
 }
 
@@ -340,7 +340,7 @@ fn a_replay_finds_the_first_tick_that_differs_and_passes_over_what_is_gone() {
 fn an_input_on_an_actor_made_in_play_finds_it_after_an_edit_or_is_passed_over() {
     let mut run = Run::new("skirmish", "hold_the_pass");
     let newcomer =
-        |run: &Run| run.sandbox.runtime.units().find(|&it| !run.sandbox.world.has_own_name(it));
+        |run: &Run| run.sandbox.runtime.units().find(|&it| !run.sandbox.world.is_from_scenario(it));
     while newcomer(&run).is_none() {
         run.play(1);
     }
@@ -351,9 +351,9 @@ fn an_input_on_an_actor_made_in_play_finds_it_after_an_edit_or_is_passed_over() 
             edit(Arc::make_mut(it.scenarios.get_mut("hold_the_pass").unwrap()))
         });
         let (mut history, mut sandbox) =
-            History::repeating(&setup, &run.take().inputs, DEFAULT_BUDGET_BYTES);
+            History::with_inputs(&setup, &run.recording().inputs, DEFAULT_BUDGET_BYTES);
         (0..run.sandbox.now().0).for_each(|_| history.step(&mut sandbox));
-        history.skipped().map(|(_, why)| why.to_owned()).collect::<Vec<_>>()
+        history.skipped_inputs().map(|(_, why)| why.to_owned()).collect::<Vec<_>>()
     };
     let one_more = |it: &mut Scenario| {
         it.actors.push(PlacedActor { name: "Extra".into(), ..it.actors[0].clone() })

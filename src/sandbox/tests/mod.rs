@@ -69,7 +69,7 @@ fn events(records: &[Record]) -> impl Iterator<Item = &Event> {
 }
 
 /// Finding a material is a choice too, which may wait for the next tick and has no event.
-fn asks(records: &[Record]) -> bool {
+fn wants_material(records: &[Record]) -> bool {
     events(records).any(|event| event.kind == EventKind::MaterialWanted)
 }
 
@@ -88,7 +88,7 @@ fn claims_keep_within_slots_and_capacity_and_end_with_their_orders() {
         "Forbidden",
     ];
     explore(&cases, |colony, seen| {
-        colony.meddle();
+        colony.random_input();
         let sandbox = &mut colony.sandbox;
         sandbox.board.audit(&sandbox.runtime, &sandbox.world);
         sandbox.step();
@@ -118,7 +118,7 @@ fn stacks(sandbox: &Sandbox) -> BTreeMap<ActorId, u32> {
 fn items_are_conserved() {
     explore(&["used up", "mine", "cook", "split", "spilled"], |colony, seen| {
         let before = stacks(&colony.sandbox);
-        colony.meddle();
+        colony.random_input();
         let sandbox = &mut colony.sandbox;
         let (after, records) = (stacks(sandbox), sandbox.take_records());
         // A random input may place or remove one whole stack, and may only move the others.
@@ -173,11 +173,11 @@ fn items_are_conserved() {
 fn a_flood_that_stops_early_chooses_what_a_full_one_would() {
     let mut has_asked = false;
     explore(&["a choice", "a source", "Alert", "Vital"], |colony, seen| {
-        colony.meddle();
+        colony.random_input();
         let before = colony.sandbox.clone();
-        let is_seeking = has_asked || asks(&colony.sandbox.take_records());
+        let is_seeking = has_asked || wants_material(&colony.sandbox.take_records());
         let records = step(&mut colony.sandbox);
-        has_asked = asks(&records);
+        has_asked = wants_material(&records);
         // Each change to a claim changes the queues, so only the first can be foreseen.
         let Some(&BoardEvent {
             worker,
@@ -214,14 +214,14 @@ fn a_flood_that_stops_early_chooses_what_a_full_one_would() {
 fn a_busy_worker_floods_nothing() {
     let mut has_asked = false;
     explore(&["all busy, with tasks to spare"], |colony, seen| {
-        colony.meddle();
+        colony.random_input();
         let (workers, sandbox) = (colony.workers(), &mut colony.sandbox);
         let are_busy = workers.iter().all(|&it| sandbox.runtime.current_order(it).is_some());
-        let is_seeking = has_asked || asks(&sandbox.take_records());
-        let (effort, records) = (sandbox.board.effort(), step(sandbox));
-        has_asked = asks(&records);
+        let is_seeking = has_asked || wants_material(&sandbox.take_records());
+        let (effort, records) = (sandbox.board.search_stats(), step(sandbox));
+        has_asked = wants_material(&records);
         if are_busy && !is_seeking && board_events(&records).next().is_none() {
-            assert_eq!(sandbox.board.effort(), effort, "at {}", sandbox.now());
+            assert_eq!(sandbox.board.search_stats(), effort, "at {}", sandbox.now());
             if !workers.is_empty() && sandbox.board.tasks().len() > 2 * workers.len() {
                 seen.insert("all busy, with tasks to spare".to_owned());
             }
@@ -232,7 +232,7 @@ fn a_busy_worker_floods_nothing() {
 #[test]
 fn looking_changes_nothing() {
     explore(&["a source", "an obstacle"], |colony, seen| {
-        colony.meddle();
+        colony.random_input();
         if !colony.sandbox.now().0.is_multiple_of(40) {
             return colony.sandbox.step();
         }
@@ -243,7 +243,9 @@ fn looking_changes_nothing() {
             rows.extend(board.queue(runtime, world, worker, Distances::Exact));
             rows.extend(board.queue(runtime, world, worker, Distances::Remembered));
         }
-        rows.extend(board.tasks().iter().flat_map(|it| board.contenders(runtime, world, it.id)));
+        rows.extend(
+            board.tasks().iter().flat_map(|it| board.rankings_for_task(runtime, world, it.id)),
+        );
         seen.extend(rows.iter().any(|row| row.source.is_some()).then(|| "a source".to_owned()));
         seen.extend(rows.iter().any(|row| row.weight.is_err()).then(|| "an obstacle".to_owned()));
         // What looking leaves in a cache that is not hashed would show in the next tick.
@@ -256,7 +258,7 @@ fn looking_changes_nothing() {
 #[test]
 fn region_labels_follow_mining_and_building() {
     explore(&["mine", "build"], |colony, seen| {
-        colony.meddle();
+        colony.random_input();
         let records = step(&mut colony.sandbox);
         for event in board_events(&records).filter(|it| it.change == ClaimChange::Completed) {
             let terrain = &colony.sandbox.world.terrain;
@@ -269,7 +271,7 @@ fn region_labels_follow_mining_and_building() {
 #[test]
 fn an_object_is_as_far_from_a_worker_as_the_worker_from_it() {
     explore(&["a worker in a wall"], |colony, seen| {
-        colony.meddle();
+        colony.random_input();
         colony.sandbox.step();
         let Sandbox { world, runtime, .. } = &colony.sandbox;
         let is_walled = |&it: &ActorId| !world.terrain.grid().is_open(world.tile(it).unwrap());
@@ -293,12 +295,12 @@ fn a_colony_that_is_left_alone_does_all_that_it_can_and_comes_to_rest() {
     const PATIENCE_TICKS: u64 = 5000;
 
     explore(&["Unreachable", "Forbidden", "NoRoom"], |colony, seen| {
-        colony.meddle();
+        colony.random_input();
         colony.sandbox.step();
         if colony.sandbox.now().0 < TICKS as u64 {
             return;
         }
-        colony.mend();
+        colony.restore_task_types();
         let (workers, sandbox, mut quiet) = (colony.workers(), &mut colony.sandbox, 0);
         let mut last = Vec::new();
         while quiet < QUIET_TICKS {

@@ -9,8 +9,9 @@ use rand_pcg::rand_core::{Rng, SeedableRng};
 use super::{explore, step};
 use crate::colony::{Board, Distances};
 use crate::project::{check, samples};
-use crate::runtime::seal::{Sealed, seal};
-use crate::runtime::{Runtime, Tick};
+use crate::runtime::checksum::{ChecksumHeader, add_checksum_header};
+use crate::runtime::save::YAxis;
+use crate::runtime::{Pack, Runtime, Tick};
 use crate::sandbox::{Sandbox, Setup};
 
 /// The longest that the quick test follows a scenario.
@@ -28,6 +29,29 @@ fn scenarios(sample: &str) -> impl Iterator<Item = (String, Sandbox)> {
     })
 }
 
+/// Replaces the runtime and the board with what their saved text restores to, as a game would.
+fn restore_from_text(sandbox: &mut Sandbox, pack: Arc<Pack>) {
+    let (runtime, board) = (sandbox.runtime.save(), sandbox.board.save(&sandbox.runtime));
+    sandbox.runtime = Runtime::restore(&mut sandbox.world, &runtime, pack).unwrap();
+    sandbox.board = Board::restore(&sandbox.runtime, &board).unwrap();
+    sandbox.world.set_pack(Arc::clone(sandbox.runtime.pack()));
+    sandbox.collect_records();
+}
+
+#[test]
+fn a_board_that_is_restored_mirrored_can_take_its_tasks_down() {
+    let (_, mut sandbox) = scenarios("colony").find(|(id, _)| id == "supply_per_source").unwrap();
+    sandbox.step();
+    let Sandbox { runtime, board, .. } = &sandbox;
+    let mut mirrored = Board::restore_with(runtime, &board.save(runtime), YAxis::Up).unwrap();
+    assert!(!mirrored.tasks().is_empty());
+    for task in mirrored.tasks() {
+        mirrored.withdraw(task.id);
+    }
+    // Restoring checks that no task is left in a cell.
+    assert_eq!(Board::restore(runtime, &mirrored.save(runtime)).map(drop), Ok(()));
+}
+
 #[test]
 fn every_sample_scenario_runs_the_same_through_saved_state() {
     compare_runs(LONGEST);
@@ -42,12 +66,10 @@ fn the_long_scenarios_run_the_same_to_their_ends() {
 fn compare_runs(longest: Tick) {
     for (id, start) in samples::names().flat_map(scenarios) {
         let (mut straight, mut resumed) = (start.clone(), start.clone());
-        let Tick(last) = start.stage.last_tick.min(longest);
+        let Tick(last) = start.scenario.last_tick.min(longest);
         for tick in 0..=last {
             if tick % (last / SAVES + 1) == last / SAVES / 2 {
-                let saved = resumed.save();
-                resumed = start.clone();
-                resumed.restore(&saved, Arc::clone(start.runtime.pack())).unwrap();
+                restore_from_text(&mut resumed, Arc::clone(start.runtime.pack()));
             }
             assert_eq!(step(&mut resumed), step(&mut straight), "{id} at {tick}");
         }
@@ -60,12 +82,12 @@ fn compare_runs(longest: Tick) {
 fn restoring_against_a_patch_is_the_same_as_reloading_it() {
     explore(&["a patch"], |colony, seen| {
         let before = colony.sandbox.clone();
-        colony.meddle();
+        colony.random_input();
         let patch = Arc::clone(colony.sandbox.runtime.pack());
         if patch.content != before.pack().content {
             let (mut live, mut restored) = (before.clone(), before.clone());
             live.rebind(Arc::clone(&patch));
-            restored.restore(&before.save(), patch).unwrap();
+            restore_from_text(&mut restored, patch);
             for _ in 0..10 {
                 assert_eq!(step(&mut restored), step(&mut live));
             }
@@ -105,7 +127,10 @@ fn forge(text: &str, rng: &mut Pcg32) -> String {
         let values = if text[range.clone()].contains('.') { REAL } else { WHOLE };
         forged.replace_range(range, values[below(values.len())]);
     }
-    seal(Sealed::read(text).unwrap().title, forged.split_once('\n').unwrap().1)
+    add_checksum_header(
+        ChecksumHeader::read(text).unwrap().title,
+        forged.split_once('\n').unwrap().1,
+    )
 }
 
 #[test]

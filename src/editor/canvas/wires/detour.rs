@@ -7,28 +7,28 @@ use std::collections::{BinaryHeap, HashMap};
 
 use egui::{Pos2, Rect, Vec2, pos2};
 
-use super::{CORNER, Taken, hits};
+use super::{CORNER_COST, Obstacles, count_overlaps};
 
 /// Lanes run at these distances from a card. The first fits between automatically placed siblings.
-const LANES: [f32; 2] = [12.0, 24.0];
+const LANE_OFFSETS: [f32; 2] = [12.0, 24.0];
 /// No wire comes nearer to a card that it passes.
 const CLEARANCE: f32 = 5.0;
 /// A wire may stray this far beyond its two cards.
-const REACH: f32 = 480.0;
+const SEARCH_MARGIN: f32 = 480.0;
 /// A tree is routed again after each edit, so its searches together may test only so many
 /// rectangles. The wires that are left keep their simple shapes.
-const MOST_TESTS: usize = 6_000_000;
+const MAX_RECT_TESTS: usize = 6_000_000;
 
 const HEADINGS: [Vec2; 4] = [Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT, Vec2::UP];
 
 /// The work budget that all the searches for one tree share.
-pub struct Search {
+pub struct DetourSearch {
     tests_left: usize,
 }
 
 /// A crossing of two lanes, and the heading in which it was reached.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Stop {
+struct SearchNode {
     lanes: [usize; 2],
     heading: usize,
 }
@@ -43,37 +43,37 @@ struct Port {
 /// The sorted x of each vertical lane, and the sorted y of each horizontal one.
 struct Lanes([Vec<f32>; 2]);
 
-impl Search {
+impl DetourSearch {
     pub fn new() -> Self {
-        Self { tests_left: MOST_TESTS }
+        Self { tests_left: MAX_RECT_TESTS }
     }
 
     /// Returns the corners of the cheapest wire that crosses no card, if one is found.
-    pub fn around(&mut self, from: Rect, to: Rect, obstacles: &Taken) -> Option<Vec<Pos2>> {
+    pub fn find_path(&mut self, from: Rect, to: Rect, obstacles: &Obstacles) -> Option<Vec<Pos2>> {
         if from == to || self.tests_left == 0 {
             return None;
         }
-        let area = from.union(to).expand(REACH);
+        let area = from.union(to).expand(SEARCH_MARGIN);
         let near = obstacles.within(area);
         let walls: Vec<Rect> = near.cards.iter().map(|card| card.expand(CLEARANCE)).collect();
-        let is_open = |port: &Port| hits(&near.cards, port.stub()) == 0.0;
+        let is_open = |port: &Port| count_overlaps(&near.cards, port.stub()) == 0.0;
         let [starts, ends] = [from, to].map(|it| Vec::from_iter(ports(it).filter(is_open)));
         let lanes = Lanes::new(area, &near.cards, starts.iter().chain(&ends));
         let tests_per_stop = 3 * (2 * near.cards.len() + near.pills.len() + near.lines.len());
 
         // Costs are integers, since the heap needs `Ord`.
         let mut open = BinaryHeap::new();
-        let entry = |cost: u32, stop: Stop, before: Option<Stop>| {
+        let entry = |cost: u32, stop: SearchNode, before: Option<SearchNode>| {
             let at = lanes.point(stop.lanes);
             let rest = (to.clamp(at) - at).abs();
             Reverse((cost + (rest.x + rest.y) as u32, Reverse(cost), stop, before))
         };
         for port in &starts {
-            let stop = Stop { lanes: lanes.at(port.outside()), heading: port.heading };
+            let stop = SearchNode { lanes: lanes.at(port.outside()), heading: port.heading };
             open.push(entry(near.cost_of(port.stub()) as u32, stop, None));
         }
-        let mut reached: HashMap<Stop, Option<Stop>> = HashMap::new();
-        let mut best: Option<(u32, Stop, Port)> = None;
+        let mut reached: HashMap<SearchNode, Option<SearchNode>> = HashMap::new();
+        let mut best: Option<(u32, SearchNode, Port)> = None;
         while let Some(Reverse((least, Reverse(cost), stop, before))) = open.pop() {
             if self.tests_left == 0 || best.is_some_and(|(best, ..)| best <= least) {
                 break;
@@ -85,7 +85,7 @@ impl Search {
             self.tests_left = self.tests_left.saturating_sub(tests_per_stop);
             let at = lanes.point(stop.lanes);
             let cost_after = |segment: Rect, heading: usize| {
-                let corner = if heading == stop.heading { 0.0 } else { CORNER };
+                let corner = if heading == stop.heading { 0.0 } else { CORNER_COST };
                 cost + (near.cost_of(segment) + corner).ceil() as u32
             };
             for &port in ends.iter().filter(|it| it.outside() == at && it.heading != stop.heading) {
@@ -95,8 +95,8 @@ impl Search {
             for heading in (0..HEADINGS.len()).filter(|&it| it != opposite(stop.heading)) {
                 let Some(next) = lanes.step(stop.lanes, heading) else { continue };
                 let segment = Rect::from_two_pos(at, lanes.point(next));
-                if hits(&walls, segment) == 0.0 {
-                    let next = Stop { lanes: next, heading };
+                if count_overlaps(&walls, segment) == 0.0 {
+                    let next = SearchNode { lanes: next, heading };
                     open.push(entry(cost_after(segment, heading), next, Some(stop)));
                 }
             }
@@ -109,7 +109,7 @@ impl Search {
             let at = lanes.point(stop.lanes);
             points.extend((stop.heading != leaves_in).then_some(at));
             let Some(before) = reached[&stop] else {
-                points.push(at - HEADINGS[stop.heading] * LANES[0]);
+                points.push(at - HEADINGS[stop.heading] * LANE_OFFSETS[0]);
                 points.reverse();
                 return Some(points);
             };
@@ -134,7 +134,7 @@ fn ports(card: Rect) -> impl Iterator<Item = Port> {
 impl Port {
     /// Returns the point where the port meets the nearest lane.
     fn outside(self) -> Pos2 {
-        self.on_card + HEADINGS[self.heading] * LANES[0]
+        self.on_card + HEADINGS[self.heading] * LANE_OFFSETS[0]
     }
 
     fn stub(self) -> Rect {
@@ -144,7 +144,7 @@ impl Port {
 
 impl Lanes {
     fn new<'a>(area: Rect, cards: &[Rect], ports: impl Iterator<Item = &'a Port>) -> Self {
-        let rings = cards.iter().flat_map(|card| LANES.map(|lane| card.expand(lane)));
+        let rings = cards.iter().flat_map(|card| LANE_OFFSETS.map(|lane| card.expand(lane)));
         let corners = rings.flat_map(|ring| [ring.min, ring.max]).map(|it| area.clamp(it));
         let points: Vec<Pos2> = corners.chain(ports.map(|port| port.outside())).collect();
         Self([0, 1].map(|axis| {

@@ -4,14 +4,19 @@ use rand_pcg::rand_core::{Rng, SeedableRng};
 use super::*;
 use crate::model::{Destination, NodePath};
 
-fn card(corner: Pos2, ends: impl IntoIterator<Item = End>) -> Card {
-    let exit = |to: End| Exit { label: String::new(), label_width: 70.0, to, is_skipped: false };
+fn card(corner: Pos2, ends: impl IntoIterator<Item = WireEnd>) -> Card {
+    let exit = |to: WireEnd| CardTransition {
+        label: String::new(),
+        label_width: 70.0,
+        to,
+        is_skipped: false,
+    };
     Card {
         path: NodePath::root(),
         key: "".into(),
         title: String::new(),
         lines: Vec::new(),
-        exits: ends.into_iter().map(exit).collect(),
+        transitions: ends.into_iter().map(exit).collect(),
         parent: None,
         children: Vec::new(),
         takes_children: true,
@@ -34,19 +39,22 @@ fn wires_run_clear_of_scattered_cards() {
             let (x, y) =
                 (cell % 5 * 340 + rng.next_u32() % 90, cell / 5 * 190 + rng.next_u32() % 80);
             let target = (cell + 1 + rng.next_u32() % (COUNT - 1)) % COUNT;
-            card(pos2(x as f32, y as f32), (cell % 2 == 0).then_some(End::Card(target as usize)))
+            card(
+                pos2(x as f32, y as f32),
+                (cell % 2 == 0).then_some(WireEnd::Card(target as usize)),
+            )
         });
         let cards: Vec<Card> = cards.collect();
         let rects: Vec<Rect> = cards.iter().map(|card| card.rect).collect();
         let wires = route(&cards);
         assert_eq!(wires.len(), 10);
         for wire in wires {
-            let End::Card(target) = cards[wire.card].exits[0].to else { unreachable!() };
+            let WireEnd::Card(target) = cards[wire.card].transitions[0].to else { unreachable!() };
             let (first, last) = (wire.points[0], wire.points[wire.points.len() - 1]);
             assert!(rects[wire.card].contains(first) && rects[target].contains(last));
             for segment in segments(&wire.points) {
                 assert_eq!(segment.size().min_elem(), 0.0, "seed {seed}: it slants");
-                assert_eq!(hits(&rects, segment), 0.0, "seed {seed}: {:?}", wire.points);
+                assert_eq!(count_overlaps(&rects, segment), 0.0, "seed {seed}: {:?}", wire.points);
             }
         }
     }
@@ -57,10 +65,11 @@ fn pills_go_to_a_side_where_no_card_is() {
     let neighbors = [pos2(0.0, 96.0), pos2(240.0, 0.0), pos2(-240.0, 0.0)];
     for count in 1..=neighbors.len() {
         let mut cards =
-            vec![card(Pos2::ZERO, [End::Terminal { to: Destination::Fail, width: 50.0 }])];
+            vec![card(Pos2::ZERO, [WireEnd::Terminal { to: Destination::Fail, width: 50.0 }])];
         cards.extend(neighbors[..count].iter().map(|&corner| card(corner, [])));
         let rects: Vec<Rect> = cards.iter().map(|card| card.rect).collect();
-        let covered: f32 = route(&cards)[0].pieces().map(|piece| hits(&rects, piece)).sum();
+        let covered: f32 =
+            route(&cards)[0].rects().map(|piece| count_overlaps(&rects, piece)).sum();
         assert_eq!(covered, 0.0, "with {count} neighbors");
     }
 }

@@ -6,38 +6,38 @@ use crate::editor::preview::Preview;
 use crate::model::Real;
 use crate::runtime::{Pack, Tick};
 
-const SHORTEST_TICKS: f64 = 12.0;
-const LEAST_MARK_GAP: f64 = 64.0;
+const MIN_VISIBLE_TICKS: f64 = 12.0;
+const MIN_MARK_GAP: f64 = 64.0;
 
 /// The range of time that is in view, in ticks.
 #[derive(Clone, Copy)]
-pub struct Window {
+pub struct TimeRange {
     pub start: f64,
     pub length: f64,
 }
 
 pub struct Axis {
     pub track: Rangef,
-    pub window: Window,
+    pub window: TimeRange,
 }
 
-impl Window {
+impl TimeRange {
     /// Returns a range that covers the run. It grows in steps, so the lanes seldom rescale.
     pub fn whole(preview: &Preview) -> Self {
         let mut length = preview.sandbox.pack().ticks(10.0).0 as f64;
-        while length < preview.history.reach().0 as f64 {
+        while length < preview.history.furthest().0 as f64 {
             length *= 1.5;
         }
         Self { start: 0.0, length }
     }
 
     pub fn zoomed(self, factor: f64, around: f64) -> Self {
-        let length = (self.length / factor).max(SHORTEST_TICKS.min(self.length));
+        let length = (self.length / factor).max(MIN_VISIBLE_TICKS.min(self.length));
         Self { start: around - (around - self.start) * length / self.length, length }
     }
 
     /// Clamps the range to `whole`. Returns `None` if it covers all of `whole`.
-    pub fn inside(self, whole: Self) -> Option<Self> {
+    pub fn clamped_to(self, whole: Self) -> Option<Self> {
         (self.length < whole.length * 0.999)
             .then(|| Self { start: self.start.clamp(0.0, whole.length - self.length), ..self })
     }
@@ -63,7 +63,7 @@ impl Axis {
             [0.1, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0, 60.0, 120.0, 300.0, 600.0, 1800.0, 3600.0];
         let rate = f64::from(pack.ticks_per_second());
         let (start, length) = (self.window.start / rate, self.window.length / rate);
-        let min_step = length * LEAST_MARK_GAP / f64::from(self.track.span());
+        let min_step = length * MIN_MARK_GAP / f64::from(self.track.span());
         let step = STEPS
             .into_iter()
             .find(|&step| step >= min_step)

@@ -3,10 +3,10 @@
 use egui::{Align2, Rect, Sense, Ui, UiBuilder, Vec2, pos2, vec2};
 
 use super::axis::Axis;
-use super::scrubbed;
+use super::scrub_action;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, Tone, palette};
-use crate::editor::widgets::{self, ListRow, Mark, glyphs};
+use crate::editor::widgets::{self, ListRow, RowIcon, glyphs};
 use crate::model::{IconState, Icons};
 use crate::runtime::{ActorId, Outcome, Tick, Ticks};
 use crate::sandbox::history::{Lane, Serial, Span};
@@ -15,7 +15,7 @@ use crate::sandbox::{Sandbox, Topic};
 /// Marks that are nearer to each other than this show as one.
 const MARK_SIZE: f32 = 12.0;
 
-pub enum Wish {
+pub enum TimelineAction {
     Seek(Tick),
     Select(ActorId),
     Explain(Serial),
@@ -29,7 +29,7 @@ pub struct LaneView<'a> {
 }
 
 impl LaneView<'_> {
-    pub fn ui(&self, ui: &mut Ui) -> Option<Wish> {
+    pub fn ui(&self, ui: &mut Ui) -> Option<TimelineAction> {
         let Self { preview, axis, .. } = *self;
         let is_there = preview.sandbox.runtime.contains(self.unit);
         let (_, row) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
@@ -38,29 +38,29 @@ impl LaneView<'_> {
         });
         let entry = last.filter(|_| !is_there).and_then(|serial| preview.history.log().get(serial));
         let name = entry
-            .map_or(&preview.sandbox, |entry| preview.history.witness(&preview.sandbox, entry))
+            .map_or(&preview.sandbox, |entry| preview.history.sandbox_for(&preview.sandbox, entry))
             .world
             .name(self.unit);
         let header = ListRow {
             is_selected: preview.selection.contains(&self.unit),
             is_dim: !is_there,
-            ..ListRow::new(Mark::None, name)
+            ..ListRow::new(RowIcon::None, name)
         };
         let left = UiBuilder::new().max_rect(row.with_max_x(axis.track.min - 4.0));
         let header = header.show(&mut ui.new_child(left), &format!("Lane of {name}"));
 
         let rect = Rect::from_x_y_ranges(axis.track, row.y_range());
         let response = ui.interact(rect, ui.id().with("track"), Sense::CLICK | Sense::DRAG);
-        let mut action = scrubbed(&response, axis)
-            .or((header.clicked() && is_there).then_some(Wish::Select(self.unit)));
+        let mut action = scrub_action(&response, axis)
+            .or((header.clicked() && is_there).then_some(TimelineAction::Select(self.unit)));
         let Some(lane) = self.lane else { return action };
         self.paint_spans(ui, lane, rect.shrink2(vec2(0.0, 2.0)));
         let pointed = response.hover_pos().map(|at| axis.moment_at(at.x));
         if let Some(span) = pointed.and_then(|at| {
-            lane.spans.get(self.first_until(lane, at)).filter(|span| span.from <= at)
+            lane.spans.get(self.first_span_at(lane, at)).filter(|span| span.from <= at)
         }) {
             if response.secondary_clicked() || response.double_clicked() {
-                action = Some(Wish::Explain(match span.end {
+                action = Some(TimelineAction::Explain(match span.end {
                     Some((_, outcome, end))
                         if span.task_type.is_none() || outcome != Some(Outcome::Succeeded) =>
                     {
@@ -79,28 +79,28 @@ impl LaneView<'_> {
     }
 
     /// Returns the index of the first span that has not ended before a moment.
-    fn first_until(&self, lane: &Lane, moment: Tick) -> usize {
+    fn first_span_at(&self, lane: &Lane, moment: Tick) -> usize {
         lane.spans.partition_point(|span| self.end_of(span) < moment)
     }
 
     /// Returns a world with the pack that the span began under.
-    fn witness(&self, span: &Span) -> &Sandbox {
+    fn sandbox_for(&self, span: &Span) -> &Sandbox {
         let Preview { history, sandbox, .. } = self.preview;
-        history.log().get(span.cause).map_or(sandbox, |entry| history.witness(sandbox, entry))
+        history.log().get(span.cause).map_or(sandbox, |entry| history.sandbox_for(sandbox, entry))
     }
 
     fn icons(&self, span: &Span) -> Option<&Icons> {
-        let pack = self.witness(span).pack();
+        let pack = self.sandbox_for(span).pack();
         pack.content.commands.get(pack.command_id(span.command)).map(|command| &command.icons)
     }
 
     fn serves_a_need(&self, span: &Span) -> bool {
-        let task = span.task_type.and_then(|it| self.witness(span).pack().task_types.get(it));
+        let task = span.task_type.and_then(|it| self.sandbox_for(span).pack().task_types.get(it));
         task.is_some_and(|task| task.need().is_some())
     }
 
     fn title(&self, span: &Span) -> String {
-        let sandbox = self.witness(span);
+        let sandbox = self.sandbox_for(span);
         let task = span.task_type.and_then(|it| sandbox.pack().task_types.get(it));
         let name = task.map_or(sandbox.command_name(span.command), |task| task.name.as_str());
         match span.end {
@@ -126,7 +126,7 @@ impl LaneView<'_> {
     /// Paints at most one span for each point of width, however long the run is.
     fn paint_spans(&self, ui: &Ui, lane: &Lane, rect: Rect) {
         let (painter, axis) = (ui.painter_at(rect), self.axis);
-        let mut next = self.first_until(lane, axis.moment_at(rect.left()));
+        let mut next = self.first_span_at(lane, axis.moment_at(rect.left()));
         while let Some(span) =
             lane.spans.get(next).filter(|span| axis.x_of(span.from) <= rect.right())
         {
@@ -137,7 +137,8 @@ impl LaneView<'_> {
             let shown = bar.intersect(rect);
             if shown.width() > 30.0 {
                 let width = shown.width() - 10.0;
-                let title = widgets::line(&painter, &self.title(span), widgets::small(), width);
+                let title =
+                    widgets::layout_line(&painter, &self.title(span), widgets::small_font(), width);
                 let at = shown.left_center() + vec2(6.0, 0.0);
                 widgets::paint_line(&painter, at, Align2::LEFT_CENTER, title, palette(ui).text);
             } else if shown.width() > MARK_SIZE + 2.0
@@ -147,7 +148,7 @@ impl LaneView<'_> {
                 let (project, color) = (self.preview.project(), palette(ui).text);
                 widgets::paint_icon(&painter, project, icons, IconState::Normal, at, color);
             }
-            next = self.first_until(lane, axis.moment_at(right + 1.0)).max(next + 1);
+            next = self.first_span_at(lane, axis.moment_at(right + 1.0)).max(next + 1);
         }
     }
 
@@ -163,7 +164,7 @@ impl LaneView<'_> {
         }
     }
 
-    fn marks_ui(&self, ui: &Ui, lane: &Lane, name: &str, rect: Rect) -> Option<Wish> {
+    fn marks_ui(&self, ui: &Ui, lane: &Lane, name: &str, rect: Rect) -> Option<TimelineAction> {
         let (history, axis, mut action) = (&self.preview.history, self.axis, None);
         let first_from = |moment: Tick| lane.marks.partition_point(|&(at, _)| at < moment);
         let mut next = first_from(axis.moment_at(rect.left()));
@@ -181,13 +182,13 @@ impl LaneView<'_> {
             ui.painter().circle_filled(center, MARK_SIZE / 2.0 + 1.0, palette(ui).panel);
             widgets::paint_glyph(ui.painter(), center, glyph, tone.text);
             let words =
-                history.witness(&self.preview.sandbox, entry).describe_record(&entry.record);
+                history.sandbox_for(&self.preview.sandbox, entry).describe_record(&entry.record);
             let area = Rect::from_center_size(center, Vec2::splat(MARK_SIZE + 2.0));
             let response = ui.interact(area, ui.id().with(serial), Sense::click());
             widgets::paint_focus(ui, &response, theme::CORNER);
             let response = widgets::as_button(response, &format!("Mark of {name}: {words}"), false);
             if response.on_hover_text(format!("{words}\nClick to ask why.")).clicked() {
-                action = Some(Wish::Explain(serial));
+                action = Some(TimelineAction::Explain(serial));
             }
         }
         action

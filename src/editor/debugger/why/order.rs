@@ -1,38 +1,38 @@
 //! Explains why an order was rejected, changed state, ended or was interrupted.
 
-use super::{Teller, causes_of};
+use super::{Describer, entry_causes};
 use crate::colony::Record;
 use crate::editor::debugger::sites;
-use crate::editor::finding::{Bearing, Cause};
+use crate::editor::explanation::{Cause, Polarity};
 use crate::editor::preview::Preview;
-use crate::runtime::decision::{Clause, Facet, Passage, Ruling, Site};
+use crate::runtime::decision::{CommandField, DecisionResult, NodeField, Site, TransitionResult};
 use crate::runtime::{
     CommandIndex, Event, EventKind, OrderChange, OrderId, Outcome, Reason, Ticks,
 };
-use crate::sandbox::history::Entry;
-use crate::sandbox::{Ruled, Topic};
+use crate::sandbox::history::LogEntry;
+use crate::sandbox::{Topic, TracedDecision};
 
 /// The minimum time before an order's end that is searched for its cause.
-const LEAD_SECONDS: f64 = 10.0;
-const MOST_CAUSES: usize = 12;
+const LOOKBACK_SECONDS: f64 = 10.0;
+const MAX_CAUSES: usize = 12;
 
-pub fn of_order(
+pub fn order_causes(
     preview: &Preview,
-    entry: &Entry,
+    entry: &LogEntry,
     (order, command): (OrderId, CommandIndex),
     change: &OrderChange,
 ) -> Vec<Cause> {
     let unit = entry.record.subject();
     let answerer = entry.record.speech().map_or(unit, |(by, _)| by);
-    let lead = preview.sandbox.pack().ticks(LEAD_SECONDS);
-    let mut decisions = Vec::<Ruled>::new();
+    let lead = preview.sandbox.pack().ticks(LOOKBACK_SECONDS);
+    let mut decisions = Vec::<TracedDecision>::new();
     let sandbox =
         preview.history.rerun(entry.moment, lead.max(Ticks(1)), &[unit, answerer], |traced| {
             let it = &traced.decision;
             let is_answer =
-                it.order.is_none() && matches!(it.site, Site::Command(_, Clause::Refusal(_)));
+                it.order.is_none() && matches!(it.site, Site::Command(_, CommandField::Refusal(_)));
             // The result of a global action ends nothing.
-            let is_global = matches!(it.site, Site::Node(_, Facet::GlobalAction(_)));
+            let is_global = matches!(it.site, Site::Node(_, NodeField::GlobalAction(_)));
             if (it.order == Some(order) && !is_global) || is_answer {
                 // From earlier ticks, only the decisive decisions are kept.
                 if decisions.last().is_some_and(|last| last.decision.tick < it.tick) {
@@ -45,43 +45,43 @@ pub fn of_order(
                 decisions.push(traced);
             }
         });
-    let describer = Teller { sandbox: &sandbox, project: preview.project() };
+    let describer = Describer { sandbox: &sandbox, project: preview.project() };
     let mut causes = match change {
         OrderChange::Rejected(reason) | OrderChange::Dropped(reason)
             if *reason != Reason::Cleared =>
         {
-            return describer.rejection(unit, command, reason, &decisions);
+            return describer.rejection_causes(unit, command, reason, &decisions);
         }
         OrderChange::Blocked(unmet) => {
             let reason = Reason::Requirements(unmet.clone());
-            return describer.rejection(unit, command, &reason, &decisions);
+            return describer.rejection_causes(unit, command, &reason, &decisions);
         }
         OrderChange::Ended(Outcome::Cancelled)
         | OrderChange::Displaced
         | OrderChange::Dropped(_) => {
-            return describer.interruption(preview, entry, command);
+            return describer.interruption_causes(preview, entry, command);
         }
         _ => {
             let last = decisions.last().map(|it| it.decision.tick);
             // After a failure, the failure is listed first, and then how it was reached.
-            let leads = |it: &Ruled| {
+            let leads = |it: &TracedDecision| {
                 matches!(change, OrderChange::Exited(_) | OrderChange::Ended(Outcome::Failed))
-                    && matches!(it.decision.ruling, Ruling::Fault(_))
+                    && matches!(it.decision.result, DecisionResult::Failed(_))
             };
             decisions.sort_by_key(leads);
             let is_relevant =
-                |it: &&Ruled| !is_routine(it) || matches!(change, OrderChange::Entered(_));
+                |it: &&TracedDecision| !is_routine(it) || matches!(change, OrderChange::Entered(_));
             let listed = decisions
                 .iter()
                 .rev()
                 .filter(is_relevant)
                 .filter_map(|it| Some((it, describer.cause(it)?)));
-            let mut listed: Vec<_> = listed.take(MOST_CAUSES).collect();
+            let mut listed: Vec<_> = listed.take(MAX_CAUSES).collect();
             listed.sort_by_key(|(it, _)| leads(it));
             let dated = listed.into_iter().map(|(it, cause)| match it.decision.tick {
                 tick if Some(tick) == last => cause,
                 tick => Cause {
-                    words: format!("At {}: {}", sandbox.describe_time(tick), cause.words),
+                    text: format!("At {}: {}", sandbox.describe_time(tick), cause.text),
                     ..cause
                 },
             });
@@ -93,7 +93,7 @@ pub fn of_order(
     let stall = preview.history.log().at(entry.moment).map(|(_, it)| it).find(|it| {
         matches!(it.record, Record::Runtime(Event { actor, kind: EventKind::Stalled(_), .. }) if actor == unit)
     });
-    causes.extend(stall.into_iter().flat_map(|stall| causes_of(preview, stall)));
+    causes.extend(stall.into_iter().flat_map(|stall| entry_causes(preview, stall)));
     if causes.is_empty() {
         let place =
             sites::command_field(describer.project, sandbox.pack().command_id(command), "runs");
@@ -102,41 +102,47 @@ pub fn of_order(
             OrderChange::Exited(_) => "It completed, or its order ended or was interrupted.",
             _ => "It reached the end of its tree or actions.",
         };
-        causes.push(Cause::new(Bearing::Neutral, words).at(place));
+        causes.push(Cause::new(Polarity::Neutral, words).link_to(place));
     }
     causes
 }
 
-fn is_decisive(traced: &Ruled) -> bool {
+fn is_decisive(traced: &TracedDecision) -> bool {
     matches!(
-        (&traced.decision.ruling, &traced.decision.site),
-        (Ruling::Fault(_), _)
+        (&traced.decision.result, &traced.decision.site),
+        (DecisionResult::Failed(_), _)
             | (_, Site::Effect { .. })
-            | (Ruling::Holds(true), Site::Command(_, Clause::Refusal(_)))
+            | (DecisionResult::Condition(true), Site::Command(_, CommandField::Refusal(_)))
     )
 }
 
 /// Returns whether a decision is the same on every tick of an order that goes well.
-fn is_routine(traced: &Ruled) -> bool {
-    match (&traced.decision.ruling, &traced.decision.site) {
-        (&Ruling::Holds(holds), Site::Command(_, Clause::SucceedsWhen | Clause::FailsWhen)) => {
-            !holds
-        }
-        (_, Site::Command(_, Clause::Refusal(_))) => true,
-        (&Ruling::Holds(holds), _) => holds,
-        (Ruling::Passage(passage), _) => {
-            matches!(passage, Passage::NoEvent | Passage::OtherResult | Passage::Outranked)
+fn is_routine(traced: &TracedDecision) -> bool {
+    match (&traced.decision.result, &traced.decision.site) {
+        (
+            &DecisionResult::Condition(holds),
+            Site::Command(_, CommandField::SucceedsWhen | CommandField::FailsWhen),
+        ) => !holds,
+        (_, Site::Command(_, CommandField::Refusal(_))) => true,
+        (&DecisionResult::Condition(holds), _) => holds,
+        (DecisionResult::Transition(passage), _) => {
+            matches!(
+                passage,
+                TransitionResult::NoEvent
+                    | TransitionResult::WrongResult
+                    | TransitionResult::Superseded
+            )
         }
         _ => false,
     }
 }
 
-impl Teller<'_> {
+impl Describer<'_> {
     /// Lists what else happened to a unit in the tick in which its order was interrupted.
-    pub(super) fn interruption(
+    pub(super) fn interruption_causes(
         &self,
         preview: &Preview,
-        entry: &Entry,
+        entry: &LogEntry,
         command: CommandIndex,
     ) -> Vec<Cause> {
         let same_tick = preview.history.log().at(entry.moment).map(|(_, it)| &it.record);
@@ -145,7 +151,8 @@ impl Teller<'_> {
                 && **it != entry.record
                 && Topic::of(it) != Topic::State
         });
-        let inputs = preview.history.deeds().iter().filter(|input| input.tick == entry.moment);
+        let inputs =
+            preview.history.timed_inputs().iter().filter(|input| input.tick == entry.moment);
         let inputs = inputs.map(|input| {
             input.played.as_ref().map_or("The project was edited.".to_owned(), |it| {
                 format!("You gave the input “{}”.", it.words)
@@ -155,13 +162,13 @@ impl Teller<'_> {
             .map(|record| format!("In the same tick: {}.", self.sandbox.describe_record(record)));
         let mut causes: Vec<_> = inputs
             .chain(others)
-            .take(MOST_CAUSES)
-            .map(|words| Cause::new(Bearing::Neutral, words))
+            .take(MAX_CAUSES)
+            .map(|words| Cause::new(Polarity::Neutral, words))
             .collect();
         let policy =
             sites::command_field(self.project, self.sandbox.pack().command_id(command), "policy");
         let text = "Its policy decides when it can be interrupted.";
-        causes.push(Cause::new(Bearing::Neutral, text).at(policy));
+        causes.push(Cause::new(Polarity::Neutral, text).link_to(policy));
         causes
     }
 }

@@ -4,21 +4,23 @@ use std::sync::Arc;
 
 use egui::Ui;
 
-use super::Sheet;
+use super::CommandPage;
 use crate::editor::form::Form;
-use crate::editor::outline::{Cast, Outline};
+use crate::editor::outline::{AbilityUse, CommandOutline};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, NO_FIELD, glyphs, row, section};
-use crate::model::{Ability, ActorKind, AssetKind, Expr, KindId, Real, Tag, TargetType, free_name};
+use crate::model::{
+    Ability, ActorKind, AssetKind, Expr, KindId, Real, Tag, TargetType, unique_name,
+};
 
-impl Sheet<'_, '_, '_> {
+impl CommandPage<'_, '_, '_> {
     /// Shows the Ability section, unless the command casts no ability.
     pub(super) fn abilities_ui(&mut self, ui: &mut Ui) {
         let project = self.page.form.project;
         let pack = self.page.form.pack;
         let id = self.page.asset.id.as_str();
-        let outline = Outline::of(&pack.content, id).filter(|_| !self.command.template);
-        let casts = outline.map_or(Vec::new(), |outline| outline.casts());
+        let outline = CommandOutline::of(&pack.content, id).filter(|_| !self.command.template);
+        let casts = outline.map_or(Vec::new(), |outline| outline.ability_uses());
         if casts.is_empty() {
             return;
         }
@@ -26,7 +28,7 @@ impl Sheet<'_, '_, '_> {
             for (position, cast) in casts.iter().enumerate() {
                 let mut is_shown = false;
                 for (kind_id, kind) in project.kinds.iter() {
-                    let index = position_of(cast.tag, kind);
+                    let index = ability_index(cast.tag, kind);
                     let is_on_card =
                         kind.commands.iter().any(|it| it.0 == id) || kind.has_every_command();
                     if index.is_none() && !is_on_card {
@@ -35,10 +37,10 @@ impl Sheet<'_, '_, '_> {
                     is_shown = true;
                     ui.push_id((position, &kind_id.0), |ui| match index {
                         Some(index) => {
-                            held_ui(ui, self.page.form, (kind_id, kind), index);
-                            misaimed_ui(ui, self.page.form, &kind.abilities[index], cast);
+                            kind_ability_ui(ui, self.page.form, (kind_id, kind), index);
+                            target_warning_ui(ui, self.page.form, &kind.abilities[index], cast);
                         }
-                        None => self.lacking_ui(ui, (kind_id, kind), cast),
+                        None => self.missing_ability_ui(ui, (kind_id, kind), cast),
                     });
                 }
                 if !is_shown {
@@ -48,7 +50,12 @@ impl Sheet<'_, '_, '_> {
         });
     }
 
-    fn lacking_ui(&mut self, ui: &mut Ui, (id, kind): (&KindId, &ActorKind), cast: &Cast<'_>) {
+    fn missing_ability_ui(
+        &mut self,
+        ui: &mut Ui,
+        (id, kind): (&KindId, &ActorKind),
+        cast: &AbilityUse<'_>,
+    ) {
         let title = self.page.form.project.title(&AssetKind::ActorKind.with_id(id));
         let words = format!("{title} has no such ability, so cannot cast it in the sandbox.");
         ui.colored_label(palette(ui).warning.text, words);
@@ -59,7 +66,7 @@ impl Sheet<'_, '_, '_> {
         let form = &mut *self.page.form;
         let mut kind = kind.clone();
         let mut kinds = form.project.kinds.values();
-        let existing = kinds.find_map(|kind| kind.abilities.get(position_of(cast.tag, kind)?));
+        let existing = kinds.find_map(|kind| kind.abilities.get(ability_index(cast.tag, kind)?));
         let mut ability = existing.cloned().unwrap_or_else(|| Ability {
             tag: cast.tag.clone(),
             cast_seconds: Real::ONE,
@@ -72,45 +79,53 @@ impl Sheet<'_, '_, '_> {
             let title = form.project.title(self.page.asset);
             let word: String = title.chars().filter(|it| it.is_alphanumeric()).collect();
             let wanted = format!("Ability.{}", if word.is_empty() { "New" } else { &word });
-            ability.tag = Tag(free_name(&wanted, '_', |name| form.pack.tag(name).is_some()));
-            form.declare(&ability.tag);
+            ability.tag = Tag(unique_name(&wanted, '_', |name| form.pack.tag(name).is_some()));
+            form.declare_tag(&ability.tag);
             self.command.parameters.insert(name.to_owned(), Expr::Tag(ability.tag.clone()));
         }
         kind.abilities.push(ability);
-        replace(form, id, kind);
+        replace_kind(form, id, kind);
     }
 }
 
-fn position_of(tag: &Tag, kind: &ActorKind) -> Option<usize> {
-    kind.abilities.iter().position(|ability| ability.tag.folded() == tag.folded())
+fn ability_index(tag: &Tag, kind: &ActorKind) -> Option<usize> {
+    kind.abilities.iter().position(|ability| ability.tag.case_folded() == tag.case_folded())
 }
 
-fn held_ui(ui: &mut Ui, form: &mut Form<'_>, (id, kind): (&KindId, &ActorKind), index: usize) {
+fn kind_ability_ui(
+    ui: &mut Ui,
+    form: &mut Form<'_>,
+    (id, kind): (&KindId, &ActorKind),
+    index: usize,
+) {
     let mut draft = kind.clone();
     row(ui, NO_FIELD, "Cast by", "Each actor kind has its own values for an ability.", |ui| {
         let title = form.project.title(&AssetKind::ActorKind.with_id(id));
         ui.label(widgets::glyph(glyphs::SPARKLE).color(palette(ui).accent.text));
         ui.label(widgets::strong(&title, ui));
-        form.follow_ui(ui, AssetKind::ActorKind, id);
+        form.go_to_ui(ui, AssetKind::ActorKind, id);
     });
     // An ability's effects cannot read the command's parameters.
     let parameters = std::mem::take(&mut form.variables);
     form.ability_ui(ui, &mut draft.abilities[index], &mut draft.attributes);
     form.variables = parameters;
     if draft != *kind {
-        replace(form, id, draft);
+        replace_kind(form, id, draft);
     }
 }
 
-fn misaimed_ui(ui: &mut Ui, form: &Form<'_>, ability: &Ability, cast: &Cast<'_>) {
+fn target_warning_ui(ui: &mut Ui, form: &Form<'_>, ability: &Ability, cast: &AbilityUse<'_>) {
     let needs_actor = ability.effects.iter().any(|it| it.with.get("actor") == Some(&Expr::Target));
-    if needs_actor && cast.is_at_target && form.aim().is_some_and(|it| it != TargetType::Actor) {
+    if needs_actor
+        && cast.is_at_target
+        && form.target_type().is_some_and(|it| it != TargetType::Actor)
+    {
         let words = "An effect acts on Target, but this command aims at no actor. Aim it at one, or have the effect find actors nearby.";
         ui.colored_label(palette(ui).warning.text, words);
     }
 }
 
-fn replace(form: &mut Form<'_>, id: &KindId, kind: ActorKind) {
+fn replace_kind(form: &mut Form<'_>, id: &KindId, kind: ActorKind) {
     let id = id.clone();
-    form.beforehand.push(Box::new(|project| _ = project.kinds.insert(id, Arc::new(kind))));
+    form.other_edits.push(Box::new(|project| _ = project.kinds.insert(id, Arc::new(kind))));
 }

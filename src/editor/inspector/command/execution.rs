@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use egui::Ui;
 
-use super::Sheet;
+use super::CommandPage;
 use crate::editor::inspector::Page;
-use crate::editor::inspector::inherited::{Origin, overriding};
+use crate::editor::inspector::inherited::{FieldOrigin, edit_override};
 use crate::editor::widgets::{self, Item, glyphs};
 use crate::model::{AssetKind, Choice, Expr, Policy, Runs, TargetType, Tree, TreeKind};
 
-impl Sheet<'_, '_, '_> {
+impl CommandPage<'_, '_, '_> {
     pub(super) fn execution_ui(&mut self, ui: &mut Ui) {
-        let flat = self.command.over(&self.heritage.flat);
+        let flat = self.command.flatten_onto(&self.ancestry.inherited);
         let help = "How its orders interact with other orders.";
         field!(ui, self.policy, "Policy", help, widgets::choice_ui);
         let help = "What the player picks when giving it.";
@@ -55,12 +55,12 @@ impl Sheet<'_, '_, '_> {
         list!(ui, self.on_start, "At the start", help, |ui, calls| {
             form.calls_ui(ui, "on_start", "start action", calls, false);
         });
-        form.knows_ending = true;
+        form.in_end_actions = true;
         let help = "They run however it ends, and when it is displaced.";
         list!(ui, self.on_end, "At the end", help, |ui, calls| {
             form.calls_ui(ui, "on_end", "end action", calls, false);
         });
-        form.knows_ending = false;
+        form.in_end_actions = false;
     }
 
     pub(super) fn queue_ui(&mut self, ui: &mut Ui) {
@@ -105,12 +105,12 @@ fn runs_ui(ui: &mut Ui, page: &mut Page<'_, '_>, runs: &mut Runs) {
         if let Some((kind, id)) = picked.tree().filter(|(_, id)| !project.trees.contains_key(*id)) {
             let id = id.clone();
             let tree = Tree::new(kind, &project.title(page.asset));
-            page.wishes.also =
+            page.effects.extra_edit =
                 Some(Box::new(|project| _ = project.trees.insert(id, Arc::new(tree))));
         }
         *runs = picked;
     }
     if let Some((_, id)) = runs.tree() {
-        form.follow_ui(ui, AssetKind::Tree, id);
+        form.go_to_ui(ui, AssetKind::Tree, id);
     }
 }

@@ -2,14 +2,14 @@
 
 use egui::Ui;
 
-use super::Sheet;
+use super::CommandPage;
 use crate::editor::form::Form;
-use crate::editor::inspector::inherited::{Origin, overriding};
+use crate::editor::inspector::inherited::{FieldOrigin, edit_override};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, FieldPath, NO_FIELD, glyphs, row};
 use crate::model::{Choice, Command, Expr, Need, Refusal, TagList, Type};
 
-impl Sheet<'_, '_, '_> {
+impl CommandPage<'_, '_, '_> {
     pub(super) fn requirements_ui(&mut self, ui: &mut Ui) {
         for &list in TagList::ALL {
             self.tag_list_ui(ui, list);
@@ -32,14 +32,15 @@ impl Sheet<'_, '_, '_> {
         let command = &mut *self.command;
         let form = &mut *self.page.form;
         let sets = |command: &Command| command.needs.is_some() || command.replaces_needs;
-        let origin = Origin { is_own: sets(command), from: self.heritage.source(sets) };
-        let before = command.over(&self.heritage.flat).needs;
+        let origin =
+            FieldOrigin { is_own: sets(command), ancestor: self.ancestry.nearest_setter(sets) };
+        let before = command.flatten_onto(&self.ancestry.inherited).needs;
         let mut needs = before.clone();
-        let inherited = &self.heritage.flat.needs;
+        let inherited = &self.ancestry.inherited.needs;
         let help = "Conditions beyond tags, such as mana. They add to the inherited ones.";
         // The scope keeps later ids stable, so no field loses focus when this row appears.
         let line = |ui: &mut Ui| {
-            (origin.is_own || origin.from.is_some())
+            (origin.is_own || origin.ancestor.is_some())
                 && origin.row(ui, FieldPath::Exact("needs"), "Further needs", help, |_| ())
         };
         let is_reverted = ui.scope(line).inner;
@@ -52,7 +53,12 @@ impl Sheet<'_, '_, '_> {
                     }
                 });
                 let condition = ("that", "Needs", &mut need.that);
-                reasoned_ui(ui, form, condition, ("reason", "Or else", &mut need.reason));
+                condition_and_message_ui(
+                    ui,
+                    form,
+                    condition,
+                    ("reason", "Or else", &mut need.reason),
+                );
             });
             if widgets::add_button(ui, "Add need").clicked() {
                 needs.push(Need { that: Expr::Always, reason: "Not ready".to_owned() });
@@ -71,15 +77,16 @@ impl Sheet<'_, '_, '_> {
     /// Adding to an inherited list keeps it inherited; changing an inherited tag replaces the list.
     fn tag_list_ui(&mut self, ui: &mut Ui, list: TagList) {
         let command = &mut *self.command;
-        let inherited = self.heritage.flat.requires.get(list);
+        let inherited = self.ancestry.inherited.requires.get(list);
         let sets = |command: &Command| {
             command.requires.get(list).is_some() || !command.also_requires.get(list).is_empty()
         };
-        let origin = Origin { is_own: sets(command), from: self.heritage.source(sets) };
-        let before = command.over(&self.heritage.flat).requires.get(list).clone();
+        let origin =
+            FieldOrigin { is_own: sets(command), ancestor: self.ancestry.nearest_setter(sets) };
+        let before = command.flatten_onto(&self.ancestry.inherited).requires.get(list).clone();
         let mut tags = before.clone();
-        let tone = if list.blocks() { palette(ui).bad } else { palette(ui).good };
-        let path = format!("requires.{0}|also_requires.{0}", list.field());
+        let tone = if list.forbids_tags() { palette(ui).bad } else { palette(ui).good };
+        let path = format!("requires.{0}|also_requires.{0}", list.field_name());
         let is_reverted =
             origin.row(ui, FieldPath::Field(&path), list.label(), list.help(), |ui| {
                 self.page.form.tags_ui(ui, &mut tags, tone)
@@ -103,7 +110,12 @@ impl Sheet<'_, '_, '_> {
         list!(ui, self.refuses, "Refusals", help, |ui: &mut Ui, refusals: &mut Vec<Refusal>| {
             widgets::boxes_ui(ui, "refuses", "refusal", refusals, |ui, refusal| {
                 let condition = ("when", "Refuses when", &mut refusal.when);
-                reasoned_ui(ui, form, condition, ("says", "And says", &mut refusal.says));
+                condition_and_message_ui(
+                    ui,
+                    form,
+                    condition,
+                    ("says", "And says", &mut refusal.says),
+                );
             });
             if widgets::add_button(ui, "Add refusal").clicked() {
                 refusals.push(Refusal {
@@ -116,7 +128,7 @@ impl Sheet<'_, '_, '_> {
 }
 
 /// Edits a condition and its message. Each is given as its field, its label and its value.
-fn reasoned_ui(
+fn condition_and_message_ui(
     ui: &mut Ui,
     form: &mut Form<'_>,
     (condition_field, condition_label, condition): (&str, &str, &mut Expr),

@@ -3,9 +3,9 @@
 /// Returns the `FieldOrigin` of a field that is inherited as a whole.
 macro_rules! origin {
     ($sheet:ident.$field:ident) => {
-        Origin {
+        FieldOrigin {
             is_own: $sheet.command.$field.is_some(),
-            from: $sheet.heritage.source(|ancestor| ancestor.$field.is_some()),
+            ancestor: $sheet.ancestry.nearest_setter(|ancestor| ancestor.$field.is_some()),
         }
     };
 }
@@ -18,7 +18,7 @@ macro_rules! field {
             stringify!($field).into(),
             ($label, $help),
             &mut $sheet.command.$field,
-            &$sheet.heritage.flat.$field,
+            &$sheet.ancestry.inherited.$field,
             $content,
         )
     };
@@ -31,14 +31,15 @@ macro_rules! list {
         let path = widgets::FieldPath::Exact(stringify!($field));
         // The scope keeps later ids stable, so no field loses focus when this row appears.
         let line = |ui: &mut Ui| {
-            (origin.is_own || origin.from.is_some()) && origin.row(ui, path, $label, $help, |_| ())
+            (origin.is_own || origin.ancestor.is_some())
+                && origin.row(ui, path, $label, $help, |_| ())
         };
         if $ui.scope(line).inner {
             $sheet.command.$field = None;
         }
         $ui.push_id($label, |ui| {
             ui.multiply_opacity(if $sheet.command.$field.is_some() { 1.0 } else { 0.8 });
-            overriding(&mut $sheet.command.$field, &$sheet.heritage.flat.$field, |list| {
+            edit_override(&mut $sheet.command.$field, &$sheet.ancestry.inherited.$field, |list| {
                 $content(ui, list)
             });
         });

@@ -3,19 +3,19 @@
 use egui::{Align, Align2, Layout, Rect, Sense, Ui, UiBuilder, vec2};
 
 use super::changes::terrain_name;
+use super::edited_scene::EditedScene;
 use super::gestures::is_picking;
-use super::subject::Subject;
-use super::{SceneEditor, Shape, Tool};
+use super::{BrushShape, SceneEditor, Tool};
 use crate::editor::form::group_name_ui;
 use crate::editor::map::toolbar::tool_button;
 use crate::editor::theme::{self, palette};
-use crate::editor::widgets::{self, Mark, glyphs};
+use crate::editor::widgets::{self, RowIcon, glyphs};
 use crate::editor::workspace::Workspace;
 use crate::grid::Tile;
 use crate::model::{AssetKind, KindId};
 use crate::project::Project;
 
-pub const SWITCH_WIDTH: f32 = 92.0;
+pub const MODE_SWITCH_WIDTH: f32 = 92.0;
 
 fn strip(ui: &mut Ui, name: &str, rect: Rect, layout: fn(Align) -> Layout) -> Ui {
     let mut strip =
@@ -24,7 +24,7 @@ fn strip(ui: &mut Ui, name: &str, rect: Rect, layout: fn(Align) -> Layout) -> Ui
     strip
 }
 
-pub fn switch_ui(ui: &mut Ui, rect: Rect, workspace: &mut Workspace) {
+pub fn mode_switch_ui(ui: &mut Ui, rect: Rect, workspace: &mut Workspace) {
     let rect = rect.with_min_x(rect.left() + theme::GAP);
     let ui = &mut strip(ui, "mode", rect, Layout::left_to_right);
     ui.spacing_mut().item_spacing.x = 0.0;
@@ -35,7 +35,7 @@ pub fn switch_ui(ui: &mut Ui, rect: Rect, workspace: &mut Workspace) {
         ("Edit", is_editing, "Paint the map, and place the actors that the scenario starts with."),
     ]
     .map(|(label, is_chosen, help)| {
-        let button = tool_button(ui, Mark::None, label, is_chosen);
+        let button = tool_button(ui, RowIcon::None, label, is_chosen);
         widgets::as_button(button, &format!("{label} the scene"), is_chosen).on_hover_text(help)
     });
     let fill = egui::Shape::rect_filled(play.rect | edit.rect, theme::CORNER, palette(ui).surface);
@@ -59,14 +59,14 @@ impl SceneEditor {
         ui: &mut Ui,
         rect: Rect,
         workspace: &mut Workspace,
-        scene: &Subject,
+        scene: &EditedScene,
     ) {
         const MIN_WIDTH_FOR_LABELS: f32 = 520.0;
         let rect = rect.shrink2(vec2(theme::GAP, 0.0));
         let left = &mut strip(ui, "scene tools", rect, Layout::left_to_right);
         let button = |ui: &mut Ui, glyph: &str, label: &str, name: &str, is_chosen: bool| {
             let shown = if rect.width() < MIN_WIDTH_FOR_LABELS { "" } else { label };
-            let response = tool_button(ui, Mark::Glyph(glyph), shown, is_chosen);
+            let response = tool_button(ui, RowIcon::Glyph(glyph), shown, is_chosen);
             widgets::as_button(response, name, is_chosen)
         };
         let is_selecting = self.tool == Tool::Select;
@@ -77,9 +77,14 @@ impl SceneEditor {
             self.tool = Tool::Select;
         }
         for (shape, glyph, label, help) in [
-            (Shape::Brush, glyphs::PAINT_BRUSH, "Brush", "each tile that the pointer crosses"),
-            (Shape::Rectangle, glyphs::SQUARE_HALF, "Rectangle", "a filled rectangle"),
-            (Shape::Outline, glyphs::SQUARE, "Outline", "the edge of a rectangle, as for a room"),
+            (BrushShape::Brush, glyphs::PAINT_BRUSH, "Brush", "each tile that the pointer crosses"),
+            (BrushShape::Rectangle, glyphs::SQUARE_HALF, "Rectangle", "a filled rectangle"),
+            (
+                BrushShape::Outline,
+                glyphs::SQUARE,
+                "Outline",
+                "the edge of a rectangle, as for a room",
+            ),
         ] {
             let is_chosen = !is_selecting && self.shape == shape;
             if button(left, glyph, label, &format!("Tool {label}"), is_chosen)
@@ -102,7 +107,13 @@ impl SceneEditor {
                 let ui = &mut ui.new_child(UiBuilder::new().id_salt("team").max_rect(room));
                 let teams = scenario.group_names(|actor| &actor.team, &scenario.teams);
                 widgets::flow(ui, "Team of new actors", |ui| {
-                    group_name_ui(ui, crate::runtime::GroupKind::Team, team, &teams, &scenario.names());
+                    group_name_ui(
+                        ui,
+                        crate::runtime::GroupKind::Team,
+                        team,
+                        &teams,
+                        &scenario.names(),
+                    );
                 });
             }
             (Tool::Select, Some(_)) => {
@@ -124,12 +135,12 @@ impl SceneEditor {
     }
 
     /// Shows what a click would do, and the hovered tile or else the name of the edited asset.
-    pub(super) fn foot_ui(
+    pub(super) fn footer_ui(
         &self,
         ui: &Ui,
         rect: Rect,
         workspace: &Workspace,
-        scene: &Subject,
+        scene: &EditedScene,
         hovered: Option<Tile>,
     ) {
         let (project, colors) = (workspace.document.project(), palette(ui));
@@ -140,11 +151,13 @@ impl SceneEditor {
                 "Click a tile or drag an area. Esc cancels."
             }
             _ if is_picking => "Click the place. Esc cancels.",
-            _ if workspace.preview.is_behind => "Fix the errors to play changes.",
+            _ if workspace.preview.is_outdated => "Fix the errors to play changes.",
             Tool::Select if scene.selection(workspace).is_empty() => {
                 "Pick from the list to paint or to place."
             }
-            Tool::Select => &widgets::with_own_keys(ui.ctx(), "Drag to move. Ctrl+D duplicates."),
+            Tool::Select => {
+                &widgets::with_platform_keys(ui.ctx(), "Drag to move. Ctrl+D duplicates.")
+            }
             Tool::Paint(_) => "Click or drag to paint. Esc stops.",
             Tool::Place(_) => "Click or drag to place. Esc stops.",
         };
@@ -163,10 +176,16 @@ impl SceneEditor {
             painter.rect_filled(rect, 0.0, colors.accent.fill);
         }
         let color = if is_picking { colors.accent.text } else { colors.dim };
-        let line = widgets::line(painter, &place, widgets::small(), inside.width() * 0.4);
+        let line =
+            widgets::layout_line(painter, &place, widgets::small_font(), inside.width() * 0.4);
         let end =
             widgets::paint_line(painter, inside.right_center(), Align2::RIGHT_CENTER, line, color);
-        let line = widgets::line(painter, hint, widgets::small(), end.left() - rect.left() - 16.0);
+        let line = widgets::layout_line(
+            painter,
+            hint,
+            widgets::small_font(),
+            end.left() - rect.left() - 16.0,
+        );
         widgets::paint_line(painter, inside.left_center(), Align2::LEFT_CENTER, line, color);
         ui.interact(rect, ui.id().with("scene hint"), Sense::hover()).widget_info(|| {
             egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("{hint} {place}"))

@@ -3,18 +3,18 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::subject::Subject;
+use super::edited_scene::EditedScene;
 use crate::editor::workspace::Workspace;
 use crate::grid::{Area, Tile};
 use crate::model::{
     ActorKind, ActorName, AssetKind, GROUND, KindId, Location, Map, PlacedActor, Scenario, WALL,
-    counted,
+    pluralize,
 };
 use crate::project::Project;
 use crate::sandbox::{center_of, tile_of};
 
 /// An accidental drag on a large map must not place a million actors.
-const MOST_TILES_PLACED: usize = 2500;
+const MAX_TILES_PLACED: usize = 2500;
 
 /// A wall tile only accepts objects that block movement or that the terrain is made of.
 fn can_stand_on(map: &Map, symbol: char, id: &KindId, kind: &ActorKind) -> bool {
@@ -23,25 +23,25 @@ fn can_stand_on(map: &Map, symbol: char, id: &KindId, kind: &ActorKind) -> bool 
 }
 
 /// Returns where an actor is drawn, unless it is bodiless or inside another.
-pub fn place_of(project: &Project, actor: &PlacedActor) -> Option<Location> {
+pub fn map_position(project: &Project, actor: &PlacedActor) -> Option<Location> {
     let is_bodiless = project.kinds.get(&actor.kind).is_some_and(|kind| kind.bodiless);
     actor.at.filter(|_| !is_bodiless && actor.inside.is_none())
 }
 
 /// The kinds of the actors on each tile.
-pub struct Floor<'a> {
+pub struct Occupancy<'a> {
     project: &'a Project,
-    scene: &'a Subject,
+    scene: &'a EditedScene,
     kinds: HashMap<Tile, Vec<&'a KindId>>,
 }
 
-impl<'a> Floor<'a> {
+impl<'a> Occupancy<'a> {
     /// Ignores the actors whose indices are in `excluded`.
-    pub fn new(project: &'a Project, scene: &'a Subject, excluded: &[usize]) -> Self {
+    pub fn new(project: &'a Project, scene: &'a EditedScene, excluded: &[usize]) -> Self {
         let excluded: HashSet<usize> = excluded.iter().copied().collect();
         let mut kinds: HashMap<Tile, Vec<&KindId>> = HashMap::new();
         for (index, actor) in scene.actors().iter().enumerate() {
-            if let Some(at) = place_of(project, actor).filter(|_| !excluded.contains(&index)) {
+            if let Some(at) = map_position(project, actor).filter(|_| !excluded.contains(&index)) {
                 kinds.entry(tile_of(at)).or_default().push(&actor.kind);
             }
         }
@@ -49,7 +49,7 @@ impl<'a> Floor<'a> {
     }
 
     /// Returns the reason, if any, why an actor of this kind cannot be placed on a tile.
-    pub fn obstacle(&self, id: &KindId, tile: Tile) -> Option<&'static str> {
+    pub fn placement_error(&self, id: &KindId, tile: Tile) -> Option<&'static str> {
         let Some(symbol) = self.scene.symbol_at(tile) else { return Some("That is off the map") };
         let kind = self.project.kinds.get(id)?;
         let blocks = |a: &ActorKind, b: &ActorKind| a.blocks && b.default_command.is_some();
@@ -65,26 +65,26 @@ impl<'a> Floor<'a> {
     }
 
     /// Returns the reason, if any, why these actors cannot all move by the offset `by`.
-    pub fn obstacle_to_shift(&self, actors: &[usize], by: Location) -> Option<&'static str> {
+    pub fn move_error(&self, actors: &[usize], by: Location) -> Option<&'static str> {
         actors.iter().filter_map(|&index| self.scene.actors().get(index)).find_map(|actor| {
-            self.obstacle(&actor.kind, tile_of(place_of(self.project, actor)? + by))
+            self.placement_error(&actor.kind, tile_of(map_position(self.project, actor)? + by))
         })
     }
 }
 
 /// Generates names that are unique in a scenario.
-struct Names {
+struct NameGenerator {
     taken: HashSet<String>,
     /// The last number tried for each stem, so that generating many names takes linear time.
     numbers: HashMap<String, usize>,
 }
 
-impl Names {
-    fn of(scenario: &Scenario) -> Self {
+impl NameGenerator {
+    fn new(scenario: &Scenario) -> Self {
         Self { taken: scenario.names().into_iter().collect(), numbers: HashMap::new() }
     }
 
-    fn like(&mut self, wanted: &str) -> ActorName {
+    fn unique_name(&mut self, wanted: &str) -> ActorName {
         let numbered = wanted.rsplit_once(' ').filter(|(_, end)| end.parse::<u32>().is_ok());
         let stem = numbered.map_or(wanted, |(stem, _)| stem);
         let mut name = wanted.to_owned();
@@ -101,7 +101,7 @@ impl Names {
     }
 }
 
-impl Subject {
+impl EditedScene {
     /// `areas` must be on the map. Walls skip tiles that have an actor in any scenario on this map.
     pub fn paint(&self, workspace: &mut Workspace, areas: &[Area], symbol: char) {
         let project = workspace.document.project();
@@ -112,7 +112,8 @@ impl Subject {
         let mut skipped = Vec::new();
         for (id, scenario) in project.scenarios.iter().filter(|(_, it)| it.map == self.map_id) {
             for actor in &scenario.actors {
-                let Some((at, kind)) = place_of(project, actor).zip(project.kinds.get(&actor.kind))
+                let Some((at, kind)) =
+                    map_position(project, actor).zip(project.kinds.get(&actor.kind))
                 else {
                     continue;
                 };
@@ -122,7 +123,7 @@ impl Subject {
                 if let Some(old) = old.filter(|&old| stands(old) && !stands(symbol))
                     && areas.iter().any(|area| area.contains(tile))
                 {
-                    fill(&mut map, Area::between(tile, tile), old);
+                    fill(&mut map, Area::from_corners(tile, tile), old);
                     skipped.push((id, &actor.name));
                 }
             }
@@ -131,7 +132,7 @@ impl Subject {
         let notice = skipped.iter().min_by_key(|(id, _)| !is_shown(id)).map(|(id, name)| {
             let others = match skipped.len() - 1 {
                 0 => String::new(),
-                more => format!(", nor on {}", counted(more, "other actor")),
+                more => format!(", nor on {}", pluralize(more, "other actor")),
             };
             let scenario = project.title(&AssetKind::Scenario.with_id(id));
             format!("No wall was put on {name} in {scenario}{others}")
@@ -157,15 +158,15 @@ impl Subject {
         let Some(((_, scenario), kind)) = self.scenario.as_ref().zip(project.kinds.get(id)) else {
             return;
         };
-        if areas.iter().map(|area| area.len()).sum::<usize>() > MOST_TILES_PLACED {
+        if areas.iter().map(|area| area.len()).sum::<usize>() > MAX_TILES_PLACED {
             return workspace
-                .notify(format!("One stroke places actors on at most {MOST_TILES_PLACED} tiles"));
+                .notify(format!("One stroke places actors on at most {MAX_TILES_PLACED} tiles"));
         }
-        let mut occupancy = Floor::new(project, self, &[]);
+        let mut occupancy = Occupancy::new(project, self, &[]);
         let mut places = Vec::new();
         let mut obstacle = "That is off the map";
         for tile in areas.iter().flat_map(|area| area.tiles()).filter(|_| !kind.bodiless) {
-            match occupancy.obstacle(id, tile) {
+            match occupancy.placement_error(id, tile) {
                 Some(why) => obstacle = why,
                 None => {
                     occupancy.kinds.entry(tile).or_default().push(id);
@@ -175,10 +176,10 @@ impl Subject {
         }
         places.extend(kind.bodiless.then_some(None));
         let title = project.title(&AssetKind::ActorKind.with_id(id));
-        let mut names = Names::of(scenario);
+        let mut names = NameGenerator::new(scenario);
         names.taken.extend(team.map(ToString::to_string));
         let actors = places.into_iter().map(|at| PlacedActor {
-            name: names.like(&title),
+            name: names.unique_name(&title),
             kind: id.clone(),
             at,
             team: team.cloned(),
@@ -190,13 +191,13 @@ impl Subject {
         }
     }
 
-    pub fn shift_selected(&self, workspace: &mut Workspace, by: Location) {
+    pub fn move_selected(&self, workspace: &mut Workspace, by: Location) {
         let selected = self.selection(workspace).to_vec();
-        let occupancy = Floor::new(workspace.document.project(), self, &selected);
-        if let Some(why) = occupancy.obstacle_to_shift(&selected, by) {
+        let occupancy = Occupancy::new(workspace.document.project(), self, &selected);
+        if let Some(why) = occupancy.move_error(&selected, by) {
             return workspace.notify(why);
         }
-        self.edit(workspace, &format!("Move {}", self.words_for(&selected)), |scenario| {
+        self.edit(workspace, &format!("Move {}", self.describe_actors(&selected)), |scenario| {
             for &index in &selected {
                 if let Some(at) = scenario.actors.get_mut(index).and_then(|it| it.at.as_mut()) {
                     *at = *at + by;
@@ -213,7 +214,7 @@ impl Subject {
         let Some((_, scenario)) = self.scenario.as_ref().filter(|_| !selected.is_empty()) else {
             return;
         };
-        let around = Area::between(
+        let around = Area::from_corners(
             Tile::new(-SEARCH_RADIUS, -SEARCH_RADIUS),
             Tile::new(SEARCH_RADIUS, SEARCH_RADIUS),
         );
@@ -222,20 +223,19 @@ impl Subject {
         offsets.sort_by_key(|offset| {
             (offset.x * offset.x + offset.y * offset.y, -offset.x, -offset.y)
         });
-        let occupancy = Floor::new(project, self, &[]);
+        let occupancy = Occupancy::new(project, self, &[]);
         let mut offsets = offsets.into_iter().map(center_of);
-        let Some(by) = offsets.find(|&by| occupancy.obstacle_to_shift(selected, by).is_none())
-        else {
+        let Some(by) = offsets.find(|&by| occupancy.move_error(selected, by).is_none()) else {
             return workspace.notify("There is no room nearby for a copy");
         };
-        let mut names = Names::of(scenario);
+        let mut names = NameGenerator::new(scenario);
         let originals = selected.iter().filter_map(|&index| scenario.actors.get(index));
         let copies = originals.map(|actor| PlacedActor {
-            name: names.like(&actor.name),
+            name: names.unique_name(&actor.name),
             at: actor.at.map(|at| at + by),
             ..actor.clone()
         });
-        let label = format!("Duplicate {}", self.words_for(selected));
+        let label = format!("Duplicate {}", self.describe_actors(selected));
         let copies = copies.collect();
         self.add(workspace, &label, copies);
     }
@@ -245,7 +245,7 @@ impl Subject {
         if selected.is_empty() {
             return;
         }
-        let text = self.words_for(&selected);
+        let text = self.describe_actors(&selected);
         let before = workspace.document.checked().problems.len();
         self.edit(workspace, &format!("Delete {text}"), |it| it.remove_actors(&selected));
         workspace.focus.actors.clear();
@@ -267,10 +267,10 @@ impl Subject {
             .edit(label, |project| project.scenarios.get_mut(id).map(Arc::make_mut).map(change));
     }
 
-    fn words_for(&self, actors: &[usize]) -> String {
+    fn describe_actors(&self, actors: &[usize]) -> String {
         match actors {
             &[only] if let Some(actor) = self.actors().get(only) => actor.name.to_string(),
-            _ => counted(actors.len(), "actor"),
+            _ => pluralize(actors.len(), "actor"),
         }
     }
 }

@@ -2,25 +2,25 @@
 
 use egui::{CursorIcon, Key, Modifiers, PointerButton, Pos2, Rect, Response, Ui};
 
-use super::changes::{Floor, place_of};
-use super::subject::Subject;
-use super::{SceneEditor, Shape, Tool, marks};
+use super::changes::{Occupancy, map_position};
+use super::edited_scene::EditedScene;
+use super::{BrushShape, SceneEditor, Tool, marks};
 use crate::editor::dock_layout::Pane;
-use crate::editor::map::camera::{Camera, Lens};
+use crate::editor::map::camera::{Camera, Projection};
 use crate::editor::theme::palette;
-use crate::editor::workspace::{Picked, Request, Workspace};
+use crate::editor::workspace::{PickedPlace, Request, Workspace};
 use crate::grid::{Area, Tile};
 use crate::sandbox::center_of;
 
 pub struct Drag {
     /// The tiles that the pointer has crossed, with no gaps. There is at least one.
     trail: Vec<Tile>,
-    carries: bool,
+    moves_actors: bool,
 }
 
 impl Drag {
     fn at(tile: Tile) -> Self {
-        Self { trail: vec![tile], carries: false }
+        Self { trail: vec![tile], moves_actors: false }
     }
 
     fn ends(&self) -> (Tile, Tile) {
@@ -28,7 +28,7 @@ impl Drag {
     }
 
     /// Extends the trail without diagonal steps, so that a quickly painted wall has no gaps.
-    fn reach(&mut self, goal: Tile) {
+    fn extend_to(&mut self, goal: Tile) {
         let (from, mut at) = (self.ends().1, self.ends().1);
         let (across, down) = (i64::from(goal.x - from.x).abs(), i64::from(goal.y - from.y).abs());
         while at != goal {
@@ -42,27 +42,29 @@ impl Drag {
         }
     }
 
-    fn areas(&self, shape: Shape, scene: &Subject) -> Vec<Area> {
+    fn areas(&self, shape: BrushShape, scene: &EditedScene) -> Vec<Area> {
         let (from, to) = self.ends();
-        let whole = scene.extent.clip(Area::between(from, to));
+        let whole = scene.extent.clip(Area::from_corners(from, to));
         match (shape, whole.map(Area::corners)) {
-            (Shape::Brush, _) => {
-                let tiles = self.trail.iter().map(|&tile| Area::between(tile, tile));
+            (BrushShape::Brush, _) => {
+                let tiles = self.trail.iter().map(|&tile| Area::from_corners(tile, tile));
                 tiles.filter_map(|area| scene.extent.clip(area)).collect()
             }
-            (Shape::Outline, Some([a, c])) => {
+            (BrushShape::Outline, Some([a, c])) => {
                 let (b, d) = (Tile::new(c.x, a.y), Tile::new(a.x, c.y));
-                [(a, b), (b, c), (d, c), (a, d)].map(|(from, to)| Area::between(from, to)).into()
+                [(a, b), (b, c), (d, c), (a, d)]
+                    .map(|(from, to)| Area::from_corners(from, to))
+                    .into()
             }
             _ => whole.into_iter().collect(),
         }
     }
 }
 
-struct Hand<'a> {
+struct PointerFrame<'a> {
     ui: &'a Ui,
-    proj: Lens,
-    scene: &'a Subject,
+    proj: Projection,
+    scene: &'a EditedScene,
     /// With no button down, this covers only the hovered tile.
     drag: &'a Drag,
     is_dragging: bool,
@@ -72,15 +74,15 @@ struct Hand<'a> {
 }
 
 impl SceneEditor {
-    pub(super) fn pointer(
+    pub(super) fn handle_pointer(
         &mut self,
         ui: &Ui,
         response: &Response,
-        proj: Lens,
+        proj: Projection,
         workspace: &mut Workspace,
-        scene: &Subject,
+        scene: &EditedScene,
     ) {
-        let tile_at = |at: Pos2| scene.extent.nearest_or_just_off(proj.tile_at(at));
+        let tile_at = |at: Pos2| scene.extent.clamp_to_border(proj.tile_at(at));
         let is_picking = is_picking(workspace);
         let project = workspace.document.project();
         let Some(at) = response.interact_pointer_pos().or(response.hover_pos()) else {
@@ -97,7 +99,7 @@ impl SceneEditor {
             if let Some(held) = held.filter(|held| !scene.selection(workspace).contains(held)) {
                 scene.select(workspace, vec![held]);
             }
-            self.drag = Some(Drag { carries: held.is_some(), ..Drag::at(tile_at(start)) });
+            self.drag = Some(Drag { moves_actors: held.is_some(), ..Drag::at(tile_at(start)) });
         }
         // Escape ends a drag too, and must not apply it.
         if ui.input(|input| input.key_pressed(Key::Escape)) {
@@ -105,12 +107,12 @@ impl SceneEditor {
         }
         let is_dragging = self.drag.is_some();
         let mut drag = self.drag.take().unwrap_or_else(|| Drag::at(tile_at(at)));
-        drag.reach(tile_at(at));
+        drag.extend_to(tile_at(at));
         let is_done = response.clicked() || (is_dragging && response.drag_stopped());
-        let pointer = Hand { ui, proj, scene, drag: &drag, is_dragging, is_done, hovered };
+        let pointer = PointerFrame { ui, proj, scene, drag: &drag, is_dragging, is_done, hovered };
         match &self.tool {
             _ if is_picking => pointer.pick(workspace),
-            Tool::Select if drag.carries => pointer.carry(workspace),
+            Tool::Select if drag.moves_actors => pointer.move_actors(workspace),
             Tool::Select => pointer.select(workspace),
             tool => self.stroke(&pointer, tool, workspace),
         }
@@ -120,13 +122,13 @@ impl SceneEditor {
         }
     }
 
-    fn stroke(&self, pointer: &Hand<'_>, tool: &Tool, workspace: &mut Workspace) {
+    fn stroke(&self, pointer: &PointerFrame<'_>, tool: &Tool, workspace: &mut Workspace) {
         let scene = pointer.scene;
         let colors = palette(pointer.ui);
         let areas = pointer.drag.areas(self.shape, scene);
         let fill = match tool {
             &Tool::Paint(symbol) => {
-                marks::color_of(pointer.ui, &scene.map, symbol).gamma_multiply(0.85)
+                marks::terrain_color(pointer.ui, &scene.map, symbol).gamma_multiply(0.85)
             }
             // The actor that was just placed shows through.
             _ => colors.accent.text.gamma_multiply(0.2),
@@ -142,11 +144,11 @@ impl SceneEditor {
         }
     }
 
-    pub(super) fn keys(
+    pub(super) fn handle_keys(
         &mut self,
         ui: &Ui,
         workspace: &mut Workspace,
-        scene: &Subject,
+        scene: &EditedScene,
         camera: &mut Camera,
     ) {
         if ui.ctx().any_popup_open() {
@@ -174,14 +176,14 @@ impl SceneEditor {
 }
 
 pub fn is_picking(workspace: &Workspace) -> bool {
-    workspace.focus.pick.as_ref().is_some_and(|pick| pick.answer.is_none())
+    workspace.focus.pick.as_ref().is_some_and(|pick| pick.result.is_none())
 }
 
-impl Hand<'_> {
+impl PointerFrame<'_> {
     fn pick(&self, workspace: &mut Workspace) {
         let Some(pick) = &mut workspace.focus.pick else { return };
         let (from, to) = self.drag.ends();
-        let area = Area::between(if pick.takes_area { from } else { to }, to);
+        let area = Area::from_corners(if pick.takes_area { from } else { to }, to);
         let Some(area) = self.scene.extent.clip(area) else { return };
         self.ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
         self.outline(area);
@@ -189,28 +191,28 @@ impl Hand<'_> {
             let [first, last] = area.corners();
             let actor = self.hovered.map(|index| self.scene.actors()[index].name.clone());
             let to = (first != last).then(|| center_of(last));
-            pick.answer = Some(Picked { at: center_of(first), to, actor });
-            workspace.requests.push(Request::Show(Pane::Inspector));
+            pick.result = Some(PickedPlace { at: center_of(first), to, actor });
+            workspace.requests.push(Request::ShowPane(Pane::Inspector));
         }
     }
 
-    fn carry(&self, workspace: &mut Workspace) {
+    fn move_actors(&self, workspace: &mut Workspace) {
         let (from, to) = self.drag.ends();
         let by = center_of(to) - center_of(from);
         let project = workspace.document.project();
         let selected = self.scene.selection(workspace);
-        let obstacle = Floor::new(project, self.scene, selected).obstacle_to_shift(selected, by);
+        let obstacle = Occupancy::new(project, self.scene, selected).move_error(selected, by);
         let cursor = if obstacle.is_some() { CursorIcon::NoDrop } else { CursorIcon::Grabbing };
         self.ui.ctx().set_cursor_icon(cursor);
-        marks::paint_carried(self.ui, self.proj, project, self.scene, selected, by, obstacle);
+        marks::paint_dragged(self.ui, self.proj, project, self.scene, selected, by, obstacle);
         if self.is_done && from != to {
-            self.scene.shift_selected(workspace, by);
+            self.scene.move_selected(workspace, by);
         }
     }
 
     fn select(&self, workspace: &mut Workspace) {
         let (from, to) = self.drag.ends();
-        let area = Area::between(from, to);
+        let area = Area::from_corners(from, to);
         if self.is_dragging {
             self.outline(area);
         } else if self.hovered.is_some() {
@@ -220,9 +222,9 @@ impl Hand<'_> {
             return;
         }
         let project = workspace.document.project();
-        let frame = self.proj.rect_of_area(area);
+        let frame = self.proj.area_rect(area);
         let mut chosen: Vec<usize> = if self.is_dragging {
-            self.boxed(project, frame)
+            self.actors_in_box(project, frame)
         } else {
             Vec::from_iter(self.hovered)
         };
@@ -235,9 +237,10 @@ impl Hand<'_> {
         self.scene.select(workspace, chosen);
     }
 
-    fn boxed(&self, project: &crate::project::Project, frame: Rect) -> Vec<usize> {
+    fn actors_in_box(&self, project: &crate::project::Project, frame: Rect) -> Vec<usize> {
         let actors = self.scene.actors().iter().enumerate();
-        let places = actors.filter_map(|(index, actor)| Some((index, place_of(project, actor)?)));
+        let places =
+            actors.filter_map(|(index, actor)| Some((index, map_position(project, actor)?)));
         places.filter(|&(_, at)| frame.contains(self.proj.to_screen(at))).map(|it| it.0).collect()
     }
 

@@ -7,11 +7,11 @@ use egui::{
     Align2, Color32, Painter, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, vec2,
 };
 
-use super::changes::place_of;
-use super::subject::Subject;
-use crate::editor::map::camera::Lens;
-use crate::editor::map::crowd::{self, Crowd, Crowding};
-use crate::editor::map::teams::TeamLook;
+use super::changes::map_position;
+use super::edited_scene::EditedScene;
+use crate::editor::map::camera::Projection;
+use crate::editor::map::crowd::{self, CrowdBatch, LevelOfDetail};
+use crate::editor::map::teams::TeamStyle;
 use crate::editor::theme::{self, Tone, palette};
 use crate::editor::widgets;
 use crate::grid::Area;
@@ -22,12 +22,12 @@ use crate::project::Project;
 use crate::sandbox::tile_of;
 
 /// Below this width, an icon is only noise.
-const SMALLEST_DETAILED: f32 = 9.0;
+const MIN_DETAILED_SIZE: f32 = 9.0;
 
-pub fn color_of(ui: &Ui, map: &Map, symbol: char) -> Color32 {
+pub fn terrain_color(ui: &Ui, map: &Map, symbol: char) -> Color32 {
     let colors = palette(ui);
     let plain = if symbol == GROUND { colors.ground } else { colors.wall };
-    map.terrain_of(symbol).map_or(plain, |terrain| colors.tile(terrain))
+    map.terrain_of(symbol).map_or(plain, |terrain| colors.terrain_color(terrain))
 }
 
 pub fn icons_of(kind: Option<&ActorKind>) -> Icons {
@@ -41,16 +41,22 @@ fn is_unit(project: &Project, actor: &PlacedActor) -> bool {
 }
 
 /// A unit stays visible at any zoom. An object stays within its tile.
-fn rect_at(proj: Lens, at: Location, is_unit: bool) -> Rect {
-    let side = if is_unit { (proj.tile * 0.96).clamp(12.0, 40.0) } else { proj.tile * 0.92 };
+fn actor_rect(proj: Projection, at: Location, is_unit: bool) -> Rect {
+    let side =
+        if is_unit { (proj.tile_size * 0.96).clamp(12.0, 40.0) } else { proj.tile_size * 0.92 };
     Rect::from_center_size(proj.to_screen(at), Vec2::splat(side))
 }
 
 /// Returns the nearest actor under a point. In a tie, the one drawn on top wins.
-pub fn actor_at(proj: Lens, project: &Project, scene: &Subject, at: Pos2) -> Option<usize> {
+pub fn actor_at(
+    proj: Projection,
+    project: &Project,
+    scene: &EditedScene,
+    at: Pos2,
+) -> Option<usize> {
     let under = scene.actors().iter().enumerate().filter_map(|(index, actor)| {
         let is_unit = is_unit(project, actor);
-        let rect = rect_at(proj, place_of(project, actor)?, is_unit);
+        let rect = actor_rect(proj, map_position(project, actor)?, is_unit);
         rect.expand(1.0)
             .contains(at)
             .then(|| (-(rect.center().distance(at) as i32), is_unit, index))
@@ -58,20 +64,26 @@ pub fn actor_at(proj: Lens, project: &Project, scene: &Subject, at: Pos2) -> Opt
     under.max().map(|(.., index)| index)
 }
 
-fn team_looks(ui: &Ui, scene: &Subject) -> HashMap<String, TeamLook> {
+fn team_looks(ui: &Ui, scene: &EditedScene) -> HashMap<String, TeamStyle> {
     let scenarios = scene.scenario.iter();
     let teams = scenarios.flat_map(|(_, it)| it.group_names(|actor| &actor.team, &it.teams));
     let teams: Vec<String> = teams.collect();
-    let looks = TeamLook::of_teams(ui, teams.iter().map(String::as_str));
+    let looks = TeamStyle::for_teams(ui, teams.iter().map(String::as_str));
     teams.into_iter().zip(looks).collect()
 }
 
-pub fn actors_ui(ui: &Ui, proj: Lens, project: &Project, scene: &Subject, selected: &[usize]) {
+pub fn actors_ui(
+    ui: &Ui,
+    proj: Projection,
+    project: &Project,
+    scene: &EditedScene,
+    selected: &[usize],
+) {
     let (colors, teams) = (palette(ui), team_looks(ui, scene));
     let chosen: HashSet<usize> = selected.iter().copied().collect();
     let in_view = scene.actors().iter().enumerate().filter_map(|(index, actor)| {
         let is_unit = is_unit(project, actor);
-        let rect = rect_at(proj, place_of(project, actor)?, is_unit);
+        let rect = actor_rect(proj, map_position(project, actor)?, is_unit);
         ui.clip_rect().intersects(rect).then_some((is_unit, index, actor, rect))
     });
     let mut in_view: Vec<_> = in_view.collect();
@@ -80,14 +92,14 @@ pub fn actors_ui(ui: &Ui, proj: Lens, project: &Project, scene: &Subject, select
     let hovered = hovered.and_then(|at| actor_at(proj, project, scene, at));
     let count = in_view.len();
     let units = in_view.iter().filter(|(is_unit, ..)| *is_unit).count();
-    let crowding = Crowding::in_view(ui, units, count);
-    if crowding.of_objects {
-        let mut crowd = Crowd::default();
+    let crowding = LevelOfDetail::update(ui, units, count);
+    if crowding.plain_objects {
+        let mut crowd = CrowdBatch::default();
         in_view.retain(|&(is_unit, index, actor, rect)| {
             let is_selected = chosen.contains(&index);
             if !crowding.is_plain(is_unit)
                 || hovered == Some(index)
-                || (is_selected && chosen.len() <= crowd::MOST_SINGLED_OUT)
+                || (is_selected && chosen.len() <= crowd::MAX_DETAILED_SELECTION)
             {
                 return true;
             }
@@ -95,7 +107,7 @@ pub fn actors_ui(ui: &Ui, proj: Lens, project: &Project, scene: &Subject, select
             let tone = tone_of(ui, kind, actor, &teams);
             let rim = is_selected.then_some(colors.strong);
             if is_unit {
-                let size = Vec2::splat(2.0 * Crowd::unit_radius(proj.tile));
+                let size = Vec2::splat(2.0 * CrowdBatch::unit_radius(proj.tile_size));
                 let is_round = kind.is_some_and(|kind| !kind.worker);
                 crowd.add(Rect::from_center_size(rect.center(), size), is_round, tone.fill, rim);
             } else {
@@ -125,7 +137,7 @@ pub fn actors_ui(ui: &Ui, proj: Lens, project: &Project, scene: &Subject, select
 }
 
 fn paint_caption(ui: &Ui, over: Rect, text: &str, tone: Tone) {
-    let line = widgets::line(ui.painter(), text, widgets::small(), 180.0);
+    let line = widgets::layout_line(ui.painter(), text, widgets::small_font(), 180.0);
     let rect = Align2::CENTER_TOP.anchor_size(over.center_bottom() + vec2(0.0, 6.0), line.size());
     ui.painter().rect_filled(rect.expand2(vec2(4.0, 1.0)), theme::CORNER, tone.fill);
     ui.painter().galley(rect.min, line, tone.text);
@@ -135,7 +147,7 @@ fn tone_of(
     ui: &Ui,
     kind: Option<&ActorKind>,
     actor: &PlacedActor,
-    teams: &HashMap<String, TeamLook>,
+    teams: &HashMap<String, TeamStyle>,
 ) -> Tone {
     let colors = palette(ui);
     let team = actor.team.as_ref().and_then(|it| teams.get(&it.0)).map(|it| it.color);
@@ -156,7 +168,7 @@ fn paint_actor(
     project: &Project,
     actor: &PlacedActor,
     rect: Rect,
-    teams: &HashMap<String, TeamLook>,
+    teams: &HashMap<String, TeamStyle>,
 ) {
     let kind = project.kinds.get(&actor.kind).map(|kind| &**kind);
     let tone = tone_of(ui, kind, actor, teams);
@@ -164,7 +176,7 @@ fn paint_actor(
     painter.add(match kind {
         Some(kind) if kind.default_command.is_some() => {
             let team = actor.team.as_ref().and_then(|it| teams.get(&it.0)).copied();
-            team.unwrap_or(TeamLook::of_no_team(ui)).body(rect.shrink(1.0), kind.worker, edge)
+            team.unwrap_or(TeamStyle::no_team(ui)).body_shape(rect.shrink(1.0), kind.worker, edge)
         }
         _ => {
             let is_square = kind.is_some_and(|kind| kind.blueprint || kind.blocks);
@@ -172,7 +184,7 @@ fn paint_actor(
             RectShape::new(rect, corner, tone.fill, edge, StrokeKind::Inside).into()
         }
     });
-    if rect.width() >= SMALLEST_DETAILED {
+    if rect.width() >= MIN_DETAILED_SIZE {
         let inside = rect.shrink(rect.width() * 0.15);
         let icons = icons_of(kind);
         widgets::paint_icon(painter, project, &icons, IconState::Normal, inside, tone.text);
@@ -180,11 +192,11 @@ fn paint_actor(
 }
 
 /// Paints where the dragged actors would land, and the reason if they cannot.
-pub fn paint_carried(
+pub fn paint_dragged(
     ui: &Ui,
-    proj: Lens,
+    proj: Projection,
     project: &Project,
-    scene: &Subject,
+    scene: &EditedScene,
     dragged: &[usize],
     by: Location,
     obstacle: Option<&str>,
@@ -192,10 +204,10 @@ pub fn paint_carried(
     let (teams, mut painter, mut last) = (team_looks(ui, scene), ui.painter().clone(), None);
     painter.multiply_opacity(if obstacle.is_some() { 0.35 } else { 0.8 });
     // A sample is enough to show where a crowd goes.
-    let step = dragged.len().div_ceil(crowd::MOST_DETAILED).max(1);
+    let step = dragged.len().div_ceil(crowd::MAX_DETAILED).max(1);
     for actor in dragged.iter().step_by(step).filter_map(|&index| scene.actors().get(index)) {
-        let Some(at) = place_of(project, actor) else { continue };
-        let rect = *last.insert(rect_at(proj, at + by, is_unit(project, actor)));
+        let Some(at) = map_position(project, actor) else { continue };
+        let rect = *last.insert(actor_rect(proj, at + by, is_unit(project, actor)));
         paint_actor(ui, &painter, project, actor, rect, &teams);
     }
     if let Some((rect, why)) = last.zip(obstacle) {
@@ -204,8 +216,8 @@ pub fn paint_carried(
 }
 
 /// Fills the areas, and outlines them all if there are few, or else only the last.
-pub fn paint_areas(ui: &Ui, proj: Lens, areas: &[Area], fill: Color32, edge: Color32) {
-    let rects = || areas.iter().map(|&area| proj.rect_of_area(area));
+pub fn paint_areas(ui: &Ui, proj: Projection, areas: &[Area], fill: Color32, edge: Color32) {
+    let rects = || areas.iter().map(|&area| proj.area_rect(area));
     let mut mesh = egui::Mesh::default();
     for rect in rects() {
         mesh.add_colored_rect(rect, fill);
@@ -217,7 +229,7 @@ pub fn paint_areas(ui: &Ui, proj: Lens, areas: &[Area], fill: Color32, edge: Col
 }
 
 /// Marks each location that the script uses, with the time of the first step that uses it.
-pub fn paint_script(ui: &Ui, proj: Lens, scene: &Subject) {
+pub fn paint_script(ui: &Ui, proj: Projection, scene: &EditedScene) {
     use ScriptStep::{Append, Designate, InsertFront, Issue, Place, SetWall};
     let color = palette(ui).warning.text;
     let mut marked = HashSet::new();
@@ -231,10 +243,10 @@ pub fn paint_script(ui: &Ui, proj: Lens, scene: &Subject) {
             }
             _ => continue,
         };
-        let area = scene.extent.clip(Area::between(tile_of(at), tile_of(to.unwrap_or(at))));
+        let area = scene.extent.clip(Area::from_corners(tile_of(at), tile_of(to.unwrap_or(at))));
         let Some(area) = area.filter(|area| marked.insert(area.corners())) else { continue };
         // The cost of a dashed line grows with its length, so it is clipped to near the view.
-        let rect = proj.rect_of_area(area).shrink(1.0).intersect(ui.clip_rect().expand(40.0));
+        let rect = proj.area_rect(area).shrink(1.0).intersect(ui.clip_rect().expand(40.0));
         if !rect.is_positive() {
             continue;
         }
@@ -242,7 +254,7 @@ pub fn paint_script(ui: &Ui, proj: Lens, scene: &Subject) {
         let corners = [a, rect.right_top(), c, rect.left_bottom(), a];
         let stroke = Stroke::new(1.0, color.gamma_multiply(0.7));
         ui.painter().extend(Shape::dashed_line(&corners, stroke, 3.0, 3.0));
-        if proj.tile >= 2.0 * SMALLEST_DETAILED {
+        if proj.tile_size >= 2.0 * MIN_DETAILED_SIZE {
             let time = format!("{seconds}s");
             let font = egui::FontId::proportional(9.5);
             ui.painter().text(a + vec2(2.0, 1.0), Align2::LEFT_TOP, time, font, color);

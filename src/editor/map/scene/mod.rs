@@ -2,14 +2,14 @@
 
 mod bar;
 mod changes;
+mod edited_scene;
 mod gestures;
 mod marks;
 mod palette;
-mod subject;
 
 use egui::{Rect, Sense, Ui, UiBuilder};
 
-pub use bar::{SWITCH_WIDTH, switch_ui};
+pub use bar::{MODE_SWITCH_WIDTH, mode_switch_ui};
 
 use super::camera::Camera;
 use super::{ground, toolbar};
@@ -17,22 +17,22 @@ use crate::editor::theme;
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::{Prompt, Workspace};
 use crate::model::{ActorName, AssetKind, KindId, MapId, Source};
+use edited_scene::EditedScene;
 use gestures::Drag;
-use subject::Subject;
 
 #[derive(Default)]
 pub struct SceneEditor {
     tool: Tool,
-    shape: Shape,
+    shape: BrushShape,
     /// The teams for new objects and for new units, so that a rock does not join a soldier's team.
     teams: [Option<ActorName>; 2],
     drag: Option<Drag>,
     /// A map that is shown alone, since no scenario uses it.
-    lone_map: Option<MapId>,
+    standalone_map: Option<MapId>,
     /// The focused source on the last frame, and whether the map was in Edit mode.
-    seen: (Option<Source>, bool),
+    last_focus: (Option<Source>, bool),
     /// The preview's version on the last frame, and its count of manual changes.
-    seen_world: (u64, u64),
+    last_world: (u64, u64),
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -45,7 +45,7 @@ enum Tool {
 
 /// The tiles that a drag covers.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Shape {
+enum BrushShape {
     #[default]
     Brush,
     Rectangle,
@@ -56,11 +56,11 @@ impl SceneEditor {
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, camera: &mut Camera) {
         let whole = ui.available_rect_before_wrap();
         let (bar, rest) = whole.split_top_bottom_at_y(whole.top() + toolbar::HEIGHT);
-        let (switch, bar) = bar.split_left_right_at_x(bar.left() + SWITCH_WIDTH);
-        switch_ui(ui, switch, workspace);
-        let scene = match Subject::of(workspace, self.lone_map.as_ref()) {
+        let (switch, bar) = bar.split_left_right_at_x(bar.left() + MODE_SWITCH_WIDTH);
+        mode_switch_ui(ui, switch, workspace);
+        let scene = match EditedScene::current(workspace, self.standalone_map.as_ref()) {
             Ok(scene) => scene,
-            Err(missing) => return lack_ui(ui, rest, workspace, missing),
+            Err(missing) => return missing_asset_ui(ui, rest, workspace, missing),
         };
         if !scene.allows(&self.tool, workspace.document.project()) {
             self.tool = Tool::Select;
@@ -77,7 +77,7 @@ impl SceneEditor {
         view.set_clip_rect(area.intersect(ui.clip_rect()));
         let size = (area.size() - egui::Vec2::splat(16.0)).max(egui::Vec2::splat(1.0));
         let room = Rect::from_center_size(area.center(), size);
-        let proj = camera.lens(view, &response, room, scene.extent);
+        let proj = camera.update(view, &response, room, scene.extent);
 
         let project = workspace.document.project();
         ground::paint_floor(view, proj, scene.extent);
@@ -87,17 +87,17 @@ impl SceneEditor {
         });
         marks::paint_script(view, proj, &scene);
         marks::actors_ui(view, proj, project, &scene, scene.selection(workspace));
-        self.pointer(view, &response, proj, workspace, &scene);
+        self.handle_pointer(view, &response, proj, workspace, &scene);
         if ui.rect_contains_pointer(whole) && !ui.ctx().text_edit_focused() {
-            self.keys(ui, workspace, &scene, camera);
+            self.handle_keys(ui, workspace, &scene, camera);
         }
         let hovered = response.hover_pos().map(|at| proj.tile_at(at));
-        self.foot_ui(ui, footer, workspace, &scene, hovered);
+        self.footer_ui(ui, footer, workspace, &scene, hovered);
     }
 }
 
 /// Shows a hint in place of the scene when the map or scenario that it needs is missing.
-fn lack_ui(ui: &mut Ui, rect: Rect, workspace: &mut Workspace, missing: AssetKind) {
+fn missing_asset_ui(ui: &mut Ui, rect: Rect, workspace: &mut Workspace, missing: AssetKind) {
     let ui = &mut ui.new_child(UiBuilder::new().id_salt("lack").max_rect(rect));
     if missing == AssetKind::Map {
         return widgets::hint_ui(ui, "This scenario's map is missing. Choose one on its page.");
@@ -105,7 +105,7 @@ fn lack_ui(ui: &mut Ui, rect: Rect, workspace: &mut Workspace, missing: AssetKin
     widgets::hint_ui(ui, "A scenario holds a map and the actors on it. There is none yet.");
     ui.vertical_centered(|ui| {
         if widgets::button(ui, glyphs::PLUS, "New scenario…").clicked() {
-            workspace.ask(Prompt::NewAsset(missing));
+            workspace.prompt(Prompt::NewAsset(missing));
         }
     });
 }

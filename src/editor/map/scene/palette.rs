@@ -5,11 +5,11 @@ use std::sync::Arc;
 use egui::{Rect, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, vec2};
 
 use super::changes::terrain_name;
-use super::subject::Subject;
+use super::edited_scene::EditedScene;
 use super::{SceneEditor, Tool, marks};
 use crate::editor::dock_layout::Pane;
 use crate::editor::theme::{self, palette};
-use crate::editor::widgets::{self, ListRow, Mark, glyphs};
+use crate::editor::widgets::{self, ListRow, RowIcon, glyphs};
 use crate::editor::workspace::{Prompt, Request, Workspace};
 use crate::model::{AssetKind, GROUND, KindId, Place, Real, Scenario, Source, WALL};
 
@@ -27,7 +27,7 @@ impl SceneEditor {
         ui: &mut Ui,
         rect: Rect,
         workspace: &mut Workspace,
-        scene: &Subject,
+        scene: &EditedScene,
     ) {
         let project = workspace.document.project();
         let own = scene.map.terrain.names().filter_map(|key| match *key.as_bytes() {
@@ -49,7 +49,7 @@ impl SceneEditor {
         let ui = &mut ui.new_child(UiBuilder::new().id_salt("palette").max_rect(rect));
         ui.set_clip_rect(rect.intersect(ui.clip_rect()));
         ui.spacing_mut().item_spacing.y = 0.0;
-        ui.spacing_mut().scroll = widgets::always_shown_bars();
+        ui.spacing_mut().scroll = widgets::visible_scroll_bars();
         let (mut new, mut is_chosen) = (None, false);
         let list = egui::ScrollArea::vertical().auto_shrink(false);
         list.show_rows(ui, theme::ROW, entries.len(), |ui, shown| {
@@ -70,7 +70,7 @@ impl SceneEditor {
         match new {
             Some(AssetKind::Map) => self.add_terrain(workspace, scene),
             Some(AssetKind::Scenario) => add_scenario(workspace, scene),
-            Some(kind) => workspace.ask(Prompt::NewAsset(kind)),
+            Some(kind) => workspace.prompt(Prompt::NewAsset(kind)),
             None => {}
         }
     }
@@ -79,24 +79,24 @@ impl SceneEditor {
         &self,
         ui: &mut Ui,
         workspace: &Workspace,
-        scene: &Subject,
+        scene: &EditedScene,
         entry: &Entry<'_>,
     ) -> egui::Response {
         let project = workspace.document.project();
         match *entry {
             Entry::Heading(title) => {
-                let row = ListRow::new(Mark::None, title);
+                let row = ListRow::new(RowIcon::None, title);
                 ListRow { is_strong: true, sense: Sense::hover(), ..row }
                     .show(ui, &format!("{title} to put down"))
             }
             Entry::Terrain(symbol) => {
                 let name = terrain_name(&scene.map, symbol);
                 let is_selected = self.tool == Tool::Paint(symbol);
-                let row = ListRow { is_selected, ..ListRow::new(Mark::Glyph(""), name) };
+                let row = ListRow { is_selected, ..ListRow::new(RowIcon::Glyph(""), name) };
                 let response = row.show(ui, &format!("Paint {name}"));
                 let middle = response.rect.left_center() + vec2(20.0, 0.0);
                 let swatch = Rect::from_center_size(middle, Vec2::splat(14.0));
-                let fill = marks::color_of(ui, &scene.map, symbol);
+                let fill = marks::terrain_color(ui, &scene.map, symbol);
                 let edge = palette(ui).wire;
                 ui.painter().rect(swatch, 2.0, fill, Stroke::new(1.0, edge), StrokeKind::Inside);
                 response
@@ -105,7 +105,7 @@ impl SceneEditor {
                 let title = project.title(&AssetKind::ActorKind.with_id(id));
                 let icons = marks::icons_of(project.kinds.get(id).map(|kind| &**kind));
                 let is_selected = matches!(&self.tool, Tool::Place(held) if held == id);
-                ListRow { is_selected, ..ListRow::new(Mark::Command(project, &icons), &title) }
+                ListRow { is_selected, ..ListRow::new(RowIcon::Command(project, &icons), &title) }
                     .show(ui, &format!("Place {title}"))
             }
             Entry::New(kind) => {
@@ -118,14 +118,15 @@ impl SceneEditor {
                     }
                     _ => ("New kind…", "A new kind of unit or object."),
                 };
-                let row = ListRow { is_dim: true, ..ListRow::new(Mark::Glyph(glyphs::PLUS), text) };
+                let row =
+                    ListRow { is_dim: true, ..ListRow::new(RowIcon::Glyph(glyphs::PLUS), text) };
                 row.show(ui, &format!("{text} for the scene")).on_hover_text(help)
             }
         }
     }
 
     /// Adds a terrain type, selects it for painting, and shows its fields in the inspector.
-    fn add_terrain(&mut self, workspace: &mut Workspace, scene: &Subject) {
+    fn add_terrain(&mut self, workspace: &mut Workspace, scene: &EditedScene) {
         let added = workspace.document.edit("Add terrain", |project| {
             Arc::make_mut(project.maps.get_mut(&scene.map_id)?).add_terrain()
         });
@@ -138,7 +139,7 @@ impl SceneEditor {
     }
 }
 
-fn add_scenario(workspace: &mut Workspace, scene: &Subject) {
+fn add_scenario(workspace: &mut Workspace, scene: &EditedScene) {
     let id = workspace.document.project().free_id(AssetKind::Scenario, &scene.map_id);
     let map = scene.map_id.clone();
     let scenario = Arc::new(Scenario { map, seconds: Real::new(30.0), ..Scenario::default() });
@@ -146,5 +147,5 @@ fn add_scenario(workspace: &mut Workspace, scene: &Subject) {
         .document
         .edit("New scenario", |project| project.scenarios.insert(id.as_str().into(), scenario));
     workspace.open(Source::Asset(AssetKind::Scenario.with_id(&id)));
-    workspace.requests.push(Request::Show(Pane::Inspector));
+    workspace.requests.push(Request::ShowPane(Pane::Inspector));
 }

@@ -3,9 +3,9 @@
 use egui::{Response, Stroke, StrokeKind, Ui, Vec2};
 
 use crate::editor::theme::{self, palette};
-use crate::editor::widgets::{self, Ending, ListRow, Mark, glyphs};
-use crate::editor::workspace::{FolderTask, Prompt, Workspace};
-use crate::model::{AssetRef, Choice, in_words};
+use crate::editor::widgets::{self, ListRow, RowIcon, RowSuffix, glyphs};
+use crate::editor::workspace::{FolderAction, Prompt, Workspace};
+use crate::model::{AssetRef, Choice, id_to_title};
 use crate::project::AssetFolder;
 
 /// Shows the row of an asset kind or a folder with `count` assets. Returns whether it was clicked.
@@ -17,7 +17,7 @@ pub fn row_ui(
     is_open: bool,
 ) -> bool {
     let (kind, depth, number) = (folder.kind, folder.names().count(), count.to_string());
-    let group = format!("{}s", in_words(kind.label()));
+    let group = format!("{}s", id_to_title(kind.label()));
     let (title, name, glyphs) = match folder.names().last() {
         Some(name) => (
             name,
@@ -29,10 +29,10 @@ pub fn row_ui(
     let row = ListRow {
         is_strong: depth == 0,
         is_dim: depth > 0 && count == 0,
-        indent: depth.min(super::DEEPEST_INDENT),
-        ending: if is_open || count == 0 { Ending::None } else { Ending::Text(&number) },
+        indent: depth.min(super::MAX_INDENT),
+        suffix: if is_open || count == 0 { RowSuffix::None } else { RowSuffix::Text(&number) },
         end_margin: theme::ICON + 2.0,
-        ..ListRow::new(Mark::Glyph(glyphs[usize::from(is_open)]), title)
+        ..ListRow::new(RowIcon::Glyph(glyphs[usize::from(is_open)]), title)
     };
     let row = row.show(ui, &name);
     let end = row.rect.shrink2(Vec2::new(6.0, 1.0));
@@ -40,18 +40,18 @@ pub fn row_ui(
         widgets::icon_button(ui, glyphs::PLUS, &format!("Add to {name}"))
     });
     if add.clicked() {
-        workspace.ask(Prompt::NewAssetIn(folder.clone()));
+        workspace.prompt(Prompt::NewAssetIn(folder.clone()));
     }
-    accept(ui, workspace, &row, folder);
+    drop_target(ui, workspace, &row, folder);
     row.context_menu(|ui| {
         if ui.button(format!("New {}…", kind.label())).clicked() {
-            workspace.ask(Prompt::NewAssetIn(folder.clone()));
+            workspace.prompt(Prompt::NewAssetIn(folder.clone()));
         }
         if ui.button("New folder…").clicked() {
-            workspace.ask(Prompt::Folder(FolderTask::Make(folder.clone())));
+            workspace.prompt(Prompt::Folder(FolderAction::Create(folder.clone())));
         }
         if depth > 0 && ui.button("Rename folder…").clicked() {
-            workspace.ask(Prompt::Folder(FolderTask::Rename(folder.clone())));
+            workspace.prompt(Prompt::Folder(FolderAction::Rename(folder.clone())));
         }
         if depth > 0 && count == 0 && ui.button("Remove folder").clicked() {
             workspace.remove_folder(folder);
@@ -60,7 +60,7 @@ pub fn row_ui(
     row.clicked() && !add.clicked()
 }
 
-pub fn offer(ui: &Ui, row: &Response, asset: &AssetRef, title: &str) {
+pub fn drag_source(ui: &Ui, row: &Response, asset: &AssetRef, title: &str) {
     row.dnd_set_drag_payload(asset.clone());
     if row.dragged() {
         let anchor = egui::PopupAnchor::Pointer;
@@ -71,7 +71,7 @@ pub fn offer(ui: &Ui, row: &Response, asset: &AssetRef, title: &str) {
 }
 
 /// Moves an asset that is dropped on `row` into `folder`.
-pub fn accept(ui: &Ui, workspace: &mut Workspace, row: &Response, folder: &AssetFolder) {
+pub fn drop_target(ui: &Ui, workspace: &mut Workspace, row: &Response, folder: &AssetFolder) {
     let project = workspace.document.project();
     let would_move =
         |asset: &AssetRef| asset.kind == folder.kind && project.folder_of(asset) != *folder;

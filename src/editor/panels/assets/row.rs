@@ -5,11 +5,11 @@ use egui::{Rect, Sense, Ui, Vec2};
 use super::folders;
 use crate::editor::dock_layout::Pane;
 use crate::editor::preview::Scene;
-use crate::editor::tester::TestMark;
+use crate::editor::tester::TestResult;
 use crate::editor::theme::{self, palette};
-use crate::editor::widgets::{self, Ending, ListRow, Mark, glyphs};
+use crate::editor::widgets::{self, ListRow, RowIcon, RowSuffix, glyphs};
 use crate::editor::workspace::{Request, UiAction, Workspace};
-use crate::model::{AssetKind, Choice, Policy, Source, Tree, counted, in_words};
+use crate::model::{AssetKind, Choice, Policy, Source, Tree, id_to_title, pluralize};
 
 pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: usize) {
     let (document, colors) = (&workspace.document, palette(ui));
@@ -29,33 +29,33 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
         of_kind(AssetKind::ActorKind).and_then(|id| project.kinds.get(id)?.icon.as_deref());
     let own_icons = task_icons.or(kind_icon.map(widgets::builtin_icons));
     let mark = match (source, command) {
-        _ if project.broken.contains_key(source) => Mark::Glyph(glyphs::FILE_X),
-        (_, Some(command)) if command.template => Mark::Glyph(glyphs::CIRCLE_DASHED),
-        (_, Some(command)) => Mark::Command(project, &command.icons),
-        _ if let Some(icons) = &own_icons => Mark::Command(project, icons),
-        _ if is_brain => Mark::Glyph(glyphs::BRAIN),
+        _ if project.broken_files.contains_key(source) => RowIcon::Glyph(glyphs::FILE_X),
+        (_, Some(command)) if command.template => RowIcon::Glyph(glyphs::CIRCLE_DASHED),
+        (_, Some(command)) => RowIcon::Command(project, &command.icons),
+        _ if let Some(icons) = &own_icons => RowIcon::Command(project, icons),
+        _ if is_brain => RowIcon::Glyph(glyphs::BRAIN),
         _ if matches!(tree.map(|tree| &**tree), Some(Tree::Behavior(_))) => {
-            Mark::Glyph(glyphs::GIT_FORK)
+            RowIcon::Glyph(glyphs::GIT_FORK)
         }
-        (Source::Asset(asset), _) => Mark::Glyph(widgets::asset_glyph(asset.kind)),
-        (Source::Tags, _) => Mark::Glyph(glyphs::TAG),
-        _ => Mark::Glyph(glyphs::GEAR_SIX),
+        (Source::Asset(asset), _) => RowIcon::Glyph(widgets::asset_glyph(asset.kind)),
+        (Source::Tags, _) => RowIcon::Glyph(glyphs::TAG),
+        _ => RowIcon::Glyph(glyphs::GEAR_SIX),
     };
     let tag_count = project.tags.len().to_string();
     let is_playing = match &workspace.preview.scene {
         Scene::Scenario(id) => of_kind(AssetKind::Scenario) == Some(id),
-        Scene::Trial(_) => false,
+        Scene::TryScene(_) => false,
     };
-    let test = of_kind(AssetKind::Scenario).and_then(|id| Some((id, workspace.tester.mark(id)?)));
+    let test = of_kind(AssetKind::Scenario).and_then(|id| Some((id, workspace.tester.result(id)?)));
     let is_error = document.problems_in(source).next().map(|problem| problem.is_error());
-    let ending = match is_error.map(|is_error| widgets::severity_mark(ui, is_error)) {
-        Some((glyph, color)) => Ending::Glyph(glyph, color),
-        None if is_playing => Ending::Glyph(glyphs::PLAY, colors.good.text),
+    let suffix = match is_error.map(|is_error| widgets::severity_icon(ui, is_error)) {
+        Some((glyph, color)) => RowSuffix::Glyph(glyph, color),
+        None if is_playing => RowSuffix::Glyph(glyphs::PLAY, colors.good.text),
         None if command.is_some_and(|command| command.policy == Policy::Uncancellable) => {
-            Ending::Glyph(glyphs::LOCK_SIMPLE, colors.dim)
+            RowSuffix::Glyph(glyphs::LOCK_SIMPLE, colors.dim)
         }
-        None if *source == Source::Tags => Ending::Text(&tag_count),
-        None => Ending::None,
+        None if *source == Source::Tags => RowSuffix::Text(&tag_count),
+        None => RowSuffix::None,
     };
 
     let layout = of_kind(AssetKind::Tree).map(|id| Source::Layout(id.into()));
@@ -66,7 +66,7 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
     let title = project.title_of(source);
     let text = if is_unsaved { format!("{title} •") } else { title.clone() };
     let row = ListRow {
-        ending,
+        suffix,
         end_margin: test.map_or(0.0, |_| theme::ICON + 2.0),
         indent,
         is_selected: workspace.focus.source.as_ref() == Some(source),
@@ -75,7 +75,8 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
         sense: Sense::click_and_drag(),
         ..ListRow::new(mark, &text)
     };
-    let name = asset.map_or(title.clone(), |it| format!("{} {title}", in_words(it.kind.label())));
+    let name =
+        asset.map_or(title.clone(), |it| format!("{} {title}", id_to_title(it.kind.label())));
     let response = row.show(ui, &name);
     let clicked_test =
         test.filter(|(_, mark)| test_mark_ui(ui, response.rect, &title, mark)).map(|(id, _)| id);
@@ -85,8 +86,8 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
 
     if let Some(asset) = asset.filter(|_| is_editable) {
         let folder = project.folder_of(asset);
-        folders::offer(ui, &response, asset, &title);
-        folders::accept(ui, workspace, &response, &folder);
+        folders::drag_source(ui, &response, asset, &title);
+        folders::drop_target(ui, workspace, &response, &folder);
     }
     if let Some(id) = clicked_test {
         workspace.explain_failures(Some(id));
@@ -94,7 +95,7 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
     if response.clicked() || response.secondary_clicked() {
         workspace.open(source.clone());
         // The inspector may be a tab beside this list, and would then hide the context menu.
-        workspace.requests.extend(response.clicked().then_some(Request::Show(Pane::Inspector)));
+        workspace.requests.extend(response.clicked().then_some(Request::ShowPane(Pane::Inspector)));
     }
     if let Some(id) = scenario.filter(|_| response.double_clicked()) {
         workspace.preview.play(Scene::Scenario(id));
@@ -114,8 +115,8 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
 }
 
 /// Shows a scenario's test result at the end of its row. Returns whether a failure was clicked.
-fn test_mark_ui(ui: &Ui, row: Rect, title: &str, mark: &TestMark) -> bool {
-    let (colors, all) = (palette(ui), counted(mark.expectations, "expectation"));
+fn test_mark_ui(ui: &Ui, row: Rect, title: &str, mark: &TestResult) -> bool {
+    let (colors, all) = (palette(ui), pluralize(mark.expectations, "expectation"));
     let (glyph, color, text) = match mark.failures.len() {
         _ if mark.is_stale => (
             glyphs::CIRCLE_DASHED,

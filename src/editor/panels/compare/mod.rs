@@ -1,8 +1,8 @@
 //! The Compare panel, which runs one scenario with several values of a setting, over many seeds.
 
-mod findings;
+mod plan_form;
 mod plots;
-mod question;
+mod report;
 
 use std::task::Poll;
 use std::time::Duration;
@@ -10,38 +10,38 @@ use std::time::Duration;
 use egui::{Frame, Margin, ProgressBar, ScrollArea, Ui};
 
 use crate::editor::theme::{self, palette};
-use crate::editor::thread::Background;
+use crate::editor::thread::BackgroundTask;
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::{Prompt, Workspace};
 use crate::model::capitalized;
 use crate::project::Project;
 use crate::sandbox::compare::Plan;
-use findings::Findings;
-use question::Question;
+use plan_form::PlanForm;
+use report::ComparisonReport;
 
-const REDRAW: Duration = Duration::from_millis(100);
+const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
-pub struct Compare {
-    question: Question,
-    running: Option<Running>,
+pub struct ComparePanel {
+    form: PlanForm,
+    running: Option<RunningComparison>,
     /// The report stays until a later comparison finishes.
-    findings: Option<Findings>,
+    report: Option<ComparisonReport>,
     /// The error of the last comparison, if it failed.
     failure: Option<String>,
 }
 
-impl Compare {
+impl ComparePanel {
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        self.take_outcome(ui.ctx());
-        if !self.question.follow(workspace) {
+        self.poll(ui.ctx());
+        if !self.form.sync_scenario(workspace) {
             let hint =
                 "Compare plays a scenario under several settings. Make one with the + in Assets.";
             return widgets::hint_ui(ui, hint);
         }
         let margin = Frame::new().inner_margin(Margin::symmetric(12, 8));
         margin.show(ui, |ui| self.controls_ui(ui, workspace));
-        let Some(findings) = &mut self.findings else {
+        let Some(findings) = &mut self.report else {
             let hint = match self.running {
                 Some(_) => {
                     "Playing each value with the same seeds. You can go on working meanwhile."
@@ -53,7 +53,7 @@ impl Compare {
             return widgets::hint_ui(ui, hint);
         };
         ui.painter().hline(ui.max_rect().x_range(), ui.cursor().top(), (1.0, palette(ui).line));
-        ui.spacing_mut().scroll = widgets::always_shown_bars();
+        ui.spacing_mut().scroll = widgets::visible_scroll_bars();
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             margin.show(ui, |ui| findings.ui(ui, &workspace.document));
         });
@@ -62,8 +62,8 @@ impl Compare {
     fn controls_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let colors = palette(ui);
         let plan = ui.horizontal_wrapped(|ui| {
-            self.question.ui(ui, &workspace.document);
-            self.question.plan(&workspace.document)
+            self.form.ui(ui, &workspace.document);
+            self.form.plan(&workspace.document)
         });
         let plan = plan.inner;
         ui.add_space(theme::GAP / 2.0);
@@ -80,20 +80,21 @@ impl Compare {
             if run.on_disabled_hover_text(plan.as_ref().err().map_or("", |why| why)).clicked()
                 && let Ok(plan) = plan.clone()
             {
-                self.running = Some(Running::start(plan, workspace.document.project().clone()));
+                self.running =
+                    Some(RunningComparison::start(plan, workspace.document.project().clone()));
                 self.failure = None;
                 ui.ctx().request_repaint();
             }
-            let save = ui.add_enabled_ui(self.findings.is_some(), |ui| {
+            let save = ui.add_enabled_ui(self.report.is_some(), |ui| {
                 widgets::flat_button(ui, glyphs::FLOPPY_DISK, "Save CSV…")
             });
             let save = save.inner.on_hover_text("A line for each run, for a spreadsheet.");
             if save.on_disabled_hover_text("Run a comparison first").clicked()
-                && let Some(findings) = &self.findings
+                && let Some(findings) = &self.report
             {
-                workspace.ask(Prompt::CsvFile(findings.results.to_csv()));
+                workspace.prompt(Prompt::CsvFile(findings.results.to_csv()));
             }
-            if self.findings.as_mut().is_some_and(|it| it.is_stale(&workspace.document)) {
+            if self.report.as_mut().is_some_and(|it| it.is_stale(&workspace.document)) {
                 let text = "Stale: edited since this run";
                 widgets::chip(ui, text, colors.warning, egui::Sense::hover())
                     .on_hover_text("The project has changed since these results. Run again.");
@@ -104,27 +105,27 @@ impl Compare {
         }
     }
 
-    fn take_outcome(&mut self, ctx: &egui::Context) {
+    fn poll(&mut self, ctx: &egui::Context) {
         let Some(running) = &self.running else { return };
         match running.0.poll() {
-            Poll::Pending => return ctx.request_repaint_after(REDRAW),
+            Poll::Pending => return ctx.request_repaint_after(REDRAW_INTERVAL),
             Poll::Ready(None) => {
                 self.failure = Some("The comparison stopped on a bug in Adjutant".to_owned());
             }
             Poll::Ready(Some(Err(why))) => self.failure = Some(capitalized(&why)),
-            Poll::Ready(Some(Ok(findings))) => self.findings = Some(findings),
+            Poll::Ready(Some(Ok(findings))) => self.report = Some(findings),
         }
         self.running = None;
     }
 }
 
-struct Running(Background<Result<Findings, String>>);
+struct RunningComparison(BackgroundTask<Result<ComparisonReport, String>>);
 
-impl Running {
+impl RunningComparison {
     fn start(plan: Plan, project: Project) -> Self {
-        Self(Background::start(move |progress| {
+        Self(BackgroundTask::start(move |progress| {
             let results = plan.run(&project, progress).map_err(|error| error.to_string())?;
-            Ok(Findings::new(results, project))
+            Ok(ComparisonReport::new(results, project))
         }))
     }
 

@@ -6,15 +6,15 @@ use egui_plot::{BoxElem, BoxPlot, BoxSpread, GridInput, GridMark, Plot, Points};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets;
 use crate::model::Real;
-use crate::sandbox::compare::{Measure, Results, Row, Spread};
+use crate::sandbox::compare::{Measure, Results, Row, Stats};
 
-const LEAST_WIDTH: f32 = 290.0;
+const MIN_WIDTH: f32 = 290.0;
 const LANE_HEIGHT: f32 = 32.0;
 const AXIS_HEIGHT: f32 = 22.0;
 /// More dots would hide the box.
-const DOTS: usize = 200;
+const MAX_DOTS: usize = 200;
 /// In points.
-const REACH: f32 = 12.0;
+const HOVER_RADIUS: f32 = 12.0;
 
 /// `egui_plot` fades the labels of marks with a small step. This step keeps them visible.
 const ALWAYS_LABELLED: f64 = 1e30;
@@ -29,10 +29,10 @@ pub struct Chart {
 impl Chart {
     pub fn new(results: &Results, measure: Measure, rows: Vec<Row>) -> Self {
         let dots_of = |variant: usize| {
-            let runs = results.runs(variant, measure).take(DOTS).enumerate();
+            let runs = results.runs(variant, measure).take(MAX_DOTS).enumerate();
             // Steps of the golden ratio fill a lane evenly, however many there are.
             let jitter = |nth: usize| ((nth as f64 * 0.618 + 0.5).fract() - 0.5) * 0.5;
-            runs.map(|(nth, (seed, number))| (seed, [number, lane(variant) + jitter(nth)]))
+            runs.map(|(nth, (seed, number))| (seed, [number, lane_y(variant) + jitter(nth)]))
                 .collect()
         };
         Self { measure, dots: (0..rows.len()).map(dots_of).collect(), rows }
@@ -40,7 +40,7 @@ impl Chart {
 
     /// Returns the minimum and maximum over all runs, if any run has this measure.
     fn range(&self) -> Option<(f64, f64)> {
-        let ranges = self.rows.iter().filter_map(|row| row.spread).map(|it| (it.least, it.most));
+        let ranges = self.rows.iter().filter_map(|row| row.stats).map(|it| (it.min, it.max));
         ranges.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
     }
 
@@ -51,8 +51,8 @@ impl Chart {
     fn ui(&self, ui: &mut Ui) {
         let (colors, label) = (palette(ui), self.measure.label());
         ui.label(RichText::new(label).color(colors.strong)).on_hover_text(self.measure.help());
-        let (least, most) = match self.range() {
-            Some((least, most)) if least < most => (least, most),
+        let (min, max) = match self.range() {
+            Some((min, max)) if min < max => (min, max),
             same => {
                 let text = same.map_or("No run has this measure".to_owned(), |(only, _)| {
                     format!("{} in every run", Real::new(only))
@@ -68,7 +68,7 @@ impl Chart {
         let names: Vec<String> = labels.map(Option::unwrap_or_default).collect();
         let lanes = |_: GridInput| {
             (0..names.len())
-                .map(|variant| GridMark { value: lane(variant), step_size: ALWAYS_LABELLED })
+                .map(|variant| GridMark { value: lane_y(variant), step_size: ALWAYS_LABELLED })
                 .collect()
         };
         let plot = Plot::new(self.measure)
@@ -90,18 +90,17 @@ impl Chart {
                 names.get(-mark.value as usize).cloned().unwrap_or_default()
             });
         let shown = plot.show(ui, |plot| {
-            let margin = (most - least) * 0.06;
-            plot.set_plot_bounds_x(least - margin..=most + margin);
-            plot.set_plot_bounds_y(lane(names.len()) + 0.5..=0.5);
+            let margin = (max - min) * 0.06;
+            plot.set_plot_bounds_x(min - margin..=max + margin);
+            plot.set_plot_bounds_y(lane_y(names.len()) + 0.5..=0.5);
             for (variant, row) in self.rows.iter().enumerate() {
-                let Some(Spread { least, quartiles: [lower, median, upper], most, .. }) =
-                    row.spread
+                let Some(Stats { min, quartiles: [lower, median, upper], max, .. }) = row.stats
                 else {
                     continue;
                 };
                 let color = if variant == 0 { colors.dim } else { colors.accent.text };
                 let shape =
-                    BoxElem::new(lane(variant), BoxSpread::new(least, lower, median, upper, most));
+                    BoxElem::new(lane_y(variant), BoxSpread::new(min, lower, median, upper, max));
                 let shape =
                     shape.box_width(0.66).whisker_width(0.33).fill(color.gamma_multiply(0.18));
                 let boxes = vec![shape.stroke(Stroke::new(1.2, color))];
@@ -116,10 +115,11 @@ impl Chart {
         let rows = self.rows.iter().zip(&self.dots);
         let runs = rows.flat_map(|(row, dots)| dots.iter().map(move |dot| (row, dot)));
         let gap = |at: [f64; 2]| shown.transform.position_from_point(&at.into()).distance(pointer);
-        let near =
-            runs.map(|(row, &(seed, at))| (gap(at), seed, row, at[0])).filter(|it| it.0 < REACH);
+        let near = runs
+            .map(|(row, &(seed, at))| (gap(at), seed, row, at[0]))
+            .filter(|it| it.0 < HOVER_RADIUS);
         if let Some((_, seed, row, number)) = near.min_by(|a, b| a.0.total_cmp(&b.0)) {
-            response.on_hover_text_at_pointer(format!("Seed {seed}: {}", row.plain(number)));
+            response.on_hover_text_at_pointer(format!("Seed {seed}: {}", row.format(number)));
         }
     }
 }
@@ -128,7 +128,7 @@ impl Chart {
 pub fn charts_ui(ui: &mut Ui, charts: &[Chart]) {
     let room = ui.available_width();
     let gap = 2.0 * theme::GAP;
-    let columns = (((room + gap) / (LEAST_WIDTH + gap)) as usize).max(1);
+    let columns = (((room + gap) / (MIN_WIDTH + gap)) as usize).max(1);
     let width = ((room + gap) / columns as f32 - gap).floor();
     for line in charts.chunks(columns) {
         ui.horizontal_top(|ui| {
@@ -156,6 +156,6 @@ fn round_marks((from, to): (f64, f64)) -> Vec<GridMark> {
 }
 
 /// The first variant is at the top.
-fn lane(variant: usize) -> f64 {
+fn lane_y(variant: usize) -> f64 {
     -(variant as f64)
 }

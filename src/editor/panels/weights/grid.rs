@@ -6,17 +6,17 @@ use egui::{Align2, Color32, Rangef, Rect, Ui};
 
 use crate::colony::Weight;
 use crate::editor::{theme, widgets};
-use crate::model::{Real, in_words};
+use crate::model::{Real, id_to_title};
 use crate::runtime::{Pack, TaskTypeIndex};
 
 pub const MARGIN: f32 = 12.0;
 pub const BAR_WIDTH: f32 = 64.0;
 /// Enough for an icon and three words.
 const NAME_WIDTH: f32 = 156.0;
-const STACKED_LINE: f32 = 19.0;
+const STACKED_LINE_HEIGHT: f32 = 19.0;
 
 /// The horizontal positions of the cells, relative to the left edge of a row.
-pub struct Grid {
+pub struct ColumnLayout {
     pub width: f32,
     pub numbers_left: f32,
     pub columns: Vec<(Column, Rangef)>,
@@ -43,7 +43,9 @@ impl Column {
             Self::Type => ("Type", "The task type's weight. Drag one to edit the project."),
             Self::Object => ("Object", "The weight that the player set. Drag one to change it."),
             Self::Preference => ("Pref.", "The worker's preference. Drag one to change it."),
-            Self::Factor(name) => return (in_words(name), "One of the task type's own factors."),
+            Self::Factor(name) => {
+                return (id_to_title(name), "One of the task type's own factors.");
+            }
             Self::Aging => ("Aging", "A factor that rises the longer the task waits."),
             Self::Path => ("Path", "The length of the real path, in tiles."),
             Self::Position => ("Position", "1 / (1 + path / half-weight distance)"),
@@ -76,7 +78,7 @@ impl Column {
     }
 }
 
-impl Grid {
+impl ColumnLayout {
     /// Every type's factors have a column, so that none comes and goes as the colony plays, unless
     /// `only` one type is shown. As the room shrinks, the bar goes, then the path, which is no
     /// factor, and then the rows stack.
@@ -92,7 +94,12 @@ impl Grid {
         columns.extend([Column::Path, Column::Position, Column::Total]);
 
         let width_of = |column: &Column| {
-            let heading = widgets::line(ui.painter(), &column.heading().0, widgets::small(), 72.0);
+            let heading = widgets::layout_line(
+                ui.painter(),
+                &column.heading().0,
+                widgets::small_font(),
+                72.0,
+            );
             (heading.size().x + theme::GAP).max(if *column == Column::Total { 48.0 } else { 36.0 })
         };
         let spare_beside = |columns: &[Column]| {
@@ -116,7 +123,7 @@ impl Grid {
     }
 
     pub fn row_height(&self) -> f32 {
-        if self.is_stacked { 2.0 * STACKED_LINE + 4.0 } else { theme::ROW }
+        if self.is_stacked { 2.0 * STACKED_LINE_HEIGHT + 4.0 } else { theme::ROW }
     }
 
     /// The part of a row for its icon and name.
@@ -130,7 +137,7 @@ impl Grid {
     pub fn paint_reason(&self, ui: &Ui, row: Rect, why: &str, color: Color32) {
         let left = if self.is_stacked { MARGIN + 22.0 } else { self.numbers_left + theme::GAP };
         let cell = cell_of(self.lines(row)[1], (left..=row.width() - MARGIN).into());
-        let shown = widgets::line(ui.painter(), why, widgets::body(), cell.width());
+        let shown = widgets::layout_line(ui.painter(), why, widgets::body_font(), cell.width());
         widgets::paint_line(ui.painter(), cell.left_center(), Align2::LEFT_CENTER, shown, color);
     }
 

@@ -16,7 +16,7 @@ use crate::editor::workspace::{Request, Workspace};
 use crate::model::{AssetKind, Real, Source};
 use crate::project::Decree;
 use crate::runtime::{ActorId, TaskTypeIndex, Way};
-use table::{Table, Wish};
+use table::{Table, TableAction};
 
 const FOOTER_HEIGHT: f32 = 28.0;
 
@@ -24,7 +24,7 @@ const FOOTER_HEIGHT: f32 = 28.0;
 pub struct TaskWeights {
     view: View,
     /// The row whose number is being dragged or typed.
-    held: Option<egui::Id>,
+    active_row: Option<egui::Id>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -46,7 +46,7 @@ impl TaskWeights {
         frame.show(ui, |ui| self.heading_ui(ui, preview, worker));
 
         if self.view == View::ByTask && preview.picked_task().is_none() {
-            preview.insight.task = preview.queue_of(worker).first().map(|row| row.task);
+            preview.colony_view.task = preview.queue_of(worker).first().map(|row| row.task);
         }
         let picked = preview.picked_task();
         let rows = match (self.view, picked) {
@@ -63,8 +63,8 @@ impl TaskWeights {
         let room = ui.available_rect_before_wrap();
 
         let (main, footer) = room.split_top_bottom_at_y(room.bottom() - FOOTER_HEIGHT);
-        let (view, held) = (self.view, &mut self.held);
-        let table = Table { preview, rows: &rows, unposted: &unposted, view, worker, held };
+        let (view, active_row) = (self.view, &mut self.active_row);
+        let table = Table { preview, rows: &rows, unposted: &unposted, view, worker, active_row };
         let action =
             table.show(&mut ui.new_child(egui::UiBuilder::new().id_salt("table").max_rect(main)));
         let stroke = egui::Stroke::new(1.0, palette(ui).line);
@@ -82,19 +82,20 @@ impl TaskWeights {
                 let short = " Weight is the product of its row. Drag a number.";
                 let width = footer.available_width();
                 let fits =
-                    !widgets::line(footer.painter(), formula, widgets::small(), width).elided;
+                    !widgets::layout_line(footer.painter(), formula, widgets::small_font(), width)
+                        .elided;
                 let text = if fits { formula } else { short };
                 footer.add(egui::Label::new(RichText::new(text).weak().small()).truncate());
             }
         }
         match action {
-            Some(Wish::Pick(worker, task)) => {
+            Some(TableAction::Select(worker, task)) => {
                 map::select(&mut workspace.preview, vec![worker], false);
-                workspace.preview.insight.task = Some(task);
+                workspace.preview.colony_view.task = Some(task);
             }
-            Some(Wish::Open(task_type)) => open_type(workspace, task_type),
-            Some(Wish::Decree(decree)) => workspace.decree(decree),
-            Some(Wish::TypeWeight(task_type, weight)) => {
+            Some(TableAction::OpenTaskType(task_type)) => open_type(workspace, task_type),
+            Some(TableAction::Input(decree)) => workspace.colony_input(decree),
+            Some(TableAction::SetTypeWeight(task_type, weight)) => {
                 set_type_weight(workspace, task_type, weight)
             }
             None => {}
@@ -141,7 +142,7 @@ impl TaskWeights {
                 .on_disabled_hover_text(why_not.as_deref().unwrap_or_default())
                 .clicked()
             {
-                workspace.decree(Decree::Order(worker, task.task_type, task.object, way));
+                workspace.colony_input(Decree::Order(worker, task.task_type, task.object, way));
             }
         }
         if widgets::flat_button(ui, glyphs::PENCIL_SIMPLE, "Edit type")
@@ -175,14 +176,15 @@ fn worker_ui(ui: &mut Ui, preview: &mut Preview, worker: ActorId) {
             "What the worker knows. It measures paths only when it chooses a task, and only as far as it needs to.",
         ),
     ];
-    let chosen = usize::from(preview.insight.distances != Distances::Exact);
+    let chosen = usize::from(preview.colony_view.distances != Distances::Exact);
     let (_, label, help) = choices[chosen];
     let is_narrow = ui.available_size_before_wrap().x < 140.0;
     let label = if is_narrow { ["Exact", "Last"][chosen] } else { label };
     let button =
         widgets::flow(ui, "Distances", |ui| widgets::dropdown(ui, label)).on_hover_text(help);
     let items = || choices.map(|(choice, label, help)| Item::new(label, choice).help(help)).into();
-    preview.insight.distances = widgets::pick(&button, items).unwrap_or(preview.insight.distances);
+    preview.colony_view.distances =
+        widgets::pick(&button, items).unwrap_or(preview.colony_view.distances);
 }
 
 fn task_ui(ui: &mut Ui, preview: &mut Preview) {
@@ -195,7 +197,7 @@ fn task_ui(ui: &mut Ui, preview: &mut Preview) {
     let items =
         || sandbox.board.tasks().into_iter().map(|task| Item::new(title(task), task)).collect();
     if let Some(task) = widgets::pick(&button, items) {
-        preview.insight.task = Some(task);
+        preview.colony_view.task = Some(task);
     }
     ui.add(egui::Label::new(RichText::new("or click one on the map").weak()).truncate());
 }
@@ -204,7 +206,7 @@ fn open_type(workspace: &mut Workspace, task_type: TaskTypeIndex) {
     let asset =
         AssetKind::TaskType.with_id(workspace.preview.sandbox.pack().task_type_id(task_type));
     workspace.open(Source::Asset(asset));
-    workspace.requests.push(Request::Show(Pane::Inspector));
+    workspace.requests.push(Request::ShowPane(Pane::Inspector));
 }
 
 /// A type weight is part of the project, so changing it is an undoable edit.

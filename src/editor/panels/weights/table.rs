@@ -5,13 +5,13 @@ use egui::{
     UiBuilder, Vec2, pos2, vec2,
 };
 
-use super::grid::{BAR_WIDTH, Column, Grid, MARGIN, cell_of};
+use super::grid::{BAR_WIDTH, Column, ColumnLayout, MARGIN, cell_of};
 use super::{View, unposted};
 use crate::colony::{Ranking, Task, Urgency, Weight};
 use crate::editor::fonts;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
-use crate::editor::widgets::{self, Mark, glyphs};
+use crate::editor::widgets::{self, RowIcon, glyphs};
 use crate::model::Real;
 use crate::project::Decree;
 use crate::runtime::{ActorId, TaskTypeIndex};
@@ -23,25 +23,26 @@ pub struct Table<'a> {
     pub unposted: &'a [TaskTypeIndex],
     pub view: View,
     pub worker: ActorId,
-    pub held: &'a mut Option<Id>,
+    pub active_row: &'a mut Option<Id>,
 }
 
-pub enum Wish {
-    Pick(ActorId, Task),
-    Open(TaskTypeIndex),
-    Decree(Decree),
-    TypeWeight(TaskTypeIndex, Real),
+pub enum TableAction {
+    Select(ActorId, Task),
+    OpenTaskType(TaskTypeIndex),
+    Input(Decree),
+    SetTypeWeight(TaskTypeIndex, Real),
 }
 
 impl Table<'_> {
-    pub fn show(self, ui: &mut Ui) -> Option<Wish> {
+    pub fn show(self, ui: &mut Ui) -> Option<TableAction> {
         let only = self.rows.first().filter(|_| self.view == View::ByTask);
-        let grid = Grid::new(ui, self.preview.sandbox.pack(), only.map(|row| row.task.task_type));
-        let (mut action, held) = (None, self.held.take());
+        let grid =
+            ColumnLayout::new(ui, self.preview.sandbox.pack(), only.map(|row| row.task.task_type));
+        let (mut action, held) = (None, self.active_row.take());
         let max_weight = self.rows.iter().filter_map(|row| Some(row.weight.as_ref().ok()?.total));
         let max_weight = max_weight.fold(f64::MIN_POSITIVE, f64::max);
         let mut now_active = None;
-        ui.spacing_mut().scroll = widgets::always_shown_bars();
+        ui.spacing_mut().scroll = widgets::visible_scroll_bars();
         egui::ScrollArea::both().auto_shrink(false).show_viewport(ui, |ui, viewport| {
             let top_of = |index: usize| theme::ROW + index as f32 * grid.row_height();
             let (_, whole) =
@@ -66,20 +67,20 @@ impl Table<'_> {
                 let rect = line(top_of(index), grid.row_height());
                 let ui = &mut below.new_child(UiBuilder::new().id_salt(task_type).max_rect(rect));
                 if unposted::row_ui(ui, &grid, self.preview, task_type) {
-                    action = Some(Wish::Open(task_type));
+                    action = Some(TableAction::OpenTaskType(task_type));
                 }
             }
             self.header_ui(ui, &grid, header);
         });
-        *self.held = now_active;
+        *self.active_row = now_active;
         action
     }
 
-    fn header_ui(&self, ui: &Ui, grid: &Grid, rect: Rect) {
+    fn header_ui(&self, ui: &Ui, grid: &ColumnLayout, rect: Rect) {
         let painter = ui.painter();
         let dim = palette(ui).dim;
         let first = if self.view == View::ByWorker { "Task" } else { "Rank and worker" };
-        let first = widgets::line(painter, first, widgets::small(), f32::INFINITY);
+        let first = widgets::layout_line(painter, first, widgets::small_font(), f32::INFINITY);
         if MARGIN + first.size().x <= grid.numbers_left {
             let start = rect.left_center() + Vec2::X * MARGIN;
             widgets::paint_line(painter, start, Align2::LEFT_CENTER, first, dim);
@@ -87,7 +88,7 @@ impl Table<'_> {
         for (column, span) in &grid.columns {
             let (heading, help) = column.heading();
             let cell = cell_of(rect, *span);
-            paint_cell(ui, cell, &heading, widgets::small(), dim);
+            paint_cell(ui, cell, &heading, widgets::small_font(), dim);
             let response =
                 ui.interact(cell, ui.id().with(("heading", span.min.to_bits())), Sense::hover());
             widgets::as_button(response, &format!("Column {heading}"), false).on_hover_text(help);
@@ -98,10 +99,10 @@ impl Table<'_> {
     fn row_ui(
         &self,
         ui: &mut Ui,
-        grid: &Grid,
+        grid: &ColumnLayout,
         index: usize,
         max_weight: f64,
-        action: &mut Option<Wish>,
+        action: &mut Option<TableAction>,
     ) -> bool {
         let (sandbox, row, rect, colors) =
             (&self.preview.sandbox, &self.rows[index], ui.max_rect(), palette(ui));
@@ -137,8 +138,8 @@ impl Table<'_> {
                         Column::Total => {
                             paint_cell(ui, cell, &text, fonts::strong(theme::TEXT), color)
                         }
-                        Column::Path => paint_cell(ui, cell, &text, widgets::body(), quiet),
-                        _ => paint_cell(ui, cell, &text, widgets::body(), color),
+                        Column::Path => paint_cell(ui, cell, &text, widgets::body_font(), quiet),
+                        _ => paint_cell(ui, cell, &text, widgets::body_font(), color),
                     }
                 }
                 if grid.has_bar {
@@ -148,7 +149,7 @@ impl Table<'_> {
                     let bar = Rect::from_min_size(corner, vec2(length, 6.0));
                     ui.painter().rect_filled(bar, 3.0, colors.warning.text);
                 }
-                product(grid, weight, row.urgency)
+                formula_text(grid, weight, row.urgency)
             }
             Err(obstacle) => {
                 let why = sandbox.describe_obstacle(obstacle);
@@ -159,7 +160,7 @@ impl Table<'_> {
         widgets::paint_focus(ui, &response, 0.0);
         let summary = format!("{name}: {summary}");
         if widgets::as_button(response, &summary, is_claimed).on_hover_text(summary).clicked() {
-            *action = Some(Wish::Pick(row.worker, row.task));
+            *action = Some(TableAction::Select(row.worker, row.task));
         }
         is_active
     }
@@ -168,7 +169,7 @@ impl Table<'_> {
     fn name_ui(
         &self,
         ui: &Ui,
-        grid: &Grid,
+        grid: &ColumnLayout,
         index: usize,
         (color, quiet): (Color32, Color32),
     ) -> String {
@@ -182,11 +183,12 @@ impl Table<'_> {
         let name = if self.view == View::ByWorker {
             let icons = self.preview.task_icons(row.task.task_type);
             icons
-                .map_or(Mark::None, |icons| Mark::Command(self.preview.project(), icons))
+                .map_or(RowIcon::None, |icons| RowIcon::Command(self.preview.project(), icons))
                 .paint(ui, icon, quiet);
             // Objects without their own names are told apart by their tiles.
             let object = row.task.object;
-            let tile = sandbox.world.tile(object).filter(|_| !sandbox.world.has_own_name(object));
+            let tile =
+                sandbox.world.tile(object).filter(|_| !sandbox.world.is_from_scenario(object));
             let at = tile.map_or(String::new(), |tile| format!(" {},{}", tile.x, tile.y));
             sandbox.describe_task(row.task) + &at + &from
         } else {
@@ -202,7 +204,7 @@ impl Table<'_> {
         };
         let left = icon.right() + 6.0;
         let room = rect.right() - left - badge.map_or(0.0, |_| theme::ICON + 4.0);
-        let shown = widgets::line(ui.painter(), &name, widgets::body(), room);
+        let shown = widgets::layout_line(ui.painter(), &name, widgets::body_font(), room);
         let start = pos2(left, rect.center().y);
         let end = widgets::paint_line(ui.painter(), start, Align2::LEFT_CENTER, shown, color);
         if let Some(badge) = badge {
@@ -214,7 +216,7 @@ impl Table<'_> {
 }
 
 fn paint_cell(ui: &Ui, cell: Rect, text: &str, font: FontId, color: Color32) {
-    let shown = widgets::line(ui.painter(), text, font, cell.width() - 2.0);
+    let shown = widgets::layout_line(ui.painter(), text, font, cell.width() - 2.0);
     widgets::paint_line(ui.painter(), cell.right_center(), Align2::RIGHT_CENTER, shown, color);
 }
 
@@ -225,7 +227,7 @@ fn field_ui(
     (column, row, name): (&Column, &Ranking, &str),
     mut value: f64,
     color: Color32,
-    action: &mut Option<Wish>,
+    action: &mut Option<TableAction>,
 ) -> bool {
     const PADDING: f32 = 3.0;
     let heading = column.heading().0;
@@ -247,15 +249,15 @@ fn field_ui(
     if response.changed() {
         let Task { task_type, object, .. } = row.task;
         *action = Some(match column {
-            Column::Type => Wish::TypeWeight(task_type, Real::new(value)),
-            Column::Object => Wish::Decree(Decree::Weigh(object, value)),
-            _ => Wish::Decree(Decree::Prefer(row.worker, task_type, value)),
+            Column::Type => TableAction::SetTypeWeight(task_type, Real::new(value)),
+            Column::Object => TableAction::Input(Decree::Weigh(object, value)),
+            _ => TableAction::Input(Decree::Prefer(row.worker, task_type, value)),
         });
     }
     response.is_pointer_button_down_on() || response.has_focus()
 }
 
-fn product(grid: &Grid, weight: &Weight, urgency: Urgency) -> String {
+fn formula_text(grid: &ColumnLayout, weight: &Weight, urgency: Urgency) -> String {
     let columns = grid.columns.iter().map(|(column, _)| column);
     let factors = columns.filter(|column| !matches!(column, Column::Path | Column::Total));
     let factors: Vec<String> = factors.filter_map(|it| Some(it.text(it.value(weight)?))).collect();

@@ -2,12 +2,12 @@
 
 use egui::Ui;
 
-use super::grid::Grid;
+use super::grid::ColumnLayout;
 use crate::colony::Ranking;
 use crate::editor::preview::Preview;
 use crate::editor::sentence;
 use crate::editor::theme::palette;
-use crate::editor::widgets::{ListRow, Mark};
+use crate::editor::widgets::{ListRow, RowIcon};
 use crate::model::{Posted, TaskType};
 use crate::project::Project;
 use crate::runtime::TaskTypeIndex;
@@ -19,13 +19,18 @@ pub fn types(preview: &Preview, queue: &[Ranking]) -> Vec<TaskTypeIndex> {
 }
 
 /// Fills `ui` with the row, and returns whether it was clicked.
-pub fn row_ui(ui: &mut Ui, grid: &Grid, preview: &Preview, task_type: TaskTypeIndex) -> bool {
+pub fn row_ui(
+    ui: &mut Ui,
+    grid: &ColumnLayout,
+    preview: &Preview,
+    task_type: TaskTypeIndex,
+) -> bool {
     let (pack, project, rect) = (preview.sandbox.pack(), preview.project(), ui.max_rect());
     let Some(authored) = project.task_types.get(pack.task_type_id(task_type)) else { return false };
     let name = pack.task_types[task_type].name.as_str();
-    let why = awaited(authored, project);
+    let why = unposted_reason(authored, project);
     let icons = preview.task_icons(task_type);
-    let mark = icons.map_or(Mark::None, |icons| Mark::Command(project, icons));
+    let mark = icons.map_or(RowIcon::None, |icons| RowIcon::Command(project, icons));
     let text = format!("{name}: {why}");
     let end_margin = (rect.right() - grid.name_cell(rect).right()).max(0.0);
     let row = ListRow { is_dim: true, end_margin, ..ListRow::new(mark, name) }.show(ui, &text);
@@ -33,10 +38,12 @@ pub fn row_ui(ui: &mut Ui, grid: &Grid, preview: &Preview, task_type: TaskTypeIn
     row.on_hover_text(format!("{text}. Click to open the task type.")).clicked()
 }
 
-fn awaited(task_type: &TaskType, project: &Project) -> String {
+fn unposted_reason(task_type: &TaskType, project: &Project) -> String {
     match &task_type.posted {
         Posted::ByHand => "None posted with its tool".to_owned(),
-        Posted::While(condition) => format!("None until {}", sentence::of_expr(condition, project)),
+        Posted::While(condition) => {
+            format!("None until {}", sentence::describe_expr(condition, project))
+        }
         Posted::ForNeed { .. } => "No object meets this need".to_owned(),
         Posted::ToSupply => "No site lacks materials".to_owned(),
         Posted::ToHaul => "No item waits to be stored".to_owned(),

@@ -8,23 +8,23 @@ use egui::{ScrollArea, Ui};
 use super::icon;
 use crate::editor::widgets;
 use crate::model::{AssetKind, AssetRef, KindId, Policy};
-use crate::project::{Project, Wanted, ancestry, flatten};
+use crate::project::{NewAssetOptions, Project, ancestry, flatten};
 
 /// The dialog names at most this many of the kinds that list no commands.
-const NAMED_KINDS: usize = 3;
-const TALLEST_LIST: f32 = 132.0;
+const MAX_NAMED_KINDS: usize = 3;
+const MAX_LIST_HEIGHT: f32 = 132.0;
 
 /// The cards that the designer has ticked or cleared.
 #[derive(Default)]
-pub struct Cards(BTreeMap<KindId, bool>);
+pub struct CardChoices(BTreeMap<KindId, bool>);
 
-impl Cards {
-    pub fn ui(&mut self, ui: &mut Ui, project: &Project, wanted: &Wanted) {
+impl CardChoices {
+    pub fn ui(&mut self, ui: &mut Ui, project: &Project, wanted: &NewAssetOptions) {
         let kinds = project.kinds.iter().filter(|(_, kind)| !kind.commands.is_empty());
         if kinds.clone().count() < 2 {
             return;
         }
-        let defaults = project.cards_for(wanted.parent.as_ref());
+        let defaults = project.kinds_for_new_command(wanted.parent.as_ref());
         let (all, mut chosen): (Vec<&KindId>, Option<bool>) =
             (kinds.clone().map(|it| it.0).collect(), None);
         let switches = |ui: &mut Ui| {
@@ -40,9 +40,9 @@ impl Cards {
         };
         widgets::dialog_row(ui, "On the card of", "", |ui| {
             ui.vertical(|ui| {
-                ui.spacing_mut().scroll = widgets::always_shown_bars();
-                let list = ScrollArea::vertical().max_height(TALLEST_LIST);
-                list.min_scrolled_height(TALLEST_LIST)
+                ui.spacing_mut().scroll = widgets::visible_scroll_bars();
+                let list = ScrollArea::vertical().max_height(MAX_LIST_HEIGHT);
+                list.min_scrolled_height(MAX_LIST_HEIGHT)
                     .show(ui, |ui| ui.horizontal_wrapped(switches));
                 ui.horizontal(|ui| {
                     for (label, is_on) in [("Every card", true), ("No card", false)] {
@@ -53,14 +53,14 @@ impl Cards {
         });
         self.0.extend(all.into_iter().filter_map(|id| Some((id.clone(), chosen?))));
         let with_all = project.kinds.iter().filter(|(_, kind)| kind.has_every_command());
-        for (id, _) in with_all.take(NAMED_KINDS) {
+        for (id, _) in with_all.take(MAX_NAMED_KINDS) {
             let title = project.title(&AssetKind::ActorKind.with_id(id));
             ui.weak(format!("{title} lists no commands, so its card has them all."));
         }
     }
 
     /// `asset` must have a free id.
-    pub fn create(&self, project: &mut Project, asset: &AssetRef, wanted: &Wanted) {
+    pub fn create(&self, project: &mut Project, asset: &AssetRef, wanted: &NewAssetOptions) {
         project.create(asset, wanted);
         let id = asset.id.as_str();
         for (kind, &is_on) in &self.0 {
@@ -77,7 +77,7 @@ impl Cards {
         };
         let Some(command) = project.commands.get_mut(id).map(Arc::make_mut) else { return };
         command.policy = policy;
-        if let Some(icon) = icon::like(&wanted.name) {
+        if let Some(icon) = icon::for_name(&wanted.name) {
             command.icons = widgets::builtin_icons(icon);
         }
     }

@@ -3,7 +3,7 @@
 use crate::project::icons;
 
 /// Each icon, with other words that it suits.
-const LIKENESSES: [(&str, &[&str]); 16] = [
+const SYNONYMS: [(&str, &[&str]); 16] = [
     ("air", &["breathe", "oxygen", "vent"]),
     ("bed", &["bunk", "cot", "hammock"]),
     ("creature", &["animal", "beast", "monster"]),
@@ -23,17 +23,17 @@ const LIKENESSES: [(&str, &[&str]); 16] = [
 ];
 
 /// Returns the icon for the first word of `name` that has one.
-pub fn like(name: &str) -> Option<&'static str> {
+pub fn for_name(name: &str) -> Option<&'static str> {
     let name = name.trim().to_lowercase();
     let words = name.split(|it: char| !it.is_alphanumeric());
     [name.as_str()].into_iter().chain(words).find_map(|word| {
-        let similar = || LIKENESSES.iter().find(|(_, words)| words.contains(&word));
+        let similar = || SYNONYMS.iter().find(|(_, words)| words.contains(&word));
         icons::builtin_names().find(|icon| *icon == word).or_else(|| Some(similar()?.0))
     })
 }
 
 /// Returns the first of `choices` that is not taken, so that two new assets look different.
-pub fn free<'a>(choices: &[&'a str], is_taken: impl Fn(&str) -> bool) -> &'a str {
+pub fn first_unused<'a>(choices: &[&'a str], is_taken: impl Fn(&str) -> bool) -> &'a str {
     choices.iter().find(|icon| !is_taken(icon)).unwrap_or(&choices[0])
 }
 
@@ -44,9 +44,9 @@ mod tests {
     #[test]
     fn a_word_of_the_name_finds_an_icon_that_exists() {
         assert_eq!(
-            ["Water pump", "Oak Tree", "Attack-move", "水泵"].map(like),
+            ["Water pump", "Oak Tree", "Attack-move", "水泵"].map(for_name),
             [Some("machine"), Some("tree"), Some("attack"), None]
         );
-        assert!(LIKENESSES.iter().all(|(icon, _)| icons::builtin_names().any(|it| it == *icon)));
+        assert!(SYNONYMS.iter().all(|(icon, _)| icons::builtin_names().any(|it| it == *icon)));
     }
 }

@@ -7,13 +7,13 @@ use crate::model::{
     ActorKind, AssetKind, Choice, Command, CommandId, KindId, Tag, TagDeclaration, TargetType,
     capitalized,
 };
-use crate::project::{Project, Wanted, ancestry, flatten};
+use crate::project::{NewAssetOptions, Project, ancestry, flatten};
 
-const STACK: u32 = 20;
-const LOAD: u32 = 5;
+const STACK_SIZE: u32 = 20;
+const WORKER_CAPACITY: u32 = 5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Sort {
+pub enum KindPreset {
     #[default]
     Unit,
     Worker,
@@ -22,7 +22,7 @@ pub enum Sort {
     Group,
 }
 
-impl Choice for Sort {
+impl Choice for KindPreset {
     const ALL: &'static [Self] = &[Self::Unit, Self::Worker, Self::Object, Self::Item, Self::Group];
 
     fn label(self) -> &'static str {
@@ -46,37 +46,38 @@ impl Choice for Sort {
     }
 }
 
-impl Sort {
+impl KindPreset {
     pub fn create(self, project: &mut Project, name: &str) -> KindId {
         let id = KindId(project.free_id(AssetKind::ActorKind, name));
-        let wanted = Wanted { name: name.to_owned(), ..Wanted::default() };
+        let wanted = NewAssetOptions { name: name.to_owned(), ..NewAssetOptions::default() };
         project.create(&AssetKind::ActorKind.with_id(&id), &wanted);
         let unit = ActorKind::clone(&project.kinds[&id]);
         let bare = ActorKind { name: unit.name.clone(), ..ActorKind::default() };
-        let own = unshared(project, name);
+        let own = unique_tag_name(project, name);
         let (kind, icons): (_, &[&str]) = match self {
             Self::Unit => (unit, &["person"]),
-            Self::Worker => (worker(project, unit), &["person"]),
+            Self::Worker => (make_worker(project, unit), &["person"]),
             Self::Object => (
-                ActorKind { tags: vec![declared(project, "Object", &own)], ..bare },
+                ActorKind { tags: vec![declare_tag(project, "Object", &own)], ..bare },
                 &["crate", "machine", "house", "shelf", "rock", "plant"],
             ),
             Self::Item => {
-                let tags = vec![declared(project, "Item", &own)];
-                (ActorKind { tags, stack: Some(STACK), ..bare }, &["ore", "ingot", "meal"])
+                let tags = vec![declare_tag(project, "Item", &own)];
+                (ActorKind { tags, stack: Some(STACK_SIZE), ..bare }, &["ore", "ingot", "meal"])
             }
             Self::Group => (ActorKind { bodiless: true, ..bare }, &["banner"]),
         };
         let is_taken =
             |icon: &str| project.kinds.values().any(|it| it.icon.as_deref() == Some(icon));
-        let icon = Some(icon::like(name).unwrap_or(icon::free(icons, is_taken)).to_owned());
+        let icon =
+            Some(icon::for_name(name).unwrap_or(icon::first_unused(icons, is_taken)).to_owned());
         project.kinds.insert(id.clone(), Arc::new(ActorKind { icon, ..kind }));
         id
     }
 }
 
 /// Copies the needs and card of an existing worker. The first worker can only idle and walk.
-fn worker(project: &mut Project, mut unit: ActorKind) -> ActorKind {
+fn make_worker(project: &mut Project, mut unit: ActorKind) -> ActorKind {
     if let Some(model) = project.kinds.values().find(|kind| kind.worker) {
         let ActorKind { drifts, commands, capacity, default_command, .. } = ActorKind::clone(model);
         return ActorKind { worker: true, drifts, commands, capacity, default_command, ..unit };
@@ -85,7 +86,7 @@ fn worker(project: &mut Project, mut unit: ActorKind) -> ActorKind {
     let walk = project.kinds.values().flat_map(|kind| &kind.commands).find(is_walk).cloned();
     let idle = unit.default_command.get_or_insert_with(|| idle_command(project)).clone();
     let commands = [idle].into_iter().chain(walk).collect();
-    ActorKind { worker: true, commands, capacity: Some(LOAD), ..unit }
+    ActorKind { worker: true, commands, capacity: Some(WORKER_CAPACITY), ..unit }
 }
 
 /// Creates an idle command, for a project that has none.
@@ -99,7 +100,7 @@ fn idle_command(project: &mut Project) -> CommandId {
 }
 
 /// Numbers the tag of a second kind with the same name, or the first one's tasks would post on it.
-fn unshared(project: &Project, name: &str) -> String {
+fn unique_tag_name(project: &Project, name: &str) -> String {
     match project.kinds.values().filter(|kind| kind.name == name).count() {
         0 | 1 => name.to_owned(),
         count => format!("{name} {count}"),
@@ -107,11 +108,11 @@ fn unshared(project: &Project, name: &str) -> String {
 }
 
 /// Declares and returns the tag under `family` that is named after a kind: `Object.WaterPump`.
-pub fn declared(project: &mut Project, family: &str, name: &str) -> Tag {
+pub fn declare_tag(project: &mut Project, family: &str, name: &str) -> Tag {
     let words = name.split(|letter: char| !letter.is_alphanumeric());
     let own: String = words.map(capitalized).collect();
     let tag = Tag(if own.is_empty() { family.to_owned() } else { format!("{family}.{own}") });
-    if project.tags.iter().all(|known| known.name.folded() != tag.folded()) {
+    if project.tags.iter().all(|known| known.name.case_folded() != tag.case_folded()) {
         let declaration = TagDeclaration { name: tag.clone(), description: String::new() };
         Arc::make_mut(&mut project.tags).push(declaration);
     }

@@ -8,6 +8,6 @@ mod task_form;
 #[cfg(test)]
 mod tests;
 
-pub use command::Cards;
-pub use kind::Sort;
-pub use task::TaskPlan;
+pub use command::CardChoices;
+pub use kind::KindPreset;
+pub use task::TaskPreset;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::kind::declared;
-use super::{Sort, icon};
+use super::kind::declare_tag;
+use super::{KindPreset, icon};
 use crate::editor::widgets::builtin_icons;
 use crate::model::{
     ActionCall, ActorKind, AssetKind, Command, CommandId, Comparison, Destination, Drift, Expr,
@@ -13,29 +13,29 @@ use crate::model::{
 use crate::project::Project;
 
 /// The value at which an attribute that starts at zero stops rising.
-const FULL: f64 = 100.0;
+const ATTRIBUTE_MAX: f64 = 100.0;
 /// An attribute drifts through its whole range in this time, which is short enough to watch.
-const COURSE_SECONDS: f64 = 50.0;
+const DRIFT_SECONDS: f64 = 50.0;
 /// The fractions of that range at which upkeep is posted, a need starts, and a need becomes vital.
-const WORN: f64 = 0.5;
-const FELT: f64 = 0.7;
-const VITAL: f64 = 0.9;
+const UPKEEP_FRACTION: f64 = 0.5;
+const NEED_FRACTION: f64 = 0.7;
+const VITAL_FRACTION: f64 = 0.9;
 const WORK_SECONDS: f64 = 4.0;
 /// How far a worker detours to pick up another stack, and the argument that sets it.
-const DETOUR: f64 = 6.0;
-const FURTHER: &str = "more_within";
+const DETOUR_TILES: f64 = 6.0;
+const DETOUR_ARGUMENT: &str = "more_within";
 /// The state that a worker returns to for another stack.
-const FETCH: &str = "Fetch";
+const FETCH_STATE: &str = "Fetch";
 /// Enough to reach an object that blocks its tile, across a corner.
-const REACH: f64 = 1.5;
+const REACH_TILES: f64 = 1.5;
 /// An active need should outweigh most work.
 const NEED_WEIGHT: f64 = 10.0;
 
 #[derive(Clone, Debug, Default)]
-pub struct TaskPlan {
+pub struct TaskPreset {
     pub purpose: Purpose,
     /// If `None`, any object will do.
-    pub objects: Option<Objects>,
+    pub objects: Option<ObjectKind>,
     /// If empty, the purpose's default attribute is used.
     pub attribute: String,
     /// If `None`, a new command is created.
@@ -53,25 +53,25 @@ pub enum Purpose {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Objects {
-    Of(KindId),
+pub enum ObjectKind {
+    Existing(KindId),
     /// A new kind with this name.
     New(String),
 }
 
 /// The range through which an attribute drifts while no task restores it.
-pub(super) struct Course {
+pub(super) struct DriftRange {
     pub attribute: String,
     pub start: f64,
     pub end: f64,
 }
 
 impl Purpose {
-    pub(super) fn carries(self) -> bool {
+    pub(super) fn carries_items(self) -> bool {
         matches!(self, Self::Supply | Self::Haul)
     }
 
-    pub(super) fn usual_attribute(self) -> Option<&'static str> {
+    pub(super) fn default_attribute(self) -> Option<&'static str> {
         match self {
             Self::Upkeep => Some("wear"),
             Self::Need => Some("fatigue"),
@@ -80,21 +80,21 @@ impl Purpose {
     }
 }
 
-impl Course {
-    pub fn level(&self, share: f64) -> Real {
+impl DriftRange {
+    pub fn value_at(&self, share: f64) -> Real {
         Real::new(((self.start + (self.end - self.start) * share) * 100.0).round() / 100.0)
     }
 
-    fn is_past(&self) -> Comparison {
+    fn comparison(&self) -> Comparison {
         if self.end > self.start { Comparison::AtLeast } else { Comparison::AtMost }
     }
 
     /// A kind that has a drift of its own for the attribute keeps it.
-    fn start_in(&self, kind: &mut Arc<ActorKind>) {
+    fn add_drift_to(&self, kind: &mut Arc<ActorKind>) {
         if kind.drifts.iter().all(|drift| drift.attribute != self.attribute) {
             Arc::make_mut(kind).drifts.push(Drift {
                 attribute: self.attribute.clone(),
-                per_second: Real::new((self.end - self.start) / COURSE_SECONDS),
+                per_second: Real::new((self.end - self.start) / DRIFT_SECONDS),
                 until: Real::new(self.end),
                 when: Expr::Always,
             });
@@ -102,31 +102,32 @@ impl Course {
     }
 }
 
-impl TaskPlan {
+impl TaskPreset {
     /// An attribute that starts full runs out, and any other rises.
-    pub(super) fn course(&self, project: &Project) -> Option<Course> {
-        let (default_name, typed) = (self.purpose.usual_attribute()?, self.attribute.trim());
+    pub(super) fn drift_range(&self, project: &Project) -> Option<DriftRange> {
+        let (default_name, typed) = (self.purpose.default_attribute()?, self.attribute.trim());
         let attribute = if typed.is_empty() { default_name } else { typed }.to_owned();
         let start = project.settings.attributes.get(&attribute).map_or(0.0, |start| start.get());
-        Some(Course { attribute, start, end: if start > 0.0 { 0.0 } else { FULL } })
+        Some(DriftRange { attribute, start, end: if start > 0.0 { 0.0 } else { ATTRIBUTE_MAX } })
     }
 
-    pub(super) fn due(&self) -> f64 {
-        if self.purpose == Purpose::Need { FELT } else { WORN }
+    pub(super) fn threshold_fraction(&self) -> f64 {
+        if self.purpose == Purpose::Need { NEED_FRACTION } else { UPKEEP_FRACTION }
     }
 
     /// `id` must be free.
     pub fn create(&self, project: &mut Project, id: &str, name: &str) {
         let name = name.trim();
         if !project.kinds.values().any(|kind| kind.worker) {
-            Sort::Worker.create(project, "Worker");
+            KindPreset::Worker.create(project, "Worker");
         }
-        let kind = self.objects.as_ref().filter(|_| !self.purpose.carries()).map(|it| match it {
-            Objects::Of(kind) => kind.clone(),
-            Objects::New(name) => Sort::Object.create(project, name),
-        });
-        let objects = kind.as_ref().and_then(|kind| own_tag(project, kind));
-        let range = self.course(project);
+        let kind =
+            self.objects.as_ref().filter(|_| !self.purpose.carries_items()).map(|it| match it {
+                ObjectKind::Existing(kind) => kind.clone(),
+                ObjectKind::New(name) => KindPreset::Object.create(project, name),
+            });
+        let objects = kind.as_ref().and_then(|kind| ensure_unique_tag(project, kind));
+        let range = self.drift_range(project);
         if let Some(range) = &range {
             if !project.settings.attributes.contains_key(&range.attribute) {
                 let attributes = &mut Arc::make_mut(&mut project.settings).attributes;
@@ -134,10 +135,10 @@ impl TaskPlan {
             }
             if self.purpose == Purpose::Need {
                 for kind in project.kinds.values_mut().filter(|kind| kind.worker) {
-                    range.start_in(kind);
+                    range.add_drift_to(kind);
                 }
             } else if let Some(kind) = kind.as_ref().and_then(|id| project.kinds.get_mut(id)) {
-                range.start_in(kind);
+                range.add_drift_to(kind);
             }
         }
         let command = self.command.clone().unwrap_or_else(|| {
@@ -158,21 +159,21 @@ impl TaskPlan {
         project.task_types.insert(id.into(), Arc::new(task));
     }
 
-    fn posted(&self, range: Option<Course>) -> Posted {
+    fn posted(&self, range: Option<DriftRange>) -> Posted {
         match (self.purpose, range) {
             (Purpose::Supply, _) => Posted::ToSupply,
             (Purpose::Haul, _) => Posted::ToHaul,
             (_, None) => Posted::ByHand,
             (Purpose::Need, Some(range)) => Posted::ForNeed {
-                is: range.is_past(),
-                threshold: range.level(FELT),
-                vital_at: Some(range.level(VITAL)),
+                is: range.comparison(),
+                threshold: range.value_at(NEED_FRACTION),
+                vital_at: Some(range.value_at(VITAL_FRACTION)),
                 attribute: range.attribute,
             },
             (_, Some(range)) => Posted::While(Expr::Compare(
                 Box::new(Expr::Attribute(Box::new(Expr::Target), range.attribute.clone())),
-                range.is_past(),
-                Box::new(Expr::Number(range.level(WORN))),
+                range.comparison(),
+                Box::new(Expr::Number(range.value_at(UPKEEP_FRACTION))),
             )),
         }
     }
@@ -183,29 +184,29 @@ impl TaskPlan {
         name: &str,
         objects: Option<Tag>,
         objects_icon: Option<String>,
-        range: Option<&Course>,
+        range: Option<&DriftRange>,
     ) -> CommandId {
         let id = CommandId(project.free_id(AssetKind::Command, name));
         let tree = TreeId(project.free_id(AssetKind::Tree, name));
-        project.trees.insert(tree.clone(), Arc::new(in_turn(name, self.steps(range))));
+        project.trees.insert(tree.clone(), Arc::new(sequence_tree(name, self.steps(range))));
         let is_taken =
             |icon: &str| project.commands.values().any(|it| it.icons == builtin_icons(icon));
         let default_icon = match self.purpose {
             Purpose::Job | Purpose::Upkeep => {
-                icon::free(&["work", "repair", "build", "mine"], is_taken)
+                icon::first_unused(&["work", "repair", "build", "mine"], is_taken)
             }
             Purpose::Need => objects_icon.as_deref().unwrap_or("wait"),
             Purpose::Supply => "supply",
             Purpose::Haul => "sweep",
         };
-        let carries = self.purpose.carries();
+        let carries = self.purpose.carries_items();
         let mut command = Command {
             parent: project.base_command().cloned(),
             name: Some(name.to_owned()),
             description: Some(String::new()),
             target: Some(TargetType::Actor),
             runs: Some(Runs::StateTree(tree)),
-            icons: builtin_icons(icon::like(name).unwrap_or(default_icon)),
+            icons: builtin_icons(icon::for_name(name).unwrap_or(default_icon)),
             // An interrupted worker must not keep its load.
             on_end: carries.then(|| vec![ActionCall::new("drop", [])]),
             // A stack that is stored merges into the one that is there.
@@ -222,15 +223,22 @@ impl TaskPlan {
         id
     }
 
-    fn steps(&self, range: Option<&Course>) -> Vec<(&'static str, ActionCall)> {
-        let walk =
-            |to: Expr| ActionCall::new("move_to", [("to", to), ("within", Expr::number(REACH))]);
-        if self.purpose.carries() {
+    fn steps(&self, range: Option<&DriftRange>) -> Vec<(&'static str, ActionCall)> {
+        let walk = |to: Expr| {
+            ActionCall::new("move_to", [("to", to), ("within", Expr::number(REACH_TILES))])
+        };
+        if self.purpose.carries_items() {
             return vec![
                 ("Find", ActionCall::new("find_material", [])),
-                (FETCH, walk(Expr::Material)),
+                (FETCH_STATE, walk(Expr::Material)),
                 ("Take", ActionCall::new("pick_up", [])),
-                ("Find more", ActionCall::new("find_material", [(FURTHER, Expr::number(DETOUR))])),
+                (
+                    "Find more",
+                    ActionCall::new(
+                        "find_material",
+                        [(DETOUR_ARGUMENT, Expr::number(DETOUR_TILES))],
+                    ),
+                ),
                 ("Carry", walk(Expr::Destination)),
                 ("Put down", ActionCall::new("drop", [("into", Expr::Destination)])),
             ];
@@ -242,7 +250,7 @@ impl TaskPlan {
         };
         let restore = range.map(|range| {
             let attribute = Expr::Text(range.attribute.clone());
-            let to = range.level(0.0);
+            let to = range.value_at(0.0);
             let with = [("actor", restored), ("attribute", attribute), ("to", Expr::Number(to))];
             ("Restore", ActionCall::new("set_attribute", with))
         });
@@ -251,13 +259,13 @@ impl TaskPlan {
 }
 
 /// Returns a tag that only this kind has, and adds one if necessary.
-fn own_tag(project: &mut Project, id: &KindId) -> Option<Tag> {
+fn ensure_unique_tag(project: &mut Project, id: &KindId) -> Option<Tag> {
     let others = || project.kinds.iter().filter(|(other, _)| *other != id);
     let is_own = |tag: &&Tag| others().flat_map(|(_, it)| &it.tags).all(|it| !it.satisfies(tag));
     if let Some(tag) = project.kinds.get(id)?.tags.iter().find(is_own) {
         return Some(tag.clone());
     }
-    let tag = declared(project, "Object", &project.title(&AssetKind::ActorKind.with_id(id)));
+    let tag = declare_tag(project, "Object", &project.title(&AssetKind::ActorKind.with_id(id)));
     let kind = Arc::make_mut(project.kinds.get_mut(id)?);
     if !kind.tags.contains(&tag) {
         kind.tags.push(tag.clone());
@@ -267,7 +275,7 @@ fn own_tag(project: &mut Project, id: &KindId) -> Option<Tag> {
 
 /// Builds a tree with a state for each step. It fails if any step fails, and succeeds after the
 /// last. Finding another stack leads back to fetching it.
-fn in_turn(name: &str, steps: Vec<(&str, ActionCall)>) -> Tree {
+fn sequence_tree(name: &str, steps: Vec<(&str, ActionCall)>) -> Tree {
     let after = |on: Trigger, to: Destination| vec![Transition { on, to, ..Transition::default() }];
     let count = steps.len();
     let children = steps.into_iter().enumerate().map(|(index, (step, action))| {
@@ -275,8 +283,8 @@ fn in_turn(name: &str, steps: Vec<(&str, ActionCall)>) -> Tree {
         // The root has the task type's name, and no two states may share one.
         let named =
             |step: &str| if step == name { format!("{step} there") } else { step.to_owned() };
-        let transitions = if action.with.contains_key(FURTHER) {
-            let again = Destination::State(named(FETCH).as_str().into());
+        let transitions = if action.with.contains_key(DETOUR_ARGUMENT) {
+            let again = Destination::State(named(FETCH_STATE).as_str().into());
             [after(Trigger::Succeeded, again), after(Trigger::Failed, to)].concat()
         } else {
             after(Trigger::Succeeded, to)

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::task::{Objects, Purpose, TaskPlan};
+use super::task::{ObjectKind, Purpose, TaskPreset};
 use crate::editor::form::Form;
 use crate::editor::widgets::{self, Item, glyphs};
 use crate::model::{AssetKind, Choice, CommandId};
@@ -32,15 +32,15 @@ impl Choice for Purpose {
     }
 }
 
-impl TaskPlan {
+impl TaskPreset {
     pub fn ui(&mut self, ui: &mut Ui, form: &Form<'_>) {
         let project = form.project;
         widgets::dialog_row(ui, "For", "", |ui| widgets::choice_ui(ui, &mut self.purpose));
-        if !self.purpose.carries() {
+        if !self.purpose.carries_items() {
             let help = "Type a new name into the menu to make a kind.";
             widgets::dialog_row(ui, "Done at", help, |ui| self.objects_ui(ui, project));
         }
-        if let Some(default_name) = self.purpose.usual_attribute() {
+        if let Some(default_name) = self.purpose.default_attribute() {
             let help = "If the project has no attribute with this name, it is added.";
             widgets::dialog_row(ui, "Attribute", help, |ui| {
                 let field = widgets::text_ui(ui, &mut self.attribute, default_name);
@@ -57,11 +57,11 @@ impl TaskPlan {
             };
             self.command = widgets::pick(&button, items).unwrap_or_else(|| self.command.clone());
         });
-        ui.label(self.outcome(project));
+        ui.label(self.summary(project));
     }
 
-    pub fn obstacle(&self) -> Option<&'static str> {
-        let needs_objects = self.purpose.usual_attribute().is_some();
+    pub fn disabled_reason(&self) -> Option<&'static str> {
+        let needs_objects = self.purpose.default_attribute().is_some();
         (needs_objects && self.objects.is_none()).then_some("Choose a kind for Done at first")
     }
 
@@ -69,19 +69,20 @@ impl TaskPlan {
         const ANY: &str = "Any object";
         let title = |id: &str| project.title(&AssetKind::ActorKind.with_id(id));
         let shown = match &self.objects {
-            None if self.obstacle().is_some() => "Choose or name a kind…".to_owned(),
+            None if self.disabled_reason().is_some() => "Choose or name a kind…".to_owned(),
             None => ANY.to_owned(),
-            Some(Objects::Of(id)) => title(id),
-            Some(Objects::New(name)) => format!("{name} (new)"),
+            Some(ObjectKind::Existing(id)) => title(id),
+            Some(ObjectKind::New(name)) => format!("{name} (new)"),
         };
         let picked = widgets::pick_with(&widgets::dropdown(ui, &shown), true, |typed| {
             let any = (self.purpose == Purpose::Job).then(|| Item::new(ANY, None));
             let mut kinds: Vec<_> = project.kinds.iter().filter(|(_, it)| !it.bodiless).collect();
             kinds.sort_by_key(|(_, kind)| kind.default_command.is_some());
-            let existing =
-                kinds.iter().map(|&(id, _)| Item::new(title(id), Some(Objects::Of(id.clone()))));
+            let existing = kinds
+                .iter()
+                .map(|&(id, _)| Item::new(title(id), Some(ObjectKind::Existing(id.clone()))));
             let new = (!typed.is_empty()).then(|| {
-                let objects = Some(Objects::New(typed.to_owned()));
+                let objects = Some(ObjectKind::New(typed.to_owned()));
                 Item::new(format!("New kind “{typed}”"), objects).glyph(glyphs::PLUS)
             });
             any.into_iter().chain(existing).chain(new).collect()
@@ -91,16 +92,16 @@ impl TaskPlan {
         }
     }
 
-    fn outcome(&self, project: &Project) -> String {
+    fn summary(&self, project: &Project) -> String {
         let mut sentences = vec![self.purpose.help().to_owned()];
-        if let Some(range) = self.course(project) {
+        if let Some(range) = self.drift_range(project) {
             let (owner, then) = match self.purpose {
                 Purpose::Need => ("worker", "the need starts"),
                 _ => ("object", "a task is posted"),
             };
             let direction = if range.end > range.start { "rises" } else { "falls" };
             let attribute = &range.attribute;
-            let due = range.level(self.due());
+            let due = range.value_at(self.threshold_fraction());
             sentences.push(format!("Each {owner}’s {attribute} {direction}, and at {due} {then}."));
         }
         if !project.kinds.values().any(|kind| kind.worker) {

@@ -1,5 +1,5 @@
-use super::task::{Objects, Purpose};
-use super::{Sort, TaskPlan};
+use super::task::{ObjectKind, Purpose};
+use super::{KindPreset, TaskPreset};
 use crate::model::Choice;
 use crate::project::{Project, check, samples};
 
@@ -16,12 +16,12 @@ fn whatever_it_is_called_a_preset_leaves_no_error() {
         for name in ["Work", "a.b, \"c\"", "…", "水泵"] {
             let mut project = start.clone();
             for &purpose in Purpose::ALL {
-                let objects = Some(Objects::New(name.to_owned()));
+                let objects = Some(ObjectKind::New(name.to_owned()));
                 let id = project.free_id(crate::model::AssetKind::TaskType, name);
-                let preset = TaskPlan { purpose, objects, ..TaskPlan::default() };
+                let preset = TaskPreset { purpose, objects, ..TaskPreset::default() };
                 preset.create(&mut project, &id, name);
             }
-            for preset in Sort::ALL {
+            for preset in KindPreset::ALL {
                 preset.create(&mut project, name);
             }
             assert_no_error(&project, name);
@@ -32,7 +32,7 @@ fn whatever_it_is_called_a_preset_leaves_no_error() {
 #[test]
 fn two_objects_of_one_name_share_no_tag() {
     let mut project = crate::project::samples::load("starter");
-    let [first, second] = [(); 2].map(|()| Sort::Object.create(&mut project, "Bed"));
+    let [first, second] = [(); 2].map(|()| KindPreset::Object.create(&mut project, "Bed"));
     let tags = [first, second].map(|id| project.kinds[&id].tags[0].0.clone());
     assert_eq!(tags, ["Object.Bed", "Object.Bed2"]);
 }
@@ -40,6 +40,7 @@ fn two_objects_of_one_name_share_no_tag() {
 #[test]
 fn two_new_objects_look_different() {
     let mut project = samples::load("starter");
-    let [first, second] = ["Altar", "Well"].map(|name| Sort::Object.create(&mut project, name));
+    let [first, second] =
+        ["Altar", "Well"].map(|name| KindPreset::Object.create(&mut project, name));
     assert_ne!(project.kinds[&first].icon, project.kinds[&second].icon);
 }

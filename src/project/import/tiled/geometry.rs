@@ -11,7 +11,7 @@ const ELLIPSE_CORNERS: u32 = 64;
 
 #[derive(Clone, Copy)]
 pub struct Projection {
-    pub tile: Location,
+    pub tile_pixels: Location,
     pub is_isometric: bool,
 }
 
@@ -26,7 +26,7 @@ struct Sprite {
     corner: Location,
     size: Location,
     /// The size before scaling.
-    image: Location,
+    image_size: Location,
     gid: Gid,
 }
 
@@ -64,16 +64,17 @@ impl Sprite {
     fn shapes<'a>(&'a self, tile: &'a Tile) -> impl Iterator<Item = Outline> + 'a {
         tile.collision_shapes.iter().filter_map(|shape| {
             Some(Outline::of(shape)?.map(|point| {
-                let at = shape.at + turned(point, shape.rotation);
-                let share =
-                    self.gid.flipped(Location::new(at.x / self.image.x, at.y / self.image.y));
+                let at = shape.at + rotated(point, shape.rotation);
+                let share = self
+                    .gid
+                    .flipped(Location::new(at.x / self.image_size.x, at.y / self.image_size.y));
                 self.corner + Location::new(share.x * self.size.x, share.y * self.size.y)
             }))
         })
     }
 }
 
-fn turned(point: Location, degrees: f64) -> Location {
+fn rotated(point: Location, degrees: f64) -> Location {
     let (sin, cos) = degrees.to_radians().sin_cos();
     Location::new(point.x * cos - point.y * sin, point.x * sin + point.y * cos)
 }
@@ -87,32 +88,34 @@ fn rounded(at: Location) -> Location {
 impl Projection {
     /// Converts an offset in screen pixels to tiles.
     pub fn in_tiles(self, pixels: Location) -> Location {
-        let (x, y) = (pixels.x / self.tile.x, pixels.y / self.tile.y);
+        let (x, y) = (pixels.x / self.tile_pixels.x, pixels.y / self.tile_pixels.y);
         if self.is_isometric { Location::new(y + x, y - x) } else { Location::new(x, y) }
     }
 
     /// Converts an object's local point to map tiles. `offset` is that of its layer.
-    fn place(self, object: &Object, offset: Location, point: Location) -> Location {
-        let (tile, mut shown) = (self.tile, point);
+    fn project_point(self, object: &Object, offset: Location, point: Location) -> Location {
+        let (tile, mut shown) = (self.tile_pixels, point);
         if self.is_isometric && !matches!(object.shape, Shape::Tile(..)) {
             shown = Location::new((point.x - point.y) * tile.x / tile.y, point.x + point.y) * 0.5;
         }
         // An isometric map measures both of its axes in tile heights.
         let across = if self.is_isometric { tile.y } else { tile.x };
         let anchor = Location::new(object.at.x / across, object.at.y / tile.y);
-        rounded(anchor + self.in_tiles(turned(shown, object.rotation) + offset))
+        rounded(anchor + self.in_tiles(rotated(shown, object.rotation) + offset))
     }
 
     fn image_size(self, tileset: &Tileset, gid: Gid) -> Location {
         let own = tileset.tiles.get(&gid.number()).and_then(|tile| tile.size);
-        own.or(Some(tileset.tile_size)).filter(|it| it.x > 0.0 && it.y > 0.0).unwrap_or(self.tile)
+        own.or(Some(tileset.tile_size))
+            .filter(|it| it.x > 0.0 && it.y > 0.0)
+            .unwrap_or(self.tile_pixels)
     }
 
     fn sprite(self, object: &Object) -> Option<Sprite> {
         let Shape::Tile(tileset, gid) = &object.shape else { return None };
-        let image = self.image_size(tileset, *gid);
+        let image_size = self.image_size(tileset, *gid);
         // Old maps give a tile object no size.
-        let size = if object.size == Location::default() { image } else { object.size };
+        let size = if object.size == Location::default() { image_size } else { object.size };
         let (right, down) = match tileset.alignment.as_str() {
             "topleft" => (0.0, 0.0),
             "top" => (0.5, 0.0),
@@ -126,31 +129,31 @@ impl Projection {
             _ => (if self.is_isometric { 0.5 } else { 0.0 }, 1.0),
         };
         let corner = Location::new(
-            size.x * (tileset.offset.x / image.x - right),
-            size.y * (tileset.offset.y / image.y - down),
+            size.x * (tileset.offset.x / image_size.x - right),
+            size.y * (tileset.offset.y / image_size.y - down),
         );
-        Some(Sprite { corner, size, image, gid: *gid })
+        Some(Sprite { corner, size, image_size, gid: *gid })
     }
 
     /// Returns the lowest part of a sprite, one tile high.
-    fn foot(self, sprite: &Sprite) -> Outline {
-        let height = sprite.size.y.min(self.tile.y);
+    fn footprint(self, sprite: &Sprite) -> Outline {
+        let height = sprite.size.y.min(self.tile_pixels.y);
         let corner = sprite.corner + Location::new(0.0, sprite.size.y - height);
         Outline::rectangle(corner, Location::new(sprite.size.x, height))
     }
 
     /// Returns the center of an object's footprint if it is a tile, or else of its shape.
-    pub fn stand(self, object: &Object, offset: Location) -> Location {
+    pub fn standing_point(self, object: &Object, offset: Location) -> Location {
         let middle = |points: &[Location]| {
             points.iter().fold(Location::default(), |sum, &it| sum + it)
                 * (1.0 / points.len().max(1) as f64)
         };
         let point = match (self.sprite(object), &object.shape) {
-            (Some(sprite), _) => middle(&self.foot(&sprite).points),
+            (Some(sprite), _) => middle(&self.footprint(&sprite).points),
             (_, Shape::Polygon(points) | Shape::Polyline(points)) => middle(points),
             _ => object.size * 0.5,
         };
-        self.place(object, offset, point)
+        self.project_point(object, offset, point)
     }
 
     /// Returns what an object blocks: its shape, its tile's collision shapes, or its footprint.
@@ -159,20 +162,24 @@ impl Projection {
         if let Some(sprite) = self.sprite(object) {
             outlines.extend(object.tile().into_iter().flat_map(|tile| sprite.shapes(tile)));
             if outlines.is_empty() {
-                outlines.push(self.foot(&sprite));
+                outlines.push(self.footprint(&sprite));
             }
         }
-        outlines.into_iter().map(|it| it.map(|point| self.place(object, offset, point))).collect()
+        outlines
+            .into_iter()
+            .map(|it| it.map(|point| self.project_point(object, offset, point)))
+            .collect()
     }
 
     /// Returns the collision shapes of a tile that is painted at 0, 0.
     pub fn tile_outlines(self, tileset: &Tileset, tile: &Tile, gid: Gid) -> Vec<Outline> {
-        let image = self.image_size(tileset, gid);
-        let size = if gid.swaps_axes() { Location::new(image.y, image.x) } else { image };
+        let image_size = self.image_size(tileset, gid);
+        let size =
+            if gid.swaps_axes() { Location::new(image_size.y, image_size.x) } else { image_size };
         // Images are anchored at the cell's bottom left. An isometric cell's origin is its top.
-        let left = if self.is_isometric { -self.tile.x / 2.0 } else { 0.0 };
-        let corner = tileset.offset + Location::new(left, self.tile.y - size.y);
-        let sprite = Sprite { corner, size, image, gid };
+        let left = if self.is_isometric { -self.tile_pixels.x / 2.0 } else { 0.0 };
+        let corner = tileset.offset + Location::new(left, self.tile_pixels.y - size.y);
+        let sprite = Sprite { corner, size, image_size, gid };
         sprite.shapes(tile).map(|it| it.map(|point| rounded(self.in_tiles(point)))).collect()
     }
 }

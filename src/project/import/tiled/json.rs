@@ -4,17 +4,18 @@ use serde_json::{Map, Value};
 
 use super::element::Element;
 use super::tile_data::SAVE_AGAIN;
-use crate::project::import::Flaw;
+use crate::project::import::FileError;
 
 type Fields = Map<String, Value>;
 
-pub fn parse(text: &str) -> Result<Value, Flaw> {
+pub fn parse(text: &str) -> Result<Value, FileError> {
     serde_json::from_str(text).map_err(|error| {
-        Flaw::new(format!("the JSON is not well formed: {error}"), SAVE_AGAIN).at(error.line())
+        FileError::new(format!("the JSON is not well formed: {error}"), SAVE_AGAIN)
+            .at_line(error.line())
     })
 }
 
-pub fn read(text: &str) -> Result<Element, Flaw> {
+pub fn read(text: &str) -> Result<Element, FileError> {
     let root = parse(text)?;
     // Files have had a `type` since Tiled 1.0.
     let name = match root["type"].as_str() {

@@ -4,23 +4,23 @@ mod document;
 mod element;
 mod geometry;
 mod json;
-mod marks;
 mod objects;
 mod properties;
 mod raster;
 mod tile_data;
+mod wall_marks;
 mod walls;
 
 use std::path::Path;
 
 use super::report::quoted;
-use super::{Flaw, Refusal, Report, Walls};
+use super::{FileError, ImportError, Report, Walls};
 use crate::model::{GROUND, Location, Map, PlacedActor, WALL};
 use crate::project::Project;
 use element::Element;
-use objects::Cast;
-use raster::Effort;
-use walls::{Doubt, WallFinder};
+use objects::ActorObjects;
+use raster::WorkBudget;
+use walls::{WallError, WallFinder};
 
 pub fn read(
     file: &Path,
@@ -28,16 +28,18 @@ pub fn read(
     walls: &Walls,
     project: &Project,
     report: &mut Report,
-) -> Result<(Vec<String>, Vec<PlacedActor>), Refusal> {
-    let (in_file, effort) = (|error: Flaw| error.within(file), &Effort::default());
+) -> Result<(Vec<String>, Vec<PlacedActor>), ImportError> {
+    let (in_file, budget) = (|error: FileError| error.in_file(file), &WorkBudget::default());
     let root = Element::read(text).map_err(in_file)?;
     let map = &document::load(file, &root)?;
-    let cast = Cast::find(map, project, effort, report).map_err(in_file)?;
+    let cast = ActorObjects::find(map, project, budget, report).map_err(in_file)?;
     let mask =
-        WallFinder { map, cast: &cast, effort }.find(walls, report).map_err(
+        WallFinder { map, actors: &cast, budget }.find(walls, report).map_err(
             |error| match error {
-                Doubt::Flawed(error) => in_file(error),
-                Doubt::Unclear { why, choices } => Refusal::WhichWalls { why, choices },
+                WallError::InvalidFile(error) => in_file(error),
+                WallError::Ambiguous { why, choices } => {
+                    ImportError::AmbiguousWalls { why, choices }
+                }
             },
         )?;
     let rows = mask.walls.chunks(mask.bounds.columns().count());
@@ -45,20 +47,20 @@ pub fn read(
         rows.map(|row| row.iter().map(|&is_wall| if is_wall { WALL } else { GROUND }).collect());
     let ground = Map { rows: rows.collect(), ..Map::default() };
 
-    if !map.images.is_empty() {
-        report.leave_out(format!("Image layers: {}.", quoted(&map.images)));
+    if !map.image_layers.is_empty() {
+        report.add_skipped(format!("Image layers: {}.", quoted(&map.image_layers)));
     }
     if !map.layer_properties.is_empty() {
-        report.leave_out(format!(
+        report.add_skipped(format!(
             "Properties of the map and its layers, which objects do not inherit: {}.",
             quoted(&Vec::from_iter(&map.layer_properties))
         ));
     }
     let (left, top) = (mask.bounds.columns().start, mask.bounds.rows().start);
     if (left, top) != (0, 0) {
-        report.remark(format!("The map is infinite. Tiled's tile {left}, {top} is 0, 0 here."));
+        report.note(format!("The map is infinite. Tiled's tile {left}, {top} is 0, 0 here."));
     }
     let origin = Location::new(left as f64, top as f64);
-    let actors = objects::place(cast.spots, origin, &ground, project, report);
+    let actors = objects::place_actors(cast.objects, origin, &ground, project, report);
     Ok((ground.rows, actors))
 }

@@ -5,55 +5,55 @@ use std::rc::Rc;
 
 use super::document::{Document, Object};
 use super::properties::Property;
-use super::raster::Effort;
-use crate::model::{ActorName, KindId, Location, Map, PlacedActor, Real, counted, suggest};
+use super::raster::WorkBudget;
+use crate::model::{ActorName, KindId, Location, Map, PlacedActor, Real, pluralize, suggest};
 use crate::project::Project;
 use crate::project::import::report::{excerpt, quoted};
-use crate::project::import::{Flaw, Report};
+use crate::project::import::{FileError, Report};
 
 /// The cost of copying a property, in steps of the [`WorkBudget`].
 const PROPERTY_STEPS: usize = 64;
 
 /// An object whose class names an actor kind.
-pub struct Spot {
-    number: u32,
+pub struct ActorObject {
+    object_id: u32,
     name: String,
     kind: KindId,
     /// The position in Tiled's tiles, where whole coordinates are corners. `None` if bodiless.
-    middle: Option<Location>,
+    position: Option<Location>,
     /// The properties, keyed by their names in lower case.
     properties: BTreeMap<String, String>,
 }
 
-impl Spot {
+impl ActorObject {
     fn label(&self) -> String {
         let name = if self.name.is_empty() { &self.kind.0 } else { &self.name };
-        format!("Object {}, {}", self.number, excerpt(name))
+        format!("Object {}, {}", self.object_id, excerpt(name))
     }
 }
 
-pub struct Cast {
-    pub spots: Vec<Spot>,
-    kinds: HashMap<Rc<str>, Option<KindId>>,
+pub struct ActorObjects {
+    pub objects: Vec<ActorObject>,
+    kinds_by_class: HashMap<Rc<str>, Option<KindId>>,
 }
 
-impl Cast {
+impl ActorObjects {
     pub fn find(
         map: &Document<'_>,
         project: &Project,
-        budget: &Effort,
+        budget: &WorkBudget,
         report: &mut Report,
-    ) -> Result<Self, Flaw> {
-        let mut actors = Self { spots: Vec::new(), kinds: HashMap::new() };
+    ) -> Result<Self, FileError> {
+        let mut actors = Self { objects: Vec::new(), kinds_by_class: HashMap::new() };
         let mut unknown = BTreeMap::<&str, usize>::new();
         let named =
             map.layers.iter().flat_map(|layer| layer.objects()).filter(|it| !it.name.is_empty());
         let names: HashMap<u32, &str> = named.map(|object| (object.id, &*object.name)).collect();
         for layer in &map.layers {
-            let is_wall_layer = layer.is_marked() || layer.is_named_as_walls();
+            let is_wall_layer = layer.is_marked_as_walls() || layer.is_named_as_walls();
             for object in layer.objects() {
                 budget.spend(object.class.len() + object.name.len())?;
-                let kind = actors.kinds.entry(Rc::clone(&object.class));
+                let kind = actors.kinds_by_class.entry(Rc::clone(&object.class));
                 let Some(kind) = kind.or_insert_with(|| kind_named(&object.class, project)).clone()
                 else {
                     // A marked tile with a class may still be meant as an actor, so it is reported.
@@ -64,10 +64,11 @@ impl Cast {
                 };
                 budget.spend(object.properties.count() * PROPERTY_STEPS)?;
                 let is_placed = !project.kinds[&kind].bodiless;
-                let mut spot = Spot {
-                    number: object.id,
+                let mut spot = ActorObject {
+                    object_id: object.id,
                     name: object.name.to_string(),
-                    middle: is_placed.then(|| map.projection.stand(object, layer.offset)),
+                    position: is_placed
+                        .then(|| map.projection.standing_point(object, layer.offset)),
                     kind,
                     properties: BTreeMap::new(),
                 };
@@ -77,34 +78,34 @@ impl Cast {
                             budget.spend(name.len() + text.map_or(0, str::len))?;
                             spot.properties.extend(text.map(|it| (name.to_owned(), it.to_owned())));
                         }
-                        Err(why) => report.leave_out(format!(
+                        Err(why) => report.add_skipped(format!(
                             "{}: its {}, {why}.",
                             spot.label(),
                             excerpt(name)
                         )),
                     }
                 }
-                actors.spots.push(spot);
+                actors.objects.push(spot);
             }
         }
         for entry in unknown.into_iter().filter(|&(_, count)| count > 0) {
-            note_unknown(entry, project, report);
+            report_unknown_class(entry, project, report);
         }
         Ok(actors)
     }
 
     pub fn kind_of(&self, object: &Object) -> Option<&KindId> {
-        self.kinds.get(&object.class)?.as_ref()
+        self.kinds_by_class.get(&object.class)?.as_ref()
     }
 
-    pub fn places(&self) -> impl Iterator<Item = Location> {
-        self.spots.iter().filter_map(|spot| spot.middle)
+    pub fn positions(&self) -> impl Iterator<Item = Location> {
+        self.objects.iter().filter_map(|spot| spot.position)
     }
 }
 
-fn note_unknown((class, count): (&str, usize), project: &Project, report: &mut Report) {
-    let objects = counted(count, "object");
-    report.leave_out(if class.is_empty() {
+fn report_unknown_class((class, count): (&str, usize), project: &Project, report: &mut Report) {
+    let objects = pluralize(count, "object");
+    report.add_skipped(if class.is_empty() {
         format!("{objects} with no class. An actor's class is the id of its kind.")
     } else {
         let fix = suggest(class, project.kinds.keys().map(|id| &**id));
@@ -147,8 +148,8 @@ fn kind_named(class: &str, project: &Project) -> Option<KindId> {
 }
 
 /// `origin` is the Tiled tile that is 0, 0 in `map`. Actors that cannot stand there are skipped.
-pub fn place(
-    spots: Vec<Spot>,
+pub fn place_actors(
+    spots: Vec<ActorObject>,
     origin: Location,
     map: &Map,
     project: &Project,
@@ -158,8 +159,9 @@ pub fn place(
     for spot in spots {
         // Here, whole coordinates are the centers of tiles.
         let rounded = |it: f64| ((it - 0.5) * 1000.0).round() / 1000.0 + 0.0;
-        let at =
-            spot.middle.map(|it| Location::new(rounded(it.x - origin.x), rounded(it.y - origin.y)));
+        let at = spot
+            .position
+            .map(|it| Location::new(rounded(it.x - origin.x), rounded(it.y - origin.y)));
         let is_unit = project.kinds[&spot.kind].default_command.is_some();
         let fault = at.and_then(|at| match map.tile_at(at) {
             None => Some(format!("it is off the map, at {at}")),
@@ -169,14 +171,14 @@ pub fn place(
             Some(_) => None,
         });
         if let Some(fault) = fault {
-            report.leave_out(format!("{}: {fault}.", spot.label()));
+            report.add_skipped(format!("{}: {fault}.", spot.label()));
             continue;
         }
         let mut actor = PlacedActor { kind: spot.kind.clone(), at, ..PlacedActor::default() };
         for (name, value) in &spot.properties {
             match set_property(&mut actor, name, value, project) {
                 Some(true) => {}
-                Some(false) => report.leave_out(format!(
+                Some(false) => report.add_skipped(format!(
                     "{}: its {name} of {}, which is not a number that it can have.",
                     spot.label(),
                     excerpt(value)
@@ -188,11 +190,11 @@ pub fn place(
     }
     if !unused.is_empty() {
         let unused = quoted(&Vec::from_iter(unused));
-        report.leave_out(format!(
+        report.add_skipped(format!(
             "Properties other than team, squad, count and attributes: {unused}."
         ));
     }
-    give_names(placed, report)
+    assign_names(placed, report)
 }
 
 /// Returns whether the value is valid, or `None` if the property means nothing to an actor.
@@ -221,7 +223,10 @@ fn set_property(
 }
 
 /// Objects keep their names where they can. The others are numbered.
-fn give_names(mut placed: Vec<(Spot, PlacedActor)>, report: &mut Report) -> Vec<PlacedActor> {
+fn assign_names(
+    mut placed: Vec<(ActorObject, PlacedActor)>,
+    report: &mut Report,
+) -> Vec<PlacedActor> {
     let mut taken: HashSet<ActorName> =
         placed.iter().filter_map(|(_, it)| it.squad.clone()).collect();
     for (spot, actor) in placed.iter_mut().filter(|(spot, _)| !spot.name.is_empty()) {
@@ -238,7 +243,7 @@ fn give_names(mut placed: Vec<(Spot, PlacedActor)>, report: &mut Report) -> Vec<
             actor.name = ActorName(format!("{stem} {count}"));
         }
         if !spot.name.is_empty() {
-            report.remark(format!(
+            report.note(format!(
                 "{}: its name is taken, so it is {}.",
                 spot.label(),
                 excerpt(&actor.name)

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::element::Element;
 use super::json;
-use crate::project::import::{Flaw, Refusal, read_text};
+use crate::project::import::{FileError, ImportError, read_text};
 
 #[derive(Clone, Debug)]
 pub enum Property {
@@ -30,7 +30,8 @@ pub struct Properties(Vec<Rc<BTreeMap<String, Property>>>);
 
 impl Properties {
     pub fn of(element: &Element) -> Self {
-        let listed = element.all("properties").flat_map(|list| list.all("property"));
+        let listed =
+            element.children_named("properties").flat_map(|list| list.children_named("property"));
         Self::new(listed.map(|it| {
             // A multi-line value is stored as the element's text.
             let value =
@@ -45,7 +46,7 @@ impl Properties {
         Self(Vec::from_iter((!table.is_empty()).then(|| Rc::new(table))))
     }
 
-    pub fn over(&self, inherited: &Self) -> Self {
+    pub fn layered_over(&self, inherited: &Self) -> Self {
         Self([&inherited.0[..], &self.0].concat())
     }
 
@@ -73,11 +74,11 @@ impl Properties {
 
 /// The default values of each custom class.
 #[derive(Default)]
-pub struct Classes(HashMap<String, Properties>);
+pub struct ClassDefaults(HashMap<String, Properties>);
 
-impl Classes {
+impl ClassDefaults {
     /// Loads them from the nearest Tiled project in the map's folder or above, if there is one.
-    pub fn around(map: &Path) -> Result<Self, Refusal> {
+    pub fn load_nearest(map: &Path) -> Result<Self, ImportError> {
         let map = std::path::absolute(map).unwrap_or_else(|_| map.to_owned());
         let in_folder = |folder: &Path| {
             let files = folder.read_dir().ok()?.flatten().map(|entry| entry.path());
@@ -88,12 +89,12 @@ impl Classes {
         };
         let mut classes = Self::default();
         for file in map.ancestors().skip(1).find_map(in_folder).unwrap_or_default() {
-            classes.read(&file).map_err(|error| error.within(&file))?;
+            classes.read(&file).map_err(|error| error.in_file(&file))?;
         }
         Ok(classes)
     }
 
-    fn read(&mut self, file: &Path) -> Result<(), Flaw> {
+    fn read(&mut self, file: &Path) -> Result<(), FileError> {
         let project = json::parse(&read_text(file)?)?;
         for class in project["propertyTypes"].as_array().into_iter().flatten() {
             let members = class["members"].as_array().into_iter().flatten().filter_map(|member| {
@@ -106,7 +107,7 @@ impl Classes {
         Ok(())
     }
 
-    pub fn complete(&self, class: &str, own: &Properties) -> Properties {
-        self.0.get(class).map_or_else(|| own.clone(), |defaults| own.over(defaults))
+    pub fn with_defaults(&self, class: &str, own: &Properties) -> Properties {
+        self.0.get(class).map_or_else(|| own.clone(), |defaults| own.layered_over(defaults))
     }
 }

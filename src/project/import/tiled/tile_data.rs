@@ -7,14 +7,14 @@ use base64::Engine;
 
 use super::document::Document;
 use super::element::Element;
-use super::raster::Effort;
+use super::raster::WorkBudget;
 use crate::model::Location;
 use crate::project::import::report::excerpt;
-use crate::project::import::{Flaw, maps};
+use crate::project::import::{FileError, maps};
 
 const BYTES_PER_TILE: usize = 4;
 /// Keeps sums of tile coordinates from overflowing.
-const FARTHEST_TILE: i64 = 1 << 30;
+const MAX_COORDINATE: i64 = 1 << 30;
 pub const SAVE_AGAIN: &str = "The file is damaged; get a whole copy, or save it again from Tiled";
 
 /// A rectangle of tiles, in Tiled's coordinates.
@@ -32,27 +32,28 @@ impl Bounds {
     }
 
     pub fn of_tile(tile: [i64; 2]) -> Self {
-        Self::new(tile.map(|it| it.clamp(-FARTHEST_TILE, FARTHEST_TILE)), [1, 1])
+        Self::new(tile.map(|it| it.clamp(-MAX_COORDINATE, MAX_COORDINATE)), [1, 1])
     }
 
     /// Returns the bounds that start at `corner` and have the element's width and height.
-    pub fn of(element: &Element, corner: [i64; 2]) -> Result<Self, Flaw> {
-        let (width, height) = maps::size(element.whole("width")?, element.whole("height")?)?;
+    pub fn of(element: &Element, corner: [i64; 2]) -> Result<Self, FileError> {
+        let (width, height) =
+            maps::checked_size(element.required("width")?, element.required("height")?)?;
         Ok(Self::new(corner, [width as i64, height as i64]))
     }
 
-    pub fn of_chunk(chunk: &Element) -> Result<Self, Flaw> {
+    pub fn of_chunk(chunk: &Element) -> Result<Self, FileError> {
         let near = |key: &str| {
-            let value = Some(chunk.whole::<i64>(key)?);
+            let value = Some(chunk.required::<i64>(key)?);
             value
-                .filter(|it| (-FARTHEST_TILE..FARTHEST_TILE).contains(it))
+                .filter(|it| (-MAX_COORDINATE..MAX_COORDINATE).contains(it))
                 .ok_or_else(|| chunk.bad_number(key))
         };
         Self::of(chunk, [near("x")?, near("y")?])
     }
 
     /// Returns the bounds of the points, without tiles that they only touch from the left or above.
-    pub fn around(points: &[Location]) -> Option<Self> {
+    pub fn enclosing(points: &[Location]) -> Option<Self> {
         let corner = |pick: fn(f64, f64) -> f64| {
             points.iter().copied().reduce(|a, b| Location::new(pick(a.x, b.x), pick(a.y, b.y)))
         };
@@ -86,9 +87,9 @@ impl Bounds {
     }
 
     /// Returns the width and the height, if they are valid for a map.
-    pub fn size(self) -> Result<(usize, usize), Flaw> {
+    pub fn size(self) -> Result<(usize, usize), FileError> {
         let length = |side: i64| u128::try_from(side).unwrap_or(0);
-        maps::size(length(self.right - self.left), length(self.bottom - self.top))
+        maps::checked_size(length(self.right - self.left), length(self.bottom - self.top))
     }
 }
 
@@ -111,7 +112,7 @@ impl Gid {
         self.0 & Self::NUMBER
     }
 
-    pub fn counted_from(self, first: u32) -> Self {
+    pub fn relative_to(self, first: u32) -> Self {
         Self(self.0 - first)
     }
 
@@ -131,19 +132,19 @@ impl Gid {
 pub fn for_each_tile(
     layer: &Element,
     map: &Document<'_>,
-    budget: &Effort,
-    mut visit: impl FnMut([i64; 2], Gid) -> Result<(), Flaw>,
-) -> Result<(), Flaw> {
+    budget: &WorkBudget,
+    mut visit: impl FnMut([i64; 2], Gid) -> Result<(), FileError>,
+) -> Result<(), FileError> {
     let damaged = |what: &str| {
         let message = format!("the layer {} {what}", excerpt(layer.get("name")));
-        layer.place(Flaw::new(message, SAVE_AGAIN))
+        layer.with_line(FileError::new(message, SAVE_AGAIN))
     };
     let parts: Vec<(&Element, Bounds)> = match (layer.child("data"), map.bounds) {
         (None, _) if map.is_infinite => Vec::new(),
         (Some(data), _) if map.is_infinite && data.text.is_empty() => data
-            .all("chunk")
+            .children_named("chunk")
             .map(|it| Ok((it, Bounds::of_chunk(it)?)))
-            .collect::<Result<_, Flaw>>()?,
+            .collect::<Result<_, FileError>>()?,
         (Some(_), _) if map.is_infinite => {
             return Err(damaged("is of an infinite map, but its tiles are in no chunks"));
         }
@@ -156,8 +157,8 @@ pub fn for_each_tile(
     for (part, bounds) in parts {
         let (width, height) = bounds.size()?;
         budget.spend(width * height)?;
-        let gids =
-            unpack(&part.text, packing, width * height + 1).map_err(|error| part.place(error))?;
+        let gids = unpack(&part.text, packing, width * height + 1)
+            .map_err(|error| part.with_line(error))?;
         if gids.len() != width * height {
             let found = if gids.len() > width * height {
                 "more".to_owned()
@@ -174,10 +175,14 @@ pub fn for_each_tile(
 }
 
 /// Decodes up to `most` tiles, since a few compressed bytes can unpack to any number.
-fn unpack(text: &str, [encoding, compression]: [&str; 2], most: usize) -> Result<Vec<u32>, Flaw> {
+fn unpack(
+    text: &str,
+    [encoding, compression]: [&str; 2],
+    most: usize,
+) -> Result<Vec<u32>, FileError> {
     let number = |word: &str| {
         let message = || format!("{} in a layer's data is not a tile number", excerpt(word.trim()));
-        word.trim().parse().map_err(|_| Flaw::new(message(), SAVE_AGAIN))
+        word.trim().parse().map_err(|_| FileError::new(message(), SAVE_AGAIN))
     };
     match (encoding, compression) {
         ("" | "csv", "") => text.trim().split_terminator(',').take(most).map(number).collect(),
@@ -186,18 +191,18 @@ fn unpack(text: &str, [encoding, compression]: [&str; 2], most: usize) -> Result
             let bytes = inflate(&compact, compression, most * BYTES_PER_TILE)?;
             match bytes.as_chunks::<BYTES_PER_TILE>() {
                 (tiles, []) => Ok(tiles.iter().copied().map(u32::from_le_bytes).collect()),
-                _ => Err(Flaw::new("a layer's data ends within a tile", SAVE_AGAIN)),
+                _ => Err(FileError::new("a layer's data ends within a tile", SAVE_AGAIN)),
             }
         }
-        _ => Err(unknown(&format!("{encoding} {compression}"))),
+        _ => Err(unknown_encoding(&format!("{encoding} {compression}"))),
     }
 }
 
-fn inflate(text: &str, compression: &str, most: usize) -> Result<Vec<u8>, Flaw> {
+fn inflate(text: &str, compression: &str, most: usize) -> Result<Vec<u8>, FileError> {
     let damaged = |why: &dyn std::fmt::Display| {
         let why = why.to_string();
         let why = why.trim_end_matches('.');
-        Flaw::new(format!("a layer's base64 data cannot be unpacked: {why}"), SAVE_AGAIN)
+        FileError::new(format!("a layer's base64 data cannot be unpacked: {why}"), SAVE_AGAIN)
     };
     let packed =
         base64::engine::general_purpose::STANDARD.decode(text).map_err(|it| damaged(&it))?;
@@ -207,14 +212,14 @@ fn inflate(text: &str, compression: &str, most: usize) -> Result<Vec<u8>, Flaw> 
         "zlib" => Box::new(flate2::bufread::ZlibDecoder::new(packed)),
         "gzip" => Box::new(flate2::bufread::GzDecoder::new(packed)),
         "zstd" => Box::new(zstd::Decoder::with_buffer(packed).map_err(|it| damaged(&it))?),
-        other => return Err(unknown(other)),
+        other => return Err(unknown_encoding(other)),
     };
     unpacked.take(most as u64).read_to_end(&mut bytes).map_err(|it| damaged(&it))?;
     Ok(bytes)
 }
 
-fn unknown(packing: &str) -> Flaw {
+fn unknown_encoding(packing: &str) -> FileError {
     let message =
         format!("{} is not a known tile encoding or compression", excerpt(packing.trim()));
-    Flaw::new(message, "In Tiled, set the map's tile layer format to CSV")
+    FileError::new(message, "In Tiled, set the map's tile layer format to CSV")
 }

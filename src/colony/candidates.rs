@@ -1,0 +1,202 @@
+//! A worker's candidate tasks, ordered by an upper bound on weight from straight-line distance.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::task::Posting;
+use super::task_grid::{TaskBounds, TaskCell, TaskChunk};
+use super::view::BoardView;
+use super::{TaskId, Urgency, Weight};
+use crate::model::{Location, SupplyScheme};
+use crate::runtime::program::TaskOrigin;
+use crate::runtime::{ActorId, Availability, Order, ReasonDetail, Target, TaskTypeIndex, Tick};
+
+const BOUND_COST_TILES: u64 = 2;
+
+/// The sort key of a task: urgency, then weight, then age.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct TaskRank {
+    pub urgency: Urgency,
+    /// The bits of a number that is not negative sort as the number does.
+    total: u64,
+    age: Reverse<TaskId>,
+}
+
+impl TaskRank {
+    /// An id that ranks as older than any task's. It marks a group.
+    const NO_TASK: TaskId = TaskId(0);
+    pub const HIGHEST: Self =
+        Self { urgency: Urgency::Vital, total: u64::MAX, age: Reverse(Self::NO_TASK) };
+
+    pub fn new(urgency: Urgency, total: f64, task: TaskId) -> Self {
+        Self { urgency, total: total.abs().to_bits(), age: Reverse(task) }
+    }
+}
+
+/// Yields each task that its type does not rule out, with an upper bound on its rank. A chunk or a
+/// cell is expanded only when it is the best entry left.
+pub(super) struct Candidates<'s, 'a> {
+    view: &'s BoardView<'a>,
+    worker: ActorId,
+    here: Option<Location>,
+    min_urgency: Urgency,
+    buffers: CandidateBuffers,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct CandidateBuffers {
+    groups: Vec<Group>,
+    /// Each entry is the task that its rank names, or else the group at its index in `groups`.
+    pending: BinaryHeap<(TaskRank, usize)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Group {
+    factors: TypeFactors,
+    task_type: TaskTypeIndex,
+    chunk: usize,
+    cell: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct TypeFactors {
+    /// The product of the type weight, preference and factors, unless those read the object.
+    base: Option<f64>,
+    need_urgency: Option<Urgency>,
+    aging: f64,
+    /// Whether the path has two legs, through a source, where it may cut a corner too.
+    is_via_source: bool,
+}
+
+impl<'s, 'a> Candidates<'s, 'a> {
+    pub fn new(view: &'s BoardView<'a>, worker: ActorId, min_urgency: Urgency) -> Self {
+        let (here, buffers) = (view.host.position(worker), view.buffers.take());
+        let mut candidates = Self { view, worker, here, min_urgency, buffers };
+        for (task_type, chunks) in view.board.task_grid.by_type() {
+            let mut chunks = chunks.peekable();
+            let sample = chunks
+                .peek()
+                .and_then(|chunk| view.board.postings.get(chunk.cells.first()?.1.tasks.first()?.0));
+            let is_live = view.pack.task_types.get(task_type).is_some();
+            let Some(factors) =
+                sample.filter(|_| is_live).and_then(|it| candidates.type_factors(it))
+            else {
+                continue;
+            };
+            for (chunk, TaskChunk { cells, bounds }) in chunks.enumerate() {
+                // The cost is per cell, so that chunks do not affect what a tick's budget covers.
+                let group = Group { factors, task_type, chunk, cell: None };
+                if candidates.push_group(group, bounds) {
+                    view.charge_tiles(BOUND_COST_TILES * cells.len() as u64);
+                }
+            }
+        }
+        candidates
+    }
+
+    /// Returns whether the group is urgent enough to be pushed.
+    fn push_group(&mut self, group: Group, bounds: &TaskBounds) -> bool {
+        let factors = group.factors;
+        let Some(urgency) = self.urgency(factors, bounds.has_alert) else { return false };
+        let base = factors.base.map_or(f64::MAX, |base| {
+            base * bounds.object_weight * self.aging(factors, bounds.waiting_since)
+        });
+        let bound =
+            self.max_weight(factors, base, self.here.and_then(|here| bounds.nearest_to(here)));
+        let CandidateBuffers { groups, pending } = &mut self.buffers;
+        pending.push((TaskRank::new(urgency, bound, TaskRank::NO_TASK), groups.len()));
+        groups.push(group);
+        true
+    }
+
+    /// Returns the next task, unless none that is left could reach `to_beat`.
+    pub fn next(&mut self, to_beat: Option<TaskRank>) -> Option<(TaskRank, &'a Posting)> {
+        loop {
+            let (bound, group) =
+                self.buffers.pending.pop().filter(|&(bound, _)| Some(bound) >= to_beat)?;
+            match bound.age {
+                Reverse(TaskRank::NO_TASK) => self.expand_group(group),
+                Reverse(task) => {
+                    if let Some(posting) = self.view.board.postings.get(&task) {
+                        return Some((bound, posting));
+                    }
+                }
+            }
+        }
+    }
+
+    fn expand_group(&mut self, position: usize) {
+        let (view, group) = (self.view, self.buffers.groups[position]);
+        let cells = &view.board.task_grid.chunk(group.task_type, group.chunk).cells;
+        let factors = group.factors;
+        let Some(TaskCell { tasks, .. }) = group.cell.map(|cell| &cells[cell]) else {
+            for (cell, TaskCell { bounds, .. }) in cells.values().enumerate() {
+                self.push_group(Group { cell: Some(cell), ..group }, bounds);
+            }
+            return;
+        };
+        view.charge_tiles(BOUND_COST_TILES * tasks.len() as u64);
+        for (&task, it) in tasks {
+            let Some(urgency) = self.urgency(factors, it.has_alert) else { continue };
+            let base = match factors.base {
+                Some(base) => Some(base * it.object_weight * self.aging(factors, it.waiting_since)),
+                None => view.board.postings.get(&task).map(|it| view.weigh(self.worker, it).base()),
+            };
+            let Some(bound) = base.map(|base| self.max_weight(factors, base, it.position())) else {
+                continue;
+            };
+            self.buffers.pending.push((TaskRank::new(urgency, bound, task), position));
+        }
+    }
+
+    fn urgency(&self, factors: TypeFactors, is_alert: bool) -> Option<Urgency> {
+        let usual = if is_alert { Urgency::Alert } else { Urgency::Usual };
+        Some(factors.need_urgency.unwrap_or(usual)).filter(|&urgency| urgency >= self.min_urgency)
+    }
+
+    fn aging(&self, factors: TypeFactors, since: Tick) -> f64 {
+        if factors.aging > 0.0 { self.view.aging(factors.aging, since) } else { 1.0 }
+    }
+
+    fn max_weight(&self, factors: TypeFactors, base: f64, at: Option<Location>) -> f64 {
+        let mut shortest = self.view.min_distance(self.here, at);
+        if factors.is_via_source {
+            shortest = self.view.host.shortest_path(shortest).max(0.0);
+        }
+        self.view.falloff.max_weight(base, shortest)
+    }
+
+    /// Returns `None` if the worker cannot take any task of this posting's type.
+    fn type_factors(&self, posting: &Posting) -> Option<TypeFactors> {
+        let (view, def) = (self.view, self.view.def(posting.task));
+        let need_urgency = view.need_urgency(self.worker, def).transpose().ok()?;
+        let weight = Weight { object: 1.0, aging: None, ..view.weigh(self.worker, posting) };
+        let untargeted = Order::new(def.command?, Target::None);
+        let is_barred = || {
+            matches!(
+                view.runtime.availability_with_detail(
+                    ReasonDetail::Brief,
+                    view.host,
+                    self.worker,
+                    &untargeted
+                ),
+                Availability::Unavailable(_)
+            )
+        };
+        (weight.preference > 0.0 && !is_barred()).then(|| TypeFactors {
+            base: (!def.factors_read_object).then(|| weight.base()),
+            need_urgency,
+            aging: def.aging,
+            is_via_source: matches!(def.origin, TaskOrigin::Supply)
+                && view.supply_scheme() == SupplyScheme::PerSource,
+        })
+    }
+}
+
+impl Drop for Candidates<'_, '_> {
+    fn drop(&mut self) {
+        self.buffers.groups.clear();
+        self.buffers.pending.clear();
+        self.view.buffers.replace(std::mem::take(&mut self.buffers));
+    }
+}

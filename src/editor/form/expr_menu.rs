@@ -1,0 +1,250 @@
+//! The menu of expressions that can replace a value or a condition.
+
+use super::Form;
+use crate::editor::sentence::action_title;
+use crate::editor::widgets::Item;
+use crate::model::{
+    Action, ActionCall, Choice, Comparison, Expr, Form as ActionForm, Operator, Tag,
+    TagDeclaration, Type,
+};
+
+/// This radius, in tiles, is large because a search for the nearest actor rarely wants a limit.
+pub const NEAREST_RADIUS: f64 = 50.0;
+
+impl Form<'_> {
+    /// Returns every expression of the `expected` type, with `current` as an operand where it fits.
+    pub(super) fn replacement_items(
+        &self,
+        current: Option<&Expr>,
+        expected: Type,
+    ) -> Vec<Item<Expr>> {
+        let mut items = Vec::new();
+        if let Some(current) = current {
+            self.add_edit_items(current, expected, &mut items);
+        }
+        let mut offer = |label: &str, group: &'static str, gives: Type, mut expr: Expr| {
+            if expected.accepts(gives) {
+                self.reuse_as_operand(&mut expr, current);
+                items.push(Item::new(label, expr).group(group));
+            }
+        };
+        let unit = || Box::new(self.default_expr(Type::Actor));
+        let number = |value: f64| Box::new(Expr::number(value));
+        offer("Has a tag", "", Type::Bool, Expr::HasTag(unit(), Tag::default()));
+        let lacks_tag = Expr::Not(Box::new(Expr::HasTag(unit(), Tag::default())));
+        offer("Lacks a tag", "", Type::Bool, lacks_tag);
+        let attribute = self
+            .project
+            .settings
+            .attributes
+            .first()
+            .map(|(name, full)| (Box::new(Expr::Attribute(unit(), name.clone())), full.get()));
+        let (left, right) = attribute.unwrap_or((number(0.0), 2.0));
+        let comparison = Expr::Compare(left, Comparison::Below, number(right / 2.0));
+        offer("Compare numbers", "", Type::Bool, comparison);
+        if self.actor_names.is_none() {
+            let distance = Box::new(Expr::Distance(Box::new(Expr::Unit), Box::new(Expr::Target)));
+            let in_range = Expr::Compare(distance, Comparison::AtMost, number(1.5));
+            offer("Target is in range (distance)", "", Type::Bool, in_range);
+        }
+        for ty in [
+            Type::Number,
+            Type::Text,
+            Type::Tag,
+            Type::Command,
+            Type::Kind,
+            Type::TaskType,
+            Type::Location,
+            Type::Direction,
+        ] {
+            offer(&format!("A fixed {}", ty.label()), "", ty, self.default_constant(ty));
+        }
+        for (name, ty) in &self.variables {
+            offer(name, "variable", *ty, Expr::Var(name.clone()));
+        }
+        for name in self.actor_names().iter() {
+            offer(name, "actor", Type::Actor, Expr::Actor(name.as_str().into()));
+        }
+        let (readings, operators): (Vec<Operator>, _) =
+            Operator::ALL.iter().partition(|operator| operator.signature().operands.is_empty());
+        for reading in readings.into_iter().filter(|&reading| self.can_read(reading)) {
+            offer(reading.signature().label, "", reading.signature().result, reading.starter());
+        }
+        for name in self.project.settings.attributes.names() {
+            offer(name, "attribute", Type::Number, Expr::Attribute(unit(), name.to_owned()));
+        }
+        for (_, name, entry) in self.pack.entries.iter() {
+            offer(name, "blackboard", entry.value_type, Expr::Blackboard(unit(), name.to_owned()));
+        }
+        let around = unit();
+        let radius = number(5.0);
+        let when = Box::default();
+        let mut find = Expr::Find { around, radius, has: Vec::new(), lacks: Vec::new(), when };
+        offer("Find actors nearby", "", Type::Actors, find.clone());
+        // Otherwise the nearest actor would always be the unit itself.
+        if let Expr::Find { radius, lacks, .. } = &mut find {
+            *radius = number(NEAREST_RADIUS);
+            lacks.extend(self.actor_names.is_none().then(|| Tag::from("Relation.Self")));
+        }
+        offer("The nearest actor that…", "", Type::Actor, Expr::First(Box::new(find)));
+        offer("A list of actors", "", Type::Actors, Expr::Actors(Vec::new()));
+        for operator in operators {
+            let signature = operator.signature();
+            let mut expr = operator.starter();
+            for (operand, &ty) in expr.children_mut().into_iter().zip(signature.operands) {
+                *operand = self.default_expr(ty);
+            }
+            offer(signature.label, "", signature.result, expr);
+        }
+        for (id, action) in
+            self.project.actions.iter().filter(|(_, action)| action.form == ActionForm::Condition)
+        {
+            let with = self.default_call(id, action).with;
+            let condition = Expr::Declared(id.clone(), with);
+            offer(&action_title(id, action), "the game's", Type::Bool, condition);
+        }
+        offer("Nobody", "", Type::Actor, Expr::Nobody);
+        offer("Always", "", Type::Bool, Expr::Always);
+        offer("Never", "", Type::Bool, Expr::Never);
+        if expected == Type::Bool {
+            self.add_condition_items(&mut items);
+        }
+        items
+    }
+
+    /// Adds a condition for each variable, attribute and tag, so that typing its name finds one.
+    fn add_condition_items(&self, items: &mut Vec<Item<Expr>>) {
+        let compare = |name: &str, value: Expr, limit: f64| {
+            let (value, limit) = (Box::new(value), Box::new(Expr::number(limit)));
+            Item::new(format!("Compare {name}"), Expr::Compare(value, Comparison::Below, limit))
+        };
+        for (name, ty) in &self.variables {
+            let value = Expr::Var(name.clone());
+            let asked = match ty {
+                Type::Number => vec![compare(name, value, 1.0)],
+                Type::Actor => {
+                    let exists = Expr::Exists(Box::new(value));
+                    let absent = Expr::Not(Box::new(exists.clone()));
+                    vec![
+                        Item::new(format!("{name} exists"), exists),
+                        Item::new(format!("There is no {name}"), absent),
+                    ]
+                }
+                _ => continue,
+            };
+            items.extend(asked.into_iter().map(|item| item.group("variable")));
+        }
+        for (name, full) in self.project.settings.attributes.iter() {
+            let value = Expr::Attribute(Box::new(self.default_expr(Type::Actor)), name.clone());
+            items.push(compare(name, value, (full.get() / 2.0).max(1.0)).group("attribute"));
+        }
+        for TagDeclaration { name, .. } in self.project.tags.iter() {
+            let has = Expr::HasTag(Box::new(self.default_expr(Type::Actor)), name.clone());
+            items.push(Item::new(format!("Has {name}"), has.clone()).group("tag"));
+            items.push(Item::new(format!("Lacks {name}"), Expr::Not(Box::new(has))).group("tag"));
+        }
+    }
+
+    /// Adds the items that wrap, negate or unwrap the current expression.
+    fn add_edit_items(&self, current: &Expr, expected: Type, items: &mut Vec<Item<Expr>>) {
+        let mut offer = |label: &str, expr: Expr| items.push(Item::new(label, expr).group("edit"));
+        let next = || Expr::HasTag(Box::new(self.default_expr(Type::Actor)), Tag::default());
+        match current {
+            Expr::Always | Expr::Never => {}
+            _ if self.type_of(current) != Type::Bool => {}
+            _ => {
+                match current {
+                    Expr::All(parts) => offer("Any of these", Expr::Any(parts.clone())),
+                    Expr::Any(parts) => offer("All of these", Expr::All(parts.clone())),
+                    _ => {}
+                }
+                let opposite = match current {
+                    Expr::Not(inner) => (**inner).clone(),
+                    _ => Expr::Not(Box::new(current.clone())),
+                };
+                offer("The opposite", opposite);
+                offer("This and…", Expr::All(vec![current.clone(), next()]));
+                offer("This or…", Expr::Any(vec![current.clone(), next()]));
+            }
+        }
+        if let Some(first) =
+            current.children().first().filter(|first| self.type_of(first) == expected)
+        {
+            offer("Only its first part", (*first).clone());
+        }
+    }
+
+    /// Makes `current` the first operand of `expr` if the types are equal, so that it is not lost.
+    fn reuse_as_operand(&self, expr: &mut Expr, current: Option<&Expr>) {
+        let Some(current) =
+            current.filter(|current| !matches!(current, Expr::Always | Expr::Never))
+        else {
+            return;
+        };
+        if current.operator().is_some() && current.operator() == expr.operator() {
+            return expr.clone_from(current);
+        }
+        let first =
+            expr.operator().and_then(|operator| operator.signature().operands.first().copied());
+        let is_lacks = matches!(expr, Expr::Not(inner) if matches!(**inner, Expr::HasTag(..)));
+        if first == Some(self.type_of(current)) && !is_lacks {
+            expr.children_mut().swap_remove(0).clone_from(current);
+        }
+    }
+
+    fn can_read(&self, reading: Operator) -> bool {
+        match reading {
+            Operator::Candidate => self.has_candidate,
+            _ if self.actor_names.is_some() => false,
+            _ => reading.signature().result != Type::Bool || self.in_end_actions,
+        }
+    }
+
+    pub fn type_of(&self, expr: &Expr) -> Type {
+        let declared = match expr {
+            Expr::Var(name) => {
+                self.variables.iter().find(|(other, _)| other == name).map(|&(_, ty)| ty)
+            }
+            Expr::Blackboard(_, name) => {
+                self.pack.entries.find(name).map(|entry| self.pack.entries[entry].value_type)
+            }
+            _ => None,
+        };
+        declared.unwrap_or_else(|| expr.result_type())
+    }
+
+    /// Returns a constant of this type that is valid in the project, if there is one.
+    pub fn default_constant(&self, ty: Type) -> Expr {
+        let first_name =
+            |names: Vec<String>| Expr::Text(names.into_iter().next().unwrap_or_default());
+        match ty {
+            Type::Command => Expr::Command(self.project.first_command()),
+            Type::Kind => Expr::Kind(self.project.kinds.keys().next().cloned().unwrap_or_default()),
+            Type::TaskType => {
+                Expr::TaskType(self.project.task_types.keys().next().cloned().unwrap_or_default())
+            }
+            Type::Attribute => first_name(self.attribute_names()),
+            Type::Variable => first_name(self.variable_names()),
+            Type::Entry => first_name(self.project.settings.blackboard.keys().cloned().collect()),
+            _ => ty.default_constant(),
+        }
+    }
+
+    pub fn default_expr(&self, ty: Type) -> Expr {
+        match (ty.starter(), &self.actor_names) {
+            (Expr::Unit | Expr::Target, Some(cast)) => {
+                cast.first().map_or(Expr::Nobody, |name| Expr::Actor(name.as_str().into()))
+            }
+            (Expr::Unit, _) if self.defaults_to_candidate => Expr::Candidate,
+            (reading @ (Expr::Unit | Expr::Target), _) => reading,
+            _ => self.default_constant(ty),
+        }
+    }
+
+    pub fn default_call(&self, id: &str, action: &Action) -> ActionCall {
+        let needed = action.arguments.iter().filter(|(_, argument)| argument.is_required());
+        let with =
+            needed.map(|(name, argument)| (name.as_str(), self.default_expr(argument.takes)));
+        ActionCall::new(id, with)
+    }
+}

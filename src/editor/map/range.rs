@@ -1,0 +1,123 @@
+//! The range and area circles shown while aiming, read from a command's tree and its ability.
+
+use egui::{Align2, Color32, Shape, Stroke, Ui};
+
+use super::camera::Projection;
+use crate::editor::outline::CommandOutline;
+use crate::editor::preview::Preview;
+use crate::editor::theme::palette;
+use crate::editor::widgets;
+use crate::model::catalog::Builtin;
+use crate::model::{Expr, Location, Real};
+use crate::runtime::{ActorId, CommandIndex, Host, Target};
+use crate::sandbox::Sandbox;
+
+/// Limits nested expressions, since variables can refer to each other.
+const MAX_DEPTH: usize = 8;
+const MAX_AREAS: usize = 3;
+
+/// Draws the range around `unit`, and around the target each area that the command searches.
+pub fn range_ui(
+    ui: &Ui,
+    preview: &Preview,
+    proj: Projection,
+    order: (ActorId, CommandIndex, Target),
+) {
+    let (sandbox, (unit, command, target)) = (&preview.sandbox, order);
+    let pack = sandbox.pack();
+    let Some(outline) = CommandOutline::of(&pack.content, pack.command_id(command)) else { return };
+    let (estimator, colors) = (RangeEstimator { sandbox, unit, outline }, palette(ui));
+    if let Some((at, range)) = sandbox.world.position(unit).zip(estimator.range()) {
+        circle_ui(ui, proj, (at, range), "Range", colors.accent.text);
+    }
+    let aim = match target {
+        Target::Location(at) => Some(at),
+        _ => target.actor().and_then(|actor| sandbox.world.position(actor)),
+    };
+    for (at, radius) in aim.into_iter().cycle().zip(estimator.area_radii()) {
+        circle_ui(ui, proj, (at, radius), "Area", colors.warning.text);
+    }
+}
+
+fn circle_ui(ui: &Ui, proj: Projection, (at, tiles): (Location, f64), noun: &str, color: Color32) {
+    let center = proj.to_screen(at);
+    let radius = tiles as f32 * proj.tile_size;
+    if radius > 4.0 * ui.clip_rect().size().max_elem() {
+        return;
+    }
+    let painter = ui.painter();
+    let text = format!("{noun} {}", Real::new(tiles));
+    painter.add(Shape::circle_filled(center, radius, color.gamma_multiply(0.08)));
+    painter.circle_stroke(center, radius, Stroke::new(1.0, color));
+    let label = widgets::layout_line(painter, &text, widgets::small_font(), f32::INFINITY);
+    // Inside the circle where there is room, since its top may be at the edge of the map.
+    let top = center - egui::vec2(0.0, radius - 4.0).max(egui::vec2(0.0, 36.0));
+    let min_y = (ui.clip_rect().top() + super::HEADER_HEIGHT + 8.0).min(center.y);
+    let top = egui::pos2(top.x, top.y.max(min_y));
+    let rect = widgets::paint_line(painter, top, Align2::CENTER_TOP, label, color);
+    let response = ui.interact(rect, ui.id().with(&text), egui::Sense::hover());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &text));
+}
+
+/// Evaluates the expressions whose values are known before an order starts.
+struct RangeEstimator<'a> {
+    sandbox: &'a Sandbox,
+    unit: ActorId,
+    outline: CommandOutline<'a>,
+}
+
+impl<'a> RangeEstimator<'a> {
+    /// Returns the stopping distance of the first move to the target.
+    fn range(&self) -> Option<f64> {
+        let mut walks = self.outline.calls_of(Builtin::MoveTo);
+        let walk = walks.find(|call| call.with.get("to") == Some(&Expr::Target))?;
+        self.evaluate(walk.with.get("within")?, 0).filter(|&range| range > 0.0)
+    }
+
+    /// The radius of each search around the target that an action acts on.
+    fn area_radii(&self) -> Vec<f64> {
+        let pack = self.sandbox.pack();
+        let kind = self.sandbox.runtime.kind_of(self.unit);
+        let kind = kind.and_then(|kind| pack.content.kinds.get(pack.kind_id(kind)));
+        let casts = self.outline.ability_uses().into_iter().filter(|cast| cast.is_at_target);
+        let abilities = casts.filter_map(|cast| {
+            kind?
+                .abilities
+                .iter()
+                .find(|ability| ability.tag.case_folded() == cast.tag.case_folded())
+        });
+        let calls = self.outline.calls.iter().copied().chain(abilities.flat_map(|it| &it.effects));
+        let mut radii: Vec<f64> = Vec::new();
+        for actors in calls.filter_map(|call| call.with.get("actor")) {
+            if let Expr::Find { around, radius, .. } = actors
+                && **around == Expr::Target
+                && let Some(radius) = self.evaluate(radius, 0)
+                && radius > 0.0
+                && radii.len() < MAX_AREAS
+                && !radii.contains(&radius)
+            {
+                radii.push(radius);
+            }
+        }
+        radii
+    }
+
+    fn evaluate(&self, expr: &'a Expr, depth: usize) -> Option<f64> {
+        let of = |expr: &'a Expr| self.evaluate(expr, depth + 1);
+        let number = match expr {
+            _ if depth > MAX_DEPTH => return None,
+            Expr::Number(number) => number.get(),
+            Expr::Var(name) => of(self.outline.initial_value(name)?)?,
+            Expr::Attribute(actor, name) if **actor == Expr::Unit => {
+                let attribute = self.sandbox.pack().attribute(name)?;
+                self.sandbox.runtime.attribute(&self.sandbox.world, self.unit, attribute)
+            }
+            Expr::Add(a, b) => of(a)? + of(b)?,
+            Expr::Subtract(a, b) => of(a)? - of(b)?,
+            Expr::Multiply(a, b) => of(a)? * of(b)?,
+            Expr::Divide(a, b) => of(a)? / of(b)?,
+            _ => return None,
+        };
+        number.is_finite().then_some(number)
+    }
+}

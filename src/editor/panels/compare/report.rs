@@ -1,0 +1,119 @@
+//! The results of a comparison, and whether they are stale.
+
+use egui::{Align, Grid, Label, Layout, RichText, ScrollArea, Ui};
+
+use super::plots::{self, Chart};
+use crate::editor::document::{Document, Revision};
+use crate::editor::theme::{self, palette};
+use crate::editor::widgets;
+use crate::model::{AssetKind, AssetRef, Source};
+use crate::project::Project;
+use crate::sandbox::compare::{Results, Row};
+
+/// The panel width that each of [`Row::HEADINGS`] needs. Columns that the plots repeat hide first.
+const MIN_WIDTH_FOR_COLUMN: [f32; 7] = [0.0, 660.0, 820.0, 820.0, 820.0, 0.0, 600.0];
+
+pub struct ComparisonReport {
+    pub results: Results,
+    /// The project as it was when the comparison ran.
+    project: Project,
+    charts: Vec<Chart>,
+    caveats: Vec<String>,
+    /// The cached result of `is_stale`, and the revision that it is for.
+    staleness: Option<(Revision, bool)>,
+}
+
+impl ComparisonReport {
+    pub fn new(results: Results, project: Project) -> Self {
+        let chart = |(measure, rows)| Chart::new(&results, measure, rows);
+        let charts = results.table().into_iter().map(chart).collect();
+        Self { caveats: results.caveats(), charts, results, project, staleness: None }
+    }
+
+    /// Whether anything that the runs used has been edited. Undoing that makes them fresh again.
+    pub fn is_stale(&mut self, document: &Document) -> bool {
+        self.staleness.take_if(|(revision, _)| *revision != document.revision());
+        let scenario = &self.results.plan.scenario;
+        let was_used = |source: &Source| match source {
+            Source::Layout(_) => false,
+            Source::Asset(AssetRef { kind: AssetKind::Scenario, id }) => *id == scenario.0,
+            Source::Asset(AssetRef { kind: AssetKind::Map, id }) => {
+                self.project.scenarios.get(scenario).is_some_and(|it| it.map.0 == *id)
+            }
+            _ => true,
+        };
+        let is_stale = || document.project().changed_sources(&self.project).iter().any(was_used);
+        self.staleness.get_or_insert_with(|| (document.revision(), is_stale())).1
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, document: &Document) {
+        let scenario =
+            self.project.title(&AssetKind::Scenario.with_id(&self.results.plan.scenario));
+        let title = match self.results.setting() {
+            Some(setting) => format!("{} in {scenario}", setting.label(&self.project)),
+            None => scenario,
+        };
+        let when = if self.is_stale(document) { ", before the last edits" } else { "" };
+        ui.horizontal_wrapped(|ui| {
+            ui.label(widgets::strong(&title, ui));
+            ui.weak(format!("{}{when}", self.results.describe_seeds()));
+        });
+        for caveat in &self.caveats {
+            ui.colored_label(palette(ui).warning.text, caveat);
+        }
+        ui.add_space(theme::GAP);
+        plots::charts_ui(ui, &self.charts);
+        ui.add_space(theme::GAP);
+        let room = ui.available_width();
+        ScrollArea::horizontal().show(ui, |ui| self.table_ui(ui, room));
+        let key = "A box spans the middle half of the runs, with a line at the median. Change compares each value with the first, seed by seed. A * marks a change that is too large to be chance.";
+        ui.add_space(theme::GAP);
+        ui.label(RichText::new(key).weak().small());
+    }
+
+    fn table_ui(&self, ui: &mut Ui, room: f32) {
+        let is_varied = self.charts.iter().any(|chart| chart.rows.len() > 1);
+        let is_shown = |&column: &usize| match is_varied {
+            true => room >= MIN_WIDTH_FOR_COLUMN[column],
+            false => column < Row::SINGLE_VARIANT_COLUMNS,
+        };
+        let columns: Vec<usize> = (0..Row::HEADINGS.len()).filter(is_shown).collect();
+        let cell_ui = |ui: &mut Ui, text: RichText| {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.add(Label::new(text).extend())
+            });
+        };
+        let variants = self.charts[0].rows.len();
+        let stripe = palette(ui).surface;
+        let is_striped = move |line: usize| line > 0 && ((line - 1) / variants).is_multiple_of(2);
+        let grid = Grid::new("table").spacing([2.0 * theme::GAP, 0.0]);
+        let grid = grid.with_row_color(move |line, _| is_striped(line).then_some(stripe));
+        grid.show(ui, |ui| {
+            ui.weak("Measure");
+            ui.weak(if self.results.setting().is_some() { "Value" } else { "" });
+            for &column in &columns {
+                cell_ui(ui, RichText::new(Row::HEADINGS[column]).weak());
+            }
+            ui.end_row();
+            for Chart { measure, rows, .. } in &self.charts {
+                for (place, row) in rows.iter().enumerate() {
+                    ui.label(if place == 0 { measure.label() } else { "" })
+                        .on_hover_text(measure.help());
+                    ui.label(row.value.map(|value| value.label()).unwrap_or_default());
+                    let cells = row.cells();
+                    for (column, cell) in columns.iter().map(|&column| (column, &cells[column])) {
+                        let is_marked =
+                            row.is_significant() && column == Row::SINGLE_VARIANT_COLUMNS;
+                        let text = if is_marked {
+                            widgets::strong(&format!("* {cell}"), ui)
+                        } else {
+                            cell.into()
+                        };
+                        cell_ui(ui, text);
+                    }
+                    ui.end_row();
+                }
+            }
+        });
+    }
+}

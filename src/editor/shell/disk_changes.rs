@@ -1,0 +1,208 @@
+//! Applies changes that other programs make to the project's folder, and asks about conflicts.
+
+use egui::{Button, Ui};
+
+use super::dialogs::{bullets_ui, buttons_ui, default_button, title_ui};
+use super::{Dialog, LeaveAction, Next, files};
+use crate::editor::document::UnresolvedFiles;
+use crate::editor::watcher::Scan;
+use crate::editor::workspace::{DiskChanges, FolderLoss, Workspace};
+use crate::model::{capitalized, pluralize};
+use crate::project::{Error, ProjectFile};
+
+#[derive(Clone)]
+pub enum AfterConflict {
+    Nothing,
+    Save(Option<LeaveAction>),
+}
+
+/// Reloads the files that it can, and records the rest as unresolved.
+pub fn apply_scan(workspace: &mut Workspace, scan: Scan) {
+    let old_scenario = workspace.scenario_in_focus();
+    let (document, outside) = (&mut workspace.document, &mut workspace.disk_changes);
+    let last_scan = match scan {
+        Ok(last_scan) => last_scan,
+        Err(error) => {
+            let is_gone = matches!(error, Error::NotAProject(_));
+            let why = match error {
+                Error::NotAProject(root) => {
+                    format!("{} or its project.ron was moved or removed.", root.display())
+                }
+                other => capitalized(&format!("{other}.")),
+            };
+            let needs_prompt = outside.needs_prompt || outside.loss.is_none();
+            *outside = DiskChanges {
+                loss: Some(FolderLoss { why, is_gone }),
+                needs_prompt,
+                ..DiskChanges::default()
+            };
+            return document.mark_folder_lost();
+        }
+    };
+    let (reloaded, unresolved) = document.reload(&last_scan);
+    // A file that does not parse may be half written, so it raises no question until a save.
+    let is_new = |file: &ProjectFile| {
+        is_readable_conflict(&unresolved, file) && !is_readable_conflict(&outside.unresolved, file)
+    };
+    let has_conflicts = !unresolved.conflicts.is_empty();
+    let needs_prompt =
+        (outside.needs_prompt && has_conflicts) || unresolved.conflicts.iter().any(is_new);
+    let last_scan = (has_conflicts || !unresolved.damaged.is_empty()).then_some(last_scan);
+    *outside = DiskChanges { last_scan, unresolved, loss: None, needs_prompt };
+    workspace.reselect_actors(old_scenario);
+    match reloaded.as_slice() {
+        [] => {}
+        [file] => workspace
+            .notify(format!("Reloaded {} from disk", workspace.document.project().file_path(file))),
+        files => workspace.notify(format!("Reloaded {} files from disk", files.len())),
+    }
+}
+
+fn is_readable_conflict(unsettled: &UnresolvedFiles, file: &ProjectFile) -> bool {
+    unsettled.conflicts.contains(file) && !unsettled.damaged.iter().any(|(other, _)| other == file)
+}
+
+impl DiskChanges {
+    pub fn has_conflicts(&self) -> bool {
+        !self.unresolved.conflicts.is_empty()
+    }
+
+    /// Returns each dialog only once. The status bar can open it again.
+    pub fn take_new_dialog(&mut self) -> Option<Dialog> {
+        if self.needs_prompt { self.dialog_before(AfterConflict::Nothing) } else { None }
+    }
+
+    pub fn dialog_before(&mut self, then: AfterConflict) -> Option<Dialog> {
+        self.needs_prompt = false;
+        match (&self.loss, then) {
+            (Some(_), AfterConflict::Save(leaving)) => Some(Dialog::FolderLost(leaving)),
+            (Some(_), AfterConflict::Nothing) => Some(Dialog::FolderLost(None)),
+            (None, then) => self.has_conflicts().then_some(Dialog::Conflict(then)),
+        }
+    }
+
+    pub fn record_save(&mut self) {
+        self.loss = None;
+    }
+
+    /// Returns the status bar warnings, each with the dialog that it opens.
+    pub fn warnings(&self) -> Vec<(String, Dialog)> {
+        let UnresolvedFiles { conflicts, damaged } = &self.unresolved;
+        let mut warnings = Vec::new();
+        if self.loss.is_some() {
+            warnings.push(("The folder is lost".to_owned(), Dialog::FolderLost(None)));
+        }
+        if !conflicts.is_empty() {
+            let text = format!("{} changed on disk", pluralize(conflicts.len(), "file"));
+            warnings.push((text, Dialog::Conflict(AfterConflict::Nothing)));
+        }
+        if !damaged.is_empty() {
+            let text = format!("{} broken on disk", pluralize(damaged.len(), "file"));
+            warnings.push((text, Dialog::Damaged(None)));
+        }
+        warnings
+    }
+}
+
+pub fn conflict_ui(ui: &mut Ui, workspace: &mut Workspace, then: &AfterConflict) -> Next {
+    let (document, outside) = (&mut workspace.document, &mut workspace.disk_changes);
+    let Some(found) = outside.last_scan.as_ref().filter(|_| outside.has_conflicts()) else {
+        return Next::Close;
+    };
+    let conflicts = &outside.unresolved.conflicts;
+    title_ui(ui, "Changed here and on disk");
+    ui.label("Each of these has unsaved edits, and was changed by another program:");
+    let lines = conflicts.iter().map(|file| {
+        let damage = found.project().read_error(file).map(|why| format!(", broken on disk: {why}"));
+        let caption = document.project().file_caption(file);
+        format!("{caption} ({}){}", document.project().file_path(file), damage.unwrap_or_default())
+    });
+    bullets_ui(ui, lines);
+    let mut readable = conflicts.clone();
+    readable.retain(|file| found.project().read_error(file).is_none());
+    // There is no default button, since this can appear while the user is typing.
+    let (ours, theirs, later) = buttons_ui(ui, |ui| {
+        let ours = ui.button("Keep my edits").on_hover_text("Saving then replaces what is on disk");
+        let theirs = ui
+            .add_enabled(!readable.is_empty(), Button::new("Use the version on disk"))
+            .on_hover_text("Undo brings your edits back")
+            .on_disabled_hover_text("The version on disk cannot be read");
+        (ours.clicked(), theirs.clicked(), ui.button("Decide later").clicked())
+    });
+    let settled = if ours {
+        document.keep_ours(found, conflicts);
+        conflicts.clone()
+    } else if theirs {
+        document.take_theirs(found, &readable);
+        readable
+    } else {
+        return if later { Next::Close } else { Next::Stay };
+    };
+    outside.unresolved.conflicts.retain(|file| !settled.contains(file));
+    outside.unresolved.damaged.retain(|(file, _)| !settled.contains(file));
+    outside.needs_prompt = false;
+    if outside.has_conflicts() {
+        return Next::Stay;
+    }
+    match then {
+        AfterConflict::Nothing => Next::Close,
+        AfterConflict::Save(leaving) => files::save(workspace, leaving.clone()),
+    }
+}
+
+/// With `leaving`, this is the last chance to keep the good versions.
+pub fn damaged_ui(ui: &mut Ui, workspace: &mut Workspace, leaving: &Option<LeaveAction>) -> Next {
+    if workspace.document.damaged_files().next().is_none() {
+        return leaving.clone().map_or(Next::Close, |it| files::leave_or_ask(workspace, it));
+    }
+    let DiskChanges { last_scan, unresolved, .. } = &workspace.disk_changes;
+    title_ui(ui, "Broken on disk");
+    ui.label(match leaving {
+        Some(_) => "Only the editor has the last good version of each, and it would be lost:",
+        None => "The last good version of each stays here, and it reloads once it is repaired.",
+    });
+    let project = workspace.document.project();
+    let lines =
+        unresolved.damaged.iter().map(|(file, why)| format!("{}: {why}", project.file_path(file)));
+    bullets_ui(ui, lines);
+    // There is no default button when leaving, since either choice loses a version.
+    let (writes, stays, leaves) = buttons_ui(ui, |ui| {
+        let is_noted = leaving.is_none() && default_button(ui, "OK", None);
+        let writes = ui
+            .add_enabled(last_scan.is_some(), Button::new("Save the last good versions"))
+            .on_hover_text("They replace the broken files")
+            .on_disabled_hover_text("The folder is still being read");
+        let mut answer = |text: &str| leaving.is_some() && ui.button(text).clicked();
+        (writes.clicked(), is_noted | answer("Cancel"), answer("Leave them broken"))
+    });
+    if let Some(last_scan) = last_scan.as_ref().filter(|_| writes) {
+        let files: Vec<_> = unresolved.damaged.iter().map(|(file, _)| file.clone()).collect();
+        workspace.document.keep_ours(last_scan, &files);
+        return files::save(workspace, leaving.clone());
+    }
+    match leaving {
+        Some(leaving) if leaves => files::leave(workspace, leaving.clone()),
+        _ if stays => Next::Close,
+        _ => Next::Stay,
+    }
+}
+
+pub fn folder_lost_ui(ui: &mut Ui, workspace: &mut Workspace, then: &Option<LeaveAction>) -> Next {
+    let Some(FolderLoss { why, is_gone }) = &workspace.disk_changes.loss else {
+        return Next::Close;
+    };
+    title_ui(ui, "The project's folder is lost");
+    ui.add(egui::Label::new(why).selectable(true));
+    ui.label("The whole project is still here, with your edits.");
+    let (elsewhere, again, later) = buttons_ui(ui, |ui| {
+        let elsewhere = default_button(ui, "Save to another folder…", None);
+        let again = *is_gone && ui.button("Write it there again").clicked();
+        (elsewhere, again, ui.button("Not now").clicked())
+    });
+    match (elsewhere, again, later) {
+        (_, _, true) => Next::Close,
+        (_, true, _) => files::write(workspace, then.clone()),
+        (true, ..) => files::save_as(workspace, then.clone()),
+        _ => Next::Stay,
+    }
+}

@@ -1,0 +1,136 @@
+//! Turns the current run into a scenario with expectations.
+
+use std::sync::Arc;
+
+use egui::Ui;
+
+use super::dialogs::{confirm_ui, title_ui};
+use super::{Dialog, Job, JobOutput, Next};
+use crate::editor::explanation::{Cause, Explanation, Polarity};
+use crate::editor::preview::{Preview, Scene};
+use crate::editor::workspace::Workspace;
+use crate::editor::{try_scene, widgets};
+use crate::model::{AssetKind, Map, Place, ScenarioId, Source, id_to_title, pluralize};
+use crate::runtime::Tick;
+use crate::sandbox::{GeneratedTest, RecordedRun, Setup};
+
+pub struct KeepTestDialog {
+    name: String,
+    /// Whether the test runs to the latest tick when an earlier tick is shown.
+    is_whole_run: bool,
+    is_first_frame: bool,
+}
+
+impl KeepTestDialog {
+    pub fn new(preview: &mut Preview) -> Self {
+        preview.is_playing = false;
+        let subject = match &preview.scene {
+            Scene::Scenario(id) => id_to_title(id),
+            Scene::TryScene(id) => id.as_deref().map_or("Practice".to_owned(), id_to_title),
+        };
+        Self { name: format!("{subject} test"), is_whole_run: true, is_first_frame: true }
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, workspace: &Workspace) -> Next {
+        let preview = &workspace.preview;
+        let now = if self.is_whole_run { preview.history.end() } else { preview.sandbox.now() };
+        let inputs = || preview.history.inputs().filter(|played| played.tick <= now);
+        let played = match inputs().count() {
+            0 => String::new(),
+            count => format!(" and your {}", pluralize(count, "input")),
+        };
+        title_ui(ui, "Keep as test");
+        ui.weak(format!(
+            "The first {}{played} become a scenario. It will expect the same orders at the same times, and the same state at the end.",
+            preview.sandbox.describe_time(now),
+        ));
+        if preview.is_edited() {
+            ui.colored_label(ui.visuals().warn_fg_color, "The project was edited during this run. The test follows it as it is now, from the start.");
+        }
+        let field = widgets::dialog_row(ui, "Name", "", |ui| {
+            widgets::named(widgets::text_ui(ui, &mut self.name, ""), "Name of the test")
+        });
+        if preview.is_in_the_past() {
+            let options = [
+                (true, "The whole run", "Up to the latest tick."),
+                (false, "Up to this moment", "Up to the tick that is shown."),
+            ];
+            widgets::dialog_row(ui, "Length", "", |ui| {
+                widgets::segmented(ui, &mut self.is_whole_run, &options)
+            });
+        }
+        if std::mem::take(&mut self.is_first_frame) {
+            widgets::focus_and_select(&field);
+        }
+        let id = workspace.document.project().free_id(AssetKind::Scenario, &self.name);
+        let source = Source::Asset(AssetKind::Scenario.with_id(&id));
+        ui.weak(format!("Its file will be {}.", workspace.document.project().path_of(&source)));
+        confirm_ui(ui, "Keep", self.name.trim().is_empty().then_some("Type a name first"), || {
+            // What is shown is the end of the tick before, unless an input has come since.
+            let end =
+                inputs().map(|played| played.tick).fold(Tick(now.0.saturating_sub(1)), Tick::max);
+            let take =
+                RecordedRun { setup: preview.setup(), inputs: inputs().cloned().collect(), end };
+            let map = take.setup.project.maps.get(try_scene::ID).cloned();
+            make_test(take, |kept| JobOutput::TestMade(id, kept, map))
+        })
+    }
+}
+
+pub fn accept_ui(ui: &mut Ui, workspace: &Workspace, id: &ScenarioId) -> Next {
+    title_ui(ui, &format!("Have {} expect what happens now?", id_to_title(id)));
+    ui.label("Passing expectations stay. Failing ones are replaced with what happens in the run now, as in Keep as test. You can undo this.");
+    confirm_ui(ui, "Replace", None, || {
+        let project = workspace.document.project().clone();
+        let pack = Arc::clone(&workspace.document.checked().pack);
+        let take = Setup { project, pack, scenario: id.clone(), seed: None }.full_recording();
+        let id = id.clone();
+        make_test(take, |kept| JobOutput::ResultsAccepted(id, kept))
+    })
+}
+
+fn make_test(
+    take: RecordedRun,
+    done: impl FnOnce(Box<GeneratedTest>) -> JobOutput + Send + 'static,
+) -> Next {
+    Job::start_read(
+        "Making the test",
+        |why| Dialog::failure("Cannot make the test", why),
+        move |progress| Ok(done(Box::new(take.to_test(progress)?))),
+    )
+}
+
+pub fn replace_expectations(workspace: &mut Workspace, id: &ScenarioId, kept: GeneratedTest) {
+    let count = pluralize(kept.scenario.expect.len(), "expectation");
+    workspace.document.edit("Expect what happens now", |project| {
+        if let Some(scenario) = project.scenarios.get_mut(id) {
+            Arc::make_mut(scenario).expect = kept.scenario.expect;
+        }
+    });
+    workspace.notify(format!("{} has {count} now", id_to_title(id)));
+}
+
+/// Adds the test. A try scene's `map` is not an asset yet, so it is added too.
+pub fn add_test(workspace: &mut Workspace, id: &str, kept: GeneratedTest, map: Option<Arc<Map>>) {
+    let GeneratedTest { mut scenario, skipped_inputs } = kept;
+    let count = pluralize(scenario.expect.len(), "expectation");
+    workspace.document.edit("Keep as test", |project| {
+        if let Some(map) = map {
+            scenario.map = try_scene::copy_map(project, &map, id);
+        }
+        project.scenarios.insert(id.into(), Arc::new(scenario));
+    });
+    workspace.reveal(&Place::from(AssetKind::Scenario.with_id(id)).field("expect").index(0));
+    workspace.focus.is_auto_opened = true;
+    workspace.notify(format!("Kept {} with {count}", id_to_title(id)));
+    if !skipped_inputs.is_empty() {
+        workspace.explanation = Some(Explanation {
+            title: "Some inputs are not in the test".to_owned(),
+            context: "They are no longer valid in the edited project.".to_owned(),
+            causes: skipped_inputs
+                .into_iter()
+                .map(|text| Cause::new(Polarity::Against, text))
+                .collect(),
+        });
+    }
+}

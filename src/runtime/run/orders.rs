@@ -1,0 +1,54 @@
+//! The built-in actions that give or run a command.
+
+use super::action::{ActionRun, pass_values};
+use super::arguments::Arg;
+use super::{CommandRun, RunContext};
+use crate::model::catalog::types;
+use crate::model::{Policy, TargetType, Type};
+use crate::runtime::decision::Failure;
+use crate::runtime::eval::Frame;
+use crate::runtime::program::Call;
+use crate::runtime::{EventKind, Obedience, Order, Reason, Target, Value};
+
+pub fn build(
+    cx: &mut RunContext<'_>,
+    call: &Call,
+    frame: &Frame,
+    command: Arg<'_, types::Command>,
+    target: Arg<'_, types::Target>,
+) -> Option<Order> {
+    let mut eval = cx.eval(frame);
+    let command = eval.get(command)?;
+    let wanted = eval.pack.commands.get(command)?.rules.target;
+    let given = eval.get(target)?;
+    // A tree may aim a command at an actor's place, or toward it.
+    let converted = match wanted {
+        TargetType::Location => eval.convert(given.into(), Type::Location),
+        TargetType::Direction => eval.convert(given.into(), Type::Direction),
+        TargetType::NoTarget | TargetType::Actor => None,
+    };
+    let target = match converted {
+        Some(Value::Location(at) | Value::Direction(at)) => Target::Location(at),
+        _ => given,
+    };
+    let order = Order::new(command, target.coerce_to(wanted));
+    let passed = pass_values(cx, call, frame)?;
+    Some(passed.into_iter().fold(order, |order, (name, value)| order.with_argument(&name, value)))
+}
+
+pub fn run_command(cx: &mut RunContext<'_>, frame: &Frame, order: Order) -> Option<ActionRun> {
+    let order = Order { issuer: frame.issuer, ..order };
+    let checked = cx.check(&order, |check| check.admit()).and_then(|()| {
+        if let Obedience::Refuses(says) = cx.check(&order, |check| check.ask_obedience()) {
+            cx.world.emit(cx.unit, EventKind::Said(says.clone()));
+            return Err(Reason::Refused { by: cx.unit, says });
+        }
+        cx.check(&order, |check| check.check_target())
+    });
+    cx.ok_or_record(checked.map_err(Failure::Rejected))?;
+    let mut run = CommandRun::start(cx, &order, &[]);
+    if cx.pack.commands[order.command].rules.policy == Policy::Uncancellable {
+        run.take_cancel_lock(cx);
+    }
+    Some(ActionRun::Command(Box::new(run)))
+}
