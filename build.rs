@@ -1,11 +1,8 @@
 //! What cargo must know beyond the sources.
 
 fn main() {
-    // The binary embeds these folders, and `include_dir` does not tell cargo about new files.
-    println!("cargo::rerun-if-changed=icons");
+    // The binary embeds this folder, and `include_dir` does not tell cargo about new files.
     println!("cargo::rerun-if-changed=projects");
-    // Set by `cargo fuzz`.
-    println!("cargo::rustc-check-cfg=cfg(fuzzing)");
 
     // Checking recurses as deep as a tree is. Windows gives the main thread 1 MiB, and others 8.
     const STACK_BYTES: usize = 8 << 20;

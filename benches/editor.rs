@@ -10,9 +10,10 @@ use std::process::Command;
 use std::time::Duration;
 
 use adjutant::editor::Editor;
-use cpu_time::ThreadTime;
 use eframe::App;
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, vec2};
+
+use cpu_time::ThreadTime;
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 const ROUNDS: usize = 101;

@@ -5,14 +5,17 @@
 use std::time::{Duration, Instant};
 
 use adjutant::Tick;
-use adjutant::cli::bench::Recording;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
+use crate::project::Recording;
 use memory::megabytes;
 
 #[path = "shared/memory.rs"]
 mod memory;
+#[path = "shared/project.rs"]
+#[expect(dead_code, reason = "the scale benchmark uses the rest")]
+mod project;
 
 /// The two runs take turns by the minute, so that a change in the machine's load hits both.
 const MINUTES: usize = 60;
@@ -54,7 +57,7 @@ fn main() {
             times[1].as_secs_f64() / times[0].as_secs_f64(),
             seeks[SEEKS / 2],
             seeks[SEEKS - 1],
-            recorded.bytes() >> 20,
+            recorded.history_bytes() >> 20,
             Recording::BUDGET_BYTES >> 20,
         );
         kept.push(recorded);

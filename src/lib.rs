@@ -163,28 +163,19 @@
 //! # Ok(()) }
 //! ```
 
-#![cfg_attr(
-    not(feature = "editor"),
-    expect(dead_code, unused_imports, reason = "the lower layers also serve the editor")
-)]
-
 #[cfg(feature = "bevy_0_19")]
-#[warn(dead_code, unused_imports)]
 pub mod bevy;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-pub mod colony;
 #[cfg(feature = "editor")]
 #[doc(hidden)]
 pub mod editor;
-pub mod grid;
-mod model;
 #[cfg(feature = "cli")]
-mod project;
-mod runtime;
-#[cfg(feature = "cli")]
-mod sandbox;
+#[doc(hidden)]
+pub mod samples;
 
-pub use model::{IconState, Location, Policy, TagList, TargetType};
-pub use runtime::*;
+#[doc(inline)]
+pub use adjutant_core::*;
+#[doc(inline)]
+pub use adjutant_nav as grid;

@@ -20,6 +20,6 @@ use adjutant::Pack;
 
 fn main() -> Result<(), Box<dyn Error>> {
     floods::compare(&maps::maps()?);
-    trees::compare(Pack::load(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/pack"))?);
+    trees::compare(Pack::load(concat!(env!("CARGO_MANIFEST_DIR"), "/pack"))?);
     Ok(())
 }

@@ -13,7 +13,7 @@ pub struct Map {
 }
 
 pub fn maps() -> io::Result<Vec<Map>> {
-    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus");
+    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus");
     let folder = env::var_os("ADJUTANT_CORPUS").map_or_else(beside, PathBuf::from).join("movingai");
     let mut paths = Vec::new();
     if folder.is_dir() {

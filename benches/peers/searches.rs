@@ -5,9 +5,10 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use adjutant::grid::{Grid, Tile};
+use smallvec::SmallVec;
+
 use bracket_pathfinding::prelude::{BaseMap, DijkstraMap};
 use pathfinding::prelude::dijkstra_reach;
-use smallvec::SmallVec;
 
 pub const UNREACHED: u32 = u32::MAX;
 pub const STRAIGHT: u32 = 2378;

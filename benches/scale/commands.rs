@@ -5,9 +5,9 @@ use std::fs;
 use std::path::Path;
 
 use adjutant::Pack;
-use adjutant::cli::bench::Opened;
 use tempfile::TempDir;
 
+use crate::project::OpenedProject;
 use crate::race::race;
 use crate::{Outcome, report};
 
@@ -33,7 +33,7 @@ pub fn measure() -> Outcome<()> {
     let folders = [small?, large?];
     let root = |side: usize| folders[side].path().join("project");
 
-    let opened = compare("opening", |side, _| Opened::open(&root(side)))?;
+    let opened = compare("opening", |side, _| OpenedProject::open(&root(side)))?;
     let sound = compare("checking", |side, _| opened[side].check())?;
     let out = |side: usize, round: usize| folders[side].path().join(format!("pack {round}"));
     compare("exporting", |side, round| sound[side].export(&out(side, round)))?;
@@ -61,7 +61,7 @@ fn compare<T>(what: &str, work: impl Fn(usize, usize) -> Outcome<T>) -> Outcome<
 fn project(commands: usize) -> Outcome<TempDir> {
     let folder = tempfile::tempdir()?;
     let root = &folder.path().join("project");
-    Opened::create(root, "skirmish")?;
+    OpenedProject::create(root, "skirmish")?;
     let mut originals = BTreeMap::new();
     for (kind, id) in ORDERS.into_iter().flat_map(|id| [("commands", id), ("trees", id)]).chain([
         ("trees", "fighter_brain"),
@@ -88,7 +88,7 @@ fn add_faction(
     originals: &BTreeMap<(&str, &str), String>,
 ) -> Outcome<()> {
     let icon = format!("icons/{faction}.svg");
-    let drawing = include_str!("../../icons/commands/attack.svg");
+    let drawing = include_str!("../../crates/adjutant-project/icons/attack.svg");
     fs::write(root.join(&icon), format!("{drawing}<!-- {faction} -->"))?;
     fs::write(
         root.join(format!("commands/unit_order_{faction}.ron")),

@@ -9,6 +9,9 @@ mod land;
 #[path = "../shared/memory.rs"]
 mod memory;
 mod play;
+#[path = "../shared/project.rs"]
+#[expect(dead_code, reason = "the history benchmark uses the rest")]
+mod project;
 #[path = "../shared/race.rs"]
 mod race;
 

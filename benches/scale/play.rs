@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use adjutant::cli::bench::{Opened, Recording, Sound};
 use adjutant::colony::Record;
 
+use crate::project::{CheckedProject, OpenedProject, Recording};
 use crate::race::take_turns;
 use crate::{Outcome, report};
 
@@ -22,7 +22,7 @@ const RUNS: usize = 3;
 
 /// A sample's rules, with a map and a scenario that are both called `large`.
 pub struct Case {
-    project: Sound,
+    project: CheckedProject,
     units: usize,
 }
 
@@ -31,10 +31,10 @@ impl Case {
         // It stays, to be run under a profiler.
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{sample}_{units}"));
         _ = fs::remove_dir_all(&folder);
-        Opened::create(&folder, sample)?;
+        OpenedProject::create(&folder, sample)?;
         fs::write(folder.join("maps/large.ron"), map)?;
         fs::write(folder.join("scenarios/large.ron"), scenario)?;
-        Ok(Self { project: Opened::open(&folder)?.check()?, units })
+        Ok(Self { project: OpenedProject::open(&folder)?.check()?, units })
     }
 }
 
@@ -92,6 +92,8 @@ struct Side<'a> {
 impl Side<'_> {
     fn play(&mut self, length: Length, counts: fn(&Record) -> bool) {
         let world = self.world.get_or_insert_with(|| self.case.project.start("large"));
-        world.watch(length.turn_seconds as f64, |record| self.tally += usize::from(counts(record)));
+        world.play_observed(length.turn_seconds as f64, |record| {
+            self.tally += usize::from(counts(record))
+        });
     }
 }

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use adjutant_project::{Progress, Project};
+use adjutant_sandbox::compare::{Error, Plan, Results, Row, SeedCount, Setting, Variation};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Failure, ignore_broken_pipe, open_checked, print_line, scenarios};
-use crate::project::{self, Progress, Project};
-use crate::sandbox::compare::{Error, Plan, Results, Row, SeedCount, Setting, Variation};
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -61,10 +61,10 @@ pub fn compare(arguments: Arguments) -> Result<(), Failure> {
         return Ok(ignore_broken_pipe(io::stdout().write_all(&results.to_csv()))?);
     }
     print_line(format_results(&results))?;
-    file.map_or(Ok(()), |file| Ok(project::write_file(&file, results.to_csv())?))
+    file.map_or(Ok(()), |file| Ok(adjutant_project::write_file(&file, results.to_csv())?))
 }
 
-pub(super) fn parse_variation(
+pub fn parse_variation(
     project: &Project,
     scenario: &str,
     vary: Option<&str>,

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::APP_ICON;
 use super::{Failure, print_line};
-use crate::project::icons::APP_ICON;
 
 const DESKTOP_ENTRY: &str = include_str!("../../icons/adjutant.desktop");
 /// Set for the relaunched process, or by a user who wants the editor to stay with its terminal.

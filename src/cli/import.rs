@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use adjutant_project::import::{self, ImportError, Imported, Options, Walls};
+use adjutant_project::{Folder, Progress};
+
 use super::{Failure, print_line, report};
-use crate::project::import::{self, ImportError, Imported, Options, Walls};
-use crate::project::{Folder, Progress};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -1,24 +1,26 @@
 //! The command line.
 
-pub mod bench;
 mod compare;
 mod desktop;
-#[cfg(any(fuzzing, test))]
-pub mod fuzz;
 mod import;
 mod report;
 mod scenarios;
+
+// The fuzzer calls these with text of its own.
+pub use compare::parse_variation;
+pub use report::render_file;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use adjutant_core::model::{Problem, pluralize};
+use adjutant_project::{Checked, Folder, Progress, to_nfc};
 use clap::builder::PossibleValuesParser;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::model::{Problem, pluralize};
-use crate::project::{self, Checked, Folder, Progress, samples, to_nfc};
+pub(crate) const APP_ICON: &[u8] = include_bytes!("../../icons/app.svg");
 
 /// Design the commands that game units obey, watch them run, and export them to a game.
 #[derive(Parser)]
@@ -99,12 +101,12 @@ enum CliCommand {
 
 /// The reason for exiting with status 1.
 #[derive(Debug, thiserror::Error)]
-enum Failure {
+pub enum Failure {
     /// What went wrong has been printed already.
     #[error("")]
     Reported,
     #[error(transparent)]
-    Project(#[from] project::Error),
+    Project(#[from] adjutant_project::Error),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
     #[error("{0}")]
@@ -147,8 +149,10 @@ fn open_editor(project: Option<&Path>) -> Result<(), Failure> {
     if let Some(path) = project.filter(|path| !path.exists()) {
         let mut command = Arguments::command();
         let typed = path.to_string_lossy();
-        let fix =
-            crate::model::suggest(&typed, command.get_subcommands().map(|job| job.get_name()));
+        let fix = adjutant_core::model::suggest(
+            &typed,
+            command.get_subcommands().map(|job| job.get_name()),
+        );
         let message = format!("\"{typed}\" is neither a project's folder nor a subcommand; {fix}");
         command.error(ErrorKind::InvalidSubcommand, message).exit();
     }
@@ -161,8 +165,9 @@ fn open_editor(project: Option<&Path>) -> Result<(), Failure> {
     })
 }
 
-#[cfg(feature = "editor")]
 use crate::editor::show_window;
+#[cfg(feature = "editor")]
+use crate::samples;
 
 #[cfg(not(feature = "editor"))]
 fn show_window(_: Option<&Path>) -> Result<(), String> {
@@ -181,7 +186,7 @@ fn create_project(dir: &Path, sample: Option<&str>) -> Result<(), Failure> {
 
 fn check(project: &Path) -> Result<(), Failure> {
     let folder = Folder::open(project)?;
-    let checked = project::check(folder.project(), None);
+    let checked = adjutant_project::check(folder.project(), None);
     report::print(&folder, &checked.problems);
     if checked.has_errors() {
         return Err(problems_failure(&folder, &checked.problems));
@@ -196,7 +201,8 @@ fn check(project: &Path) -> Result<(), Failure> {
 fn export(project: &Path, out: &Path) -> Result<(), Failure> {
     let (folder, checked) = open_checked(project)?;
     let home = Some(folder.root());
-    let exported = project::export(folder.project(), &checked, home, out, &Progress::default())?;
+    let exported =
+        adjutant_project::export(folder.project(), &checked, home, out, &Progress::default())?;
     print_line(format_args!("Exported {} files to {}", exported.files, out.display()))?;
     exported.note.iter().try_for_each(|remark| print_line(format_args!("{remark}.")))?;
     match checked.problems.iter().filter(|problem| problem.is_error()).count() {
@@ -212,7 +218,7 @@ fn export(project: &Path, out: &Path) -> Result<(), Failure> {
 /// and maps, which are reported when they are played.
 fn open_checked(project: &Path) -> Result<(Folder, Checked), Failure> {
     let folder = Folder::open(project)?;
-    let checked = project::check(folder.project(), None);
+    let checked = adjutant_project::check(folder.project(), None);
     if checked.pack_errors().next().is_some() {
         report::print(&folder, &checked.problems);
         return Err(problems_failure(&folder, &checked.problems));

@@ -3,11 +3,10 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
+use adjutant_core::model::{Problem, pluralize};
+use adjutant_project::Folder;
+use adjutant_project::ron_text::{Tokens, line_at};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-
-use crate::model::{Problem, pluralize};
-use crate::project::Folder;
-use crate::project::ron_text::{Tokens, line_at};
 
 /// Limits the output, since locating each problem takes a pass over the file.
 const MAX_PROBLEMS_PER_FILE: usize = 100;
@@ -28,12 +27,7 @@ pub fn print(folder: &Folder, problems: &[Problem]) {
 }
 
 /// Renders each problem under its line of `text`.
-pub(super) fn render_file(
-    renderer: &Renderer,
-    path: &Path,
-    text: &str,
-    problems: &[Problem],
-) -> String {
+pub fn render_file(renderer: &Renderer, path: &Path, text: &str, problems: &[Problem]) -> String {
     let tokens = Tokens::new(text);
     let mut out = String::new();
     let (shown, rest) = problems.split_at(problems.len().min(MAX_PROBLEMS_PER_FILE));

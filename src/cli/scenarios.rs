@@ -6,12 +6,13 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
 
+use adjutant_core::colony::{ClaimChange, Record};
+use adjutant_core::model::{AssetKind, Problem, Source, pluralize, suggest};
+use adjutant_core::runtime::{Event, EventKind, OrderChange, Outcome};
+use adjutant_project::{Checked, Folder, Progress};
+use adjutant_sandbox::{Sandbox, Setup};
+
 use super::{Failure, ignore_broken_pipe, open_checked, print_line, problems_failure, report};
-use crate::colony::{ClaimChange, Record};
-use crate::model::{AssetKind, Problem, Source, pluralize, suggest};
-use crate::project::{Checked, Folder, Progress};
-use crate::runtime::{Event, EventKind, OrderChange, Outcome};
-use crate::sandbox::{Sandbox, Setup};
 
 pub fn run(
     project: &Path,
@@ -48,7 +49,7 @@ pub fn run(
                 events.iter().map(|&event| format!("{} {event}", counts.get(event).unwrap_or(&0)));
             counts.collect::<Vec<_>>().join(", ")
         };
-        let length = sandbox.describe_time(sandbox.scenario.last_tick);
+        let length = sandbox.view().describe_time(sandbox.scenario.last_tick);
         let checks = sandbox.verdicts.len();
         print_line(format_args!(
             "{scenario}: {length}, seed {}",
@@ -222,7 +223,7 @@ fn play(
                 && !std::mem::replace(&mut has_warned, true)
             {
                 let who = sandbox.world.name(*actor);
-                let what = sandbox.describe_stall(node.as_ref());
+                let what = sandbox.view().describe_stall(node.as_ref());
                 _ = writeln!(io::stderr(), "warning: at tick {tick}, {who}: {what}");
             }
             each(sandbox, &record)?;
@@ -233,7 +234,7 @@ fn play(
 
 fn failed_expectations(sandbox: &Sandbox) -> Vec<Problem> {
     let failed = sandbox.verdicts.iter().filter_map(|verdict| {
-        let time = sandbox.describe_time(verdict.tick);
+        let time = sandbox.view().describe_time(verdict.tick);
         let failure = &verdict.failure.as_ref()?.for_terminal;
         let message = format!("at {time} (tick {}), {failure}", verdict.tick);
         let fix = "`adjutant run` with `--trace -` shows what happened";

@@ -5,25 +5,24 @@ mod deferred;
 use std::path::Path;
 use std::time::Duration;
 
+use adjutant_core::model::{AssetKind, IconState};
+use adjutant_core::runtime::Tick;
+use adjutant_project::{Folder, Project, import};
 use egui::{CentralPanel, Frame, Margin, Panel, Theme, Ui, ViewportCommand};
 
+use super::dock_layout::{Arrangement, Pane};
 use super::document::Document;
+use super::preview::Pacing;
 use super::recovery::{self, Recovery};
 use super::shell::{self, Dialog, Dock, LeaveAction, Next, PathPurpose};
 use super::user_state::{SCALE_RANGE, UserState, ViewSettings};
 use super::watcher::Watcher;
 use super::workspace::{FolderAction, Prompt, Request, UiAction, Workspace};
 use super::{debugger, fonts, ime, theme};
-use crate::model::{AssetKind, IconState};
-use crate::project::{Folder, Project, import, samples};
-
-use super::dock_layout::{Arrangement, Pane};
-use crate::runtime::Tick;
+use crate::samples;
 use deferred::Deferred;
 
 const NOTICE_SECONDS: f64 = 6.0;
-/// After a slow frame, the sandbox catches up by at most this much time.
-const MAX_FRAME_SECONDS: f32 = 0.25;
 
 /// The editor, as an `eframe` app.
 pub struct Editor {
@@ -50,15 +49,25 @@ impl Editor {
     /// stores no settings or recovery file, and tests scenarios only on request.
     pub fn new(ctx: &egui::Context, folder: Option<&Path>) -> Result<Self, String> {
         let folder = folder.map(Folder::open).transpose().map_err(|error| error.to_string())?;
-        Ok(Self::with_document(ctx, folder.map_or_else(first_sample, Document::in_folder), None))
+        Ok(Self::with_document(
+            ctx,
+            folder.map_or_else(first_sample, Document::in_folder),
+            None,
+            Pacing::Lockstep,
+        ))
     }
 
     /// Creates the editor for a real window. It loads the project in `folder` on another thread,
     /// and stores its settings and recovery files in the folder `state`.
-    pub fn start(ctx: &egui::Context, folder: Option<&Path>, state: Option<&Path>) -> Self {
+    pub fn start(
+        ctx: &egui::Context,
+        folder: Option<&Path>,
+        state: Option<&Path>,
+        pacing: Pacing,
+    ) -> Self {
         let document =
             folder.map_or_else(first_sample, |_| Document::unsaved_copy(Project::default()));
-        let mut editor = Self::with_document(ctx, document, state);
+        let mut editor = Self::with_document(ctx, document, state, pacing);
         editor.tests_automatically = true;
         if let Some(root) = folder {
             editor.apply_next(ctx, shell::open_project(root.to_owned()));
@@ -73,7 +82,12 @@ impl Editor {
         editor
     }
 
-    fn with_document(ctx: &egui::Context, document: Document, state: Option<&Path>) -> Self {
+    fn with_document(
+        ctx: &egui::Context,
+        document: Document,
+        state: Option<&Path>,
+        pacing: Pacing,
+    ) -> Self {
         fonts::install(ctx);
         theme::install(ctx);
         ime::install(ctx);
@@ -86,7 +100,7 @@ impl Editor {
         let mut dock = Dock::default();
         dock.set_view(ctx, user_state.view());
         Self {
-            workspace: Workspace::new(document),
+            workspace: Workspace::new(document, pacing),
             dock,
             dialog: None,
             deferred: Vec::new(),
@@ -109,11 +123,7 @@ impl Editor {
         if self.dialog.is_none() || job.is_some() {
             workspace.requests.extend(UiAction::pressed(ctx).into_iter().map(Request::Action));
         }
-        if workspace.preview.is_playing {
-            let seconds = ctx.input(|input| input.stable_dt).min(MAX_FRAME_SECONDS);
-            workspace.preview.advance(seconds.into());
-            ctx.request_repaint();
-        }
+        workspace.preview.advance(ctx.input(|input| input.stable_dt).into());
 
         let bar = Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(12, 0));
         Panel::top("menus")
@@ -148,7 +158,8 @@ impl Editor {
         self.workspace.sync_focus();
         self.workspace.preview.apply_edits(&self.workspace.document);
         self.poll_debugger(ctx);
-        if revision != self.workspace.document.revision() || !self.workspace.requests.is_empty() {
+        let Workspace { document, preview, requests, .. } = &self.workspace;
+        if revision != document.revision() || !requests.is_empty() || preview.is_active() {
             ctx.request_repaint();
         }
         if let Some(recovery) = &mut self.recovery {
@@ -164,7 +175,7 @@ impl Editor {
     fn poll_debugger(&mut self, ctx: &egui::Context) {
         let workspace = &mut self.workspace;
         let summary = workspace.tester.update(ctx, &workspace.document, self.tests_automatically);
-        let hit = workspace.preview.breakpoints.last_hit.take();
+        let hit = workspace.preview.message.take();
         workspace.requests.extend(hit.or(summary).map(Request::Notice));
     }
 
@@ -249,7 +260,7 @@ impl Editor {
             }
             (Palette, _) => Dialog::Palette(Default::default()),
             (Replay, _) => return shell::start_replay(workspace),
-            (BringBack, _) => Dialog::DroppedRuns,
+            (BringBack, _) => Dialog::DiscardedRuns,
             (KeepTest, _) => Dialog::KeepTest(shell::KeepTestDialog::new(&mut workspace.preview)),
             (Controls, _) => Dialog::Controls,
             (About, _) => Dialog::Message {
@@ -290,12 +301,15 @@ impl Editor {
                         workspace.notify(format!("Interface at {:.0}%", scale * 100.0));
                     }
                     Restart => workspace.preview.restart(),
-                    StepBack => workspace.preview.seek(Tick(workspace.preview.sandbox.now().0 - 1)),
+                    StepBack => workspace
+                        .preview
+                        .seek(Tick(workspace.preview.world.now().0.saturating_sub(1))),
                     Present => workspace.preview.seek(workspace.preview.history.end()),
                     TestAll => workspace.tester.test_all(),
                     PlayPause => workspace.preview.is_playing ^= true,
                     Step => {
                         workspace.preview.is_playing = false;
+                        workspace.focus.is_editing_scene = false;
                         workspace.preview.step();
                     }
                     _ => {}
@@ -316,7 +330,7 @@ impl Editor {
                 self.dialog = Some(dialog);
             }
             Next::Open(document) => {
-                self.workspace = Workspace::new(*document);
+                self.workspace = Workspace::new(*document, self.workspace.preview.pacing);
                 self.dialog = None;
                 self.dock.reset_panel_states();
             }

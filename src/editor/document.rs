@@ -7,8 +7,8 @@ mod tests;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::model::{Problem, Source};
-use crate::project::{self, Checked, Folder, Project, ReferenceIndex};
+use adjutant_core::model::{Problem, Source};
+use adjutant_project::{Checked, Folder, Project, ReferenceIndex};
 
 pub use disk::UnresolvedFiles;
 
@@ -27,7 +27,7 @@ pub struct Document {
     undo: Vec<(String, Project)>,
     redo: Vec<(String, Project)>,
     /// Files whose edits were discarded in favor of the version on disk.
-    discarded_files: Vec<project::ProjectFile>,
+    discarded_files: Vec<adjutant_project::ProjectFile>,
     /// The widget that is being dragged or typed in.
     gesture: Option<egui::Id>,
     gesture_has_undo_step: bool,
@@ -54,7 +54,7 @@ impl Document {
         let mut uses = ReferenceIndex::default();
         uses.update(&project);
         Self {
-            checked: project::check(&project, None),
+            checked: adjutant_project::check(&project, None),
             uses,
             folder: None,
             baseline: project.clone(),

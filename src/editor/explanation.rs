@@ -1,7 +1,7 @@
 //! An explanation of why something happened: causes, their values, and links to their fields.
 
-use crate::model::{ActorName, Place, ScenarioId};
-use crate::runtime::Tick;
+use adjutant_core::model::{ActorName, Place, ScenarioId};
+use adjutant_core::runtime::Tick;
 
 pub struct Explanation {
     pub title: String,

@@ -30,10 +30,11 @@ mod widgets;
 mod workspace;
 
 pub use app::Editor;
+pub use preview::Pacing;
 
 use std::path::{Path, PathBuf};
 
-use crate::project::icons;
+use adjutant_project::icons;
 
 /// Runs the editor until its window closes. With no folder, it shows a sample.
 pub(crate) fn show_window(folder: Option<&Path>) -> Result<(), String> {
@@ -45,7 +46,7 @@ pub(crate) fn show_window(folder: Option<&Path>) -> Result<(), String> {
         .with_app_id("adjutant")
         .with_inner_size([1600.0, 940.0])
         .with_min_inner_size([960.0, 600.0]);
-    if let Ok(icon) = icons::decode(icons::APP_ICON) {
+    if let Ok(icon) = icons::decode(crate::cli::APP_ICON) {
         let (width, height) = icon.dimensions();
         viewport = viewport.with_icon(egui::IconData { rgba: icon.into_raw(), width, height });
     }
@@ -57,7 +58,7 @@ pub(crate) fn show_window(folder: Option<&Path>) -> Result<(), String> {
         ..Default::default()
     };
     let create: eframe::AppCreator<'_> = Box::new(|creation| {
-        let editor = Editor::start(&creation.egui_ctx, folder, state.as_deref());
+        let editor = Editor::start(&creation.egui_ctx, folder, state.as_deref(), Pacing::RealTime);
         fonts::add_system_fallbacks(&creation.egui_ctx);
         Ok(Box::new(editor))
     });

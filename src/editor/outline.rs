@@ -1,7 +1,7 @@
 //! A summary of a command's actions and abilities, found without running it.
 
-use crate::model::catalog::Builtin;
-use crate::model::{ActionCall, Content, Expr, FlatCommand, Node, Table, Tag, either_tree};
+use adjutant_core::model::catalog::Builtin;
+use adjutant_core::model::{ActionCall, Content, Expr, FlatCommand, Node, Table, Tag, either_tree};
 
 /// An outline is built on every frame, so it reads no more of a tree than this.
 const MAX_NODES: usize = 256;

@@ -1,204 +1,135 @@
-//! The sandbox as the editor plays it: the clock, its history, live reload and the selection.
+//! The editor's side of a running world.
+//!
+//! Panels read the latest snapshot, and act by sending requests. A small world answers within the
+//! same frame. A slow one answers later, so no code may count on seeing its request take effect.
 
-mod breakpoints;
 mod colony_view;
-mod discarded;
-mod recent_events;
+mod link;
+mod live_edit;
+mod scene;
 mod seek;
-mod watch;
+mod selection;
+#[cfg(test)]
+mod tests;
 
-pub use breakpoints::{Breakpoint, Breakpoints};
 pub use colony_view::ThrottledCache;
-pub use discarded::DiscardedRun;
-pub use recent_events::RecentEvents;
-pub use watch::{ActorWatch, NodeResult, TreeStatus};
+pub use link::Pacing;
+pub use scene::Scene;
+pub use seek::DiscardedRun;
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
+use std::mem::replace;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::document::{Document, Revision};
-use super::{try_scene, widgets};
-use crate::colony::Obstacle;
-use crate::model::{
-    AssetKind, AssetRef, CommandId, Icons, Problem, Scenario, ScenarioId, Source, id_to_title,
+use adjutant_core::model::Icons;
+use adjutant_core::runtime::{ActorId, CommandIndex, KindIndex, TaskTypeIndex, Tick, Ticks};
+use adjutant_project::{Input, Project};
+use adjutant_sandbox::simulation::{
+    Breakpoint, Notice, Request, RunId, RunStatus, Simulation, Snapshot, StartReason, WorldSource,
 };
-use crate::project::{Decree, Project};
-use crate::runtime::{ActorId, CommandIndex, KindIndex, Pack, TaskTypeIndex, Tick};
-use crate::sandbox::history::{DEFAULT_BUDGET_BYTES, History};
-use crate::sandbox::{Input, RecordedRun, Sandbox, Setup};
+use adjutant_sandbox::{HistoryView, Setup, WorldView};
+
+use super::document::{Document, Revision};
+use super::widgets;
 use colony_view::ColonyView;
+use link::Link;
+use live_edit::RunningProject;
+use selection::PendingSelection;
 
-/// The moment of a run that has just started.
-const FIRST_MOMENT: Tick = Tick(1);
-/// The most time that one frame spends on ticks. A slow world slows down, but the window does not.
-const FRAME_BUDGET: Duration = Duration::from_millis(12);
-/// The budget on the way to a requested tick, where speed matters more than smooth frames.
+/// How long a frame waits for an idle world to answer a request.
+const PATIENCE: Duration = Duration::from_millis(4);
+/// How long opening a project waits for the first tick, which decides what is shown first.
+const OPENING_PATIENCE: Duration = Duration::from_millis(300);
+/// The most time that the world spends on ticks before it shows the result.
+const TICKING_BUDGET: Duration = Duration::from_millis(25);
+/// The budget on the way to a requested tick, where speed matters more than smooth movement.
 const FAST_FORWARD_BUDGET: Duration = Duration::from_millis(100);
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Scene {
-    Scenario(ScenarioId),
-    /// A generated scene, in which this command is given if there is one.
-    TryScene(Option<CommandId>),
-}
-
-impl Scene {
-    pub fn title(&self, project: &Project) -> String {
-        match self {
-            Self::Scenario(id) => id_to_title(id),
-            Self::TryScene(Some(id)) => {
-                format!("Trying {}", project.title(&AssetKind::Command.with_id(id)))
-            }
-            Self::TryScene(None) => "Practice ground".to_owned(),
-        }
-    }
-
-    fn exists_in(&self, project: &Project) -> bool {
-        match self {
-            Self::Scenario(id) => project.scenarios.contains_key(id),
-            Self::TryScene(id) => id.as_ref().is_none_or(|id| project.commands.contains_key(id)),
-        }
-    }
-}
+/// A world that cannot keep up plays more slowly, and does not owe more real time than this.
+const MAX_BACKLOG_SECONDS: f64 = 0.25;
+/// A world that takes longer than this to answer is shown as busy.
+const NOTICEABLE_DELAY: Duration = Duration::from_millis(400);
+const MAX_DISCARDED_RUNS: usize = 10;
 
 pub struct Preview {
-    /// The world. It changes only through `history`.
-    pub sandbox: Sandbox,
-    pub history: History,
+    pub world: Arc<dyn WorldView>,
+    pub history: Arc<dyn HistoryView>,
+    pub run: RunStatus,
     pub scene: Scene,
     pub is_playing: bool,
     pub speed: f64,
     /// A seed that overrides the scenario's from the next start on.
     pub seed: Option<u64>,
+    /// The moment to which the world runs as fast as it can, and at which it pauses.
+    pub run_until: Option<Tick>,
     /// The selected units, squads and other actors.
     pub selection: Vec<ActorId>,
-    pub recent: RecentEvents,
-    pub breakpoints: Breakpoints,
-    /// Where the last replay first differed from the run before it.
-    pub divergence: Option<Tick>,
-    /// A count that rises whenever `history` is replaced.
-    pub run_id: u64,
-    /// The project has new errors, so an earlier version runs.
-    pub is_outdated: bool,
-    /// A count that rises with every change to the world.
-    pub version: u64,
-    /// A count that rises with every change except the passing of time.
-    pub manual_changes: u64,
-    pub colony_view: ColonyView,
-    running: RunningProject,
-    seen_revision: Revision,
-    start_setup: Setup,
-    /// The run that an edit restarted, until the next input.
-    interrupted_run: Option<RecordedRun>,
+    pub breakpoints: BTreeSet<Breakpoint>,
     /// The runs that were replaced by others, latest first.
     pub discarded_runs: Vec<DiscardedRun>,
-    watches: Vec<ActorWatch>,
-    /// The moment to which the sandbox runs as fast as it can, and at which it pauses.
-    pub run_until: Option<Tick>,
+    /// The project has new errors, so an earlier version runs.
+    pub is_outdated: bool,
+    /// The project's folder and its breakpoints, as they were last stored.
+    pub stored_breakpoints: Option<(PathBuf, BTreeSet<Breakpoint>)>,
+    pub colony_view: ColonyView,
+    /// What the world has reported, until the status bar takes it.
+    pub message: Option<String>,
+    pub pacing: Pacing,
+    link: Link,
+    running: RunningProject,
+    seen_revision: Revision,
+    /// The run that was last asked for, which may not be shown yet.
+    latest_run: RunId,
+    /// The scenes of the runs before it, while the world may still report on those.
+    earlier_scenes: Vec<(RunId, Scene)>,
+    sent_breakpoints: BTreeSet<Breakpoint>,
+    pending_selection: Option<PendingSelection>,
+    is_watch_pending: bool,
     /// The game time that has passed but has not been simulated yet.
     pending_seconds: f64,
 }
 
-/// The version of the project that runs.
-struct RunningProject {
-    project: Project,
-    pack: Arc<Pack>,
-    /// The files that had errors in it. A project that opens with errors still shows its edits.
-    error_files: HashSet<Source>,
-}
-
-impl RunningProject {
-    fn of(document: &Document) -> Self {
-        let (project, pack) = (document.project().clone(), Arc::clone(&document.checked().pack));
-        Self { project, pack, error_files: files_with_errors(&document.checked().problems) }
-    }
-
-    fn setup(&self, scene: &Scene, seed: Option<u64>) -> Setup {
-        let (project, scenario) = match scene {
-            Scene::Scenario(id) => (self.project.clone(), id.clone()),
-            Scene::TryScene(command) => (
-                try_scene::add_to_copy(&self.project, &self.pack, command.as_ref()),
-                try_scene::ID.into(),
-            ),
-        };
-        Setup { project, pack: Arc::clone(&self.pack), scenario, seed }
-    }
-}
-
-/// Returns the files with errors, except scenarios and maps, which do not affect the pack.
-fn files_with_errors(problems: &[Problem]) -> HashSet<Source> {
-    let sources = problems
-        .iter()
-        .filter(|problem| problem.is_error())
-        .map(|problem| problem.place.source.clone());
-    sources
-        .filter(|source| !matches!(source, Source::Asset(asset) if asset.kind >= AssetKind::Map))
-        .collect()
-}
-
-/// Returns whether two scenarios differ only in ways that need no restart.
-fn has_same_start(old: &Arc<Scenario>, new: &Arc<Scenario>) -> bool {
-    let bare = |scenario: &Scenario| {
-        let mut bare =
-            Scenario { description: String::new(), notes: String::new(), ..scenario.clone() };
-        for actor in &mut bare.actors {
-            actor.preferences.clear();
-        }
-        bare
-    };
-    Arc::ptr_eq(old, new) || bare(old) == bare(new)
-}
-
-/// Returns whether an edit has changed what the runtime runs.
-fn changes_content(old: &Project, new: &Project) -> bool {
-    new.changed_sources(old).iter().any(|source| match source {
-        Source::Asset(asset) => !matches!(asset.kind, AssetKind::Map | AssetKind::Scenario),
-        Source::Settings | Source::Tags => true,
-        Source::Layout(_) | Source::Stray(_) => false,
-    })
-}
-
-fn first_scene(project: &Project) -> Scene {
-    let chosen =
-        project.settings.opens_with.as_ref().filter(|&id| project.scenarios.contains_key(id));
-    chosen
-        .or(project.scenarios.keys().next())
-        .cloned()
-        .map_or(Scene::TryScene(None), Scene::Scenario)
-}
-
 impl Preview {
-    pub fn new(document: &Document) -> Self {
-        let (running, scene) = (RunningProject::of(document), first_scene(document.project()));
-        let start_setup = running.setup(&scene, None);
-        let mut sandbox = start_setup.start();
+    pub fn new(document: &Document, pacing: Pacing) -> Self {
+        Self::of_source(Simulation::empty(Arc::clone(&document.checked().pack)), document, pacing)
+    }
+
+    fn of_source(
+        mut source: impl WorldSource + 'static,
+        document: &Document,
+        pacing: Pacing,
+    ) -> Self {
+        let (_, Snapshot { world, history, status }) = source.report();
         let mut preview = Self {
-            history: History::new(&mut sandbox, DEFAULT_BUDGET_BYTES),
-            sandbox,
-            scene,
+            world,
+            history,
+            run: status,
+            scene: scene::first_scene(document.project()),
             is_playing: true,
             speed: 1.0,
             seed: None,
-            selection: Vec::new(),
-            recent: RecentEvents::default(),
-            breakpoints: Breakpoints::default(),
-            divergence: None,
-            run_id: 0,
-            is_outdated: false,
-            version: 0,
-            manual_changes: 0,
-            colony_view: ColonyView::default(),
-            running,
-            seen_revision: document.revision(),
-            start_setup,
-            interrupted_run: None,
-            discarded_runs: Vec::new(),
-            watches: Vec::new(),
             run_until: None,
+            selection: Vec::new(),
+            breakpoints: BTreeSet::new(),
+            discarded_runs: Vec::new(),
+            is_outdated: false,
+            stored_breakpoints: None,
+            colony_view: ColonyView::default(),
+            message: None,
+            pacing,
+            link: Link::start(source),
+            running: RunningProject::of(document),
+            seen_revision: document.revision(),
+            latest_run: RunId::default(),
+            earlier_scenes: Vec::new(),
+            sent_breakpoints: BTreeSet::new(),
+            pending_selection: None,
+            is_watch_pending: false,
             pending_seconds: 0.0,
         };
-        preview.step();
+        preview.play(preview.scene.clone());
+        preview.receive(OPENING_PATIENCE);
         preview
     }
 
@@ -207,254 +138,162 @@ impl Preview {
         &self.running.project
     }
 
-    /// Returns a warning if the project's errors affect what runs.
-    pub fn error_warning(&self) -> Option<&'static str> {
-        if self.is_outdated {
-            return Some("Errors: the last good version is running");
-        }
-        (!self.running.error_files.is_empty()).then_some("Errors: some assets cannot run")
-    }
-
-    /// Returns the running task types sorted by name, with personal ones last.
-    pub fn task_types(&self) -> Vec<TaskTypeIndex> {
-        let mut task_types: Vec<_> = self.sandbox.pack().task_types.iter().collect();
-        task_types.sort_by_key(|(_, _, def)| (def.need().is_some(), def.name.as_str()));
-        task_types.into_iter().map(|(task_type, ..)| task_type).collect()
-    }
-
-    pub fn command_icons(&self, command: CommandIndex) -> Option<&Icons> {
-        let pack = self.sandbox.pack();
-        pack.content.commands.get(pack.command_id(command)).map(|command| &command.icons)
-    }
-
-    /// Returns the icons of the command that carries out a task type.
-    pub fn task_icons(&self, task_type: TaskTypeIndex) -> Option<&Icons> {
-        self.command_icons(self.sandbox.pack().task_types.get(task_type)?.command?)
-    }
-
-    pub fn kind_icons(&self, kind: KindIndex) -> Option<Icons> {
-        let pack = self.sandbox.pack();
-        Some(widgets::builtin_icons(pack.content.kinds.get(pack.kind_id(kind))?.icon.as_ref()?))
-    }
-
-    /// Selects the first unit that has an order, or else the first unit. Returns its command.
-    pub fn select_first_busy_unit(&mut self) -> Option<String> {
-        let runtime = &self.sandbox.runtime;
-        let busy = runtime
-            .actors()
-            .find_map(|unit| Some((unit, runtime.current_order(unit)?.order.command)));
-        let any = || runtime.actors().find(|&actor| runtime.is_unit(actor));
-        self.selection = busy.map(|(unit, _)| unit).or_else(any).into_iter().collect();
-        busy.map(|(_, command)| runtime.pack().command_id(command).to_owned())
-    }
-
-    /// Returns the selected actors that take orders, with each group replaced by its members.
-    pub fn selected_units(&self) -> Vec<ActorId> {
-        self.each_selected_unit().collect()
-    }
-
-    pub fn each_selected_unit(&self) -> impl Iterator<Item = ActorId> + '_ {
-        let runtime = &self.sandbox.runtime;
-        let units = self.selection.iter().flat_map(|actor| match runtime.members(*actor) {
-            [] if runtime.group_kind(*actor).is_none() => std::slice::from_ref(actor),
-            members => members,
-        });
-        units.copied().filter(|&unit| runtime.is_unit(unit))
-    }
-
-    pub fn play(&mut self, scene: Scene) {
-        self.keep_run_if_has_inputs();
-        self.scene = scene;
-        self.is_playing = true;
-        self.start_run();
-        // A breakpoint in the first tick has paused it, and has picked the actor.
-        if self.is_playing {
-            self.select_first_busy_unit();
-        }
-    }
-
-    /// Keeps playing a scenario, or trying a command, after its id has changed.
-    pub fn follow_rename(&mut self, asset: &AssetRef, new_id: &str) {
-        for scene in
-            self.discarded_runs.iter_mut().map(|run| &mut run.scene).chain([&mut self.scene])
-        {
-            if let (Scene::Scenario(ScenarioId(id)), AssetKind::Scenario)
-            | (Scene::TryScene(Some(CommandId(id))), AssetKind::Command) = (scene, asset.kind)
-                && *id == asset.id
-            {
-                new_id.clone_into(id);
-            }
-        }
-    }
-
-    pub fn restart(&mut self) {
-        self.keep_run_if_has_inputs();
-        self.start_run();
-    }
-
-    /// The first tick runs at once, or its script would wipe out orders given while paused.
-    fn start_run(&mut self) {
-        self.start_setup = self.setup();
-        self.sandbox = self.start_setup.start();
-        self.history = History::new(&mut self.sandbox, DEFAULT_BUDGET_BYTES);
-        self.interrupted_run = None;
-        self.divergence = None;
-        self.run_id += 1;
-        self.reset_after_jump();
-        self.step();
-    }
-
     /// Returns the setup with which the scene would start now.
     pub fn setup(&self) -> Setup {
         self.running.setup(&self.scene, self.seed)
     }
 
+    /// Returns the running task types sorted by name, with personal ones last.
+    pub fn task_types(&self) -> Vec<TaskTypeIndex> {
+        let mut task_types: Vec<_> = self.world.pack().task_types.iter().collect();
+        task_types.sort_by_key(|(_, _, def)| (def.need().is_some(), def.name.as_str()));
+        task_types.into_iter().map(|(task_type, ..)| task_type).collect()
+    }
+
+    pub fn command_icons(&self, command: CommandIndex) -> Option<&Icons> {
+        let pack = self.world.pack();
+        pack.content.commands.get(pack.command_id(command)).map(|command| &command.icons)
+    }
+
+    /// Returns the icons of the command that carries out a task type.
+    pub fn task_icons(&self, task_type: TaskTypeIndex) -> Option<&Icons> {
+        self.command_icons(self.world.pack().task_types.get(task_type)?.command?)
+    }
+
+    pub fn kind_icons(&self, kind: KindIndex) -> Option<Icons> {
+        let pack = self.world.pack();
+        Some(widgets::builtin_icons(pack.content.kinds.get(pack.kind_id(kind))?.icon.as_ref()?))
+    }
+
+    /// Returns whether the window must keep drawing to see the world change.
+    pub fn is_active(&self) -> bool {
+        self.is_playing || !self.link.is_idle()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.link.delay() > NOTICEABLE_DELAY
+    }
+
+    pub fn toggle_breakpoint(&mut self, breakpoint: Breakpoint) {
+        if !self.breakpoints.remove(&breakpoint) {
+            self.breakpoints.insert(breakpoint);
+        }
+    }
+
+    pub fn play(&mut self, scene: Scene) {
+        let run = self.next_run();
+        self.scene = scene;
+        self.is_playing = true;
+        self.pending_selection = Some(PendingSelection::Subject(None));
+        self.send(Request::Start(run, Box::new(self.setup()), StartReason::Asked));
+    }
+
+    pub fn restart(&mut self) {
+        self.start_run(StartReason::Asked);
+    }
+
     pub fn step(&mut self) {
-        self.history.step(&mut self.sandbox);
-        self.process_events();
+        self.send(Request::Advance(Ticks(1), Duration::ZERO));
     }
 
-    pub fn input(&mut self, input: Input) {
-        self.keep_run_if_in_past();
-        self.history.input(&mut self.sandbox, input);
-        self.after_input();
-    }
-
-    pub fn decree(&mut self, decree: Decree) -> Result<(), Obstacle> {
-        self.keep_run_if_in_past();
-        let result = self.history.decree(&mut self.sandbox, decree);
-        self.after_input();
-        result
-    }
-
-    fn after_input(&mut self) {
-        self.interrupted_run = None;
+    pub fn input(&mut self, inputs: impl IntoIterator<Item = Input>) {
         self.run_until = None;
-        self.after_manual_change();
+        self.send(Request::Inputs(self.run.id, inputs.into_iter().collect()));
     }
 
-    fn after_manual_change(&mut self) {
-        self.divergence.take_if(|moment| *moment > self.history.end());
-        self.manual_changes += 1;
-        self.process_events();
-    }
-
-    /// Runs the ticks that fall due in `seconds` of real time.
+    /// Takes in what the world has reported, and asks for the ticks of `seconds` of real time.
     pub fn advance(&mut self, seconds: f64) {
+        self.receive(Duration::ZERO);
+        if !self.is_playing {
+            return;
+        }
+        let owed = self.pending_seconds + seconds.min(MAX_BACKLOG_SECONDS) * self.speed;
+        let tick_seconds = 1.0 / f64::from(self.world.pack().ticks_per_second());
+        self.pending_seconds = owed.min(MAX_BACKLOG_SECONDS * self.speed + tick_seconds);
+        if !self.link.is_idle() {
+            return;
+        }
+        let due = Ticks((self.pending_seconds / tick_seconds) as u64);
+        self.pending_seconds = (self.pending_seconds - due.0 as f64 * tick_seconds).max(0.0);
+        match self.run_until {
+            Some(goal) => self.send(Request::Advance(goal - self.world.now(), FAST_FORWARD_BUDGET)),
+            None if due > Ticks(0) => self.send(Request::Advance(due, TICKING_BUDGET)),
+            None => {}
+        }
+    }
+
+    fn start_run(&mut self, reason: StartReason) {
+        let run = self.next_run();
+        self.send(Request::Start(run, Box::new(self.setup()), reason));
+    }
+
+    /// Numbers a new run. Call it before the scene changes.
+    fn next_run(&mut self) -> RunId {
+        self.stop_clock();
+        self.earlier_scenes.push((self.latest_run, self.scene.clone()));
+        self.latest_run.0 += 1;
+        self.latest_run
+    }
+
+    fn stop_clock(&mut self) {
+        self.run_until = None;
+        self.pending_seconds = 0.0;
+    }
+
+    fn send(&mut self, request: Request) {
+        let patience = if self.link.is_idle() { PATIENCE } else { Duration::ZERO };
+        if self.breakpoints != self.sent_breakpoints {
+            self.sent_breakpoints.clone_from(&self.breakpoints);
+            self.link.send(Request::SetBreakpoints(self.breakpoints.clone()));
+        }
+        self.link.send(request);
+        self.receive(patience);
+    }
+
+    fn receive(&mut self, patience: Duration) {
         let started = Instant::now();
-        let tick = 1.0 / f64::from(self.sandbox.pack().ticks_per_second());
-        self.pending_seconds += seconds * self.speed;
-        while (self.pending_seconds >= tick || self.run_until.is_some())
-            && self.is_playing
-            && started.elapsed()
-                < if self.run_until.is_some() { FAST_FORWARD_BUDGET } else { FRAME_BUDGET }
-        {
-            self.pending_seconds = (self.pending_seconds - tick).max(0.0);
-            self.step();
-            self.is_playing &= self.run_until.take_if(|goal| *goal <= self.sandbox.now()).is_none();
-        }
-        self.pending_seconds %= tick;
-    }
-
-    /// Applies the document's edits to the running world. Only an edit of its scenario, its map
-    /// or the tick rate starts it over.
-    pub fn apply_edits(&mut self, document: &Document) {
-        if std::mem::replace(&mut self.seen_revision, document.revision()) == document.revision() {
-            return;
-        }
-        let mut next = RunningProject::of(document);
-        self.is_outdated = !next.error_files.is_subset(&self.running.error_files);
-        if self.is_outdated {
-            return;
-        }
-        std::mem::swap(&mut self.running, &mut next);
-        let (old, new) = (&next.project, &self.running.project);
-        self.breakpoints.follow_renames(old, new);
-        let is_gone = !self.scene.exists_in(new);
-        let needs_restart = match &self.scene {
-            // A command with errors could not be given, so fixing it restarts the scene.
-            Scene::TryScene(_) => {
-                let scenarios = |it: &RunningProject| it.setup(&self.scene, None).project.scenarios;
-                next.error_files != self.running.error_files
-                    || (new.kinds.keys().ne(old.kinds.keys())
-                        && scenarios(&next).get(try_scene::ID)
-                            != scenarios(&self.running).get(try_scene::ID))
+        let limit = self.pacing.limit(patience);
+        while let Some(reply) = self.link.receive(limit.saturating_sub(started.elapsed())) {
+            let Snapshot { world, history, status } = reply.snapshot;
+            self.link.free(Snapshot {
+                world: replace(&mut self.world, world),
+                history: replace(&mut self.history, history),
+                status: replace(&mut self.run, status),
+            });
+            for notice in reply.notices {
+                self.take_notice(notice);
             }
-            Scene::Scenario(id) => new.scenarios.get(id).is_some_and(|scenario| {
-                old.scenarios.get(id).is_none_or(|earlier| !has_same_start(earlier, scenario))
-                    || old.maps.get(&scenario.map) != new.maps.get(&scenario.map)
-            }),
-        };
-        let is_new_rate = old.settings.ticks_per_second != new.settings.ticks_per_second;
-        self.discarded_runs.retain(|run| run.scene.exists_in(new) && !is_new_rate);
-        if is_gone || is_new_rate {
-            if is_gone {
-                self.scene = first_scene(new);
-            }
-            return self.start_run();
+            self.selection.retain(|&actor| self.world.runtime().contains(actor));
         }
-        let decrees = self.preference_changes(old);
-        let is_changed = !decrees.is_empty() || changes_content(old, new);
-        // A run with no inputs is no more useful to a replay than a longer one.
-        let reach = self.history.furthest();
-        (self.interrupted_run)
-            .take_if(|it| (needs_restart || is_changed) && it.inputs.is_empty() && it.end <= reach);
-        if needs_restart {
-            let recording = self.recording();
-            self.restart();
-            self.interrupted_run =
-                Some(recording).filter(|it| it.end > FIRST_MOMENT || !it.inputs.is_empty());
-            return;
-        }
-        if is_changed {
-            let edited = self.setup();
-            self.prepare_for_edit(&edited.pack);
-            self.history.edit(&mut self.sandbox, &edited, decrees);
-            // Nobody has watched the old project play, so a replay does not compare against it.
-            if reach <= FIRST_MOMENT {
-                self.start_setup = edited;
+        if self.link.is_idle() {
+            self.earlier_scenes.clear();
+            self.is_watch_pending = false;
+            self.is_playing &= self.run_until.take_if(|goal| *goal <= self.world.now()).is_none();
+            if let Some(wanted) = self.pending_selection.take() {
+                self.select(wanted);
             }
-            self.after_manual_change();
         }
     }
 
-    /// Returns the inputs that apply an edit's changes to the workers' starting preferences.
-    fn preference_changes(&self, old: &Project) -> Vec<Decree> {
-        let mut decrees = Vec::new();
-        let Scene::Scenario(id) = &self.scene else { return decrees };
-        let Some((old, new)) = old.scenarios.get(id).zip(self.running.project.scenarios.get(id))
-        else {
-            return decrees;
-        };
-        let pack = &self.running.pack;
-        if Arc::ptr_eq(old, new) {
-            return decrees;
-        }
-        for (index, (before, after)) in old.actors.iter().zip(&new.actors).enumerate() {
-            for (task_type, id, _) in pack.task_types.iter() {
-                if before.preferences.get(id) != after.preferences.get(id) {
-                    let preference = after.preferences.get(id).map_or(1.0, |it| it.get());
-                    decrees.push(Decree::Prefer(ActorId(index as u64), task_type, preference));
-                }
+    fn take_notice(&mut self, notice: Notice) {
+        match notice {
+            Notice::BreakpointHit(run, ..) if run != self.latest_run => {}
+            Notice::BreakpointHit(_, actor, text) => {
+                self.is_playing = false;
+                self.run_until = None;
+                self.pending_selection = Some(PendingSelection::Actor(actor));
+                self.message = Some(text);
+            }
+            Notice::Denied(obstacle) => {
+                self.message =
+                    Some(format!("It cannot be done. {}", self.world.describe_obstacle(&obstacle)));
+            }
+            Notice::Discarded(run, recording) => {
+                let earlier = self.earlier_scenes.iter().find(|(id, _)| *id == run);
+                let scene = earlier.map_or(&self.scene, |(_, scene)| scene).clone();
+                self.discarded_runs.insert(0, DiscardedRun { scene, recording: recording.into() });
+                self.discarded_runs.truncate(MAX_DISCARDED_RUNS);
             }
         }
-        decrees
-    }
-
-    fn process_events(&mut self) {
-        self.version += 1;
-        let hit = self.breakpoints.check_hit(
-            &mut self.sandbox,
-            self.history.log(),
-            self.recent.next_serial(),
-        );
-        self.recent.catch_up(&self.sandbox, &self.history);
-        self.collect_decisions();
-        if let Some(actor) = hit {
-            self.is_playing = false;
-            self.run_until = None;
-            self.selection = vec![actor];
-        }
-        self.selection.retain(|&actor| self.sandbox.runtime.contains(actor));
     }
 }

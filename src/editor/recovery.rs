@@ -8,12 +8,12 @@ use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use adjutant_project::{EditBase, Folder, Project, Snapshot};
+
 use super::document::{Document, Revision};
-use crate::project::{EditBase, Folder, Project, Snapshot};
 
 const FOLDER: &str = "recovery";
 const EDITS_EXTENSION: &str = "edits";
-const UNFINISHED_EXTENSION: &str = "unfinished";
 /// Edits within this time of each other share one write.
 const WRITE_DELAY: Duration = Duration::from_millis(500);
 const RETRY_DELAY: Duration = Duration::from_secs(3);
@@ -138,16 +138,15 @@ impl RecoveryFile {
     }
 
     fn write(&self, snapshot: &Snapshot) -> io::Result<()> {
-        let unfinished = self.lock_path.with_extension(UNFINISHED_EXTENSION);
-        let mut file = File::create(&unfinished)?;
-        snapshot.write(&mut file)?;
-        crate::project::disk::sync(&file)?;
-        fs::rename(unfinished, self.lock_path.with_extension(EDITS_EXTENSION))
+        let mut bytes = Vec::new();
+        snapshot.write(&mut bytes)?;
+        adjutant_project::write_file(&self.lock_path.with_extension(EDITS_EXTENSION), bytes)
+            .map_err(io::Error::other)
     }
 
     /// Errors are ignored: a file that remains is simply offered again.
     pub fn remove(self) {
-        for extension in [EDITS_EXTENSION, UNFINISHED_EXTENSION, "lock"] {
+        for extension in [EDITS_EXTENSION, "lock"] {
             _ = fs::remove_file(self.lock_path.with_extension(extension));
         }
     }

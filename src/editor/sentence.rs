@@ -1,11 +1,11 @@
 //! Describes expressions, action calls and transitions in English.
 
-use crate::model::catalog::Builtin;
-use crate::model::{
+use adjutant_core::model::catalog::Builtin;
+use adjutant_core::model::{
     Action, ActionCall, AssetKind, Choice, Destination, Expr, Operator, Priority, Real, Table, Tag,
     Transition, Trigger, Type, find_action, id_to_title,
 };
-use crate::project::Project;
+use adjutant_project::Project;
 
 pub enum TemplatePart<'a> {
     Text(&'a str),

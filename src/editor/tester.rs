@@ -5,11 +5,12 @@ use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
 
+use adjutant_core::model::{AssetKind, AssetRef, ScenarioId, Source, id_to_title, pluralize};
+use adjutant_project::Project;
+use adjutant_sandbox::{Setup, Verdict};
+
 use super::document::{Document, Revision};
 use super::thread::BackgroundTask;
-use crate::model::{AssetKind, AssetRef, ScenarioId, Source, id_to_title, pluralize};
-use crate::project::Project;
-use crate::sandbox::{Setup, Verdict};
 
 /// How long after the last edit the tests start.
 const DEBOUNCE_SECONDS: f64 = 0.8;

@@ -1,8 +1,7 @@
 //! The editor's colors and sizes.
 
+use adjutant_core::model::TerrainType;
 use egui::{Color32, CornerRadius, FontId, Margin, Shadow, Stroke, TextStyle, Theme, vec2};
-
-use crate::model::TerrainType;
 
 pub const ROW: f32 = 24.0;
 pub const GAP: f32 = 8.0;

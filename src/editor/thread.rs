@@ -1,12 +1,13 @@
 //! Runs long work off the UI thread.
 
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::task::Poll;
 use std::thread::JoinHandle;
+use std::time::Duration;
 
-use crate::project::Progress;
-use crate::runtime::large_stack;
+use adjutant_core::runtime::large_stack;
+use adjutant_project::Progress;
 
 pub fn spawn(work: impl FnOnce() + Send + 'static) -> JoinHandle<()> {
     large_stack::thread().spawn(work).expect("the system can start a thread")
@@ -35,8 +36,13 @@ impl<T: Send + 'static> BackgroundTask<T> {
 
     /// Returns the next result, or `None` once the work has ended. A missing result means a panic.
     pub fn poll(&self) -> Poll<Option<T>> {
-        match self.results.try_recv() {
-            Err(TryRecvError::Empty) => Poll::Pending,
+        self.wait(Duration::ZERO)
+    }
+
+    /// Does as [`Self::poll`], but waits up to `limit` for a result.
+    pub fn wait(&self, limit: Duration) -> Poll<Option<T>> {
+        match self.results.recv_timeout(limit) {
+            Err(RecvTimeoutError::Timeout) => Poll::Pending,
             result => Poll::Ready(result.ok()),
         }
     }

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use super::outline::CommandOutline;
-use crate::model::{
+use adjutant_core::model::{
     ActorName, AssetKind, CommandId, Expr, FlatCommand, KindId, Location, Map, MapId, PlacedActor,
     Real, Scenario, ScenarioId, ScriptStep, Tag, TargetType, Tree, Walk, Way, id_to_title,
 };
-use crate::project::Project;
-use crate::runtime::Pack;
+use adjutant_core::runtime::Pack;
+use adjutant_project::Project;
+
+use super::outline::CommandOutline;
 
 /// The id of the scene and its map. No asset can have it.
 pub const ID: &str = "?";

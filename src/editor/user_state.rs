@@ -1,15 +1,16 @@
 //! Per-user state that lasts between sessions: recent projects, layout, exports and breakpoints.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io::{self};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use adjutant_project::disk;
+use adjutant_sandbox::simulation::Breakpoint;
 use serde::{Deserialize, Serialize};
 
 use super::dock_layout::{Arrangement, DockLayout};
-use super::preview::{Breakpoint, Preview};
-use crate::project::disk;
+use super::preview::Preview;
 
 pub const SCALE_RANGE: RangeInclusive<f32> = 0.6..=2.0;
 const FILE: &str = "state.json";
@@ -98,26 +99,20 @@ impl UserState {
 
     /// Restores the breakpoints of a project that was just opened, and stores each later change.
     pub fn sync_breakpoints(&mut self, root: &Path, preview: &mut Preview) {
-        let breakpoints = &preview.breakpoints;
-        let is_stored =
-            |(of, kept): &(PathBuf, Vec<Breakpoint>)| of == root && breakpoints.iter().eq(kept);
-        if breakpoints.remembered.as_ref().is_some_and(is_stored) {
+        let Preview { breakpoints, stored_breakpoints: stored, .. } = preview;
+        if stored.as_ref().is_some_and(|(of, kept)| of == root && kept == breakpoints) {
             return;
         }
         let set: Vec<Breakpoint> = breakpoints.iter().cloned().collect();
         match storable_path(root) {
-            Some(key) if breakpoints.remembered.is_none() && set.is_empty() => {
-                for breakpoint in self.state.breakpoints.get(&key).into_iter().flatten() {
-                    preview.breakpoints.toggle(breakpoint.clone());
-                }
-                preview.update_probe();
+            Some(key) if stored.is_none() && set.is_empty() => {
+                breakpoints.extend(self.state.breakpoints.get(&key).into_iter().flatten().cloned());
             }
             Some(key) if set.is_empty() => self.update(|state| _ = state.breakpoints.remove(&key)),
             Some(key) => self.update(|state| _ = state.breakpoints.insert(key, set)),
             None => {}
         }
-        preview.breakpoints.remembered =
-            Some((root.to_owned(), preview.breakpoints.iter().cloned().collect()));
+        *stored = Some((root.to_owned(), breakpoints.clone()));
     }
 
     pub fn clear_recent(&mut self) {
@@ -159,10 +154,7 @@ fn read(file: &Path) -> Option<StoredState> {
 fn write(file: &Path, state: &StoredState) -> io::Result<()> {
     let folder = file.parent().unwrap_or(file);
     std::fs::create_dir_all(folder)?;
-    let mut new = tempfile::NamedTempFile::new_in(folder)?;
-    new.write_all(&serde_json::to_vec(state)?)?;
-    new.persist(file)?;
-    Ok(())
+    adjutant_project::write_file(file, serde_json::to_vec(state)?).map_err(io::Error::other)
 }
 
 impl Default for ViewSettings {

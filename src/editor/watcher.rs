@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
+use adjutant_project::{Error, Folder, Progress, disk};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use super::document::{Document, Revision};
-use crate::project::{Error, Folder, Progress, disk};
 
 /// The folder is read once it has been quiet this long, so that files are seldom half written.
 const DEBOUNCE: Duration = Duration::from_millis(200);

@@ -17,18 +17,19 @@ pub use tree_change::{CopiedNodes, NewNode, NodeType, TreeChange};
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::document::Document;
-use super::preview::Preview;
-use super::widgets::HighlightPhase;
-use crate::model::{
+use adjutant_core::model::{
     AssetKind, AssetRef, CommandId, IconState, NodePath, Place, Scenario, ScenarioId, Source, Step,
     TreeId, either_tree,
 };
+use adjutant_project::AssetFolder;
 
 use super::dock_layout::Pane;
-use super::explanation::Explanation;
+use super::document::Document;
+use super::explanation::{Cause, Explanation};
+use super::preview::{Pacing, Preview};
 use super::tester::Tester;
-use crate::project::{AssetFolder, Decree};
+use super::thread::BackgroundTask;
+use super::widgets::HighlightPhase;
 
 pub struct Workspace {
     pub document: Document,
@@ -36,6 +37,8 @@ pub struct Workspace {
     pub focus: Focus,
     /// The explanation that is shown in its own window.
     pub explanation: Option<Explanation>,
+    /// The causes of the open explanation, while they are being worked out.
+    pub pending_causes: Option<BackgroundTask<Vec<Cause>>>,
     pub tester: Tester,
     pub disk_changes: DiskChanges,
     pub export: ExportState,
@@ -105,9 +108,10 @@ impl Focus {
 
 impl Workspace {
     /// Starts on the first unit that has an order with a tree, and on that order's command.
-    pub fn new(document: Document) -> Self {
-        let mut preview = Preview::new(&document);
-        let busy = preview.select_first_busy_unit();
+    pub fn new(document: Document, pacing: Pacing) -> Self {
+        let preview = Preview::new(&document, pacing);
+        let busy =
+            preview.first_busy_unit().map(|(_, it)| preview.world.pack().command_id(it).to_owned());
         let first = || document.project().commands.keys().next().map(ToString::to_string);
         let command = busy.or_else(first);
         let mut workspace = Self {
@@ -115,6 +119,7 @@ impl Workspace {
             preview,
             focus: Focus::default(),
             explanation: None,
+            pending_causes: None,
             tester: Tester::default(),
             disk_changes: DiskChanges::default(),
             export: ExportState::default(),
@@ -217,14 +222,6 @@ impl Workspace {
             indices.get(&before.actors.get(at)?.name).copied().or(is_same_count.then_some(at))
         });
         self.focus.actors = found.collect();
-    }
-
-    /// Applies a colony input, and shows a notice if it is rejected.
-    pub fn colony_input(&mut self, decree: Decree) {
-        if let Err(obstacle) = self.preview.decree(decree) {
-            let why = self.preview.sandbox.describe_obstacle(&obstacle);
-            self.notify(format!("It cannot be done. {why}"));
-        }
     }
 
     pub fn prompt(&mut self, prompt: Prompt) {

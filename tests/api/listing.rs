@@ -1,4 +1,4 @@
-//! The public API is promised for good, so every change to it must show in `listing.txt`.
+//! The public API is promised, so every change to it must show in `listing.txt`.
 
 use std::collections::BTreeSet;
 use std::error::Error;
@@ -9,22 +9,49 @@ use std::{env, fs};
 /// The auto traits that a game can depend on. The others are unstable, or come and go with a field.
 const UNPROMISED: [&str; 4] = ["Freeze for", "UnwindSafe for", "Unpin for", "StructuralPartialEq"];
 
+/// Each crate that `adjutant` re-exports whole, and the path under which it does.
+const CRATES: [(&str, &str); 3] =
+    [("adjutant_core", "adjutant"), ("adjutant_nav", "adjutant::grid"), ("adjutant_bevy", "adjutant::bevy")];
+
 fn listing(repo: &Path) -> Result<Vec<String>, Box<dyn Error>> {
     let target = repo.join("target");
     let status = Command::new(env!("CARGO"))
         .current_dir(repo)
-        .args(["rustdoc", "--locked", "--lib", "--profile", "quick", "--no-default-features"])
-        .args(["--features", "bevy_0_19_watch", "--target-dir"])
+        .args(["doc", "--locked", "--no-deps", "--profile", "quick", "--no-default-features"])
+        .args(["--features", "bevy_0_19_watch", "--package", "adjutant"])
+        .args(CRATES.map(|(name, _)| format!("--package={}", name.replace('_', "-"))))
+        .arg("--target-dir")
         .arg(&target)
-        .args(["--", "-D", "warnings", "-Z", "unstable-options", "--output-format", "json"])
         .env("RUSTDOC", repo.join("tests/api/rustdoc"))
+        .env("RUSTDOCFLAGS", "-D warnings -Z unstable-options --output-format json")
         .status()?;
     assert!(status.success(), "rustdoc failed");
 
-    let api = public_api::Builder::from_rustdoc_json(target.join("doc/adjutant.json"));
-    let api = api.omit_blanket_impls(true).build()?;
-    let items = api.items().map(ToString::to_string);
-    Ok(items.filter(|item| !UNPROMISED.iter().any(|word| item.contains(word))).collect())
+    let mut lines = Vec::new();
+    for (name, _) in CRATES {
+        let api = public_api::Builder::from_rustdoc_json(target.join(format!("doc/{name}.json")));
+        let api = api.omit_blanket_impls(true).build()?;
+        lines.extend(api.items().map(|item| as_a_game_names_it(&item.to_string())));
+    }
+    lines.retain(|item| !UNPROMISED.iter().any(|word| item.contains(word)));
+    Ok(lines)
+}
+
+/// Rewrites each path of these crates. One crate names another's items by where they are defined.
+fn as_a_game_names_it(item: &str) -> String {
+    let is_in_path = |letter: char| letter.is_alphanumeric() || "_:".contains(letter);
+    let rewrite = |word: &str| {
+        let mut segments = word.split("::");
+        let first = segments.next()?;
+        let (_, root) = CRATES.iter().find(|(name, _)| *name == first)?;
+        let is_private_module = |it: &&str| it.starts_with(char::is_lowercase);
+        let mut rest = segments.peekable();
+        let colony = rest.next_if_eq(&"colony");
+        let path = [*root].into_iter().chain(colony).chain(rest.skip_while(is_private_module));
+        Some(path.collect::<Vec<_>>().join("::"))
+    };
+    let words = item.split_inclusive(|letter: char| !is_in_path(letter));
+    words.map(|word| rewrite(word).unwrap_or(word.to_owned())).collect()
 }
 
 #[test]
@@ -40,7 +67,7 @@ fn the_public_api_is_as_listed() -> Result<(), Box<dyn Error>> {
     let now: BTreeSet<&str> = now.iter().map(String::as_str).collect();
     let (gone, new): (Vec<_>, Vec<_>) =
         (listed.difference(&now).collect(), now.difference(&listed).collect());
-    assert!(gone.is_empty(), "games may depend on these, so bring them back: {gone:#?}");
-    assert!(new.is_empty(), "to support these for good, run with ADJUTANT_BLESS=1: {new:#?}");
+    assert!(gone.is_empty(), "games may depend on these, so bring them back, or write the upgrade step and bless: {gone:#?}");
+    assert!(new.is_empty(), "to promise these, run with ADJUTANT_BLESS=1: {new:#?}");
     Ok(())
 }

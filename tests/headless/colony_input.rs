@@ -45,7 +45,7 @@ fn a_bad_field_has_a_place() {
         ("tasks/mine", r#"supplied_by: "haul""#, "does not bring materials"),
         ("tasks/mine", r#"materials: [(tag: "Item", count: 1)]"#, "nothing brings"),
         ("tasks/mine", r#"posted: ForNeed(attribute: "hungr", is: Below, threshold: 1)"#, "hunger"),
-        ("tasks/haul", r#"supplied_by: "supply""#, "cannot wait"),
+        ("tasks/haul", r#"supplied_by: "supply""#, "cannot itself wait"),
         ("actors/worker", "stack: 1", "an item cannot"),
         ("actors/shelf", "stack: 1", "an item cannot"),
         ("actors/post", "stack: 0", "zero"),

@@ -212,7 +212,7 @@ fn objects_become_actors_at_their_middles() {
         .says(r#"Object 6, "trooper": it is off the map"#)
         .says(r#""troper", which is not an actor kind; did you mean "trooper"?"#)
         .says("1 object with no class")
-        .says(r#"attribute: "mood""#);
+        .says(r#"attributes: "mood""#);
     let cast = [
         "a&b trooper 1,0",
         "boulder 1 boulder 2,0",

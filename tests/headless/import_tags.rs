@@ -272,7 +272,7 @@ fn suspect_rows_are_named_and_no_tag_is_lost() {
             &["A.B: x", "A.C: wet"],
             r#"Line 3: the row "A.C,wet" seems"#,
         ),
-        ("---,Tag,DevComment\nRow.1,A.B,x\nRow.2,Wet", &["A.B: x", "Wet"], r#"sign: "Wet"."#),
+        ("---,Tag,DevComment\nRow.1,A.B,x\nRow.2,Wet", &["A.B: x", "Wet"], r#"symbol: "Wet"."#),
         (
             ",Tag,DevComment\n0,#REF!,x\n1,#N/A\n2,A,#NAME?",
             &["A"],

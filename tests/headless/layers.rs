@@ -1,12 +1,11 @@
-//! Imports run one way through the layers that `docs/architecture.md` lists.
+//! Imports run one way through the editor's layers, which `docs/contributing/architecture.md` lists.
 
 use std::path::Path;
 
 use crate::support::files_in;
 
-const LAYERS: &str = "model grid runtime colony project sandbox bevy editor cli";
 const EDITOR_LAYERS: &str = "thread fonts theme ime widgets sentence outline document watcher recovery \
-    trial preview finding tester dock_layout remembered workspace form debugger canvas map \
+    try_scene preview explanation tester dock_layout user_state workspace form debugger canvas map \
     inspector panels shell app";
 
 /// The modules that stand first in the paths which begin with `prefix`, in braces too.
@@ -21,21 +20,22 @@ fn named_after<'a>(prefix: &str, code: &'a str) -> Vec<&'a str> {
     paths.filter_map(word).collect()
 }
 
-/// Each use, by a module in `folder`, of one that comes after it in `order`.
-fn backward_uses(folder: &str, prefix: &str, order: &str) -> Vec<String> {
+/// Each use, by a module of the editor, of one that comes after it in `order`.
+fn backward_uses(order: &str) -> Vec<String> {
     let rank = |name: &str| order.split_whitespace().position(|layer| layer == name);
     let mut found = Vec::new();
-    for (file, bytes) in files_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)) {
+    for (file, bytes) in files_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/editor")) {
         let module = file.trim_end_matches(".rs").trim_end_matches("/mod");
         let layer = module.split('/').next().unwrap();
-        if ["lib", "main", "mod", "guide"].contains(&layer) || module.contains("tests") {
+        if layer == "mod" || module.contains("tests") {
             continue;
         }
         let own = rank(layer).unwrap_or_else(|| panic!("give {layer} its place in the order"));
         let text = String::from_utf8(bytes).unwrap();
         let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
         let upward = "super::".repeat(module.split('/').count());
-        let used = [prefix, &upward].into_iter().flat_map(|prefix| named_after(prefix, code));
+        let used =
+            ["crate::editor::", &upward].into_iter().flat_map(|prefix| named_after(prefix, code));
         let later = used.filter(|name| rank(name).is_some_and(|used| used > own));
         found.extend(later.map(|name| format!("{file} uses {name}")));
     }
@@ -44,13 +44,20 @@ fn backward_uses(folder: &str, prefix: &str, order: &str) -> Vec<String> {
 
 #[test]
 fn no_module_uses_a_later_one() {
-    assert_eq!(backward_uses("src", "crate::", LAYERS), [""; 0]);
-    assert_eq!(backward_uses("src/editor", "crate::editor::", EDITOR_LAYERS), [""; 0]);
+    assert_eq!(backward_uses(EDITOR_LAYERS), [""; 0]);
 }
 
 #[test]
 fn a_wrong_order_is_noticed() {
-    let swapped = LAYERS.replace("runtime colony", "colony runtime");
-    let found = backward_uses("src", "crate::", &swapped);
-    assert!(found.contains(&"colony/host.rs uses runtime".to_owned()), "{found:?}");
+    let swapped = EDITOR_LAYERS.replace("shell app", "app shell");
+    let found = backward_uses(&swapped);
+    assert!(found.contains(&"app.rs uses shell".to_owned()), "{found:?}");
+}
+
+#[test]
+fn the_editor_sees_a_world_only_through_its_views() {
+    for (file, bytes) in files_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/editor")) {
+        let code = String::from_utf8(bytes).unwrap();
+        assert!(!named_after("adjutant_sandbox::", &code).contains(&"Sandbox"), "{file}");
+    }
 }

@@ -52,18 +52,41 @@ fn every_link_leads_to_a_file_and_a_heading() {
 
 #[test]
 fn every_whole_file_fits_into_its_sample() {
-    for (page, sample) in [("commands", "skirmish"), ("trees", "skirmish"), ("colony", "colony")] {
-        let (dir, text) = (tempfile::tempdir().unwrap(), text_of(format!("docs/{page}.md")));
+    let skirmish = [
+        "commands",
+        "orders",
+        "groups",
+        "state-trees",
+        "behavior-trees",
+        "values",
+        "abilities",
+        "brains",
+    ];
+    let colony = ["colony", "colony-needs", "colony-items"];
+    for (sample, pages) in [("skirmish", &skirmish[..]), ("colony", &colony[..])] {
+        let dir = tempfile::tempdir().unwrap();
         call_in(dir.path(), &["new", "p", "--from", sample]).exits(0);
+        let text: String =
+            pages.iter().map(|page| text_of(format!("docs/guide/{page}.md"))).collect();
         let files = blocks(&text, "ron").flat_map(|block| block.split("\n\n"));
         let files = files.filter_map(|file| file.strip_prefix("// ")?.split_once('\n'));
         let whole: Vec<_> =
             files.filter(|(_, body)| body.starts_with(char::is_uppercase)).collect();
-        assert!(!whole.is_empty(), "{page}");
+        assert!(!whole.is_empty(), "{sample}");
         for (file, body) in whole {
             fs::write(dir.path().join("p").join(file), body).unwrap();
         }
         call_in(dir.path(), &["check", "p"]).exits(0);
+    }
+}
+
+#[test]
+fn the_book_lists_every_page() {
+    let summary = text_of("docs/SUMMARY.md");
+    for (page, _) in pages() {
+        if let Some(page) = page.strip_prefix("docs/").filter(|&page| page != "SUMMARY.md") {
+            assert!(summary.contains(&format!("]({page})")), "{page}");
+        }
     }
 }
 

@@ -1,10 +1,11 @@
 //! An editor on a copy of a sample, with a designer's hands on it.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::{Duration, Instant};
 
-use adjutant::editor::Editor;
+use adjutant::editor::{Editor, Pacing};
+use adjutant::samples;
+use adjutant_project::Folder;
 use eframe::App;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2};
 use egui_kittest::Harness;
@@ -42,7 +43,9 @@ impl Desk {
         let frame = move |ui: &mut egui::Ui, editor: &mut Option<Editor>| {
             let editor = editor.get_or_insert_with(|| match &state {
                 None => Editor::new(ui.ctx(), project.as_deref()).unwrap(),
-                Some(state) => Editor::start(ui.ctx(), project.as_deref(), Some(state)),
+                Some(state) => {
+                    Editor::start(ui.ctx(), project.as_deref(), Some(state), Pacing::Lockstep)
+                }
             });
             let mut frame = eframe::Frame::_new_kittest();
             editor.logic(ui.ctx(), &mut frame);
@@ -260,9 +263,7 @@ impl Desk {
 }
 
 pub fn make_project(root: &Path, sample: &str) {
-    let mut adjutant = Command::new(env!("CARGO_BIN_EXE_adjutant"));
-    let made = adjutant.arg("new").arg(root).args(["--from", sample]).output();
-    assert!(made.unwrap().status.success());
+    Folder::create(root, &samples::load(sample)).unwrap();
 }
 
 /// Waits for another thread or process. The limit only keeps a failure from hanging.

@@ -1,4 +1,4 @@
-//! What the steps of "A harvester" in `docs/recipes.md` rest on.
+//! What the steps of "A harvester" in `docs/guide/recipes.md` rest on.
 
 use std::path::Path;
 

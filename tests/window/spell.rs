@@ -1,4 +1,4 @@
-//! The steps of "A spell" in `docs/recipes.md`.
+//! The steps of "A spell" in `docs/guide/recipes.md`.
 
 use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;

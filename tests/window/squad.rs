@@ -1,4 +1,4 @@
-//! "A squad that routs" in `docs/recipes.md`, step by step.
+//! "A squad that routs" in `docs/guide/recipes.md`, step by step.
 
 use egui::{Key, vec2};
 

@@ -1,13 +1,11 @@
-//! The steps of `docs/tutorial.md`, and the look of the window along the way.
+//! The steps of `docs/guide/tutorial.md`, and the look of the window along the way.
 
 use egui::Key;
-
-use egui_kittest::{SnapshotOptions, SnapshotResults};
 
 use crate::desk::Desk;
 
 /// `look` is called with the name of each picture, at the moment that it shows.
-fn follow_the_tutorial(mut look: impl FnMut(&mut Desk, &str)) {
+pub fn follow_the_tutorial(mut look: impl FnMut(&mut Desk, &str)) {
     let mut desk = Desk::new("starter");
     desk.shortcut(Key::N);
     desk.type_text("Taunt");
@@ -55,30 +53,4 @@ fn follow_the_tutorial(mut look: impl FnMut(&mut Desk, &str)) {
 #[test]
 fn the_tutorial_can_be_followed() {
     follow_the_tutorial(|_, _| ());
-}
-
-/// The pictures of the tutorial are snapshots. `UPDATE_SNAPSHOTS=1` takes them anew.
-#[test]
-#[ignore = "needs a renderer"]
-fn the_window_looks_as_the_tutorial_shows() {
-    // Renderers differ a little in how they smooth edges.
-    let options = SnapshotOptions::new()
-        .output_path("docs/images/tutorial")
-        .threshold(2.0)
-        .max_failed_pixels(200);
-    let mut results = SnapshotResults::new();
-    follow_the_tutorial(|desk, name| {
-        let tall = desk.harness.ctx.content_rect().size();
-        desk.harness.set_size([1440.0, 860.0].into());
-        desk.settle();
-        if name != "new-command" {
-            desk.click("Frame all");
-        }
-        desk.harness.remove_cursor();
-        desk.wait(10.0);
-        desk.wait(1.0);
-        results.add(desk.harness.try_snapshot_options(name, &options));
-        desk.harness.set_size(tall);
-        desk.settle();
-    });
 }

@@ -66,7 +66,7 @@ impl Editor {
             next => next,
         };
         if !matches!(next, Next::Open(_)) {
-            self.workspace = Workspace::new(first_sample());
+            self.workspace = Workspace::new(first_sample(), self.workspace.preview.pacing);
         }
         self.is_starting = false;
         self.apply_next(ctx, next);

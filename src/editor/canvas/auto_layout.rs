@@ -1,10 +1,10 @@
 //! A top-down layout with each parent centered over its children.
 
+use adjutant_core::model::{Layout, Real};
 use egui::{Pos2, Rect, Vec2, pos2, vec2};
 
 use super::diagram::{Card, WireEnd};
 use super::wires;
-use crate::model::{Layout, Real};
 
 const SIBLING_GAP: f32 = 24.0;
 const ROW_GAP: f32 = 52.0;

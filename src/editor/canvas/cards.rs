@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use adjutant_core::model::{Destination, NodeKey, NodePath, TreeOf, pluralize};
+use adjutant_project::Project;
 use egui::{Painter, Pos2, Rect, vec2};
 
 use super::diagram::{Card, CardTransition, HEADER_HEIGHT, WireEnd};
@@ -10,8 +12,6 @@ use super::{CanvasNode, auto_layout, draw};
 use crate::editor::sentence;
 use crate::editor::sentence::destination_label;
 use crate::editor::widgets::{self, glyphs};
-use crate::model::{Destination, NodeKey, NodePath, TreeOf, pluralize};
-use crate::project::Project;
 
 const MAX_LINES: usize = 6;
 const MAX_LABEL_WIDTH: f32 = 220.0;

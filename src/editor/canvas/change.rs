@@ -3,16 +3,17 @@
 use std::mem::discriminant;
 use std::sync::Arc;
 
+use adjutant_core::model::{
+    AssetKind, Behavior, BehaviorNode, Comment, Destination, Layout, NodeKey, NodePath, State,
+    Tree, TreeId, TreeOf, either_tree,
+};
+
 use super::diagram::Diagram;
 use super::editing::{EditResult, TreeEditor};
 use super::rules::{self, NODE_GONE};
 use super::{auto_layout, extract, new_transition};
 use crate::editor::form::Form;
 use crate::editor::workspace::{CopiedNodes, NewNode, NodeType, TreeChange, Workspace};
-use crate::model::{
-    AssetKind, Behavior, BehaviorNode, Comment, Destination, Layout, NodeKey, NodePath, State,
-    Tree, TreeId, TreeOf, either_tree,
-};
 
 impl TreeChange {
     fn label(&self) -> &'static str {

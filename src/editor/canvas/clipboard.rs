@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use adjutant_core::model::{
+    Expr, Layout, NodePath, Table, Tree, TreeOf, Type, either_tree, for_each_in_subtrees, limits,
+};
+use adjutant_project::ron_text;
+
 use super::diagram::Diagram;
 use super::usage::VariableUsage;
 use super::{CanvasNode, auto_layout, rules};
 use crate::editor::workspace::CopiedNodes;
-use crate::model::{
-    Expr, Layout, NodePath, Table, Tree, TreeOf, Type, either_tree, for_each_in_subtrees, limits,
-};
-use crate::project::ron_text;
 
 /// This fits the largest tree, and is still quick to parse.
 const MAX_BYTES: usize = 16 << 20;

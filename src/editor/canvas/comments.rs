@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use adjutant_core::model::Comment;
 use egui::text::LayoutJob;
 use egui::{Color32, Galley, Painter, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui, Vec2};
 
@@ -9,7 +10,6 @@ use super::auto_layout;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets;
 use crate::editor::workspace::TreeChange;
-use crate::model::Comment;
 
 const WIDTH: f32 = 220.0;
 const PADDING: f32 = 10.0;

@@ -3,6 +3,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use adjutant_core::model::{
+    AssetKind, Destination, NodeKey, NodePath, Problem, Source, Tree, TreeId, either_tree,
+};
 use egui::{Painter, Pos2, Rect, Vec2, pos2};
 
 use super::bvh::Bvh;
@@ -13,9 +16,6 @@ use super::node::Line;
 use super::wires::Wire;
 use super::{auto_layout, wires};
 use crate::editor::document::Document;
-use crate::model::{
-    AssetKind, Destination, NodeKey, NodePath, Problem, Source, Tree, TreeId, either_tree,
-};
 
 pub const HEADER_HEIGHT: f32 = 28.0;
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use adjutant_core::model::{Destination, capitalized};
 use egui::text::LayoutJob;
 use egui::{
     Align2, Color32, CornerRadius, FontId, Galley, Painter, Pos2, Rect, Response, Sense, Shape,
@@ -15,7 +16,6 @@ use super::wires::Wire;
 use crate::editor::sentence::destination_label;
 use crate::editor::theme::{self, Tone, palette};
 use crate::editor::{fonts, widgets};
-use crate::model::{Destination, capitalized};
 
 const CORNER_RADIUS: u8 = 6;
 /// A card's line is this tall, plus `ROW_HEIGHT` for each extra row that it wraps onto.

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use adjutant_core::model::{Layout, NodeKey, NodePath, TreeOf, limits};
 use egui::{Pos2, Vec2, vec2};
 
 use super::diagram::Diagram;
 use super::rules::{self, NODE_GONE, ONE_ROOT, attach_error};
 use super::{CanvasNode, auto_layout, cards};
-use crate::model::{Layout, NodeKey, NodePath, TreeOf, limits};
 
 /// An edit gives the keys of the nodes to select afterwards, or the reason for refusing it.
 pub type EditResult = Result<Vec<NodeKey>, &'static str>;

@@ -7,14 +7,15 @@ use std::collections::HashSet;
 use std::mem::take;
 use std::sync::Arc;
 
-use super::CanvasNode;
-use super::rules::NODE_GONE;
-use super::usage::VariableUsage;
-use crate::model::{
+use adjutant_core::model::{
     AssetKind, Behavior, BehaviorNode, Destination, Expr, Link, Node, NodeKey, NodePath, Select,
     State, Transition, Tree, TreeId, TreeOf, Trigger, Type,
 };
-use crate::project::Project;
+use adjutant_project::Project;
+
+use super::CanvasNode;
+use super::rules::NODE_GONE;
+use super::usage::VariableUsage;
 
 /// Returns an id for the tree that is extracted from `path`, whose card has `title`.
 pub fn new_tree_id(

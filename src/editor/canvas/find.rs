@@ -1,13 +1,13 @@
 //! Searches a tree's nodes, including hidden ones, by title, content and notes.
 
+use adjutant_core::model::{NodePath, TreeOf, pluralize};
+use adjutant_project::Project;
 use egui::{Key, Modifiers, Ui};
 
 use super::CanvasNode;
 use crate::editor::sentence;
 use crate::editor::theme;
 use crate::editor::widgets::{self, ListRow, RowIcon, RowSuffix, glyphs};
-use crate::model::{NodePath, TreeOf, pluralize};
-use crate::project::Project;
 
 const WIDTH: f32 = 300.0;
 const VISIBLE_ROWS: usize = 10;

@@ -3,6 +3,7 @@
 
 use std::collections::HashSet;
 
+use adjutant_core::model::Tree;
 use egui::{Id, PointerButton, Pos2, Rect, Ui};
 use egui_graph::{NodeId, NodesCtx};
 
@@ -15,7 +16,6 @@ use super::{Gesture, TreeView, draw};
 use crate::editor::theme::palette;
 use crate::editor::widgets;
 use crate::editor::workspace::Focus;
-use crate::model::Tree;
 
 /// With more cards in view, they are drawn as plain boxes.
 const MAX_DETAILED_CARDS: usize = 250;

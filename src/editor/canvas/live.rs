@@ -1,15 +1,16 @@
 //! The sandbox's overlay on the canvas: the watched actor, and the results of its nodes.
 
+use adjutant_core::model::{NodeKey, TreeId};
+use adjutant_core::runtime::{ActorId, TreeIndex};
+use adjutant_sandbox::simulation::{Breakpoint, NodeResult, TreeStatus};
 use egui::{CursorIcon, Rect, Sense, Stroke, Ui, vec2};
 
 use super::diagram::Card;
 use crate::editor::debugger::{causes_ui, why};
 use crate::editor::explanation::Explanation;
-use crate::editor::preview::{Breakpoint, NodeResult, Preview, TreeStatus};
+use crate::editor::preview::Preview;
 use crate::editor::theme::palette;
 use crate::editor::widgets;
-use crate::model::{NodeKey, TreeId};
-use crate::runtime::{ActorId, TreeIndex};
 
 /// While the sandbox plays, a frame searches this many actors for one that runs the tree.
 const ACTORS_PER_SEARCH: usize = 200;
@@ -23,9 +24,9 @@ pub struct LiveOverlay<'a> {
 
 /// Picks the actor to watch: a selected one that runs or recently ran the tree, or else any other.
 pub fn pick_watched_actor(preview: &mut Preview, id: &TreeId) -> Option<ActorId> {
-    let tree = preview.sandbox.pack().trees.find(id)?;
+    let tree = preview.world.pack().trees.find(id)?;
     let selected = [preview.selection.clone(), preview.selected_units()].concat();
-    let watched: Vec<ActorId> = preview.watched().collect();
+    let watched: Vec<ActorId> = preview.run.watched();
     let runs = |actor: &ActorId| active_nodes(preview, *actor, tree).is_some();
     let kept =
         watched.iter().filter(|it| selected.len() > ACTORS_PER_SEARCH && selected.contains(it));
@@ -34,7 +35,7 @@ pub fn pick_watched_actor(preview: &mut Preview, id: &TreeId) -> Option<ActorId>
     let other = || {
         let has_run = |actor: &ActorId| preview.tree_status(*actor, tree).is_some();
         let any = || {
-            let actors: Vec<ActorId> = preview.sandbox.runtime.actors().collect();
+            let actors: Vec<ActorId> = preview.world.runtime().actors().collect();
             search_chunk(preview, &actors).iter().copied().find(runs)
         };
         watched.iter().copied().find(runs).or_else(any).or(watched.iter().copied().find(has_run))
@@ -52,13 +53,13 @@ pub fn pick_watched_actor(preview: &mut Preview, id: &TreeId) -> Option<ActorId>
 /// Returns the actors to search on this tick, or all of them while the sandbox is paused.
 fn search_chunk<'a>(preview: &Preview, actors: &'a [ActorId]) -> &'a [ActorId] {
     let mut parts = actors.chunks(ACTORS_PER_SEARCH);
-    let position = preview.sandbox.now().0 as usize % parts.len().max(1);
+    let position = preview.world.now().0 as usize % parts.len().max(1);
     parts.nth(position).filter(|_| preview.is_playing).unwrap_or(actors)
 }
 
 /// Returns the actor's active nodes, or `None` if it does not run the tree.
 fn active_nodes(preview: &Preview, actor: ActorId, tree: TreeIndex) -> Option<Vec<NodeKey>> {
-    let runtime = &preview.sandbox.runtime;
+    let runtime = preview.world.runtime();
     let running = runtime.running_trees(actor).into_iter().find(|running| running.tree == tree);
     // A brain that ends within each tick is never found running.
     let is_brain = runtime.kind_def(actor).is_some_and(|kind| kind.brain == Some(tree));
@@ -69,17 +70,17 @@ fn active_nodes(preview: &Preview, actor: ActorId, tree: TreeIndex) -> Option<Ve
 impl<'a> LiveOverlay<'a> {
     pub fn new(preview: &'a Preview, tree: &'a TreeId, actor: Option<ActorId>) -> Self {
         let sight = actor
-            .zip(preview.sandbox.pack().trees.find(tree))
+            .zip(preview.world.pack().trees.find(tree))
             .and_then(|(actor, tree)| preview.tree_status(actor, tree));
         Self { preview, tree, actor, sight }
     }
 
     pub fn actor_name(&self) -> Option<&'a str> {
-        self.actor.map(|actor| self.preview.sandbox.world.name(actor))
+        self.actor.map(|actor| self.preview.world.name(actor))
     }
 
     pub fn active_keys(&self) -> Vec<NodeKey> {
-        let tree = self.preview.sandbox.pack().trees.find(self.tree);
+        let tree = self.preview.world.pack().trees.find(self.tree);
         self.actor
             .zip(tree)
             .and_then(|(actor, tree)| active_nodes(self.preview, actor, tree))

@@ -1,5 +1,6 @@
 //! The popups over the canvas: searches, the context menu, and the comment editor.
 
+use adjutant_core::model::{AssetKind, BehaviorNode, Choice, NodePath, Select, State, TreeId};
 use egui::{Align, Id, Layout, Popup, PopupCloseBehavior, Pos2, Ui};
 
 use super::actions::Selection;
@@ -9,7 +10,6 @@ use crate::editor::document::Document;
 use crate::editor::form::Form;
 use crate::editor::widgets::{Item, SearchMenu};
 use crate::editor::workspace::{NewNode, NodeType, TreeChange};
-use crate::model::{AssetKind, BehaviorNode, Choice, NodePath, Select, State, TreeId};
 
 const WIDTH: f32 = 260.0;
 

@@ -37,14 +37,13 @@ pub use rules::reparent_errors;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use adjutant_core::model::{AssetKind, NodeKey, NodePath, Tree, TreeId, either_tree};
 use egui::{Id, Painter, Pos2, Rect, Ui};
 
 use super::document::Revision;
-
 use super::theme::palette;
 use super::widgets::{self, glyphs};
 use super::workspace::{Focus, Prompt, TreeChange, Workspace};
-use crate::model::{AssetKind, NodeKey, NodePath, Tree, TreeId, either_tree};
 use actions::{Action, Selection};
 use camera::Camera;
 use diagram::Diagram;

@@ -3,16 +3,17 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use adjutant_core::model::catalog::Builtin;
+use adjutant_core::model::{
+    ActionCall, AssetKind, Behavior, BehaviorNode, Choice, Destination, Expr, Link, Node, NodeKey,
+    Role, State, Transition, TreeOf, Trigger, Walk, capitalized, find_action, for_each_in_subtrees,
+};
+use adjutant_project::Project;
+
 use crate::editor::form::{Form, action_items};
 use crate::editor::sentence;
 use crate::editor::sentence::destination_label;
 use crate::editor::widgets::{self, Item, glyphs};
-use crate::model::catalog::Builtin;
-use crate::model::{
-    ActionCall, AssetKind, Behavior, BehaviorNode, Choice, Destination, Expr, Link, Node, NodeKey,
-    Role, State, Transition, TreeOf, Trigger, Walk, capitalized, find_action, for_each_in_subtrees,
-};
-use crate::project::Project;
 
 /// One line of a node's summary.
 pub struct Line {

@@ -1,5 +1,8 @@
 //! Carries out the canvas's gestures and actions.
 
+use adjutant_core::model::{AssetKind, NodePath, Source, Tree, TreeId, either_tree};
+use adjutant_core::runtime::ActorId;
+use adjutant_sandbox::simulation::Breakpoint;
 use egui::{Context, Pos2, Rect, ViewportCommand, pos2, vec2};
 
 use super::actions::{Action, Selection};
@@ -9,11 +12,8 @@ use super::live::LiveOverlay;
 use super::menu::{Menu, MenuKind};
 use super::{Anchor, Gesture, PendingPaste, TreeView, minimap, rules};
 use crate::editor::dock_layout::Pane;
-use crate::editor::preview::Breakpoint;
 use crate::editor::widgets;
 use crate::editor::workspace::{CopiedNodes, Request, TreeChange, Workspace};
-use crate::model::{AssetKind, NodePath, Source, Tree, TreeId, either_tree};
-use crate::runtime::ActorId;
 
 /// The system delivers the clipboard by the next frame, but never answers if it is empty.
 const PASTE_WAIT_SECONDS: f64 = 0.5;
@@ -130,9 +130,9 @@ impl GestureHandler<'_> {
             (Action::Breakpoint, _) => {
                 for card in &selection.cards {
                     let breakpoint = Breakpoint::Node(self.id.clone(), card.key.clone());
-                    self.workspace.preview.breakpoints.toggle(breakpoint);
+                    self.workspace.preview.toggle_breakpoint(breakpoint);
                 }
-                return self.workspace.preview.update_probe();
+                return;
             }
             (Action::Duplicate, _) => TreeChange::Duplicate(nodes).into(),
             (Action::Delete, Some(comment)) => {

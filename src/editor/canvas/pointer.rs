@@ -1,5 +1,6 @@
 //! Turns pointer input into selection changes and gestures.
 
+use adjutant_core::model::NodePath;
 use egui::{PointerButton, Pos2, Rect, Response, Ui, Vec2};
 
 use super::actions::Action;
@@ -9,7 +10,6 @@ use super::scene::PointerEvent;
 use super::sockets::DraggedWire;
 use super::{Anchor, Gesture, TreeView};
 use crate::editor::workspace::{Focus, TreeChange};
-use crate::model::NodePath;
 
 #[derive(Default)]
 pub enum Drag {

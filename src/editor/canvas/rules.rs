@@ -1,7 +1,8 @@
 //! The rules for a tree's structure. Each check returns the reason for a refusal, or `None`.
 
+use adjutant_core::model::{NodePath, TreeOf, limits};
+
 use super::CanvasNode;
-use crate::model::{NodePath, TreeOf, limits};
 
 pub const NODE_GONE: &str = "That node is gone";
 pub const ONE_ROOT: &str = "A tree has exactly one root";

@@ -1,5 +1,6 @@
 //! The sockets on a card from which wires are dragged, and what dropping a wire does.
 
+use adjutant_core::model::{Destination, Tree, either_tree};
 use egui::{Align2, PointerButton, Pos2, Rect, Sense, Stroke, Ui, Vec2, vec2};
 
 use super::diagram::{Card, Diagram, HEADER_HEIGHT};
@@ -8,7 +9,6 @@ use super::{Anchor, Gesture, draw, rules};
 use crate::editor::theme::palette;
 use crate::editor::widgets;
 use crate::editor::workspace::TreeChange;
-use crate::model::{Destination, Tree, either_tree};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Socket {

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use adjutant_core::model::catalog::Builtin;
+use adjutant_core::model::{Expr, Walk, WalkItem, for_each_in_subtrees};
+
 use super::CanvasNode;
-use crate::model::catalog::Builtin;
-use crate::model::{Expr, Walk, WalkItem, for_each_in_subtrees};
 
 #[derive(Default)]
 pub struct VariableUsage {

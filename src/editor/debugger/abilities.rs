@@ -1,13 +1,13 @@
 //! Short reasons why an ability is not ready, for a disabled button.
 
-use crate::model::Real;
-use crate::runtime::decision::{DecisionResult, ExprTrace, Failure};
-use crate::runtime::{ActorId, Order};
-use crate::sandbox::Sandbox;
+use adjutant_core::model::Real;
+use adjutant_core::runtime::decision::{DecisionResult, ExprTrace, Failure};
+use adjutant_core::runtime::{ActorId, Order};
+use adjutant_sandbox::WorldView;
 
 /// Returns a line for each ability that the order needs and that is not ready.
-pub fn ability_blockers(sandbox: &Sandbox, unit: ActorId, order: &Order) -> Vec<String> {
-    let (_, decisions) = sandbox.runtime.explain_availability(&sandbox.world, unit, order);
+pub fn ability_blockers(world: &dyn WorldView, unit: ActorId, order: &Order) -> Vec<String> {
+    let (_, decisions) = world.runtime().explain_availability(world.host(), unit, order);
     let unmet =
         decisions.iter().filter(|decision| decision.result == DecisionResult::Condition(false));
     let mut pending: Vec<&ExprTrace> = unmet.flat_map(|decision| &decision.traces).collect();
@@ -15,23 +15,23 @@ pub fn ability_blockers(sandbox: &Sandbox, unit: ActorId, order: &Order) -> Vec<
     while let Some(reading) = pending.pop() {
         pending.extend(&reading.operands);
         lines.extend(
-            reading.ability_failure.iter().map(|failure| describe_blocker(sandbox, unit, failure)),
+            reading.ability_failure.iter().map(|failure| describe_blocker(world, unit, failure)),
         );
     }
     lines.dedup();
     lines
 }
 
-fn describe_blocker(sandbox: &Sandbox, unit: ActorId, failure: &Failure) -> String {
+fn describe_blocker(world: &dyn WorldView, unit: ActorId, failure: &Failure) -> String {
     match *failure {
         Failure::CannotPay { attribute, cost, held } => {
-            let name = sandbox.pack().attribute_name(attribute);
+            let name = world.pack().attribute_name(attribute);
             format!("Costs {} {name}, and it has {}", Real::new(cost), round_down(held))
         }
         Failure::CoolingDown(tag) => {
-            let grants = sandbox.runtime.tags(unit).filter(|&(held, _)| Some(held) == tag);
+            let grants = world.runtime().tags(unit).filter(|&(held, _)| Some(held) == tag);
             match grants.filter_map(|(_, left)| left).max() {
-                Some(left) => format!("Cooling down for {}", sandbox.describe_ticks(left)),
+                Some(left) => format!("Cooling down for {}", world.describe_ticks(left)),
                 None => "Cooling down".to_owned(),
             }
         }

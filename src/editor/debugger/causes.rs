@@ -1,5 +1,15 @@
 //! Describes the runtime's decisions and reasons, with links to the fields behind them.
 
+use adjutant_core::model::catalog::Builtin;
+use adjutant_core::model::{
+    ActionCall, AssetKind, Choice, Expr, Place, Real, Transition, find_action,
+};
+use adjutant_core::runtime::decision::{
+    CommandField, Decision, DecisionResult, ExprTrace, Failure, Site, TracedValue, TransitionResult,
+};
+use adjutant_core::runtime::{ActorId, CommandIndex, OffendingTag, Reason, Value};
+use adjutant_sandbox::TracedDecision;
+
 use super::abilities::round_down;
 use super::describe_moment;
 use super::details::is_constant;
@@ -7,13 +17,6 @@ use super::sites::{self, Content};
 use super::why::Describer;
 use crate::editor::explanation::{Cause, CauseDetail, Polarity};
 use crate::editor::sentence::{self, destination_label};
-use crate::model::catalog::Builtin;
-use crate::model::{ActionCall, AssetKind, Choice, Expr, Place, Real, Transition, find_action};
-use crate::runtime::decision::{
-    CommandField, Decision, DecisionResult, ExprTrace, Failure, Site, TracedValue, TransitionResult,
-};
-use crate::runtime::{ActorId, CommandIndex, OffendingTag, Reason, Value};
-use crate::sandbox::TracedDecision;
 
 impl Describer<'_> {
     /// Describes a decision. A constant condition, as most are, is left out unless it is to blame.
@@ -138,7 +141,7 @@ impl Describer<'_> {
         let why_not = match passage {
             TransitionResult::Taken => return (Polarity::For, format!("{name} was taken.")),
             TransitionResult::Delayed(due) => {
-                let time = describe_moment(self.sandbox, due);
+                let time = describe_moment(self.world, due);
                 return (
                     Polarity::Neutral,
                     format!("{name} triggered, and is delayed until {time}."),
@@ -157,10 +160,10 @@ impl Describer<'_> {
 
     fn describe_failure(&self, fault: &Failure, call: Option<&ActionCall>) -> String {
         use Builtin::{Dash, Flee, Follow, MoveTo, Transform, Wander};
-        let (sandbox, pack) = (self.sandbox, self.sandbox.pack());
+        let (world, pack) = (self.world, self.world.pack());
         match fault {
             Failure::Rejected(reason) => {
-                return format!("Its command was rejected. {}.", sandbox.describe_reason(reason));
+                return format!("Its command was rejected. {}.", world.describe_reason(reason));
             }
             &Failure::CannotPay { attribute, cost, held } => {
                 let (cost, name) = (Real::new(cost), pack.attributes.name(attribute));
@@ -170,7 +173,7 @@ impl Describer<'_> {
                 return format!("It is cooling down: the unit has {}.", pack.tag_name(tag));
             }
             Failure::UnmetTags(tags) => {
-                let tags: Vec<_> = tags.iter().map(|it| sandbox.describe_tag_failure(it)).collect();
+                let tags: Vec<_> = tags.iter().map(|it| world.describe_tag_failure(it)).collect();
                 return format!("A requirement stopped holding while it ran. {}.", tags.join("; "));
             }
             Failure::HostFailed => match call.and_then(|call| Builtin::from_id(&call.action)) {
@@ -220,7 +223,7 @@ impl Describer<'_> {
         reason: &Reason,
         checks: &[TracedDecision],
     ) -> Vec<Cause> {
-        let id = self.sandbox.pack().command_id(command);
+        let id = self.world.pack().command_id(command);
         let against = |wanted: fn(CommandField) -> bool| -> Vec<Cause> {
             let is_wanted = |it: &Decision| matches!(it.site, Site::Command(of, clause) if of == command && wanted(clause));
             let causes =
@@ -228,7 +231,7 @@ impl Describer<'_> {
             causes.filter(|cause| cause.polarity == Polarity::Against).collect()
         };
         let plain = |field| {
-            Cause::new(Polarity::Against, format!("{}.", self.sandbox.describe_reason(reason)))
+            Cause::new(Polarity::Against, format!("{}.", self.world.describe_reason(reason)))
                 .link_to(field)
         };
         let causes = match reason {
@@ -247,7 +250,7 @@ impl Describer<'_> {
             Reason::Refused { by, says } => {
                 let cause = against(|clause| matches!(clause, CommandField::Refusal(_))).pop();
                 let who = if *by == unit { "" } else { ", who answers for the group," };
-                let text = format!("{}{who} refuses: “{says}”", self.sandbox.world.name(*by));
+                let text = format!("{}{who} refuses: “{says}”", self.world.name(*by));
                 let field = || Some(sites::command_field(self.project, id, "refuses"));
                 vec![Cause { text, ..cause.unwrap_or_else(|| plain(field())) }]
             }
@@ -269,14 +272,14 @@ impl Describer<'_> {
 
     /// Returns a cause for the tag, and one for each rule of the unit's kind that grants it.
     fn tag_causes(&self, unit: ActorId, command: &str, offending: &OffendingTag) -> Vec<Cause> {
-        let (sandbox, name) = (self.sandbox, self.sandbox.pack().tag_name(offending.tag));
+        let (world, name) = (self.world, self.world.pack().tag_name(offending.tag));
         let verb = if offending.list.forbids_tags() { "blocks" } else { "is required for" };
         let words =
-            format!("{}, which {verb} this command.", sandbox.describe_tag_failure(offending));
+            format!("{}, which {verb} this command.", world.describe_tag_failure(offending));
         let field = sites::tag_field(self.project, command, offending.list, name);
         let mut causes = vec![Cause::new(Polarity::Against, words).link_to(field)];
-        let kind = sandbox.runtime.kind_of(unit);
-        let kind = kind.and_then(|kind| self.project.kinds.get(sandbox.pack().kind_id(kind)));
+        let kind = world.runtime().kind_of(unit);
+        let kind = kind.and_then(|kind| self.project.kinds.get(world.pack().kind_id(kind)));
         let rules = kind
             .filter(|_| !offending.list.is_for_target())
             .into_iter()
@@ -291,8 +294,8 @@ impl Describer<'_> {
     }
 
     fn kind_place(&self, actor: ActorId) -> Option<Place> {
-        let kind = self.sandbox.runtime.kind_of(actor)?;
-        Some(AssetKind::ActorKind.with_id(self.sandbox.pack().kind_id(kind)).into())
+        let kind = self.world.runtime().kind_of(actor)?;
+        Some(AssetKind::ActorKind.with_id(self.world.pack().kind_id(kind)).into())
     }
 }
 

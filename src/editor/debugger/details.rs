@@ -1,11 +1,12 @@
 //! Lists each subexpression of a condition or a value, with its result.
 
+use adjutant_core::model::{AssetKind, Expr, Place, Tree, Type, either_tree};
+use adjutant_core::runtime::Value;
+use adjutant_core::runtime::decision::{ExprTrace, TracedValue};
+
 use super::why::Describer;
 use crate::editor::explanation::{Cause, CauseDetail, Link};
 use crate::editor::sentence;
-use crate::model::{AssetKind, Expr, Place, Tree, Type, either_tree};
-use crate::runtime::Value;
-use crate::runtime::decision::{ExprTrace, TracedValue};
 
 /// A longer list would push the other causes out of sight.
 const MAX_DETAILS: usize = 24;
@@ -53,7 +54,7 @@ impl Describer<'_> {
     /// Adds, under each tree variable that holds nobody, the search that should have filled it.
     /// The cause then links to that search.
     pub(super) fn explain_empty_variables(&self, cause: &mut Cause, id: &str, tree: &Tree) {
-        let nobody = self.sandbox.describe_value(&Value::Actor(None));
+        let nobody = self.world.describe_value(&Value::Actor(None));
         let evaluators = either_tree!(tree, tree => &tree.evaluators);
         for part in std::mem::take(&mut cause.details) {
             let source = evaluators.get(&part.name).or(tree.variables().get(&part.name));
@@ -85,7 +86,7 @@ impl Describer<'_> {
             TracedValue::Value(Value::Actors(actors)) if actors.len() > 4 => {
                 format!("{} actors", actors.len())
             }
-            TracedValue::Value(value) => self.sandbox.describe_value(value),
+            TracedValue::Value(value) => self.world.describe_value(value),
         }
     }
 }

@@ -3,18 +3,18 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::time::{Duration, Instant};
 
+use adjutant_core::runtime::{ActorId, Tick};
+use adjutant_sandbox::Topic;
+use adjutant_sandbox::history::{LogEntry, Serial};
+use adjutant_sandbox::simulation::RunId;
 use egui::{Align, Align2, Layout, Margin, Popup, PopupCloseBehavior, Rect, Ui, UiBuilder, vec2};
 use rustc_hash::FxHashSet;
 
 use super::why;
-
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, ListRow, RowIcon, WHY_WIDTH, glyphs};
 use crate::editor::workspace::Workspace;
-use crate::runtime::{ActorId, Tick};
-use crate::sandbox::Topic;
-use crate::sandbox::history::{LogEntry, Serial};
 
 /// A long log is searched over several frames.
 const SEARCH_BUDGET: Duration = Duration::from_millis(6);
@@ -25,7 +25,7 @@ pub struct EventLog {
     filter: Filter,
     is_selection_only: bool,
     /// The filter, the run id and the log's truncation count for which `matches` is valid.
-    search_key: Option<(Filter, u64, u64)>,
+    search_key: Option<(Filter, RunId, u64)>,
     matches: VecDeque<Serial>,
     next_serial: Serial,
     /// The moment and the row that were last scrolled into view.
@@ -59,7 +59,7 @@ impl EventLog {
             };
             return widgets::hint_ui(ui, hint);
         }
-        let (log, now) = (preview.history.log(), preview.sandbox.now());
+        let (log, now) = (preview.history.log(), preview.world.now());
         let past = self.matches.partition_point(|&serial| serial < log.end_at(now));
         let mut scroll = egui::ScrollArea::vertical().auto_shrink(false);
         // Scrolling stops under the pointer, so that a row can be read and clicked during a run.
@@ -83,9 +83,7 @@ impl EventLog {
             }
         });
         if let Some((moment, actor)) = clicked {
-            workspace.preview.seek(moment);
-            let is_there = workspace.preview.sandbox.runtime.contains(actor);
-            workspace.preview.selection = is_there.then_some(actor).into_iter().collect();
+            workspace.preview.seek_to_actor(moment, actor);
             ui.ctx().request_repaint();
         }
         if let Some(serial) = to_explain {
@@ -135,7 +133,7 @@ impl EventLog {
     /// Continues the search, and returns whether it has reached the end of the log.
     fn search(&mut self, preview: &Preview) -> bool {
         let (history, log) = (&preview.history, preview.history.log());
-        let key = Some((self.filter.clone(), preview.run_id, log.truncations()));
+        let key = Some((self.filter.clone(), preview.run.id, log.truncations()));
         if self.search_key != key {
             self.search_key = key;
             self.matches.clear();
@@ -151,9 +149,9 @@ impl EventLog {
             }
             let subject = entry.record.subject();
             let has_words = || {
-                let sandbox = history.sandbox_for(&preview.sandbox, entry);
-                let text = sandbox.describe_record(&entry.record);
-                let line = format!("{} {text}", sandbox.world.name(subject)).to_lowercase();
+                let world = history.world_for(&*preview.world, entry);
+                let text = world.describe_record(&entry.record);
+                let line = format!("{} {text}", world.name(subject)).to_lowercase();
                 wanted.split_whitespace().all(|word| line.contains(word))
             };
             let passes = !self.filter.hidden.contains(&Topic::of(&entry.record))
@@ -168,10 +166,10 @@ impl EventLog {
 
 /// Returns whether the row was clicked, and whether its "Why?" button was.
 fn row_ui(ui: &mut Ui, preview: &Preview, entry: &LogEntry) -> (bool, bool) {
-    let sandbox = preview.history.sandbox_for(&preview.sandbox, entry);
+    let world = preview.history.world_for(&*preview.world, entry);
     let colors = palette(ui);
-    let name = sandbox.world.name(entry.record.subject());
-    let text = format!("{name}  ·  {}", sandbox.describe_record(&entry.record));
+    let name = world.name(entry.record.subject());
+    let text = format!("{name}  ·  {}", world.describe_record(&entry.record));
     let tick = entry.record.tick();
     let mark = match Topic::of(&entry.record) {
         Topic::Order => RowIcon::Glyph(glyphs::FLAG),
@@ -186,16 +184,16 @@ fn row_ui(ui: &mut Ui, preview: &Preview, entry: &LogEntry) -> (bool, bool) {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
     let time = widgets::layout_line(
         ui.painter(),
-        &sandbox.describe_time(tick),
+        &world.describe_time(tick),
         widgets::small_font(),
         TIME_WIDTH,
     );
-    let is_now = entry.moment == preview.sandbox.now() && !preview.is_playing;
+    let is_now = entry.moment == preview.world.now() && !preview.is_playing;
     let at = rect.left_center() + vec2(TIME_WIDTH - 4.0, 0.0);
     let color = if is_now { colors.accent.text } else { colors.dim };
     widgets::paint_line(ui.painter(), at, Align2::RIGHT_CENTER, time, color);
     let row = ListRow {
-        is_dim: entry.moment > preview.sandbox.now(),
+        is_dim: entry.moment > preview.world.now(),
         end_margin: WHY_WIDTH - 8.0,
         ..ListRow::new(mark, &text)
     };

@@ -1,5 +1,9 @@
 //! The small window that shows an explanation.
 
+use std::time::Duration;
+
+use adjutant_core::model::id_to_title;
+use adjutant_project::Project;
 use egui::{Align, Align2, Label, Layout, Pos2, Rect, RichText, ScrollArea, Ui, pos2, vec2};
 
 use crate::editor::dock_layout::Pane;
@@ -7,13 +11,12 @@ use crate::editor::explanation::{Cause, CauseDetail, Link, Polarity};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::{Prompt, Request, Workspace};
-use crate::model::id_to_title;
-use crate::project::Project;
 
 const WIDTH: f32 = 380.0;
 
 /// Shows the workspace's explanation, if it has one, inside `screen`.
 pub fn explanation_ui(ctx: &egui::Context, screen: Rect, workspace: &mut Workspace) {
+    workspace.receive_causes(Duration::ZERO);
     let Some(explanation) = &workspace.explanation else { return };
     let (mut is_closed, mut link) = (false, None);
     let mut window =
@@ -39,6 +42,12 @@ pub fn explanation_ui(ctx: &egui::Context, screen: Rect, workspace: &mut Workspa
                 ui.add(Label::new(RichText::new(&explanation.context).weak()).wrap());
             });
         });
+        if workspace.pending_causes.is_some() {
+            ui.horizontal(|ui| {
+                ui.spinner();
+                ui.weak("Playing those ticks again to find the causes");
+            });
+        }
         let scroll = ScrollArea::vertical()
             .max_height(screen.height() * 0.5)
             .min_scrolled_height(screen.height() * 0.5);

@@ -1,11 +1,12 @@
 //! Explains why scenarios fail their expectations.
 
+use adjutant_core::model::{ActorName, Expectation, Expr, id_to_title, pluralize};
+use adjutant_core::runtime::Ticks;
+
 use super::describe_moment;
 use crate::editor::explanation::{Cause, Explanation, Link, Polarity};
 use crate::editor::sentence;
 use crate::editor::workspace::Workspace;
-use crate::model::{ActorName, Expectation, Expr, id_to_title, pluralize};
-use crate::runtime::Ticks;
 
 const MAX_LISTED: usize = 30;
 
@@ -21,7 +22,7 @@ impl Workspace {
             .iter()
             .flat_map(|(id, mark)| mark.failures.iter().map(move |verdict| (*id, verdict)));
         let causes = failures.take(MAX_LISTED).map(|(id, verdict)| {
-            let time = describe_moment(&self.preview.sandbox, verdict.tick);
+            let time = describe_moment(&*self.preview.world, verdict.tick);
             let failure = verdict.failure.as_ref().map_or("", |it| &it.for_window);
             let scenario = self.document.project().scenarios.get(id);
             let expectation = scenario.and_then(|it| verdict.expectation(it)).map(|(_, it)| it);

@@ -4,6 +4,11 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use adjutant_core::model::Expr;
+use adjutant_core::runtime::{
+    ActorId, Availability, CommandIndex, Order, Runtime, TagIndex, Target,
+};
+use adjutant_sandbox::WorldView;
 use egui::{Align2, Margin, Rect, Sense, Stroke, Ui, UiBuilder, pos2, vec2};
 
 use super::explanation_window::causes_ui;
@@ -13,9 +18,6 @@ use crate::editor::preview::{Preview, ThrottledCache};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, Item, ListRow, RowIcon};
 use crate::editor::workspace::Workspace;
-use crate::model::Expr;
-use crate::runtime::{ActorId, Availability, CommandIndex, Order, Runtime, TagIndex, Target};
-use crate::sandbox::Sandbox;
 
 const NAME_WIDTH: f32 = 132.0;
 const CELL_WIDTH: f32 = 92.0;
@@ -40,9 +42,9 @@ struct Table {
 }
 
 impl Table {
-    fn new(sandbox: &Sandbox, unit: ActorId) -> Self {
-        let pack = sandbox.pack();
-        let card = sandbox.runtime.kind_of(unit).map_or(&[][..], |kind| pack.card(kind));
+    fn new(world: &dyn WorldView, unit: ActorId) -> Self {
+        let pack = world.pack();
+        let card = world.runtime().kind_of(unit).map_or(&[][..], |kind| pack.card(kind));
         let given = pack
             .commands
             .iter()
@@ -69,11 +71,11 @@ impl Table {
         }
         let states: Vec<_> =
             [None].into_iter().chain(tags.into_iter().map(|(_, tag)| Some(tag))).collect();
-        let mut runtime = sandbox.runtime.clone();
+        let mut runtime = world.runtime().clone();
         let answers = states.iter().map(|&state| {
             with_tag_toggled(&mut runtime, unit, state, |runtime| {
                 let answer = |&command: &CommandIndex| {
-                    runtime.availability(&sandbox.world, unit, &Order::new(command, Target::None))
+                    runtime.availability(world.host(), unit, &Order::new(command, Target::None))
                 };
                 commands.iter().map(answer).collect()
             })
@@ -97,7 +99,7 @@ fn with_tag_toggled<T>(
 impl Matrix {
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let preview = &mut workspace.preview;
-        let runtime = &preview.sandbox.runtime;
+        let runtime = preview.world.runtime();
         let kept = self.unit.filter(|&unit| runtime.contains(unit) && runtime.is_unit(unit));
         self.unit = preview.each_selected_unit().next().or(kept).or_else(|| runtime.units().next());
         let Some(unit) = self.unit else {
@@ -111,7 +113,7 @@ impl Matrix {
             .show(ui, |ui| ui.horizontal(|ui| unit_ui(ui, preview, unit)));
         let table = self
             .table
-            .get(unit, preview.world_version(), || Rc::new(Table::new(&preview.sandbox, unit)));
+            .get(unit, preview.world_version(), || Rc::new(Table::new(&*preview.world, unit)));
         let grid = Grid { preview, unit, table: &table };
         ui.style_mut().spacing.scroll = widgets::visible_scroll_bars();
         let shown = egui::ScrollArea::both()
@@ -122,11 +124,9 @@ impl Matrix {
 }
 
 fn unit_ui(ui: &mut Ui, preview: &mut Preview, unit: ActorId) {
-    let sandbox = &preview.sandbox;
-    let button =
-        widgets::named(widgets::dropdown(ui, sandbox.world.name(unit)), "Unit of the matrix");
-    let units =
-        || sandbox.runtime.units().map(|unit| Item::new(sandbox.world.name(unit), unit)).collect();
+    let world = &*preview.world;
+    let button = widgets::named(widgets::dropdown(ui, world.name(unit)), "Unit of the matrix");
+    let units = || world.runtime().units().map(|unit| Item::new(world.name(unit), unit)).collect();
     let picked = widgets::pick(&button, units);
     let hint = "as it is, and with one tag changed. Click a cell to ask why.";
     ui.add(egui::Label::new(egui::RichText::new(hint).weak()).truncate());
@@ -179,7 +179,7 @@ impl Grid<'_> {
             let icons = self.preview.command_icons(command);
             let mark = icons
                 .map_or(RowIcon::None, |icons| RowIcon::Command(self.preview.project(), icons));
-            let name = self.preview.sandbox.command_name(command);
+            let name = self.preview.world.command_name(command);
             let header = ListRow { sense: Sense::hover(), ..ListRow::new(mark, name) };
             let rect = Rect::from_min_size(pos2(view.left(), top), vec2(NAME_WIDTH, theme::ROW));
             header.show(&mut clipped(ui, rect, below), &format!("Row {name}"));
@@ -206,25 +206,25 @@ impl Grid<'_> {
     }
 
     fn column_heading(&self, state: Option<TagIndex>) -> (&'static str, &str) {
-        let sandbox = &self.preview.sandbox;
+        let world = &*self.preview.world;
         match state {
             None => ("as it is", "now"),
-            Some(tag) if sandbox.runtime.has_tag(self.unit, tag) => {
-                ("without", sandbox.pack().tag_name(tag))
+            Some(tag) if world.runtime().has_tag(self.unit, tag) => {
+                ("without", world.pack().tag_name(tag))
             }
-            Some(tag) => ("with", sandbox.pack().tag_name(tag)),
+            Some(tag) => ("with", world.pack().tag_name(tag)),
         }
     }
 
     fn cell_ui(&self, ui: &Ui, rect: Rect, column: usize, row: usize) -> Option<Explanation> {
-        let (sandbox, colors) = (&self.preview.sandbox, palette(ui));
+        let (world, colors) = (&*self.preview.world, palette(ui));
         let (command, state) = (self.table.commands[row], self.table.states[column]);
         let (word, tone) = match &self.table.cells[column][row] {
             Availability::Available => ("yes".to_owned(), colors.good),
             Availability::MayRefuse { chance, .. } => {
                 (format!("{:.0}%", 100.0 - chance * 100.0), colors.warning)
             }
-            Availability::Unavailable(crate::runtime::Reason::Refused { .. }) => {
+            Availability::Unavailable(adjutant_core::runtime::Reason::Refused { .. }) => {
                 ("refuses".to_owned(), colors.warning)
             }
             Availability::Unavailable(_) => ("no".to_owned(), colors.bad),
@@ -238,21 +238,20 @@ impl Grid<'_> {
         let label = widgets::layout_line(ui.painter(), &word, widgets::small_font(), CELL_WIDTH);
         widgets::paint_pill(ui.painter(), rect.center(), label, tone, outline);
         let (lead, tag) = self.column_heading(state);
-        let title = format!("{} {lead} {tag}: {word}", sandbox.command_name(command));
+        let title = format!("{} {lead} {tag}: {word}", world.command_name(command));
         let response = widgets::as_button(response, &title, false).on_hover_ui(|ui| {
             ui.label(widgets::strong(&title, ui));
             causes_ui(ui, &self.causes(command, state), None);
         });
         response.clicked().then(|| {
-            let time = super::describe_moment(sandbox, sandbox.now());
-            let context = format!("{}, at {time}", sandbox.world.name(self.unit));
+            let time = super::describe_moment(world, world.now());
+            let context = format!("{}, at {time}", world.name(self.unit));
             Explanation { title, context, causes: self.causes(command, state) }
         })
     }
 
     fn causes(&self, command: CommandIndex, state: Option<TagIndex>) -> Vec<Cause> {
-        let describer =
-            Describer { sandbox: &self.preview.sandbox, project: self.preview.project() };
+        let describer = Describer { world: &*self.preview.world, project: self.preview.project() };
         with_tag_toggled(&mut self.table.runtime.borrow_mut(), self.unit, state, |runtime| {
             why::availability_causes(&describer, runtime, self.unit, command)
         })

@@ -20,10 +20,10 @@ pub use explanation_window::{causes_ui, explanation_ui};
 pub use matrix::Matrix;
 pub use timeline::Timeline;
 
-use crate::runtime::Tick;
-use crate::sandbox::Sandbox;
+use adjutant_core::runtime::Tick;
+use adjutant_sandbox::WorldView;
 
 /// Returns text such as "1.5 s (tick 45)".
-pub fn describe_moment(sandbox: &Sandbox, tick: Tick) -> String {
-    format!("{} (tick {tick})", sandbox.describe_time(tick))
+pub fn describe_moment(world: &dyn WorldView, tick: Tick) -> String {
+    format!("{} (tick {tick})", world.describe_time(tick))
 }

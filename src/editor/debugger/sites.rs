@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::model::{
+use adjutant_core::model::{
     ActionCall, AssetKind, Behavior, Expr, Node, NodeKey, Place, TagList, Transition, Tree,
     either_tree,
 };
-use crate::project::{Project, ancestry, flatten};
-use crate::runtime::Pack;
-use crate::runtime::decision::{CommandField, NodeField, Site};
+use adjutant_core::runtime::Pack;
+use adjutant_core::runtime::decision::{CommandField, NodeField, Site};
+use adjutant_project::{Project, ancestry, flatten};
 
 pub struct Field<'a> {
     /// The title of its node, its command or its ability.
@@ -72,8 +72,9 @@ pub fn command_field(project: &Project, id: &str, field: &'static str) -> Place 
 
 /// Returns the list that names a required or blocking tag, in the nearest ancestor that does.
 pub fn tag_field(project: &Project, id: &str, list: TagList, tag: &str) -> Place {
-    let names_it =
-        |tags: &[crate::model::Tag]| tags.iter().any(|it| it.case_folded() == tag.to_lowercase());
+    let names_it = |tags: &[adjutant_core::model::Tag]| {
+        tags.iter().any(|it| it.case_folded() == tag.to_lowercase())
+    };
     let found = ancestry(project, id).into_iter().find_map(|(id, command)| {
         let is_added = names_it(command.also_requires.get(list));
         let is_set = command.requires.get(list).as_deref().is_some_and(names_it);

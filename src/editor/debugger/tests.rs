@@ -1,12 +1,13 @@
 //! Each kind of failure has its own explanation, which links to the field that caused it.
 
+use adjutant_core::model::{AssetKind, Place, Step};
+use adjutant_sandbox::Topic;
+
 use super::why;
 use crate::editor::document::Document;
 use crate::editor::explanation::{Explanation, Link, Polarity};
-use crate::editor::preview::{Preview, Scene};
-use crate::model::{AssetKind, Place, Step};
-use crate::project::samples;
-use crate::sandbox::Topic;
+use crate::editor::preview::{Pacing, Preview, Scene};
+use crate::samples;
 
 fn explanations(
     preview: &Preview,
@@ -15,7 +16,12 @@ fn explanations(
     let log = preview.history.log();
     let asked =
         log.range(log.start()..log.end()).filter(move |(_, it)| is_asked(Topic::of(&it.record)));
-    asked.filter_map(|(serial, _)| why::explain_entry(preview, serial))
+    let run = why::RunSnapshot::of(preview);
+    let asked = asked.map(|(_, entry)| entry).filter(|entry| why::can_explain(&entry.record));
+    asked.map(move |entry| Explanation {
+        causes: why::entry_causes(&run, entry),
+        ..run.heading(entry)
+    })
 }
 
 fn path_of(place: &Place) -> String {
@@ -55,12 +61,12 @@ fn why_not(fields: &str, tree: &str) -> String {
 fn explanations_with(files: &[(AssetKind, &str)], is_asked: impl Fn(Topic) -> bool) -> Vec<String> {
     let mut project = samples::load("starter");
     for (kind, text) in files.iter().filter(|(_, text)| !text.is_empty()) {
-        project.read(&crate::model::Source::Asset(kind.with_id("it")), text);
+        project.read(&adjutant_core::model::Source::Asset(kind.with_id("it")), text);
     }
     let document = Document::unsaved_copy(project);
     let errors: Vec<_> = document.checked().problems.iter().filter(|it| it.is_error()).collect();
     assert!(errors.is_empty(), "{errors:?}");
-    let mut preview = Preview::new(&document);
+    let mut preview = Preview::new(&document, Pacing::Lockstep);
     preview.play(Scene::Scenario("it".into()));
     (0..100).for_each(|_| preview.step());
     explanations(&preview, is_asked).map(|it| to_text(&it)).collect()
@@ -160,12 +166,13 @@ fn every_setback_and_claim_of_the_samples_has_a_cause_and_a_field() {
         ("colony", "takeover"),
         ("colony", "direct_orders"),
     ] {
-        let mut preview = Preview::new(&Document::unsaved_copy(samples::load(sample)));
+        let mut preview =
+            Preview::new(&Document::unsaved_copy(samples::load(sample)), Pacing::Lockstep);
         preview.play(Scene::Scenario(scenario.into()));
-        while !preview.sandbox.is_over() {
+        while !preview.world.is_over() {
             preview.step();
         }
-        let (hash, mut count) = (preview.sandbox.hash(), 0);
+        let (hash, mut count) = (preview.world.state_hash(), 0);
         for explanation in
             explanations(&preview, |topic| topic.is_setback() || topic == Topic::Claim)
         {
@@ -175,17 +182,18 @@ fn every_setback_and_claim_of_the_samples_has_a_cause_and_a_field() {
             count += 1;
         }
         assert!(count > 0, "{scenario}");
-        assert_eq!(preview.sandbox.hash(), hash);
+        assert_eq!(preview.world.state_hash(), hash);
     }
 }
 
 #[test]
 fn a_state_that_was_entered_long_ago_is_known_to_be_running() {
-    let mut preview = Preview::new(&Document::unsaved_copy(samples::load("starter")));
+    let mut preview =
+        Preview::new(&Document::unsaved_copy(samples::load("starter")), Pacing::Lockstep);
     (0..900).for_each(|_| preview.step());
     preview.is_playing = false;
     let (escort, tree) =
-        (crate::runtime::ActorId(1), preview.sandbox.pack().trees.find("guard").unwrap());
+        (adjutant_core::runtime::ActorId(1), preview.world.pack().trees.find("guard").unwrap());
     preview.watch(&[escort]);
     let status = preview.tree_status(escort, tree);
     let causes = why::node_causes(&preview, status, (&"guard".into(), &"Guard".into()), None);
@@ -194,12 +202,15 @@ fn a_state_that_was_entered_long_ago_is_known_to_be_running() {
 
 #[test]
 fn a_transition_is_lit_only_until_the_tree_moves_on_without_one() {
-    let mut preview = Preview::new(&Document::unsaved_copy(samples::load("starter")));
-    let (captain, tree) =
-        (crate::runtime::ActorId(0), preview.sandbox.pack().trees.find("attack_move").unwrap());
+    let mut preview =
+        Preview::new(&Document::unsaved_copy(samples::load("starter")), Pacing::Lockstep);
+    let (captain, tree) = (
+        adjutant_core::runtime::ActorId(0),
+        preview.world.pack().trees.find("attack_move").unwrap(),
+    );
     preview.watch(&[captain]);
     let mut taken_at = |tick: u64| {
-        while preview.sandbox.now().0 < tick {
+        while preview.world.now().0 < tick {
             preview.step();
         }
         preview
@@ -219,11 +230,11 @@ fn the_root_tells_why_a_global_action_failed() {
     let tree = r#"StateTree(global_actions: [(action: "use_ability", with: {"ability": Tag("Ability")})],
         root: (name: "Top", actions: [(action: "wait")]))"#;
     project.remove(&AssetKind::Tree.with_id("guard"));
-    project.read(&crate::model::Source::Asset(AssetKind::Tree.with_id("guard")), tree);
-    let mut preview = Preview::new(&Document::unsaved_copy(project));
+    project.read(&adjutant_core::model::Source::Asset(AssetKind::Tree.with_id("guard")), tree);
+    let mut preview = Preview::new(&Document::unsaved_copy(project), Pacing::Lockstep);
     preview.is_playing = false;
     let (escort, tree) =
-        (crate::runtime::ActorId(1), preview.sandbox.pack().trees.find("guard").unwrap());
+        (adjutant_core::runtime::ActorId(1), preview.world.pack().trees.find("guard").unwrap());
     preview.watch(&[escort]);
     let causes = why::node_causes(
         &preview,

@@ -3,6 +3,9 @@
 mod axis;
 mod lane;
 
+use adjutant_core::runtime::{ActorId, Tick, Ticks};
+use adjutant_sandbox::history::{Change, Lanes};
+use adjutant_sandbox::simulation::RunId;
 use egui::{Align2, Key, Margin, Modifiers, Rect, Response, Sense, Stroke, Ui, pos2, vec2};
 
 use super::toolbar::toolbar_ui;
@@ -10,8 +13,6 @@ use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::Workspace;
-use crate::runtime::{ActorId, Tick, Ticks};
-use crate::sandbox::history::{Act, Lanes};
 use axis::{Axis, TimeRange};
 use lane::{LaneView, TimelineAction};
 
@@ -21,7 +22,7 @@ const RULER_HEIGHT: f32 = 22.0;
 #[derive(Default)]
 pub struct Timeline {
     lanes: Lanes,
-    run_id: u64,
+    run_id: RunId,
     /// The visible range, or `None` for the whole run.
     window: Option<TimeRange>,
 }
@@ -83,7 +84,7 @@ impl Timeline {
         let axis = Axis { track: track.x_range(), window: TimeRange::whole(preview) };
         let mut action = ruler_ui(ui, preview, &axis, track.with_max_y(track.top() + RULER_HEIGHT));
         ui.add_space(RULER_HEIGHT);
-        let first = || preview.sandbox.runtime.units().next();
+        let first = || preview.world.runtime().units().next();
         if let Some(unit) = preview.selected_units().first().copied().or_else(first) {
             let view = LaneView { preview, axis: &axis, unit, lane: self.lanes.get(unit) };
             action = view.ui(ui).or(action);
@@ -93,7 +94,7 @@ impl Timeline {
     }
 
     fn catch_up(&mut self, preview: &Preview) {
-        if std::mem::replace(&mut self.run_id, preview.run_id) != preview.run_id {
+        if std::mem::replace(&mut self.run_id, preview.run.id) != preview.run.id {
             self.lanes = Lanes::default();
         }
         self.lanes.catch_up(preview.history.log());
@@ -102,7 +103,7 @@ impl Timeline {
     /// Returns the units that exist now, and those that have had orders at any time.
     fn units(&self, preview: &Preview) -> Vec<ActorId> {
         let mut units: Vec<ActorId> =
-            preview.sandbox.runtime.units().chain(self.lanes.units()).collect();
+            preview.world.runtime().units().chain(self.lanes.units()).collect();
         // This sort only has to merge two sorted runs.
         units.sort();
         units.dedup();
@@ -110,7 +111,7 @@ impl Timeline {
     }
 
     fn update_axis(&mut self, ui: &Ui, preview: &Preview, track: Rect, zoom: f64) -> Axis {
-        let (whole, now) = (TimeRange::whole(preview), preview.sandbox.now().0 as f64);
+        let (whole, now) = (TimeRange::whole(preview), preview.world.now().0 as f64);
         let mut window = self.window.unwrap_or(whole).zoomed(zoom, now);
         if let Some(pointer) =
             ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(track))
@@ -153,12 +154,12 @@ fn scrub_action(response: &Response, axis: &Axis) -> Option<TimelineAction> {
 }
 
 fn ruler_ui(ui: &Ui, preview: &Preview, axis: &Axis, rect: Rect) -> Option<TimelineAction> {
-    let (sandbox, history, colors) = (&preview.sandbox, &preview.history, palette(ui));
+    let (world, history, colors) = (&*preview.world, &preview.history, palette(ui));
     let response = ui.interact(rect, ui.id().with("ruler"), Sense::click_and_drag());
-    response.widget_info(|| egui::WidgetInfo::slider(true, sandbox.now().0 as f64, "Time"));
+    response.widget_info(|| egui::WidgetInfo::slider(true, world.now().0 as f64, "Time"));
     widgets::paint_focus(ui, &response, theme::CORNER);
     let painter = ui.painter_at(rect.with_max_y(ui.max_rect().bottom()).expand2(vec2(4.0, 0.0)));
-    for (x, label) in axis.marks(sandbox.pack()) {
+    for (x, label) in axis.marks(world.pack()) {
         let stroke = Stroke::new(1.0, colors.surface);
         painter.vline(x, rect.top() + 4.0..=ui.max_rect().bottom(), stroke);
         let label = widgets::layout_line(&painter, &label, widgets::small_font(), f32::INFINITY);
@@ -168,11 +169,11 @@ fn ruler_ui(ui: &Ui, preview: &Preview, axis: &Axis, rect: Rect) -> Option<Timel
         }
     }
     let (mut near, mut last_x) = (Vec::new(), f32::NEG_INFINITY);
-    for input in history.timed_inputs() {
+    for input in history.changes() {
         let (x, y) = (axis.x_of(input.tick), rect.bottom());
-        let color = match input.act {
-            Act::Skipped(_) => colors.bad.text,
-            _ if input.played.is_none() => colors.warning.text,
+        let color = match input.change {
+            Change::Skipped(_) => colors.bad.text,
+            _ if input.recorded.is_none() => colors.warning.text,
             _ => colors.accent.text,
         };
         if x > last_x + 1.0 {
@@ -182,7 +183,7 @@ fn ruler_ui(ui: &Ui, preview: &Preview, axis: &Axis, rect: Rect) -> Option<Timel
         }
         if response.hover_pos().is_some_and(|at| (at.x - x).abs() <= 4.0) && near.len() < 8 {
             near.push(
-                input.played.as_ref().map_or("An edit of the project", |played| &played.words),
+                input.recorded.as_ref().map_or("An edit of the project", |it| &it.description),
             );
         }
     }
@@ -194,7 +195,7 @@ fn ruler_ui(ui: &Ui, preview: &Preview, axis: &Axis, rect: Rect) -> Option<Timel
         let filter = egui::EventFilter { horizontal_arrows: true, ..Default::default() };
         ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
     }
-    let (now, second) = (sandbox.now(), sandbox.pack().ticks(1.0));
+    let (now, second) = (world.now(), world.pack().ticks(1.0));
     let keys = [
         (Key::ArrowLeft, Tick(now.0.saturating_sub(second.0))),
         (Key::ArrowRight, now + second),
@@ -213,7 +214,7 @@ fn ruler_ui(ui: &Ui, preview: &Preview, axis: &Axis, rect: Rect) -> Option<Timel
 
 fn paint_playheads(ui: &Ui, preview: &Preview, axis: &Axis, track: Rect) {
     let (painter, colors) = (ui.painter_at(track.expand2(vec2(2.0, 0.0))), palette(ui));
-    let (now, end) = (axis.x_of(preview.sandbox.now()), axis.x_of(preview.history.end()));
+    let (now, end) = (axis.x_of(preview.world.now()), axis.x_of(preview.history.end()));
     // The part of the run after the moment that is shown is dimmed.
     let later = Rect::from_x_y_ranges(now..=end + 1.0, track.top() + RULER_HEIGHT..=track.bottom());
     if preview.is_in_the_past() {
@@ -231,7 +232,7 @@ fn paint_playheads(ui: &Ui, preview: &Preview, axis: &Axis, track: Rect) {
             widgets::paint_line(&painter, cut.center(), Align2::CENTER_CENTER, text, colors.dim);
         }
     }
-    if let Some(x) = preview.divergence.map(|moment| axis.x_of(moment)) {
+    if let Some(x) = preview.run.divergence.map(|moment| axis.x_of(moment)) {
         let line = [pos2(x, track.top()), pos2(x, track.bottom())];
         let stroke = Stroke::new(2.0, colors.warning.text);
         painter.extend(egui::Shape::dashed_line(&line, stroke, 5.0, 4.0));

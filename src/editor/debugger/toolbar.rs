@@ -1,12 +1,12 @@
 //! The bar over the timeline: replaying, keeping a test, and the breakpoints.
 
+use adjutant_sandbox::Topic;
+use adjutant_sandbox::simulation::Breakpoint;
 use egui::{Align, Button, Layout, Popup, PopupCloseBehavior, RichText, Ui};
 
-use crate::editor::preview::Breakpoint;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, ListRow, RowIcon, RowSuffix, glyphs};
 use crate::editor::workspace::{Request, UiAction, Workspace};
-use crate::sandbox::Topic;
 
 pub fn toolbar_ui(ui: &mut Ui, workspace: &mut Workspace, more: impl FnOnce(&mut Ui)) {
     ui.spacing_mut().item_spacing.x = 2.0;
@@ -50,7 +50,7 @@ fn breakpoints_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let project = workspace.document.project();
     let preview = &mut workspace.preview;
     let colors = palette(ui);
-    let count = preview.breakpoints.iter().count();
+    let count = preview.breakpoints.len();
     let (text, color) = if count == 0 {
         ("Breakpoints".to_owned(), colors.text)
     } else {
@@ -118,7 +118,6 @@ fn breakpoints_ui(ui: &mut Ui, workspace: &mut Workspace) {
             }
         });
     if let Some(breakpoint) = toggled {
-        preview.breakpoints.toggle(breakpoint);
-        preview.update_probe();
+        preview.toggle_breakpoint(breakpoint);
     }
 }

@@ -7,33 +7,92 @@ mod order;
 
 pub use node::node_causes;
 
-use super::{describe_moment, sites};
-use crate::colony::{ClaimChange, Record};
-use crate::editor::explanation::{Cause, Explanation, Polarity};
-use crate::editor::preview::Preview;
-use crate::editor::workspace::Workspace;
-use crate::project::Project;
-use crate::runtime::decision::{NodeField, Site};
-use crate::runtime::{
+use std::sync::Arc;
+use std::task::Poll;
+use std::time::Duration;
+
+use adjutant_core::colony::{ClaimChange, Record};
+use adjutant_core::runtime::decision::{NodeField, Site};
+use adjutant_core::runtime::{
     ActorId, Availability, CommandIndex, Event, EventKind, Order, OrderChange, Runtime, Target,
 };
-use crate::sandbox::history::{LogEntry, Serial};
-use crate::sandbox::{Sandbox, TracedDecision};
+use adjutant_project::Project;
+use adjutant_sandbox::history::{LogEntry, Serial};
+use adjutant_sandbox::{HistoryView, TracedDecision, WorldView};
+
+use super::{describe_moment, sites};
+use crate::editor::explanation::{Cause, Explanation, Polarity};
+use crate::editor::preview::{Preview, Scene};
+use crate::editor::thread::BackgroundTask;
+use crate::editor::workspace::Workspace;
 use claim::claim_causes;
 use order::order_causes;
 
+/// How long a frame waits for an explanation, before it shows that one is being worked out.
+const PATIENCE: Duration = Duration::from_millis(10);
+
 impl Workspace {
-    /// Opens the explanation of a log entry.
+    /// Opens the explanation of a log entry. Its causes are found on another thread.
     pub fn explain(&mut self, serial: Serial) {
-        match explain_entry(&self.preview, serial) {
-            Some(explanation) => self.explanation = Some(explanation),
-            None => self.notify("There is no explanation for this event"),
+        let log = self.preview.history.log();
+        let Some(entry) = log.get(serial).filter(|entry| can_explain(&entry.record)).cloned()
+        else {
+            return self.notify("There is no explanation for this event");
+        };
+        let run = RunSnapshot::of(&self.preview);
+        self.explanation = Some(run.heading(&entry));
+        let task = BackgroundTask::start(move |_| entry_causes(&run, &entry));
+        self.pending_causes = Some(task);
+        self.receive_causes(PATIENCE);
+    }
+
+    /// Fills in the open explanation, unless it has been closed or replaced meanwhile.
+    pub(super) fn receive_causes(&mut self, patience: Duration) {
+        let Some(task) = &self.pending_causes else { return };
+        if let Some(waiting) = self.explanation.as_mut().filter(|it| it.causes.is_empty()) {
+            let Poll::Ready(causes) = task.wait(self.preview.pacing.limit(patience)) else {
+                return;
+            };
+            let fault =
+                || vec![Cause::new(Polarity::Neutral, "Explaining ended on a fault in Adjutant.")];
+            waiting.causes = causes.unwrap_or_else(fault);
+        }
+        self.pending_causes = None;
+    }
+}
+
+/// All that an explanation reads of the preview, in a form that another thread can have.
+pub(super) struct RunSnapshot {
+    world: Arc<dyn WorldView>,
+    history: Arc<dyn HistoryView>,
+    project: Project,
+    scene: Scene,
+}
+
+impl RunSnapshot {
+    pub fn of(preview: &Preview) -> Self {
+        Self {
+            world: Arc::clone(&preview.world),
+            history: Arc::clone(&preview.history),
+            project: preview.project().clone(),
+            scene: preview.scene.clone(),
+        }
+    }
+
+    /// Returns an entry's explanation, with no causes yet.
+    pub fn heading(&self, entry: &LogEntry) -> Explanation {
+        let world = self.history.world_for(&*self.world, entry);
+        let name = world.name(entry.record.subject());
+        Explanation {
+            title: world.describe_record(&entry.record),
+            context: format!("{name}, at {}", describe_moment(world, entry.record.tick())),
+            causes: Vec::new(),
         }
     }
 }
 
 pub(super) struct Describer<'a> {
-    pub sandbox: &'a Sandbox,
+    pub world: &'a dyn WorldView,
     pub project: &'a Project,
 }
 
@@ -58,39 +117,28 @@ pub fn can_explain(record: &Record) -> bool {
 
 /// Returns the log entry in which a worker claimed the task that it holds.
 pub fn claim_entry(preview: &Preview, worker: ActorId) -> Option<Serial> {
-    let (log, task) = (preview.history.log(), preview.sandbox.board.claim_of(worker)?);
-    let found = log.range(log.start()..log.end_at(preview.sandbox.now())).rfind(|(_, entry)| {
+    let (log, task) = (preview.history.log(), preview.world.board().claim_of(worker)?);
+    let found = log.range(log.start()..log.end_at(preview.world.now())).rfind(|(_, entry)| {
         matches!(&entry.record, Record::Board(it) if (it.worker, it.task) == (worker, task) && matches!(it.change, ClaimChange::Claimed { .. }))
     });
     found.map(|(serial, _)| serial)
 }
 
-pub fn explain_entry(preview: &Preview, serial: Serial) -> Option<Explanation> {
-    let entry = preview.history.log().get(serial).filter(|entry| can_explain(&entry.record))?;
-    let sandbox = preview.history.sandbox_for(&preview.sandbox, entry);
-    let name = sandbox.world.name(entry.record.subject());
-    Some(Explanation {
-        title: sandbox.describe_record(&entry.record),
-        context: format!("{name}, at {}", describe_moment(sandbox, entry.record.tick())),
-        causes: entry_causes(preview, entry),
-    })
-}
-
-fn entry_causes(preview: &Preview, entry: &LogEntry) -> Vec<Cause> {
-    let (history, project) = (&preview.history, preview.project());
-    let describer = Describer { sandbox: history.sandbox_for(&preview.sandbox, entry), project };
+pub(super) fn entry_causes(run: &RunSnapshot, entry: &LogEntry) -> Vec<Cause> {
+    let (history, project) = (&run.history, &run.project);
+    let describer = Describer { world: history.world_for(&*run.world, entry), project };
     let event = match &entry.record {
         Record::Runtime(event) => event,
-        Record::Board(event) => return claim_causes(preview, entry, event),
+        Record::Board(event) => return claim_causes(run, entry, event),
     };
     match &event.kind {
         EventKind::Order { order, command, change } => {
-            order_causes(preview, entry, (*order, *command), change)
+            order_causes(run, entry, (*order, *command), change)
         }
         EventKind::Stalled(node) => {
             let site = node.clone().map(|node| Site::Node(node, NodeField::WholeNode));
             let field =
-                site.and_then(|site| sites::field_of(&site, describer.sandbox.pack(), project));
+                site.and_then(|site| sites::field_of(&site, describer.world.pack(), project));
             let words = "It exceeded the limit of steps for one tick. Put an action that takes time in the loop.";
             vec![Cause::new(Polarity::Against, words).link_to(field.map(|field| field.place))]
         }
@@ -106,7 +154,7 @@ pub(super) fn availability_causes(
     command: CommandIndex,
 ) -> Vec<Cause> {
     let order = Order::new(command, Target::None);
-    let (answer, decisions) = runtime.explain_availability(&describer.sandbox.world, unit, &order);
+    let (answer, decisions) = runtime.explain_availability(describer.world.host(), unit, &order);
     let checks: Vec<TracedDecision> = decisions
         .into_iter()
         .map(|decision| TracedDecision { pack: runtime.pack().clone(), decision })

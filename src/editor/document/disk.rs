@@ -1,7 +1,8 @@
 //! Saving the document, and merging changes from disk into it.
 
+use adjutant_project::{EditBase, Folder, Project, ProjectFile};
+
 use super::Document;
-use crate::project::{EditBase, Folder, Project, ProjectFile};
 
 /// Changes on disk that cannot be reloaded automatically.
 #[derive(Default)]

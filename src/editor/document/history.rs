@@ -1,7 +1,8 @@
 //! The undo history as a whole.
 
+use adjutant_project::{Project, ProjectFile};
+
 use super::Document;
-use crate::project::{Project, ProjectFile};
 
 impl Document {
     /// Returns every step's label, oldest first. Those past [`Self::steps_done`] are undone.

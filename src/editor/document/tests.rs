@@ -3,17 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use adjutant_core::model::{
+    AssetKind, AssetRef, Choice, Expr, Icon, Node, Real, Runs, Source, TagDeclaration, Tree,
+    either_tree,
+};
+use adjutant_project::icons::IconFile;
+use adjutant_project::{Folder, NewAssetOptions, Project, check};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 use serde::de::DeserializeOwned;
 
 use super::Document;
-use crate::model::{
-    AssetKind, AssetRef, Choice, Expr, Icon, Node, Real, Runs, Source, TagDeclaration, Tree,
-    either_tree,
-};
-use crate::project::icons::{self, IconFile};
-use crate::project::{Folder, NewAssetOptions, Project, check, samples};
+use crate::samples;
 
 struct TestRng(Pcg32);
 
@@ -86,7 +87,7 @@ fn edit_command(project: &mut Project, rng: &mut TestRng) -> Option<()> {
     let tag = rng.pick(&project.tags)?.name;
     let which = rng.below(10);
     let icon = (which == 0)
-        .then(|| project.add_icon(&name, IconFile::new(icons::APP_ICON.to_vec()), |_| false));
+        .then(|| project.add_icon(&name, IconFile::new(crate::cli::APP_ICON.to_vec()), |_| false));
     let command = Arc::make_mut(project.commands.get_mut(own.id.as_str())?);
     match which {
         0 => command.icons.normal = Some(Icon::File(icon?)),
@@ -191,8 +192,9 @@ fn assert_matches_full_check(document: &Document) {
     let (incremental, fresh) = (&incremental.pack, &fresh.pack);
     assert_eq!(incremental.content, fresh.content);
     assert!(incremental.trees.iter().eq(fresh.trees.iter()), "a tree is stale");
-    let rules =
-        |(index, _, def): (_, _, &crate::runtime::program::CommandDef)| (index, def.rules.clone());
+    let rules = |(index, _, def): (_, _, &adjutant_core::runtime::program::CommandDef)| {
+        (index, def.rules.clone())
+    };
     assert!(
         incremental.commands.iter().map(rules).eq(fresh.commands.iter().map(rules)),
         "a command is stale"
@@ -224,9 +226,12 @@ fn any_edit_is_checked_as_afresh_undone_to_the_byte_and_saved_whole() {
         }
         messages.extend(document.checked().problems.iter().map(|problem| problem.message.clone()));
         let command = rng.asset(document.project(), AssetKind::Command).unwrap();
+        // Renaming an asset changes exactly the files that refer to it.
+        let mut renamed = document.project().clone();
+        renamed.replace_references(&command, "/");
         assert_eq!(
             Vec::from_iter(document.uses().users_of(&command).cloned()),
-            document.project().uses_of(&command)
+            renamed.changed_sources(document.project())
         );
 
         for earlier in history.iter().rev().skip(1) {
@@ -240,7 +245,7 @@ fn any_edit_is_checked_as_afresh_undone_to_the_byte_and_saved_whole() {
             assert_eq!(saved_texts(document.project()), *later, "seed {seed}");
         }
         let (mut folder, project) = document.begin_save().unwrap();
-        folder.save(&project).unwrap();
+        folder.save_with(&project, &Default::default()).unwrap();
         let reopened = Folder::open(dir.path()).unwrap();
         assert_eq!(reopened.project().changed_sources(document.project()), [], "seed {seed}");
         let mut icons = reopened.project().icon_files.iter();

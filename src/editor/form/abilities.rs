@@ -1,10 +1,10 @@
 //! Editors for an ability's cast time, cooldown, costs and effects.
 
+use adjutant_core::model::{Ability, Cooldown, Real, Table, Tag, TagDeclaration};
 use egui::Ui;
 
 use super::Form;
 use crate::editor::widgets::{self, FieldPath, glyphs, row};
-use crate::model::{Ability, Cooldown, Real, Table, Tag, TagDeclaration};
 
 const DEFAULT_COST: f64 = 10.0;
 /// A kind that has none of an attribute is given this much, so that it can pay a new cost.

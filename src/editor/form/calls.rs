@@ -1,16 +1,16 @@
 //! Action calls and links, with a row for each argument that the catalog declares.
 
+use adjutant_core::model::catalog::Builtin;
+use adjutant_core::model::{
+    Action, ActionCall, Argument, AssetKind, AssetRef, Expr, Form as ActionForm, Link, Table,
+    TargetType, Type, all_actions, find_action, id_to_title,
+};
 use egui::Ui;
 
 use super::{Form, name_items, presets, tag_prompt};
 use crate::editor::sentence::action_title;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, FieldPath, Item, glyphs, row};
-use crate::model::catalog::Builtin;
-use crate::model::{
-    Action, ActionCall, Argument, AssetKind, AssetRef, Expr, Form as ActionForm, Link, Table,
-    TargetType, Type, all_actions, find_action, id_to_title,
-};
 
 /// Returns a menu item for each allowed action. Lasting actions need `allows_lasting`.
 pub fn action_items(form: &Form<'_>, allows_lasting: bool) -> Vec<Item<ActionCall>> {

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use adjutant_core::model::{ActorKind, ActorName, AssetKind, Choice, TargetType, TreeKind};
+use adjutant_core::runtime::GroupKind;
+use adjutant_project::NewAssetOptions;
 use egui::{Key, Popup, PopupCloseBehavior, Response, SetOpenCommand, Ui};
 
 use super::{Form, name_items};
 use crate::editor::widgets::{self, Item, glyphs};
-use crate::model::{ActorKind, ActorName, AssetKind, Choice, TargetType, TreeKind};
-use crate::project::NewAssetOptions;
-use crate::runtime::GroupKind;
 
 enum AssetChoice {
     Existing(Option<String>),

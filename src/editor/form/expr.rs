@@ -1,15 +1,15 @@
 //! The editor for expressions, which shows them as sentences whose words open menus.
 
+use adjutant_core::model::{
+    AssetKind, Choice, Comparison, Expr, Location, Operator, Real, Tag, Type, find_action,
+    id_to_title, limits,
+};
 use egui::Ui;
 
 use super::{Form, name_choice_ui, tag_prompt};
 use crate::editor::sentence::{self, TemplatePart};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, glyphs};
-use crate::model::{
-    AssetKind, Choice, Comparison, Expr, Location, Operator, Real, Tag, Type, find_action,
-    id_to_title, limits,
-};
 
 /// Draws one expression. Each of its words opens a menu that can replace it.
 struct ExprEditor<'f, 'a> {

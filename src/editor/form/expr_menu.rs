@@ -1,12 +1,13 @@
 //! The menu of expressions that can replace a value or a condition.
 
-use super::Form;
-use crate::editor::sentence::action_title;
-use crate::editor::widgets::Item;
-use crate::model::{
+use adjutant_core::model::{
     Action, ActionCall, Choice, Comparison, Expr, Form as ActionForm, Operator, Tag,
     TagDeclaration, Type,
 };
+
+use super::Form;
+use crate::editor::sentence::action_title;
+use crate::editor::widgets::Item;
 
 /// This radius, in tiles, is large because a search for the nearest actor rarely wants a limit.
 pub const NEAREST_RADIUS: f64 = 50.0;

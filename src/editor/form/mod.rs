@@ -20,15 +20,17 @@ pub use uses::USES_WIDTH;
 
 use std::rc::Rc;
 
+use adjutant_core::model::{
+    AssetKind, AssetRef, CommandId, Material, Place, Tag, TagDeclaration, Type,
+};
+use adjutant_core::runtime::Pack;
+use adjutant_core::runtime::program::Variable;
+use adjutant_project::{DeclarationKind, Project, ancestry};
 use egui::{Sense, Ui};
 
 use super::theme::{Tone, palette};
 use super::widgets::{self, Item, glyphs, row};
 use super::workspace::MapPick;
-use crate::model::{AssetKind, AssetRef, CommandId, Material, Place, Tag, TagDeclaration, Type};
-use crate::project::{DeclarationKind, Project, ancestry};
-use crate::runtime::Pack;
-use crate::runtime::program::Variable;
 
 pub type ProjectChange = Box<dyn FnOnce(&mut Project)>;
 

@@ -1,12 +1,12 @@
 //! Editors for map positions, which can be typed or picked with the pointer.
 
+use adjutant_core::model::{Location, Real};
 use egui::Ui;
 
 use super::Form;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, glyphs, row};
 use crate::editor::workspace::{MapPick, PickedPlace};
-use crate::model::{Location, Real};
 
 impl Form<'_> {
     /// Shows a button that starts a pick on the map. Returns the result on the frame after it.

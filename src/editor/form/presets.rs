@@ -1,11 +1,12 @@
 //! Ready-made action calls under the names that designers search for, such as "Damage".
 
+use adjutant_core::model::TargetType::{self, Actor, Location};
+use adjutant_core::model::catalog::Builtin;
+use adjutant_core::model::{ActionCall, Expr};
+
 use super::Form;
 use super::expr_menu::NEAREST_RADIUS;
 use crate::editor::widgets::{self, Item};
-use crate::model::TargetType::{self, Actor, Location};
-use crate::model::catalog::Builtin;
-use crate::model::{ActionCall, Expr};
 
 /// Returns the presets that suit the target type, or none if the project has no health attribute.
 pub fn preset_items(form: &Form<'_>, target_type: Option<TargetType>) -> Vec<Item<ActionCall>> {

@@ -1,11 +1,11 @@
 //! Tables of named values: variables, parameters, attributes and the like.
 
+use adjutant_core::model::{Choice, Expr, Real, Table, Type, id_to_title, unique_name};
 use egui::Ui;
 
 use super::{Form, USES_WIDTH, name_items};
 use crate::editor::theme;
 use crate::editor::widgets::{self, FieldPath, Item, glyphs, row};
-use crate::model::{Choice, Expr, Real, Table, Type, id_to_title, unique_name};
 
 /// The old and the new name of an entry. The table already has the new one.
 pub struct Renamed(pub String, pub String);

@@ -1,9 +1,9 @@
 //! Opens the tag menu automatically when a new value or action still needs a tag.
 
+use adjutant_core::model::Expr;
 use egui::{Context, Id, Response};
 
 use crate::editor::widgets::{self, REQUEST_FRAMES};
-use crate::model::Expr;
 
 fn request_id() -> Id {
     Id::new("wants a tag")

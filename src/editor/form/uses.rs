@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use adjutant_core::model::{
+    Node, NodePath, Place, Source, Step, either_tree, id_to_title, pluralize,
+};
+use adjutant_project::{DeclarationKind, Project};
 use egui::{Popup, PopupCloseBehavior, SetOpenCommand, Ui};
 
 use super::Form;
 use crate::editor::theme;
 use crate::editor::widgets::{self, ListRow, RowIcon, RowSuffix, glyphs};
-use crate::model::{Node, NodePath, Place, Source, Step, either_tree, id_to_title, pluralize};
-use crate::project::{DeclarationKind, Project};
 
 /// This is the width that [`Form::uses_and_remove_ui`] takes.
 pub const USES_WIDTH: f32 = 2.0 * theme::ROW - 2.0;

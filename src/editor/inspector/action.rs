@@ -1,14 +1,14 @@
 //! The page of an action or a condition that the game implements.
 
+use adjutant_core::model::{
+    Action, Argument, Choice, Form as ActionForm, Table, Type, id_to_title, unique_name,
+};
 use egui::Ui;
 
 use super::{Page, notes_ui};
 use crate::editor::form::{Form, Renamed, pick_type, type_items};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, FieldPath, NO_FIELD, glyphs, row, section};
-use crate::model::{
-    Action, Argument, Choice, Form as ActionForm, Table, Type, id_to_title, unique_name,
-};
 
 pub fn action_ui(ui: &mut Ui, page: Page<'_, '_>, action: &mut Action) {
     page.header_ui(ui, |_| ());

@@ -1,12 +1,14 @@
 //! The page of an actor kind.
 
+use adjutant_core::model::{
+    Ability, ActorKind, AssetKind, Choice, CommandId, TagRule, TreeKind, Type,
+};
 use egui::{Sense, Ui};
 
 use super::{Page, colony, icons, notes_ui};
 use crate::editor::form::Form;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, NO_FIELD, glyphs, row, section};
-use crate::model::{Ability, ActorKind, AssetKind, Choice, CommandId, TagRule, TreeKind, Type};
 
 pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, kind: &mut ActorKind) {
     page.header_ui(ui, |_| ());

@@ -1,5 +1,6 @@
 //! The page of a behavior node.
 
+use adjutant_core::model::{Behavior, BehaviorNode, Node, NodePath, TreeOf, Type};
 use egui::Ui;
 
 use super::tree::placement_ui;
@@ -8,7 +9,6 @@ use crate::editor::canvas::CanvasNode;
 use crate::editor::form::Form;
 use crate::editor::widgets::{self, FieldPath, NO_FIELD, row, section, within};
 use crate::editor::workspace::{NodeType, Request, TreeChange};
-use crate::model::{Behavior, BehaviorNode, Node, NodePath, TreeOf, Type};
 
 pub fn behavior_ui(
     ui: &mut Ui,

@@ -1,13 +1,13 @@
 //! The colony's parts of the pages of actor kinds and of the project's settings.
 
+use adjutant_core::model::{
+    ActorKind, AssetKind, ColonySettings, Drift, Expr, KindId, Product, Real, SupplyScheme, Type,
+};
 use egui::Ui;
 
 use crate::editor::form::Form;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, glyphs, row};
-use crate::model::{
-    ActorKind, AssetKind, ColonySettings, Drift, Expr, KindId, Product, Real, SupplyScheme, Type,
-};
 
 pub fn settings_ui(ui: &mut Ui, form: &mut Form<'_>, colony: &mut ColonySettings) {
     let help = "The path distance at which a task's weight is halved.";

@@ -7,6 +7,7 @@ mod ability;
 mod execution;
 mod requirements;
 
+use adjutant_core::model::{AssetKind, Command, Expr, Table, is_hotkey};
 use egui::Ui;
 
 use super::inherited::{Ancestry, FieldOrigin};
@@ -14,7 +15,6 @@ use super::{Page, header_ui, icons, notes_ui};
 use crate::editor::form::Renamed;
 use crate::editor::preview::Scene;
 use crate::editor::widgets::{self, FieldPath, NO_FIELD, RowIcon, glyphs, row, section};
-use crate::model::{AssetKind, Command, Expr, Table, is_hotkey};
 
 struct CommandPage<'s, 'p, 'a> {
     page: Page<'p, 'a>,

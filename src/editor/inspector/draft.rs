@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use adjutant_core::model::{AssetKind, AssetRef, Choice, NodePath, Real, Source, id_to_title};
+use adjutant_project::Project;
 use egui::Ui;
 
 use super::header_ui;
@@ -10,8 +12,6 @@ use crate::editor::form::{Form, ProjectChange};
 use crate::editor::preview::Scene;
 use crate::editor::widgets::{self, RowIcon};
 use crate::editor::workspace::{Request, Workspace};
-use crate::model::{AssetKind, AssetRef, Choice, NodePath, Real, Source, id_to_title};
-use crate::project::Project;
 
 /// The requests that a page makes besides the change to its draft.
 #[derive(Default)]

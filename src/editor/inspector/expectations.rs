@@ -1,12 +1,14 @@
 //! A scenario's expectations.
 
+use adjutant_core::model::{
+    ActorName, AssetKind, CommandId, Expectation, Expr, ObstacleKind, Real, Type,
+};
 use egui::{Sense, Ui};
 
 use super::script::{actor_row, task_row, timed_list_ui};
 use crate::editor::form::Form;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, glyphs, row};
-use crate::model::{ActorName, AssetKind, CommandId, Expectation, Expr, ObstacleKind, Real, Type};
 
 pub fn expectations_ui(
     ui: &mut Ui,

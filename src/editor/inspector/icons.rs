@@ -1,5 +1,7 @@
 //! A command's four icons, and the menu that sets one.
 
+use adjutant_core::model::{Choice, Command, Icon, IconState, Icons, id_to_title};
+use adjutant_project::{Project, icons};
 use egui::{Popup, PopupCloseBehavior, Rect, Response, Sense, Ui, Vec2, vec2};
 
 use super::Page;
@@ -7,8 +9,6 @@ use super::inherited::{Ancestry, FieldOrigin};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::{Prompt, Request};
-use crate::model::{Choice, Command, Icon, IconState, Icons, id_to_title};
-use crate::project::{Project, icons};
 
 const ICON_SIZE: f32 = 38.0;
 const LABEL_WIDTH: f32 = 48.0;

@@ -1,11 +1,11 @@
 //! Rows for the fields that a command inherits.
 
+use adjutant_core::model::{AssetKind, Command, CommandId, FlatCommand};
+use adjutant_project::Project;
 use egui::{RichText, Ui};
 
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, FieldPath, glyphs};
-use crate::model::{AssetKind, Command, CommandId, FlatCommand};
-use crate::project::{self, Project};
 
 /// A command's ancestors, and the values that it inherits from them.
 pub struct Ancestry<'a> {
@@ -22,8 +22,13 @@ pub struct FieldOrigin {
 
 impl<'a> Ancestry<'a> {
     pub fn of(project: &'a Project, id: &str) -> Self {
-        let ancestors: Vec<_> = project::ancestry(project, id).into_iter().skip(1).collect();
-        Self { project, inherited: project::flatten(&ancestors).into_inherited(), ancestors }
+        let ancestors: Vec<_> =
+            adjutant_project::ancestry(project, id).into_iter().skip(1).collect();
+        Self {
+            project,
+            inherited: adjutant_project::flatten(&ancestors).into_inherited(),
+            ancestors,
+        }
     }
 
     /// Returns the title of the nearest ancestor that `sets` a field.

@@ -1,13 +1,13 @@
 //! The page of a map: its size and its terrain. Its tiles are painted in the Map panel.
 
+use adjutant_core::model::{AssetKind, GROUND, Map, TerrainType, limits};
+use adjutant_nav::Grid;
 use egui::{DragValue, Ui};
 
 use super::{Page, notes_ui};
 use crate::editor::form::Form;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, FieldPath, NO_FIELD, glyphs, row, section};
-use crate::grid::Grid;
-use crate::model::{AssetKind, GROUND, Map, TerrainType, limits};
 
 /// Each terrain type needs its own letter, lowercase or uppercase.
 const MAX_TERRAIN_TYPES: usize = 52;

@@ -1,10 +1,10 @@
 //! Chooses the fields to mark on a page: those with problems, and the one that a link led to.
 
+use adjutant_core::model::{Place, Problem, Step, capitalized};
 use egui::Ui;
 
 use crate::editor::widgets::{FieldMark, HighlightPhase, MarkKind};
 use crate::editor::workspace::Workspace;
-use crate::model::{Place, Problem, Step, capitalized};
 
 /// More marks would only slow the page.
 const MAX_MARKS: usize = 100;

@@ -24,11 +24,11 @@ mod tags;
 mod task_type;
 mod tree;
 
+use adjutant_core::model::{AssetKind, Place, Source};
 use egui::Ui;
 
 use super::widgets::{self, RowIcon, glyphs};
 use super::workspace::Workspace;
-use crate::model::{AssetKind, Place, Source};
 use draft::{Page, PageEffects, edit_draft};
 use sections::{broken_file_page, header_ui, notes_ui, problems_ui, uses_ui};
 

@@ -2,6 +2,14 @@
 
 use std::collections::HashSet;
 
+use adjutant_core::model::{
+    ActorName, AssetKind, GROUND, KindId, Location, Place, PlacedActor, PlacedGroup, Real,
+    Scenario, pluralize, unique_name,
+};
+use adjutant_core::runtime::GroupKind;
+use adjutant_nav::Tile;
+use adjutant_project::Project;
+use adjutant_sandbox::{center_of, tile_of};
 use egui::{Sense, Ui, vec2};
 
 use super::{Page, header_ui, script};
@@ -10,14 +18,6 @@ use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{
     self, FieldPath, ListRow, NO_FIELD, RowIcon, RowSuffix, glyphs, row, section,
 };
-use crate::grid::Tile;
-use crate::model::{
-    ActorName, AssetKind, GROUND, KindId, Location, Place, PlacedActor, PlacedGroup, Real,
-    Scenario, pluralize, unique_name,
-};
-use crate::project::Project;
-use crate::runtime::GroupKind;
-use crate::sandbox::{center_of, tile_of};
 
 /// Shows a row for each actor. Only the rows in view are drawn.
 pub fn list_ui(ui: &mut Ui, page: &mut Page<'_, '_>, scenario: &Scenario) {
@@ -142,7 +142,7 @@ fn groups_ui(
     type GroupOf = fn(&mut PlacedActor) -> &mut Option<ActorName>;
     let teams = scenario.group_names(|it| &it.team, &scenario.teams);
     let squads = scenario.group_names(|it| &it.squad, &scenario.squads);
-    let rows: [(GroupKind, &str, &str, &str, GroupOf, Vec<String>); 2] = [
+    let rows: [(_, _, _, _, GroupOf, _); 2] = [
         (GroupKind::Team, "team", "Team", "teams", |it| &mut it.team, teams),
         (GroupKind::Squad, "squad", "Squad", "squads", |it| &mut it.squad, squads),
     ];
@@ -238,8 +238,9 @@ fn actor_ui(ui: &mut Ui, form: &mut Form<'_>, actor: &mut PlacedActor) {
     if kind.is_some_and(|kind| kind.default_command.is_none()) || actor.weight.is_some() {
         let help = "Multiplies the weight of tasks on this object.";
         row(ui, "weight", "Object weight", help, |ui| {
-            let mut weight =
-                actor.weight.unwrap_or(Real::new(crate::colony::Board::DEFAULT_OBJECT_WEIGHT));
+            let mut weight = actor
+                .weight
+                .unwrap_or(Real::new(adjutant_core::colony::Board::DEFAULT_OBJECT_WEIGHT));
             if widgets::bounded_number_ui(ui, &mut weight, 0.1, "").changed() {
                 actor.weight = Some(weight);
             }

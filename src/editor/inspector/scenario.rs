@@ -2,6 +2,10 @@
 
 use std::sync::Arc;
 
+use adjutant_core::model::{
+    ActorName, AssetKind, PlacedActor, PlacedGroup, Posted, Scenario, TaskType, capitalized,
+    unique_name,
+};
 use egui::{DragValue, Ui};
 
 use super::{Page, notes_ui, placed_actors, script};
@@ -9,10 +13,6 @@ use crate::editor::form::Form;
 use crate::editor::preview::Scene;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, NO_FIELD, glyphs, row, section};
-use crate::model::{
-    ActorName, AssetKind, PlacedActor, PlacedGroup, Posted, Scenario, TaskType, capitalized,
-    unique_name,
-};
 
 /// A longer list starts folded, since it would push the script out of sight.
 const MAX_UNFOLDED_ACTORS: usize = 10;

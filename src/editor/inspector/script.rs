@@ -1,52 +1,35 @@
 //! A scenario's script.
 
+use adjutant_core::model::{
+    ActorName, AssetKind, Expr, InputOf, InputPart, Real, ScriptStep, TargetType, TaskTypeId, Type,
+    id_to_title,
+};
 use egui::Ui;
 
 use crate::editor::form::{Form, name_choice_ui, name_items};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, glyphs, row, within};
 use crate::editor::workspace::PickedPlace;
-use crate::model::{
-    ActorName, AssetKind, Expr, Location, Real, ScriptStep, Tag, TargetType, TaskTypeId, Type, Way,
-    id_to_title,
-};
 
 pub fn script_ui(ui: &mut Ui, form: &mut Form<'_>, script: &mut Vec<(Real, ScriptStep)>) {
-    let actor = || ActorName(form.actor_names().first().cloned().unwrap_or_default());
-    let unit = actor;
-    let tag = Tag::default;
-    let task = || form.project.task_types.keys().next().cloned().unwrap_or_default();
-    let order =
-        |way| ScriptStep::order(way, unit(), Vec::new(), form.project.first_command(), None, false);
+    let project = form.project;
+    let actor = ActorName(form.actor_names().first().cloned().unwrap_or_default());
     let attribute = form.attribute_names().into_iter().next().unwrap_or_default();
-    let at = Location::new(1.0, 1.0);
-    let kind = form.project.kinds.iter().max_by_key(|(_, it)| it.blueprint);
-    let kind = kind.map(|(id, _)| id.clone()).unwrap_or_default();
-    let defaults = vec![
-        order(Way::Issue),
-        order(Way::Append),
-        order(Way::InsertFront),
-        ScriptStep::Cancel { unit: unit() },
-        ScriptStep::ClearQueue { unit: unit() },
-        ScriptStep::RemoveQueued { unit: unit(), place: 1 },
-        ScriptStep::MoveQueued { unit: unit(), place: 2, to: 1 },
-        ScriptStep::AddTag { actor: actor(), tag: tag(), seconds: None },
-        ScriptStep::RemoveTag { actor: actor(), tag: tag() },
-        ScriptStep::SetAttribute { actor: actor(), attribute, to: Real::ZERO },
-        ScriptStep::SendEvent { actor: actor(), event: tag(), magnitude: Real::ZERO },
-        ScriptStep::Remove { actor: actor() },
-        ScriptStep::Post { task: task(), object: actor() },
-        ScriptStep::Designate { task: task(), at, to: None },
-        ScriptStep::Place { kind, at, to: None },
-        ScriptStep::Withdraw { object: actor() },
-        ScriptStep::Weigh { object: actor(), weight: Real::new(9.0) },
-        ScriptStep::Alert { object: actor(), on: true },
-        ScriptStep::Forbid { object: actor(), on: true },
-        ScriptStep::Prefer { unit: unit(), task: task(), preference: Real::ONE },
-        ScriptStep::DoNow { unit: unit(), task: task(), object: actor(), way: Way::Issue },
-        ScriptStep::SetWall { at, wall: true },
-    ];
-    timed_list_ui(ui, "script", "step", script, defaults, step_label, |ui, step| {
+    let kind = project.kinds.iter().max_by_key(|(_, it)| it.blueprint).map(|(id, _)| id);
+    let mut defaults = ScriptStep::blanks();
+    for part in defaults.iter_mut().flat_map(ScriptStep::parts_mut).map(|(_, part)| part) {
+        match part {
+            InputPart::Actor(name) => name.clone_from(&actor),
+            InputPart::Attribute(name) => name.clone_from(&attribute),
+            InputPart::Command(id) => *id = project.first_command(),
+            InputPart::Kind(id) => *id = kind.cloned().unwrap_or_default(),
+            InputPart::TaskType(id) => {
+                *id = project.task_types.keys().next().cloned().unwrap_or_default()
+            }
+            InputPart::Target(_) | InputPart::Arguments(_) | InputPart::Tag(_) => {}
+        }
+    }
+    timed_list_ui(ui, "script", "step", script, defaults, ScriptStep::label, |ui, step| {
         step_ui(ui, form, step)
     });
 }
@@ -78,41 +61,19 @@ pub fn timed_list_ui<T>(
     );
 }
 
-fn step_label(step: &ScriptStep) -> &'static str {
-    match step {
-        ScriptStep::Issue { .. } => "Issue an order",
-        ScriptStep::Append { .. } => "Append an order",
-        ScriptStep::InsertFront { .. } => "Insert an order in front",
-        ScriptStep::Cancel { .. } => "Cancel the order",
-        ScriptStep::ClearQueue { .. } => "Clear the queue",
-        ScriptStep::RemoveQueued { .. } => "Remove a queued order",
-        ScriptStep::MoveQueued { .. } => "Move a queued order",
-        ScriptStep::AddTag { .. } => "Add a tag",
-        ScriptStep::RemoveTag { .. } => "Remove a tag",
-        ScriptStep::SetAttribute { .. } => "Set an attribute",
-        ScriptStep::SendEvent { .. } => "Send an event",
-        ScriptStep::Remove { .. } => "Remove an actor",
-        ScriptStep::Post { .. } => "Post a task",
-        ScriptStep::Designate { .. } => "Designate an area",
-        ScriptStep::Place { .. } => "Place blueprints or objects",
-        ScriptStep::Withdraw { .. } => "Withdraw an object's tasks",
-        ScriptStep::Weigh { .. } => "Set an object's weight",
-        ScriptStep::Alert { .. } => "Raise or end an alert",
-        ScriptStep::Forbid { .. } => "Forbid or allow",
-        ScriptStep::Prefer { .. } => "Set a preference",
-        ScriptStep::DoNow { .. } => "Order a task done now",
-        ScriptStep::SetWall { .. } => "Raise or remove a wall",
-    }
-}
-
+/// Edits a step. The rows for its subject and its task type are drawn for every kind of step.
 fn step_ui(ui: &mut Ui, form: &mut Form<'_>, step: &mut ScriptStep) {
-    use ScriptStep::*;
+    use InputOf::*;
     let names = form.actor_names();
-    if let Some((field, subject)) = step.subject_mut() {
-        actor_row(ui, field, &id_to_title(field), subject, &names);
-    }
-    if let Some(task) = step.task_mut() {
-        task_row(ui, form, task);
+    let subject = step.subject().map(|(field, _)| field);
+    for (field, part) in step.parts_mut() {
+        match part {
+            InputPart::Actor(actor) if Some(field) == subject => {
+                actor_row(ui, field, &id_to_title(field), actor, &names);
+            }
+            InputPart::TaskType(task) => task_row(ui, form, task),
+            _ => {}
+        }
     }
     match step {
         Issue { also, command, target, issuer, arguments, only_best, .. }

@@ -1,14 +1,14 @@
 //! The header, notes, uses and problems that surround the fields of every page.
 
+use adjutant_core::model::{AssetRef, Choice, Place, Problem, Source, Step, capitalized};
+use adjutant_project::Folder;
+use adjutant_project::ron_text::{Tokens, line_at};
 use egui::{RichText, Sense, Ui, vec2};
 
 use crate::editor::fonts;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, ListRow, NO_FIELD, RowIcon, glyphs, section};
 use crate::editor::workspace::{Request, UiAction, Workspace};
-use crate::model::{AssetRef, Choice, Place, Problem, Source, Step, capitalized};
-use crate::project::Folder;
-use crate::project::ron_text::{Tokens, line_at};
 
 pub fn header_ui(
     ui: &mut Ui,
@@ -120,7 +120,7 @@ pub fn broken_file_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source)
     let document = &workspace.document;
     if let (Source::Stray(_), Some(problem)) = (source, document.project().broken_files.get(source))
     {
-        ui.label(format!("{}.", crate::model::capitalized(&problem.message)));
+        ui.label(format!("{}.", adjutant_core::model::capitalized(&problem.message)));
         ui.add_space(theme::GAP);
         ui.weak("Rename, move or remove it in your file manager. The editor follows at once.");
         return;

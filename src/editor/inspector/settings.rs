@@ -1,12 +1,12 @@
 //! The page of the project's settings.
 
+use adjutant_core::model::{AssetKind, Real, Settings, limits, unique_name};
+use adjutant_project::DeclarationKind;
 use egui::{DragValue, Ui};
 
 use super::{PageEffects, notes_ui};
 use crate::editor::form::{Form, Renamed, name_items};
 use crate::editor::widgets::{self, NO_FIELD, row, section, within};
-use crate::model::{AssetKind, Real, Settings, limits, unique_name};
-use crate::project::DeclarationKind;
 
 pub fn settings_ui(
     ui: &mut Ui,

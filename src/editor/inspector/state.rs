@@ -3,6 +3,10 @@
 use std::mem::discriminant;
 use std::sync::Arc;
 
+use adjutant_core::model::{
+    AssetKind, Destination, Expr, Link, Node, NodeKey, NodePath, Select, State, Tag, Transition,
+    TreeOf, Trigger, Type,
+};
 use egui::Ui;
 
 use super::tree::placement_ui;
@@ -12,10 +16,6 @@ use crate::editor::sentence::trigger_label;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, FieldPath, Item, NO_FIELD, glyphs, row, section};
 use crate::editor::{canvas, sentence};
-use crate::model::{
-    AssetKind, Destination, Expr, Link, Node, NodeKey, NodePath, Select, State, Tag, Transition,
-    TreeOf, Trigger, Type,
-};
 
 pub fn state_ui(ui: &mut Ui, mut page: Page<'_, '_>, tree: &mut TreeOf<State>, path: &NodePath) {
     let Some(mut state) = tree.node(path).cloned() else { return };

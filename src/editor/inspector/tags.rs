@@ -1,13 +1,13 @@
 //! The page of the project's tags.
 
+use adjutant_core::model::{Tag, TagDeclaration, unique_name};
+use adjutant_project::DeclarationKind;
 use egui::Ui;
 
 use super::PageEffects;
 use crate::editor::form::{Form, USES_WIDTH};
 use crate::editor::theme;
 use crate::editor::widgets::{self, FieldPath, HighlightPhase};
-use crate::model::{Tag, TagDeclaration, unique_name};
-use crate::project::DeclarationKind;
 
 #[derive(Clone, Default)]
 struct Filter {

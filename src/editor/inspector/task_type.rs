@@ -3,6 +3,9 @@
 use std::mem::discriminant;
 use std::sync::Arc;
 
+use adjutant_core::model::{
+    ActorKind, AssetKind, Comparison, Expr, Place, Posted, Real, Tag, TaskType, Type, unique_name,
+};
 use egui::Ui;
 
 use super::{Page, colony, notes_ui};
@@ -10,9 +13,6 @@ use crate::editor::form::Form;
 use crate::editor::preview::Preview;
 use crate::editor::theme;
 use crate::editor::widgets::{self, FieldPath, Item, NO_FIELD, glyphs, row, section};
-use crate::model::{
-    ActorKind, AssetKind, Comparison, Expr, Place, Posted, Real, Tag, TaskType, Type, unique_name,
-};
 
 pub fn task_type_ui(ui: &mut Ui, page: Page<'_, '_>, task: &mut TaskType) {
     page.header_ui(ui, |_| ());
@@ -96,8 +96,8 @@ fn tagged_kinds_ui(ui: &mut Ui, form: &mut Form<'_>, tag: &Tag) {
 
 /// Says what the scene lacks for this task. Returns whether "Place on the map" was clicked.
 fn scene_warning_ui(ui: &mut Ui, preview: &Preview, task: &TaskType) -> bool {
-    let runtime = &preview.sandbox.runtime;
-    let pack = preview.sandbox.pack();
+    let runtime = preview.world.runtime();
+    let pack = preview.world.pack();
     // Terrain, blueprints and items appear during play, so only these need a placed object.
     let is_placed = matches!(task.posted, Posted::ForNeed { .. } | Posted::While(_));
     let tag = task.objects.as_ref().filter(|_| is_placed).and_then(|tag| pack.tag(&tag.0));
@@ -167,7 +167,7 @@ fn posted_ui(ui: &mut Ui, form: &mut Form<'_>, posted: &mut Posted, objects: Opt
             let help = "When a worker has the need. Its actor kind makes the attribute drift.";
             row(ui, "posted.attribute|posted.is|posted.threshold", "Felt when", help, |ui| {
                 form.attribute_ui(ui, attribute);
-                let sign = widgets::word_button(ui, crate::model::Choice::label(*is), true);
+                let sign = widgets::word_button(ui, adjutant_core::model::Choice::label(*is), true);
                 use Comparison::{Above, AtLeast, AtMost, Below};
                 widgets::choice_menu(&sign, is, &[AtLeast, Above, AtMost, Below]);
                 widgets::number_ui(ui, threshold, "");

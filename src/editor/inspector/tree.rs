@@ -1,5 +1,8 @@
 //! The page of a tree, and the parts that the pages of its nodes share.
 
+use adjutant_core::model::{
+    AssetKind, Expr, Node, NodePath, Source, Tree, TreeId, TreeOf, either_tree,
+};
 use egui::Ui;
 
 use super::{Page, behavior, edit_draft, header_ui, notes_ui, state};
@@ -7,7 +10,6 @@ use crate::editor::canvas::{self, CanvasNode};
 use crate::editor::form::{Form, Renamed, name_items};
 use crate::editor::widgets::{self, NO_FIELD, RowIcon, glyphs, row, section};
 use crate::editor::workspace::{TreeChange, Workspace};
-use crate::model::{AssetKind, Expr, Node, NodePath, Source, Tree, TreeId, TreeOf, either_tree};
 
 pub fn tree_ui(ui: &mut Ui, page: Page<'_, '_>, tree: &mut Tree) {
     page.header_ui(ui, |_| ());

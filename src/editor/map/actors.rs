@@ -1,5 +1,8 @@
 //! Draws actors on the map, with their kind, team, health and current command.
 
+use adjutant_core::model::{IconState, Icons, Real};
+use adjutant_core::runtime::{ActorId, GroupKind};
+use adjutant_sandbox::WorldView;
 use egui::{Align2, Pos2, Rect, Sense, Stroke, Ui, Vec2, vec2};
 use rustc_hash::FxHashSet;
 
@@ -10,9 +13,6 @@ use super::teams::{TeamStyle, TeamStyles};
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets;
-use crate::model::{IconState, Icons, Real};
-use crate::runtime::{ActorId, GroupKind, Host};
-use crate::sandbox::Sandbox;
 
 /// An actor that is in view.
 pub struct ActorSprite {
@@ -50,28 +50,26 @@ pub fn visible_sprites(
     proj: Projection,
     area: Rect,
 ) -> Vec<ActorSprite> {
-    let (sandbox, runtime, pack) =
-        (&preview.sandbox, &preview.sandbox.runtime, preview.sandbox.pack());
+    let (world, runtime, pack) = (&*preview.world, preview.world.runtime(), preview.world.pack());
     let selected: FxHashSet<ActorId> =
         runtime.expand_groups(&preview.selection).into_iter().collect();
     let radius = (proj.tile_size * 0.48).clamp(8.5, 20.0);
-    let teams = TeamStyles::new(ui, sandbox);
+    let teams = TeamStyles::new(ui, world);
     let health = pack.health_attribute();
-    let in_view =
-        proj.visible_area(area.expand(radius), MapExtent::of(sandbox.world.terrain.grid()));
+    let in_view = proj.visible_area(area.expand(radius), MapExtent::of(world.terrain().grid()));
     let mut actors: Vec<ActorId> =
-        in_view.into_iter().flat_map(|area| sandbox.world.actors_in(area)).collect();
+        in_view.into_iter().flat_map(|area| world.actors_in(area)).collect();
     actors.sort_unstable();
     let sprites = actors.into_iter().filter_map(|actor| {
         let kind = runtime.kind_of(actor);
         let unit = kind.map(|kind| &pack.kinds[kind]).filter(|def| def.default_command.is_some());
         // An object stays within its tile, however small.
         let radius = if unit.is_some() { radius } else { proj.tile_size * 0.48 };
-        let center = Some(proj.to_screen(sandbox.world.position(actor)?))
+        let center = Some(proj.to_screen(world.host().position(actor)?))
             .filter(|&at| area.expand(radius).contains(at))?;
         let health = unit.and(health).map(|health| {
             let full = pack.default_attribute(kind, health).max(f64::MIN_POSITIVE);
-            (runtime.attribute(&sandbox.world, actor, health) / full).clamp(0.0, 1.0) as f32
+            (runtime.attribute(world.host(), actor, health) / full).clamp(0.0, 1.0) as f32
         });
         Some(ActorSprite {
             actor,
@@ -81,7 +79,7 @@ pub fn visible_sprites(
             is_selected: selected.contains(&actor),
             is_detailed: true,
             is_worker: unit.is_some_and(|def| def.is_worker),
-            team: teams.of(sandbox, actor),
+            team: teams.of(world, actor),
             health,
         })
     });
@@ -96,19 +94,19 @@ pub fn visible_sprites(
     }
     spread_apart(&mut sprites);
     sprites.sort_by_key(|it| {
-        let is_item = it.is_detailed && sandbox.world.stack(it.actor).is_some();
+        let is_item = it.is_detailed && world.host().stack(it.actor).is_some();
         (it.is_detailed, it.is_unit, it.is_selected, it.health != Some(0.0), is_item)
     });
     sprites
 }
 
 /// Batches plain marks, whose shape and color show each actor's kind, team and whether it lives.
-pub fn build_crowd(ui: &Ui, sandbox: &Sandbox, sprites: &[ActorSprite]) -> CrowdBatch {
+pub fn build_crowd(ui: &Ui, world: &dyn WorldView, sprites: &[ActorSprite]) -> CrowdBatch {
     let mut crowd = CrowdBatch::default();
     let rim = palette(ui).strong;
     for sprite in sprites {
         let (rect, color) = match sprite.health {
-            _ if !sprite.is_unit => objects::plain_mark(ui, sandbox, sprite.actor, sprite.rect()),
+            _ if !sprite.is_unit => objects::plain_mark(ui, world, sprite.actor, sprite.rect()),
             Some(0.0) => (sprite.rect(), sprite.team.color.gamma_multiply(0.4)),
             _ => (sprite.rect(), sprite.team.color),
         };
@@ -150,7 +148,7 @@ pub fn actor_at(sprites: &[ActorSprite], at: Pos2) -> Option<ActorId> {
 
 /// A unit shows its current order's command, or else its kind's icon, or else its default command.
 fn icons(preview: &Preview, actor: ActorId) -> Icons {
-    let runtime = &preview.sandbox.runtime;
+    let runtime = preview.world.runtime();
     let of_command = |command| preview.command_icons(command).cloned();
     let of_kind = || preview.kind_icons(runtime.kind_of(actor)?);
     let ordered = runtime.current_order(actor).and_then(|held| of_command(held.order.command));
@@ -159,8 +157,8 @@ fn icons(preview: &Preview, actor: ActorId) -> Icons {
 }
 
 pub fn sprite_ui(ui: &Ui, preview: &Preview, sprite: &ActorSprite, validity: TargetValidity) {
-    let (sandbox, colors, &ActorSprite { actor, center, radius, .. }) =
-        (&preview.sandbox, palette(ui), sprite);
+    let (world, colors, &ActorSprite { actor, center, radius, .. }) =
+        (&*preview.world, palette(ui), sprite);
     let mut painter = ui.painter().clone();
     let rect = sprite.rect();
     if validity == TargetValidity::Invalid || sprite.health == Some(0.0) {
@@ -170,7 +168,7 @@ pub fn sprite_ui(ui: &Ui, preview: &Preview, sprite: &ActorSprite, validity: Tar
     if sprite.is_unit {
         let color = sprite.team.color;
         if let Some(facing) =
-            sandbox.world.facing(actor).map(|facing| vec2(facing.x as f32, facing.y as f32))
+            world.facing(actor).map(|facing| vec2(facing.x as f32, facing.y as f32))
         {
             let base = center + facing * (radius - 2.0);
             let across = facing.rot90() * radius * 0.4;
@@ -187,7 +185,7 @@ pub fn sprite_ui(ui: &Ui, preview: &Preview, sprite: &ActorSprite, validity: Tar
         let project = preview.project();
         widgets::paint_icon(&painter, project, &icons, IconState::Normal, inside, colors.on_team);
         objects::paint_badges(ui, preview, actor, rect);
-        paint_needs(ui, sandbox, sprite);
+        paint_needs(ui, world, sprite);
     } else {
         objects::paint(ui, &painter, preview, actor, rect);
     }
@@ -206,10 +204,10 @@ pub fn sprite_ui(ui: &Ui, preview: &Preview, sprite: &ActorSprite, validity: Tar
             if validity == TargetValidity::Valid { colors.good.text } else { colors.strong };
         ui.painter().circle_stroke(center, radius + 3.5, Stroke::new(1.6, color));
     }
-    let name = sandbox.world.name(actor);
+    let name = world.name(actor);
     // Workers show their names while there are few units.
     let shows_name =
-        radius >= 11.0 && sprite.is_worker && sandbox.runtime.units().nth(12).is_none();
+        radius >= 11.0 && sprite.is_worker && world.runtime().units().nth(12).is_none();
     if shows_name || (sprite.is_selected && preview.selection == [actor]) {
         let label = widgets::layout_line(ui.painter(), name, widgets::small_font(), 160.0);
         let rect =
@@ -224,11 +222,11 @@ pub fn sprite_ui(ui: &Ui, preview: &Preview, sprite: &ActorSprite, validity: Tar
 }
 
 /// Draws a gauge for each of a worker's needs, which is full once the need reaches its threshold.
-fn paint_needs(ui: &Ui, sandbox: &Sandbox, sprite: &ActorSprite) {
-    let (runtime, pack, colors) = (&sandbox.runtime, sandbox.pack(), palette(ui));
+fn paint_needs(ui: &Ui, world: &dyn WorldView, sprite: &ActorSprite) {
+    let (runtime, pack, colors) = (world.runtime(), world.pack(), palette(ui));
     let needs = pack.task_types.iter().filter_map(|(_, _, def)| def.need());
     for (place, need) in needs.filter(|_| sprite.is_worker).enumerate() {
-        let level = runtime.attribute(&sandbox.world, sprite.actor, need.attribute);
+        let level = runtime.attribute(world.host(), sprite.actor, need.attribute);
         let initial = pack.default_attribute(runtime.kind_of(sprite.actor), need.attribute);
         let (share, color) = match (level - initial) / (need.threshold - initial) {
             _ if need.is_vital(level) => (1.0, colors.bad.text),
@@ -244,19 +242,18 @@ fn paint_needs(ui: &Ui, sandbox: &Sandbox, sprite: &ActorSprite) {
 }
 
 pub fn tooltip_ui(ui: &mut Ui, preview: &Preview, actor: ActorId) {
-    let (sandbox, runtime, pack) =
-        (&preview.sandbox, &preview.sandbox.runtime, preview.sandbox.pack());
-    ui.label(widgets::strong(sandbox.world.name(actor), ui));
+    let (world, runtime, pack) = (&*preview.world, preview.world.runtime(), preview.world.pack());
+    ui.label(widgets::strong(world.name(actor), ui));
     let kind = runtime.kind_of(actor).map(|kind| pack.kinds[kind].name.as_str());
     let groups = [GroupKind::Squad, GroupKind::Team]
-        .map(|kind| runtime.group_of(actor, kind).map(|group| sandbox.world.name(group)));
+        .map(|kind| runtime.group_of(actor, kind).map(|group| world.name(group)));
     ui.weak(kind.into_iter().chain(groups.into_iter().flatten()).collect::<Vec<_>>().join(" · "));
     if let Some(held) = runtime.current_order(actor) {
-        ui.label(sandbox.describe_order_view(held));
+        ui.label(world.describe_order_view(held));
     }
     if let Some(health) = pack.health_attribute().filter(|_| runtime.is_unit(actor)) {
-        ui.label(format!("Health {}", Real::new(runtime.attribute(&sandbox.world, actor, health))));
+        ui.label(format!("Health {}", Real::new(runtime.attribute(world.host(), actor, health))));
     }
-    objects::details_ui(ui, sandbox, actor);
-    widgets::tag_chips_ui(ui, sandbox, actor);
+    objects::details_ui(ui, world, actor);
+    widgets::tag_chips_ui(ui, world, actor);
 }

@@ -1,10 +1,9 @@
 //! Panning and zooming the map.
 
+use adjutant_core::model::{Location, Map, limits};
+use adjutant_nav::{Area, Grid, Tile};
+use adjutant_sandbox::{center_of, tile_of};
 use egui::{PointerButton, Pos2, Rect, Response, Ui, Vec2, vec2};
-
-use crate::grid::{Area, Grid, Tile};
-use crate::model::{Location, Map, limits};
-use crate::sandbox::{center_of, tile_of};
 
 /// Tile sizes are in points.
 const MAX_TILE_SIZE: f32 = 96.0;

@@ -1,5 +1,8 @@
 //! The command card, built from the commands' own icons and descriptions.
 
+use adjutant_core::model::{Choice, Real};
+use adjutant_core::runtime::{ActorId, Availability, CommandIndex, Order, Reason, Target, Way};
+use adjutant_sandbox::WorldView;
 use egui::{Align2, Rect, RectAlign, Response, RichText, Sense, Ui, Vec2, vec2};
 
 use super::orders::{self, OrderControls};
@@ -9,9 +12,6 @@ use crate::editor::outline::CommandOutline;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets;
-use crate::model::{Choice, Real};
-use crate::runtime::{ActorId, Availability, CommandIndex, Order, Reason, Target, Way};
-use crate::sandbox::Sandbox;
 
 /// The height that the map reserves for one row of buttons.
 pub const HEIGHT: f32 = 52.0;
@@ -91,7 +91,7 @@ pub struct CommandButton {
 
 impl CommandButton {
     pub fn show(&self, ui: &Ui, rect: Rect, preview: &Preview, units: &[ActorId]) -> Response {
-        let (sandbox, pack) = (&preview.sandbox, preview.sandbox.pack());
+        let (world, pack) = (&*preview.world, preview.world.pack());
         let response =
             ui.interact(rect, ui.id().with((self.name_prefix, self.command)), Sense::click());
         let Some((info, flat)) = pack
@@ -130,9 +130,9 @@ impl CommandButton {
             let target = info.target.label().to_lowercase();
             let summary = format!("{} · target: {target}", info.policy.label());
             ui.label(RichText::new(summary).small().weak());
-            availability_ui(ui, sandbox, &availability);
+            availability_ui(ui, world, &availability);
             if is_available {
-                let prices = units.first().map(|&unit| cost_lines(sandbox, unit, self.command));
+                let prices = units.first().map(|&unit| cost_lines(world, unit, self.command));
                 for price in prices.into_iter().flatten() {
                     ui.label(price);
                 }
@@ -140,8 +140,7 @@ impl CommandButton {
                     ui.colored_label(palette(ui).warning.text, loss);
                 }
             } else if let Some(&unit) = units.first() {
-                for line in &ability_blockers(sandbox, unit, &Order::new(self.command, self.target))
-                {
+                for line in &ability_blockers(world, unit, &Order::new(self.command, self.target)) {
                     ui.label(line);
                 }
             }
@@ -151,24 +150,24 @@ impl CommandButton {
 }
 
 /// Describes the costs and cooldowns of the abilities that a command casts for this unit's kind.
-fn cost_lines(sandbox: &Sandbox, unit: ActorId, command: CommandIndex) -> Vec<String> {
-    let pack = sandbox.pack();
+fn cost_lines(world: &dyn WorldView, unit: ActorId, command: CommandIndex) -> Vec<String> {
+    let pack = world.pack();
     let outline = CommandOutline::of(&pack.content, pack.command_id(command));
-    let kind = sandbox.runtime.kind_def(unit);
+    let kind = world.runtime().kind_def(unit);
     let casts = outline.iter().flat_map(CommandOutline::ability_uses);
     let mut lines = Vec::new();
     for ability in casts.filter_map(|cast| kind?.ability(pack.tag(&cast.tag.0)?)) {
         for &(attribute, cost) in &ability.cost {
             lines.push(format!("Costs {} {}", Real::new(cost), pack.attribute_name(attribute)));
         }
-        let cooldown = ability.cooldown.map(|(_, span)| sandbox.describe_ticks(span));
+        let cooldown = ability.cooldown.map(|(_, span)| world.describe_ticks(span));
         lines.extend(cooldown.map(|span| format!("Cools down for {span}")));
     }
     lines
 }
 
 /// Explains why a command is unavailable, or may be refused.
-fn availability_ui(ui: &mut Ui, sandbox: &Sandbox, availability: &Availability) {
+fn availability_ui(ui: &mut Ui, world: &dyn WorldView, availability: &Availability) {
     let colors = palette(ui);
     match availability {
         Availability::Available => {}
@@ -181,10 +180,10 @@ fn availability_ui(ui: &mut Ui, sandbox: &Sandbox, availability: &Availability) 
                 ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = GAP;
                     ui.label(offending.list.failure_label());
-                    let tag = sandbox.pack().tag_name(offending.tag);
+                    let tag = world.pack().tag_name(offending.tag);
                     widgets::chip(ui, tag, colors.bad, Sense::hover());
                     if let Some(left) = offending.time_left {
-                        ui.label(format!("for {}", sandbox.describe_ticks(left)));
+                        ui.label(format!("for {}", world.describe_ticks(left)));
                     }
                 });
             }
@@ -193,7 +192,7 @@ fn availability_ui(ui: &mut Ui, sandbox: &Sandbox, availability: &Availability) 
             }
         }
         Availability::Unavailable(reason) => {
-            _ = ui.colored_label(colors.bad.text, sandbox.describe_reason(reason))
+            _ = ui.colored_label(colors.bad.text, world.describe_reason(reason))
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Level of detail: when too many actors are visible, each is drawn as a plain mark.
 
+use adjutant_core::model::pluralize;
 use egui::{Align2, Color32, Mesh, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2};
 
 use crate::editor::theme::{Tone, palette};
 use crate::editor::widgets;
-use crate::model::pluralize;
 
 /// This many actors can be drawn in detail in about a quarter of a frame.
 pub const MAX_DETAILED: usize = 400;

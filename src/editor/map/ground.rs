@@ -1,13 +1,13 @@
 //! Painting the ground, its terrain and the walls.
 
+use adjutant_core::model::{IconState, TerrainType};
+use adjutant_nav::Tile;
+use adjutant_project::Project;
 use egui::{Mesh, Rect, Stroke, Ui, Vec2, vec2};
 
 use super::camera::{MapExtent, Projection};
 use crate::editor::theme::palette;
 use crate::editor::widgets;
-use crate::grid::Tile;
-use crate::model::{IconState, TerrainType};
-use crate::project::Project;
 
 /// Below this size of a tile, lines and marks are only noise.
 const MIN_DETAILED_TILE_SIZE: f32 = 9.0;

@@ -2,18 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use adjutant_core::colony::{Board, Obstacle, Urgency};
+use adjutant_core::runtime::ActorId;
+use adjutant_nav::Tile;
+use adjutant_sandbox::center_of;
 use egui::{Color32, Mesh, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use super::actors::ActorSprite;
 use super::camera::{MapExtent, Projection};
 use super::routes;
-use crate::colony::{Board, Obstacle, Urgency};
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets;
-use crate::grid::Tile;
-use crate::runtime::{ActorId, Host};
-use crate::sandbox::center_of;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Layer {
@@ -87,19 +87,19 @@ impl Layers {
         preview: &Preview,
         sprites: &[ActorSprite],
     ) {
-        let (sandbox, colors) = (&preview.sandbox, palette(ui));
-        let place = |actor| sandbox.world.position(actor).map(|at| proj.to_screen(at));
+        let (world, colors) = (&*preview.world, palette(ui));
+        let place = |actor| world.host().position(actor).map(|at| proj.to_screen(at));
         let workers = routes::units_to_draw(preview.workers().collect(), sprites);
         for &worker in &workers {
             let Some(from) = place(worker) else { continue };
             if self.shows(Layer::Routes) && !preview.selection.contains(&worker) {
-                let route = sandbox.world.route(worker).map(|tile| proj.to_screen(center_of(tile)));
+                let route = world.route(worker).map(|tile| proj.to_screen(center_of(tile)));
                 let points: Vec<Pos2> = [from].into_iter().chain(route).collect();
                 routes::paint(ui, points, workers.len(), colors.dim, |points| {
                     Shape::dotted_line(points, colors.dim, 6.0, 1.0)
                 });
             }
-            let object = sandbox.board.claim_of(worker).and_then(|task| place(task.object));
+            let object = world.board().claim_of(worker).and_then(|task| place(task.object));
             if let Some(to) = object.filter(|_| self.shows(Layer::Claims)) {
                 let stroke = Stroke::new(1.4, colors.good.text);
                 ui.painter().line_segment([from, to], stroke);
@@ -110,9 +110,7 @@ impl Layers {
 
     /// Draws the overlays that go over the actors.
     pub fn labels_ui(&self, ui: &Ui, proj: Projection, preview: &mut Preview) {
-        if let Some(tile) =
-            preview.picked_task().and_then(|task| preview.sandbox.world.tile(task.object))
-        {
+        if let Some(tile) = preview.picked_task().and_then(|task| preview.world.tile(task.object)) {
             let stroke = Stroke::new(1.6, palette(ui).accent.text);
             let rect = proj.tile_rect(tile).expand(2.0);
             ui.painter().rect_stroke(rect, theme::CORNER + 1.0, stroke, StrokeKind::Outside);
@@ -124,11 +122,11 @@ impl Layers {
 
     /// Returns the tooltip for a tile with no actor on it.
     pub fn describe_tile(&self, preview: &mut Preview, tile: Tile) -> Option<String> {
-        let from = preview.selected_worker().and_then(|worker| preview.sandbox.world.tile(worker));
+        let from = preview.selected_worker().and_then(|worker| preview.world.tile(worker));
         let field = from
             .filter(|_| self.shows(Layer::Distance))
             .map(|from| preview.distance_field_from(from));
-        let terrain = &preview.sandbox.world.terrain;
+        let terrain = preview.world.terrain();
         let kind = terrain.type_at(tile).map(|kind| match kind.cost {
             cost if cost > 1 && !kind.wall => format!("{}, cost {cost}", kind.name),
             _ => kind.name.clone(),
@@ -143,19 +141,19 @@ impl Layers {
 }
 
 fn paint_distance(ui: &Ui, proj: Projection, preview: &mut Preview) {
-    let Some(from) = preview.selected_worker().and_then(|it| preview.sandbox.world.tile(it)) else {
+    let Some(from) = preview.selected_worker().and_then(|it| preview.world.tile(it)) else {
         return;
     };
     let (field, colors) = (preview.distance_field_from(from), palette(ui));
 
-    let grid = preview.sandbox.world.terrain.grid();
+    let grid = preview.world.terrain().grid();
     let mut mesh = Mesh::default();
     for (tile, rect) in proj
         .visible_tiles(ui.clip_rect(), MapExtent::of(grid))
         .filter(|&(tile, _)| grid.is_open(tile))
     {
         let color = field.distance_to(grid, tile).map_or(colors.canvas, |distance| {
-            let position = Board::position_weight(preview.sandbox.pack(), distance.tiles()) as f32;
+            let position = Board::position_weight(preview.world.pack(), distance.tiles()) as f32;
             colors
                 .panel
                 .lerp_to_gamma(colors.distance_field, (position * position.sqrt()).clamp(0.0, 1.0))
@@ -166,7 +164,7 @@ fn paint_distance(ui: &Ui, proj: Projection, preview: &mut Preview) {
 }
 
 fn paint_regions(ui: &Ui, proj: Projection, preview: &Preview) {
-    let (terrain, colors) = (&preview.sandbox.world.terrain, palette(ui));
+    let (terrain, colors) = (preview.world.terrain(), palette(ui));
     let mut mesh = Mesh::default();
     let mut corners = BTreeMap::new();
     for (tile, rect) in proj.visible_tiles(ui.clip_rect(), MapExtent::of(terrain.grid())) {
@@ -202,7 +200,7 @@ fn weights_ui(ui: &Ui, proj: Projection, preview: &mut Preview) {
     let mut taken: [Vec<Rect>; 2] = Default::default();
     let in_view = queue.iter().filter_map(|row| {
         let at =
-            proj.to_screen(preview.sandbox.world.position(row.source.unwrap_or(row.task.object))?);
+            proj.to_screen(preview.world.host().position(row.source.unwrap_or(row.task.object))?);
         ui.clip_rect().contains(at).then_some((row, at))
     });
     for (row, at) in in_view.take(MAX_ATTEMPTS) {
@@ -220,12 +218,10 @@ fn weights_ui(ui: &Ui, proj: Projection, preview: &mut Preview) {
         let is_clear = |&rect: &Rect| {
             let overlaps =
                 |others: &[Rect], gap: f32| others.iter().any(|it| it.expand(gap).intersects(rect));
-            let under = proj.visible_area(
-                rect.shrink(3.0),
-                MapExtent::of(preview.sandbox.world.terrain.grid()),
-            );
+            let under =
+                proj.visible_area(rect.shrink(3.0), MapExtent::of(preview.world.terrain().grid()));
             let hides = under.is_some_and(|area| {
-                preview.sandbox.world.actors_in(area).any(|it| is_unit_or_has_task(preview, it))
+                preview.world.actors_in(area).any(|it| is_unit_or_has_task(preview, it))
             });
             !hides && !overlaps(&taken[0], GAPS[0]) && !overlaps(&taken[1], GAPS[kind])
         };
@@ -236,7 +232,7 @@ fn weights_ui(ui: &Ui, proj: Projection, preview: &mut Preview) {
         let stroke = Stroke::new(1.0, color.gamma_multiply(0.6));
         ui.painter().rect(rect, rect.height() / 2.0, colors.canvas, stroke, StrokeKind::Inside);
         widgets::paint_line(ui.painter(), rect.center(), egui::Align2::CENTER_CENTER, line, color);
-        let name = format!("{} weighs {text}", preview.sandbox.describe_task(row.task));
+        let name = format!("{} weighs {text}", preview.world.describe_task(row.task));
         add_accessible_label(ui, rect, (row.task.id, row.source), &name);
         taken[kind].push(rect);
         if taken[0].len() + taken[1].len() == MAX_LABELS {
@@ -246,7 +242,7 @@ fn weights_ui(ui: &Ui, proj: Projection, preview: &mut Preview) {
 }
 
 fn is_unit_or_has_task(preview: &Preview, actor: ActorId) -> bool {
-    preview.sandbox.board.tasks_on(actor).next().is_some() || preview.sandbox.runtime.is_unit(actor)
+    preview.world.board().tasks_on(actor).next().is_some() || preview.world.runtime().is_unit(actor)
 }
 
 /// Names a painted area for screen readers and tests.

@@ -18,6 +18,9 @@ mod toolbar;
 mod tools;
 mod wheel;
 
+use adjutant_core::colony::Task;
+use adjutant_core::runtime::{ActorId, GroupKind};
+use adjutant_nav::Tile;
 use egui::{Key, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui};
 use rustc_hash::FxHashSet;
 
@@ -25,9 +28,6 @@ use super::preview::Preview;
 use super::theme::{self, palette};
 use super::widgets;
 use super::workspace::Workspace;
-use crate::colony::Task;
-use crate::grid::Tile;
-use crate::runtime::{ActorId, GroupKind};
 use actors::ActorSprite;
 use camera::{Camera, MapExtent, Projection};
 use layers::Layers;
@@ -89,7 +89,7 @@ impl MapView {
         let response = ui.allocate_rect(area, Sense::click_and_drag());
         let response = widgets::as_button(response, "Ground", false);
         let panel = ui;
-        let extent = MapExtent::of(preview.sandbox.world.terrain.grid());
+        let extent = MapExtent::of(preview.world.terrain().grid());
         let ui = &mut panel.new_child(egui::UiBuilder::new().max_rect(area));
         ui.set_clip_rect(area.intersect(ui.clip_rect()));
 
@@ -107,7 +107,7 @@ impl MapView {
 
         ground::paint_floor(ui, proj, extent);
         self.layers.paint_ground(ui, proj, preview);
-        let terrain = &preview.sandbox.world.terrain;
+        let terrain = preview.world.terrain();
         ground::paint_terrain(ui, proj, extent, preview.project(), |tile| {
             (terrain.is_wall(tile), terrain.type_at(tile))
         });
@@ -168,7 +168,7 @@ impl MapView {
         let (objects, units) = detailed.split_at(detailed.partition_point(|it| !it.is_unit));
         let validity = self.orders.target_validator(preview, detailed.len());
         if !crowd.is_empty() {
-            actors::build_crowd(ui, &preview.sandbox, crowd).show(ui, sprites.len(), room.bottom());
+            actors::build_crowd(ui, &*preview.world, crowd).show(ui, sprites.len(), room.bottom());
         }
         for object in objects {
             actors::sprite_ui(ui, preview, object, validity(object.actor));
@@ -251,7 +251,7 @@ impl MapView {
         } else if response.clicked() {
             preview.colony_view.task = None;
             let squad =
-                hovered.and_then(|actor| preview.sandbox.runtime.group_of(actor, GroupKind::Squad));
+                hovered.and_then(|actor| preview.world.runtime().group_of(actor, GroupKind::Squad));
             let clicked = squad.filter(|_| response.double_clicked()).or(hovered);
             select(preview, clicked.into_iter().collect(), modifiers.shift);
         } else if response.drag_started_by(PointerButton::Primary) && !self.orders.is_aiming() {
@@ -281,7 +281,7 @@ impl MapView {
         for (key, modifiers) in presses {
             let has_key = |&command: &_| {
                 let hotkey =
-                    preview.sandbox.pack().command_info(command).and_then(|info| info.hotkey);
+                    preview.world.pack().command_info(command).and_then(|info| info.hotkey);
                 hotkey.is_some_and(|hotkey| hotkey.eq_ignore_ascii_case(key.name()))
             };
             if self.tools.is_active() {
@@ -310,7 +310,7 @@ impl MapView {
 
 /// Returns a task on an object. If it has several, each click picks the next.
 fn next_task_on(preview: &Preview, object: ActorId) -> Option<Task> {
-    let board = &preview.sandbox.board;
+    let board = preview.world.board();
     let mut after_picked =
         board.tasks_on(object).skip_while(|&task| Some(task) != preview.picked_task()).skip(1);
     after_picked.next().or_else(|| board.tasks_on(object).next())
@@ -331,7 +331,7 @@ pub fn select(preview: &mut Preview, actors: Vec<ActorId>, toggles: bool) {
 
 /// Returns the units in a box. Of several teams, only the first (the player's) is included.
 fn units_in_box(preview: &Preview, sprites: &[ActorSprite], frame: Rect) -> Vec<ActorId> {
-    let runtime = &preview.sandbox.runtime;
+    let runtime = preview.world.runtime();
     let inside = sprites
         .iter()
         .filter(|sprite| frame.expand(theme::CORNER).contains(sprite.center))

@@ -1,34 +1,34 @@
 //! Objects on the map: designations, blueprints, items and stores, and the marks on them.
 
+use adjutant_core::colony::{Board, Task};
+use adjutant_core::model::{IconState, Icons, Real};
+use adjutant_core::runtime::ActorId;
+use adjutant_sandbox::WorldView;
 use egui::{
     Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, vec2,
 };
 
-use crate::colony::{Board, Task};
 use crate::editor::fonts;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, Tone, palette};
 use crate::editor::widgets::{self, glyphs};
-use crate::model::{IconState, Icons, Real};
-use crate::runtime::{ActorId, Host};
-use crate::sandbox::Sandbox;
 
 /// Below this width, an object is only a colored square.
 const MIN_DETAILED_SIZE: f32 = 11.0;
 
 /// Returns the first task on an object that is work and not a need.
-fn work_task_on(sandbox: &Sandbox, object: ActorId) -> Option<Task> {
-    let is_work = |task: &Task| sandbox.pack().task_types[task.task_type].need().is_none();
-    sandbox.board.tasks_on(object).find(is_work)
+fn work_task_on(world: &dyn WorldView, object: ActorId) -> Option<Task> {
+    let is_work = |task: &Task| world.pack().task_types[task.task_type].need().is_none();
+    world.board().tasks_on(object).find(is_work)
 }
 
-fn tone_of(ui: &Ui, sandbox: &Sandbox, object: ActorId) -> Tone {
+fn tone_of(ui: &Ui, world: &dyn WorldView, object: ActorId) -> Tone {
     let colors = palette(ui);
-    if sandbox.runtime.kind_def(object).is_some_and(|def| def.is_blueprint) {
+    if world.runtime().kind_def(object).is_some_and(|def| def.is_blueprint) {
         colors.accent
-    } else if work_task_on(sandbox, object).is_some() {
+    } else if work_task_on(world, object).is_some() {
         colors.warning
-    } else if sandbox.board.tasks_on(object).next().is_some() {
+    } else if world.board().tasks_on(object).next().is_some() {
         colors.good
     } else {
         Tone { text: colors.dim, fill: colors.surface }
@@ -36,19 +36,19 @@ fn tone_of(ui: &Ui, sandbox: &Sandbox, object: ActorId) -> Tone {
 }
 
 /// Returns the colored square that represents an object at low detail.
-pub fn plain_mark(ui: &Ui, sandbox: &Sandbox, object: ActorId, rect: Rect) -> (Rect, Color32) {
-    (rect.shrink(rect.width() * 0.1), tone_of(ui, sandbox, object).text.gamma_multiply(0.6))
+pub fn plain_mark(ui: &Ui, world: &dyn WorldView, object: ActorId, rect: Rect) -> (Rect, Color32) {
+    (rect.shrink(rect.width() * 0.1), tone_of(ui, world, object).text.gamma_multiply(0.6))
 }
 
 pub fn paint(ui: &Ui, painter: &Painter, preview: &Preview, object: ActorId, rect: Rect) {
-    let (sandbox, colors) = (&preview.sandbox, palette(ui));
+    let (world, colors) = (&*preview.world, palette(ui));
     if rect.width() < MIN_DETAILED_SIZE {
-        let (rect, color) = plain_mark(ui, sandbox, object, rect);
+        let (rect, color) = plain_mark(ui, world, object, rect);
         painter.rect_filled(rect, 0.0, color);
         return;
     }
-    let (def, stack) = (sandbox.runtime.kind_def(object), sandbox.world.stack(object));
-    let (work, tone) = (work_task_on(sandbox, object), tone_of(ui, sandbox, object));
+    let (def, stack) = (world.runtime().kind_def(object), world.host().stack(object));
+    let (work, tone) = (work_task_on(world, object), tone_of(ui, world, object));
     let is_blueprint = def.is_some_and(|def| def.is_blueprint);
     let outline = Stroke::new(1.0, tone.text.gamma_multiply(0.6));
     if is_blueprint {
@@ -69,12 +69,12 @@ pub fn paint(ui: &Ui, painter: &Painter, preview: &Preview, object: ActorId, rec
     }
 
     // A designated tile shows its task's icon, since the ground already shows its terrain.
-    let designation = work.filter(|_| sandbox.world.is_tile_proxy(object));
+    let designation = work.filter(|_| world.is_tile_proxy(object));
     let icons = designation.and_then(|task| preview.task_icons(task.task_type).cloned());
     let icons = icons.unwrap_or_else(|| icons_of(preview, object));
     paint_icon(painter, preview, icons, rect.shrink(rect.width() * 0.16), tone.text);
 
-    let count = stack.map_or(item_count(sandbox, object), |stack| stack.count);
+    let count = stack.map_or(item_count(world, object), |stack| stack.count);
     if count > u32::from(stack.is_some()) {
         let corner = rect.right_bottom() + Vec2::splat(3.0);
         let digits = count.to_string();
@@ -84,34 +84,34 @@ pub fn paint(ui: &Ui, painter: &Painter, preview: &Preview, object: ActorId, rec
 
 /// Paints an actor's carried item, work progress, object weight, and forbidden or alert badge.
 pub fn paint_badges(ui: &Ui, preview: &Preview, actor: ActorId, rect: Rect) {
-    let (sandbox, painter, colors) = (&preview.sandbox, ui.painter(), palette(ui));
+    let (world, painter, colors) = (&*preview.world, ui.painter(), palette(ui));
     if rect.width() < MIN_DETAILED_SIZE {
         return;
     }
     let badge = (rect.width() * 0.3).clamp(5.5, 8.0);
     if let Some(&load) =
-        sandbox.world.contents(actor).first().filter(|_| sandbox.runtime.is_unit(actor))
+        world.host().contents(actor).first().filter(|_| world.runtime().is_unit(actor))
     {
         let center = rect.right_bottom() - Vec2::splat(1.0);
         painter.circle(center, badge + 1.0, colors.canvas, Stroke::new(1.0, colors.dim));
         let icon_rect = Rect::from_center_size(center, Vec2::splat(badge * 1.5));
         paint_icon(painter, preview, icons_of(preview, load), icon_rect, colors.strong);
     }
-    if let Some(done) = sandbox.runtime.work_done(actor) {
+    if let Some(done) = world.runtime().work_done(actor) {
         let bar = Rect::from_min_size(rect.left_bottom() - vec2(0.0, 2.0), vec2(rect.width(), 3.0));
         painter.rect_filled(bar, 1.0, colors.canvas);
         let filled = bar.with_max_x(bar.left() + bar.width() * done as f32);
         painter.rect_filled(filled, 1.0, colors.good.text);
     }
-    let weight = sandbox.board.object_weight(actor);
+    let weight = world.board().object_weight(actor);
     if weight != Board::DEFAULT_OBJECT_WEIGHT {
         let digits = Real::new((weight * 10.0).round() / 10.0).to_string();
         let at = rect.left_top() - Vec2::splat(4.0);
         paint_number(painter, at, Align2::LEFT_TOP, &digits, colors.canvas, colors.warning.text);
     }
     let mark = [
-        (sandbox.board.is_forbidden(actor), glyphs::PROHIBIT),
-        (sandbox.board.is_alert(actor), glyphs::SIREN),
+        (world.board().is_forbidden(actor), glyphs::PROHIBIT),
+        (world.board().is_alert(actor), glyphs::SIREN),
     ];
     if let Some((_, glyph)) = mark.into_iter().find(|&(is_set, _)| is_set) {
         let center = rect.right_top() + vec2(-2.0, 2.0);
@@ -122,36 +122,38 @@ pub fn paint_badges(ui: &Ui, preview: &Preview, actor: ActorId, rect: Rect) {
 }
 
 /// Shows the colony details in an actor's tooltip.
-pub fn details_ui(ui: &mut Ui, sandbox: &Sandbox, actor: ActorId) {
-    let (runtime, board, pack) = (&sandbox.runtime, &sandbox.board, sandbox.pack());
+pub fn details_ui(ui: &mut Ui, world: &dyn WorldView, actor: ActorId) {
+    let (runtime, board, pack) = (world.runtime(), world.board(), world.pack());
     let def = runtime.kind_def(actor);
     let mut drifting: Vec<_> =
         def.iter().flat_map(|def| &def.drifts).map(|it| it.attribute).collect();
     drifting.dedup();
     for attribute in drifting {
-        let level = runtime.attribute(&sandbox.world, actor, attribute).round() + 0.0;
-        ui.label(format!("{} {level}", crate::model::id_to_title(pack.attributes.name(attribute))));
+        let level = runtime.attribute(world.host(), actor, attribute).round() + 0.0;
+        ui.label(format!(
+            "{} {level}",
+            adjutant_core::model::id_to_title(pack.attributes.name(attribute))
+        ));
     }
-    if let Some(stack) = sandbox.world.stack(actor) {
+    if let Some(stack) = world.host().stack(actor) {
         ui.label(format!("A stack of {}", stack.count));
     }
     let mut contents = indexmap::IndexMap::<&str, u32>::new();
-    for &item in sandbox.world.contents(actor) {
+    for &item in world.host().contents(actor) {
         let name = runtime.kind_def(item).map_or("", |def| def.name.as_str());
         let total = contents.entry(name).or_default();
-        *total = total.saturating_add(sandbox.world.stack(item).map_or(0, |stack| stack.count));
+        *total = total.saturating_add(world.host().stack(item).map_or(0, |stack| stack.count));
     }
     if !contents.is_empty() {
         let list: Vec<String> =
             contents.iter().map(|(name, count)| format!("{count} × {name}")).collect();
         let room = def
             .and_then(|def| def.capacity)
-            .map(|most| format!(" ({} of {most})", item_count(sandbox, actor)));
+            .map(|most| format!(" ({} of {most})", item_count(world, actor)));
         ui.label(format!("Holds {}{}", list.join(", "), room.unwrap_or_default()));
     }
     for task in board.tasks_on(actor) {
-        let holders: Vec<&str> =
-            board.holders(task.id).map(|worker| sandbox.world.name(worker)).collect();
+        let holders: Vec<&str> = board.holders(task.id).map(|worker| world.name(worker)).collect();
         let state = if holders.is_empty() {
             "unclaimed".to_owned()
         } else {
@@ -173,14 +175,13 @@ pub fn details_ui(ui: &mut Ui, sandbox: &Sandbox, actor: ActorId) {
     }
 }
 
-fn item_count(sandbox: &Sandbox, holder: ActorId) -> u32 {
-    let stacks =
-        sandbox.world.contents(holder).iter().filter_map(|&item| sandbox.world.stack(item));
+fn item_count(world: &dyn WorldView, holder: ActorId) -> u32 {
+    let stacks = world.host().contents(holder).iter().filter_map(|&item| world.host().stack(item));
     stacks.fold(0, |total, stack| total.saturating_add(stack.count))
 }
 
 fn icons_of(preview: &Preview, object: ActorId) -> Icons {
-    let own = preview.sandbox.runtime.kind_of(object).and_then(|kind| preview.kind_icons(kind));
+    let own = preview.world.runtime().kind_of(object).and_then(|kind| preview.kind_icons(kind));
     own.unwrap_or_else(|| widgets::builtin_icons("crate"))
 }
 

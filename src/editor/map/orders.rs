@@ -1,5 +1,10 @@
 //! Giving orders to the selection: arming a command, aiming it, and issuing or queueing it.
 
+use adjutant_core::model::{Location, TargetType};
+use adjutant_core::runtime::program::Code;
+use adjutant_core::runtime::{ActorId, Availability, CommandIndex, Order, Reason, Target, Way};
+use adjutant_project::Input;
+use adjutant_sandbox::{center_of, tile_of};
 use egui::{Modifiers, Pos2, Stroke, Ui};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
@@ -8,10 +13,6 @@ use super::actors::TargetValidity;
 use super::camera::Projection;
 use crate::editor::preview::Preview;
 use crate::editor::theme::palette;
-
-use crate::model::{Location, TargetType};
-use crate::runtime::{ActorId, Availability, CommandIndex, Host, Order, Reason, Target, Way, Whom};
-use crate::sandbox::{Input, center_of, tile_of};
 
 /// At most about this many selected units are checked per frame to enable or disable a button.
 const MAX_SAMPLED_UNITS: usize = 64;
@@ -45,10 +46,10 @@ pub fn best_availability(
     command: CommandIndex,
     target: Target,
 ) -> Availability {
-    let sandbox = &preview.sandbox;
+    let world = &*preview.world;
     let order = Order::new(command, target);
     let answers =
-        units.iter().map(|&unit| sandbox.runtime.availability(&sandbox.world, unit, &order));
+        units.iter().map(|&unit| world.runtime().availability(world.host(), unit, &order));
     let rank = |answer: &Availability| match answer {
         Availability::MayRefuse { .. } => 0,
         Availability::Available => 1,
@@ -73,7 +74,7 @@ pub fn target_for(
     at: Location,
     hovered: Option<ActorId>,
 ) -> Target {
-    match preview.sandbox.pack().command_info(command).map(|info| info.target) {
+    match preview.world.pack().command_info(command).map(|info| info.target) {
         Some(TargetType::Actor) => hovered.map_or(Target::None, Target::Actor),
         Some(TargetType::Location) => Target::Location(center_of(tile_of(at))),
         Some(TargetType::Direction) => {
@@ -86,14 +87,14 @@ pub fn target_for(
 fn selection_center(preview: &Preview) -> Option<Location> {
     let places: Vec<_> = preview
         .each_selected_unit()
-        .filter_map(|unit| preview.sandbox.world.position(unit))
+        .filter_map(|unit| preview.world.host().position(unit))
         .collect();
     let count = places.len() as f64;
     places.into_iter().reduce(|sum, at| sum + at).map(|sum| sum * (1.0 / count))
 }
 
 pub fn target_type(preview: &Preview, command: CommandIndex) -> TargetType {
-    preview.sandbox.pack().command_info(command).map_or(TargetType::NoTarget, |info| info.target)
+    preview.world.pack().command_info(command).map_or(TargetType::NoTarget, |info| info.target)
 }
 
 impl OrderControls {
@@ -114,9 +115,9 @@ impl OrderControls {
         let kinds = self
             .selected_by_kind
             .iter()
-            .filter_map(|units| preview.sandbox.runtime.kind_of(units[0]));
+            .filter_map(|units| preview.world.runtime().kind_of(units[0]));
         let commands: IndexSet<_> =
-            kinds.flat_map(|kind| preview.sandbox.pack().card(kind)).copied().collect();
+            kinds.flat_map(|kind| preview.world.pack().card(kind)).copied().collect();
         commands.into_iter().collect()
     }
 
@@ -135,7 +136,7 @@ impl OrderControls {
     pub fn update(&mut self, preview: &Preview, modifiers: Modifiers) {
         let mut by_kind = IndexMap::<_, Vec<ActorId>, FxBuildHasher>::default();
         for unit in preview.each_selected_unit() {
-            by_kind.entry(preview.sandbox.runtime.kind_of(unit)).or_default().push(unit);
+            by_kind.entry(preview.world.runtime().kind_of(unit)).or_default().push(unit);
         }
         self.selected_by_kind = by_kind.into_values().collect();
         let has_ended = self.is_repeating && !modifiers.shift;
@@ -186,13 +187,15 @@ impl OrderControls {
         target: Target,
         modifiers: Modifiers,
     ) {
-        let runtime = &preview.sandbox.runtime;
+        let runtime = preview.world.runtime();
         let takes_orders =
             |actor: &ActorId| runtime.is_unit(*actor) || runtime.group_kind(*actor).is_some();
-        let to = preview.selection.iter().copied().filter(takes_orders).collect();
-        let whom = if modifiers.command { Whom::MostSuitable } else { Whom::All };
-        let order = Order::new(command, target);
-        preview.input(Input::Give { to, order, way: self.way_with(modifiers), whom });
+        let mut recipients = preview.selection.iter().copied().filter(takes_orders);
+        let Some(unit) = recipients.next() else { return };
+        let (way, target) = (self.way_with(modifiers), Code::Const(target.into()));
+        let order =
+            Input::order(way, unit, recipients.collect(), command, target, modifiers.command);
+        preview.input([order]);
     }
 
     /// Returns a function that checks an actor, one of `targets`, as the armed command's target.
@@ -203,12 +206,11 @@ impl OrderControls {
     ) -> impl Fn(ActorId) -> TargetValidity {
         let armed = self.armed.filter(|&it| target_type(preview, it) == TargetType::Actor);
         let units = self.sample(MAX_TARGET_CHECKS / targets.max(1));
-        let sandbox = &preview.sandbox;
+        let world = &*preview.world;
         move |actor| {
             let Some(command) = armed else { return TargetValidity::NotAiming };
             let order = Order::new(command, Target::Actor(actor));
-            let answer =
-                |&unit: &ActorId| sandbox.runtime.availability(&sandbox.world, unit, &order);
+            let answer = |&unit: &ActorId| world.runtime().availability(world.host(), unit, &order);
             if units.iter().map(answer).any(|it| can_be_given(&it)) {
                 TargetValidity::Valid
             } else {
@@ -227,23 +229,21 @@ impl OrderControls {
         hovered: Option<ActorId>,
     ) {
         let Some(command) = self.armed else { return };
-        let (sandbox, painter, colors) = (&preview.sandbox, ui.painter(), palette(ui));
+        let (world, painter, colors) = (&*preview.world, ui.painter(), palette(ui));
         let target = target_for(preview, command, proj.to_world(pointer), hovered);
         let (text, color) = match best_availability(preview, &self.sampled_units(), command, target)
         {
             _ if target == Target::None => {
-                (format!("{}: pick an actor", sandbox.command_name(command)), colors.text)
+                (format!("{}: pick an actor", world.command_name(command)), colors.text)
             }
-            Availability::Unavailable(reason) => {
-                (sandbox.describe_reason(&reason), colors.bad.text)
-            }
+            Availability::Unavailable(reason) => (world.describe_reason(&reason), colors.bad.text),
             _ => {
                 let way = match self.way_with(ui.input(|input| input.modifiers)) {
                     Way::Issue => "",
                     Way::Append => "Append ",
                     Way::InsertFront => "Insert ",
                 };
-                let order = sandbox.describe_order(&Order::new(command, target));
+                let order = world.describe_order(&Order::new(command, target));
                 (format!("{way}{order}"), colors.good.text)
             }
         };

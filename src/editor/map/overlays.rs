@@ -1,5 +1,8 @@
 //! Map overlays: routes, waypoints, speech bubbles, group chips and notices.
 
+use adjutant_core::model::pluralize;
+use adjutant_core::runtime::{ActorId, GroupKind, Target};
+use adjutant_sandbox::center_of;
 use egui::{Align2, Sense, Shape, Stroke, Ui, vec2};
 
 use super::TeamStyles;
@@ -9,9 +12,6 @@ use super::routes;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{Tone, palette};
 use crate::editor::widgets::{self, Item};
-use crate::model::pluralize;
-use crate::runtime::{ActorId, GroupKind, Host, Target};
-use crate::sandbox::center_of;
 
 /// More would bury the map.
 const MAX_BUBBLES: usize = 24;
@@ -19,30 +19,30 @@ const MAX_CHIPS: usize = 12;
 
 /// Paints each selected unit's route, with a numbered waypoint for each queued order.
 pub fn paint_routes(ui: &Ui, proj: Projection, preview: &Preview, sprites: &[ActorSprite]) {
-    let (sandbox, painter, colors) = (&preview.sandbox, ui.painter(), palette(ui));
+    let (world, painter, colors) = (&*preview.world, ui.painter(), palette(ui));
     let place = |target: Target| match target {
-        Target::Actor(actor) => sandbox.world.position(actor),
+        Target::Actor(actor) => world.host().position(actor),
         Target::Location(at) => Some(at),
         _ => None,
     };
     let units = routes::units_to_draw(preview.selected_units(), sprites);
     for &unit in &units {
-        let mut route: Vec<_> = sandbox
-            .world
+        let mut route: Vec<_> = world
+            .host()
             .position(unit)
             .into_iter()
-            .chain(sandbox.world.route(unit).map(center_of))
+            .chain(world.route(unit).map(center_of))
             .collect();
-        let current = sandbox.runtime.current_order(unit).map(|held| held.order.target);
+        let current = world.runtime().current_order(unit).map(|held| held.order.target);
         // A route may end short of its target, and an order may walk elsewhere first. If a unit is
         // standing still, its next order starts from its position.
         let is_walking = route.len() > 1;
-        let has_queue = sandbox.runtime.queue(unit).next().is_some();
+        let has_queue = world.runtime().queue(unit).next().is_some();
         let shows_target =
-            if has_queue { is_walking || sandbox.runtime.is_blocked(unit) } else { !is_walking };
+            if has_queue { is_walking || world.runtime().is_blocked(unit) } else { !is_walking };
         route.extend(current.and_then(place).filter(|_| shows_target));
-        let queued = sandbox
-            .runtime
+        let queued = world
+            .runtime()
             .queue(unit)
             .enumerate()
             .filter_map(|(number, held)| Some((number + 1, place(held.order.target)?)));
@@ -66,7 +66,7 @@ pub fn paint_bubbles(ui: &Ui, room: egui::Rect, sprites: &[ActorSprite], preview
     let colors = palette(ui);
     let speakers = sprites
         .iter()
-        .filter_map(|sprite| Some((sprite, preview.recent.bubbles.get(&sprite.actor)?)));
+        .filter_map(|sprite| Some((sprite, preview.run.recent.bubbles.get(&sprite.actor)?)));
     // Selected actors come last in draw order, and their bubbles take priority.
     let speakers: Vec<_> = speakers.rev().take(MAX_BUBBLES).collect();
     for (sprite, bubble) in speakers.into_iter().rev() {
@@ -87,8 +87,8 @@ pub fn paint_bubbles(ui: &Ui, room: egui::Rect, sprites: &[ActorSprite], preview
 /// Shows a chip for each squad and team, and a notice if the project has errors.
 pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) {
     widgets::flow(ui, "Groups", |ui| {
-        let (sandbox, colors) = (&preview.sandbox, palette(ui));
-        let (mut clicked, teams, runtime) = (None, TeamStyles::new(ui, sandbox), &sandbox.runtime);
+        let (world, colors) = (&*preview.world, palette(ui));
+        let (mut clicked, teams, runtime) = (None, TeamStyles::new(ui, world), world.runtime());
         let mut groups: Vec<(ActorId, GroupKind)> =
             runtime.actors().filter_map(|it| Some((it, runtime.group_kind(it)?))).collect();
         let mut shown = groups.len();
@@ -99,9 +99,9 @@ pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) {
         let (chips, rest) = groups.split_at(shown);
         for &(group, kind) in chips {
             let members = runtime.members(group).len();
-            let name = sandbox.world.name(group);
+            let name = world.name(group);
             let is_selected = preview.selection.contains(&group);
-            let tone = Tone { text: teams.of(sandbox, group).color, fill: colors.on_team };
+            let tone = Tone { text: teams.of(world, group).color, fill: colors.on_team };
             let tone = if is_selected { Tone { text: tone.fill, fill: tone.text } } else { tone };
             let noun = if kind == GroupKind::Squad { "squad" } else { "team" };
             let chip = widgets::named(
@@ -119,8 +119,7 @@ pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) {
                 if kind == GroupKind::Squad { "squad" } else { "other group" },
             );
             let chip = widgets::chip(ui, &text, colors.plain(), Sense::click());
-            let items =
-                || rest.iter().map(|&(it, _)| Item::new(sandbox.world.name(it), it)).collect();
+            let items = || rest.iter().map(|&(it, _)| Item::new(world.name(it), it)).collect();
             clicked = clicked.or(widgets::pick(&chip, items));
         }
         if let Some(group) = clicked {

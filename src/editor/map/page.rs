@@ -1,10 +1,10 @@
 //! Splits commands into pages when the card or the wheel cannot fit them all.
 
+use adjutant_core::runtime::CommandIndex;
 use egui::{Align2, Id, Rect, Sense, Ui};
 
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets;
-use crate::runtime::CommandIndex;
 
 pub struct Page<'a> {
     pub commands: &'a [CommandIndex],

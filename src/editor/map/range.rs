@@ -1,5 +1,9 @@
 //! The range and area circles shown while aiming, read from a command's tree and its ability.
 
+use adjutant_core::model::catalog::Builtin;
+use adjutant_core::model::{Expr, Location, Real};
+use adjutant_core::runtime::{ActorId, CommandIndex, Target};
+use adjutant_sandbox::WorldView;
 use egui::{Align2, Color32, Shape, Stroke, Ui};
 
 use super::camera::Projection;
@@ -7,10 +11,6 @@ use crate::editor::outline::CommandOutline;
 use crate::editor::preview::Preview;
 use crate::editor::theme::palette;
 use crate::editor::widgets;
-use crate::model::catalog::Builtin;
-use crate::model::{Expr, Location, Real};
-use crate::runtime::{ActorId, CommandIndex, Host, Target};
-use crate::sandbox::Sandbox;
 
 /// Limits nested expressions, since variables can refer to each other.
 const MAX_DEPTH: usize = 8;
@@ -23,16 +23,16 @@ pub fn range_ui(
     proj: Projection,
     order: (ActorId, CommandIndex, Target),
 ) {
-    let (sandbox, (unit, command, target)) = (&preview.sandbox, order);
-    let pack = sandbox.pack();
+    let (world, (unit, command, target)) = (&*preview.world, order);
+    let pack = world.pack();
     let Some(outline) = CommandOutline::of(&pack.content, pack.command_id(command)) else { return };
-    let (estimator, colors) = (RangeEstimator { sandbox, unit, outline }, palette(ui));
-    if let Some((at, range)) = sandbox.world.position(unit).zip(estimator.range()) {
+    let (estimator, colors) = (RangeEstimator { world, unit, outline }, palette(ui));
+    if let Some((at, range)) = world.host().position(unit).zip(estimator.range()) {
         circle_ui(ui, proj, (at, range), "Range", colors.accent.text);
     }
     let aim = match target {
         Target::Location(at) => Some(at),
-        _ => target.actor().and_then(|actor| sandbox.world.position(actor)),
+        _ => target.actor().and_then(|actor| world.host().position(actor)),
     };
     for (at, radius) in aim.into_iter().cycle().zip(estimator.area_radii()) {
         circle_ui(ui, proj, (at, radius), "Area", colors.warning.text);
@@ -61,7 +61,7 @@ fn circle_ui(ui: &Ui, proj: Projection, (at, tiles): (Location, f64), noun: &str
 
 /// Evaluates the expressions whose values are known before an order starts.
 struct RangeEstimator<'a> {
-    sandbox: &'a Sandbox,
+    world: &'a dyn WorldView,
     unit: ActorId,
     outline: CommandOutline<'a>,
 }
@@ -76,8 +76,8 @@ impl<'a> RangeEstimator<'a> {
 
     /// The radius of each search around the target that an action acts on.
     fn area_radii(&self) -> Vec<f64> {
-        let pack = self.sandbox.pack();
-        let kind = self.sandbox.runtime.kind_of(self.unit);
+        let pack = self.world.pack();
+        let kind = self.world.runtime().kind_of(self.unit);
         let kind = kind.and_then(|kind| pack.content.kinds.get(pack.kind_id(kind)));
         let casts = self.outline.ability_uses().into_iter().filter(|cast| cast.is_at_target);
         let abilities = casts.filter_map(|cast| {
@@ -109,8 +109,8 @@ impl<'a> RangeEstimator<'a> {
             Expr::Number(number) => number.get(),
             Expr::Var(name) => of(self.outline.initial_value(name)?)?,
             Expr::Attribute(actor, name) if **actor == Expr::Unit => {
-                let attribute = self.sandbox.pack().attribute(name)?;
-                self.sandbox.runtime.attribute(&self.sandbox.world, self.unit, attribute)
+                let attribute = self.world.pack().attribute(name)?;
+                self.world.runtime().attribute(self.world.host(), self.unit, attribute)
             }
             Expr::Add(a, b) => of(a)? + of(b)?,
             Expr::Subtract(a, b) => of(a)? - of(b)?,

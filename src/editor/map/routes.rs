@@ -1,10 +1,10 @@
 //! Draws units' routes, at a cost that is bounded however many units there are.
 
+use adjutant_core::runtime::ActorId;
 use egui::{Color32, Pos2, Rect, Shape, Stroke, Ui};
 
 use super::actors::ActorSprite;
 use super::crowd::MAX_DETAILED;
-use crate::runtime::ActorId;
 
 /// More routes than this are drawn as thin solid lines, since each dash or dot is a shape.
 const MAX_DASHED: usize = 32;

@@ -2,13 +2,13 @@
 
 use std::f32::consts::TAU;
 
+use adjutant_core::runtime::{ActorId, GroupKind};
+use adjutant_sandbox::WorldView;
 use egui::epaint::RectShape;
 use egui::{Color32, Rect, Shape, Stroke, StrokeKind, Ui, Vec2};
 use rustc_hash::FxHashMap;
 
 use crate::editor::theme::palette;
-use crate::runtime::{ActorId, GroupKind};
-use crate::sandbox::Sandbox;
 
 /// The corner counts of units' shapes from the second team on. The first team's units are round.
 const CORNERS: [u8; 4] = [6, 5, 4, 8];
@@ -52,16 +52,16 @@ pub struct TeamStyles {
 }
 
 impl TeamStyles {
-    pub fn new(ui: &Ui, sandbox: &Sandbox) -> Self {
-        let staged = sandbox.scenario.actors.iter();
+    pub fn new(ui: &Ui, world: &dyn WorldView) -> Self {
+        let staged = world.scenario().actors.iter();
         let teams = staged.filter(|staged| matches!(staged.group, Some((GroupKind::Team, _))));
         let ids: Vec<ActorId> = teams.map(|team| team.id).collect();
-        let styles = TeamStyle::for_teams(ui, ids.iter().map(|&id| sandbox.world.name(id)));
+        let styles = TeamStyle::for_teams(ui, ids.iter().map(|&id| world.name(id)));
         Self { teams: ids.into_iter().zip(styles).collect(), no_team: TeamStyle::no_team(ui) }
     }
 
-    pub fn of(&self, sandbox: &Sandbox, actor: ActorId) -> TeamStyle {
-        let team = sandbox.runtime.group_of(actor, GroupKind::Team);
+    pub fn of(&self, world: &dyn WorldView, actor: ActorId) -> TeamStyle {
+        let team = world.runtime().group_of(actor, GroupKind::Team);
         team.and_then(|team| self.teams.get(&team)).copied().unwrap_or(self.no_team)
     }
 }

@@ -1,5 +1,6 @@
 //! The toolbar of colony tools and overlays above the map, and the active tool's options.
 
+use adjutant_core::runtime::KindIndex;
 use egui::{Align, Align2, Layout, Rect, Response, Sense, Ui, UiBuilder, Vec2, vec2};
 
 use super::layers::{Layer, Layers};
@@ -7,7 +8,6 @@ use super::tools::{self, Tool, Tools};
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, Tone, palette};
 use crate::editor::widgets::{self, RowIcon, glyphs};
-use crate::runtime::KindIndex;
 
 pub const HEIGHT: f32 = 36.0;
 
@@ -116,7 +116,7 @@ fn entries(preview: &Preview) -> Vec<ToolEntry<'_>> {
         disabled_reason: None,
     };
     let designations = tools::designations(preview).into_iter().map(|task_type| {
-        let name = preview.sandbox.pack().task_types[task_type].name.as_str();
+        let name = preview.world.pack().task_types[task_type].name.as_str();
         let plain = entry(Tool::Designate(task_type), glyphs::SHOVEL, name);
         let mark =
             preview.task_icons(task_type).map(|icons| RowIcon::Command(preview.project(), icons));
@@ -225,7 +225,7 @@ pub fn tray_ui(ui: &mut Ui, area: Rect, preview: &Preview, tools: &mut Tools) {
 }
 
 fn blueprint_ui(ui: &mut Ui, preview: &Preview, tools: &mut Tools, kind: KindIndex) {
-    let pack = preview.sandbox.pack();
+    let pack = preview.world.pack();
     let is_chosen = tools.blueprint == Some(kind);
     let def = &pack.kinds[kind];
     let icons = preview.kind_icons(kind);

@@ -1,17 +1,18 @@
 //! The colony tools: previewing and applying each one to an area of the map.
 
+use adjutant_core::model::Real;
+use adjutant_core::model::pluralize;
+use adjutant_core::runtime::program::TaskOrigin;
+use adjutant_core::runtime::{ActorId, KindIndex, TaskTypeIndex};
+use adjutant_nav::{Area, Tile};
+use adjutant_project::Input;
+use adjutant_sandbox::{WorldView, center_of};
 use egui::{Align2, Pos2, Rect, Stroke, StrokeKind, Ui, vec2};
 
 use super::camera::Projection;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{Tone, palette};
 use crate::editor::widgets;
-use crate::grid::{Area, Tile};
-use crate::model::pluralize;
-use crate::project::Decree;
-use crate::runtime::program::TaskOrigin;
-use crate::runtime::{ActorId, KindIndex, TaskTypeIndex};
-use crate::sandbox::{Sandbox, center_of};
 
 /// A larger area is not searched during the drag, only when it is released.
 const MAX_PREVIEWED_TILES: usize = 10_000;
@@ -48,7 +49,7 @@ impl Default for Tools {
 
 /// What a stroke of a tool would do.
 struct StrokePlan {
-    inputs: Vec<Decree>,
+    inputs: Vec<Input>,
     tiles: Vec<Tile>,
     /// The verb and noun of the cursor's note, as in "Forbid 3 objects".
     verb: String,
@@ -57,11 +58,11 @@ struct StrokePlan {
 
 /// The task types that have a tool.
 pub fn designations(preview: &Preview) -> Vec<TaskTypeIndex> {
-    preview.task_types().into_iter().filter(|&it| preview.sandbox.has_tool(it)).collect()
+    preview.task_types().into_iter().filter(|&it| preview.world.has_tool(it)).collect()
 }
 
 pub fn blueprints(preview: &Preview) -> Vec<KindIndex> {
-    let kinds = preview.sandbox.pack().kinds.iter();
+    let kinds = preview.world.pack().kinds.iter();
     kinds.filter(|(_, _, def)| def.is_blueprint).map(|(kind, ..)| kind).collect()
 }
 
@@ -81,7 +82,7 @@ impl Tools {
         let blueprints = blueprints(preview);
         let kept = self.blueprint.filter(|kind| blueprints.contains(kind));
         let wall =
-            || blueprints.iter().copied().find(|&kind| preview.sandbox.pack().will_block(kind));
+            || blueprints.iter().copied().find(|&kind| preview.world.pack().will_block(kind));
         self.blueprint = kept.or_else(wall).or(blueprints.first().copied());
         let is_gone = match self.tool {
             Tool::Designate(task_type) => !designations(preview).contains(&task_type),
@@ -96,25 +97,23 @@ impl Tools {
     /// Applies the tool from its anchor to a tile. Returns a message if that had no effect.
     pub fn apply_stroke(&mut self, preview: &mut Preview, to: Tile) -> Option<String> {
         let area = Area::from_corners(self.anchor.take().unwrap_or(to), to);
-        let plan = self.plan(&preview.sandbox, area);
+        let plan = self.plan(&*preview.world, area);
         if plan.tiles.is_empty() {
-            return Some(self.no_effect_reason(&preview.sandbox));
+            return Some(self.no_effect_reason(&*preview.world));
         }
-        for decree in plan.inputs {
-            _ = preview.decree(decree);
-        }
+        preview.input(plan.inputs);
         None
     }
 
     /// Shows what a stroke that ends at the pointer would do.
     pub fn aim_ui(&self, ui: &Ui, preview: &Preview, proj: Projection, pointer: Pos2) {
-        let sandbox = &preview.sandbox;
+        let world = &*preview.world;
         let (to, painter, colors) = (proj.tile_at(pointer), ui.painter(), palette(ui));
         let area = Area::from_corners(self.anchor.unwrap_or(to), to);
-        let plan = (area.len() <= MAX_PREVIEWED_TILES).then(|| self.plan(sandbox, area));
+        let plan = (area.tile_count() <= MAX_PREVIEWED_TILES).then(|| self.plan(world, area));
         let (text, color) = match &plan {
-            None => (pluralize(area.len(), "tile"), colors.accent.text),
-            Some(plan) if plan.tiles.is_empty() => (self.no_effect_reason(sandbox), colors.dim),
+            None => (pluralize(area.tile_count(), "tile"), colors.accent.text),
+            Some(plan) if plan.tiles.is_empty() => (self.no_effect_reason(world), colors.dim),
             Some(plan) => (
                 format!("{} {}", plan.verb, pluralize(plan.tiles.len(), plan.noun)),
                 colors.accent.text,
@@ -134,72 +133,81 @@ impl Tools {
         paint_cursor_note(ui, pointer, &text, color);
     }
 
-    fn plan(&self, sandbox: &Sandbox, area: Area) -> StrokePlan {
+    fn plan(&self, world: &dyn WorldView, area: Area) -> StrokePlan {
         let (pack, board, [from, to]) =
-            (sandbox.pack(), &sandbox.board, area.corners().map(center_of));
-        let on_tiles = |verb: String, decree: Decree, suits: &dyn Fn(Tile) -> bool| {
-            let tiles =
-                area.clip_to(sandbox.world.terrain.grid()).into_iter().flat_map(Area::tiles);
+            (world.pack(), world.board(), area.corners().map(center_of));
+        let on_tiles = |verb: String, input: Input, suits: &dyn Fn(Tile) -> bool| {
+            let tiles = area.clip_to(world.terrain().grid()).into_iter().flat_map(Area::tiles);
             let tiles = tiles.filter(|&tile| suits(tile)).collect();
-            StrokePlan { inputs: vec![decree], tiles, verb, noun: "tile" }
+            StrokePlan { inputs: vec![input], tiles, verb, noun: "tile" }
         };
         let has_work = |object: ActorId| {
             board.tasks_on(object).any(|it| pack.task_types[it.task_type].need().is_none())
         };
         let suits = |&object: &ActorId| match self.tool {
             Tool::Alert => has_work(object),
-            Tool::Cancel => sandbox.can_withdraw(object),
-            _ => has_work(object) || !sandbox.runtime.is_unit(object),
+            Tool::Cancel => world.can_withdraw(object),
+            _ => has_work(object) || !world.runtime().is_unit(object),
         };
-        let objects: Vec<ActorId> = sandbox.world.actors_in(area).filter(suits).collect();
-        let on_objects = |verb: &str, decree: &dyn Fn(ActorId) -> Decree| StrokePlan {
-            inputs: objects.iter().copied().map(decree).collect(),
-            tiles: objects.iter().filter_map(|&object| sandbox.world.tile(object)).collect(),
+        let objects: Vec<ActorId> = world.actors_in(area).filter(suits).collect();
+        let on_objects = |verb: &str, input: &dyn Fn(ActorId) -> Input| StrokePlan {
+            inputs: objects.iter().copied().map(input).collect(),
+            tiles: objects.iter().filter_map(|&object| world.tile(object)).collect(),
             verb: verb.to_owned(),
             noun: "object",
         };
         match (self.tool, self.blueprint) {
             (Tool::Designate(task_type), _) => {
                 let verb = pack.task_types[task_type].name.to_string();
-                on_tiles(verb, Decree::Designate(task_type, from, to), &|tile| {
-                    sandbox.can_designate(task_type, tile)
-                })
+                on_tiles(
+                    verb,
+                    Input::Designate { task: task_type, at: from, to: Some(to) },
+                    &|tile| world.can_designate(task_type, tile),
+                )
             }
             (Tool::Build, Some(kind)) => {
                 let verb = format!("{} on", pack.kinds[kind].name);
-                let mut plan = on_tiles(verb, Decree::Place(kind, from, to), &|tile| {
-                    sandbox.can_place(kind, tile)
-                });
+                let mut plan =
+                    on_tiles(verb, Input::Place { kind, at: from, to: Some(to) }, &|tile| {
+                        world.can_place(kind, tile)
+                    });
                 if self.is_hollow {
                     let [first, last] = area.corners();
                     plan.tiles.retain(|it| {
                         [first.x, last.x].contains(&it.x) || [first.y, last.y].contains(&it.y)
                     });
                     let centers = plan.tiles.iter().map(|&tile| center_of(tile));
-                    plan.inputs = centers.map(|at| Decree::Place(kind, at, at)).collect();
+                    plan.inputs =
+                        centers.map(|at| Input::Place { kind, at, to: Some(at) }).collect();
                 }
                 plan
             }
             (Tool::SetWeight, _) => {
                 let verb = format!("Weight {} on", self.weight);
-                on_objects(&verb, &|object| Decree::Weigh(object, self.weight.into()))
+                on_objects(&verb, &|object| Input::Weigh {
+                    object,
+                    weight: Real::new(self.weight.into()),
+                })
             }
             (Tool::Alert, _) => {
                 let is_on = !objects.iter().all(|&object| board.is_alert(object));
                 on_objects(if is_on { "Raise an alert on" } else { "End the alert on" }, &|it| {
-                    Decree::Alert(it, is_on)
+                    Input::Alert { object: it, on: is_on }
                 })
             }
             (Tool::Forbid, _) => {
                 let is_on = !objects.iter().all(|&object| board.is_forbidden(object));
-                on_objects(if is_on { "Forbid" } else { "Allow" }, &|it| Decree::Forbid(it, is_on))
+                on_objects(if is_on { "Forbid" } else { "Allow" }, &|it| Input::Forbid {
+                    object: it,
+                    on: is_on,
+                })
             }
-            _ => on_objects("Cancel the work on", &Decree::Withdraw),
+            _ => on_objects("Cancel the work on", &|object| Input::Withdraw { object }),
         }
     }
 
-    fn no_effect_reason(&self, sandbox: &Sandbox) -> String {
-        let pack = sandbox.pack();
+    fn no_effect_reason(&self, world: &dyn WorldView) -> String {
+        let pack = world.pack();
         match self.tool {
             Tool::Designate(task_type) => {
                 let def = &pack.task_types[task_type];

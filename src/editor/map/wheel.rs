@@ -2,6 +2,9 @@
 
 use std::f32::consts::TAU;
 
+use adjutant_core::model::{Location, TargetType};
+use adjutant_core::runtime::{ActorId, Way};
+use adjutant_project::Input;
 use egui::{Pos2, Rect, Stroke, Ui, Vec2};
 
 use super::card::CommandButton;
@@ -11,9 +14,6 @@ use crate::editor::preview::Preview;
 use crate::editor::theme::{Tone, palette};
 use crate::editor::widgets;
 use crate::editor::workspace::Workspace;
-use crate::model::{Location, TargetType};
-use crate::project::Decree;
-use crate::runtime::{ActorId, Way};
 
 const BUTTON_SIZE: f32 = 36.0;
 const MIN_RADIUS: f32 = 62.0;
@@ -53,8 +53,8 @@ impl Wheel {
         ui.painter().circle_stroke(self.center, 5.0, Stroke::new(1.6, colors.strong));
 
         let mut text = self.target_actor.map_or_else(
-            || crate::sandbox::center_of(crate::sandbox::tile_of(self.at)).to_string(),
-            |actor| preview.sandbox.world.name(actor).to_owned(),
+            || adjutant_sandbox::center_of(adjutant_sandbox::tile_of(self.at)).to_string(),
+            |actor| preview.world.name(actor).to_owned(),
         );
         let modifiers = ui.input(|input| input.modifiers);
         let place = |index: usize| {
@@ -77,7 +77,7 @@ impl Wheel {
             }
             .show(ui, rect, preview, &units);
             if response.hovered() {
-                text = preview.sandbox.command_name(command).to_owned();
+                text = preview.world.command_name(command).to_owned();
             }
             if response.clicked()
                 && !lacks_actor
@@ -92,10 +92,9 @@ impl Wheel {
         widgets::paint_pill(ui.painter(), center + Vec2::Y * 20.0, line, tone, Stroke::NONE);
         let way = orders.way_with(modifiers);
         let ordered = self.tasks_ui(ui, preview, bounds, area, way);
-        if let Some(decree) = ordered {
-            workspace.colony_input(decree);
-        }
-        !commands.is_empty() && ordered.is_none()
+        let Some(input) = ordered else { return !commands.is_empty() };
+        workspace.preview.input([input]);
+        false
     }
 
     /// Shows a direct order beside the ring for each task on the target actor.
@@ -106,10 +105,10 @@ impl Wheel {
         ring: Rect,
         area: Rect,
         way: Way,
-    ) -> Option<Decree> {
+    ) -> Option<Input> {
         const PITCH: f32 = widgets::PILL_HEIGHT + 4.0;
-        let (sandbox, worker, colors) = (&preview.sandbox, preview.selected_worker()?, palette(ui));
-        let tasks: Vec<_> = sandbox.board.tasks_on(self.target_actor?).collect();
+        let (world, worker, colors) = (&*preview.world, preview.selected_worker()?, palette(ui));
+        let tasks: Vec<_> = world.board().tasks_on(self.target_actor?).collect();
         let has_room_below = ring.bottom() + PITCH * tasks.len() as f32 <= area.bottom();
         let (edge, step) = if has_room_below {
             (ring.center_bottom(), PITCH)
@@ -118,7 +117,7 @@ impl Wheel {
         };
         let mut ordered = None;
         for (index, task) in tasks.into_iter().enumerate() {
-            let text = format!("{} now", sandbox.describe_task(task));
+            let text = format!("{} now", world.describe_task(task));
             let line =
                 widgets::layout_line(ui.painter(), &text, widgets::small_font(), ring.width());
             let center = edge + Vec2::Y * step * (index as f32 + 0.6);
@@ -127,17 +126,22 @@ impl Wheel {
             let outline =
                 Stroke::new(if response.hovered() { 2.0 } else { 1.0 }, colors.warning.text);
             if let Some(obstacle) =
-                sandbox.board.obstacle_to_order(&sandbox.runtime, &sandbox.world, worker, task.id)
+                world.board().obstacle_to_order(world.runtime(), world.host(), worker, task.id)
             {
                 let tone = Tone { text: colors.dim, fill: colors.surface };
-                let why = sandbox.describe_obstacle(&obstacle);
+                let why = world.describe_obstacle(&obstacle);
                 widgets::paint_pill(ui.painter(), rect.center(), line, tone, Stroke::NONE);
                 widgets::as_button(response, &format!("{text}: {why}"), false).on_hover_text(why);
                 continue;
             }
             widgets::paint_pill(ui.painter(), rect.center(), line, colors.warning, outline);
             if widgets::as_button(response, &text, false).clicked() {
-                ordered = Some(Decree::Order(worker, task.task_type, task.object, way));
+                ordered = Some(Input::DoNow {
+                    unit: worker,
+                    task: task.task_type,
+                    object: task.object,
+                    way,
+                });
             }
         }
         ordered

@@ -6,13 +6,13 @@ mod row;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use adjutant_core::model::{AssetKind, Choice, Source, id_to_title};
+use adjutant_project::{AssetFolder, Project, ancestry};
 use egui::Ui;
 
 use crate::editor::theme;
 use crate::editor::widgets::{self, Item, glyphs};
 use crate::editor::workspace::{FolderAction, Prompt, Workspace};
-use crate::model::{AssetKind, Choice, Source, id_to_title};
-use crate::project::{AssetFolder, Project, ancestry};
 
 const MAX_INDENT: usize = 6;
 

@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use adjutant_core::model::Real;
+use adjutant_core::runtime::{ActorId, TaskTypeIndex};
+use adjutant_project::Input;
 use egui::{Align2, DragValue, Id, Rect, RichText, Sense, Ui, UiBuilder, Vec2, vec2};
 
 use crate::editor::map;
@@ -9,9 +12,6 @@ use crate::editor::preview::{Preview, Scene};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, ListRow, RowIcon};
 use crate::editor::workspace::Workspace;
-use crate::model::Real;
-use crate::project::Decree;
-use crate::runtime::{ActorId, TaskTypeIndex};
 
 const NAME_WIDTH: f32 = 88.0;
 const COLUMN_WIDTH: [f32; 2] = [43.0, 84.0];
@@ -32,14 +32,14 @@ pub fn preferences_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let column = column.clamp(COLUMN_WIDTH[0], COLUMN_WIDTH[1]);
     let mut edges = vec![NAME_WIDTH];
     for (place, &task_type) in task_types.iter().enumerate() {
-        let name = preview.sandbox.pack().task_types[task_type].name.as_str();
+        let name = preview.world.pack().task_types[task_type].name.as_str();
         let heading =
             widgets::layout_line(ui.painter(), name, widgets::small_font(), COLUMN_WIDTH[1]);
         edges.push(edges[place] + column.max(heading.size().x + 4.0));
     }
     let size = vec2(edges[task_types.len()], theme::ROW * (workers.len() + 1) as f32);
 
-    let (mut decree, mut clicked) = (None, None);
+    let (mut input, mut clicked) = (None, None);
     let grid = &mut ui.new_child(UiBuilder::new().id_salt("grid").max_rect(main));
     grid.spacing_mut().scroll = widgets::visible_scroll_bars();
     egui::ScrollArea::both().auto_shrink(false).show_viewport(grid, |ui, viewport| {
@@ -59,7 +59,7 @@ pub fn preferences_ui(ui: &mut Ui, workspace: &mut Workspace) {
             if !ui.clip_rect().y_range().intersects(rect.y_range()) {
                 continue;
             }
-            let name = preview.sandbox.world.name(worker);
+            let name = preview.world.name(worker);
             let row = ListRow {
                 is_strong: preview.selection.contains(&worker),
                 ..ListRow::new(RowIcon::None, name)
@@ -69,13 +69,14 @@ pub fn preferences_ui(ui: &mut Ui, workspace: &mut Workspace) {
                 .or(row.show(left, &format!("Preferences of {name}")).clicked().then_some(worker));
             for (place, &task_type) in task_types.iter().enumerate() {
                 let preference = cell_ui(ui, cell(place, top), preview, worker, task_type);
-                decree = decree
-                    .or(preference.map(|preference| Decree::Prefer(worker, task_type, preference)));
+                if let Some(preference) = preference.map(Real::new) {
+                    input = Some(Input::Prefer { unit: worker, task: task_type, preference });
+                }
             }
         }
     });
-    if let Some(decree) = decree {
-        workspace.colony_input(decree);
+    if let Some(input) = input {
+        workspace.preview.input([input]);
     }
     if let Some(worker) = clicked {
         map::select(&mut workspace.preview, vec![worker], false);
@@ -85,7 +86,7 @@ pub fn preferences_ui(ui: &mut Ui, workspace: &mut Workspace) {
 }
 
 fn heading_ui(ui: &Ui, rect: Rect, preview: &Preview, task_type: TaskTypeIndex) {
-    let name = preview.sandbox.pack().task_types[task_type].name.as_str();
+    let name = preview.world.pack().task_types[task_type].name.as_str();
     let shown = widgets::layout_line(ui.painter(), name, widgets::small_font(), rect.width() - 1.0);
     widgets::paint_line(ui.painter(), rect.center(), Align2::CENTER_CENTER, shown, palette(ui).dim);
     ui.interact(rect, ui.id().with(task_type), Sense::hover()).on_hover_text(name);
@@ -99,8 +100,8 @@ fn cell_ui(
     worker: ActorId,
     task_type: TaskTypeIndex,
 ) -> Option<f64> {
-    let (sandbox, colors) = (&preview.sandbox, palette(ui));
-    let before = sandbox.board.preference(worker, task_type);
+    let (world, colors) = (&*preview.world, palette(ui));
+    let before = world.board().preference(worker, task_type);
     let tone = match before {
         0.0 => colors.bad,
         ..1.0 => colors.warning,
@@ -132,8 +133,8 @@ fn cell_ui(
         |text: &str| if text.trim() == "never" { Some(0.0) } else { widgets::parse_number(text) };
     let field = DragValue::new(&mut preference).range(0.0..=f64::MAX).speed(0.02).max_decimals(1);
     let field = field.update_while_editing(false).custom_formatter(formatter).custom_parser(read);
-    let type_name = &sandbox.pack().task_types[task_type].name;
-    let name = format!("{}'s preference for {type_name}", sandbox.world.name(worker));
+    let type_name = &world.pack().task_types[task_type].name;
+    let name = format!("{}'s preference for {type_name}", world.name(worker));
     let response = widgets::named(ui.add(field), &name).on_hover_text(&name);
     match response.secondary_clicked() {
         true => Some(if before == 0.0 { 1.0 } else { 0.0 }),
@@ -163,7 +164,7 @@ fn footer_ui(ui: &mut Ui, workspace: &mut Workspace) {
             && let Scene::Scenario(id) = &workspace.preview.scene
         {
             let changes: Vec<_> = changed_preferences(workspace).collect();
-            let pack = workspace.preview.sandbox.pack();
+            let pack = workspace.preview.world.pack();
             workspace.document.edit("Keep preferences", |project| {
                 let Some(scenario) = project.scenarios.get_mut(id) else { return };
                 for (place, task_type, preference) in changes {
@@ -183,7 +184,7 @@ fn footer_ui(ui: &mut Ui, workspace: &mut Workspace) {
 fn changed_preferences(
     workspace: &Workspace,
 ) -> impl Iterator<Item = (usize, TaskTypeIndex, Real)> {
-    let (preview, sandbox) = (&workspace.preview, &workspace.preview.sandbox);
+    let (preview, world) = (&workspace.preview, &*workspace.preview.world);
     let scenario = match &preview.scene {
         Scene::Scenario(id) => workspace.document.project().scenarios.get(id),
         Scene::TryScene(_) => None,
@@ -191,11 +192,11 @@ fn changed_preferences(
     // A scenario's actors are numbered as it lists them.
     let placed = preview.workers().filter_map(move |worker| {
         let placed = scenario?.actors.get(worker.0 as usize)?;
-        (*placed.name == *sandbox.world.name(worker)).then_some((worker, placed))
+        (*placed.name == *world.name(worker)).then_some((worker, placed))
     });
     placed.flat_map(move |(worker, placed)| {
-        sandbox.pack().task_types.iter().filter_map(move |(task_type, id, _)| {
-            let preference = Real::new(sandbox.board.preference(worker, task_type));
+        world.pack().task_types.iter().filter_map(move |(task_type, id, _)| {
+            let preference = Real::new(world.board().preference(worker, task_type));
             let differs = placed.preferences.get(id).copied().unwrap_or(Real::ONE) != preference;
             differs.then_some((worker.0 as usize, task_type, preference))
         })

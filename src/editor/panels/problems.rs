@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 
+use adjutant_core::model::{Place, Problem, Source, capitalized};
+use adjutant_project::ron_text::{Tokens, line_at};
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, FontId, Rect, Response, RichText, Sense, TextFormat, Ui, vec2};
 
@@ -11,8 +13,6 @@ use crate::editor::document::{Document, Revision};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::Workspace;
-use crate::model::{Place, Problem, Source, capitalized};
-use crate::project::ron_text::{Tokens, line_at};
 
 const PAGE_SIZE: usize = 100;
 const LINE_HEIGHT: f32 = 17.0;

@@ -1,18 +1,18 @@
 //! The Queues panel: each unit's current order and queued orders.
 
+use adjutant_core::colony::{ClaimCause, Urgency};
+use adjutant_core::runtime::{ActorId, CommandIndex, GroupKind, OrderId};
+use adjutant_project::Input;
+use adjutant_sandbox::history::Serial;
 use egui::{Key, Modifiers, Rect, Response, Sense, Stroke, Ui, UiBuilder, Vec2};
 use rustc_hash::FxHashSet;
 
-use crate::colony::{ClaimCause, Urgency};
 use crate::editor::debugger::why;
 use crate::editor::map::{self, TeamStyles};
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, Tone, palette};
 use crate::editor::widgets::{self, ListRow, RowIcon, RowSuffix, WHY_WIDTH, glyphs};
 use crate::editor::workspace::Workspace;
-use crate::runtime::{ActorId, CommandIndex, GroupKind, OrderId};
-use crate::sandbox::Input;
-use crate::sandbox::history::Serial;
 
 const WIDE_LAYOUT_WIDTH: f32 = 440.0;
 const NAME_WIDTH: f32 = 120.0;
@@ -28,7 +28,7 @@ enum QueueAction {
 
 pub fn queues_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let preview = &mut workspace.preview;
-    let runtime = &preview.sandbox.runtime;
+    let runtime = preview.world.runtime();
     let selected: FxHashSet<ActorId> = preview.each_selected_unit().collect();
     let mut units: Vec<ActorId> = runtime.units().collect();
     if units.is_empty() {
@@ -39,7 +39,7 @@ pub fn queues_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let is_wide = ui.available_width() >= WIDE_LAYOUT_WIDTH;
     units.sort_by_key(|unit| !is_wide && !selected.contains(unit));
 
-    let (mut action, mut clicked, teams) = (None, None, &TeamStyles::new(ui, &preview.sandbox));
+    let (mut action, mut clicked, teams) = (None, None, &TeamStyles::new(ui, &*preview.world));
     let gap = if is_wide { 0.0 } else { 6.0 };
     widgets::list_ui(ui, |ui| {
         let near = ui.clip_rect().y_range().expand(OVERSCAN);
@@ -48,7 +48,7 @@ pub fn queues_ui(ui: &mut Ui, workspace: &mut Workspace) {
             let rows = usize::from(!is_wide)
                 + 1
                 + runtime.queue(unit).count()
-                + usize::from(preview.recent.setbacks.contains_key(&unit));
+                + usize::from(preview.run.recent.setbacks.contains_key(&unit));
             let place = top..=top + rows as f32 * theme::ROW;
             top = place.end() + gap;
             if !near.intersects((&place).into()) {
@@ -69,7 +69,7 @@ pub fn queues_ui(ui: &mut Ui, workspace: &mut Workspace) {
         map::select(preview, vec![unit], ui.input(|input| input.modifiers.shift));
     }
     match action {
-        Some(QueueAction::Input(input)) => preview.input(input),
+        Some(QueueAction::Input(input)) => preview.input([input]),
         Some(QueueAction::Explain(serial)) => workspace.explain(serial),
         None => {}
     }
@@ -88,14 +88,14 @@ struct UnitRows<'a> {
 impl UnitRows<'_> {
     /// Returns the response of the rows that select the unit.
     fn show(&mut self, ui: &mut Ui) -> Response {
-        let (sandbox, unit) = (&self.preview.sandbox, self.unit);
-        let name = sandbox.world.name(unit);
-        let mark = match sandbox.runtime.group_of(unit, GroupKind::Team) {
-            Some(_) => RowIcon::Tinted(glyphs::USER, self.teams.of(sandbox, unit).color),
+        let (world, unit) = (&*self.preview.world, self.unit);
+        let name = world.name(unit);
+        let mark = match world.runtime().group_of(unit, GroupKind::Team) {
+            Some(_) => RowIcon::Tinted(glyphs::USER, self.teams.of(world, unit).color),
             None => RowIcon::Glyph(glyphs::USER),
         };
-        let squad = sandbox.runtime.group_of(unit, GroupKind::Squad);
-        let squad = squad.map_or("", |squad| sandbox.world.name(squad));
+        let squad = world.runtime().group_of(unit, GroupKind::Squad);
+        let squad = squad.map_or("", |squad| world.name(squad));
         let suffix = if self.is_wide { RowSuffix::None } else { RowSuffix::Text(squad) };
         let header = ListRow { is_strong: true, suffix, ..ListRow::new(mark, name) };
         let label = format!("Unit {name}");
@@ -113,11 +113,11 @@ impl UnitRows<'_> {
 
     /// Returns the response of the current order's row.
     fn orders_ui(&mut self, ui: &mut Ui, name: &str) -> Response {
-        let (sandbox, unit) = (&self.preview.sandbox, self.unit);
+        let (world, unit) = (&*self.preview.world, self.unit);
         let current = self.current_ui(ui, name);
         self.queue_ui(ui, name);
-        if let Some(setback) = self.preview.recent.setbacks.get(&unit) {
-            let text = format!("{} at {}", setback.what, sandbox.describe_time(setback.tick));
+        if let Some(setback) = self.preview.run.recent.setbacks.get(&unit) {
+            let text = format!("{} at {}", setback.what, world.describe_time(setback.tick));
             let row = ListRow {
                 indent: usize::from(!self.is_wide),
                 is_dim: true,
@@ -146,36 +146,36 @@ impl UnitRows<'_> {
 
     /// Returns a note for a claim that is ordered, urgent or for a need.
     fn claim_note(&self, ui: &Ui) -> Option<(&'static str, Tone)> {
-        let (sandbox, colors) = (&self.preview.sandbox, palette(ui));
-        let task = sandbox.board.claim_of(self.unit)?;
-        let cause = sandbox.board.claim_cause(self.unit)?;
+        let (world, colors) = (&*self.preview.world, palette(ui));
+        let task = world.board().claim_of(self.unit)?;
+        let cause = world.board().claim_cause(self.unit)?;
         match cause {
             ClaimCause::Ordered => Some(("direct order", colors.accent)),
             ClaimCause::Chosen(Urgency::Vital) => Some(("vital", colors.bad)),
             ClaimCause::Chosen(Urgency::Alert) => Some(("alert", colors.bad)),
-            ClaimCause::Chosen(Urgency::Usual) => sandbox.pack().task_types[task.task_type]
-                .need()
-                .map(|_| ("personal", colors.warning)),
+            ClaimCause::Chosen(Urgency::Usual) => {
+                world.pack().task_types[task.task_type].need().map(|_| ("personal", colors.warning))
+            }
         }
     }
 
     fn current_ui(&mut self, ui: &mut Ui, name: &str) -> Response {
-        let (sandbox, unit) = (&self.preview.sandbox, self.unit);
-        let current = sandbox.runtime.current_order(unit);
-        let default = sandbox.runtime.default_command(unit);
+        let (world, unit) = (&*self.preview.world, self.unit);
+        let current = world.runtime().current_order(unit);
+        let default = world.runtime().default_command(unit);
         let text = match current {
-            Some(held) => sandbox.describe_order_view(held),
-            None => default.map_or("", |command| sandbox.command_name(command)).to_owned(),
+            Some(held) => world.describe_order_view(held),
+            None => default.map_or("", |command| world.command_name(command)).to_owned(),
         };
-        let nodes = sandbox.runtime.active_nodes(unit);
+        let nodes = world.runtime().active_nodes(unit);
         let titles: Vec<String> = nodes
             .iter()
             .skip(nodes.len().saturating_sub(2).max(usize::from(nodes.len() > 1)))
-            .map(|node| sandbox.node_title(node))
+            .map(|node| world.node_title(node))
             .collect();
         let state = if current.is_some() { titles.join(" › ") } else { "idle".to_owned() };
-        let is_locked = sandbox.runtime.is_uncancellable(unit);
-        let is_blocked = sandbox.runtime.is_blocked(unit);
+        let is_locked = world.runtime().is_uncancellable(unit);
+        let is_blocked = world.runtime().is_blocked(unit);
         let note = match self.claim_note(ui) {
             _ if is_blocked => Some(("blocked".to_owned(), palette(ui).warning)),
             _ if is_locked => Some(("uncancellable".to_owned(), palette(ui).warning)),
@@ -196,24 +196,24 @@ impl UnitRows<'_> {
             let cancel = egui::Button::new("Cancel the order");
             let cancel = ui.add_enabled(current.is_some() && !is_locked, cancel);
             if cancel.on_disabled_hover_text(why_not).clicked() {
-                *self.action = Some(QueueAction::Input(Input::Cancel(unit)));
+                *self.action = Some(QueueAction::Input(Input::Cancel { unit }));
             }
-            if sandbox.board.claim_of(unit).is_some() && ui.button("Why this task?").clicked() {
+            if world.board().claim_of(unit).is_some() && ui.button("Why this task?").clicked() {
                 *self.action = why::claim_entry(self.preview, unit).map(QueueAction::Explain);
             }
-            let has_queue = sandbox.runtime.queue(unit).next().is_some();
+            let has_queue = world.runtime().queue(unit).next().is_some();
             let clear = ui.add_enabled(has_queue, egui::Button::new("Clear the queue"));
             if clear.on_disabled_hover_text("Nothing is queued").clicked() {
-                *self.action = Some(QueueAction::Input(Input::ClearQueue(unit)));
+                *self.action = Some(QueueAction::Input(Input::ClearQueue { unit }));
             }
         });
         response
     }
 
     fn queue_ui(&mut self, ui: &mut Ui, name: &str) {
-        let (sandbox, unit) = (&self.preview.sandbox, self.unit);
-        for (position, held) in sandbox.runtime.queue(unit).enumerate() {
-            let label = sandbox.describe_order_view(held);
+        let (world, unit) = (&*self.preview.world, self.unit);
+        for (position, held) in world.runtime().queue(unit).enumerate() {
+            let label = world.describe_order_view(held);
             let text = format!("{}  {label}", position + 1);
             let row = ListRow {
                 indent: usize::from(!self.is_wide),
@@ -230,21 +230,28 @@ impl UnitRows<'_> {
                     |key: Key| ui.input_mut(|input| input.consume_key(Modifiers::ALT, key));
                 let up = position.checked_sub(1).filter(|_| is_pressed(Key::ArrowUp));
                 if let Some(to) = up.or(is_pressed(Key::ArrowDown).then_some(position + 1)) {
-                    *self.action = Some(QueueAction::Input(Input::MoveQueued(unit, position, to)));
+                    *self.action = Some(QueueAction::Input(Input::MoveQueued {
+                        unit,
+                        place: position as u32 + 1,
+                        to: to as u32 + 1,
+                    }));
                 }
             }
 
             let dragged =
                 response.dnd_hover_payload::<DraggedOrder>().filter(|dragged| dragged.0 == unit);
             if let Some(from) = dragged.and_then(|dragged| {
-                sandbox.runtime.queue(unit).position(|other| other.id == dragged.1)
+                world.runtime().queue(unit).position(|other| other.id == dragged.1)
             }) {
                 let y = if from < position { response.rect.bottom() } else { response.rect.top() };
                 let stroke = Stroke::new(2.0, palette(ui).accent.text);
                 ui.painter().hline(response.rect.x_range(), y, stroke);
                 if response.dnd_release_payload::<DraggedOrder>().is_some() {
-                    *self.action =
-                        Some(QueueAction::Input(Input::MoveQueued(unit, from, position)));
+                    *self.action = Some(QueueAction::Input(Input::MoveQueued {
+                        unit,
+                        place: from as u32 + 1,
+                        to: position as u32 + 1,
+                    }));
                 }
             }
             let center = response.rect.right_center() - Vec2::X * 18.0;
@@ -253,7 +260,10 @@ impl UnitRows<'_> {
             if widgets::icon_button(ui, glyphs::X, &format!("Remove {label} from the queue"))
                 .clicked()
             {
-                *self.action = Some(QueueAction::Input(Input::RemoveQueued(unit, position)));
+                *self.action = Some(QueueAction::Input(Input::RemoveQueued {
+                    unit,
+                    place: position as u32 + 1,
+                }));
             }
         }
     }

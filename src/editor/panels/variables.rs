@@ -2,14 +2,15 @@
 //!
 //! Tags and attributes can be set by hand. That is an input to the run, and not a project edit.
 
+use adjutant_core::model::{InputPart, RELATION_TAGS, Real, id_to_title};
+use adjutant_core::runtime::{ActorId, AttributeIndex, GroupKind};
+use adjutant_project::Input;
+use adjutant_sandbox::WorldView;
 use egui::{DragValue, Sense, Ui};
 
 use crate::editor::preview::Preview;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, ListRow, RowIcon, RowSuffix, glyphs};
-use crate::model::{RELATION_TAGS, Real, id_to_title};
-use crate::runtime::{ActorId, AttributeIndex, GroupKind};
-use crate::sandbox::{Input, Sandbox, Tweak};
 
 pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
     let Some(&actor) = preview.selection.first() else {
@@ -18,11 +19,10 @@ pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
             "Select an actor, a squad or a team on the map to see its variables, and to set its tags and attributes.",
         );
     };
-    let (sandbox, runtime, pack) =
-        (&preview.sandbox, &preview.sandbox.runtime, preview.sandbox.pack());
+    let (world, runtime, pack) = (&*preview.world, preview.world.runtime(), preview.world.pack());
     let mut tweak = None;
     widgets::list_ui(ui, |ui| {
-        let name = sandbox.world.name(actor);
+        let name = world.name(actor);
         match preview.selection.len() - 1 {
             0 if runtime.is_unit(actor) => heading_ui(ui, glyphs::USER, name),
             0 if runtime.group_kind(actor).is_some() => heading_ui(ui, glyphs::USERS_THREE, name),
@@ -30,59 +30,68 @@ pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
             others => heading_ui(ui, glyphs::USERS_THREE, &format!("{name} and {others} more")),
         }
         let margin = egui::Frame::new().inner_margin(egui::Margin::symmetric(12, 2));
-        tweak = margin.show(ui, |ui| tags_ui(ui, sandbox, actor)).inner;
+        tweak = margin.show(ui, |ui| tags_ui(ui, world, actor)).inner;
         for running in
             runtime.running_trees(actor).iter().filter(|running| !running.variables.is_empty())
         {
             heading_ui(ui, glyphs::TREE_STRUCTURE, &id_to_title(pack.tree_id(running.tree)));
             for (name, value) in &running.variables {
-                let text = value.as_ref().map(|value| sandbox.describe_value(value));
+                let text = value.as_ref().map(|value| world.describe_value(value));
                 value_ui(ui, name, text.as_deref().unwrap_or("no value"));
             }
         }
         if let Some(squad) = runtime.group_of(actor, GroupKind::Squad).filter(|&it| it != actor) {
-            let mut own = attributes_of(sandbox, squad);
-            own.retain(|&attribute| is_used_by_kind(sandbox, squad, attribute));
+            let mut own = attributes_of(world, squad);
+            own.retain(|&attribute| is_used_by_kind(world, squad, attribute));
             if !own.is_empty() {
-                let title = format!("Its squad, {}", sandbox.world.name(squad));
+                let title = format!("Its squad, {}", world.name(squad));
                 heading_ui(ui, glyphs::USERS_THREE, &title);
             }
             for attribute in own {
-                let value = runtime.attribute(&sandbox.world, squad, attribute);
+                let value = runtime.attribute(world.host(), squad, attribute);
                 value_ui(ui, pack.attribute_name(attribute), &Real::new(value).to_string());
             }
         }
         heading_ui(ui, glyphs::HEARTBEAT, "Attributes");
-        for attribute in attributes_of(sandbox, actor) {
+        for attribute in attributes_of(world, actor) {
             let name = pack.attribute_name(attribute);
-            let value = runtime.attribute(&sandbox.world, actor, attribute);
+            let value = runtime.attribute(world.host(), actor, attribute);
             let set = ui.push_id((actor, name), |ui| attribute_ui(ui, name, value)).inner;
-            tweak = tweak.or(set.map(|to| Tweak::Set(attribute, to)));
+            if let Some(to) = set.map(Real::new) {
+                tweak = Some(Input::SetAttribute { actor, attribute, to });
+            }
         }
         if runtime.blackboard(actor).next().is_some() {
             heading_ui(ui, glyphs::NOTE_PENCIL, "Blackboard");
         }
         for (name, value) in runtime.blackboard(actor) {
-            value_ui(ui, name, &sandbox.describe_value(value));
+            value_ui(ui, name, &world.describe_value(value));
         }
     });
     let Some(tweak) = tweak else { return };
-    for actor in preview.selection.clone() {
-        preview.input(Input::Tweak(actor, tweak));
-    }
+    let for_actor = |&actor: &ActorId| {
+        let mut input = tweak.clone();
+        for (_, part) in input.parts_mut() {
+            if let InputPart::Actor(subject) = part {
+                *subject = actor;
+            }
+        }
+        input
+    };
+    let inputs: Vec<Input> = preview.selection.iter().map(for_actor).collect();
+    preview.input(inputs);
 }
 
 /// Returns all attributes, starting with those that the actor's kind sets or drifts.
-fn attributes_of(sandbox: &Sandbox, actor: ActorId) -> Vec<AttributeIndex> {
-    let mut all: Vec<_> =
-        sandbox.pack().attributes.iter().map(|(attribute, ..)| attribute).collect();
-    all.sort_by_key(|&attribute| !is_used_by_kind(sandbox, actor, attribute));
+fn attributes_of(world: &dyn WorldView, actor: ActorId) -> Vec<AttributeIndex> {
+    let mut all: Vec<_> = world.pack().attributes.iter().map(|(attribute, ..)| attribute).collect();
+    all.sort_by_key(|&attribute| !is_used_by_kind(world, actor, attribute));
     all
 }
 
 /// Every actor has every attribute, but its kind tells which of them matter.
-fn is_used_by_kind(sandbox: &Sandbox, actor: ActorId, attribute: AttributeIndex) -> bool {
-    sandbox.runtime.kind_def(actor).is_some_and(|kind| {
+fn is_used_by_kind(world: &dyn WorldView, actor: ActorId, attribute: AttributeIndex) -> bool {
+    world.runtime().kind_def(actor).is_some_and(|kind| {
         kind.drifts.iter().any(|drift| drift.attribute == attribute)
             || kind.attributes.iter().any(|&(set, _)| set == attribute)
     })
@@ -118,21 +127,23 @@ fn attribute_ui(ui: &mut Ui, name: &str, value: f64) -> Option<f64> {
         .then(|| Real::new(shown).get())
 }
 
-fn tags_ui(ui: &mut Ui, sandbox: &Sandbox, actor: ActorId) -> Option<Tweak> {
+fn tags_ui(ui: &mut Ui, world: &dyn WorldView, actor: ActorId) -> Option<Input> {
     widgets::flow(ui, "Tags", |ui| {
         let mut tweak = None;
-        for (tag, text) in widgets::tag_labels(sandbox, actor) {
+        for (tag, text) in widgets::tag_labels(world, actor) {
             let chip = widgets::chip(ui, &text, palette(ui).plain(), Sense::click());
-            let take = Item::new("Take it away", Tweak::Revoke(tag)).glyph(glyphs::X);
+            let take = Item::new("Take it away", Input::RemoveTag { actor, tag }).glyph(glyphs::X);
             let help = "A tag that a tag rule grants cannot be removed.";
             tweak = tweak.or(widgets::pick(&chip, || vec![take.help(help)]));
         }
         let add = widgets::add_button(ui, "Give a tag").on_hover_text("For this run only.");
         let items = || {
-            let tags = sandbox.pack().tags.iter().map(|(tag, _, it)| (it.spelling.as_str(), tag));
+            let tags = world.pack().tags.iter().map(|(tag, _, it)| (it.spelling.as_str(), tag));
             let mut tags: Vec<_> = tags.filter(|(name, _)| !RELATION_TAGS.contains(name)).collect();
             tags.sort_by_key(|(name, _)| name.to_lowercase());
-            tags.into_iter().map(|(name, tag)| Item::new(name, Tweak::Grant(tag))).collect()
+            tags.into_iter()
+                .map(|(name, tag)| Item::new(name, Input::AddTag { actor, tag, seconds: None }))
+                .collect()
         };
         tweak.or(widgets::pick(&add, items))
     })

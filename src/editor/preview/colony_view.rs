@@ -1,12 +1,14 @@
-//! Cached queries of the sandbox, which the colony's panels and overlays share.
+//! Cached queries of the world, which the colony's panels and overlays share.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use adjutant_core::colony::{Distances, Ranking, Task};
+use adjutant_core::runtime::ActorId;
+use adjutant_nav::{DistanceField, Tile};
+use adjutant_sandbox::simulation::RunStatus;
+
 use super::Preview;
-use crate::colony::{Distances, Ranking, Task};
-use crate::grid::{DistanceField, Tile};
-use crate::runtime::ActorId;
 
 pub struct ColonyView {
     /// The worker that was shown last, which stays while something else is selected.
@@ -67,43 +69,43 @@ impl<K: PartialEq, T: Clone> ThrottledCache<K, T> {
 
 impl Preview {
     pub fn workers(&self) -> impl Iterator<Item = ActorId> + '_ {
-        let runtime = &self.sandbox.runtime;
+        let runtime = self.world.runtime();
         runtime.units().filter(|&unit| runtime.is_worker(unit))
     }
 
     pub fn selected_worker(&self) -> Option<ActorId> {
-        self.each_selected_unit().find(|&unit| self.sandbox.runtime.is_worker(unit))
+        self.each_selected_unit().find(|&unit| self.world.runtime().is_worker(unit))
     }
 
     /// Returns the selected worker, or else the one that was shown last, or else the first.
     pub fn shown_worker(&mut self) -> Option<ActorId> {
-        let last = self.colony_view.worker.filter(|&worker| self.sandbox.runtime.is_worker(worker));
+        let last = self.colony_view.worker.filter(|&worker| self.world.runtime().is_worker(worker));
         self.colony_view.worker = self.selected_worker().or(last).or_else(|| self.workers().next());
         self.colony_view.worker
     }
 
     /// Returns the picked task, while it is on the board.
     pub fn picked_task(&self) -> Option<Task> {
-        self.colony_view.task.and_then(|task| self.sandbox.board.find(task.task_type, task.object))
+        self.colony_view.task.and_then(|task| self.world.board().find(task.task_type, task.object))
     }
 
     pub fn queue_of(&mut self, worker: ActorId) -> Arc<[Ranking]> {
-        let (stamp, sandbox, distances) =
-            (self.world_version(), &self.sandbox, self.colony_view.distances);
+        let (stamp, world, distances) =
+            (self.world_version(), &*self.world, self.colony_view.distances);
         self.colony_view.queue.get((worker, distances), stamp, || {
-            sandbox.board.queue(&sandbox.runtime, &sandbox.world, worker, distances).into()
+            world.board().queue(world.runtime(), world.host(), worker, distances).into()
         })
     }
 
     pub fn contenders_for(&mut self, task: Task) -> Arc<[Ranking]> {
-        let (stamp, sandbox) = (self.world_version(), &self.sandbox);
+        let (stamp, world) = (self.world_version(), &*self.world);
         self.colony_view.contenders.get(task, stamp, || {
-            sandbox.board.rankings_for_task(&sandbox.runtime, &sandbox.world, task.id).into()
+            world.board().rankings_for_task(world.runtime(), world.host(), task.id).into()
         })
     }
 
     pub fn distance_field_from(&mut self, tile: Tile) -> Arc<DistanceField> {
-        let (stamp, grid) = (self.world_version(), self.sandbox.world.terrain.grid());
+        let (stamp, grid) = (self.world_version(), self.world.terrain().grid());
         self.colony_view.field.get(tile, stamp, || {
             let mut field = DistanceField::default();
             field.flood(grid, tile);
@@ -112,7 +114,7 @@ impl Preview {
     }
 
     pub fn world_version(&self) -> WorldVersion {
-        let Self { version, manual_changes, is_playing, .. } = *self;
-        WorldVersion { version, manual_changes, is_playing }
+        let RunStatus { version, manual_changes, .. } = self.run;
+        WorldVersion { version, manual_changes, is_playing: self.is_playing }
     }
 }

@@ -1,5 +1,7 @@
 //! Making, renaming and deleting assets.
 
+use adjutant_core::model::{AssetKind, AssetRef, Choice, CommandId, Source, TargetType, TreeKind};
+use adjutant_project::{AssetFolder, NewAssetOptions, ancestry, flatten};
 use egui::Ui;
 
 use super::Next;
@@ -10,8 +12,6 @@ use crate::editor::form::Form;
 use crate::editor::theme::palette;
 use crate::editor::widgets;
 use crate::editor::workspace::{Request, Workspace};
-use crate::model::{AssetKind, AssetRef, Choice, CommandId, Source, TargetType, TreeKind};
-use crate::project::{AssetFolder, NewAssetOptions, ancestry, flatten};
 
 pub struct NewAssetDialog {
     kind: AssetKind,

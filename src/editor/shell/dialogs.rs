@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use adjutant_core::model::{AssetKind, AssetRef, ScenarioId, Source, capitalized, pluralize};
 use egui::{Align, Align2, Key, Layout, Modal, RichText, Ui};
 
 use super::asset_dialogs::{self, NewAssetDialog};
@@ -16,7 +17,6 @@ use crate::editor::recovery::{OrphanedEdits, RecoveryFile};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, SearchMenu};
 use crate::editor::workspace::{Prompt, Workspace};
-use crate::model::{AssetKind, AssetRef, ScenarioId, Source, capitalized, pluralize};
 
 pub const WIDTH: f32 = 440.0;
 
@@ -38,7 +38,7 @@ pub enum Dialog {
     Palette(SearchMenu),
     Controls,
     History,
-    DroppedRuns,
+    DiscardedRuns,
     /// The start page, with the recent projects.
     Start(Vec<PathBuf>),
     Recover(Vec<OrphanedEdits>),
@@ -167,7 +167,7 @@ impl Dialog {
             Self::Palette(search) => super::palette::palette_ui(ui, workspace, search),
             Self::Controls => help::controls_ui(ui),
             Self::History => history::history_ui(ui, workspace),
-            Self::DroppedRuns => replay::dropped_runs_ui(ui, workspace),
+            Self::DiscardedRuns => replay::discarded_runs_ui(ui, workspace),
             Self::Start(recent) => start_page::start_ui(ui, recent),
             Self::Recover(orphans) => recovery_dialog::offer_ui(ui, orphans),
             Self::Job(job) => job.ui(ui, workspace),

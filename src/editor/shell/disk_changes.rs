@@ -1,5 +1,7 @@
 //! Applies changes that other programs make to the project's folder, and asks about conflicts.
 
+use adjutant_core::model::{capitalized, pluralize};
+use adjutant_project::{Error, ProjectFile};
 use egui::{Button, Ui};
 
 use super::dialogs::{bullets_ui, buttons_ui, default_button, title_ui};
@@ -7,8 +9,6 @@ use super::{Dialog, LeaveAction, Next, files};
 use crate::editor::document::UnresolvedFiles;
 use crate::editor::watcher::Scan;
 use crate::editor::workspace::{DiskChanges, FolderLoss, Workspace};
-use crate::model::{capitalized, pluralize};
-use crate::project::{Error, ProjectFile};
 
 #[derive(Clone)]
 pub enum AfterConflict {

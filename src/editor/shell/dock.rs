@@ -1,5 +1,6 @@
 //! The dockable panels, and their two default arrangements.
 
+use adjutant_core::model::{AssetKind, Source};
 use egui::{Color32, Stroke, Theme, Ui, UiBuilder, Visuals, WidgetText};
 use egui_tiles::{
     Linear, LinearDir, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
@@ -14,7 +15,6 @@ use crate::editor::panels::{self, AssetList, TaskWeights};
 use crate::editor::theme::palette_of;
 use crate::editor::user_state::{SCALE_RANGE, ViewSettings};
 use crate::editor::workspace::{TreeChange, Workspace};
-use crate::model::{AssetKind, Source};
 
 /// In a shorter window, the map needs the space more than the timeline strip does.
 const MIN_HEIGHT_FOR_STRIP: f32 = 760.0;

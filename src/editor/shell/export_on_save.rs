@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use adjutant_core::model::capitalized;
+use adjutant_project::{Error, Exported};
 use egui::Ui;
 
 use super::job::{Job, JobOutput};
@@ -9,8 +11,6 @@ use super::{Dialog, LeaveAction, Next, files};
 use crate::editor::user_state::ExportTarget;
 use crate::editor::widgets;
 use crate::editor::workspace::{ExportState, Workspace};
-use crate::model::capitalized;
-use crate::project::{self, Error, Exported};
 
 impl ExportState {
     /// Stops a copy of a project from exporting over the original's pack. Returns whether it would.
@@ -76,8 +76,8 @@ pub fn after_save(workspace: &mut Workspace, then: &Option<LeaveAction>) -> Opti
     let project = workspace.document.folder()?.project().clone();
     Some(Job::start_save(then.clone(), move |progress, then| {
         progress.begin("Checking", 0);
-        let checked = project::check(&project, None);
-        let outcome = project::export(&project, &checked, Some(&root), &out, progress);
+        let checked = adjutant_project::check(&project, None);
+        let outcome = adjutant_project::export(&project, &checked, Some(&root), &out, progress);
         Ok(JobOutput::ExportedOnSave(outcome, then))
     }))
 }

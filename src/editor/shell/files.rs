@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use adjutant_core::model::{CommandId, Icon, IconState};
+use adjutant_project::{Error, Folder, Progress};
 use egui::Ui;
 
 use super::dialogs::{buttons_ui, default_button, title_ui};
@@ -14,8 +16,7 @@ use crate::editor::dock_layout::Pane;
 use crate::editor::document::Document;
 use crate::editor::watcher::Scan;
 use crate::editor::workspace::{DiskChanges, Request, Workspace};
-use crate::model::{CommandId, Icon, IconState};
-use crate::project::{self, Error, Folder, Progress, samples};
+use crate::samples;
 
 /// Saves, and `then` leaves. It asks first for a folder, or about changes on disk, where it must.
 pub fn save(workspace: &mut Workspace, then: Option<LeaveAction>) -> Next {
@@ -158,9 +159,9 @@ pub fn use_path(workspace: &mut Workspace, purpose: PathPurpose, path: PathBuf) 
             let home = workspace.document.folder().map(|folder| folder.root().to_owned());
             Job::start_write("Exporting the pack", ask_again, move |progress| {
                 progress.begin("Checking", 0);
-                let checked = project::check(&project, None);
+                let checked = adjutant_project::check(&project, None);
                 let exported =
-                    project::export(&project, &checked, home.as_deref(), &path, progress)?;
+                    adjutant_project::export(&project, &checked, home.as_deref(), &path, progress)?;
                 Ok(JobOutput::Exported(exported, path))
             })
         }
@@ -182,7 +183,7 @@ fn write_csv(workspace: &mut Workspace, path: &Path, bytes: Vec<u8>) -> Result<(
     if path.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("csv")) {
         return Err("the file's name must end in .csv".to_owned());
     }
-    project::write_file(path, bytes).map_err(|error| error.to_string())?;
+    adjutant_project::write_file(path, bytes).map_err(|error| error.to_string())?;
     workspace.notify(format!("Saved the runs to {}", path.display()));
     Ok(())
 }
@@ -193,7 +194,7 @@ pub fn use_icon(
     state: IconState,
     file: &Path,
 ) -> Result<(), String> {
-    let icon = project::icons::IconFile::read(file)
+    let icon = adjutant_project::icons::IconFile::read(file)
         .map_err(|why| format!("{} cannot be an icon: {why}", file.display()))?;
     let root = workspace.document.folder().map(|folder| folder.root().to_owned());
     let is_on_disk = |path: &str| root.as_ref().is_some_and(|root| root.join(path).exists());

@@ -1,5 +1,7 @@
 //! Making and renaming folders of assets, and moving an asset to one.
 
+use adjutant_core::model::{Choice, id_to_title};
+use adjutant_project::AssetFolder;
 use egui::{ScrollArea, Ui};
 
 use super::Next;
@@ -7,8 +9,6 @@ use super::dialogs::{confirm_ui, title_ui};
 use crate::editor::theme::palette;
 use crate::editor::widgets;
 use crate::editor::workspace::{FolderAction, Workspace};
-use crate::model::{Choice, id_to_title};
-use crate::project::AssetFolder;
 
 const MAX_LIST_HEIGHT: f32 = 220.0;
 

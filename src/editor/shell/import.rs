@@ -2,6 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use adjutant_core::model::{
+    AssetKind, AssetRef, Choice, Problem, Source, capitalized, pluralize, unique_name,
+};
+use adjutant_project::Project;
+use adjutant_project::import::{self, ImportError, Imported, Options, Report};
 use egui::{Label, RichText, ScrollArea, Ui};
 
 use super::dialogs::{buttons_ui, confirm_ui, default_button, ok_button_ui, title_ui};
@@ -14,11 +19,6 @@ use crate::editor::dock_layout::Pane;
 use crate::editor::theme::{self, palette};
 use crate::editor::workspace::{Request, Workspace};
 use crate::editor::{fonts, widgets};
-use crate::model::{
-    AssetKind, AssetRef, Choice, Problem, Source, capitalized, pluralize, unique_name,
-};
-use crate::project::Project;
-use crate::project::import::{self, ImportError, Imported, Options, Report};
 
 /// A taller list scrolls, so that the dialog fits the smallest window.
 const LIST_HEIGHT: f32 = 340.0;

@@ -7,6 +7,10 @@ use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
 
+use adjutant_core::model::{Map, ScenarioId, capitalized};
+use adjutant_project::import::{ImportError, Imported};
+use adjutant_project::{Error, Exported, Folder, Progress};
+use adjutant_sandbox::{GeneratedTest, Replay, Setup};
 use egui::{Button, ProgressBar, Ui};
 
 use super::dialogs::{buttons_ui, title_ui};
@@ -19,10 +23,6 @@ use crate::editor::watcher::Scan;
 use crate::editor::widgets::glyphs;
 use crate::editor::workspace::Workspace;
 use crate::editor::{theme, widgets};
-use crate::model::{Map, ScenarioId, capitalized};
-use crate::project::import::{ImportError, Imported};
-use crate::project::{Error, Exported, Folder, Progress};
-use crate::sandbox::{GeneratedTest, Replay, Setup};
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -192,7 +192,7 @@ impl JobOutput {
                 Next::Close
             }
             Self::RunRestored(run, replayed) => {
-                replay::adopt_dropped(workspace, *run, replayed.0, replayed.1);
+                replay::restore_discarded(workspace, *run, replayed.0, replayed.1);
                 Next::Close
             }
             Self::TestMade(id, kept, map) => {

@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use adjutant_core::model::{AssetKind, Map, Place, ScenarioId, Source, id_to_title, pluralize};
+use adjutant_core::runtime::Tick;
+use adjutant_sandbox::{GeneratedTest, RecordedRun, Setup};
 use egui::Ui;
 
 use super::dialogs::{confirm_ui, title_ui};
@@ -10,9 +13,6 @@ use crate::editor::explanation::{Cause, Explanation, Polarity};
 use crate::editor::preview::{Preview, Scene};
 use crate::editor::workspace::Workspace;
 use crate::editor::{try_scene, widgets};
-use crate::model::{AssetKind, Map, Place, ScenarioId, Source, id_to_title, pluralize};
-use crate::runtime::Tick;
-use crate::sandbox::{GeneratedTest, RecordedRun, Setup};
 
 pub struct KeepTestDialog {
     name: String,
@@ -33,8 +33,8 @@ impl KeepTestDialog {
 
     pub fn ui(&mut self, ui: &mut Ui, workspace: &Workspace) -> Next {
         let preview = &workspace.preview;
-        let now = if self.is_whole_run { preview.history.end() } else { preview.sandbox.now() };
-        let inputs = || preview.history.inputs().filter(|played| played.tick <= now);
+        let now = if self.is_whole_run { preview.history.end() } else { preview.world.now() };
+        let inputs = || preview.history.inputs().filter(|it| it.tick <= now);
         let played = match inputs().count() {
             0 => String::new(),
             count => format!(" and your {}", pluralize(count, "input")),
@@ -42,7 +42,7 @@ impl KeepTestDialog {
         title_ui(ui, "Keep as test");
         ui.weak(format!(
             "The first {}{played} become a scenario. It will expect the same orders at the same times, and the same state at the end.",
-            preview.sandbox.describe_time(now),
+            preview.world.describe_time(now),
         ));
         if preview.is_edited() {
             ui.colored_label(ui.visuals().warn_fg_color, "The project was edited during this run. The test follows it as it is now, from the start.");
@@ -67,8 +67,7 @@ impl KeepTestDialog {
         ui.weak(format!("Its file will be {}.", workspace.document.project().path_of(&source)));
         confirm_ui(ui, "Keep", self.name.trim().is_empty().then_some("Type a name first"), || {
             // What is shown is the end of the tick before, unless an input has come since.
-            let end =
-                inputs().map(|played| played.tick).fold(Tick(now.0.saturating_sub(1)), Tick::max);
+            let end = inputs().map(|it| it.tick).fold(Tick(now.0.saturating_sub(1)), Tick::max);
             let take =
                 RecordedRun { setup: preview.setup(), inputs: inputs().cloned().collect(), end };
             let map = take.setup.project.maps.get(try_scene::ID).cloned();

@@ -1,12 +1,12 @@
 //! The "Go to anything" search palette.
 
+use adjutant_core::model::{AssetKind, Choice, Node, Place, Source, either_tree};
 use egui::Ui;
 
 use super::Next;
 use super::dialogs::WIDTH;
 use crate::editor::widgets::{self, Item, SearchMenu, glyphs};
 use crate::editor::workspace::{Request, UiAction, Workspace};
-use crate::model::{AssetKind, Choice, Node, Place, Source, either_tree};
 
 /// Finds any asset, node, tag or UI action.
 pub fn palette_ui(ui: &mut Ui, workspace: &mut Workspace, search: &mut SearchMenu) -> Next {

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::{Duration, Instant};
 
+use adjutant_core::model::{CommandId, IconState, capitalized, pluralize};
+use adjutant_project::import::EXTENSIONS;
 use egui::Ui;
 
 use super::dialogs::{confirm_ui, title_ui};
@@ -11,8 +13,6 @@ use super::{LeaveAction, Next, files};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::Workspace;
-use crate::model::{CommandId, IconState, capitalized, pluralize};
-use crate::project::import::EXTENSIONS;
 
 /// Without a system dialog, `rfd` returns as if cancelled, but faster than a person could.
 const MIN_HUMAN_RESPONSE: Duration = Duration::from_millis(700);

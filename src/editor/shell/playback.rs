@@ -1,5 +1,8 @@
 //! The sandbox's playback controls: scene, time, speed and seed.
 
+use adjutant_core::model::id_to_title;
+use adjutant_core::runtime::Tick;
+use adjutant_sandbox::history::DEFAULT_BUDGET_BYTES;
 use egui::{Button, Popup, PopupCloseBehavior, RichText, Ui, vec2};
 
 use crate::editor::dock_layout::Pane;
@@ -7,8 +10,6 @@ use crate::editor::preview::{Preview, Scene};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, Item, glyphs};
 use crate::editor::workspace::{Request, UiAction, Workspace};
-use crate::model::id_to_title;
-use crate::runtime::Tick;
 
 const SPEEDS: [f64; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 16.0];
 /// A longer seed does not fit in the bar.
@@ -69,7 +70,7 @@ pub fn playback_ui(ui: &mut Ui, workspace: &mut Workspace) {
     preview.speed = widgets::pick(&widgets::named(speed, "Speed").on_hover_text("Speed"), speeds)
         .unwrap_or(preview.speed);
     seed_ui(ui, preview);
-    let now = preview.sandbox.now();
+    let now = preview.world.now();
     let (color, help) = if preview.is_in_the_past() {
         let end = preview.history.end();
         let help =
@@ -78,7 +79,7 @@ pub fn playback_ui(ui: &mut Ui, workspace: &mut Workspace) {
     } else {
         (colors.strong, format!("Tick {now}, the latest"))
     };
-    let span = preview.sandbox.describe_time(now);
+    let span = preview.world.describe_time(now);
     let time = ui.add(
         Button::new(RichText::new(&span).color(color))
             .frame_when_inactive(false)
@@ -86,9 +87,9 @@ pub fn playback_ui(ui: &mut Ui, workspace: &mut Workspace) {
     );
     let time = widgets::named(time, &format!("{span}, tick {now}")).on_hover_ui(|ui| {
         ui.label(help);
-        ui.weak(format!("State hash {:016x}", preview.sandbox.hash()));
+        ui.weak(format!("State hash {:016x}", preview.world.state_hash()));
         let used = preview.history.bytes().div_ceil(1 << 20);
-        let budget = preview.history.budget_bytes() >> 20;
+        let budget = DEFAULT_BUDGET_BYTES >> 20;
         ui.weak(format!("The history takes {used} of {budget} MB."));
         ui.weak("Drag to go back or forward. Click for the timeline.");
     });
@@ -102,7 +103,7 @@ pub fn playback_ui(ui: &mut Ui, workspace: &mut Workspace) {
 
 /// Lets the user play with another seed, without editing the scenario.
 fn seed_ui(ui: &mut Ui, preview: &mut Preview) {
-    let (colors, own) = (palette(ui), preview.sandbox.scenario.seed);
+    let (colors, own) = (palette(ui), preview.world.scenario().seed);
     let seed = preview.seed.unwrap_or(own);
     let color = if preview.seed.is_some() { colors.accent.text } else { colors.dim };
     let digits = seed.to_string();

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use adjutant_core::model::pluralize;
 use egui::Ui;
 
 use super::dialogs::{bullets_ui, buttons_ui, default_button, title_ui};
@@ -10,7 +11,6 @@ use super::{Dialog, Next};
 use crate::editor::document::Document;
 use crate::editor::recovery::OrphanedEdits;
 use crate::editor::widgets;
-use crate::model::pluralize;
 
 /// Offers one at a time. Those that are neither restored nor discarded wait for the next start.
 pub fn offer_ui(ui: &mut Ui, orphans: &mut Vec<OrphanedEdits>) -> Next {

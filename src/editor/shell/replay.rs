@@ -1,5 +1,8 @@
 //! Replays the current run or a dropped one against the edited project, and reports differences.
 
+use adjutant_core::model::pluralize;
+use adjutant_sandbox::history::DEFAULT_BUDGET_BYTES;
+use adjutant_sandbox::{Divergence, RecordedRun, Replay, Setup};
 use egui::Ui;
 
 use super::dialogs::{buttons_ui, default_button, title_ui};
@@ -9,8 +12,6 @@ use crate::editor::explanation::{Cause, Explanation, Polarity};
 use crate::editor::preview::{DiscardedRun, Preview};
 use crate::editor::widgets::{ListRow, RowIcon, RowSuffix, glyphs};
 use crate::editor::workspace::Workspace;
-use crate::model::pluralize;
-use crate::sandbox::{Divergence, RecordedRun, Replay, Setup};
 
 const MAX_LISTED: usize = 20;
 
@@ -20,7 +21,7 @@ pub fn start_replay(workspace: &mut Workspace) -> Next {
 }
 
 /// Lists the dropped runs, and plays again the one that is clicked.
-pub fn dropped_runs_ui(ui: &mut Ui, workspace: &mut Workspace) -> Next {
+pub fn discarded_runs_ui(ui: &mut Ui, workspace: &mut Workspace) -> Next {
     let (preview, mut chosen) = (&mut workspace.preview, None);
     title_ui(ui, "Bring back a run");
     ui.weak("Latest first. It is replayed with the project as it is now, and the current run is added to this list.");
@@ -29,8 +30,9 @@ pub fn dropped_runs_ui(ui: &mut Ui, workspace: &mut Workspace) -> Next {
         for (place, run) in preview.discarded_runs.iter().enumerate() {
             let scene = run.scene.title(preview.project());
             let inputs = &run.recording.inputs;
-            let title = inputs.last().map_or(scene.clone(), |it| format!("{scene} · {}", it.words));
-            let length = preview.sandbox.describe_time(run.recording.end);
+            let title =
+                inputs.last().map_or(scene.clone(), |it| format!("{scene} · {}", it.description));
+            let length = preview.world.describe_time(run.recording.end);
             let extent = format!("{length}, {}", pluralize(inputs.len(), "input"));
             let row = ListRow {
                 suffix: RowSuffix::Text(&extent),
@@ -46,28 +48,34 @@ pub fn dropped_runs_ui(ui: &mut Ui, workspace: &mut Workspace) -> Next {
         return Next::Close;
     }
     chosen.map_or(Next::Stay, |run| {
-        let take = run.recording.clone();
+        let recording = RecordedRun::clone(&run.recording);
         let setup = preview.setup_of(&run);
-        start(take, setup, preview, |replayed| JobOutput::RunRestored(Box::new(run), replayed))
+        start(recording, setup, preview, |replayed| JobOutput::RunRestored(Box::new(run), replayed))
     })
 }
 
 fn start(
-    take: RecordedRun,
+    recording: RecordedRun,
     edited: Setup,
     preview: &mut Preview,
     done: impl FnOnce(Box<(Replay, Setup)>) -> JobOutput + Send + 'static,
 ) -> Next {
     preview.is_playing = false;
-    let budget = preview.history.budget_bytes();
     Job::start_read(
         "Replaying",
         |why| Dialog::failure("Cannot replay", why),
-        move |progress| Ok(done(Box::new((take.replay(&edited, budget, progress)?, edited)))),
+        move |progress| {
+            Ok(done(Box::new((recording.replay(&edited, DEFAULT_BUDGET_BYTES, progress)?, edited))))
+        },
     )
 }
 
-pub fn adopt_dropped(workspace: &mut Workspace, run: DiscardedRun, replay: Replay, setup: Setup) {
+pub fn restore_discarded(
+    workspace: &mut Workspace,
+    run: DiscardedRun,
+    replay: Replay,
+    setup: Setup,
+) {
     // The run is replayed with the current project, so it may turn out differently.
     let is_altered =
         replay.divergence.is_some() || replay.history.skipped_inputs().next().is_some();
@@ -77,23 +85,26 @@ pub fn adopt_dropped(workspace: &mut Workspace, run: DiscardedRun, replay: Repla
         false => "The run is back",
     });
     workspace.focus.is_editing_scene = false;
-    workspace.preview.switch_to(run, replay, setup);
+    workspace.preview.adopt_replay(replay, setup, Some(run));
 }
 
 pub fn adopt_replay(workspace: &mut Workspace, replay: Replay, setup: Setup) {
     workspace.explanation = Some(explain_replay(&replay));
     workspace.focus.is_editing_scene = false;
-    workspace.preview.adopt_replay(replay, setup);
+    workspace.preview.adopt_replay(replay, setup, None);
 }
 
 fn explain_replay(replay: &Replay) -> Explanation {
-    let (sandbox, history) = (&replay.sandbox, &replay.history);
-    let skipped = history.skipped_inputs().take(MAX_LISTED).map(|(played, why)| {
-        let time = describe_moment(sandbox, played.tick);
-        Cause::new(Polarity::Against, format!("“{}”, at {time}, was skipped: {why}.", played.words))
+    let (world, history) = (replay.sandbox.view(), replay.history.view());
+    let skipped = replay.history.skipped_inputs().take(MAX_LISTED).map(|(recorded, why)| {
+        let time = describe_moment(world, recorded.tick);
+        Cause::new(
+            Polarity::Against,
+            format!("“{}”, at {time}, was skipped: {why}.", recorded.description),
+        )
     });
     let inputs = pluralize(history.inputs().count(), "input");
-    let length = format!("{inputs} over {}", sandbox.describe_time(history.end()));
+    let length = format!("{inputs} over {}", world.describe_time(history.end()));
     match &replay.divergence {
         None => Explanation {
             title: "The edit changes nothing in this run".to_owned(),
@@ -112,7 +123,7 @@ fn explain_replay(replay: &Replay) -> Explanation {
             let rest =
                 (rest > 0).then(|| Cause::new(Polarity::Neutral, format!("And {rest} more.")));
             Explanation {
-                title: format!("The runs first differ at {}", describe_moment(sandbox, *moment)),
+                title: format!("The runs first differ at {}", describe_moment(world, *moment)),
                 context: format!(
                     "Replayed {length}. “Before” is the project as it was when this run began. The timeline now holds the new run, with a dashed line there."
                 ),

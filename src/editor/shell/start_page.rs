@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use adjutant_core::model::id_to_title;
 use egui::{Align2, Response, Sense, Ui, vec2};
 
 use super::dialogs::{buttons_ui, title_ui};
@@ -9,8 +10,7 @@ use super::{Dialog, LeaveAction, Next};
 use crate::editor::fonts;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, glyphs};
-use crate::model::id_to_title;
-use crate::project::samples;
+use crate::samples;
 
 const WIDTH: f32 = 720.0;
 const ENTRY_HEIGHT: f32 = 44.0;

@@ -1,5 +1,6 @@
 //! The bar at the bottom of the window.
 
+use adjutant_core::model::{capitalized, pluralize};
 use egui::{Align, Button, Layout, RichText, Sense, Ui};
 
 use super::Dialog;
@@ -8,7 +9,6 @@ use crate::editor::dock_layout::Pane;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::{Request, Workspace};
-use crate::model::{capitalized, pluralize};
 
 /// Returns the dialog of a warning that was clicked.
 pub fn status_bar_ui(
@@ -47,15 +47,20 @@ pub fn status_bar_ui(
     tests_ui(ui, workspace);
 
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        let (sandbox, workers) = (&workspace.preview.sandbox, workspace.preview.workers().count());
+        let (world, workers) = (&*workspace.preview.world, workspace.preview.workers().count());
         if workers > 0 {
             let workers = pluralize(workers, "worker");
-            let tasks = pluralize(sandbox.board.task_count(), "task");
+            let tasks = pluralize(world.board().task_count(), "task");
             ui.weak(format!("{workers} · {tasks}"));
             ui.add_space(theme::GAP);
         }
         if let Some(job) = job {
             return job.status_ui(ui);
+        }
+        if workspace.preview.is_busy() {
+            ui.weak("The sandbox is still working");
+            ui.spinner();
+            return;
         }
         let mut hint = if workspace.focus.is_editing_scene {
             "Pick from the list, then click or drag · Esc deselects"
@@ -79,18 +84,18 @@ pub fn status_bar_ui(
 
 /// Shows how many of the playing scenario's expectations have been met so far.
 fn verdicts_ui(ui: &mut Ui, workspace: &Workspace) {
-    let (sandbox, colors) = (&workspace.preview.sandbox, palette(ui));
-    let failures: Vec<&str> = sandbox
-        .verdicts
+    let (world, colors) = (&*workspace.preview.world, palette(ui));
+    let failures: Vec<&str> = world
+        .verdicts()
         .iter()
         .filter_map(|verdict| Some(verdict.failure.as_ref()?.for_window.as_str()))
         .collect();
-    let met = sandbox.verdicts.len() - failures.len();
-    let all = sandbox.scenario.expectations.len();
+    let met = world.verdicts().len() - failures.len();
+    let all = world.scenario().expectations.len();
     if all == 0 {
         return;
     }
-    let tail = if sandbox.verdicts.len() < all { " so far" } else { "" };
+    let tail = if world.verdicts().len() < all { " so far" } else { "" };
     let text = RichText::new(format!("{met} of {} met{tail}", pluralize(all, "expectation")));
     let color = if failures.is_empty() { colors.dim } else { colors.warning.text };
     let label = ui.add(egui::Label::new(text.color(color)).sense(Sense::hover()));
@@ -104,7 +109,7 @@ fn verdicts_ui(ui: &mut Ui, workspace: &Workspace) {
 fn tests_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let preview = &workspace.preview;
     if let Some(goal) = preview.run_until.filter(|_| preview.is_playing) {
-        let text = format!("Running to {}…", preview.sandbox.describe_time(goal));
+        let text = format!("Running to {}…", preview.world.describe_time(goal));
         ui.colored_label(palette(ui).accent.text, text);
     }
     if workspace.tester.is_running() {

@@ -1,5 +1,6 @@
 //! The bar at the top of the window, with its menus.
 
+use adjutant_core::model::id_to_title;
 use egui::{Align, Button, Layout, Rect, RichText, Ui, UiBuilder, Vec2, vec2};
 
 use super::playback::playback_ui;
@@ -8,8 +9,7 @@ use crate::editor::fonts;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::{Prompt, Request, UiAction, Workspace};
-use crate::model::id_to_title;
-use crate::project::samples;
+use crate::samples;
 
 const PLAYBACK_WIDTH: f32 = 440.0;
 

@@ -1,11 +1,11 @@
 //! Asks which layers of a Tiled map are walls, with a preview of the result.
 
+use adjutant_project::import::{WallChoice, Walls};
 use egui::{ColorImage, Image, ScrollArea, TextureHandle, TextureOptions, Ui, Vec2};
 
 use super::dialogs::title_ui;
 use crate::editor::theme::palette;
 use crate::editor::widgets;
-use crate::project::import::{WallChoice, Walls};
 
 const PREVIEW_SIDE: f32 = 220.0;
 /// For a longer layer path, the groups appear only in a tooltip.

@@ -1,5 +1,6 @@
 //! Buttons, chips and segmented choices.
 
+use adjutant_core::model::Choice;
 use egui::{Align2, Button, Response, RichText, Sense, Stroke, Ui, WidgetInfo, WidgetType, vec2};
 
 use super::picker::note_current_choice;
@@ -8,7 +9,6 @@ use super::{
     pill_size, row_name, small_font,
 };
 use crate::editor::theme::{self, Tone, palette};
-use crate::model::Choice;
 
 /// Makes a painted widget a button for screen readers and tests.
 pub fn as_button(response: Response, name: &str, is_selected: bool) -> Response {

@@ -3,12 +3,12 @@
 //! Sections, boxes and rows give their [`FieldPath`] as they are drawn. The innermost one on a
 //! mark's path shows the mark.
 
+use adjutant_core::model::Step;
 use egui::{Align, Align2, Id, Rangef, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
 
 use super::{FieldPath, severity_icon};
 use crate::editor::fonts;
 use crate::editor::theme::{self, palette};
-use crate::model::Step;
 
 #[derive(Clone)]
 pub struct FieldMark {

@@ -1,6 +1,6 @@
 //! The link from a row, box or section of the inspector to the part of the file that it shows.
 
-use crate::model::Step;
+use adjutant_core::model::Step;
 
 /// A path to a value in a file, relative to the enclosing box, row or [`super::within`].
 ///

@@ -1,11 +1,11 @@
 //! Fields for text, numbers and checkboxes. Each takes its accessible name from its row.
 
+use adjutant_core::model::Real;
 use egui::{DragValue, Margin, Response, TextEdit, Ui};
 
 use super::keyboard::focus_if_requested;
 use super::{glyphs, icon_button, named, row_name, word_button};
 use crate::editor::theme::palette;
-use crate::model::Real;
 
 const MARGIN: Margin = Margin::symmetric(7, 3);
 

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use adjutant_core::model::{AssetKind, Icon, IconState, Icons};
+use adjutant_project::{Project, icons};
 use egui::{Color32, ColorImage, Id, Painter, Rect, Response, TextureHandle, Ui, pos2};
 use image::imageops::{self, FilterType};
 
 use super::{glyphs, paint_glyph};
 use crate::editor::theme::{self, palette};
-use crate::model::{AssetKind, Icon, IconState, Icons};
-use crate::project::{Project, icons};
 
 /// Paints an icon. A built-in one is colored with `tint`, and a project's own keeps its colors.
 pub fn paint_icon(
@@ -123,7 +123,7 @@ pub fn asset_glyph(kind: AssetKind) -> &'static str {
 }
 
 pub fn action_glyph(id: &str) -> &'static str {
-    use crate::model::catalog::Builtin::{self, *};
+    use adjutant_core::model::catalog::Builtin::{self, *};
     Builtin::from_id(id).map_or(glyphs::PUZZLE_PIECE, |builtin| match builtin {
         Wait => glyphs::TIMER,
         MoveTo | Follow | Flee | Wander | Dash => glyphs::FOOTPRINTS,

@@ -1,5 +1,7 @@
 //! Full-width rows of lists.
 
+use adjutant_core::model::{IconState, Icons};
+use adjutant_project::Project;
 use egui::{Align2, Color32, Rect, Response, Sense, Stroke, Ui, vec2};
 
 use super::{
@@ -8,8 +10,6 @@ use super::{
 };
 use crate::editor::fonts;
 use crate::editor::theme::{self, Tone, palette};
-use crate::model::{IconState, Icons};
-use crate::project::Project;
 
 #[derive(Clone, Copy)]
 pub enum RowIcon<'a> {

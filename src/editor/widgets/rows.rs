@@ -1,5 +1,6 @@
 //! Property rows, which share one label column, and the sections that hold them.
 
+use adjutant_core::model::capitalized;
 use egui::collapsing_header::CollapsingState;
 use egui::{Align, Align2, Id, Layout, Response, Sense, Ui, UiBuilder, UiStackInfo, vec2};
 
@@ -10,7 +11,6 @@ use super::{
 };
 use crate::editor::fonts;
 use crate::editor::theme::{self, palette};
-use crate::model::capitalized;
 
 pub const LABEL_WIDTH: f32 = 104.0;
 const NAME_TAG: &str = "row";

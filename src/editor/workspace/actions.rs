@@ -1,11 +1,11 @@
 //! One table of UI actions, which gives the menus, the tooltips, the shortcuts and the palette.
 
+use adjutant_core::model::AssetKind;
+use adjutant_core::runtime::Tick;
 use egui::{Button, Key, KeyboardShortcut, Modifiers, Ui};
 
 use super::{Request, Workspace};
 use crate::editor::widgets;
-use crate::model::AssetKind;
-use crate::runtime::Tick;
 
 macro_rules! ui_actions {
     ($($action:ident $label:literal $(($modifiers:expr, $key:ident))?,)+) => {
@@ -93,7 +93,7 @@ impl UiAction {
             Self::DeriveCommand => {
                 (asset.is_none_or(|asset| asset.kind != AssetKind::Command), "Pick a command first")
             }
-            Self::StepBack => (preview.sandbox.now() == Tick(0), "This is the start of the run"),
+            Self::StepBack => (preview.world.now() == Tick(0), "This is the start of the run"),
             Self::Present => (!preview.is_in_the_past(), "This is the latest tick"),
             Self::BringBack => (
                 preview.discarded_runs.is_empty(),

@@ -1,7 +1,8 @@
 //! Changes that other programs have made to the project's folder.
 
+use adjutant_project::Folder;
+
 use crate::editor::document::UnresolvedFiles;
-use crate::project::Folder;
 
 #[derive(Default)]
 pub struct DiskChanges {

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use adjutant_core::model::{AssetKind, AssetRef};
+use adjutant_project::AssetFolder;
+
 use super::Workspace;
-use crate::model::{AssetKind, AssetRef};
-use crate::project::AssetFolder;
 
 /// The action that the folder dialog performs.
 pub enum FolderAction {

@@ -1,6 +1,6 @@
 //! Picking a place on the map for a field.
 
-use crate::model::{ActorName, Location};
+use adjutant_core::model::{ActorName, Location};
 
 /// A field of the inspector that waits for a place on the map.
 #[derive(Clone, PartialEq)]

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use egui::{Pos2, Vec2};
-use serde::{Deserialize, Serialize};
-
-use crate::model::{
+use adjutant_core::model::{
     Behavior, BehaviorNode, Destination, Expr, Layout, NodePath, Select, State, Table, is_default,
 };
+use egui::{Pos2, Vec2};
+use serde::{Deserialize, Serialize};
 
 pub enum TreeChange {
     /// A node with no parent is unconnected. Otherwise `at` sets its order, or else it comes last.

@@ -1,8 +1,8 @@
+use adjutant_core::model::{Destination, NodePath};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
 use super::*;
-use crate::model::{Destination, NodePath};
 
 fn card(corner: Pos2, ends: impl IntoIterator<Item = WireEnd>) -> Card {
     let exit = |to: WireEnd| CardTransition {

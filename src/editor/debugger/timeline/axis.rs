@@ -1,10 +1,10 @@
 //! Converts between moments and x coordinates on the timeline.
 
+use adjutant_core::model::Real;
+use adjutant_core::runtime::{Pack, Tick};
 use egui::Rangef;
 
 use crate::editor::preview::Preview;
-use crate::model::Real;
-use crate::runtime::{Pack, Tick};
 
 const MIN_VISIBLE_TICKS: f64 = 12.0;
 const MIN_MARK_GAP: f64 = 64.0;
@@ -24,7 +24,7 @@ pub struct Axis {
 impl TimeRange {
     /// Returns a range that covers the run. It grows in steps, so the lanes seldom rescale.
     pub fn whole(preview: &Preview) -> Self {
-        let mut length = preview.sandbox.pack().ticks(10.0).0 as f64;
+        let mut length = preview.world.pack().ticks(10.0).0 as f64;
         while length < preview.history.furthest().0 as f64 {
             length *= 1.5;
         }

@@ -1,5 +1,9 @@
 //! One unit's lane.
 
+use adjutant_core::model::{IconState, Icons};
+use adjutant_core::runtime::{ActorId, Outcome, Tick, Ticks};
+use adjutant_sandbox::history::{Lane, Serial, Span};
+use adjutant_sandbox::{Topic, WorldView};
 use egui::{Align2, Rect, Sense, Ui, UiBuilder, Vec2, pos2, vec2};
 
 use super::axis::Axis;
@@ -7,10 +11,6 @@ use super::scrub_action;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, Tone, palette};
 use crate::editor::widgets::{self, ListRow, RowIcon, glyphs};
-use crate::model::{IconState, Icons};
-use crate::runtime::{ActorId, Outcome, Tick, Ticks};
-use crate::sandbox::history::{Lane, Serial, Span};
-use crate::sandbox::{Sandbox, Topic};
 
 /// Marks that are nearer to each other than this show as one.
 const MARK_SIZE: f32 = 12.0;
@@ -31,15 +31,14 @@ pub struct LaneView<'a> {
 impl LaneView<'_> {
     pub fn ui(&self, ui: &mut Ui) -> Option<TimelineAction> {
         let Self { preview, axis, .. } = *self;
-        let is_there = preview.sandbox.runtime.contains(self.unit);
+        let is_there = preview.world.runtime().contains(self.unit);
         let (_, row) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
         let last = self.lane.and_then(|lane| {
             lane.spans.back().map(|span| span.cause).or(lane.marks.back().map(|mark| mark.1))
         });
         let entry = last.filter(|_| !is_there).and_then(|serial| preview.history.log().get(serial));
         let name = entry
-            .map_or(&preview.sandbox, |entry| preview.history.sandbox_for(&preview.sandbox, entry))
-            .world
+            .map_or(&*preview.world, |entry| preview.history.world_for(&*preview.world, entry))
             .name(self.unit);
         let header = ListRow {
             is_selected: preview.selection.contains(&self.unit),
@@ -84,25 +83,25 @@ impl LaneView<'_> {
     }
 
     /// Returns a world with the pack that the span began under.
-    fn sandbox_for(&self, span: &Span) -> &Sandbox {
-        let Preview { history, sandbox, .. } = self.preview;
-        history.log().get(span.cause).map_or(sandbox, |entry| history.sandbox_for(sandbox, entry))
+    fn world_for(&self, span: &Span) -> &dyn WorldView {
+        let (history, world) = (&self.preview.history, &*self.preview.world);
+        history.log().get(span.cause).map_or(world, |entry| history.world_for(world, entry))
     }
 
     fn icons(&self, span: &Span) -> Option<&Icons> {
-        let pack = self.sandbox_for(span).pack();
+        let pack = self.world_for(span).pack();
         pack.content.commands.get(pack.command_id(span.command)).map(|command| &command.icons)
     }
 
     fn serves_a_need(&self, span: &Span) -> bool {
-        let task = span.task_type.and_then(|it| self.sandbox_for(span).pack().task_types.get(it));
+        let task = span.task_type.and_then(|it| self.world_for(span).pack().task_types.get(it));
         task.is_some_and(|task| task.need().is_some())
     }
 
     fn title(&self, span: &Span) -> String {
-        let sandbox = self.sandbox_for(span);
-        let task = span.task_type.and_then(|it| sandbox.pack().task_types.get(it));
-        let name = task.map_or(sandbox.command_name(span.command), |task| task.name.as_str());
+        let world = self.world_for(span);
+        let task = span.task_type.and_then(|it| world.pack().task_types.get(it));
+        let name = task.map_or(world.command_name(span.command), |task| task.name.as_str());
         match span.end {
             Some((_, Some(Outcome::Failed), _)) => format!("{name} · failed"),
             Some((_, Some(Outcome::Cancelled), _)) => format!("{name} · cancelled"),
@@ -153,7 +152,7 @@ impl LaneView<'_> {
     }
 
     fn tooltip_ui(&self, ui: &mut Ui, span: &Span) {
-        let time = |moment: Tick| self.preview.sandbox.describe_time(moment);
+        let time = |moment: Tick| self.preview.world.describe_time(moment);
         ui.label(widgets::strong(&self.title(span), ui));
         ui.label(format!("From {} to {}", time(span.from), time(self.end_of(span))));
         if self.serves_a_need(span) {
@@ -182,7 +181,7 @@ impl LaneView<'_> {
             ui.painter().circle_filled(center, MARK_SIZE / 2.0 + 1.0, palette(ui).panel);
             widgets::paint_glyph(ui.painter(), center, glyph, tone.text);
             let words =
-                history.sandbox_for(&self.preview.sandbox, entry).describe_record(&entry.record);
+                history.world_for(&*self.preview.world, entry).describe_record(&entry.record);
             let area = Rect::from_center_size(center, Vec2::splat(MARK_SIZE + 2.0));
             let response = ui.interact(area, ui.id().with(serial), Sense::click());
             widgets::paint_focus(ui, &response, theme::CORNER);

@@ -1,34 +1,34 @@
 //! Explains why a worker claimed a task, released it, or was denied it.
 
-use super::{Describer, entry_causes};
-use crate::colony::{
+use adjutant_core::colony::{
     Board, BoardEvent, ClaimChange, Distances, Obstacle, Record, Release, Task, Urgency, Weight,
 };
+use adjutant_core::model::{AssetKind, Place, Real, Source};
+use adjutant_core::runtime::{ActorId, Tick, Ticks};
+use adjutant_project::ResolvedActor;
+use adjutant_sandbox::history::LogEntry;
+use adjutant_sandbox::{Topic, WorldView};
+
+use super::{Describer, RunSnapshot, entry_causes};
 use crate::editor::explanation::{Cause, Polarity};
-use crate::editor::preview::{Preview, Scene};
-use crate::model::{AssetKind, Place, Real, Source};
-use crate::project::ResolvedActor;
-use crate::runtime::{ActorId, Tick, Ticks};
-use crate::sandbox::history::LogEntry;
-use crate::sandbox::{Sandbox, Topic};
+use crate::editor::preview::Scene;
 
 const MAX_ALTERNATIVES: usize = 5;
 
-pub fn claim_causes(preview: &Preview, entry: &LogEntry, event: &BoardEvent) -> Vec<Cause> {
+pub fn claim_causes(run: &RunSnapshot, entry: &LogEntry, event: &BoardEvent) -> Vec<Cause> {
     let before =
-        || preview.history.rerun(Tick(entry.moment.0.saturating_sub(1)), Ticks(0), &[], drop);
-    let sandbox = preview.history.sandbox_for(&preview.sandbox, entry);
-    let describer = Describer { sandbox, project: preview.project() };
+        || run.history.rerun(Tick(entry.moment.0.saturating_sub(1)), Ticks(0), &[], &mut drop);
+    let world = run.history.world_for(&*run.world, entry);
+    let describer = Describer { world, project: &run.project };
     let task = event.task;
-    let file =
-        Place::from(AssetKind::TaskType.with_id(sandbox.pack().task_type_id(task.task_type)));
+    let file = Place::from(AssetKind::TaskType.with_id(world.pack().task_type_id(task.task_type)));
     match &event.change {
         ClaimChange::Claimed { is_direct: true, .. } => {
             let text = "It was a direct order from you or the script, so weights were ignored.";
             vec![Cause::new(Polarity::For, text).link_to(file)]
         }
         ClaimChange::Claimed { weight, urgency, .. } => {
-            let mut causes = describer.weight_causes(preview, event, weight, &file);
+            let mut causes = describer.weight_causes(run, event, weight, &file);
             let urgent = match urgency {
                 Urgency::Usual => None,
                 Urgency::Alert => Some(("It was an alert, which outranks every weight.", "alert")),
@@ -42,11 +42,11 @@ pub fn claim_causes(preview: &Preview, entry: &LogEntry, event: &BoardEvent) -> 
                     Cause::new(Polarity::For, words).link_to(file.field(field))
                 }),
             );
-            causes.extend(next_best_tasks(&before(), event.worker, task));
+            causes.extend(next_best_tasks(&*before(), event.worker, task));
             causes
         }
         ClaimChange::Released(why) => {
-            let mut earlier = preview.history.log().at(entry.moment).map(|(_, it)| it);
+            let mut earlier = run.history.log().at(entry.moment).map(|(_, it)| it);
             let of_its_order = |it: &&LogEntry| {
                 matches!(it.record, Record::Runtime(_))
                     && it.record.subject() == event.worker
@@ -56,18 +56,17 @@ pub fn claim_causes(preview: &Preview, entry: &LogEntry, event: &BoardEvent) -> 
                 Release::Failed | Release::Rejected
                     if let Some(order) = earlier.find(of_its_order) =>
                 {
-                    return entry_causes(preview, order);
+                    return entry_causes(run, order);
                 }
                 &Release::TakenOver(by) => {
-                    return takeover_causes(preview, &before(), entry, event, by);
+                    return takeover_causes(run, &*before(), entry, event, by);
                 }
                 _ => {}
             }
-            let cause =
-                Cause::new(Polarity::Against, format!("{}.", sandbox.describe_release(*why)));
-            match sandbox.pack().task_types[task.task_type].command {
+            let cause = Cause::new(Polarity::Against, format!("{}.", world.describe_release(*why)));
+            match world.pack().task_types[task.task_type].command {
                 Some(command) if *why == Release::Cancelled => {
-                    [vec![cause], describer.interruption_causes(preview, entry, command)].concat()
+                    [vec![cause], describer.interruption_causes(run, entry, command)].concat()
                 }
                 _ => vec![cause.link_to(file)],
             }
@@ -78,7 +77,7 @@ pub fn claim_causes(preview: &Preview, entry: &LogEntry, event: &BoardEvent) -> 
                 Obstacle::NoMaterial(_) | Obstacle::Unsupplied { .. } => file.field("materials"),
                 _ => file,
             };
-            let text = format!("{}.", sandbox.describe_obstacle(obstacle));
+            let text = format!("{}.", world.describe_obstacle(obstacle));
             vec![Cause::new(Polarity::Against, text).link_to(place)]
         }
         ClaimChange::Completed => Vec::new(),
@@ -86,13 +85,13 @@ pub fn claim_causes(preview: &Preview, entry: &LogEntry, event: &BoardEvent) -> 
 }
 
 fn takeover_causes(
-    preview: &Preview,
-    before: &Sandbox,
+    run: &RunSnapshot,
+    before: &dyn WorldView,
     entry: &LogEntry,
     event: &BoardEvent,
     by: ActorId,
 ) -> Vec<Cause> {
-    let claim = preview.history.log().at(entry.moment).find_map(|(_, it)| match &it.record {
+    let claim = run.history.log().at(entry.moment).find_map(|(_, it)| match &it.record {
         Record::Board(BoardEvent {
             worker,
             change: ClaimChange::Claimed { weight, is_direct, .. },
@@ -100,14 +99,15 @@ fn takeover_causes(
         }) if *worker == by => Some((weight, *is_direct)),
         _ => None,
     });
-    let (taker, holder) = (before.world.name(by), before.world.name(event.worker));
+    let (taker, holder) = (before.name(by), before.name(event.worker));
     let Some((weight, false)) = claim else {
         return vec![Cause::new(Polarity::Against, format!("{taker} was ordered to do it."))];
     };
     let standing = |it: &Weight| format!("{:.1}, with {:.1} tiles to go", it.total, it.distance);
     let text = format!("Its weight was higher for {taker}, by at least the takeover margin.");
     let mut cause = Cause::new(Polarity::Against, text).with_detail(taker, standing(weight));
-    let contenders = before.board.rankings_for_task(&before.runtime, &before.world, event.task.id);
+    let contenders =
+        before.board().rankings_for_task(before.runtime(), before.host(), event.task.id);
     if let Some(Ok(held)) =
         contenders.iter().find(|it| it.worker == event.worker).map(|it| &it.weight)
     {
@@ -118,11 +118,11 @@ fn takeover_causes(
     vec![cause.with_detail("Takeover margin", margin).link_to(field)]
 }
 
-fn next_best_tasks(before: &Sandbox, worker: ActorId, task: Task) -> Option<Cause> {
-    let queue = before.board.queue(&before.runtime, &before.world, worker, Distances::Exact);
+fn next_best_tasks(before: &dyn WorldView, worker: ActorId, task: Task) -> Option<Cause> {
+    let queue = before.board().queue(before.runtime(), before.host(), worker, Distances::Exact);
     let others = queue
         .iter()
-        .filter(|row| row.task != task && Some(row.task) != before.board.claim_of(worker));
+        .filter(|row| row.task != task && Some(row.task) != before.board().claim_of(worker));
     let mut cause = Cause::new(Polarity::Neutral, "The next best in its queue, a tick before:");
     for row in others.take(MAX_ALTERNATIVES) {
         let standing = match &row.weight {
@@ -137,15 +137,14 @@ fn next_best_tasks(before: &Sandbox, worker: ActorId, task: Task) -> Option<Caus
 impl Describer<'_> {
     fn weight_causes(
         &self,
-        preview: &Preview,
+        run: &RunSnapshot,
         event: &BoardEvent,
         weight: &Weight,
         file: &Place,
     ) -> Vec<Cause> {
         // A value that was set during play has no field to link to.
         let placed = |actor: ActorId, field, is_as_placed: &dyn Fn(&ResolvedActor) -> bool| {
-            let (Scene::Scenario(id), actors) = (&preview.scene, &self.sandbox.scenario.actors)
-            else {
+            let (Scene::Scenario(id), actors) = (&run.scene, &self.world.scenario().actors) else {
                 return None;
             };
             actors.iter().find(|it| it.id == actor).filter(|it| is_as_placed(it))?;

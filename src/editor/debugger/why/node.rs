@@ -1,11 +1,13 @@
 //! Explains a node's last result, and why its transitions were taken or not.
 
+use adjutant_core::model::{NodeKey, Tree, TreeId};
+use adjutant_core::runtime::decision::NodeField;
+use adjutant_sandbox::simulation::{NodeResult, TreeStatus};
+
 use super::Describer;
 use crate::editor::debugger::{describe_moment, sites};
 use crate::editor::explanation::{Cause, Polarity};
-use crate::editor::preview::{NodeResult, Preview, TreeStatus};
-use crate::model::{NodeKey, Tree, TreeId};
-use crate::runtime::decision::NodeField;
+use crate::editor::preview::Preview;
 
 /// Returns the last decisions about a node, or about one of its transitions.
 pub fn node_causes(
@@ -14,8 +16,8 @@ pub fn node_causes(
     (id, key): (&TreeId, &NodeKey),
     transition: Option<usize>,
 ) -> Vec<Cause> {
-    let (sandbox, seen) = (&preview.sandbox, sight.and_then(|sight| sight.nodes.get(key)));
-    let describer = Describer { sandbox, project: preview.project() };
+    let (world, seen) = (&*preview.world, sight.and_then(|sight| sight.nodes.get(key)));
+    let describer = Describer { world, project: preview.project() };
     let result = seen.and_then(|seen| seen.result);
     let mut causes = Vec::new();
     if transition.is_none() {
@@ -28,7 +30,7 @@ pub fn node_causes(
                     NodeResult::Interrupted | NodeResult::Exited => Polarity::Neutral,
                     _ => Polarity::Against,
                 };
-                let time = describe_moment(sandbox, tick);
+                let time = describe_moment(world, tick);
                 Cause::new(bearing, format!("Last result: {}, at {time}.", result.label()))
             }
         });
@@ -38,7 +40,7 @@ pub fn node_causes(
             .filter(|(facet, _)| !matches!(facet, NodeField::Transition(_)));
         causes.extend(facets.filter_map(|(_, ruled)| describer.cause(ruled)));
     }
-    let Some(Tree::State(tree)) = sandbox.pack().content.trees.get(id).map(|tree| &**tree) else {
+    let Some(Tree::State(tree)) = world.pack().content.trees.get(id).map(|tree| &**tree) else {
         return causes;
     };
     let listed = tree
@@ -60,7 +62,7 @@ pub fn node_causes(
                 Some(NodeResult::Interrupted | NodeResult::Exited) => "its state was left first",
                 Some(_) => "another transition was taken when its state completed",
             };
-            let field = sites::node_field(id, key, NodeField::Transition(at), sandbox.pack());
+            let field = sites::node_field(id, key, NodeField::Transition(at), world.pack());
             let name = describer.describe_transition(key, authored);
             let text = format!("{name} was not tried: {why}.");
             Cause::new(Polarity::Neutral, text).link_to(field.map(|it| it.place))

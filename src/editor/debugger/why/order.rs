@@ -1,33 +1,35 @@
 //! Explains why an order was rejected, changed state, ended or was interrupted.
 
-use super::{Describer, entry_causes};
-use crate::colony::Record;
-use crate::editor::debugger::sites;
-use crate::editor::explanation::{Cause, Polarity};
-use crate::editor::preview::Preview;
-use crate::runtime::decision::{CommandField, DecisionResult, NodeField, Site, TransitionResult};
-use crate::runtime::{
+use adjutant_core::colony::Record;
+use adjutant_core::runtime::decision::{
+    CommandField, DecisionResult, NodeField, Site, TransitionResult,
+};
+use adjutant_core::runtime::{
     CommandIndex, Event, EventKind, OrderChange, OrderId, Outcome, Reason, Ticks,
 };
-use crate::sandbox::history::LogEntry;
-use crate::sandbox::{Topic, TracedDecision};
+use adjutant_sandbox::history::LogEntry;
+use adjutant_sandbox::{Topic, TracedDecision};
+
+use super::{Describer, RunSnapshot, entry_causes};
+use crate::editor::debugger::sites;
+use crate::editor::explanation::{Cause, Polarity};
 
 /// The minimum time before an order's end that is searched for its cause.
 const LOOKBACK_SECONDS: f64 = 10.0;
 const MAX_CAUSES: usize = 12;
 
 pub fn order_causes(
-    preview: &Preview,
+    run: &RunSnapshot,
     entry: &LogEntry,
     (order, command): (OrderId, CommandIndex),
     change: &OrderChange,
 ) -> Vec<Cause> {
     let unit = entry.record.subject();
     let answerer = entry.record.speech().map_or(unit, |(by, _)| by);
-    let lead = preview.sandbox.pack().ticks(LOOKBACK_SECONDS);
+    let lead = run.world.pack().ticks(LOOKBACK_SECONDS);
     let mut decisions = Vec::<TracedDecision>::new();
-    let sandbox =
-        preview.history.rerun(entry.moment, lead.max(Ticks(1)), &[unit, answerer], |traced| {
+    let world =
+        run.history.rerun(entry.moment, lead.max(Ticks(1)), &[unit, answerer], &mut |traced| {
             let it = &traced.decision;
             let is_answer =
                 it.order.is_none() && matches!(it.site, Site::Command(_, CommandField::Refusal(_)));
@@ -45,7 +47,7 @@ pub fn order_causes(
                 decisions.push(traced);
             }
         });
-    let describer = Describer { sandbox: &sandbox, project: preview.project() };
+    let describer = Describer { world: &*world, project: &run.project };
     let mut causes = match change {
         OrderChange::Rejected(reason) | OrderChange::Dropped(reason)
             if *reason != Reason::Cleared =>
@@ -59,7 +61,7 @@ pub fn order_causes(
         OrderChange::Ended(Outcome::Cancelled)
         | OrderChange::Displaced
         | OrderChange::Dropped(_) => {
-            return describer.interruption_causes(preview, entry, command);
+            return describer.interruption_causes(run, entry, command);
         }
         _ => {
             let last = decisions.last().map(|it| it.decision.tick);
@@ -81,7 +83,7 @@ pub fn order_causes(
             let dated = listed.into_iter().map(|(it, cause)| match it.decision.tick {
                 tick if Some(tick) == last => cause,
                 tick => Cause {
-                    text: format!("At {}: {}", sandbox.describe_time(tick), cause.text),
+                    text: format!("At {}: {}", world.describe_time(tick), cause.text),
                     ..cause
                 },
             });
@@ -90,13 +92,13 @@ pub fn order_causes(
     };
     causes.reverse();
     causes.dedup();
-    let stall = preview.history.log().at(entry.moment).map(|(_, it)| it).find(|it| {
+    let stall = run.history.log().at(entry.moment).map(|(_, it)| it).find(|it| {
         matches!(it.record, Record::Runtime(Event { actor, kind: EventKind::Stalled(_), .. }) if actor == unit)
     });
-    causes.extend(stall.into_iter().flat_map(|stall| entry_causes(preview, stall)));
+    causes.extend(stall.into_iter().flat_map(|stall| entry_causes(run, stall)));
     if causes.is_empty() {
         let place =
-            sites::command_field(describer.project, sandbox.pack().command_id(command), "runs");
+            sites::command_field(describer.project, world.pack().command_id(command), "runs");
         let words = match change {
             OrderChange::Entered(_) => "It is the first state that can start.",
             OrderChange::Exited(_) => "It completed, or its order ended or was interrupted.",
@@ -141,32 +143,31 @@ impl Describer<'_> {
     /// Lists what else happened to a unit in the tick in which its order was interrupted.
     pub(super) fn interruption_causes(
         &self,
-        preview: &Preview,
+        run: &RunSnapshot,
         entry: &LogEntry,
         command: CommandIndex,
     ) -> Vec<Cause> {
-        let same_tick = preview.history.log().at(entry.moment).map(|(_, it)| &it.record);
+        let same_tick = run.history.log().at(entry.moment).map(|(_, it)| &it.record);
         let others = same_tick.filter(|it| {
             it.subject() == entry.record.subject()
                 && **it != entry.record
                 && Topic::of(it) != Topic::State
         });
-        let inputs =
-            preview.history.timed_inputs().iter().filter(|input| input.tick == entry.moment);
+        let inputs = run.history.changes().iter().filter(|input| input.tick == entry.moment);
         let inputs = inputs.map(|input| {
-            input.played.as_ref().map_or("The project was edited.".to_owned(), |it| {
-                format!("You gave the input “{}”.", it.words)
+            input.recorded.as_ref().map_or("The project was edited.".to_owned(), |it| {
+                format!("You gave the input “{}”.", it.description)
             })
         });
         let others = others
-            .map(|record| format!("In the same tick: {}.", self.sandbox.describe_record(record)));
+            .map(|record| format!("In the same tick: {}.", self.world.describe_record(record)));
         let mut causes: Vec<_> = inputs
             .chain(others)
             .take(MAX_CAUSES)
             .map(|words| Cause::new(Polarity::Neutral, words))
             .collect();
         let policy =
-            sites::command_field(self.project, self.sandbox.pack().command_id(command), "policy");
+            sites::command_field(self.project, self.world.pack().command_id(command), "policy");
         let text = "Its policy decides when it can be interrupted.";
         causes.push(Cause::new(Polarity::Neutral, text).link_to(policy));
         causes

@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use adjutant_core::model::{
+    Ability, ActorKind, AssetKind, Expr, KindId, Real, Tag, TargetType, unique_name,
+};
 use egui::Ui;
 
 use super::CommandPage;
@@ -9,9 +12,6 @@ use crate::editor::form::Form;
 use crate::editor::outline::{AbilityUse, CommandOutline};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, NO_FIELD, glyphs, row, section};
-use crate::model::{
-    Ability, ActorKind, AssetKind, Expr, KindId, Real, Tag, TargetType, unique_name,
-};
 
 impl CommandPage<'_, '_, '_> {
     /// Shows the Ability section, unless the command casts no ability.

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use adjutant_core::model::{AssetKind, Choice, Expr, Policy, Runs, TargetType, Tree, TreeKind};
 use egui::Ui;
 
 use super::CommandPage;
 use crate::editor::inspector::Page;
 use crate::editor::inspector::inherited::{FieldOrigin, edit_override};
 use crate::editor::widgets::{self, Item, glyphs};
-use crate::model::{AssetKind, Choice, Expr, Policy, Runs, TargetType, Tree, TreeKind};
 
 impl CommandPage<'_, '_, '_> {
     pub(super) fn execution_ui(&mut self, ui: &mut Ui) {

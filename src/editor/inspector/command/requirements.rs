@@ -1,5 +1,6 @@
 //! The rows for when a command can be given, and when a unit refuses it.
 
+use adjutant_core::model::{Choice, Command, Expr, Need, Refusal, TagList, Type};
 use egui::Ui;
 
 use super::CommandPage;
@@ -7,7 +8,6 @@ use crate::editor::form::Form;
 use crate::editor::inspector::inherited::{FieldOrigin, edit_override};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, FieldPath, NO_FIELD, glyphs, row};
-use crate::model::{Choice, Command, Expr, Need, Refusal, TagList, Type};
 
 impl CommandPage<'_, '_, '_> {
     pub(super) fn requirements_ui(&mut self, ui: &mut Ui) {

@@ -1,5 +1,8 @@
 //! The Play/Edit switch, and the scene editor's toolbar and footer.
 
+use adjutant_core::model::{AssetKind, KindId};
+use adjutant_nav::Tile;
+use adjutant_project::Project;
 use egui::{Align, Align2, Layout, Rect, Sense, Ui, UiBuilder, vec2};
 
 use super::changes::terrain_name;
@@ -11,9 +14,6 @@ use crate::editor::map::toolbar::tool_button;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, RowIcon, glyphs};
 use crate::editor::workspace::Workspace;
-use crate::grid::Tile;
-use crate::model::{AssetKind, KindId};
-use crate::project::Project;
 
 pub const MODE_SWITCH_WIDTH: f32 = 92.0;
 
@@ -93,7 +93,7 @@ impl SceneEditor {
             {
                 self.shape = shape;
                 if is_selecting {
-                    self.tool = Tool::Paint(crate::model::WALL);
+                    self.tool = Tool::Paint(adjutant_core::model::WALL);
                 }
             }
         }
@@ -109,7 +109,7 @@ impl SceneEditor {
                 widgets::flow(ui, "Team of new actors", |ui| {
                     group_name_ui(
                         ui,
-                        crate::runtime::GroupKind::Team,
+                        adjutant_core::runtime::GroupKind::Team,
                         team,
                         &teams,
                         &scenario.names(),

@@ -3,15 +3,16 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::edited_scene::EditedScene;
-use crate::editor::workspace::Workspace;
-use crate::grid::{Area, Tile};
-use crate::model::{
+use adjutant_core::model::{
     ActorKind, ActorName, AssetKind, GROUND, KindId, Location, Map, PlacedActor, Scenario, WALL,
     pluralize,
 };
-use crate::project::Project;
-use crate::sandbox::{center_of, tile_of};
+use adjutant_nav::{Area, Tile};
+use adjutant_project::Project;
+use adjutant_sandbox::{center_of, tile_of};
+
+use super::edited_scene::EditedScene;
+use crate::editor::workspace::Workspace;
 
 /// An accidental drag on a large map must not place a million actors.
 const MAX_TILES_PLACED: usize = 2500;
@@ -158,7 +159,7 @@ impl EditedScene {
         let Some(((_, scenario), kind)) = self.scenario.as_ref().zip(project.kinds.get(id)) else {
             return;
         };
-        if areas.iter().map(|area| area.len()).sum::<usize>() > MAX_TILES_PLACED {
+        if areas.iter().map(|area| area.tile_count()).sum::<usize>() > MAX_TILES_PLACED {
             return workspace
                 .notify(format!("One stroke places actors on at most {MAX_TILES_PLACED} tiles"));
         }

@@ -2,19 +2,20 @@
 
 use std::sync::Arc;
 
+use adjutant_core::model::{
+    AssetKind, AssetRef, GROUND, Map, MapId, PlacedActor, Scenario, ScenarioId, Source, WALL,
+    id_to_title,
+};
+use adjutant_nav::Tile;
+use adjutant_project::Project;
+use adjutant_sandbox::center_of;
+
 use super::{SceneEditor, Tool};
 use crate::editor::dock_layout::Pane;
 use crate::editor::map::camera::MapExtent;
 use crate::editor::preview::Scene;
 use crate::editor::try_scene;
 use crate::editor::workspace::{Request, Workspace};
-use crate::grid::Tile;
-use crate::model::{
-    AssetKind, AssetRef, GROUND, Map, MapId, PlacedActor, Scenario, ScenarioId, Source, WALL,
-    id_to_title,
-};
-use crate::project::Project;
-use crate::sandbox::center_of;
 
 /// The map and scenario being edited, as they were at the start of the frame.
 pub struct EditedScene {
@@ -67,10 +68,7 @@ impl SceneEditor {
         if is_refocused && asset.as_ref().is_some_and(|asset| asset.kind == AssetKind::Map) {
             workspace.edit_scene();
         }
-        let world = (workspace.preview.version, workspace.preview.manual_changes);
-        let (version, changes_by_hand) = std::mem::replace(&mut self.last_world, world);
-        let has_stepped = self.last_focus.1 && version != world.0 && changes_by_hand == world.1;
-        workspace.focus.is_editing_scene &= !workspace.preview.is_playing && !has_stepped;
+        workspace.focus.is_editing_scene &= !workspace.preview.is_playing;
         let is_editing = workspace.focus.is_editing_scene;
         let was_editing = self.last_focus.1;
         self.last_focus = (workspace.focus.source.clone(), is_editing);

@@ -1,5 +1,7 @@
 //! Pointer and keyboard input in Edit mode. A drag only previews its effect until it is released.
 
+use adjutant_nav::{Area, Tile};
+use adjutant_sandbox::center_of;
 use egui::{CursorIcon, Key, Modifiers, PointerButton, Pos2, Rect, Response, Ui};
 
 use super::changes::{Occupancy, map_position};
@@ -9,8 +11,6 @@ use crate::editor::dock_layout::Pane;
 use crate::editor::map::camera::{Camera, Projection};
 use crate::editor::theme::palette;
 use crate::editor::workspace::{PickedPlace, Request, Workspace};
-use crate::grid::{Area, Tile};
-use crate::sandbox::center_of;
 
 pub struct Drag {
     /// The tiles that the pointer has crossed, with no gaps. There is at least one.
@@ -237,7 +237,7 @@ impl PointerFrame<'_> {
         self.scene.select(workspace, chosen);
     }
 
-    fn actors_in_box(&self, project: &crate::project::Project, frame: Rect) -> Vec<usize> {
+    fn actors_in_box(&self, project: &adjutant_project::Project, frame: Rect) -> Vec<usize> {
         let actors = self.scene.actors().iter().enumerate();
         let places =
             actors.filter_map(|(index, actor)| Some((index, map_position(project, actor)?)));

@@ -2,6 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use adjutant_core::model::{ActorKind, Expr, GROUND, IconState, Icons, Location, Map, PlacedActor};
+use adjutant_nav::Area;
+use adjutant_project::Project;
+use adjutant_sandbox::tile_of;
 use egui::epaint::RectShape;
 use egui::{
     Align2, Color32, Painter, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, vec2,
@@ -14,12 +18,6 @@ use crate::editor::map::crowd::{self, CrowdBatch, LevelOfDetail};
 use crate::editor::map::teams::TeamStyle;
 use crate::editor::theme::{self, Tone, palette};
 use crate::editor::widgets;
-use crate::grid::Area;
-use crate::model::{
-    ActorKind, Expr, GROUND, IconState, Icons, Location, Map, PlacedActor, ScriptStep,
-};
-use crate::project::Project;
-use crate::sandbox::tile_of;
 
 /// Below this width, an icon is only noise.
 const MIN_DETAILED_SIZE: f32 = 9.0;
@@ -230,7 +228,7 @@ pub fn paint_areas(ui: &Ui, proj: Projection, areas: &[Area], fill: Color32, edg
 
 /// Marks each location that the script uses, with the time of the first step that uses it.
 pub fn paint_script(ui: &Ui, proj: Projection, scene: &EditedScene) {
-    use ScriptStep::{Append, Designate, InsertFront, Issue, Place, SetWall};
+    use adjutant_core::model::InputOf::{Append, Designate, InsertFront, Issue, Place, SetWall};
     let color = palette(ui).warning.text;
     let mut marked = HashSet::new();
     for (seconds, step) in scene.scenario.iter().flat_map(|(_, it)| &it.script) {

@@ -11,12 +11,13 @@ use egui::{Rect, Sense, Ui, UiBuilder};
 
 pub use bar::{MODE_SWITCH_WIDTH, mode_switch_ui};
 
+use adjutant_core::model::{ActorName, AssetKind, KindId, MapId, Source};
+
 use super::camera::Camera;
 use super::{ground, toolbar};
 use crate::editor::theme;
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::{Prompt, Workspace};
-use crate::model::{ActorName, AssetKind, KindId, MapId, Source};
 use edited_scene::EditedScene;
 use gestures::Drag;
 
@@ -31,8 +32,6 @@ pub struct SceneEditor {
     standalone_map: Option<MapId>,
     /// The focused source on the last frame, and whether the map was in Edit mode.
     last_focus: (Option<Source>, bool),
-    /// The preview's version on the last frame, and its count of manual changes.
-    last_world: (u64, u64),
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -82,7 +81,7 @@ impl SceneEditor {
         let project = workspace.document.project();
         ground::paint_floor(view, proj, scene.extent);
         ground::paint_terrain(view, proj, scene.extent, project, |tile| {
-            let symbol = scene.symbol_at(tile).unwrap_or(crate::model::WALL);
+            let symbol = scene.symbol_at(tile).unwrap_or(adjutant_core::model::WALL);
             (scene.map.is_wall(symbol), scene.map.terrain_of(symbol))
         });
         marks::paint_script(view, proj, &scene);

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use adjutant_core::model::{AssetKind, GROUND, KindId, Place, Real, Scenario, Source, WALL};
 use egui::{Rect, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, vec2};
 
 use super::changes::terrain_name;
@@ -11,7 +12,6 @@ use crate::editor::dock_layout::Pane;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, ListRow, RowIcon, glyphs};
 use crate::editor::workspace::{Prompt, Request, Workspace};
-use crate::model::{AssetKind, GROUND, KindId, Place, Real, Scenario, Source, WALL};
 
 #[derive(Clone)]
 enum Entry<'a> {

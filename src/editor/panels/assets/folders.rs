@@ -1,12 +1,12 @@
 //! A folder's row in the list of assets, and dragging assets to it.
 
+use adjutant_core::model::{AssetRef, Choice, id_to_title};
+use adjutant_project::AssetFolder;
 use egui::{Response, Stroke, StrokeKind, Ui, Vec2};
 
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, ListRow, RowIcon, RowSuffix, glyphs};
 use crate::editor::workspace::{FolderAction, Prompt, Workspace};
-use crate::model::{AssetRef, Choice, id_to_title};
-use crate::project::AssetFolder;
 
 /// Shows the row of an asset kind or a folder with `count` assets. Returns whether it was clicked.
 pub fn row_ui(

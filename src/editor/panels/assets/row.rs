@@ -1,5 +1,6 @@
 //! A file's row in the list of assets.
 
+use adjutant_core::model::{AssetKind, Choice, Policy, Source, Tree, id_to_title, pluralize};
 use egui::{Rect, Sense, Ui, Vec2};
 
 use super::folders;
@@ -9,7 +10,6 @@ use crate::editor::tester::TestResult;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, ListRow, RowIcon, RowSuffix, glyphs};
 use crate::editor::workspace::{Request, UiAction, Workspace};
-use crate::model::{AssetKind, Choice, Policy, Source, Tree, id_to_title, pluralize};
 
 pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: usize) {
     let (document, colors) = (&workspace.document, palette(ui));

@@ -7,15 +7,15 @@ mod report;
 use std::task::Poll;
 use std::time::Duration;
 
+use adjutant_core::model::capitalized;
+use adjutant_project::Project;
+use adjutant_sandbox::compare::Plan;
 use egui::{Frame, Margin, ProgressBar, ScrollArea, Ui};
 
 use crate::editor::theme::{self, palette};
 use crate::editor::thread::BackgroundTask;
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::{Prompt, Workspace};
-use crate::model::capitalized;
-use crate::project::Project;
-use crate::sandbox::compare::Plan;
 use plan_form::PlanForm;
 use report::ComparisonReport;
 

@@ -1,5 +1,8 @@
 //! The form that chooses what to compare.
 
+use adjutant_core::model::{AssetKind, ScenarioId, capitalized, limits};
+use adjutant_project::Project;
+use adjutant_sandbox::compare::{Error, Plan, SeedCount, Setting, Value, Variation};
 use egui::{DragValue, Sense, Ui};
 
 use crate::editor::document::{Document, Revision};
@@ -7,9 +10,6 @@ use crate::editor::preview::Scene;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item};
 use crate::editor::workspace::Workspace;
-use crate::model::{AssetKind, ScenarioId, capitalized, limits};
-use crate::project::Project;
-use crate::sandbox::compare::{Error, Plan, SeedCount, Setting, Value, Variation};
 
 const DEFAULT_SEEDS: u32 = 20;
 const NO_SETTING_LABEL: &str = "Nothing but the seed";

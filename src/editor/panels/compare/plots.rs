@@ -1,12 +1,12 @@
 //! A box plot for each measure, with a dot for each run.
 
+use adjutant_core::model::Real;
+use adjutant_sandbox::compare::{Measure, Results, Row, Stats};
 use egui::{Align, Layout, RichText, Stroke, Ui, vec2};
 use egui_plot::{BoxElem, BoxPlot, BoxSpread, GridInput, GridMark, Plot, Points};
 
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets;
-use crate::model::Real;
-use crate::sandbox::compare::{Measure, Results, Row, Stats};
 
 const MIN_WIDTH: f32 = 290.0;
 const LANE_HEIGHT: f32 = 32.0;

@@ -1,14 +1,14 @@
 //! The results of a comparison, and whether they are stale.
 
+use adjutant_core::model::{AssetKind, AssetRef, Source};
+use adjutant_project::Project;
+use adjutant_sandbox::compare::{Results, Row};
 use egui::{Align, Grid, Label, Layout, RichText, ScrollArea, Ui};
 
 use super::plots::{self, Chart};
 use crate::editor::document::{Document, Revision};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets;
-use crate::model::{AssetKind, AssetRef, Source};
-use crate::project::Project;
-use crate::sandbox::compare::{Results, Row};
 
 /// The panel width that each of [`Row::HEADINGS`] needs. Columns that the plots repeat hide first.
 const MIN_WIDTH_FOR_COLUMN: [f32; 7] = [0.0, 660.0, 820.0, 820.0, 820.0, 0.0, 600.0];

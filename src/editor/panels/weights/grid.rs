@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use adjutant_core::colony::Weight;
+use adjutant_core::model::{Real, id_to_title};
+use adjutant_core::runtime::{Pack, TaskTypeIndex};
 use egui::{Align2, Color32, Rangef, Rect, Ui};
 
-use crate::colony::Weight;
 use crate::editor::{theme, widgets};
-use crate::model::{Real, id_to_title};
-use crate::runtime::{Pack, TaskTypeIndex};
 
 pub const MARGIN: f32 = 12.0;
 pub const BAR_WIDTH: f32 = 64.0;

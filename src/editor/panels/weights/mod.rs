@@ -4,18 +4,18 @@ mod grid;
 mod table;
 mod unposted;
 
+use adjutant_core::colony::{Distances, Task};
+use adjutant_core::model::{AssetKind, Real, Source};
+use adjutant_core::runtime::{ActorId, TaskTypeIndex, Way};
+use adjutant_project::Input;
 use egui::{Frame, Margin, RichText, Ui};
 
-use crate::colony::{Distances, Task};
 use crate::editor::dock_layout::Pane;
 use crate::editor::map;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, Item, glyphs};
 use crate::editor::workspace::{Request, Workspace};
-use crate::model::{AssetKind, Real, Source};
-use crate::project::Decree;
-use crate::runtime::{ActorId, TaskTypeIndex, Way};
 use table::{Table, TableAction};
 
 const FOOTER_HEIGHT: f32 = 28.0;
@@ -94,7 +94,7 @@ impl TaskWeights {
                 workspace.preview.colony_view.task = Some(task);
             }
             Some(TableAction::OpenTaskType(task_type)) => open_type(workspace, task_type),
-            Some(TableAction::Input(decree)) => workspace.colony_input(decree),
+            Some(TableAction::Input(input)) => workspace.preview.input([input]),
             Some(TableAction::SetTypeWeight(task_type, weight)) => {
                 set_type_weight(workspace, task_type, weight)
             }
@@ -121,12 +121,12 @@ impl TaskWeights {
     /// Shows the buttons for the selected task.
     fn footer_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, worker: ActorId, task: Task) {
         ui.spacing_mut().item_spacing.x = 2.0;
-        let sandbox = &workspace.preview.sandbox;
-        let name = sandbox.world.name(worker);
-        let what = sandbox.describe_task(task);
+        let world = &*workspace.preview.world;
+        let name = world.name(worker);
+        let what = world.describe_task(task);
         let obstacle =
-            sandbox.board.obstacle_to_order(&sandbox.runtime, &sandbox.world, worker, task.id);
-        let why_not = obstacle.map(|obstacle| sandbox.describe_obstacle(&obstacle));
+            world.board().obstacle_to_order(world.runtime(), world.host(), worker, task.id);
+        let why_not = obstacle.map(|obstacle| world.describe_obstacle(&obstacle));
         let now_help = format!("Order {name} to drop everything for: {what}");
         let next_help = format!("Add it to {name}'s order queue: {what}");
         let orders = [
@@ -142,7 +142,12 @@ impl TaskWeights {
                 .on_disabled_hover_text(why_not.as_deref().unwrap_or_default())
                 .clicked()
             {
-                workspace.colony_input(Decree::Order(worker, task.task_type, task.object, way));
+                workspace.preview.input([Input::DoNow {
+                    unit: worker,
+                    task: task.task_type,
+                    object: task.object,
+                    way,
+                }]);
             }
         }
         if widgets::flat_button(ui, glyphs::PENCIL_SIMPLE, "Edit type")
@@ -162,7 +167,7 @@ impl TaskWeights {
 }
 
 fn worker_ui(ui: &mut Ui, preview: &mut Preview, worker: ActorId) {
-    let world = &preview.sandbox.world;
+    let world = &preview.world;
     let button = widgets::dropdown(ui, world.name(worker));
     let item = |worker: ActorId| Item::new(world.name(worker), worker).glyph(glyphs::USER);
     if let Some(worker) = widgets::pick(&button, || preview.workers().map(item).collect()) {
@@ -188,14 +193,14 @@ fn worker_ui(ui: &mut Ui, preview: &mut Preview, worker: ActorId) {
 }
 
 fn task_ui(ui: &mut Ui, preview: &mut Preview) {
-    let sandbox = &preview.sandbox;
+    let world = &*preview.world;
     let title = |task: Task| {
-        let type_name = &sandbox.pack().task_types[task.task_type].name;
-        format!("{type_name} {}", sandbox.world.name(task.object))
+        let type_name = &world.pack().task_types[task.task_type].name;
+        format!("{type_name} {}", world.name(task.object))
     };
     let button = widgets::dropdown(ui, &preview.picked_task().map_or("No task".to_owned(), title));
     let items =
-        || sandbox.board.tasks().into_iter().map(|task| Item::new(title(task), task)).collect();
+        || world.board().tasks().into_iter().map(|task| Item::new(title(task), task)).collect();
     if let Some(task) = widgets::pick(&button, items) {
         preview.colony_view.task = Some(task);
     }
@@ -203,15 +208,14 @@ fn task_ui(ui: &mut Ui, preview: &mut Preview) {
 }
 
 fn open_type(workspace: &mut Workspace, task_type: TaskTypeIndex) {
-    let asset =
-        AssetKind::TaskType.with_id(workspace.preview.sandbox.pack().task_type_id(task_type));
+    let asset = AssetKind::TaskType.with_id(workspace.preview.world.pack().task_type_id(task_type));
     workspace.open(Source::Asset(asset));
     workspace.requests.push(Request::ShowPane(Pane::Inspector));
 }
 
 /// A type weight is part of the project, so changing it is an undoable edit.
 fn set_type_weight(workspace: &mut Workspace, task_type: TaskTypeIndex, weight: Real) {
-    let id = workspace.preview.sandbox.pack().task_type_id(task_type).to_owned();
+    let id = workspace.preview.world.pack().task_type_id(task_type).to_owned();
     let label = format!(
         "Set weight of {}",
         workspace.document.project().title(&AssetKind::TaskType.with_id(&id))

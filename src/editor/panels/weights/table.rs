@@ -1,5 +1,9 @@
 //! The table of weights. Its first three factors can be dragged, and it re-sorts as they are.
 
+use adjutant_core::colony::{Ranking, Task, Urgency, Weight};
+use adjutant_core::model::Real;
+use adjutant_core::runtime::{ActorId, TaskTypeIndex};
+use adjutant_project::Input;
 use egui::{
     Align, Align2, Color32, DragValue, FontId, Id, Layout, Rect, Sense, Stroke, StrokeKind, Ui,
     UiBuilder, Vec2, pos2, vec2,
@@ -7,14 +11,10 @@ use egui::{
 
 use super::grid::{BAR_WIDTH, Column, ColumnLayout, MARGIN, cell_of};
 use super::{View, unposted};
-use crate::colony::{Ranking, Task, Urgency, Weight};
 use crate::editor::fonts;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, RowIcon, glyphs};
-use crate::model::Real;
-use crate::project::Decree;
-use crate::runtime::{ActorId, TaskTypeIndex};
 
 pub struct Table<'a> {
     pub preview: &'a Preview,
@@ -29,7 +29,7 @@ pub struct Table<'a> {
 pub enum TableAction {
     Select(ActorId, Task),
     OpenTaskType(TaskTypeIndex),
-    Input(Decree),
+    Input(Input),
     SetTypeWeight(TaskTypeIndex, Real),
 }
 
@@ -37,7 +37,7 @@ impl Table<'_> {
     pub fn show(self, ui: &mut Ui) -> Option<TableAction> {
         let only = self.rows.first().filter(|_| self.view == View::ByTask);
         let grid =
-            ColumnLayout::new(ui, self.preview.sandbox.pack(), only.map(|row| row.task.task_type));
+            ColumnLayout::new(ui, self.preview.world.pack(), only.map(|row| row.task.task_type));
         let (mut action, held) = (None, self.active_row.take());
         let max_weight = self.rows.iter().filter_map(|row| Some(row.weight.as_ref().ok()?.total));
         let max_weight = max_weight.fold(f64::MIN_POSITIVE, f64::max);
@@ -104,10 +104,10 @@ impl Table<'_> {
         max_weight: f64,
         action: &mut Option<TableAction>,
     ) -> bool {
-        let (sandbox, row, rect, colors) =
-            (&self.preview.sandbox, &self.rows[index], ui.max_rect(), palette(ui));
+        let (world, row, rect, colors) =
+            (&*self.preview.world, &self.rows[index], ui.max_rect(), palette(ui));
         let response = ui.interact(rect, ui.id().with("row"), Sense::click());
-        let is_claimed = sandbox.board.claim_of(row.worker) == Some(row.task);
+        let is_claimed = world.board().claim_of(row.worker) == Some(row.task);
         let is_picked = row.worker == self.worker && self.preview.picked_task() == Some(row.task);
         if is_claimed || response.contains_pointer() {
             let fill = if is_claimed { colors.selection } else { colors.surface };
@@ -152,7 +152,7 @@ impl Table<'_> {
                 formula_text(grid, weight, row.urgency)
             }
             Err(obstacle) => {
-                let why = sandbox.describe_obstacle(obstacle);
+                let why = world.describe_obstacle(obstacle);
                 grid.paint_reason(ui, rect, &why, color);
                 why
             }
@@ -173,13 +173,12 @@ impl Table<'_> {
         index: usize,
         (color, quiet): (Color32, Color32),
     ) -> String {
-        let (sandbox, row, rect) =
-            (&self.preview.sandbox, &self.rows[index], grid.name_cell(ui.max_rect()));
+        let (world, row, rect) =
+            (&*self.preview.world, &self.rows[index], grid.name_cell(ui.max_rect()));
         let center = pos2(rect.left() + MARGIN + 8.0, rect.center().y);
         let icon = Rect::from_center_size(center, Vec2::splat(16.0));
-        let from = row
-            .source
-            .map_or(String::new(), |source| format!(" from {}", sandbox.world.name(source)));
+        let from =
+            row.source.map_or(String::new(), |source| format!(" from {}", world.name(source)));
         let name = if self.view == View::ByWorker {
             let icons = self.preview.task_icons(row.task.task_type);
             icons
@@ -187,15 +186,14 @@ impl Table<'_> {
                 .paint(ui, icon, quiet);
             // Objects without their own names are told apart by their tiles.
             let object = row.task.object;
-            let tile =
-                sandbox.world.tile(object).filter(|_| !sandbox.world.is_from_scenario(object));
+            let tile = world.tile(object).filter(|_| !world.is_from_scenario(object));
             let at = tile.map_or(String::new(), |tile| format!(" {},{}", tile.x, tile.y));
-            sandbox.describe_task(row.task) + &at + &from
+            world.describe_task(row.task) + &at + &from
         } else {
             let rank = if row.weight.is_ok() { (index + 1).to_string() } else { "–".to_owned() };
             let font = fonts::strong(theme::TEXT);
             ui.painter().text(icon.center(), Align2::CENTER_CENTER, rank, font, quiet);
-            format!("{}{from}", sandbox.world.name(row.worker))
+            format!("{}{from}", world.name(row.worker))
         };
         let badge = match row.urgency {
             Urgency::Usual => None,
@@ -250,8 +248,12 @@ fn field_ui(
         let Task { task_type, object, .. } = row.task;
         *action = Some(match column {
             Column::Type => TableAction::SetTypeWeight(task_type, Real::new(value)),
-            Column::Object => TableAction::Input(Decree::Weigh(object, value)),
-            _ => TableAction::Input(Decree::Prefer(row.worker, task_type, value)),
+            Column::Object => TableAction::Input(Input::Weigh { object, weight: Real::new(value) }),
+            _ => TableAction::Input(Input::Prefer {
+                unit: row.worker,
+                task: task_type,
+                preference: Real::new(value),
+            }),
         });
     }
     response.is_pointer_button_down_on() || response.has_focus()

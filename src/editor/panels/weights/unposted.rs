@@ -1,16 +1,16 @@
 //! Rows for task types that have no task on the board, with the reason.
 
+use adjutant_core::colony::Ranking;
+use adjutant_core::model::{Posted, TaskType};
+use adjutant_core::runtime::TaskTypeIndex;
+use adjutant_project::Project;
 use egui::Ui;
 
 use super::grid::ColumnLayout;
-use crate::colony::Ranking;
 use crate::editor::preview::Preview;
 use crate::editor::sentence;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{ListRow, RowIcon};
-use crate::model::{Posted, TaskType};
-use crate::project::Project;
-use crate::runtime::TaskTypeIndex;
 
 pub fn types(preview: &Preview, queue: &[Ranking]) -> Vec<TaskTypeIndex> {
     let mut types = preview.task_types();
@@ -25,7 +25,7 @@ pub fn row_ui(
     preview: &Preview,
     task_type: TaskTypeIndex,
 ) -> bool {
-    let (pack, project, rect) = (preview.sandbox.pack(), preview.project(), ui.max_rect());
+    let (pack, project, rect) = (preview.world.pack(), preview.project(), ui.max_rect());
     let Some(authored) = project.task_types.get(pack.task_type_id(task_type)) else { return false };
     let name = pack.task_types[task_type].name.as_str();
     let why = unposted_reason(authored, project);

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use adjutant_core::model::{AssetKind, AssetRef, KindId, Policy};
+use adjutant_project::{NewAssetOptions, Project, ancestry, flatten};
 use egui::{ScrollArea, Ui};
 
 use super::icon;
 use crate::editor::widgets;
-use crate::model::{AssetKind, AssetRef, KindId, Policy};
-use crate::project::{NewAssetOptions, Project, ancestry, flatten};
 
 /// The dialog names at most this many of the kinds that list no commands.
 const MAX_NAMED_KINDS: usize = 3;

@@ -1,6 +1,6 @@
 //! The built-in icon that a new asset starts with.
 
-use crate::project::icons;
+use adjutant_project::icons;
 
 /// Each icon, with other words that it suits.
 const SYNONYMS: [(&str, &[&str]); 16] = [

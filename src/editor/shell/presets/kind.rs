@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::icon;
-use crate::model::{
+use adjutant_core::model::{
     ActorKind, AssetKind, Choice, Command, CommandId, KindId, Tag, TagDeclaration, TargetType,
     capitalized,
 };
-use crate::project::{NewAssetOptions, Project, ancestry, flatten};
+use adjutant_project::{NewAssetOptions, Project, ancestry, flatten};
+
+use super::icon;
 
 const STACK_SIZE: u32 = 20;
 const WORKER_CAPACITY: u32 = 5;

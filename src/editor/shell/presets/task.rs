@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use super::kind::declare_tag;
-use super::{KindPreset, icon};
-use crate::editor::widgets::builtin_icons;
-use crate::model::{
+use adjutant_core::model::{
     ActionCall, ActorKind, AssetKind, Command, CommandId, Comparison, Destination, Drift, Expr,
     KindId, Posted, Real, Runs, State, Tag, TargetType, TaskType, Transition, Tree, TreeId, TreeOf,
     Trigger,
 };
-use crate::project::Project;
+use adjutant_project::Project;
+
+use super::kind::declare_tag;
+use super::{KindPreset, icon};
+use crate::editor::widgets::builtin_icons;
 
 /// The value at which an attribute that starts at zero stops rising.
 const ATTRIBUTE_MAX: f64 = 100.0;

@@ -1,12 +1,12 @@
 //! The form for a new task type, with a summary of what it will create.
 
+use adjutant_core::model::{AssetKind, Choice, CommandId};
+use adjutant_project::Project;
 use egui::Ui;
 
 use super::task::{ObjectKind, Purpose, TaskPreset};
 use crate::editor::form::Form;
 use crate::editor::widgets::{self, Item, glyphs};
-use crate::model::{AssetKind, Choice, CommandId};
-use crate::project::Project;
 
 impl Choice for Purpose {
     const ALL: &'static [Self] = &[Self::Job, Self::Upkeep, Self::Need, Self::Supply, Self::Haul];

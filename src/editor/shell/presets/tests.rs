@@ -1,7 +1,9 @@
+use adjutant_core::model::Choice;
+use adjutant_project::{Project, check};
+
 use super::task::{ObjectKind, Purpose};
 use super::{KindPreset, TaskPreset};
-use crate::model::Choice;
-use crate::project::{Project, check, samples};
+use crate::samples;
 
 #[track_caller]
 fn assert_no_error(project: &Project, what: &str) {
@@ -17,7 +19,7 @@ fn whatever_it_is_called_a_preset_leaves_no_error() {
             let mut project = start.clone();
             for &purpose in Purpose::ALL {
                 let objects = Some(ObjectKind::New(name.to_owned()));
-                let id = project.free_id(crate::model::AssetKind::TaskType, name);
+                let id = project.free_id(adjutant_core::model::AssetKind::TaskType, name);
                 let preset = TaskPreset { purpose, objects, ..TaskPreset::default() };
                 preset.create(&mut project, &id, name);
             }
@@ -31,7 +33,7 @@ fn whatever_it_is_called_a_preset_leaves_no_error() {
 
 #[test]
 fn two_objects_of_one_name_share_no_tag() {
-    let mut project = crate::project::samples::load("starter");
+    let mut project = samples::load("starter");
     let [first, second] = [(); 2].map(|()| KindPreset::Object.create(&mut project, "Bed"));
     let tags = [first, second].map(|id| project.kinds[&id].tags[0].0.clone());
     assert_eq!(tags, ["Object.Bed", "Object.Bed2"]);

@@ -1,0 +1,297 @@
+//! Bevy's world as a host.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use adjutant_core::{
+    ActionContext, ActorId, Arguments, AttributeIndex, ExitReason, Host, HostAction, KindIndex,
+    Location, Pack, Stack, Status, TagIndex, Value,
+};
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use bevy_math::{Quat, Vec2, Vec3};
+use bevy_transform::components::{GlobalTransform, Transform};
+
+use super::action::SystemCall;
+use super::actor_index::ActorIndex;
+use super::hierarchy::{parent_space, world_transform};
+use super::host_state::{HostState, RunningAction};
+use super::motion::Motion;
+use super::systems::Implementations;
+use super::{Actor, Attributes, Ground, Inputs, Roster};
+
+/// The condition by which a game that implements `use_ability` says whether one is ready.
+const CAN_USE: &str = "can_use";
+
+/// Queries get `ReadOnly`, and call nothing that would change the world.
+pub(super) enum Access<'w> {
+    ReadOnly(&'w World),
+    Mutable(&'w mut World),
+}
+
+pub(super) struct WorldHost<'w> {
+    pub access: Access<'w>,
+    pub pack: Arc<Pack>,
+    pub state: Cow<'w, HostState>,
+    /// This is built by a tick's first search, since the game can move anything between ticks.
+    actor_index: OnceCell<ActorIndex>,
+}
+
+impl<'w> WorldHost<'w> {
+    pub fn new(access: Access<'w>, pack: &Arc<Pack>, state: Cow<'w, HostState>) -> Self {
+        Self { access, pack: Arc::clone(pack), state, actor_index: OnceCell::new() }
+    }
+
+    pub fn world(&self) -> &World {
+        match &self.access {
+            Access::ReadOnly(world) => world,
+            Access::Mutable(world) => world,
+        }
+    }
+
+    pub fn world_mut(&mut self) -> Option<&mut World> {
+        if let Access::Mutable(world) = &mut self.access { Some(world) } else { None }
+    }
+
+    pub fn roster(&self) -> &Roster {
+        self.world().resource()
+    }
+
+    pub fn get<C: Component>(&self, actor: ActorId) -> Option<&C> {
+        self.world().get(self.roster().live_entity(actor)?)
+    }
+
+    pub fn ground(&self) -> Ground {
+        *self.world().resource()
+    }
+
+    /// Returns an actor's `Transform`, and its parent's space if it has a parent.
+    fn transform_mut(
+        &mut self,
+        actor: ActorId,
+    ) -> Option<(Mut<'_, Transform>, Option<GlobalTransform>)> {
+        let entity = self.roster().live_entity(actor)?;
+        let space = parent_space(self.world(), entity);
+        Some((self.world_mut()?.get_mut(entity)?, space))
+    }
+
+    pub fn world_transform(&self, actor: ActorId) -> Option<Transform> {
+        world_transform(self.world(), self.roster().live_entity(actor)?)
+    }
+
+    /// Moves an actor, together with the items that it holds.
+    fn set_position(&mut self, actor: ActorId, at: Location) {
+        let ground = self.ground();
+        for body in [actor].into_iter().chain(self.contents(actor).to_vec()) {
+            let Some((transform, space)) = self.transform_mut(body) else { continue };
+            let mut to = ground.translation(at);
+            if ground == Ground::Xy {
+                to.z = space
+                    .map_or(transform.translation, |it| it.transform_point(transform.translation))
+                    .z;
+            }
+            // A parent with zero scale has no inverse, so the result may not be finite.
+            let to = space.map_or(to, |space| space.affine().inverse().transform_point3(to));
+            if to.is_finite() {
+                transform.map_unchanged(|it| &mut it.translation).set_if_neq(to);
+            }
+        }
+        self.update_actor_index(actor);
+    }
+
+    /// Updates the held items and the index of actors after the game may have moved an actor.
+    pub fn sync_position(&mut self, actor: ActorId) {
+        match self.position(actor).filter(|_| !self.contents(actor).is_empty()) {
+            Some(at) => self.set_position(actor, at),
+            None => self.update_actor_index(actor),
+        }
+    }
+
+    fn update_actor_index(&mut self, actor: ActorId) {
+        if let Some(at) = self.actor_index.get().and_then(|_| self.position(actor))
+            && let Some(index) = self.actor_index.get_mut()
+        {
+            for &body in self.state.contents(actor).iter().chain([&actor]) {
+                index.insert(body, at);
+            }
+        }
+    }
+
+    /// In 2D, a unit faces along its `x` axis. In 3D, it faces along its forward vector.
+    fn face(&mut self, actor: ActorId, direction: Location) -> Option<()> {
+        let (ground, flat) = (self.ground(), Location::new(direction.x, direction.y).normalized());
+        let (mut transform, space) = self.transform_mut(actor)?;
+        if let Some(direction) = flat.map(|flat| ground.translation(flat)) {
+            let rotation = match ground {
+                Ground::Xy => Quat::from_rotation_arc_2d(Vec2::X, direction.truncate()),
+                Ground::Xz => transform.looking_to(direction, Vec3::Y).rotation,
+            };
+            transform.rotation =
+                space.map_or(rotation, |space| space.rotation().inverse() * rotation);
+        }
+        Some(())
+    }
+
+    /// Advances an action by `seconds`, which is zero when it starts and one tick afterwards.
+    fn run_action(
+        &mut self,
+        mut running: RunningAction,
+        cx: &mut ActionContext<'_>,
+        seconds: f64,
+    ) -> Status {
+        let status = match &mut running {
+            RunningAction::Motion(motion) => {
+                motion.advance(self, cx, seconds).map(|(to, status)| {
+                    self.position(cx.unit()).into_iter().for_each(|from| cx.report_move(from, to));
+                    self.set_position(cx.unit(), to);
+                    status
+                })
+            }
+            RunningAction::System(call) => call.run(self, cx, seconds),
+        };
+        self.state.to_mut().running.insert(cx.handle(), running);
+        status.unwrap_or(Status::Failed)
+    }
+
+    /// Returns `None` if the game has no such condition. One that cannot run is false.
+    fn run_condition<'a>(
+        &'a self,
+        id: &str,
+        unit: Option<ActorId>,
+        arguments: impl IntoIterator<Item = (&'a str, &'a Value)>,
+    ) -> Option<bool> {
+        let system = self.world().resource::<Implementations>().conditions.get(id)?;
+        let inputs = Inputs::new(self, &self.pack, unit, arguments);
+        Some(system.run(id, inputs, self.world()).unwrap_or(false))
+    }
+}
+
+impl Host for WorldHost<'_> {
+    fn position(&self, actor: ActorId) -> Option<Location> {
+        let holder = self.stack(actor).and_then(|stack| stack.holder);
+        let body = holder.filter(|&it| self.get::<Transform>(it).is_some()).unwrap_or(actor);
+        // A disabled actor has no position, so it cannot be found and cannot reach any task.
+        let transform = self.world_transform(body).filter(|_| !self.is_disabled(body))?;
+        Some(self.ground().location(transform.translation))
+    }
+
+    fn is_disabled(&self, actor: ActorId) -> bool {
+        self.get::<Disabled>(actor).is_some()
+    }
+
+    fn attribute(&self, actor: ActorId, attribute: AttributeIndex) -> Option<f64> {
+        self.get::<Attributes>(actor)?.override_of(self.pack.attribute_name(attribute))
+    }
+
+    fn set_attribute(&mut self, actor: ActorId, attribute: AttributeIndex, value: f64) {
+        if let Some(entity) = self.roster().live_entity(actor)
+            && let Access::Mutable(world) = &mut self.access
+            && let Some(mut attributes) = world.get_mut::<Attributes>(entity)
+        {
+            attributes.store(self.pack.attribute_name(attribute), value);
+        }
+    }
+
+    fn start_action(&mut self, action: HostAction<'_>, cx: &mut ActionContext<'_>) -> Status {
+        if let HostAction::MoveTo { goal, .. } = action {
+            self.state.to_mut().walks.insert(cx.unit(), (cx.handle(), goal));
+        }
+        let own = SystemCall::new(action, self, cx).map(RunningAction::System);
+        match (own.or_else(|| Motion::new(action, cx).map(RunningAction::Motion)), action) {
+            (Some(running), _) => self.run_action(running, cx, 0.0),
+            (None, HostAction::Face { direction, .. }) => {
+                Status::from_success(self.face(cx.unit(), direction).is_some())
+            }
+            // Open ground has nothing to dig out, and shuts nobody in.
+            (None, action) => Status::from_success(matches!(action, HostAction::Clear { .. })),
+        }
+    }
+
+    fn poll_action(&mut self, cx: &mut ActionContext<'_>) -> Status {
+        let running = self.state.to_mut().running.remove(&cx.handle());
+        let seconds = cx.tick_seconds();
+        running.map_or(Status::Failed, |running| self.run_action(running, cx, seconds))
+    }
+
+    fn stop_action(&mut self, cx: &mut ActionContext<'_>, reason: ExitReason) {
+        if self.state.walks.get(&cx.unit()).is_some_and(|&(walk, _)| walk == cx.handle()) {
+            self.state.to_mut().walks.remove(&cx.unit());
+        }
+        if let Some(RunningAction::System(call)) = self.state.to_mut().running.remove(&cx.handle())
+            && let Some(world) = self.world_mut()
+        {
+            call.stop(world, cx.handle(), reason);
+            self.sync_position(cx.unit());
+        }
+    }
+
+    fn find_actors(&self, center: Location, radius: f64, found: &mut Vec<ActorId>) -> bool {
+        let fill = || {
+            let mut index = ActorIndex::default();
+            for (actor, at) in self.roster().ids().filter_map(|id| Some((id, self.position(id)?))) {
+                index.insert(actor, at);
+            }
+            index
+        };
+        // A read-only host makes too few searches to pay for building the index of actors.
+        matches!(self.access, Access::Mutable(_))
+            && self.actor_index.get_or_init(fill).find(center, radius, found)
+    }
+
+    fn is_line_clear(&self, from: Location, to: Location) -> bool {
+        let ends = (self.ground().translation(from), self.ground().translation(to));
+        let system = self.world().resource::<Implementations>().clear_lines.as_ref();
+        system.is_none_or(|it| it.run("clear lines", ends, self.world()).unwrap_or(false))
+    }
+
+    fn has_path(&self, worker: ActorId, item: ActorId) -> bool {
+        self.path_length(worker, item).is_some()
+    }
+
+    fn spawn(&mut self, pack: &Pack, kind: KindIndex, at: Location) -> Option<ActorId> {
+        let transform = Transform::from_translation(self.ground().translation(at));
+        let transform = (!pack.kind_info(kind)?.is_bodiless).then_some(transform);
+        let world = self.world_mut()?;
+        let actor = world.resource_mut::<Roster>().next_id();
+        Roster::spawn(world, actor, Actor::new(pack.kind_id(kind)), transform);
+        self.update_actor_index(actor);
+        Some(actor)
+    }
+
+    fn stack(&self, actor: ActorId) -> Option<Stack> {
+        self.state.stack(actor)
+    }
+
+    fn set_stack(&mut self, actor: ActorId, stack: Stack) {
+        let at = stack.holder.and_then(|holder| self.position(holder)).or(self.position(actor));
+        self.state.to_mut().set_stack(actor, stack);
+        if let Some(at) = at {
+            self.set_position(actor, at);
+        }
+    }
+
+    fn contents(&self, holder: ActorId) -> &[ActorId] {
+        self.state.contents(holder)
+    }
+
+    fn removed(&mut self, actor: ActorId) {
+        self.state.to_mut().remove_actor(actor);
+        if let Some(world) = self.world_mut() {
+            world.resource_mut::<Roster>().removed.push_back(actor);
+        }
+    }
+
+    fn implements(&self, id: &str) -> bool {
+        let own = self.world().resource::<Implementations>();
+        own.actions.contains_key(id) || own.conditions.contains_key(id)
+    }
+
+    fn condition(&self, id: &str, unit: Option<ActorId>, arguments: Arguments<'_>) -> bool {
+        self.run_condition(id, unit, arguments.iter()).unwrap_or(false)
+    }
+
+    fn can_use(&self, unit: ActorId, ability: TagIndex) -> bool {
+        self.run_condition(CAN_USE, Some(unit), [("ability", &Value::Tag(ability))]).unwrap_or(true)
+    }
+}

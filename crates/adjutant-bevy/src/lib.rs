@@ -1,0 +1,34 @@
+//! Adjutant's Bevy plugin. A game uses it as `adjutant::bevy`, which has the guide.
+
+#![allow(
+    unreachable_patterns,
+    reason = "the core's enums are exhaustive in a build with the tools"
+)]
+
+mod action;
+mod actor;
+mod actor_index;
+mod asset;
+mod card;
+mod distances;
+mod hierarchy;
+mod host;
+mod host_state;
+mod inputs;
+mod messages;
+mod motion;
+mod plugin;
+mod resource;
+mod save;
+mod systems;
+mod tick;
+
+pub use action::{Action, ActionStopped};
+pub use actor::{Actor, Attributes, Roster};
+pub use asset::PackAsset;
+pub use card::{CardButton, CommandCard};
+pub use inputs::Inputs;
+pub use messages::{ClaimChanged, GiveOrder, Happened, OrderChanged, PackLoaded, PostTask};
+pub use plugin::{AdjutantPlugin, AdjutantSystems, Ground};
+pub use resource::Adjutant;
+pub use systems::AdjutantApp;

@@ -1,0 +1,27 @@
+//! The model, the runtime and the task board of Adjutant.
+//!
+//! A game depends on the `adjutant` crate, which has the guide and re-exports the items that are
+//! documented here. Hidden items serve Adjutant's other crates, and can change in any release.
+
+pub mod colony;
+#[cfg(not(doc))]
+#[doc(hidden)]
+pub mod model;
+#[cfg(not(doc))]
+#[doc(hidden)]
+pub mod runtime;
+
+// Rustdoc drops all that a hidden module defines, even what is re-exported below.
+#[cfg(doc)]
+mod model;
+#[cfg(doc)]
+mod runtime;
+
+pub use model::{IconState, Location, Policy, TagList, TargetType, Way};
+pub use runtime::{
+    ActionContext, ActionHandle, ActorId, Arguments, AttributeIndex, Availability, CommandIndex,
+    CommandInfo, Event, EventKind, ExitReason, Goal, GroupKind, Host, HostAction, KindIndex,
+    KindInfo, LoadError, NodeRef, Obedience, OffendingTag, Order, OrderChange, OrderId, OrderView,
+    Outcome, Pack, Question, Reason, Relation, RestoreError, Runtime, Stack, Status, TagIndex,
+    Target, TaskTypeIndex, Text, Tick, Ticks, TreeEvent, TreeIndex, Unmet, Value, Whom,
+};

@@ -1,0 +1,465 @@
+//! Command definitions, as authored and with inheritance flattened.
+
+use serde::{Deserialize, Serialize};
+
+use super::choice::choice;
+use super::{
+    ActionCall, Choice, CommandId, Expr, Table, Tag, TreeId, TreeKind, Walk, WalkItem, is_default,
+};
+
+/// Declares [`Command`] and [`FlatCommand`] from one list of the fields that are inherited whole.
+macro_rules! commands {
+    ($($(#[$meta:meta])* $field:ident: $ty:ty = $default:expr,)+) => {
+        /// A command as authored. A field that is `None` is inherited.
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct Command {
+            #[serde(skip_serializing_if = "is_default")]
+            pub parent: Option<CommandId>,
+            /// A template is only for inheriting from, and cannot be given as an order.
+            #[serde(skip_serializing_if = "is_default")]
+            pub template: bool,
+            $(
+                $(#[$meta])*
+                #[serde(skip_serializing_if = "is_default")]
+                pub $field: Option<$ty>,
+            )+
+            #[serde(skip_serializing_if = "is_default")]
+            pub hotkey: Option<String>,
+            #[serde(skip_serializing_if = "is_default")]
+            pub icons: Icons,
+            /// Each list that is set replaces the inherited one.
+            #[serde(skip_serializing_if = "is_default")]
+            pub requires: TagLists<Option<Vec<Tag>>>,
+            /// Tags that are added to the lists in `requires`.
+            #[serde(skip_serializing_if = "is_default")]
+            pub also_requires: TagLists<Vec<Tag>>,
+            /// Whether `needs` replaces the inherited needs instead of adding to them.
+            #[serde(skip_serializing_if = "is_default")]
+            pub replaces_needs: bool,
+            #[serde(skip_serializing_if = "is_default")]
+            pub parameters: Table<Expr>,
+            #[serde(skip_serializing_if = "is_default")]
+            pub notes: String,
+        }
+
+        /// A command with all that it inherits filled in.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(rename = "Command", default, deny_unknown_fields)]
+        pub struct FlatCommand {
+            pub template: bool,
+            $(pub $field: $ty,)+
+            pub hotkey: Option<String>,
+            /// Icons are not serialized, because a pack stores them as image files.
+            #[serde(skip)]
+            pub icons: Icons,
+            pub requires: TagLists<Vec<Tag>>,
+            pub parameters: Table<Expr>,
+        }
+
+        impl Walk for Command {
+            fn walk(&mut self, visit: &mut dyn FnMut(WalkItem<'_>)) {
+                self.parameters.walk(visit);
+                $(self.$field.walk(visit);)+
+            }
+        }
+
+        impl Walk for FlatCommand {
+            fn walk(&mut self, visit: &mut dyn FnMut(WalkItem<'_>)) {
+                self.parameters.walk(visit);
+                $(self.$field.walk(visit);)+
+            }
+        }
+
+        impl Default for FlatCommand {
+            fn default() -> Self {
+                Self {
+                    template: false,
+                    $($field: $default,)+
+                    hotkey: None,
+                    icons: Icons::default(),
+                    requires: TagLists::default(),
+                    parameters: Table::default(),
+                }
+            }
+        }
+
+        impl Command {
+            /// Takes each field from this command if it is set, and otherwise from `parent`.
+            fn merge_fields(&self, parent: &FlatCommand) -> FlatCommand {
+                let mut parameters = parent.parameters.clone();
+                parameters.extend(self.parameters.iter().map(|(k, v)| (k.clone(), v.clone())));
+                FlatCommand {
+                    template: self.template,
+                    $($field: self.$field.as_ref().unwrap_or(&parent.$field).clone(),)+
+                    hotkey: self.hotkey.clone(),
+                    icons: self.icons.merged_with(&parent.icons),
+                    requires: self.merged_tag_lists(&parent.requires),
+                    parameters,
+                }
+            }
+
+            /// Returns whether the field with this name, from the macro's list, is inherited.
+            pub fn inherits(&self, field: &str) -> bool {
+                $((field == stringify!($field) && self.$field.is_none()))||+
+            }
+        }
+    };
+}
+
+commands! {
+    name: String = String::new(),
+    description: String = String::new(),
+    policy: Policy = Policy::Cancellable,
+    target: TargetType = TargetType::NoTarget,
+    /// Requirements beyond the tag lists. They are added to the inherited ones.
+    needs: Vec<Need> = Vec::new(),
+    /// The order fails if a requirement stops holding while it runs.
+    watch_requirements: bool = false,
+    refuses: Vec<Refusal> = Vec::new(),
+    valid_target: Expr = Expr::Always,
+    succeeds_when: Expr = Expr::Never,
+    fails_when: Expr = Expr::Never,
+    /// The order goes on when its target actor is gone.
+    outlives_target: bool = false,
+    runs: Runs = Runs::Nothing,
+    on_start: Vec<ActionCall> = Vec::new(),
+    on_end: Vec<ActionCall> = Vec::new(),
+    after_failure: AfterFailure = AfterFailure::Continue,
+    when_displaced: WhenDisplaced = WhenDisplaced::Restart,
+    /// Issuing this instant command clears the queue.
+    clears_queue: bool = false,
+    when_blocked: WhenBlocked = WhenBlocked::Fail,
+    formation: Formation = Formation::Block,
+    /// The order is not meant to end by itself.
+    endless: bool = false,
+}
+
+impl Command {
+    /// Returns this command with all that it inherits from its flattened parent filled in.
+    pub fn flatten_onto(&self, parent: &FlatCommand) -> FlatCommand {
+        let mut flat = self.merge_fields(parent);
+        flat.needs = self.merged_needs(&parent.needs);
+        if parent.template {
+            flat.name = self.name.clone().unwrap_or_default();
+            flat.description = self.description.clone().unwrap_or_default();
+        }
+        flat
+    }
+
+    /// Returns whether it inherits its parent's needs. An empty list clears them, like any field.
+    pub fn keeps_needs(&self) -> bool {
+        !self.replaces_needs && self.needs.as_ref().is_none_or(|needs| !needs.is_empty())
+    }
+
+    /// The command's own needs come first, so that their text keys survive a change to the parent.
+    fn merged_needs(&self, parent: &[Need]) -> Vec<Need> {
+        let own = self.needs.as_deref().unwrap_or_default();
+        let is_kept =
+            |need: &&Need| self.keeps_needs() && own.iter().all(|it| it.that != need.that);
+        own.iter().chain(parent.iter().filter(is_kept)).cloned().collect()
+    }
+
+    fn merged_tag_lists(&self, parent: &TagLists<Vec<Tag>>) -> TagLists<Vec<Tag>> {
+        let mut lists = TagLists::<Vec<Tag>>::default();
+        for &list in TagList::ALL {
+            let tags = lists.get_mut(list);
+            tags.clone_from(self.requires.get(list).as_ref().unwrap_or(parent.get(list)));
+            for tag in self.also_requires.get(list) {
+                if tags.iter().all(|held| held.case_folded() != tag.case_folded()) {
+                    tags.push(tag.clone());
+                }
+            }
+        }
+        lists
+    }
+}
+
+impl FlatCommand {
+    /// Returns what a child inherits. A template's name and description are not for players.
+    pub fn into_inherited(self) -> Self {
+        if self.template {
+            Self { name: String::new(), description: String::new(), ..self }
+        } else {
+            self
+        }
+    }
+}
+
+/// A valid hotkey is a letter, a digit, or F1 to F12.
+pub fn is_hotkey(name: &str) -> bool {
+    let is_function_key =
+        || matches!(name.strip_prefix(['F', 'f']).map(str::parse), Some(Ok(1..=12_u8)));
+    matches!(name.as_bytes(), [key] if key.is_ascii_alphanumeric()) || is_function_key()
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TagLists<T: Default + PartialEq> {
+    #[serde(skip_serializing_if = "is_default")]
+    pub unit_has: T,
+    #[serde(skip_serializing_if = "is_default")]
+    pub unit_lacks: T,
+    #[serde(skip_serializing_if = "is_default")]
+    pub target_has: T,
+    #[serde(skip_serializing_if = "is_default")]
+    pub target_lacks: T,
+}
+
+impl<T: Default + PartialEq> TagLists<T> {
+    pub fn get(&self, list: TagList) -> &T {
+        match list {
+            TagList::UnitHas => &self.unit_has,
+            TagList::UnitLacks => &self.unit_lacks,
+            TagList::TargetHas => &self.target_has,
+            TagList::TargetLacks => &self.target_lacks,
+        }
+    }
+
+    pub fn get_mut(&mut self, list: TagList) -> &mut T {
+        match list {
+            TagList::UnitHas => &mut self.unit_has,
+            TagList::UnitLacks => &mut self.unit_lacks,
+            TagList::TargetHas => &mut self.target_has,
+            TagList::TargetLacks => &mut self.target_lacks,
+        }
+    }
+}
+
+choice! {
+    /// One of a command's four lists of required tags.
+    #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+    pub enum TagList {
+        /// The unit must have all of these.
+        UnitHas = "Unit has",
+        /// The unit must have none of these.
+        UnitLacks = "Unit lacks",
+        /// The target must have all of these.
+        TargetHas = "Target has",
+        /// The target must have none of these.
+        TargetLacks = "Target lacks",
+    }
+}
+
+#[doc(hidden)]
+impl TagList {
+    /// Returns the list's name in files and in the trace.
+    pub fn field_name(self) -> &'static str {
+        match self {
+            Self::UnitHas => "unit_has",
+            Self::UnitLacks => "unit_lacks",
+            Self::TargetHas => "target_has",
+            Self::TargetLacks => "target_lacks",
+        }
+    }
+
+    /// Returns the label for an unmet requirement, such as "Unit lacks" for `UnitHas`.
+    pub fn failure_label(self) -> &'static str {
+        match self {
+            Self::UnitHas => Self::UnitLacks.label(),
+            Self::UnitLacks => Self::UnitHas.label(),
+            Self::TargetHas => Self::TargetLacks.label(),
+            Self::TargetLacks => Self::TargetHas.label(),
+        }
+    }
+
+    pub fn is_for_target(self) -> bool {
+        matches!(self, Self::TargetHas | Self::TargetLacks)
+    }
+
+    pub fn forbids_tags(self) -> bool {
+        matches!(self, Self::UnitLacks | Self::TargetLacks)
+    }
+}
+
+/// A condition for giving an order, and what to tell the player when it does not hold.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Need {
+    pub that: Expr,
+    #[serde(default)]
+    pub reason: String,
+}
+
+/// A condition under which a unit refuses an order, and what it then says.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Refusal {
+    pub when: Expr,
+    #[serde(default)]
+    pub says: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Runs {
+    #[default]
+    Nothing,
+    StateTree(TreeId),
+    BehaviorTree(TreeId),
+}
+
+impl Runs {
+    pub fn new(kind: TreeKind, id: TreeId) -> Self {
+        match kind {
+            TreeKind::StateTree => Self::StateTree(id),
+            TreeKind::BehaviorTree => Self::BehaviorTree(id),
+        }
+    }
+
+    pub fn tree(&self) -> Option<(TreeKind, &TreeId)> {
+        match self {
+            Self::Nothing => None,
+            Self::StateTree(id) => Some((TreeKind::StateTree, id)),
+            Self::BehaviorTree(id) => Some((TreeKind::BehaviorTree, id)),
+        }
+    }
+}
+
+/// A button's icons. One that is missing is derived from the normal one.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Icons {
+    #[serde(skip_serializing_if = "is_default")]
+    pub normal: Option<Icon>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub hovered: Option<Icon>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub pressed: Option<Icon>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub disabled: Option<Icon>,
+}
+
+impl Icons {
+    pub fn get(&self, state: IconState) -> Option<&Icon> {
+        match state {
+            IconState::Normal => self.normal.as_ref(),
+            IconState::Hovered => self.hovered.as_ref(),
+            IconState::Pressed => self.pressed.as_ref(),
+            IconState::Disabled => self.disabled.as_ref(),
+        }
+    }
+
+    pub fn get_mut(&mut self, state: IconState) -> &mut Option<Icon> {
+        match state {
+            IconState::Normal => &mut self.normal,
+            IconState::Hovered => &mut self.hovered,
+            IconState::Pressed => &mut self.pressed,
+            IconState::Disabled => &mut self.disabled,
+        }
+    }
+
+    fn merged_with(&self, parent: &Self) -> Self {
+        let mut icons = self.clone();
+        // A new normal icon would not match the parent's other three.
+        if self.normal.is_none() {
+            for &state in IconState::ALL {
+                *icons.get_mut(state) = self.get(state).or(parent.get(state)).cloned();
+            }
+        }
+        icons
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Icon {
+    Builtin(String),
+    /// A PNG, JPEG or SVG file, by its path from the project's folder.
+    File(String),
+}
+
+choice! {
+    /// The four looks of a command's button.
+    #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+    pub enum IconState {
+        /// The button at rest.
+        Normal = "Normal",
+        /// The button under the pointer.
+        Hovered = "Hovered",
+        /// The button while it is held down, or waits for a target.
+        Pressed = "Pressed",
+        /// The button while the order cannot be given.
+        Disabled = "Disabled",
+    }
+}
+
+impl IconState {
+    #[doc(hidden)]
+    pub fn field_name(self) -> &'static str {
+        match self {
+            Self::Normal => "normal",
+            Self::Hovered => "hovered",
+            Self::Pressed => "pressed",
+            Self::Disabled => "disabled",
+        }
+    }
+}
+
+choice! {
+    /// How an order interacts with other orders.
+    #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+    pub enum Policy {
+        /// The order takes time, and a new order cancels it.
+        Cancellable = "Cancellable",
+        /// The order takes time, and new orders wait until it ends.
+        Uncancellable = "Uncancellable",
+        /// The order finishes at once, and does not interrupt the current order.
+        Instant = "Instant",
+    }
+}
+
+choice! {
+    /// The kind of target that a command's orders take.
+    #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+    pub enum TargetType {
+        /// The order needs no target.
+        NoTarget = "None",
+        /// The order aims at an actor.
+        Actor = "Actor",
+        /// The order aims at a place on the map.
+        Location = "Location",
+        /// The order aims along a direction.
+        Direction = "Direction",
+    }
+}
+
+choice! {
+    pub enum AfterFailure {
+        /// The unit goes on with its next queued order.
+        Continue = "Continue",
+        /// The unit drops every queued order.
+        ClearQueue = "Clear the queue",
+    }
+}
+
+choice! {
+    pub enum WhenDisplaced {
+        /// The order waits at the front of the queue, and later starts again from the beginning.
+        Restart = "Restart later",
+        /// The order ends as cancelled.
+        Drop = "Drop",
+    }
+}
+
+choice! {
+    /// What happens to an order while its unit has a tag that the command forbids.
+    pub enum WhenBlocked {
+        /// A running order fails if it watches its requirements, and a queued order is dropped.
+        Fail = "Fail",
+        /// The order keeps its place in the queue, and starts again once the tag is gone.
+        Wait = "Wait",
+    }
+}
+
+choice! {
+    /// How a group spreads around a location that it is sent to.
+    pub enum Formation {
+        /// The units stand in rows, in a block about as wide as it is deep.
+        Block = "Block",
+        /// The units stand side by side, across their direction of travel.
+        Line = "Line",
+        /// The units form an arrowhead with its tip on the location.
+        Wedge = "Wedge",
+        /// The units do not spread out. All aim at the same spot, as for a spell.
+        Point = "Same spot",
+    }
+}

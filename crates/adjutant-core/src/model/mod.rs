@@ -1,0 +1,71 @@
+//! What a designer authors, as plain data, and the problems found in it.
+//!
+//! This layer knows nothing of files or of running.
+
+mod action;
+#[cfg(test)]
+mod actions_page;
+mod actor_kind;
+mod assets;
+mod behavior;
+pub mod catalog;
+mod choice;
+mod command;
+mod content;
+mod expr;
+mod ids;
+mod input;
+mod layout;
+pub mod limits;
+mod location;
+mod map;
+mod number;
+mod place;
+mod problem;
+mod scenario;
+mod scenario_names;
+mod settings;
+mod state;
+mod table;
+mod tag;
+mod task_type;
+mod tree;
+mod types;
+mod walk;
+mod way;
+mod words;
+
+pub use action::*;
+pub use actor_kind::*;
+pub use assets::Assets;
+pub use behavior::*;
+pub use choice::Choice;
+pub use command::*;
+pub use content::*;
+pub use expr::*;
+pub use ids::*;
+pub use input::*;
+pub use layout::*;
+pub use location::Location;
+pub use map::*;
+pub use number::Real;
+pub use place::*;
+pub use problem::*;
+pub use scenario::*;
+pub use settings::*;
+pub use state::*;
+pub use table::Table;
+pub use tag::*;
+pub use task_type::*;
+pub use tree::*;
+pub use types::Type;
+pub use walk::*;
+pub use way::Way;
+pub use words::*;
+
+pub use number::{optional_whole, whole};
+
+/// Lets serde leave out a field that has its default.
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,100 @@
+//! Listing, renaming and removing the named actors and groups of a scenario.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{ActorName, Expectation, Expr, InputPart, PlacedActor, PlacedGroup, Scenario};
+
+impl Scenario {
+    pub fn names(&self) -> Vec<String> {
+        let actors = self.actors.iter().map(|actor| actor.name.to_string()).collect();
+        let teams = self.group_names(|actor| &actor.team, &self.teams);
+        let later = self.later.iter().map(ToString::to_string).collect();
+        [actors, teams, self.group_names(|actor| &actor.squad, &self.squads), later].concat()
+    }
+
+    /// Returns the groups in `listed`, followed by those that only their members name.
+    pub fn group_names(
+        &self,
+        field: fn(&PlacedActor) -> &Option<ActorName>,
+        listed: &[PlacedGroup],
+    ) -> Vec<String> {
+        let names =
+            listed.iter().map(|group| &group.name).chain(self.actors.iter().flat_map(field));
+        let distinct: indexmap::IndexSet<&ActorName> = names.collect();
+        distinct.into_iter().map(ToString::to_string).collect()
+    }
+
+    /// Removes the actors at these positions, with the items inside them. A group that loses its
+    /// leader is led by its first member.
+    pub fn remove_actors(&mut self, positions: &[usize]) {
+        let mut contents = BTreeMap::<&ActorName, Vec<usize>>::new();
+        for (at, actor) in self.actors.iter().enumerate() {
+            if let Some(holder) = &actor.inside {
+                contents.entry(holder).or_default().push(at);
+            }
+        }
+        let mut is_gone = vec![false; self.actors.len()];
+        let mut names = BTreeSet::new();
+        let mut pending = positions.to_vec();
+        while let Some(at) = pending.pop() {
+            let Some(actor) = self.actors.get(at) else { continue };
+            is_gone[at] = true;
+            names.insert(actor.name.clone());
+            pending.extend(contents.remove(&actor.name).unwrap_or_default());
+        }
+        let mut is_gone = is_gone.into_iter();
+        self.actors.retain(|_| is_gone.next() == Some(false));
+        for group in self.teams.iter_mut().chain(&mut self.squads) {
+            group.leader.take_if(|leader| names.contains(leader));
+        }
+    }
+
+    /// Renames an actor or a group, and every mention of it.
+    pub fn rename_actor(&mut self, old: &ActorName, new: &ActorName) {
+        let rename = |name: &mut ActorName| {
+            if name == old {
+                name.clone_from(new);
+            }
+        };
+        for actor in &mut self.actors {
+            [&mut actor.name]
+                .into_iter()
+                .chain(&mut actor.team)
+                .chain(&mut actor.squad)
+                .chain(&mut actor.inside)
+                .for_each(rename);
+        }
+        for group in self.teams.iter_mut().chain(&mut self.squads) {
+            [&mut group.name].into_iter().chain(&mut group.leader).for_each(rename);
+        }
+        self.later.iter_mut().for_each(rename);
+        for (_, step) in &mut self.script {
+            for (_, part) in step.parts_mut() {
+                if let InputPart::Actor(name) = part {
+                    rename(name);
+                }
+            }
+        }
+        for (_, expectation) in &mut self.expect {
+            match expectation {
+                Expectation::Orders { unit: actor, .. } | Expectation::Said { actor, .. } => {
+                    rename(actor)
+                }
+                Expectation::Working { unit, object, .. }
+                | Expectation::Cannot { unit, object, .. } => {
+                    [unit, object].into_iter().for_each(rename)
+                }
+                Expectation::Holds(_)
+                | Expectation::Posted { .. }
+                | Expectation::Completed { .. } => {}
+            }
+        }
+        super::Walk::for_each_expr(self, |expr| {
+            expr.visit_mut(&mut |expr| {
+                if let Expr::Actor(name) = expr {
+                    rename(name);
+                }
+            });
+        });
+    }
+}

@@ -1,0 +1,127 @@
+//! The part of the runtime that a host's action can use.
+
+use super::program::Outputs;
+use super::value::lookup;
+use super::world::World;
+use super::{
+    ActionHandle, ActorId, AttributeIndex, Goal, Host, Order, Pack, TagIndex, Tick, Ticks,
+    TreeEvent, Value, Way,
+};
+use crate::model::Location;
+
+/// The context in which a host's action runs. An action never gets the runtime itself.
+pub struct ActionContext<'a> {
+    pub(super) pack: &'a Pack,
+    pub(super) world: &'a mut World,
+    pub(super) unit: ActorId,
+    pub(super) handle: ActionHandle,
+    pub(super) outputs: &'a Outputs,
+}
+
+impl ActionContext<'_> {
+    /// Returns the running pack.
+    pub fn pack(&self) -> &Pack {
+        self.pack
+    }
+
+    /// Returns the unit that performs the action.
+    pub fn unit(&self) -> ActorId {
+        self.unit
+    }
+
+    /// Returns the handle that identifies this action.
+    pub fn handle(&self) -> ActionHandle {
+        self.handle
+    }
+
+    /// Returns the current tick.
+    pub fn now(&self) -> Tick {
+        self.world.facts.now
+    }
+
+    /// Returns the length of a tick in seconds.
+    pub fn tick_seconds(&self) -> f64 {
+        self.pack.seconds(Ticks(1))
+    }
+
+    /// Draws a number in `0.0..1.0` from the runtime's seeded random number generator.
+    pub fn random(&mut self) -> f64 {
+        self.world.rng.next_f64()
+    }
+
+    /// Returns the value that an attribute has when the host stores none for the actor.
+    pub fn default_attribute(&self, actor: ActorId, attribute: AttributeIndex) -> f64 {
+        self.pack.default_attribute(self.world.facts.kind_of(actor), attribute)
+    }
+
+    /// Returns the unit's speed in tiles per second, from the project's speed attribute.
+    pub fn speed(&self, host: &dyn Host) -> f64 {
+        let Some(speed) = self.pack.speed_attribute() else {
+            return super::movement::DEFAULT_SPEED;
+        };
+        let seen = self.world.facts.snapshot.attribute(self.unit, speed);
+        let stored = seen.or_else(|| host.attribute(self.unit, speed));
+        stored.unwrap_or_else(|| self.default_attribute(self.unit, speed)).max(0.0)
+    }
+
+    /// Reports that the unit has moved. Other units see its old position until all have had their
+    /// turn, so two units that approach each other arrive in the same tick.
+    ///
+    /// A host that calls this must find its goals with [`Self::locate`].
+    pub fn report_move(&mut self, from: Location, to: Location) {
+        if self.world.round.is_running && from != to {
+            self.world.facts.snapshot.record_move(self.unit, from, to);
+        }
+    }
+
+    /// Returns a goal's position as the unit and its trees see it. See [`Self::report_move`].
+    pub fn locate(&self, host: &dyn Host, goal: Goal) -> Option<Location> {
+        let Goal::Actor(actor) = goal else { return goal.location(host) };
+        self.world.facts.snapshot.position(Some(self.unit), actor).or_else(|| host.position(actor))
+    }
+
+    /// Returns whether an actor has a tag or one of its descendants.
+    pub fn has_tag(&self, actor: ActorId, tag: TagIndex) -> bool {
+        let facts = &self.world.facts;
+        if actor == self.unit { facts.sees_own_tag(actor, tag) } else { facts.has_tag(actor, tag) }
+    }
+
+    /// Grants a tag, for a time or until it is removed.
+    pub fn add_tag(&mut self, actor: ActorId, tag: TagIndex, span: Option<Ticks>) {
+        self.world.add_tag(self.pack, actor, tag, span);
+    }
+
+    /// Removes one grant of a tag.
+    pub fn remove_tag(&mut self, actor: ActorId, tag: TagIndex) {
+        self.world.remove_tag(self.pack, actor, tag);
+    }
+
+    /// Runs the actor's tag rules again. Call it after the host changes one of its attributes.
+    pub fn actor_changed(&mut self, actor: ActorId) {
+        self.world.mark_changed(actor);
+    }
+
+    /// Sends an event to an actor's state trees.
+    pub fn send_event(&mut self, to: ActorId, event: TreeEvent) {
+        self.world.send_event(to, event);
+    }
+
+    /// Puts an order in the outbox, which is drained once a tick.
+    pub fn give(&mut self, unit: ActorId, order: Order, way: Way) {
+        let order = Order { target: order.target.finite_or_none(), ..order };
+        self.world.post_order(vec![unit], order, way, super::Whom::All);
+    }
+
+    /// Sets an output of a declared action. The value goes to the variable that the call names.
+    pub fn set_output(&mut self, name: &str, value: Value) {
+        if let Some(&variable) = lookup(self.outputs, name) {
+            self.world.scratch.outputs.push((variable, value));
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn reborrow(&mut self) -> ActionContext<'_> {
+        let Self { pack, world, unit, handle, outputs } = self;
+        ActionContext { pack, world, unit: *unit, handle: *handle, outputs }
+    }
+}

@@ -1,0 +1,260 @@
+//! The runtime: one value that owns every queue, tree, tag and timer.
+
+use std::sync::Arc;
+
+use super::run::{Ending, RunContext};
+use super::unit::{HeldOrder, Unit};
+use super::world::World;
+use super::{
+    ActorId, Event, EventKind, ExitReason, Host, KindIndex, Order, OrderId, OrderedMap, Pack,
+    Reason, ReservedItems, TagIndex, Ticks, TreeEvent, Way,
+};
+
+/// Runs a [`Pack`] against a [`Host`].
+///
+/// The same pack, seed and calls give the same events on every platform.
+#[derive(Clone, Debug)]
+pub struct Runtime {
+    pub(super) pack: Arc<Pack>,
+    pub(super) world: World,
+    /// Each actor that takes orders or has a brain has an entry, in the order of adding. The units
+    /// are boxed because a removal shifts all later entries.
+    pub(super) units: OrderedMap<ActorId, Box<Unit>>,
+}
+
+impl Runtime {
+    /// Creates a runtime with no actors, at tick 0.
+    pub fn new(pack: impl Into<Arc<Pack>>, seed: u64) -> Self {
+        Self { pack: pack.into(), world: World::new(seed), units: OrderedMap::default() }
+    }
+
+    /// Adds an actor that the host already has, with its kind's tags. Returns `false`, and
+    /// changes nothing, if the id is taken.
+    pub fn add_actor(
+        &mut self,
+        host: &mut dyn Host,
+        actor: ActorId,
+        kind: Option<KindIndex>,
+    ) -> bool {
+        let is_new = self.world.add_actor(&self.pack, actor, kind);
+        self.apply_pending_changes(host);
+        is_new
+    }
+
+    /// Ends an actor's orders and stops its actions, then calls [`Host::removed`].
+    pub fn remove_actor(&mut self, host: &mut dyn Host, actor: ActorId) {
+        self.world.remove_actor(actor);
+        self.apply_pending_changes(host);
+    }
+
+    /// Grants a tag, for a time or until it is removed. Grants are counted.
+    pub fn add_tag(
+        &mut self,
+        host: &mut dyn Host,
+        actor: ActorId,
+        tag: TagIndex,
+        span: Option<Ticks>,
+    ) {
+        self.world.add_tag(&self.pack, actor, tag, span);
+        self.apply_pending_changes(host);
+    }
+
+    /// Removes one grant of exactly this tag.
+    pub fn remove_tag(&mut self, host: &mut dyn Host, actor: ActorId, tag: TagIndex) {
+        self.world.remove_tag(&self.pack, actor, tag);
+        self.apply_pending_changes(host);
+    }
+
+    /// Runs the actor's tag rules. Call it after changing one of its attributes.
+    pub fn actor_changed(&mut self, host: &mut dyn Host, actor: ActorId) {
+        self.world.facts.snapshot.forget_attributes(actor);
+        self.world.mark_changed(actor);
+        self.apply_pending_changes(host);
+    }
+
+    /// Sends an event to an actor's state trees.
+    pub fn send_event(&mut self, to: ActorId, event: TreeEvent) {
+        self.world.send_event(to, event);
+    }
+
+    /// Gives an order to one unit immediately. The result is reported through events.
+    pub fn give(&mut self, host: &mut dyn Host, unit: ActorId, order: Order, way: Way) -> OrderId {
+        let id = self.world.next_order_id();
+        self.with_unit(host, unit, |unit, cx| unit.give(cx, HeldOrder::new(id, order), way));
+        id
+    }
+
+    /// Cancels a unit's current order, unless it is uncancellable. The next queued order starts.
+    pub fn cancel(&mut self, host: &mut dyn Host, unit: ActorId) {
+        self.with_unit(host, unit, Unit::cancel);
+    }
+
+    /// Drops every order that waits in a unit's queue.
+    pub fn clear_queue(&mut self, host: &mut dyn Host, unit: ActorId) {
+        self.with_unit(host, unit, |unit, cx| unit.clear_queue(cx, &Reason::Cleared));
+    }
+
+    /// Drops one order from a unit's queue.
+    pub fn remove_queued(&mut self, host: &mut dyn Host, unit: ActorId, order: OrderId) {
+        self.with_unit(host, unit, |unit, cx| unit.remove_queued(cx, |held| held.id == order));
+    }
+
+    /// Moves a queued order to `position` in its queue, or to the end if that is past it.
+    pub fn move_queued(&mut self, unit: ActorId, order: OrderId, position: usize) {
+        let Some(queue) = self.units.get_mut(&unit).map(|unit| &mut unit.queue) else { return };
+        let from = queue.iter().position(|held| held.id == order);
+        if let Some(held) = from.and_then(|from| queue.remove(from)) {
+            queue.insert(position.min(queue.len()), held);
+        }
+    }
+
+    /// Runs one whole tick: [`Self::decide`], [`Self::act`], then [`Self::next_tick`].
+    pub fn tick(&mut self, host: &mut dyn Host) {
+        self.decide(host);
+        self.act(host);
+        self.next_tick(host);
+    }
+
+    /// Runs the first part of a tick: brains run, then the orders in the outbox are delivered.
+    pub fn decide(&mut self, host: &mut dyn Host) {
+        self.think_round(host);
+        // Orders that are posted during delivery wait for the next tick.
+        let requests = self.world.take_requests();
+        if !requests.is_empty() {
+            self.dispatch_requests(host, &requests);
+        }
+    }
+
+    /// Runs the second part of a tick, in which each unit's order runs.
+    ///
+    /// The seed decides the order of the turns. A unit sees the changes that others made to it only
+    /// after all have had their turn, so two units can kill each other in the same tick.
+    pub fn act(&mut self, host: &mut dyn Host) {
+        self.act_round(host);
+    }
+
+    /// Runs the last part of a tick: time advances, timed tags expire, and attributes drift.
+    pub fn next_tick(&mut self, host: &mut dyn Host) {
+        self.world.next_tick(&self.pack, host);
+        self.apply_pending_changes(host);
+    }
+
+    /// Takes the events since the last call, oldest first. They pile up until they are taken.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + '_ {
+        self.world.events.drain(..)
+    }
+
+    /// Returns a hash of the runtime's whole state, for lockstep peers to compare.
+    pub fn state_hash(&self) -> u64 {
+        super::hash::hash_of(&self.hashable_state())
+    }
+
+    pub(super) fn with_unit(
+        &mut self,
+        host: &mut dyn Host,
+        id: ActorId,
+        work: impl FnOnce(&mut Unit, &mut RunContext<'_>),
+    ) {
+        self.run_on_unit(host, id, work);
+        self.apply_pending_changes(host);
+        self.world.acting_unit = None;
+    }
+
+    /// Runs `work` on a unit. Any other actor gets a temporary empty unit, which rejects orders.
+    #[inline]
+    pub(super) fn run_on_unit(
+        &mut self,
+        host: &mut dyn Host,
+        id: ActorId,
+        work: impl FnOnce(&mut Unit, &mut RunContext<'_>),
+    ) {
+        self.world.acting_unit = Some(id);
+        let cx = &mut RunContext::new(&self.pack, &mut self.world, host, id);
+        match self.units.get_mut(&id) {
+            Some(unit) => work(unit, cx),
+            None => work(&mut Unit::default(), cx),
+        }
+    }
+
+    pub(super) fn apply_pending_changes(&mut self, host: &mut dyn Host) {
+        let mut removed = Vec::new();
+        loop {
+            self.world.apply_tag_rules(&self.pack, host);
+            for id in self.world.pending_spawns.drain(..) {
+                let kind = self.world.facts.kind_of(id);
+                if kind.is_some_and(|kind| self.pack.kinds[kind].takes_turns()) {
+                    self.units.insert(id, Box::default());
+                }
+            }
+            if self.world.pending_removals.is_empty() {
+                return self.purge_removed(removed);
+            }
+            for id in std::mem::take(&mut self.world.pending_removals) {
+                if self.world.round.is_running && self.units.contains_key(&id) {
+                    self.world.round.removed_units.push(id);
+                } else {
+                    self.finish_removal(host, id);
+                    removed.push(id);
+                }
+            }
+        }
+    }
+
+    fn finish_removal(&mut self, host: &mut dyn Host, id: ActorId) {
+        // End actions may need the unit's squad or position to revoke what it granted.
+        self.world.facts.set_gone(id, false);
+        let cx = &mut RunContext::new(&self.pack, &mut self.world, host, id);
+        if let Some(unit) = self.units.get_mut(&id) {
+            unit.end(cx, Ending::Aborted(ExitReason::Removed));
+            unit.clear_queue(cx, &Reason::Removed);
+            unit.stop_brain(cx, ExitReason::Removed);
+        }
+        cx.drop_contents();
+        self.world.pending_removals.retain(|&other| other != id);
+        self.world.facts.set_gone(id, true);
+        self.world.facts.leave_groups(id);
+        self.world.emit(id, EventKind::Removed);
+        host.removed(id);
+    }
+
+    fn purge_removed(&mut self, removed: Vec<ActorId>) {
+        if removed.iter().any(|id| self.units.contains_key(id)) {
+            self.units.retain(|&id, _| self.world.facts.actor(id).is_some());
+        }
+        for id in removed {
+            self.world.make_tombstone(id);
+        }
+    }
+
+    /// Passes the items that the task board reserved to the unit's order. `None` means none exist.
+    pub(crate) fn set_reserved_items(&mut self, unit: ActorId, reserved: Option<ReservedItems>) {
+        self.world.facts.set_reserved_items(unit, reserved);
+    }
+
+    pub(crate) fn reserved_items(&self, unit: ActorId) -> Option<ReservedItems> {
+        self.world.facts.reserved_items(unit)
+    }
+
+    /// Adds the unit's reserved material to its load, without checking the distance.
+    pub(crate) fn pick_up_material(&mut self, host: &mut dyn Host, unit: ActorId) {
+        if let Some(material) = self.reserved_items(unit).and_then(|reserved| reserved.material) {
+            self.with_unit(host, unit, |_, cx| _ = cx.pick_up(material, None, f64::INFINITY));
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn set_forbidden(&mut self, actor: ActorId, is_forbidden: bool) {
+        if let Some(actor) = self.world.facts.actor_mut(actor) {
+            actor.is_forbidden = is_forbidden;
+        }
+    }
+
+    pub(crate) fn is_known_order(&self, order: OrderId) -> bool {
+        self.world.is_known_order(order)
+    }
+
+    /// Takes the actors that were added, or whose tags, attributes or items have changed.
+    pub(crate) fn drain_changed_actors(&mut self) -> impl Iterator<Item = ActorId> + '_ {
+        self.world.drain_changed_actors()
+    }
+}

@@ -1,0 +1,201 @@
+//! The state of the actors that expressions can read.
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::index::EntryIndex;
+use super::rng::TieBreaker;
+use super::run::Cooldown;
+use super::snapshot::TickSnapshot;
+use super::tags::Tags;
+use super::{
+    ActorId, CommandIndex, Host, KindIndex, OrderedMap, ReservedItems, Stack, TagIndex, Target,
+    Tick, Value,
+};
+
+#[derive(Clone, Debug, Default)]
+pub struct Facts {
+    pub now: Tick,
+    pub actors: OrderedMap<ActorId, Actor>,
+    /// The number of entries left by removed actors. They are dropped in batches to save shifting.
+    pub tombstones: usize,
+    pub tie_breaker: TieBreaker,
+    pub snapshot: TickSnapshot,
+}
+
+impl Facts {
+    pub fn actor(&self, id: ActorId) -> Option<&Actor> {
+        self.actors.get(&id).filter(|actor| !actor.is_gone)
+    }
+
+    pub fn actor_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
+        self.actors.get_mut(&id).filter(|actor| !actor.is_gone)
+    }
+
+    pub fn kind_of(&self, id: ActorId) -> Option<KindIndex> {
+        self.actors.get(&id)?.kind
+    }
+
+    pub fn has_tag(&self, id: ActorId, tag: TagIndex) -> bool {
+        self.actor(id).is_some_and(|actor| actor.tags.has(tag))
+    }
+
+    /// Returns whether a unit has a tag, ignoring what other units changed in this tick.
+    pub fn sees_own_tag(&self, unit: ActorId, tag: TagIndex) -> bool {
+        self.snapshot.has_tag(unit, tag).unwrap_or_else(|| self.has_tag(unit, tag))
+    }
+
+    /// Returns whether an actor has no order, and none is pending for it or for its groups.
+    pub fn is_idle(&self, id: ActorId) -> bool {
+        self.actor(id).is_some_and(|actor| {
+            let groups = [actor.squad, actor.team].into_iter().filter_map(|it| self.actor(it?));
+            actor.current_order.is_none()
+                && groups.chain([actor]).all(|it| it.pending_requests == 0)
+        })
+    }
+
+    pub fn actor_count(&self) -> usize {
+        self.actors.len() - self.tombstones
+    }
+
+    pub fn reserved_items(&self, unit: ActorId) -> Option<ReservedItems> {
+        self.actors.get(&unit)?.current_order?.reserved_items
+    }
+
+    pub fn set_reserved_items(&mut self, unit: ActorId, reserved: Option<ReservedItems>) {
+        if let Some(doing) =
+            self.actors.get_mut(&unit).and_then(|actor| actor.current_order.as_mut())
+        {
+            doing.reserved_items = reserved;
+        }
+    }
+
+    pub fn stack(&self, host: &dyn Host, id: ActorId) -> Option<Stack> {
+        self.actor(id).and_then(|_| host.stack(id))
+    }
+
+    pub fn contents<'a>(
+        &'a self,
+        host: &'a dyn Host,
+        holder: ActorId,
+    ) -> impl Iterator<Item = (ActorId, Stack)> + 'a {
+        host.contents(holder).iter().filter_map(move |&id| Some((id, self.stack(host, id)?)))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Actor {
+    pub kind: Option<KindIndex>,
+    #[doc(hidden)]
+    pub is_gone: bool,
+    #[doc(hidden)]
+    pub tags: Tags,
+    /// Only the entries that have been written are stored.
+    #[doc(hidden)]
+    pub blackboard: Vec<(EntryIndex, Value)>,
+    #[doc(hidden)]
+    pub squad: Option<ActorId>,
+    #[doc(hidden)]
+    pub team: Option<ActorId>,
+    /// This is set if the actor is itself a squad or a team.
+    pub group: Option<Group>,
+    #[doc(hidden)]
+    pub current_order: Option<OrderSummary>,
+    #[doc(hidden)]
+    pub inbox: Vec<InboxEvent>,
+    /// Cooldowns outlive the order that started them.
+    #[doc(hidden)]
+    pub cooldowns: Vec<Cooldown>,
+    #[doc(hidden)]
+    pub pending_requests: usize,
+    #[doc(hidden)]
+    pub work_progress: SmallVec<[WorkProgress; 1]>,
+    #[doc(hidden)]
+    pub is_changed_for_board: bool,
+    #[doc(hidden)]
+    pub needs_tick: bool,
+    #[doc(hidden)]
+    pub is_tombstone: bool,
+    /// The task board sets this flag.
+    #[doc(hidden)]
+    pub is_forbidden: bool,
+}
+
+impl Actor {
+    #[doc(hidden)]
+    pub fn flag_for_board(&mut self, id: ActorId, stirred: &mut Vec<ActorId>) {
+        if !std::mem::replace(&mut self.is_changed_for_board, true) {
+            stirred.push(id);
+        }
+    }
+}
+
+/// The fraction of the work on an object that orders of one command have done.
+#[derive(Clone, Copy, Debug)]
+pub struct WorkProgress {
+    pub command: Option<CommandIndex>,
+    pub done: f64,
+}
+
+/// The part of a unit's current order that other trees can see.
+#[derive(Clone, Copy, Debug)]
+pub struct OrderSummary {
+    pub command: CommandIndex,
+    pub target: Target,
+    pub issuer: Option<ActorId>,
+    pub reserved_items: Option<ReservedItems>,
+    pub has_picked_up: bool,
+}
+
+/// An event that state trees can react to.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+pub struct TreeEvent {
+    /// The kind of event. A transition that listens for `A` also matches `A.B`.
+    pub tag: TagIndex,
+    /// The actor that caused it.
+    pub source: Option<ActorId>,
+    /// The actor that it is about.
+    pub target: Option<ActorId>,
+    /// An amount, such as the damage dealt.
+    pub magnitude: f64,
+}
+
+impl TreeEvent {
+    /// Creates an event with no source, no target and a magnitude of zero.
+    pub fn new(tag: TagIndex) -> Self {
+        Self { tag, source: None, target: None, magnitude: 0.0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct InboxEvent {
+    /// The serial rises with each event sent, so a tree can tell which it has handled.
+    pub serial: u64,
+    /// The event is kept through the following tick. Deferring it moves this forward.
+    pub sent_tick: Tick,
+    pub event: TreeEvent,
+}
+
+/// The two kinds of bodiless actor that have members.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+pub enum GroupKind {
+    /// A few units that act together. An actor is in at most one.
+    Squad,
+    /// A side. An actor is in at most one, and teams decide relations unless the host does.
+    Team,
+}
+
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub kind: GroupKind,
+    /// The leader comes first.
+    pub members: Vec<ActorId>,
+}
+
+impl Group {
+    pub fn leader(&self) -> Option<ActorId> {
+        self.members.first().copied()
+    }
+}

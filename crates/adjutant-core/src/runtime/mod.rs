@@ -1,0 +1,68 @@
+//! This module compiles a pack, and runs its orders, queues and trees against a [`Host`].
+//!
+//! It does not depend on project files, maps, a particular world or the system clock.
+
+mod admission;
+pub mod checksum;
+pub mod compile;
+mod context;
+pub mod decision;
+mod dispatch;
+mod engine;
+mod eval;
+mod event;
+mod facts;
+mod formation;
+mod groups;
+pub mod hash;
+mod host;
+mod index;
+mod inspect;
+pub mod large_stack;
+pub mod movement;
+mod order;
+pub mod pack;
+pub mod pack_file;
+pub mod pack_writer;
+mod probe;
+pub mod program;
+mod rebind;
+mod rng;
+mod round;
+mod run;
+pub mod save;
+mod snapshot;
+mod tags;
+mod time;
+mod unit;
+pub mod validate;
+mod value;
+mod world;
+
+pub use crate::model::Way;
+pub use admission::Availability;
+pub use admission::ReasonDetail;
+pub use context::ActionContext;
+pub use engine::Runtime;
+pub use event::CheckStage;
+pub use event::{Event, EventKind, NodeRef, OffendingTag, OrderChange, Reason, Unmet};
+pub use facts::{GroupKind, TreeEvent};
+pub use host::{
+    ActionHandle, Arguments, ExitReason, Goal, Host, HostAction, Obedience, Question, Relation,
+    Stack, Status,
+};
+pub use index::{AttributeIndex, CommandIndex, KindIndex, TagIndex, TaskTypeIndex, TreeIndex};
+pub use inspect::OrderView;
+pub use order::ReservedItems;
+pub use order::{Order, OrderId, Outcome, Target, Whom};
+pub use pack::{CommandInfo, KindInfo, Pack};
+pub use pack_file::LoadError;
+pub use save::RestoreError;
+pub use time::{Tick, Ticks};
+pub use value::{ActorId, Text, Value};
+
+pub use value::Named;
+pub use world::OrderRequest;
+
+/// A map that iterates in the order of insertion, which keeps runs deterministic.
+pub type OrderedMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;

@@ -1,0 +1,213 @@
+//! The debugger's recorder. It only observes, so a run is the same with it and without.
+
+use rustc_hash::FxHashMap;
+
+use super::decision::{Decision, DecisionResult, ExprTrace, Failure, Site, TracedValue};
+use super::index::{Idx, NodeIndex};
+use super::program::Code;
+use super::{ActorId, NodeRef, OrderId, Runtime, Tick, TreeIndex, Value};
+use crate::model::Operator;
+
+/// Without a limit, a loop that runs until its fuel is gone would fill the memory.
+const MAX_DECISIONS: usize = 4096;
+
+/// A recorder of decisions. While it is detached, it costs one null check.
+#[derive(Debug, Default)]
+pub struct Probe(Option<Box<ProbeState>>);
+
+#[derive(Debug, Default)]
+struct ProbeState {
+    watched: Vec<ActorId>,
+    breakpoints: Vec<(TreeIndex, NodeIndex)>,
+    /// The watched actor whose work is running.
+    actor: Option<ActorId>,
+    order: Option<OrderId>,
+    /// The last value of each expression, by its address.
+    values: FxHashMap<usize, Option<Value>>,
+    /// Why an ability was not ready, by the address of the code that named it.
+    ability_failures: FxHashMap<usize, Failure>,
+    /// Why the current action is failing. It is held until the code that knows the site takes it.
+    failure: Option<Failure>,
+    decisions: Vec<Decision>,
+    breakpoint_hit: Option<(ActorId, NodeRef)>,
+}
+
+/// A clone of a world has no probe attached.
+impl Clone for Probe {
+    fn clone(&self) -> Self {
+        Self(None)
+    }
+}
+
+impl Probe {
+    pub fn watching(watched: &[ActorId]) -> Self {
+        Self(Some(Box::new(ProbeState { watched: watched.to_vec(), ..ProbeState::default() })))
+    }
+
+    #[inline]
+    pub fn set_actor(&mut self, actor: ActorId) {
+        if let Some(notes) = &mut self.0 {
+            notes.actor = notes.watched.contains(&actor).then_some(actor);
+            notes.order = None;
+        }
+    }
+
+    #[inline]
+    pub fn set_order(&mut self, order: Option<OrderId>) {
+        if let Some(notes) = &mut self.0 {
+            notes.order = order;
+        }
+    }
+
+    #[inline]
+    pub fn is_attached(&self) -> bool {
+        self.0.is_some()
+    }
+
+    #[inline]
+    pub fn is_recording(&self) -> bool {
+        self.0.as_ref().is_some_and(|notes| notes.actor.is_some())
+    }
+
+    #[inline]
+    pub fn record_value(&mut self, code: &Code, value: impl FnOnce() -> Option<Value>) {
+        if let Some(notes) = self.recording_state() {
+            notes.values.insert(address(code), value());
+        }
+    }
+
+    pub fn record_ability_failure(&mut self, ability: &Code, why: Option<Failure>) {
+        if let Some(notes) = self.recording_state() {
+            match why {
+                Some(why) => notes.ability_failures.insert(address(ability), why),
+                None => notes.ability_failures.remove(&address(ability)),
+            };
+        }
+    }
+
+    /// Keeps only the first cause, which is the most specific.
+    pub fn record_failure(&mut self, fault: impl FnOnce() -> Failure) {
+        if let Some(notes) = self.recording_state() {
+            notes.failure.get_or_insert_with(fault);
+        }
+    }
+
+    #[inline]
+    pub fn take_failure(&mut self) -> Option<Failure> {
+        self.recording_state()?.failure.take()
+    }
+
+    pub fn take_traces<'c>(
+        &mut self,
+        codes: impl Iterator<Item = Option<&'c Code>>,
+    ) -> Vec<ExprTrace> {
+        let Some(notes) = self.recording_state() else { return Vec::new() };
+        codes
+            .map(|code| code.map_or_else(ExprTrace::default, |code| notes.take_trace(code)))
+            .collect()
+    }
+
+    pub fn record(
+        &mut self,
+        tick: Tick,
+        site: Site,
+        result: DecisionResult,
+        traces: Vec<ExprTrace>,
+    ) {
+        let Some(notes @ &mut ProbeState { actor: Some(actor), order, .. }) =
+            self.recording_state()
+        else {
+            return;
+        };
+        if notes.decisions.len() == MAX_DECISIONS {
+            notes.decisions.drain(..MAX_DECISIONS / 2);
+        }
+        notes.decisions.push(Decision { tick, actor, order, site, result, traces });
+    }
+
+    /// Any actor can hit a breakpoint, whether or not it is watched.
+    pub fn check_breakpoint(
+        &mut self,
+        actor: ActorId,
+        at: (TreeIndex, NodeIndex),
+        node: impl FnOnce() -> NodeRef,
+    ) {
+        if let Some(notes) = self.0.as_mut().filter(|notes| notes.breakpoints.contains(&at)) {
+            notes.breakpoint_hit.get_or_insert_with(|| (actor, node()));
+        }
+    }
+
+    pub fn take_decisions(&mut self) -> Vec<Decision> {
+        self.0.as_mut().map_or_else(Vec::new, |notes| std::mem::take(&mut notes.decisions))
+    }
+
+    #[inline]
+    fn recording_state(&mut self) -> Option<&mut ProbeState> {
+        self.0.as_deref_mut().filter(|notes| notes.actor.is_some())
+    }
+}
+
+impl ProbeState {
+    fn take_trace(&mut self, code: &Code) -> ExprTrace {
+        let found = match self.values.remove(&address(code)) {
+            None => TracedValue::NotEvaluated,
+            Some(value) => value.map_or(TracedValue::NoValue, TracedValue::Value),
+        };
+        let operands = operands_of(code).into_iter().map(|it| self.take_trace(it)).collect();
+        ExprTrace {
+            value: found,
+            operands,
+            ability_failure: self.ability_failures.remove(&address(code)),
+        }
+    }
+}
+
+fn address(code: &Code) -> usize {
+    std::ptr::from_ref(code).addr()
+}
+
+/// Returns the operands, in the order of the source expression's children.
+fn operands_of(code: &Code) -> Vec<&Code> {
+    match code {
+        Code::Attribute(of, _) | Code::Blackboard(of, _) | Code::HasTag(of, _) => vec![of],
+        Code::Compare(left, _, right) => vec![left, right],
+        Code::Find(query) => vec![&query.around, &query.radius],
+        Code::Operator(Operator::Sum | Operator::Best, items) => items.iter().take(1).collect(),
+        Code::All(items) | Code::Any(items) | Code::Actors(items) | Code::Operator(_, items) => {
+            items.iter().collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+#[doc(hidden)]
+impl Runtime {
+    /// Records the decisions of `watched`, and the first actor to enter a breakpoint, which is a
+    /// tree's id and a node's key. Call it again after the pack changes.
+    pub fn set_probe<'a>(
+        &mut self,
+        watched: &[ActorId],
+        traps: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) {
+        let traps = traps.into_iter().filter_map(|(tree, key)| {
+            let tree = self.pack.trees.find(tree)?;
+            let position = self.pack.trees[tree].keys.iter().position(|held| &**held == key)?;
+            Some((tree, NodeIndex::new(position)))
+        });
+        let notes = ProbeState {
+            watched: watched.to_vec(),
+            breakpoints: traps.collect(),
+            ..ProbeState::default()
+        };
+        let is_wanted = !notes.watched.is_empty() || !notes.breakpoints.is_empty();
+        self.world.scratch.probe = Probe(is_wanted.then(|| Box::new(notes)));
+    }
+
+    pub fn take_decisions(&mut self) -> Vec<Decision> {
+        self.world.scratch.probe.take_decisions()
+    }
+
+    pub fn take_breakpoint_hit(&mut self) -> Option<(ActorId, NodeRef)> {
+        self.world.scratch.probe.0.as_mut()?.breakpoint_hit.take()
+    }
+}

@@ -1,0 +1,144 @@
+//! This module replaces the pack of a running world.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::compile::compile;
+use super::run::{RunContext, RunPart};
+use super::tags::{Grant, GrantSource};
+use super::unit::Unit;
+use super::{ActorId, ExitReason, Host, Pack, Runtime, Tick, TreeIndex};
+
+impl Runtime {
+    /// Switches to a changed pack. Orders whose command or tree changed exit under the old pack and
+    /// restart, orders of removed commands are dropped, and the rest continue.
+    ///
+    /// Every index that the game holds keeps its meaning. Look up names that are new in
+    /// [`Self::pack`], not in the pack given here.
+    pub fn rebind(&mut self, host: &mut dyn Host, pack: impl Into<Arc<Pack>>) {
+        let old = Arc::clone(&self.pack);
+        let new = self.renumbered_pack(pack.into());
+
+        let is_retimed = old.ticks_per_second() != new.ticks_per_second();
+        let mut changed_trees: HashMap<TreeIndex, bool> = HashMap::new();
+        let mut has_changed = |part: RunPart<'_>| match part {
+            _ if is_retimed => true,
+            RunPart::Command(c) => new
+                .commands
+                .get(c)
+                .is_none_or(|it| !it.rules.is_compatible_with(&old.commands[c].rules)),
+            RunPart::Tree(t, _) => {
+                *changed_trees.entry(t).or_insert_with(|| old.trees[t] != new.trees[t])
+            }
+            RunPart::Node(_) => false,
+        };
+        self.for_each_unit(host, |unit, cx| {
+            let kind = cx.world.facts.kind_of(cx.unit).map(|kind| &new.kinds[kind]);
+            unit.requeue_blocked(cx);
+            if let Some(run) = &unit.run {
+                let default = kind.and_then(|kind| kind.default_command);
+                let mut is_stale =
+                    default.is_none() || (unit.current.is_none() && default != Some(run.command()));
+                run.for_each_part(&old, &mut |part| is_stale |= has_changed(part));
+                if let Some(held) =
+                    is_stale.then(|| unit.suspend(cx, ExitReason::Reloaded)).flatten()
+                {
+                    unit.queue.push_front(held);
+                }
+            }
+            if let Some(brain) = &unit.brain {
+                let mut is_stale = kind.and_then(|kind| kind.brain) != Some(brain.tree());
+                brain.for_each_part(&old, &mut |part| is_stale |= has_changed(part));
+                if is_stale {
+                    unit.stop_brain(cx, ExitReason::Reloaded);
+                }
+            }
+        });
+
+        self.pack = Arc::clone(&new);
+        if is_retimed {
+            self.rescale_timers(&old);
+        }
+        self.regrant_tags(&old);
+        self.create_missing_units();
+        self.apply_pending_changes(host);
+        self.for_each_unit(host, |unit, cx| {
+            unit.remove_queued(cx, |held| new.commands.get(held.order.command).is_none());
+            for order in unit.queue.iter_mut().map(|held| &mut held.order) {
+                order.target = order.target.coerce_to(new.commands[order.command].rules.target);
+            }
+            if !unit.queue.is_empty() {
+                unit.start_next(cx);
+            }
+        });
+    }
+
+    fn for_each_unit(
+        &mut self,
+        host: &mut dyn Host,
+        mut work: impl FnMut(&mut Unit, &mut RunContext<'_>),
+    ) {
+        for id in self.units.keys().copied().collect::<Vec<ActorId>>() {
+            self.with_unit(host, id, &mut work);
+        }
+    }
+
+    /// Returns `pack`, renumbered so that every index of the running pack keeps its meaning.
+    #[doc(hidden)]
+    pub fn renumbered_pack(&self, pack: Arc<Pack>) -> Arc<Pack> {
+        if pack.extends(&self.pack) {
+            return pack;
+        }
+        Arc::new(compile(Arc::clone(&pack.content), Some(&self.pack)).0)
+    }
+
+    /// Converts timed tags and cooldowns to the new tick rate, keeping the seconds left.
+    fn rescale_timers(&mut self, old: &Pack) {
+        let now = self.world.facts.now;
+        let convert = |end: Tick| now + self.pack.ticks(old.seconds(end - now));
+        for actor in self.world.facts.actors.values_mut() {
+            actor.tags.rescale_timers(convert);
+            for cooldown in &mut actor.cooldowns {
+                cooldown.deadline.tick = convert(cooldown.deadline.tick);
+            }
+        }
+    }
+
+    /// Adds a unit, in actor order, for each actor whose kind now takes orders or has a brain.
+    fn create_missing_units(&mut self) {
+        let mut old = std::mem::take(&mut self.units);
+        let units = self.world.facts.actors.iter().filter_map(|(&id, actor)| {
+            let is_active = actor.kind.is_some_and(|kind| self.pack.kinds[kind].takes_turns());
+            Some((id, old.swap_remove(&id).or_else(|| is_active.then(Default::default))?))
+        });
+        self.units = units.collect();
+    }
+
+    /// Updates each actor's tags to match its kind in the new pack.
+    fn regrant_tags(&mut self, old: &Pack) {
+        let new = &self.pack;
+        let mut changed = Vec::new();
+        for (&id, actor) in &mut self.world.facts.actors {
+            actor.tags.rebuild(new);
+            let Some((was, is)) = actor.kind.map(|kind| (&old.kinds[kind], &new.kinds[kind]))
+            else {
+                continue;
+            };
+            if was.tags != is.tags {
+                actor.tags.revoke(new, |grant| grant.source == GrantSource::Kind);
+                for &tag in &is.tags {
+                    actor.tags.grant(new, Grant { tag, source: GrantSource::Kind });
+                }
+            }
+            if was.tag_rules != is.tag_rules {
+                actor.tags.revoke(new, |grant| matches!(grant.source, GrantSource::Rule(_)));
+            }
+            // A default attribute may have changed as well.
+            changed.push(id);
+        }
+        for id in changed {
+            self.world.mark_changed(id);
+            self.world.schedule_tick(id);
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! Creating, duplicating and deleting assets, with defaults that make the result ready to use.
+
+use std::sync::Arc;
+
+use adjutant_core::model::{
+    Action, ActorKind, AssetKind, AssetRef, Choice, Command, CommandId, KindId, Map, PlacedActor,
+    Posted, Real, Runs, Scenario, TargetType, TaskType, Tree, TreeKind, WhenBlocked, unique_name,
+};
+
+use super::assets::slug;
+use super::icons::IconFile;
+use super::{Project, ancestry, flatten};
+
+const MAX_AUTO_ADD_CARDS: usize = 8;
+
+#[derive(Default)]
+pub struct NewAssetOptions {
+    pub name: String,
+    /// For a tree, its kind. For a command, the kind of the tree to make with it.
+    pub tree: Option<TreeKind>,
+    pub parent: Option<CommandId>,
+    /// `None` inherits the parent's target type.
+    pub target: Option<TargetType>,
+}
+
+impl Project {
+    /// Adds a new asset, whose id must be unused.
+    pub fn create(&mut self, asset: &AssetRef, options: &NewAssetOptions) {
+        let id = asset.id.as_str();
+        let name = options.name.trim().to_owned();
+        let field = || Arc::new(Map::walled(24, 14));
+        match asset.kind {
+            AssetKind::Command => {
+                let runs = options.tree.map(|kind| {
+                    let tree = AssetKind::Tree.with_id(&self.free_id(AssetKind::Tree, id));
+                    self.create(&tree, options);
+                    Runs::new(kind, tree.id.as_str().into())
+                });
+                let (parent, target) = (options.parent.clone(), options.target);
+                let inherited = flatten(&ancestry(self, parent.as_deref().unwrap_or("")));
+                // A template's description is inherited, but that of a concrete command is not.
+                let description = target.filter(|_| !inherited.template).map(|_| String::new());
+                let when_blocked =
+                    target.map(|_| WhenBlocked::Wait).filter(|&it| it != inherited.when_blocked);
+                let name = Some(name);
+                let command = Command {
+                    parent,
+                    name,
+                    description,
+                    target,
+                    runs,
+                    when_blocked,
+                    ..Command::default()
+                };
+                self.commands.insert(id.into(), Arc::new(command));
+                for kind in self.kinds_for_new_command(options.parent.as_ref()) {
+                    if let Some(kind) = self.kinds.get_mut(&kind) {
+                        Arc::make_mut(kind).commands.push(id.into());
+                    }
+                }
+            }
+            AssetKind::Tree => {
+                let tree = Tree::new(options.tree.unwrap_or_default(), &name);
+                self.trees.insert(id.into(), Arc::new(tree));
+            }
+            AssetKind::ActorKind => {
+                let is_plain =
+                    |id: &CommandId| self.commands.get(id).is_some_and(|c| c.runs.is_none());
+                let default_command = self
+                    .kinds
+                    .values()
+                    .find_map(|kind| kind.default_command.clone().filter(is_plain));
+                let receivers = TreeKind::ALL.into();
+                let kind =
+                    ActorKind { name, default_command, receivers, ..self.kind_with_base_tags() };
+                self.kinds.insert(id.into(), Arc::new(kind));
+            }
+            AssetKind::TaskType => {
+                // Prefer the command of a task type that is posted by hand, as a new one is.
+                let similar =
+                    self.task_types.values().min_by_key(|other| other.posted != Posted::ByHand);
+                let command =
+                    similar.map_or_else(|| self.first_command(), |other| other.command.clone());
+                self.task_types
+                    .insert(id.into(), Arc::new(TaskType { name, command, ..TaskType::default() }));
+            }
+            AssetKind::Action => {
+                self.actions.insert(id.into(), Arc::new(Action { name, ..Action::default() }));
+            }
+            AssetKind::Map => _ = self.maps.insert(id.into(), field()),
+            AssetKind::Scenario => {
+                let map = self.maps.keys().next().cloned().unwrap_or_else(|| id.into());
+                self.maps.entry(map.clone()).or_insert_with(field);
+                let scenario = Scenario { map, seconds: Real::new(30.0), ..Scenario::default() };
+                self.scenarios.insert(id.into(), Arc::new(scenario));
+            }
+        }
+    }
+
+    /// Returns the root template, which has the requirements that most commands share.
+    pub fn base_command(&self) -> Option<&CommandId> {
+        self.commands.iter().find(|(_, it)| it.template && it.parent.is_none()).map(|(id, _)| id)
+    }
+
+    /// Returns a kind that gets the base command's required tags in the way that existing units
+    /// do. Without those tags it would reject nearly every order.
+    fn kind_with_base_tags(&self) -> ActorKind {
+        let base = self.base_command().map(|id| flatten(&ancestry(self, id))).unwrap_or_default();
+        let units = || self.kinds.values().filter(|kind| kind.default_command.is_some());
+        let mut kind = ActorKind::default();
+        for required in &base.requires.unit_has {
+            let rule = units().flat_map(|it| &it.tag_rules).find(|it| it.tag.satisfies(required));
+            match rule {
+                Some(rule) => kind.tag_rules.push(rule.clone()),
+                None => kind.tags.push(required.clone()),
+            }
+        }
+        kind
+    }
+
+    /// Returns the first command that is not a template, or an empty id.
+    pub fn first_command(&self) -> CommandId {
+        let givable = self.commands.iter().find(|(_, command)| !command.template);
+        givable.map(|(id, _)| id.clone()).unwrap_or_default()
+    }
+
+    /// Makes a copy with its own id and name, and returns it.
+    pub fn duplicate(&mut self, asset: &AssetRef) -> AssetRef {
+        fn own<T: Clone>(asset: Option<&mut Arc<T>>) -> Option<&mut T> {
+            asset.map(Arc::make_mut)
+        }
+        let copy = asset.kind.with_id(&self.free_id(asset.kind, &asset.id));
+        let (id, title) = (copy.id.as_str(), format!("{} copy", self.title(asset)));
+        self.copy(asset, id);
+        let name = match asset.kind {
+            AssetKind::Command => own(self.commands.get_mut(id)).map(|command| {
+                command.hotkey = None;
+                command.name.get_or_insert_default()
+            }),
+            AssetKind::ActorKind => own(self.kinds.get_mut(id)).map(|kind| &mut kind.name),
+            AssetKind::TaskType => own(self.task_types.get_mut(id)).map(|task| &mut task.name),
+            AssetKind::Action => own(self.actions.get_mut(id)).map(|action| &mut action.name),
+            AssetKind::Tree | AssetKind::Map | AssetKind::Scenario => None,
+        };
+        if let Some(name) = name {
+            *name = title;
+        }
+        if asset.kind == AssetKind::Command {
+            self.copy_own_tree(&asset.id, id);
+            let original = CommandId::from(asset.id.as_str());
+            let cards = self.kinds.values_mut().filter(|kind| kind.commands.contains(&original));
+            cards.for_each(|kind| Arc::make_mut(kind).commands.push(id.into()));
+        }
+        copy
+    }
+
+    /// Copies a tree that has its command's id, so that editing the copy leaves the original alone.
+    fn copy_own_tree(&mut self, original: &str, copy: &str) {
+        let runs = self.commands.get(copy).and_then(|command| command.runs.as_ref()?.tree());
+        let Some((kind, _)) =
+            runs.filter(|(_, tree)| ***tree == *original && self.trees.contains_key(*tree))
+        else {
+            return;
+        };
+        let tree = self.free_id(AssetKind::Tree, copy);
+        self.copy(&AssetKind::Tree.with_id(original), &tree);
+        if let Some(command) = self.commands.get_mut(copy) {
+            Arc::make_mut(command).runs = Some(Runs::new(kind, tree.as_str().into()));
+        }
+    }
+
+    /// Removes an asset, and its entries on command cards and in workers' preferences.
+    pub fn delete(&mut self, asset: &AssetRef) {
+        self.remove(asset);
+        if asset.kind == AssetKind::TaskType {
+            let has_it = |actor: &PlacedActor| actor.preferences.contains_key(&asset.id);
+            for scenario in self.scenarios.values_mut().filter(|it| it.actors.iter().any(has_it)) {
+                for actor in &mut Arc::make_mut(scenario).actors {
+                    actor.preferences.shift_remove(&asset.id);
+                }
+            }
+        }
+        let id = CommandId::from(asset.id.as_str());
+        let cards = self.kinds.values_mut().filter(|kind| kind.commands.contains(&id));
+        for kind in cards.filter(|_| asset.kind == AssetKind::Command).map(Arc::make_mut) {
+            kind.commands.retain(|other| *other != id);
+            // An empty card would show every command.
+            if kind.commands.is_empty() {
+                kind.commands.extend(kind.default_command.clone());
+            }
+        }
+    }
+
+    /// Returns the kinds whose command cards should show a new command: those that show `like`,
+    /// or else all that list their commands, if there are only a few.
+    pub fn kinds_for_new_command(&self, like: Option<&CommandId>) -> Vec<KindId> {
+        let like =
+            like.filter(|&like| self.kinds.values().any(|kind| kind.commands.contains(like)));
+        let kinds = self.kinds.iter().filter(|(_, kind)| {
+            like.map_or(!kind.commands.is_empty(), |like| kind.commands.contains(like))
+        });
+        let kinds: Vec<KindId> = kinds.map(|(id, _)| id.clone()).collect();
+        if like.is_none() && kinds.len() > MAX_AUTO_ADD_CARDS { Vec::new() } else { kinds }
+    }
+
+    /// Adds an icon and returns its path. `is_on_disk` finds files that no command refers to.
+    pub fn add_icon(
+        &mut self,
+        name: &str,
+        icon: Arc<IconFile>,
+        is_on_disk: impl Fn(&str) -> bool,
+    ) -> String {
+        let extension =
+            image::guess_format(&icon.bytes).map_or("svg", |format| format.extensions_str()[0]);
+        let path_of = |stem: &str| format!("icons/{stem}.{extension}");
+        let is_taken = |stem: &str| match self.icon_files.get(&path_of(stem)) {
+            Some(held) => *held != icon,
+            None => is_on_disk(&path_of(stem)),
+        };
+        let path = path_of(&unique_name(&slug(name, "icon"), '_', is_taken));
+        self.icon_files.insert(path.clone(), icon);
+        path
+    }
+}

@@ -1,0 +1,297 @@
+//! Checking a project: compiling what works into a pack, and listing the problems.
+
+mod appearance;
+mod colony;
+mod commands;
+mod facts;
+mod formatting;
+mod maps;
+mod roles;
+mod settings;
+mod tags;
+mod trees;
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::Arc;
+
+use adjutant_core::model::{
+    AssetKind, AssetRef, Choice, CommandId, Content, Place, Problem, Source, Step, TagList,
+};
+use adjutant_core::runtime::Pack;
+use adjutant_core::runtime::compile::compile;
+
+use super::paths::{fold_case, source_of};
+use super::{Project, ResolvedScenario, inherit};
+use facts::{Facts, TreeFacts};
+
+struct RuleContext<'a> {
+    project: &'a Project,
+    content: &'a Content,
+    pack: &'a Pack,
+    facts: &'a Facts,
+}
+
+type AssetRule = fn(&RuleContext<'_>, &str, &mut Vec<Problem>);
+
+/// Rules for one asset, beyond the names and types that the compiler checks. They run only when
+/// [`Checked::find_stale_assets`] lists it.
+const ASSET_RULES: &[(AssetKind, AssetRule)] = &[
+    (AssetKind::Command, commands::parent_is_valid),
+    (AssetKind::Command, commands::can_end),
+    (AssetKind::Command, commands::tags_do_not_conflict),
+    (AssetKind::Command, commands::target_suits_its_uses),
+    (AssetKind::Command, commands::parameters_are_spelled_right),
+    (AssetKind::Command, appearance::icons_load),
+    (AssetKind::Tree, trees::transitions_can_be_taken),
+    (AssetKind::Tree, trees::states_can_be_reached),
+    (AssetKind::Map, maps::is_a_rectangle),
+    (AssetKind::Scenario, |it, id, problems| {
+        problems.extend(ResolvedScenario::new(it.project, id, it.pack).1)
+    }),
+];
+
+/// Rules across assets. They run after every edit, so they must be cheap per command and tree.
+const PROJECT_RULES: &[fn(&RuleContext<'_>, &mut Vec<Problem>)] = &[
+    colony::commands_target_objects,
+    colony::objects_suit_commands,
+    colony::materials_are_supplied,
+    colony::materials_are_used_up,
+    colony::materials_fit,
+    colony::threshold_precedes_vital,
+    colony::workers_can_step_aside,
+    commands::defaults_can_run,
+    appearance::kind_icons_exist,
+    appearance::hotkeys_are_distinct,
+    maps::terrain_is_valid,
+    maps::first_scenario_exists,
+    roles::brains_only_decide,
+    roles::commands_do_not_order_themselves,
+    settings::speed_is_declared,
+    settings::health_is_declared,
+    formatting::no_decimal_commas,
+    tags::required_tags_are_granted,
+];
+
+pub struct Checked {
+    pub pack: Arc<Pack>,
+    /// Errors first, then by file.
+    pub problems: Vec<Problem>,
+    /// The version of the project that was checked.
+    project: Project,
+    facts: Facts,
+    /// The problems that [`ASSET_RULES`] found, for the assets that have any.
+    asset_problems: BTreeMap<AssetRef, Vec<Problem>>,
+}
+
+/// Compiles and checks a project. Every index of an `earlier` pack keeps its meaning.
+pub fn check(project: &Project, earlier: Option<&Pack>) -> Checked {
+    let (problems, nothing, facts, asset_problems) = Default::default();
+    let pack = Arc::new(compile(Arc::default(), earlier).0);
+    let mut checked = Checked { pack, problems, project: nothing, facts, asset_problems };
+    checked.update(project);
+    checked
+}
+
+impl Checked {
+    pub fn has_errors(&self) -> bool {
+        self.problems.iter().any(Problem::is_error)
+    }
+
+    /// Returns the errors that block an export. Maps and scenarios are not part of a pack.
+    pub fn pack_errors(&self) -> impl Iterator<Item = &Problem> {
+        self.problems.iter().filter(|problem| {
+            let kind = asset_of(problem).map(|asset| asset.kind);
+            problem.is_error() && !matches!(kind, Some(AssetKind::Map | AssetKind::Scenario))
+        })
+    }
+
+    /// Returns the errors in a scenario and in its map.
+    pub fn scenario_errors(&self, id: &str) -> Vec<&Problem> {
+        let map = self.project.scenarios.get(id).map(|scenario| fold_case(&scenario.map));
+        let is_needed = |asset: AssetRef| match asset.kind {
+            AssetKind::Scenario => fold_case(&asset.id) == fold_case(id),
+            kind => kind == AssetKind::Map && Some(fold_case(&asset.id)) == map,
+        };
+        let errors = self.problems.iter().filter(|problem| problem.is_error());
+        errors.filter(|problem| asset_of(problem).is_some_and(is_needed)).collect()
+    }
+
+    /// Updates to what [`check`] would return for an edited project, redoing only what changed.
+    /// Every index keeps its meaning.
+    pub fn update(&mut self, project: &Project) {
+        let touched = inherit::changed_commands(project, &self.project);
+        let content = Arc::new(inherit::build_content(project, &self.pack.content, &touched));
+        let (pack, mut problems) = compile(Arc::clone(&content), Some(&self.pack));
+        let stale = self.find_stale_assets(project, &pack, touched);
+
+        let context = RuleContext { project, content: &content, pack: &pack, facts: &self.facts };
+        for asset in stale {
+            let mut found = Vec::new();
+            for (kind, rule) in ASSET_RULES {
+                if *kind == asset.kind && project.contains(&asset) {
+                    rule(&context, &asset.id, &mut found);
+                }
+            }
+            self.asset_problems.remove(&asset);
+            self.asset_problems.extend((!found.is_empty()).then_some((asset, found)));
+        }
+        problems.extend(
+            project.broken_files.values().chain(self.asset_problems.values().flatten()).cloned(),
+        );
+        for rule in PROJECT_RULES {
+            rule(&context, &mut problems);
+        }
+
+        problems.retain(|problem| !is_caused_by_broken_file(project, problem));
+        drop_inherited(project, &mut problems);
+        for problem in &mut problems {
+            point_at_added_tag(project, &content, &mut problem.place);
+        }
+        problems.sort_by(|a, b| (a.severity, &a.place.source).cmp(&(b.severity, &b.place.source)));
+        self.pack = Arc::new(pack);
+        self.problems = problems;
+        self.project = project.clone();
+    }
+
+    /// Updates the tree facts, and returns the assets for which [`ASSET_RULES`] must run again.
+    fn find_stale_assets(
+        &mut self,
+        project: &Project,
+        pack: &Pack,
+        commands: BTreeSet<CommandId>,
+    ) -> BTreeSet<AssetRef> {
+        let (old, content) = (&self.project, &*pack.content);
+        let mut stale: BTreeSet<AssetRef> =
+            commands.iter().map(|id| AssetKind::Command.with_id(id)).collect();
+        let mut add = |kind: AssetKind, id: &str| _ = stale.insert(kind.with_id(id));
+
+        let mut trees = project.trees.unshared_ids(&old.trees);
+        if project.actions != old.actions {
+            trees.extend(project.trees.keys());
+        }
+        let mut changed_trees = BTreeSet::new();
+        for id in trees {
+            add(AssetKind::Tree, id);
+            let new = project.trees.get(id).map(|tree| TreeFacts::of(tree, content));
+            let was = self.facts.remove(id);
+            let [was, is] = [&was, &new]
+                .map(|facts| facts.as_ref().map(|it| (it.can_end, it.reads_target, &it.variables)));
+            changed_trees.extend((was != is).then_some(id));
+            self.facts.extend(new.map(|facts| (id.clone(), facts)));
+        }
+        let has_new_icons = !project.icon_files.unshared_ids(&old.icon_files).is_empty();
+        for (id, command) in
+            content.commands.iter().filter(|_| has_new_icons || !changed_trees.is_empty())
+        {
+            if has_new_icons
+                || command.runs.tree().is_some_and(|(_, tree)| changed_trees.contains(tree))
+            {
+                add(AssetKind::Command, id);
+            }
+        }
+
+        let maps = project.maps.unshared_ids(&old.maps);
+        for id in &maps {
+            add(AssetKind::Map, id);
+        }
+        for id in &project.scenarios.unshared_ids(&old.scenarios) {
+            add(AssetKind::Scenario, id);
+        }
+        let has_new_rules = pack.cache.has_new_signatures
+            || project.kinds != old.kinds
+            || project.task_types != old.task_types;
+        for (id, scenario) in &project.scenarios {
+            if has_new_rules || maps.contains(&&scenario.map) {
+                add(AssetKind::Scenario, id);
+            }
+        }
+        // A problem's suggested fix may name an asset that has been added or removed.
+        if pack.cache.has_new_signatures || !maps.is_empty() {
+            stale.extend(self.asset_problems.keys().cloned());
+        }
+        stale
+    }
+}
+
+/// Returns the asset that a problem is in, or whose id a duplicate file has.
+fn asset_of(problem: &Problem) -> Option<AssetRef> {
+    match &problem.place.source {
+        Source::Asset(asset) => Some(asset.clone()),
+        Source::Stray(path) if let Some(Source::Asset(asset)) = source_of(path) => Some(asset),
+        _ => None,
+    }
+}
+
+/// Names that a broken file declares are unknown. Reporting each use would bury the cause.
+fn is_caused_by_broken_file(project: &Project, problem: &Problem) -> bool {
+    let home = problem.missing.as_ref().and_then(|missing| missing.declaring_file.as_ref());
+    home.is_some_and(|home| project.broken_files.contains_key(home))
+}
+
+/// Removes a problem in an inherited field from child commands, and keeps it in the parent.
+fn drop_inherited(project: &Project, problems: &mut Vec<Problem>) {
+    let key = |id: &str, problem: &Problem| {
+        let mut steps = problem.place.steps.clone();
+        // An inherited need comes after the child's own, and so has a different index.
+        if let [Step::Field("needs"), Step::Index(index), ..] = &mut steps[..] {
+            *index = 0;
+        }
+        (id.to_owned(), steps, problem.message.clone())
+    };
+    let of_commands =
+        problems.iter().filter_map(|problem| Some(key(command_of(&problem.place)?, problem)));
+    let found: HashSet<_> = of_commands.collect();
+    problems.retain(|problem| {
+        let command = command_of(&problem.place).and_then(|id| project.commands.get(id));
+        let Some((command, parent)) = command.and_then(|c| Some((c, c.parent.as_ref()?))) else {
+            return true;
+        };
+        let is_inherited = match problem.place.steps[..] {
+            [Step::Field("parameters"), Step::Key(ref name), ..] => {
+                !command.parameters.contains_key(name)
+            }
+            [Step::Field("requires"), Step::Field(list), ..] => {
+                tag_list(list).is_some_and(|list| command.requires.get(list).is_none())
+            }
+            [Step::Field("needs"), Step::Index(index), ..] => {
+                index >= command.needs.as_ref().map_or(0, Vec::len)
+            }
+            [Step::Field(field), ..] => command.inherits(field),
+            _ => false,
+        };
+        !(is_inherited && found.contains(&key(parent, problem)))
+    });
+}
+
+/// Moves a place from `requires` to `also_requires` if the tag is there. The compiler merges both.
+fn point_at_added_tag(project: &Project, content: &Content, place: &mut Place) {
+    let added = || {
+        let [Step::Field("requires"), Step::Field(field), Step::Index(index)] = place.steps[..]
+        else {
+            return None;
+        };
+        let (id, list) = (command_of(place)?, tag_list(field)?);
+        let tag = content.commands.get(id)?.requires.get(list).get(index)?;
+        let added_tags = project.commands.get(id)?.also_requires.get(list);
+        let index = added_tags.iter().position(|added| added == tag)?;
+        Some(vec![Step::Field("also_requires"), Step::Field(field), Step::Index(index)])
+    };
+    if let Some(steps) = added() {
+        place.steps = steps;
+    }
+}
+
+fn command_of(place: &Place) -> Option<&str> {
+    match &place.source {
+        Source::Asset(asset) if asset.kind == AssetKind::Command => Some(&asset.id),
+        _ => None,
+    }
+}
+
+fn tag_list(field: &str) -> Option<TagList> {
+    TagList::ALL.iter().copied().find(|list| list.field_name() == field)
+}
+
+fn place_of(kind: AssetKind, id: &str) -> Place {
+    kind.with_id(id).into()
+}

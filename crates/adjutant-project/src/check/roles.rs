@@ -1,0 +1,87 @@
+//! Rules that keep deciding separate from doing: brains give orders, and commands carry them out.
+
+use std::collections::BTreeSet;
+
+use adjutant_core::model::catalog::Builtin;
+use adjutant_core::model::{
+    ActionCall, AssetKind, Content, Expr, Node, Place, Problem, Role, TreeId, TreeKind,
+    either_tree, find_action,
+};
+
+use super::facts::{Facts, TreeFacts};
+use super::{RuleContext, place_of};
+
+pub fn brains_only_decide(
+    &RuleContext { content, facts, .. }: &RuleContext<'_>,
+    problems: &mut Vec<Problem>,
+) {
+    let brains = content.kinds.values().filter_map(|kind| kind.brain.as_ref());
+    for (place, call) in calls_with_role(content, facts, brains, Role::Does) {
+        let message = format!(
+            "this tree is a brain, which only decides, and \"{}\" does something",
+            call.action
+        );
+        let fix = "put the action in a command, and have the brain order that";
+        problems.push(Problem::error(place, message, fix));
+    }
+}
+
+/// A command may still order other units, as when it sends a recruit to the rally point.
+pub fn commands_do_not_order_themselves(
+    &RuleContext { content, facts, .. }: &RuleContext<'_>,
+    problems: &mut Vec<Problem>,
+) {
+    let may_decide =
+        |tree: &TreeFacts| tree.roles.contains(&Role::Decides) || !tree.links.is_empty();
+    let suspects: BTreeSet<&TreeId> =
+        facts.iter().filter(|(_, it)| may_decide(it)).map(|(id, _)| id).collect();
+    let trees = content.commands.values().filter_map(|command| Some(command.runs.tree()?.1));
+    let trees = trees.filter(|tree| suspects.contains(tree));
+    let is_to_itself = |(_, call): &(Place, &ActionCall)| {
+        Builtin::find(&content.actions, &call.action).is_some()
+            && call.with.get("unit").is_none_or(|it| *it == Expr::Unit)
+    };
+    let calls = calls_with_role(content, facts, trees, Role::Decides).into_iter();
+    problems.extend(calls.filter(is_to_itself).map(|(place, call)| {
+        let message = format!(
+            "a command runs this tree, and \"{}\" gives orders to its own unit",
+            call.action
+        );
+        Problem::warning(place, message, "use run_command, or leave the decision to a brain")
+    }));
+}
+
+/// Returns the calls of actions with `role`, in `trees` and in all trees that they link to.
+fn calls_with_role<'a>(
+    content: &'a Content,
+    facts: &'a Facts,
+    trees: impl Iterator<Item = &'a TreeId>,
+    role: Role,
+) -> Vec<(Place, &'a ActionCall)> {
+    let mut pending: Vec<_> = trees.collect();
+    let mut seen = BTreeSet::new();
+    let mut calls = Vec::new();
+    while let Some(id) = pending.pop() {
+        let Some(known) = facts.get(id).filter(|_| seen.insert(id)) else { continue };
+        pending.extend(&known.links);
+        let Some(tree) = content.trees.get(id).filter(|_| known.roles.contains(&role)) else {
+            continue;
+        };
+        let (place, kind) = (place_of(AssetKind::Tree, id), tree.kind());
+        either_tree!(&**tree, tree => {
+            let globals = tree.global_actions.iter().enumerate();
+            let list = place.field("global_actions");
+            calls.extend(globals.map(|(index, call)| (list.index(index), call)));
+            for (path, node) in tree.runnable_nodes() {
+                let field = if kind == TreeKind::StateTree { "actions" } else { "node" };
+                let list = place.join(path.steps()).field(field);
+                let actions = node.actions().iter().enumerate();
+                calls.extend(actions.map(|(index, call)| (list.index(index), call)));
+            }
+        });
+    }
+    calls.retain(|(_, call)| {
+        find_action(&content.actions, &call.action).is_some_and(|action| action.role == role)
+    });
+    calls
+}

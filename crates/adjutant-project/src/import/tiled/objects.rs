@@ -1,0 +1,257 @@
+//! Turning a Tiled map's objects into a scenario's actors.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::rc::Rc;
+
+use adjutant_core::model::{
+    ActorName, KindId, Location, Map, PlacedActor, Real, pluralize, suggest,
+};
+
+use super::document::{Document, Object};
+use super::properties::Property;
+use super::raster::WorkBudget;
+use crate::Project;
+use crate::import::report::{excerpt, quoted};
+use crate::import::{FileError, Report};
+
+/// The cost of copying a property, in steps of the [`WorkBudget`].
+const PROPERTY_STEPS: usize = 64;
+
+/// An object whose class names an actor kind.
+pub struct ActorObject {
+    object_id: u32,
+    name: String,
+    kind: KindId,
+    /// The position in Tiled's tiles, where whole coordinates are corners. `None` if bodiless.
+    position: Option<Location>,
+    /// The properties, keyed by their names in lower case.
+    properties: BTreeMap<String, String>,
+}
+
+impl ActorObject {
+    fn label(&self) -> String {
+        let name = if self.name.is_empty() { &self.kind.0 } else { &self.name };
+        format!("Object {}, {}", self.object_id, excerpt(name))
+    }
+}
+
+pub struct ActorObjects {
+    pub objects: Vec<ActorObject>,
+    kinds_by_class: HashMap<Rc<str>, Option<KindId>>,
+}
+
+impl ActorObjects {
+    pub fn find(
+        map: &Document<'_>,
+        project: &Project,
+        budget: &WorkBudget,
+        report: &mut Report,
+    ) -> Result<Self, FileError> {
+        let mut actors = Self { objects: Vec::new(), kinds_by_class: HashMap::new() };
+        let mut unknown = BTreeMap::<&str, usize>::new();
+        let named =
+            map.layers.iter().flat_map(|layer| layer.objects()).filter(|it| !it.name.is_empty());
+        let names: HashMap<u32, &str> = named.map(|object| (object.id, &*object.name)).collect();
+        for layer in &map.layers {
+            let is_wall_layer = layer.is_marked_as_walls() || layer.is_named_as_walls();
+            for object in layer.objects() {
+                budget.spend(object.class.len() + object.name.len())?;
+                let kind = actors.kinds_by_class.entry(Rc::clone(&object.class));
+                let Some(kind) = kind.or_insert_with(|| kind_named(&object.class, project)).clone()
+                else {
+                    // A marked tile with a class may still be meant as an actor, so it is reported.
+                    let is_wall = object.is_wall(is_wall_layer)
+                        && (object.class.is_empty() || object.tile().is_none());
+                    *unknown.entry(&object.class).or_default() += usize::from(!is_wall);
+                    continue;
+                };
+                budget.spend(object.properties.count() * PROPERTY_STEPS)?;
+                let is_placed = !project.kinds[&kind].bodiless;
+                let mut spot = ActorObject {
+                    object_id: object.id,
+                    name: object.name.to_string(),
+                    position: is_placed
+                        .then(|| map.projection.standing_point(object, layer.offset)),
+                    kind,
+                    properties: BTreeMap::new(),
+                };
+                for (name, value) in object.properties.merged() {
+                    match text_of(name, value, &names) {
+                        Ok(text) => {
+                            budget.spend(name.len() + text.map_or(0, str::len))?;
+                            spot.properties.extend(text.map(|it| (name.to_owned(), it.to_owned())));
+                        }
+                        Err(why) => report.add_skipped(format!(
+                            "{}: its {}, {why}.",
+                            spot.label(),
+                            excerpt(name)
+                        )),
+                    }
+                }
+                actors.objects.push(spot);
+            }
+        }
+        for entry in unknown.into_iter().filter(|&(_, count)| count > 0) {
+            report_unknown_class(entry, project, report);
+        }
+        Ok(actors)
+    }
+
+    pub fn kind_of(&self, object: &Object) -> Option<&KindId> {
+        self.kinds_by_class.get(&object.class)?.as_ref()
+    }
+
+    pub fn positions(&self) -> impl Iterator<Item = Location> {
+        self.objects.iter().filter_map(|spot| spot.position)
+    }
+}
+
+fn report_unknown_class((class, count): (&str, usize), project: &Project, report: &mut Report) {
+    let objects = pluralize(count, "object");
+    report.add_skipped(if class.is_empty() {
+        format!("{objects} with no class. An actor's class is the id of its kind.")
+    } else {
+        let fix = suggest(class, project.kinds.keys().map(|id| &**id));
+        format!("{objects} of the class {}, which is not an actor kind; {fix}", excerpt(class))
+    });
+    report.unknown_classes.extend((!class.is_empty()).then(|| (class.to_owned(), count)));
+}
+
+/// Returns a property's value, if it is set. A team or a squad may be a link to an object, which
+/// stands for that object's name in `names`.
+fn text_of<'a>(
+    name: &str,
+    value: &'a Property,
+    names: &HashMap<u32, &'a str>,
+) -> Result<Option<&'a str>, String> {
+    match value {
+        Property::Text(text) => Ok(Some(text.trim())),
+        Property::Link(0) => Ok(None),
+        Property::Link(id) if ["team", "squad"].contains(&name) => {
+            let unnamed =
+                || format!("since object {id}, which it links to, has no name or is gone");
+            names.get(id).map(|&name| Some(name)).ok_or_else(unnamed)
+        }
+        Property::Link(id) => Err(format!("which is a link to object {id}")),
+    }
+}
+
+/// Returns the only kind with this id, or else with this name, ignoring case and spaces.
+fn kind_named(class: &str, project: &Project) -> Option<KindId> {
+    let plain = |name: &str| name.to_lowercase().replace([' ', '_', '-'], "");
+    let (wanted, kinds) = (Some(plain(class)).filter(|it| !it.is_empty())?, &project.kinds);
+    let tests: [&dyn Fn(&KindId) -> bool; 3] =
+        [&|id| **id == *class, &|id| plain(id) == wanted, &|id| plain(&kinds[id].name) == wanted];
+    tests.into_iter().find_map(|test| {
+        match kinds.keys().filter(|id| test(id)).collect::<Vec<_>>()[..] {
+            [only] => Some(only.clone()),
+            _ => None,
+        }
+    })
+}
+
+/// `origin` is the Tiled tile that is 0, 0 in `map`. Actors that cannot stand there are skipped.
+pub fn place_actors(
+    spots: Vec<ActorObject>,
+    origin: Location,
+    map: &Map,
+    project: &Project,
+    report: &mut Report,
+) -> Vec<PlacedActor> {
+    let (mut placed, mut unused) = (Vec::new(), BTreeSet::new());
+    for spot in spots {
+        // Here, whole coordinates are the centers of tiles.
+        let rounded = |it: f64| ((it - 0.5) * 1000.0).round() / 1000.0 + 0.0;
+        let at = spot
+            .position
+            .map(|it| Location::new(rounded(it.x - origin.x), rounded(it.y - origin.y)));
+        let is_unit = project.kinds[&spot.kind].default_command.is_some();
+        let fault = at.and_then(|at| match map.tile_at(at) {
+            None => Some(format!("it is off the map, at {at}")),
+            Some(tile) if is_unit && map.is_wall(tile) => {
+                Some(format!("it is inside a wall, at {at}"))
+            }
+            Some(_) => None,
+        });
+        if let Some(fault) = fault {
+            report.add_skipped(format!("{}: {fault}.", spot.label()));
+            continue;
+        }
+        let mut actor = PlacedActor { kind: spot.kind.clone(), at, ..PlacedActor::default() };
+        for (name, value) in &spot.properties {
+            match set_property(&mut actor, name, value, project) {
+                Some(true) => {}
+                Some(false) => report.add_skipped(format!(
+                    "{}: its {name} of {}, which is not a number that it can have.",
+                    spot.label(),
+                    excerpt(value)
+                )),
+                None => _ = unused.insert(name.clone()),
+            }
+        }
+        placed.push((spot, actor));
+    }
+    if !unused.is_empty() {
+        let unused = quoted(&Vec::from_iter(unused));
+        report.add_skipped(format!(
+            "Properties other than team, squad, count and attributes: {unused}."
+        ));
+    }
+    assign_names(placed, report)
+}
+
+/// Returns whether the value is valid, or `None` if the property means nothing to an actor.
+fn set_property(
+    actor: &mut PlacedActor,
+    name: &str,
+    value: &str,
+    project: &Project,
+) -> Option<bool> {
+    let group = (!value.is_empty()).then(|| value.into());
+    match (name, project.kinds[&actor.kind].stack) {
+        ("team", _) => actor.team = group,
+        ("squad", _) => actor.squad = group,
+        ("count", Some(most)) => {
+            actor.count = value.parse().ok().filter(|count| (1..=most).contains(count));
+            return Some(actor.count.is_some());
+        }
+        _ => {
+            let name = project.settings.attributes.names().find(|it| it.to_lowercase() == name)?;
+            let number = value.parse().ok().filter(|number: &f64| number.is_finite());
+            actor.attributes.extend(number.map(|number| (name.to_owned(), Real::new(number))));
+            return Some(number.is_some());
+        }
+    }
+    Some(true)
+}
+
+/// Objects keep their names where they can. The others are numbered.
+fn assign_names(
+    mut placed: Vec<(ActorObject, PlacedActor)>,
+    report: &mut Report,
+) -> Vec<PlacedActor> {
+    let mut taken: HashSet<ActorName> =
+        placed.iter().filter_map(|(_, it)| it.squad.clone()).collect();
+    for (spot, actor) in placed.iter_mut().filter(|(spot, _)| !spot.name.is_empty()) {
+        if taken.insert(spot.name.as_str().into()) {
+            actor.name = spot.name.as_str().into();
+        }
+    }
+    let mut counts = HashMap::<&str, usize>::new();
+    for (spot, actor) in placed.iter_mut().filter(|(_, actor)| actor.name.is_empty()) {
+        let stem = if spot.name.is_empty() { &spot.kind.0 } else { &spot.name };
+        let count = counts.entry(stem).or_insert(usize::from(!spot.name.is_empty()));
+        while actor.name.is_empty() || !taken.insert(actor.name.clone()) {
+            *count += 1;
+            actor.name = ActorName(format!("{stem} {count}"));
+        }
+        if !spot.name.is_empty() {
+            report.note(format!(
+                "{}: its name is taken, so it is {}.",
+                spot.label(),
+                excerpt(&actor.name)
+            ));
+        }
+    }
+    placed.into_iter().map(|(_, actor)| actor).collect()
+}

@@ -1,0 +1,159 @@
+//! The sandbox's actors: where each is, and what it holds.
+
+use adjutant_core::model::Location;
+use adjutant_core::runtime::{ActionHandle, ActorId, AttributeIndex, KindIndex, OrderedMap, Stack};
+use adjutant_nav::{Area, SpatialHash, Tile};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use smallvec::SmallVec;
+
+use super::terrain::tile_of;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Bodies {
+    all: OrderedMap<ActorId, Body>,
+    /// A spatial hash of the actors that have a position of their own.
+    #[serde(skip)]
+    cells: SpatialHash<ActorId, CellEntry>,
+    /// A compact copy of their positions, which are read more often than anything else.
+    #[serde(skip)]
+    positions: FxHashMap<ActorId, Location>,
+}
+
+/// The data that a search needs about an actor, stored inline so that a cell is contiguous.
+#[derive(Clone, Copy, Debug)]
+struct CellEntry {
+    at: Location,
+    has_contents: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Body {
+    pub kind: Option<KindIndex>,
+    /// The position. A bodiless actor has none, and neither has a stack that is held.
+    at: Option<Location>,
+    pub facing: Option<Location>,
+    pub blocks: bool,
+    pub role: Role,
+    #[serde(serialize_with = "<[_]>::serialize")]
+    pub attributes: SmallVec<[(AttributeIndex, f64); 4]>,
+    pub stack: Option<Stack>,
+    contents: Vec<ActorId>,
+    /// The latest movement that it started, until that ends.
+    pub motion: Option<ActionHandle>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub enum Role {
+    #[default]
+    Itself,
+    /// The actor represents a tile, so that the tile can be the object of a task.
+    Tile,
+    /// The actor is about to be replaced, and takes up no room.
+    Cleared,
+}
+
+impl Body {
+    pub fn new(kind: Option<KindIndex>) -> Self {
+        Self { kind, ..Self::default() }
+    }
+}
+
+impl Bodies {
+    pub fn get(&self, id: ActorId) -> Option<&Body> {
+        self.all.get(&id)
+    }
+
+    pub fn get_mut(&mut self, id: ActorId) -> Option<&mut Body> {
+        self.all.get_mut(&id)
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = ActorId> + '_ {
+        self.all.keys().copied()
+    }
+
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn insert(&mut self, id: ActorId, body: Body, at: Option<Location>) {
+        self.all.insert(id, body);
+        self.set_position(id, at);
+    }
+
+    pub fn remove(&mut self, id: ActorId) {
+        self.set_stack(id, None);
+        self.set_position(id, None);
+        self.all.swap_remove(&id);
+    }
+
+    pub fn position(&self, id: ActorId) -> Option<Location> {
+        self.positions
+            .get(&id)
+            .or_else(|| self.positions.get(&self.get(id)?.stack?.holder?))
+            .copied()
+    }
+
+    pub fn contents(&self, holder: ActorId) -> &[ActorId] {
+        self.get(holder).map_or(&[], |body| &body.contents)
+    }
+
+    pub fn set_position(&mut self, id: ActorId, at: Option<Location>) {
+        let Some(body) = self.all.get_mut(&id) else { return };
+        match at {
+            Some(at) => self.positions.insert(id, at),
+            None => self.positions.remove(&id),
+        };
+        let from = std::mem::replace(&mut body.at, at).map(tile_of);
+        let has_contents = !body.contents.is_empty();
+        self.cells.relocate(id, from, at.map(|at| (tile_of(at), CellEntry { at, has_contents })));
+    }
+
+    /// Sets an actor's stack. A stack that loses its holder is dropped at the holder's position.
+    pub fn set_stack(&mut self, id: ActorId, stack: Option<Stack>) {
+        let at = self.position(id);
+        let Some(body) = self.all.get_mut(&id) else { return };
+        let from = std::mem::replace(&mut body.stack, stack).and_then(|old| old.holder);
+        let to = stack.and_then(|stack| stack.holder);
+        if from == to {
+            return;
+        }
+        if let Some(holder) = from.and_then(|holder| self.all.get_mut(&holder)) {
+            holder.contents.retain(|&other| other != id);
+        }
+        if let Some(holder) = to.and_then(|holder| self.all.get_mut(&holder)) {
+            holder.contents.push(id);
+        }
+        self.set_position(id, at.filter(|_| to.is_none()));
+        for holder in from.into_iter().chain(to) {
+            self.set_position(holder, self.get(holder).and_then(|body| body.at));
+        }
+    }
+
+    /// Adds the actors that stand in a circle, and what they hold. Returns `false`, and adds none,
+    /// if it is quicker to look at every actor.
+    pub fn find_in_radius(&self, center: Location, radius: f64, found: &mut Vec<ActorId>) -> bool {
+        let corner = Location::new(radius, radius);
+        let area = Area::from_corners(tile_of(center - corner), tile_of(center + corner));
+        if !self.cells.is_quicker(area, self.len()) {
+            return false;
+        }
+        for (id, entry) in self.cells.near(area).filter(|(_, it)| it.at.distance(center) <= radius)
+        {
+            found.push(*id);
+            if entry.has_contents {
+                found.extend(self.contents(*id));
+            }
+        }
+        true
+    }
+
+    /// Returns the actors that stand in an area, without the items that they hold.
+    pub fn in_area(&self, area: Area) -> impl Iterator<Item = ActorId> + '_ {
+        self.cells.near(area).filter(move |(_, it)| area.contains(tile_of(it.at))).map(|it| it.0)
+    }
+
+    pub fn on_tile(&self, tile: Tile) -> impl Iterator<Item = (ActorId, &Body)> {
+        self.in_area(Area::from_corners(tile, tile)).filter_map(|id| Some((id, self.get(id)?)))
+    }
+}

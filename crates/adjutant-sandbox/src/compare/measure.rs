@@ -1,0 +1,207 @@
+//! Measures a run. Measuring changes nothing, so the run is the one that `adjutant run` plays.
+
+use adjutant_core::colony::{ClaimChange, Record, Task};
+use adjutant_core::model::Location;
+use adjutant_core::runtime::program::TaskOrigin;
+use adjutant_core::runtime::{ActorId, EventKind, Host, OrderChange, Outcome, Tick};
+use rustc_hash::FxHashMap;
+
+use crate::{Sandbox, Topic};
+
+/// A shorter idle time is only the gap between one task and its follow-up.
+const MIN_IDLE_SECONDS: f64 = 2.0;
+
+macro_rules! measures {
+    ($($measure:ident $column:literal $label:literal $help:literal,)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Measure { $($measure,)+ }
+
+        impl Measure {
+            pub const ALL: &[Self] = &[$(Self::$measure),+];
+
+            /// Returns its heading in a CSV file.
+            pub fn column(self) -> &'static str {
+                match self { $(Self::$measure => $column,)+ }
+            }
+
+            pub fn label(self) -> &'static str {
+                match self { $(Self::$measure => $label,)+ }
+            }
+
+            pub fn help(self) -> &'static str {
+                match self { $(Self::$measure => $help,)+ }
+            }
+        }
+    };
+}
+
+measures! {
+    TasksDone "tasks_done" "Tasks done" "Claims that were completed, of every task type.",
+    TimeToFinish "seconds_to_finish" "Time to finish (s)"
+        "When the work first ran out: the script is over, no unit has an order, and no task is posted. Needs do not count.",
+    DistanceWalked "tiles_walked" "Distance walked (tiles)" "The total for all units.",
+    IdleShare "idle_percent" "Idle share (%)"
+        "The share of the units' time that they had no order, until the work ran out.",
+    Refusals "refusals" "Refusals" "Orders that a unit or its leader would not obey.",
+    OrdersSucceeded "orders_succeeded" "Orders succeeded" "Includes the task board's orders.",
+    OrdersFailed "orders_failed" "Orders failed" "Includes the task board's orders.",
+    ClaimsReleased "claims_released" "Claims released" "Claims that ended with their task not done.",
+    UnitsLeft "units_left" "Units left" "The units that are in the world at the end.",
+    ExpectationsFailed "expectations_failed" "Expectations failed" "Those that the scenario lists.",
+    Floods "floods" "Floods" "The number of path searches (flood fills) that the task board made.",
+    TilesFlooded "tiles_flooded" "Tiles flooded"
+        "The tiles that those searches visited, which is what choosing tasks costs a game.",
+}
+
+impl Measure {
+    /// Returns whether it is shown even when it is the same in every run.
+    pub(super) fn is_main(self) -> bool {
+        use Measure::*;
+        matches!(self, TasksDone | TimeToFinish | DistanceWalked | IdleShare | Refusals)
+    }
+}
+
+/// The measures of one run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RunMetrics {
+    /// The values, in the order of [`Measure::ALL`].
+    values: Vec<Option<f64>>,
+    /// The hash of the final state, as `adjutant run` prints it.
+    pub hash: u64,
+}
+
+impl RunMetrics {
+    /// Returns `None` for the time of an unfinished run, and for the idle share with no units.
+    pub fn get(&self, measure: Measure) -> Option<f64> {
+        self.values[measure as usize]
+    }
+}
+
+#[derive(Default)]
+pub struct MetricsRecorder {
+    /// The totals of the measures that count records.
+    counts: FxHashMap<Measure, f64>,
+    positions: FxHashMap<ActorId, Location>,
+    tiles_walked: f64,
+    time: UnitTicks,
+    work: WorkPhase,
+}
+
+/// Tick counts, summed over all units.
+#[derive(Clone, Copy, Default)]
+struct UnitTicks {
+    idle: u64,
+    total: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+enum WorkPhase {
+    #[default]
+    NotStarted,
+    Active,
+    /// There has been no work since this tick. The counts are those at that tick.
+    Idle(Tick, UnitTicks),
+    Finished(Tick, UnitTicks),
+}
+
+impl MetricsRecorder {
+    pub fn new(sandbox: &Sandbox) -> Self {
+        let placed = |unit: ActorId| Some((unit, sandbox.world.position(unit)?));
+        Self { positions: sandbox.runtime.units().filter_map(placed).collect(), ..Self::default() }
+    }
+
+    /// Call it after each tick, with that tick's records.
+    pub fn record_tick(&mut self, sandbox: &Sandbox, records: &[Record]) {
+        for record in records {
+            if let Some(measure) = counter_for(record) {
+                *self.counts.entry(measure).or_default() += 1.0;
+            } else if let Record::Runtime(event) = record
+                && event.kind == EventKind::Removed
+            {
+                self.positions.remove(&event.actor);
+            }
+        }
+        for unit in sandbox.runtime.units() {
+            self.time.total += 1;
+            self.time.idle += u64::from(sandbox.runtime.current_order(unit).is_none());
+            if let Some(at) = sandbox.world.position(unit) {
+                let from = self.positions.insert(unit, at);
+                self.tiles_walked += from.map_or(0.0, |from| from.distance(at));
+            }
+        }
+        let now = sandbox.now();
+        self.work = match self.work {
+            WorkPhase::Finished(..) => return,
+            _ if has_work(sandbox) => WorkPhase::Active,
+            WorkPhase::Active => WorkPhase::Idle(now, self.time),
+            WorkPhase::Idle(since, time)
+                if now - since >= sandbox.pack().ticks(MIN_IDLE_SECONDS)
+                    && !has_script_left(sandbox) =>
+            {
+                WorkPhase::Finished(since, time)
+            }
+            same => same,
+        };
+    }
+
+    pub fn metrics(&self, sandbox: &Sandbox) -> RunMetrics {
+        let (end, time) = match self.work {
+            WorkPhase::Idle(since, time) | WorkPhase::Finished(since, time) => (Some(since), time),
+            WorkPhase::NotStarted | WorkPhase::Active => (None, self.time),
+        };
+        let effort = sandbox.board.search_stats();
+        let failed = sandbox.verdicts.iter().filter(|verdict| verdict.failure.is_some()).count();
+        let value = |measure: &Measure| match measure {
+            Measure::TimeToFinish => end.map(|end| sandbox.pack().seconds(end - Tick(0))),
+            Measure::DistanceWalked => Some(self.tiles_walked),
+            Measure::IdleShare => {
+                (time.total > 0).then(|| 100.0 * time.idle as f64 / time.total as f64)
+            }
+            Measure::UnitsLeft => Some(sandbox.runtime.units().count() as f64),
+            Measure::ExpectationsFailed => Some(failed as f64),
+            Measure::Floods => Some(effort.floods as f64),
+            Measure::TilesFlooded => Some(effort.tiles as f64),
+            Measure::TasksDone
+            | Measure::Refusals
+            | Measure::OrdersSucceeded
+            | Measure::OrdersFailed
+            | Measure::ClaimsReleased => Some(self.counts.get(measure).copied().unwrap_or(0.0)),
+        };
+        RunMetrics { values: Measure::ALL.iter().map(value).collect(), hash: sandbox.hash() }
+    }
+}
+
+fn counter_for(record: &Record) -> Option<Measure> {
+    match record {
+        _ if Topic::of(record) == Topic::Refusal => Some(Measure::Refusals),
+        Record::Board(event) => match event.change {
+            ClaimChange::Completed => Some(Measure::TasksDone),
+            ClaimChange::Released(_) => Some(Measure::ClaimsReleased),
+            _ => None,
+        },
+        Record::Runtime(event) => match &event.kind {
+            EventKind::Order { change, .. } => match change {
+                OrderChange::Ended(Outcome::Succeeded) => Some(Measure::OrdersSucceeded),
+                OrderChange::Ended(Outcome::Failed) => Some(Measure::OrdersFailed),
+                _ => None,
+            },
+            _ => None,
+        },
+    }
+}
+
+/// Returns whether any work is left. Needs do not count, as their tasks never leave the board.
+fn has_work(sandbox: &Sandbox) -> bool {
+    let Sandbox { runtime, board, .. } = sandbox;
+    let is_work = |task: Task| {
+        !matches!(sandbox.pack().task_types[task.task_type].origin, TaskOrigin::Need(..))
+    };
+    let is_working = |unit: ActorId| {
+        runtime.current_order(unit).is_some() && board.claim_of(unit).is_none_or(is_work)
+    };
+    runtime.units().any(is_working) || board.tasks().into_iter().any(is_work)
+}
+
+fn has_script_left(sandbox: &Sandbox) -> bool {
+    sandbox.scenario.script.last().is_some_and(|&(due, _)| due >= sandbox.now())
+}

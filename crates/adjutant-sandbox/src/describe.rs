@@ -1,0 +1,189 @@
+//! Describes what the runtime and the board report, for a designer to read.
+
+use adjutant_core::colony::{Obstacle, Release, Task, Urgency};
+use adjutant_core::model::{Location, Node, Real, Tree, limits};
+use adjutant_core::runtime::{
+    ActorId, CommandIndex, NodeRef, OffendingTag, Order, OrderView, Reason, Target, Tick, Ticks,
+    Value,
+};
+
+use super::WorldView;
+
+impl dyn WorldView + '_ {
+    pub fn command_name(&self, command: CommandIndex) -> &str {
+        let pack = self.pack();
+        pack.command_info(command).map_or(pack.command_id(command), |info| info.name.as_str())
+    }
+
+    pub fn describe_order(&self, order: &Order) -> String {
+        let name = self.command_name(order.command);
+        match order.target {
+            Target::None => name.to_owned(),
+            target => format!("{name} → {}", self.describe_value(&target.into())),
+        }
+    }
+
+    /// Describes an order, or the task that it carries out if it has one.
+    pub fn describe_order_view(&self, held: OrderView<'_>) -> String {
+        self.board()
+            .task_of_order(held.id)
+            .map_or_else(|| self.describe_order(held.order), |task| self.describe_task(task))
+    }
+
+    pub fn describe_task(&self, task: Task) -> String {
+        let (name, label) = (&self.pack().task_types[task.task_type].name, self.label(task.object));
+        if self.is_from_scenario(task.object) {
+            format!("{name} {label}")
+        } else {
+            format!("{name} {}", label.to_lowercase())
+        }
+    }
+
+    /// Returns a scenario actor's name, or else the name of the actor's kind.
+    pub fn label(&self, actor: ActorId) -> &str {
+        let kind = self.runtime().kind_def(actor).filter(|_| !self.is_from_scenario(actor));
+        kind.map_or(self.name(actor), |kind| kind.name.as_str())
+    }
+
+    pub fn describe_ticks(&self, span: Ticks) -> String {
+        format!("{:.1} s", self.pack().seconds(span))
+    }
+
+    pub fn describe_time(&self, tick: Tick) -> String {
+        self.describe_ticks(tick - Tick(0))
+    }
+
+    pub fn describe_value(&self, value: &Value) -> String {
+        let pack = self.pack();
+        match value {
+            Value::Number(number) => Real::new(*number).to_string(),
+            Value::Bool(holds) => if *holds { "yes" } else { "no" }.to_owned(),
+            Value::Text(text) => format!("“{text}”"),
+            Value::Tag(tag) => pack.tag_name(*tag).to_owned(),
+            Value::Location(at) => at.to_string(),
+            Value::Direction(toward) => compass_direction(*toward).to_owned(),
+            Value::Actor(actor) => actor.map_or("nobody", |actor| self.name(actor)).to_owned(),
+            Value::Actors(actors) => {
+                let names: Vec<&str> = actors.iter().map(|&actor| self.name(actor)).collect();
+                format!("[{}]", names.join(", "))
+            }
+            Value::Command(command) => self.command_name(*command).to_owned(),
+            Value::Kind(kind) => pack.kind_id(*kind).to_owned(),
+            Value::TaskType(task_type) => pack.task_type_id(*task_type).to_owned(),
+        }
+    }
+
+    /// Returns a state's name, or a behavior node's title.
+    pub fn node_title(&self, node: &NodeRef) -> String {
+        let pack = self.pack();
+        let title = match pack.content.trees.get(pack.tree_id(node.tree())).map(|tree| &**tree) {
+            Some(Tree::Behavior(tree)) => {
+                tree.find(&node.name().into()).and_then(|path| tree.node(&path))
+            }
+            _ => None,
+        };
+        title.map_or_else(|| node.name().to_owned(), |node| node.title())
+    }
+
+    pub fn describe_stall(&self, node: Option<&NodeRef>) -> String {
+        let place = node.map_or(String::new(), |node| {
+            let tree = self.pack().tree_id(node.tree());
+            format!(" in “{}” of the tree {tree}", self.node_title(node))
+        });
+        format!("Endless loop{place}: a loop takes no time, or nests without end")
+    }
+
+    pub fn describe_reason(&self, reason: &Reason) -> String {
+        match reason {
+            Reason::NoReceiver => "It has no receiver for this command".to_owned(),
+            Reason::Requirements(unmet) => {
+                let tags = unmet.tags.iter().map(|offending| self.describe_tag_failure(offending));
+                tags.chain(unmet.needs.iter().map(ToString::to_string))
+                    .collect::<Vec<_>>()
+                    .join("; ")
+            }
+            Reason::Refused { by, says } => format!("{} refuses: “{says}”", self.name(*by)),
+            Reason::InvalidTarget => "The target is not valid".to_owned(),
+            Reason::Cleared => "The queue was cleared".to_owned(),
+            Reason::QueueFull => {
+                format!("The queue is full, at the limit of {} orders", limits::QUEUED_ORDERS)
+            }
+            Reason::Removed => "It was removed".to_owned(),
+        }
+    }
+
+    pub fn describe_tag_failure(&self, offending: &OffendingTag) -> String {
+        let time = offending
+            .time_left
+            .map_or(String::new(), |left| format!(" for {}", self.describe_ticks(left)));
+        format!("{} {}{time}", offending.list.failure_label(), self.pack().tag_name(offending.tag))
+    }
+
+    pub fn describe_release(&self, why: Release) -> String {
+        match why {
+            Release::TakenOver(by) => return format!("Taken over by {}", self.name(by)),
+            Release::Failed => "Its order failed",
+            Release::Rejected => "Its order was rejected",
+            Release::Cancelled => "Its order was cancelled",
+            Release::Withdrawn => "It was taken off the board",
+            Release::FinishedByAnother => "Another worker finished it",
+            Release::Interrupted(Urgency::Vital) => "A vital need came up",
+            Release::Interrupted(_) => "An alert came up",
+            Release::Forbidden => "It was forbidden",
+            Release::Never => "The preference became 0",
+        }
+        .to_owned()
+    }
+
+    pub fn describe_obstacle(&self, obstacle: &Obstacle) -> String {
+        let (pack, round) = (self.pack(), |number: f64| Real::new((number * 10.0).round() / 10.0));
+        match obstacle {
+            Obstacle::Never => "Never: its preference is 0".to_owned(),
+            Obstacle::Factor(name) => format!("Not now: its factor “{name}” is 0"),
+            Obstacle::Forbidden => "Forbidden".to_owned(),
+            Obstacle::Taken { by, weight: None } => format!("Taken by {}", self.label(*by)),
+            Obstacle::Taken { by, weight: Some(weight) } => {
+                format!("Taken by {}, for whom it weighs {weight:.1}", self.label(*by))
+            }
+            Obstacle::Unreachable => "Unreachable: no path from here".to_owned(),
+            Obstacle::NotNeeded { attribute, level, threshold } => {
+                let (name, level) = (pack.attributes.name(*attribute), level.round() + 0.0);
+                let or_less = if level > *threshold { " or less" } else { "" };
+                format!("Not yet: {name} is {level}, needs {}{or_less}", round(*threshold))
+            }
+            Obstacle::NoMaterial(tag) => {
+                format!("No material: no {} to spare within reach", pack.tag_name(*tag))
+            }
+            Obstacle::Unsupplied { tag, count } => {
+                format!("Waits for {count} × {}", pack.tag_name(*tag))
+            }
+            Obstacle::NoRoom => "No room: no store within reach takes it".to_owned(),
+            Obstacle::CannotCarry => "The worker can carry nothing".to_owned(),
+            Obstacle::WouldEnclose(actor) => {
+                format!("Waits: it would wall in {}", self.name(*actor))
+            }
+            Obstacle::NotMeasured => "Not yet measured".to_owned(),
+            Obstacle::Gone => "There is no such task".to_owned(),
+            Obstacle::BackingOff(left) => {
+                format!("Failed: tries again in {}", self.describe_ticks(*left))
+            }
+            Obstacle::Rejected(reason) => self.describe_reason(reason),
+        }
+    }
+}
+
+fn compass_direction(toward: Location) -> &'static str {
+    /// The tangent of 22.5°, the boundary between two of the eight compass directions.
+    const EDGE: f64 = 0.414;
+    const NAMES: [[&str; 3]; 3] = [
+        ["north-west", "north", "north-east"],
+        ["west", "nowhere", "east"],
+        ["south-west", "south", "south-east"],
+    ];
+    let side = |along: f64, across: f64| match along {
+        _ if along.abs() <= across.abs() * EDGE => 1,
+        ..0.0 => 0,
+        _ => 2,
+    };
+    NAMES[side(toward.y, toward.x)][side(toward.x, toward.y)]
+}

@@ -1,0 +1,191 @@
+//! Checks a scenario's expectations.
+
+use adjutant_core::colony::{Distances, Obstacle};
+use adjutant_core::model::{Choice, Expectation, ObstacleKind, Place, Real, Scenario, Step};
+use adjutant_core::runtime::program::Code;
+use adjutant_core::runtime::{ActorId, CommandIndex, Reason, TaskTypeIndex, Tick, Value};
+use adjutant_project::ResolvedExpectation;
+
+use super::Sandbox;
+
+/// The result of checking one expectation.
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    pub tick: Tick,
+    pub place: Place,
+    pub failure: Option<Failure>,
+}
+
+/// A message that says what was expected and what was found.
+#[derive(Clone, Debug)]
+pub struct Failure {
+    /// The message with ids, as the files have them.
+    pub for_terminal: String,
+    /// The message with display names.
+    pub for_window: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Audience {
+    Terminal,
+    Window,
+}
+
+impl Verdict {
+    /// Returns the expectation that was checked, with its time.
+    pub fn expectation<'a>(&self, scenario: &'a Scenario) -> Option<&'a (Real, Expectation)> {
+        let [_, Step::Index(at)] = self.place.steps[..] else { return None };
+        scenario.expect.get(at)
+    }
+}
+
+impl Sandbox {
+    pub(super) fn check_expectations(&mut self) {
+        while let Some((tick, expected, place)) = self
+            .scenario
+            .expectations
+            .get(self.verdicts.len())
+            .filter(|(due, ..)| *due <= self.now())
+        {
+            let message = |audience: Audience| {
+                let (wanted, found) = self.mismatch(expected, audience)?;
+                Some(format!("expected {wanted}, but {found}"))
+            };
+            let failure = message(Audience::Terminal).and_then(|for_terminal| {
+                Some(Failure { for_terminal, for_window: message(Audience::Window)? })
+            });
+            self.verdicts.push(Verdict { tick: *tick, place: place.clone(), failure });
+        }
+    }
+
+    fn mismatch(
+        &self,
+        expected: &ResolvedExpectation,
+        audience: Audience,
+    ) -> Option<(String, String)> {
+        let (pack, name) = (self.pack(), |actor: &ActorId| self.world.name(*actor));
+        let task_name = |task_type: TaskTypeIndex| match audience {
+            Audience::Terminal => pack.task_type_id(task_type),
+            Audience::Window => pack.task_types[task_type].name.as_str(),
+        };
+        match expected {
+            ResolvedExpectation::Orders { unit, current, queue } => {
+                let doing = self.runtime.current_order(*unit).map(|held| held.order.command);
+                let doing = doing.or(self.runtime.default_command(*unit));
+                let waiting: Vec<CommandIndex> =
+                    self.runtime.queue(*unit).map(|held| held.order.command).collect();
+                let describe = |current: CommandIndex, queue: &[CommandIndex]| {
+                    if audience == Audience::Window {
+                        let commands = [current].into_iter().chain(queue.iter().copied());
+                        let names: Vec<_> =
+                            commands.map(|it| self.view().command_name(it)).collect();
+                        return names.join(" and then ");
+                    }
+                    let queue: Vec<&str> =
+                        queue.iter().map(|&command| pack.command_id(command)).collect();
+                    format!("{} with the queue [{}]", pack.command_id(current), queue.join(", "))
+                };
+                (doing != Some(*current) || waiting != *queue).then(|| {
+                    let found = match doing {
+                        Some(doing) => format!("it is doing {}", describe(doing, &waiting)),
+                        None => "it is gone, or takes no orders".to_owned(),
+                    };
+                    (format!("{} to be doing {}", name(unit), describe(*current, queue)), found)
+                })
+            }
+            ResolvedExpectation::Holds(condition) => {
+                let holds =
+                    self.runtime.evaluate(&self.world, condition) == Some(Value::Bool(true));
+                (!holds).then(|| {
+                    (
+                        "the condition to hold".to_owned(),
+                        self.describe_false_condition(condition, audience),
+                    )
+                })
+            }
+            ResolvedExpectation::Working { unit, task_type, object } => {
+                let claim = self.board.claim_of(*unit).map(|task| (task.task_type, task.object));
+                let describe = |(task, object)| format!("{} on {}", task_name(task), name(&object));
+                (claim != Some((*task_type, *object))).then(|| {
+                    let found = claim.map_or("no task".to_owned(), describe);
+                    let wanted = describe((*task_type, *object));
+                    (format!("{} to hold {wanted}", name(unit)), format!("it holds {found}"))
+                })
+            }
+            ResolvedExpectation::Cannot { unit, task_type, object, because } => {
+                let queue = self.board.queue(&self.runtime, &self.world, *unit, Distances::Exact);
+                let task = self.board.find(*task_type, *object);
+                let found =
+                    match queue.iter().find(|row| Some(row.task) == task).map(|row| &row.weight) {
+                        Some(Err(obstacle)) if obstacle_kind(obstacle) == Some(*because) => {
+                            return None;
+                        }
+                        Some(Err(obstacle)) => {
+                            format!("the reason is: {}", self.view().describe_obstacle(obstacle))
+                        }
+                        Some(Ok(_)) => "it can take it".to_owned(),
+                        None => "that task is not in its queue".to_owned(),
+                    };
+                let (task, why) = (task_name(*task_type), because.label());
+                let wanted =
+                    format!("{task} on {} to be \"{why}\" for {}", name(object), name(unit));
+                Some((wanted, found))
+            }
+            ResolvedExpectation::Posted { task_type, count } => {
+                let found =
+                    self.board.tasks().iter().filter(|task| task.task_type == *task_type).count();
+                let wanted = format!("{count} of {} on the board", task_name(*task_type));
+                (found != *count as usize).then(|| (wanted, format!("it has {found}")))
+            }
+            ResolvedExpectation::Completed { task_type, at_least, at_most } => {
+                let found = self.completed_tasks.get(task_type).copied().unwrap_or(0);
+                let range = at_most.map_or(format!("at least {at_least}"), |most| {
+                    if most == *at_least {
+                        format!("exactly {most}")
+                    } else {
+                        format!("{at_least} to {most}")
+                    }
+                });
+                let wanted = format!("{range} of {} to be completed", task_name(*task_type));
+                (!(*at_least..=at_most.unwrap_or(u32::MAX)).contains(&found))
+                    .then(|| (wanted, format!("the count is {found}")))
+            }
+            ResolvedExpectation::Said { actor, words } => (!self
+                .spoken_lines
+                .contains(&(*actor, words.clone())))
+            .then(|| (format!("{} to have said {words:?}", name(actor)), "it has not".to_owned())),
+        }
+    }
+
+    fn describe_false_condition(&self, condition: &Code, audience: Audience) -> String {
+        let Code::Compare(left, _, right) = condition else { return "it does not".to_owned() };
+        let number = |code: &Code| match self.runtime.evaluate(&self.world, code) {
+            Some(Value::Number(number)) => Real::new(number).to_string(),
+            _ => "nothing".to_owned(),
+        };
+        match **right {
+            Code::Const(_) if audience == Audience::Window => {
+                format!("the value is {}", number(left))
+            }
+            _ => format!("it compares {} with {}", number(left), number(right)),
+        }
+    }
+}
+
+fn obstacle_kind(obstacle: &Obstacle) -> Option<ObstacleKind> {
+    Some(match obstacle {
+        Obstacle::Never | Obstacle::Factor(_) => ObstacleKind::Never,
+        Obstacle::Forbidden => ObstacleKind::Forbidden,
+        Obstacle::Taken { .. } => ObstacleKind::Taken,
+        Obstacle::Unreachable => ObstacleKind::Unreachable,
+        Obstacle::NotNeeded { .. } => ObstacleKind::NotNeeded,
+        Obstacle::NoMaterial(_) => ObstacleKind::NoMaterial,
+        Obstacle::Unsupplied { .. } => ObstacleKind::Unsupplied,
+        Obstacle::NoRoom | Obstacle::CannotCarry => ObstacleKind::NoRoom,
+        Obstacle::WouldEnclose(_) => ObstacleKind::WouldEnclose,
+        Obstacle::BackingOff(_) => ObstacleKind::BackingOff,
+        Obstacle::Rejected(Reason::Refused { .. }) => ObstacleKind::Refused,
+        Obstacle::Rejected(_) => ObstacleKind::Requirements,
+        Obstacle::NotMeasured | Obstacle::Gone => return None,
+    })
+}

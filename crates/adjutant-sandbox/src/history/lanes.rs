@@ -1,0 +1,119 @@
+//! Each unit's orders as spans of time, built from the log.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use adjutant_core::colony::{ClaimChange, Record};
+use adjutant_core::runtime::{
+    ActorId, CommandIndex, EventKind, OrderChange, OrderId, Outcome, TaskTypeIndex, Tick,
+};
+
+use super::{Log, Serial};
+use crate::Topic;
+
+#[derive(Default)]
+pub struct Lanes {
+    lanes: BTreeMap<ActorId, Lane>,
+    next_serial: Serial,
+    truncations: u64,
+}
+
+#[derive(Default)]
+pub struct Lane {
+    /// The orders that ran. Spans do not overlap.
+    pub spans: VecDeque<Span>,
+    /// The orders that were rejected, and the instant ones.
+    pub marks: VecDeque<(Tick, Serial)>,
+    /// The claim that the unit's next order event belongs to.
+    pending_claim: Option<(TaskTypeIndex, Serial)>,
+    /// The claims of orders that have not started.
+    queued_claims: BTreeMap<OrderId, (TaskTypeIndex, Serial)>,
+}
+
+/// The time during which an order ran.
+#[derive(Clone, Copy, Debug)]
+pub struct Span {
+    pub from: Tick,
+    /// The end's moment, outcome and log entry. An order that was displaced has no outcome.
+    pub end: Option<(Tick, Option<Outcome>, Serial)>,
+    pub command: CommandIndex,
+    pub task_type: Option<TaskTypeIndex>,
+    /// The log entry of its claim, or else of its start.
+    pub cause: Serial,
+    order: OrderId,
+}
+
+impl Lanes {
+    pub fn get(&self, unit: ActorId) -> Option<&Lane> {
+        self.lanes.get(&unit)
+    }
+
+    pub fn units(&self) -> impl Iterator<Item = ActorId> {
+        self.lanes.keys().copied()
+    }
+
+    pub fn catch_up(&mut self, log: &Log) {
+        if self.truncations != log.truncations() {
+            *self = Self { truncations: log.truncations(), ..Self::default() };
+        }
+        for (serial, entry) in log.range(self.next_serial..log.end()) {
+            self.add_record(serial, entry.moment, &entry.record);
+        }
+        self.next_serial = log.end();
+        if log.start() > Serial::default() {
+            self.lanes.retain(|_, lane| lane.forget_before(log.start()));
+        }
+    }
+
+    fn add_record(&mut self, serial: Serial, moment: Tick, record: &Record) {
+        let event = match record {
+            Record::Runtime(event) => event,
+            Record::Board(event) => {
+                let lane = self.lanes.entry(event.worker).or_default();
+                let is_claim = matches!(event.change, ClaimChange::Claimed { .. });
+                lane.pending_claim = is_claim.then_some((event.task.task_type, serial));
+                return;
+            }
+        };
+        let &EventKind::Order { order, command, ref change } = &event.kind else { return };
+        let lane = self.lanes.entry(event.actor).or_default();
+        lane.queued_claims.extend(lane.pending_claim.take().map(|claim| (order, claim)));
+        let claim = (change.is_last() || *change == OrderChange::Started)
+            .then(|| lane.queued_claims.remove(&order));
+        let open = lane.spans.back_mut().filter(|span| span.end.is_none());
+        match (change, open) {
+            (&OrderChange::Ended(outcome), Some(span)) if span.order == order => {
+                span.end = Some((moment, Some(outcome), serial))
+            }
+            (OrderChange::Displaced, Some(span)) => span.end = Some((moment, None, serial)),
+            (OrderChange::Blocked(_), Some(span)) if span.order == order => {
+                span.end = Some((moment, None, serial))
+            }
+            (OrderChange::Dropped(_), Some(span)) if span.order == order => {
+                span.end = Some((moment, Some(Outcome::Cancelled), serial))
+            }
+            (OrderChange::Started, None) => {
+                let (task_type, claim) = claim.flatten().unzip();
+                let cause = claim.unwrap_or(serial);
+                let span = Span { from: moment, end: None, command, task_type, cause, order };
+                lane.spans.push_back(span);
+            }
+            // An instant order ran beside the current one.
+            (OrderChange::Ended(_), _) => lane.marks.push_back((moment, serial)),
+            _ if Topic::of(record).is_setback() => lane.marks.push_back((moment, serial)),
+            _ => {}
+        }
+    }
+}
+
+impl Lane {
+    /// Drops what ended before `start`, and returns whether anything is left.
+    fn forget_before(&mut self, start: Serial) -> bool {
+        while self
+            .spans
+            .pop_front_if(|span| span.end.is_some_and(|(.., end)| end < start))
+            .is_some()
+        {}
+        while self.marks.pop_front_if(|(_, serial)| *serial < start).is_some() {}
+        !self.spans.is_empty() || !self.marks.is_empty()
+    }
+}

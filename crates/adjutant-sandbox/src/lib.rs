@@ -1,0 +1,39 @@
+//! The preview world: a [`Host`](adjutant_core::runtime::Host) on a tile map, playing a scenario.
+//!
+//! It runs a pack as a game would. It knows nothing of files or the UI.
+
+#![allow(missing_docs, reason = "only Adjutant itself uses this crate")]
+
+mod actor_names;
+mod apply;
+mod bodies;
+mod clearing;
+mod colony_tools;
+pub mod compare;
+mod describe;
+mod distances;
+mod expect;
+mod flee;
+pub mod history;
+mod make_test;
+mod motion;
+mod play;
+mod recorded_input;
+mod replay;
+mod setup;
+pub mod simulation;
+mod terrain;
+mod topic;
+mod trace;
+mod view;
+mod world;
+
+pub use expect::Verdict;
+pub use make_test::GeneratedTest;
+pub use play::{Sandbox, TracedDecision};
+pub use recorded_input::RecordedInput;
+pub use replay::{Divergence, RecordedRun, Replay};
+pub use setup::Setup;
+pub use terrain::{center_of, tile_of};
+pub use topic::Topic;
+pub use view::{HistoryView, WorldView};

@@ -1,0 +1,260 @@
+//! Turns a recorded run into a test: a scenario with expectations.
+
+mod timing;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use adjutant_core::model::{
+    ActorName, Comparison, Expectation, Expr, Real, Scenario, ScriptStep, limits,
+};
+use adjutant_core::runtime::{ActorId, AttributeIndex, Host, Tick};
+use adjutant_project::{Error, Progress, ResolvedActor};
+
+use super::history::Change;
+use super::{RecordedInput, RecordedRun, Sandbox, Setup};
+use timing::ChangeTracker;
+
+/// The limit on expectations of one category at one time, which keeps the list readable.
+const MAX_PER_CATEGORY: usize = 8;
+/// How far from its recorded position a unit may end up, in tiles.
+const POSITION_TOLERANCE: f64 = 0.5;
+/// Above this value, a tenth is lost in rounding.
+const MAX_ATTRIBUTE_VALUE: f64 = 1e12;
+
+type AttributeValues = BTreeMap<(ActorId, AttributeIndex), f64>;
+
+pub struct GeneratedTest {
+    pub scenario: Scenario,
+    /// Descriptions of the inputs that are no longer valid for the project.
+    pub skipped_inputs: Vec<String>,
+}
+
+impl Setup {
+    /// Returns a recording of the scenario with no inputs. [`RecordedRun::to_test`] then keeps the
+    /// expectations that hold, and replaces the others.
+    pub fn full_recording(self) -> RecordedRun {
+        let end = Tick(0) + self.pack.ticks(self.scenario().seconds.get());
+        RecordedRun { setup: self, inputs: Vec::new(), end }
+    }
+}
+
+impl RecordedRun {
+    /// Builds a test. Its expectations are taken from a run of the test itself, so it passes.
+    pub fn to_test(&self, progress: &Progress) -> Result<GeneratedTest, Error> {
+        let setup = &self.setup;
+        let end = self.end.min(Tick(0) + setup.pack.ticks(limits::SCENARIO_SECONDS));
+        let (mut inputs, mut skipped_inputs) = (Vec::<RecordedInput>::new(), Vec::new());
+        for input in
+            setup.resolve_inputs(&self.inputs).into_iter().filter(|input| input.tick <= end)
+        {
+            match (input.change, input.recorded) {
+                (Change::Skipped(why), Some(recorded)) => {
+                    skipped_inputs.push(format!("{}: {why}", recorded.description))
+                }
+                (_, recorded) => inputs.extend(recorded),
+            }
+        }
+        let mut scenario = self.scenario_with_inputs(&inputs, end);
+        let mut sandbox = setup.with_scenario(scenario.clone()).start();
+        let start = sandbox.attribute_values();
+        let mut timing = ChangeTracker::new(&sandbox, &inputs, &scenario);
+        let (mut observed, mut next) = (Vec::new(), 0);
+        progress.begin("Ticks", end.0 as usize);
+        while sandbox.now() <= end {
+            progress.step()?;
+            let now = sandbox.now();
+            let due = &inputs[next..next + inputs[next..].partition_point(|it| it.tick <= now)];
+            next += due.len();
+            sandbox.step_and_inspect(|sandbox| {
+                let found = match now == end {
+                    true => {
+                        let subjects = sandbox.tested_units(&inputs, &scenario);
+                        [sandbox.expect_final_state(&subjects), sandbox.expect_changes_from(&start)]
+                            .concat()
+                    }
+                    false => sandbox.expect_responses(due),
+                };
+                observed.extend(found.into_iter().map(|it| (setup.seconds_at(now), it)));
+                timing.sample(sandbox, now);
+            });
+            sandbox.take_records();
+        }
+        let passed = sandbox.verdicts.iter().filter(|verdict| verdict.failure.is_none());
+        let mut expect: Vec<_> =
+            passed.filter_map(|it| it.expectation(&scenario)).cloned().collect();
+        observed.retain(|it| !expect.contains(it));
+        expect.extend(observed);
+        for (tick, found) in timing.expectations(&setup.pack, end) {
+            let found = (setup.seconds_at(tick), found);
+            if !expect.contains(&found) {
+                expect.push(found);
+            }
+        }
+        expect.sort_by(|a, b| a.0.get().total_cmp(&b.0.get()));
+        scenario.expect = expect;
+        Ok(GeneratedTest { scenario, skipped_inputs })
+    }
+
+    fn scenario_with_inputs(&self, inputs: &[RecordedInput], end: Tick) -> Scenario {
+        let (setup, mut scenario) = (&self.setup, self.setup.scenario());
+        let tick = |seconds: Real| Tick(0) + setup.pack.ticks(seconds.get());
+        // An input comes before the script's own steps of the same tick, as it did in play.
+        let (mut script, later) = setup.script_of(inputs.iter());
+        script.extend(scenario.script.drain(..).filter(|(at, _)| tick(*at) <= end));
+        script.sort_by_key(|(at, _)| tick(*at));
+        scenario.expect.retain(|(at, _)| tick(*at) <= end);
+        let later: BTreeSet<ActorName> = scenario.later.drain(..).chain(later).collect();
+        Scenario {
+            description: String::new(),
+            notes: String::new(),
+            seed: setup.seed.unwrap_or(scenario.seed),
+            seconds: setup.seconds_at(end),
+            later: later.into_iter().collect(),
+            script,
+            ..scenario
+        }
+    }
+}
+
+fn steps_of(inputs: &[RecordedInput]) -> impl Iterator<Item = &ScriptStep> {
+    inputs.iter().map(|recorded| &recorded.step)
+}
+
+impl Sandbox {
+    /// Returns expectations of the orders of the units that have just been given `inputs`.
+    fn expect_responses(&self, inputs: &[RecordedInput]) -> Vec<Expectation> {
+        self.addressed_units(steps_of(inputs))
+            .into_iter()
+            .take(MAX_PER_CATEGORY)
+            .filter_map(|unit| self.expect_orders(unit))
+            .collect()
+    }
+
+    /// Returns the units that get `inputs`, or else those that the script addresses.
+    fn tested_units(&self, inputs: &[RecordedInput], scenario: &Scenario) -> Vec<ActorId> {
+        match self.addressed_units(steps_of(inputs)) {
+            none if none.is_empty() => {
+                self.addressed_units(scenario.script.iter().map(|(_, step)| step))
+            }
+            units => units,
+        }
+    }
+
+    /// Returns expectations of the final state, with the `addressed` units first.
+    fn expect_final_state(&self, addressed: &[ActorId]) -> Vec<Expectation> {
+        let runtime = &self.runtime;
+        let others = runtime
+            .units()
+            .filter(|it| self.world.is_from_scenario(*it) && !addressed.contains(it));
+        let units = addressed.iter().copied().chain(others).take(MAX_PER_CATEGORY);
+        let mut found: Vec<_> = units.filter_map(|unit| self.expect_orders(unit)).collect();
+        found.extend(addressed.iter().take(MAX_PER_CATEGORY).filter_map(|&unit| {
+            let at = self.world.position(unit)?;
+            let round = |it: f64| Real::new((it * 10.0).round() / 10.0);
+            let spot = Expr::Location(round(at.x), round(at.y), round(at.z));
+            let distance =
+                Expr::Distance(Box::new(Expr::Actor(self.actor_name(unit))), Box::new(spot));
+            let limit = Box::new(Expr::number(POSITION_TOLERANCE));
+            Some(Expectation::Holds(Expr::Compare(Box::new(distance), Comparison::AtMost, limit)))
+        }));
+        // A blueprint disappears by being built, which the counts of completed tasks cover.
+        let is_plan = |actor: &&ResolvedActor| {
+            actor.kind.is_some_and(|kind| self.pack().kinds[kind].is_blueprint)
+        };
+        let gone = self
+            .scenario
+            .actors
+            .iter()
+            .filter(|actor| !runtime.contains(actor.id) && !is_plan(actor));
+        found.extend(gone.take(MAX_PER_CATEGORY).map(|actor| {
+            let exists = Expr::Exists(Box::new(Expr::Actor(actor.name.clone())));
+            Expectation::Holds(Expr::Not(Box::new(exists)))
+        }));
+        let heard = self.spoken_lines.iter().filter(|(actor, _)| addressed.contains(actor));
+        found.extend(heard.take(MAX_PER_CATEGORY).map(|(actor, words)| Expectation::Said {
+            actor: self.actor_name(*actor),
+            words: words.clone(),
+        }));
+        found.extend(self.completed_tasks.iter().map(|(&task_type, &count)| {
+            Expectation::Completed {
+                task: self.pack().task_type_id(task_type).into(),
+                at_least: count,
+                at_most: Some(count),
+            }
+        }));
+        found
+    }
+
+    /// Returns every attribute of every scenario actor.
+    fn attribute_values(&self) -> AttributeValues {
+        let attributes = || self.pack().attributes.iter().map(|(attribute, ..)| attribute);
+        let actors = self.scenario.actors.iter().filter(|actor| self.runtime.contains(actor.id));
+        let pairs = actors.flat_map(|actor| attributes().map(|attribute| (actor.id, attribute)));
+        pairs.map(|key| (key, self.runtime.attribute(&self.world, key.0, key.1))).collect()
+    }
+
+    /// Returns expectations of the attributes that have changed, except those that drift.
+    fn expect_changes_from(&self, start: &AttributeValues) -> Vec<Expectation> {
+        let pack = self.pack();
+        let drifts = |actor: ActorId, name: &str| {
+            let kind = self.runtime.kind_of(actor).map(|kind| pack.kind_id(kind));
+            let kind = kind.and_then(|id| pack.content.kinds.get(id));
+            kind.is_some_and(|kind| kind.drifts.iter().any(|drift| drift.attribute == name))
+        };
+        let changed = self.attribute_values().into_iter().filter(|&(key, value)| {
+            start.get(&key).is_some_and(|&was| was != value)
+                && value.abs() < MAX_ATTRIBUTE_VALUE
+                && !drifts(key.0, pack.attribute_name(key.1))
+        });
+        let expected = changed.take(MAX_PER_CATEGORY).map(|((actor, attribute), value)| {
+            let is = |comparison: Comparison, number: f64| {
+                let actor = Box::new(Expr::Actor(self.actor_name(actor)));
+                let held = Expr::Attribute(actor, pack.attribute_name(attribute).to_owned());
+                Expr::Compare(Box::new(held), comparison, Box::new(Expr::number(number)))
+            };
+            let tenths = (value * 10.0).round();
+            Expectation::Holds(if tenths / 10.0 == value {
+                is(Comparison::Equal, value)
+            } else {
+                let (low, high) = ((tenths - 1.0) / 10.0, (tenths + 1.0) / 10.0);
+                Expr::All(vec![is(Comparison::Above, low), is(Comparison::Below, high)])
+            })
+        });
+        expected.collect()
+    }
+
+    /// Returns the scenario's units that `steps` are addressed to.
+    fn addressed_units<'a>(&self, steps: impl Iterator<Item = &'a ScriptStep>) -> Vec<ActorId> {
+        use adjutant_core::model::InputOf::{Append, InsertFront, Issue};
+        let names = steps.flat_map(|step| {
+            let also = match step {
+                Issue { also, .. } | Append { also, .. } | InsertFront { also, .. } => &also[..],
+                _ => &[],
+            };
+            step.subject().map(|(_, name)| name).into_iter().chain(also)
+        });
+        let names: BTreeSet<&ActorName> = names.collect();
+        if names.is_empty() {
+            return Vec::new();
+        }
+        let actors = self.scenario.actors.iter().filter(|actor| names.contains(&actor.name));
+        let mut units =
+            self.runtime.expand_groups(&actors.map(|actor| actor.id).collect::<Vec<_>>());
+        units.retain(|&unit| self.runtime.is_unit(unit) && self.world.is_from_scenario(unit));
+        units
+    }
+
+    fn expect_orders(&self, unit: ActorId) -> Option<Expectation> {
+        let (runtime, id) = (&self.runtime, |command| self.pack().command_id(command).into());
+        let current = runtime.current_order(unit).map(|held| held.order.command);
+        Some(Expectation::Orders {
+            unit: self.actor_name(unit),
+            current: id(current.or(runtime.default_command(unit))?),
+            queue: runtime.queue(unit).map(|held| id(held.order.command)).collect(),
+        })
+    }
+
+    fn actor_name(&self, actor: ActorId) -> ActorName {
+        self.world.name(actor).into()
+    }
+}

@@ -1,0 +1,217 @@
+//! How bodies move: along routes, away from a threat, or in a straight rush.
+
+use std::f64::consts::SQRT_2;
+
+use adjutant_core::model::Location;
+use adjutant_core::runtime::movement::{DISTANCE_EPSILON, quantize_step};
+use adjutant_core::runtime::{Goal, Status};
+use adjutant_nav::{Cost, Tile};
+use serde::Serialize;
+
+use super::flee::FleeState;
+use super::terrain::{Terrain, center_of, tile_of};
+
+/// This is short enough that a dash cannot cross a wall in one step.
+const DASH_STEP_TILES: f64 = 0.25;
+
+/// The finest step that adds up with no error anywhere on the largest map: 2⁻⁴⁰ of a tile.
+const POSITION_QUANTUM: f64 = 1.0 / (1_u64 << 40) as f64;
+
+/// A movement in progress.
+#[derive(Clone, Debug, Serialize)]
+pub enum Motion {
+    Walk(Walk),
+    Follow(Walk),
+    Flee(FleeState),
+    Dash { direction: Location, left: f64, speed: f64 },
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Walk {
+    goal: Goal,
+    within: f64,
+    /// The tile that the goal was on when the route was found.
+    aimed_at: Option<Tile>,
+    /// The remaining tiles, with the next one last.
+    route: Vec<Tile>,
+    /// The length of the route past its next tile.
+    onward: f64,
+    /// The terrain's count of closures when the route was last known to be unblocked.
+    checked_at: u64,
+    /// For a partial route, the terrain's count of openings when it was found.
+    falls_short_at: Option<u64>,
+}
+
+/// The inputs and the resulting position of one tick of movement.
+pub struct MoveStep<'a> {
+    pub terrain: &'a Terrain,
+    pub at: Location,
+    /// Where the motion's goal is now.
+    pub goal: Option<Location>,
+    /// How far the body can walk in this tick.
+    pub budget: f64,
+    pub seconds: f64,
+}
+
+impl Motion {
+    pub fn goal(&self) -> Option<Goal> {
+        match self {
+            Self::Walk(walk) | Self::Follow(walk) => Some(walk.goal),
+            Self::Flee(flight) => Some(flight.from),
+            Self::Dash { .. } => None,
+        }
+    }
+
+    /// Returns the tiles still to be walked, with the next one first.
+    pub fn route(&self) -> impl Iterator<Item = Tile> {
+        let route = match self {
+            Self::Walk(walk) | Self::Follow(walk) => walk.route.as_slice(),
+            Self::Flee(flight) => &flight.route,
+            Self::Dash { .. } => &[],
+        };
+        route.iter().rev().copied()
+    }
+
+    /// Returns how far a body at `at` still has to walk, if it has a complete route.
+    pub fn route_left(&self, terrain: &Terrain, at: Location) -> Option<f64> {
+        let (Self::Walk(walk) | Self::Follow(walk)) = self else { return None };
+        let next = walk.route.last().filter(|_| walk.falls_short_at.is_none())?;
+        Some(at.distance(center_of(*next)) * f64::from(terrain.grid().cost(*next)) + walk.onward)
+    }
+
+    /// Moves `movement.at`. A step of zero seconds only checks whether there is anything to do.
+    pub fn advance(&mut self, movement: &mut MoveStep<'_>) -> Status {
+        match self {
+            Self::Walk(walk) => walk.advance(movement),
+            Self::Follow(walk) => match walk.advance(movement) {
+                Status::Succeeded => Status::Running,
+                status => status,
+            },
+            Self::Flee(flight) => flight.advance(movement),
+            Self::Dash { direction, left, speed } => dash(movement, *direction, left, *speed),
+        }
+    }
+}
+
+impl Walk {
+    pub fn new(goal: Goal, within: f64) -> Self {
+        let (aimed_at, route, onward, checked_at, falls_short_at) = Default::default();
+        Self { goal, within, aimed_at, route, onward, checked_at, falls_short_at }
+    }
+
+    fn advance(&mut self, movement: &mut MoveStep<'_>) -> Status {
+        let Some(goal) = movement.goal else { return Status::Failed };
+        let (terrain, target) = (movement.terrain, tile_of(goal));
+        while !terrain.has_arrived(movement.at, goal, self.within) {
+            let here = tile_of(movement.at);
+            // Another action may have moved the body, or something may now block the way.
+            let is_on_route = self.route.last().is_some_and(|&next| terrain.is_step(here, next));
+            let is_unblocked =
+                || self.checked_at == terrain.closures() || self.route_length(terrain).is_some();
+            let may_have_opened = self.falls_short_at.is_some_and(|it| it != terrain.openings());
+            let is_at_end = self.falls_short_at.is_some() && self.route.is_empty();
+            if self.aimed_at != Some(target)
+                || !(is_on_route || is_at_end)
+                || may_have_opened
+                || !is_unblocked()
+            {
+                self.plan_route(terrain, here, goal);
+            }
+            self.checked_at = terrain.closures();
+            if self.route.is_empty() && self.falls_short_at.is_some() {
+                return self.partial_route_status(terrain, here, goal);
+            }
+            let next = self.route.last().filter(|&&next| next != target);
+            let waypoint = next.map_or(goal, |&next| center_of(next));
+            if !movement.step_toward(waypoint) {
+                let has_arrived = terrain.has_arrived(movement.at, goal, self.within);
+                return if has_arrived { Status::Succeeded } else { Status::Running };
+            }
+            let step = self.route.pop().zip(self.route.last());
+            let cost = step.and_then(|(from, &to)| terrain.grid().step_cost(from, to));
+            self.onward = (self.onward - cost.map_or(0.0, Cost::tiles)).max(0.0);
+        }
+        self.route.clear();
+        Status::Succeeded
+    }
+
+    fn plan_route(&mut self, terrain: &Terrain, here: Tile, goal: Location) {
+        let is_found = terrain.find_route(here, goal, self.within, &mut self.route);
+        if !is_found && terrain.grid().contains(tile_of(goal)) {
+            terrain.find_route_toward(here, goal, &mut self.route);
+        }
+        self.falls_short_at = (!is_found).then(|| terrain.openings());
+        self.aimed_at = Some(tile_of(goal));
+        self.onward = self.route_length(terrain).unwrap_or(0.0);
+    }
+
+    /// Returns the result at the end of a partial route. Nobody can stand on a wall or a building,
+    /// so the nearest tile counts as arriving, unless the walk had to bring the goal into range.
+    fn partial_route_status(&self, terrain: &Terrain, here: Tile, goal: Location) -> Status {
+        let (grid, target) = (terrain.grid(), tile_of(goal));
+        let is_near_enough = match self.goal {
+            Goal::Location(_) => grid.contains(target) && !grid.is_open(target),
+            Goal::Actor(_) => grid.approaches(target).any(|tile| tile == here),
+        };
+        Status::from_success(is_near_enough && self.within < SQRT_2)
+    }
+
+    /// Returns the length of the route past its next tile, or `None` if it is blocked.
+    fn route_length(&self, terrain: &Terrain) -> Option<f64> {
+        let mut steps =
+            self.route.windows(2).map(|step| terrain.grid().step_cost(step[1], step[0]));
+        steps.try_fold(Cost::default(), |length, step| Some(length + step?)).map(Cost::tiles)
+    }
+}
+
+impl MoveStep<'_> {
+    /// Moves straight toward `waypoint`, paying each tile's cost. Returns whether it arrived.
+    pub fn step_toward(&mut self, waypoint: Location) -> bool {
+        let (start, whole) = (self.at, self.at.distance(waypoint));
+        let cost = |tile: Tile| f64::from(self.terrain.grid().cost(tile));
+        // The line leads to a neighboring tile at most, so it crosses up to two edges.
+        let (from, to) = (tile_of(start), tile_of(waypoint));
+        let crossing = |from: i32, to: i32, start: f64, end: f64| {
+            if from == to { 1.0 } else { (f64::from(from + to) / 2.0 - start) / (end - start) }
+        };
+        let column = crossing(from.x, to.x, start.x, waypoint.x);
+        let row = crossing(from.y, to.y, start.y, waypoint.y);
+        let between = if column < row { Tile::new(to.x, from.y) } else { Tile::new(from.x, to.y) };
+        let mut done = 0.0;
+        for (until, tile) in [(column.min(row), from), (column.max(row), between), (1.0, to)] {
+            let (price, stretch) = (whole * cost(tile), (until - done).max(0.0));
+            if price * stretch > self.budget + DISTANCE_EPSILON {
+                self.at = start
+                    + quantize_step(
+                        (waypoint - start) * (done + self.budget / price),
+                        POSITION_QUANTUM,
+                    );
+                self.budget = 0.0;
+                return false;
+            }
+            self.budget = (self.budget - price * stretch).max(0.0);
+            done += stretch;
+        }
+        self.at = waypoint;
+        true
+    }
+}
+
+fn dash(movement: &mut MoveStep<'_>, direction: Location, left: &mut f64, speed: f64) -> Status {
+    let Some(direction) = Location::new(direction.x, direction.y).normalized() else {
+        return Status::Failed;
+    };
+    let mut reach = (speed * movement.seconds).min(*left);
+    while reach > DISTANCE_EPSILON {
+        let length = reach.min(DASH_STEP_TILES);
+        let ahead = movement.at + direction * length;
+        let (here, there) = (tile_of(movement.at), tile_of(ahead));
+        if here != there && !movement.terrain.grid().steps_from(here).any(|tile| tile == there) {
+            return Status::Succeeded;
+        }
+        movement.at = ahead;
+        reach -= length;
+        *left -= length;
+    }
+    if *left <= DISTANCE_EPSILON { Status::Succeeded } else { Status::Running }
+}

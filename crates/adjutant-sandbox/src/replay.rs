@@ -1,0 +1,212 @@
+//! Replays the same inputs on two versions of a project, and finds the first tick that differs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use adjutant_core::colony::Record;
+use adjutant_core::model::Real;
+use adjutant_core::runtime::{ActorId, AttributeIndex, Host, Tick};
+use adjutant_project::{Error, Progress};
+
+use super::history::{Change, History};
+use super::{HistoryView, RecordedInput, Sandbox, Setup};
+
+/// A recorded run: its starting point, its inputs and its length.
+#[derive(Clone)]
+pub struct RecordedRun {
+    pub setup: Setup,
+    pub inputs: Vec<RecordedInput>,
+    pub end: Tick,
+}
+
+pub struct Replay {
+    /// The run against the edited project, at the divergence if there is one.
+    pub sandbox: Sandbox,
+    pub history: History,
+    pub divergence: Option<Divergence>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Divergence {
+    /// The first moment that differs.
+    pub moment: Tick,
+    pub differences: Vec<Difference>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Difference {
+    pub actor: String,
+    pub what: String,
+    pub before: String,
+    pub after: String,
+}
+
+impl RecordedRun {
+    pub fn replay(
+        &self,
+        edited: &Setup,
+        budget_bytes: usize,
+        progress: &Progress,
+    ) -> Result<Replay, Error> {
+        // Only the latest entries of the first run are read.
+        let (mut old_history, mut old) =
+            History::with_inputs(&self.setup, &self.inputs, budget_bytes / 16);
+        let (mut history, mut sandbox) = History::with_inputs(edited, &self.inputs, budget_bytes);
+        let attributes: Vec<_> = (edited.pack.attributes.iter())
+            .filter_map(|(new, name, _)| Some((name, self.setup.pack.attribute(name)?, new)))
+            .collect();
+        let mut divergence = None;
+        progress.begin("Ticks", self.end.0 as usize);
+        loop {
+            if divergence.is_none() {
+                let mut differences = diff_events([(&old_history, &old), (&history, &sandbox)]);
+                differences.extend(diff_actors(&old, &sandbox, &attributes));
+                let moment = sandbox.now();
+                divergence =
+                    (!differences.is_empty()).then_some(Divergence { moment, differences });
+            }
+            if sandbox.now() >= self.end {
+                break;
+            }
+            progress.step()?;
+            history.step(&mut sandbox);
+            if divergence.is_none() {
+                old_history.step(&mut old);
+            }
+        }
+        if let Some(divergence) = &divergence {
+            history.seek(&mut sandbox, divergence.moment);
+        }
+        Ok(Replay { sandbox, history, divergence })
+    }
+}
+
+impl History {
+    /// Returns the inputs that are not valid for the edited project, each with the reason.
+    pub fn skipped_inputs(&self) -> impl Iterator<Item = (&RecordedInput, &str)> {
+        self.changes().iter().filter_map(|input| match &input.change {
+            Change::Skipped(why) => Some((input.recorded.as_ref()?, why.as_str())),
+            _ => None,
+        })
+    }
+}
+
+fn diff_events(runs: [(&History, &Sandbox); 2]) -> Vec<Difference> {
+    let mut by_actor = BTreeMap::<&str, [Vec<&Record>; 2]>::new();
+    for (side, (history, sandbox)) in runs.into_iter().enumerate() {
+        for (_, entry) in history.log().at(sandbox.now()) {
+            by_actor.entry(sandbox.world.name(entry.record.subject())).or_default()[side]
+                .push(&entry.record);
+        }
+    }
+    let [(_, old), (_, new)] = runs;
+    let differences = by_actor.into_iter().filter_map(|(actor, [before, after])| {
+        let shared = before
+            .iter()
+            .zip(&after)
+            .take_while(|(a, b)| comparable_line(old, a) == comparable_line(new, b))
+            .count();
+        let rest = |sandbox: &Sandbox, records: &[&Record]| match &records[shared..] {
+            [] => "Nothing".to_owned(),
+            rest => rest
+                .iter()
+                .map(|it| sandbox.view().describe_record(it))
+                .collect::<Vec<_>>()
+                .join("\n"),
+        };
+        (shared < before.len().max(after.len())).then(|| Difference {
+            actor: actor.to_owned(),
+            what: "events".to_owned(),
+            before: rest(old, &before),
+            after: rest(new, &after),
+        })
+    });
+    differences.collect()
+}
+
+/// Returns a record's trace line without weights, which matter only once they change a choice.
+fn comparable_line(sandbox: &Sandbox, record: &Record) -> serde_json::Value {
+    let mut line = sandbox.trace_line(record);
+    if let Some(fields) = line.as_object_mut() {
+        fields.retain(|field, _| !matches!(&**field, "order" | "weight" | "needs"));
+    }
+    line
+}
+
+/// Each attribute that both versions have, with its index in each.
+type SharedAttributes<'a> = [(&'a str, AttributeIndex, AttributeIndex)];
+
+fn diff_actors(old: &Sandbox, new: &Sandbox, attributes: &SharedAttributes<'_>) -> Vec<Difference> {
+    fn named(sandbox: &Sandbox) -> impl Iterator<Item = (&str, ActorId)> {
+        sandbox.runtime.actors().map(|actor| (sandbox.world.name(actor), actor))
+    }
+    let mut differences = Vec::new();
+    // The actors nearly always come in the same order, and then no table is needed.
+    if named(old).map(|(name, _)| name).eq(named(new).map(|(name, _)| name)) {
+        for (old_id, new_id) in old.runtime.actors().zip(new.runtime.actors()) {
+            diff_actor((old, old_id), (new, new_id), attributes, &mut differences);
+        }
+        return differences;
+    }
+    let (before, after): (BTreeMap<_, _>, BTreeMap<_, _>) =
+        (named(old).collect(), named(new).collect());
+    for &name in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
+        let presence = |actor: Option<&ActorId>| {
+            if actor.is_some() { "There" } else { "Not there" }.to_owned()
+        };
+        match (before.get(name), after.get(name)) {
+            (Some(&old_id), Some(&new_id)) => {
+                diff_actor((old, old_id), (new, new_id), attributes, &mut differences)
+            }
+            (old_id, new_id) => differences.push(Difference {
+                actor: name.to_owned(),
+                what: "presence".to_owned(),
+                before: presence(old_id),
+                after: presence(new_id),
+            }),
+        }
+    }
+    differences
+}
+
+fn diff_actor(
+    (old, old_id): (&Sandbox, ActorId),
+    (new, new_id): (&Sandbox, ActorId),
+    attributes: &SharedAttributes<'_>,
+    differences: &mut Vec<Difference>,
+) {
+    fn tags(sandbox: &Sandbox, actor: ActorId) -> impl Iterator<Item = &str> {
+        sandbox.runtime.tags(actor).map(|(tag, _)| sandbox.pack().tag_name(tag))
+    }
+    let mut differ = |what: &str, before: String, after: String| {
+        // Numbers that print the same differ only by rounding, and would hide the real difference.
+        if before != after {
+            let (actor, what) = (new.world.name(new_id).to_owned(), what.to_owned());
+            differences.push(Difference { actor, what, before, after });
+        }
+    };
+    let places = [old.world.position(old_id), new.world.position(new_id)];
+    if places[0] != places[1] {
+        let [before, after] = places.map(|at| {
+            at.map_or("Nowhere".to_owned(), |at| {
+                format!("{}, {}", Real::new(at.x), Real::new(at.y))
+            })
+        });
+        differ("position", before, after);
+    }
+    for &(name, old_index, new_index) in attributes {
+        let before = old.runtime.attribute(&old.world, old_id, old_index);
+        let after = new.runtime.attribute(&new.world, new_id, new_index);
+        if before != after {
+            differ(name, Real::new(before).to_string(), Real::new(after).to_string());
+        }
+    }
+    if tags(old, old_id).ne(tags(new, new_id)) {
+        let (before, after): (BTreeSet<_>, BTreeSet<_>) =
+            (tags(old, old_id).collect(), tags(new, new_id).collect());
+        for tag in before.symmetric_difference(&after) {
+            let [before, after] = [&before, &after]
+                .map(|held| if held.contains(tag) { "Has it" } else { "Lacks it" }.to_owned());
+            differ(tag, before, after);
+        }
+    }
+}

@@ -1,0 +1,325 @@
+//! The sandbox's map: walls, actors that block, lines of sight and routes.
+
+mod formation;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use adjutant_core::model::{Location, Map, TerrainType, WALL, limits};
+use adjutant_nav::{DistanceField, Grid, Regions, Router, Tile, pockets};
+use serde::Serialize;
+
+use self::formation::{BreadthFirst, FormationSearch};
+
+/// How far from an unreachable target a unit looks for a spot within range of it, in tiles.
+const MAX_APPROACH_RADIUS: f64 = 24.0;
+
+/// The cache needs a limit, since each wall site along a corridor may enclose a large pocket.
+const MAX_CACHED_POCKETS: usize = 256;
+
+/// Returns the tile at a location. Whole coordinates are the centers of tiles.
+pub fn tile_of(at: Location) -> Tile {
+    Tile::new((at.x + 0.5).floor() as i32, (at.y + 0.5).floor() as i32)
+}
+
+pub fn center_of(tile: Tile) -> Location {
+    Location::new(tile.x.into(), tile.y.into())
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Terrain {
+    #[serde(skip)]
+    map: Arc<Map>,
+    /// The tiles that have been dug or walled during the run.
+    changed: BTreeMap<Tile, char>,
+    /// How many actors block each tile.
+    blockers: BTreeMap<Tile, usize>,
+    /// How often a tile has been blocked, so that a walker knows when to check its route.
+    closures: u64,
+    openings: u64,
+    #[serde(skip)]
+    grid: Arc<Grid>,
+    #[serde(skip)]
+    regions: OnceLock<Arc<Regions>>,
+    #[serde(skip)]
+    scratch: Scratch,
+}
+
+/// Memory for searches, which all workers share. A copy of the world does not need it.
+#[derive(Debug, Default)]
+struct Scratch {
+    router: Mutex<Router>,
+    fields: Mutex<Vec<DistanceField>>,
+    /// The tiles that a wall on each tile would enclose, cached until the map changes.
+    pockets: Mutex<BTreeMap<Tile, Arc<BTreeSet<Tile>>>>,
+    /// The search for the last formation, cached until the map changes.
+    formation: Mutex<Option<FormationSearch>>,
+}
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+/// Scratch memory is valid in any state, so a panic on another thread does not spoil it.
+fn lock<T>(scratch: &Mutex<T>) -> MutexGuard<'_, T> {
+    scratch.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Terrain {
+    pub fn new(map: Arc<Map>) -> Self {
+        let side = |tiles: usize| tiles.min(limits::MAP_SIDE) as u16;
+        let symbol = |tile: Tile| map.tile_at(center_of(tile)).unwrap_or(WALL);
+        let mut grid =
+            Grid::new(side(map.width()), side(map.rows.len()), |tile| !map.is_wall(symbol(tile)));
+        if map.terrain.values().any(|terrain| terrain.cost > 1) {
+            for tile in grid.tiles() {
+                grid.set_cost(tile, cost_of(map.terrain_of(symbol(tile))));
+            }
+        }
+        Self {
+            map,
+            changed: BTreeMap::new(),
+            blockers: BTreeMap::new(),
+            closures: 0,
+            openings: 0,
+            grid: Arc::new(grid),
+            regions: OnceLock::new(),
+            scratch: Scratch::default(),
+        }
+    }
+
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    pub fn regions(&self) -> &Regions {
+        self.regions.get_or_init(|| Arc::new(Regions::new(&self.grid)))
+    }
+
+    pub fn closures(&self) -> u64 {
+        self.closures
+    }
+
+    pub fn openings(&self) -> u64 {
+        self.openings
+    }
+
+    /// Returns how often a tile has been blocked or opened.
+    pub fn change_count(&self) -> u64 {
+        self.closures + self.openings
+    }
+
+    /// Returns whether `to` is `from`, or one step from it.
+    pub fn is_step(&self, from: Tile, to: Tile) -> bool {
+        from == to || self.grid.step_cost(from, to).is_some()
+    }
+
+    pub fn is_wall(&self, tile: Tile) -> bool {
+        self.map.is_wall(self.symbol(tile))
+    }
+
+    /// Returns a tile's terrain type, unless it is plain ground or a plain wall.
+    pub fn type_at(&self, tile: Tile) -> Option<&TerrainType> {
+        self.map.terrain_of(self.symbol(tile))
+    }
+
+    pub fn set_symbol(&mut self, tile: Tile, symbol: char) {
+        if self.grid.contains(tile) {
+            self.changed.insert(tile, symbol);
+            Arc::make_mut(&mut self.grid).set_cost(tile, cost_of(self.map.terrain_of(symbol)));
+            self.update_walkability(tile);
+        }
+    }
+
+    pub fn set_blocked(&mut self, tile: Tile, is_blocked: bool) {
+        match self.blockers.remove(&tile).unwrap_or(0) {
+            count if is_blocked => _ = self.blockers.insert(tile, count + 1),
+            count @ 2.. => _ = self.blockers.insert(tile, count - 1),
+            _ => {}
+        }
+        self.update_walkability(tile);
+    }
+
+    pub fn symbol(&self, tile: Tile) -> char {
+        let authored = || self.map.tile_at(center_of(tile)).unwrap_or(WALL);
+        self.changed.get(&tile).copied().unwrap_or_else(authored)
+    }
+
+    fn update_walkability(&mut self, tile: Tile) {
+        let is_open = !self.is_wall(tile) && !self.blockers.contains_key(&tile);
+        if is_open == self.grid.is_open(tile) {
+            return;
+        }
+        Arc::make_mut(&mut self.grid).set_open(tile, is_open);
+        if let Some(regions) = self.regions.get_mut() {
+            Arc::make_mut(regions).update(&self.grid, tile);
+        }
+        self.closures += u64::from(!is_open);
+        self.openings += u64::from(is_open);
+        lock(&self.scratch.pockets).clear();
+        lock(&self.scratch.formation).take();
+    }
+
+    pub fn connects(&self, from: Tile, to: Tile) -> bool {
+        self.regions().connects(&self.grid, from, to)
+    }
+
+    /// Returns the tiles that a new wall on `tile` would cut off.
+    pub fn enclosed_by(&self, tile: Tile) -> Arc<BTreeSet<Tile>> {
+        let search = || {
+            let parts = self.grid.is_open(tile).then(|| pockets(&self.grid, tile));
+            Arc::new(parts.into_iter().flatten().flatten().collect())
+        };
+        let mut cache = lock(&self.scratch.pockets);
+        if cache.len() >= MAX_CACHED_POCKETS {
+            cache.clear();
+        }
+        Arc::clone(cache.entry(tile).or_insert_with(search))
+    }
+
+    /// Returns the open neighbors of a tile that a wall on it would not cut off.
+    pub fn outer_sides(&self, tile: Tile) -> impl Iterator<Item = Tile> {
+        let pocket = self.enclosed_by(tile);
+        tile.sides().filter(move |side| self.grid.is_open(*side) && !pocket.contains(side))
+    }
+
+    pub fn acquire_field(&self) -> DistanceField {
+        lock(&self.scratch.fields).pop().unwrap_or_default()
+    }
+
+    pub fn release_field(&self, field: DistanceField) {
+        lock(&self.scratch.fields).push(field);
+    }
+
+    /// Returns whether a walker at `at` is within `within` of `goal`, with no wall between.
+    pub fn has_arrived(&self, at: Location, goal: Location, within: f64) -> bool {
+        at.distance(goal) <= within && self.is_line_clear(at, goal)
+    }
+
+    /// Finds a route to `goal`, or, if it cannot be walked to, to a spot within reach of it.
+    /// `route` holds the tiles last first.
+    pub fn find_route(
+        &self,
+        from: Tile,
+        goal: Location,
+        within: f64,
+        route: &mut Vec<Tile>,
+    ) -> bool {
+        let target = tile_of(goal);
+        let mut router = lock(&self.scratch.router);
+        // A walker that blocks its own tile can still move about on it.
+        if from == target || self.connects(from, target) {
+            return router.find(&self.grid, from, &[target], route).is_some();
+        }
+        let radius = within.min(MAX_APPROACH_RADIUS).ceil() as i32;
+        let around = (-radius..=radius)
+            .flat_map(|dy| (-radius..=radius).map(move |dx| target.offset(dx, dy)));
+        let spots: Vec<Tile> = around
+            .filter(|&tile| {
+                self.connects(from, tile) && self.has_arrived(center_of(tile), goal, within)
+            })
+            .collect();
+        let is_found = router.find(&self.grid, from, &spots, route).is_some();
+        if is_found && route.is_empty() {
+            route.push(from);
+        }
+        is_found
+    }
+
+    /// Finds a route to the reachable tile that is nearest to `goal`, which must be on the map.
+    /// The route is empty if that tile is `from`.
+    pub fn find_route_toward(&self, from: Tile, goal: Location, route: &mut Vec<Tile>) {
+        let target = tile_of(goal);
+        let distance = |tile: Tile| center_of(tile).distance(goal);
+        let (mut least, mut nearest) = (distance(from), vec![from]);
+        // A tile of a ring is at least its radius from the middle, and the goal may be off that.
+        for radius in 0..=i32::from(self.grid.width().max(self.grid.height())) {
+            if f64::from(radius - 1) > least {
+                break;
+            }
+            for tile in ring(target, radius).filter(|&tile| self.connects(from, tile)) {
+                if distance(tile) < least {
+                    least = distance(tile);
+                    nearest.clear();
+                }
+                nearest.extend((distance(tile) == least).then_some(tile));
+            }
+        }
+        lock(&self.scratch.router).find(&self.grid, from, &nearest, route);
+    }
+
+    /// Returns the tile nearest `wanted` that `is_free` accepts, among those near `center`.
+    pub fn nearest_free_tile(
+        &self,
+        center: Tile,
+        wanted: Location,
+        searched: usize,
+        is_free: impl Fn(Tile) -> bool,
+    ) -> Option<Tile> {
+        let mut outward = BreadthFirst::new(&self.grid, center);
+        let reached = std::iter::from_fn(|| outward.next(&self.grid));
+        let distance = |tile: &Tile| center_of(*tile).distance(wanted);
+        reached
+            .take(searched)
+            .filter(|&tile| is_free(tile))
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
+    /// Does the same as [`Self::nearest_free_tile`], where every tile is free unless it is `taken`.
+    /// Consecutive calls for the members of one formation share a single search.
+    pub fn formation_tile(
+        &self,
+        center: Tile,
+        wanted: Location,
+        searched: usize,
+        taken: &[Location],
+    ) -> Option<Tile> {
+        let mut cached = lock(&self.scratch.formation);
+        cached.take_if(|search| !search.is_prefix_of(center, taken));
+        let search = cached.get_or_insert_with(|| FormationSearch::new(&self.grid, center));
+        search.next_tile(&self.grid, wanted, searched, taken)
+    }
+
+    /// Returns whether no wall or blocking actor is on the tiles that the line crosses, except at
+    /// its two ends. A line through a corner is cut only if both sides are blocked.
+    pub fn is_line_clear(&self, a: Location, b: Location) -> bool {
+        // Rounding must not give two answers for one line.
+        let (from, to) = if (a.x, a.y) <= (b.x, b.y) { (a, b) } else { (b, a) };
+        let (mut tile, end) = (tile_of(from), tile_of(to));
+        let is_blocked = |tile: Tile| !self.grid.is_open(tile);
+        let (step_x, step_y) = (end.x.cmp(&tile.x) as i32, end.y.cmp(&tile.y) as i32);
+        let (width, height) = ((to.x - from.x).abs(), (to.y - from.y).abs());
+        while tile != end {
+            // How far along the line the next column and the next row begin, over a common scale.
+            let to_column = (f64::from(tile.x) + 0.5 * f64::from(step_x) - from.x).abs() * height;
+            let to_row = (f64::from(tile.y) + 0.5 * f64::from(step_y) - from.y).abs() * width;
+            let crosses_column = tile.y == end.y || (tile.x != end.x && to_column <= to_row);
+            let crosses_row = tile.x == end.x || (tile.y != end.y && to_row <= to_column);
+            let is_corner = crosses_column == crosses_row;
+            if is_corner && is_blocked(tile.offset(step_x, 0)) && is_blocked(tile.offset(0, step_y))
+            {
+                return false;
+            }
+            let moves = |crosses: bool, step: i32| if crosses || is_corner { step } else { 0 };
+            tile = tile.offset(moves(crosses_column, step_x), moves(crosses_row, step_y));
+            if tile != end && is_blocked(tile) {
+                return false;
+            }
+        }
+        true
+    }
+}
+
+/// Returns the square ring of tiles at `radius` from `middle`.
+fn ring(middle: Tile, radius: i32) -> impl Iterator<Item = Tile> {
+    (-radius..=radius).flat_map(move |dy| {
+        let stride = if dy.abs() == radius { 1 } else { 2 * radius as usize };
+        (-radius..=radius).step_by(stride).map(move |dx| middle.offset(dx, dy))
+    })
+}
+
+fn cost_of(terrain: Option<&TerrainType>) -> u8 {
+    terrain.map_or(1, |terrain| terrain.cost.min(Grid::MAX_COST.into()) as u8)
+}

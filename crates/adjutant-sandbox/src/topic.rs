@@ -1,0 +1,160 @@
+//! The categories of event, for filters and breakpoints, and a description of each event.
+
+use adjutant_core::colony::{BoardEvent, ClaimChange, Record};
+use adjutant_core::runtime::{ActorId, EventKind, OrderChange, Outcome, Reason};
+use serde::{Deserialize, Serialize};
+
+use super::WorldView;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Topic {
+    Order,
+    Rejection,
+    Refusal,
+    Failure,
+    State,
+    Claim,
+    Speech,
+    Item,
+    Actor,
+}
+
+impl Topic {
+    pub const ALL: [Self; 9] = [
+        Self::Order,
+        Self::Rejection,
+        Self::Refusal,
+        Self::Failure,
+        Self::State,
+        Self::Claim,
+        Self::Speech,
+        Self::Item,
+        Self::Actor,
+    ];
+
+    pub fn of(record: &Record) -> Self {
+        use EventKind::*;
+        let kind = match record {
+            Record::Runtime(event) => &event.kind,
+            Record::Board(BoardEvent { change: ClaimChange::Denied(_), .. }) => {
+                return Self::Rejection;
+            }
+            Record::Board(_) => return Self::Claim,
+        };
+        match kind {
+            Order {
+                change: OrderChange::Rejected(reason) | OrderChange::Dropped(reason), ..
+            } => match reason {
+                Reason::Refused { .. } => Self::Refusal,
+                Reason::Cleared | Reason::Removed => Self::Order,
+                _ => Self::Rejection,
+            },
+            Order { change: OrderChange::Ended(Outcome::Failed), .. } | Stalled(_) => Self::Failure,
+            Order { change: OrderChange::Entered(_) | OrderChange::Exited(_), .. } => Self::State,
+            Order { .. } => Self::Order,
+            Said(_) => Self::Speech,
+            Spawned | Removed => Self::Actor,
+            PickedUp { .. } | PutDown { .. } | UsedUp { .. } | WorkBegun(_) | MaterialWanted => {
+                Self::Item
+            }
+            TaskWanted { .. } => Self::Claim,
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Order => "Orders",
+            Self::Rejection => "Rejections",
+            Self::Refusal => "Refusals",
+            Self::Failure => "Failures",
+            Self::State => "States",
+            Self::Claim => "Claims",
+            Self::Speech => "Speech",
+            Self::Item => "Work and items",
+            Self::Actor => "Spawns and removals",
+        }
+    }
+
+    pub fn is_setback(self) -> bool {
+        matches!(self, Self::Rejection | Self::Refusal | Self::Failure)
+    }
+}
+
+impl dyn WorldView + '_ {
+    /// Describes what happened, without the name of its subject.
+    pub fn describe_record(&self, record: &Record) -> String {
+        match record {
+            Record::Runtime(event) => self.describe_event(&event.kind),
+            Record::Board(BoardEvent { task, change, .. }) => {
+                let (name, object) =
+                    (&self.pack().task_types[task.task_type].name, self.name(task.object));
+                match change {
+                    ClaimChange::Claimed { .. } => format!("Claimed {name}: {object}"),
+                    ClaimChange::Completed => format!("Completed {name}: {object}"),
+                    ClaimChange::Released(why) => {
+                        format!("Left {name}: {object}. {}", self.describe_release(*why))
+                    }
+                    ClaimChange::Denied(why) => {
+                        format!("Cannot do {name}: {object}. {}", self.describe_obstacle(why))
+                    }
+                }
+            }
+        }
+    }
+
+    fn describe_event(&self, kind: &EventKind) -> String {
+        let name = |actor: ActorId| self.name(actor);
+        match *kind {
+            EventKind::Order { command, ref change, .. } => {
+                self.describe_change(self.command_name(command), change)
+            }
+            EventKind::Said(ref words) => format!("Said “{words}”"),
+            EventKind::Stalled(ref node) => self.describe_stall(node.as_ref()),
+            EventKind::Spawned => "Spawned".to_owned(),
+            EventKind::Removed => "Removed from the world".to_owned(),
+            EventKind::PickedUp { from, count, .. } => {
+                format!("Picked up {count} of {}", name(from))
+            }
+            EventKind::PutDown { stack, into: None, count } => {
+                format!("Put down {count} of {}", name(stack))
+            }
+            EventKind::PutDown { stack, into: Some(into), count } => {
+                format!("Put {count} of {} into {}", name(stack), name(into))
+            }
+            EventKind::UsedUp { stack, count } => format!("Used up {count} of {}", name(stack)),
+            EventKind::WorkBegun(object) => format!("Began work on {}", name(object)),
+            EventKind::MaterialWanted => "Asked for its material".to_owned(),
+            EventKind::TaskWanted { task_type, .. } => {
+                format!("Asked for the task {}", self.pack().task_types[task_type].name)
+            }
+        }
+    }
+
+    fn describe_change(&self, command: &str, change: &OrderChange) -> String {
+        match change {
+            OrderChange::Ignored => format!("Ignored {command}: it is doing that already"),
+            OrderChange::Rejected(Reason::Refused { says, .. })
+            | OrderChange::Dropped(Reason::Refused { says, .. }) => {
+                format!("Refused {command}: “{says}”")
+            }
+            OrderChange::Rejected(reason) => {
+                format!("Rejected {command}: {}", self.describe_reason(reason))
+            }
+            OrderChange::Dropped(reason) => {
+                format!("Dropped {command}: {}", self.describe_reason(reason))
+            }
+            OrderChange::Queued => format!("Queued {command}"),
+            OrderChange::Started => format!("Started {command}"),
+            OrderChange::Blocked(unmet) => {
+                let reason = Reason::Requirements(unmet.clone());
+                format!("{command} waits: {}", self.describe_reason(&reason))
+            }
+            OrderChange::Displaced => format!("{command} was displaced"),
+            OrderChange::Ended(Outcome::Succeeded) => format!("{command} succeeded"),
+            OrderChange::Ended(Outcome::Cancelled) => format!("{command} was cancelled"),
+            OrderChange::Ended(Outcome::Failed) => format!("{command} failed"),
+            OrderChange::Entered(state) => format!("{command}: entered {}", state.name()),
+            OrderChange::Exited(state) => format!("{command}: left {}", state.name()),
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! Writes records as lines of JSON.
+
+use adjutant_core::colony::{BoardEvent, ClaimChange, Record, Release, Urgency};
+use adjutant_core::model::limits;
+use adjutant_core::runtime::{
+    CheckStage, Event, EventKind, NodeRef, OrderChange, Outcome, Reason, Tick, Ticks,
+};
+use serde_json::{Value as Json, json};
+
+use super::Sandbox;
+
+impl Sandbox {
+    pub fn trace_line(&self, record: &Record) -> Json {
+        match record {
+            Record::Runtime(event) => self.event_line(event),
+            Record::Board(event) => self.board_line(event),
+        }
+    }
+
+    /// Returns the line that ends a trace, after the last tick has run.
+    pub fn last_trace_line(&self) -> Json {
+        let Ticks(tick) = self.now() - Tick(1);
+        json!({"tick": tick, "event": "end", "hash": format!("{:016x}", self.hash())})
+    }
+
+    fn event_line(&self, event: &Event) -> Json {
+        let actor = self.world.name(event.actor);
+        let (name, details) = match &event.kind {
+            EventKind::Order { order, command, change } => {
+                let (name, details) = self.order_change(change);
+                let command = self.pack().command_id(*command);
+                let about = json!({"unit": actor, "command": command, "order": order});
+                (name, merged(about, details))
+            }
+            EventKind::Said(words) => ("said", json!({"actor": actor, "says": words.as_str()})),
+            EventKind::Stalled(None) => ("stalled", json!({"actor": actor})),
+            EventKind::Stalled(Some(node)) => {
+                ("stalled", merged(json!({"actor": actor}), self.node("node", node)))
+            }
+            EventKind::Spawned => ("spawned", json!({"actor": actor})),
+            EventKind::Removed => ("removed", json!({"actor": actor})),
+            &EventKind::PickedUp { stack, from, count } => {
+                let (item, from) = (self.world.name(stack), self.world.name(from));
+                ("picked_up", json!({"actor": actor, "item": item, "from": from, "count": count}))
+            }
+            &EventKind::PutDown { stack, into, count } => {
+                let (item, into) = (self.world.name(stack), into.map(|into| self.world.name(into)));
+                ("put_down", json!({"actor": actor, "item": item, "into": into, "count": count}))
+            }
+            &EventKind::UsedUp { stack, count } => {
+                ("used_up", json!({"actor": actor, "item": self.world.name(stack), "count": count}))
+            }
+            &EventKind::WorkBegun(on) => {
+                ("work_begun", json!({"actor": actor, "on": self.world.name(on)}))
+            }
+            EventKind::MaterialWanted => ("material_wanted", json!({"actor": actor})),
+            &EventKind::TaskWanted { task_type, .. } => (
+                "task_wanted",
+                json!({"actor": actor, "type": self.pack().task_type_id(task_type)}),
+            ),
+        };
+        merged(json!({"tick": event.tick, "event": name}), details)
+    }
+
+    fn order_change(&self, change: &OrderChange) -> (&'static str, Json) {
+        match change {
+            OrderChange::Ignored => ("ignored", Json::Null),
+            OrderChange::Rejected(reason) => ("rejected", self.reason(reason)),
+            OrderChange::Queued => ("queued", Json::Null),
+            OrderChange::Started => ("started", Json::Null),
+            OrderChange::Displaced => ("displaced", Json::Null),
+            OrderChange::Blocked(unmet) => {
+                ("blocked", self.reason(&Reason::Requirements(unmet.clone())))
+            }
+            OrderChange::Dropped(reason) => ("dropped", self.reason(reason)),
+            OrderChange::Ended(Outcome::Succeeded) => ("ended", json!({"result": "succeeded"})),
+            OrderChange::Ended(Outcome::Cancelled) => ("ended", json!({"result": "cancelled"})),
+            OrderChange::Ended(Outcome::Failed) => ("ended", json!({"result": "failed"})),
+            OrderChange::Entered(state) => ("entered", self.node("state", state)),
+            OrderChange::Exited(state) => ("exited", self.node("state", state)),
+        }
+    }
+
+    fn node(&self, key: &str, node: &NodeRef) -> Json {
+        json!({key: node.name(), "tree": self.pack().tree_id(node.tree())})
+    }
+
+    fn reason(&self, reason: &Reason) -> Json {
+        let details = match reason {
+            Reason::NoReceiver => json!({"reason": "no_receiver"}),
+            Reason::Requirements(unmet) => {
+                let tags = unmet.tags.iter().map(|offending| {
+                    let name = self.pack().tag_name(offending.tag);
+                    let time = offending.time_left.map(|left| json!({"ticks_left": left}));
+                    let fields = json!({"list": offending.list.field_name(), "tag": name});
+                    merged(fields, time.unwrap_or_default())
+                });
+                let needs = unmet.needs.iter().map(|reason| reason.as_str());
+                let (tags, needs): (Json, Json) = (tags.collect(), needs.collect());
+                json!({"reason": "requirements", "tags": tags, "needs": needs})
+            }
+            Reason::Refused { by, says } => {
+                json!({"reason": "refused", "by": self.world.name(*by), "says": says.as_str()})
+            }
+            Reason::InvalidTarget => json!({"reason": "invalid_target"}),
+            Reason::Cleared => json!({"reason": "cleared"}),
+            Reason::QueueFull => {
+                json!({"reason": "queue_full", "limit": limits::QUEUED_ORDERS})
+            }
+            Reason::Removed => json!({"reason": "removed"}),
+        };
+        let stage = reason.check_stage().map(
+            |stage| json!({"stage": if stage == CheckStage::Admission { "admit" } else { "vet" }}),
+        );
+        merged(details, stage.unwrap_or_default())
+    }
+
+    fn board_line(&self, event: &BoardEvent) -> Json {
+        let (name, details) = match &event.change {
+            ClaimChange::Claimed { weight, urgency, source, .. } => {
+                let mut factors = json!({
+                    "type": weight.task_type,
+                    "object": weight.object,
+                    "preference": weight.preference,
+                    "position": weight.position,
+                    "total": weight.total,
+                });
+                if let Some(aging) = weight.aging {
+                    factors["aging"] = aging.into();
+                }
+                for (name, factor) in weight.factors() {
+                    factors["factors"][name] = factor.into();
+                }
+                let mut details = json!({"distance": weight.distance, "weight": factors});
+                if *urgency != Urgency::Usual {
+                    details["urgency"] = urgency_name(*urgency).into();
+                }
+                if let Some(source) = source {
+                    details["source"] = self.world.name(*source).into();
+                }
+                ("claimed", details)
+            }
+            ClaimChange::Released(why) => ("released", self.release(*why)),
+            ClaimChange::Denied(obstacle) => {
+                ("denied", json!({"why": self.view().describe_obstacle(obstacle)}))
+            }
+            ClaimChange::Completed => ("completed", Json::Null),
+        };
+        let line = json!({
+            "tick": event.tick,
+            "event": name,
+            "unit": self.world.name(event.worker),
+            "task": self.pack().task_type_id(event.task.task_type),
+            "object": self.world.name(event.task.object),
+        });
+        merged(line, details)
+    }
+
+    fn release(&self, why: Release) -> Json {
+        match why {
+            Release::Failed => json!({"why": "failed"}),
+            Release::Rejected => json!({"why": "rejected"}),
+            Release::Cancelled => json!({"why": "cancelled"}),
+            Release::Withdrawn => json!({"why": "withdrawn"}),
+            Release::FinishedByAnother => json!({"why": "finished_by_another"}),
+            Release::TakenOver(by) => json!({"why": "taken_over", "by": self.world.name(by)}),
+            Release::Interrupted(by) => json!({"why": "interrupted", "by": urgency_name(by)}),
+            Release::Forbidden => json!({"why": "forbidden"}),
+            Release::Never => json!({"why": "never"}),
+        }
+    }
+}
+
+fn urgency_name(urgency: Urgency) -> &'static str {
+    match urgency {
+        Urgency::Usual => "usual",
+        Urgency::Alert => "alert",
+        Urgency::Vital => "vital",
+    }
+}
+
+fn merged(mut object: Json, more: Json) -> Json {
+    if let (Json::Object(object), Json::Object(more)) = (&mut object, more) {
+        object.extend(more);
+    }
+    object
+}

@@ -1,0 +1,156 @@
+//! What the editor can read of a world and of its past, whatever runs that world.
+
+use adjutant_core::colony::{Board, ColonyHost};
+use adjutant_core::model::Location;
+use adjutant_core::runtime::{ActorId, KindIndex, Pack, Runtime, TaskTypeIndex, Tick, Ticks};
+use adjutant_nav::{Area, Tile};
+use adjutant_project::ResolvedScenario;
+
+use super::history::{Log, LogEntry, TimedChange};
+use super::terrain::{Terrain, tile_of};
+use super::{RecordedInput, Sandbox, TracedDecision, Verdict};
+
+/// A world at one moment. Nothing here changes it.
+pub trait WorldView: Send + Sync {
+    fn runtime(&self) -> &Runtime;
+    fn board(&self) -> &Board;
+    /// Returns what answers the runtime's and the board's questions about the world.
+    fn host(&self) -> &dyn ColonyHost;
+    fn terrain(&self) -> &Terrain;
+    fn scenario(&self) -> &ResolvedScenario;
+    /// Returns the result of each expectation that has been checked so far.
+    fn verdicts(&self) -> &[Verdict];
+    fn state_hash(&self) -> u64;
+
+    fn name(&self, actor: ActorId) -> &str;
+    /// Returns whether the actor was placed and named, and not created during play.
+    fn is_from_scenario(&self, actor: ActorId) -> bool;
+    /// Returns whether the actor only stands for a tile that has a task.
+    fn is_tile_proxy(&self, actor: ActorId) -> bool;
+    fn facing(&self, actor: ActorId) -> Option<Location>;
+    /// Returns the tiles that the actor is about to walk.
+    fn route(&self, actor: ActorId) -> Box<dyn Iterator<Item = Tile> + '_>;
+    fn actors_in(&self, area: Area) -> Box<dyn Iterator<Item = ActorId> + '_>;
+
+    /// Returns whether the tool of a task type would post anything new on a tile.
+    fn can_designate(&self, task_type: TaskTypeIndex, tile: Tile) -> bool;
+    fn can_place(&self, kind: KindIndex, tile: Tile) -> bool;
+}
+
+/// The run that has led to a world, and that may go on past it.
+pub trait HistoryView: Send + Sync {
+    fn log(&self) -> &Log;
+    fn changes(&self) -> &[TimedChange];
+    /// Returns the latest moment.
+    fn end(&self) -> Tick;
+    /// Returns how far the run had come before an edit in the past truncated it.
+    fn furthest(&self) -> Tick;
+    /// Returns an estimate of the memory in use.
+    fn bytes(&self) -> usize;
+    /// Returns a world that knows the names in a log entry, which may be the `shown` one.
+    fn world_for<'a>(&'a self, shown: &'a dyn WorldView, entry: &LogEntry) -> &'a dyn WorldView;
+
+    /// Returns the world at a moment, simulated from at least `lead` earlier, and calls `each` with
+    /// every decision of the `watched` actors on the way. It is too slow for the window's thread.
+    fn rerun(
+        &self,
+        moment: Tick,
+        lead: Ticks,
+        watched: &[ActorId],
+        each: &mut dyn FnMut(TracedDecision),
+    ) -> Box<dyn WorldView>;
+}
+
+impl dyn WorldView + '_ {
+    pub fn pack(&self) -> &Pack {
+        self.runtime().pack()
+    }
+
+    /// Returns the tick that will run next.
+    pub fn now(&self) -> Tick {
+        self.runtime().now()
+    }
+
+    /// Returns whether the scenario's last tick has run. The world can go on after it.
+    pub fn is_over(&self) -> bool {
+        self.now() > self.scenario().last_tick
+    }
+
+    pub fn tile(&self, actor: ActorId) -> Option<Tile> {
+        self.host().position(actor).map(tile_of)
+    }
+}
+
+impl dyn HistoryView + '_ {
+    pub fn inputs(&self) -> impl Iterator<Item = &RecordedInput> {
+        self.changes().iter().filter_map(|change| change.recorded.as_ref())
+    }
+}
+
+impl Sandbox {
+    pub fn view(&self) -> &dyn WorldView {
+        self
+    }
+}
+
+impl WorldView for Sandbox {
+    fn runtime(&self) -> &Runtime {
+        &self.runtime
+    }
+
+    fn board(&self) -> &Board {
+        &self.board
+    }
+
+    fn host(&self) -> &dyn ColonyHost {
+        &self.world
+    }
+
+    fn terrain(&self) -> &Terrain {
+        &self.world.terrain
+    }
+
+    fn scenario(&self) -> &ResolvedScenario {
+        &self.scenario
+    }
+
+    fn verdicts(&self) -> &[Verdict] {
+        &self.verdicts
+    }
+
+    fn state_hash(&self) -> u64 {
+        self.hash()
+    }
+
+    fn name(&self, actor: ActorId) -> &str {
+        self.world.name(actor)
+    }
+
+    fn is_from_scenario(&self, actor: ActorId) -> bool {
+        self.world.is_from_scenario(actor)
+    }
+
+    fn is_tile_proxy(&self, actor: ActorId) -> bool {
+        self.world.is_tile_proxy(actor)
+    }
+
+    fn facing(&self, actor: ActorId) -> Option<Location> {
+        self.world.bodies.get(actor)?.facing
+    }
+
+    fn route(&self, actor: ActorId) -> Box<dyn Iterator<Item = Tile> + '_> {
+        Box::new(self.world.route(actor))
+    }
+
+    fn actors_in(&self, area: Area) -> Box<dyn Iterator<Item = ActorId> + '_> {
+        Box::new(self.world.actors_in(area))
+    }
+
+    fn can_designate(&self, task_type: TaskTypeIndex, tile: Tile) -> bool {
+        self.would_designate(task_type, tile)
+    }
+
+    fn can_place(&self, kind: KindIndex, tile: Tile) -> bool {
+        self.has_room_for(kind, tile)
+    }
+}

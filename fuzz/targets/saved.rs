@@ -1,2 +1,0 @@
-#![no_main]
-adjutant_fuzz::target!(SAVED);
