@@ -12,10 +12,8 @@ use super::{TaskId, Urgency};
 impl AssignPass<'_> {
     /// Fills the slots of alerts, starting with the alert and worker that weigh most together.
     pub fn assign_alerts(&mut self) {
-        if self.board.indexes.alerts.is_empty()
-            || (self.board.next_alert_check > self.runtime.now()
-                && self.board.new_alerts.is_empty())
-        {
+        let is_due = self.board.next_alert_check <= self.runtime.now();
+        if self.board.indexes.alerts.is_empty() || (!is_due && self.board.new_alerts.is_empty()) {
             return;
         }
         let new_alerts = std::mem::take(&mut self.board.new_alerts);
@@ -30,17 +28,15 @@ impl AssignPass<'_> {
             while (self.has_budget() || self.board.search_stats.tiles == tiles_before)
                 && let Some(alert) = pending.pop()
             {
-                if let Some(bid) =
-                    self.with_view(|view| view.best_responder(alert, new_alerts.contains(&alert)))
-                {
+                let is_new = new_alerts.contains(&alert);
+                if let Some(bid) = self.with_view(|view| view.best_responder(alert, is_new)) {
                     ranks.push((bid.rank(), Reverse(alert)));
                     bids.insert(alert, bid);
                 }
             }
             let Some((_, Reverse(alert))) = ranks.pop() else { break };
-            if let Some(bid) =
-                bids.remove(&alert).and_then(|bid| self.with_view(|it| it.revalidate(bid)))
-            {
+            let bid = bids.remove(&alert);
+            if let Some(bid) = bid.and_then(|bid| self.with_view(|view| view.revalidate(bid))) {
                 let worker = bid.worker;
                 self.claim(bid);
                 is_answered = true;
@@ -65,12 +61,7 @@ impl BoardView<'_> {
         let has_slot = posting.claims.len() < self.def(posting.task).slots as usize;
         let workers =
             self.board.workers.keys().copied().filter(|&it| self.is_available(it, Urgency::Alert));
-        (has_slot || is_new).then(|| {
-            self.best_bid_for(
-                posting,
-                workers,
-                if is_new { ClaimMode::Takeover } else { ClaimMode::FreeSlot },
-            )
-        })?
+        let mode = if is_new { ClaimMode::Takeover } else { ClaimMode::FreeSlot };
+        (has_slot || is_new).then(|| self.best_bid_for(posting, workers, mode))?
     }
 }

@@ -65,8 +65,8 @@ impl AssignPass<'_> {
         let mut view = BoardView::new(self.board, self.runtime, self.host);
         view.buffers = buffers.into();
         let found = query(&view);
-        let (buffers, measurements) = (view.buffers.take(), view.into_measurements());
-        self.board.buffers.candidates = buffers;
+        let BoardView { buffers, measurements, .. } = view;
+        self.board.buffers.candidates = buffers.into_inner();
         self.spent_tiles = self.spent_tiles.saturating_add(measurements.cost_tiles());
         self.board.store_measurements(measurements);
         found
@@ -97,27 +97,21 @@ impl AssignPass<'_> {
         {
             let Some(claim) = self.board.claims.get(&order) else { continue };
             let (worker, load) = (claim.worker, claim.load);
-            let further = self
-                .runtime
-                .reserved_items(worker)
-                .and_then(|reserved_items| reserved_items.seeks_within);
+            let seeks_within = self.runtime.reserved_items(worker).and_then(|it| it.seeks_within);
             let found = self.with_view(|view| {
-                if let Some(walk) = further {
-                    return view.top_up(view.board.claims.get(&order)?, walk).or(load);
+                if let Some(distance) = seeks_within {
+                    return view.top_up(view.board.claims.get(&order)?, distance).or(load);
                 }
                 let load = load.filter(|load| load.stage == LoadStage::Reserved)?;
-                if load.reserved_items.material.is_some() {
+                if load.items.material.is_some() {
                     return Some(load);
                 }
                 let &(item, _) = view.nearest_sources(load.tag?, worker, worker, 1).first()?;
-                let count = load.reserved_items.count.min(view.free_count(item).ok()?);
-                Some(Load {
-                    reserved_items: load.reserved_items.with_material(item, count),
-                    ..load
-                })
+                let count = load.items.count.min(view.free_count(item).ok()?);
+                Some(Load { items: load.items.with_material(item, count), ..load })
             });
             self.board.set_load(order, found);
-            self.runtime.set_reserved_items(worker, found.map(|load| load.reserved_items));
+            self.runtime.set_reserved_items(worker, found.map(|load| load.items));
         }
     }
 
@@ -149,9 +143,8 @@ impl AssignPass<'_> {
     fn assign_idle_workers(&mut self) {
         let mut idle = std::mem::take(&mut self.board.buffers.workers);
         let workers = self.board.workers.iter().filter(|(_, state)| state.claim.is_none());
-        idle.extend(
-            workers.map(|(&id, _)| id).filter(|&id| self.runtime.current_order(id).is_none()),
-        );
+        let unclaimed = workers.map(|(&id, _)| id);
+        idle.extend(unclaimed.filter(|&id| self.runtime.current_order(id).is_none()));
         self.run_auction(&mut idle, Urgency::Usual);
         self.board.buffers.workers = idle;
     }

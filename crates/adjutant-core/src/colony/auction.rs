@@ -18,11 +18,13 @@ const TYPICAL_SEARCH_TILES: u64 = 1_000;
 /// wants the same tasks then searches a few times per worker, and not once per task.
 const LIST_GROWTH: usize = 8;
 
+/// The best possible rank of each bidder, with its index.
+type BidderRanks = BinaryHeap<(TaskRank, Reverse<usize>)>;
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct AuctionBuffers {
     bidders: Vec<Bidder>,
-    /// The best possible rank of each bidder, with its index.
-    ranks: BinaryHeap<(TaskRank, Reverse<usize>)>,
+    ranks: BidderRanks,
     waiting: Vec<(TaskRank, usize)>,
 }
 
@@ -91,22 +93,18 @@ impl AssignPass<'_> {
         &self,
         workers: &mut Vec<ActorId>,
         min_urgency: Urgency,
-        admitted: &mut Vec<Bidder>,
+        bidders: &mut Vec<Bidder>,
     ) {
         let (board, now) = (&*self.board, self.runtime.now());
-        let last_failure =
-            |worker: &ActorId| board.workers[worker].failed_searches.get(&min_urgency).copied();
         // A stable sort would allocate.
         workers.sort_unstable_by_key(|worker| {
-            let state = board.workers.get_full(worker);
-            state.map(|(position, _, state)| {
-                (state.failed_searches.get(&min_urgency).map(|failure| failure.at), position)
-            })
+            let (position, _, state) = board.workers.get_full(worker)?;
+            Some((state.failed_searches.get(&min_urgency).map(|failure| failure.at), position))
         });
         let (mut left, mut spare) =
             (self.budget_left().max(RETRY_BUDGET_TILES), RETRY_BUDGET_TILES);
-        admitted.extend(workers.drain(..).filter_map(|worker| {
-            let failure = last_failure(&worker);
+        bidders.extend(workers.drain(..).filter_map(|worker| {
+            let failure = board.workers[&worker].failed_searches.get(&min_urgency).copied();
             let is_due = failure.is_none_or(|failure| {
                 failure.revision != board.revision || failure.refresh_at <= now
             });
@@ -118,14 +116,10 @@ impl AssignPass<'_> {
             }
             Some(Bidder::new(worker, min_urgency, is_due))
         }));
-        admitted.sort_unstable_by_key(|bidder| board.workers.get_index_of(&bidder.worker));
+        bidders.sort_unstable_by_key(|bidder| board.workers.get_index_of(&bidder.worker));
     }
 
-    fn push_upper_bounds(
-        &mut self,
-        bidders: &[Bidder],
-        ranks: &mut BinaryHeap<(TaskRank, Reverse<usize>)>,
-    ) {
+    fn push_upper_bounds(&mut self, bidders: &[Bidder], ranks: &mut BidderRanks) {
         if bidders.len() == 1 {
             return ranks.push((TaskRank::HIGHEST, Reverse(0)));
         }
@@ -170,14 +164,9 @@ impl AssignPass<'_> {
         let mode = if bidder.is_due { ClaimMode::Takeover } else { ClaimMode::FreeSlot };
         bidder.list_size = (bidder.list_size * LIST_GROWTH).clamp(1, bidder_count);
         let search = |view: &BoardView<'_>| {
-            let is_free = view.is_available(worker, min_urgency);
-            is_free.then(|| {
-                Eligibility::new(view, worker, mode).best_bids(
-                    min_urgency,
-                    bidder.list_size,
-                    &mut distances,
-                )
-            })
+            view.is_available(worker, min_urgency).then_some(())?;
+            let mut eligibility = Eligibility::new(view, worker, mode);
+            Some(eligibility.best_bids(min_urgency, bidder.list_size, &mut distances))
         };
         bidder.bids = self.with_view(search).unwrap_or_default();
         if !distances.is_empty() {
@@ -194,12 +183,10 @@ impl AssignPass<'_> {
         let (now, wait) = (self.runtime.now(), ticks_until_refresh(self.runtime, bidder.worker));
         let period = refresh_period(self.runtime.pack());
         let refresh_at = now + if wait == Ticks(0) { period } else { wait };
-        let revision = self.board.revision;
+        let failure =
+            FailedSearch { at: now, revision: self.board.revision, refresh_at, cost_tiles };
         if let Some(state) = self.board.workers.get_mut(&bidder.worker) {
-            state.failed_searches.insert(
-                bidder.min_urgency,
-                FailedSearch { at: now, revision, refresh_at, cost_tiles },
-            );
+            state.failed_searches.insert(bidder.min_urgency, failure);
         }
     }
 }

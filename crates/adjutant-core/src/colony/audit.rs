@@ -37,13 +37,8 @@ impl Board {
         }
         for &(on, _) in &reserved {
             let loads = self.orders_reserving(on).filter_map(|order| self.claims[&order].load);
-            let size = |it: Load| {
-                if it.reserved_items.material == Some(on) {
-                    it.reserved_items.count
-                } else {
-                    it.size()
-                }
-            };
+            let size =
+                |it: Load| if it.items.material == Some(on) { it.items.count } else { it.size() };
             let booked: u32 = loads.map(size).sum();
             if let Some(stack) = host.stack(on) {
                 assert!(booked <= stack.count, "{booked} reserved of {stack:?}");

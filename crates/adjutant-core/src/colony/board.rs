@@ -92,9 +92,6 @@ pub(super) struct Indexes {
 }
 
 impl Board {
-    #[doc(hidden)]
-    pub const DEFAULT_OBJECT_WEIGHT: f64 = 5.0;
-
     /// Posts a task, unless the same one is on the board. It gives `None` if the object does not
     /// suit the task type, or if tasks of that type post themselves and this one has not.
     pub fn post(
@@ -137,11 +134,6 @@ impl Board {
         tasks
     }
 
-    #[doc(hidden)]
-    pub fn task_count(&self) -> usize {
-        self.postings.len()
-    }
-
     /// The tasks on one object.
     pub fn tasks_on(&self, object: ActorId) -> impl Iterator<Item = Task> + '_ {
         let from_object = self.task_ids.range((object, TaskTypeIndex::FIRST)..);
@@ -166,18 +158,6 @@ impl Board {
         Some(self.current_claim(worker)?.task)
     }
 
-    #[doc(hidden)]
-    pub fn claim_cause(&self, worker: ActorId) -> Option<ClaimCause> {
-        let claim = self.current_claim(worker)?;
-        Some(if claim.is_direct { ClaimCause::Ordered } else { ClaimCause::Chosen(claim.urgency) })
-    }
-
-    /// Returns the task that an order carries out, even if the order is still queued.
-    #[doc(hidden)]
-    pub fn task_of_order(&self, order: OrderId) -> Option<Task> {
-        Some(self.claims.get(&order)?.task)
-    }
-
     /// The weight that the player set on an object.
     pub fn object_weight(&self, object: ActorId) -> f64 {
         self.settings_of(object).weight.unwrap_or(Self::DEFAULT_OBJECT_WEIGHT)
@@ -186,13 +166,8 @@ impl Board {
     /// Sets an object's weight. One that is not a positive, finite number is ignored.
     pub fn set_object_weight(&mut self, object: ActorId, weight: f64) {
         if weight.is_finite() && weight > 0.0 {
-            self.edit_settings(object, |marks| marks.weight = Some(weight));
+            self.edit_settings(object, |settings| settings.weight = Some(weight));
         }
-    }
-
-    #[doc(hidden)]
-    pub fn position_weight(pack: &Pack, distance: f64) -> f64 {
-        Falloff::of(pack).apply(1.0, distance)
     }
 
     /// Whether an alert is raised on an object, or one of its tasks is an alert by its type.
@@ -203,7 +178,7 @@ impl Board {
 
     /// Raises or ends an alert on an object's tasks. It ends by itself when the work is done.
     pub fn set_alert(&mut self, object: ActorId, is_alert: bool) {
-        self.edit_settings(object, |marks| marks.is_alert = is_alert);
+        self.edit_settings(object, |settings| settings.is_alert = is_alert);
     }
 
     /// Whether an object is forbidden.
@@ -213,7 +188,7 @@ impl Board {
 
     /// Forbids or allows an object. Nobody takes its tasks, uses it, or takes from it.
     pub fn set_forbidden(&mut self, object: ActorId, is_forbidden: bool) {
-        self.edit_settings(object, |marks| marks.is_forbidden = is_forbidden);
+        self.edit_settings(object, |settings| settings.is_forbidden = is_forbidden);
     }
 
     /// How much a worker likes a task type: 1 unless set, and 0 for never.
@@ -238,34 +213,6 @@ impl Board {
         }
     }
 
-    pub(crate) fn supply_scheme(&self, pack: &Pack) -> SupplyScheme {
-        self.supply_scheme.unwrap_or(pack.settings().colony.supply)
-    }
-
-    /// Overrides the pack's supply scheme, or with `None` goes back to it.
-    #[doc(hidden)]
-    pub fn set_supply_scheme(&mut self, scheme: Option<SupplyScheme>) {
-        self.supply_scheme = scheme;
-    }
-
-    #[doc(hidden)]
-    pub fn hauling(&self, pack: &Pack) -> Hauling {
-        self.hauling.unwrap_or(pack.settings().colony.haul)
-    }
-
-    /// Overrides the pack's hauling setting, or with `None` goes back to it.
-    #[doc(hidden)]
-    pub fn set_hauling(&mut self, runtime: &Runtime, hauling: Option<Hauling>) {
-        self.hauling = hauling;
-        self.dirty_objects.extend(runtime.actors());
-    }
-
-    /// Returns the pathfinding work of assignment so far. Viewing a queue is not counted.
-    #[doc(hidden)]
-    pub fn search_stats(&self) -> SearchStats {
-        self.search_stats
-    }
-
     /// Takes what has happened since the last call, oldest first. With a board, the runtime's
     /// events come through here.
     pub fn drain_records(&mut self) -> impl Iterator<Item = Record> + '_ {
@@ -281,12 +228,12 @@ impl Board {
     }
 
     pub(super) fn store_measurements(&mut self, measurements: Measurements) {
-        self.search_stats.floods += measurements.search_stats.floods;
-        self.search_stats.tiles =
-            self.search_stats.tiles.saturating_add(measurements.search_stats.tiles);
-        for (task, offers) in measurements.sources {
+        let SearchStats { floods, tiles } = measurements.search_stats.get();
+        self.search_stats.floods += floods;
+        self.search_stats.tiles = self.search_stats.tiles.saturating_add(tiles);
+        for (task, sources) in measurements.sources.into_inner() {
             if let Some(posting) = self.postings.get_mut(&task) {
-                posting.sources = Some(Box::new(offers));
+                posting.sources = Some(Box::new(sources));
             }
         }
     }
@@ -300,12 +247,12 @@ impl Board {
         object: ActorId,
         change: impl FnOnce(&mut ObjectSettings),
     ) {
-        let mut marks = self.settings_of(object);
-        change(&mut marks);
-        if marks == ObjectSettings::default() {
+        let mut settings = self.settings_of(object);
+        change(&mut settings);
+        if settings == ObjectSettings::default() {
             self.object_settings.remove(&object);
         } else {
-            self.object_settings.insert(object, marks);
+            self.object_settings.insert(object, settings);
         }
         self.dirty_objects.insert(object);
         self.revision += 1;
@@ -350,11 +297,52 @@ impl Board {
     }
 
     pub(super) fn cancel_later(&mut self, order: OrderId, why: Release) {
-        if let Some(claim) =
-            self.claims.get_mut(&order).filter(|claim| claim.cancel_reason.is_none())
-        {
+        if let Some(claim) = self.claims.get_mut(&order).filter(|it| it.cancel_reason.is_none()) {
             claim.cancel_reason = Some(why);
             self.pending_cancels.push(order);
         }
+    }
+}
+
+#[doc(hidden)]
+impl Board {
+    pub const DEFAULT_OBJECT_WEIGHT: f64 = 5.0;
+
+    pub fn task_count(&self) -> usize {
+        self.postings.len()
+    }
+
+    pub fn claim_cause(&self, worker: ActorId) -> Option<ClaimCause> {
+        let claim = self.current_claim(worker)?;
+        Some(if claim.is_direct { ClaimCause::Ordered } else { ClaimCause::Chosen(claim.urgency) })
+    }
+
+    /// Returns the task that an order carries out, even if the order is still queued.
+    pub fn task_of_order(&self, order: OrderId) -> Option<Task> {
+        Some(self.claims.get(&order)?.task)
+    }
+
+    pub fn position_weight(pack: &Pack, distance: f64) -> f64 {
+        Falloff::of(pack).apply(1.0, distance)
+    }
+
+    /// Overrides the pack's supply scheme, or with `None` goes back to it.
+    pub fn set_supply_scheme(&mut self, scheme: Option<SupplyScheme>) {
+        self.supply_scheme = scheme;
+    }
+
+    pub fn hauling(&self, pack: &Pack) -> Hauling {
+        self.hauling.unwrap_or(pack.settings().colony.haul)
+    }
+
+    /// Overrides the pack's hauling setting, or with `None` goes back to it.
+    pub fn set_hauling(&mut self, runtime: &Runtime, hauling: Option<Hauling>) {
+        self.hauling = hauling;
+        self.dirty_objects.extend(runtime.actors());
+    }
+
+    /// Returns the pathfinding work of assignment so far. Viewing a queue is not counted.
+    pub fn search_stats(&self) -> SearchStats {
+        self.search_stats
     }
 }

@@ -9,7 +9,7 @@ use super::view::BoardView;
 use super::{TaskId, Urgency, Weight};
 use crate::model::{Location, SupplyScheme};
 use crate::runtime::program::TaskOrigin;
-use crate::runtime::{ActorId, Availability, Order, ReasonDetail, Target, TaskTypeIndex, Tick};
+use crate::runtime::{ActorId, Order, ReasonDetail, Target, TaskTypeIndex, Tick};
 
 const BOUND_COST_TILES: u64 = 2;
 
@@ -74,15 +74,9 @@ impl<'s, 'a> Candidates<'s, 'a> {
         let mut candidates = Self { view, worker, here, min_urgency, buffers };
         for (task_type, chunks) in view.board.task_grid.by_type() {
             let mut chunks = chunks.peekable();
-            let sample = chunks
-                .peek()
-                .and_then(|chunk| view.board.postings.get(chunk.cells.first()?.1.tasks.first()?.0));
-            let is_live = view.pack.task_types.get(task_type).is_some();
-            let Some(factors) =
-                sample.filter(|_| is_live).and_then(|it| candidates.type_factors(it))
-            else {
-                continue;
-            };
+            let first_task = chunks.peek().and_then(|it| it.cells.first()?.1.tasks.first());
+            let sample = first_task.and_then(|(task, _)| view.board.postings.get(task));
+            let Some(factors) = sample.and_then(|it| candidates.type_factors(it)) else { continue };
             for (chunk, TaskChunk { cells, bounds }) in chunks.enumerate() {
                 // The cost is per cell, so that chunks do not affect what a tick's budget covers.
                 let group = Group { factors, task_type, chunk, cell: None };
@@ -142,9 +136,8 @@ impl<'s, 'a> Candidates<'s, 'a> {
                 Some(base) => Some(base * it.object_weight * self.aging(factors, it.waiting_since)),
                 None => view.board.postings.get(&task).map(|it| view.weigh(self.worker, it).base()),
             };
-            let Some(bound) = base.map(|base| self.max_weight(factors, base, it.position())) else {
-                continue;
-            };
+            let Some(base) = base else { continue };
+            let bound = self.max_weight(factors, base, it.position());
             self.buffers.pending.push((TaskRank::new(urgency, bound, task), position));
         }
     }
@@ -168,22 +161,13 @@ impl<'s, 'a> Candidates<'s, 'a> {
 
     /// Returns `None` if the worker cannot take any task of this posting's type.
     fn type_factors(&self, posting: &Posting) -> Option<TypeFactors> {
-        let (view, def) = (self.view, self.view.def(posting.task));
+        let (view, def) = (self.view, self.view.pack.task_types.get(posting.task.task_type)?);
         let need_urgency = view.need_urgency(self.worker, def).transpose().ok()?;
         let weight = Weight { object: 1.0, aging: None, ..view.weigh(self.worker, posting) };
         let untargeted = Order::new(def.command?, Target::None);
-        let is_barred = || {
-            matches!(
-                view.runtime.availability_with_detail(
-                    ReasonDetail::Brief,
-                    view.host,
-                    self.worker,
-                    &untargeted
-                ),
-                Availability::Unavailable(_)
-            )
-        };
-        (weight.preference > 0.0 && !is_barred()).then(|| TypeFactors {
+        let rejection =
+            || view.runtime.rejection(view.host, self.worker, &untargeted, ReasonDetail::Brief);
+        (weight.preference > 0.0 && rejection().is_none()).then(|| TypeFactors {
             base: (!def.factors_read_object).then(|| weight.base()),
             need_urgency,
             aging: def.aging,

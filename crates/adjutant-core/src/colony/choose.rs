@@ -89,13 +89,7 @@ impl Eligibility<'_, '_> {
             held.is_none_or(|held| self.view.need_outranks(worker, task.task_type, held));
         let options = may_leave.then(|| self.claim_options(posting).ok()).flatten();
         options.into_iter().flat_map(move |(weight, options)| {
-            let bid = move |option: ClaimOption| Bid {
-                worker,
-                task,
-                option,
-                weight: weight.clone(),
-                urgency,
-            };
+            let bid = move |option| Bid { worker, task, option, weight: weight.clone(), urgency };
             options.into_iter().map(bid)
         })
     }
@@ -124,9 +118,8 @@ impl BoardView<'_> {
         for same_goal in bids.chunk_by(|a, b| goal(a) == goal(b)) {
             let mut search = self.search_toward(goal(&same_goal[0]));
             for (_, bid) in same_goal {
-                self.measure_bid(&mut best, bid.clone(), |limit| {
-                    search.distance_to(bid.worker, limit)
-                });
+                let measure = |limit| search.distance_to(bid.worker, limit);
+                self.measure_bid(&mut best, bid.clone(), measure);
             }
         }
         best.bids.pop()
@@ -145,12 +138,13 @@ impl BoardView<'_> {
             Some((Ordering::Equal, last)) => last.weight.total,
             _ => 0.0,
         };
-        let (onward, min_weight) = (bid.option.approach.site_distance, bid.option.min_weight());
+        let site_distance = bid.option.approach.site_distance;
+        let min_weight = bid.option.min_weight();
         let limit = self.falloff.max_distance(bid.weight.base(), to_beat.max(min_weight));
         if self.min_bid_distance(&bid) <= limit
-            && let Some(distance) = measure(limit - onward)
+            && let Some(distance) = measure(limit - site_distance)
         {
-            let weight = bid.weight.at_distance(distance + onward, self.falloff);
+            let weight = bid.weight.at_distance(distance + site_distance, self.falloff);
             if weight.total >= min_weight {
                 best.add(Bid { weight, ..bid });
             }

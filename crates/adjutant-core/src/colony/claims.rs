@@ -43,12 +43,8 @@ impl Board {
         let bid = BoardView::new(self, runtime, host).direct_order_bid(worker, posting);
         let bid = bid.inspect_err(|obstacle| {
             let change = ClaimChange::Denied(obstacle.clone());
-            self.records.push(Record::Board(BoardEvent {
-                tick: runtime.now(),
-                worker,
-                task,
-                change,
-            }));
+            let event = BoardEvent { tick: runtime.now(), worker, task, change };
+            self.records.push(Record::Board(event));
         })?;
         if way == Way::Issue
             && !runtime.is_uncancellable(worker)
@@ -58,8 +54,7 @@ impl Board {
             runtime.clear_queue(host, worker);
             self.cancel_later(current, Release::Cancelled);
         }
-        let order = self.create_claim(runtime, host, bid, Some(way));
-        order.ok_or(Obstacle::Gone)
+        self.create_claim(runtime, host, bid, Some(way)).ok_or(Obstacle::Gone)
     }
 
     /// Returns why [`Self::order_task`] would fail, or `None` if it would not. It changes nothing.
@@ -86,13 +81,14 @@ impl Board {
         direct: Option<Way>,
     ) -> Option<OrderId> {
         let Bid { worker, task, option, weight, urgency } = bid;
+        let is_direct = direct.is_some();
         let mut past_holders = Vec::new();
         if let Some((order, _)) = option.takeover {
             let loser = self.claims.get(&order)?;
             past_holders.extend(loser.past_holders.iter().chain([&loser.worker]));
             self.cancel_later(order, Release::TakenOver(worker));
         }
-        if let Some(current) = self.workers.get(&worker)?.claim.filter(|_| direct.is_none()) {
+        if let Some(current) = self.workers.get(&worker)?.claim.filter(|_| !is_direct) {
             self.cancel_later(current, Release::Interrupted(urgency));
         }
         self.catch_up(runtime, host);
@@ -100,16 +96,16 @@ impl Board {
         let view = BoardView::new(self, runtime, host);
         let mut order = view.order_for(task)?;
         let mut load = option.load;
-        if let Some(Load { reserved_items, .. }) = &mut load
-            && reserved_items.destination.is_none()
+        if let Some(Load { items, .. }) = &mut load
+            && items.destination.is_none()
             && view.def(task).origin == TaskOrigin::Haul
         {
             let store = view.store_for(worker, task.object)?;
-            reserved_items.destination = Some(store);
-            reserved_items.count = reserved_items.count.min(view.room_in(store));
+            items.destination = Some(store);
+            items.count = items.count.min(view.room_in(store));
         }
-        self.store_measurements(view.into_measurements());
-        order.reserved_items = load.map(|load| load.reserved_items);
+        self.store_measurements(view.measurements);
+        order.reserved_items = load.map(|load| load.items);
 
         let posting = self.postings.get_mut(&task.id)?;
         let id = runtime.give(host, worker, order, direct.unwrap_or(Way::Issue));
@@ -123,7 +119,7 @@ impl Board {
             urgency,
             made_at: runtime.now(),
             distance: weight.distance,
-            is_direct: direct.is_some(),
+            is_direct,
             past_holders,
             carried: Vec::new(),
             phase: ClaimPhase::Queued,
@@ -133,12 +129,8 @@ impl Board {
         self.set_load(id, load);
 
         // The claim is reported after the events of what its order ended, and before that starts.
-        let change = ClaimChange::Claimed {
-            weight,
-            urgency,
-            source: option.approach.source(task),
-            is_direct: direct.is_some(),
-        };
+        let source = option.approach.source(task);
+        let change = ClaimChange::Claimed { weight, urgency, source, is_direct };
         let mut claimed = Some(BoardEvent { tick: runtime.now(), worker, task, change });
         for event in runtime.drain_events().collect::<Vec<_>>() {
             if matches!(event.kind, EventKind::Order { order, .. } if order == id) {
@@ -152,13 +144,11 @@ impl Board {
 
     pub(super) fn set_load(&mut self, order: OrderId, load: Option<Load>) {
         let Some(claim) = self.claims.get_mut(&order) else { return };
-        for actor in
-            std::mem::replace(&mut claim.load, load).into_iter().flat_map(Load::reserved_actors)
-        {
-            self.reservations.remove(&(actor, order));
+        let reservations = |load: Load| load.reserved_actors().map(move |on| (on, order));
+        for old in std::mem::replace(&mut claim.load, load).into_iter().flat_map(reservations) {
+            self.reservations.remove(&old);
         }
-        self.reservations
-            .extend(load.into_iter().flat_map(Load::reserved_actors).map(|on| (on, order)));
+        self.reservations.extend(load.into_iter().flat_map(reservations));
     }
 
     /// Carries out a pending cancel. An uncancellable order goes on, but loses its claim.
@@ -248,15 +238,15 @@ impl Board {
         let load = match (event, claim.load) {
             (EventKind::MaterialWanted, _) => return self.material_requests.push_back(order),
             (&EventKind::PickedUp { stack, from, count }, Some(load))
-                if load.reserved_items.material == Some(from) =>
+                if load.items.material == Some(from) =>
             {
-                let reserved_items = load.reserved_items.after_pick_up(stack, count);
+                let items = load.items.after_pick_up(stack, count);
                 self.pending_top_ups.push(order);
                 claim.carried.push(stack);
-                Some(Load { reserved_items, stage: LoadStage::Carried, ..load })
+                Some(Load { items, stage: LoadStage::Carried, ..load })
             }
             (&EventKind::PutDown { into: Some(holder), .. }, Some(load))
-                if load.reserved_items.destination == Some(holder) =>
+                if load.items.destination == Some(holder) =>
             {
                 Some(Load { stage: LoadStage::Delivered, ..load })
             }
@@ -277,11 +267,8 @@ impl Board {
     ) {
         let load = self.claims.get(&order).and_then(|claim| claim.load);
         self.set_load(order, None);
-        let Some(Claim { worker, task, cancel_reason, carried: dropped, .. }) =
-            self.claims.remove(&order)
-        else {
-            return;
-        };
+        let Some(claim) = self.claims.remove(&order) else { return };
+        let Claim { worker, task, cancel_reason, carried, .. } = claim;
         if let Some(state) = self.workers.get_mut(&worker) {
             state.claim.take_if(|held| *held == order);
         }
@@ -310,14 +297,12 @@ impl Board {
         let is_dropped = *origin == TaskOrigin::Haul
             && load.is_some_and(|load| !load.is_untouched() && load.stage != LoadStage::Delivered);
         let in_hand = load.filter(|load| load.stage == LoadStage::Carried);
-        let parts =
-            dropped.into_iter().chain(in_hand.and_then(|load| load.reserved_items.material));
+        let parts = carried.into_iter().chain(in_hand.and_then(|load| load.items.material));
         for part in parts.filter(|&part| is_dropped && part != task.object) {
-            if self.post(runtime, host, task.task_type, part).is_none() {
-                continue;
+            if self.post(runtime, host, task.task_type, part).is_some() {
+                let whole = self.settings_of(task.object);
+                self.edit_settings(part, |settings| *settings = whole);
             }
-            let whole = self.settings_of(task.object);
-            self.edit_settings(part, |marks| *marks = whole);
         }
     }
 }
@@ -342,9 +327,8 @@ impl BoardView<'_> {
         let (mut search, mut best) = (self.search_from(worker), Shortlist::new(1));
         for option in options {
             let bid = Bid { worker, task, option, weight: weight.clone(), urgency };
-            self.measure_bid(&mut best, bid, |limit| {
-                search.distance_to(option.approach.goal, limit)
-            });
+            let goal = option.approach.goal;
+            self.measure_bid(&mut best, bid, |limit| search.distance_to(goal, limit));
         }
         best.bids.pop().ok_or(Obstacle::Unreachable)
     }

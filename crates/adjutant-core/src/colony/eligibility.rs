@@ -5,12 +5,13 @@ use std::collections::btree_set;
 use smallvec::smallvec;
 
 use super::rationing::MaterialPlan;
-use super::task::{Approach, Claim, ClaimPhase, Load, Posting};
+use super::stock::ItemCounts;
+use super::task::{Approach, Claim, ClaimPhase, Load, Posting, SupplySource};
 use super::view::BoardView;
 use super::{Obstacle, SmallList, Task, Weight};
 use crate::model::SupplyScheme;
 use crate::runtime::program::TaskOrigin;
-use crate::runtime::{ActorId, Availability, OrderId, Reason, ReasonDetail, TagIndex};
+use crate::runtime::{ActorId, OrderId, Reason, ReasonDetail, TagIndex};
 
 const CHECK_COST_TILES: u64 = 24;
 
@@ -78,9 +79,10 @@ impl<'s, 'a> Eligibility<'s, 'a> {
         let free_slot = self.free_slot(posting);
         let takeovers = self.takeover_options(posting, free_slot.is_ok());
         let wanted = match free_slot {
-            Err(obstacle) if takeovers.is_empty() => {
-                return Err(self.with_holder_weight(posting, obstacle));
+            Err(Obstacle::Taken { by, .. }) if takeovers.is_empty() => {
+                return Err(self.taken_by(by, posting));
             }
+            Err(obstacle) if takeovers.is_empty() => return Err(obstacle),
             free_slot => free_slot.ok(),
         };
         self.check_ready(posting)?;
@@ -106,19 +108,19 @@ impl<'s, 'a> Eligibility<'s, 'a> {
 
     /// Returns what this worker would do in a free slot of the task, or why there is none.
     fn free_slot(&mut self, posting: &Posting) -> Result<FreeSlot, Obstacle> {
-        let (view, Task { task_type, object, .. }) = (self.view, posting.task);
-        let (def, capacity) = (view.def(posting.task), view.capacity(self.worker));
+        let (view, task @ Task { task_type, object, .. }) = (self.view, posting.task);
+        let (def, capacity) = (view.def(task), view.capacity(self.worker));
         let is_full = posting.has_lapsed || posting.claims.len() >= def.slots as usize;
-        if let Some((_, claim)) =
-            self.claims_on(posting).find(|(_, it)| is_full || it.worker == self.worker)
-        {
+        let in_the_way =
+            self.claims_on(posting).find(|(_, it)| is_full || it.worker == self.worker);
+        if let Some((_, claim)) = in_the_way {
             return Err(Obstacle::Taken { by: claim.worker, weight: None });
         }
         if capacity == 0 && matches!(def.origin, TaskOrigin::Supply | TaskOrigin::Haul) {
             return Err(Obstacle::CannotCarry);
         }
         let load = match def.origin {
-            TaskOrigin::Supply => return self.materials_to_bring(posting).map(FreeSlot::Supply),
+            TaskOrigin::Supply => return self.materials_to_bring(task).map(FreeSlot::Supply),
             TaskOrigin::Haul => {
                 let count = view.free_count(object)?.min(capacity);
                 self.can_store(object).then_some(()).ok_or(Obstacle::NoRoom)?;
@@ -137,12 +139,9 @@ impl<'s, 'a> Eligibility<'s, 'a> {
     }
 
     /// Returns how many items of each tag this worker could bring that nobody else is bringing.
-    fn materials_to_bring(
-        &mut self,
-        posting: &Posting,
-    ) -> Result<SmallList<(TagIndex, u32)>, Obstacle> {
-        let (view, site) = (self.view, posting.task.object);
-        let mut wanted = view.unassigned_shortfall(posting.task);
+    fn materials_to_bring(&mut self, task: Task) -> Result<ItemCounts, Obstacle> {
+        let (view, site) = (self.view, task.object);
+        let mut wanted = view.unassigned_shortfall(task);
         let Some(&(first, _)) = wanted.first() else {
             let by = view.reservations(site).next().map_or(site, |(claim, _)| claim.worker);
             return Err(Obstacle::Taken { by, weight: None });
@@ -154,19 +153,14 @@ impl<'s, 'a> Eligibility<'s, 'a> {
         for (_, count) in &mut wanted {
             *count = room.min(*count).min(view.capacity(self.worker));
         }
-        wanted.retain(|&mut (tag, _)| {
-            self.can_reach_material(tag) && self.may_bring(posting.task, tag)
-        });
+        wanted.retain(|&mut (tag, _)| self.can_reach_material(tag) && self.may_bring(task, tag));
         if wanted.is_empty() { Err(Obstacle::NoMaterial(first)) } else { Ok(wanted) }
     }
 
     fn may_bring(&mut self, task: Task, tag: TagIndex) -> bool {
-        let (view, worker) = (self.view, self.worker);
+        let new_plan = || MaterialPlan::new(self.view, self.worker);
         self.mode == ClaimMode::DirectOrder
-            || self
-                .material_plan
-                .get_or_insert_with(|| MaterialPlan::new(view, worker))
-                .allows(task, tag)
+            || self.material_plan.get_or_insert_with(new_plan).allows(task, tag)
     }
 
     fn can_store(&mut self, item: ActorId) -> bool {
@@ -198,16 +192,15 @@ impl<'s, 'a> Eligibility<'s, 'a> {
             return Ok(smallvec![ClaimOption::new(site, 0.0, Some(load))]);
         }
         let tags: SmallList<TagIndex> = wanted.iter().map(|&(tag, _)| tag).collect();
-        let options =
-            view.supply_sources(posting, &tags, self.worker).into_iter().filter_map(|offer| {
-                let &(_, count) = wanted.iter().find(|(tag, _)| *tag == offer.tag)?;
-                let count = count.min(view.free_count(offer.source).ok()?);
-                let load = Load::new(Some(offer.tag), Some(offer.source), count, Some(site));
-                Some(ClaimOption::new(offer.source, offer.site_distance, Some(load)))
-            });
-        Some(options.collect::<SmallList<_>>())
-            .filter(|all| !all.is_empty())
-            .ok_or(Obstacle::NoMaterial(first))
+        let option = |SupplySource { tag, source, site_distance }| {
+            let &(_, count) = wanted.iter().find(|(of, _)| *of == tag)?;
+            let count = count.min(view.free_count(source).ok()?);
+            let load = Load::new(Some(tag), Some(source), count, Some(site));
+            Some(ClaimOption::new(source, site_distance, Some(load)))
+        };
+        let sources = view.supply_sources(posting, &tags, self.worker);
+        let options: SmallList<_> = sources.into_iter().filter_map(option).collect();
+        if options.is_empty() { Err(Obstacle::NoMaterial(first)) } else { Ok(options) }
     }
 
     fn takeover_options(&self, posting: &Posting, has_free_slot: bool) -> SmallList<ClaimOption> {
@@ -216,23 +209,19 @@ impl<'s, 'a> Eligibility<'s, 'a> {
         }
         let (view, capacity) = (self.view, self.view.capacity(self.worker));
         let options = self.claims_on(posting).filter_map(|(order, claim)| {
-            let mut load = claim.load;
+            let Claim { approach, mut load, .. } = *claim;
             if self.mode == ClaimMode::Preview {
-                return Some(ClaimOption { approach: claim.approach, load, takeover: None });
+                return Some(ClaimOption { approach, load, takeover: None });
             }
             if let Some(load) = &mut load {
                 (load.is_untouched() && capacity > 0).then_some(())?;
-                load.reserved_items.count = load.reserved_items.count.min(capacity);
+                load.items.count = load.items.count.min(capacity);
             }
             let can_yield = claim.worker != self.worker
                 && !view.runtime.is_uncancellable(claim.worker)
-                && view.host.can_reach(self.worker, claim.approach.goal);
+                && view.host.can_reach(self.worker, approach.goal);
             let min_weight = self.takeover_weight(claim, posting).filter(|_| can_yield)?;
-            Some(ClaimOption {
-                approach: claim.approach,
-                load,
-                takeover: Some((order, min_weight)),
-            })
+            Some(ClaimOption { approach, load, takeover: Some((order, min_weight)) })
         });
         options.collect()
     }
@@ -259,23 +248,22 @@ impl<'s, 'a> Eligibility<'s, 'a> {
         if let Some(trapped) = view.would_enclose(task, self.worker) {
             return Err(Obstacle::WouldEnclose(trapped));
         }
-        if let Some(history) =
-            posting.history.as_ref().filter(|_| self.mode != ClaimMode::DirectOrder)
+        if self.mode != ClaimMode::DirectOrder
+            && let Some(history) = &posting.history
         {
-            let retry_at = history.worker_retry_at.get(&self.worker).copied().unwrap_or_default();
-            if retry_at.max(history.retry_at) > now {
-                return Err(Obstacle::BackingOff(retry_at.max(history.retry_at) - now));
+            let own = history.worker_retry_at.get(&self.worker).copied().unwrap_or_default();
+            let retry_at = own.max(history.retry_at);
+            if retry_at > now {
+                return Err(Obstacle::BackingOff(retry_at - now));
             }
         }
         let order = view.order_for(task).ok_or(Obstacle::Rejected(Reason::Removed))?;
-        match view.runtime.availability_with_detail(self.detail, view.host, self.worker, &order) {
-            Availability::Unavailable(reason) => Err(Obstacle::Rejected(reason)),
-            _ => Ok(()),
-        }
+        let rejection = view.runtime.rejection(view.host, self.worker, &order, self.detail);
+        rejection.map_or(Ok(()), |reason| Err(Obstacle::Rejected(reason)))
     }
 
-    pub fn with_holder_weight(&self, posting: &Posting, obstacle: Obstacle) -> Obstacle {
-        let Obstacle::Taken { by, .. } = obstacle else { return obstacle };
+    /// Returns the obstacle that `by` holds the task, with what the task weighs for that worker.
+    pub fn taken_by(&self, by: ActorId, posting: &Posting) -> Obstacle {
         let claim = self.claims_on(posting).find(|(_, claim)| claim.worker == by);
         let weight = claim.map(|(_, claim)| self.view.holder_weight(claim, posting).total);
         Obstacle::Taken { by, weight }
@@ -290,7 +278,7 @@ impl<'s, 'a> Eligibility<'s, 'a> {
 enum FreeSlot {
     Plain(Option<Load>),
     /// How many items of each tag to bring. The list is never empty.
-    Supply(SmallList<(TagIndex, u32)>),
+    Supply(ItemCounts),
 }
 
 impl ClaimOption {

@@ -29,15 +29,13 @@ impl Board {
         let item = view.extra_stacks(claim, REACH_DISTANCE).into_iter().find(|&it| is_in_reach(it));
         let fuller = item.filter(|_| !is_asking).and_then(|item| view.load_with_stack(claim, item));
         if let Some((fuller, before)) = fuller.zip(claim.load) {
-            runtime.set_reserved_items(worker, Some(fuller.reserved_items));
+            runtime.set_reserved_items(worker, Some(fuller.items));
             runtime.pick_up_material(host, worker);
-            let has_worked = runtime
-                .reserved_items(worker)
-                .is_some_and(|reserved_items| reserved_items.in_hand == 0);
+            let has_worked = runtime.reserved_items(worker).is_some_and(|it| it.in_hand == 0);
             if has_worked {
                 self.set_load(order, Some(fuller));
             } else {
-                runtime.set_reserved_items(worker, Some(before.reserved_items));
+                runtime.set_reserved_items(worker, Some(before.items));
             }
         }
         true
@@ -53,17 +51,14 @@ impl BoardView<'_> {
     }
 
     fn extra_stacks(&self, claim: &Claim, radius: f64) -> BTreeSet<ActorId> {
+        let here = self.host.position(claim.worker).filter(|_| self.spare_room(claim) > 0);
+        let Some(here) = here else { return BTreeSet::new() };
         let mut near = Vec::new();
-        let Some(here) = self.host.position(claim.worker).filter(|_| self.spare_room(claim) > 0)
-        else {
-            return BTreeSet::new();
-        };
         if !self.host.find_actors(here, radius, &mut near) {
             near.extend(self.runtime.actors());
         }
         self.charge_tiles(near.len() as u64);
-        let in_hand =
-            claim.load.and_then(|load| self.runtime.kind_of(load.reserved_items.material?));
+        let in_hand = claim.load.and_then(|load| self.runtime.kind_of(load.items.material?));
         let suits = |&item: &ActorId| {
             self.runtime.kind_of(item) == in_hand
                 && self.host.position(item).is_some_and(|at| at.distance(here) <= radius)
@@ -76,9 +71,7 @@ impl BoardView<'_> {
     fn can_join_load(&self, claim: &Claim, item: ActorId) -> bool {
         match claim.load {
             Some(Load { tag: Some(tag), .. }) => self.runtime.has_tag(item, tag),
-            Some(Load {
-                reserved_items: ReservedItems { destination: Some(store), .. }, ..
-            }) => {
+            Some(Load { items: ReservedItems { destination: Some(store), .. }, .. }) => {
                 let task = self.board.find(claim.task.task_type, item);
                 task.is_some_and(|task| self.board.holders(task.id).all(|it| it == claim.worker))
                     && self.accepts(store, item)
@@ -95,21 +88,18 @@ impl BoardView<'_> {
         let wanted = match self.def(claim.task).origin {
             TaskOrigin::Haul => u32::MAX,
             TaskOrigin::Supply => {
-                let lacks = self.unassigned_shortfall(claim.task).into_iter();
-                lacks.filter(|&(tag, _)| Some(tag) == load.tag).map(|(_, count)| count).sum()
+                let shortfall = self.unassigned_shortfall(claim.task).into_iter();
+                shortfall.filter(|&(tag, _)| Some(tag) == load.tag).map(|(_, count)| count).sum()
             }
             _ => 0,
         };
-        let room = load.reserved_items.destination.map_or(0, |holder| self.room_in(holder));
+        let room = load.items.destination.map_or(0, |holder| self.room_in(holder));
         wanted.min(room).min(self.capacity(claim.worker).saturating_sub(load.size()))
     }
 
     fn load_with_stack(&self, claim: &Claim, item: ActorId) -> Option<Load> {
         let (load, count) = (claim.load?, self.spare_room(claim).min(self.free_count(item).ok()?));
-        let reserved_items = ReservedItems {
-            in_hand: load.size(),
-            ..load.reserved_items.with_material(item, count)
-        };
-        Some(Load { reserved_items, stage: LoadStage::Reserved, ..load })
+        let items = ReservedItems { in_hand: load.size(), ..load.items.with_material(item, count) };
+        Some(Load { items, stage: LoadStage::Reserved, ..load })
     }
 }

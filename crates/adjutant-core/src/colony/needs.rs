@@ -3,7 +3,7 @@
 use super::view::BoardView;
 use super::{Task, Urgency};
 use crate::runtime::program::DriftDef;
-use crate::runtime::{ActorId, TaskTypeIndex, Value};
+use crate::runtime::{ActorId, TaskTypeIndex};
 
 /// The priority of a need, compared field by field. It ignores the need's current level, or else
 /// two needs would keep interrupting each other and neither would be met.
@@ -23,10 +23,8 @@ impl BoardView<'_> {
         }
         let [ours, theirs] = [need, held.task_type].map(|it| self.need_priority(worker, it));
         // A need that can drain health gives way only to one that is draining it now.
-        match (
-            self.is_draining_health(worker, need),
-            self.is_draining_health(worker, held.task_type),
-        ) {
+        let is_draining = |task_type| self.is_draining_health(worker, task_type);
+        match (is_draining(need), is_draining(held.task_type)) {
             (true, false) => true,
             (false, _) if theirs.is_some_and(|it| it.drains_health) => false,
             _ => ours > theirs,
@@ -35,9 +33,7 @@ impl BoardView<'_> {
 
     fn is_draining_health(&self, worker: ActorId, task_type: TaskTypeIndex) -> bool {
         let mut drains = self.health_drains(worker, task_type);
-        drains.any(|drift| {
-            self.evaluate(&drift.when, Some(worker), worker) == Some(Value::Bool(true))
-        })
+        drains.any(|drift| self.holds(&drift.when, Some(worker), worker))
     }
 
     fn health_drains(
@@ -67,8 +63,8 @@ impl BoardView<'_> {
             || self.health_drains(worker, task_type).next().is_some();
         let worsening =
             drifts.iter().filter(|it| it.attribute == need.attribute && need.is_vital(it.limit));
-        let paces = worsening.map(|it| (it.per_tick / (it.limit - vital_at)).abs());
+        let rates = worsening.map(|it| (it.per_tick / (it.limit - vital_at)).abs());
         let weight = def.weight * self.board.preference(worker, task_type);
-        Some(NeedPriority { drains_health, weight, worsening_rate: paces.fold(0.0, f64::max) })
+        Some(NeedPriority { drains_health, weight, worsening_rate: rates.fold(0.0, f64::max) })
     }
 }

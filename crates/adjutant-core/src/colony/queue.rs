@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::candidates::TaskRank;
 use super::eligibility::{ClaimMode, Eligibility};
-use super::task::{Claim, Posting};
+use super::task::Posting;
 use super::view::BoardView;
 use super::{Board, ColonyHost, Obstacle, Task, TaskId, Urgency, Weight};
 use crate::runtime::{ActorId, Runtime};
@@ -47,8 +47,10 @@ impl Board {
         distances: Distances,
     ) -> Vec<Ranking> {
         let view = BoardView::new(self, runtime, host);
-        let (mut eligibility, mut search) =
-            (view.eligibility_for(worker), view.search_from(worker));
+        let is_idle = runtime.current_order(worker).is_none();
+        let mode = if is_idle { ClaimMode::Takeover } else { ClaimMode::FreeSlot };
+        let mut eligibility = Eligibility::new(&view, worker, mode);
+        let mut search = view.search_from(worker);
         let mut measure = |goal: ActorId| match distances {
             Distances::Exact => {
                 search.distance_to(goal, f64::INFINITY).ok_or(Obstacle::Unreachable)
@@ -78,43 +80,26 @@ impl Board {
     ) -> Vec<Ranking> {
         let Some(posting) = self.postings.get(&task) else { return Vec::new() };
         let view = BoardView::new(self, runtime, host);
+        // Measure every worker at once, so that only one distance field is in use at a time.
+        let measure_workers = |goal: ActorId| -> BTreeMap<ActorId, f64> {
+            let mut search = view.search_toward(goal);
+            let workers = self.workers.keys().filter(|&&worker| host.can_reach(worker, goal));
+            workers.filter_map(|&it| Some((it, search.distance_to(it, f64::INFINITY)?))).collect()
+        };
         let (mut measured, mut ranked) = (BTreeMap::new(), Vec::new());
         for &worker in self.workers.keys() {
             let mut measure = |goal: ActorId| {
-                // Measure every worker now, so that only one distance field is in use at a time.
-                let distances: &BTreeMap<ActorId, f64> =
-                    measured.entry(goal).or_insert_with(|| {
-                        let mut search = view.search_toward(goal);
-                        let workers =
-                            self.workers.keys().filter(|&&worker| host.can_reach(worker, goal));
-                        workers
-                            .filter_map(|&it| Some((it, search.distance_to(it, f64::INFINITY)?)))
-                            .collect()
-                    });
+                let distances = measured.entry(goal).or_insert_with(|| measure_workers(goal));
                 distances.get(&worker).copied().ok_or(Obstacle::Unreachable)
             };
-            let mut ways = Vec::new();
-            Eligibility::new(&view, worker, ClaimMode::Preview).push_rankings(
-                posting,
-                &mut measure,
-                &mut ways,
-            );
-            sort_rankings(&mut ways);
-            ranked.extend(ways.into_iter().next());
+            let mut rows = Vec::new();
+            let mut eligibility = Eligibility::new(&view, worker, ClaimMode::Preview);
+            eligibility.push_rankings(posting, &mut measure, &mut rows);
+            sort_rankings(&mut rows);
+            ranked.extend(rows.into_iter().next());
         }
         sort_rankings(&mut ranked);
         ranked
-    }
-}
-
-impl<'a> BoardView<'a> {
-    fn eligibility_for(&self, worker: ActorId) -> Eligibility<'_, 'a> {
-        let is_idle = self.runtime.current_order(worker).is_none();
-        Eligibility::new(
-            self,
-            worker,
-            if is_idle { ClaimMode::Takeover } else { ClaimMode::FreeSlot },
-        )
     }
 }
 
@@ -147,13 +132,11 @@ impl Eligibility<'_, '_> {
             }
             seen.push(option.approach);
             let weight = measure(option.approach.goal).and_then(|distance| {
-                let weight = weight
-                    .clone()
-                    .at_distance(distance + option.approach.site_distance, view.falloff);
+                let distance = distance + option.approach.site_distance;
+                let weight = weight.clone().at_distance(distance, view.falloff);
                 match option.takeover.and_then(|(order, _)| view.board.claims.get(&order)) {
-                    Some(Claim { worker: by, .. }) if weight.total < option.min_weight() => {
-                        Err(self
-                            .with_holder_weight(posting, Obstacle::Taken { by: *by, weight: None }))
+                    Some(holder) if weight.total < option.min_weight() => {
+                        Err(self.taken_by(holder.worker, posting))
                     }
                     _ => Ok(weight),
                 }

@@ -3,6 +3,7 @@
 //! Free material goes first to finish the sites that are started, and then to a site that it can
 //! finish. A site that it cannot finish gets material only if that deprives no other site.
 
+use super::stock::{ItemCounts, add_count, count_of};
 use super::view::BoardView;
 use super::{SmallList, Task};
 use crate::runtime::program::TaskOrigin;
@@ -13,8 +14,6 @@ const SCAN_COST_TILES: u64 = 2;
 /// While there is material for this many sites like it, a site is supplied without rationing.
 /// Half-supplied sites are finished from that reserve once the stock falls that low.
 const RESERVE_SITES: u32 = 8;
-
-type ItemCounts = SmallList<(TagIndex, u32)>;
 
 /// One worker's plan for sharing out the material that it can reach.
 pub(super) struct MaterialPlan<'s, 'a> {
@@ -52,11 +51,11 @@ impl<'s, 'a> MaterialPlan<'s, 'a> {
             !view.host.contents(task.object).is_empty()
                 || view.reservations(task.object).next().is_some()
         };
-        let mut begun: SmallList<(Task, ItemCounts)> = self.site_shortfalls(is_started).collect();
+        let mut started: SmallList<(Task, ItemCounts)> = self.site_shortfalls(is_started).collect();
         let total =
             |counts: &ItemCounts| counts.iter().map(|&(_, count)| u64::from(count)).sum::<u64>();
-        begun.sort_unstable_by_key(|(task, counts)| (total(counts), task.id));
-        for (task, counts) in begun {
+        started.sort_unstable_by_key(|(task, counts)| (total(counts), task.id));
+        for (task, counts) in started {
             let can_finish = self.can_afford(&counts);
             if can_finish {
                 for &(tag, count) in &counts {
@@ -69,10 +68,8 @@ impl<'s, 'a> MaterialPlan<'s, 'a> {
 
     pub fn allows(&mut self, task: Task, tag: TagIndex) -> bool {
         let counts = self.view.unassigned_shortfall(task);
-        if counts
-            .iter()
-            .all(|&(tag, count)| self.has_free(tag, count.saturating_mul(RESERVE_SITES)))
-        {
+        let reserve = |count: u32| count.saturating_mul(RESERVE_SITES);
+        if counts.iter().all(|&(tag, count)| self.has_free(tag, reserve(count))) {
             return true;
         }
         if !std::mem::replace(&mut self.has_planned, true) {
@@ -105,8 +102,8 @@ impl<'s, 'a> MaterialPlan<'s, 'a> {
     }
 
     fn can_finish(&mut self, task: Task, counts: &ItemCounts) -> bool {
-        let begun = self.started_sites.iter().find(|(begun, ..)| *begun == task);
-        begun.map(|&(.., can_finish)| can_finish).unwrap_or_else(|| self.can_afford(counts))
+        let started = self.started_sites.iter().find(|(started, ..)| *started == task);
+        started.map(|&(.., can_finish)| can_finish).unwrap_or_else(|| self.can_afford(counts))
     }
 
     fn can_afford(&mut self, counts: &ItemCounts) -> bool {
@@ -125,9 +122,8 @@ impl<'s, 'a> MaterialPlan<'s, 'a> {
         let view = self.view;
         // These claims will reserve their stacks when their trees ask for them.
         let loads = view.board.claims.values().filter_map(|claim| claim.load);
-        let unplaced =
-            loads.filter(|it| it.tag == Some(tag) && it.reserved_items.material.is_none());
-        let owed = unplaced.fold(0, |sum: u32, load| sum.saturating_add(load.reserved_items.count));
+        let unplaced = loads.filter(|it| it.tag == Some(tag) && it.items.material.is_none());
+        let owed = unplaced.fold(0, |sum: u32, load| sum.saturating_add(load.items.count));
         let enough = wanted.saturating_mul(2).saturating_add(owed);
         let mut stacks = view.stacks_of(tag).iter();
         let mut count: u32 = 0;
@@ -176,16 +172,5 @@ impl BoardView<'_> {
             }
         }
         counts
-    }
-}
-
-fn count_of(counts: &ItemCounts, tag: TagIndex) -> u32 {
-    counts.iter().find(|(of, _)| *of == tag).map_or(0, |&(_, count)| count)
-}
-
-fn add_count(counts: &mut ItemCounts, tag: TagIndex, count: u32) {
-    match counts.iter_mut().find(|(of, _)| *of == tag) {
-        Some((_, total)) => *total = total.saturating_add(count),
-        None => counts.push((tag, count)),
     }
 }

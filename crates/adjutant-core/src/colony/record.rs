@@ -82,12 +82,12 @@ impl Record {
     /// Returns the speaker and the text, if the record is speech or a refusal.
     pub fn speech(&self) -> Option<(ActorId, &Text)> {
         let Self::Runtime(event) = self else { return None };
+        use OrderChange::{Dropped, Rejected};
         match &event.kind {
-            EventKind::Said(words) => Some((event.actor, words)),
+            EventKind::Said(text) => Some((event.actor, text)),
             EventKind::Order {
                 change:
-                    OrderChange::Rejected(Reason::Refused { by, says })
-                    | OrderChange::Dropped(Reason::Refused { by, says }),
+                    Rejected(Reason::Refused { by, says }) | Dropped(Reason::Refused { by, says }),
                 ..
             } => Some((*by, says)),
             _ => None,
@@ -103,9 +103,8 @@ impl Record {
     /// Returns the actor that it happened to.
     pub fn subject(&self) -> ActorId {
         match self {
-            Self::Runtime(Event { actor, .. }) | Self::Board(BoardEvent { worker: actor, .. }) => {
-                *actor
-            }
+            Self::Runtime(event) => event.actor,
+            Self::Board(event) => event.worker,
         }
     }
 }

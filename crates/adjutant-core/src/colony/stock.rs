@@ -10,6 +10,20 @@ use crate::runtime::{ActorId, OrderId, TagIndex, TaskTypeIndex};
 
 const CHECK_COST_TILES: u64 = 8;
 
+/// A number of items for each of several tags.
+pub(super) type ItemCounts = SmallList<(TagIndex, u32)>;
+
+pub(super) fn count_of(counts: &ItemCounts, tag: TagIndex) -> u32 {
+    counts.iter().find(|(of, _)| *of == tag).map_or(0, |&(_, count)| count)
+}
+
+pub(super) fn add_count(counts: &mut ItemCounts, tag: TagIndex, count: u32) {
+    match counts.iter_mut().find(|(of, _)| *of == tag) {
+        Some((_, total)) => *total = total.saturating_add(count),
+        None => counts.push((tag, count)),
+    }
+}
+
 impl<'a> BoardView<'a> {
     pub fn reservations(&self, on: ActorId) -> impl Iterator<Item = (&'a Claim, Load)> + use<'a> {
         let board = self.board;
@@ -26,12 +40,11 @@ impl<'a> BoardView<'a> {
         if [item].into_iter().chain(stack.holder).any(|actor| self.board.is_forbidden(actor)) {
             return Err(Obstacle::Forbidden);
         }
-        let keeper = stack
-            .holder
-            .filter(|&holder| self.runtime.is_unit(holder) || self.is_site_material(holder, item));
+        let keeper =
+            stack.holder.filter(|&it| self.runtime.is_unit(it) || self.is_site_material(it, item));
         let (mut free, mut by) = (if keeper.is_some() { 0 } else { stack.count }, keeper);
         for (claim, load) in self.reservations(item) {
-            free = free.saturating_sub(load.reserved_items.count);
+            free = free.saturating_sub(load.items.count);
             by = Some(claim.worker);
         }
         match by {
@@ -42,10 +55,8 @@ impl<'a> BoardView<'a> {
 
     /// A site keeps the materials for its own tasks, or sites would take from each other forever.
     fn is_site_material(&self, holder: ActorId, item: ActorId) -> bool {
-        let mut materials = self
-            .board
-            .tasks_on(holder)
-            .flat_map(|task| self.required_materials(task.task_type, holder));
+        let tasks = self.board.tasks_on(holder);
+        let mut materials = tasks.flat_map(|task| self.required_materials(task.task_type, holder));
         materials.any(|(tag, _)| self.runtime.has_tag(item, tag))
     }
 
@@ -74,27 +85,20 @@ impl<'a> BoardView<'a> {
         loads.fold(0, |sum, (_, load)| sum.saturating_add(load.size()))
     }
 
-    pub fn missing_materials(
-        &self,
-        task_type: TaskTypeIndex,
-        object: ActorId,
-    ) -> SmallList<(TagIndex, u32)> {
-        let mut lacks: SmallList<(TagIndex, u32)> = SmallList::new();
+    pub fn missing_materials(&self, task_type: TaskTypeIndex, object: ActorId) -> ItemCounts {
+        let mut missing = ItemCounts::new();
         for (tag, count) in self.required_materials(task_type, object) {
-            match lacks.iter_mut().find(|(listed, _)| *listed == tag) {
-                Some((_, total)) => *total = total.saturating_add(count),
-                None => lacks.push((tag, count)),
-            }
+            add_count(&mut missing, tag, count);
         }
-        for (tag, count) in &mut lacks {
+        for (tag, count) in &mut missing {
             *count = count.saturating_sub(self.held_count(object, Some(*tag)));
         }
-        lacks.retain(|&mut (_, count)| count > 0);
-        lacks
+        missing.retain(|&mut (_, count)| count > 0);
+        missing
     }
 
     /// Returns what a site lacks for the tasks that `supplier` brings materials to.
-    pub fn shortages(&self, supplier: TaskTypeIndex, site: ActorId) -> SmallList<(TagIndex, u32)> {
+    pub fn shortages(&self, supplier: TaskTypeIndex, site: ActorId) -> ItemCounts {
         let supplied = self.board.tasks_on(site).filter(|&task| {
             self.def(task).supplied_by == Some(supplier)
                 && !self.board.postings[&task.id].has_lapsed
@@ -145,8 +149,7 @@ impl<'a> BoardView<'a> {
             // If the removed container is the task's object, the order's own rules end it.
             let is_checked =
                 claim.cancel_reason.is_none() && (exists || claim.task.object != holder);
-            let load =
-                claim.load.filter(|it| is_checked && it.reserved_items.destination == Some(holder));
+            let load = claim.load.filter(|it| is_checked && it.items.destination == Some(holder));
             load.is_some_and(|it| room.checked_sub(it.size()).map(|left| room = left).is_none())
         });
         orders
@@ -209,9 +212,9 @@ impl<'a> BoardView<'a> {
         worker: ActorId,
     ) -> Vec<SupplySource> {
         let (site, now) = (posting.task.object, self.runtime.now());
-        let mut measured = self.sources.borrow_mut();
-        let is_usable = |offer: &SupplySource| {
-            self.free_count(offer.source).is_ok() && self.host.can_reach(worker, offer.source)
+        let mut measured = self.measurements.sources.borrow_mut();
+        let is_usable = |known: &SupplySource| {
+            self.free_count(known.source).is_ok() && self.host.can_reach(worker, known.source)
         };
         let known = measured.get(&posting.task.id).or(posting.sources.as_deref()).filter(|known| {
             known.stale_at > now && known.wanted == wanted && known.sources.iter().all(is_usable)
@@ -220,18 +223,15 @@ impl<'a> BoardView<'a> {
             return known.sources.clone();
         }
         let count = self.settings.sources_offered.max(1) as usize;
-        let sources = wanted.iter().flat_map(|&tag| {
-            let nearest = self.nearest_sources(tag, worker, site, count);
-            nearest.into_iter().map(move |(source, site_distance)| SupplySource {
-                tag,
-                source,
-                site_distance,
-            })
-        });
-        let sources: Vec<SupplySource> = sources.collect();
+        let mut sources = Vec::new();
+        for &tag in wanted {
+            for (source, site_distance) in self.nearest_sources(tag, worker, site, count) {
+                sources.push(SupplySource { tag, source, site_distance });
+            }
+        }
         let stale_at = now + super::view::refresh_period(self.pack);
-        let offers = SupplySources { stale_at, wanted: wanted.to_vec(), sources: sources.clone() };
-        measured.insert(posting.task.id, offers);
+        let entry = SupplySources { stale_at, wanted: wanted.to_vec(), sources: sources.clone() };
+        measured.insert(posting.task.id, entry);
         sources
     }
 }

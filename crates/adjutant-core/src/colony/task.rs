@@ -121,7 +121,7 @@ impl Approach {
 pub(super) struct Load {
     /// The material tag that the site asked for.
     pub tag: Option<TagIndex>,
-    pub reserved_items: ReservedItems,
+    pub items: ReservedItems,
     pub stage: LoadStage,
 }
 
@@ -139,24 +139,22 @@ impl Load {
         count: u32,
         destination: Option<ActorId>,
     ) -> Self {
-        let reserved_items =
-            ReservedItems { material, count, destination, in_hand: 0, seeks_within: None };
-        Self { tag, reserved_items, stage: LoadStage::Reserved }
+        let items = ReservedItems { material, count, destination, in_hand: 0, seeks_within: None };
+        Self { tag, items, stage: LoadStage::Reserved }
     }
 
     /// Returns how many items will reach the destination.
     pub fn size(self) -> u32 {
-        self.reserved_items.count.saturating_add(self.reserved_items.in_hand)
+        self.items.count.saturating_add(self.items.in_hand)
     }
 
     pub fn is_untouched(self) -> bool {
-        self.stage == LoadStage::Reserved && self.reserved_items.in_hand == 0
+        self.stage == LoadStage::Reserved && self.items.in_hand == 0
     }
 
     pub fn reserved_actors(self) -> impl Iterator<Item = ActorId> {
-        let material = self.reserved_items.material.filter(|_| self.stage == LoadStage::Reserved);
-        let destination =
-            self.reserved_items.destination.filter(|_| self.stage != LoadStage::Delivered);
+        let material = self.items.material.filter(|_| self.stage == LoadStage::Reserved);
+        let destination = self.items.destination.filter(|_| self.stage != LoadStage::Delivered);
         material.into_iter().chain(destination)
     }
 }

@@ -58,12 +58,8 @@ impl TaskBounds {
 
     fn of(posting: &Posting) -> Self {
         let Posting { position, object_weight, waiting_since, is_alert, .. } = *posting;
-        Self {
-            corners: position.map(|position| [position; 2]),
-            object_weight,
-            waiting_since,
-            has_alert: is_alert,
-        }
+        let corners = position.map(|position| [position; 2]);
+        Self { corners, object_weight, waiting_since, has_alert: is_alert }
     }
 
     fn merge(self, other: Self) -> Self {
@@ -131,9 +127,7 @@ impl TaskGrid {
     pub fn remove(&mut self, posting: &Posting) {
         let (task_type, coord) = key_of(posting);
         let Some(chunks) = self.by_type.get_mut(&task_type) else { return };
-        let Some(TaskChunk { cells, .. }) = chunks.get_mut(&chunk_of(coord)) else {
-            return;
-        };
+        let Some(TaskChunk { cells, .. }) = chunks.get_mut(&chunk_of(coord)) else { return };
         let Some(cell) = cells.get_mut(&coord) else { return };
         if cell.tasks.swap_remove(&posting.task.id).is_some() {
             self.stale.insert((task_type, coord));
@@ -151,9 +145,7 @@ impl TaskGrid {
     pub fn refresh_bounds(&mut self) {
         while let Some((task_type, coord)) = self.stale.pop_first() {
             let chunks = self.by_type.get_mut(&task_type);
-            let Some(chunk) = chunks.and_then(|it| it.get_mut(&chunk_of(coord))) else {
-                continue;
-            };
+            let Some(chunk) = chunks.and_then(|it| it.get_mut(&chunk_of(coord))) else { continue };
             if let Some(cell) = chunk.cells.get_mut(&coord) {
                 cell.bounds =
                     cell.tasks.values().copied().fold(TaskBounds::EMPTY, TaskBounds::merge);

@@ -64,10 +64,8 @@ impl Board {
         for (&order, claim) in &mut self.claims {
             // The board misses an order's end if the game drains the runtime's events itself.
             if ticks_until_refresh(runtime, claim.worker) == Ticks(0) {
-                let mut held = runtime
-                    .current_order(claim.worker)
-                    .into_iter()
-                    .chain(runtime.queue(claim.worker));
+                let current = runtime.current_order(claim.worker);
+                let mut held = current.into_iter().chain(runtime.queue(claim.worker));
                 orphans.extend(held.all(|it| it.id != order).then_some(order));
             }
             let is_near = || {
@@ -168,7 +166,7 @@ impl Board {
             }
             return;
         }
-        let (marks, object_weight) = (self.settings_of(object), self.object_weight(object));
+        let (settings, object_weight) = (self.settings_of(object), self.object_weight(object));
         let is_possible = is_wanted && view.missing_materials(task_type, object).is_empty();
         let to_cancel = posting.claims.iter().enumerate().filter_map(|(slot, &order)| {
             let claim = self.claims.get(&order)?;
@@ -180,9 +178,9 @@ impl Board {
             } else {
                 current.is_none_or(|current| current.order.target.actor().is_none())
             };
-            let why = if marks.is_forbidden { Release::Forbidden } else { Release::Withdrawn };
+            let why = if settings.is_forbidden { Release::Forbidden } else { Release::Withdrawn };
             let has_no_slot = slot >= def.slots as usize;
-            (is_over || has_no_slot || marks.is_forbidden).then_some((order, why))
+            (is_over || has_no_slot || settings.is_forbidden).then_some((order, why))
         });
         let carrier = host.stack(object).and_then(|stack| stack.holder).unwrap_or(object);
         let is_mobile = runtime.is_unit(carrier);
@@ -190,7 +188,7 @@ impl Board {
             self.cancel_later(order, why);
         }
 
-        let is_alert = (marks.is_alert || def.is_alert) && def.need().is_none();
+        let is_alert = (settings.is_alert || def.is_alert) && def.need().is_none();
         if !is_alert {
             self.indexes.alerts.remove(&id);
         } else if self.indexes.alerts.insert(id) {
@@ -219,11 +217,7 @@ impl Board {
     fn update_indexes(&mut self, runtime: &Runtime, host: &dyn ColonyHost, actor: ActorId) {
         let (pack, exists) = (runtime.pack(), runtime.contains(actor));
         let set_member = |set: &mut BTreeSet<ActorId>, belongs: bool| {
-            if belongs {
-                set.insert(actor)
-            } else {
-                set.remove(&actor)
-            };
+            _ = if belongs { set.insert(actor) } else { set.remove(&actor) };
         };
         let is_stack = exists && host.stack(actor).is_some();
         for (&tag, stacks) in &mut self.indexes.stacks_by_tag {

@@ -19,22 +19,21 @@ pub(super) struct BoardView<'a> {
     pub pack: &'a Pack,
     pub settings: &'a ColonySettings,
     pub falloff: Falloff,
-    search_stats: Cell<SearchStats>,
-    /// The cost of work other than searching, as the number of tiles that would take as long.
-    overhead_tiles: Cell<u64>,
-    pub sources: RefCell<BTreeMap<TaskId, SupplySources>>,
+    pub measurements: Measurements,
     pub buffers: RefCell<CandidateBuffers>,
 }
 
+#[derive(Default)]
 pub(super) struct Measurements {
-    pub search_stats: SearchStats,
-    overhead_tiles: u64,
-    pub sources: BTreeMap<TaskId, SupplySources>,
+    pub search_stats: Cell<SearchStats>,
+    /// The cost of work other than searching, as the number of tiles that would take as long.
+    overhead_tiles: Cell<u64>,
+    pub sources: RefCell<BTreeMap<TaskId, SupplySources>>,
 }
 
 impl Measurements {
     pub fn cost_tiles(&self) -> u64 {
-        self.search_stats.tiles.saturating_add(self.overhead_tiles)
+        self.search_stats.get().tiles.saturating_add(self.overhead_tiles.get())
     }
 }
 
@@ -59,9 +58,9 @@ impl LazySearch<'_, '_> {
 impl Drop for LazySearch<'_, '_> {
     fn drop(&mut self) {
         if let Some(search) = &self.search {
-            let SearchStats { floods, tiles } = self.view.search_stats.get();
+            let SearchStats { floods, tiles } = self.view.measurements.search_stats.get();
             let tiles = tiles.saturating_add(search.tiles_visited());
-            self.view.search_stats.set(SearchStats { floods: floods + 1, tiles });
+            self.view.measurements.search_stats.set(SearchStats { floods: floods + 1, tiles });
         }
     }
 }
@@ -80,27 +79,8 @@ impl<'a> BoardView<'a> {
     pub fn new(board: &'a Board, runtime: &'a Runtime, host: &'a dyn ColonyHost) -> Self {
         let (pack, settings) = (&**runtime.pack(), &runtime.pack().settings().colony);
         let falloff = Falloff::of(pack);
-        let (search_stats, overhead_tiles, sources, buffers) = Default::default();
-        Self {
-            board,
-            runtime,
-            host,
-            pack,
-            settings,
-            falloff,
-            search_stats,
-            overhead_tiles,
-            sources,
-            buffers,
-        }
-    }
-
-    pub fn into_measurements(self) -> Measurements {
-        Measurements {
-            search_stats: self.search_stats.get(),
-            overhead_tiles: self.overhead_tiles.get(),
-            sources: self.sources.into_inner(),
-        }
+        let (measurements, buffers) = Default::default();
+        Self { board, runtime, host, pack, settings, falloff, measurements, buffers }
     }
 
     pub fn search_from(&self, from: ActorId) -> LazySearch<'_, 'a> {
@@ -112,11 +92,11 @@ impl<'a> BoardView<'a> {
     }
 
     pub fn supply_scheme(&self) -> SupplyScheme {
-        self.board.supply_scheme(self.pack)
+        self.board.supply_scheme.unwrap_or(self.settings.supply)
     }
 
     pub fn charge_tiles(&self, tiles: u64) {
-        self.overhead_tiles.set(self.overhead_tiles.get() + tiles);
+        self.measurements.overhead_tiles.update(|spent| spent + tiles);
     }
 
     pub fn def(&self, task: Task) -> &'a TaskTypeDef {
@@ -129,7 +109,11 @@ impl<'a> BoardView<'a> {
         straight.map_or(0.0, |straight| self.host.shortest_path(straight).max(0.0))
     }
 
-    pub fn evaluate(&self, code: &Code, worker: Option<ActorId>, object: ActorId) -> Option<Value> {
+    pub fn holds(&self, condition: &Code, worker: Option<ActorId>, object: ActorId) -> bool {
+        self.evaluate(condition, worker, object) == Some(Value::Bool(true))
+    }
+
+    fn evaluate(&self, code: &Code, worker: Option<ActorId>, object: ActorId) -> Option<Value> {
         let can_reach = |worker: ActorId, item: ActorId| self.host.can_reach(worker, item);
         self.runtime.evaluate_for_object(self.host, &can_reach, code, worker, object)
     }
@@ -138,7 +122,7 @@ impl<'a> BoardView<'a> {
         &self,
         task_type: TaskTypeIndex,
         object: ActorId,
-        is_by_hand: bool,
+        is_manual: bool,
     ) -> bool {
         let Some(def) = self.pack.task_types.get(task_type) else { return false };
         let has_tag = |tag| self.runtime.has_tag(object, tag);
@@ -146,15 +130,13 @@ impl<'a> BoardView<'a> {
             return false;
         }
         match &def.origin {
-            TaskOrigin::Manual => is_by_hand,
+            TaskOrigin::Manual => is_manual,
             TaskOrigin::Need(_) => true,
-            TaskOrigin::While(holds) => {
-                self.evaluate(holds, None, object) == Some(Value::Bool(true))
-            }
+            TaskOrigin::While(condition) => self.holds(condition, None, object),
             TaskOrigin::Supply => !self.shortages(task_type, object).is_empty(),
             TaskOrigin::Haul => self.host.stack(object).is_some_and(|stack| match stack.holder {
-                None => is_by_hand || self.board.hauling(self.pack) == Hauling::Always,
-                Some(holder) => is_by_hand && self.runtime.is_unit(holder),
+                None => is_manual || self.board.hauling(self.pack) == Hauling::Always,
+                Some(holder) => is_manual && self.runtime.is_unit(holder),
             }),
         }
     }

@@ -9,10 +9,7 @@ use crate::runtime::{ActorId, Order, Target, Ticks, Way};
 impl AssignPass<'_> {
     /// Sends idle workers out of the way of walls that are otherwise ready to build.
     pub fn clear_wall_sites(&mut self) {
-        let pack = self.runtime.pack();
-        let Some(command) = pack.step_aside else {
-            return;
-        };
+        let Some(command) = self.runtime.pack().step_aside else { return };
         let walls = self.board.indexes.wall_blueprints.iter().copied();
         let due = walls.filter(|&wall| ticks_until_refresh(self.runtime, wall) == Ticks(0));
         for wall in due.collect::<SmallList<_>>() {

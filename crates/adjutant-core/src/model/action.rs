@@ -35,32 +35,23 @@ impl ActionCall {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Action {
-    #[doc(hidden)]
     pub name: String,
     #[serde(skip_serializing_if = "is_default")]
-    #[doc(hidden)]
     pub help: String,
     /// The template for a node's title, with `{argument}` where a value goes.
     #[serde(skip_serializing_if = "is_default")]
-    #[doc(hidden)]
     pub summary: String,
-    #[doc(hidden)]
     pub form: Form,
     #[serde(skip_serializing_if = "is_default")]
-    #[doc(hidden)]
     pub role: Role,
     #[serde(skip_serializing_if = "is_default")]
-    #[doc(hidden)]
     pub arguments: Table<Argument>,
     /// The values that it can write to variables, each with the value that its stand-in gives.
     #[serde(skip_serializing_if = "is_default")]
-    #[doc(hidden)]
     pub outputs: Table<Expr>,
     #[serde(skip_serializing_if = "is_default")]
-    #[doc(hidden)]
     pub stand_in: StandIn,
     #[serde(skip_serializing_if = "is_default")]
-    #[doc(hidden)]
     pub notes: String,
 }
 

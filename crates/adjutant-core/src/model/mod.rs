@@ -48,7 +48,7 @@ pub use input::*;
 pub use layout::*;
 pub use location::Location;
 pub use map::*;
-pub use number::Real;
+pub use number::{Real, optional_whole, whole};
 pub use place::*;
 pub use problem::*;
 pub use scenario::*;
@@ -62,8 +62,6 @@ pub use types::Type;
 pub use walk::*;
 pub use way::Way;
 pub use words::*;
-
-pub use number::{optional_whole, whole};
 
 /// Lets serde leave out a field that has its default.
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -71,13 +71,9 @@ impl Problem {
             return Self::error(place, format!("no {what} is chosen"), "choose one");
         }
         let message = format!("there is no {what} \"{name}\"");
-        Self {
-            missing: Some(MissingName {
-                name: name.to_owned(),
-                declaring_file: wanted.declaring_file(name),
-            }),
-            ..Self::error(place, message, suggest(name, known))
-        }
+        let declaring_file = wanted.declaring_file(name);
+        let missing = Some(MissingName { name: name.to_owned(), declaring_file });
+        Self { missing, ..Self::error(place, message, suggest(name, known)) }
     }
 
     pub fn is_error(&self) -> bool {

@@ -57,12 +57,8 @@ impl Scenario {
             }
         };
         for actor in &mut self.actors {
-            [&mut actor.name]
-                .into_iter()
-                .chain(&mut actor.team)
-                .chain(&mut actor.squad)
-                .chain(&mut actor.inside)
-                .for_each(rename);
+            rename(&mut actor.name);
+            actor.team.iter_mut().chain(&mut actor.squad).chain(&mut actor.inside).for_each(rename);
         }
         for group in self.teams.iter_mut().chain(&mut self.squads) {
             [&mut group.name].into_iter().chain(&mut group.leader).for_each(rename);
@@ -76,17 +72,14 @@ impl Scenario {
             }
         }
         for (_, expectation) in &mut self.expect {
+            use Expectation::*;
             match expectation {
-                Expectation::Orders { unit: actor, .. } | Expectation::Said { actor, .. } => {
-                    rename(actor)
+                Orders { unit: actor, .. } | Said { actor, .. } => rename(actor),
+                Working { unit, object, .. } | Cannot { unit, object, .. } => {
+                    rename(unit);
+                    rename(object);
                 }
-                Expectation::Working { unit, object, .. }
-                | Expectation::Cannot { unit, object, .. } => {
-                    [unit, object].into_iter().for_each(rename)
-                }
-                Expectation::Holds(_)
-                | Expectation::Posted { .. }
-                | Expectation::Completed { .. } => {}
+                Holds(_) | Posted { .. } | Completed { .. } => {}
             }
         }
         super::Walk::for_each_expr(self, |expr| {

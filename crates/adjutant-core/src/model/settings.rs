@@ -26,10 +26,10 @@ pub struct Settings {
     #[serde(skip_serializing_if = "is_default")]
     pub attributes: Table<Real>,
     /// The attribute that says how many tiles a unit walks in a second.
-    #[serde(skip_serializing_if = "is_usual_speed")]
+    #[serde(skip_serializing_if = "is_default_speed")]
     pub speed_attribute: String,
     /// The attribute that the map draws as a bar, and that presets damage and heal.
-    #[serde(skip_serializing_if = "is_usual_health")]
+    #[serde(skip_serializing_if = "is_default_health")]
     pub health_attribute: String,
     /// Every entry of an actor's blackboard, with the constant that it starts as.
     #[serde(skip_serializing_if = "is_default")]
@@ -64,16 +64,16 @@ impl Default for Settings {
 pub struct ColonySettings {
     /// The path distance, in tiles, at which a task's weight is halved.
     pub half_weight_distance: Real,
-    #[serde(skip_serializing_if = "is_usual_refresh")]
+    #[serde(skip_serializing_if = "is_default_refresh")]
     pub refresh_seconds: Real,
     /// How many times more a task must weigh for a free worker than for its holder before the free
     /// worker takes it over. `None` turns takeovers off.
-    #[serde(skip_serializing_if = "is_usual_margin")]
+    #[serde(skip_serializing_if = "is_default_margin")]
     pub takeover_margin: Option<Real>,
     #[serde(skip_serializing_if = "is_default")]
     pub supply: SupplyScheme,
     /// How many of its nearest sources a site offers, when it is supplied per source.
-    #[serde(skip_serializing_if = "is_usual_offer", deserialize_with = "whole")]
+    #[serde(skip_serializing_if = "is_default_sources", deserialize_with = "whole")]
     pub sources_offered: u32,
     #[serde(skip_serializing_if = "is_default")]
     pub haul: Hauling,
@@ -82,7 +82,7 @@ pub struct ColonySettings {
     #[serde(skip_serializing_if = "is_default")]
     pub step_aside: Option<CommandId>,
     /// The tiles that searches may visit per tick. Past that, other workers choose in a later tick.
-    #[serde(skip_serializing_if = "is_usual_budget", deserialize_with = "whole")]
+    #[serde(skip_serializing_if = "is_default_budget", deserialize_with = "whole")]
     pub flood_budget: u32,
 }
 
@@ -106,27 +106,27 @@ impl Default for ColonySettings {
     }
 }
 
-fn is_usual_speed(name: &str) -> bool {
+fn is_default_speed(name: &str) -> bool {
     name == DEFAULT_SPEED_ATTRIBUTE
 }
 
-fn is_usual_health(name: &str) -> bool {
+fn is_default_health(name: &str) -> bool {
     name == DEFAULT_HEALTH_ATTRIBUTE
 }
 
-fn is_usual_refresh(seconds: &Real) -> bool {
+fn is_default_refresh(seconds: &Real) -> bool {
     *seconds == ColonySettings::DEFAULT.refresh_seconds
 }
 
-fn is_usual_margin(margin: &Option<Real>) -> bool {
+fn is_default_margin(margin: &Option<Real>) -> bool {
     *margin == ColonySettings::DEFAULT.takeover_margin
 }
 
-fn is_usual_offer(count: &u32) -> bool {
+fn is_default_sources(count: &u32) -> bool {
     *count == ColonySettings::DEFAULT.sources_offered
 }
 
-fn is_usual_budget(tiles: &u32) -> bool {
+fn is_default_budget(tiles: &u32) -> bool {
     *tiles == ColonySettings::DEFAULT.flood_budget
 }
 

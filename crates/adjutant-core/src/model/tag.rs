@@ -1,19 +1,18 @@
 //! Dotted names for states.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
+use super::ids::names;
 use super::is_default;
 
 /// The built-in tags that describe a target's relation to a unit. They need no declaration.
 pub const RELATION_TAGS: [&str; 5] =
     ["Relation", "Relation.Friendly", "Relation.Hostile", "Relation.Neutral", "Relation.Self"];
 
-/// A tag as it was typed, such as `Status.Stunned`. Tags that differ only in case mean the same.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Tag(pub String);
+names! {
+    /// A tag as it was typed, such as `Status.Stunned`. Case does not change its meaning.
+    Tag;
+}
 
 impl Tag {
     pub fn case_folded(&self) -> String {
@@ -41,18 +40,6 @@ impl Tag {
         } else {
             None
         }
-    }
-}
-
-impl From<&str> for Tag {
-    fn from(name: &str) -> Self {
-        Self(name.to_owned())
-    }
-}
-
-impl fmt::Display for Tag {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
     }
 }
 

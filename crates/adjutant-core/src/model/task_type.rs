@@ -9,7 +9,7 @@ use super::{CommandId, Comparison, Expr, Real, Table, Tag, TaskTypeId, is_defaul
 pub struct TaskType {
     #[serde(default)]
     pub name: String,
-    #[serde(default = "usual_weight")]
+    #[serde(default = "default_weight")]
     pub weight: Real,
     /// The command that carries a task out, with the task's object as its target.
     pub command: CommandId,
@@ -43,7 +43,7 @@ impl Default for TaskType {
     fn default() -> Self {
         Self {
             name: String::new(),
-            weight: usual_weight(),
+            weight: default_weight(),
             command: CommandId::default(),
             objects: None,
             posted: Posted::ByHand,
@@ -90,7 +90,7 @@ pub struct Material {
     pub count: u32,
 }
 
-fn usual_weight() -> Real {
+fn default_weight() -> Real {
     Real::ONE
 }
 

@@ -20,8 +20,8 @@ pub trait Walk {
     where
         Self: Sized,
     {
-        self.walk(&mut |stop| {
-            if let WalkItem::Expr(expr) = stop {
+        self.walk(&mut |item| {
+            if let WalkItem::Expr(expr) = item {
                 visit(expr);
             }
         });
@@ -68,17 +68,9 @@ macro_rules! walk_past {
     )+};
 }
 
-walk_past!(
-    bool,
-    String,
-    Policy,
-    TargetType,
-    Runs,
-    AfterFailure,
-    WhenBlocked,
-    WhenDisplaced,
-    Formation
-);
+walk_past! {
+    bool, String, Policy, TargetType, Runs, AfterFailure, WhenBlocked, WhenDisplaced, Formation
+}
 
 impl Walk for Expr {
     fn walk(&mut self, visit: &mut dyn FnMut(WalkItem<'_>)) {

@@ -9,8 +9,8 @@ pub fn id_to_title(id: &str) -> String {
     capitalized(&id.replace('_', " "))
 }
 
-pub fn capitalized(words: &str) -> String {
-    let mut letters = words.chars();
+pub fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 

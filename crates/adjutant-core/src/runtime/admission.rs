@@ -5,7 +5,6 @@ use super::eval::{Eval, Frame, Scratch};
 use super::probe::Probe;
 use super::program::{Code, CommandRules};
 use super::tags::{Grant, GrantSource};
-use super::value::lookup;
 use super::{
     ActorId, Host, Obedience, OffendingTag, Order, Question, Reason, Runtime, TagIndex, Target,
     Text, Unmet,
@@ -46,14 +45,18 @@ impl Runtime {
         self.compute_availability(host, unit, order, &mut Scratch::default(), ReasonDetail::Full)
     }
 
-    pub(crate) fn availability_with_detail(
+    /// Returns why `unit` would reject `order`, if it would.
+    pub(crate) fn rejection(
         &self,
-        detail: ReasonDetail,
         host: &dyn Host,
         unit: ActorId,
         order: &Order,
-    ) -> Availability {
-        self.compute_availability(host, unit, order, &mut Scratch::default(), detail)
+        detail: ReasonDetail,
+    ) -> Option<Reason> {
+        match self.compute_availability(host, unit, order, &mut Scratch::default(), detail) {
+            Availability::Unavailable(reason) => Some(reason),
+            _ => None,
+        }
     }
 
     /// Returns whether the order would pass admission, the first of the two checks.
@@ -231,23 +234,23 @@ impl<'e, 'a> OrderCheck<'e, 'a> {
         let mut says = None;
         match self.eval.host.obeys(&self.question()) {
             Some(Obedience::Obeys) => {}
-            Some(Obedience::Refuses(words)) => (obey_chance, says) = (0.0, Some(words)),
+            Some(Obedience::Refuses(text)) => (obey_chance, says) = (0.0, Some(text)),
             None => {
-                for (index, (when, words)) in self.rules.refusals.iter().enumerate() {
+                for (index, (when, text)) in self.rules.refusals.iter().enumerate() {
                     if self.is_skipped(when) {
                         continue;
                     }
                     let chance = self.with_parameters(|eval| eval.probability(when));
                     let site = Site::Command(self.order.command, CommandField::Refusal(index));
-                    self.eval
-                        .record(Some(when), || (site, DecisionResult::Condition(chance > 0.0)));
+                    let result = DecisionResult::Condition(chance > 0.0);
+                    self.eval.record(Some(when), || (site, result));
                     obey_chance *= 1.0 - chance;
                     // Report a certain refusal in preference to an earlier, possible one.
                     if chance == 1.0 {
-                        says = Some(words.clone());
+                        says = Some(text.clone());
                         break;
                     } else if chance > 0.0 {
-                        says.get_or_insert_with(|| words.clone());
+                        says.get_or_insert_with(|| text.clone());
                     }
                 }
             }
@@ -266,21 +269,13 @@ impl<'e, 'a> OrderCheck<'e, 'a> {
         self.skips_target && condition.reads_target(&self.rules.parameters)
     }
 
-    fn check_condition(&mut self, condition: &Code, clause: CommandField) -> bool {
-        let command = self.order.command;
-        self.with_parameters(|eval| {
-            eval.check_condition(condition, || Site::Command(command, clause))
-        })
+    fn check_condition(&mut self, condition: &Code, field: CommandField) -> bool {
+        let site = Site::Command(self.order.command, field);
+        self.with_parameters(|eval| eval.check_condition(condition, || site))
     }
 
     fn with_parameters<T>(&mut self, read: impl FnOnce(&mut Eval<'_>) -> T) -> T {
-        let order = self.order;
-        let frame = self.frame.get_or_insert_with(|| {
-            let frame = Frame::new(order.target, order.issuer);
-            self.eval.init_variables(frame, &self.rules.parameters, |name| {
-                lookup(&order.arguments, name).map(Some)
-            })
-        });
+        let frame = self.frame.get_or_insert_with(|| self.eval.order_frame(self.order));
         read(&mut self.eval.with_frame(frame))
     }
 

@@ -7,7 +7,7 @@ use super::run::RunContext;
 use super::unit::{HeldOrder, Unit};
 use super::world::OrderRequest;
 use super::{
-    ActorId, Availability, Host, Obedience, Order, OrderId, OrderedMap, Runtime, Target, Way, Whom,
+    ActorId, Host, Obedience, Order, OrderId, OrderedMap, ReasonDetail, Runtime, Target, Way, Whom,
 };
 
 /// One unit's share of an [`OrderRequest`]. `None` cancels its order.
@@ -27,11 +27,8 @@ impl Runtime {
         way: Way,
         whom: Whom,
     ) -> Vec<(ActorId, OrderId)> {
-        let request = OrderRequest {
-            recipients: recipients.to_vec(),
-            order: Some((order.clone(), way, whom)),
-        };
-        self.dispatch_requests(host, &[request])
+        let order = Some((order.clone(), way, whom));
+        self.dispatch_requests(host, &[OrderRequest { recipients: recipients.to_vec(), order }])
     }
 
     /// Delivers simultaneous requests. Each unit gets its own in the order of `requests`, and the
@@ -83,9 +80,7 @@ impl Runtime {
         self.shuffle_turns(Phase::Deliver, &mut turns);
         for turn in turns {
             match parts.swap_remove(&turn.rank).and_then(|(_, order)| order) {
-                Some((held, way)) => {
-                    self.take_turn(host, turn, |unit, cx| unit.give(cx, held, way));
-                }
+                Some((held, way)) => self.take_turn(host, turn, |it, cx| it.give(cx, held, way)),
                 None => self.take_turn(host, turn, Unit::cancel),
             }
         }
@@ -98,32 +93,25 @@ impl Runtime {
         ids: &[OrderId],
     ) -> Vec<UnitRequest> {
         let Some((order, way, whom)) = &request.order else {
-            return self
-                .expand_groups(&request.recipients)
-                .into_iter()
-                .map(|unit| (unit, None))
-                .collect();
+            let units = self.expand_groups(&request.recipients);
+            return units.into_iter().map(|unit| (unit, None)).collect();
         };
         let rules = self.pack.commands.get(order.command).map(|command| &command.rules);
         let target = rules.map_or(Target::None, |rules| order.target.coerce_to(rules.target));
         let order = Order { target, ..order.clone() };
 
         // Asking again, or a new formation, would turn a repeated order into a different one.
-        if let Some(repeated) =
-            self.repeated_orders(&request.recipients, &order).filter(|_| *way != Way::Append)
-        {
-            let parts = repeated.into_iter().zip(ids);
-            return parts
-                .map(|((unit, own), &id)| (unit, Some((HeldOrder::new(id, own), *way))))
-                .collect();
+        let repeated = self.repeated_orders(&request.recipients, &order);
+        if let Some(repeated) = repeated.filter(|_| *way != Way::Append) {
+            let share = |((unit, own), &id)| (unit, Some((HeldOrder::new(id, own), *way)));
+            return repeated.into_iter().zip(ids).map(share).collect();
         }
 
         let mut answers: OrderedMap<ActorId, Option<(ActorId, Obedience)>> = OrderedMap::default();
         for &recipient in &request.recipients {
             let answer = self.ask_leader(host, recipient, &order);
-            for unit in
-                self.expand_groups(&[recipient]).into_iter().filter(|&it| !host.is_disabled(it))
-            {
+            let units = self.expand_groups(&[recipient]);
+            for unit in units.into_iter().filter(|&it| !host.is_disabled(it)) {
                 answers.entry(unit).or_insert_with(|| answer.clone());
             }
         }
@@ -164,7 +152,7 @@ impl Runtime {
         order: &Order,
     ) -> Option<OrderedMap<ActorId, Order>> {
         let units = self.expand_groups(recipients);
-        let own_part = |&unit: &ActorId| {
+        let own_share = |&unit: &ActorId| {
             let current = self.units.get(&unit)?.current.as_ref()?;
             // A lone unit goes to the exact target, not to its place in a formation.
             let target =
@@ -172,7 +160,7 @@ impl Runtime {
             let whole = Order { target, ..current.order.clone() };
             whole.is_same_as(order).then(|| (unit, current.order.clone()))
         };
-        units.iter().map(own_part).collect()
+        units.iter().map(own_share).collect()
     }
 
     /// Asks the first member that passes admission whether it obeys. The leader is tried first.
@@ -197,8 +185,7 @@ impl Runtime {
     ) -> Option<ActorId> {
         let aim = order.target.position(host);
         let ranked = units.map(|unit| {
-            let is_unable =
-                matches!(self.availability(host, unit, order), Availability::Unavailable(_));
+            let is_unable = self.rejection(host, unit, order, ReasonDetail::Full).is_some();
             let distance = aim.zip(host.position(unit)).map_or(0.0, |(aim, at)| aim.distance(at));
             (unit, (is_unable, !self.world.facts.is_idle(unit)), distance)
         });

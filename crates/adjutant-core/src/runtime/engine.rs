@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::round::Phase;
 use super::run::{Ending, RunContext};
 use super::unit::{HeldOrder, Unit};
 use super::world::World;
@@ -130,7 +131,8 @@ impl Runtime {
     /// The seed decides the order of the turns. A unit sees the changes that others made to it only
     /// after all have had their turn, so two units can kill each other in the same tick.
     pub fn act(&mut self, host: &mut dyn Host) {
-        self.act_round(host);
+        self.run_unit_round(host, Phase::Act, |_, _| Some(0), Unit::act);
+        self.world.facts.snapshot.clear();
     }
 
     /// Runs the last part of a tick: time advances, timed tags expire, and attributes drift.
@@ -250,11 +252,14 @@ impl Runtime {
     }
 
     pub(crate) fn is_known_order(&self, order: OrderId) -> bool {
-        self.world.is_known_order(order)
+        order.0 <= self.world.orders_given
     }
 
     /// Takes the actors that were added, or whose tags, attributes or items have changed.
     pub(crate) fn drain_changed_actors(&mut self) -> impl Iterator<Item = ActorId> + '_ {
-        self.world.drain_changed_actors()
+        let World { changed_for_board, facts, .. } = &mut self.world;
+        changed_for_board.drain(..).filter(|&id| {
+            facts.actor_mut(id).map(|actor| actor.is_changed_for_board = false).is_some()
+        })
     }
 }

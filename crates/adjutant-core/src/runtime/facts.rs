@@ -63,10 +63,8 @@ impl Facts {
     }
 
     pub fn set_reserved_items(&mut self, unit: ActorId, reserved: Option<ReservedItems>) {
-        if let Some(doing) =
-            self.actors.get_mut(&unit).and_then(|actor| actor.current_order.as_mut())
-        {
-            doing.reserved_items = reserved;
+        if let Some(Actor { current_order: Some(order), .. }) = self.actors.get_mut(&unit) {
+            order.reserved_items = reserved;
         }
     }
 
@@ -86,46 +84,31 @@ impl Facts {
 #[derive(Clone, Debug, Default)]
 pub struct Actor {
     pub kind: Option<KindIndex>,
-    #[doc(hidden)]
     pub is_gone: bool,
-    #[doc(hidden)]
     pub tags: Tags,
     /// Only the entries that have been written are stored.
-    #[doc(hidden)]
     pub blackboard: Vec<(EntryIndex, Value)>,
-    #[doc(hidden)]
     pub squad: Option<ActorId>,
-    #[doc(hidden)]
     pub team: Option<ActorId>,
     /// This is set if the actor is itself a squad or a team.
     pub group: Option<Group>,
-    #[doc(hidden)]
     pub current_order: Option<OrderSummary>,
-    #[doc(hidden)]
     pub inbox: Vec<InboxEvent>,
     /// Cooldowns outlive the order that started them.
-    #[doc(hidden)]
     pub cooldowns: Vec<Cooldown>,
-    #[doc(hidden)]
     pub pending_requests: usize,
-    #[doc(hidden)]
     pub work_progress: SmallVec<[WorkProgress; 1]>,
-    #[doc(hidden)]
     pub is_changed_for_board: bool,
-    #[doc(hidden)]
     pub needs_tick: bool,
-    #[doc(hidden)]
     pub is_tombstone: bool,
     /// The task board sets this flag.
-    #[doc(hidden)]
     pub is_forbidden: bool,
 }
 
 impl Actor {
-    #[doc(hidden)]
-    pub fn flag_for_board(&mut self, id: ActorId, stirred: &mut Vec<ActorId>) {
+    pub fn flag_for_board(&mut self, id: ActorId, changed: &mut Vec<ActorId>) {
         if !std::mem::replace(&mut self.is_changed_for_board, true) {
-            stirred.push(id);
+            changed.push(id);
         }
     }
 }

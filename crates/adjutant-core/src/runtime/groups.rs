@@ -56,8 +56,7 @@ impl Facts {
 impl Runtime {
     /// Makes an actor that was just added a squad or a team, with no members yet.
     pub fn make_group(&mut self, group: ActorId, kind: GroupKind) {
-        if let Some(actor) = self.world.facts.actor_mut(group).filter(|actor| actor.group.is_none())
-        {
+        if let Some(actor) = self.world.facts.actor_mut(group).filter(|it| it.group.is_none()) {
             actor.group = Some(Group { kind, members: Vec::new() });
             if kind == GroupKind::Team {
                 actor.team = Some(group);

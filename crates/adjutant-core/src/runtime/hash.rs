@@ -4,55 +4,42 @@ use std::fmt;
 
 use serde::Serialize;
 
-/// 64-bit FNV-1a.
-struct Fnv(u64);
+const FNV_OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+const FNV_PRIME: u64 = 0x0100_0000_01b3;
 
-impl Fnv {
-    const EMPTY: Self = Self(0xcbf2_9ce4_8422_2325);
-
-    fn add(&mut self, bytes: impl Iterator<Item = u8>) {
-        for byte in bytes {
-            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-        }
-    }
-}
-
-impl fmt::Write for Fnv {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.add(text.bytes());
-        Ok(())
-    }
+/// Adds bytes to a 64-bit FNV-1a hash.
+fn fnv(hash: u64, bytes: impl Iterator<Item = u8>) -> u64 {
+    bytes.fold(hash, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME))
 }
 
 /// Hashes the value's RON text, which is the same on every platform.
 pub fn hash_of(state: &impl Serialize) -> u64 {
-    let mut hasher = Fnv::EMPTY;
-    write_text(&mut hasher, state);
-    hasher.0
+    let mut hash = FNV_OFFSET_BASIS;
+    write_text(state, |piece| hash = fnv(hash, piece.bytes()));
+    hash
 }
 
 pub fn hash_of_bytes(bytes: impl Iterator<Item = u8>) -> u64 {
-    let mut hasher = Fnv::EMPTY;
-    hasher.add(bytes);
-    hasher.0
+    fnv(FNV_OFFSET_BASIS, bytes)
 }
 
 pub fn size_of_text(state: &impl Serialize) -> usize {
-    struct Counter(usize);
+    let mut size = 0;
+    write_text(state, |piece| size += piece.len());
+    size
+}
 
-    impl fmt::Write for Counter {
+/// Passes the value's RON text to `write`, piece by piece.
+fn write_text(state: &impl Serialize, write: impl FnMut(&str)) {
+    struct Sink<F>(F);
+
+    impl<F: FnMut(&str)> fmt::Write for Sink<F> {
         fn write_str(&mut self, text: &str) -> fmt::Result {
-            self.0 += text.len();
+            self.0(text);
             Ok(())
         }
     }
 
-    let mut counter = Counter(0);
-    write_text(&mut counter, state);
-    counter.0
-}
-
-fn write_text(out: &mut impl fmt::Write, state: &impl Serialize) {
-    let written = ron::Options::default().without_recursion_limit().to_writer(out, state);
+    let written = ron::Options::default().without_recursion_limit().to_writer(Sink(write), state);
     debug_assert!(written.is_ok(), "state is plain data: {written:?}");
 }

@@ -65,14 +65,9 @@ impl Runtime {
         self.kind_def(actor).is_some_and(|kind| kind.is_worker && kind.default_command.is_some())
     }
 
-    #[doc(hidden)]
-    pub fn kind_def(&self, actor: ActorId) -> Option<&KindDef> {
-        Some(&self.pack.kinds[self.kind_of(actor)?])
-    }
-
     /// Returns the progress of the `work` action on an object, from 0 to 1, if it has begun.
     pub fn work_done(&self, object: ActorId) -> Option<f64> {
-        self.world.facts.actor(object)?.work_progress.last().map(|toil| toil.done)
+        self.world.facts.actor(object)?.work_progress.last().map(|progress| progress.done)
     }
 
     /// Returns whether an actor is in the world.
@@ -117,8 +112,7 @@ impl Runtime {
 
     /// Returns each grant of a tag that an actor holds, with the time left if it is timed.
     pub fn tags(&self, actor: ActorId) -> impl Iterator<Item = (TagIndex, Option<Ticks>)> + '_ {
-        let grants =
-            self.world.facts.actor(actor).into_iter().flat_map(|actor| actor.tags.grants());
+        let grants = self.world.facts.actor(actor).into_iter().flat_map(|it| &it.tags.grants);
         grants.map(|grant| match grant.source {
             GrantSource::Until(end) => (grant.tag, Some(end - self.now())),
             _ => (grant.tag, None),
@@ -161,7 +155,34 @@ impl Runtime {
         nodes
     }
 
-    #[doc(hidden)]
+    /// Evaluates a task type's expression about an object, with no random numbers.
+    pub(crate) fn evaluate_for_object(
+        &self,
+        host: &dyn Host,
+        can_reach: CanReach<'_>,
+        code: &Code,
+        worker: Option<ActorId>,
+        object: ActorId,
+    ) -> Option<Value> {
+        let frame = Frame::new(Target::Actor(object), None);
+        Eval::new(&self.pack, &self.world.facts, host, &mut Scratch::default(), worker, &frame)
+            .with_reach(can_reach)
+            .value(code)
+    }
+
+    fn with_eval<T>(&self, host: &dyn Host, read: impl FnOnce(&mut Eval<'_>) -> T) -> T {
+        let mut scratch = Scratch::default();
+        let frame = Frame::default();
+        read(&mut Eval::new(&self.pack, &self.world.facts, host, &mut scratch, None, &frame))
+    }
+}
+
+#[doc(hidden)]
+impl Runtime {
+    pub fn kind_def(&self, actor: ActorId) -> Option<&KindDef> {
+        Some(&self.pack.kinds[self.kind_of(actor)?])
+    }
+
     pub fn running_trees(&self, actor: ActorId) -> Vec<RunningTree<'_>> {
         let mut trees: Vec<RunningTree<'_>> = Vec::new();
         let mut visit = |part: RunPart<'_>| match part {
@@ -188,42 +209,18 @@ impl Runtime {
         trees
     }
 
-    #[doc(hidden)]
     pub fn blackboard(&self, actor: ActorId) -> impl Iterator<Item = (&str, &Value)> {
         let written = self.world.facts.actor(actor).into_iter().flat_map(|actor| &actor.blackboard);
         written.map(|(entry, value)| (self.pack.entries.name(*entry), value))
     }
 
     /// Evaluates a scenario's expression, with no unit and no random numbers.
-    #[doc(hidden)]
     pub fn evaluate(&self, host: &dyn Host, code: &Code) -> Option<Value> {
         self.with_eval(host, |eval| eval.value(code))
     }
 
-    /// Evaluates a task type's expression about an object, with no random numbers.
-    pub(crate) fn evaluate_for_object(
-        &self,
-        host: &dyn Host,
-        can_reach: CanReach<'_>,
-        code: &Code,
-        worker: Option<ActorId>,
-        object: ActorId,
-    ) -> Option<Value> {
-        let frame = Frame::new(Target::Actor(object), None);
-        Eval::new(&self.pack, &self.world.facts, host, &mut Scratch::default(), worker, &frame)
-            .with_reach(can_reach)
-            .value(code)
-    }
-
-    #[doc(hidden)]
     pub fn evaluate_target(&self, host: &dyn Host, code: &Code) -> Target {
         self.with_eval(host, |eval| eval.target(code)).unwrap_or_default()
-    }
-
-    fn with_eval<T>(&self, host: &dyn Host, read: impl FnOnce(&mut Eval<'_>) -> T) -> T {
-        let mut scratch = Scratch::default();
-        let frame = Frame::default();
-        read(&mut Eval::new(&self.pack, &self.world.facts, host, &mut scratch, None, &frame))
     }
 }
 

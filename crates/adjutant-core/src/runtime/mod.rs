@@ -40,12 +40,10 @@ mod value;
 mod world;
 
 pub use crate::model::Way;
-pub use admission::Availability;
-pub use admission::ReasonDetail;
+pub use admission::{Availability, ReasonDetail};
 pub use context::ActionContext;
 pub use engine::Runtime;
-pub use event::CheckStage;
-pub use event::{Event, EventKind, NodeRef, OffendingTag, OrderChange, Reason, Unmet};
+pub use event::{CheckStage, Event, EventKind, NodeRef, OffendingTag, OrderChange, Reason, Unmet};
 pub use facts::{GroupKind, TreeEvent};
 pub use host::{
     ActionHandle, Arguments, ExitReason, Goal, Host, HostAction, Obedience, Question, Relation,
@@ -53,15 +51,12 @@ pub use host::{
 };
 pub use index::{AttributeIndex, CommandIndex, KindIndex, TagIndex, TaskTypeIndex, TreeIndex};
 pub use inspect::OrderView;
-pub use order::ReservedItems;
-pub use order::{Order, OrderId, Outcome, Target, Whom};
+pub use order::{Order, OrderId, Outcome, ReservedItems, Target, Whom};
 pub use pack::{CommandInfo, KindInfo, Pack};
 pub use pack_file::LoadError;
 pub use save::RestoreError;
 pub use time::{Tick, Ticks};
-pub use value::{ActorId, Text, Value};
-
-pub use value::Named;
+pub use value::{ActorId, Named, Text, Value};
 pub use world::OrderRequest;
 
 /// A map that iterates in the order of insertion, which keeps runs deterministic.

@@ -276,7 +276,7 @@ impl Manifest {
             return Err(LoadError::NewerFormat(format));
         }
         let manifest = parse(MANIFEST, &text)?;
-        let is_intact = ChecksumHeader::read(&text).is_some_and(|sealed| sealed.is_intact);
+        let is_intact = ChecksumHeader::read(&text).is_some_and(|header| header.is_intact);
         is_intact.then_some(manifest).ok_or_else(|| invalid(MANIFEST, CHANGED_MESSAGE))
     }
 }
@@ -321,8 +321,8 @@ impl<R: FnMut(&str) -> io::Result<Vec<u8>>> Reader<R> {
     ) -> Result<Assets<Id, T>, LoadError> {
         let mut assets = Assets::default();
         for id in ids {
-            if let Some(fault) = id_error(id) {
-                return Err(invalid(MANIFEST, format_args!("\"{id}\" cannot be an id: {fault}")));
+            if let Some(error) = id_error(id) {
+                return Err(invalid(MANIFEST, format_args!("\"{id}\" cannot be an id: {error}")));
             }
             let file = asset_path(kind, id);
             let mut asset = convert(self.parse(&file)?).map_err(|error| invalid(&file, error))?;

@@ -55,10 +55,8 @@ pub fn content_files<P: Printer>(
         checksums: checksums.collect(),
         text_keys: TextKeys::clone(&content.text_keys),
     };
-    files.insert(
-        MANIFEST.to_owned(),
-        add_checksum_header(HEADER_TITLE, &printer.print(MANIFEST, &manifest)?),
-    );
+    let text = printer.print(MANIFEST, &manifest)?;
+    files.insert(MANIFEST.to_owned(), add_checksum_header(HEADER_TITLE, &text));
     Ok(files)
 }
 

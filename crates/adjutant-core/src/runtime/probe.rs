@@ -46,16 +46,16 @@ impl Probe {
 
     #[inline]
     pub fn set_actor(&mut self, actor: ActorId) {
-        if let Some(notes) = &mut self.0 {
-            notes.actor = notes.watched.contains(&actor).then_some(actor);
-            notes.order = None;
+        if let Some(state) = &mut self.0 {
+            state.actor = state.watched.contains(&actor).then_some(actor);
+            state.order = None;
         }
     }
 
     #[inline]
     pub fn set_order(&mut self, order: Option<OrderId>) {
-        if let Some(notes) = &mut self.0 {
-            notes.order = order;
+        if let Some(state) = &mut self.0 {
+            state.order = order;
         }
     }
 
@@ -66,29 +66,29 @@ impl Probe {
 
     #[inline]
     pub fn is_recording(&self) -> bool {
-        self.0.as_ref().is_some_and(|notes| notes.actor.is_some())
+        self.0.as_ref().is_some_and(|state| state.actor.is_some())
     }
 
     #[inline]
     pub fn record_value(&mut self, code: &Code, value: impl FnOnce() -> Option<Value>) {
-        if let Some(notes) = self.recording_state() {
-            notes.values.insert(address(code), value());
+        if let Some(state) = self.recording_state() {
+            state.values.insert(address(code), value());
         }
     }
 
     pub fn record_ability_failure(&mut self, ability: &Code, why: Option<Failure>) {
-        if let Some(notes) = self.recording_state() {
+        if let Some(state) = self.recording_state() {
             match why {
-                Some(why) => notes.ability_failures.insert(address(ability), why),
-                None => notes.ability_failures.remove(&address(ability)),
+                Some(why) => state.ability_failures.insert(address(ability), why),
+                None => state.ability_failures.remove(&address(ability)),
             };
         }
     }
 
     /// Keeps only the first cause, which is the most specific.
-    pub fn record_failure(&mut self, fault: impl FnOnce() -> Failure) {
-        if let Some(notes) = self.recording_state() {
-            notes.failure.get_or_insert_with(fault);
+    pub fn record_failure(&mut self, failure: impl FnOnce() -> Failure) {
+        if let Some(state) = self.recording_state() {
+            state.failure.get_or_insert_with(failure);
         }
     }
 
@@ -101,10 +101,8 @@ impl Probe {
         &mut self,
         codes: impl Iterator<Item = Option<&'c Code>>,
     ) -> Vec<ExprTrace> {
-        let Some(notes) = self.recording_state() else { return Vec::new() };
-        codes
-            .map(|code| code.map_or_else(ExprTrace::default, |code| notes.take_trace(code)))
-            .collect()
+        let Some(state) = self.recording_state() else { return Vec::new() };
+        codes.map(|code| code.map(|code| state.take_trace(code)).unwrap_or_default()).collect()
     }
 
     pub fn record(
@@ -114,15 +112,12 @@ impl Probe {
         result: DecisionResult,
         traces: Vec<ExprTrace>,
     ) {
-        let Some(notes @ &mut ProbeState { actor: Some(actor), order, .. }) =
-            self.recording_state()
-        else {
-            return;
-        };
-        if notes.decisions.len() == MAX_DECISIONS {
-            notes.decisions.drain(..MAX_DECISIONS / 2);
+        let Some(state) = &mut self.0 else { return };
+        let ProbeState { actor: Some(actor), order, .. } = **state else { return };
+        if state.decisions.len() == MAX_DECISIONS {
+            state.decisions.drain(..MAX_DECISIONS / 2);
         }
-        notes.decisions.push(Decision { tick, actor, order, site, result, traces });
+        state.decisions.push(Decision { tick, actor, order, site, result, traces });
     }
 
     /// Any actor can hit a breakpoint, whether or not it is watched.
@@ -132,33 +127,29 @@ impl Probe {
         at: (TreeIndex, NodeIndex),
         node: impl FnOnce() -> NodeRef,
     ) {
-        if let Some(notes) = self.0.as_mut().filter(|notes| notes.breakpoints.contains(&at)) {
-            notes.breakpoint_hit.get_or_insert_with(|| (actor, node()));
+        if let Some(state) = self.0.as_mut().filter(|state| state.breakpoints.contains(&at)) {
+            state.breakpoint_hit.get_or_insert_with(|| (actor, node()));
         }
     }
 
     pub fn take_decisions(&mut self) -> Vec<Decision> {
-        self.0.as_mut().map_or_else(Vec::new, |notes| std::mem::take(&mut notes.decisions))
+        self.0.as_mut().map_or_else(Vec::new, |state| std::mem::take(&mut state.decisions))
     }
 
     #[inline]
     fn recording_state(&mut self) -> Option<&mut ProbeState> {
-        self.0.as_deref_mut().filter(|notes| notes.actor.is_some())
+        self.0.as_deref_mut().filter(|state| state.actor.is_some())
     }
 }
 
 impl ProbeState {
     fn take_trace(&mut self, code: &Code) -> ExprTrace {
-        let found = match self.values.remove(&address(code)) {
+        let value = match self.values.remove(&address(code)) {
             None => TracedValue::NotEvaluated,
             Some(value) => value.map_or(TracedValue::NoValue, TracedValue::Value),
         };
         let operands = operands_of(code).into_iter().map(|it| self.take_trace(it)).collect();
-        ExprTrace {
-            value: found,
-            operands,
-            ability_failure: self.ability_failures.remove(&address(code)),
-        }
+        ExprTrace { value, operands, ability_failure: self.ability_failures.remove(&address(code)) }
     }
 }
 
@@ -187,20 +178,17 @@ impl Runtime {
     pub fn set_probe<'a>(
         &mut self,
         watched: &[ActorId],
-        traps: impl IntoIterator<Item = (&'a str, &'a str)>,
+        breakpoints: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) {
-        let traps = traps.into_iter().filter_map(|(tree, key)| {
+        let breakpoints = breakpoints.into_iter().filter_map(|(tree, key)| {
             let tree = self.pack.trees.find(tree)?;
             let position = self.pack.trees[tree].keys.iter().position(|held| &**held == key)?;
             Some((tree, NodeIndex::new(position)))
         });
-        let notes = ProbeState {
-            watched: watched.to_vec(),
-            breakpoints: traps.collect(),
-            ..ProbeState::default()
-        };
-        let is_wanted = !notes.watched.is_empty() || !notes.breakpoints.is_empty();
-        self.world.scratch.probe = Probe(is_wanted.then(|| Box::new(notes)));
+        let breakpoints: Vec<_> = breakpoints.collect();
+        let is_wanted = !watched.is_empty() || !breakpoints.is_empty();
+        let state = ProbeState { watched: watched.to_vec(), breakpoints, ..ProbeState::default() };
+        self.world.scratch.probe = Probe(is_wanted.then(|| Box::new(state)));
     }
 
     pub fn take_decisions(&mut self) -> Vec<Decision> {

@@ -23,12 +23,12 @@ impl Runtime {
         let mut changed_trees: HashMap<TreeIndex, bool> = HashMap::new();
         let mut has_changed = |part: RunPart<'_>| match part {
             _ if is_retimed => true,
-            RunPart::Command(c) => new
-                .commands
-                .get(c)
-                .is_none_or(|it| !it.rules.is_compatible_with(&old.commands[c].rules)),
-            RunPart::Tree(t, _) => {
-                *changed_trees.entry(t).or_insert_with(|| old.trees[t] != new.trees[t])
+            RunPart::Command(command) => {
+                let was = &old.commands[command].rules;
+                new.commands.get(command).is_none_or(|is| !is.rules.is_compatible_with(was))
+            }
+            RunPart::Tree(tree, _) => {
+                *changed_trees.entry(tree).or_insert_with(|| old.trees[tree] != new.trees[tree])
             }
             RunPart::Node(_) => false,
         };
@@ -38,16 +38,14 @@ impl Runtime {
             if let Some(run) = &unit.run {
                 let default = kind.and_then(|kind| kind.default_command);
                 let mut is_stale =
-                    default.is_none() || (unit.current.is_none() && default != Some(run.command()));
+                    default.is_none() || (unit.current.is_none() && default != Some(run.command));
                 run.for_each_part(&old, &mut |part| is_stale |= has_changed(part));
-                if let Some(held) =
-                    is_stale.then(|| unit.suspend(cx, ExitReason::Reloaded)).flatten()
-                {
+                if is_stale && let Some(held) = unit.suspend(cx, ExitReason::Reloaded) {
                     unit.queue.push_front(held);
                 }
             }
             if let Some(brain) = &unit.brain {
-                let mut is_stale = kind.and_then(|kind| kind.brain) != Some(brain.tree());
+                let mut is_stale = kind.and_then(|kind| kind.brain) != Some(brain.tree);
                 brain.for_each_part(&old, &mut |part| is_stale |= has_changed(part));
                 if is_stale {
                     unit.stop_brain(cx, ExitReason::Reloaded);
@@ -120,10 +118,8 @@ impl Runtime {
         let mut changed = Vec::new();
         for (&id, actor) in &mut self.world.facts.actors {
             actor.tags.rebuild(new);
-            let Some((was, is)) = actor.kind.map(|kind| (&old.kinds[kind], &new.kinds[kind]))
-            else {
-                continue;
-            };
+            let Some(kind) = actor.kind else { continue };
+            let (was, is) = (&old.kinds[kind], &new.kinds[kind]);
             if was.tags != is.tags {
                 actor.tags.revoke(new, |grant| grant.source == GrantSource::Kind);
                 for &tag in &is.tags {

@@ -51,13 +51,8 @@ impl Runtime {
         self.run_unit_round(host, Phase::Think, wave, Unit::think);
     }
 
-    pub(super) fn act_round(&mut self, host: &mut dyn Host) {
-        self.run_unit_round(host, Phase::Act, |_, _| Some(0), Unit::act);
-        self.world.facts.snapshot.clear();
-    }
-
     /// Gives each unit a turn. Units that spawn meanwhile wait for the next round.
-    fn run_unit_round(
+    pub(super) fn run_unit_round(
         &mut self,
         host: &mut dyn Host,
         phase: Phase,
@@ -65,10 +60,8 @@ impl Runtime {
         work: impl Fn(&mut Unit, &mut RunContext<'_>),
     ) {
         let mut turns = std::mem::take(&mut self.world.round.turns);
-        let ranked = self.units.keys().enumerate();
-        turns.extend(
-            ranked.filter_map(|(rank, &unit)| Some(Turn { unit, wave: wave(self, unit)?, rank })),
-        );
+        let turn = |(rank, &unit)| Some(Turn { unit, wave: wave(self, unit)?, rank });
+        turns.extend(self.units.keys().enumerate().filter_map(turn));
         self.run_round(host, |this, host| {
             this.shuffle_turns(phase, &mut turns);
             for turn in turns.drain(..) {
@@ -143,9 +136,9 @@ impl Runtime {
             self.apply_pending_changes(host);
         }
         self.world.acting_unit = None;
-        let reports = &mut self.world.round.turn_events;
+        let turn_events = &mut self.world.round.turn_events;
         for event in self.world.events.drain(first_event..) {
-            reports.push((turn.rank, reports.len(), event));
+            turn_events.push((turn.rank, turn_events.len(), event));
         }
     }
 }

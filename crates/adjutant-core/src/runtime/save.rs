@@ -11,7 +11,7 @@ pub use format::SavedReservedItems;
 
 use std::collections::BTreeMap;
 use std::convert::Infallible;
-use std::io;
+use std::io::ErrorKind::NotFound;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
@@ -118,9 +118,7 @@ impl Runtime {
         let saved: SavedRuntime = read_state("runtime", saved)?;
         let is_patched = saved.pack != pack_file_texts(pack);
         let content = if is_patched {
-            let read = |file: &str| {
-                saved.pack.get(file).map(|text| text.clone().into_bytes()).ok_or_else(not_found)
-            };
+            let read = |file: &str| Ok(saved.pack.get(file).ok_or(NotFound)?.clone().into_bytes());
             let content = pack_file::read_content(read);
             Arc::new(content.map_err(|error| RestoreError::Invalid(format!("its pack: {error}")))?)
         } else {
@@ -147,10 +145,6 @@ impl Runtime {
             unit.validate(&self.pack)
         })
     }
-}
-
-fn not_found() -> io::Error {
-    io::ErrorKind::NotFound.into()
 }
 
 fn pack_file_texts(pack: &Pack) -> BTreeMap<String, String> {
@@ -186,27 +180,23 @@ pub fn read_state<T: DeserializeOwned + Send>(
 ) -> Result<T, RestoreError> {
     let text = text.trim_start_matches('\u{feff}');
     let opening = format!("Adjutant {what}, format ");
-    let sealed = ChecksumHeader::read(text).ok_or(RestoreError::Foreign(what))?;
-    let format = sealed.title.strip_prefix(&opening).and_then(|format| format.parse().ok());
+    let header = ChecksumHeader::read(text).ok_or(RestoreError::Foreign(what))?;
+    let format = header.title.strip_prefix(&opening).and_then(|format| format.parse().ok());
     match format.ok_or(RestoreError::Foreign(what))? {
         0 => return Err(RestoreError::Foreign(what)),
         format if format > u64::from(STATE_FORMAT) => {
             return Err(RestoreError::NewerFormat(format));
         }
-        _ if !sealed.is_intact => return Err(RestoreError::Damaged(what)),
+        _ if !header.is_intact => return Err(RestoreError::Damaged(what)),
         _ => {}
     }
     let state = match ron::from_str(text) {
         // Use a thread only in this rare case, so other saves load on platforms without threads.
         Err(error) if error.code == ron::Error::ExceededRecursionLimit => {
-            read_deep(text).unwrap_or(Err(error))
+            let options = ron::Options::default().with_recursion_limit(MAX_RON_DEPTH);
+            large_stack::run(|| options.from_str(text)).unwrap_or(Err(error))
         }
         state => state,
     };
     state.map_err(|error| RestoreError::Invalid(error.to_string()))
-}
-
-fn read_deep<T: DeserializeOwned + Send>(text: &str) -> Option<ron::error::SpannedResult<T>> {
-    let read = || ron::Options::default().with_recursion_limit(MAX_RON_DEPTH).from_str(text);
-    large_stack::run(read)
 }

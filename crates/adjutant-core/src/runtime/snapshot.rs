@@ -18,6 +18,7 @@ pub struct TickSnapshot {
     pub(super) tags: OrderedMap<(ActorId, TagIndex), bool>,
     /// Units move only within a round, and saving never happens within one.
     pub(super) positions: FxHashMap<ActorId, Location>,
+    /// An upper bound on the distance between a unit's seen and real positions.
     pub(super) longest_move: f64,
 }
 
@@ -95,10 +96,5 @@ impl TickSnapshot {
     pub fn record_move(&mut self, unit: ActorId, from: Location, to: Location) {
         let first = *self.positions.entry(unit).or_insert(from);
         self.longest_move = self.longest_move.max(first.distance(to));
-    }
-
-    /// Returns an upper bound on the distance between a unit's seen and real positions.
-    pub fn longest_move(&self) -> f64 {
-        self.longest_move
     }
 }

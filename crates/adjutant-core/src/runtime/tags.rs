@@ -36,10 +36,6 @@ impl Tags {
         self.bits.get(word).is_some_and(|word| word & (1 << bit) != 0)
     }
 
-    pub fn grants(&self) -> &[Grant] {
-        &self.grants
-    }
-
     pub fn grant(&mut self, pack: &Pack, grant: Grant) {
         self.grants.push(grant);
         self.set_bits(pack, grant.tag);
@@ -47,13 +43,9 @@ impl Tags {
 
     /// Removes one grant of exactly `tag`, and returns whether there was one.
     pub fn remove_one(&mut self, pack: &Pack, tag: TagIndex) -> bool {
-        let removable =
-            self.grants.iter().enumerate().filter(|(_, grant)| {
-                grant.tag == tag && !matches!(grant.source, GrantSource::Rule(_))
-            });
-        let Some((index, _)) = removable.min_by_key(|(_, grant)| grant.source) else {
-            return false;
-        };
+        let is_removable = |it: &Grant| it.tag == tag && !matches!(it.source, GrantSource::Rule(_));
+        let removable = self.grants.iter().enumerate().filter(|(_, grant)| is_removable(grant));
+        let Some((index, _)) = removable.min_by_key(|(_, it)| it.source) else { return false };
         self.grants.remove(index);
         self.rebuild(pack);
         true

@@ -59,6 +59,11 @@ impl HeldOrder {
         }
     }
 
+    /// Returns what identifies the order in an event.
+    fn ids(&self) -> (OrderId, CommandIndex) {
+        (self.id, self.order.command)
+    }
+
     fn report(&self, cx: &mut RunContext<'_>, change: OrderChange) {
         cx.world.emit_order(cx.unit, self.id, self.order.command, change);
     }
@@ -103,6 +108,10 @@ impl Unit {
         })
     }
 
+    fn outcome(&self) -> Option<Outcome> {
+        self.run.as_ref()?.outcome
+    }
+
     pub fn validate(&self, pack: &super::Pack) -> Result<(), InvalidState> {
         let mut orders = self.current.iter().chain(&self.queue);
         ensure(orders.all(|it| pack.commands.contains(it.order.command)), "a command is unknown")?;
@@ -126,9 +135,9 @@ impl Unit {
             return held.report(cx, OrderChange::Ignored);
         }
         if let Some(target) = held.order.target.actor().and_then(|id| cx.world.facts.actor(id)) {
-            held.target_tags = target.tags.grants().iter().map(|grant| grant.tag).collect();
+            held.target_tags = target.tags.grants.iter().map(|grant| grant.tag).collect();
         }
-        let (id, command) = (held.id, held.order.command);
+        let (id, command) = held.ids();
         let taken = held.admit(cx).and_then(|()| match way {
             Way::Issue => self.issue(cx, held),
             Way::Append => self.append(cx, held),
@@ -241,8 +250,7 @@ impl Unit {
         if is_instant {
             let mut temporary = Self::default();
             temporary.start_run(cx, &held.order, Some(&held));
-            let outcome =
-                temporary.run.as_ref().and_then(CommandRun::outcome).unwrap_or(Outcome::Failed);
+            let outcome = temporary.outcome().unwrap_or(Outcome::Failed);
             temporary.stop_run(cx, Ending::Finished(outcome));
             return self.report_end(cx, &held, outcome);
         }
@@ -269,21 +277,21 @@ impl Unit {
                     && cx.world.facts.snapshot.has_tag(cx.unit, tag).is_none()
                     && cx.world.facts.has_tag(cx.unit, tag)
             })
-            && run.outcome().is_none()
-            && !run.is_blocked()
+            && run.outcome.is_none()
+            && !run.is_blocked
             && self.cancel_locks == 0
             && current.must_wait(cx)
         {
-            run.set_outcome(Outcome::Failed);
+            run.outcome = Some(Outcome::Failed);
         }
     }
 
     fn start_run(&mut self, cx: &mut RunContext<'_>, order: &Order, held: Option<&HeldOrder>) {
-        cx.switch_run(held.map(|held| (held.id, order.command)), 0, false);
+        cx.switch_run(held.map(HeldOrder::ids), 0, false);
         cx.event_cursor.skip_to(self.event_serial);
         let mut run = CommandRun::start(cx, order, held.map_or(&[], |held| &held.kept_variables));
         if cx.recover_from_stall() {
-            run.set_outcome(Outcome::Failed);
+            run.outcome = Some(Outcome::Failed);
         }
         self.cancel_locks = cx.cancel_locks;
         self.run = Some(run);
@@ -306,17 +314,17 @@ impl Unit {
                 self.start_next(cx);
             }
         }
-        let is_awaited = self.queue.front().is_some_and(|next| next.replaces_current)
+        let has_waiting_order = self.queue.front().is_some_and(|next| next.replaces_current)
             && self.current.as_ref().is_some_and(|it| it.rules(cx).policy == Policy::Cancellable);
         cx.switch_run(
-            self.current.as_ref().map(|t| (t.id, t.order.command)),
+            self.current.as_ref().map(HeldOrder::ids),
             self.cancel_locks,
-            is_awaited,
+            has_waiting_order,
         );
         let Some(run) = &mut self.run else { return };
         run.tick(cx);
         self.cancel_locks = cx.cancel_locks;
-        let is_blocked = run.is_blocked();
+        let is_blocked = run.is_blocked;
         self.fail_if_self_blocked(cx);
         if is_blocked
             && self.current.as_ref().is_some_and(|it| it.can_restart(cx) && it.must_wait(cx))
@@ -330,7 +338,7 @@ impl Unit {
             return self.block(cx, held);
         }
         let Some(run) = &self.run else { return };
-        let outcome = if cx.recover_from_stall() { Some(Outcome::Failed) } else { run.outcome() };
+        let outcome = if cx.recover_from_stall() { Some(Outcome::Failed) } else { run.outcome };
         let Some(outcome) = outcome.or(cx.has_yielded.then_some(Outcome::Cancelled)) else {
             return;
         };
@@ -353,7 +361,7 @@ impl Unit {
                 Ok(()) => self.start(cx, HeldOrder { replaces_current: false, ..next }),
                 Err(reason) => next.report(cx, OrderChange::Dropped(reason)),
             }
-            if let Some(outcome) = self.run.as_ref().and_then(CommandRun::outcome) {
+            if let Some(outcome) = self.outcome() {
                 self.end(cx, Ending::Finished(outcome));
             }
         }
@@ -421,11 +429,7 @@ impl Unit {
 
     fn stop_run(&mut self, cx: &mut RunContext<'_>, ending: Ending) {
         if let Some(run) = self.run.take() {
-            cx.switch_run(
-                self.current.as_ref().map(|t| (t.id, t.order.command)),
-                self.cancel_locks,
-                false,
-            );
+            cx.switch_run(self.current.as_ref().map(HeldOrder::ids), self.cancel_locks, false);
             run.stop(cx, ending);
             cx.recover_from_stall();
             self.cancel_locks = 0;
@@ -448,7 +452,7 @@ impl Unit {
         let brain = self.brain.get_or_insert_with(|| TreeRun::start(cx, tree, frame, |_| None));
         brain.tick(cx);
         self.brain_event_serial = cx.serial_after_turn();
-        if cx.recover_from_stall() || brain.status() != Status::Running {
+        if cx.recover_from_stall() || brain.status != Status::Running {
             self.stop_brain(cx, ExitReason::Interrupted);
         }
     }

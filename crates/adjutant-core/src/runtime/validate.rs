@@ -4,8 +4,8 @@
 #[derive(Debug)]
 pub struct InvalidState(pub &'static str);
 
-pub fn ensure(holds: bool, fault: &'static str) -> Result<(), InvalidState> {
-    if holds { Ok(()) } else { Err(InvalidState(fault)) }
+pub fn ensure(holds: bool, message: &'static str) -> Result<(), InvalidState> {
+    if holds { Ok(()) } else { Err(InvalidState(message)) }
 }
 
 /// Counters only rise by one, so one in the lower half of its range never overflows.

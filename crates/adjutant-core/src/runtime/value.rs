@@ -62,8 +62,8 @@ pub struct Text(Arc<(String, String)>);
 
 impl Text {
     /// Creates a text from its translation key and its string.
-    pub fn new(key: &str, words: &str) -> Self {
-        Self(Arc::new((key.to_owned(), words.to_owned())))
+    pub fn new(key: &str, string: &str) -> Self {
+        Self(Arc::new((key.to_owned(), string.to_owned())))
     }
 
     /// Returns the key to look up in a translation. It is empty for a text that is in no table.

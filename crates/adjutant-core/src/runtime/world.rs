@@ -84,29 +84,21 @@ impl World {
         OrderId(self.orders_given)
     }
 
-    pub fn is_known_order(&self, order: OrderId) -> bool {
-        order.0 <= self.orders_given
-    }
-
     pub fn validate(&self, pack: &Pack) -> Result<(), InvalidState> {
         ensure_no_overflow(&[self.orders_given, self.actions_started, self.events_sent])?;
-        ensure(
-            self.pending_spawns.is_empty() && self.pending_removals.is_empty(),
-            "it is from within a tick",
-        )?;
+        let is_between_ticks = self.pending_spawns.is_empty() && self.pending_removals.is_empty();
+        ensure(is_between_ticks, "it is from within a tick")?;
         let actors = &self.facts.actors;
-        let blanks = actors.values().filter(|actor| actor.is_tombstone).count();
-        ensure(blanks == self.facts.tombstones, "the actors are miscounted")?;
+        let tombstones = actors.values().filter(|actor| actor.is_tombstone).count();
+        ensure(tombstones == self.facts.tombstones, "the actors are miscounted")?;
         let is_a = |group: Option<ActorId>, kind: GroupKind| {
             group.and_then(|id| actors.get(&id)?.group.as_ref()).is_none_or(|it| it.kind == kind)
         };
         actors.values().try_for_each(|actor| {
             ensure(actor.is_gone == actor.is_tombstone, "an actor is half removed")?;
             ensure(actor.kind.is_none_or(|kind| pack.kinds.contains(kind)), "a kind is unknown")?;
-            ensure(
-                actor.tags.grants().iter().all(|it| pack.tags.contains(it.tag)),
-                "a tag is unknown",
-            )?;
+            let mut tags = actor.tags.grants.iter().map(|grant| grant.tag);
+            ensure(tags.all(|tag| pack.tags.contains(tag)), "a tag is unknown")?;
             let fits = is_a(actor.squad, GroupKind::Squad) && is_a(actor.team, GroupKind::Team);
             ensure(fits, "a squad and a team are mixed up")
         })
@@ -138,9 +130,9 @@ impl World {
         if let Some(actor) = self.facts.actor_mut(id) {
             actor.is_gone = true;
             self.pending_removals.push(id);
-            self.round
-                .self_removed
-                .extend(self.acting_unit.filter(|&it| it == id && self.round.is_running));
+            if self.round.is_running && self.acting_unit == Some(id) {
+                self.round.self_removed.push(id);
+            }
         }
     }
 
@@ -162,12 +154,6 @@ impl World {
         self.facts.tombstones = 0;
     }
 
-    pub fn drain_changed_actors(&mut self) -> impl Iterator<Item = ActorId> + '_ {
-        self.changed_for_board.drain(..).filter(|&id| {
-            self.facts.actor_mut(id).map(|actor| actor.is_changed_for_board = false).is_some()
-        })
-    }
-
     pub fn add_tag(&mut self, pack: &Pack, id: ActorId, tag: TagIndex, span: Option<Ticks>) {
         // A unit sees another's grant only from the next tick, so a one-tick grant must last two.
         let span = span
@@ -179,8 +165,7 @@ impl World {
 
     pub fn grant(&mut self, pack: &Pack, id: ActorId, grant: Grant) {
         self.before_tag_change(pack, id, grant.tag);
-        if let Some(actor) = self.facts.actor_mut(id).filter(|_| pack.tags.get(grant.tag).is_some())
-        {
+        if let (Some(actor), Some(_)) = (self.facts.actor_mut(id), pack.tags.get(grant.tag)) {
             actor.tags.grant(pack, grant);
             self.mark_changed(id);
             self.schedule_tick(id);
@@ -196,7 +181,7 @@ impl World {
 
     pub fn revoke(&mut self, pack: &Pack, id: ActorId, source: GrantSource) {
         let ends = |grant: &Grant| grant.source == source;
-        let held = self.facts.actor(id).and_then(|it| it.tags.grants().iter().copied().find(ends));
+        let held = self.facts.actor(id).and_then(|it| it.tags.grants.iter().copied().find(ends));
         if let Some(grant) = held {
             self.before_tag_change(pack, id, grant.tag);
             self.facts.actors[&id].tags.revoke(pack, ends);
@@ -283,7 +268,7 @@ impl World {
                 let Some(actor) = self.facts.actor(id) else { break };
                 let grant = Grant { tag: *tag, source: GrantSource::Rule(rule) };
                 // Test the bit first: a runaway loop piles up grants, and runs the rules each time.
-                if holds == (actor.tags.has(*tag) && actor.tags.grants().contains(&grant)) {
+                if holds == (actor.tags.has(*tag) && actor.tags.grants.contains(&grant)) {
                     continue;
                 }
                 self.before_tag_change(pack, id, *tag);
@@ -316,9 +301,8 @@ impl World {
             return self.round.deferred_events.push((to, event));
         }
         let sent_tick = self.facts.now;
-        if let Some(actor) =
-            self.facts.actor_mut(to).filter(|it| it.inbox.len() < limits::WAITING_EVENTS)
-        {
+        let Some(actor) = self.facts.actor_mut(to) else { return };
+        if actor.inbox.len() < limits::WAITING_EVENTS {
             self.events_sent += 1;
             actor.inbox.push(InboxEvent { serial: self.events_sent, sent_tick, event });
             self.schedule_tick(to);
@@ -372,7 +356,7 @@ impl World {
         self.ticking_actors.retain(|&id| {
             let Some(actor) = self.facts.actor_mut(id) else { return false };
             // An event stays through the tick after it was sent, for trees that had already run.
-            actor.inbox.retain(|delivery| delivery.sent_tick >= ended);
+            actor.inbox.retain(|entry| entry.sent_tick >= ended);
             actor.cooldowns.retain(|cooldown| cooldown.deadline.tick >= now);
             let is_due =
                 |grant: &Grant| matches!(grant.source, GrantSource::Until(end) if end <= now);
@@ -381,18 +365,20 @@ impl World {
                 actor.flag_for_board(id, &mut self.changed_for_board);
             }
             let kind = actor.kind.map(|kind| &pack.kinds[kind]);
-            if expired || kind.is_some_and(|kind| kind.has_polled_rules) {
+            let is_polled = kind.is_some_and(|kind| kind.has_polled_rules);
+            let drifts = kind.is_some_and(|kind| !kind.drifts.is_empty());
+            if expired || is_polled {
                 self.pending_tag_rules.push(id);
             }
-            if kind.is_some_and(|kind| !kind.drifts.is_empty()) {
+            if drifts {
                 drifting.push(id);
             }
             let is_timed = |grant: &Grant| matches!(grant.source, GrantSource::Until(_));
-            actor.needs_tick = kind
-                .is_some_and(|kind| kind.has_polled_rules || !kind.drifts.is_empty())
+            actor.needs_tick = is_polled
+                || drifts
                 || !actor.inbox.is_empty()
                 || !actor.cooldowns.is_empty()
-                || actor.tags.grants().iter().any(is_timed);
+                || actor.tags.grants.iter().any(is_timed);
             actor.needs_tick
         });
         for &id in &drifting {

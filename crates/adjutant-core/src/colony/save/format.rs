@@ -109,7 +109,7 @@ saved_structs! {
     SavedApproach for Approach { goal: ActorId = goal, onward: f64 = site_distance, }
     SavedLoad for Load {
         tag: Option<TagIndex> = tag,
-        errand: SavedReservedItems = reserved_items,
+        errand: SavedReservedItems = items,
         stage: SavedLoadStage = stage,
     }
     SavedGrid for TaskGrid {

@@ -22,7 +22,7 @@ impl Compiler<'_> {
         self.check_colony_settings();
         self.check_tag_declarations();
 
-        self.set_asset_key("blackboard".to_owned());
+        self.asset_key = "blackboard".to_owned();
         let place = place.field("blackboard");
         let mut entries = self.variables(&settings.blackboard, Vec::new(), &place);
         for entry in &mut entries {
@@ -108,7 +108,7 @@ impl Compiler<'_> {
 
     fn ability(&mut self, ability: &Ability, place: &Place) -> Option<AbilityDef> {
         self.begin_text_group(&format!("abilities.{}", ability.tag));
-        let cast =
+        let cast_seconds =
             self.not_negative(ability.cast_seconds, "the cast time", &place.field("cast_seconds"));
         let cooldown = ability.cooldown.as_ref().and_then(|cooldown| {
             let place = place.field("cooldown");
@@ -118,7 +118,7 @@ impl Compiler<'_> {
         });
         let effects_place = place.field("effects");
         Some(AbilityDef {
-            cast_seconds: cast,
+            cast_seconds,
             cost: self.attributes(&ability.cost, &place.field("cost")),
             cooldown,
             effects: self.instant_calls(&ability.effects, Scope::default(), &effects_place),

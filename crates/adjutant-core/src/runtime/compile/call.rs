@@ -50,7 +50,7 @@ impl Compiler<'_> {
 
     pub(super) fn call(&mut self, call: &ActionCall, scope: Scope<'_>, place: &Place) -> Call {
         let (id, declared) = (&*call.action, &self.pack.content.actions);
-        self.add_dependency(self.pack.actions.find(id), Dependency::Action);
+        let index = self.depend_on(self.pack.actions.find(id), Dependency::Action);
         let Some(action) = find_action(declared, id) else {
             let known = all_actions(declared).map(|(id, _)| id);
             let what = NameKind::Asset(AssetKind::Action);
@@ -69,23 +69,16 @@ impl Compiler<'_> {
             let message = "only an instant action can have a condition";
             self.error(&place.field("when"), message, fix);
         }
-        let callee = builtin.map(Callee::Builtin);
+        let callee = builtin.map(Callee::Builtin).or(index.map(Callee::Declared));
         let stored_type =
             builtin.and_then(|b| self.stored_type(b, call, scope)).unwrap_or(Type::Any);
         let is_per_actor = builtin.is_some_and(Builtin::is_per_actor);
         let own_scope = if is_per_actor { scope.with_candidate() } else { scope };
-        let with_place = place.field("with");
+        let arguments =
+            self.arguments((id, action), &call.with, stored_type, own_scope, &place.field("with"));
         Call {
-            callee: callee
-                .or(self.pack.actions.find(id).map(Callee::Declared))
-                .unwrap_or(Callee::Broken),
-            arguments: self.arguments(
-                (id, action),
-                &call.with,
-                stored_type,
-                own_scope,
-                &with_place,
-            ),
+            callee: callee.unwrap_or(Callee::Broken),
+            arguments,
             stored_type,
             passed_values: self.command_arguments(builtin, call, scope, &place.field("arguments")),
             outputs: self.outputs(action, &call.into, scope, &place.field("into")),
@@ -101,8 +94,8 @@ impl Compiler<'_> {
         };
         let variables = Some(("variable", self.pack.trees[tree].variables.as_slice()));
         let passed_values = self.passed_values(&link.with, variables, scope, &place.field("with"));
-        let usage = CallPath::of_link(&self.text_group.0);
-        Call { callee: Callee::Tree(tree, usage), passed_values, is_lasting: true, ..BROKEN_CALL }
+        let callee = Callee::Tree(tree, CallPath::of_link(&self.text_group.0));
+        Call { callee, passed_values, is_lasting: true, ..BROKEN_CALL }
     }
 
     fn stored_type(&self, builtin: Builtin, call: &ActionCall, scope: Scope<'_>) -> Option<Type> {
@@ -120,12 +113,12 @@ impl Compiler<'_> {
         Some(stored.value_type)
     }
 
-    /// Compiles an action's arguments in declared order. One of type `Any` must be a `stores`.
+    /// Compiles an action's arguments in declared order. One of type `Any` must be a `stored_type`.
     pub(super) fn arguments(
         &mut self,
         (id, action): (&str, &Action),
         with: &Table<Expr>,
-        stores: Type,
+        stored_type: Type,
         scope: Scope<'_>,
         place: &Place,
     ) -> Vec<Option<Code>> {
@@ -136,7 +129,7 @@ impl Compiler<'_> {
         }
         let arguments = action.arguments.iter().map(|(name, argument)| {
             if let Some(given) = with.get(name) {
-                let wanted = if argument.takes == Type::Any { stores } else { argument.takes };
+                let wanted = if argument.takes == Type::Any { stored_type } else { argument.takes };
                 return Some(self.expr(given, wanted, scope, &place.key(name)));
             }
             if argument.is_required() {
@@ -165,13 +158,13 @@ impl Compiler<'_> {
         if default.any(&|expr| matches!(expr, Expr::Declared(..))) {
             return Code::Broken;
         }
-        let mut found = super::CompileOutput::default();
-        let mut declaration = Compiler::new(self.pack, &mut found);
-        declaration.set_asset_key(format!("{}.{id}", AssetKind::Action.folder()));
+        let mut output = super::CompileOutput::default();
+        let mut declaration = Compiler::new(self.pack, &mut output);
+        declaration.asset_key = format!("{}.{id}", AssetKind::Action.folder());
         declaration.begin_argument_texts(name);
         let code = declaration.expr(default, takes, scope, place);
-        self.output.dependencies.append(&mut found.dependencies);
-        self.output.has_broken_default |= !found.problems.is_empty();
+        self.output.dependencies.append(&mut output.dependencies);
+        self.output.has_broken_default |= !output.problems.is_empty();
         code
     }
 
@@ -200,9 +193,8 @@ impl Compiler<'_> {
         scope: Scope<'_>,
         place: &Place,
     ) -> Named<Code> {
-        let command = self
-            .add_dependency(self.pack.command(id), Dependency::Command)
-            .map(|index| &self.pack.commands[index]);
+        let index = self.depend_on(self.pack.command(id), Dependency::Command);
+        let command = index.map(|index| &self.pack.commands[index]);
         let parameters = command.map(|command| ("parameter", command.rules.parameters.as_slice()));
         self.passed_values(values, parameters, scope, place)
     }
@@ -251,16 +243,9 @@ impl Compiler<'_> {
             if holds.accepts(gives) {
                 outputs.push((output.as_str().into(), (slot, holds)));
             } else {
-                let message = format!(
-                    "\"{output}\" is {}, but \"{variable}\" holds {}",
-                    with_article(gives),
-                    with_article(holds)
-                );
-                self.error(
-                    &place,
-                    message,
-                    format!("use a variable that holds {}", with_article(gives)),
-                );
+                let [gives, holds] = [gives, holds].map(with_article);
+                let message = format!("\"{output}\" is {gives}, but \"{variable}\" holds {holds}");
+                self.error(&place, message, format!("use a variable that holds {gives}"));
             }
         }
         outputs

@@ -3,8 +3,8 @@
 use super::{Compiler, Scope};
 use crate::model::catalog::Builtin;
 use crate::model::{
-    ActorKind, Expr, Material, Node, Place, Posted, Product, Real, Source, Tag, TargetType,
-    TaskType, Tree, Type, either_tree,
+    ActorKind, Expr, Material, Node, Place, Posted, Product, Real, Source, TargetType, TaskType,
+    Tree, Type, either_tree,
 };
 use crate::runtime::program::{DriftDef, NeedDef, TaskOrigin, TaskTypeDef};
 use crate::runtime::{CommandIndex, KindIndex, Pack, TagIndex, TaskTypeIndex};
@@ -13,7 +13,7 @@ impl Compiler<'_> {
     pub(super) fn check_colony_settings(&mut self) {
         let colony = &self.pack.settings().colony;
         let place = Place::from(Source::Settings).field("colony");
-        for (field, what, value, usual) in [
+        for (field, what, value, default) in [
             ("half_weight_distance", "half-weight distance", colony.half_weight_distance.get(), 20),
             ("refresh_seconds", "time between refreshes", colony.refresh_seconds.get(), 1),
             ("sources_offered", "number of sources offered", colony.sources_offered.into(), 3),
@@ -21,7 +21,7 @@ impl Compiler<'_> {
         ] {
             if value <= 0.0 {
                 let message = format!("the {what} must be above zero");
-                self.error(&place.field(field), message, format!("use {usual}, the default"));
+                self.error(&place.field(field), message, format!("use {default}, the default"));
             }
         }
         if colony.takeover_margin.is_some_and(|margin| margin <= Real::ONE) {
@@ -140,10 +140,7 @@ impl Compiler<'_> {
             let place = place.index(index);
             // A tag in the condition depends on the attributes that the tag's rule reads.
             let rules = kind.tag_rules.iter().filter(|rule| {
-                let is_meant = |tag: &Tag| {
-                    rule.tag.ancestors_and_self().any(|it| it.to_lowercase() == tag.case_folded())
-                };
-                drift.when.any(&|expr| matches!(expr, Expr::HasTag(_, tag) if is_meant(tag)))
+                drift.when.any(&|it| matches!(it, Expr::HasTag(_, tag) if rule.tag.satisfies(tag)))
             });
             let conditions: Vec<&Expr> =
                 rules.map(|rule| &rule.when).chain([&drift.when]).collect();
@@ -151,9 +148,9 @@ impl Compiler<'_> {
                 let reads = |expr: &Expr| matches!(expr, Expr::Attribute(_, read) if read == name);
                 conditions.iter().any(|condition| condition.any(&reads))
             };
-            let causes = self.pack.attributes.iter().filter(|(_, name, _)| is_read(name));
+            let read = self.pack.attributes.iter().filter(|(_, name, _)| is_read(name));
             Some(DriftDef {
-                condition_attributes: causes.map(|(attribute, ..)| attribute).collect(),
+                condition_attributes: read.map(|(attribute, ..)| attribute).collect(),
                 when: self.condition(&drift.when, Scope::default(), &place.field("when")),
                 per_tick: drift.per_second.get() / f64::from(self.pack.ticks_per_second()),
                 limit: drift.until.get(),

@@ -2,7 +2,7 @@
 
 use super::expr::with_article;
 use super::{Compiler, Scope};
-use crate::model::{Choice, FlatCommand, Place, Policy, TagList, TreeKind};
+use crate::model::{Choice, FlatCommand, Place, Policy, TagList, TargetType, TreeKind};
 use crate::runtime::program::{CommandDef, CommandRules, Variable};
 use crate::runtime::{CommandIndex, TagIndex, TreeIndex};
 
@@ -18,9 +18,9 @@ impl Compiler<'_> {
         place: &Place,
     ) -> CommandDef {
         let id = self.pack.command_id(index);
+        let name = if command.name.is_empty() { id } else { &command.name };
         CommandDef {
-            name: self
-                .single_text("name", if command.name.is_empty() { id } else { &command.name }),
+            name: self.single_text("name", name),
             description: self.single_text("description", &command.description),
             hotkey: command.hotkey.clone(),
             rules: self.rules(command, &self.pack.commands[index].rules.parameters, place),
@@ -52,26 +52,20 @@ impl Compiler<'_> {
         self.begin_text_group("on_end");
         let on_end = self.instant_calls(&command.on_end, scope, &place.field("on_end"));
         self.begin_text_group("conditions");
+        let tags = self.required_tags(command, &place.field("requires"));
+        let mut condition = |expr, field| self.condition(expr, scope, &place.field(field));
         CommandRules {
             is_template: command.template,
             policy: command.policy,
             target: command.target,
             parameters: parameters.to_vec(),
-            tags: self.required_tags(command, &place.field("requires")),
+            tags,
             needs,
             watch_requirements: command.watch_requirements,
             refusals,
-            valid_target: self.condition(
-                &command.valid_target,
-                scope,
-                &place.field("valid_target"),
-            ),
-            succeeds_when: self.condition(
-                &command.succeeds_when,
-                scope,
-                &place.field("succeeds_when"),
-            ),
-            fails_when: self.condition(&command.fails_when, scope, &place.field("fails_when")),
+            valid_target: condition(&command.valid_target, "valid_target"),
+            succeeds_when: condition(&command.succeeds_when, "succeeds_when"),
+            fails_when: condition(&command.fails_when, "fails_when"),
             outlives_target: command.outlives_target,
             tree: self.command_tree(command, parameters, place),
             on_start,
@@ -88,7 +82,7 @@ impl Compiler<'_> {
         let mut required = Vec::new();
         for &list in TagList::ALL {
             let tags = self.tags(command.requires.get(list), &place.field(list.field_name()));
-            if !list.is_for_target() || command.target == crate::model::TargetType::Actor {
+            if !list.is_for_target() || command.target == TargetType::Actor {
                 required.extend(tags.into_iter().map(|tag| (list, tag)));
             }
         }
@@ -119,11 +113,10 @@ impl Compiler<'_> {
             if let Some(variable) = variables.iter().find(|held| held.name == parameter.name)
                 && !variable.value_type.accepts(parameter.value_type)
             {
-                let (name, wanted) = (&parameter.name, with_article(variable.value_type));
-                let message = format!(
-                    "\"{name}\" is {} here, but {wanted} in the tree \"{id}\"",
-                    with_article(parameter.value_type)
-                );
+                let name = &parameter.name;
+                let [given, wanted] = [parameter.value_type, variable.value_type].map(with_article);
+                let message =
+                    format!("\"{name}\" is {given} here, but {wanted} in the tree \"{id}\"");
                 let place = place.field("parameters").key(name);
                 self.error(&place, message, format!("give it {wanted}"));
             }

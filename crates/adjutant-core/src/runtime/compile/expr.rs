@@ -42,9 +42,9 @@ impl Compiler<'_> {
         if wanted.accepts(found) {
             return code;
         }
-        let message =
-            format!("expected {}, but this is {}", with_article(wanted), with_article(found));
-        self.error(place, message, format!("put {} here", with_article(wanted)));
+        let [wanted, found] = [wanted, found].map(with_article);
+        let message = format!("expected {wanted}, but this is {found}");
+        self.error(place, message, format!("put {wanted} here"));
         Code::Broken
     }
 
@@ -131,7 +131,7 @@ impl Compiler<'_> {
             Expr::Always => Code::ALWAYS,
             Expr::Never => Code::NEVER,
             Expr::Number(number) => Code::Const(Value::Number(number.get())),
-            Expr::Text(words) => Code::Const(Value::Text(self.text(words))),
+            Expr::Text(text) => Code::Const(Value::Text(self.text(text))),
             Expr::Tag(tag) => Code::Const(Value::Tag(self.tag(tag, place)?)),
             Expr::Location(x, y, z) => Code::Const(Value::Location(point(x, y, z))),
             Expr::Direction(x, y, z) => Code::Const(Value::Direction(point(x, y, z))),
@@ -182,14 +182,14 @@ impl Compiler<'_> {
     }
 
     pub fn actor(&mut self, name: &ActorName, scope: Scope<'_>, place: &Place) -> Option<ActorId> {
-        let Some(cast) = scope.scenario_actors else {
+        let Some(actors) = scope.scenario_actors else {
             let fix = "use Unit, Target, a variable, or a search for actors";
             self.error(place, "only a scenario can name an actor", fix);
             return None;
         };
-        let found = cast.get(name).copied();
+        let found = actors.get(name).copied();
         if found.is_none() {
-            let names = cast.keys().map(|n| &**n);
+            let names = actors.keys().map(|n| &**n);
             self.report(Problem::unknown(place.clone(), NameKind::Other("actor"), name, names));
         }
         found
@@ -204,7 +204,7 @@ impl Compiler<'_> {
     ) -> Option<Code> {
         let what = NameKind::Other("declared condition");
         let index = self.find(&self.pack.actions, what, id, &place.index(0));
-        let index = self.add_dependency(index, Dependency::Action)?;
+        let index = self.depend_on(index, Dependency::Action)?;
         let declared = self.pack.content.actions.get(id)?;
         if declared.form != Form::Condition {
             let message = format!("\"{id}\" is an action, not a condition");
@@ -221,15 +221,13 @@ impl Compiler<'_> {
             return None;
         };
         let signature = operator.signature();
-        if operator == Operator::Candidate && !scope.has_candidate {
+        let is_candidate = operator == Operator::Candidate;
+        if is_candidate && !scope.has_candidate {
             let fix = "use it inside Find's condition, Sum or Best";
             self.error(place, "Candidate has no value here", fix);
             return None;
         }
-        if signature.operands.is_empty()
-            && operator != Operator::Candidate
-            && scope.scenario_actors.is_some()
-        {
+        if signature.operands.is_empty() && !is_candidate && scope.scenario_actors.is_some() {
             let message = format!("a scenario has no {}", signature.label);
             self.error(place, message, "name an actor, as in Actor(\"red\")");
             return None;

@@ -7,12 +7,12 @@ use crate::model::{
 };
 
 pub fn check(content: &Content) -> Vec<Problem> {
-    let mut search =
+    let mut checker =
         LinkChecker { content, problems: Vec::new(), measured: HashMap::new(), stack: Vec::new() };
     for id in content.trees.keys() {
-        search.measure(id);
+        checker.measure(id);
     }
-    search.problems
+    checker.problems
 }
 
 /// The size of a tree, including all the trees that it links to.

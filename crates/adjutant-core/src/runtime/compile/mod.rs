@@ -19,7 +19,7 @@ use super::index::{ActionIndex, Idx, Registry};
 use super::{
     AttributeIndex, CommandIndex, KindIndex, Pack, TagIndex, TaskTypeIndex, Text, TreeIndex,
 };
-use crate::model::{AssetKind, Expr, NameKind, Place, Problem, Real, Source, Tag, limits};
+use crate::model::{AssetKind, Expr, NameKind, Place, Problem, Real, Source, Table, Tag, limits};
 
 /// Everything that compiling produces besides code.
 #[derive(Debug, Default)]
@@ -68,22 +68,15 @@ impl<'a> Compiler<'a> {
     }
 
     /// Creates a compiler that registers texts under the asset at `place`.
-    fn for_asset(pack: &'a Pack, found: &'a mut CompileOutput, place: &Place) -> Self {
+    fn for_asset(pack: &'a Pack, output: &'a mut CompileOutput, place: &Place) -> Self {
         let path = place.source.path();
-        Self {
-            asset_key: path.strip_suffix(".ron").unwrap_or(&path).replacen('/', ".", 1),
-            ..Self::new(pack, found)
-        }
+        let asset_key = path.strip_suffix(".ron").unwrap_or(&path).replacen('/', ".", 1);
+        Self { asset_key, ..Self::new(pack, output) }
     }
 
-    fn add_dependency<I: Copy>(
-        &mut self,
-        index: Option<I>,
-        as_use: fn(I) -> Dependency,
-    ) -> Option<I> {
-        self.output
-            .dependencies
-            .extend(index.map(as_use).filter(|it| self.output.dependencies.last() != Some(it)));
+    fn depend_on<I: Copy>(&mut self, index: Option<I>, wrap: fn(I) -> Dependency) -> Option<I> {
+        let dependencies = &mut self.output.dependencies;
+        dependencies.extend(index.map(wrap).filter(|it| dependencies.last() != Some(it)));
         index
     }
 
@@ -116,19 +109,15 @@ impl<'a> Compiler<'a> {
         self.find(&self.pack.attributes, NameKind::Attribute, name, place)
     }
 
-    pub fn attributes(
-        &mut self,
-        values: &crate::model::Table<Real>,
-        place: &Place,
-    ) -> Vec<(AttributeIndex, f64)> {
+    pub fn attributes(&mut self, table: &Table<Real>, place: &Place) -> Vec<(AttributeIndex, f64)> {
         let mut resolve = |name: &str| self.attribute(name, &place.key(name));
-        values.iter().filter_map(|(name, value)| Some((resolve(name)?, value.get()))).collect()
+        table.iter().filter_map(|(name, value)| Some((resolve(name)?, value.get()))).collect()
     }
 
     /// Resolves a command, and reports an error if it is a template.
     pub fn command_index(&mut self, id: &str, place: &Place) -> Option<CommandIndex> {
         let index = self.find(&self.pack.commands, NameKind::Asset(AssetKind::Command), id, place);
-        let index = self.add_dependency(index, Dependency::Command)?;
+        let index = self.depend_on(index, Dependency::Command)?;
         if self.pack.content.commands.get(id).is_some_and(|command| command.template) {
             let message = format!("\"{id}\" is a template, and cannot be given");
             self.error(place, message, "use a command that inherits from it");
@@ -138,18 +127,18 @@ impl<'a> Compiler<'a> {
 
     pub fn kind_index(&mut self, id: &str, place: &Place) -> Option<KindIndex> {
         let index = self.find(&self.pack.kinds, NameKind::Asset(AssetKind::ActorKind), id, place);
-        self.add_dependency(index, Dependency::Kind)
+        self.depend_on(index, Dependency::Kind)
     }
 
     pub fn task_type_index(&mut self, id: &str, place: &Place) -> Option<TaskTypeIndex> {
         let index =
             self.find(&self.pack.task_types, NameKind::Asset(AssetKind::TaskType), id, place);
-        self.add_dependency(index, Dependency::TaskType)
+        self.depend_on(index, Dependency::TaskType)
     }
 
     fn tree_index(&mut self, id: &str, place: &Place) -> Option<TreeIndex> {
         let index = self.find(&self.pack.trees, NameKind::Asset(AssetKind::Tree), id, place);
-        self.add_dependency(index, Dependency::Tree)
+        self.depend_on(index, Dependency::Tree)
     }
 
     fn find<I: Idx, T: Default>(
@@ -174,13 +163,9 @@ impl<'a> Compiler<'a> {
         value.get().max(0.0)
     }
 
-    fn set_asset_key(&mut self, asset_key: String) {
-        self.asset_key = asset_key;
-    }
-
-    /// Registers the following texts under `part`, so that editing another part changes no keys.
-    fn begin_text_group(&mut self, part: &str) {
-        self.text_group = (format!("{}.{part}", self.asset_key), 0);
+    /// Registers the following texts under `group`, so that editing another group changes no keys.
+    fn begin_text_group(&mut self, group: &str) {
+        self.text_group = (format!("{}.{group}", self.asset_key), 0);
     }
 
     /// A default is compiled where it is declared and where it is used, and needs one key in both.
@@ -188,40 +173,32 @@ impl<'a> Compiler<'a> {
         self.begin_text_group(&format!("arguments.{name}"));
     }
 
-    fn text(&mut self, words: &str) -> Text {
-        self.register_text(words, Some(self.text_group.0.clone()), None)
+    fn text(&mut self, string: &str) -> Text {
+        self.register_text(string, true, None)
     }
 
     /// Registers the next text, which explains `condition`.
-    fn reason_text(&mut self, words: &str, condition: &Expr) -> Text {
+    fn reason_text(&mut self, string: &str, condition: &Expr) -> Text {
         let condition = ron::to_string(condition).unwrap_or_default();
-        self.register_text(
-            words,
-            Some(self.text_group.0.clone()),
-            Some(checksum(condition.as_bytes())),
-        )
+        self.register_text(string, true, Some(checksum(condition.as_bytes())))
     }
 
-    fn single_text(&mut self, part: &str, words: &str) -> Text {
-        self.begin_text_group(part);
-        self.register_text(words, None, None)
+    fn single_text(&mut self, group: &str, string: &str) -> Text {
+        self.begin_text_group(group);
+        self.register_text(string, false, None)
     }
 
-    fn register_text(
-        &mut self,
-        words: &str,
-        list: Option<String>,
-        condition: Option<String>,
-    ) -> Text {
+    fn register_text(&mut self, string: &str, is_in_list: bool, condition: Option<String>) -> Text {
         self.text_group.1 += 1;
-        let (part, position) = (&self.text_group.0, self.text_group.1);
-        let text = match self.pack.content.text_keys.get(part).and_then(|keys| keys.get(&position))
-        {
-            Some(key) => Text::new(key, words),
-            None if position == 1 => Text::new(part, words),
-            None => Text::new(&format!("{part}.{position}"), words),
+        let (group, position) = (&self.text_group.0, self.text_group.1);
+        let moved_keys = self.pack.content.text_keys.get(group);
+        let text = match moved_keys.and_then(|keys| keys.get(&position)) {
+            Some(key) => Text::new(key, string),
+            None if position == 1 => Text::new(group, string),
+            None => Text::new(&format!("{group}.{position}"), string),
         };
-        if !words.is_empty() {
+        if !string.is_empty() {
+            let list = is_in_list.then(|| group.clone());
             self.output.texts.push(ListedText { text: text.clone(), list, position, condition });
         }
         text
@@ -236,8 +213,8 @@ impl<'a> Compiler<'a> {
         let mut seen = std::collections::HashSet::new();
         for (index, tag) in self.pack.content.tags.iter().map(|tag| &tag.name).enumerate() {
             let place = Place::from(Source::Tags).index(index).field("name");
-            if let Some(fault) = tag.syntax_error() {
-                self.error(&place, format!("\"{tag}\" cannot be a tag: {fault}"), "rename it");
+            if let Some(error) = tag.syntax_error() {
+                self.error(&place, format!("\"{tag}\" cannot be a tag: {error}"), "rename it");
             } else if !seen.insert(tag.case_folded()) {
                 let message = format!("the tag \"{tag}\" is declared twice");
                 self.report(Problem::warning(place, message, "remove one; tags ignore case"));

@@ -28,7 +28,7 @@ type CacheEntry = [Option<Arc<CompileOutput>>; 2];
 
 impl CompileCache {
     pub fn texts(&self) -> impl Iterator<Item = &ListedText> {
-        self.outputs().flat_map(|found| &found.texts)
+        self.outputs().flat_map(|output| &output.texts)
     }
 
     fn outputs(&self) -> impl Iterator<Item = &CompileOutput> {
@@ -45,36 +45,30 @@ struct StaleAssets {
 }
 
 impl StaleAssets {
-    fn add_where(&mut self, ledger: &CompileCache, is_stale: impl Fn(&CompileOutput) -> bool) {
-        fn picked<I: Idx>(
-            entries: &[CacheEntry],
-            is_stale: &dyn Fn(&CompileOutput) -> bool,
-        ) -> Vec<I> {
-            let picks = |entry: &CacheEntry| entry.iter().flatten().any(|found| is_stale(found));
-            let stale = entries.iter().enumerate().filter(|(_, it)| picks(it));
-            stale.map(|(at, _)| I::new(at)).collect()
-        }
-        self.commands.extend(picked::<CommandIndex>(&ledger.commands, &is_stale));
-        self.trees.extend(picked::<TreeIndex>(&ledger.trees, &is_stale));
+    fn add_where(&mut self, cache: &CompileCache, is_stale: impl Fn(&CompileOutput) -> bool) {
+        let stale_in = |entries: &[CacheEntry]| -> Vec<usize> {
+            let is_stale_at = |&at: &usize| entries[at].iter().flatten().any(|it| is_stale(it));
+            (0..entries.len()).filter(is_stale_at).collect()
+        };
+        self.commands.extend(stale_in(&cache.commands).into_iter().map(CommandIndex::new));
+        self.trees.extend(stale_in(&cache.trees).into_iter().map(TreeIndex::new));
     }
 
-    fn add_users(&mut self, ledger: &CompileCache, changed: &BTreeSet<Dependency>) {
+    fn add_users(&mut self, cache: &CompileCache, changed: &BTreeSet<Dependency>) {
         if !changed.is_empty() {
-            self.add_where(ledger, |found| {
-                found.dependencies.iter().any(|it| changed.contains(it))
-            });
+            self.add_where(cache, |user| user.dependencies.iter().any(|it| changed.contains(it)));
         }
     }
 }
 
 /// Compiles `content`. Every index of an `earlier` pack keeps its meaning.
 pub fn compile(content: Arc<Content>, earlier: Option<&Pack>) -> (Pack, Vec<Problem>) {
-    let blank = Pack::empty();
-    let old = earlier.unwrap_or(&blank);
+    let empty = Pack::empty();
+    let old = earlier.unwrap_or(&empty);
     let mut pack = Pack { content: Arc::clone(&content), ..old.clone() };
     let mut stale = declare_names(&mut pack, old);
     if content.text_keys != old.content.text_keys {
-        stale.add_where(&old.cache, |found| !found.texts.is_empty());
+        stale.add_where(&old.cache, |output| !output.texts.is_empty());
     }
 
     let mut others = CompileOutput::default();
@@ -89,24 +83,24 @@ pub fn compile(content: Arc<Content>, earlier: Option<&Pack>) -> (Pack, Vec<Prob
 
     /// Compiles one asset against the pack so far.
     macro_rules! compile {
-        ($assets:ident, $kind:ident, $compile:ident, $index:expr, $found:expr) => {{
+        ($assets:ident, $kind:ident, $compile:ident, $index:expr, $output:expr) => {{
             let id = pack.$assets.name($index);
             let def = content.$assets.get(id).map(|asset| {
                 let place = Place::from(AssetKind::$kind.with_id(id));
-                Compiler::for_asset(&pack, $found, &place).$compile(asset, $index, &place)
+                Compiler::for_asset(&pack, $output, &place).$compile(asset, $index, &place)
             });
             pack.$assets.define($index, def.unwrap_or_default());
         }};
     }
     for &index in &stale.commands {
-        let mut found = CompileOutput::default();
-        compile!(commands, Command, command, index, &mut found);
-        pack.cache.commands[index.position()][1] = Some(Arc::new(found));
+        let mut output = CompileOutput::default();
+        compile!(commands, Command, command, index, &mut output);
+        pack.cache.commands[index.position()][1] = Some(Arc::new(output));
     }
     for &index in &stale.trees {
-        let mut found = CompileOutput::default();
-        compile!(trees, Tree, tree, index, &mut found);
-        pack.cache.trees[index.position()][1] = Some(Arc::new(found));
+        let mut output = CompileOutput::default();
+        compile!(trees, Tree, tree, index, &mut output);
+        pack.cache.trees[index.position()][1] = Some(Arc::new(output));
     }
     macro_rules! compile_all {
         ($($assets:ident, $kind:ident, $compile:ident;)+) => {$(
@@ -130,8 +124,8 @@ pub fn compile(content: Arc<Content>, earlier: Option<&Pack>) -> (Pack, Vec<Prob
     if touches_links(&pack, old, &stale.trees) {
         pack.cache.link_problems = links::check(&content).into();
     }
-    let found = pack.cache.outputs().flat_map(|found| &found.problems);
-    let problems = found.chain(pack.cache.link_problems.iter()).cloned().collect();
+    let output = pack.cache.outputs().flat_map(|output| &output.problems);
+    let problems = output.chain(pack.cache.link_problems.iter()).cloned().collect();
     (pack, problems)
 }
 
@@ -160,17 +154,15 @@ fn declare_names(pack: &mut Pack, old: &Pack) -> StaleAssets {
     }
     for (index, was, is) in declare!(commands, Command) {
         stale.commands.insert(index);
-        changed.extend(
-            was.zip(is)
-                .filter(|(a, b)| a.template != b.template)
-                .map(|_| Dependency::Command(index)),
-        );
+        if was.zip(is).is_some_and(|(was, is)| was.template != is.template) {
+            changed.insert(Dependency::Command(index));
+        }
     }
     for (index, was, is) in declare!(trees, Tree) {
         stale.trees.insert(index);
-        changed.extend(
-            was.zip(is).filter(|(a, b)| a.kind() != b.kind()).map(|_| Dependency::Tree(index)),
-        );
+        if was.zip(is).is_some_and(|(was, is)| was.kind() != is.kind()) {
+            changed.insert(Dependency::Tree(index));
+        }
     }
     let actions = declare!(actions, Action);
     changed.extend(actions.into_iter().map(|(index, ..)| Dependency::Action(index)));
@@ -199,8 +191,8 @@ fn declare_names(pack: &mut Pack, old: &Pack) -> StaleAssets {
 
     // A new name may fix an asset's problem, or change the suggested fix.
     if has_lost_names || has_new_names {
-        stale.add_where(&old.cache, |found| {
-            has_lost_names || found.has_broken_default || !found.problems.is_empty()
+        stale.add_where(&old.cache, |output| {
+            has_lost_names || output.has_broken_default || !output.problems.is_empty()
         });
     }
     stale.add_users(&old.cache, &changed);
@@ -235,24 +227,24 @@ fn compile_signatures(
     let content = Arc::clone(&pack.content);
     let mut changed = BTreeSet::new();
     for &index in &stale.commands {
-        let (id, mut found) = (pack.commands.name(index), CompileOutput::default());
+        let (id, mut output) = (pack.commands.name(index), CompileOutput::default());
         let (was, is) = (old.content.commands.get(id), content.commands.get(id));
         let place = Place::from(AssetKind::Command.with_id(id));
         let parameters =
-            is.map(|it| Compiler::for_asset(pack, &mut found, &place).parameters(it, &place));
+            is.map(|it| Compiler::for_asset(pack, &mut output, &place).parameters(it, &place));
         let parameters = parameters.unwrap_or_default();
         // Its callers see only the names and the types, and its tree the values too.
         let before = old.commands.get(index).map_or(&[][..], |def| &def.rules.parameters);
-        changed.extend(
-            (!have_same_signature(before, &parameters)).then_some(Dependency::Command(index)),
-        );
+        if !have_same_signature(before, &parameters) {
+            changed.insert(Dependency::Command(index));
+        }
         let [was, is] = [was, is].map(|it| it.and_then(|it| supplied_tree(it)));
         if was != is || before != parameters {
             let trees = [was, is].into_iter().flatten();
             stale.trees.extend(trees.filter_map(|id| pack.trees.find(id)));
         }
         pack.commands[index].rules.parameters = parameters;
-        pack.cache.commands[index.position()][0] = Some(Arc::new(found));
+        pack.cache.commands[index.position()][0] = Some(Arc::new(output));
     }
 
     let mut runners: HashMap<&str, Vec<CommandIndex>> = HashMap::new();
@@ -264,19 +256,20 @@ fn compile_signatures(
         }
     }
     for (id, &index) in &wanted {
-        let (place, mut found) =
-            (Place::from(AssetKind::Tree.with_id(id)), CompileOutput::default());
+        let place = Place::from(AssetKind::Tree.with_id(id));
+        let mut output = CompileOutput::default();
         let runners = runners.get(id.as_str()).map_or(&[][..], Vec::as_slice);
         let tree = content.trees.get(id.as_str());
         let variables = tree.map(|it| {
-            Compiler::for_asset(pack, &mut found, &place).tree_variables(it, runners, &place)
+            Compiler::for_asset(pack, &mut output, &place).tree_variables(it, runners, &place)
         });
         let variables = variables.unwrap_or_default();
         let before = old.trees.get(index).map_or(&[][..], |def| &def.variables);
-        changed
-            .extend((!have_same_signature(before, &variables)).then_some(Dependency::Tree(index)));
+        if !have_same_signature(before, &variables) {
+            changed.insert(Dependency::Tree(index));
+        }
         pack.trees.define(index, TreeDef { variables, ..TreeDef::default() });
-        pack.cache.trees[index.position()][0] = Some(Arc::new(found));
+        pack.cache.trees[index.position()][0] = Some(Arc::new(output));
     }
     changed
 }
@@ -293,7 +286,7 @@ fn have_same_signature(a: &[Variable], b: &[Variable]) -> bool {
 fn touches_links(pack: &Pack, old: &Pack, stale: &BTreeSet<TreeIndex>) -> bool {
     let has_link = |pack: &Pack| {
         pack.cache.trees.iter().enumerate().any(|(at, entry)| {
-            let mut uses = entry.iter().flatten().flat_map(|found| &found.dependencies);
+            let mut uses = entry.iter().flatten().flat_map(|output| &output.dependencies);
             uses.any(|it| matches!(it, Dependency::Tree(to) if stale.contains(to) || stale.contains(&TreeIndex::new(at))))
         })
     };

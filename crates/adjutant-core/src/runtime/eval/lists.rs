@@ -40,9 +40,8 @@ impl Eval<'_> {
     pub fn actors(&mut self, code: &Code, found: &mut Vec<ActorId>) -> Option<()> {
         let before = found.len();
         let result = self.collect_actors(code, found);
-        self.scratch
-            .probe
-            .record_value(code, || result.map(|()| Value::Actors(found[before..].into())));
+        let value = || result.map(|()| Value::Actors(found[before..].into()));
+        self.scratch.probe.record_value(code, value);
         result
     }
 

@@ -13,8 +13,10 @@ use super::facts::Facts;
 use super::index::ActionIndex;
 use super::program::{Code, Variable};
 use super::rng::SeededRng;
+use super::value::lookup;
 use super::{
-    ActorId, Arguments, AttributeIndex, CommandIndex, Goal, Host, Pack, TagIndex, Target, Value,
+    ActorId, Arguments, AttributeIndex, CommandIndex, Goal, Host, Order, Pack, TagIndex, Target,
+    Value,
 };
 use crate::model::{Location, Operator, Type};
 
@@ -71,8 +73,8 @@ impl<'a> Eval<'a> {
         Self { snapshot_unit: None, ..self }
     }
 
-    pub fn with_rng(mut self, dice: &'a mut SeededRng) -> Self {
-        self.rng = Some(dice);
+    pub fn with_rng(mut self, rng: &'a mut SeededRng) -> Self {
+        self.rng = Some(rng);
         self
     }
 
@@ -81,13 +83,15 @@ impl<'a> Eval<'a> {
     }
 
     pub fn with_frame<'b>(&'b mut self, frame: &'b Frame) -> Eval<'b> {
-        Eval {
-            scratch: self.scratch,
-            frame,
-            rng: self.rng.as_deref_mut(),
-            candidate: None,
-            ..*self
-        }
+        let rng = self.rng.as_deref_mut();
+        Eval { scratch: self.scratch, frame, rng, candidate: None, ..*self }
+    }
+
+    /// Returns the frame of an order's command, with its parameters filled in.
+    pub fn order_frame(&mut self, order: &Order) -> Frame {
+        let parameters = &self.pack.commands[order.command].rules.parameters;
+        let given = |name: &str| lookup(&order.arguments, name).map(Some);
+        self.init_variables(Frame::new(order.target, order.issuer), parameters, given)
     }
 
     /// Fills in the variables of `frame`, from `given` where it knows the name, or else from their
@@ -98,12 +102,10 @@ impl<'a> Eval<'a> {
         variables: &[Variable],
         given: impl Fn(&str) -> Option<Option<&'v Value>>,
     ) -> Frame {
-        for variable in variables {
-            let value = match given(&variable.name) {
-                Some(value) => {
-                    value.and_then(|value| self.convert(value.clone(), variable.value_type))
-                }
-                None => self.with_frame(&frame).value_as(&variable.initial, variable.value_type),
+        for &Variable { ref name, value_type, ref initial } in variables {
+            let value = match given(name) {
+                Some(value) => value.and_then(|value| self.convert(value.clone(), value_type)),
+                None => self.with_frame(&frame).value_as(initial, value_type),
             };
             frame.variables.push(value);
         }
@@ -148,9 +150,9 @@ impl<'a> Eval<'a> {
     ) {
         let probe = &mut self.scratch.probe;
         if probe.is_recording() {
-            let (site, ruling) = decision();
-            let readings = probe.take_traces(code.map(Some).into_iter());
-            probe.record(self.facts.now, site, ruling, readings);
+            let (site, result) = decision();
+            let traces = probe.take_traces(code.map(Some).into_iter());
+            probe.record(self.facts.now, site, result, traces);
         }
     }
 
@@ -304,9 +306,8 @@ impl<'a> Eval<'a> {
                 return self.attribute(actor, *attribute).map(Value::Number);
             }
             Code::Blackboard(actor, entry) => {
-                let written =
-                    self.actor_state(actor)?.blackboard.iter().find(|(held, _)| held == entry);
-                return match written {
+                let written = &self.actor_state(actor)?.blackboard;
+                return match written.iter().find(|(held, _)| held == entry) {
                     Some((_, value)) => Some(value.clone()),
                     None => self.value(&self.pack.entries[*entry].initial),
                 };
@@ -318,11 +319,10 @@ impl<'a> Eval<'a> {
             Code::HasTag(actor, tag) => {
                 self.actor(actor).is_some_and(|actor| self.has_tag(actor, *tag))
             }
-            Code::Compare(left, comparison, right) => match (self.number(left), self.number(right))
-            {
-                (Some(left), Some(right)) => comparison.holds(left, right),
-                _ => false,
-            },
+            Code::Compare(left, comparison, right) => {
+                let numbers = self.number(left).zip(self.number(right));
+                numbers.is_some_and(|(left, right)| comparison.holds(left, right))
+            }
             Code::All(items) => items.iter().all(|item| self.holds(item)),
             Code::Any(items) => items.iter().any(|item| self.holds(item)),
             Code::Declared(index, arguments) => self.declared_condition(*index, arguments)?,

@@ -69,7 +69,7 @@ impl Eval<'_> {
                 let actor = self.facts.actor(id)?;
                 let kind = actor.kind.filter(|_| self.facts.is_idle(id));
                 let default = kind.and_then(|kind| self.pack.kinds[kind].default_command);
-                actor.current_order.map(|doing| doing.command).or(default)? == self.command(b?)?
+                actor.current_order.map(|order| order.command).or(default)? == self.command(b?)?
             }
             Operator::IsKind => Value::Kind(self.actor_state(a?)?.kind?) == self.value(b?)?,
             Operator::Same => self.value(a?)? == self.value(b?)?,
@@ -78,9 +78,9 @@ impl Eval<'_> {
                 if self.host.implements(Builtin::UseAbility.id()) {
                     self.host.can_use(unit, ability)
                 } else {
-                    let hindrance = self.ready_ability(unit, ability).err();
-                    let is_ready = hindrance.is_none();
-                    self.scratch.probe.record_ability_failure(a?, hindrance);
+                    let failure = self.ready_ability(unit, ability).err();
+                    let is_ready = failure.is_none();
+                    self.scratch.probe.record_ability_failure(a?, failure);
                     is_ready
                 }
             }
@@ -132,6 +132,6 @@ impl Eval<'_> {
 
     /// A read-only query has no generator, and uses 0.5.
     fn random(&mut self) -> f64 {
-        self.rng.as_mut().map_or(0.5, |dice| dice.next_f64())
+        self.rng.as_mut().map_or(0.5, |rng| rng.next_f64())
     }
 }

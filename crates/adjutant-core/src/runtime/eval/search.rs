@@ -68,21 +68,14 @@ impl Eval<'_> {
         let close_by = Circle { radius: circle.radius * NEAR_RADIUS_FRACTION, ..circle };
         let mut near = self.scratch.take_list();
         let is_indexed = self.candidates(close_by, &mut near);
-        let mut nearest = None;
-        if is_indexed {
-            let hits = self.hits(query, close_by, &near);
-            nearest = hits.min_by(|a, b| a.cmp_distance(b, self.facts.tie_breaker));
-        }
+        let mut nearest = if is_indexed { self.nearest_hit(query, close_by, &near) } else { None };
         if nearest.is_none() {
             if is_indexed {
                 near.clear();
                 self.candidates(circle, &mut near);
             }
-            nearest = self
-                .hits(query, circle, &near)
-                .min_by(|a, b| a.cmp_distance(b, self.facts.tie_breaker));
+            nearest = self.nearest_hit(query, circle, &near);
         }
-        let mut nearest = nearest.map(|hit| hit.actor);
         if nearest.is_some_and(|actor| !self.matches_query(query, actor)) {
             near.clear();
             self.list_tagged(query, circle, &mut near);
@@ -94,9 +87,9 @@ impl Eval<'_> {
 
     fn matches_query(&mut self, query: &Query, candidate: ActorId) -> bool {
         let outer = self.candidate.replace(candidate);
-        let suits = self.holds(&query.when);
+        let is_match = self.holds(&query.when);
         self.candidate = outer;
-        suits
+        is_match
     }
 
     fn circle(&mut self, query: &Query) -> Option<Circle> {
@@ -118,7 +111,7 @@ impl Eval<'_> {
 
     /// Adds at least the actors in the circle. Returns `false` if it had to add every actor.
     fn candidates(&self, circle: Circle, list: &mut Vec<ActorId>) -> bool {
-        let radius = circle.radius + self.facts.snapshot.longest_move();
+        let radius = circle.radius + self.facts.snapshot.longest_move;
         let is_indexed = self.host.find_actors(circle.center, radius, list);
         if !is_indexed {
             list.extend(self.facts.actors.keys());
@@ -126,14 +119,14 @@ impl Eval<'_> {
         is_indexed
     }
 
-    fn hits(
-        &self,
-        query: &Query,
-        circle: Circle,
-        candidates: &[ActorId],
-    ) -> impl Iterator<Item = Hit> {
+    fn nearest_hit(&self, query: &Query, circle: Circle, actors: &[ActorId]) -> Option<ActorId> {
+        let hits = self.hits(query, circle, actors);
+        hits.min_by(|a, b| a.cmp_distance(b, self.facts.tie_breaker)).map(|hit| hit.actor)
+    }
+
+    fn hits(&self, query: &Query, circle: Circle, actors: &[ActorId]) -> impl Iterator<Item = Hit> {
         let team = self.own_team();
-        candidates.iter().filter_map(move |&actor| {
+        actors.iter().filter_map(move |&actor| {
             let state = self.facts.actor(actor)?;
             let has = |&tag| state.tags.has(tag) || self.is_related(actor, state, tag, || team);
             if !query.has.iter().all(has) || query.lacks.iter().any(has) {

@@ -63,23 +63,22 @@ impl ActionRun {
             cx.preempt();
         }
         let started = cx.nested(CALL_DEPTH, |cx| {
-            let mut progress = match call.callee {
+            let mut run = match call.callee {
                 Callee::Broken => cx.ok_or_record(Err(Failure::CompileError)),
                 Callee::Builtin(builtin) => super::builtin::start(cx, builtin, call, frame),
                 Callee::Declared(action) => start_declared(cx, action, call, frame),
                 Callee::Tree(tree, link) => pass_values(cx, call, frame).map(|passed| {
                     let call_path = frame.call_path.join(link);
                     let inner = Frame { call_path, ..Frame::new(frame.target, frame.issuer) };
-                    Self::Tree(Box::new(TreeRun::start(cx, tree, inner, |name| {
-                        lookup(&passed, name).map(Some)
-                    })))
+                    let given = |name: &str| lookup(&passed, name).map(Some);
+                    Self::Tree(Box::new(TreeRun::start(cx, tree, inner, given)))
                 }),
             }?;
-            progress.finish_if_due(cx, &call.outputs, frame);
+            run.finish_if_due(cx, &call.outputs, frame);
             if !call.is_lasting {
-                progress.stop(cx, ExitReason::Interrupted, true);
+                run.stop(cx, ExitReason::Interrupted, true);
             }
-            Some(progress)
+            Some(run)
         });
         cx.apply_tag_rules();
         started.flatten().unwrap_or(Self::FAILED)
@@ -92,9 +91,9 @@ impl ActionRun {
         site: impl FnOnce() -> Site,
     ) -> Self {
         cx.world.scratch.probe.take_failure();
-        let progress = Self::start(cx, call, frame);
-        progress.record_failure(cx, &call.arguments, site);
-        progress
+        let run = Self::start(cx, call, frame);
+        run.record_failure(cx, &call.arguments, site);
+        run
     }
 
     #[inline]
@@ -123,10 +122,10 @@ impl ActionRun {
         let is_stalled = cx.is_stalled();
         let probe = &mut cx.world.scratch.probe;
         if probe.is_recording() {
-            let readings = probe.take_traces(arguments.iter().map(Option::as_ref));
-            let fault = probe.take_failure().unwrap_or(Failure::NoValue);
+            let traces = probe.take_traces(arguments.iter().map(Option::as_ref));
+            let failure = probe.take_failure().unwrap_or(Failure::NoValue);
             if self.status() == Status::Failed && !is_stalled {
-                probe.record(cx.world.facts.now, site(), DecisionResult::Failed(fault), readings);
+                probe.record(cx.world.facts.now, site(), DecisionResult::Failed(failure), traces);
             }
         }
     }
@@ -145,11 +144,11 @@ impl ActionRun {
         frame: &mut Frame,
     ) -> Self {
         let handle = next_handle(cx);
-        let mut progress = Self::Host(handle);
+        let mut run = Self::Host(handle);
         let status =
             call_host(cx, handle, outputs, frame, |host, cx| host.start_action(action, cx));
-        progress.apply_status(cx, status);
-        progress
+        run.apply_status(cx, status);
+        run
     }
 
     pub fn start_transform(
@@ -210,12 +209,8 @@ impl ActionRun {
             &mut Self::Transforming { object, ref mut clearing } => {
                 clearing.step_clearing(cx, object, |host, cx| host.poll_action(cx));
             }
-            Self::Waiting(..)
-            | Self::HoldingTag(..)
-            | Self::StandIn { .. }
-            | Self::Casting { .. }
-            | Self::AwaitingMaterial
-            | Self::AwaitingMore => {}
+            Self::Waiting(..) | Self::StandIn { .. } | Self::Casting { .. } => {}
+            Self::HoldingTag(..) | Self::AwaitingMaterial | Self::AwaitingMore => {}
         }
         self.finish_if_due(cx, outputs, frame);
         cx.apply_tag_rules();
@@ -229,9 +224,7 @@ impl ActionRun {
 
     fn finish_if_due(&mut self, cx: &mut RunContext<'_>, outputs: &Outputs, frame: &mut Frame) {
         let status = match self {
-            &mut Self::Waiting(until, remainder)
-                if cx.poll_wait(Deadline::new(until, remainder)) =>
-            {
+            Self::Waiting(until, remainder) if cx.poll_wait(Deadline::new(*until, *remainder)) => {
                 Status::Succeeded
             }
             Self::StandIn { action, until, remainder, frame: own }
@@ -247,8 +240,8 @@ impl ActionRun {
             Self::AwaitingMaterial => labor::poll_material(cx, false),
             Self::AwaitingMore => labor::poll_material(cx, true),
             Self::Transforming { clearing, .. } => clearing.status(),
-            Self::Tree(run) => run.status(),
-            Self::Command(run) => match run.outcome() {
+            Self::Tree(run) => run.status,
+            Self::Command(run) => match run.outcome {
                 Some(outcome) => Status::from_success(outcome == Outcome::Succeeded),
                 None => Status::Running,
             },
@@ -263,7 +256,7 @@ impl ActionRun {
             Status::Running => {}
             Status::Succeeded => self.stop(cx, ExitReason::Succeeded, true),
             Status::Failed => {
-                let fault = match self {
+                let failure = match self {
                     Self::Host(_) | Self::Transforming { .. } => Failure::HostFailed,
                     Self::Working { .. } => Failure::ActorGone,
                     Self::AwaitingMaterial | Self::AwaitingMore => Failure::NoMaterial,
@@ -272,10 +265,10 @@ impl ActionRun {
                     _ => Failure::NoValue,
                 };
                 // End actions run as it stops, and their failures must not replace its own.
-                let fault = cx.world.scratch.probe.take_failure().unwrap_or(fault);
+                let failure = cx.world.scratch.probe.take_failure().unwrap_or(failure);
                 self.stop(cx, ExitReason::Failed, false);
                 cx.world.scratch.probe.take_failure();
-                cx.world.scratch.probe.record_failure(|| fault);
+                cx.world.scratch.probe.record_failure(|| failure);
             }
         }
     }
@@ -302,7 +295,7 @@ impl ActionRun {
             }
             Self::Tree(mut run) => run.stop(cx, reason),
             Self::Command(run) => {
-                let ending = run.outcome().map_or(Ending::Aborted(reason), Ending::Finished);
+                let ending = run.outcome.map_or(Ending::Aborted(reason), Ending::Finished);
                 run.stop(cx, ending);
             }
             Self::Transforming { mut clearing, .. } => clearing.stop(cx, reason, false),
@@ -397,9 +390,9 @@ fn start_declared(
         if call.is_lasting {
             cx.preempt();
         }
-        let progress = ActionRun::start_on_host(cx, action, &call.outputs, frame);
+        let run = ActionRun::start_on_host(cx, action, &call.outputs, frame);
         cx.world.scratch.return_values(values);
-        return Some(progress);
+        return Some(run);
     }
     let own = Frame { variables: values, ..Frame::new(frame.target, frame.issuer) };
     let seconds =
@@ -450,9 +443,9 @@ fn finish_cast(cx: &mut RunContext<'_>, ability: TagIndex, mut frame: Frame) -> 
         let probe = &mut cx.world.scratch.probe;
         if probe.is_recording() {
             let read = effect.arguments.iter().map(Option::as_ref).chain([Some(&effect.when)]);
-            let readings = probe.take_traces(read);
+            let traces = probe.take_traces(read);
             let site = Site::Effect { kind, ability: ability.tag, position };
-            probe.record(cx.world.facts.now, site, DecisionResult::Finished(succeeded), readings);
+            probe.record(cx.world.facts.now, site, DecisionResult::Finished(succeeded), traces);
         }
         succeeded
     })

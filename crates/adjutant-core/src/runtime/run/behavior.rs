@@ -5,7 +5,7 @@ use super::cooldown::CooldownKey;
 use super::node_states::NodeStates;
 use super::preemption::{Preemption, will_preempt};
 use super::timer::MAX_WAITS_PER_TICK;
-use super::tree::{EvaluatorRng, TreeView};
+use super::tree::{EvaluatorRng, TreeView, rerun_evaluators};
 use super::{NODE_DEPTH, RunContext};
 use crate::model::Behavior;
 use crate::runtime::decision::{DecisionResult, Failure, NodeField};
@@ -28,9 +28,9 @@ struct Ticker<'t, 'a> {
     cx: &'t mut RunContext<'a>,
     view: &'t Behaviors<'t>,
     frame: &'t mut Frame,
-    evaluation: EvaluatorRng,
-    /// An action has run since the evaluators did.
-    needs_evaluation: bool,
+    rng: EvaluatorRng,
+    /// An action has run since the evaluators did, so their values may be out of date.
+    is_stale: bool,
     /// The reactive node in this tree whose running branch may be preempted.
     reactive_node: Option<NodeIndex>,
 }
@@ -45,18 +45,10 @@ impl BehaviorRun {
         cx: &mut RunContext<'_>,
         view: &Behaviors<'_>,
         frame: &mut Frame,
-        evaluation: EvaluatorRng,
+        rng: EvaluatorRng,
     ) -> Status {
-        Ticker {
-            run: self,
-            cx,
-            view,
-            frame,
-            evaluation,
-            needs_evaluation: false,
-            reactive_node: None,
-        }
-        .tick(NodeIndex::ROOT)
+        Ticker { run: self, cx, view, frame, rng, is_stale: false, reactive_node: None }
+            .tick(NodeIndex::ROOT)
     }
 
     /// Stops a node and all under it, if it is running.
@@ -137,9 +129,9 @@ impl Ticker<'_, '_> {
     }
 
     /// Records that a node failed for a reason of its own, and not because a child did.
-    fn fail(&mut self, node: NodeIndex, fault: Failure) -> Status {
+    fn fail(&mut self, node: NodeIndex, failure: Failure) -> Status {
         if !self.cx.is_stalled() {
-            self.cx.record_node(self.view, node, DecisionResult::Failed(fault));
+            self.cx.record_node(self.view, node, DecisionResult::Failed(failure));
         }
         Status::Failed
     }
@@ -152,57 +144,49 @@ impl Ticker<'_, '_> {
         def: &BehaviorDef,
         is_starting: bool,
     ) -> Option<Status> {
-        use Status::{Failed, Running, Succeeded};
+        use Behavior::*;
+        use Status::*;
         let child = def.children.first().copied();
         Some(match &def.behavior {
-            Behavior::Sequence => self.tick_in_order(node, Succeeded),
-            Behavior::Fallback => self.tick_in_order(node, Failed),
-            Behavior::ReactiveSequence => self.tick_reactive(node, Succeeded),
-            Behavior::ReactiveFallback => self.tick_reactive(node, Failed),
-            Behavior::Parallel { successes, failures } => {
+            Sequence => self.tick_in_order(node, Succeeded),
+            Fallback => self.tick_in_order(node, Failed),
+            ReactiveSequence => self.tick_reactive(node, Succeeded),
+            ReactiveFallback => self.tick_reactive(node, Failed),
+            Parallel { successes, failures } => {
                 let all = def.children.len();
                 let successes =
                     successes.as_ref().map_or(Some(all), |count| self.eval_count(count))?;
                 let failures = failures.as_ref().map_or(Some(1), |count| self.eval_count(count))?;
                 self.tick_parallel(node, is_starting, successes, failures.max(1))
             }
-            Behavior::Invert | Behavior::ForceSuccess | Behavior::ForceFailure => {
-                match (self.tick(child?), &def.behavior) {
-                    (Running, _) => Running,
-                    (_, Behavior::ForceSuccess) | (Failed, Behavior::Invert) => Succeeded,
-                    (Failed, _) => Failed,
-                    (Succeeded, _) => self.fail(node, Failure::ForcedByDecorator),
-                }
-            }
-            Behavior::Repeat(count) => {
+            Invert | ForceSuccess | ForceFailure => match (self.tick(child?), &def.behavior) {
+                (Running, _) => Running,
+                (_, ForceSuccess) | (Failed, Invert) => Succeeded,
+                (Failed, _) => Failed,
+                (Succeeded, _) => self.fail(node, Failure::ForcedByDecorator),
+            },
+            Repeat(count) => {
                 let rounds = self.eval_count(count)?;
                 self.tick_repeat(node, child?, rounds, Succeeded)
             }
-            Behavior::RepeatForever => self.tick_repeat(node, child?, usize::MAX, Succeeded),
-            Behavior::Retry(count) => {
+            RepeatForever => self.tick_repeat(node, child?, usize::MAX, Succeeded),
+            Retry(count) => {
                 let rounds = self.eval_count(count)?;
                 self.tick_repeat(node, child?, rounds, Failed)
             }
-            Behavior::Timeout(seconds) => {
+            Timeout(seconds) => {
                 let is_due = self.is_due(node, is_starting, seconds)?;
                 match self.tick(child?) {
                     Running if is_due => self.fail(node, Failure::TimedOut),
                     status => status,
                 }
             }
-            Behavior::Delay(seconds) => {
-                if self.is_due(node, is_starting, seconds)? {
-                    self.tick(child?)
-                } else {
-                    Running
-                }
-            }
-            Behavior::Cooldown(seconds) => {
-                self.tick_cooldown(node, child?, is_starting, seconds)?
-            }
-            Behavior::Uncancellable => self.tick(child?),
-            Behavior::Condition(condition) => self.tick_condition(node, condition),
-            Behavior::Action(call) | Behavior::Subtree(call) => self.tick_action(node, call),
+            Delay(seconds) if self.is_due(node, is_starting, seconds)? => self.tick(child?),
+            Delay(_) => Running,
+            Cooldown(seconds) => self.tick_cooldown(node, child?, is_starting, seconds)?,
+            Uncancellable => self.tick(child?),
+            Condition(condition) => self.tick_condition(node, condition),
+            Action(call) | Subtree(call) => self.tick_action(node, call),
         })
     }
 
@@ -216,8 +200,8 @@ impl Ticker<'_, '_> {
     /// Call this before a branch decision. Consecutive actions share one set of values.
     #[inline]
     fn refresh_evaluators(&mut self) {
-        if std::mem::take(&mut self.needs_evaluation) {
-            self.view.reevaluate(self.cx, self.frame, &self.evaluation);
+        if std::mem::take(&mut self.is_stale) {
+            rerun_evaluators(self.cx, self.view.def, self.frame, &self.rng);
         }
     }
 
@@ -225,15 +209,14 @@ impl Ticker<'_, '_> {
     fn tick_action(&mut self, node: NodeIndex, call: &Call) -> Status {
         let (view, frame) = (self.view, &mut *self.frame);
         let site = || view.site(node, NodeField::Action(0));
-        self.needs_evaluation = true;
+        self.is_stale = true;
         if let Some(action) = self.run.nodes.action_mut(node) {
             return action.poll_at(self.cx, &call.outputs, frame, site);
         }
-        let is_taking_over = self.cx.preemption.is_some()
+        let preempts = self.cx.preemption.is_some()
             && will_preempt(view, node, self.reactive_node, self.cx.is_preempting);
-        let action = self
-            .cx
-            .with_preempting(is_taking_over, |cx| ActionRun::start_at(cx, call, frame, site));
+        let start = |cx: &mut RunContext<'_>| ActionRun::start_at(cx, call, frame, site);
+        let action = self.cx.with_preempting(preempts, start);
         let status = action.status();
         self.run.nodes.add_action(node, action);
         status
@@ -300,10 +283,10 @@ impl Ticker<'_, '_> {
         self.reactive_node = Some(node);
         let status = self.tick(child);
         self.reactive_node = None;
-        let Some(standby) = self.cx.preemption.take() else { return (status, attempts) };
-        let is_confirmed = standby.is_confirmed();
-        let attempts = standby.attempts;
-        for (owner, action) in standby.actions {
+        let Some(preemption) = self.cx.preemption.take() else { return (status, attempts) };
+        let is_confirmed = preemption.is_confirmed();
+        let attempts = preemption.attempts;
+        for (owner, action) in preemption.actions {
             self.run.nodes.add_action(owner, action);
         }
         if is_confirmed {

@@ -1,5 +1,7 @@
 //! A command in progress: its start and end actions, its end conditions, and its work.
 
+use std::sync::Arc;
+
 use super::action::ActionRun;
 use super::{CallPath, RunContext, RunPart, TreeRun};
 use crate::model::{Operator, Policy};
@@ -15,17 +17,17 @@ use crate::runtime::{
 
 #[derive(Clone, Debug)]
 pub struct CommandRun {
-    pub(super) command: CommandIndex,
+    pub command: CommandIndex,
     pub(super) frame: Frame,
     pub(super) work: Work,
-    pub(super) outcome: Option<Outcome>,
+    pub outcome: Option<Outcome>,
     /// The command runs inside another order, and makes that order uncancellable.
     pub(super) holds_cancel_lock: bool,
     /// The start tick and the generator's state before it, if the end conditions drew numbers. A
     /// second check in that tick gets the same numbers, or a chance would count twice.
     pub(super) start_rng: Option<(Tick, SeededRng)>,
     /// The command has just failed, after its start, because a tag requirement stopped holding.
-    pub(super) is_blocked: bool,
+    pub is_blocked: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -57,16 +59,12 @@ impl EndCheck {
 
 impl CommandRun {
     /// Starts an order that has passed its checks. `kept` holds variables from its last start.
-    pub fn start(
-        cx: &mut RunContext<'_>,
-        order: &Order,
-        kept: &[(std::sync::Arc<str>, Value)],
-    ) -> Self {
+    pub fn start(cx: &mut RunContext<'_>, order: &Order, kept: &[(Arc<str>, Value)]) -> Self {
         let mut run = Self::start_without_work(cx, order);
         let rules = &cx.pack.commands[order.command].rules;
-        let dice = cx.world.rng.clone();
+        let rng_before = cx.world.rng.clone();
         run.outcome = run.outcome.or_else(|| run.check_end(cx).map(EndCheck::outcome));
-        run.start_rng = (dice != cx.world.rng).then_some((cx.world.facts.now, dice));
+        run.start_rng = (rng_before != cx.world.rng).then_some((cx.world.facts.now, rng_before));
         if run.outcome.is_some() {
             return run;
         }
@@ -89,9 +87,9 @@ impl CommandRun {
             None if cx.host.does_work_of(cx.pack.command_id(order.command)) => {
                 let work = HostAction::Work { command: order.command, target: order.target };
                 cx.preempt();
-                let progress = ActionRun::start_on_host(cx, work, &[], &mut run.frame);
-                progress.record_failure(cx, &[], site);
-                run.work = Work::Host(progress);
+                let action = ActionRun::start_on_host(cx, work, &[], &mut run.frame);
+                action.record_failure(cx, &[], site);
+                run.work = Work::Host(action);
             }
             None => {}
         }
@@ -103,13 +101,10 @@ impl CommandRun {
     }
 
     pub fn start_without_work(cx: &mut RunContext<'_>, order: &Order) -> Self {
-        let (rules, blank) = (&cx.pack.commands[order.command].rules, Frame::default());
-        let frame = Frame::new(order.target, order.issuer);
-        let mut frame = cx.eval(&blank).init_variables(frame, &rules.parameters, |name| {
-            lookup(&order.arguments, name).map(Some)
-        });
-        let is_taking_over = cx.is_preempting || rules.policy != Policy::Instant;
-        let has_failed = cx.with_preempting(is_taking_over, |cx| {
+        let rules = &cx.pack.commands[order.command].rules;
+        let mut frame = cx.eval(&Frame::default()).order_frame(order);
+        let preempts = cx.is_preempting || rules.policy != Policy::Instant;
+        let has_failed = cx.with_preempting(preempts, |cx| {
             rules.on_start.iter().enumerate().any(|(index, call)| {
                 let site = || Site::Command(order.command, CommandField::StartAction(index));
                 ActionRun::start_at(cx, call, &mut frame, site).status() != Status::Succeeded
@@ -135,29 +130,13 @@ impl CommandRun {
         }
     }
 
-    pub fn command(&self) -> CommandIndex {
-        self.command
-    }
-
-    pub fn outcome(&self) -> Option<Outcome> {
-        self.outcome
-    }
-
-    pub fn is_blocked(&self) -> bool {
-        self.is_blocked
-    }
-
-    pub fn set_outcome(&mut self, outcome: Outcome) {
-        self.outcome = Some(outcome);
-    }
-
     pub fn tick(&mut self, cx: &mut RunContext<'_>) {
         let saved = self.start_rng.take().filter(|(tick, _)| *tick == cx.world.facts.now);
         let current_rng = saved.map(|(_, rng)| std::mem::replace(&mut cx.world.rng, rng));
         if self.outcome.is_none() {
-            let verdict = self.check_end(cx);
-            self.is_blocked = verdict == Some(EndCheck::Blocked);
-            self.outcome = verdict.map(EndCheck::outcome);
+            let end = self.check_end(cx);
+            self.is_blocked = end == Some(EndCheck::Blocked);
+            self.outcome = end.map(EndCheck::outcome);
         }
         if let Some(rng) = current_rng {
             cx.world.rng = rng;
@@ -168,9 +147,9 @@ impl CommandRun {
         match &mut self.work {
             Work::Nothing => {}
             Work::Tree(run) => run.tick(cx),
-            Work::Host(progress) => {
+            Work::Host(action) => {
                 let site = || Site::Command(self.command, CommandField::Runs);
-                progress.poll_at(cx, &[], &mut self.frame, site);
+                action.poll_at(cx, &[], &mut self.frame, site);
             }
         }
         self.update_outcome();
@@ -180,7 +159,7 @@ impl CommandRun {
     fn check_end(&self, cx: &mut RunContext<'_>) -> Option<EndCheck> {
         let rules = &cx.pack.commands[self.command].rules;
         let mut eval = cx.eval(&self.frame);
-        let site = |clause| Site::Command(self.command, clause);
+        let site = |field| Site::Command(self.command, field);
         if eval.check_condition(&rules.succeeds_when, || site(CommandField::SucceedsWhen)) {
             return Some(EndCheck::Succeeds);
         }
@@ -194,9 +173,8 @@ impl CommandRun {
         let target = self.frame.target;
         let has_lost_target = target.actor().is_some_and(|actor| eval.facts.actor(actor).is_none());
         if has_lost_target && !rules.outlives_target {
-            eval.record(None, || {
-                (site(CommandField::OutlivesTarget), DecisionResult::Failed(Failure::ActorGone))
-            });
+            let failed = DecisionResult::Failed(Failure::ActorGone);
+            eval.record(None, || (site(CommandField::OutlivesTarget), failed));
             return Some(EndCheck::Fails);
         }
         if !rules.watch_requirements {
@@ -204,9 +182,8 @@ impl CommandRun {
         }
         let unmet: Vec<_> = offending_tags(&eval, rules, target).collect();
         if !unmet.is_empty() {
-            eval.record(None, || {
-                (site(CommandField::Requires), DecisionResult::Failed(Failure::UnmetTags(unmet)))
-            });
+            let failed = DecisionResult::Failed(Failure::UnmetTags(unmet));
+            eval.record(None, || (site(CommandField::Requires), failed));
             return Some(EndCheck::Blocked);
         }
         let mut needs = rules.needs.iter().enumerate();
@@ -219,8 +196,8 @@ impl CommandRun {
     fn update_outcome(&mut self) {
         let status = match &self.work {
             Work::Nothing => return,
-            Work::Tree(run) => run.status(),
-            Work::Host(progress) => progress.status(),
+            Work::Tree(run) => run.status,
+            Work::Host(action) => action.status(),
         };
         match status {
             Status::Running => {}
@@ -238,23 +215,18 @@ impl CommandRun {
 
     /// Stops the work, then runs every end action, whether or not one before it fails.
     pub fn stop(mut self, cx: &mut RunContext<'_>, ending: Ending) {
+        use Ending::*;
         let (reason, operator) = match ending {
-            Ending::Finished(Outcome::Succeeded) => {
-                (ExitReason::OrderSucceeded, Operator::OrderSucceeded)
-            }
-            Ending::Finished(Outcome::Failed) => (ExitReason::OrderFailed, Operator::OrderFailed),
-            Ending::Finished(Outcome::Cancelled) => {
-                (ExitReason::Cancelled, Operator::OrderCancelled)
-            }
-            Ending::Aborted(ExitReason::Displaced) => {
-                (ExitReason::Displaced, Operator::OrderDisplaced)
-            }
-            Ending::Aborted(reason) => (reason, Operator::OrderCancelled),
+            Finished(Outcome::Succeeded) => (ExitReason::OrderSucceeded, Operator::OrderSucceeded),
+            Finished(Outcome::Failed) => (ExitReason::OrderFailed, Operator::OrderFailed),
+            Finished(Outcome::Cancelled) => (ExitReason::Cancelled, Operator::OrderCancelled),
+            Aborted(ExitReason::Displaced) => (ExitReason::Displaced, Operator::OrderDisplaced),
+            Aborted(reason) => (reason, Operator::OrderCancelled),
         };
         match &mut self.work {
             Work::Nothing => {}
             Work::Tree(run) => run.stop(cx, reason),
-            Work::Host(progress) => progress.halt(cx, reason),
+            Work::Host(action) => action.halt(cx, reason),
         }
         if self.holds_cancel_lock {
             cx.release_cancel_lock();
@@ -272,7 +244,7 @@ impl CommandRun {
         match &self.work {
             Work::Nothing => Ok(()),
             Work::Tree(run) => run.validate(pack),
-            Work::Host(progress) => progress.validate(pack),
+            Work::Host(action) => action.validate(pack),
         }
     }
 

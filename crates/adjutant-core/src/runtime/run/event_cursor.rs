@@ -9,16 +9,12 @@ use crate::runtime::facts::InboxEvent;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct EventCursor {
     /// A tree that starts now sees only the events after this serial.
-    serial: u64,
+    pub(super) serial: u64,
     /// A tree has left events for the next tick.
     is_behind: bool,
 }
 
 impl EventCursor {
-    pub fn serial(self) -> u64 {
-        self.serial
-    }
-
     pub fn skip_to(&mut self, serial: u64) {
         self.serial = self.serial.max(serial);
     }
@@ -30,7 +26,7 @@ impl RunContext<'_> {
             return &[];
         }
         let inbox = self.world.facts.actor(self.unit).map_or(&[][..], |unit| &unit.inbox);
-        &inbox[inbox.partition_point(|delivery| delivery.serial <= serial)..]
+        &inbox[inbox.partition_point(|entry| entry.serial <= serial)..]
     }
 
     /// Keeps the events after the one with this serial for the next tick.
@@ -39,8 +35,8 @@ impl RunContext<'_> {
         if waiting > 0
             && let Some(unit) = self.world.facts.actor_mut(self.unit)
         {
-            for delivery in unit.inbox.iter_mut().rev().take(waiting) {
-                delivery.sent_tick = now;
+            for entry in unit.inbox.iter_mut().rev().take(waiting) {
+                entry.sent_tick = now;
             }
             self.event_cursor.is_behind = true;
         }

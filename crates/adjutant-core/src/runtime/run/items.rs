@@ -4,6 +4,7 @@
 use super::RunContext;
 use crate::model::{Location, limits};
 use crate::runtime::decision::Failure;
+use crate::runtime::facts::Actor;
 use crate::runtime::index::Idx;
 use crate::runtime::tags::{Grant, GrantSource};
 use crate::runtime::{ActorId, AttributeIndex, EventKind, KindIndex, Stack, TagIndex};
@@ -59,19 +60,13 @@ impl RunContext<'_> {
         let unit = self.unit;
         let whole = self.ok_or_record(self.stack(from).ok_or(Failure::TooFewItems))?;
         self.require(self.is_within_reach(from, reach), Failure::OutOfReach)?;
-        let reserved = self
-            .world
-            .facts
-            .reserved_items(unit)
-            .filter(|reserved| reserved.material == Some(from));
+        let reserved = self.world.facts.reserved_items(unit).filter(|it| it.material == Some(from));
         // A claim carries only what it reserved, and a unit at capacity swaps its load.
         let adds = reserved.is_none_or(|reserved| reserved.in_hand > 0)
             && total_count(&self.contents(unit)) < self.capacity(unit);
         let kind = self.world.facts.kind_of(from).filter(|_| adds);
-        let (kept, others): (Vec<_>, Vec<_>) = self
-            .contents(unit)
-            .into_iter()
-            .partition(|&(held, _)| held != from && self.world.facts.kind_of(held) == kind);
+        let is_kept = |&(held, _): &(_, _)| held != from && self.world.facts.kind_of(held) == kind;
+        let (kept, others): (Vec<_>, Vec<_>) = self.contents(unit).into_iter().partition(is_kept);
         let wanted = count.or(reserved.map(|reserved| reserved.count)).unwrap_or(u32::MAX);
         let count =
             wanted.min(whole.count).min(self.capacity(unit).saturating_sub(total_count(&kept)));
@@ -82,13 +77,10 @@ impl RunContext<'_> {
             self.put_stack(other, None);
         }
         let stack = self.merge(taken, count, Some(unit));
-        if let Some(doing) =
-            self.world.facts.actor_mut(unit).and_then(|it| it.current_order.as_mut())
-        {
-            doing.has_picked_up = true;
-            doing.reserved_items = reserved
-                .map(|reserved| reserved.after_pick_up(stack, count))
-                .or(doing.reserved_items);
+        if let Some(Actor { current_order: Some(order), .. }) = self.world.facts.actor_mut(unit) {
+            order.has_picked_up = true;
+            let reserved = reserved.map(|reserved| reserved.after_pick_up(stack, count));
+            order.reserved_items = reserved.or(order.reserved_items);
         }
         self.world.emit(unit, EventKind::PickedUp { stack, from, count });
         Some(())
@@ -97,7 +89,7 @@ impl RunContext<'_> {
     /// Puts down what a worker picked up for an order that it will not finish.
     pub fn abandon_load(&mut self) {
         let has_load = self.world.facts.actor(self.unit).is_some_and(|actor| {
-            actor.current_order.is_some_and(|doing| doing.has_picked_up)
+            actor.current_order.is_some_and(|order| order.has_picked_up)
                 && actor.kind.is_some_and(|kind| self.pack.kinds[kind].is_worker)
         });
         if has_load {
@@ -179,7 +171,7 @@ impl RunContext<'_> {
     fn split(&mut self, from: ActorId, whole: Stack, count: u32) -> Option<ActorId> {
         let part = self.create_actor(self.world.facts.kind_of(from)?, self.host.position(from)?)?;
         self.world.emit(part, EventKind::Spawned);
-        let grants = self.world.facts.actor(from)?.tags.grants().iter().copied();
+        let grants = self.world.facts.actor(from)?.tags.grants.iter().copied();
         let is_own =
             |grant: &Grant| matches!(grant.source, GrantSource::Plain | GrantSource::Until(_));
         for grant in grants.filter(is_own).collect::<Vec<_>>() {
@@ -236,8 +228,8 @@ impl RunContext<'_> {
     }
 
     fn are_alike(&self, a: ActorId, b: ActorId) -> bool {
-        let nature = |id: ActorId| self.world.facts.actor(id).map(|it| (it.kind, it.tags.grants()));
-        nature(a) == nature(b)
+        let kind_and_tags = |id| self.world.facts.actor(id).map(|it| (it.kind, &it.tags.grants));
+        kind_and_tags(a) == kind_and_tags(b)
     }
 }
 

@@ -19,7 +19,6 @@ pub mod save_format;
 mod select;
 mod states;
 mod timer;
-mod transition;
 mod tree;
 
 pub use command::{CommandRun, Ending};
@@ -112,14 +111,14 @@ impl<'a> RunContext<'a> {
     pub fn switch_run(
         &mut self,
         order: Option<(OrderId, CommandIndex)>,
-        guards: u32,
-        is_awaited: bool,
+        cancel_locks: u32,
+        has_waiting_order: bool,
     ) {
         self.world.scratch.refuel(self.pack);
         self.world.scratch.probe.set_order(order.map(|(id, _)| id));
         self.order = order;
-        self.cancel_locks = guards;
-        self.has_waiting_order = is_awaited;
+        self.cancel_locks = cancel_locks;
+        self.has_waiting_order = has_waiting_order;
         self.has_yielded = false;
     }
 
@@ -200,9 +199,9 @@ impl<'a> RunContext<'a> {
     }
 
     #[inline(always)]
-    fn record_node<N>(&mut self, view: &TreeView<'_, N>, node: NodeIndex, ruling: DecisionResult) {
+    fn record_node<N>(&mut self, view: &TreeView<'_, N>, node: NodeIndex, result: DecisionResult) {
         if self.world.scratch.probe.is_attached() {
-            self.record_node_slow(view, node, ruling);
+            self.record_node_slow(view, node, result);
         }
     }
 
@@ -211,31 +210,25 @@ impl<'a> RunContext<'a> {
         &mut self,
         view: &TreeView<'_, N>,
         node: NodeIndex,
-        ruling: DecisionResult,
+        result: DecisionResult,
     ) {
-        if ruling == DecisionResult::Entered {
-            self.world
-                .scratch
-                .probe
-                .check_breakpoint(self.unit, (view.tree, node), || view.node_ref(node));
+        if result == DecisionResult::Entered {
+            let probe = &mut self.world.scratch.probe;
+            probe.check_breakpoint(self.unit, (view.tree, node), || view.node_ref(node));
         }
-        self.record(None, || (view.site(node, NodeField::WholeNode), ruling));
+        self.record(None, || (view.site(node, NodeField::WholeNode), result));
     }
 
     fn ok_or_record<T>(&mut self, result: Result<T, Failure>) -> Option<T> {
-        result.map_err(|fault| self.world.scratch.probe.record_failure(|| fault)).ok()
+        result.map_err(|failure| self.world.scratch.probe.record_failure(|| failure)).ok()
     }
 
     fn require(&mut self, holds: bool, otherwise: Failure) -> Option<()> {
         self.ok_or_record(if holds { Ok(()) } else { Err(otherwise) })
     }
 
-    fn with_preempting<T>(
-        &mut self,
-        is_taking_over: bool,
-        inner: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        let outer = std::mem::replace(&mut self.is_preempting, is_taking_over);
+    fn with_preempting<T>(&mut self, is_preempting: bool, inner: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.is_preempting, is_preempting);
         let result = inner(self);
         self.is_preempting = outer;
         result

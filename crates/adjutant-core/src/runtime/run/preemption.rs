@@ -36,14 +36,14 @@ impl RunContext<'_> {
     /// Call this before starting anything that will last, or that leads to something that does.
     #[inline]
     pub(super) fn preempt(&mut self) {
-        if let Some(mut standby) = self.preemption.take() {
-            standby.attempts += 1;
-            if standby.is_confirmed() {
-                for (_, action) in standby.actions.iter_mut().rev() {
+        if let Some(mut preemption) = self.preemption.take() {
+            preemption.attempts += 1;
+            if preemption.is_confirmed() {
+                for (_, action) in preemption.actions.iter_mut().rev() {
                     action.halt(self, ExitReason::Interrupted);
                 }
             }
-            self.preemption = Some(standby);
+            self.preemption = Some(preemption);
         }
     }
 

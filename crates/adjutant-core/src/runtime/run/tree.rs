@@ -2,11 +2,11 @@
 
 use super::action::ActionRun;
 use super::behavior::BehaviorRun;
-use super::states::StateRun;
+use super::states::{StateRun, StateTicker};
 use super::{RunContext, RunPart};
 use crate::runtime::decision::{NodeField, Site};
 use crate::runtime::eval::Frame;
-use crate::runtime::index::NodeIndex;
+use crate::runtime::index::{Idx, NodeIndex};
 use crate::runtime::program::{EvaluatorDef, Nodes, TreeDef};
 use crate::runtime::rng::SeededRng;
 use crate::runtime::validate::{InvalidState, ensure};
@@ -18,11 +18,11 @@ const NODES_SET_UP_PER_STEP: u32 = 8;
 
 #[derive(Clone, Debug)]
 pub struct TreeRun {
-    pub(super) tree: TreeIndex,
+    pub tree: TreeIndex,
     pub(super) frame: Frame,
     pub(super) globals: Vec<ActionRun>,
     pub(super) body: Body,
-    pub(super) status: Status,
+    pub status: Status,
     pub(super) start_tick: Tick,
 }
 
@@ -36,7 +36,7 @@ pub(super) enum Body {
 /// A tree's definition, with its nodes as a slice of one kind.
 pub struct TreeView<'a, N> {
     pub tree: TreeIndex,
-    def: &'a TreeDef,
+    pub def: &'a TreeDef,
     pub nodes: &'a [N],
 }
 
@@ -45,31 +45,19 @@ impl<N> TreeView<'_, N> {
         self.def.node_ref(self.tree, node)
     }
 
-    pub fn site(&self, node: NodeIndex, facet: NodeField) -> Site {
-        Site::Node(self.node_ref(node), facet)
+    pub fn site(&self, node: NodeIndex, field: NodeField) -> Site {
+        Site::Node(self.node_ref(node), field)
     }
 }
 
 /// The generator's state before a tick's evaluators ran. A rerun draws the same numbers.
 pub struct EvaluatorRng(SeededRng);
 
-impl<N> TreeView<'_, N> {
-    #[inline]
-    pub fn evaluate(&self, cx: &mut RunContext<'_>, frame: &mut Frame) -> EvaluatorRng {
-        evaluate(cx, self.def, frame)
-    }
-
-    /// Runs the evaluators again, after an action that may have made their values stale.
-    pub fn reevaluate(&self, cx: &mut RunContext<'_>, frame: &mut Frame, earlier: &EvaluatorRng) {
-        reevaluate(cx, self.def, frame, earlier);
-    }
-}
-
 impl<N> std::ops::Index<NodeIndex> for TreeView<'_, N> {
     type Output = N;
 
     fn index(&self, node: NodeIndex) -> &N {
-        &self.nodes[crate::runtime::index::Idx::position(node)]
+        &self.nodes[node.position()]
     }
 }
 
@@ -81,21 +69,22 @@ impl TreeRun {
         frame: Frame,
         given: impl Fn(&str) -> Option<Option<&'v Value>>,
     ) -> Self {
-        let (def, blank) = (&cx.pack.trees[tree], Frame::default());
-        let mut frame = cx.eval(&blank).init_variables(frame, &def.variables, given);
-        let evaluation = evaluate(cx, def, &mut frame);
+        let def = &cx.pack.trees[tree];
+        let mut frame = cx.eval(&Frame::default()).init_variables(frame, &def.variables, given);
+        let rng = run_evaluators(cx, def, &mut frame);
         let globals = def.global_actions.iter().enumerate().map(|(at, call)| {
             ActionRun::start_at(cx, call, &mut frame, || global_site(tree, def, at))
         });
         let globals: Vec<ActionRun> = globals.collect();
         if !globals.is_empty() {
-            reevaluate(cx, def, &mut frame, &evaluation);
+            rerun_evaluators(cx, def, &mut frame, &rng);
         }
         let (body, status) = match &def.nodes {
             Nodes::Broken => (Body::Broken, Status::Failed),
             Nodes::States(nodes) => {
-                let mut run = StateRun::new(cx.event_cursor.serial());
-                let status = run.start(cx, &TreeView { tree, def, nodes }, &mut frame);
+                let mut run = StateRun::new(cx.event_cursor.serial);
+                let view = TreeView { tree, def, nodes };
+                let status = StateTicker::new(&mut run, cx, &view, &mut frame).start();
                 (Body::States(run), status)
             }
             Nodes::Behaviors(nodes) => {
@@ -103,19 +92,11 @@ impl TreeRun {
                 let fuel = &mut cx.world.scratch.fuel;
                 *fuel = fuel.saturating_sub(nodes.len() as u32 / NODES_SET_UP_PER_STEP);
                 let mut run = BehaviorRun::new(nodes.len());
-                let status = run.tick(cx, &TreeView { tree, def, nodes }, &mut frame, evaluation);
+                let status = run.tick(cx, &TreeView { tree, def, nodes }, &mut frame, rng);
                 (Body::Behavior(run), status)
             }
         };
         Self { tree, frame, globals, body, status, start_tick: cx.world.facts.now }
-    }
-
-    pub fn tree(&self) -> TreeIndex {
-        self.tree
-    }
-
-    pub fn status(&self) -> Status {
-        self.status
     }
 
     pub fn tick(&mut self, cx: &mut RunContext<'_>) {
@@ -125,16 +106,16 @@ impl TreeRun {
             return;
         }
         let (tree, def, frame) = (self.tree, &cx.pack.trees[self.tree], &mut self.frame);
-        for (at, (progress, call)) in self.globals.iter_mut().zip(&def.global_actions).enumerate() {
-            progress.poll_at(cx, &call.outputs, frame, || global_site(tree, def, at));
+        for (at, (action, call)) in self.globals.iter_mut().zip(&def.global_actions).enumerate() {
+            action.poll_at(cx, &call.outputs, frame, || global_site(tree, def, at));
         }
         self.status = match (&mut self.body, &def.nodes) {
             (Body::States(run), Nodes::States(nodes)) => {
-                run.tick(cx, &TreeView { tree, def, nodes }, frame)
+                StateTicker::new(run, cx, &TreeView { tree, def, nodes }, frame).tick()
             }
             (Body::Behavior(run), Nodes::Behaviors(nodes)) => {
-                let evaluation = evaluate(cx, def, frame);
-                run.tick(cx, &TreeView { tree, def, nodes }, frame, evaluation)
+                let rng = run_evaluators(cx, def, frame);
+                run.tick(cx, &TreeView { tree, def, nodes }, frame, rng)
             }
             _ => Status::Failed,
         };
@@ -156,8 +137,8 @@ impl TreeRun {
             }
             _ => {}
         }
-        for progress in self.globals.iter_mut().rev() {
-            progress.halt(cx, reason);
+        for action in self.globals.iter_mut().rev() {
+            action.halt(cx, reason);
         }
     }
 
@@ -174,7 +155,7 @@ impl TreeRun {
         let def = &pack.trees[self.tree];
         let variables_fit = self.frame.variables.len() == def.variables.len();
         ensure(variables_fit, "variables do not fit their tree")?;
-        self.globals.iter().try_for_each(|progress| progress.validate(pack))?;
+        self.globals.iter().try_for_each(|action| action.validate(pack))?;
         match (&self.body, &def.nodes) {
             (Body::States(run), Nodes::States(nodes)) => run.validate(pack, nodes),
             (Body::Behavior(run), Nodes::Behaviors(nodes)) => run.validate(pack, nodes),
@@ -187,7 +168,7 @@ impl TreeRun {
         for global in &self.globals {
             global.for_each_part(pack, visit);
         }
-        let mut visit_node = |node: NodeIndex, actions: &[ActionRun]| {
+        let visit_node = |(node, actions): (NodeIndex, &[ActionRun])| {
             visit(RunPart::Node(pack.trees[self.tree].node_ref(self.tree, node)));
             for action in actions {
                 action.for_each_part(pack, visit);
@@ -195,10 +176,8 @@ impl TreeRun {
         };
         match &self.body {
             Body::Broken => {}
-            Body::States(run) => run.active().for_each(|(node, actions)| visit_node(node, actions)),
-            Body::Behavior(run) => {
-                run.active().for_each(|(node, actions)| visit_node(node, actions))
-            }
+            Body::States(run) => run.active().for_each(visit_node),
+            Body::Behavior(run) => run.active().for_each(visit_node),
         }
     }
 }
@@ -210,16 +189,22 @@ fn global_site(tree: TreeIndex, def: &TreeDef, position: usize) -> Site {
 }
 
 #[inline]
-fn evaluate(cx: &mut RunContext<'_>, def: &TreeDef, frame: &mut Frame) -> EvaluatorRng {
-    let evaluation = EvaluatorRng(cx.world.rng.clone());
+pub fn run_evaluators(cx: &mut RunContext<'_>, def: &TreeDef, frame: &mut Frame) -> EvaluatorRng {
+    let rng = EvaluatorRng(cx.world.rng.clone());
     for evaluator in &def.evaluators {
         run_evaluator(cx, def, evaluator, frame);
     }
-    evaluation
+    rng
 }
 
-fn reevaluate(cx: &mut RunContext<'_>, def: &TreeDef, frame: &mut Frame, earlier: &EvaluatorRng) {
-    let rng = std::mem::replace(&mut cx.world.rng, earlier.0.clone());
+/// Runs the evaluators again, after an action that may have made their values stale.
+pub fn rerun_evaluators(
+    cx: &mut RunContext<'_>,
+    def: &TreeDef,
+    frame: &mut Frame,
+    earlier: &EvaluatorRng,
+) {
+    let current = std::mem::replace(&mut cx.world.rng, earlier.0.clone());
     for evaluator in &def.evaluators {
         if evaluator.is_cumulative {
             // Discard the value. This only makes later evaluators draw the same numbers.
@@ -228,7 +213,7 @@ fn reevaluate(cx: &mut RunContext<'_>, def: &TreeDef, frame: &mut Frame, earlier
             run_evaluator(cx, def, evaluator, frame);
         }
     }
-    cx.world.rng = rng;
+    cx.world.rng = current;
 }
 
 /// An evaluator with no result leaves its variable as it was.
@@ -239,9 +224,8 @@ fn run_evaluator(
     evaluator: &EvaluatorDef,
     frame: &mut Frame,
 ) {
-    if let Some(value) =
-        cx.eval(frame).value_as(&evaluator.value, def.variables[evaluator.slot].value_type)
-    {
+    let value_type = def.variables[evaluator.slot].value_type;
+    if let Some(value) = cx.eval(frame).value_as(&evaluator.value, value_type) {
         frame.set(evaluator.slot, value);
     }
 }
